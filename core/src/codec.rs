@@ -1,0 +1,63 @@
+//! Values as bytes. This is the only module that knows bincode.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// Bytes that do not hold the value that was expected.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct DecodeError(String);
+
+/// The most that decoding one value may allocate, in bytes, whatever lengths the bytes claim.
+const ALLOCATION_LIMIT: usize = 16 << 20;
+
+const CANONICAL: bincode::config::Configuration<
+    bincode::config::LittleEndian,
+    bincode::config::Fixint,
+> = bincode::config::legacy();
+
+/// A value's canonical bytes: little-endian, with fixed-width integers and 64-bit lengths.
+/// Checksums and replays are made of these.
+///
+/// # Panics
+/// If the type cannot be written without field names, as with `#[serde(flatten)]`.
+pub fn canonical<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    append_canonical(value, &mut bytes);
+    bytes
+}
+
+pub(crate) fn append_canonical<T: Serialize + ?Sized>(value: &T, to: &mut impl std::io::Write) {
+    bincode::serde::encode_into_std_write(value, to, CANONICAL).expect(NEEDS_NAMES);
+}
+
+/// Reads what [`canonical`] wrote. Bytes left over are an error.
+pub fn from_canonical<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
+    decode_all(bytes, CANONICAL.with_limit::<ALLOCATION_LIMIT>())
+}
+
+/// A value's bytes with variable-width integers, for packets.
+///
+/// # Panics
+/// As [`canonical`].
+pub fn compact<T: Serialize>(value: &T) -> Vec<u8> {
+    bincode::serde::encode_to_vec(value, bincode::config::standard()).expect(NEEDS_NAMES)
+}
+
+/// Reads what [`compact`] wrote. Bytes left over are an error.
+pub fn from_compact<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
+    decode_all(bytes, bincode::config::standard().with_limit::<ALLOCATION_LIMIT>())
+}
+
+const NEEDS_NAMES: &str = "states, inputs and packets must be plain serde structs and enums";
+
+fn decode_all<T: DeserializeOwned>(
+    bytes: &[u8],
+    config: impl bincode::config::Config,
+) -> Result<T, DecodeError> {
+    match bincode::serde::decode_from_slice(bytes, config) {
+        Ok((value, used)) if used == bytes.len() => Ok(value),
+        Ok((_, used)) => Err(DecodeError(format!("{} bytes left over", bytes.len() - used))),
+        Err(error) => Err(DecodeError(error.to_string())),
+    }
+}

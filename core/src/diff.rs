@@ -1,0 +1,39 @@
+use serde::Serialize;
+use serde_json::Value;
+
+/// One field in which two values differ.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct FieldDiff {
+    /// Where it is, such as `mallets[1].position[0]`.
+    pub path: String,
+    /// Its value on the first side; null where that side lacks it.
+    pub a: Value,
+    /// Its value on the second side.
+    pub b: Value,
+}
+
+/// Every innermost field in which two JSON values differ, in field order. Paths start with `root`.
+pub fn diff_fields(root: &str, a: &Value, b: &Value) -> Vec<FieldDiff> {
+    let mut found = Vec::new();
+    walk(root, a, b, &mut found);
+    found
+}
+
+fn walk(path: &str, a: &Value, b: &Value, found: &mut Vec<FieldDiff>) {
+    match (a, b) {
+        _ if a == b => {}
+        (Value::Object(in_a), Value::Object(in_b)) => {
+            let only_in_b = in_b.keys().filter(|key| !in_a.contains_key(*key));
+            let dot = if path.is_empty() { "" } else { "." };
+            for key in in_a.keys().chain(only_in_b) {
+                walk(&format!("{path}{dot}{key}"), &a[key], &b[key], found);
+            }
+        }
+        (Value::Array(in_a), Value::Array(in_b)) => {
+            for index in 0..in_a.len().max(in_b.len()) {
+                walk(&format!("{path}[{index}]"), &a[index], &b[index], found);
+            }
+        }
+        _ => found.push(FieldDiff { path: path.to_owned(), a: a.clone(), b: b.clone() }),
+    }
+}

@@ -1,0 +1,133 @@
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{ConfigError, Fixed};
+
+/// A game's rules together with their config, which is fixed for a match and never hashed.
+///
+/// Rules use no floats, `usize` in the state, hash-map order, clock or I/O. Snapshots, checksums,
+/// JSON and diffs all come from the serde derives, so no field can be forgotten.
+pub trait Game: Sized + Send + Sync + 'static {
+    /// The name on the command line and in replays.
+    const NAME: &'static str;
+    /// The version of the rules. Any change to a released game's logic needs a new one.
+    const RULES: u32;
+
+    /// Every tunable number. Keys that are left out take their defaults.
+    type Config: Serialize + DeserializeOwned;
+    /// What a seat chooses before the start, such as its tank types; `()` for nothing.
+    type Pick: Default + Serialize + DeserializeOwned;
+    /// All that changes, the [`Rng`](crate::Rng) included.
+    type State: Clone + Serialize + DeserializeOwned + Send + Sync + 'static;
+    /// What one seat does in one frame. Integers only (see [`Quantised`](crate::Quantised)); the
+    /// default is the neutral input, and [`step`](Self::step) must cope with any value.
+    type Input: Clone + Default + Serialize + DeserializeOwned + Send + Sync + 'static;
+    /// Something that happened in a step, for sound and effects.
+    type Event: Clone + Send + Sync + 'static;
+
+    /// Checks the config, so that no later arithmetic can overflow.
+    fn new(config: &Self::Config) -> Result<Self, ConfigError>;
+
+    /// How many seats play.
+    fn seats(&self) -> u8;
+
+    /// When frames happen.
+    fn pace(&self) -> Pace;
+
+    /// The state at frame 0. There is one pick for each seat.
+    fn start(&self, seed: u64, picks: &[Self::Pick]) -> Result<Self::State, ConfigError>;
+
+    /// Plays one frame, with one input for each seat. `None` is a seat that has gone for good, so
+    /// a forfeit replays like anything else.
+    fn step(
+        &self,
+        state: &mut Self::State,
+        inputs: &[Option<Self::Input>],
+        events: &mut Vec<Self::Event>,
+    );
+
+    /// The scores, and whether the game has reached its end.
+    fn standing(&self, state: &Self::State) -> Standing;
+
+    /// The seat whose turn it is; the others give the neutral input. `None` asks every seat.
+    fn to_move(&self, _state: &Self::State) -> Option<u8> {
+        None
+    }
+
+    /// A guess at an input that is late. `recent` holds that seat's last few, newest last, and is
+    /// never empty; the guess is for `ahead` frames after the newest.
+    fn predict(&self, recent: &[Self::Input], _ahead: u32) -> Self::Input {
+        recent.last().cloned().unwrap_or_default()
+    }
+
+    /// The most canonical bytes that one seat's input may take. Longer ones are refused.
+    fn input_limit(&self) -> usize {
+        64
+    }
+}
+
+/// A built-in AI for one seat.
+///
+/// It depends only on its own seed, its seat and the states it has seen, and never on a clock. It
+/// runs on one peer, and is not run again by a rollback or a replay.
+pub trait Controller<G: Game>: Send + 'static {
+    /// The input for the frame that follows `state`.
+    fn input(&mut self, game: &G, state: &G::State) -> G::Input;
+}
+
+/// When a game's frames happen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// A frame every so often.
+    Every(Duration),
+    /// One frame a move, whenever the seat to move is ready.
+    Turns,
+}
+
+impl Pace {
+    /// So many frames a second.
+    pub const fn per_second(frames: u32) -> Self {
+        Self::Every(Duration::from_nanos(1_000_000_000 / frames as u64))
+    }
+
+    /// The length of a frame; `None` for turns.
+    pub const fn period(self) -> Option<Duration> {
+        match self {
+            Self::Every(period) => Some(period),
+            Self::Turns => None,
+        }
+    }
+}
+
+/// How a match stands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Standing {
+    /// Each seat's score.
+    pub scores: Vec<Fixed>,
+    /// Each seat's place: the number of seats ahead of it. Equal seats share one.
+    pub places: Vec<u8>,
+    /// Whether the game has reached its end.
+    pub finished: bool,
+}
+
+impl Standing {
+    /// Places the seats by score, with those that have `forfeited` behind all others.
+    pub fn by_score(scores: Vec<Fixed>, forfeited: &[bool], finished: bool) -> Self {
+        let merit = |seat: usize| (forfeited.get(seat) != Some(&true)).then_some(scores[seat]);
+        let seats = 0..scores.len();
+        let ahead_of = |seat| seats.clone().filter(|&other| merit(other) > merit(seat)).count();
+        let places = seats.clone().map(|seat| ahead_of(seat) as u8).collect();
+        Self { scores, places, finished }
+    }
+
+    /// The seat that is alone in first place, once the game is over.
+    pub fn winner(&self) -> Option<u8> {
+        let mut first = (0..=u8::MAX).zip(&self.places).filter(|(_, place)| **place == 0);
+        match (self.finished, first.next(), first.next()) {
+            (true, Some((seat, _)), None) => Some(seat),
+            _ => None,
+        }
+    }
+}

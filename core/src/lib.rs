@@ -1,0 +1,42 @@
+//! The deterministic core of Bitstep: fixed-point numbers, swept collisions, and the traits that a
+//! game implements.
+//!
+//! A match is a [`Setup`] and one row of inputs a frame. Its state is a pure function of those, and
+//! everything here gives the same bits on every machine.
+//!
+//! ```
+//! use bitstep_core::physics::{Disc, Segment, Wall};
+//! use bitstep_core::{Fixed, Vec2};
+//!
+//! let point = |x, y| Vec2::new(Fixed::int(x), Fixed::int(y));
+//! let wall = Wall::Segment(Segment::new(point(5, -1), point(5, 1)));
+//! let ball = Disc { position: Vec2::ZERO, velocity: point(1024, 0), radius: Fixed::ONE };
+//!
+//! let impact = wall.sweep(&ball, Fixed::ONE).expect("no speed passes through");
+//! assert_eq!(impact.time, Fixed::ratio(4, 1024));
+//! ```
+#![deny(clippy::float_arithmetic)]
+
+pub mod codec;
+mod config;
+mod diff;
+mod game;
+mod input;
+mod math;
+pub mod physics;
+mod player;
+mod registry;
+mod rng;
+mod rules;
+mod simulation;
+
+pub use config::{ConfigError, check_range};
+pub use diff::{FieldDiff, diff_fields};
+pub use game::{Controller, Game, Pace, Standing};
+pub use input::{InputError, PackedInput, Row};
+pub use math::{Angle, Fixed, Quantised, Vec2};
+pub use player::{Idle, Player};
+pub use registry::{Registry, UnknownRules};
+pub use rng::Rng;
+pub use rules::{Rules, Setup, UnknownAi};
+pub use simulation::{Checksum, Simulation};

@@ -1,0 +1,130 @@
+use std::ops::{Add, Neg, Sub};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::number::divide_to_nearest;
+use super::{Fixed, Vec2};
+
+/// An angle that wraps: 2³² steps make a turn, positive from +x toward +y.
+/// In JSON and TOML it is degrees, from -180 up to 180.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Angle(i32);
+
+const QUARTER_TURN: i64 = 1 << 30;
+
+// The series below run with 62 fraction bits, so their own rounding is far below the result's.
+const UNIT: i128 = 1 << 62;
+const HALF_PI: i128 = 7_244_019_458_077_122_842;
+const TAN_OF_A_SIXTEENTH_TURN: i128 = UNIT * 41_421 / 100_000;
+/// Enough for an error under 1e-13 within an eighth of a turn.
+const SINE_TERMS: i128 = 7;
+/// Enough for an error under 1e-11 within a sixteenth of a turn.
+const ARCTANGENT_TERMS: i128 = 13;
+
+impl Angle {
+    /// Along +x.
+    pub const ZERO: Self = Self(0);
+
+    /// The nearest angle to so many degrees.
+    pub const fn from_degrees(degrees: Fixed) -> Self {
+        Self(divide_to_nearest(degrees.wide(), 360) as i32)
+    }
+
+    /// The angle in degrees, from -180 up to 180.
+    pub const fn degrees(self) -> Fixed {
+        Fixed::from_bits(self.0 as i64 * 360)
+    }
+
+    /// The direction of a vector; 0 for the zero vector.
+    pub fn of(vector: Vec2) -> Self {
+        let (x, y) = (vector.x.wide().abs(), vector.y.wide().abs());
+        let mut steps = if y <= x { octant_steps(y, x) } else { QUARTER_TURN - octant_steps(x, y) };
+        if vector.x < Fixed::ZERO {
+            steps = 2 * QUARTER_TURN - steps;
+        }
+        Self(if vector.y < Fixed::ZERO { -steps } else { steps } as i32)
+    }
+
+    /// The unit vector `[cos, sin]`.
+    pub fn direction(self) -> Vec2 {
+        let steps = i64::from(self.0).abs();
+        let acute = steps.min(2 * QUARTER_TURN - steps);
+        let (cos, sin) = (acute_sine(QUARTER_TURN - acute), acute_sine(acute));
+        Vec2::new(if steps > QUARTER_TURN { -cos } else { cos }, sin * self.0.signum())
+    }
+}
+
+/// Taylor's series in Horner's form: of the sine up to 45°, and of the complement's cosine above.
+fn acute_sine(steps: i64) -> Fixed {
+    let as_sine = steps <= QUARTER_TURN / 2;
+    let small = if as_sine { steps } else { QUARTER_TURN - steps };
+    let radians = i128::from(small) * HALF_PI / i128::from(QUARTER_TURN);
+    let square = radians * radians / UNIT;
+    let series = (1..=SINE_TERMS).rev().fold(UNIT, |tail, term| {
+        let power = 2 * term + i128::from(as_sine);
+        UNIT - i128::from((square * tail / UNIT) as i64 / (power * (power - 1)) as i64)
+    });
+    let sine = if as_sine { radians * series / UNIT } else { series };
+    Fixed::from_bits(divide_to_nearest(sine, UNIT >> 32) as i64)
+}
+
+/// The arctangent of `rise / run`, for `0 <= rise <= run`.
+fn octant_steps(rise: i128, run: i128) -> i64 {
+    let slope = (rise * UNIT).checked_div(run).unwrap_or(0);
+    if slope <= TAN_OF_A_SIXTEENTH_TURN {
+        small_arctangent_steps(slope)
+    } else {
+        // atan s = 45° - atan((1 - s) / (1 + s))
+        QUARTER_TURN / 2 - small_arctangent_steps((UNIT - slope) * UNIT / (UNIT + slope))
+    }
+}
+
+/// atan s = s (1 - s²/3 + s⁴/5 - ...)
+fn small_arctangent_steps(slope: i128) -> i64 {
+    let square = slope * slope / UNIT;
+    let series = (0..ARCTANGENT_TERMS)
+        .rev()
+        .fold(0, |tail, term| UNIT / (2 * term + 1) - square * tail / UNIT);
+    divide_to_nearest(slope * series / UNIT * i128::from(QUARTER_TURN), HALF_PI) as i64
+}
+
+impl Add for Angle {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self(self.0.wrapping_add(other.0))
+    }
+}
+
+impl Sub for Angle {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.wrapping_sub(other.0))
+    }
+}
+
+impl Neg for Angle {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self(self.0.wrapping_neg())
+    }
+}
+
+impl Serialize for Angle {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            self.degrees().serialize(serializer)
+        } else {
+            self.0.serialize(serializer)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Angle {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            Fixed::deserialize(deserializer).map(Self::from_degrees)
+        } else {
+            i32::deserialize(deserializer).map(Self)
+        }
+    }
+}

@@ -1,0 +1,193 @@
+use std::fmt;
+use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub, SubAssign};
+
+use fixed::types::I32F32;
+
+/// The one number type of game rules: 32 whole bits and 32 fraction bits.
+///
+/// It spans ±2.1e9 in steps of 2.3e-10. Products and quotients round toward zero. No operation
+/// panics: sums and products wrap, alike in debug and release, and quotients saturate. A game keeps
+/// clear of both by limiting its config and clamping its inputs.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Fixed(I32F32);
+
+/// The bits of [`Fixed::ONE`].
+pub(crate) const SCALE: i128 = 1 << 32;
+
+impl Fixed {
+    /// 0.
+    pub const ZERO: Self = Self(I32F32::ZERO);
+    /// 1.
+    pub const ONE: Self = Self(I32F32::ONE);
+    /// The greatest value.
+    pub const MAX: Self = Self(I32F32::MAX);
+
+    /// A whole number.
+    pub const fn int(value: i32) -> Self {
+        Self::from_bits((value as i64) << 32)
+    }
+
+    /// The value nearest to `numerator / denominator`: what the same decimal in a config becomes.
+    ///
+    /// # Panics
+    /// If `denominator` is zero.
+    pub const fn ratio(numerator: i64, denominator: i64) -> Self {
+        Self::from_bits(divide_to_nearest(numerator as i128 * SCALE, denominator as i128) as i64)
+    }
+
+    /// The value `bits / 2³²`.
+    pub const fn from_bits(bits: i64) -> Self {
+        Self(I32F32::from_bits(bits))
+    }
+
+    /// The value times 2³².
+    pub const fn to_bits(self) -> i64 {
+        self.0.to_bits()
+    }
+
+    /// The nearest whole number; halves go away from zero.
+    pub const fn round(self) -> i64 {
+        divide_to_nearest(self.wide(), SCALE) as i64
+    }
+
+    /// The value without its sign.
+    pub const fn abs(self) -> Self {
+        Self(self.0.wrapping_abs())
+    }
+
+    /// The square root, rounded down; 0 for a negative value.
+    pub fn sqrt(self) -> Self {
+        Self::root_of_wide(self.wide() * SCALE)
+    }
+
+    /// The nearest float, for drawing and reports. It must never find its way back into a state.
+    pub fn to_f64(self) -> f64 {
+        self.0.to_num()
+    }
+
+    /// The nearest value to a float from outside the rules, such as a pointer position; `None` if
+    /// it is out of range or not a number.
+    pub fn from_f64(value: f64) -> Option<Self> {
+        I32F32::checked_from_num(value).map(Self)
+    }
+
+    pub(crate) const fn wide(self) -> i128 {
+        self.to_bits() as i128
+    }
+
+    /// Narrows an exact product, which has 64 fraction bits.
+    pub(crate) const fn from_wide(product: i128) -> Self {
+        Self::from_bits((product / SCALE) as i64)
+    }
+
+    /// The square root of an exact product, so that squaring loses nothing on the way.
+    pub(crate) fn root_of_wide(product: i128) -> Self {
+        Self::saturate((product.max(0) as u128).isqrt() as i128)
+    }
+
+    /// An exact product divided by a number.
+    pub(crate) fn quotient_of_wide(product: i128, divisor: Self) -> Self {
+        let by_zero = || product.signum() * i128::MAX;
+        Self::saturate(product.checked_div(divisor.wide()).unwrap_or_else(by_zero))
+    }
+
+    fn saturate(bits: i128) -> Self {
+        Self::from_bits(bits.clamp(-Self::MAX.wide(), Self::MAX.wide()) as i64)
+    }
+}
+
+/// Halves go away from zero.
+pub(crate) const fn divide_to_nearest(numerator: i128, denominator: i128) -> i128 {
+    (numerator + numerator.signum() * (denominator.abs() / 2)) / denominator
+}
+
+impl Add for Fixed {
+    type Output = Self;
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self(self.0.wrapping_add(other.0))
+    }
+}
+
+impl Sub for Fixed {
+    type Output = Self;
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.wrapping_sub(other.0))
+    }
+}
+
+impl Neg for Fixed {
+    type Output = Self;
+    #[inline]
+    fn neg(self) -> Self {
+        Self(self.0.wrapping_neg())
+    }
+}
+
+impl Mul for Fixed {
+    type Output = Self;
+    // Not `I32F32`'s own product: that rounds down, so everything would drift one way.
+    #[inline]
+    fn mul(self, other: Self) -> Self {
+        Self::from_wide(self.wide() * other.wide())
+    }
+}
+
+/// Dividing by zero gives ±[`Fixed::MAX`], or 0 for 0 / 0.
+impl Div for Fixed {
+    type Output = Self;
+    #[inline]
+    fn div(self, other: Self) -> Self {
+        Self::quotient_of_wide(self.wide() * SCALE, other)
+    }
+}
+
+impl Mul<i32> for Fixed {
+    type Output = Self;
+    #[inline]
+    fn mul(self, factor: i32) -> Self {
+        Self(self.0.wrapping_mul_int(factor.into()))
+    }
+}
+
+impl Div<i32> for Fixed {
+    type Output = Self;
+    #[inline]
+    fn div(self, divisor: i32) -> Self {
+        self.0.checked_div_int(divisor.into()).map_or_else(|| self / Self::int(divisor), Self)
+    }
+}
+
+impl AddAssign for Fixed {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl SubAssign for Fixed {
+    #[inline]
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
+impl MulAssign for Fixed {
+    #[inline]
+    fn mul_assign(&mut self, other: Self) {
+        *self = *self * other;
+    }
+}
+
+impl fmt::Display for Fixed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.0, f)
+    }
+}
+
+impl fmt::Debug for Fixed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

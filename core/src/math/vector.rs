@@ -1,0 +1,164 @@
+use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Angle, Fixed};
+
+/// A point or a direction in the plane. In JSON and TOML it is `[x, y]`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "[Fixed; 2]", into = "[Fixed; 2]")]
+pub struct Vec2 {
+    /// The first coordinate.
+    pub x: Fixed,
+    /// The second coordinate, a quarter turn on from the first.
+    pub y: Fixed,
+}
+
+impl Vec2 {
+    /// The origin.
+    pub const ZERO: Self = Self::new(Fixed::ZERO, Fixed::ZERO);
+    /// The unit vector along x.
+    pub const X: Self = Self::new(Fixed::ONE, Fixed::ZERO);
+    /// The unit vector along y.
+    pub const Y: Self = Self::new(Fixed::ZERO, Fixed::ONE);
+
+    /// The vector `[x, y]`.
+    pub const fn new(x: Fixed, y: Fixed) -> Self {
+        Self { x, y }
+    }
+
+    /// The dot product, rounded once.
+    #[inline]
+    pub fn dot(self, other: Self) -> Fixed {
+        Fixed::from_wide(self.wide_dot(other))
+    }
+
+    /// The cross product, rounded once: positive when `other` lies toward +y from a `self` along +x.
+    #[inline]
+    pub fn cross(self, other: Self) -> Fixed {
+        Fixed::from_wide(self.wide_cross(other))
+    }
+
+    /// The length, rounded down.
+    pub fn length(self) -> Fixed {
+        Fixed::root_of_wide(self.wide_dot(self))
+    }
+
+    /// Whether the length is at most `limit`. Exact, and needs no square root.
+    #[inline]
+    pub fn is_within(self, limit: Fixed) -> bool {
+        self.wide_dot(self) <= limit.wide() * limit.wide()
+    }
+
+    /// The same direction with length 1; `None` for the zero vector.
+    pub fn unit(self) -> Option<Self> {
+        let largest = self.x.to_bits().unsigned_abs().max(self.y.to_bits().unsigned_abs());
+        if largest == 0 {
+            return None;
+        }
+        // Scaled up first, or the rounding of a short vector's length would show in the result.
+        let headroom = largest.leading_zeros().saturating_sub(2);
+        let [x, y] = [self.x, self.y].map(|part| Fixed::from_bits(part.to_bits() << headroom));
+        let length = Self::new(x, y).length();
+        Some(Self::new(x / length, y / length))
+    }
+
+    /// This vector, shortened to `limit` if it is longer.
+    pub fn limited_to(self, limit: Fixed) -> Self {
+        if self.is_within(limit) { self } else { self.unit().unwrap_or_default() * limit }
+    }
+
+    /// This vector turned a quarter turn, from +x toward +y.
+    #[inline]
+    pub fn perpendicular(self) -> Self {
+        Self::new(-self.y, self.x)
+    }
+
+    /// This vector turned by `angle`, from +x toward +y.
+    pub fn rotated(self, angle: Angle) -> Self {
+        let Self { x: cos, y: sin } = angle.direction();
+        Self::new(self.dot(Self::new(cos, -sin)), self.dot(Self::new(sin, cos)))
+    }
+
+    #[inline]
+    pub(crate) fn wide_dot(self, other: Self) -> i128 {
+        (self.x.wide() * other.x.wide()).wrapping_add(self.y.wide() * other.y.wide())
+    }
+
+    #[inline]
+    pub(crate) fn wide_cross(self, other: Self) -> i128 {
+        (self.x.wide() * other.y.wide()).wrapping_sub(self.y.wide() * other.x.wide())
+    }
+}
+
+impl From<[Fixed; 2]> for Vec2 {
+    fn from([x, y]: [Fixed; 2]) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<Vec2> for [Fixed; 2] {
+    fn from(vector: Vec2) -> Self {
+        [vector.x, vector.y]
+    }
+}
+
+impl Add for Vec2 {
+    type Output = Self;
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Vec2 {
+    type Output = Self;
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl Neg for Vec2 {
+    type Output = Self;
+    #[inline]
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y)
+    }
+}
+
+impl<T: Copy> Mul<T> for Vec2
+where
+    Fixed: Mul<T, Output = Fixed>,
+{
+    type Output = Self;
+    #[inline]
+    fn mul(self, factor: T) -> Self {
+        Self::new(self.x * factor, self.y * factor)
+    }
+}
+
+impl<T: Copy> Div<T> for Vec2
+where
+    Fixed: Div<T, Output = Fixed>,
+{
+    type Output = Self;
+    #[inline]
+    fn div(self, divisor: T) -> Self {
+        Self::new(self.x / divisor, self.y / divisor)
+    }
+}
+
+impl AddAssign for Vec2 {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl SubAssign for Vec2 {
+    #[inline]
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}

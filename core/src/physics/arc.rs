@@ -1,0 +1,69 @@
+use super::disc::Passage;
+use super::{Disc, Impact, RESTING_SPEED};
+use crate::{Fixed, Vec2};
+
+/// The hollow side of a curved wall, such as a rounded corner. For the outer side of a curve,
+/// sweep against a [`Disc`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Arc {
+    centre: Vec2,
+    radius: Fixed,
+    from: Vec2,
+    to: Vec2,
+}
+
+/// How far an arc reaches past each end, in radians. A disc that slides in along an adjoining
+/// straight wall is exactly tangent, and rounding must not let it slip through the joint.
+const OVERHANG: Fixed = Fixed::ratio(1, 1024);
+
+/// The sine and cosine of the least angle (3°) at which a disc leaves an arc. Ever flatter bounces
+/// would be infinitely many; this way a disc rides round a quarter turn in 15.
+const LIFT_SINE: Fixed = Fixed::ratio(52_336, 1_000_000);
+const LIFT_COSINE: Fixed = Fixed::ratio(998_629, 1_000_000);
+
+impl Arc {
+    /// The arc between two directions from its centre, the short way round: under half a turn.
+    pub fn new(centre: Vec2, radius: Fixed, from: Vec2, to: Vec2) -> Self {
+        let [from, to] = [from, to].map(|direction| direction.unit().unwrap_or(Vec2::X));
+        let (from, to) = if from.cross(to) < Fixed::ZERO { (to, from) } else { (from, to) };
+        Self { centre, radius, from, to }
+    }
+
+    fn spans(&self, direction: Vec2) -> bool {
+        self.from.cross(direction) >= -OVERHANG && direction.cross(self.to) >= -OVERHANG
+    }
+
+    /// The point of the arc nearest to `point`; `None` where that is one of its ends.
+    pub(super) fn nearest(&self, point: Vec2) -> Option<Vec2> {
+        let outward = (point - self.centre).unit().filter(|&outward| self.spans(outward))?;
+        Some(self.centre + outward * self.radius)
+    }
+
+    pub(super) fn sweep(&self, disc: &Disc, limit: Fixed) -> Option<Impact> {
+        let offset = disc.position - self.centre;
+        let end = offset + disc.velocity * limit;
+        let wholly_outside = |side: Vec2| offset.dot(side).max(end.dot(side)) < -disc.radius;
+        if wholly_outside(self.from.perpendicular())
+            || wholly_outside(-self.to.perpendicular())
+            || disc.velocity.is_within(RESTING_SPEED)
+        {
+            return None;
+        }
+        let time = Passage::new(offset, disc.velocity).exit(self.radius - disc.radius);
+        let contact = offset + disc.velocity * time.min(limit);
+        let outward = contact.unit()?;
+        (time <= limit && contact.is_within(self.radius) && self.spans(outward))
+            .then_some(Impact { time, normal: -outward })
+    }
+
+    /// Turns a velocity, without speeding it up, so that it leaves at the least angle or more.
+    pub(super) fn lift(velocity: Vec2, normal: Vec2) -> Vec2 {
+        let speed = velocity.length();
+        if velocity.dot(normal) >= speed * LIFT_SINE {
+            return velocity;
+        }
+        let onward =
+            normal.perpendicular() * if normal.cross(velocity) < Fixed::ZERO { -1 } else { 1 };
+        (onward * LIFT_COSINE + normal * LIFT_SINE) * speed
+    }
+}

@@ -1,0 +1,92 @@
+use super::RESTING_SPEED;
+use crate::{Fixed, Vec2};
+
+/// A disc moving in a straight line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Disc {
+    /// Its centre.
+    pub position: Vec2,
+    /// Length for each unit of time.
+    pub velocity: Vec2,
+    /// Its radius; 0 makes a point.
+    pub radius: Fixed,
+}
+
+/// The moment at which a moving disc meets something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Impact {
+    /// How long from now.
+    pub time: Fixed,
+    /// The unit vector from what is met toward the disc's centre.
+    pub normal: Vec2,
+}
+
+impl Disc {
+    /// Where the centre will be after `time`.
+    #[inline]
+    pub fn position_after(&self, time: Fixed) -> Vec2 {
+        self.position + self.velocity * time
+    }
+
+    /// When this disc first meets `other` within `limit`. Discs that already touch meet at once if
+    /// they are closing, and never if they are not.
+    #[inline]
+    pub fn sweep(&self, other: &Self, limit: Fixed) -> Option<Impact> {
+        let offset = self.position - other.position;
+        let velocity = self.velocity - other.velocity;
+        let reach = self.radius + other.radius;
+        let travel = velocity * limit;
+        let too_far =
+            offset.x.abs() > reach + travel.x.abs() || offset.y.abs() > reach + travel.y.abs();
+        if too_far || offset.wide_dot(velocity) >= 0 {
+            return None;
+        }
+        let time = if offset.is_within(reach) {
+            Fixed::ZERO
+        } else {
+            Passage::new(offset, velocity).entry(reach)?
+        };
+        let normal = (offset + velocity * time).unit()?;
+        (time <= limit && -velocity.dot(normal) > RESTING_SPEED).then_some(Impact { time, normal })
+    }
+}
+
+/// A point's straight path past the origin.
+///
+/// With p its offset and v its velocity, it comes nearest after the distance `ahead = -p·v / |v|`,
+/// and then misses by `aside = p×v / |v|`. It is at distance r from the origin at
+/// `(ahead ∓ √(r² - aside²)) / |v|`. Unlike the usual quadratic, this never multiplies four lengths,
+/// so it fits in 128 bits with nothing rounded away.
+pub(super) struct Passage {
+    speed: Fixed,
+    ahead: Fixed,
+    aside: Fixed,
+}
+
+impl Passage {
+    pub fn new(offset: Vec2, velocity: Vec2) -> Self {
+        let direction = velocity.unit().unwrap_or_default();
+        Self {
+            speed: velocity.length(),
+            ahead: -offset.dot(direction),
+            aside: offset.cross(direction),
+        }
+    }
+
+    fn half_chord(&self, radius: Fixed) -> Fixed {
+        Fixed::root_of_wide(radius.wide().pow(2) - self.aside.wide().pow(2))
+    }
+
+    fn entry(&self, radius: Fixed) -> Option<Fixed> {
+        (self.aside.abs() < radius).then(|| self.time_to(self.ahead - self.half_chord(radius)))
+    }
+
+    /// When it leaves the circle; if it misses, when it comes nearest.
+    pub fn exit(&self, radius: Fixed) -> Fixed {
+        self.time_to(self.ahead + self.half_chord(radius))
+    }
+
+    fn time_to(&self, distance: Fixed) -> Fixed {
+        distance.max(Fixed::ZERO) / self.speed
+    }
+}

@@ -1,0 +1,43 @@
+use super::{Arc, Disc, Impact, Segment};
+use crate::{Fixed, Vec2};
+
+/// A wall that never moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wall {
+    /// A straight one.
+    Segment(Segment),
+    /// A hollow curve.
+    Arc(Arc),
+}
+
+impl Wall {
+    /// When the disc first meets this wall within `limit`.
+    pub fn sweep(&self, disc: &Disc, limit: Fixed) -> Option<Impact> {
+        match self {
+            Self::Segment(segment) => segment.sweep(disc, limit),
+            Self::Arc(arc) => arc.sweep(disc, limit),
+        }
+    }
+
+    /// The offset of `point` from the nearest point of the wall. An arc answers only between its
+    /// ends.
+    pub fn offset_of(&self, point: Vec2) -> Option<Vec2> {
+        let nearest = match self {
+            Self::Segment(segment) => segment.nearest(point),
+            Self::Arc(arc) => arc.nearest(point)?,
+        };
+        Some(point - nearest)
+    }
+
+    /// A disc's velocity after it meets this wall: `v - (1 + e)(v·n) n`, with no friction. It never
+    /// comes out faster.
+    pub fn rebound(&self, velocity: Vec2, normal: Vec2, restitution: Fixed) -> Vec2 {
+        let closing = (-velocity.dot(normal)).max(Fixed::ZERO);
+        let mut leaving = velocity + normal * (closing + closing * restitution);
+        if let Self::Arc(_) = self {
+            leaving = Arc::lift(leaving, normal);
+        }
+        // With a restitution near 1, rounding alone could add a few bits.
+        leaving.limited_to(velocity.length())
+    }
+}

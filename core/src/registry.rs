@@ -1,0 +1,54 @@
+use crate::Rules;
+
+/// The games that a program knows, each in every rules version that it can play.
+#[derive(Clone, Default)]
+pub struct Registry(Vec<Rules>);
+
+/// A game or a rules version that is not in the [`Registry`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum UnknownRules {
+    /// No version of the game is there.
+    #[error("there is no game called `{0}`; this program has: {1}")]
+    Game(String, String),
+    /// The game is there, but only in other versions.
+    #[error("this needs {0} rules version {1}, but this program has version {2}")]
+    Version(String, u32, String),
+}
+
+impl Registry {
+    /// Adds one version of one game.
+    pub fn with(mut self, rules: Rules) -> Self {
+        self.0.push(rules);
+        self
+    }
+
+    /// Every version of every game, in the order they were added.
+    pub fn iter(&self) -> impl Iterator<Item = &Rules> {
+        self.0.iter()
+    }
+
+    /// The newest rules of a game: those for a new match.
+    pub fn latest(&self, game: &str) -> Result<&Rules, UnknownRules> {
+        self.versions_of(game).max_by_key(|rules| rules.version()).ok_or_else(|| {
+            let mut names: Vec<_> = self.iter().map(Rules::name).collect();
+            names.sort_unstable();
+            names.dedup();
+            UnknownRules::Game(game.to_owned(), names.join(", "))
+        })
+    }
+
+    /// Exactly these rules: those for a replay, or for another's match.
+    pub fn find(&self, game: &str, version: u32) -> Result<&Rules, UnknownRules> {
+        self.latest(game)?;
+        self.versions_of(game).find(|rules| rules.version() == version).ok_or_else(|| {
+            let known: Vec<_> =
+                self.versions_of(game).map(|rules| rules.version().to_string()).collect();
+            UnknownRules::Version(game.to_owned(), version, known.join(", "))
+        })
+    }
+
+    fn versions_of(&self, game: &str) -> impl Iterator<Item = &Rules> {
+        self.iter().filter(move |rules| rules.name() == game)
+    }
+}

@@ -1,0 +1,33 @@
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng as _, SeedableRng};
+use serde::{Deserialize, Serialize};
+
+use crate::Fixed;
+
+/// The random generator of rules and AIs: xoshiro256++, seeded through SplitMix64.
+///
+/// A game keeps it inside its state, so that a rollback restores it too.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rng(Xoshiro256PlusPlus);
+
+impl Rng {
+    /// The generator for a seed.
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    /// The next 64 bits.
+    pub fn next_u64(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// A whole number from 0 to `count - 1`; 0 if `count` is 0.
+    pub fn below(&mut self, count: u32) -> u32 {
+        ((u128::from(self.next_u64()) * u128::from(count)) >> 64) as u32
+    }
+
+    /// A number from `least` up to `most`.
+    pub fn between(&mut self, least: Fixed, most: Fixed) -> Fixed {
+        least + (most - least) * Fixed::from_bits((self.next_u64() >> 32) as i64)
+    }
+}

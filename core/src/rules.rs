@@ -1,0 +1,129 @@
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::player::ControllerPlayer;
+use crate::simulation::to_json;
+use crate::{Checksum, ConfigError, Controller, Game, Player, Simulation, codec, config};
+
+/// All that fixes a match apart from its inputs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    /// [`Game::NAME`].
+    pub game: String,
+    /// [`Game::RULES`].
+    pub rules: u32,
+    /// The source of all chance.
+    pub seed: u64,
+    /// The config by key, with every default filled in.
+    pub config: Value,
+    /// One pick for each seat.
+    pub picks: Vec<Value>,
+}
+
+type MakeAi = Arc<dyn Fn(u8, u64) -> Box<dyn Player> + Send + Sync>;
+
+/// One version of one game, with its types hidden, and its built-in AIs.
+#[derive(Clone)]
+pub struct Rules {
+    name: &'static str,
+    version: u32,
+    setup: fn(&Value, u64) -> Result<Setup, ConfigError>,
+    start: fn(&Setup) -> Result<Simulation, ConfigError>,
+    ais: Vec<(&'static str, MakeAi)>,
+}
+
+/// An AI that the game does not have.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{game} has no AI called `{name}`; it has: {}", known.join(", "))]
+pub struct UnknownAi {
+    game: &'static str,
+    name: String,
+    known: Vec<&'static str>,
+}
+
+impl Rules {
+    /// The rules of `G`, so far without an AI.
+    pub fn of<G: Game>() -> Self {
+        Self { name: G::NAME, version: G::RULES, setup: setup::<G>, start: start::<G>, ais: vec![] }
+    }
+
+    /// Adds an AI, which `make` builds from a seat and a seed. The first one added is the default.
+    ///
+    /// # Panics
+    /// If `G` is not the game of these rules.
+    pub fn with_ai<G: Game, C: Controller<G>>(
+        mut self,
+        name: &'static str,
+        make: impl Fn(u8, u64) -> C + Send + Sync + 'static,
+    ) -> Self {
+        assert_eq!((G::NAME, G::RULES), (self.name, self.version), "ai:{name} is of other rules");
+        let player = move |seat, seed| -> Box<dyn Player> {
+            Box::new(ControllerPlayer::<G, C>(make(seat, seed), PhantomData))
+        };
+        self.ais.push((name, Arc::new(player)));
+        self
+    }
+
+    /// [`Game::NAME`].
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// [`Game::RULES`].
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// Checks a config (a JSON object), fills in its defaults, and gives each seat the default pick.
+    pub fn setup(&self, config: &Value, seed: u64) -> Result<Setup, ConfigError> {
+        (self.setup)(config, seed)
+    }
+
+    /// The match at frame 0.
+    pub fn start(&self, setup: &Setup) -> Result<Simulation, ConfigError> {
+        (self.start)(setup)
+    }
+
+    /// The names of the built-in AIs, the default first.
+    pub fn ai_names(&self) -> Vec<&'static str> {
+        self.ais.iter().map(|(name, _)| *name).collect()
+    }
+
+    /// A built-in AI for a seat; `None` is the default one. Its own seed follows from the match's
+    /// seed and the seat.
+    pub fn ai(
+        &self,
+        name: Option<&str>,
+        seat: u8,
+        match_seed: u64,
+    ) -> Result<Box<dyn Player>, UnknownAi> {
+        let Checksum(own_seed) = Checksum::of(&codec::canonical(&(match_seed, seat)));
+        let found = self.ais.iter().find(|(known, _)| name.is_none_or(|name| name == *known));
+        found.map(|(_, make)| make(seat, own_seed)).ok_or_else(|| UnknownAi {
+            game: self.name,
+            name: name.unwrap_or("ai").to_owned(),
+            known: self.ai_names(),
+        })
+    }
+}
+
+fn setup<G: Game>(config: &Value, seed: u64) -> Result<Setup, ConfigError> {
+    let config: G::Config = config::read(config, "config")?;
+    let picks = vec![to_json(&G::Pick::default()); G::new(&config)?.seats().into()];
+    Ok(Setup { game: G::NAME.to_owned(), rules: G::RULES, seed, config: to_json(&config), picks })
+}
+
+fn start<G: Game>(setup: &Setup) -> Result<Simulation, ConfigError> {
+    let game = G::new(&config::read(&setup.config, "config")?)?;
+    if setup.picks.len() != usize::from(game.seats()) {
+        let problem = format!("{} picks for {} seats", setup.picks.len(), game.seats());
+        return Err(ConfigError::new("picks", problem));
+    }
+    let picks: Result<Vec<G::Pick>, _> =
+        setup.picks.iter().map(|pick| config::read(pick, "picks")).collect();
+    let state = game.start(setup.seed, &picks?)?;
+    Ok(Simulation::new(game, state))
+}

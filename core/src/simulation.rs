@@ -1,0 +1,299 @@
+use std::any::Any;
+use std::cell::RefCell;
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+use smallvec::SmallVec;
+
+use crate::codec::{self, DecodeError};
+use crate::{Game, InputError, Pace, PackedInput, Row, Standing};
+
+/// A 64-bit XXH3 hash. In text and JSON it is 16 hex digits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Checksum(pub u64);
+
+impl Checksum {
+    /// The hash of some bytes.
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(xxhash_rust::xxh3::xxh3_64(bytes))
+    }
+
+    fn of_written(write: impl FnOnce(&mut Vec<u8>)) -> Self {
+        thread_local! {
+            static SCRATCH: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+        }
+        SCRATCH.with_borrow_mut(|bytes| {
+            bytes.clear();
+            write(bytes);
+            Self::of(bytes)
+        })
+    }
+}
+
+impl fmt::Display for Checksum {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+impl fmt::Debug for Checksum {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Serialize for Checksum {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// A match of any game at one frame. A clone is a snapshot.
+pub struct Simulation {
+    game: Box<dyn AnyGame>,
+    frame: u32,
+    inputs: Row,
+    checksum: Checksum,
+    history: Checksum,
+}
+
+impl Simulation {
+    /// The match at frame 0, in `state`.
+    pub fn new<G: Game>(game: G, state: G::State) -> Self {
+        let game = Box::new(Typed { game: Arc::new(game), state, events: Vec::new() });
+        let checksum = Checksum::of_written(|bytes| game.append_state(bytes));
+        Self { game, frame: 0, inputs: Row::new(), checksum, history: checksum }
+    }
+
+    /// Plays one frame. After an error nothing has changed.
+    pub fn step(&mut self, inputs: &[Option<PackedInput>]) -> Result<(), InputError> {
+        self.game.step(inputs)?;
+        self.frame = self.frame.wrapping_add(1);
+        inputs.clone_into(&mut self.inputs);
+        self.checksum = Checksum::of_written(|bytes| self.game.append_state(bytes));
+        self.history = Checksum::of_written(|bytes| {
+            bytes.extend(self.history.0.to_le_bytes());
+            for input in inputs {
+                codec::append_canonical(&input.as_ref().map(PackedInput::bytes), bytes);
+            }
+            bytes.extend(self.checksum.0.to_le_bytes());
+        });
+        Ok(())
+    }
+
+    /// How many frames have been played.
+    pub fn frame(&self) -> u32 {
+        self.frame
+    }
+
+    /// The inputs that led to this frame; none at frame 0.
+    pub fn inputs(&self) -> &[Option<PackedInput>] {
+        &self.inputs
+    }
+
+    /// The hash of the state's canonical bytes.
+    pub fn checksum(&self) -> Checksum {
+        self.checksum
+    }
+
+    /// The running hash over every input and every state so far. Two matches that agree on it
+    /// agree on all their frames.
+    pub fn history(&self) -> Checksum {
+        self.history
+    }
+
+    /// The game and its state, if the game is a `G`.
+    pub fn typed<G: Game>(&self) -> Option<(&G, &G::State)> {
+        self.downcast().map(|typed: &Typed<G>| (&*typed.game, &typed.state))
+    }
+
+    /// What happened in the last step, if the game is a `G`.
+    pub fn events<G: Game>(&self) -> &[G::Event] {
+        self.downcast().map_or(&[], |typed: &Typed<G>| &typed.events)
+    }
+
+    fn downcast<G: Game>(&self) -> Option<&Typed<G>> {
+        (&*self.game as &dyn Any).downcast_ref()
+    }
+
+    /// [`Game::seats`].
+    pub fn seats(&self) -> u8 {
+        self.game.seats()
+    }
+
+    /// [`Game::pace`].
+    pub fn pace(&self) -> Pace {
+        self.game.pace()
+    }
+
+    /// [`Game::standing`].
+    pub fn standing(&self) -> Standing {
+        self.game.standing()
+    }
+
+    /// Whether the seat has a say in the next frame; see [`Game::to_move`].
+    pub fn asks(&self, seat: u8) -> bool {
+        self.game.to_move().is_none_or(|mover| mover == seat)
+    }
+
+    /// [`Game::input_limit`].
+    pub fn input_limit(&self) -> usize {
+        self.game.input_limit()
+    }
+
+    /// The input that does nothing.
+    pub fn neutral_input(&self) -> PackedInput {
+        self.predict(&[], 0)
+    }
+
+    /// [`Game::predict`]; the neutral input if there is nothing to go by.
+    pub fn predict(&self, recent: &[PackedInput], ahead: u32) -> PackedInput {
+        self.game.predict(recent, ahead)
+    }
+
+    /// Whether [`step`](Self::step) would take this input.
+    pub fn check_input(&self, input: &PackedInput) -> Result<(), InputError> {
+        self.game.check_input(input)
+    }
+
+    /// The state's canonical bytes.
+    pub fn state_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.game.append_state(&mut bytes);
+        bytes
+    }
+
+    /// The state with its field names.
+    pub fn state_json(&self) -> Value {
+        self.game.state_json()
+    }
+
+    /// Names the fields of another state of this game. Such a state is evidence only: it may break
+    /// the limits that prevent overflow, so it cannot be stepped.
+    pub fn describe_state(&self, bytes: &[u8]) -> Result<Value, DecodeError> {
+        self.game.describe_state(bytes)
+    }
+
+    /// A row of this game's inputs as a JSON array: null for a seat that has gone, and the bare
+    /// bytes for an input that the game cannot read.
+    pub fn describe_inputs(&self, inputs: &[Option<PackedInput>]) -> Value {
+        let describe = |input: &PackedInput| {
+            self.game.describe_input(input).unwrap_or_else(|_| input.bytes().into())
+        };
+        inputs.iter().map(|input| input.as_ref().map_or(Value::Null, describe)).collect()
+    }
+}
+
+impl Clone for Simulation {
+    fn clone(&self) -> Self {
+        Self { game: self.game.snapshot(), inputs: self.inputs.clone(), ..*self }
+    }
+}
+
+impl fmt::Debug for Simulation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "frame {}: {}", self.frame, self.state_json())
+    }
+}
+
+pub(crate) fn to_json(value: &impl Serialize) -> Value {
+    serde_json::to_value(value).expect("a game's types must be plain serde structs and enums")
+}
+
+/// The object-safe form of [`Game`], holding its state.
+trait AnyGame: Any + Send + Sync {
+    fn snapshot(&self) -> Box<dyn AnyGame>;
+    fn step(&mut self, inputs: &[Option<PackedInput>]) -> Result<(), InputError>;
+    fn seats(&self) -> u8;
+    fn pace(&self) -> Pace;
+    fn standing(&self) -> Standing;
+    fn to_move(&self) -> Option<u8>;
+    fn input_limit(&self) -> usize;
+    fn predict(&self, recent: &[PackedInput], ahead: u32) -> PackedInput;
+    fn check_input(&self, input: &PackedInput) -> Result<(), InputError>;
+    fn append_state(&self, bytes: &mut Vec<u8>);
+    fn state_json(&self) -> Value;
+    fn describe_state(&self, bytes: &[u8]) -> Result<Value, DecodeError>;
+    fn describe_input(&self, input: &PackedInput) -> Result<Value, InputError>;
+}
+
+struct Typed<G: Game> {
+    game: Arc<G>,
+    state: G::State,
+    events: Vec<G::Event>,
+}
+
+impl<G: Game> Typed<G> {
+    fn unpack(&self, input: &PackedInput) -> Result<G::Input, InputError> {
+        let (length, limit) = (input.bytes().len(), self.game.input_limit());
+        if length > limit { Err(InputError::TooLong(length, limit)) } else { Ok(input.unpack()?) }
+    }
+}
+
+impl<G: Game> AnyGame for Typed<G> {
+    fn snapshot(&self) -> Box<dyn AnyGame> {
+        let (game, state) = (Arc::clone(&self.game), self.state.clone());
+        Box::new(Self { game, state, events: self.events.clone() })
+    }
+
+    fn step(&mut self, inputs: &[Option<PackedInput>]) -> Result<(), InputError> {
+        if inputs.len() != usize::from(self.game.seats()) {
+            return Err(InputError::SeatCount(inputs.len(), self.game.seats()));
+        }
+        let mut unpacked = SmallVec::<[Option<G::Input>; 8]>::new();
+        for input in inputs {
+            unpacked.push(input.as_ref().map(|input| self.unpack(input)).transpose()?);
+        }
+        self.events.clear();
+        self.game.step(&mut self.state, &unpacked, &mut self.events);
+        Ok(())
+    }
+
+    fn seats(&self) -> u8 {
+        self.game.seats()
+    }
+
+    fn pace(&self) -> Pace {
+        self.game.pace()
+    }
+
+    fn standing(&self) -> Standing {
+        self.game.standing(&self.state)
+    }
+
+    fn to_move(&self) -> Option<u8> {
+        self.game.to_move(&self.state)
+    }
+
+    fn input_limit(&self) -> usize {
+        self.game.input_limit()
+    }
+
+    fn predict(&self, recent: &[PackedInput], ahead: u32) -> PackedInput {
+        let recent: Vec<_> = recent.iter().filter_map(|input| self.unpack(input).ok()).collect();
+        let guess = (!recent.is_empty()).then(|| self.game.predict(&recent, ahead));
+        PackedInput::new(&guess.unwrap_or_default())
+    }
+
+    fn check_input(&self, input: &PackedInput) -> Result<(), InputError> {
+        self.unpack(input).map(drop)
+    }
+
+    fn append_state(&self, bytes: &mut Vec<u8>) {
+        codec::append_canonical(&self.state, bytes);
+    }
+
+    fn state_json(&self) -> Value {
+        to_json(&self.state)
+    }
+
+    fn describe_state(&self, bytes: &[u8]) -> Result<Value, DecodeError> {
+        Ok(to_json(&codec::from_canonical::<G::State>(bytes)?))
+    }
+
+    fn describe_input(&self, input: &PackedInput) -> Result<Value, InputError> {
+        Ok(to_json(&self.unpack(input)?))
+    }
+}
