@@ -1,0 +1,146 @@
+//! `ai:classic`: six scenarios, each of which gives a short stack of timed actions.
+
+mod sight;
+mod stroke;
+
+use bitstep_core::{Controller, Fixed, Rng, Vec2};
+
+use self::sight::Sight;
+use self::stroke::Stroke;
+use super::{FRAME_RATE, Hockey, Input, State};
+
+/// About a person's reaction time: 0.13 s.
+const REACTION_FRAMES: u32 = 8;
+/// How long it heads home after a hit, which prevents own goals and dribbling.
+const RETREAT_FRAMES: u32 = 14;
+/// The least time it looks at a puck that has been put down for it.
+const SERVE_FRAMES: u32 = 40;
+/// Puck speeds that it attacks for, in metres a second.
+const SOFT: Fixed = Fixed::int(2);
+const MEDIUM: Fixed = Fixed::ratio(9, 2);
+
+/// What the classic AI makes of a moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scenario {
+    /// The puck is in the other half: defend, a reaction time behind each collision.
+    OtherHalf,
+    /// Own half, far and slow: attack softly.
+    FarAndSlow,
+    /// Own half, far and fast: defend at once.
+    FarAndFast,
+    /// Own half and near: attack with medium or full force.
+    Near,
+    /// It has just hit the puck: go back to the goal.
+    JustHit,
+    /// A timed action is running: finish it.
+    Busy,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Action {
+    Wait {
+        frames: u32,
+    },
+    MoveFor {
+        velocity: Vec2,
+        frames: u32,
+    },
+    /// These two run until the scenario changes, and trim their velocity each frame.
+    Defend {
+        drift: Fixed,
+    },
+    Attack(Stroke),
+}
+
+/// The classic AI.
+#[derive(Clone, Debug)]
+pub struct Classic {
+    seat: u8,
+    rng: Rng,
+    scenario: Scenario,
+    /// The last is the one that runs.
+    actions: Vec<Action>,
+    last_puck_velocity: Vec2,
+}
+
+impl Classic {
+    /// The AI for a seat.
+    pub fn new(seat: u8, seed: u64) -> Self {
+        let (rng, actions) = (Rng::new(seed), Vec::new());
+        Self { seat, rng, scenario: Scenario::Busy, actions, last_puck_velocity: Vec2::ZERO }
+    }
+
+    /// The scenario of its last decision.
+    pub fn scenario(&self) -> Scenario {
+        self.scenario
+    }
+
+    fn classify(&self, sight: &Sight) -> Scenario {
+        if let Some(Action::Wait { .. } | Action::MoveFor { .. }) = self.actions.last() {
+            Scenario::Busy
+        } else if sight.has_just_hit() {
+            Scenario::JustHit
+        } else if !sight.puck_is_mine {
+            Scenario::OtherHalf
+        } else if sight.puck_is_near() {
+            Scenario::Near
+        } else if sight.puck_is_slow() {
+            Scenario::FarAndSlow
+        } else {
+            Scenario::FarAndFast
+        }
+    }
+
+    fn plan(&mut self, scenario: Scenario, sight: &Sight) -> Vec<Action> {
+        let defend = Action::Defend { drift: self.rng.between(Fixed::ONE, Fixed::int(2)) };
+        match scenario {
+            Scenario::OtherHalf | Scenario::FarAndFast | Scenario::Busy => vec![defend],
+            Scenario::FarAndSlow => vec![Action::Attack(Stroke::new(sight, SOFT, &mut self.rng))],
+            Scenario::Near => {
+                let full = sight.game.config.puck_top_speed;
+                let force = if self.rng.below(2) == 0 { MEDIUM } else { full };
+                vec![Action::Attack(Stroke::new(sight, force, &mut self.rng))]
+            }
+            Scenario::JustHit => {
+                let velocity = sight.way_home() * FRAME_RATE / RETREAT_FRAMES as i32;
+                vec![defend, Action::MoveFor { velocity, frames: RETREAT_FRAMES }]
+            }
+        }
+    }
+
+    /// Runs the top action for one frame, and gives the mallet's velocity.
+    fn act(&mut self, sight: &Sight) -> Vec2 {
+        let (velocity, frames) = match self.actions.last_mut() {
+            None => return Vec2::ZERO,
+            Some(Action::Defend { drift }) => return sight.defence(*drift),
+            Some(Action::Attack(stroke)) => return stroke.velocity(sight),
+            Some(Action::Wait { frames }) => (Vec2::ZERO, frames),
+            Some(Action::MoveFor { velocity, frames }) => (sight.avoiding_puck(*velocity), frames),
+        };
+        *frames -= 1;
+        if *frames == 0 {
+            self.actions.pop();
+        }
+        velocity
+    }
+}
+
+impl Controller<Hockey> for Classic {
+    fn input(&mut self, game: &Hockey, state: &State) -> Input {
+        let sight = Sight::new(game, state, self.seat, self.last_puck_velocity);
+        self.last_puck_velocity = sight.puck.velocity;
+
+        let scenario = self.classify(&sight);
+        if scenario != self.scenario && scenario != Scenario::Busy {
+            self.actions = self.plan(scenario, &sight);
+        }
+        if scenario == Scenario::OtherHalf && sight.puck_has_collided {
+            self.actions.push(Action::Wait { frames: REACTION_FRAMES });
+        } else if scenario != Scenario::Busy && sight.is_fresh_serve {
+            self.actions.push(Action::Wait { frames: SERVE_FRAMES + self.rng.below(SERVE_FRAMES) });
+        }
+        self.scenario = scenario;
+        let target = sight.mallet.position + self.act(&sight) / FRAME_RATE;
+        Input::toward(sight.to_table(target))
+    }
+}

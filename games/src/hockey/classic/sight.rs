@@ -1,0 +1,112 @@
+//! The table as the AI sees it: turned so that its own goal is at negative y.
+
+use bitstep_core::physics::Disc;
+use bitstep_core::{Fixed, Vec2};
+
+use crate::hockey::{Body, Call, FRAME_RATE, Hockey, State, home_sign};
+
+/// A puck slower than this, in metres a second, is worth going out to.
+const SLOW: Fixed = Fixed::ONE;
+/// A puck whose edge is within this of the mallet's is near: 15 cm.
+const NEAR: Fixed = Fixed::ratio(15, 100);
+/// A change of the puck's velocity that damping cannot explain, in metres a second.
+const JOLT: Fixed = Fixed::ratio(3, 10);
+/// The room it leaves when it goes round the puck: 15 mm.
+const BERTH: Fixed = Fixed::ratio(15, 1000);
+
+pub(super) struct Sight<'a> {
+    pub game: &'a Hockey,
+    pub puck: Body,
+    pub mallet: Body,
+    pub puck_is_mine: bool,
+    pub puck_has_collided: bool,
+    pub is_fresh_serve: bool,
+    /// 1 or -1: what turns table coordinates into these, and back.
+    turn: i32,
+}
+
+impl<'a> Sight<'a> {
+    pub fn new(game: &'a Hockey, state: &State, seat: u8, last_puck_velocity: Vec2) -> Self {
+        let turn = -home_sign(seat);
+        let turned =
+            |body: Body| Body { position: body.position * turn, velocity: body.velocity * turn };
+        let puck = turned(state.puck);
+        let puck_is_mine = state.side == seat && state.pause == 0;
+        let is_serve = state.call != Call::Play && puck.velocity == Vec2::ZERO;
+        Self {
+            game,
+            puck,
+            mallet: turned(state.mallets[usize::from(seat)]),
+            puck_is_mine,
+            puck_has_collided: !(puck.velocity - last_puck_velocity).is_within(JOLT),
+            is_fresh_serve: puck_is_mine && is_serve && state.side_frames == 0,
+            turn,
+        }
+    }
+
+    pub fn to_table(&self, point: Vec2) -> Vec2 {
+        point * self.turn
+    }
+
+    pub fn to_puck(&self) -> Vec2 {
+        self.puck.position - self.mallet.position
+    }
+
+    pub fn puck_is_slow(&self) -> bool {
+        self.puck.velocity.is_within(SLOW)
+    }
+
+    /// A fast puck that has got behind the mallet is not near: chasing it scores own goals.
+    pub fn puck_is_near(&self) -> bool {
+        let in_reach = self.to_puck().is_within(self.game.config.reach() + NEAR);
+        in_reach && (self.puck_is_slow() || self.to_puck().y > Fixed::ZERO)
+    }
+
+    pub fn has_just_hit(&self) -> bool {
+        let one_frame = self.puck.velocity.length() / FRAME_RATE;
+        let beside = self.to_puck().is_within(self.game.config.reach() + one_frame + BERTH);
+        self.puck_has_collided && beside && self.puck.velocity != Vec2::ZERO
+    }
+
+    /// From the mallet to the middle of the defence line.
+    pub fn way_home(&self) -> Vec2 {
+        let config = &self.game.config;
+        Vec2::new(Fixed::ZERO, config.mallet_radius * 4 - config.table_length / 2)
+            - self.mallet.position
+    }
+
+    /// Follows the puck's x at about its speed, while drifting to the defence line.
+    pub fn defence(&self, drift: Fixed) -> Vec2 {
+        let range = self.game.config.table_width / 6;
+        let across = self.puck.position.x.clamp(-range, range) - self.mallet.position.x;
+        let pace = self.puck.velocity.x.abs() + drift / 4;
+        self.avoiding_puck(Vec2::new(
+            (across * FRAME_RATE).clamp(-pace, pace),
+            (self.way_home().y * FRAME_RATE).clamp(-drift, drift),
+        ))
+    }
+
+    /// Bends a velocity round a puck that lies between the mallet and its own goal.
+    pub fn avoiding_puck(&self, velocity: Vec2) -> Vec2 {
+        if self.to_puck().y < Fixed::ZERO { self.round_puck(velocity) } else { velocity }
+    }
+
+    /// Bends a velocity that would soon bring the mallet to the puck, so that it passes beside.
+    pub fn round_puck(&self, velocity: Vec2) -> Vec2 {
+        let radius = self.game.config.reach() + BERTH;
+        let mallet = Disc { position: self.mallet.position, velocity, radius };
+        let puck = Disc {
+            position: self.puck.position,
+            velocity: self.puck.velocity,
+            radius: Fixed::ZERO,
+        };
+        if mallet.sweep(&puck, Fixed::ratio(2, FRAME_RATE as i64)).is_none() {
+            return velocity;
+        }
+        let beside = self.to_puck().unit().unwrap_or(Vec2::Y).perpendicular();
+        let shorter_way = if beside.dot(velocity) < Fixed::ZERO { -beside } else { beside };
+        let passing_point = self.puck.position + shorter_way * radius;
+        let has_room = self.game.reachable(0, passing_point) == passing_point;
+        (if has_room { shorter_way } else { -shorter_way }) * velocity.length()
+    }
+}

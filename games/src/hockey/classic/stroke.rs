@@ -1,0 +1,79 @@
+//! An attack: get behind the puck, then drive through it.
+
+use bitstep_core::{Fixed, Rng, Vec2};
+
+use super::sight::Sight;
+use crate::hockey::FRAME_RATE;
+
+/// The cosine of the widest angle (25°) between its approach and its shot at which it strikes.
+const LINED_UP: Fixed = Fixed::ratio(9, 10);
+/// How far behind the puck it lines up: 4 cm.
+const BACKSWING: Fixed = Fixed::ratio(4, 100);
+/// Its speed while lining up, in metres a second.
+const FOOTWORK: Fixed = Fixed::ratio(5, 2);
+/// It leads a moving puck by no more than this many seconds.
+const LONGEST_LEAD: Fixed = Fixed::ratio(1, 5);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stroke {
+    /// A point in the other goal, or its mirror image behind a side wall for a bank shot.
+    aim: Vec2,
+    puck_speed: Fixed,
+}
+
+impl Stroke {
+    pub fn new(sight: &Sight, puck_speed: Fixed, rng: &mut Rng) -> Self {
+        let config = &sight.game.config;
+        let mouth = config.goal_width / 2 - config.puck_radius;
+        let wall = (config.table_width / 2 - config.puck_radius) * (rng.below(3) as i32 - 1);
+        let in_goal = rng.between(-mouth, mouth);
+        // A bounce shortens the way back across by the wall's restitution.
+        let stretch = config.wall_restitution.max(Fixed::ratio(1, 2));
+        let x = if wall == Fixed::ZERO { in_goal } else { wall + (wall - in_goal) / stretch };
+        Self { aim: Vec2::new(x, config.table_length / 2), puck_speed }
+    }
+
+    /// The mallet's velocity for this frame.
+    pub fn velocity(&self, sight: &Sight) -> Vec2 {
+        let reach = sight.game.config.reach();
+        let line = sight.to_puck().unit().unwrap_or(Vec2::Y);
+        let swing = self.swing_speed(sight, line);
+        let closing = (swing - sight.puck.velocity.dot(line)).max(Fixed::ONE);
+        let lead = ((sight.to_puck().length() - reach) / closing).clamp(Fixed::ZERO, LONGEST_LEAD);
+        let puck = sight.puck.position + sight.puck.velocity * lead;
+
+        let shot = self.playable_shot(sight, puck);
+        let approach = (puck - sight.mallet.position).unit().unwrap_or(shot);
+        let no_time_to_line_up = !sight.puck_is_slow() && approach.y > Fixed::ZERO;
+        if approach.dot(shot) > LINED_UP || no_time_to_line_up {
+            let contact = puck - shot * reach * 9 / 10;
+            (contact - sight.mallet.position).unit().unwrap_or(shot) * swing
+        } else {
+            let way = puck - shot * (reach + BACKSWING) - sight.mallet.position;
+            sight.round_puck((way * FRAME_RATE).limited_to(FOOTWORK))
+        }
+    }
+
+    /// From the wanted puck speed w: a hit gives `w = (1 + e) u - e v`, with v the puck's own speed
+    /// along the line.
+    fn swing_speed(&self, sight: &Sight, line: Vec2) -> Fixed {
+        let restitution = sight.game.config.mallet_restitution;
+        let own = sight.puck.velocity.dot(line);
+        ((self.puck_speed + restitution * own) / (Fixed::ONE + restitution)).max(Fixed::ONE)
+    }
+
+    /// The direction of the aim or, where a wall leaves no room behind the puck, the most forward
+    /// one that leads away from its own goal.
+    fn playable_shot(&self, sight: &Sight, puck: Vec2) -> Vec2 {
+        let outward = if puck.x < Fixed::ZERO { -Vec2::X } else { Vec2::X };
+        let fallbacks =
+            [outward + Vec2::Y * 2, outward * 2 + Vec2::Y, outward, outward * 3 - Vec2::Y];
+        let stand_off = sight.game.config.reach() + BACKSWING / 2;
+        let has_room = |shot: &Vec2| {
+            let stance = puck - *shot * stand_off;
+            sight.game.reachable(0, stance) == stance
+        };
+        let mut shots = [self.aim - puck].into_iter().chain(fallbacks).filter_map(Vec2::unit);
+        shots.find(has_room).or((outward - Vec2::Y).unit()).unwrap_or(outward)
+    }
+}

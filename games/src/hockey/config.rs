@@ -1,0 +1,142 @@
+use bitstep_core::{ConfigError, Fixed, Vec2, check_range};
+use serde::{Deserialize, Serialize};
+
+/// Every number of air hockey. Lengths are metres and speeds are metres a second.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Config {
+    /// The score that wins.
+    pub goals_to_win: u16,
+    /// The frame at which the match ends on the score.
+    pub max_frames: u32,
+    /// The playing surface, across.
+    pub table_width: Fixed,
+    /// The playing surface, from goal to goal.
+    pub table_length: Fixed,
+    /// The rounding of the corners.
+    pub corner_radius: Fixed,
+    /// The distance between the posts.
+    pub goal_width: Fixed,
+    /// The puck's radius.
+    pub puck_radius: Fixed,
+    /// A mallet's radius.
+    pub mallet_radius: Fixed,
+    /// The share of its closing speed that the puck keeps off a wall.
+    pub wall_restitution: Fixed,
+    /// The share of its closing speed that the puck keeps off a mallet.
+    pub mallet_restitution: Fixed,
+    /// The share of the puck's sideways speed that a hit takes away.
+    pub mallet_grip: Fixed,
+    /// The share of its speed that the puck loses, for each second.
+    pub puck_damping: Fixed,
+    /// The fastest the puck goes.
+    pub puck_top_speed: Fixed,
+    /// The fastest a mallet goes.
+    pub mallet_top_speed: Fixed,
+    /// A mallet that closes on the puck no faster than this pushes it, with no bounce.
+    pub push_speed: Fixed,
+    /// The pause after a goal.
+    pub pause_frames: u16,
+    /// How long the puck may stay in one half.
+    pub foul_frames: u32,
+    /// For drills: where the puck starts, in place of the first serve.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub puck: Option<Drill>,
+}
+
+/// The puck's start in a drill.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Drill {
+    /// Its centre.
+    pub position: Vec2,
+    /// Its velocity.
+    pub velocity: Vec2,
+}
+
+const fn thousandths(count: i64) -> Fixed {
+    Fixed::ratio(count, 1000)
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            goals_to_win: 7,
+            max_frames: 15 * 60 * 60,
+            table_width: thousandths(1038),
+            table_length: thousandths(1948),
+            corner_radius: thousandths(140),
+            goal_width: thousandths(250),
+            puck_radius: Fixed::ratio(3165, 100_000),
+            mallet_radius: Fixed::ratio(4815, 100_000),
+            wall_restitution: thousandths(790),
+            mallet_restitution: thousandths(800),
+            mallet_grip: thousandths(50),
+            puck_damping: thousandths(300),
+            puck_top_speed: Fixed::int(8),
+            mallet_top_speed: Fixed::int(12),
+            push_speed: thousandths(200),
+            pause_frames: 75,
+            foul_frames: 7 * 60,
+            puck: None,
+        }
+    }
+}
+
+/// Over a month of play, and far from the end of a frame counter.
+const MOST_FRAMES: u32 = 200_000_000;
+const MOST_SPEED: Fixed = Fixed::int(50);
+
+impl Config {
+    pub(super) fn check(&self) -> Result<(), ConfigError> {
+        check_range("goals_to_win", self.goals_to_win, 1..=u16::MAX)?;
+        check_range("max_frames", self.max_frames, 1..=MOST_FRAMES)?;
+        check_range("foul_frames", self.foul_frames, 1..=MOST_FRAMES)?;
+        check_range("pause_frames", self.pause_frames, 1..=3600)?;
+        for (key, share) in [
+            ("wall_restitution", self.wall_restitution),
+            ("mallet_restitution", self.mallet_restitution),
+            ("mallet_grip", self.mallet_grip),
+        ] {
+            check_range(key, share, Fixed::ZERO..=Fixed::ONE)?;
+        }
+        check_range("puck_damping", self.puck_damping, Fixed::ZERO..=Fixed::int(10))?;
+        check_range("puck_top_speed", self.puck_top_speed, thousandths(100)..=MOST_SPEED)?;
+        check_range("mallet_top_speed", self.mallet_top_speed, thousandths(100)..=MOST_SPEED)?;
+        check_range("push_speed", self.push_speed, Fixed::ZERO..=Fixed::ONE)?;
+        self.check_sizes()?;
+        self.puck.map_or(Ok(()), |drill| self.check_drill(drill))
+    }
+
+    fn check_sizes(&self) -> Result<(), ConfigError> {
+        check_range("table_width", self.table_width, thousandths(500)..=Fixed::int(10))?;
+        check_range("table_length", self.table_length, Fixed::ONE..=Fixed::int(10))?;
+        // Leaves room to serve clear of a mallet, wherever that stands.
+        let radii = thousandths(5)..=self.table_length / 16;
+        check_range("puck_radius", self.puck_radius, radii.clone())?;
+        check_range("mallet_radius", self.mallet_radius, radii)?;
+        // In a tighter corner a mallet would lock the puck in, not squeeze it out.
+        let tightest = self.mallet_radius + self.puck_radius * 2;
+        let roundest = self.table_width.min(self.table_length) * 2 / 5;
+        check_range("corner_radius", self.corner_radius, tightest..=roundest)?;
+        let narrowest = self.puck_radius * 2 + thousandths(1);
+        let widest = self.table_width - self.corner_radius * 2;
+        check_range("goal_width", self.goal_width, narrowest..=widest)
+    }
+
+    fn check_drill(&self, drill: Drill) -> Result<(), ConfigError> {
+        let speed = drill.velocity.length();
+        // A velocity typed to a few decimals may land just over the limit.
+        if speed <= self.puck_top_speed + thousandths(10) {
+            return Ok(());
+        }
+        let problem = format!("{speed:.2} is over `puck_top_speed`, {}", self.puck_top_speed);
+        Err(ConfigError::new("puck.velocity", problem))
+    }
+
+    /// The distance between the centres of a mallet and the puck when they touch.
+    pub fn reach(&self) -> Fixed {
+        self.mallet_radius + self.puck_radius
+    }
+}

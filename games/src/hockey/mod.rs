@@ -1,0 +1,132 @@
+//! Air hockey: two seats, 60 frames a second, metres and seconds.
+//!
+//! The origin is the centre spot; x runs across the table and y along it. Seat 0 defends the goal
+//! at negative y.
+
+mod classic;
+mod config;
+mod referee;
+mod rink;
+mod slide;
+mod state;
+
+use bitstep_core::{ConfigError, Fixed, Game, Pace, Rules, Standing, Vec2};
+
+pub use classic::{Classic, Scenario};
+pub use config::{Config, Drill};
+use rink::Rink;
+pub use state::{Body, Call, Event, Input, State};
+
+/// Frames a second.
+pub const FRAME_RATE: i32 = 60;
+
+/// The rules of air hockey, with their built-in AI.
+pub fn rules() -> Rules {
+    Rules::of::<Hockey>().with_ai("classic", Classic::new)
+}
+
+/// Air hockey on one table.
+#[derive(Clone, Debug)]
+pub struct Hockey {
+    config: Config,
+    rink: Rink,
+}
+
+impl Hockey {
+    /// The table and the rules' numbers.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// The place nearest to `target` where the centre of a seat's mallet may be.
+    pub fn reachable(&self, seat: u8, target: Vec2) -> Vec2 {
+        self.rink.reachable(seat, target)
+    }
+
+    /// The velocity that takes a mallet to its target in one frame, or as near as it may get.
+    fn mallet_velocity(&self, seat: u8, mallet: &Body, input: Option<&Input>) -> Vec2 {
+        let Some(target) = input.and_then(Input::target) else { return Vec2::ZERO };
+        let way = self.reachable(seat, target) - mallet.position;
+        (way * FRAME_RATE).limited_to(self.config.mallet_top_speed)
+    }
+}
+
+/// The sign of y in a seat's own half.
+fn home_sign(seat: u8) -> i32 {
+    if seat == 0 { -1 } else { 1 }
+}
+
+/// The seat whose half holds `y`; `None` exactly on the centre line.
+fn half_of(y: Fixed) -> Option<u8> {
+    (y != Fixed::ZERO).then_some(u8::from(y > Fixed::ZERO))
+}
+
+/// How much of its speed a guessed pointer keeps each frame. Strokes are short, so a guess that
+/// never slowed would overshoot.
+const GUESS_MOMENTUM: Fixed = Fixed::ratio(9, 10);
+
+impl Game for Hockey {
+    const NAME: &'static str = "hockey";
+    const RULES: u32 = 1;
+    type Config = Config;
+    type Pick = ();
+    type State = State;
+    type Input = Input;
+    type Event = Event;
+
+    fn new(config: &Config) -> Result<Self, ConfigError> {
+        config.check()?;
+        let rink = Rink::new(config);
+        if config.puck.is_some_and(|drill| !rink.holds_puck(drill.position)) {
+            return Err(ConfigError::new("puck.position", "the puck must lie on the table"));
+        }
+        Ok(Self { config: config.clone(), rink })
+    }
+
+    fn seats(&self) -> u8 {
+        2
+    }
+
+    fn pace(&self) -> Pace {
+        Pace::per_second(FRAME_RATE as u32)
+    }
+
+    fn start(&self, seed: u64, _picks: &[()]) -> Result<State, ConfigError> {
+        Ok(self.face_off(seed))
+    }
+
+    fn step(&self, state: &mut State, inputs: &[Option<Input>], events: &mut Vec<Event>) {
+        if self.is_over(state) {
+            return;
+        }
+        state.frame += 1;
+        for seat in 0..2 {
+            let index = usize::from(seat);
+            let input = inputs.get(index).and_then(Option::as_ref);
+            state.gone[index] |= input.is_none();
+            state.mallets[index].velocity =
+                self.mallet_velocity(seat, &state.mallets[index], input);
+        }
+        let scorer = self.slide(state, events);
+        self.referee(state, scorer, events);
+    }
+
+    fn standing(&self, state: &State) -> Standing {
+        let scores = state.score.iter().map(|&goals| Fixed::int(goals.into())).collect();
+        Standing::by_score(scores, &state.gone, self.is_over(state))
+    }
+
+    /// Carries the pointer on. Repeating it would say that the mallet stopped dead, and the puck
+    /// would jump at every shot.
+    fn predict(&self, recent: &[Input], ahead: u32) -> Input {
+        let mut targets = recent.iter().rev().map(Input::target);
+        let Some(Some(mut target)) = targets.next() else { return Input::default() };
+        let stride = targets.next().flatten().map_or(Vec2::ZERO, |before| target - before);
+        let mut stride = stride.limited_to(self.config.mallet_top_speed / FRAME_RATE);
+        for _ in 0..ahead.min(FRAME_RATE as u32) {
+            target += stride;
+            stride = stride * GUESS_MOMENTUM;
+        }
+        Input::toward(target)
+    }
+}

@@ -1,0 +1,102 @@
+//! The shape of the table.
+
+use bitstep_core::physics::{Arc, Disc, Impact, Segment, Wall};
+use bitstep_core::{Fixed, Vec2};
+
+use super::{Config, home_sign};
+
+#[derive(Clone, Debug)]
+pub(super) struct Rink {
+    /// Sides, then ends, then corners. Ties go to the first, so like kinds stay together and a
+    /// mirrored tie has the mirrored winner. The ends' inner tips are the posts.
+    walls: Vec<Wall>,
+    /// The centre of the corner at positive x and y.
+    corner: Vec2,
+    corner_radius: Fixed,
+    half_size: Vec2,
+    puck_radius: Fixed,
+    mallet_radius: Fixed,
+}
+
+impl Rink {
+    pub fn new(config: &Config) -> Self {
+        let half_size = Vec2::new(config.table_width, config.table_length) / 2;
+        let corner = half_size - Vec2::new(config.corner_radius, config.corner_radius);
+        let quadrants = [(1, 1), (-1, 1), (1, -1), (-1, -1)];
+        let segment = |from, to| Wall::Segment(Segment::new(from, to));
+
+        let side_top = Vec2::new(half_size.x, corner.y);
+        let sides = [1, -1].map(|x| segment(flip(side_top, (x, -1)), flip(side_top, (x, 1))));
+        let post = Vec2::new(config.goal_width / 2, half_size.y);
+        let end_tip = Vec2::new(corner.x, half_size.y);
+        let ends = quadrants.map(|signs| segment(flip(post, signs), flip(end_tip, signs)));
+        let corners = quadrants.map(|signs| {
+            let [centre, from, to] = [corner, Vec2::X, Vec2::Y].map(|point| flip(point, signs));
+            Wall::Arc(Arc::new(centre, config.corner_radius, from, to))
+        });
+        Self {
+            walls: sides.into_iter().chain(ends).chain(corners).collect(),
+            corner,
+            corner_radius: config.corner_radius,
+            half_size,
+            puck_radius: config.puck_radius,
+            mallet_radius: config.mallet_radius,
+        }
+    }
+
+    /// The distance from the centre line to a goal line.
+    pub fn goal_line(&self) -> Fixed {
+        self.half_size.y
+    }
+
+    /// How far `point` lies outside the rectangle between the corners' centres. The table is all
+    /// that is within the corner radius of that rectangle.
+    fn beyond_core(&self, point: Vec2) -> Vec2 {
+        let Vec2 { x, y } = self.corner;
+        point - Vec2::new(point.x.clamp(-x, x), point.y.clamp(-y, y))
+    }
+
+    /// Whether a puck there is more than `margin` away from the table's outline.
+    fn is_clear(&self, point: Vec2, margin: Fixed) -> bool {
+        self.beyond_core(point).is_within(self.corner_radius - self.puck_radius - margin)
+    }
+
+    /// Whether a puck may lie there: clear of the walls, or between the posts.
+    pub fn holds_puck(&self, point: Vec2) -> bool {
+        let rounding = Fixed::ratio(1, 1_000_000);
+        let inside = self.beyond_core(point).is_within(self.corner_radius);
+        inside && self.wall_within(point, -rounding).is_none()
+    }
+
+    pub fn reachable(&self, seat: u8, target: Vec2) -> Vec2 {
+        let depth = (target.y * home_sign(seat)).max(self.mallet_radius);
+        let target = Vec2::new(target.x, depth * home_sign(seat));
+        let beyond = self.beyond_core(target);
+        target - beyond + beyond.limited_to(self.corner_radius - self.mallet_radius)
+    }
+
+    /// The first wall that the puck meets within `limit`.
+    pub fn sweep(&self, puck: &Disc, limit: Fixed) -> Option<(Impact, Wall)> {
+        // The outline is convex, so a path that starts and ends clear of it is clear throughout.
+        let margin = Fixed::ratio(1, 100_000);
+        if self.is_clear(puck.position, margin) && self.is_clear(puck.position_after(limit), margin)
+        {
+            return None;
+        }
+        let impacts = self.walls.iter().filter_map(|wall| Some((wall.sweep(puck, limit)?, *wall)));
+        impacts.min_by_key(|(impact, _)| impact.time)
+    }
+
+    /// The nearest wall and its normal, if it is no more than `gap` from a puck at `point`.
+    pub fn wall_within(&self, point: Vec2, gap: Fixed) -> Option<(Wall, Vec2)> {
+        let (wall, offset) = (self.walls.iter())
+            .filter_map(|wall| Some((*wall, wall.offset_of(point)?)))
+            .filter(|(_, offset)| offset.is_within(self.puck_radius + gap))
+            .min_by_key(|(_, offset)| offset.length())?;
+        Some((wall, offset.unit().unwrap_or_default()))
+    }
+}
+
+fn flip(point: Vec2, (x, y): (i32, i32)) -> Vec2 {
+    Vec2::new(point.x * x, point.y * y)
+}

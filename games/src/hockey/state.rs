@@ -1,0 +1,98 @@
+use bitstep_core::{Fixed, Quantised, Vec2};
+use serde::{Deserialize, Serialize};
+
+/// All that changes in a match.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct State {
+    /// The puck. During the pause after a goal it lies inside that goal, out of reach.
+    pub puck: Body,
+    /// The mallets by seat; a velocity is the mean over the last frame.
+    pub mallets: [Body; 2],
+    /// Goals by seat.
+    pub score: [u16; 2],
+    /// Frames played.
+    pub frame: u32,
+    /// The seat whose half the puck is in, or was last in; during a pause, the next to serve.
+    pub side: u8,
+    /// How long the puck has been on that side.
+    pub side_frames: u32,
+    /// Frames left of the pause after a goal.
+    pub pause: u16,
+    /// Why the puck came to be on that side.
+    pub call: Call,
+    /// The seats that have left.
+    pub gone: [bool; 2],
+}
+
+/// The puck or a mallet.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Body {
+    /// Its centre, in metres.
+    pub position: Vec2,
+    /// Metres a second.
+    pub velocity: Vec2,
+}
+
+/// Why the puck is on its side of the table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Call {
+    /// It is the first serve.
+    Start,
+    /// It came over the centre line.
+    Play,
+    /// That side conceded a goal.
+    Goal,
+    /// The other side kept it too long.
+    Foul,
+}
+
+/// Where a player wants their mallet. The neutral input leaves it where it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Input {
+    /// Table coordinates, in steps of half a millimetre.
+    target: Option<[Quantised<i16, 2000>; 2]>,
+}
+
+impl Input {
+    /// Sends the mallet toward a point of the table.
+    pub fn toward(target: Vec2) -> Self {
+        Self { target: Some([target.x, target.y].map(Quantised::<i16, _>::nearest)) }
+    }
+
+    /// The point; `None` for the neutral input.
+    pub fn target(&self) -> Option<Vec2> {
+        self.target.map(|[x, y]| Vec2::new(x.value(), y.value()))
+    }
+}
+
+/// Something to hear or see. Speeds are closing speeds, in metres a second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// The puck bounced off a wall or a post.
+    Wall {
+        /// How hard.
+        speed: Fixed,
+    },
+    /// A mallet hit the puck. A push is no hit.
+    Hit {
+        /// Whose mallet.
+        seat: u8,
+        /// How hard.
+        speed: Fixed,
+    },
+    /// A goal.
+    Goal {
+        /// Who gains it.
+        scorer: u8,
+        /// How fast the puck went in.
+        speed: Fixed,
+    },
+    /// The puck stayed in one half for too long.
+    Foul {
+        /// Whose half.
+        seat: u8,
+    },
+}

@@ -1,0 +1,17 @@
+//! Bitstep's games: rules, config and built-in AIs, a module each.
+//!
+//! They use only what `bitstep-core` exports, as a game from outside would.
+//!
+//! ```
+//! use bitstep_core::Game;
+//! use bitstep_games::hockey::{Config, Hockey, Input};
+//!
+//! let game = Hockey::new(&Config::default())?;
+//! let mut state = game.start(7, &[(), ()])?;
+//! game.step(&mut state, &[Some(Input::default()), None], &mut Vec::new());
+//! assert_eq!(game.standing(&state).winner(), Some(0), "a seat that has gone loses");
+//! # Ok::<(), bitstep_core::ConfigError>(())
+//! ```
+#![deny(clippy::float_arithmetic)]
+
+pub mod hockey;

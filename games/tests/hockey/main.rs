@@ -1,0 +1,80 @@
+//! The rules of air hockey, and the faults that its simulations are known for.
+
+mod classic_ai;
+mod config;
+mod hits;
+mod referee;
+mod rough_play;
+mod squeezes;
+
+use bitstep_core::{Fixed, Game, Vec2};
+use bitstep_games::hockey::{Body, Config, Event, Hockey, Input, State};
+use serde_json::Value;
+
+type Point = [f64; 2];
+
+fn vec2([x, y]: Point) -> Vec2 {
+    Vec2::new(Fixed::from_f64(x).expect("in range"), Fixed::from_f64(y).expect("in range"))
+}
+
+fn floats(vector: Vec2) -> Point {
+    [vector.x.to_f64(), vector.y.to_f64()]
+}
+
+fn speed(body: &Body) -> f64 {
+    body.velocity.length().to_f64()
+}
+
+#[track_caller]
+fn assert_near(got: Vec2, expected: Point, tolerance: f64) {
+    let error = (got - vec2(expected)).length().to_f64();
+    assert!(error <= tolerance, "got {:?}, expected {expected:?}", floats(got));
+}
+
+/// A match in progress, with every event so far.
+#[derive(Clone)]
+struct Table {
+    game: Hockey,
+    state: State,
+    events: Vec<Event>,
+}
+
+impl Table {
+    fn new(config: Value, seed: u64) -> Self {
+        let config: Config = serde_json::from_value(config).expect("a well-formed config");
+        let game = Hockey::new(&config).expect("a legal config");
+        let state = game.start(seed, &[(), ()]).expect("hockey has no picks");
+        Self { game, state, events: Vec::new() }
+    }
+
+    fn drill(mut config: Value, position: Point, velocity: Point) -> Self {
+        config["puck"] = serde_json::json!({"position": position, "velocity": velocity});
+        Self::new(config, 0)
+    }
+
+    fn with_mallet(mut self, seat: usize, position: Point) -> Self {
+        self.state.mallets[seat].position = vec2(position);
+        self
+    }
+
+    fn step(&mut self, inputs: [Input; 2]) {
+        self.game.step(&mut self.state, &inputs.map(Some), &mut self.events);
+    }
+
+    fn wait(&mut self, frames: u32) {
+        (0..frames).for_each(|_| self.step([Input::default(); 2]));
+    }
+
+    /// Sends seat 0's mallet toward a target for so many frames.
+    fn steer(&mut self, target: Point, frames: u32) {
+        (0..frames).for_each(|_| self.step([Input::toward(vec2(target)), Input::default()]));
+    }
+
+    fn hits(&self) -> usize {
+        self.events.iter().filter(|event| matches!(event, Event::Hit { .. })).count()
+    }
+
+    fn is_over(&self) -> bool {
+        self.game.standing(&self.state).finished
+    }
+}
