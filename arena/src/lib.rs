@@ -1,0 +1,21 @@
+//! Who plays, and matches with every seat on one machine.
+//!
+//! ```
+//! use bitstep_arena::{LocalMatch, Seat};
+//!
+//! let rules = bitstep_toy::rules::<1>();
+//! let setup = rules.setup(&serde_json::json!({"seats": 2, "frames": 30}), 7)?;
+//! let ai = "ai".parse::<Seat>()?.player(&rules, 0, setup.seed)?.expect("an AI plays by itself");
+//! let mut players = [ai, Box::new(bitstep_core::Idle)];
+//!
+//! let mut game = LocalMatch::new(rules.start(&setup)?, None);
+//! while game.step(|seat, state, due| players[usize::from(seat)].input(state, due))? {}
+//! assert_eq!(game.current().frame(), 30);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod local;
+mod seat;
+
+pub use local::LocalMatch;
+pub use seat::{Seat, UnknownSeat};

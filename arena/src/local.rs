@@ -1,0 +1,122 @@
+use std::time::Duration;
+
+use bitstep_core::{InputError, PackedInput, Row, Simulation};
+
+/// After a longer hold-up than this, the match goes on from where it was instead of catching up.
+const LONGEST_CATCH_UP: Duration = Duration::from_millis(250);
+
+/// A match with every seat on this machine. It reads no clock: the caller gives the time.
+///
+/// Inputs come from `ask(seat, state, due)`, as from [`Player::input`](bitstep_core::Player::input).
+pub struct LocalMatch {
+    current: Simulation,
+    frame_limit: Option<u32>,
+    /// When the current frame was due.
+    shown_at: Option<Duration>,
+    /// The inputs that have come in for the next frame.
+    row: Row,
+}
+
+impl LocalMatch {
+    /// A match that goes on from `start`, to its end or to the frame limit.
+    pub fn new(start: Simulation, frame_limit: Option<u32>) -> Self {
+        Self { current: start, frame_limit, shown_at: None, row: Row::new() }
+    }
+
+    /// The latest frame.
+    pub fn current(&self) -> &Simulation {
+        &self.current
+    }
+
+    /// When the latest frame was due.
+    pub fn current_due(&self) -> Duration {
+        self.shown_at.unwrap_or_default()
+    }
+
+    /// Whether the game has ended or the frame limit is reached.
+    pub fn is_over(&self) -> bool {
+        self.frame_limit.is_some_and(|limit| self.current.frame() >= limit)
+            || self.current.standing().finished
+    }
+
+    /// Plays one frame at once; `false` if the match is over or a seat is not ready.
+    pub fn step(
+        &mut self,
+        mut ask: impl FnMut(u8, &Simulation, Duration) -> Option<PackedInput>,
+    ) -> Result<bool, InputError> {
+        if self.is_over() {
+            return Ok(false);
+        }
+        let due = self.next_due();
+        for seat in self.row.len() as u8..self.current.seats() {
+            let asked = self.current.asks(seat);
+            let input = if asked {
+                ask(seat, &self.current, due)
+            } else {
+                Some(self.current.neutral_input())
+            };
+            if input.is_none() {
+                return Ok(false);
+            }
+            self.row.push(input);
+        }
+        self.current.step(&self.row)?;
+        self.row.clear();
+        self.shown_at = Some(due);
+        Ok(true)
+    }
+
+    /// Plays one frame if it is due by `now`. Call it until it gives `false`.
+    pub fn step_if_due(
+        &mut self,
+        now: Duration,
+        ask: impl FnMut(u8, &Simulation, Duration) -> Option<PackedInput>,
+    ) -> Result<bool, InputError> {
+        if self.shown_at.is_none() || now > self.next_due() + LONGEST_CATCH_UP {
+            self.shown_at = Some(now);
+        }
+        if self.next_due() <= now { self.step(ask) } else { Ok(false) }
+    }
+
+    fn next_due(&self) -> Duration {
+        self.current_due() + self.current.pace().period().unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn cards(config: Value, frame_limit: Option<u32>) -> LocalMatch {
+        let rules = bitstep_toy::rules::<1>();
+        LocalMatch::new(rules.start(&rules.setup(&config, 1).unwrap()).unwrap(), frame_limit)
+    }
+
+    fn frames_at(game: &mut LocalMatch, millis: u64) -> u32 {
+        let now = Duration::from_millis(millis);
+        while game.step_if_due(now, |_, state, _| Some(state.neutral_input())).unwrap() {}
+        game.current().frame()
+    }
+
+    #[test]
+    fn frames_keep_their_own_rate_and_a_long_hold_up_is_not_caught_up() {
+        let mut game = cards(json!({}), Some(14));
+        let frames =
+            [1000, 1010, 1105, 1201, 9000, 9017, 9100].map(|millis| frames_at(&mut game, millis));
+        assert_eq!(frames, [0, 0, 6, 12, 12, 13, 14]);
+    }
+
+    #[test]
+    fn in_turns_only_the_seat_to_move_is_asked_and_waited_for() {
+        let mut game = cards(json!({"turns": true}), None);
+        let mut asked = Vec::new();
+        let mut ask = |seat, state: &Simulation, _| {
+            asked.push(seat);
+            (seat < 2).then(|| state.neutral_input())
+        };
+        while game.step(&mut ask).unwrap() {}
+        assert_eq!((asked, game.current().frame()), (vec![0, 1, 2], 2));
+    }
+}

@@ -1,0 +1,62 @@
+use bitstep_core::{ConfigError, UnknownRules};
+
+use crate::FORMAT;
+
+/// Why a replay cannot be played, or played on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReplayError {
+    /// Reading failed.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// The file does not start as a replay does.
+    #[error("this is not a Bitstep replay")]
+    NotAReplay,
+    /// The file is in another format version.
+    #[error("this replay has format {0}, and this program reads format {FORMAT}; update Bitstep")]
+    Format(u16),
+    /// The header is cut short, damaged or malformed.
+    #[error("the replay's header cannot be read: {0}")]
+    Header(String),
+    /// The program lacks the replay's game or rules version.
+    #[error(transparent)]
+    Rules(#[from] UnknownRules),
+    /// The game refuses the replay's setup.
+    #[error("the replay's setup cannot be played: {0}")]
+    Setup(ConfigError),
+    /// The bytes after some frame are not as they were written.
+    #[error("the file is damaged after frame {after}: {problem}")]
+    Damaged {
+        /// The last frame that could be read.
+        after: u32,
+        /// What is wrong.
+        problem: String,
+    },
+    /// Playing the inputs does not give the recorded checksum.
+    #[error("frame {frame} does not match its recorded checksum: {}", mismatch_cause(*.damaged))]
+    Mismatch {
+        /// The first frame that differs.
+        frame: u32,
+        /// Whether that frame's block fails its own checksum too.
+        damaged: bool,
+    },
+}
+
+fn mismatch_cause(damaged: bool) -> &'static str {
+    if damaged {
+        "the file is damaged there"
+    } else {
+        "the file was edited, or this machine computes the game differently"
+    }
+}
+
+impl ReplayError {
+    /// The first frame that is not good, if the file could be opened at all.
+    pub fn frame(&self) -> Option<u32> {
+        match self {
+            Self::Damaged { after, .. } => Some(after.saturating_add(1)),
+            Self::Mismatch { frame, .. } => Some(*frame),
+            _ => None,
+        }
+    }
+}

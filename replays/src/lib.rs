@@ -1,0 +1,41 @@
+//! Replay files: a match's setup and inputs, with a checksum for every frame.
+//!
+//! A [`Recorder`] writes one as the match goes on, a [`Playback`] plays it again and checks it,
+//! and [`diff`] says where two of them part. `docs/replay-format.md` describes the bytes.
+//!
+//! ```
+//! use bitstep_replays::{Ending, Header, Playback, Reason, Recorder};
+//!
+//! let games = bitstep_toy::registry();
+//! let rules = games.latest("cards")?;
+//! let setup = rules.setup(&serde_json::json!({"seats": 2}), 7)?;
+//! let mut live = rules.start(&setup)?;
+//!
+//! let mut recorder = Recorder::new(Vec::new(), &Header::new(setup), &live)?;
+//! live.step(&[Some(live.neutral_input()), None])?;
+//! recorder.record(&live)?;
+//! let file = recorder.finish(&Ending::new(Reason::Finished))?;
+//!
+//! let mut playback = Playback::open(&file[..], &games)?;
+//! playback.play_to_end()?;
+//! assert_eq!(playback.simulation().checksum(), live.checksum());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod block;
+mod columns;
+mod diff;
+mod error;
+mod header;
+mod playback;
+mod reader;
+mod recorder;
+
+pub use diff::{Cause, Comparison, DiffError, Difference, diff};
+pub use error::ReplayError;
+pub use header::{Ending, Header, Reason};
+pub use playback::Playback;
+pub use recorder::Recorder;
+
+/// The version of the file format that this crate writes.
+pub const FORMAT: u16 = 1;

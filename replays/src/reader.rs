@@ -1,0 +1,167 @@
+//! Reads a file's frames one by one, without playing them.
+
+use std::io::{self, Read};
+
+use bitstep_core::{Checksum, Row, Simulation};
+use serde_json::Value;
+
+use crate::block::{self, Block};
+use crate::columns::Columns;
+use crate::{Ending, Header, ReplayError};
+
+/// The most frames in one block.
+pub const FRAMES_LIMIT: usize = 1024;
+
+/// One frame as the file has it.
+pub struct Recorded {
+    pub frame: u32,
+    pub inputs: Row,
+    /// The low 16 bits of the running hash.
+    pub check: u16,
+    /// The whole running hash, at the end of a block.
+    pub history: Option<Checksum>,
+    /// Its block fails its checksum. Such frames are still read, to find the exact one at fault.
+    pub damaged: bool,
+}
+
+impl Recorded {
+    pub fn matches(&self, played: &Simulation) -> bool {
+        let history = played.history();
+        self.check == history.0 as u16 && self.history.is_none_or(|whole| whole == history)
+    }
+}
+
+/// A state that the recording machine had.
+pub struct Evidence {
+    pub frame: u32,
+    named: bool,
+    bytes: Vec<u8>,
+}
+
+impl Evidence {
+    pub fn fields(&self, game: &Simulation) -> Option<Value> {
+        if self.named {
+            serde_json::from_slice(&self.bytes).ok()
+        } else {
+            game.describe_state(&self.bytes).ok()
+        }
+    }
+}
+
+enum Progress {
+    Reading,
+    Damaged(String),
+    Stopped,
+}
+
+pub struct Reader<R> {
+    source: R,
+    pub header: Header,
+    pub start_checksum: Checksum,
+    /// How many frames have been given out.
+    pub frames: u32,
+    /// The last stored state that has been passed.
+    pub evidence: Option<Evidence>,
+    /// The end block, once reached. A file that was cut short has none.
+    pub ending: Option<Ending>,
+    columns: Columns,
+    block: std::vec::IntoIter<Recorded>,
+    progress: Progress,
+}
+
+impl<R: Read> Reader<R> {
+    pub fn open(mut source: R) -> Result<Self, ReplayError> {
+        block::read_preamble(&mut source)?;
+        let bad = |problem: &str| ReplayError::Header(problem.to_owned());
+        let payload = match block::read(&mut source)? {
+            Block::Whole { kind: block::HEADER, payload, intact: true } => payload,
+            Block::Cut => return Err(bad("the file ends within it")),
+            _ => return Err(bad("it is damaged")),
+        };
+        let (checksum, json) = payload.split_first_chunk().ok_or_else(|| bad("it is too short"))?;
+        let header: Header =
+            serde_json::from_slice(json).map_err(|error| bad(&error.to_string()))?;
+        let seats =
+            u8::try_from(header.setup.picks.len()).map_err(|_| bad("it has too many seats"))?;
+        Ok(Self {
+            source,
+            header,
+            start_checksum: Checksum(u64::from_le_bytes(*checksum)),
+            frames: 0,
+            evidence: None,
+            ending: None,
+            columns: Columns::new(seats.into()),
+            block: Vec::new().into_iter(),
+            progress: Progress::Reading,
+        })
+    }
+
+    /// The next frame; `None` at the end block, or where the file was cut.
+    pub fn next(&mut self) -> Result<Option<Recorded>, ReplayError> {
+        loop {
+            if let Some(recorded) = self.block.next() {
+                self.frames = recorded.frame;
+                return Ok(Some(recorded));
+            }
+            match &self.progress {
+                Progress::Reading => self.progress = self.read_block()?,
+                Progress::Stopped => return Ok(None),
+                Progress::Damaged(problem) => {
+                    return Err(ReplayError::Damaged {
+                        after: self.frames,
+                        problem: problem.clone(),
+                    });
+                }
+            }
+        }
+    }
+
+    fn read_block(&mut self) -> io::Result<Progress> {
+        let (kind, payload, intact) = match block::read(&mut self.source)? {
+            Block::Whole { kind, payload, intact } => (kind, payload, intact),
+            Block::Cut => return Ok(Progress::Stopped),
+            Block::Lost => return Ok(Progress::Damaged("a block has a bad length".to_owned())),
+        };
+        let taken = match kind {
+            block::FRAMES => self.take_frames(&payload, !intact),
+            block::STATE | block::NAMED_STATE if intact => {
+                let named = kind == block::NAMED_STATE;
+                self.evidence = Some(Evidence { frame: self.frames, named, bytes: payload });
+                Ok(())
+            }
+            block::END if intact => serde_json::from_slice(&payload)
+                .map(|end| self.ending = Some(end))
+                .map_err(Into::into),
+            _ => Ok(()),
+        };
+        Ok(match taken {
+            _ if !intact => Progress::Damaged("a block fails its checksum".to_owned()),
+            Err(error) => Progress::Damaged(format!("a block is malformed: {error}")),
+            Ok(()) if kind == block::END => Progress::Stopped,
+            Ok(()) => Progress::Reading,
+        })
+    }
+
+    fn take_frames(&mut self, payload: &[u8], damaged: bool) -> io::Result<()> {
+        let short = || io::Error::other("it is too short");
+        let (count, rest) = payload.split_first_chunk().ok_or_else(short)?;
+        let (history, rest) = rest.split_first_chunk().ok_or_else(short)?;
+        let count = u16::from_le_bytes(*count);
+        let last = (self.frames.checked_add(count.into()))
+            .filter(|_| usize::from(count) <= FRAMES_LIMIT)
+            .ok_or_else(|| io::Error::other("it has too many frames"))?;
+        let (checks, inputs) = rest.split_at_checked(2 * usize::from(count)).ok_or_else(short)?;
+
+        let rows = self.columns.decode(count.into(), inputs)?;
+        let frames = (self.frames..last).zip(rows).zip(checks.as_chunks().0);
+        let recorded = frames.map(|((before, inputs), check)| Recorded {
+            frame: before + 1,
+            inputs,
+            check: u16::from_le_bytes(*check),
+            history: (before + 1 == last).then_some(Checksum(u64::from_le_bytes(*history))),
+            damaged,
+        });
+        self.block = recorded.collect::<Vec<_>>().into_iter();
+        Ok(())
+    }
+}

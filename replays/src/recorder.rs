@@ -1,0 +1,101 @@
+use std::io::{self, Write};
+use std::time::Duration;
+
+use bitstep_core::{Row, Simulation};
+
+use crate::columns::{CELL_LIMIT, Columns};
+use crate::reader::FRAMES_LIMIT;
+use crate::{Ending, Header, Reason, block};
+
+/// How much play a killed program can lose.
+const BLOCK_TIME: Duration = Duration::from_secs(1);
+/// A state is stored for `diff` at every frame that is a multiple of this.
+const STATE_INTERVAL: u32 = 1024;
+
+/// Writes a replay as its match is played. What it has written is always a valid file.
+pub struct Recorder<W> {
+    sink: W,
+    columns: Columns,
+    frames_a_block: usize,
+    rows: Vec<Row>,
+    checks: Vec<u8>,
+    latest: Simulation,
+}
+
+impl<W: Write> Recorder<W> {
+    /// Writes the header. `start` is the match at frame 0.
+    pub fn new(mut sink: W, header: &Header, start: &Simulation) -> io::Result<Self> {
+        block::write_preamble(&mut sink)?;
+        let payload =
+            [&start.checksum().0.to_le_bytes()[..], &serde_json::to_vec(header)?].concat();
+        block::write(&mut sink, block::HEADER, &payload)?;
+
+        let seats = usize::from(start.seats());
+        let by_time =
+            start.pace().period().map_or(1, |period| BLOCK_TIME.div_duration_f64(period) as usize);
+        let by_size = CELL_LIMIT / (seats * start.input_limit()).max(1);
+        Ok(Self {
+            sink,
+            columns: Columns::new(seats),
+            frames_a_block: by_time.min(by_size).clamp(1, FRAMES_LIMIT),
+            rows: Vec::new(),
+            checks: Vec::new(),
+            latest: start.clone(),
+        })
+    }
+
+    /// Adds the next frame, which must be final: a replay never takes one back.
+    pub fn record(&mut self, frame: &Simulation) -> io::Result<()> {
+        if frame.frame() != self.latest.frame() + 1 {
+            let (given, last) = (frame.frame(), self.latest.frame());
+            return Err(io::Error::other(format!("frame {given} cannot follow frame {last}")));
+        }
+        self.latest = frame.clone();
+        self.rows.push(frame.inputs().to_vec());
+        self.checks.extend((frame.history().0 as u16).to_le_bytes());
+
+        let store_state = frame.frame().is_multiple_of(STATE_INTERVAL);
+        if store_state || self.rows.len() >= self.frames_a_block {
+            self.write_frames()?;
+        }
+        if store_state {
+            self.write_evidence(block::STATE, &frame.state_bytes())?;
+        }
+        Ok(())
+    }
+
+    /// Writes the last frames, the last state and the end block, and gives the sink back.
+    pub fn finish(mut self, ending: &Ending) -> io::Result<W> {
+        self.write_frames()?;
+        if ending.reason == Reason::Desync {
+            // With field names, as the other peer's program may lay its state out differently.
+            let state = serde_json::to_vec(&self.latest.state_json())?;
+            self.write_evidence(block::NAMED_STATE, &state)?;
+        } else {
+            self.write_evidence(block::STATE, &self.latest.state_bytes())?;
+        }
+        block::write(&mut self.sink, block::END, &serde_json::to_vec(ending)?)?;
+        Ok(self.sink)
+    }
+
+    fn write_frames(&mut self) -> io::Result<()> {
+        if self.rows.is_empty() {
+            return Ok(());
+        }
+        let mut payload = (self.rows.len() as u16).to_le_bytes().to_vec();
+        payload.extend(self.latest.history().0.to_le_bytes());
+        payload.append(&mut self.checks);
+        self.columns.encode(&self.rows, &mut payload)?;
+        self.rows.clear();
+        block::write(&mut self.sink, block::FRAMES, &payload)
+    }
+
+    /// A state too large for a block is left out; the replay plays without it.
+    fn write_evidence(&mut self, kind: u8, state: &[u8]) -> io::Result<()> {
+        if state.len() <= block::PAYLOAD_LIMIT {
+            block::write(&mut self.sink, kind, state)
+        } else {
+            Ok(())
+        }
+    }
+}
