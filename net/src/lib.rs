@@ -1,1 +1,50 @@
-//! x
+//! Online play for any Bitstep game.
+//!
+//! A [`Session`] keeps peers in step with GGRS, and does no I/O: packets and the time go in,
+//! packets and final frames come out. [`Online`] runs sessions over real links, WebRTC or a relay,
+//! in a room on a [`Server`].
+//!
+//! ```
+//! use std::time::Duration;
+//! use bitstep_net::{Session, SessionConfig};
+//!
+//! let rules = bitstep_toy::rules::<1>();
+//! let start = rules.start(&rules.setup(&serde_json::json!({"seats": 2}), 7)?)?;
+//! let mut now = Duration::ZERO;
+//! let session = |me| Session::new(start.clone(), SessionConfig::new(me, vec![0, 1]), now);
+//! let mut peers = [session(0)?, session(1)?];
+//!
+//! while !peers.iter().all(|peer| peer.is_closed()) {
+//!     now += Duration::from_millis(5);
+//!     for me in 0..2 {
+//!         peers[me].update(now, |_seat, state, _due| Some(state.neutral_input()));
+//!         while let Some((to, packet)) = peers[me].poll_packet() {
+//!             peers[usize::from(to)].handle_packet(me as u8, &packet, now)?;
+//!         }
+//!     }
+//! }
+//! assert_eq!(peers[0].settled().frame(), 120);
+//! assert_eq!(peers[0].settled().history(), peers[1].settled().history());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod background;
+mod error;
+mod link;
+mod lobby;
+mod online;
+mod room;
+mod server;
+mod session;
+
+pub use background::hide_contained_panics;
+pub use error::OnlineError;
+pub use link::{IceServer, LinkChoice, LinkKind, LinkOptions};
+pub use lobby::{Hosting, Plan};
+pub use online::{Event, Online};
+pub use room::{Invite, PROTOCOL, ServerUrl};
+pub use server::Server;
+pub use session::{
+    Departure, INPUT_BYTES_LIMIT, Outcome, PEER_LIMIT, PacketError, Session, SessionConfig,
+    SessionError, Stats,
+};

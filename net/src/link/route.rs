@@ -1,0 +1,115 @@
+//! Which way the packets for one peer go. A session does not care, so this may change at any packet.
+
+use std::time::Duration;
+
+use super::LinkKind;
+
+/// How long a match waits for WebRTC before it starts on the relay. It moves over if WebRTC comes
+/// up later.
+const WEBRTC_WAIT: Duration = Duration::from_millis(2500);
+/// The same where the relay is ruled out. A handshake under heavy loss takes many seconds.
+const WEBRTC_ONLY_WAIT: Duration = Duration::from_secs(25);
+/// A WebRTC link that is quiet for this long is doubted, and the relay is used beside it.
+const DOUBT: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direct {
+    Dialling { since: Duration },
+    Up { heard: Duration },
+    Down,
+}
+
+pub struct Route {
+    pub direct: Direct,
+    may_relay: bool,
+    /// When the peer last said that it cannot hear us directly.
+    peer_deaf_at: Option<Duration>,
+    latest: LinkKind,
+}
+
+/// Why a packet goes over the relay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relaying {
+    /// We hear nothing directly, so the peer should use the relay too.
+    Deaf,
+    /// The peer is deaf. Marked apart, or each side would keep the other on the relay for ever.
+    Asked,
+}
+
+impl Route {
+    pub fn new(direct: Direct, may_relay: bool) -> Self {
+        Self { direct, may_relay, peer_deaf_at: None, latest: LinkKind::Relay }
+    }
+
+    /// Whether a match should still wait before it starts.
+    pub fn is_connecting(&self, now: Duration) -> bool {
+        let wait = if self.may_relay { WEBRTC_WAIT } else { WEBRTC_ONLY_WAIT };
+        matches!(self.direct, Direct::Dialling { since } if now < since + wait)
+    }
+
+    pub fn is_usable(&self) -> bool {
+        self.may_relay || self.is_up()
+    }
+
+    pub fn is_up(&self) -> bool {
+        matches!(self.direct, Direct::Up { .. })
+    }
+
+    /// The link that packets came over last; WebRTC as long as both are in use.
+    pub fn kind(&self) -> LinkKind {
+        self.latest
+    }
+
+    pub fn hear_direct(&mut self, at: Duration) {
+        (self.direct, self.latest) = (Direct::Up { heard: at }, LinkKind::WebRtc);
+    }
+
+    pub fn hear_relayed(&mut self, why: Relaying, at: Duration) {
+        if why == Relaying::Deaf {
+            self.peer_deaf_at = Some(at);
+        }
+        if self.is_deaf(at) {
+            self.latest = LinkKind::Relay;
+        }
+    }
+
+    /// Whether a packet sent now goes over the relay, and why.
+    pub fn relaying(&self, now: Duration) -> Option<Relaying> {
+        let asked = self.peer_deaf_at.is_some_and(|at| now < at + DOUBT);
+        let why =
+            if self.is_deaf(now) { Some(Relaying::Deaf) } else { asked.then_some(Relaying::Asked) };
+        why.filter(|_| self.may_relay)
+    }
+
+    fn is_deaf(&self, now: Duration) -> bool {
+        !matches!(self.direct, Direct::Up { heard } if now < heard + DOUBT)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const fn seconds(count: u64) -> Duration {
+        Duration::from_secs(count)
+    }
+
+    #[test]
+    fn the_relay_is_used_only_while_either_side_hears_nothing_directly() {
+        let mut route = Route::new(Direct::Dialling { since: seconds(0) }, true);
+        assert!(route.is_connecting(seconds(2)) && !route.is_connecting(seconds(3)));
+        assert_eq!(route.relaying(seconds(3)), Some(Relaying::Deaf));
+
+        route.hear_direct(seconds(4));
+        route.hear_relayed(Relaying::Asked, seconds(4));
+        assert_eq!((route.relaying(seconds(4)), route.kind()), (None, LinkKind::WebRtc));
+        route.hear_relayed(Relaying::Deaf, seconds(4));
+        assert_eq!(route.relaying(seconds(4)), Some(Relaying::Asked));
+
+        route.hear_relayed(Relaying::Asked, seconds(6));
+        assert_eq!(
+            (route.relaying(seconds(6)), route.kind()),
+            (Some(Relaying::Deaf), LinkKind::Relay)
+        );
+    }
+}

@@ -1,0 +1,50 @@
+//! One peer's inputs for one frame, as the single `Copy` value that GGRS wants.
+
+use bitstep_core::PackedInput;
+use bitstep_core::codec::{self, DecodeError};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// The most input bytes that one peer's seats may give in a frame, all together.
+pub const INPUT_BYTES_LIMIT: usize = 512;
+
+/// With room for the lengths.
+pub const CAPACITY: usize = INPUT_BYTES_LIMIT + 32;
+
+/// Only its used length is serialised, so small inputs make small packets.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Bundle {
+    length: usize,
+    bytes: [u8; CAPACITY],
+}
+
+impl Bundle {
+    /// `None` if they do not fit.
+    pub fn pack(inputs: &[PackedInput]) -> Option<Self> {
+        let inputs: Vec<&[u8]> = inputs.iter().map(PackedInput::bytes).collect();
+        Self::from_bytes(&codec::compact(&inputs))
+    }
+
+    pub fn unpack(&self) -> Result<Vec<PackedInput>, DecodeError> {
+        let inputs: Vec<Vec<u8>> = codec::from_compact(&self.bytes[..self.length])?;
+        Ok(inputs.iter().map(|bytes| PackedInput::from_bytes(bytes)).collect())
+    }
+
+    fn from_bytes(used: &[u8]) -> Option<Self> {
+        let mut bytes = [0; CAPACITY];
+        bytes.get_mut(..used.len())?.copy_from_slice(used);
+        Some(Self { length: used.len(), bytes })
+    }
+}
+
+impl Serialize for Bundle {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&self.bytes[..self.length])
+    }
+}
+
+impl<'de> Deserialize<'de> for Bundle {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_bytes(&Vec::deserialize(deserializer)?)
+            .ok_or_else(|| serde::de::Error::custom("inputs over the size limit"))
+    }
+}

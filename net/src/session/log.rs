@@ -1,0 +1,92 @@
+//! Confirmed frames, and the comparison of their checksums.
+//!
+//! A frame is *confirmed* here once every real input for it is known, and *settled* once every
+//! member has reported the same running hash for it or a later one. Only settled frames leave the
+//! session: a peer that is cut off may hold confirmed frames that the others never get.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use bitstep_core::Simulation;
+
+use super::packet::Report;
+use super::peers::Peers;
+
+pub struct Log {
+    settled: Simulation,
+    /// The confirmed frames after that.
+    unsettled: VecDeque<Simulation>,
+    /// Settled frames that the caller has yet to take.
+    ready: VecDeque<Simulation>,
+    /// Reports that cannot be compared yet, by peer and frame.
+    reports: BTreeMap<(u8, u32), Report>,
+    /// For each peer, the latest frame on which it agrees with us.
+    agreed: BTreeMap<u8, u32>,
+}
+
+/// A peer's running hash differs from ours at this frame.
+pub struct Mismatch {
+    pub peer: u8,
+    pub frame: u32,
+}
+
+impl Log {
+    pub fn new(start: Simulation) -> Self {
+        let (unsettled, ready) = (VecDeque::new(), VecDeque::new());
+        Self { settled: start, unsettled, ready, reports: BTreeMap::new(), agreed: BTreeMap::new() }
+    }
+
+    pub fn settled(&self) -> &Simulation {
+        &self.settled
+    }
+
+    pub fn confirmed(&self) -> &Simulation {
+        self.unsettled.back().unwrap_or(&self.settled)
+    }
+
+    /// Adds a frame that was played with no guess, if it is the next one.
+    pub fn confirm(&mut self, frame: &Simulation) {
+        if frame.frame() == self.confirmed().frame() + 1 {
+            self.unsettled.push_back(frame.clone());
+        }
+    }
+
+    /// Goes back to where a new epoch starts. The old one's reports no longer bind anyone.
+    pub fn restart_from(&mut self, frame: u32) {
+        self.unsettled.truncate(frame.saturating_sub(self.settled.frame()) as usize);
+        self.reports.clear();
+        self.agreed.clear();
+    }
+
+    pub fn hear(&mut self, peer: u8, report: Report) {
+        self.reports.insert((peer, report.frame), report);
+    }
+
+    /// Compares the reports that can be, and settles what all `others` agree on.
+    pub fn compare(&mut self, others: Peers) -> Result<(), Mismatch> {
+        let (settled, confirmed) = (self.settled.frame(), self.confirmed().frame());
+        for ((peer, frame), report) in
+            self.reports.extract_if(.., |(_, frame), _| *frame <= confirmed)
+        {
+            let Some(index) = frame.checked_sub(settled + 1) else { continue };
+            if report != Report::of(&self.unsettled[index as usize]) {
+                return Err(Mismatch { peer, frame });
+            }
+            let agreed = self.agreed.entry(peer).or_default();
+            *agreed = frame.max(*agreed);
+        }
+        let agreed = others.iter().map(|peer| self.agreed.get(&peer).copied().unwrap_or(0)).min();
+        self.settle(agreed.unwrap_or(confirmed));
+        Ok(())
+    }
+
+    pub fn settle(&mut self, frame: u32) {
+        while let Some(next) = self.unsettled.pop_front_if(|next| next.frame() <= frame) {
+            self.settled = next.clone();
+            self.ready.push_back(next);
+        }
+    }
+
+    pub fn take_ready(&mut self) -> Option<Simulation> {
+        self.ready.pop_front()
+    }
+}

@@ -1,0 +1,42 @@
+//! When frames are due. A peer that is ahead plays a little slower and one that is behind a little
+//! faster, so that all guess equally far and nobody skips a frame.
+
+use std::time::Duration;
+
+/// How much longer a frame gets for each frame of lead, and the most that it changes.
+const STRETCH_A_FRAME: f64 = 0.015;
+const MOST_STRETCH: f64 = 0.05;
+/// After a longer hold-up than this, play goes on from where it was instead of catching up.
+const LONGEST_CATCH_UP: Duration = Duration::from_millis(250);
+/// Positions travel in sixteenths of a frame, and wrap.
+const POSITION_STEPS: f64 = 16.0;
+
+pub struct Pacer {
+    pub period: Duration,
+    /// When the last frame was due, played or not.
+    pub last_due: Duration,
+}
+
+impl Pacer {
+    /// Takes the next frame's slot if it has come by `now`, and gives its time.
+    pub fn take_slot(&mut self, now: Duration, lead: f64) -> Option<Duration> {
+        let stretch = (lead * STRETCH_A_FRAME).clamp(-MOST_STRETCH, MOST_STRETCH);
+        let due = self.last_due + self.period.mul_f64(1.0 + stretch);
+        if due > now {
+            return None;
+        }
+        self.last_due = if now - due > LONGEST_CATCH_UP { now } else { due };
+        Some(self.last_due)
+    }
+
+    /// Where play stands at a time, given the frames played by the last slot.
+    pub fn position(&self, played: u32, at: Duration) -> u16 {
+        let fraction = (at.as_secs_f64() - self.last_due.as_secs_f64()) / self.period.as_secs_f64();
+        ((f64::from(played) + fraction) * POSITION_STEPS) as i64 as u16
+    }
+}
+
+/// How many frames one position is ahead of another.
+pub fn frames_between(ahead: u16, behind: u16) -> f64 {
+    f64::from(ahead.wrapping_sub(behind) as i16) / POSITION_STEPS
+}

@@ -1,0 +1,89 @@
+//! What peers send each other. Every packet says all that its sender has to say, so any may be
+//! lost, doubled or late.
+
+use bitstep_core::codec::DecodeError;
+use bitstep_core::{InputError, Simulation};
+use serde::{Deserialize, Serialize};
+
+use super::peers::Peers;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Packet {
+    /// Which match in the room, so that a rematch ignores the last one's packets.
+    pub round: u8,
+    /// Who the sender takes to be in the match. Members only leave, so this names its epoch.
+    pub members: Peers,
+    /// Who it knows to have left of their own will.
+    pub quitters: Peers,
+    pub stamp: Stamp,
+    pub body: Body,
+}
+
+/// Wrapping milliseconds, for the round-trip time.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Stamp {
+    pub sent: u16,
+    /// The receiver's latest `sent`, plus the time it has been held.
+    pub echo: Option<u16>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Body {
+    /// Frozen, until every member has said how many frames it had confirmed.
+    Waiting {
+        frozen_at: u32,
+    },
+    Playing {
+        frozen_at: u32,
+        report: Report,
+        position: u16,
+        traffic: Traffic,
+    },
+    /// Every member has confirmed the last frame.
+    Done(Report),
+    /// The sender saw a checksum that differs from its own.
+    Desync,
+}
+
+/// The latest frame that the sender has confirmed. Its running hash covers every frame before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Report {
+    pub frame: u32,
+    history: [u8; 8],
+}
+
+impl Report {
+    pub fn of(confirmed: &Simulation) -> Self {
+        Self { frame: confirmed.frame(), history: confirmed.history().0.to_le_bytes() }
+    }
+}
+
+/// GGRS's share of a packet. Its frames count from the start of the epoch.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Traffic {
+    /// How many of the receiver's inputs the sender has.
+    pub received: u32,
+    pub inputs: Option<InputRun>,
+}
+
+/// All inputs not yet acknowledged, in GGRS's own encoding.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct InputRun {
+    pub first: u32,
+    pub bytes: Vec<u8>,
+}
+
+/// Why a packet was dropped. The session goes on without it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PacketError {
+    /// The bytes are no packet.
+    #[error("a malformed packet: {0}")]
+    Malformed(#[from] DecodeError),
+    /// It holds something that no honest peer sends.
+    #[error("a packet with {0}")]
+    Impossible(&'static str),
+    /// It holds an input that is not of this game.
+    #[error("a packet with {0}")]
+    Input(#[from] InputError),
+}

@@ -1,0 +1,38 @@
+use serde::{Deserialize, Serialize};
+
+/// The most peers in a match.
+pub const PEER_LIMIT: u8 = 8;
+
+/// A set of peers, a bit each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Peers(u8);
+
+impl Peers {
+    pub fn first(count: u8) -> Self {
+        Self(((1_u16 << count) - 1) as u8)
+    }
+
+    pub fn only(peer: u8) -> Self {
+        Self(1_u8.checked_shl(peer.into()).unwrap_or(0))
+    }
+
+    pub fn contains(self, peer: u8) -> bool {
+        self.0 & Self::only(peer).0 != 0
+    }
+
+    pub fn count(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = u8> {
+        (0..PEER_LIMIT).filter(move |&peer| self.contains(peer))
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}

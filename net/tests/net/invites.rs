@@ -1,0 +1,48 @@
+use bitstep_net::{IceServer, Invite};
+
+const CLEAN: &str = "http://example.org:7465/r/0123456789abcdefghijklmn";
+
+#[test]
+fn an_invite_works_however_it_is_pasted() {
+    for pasted in [
+        format!("\u{feff} {CLEAN}\r\n"),
+        format!("<{CLEAN}>."),
+        format!("“{CLEAN}/”"),
+        format!("{CLEAN}?utm_source=chat#top"),
+        CLEAN.to_uppercase(),
+        CLEAN.replace("http://", ""),
+        CLEAN.replace("9a", "9\n  a"),
+    ] {
+        assert_eq!(pasted.parse::<Invite>().unwrap().to_string(), CLEAN, "{pasted:?}");
+    }
+}
+
+#[test]
+fn a_broken_invite_says_what_is_wrong() {
+    for (text, cause) in [
+        ("hello", "no room code"),
+        (&CLEAN[..CLEAN.len() - 2], "cut short or mistyped"),
+        ("ftp://example.org/r/x", "starts with ftp://"),
+        ("", "empty host"),
+    ] {
+        let error = text.parse::<Invite>().unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn new_invites_have_long_codes_that_differ_throughout() {
+    let new = || Invite::random("https://example.org/play/".parse().unwrap()).unwrap().to_string();
+    let [a, b] =
+        [new(), new()].map(|it| it.strip_prefix("https://example.org/play/r/").unwrap().to_owned());
+    assert_eq!(a.len(), 24);
+    assert!(a.bytes().zip(b.bytes()).filter(|(a, b)| a != b).count() > 12);
+}
+
+#[test]
+fn a_turn_server_needs_its_login() {
+    assert!("stun:example.org:3478".parse::<IceServer>().is_ok());
+    assert!("turn:me:secret@example.org:3478".parse::<IceServer>().is_ok());
+    assert!("turn:example.org:3478".parse::<IceServer>().is_err());
+    assert!("example.org".parse::<IceServer>().is_err());
+}

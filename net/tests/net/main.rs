@@ -1,0 +1,9 @@
+//! Sessions on a simulated network with a virtual clock, and rooms on a real server on loopback.
+
+mod bad_packets;
+mod departures;
+mod in_step;
+mod invites;
+mod network;
+mod rooms;
+mod sync_test;
