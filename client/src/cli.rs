@@ -1,0 +1,178 @@
+//! The commands and their flags. Outside scripts rely on these names.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+
+use bitstep_arena::Seat;
+use bitstep_net::{IceServer, Invite, LinkChoice, LinkOptions, ServerUrl};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// Deterministic multiplayer games: play a friend online, and compare the replays
+#[derive(Parser)]
+#[command(name = "bitstep", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// Print only JSON objects, one a line; the last is the result
+    #[arg(long, global = true, display_order = 100)]
+    pub json: bool,
+    /// Log what the network does, to standard error
+    #[arg(long, short, global = true, display_order = 101)]
+    pub verbose: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play a match on this machine (the default)
+    Play(Play),
+    /// Open a room, and print the invite for a friend
+    Host(Host),
+    /// Take a seat in a friend's room
+    Join(Join),
+    /// Run the room server alone
+    Serve(Address),
+    /// Look into recorded matches
+    #[command(subcommand)]
+    Replay(Replay),
+}
+
+#[derive(Args, Default)]
+pub struct Play {
+    /// The game to play [default: the program's first]
+    pub game: Option<String>,
+    /// Who fills the next seat: human, ai, ai:NAME, idle, or remote for a guest
+    #[arg(long = "seat", value_name = "SEAT")]
+    pub seats: Vec<Seat>,
+    /// The source of all chance [default: random]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// A TOML file that changes the game's numbers
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Stop after this many frames
+    #[arg(long, value_name = "N")]
+    pub frames: Option<u32>,
+    #[command(flatten)]
+    pub here: Here,
+}
+
+#[derive(Args)]
+pub struct Host {
+    #[command(flatten)]
+    pub play: Play,
+    /// Open the room on this server, instead of running one
+    #[arg(long, value_name = "URL", conflicts_with = "listen")]
+    pub server: Option<ServerUrl>,
+    #[command(flatten)]
+    pub address: Address,
+    #[command(flatten)]
+    pub links: Links,
+}
+
+#[derive(Args)]
+pub struct Join {
+    /// The link that the host's program printed
+    pub invite: Invite,
+    /// Who plays here: human, ai, ai:NAME or idle
+    #[arg(long)]
+    pub seat: Option<Seat>,
+    /// Accepted so that both sides can use the same flags; the host's value holds
+    #[arg(long, value_name = "N", hide = true)]
+    pub seed: Option<u64>,
+    #[arg(long, value_name = "FILE", hide = true)]
+    pub config: Option<PathBuf>,
+    #[arg(long, value_name = "N", hide = true)]
+    pub frames: Option<u32>,
+    #[command(flatten)]
+    pub here: Here,
+    #[command(flatten)]
+    pub links: Links,
+}
+
+// The flags that concern only this machine's side of a match.
+#[derive(Args, Default)]
+pub struct Here {
+    /// Your name, on the scoreboard and in the replay
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Open no window; a local match runs as fast as it can
+    #[arg(long)]
+    pub headless: bool,
+    /// Save the replay here [default with a window: in your data folder]
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Let --record replace a file
+    #[arg(long, requires = "record")]
+    pub overwrite: bool,
+    /// Save no replay
+    #[arg(long, conflicts_with = "record")]
+    pub no_record: bool,
+}
+
+#[derive(Args)]
+pub struct Address {
+    /// Where the server listens; port 0 picks a free one [default: 0.0.0.0:7465]
+    #[arg(long, value_name = "ADDR", value_parser = socket_address)]
+    pub listen: Option<SocketAddr>,
+    /// The server's address as guests reach it, through a proxy or a forwarded port
+    #[arg(long, value_name = "URL")]
+    pub public_url: Option<ServerUrl>,
+}
+
+#[derive(Args)]
+pub struct Links {
+    /// How packets travel
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    link: Link,
+    /// stun:HOST:PORT or turn:USER:PASSWORD@HOST:PORT [default: none]
+    #[arg(long = "ice-server", value_name = "URL")]
+    ice_servers: Vec<IceServer>,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Link {
+    /// WebRTC where it connects, and otherwise the relay
+    #[default]
+    Auto,
+    /// Only peer to peer
+    Webrtc,
+    /// Only through the room's server
+    Relay,
+}
+
+#[derive(Subcommand)]
+pub enum Replay {
+    /// Say what each file holds
+    Info {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+    /// Play each file again, and check every checksum
+    Verify {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+    /// Find the first frame and field in which two files differ
+    Diff { a: PathBuf, b: PathBuf },
+    /// Print a file as JSON Lines, a frame a line
+    Export { file: PathBuf },
+}
+
+impl Links {
+    pub fn options(self) -> LinkOptions {
+        let mut options = LinkOptions::default();
+        options.ice_servers = self.ice_servers;
+        options.choice = match self.link {
+            Link::Auto => LinkChoice::Auto,
+            Link::Webrtc => LinkChoice::WebRtc,
+            Link::Relay => LinkChoice::Relay,
+        };
+        options
+    }
+}
+
+fn socket_address(text: &str) -> Result<SocketAddr, String> {
+    let advice = |cause: String| format!("{cause}; write HOST:PORT, such as 0.0.0.0:7465");
+    let mut found = text.trim().to_socket_addrs().map_err(|error| advice(error.to_string()))?;
+    found.next().ok_or_else(|| advice("the name has no address".to_owned()))
+}

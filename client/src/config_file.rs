@@ -1,0 +1,79 @@
+//! Reads `--config`: TOML as people save it, into the JSON that games take.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde_json::{Map, Value};
+
+/// In bytes. A start position for each of 4,096 saucers takes under half of it.
+const SIZE_LIMIT: u64 = 1 << 20;
+/// Up to here a float holds every whole number.
+const EXACT_LIMIT: f64 = (1_u64 << 53) as f64;
+
+pub fn read(path: &Path) -> Result<Value> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(SIZE_LIMIT + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= SIZE_LIMIT, "it is over the limit of {SIZE_LIMIT} bytes");
+    parse(str::from_utf8(&bytes).ok().context("it is not UTF-8 text; save it as UTF-8")?)
+}
+
+fn parse(text: &str) -> Result<Value> {
+    let table = text.parse::<toml::Table>().map_err(|error| {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        anyhow!("line {}: {}", before.matches('\n').count() + 1, error.message())
+    })?;
+    to_json("", table.into())
+}
+
+fn to_json(key: &str, value: toml::Value) -> Result<Value> {
+    Ok(match value {
+        toml::Value::Float(number) if !number.is_finite() => {
+            bail!("`{key}`: {number} is not a number that a game can use")
+        }
+        // 7.0 is as good as 7, where a count is wanted.
+        toml::Value::Float(number) if number.fract() == 0.0 && number.abs() < EXACT_LIMIT => {
+            (number as i64).into()
+        }
+        toml::Value::Float(number) => number.into(),
+        toml::Value::Integer(number) => number.into(),
+        toml::Value::Boolean(truth) => truth.into(),
+        toml::Value::String(text) => text.into(),
+        toml::Value::Datetime(date) => date.to_string().into(),
+        toml::Value::Array(items) => {
+            items.into_iter().map(|item| to_json(key, item)).collect::<Result<_>>()?
+        }
+        toml::Value::Table(table) => {
+            let mut object = Map::new();
+            for (key, value) in table {
+                let key = key.trim().to_lowercase();
+                let value = to_json(&key, value)?;
+                ensure!(object.insert(key.clone(), value).is_none(), "`{key}` is given twice");
+            }
+            object.into()
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_config_as_an_editor_saves_it_reads_like_a_clean_one() {
+        let saved = "\u{feff}Goals_To_Win = 3.0 \r\n\r\n  [PUCK]\r\nposition = [ 0, 0.25 ]\r\n";
+        let clean = json!({"goals_to_win": 3, "puck": {"position": [0, 0.25]}});
+        assert_eq!(parse(saved).unwrap(), clean);
+    }
+
+    #[test]
+    fn an_error_names_the_line_or_the_key() {
+        let error = |text| parse(text).unwrap_err().to_string();
+        assert!(error("a = 1\nb = = 2").starts_with("line 2: "));
+        assert!(error("[puck]\nvelocity = [nan, 0]").starts_with("`velocity`: NaN"));
+        assert_eq!(error("fuel = 1\nFuel = 2"), "`fuel` is given twice");
+    }
+}

@@ -1,0 +1,60 @@
+//! The score, and the referee's calls. Both come from final frames, so neither is ever taken back.
+
+use bitstep::view::{Align, Color, Painter, Scene, theme, vec2};
+use bitstep_games::hockey::{Call, FRAME_RATE, Hockey};
+
+use super::layout::{Board, Layout};
+
+/// For how many frames a foul or the first serve is announced.
+const CALL_FRAMES: u32 = 90;
+/// How many seconds before a foul the count shows.
+const COUNTDOWN: u32 = 3;
+
+pub fn draw(painter: &Painter, layout: &Layout, scene: &Scene<Hockey>) {
+    let unit = layout.unit();
+    let write = |text: &str, at, size: f32, room: f32, colour| {
+        painter.text(text, at, painter.size_to_fit(text, size * unit, room), Align::Centre, colour);
+    };
+    let goal = format!("first to {}", scene.game.config().goals_to_win);
+    for (seat, (name, score)) in (0..).zip(scene.stage.names.iter().zip(scene.settled.score)) {
+        let (end, colour, score) = (layout.end_of(seat), theme::seat(seat), score.to_string());
+        match layout.board {
+            Board::Beside(board) => {
+                let at = |units: f32| board.center() + vec2(0.0, end * units * unit);
+                write(&score, at(12.0), 18.0, board.w * 0.9, colour);
+                write(name, at(24.0), 4.2, board.w * 0.9, theme::TEXT);
+            }
+            Board::Above(board) => {
+                let at = |share: f32| board.center() + vec2(-end * share * board.w, unit);
+                write(&score, at(0.08), 9.0, board.w * 0.14, colour);
+                write(name, at(0.32), 3.6, board.w * 0.3, theme::TEXT);
+            }
+        }
+    }
+    if let Board::Beside(board) = layout.board {
+        write(&goal, board.center(), 2.6, board.w * 0.9, theme::QUIET);
+    }
+    if let Some((text, seat, colour)) = call(scene) {
+        let at = layout.surface.center() + vec2(0.0, layout.end_of(seat) * 12.5 * unit);
+        write(&text, at, 5.5, layout.surface.w * 0.85, theme::mix(colour, theme::BACKGROUND, 0.2));
+    }
+}
+
+/// What to announce, in whose half, and in what colour.
+fn call(scene: &Scene<Hockey>) -> Option<(String, u8, Color)> {
+    let state = scene.settled;
+    let (side, other) = (state.side, 1 - state.side.min(1));
+    let frames_left = scene.game.config().foul_frames.saturating_sub(state.side_frames);
+    let seconds_left = frames_left.div_ceil(FRAME_RATE as u32);
+    let is_fresh = state.side_frames < CALL_FRAMES;
+    let (text, seat) = match state.call {
+        Call::Goal if state.pause > 0 => ("GOAL".to_owned(), other),
+        Call::Foul if is_fresh => ("Foul: too slow".to_owned(), other),
+        Call::Start if is_fresh && scene.stage.human == Some(side) => {
+            ("Your serve".to_owned(), side)
+        }
+        _ if seconds_left <= COUNTDOWN => (format!("Foul in {seconds_left}"), side),
+        _ => return None,
+    };
+    Some((text, seat, theme::seat(seat)))
+}

@@ -1,0 +1,21 @@
+//! Ctrl-C and `kill` ask a match to stop, so that peers are told and the replay is closed.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+static ASKED: AtomicBool = AtomicBool::new(false);
+
+/// The shell's status for a program that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
+
+/// From now on the first signal only sets [`is_asked`]; a second ends the program at once.
+pub fn catch() -> Result<(), ctrlc::Error> {
+    ctrlc::set_handler(|| {
+        if ASKED.swap(true, Ordering::Relaxed) {
+            std::process::exit(INTERRUPTED);
+        }
+    })
+}
+
+pub fn is_asked() -> bool {
+    ASKED.load(Ordering::Relaxed)
+}

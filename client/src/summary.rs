@@ -1,0 +1,72 @@
+//! The result of a match, as every command gives it.
+
+use bitstep_core::{Checksum, Fixed, Setup, Simulation};
+use serde::Serialize;
+use serde_json::Value;
+
+#[derive(Clone, Serialize)]
+pub struct Summary {
+    pub game: String,
+    pub seed: u64,
+    pub frames: u32,
+    pub checksum: Checksum,
+    scores: Vec<Value>,
+    pub winner: Option<u8>,
+    pub finished: bool,
+    pub names: Vec<String>,
+}
+
+impl Summary {
+    pub fn new(setup: &Setup, names: &[String], last: &Simulation) -> Self {
+        let standing = last.standing();
+        let name = |seat| names.get(seat).cloned().unwrap_or_else(|| format!("seat {seat}"));
+        Self {
+            game: setup.game.clone(),
+            seed: setup.seed,
+            frames: last.frame(),
+            checksum: last.checksum(),
+            scores: standing.scores.iter().copied().map(score_json).collect(),
+            winner: standing.winner(),
+            finished: standing.finished,
+            names: (0..usize::from(last.seats())).map(name).collect(),
+        }
+    }
+
+    /// A seat's name, with its number if another seat has the same.
+    fn label(&self, seat: usize) -> String {
+        let name = &self.names[seat];
+        let is_shared = self.names.iter().filter(|other| *other == name).count() > 1;
+        if is_shared { format!("{name} (seat {seat})") } else { name.clone() }
+    }
+
+    /// Such as `Host 7, Guest 3`.
+    pub fn score_line(&self) -> String {
+        let entry = |(seat, score): (usize, &Value)| match score.as_i64() {
+            Some(whole) => format!("{} {whole}", self.label(seat)),
+            None => format!("{} {:.2}", self.label(seat), score.as_f64().unwrap_or_default()),
+        };
+        self.scores.iter().enumerate().map(entry).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn verdict(&self) -> String {
+        match (self.finished, self.winner) {
+            (true, Some(seat)) => format!("{} wins", self.label(seat.into())),
+            (true, None) => "A draw".to_owned(),
+            (false, _) => "Not finished".to_owned(),
+        }
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let Self { game, seed, frames, checksum, .. } = self;
+        vec![
+            format!("{}: {}", self.verdict(), self.score_line()),
+            format!("{game}, seed {seed}, {frames} frames, checksum {checksum}"),
+        ]
+    }
+}
+
+/// Goals are counted in whole numbers, and should read as such.
+fn score_json(score: Fixed) -> Value {
+    let whole = score.round();
+    if Fixed::ratio(whole, 1) == score { whole.into() } else { serde_json::json!(score) }
+}

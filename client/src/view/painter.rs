@@ -1,0 +1,123 @@
+use macroquad::models::{Mesh, Vertex, draw_mesh};
+use macroquad::text::{Font, TextParams, draw_text_ex, load_ttf_font_from_bytes, measure_text};
+use macroquad::window::screen_dpi_scale;
+
+use super::{Color, Outline, Vec2};
+
+const FONT: &[u8] = include_bytes!("../../assets/Inter-SemiBold.otf");
+/// The height of the font's capitals, as a share of its size.
+const CAPITAL_HEIGHT: f32 = 0.727;
+/// Each size of text is drawn afresh and kept, so a resized window must not ask for hundreds.
+const SIZES_AN_OCTAVE: f32 = 8.0;
+const LARGEST_TEXT: f32 = 256.0;
+
+/// Draws shapes and text with smooth edges, at any size and display scale.
+///
+/// Edges fade over one pixel, so they need no multisampling.
+pub struct Painter {
+    font: Font,
+}
+
+/// Which part of a text stands at its position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Align {
+    /// Its start.
+    Left,
+    /// Its middle.
+    Centre,
+    /// Its end.
+    Right,
+}
+
+impl Painter {
+    pub(crate) fn new() -> Self {
+        Self { font: load_ttf_font_from_bytes(FONT).expect("the font is built in") }
+    }
+
+    /// Fills a convex shape.
+    pub fn fill(&self, outline: &Outline, colour: Color) {
+        self.shade(outline, colour, colour);
+    }
+
+    /// Fills a convex shape, from one colour in the middle to another at the edge.
+    pub fn shade(&self, outline: &Outline, middle: Color, edge: Color) {
+        let half = half_pixel();
+        draw_bands(outline, &[(-half, edge), (half, edge.with_alpha(0.0))], Some(middle));
+    }
+
+    /// Draws a line along an outline.
+    pub fn stroke(&self, outline: &Outline, width: f32, colour: Color) {
+        let half = half_pixel();
+        // A line thinner than a pixel is drawn paler instead.
+        let solid = colour.with_alpha(colour.a * (width / 2.0 / half).min(1.0));
+        let (core, clear) = ((width / 2.0 - half).max(0.0), colour.with_alpha(0.0));
+        let rim = core + 2.0 * half;
+        draw_bands(outline, &[(-rim, clear), (-core, solid), (core, solid), (rim, clear)], None);
+    }
+
+    /// Draws a light or a shadow that fades over `reach`: outward, or inward if that is negative.
+    pub fn glow(&self, outline: &Outline, reach: f32, colour: Color) {
+        let fading =
+            |share: f32| (reach * share, colour.with_alpha(colour.a * (1.0 - share).powi(2)));
+        draw_bands(outline, &[0.0, 0.3, 0.6, 1.0].map(fading), None);
+    }
+
+    /// Writes one line, with the middle of its capitals at the height of `at`.
+    pub fn text(&self, text: &str, at: Vec2, size: f32, align: Align, colour: Color) {
+        let font_size = font_size(size);
+        let start = match align {
+            Align::Left => at.x,
+            Align::Centre => at.x - self.width(text, size) / 2.0,
+            Align::Right => at.x - self.width(text, size),
+        };
+        let baseline = at.y + f32::from(font_size) * CAPITAL_HEIGHT / 2.0;
+        let params =
+            TextParams { font: Some(&self.font), font_size, color: colour, ..Default::default() };
+        draw_text_ex(text, start.round(), baseline.round(), params);
+    }
+
+    /// How wide a line of text is.
+    pub fn width(&self, text: &str, size: f32) -> f32 {
+        measure_text(text, Some(&self.font), font_size(size), 1.0).width
+    }
+
+    /// `size`, or less if the text would then be wider than `width`.
+    pub fn size_to_fit(&self, text: &str, size: f32, width: f32) -> f32 {
+        let drawn = f32::from(font_size(size));
+        size.min(drawn * width / self.width(text, size).max(1.0))
+    }
+}
+
+fn font_size(size: f32) -> u16 {
+    let octaves = size.clamp(1.0, LARGEST_TEXT).log2();
+    ((octaves * SIZES_AN_OCTAVE).floor() / SIZES_AN_OCTAVE).exp2().round() as u16
+}
+
+fn half_pixel() -> f32 {
+    0.5 / screen_dpi_scale()
+}
+
+/// Joins copies of an outline, each grown by its own distance and in its own colour. With a
+/// `middle` colour, the first copy is filled too.
+fn draw_bands(outline: &Outline, copies: &[(f32, Color)], middle: Option<Color>) {
+    let vertex = |at: Vec2, colour| Vertex::new(at.x, at.y, 0.0, 0.0, 0.0, colour);
+    let mut mesh = Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None };
+    for &(point, outward) in &outline.points {
+        let copy = |&(distance, colour): &(f32, Color)| vertex(point + outward * distance, colour);
+        mesh.vertices.extend(copies.iter().map(copy));
+    }
+    let (count, depth) = (outline.points.len() as u16, copies.len() as u16);
+    let sides = if outline.is_closed { count } else { count.saturating_sub(1) };
+    for side in 0..sides {
+        let (from, to) = (side * depth, (side + 1) % count * depth);
+        for (a, b) in (0..depth - 1).map(|band| (from + band, to + band)) {
+            mesh.indices.extend([a, b, a + 1, b, b + 1, a + 1]);
+        }
+        if middle.is_some() {
+            mesh.indices.extend([from, to, count * depth]);
+        }
+    }
+    let centre = outline.points.iter().map(|(point, _)| *point).sum::<Vec2>() / f32::from(count);
+    mesh.vertices.extend(middle.map(|colour| vertex(centre, colour)));
+    draw_mesh(&mesh);
+}
