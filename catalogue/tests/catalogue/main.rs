@@ -1,0 +1,4 @@
+//! Our games, through the parts of the framework that know none of them.
+
+mod pinned_matches;
+mod replay_size;

@@ -1,0 +1,49 @@
+//! A peer that quits or dies ends the match with a message and a valid replay.
+
+use serde_json::Value;
+
+use crate::rig::{Finished, Machine, Need, tests};
+
+tests! {
+    [Need::Unix] =>
+        a_guest_that_quits_forfeits,
+        a_guest_that_is_killed_breaks_the_match_off,
+        a_host_that_is_killed_breaks_the_match_off;
+}
+
+/// Signals the peer in a seat in mid-match. Gives what the other printed, and its verified replay.
+fn lose(seat: usize, signal: &str) -> (Finished, Value) {
+    let machines = [Machine::here(), Machine::here()];
+    let flags = "--headless --link relay --record match.bsr";
+    let mut host = machines[0].start(&format!("host --listen 127.0.0.1:0 --name Left {flags}"));
+    let guest = machines[1].start(&format!("join {} --name Right {flags}", host.first("invite")));
+    machines[seat].wait_for_frames("match.bsr", 120);
+
+    let [leaver, stayer] = if seat == 0 { [host, guest] } else { [guest, host] };
+    leaver.signal(signal);
+    let stayer = stayer.finish();
+    leaver.finish();
+    let left = machines[seat].run("replay verify match.bsr").result(0);
+    assert!(left["frames"].as_u64().unwrap() >= 120 && left["finished"] == false, "{left}");
+    let replay = machines[1 - seat].run("replay verify match.bsr").result(0);
+    assert_eq!(stayer.result(1)["checksum"], replay["checksum"]);
+    (stayer, replay)
+}
+
+fn a_guest_that_quits_forfeits() {
+    let (host, replay) = lose(1, "INT");
+    host.assert_says("Right left the match");
+    assert_eq!((&replay["finished"], &replay["winner"]), (&true.into(), &0.into()));
+}
+
+fn a_guest_that_is_killed_breaks_the_match_off() {
+    let (host, replay) = lose(1, "KILL");
+    host.assert_says("The connection to Right was lost");
+    assert_eq!(replay["ending"]["reason"], "broken_off");
+}
+
+fn a_host_that_is_killed_breaks_the_match_off() {
+    let (guest, replay) = lose(0, "KILL");
+    guest.assert_says("The connection to Left was lost");
+    assert_eq!(replay["ending"]["reason"], "broken_off");
+}

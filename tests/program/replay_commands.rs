@@ -1,0 +1,84 @@
+//! `replay info`, `verify`, `diff` and `export` on matches that the program has played.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::rig::{Machine, tests};
+
+tests! {
+    [] =>
+        a_replay_gives_the_result_of_its_match,
+        export_prints_every_frame,
+        diff_names_the_cause_and_the_frame,
+        a_cut_file_verifies_up_to_the_cut,
+        a_damaged_file_fails;
+}
+
+fn record(machine: &Machine, name: &str, flags: &str) -> Value {
+    machine.run(&format!("play --headless --record {name} {flags}")).result(0)
+}
+
+fn a_replay_gives_the_result_of_its_match() {
+    let machine = Machine::here();
+    let played = record(&machine, "a.bsr", "--seed 1");
+    let winner = played["winner"].as_u64().unwrap() as usize;
+    assert_eq!((&played["scores"][winner], &played["faults"]), (&json!(7), &json!([])));
+    for command in ["info", "verify"] {
+        let replayed = machine.run(&format!("replay {command} a.bsr")).result(0);
+        for key in ["game", "seed", "frames", "checksum", "scores", "winner", "finished"] {
+            assert_eq!(replayed.get(key).unwrap(), &played[key]);
+        }
+    }
+}
+
+fn export_prints_every_frame() {
+    let machine = Machine::here();
+    let played = record(&machine, "a.bsr", "--seed 1 --frames 90 --seat ai --seat idle");
+    let frames = machine.run("replay export a.bsr").objects();
+    assert_eq!((frames.len(), &frames[0]["inputs"]), (91, &json!([])));
+    assert_eq!((&frames[90]["frame"], &frames[90]["checksum"]), (&json!(90), &played["checksum"]));
+    assert_eq!(frames[90]["inputs"][1], json!({"target": null}));
+    assert!(frames[90]["state"]["puck"]["position"][1].is_number());
+}
+
+fn diff_names_the_cause_and_the_frame() {
+    let machine = Machine::here();
+    record(&machine, "a.bsr", "--seed 1 --frames 300");
+    for (flags, cause, frame) in [
+        ("--seed 2 --frames 300", "setup", 0),
+        ("--seed 1 --frames 300 --seat ai --seat idle", "input", 1),
+        ("--seed 1 --frames 200", "length", 201),
+    ] {
+        record(&machine, "b.bsr", &format!("{flags} --overwrite"));
+        let difference = machine.run("replay diff a.bsr b.bsr").result(1);
+        assert_eq!((&difference["cause"], &difference["frame"]), (&json!(cause), &json!(frame)));
+    }
+    record(&machine, "b.bsr", "--seed 1 --frames 300 --name Other --overwrite");
+    assert_eq!(machine.run("replay diff a.bsr b.bsr").result(0)["identical"], true);
+}
+
+fn changed(change: impl FnOnce(&mut Vec<u8>)) -> Machine {
+    let machine = Machine::here();
+    record(&machine, "a.bsr", "--seed 1 --frames 900");
+    let mut bytes = fs::read(machine.path("a.bsr")).unwrap();
+    change(&mut bytes);
+    machine.write("a.bsr", bytes);
+    machine
+}
+
+fn a_cut_file_verifies_up_to_the_cut() {
+    let verified = changed(|bytes| bytes.truncate(bytes.len() / 2)).run("replay verify a.bsr");
+    verified.assert_says("cut short");
+    let result = verified.result(0);
+    assert!((60..900).contains(&result["frames"].as_u64().unwrap()) && result["finished"] == false);
+}
+
+fn a_damaged_file_fails() {
+    let machine = changed(|bytes| {
+        let middle = bytes.len() / 2;
+        bytes[middle] ^= 4;
+    });
+    let result = machine.run("replay verify a.bsr").result(1);
+    assert!((60..900).contains(&result["frame"].as_u64().unwrap()), "{result}");
+}

@@ -1,0 +1,32 @@
+//! An X server of the test's own, with a mouse and a keyboard.
+
+use std::process::Command;
+
+use super::{Process, run_tool};
+
+pub struct Display {
+    pub name: String,
+    server: Process,
+}
+
+impl Display {
+    /// The screen is as large as the program's window, which opens in its corner.
+    pub fn new() -> Self {
+        let flags = "-displayfd 1 -screen 0 960x720x24 -nolisten tcp -noreset";
+        let mut server = Process::start(Command::new("Xvfb").args(flags.split(' ')));
+        Self { name: format!(":{}", server.line(0)), server }
+    }
+
+    /// Runs an xdotool command, such as `mousemove 10 20` or `key r`.
+    pub fn act(&self, words: &str) {
+        run_tool(Command::new("xdotool").env("DISPLAY", &self.name).args(words.split(' ')));
+    }
+}
+
+impl Drop for Display {
+    /// Asked to end, it takes its socket away; killed, it would not.
+    fn drop(&mut self) {
+        self.server.signal("TERM");
+        self.server.wait();
+    }
+}

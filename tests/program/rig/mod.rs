@@ -1,0 +1,14 @@
+//! What the tests are made of.
+
+mod display;
+mod machine;
+mod needs;
+mod network;
+mod process;
+
+pub use display::Display;
+pub use machine::Machine;
+pub(crate) use needs::tests;
+pub use needs::{Need, trial};
+pub use network::Network;
+pub use process::{Finished, Process, run_tool, wait_until};

@@ -1,0 +1,53 @@
+//! What a test needs of the machine, and what happens without it.
+
+use std::process::Command;
+
+use libtest_mimic::Trial;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Need {
+    Unix,
+    Namespaces,
+    Xvfb,
+}
+
+impl Need {
+    fn is_met(self) -> bool {
+        let probe = match self {
+            Self::Unix => "true",
+            Self::Namespaces => {
+                "unshare -Urn sh -c 'ip link add type veth && nft add table inet t'"
+            }
+            Self::Xvfb => "command -v Xvfb && command -v xdotool",
+        };
+        let outcome = Command::new("sh").args(["-c", probe]).output();
+        cfg!(unix) && outcome.is_ok_and(|output| output.status.success())
+    }
+}
+
+pub fn trial(name: &str, needs: &[Need], test: fn()) -> Trial {
+    let must_run = cfg!(target_os = "linux") && std::env::var_os("CI").is_some();
+    let unmet = needs.iter().find(|need| !must_run && !need.is_met());
+    let trial = Trial::test(name.trim_start_matches("program::"), move || {
+        test();
+        Ok(())
+    });
+    match unmet {
+        Some(need) => trial.with_kind(format!("skipped: needs {need:?}")).with_ignored_flag(true),
+        None => trial,
+    }
+}
+
+/// Lists a file's tests: `tests![NEEDS => test, test; NEEDS => test]`.
+macro_rules! tests {
+    ($($needs:expr => $($test:ident),+);+ $(;)?) => {
+        pub fn tests() -> Vec<libtest_mimic::Trial> {
+            vec![$($($crate::rig::trial(
+                concat!(module_path!(), "::", stringify!($test)),
+                &$needs,
+                $test,
+            )),+),+]
+        }
+    };
+}
+pub(crate) use tests;
