@@ -6,7 +6,7 @@
 //! let rules = bitstep_toy::rules::<1>();
 //! let setup = rules.setup(&serde_json::json!({"seats": 2, "frames": 30}), 7)?;
 //! let ai = "ai".parse::<Seat>()?.player(&rules, 0, setup.seed)?.expect("an AI plays by itself");
-//! let mut players = [ai, Box::new(bitstep_core::Idle)];
+//! let mut players = [ai, Box::new(bitstep_core::Idle(1))];
 //!
 //! let mut game = LocalMatch::new(rules.start(&setup)?, None);
 //! while game.step(|seat, state, due| players[usize::from(seat)].input(state, due))? {}

@@ -53,7 +53,7 @@ impl LocalMatch {
             let input = if asked {
                 ask(seat, &self.current, due)
             } else {
-                Some(self.current.neutral_input())
+                Some(self.current.neutral_input(seat))
             };
             if input.is_none() {
                 return Ok(false);
@@ -96,7 +96,7 @@ mod tests {
 
     fn frames_at(game: &mut LocalMatch, millis: u64) -> u32 {
         let now = Duration::from_millis(millis);
-        while game.step_if_due(now, |_, state, _| Some(state.neutral_input())).unwrap() {}
+        while game.step_if_due(now, |seat, state, _| Some(state.neutral_input(seat))).unwrap() {}
         game.current().frame()
     }
 
@@ -114,7 +114,7 @@ mod tests {
         let mut asked = Vec::new();
         let mut ask = |seat, state: &Simulation, _| {
             asked.push(seat);
-            (seat < 2).then(|| state.neutral_input())
+            (seat < 2).then(|| state.neutral_input(seat))
         };
         while game.step(&mut ask).unwrap() {}
         assert_eq!((asked, game.current().frame()), (vec![0, 1, 2], 2));

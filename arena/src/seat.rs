@@ -32,7 +32,7 @@ impl Seat {
     ) -> Result<Option<Box<dyn Player>>, UnknownAi> {
         match self {
             Self::Ai(name) => rules.ai(name.as_deref(), seat, match_seed).map(Some),
-            Self::Idle => Ok(Some(Box::new(Idle))),
+            Self::Idle => Ok(Some(Box::new(Idle(seat)))),
             Self::Human | Self::Remote => Ok(None),
         }
     }

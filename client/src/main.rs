@@ -3,5 +3,8 @@
 mod games;
 
 fn main() -> std::process::ExitCode {
-    bitstep::Program::new(bitstep_catalogue::games()).with_view(games::HockeyView::new).run()
+    bitstep::Program::new(bitstep_catalogue::games())
+        .with_view(games::HockeyView::new)
+        .with_view(games::SaucersView::new)
+        .run()
 }

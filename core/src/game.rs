@@ -22,7 +22,7 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// All that changes, the [`Rng`](crate::Rng) included.
     type State: Clone + Serialize + DeserializeOwned + Send + Sync + 'static;
     /// What one seat does in one frame. Integers only (see [`Quantised`](crate::Quantised)); the
-    /// default is the neutral input, and [`step`](Self::step) must cope with any value.
+    /// default does nothing, and [`step`](Self::step) must cope with any value.
     type Input: Clone + Default + Serialize + DeserializeOwned + Send + Sync + 'static;
     /// Something that happened in a step, for sound and effects.
     type Event: Clone + Send + Sync + 'static;
@@ -54,6 +54,11 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// The seat whose turn it is; the others give the neutral input. `None` asks every seat.
     fn to_move(&self, _state: &Self::State) -> Option<u8> {
         None
+    }
+
+    /// The input with which a seat does nothing.
+    fn neutral(&self, _seat: u8) -> Self::Input {
+        Self::Input::default()
     }
 
     /// A guess at an input that is late. `recent` holds that seat's last few, newest last, and is

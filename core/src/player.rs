@@ -10,13 +10,13 @@ pub trait Player: Send {
     fn input(&mut self, simulation: &Simulation, due: Duration) -> Option<PackedInput>;
 }
 
-/// A player that always gives the neutral input.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Idle;
+/// A player that always gives the neutral input of this seat.
+#[derive(Clone, Copy, Debug)]
+pub struct Idle(pub u8);
 
 impl Player for Idle {
     fn input(&mut self, simulation: &Simulation, _due: Duration) -> Option<PackedInput> {
-        Some(simulation.neutral_input())
+        Some(simulation.neutral_input(self.0))
     }
 }
 
@@ -25,9 +25,8 @@ pub(crate) struct ControllerPlayer<G, C>(pub C, pub PhantomData<G>);
 
 impl<G: Game, C: Controller<G>> Player for ControllerPlayer<G, C> {
     fn input(&mut self, simulation: &Simulation, _due: Duration) -> Option<PackedInput> {
-        Some(match simulation.typed::<G>() {
-            Some((game, state)) => PackedInput::new(&self.0.input(game, state)),
-            None => simulation.neutral_input(),
-        })
+        let (game, state) =
+            simulation.typed::<G>().expect("an AI is given a match of its own rules");
+        Some(PackedInput::new(&self.0.input(game, state)))
     }
 }

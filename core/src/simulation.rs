@@ -143,12 +143,12 @@ impl Simulation {
         self.game.input_limit()
     }
 
-    /// The input that does nothing.
-    pub fn neutral_input(&self) -> PackedInput {
-        self.predict(&[], 0)
+    /// [`Game::neutral`].
+    pub fn neutral_input(&self, seat: u8) -> PackedInput {
+        self.game.neutral(seat)
     }
 
-    /// [`Game::predict`]; the neutral input if there is nothing to go by.
+    /// [`Game::predict`]; the default input if there is nothing to go by.
     pub fn predict(&self, recent: &[PackedInput], ahead: u32) -> PackedInput {
         self.game.predict(recent, ahead)
     }
@@ -211,6 +211,7 @@ trait AnyGame: Any + Send + Sync {
     fn standing(&self) -> Standing;
     fn to_move(&self) -> Option<u8>;
     fn input_limit(&self) -> usize;
+    fn neutral(&self, seat: u8) -> PackedInput;
     fn predict(&self, recent: &[PackedInput], ahead: u32) -> PackedInput;
     fn check_input(&self, input: &PackedInput) -> Result<(), InputError>;
     fn append_state(&self, bytes: &mut Vec<u8>);
@@ -269,6 +270,10 @@ impl<G: Game> AnyGame for Typed<G> {
 
     fn input_limit(&self) -> usize {
         self.game.input_limit()
+    }
+
+    fn neutral(&self, seat: u8) -> PackedInput {
+        PackedInput::new(&self.game.neutral(seat))
     }
 
     fn predict(&self, recent: &[PackedInput], ahead: u32) -> PackedInput {

@@ -15,3 +15,4 @@
 #![deny(clippy::float_arithmetic)]
 
 pub mod hockey;
+pub mod saucers;

@@ -12,7 +12,7 @@
 //! let mut live = rules.start(&setup)?;
 //!
 //! let mut recorder = Recorder::new(Vec::new(), &Header::new(setup), &live)?;
-//! live.step(&[Some(live.neutral_input()), None])?;
+//! live.step(&[Some(live.neutral_input(0)), None])?;
 //! recorder.record(&live)?;
 //! let file = recorder.finish(&Ending::new(Reason::Finished))?;
 //!

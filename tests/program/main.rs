@@ -9,6 +9,7 @@ mod departures;
 mod networks;
 mod replay_commands;
 mod rig;
+mod saucers;
 mod window;
 
 use libtest_mimic::Arguments;
@@ -19,6 +20,7 @@ fn main() -> std::process::ExitCode {
         departures::tests(),
         networks::tests(),
         replay_commands::tests(),
+        saucers::tests(),
         window::tests(),
     ];
     libtest_mimic::run(&Arguments::from_args(), suites.into_iter().flatten().collect()).exit_code()

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use macroquad::input::utils::repeat_all_miniquad_input;
-use macroquad::input::{get_keys_down, get_keys_pressed};
+use macroquad::input::{get_keys_down, get_keys_pressed, is_mouse_button_down};
 use macroquad::miniquad::EventHandler;
 use macroquad::window::screen_dpi_scale;
 
@@ -17,6 +17,7 @@ pub struct Controls {
     pub(crate) moment: Duration,
     held: HashSet<KeyCode>,
     pressed: HashSet<KeyCode>,
+    buttons: HashSet<MouseButton>,
     events: Events,
 }
 
@@ -45,6 +46,18 @@ impl Controls {
         self.pressed.contains(&key)
     }
 
+    /// The way that the arrow keys, or W, A, S and D, point on the screen.
+    pub fn arrows(&self) -> Vec2 {
+        use KeyCode::{A, D, Down, Left, Right, S, Up, W};
+        let held = |keys: [KeyCode; 2]| f32::from(keys.iter().any(|key| self.is_held(*key)));
+        vec2(held([Right, D]) - held([Left, A]), held([Down, S]) - held([Up, W]))
+    }
+
+    /// Whether a button is down.
+    pub fn is_down(&self, button: MouseButton) -> bool {
+        self.buttons.contains(&button)
+    }
+
     /// Where a button has gone down since the last drawn frame.
     pub fn click(&self, button: MouseButton) -> Option<Vec2> {
         self.events.clicks.iter().rfind(|(clicked, _)| *clicked == button).map(|(_, at)| *at)
@@ -61,6 +74,8 @@ impl Controls {
         self.events = Events::default();
         repeat_all_miniquad_input(&mut self.events, subscriber);
         self.pointer.poll(now, &self.events.reports);
+        let buttons = [MouseButton::Left, MouseButton::Middle, MouseButton::Right];
+        self.buttons = buttons.into_iter().filter(|it| is_mouse_button_down(*it)).collect();
         (self.held, self.pressed, self.moment) = (get_keys_down(), get_keys_pressed(), now);
     }
 

@@ -76,7 +76,7 @@ pub struct Stage<'a> {
 
 /// A point of the rules, for drawing.
 pub fn to_float(point: bitstep_core::Vec2) -> Vec2 {
-    vec2(point.x.to_f64() as f32, point.y.to_f64() as f32)
+    vec2(point.x.to_f32(), point.y.to_f32())
 }
 
 /// The nearest point of the rules, for an input; `None` if it is out of their range.

@@ -57,11 +57,16 @@ impl Fixed {
 
     /// The square root, rounded down; 0 for a negative value.
     pub fn sqrt(self) -> Self {
-        Self::root_of_wide(self.wide() * SCALE)
+        Self::root_of_wide(self.scaled())
     }
 
     /// The nearest float, for drawing and reports. It must never find its way back into a state.
     pub fn to_f64(self) -> f64 {
+        self.0.to_num()
+    }
+
+    /// As [`to_f64`](Self::to_f64), for graphics.
+    pub fn to_f32(self) -> f32 {
         self.0.to_num()
     }
 
@@ -73,6 +78,11 @@ impl Fixed {
 
     pub(crate) const fn wide(self) -> i128 {
         self.to_bits() as i128
+    }
+
+    /// The value with the 64 fraction bits of an exact product.
+    const fn scaled(self) -> i128 {
+        self.wide() * SCALE
     }
 
     /// Narrows an exact product, which has 64 fraction bits.
@@ -139,7 +149,7 @@ impl Div for Fixed {
     type Output = Self;
     #[inline]
     fn div(self, other: Self) -> Self {
-        Self::quotient_of_wide(self.wide() * SCALE, other)
+        Self::quotient_of_wide(self.scaled(), other)
     }
 }
 

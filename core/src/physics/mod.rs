@@ -6,12 +6,14 @@
 mod arc;
 mod disc;
 mod impacts;
+mod pairs;
 mod segment;
 mod wall;
 
 pub use arc::Arc;
 pub use disc::{Disc, Impact};
 pub use impacts::{Scene, play_impacts};
+pub use pairs::near_pairs;
 pub use segment::Segment;
 pub use wall::Wall;
 

@@ -3,6 +3,7 @@
 mod angles;
 mod bytes_and_json;
 mod numbers;
+mod pairs;
 mod sweeps;
 
 use bitstep_core::{Fixed, Vec2};

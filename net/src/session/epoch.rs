@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use bitstep_core::{InputError, Pace, Row, Simulation};
+use bitstep_core::{InputError, Row, Simulation};
 use ggrs::{GgrsRequest, P2PSession, PlayerType, SessionBuilder, SessionState};
 
 use super::bundle::Bundle;
@@ -12,8 +12,10 @@ use super::peers::Peers;
 use super::socket::{BACKLOG_LIMIT, Mailbox, Stream};
 use super::{SessionConfig, Stats};
 
-/// How many frames may be played on guesses. GGRS's default of 8 stalls from 200 ms of round trip.
-const PREDICTION_WINDOW: usize = 16;
+/// How long play may go on guesses, and the fewest and most frames that this may be. GGRS's default
+/// of 8 frames stalls from 200 ms of round trip.
+const PREDICTION_TIME: Duration = Duration::from_millis(270);
+const PREDICTION_FRAMES: (usize, usize) = (16, 48);
 /// Silence is timed by the session, on the caller's clock.
 const NEVER: Duration = Duration::from_secs(365 * 24 * 3600);
 
@@ -51,7 +53,10 @@ impl Epoch {
     pub fn new(start: Simulation, members: Peers, config: &SessionConfig) -> Self {
         let members: Vec<u8> = members.iter().collect();
         // A window of 0 is GGRS's stop-and-wait mode, which never shows a move and takes it back.
-        let window = if start.pace() == Pace::Turns { 0 } else { PREDICTION_WINDOW };
+        let window = start.pace().period().map_or(0, |period| {
+            let frames = PREDICTION_TIME.div_duration_f64(period) as usize;
+            frames.clamp(PREDICTION_FRAMES.0, PREDICTION_FRAMES.1)
+        });
         let mut builder =
             (SessionBuilder::<Ggrs>::new().with_num_players(members.len()).expect(VALID))
                 .with_max_prediction_window(window)

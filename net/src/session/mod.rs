@@ -292,7 +292,7 @@ fn gather(
     mut ask: impl FnMut(u8) -> Option<PackedInput>,
 ) -> Result<Option<Vec<PackedInput>>, InputError> {
     for seat in config.seats_of(config.me).skip(gathered.len()) {
-        let input = if state.asks(seat) { ask(seat) } else { Some(state.neutral_input()) };
+        let input = if state.asks(seat) { ask(seat) } else { Some(state.neutral_input(seat)) };
         let Some(input) = input else { return Ok(None) };
         state.check_input(&input)?;
         gathered.push(input);

@@ -71,7 +71,7 @@ pub enum SessionError {
     /// Over [`INPUT_BYTES_LIMIT`].
     #[error(
         "this match is too large to play online: one machine's inputs take {0} bytes a frame, \
-         and the limit is {INPUT_BYTES_LIMIT}"
+         and the limit is {INPUT_BYTES_LIMIT}; give each seat fewer pieces in the config"
     )]
     InputsTooLarge(usize),
 }

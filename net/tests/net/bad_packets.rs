@@ -46,7 +46,7 @@ proptest! {
             }
             drop(session.handle_packet(*from, &packet, now));
             now += std::time::Duration::from_millis(3);
-            session.update(now, |_, state, _| Some(state.neutral_input()));
+            session.update(now, |_, state, _| Some(state.neutral_input(0)));
         }
         let mut replayed = network.peers[0].last().clone();
         while let Some(frame) = network.peers[0].session.poll_frame() {

@@ -19,7 +19,7 @@ fn played_locally(network: &Network) -> Checksum {
             if live.asks(seat) {
                 ai.input(&live, Duration::ZERO)
             } else {
-                Some(live.neutral_input())
+                Some(live.neutral_input(0))
             }
         };
         let row: Row = (0..).zip(&mut ais).map(input).collect();

@@ -44,7 +44,7 @@ impl Room {
             assert!(self.clock.elapsed().as_secs() < 60, "the room hangs");
             std::thread::sleep(Duration::from_millis(2));
             for (peer, (news, results)) in self.peers.iter_mut().zip(&mut self.heard) {
-                peer.update(self.clock.elapsed(), |_, state, _| Some(state.neutral_input()))?;
+                peer.update(self.clock.elapsed(), |_, state, _| Some(state.neutral_input(0)))?;
                 while let Some(event) = peer.poll_event() {
                     match event {
                         Event::News(text) => news.push(text),

@@ -61,7 +61,7 @@ impl Layout {
     }
 
     pub fn pixels(&self, metres: Fixed) -> f32 {
-        metres.to_f64() as f32 * self.scale
+        metres.to_f32() * self.scale
     }
 
     /// On the screen, 1 if a seat's goal is at the bottom and -1 if it is at the top.

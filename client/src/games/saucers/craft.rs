@@ -1,0 +1,122 @@
+//! The saucers: their wakes, flames and fuel, and the marks where they came down.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use bitstep::view::{Align, Color, Outline, Painter, Scene, Vec2, theme, to_float, vec2};
+use bitstep_games::saucers::{Cause, JET_ANGLE, RADIUS, Saucer, Saucers, VORTEX_ANGLE};
+
+use super::camera::Camera;
+
+/// The wake that tows, and the one that holds back. They differ under colour blindness too.
+pub const VORTEX: Color = Color::from_hex(0x3ee6b0);
+pub const JET: Color = Color::from_hex(0xe85ad0);
+const FLAME_CORE: Color = Color::from_hex(0xfff6d8);
+/// The flame at full flow, in metres.
+const FLAME_LENGTH: f32 = 3.0;
+
+pub fn draw(painter: &Painter, camera: &Camera, scene: &Scene<Saucers>, selected: Option<usize>) {
+    let (state, wake) = (scene.current, scene.game.config().wake_reach.to_f32());
+    let placed = state.saucers.iter().enumerate().map(|(at, it)| (at, it, super::place(scene, at)));
+    let (flying, down): (Vec<_>, Vec<_>) = placed
+        .filter(|(_, _, place)| camera.shows(*place, wake + FLAME_LENGTH))
+        .partition(|(_, saucer, _)| saucer.is_flying());
+    let astern = |saucer: &Saucer| -camera.turned(to_float(saucer.velocity)).normalize_or_zero();
+    let (radius, unit) = (RADIUS.to_f32() * camera.scale, super::unit(scene.stage.area));
+
+    for (_, saucer, place) in down {
+        draw_mark(painter, saucer, camera.to_screen(place), radius, unit);
+    }
+    for (_, saucer, place) in &flying {
+        draw_wake(painter, camera.to_screen(*place), astern(saucer) * wake * camera.scale);
+    }
+    let tank = fullest_tank(scene.game);
+    for (index, saucer, place) in flying {
+        let at = camera.to_screen(place);
+        let flicker = 1.0 + 0.12 * (scene.stage.now.as_secs_f32() * 40.0 + index as f32).sin();
+        let flame = saucer.flow.to_f32() * FLAME_LENGTH * camera.scale * flicker;
+        draw_flame(painter, at, astern(saucer), radius, flame);
+        draw_hull(painter, at, radius, saucer.team, saucer.fuel.to_f32() / tank);
+        if selected == Some(index) {
+            painter.stroke(&Outline::circle(at, radius * 1.45), 2.0 * unit, theme::TEXT);
+        }
+        if scene.stage.human == Some(saucer.team) {
+            let number = state.team(saucer.team).take_while(|(other, _)| *other <= index).count();
+            let size = painter.size_to_fit(&number.to_string(), radius, radius * 1.1);
+            painter.text(&number.to_string(), at, size, Align::Centre, theme::BACKGROUND);
+        }
+    }
+}
+
+/// What a full gauge stands for.
+pub fn fullest_tank(game: &Saucers) -> f32 {
+    let config = game.config();
+    let given = config.saucers.iter().map(|start| start.fuel.unwrap_or(config.fuel));
+    given.max().unwrap_or(config.fuel).to_f32().max(f32::EPSILON)
+}
+
+fn draw_wake(painter: &Painter, at: Vec2, tail: Vec2) {
+    let [jet, vortex] = [JET_ANGLE, VORTEX_ANGLE].map(|angle| angle.to_f32().to_radians());
+    for (from, to, colour) in [(-jet, jet, JET), (jet, vortex, VORTEX), (-vortex, -jet, VORTEX)] {
+        let rim = (0..=4).map(|step| from + (to - from) * step as f32 / 4.0);
+        let rim = rim.map(|angle| at + Vec2::from_angle(angle).rotate(tail));
+        let sector = Outline::polygon(&rim.chain([at]).collect::<Vec<_>>());
+        painter.fill(&sector, colour.with_alpha(if colour == JET { 0.09 } else { 0.14 }));
+    }
+}
+
+fn draw_flame(painter: &Painter, at: Vec2, astern: Vec2, radius: f32, length: f32) {
+    for (share, colour) in [(1.0, theme::WARNING), (0.55, FLAME_CORE)] {
+        let (root, side) = (at + astern * radius * 0.85, astern.perp() * radius * 0.42 * share);
+        let tip = root + astern * (length * share + 0.1);
+        painter.fill(&Outline::polygon(&[root + side, tip, root - side]), colour);
+    }
+}
+
+/// The rim is the fuel gauge.
+fn draw_hull(painter: &Painter, at: Vec2, radius: f32, team: u8, fuel: f32) {
+    let colour = theme::seat(team);
+    painter.fill(&Outline::circle(at, radius), theme::mix(colour, theme::BACKGROUND, 0.6));
+    if fuel > 0.0 {
+        let gauge = Outline::arc(at, radius * 0.86, -FRAC_PI_2, TAU * fuel - FRAC_PI_2);
+        painter.stroke(&gauge, radius * 0.28, colour);
+    }
+    painter.shade(
+        &Outline::circle(at, radius * 0.62),
+        theme::mix(colour, theme::TEXT, 0.8),
+        colour,
+    );
+}
+
+fn draw_mark(painter: &Painter, saucer: &Saucer, at: Vec2, radius: f32, unit: f32) {
+    let colour = theme::seat(saucer.team);
+    if saucer.cause.is_some() {
+        for arm in [vec2(0.6, 0.6), vec2(0.6, -0.6)] {
+            painter.stroke(
+                &Outline::line(at - arm * radius, at + arm * radius),
+                3.0 * unit,
+                colour,
+            );
+        }
+    } else {
+        painter.stroke(&Outline::circle(at, radius * 0.8), 2.0 * unit, colour);
+        painter.fill(&Outline::circle(at, radius * 0.25), colour);
+    }
+    let beside = at + vec2(radius + 4.0 * unit, 0.0);
+    painter.text(
+        &fate(saucer),
+        beside,
+        13.0 * unit,
+        Align::Left,
+        theme::mix(colour, theme::TEXT, 0.5),
+    );
+}
+
+/// What became of a saucer that is down.
+pub fn fate(saucer: &Saucer) -> String {
+    match saucer.cause {
+        None => format!("{:.1} m", saucer.position.x.to_f32()),
+        Some(Cause::Stall) => "stalled".to_owned(),
+        Some(Cause::Collision) => "collided".to_owned(),
+        Some(Cause::OffTrack) => "off track".to_owned(),
+    }
+}

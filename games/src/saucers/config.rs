@@ -1,0 +1,167 @@
+use bitstep_core::physics::near_pairs;
+use bitstep_core::{ConfigError, Fixed, Vec2, check_range};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{DIAMETER, start};
+
+/// Every number of flying saucers.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self", default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Config {
+    /// The saucers in each team of a random start.
+    pub team_size: u16,
+    /// The track, from edge to edge.
+    pub track_width: Fixed,
+    /// How far along the track a random start reaches.
+    pub start_depth: Fixed,
+    /// What each tank holds at the start, in cm³.
+    pub fuel: Fixed,
+    /// The length of a frame, in milliseconds.
+    pub step_ms: u16,
+    /// The speed at the start, straight ahead.
+    pub start_speed: Fixed,
+    /// The constant part of drag, in newtons.
+    pub c1: Fixed,
+    /// Drag for each square of speed.
+    pub c2: Fixed,
+    /// Thrust for each cm³/s of flow.
+    pub c4: Fixed,
+    /// A saucer's mass.
+    pub mass: Fixed,
+    /// How far a wake reaches, from centre to centre.
+    pub wake_reach: Fixed,
+    max_frames: Option<u32>,
+    /// Replaces the random start, unless it is empty.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub saucers: Vec<Start>,
+}
+
+/// One saucer of an explicit start.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Start {
+    /// 0 or 1.
+    pub team: u8,
+    /// Its centre.
+    pub position: Vec2,
+    /// By default, `start_speed` straight ahead.
+    pub velocity: Option<Vec2>,
+    /// By default, the config's `fuel`.
+    pub fuel: Option<Fixed>,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            team_size: 8,
+            track_width: Fixed::int(40),
+            start_depth: Fixed::int(25),
+            fuel: Fixed::int(10),
+            step_ms: 50,
+            start_speed: Fixed::int(4),
+            c1: Fixed::ratio(625, 1000),
+            c2: Fixed::ratio(25, 1000),
+            c4: Fixed::ratio(3125, 1000),
+            mass: Fixed::ONE,
+            wake_reach: Fixed::int(7),
+            max_frames: None,
+            saucers: Vec::new(),
+        }
+    }
+}
+
+/// Defaults that follow from other keys are written out, so that replays and bots see them.
+impl Serialize for Config {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let filled = |start: &Start| {
+            let saucer = start::saucer(self, start);
+            Start { velocity: Some(saucer.velocity), fuel: Some(saucer.fuel), ..*start }
+        };
+        let saucers = self.saucers.iter().map(filled).collect();
+        Self::serialize(&Self { max_frames: Some(self.max_frames()), saucers, ..*self }, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Config {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::deserialize(deserializer)
+    }
+}
+
+// With these limits and those on the forces, no saucer exceeds 1,600 m/s or flies for over a day,
+// so neither its drag nor its position can overflow.
+const LARGEST_TEAM: u16 = 2048;
+const TANK: Fixed = Fixed::int(15);
+const MOST_START_SPEED: Fixed = Fixed::int(100);
+const LONGEST_SIDE: Fixed = Fixed::int(1_000_000);
+const MINUTE_MS: u32 = 60_000;
+/// Saucers that are meant to touch may overlap by this much, having been typed to a few decimals.
+const SLOP: Fixed = Fixed::ratio(1, 100);
+
+impl Config {
+    /// The frame at which the race ends, with those still flying counting for nothing. By default
+    /// it is ten minutes' worth.
+    pub fn max_frames(&self) -> u32 {
+        self.max_frames.unwrap_or(10 * MINUTE_MS / u32::from(self.step_ms.max(1)))
+    }
+
+    pub(super) fn team_sizes(&self) -> [usize; 2] {
+        let given = |team| self.saucers.iter().filter(|start| start.team == team).count();
+        if self.saucers.is_empty() { [self.team_size.into(); 2] } else { [0, 1].map(given) }
+    }
+
+    pub(super) fn is_on_track(&self, position: Vec2) -> bool {
+        position.x >= Fixed::ZERO && position.y.abs() <= self.track_width / 2
+    }
+
+    pub(super) fn check(&self) -> Result<(), ConfigError> {
+        check_range("team_size", self.team_size, 1..=LARGEST_TEAM)?;
+        check_range("track_width", self.track_width, DIAMETER * 2..=LONGEST_SIDE)?;
+        check_range("start_depth", self.start_depth, DIAMETER..=LONGEST_SIDE)?;
+        check_range("fuel", self.fuel, Fixed::ZERO..=TANK)?;
+        check_range("step_ms", self.step_ms, 1..=1000)?;
+        check_range("start_speed", self.start_speed, Fixed::ZERO..=MOST_START_SPEED)?;
+        check_range("mass", self.mass, Fixed::ratio(1, 20)..=Fixed::int(1000))?;
+        check_range("c1", self.c1, Fixed::ZERO..=self.mass * 100)?;
+        check_range("c2", self.c2, Fixed::ZERO..=self.mass * 2)?;
+        check_range("c4", self.c4, Fixed::ZERO..=self.mass * 100)?;
+        check_range("wake_reach", self.wake_reach, Fixed::ZERO..=Fixed::int(50))?;
+        let day = 24 * 60 * MINUTE_MS / u32::from(self.step_ms);
+        check_range("max_frames", self.max_frames(), 1..=day)?;
+        if self.saucers.is_empty() { self.check_room() } else { self.check_starts() }
+    }
+
+    fn check_room(&self) -> Result<(), ConfigError> {
+        let (size, [columns, rows]) = (self.team_size, start::lattice(self));
+        if u64::from(size) <= columns * rows {
+            return Ok(());
+        }
+        let (room, advice) = (columns * rows, "raise `track_width` or `start_depth`");
+        Err(ConfigError::new("team_size", format!("{size} do not fit where {room} do; {advice}")))
+    }
+
+    fn check_starts(&self) -> Result<(), ConfigError> {
+        if self.team_sizes().into_iter().any(|size| size > usize::from(LARGEST_TEAM)) {
+            return Err(ConfigError::new("saucers", format!("a team has over {LARGEST_TEAM}")));
+        }
+        for (index, start) in self.saucers.iter().enumerate() {
+            let key = |name| format!("saucers[{index}].{name}");
+            let (saucer, edge) = (start::saucer(self, start), self.track_width / 2);
+            check_range(&key("team"), saucer.team, 0..=1)?;
+            check_range(&key("position[0]"), saucer.position.x, Fixed::ZERO..=LONGEST_SIDE)?;
+            check_range(&key("position[1]"), saucer.position.y, -edge..=edge)?;
+            check_range(
+                &key("velocity"),
+                saucer.velocity.length(),
+                Fixed::ZERO..=MOST_START_SPEED,
+            )?;
+            check_range(&key("fuel"), saucer.fuel, Fixed::ZERO..=TANK)?;
+        }
+        let positions: Vec<_> = self.saucers.iter().map(|start| start.position).collect();
+        near_pairs(&positions, DIAMETER - SLOP).first().map_or(Ok(()), |(a, b)| {
+            let problem = format!("it overlaps `saucers[{a}]`; centres must be 2 m apart");
+            Err(ConfigError::new(format!("saucers[{b}].position"), problem))
+        })
+    }
+}
