@@ -37,3 +37,25 @@ fn walk(path: &str, a: &Value, b: &Value, found: &mut Vec<FieldDiff>) {
         _ => found.push(FieldDiff { path: path.to_owned(), a: a.clone(), b: b.clone() }),
     }
 }
+
+/// Every innermost field of a JSON value with its path, as [`diff_fields`] writes paths.
+pub fn leaf_fields<'a>(root: &str, value: &'a Value) -> Vec<(String, &'a Value)> {
+    let dot = if root.is_empty() { "" } else { "." };
+    match value {
+        Value::Object(fields) => fields
+            .iter()
+            .flat_map(|(key, it)| leaf_fields(&format!("{root}{dot}{key}"), it))
+            .collect(),
+        Value::Array(items) => (0..)
+            .zip(items)
+            .flat_map(|(index, it)| leaf_fields(&format!("{root}[{index}]"), it))
+            .collect(),
+        leaf => vec![(root.to_owned(), leaf)],
+    }
+}
+
+impl std::fmt::Display for FieldDiff {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}: {} against {}", self.path, self.a, self.b)
+    }
+}

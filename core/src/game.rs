@@ -3,7 +3,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{ConfigError, Fixed};
+use crate::{ConfigError, Fixed, Vec2};
 
 /// A game's rules together with their config, which is fixed for a match and never hashed.
 ///
@@ -67,6 +67,11 @@ pub trait Game: Sized + Send + Sync + 'static {
         recent.last().cloned().unwrap_or_default()
     }
 
+    /// How an event is marked on a replay's timeline; `None` for a small one.
+    fn highlight(&self, _event: &Self::Event) -> Option<Highlight> {
+        None
+    }
+
     /// The most canonical bytes that one seat's input may take. Longer ones are refused.
     fn input_limit(&self) -> usize {
         64
@@ -80,6 +85,29 @@ pub trait Game: Sized + Send + Sync + 'static {
 pub trait Controller<G: Game>: Send + 'static {
     /// The input for the frame that follows `state`.
     fn input(&mut self, game: &G, state: &G::State) -> G::Input;
+
+    /// What its last decision was meant to do, for an overlay.
+    fn intent(&self, _game: &G) -> Option<Intent> {
+        None
+    }
+}
+
+/// What an AI has in mind.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Intent {
+    /// In a few words.
+    pub label: &'static str,
+    /// Where it expects things to go, in the game's coordinates.
+    pub paths: Vec<Vec<Vec2>>,
+}
+
+/// A moment worth finding again, such as a goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Highlight {
+    /// In a word or two.
+    pub label: &'static str,
+    /// Whose it is.
+    pub seat: u8,
 }
 
 /// When a game's frames happen.

@@ -29,10 +29,11 @@ mod registry;
 mod rng;
 mod rules;
 mod simulation;
+mod sync_test;
 
 pub use config::{ConfigError, check_range};
-pub use diff::{FieldDiff, diff_fields};
-pub use game::{Controller, Game, Pace, Standing};
+pub use diff::{FieldDiff, diff_fields, leaf_fields};
+pub use game::{Controller, Game, Highlight, Intent, Pace, Standing};
 pub use input::{InputError, PackedInput, Row};
 pub use math::{Angle, Fixed, Quantised, Vec2};
 pub use player::{Idle, Player};
@@ -40,3 +41,4 @@ pub use registry::{Registry, UnknownRules};
 pub use rng::Rng;
 pub use rules::{Rules, Setup, UnknownAi};
 pub use simulation::{Checksum, Simulation};
+pub use sync_test::{SyncError, SyncTest};

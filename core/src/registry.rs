@@ -28,6 +28,13 @@ impl Registry {
         self.0.iter()
     }
 
+    /// The newest rules of each game, in the order they were added.
+    pub fn newest(&self) -> impl Iterator<Item = &Rules> {
+        self.iter().filter(|rules| {
+            self.versions_of(rules.name()).all(|it| it.version() <= rules.version())
+        })
+    }
+
     /// The newest rules of a game: those for a new match.
     pub fn latest(&self, game: &str) -> Result<&Rules, UnknownRules> {
         self.versions_of(game).max_by_key(|rules| rules.version()).ok_or_else(|| {

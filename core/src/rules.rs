@@ -33,6 +33,7 @@ pub struct Rules {
     setup: fn(&Value, u64) -> Result<Setup, ConfigError>,
     start: fn(&Setup) -> Result<Simulation, ConfigError>,
     ais: Vec<(&'static str, MakeAi)>,
+    default_ai: Option<&'static str>,
 }
 
 /// An AI that the game does not have.
@@ -47,10 +48,18 @@ pub struct UnknownAi {
 impl Rules {
     /// The rules of `G`, so far without an AI.
     pub fn of<G: Game>() -> Self {
-        Self { name: G::NAME, version: G::RULES, setup: setup::<G>, start: start::<G>, ais: vec![] }
+        let (ais, default_ai) = Default::default();
+        Self {
+            name: G::NAME,
+            version: G::RULES,
+            setup: setup::<G>,
+            start: start::<G>,
+            ais,
+            default_ai,
+        }
     }
 
-    /// Adds an AI, which `make` builds from a seat and a seed. The first one added is the default.
+    /// Adds an AI, which `make` builds from a seat and a seed. Add the weakest first.
     ///
     /// # Panics
     /// If `G` is not the game of these rules.
@@ -65,6 +74,11 @@ impl Rules {
         };
         self.ais.push((name, Arc::new(player)));
         self
+    }
+
+    /// Names the AI that plays where none is named, in place of the first one added.
+    pub fn with_default_ai(self, name: &'static str) -> Self {
+        Self { default_ai: Some(name), ..self }
     }
 
     /// [`Game::NAME`].
@@ -87,7 +101,7 @@ impl Rules {
         (self.start)(setup)
     }
 
-    /// The names of the built-in AIs, the default first.
+    /// The names of the built-in AIs, the weakest first.
     pub fn ai_names(&self) -> Vec<&'static str> {
         self.ais.iter().map(|(name, _)| *name).collect()
     }
@@ -101,6 +115,7 @@ impl Rules {
         match_seed: u64,
     ) -> Result<Box<dyn Player>, UnknownAi> {
         let Checksum(own_seed) = Checksum::of(&codec::canonical(&(match_seed, seat)));
+        let name = name.or(self.default_ai);
         let found = self.ais.iter().find(|(known, _)| name.is_none_or(|name| name == *known));
         found.map(|(_, make)| make(seat, own_seed)).ok_or_else(|| UnknownAi {
             game: self.name,

@@ -8,7 +8,7 @@ use serde_json::Value;
 use smallvec::SmallVec;
 
 use crate::codec::{self, DecodeError};
-use crate::{Game, InputError, Pace, PackedInput, Row, Standing};
+use crate::{Game, Highlight, InputError, Pace, PackedInput, Row, Standing};
 
 /// A 64-bit XXH3 hash. In text and JSON it is 16 hex digits.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -114,6 +114,11 @@ impl Simulation {
         self.downcast().map_or(&[], |typed: &Typed<G>| &typed.events)
     }
 
+    /// [`Game::highlight`], for the events of the last step.
+    pub fn highlights(&self) -> Vec<Highlight> {
+        self.game.highlights()
+    }
+
     fn downcast<G: Game>(&self) -> Option<&Typed<G>> {
         (&*self.game as &dyn Any).downcast_ref()
     }
@@ -209,6 +214,7 @@ trait AnyGame: Any + Send + Sync {
     fn seats(&self) -> u8;
     fn pace(&self) -> Pace;
     fn standing(&self) -> Standing;
+    fn highlights(&self) -> Vec<Highlight>;
     fn to_move(&self) -> Option<u8>;
     fn input_limit(&self) -> usize;
     fn neutral(&self, seat: u8) -> PackedInput;
@@ -262,6 +268,10 @@ impl<G: Game> AnyGame for Typed<G> {
 
     fn standing(&self) -> Standing {
         self.game.standing(&self.state)
+    }
+
+    fn highlights(&self) -> Vec<Highlight> {
+        self.events.iter().filter_map(|event| self.game.highlight(event)).collect()
     }
 
     fn to_move(&self) -> Option<u8> {

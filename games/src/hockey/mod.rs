@@ -5,24 +5,32 @@
 
 mod classic;
 mod config;
+mod planner;
 mod referee;
 mod rink;
+mod sight;
 mod slide;
 mod state;
 
-use bitstep_core::{ConfigError, Fixed, Game, Pace, Rules, Standing, Vec2};
+use bitstep_core::{ConfigError, Fixed, Game, Highlight, Pace, Rules, Standing, Vec2};
 
 pub use classic::{Classic, Scenario};
 pub use config::{Config, Drill};
+pub use planner::{Level, Planner};
 use rink::Rink;
 pub use state::{Body, Call, Event, Input, State};
 
 /// Frames a second.
 pub const FRAME_RATE: i32 = 60;
 
-/// The rules of air hockey, with their built-in AI.
+/// The rules of air hockey, with their built-in AIs.
 pub fn rules() -> Rules {
-    Rules::of::<Hockey>().with_ai("classic", Classic::new)
+    Rules::of::<Hockey>()
+        .with_ai("easy", |seat, seed| Planner::new(seat, seed, Level::EASY))
+        .with_ai("classic", Classic::new)
+        .with_ai("hard", |seat, seed| Planner::new(seat, seed, Level::HARD))
+        .with_ai("expert", |seat, seed| Planner::new(seat, seed, Level::EXPERT))
+        .with_default_ai("classic")
 }
 
 /// Air hockey on one table.
@@ -114,6 +122,14 @@ impl Game for Hockey {
     fn standing(&self, state: &State) -> Standing {
         let scores = state.score.iter().map(|&goals| Fixed::int(goals.into())).collect();
         Standing::by_score(scores, &state.gone, self.is_over(state))
+    }
+
+    fn highlight(&self, event: &Event) -> Option<Highlight> {
+        match *event {
+            Event::Goal { scorer, .. } => Some(Highlight { label: "Goal", seat: scorer }),
+            Event::Foul { seat } => Some(Highlight { label: "Foul", seat }),
+            Event::Wall { .. } | Event::Hit { .. } => None,
+        }
     }
 
     /// Carries the pointer on. Repeating it would say that the mallet stopped dead, and the puck

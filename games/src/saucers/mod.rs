@@ -13,7 +13,7 @@ mod wake;
 
 use std::time::Duration;
 
-use bitstep_core::{ConfigError, Fixed, Game, Pace, Rules, Standing};
+use bitstep_core::{ConfigError, Fixed, Game, Highlight, Pace, Rules, Standing};
 
 pub use ai::{Cruise, Orders, Pilot, Tuning};
 pub use config::{Config, Start};
@@ -30,9 +30,10 @@ const LEAST_SPEED: Fixed = Fixed::ONE;
 /// The rules of flying saucers, with their built-in AIs.
 pub fn rules() -> Rules {
     Rules::of::<Saucers>()
-        .with_ai("formation", |seat, _| Pilot::new(seat, Tuning::FORMATION))
         .with_ai("cruise", |seat, _| Cruise::new(seat))
+        .with_ai("formation", |seat, _| Pilot::new(seat, Tuning::FORMATION))
         .with_ai("expert", |seat, _| Pilot::new(seat, Tuning::EXPERT))
+        .with_default_ai("formation")
 }
 
 /// Flying saucers on one track.
@@ -130,6 +131,11 @@ impl Game for Saucers {
     }
 
     /// The list's length, and two bytes a saucer.
+    fn highlight(&self, event: &Event) -> Option<Highlight> {
+        let Event::Down { team, cause, .. } = *event else { return None };
+        Some(Highlight { label: if cause.is_some() { "Crash" } else { "Landing" }, seat: team })
+    }
+
     fn input_limit(&self) -> usize {
         8 + 2 * self.team_sizes[0].max(self.team_sizes[1])
     }

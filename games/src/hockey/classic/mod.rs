@@ -1,12 +1,11 @@
 //! `ai:classic`: six scenarios, each of which gives a short stack of timed actions.
 
-mod sight;
 mod stroke;
 
-use bitstep_core::{Controller, Fixed, Rng, Vec2};
+use bitstep_core::{Controller, Fixed, Intent, Rng, Vec2};
 
-use self::sight::Sight;
 use self::stroke::Stroke;
+use super::sight::Sight;
 use super::{FRAME_RATE, Hockey, Input, State};
 
 /// About a person's reaction time: 0.13 s.
@@ -61,13 +60,16 @@ pub struct Classic {
     /// The last is the one that runs.
     actions: Vec<Action>,
     last_puck_velocity: Vec2,
+    /// Where its mallet was, and where it was making for, on the table.
+    course: [Vec2; 3],
 }
 
 impl Classic {
     /// The AI for a seat.
     pub fn new(seat: u8, seed: u64) -> Self {
         let (rng, actions) = (Rng::new(seed), Vec::new());
-        Self { seat, rng, scenario: Scenario::Busy, actions, last_puck_velocity: Vec2::ZERO }
+        let (last_puck_velocity, course) = Default::default();
+        Self { seat, rng, scenario: Scenario::Busy, actions, last_puck_velocity, course }
     }
 
     /// The scenario of its last decision.
@@ -140,7 +142,24 @@ impl Controller<Hockey> for Classic {
             self.actions.push(Action::Wait { frames: SERVE_FRAMES + self.rng.below(SERVE_FRAMES) });
         }
         self.scenario = scenario;
-        let target = sight.mallet.position + self.act(&sight) / FRAME_RATE;
-        Input::toward(sight.to_table(target))
+        let (mallet, velocity) = (sight.mallet.position, self.act(&sight));
+        let course = match self.actions.last() {
+            Some(Action::Attack(stroke)) => [mallet, sight.puck.position, stroke.first_leg(&sight)],
+            _ => [mallet, mallet, mallet + velocity / 5],
+        };
+        self.course = course.map(|point| sight.to_table(point));
+        Input::toward(sight.to_table(mallet + velocity / FRAME_RATE))
+    }
+
+    fn intent(&self, _: &Hockey) -> Option<Intent> {
+        let label = match self.scenario {
+            Scenario::OtherHalf => "1: other half, defend",
+            Scenario::FarAndSlow => "2: far and slow, attack softly",
+            Scenario::FarAndFast => "3: far and fast, defend",
+            Scenario::Near => "4: near, attack",
+            Scenario::JustHit => "5: just hit, go back",
+            Scenario::Busy => "6: finish the action",
+        };
+        Some(Intent { label, paths: vec![self.course.to_vec()] })
     }
 }

@@ -2,8 +2,8 @@
 
 use bitstep_core::{Fixed, Rng, Vec2};
 
-use super::sight::Sight;
 use crate::hockey::FRAME_RATE;
+use crate::hockey::sight::Sight;
 
 /// The cosine of the widest angle (25°) between its approach and its shot at which it strikes.
 const LINED_UP: Fixed = Fixed::ratio(9, 10);
@@ -23,14 +23,18 @@ pub(super) struct Stroke {
 
 impl Stroke {
     pub fn new(sight: &Sight, puck_speed: Fixed, rng: &mut Rng) -> Self {
-        let config = &sight.game.config;
-        let mouth = config.goal_width / 2 - config.puck_radius;
-        let wall = (config.table_width / 2 - config.puck_radius) * (rng.below(3) as i32 - 1);
-        let in_goal = rng.between(-mouth, mouth);
-        // A bounce shortens the way back across by the wall's restitution.
-        let stretch = config.wall_restitution.max(Fixed::ratio(1, 2));
-        let x = if wall == Fixed::ZERO { in_goal } else { wall + (wall - in_goal) / stretch };
-        Self { aim: Vec2::new(x, config.table_length / 2), puck_speed }
+        Self { aim: sight.any_aim(rng), puck_speed }
+    }
+
+    /// Where the shot should reach the goal, or the wall.
+    pub fn first_leg(&self, sight: &Sight) -> Vec2 {
+        let (puck, wall) = (sight.puck.position, sight.game.config.table_width / 2);
+        let x = self.aim.x.clamp(-wall, wall);
+        if x == self.aim.x {
+            self.aim
+        } else {
+            puck + (self.aim - puck) * ((x - puck.x) / (self.aim.x - puck.x))
+        }
     }
 
     /// The mallet's velocity for this frame.

@@ -1,7 +1,7 @@
 //! The table as the AI sees it: turned so that its own goal is at negative y.
 
 use bitstep_core::physics::Disc;
-use bitstep_core::{Fixed, Vec2};
+use bitstep_core::{Fixed, Rng, Vec2};
 
 use crate::hockey::{Body, Call, FRAME_RATE, Hockey, State, home_sign};
 
@@ -66,6 +66,18 @@ impl<'a> Sight<'a> {
         let one_frame = self.puck.velocity.length() / FRAME_RATE;
         let beside = self.to_puck().is_within(self.game.config.reach() + one_frame + BERTH);
         self.puck_has_collided && beside && self.puck.velocity != Vec2::ZERO
+    }
+
+    /// A point in the other goal, or its mirror image behind a side wall for a bank shot.
+    pub fn any_aim(&self, rng: &mut Rng) -> Vec2 {
+        let config = &self.game.config;
+        let mouth = config.goal_width / 2 - config.puck_radius;
+        let wall = (config.table_width / 2 - config.puck_radius) * (rng.below(3) as i32 - 1);
+        let in_goal = rng.between(-mouth, mouth);
+        // A bounce shortens the way back across by the wall's restitution.
+        let stretch = config.wall_restitution.max(Fixed::ratio(1, 2));
+        let x = if wall == Fixed::ZERO { in_goal } else { wall + (wall - in_goal) / stretch };
+        Vec2::new(x, config.table_length / 2)
     }
 
     /// From the mallet to the middle of the defence line.

@@ -1,0 +1,152 @@
+//! Tries strokes by playing them out, within a budget of steps.
+
+use bitstep_core::{Angle, Fixed, Game, Rng, Vec2};
+
+use super::Level;
+use super::stroke::{Stroke, steer};
+use crate::hockey::sight::Sight;
+use crate::hockey::{Body, Call, Event, FRAME_RATE, Hockey, Input, State};
+
+/// In frames: the longest that it plans to wait for a stroke, and how far it looks after one.
+const LONGEST_WAIT: u32 = 36;
+const FOLLOW_THROUGH: u32 = 45;
+/// It lets a serve lie for this many frames, so that a person is ready.
+const SERVE_FRAMES: u32 = 40;
+/// It holds out for a shot at the goal for this many frames, and then takes any way out.
+const PATIENCE: u32 = 130;
+/// How far a variant of the best stroke stands from it: 4 mm.
+const NUDGE: Fixed = Fixed::ratio(4, 1000);
+
+// What an outcome is worth.
+const CONCEDED: i64 = -100_000;
+const SCORED: i64 = 2000;
+const CLEARED: i64 = 300;
+const KEPT: i64 = 400;
+const A_FRAME_OF_WAITING: i64 = -4;
+const A_FRAME_OF_FLIGHT: i64 = -20;
+/// A new stroke must be better by this much, or it would dither.
+const CHANGE_OF_MIND: i64 = 15;
+
+pub struct Search<'a> {
+    game: &'a Hockey,
+    from: &'a State,
+    level: Level,
+    steps: u32,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(game: &'a Hockey, from: &'a State, level: Level) -> Self {
+        Self { game, from, level, steps: 0 }
+    }
+
+    /// The best of the stroke in hand and of new ones; `None` if keeping guard is better still.
+    pub fn best(mut self, in_hand: Option<Stroke>, rng: &mut Rng) -> Option<Stroke> {
+        let is_served = self.from.call != Call::Play && self.from.puck.velocity == Vec2::ZERO;
+        if is_served && self.from.side_frames < SERVE_FRAMES {
+            return None;
+        }
+        let course = self.free_course();
+        let mut best = (self.worth(None), None);
+        if let Some(worth) =
+            in_hand.map(|_| self.worth(in_hand) + CHANGE_OF_MIND).filter(|it| *it > best.0)
+        {
+            best = (worth, in_hand);
+        }
+        let budget = self.steps + self.level.budget;
+        while self.steps < budget {
+            self.steps += 1;
+            let stroke = match best.1 {
+                Some(best) if rng.below(3) == 0 => Some(best.shifted(NUDGE, rng)),
+                _ => self.any_stroke(&course, rng),
+            };
+            if let Some(worth) = stroke.map(|_| self.worth(stroke)).filter(|it| *it > best.0) {
+                best = (worth, stroke);
+            }
+        }
+        best.1
+    }
+
+    /// Plays a stroke against an opponent who stands still, and shows each frame to `watch`. Gives
+    /// the seat that scores, if one does.
+    pub fn play_out(
+        &mut self,
+        stroke: Option<Stroke>,
+        mut watch: impl FnMut(&State),
+    ) -> Option<u8> {
+        let (mut state, mut events) = (self.from.clone(), Vec::new());
+        for _ in 0..self.wait(stroke) + FOLLOW_THROUGH {
+            self.step(steer(self.game, &state, self.level, stroke), &mut state, &mut events);
+            watch(&state);
+            if let Some(Event::Goal { scorer, .. }) = events.pop() {
+                return Some(scorer);
+            }
+        }
+        None
+    }
+
+    fn step(&mut self, own: Input, state: &mut State, events: &mut Vec<Event>) {
+        self.steps += 1;
+        self.game.step(state, &[Some(own), Some(Input::default())], events);
+    }
+
+    fn wait(&self, stroke: Option<Stroke>) -> u32 {
+        stroke.map_or(0, |stroke| stroke.swing_at.saturating_sub(self.from.frame))
+    }
+
+    /// The puck in each of the next frames, if our mallet were not there.
+    fn free_course(&mut self) -> Vec<Body> {
+        let (mut state, mut events) = (self.from.clone(), Vec::new());
+        state.mallets[0].position = state.mallets[1].position;
+        let next = |_| {
+            self.step(Input::default(), &mut state, &mut events);
+            state.puck
+        };
+        (0..LONGEST_WAIT).map(next).collect()
+    }
+
+    /// Mostly a straight or bank shot, and otherwise a knock in any direction. `None` if the one
+    /// that was drawn is out of reach.
+    fn any_stroke(&self, course: &[Body], rng: &mut Rng) -> Option<Stroke> {
+        let wait = rng.below(LONGEST_WAIT).min(rng.below(LONGEST_WAIT));
+        let puck = Some(course[wait as usize])
+            .filter(|puck| puck.position.y < self.game.config.puck_radius)?;
+        let fastest = self.level.swing * (Fixed::ONE + self.game.config.mallet_restitution);
+        let wanted = if rng.below(4) == 0 {
+            Angle::from_degrees(rng.between(Fixed::ZERO, Fixed::int(360))).direction()
+                * rng.between(Fixed::ZERO, fastest)
+        } else {
+            (Sight::new(self.game, self.from, 0, Vec2::ZERO).any_aim(rng) - puck.position).unit()?
+                * fastest
+        };
+        let stroke = Stroke::toward(self.game, self.level, self.from.frame + wait, puck, wanted);
+        let range = self.level.footwork * wait as i32 / FRAME_RATE + self.game.config.mallet_radius;
+        (stroke.stance - self.from.mallets[0].position).is_within(range).then_some(stroke)
+    }
+
+    fn worth(&mut self, stroke: Option<Stroke>) -> i64 {
+        let (mut frames, mut furthest, mut berth, mut last) =
+            (0, -Fixed::int(10), Fixed::ratio(1, 5), Vec2::ZERO);
+        let scorer = self.play_out(stroke, |state| {
+            let from_opponent = state.puck.position - state.mallets[1].position;
+            if from_opponent.is_within(berth) {
+                berth = from_opponent.length();
+            }
+            (frames, furthest, last) =
+                (frames + 1, furthest.max(state.puck.position.y), state.puck.position);
+        });
+        let (wait, millimetres) =
+            (i64::from(self.wait(stroke)), |metres: Fixed| (metres * 1000).round());
+        let has_crossed = furthest > self.from.puck.position.y.max(Fixed::ZERO);
+        wait * A_FRAME_OF_WAITING
+            + match scorer {
+                Some(0) => SCORED + (frames - wait) * A_FRAME_OF_FLIGHT + millimetres(berth) * 3,
+                Some(_) => CONCEDED + frames,
+                None if has_crossed => CLEARED + millimetres(furthest) / 10,
+                // Still ours: the further from the walls, the better the next shot.
+                None if self.from.side_frames < PATIENCE => {
+                    KEPT + millimetres(last.y.min(Fixed::ZERO) - last.x.abs()) / 4
+                }
+                None => millimetres(last.y - last.x.abs()) / 2,
+            }
+    }
+}

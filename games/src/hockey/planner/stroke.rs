@@ -1,0 +1,82 @@
+//! A planner's moves: go to a stance, swing, and go back on guard.
+
+use bitstep_core::{Fixed, Rng, Vec2};
+
+use super::Level;
+use crate::hockey::sight::Sight;
+use crate::hockey::{Body, FRAME_RATE, Hockey, Input, State};
+
+/// The frames that a swing lasts. It meets the puck half-way through the second.
+const SWING_FRAMES: u32 = 3;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Stroke {
+    pub stance: Vec2,
+    /// The frame at which the swing begins.
+    pub swing_at: u32,
+    /// In metres a second.
+    velocity: Vec2,
+}
+
+impl Stroke {
+    /// A swing from `swing_at` that should send `puck`, as it is a frame later, off at `wanted`.
+    ///
+    /// A hit changes the puck's velocity v only along the line of centres n, by `(1 + e)(u - v·n)`
+    /// for a mallet at speed u. So n is the direction of `wanted - v`.
+    pub fn toward(game: &Hockey, level: Level, swing_at: u32, puck: Body, wanted: Vec2) -> Self {
+        let change = wanted - puck.velocity;
+        let line = change.unit().unwrap_or(Vec2::Y);
+        let speed = change.length() / (Fixed::ONE + game.config.mallet_restitution)
+            + puck.velocity.dot(line);
+        let velocity =
+            line * speed.clamp(Fixed::ZERO, level.swing.min(game.config.mallet_top_speed));
+        let contact = puck.position + puck.velocity / (2 * FRAME_RATE) - line * game.config.reach();
+        Self {
+            stance: game.reachable(0, contact - velocity * 3 / (2 * FRAME_RATE)),
+            swing_at,
+            velocity,
+        }
+    }
+
+    pub fn has_begun(&self, state: &State) -> bool {
+        state.frame >= self.swing_at
+    }
+
+    pub fn is_over(&self, state: &State) -> bool {
+        state.frame >= self.swing_at + SWING_FRAMES
+    }
+
+    /// The same from a little to one side.
+    pub fn shifted(self, most: Fixed, rng: &mut Rng) -> Self {
+        Self { stance: self.stance + self.sideways(most, rng), ..self }
+    }
+
+    /// The same with a swing that goes a little astray.
+    pub fn trembling(self, most: Fixed, rng: &mut Rng) -> Self {
+        Self { velocity: self.velocity + self.sideways(most, rng) * (2 * FRAME_RATE) / 3, ..self }
+    }
+
+    fn sideways(&self, most: Fixed, rng: &mut Rng) -> Vec2 {
+        self.velocity.unit().unwrap_or(Vec2::Y).perpendicular() * rng.between(-most, most)
+    }
+}
+
+/// The input that carries a stroke out, or with none keeps guard.
+pub fn steer(game: &Hockey, state: &State, level: Level, stroke: Option<Stroke>) -> Input {
+    let (mallet, sight) = (state.mallets[0].position, Sight::new(game, state, 0, Vec2::ZERO));
+    let toward = |place: Vec2| ((place - mallet) * FRAME_RATE).limited_to(level.footwork);
+    let velocity = match stroke.filter(|stroke| !stroke.is_over(state)) {
+        Some(stroke) if stroke.has_begun(state) => stroke.velocity,
+        Some(stroke) if sight.puck_is_slow() => sight.round_puck(toward(stroke.stance)),
+        Some(stroke) => toward(stroke.stance),
+        None => sight.avoiding_puck(toward(guard_post(game, state, level))),
+    };
+    Input::toward(mallet + velocity / FRAME_RATE)
+}
+
+/// On the line from the middle of the goal to the puck, where a straight shot would come.
+fn guard_post(game: &Hockey, state: &State, level: Level) -> Vec2 {
+    let (goal_line, puck) = (game.rink.goal_line(), state.puck.position);
+    let across = puck.x * level.guard_depth / (puck.y + goal_line).max(goal_line);
+    Vec2::new(across, level.guard_depth - goal_line)
+}
