@@ -1,4 +1,4 @@
-//! Who plays, and matches with every seat on one machine.
+//! Who plays, matches with every seat on one machine, and the [`determinism`] check.
 //!
 //! ```
 //! use bitstep_arena::{LocalMatch, Seat};
@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod determinism;
 mod local;
 mod seat;
 

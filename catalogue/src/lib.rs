@@ -1,7 +1,8 @@
 //! Bitstep's own games, by name and rules version.
 //!
 //! ```
-//! assert_eq!(bitstep_catalogue::games().latest("hockey")?.ai_names(), ["classic"]);
+//! let levels = bitstep_catalogue::games().latest("hockey")?.ai_names();
+//! assert_eq!(levels, ["easy", "classic", "hard", "expert"]);
 //! # Ok::<(), bitstep_core::UnknownRules>(())
 //! ```
 
@@ -12,4 +13,9 @@ use bitstep_games::{hockey, saucers};
 /// replay plays only under the rules that made it.
 pub fn games() -> Registry {
     Registry::default().with(hockey::rules()).with(saucers::rules())
+}
+
+/// The recorded matches of these games and the reference report, for the determinism check.
+pub fn goldens() -> Vec<(&'static str, &'static [u8])> {
+    bitstep_replays::golden_files().collect()
 }

@@ -12,6 +12,7 @@ pub const HEADER: u8 = b'H';
 pub const FRAMES: u8 = b'F';
 pub const STATE: u8 = b'S';
 pub const NAMED_STATE: u8 = b'N';
+pub const PEERS_STATE: u8 = b'P';
 pub const END: u8 = b'E';
 
 /// The most bytes in a block's payload. It bounds the JSON that a reader must hold in memory.

@@ -17,6 +17,7 @@ pub const CELL_LIMIT: usize = 1 << 20;
 const WIDTH_BITS: u32 = 5;
 
 /// Each seat's previous input, which carries over from block to block.
+#[derive(Clone)]
 pub struct Columns {
     previous: Row,
 }

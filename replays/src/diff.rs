@@ -1,11 +1,11 @@
 use std::io::Read;
 
-use bitstep_core::{FieldDiff, Registry, Setup, Simulation, diff_fields};
+use bitstep_core::{FieldDiff, Registry, Simulation, diff_fields};
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::ReplayError;
-use crate::playback::{start, step};
+use crate::playback::{resolved, start, step};
 use crate::reader::{Reader, Recorded};
 
 /// What comparing two replays found. Names, dates, platforms and block boundaries never count.
@@ -17,7 +17,7 @@ pub enum Comparison {
         frames: u32,
     },
     /// They part somewhere.
-    Different(Difference),
+    Different(Box<Difference>),
 }
 
 /// The first place where two replays differ.
@@ -37,6 +37,15 @@ pub struct Difference {
     /// For [`Cause::Simulation`]: whether this machine computes each file's checksum there.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub agrees_with: Option<[bool; 2]>,
+    /// For [`Cause::Simulation`]: the program that recorded each file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub builds: Option<[String; 2]>,
+    /// And what that ran on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub platforms: Option<[String; 2]>,
+    /// For [`Cause::Input`]: the first seat whose input differs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seat: Option<u8>,
 }
 
 /// Why two replays differ.
@@ -69,7 +78,8 @@ fn in_file(file: usize) -> impl Fn(ReplayError) -> DiffError {
 
 impl Difference {
     fn new(cause: Cause, frame: u32, fields: Vec<FieldDiff>) -> Self {
-        Self { cause, frame, fields, state_frame: None, agrees_with: None }
+        let (state_frame, agrees_with, builds, platforms, seat) = Default::default();
+        Self { cause, frame, fields, state_frame, agrees_with, builds, platforms, seat }
     }
 
     fn with_states(mut self, found: Option<(u32, Vec<FieldDiff>)>) -> Self {
@@ -87,17 +97,10 @@ pub fn diff<R: Read>(a: R, b: R, games: &Registry) -> Result<Comparison, DiffErr
     let [setup_a, setup_b] = readers.each_ref().map(|reader| resolved(&reader.header.setup, games));
     let fields = diff_fields("", &setup_a, &setup_b);
     if !fields.is_empty() {
-        return Ok(Comparison::Different(Difference::new(Cause::Setup, 0, fields)));
+        return Ok(Comparison::Different(Difference::new(Cause::Setup, 0, fields).into()));
     }
     let simulation = start(&readers[0].header.setup, games).map_err(in_file(0))?;
     Pair { readers, simulation }.compare()
-}
-
-/// The setup with any config key that is newer than the file filled in.
-fn resolved(setup: &Setup, games: &Registry) -> Value {
-    let rules = games.find(&setup.game, setup.rules).ok();
-    let afresh = rules.and_then(|rules| rules.setup(&setup.config, setup.seed).ok());
-    json!(Setup { config: afresh.map_or(setup.config.clone(), |it| it.config), ..setup.clone() })
 }
 
 struct Pair<R> {
@@ -112,7 +115,7 @@ impl<R: Read> Pair<R> {
         if starts[0] != starts[1] {
             let agrees = starts.map(|start| start == self.simulation.checksum());
             let checksums = starts.map(|start| start.to_string());
-            return Ok(Comparison::Different(self.by_simulation(checksums, agrees)));
+            return Ok(Comparison::Different(self.by_simulation(checksums, agrees).into()));
         }
         let difference = loop {
             let (a, b) = match self.next()? {
@@ -138,7 +141,7 @@ impl<R: Read> Pair<R> {
                 _ => {}
             }
         };
-        Ok(Comparison::Different(difference))
+        Ok(Comparison::Different(difference.into()))
     }
 
     fn next(&mut self) -> Result<[Option<Recorded>; 2], DiffError> {
@@ -158,7 +161,9 @@ impl<R: Read> Pair<R> {
         let [a, b] = rows.each_ref().map(|row| self.simulation.describe_inputs(&row.inputs));
         let difference =
             Difference::new(Cause::Input, rows[0].frame, diff_fields("inputs", &a, &b));
-        difference.with_states(self.first_changed_state(rows))
+        let seat = rows[0].inputs.iter().zip(&rows[1].inputs).position(|(a, b)| a != b);
+        Difference { seat: seat.map(|seat| seat as u8), ..difference }
+            .with_states(self.first_changed_state(rows))
     }
 
     /// Plays both on until their states part.
@@ -178,7 +183,9 @@ impl<R: Read> Pair<R> {
         let frame = self.simulation.frame();
         let fields = diff_fields("checksum", &json!(a), &json!(b));
         let difference = Difference::new(Cause::Simulation, frame, fields);
-        Difference { agrees_with: Some(agrees), ..difference }
+        let builds = Some(self.readers.each_ref().map(|reader| reader.header.build.clone()));
+        let platforms = Some(self.readers.each_ref().map(|reader| reader.header.platform.clone()));
+        Difference { agrees_with: Some(agrees), builds, platforms, ..difference }
             .with_states(self.next_stored_states(frame))
     }
 

@@ -24,9 +24,15 @@ pub struct Header {
 impl Header {
     /// A header for this platform, so far without names, date or build.
     pub fn new(setup: Setup) -> Self {
-        let platform = format!("{}-{}", std::env::consts::ARCH, std::env::consts::OS);
+        let platform = platform();
         Self { setup, names: Vec::new(), date: String::new(), build: String::new(), platform }
     }
+}
+
+/// This program's processor and system, such as `x86_64-linux`.
+pub fn platform() -> String {
+    let system = if std::env::consts::OS.is_empty() { "web" } else { std::env::consts::OS };
+    format!("{}-{system}", std::env::consts::ARCH)
 }
 
 /// The last block of a replay that was closed properly.

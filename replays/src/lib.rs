@@ -1,7 +1,8 @@
 //! Replay files: a match's setup and inputs, with a checksum for every frame.
 //!
 //! A [`Recorder`] writes one as the match goes on, a [`Playback`] plays it again and checks it,
-//! and [`diff`] says where two of them part. `docs/replay-format.md` describes the bytes.
+//! a [`Timeline`] seeks in it, and [`diff`] says where two of them part.
+//! `docs/replay-format.md` describes the bytes.
 //!
 //! ```
 //! use bitstep_replays::{Ending, Header, Playback, Reason, Recorder};
@@ -22,6 +23,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bless;
 mod block;
 mod columns;
 mod diff;
@@ -30,12 +32,23 @@ mod header;
 mod playback;
 mod reader;
 mod recorder;
+mod timeline;
 
+pub use bless::bless;
 pub use diff::{Cause, Comparison, DiffError, Difference, diff};
 pub use error::ReplayError;
-pub use header::{Ending, Header, Reason};
+pub use header::{Ending, Header, Reason, platform};
 pub use playback::Playback;
 pub use recorder::Recorder;
+pub use timeline::Timeline;
 
 /// The version of the file format that this crate writes.
 pub const FORMAT: u16 = 1;
+
+/// The files of this crate's `golden` folder, by path.
+#[cfg(feature = "golden")]
+pub fn golden_files() -> impl Iterator<Item = (&'static str, &'static [u8])> {
+    static FOLDER: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/golden");
+    let files = FOLDER.dirs().flat_map(include_dir::Dir::files).chain(FOLDER.files());
+    files.filter_map(|file| Some((file.path().to_str()?, file.contents())))
+}

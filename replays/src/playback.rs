@@ -1,6 +1,7 @@
 use std::io::Read;
 
-use bitstep_core::{Registry, Setup, Simulation};
+use bitstep_core::{Checksum, FieldDiff, Registry, Setup, Simulation, diff_fields};
+use serde_json::{Value, json};
 
 use crate::reader::{Reader, Recorded};
 use crate::{Ending, Header, ReplayError};
@@ -9,8 +10,8 @@ use crate::{Ending, Header, ReplayError};
 ///
 /// It holds one block at a time, so memory does not grow with the file.
 pub struct Playback<R> {
-    reader: Reader<R>,
-    simulation: Simulation,
+    pub(crate) reader: Reader<R>,
+    pub(crate) simulation: Simulation,
 }
 
 impl<R: Read> Playback<R> {
@@ -55,6 +56,38 @@ impl<R: Read> Playback<R> {
         while self.advance()? {}
         Ok(())
     }
+
+    /// One hash of the setup and of every frame played so far. Replays that [`diff`](crate::diff)
+    /// finds identical have the same, whatever their names, dates and platforms.
+    pub fn digest(&self, games: &Registry) -> Checksum {
+        let mut setup = resolved(&self.header().setup, games);
+        setup.sort_all_objects();
+        Checksum::of(format!("{setup}{}", self.simulation.history()).as_bytes())
+    }
+
+    /// At the end of a replay that stopped on a desync: the fields in which the recording machine
+    /// (`a`) and its peer (`b`) differed.
+    pub fn dispute(&self) -> Option<Vec<FieldDiff>> {
+        let ours = self.reader.evidence.as_ref()?.fields(&self.simulation)?;
+        Some(diff_fields("state", &ours, self.reader.peers_state.as_ref()?))
+    }
+
+    /// After a [mismatch](ReplayError::Mismatch), plays on to the next state that the file stores.
+    /// Gives its frame, and the fields in which the file (`a`) and this machine (`b`) differ there.
+    pub fn explain(mut self) -> Option<(u32, Vec<FieldDiff>)> {
+        loop {
+            let next = self.reader.next().ok()?;
+            let frame = self.simulation.frame();
+            if let Some(stored) = self.reader.evidence.as_ref().filter(|it| it.frame == frame) {
+                let stored = stored.fields(&self.simulation)?;
+                let fields = diff_fields("state", &stored, &self.simulation.state_json());
+                if !fields.is_empty() {
+                    return Some((frame, fields));
+                }
+            }
+            step(&mut self.simulation, &next?).ok()?;
+        }
+    }
 }
 
 pub(crate) fn start(setup: &Setup, games: &Registry) -> Result<Simulation, ReplayError> {
@@ -65,4 +98,11 @@ pub(crate) fn step(simulation: &mut Simulation, recorded: &Recorded) -> Result<(
     let after = recorded.frame - 1;
     let damaged = |error| ReplayError::Damaged { after, problem: format!("it holds {error}") };
     simulation.step(&recorded.inputs).map_err(damaged)
+}
+
+/// The setup with any config key that is newer than the file filled in.
+pub(crate) fn resolved(setup: &Setup, games: &Registry) -> Value {
+    let rules = games.find(&setup.game, setup.rules).ok();
+    let afresh = rules.and_then(|rules| rules.setup(&setup.config, setup.seed).ok());
+    json!(Setup { config: afresh.map_or(setup.config.clone(), |it| it.config), ..setup.clone() })
 }

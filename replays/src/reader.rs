@@ -1,6 +1,7 @@
 //! Reads a file's frames one by one, without playing them.
 
 use std::io::{self, Read};
+use std::sync::Arc;
 
 use bitstep_core::{Checksum, Row, Simulation};
 use serde_json::Value;
@@ -55,13 +56,15 @@ enum Progress {
 }
 
 pub struct Reader<R> {
-    source: R,
-    pub header: Header,
+    pub source: R,
+    pub header: Arc<Header>,
     pub start_checksum: Checksum,
     /// How many frames have been given out.
     pub frames: u32,
     /// The last stored state that has been passed.
     pub evidence: Option<Evidence>,
+    /// What the other side of a desync had at the last frame.
+    pub peers_state: Option<Value>,
     /// The end block, once reached. A file that was cut short has none.
     pub ending: Option<Ending>,
     columns: Columns,
@@ -85,15 +88,37 @@ impl<R: Read> Reader<R> {
             u8::try_from(header.setup.picks.len()).map_err(|_| bad("it has too many seats"))?;
         Ok(Self {
             source,
-            header,
+            header: Arc::new(header),
             start_checksum: Checksum(u64::from_le_bytes(*checksum)),
             frames: 0,
             evidence: None,
+            peers_state: None,
             ending: None,
             columns: Columns::new(seats.into()),
             block: Vec::new().into_iter(),
             progress: Progress::Reading,
         })
+    }
+
+    /// A reader that goes on from here in another source; `None` in the middle of a block.
+    pub fn fork<S>(&self, source: S) -> Option<Reader<S>> {
+        (self.block.len() == 0).then(|| Reader {
+            source,
+            header: Arc::clone(&self.header),
+            start_checksum: self.start_checksum,
+            frames: self.frames,
+            evidence: None,
+            peers_state: None,
+            ending: None,
+            columns: self.columns.clone(),
+            block: Vec::new().into_iter(),
+            progress: Progress::Reading,
+        })
+    }
+
+    /// Reads on after a cut, once the source is back at the start of a block.
+    pub fn resume(&mut self) {
+        self.progress = Progress::Reading;
     }
 
     /// The next frame; `None` at the end block, or where the file was cut.
@@ -127,6 +152,10 @@ impl<R: Read> Reader<R> {
             block::STATE | block::NAMED_STATE if intact => {
                 let named = kind == block::NAMED_STATE;
                 self.evidence = Some(Evidence { frame: self.frames, named, bytes: payload });
+                Ok(())
+            }
+            block::PEERS_STATE if intact => {
+                self.peers_state = serde_json::from_slice(&payload).ok();
                 Ok(())
             }
             block::END if intact => serde_json::from_slice(&payload)

@@ -17,6 +17,7 @@ pub struct Recorder<W> {
     sink: W,
     columns: Columns,
     frames_a_block: usize,
+    pub(crate) state_interval: u32,
     rows: Vec<Row>,
     checks: Vec<u8>,
     latest: Simulation,
@@ -38,6 +39,7 @@ impl<W: Write> Recorder<W> {
             sink,
             columns: Columns::new(seats),
             frames_a_block: by_time.min(by_size).clamp(1, FRAMES_LIMIT),
+            state_interval: STATE_INTERVAL,
             rows: Vec::new(),
             checks: Vec::new(),
             latest: start.clone(),
@@ -54,7 +56,7 @@ impl<W: Write> Recorder<W> {
         self.rows.push(frame.inputs().to_vec());
         self.checks.extend((frame.history().0 as u16).to_le_bytes());
 
-        let store_state = frame.frame().is_multiple_of(STATE_INTERVAL);
+        let store_state = frame.frame().is_multiple_of(self.state_interval);
         if store_state || self.rows.len() >= self.frames_a_block {
             self.write_frames()?;
         }
@@ -62,6 +64,12 @@ impl<W: Write> Recorder<W> {
             self.write_evidence(block::STATE, &frame.state_bytes())?;
         }
         Ok(())
+    }
+
+    /// After a desync, adds the state that the other side computed for the last frame.
+    pub fn record_peers_state(&mut self, state: &serde_json::Value) -> io::Result<()> {
+        self.write_frames()?;
+        self.write_evidence(block::PEERS_STATE, &serde_json::to_vec(state)?)
     }
 
     /// Writes the last frames, the last state and the end block, and gives the sink back.

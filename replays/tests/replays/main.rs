@@ -3,6 +3,7 @@
 mod changed_files;
 mod comparing;
 mod round_trip;
+mod seeking;
 
 use std::time::Duration;
 

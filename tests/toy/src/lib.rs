@@ -3,6 +3,11 @@
 //!
 //! Each frame a seat plays any number of cards and scores their sum times its pick, plus a die.
 
+mod garble;
+pub mod planted;
+
+pub use garble::garbled;
+
 use bitstep_core::{
     ConfigError, Controller, Fixed, Game, Pace, Registry, Rng, Rules, Standing, check_range,
 };

@@ -1,0 +1,91 @@
+//! The core's arithmetic on the values where processors and compilers are likeliest to differ.
+
+use bitstep_core::physics::{Arc, Disc, Segment, Wall, near_pairs};
+use bitstep_core::{Angle, Checksum, Fixed, Quantised, Rng, Vec2};
+use serde::Serialize;
+
+use super::report::{Case, Trail};
+
+pub const PREFIX: &str = "arithmetic/";
+
+pub fn cases() -> Vec<Case> {
+    let vector = Vec2::new;
+    vec![
+        sweep("add", |a, b| [a + b, a - b, -a, a.abs()]),
+        sweep("multiply", |a, b| [a * b, a * b.to_bits() as i32]),
+        sweep("divide", |a, b| [a / b, a / b.to_bits() as i32]),
+        sweep("root", |a, b| [(a + b).sqrt(), vector(a, b).length()]),
+        sweep("round", |a, b| ((a + b).round(), Quantised::<i16, 2000>::nearest(a + b))),
+        sweep("decimal", |a, b| through_text(a + b)),
+        sweep("angle", |a, b| (Angle::of(vector(a, b)), Angle::from_degrees(a + b).direction())),
+        sweep("vector", |a, b| {
+            let (one, other) = (vector(a, b), vector(b, -b));
+            (
+                one.dot(other),
+                one.cross(other),
+                one.unit(),
+                one.limited_to(b.abs()),
+                one.is_within(a),
+            )
+        }),
+        sweep("chance", |a, b| {
+            let mut rng = Rng::new(a.to_bits() as u64);
+            (
+                rng.next_u64(),
+                rng.below(b.to_bits() as u32 | 1),
+                rng.between(a.min(b) / 4, a.max(b) / 4),
+            )
+        }),
+        seeded("collisions", collide),
+        // XXH3 takes another path for each range of lengths, some of them in vector instructions.
+        seeded("hash", |rng| {
+            let length = rng.below(40).pow(2);
+            Checksum::of(&(0..length).map(|_| rng.next_u64() as u8).collect::<Vec<_>>()).0
+        }),
+    ]
+}
+
+/// Zero, the ends of the range, and the neighbours of the powers of two at which words meet.
+fn edge_values() -> Vec<Fixed> {
+    let powers = [0, 15, 16, 31, 32, 33, 47, 48, 62].map(|bit| 1_i64 << bit);
+    let near = powers.into_iter().flat_map(|power| [power - 1, power, power + 1, power / 3 * 5]);
+    near.flat_map(|bits| [bits, -bits]).chain([i64::MAX, i64::MIN]).map(Fixed::from_bits).collect()
+}
+
+/// A step for each edge value, which is paired with every other.
+fn sweep<T: Serialize>(name: &str, operation: impl Fn(Fixed, Fixed) -> T) -> Case {
+    let (values, mut trail) = (edge_values(), Trail::default());
+    for &a in &values {
+        trail.add(&values.iter().map(|&b| operation(a, b)).collect::<Vec<_>>());
+    }
+    trail.into_case(&format!("{PREFIX}{name}"))
+}
+
+fn seeded<T: Serialize>(name: &str, operation: impl Fn(&mut Rng) -> T) -> Case {
+    let (mut rng, mut trail) = (Rng::new(1), Trail::default());
+    (0..100).for_each(|_| trail.add(&[(); 10].map(|()| operation(&mut rng))));
+    trail.into_case(&format!("{PREFIX}{name}"))
+}
+
+/// As a config's numbers travel.
+fn through_text(number: Fixed) -> (String, Option<Fixed>) {
+    let text = serde_json::json!(number).to_string();
+    let read = serde_json::from_str(&text).ok();
+    (text, read)
+}
+
+fn collide(rng: &mut Rng) -> impl Serialize + use<> {
+    let points = [(); 12].map(|()| [(); 2].map(|()| rng.between(-Fixed::ONE, Fixed::ONE)).into());
+    let [a, b, c, d, e, ..]: [Vec2; 12] = points;
+    let disc = Disc { position: a, velocity: b * 50, radius: Fixed::ratio(1, 8) };
+    let walls = [
+        Wall::Segment(Segment::new(c, d)),
+        Wall::Arc(Arc::new(e, Fixed::int(2), Vec2::X, Vec2::Y)),
+    ];
+    let rebounds = walls.map(|wall| {
+        let impact = wall.sweep(&disc, Fixed::ONE)?;
+        Some((impact.time, wall.rebound(disc.velocity, impact.normal, Fixed::ratio(4, 5))))
+    });
+    let meeting = disc.sweep(&Disc { position: c, velocity: d, ..disc }, Fixed::ONE);
+    (rebounds, meeting.map(|it| (it.time, it.normal)), near_pairs(&points, Fixed::ratio(1, 2)))
+}

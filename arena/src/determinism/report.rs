@@ -1,0 +1,132 @@
+use std::fmt::{self, Display};
+
+use bitstep_core::{Checksum, codec};
+use serde::{Deserialize, Serialize};
+
+/// The hex digits that each step leaves in a trail.
+const DIGITS: usize = 4;
+
+/// What the check found on one machine.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The processor and system.
+    pub platform: String,
+    /// One hash of every case. Machines that agree have the same.
+    pub digest: String,
+    /// Whether there are cases, and all have passed.
+    pub ok: bool,
+    /// In the order they ran.
+    pub cases: Vec<Case>,
+}
+
+/// One replay, AI or kind of arithmetic.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Case {
+    /// Such as `hockey/ai:classic`.
+    pub name: String,
+    /// The hash of all that it computed.
+    pub checksum: String,
+    /// Whether that is what was expected.
+    pub ok: bool,
+    /// If not, why.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
+    /// And the first frame that was wrong.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frame: Option<u32>,
+    /// The end of the running hash at each step, from which two reports tell where they part.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    trail: String,
+}
+
+/// The first case in which two reports differ.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Disagreement {
+    /// Its name.
+    pub case: String,
+    /// The first frame that differs, or the first step of an arithmetic case.
+    pub frame: Option<u32>,
+    /// Where and how, in words.
+    pub place: String,
+}
+
+impl Report {
+    /// A report from this machine.
+    pub fn new(cases: Vec<Case>) -> Self {
+        let all: Vec<_> = cases.iter().map(|case| (&case.name, &case.checksum)).collect();
+        let digest = Checksum::of(&codec::canonical(&all)).to_string();
+        let ok = !cases.is_empty() && cases.iter().all(|case| case.ok);
+        Self { platform: bitstep_replays::platform(), digest, ok, cases }
+    }
+
+    /// `None` if another machine's report has the same cases with the same checksums.
+    pub fn against(&self, other: &Self) -> Option<Disagreement> {
+        let here = self.cases.iter().find_map(|case| case.against(&other.cases));
+        here.or_else(|| other.cases.iter().find_map(|case| case.against(&self.cases)))
+    }
+}
+
+impl Case {
+    pub(super) fn new(name: &str, checksum: Checksum) -> Self {
+        let (name, checksum) = (name.to_owned(), checksum.to_string());
+        Self { name, checksum, ok: true, problem: None, frame: None, trail: String::new() }
+    }
+
+    /// A case that could not be run.
+    pub fn failed(name: &str, problem: &dyn Display) -> Self {
+        Self { ok: false, problem: Some(problem.to_string()), ..Self::new(name, Checksum(0)) }
+    }
+
+    pub(super) fn fail(&mut self, frame: Option<u32>, problem: String) {
+        (self.ok, self.frame, self.problem) = (false, frame, Some(problem));
+    }
+
+    pub(super) fn against(&self, others: &[Self]) -> Option<Disagreement> {
+        let found =
+            |frame, place: String| Some(Disagreement { case: self.name.clone(), frame, place });
+        let Some(other) = others.iter().find(|other| other.name == self.name) else {
+            return found(
+                None,
+                "only one side has this case, so the programs are not of one version".to_owned(),
+            );
+        };
+        if self.checksum.eq_ignore_ascii_case(other.checksum.trim()) {
+            return None;
+        }
+        let [ours, theirs] = [self, other].map(|case| case.trail.as_bytes().chunks(DIGITS));
+        let parted = ours.zip(theirs).position(|(a, b)| a != b).map(|step| step as u32);
+        let frame = parted.or(self.frame.into_iter().chain(other.frame).min());
+        let unit = if self.name.starts_with(super::arithmetic::PREFIX) { "step" } else { "frame" };
+        let from = frame.map(|frame| format!(", from {unit} {frame} on")).unwrap_or_default();
+        found(frame, format!("checksum {} and not {}{from}", self.checksum, other.checksum))
+    }
+}
+
+impl Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verdict = if self.ok { "ok" } else { "FAILED" };
+        write!(f, "{verdict:6} {}  {}", self.checksum, self.name)?;
+        self.problem.iter().try_for_each(|problem| write!(f, ": {problem}"))
+    }
+}
+
+/// A running hash that remembers its steps.
+#[derive(Default)]
+pub struct Trail {
+    hash: u64,
+    digits: String,
+}
+
+impl Trail {
+    pub fn add(&mut self, results: &impl Serialize) {
+        self.hash = Checksum::of(&codec::canonical(&(self.hash, results))).0;
+        self.digits += &format!("{:0DIGITS$x}", self.hash as u16);
+    }
+
+    pub fn into_case(self, name: &str) -> Case {
+        Case { trail: self.digits, ..Case::new(name, Checksum(self.hash)) }
+    }
+}
