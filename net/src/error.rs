@@ -23,6 +23,18 @@ pub enum OnlineError {
         /// What went wrong.
         cause: String,
     },
+    /// The server does not have the invite's room.
+    #[error("there is no such room: the invite is wrong, or its host has left")]
+    NoRoom,
+    /// Too few seats are free.
+    #[error("the room is full; to watch, join with --watch")]
+    Full,
+    /// Another program has come in with this one's ticket.
+    #[error("your seat has been taken up in another window")]
+    Replaced,
+    /// The host has not said anything for too long.
+    #[error("the host does not answer")]
+    HostAway,
     /// The server or the host said no.
     #[error("{0}")]
     Refused(String),

@@ -28,23 +28,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(not(target_family = "wasm"))]
 mod background;
 mod error;
+mod faults;
 mod link;
 mod lobby;
 mod online;
+#[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a browser runs no server"))]
 mod room;
+#[cfg(not(target_family = "wasm"))]
 mod server;
 mod session;
 
+#[cfg(not(target_family = "wasm"))]
 pub use background::hide_contained_panics;
 pub use error::OnlineError;
+pub use faults::{BadFaults, Faults, FaultyLink};
 pub use link::{IceServer, LinkChoice, LinkKind, LinkOptions};
-pub use lobby::{Hosting, Plan};
-pub use online::{Event, Online};
+pub use lobby::{Hosting, Lobby, Plan, Profile, Sitter};
+pub use online::{Event, Game, Online, Ticket};
 pub use room::{Invite, PROTOCOL, ServerUrl};
-pub use server::Server;
+#[cfg(not(target_family = "wasm"))]
+pub use server::{Server, ServerOptions, WebClient};
 pub use session::{
-    Departure, INPUT_BYTES_LIMIT, Outcome, PEER_LIMIT, PacketError, Session, SessionConfig,
-    SessionError, Stats,
+    DELAY_LIMIT, Departure, INPUT_BYTES_LIMIT, Netcode, Outcome, PEER_LIMIT, PacketError,
+    REJOIN_TIME, Session, SessionConfig, SessionError, Spectator, Stats,
 };

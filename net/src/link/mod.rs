@@ -1,214 +1,240 @@
 //! The real links of one member of a room: its WebSocket, and WebRTC to each other peer.
 
 mod options;
+mod peer_link;
+mod platform;
 mod room_socket;
 mod route;
 mod webrtc;
 
-use std::collections::BTreeMap;
-use std::sync::mpsc;
-use std::time::{Duration, Instant};
-
-use matchbox_socket::PeerSignal;
-use tokio::task::JoinHandle;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 pub use self::options::{IceServer, LinkChoice, LinkKind, LinkOptions};
-use self::route::{Direct, Relaying, Route};
-use self::webrtc::WebRtc;
-use crate::background::{Background, LINK_THREAD};
-use crate::room::{Member, Notice, address};
-use crate::{Invite, OnlineError, lobby};
-
-/// Messages waiting to go to the server. Past this they are dropped, as by any full network queue.
-const SEND_QUEUE: usize = 1024;
-/// How long leaving waits for the last messages to go out.
-const GOODBYE: Duration = Duration::from_millis(500);
+use self::peer_link::{PeerEvent, PeerLink};
+pub use self::platform::Closed;
+use self::platform::Tasks;
+pub use self::room_socket::QUEUE_LIMIT;
+use self::room_socket::{RoomEvent, RoomSocket};
+use self::route::Relaying;
+use crate::room::{Hello, Member, Notice, PROTOCOL, Secret};
+use crate::{FaultyLink, Invite, OnlineError, lobby};
 
 // The first byte of a message between members.
 const LOBBY: u8 = 0;
-/// A WebRTC signal as JSON, or `null` for "mine has failed".
 const SIGNAL: u8 = 1;
 const PACKET_FROM_DEAF: u8 = 2;
 const PACKET_AS_ASKED: u8 = 3;
+const SPECTATING: u8 = 4;
 
-/// What the link thread passes up.
-#[derive(Debug)]
-enum Arrival {
-    Notice(Notice),
-    Relayed { from: Member, contents: Vec<u8>, at: Instant },
-    RoomClosed,
-    SignalFor(Member, PeerSignal),
-    WebRtcUp(Member),
-    WebRtcDown(Member),
-    Direct { from: Member, packet: Vec<u8>, at: Instant },
-}
+/// A packet over this many bytes goes by the relay if it can: WebRTC would cut it into many pieces,
+/// and lose it with any one of them.
+const DIRECT_LIMIT: usize = 8 << 10;
+/// The most ICE servers that are taken from the room's server.
+const ICE_SERVER_LIMIT: usize = 8;
 
 /// What the links pass on.
 pub enum Incoming {
     Notice(Notice),
     Lobby(Member, lobby::Message),
-    Packet { from: Member, packet: Vec<u8>, at: Duration },
-    RoomClosed,
+    Packet {
+        from: Member,
+        packet: Vec<u8>,
+        at: Duration,
+    },
+    /// From a spectator, or for one.
+    Spectating(Member, Vec<u8>),
+    /// The connection to the room failed, and will be tried again.
+    RoomClosed(Closed),
 }
 
 pub struct Links {
     pub me: Member,
-    options: LinkOptions,
-    to_server: Option<tokio::sync::mpsc::Sender<Vec<u8>>>,
-    arrivals: (mpsc::Sender<Arrival>, mpsc::Receiver<Arrival>),
-    routes: BTreeMap<Member, Route>,
-    webrtc: BTreeMap<Member, WebRtc>,
-    socket_task: JoinHandle<()>,
-    thread: Background,
+    pub choice: LinkChoice,
+    /// The others that are in the room, as far as we know.
+    pub present: BTreeSet<Member>,
+    life: u16,
+    ice_servers: Vec<IceServer>,
+    room: RoomSocket,
+    peers: BTreeMap<Member, PeerLink>,
+    /// Simulated faults on the way out and on the way in; with none, packets pass at once.
+    faulty: [FaultyLink<(Member, Vec<u8>)>; 2],
+    tasks: Tasks,
 }
 
 impl Links {
-    /// Opens or enters a room. This waits for the server's answer.
-    pub fn connect(invite: &Invite, open: bool, options: LinkOptions) -> Result<Self, OnlineError> {
-        let thread = Background::new(LINK_THREAD, 1)?;
-        let (socket, me) = thread.block_on(room_socket::connect(invite, open))?;
-        let (arrivals, (to_server, outgoing)) =
-            (mpsc::channel(), tokio::sync::mpsc::channel(SEND_QUEUE));
-        let socket_task = thread.spawn(room_socket::run(socket, outgoing, arrivals.0.clone()));
-        let (routes, webrtc) = (BTreeMap::new(), BTreeMap::new());
+    pub fn new(
+        invite: &Invite,
+        secret: &Secret,
+        life: u16,
+        options: LinkOptions,
+    ) -> Result<Self, OnlineError> {
+        let LinkOptions { choice, ice_servers, faults, page_version } = options;
+        let hello = Hello { protocol: PROTOCOL, secret: secret.clone(), page: page_version };
+        let (me, room) = (secret.member(), RoomSocket::new(invite.socket_url(), hello));
+        let faulty = [me, !me].map(|seed| FaultyLink::new(faults, seed));
+        let (present, peers) = Default::default();
         Ok(Self {
             me,
-            options,
-            to_server: Some(to_server),
-            arrivals,
-            routes,
-            webrtc,
-            socket_task,
-            thread,
+            choice,
+            present,
+            life,
+            ice_servers,
+            room,
+            peers,
+            faulty,
+            tasks: Tasks::new()?,
         })
     }
 
-    /// Makes a route to a peer, unless there is one from an earlier match.
-    pub fn reach(&mut self, member: Member, theirs: LinkChoice, offers: bool, now: Duration) {
-        if self.routes.contains_key(&member) {
-            return;
-        }
-        let choices = [self.options.choice, theirs];
-        let mut direct = Direct::Down;
-        if !choices.contains(&LinkChoice::Relay) {
-            let (ice, arrivals) = (&self.options.ice_servers, self.arrivals.0.clone());
-            self.webrtc.insert(member, WebRtc::dial(member, offers, ice, &self.thread, arrivals));
-            direct = Direct::Dialling { since: now };
-        }
-        self.routes.insert(member, Route::new(direct, !choices.contains(&LinkChoice::WebRtc)));
+    pub fn is_in_room(&self) -> bool {
+        self.room.is_up()
     }
 
-    /// Closes the routes to all but these.
-    pub fn keep_only(&mut self, members: &[Member]) {
-        self.routes.retain(|member, _| members.contains(member));
-        self.webrtc.retain(|member, _| members.contains(member));
+    /// Keeps a link to each of these members, and to no other.
+    pub fn reach(&mut self, members: &[(Member, LinkChoice)], now: Duration) {
+        self.peers.retain(|known, _| members.iter().any(|(member, _)| member == known));
+        for &(member, theirs) in members.iter().filter(|(member, _)| *member != self.me) {
+            let new = || PeerLink::new([self.choice, theirs], self.me > member, self.life, now);
+            self.peers.entry(member).or_insert_with(new);
+        }
     }
 
-    /// Whether a match can start: each route has connected, or given up on WebRTC.
+    /// Whether a match can start: each link has connected, or given up on WebRTC.
     pub fn are_ready(&self, now: Duration) -> Result<bool, OnlineError> {
-        let settled = || self.routes.values().filter(|route| !route.is_connecting(now));
-        if settled().any(|route| !route.is_usable()) {
+        let settled = || self.peers.values().filter(|link| !link.route.is_connecting(now));
+        if settled().any(|link| !link.route.is_usable()) {
             return Err(OnlineError::NoWebRtc);
         }
-        Ok(settled().count() == self.routes.len())
+        Ok(settled().count() == self.peers.len())
     }
 
     /// WebRTC if every peer is heard that way.
     pub fn kind(&self) -> LinkKind {
-        let all_direct = self.routes.values().all(|route| route.kind() == LinkKind::WebRtc);
-        if all_direct { LinkKind::WebRtc } else { LinkKind::Relay }
+        let all_direct = self.peers.values().all(|link| link.route.kind() == LinkKind::WebRtc);
+        if all_direct && !self.peers.is_empty() { LinkKind::WebRtc } else { LinkKind::Relay }
     }
 
     pub fn send_lobby(&self, to: Member, message: &lobby::Message) {
-        self.relay(to, LOBBY, serde_json::json!(message).to_string().as_bytes());
+        self.room.relay(to, LOBBY, serde_json::json!(message).to_string().as_bytes());
     }
 
-    pub fn send_packet(&self, to: Member, packet: Vec<u8>, now: Duration) {
-        let Some(route) = self.routes.get(&to) else { return };
-        match route.relaying(now) {
-            Some(Relaying::Deaf) => self.relay(to, PACKET_FROM_DEAF, &packet),
-            Some(Relaying::Asked) => self.relay(to, PACKET_AS_ASKED, &packet),
-            None => {}
+    pub fn send_spectating(&self, to: Member, packet: &[u8]) {
+        self.room.relay(to, SPECTATING, packet);
+    }
+
+    /// The packet leaves at the next [`flush`](Self::flush).
+    pub fn send_packet(&mut self, to: Member, packet: Vec<u8>, now: Duration) {
+        self.faulty[0].send((to, packet), now);
+    }
+
+    /// Sends what is due, and makes the calls that are.
+    pub fn flush(&mut self, now: Duration) {
+        while let Some(((to, packet), _)) = self.faulty[0].receive(now) {
+            let Some(link) = self.peers.get_mut(&to) else { continue };
+            let is_large = packet.len() > DIRECT_LIMIT && link.route.may_relay && self.room.is_up();
+            match link.route.relaying(now).or(is_large.then_some(Relaying::Asked)) {
+                Some(Relaying::Deaf) => self.room.relay(to, PACKET_FROM_DEAF, &packet),
+                Some(Relaying::Asked) => self.room.relay(to, PACKET_AS_ASKED, &packet),
+                None => {}
+            }
+            if !is_large {
+                link.send(packet, now);
+            }
         }
-        if let Some(webrtc) = self.webrtc.get(&to).filter(|_| route.is_up()) {
-            webrtc.send(packet);
+        for (member, link) in &mut self.peers {
+            if self.room.is_up() && self.present.contains(member) {
+                link.call_if_due(&self.ice_servers, &self.tasks, now);
+            }
         }
     }
 
     /// The next thing that has come in.
     pub fn poll(&mut self, now: Duration) -> Option<Incoming> {
-        loop {
-            let arrival = self.arrivals.1.try_recv().ok()?;
-            if let Some(incoming) = self.handle(arrival, now) {
+        for _ in 0..QUEUE_LIMIT {
+            let Some(event) = self.room.poll(&self.tasks, now) else { break };
+            if let Some(incoming) = self.handle(event, now) {
                 return Some(incoming);
             }
         }
-    }
-
-    fn handle(&mut self, arrival: Arrival, now: Duration) -> Option<Incoming> {
-        match arrival {
-            Arrival::Notice(notice) => return Some(Incoming::Notice(notice)),
-            Arrival::RoomClosed => return Some(Incoming::RoomClosed),
-            Arrival::Relayed { from, contents, at } => {
-                return self.handle_relayed(from, &contents, now.saturating_sub(at.elapsed()));
-            }
-            Arrival::Direct { from, packet, at } => {
-                let at = now.saturating_sub(at.elapsed());
-                self.routes.get_mut(&from)?.hear_direct(at);
-                return Some(Incoming::Packet { from, packet, at });
-            }
-            Arrival::SignalFor(member, signal) => self.send_signal(member, Some(signal)),
-            Arrival::WebRtcUp(member) => self.routes.get_mut(&member)?.hear_direct(now),
-            Arrival::WebRtcDown(member) => {
-                self.hang_up(member)?;
-                self.send_signal(member, None);
+        for (&member, link) in &mut self.peers {
+            for event in std::iter::from_fn(|| link.poll(now)).take(QUEUE_LIMIT) {
+                match event {
+                    PeerEvent::Signal(signal) => {
+                        self.room.relay(
+                            member,
+                            SIGNAL,
+                            serde_json::json!(signal).to_string().as_bytes(),
+                        );
+                    }
+                    PeerEvent::Packet(packet, at) if packet.len() > 1 => {
+                        self.faulty[1].send((member, packet), at)
+                    }
+                    PeerEvent::Packet(..) => {}
+                }
             }
         }
-        None
+        let ((from, packet), at) = self.faulty[1].receive(now)?;
+        Some(Incoming::Packet { from, packet, at })
+    }
+
+    fn handle(&mut self, event: RoomEvent, now: Duration) -> Option<Incoming> {
+        let notice = match event {
+            RoomEvent::Closed(closed) => return Some(Incoming::RoomClosed(closed)),
+            RoomEvent::Relayed { from, contents, at } => {
+                return self.handle_relayed(from, &contents, now.saturating_sub(at.elapsed()));
+            }
+            RoomEvent::Notice(notice) => notice,
+        };
+        match &notice {
+            Notice::Welcome { present, ice_servers } => {
+                self.present = present.iter().copied().collect();
+                self.peers.values_mut().for_each(PeerLink::hurry);
+                for server in ice_servers.iter().filter_map(|text| text.parse().ok()) {
+                    if !self.ice_servers.contains(&server)
+                        && self.ice_servers.len() < ICE_SERVER_LIMIT
+                    {
+                        self.ice_servers.push(server);
+                    }
+                }
+            }
+            Notice::Entered(member) if self.present.len() < QUEUE_LIMIT => {
+                self.present.insert(*member);
+                self.peers.get_mut(member).map(PeerLink::hurry);
+            }
+            Notice::Left { member, .. } => drop(self.present.remove(member)),
+            _ => {}
+        }
+        Some(Incoming::Notice(notice))
     }
 
     fn handle_relayed(&mut self, from: Member, contents: &[u8], at: Duration) -> Option<Incoming> {
-        let why = match contents.split_first()? {
-            (&LOBBY, json) => {
-                return serde_json::from_slice(json).ok().map(|it| Incoming::Lobby(from, it));
-            }
-            (&SIGNAL, json) => {
-                match serde_json::from_slice(json).ok()? {
-                    Some(signal) => self.webrtc.get(&from)?.signal(signal),
-                    None => self.hang_up(from)?,
-                }
+        let (kind, body) = contents.split_first()?;
+        let why = match *kind {
+            LOBBY => return Some(Incoming::Lobby(from, serde_json::from_slice(body).ok()?)),
+            SPECTATING => return Some(Incoming::Spectating(from, body.to_vec())),
+            SIGNAL => {
+                let signal = serde_json::from_slice(body).ok()?;
+                self.peers.get_mut(&from)?.handle_signal(
+                    signal,
+                    &self.ice_servers,
+                    &self.tasks,
+                    at,
+                );
                 return None;
             }
-            (&PACKET_FROM_DEAF, _) => Relaying::Deaf,
-            (&PACKET_AS_ASKED, _) => Relaying::Asked,
+            PACKET_FROM_DEAF => Relaying::Deaf,
+            PACKET_AS_ASKED => Relaying::Asked,
             _ => return None,
         };
-        self.routes.get_mut(&from)?.hear_relayed(why, at);
-        Some(Incoming::Packet { from, packet: contents[1..].to_vec(), at })
-    }
-
-    fn hang_up(&mut self, member: Member) -> Option<()> {
-        self.routes.get_mut(&member)?.direct = Direct::Down;
-        self.webrtc.remove(&member).map(drop)
-    }
-
-    fn send_signal(&self, to: Member, signal: Option<PeerSignal>) {
-        self.relay(to, SIGNAL, serde_json::json!(signal).to_string().as_bytes());
-    }
-
-    fn relay(&self, to: Member, kind: u8, body: &[u8]) {
-        if let Some(to_server) = &self.to_server {
-            drop(to_server.try_send(address(to, &[&[kind], body].concat())));
-        }
+        self.peers.get_mut(&from)?.route.hear_relayed(why, at);
+        self.faulty[1].send((from, body.to_vec()), at);
+        None
     }
 }
 
 impl Drop for Links {
     fn drop(&mut self) {
-        self.to_server = None;
-        drop(
-            self.thread
-                .block_on(async { tokio::time::timeout(GOODBYE, &mut self.socket_task).await }),
-        );
+        self.room.leave(&self.tasks);
     }
 }

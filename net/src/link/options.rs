@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::OnlineError;
+use crate::{Faults, OnlineError};
 
 /// How this peer may reach the others.
 #[derive(Clone, Debug, Default)]
@@ -11,9 +11,13 @@ use crate::OnlineError;
 pub struct LinkOptions {
     /// Which kinds of link to use.
     pub choice: LinkChoice,
-    /// STUN and TURN servers. With none, WebRTC offers only this machine's own addresses and
-    /// contacts nobody else.
+    /// STUN and TURN servers, to which the room's server adds its own. With none, WebRTC offers
+    /// only this machine's own addresses and contacts nobody else.
     pub ice_servers: Vec<IceServer>,
+    /// Faults to add to every packet of a match, both ways.
+    pub faults: Faults,
+    /// In a browser, the version of the page: a server that has a newer one says to reload.
+    pub page_version: Option<String>,
 }
 
 /// Which kinds of link to use.
@@ -70,5 +74,12 @@ impl FromStr for IceServer {
         }
         let login = login.map(|(user, password)| (user.to_owned(), password.to_owned()));
         Ok(Self { url: format!("{scheme}:{host}"), login })
+    }
+}
+
+impl fmt::Display for IceServer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let login = self.login.as_ref().map(|(user, password)| format!("{user}:{password}@"));
+        f.write_str(&self.url.replacen(':', &format!(":{}", login.unwrap_or_default()), 1))
     }
 }

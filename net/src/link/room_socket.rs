@@ -1,91 +1,150 @@
-//! A member's WebSocket to the room server.
+//! A member's WebSocket to the room server, which is opened again whenever it fails.
 
-use std::sync::mpsc::Sender;
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{Receiver, TryRecvError, sync_channel};
+use std::time::Duration;
 
-use futures::{SinkExt, StreamExt};
-use tokio::net::TcpStream;
-use tokio::sync::mpsc;
-use tokio::time::{interval, timeout};
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
-use tokio_tungstenite::tungstenite::{self, Message};
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+use futures::future::{AbortHandle, abortable};
+use serde::Serialize;
+use tokio::sync::mpsc::{Sender, channel};
+use web_time::Instant;
 
-use super::Arrival;
-use crate::room::{Hello, MESSAGE_LIMIT, Member, Notice, PROTOCOL, open_envelope};
-use crate::{Invite, OnlineError};
+use super::platform::{self, Closed, Tasks, Wire};
+use crate::room::{Hello, Member, Notice, Request, address, open_envelope};
 
-const CONNECT_LIMIT: Duration = Duration::from_secs(7);
-const PING_INTERVAL: Duration = Duration::from_secs(15);
+/// How long the first try may take, and each later one. A later one is soon given up, since TCP
+/// waits ever longer between its own tries.
+const CONNECT_LIMITS: (Duration, Duration) = (Duration::from_secs(7), Duration::from_millis(2500));
+const RETRY_GAP: Duration = Duration::from_millis(400);
+const PING_INTERVAL: Duration = Duration::from_secs(1);
+/// With no answer to a ping for this long, the connection is dead.
+const PING_LIMIT: Duration = Duration::from_secs(4);
+/// Messages that may wait, each way. Past that, outgoing ones are dropped as by any full queue.
+pub const QUEUE_LIMIT: usize = 4096;
 
-pub type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
+pub enum RoomEvent {
+    Notice(Notice),
+    Relayed { from: Member, contents: Vec<u8>, at: Instant },
+    Closed(Closed),
+}
 
-/// Connects, and opens or enters the room. Gives our number in it.
-pub async fn connect(invite: &Invite, open: bool) -> Result<(Socket, Member), OnlineError> {
-    let unreachable =
-        |cause: String| OnlineError::Unreachable { server: invite.server().to_string(), cause };
-    let greeted = timeout(CONNECT_LIMIT, greet(invite, open)).await;
-    match greeted.map_err(|_| unreachable(format!("no answer in {CONNECT_LIMIT:?}")))? {
-        Ok((socket, Some(Notice::Welcome(member)))) => Ok((socket, member)),
-        Ok((_, Some(Notice::Refused(reason)))) => Err(OnlineError::Refused(reason)),
-        Err(tungstenite::Error::Io(error)) => Err(unreachable(error.to_string())),
-        Err(error) => Err(unreachable(format!("it is not a Bitstep server ({error})"))),
-        Ok(_) => Err(unreachable("it is not a Bitstep server".to_owned())),
+pub struct RoomSocket {
+    url: String,
+    hello: Hello,
+    connection: Option<Connection>,
+    /// When to connect next; `None` once the server has refused us.
+    next_try: Option<Duration>,
+    has_tried: bool,
+}
+
+struct Connection {
+    outgoing: Sender<Wire>,
+    incoming: Receiver<Result<(Wire, Instant), Closed>>,
+    task: AbortHandle,
+    is_welcome: bool,
+    pinged_at: Duration,
+    /// By when the server must say something.
+    deadline: Option<Duration>,
+}
+
+impl RoomSocket {
+    pub fn new(url: String, hello: Hello) -> Self {
+        Self { url, hello, connection: None, next_try: Some(Duration::ZERO), has_tried: false }
+    }
+
+    pub fn is_up(&self) -> bool {
+        self.connection.as_ref().is_some_and(|connection| connection.is_welcome)
+    }
+
+    pub fn relay(&self, to: Member, kind: u8, body: &[u8]) {
+        if let Some(connection) = self.connection.as_ref().filter(|it| it.is_welcome) {
+            let message = Wire::Binary(address(to, &[&[kind], body].concat()));
+            drop(connection.outgoing.try_send(message));
+        }
+    }
+
+    pub fn poll(&mut self, tasks: &Tasks, now: Duration) -> Option<RoomEvent> {
+        if self.connection.is_none() && now >= self.next_try? {
+            self.connect(tasks, now);
+        }
+        let event = self.connection.as_mut()?.poll(now)?;
+        let next_try = match &event {
+            RoomEvent::Notice(Notice::Refused(_) | Notice::Replaced) => None,
+            RoomEvent::Notice(Notice::NoRoom) | RoomEvent::Closed(_) => Some(now + RETRY_GAP),
+            _ => return Some(event),
+        };
+        self.connection.take().inspect(|connection| connection.task.abort());
+        self.next_try = next_try;
+        Some(event)
+    }
+
+    /// Tells the server that we will not be back.
+    pub fn leave(&mut self, tasks: &Tasks) {
+        let Some(connection) = self.connection.take() else { return };
+        if !connection.is_welcome {
+            return connection.task.abort();
+        }
+        connection.say(&Request::Leave);
+        drop(connection.outgoing);
+        tasks.allow(|limit| {
+            let since = Instant::now();
+            while let Ok(Ok(_)) =
+                connection.incoming.recv_timeout(limit.saturating_sub(since.elapsed()))
+            {
+            }
+        });
+    }
+
+    fn connect(&mut self, tasks: &Tasks, now: Duration) {
+        let ((outgoing, to_send), (report, incoming)) =
+            (channel(QUEUE_LIMIT), sync_channel(QUEUE_LIMIT));
+        let (url, received) = (self.url.clone(), report.clone());
+        let deliver = move |message| received.try_send(Ok((message, Instant::now()))).is_ok();
+        let (carrying, task) = abortable(platform::carry(url, to_send, deliver));
+        tasks.spawn(async move { drop(carrying.await.map(|closed| report.try_send(Err(closed)))) });
+
+        let is_retry = std::mem::replace(&mut self.has_tried, true);
+        let deadline = Some(now + if is_retry { CONNECT_LIMITS.1 } else { CONNECT_LIMITS.0 });
+        let connection =
+            Connection { outgoing, incoming, task, is_welcome: false, pinged_at: now, deadline };
+        self.connection.insert(connection).say(&self.hello);
     }
 }
 
-async fn greet(invite: &Invite, open: bool) -> tungstenite::Result<(Socket, Option<Notice>)> {
-    let limit = Some(MESSAGE_LIMIT);
-    let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
-    let (mut socket, _) =
-        connect_async_with_config(invite.socket_url(), Some(config), true).await?;
-    socket
-        .send(Message::text(serde_json::json!(Hello { protocol: PROTOCOL, open }).to_string()))
-        .await?;
-    let answer = socket.next().await.transpose()?;
-    Ok((socket, answer.and_then(|answer| serde_json::from_slice(&answer.into_data()).ok())))
-}
+impl Connection {
+    fn say(&self, message: &impl Serialize) {
+        drop(self.outgoing.try_send(Wire::Text(serde_json::json!(message).to_string())));
+    }
 
-/// Carries messages both ways, until the socket fails or `outgoing` is closed and empty.
-pub async fn run(
-    mut socket: Socket,
-    mut outgoing: mpsc::Receiver<Vec<u8>>,
-    arrivals: Sender<Arrival>,
-) {
-    let (mut pings, mut heard) = (interval(PING_INTERVAL), Instant::now());
-    let end = loop {
-        let step = tokio::select! {
-            message = outgoing.recv() => match message {
-                Some(message) => socket.send(Message::binary(message)).await,
-                None => break socket.close(None).await,
-            },
-            _ = pings.tick() => match heard.elapsed() {
-                silence if silence > PING_INTERVAL * 3 => Err(tungstenite::Error::ConnectionClosed),
-                _ => socket.send(Message::Ping(Default::default())).await,
-            },
-            message = socket.next() => {
-                heard = Instant::now();
-                let Some(message) = message else { break Ok(()) };
-                message.map(|message| read(message, heard).into_iter().for_each(|it| drop(arrivals.send(it))))
+    fn poll(&mut self, now: Duration) -> Option<RoomEvent> {
+        let closed = |cause: &str| Some(RoomEvent::Closed(Closed::because(cause)));
+        match self.incoming.try_recv() {
+            Ok(Ok((message, at))) => {
+                self.deadline = None;
+                let event = read(message, at);
+                self.is_welcome |= matches!(event, Some(RoomEvent::Notice(Notice::Welcome { .. })));
+                event.or_else(|| closed("it is not a Bitstep server"))
             }
-        };
-        if step.is_err() {
-            break step;
+            Ok(Err(cause)) => Some(RoomEvent::Closed(cause)),
+            Err(TryRecvError::Disconnected) => closed("it sent more than we could take"),
+            Err(_) if self.deadline.is_some_and(|deadline| now > deadline) => closed("no answer"),
+            Err(_) => {
+                if now >= self.pinged_at + PING_INTERVAL {
+                    self.say(&Request::Ping);
+                    self.pinged_at = now;
+                    self.deadline.get_or_insert(now + PING_LIMIT);
+                }
+                None
+            }
         }
-    };
-    tracing::debug!(?end, "the room's socket closed");
-    drop(arrivals.send(Arrival::RoomClosed));
-    // Leaving at once, with messages unread, would reset the connection and could lose our last ones.
-    while let Some(Ok(_)) = socket.next().await {}
+    }
 }
 
-fn read(message: Message, at: Instant) -> Option<Arrival> {
+fn read(message: Wire, at: Instant) -> Option<RoomEvent> {
     match message {
-        Message::Text(text) => serde_json::from_str(&text).ok().map(Arrival::Notice),
-        Message::Binary(bytes) => {
+        Wire::Text(text) => serde_json::from_str(&text).ok().map(RoomEvent::Notice),
+        Wire::Binary(bytes) => {
             let (from, contents) = open_envelope(&bytes)?;
-            Some(Arrival::Relayed { from, contents: contents.to_vec(), at })
+            Some(RoomEvent::Relayed { from, contents: contents.to_vec(), at })
         }
-        _ => None,
     }
 }

@@ -10,18 +10,14 @@ const WEBRTC_WAIT: Duration = Duration::from_millis(2500);
 /// The same where the relay is ruled out. A handshake under heavy loss takes many seconds.
 const WEBRTC_ONLY_WAIT: Duration = Duration::from_secs(25);
 /// A WebRTC link that is quiet for this long is doubted, and the relay is used beside it.
-const DOUBT: Duration = Duration::from_secs(1);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direct {
-    Dialling { since: Duration },
-    Up { heard: Duration },
-    Down,
-}
+const DOUBT: Duration = Duration::from_millis(700);
 
 pub struct Route {
-    pub direct: Direct,
-    may_relay: bool,
+    /// When WebRTC was first tried; `None` once it has failed or where it is ruled out.
+    pub dialling_since: Option<Duration>,
+    /// When the last packet came over the WebRTC connection that there is now.
+    pub heard: Option<Duration>,
+    pub may_relay: bool,
     /// When the peer last said that it cannot hear us directly.
     peer_deaf_at: Option<Duration>,
     latest: LinkKind,
@@ -37,22 +33,18 @@ pub enum Relaying {
 }
 
 impl Route {
-    pub fn new(direct: Direct, may_relay: bool) -> Self {
-        Self { direct, may_relay, peer_deaf_at: None, latest: LinkKind::Relay }
+    pub fn new(dialling_since: Option<Duration>, may_relay: bool) -> Self {
+        Self { dialling_since, heard: None, may_relay, peer_deaf_at: None, latest: LinkKind::Relay }
     }
 
     /// Whether a match should still wait before it starts.
     pub fn is_connecting(&self, now: Duration) -> bool {
         let wait = if self.may_relay { WEBRTC_WAIT } else { WEBRTC_ONLY_WAIT };
-        matches!(self.direct, Direct::Dialling { since } if now < since + wait)
+        self.heard.is_none() && self.dialling_since.is_some_and(|since| now < since + wait)
     }
 
     pub fn is_usable(&self) -> bool {
-        self.may_relay || self.is_up()
-    }
-
-    pub fn is_up(&self) -> bool {
-        matches!(self.direct, Direct::Up { .. })
+        self.may_relay || self.heard.is_some()
     }
 
     /// The link that packets came over last; WebRTC as long as both are in use.
@@ -61,7 +53,7 @@ impl Route {
     }
 
     pub fn hear_direct(&mut self, at: Duration) {
-        (self.direct, self.latest) = (Direct::Up { heard: at }, LinkKind::WebRtc);
+        (self.heard, self.latest) = (Some(at), LinkKind::WebRtc);
     }
 
     pub fn hear_relayed(&mut self, why: Relaying, at: Duration) {
@@ -82,7 +74,7 @@ impl Route {
     }
 
     fn is_deaf(&self, now: Duration) -> bool {
-        !matches!(self.direct, Direct::Up { heard } if now < heard + DOUBT)
+        self.heard.is_none_or(|heard| now >= heard + DOUBT)
     }
 }
 
@@ -96,7 +88,7 @@ mod tests {
 
     #[test]
     fn the_relay_is_used_only_while_either_side_hears_nothing_directly() {
-        let mut route = Route::new(Direct::Dialling { since: seconds(0) }, true);
+        let mut route = Route::new(Some(seconds(0)), true);
         assert!(route.is_connecting(seconds(2)) && !route.is_connecting(seconds(3)));
         assert_eq!(route.relaying(seconds(3)), Some(Relaying::Deaf));
 

@@ -3,52 +3,59 @@
 //! Each peer gets a matchbox socket of its own: matchbox panics on a bad offer or an unusable
 //! network, and that must end one link only.
 
-use std::panic::AssertUnwindSafe;
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, sync_channel};
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
 
+use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
-use futures::{FutureExt, StreamExt};
 use matchbox_socket::async_trait::async_trait;
 use matchbox_socket::{
     Packet, PeerEvent, PeerId, PeerRequest, PeerSignal, PeerState, RtcIceServerConfig,
     SignalingError, Signaller, SignallerBuilder, WebRtcChannel, WebRtcSocket,
 };
-use tokio::runtime::Runtime;
 use uuid::Uuid;
+use web_time::Instant;
 
-use super::{Arrival, IceServer};
-use crate::room::Member;
+use super::IceServer;
+use super::platform::{self, Tasks};
+use super::room_socket::QUEUE_LIMIT;
 
 const US: PeerId = PeerId(Uuid::from_u128(0));
 const THEM: PeerId = PeerId(Uuid::from_u128(1));
 const UNRELIABLE: usize = 0;
 const RELIABLE: usize = 1;
 
+/// An offer or an answer and its candidates are a few dozen signals.
+const SIGNAL_LIMIT: u32 = 200;
+
+pub enum RtcEvent {
+    /// For the other side.
+    Signal(PeerSignal),
+    /// An empty one says only that the link is up.
+    Packet(Vec<u8>, Instant),
+    Down,
+}
+
 pub struct WebRtc {
     signals: UnboundedSender<PeerEvent>,
+    signals_taken: u32,
     packets: UnboundedSender<(PeerId, Packet)>,
+    events: Receiver<RtcEvent>,
 }
 
 impl WebRtc {
-    /// Starts to connect; exactly one of the two sides `offers`. News comes through `arrivals`.
-    pub fn dial(
-        member: Member,
-        offers: bool,
-        ice: &[IceServer],
-        runtime: &Runtime,
-        arrivals: Sender<Arrival>,
-    ) -> Self {
-        let (signals, incoming) = unbounded();
+    /// Starts to connect; exactly one of the two sides `offers`. `None` where there is no WebRTC.
+    pub fn dial(offers: bool, ice: &[IceServer], tasks: &Tasks) -> Option<Self> {
+        let ice = Some(ice_config(ice)).filter(platform::can_use_webrtc)?;
+        let ((signals, incoming), (report, events)) = (unbounded(), sync_channel(QUEUE_LIMIT));
         let first_events =
             [Some(PeerEvent::IdAssigned(US)), offers.then_some(PeerEvent::NewPeer(THEM))];
         first_events.into_iter().flatten().for_each(|event| drop(signals.unbounded_send(event)));
 
-        let signaller = RoomSignaller { member, incoming, arrivals: arrivals.clone() };
+        let signaller = RoomSignaller { incoming, report: report.clone() };
         let (mut socket, message_loop) = WebRtcSocket::builder("")
             // Always set: matchbox's default is a public STUN server.
-            .ice_server(ice_config(ice))
+            .ice_server(ice)
             .signaller_builder(Arc::new(Once(Mutex::new(Some(signaller)))))
             .signaling_keep_alive_interval(None)
             .add_unreliable_channel()
@@ -57,19 +64,27 @@ impl WebRtc {
         let channels =
             [UNRELIABLE, RELIABLE].map(|index| socket.take_channel(index).expect("just added"));
         let packets = channels[UNRELIABLE].sender_clone();
-        runtime.spawn(async move {
+        tasks.spawn(async move {
             tokio::select! {
-                end = AssertUnwindSafe(message_loop).catch_unwind() => tracing::debug!(?end, "WebRTC ended"),
-                _ = listen(member, socket, channels, &arrivals) => tracing::debug!("WebRTC closed"),
+                () = platform::contain(message_loop) => tracing::debug!("WebRTC ended"),
+                _ = listen(socket, channels, &report) => tracing::debug!("WebRTC closed"),
             }
-            drop(arrivals.send(Arrival::WebRtcDown(member)));
+            drop(report.try_send(RtcEvent::Down));
         });
-        Self { signals, packets }
+        Some(Self { signals, signals_taken: 0, packets, events })
     }
 
-    // A closed channel needs no handling here: `WebRtcDown` is already on its way.
-    pub fn signal(&self, data: PeerSignal) {
-        drop(self.signals.unbounded_send(PeerEvent::Signal { sender: THEM, data }));
+    pub fn poll(&self) -> Option<RtcEvent> {
+        let event = self.events.try_recv();
+        matches!(event, Err(TryRecvError::Disconnected)).then_some(RtcEvent::Down).or(event.ok())
+    }
+
+    // A closed channel needs no handling here: `Down` is already on its way.
+    pub fn signal(&mut self, data: PeerSignal) {
+        if self.signals_taken < SIGNAL_LIMIT {
+            self.signals_taken += 1;
+            drop(self.signals.unbounded_send(PeerEvent::Signal { sender: THEM, data }));
+        }
     }
 
     pub fn send(&self, packet: Vec<u8>) {
@@ -95,24 +110,22 @@ fn ice_config(servers: &[IceServer]) -> RtcIceServerConfig {
 }
 
 async fn listen(
-    member: Member,
     mut socket: WebRtcSocket,
     [mut unreliable, mut reliable]: [WebRtcChannel; 2],
-    arrivals: &Sender<Arrival>,
+    report: &SyncSender<RtcEvent>,
 ) -> Option<()> {
     socket.next().await.filter(|(_, state)| *state == PeerState::Connected)?;
     // Data that reaches a peer before its channels are open can leave the unreliable one reliable
     // and ordered, which freezes a match under loss. So nothing is sent until it has said hello.
     reliable.try_send(Packet::from_static(b"hello"), THEM).ok()?;
     reliable.next().await?;
-    arrivals.send(Arrival::WebRtcUp(member)).ok()?;
+    report.try_send(RtcEvent::Packet(Vec::new(), Instant::now())).ok()?;
     loop {
         tokio::select! {
             _disconnected = socket.next() => return None,
             unexpected = reliable.next() => drop(unexpected?),
             packet = unreliable.next() => {
-                let packet = packet?.1.into();
-                arrivals.send(Arrival::Direct { from: member, packet, at: Instant::now() }).ok()?;
+                drop(report.try_send(RtcEvent::Packet(packet?.1.into(), Instant::now())));
             }
         }
     }
@@ -120,22 +133,26 @@ async fn listen(
 
 #[derive(Debug)]
 struct RoomSignaller {
-    member: Member,
     incoming: UnboundedReceiver<PeerEvent>,
-    arrivals: Sender<Arrival>,
+    report: SyncSender<RtcEvent>,
 }
 
-#[async_trait]
+#[cfg_attr(not(target_family = "wasm"), async_trait)]
+#[cfg_attr(target_family = "wasm", async_trait(?Send))]
 impl Signaller for RoomSignaller {
     async fn send(&mut self, request: PeerRequest) -> Result<(), SignalingError> {
         if let PeerRequest::Signal { data, .. } = request {
-            drop(self.arrivals.send(Arrival::SignalFor(self.member, data)));
+            drop(self.report.try_send(RtcEvent::Signal(data)));
         }
         Ok(())
     }
 
     async fn next_message(&mut self) -> Result<PeerEvent, SignalingError> {
-        self.incoming.next().await.ok_or_else(closed)
+        // An end here would make matchbox panic in mid-handshake; its loop ends by the packets.
+        match self.incoming.next().await {
+            Some(event) => Ok(event),
+            None => std::future::pending().await,
+        }
     }
 }
 
@@ -143,19 +160,16 @@ impl Signaller for RoomSignaller {
 #[derive(Debug)]
 struct Once(Mutex<Option<RoomSignaller>>);
 
-#[async_trait]
+#[cfg_attr(not(target_family = "wasm"), async_trait)]
+#[cfg_attr(target_family = "wasm", async_trait(?Send))]
 impl SignallerBuilder for Once {
     async fn new_signaller(
         &self,
         _: Option<u16>,
         _: String,
     ) -> Result<Box<dyn Signaller>, SignalingError> {
-        let signaller = self.0.lock().ok().and_then(|mut slot| slot.take()).ok_or_else(closed)?;
-        Ok(Box::new(signaller))
+        let signaller = self.0.lock().ok().and_then(|mut slot| slot.take());
+        let used = || SignalingError::UserImplementationError("the link was used".to_owned());
+        Ok(Box::new(signaller.ok_or_else(used)?))
     }
-}
-
-/// matchbox panics on its own `StreamExhausted`.
-fn closed() -> SignalingError {
-    SignalingError::UserImplementationError("the link was closed".to_owned())
 }

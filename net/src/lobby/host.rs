@@ -1,160 +1,200 @@
-use bitstep_core::Setup;
+//! The host's side of the lobby.
 
-use super::{Message, Plan, plain, plain_name};
-use crate::room::{HOST, Member};
-use crate::{LinkChoice, SessionConfig};
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
-/// The match that a host offers.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Hosting {
-    /// The first match. Each rematch has the next seed.
-    pub setup: Setup,
-    /// For each seat, the name of the host's player in it, or `None` to leave it for a guest.
-    pub seats: Vec<Option<String>>,
-    /// Stop each match after this many frames.
-    pub frame_limit: Option<u32>,
-}
+use super::{Hosting, Lobby, Message, Plan, Sitter, Wish, other_build, plain, plain_name};
+use crate::room::Member;
+use crate::{LinkChoice, PEER_LIMIT};
 
-impl Hosting {
-    /// A match with no frame limit.
-    pub fn new(setup: Setup, seats: Vec<Option<String>>) -> Self {
-        Self { setup, seats, frame_limit: None }
-    }
-
-    /// The host is peer 0, and its guests follow in the order of their seats.
-    pub(crate) fn session_config(&self) -> SessionConfig {
-        let mut guests = 0_u8;
-        let owner = |seat: &Option<String>| {
-            guests = guests.saturating_add(seat.is_none().into());
-            if seat.is_none() { guests } else { 0 }
-        };
-        SessionConfig::new(0, self.seats.iter().map(owner).collect())
-    }
-}
+const COUNTDOWN: Duration = Duration::from_secs(3);
+/// The least time between two descriptions of the room, however fast guests change their minds.
+const ANNOUNCE_GAP: Duration = Duration::from_millis(50);
 
 pub enum Output {
     Send(Member, Message),
     /// News for the host's player.
     Say(String),
-    Start(Plan),
-}
-
-struct Guest {
-    member: Member,
-    name: String,
-    link: LinkChoice,
-    is_ready: bool,
+    Warn(String),
 }
 
 pub struct HostLobby {
     hosting: Hosting,
-    link: LinkChoice,
-    /// A place for each seat that is left for a guest.
-    guests: Vec<Option<Guest>>,
-    is_ready: bool,
-    round: u8,
+    me: Member,
+    /// Of everyone who has a seat or watches, the host included.
+    wishes: BTreeMap<Member, Wish>,
+    holders: Vec<Option<Member>>,
+    round: u32,
+    plan: Option<Plan>,
+    starts_at: Option<Duration>,
+    announced_at: Option<Duration>,
+    has_news: bool,
 }
 
-const FULL: &str = "the room is full: every seat is taken";
-
 impl HostLobby {
-    pub fn new(hosting: Hosting, link: LinkChoice) -> Self {
-        let guests = hosting.seats.iter().filter(|seat| seat.is_none()).map(|_| None).collect();
-        Self { hosting, link, guests, is_ready: false, round: 0 }
+    /// `plan` is the match that a returning host was in.
+    pub fn new(hosting: Hosting, me: Member, wish: Wish, round: u32, plan: Option<Plan>) -> Self {
+        let holder = |seat: u8| match &plan {
+            Some(plan) => plan.owners.get(usize::from(seat)).map(|owner| plan.member_of(*owner)),
+            None => (!hosting.guest_seats.contains(&seat)).then_some(me),
+        };
+        let (holders, wishes) = (hosting.seats().map(holder).collect(), [(me, wish)].into());
+        let (starts_at, announced_at) = (None, None);
+        Self { hosting, me, wishes, holders, round, plan, starts_at, announced_at, has_news: true }
     }
 
-    pub fn entered(&self, member: Member) -> Vec<Output> {
-        let has_room = self.guests.iter().any(Option::is_none);
-        let offer = || Message::Offer(self.hosting.setup.clone());
-        vec![Output::Send(
-            member,
-            if has_room { offer() } else { Message::Refusal(FULL.to_owned()) },
-        )]
+    /// Has the room described again, as for one who has just come in.
+    pub fn repeat(&mut self) {
+        self.has_news = true;
     }
 
-    pub fn left(&mut self, member: Member) -> Vec<Output> {
-        let gone =
-            self.guests.iter_mut().filter_map(|place| place.take_if(|it| it.member == member));
-        gone.map(|guest| Output::Say(format!("{} has left the room.", guest.name))).collect()
+    pub fn end_match(&mut self, present: &BTreeSet<Member>) {
+        self.plan = None;
+        // The match's own ending has said who went.
+        drop(self.keep_only(present));
     }
 
-    pub fn set_ready(&mut self) -> Vec<Output> {
-        self.is_ready = true;
-        self.start_if_all_ready()
+    /// Frees the seats of those who are not there, except in a match, which they may come back to.
+    pub fn keep_only(&mut self, present: &BTreeSet<Member>) -> Vec<Output> {
+        let is_playing =
+            |member| self.plan.as_ref().is_some_and(|plan| plan.peer_of(member).is_some());
+        let stays =
+            |member: Member| member == self.me || present.contains(&member) || is_playing(member);
+        self.holders.iter_mut().for_each(|holder| *holder = holder.filter(|member| stays(*member)));
+        self.has_news = true;
+        let gone = self.wishes.extract_if(.., |member, _| !stays(*member));
+        let names = gone.filter_map(|(_, wish)| wish.profile.names.into_iter().next());
+        names.map(|name| Output::Say(format!("{name} has left the room."))).collect()
     }
 
     pub fn handle(&mut self, member: Member, message: Message) -> Vec<Output> {
         match message {
-            Message::Ready { name, link } => match self.seat(member, plain_name(&name), link) {
-                Ok(news) => {
-                    news.map(Output::Say).into_iter().chain(self.start_if_all_ready()).collect()
-                }
-                Err(reason) => vec![Output::Send(member, Message::Refusal(reason.to_owned()))],
-            },
+            Message::Wish(wish) => self
+                .on_wish(member, wish)
+                .unwrap_or_else(|refusal| vec![Output::Send(member, refusal)]),
             Message::Refusal(reason) => {
                 vec![Output::Say(format!(
                     "A guest could not join. It said: {}",
                     plain(&reason, 200)
                 ))]
             }
-            Message::Offer(_) | Message::Start(_) => Vec::new(),
+            Message::Lobby(_) | Message::Full => Vec::new(),
         }
     }
 
-    /// Seats a guest, or marks it ready again. Gives the news, or the reason for a refusal.
-    fn seat(
-        &mut self,
-        member: Member,
-        name: String,
-        link: LinkChoice,
-    ) -> Result<Option<String>, &'static str> {
-        if let Some(guest) = self.guests.iter_mut().flatten().find(|guest| guest.member == member) {
-            let was_ready = std::mem::replace(&mut guest.is_ready, true);
-            return Ok((!was_ready).then(|| format!("{} wants a rematch.", guest.name)));
+    /// Starts the match when its time has come. Gives the room's description if all should hear it.
+    pub fn update(&mut self, now: Duration) -> Option<Lobby> {
+        let is_ready = |holder: &Option<Member>| holder.is_some_and(|member| self.is_ready(member));
+        if self.plan.is_none() && self.is_ready(self.me) && self.holders.iter().all(is_ready) {
+            let has_people =
+                self.peers().iter().any(|(member, _)| self.wishes[member].profile.is_person);
+            if now >= *self.starts_at.get_or_insert(now + COUNTDOWN * u32::from(has_people)) {
+                self.start();
+            }
+        } else {
+            self.starts_at = None;
         }
-        let links: Vec<_> = self.peers().map(|(_, link)| link).chain([link]).collect();
+        let is_due = self.has_news && self.announced_at.is_none_or(|at| now >= at + ANNOUNCE_GAP);
+        is_due.then(|| {
+            (self.has_news, self.announced_at) = (false, Some(now));
+            self.describe(now)
+        })
+    }
+
+    fn on_wish(&mut self, member: Member, mut wish: Wish) -> Result<Vec<Output>, Message> {
+        if wish.profile.names.len() > self.holders.len() {
+            return Err(Message::Full);
+        }
+        wish.profile.names.iter_mut().for_each(|name| *name = plain_name(name));
+        let mut outputs = Vec::new();
+        let name = wish.profile.names.first().map_or("A spectator", String::as_str);
+        if !self.wishes.contains_key(&member) {
+            if !self.holders.contains(&Some(member)) {
+                self.seat(member, &wish)?;
+                outputs.push(Output::Say(format!("{name} has joined.")));
+            }
+            let ours = &self.wishes[&self.me].profile.build;
+            outputs.extend(other_build(name, &wish.profile.build, ours).map(Output::Warn));
+        }
+        self.has_news |= self.wishes.insert(member, wish.clone()) != Some(wish);
+        Ok(outputs)
+    }
+
+    fn seat(&mut self, member: Member, wish: &Wish) -> Result<(), Message> {
+        let (wanted, peers) = (wish.profile.names.len(), self.peers());
+        if wanted == 0 {
+            return Ok(());
+        }
+        let free = self.holders.iter().filter(|holder| holder.is_none()).count();
+        if free < wanted || peers.len() >= usize::from(PEER_LIMIT) {
+            return Err(Message::Full);
+        }
+        let links: Vec<LinkChoice> =
+            peers.iter().map(|(_, link)| *link).chain([wish.link]).collect();
         if links.contains(&LinkChoice::WebRtc) && links.contains(&LinkChoice::Relay) {
-            return Err(
-                "one player allows only WebRTC and another only the relay; use `--link auto`",
-            );
+            let reason =
+                "one player allows only WebRTC and another only the relay; use `--link auto`";
+            return Err(Message::Refusal(reason.to_owned()));
         }
-        let place = self.guests.iter_mut().find(|place| place.is_none()).ok_or(FULL)?;
-        let news = format!("{name} has joined.");
-        *place = Some(Guest { member, name, link, is_ready: true });
-        Ok(Some(news))
+        let places = self.holders.iter_mut().filter(|holder| holder.is_none());
+        places.take(wanted).for_each(|holder| *holder = Some(member));
+        Ok(())
     }
 
-    fn peers(&self) -> impl Iterator<Item = (Member, LinkChoice)> {
-        let guests = self.guests.iter().flatten().map(|guest| (guest.member, guest.link));
-        [(HOST, self.link)].into_iter().chain(guests)
+    fn is_ready(&self, member: Member) -> bool {
+        self.wishes.get(&member).is_some_and(|wish| wish.ready_for == Some(self.round))
     }
 
-    fn start_if_all_ready(&mut self) -> Vec<Output> {
-        let is_ready = |place: &Option<Guest>| place.as_ref().is_some_and(|guest| guest.is_ready);
-        if !self.is_ready || !self.guests.iter().all(is_ready) {
-            return Vec::new();
-        }
-        let mut guest_names = self.guests.iter().flatten().map(|guest| guest.name.clone());
-        let name = |seat: &Option<String>| seat.clone().or_else(|| guest_names.next());
-        let plan = Plan {
-            setup: self.hosting.setup.clone(),
-            names: self.hosting.seats.iter().filter_map(name).collect(),
-            owners: self.hosting.session_config().owners,
-            frame_limit: self.hosting.frame_limit,
-            round: self.round,
-            peers: self.peers().collect(),
+    /// The host, and then the others in the order of their first seats.
+    fn peers(&self) -> Vec<(Member, LinkChoice)> {
+        let mut seen = BTreeSet::new();
+        let members = [self.me].into_iter().chain(self.holders.iter().flatten().copied());
+        members
+            .filter(|member| seen.insert(*member))
+            .map(|member| (member, self.link_of(member)))
+            .collect()
+    }
+
+    fn link_of(&self, member: Member) -> LinkChoice {
+        self.wishes.get(&member).map_or(LinkChoice::Auto, |wish| wish.link)
+    }
+
+    fn sitters(&self) -> Vec<Option<Sitter>> {
+        let sitter = |(seat, holder): (usize, &Option<Member>)| {
+            let member = (*holder)?;
+            let rank = self.holders[..seat].iter().filter(|other| *other == holder).count();
+            let wished = self.wishes.get(&member).and_then(|wish| wish.profile.names.get(rank));
+            let planned = self.plan.as_ref().and_then(|plan| plan.names.get(seat));
+            let name = wished.or(planned).cloned().unwrap_or_default();
+            let (is_ready, link) = (self.is_ready(member), self.link_of(member));
+            Some(Sitter { name, is_ready, is_local: false, member, link })
         };
-        self.is_ready = false;
-        self.guests.iter_mut().flatten().for_each(|guest| guest.is_ready = false);
-        self.round = self.round.wrapping_add(1);
-        self.hosting.setup.seed = self.hosting.setup.seed.wrapping_add(1);
+        self.holders.iter().enumerate().map(sitter).collect()
+    }
 
-        // In the order of the peers: a later one dials an earlier, which must know of it by then.
-        let starts = self
-            .peers()
-            .skip(1)
-            .map(|(member, _)| Output::Send(member, Message::Start(plan.clone())));
-        starts.chain([Output::Start(plan.clone())]).collect()
+    fn start(&mut self) {
+        let mut hosting = self.hosting.clone();
+        hosting.setup.seed = hosting.setup.seed.wrapping_add(self.round.into());
+        let (peers, sitters) = (self.peers(), self.sitters().into_iter().flatten());
+        let owner = |member| peers.iter().position(|(peer, _)| *peer == member).unwrap_or(0) as u8;
+        let (names, owners) = sitters.map(|sitter| (sitter.name, owner(sitter.member))).unzip();
+        self.plan = Some(Plan { hosting, names, owners, round: self.round, peers });
+        self.round = self.round.wrapping_add(1);
+        (self.starts_at, self.announced_at, self.has_news) = (None, None, true);
+    }
+
+    fn describe(&self, now: Duration) -> Lobby {
+        let watches =
+            |member: &&Member| **member != self.me && !self.holders.contains(&Some(**member));
+        Lobby {
+            hosting: self.hosting.clone(),
+            seats: self.sitters(),
+            spectators: self.wishes.keys().filter(watches).count() as u8,
+            countdown: self.starts_at.map(|at| at.saturating_sub(now)),
+            plan: self.plan.clone(),
+            round: self.round,
+            host_link: self.link_of(self.me),
+            build: self.wishes[&self.me].profile.build.clone(),
+        }
     }
 }

@@ -1,59 +1,86 @@
 //! Between matches: who takes which seat, and when the next match starts. The host decides.
-//! Nothing here does I/O.
+//!
+//! Each message holds all that its sender has to say, so that a member whose connection has dropped
+//! is brought up to date by the next one. Nothing here does I/O.
 
 mod host;
+mod hosting;
 
-use bitstep_core::Setup;
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
-pub use self::host::{HostLobby, Hosting, Output};
+pub use self::host::{HostLobby, Output};
+pub use self::hosting::{Hosting, Plan};
+use crate::LinkChoice;
 use crate::room::Member;
-use crate::{LinkChoice, SessionConfig};
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Message {
-    /// From the host to whoever enters: the match on offer.
-    Offer(Setup),
-    /// From a guest: it takes a seat, or wants a rematch.
-    Ready { name: String, link: LinkChoice },
+    /// From a guest.
+    Wish(Wish),
+    /// From the host.
+    Lobby(Box<Lobby>),
+    /// From the host: too few seats are free.
+    Full,
     /// From either: why this guest will not play.
     Refusal(String),
-    /// From the host, once every seat is ready.
-    Start(Plan),
 }
 
-/// All that the peers agree on before a match.
+/// Who plays on one machine.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Profile {
+    /// A name for each seat that is played here. With none, a guest only watches.
+    pub names: Vec<String>,
+    /// A person needs a countdown before the match, and will wait for an absent host.
+    pub is_person: bool,
+    /// Names the program's source, so that peers can be warned of a difference.
+    pub build: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Wish {
+    pub profile: Profile,
+    pub link: LinkChoice,
+    /// The round that it is ready to play.
+    pub ready_for: Option<u32>,
+}
+
+/// A room, as its host last described it. The names are plain text of limited length.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Plan {
-    /// The game, seed and config.
-    pub setup: Setup,
-    /// Who sits in each seat. These come from other machines: treat them as plain text.
-    pub names: Vec<String>,
-    /// The peer that plays each seat; the host is peer 0.
-    pub owners: Vec<u8>,
-    pub(crate) frame_limit: Option<u32>,
-    pub(crate) round: u8,
-    pub(crate) peers: Vec<(Member, LinkChoice)>,
+pub struct Lobby {
+    /// The next match, with the seed of the first.
+    pub hosting: Hosting,
+    /// By seat; `None` for one that is free.
+    pub seats: Vec<Option<Sitter>>,
+    /// How many only watch.
+    pub spectators: u8,
+    /// The time left until the match starts, once all are ready.
+    pub countdown: Option<Duration>,
+    /// The match that is being played.
+    pub plan: Option<Plan>,
+    /// The number of the next one.
+    pub(crate) round: u32,
+    pub(crate) host_link: LinkChoice,
+    pub(crate) build: String,
 }
 
-impl Plan {
-    /// The name of a peer's first seat.
-    pub fn name_of(&self, peer: u8) -> &str {
-        let mut seats = self.owners.iter().zip(&self.names);
-        seats.find(|(owner, _)| **owner == peer).map_or("The host", |(_, name)| name)
-    }
-
-    pub(crate) fn peer_of(&self, member: Member) -> Option<u8> {
-        self.peers.iter().position(|(known, _)| *known == member)?.try_into().ok()
-    }
-
-    pub(crate) fn session_config(&self, me: u8) -> SessionConfig {
-        let peers = self.peers.len().try_into().unwrap_or(u8::MAX);
-        let (owners, frame_limit) = (self.owners.clone(), self.frame_limit);
-        SessionConfig { me, peers, owners, frame_limit, round: self.round }
-    }
+/// Who has a seat.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Sitter {
+    /// What they are called.
+    pub name: String,
+    /// Whether they want the next match to start.
+    pub is_ready: bool,
+    /// Whether the seat is played on this machine.
+    #[serde(skip)]
+    pub is_local: bool,
+    pub(crate) member: Member,
+    pub(crate) link: LinkChoice,
 }
 
 /// The most characters in a player's name.
@@ -67,4 +94,13 @@ pub fn plain(text: &str, limit: usize) -> String {
 
 pub fn plain_name(name: &str) -> String {
     plain(name, NAME_LIMIT)
+}
+
+/// The warning for a peer whose program is not ours.
+pub fn other_build(who: &str, theirs: &str, ours: &str) -> Option<String> {
+    let theirs = plain(theirs, 2 * NAME_LIMIT);
+    let warning = format!(
+        "{who} runs {theirs} and this is {ours}; if they differ in the rules, the match will stop."
+    );
+    (theirs != ours).then_some(warning)
 }

@@ -2,20 +2,10 @@ use std::fmt;
 use std::net::SocketAddr;
 use std::str::FromStr;
 
-use data_encoding::BASE32_DNSSEC as BASE32;
 use url::Url;
 
+use super::RoomCode;
 use crate::OnlineError;
-
-/// 120 random bits: knowing them is what lets a guest in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct RoomCode([u8; 15]);
-
-impl RoomCode {
-    pub fn parse(text: &str) -> Option<Self> {
-        BASE32.decode(text.as_bytes()).ok()?.try_into().ok().map(Self)
-    }
-}
 
 /// Where a room server is, such as `http://192.168.1.5:7465` or `https://example.org/play`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,15 +15,17 @@ pub struct ServerUrl(String);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Invite {
     server: ServerUrl,
-    code: RoomCode,
+    pub(crate) code: RoomCode,
 }
 
 impl Invite {
-    /// An invite to a room that does not exist yet, with a code from the system's random source.
-    pub fn random(server: ServerUrl) -> Result<Self, OnlineError> {
-        let mut code = [0; 15];
-        getrandom::fill(&mut code).map_err(|error| std::io::Error::other(error.to_string()))?;
-        Ok(Self { server, code: RoomCode(code) })
+    pub(crate) fn new(server: ServerUrl, code: RoomCode) -> Self {
+        Self { server, code }
+    }
+
+    /// The room's code, which is the same through every address of its server.
+    pub fn code(&self) -> String {
+        self.code.to_string()
     }
 
     /// The same room, through another address of its server.
@@ -104,6 +96,6 @@ impl fmt::Display for ServerUrl {
 
 impl fmt::Display for Invite {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/r/{}", self.server, BASE32.encode(&self.code.0))
+        write!(f, "{}/r/{}", self.server, self.code)
     }
 }

@@ -1,7 +1,9 @@
-//! Rooms: their addresses, and what a member and the room server say to each other.
+//! Rooms as both the server and its members know them.
 
 mod invite;
 mod protocol;
+mod secret;
 
-pub use invite::{Invite, RoomCode, ServerUrl};
-pub use protocol::{HOST, Hello, MESSAGE_LIMIT, Member, Notice, PROTOCOL, address, open_envelope};
+pub use invite::{Invite, ServerUrl};
+pub use protocol::*;
+pub use secret::{Member, RoomCode, Secret};

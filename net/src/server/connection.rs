@@ -6,70 +6,83 @@ use std::time::Duration;
 use axum::extract::ws::{Message, WebSocket};
 use tokio::time::{Instant, sleep_until, timeout};
 
-use super::rooms::{Place, Rooms, as_message};
-use crate::room::{Hello, Notice, PROTOCOL, RoomCode, open_envelope};
+use super::Shared;
+use super::rooms::{Place, as_message};
+use crate::room::{Hello, Notice, PROTOCOL, Request, RoomCode, open_envelope};
 
 /// How long a hello may take to come, or a message to go out.
 const PATIENCE: Duration = Duration::from_secs(10);
-/// Members ping every 15 s, so one that is silent for this long is gone.
-const IDLE_LIMIT: Duration = Duration::from_secs(60);
+/// Members ping every second, so one that is silent for this long is gone.
+const IDLE_LIMIT: Duration = Duration::from_secs(30);
 /// The most that one member may send in a second. Relaying to seven peers takes 420 messages, and
 /// those of several seconds can arrive together after a hold-up.
 const MESSAGES_A_SECOND: usize = 4000;
 const BYTES_A_SECOND: usize = 8 << 20;
 
-pub async fn serve(mut socket: WebSocket, rooms: Arc<Rooms>, code: RoomCode) {
-    let refusal = match greet(&mut socket, &rooms, code).await {
+pub async fn serve(mut socket: WebSocket, shared: Arc<Shared>, code: RoomCode) {
+    let refusal = match greet(&mut socket, &shared, code).await {
         Ok(place) => relay(&mut socket, place).await,
-        Err(reason) => Some(reason),
+        Err(notice) => Some(notice),
     };
-    if let Some(reason) = refusal {
-        tracing::debug!(reason, "refused a connection");
+    if let Some(notice) = refusal {
+        tracing::debug!(?notice, "refused a connection");
         // It is being put out either way, so a failure to tell it why changes nothing.
-        let _ = timeout(PATIENCE, socket.send(as_message(&Notice::Refused(reason)))).await;
+        let _ = timeout(PATIENCE, socket.send(as_message(&notice))).await;
     }
 }
 
-async fn greet(
-    socket: &mut WebSocket,
-    rooms: &Arc<Rooms>,
-    code: RoomCode,
-) -> Result<Place, String> {
+async fn greet(socket: &mut WebSocket, shared: &Shared, code: RoomCode) -> Result<Place, Notice> {
+    let refused = |reason: &str| Notice::Refused(reason.to_owned());
     let Ok(Some(Ok(Message::Text(text)))) = timeout(PATIENCE, socket.recv()).await else {
-        return Err("the first message must be a hello".to_owned());
+        return Err(refused("the first message must be a hello"));
     };
-    let hello: Hello =
-        serde_json::from_str(&text).map_err(|error| format!("a bad hello: {error}"))?;
-    if hello.protocol != PROTOCOL {
-        return Err(format!(
-            "this program speaks protocol {}, and the server speaks protocol {PROTOCOL}; \
-             update the older one",
-            hello.protocol
-        ));
+    let Hello { protocol, secret, page } =
+        serde_json::from_str(&text).map_err(|_| refused("its hello cannot be read"))?;
+    if page.is_some_and(|page| shared.web.as_ref().is_none_or(|web| web.version() != page)) {
+        return Err(refused("this page is from another version of the server; reload it"));
+    } else if protocol != PROTOCOL {
+        return Err(refused(&format!(
+            "this program speaks protocol {protocol}, and the server speaks protocol {PROTOCOL}; \
+             update the older one"
+        )));
     }
-    Ok(rooms.enter(code, hello.open)?)
+    shared.rooms.enter(code, &secret)
 }
 
 /// Runs until the member goes. If it is put out, gives the reason.
-async fn relay(socket: &mut WebSocket, mut place: Place) -> Option<String> {
+async fn relay(socket: &mut WebSocket, mut place: Place) -> Option<Notice> {
     let mut usage = Usage { since: Instant::now(), messages: 0, bytes: 0 };
     loop {
-        tokio::select! {
-            outgoing = place.inbox.recv() => timeout(PATIENCE, socket.send(outgoing?)).await.ok()?.ok()?,
-            () = sleep_until(usage.since + IDLE_LIMIT) => return Some("the connection was idle".to_owned()),
+        let outgoing = tokio::select! {
+            letter = place.inbox.recv() => letter?.0,
+            () = sleep_until(usage.since + IDLE_LIMIT) => return None,
             incoming = socket.recv() => {
                 let message = incoming?.ok()?;
                 let is_binary = matches!(message, Message::Binary(_));
                 let data = message.into_data();
                 if !usage.allows(data.len()) {
-                    return Some("the connection sent more than the server's limit".to_owned());
+                    let reason = "the connection sent more than the server's limit";
+                    return Some(Notice::Refused(reason.to_owned()));
                 }
-                if let Some((to, contents)) = open_envelope(&data).filter(|_| is_binary) {
-                    place.relay(to, contents);
-                }
+                let Some(answer) = handle(&mut place, is_binary, &data) else { continue };
+                as_message(&answer)
             }
-        }
+        };
+        timeout(PATIENCE, socket.send(outgoing)).await.ok()?.ok()?;
     }
+}
+
+fn handle(place: &mut Place, is_binary: bool, data: &[u8]) -> Option<Notice> {
+    if is_binary {
+        let (to, contents) = open_envelope(data)?;
+        place.relay(to, contents);
+        return None;
+    }
+    match serde_json::from_slice(data).ok()? {
+        Request::Ping => return Some(Notice::Pong),
+        Request::Leave => place.is_leaving_for_good = true,
+    }
+    None
 }
 
 /// What a member has sent in the second that began at `since`.

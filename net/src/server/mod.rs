@@ -1,25 +1,43 @@
-//! The room server: one port for the invite's page, signalling and the relay. It holds no game state.
+//! The room server: one port for the web client, signalling and the relay. It holds no game state.
 
 mod connection;
+mod pages;
 mod rooms;
 
 use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::Router;
 use axum::extract::{Path, State, WebSocketUpgrade};
 use axum::http::StatusCode;
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::serve::ListenerExt;
+use tokio::sync::Semaphore;
 
+pub use self::pages::WebClient;
 use self::rooms::Rooms;
+use crate::IceServer;
 use crate::background::Background;
 use crate::room::{MESSAGE_LIMIT, RoomCode};
 
 /// Packets are small, and the library's default of 128 kB a connection would add up.
 const READ_BUFFER: usize = 4 << 10;
+/// The most WebSockets that are open at once.
+const CONNECTION_LIMIT: usize = 30_000;
+const SWEEP_INTERVAL: Duration = Duration::from_secs(10);
+
+/// What a [`Server`] offers besides rooms.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct ServerOptions {
+    /// The client for browsers. Without one, the pages say how to join from the command line.
+    pub web_client: Option<WebClient>,
+    /// STUN and TURN servers for every member to use. Members see their passwords.
+    pub ice_servers: Vec<IceServer>,
+}
 
 /// A running room server. It stops when this is dropped.
 pub struct Server {
@@ -27,9 +45,15 @@ pub struct Server {
     _threads: Background,
 }
 
+struct Shared {
+    rooms: Rooms,
+    web: Option<WebClient>,
+    connections: Arc<Semaphore>,
+}
+
 impl Server {
     /// Serves on a socket that is already bound, on threads of its own.
-    pub fn start(listener: TcpListener) -> io::Result<Self> {
+    pub fn start(listener: TcpListener, options: ServerOptions) -> io::Result<Self> {
         let threads =
             Background::new("bitstep-server", std::thread::available_parallelism()?.get())?;
         let address = listener.local_addr()?;
@@ -38,11 +62,19 @@ impl Server {
         // Nagle's algorithm would hold relayed packets back.
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
 
-        let page = || async { Html(include_str!("page.html")) };
-        let routes = (Router::new().route("/", get(page)).route("/r/{code}", get(page)))
-            .route("/r/{code}/socket", get(upgrade))
-            .with_state(Arc::new(Rooms::default()));
-        threads.spawn(axum::serve(listener, routes).into_future());
+        let shared = Arc::new(Shared {
+            rooms: Rooms::new(options.ice_servers.iter().map(IceServer::to_string).collect()),
+            web: options.web_client,
+            connections: Arc::new(Semaphore::new(CONNECTION_LIMIT)),
+        });
+        let routes = Router::new().route("/r/{code}/socket", get(upgrade)).merge(pages::routes());
+        threads.spawn(axum::serve(listener, routes.with_state(Arc::clone(&shared))).into_future());
+        threads.spawn(async move {
+            loop {
+                tokio::time::sleep(SWEEP_INTERVAL).await;
+                shared.rooms.sweep();
+            }
+        });
         Ok(Self { address, _threads: threads })
     }
 
@@ -53,14 +85,17 @@ impl Server {
 }
 
 async fn upgrade(
-    State(rooms): State<Arc<Rooms>>,
+    State(shared): State<Arc<Shared>>,
     Path(code): Path<String>,
     socket: WebSocketUpgrade,
 ) -> Response {
     let Some(code) = RoomCode::parse(&code) else { return StatusCode::NOT_FOUND.into_response() };
-    (socket
-        .max_message_size(MESSAGE_LIMIT)
-        .max_frame_size(MESSAGE_LIMIT)
-        .read_buffer_size(READ_BUFFER))
-    .on_upgrade(move |socket| connection::serve(socket, rooms, code))
+    let Ok(permit) = Arc::clone(&shared.connections).try_acquire_owned() else {
+        return StatusCode::SERVICE_UNAVAILABLE.into_response();
+    };
+    let socket = socket.max_message_size(MESSAGE_LIMIT).max_frame_size(MESSAGE_LIMIT);
+    socket.read_buffer_size(READ_BUFFER).on_upgrade(async move |socket| {
+        connection::serve(socket, shared, code).await;
+        drop(permit);
+    })
 }

@@ -1,34 +1,52 @@
 //! Who is in which room.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::extract::ws::Message;
-use tokio::sync::mpsc;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+use tokio::time::Instant;
 
-use crate::room::{HOST, Member, Notice, RoomCode, address};
+use crate::room::{HOST_PATIENCE, Member, Notice, RoomCode, Secret, address};
 
 const ROOM_LIMIT: usize = 10_000;
-const MEMBER_LIMIT: usize = 16;
-/// A member with this many messages unread is not keeping up, and is put out.
-const QUEUE_LIMIT: usize = 1024;
+const MEMBER_LIMIT: usize = 32;
+/// A member with this many bytes unread is not keeping up, and is put out. Each message counts as
+/// a little more than its length, for its place in the queue.
+const QUEUE_BYTES: usize = 2 << 20;
+const MESSAGE_OVERHEAD: usize = 128;
 
-#[derive(Default)]
-pub struct Rooms(Mutex<HashMap<RoomCode, Arc<Mutex<Room>>>>);
+pub struct Rooms {
+    rooms: Mutex<HashMap<RoomCode, Arc<Mutex<Room>>>>,
+    ice_servers: Vec<String>,
+}
 
 #[derive(Default)]
 struct Room {
-    members: BTreeMap<Member, mpsc::Sender<Message>>,
-    next_member: Member,
+    members: BTreeMap<Member, Outbox>,
+    /// Who was in most lately. They may come back to finish a match after its host has left.
+    known: VecDeque<Member>,
+    /// From when the room takes no newcomers; `None` while the host is in.
+    closes_at: Option<Instant>,
 }
+
+struct Outbox {
+    sender: mpsc::UnboundedSender<Letter>,
+    room_left: Arc<Semaphore>,
+}
+
+/// A message, and its share of the queue.
+pub type Letter = (Message, OwnedSemaphorePermit);
 
 /// A member's place in a room. It leaves when this is dropped.
 pub struct Place {
-    rooms: Arc<Rooms>,
-    code: RoomCode,
     room: Arc<Mutex<Room>>,
     member: Member,
-    pub inbox: mpsc::Receiver<Message>,
+    is_host: bool,
+    /// Tells this connection's outbox from that of one that has replaced it.
+    room_left: Arc<Semaphore>,
+    pub inbox: mpsc::UnboundedReceiver<Letter>,
+    pub is_leaving_for_good: bool,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -40,61 +58,110 @@ pub fn as_message(notice: &Notice) -> Message {
 }
 
 impl Rooms {
-    /// Opens a room or enters one. An error is the reason to give the visitor.
-    pub fn enter(self: &Arc<Self>, code: RoomCode, open: bool) -> Result<Place, &'static str> {
-        const NO_ROOM: &str = "there is no such room: the invite is wrong, or its host has left";
-        let mut rooms = lock(&self.0);
-        let shared = match (rooms.get(&code), open) {
-            (Some(room), false) => Arc::clone(room),
-            (Some(_), true) => return Err("that room is already open"),
-            (None, false) => return Err(NO_ROOM),
-            (None, true) if rooms.len() >= ROOM_LIMIT => return Err("the server has no room left"),
-            (None, true) => Arc::clone(rooms.entry(code).or_default()),
+    pub fn new(ice_servers: Vec<String>) -> Self {
+        Self { rooms: Mutex::default(), ice_servers }
+    }
+
+    /// Opens a room or enters one. An error is the answer to give the visitor.
+    pub fn enter(&self, code: RoomCode, secret: &Secret) -> Result<Place, Notice> {
+        let refused = |reason: &str| Err(Notice::Refused(reason.to_owned()));
+        let (member, is_host) = (secret.member(), secret.room() == code);
+        let mut rooms = lock(&self.rooms);
+        let shared = match rooms.get(&code) {
+            Some(room) => Arc::clone(room),
+            None if !is_host => return Err(Notice::NoRoom),
+            None if rooms.len() >= ROOM_LIMIT => return refused("the server has no room left"),
+            None => Arc::clone(rooms.entry(code).or_default()),
         };
         let mut room = lock(&shared);
-        if !open && !room.members.contains_key(&HOST) {
-            return Err(NO_ROOM);
-        } else if room.members.len() >= MEMBER_LIMIT || room.next_member == Member::MAX {
-            return Err("the room is full");
+        let is_known = is_host || room.known.contains(&member);
+        if room.is_closed() && !is_known || room.is_abandoned() && !is_host {
+            return Err(Notice::NoRoom);
+        } else if room.members.len() >= MEMBER_LIMIT && !is_known {
+            return refused("the room is full");
         }
-        let (member, (sender, inbox)) = (room.next_member, mpsc::channel(QUEUE_LIMIT));
-        room.next_member += 1;
+        if let Some(replaced) = room.members.remove(&member) {
+            replaced.post(as_message(&Notice::Replaced));
+        }
         room.tell_all(&Notice::Entered(member));
-        room.members.insert(member, sender);
-        room.send(member, as_message(&Notice::Welcome(member)));
+        room.remember(member);
+        room.closes_at.take_if(|_| is_host);
+
+        let (sender, inbox) = mpsc::unbounded_channel();
+        let room_left = Arc::new(Semaphore::new(QUEUE_BYTES));
+        let outbox = Outbox { sender, room_left: Arc::clone(&room_left) };
+        let (present, ice_servers) =
+            (room.members.keys().copied().collect(), self.ice_servers.clone());
+        outbox.post(as_message(&Notice::Welcome { present, ice_servers }));
+        room.members.insert(member, outbox);
         drop(room);
-        Ok(Place { rooms: Arc::clone(self), code, room: shared, member, inbox })
+        Ok(Place { room: shared, member, is_host, room_left, inbox, is_leaving_for_good: false })
+    }
+
+    /// Forgets the rooms that nobody can come back to.
+    pub fn sweep(&self) {
+        lock(&self.rooms).retain(|_, room| !lock(room).is_abandoned());
+    }
+}
+
+impl Outbox {
+    /// Gives `false` if the member is too far behind.
+    fn post(&self, message: Message) -> bool {
+        let length = if let Message::Binary(bytes) = &message { bytes.len() } else { 0 };
+        let share =
+            Arc::clone(&self.room_left).try_acquire_many_owned((length + MESSAGE_OVERHEAD) as u32);
+        share.is_ok_and(|share| self.sender.send((message, share)).is_ok())
     }
 }
 
 impl Room {
-    fn send(&mut self, to: Member, message: Message) {
-        if self.members.get(&to).is_some_and(|sender| sender.try_send(message).is_err()) {
-            self.members.remove(&to);
-        }
+    fn is_closed(&self) -> bool {
+        self.closes_at.is_some_and(|at| at <= Instant::now())
+    }
+
+    fn is_abandoned(&self) -> bool {
+        self.members.is_empty() && self.is_closed()
+    }
+
+    fn remember(&mut self, member: Member) {
+        self.known.retain(|known| *known != member);
+        self.known.push_front(member);
+        self.known.truncate(MEMBER_LIMIT);
     }
 
     fn tell_all(&mut self, notice: &Notice) {
-        self.members.retain(|_, sender| sender.try_send(as_message(notice)).is_ok());
+        self.members.retain(|_, outbox| outbox.post(as_message(notice)));
     }
 }
 
 impl Place {
     /// Passes contents to another member of this room, and of no other.
     pub fn relay(&self, to: Member, contents: &[u8]) {
-        lock(&self.room).send(to, Message::binary(address(self.member, contents)));
+        let (mut room, message) =
+            (lock(&self.room), Message::binary(address(self.member, contents)));
+        if !self.is_replaced(&room) && room.members.get(&to).is_some_and(|it| !it.post(message)) {
+            room.members.remove(&to);
+        }
+    }
+
+    fn is_replaced(&self, room: &Room) -> bool {
+        room.members
+            .get(&self.member)
+            .is_some_and(|it| !Arc::ptr_eq(&it.room_left, &self.room_left))
     }
 }
 
 impl Drop for Place {
     fn drop(&mut self) {
-        let mut rooms = lock(&self.rooms.0);
         let mut room = lock(&self.room);
-        room.members.remove(&self.member);
-        room.tell_all(&Notice::Left(self.member));
-        let is_listed = rooms.get(&self.code).is_some_and(|listed| Arc::ptr_eq(listed, &self.room));
-        if room.members.is_empty() && is_listed {
-            rooms.remove(&self.code);
+        if self.is_replaced(&room) {
+            return;
+        }
+        let (member, for_good) = (self.member, self.is_leaving_for_good);
+        room.members.remove(&member);
+        room.tell_all(&Notice::Left { member, for_good });
+        if self.is_host {
+            room.closes_at = Some(Instant::now() + HOST_PATIENCE * u32::from(!for_good));
         }
     }
 }

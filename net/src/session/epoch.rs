@@ -1,6 +1,7 @@
 //! One GGRS session: a fixed set of peers playing on from an agreed frame.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 use std::time::Duration;
 
 use bitstep_core::{InputError, Row, Simulation};
@@ -9,13 +10,15 @@ use ggrs::{GgrsRequest, P2PSession, PlayerType, SessionBuilder, SessionState};
 use super::bundle::Bundle;
 use super::log::Log;
 use super::peers::Peers;
-use super::socket::{BACKLOG_LIMIT, Mailbox, Stream};
-use super::{SessionConfig, Stats};
+use super::socket::{BACKLOG_LIMIT, Mailbox, Stream, push_within};
+use super::{Netcode, SessionConfig, Stats};
 
 /// How long play may go on guesses, and the fewest and most frames that this may be. GGRS's default
 /// of 8 frames stalls from 200 ms of round trip.
-const PREDICTION_TIME: Duration = Duration::from_millis(270);
+const PREDICTION_TIME: Duration = Duration::from_millis(400);
 const PREDICTION_FRAMES: (usize, usize) = (16, 48);
+/// How many of the latest frames are kept for showing: more than can be guesses.
+const RECENT_FRAMES: usize = 64;
 /// Silence is timed by the session, on the caller's clock.
 const NEVER: Duration = Duration::from_secs(365 * 24 * 3600);
 
@@ -29,7 +32,7 @@ struct Ggrs;
 impl ggrs::Config for Ggrs {
     type Input = Option<Bundle>;
     type InputPredictor = ggrs::PredictDefault;
-    type State = Simulation;
+    type State = Arc<Simulation>;
     type Address = u8;
 }
 
@@ -39,8 +42,10 @@ pub struct Epoch {
     members: Vec<u8>,
     config: SessionConfig,
     pub streams: BTreeMap<u8, Stream>,
-    /// The newest frame, guesses included.
-    pub current: Simulation,
+    /// The latest frames in order, guesses included. It is never empty.
+    recent: VecDeque<Arc<Simulation>>,
+    /// The frame that the player sees. It never goes back.
+    shown: u32,
     /// The frame that GGRS calls 0.
     base: u32,
     /// GGRS's frame within a list of requests. Past the end of the match it runs on alone.
@@ -54,8 +59,12 @@ impl Epoch {
         let members: Vec<u8> = members.iter().collect();
         // A window of 0 is GGRS's stop-and-wait mode, which never shows a move and takes it back.
         let window = start.pace().period().map_or(0, |period| {
-            let frames = PREDICTION_TIME.div_duration_f64(period) as usize;
-            frames.clamp(PREDICTION_FRAMES.0, PREDICTION_FRAMES.1)
+            let frames = match config.netcode {
+                Netcode::Rollback => PREDICTION_TIME.div_duration_f64(period) as usize,
+                Netcode::Lockstep => usize::MAX,
+            };
+            let delay = config.input_delay.unwrap_or(0).into();
+            frames.saturating_add(delay).clamp(PREDICTION_FRAMES.0, PREDICTION_FRAMES.1)
         });
         let mut builder =
             (SessionBuilder::<Ggrs>::new().with_num_players(members.len()).expect(VALID))
@@ -77,7 +86,33 @@ impl Epoch {
             ggrs.poll_remote_clients();
         }
         let (config, base) = (config.clone(), start.frame());
-        Self { ggrs, members, config, streams, current: start, base, cursor: 0, has_input: false }
+        let (recent, shown) = (VecDeque::from([Arc::new(start)]), base);
+        Self { ggrs, members, config, streams, recent, shown, base, cursor: 0, has_input: false }
+    }
+
+    /// The frame that the next input applies to.
+    pub fn newest(&self) -> &Arc<Simulation> {
+        self.recent.back().expect("it is never empty")
+    }
+
+    pub fn shown(&self) -> &Simulation {
+        self.at(self.shown).unwrap_or(self.newest())
+    }
+
+    /// A recent frame, as it is now believed to be.
+    pub fn at(&self, frame: u32) -> Option<&Simulation> {
+        let index = frame.checked_sub(self.recent.front()?.frame())?;
+        self.recent.get(index as usize).map(Arc::as_ref)
+    }
+
+    /// Moves the picture on to `delay` frames behind the newest. Gives `false` if lockstep holds it
+    /// back at `confirmed`.
+    pub fn show(&mut self, delay: u8, confirmed: u32) -> bool {
+        let due = (self.base + self.cursor).saturating_sub(delay.into()).min(self.newest().frame());
+        let allowed =
+            if self.config.netcode == Netcode::Lockstep { due.min(confirmed) } else { due };
+        self.shown = self.shown.max(allowed);
+        self.shown >= due
     }
 
     /// How many frames this epoch has played.
@@ -117,12 +152,11 @@ impl Epoch {
         for request in requests {
             match request {
                 GgrsRequest::SaveGameState { cell, frame } => {
-                    cell.save(frame, Some(self.current.clone()), None);
+                    cell.save(frame, Some(self.newest().clone()), None);
                 }
                 GgrsRequest::LoadGameState { cell, frame } => {
-                    self.current = cell.load().expect("GGRS loads only what it saved");
                     self.cursor = frame as u32;
-                    stats.rollbacks += 1;
+                    self.load(cell.load().expect("GGRS loads only what it saved"), stats);
                 }
                 GgrsRequest::AdvanceFrame { inputs } => {
                     self.play(inputs.iter().map(|(bundle, _)| bundle.as_ref()), log)?;
@@ -133,6 +167,16 @@ impl Epoch {
         Ok(!self.has_input)
     }
 
+    fn load(&mut self, saved: Arc<Simulation>, stats: &mut Stats) {
+        let depth = self.shown.saturating_sub(saved.frame()) as usize;
+        if depth > 0 {
+            stats.rollbacks += 1;
+            stats.depths[depth.min(stats.depths.len() - 1)] += 1;
+        }
+        while self.recent.pop_back_if(|it| it.frame() >= saved.frame()).is_some() {}
+        self.recent.push_back(saved);
+    }
+
     fn play<'a>(
         &mut self,
         bundles: impl Iterator<Item = Option<&'a Bundle>>,
@@ -140,7 +184,7 @@ impl Epoch {
     ) -> Result<(), InputError> {
         let frame = self.cursor;
         self.cursor += 1;
-        if self.config.is_over(&self.current) {
+        if self.config.is_over(self.newest()) {
             return Ok(());
         }
         let mut row: Row = vec![None; self.config.owners.len()];
@@ -149,16 +193,18 @@ impl Epoch {
             guessed |= bundle.is_none();
             let inputs = match bundle {
                 Some(bundle) => bundle.unpack()?,
-                None => self.streams[peer].guess(frame, &self.current),
+                None => self.streams[peer].guess(frame, self.newest()),
             };
             for (seat, input) in self.config.seats_of(*peer).zip(inputs) {
                 row[usize::from(seat)] = Some(input);
             }
         }
-        self.current.step(&row)?;
+        let mut next = Simulation::clone(self.newest());
+        next.step(&row)?;
         if !guessed {
-            log.confirm(&self.current);
+            log.confirm(&next);
         }
+        push_within(&mut self.recent, Arc::new(next), RECENT_FRAMES);
         Ok(())
     }
 }

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use bitstep_core::Simulation;
 
+use super::archive::{Chunk, Entry};
 use super::packet::Report;
 use super::peers::Peers;
 
@@ -15,6 +16,8 @@ pub struct Log {
     settled: Simulation,
     /// The confirmed frames after that.
     unsettled: VecDeque<Simulation>,
+    /// Every settled frame after the first.
+    archive: Vec<Entry>,
     /// Settled frames that the caller has yet to take.
     ready: VecDeque<Simulation>,
     /// Reports that cannot be compared yet, by peer and frame.
@@ -31,8 +34,8 @@ pub struct Mismatch {
 
 impl Log {
     pub fn new(start: Simulation) -> Self {
-        let (unsettled, ready) = (VecDeque::new(), VecDeque::new());
-        Self { settled: start, unsettled, ready, reports: BTreeMap::new(), agreed: BTreeMap::new() }
+        let (unsettled, archive, ready, reports, agreed) = Default::default();
+        Self { settled: start, unsettled, archive, ready, reports, agreed }
     }
 
     pub fn settled(&self) -> &Simulation {
@@ -41,6 +44,19 @@ impl Log {
 
     pub fn confirmed(&self) -> &Simulation {
         self.unsettled.back().unwrap_or(&self.settled)
+    }
+
+    pub fn unsettled(&self) -> impl Iterator<Item = &Simulation> {
+        self.unsettled.iter()
+    }
+
+    /// The frames that follow `after`: the settled ones, and the confirmed ones up to `stable`.
+    pub fn chunk(&self, after: u32, stable: u32, bytes: usize) -> Option<Chunk> {
+        let is_wanted = |it: &&Simulation| after < it.frame() && it.frame() <= stable;
+        let newer: Vec<Entry> = self.unsettled().filter(is_wanted).map(Entry::of).collect();
+        let missing = self.settled.frame().saturating_sub(after) as usize;
+        let older = &self.archive[self.archive.len().checked_sub(missing)?..];
+        Chunk::new(after, older.iter().chain(&newer), bytes)
     }
 
     /// Adds a frame that was played with no guess, if it is the next one.
@@ -81,6 +97,7 @@ impl Log {
 
     pub fn settle(&mut self, frame: u32) {
         while let Some(next) = self.unsettled.pop_front_if(|next| next.frame() <= frame) {
+            self.archive.push(Entry::of(&next));
             self.settled = next.clone();
             self.ready.push_back(next);
         }

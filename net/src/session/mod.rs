@@ -1,39 +1,46 @@
 //! A match among peers, without I/O or a clock of its own.
 
+mod archive;
 mod bundle;
 mod contact;
+mod delay;
+mod dispute;
 mod epoch;
 mod ggrs_wire;
 mod log;
 mod pacer;
 mod packet;
 mod peers;
+mod play;
 mod receive;
 mod roster;
 mod send;
 mod socket;
+mod spectator;
 mod types;
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use bitstep_core::{InputError, PackedInput, Simulation};
+use bitstep_core::{PackedInput, Simulation};
 
 pub use self::bundle::INPUT_BYTES_LIMIT;
+pub use self::delay::DELAY_LIMIT;
 pub use self::packet::PacketError;
 pub use self::peers::PEER_LIMIT;
-pub use self::types::{Departure, Outcome, SessionConfig, SessionError, Stats};
-use self::{bundle::Bundle, contact::Contact, epoch::Epoch, log::Log, pacer::Pacer};
-use self::{peers::Peers, roster::Roster};
+use self::roster::{Cast, Roster};
+pub use self::spectator::Spectator;
+pub use self::types::{
+    Departure, Netcode, Outcome, REJOIN_TIME, SessionConfig, SessionError, Stats,
+};
+use self::{
+    contact::Contact, dispute::Dispute, epoch::Epoch, log::Log, pacer::Pacer, peers::Peers,
+};
 
-/// A peer that is silent for this long has gone.
-const SILENCE_LIMIT: Duration = Duration::from_secs(6);
-/// The same before its first packet, while it may still be connecting.
+/// The least that is waited for a peer's first packet, while it may still be connecting.
 const FIRST_PACKET_LIMIT: Duration = Duration::from_secs(30);
 /// How long an ended session repeats its last word, unless all have answered.
 const LINGER: Duration = Duration::from_secs(1);
-/// Bounds the work of one update in a game of turns whose players answer at once.
-const MOST_TURNS_AN_UPDATE: u32 = 64;
 
 /// One peer's side of an online match.
 ///
@@ -51,12 +58,16 @@ pub struct Session {
     pacer: Option<Pacer>,
     /// The local inputs that have come in for the next frame.
     gathered: Vec<PackedInput>,
+    delay_wish: u8,
+    dispute: Option<Dispute>,
     ended: Option<(Outcome, Duration)>,
     stats: Stats,
     created: Duration,
     now: Duration,
     /// `None` when there is news to send at once.
     last_sent: Option<Duration>,
+    /// The peers that do not seem to know that the match has ended, or goes on without them.
+    to_tell: Peers,
     outbox: VecDeque<(u8, Vec<u8>)>,
 }
 
@@ -69,16 +80,19 @@ impl Session {
     ) -> Result<Self, SessionError> {
         config.check(&start)?;
         Ok(Self {
-            roster: Roster::new(config.me, config.peers, start.frame()),
+            roster: Roster::new(&config, start.frame()),
             contacts: vec![Contact::default(); config.peers.into()],
             epoch: None,
-            pacer: start.pace().period().map(|period| Pacer { period, last_due: now }),
+            pacer: start.pace().period().map(|period| Pacer::new(period, now)),
             gathered: Vec::new(),
+            delay_wish: 0,
+            dispute: None,
             ended: None,
             stats: Stats::default(),
             created: now,
             now,
             last_sent: None,
+            to_tell: Peers::default(),
             outbox: VecDeque::new(),
             log: Log::new(start),
             config,
@@ -86,7 +100,8 @@ impl Session {
     }
 
     /// Plays the frames that are due, and prepares packets. Local inputs come from
-    /// `ask(seat, state, due)`, as from [`Player::input`](bitstep_core::Player::input).
+    /// `ask(seat, state, due)`, as from [`Player::input`](bitstep_core::Player::input). With input
+    /// delay, that state is ahead of the one that is shown.
     pub fn update(
         &mut self,
         now: Duration,
@@ -94,13 +109,14 @@ impl Session {
     ) {
         self.now = now;
         self.drop_silent_peers();
-        if self.ended.is_none() {
+        if self.ended.is_none() && self.dispute.is_none() {
             self.start_epoch_if_agreed();
             match self.play(&mut ask) {
                 Ok(()) => self.compare_checksums(),
                 Err(error) => self.leave(Outcome::BadInput(error)),
             }
         }
+        self.close_dispute_if_heard();
         self.send_if_due();
     }
 
@@ -127,16 +143,26 @@ impl Session {
         self.log.take_ready()
     }
 
-    /// The newest frame, guesses included: the one to draw.
+    /// The frame to draw. With rollback it may hold guesses.
     pub fn current(&self) -> &Simulation {
         match &self.epoch {
             _ if self.ended.is_some() => self.log.settled(),
-            Some(epoch) => &epoch.current,
+            Some(epoch) => epoch.shown(),
             None => self.log.confirmed(),
         }
     }
 
-    /// When the newest frame was due.
+    /// A recent frame as it is now believed to be, to compare with what was drawn for it.
+    pub fn recent(&self, frame: u32) -> Option<&Simulation> {
+        self.epoch.as_ref().filter(|_| self.ended.is_none())?.at(frame)
+    }
+
+    /// Whether this peer has come back, and is still being sent the match so far.
+    pub fn is_returning(&self) -> bool {
+        self.roster.my_frozen_frame().is_none()
+    }
+
+    /// When the frame to draw was due.
     pub fn current_due(&self) -> Duration {
         self.pacer.as_ref().map_or(self.now, |pacer| pacer.last_due)
     }
@@ -169,7 +195,8 @@ impl Session {
             .collect()
     }
 
-    /// Each other member, with how long it has been silent.
+    /// Each other member, with how long it has been silent. Past about half a second the match
+    /// waits for it, until [`SessionConfig::rejoin_time`].
     pub fn silences(&self) -> impl Iterator<Item = (u8, Duration)> {
         self.roster.others().iter().map(|peer| {
             let heard = self.contacts[usize::from(peer)].heard_at().unwrap_or(self.created);
@@ -188,15 +215,24 @@ impl Session {
     }
 
     fn drop_silent_peers(&mut self) {
+        let limit = self.config.rejoin_time;
         let silent = self.silences().filter(|&(peer, silence)| {
             let has_spoken = self.contacts[usize::from(peer)].heard_at().is_some();
-            silence > if has_spoken { SILENCE_LIMIT } else { FIRST_PACKET_LIMIT }
+            silence > if has_spoken { limit } else { limit.max(FIRST_PACKET_LIMIT) }
         });
-        self.remove(silent.fold(Peers::default(), |all, (peer, _)| all.union(Peers::only(peer))));
+        self.remove(silent.map(|(peer, _)| peer).collect());
     }
 
     fn remove(&mut self, leaving: Peers) {
-        if self.ended.is_none() && self.roster.remove(leaving, self.log.confirmed().frame()) {
+        if leaving.count() > 0 {
+            self.recast(&self.roster.cast.without(leaving));
+        }
+    }
+
+    /// Takes in news of who is in the match. Any change ends the epoch.
+    fn recast(&mut self, news: &Cast) {
+        let is_playing = self.ended.is_none() && self.dispute.is_none();
+        if is_playing && self.roster.merge(news, self.log.confirmed().frame()) {
             (self.epoch, self.last_sent) = (None, None);
             if !self.roster.has_quorum() {
                 self.end(Outcome::Lost);
@@ -206,9 +242,7 @@ impl Session {
 
     fn leave(&mut self, outcome: Outcome) {
         if self.ended.is_none() {
-            let me = Peers::only(self.config.me);
-            self.roster.quitters = self.roster.quitters.union(me);
-            self.roster.remove(me, self.log.confirmed().frame());
+            self.roster.quitters = self.roster.quitters.union(Peers::only(self.config.me));
             self.end(outcome);
         }
     }
@@ -218,84 +252,61 @@ impl Session {
     }
 
     fn start_epoch_if_agreed(&mut self) {
-        let (None, Some(frame)) = (&self.epoch, self.roster.agreed_frame()) else { return };
-        self.log.restart_from(frame);
-        self.epoch =
-            Some(Epoch::new(self.log.confirmed().clone(), self.roster.members, &self.config));
+        if self.epoch.is_some() {
+            return;
+        }
+        // One that is left alone has nobody else to hear from.
+        self.roster.hear(self.config.me, self.roster.my_frozen_frame());
+        if !self.roster.has_quorum() || self.has_nobody_to_ask() {
+            return self.end(Outcome::Lost);
+        }
+        let Some(base) = self.roster.base.filter(|base| *base <= self.log.confirmed().frame())
+        else {
+            return;
+        };
+        self.log.restart_from(base);
+        self.roster.note_epoch_started();
+        let start = self.log.confirmed().clone();
+        self.epoch = Some(Epoch::new(start, self.roster.cast.members, &self.config));
         self.gathered.clear();
-        self.contacts.iter_mut().for_each(|contact| contact.lead = 0.0);
+        self.contacts.iter_mut().for_each(|contact| contact.apparent_leads = None);
         self.last_sent = None;
         if let Some(pacer) = &mut self.pacer {
             pacer.last_due = self.now;
         }
     }
 
-    fn play(
-        &mut self,
-        ask: &mut impl FnMut(u8, &Simulation, Duration) -> Option<PackedInput>,
-    ) -> Result<(), InputError> {
-        let others = self.roster.others().count().max(1);
-        let lead =
-            self.other_contacts().map(|contact| contact.lead).sum::<f64>() / f64::from(others);
-        for _ in 0..MOST_TURNS_AN_UPDATE {
-            let Some(epoch) = &mut self.epoch else { break };
-            let slot =
-                self.pacer.as_mut().map_or(Some(self.now), |pacer| pacer.take_slot(self.now, lead));
-            let Some(due) = slot.filter(|_| !self.config.is_over(self.log.confirmed())) else {
-                break;
-            };
-
-            let mut input = None;
-            if epoch.wants_input() {
-                let ask = |seat| ask(seat, &epoch.current, due);
-                let Some(inputs) = gather(&mut self.gathered, &self.config, &epoch.current, ask)?
-                else {
-                    break;
-                };
-                let too_long = InputError::TooLong(inputs.len(), INPUT_BYTES_LIMIT);
-                input = Some(Bundle::pack(&inputs).ok_or(too_long)?);
-            }
-            let played = epoch.advance(input, &mut self.log, &mut self.stats)?;
-            if played || input.is_some() {
-                self.last_sent = None;
-            }
-            if !played {
-                self.stats.stalls += u64::from(self.pacer.is_some());
-                break;
-            }
-        }
-        Ok(())
+    /// Whether every member has forgotten the match.
+    fn has_nobody_to_ask(&self) -> bool {
+        let has_forgotten =
+            |contact: &Contact| contact.heard_at().is_some() && !contact.has_history;
+        self.is_returning() && self.other_contacts().all(has_forgotten)
     }
 
     fn compare_checksums(&mut self) {
-        if self.epoch.is_some()
-            && let Err(mismatch) = self.log.compare(self.roster.others())
-        {
+        if self.epoch.is_none() {
+            return;
+        }
+        if let Err(mismatch) = self.log.compare(self.roster.others()) {
             tracing::debug!(mismatch.peer, mismatch.frame, "checksums differ");
-            self.end_in_desync(mismatch.peer);
+            self.open_dispute(mismatch.peer, mismatch.frame);
         } else if self.config.is_over(self.log.settled()) {
             self.end(Outcome::Completed);
         }
     }
 
-    fn end_in_desync(&mut self, peer: u8) {
-        self.end(Outcome::Desync { peer, after: self.log.settled().frame() });
-        self.log.settle(u32::MAX);
+    fn open_dispute(&mut self, peer: u8, frame: u32) -> &mut Dispute {
+        self.last_sent.take_if(|_| self.dispute.is_none());
+        self.dispute.get_or_insert_with(|| Dispute::new(&self.log, peer, frame, self.now))
     }
-}
 
-/// Asks the local seats that have yet to answer; gives their inputs once all have.
-fn gather(
-    gathered: &mut Vec<PackedInput>,
-    config: &SessionConfig,
-    state: &Simulation,
-    mut ask: impl FnMut(u8) -> Option<PackedInput>,
-) -> Result<Option<Vec<PackedInput>>, InputError> {
-    for seat in config.seats_of(config.me).skip(gathered.len()) {
-        let input = if state.asks(seat) { ask(seat) } else { Some(state.neutral_input(seat)) };
-        let Some(input) = input else { return Ok(None) };
-        state.check_input(&input)?;
-        gathered.push(input);
+    fn close_dispute_if_heard(&mut self) {
+        let dispute = self.dispute.as_ref().filter(|_| self.ended.is_none());
+        if let Some((outcome, frame)) =
+            dispute.and_then(|it| it.verdict(self.roster.others(), self.now))
+        {
+            self.log.settle(frame);
+            self.end(outcome);
+        }
     }
-    Ok(Some(std::mem::take(gathered)))
 }

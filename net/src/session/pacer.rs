@@ -6,25 +6,37 @@ use std::time::Duration;
 /// How much longer a frame gets for each frame of lead, and the most that it changes.
 const STRETCH_A_FRAME: f64 = 0.015;
 const MOST_STRETCH: f64 = 0.05;
+/// How much of each frame of lead goes into the lasting correction for a clock that runs fast, and
+/// how much of that correction is forgotten in a frame.
+const DRIFT_GAIN: f64 = 0.000_1;
+const DRIFT_LEAK: f64 = 0.000_5;
 /// After a longer hold-up than this, play goes on from where it was instead of catching up.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(250);
 /// Positions travel in sixteenths of a frame, and wrap.
-const POSITION_STEPS: f64 = 16.0;
+pub const POSITION_STEPS: f64 = 16.0;
 
 pub struct Pacer {
     pub period: Duration,
     /// When the last frame was due, played or not.
     pub last_due: Duration,
+    drift: f64,
 }
 
 impl Pacer {
+    pub fn new(period: Duration, now: Duration) -> Self {
+        Self { period, last_due: now, drift: 0.0 }
+    }
+
     /// Takes the next frame's slot if it has come by `now`, and gives its time.
     pub fn take_slot(&mut self, now: Duration, lead: f64) -> Option<Duration> {
-        let stretch = (lead * STRETCH_A_FRAME).clamp(-MOST_STRETCH, MOST_STRETCH);
+        let stretch = (lead * STRETCH_A_FRAME + self.drift).clamp(-MOST_STRETCH, MOST_STRETCH);
         let due = self.last_due + self.period.mul_f64(1.0 + stretch);
         if due > now {
             return None;
         }
+        // A large lead comes from a hold-up, and not from the clocks.
+        let steady_lead = if lead.abs() < 2.0 { lead } else { 0.0 };
+        self.drift += steady_lead * DRIFT_GAIN - self.drift * DRIFT_LEAK;
         self.last_due = if now - due > LONGEST_CATCH_UP { now } else { due };
         Some(self.last_due)
     }

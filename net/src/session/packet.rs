@@ -5,15 +5,20 @@ use bitstep_core::codec::DecodeError;
 use bitstep_core::{InputError, Simulation};
 use serde::{Deserialize, Serialize};
 
+use super::archive::Chunk;
+use super::dispute::Testimony;
 use super::peers::Peers;
+use super::roster::Cast;
+
+/// The most bytes in a packet; well over what the fullest honest one takes.
+pub const PACKET_LIMIT: usize = 192 << 10;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Packet {
     /// Which match in the room, so that a rematch ignores the last one's packets.
     pub round: u8,
-    /// Who the sender takes to be in the match. Members only leave, so this names its epoch.
-    pub members: Peers,
-    /// Who it knows to have left of their own will.
+    pub cast: Cast,
+    /// Who the sender knows to have left of their own will.
     pub quitters: Peers,
     pub stamp: Stamp,
     pub body: Body,
@@ -33,16 +38,35 @@ pub enum Body {
     Waiting {
         frozen_at: u32,
     },
+    /// Back with no memory. One member is asked for the frames after those that it has.
+    Returning {
+        wants_after: Option<u32>,
+    },
+    /// The answer to that.
+    History(Chunk),
     Playing {
-        frozen_at: u32,
+        base: u32,
         report: Report,
-        position: u16,
+        timing: Timing,
         traffic: Traffic,
     },
     /// Every member has confirmed the last frame.
     Done(Report),
-    /// The sender saw a checksum that differs from its own.
-    Desync,
+    /// Checksums differ.
+    Desync(Testimony),
+    /// The sender has stopped, and no longer counts as a member.
+    Out,
+}
+
+/// What peers pace themselves by.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Timing {
+    /// How far the sender has played.
+    pub position: u16,
+    /// How far ahead of the receiver it seems to itself, in the same steps.
+    pub lead: i16,
+    /// The input delay that its own links call for, in frames.
+    pub delay: u8,
 }
 
 /// The latest frame that the sender has confirmed. Its running hash covers every frame before it.

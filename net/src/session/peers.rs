@@ -32,7 +32,17 @@ impl Peers {
         Self(self.0 | other.0)
     }
 
+    pub fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
     pub fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
+    }
+}
+
+impl FromIterator<u8> for Peers {
+    fn from_iter<I: IntoIterator<Item = u8>>(peers: I) -> Self {
+        peers.into_iter().fold(Self::default(), |all, peer| all.union(Self::only(peer)))
     }
 }

@@ -163,7 +163,7 @@ impl Stream {
     }
 }
 
-fn push_within<T>(queue: &mut VecDeque<T>, item: T, limit: usize) {
+pub fn push_within<T>(queue: &mut VecDeque<T>, item: T, limit: usize) {
     if queue.len() == limit {
         queue.pop_front();
     }

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use bitstep_core::{InputError, Simulation};
+use serde::{Deserialize, Serialize};
 
 use super::{INPUT_BYTES_LIMIT, PEER_LIMIT};
 
-/// Who plays which seats. Apart from `me`, every peer needs the same.
+/// Who plays which seats. Apart from `me` and `life`, every peer needs the same.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SessionConfig {
@@ -20,13 +21,39 @@ pub struct SessionConfig {
     pub frame_limit: Option<u32>,
     /// Tells this match's packets from those of the last one on the same links.
     pub round: u8,
+    /// Whether guessed frames are shown.
+    pub netcode: Netcode,
+    /// In frames, up to [`DELAY_LIMIT`](crate::DELAY_LIMIT). `None` follows the round trip.
+    pub input_delay: Option<u8>,
+    /// How long the match waits for a silent peer before its seats have gone.
+    pub rejoin_time: Duration,
+    /// 0 for a peer that is there from the start. One that comes back with no memory of the match
+    /// gives a greater number each time, and is sent the frames so far.
+    pub life: u16,
 }
 
+/// What a player sees while another's input is on its way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Netcode {
+    /// A guess, which is corrected when the input comes.
+    #[default]
+    Rollback,
+    /// Only frames with no guess in them, at the cost of a longer input delay.
+    Lockstep,
+}
+
+/// The default [`SessionConfig::rejoin_time`].
+pub const REJOIN_TIME: Duration = Duration::from_secs(30);
+
 impl SessionConfig {
-    /// A match among the peers that `owners` names, with no frame limit.
+    /// A match with rollback among the peers that `owners` names, with no frame limit.
     pub fn new(me: u8, owners: Vec<u8>) -> Self {
         let peers = owners.iter().fold(me, |most, &owner| most.max(owner)).saturating_add(1);
-        Self { me, peers, owners, frame_limit: None, round: 0 }
+        let (frame_limit, round, netcode, input_delay, life) = Default::default();
+        let rejoin_time = REJOIN_TIME;
+        Self { me, peers, owners, frame_limit, round, netcode, input_delay, rejoin_time, life }
     }
 
     /// The seats that a peer plays.
@@ -53,7 +80,7 @@ impl SessionConfig {
         }
     }
 
-    pub(super) fn is_over(&self, state: &Simulation) -> bool {
+    pub(crate) fn is_over(&self, state: &Simulation) -> bool {
         self.frame_limit.is_some_and(|limit| state.frame() >= limit) || state.standing().finished
     }
 }
@@ -90,8 +117,10 @@ pub enum Outcome {
     Desync {
         /// The peer that showed it.
         peer: u8,
-        /// The last frame on which all agreed.
-        after: u32,
+        /// The first frame that differs. It is the last that the session gives out.
+        frame: u32,
+        /// That peer's state at that frame, with field names, if it could be had.
+        theirs: Option<serde_json::Value>,
     },
     /// A local player gave an input that is not of this game.
     BadInput(InputError),
@@ -111,10 +140,14 @@ pub struct Departure {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// How often frames were played again with inputs that had been guessed.
+    /// How often frames that had been shown with guesses were played again.
     pub rollbacks: u64,
+    /// Those rollbacks by how many shown frames they went back; the last counts all deeper ones.
+    pub depths: [u32; 32],
     /// How many frames were due and had to wait for a peer.
     pub stalls: u64,
     /// The round trip to the furthest peer.
     pub round_trip: Duration,
+    /// The input delay, in frames.
+    pub input_delay: u8,
 }

@@ -1,6 +1,5 @@
 use bitstep_core::Rng;
 use bitstep_net::{Outcome, PacketError};
-use proptest::prelude::*;
 use serde_json::json;
 
 use crate::network::{cards, hockey};
@@ -9,7 +8,7 @@ use crate::network::{cards, hockey};
 fn rubbish_is_refused_and_the_match_goes_on() {
     let (mut network, mut rng) = (hockey(120, 1), Rng::new(1));
     network.run_for(500);
-    let real = network.in_flight.values().find(|(from, ..)| *from == 1).unwrap().2.clone();
+    let real = network.sent.iter().find(|(from, ..)| *from == 1).unwrap().2.clone();
     let session = &mut network.peers[0].session;
     for cut in 0..real.len() {
         let refused = session.handle_packet(1, &real[..cut], network.now);
@@ -23,35 +22,47 @@ fn rubbish_is_refused_and_the_match_goes_on() {
     assert_eq!(network.finish(), [Some(Outcome::Completed), Some(Outcome::Completed)]);
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig::with_cases(400))]
+/// Gives a session changed copies of real packets, and says how many it took before it stopped.
+fn feed_changed_packets(seed: u64) -> usize {
+    let mut rng = Rng::new(seed);
+    let owners: &[u8] = if rng.below(2) == 0 { &[0, 1, 2] } else { &[0, 1] };
+    let mut network = cards(json!({"turns": rng.below(3) == 0, "frames": 5000}), owners, seed);
+    network.run_for(30 + u64::from(rng.below(600)));
+    if rng.below(3) == 0 {
+        network.restart(rng.below(2) as usize);
+        network.run_for(30 + u64::from(rng.below(100)));
+    }
+    let real: Vec<_> = network.sent.iter().filter(|(_, to, _)| *to == 0).cloned().collect();
+    let (session, mut now, mut count) = (&mut network.peers[0].session, network.now, 0);
+    for (from, _, packet) in real.iter().cycle().take(2000) {
+        // The first bytes are the round and the cast: changing those mostly just ends the match.
+        let spared = if rng.below(200) == 0 { 0 } else { 4 };
+        let packet =
+            [&packet[..spared], &bitstep_toy::garbled(&packet[spared..], &mut rng)].concat();
+        drop(session.handle_packet(*from, &packet, now));
+        drop(session.answer_spectator(&packet));
+        now += std::time::Duration::from_millis(1);
+        session.update(now, |_, state, _| Some(state.neutral_input(0)));
+        while session.poll_packet().is_some() {}
+        count += 1;
+        if session.outcome().is_some() {
+            break;
+        }
+    }
+    let mut replayed = network.peers[0].last().clone();
+    while let Some(frame) = network.peers[0].session.poll_frame() {
+        replayed.step(frame.inputs()).expect("inputs that were checked");
+        assert_eq!(replayed.history(), frame.history(), "seed {seed}");
+    }
+    count
+}
 
-    /// A changed packet may be a lie that ends the match, but it never panics, and whatever the
-    /// session then gives out is still a match that plays.
-    #[test]
-    fn changed_packets_never_panic(seed: u64, turns: bool, three: bool, start in 30..600_u64) {
-        let owners: &[u8] = if three { &[0, 1, 2] } else { &[0, 1] };
-        let (mut network, mut rng) = (cards(json!({"turns": turns}), owners, seed), Rng::new(seed));
-        network.run_for(start);
-        let for_us = network.in_flight.values().filter(|(_, to, _)| *to == 0);
-        let real: Vec<_> = for_us.cloned().collect();
-        let (session, mut now) = (&mut network.peers[0].session, network.now);
-        for (from, _, packet) in real.iter().cycle().take(300) {
-            let mut packet = packet.clone();
-            for _ in 0..=rng.below(3) {
-                // The first three bytes are the round and members: changing those mostly just ends it.
-                let from_byte = if rng.below(100) == 0 { 0 } else { 3 };
-                let at = (from_byte + rng.below(packet.len() as u32 - from_byte)) as usize;
-                packet[at] = [0, 0xff, packet[at].wrapping_add(1), rng.next_u64() as u8][rng.below(4) as usize];
-            }
-            drop(session.handle_packet(*from, &packet, now));
-            now += std::time::Duration::from_millis(3);
-            session.update(now, |_, state, _| Some(state.neutral_input(0)));
-        }
-        let mut replayed = network.peers[0].last().clone();
-        while let Some(frame) = network.peers[0].session.poll_frame() {
-            replayed.step(frame.inputs()).unwrap();
-            prop_assert_eq!(replayed.history(), frame.history());
-        }
+/// A changed packet may be a lie that ends the match, but whatever the session then gives out is
+/// still a match that plays.
+#[test]
+fn a_million_changed_packets_cause_no_panic() {
+    let (mut seed, mut fed) = (0, 0);
+    while fed < 1_000_000 {
+        (seed, fed) = (seed + 1, fed + feed_changed_packets(seed));
     }
 }

@@ -9,7 +9,7 @@ const SIX: [u8; 6] = [0, 1, 2, 3, 4, 5];
 
 #[test]
 fn a_hockey_player_who_quits_forfeits() {
-    let mut network = hockey(3000, 1).with_faults(40, 10, 10);
+    let mut network = hockey(3000, 1).with_faults("ping=80ms,jitter=10ms,loss=10%");
     network.run_for(2000);
     network.peers[0].session.quit();
     assert_eq!(network.finish(), [Some(Outcome::Quit), Some(Outcome::Completed)]);
@@ -31,10 +31,9 @@ fn one_of_two_cannot_tell_a_death_from_a_split_and_claims_no_win() {
 #[test]
 fn only_the_larger_side_of_a_split_finishes() {
     for (side, finishers) in [(2, 4), (3, 0)] {
-        let mut network = cards(json!({}), &SIX, 1).with_faults(30, 10, 5);
+        let mut network = cards(json!({}), &SIX, 1).with_faults("ping=60ms,jitter=10ms,loss=5%");
         network.run_for(1000);
-        let across = (0..side).flat_map(|a| (side..6).flat_map(move |b| [(a, b), (b, a)]));
-        network.cuts = across.collect();
+        network.split_off(&SIX[..side]);
         let outcomes = network.finish();
         network.assert_agreement();
         assert_eq!(
@@ -54,7 +53,7 @@ proptest! {
         uplink_first in 0..300_u64, turns: bool, loss in 0..20_u32, seed: u64,
     ) {
         let frames = if turns { 120 } else { 600 };
-        let mut network = cards(json!({"turns": turns, "frames": frames}), &SIX, seed).with_faults(60, 30, loss);
+        let mut network = cards(json!({"turns": turns, "frames": frames}), &SIX, seed).with_faults(&format!("ping=120,jitter=30,loss={loss}"));
         network.run_for(first_at);
         network.cuts = vec![(0, 1), (0, 2)];
         network.run_for(uplink_first);

@@ -34,10 +34,10 @@ proptest! {
     #[test]
     fn any_seating_on_any_network_plays_the_match_that_one_machine_would(
         owners in prop_oneof![Just(vec![0, 1, 2, 3, 4, 5]), prop::collection::vec(0..4_u8, 2..=6)],
-        turns: bool, one_way in 0..200_u32, jitter in 0..60_u32, loss in 0..30_u32, seed: u64,
+        turns: bool, ping in 0..400_u32, jitter in 0..60_u32, loss in 0..30_u32, seed: u64,
     ) {
         let config = json!({"turns": turns, "frames": if turns { 25 } else { 150 }});
-        let mut network = cards(config, &owners, seed).with_faults(one_way, jitter, loss);
+        let mut network = cards(config, &owners, seed).with_faults(&format!("ping={ping},jitter={jitter},loss={loss},duplicate=2"));
         prop_assert!(network.finish().iter().all(|it| *it == Some(Outcome::Completed)));
         let expected = played_locally(&network);
         prop_assert!(network.peers.iter().all(|peer| peer.last().history() == expected));
@@ -46,7 +46,8 @@ proptest! {
 
 #[test]
 fn six_peers_record_identical_replays() {
-    let mut network = cards(json!({}), &[0, 1, 2, 3, 4, 5], 1).with_faults(50, 20, 10);
+    let mut network =
+        cards(json!({}), &[0, 1, 2, 3, 4, 5], 1).with_faults("ping=100ms,jitter=20ms,loss=10%");
     network.finish();
     let [a, b] = [0, 5].map(|peer| network.replay_of(peer, Reason::Finished));
     let comparison = diff(&a[..], &b[..], &bitstep_toy::registry()).unwrap();
@@ -54,31 +55,8 @@ fn six_peers_record_identical_replays() {
 }
 
 #[test]
-fn hockey_holds_full_speed_at_300_ms_and_20_percent_loss() {
-    let mut network = hockey(1800, 1).with_faults(150, 0, 20);
-    assert_eq!(network.finish(), [Some(Outcome::Completed), Some(Outcome::Completed)]);
-    network.assert_agreement();
-    assert!(network.now < Duration::from_secs(32));
-    for peer in &network.peers {
-        let stats = peer.session.stats();
-        assert!(stats.rollbacks > 1000 && stats.stalls <= 10, "{stats:?}");
-        assert!((298..=302).contains(&stats.round_trip.as_millis()), "{stats:?}");
-    }
-}
-
-#[test]
-fn a_slow_clock_is_met_half_way_without_a_stall() {
-    let mut network = hockey(1800, 2).with_faults(50, 5, 0);
-    network.peers[1].clock_rate = 0.97;
-    network.run_for(25_000);
-    let [fast, slow] = [0, 1].map(|peer| &network.peers[peer].session);
-    assert!(fast.current().frame().abs_diff(slow.current().frame()) <= 2);
-    assert_eq!((fast.stats().stalls, slow.stats().stalls), (0, 0));
-}
-
-#[test]
 fn a_late_input_is_the_games_own_guess() {
-    let mut network = hockey(900, 3).with_faults(40, 0, 0);
+    let mut network = hockey(900, 3).with_faults("ping=80ms");
     let (mut guesses, mut carried_on) = (0, 0);
     while network.peers[0].session.outcome().is_none() {
         network.tick();
@@ -122,14 +100,16 @@ fn waiting_for_a_move_shows_nothing_early_and_costs_little() {
 fn a_desync_stops_both_peers_at_once_and_their_replays_show_its_frame() {
     let versions = [bitstep_toy::rules::<1>(), bitstep_toy::rules::<2>()];
     let setup = versions[0].setup(&json!({"seats": 2}), 3).unwrap();
-    let mut network =
-        Network::new(setup, &[0, 1], None, |peer| versions[usize::from(peer)].clone());
+    let mut network = Network::new(setup, &[0, 1], |peer| versions[usize::from(peer)].clone());
     let outcomes = network.finish();
     assert!(outcomes.iter().all(|it| matches!(it, Some(Outcome::Desync { .. }))), "{outcomes:?}");
     assert!(network.now < Duration::from_millis(300));
 
     let mut pairs = network.peers[0].frames.iter().zip(&network.peers[1].frames);
     let first_bad = pairs.position(|(a, b)| a.checksum() != b.checksum()).unwrap() as u32;
+    let theirs = Some(network.peers[1].last().state_json());
+    assert_eq!(outcomes[0], Some(Outcome::Desync { peer: 1, frame: first_bad, theirs }));
+    assert_eq!(network.peers[1].last().frame(), first_bad);
     let [a, b] = [0, 1].map(|peer| network.replay_of(peer, Reason::Desync));
     let Ok(Comparison::Different(found)) = diff(&a[..], &b[..], &bitstep_toy::registry()) else {
         panic!()

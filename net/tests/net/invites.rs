@@ -32,7 +32,8 @@ fn a_broken_invite_says_what_is_wrong() {
 
 #[test]
 fn new_invites_have_long_codes_that_differ_throughout() {
-    let new = || Invite::random("https://example.org/play/".parse().unwrap()).unwrap().to_string();
+    let new =
+        || crate::rooms::new_room("https://example.org/play/".parse().unwrap(), 1).1.to_string();
     let [a, b] =
         [new(), new()].map(|it| it.strip_prefix("https://example.org/play/r/").unwrap().to_owned());
     assert_eq!(a.len(), 24);

@@ -1,19 +1,23 @@
-//! Peers joined by queues that delay, lose, reorder and double packets, all from one seed.
+//! Real sessions on a virtual clock, joined by links with faults. All follows from one seed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use bitstep_core::{Player, Rng, Rules, Setup, Simulation};
-use bitstep_net::{Outcome, Session, SessionConfig};
+use bitstep_core::{Checksum, Player, Rules, Setup, Simulation};
+use bitstep_net::{Faults, FaultyLink, Outcome, Session, SessionConfig};
 use bitstep_replays::{Ending, Header, Reason, Recorder};
 use serde_json::{Value, json};
 
 const TICK: Duration = Duration::from_millis(2);
+/// Shorter than a real match's, to keep the tests quick.
+pub const REJOIN_TIME: Duration = Duration::from_secs(6);
 
 pub struct Peer {
     pub session: Session,
-    players: Vec<Box<dyn Player>>,
-    /// Every final frame, from frame 0.
+    pub config: SessionConfig,
+    rules: Rules,
+    pub players: Vec<Box<dyn Player>>,
+    /// Every final frame of this life, from frame 0.
     pub frames: Vec<Simulation>,
     /// How fast its clock runs.
     pub clock_rate: f64,
@@ -27,14 +31,16 @@ pub struct Network {
     pub setup: Setup,
     pub peers: Vec<Peer>,
     pub now: Duration,
-    pub one_way_ms: u32,
-    pub jitter_ms: u32,
-    pub loss_percent: u32,
+    /// By sender and receiver.
+    links: BTreeMap<(u8, u8), FaultyLink<Vec<u8>>>,
     /// Directed links that carry nothing.
     pub cuts: Vec<(u8, u8)>,
-    /// By arrival time and a serial number: sender, receiver and bytes.
-    pub in_flight: BTreeMap<(Duration, u64), (u8, u8, Vec<u8>)>,
-    rng: Rng,
+    /// The latest packets: sender, receiver and bytes.
+    pub sent: VecDeque<(u8, u8, Vec<u8>)>,
+    /// A hash of every packet so far, and its time.
+    pub trace: Checksum,
+    /// The final frames of peers that have since crashed.
+    past_lives: Vec<Vec<Simulation>>,
 }
 
 /// Cards for these owners, with a different pick for each seat.
@@ -43,86 +49,90 @@ pub fn cards(mut config: Value, owners: &[u8], seed: u64) -> Network {
     let rules = bitstep_toy::rules::<2>();
     let mut setup = rules.setup(&config, seed).expect("a legal config");
     setup.picks = (0..owners.len()).map(|pick| json!(pick)).collect();
-    Network::new(setup, owners, None, |_| rules.clone())
+    Network::new(setup, owners, |_| rules.clone())
 }
 
 pub fn hockey(frames: u32, seed: u64) -> Network {
     let rules = bitstep_games::hockey::rules();
     let setup = rules.setup(&json!({}), seed).expect("the default config");
-    Network::new(setup, &[0, 1], Some(frames), |_| rules.clone())
+    Network::new(setup, &[0, 1], |_| rules.clone()).with(|config| config.frame_limit = Some(frames))
 }
 
 impl Network {
-    pub fn new(
-        setup: Setup,
-        owners: &[u8],
-        limit: Option<u32>,
-        rules_of: impl Fn(u8) -> Rules,
-    ) -> Self {
+    pub fn new(setup: Setup, owners: &[u8], rules_of: impl Fn(u8) -> Rules) -> Self {
+        let peers = 0..=*owners.iter().max().expect("some seat");
         let peer = |me| {
-            let (rules, mut config) = (rules_of(me), SessionConfig::new(me, owners.to_vec()));
-            config.frame_limit = limit;
-            let start = rules.start(&setup).expect("a legal setup");
-            let ai = |seat| rules.ai(None, seat, setup.seed).expect("the game has an AI");
-            Peer {
-                players: (0..start.seats()).map(ai).collect(),
-                session: Session::new(start.clone(), config, Duration::ZERO)
-                    .expect("a legal seating"),
-                frames: vec![start],
-                clock_rate: 1.0,
-                is_alive: true,
-                is_thinking: false,
-                bytes_sent: 0,
-            }
+            let mut config = SessionConfig::new(me, owners.to_vec());
+            config.rejoin_time = REJOIN_TIME;
+            Peer::new(rules_of(me), &setup, config, Duration::ZERO)
         };
-        let peers = (0..=*owners.iter().max().expect("some seat")).map(peer).collect();
-        let (rng, now, in_flight) = (Rng::new(setup.seed), Duration::ZERO, BTreeMap::new());
-        Self {
-            setup,
-            peers,
-            now,
-            one_way_ms: 20,
-            jitter_ms: 0,
-            loss_percent: 0,
-            cuts: vec![],
-            in_flight,
-            rng,
-        }
+        let pairs = peers.clone().flat_map(|from| peers.clone().map(move |to| (from, to)));
+        let seed = |(from, to)| setup.seed ^ u64::from(u16::from_le_bytes([from, to])) << 48;
+        let link = |pair| (pair, FaultyLink::new(Faults::default(), seed(pair)));
+        let links = pairs.filter(|(from, to)| from != to).map(link).collect();
+        let peers = peers.map(peer).collect();
+        let (now, cuts, sent, past_lives) = Default::default();
+        let network = Self { setup, peers, now, links, cuts, sent, trace: Checksum(0), past_lives };
+        network.with_faults("ping=40ms,duplicate=2%")
     }
 
-    pub fn with_faults(self, one_way_ms: u32, jitter_ms: u32, loss_percent: u32) -> Self {
-        Self { one_way_ms, jitter_ms, loss_percent, ..self }
+    /// Changes every peer's config, before the match.
+    pub fn with(mut self, change: impl Fn(&mut SessionConfig)) -> Self {
+        for peer in &mut self.peers {
+            change(&mut peer.config);
+            *peer = Peer::new(peer.rules.clone(), &self.setup, peer.config.clone(), self.now);
+        }
+        self
+    }
+
+    pub fn with_faults(mut self, faults: &str) -> Self {
+        let faults = faults.parse().expect("faults as `--simulate` takes them");
+        self.links.values_mut().for_each(|link| link.faults = faults);
+        self
+    }
+
+    /// Cuts every link between these peers and the others.
+    pub fn split_off(&mut self, side: &[u8]) {
+        let across =
+            self.links.keys().filter(|(from, to)| side.contains(from) != side.contains(to));
+        self.cuts.extend(across);
+    }
+
+    /// Starts a peer again, with no memory but the count of its lives.
+    pub fn restart(&mut self, peer: usize) {
+        let old = &mut self.peers[peer];
+        old.config.life += 1;
+        let now = self.now.mul_f64(old.clock_rate);
+        let new = Peer::new(old.rules.clone(), &self.setup, old.config.clone(), now);
+        let new = Peer { clock_rate: old.clock_rate, ..new };
+        self.past_lives.push(std::mem::replace(old, new).frames);
     }
 
     pub fn tick(&mut self) {
         self.now += TICK;
-        while let Some(entry) = self.in_flight.first_entry().filter(|it| it.key().0 <= self.now) {
-            let ((at, _), (from, to, packet)) = entry.remove_entry();
+        for (&(from, to), link) in &mut self.links {
             let peer = &mut self.peers[usize::from(to)];
-            if peer.is_alive {
-                let taken = peer.session.handle_packet(from, &packet, at.mul_f64(peer.clock_rate));
-                taken.expect("an honest packet is never refused");
+            while let Some((packet, at)) = link.receive(self.now) {
+                if peer.is_alive {
+                    let taken =
+                        peer.session.handle_packet(from, &packet, at.mul_f64(peer.clock_rate));
+                    taken.expect("an honest packet is never refused");
+                }
             }
         }
         for (me, peer) in (0..).zip(&mut self.peers).filter(|(_, peer)| peer.is_alive) {
-            peer.session.update(self.now.mul_f64(peer.clock_rate), |seat, state, due| {
-                (!peer.is_thinking).then(|| peer.players[usize::from(seat)].input(state, due))?
-            });
-            while let Some(frame) = peer.session.poll_frame() {
-                assert_eq!(frame.frame() as usize, peer.frames.len(), "frames come once, in order");
-                peer.frames.push(frame);
-            }
+            peer.update(self.now.mul_f64(peer.clock_rate));
             while let Some((to, packet)) = peer.session.poll_packet() {
                 peer.bytes_sent += packet.len();
-                let is_lost =
-                    self.rng.below(100) < self.loss_percent || self.cuts.contains(&(me, to));
-                let copies = if is_lost { 0 } else { 1 + u32::from(self.rng.below(50) == 0) };
-                for _ in 0..copies {
-                    let delay = self.one_way_ms + self.rng.below(self.jitter_ms + 1);
-                    let arrival =
-                        (self.now + Duration::from_millis(delay.into()), self.rng.next_u64());
-                    self.in_flight.insert(arrival, (me, to, packet.clone()));
+                let before = self.trace.0 ^ self.now.as_micros() as u64;
+                self.trace = Checksum::of(&[&before.to_le_bytes(), &packet[..]].concat());
+                if let Some(link) =
+                    self.links.get_mut(&(me, to)).filter(|_| !self.cuts.contains(&(me, to)))
+                {
+                    link.send(packet.clone(), self.now);
                 }
+                self.sent.push_front((me, to, packet));
+                self.sent.truncate(32);
             }
         }
     }
@@ -143,12 +153,12 @@ impl Network {
         self.peers.iter().map(|peer| peer.session.outcome().cloned()).collect()
     }
 
-    /// No peer has a final frame that another contradicts.
+    /// No peer, in any of its lives, has a final frame that another contradicts.
     pub fn assert_agreement(&self) {
-        let longest =
-            self.peers.iter().map(|peer| &peer.frames).max_by_key(|it| it.len()).expect("a peer");
-        for peer in &self.peers {
-            assert_eq!(peer.last().history(), longest[peer.frames.len() - 1].history());
+        let lives = self.peers.iter().map(|peer| &peer.frames).chain(&self.past_lives);
+        let longest = lives.clone().max_by_key(|frames| frames.len()).expect("a peer");
+        for last in lives.filter_map(|frames| frames.last()) {
+            assert_eq!(last.history(), longest[last.frame() as usize].history(), "peers disagree");
         }
     }
 
@@ -162,7 +172,35 @@ impl Network {
 }
 
 impl Peer {
+    fn new(rules: Rules, setup: &Setup, config: SessionConfig, now: Duration) -> Self {
+        let start = rules.start(setup).expect("a legal setup");
+        // A returning player does not repeat the moves of its last life.
+        let seed = setup.seed.wrapping_add(config.life.into());
+        let ai = |seat| rules.ai(None, seat, seed).expect("the game has an AI");
+        Self {
+            players: (0..start.seats()).map(ai).collect(),
+            session: Session::new(start.clone(), config.clone(), now).expect("a legal seating"),
+            config,
+            rules,
+            frames: vec![start],
+            clock_rate: 1.0,
+            is_alive: true,
+            is_thinking: false,
+            bytes_sent: 0,
+        }
+    }
+
     pub fn last(&self) -> &Simulation {
         self.frames.last().expect("frame 0 is always there")
+    }
+
+    fn update(&mut self, now: Duration) {
+        self.session.update(now, |seat, state, due| {
+            (!self.is_thinking).then(|| self.players[usize::from(seat)].input(state, due))?
+        });
+        while let Some(frame) = self.session.poll_frame() {
+            assert_eq!(frame.frame() as usize, self.frames.len(), "frames come once, in order");
+            self.frames.push(frame);
+        }
     }
 }

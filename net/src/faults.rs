@@ -1,0 +1,121 @@
+//! A bad network, made to order.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+use std::time::Duration;
+
+use bitstep_core::Rng;
+
+/// The longest ping or jitter, in milliseconds.
+const LONGEST: f64 = 10_000.0;
+
+/// How a network treats packets. As text: `ping=100ms,jitter=10ms,loss=5%,burst=3,duplicate=1%`,
+/// with any of the parts left out.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Faults {
+    /// The round trip; each way takes half.
+    pub ping: Duration,
+    /// Each packet takes up to this much longer, so some overtake others.
+    pub jitter: Duration,
+    /// The share of packets that are lost, each way.
+    pub loss: f64,
+    /// How many are lost in a row, on average. Up to 1, each is lost by its own chance.
+    pub burst: f64,
+    /// The share of packets that arrive twice.
+    pub duplicate: f64,
+}
+
+/// Text that is no [`Faults`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "cannot read `{0}`; the parts are ping=100ms and jitter=10ms (up to 10 s), loss=5% and \
+     duplicate=1% (up to 100%), and burst=3"
+)]
+pub struct BadFaults(String);
+
+impl FromStr for Faults {
+    type Err = BadFaults;
+
+    fn from_str(text: &str) -> Result<Self, BadFaults> {
+        let mut faults = Self::default();
+        for part in text.split(',').filter(|part| !part.trim().is_empty()) {
+            let bare: String = part.to_lowercase().split_whitespace().collect();
+            faults.set(&bare).ok_or_else(|| BadFaults(part.trim().to_owned()))?;
+        }
+        Ok(faults)
+    }
+}
+
+impl Faults {
+    fn set(&mut self, part: &str) -> Option<()> {
+        let (key, value) = part.split_once('=')?;
+        let (number, unit) = value.split_at(value.trim_end_matches(['m', 's', '%']).len());
+        let number: f64 = number.parse().ok()?;
+        let within = |number: f64, most| (0.0..=most).contains(&number).then_some(number);
+        let millis = if unit == "s" { number * 1000.0 } else { number };
+        let time = within(millis, LONGEST).map(|it| Duration::from_secs_f64(it / 1000.0));
+        match (key, unit) {
+            ("ping", "" | "ms" | "s") => self.ping = time?,
+            ("jitter", "" | "ms" | "s") => self.jitter = time?,
+            ("loss", "" | "%") => self.loss = within(number, 100.0)? / 100.0,
+            ("duplicate", "" | "%") => self.duplicate = within(number, 100.0)? / 100.0,
+            ("burst", "") => self.burst = within(number, 1000.0)?,
+            _ => return None,
+        }
+        Some(())
+    }
+}
+
+/// One direction of a link that has [`Faults`]. One seed always treats the same packets alike.
+pub struct FaultyLink<T> {
+    /// They may be changed at any time.
+    pub faults: Faults,
+    rng: Rng,
+    lost_the_last: bool,
+    sent: u64,
+    in_flight: BTreeMap<(Duration, u64), T>,
+}
+
+impl<T: Clone> FaultyLink<T> {
+    /// An empty link.
+    pub fn new(faults: Faults, seed: u64) -> Self {
+        Self {
+            faults,
+            rng: Rng::new(seed),
+            lost_the_last: false,
+            sent: 0,
+            in_flight: BTreeMap::new(),
+        }
+    }
+
+    /// Puts a packet on its way.
+    pub fn send(&mut self, packet: T, now: Duration) {
+        let Faults { ping, jitter, loss, burst, duplicate } = self.faults;
+        // Gilbert's model: a burst ends with chance 1 / burst, and begins as often as it takes.
+        let chance = match (burst > 1.0 && loss > 0.0 && loss < 1.0, self.lost_the_last) {
+            (true, true) => 1.0 - 1.0 / burst,
+            (true, false) => loss / (1.0 - loss) / burst,
+            (false, _) => loss,
+        };
+        self.lost_the_last = self.random() < chance;
+        let copies =
+            if self.lost_the_last { 0 } else { 1 + usize::from(self.random() < duplicate) };
+        for packet in std::iter::repeat_n(packet, copies) {
+            let arrival = now + ping / 2 + jitter.mul_f64(self.random());
+            self.sent += 1;
+            self.in_flight.insert((arrival, self.sent), packet);
+        }
+    }
+
+    /// The next packet that has arrived by `now`, and when it did.
+    pub fn receive(&mut self, now: Duration) -> Option<(T, Duration)> {
+        let first = self.in_flight.first_entry().filter(|entry| entry.key().0 <= now)?;
+        let ((arrival, _), packet) = first.remove_entry();
+        Some((packet, arrival))
+    }
+
+    fn random(&mut self) -> f64 {
+        f64::from(self.rng.below(u32::MAX)) / f64::from(u32::MAX)
+    }
+}

@@ -1,0 +1,127 @@
+use std::io;
+use std::pin::pin;
+use std::time::Duration;
+
+use js_sys::{ArrayBuffer, Uint8Array};
+use matchbox_socket::RtcIceServerConfig;
+use tokio::sync::mpsc::{Receiver, unbounded_channel};
+use wasm_bindgen::prelude::*;
+use web_sys::{BinaryType, Event, MessageEvent, WebSocket};
+
+use super::{Closed, Wire};
+
+/// Past this many bytes unsent, the connection counts as dead.
+const BACKLOG_LIMIT: u32 = 4 << 20;
+
+#[wasm_bindgen(module = "/src/link/platform/webrtc_guard.js")]
+extern "C" {
+    fn accepts(urls: Vec<String>, username: Option<String>, credential: Option<String>) -> bool;
+
+    type Keeper;
+    #[wasm_bindgen(constructor)]
+    fn new() -> Keeper;
+    #[wasm_bindgen(method)]
+    fn claim(this: &Keeper);
+    #[wasm_bindgen(method)]
+    fn close(this: &Keeper);
+}
+
+pub struct Tasks;
+
+impl Tasks {
+    pub fn new() -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    pub fn spawn(&self, task: impl Future<Output = ()> + 'static) {
+        wasm_bindgen_futures::spawn_local(task);
+    }
+
+    /// A page's tasks run on by themselves.
+    pub fn allow(&self, _has_ended: impl FnOnce(Duration)) {}
+}
+
+/// Some browsers have no WebRTC, or have it turned off, and matchbox would panic.
+pub fn can_use_webrtc(ice: &RtcIceServerConfig) -> bool {
+    accepts(ice.urls.clone(), ice.username.clone(), ice.credential.clone())
+}
+
+/// Runs matchbox's loop, and closes the connection that it made when that ends or is dropped.
+pub async fn contain(message_loop: impl Future) {
+    struct Closing(Keeper);
+    impl Drop for Closing {
+        fn drop(&mut self) {
+            self.0.close();
+        }
+    }
+    let (keeper, mut message_loop) = (Closing(Keeper::new()), pin!(message_loop));
+    let polled = std::future::poll_fn(|context| {
+        keeper.0.claim();
+        message_loop.as_mut().poll(context)
+    });
+    polled.await;
+}
+
+/// A socket and its listener, which must not be called once it is dropped.
+struct Socket {
+    inner: WebSocket,
+    _listener: Closure<dyn Fn(Event)>,
+}
+
+impl Socket {
+    fn listen(&self, listener: Option<&js_sys::Function>) {
+        self.inner.set_onopen(listener);
+        self.inner.set_onmessage(listener);
+        self.inner.set_onclose(listener);
+    }
+}
+
+impl Drop for Socket {
+    fn drop(&mut self) {
+        self.listen(None);
+        drop(self.inner.close());
+    }
+}
+
+/// Connects, and carries messages both ways until the socket fails, `deliver` gives `false`, or
+/// `outgoing` is closed and empty.
+pub async fn carry(
+    url: String,
+    outgoing: Receiver<Wire>,
+    deliver: impl Fn(Wire) -> bool,
+) -> Closed {
+    try_to_carry(url, outgoing, deliver).await;
+    // Browsers keep the cause from a page.
+    Closed::because("the connection failed")
+}
+
+async fn try_to_carry(
+    url: String,
+    mut outgoing: Receiver<Wire>,
+    deliver: impl Fn(Wire) -> bool,
+) -> Option<()> {
+    let (sender, mut events) = unbounded_channel();
+    let listener = Closure::new(move |event: Event| drop(sender.send(event)));
+    let function: js_sys::Function = listener.as_ref().clone().unchecked_into();
+    let socket = Socket { inner: WebSocket::new(&url).ok()?, _listener: listener };
+    socket.inner.set_binary_type(BinaryType::Arraybuffer);
+    socket.listen(Some(&function));
+    events.recv().await.filter(|event| event.type_() == "open")?;
+    while socket.inner.buffered_amount() < BACKLOG_LIMIT {
+        tokio::select! {
+            message = outgoing.recv() => match message? {
+                Wire::Text(text) => socket.inner.send_with_str(&text).ok()?,
+                Wire::Binary(bytes) => socket.inner.send_with_u8_array(&bytes).ok()?,
+            },
+            event = events.recv() => {
+                let data = event?.dyn_into::<MessageEvent>().ok()?.data();
+                let message = match data.dyn_ref::<ArrayBuffer>() {
+                    Some(buffer) => Wire::Binary(Uint8Array::new(buffer).to_vec()),
+                    None => Wire::Text(data.as_string()?),
+                };
+                deliver(message).then_some(())?;
+            }
+        }
+    }
+    None
+}
