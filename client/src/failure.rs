@@ -18,7 +18,7 @@ pub enum Status {
 }
 
 impl Status {
-    pub fn of_replay(error: &ReplayError) -> Self {
+    fn of_replay(error: &ReplayError) -> Self {
         if error.frame().is_some() { Self::Failed } else { Self::Unusable }
     }
 }
@@ -30,13 +30,21 @@ impl From<Status> for ExitCode {
 }
 
 /// An error that ends a command.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Failure {
     pub status: Status,
     pub message: String,
 }
 
 impl Failure {
+    pub fn failed(message: impl ToString) -> Self {
+        Self { status: Status::Failed, message: message.to_string() }
+    }
+
+    pub fn of_replay(name: &dyn std::fmt::Display, error: &ReplayError) -> Self {
+        Self { status: Status::of_replay(error), message: format!("{name}: {error}") }
+    }
+
     pub fn report(self, out: Output) -> Status {
         out.error(&self.message);
         self.status

@@ -1,7 +1,8 @@
 //! The command line and the window of a Bitstep program.
 //!
 //! A [`Program`] is a set of games with a [`View`](view::View) each. It has every command of
-//! `bitstep`: local and online matches, the room server and the replay tools.
+//! `bitstep`: local and online matches, the room server and the replay tools. Built for
+//! `wasm32-unknown-unknown`, the same program is its own web client.
 //!
 //! ```no_run
 //! fn main() -> std::process::ExitCode {
@@ -9,17 +10,19 @@
 //! }
 //! ```
 
-mod cli;
+mod app;
+#[cfg(not(target_family = "wasm"))]
 mod commands;
-mod config_file;
+#[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has no flags or status"))]
 mod driver;
+#[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has no exit status"))]
 mod failure;
-mod headless;
-mod interrupt;
 mod output;
+mod platform;
 mod program;
+mod settings;
 mod summary;
+mod ui;
 pub mod view;
-mod window;
 
 pub use program::Program;

@@ -6,5 +6,8 @@ fn main() -> std::process::ExitCode {
     bitstep::Program::new(bitstep_catalogue::games())
         .with_view(games::HockeyView::new)
         .with_view(games::SaucersView::new)
+        .with_goldens(bitstep_catalogue::goldens())
+        .with_web_client(include_bytes!(concat!(env!("OUT_DIR"), "/web.pack")))
+        .with_build(concat!("bitstep ", env!("CARGO_PKG_VERSION"), env!("BITSTEP_COMMIT")))
         .run()
 }

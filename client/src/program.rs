@@ -1,53 +1,81 @@
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::{Context, Result, anyhow};
+use bitstep_arena::determinism;
 use bitstep_core::{Game, Registry, Rules};
-use clap::Parser;
-use tracing::Level;
 
-use crate::cli::Cli;
-use crate::commands;
-use crate::output::Output;
-use crate::view::{MakeView, View, erased};
+use crate::view::{View, ViewKind};
 
 /// A program with every Bitstep command, for a set of games.
+#[derive(Clone)]
 pub struct Program {
     pub(crate) games: Registry,
-    views: Vec<((&'static str, u32), MakeView)>,
+    pub(crate) web_pack: &'static [u8],
+    pub(crate) build: &'static str,
+    views: Vec<((&'static str, u32), ViewKind)>,
+    goldens: Vec<(&'static str, &'static [u8])>,
 }
 
 impl Program {
     /// The first of the `games` is played when none is named. Without a view, a game is headless.
     pub fn new(games: Registry) -> Self {
-        Self { games, views: Vec::new() }
+        let build = concat!("bitstep ", env!("CARGO_PKG_VERSION"));
+        Self { games, web_pack: &[], build, views: Vec::new(), goldens: Vec::new() }
     }
 
-    /// Adds a game's view, which `make` builds anew for each match.
+    /// Adds a game's view, which `make` builds anew for each match, and at each jump in a replay.
     pub fn with_view<G: Game, V: View<G>>(
         mut self,
         make: impl Fn(&G) -> V + Send + Sync + 'static,
     ) -> Self {
-        self.views.push(((G::NAME, G::RULES), erased(make)));
+        self.views.push(((G::NAME, G::RULES), ViewKind::new(make)));
         self
     }
 
-    /// Runs the command on the command line. Call this from the main thread.
-    pub fn run(self) -> ExitCode {
-        let cli = Cli::parse();
-        if cli.verbose {
-            tracing_subscriber::fmt()
-                .with_max_level(Level::DEBUG)
-                .with_writer(std::io::stderr)
-                .init();
-        }
-        bitstep_net::hide_contained_panics();
-        let out = Output::new(cli.json);
-        commands::run(&self, cli.command, out).unwrap_or_else(|failure| failure.report(out)).into()
+    /// Gives `determinism` its files, as for [`determinism::check`].
+    pub fn with_goldens(self, goldens: Vec<(&'static str, &'static [u8])>) -> Self {
+        Self { goldens, ..self }
     }
 
-    pub(crate) fn view(&self, rules: &Rules) -> anyhow::Result<MakeView> {
-        let found = self.views.iter().find(|(of, _)| *of == (rules.name(), rules.version()));
-        let view = found.map(|(_, make)| make.clone());
-        view.with_context(|| format!("{} has no view; play it with --headless", rules.name()))
+    /// Gives the room server this program's build for browsers, as `bitstep-web` packs it. An empty
+    /// pack is none.
+    pub fn with_web_client(self, web_pack: &'static [u8]) -> Self {
+        Self { web_pack, ..self }
     }
+
+    /// Names this build in replays and to peers, who are warned if theirs is another.
+    pub fn with_build(self, build: &'static str) -> Self {
+        Self { build, ..self }
+    }
+
+    /// Runs the command on the command line or, in a browser, the page. Call this from the main
+    /// thread.
+    pub fn run(self) -> ExitCode {
+        #[cfg(not(target_family = "wasm"))]
+        return crate::commands::run(&self);
+        #[cfg(target_family = "wasm")]
+        return crate::platform::run_page(self);
+    }
+
+    pub(crate) fn view(&self, game: &str, rules: u32) -> Result<ViewKind> {
+        let found = self.views.iter().find(|(of, _)| *of == (game, rules));
+        let view = found.map(|(_, kind)| kind.clone());
+        view.with_context(|| format!("{game} has no view; play it with --headless"))
+    }
+
+    /// The newest rules of a game as someone typed its name, or else of the first game.
+    pub(crate) fn rules(&self, game: Option<&str>) -> Result<&Rules> {
+        let first = self.games.iter().next().map(Rules::name);
+        let name = game.or(first).context("this program has no games")?;
+        Ok(self.games.latest(&name.trim().to_lowercase())?)
+    }
+
+    pub(crate) fn check_determinism(&self) -> determinism::Report {
+        determinism::check(&self.games, &self.goldens)
+    }
+}
+
+/// 32 bits, so that it is short to type and exact in any JSON reader.
+pub(crate) fn random_seed() -> Result<u64> {
+    getrandom::u32().map(u64::from).map_err(|error| anyhow!("no seed: {error}"))
 }

@@ -1,6 +1,7 @@
 //! The result of a match, as every command gives it.
 
 use bitstep_core::{Checksum, Fixed, Setup, Simulation};
+use bitstep_replays::{Cause, Difference};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -39,17 +40,26 @@ impl Summary {
         if is_shared { format!("{name} (seat {seat})") } else { name.clone() }
     }
 
+    pub fn scores_as_text(&self) -> Vec<String> {
+        let text = |score: &Value| match score.as_i64() {
+            Some(whole) => whole.to_string(),
+            None => format!("{:.2}", score.as_f64().unwrap_or_default()),
+        };
+        self.scores.iter().map(text).collect()
+    }
+
     /// Such as `Host 7, Guest 3`.
     pub fn score_line(&self) -> String {
-        let entry = |(seat, score): (usize, &Value)| match score.as_i64() {
-            Some(whole) => format!("{} {whole}", self.label(seat)),
-            None => format!("{} {:.2}", self.label(seat), score.as_f64().unwrap_or_default()),
-        };
-        self.scores.iter().enumerate().map(entry).collect::<Vec<_>>().join(", ")
+        let scores = self.scores_as_text().into_iter().enumerate();
+        scores
+            .map(|(seat, score)| format!("{} {score}", self.label(seat)))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     pub fn verdict(&self) -> String {
         match (self.finished, self.winner) {
+            (true, Some(seat)) if self.label(seat.into()) == "You" => "You win".to_owned(),
             (true, Some(seat)) => format!("{} wins", self.label(seat.into())),
             (true, None) => "A draw".to_owned(),
             (false, _) => "Not finished".to_owned(),
@@ -69,4 +79,20 @@ impl Summary {
 fn score_json(score: Fixed) -> Value {
     let whole = score.round();
     if Fixed::ratio(whole, 1) == score { whole.into() } else { serde_json::json!(score) }
+}
+
+pub fn difference_in_words(Difference { cause, frame, seat, .. }: &Difference) -> String {
+    match (cause, seat) {
+        (Cause::Setup, _) => "Different from the start: the setups differ.".to_owned(),
+        (Cause::Input, Some(seat)) => {
+            format!("Different at frame {frame}: the inputs of seat {seat} differ.")
+        }
+        (Cause::Input, None) => format!("Different at frame {frame}: the inputs differ."),
+        (Cause::Simulation, _) => {
+            format!("Different at frame {frame}: the same inputs gave different checksums.")
+        }
+        (Cause::Length, _) => {
+            format!("Different in length: they agree until one stops, before frame {frame}.")
+        }
+    }
 }

@@ -15,7 +15,8 @@ tests! {
 fn lose(seat: usize, signal: &str) -> (Finished, Value) {
     let machines = [Machine::here(), Machine::here()];
     let flags = "--headless --link relay --record match.bsr";
-    let mut host = machines[0].start(&format!("host --listen 127.0.0.1:0 --name Left {flags}"));
+    let mut host = machines[0]
+        .start(&format!("host --listen 127.0.0.1:0 --rejoin-time 2 --name Left {flags}"));
     let guest = machines[1].start(&format!("join {} --name Right {flags}", host.first("invite")));
     machines[seat].wait_for_frames("match.bsr", 120);
 

@@ -62,6 +62,11 @@ impl Report {
         Self { platform: bitstep_replays::platform(), digest, ok, cases }
     }
 
+    /// Reads a report's JSON, with or without a byte-order mark.
+    pub fn parse(text: &str) -> serde_json::Result<Self> {
+        serde_json::from_str(text.trim_start_matches('\u{feff}'))
+    }
+
     /// `None` if another machine's report has the same cases with the same checksums.
     pub fn against(&self, other: &Self) -> Option<Disagreement> {
         let here = self.cases.iter().find_map(|case| case.against(&other.cases));

@@ -1,71 +1,96 @@
 //! `play`, `host` and `join`: from flags to a running [`Driver`].
 
-use anyhow::{Context, anyhow};
-use bitstep_arena::Seat;
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
 use bitstep_core::{Rules, Setup};
-use bitstep_net::{Hosting, Invite, Online};
+use bitstep_net::{Hosting, Netcode};
 use serde_json::json;
 
-use super::serve::OwnServer;
-use crate::cli::{Here, Host, Join, Play};
-use crate::driver::{Driver, Lineup, LocalSource, OnlineSource, Recordings};
+use super::cli::{self, Here, Host, Join, NewMatch, Play};
+use super::{config_file, headless};
+use crate::Program;
+use crate::app::App;
+use crate::driver::{Company, Driver, Lineup, LocalSource, OnlineSource, Source, Venue};
 use crate::failure::{Failure, Status};
 use crate::output::Output;
-use crate::{Program, config_file, headless, interrupt, window};
+use crate::platform::server::{self, Reach};
+use crate::platform::{Destination, interrupt, window};
+use crate::program::random_seed;
+use crate::settings::Settings;
 
 pub fn play(program: &Program, flags: Play, out: Output) -> Result<Status, Failure> {
-    let (rules, setup) = first_match(program, &flags)?;
-    let lineup = Lineup::local(&flags.seats, setup.picks.len(), &flags.here)?.checked(rules)?;
-    let names = lineup.names("You").into_iter().flatten().collect();
-    let source = LocalSource::new(rules.clone(), setup, names, flags.frames, !flags.here.headless);
-    let driver = Driver::new(Box::new(source), rules, lineup, Recordings::new(&flags.here)?, out);
-    drive(program, rules, driver, &flags.here)
+    let (rules, setup, company) = first_match(program, &flags.game)?;
+    let NewMatch { seats, frames, here, .. } = flags.game;
+    let lineup = Lineup::local(&seats, setup.picks.len(), company)?;
+    lineup.check(rules)?;
+    let mut source = LocalSource::new(rules, setup, &lineup);
+    (source.frame_limit, source.has_sync_test) = (frames, flags.sync_test);
+    drive(program, Source::Local(Box::new(source)), lineup, destination(&here, None)?, out)
 }
 
 pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failure> {
-    let Host { play, server, address, links } = flags;
-    let (rules, setup) = first_match(program, &play)?;
-    let lineup = Lineup::host(&play.seats, setup.picks.len(), &play.here)?.checked(rules)?;
-    let recordings = Recordings::new(&play.here)?;
-    let mut hosting = Hosting::new(setup, lineup.names("Host"));
-    hosting.frame_limit = play.frames;
-
-    let mut own_server = None;
-    let (ours, theirs) = match server {
-        Some(url) => (url.clone(), url),
-        None => own_server.insert(OwnServer::start_for_host(&address)?).urls(),
+    let (rules, setup, company) = first_match(program, &flags.game)?;
+    let lineup = Lineup::host(&flags.game.seats, setup.picks.len(), company)?;
+    lineup.check(rules)?;
+    let destination = destination(&flags.game.here, None)?;
+    let mut hosting = Hosting::new(setup, lineup.guest_seats());
+    (hosting.frame_limit, hosting.input_delay) = (flags.game.frames, flags.input_delay);
+    hosting.rejoin_time = Duration::from_secs(flags.rejoin_time);
+    hosting.netcode = match flags.netcode {
+        cli::Netcode::Rollback => Netcode::Rollback,
+        cli::Netcode::Lockstep => Netcode::Lockstep,
     };
-    let room = Invite::random(ours)?;
-    let online = Online::host(&room, hosting, &program.games, links.options())?;
-    let reach = own_server.as_ref().filter(|_| address.public_url.is_none()).map(OwnServer::reach);
-    let invite = room.through(address.public_url.unwrap_or(theirs));
 
-    let source = Box::new(OnlineSource::new(online));
-    let driver = Driver::new(source, rules, lineup, recordings, out).inviting(invite, reach);
-    drive(program, rules, driver, &play.here)
+    let (mut options, cli::Address { listen, public_url }) = (flags.links.options(), flags.address);
+    let venue = match flags.server {
+        Some(url) => Venue::new(url.clone(), public_url.unwrap_or(url), Vec::new()),
+        None => {
+            // The server passes them to every member, this one too.
+            let ice_servers = std::mem::take(&mut options.ice_servers);
+            let (over_internet, tunnel_command) = (flags.internet, flags.tunnel_command);
+            if over_internet || tunnel_command.is_some() {
+                out.note("Opening a tunnel. The invite follows once it works.");
+            }
+            server::venue(
+                program,
+                &hosting,
+                &Reach { listen, public_url, over_internet, tunnel_command, ice_servers },
+            )?
+        }
+    };
+    let source = OnlineSource::host(program, venue, hosting, &lineup, options)?;
+    drive(program, Source::Online(Box::new(source)), lineup, destination, out)
 }
 
 pub fn join(program: &Program, flags: Join, out: Output) -> Result<Status, Failure> {
     if flags.seed.is_some() || flags.config.is_some() || flags.frames.is_some() {
         out.warning("the host's --seed, --config and --frames hold for everyone; yours are unused");
     }
-    let lineup = Lineup::guest(flags.seat, &flags.here)?;
-    let recordings = Recordings::new(&flags.here)?;
-    let name = lineup.names("Guest").pop().flatten().unwrap_or_else(|| Seat::Remote.to_string());
-    let online = Online::join(&flags.invite, &name, &program.games, flags.links.options())?;
-    let rules = online.rules().clone();
-    let lineup = lineup.checked(&rules)?;
-    let driver = Driver::new(Box::new(OnlineSource::new(online)), &rules, lineup, recordings, out);
-    drive(program, &rules, driver, &flags.here)
+    let company = company(&flags.here, 1);
+    let mut lineup = if flags.watch {
+        Lineup::spectator(company)
+    } else {
+        Lineup::guest(&flags.seats, company)?
+    };
+    let earlier = OnlineSource::earlier_recording(&flags.invite);
+    let destination = destination(&flags.here, earlier.as_deref().filter(|_| !flags.watch))?;
+    let source = OnlineSource::join(
+        program,
+        flags.invite,
+        &flags.seats,
+        &mut lineup,
+        flags.links.options(),
+    )?;
+    drive(program, Source::Online(Box::new(source)), lineup, destination, out)
 }
 
-fn first_match<'a>(program: &'a Program, flags: &Play) -> anyhow::Result<(&'a Rules, Setup)> {
-    let first = program.games.iter().next().map(Rules::name);
-    let name = flags.game.as_deref().or(first).context("this program has no games")?;
-    let rules = program.games.latest(&name.trim().to_lowercase())?;
-    // 32 bits, so that it is short to type and exact in any JSON reader.
-    let random = || getrandom::u32().map(u64::from).map_err(|error| anyhow!("no seed: {error}"));
-    let seed = flags.seed.map_or_else(random, Ok)?;
+fn first_match<'a>(
+    program: &'a Program,
+    flags: &NewMatch,
+) -> anyhow::Result<(&'a Rules, Setup, Company)> {
+    let rules = program.rules(flags.game.as_deref())?;
+    let seed = flags.seed.map_or_else(random_seed, Ok)?;
     let setup = |config| -> anyhow::Result<Setup> {
         let setup = rules.setup(&config, seed)?;
         rules.start(&setup)?;
@@ -76,10 +101,44 @@ fn first_match<'a>(program: &'a Program, flags: &Play) -> anyhow::Result<(&'a Ru
             .with_context(|| format!("cannot use the config {}", path.display())),
         None => setup(json!({})),
     };
-    Ok((rules, setup?))
+    let view =
+        (!flags.here.headless).then(|| program.view(rules.name(), rules.version())).transpose()?;
+    Ok((rules, setup?, company(&flags.here, view.map_or(0, |kind| kind.most_people))))
 }
 
-fn drive(program: &Program, rules: &Rules, driver: Driver, here: &Here) -> Result<Status, Failure> {
+fn company(here: &Here, most_people: usize) -> Company {
+    match here.headless {
+        true => Company { name: here.name.clone().unwrap_or_default(), most_people: 0 },
+        false => Company {
+            name: here.name.clone().unwrap_or_else(|| Settings::load().0.name),
+            most_people,
+        },
+    }
+}
+
+fn destination(here: &Here, earlier: Option<&str>) -> anyhow::Result<Destination> {
+    match &here.record {
+        Some(path) => Destination::named(path, here.overwrite, earlier),
+        None if here.headless || here.no_record => Ok(Destination::Off),
+        None => Ok(Destination::Library),
+    }
+}
+
+fn drive(
+    program: &Program,
+    source: Source,
+    lineup: Lineup,
+    destination: Destination,
+    out: Output,
+) -> Result<Status, Failure> {
     interrupt::catch()?;
-    if here.headless { headless::run(driver) } else { window::run(driver, program.view(rules)?) }
+    let (has_window, is_local, clock) =
+        (lineup.has_window(), source.online().is_none(), Instant::now());
+    let mut driver = Driver::new(program, source, lineup, destination, out);
+    // A room that cannot be entered is an error on the terminal, with no window to close.
+    headless::run(&mut driver, clock, |driver| has_window && (is_local || driver.rules.is_some()));
+    if driver.is_done() {
+        return driver.close(Status::Failed);
+    }
+    window::run(App::new(program.clone(), out).with_match(driver), clock)
 }

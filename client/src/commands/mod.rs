@@ -1,25 +1,58 @@
-//! What each command does.
+//! The command line, and what each command does.
 
+mod cli;
+mod config_file;
+mod determinism;
+mod export;
+mod files;
+mod headless;
 mod matches;
 mod replay;
 mod replay_diff;
 mod serve;
 
+use std::process::ExitCode;
+use std::time::Instant;
+
+use clap::Parser;
+use tracing::Level;
+
+use self::cli::{Cli, Command, Replay};
 use crate::Program;
-use crate::cli::{Command, Play, Replay};
+use crate::app::App;
 use crate::failure::{Failure, Status};
 use crate::output::Output;
+use crate::platform::{interrupt, window};
 
-pub fn run(program: &Program, command: Option<Command>, out: Output) -> Result<Status, Failure> {
-    let games = &program.games;
-    match command.unwrap_or(Command::Play(Play::default())) {
+pub fn run(program: &Program) -> ExitCode {
+    let cli = Cli::parse();
+    if cli.verbose {
+        tracing_subscriber::fmt().with_max_level(Level::DEBUG).with_writer(std::io::stderr).init();
+    }
+    bitstep_net::hide_contained_panics();
+    let out = Output::new(cli.json);
+    carry_out(program, cli.command, out).unwrap_or_else(|failure| failure.report(out)).into()
+}
+
+fn carry_out(program: &Program, command: Option<Command>, out: Output) -> Result<Status, Failure> {
+    let (games, app) = (&program.games, || App::new(program.clone(), out));
+    let show = |app| {
+        interrupt::catch()?;
+        window::run(app, Instant::now())
+    };
+    let Some(command) = command else { return show(app()) };
+    match command {
         Command::Play(flags) => matches::play(program, flags, out),
         Command::Host(flags) => matches::host(program, flags, out),
         Command::Join(flags) => matches::join(program, flags, out),
-        Command::Serve(flags) => serve::serve(&flags, out),
-        Command::Replay(Replay::Info { files }) => Ok(replay::info(games, &files, out)),
-        Command::Replay(Replay::Verify { files }) => Ok(replay::verify(games, &files, out)),
+        Command::Serve(flags) => serve::serve(program, &flags, out),
+        Command::Determinism(flags) => determinism::check(program, &flags, out),
+        Command::Replay(Replay::Info { files }) => replay::info(games, &files, out),
+        Command::Replay(Replay::Verify { files, sync_test }) => {
+            replay::verify(games, &files, sync_test, out)
+        }
         Command::Replay(Replay::Diff { a, b }) => replay_diff::diff(games, [&a, &b], out),
-        Command::Replay(Replay::Export { file }) => replay::export(games, &file, out),
+        Command::Replay(Replay::View { files }) => show(app().with_replays(files)?),
+        Command::Replay(Replay::Export { file, csv }) => export::export(games, &file, csv, out),
     }
 }

@@ -5,12 +5,13 @@ use std::io::BufReader;
 use std::path::Path;
 
 use bitstep_core::Registry;
-use bitstep_replays::{Cause, Comparison, Difference};
+use bitstep_replays::{Comparison, Difference};
 use serde_json::json;
 
 use super::replay::unreadable;
 use crate::failure::{Failure, Status};
 use crate::output::Output;
+use crate::summary::difference_in_words;
 
 /// The most fields listed for people. JSON has them all.
 const FIELDS_SHOWN: usize = 12;
@@ -38,16 +39,7 @@ pub fn diff(games: &Registry, paths: [&Path; 2], out: Output) -> Result<Status, 
 
 fn explain(difference: &Difference, paths: [&Path; 2]) -> Vec<String> {
     let Difference { frame, fields, .. } = difference;
-    let mut lines = vec![match difference.cause {
-        Cause::Setup => "Different from the start: the setups differ.".to_owned(),
-        Cause::Input => format!("Different at frame {frame}: the inputs differ."),
-        Cause::Simulation => {
-            format!("Different at frame {frame}: the same inputs gave different checksums.")
-        }
-        Cause::Length => {
-            format!("Different in length: they agree until one stops, before frame {frame}.")
-        }
-    }];
+    let mut lines = vec![difference_in_words(difference)];
     let shown = fields.iter().take(FIELDS_SHOWN);
     lines.extend(shown.map(|field| format!("  {}: {} against {}", field.path, field.a, field.b)));
     if fields.len() > FIELDS_SHOWN {
@@ -55,6 +47,17 @@ fn explain(difference: &Difference, paths: [&Path; 2]) -> Vec<String> {
     }
     if let Some(later) = difference.state_frame.filter(|later| later != frame) {
         lines.push(format!("The state fields are those of frame {later}."));
+    }
+    if let (Some(builds), Some(platforms)) = (&difference.builds, &difference.platforms) {
+        let made = |file: usize| {
+            format!(
+                "{} was recorded by {} on {}.",
+                paths[file].display(),
+                builds[file],
+                platforms[file]
+            )
+        };
+        lines.extend([0, 1].map(made));
     }
     for (agrees, path) in difference.agrees_with.into_iter().flatten().zip(paths) {
         let verb = if agrees { "agrees" } else { "does not agree" };

@@ -4,50 +4,77 @@ use anyhow::{Result, ensure};
 use bitstep_arena::Seat;
 use bitstep_core::Rules;
 
-use crate::cli::Here;
+/// Who is at this machine.
+#[derive(Clone, Default)]
+pub struct Company {
+    /// What the player wants to be called; perhaps empty.
+    pub name: String,
+    /// How many people the window has room for; none without a window.
+    pub most_people: usize,
+}
 
 /// The seats that this machine knows of: all of them, or a guest's own.
 pub struct Lineup {
-    seats: Vec<Seat>,
-    name: Option<String>,
+    pub seats: Vec<Seat>,
+    pub company: Company,
 }
 
 impl Lineup {
     /// You against the AI.
-    pub fn local(given: &[Seat], count: usize, here: &Here) -> Result<Self> {
+    pub fn local(given: &[Seat], count: usize, company: Company) -> Result<Self> {
         ensure!(!given.contains(&Seat::Remote), "a `remote` seat needs `bitstep host`");
-        Self::fill(given, count, given.contains(&Seat::Human), Seat::Ai(None), here)
+        Self::fill(given, count, given.contains(&Seat::Human), Seat::Ai(None), company)
     }
 
     /// You against guests.
-    pub fn host(given: &[Seat], count: usize, here: &Here) -> Result<Self> {
+    pub fn host(given: &[Seat], count: usize, company: Company) -> Result<Self> {
         let has_own = given.iter().any(|seat| *seat != Seat::Remote);
-        let lineup = Self::fill(given, count, has_own, Seat::Remote, here)?;
+        let lineup = Self::fill(given, count, has_own, Seat::Remote, company)?;
         ensure!(lineup.seats.contains(&Seat::Remote), "no seat is left `remote`, for a guest");
         Ok(lineup)
     }
 
-    pub fn guest(given: Option<Seat>, here: &Here) -> Result<Self> {
-        ensure!(given != Some(Seat::Remote), "a guest's own seat cannot be `remote`");
-        Self::fill(given.as_slice(), 1, false, Seat::Remote, here)
+    pub fn guest(given: &[Seat], company: Company) -> Result<Self> {
+        ensure!(!given.contains(&Seat::Remote), "a guest's own seat cannot be `remote`");
+        Self::fill(given, given.len().max(1), !given.is_empty(), Seat::Remote, company)
     }
 
-    fn fill(given: &[Seat], count: usize, has_own: bool, rest: Seat, here: &Here) -> Result<Self> {
-        ensure!(given.len() <= count, "{} seats were given, and the game has {count}", given.len());
-        let people = given.iter().filter(|seat| **seat == Seat::Human).count();
-        ensure!(people == 0 || !here.headless, "a `human` seat needs a window: drop --headless");
-        ensure!(people <= 1, "one window takes one `human` seat; for two people use `host`");
+    pub fn spectator(company: Company) -> Self {
+        Self { seats: Vec::new(), company }
+    }
 
-        let own = (!has_own).then_some(if here.headless { Seat::Ai(None) } else { Seat::Human });
+    fn fill(
+        given: &[Seat],
+        count: usize,
+        has_own: bool,
+        rest: Seat,
+        company: Company,
+    ) -> Result<Self> {
+        ensure!(given.len() <= count, "{} seats were given, and the game has {count}", given.len());
+        let (people, most) =
+            (given.iter().filter(|seat| **seat == Seat::Human).count(), company.most_people);
+        ensure!(people == 0 || most > 0, "a `human` seat needs a window: drop --headless");
+        ensure!(
+            people <= most,
+            "{people} `human` seats are too many: one window takes {most} here; for more use `host`"
+        );
+
+        let own = (!has_own).then_some(if most == 0 { Seat::Ai(None) } else { Seat::Human });
         let seats = given.iter().cloned().chain(own).chain(std::iter::repeat(rest));
-        let name = here.name.as_deref().map(str::trim).filter(|name| !name.is_empty());
-        Ok(Self { seats: seats.take(count).collect(), name: name.map(str::to_owned) })
+        Ok(Self { seats: seats.take(count).collect(), company })
     }
 
     /// Refuses an AI that the game does not have.
-    pub fn checked(self, rules: &Rules) -> Result<Self> {
-        self.seats.iter().try_for_each(|seat| seat.player(rules, 0, 0).map(drop))?;
-        Ok(self)
+    pub fn check(&self, rules: &Rules) -> Result<()> {
+        Ok(self.seats.iter().try_for_each(|seat| seat.player(rules, 0, 0).map(drop))?)
+    }
+
+    pub fn has_window(&self) -> bool {
+        self.company.most_people > 0
+    }
+
+    pub fn has_people(&self) -> bool {
+        self.seats.contains(&Seat::Human)
     }
 
     /// The seats that are played on this machine, in order.
@@ -55,18 +82,26 @@ impl Lineup {
         self.seats.iter().filter(|seat| **seat != Seat::Remote)
     }
 
-    /// Each seat's name, or `None` for a guest's. `--name` goes to the person, or else to the first
-    /// seat that is played here; `person` is for one who gave no name.
-    pub fn names(&self, person: &str) -> Vec<Option<String>> {
-        let first = |test: fn(&Seat) -> bool| self.seats.iter().position(test);
-        let named = first(|seat| *seat == Seat::Human).or(first(|seat| *seat != Seat::Remote));
-        let name = |(index, seat): (usize, &Seat)| match (seat, &self.name) {
-            (Seat::Remote, _) => None,
-            (_, Some(name)) if named == Some(index) => Some(name.clone()),
-            (Seat::Human, _) => Some(person.to_owned()),
-            _ => Some(seat.to_string()),
+    pub fn guest_seats(&self) -> Vec<u8> {
+        (0..)
+            .zip(&self.seats)
+            .filter(|(_, seat)| **seat == Seat::Remote)
+            .map(|(it, _)| it)
+            .collect()
+    }
+
+    /// The names of our [`own`](Self::own) seats. The player's goes to the first person, or else to
+    /// the first seat; `person` is for a lone one who gave none.
+    pub fn names(&self, person: &str) -> Vec<String> {
+        let named = self.own().position(|seat| *seat == Seat::Human).unwrap_or(0);
+        let is_lone = self.own().filter(|seat| **seat == Seat::Human).count() == 1;
+        let name = |(index, seat): (usize, &Seat)| match (seat, self.company.name.trim()) {
+            (_, name) if index == named && !name.is_empty() => name.to_owned(),
+            (Seat::Human, _) if is_lone => person.to_owned(),
+            (Seat::Human, _) => format!("Player {}", index + 1),
+            _ => seat.to_string(),
         };
-        self.seats.iter().enumerate().map(name).collect()
+        self.own().enumerate().map(name).collect()
     }
 }
 
@@ -74,11 +109,13 @@ impl Lineup {
 mod tests {
     use super::*;
 
-    type Fill = fn(&[Seat], usize, &Here) -> Result<Lineup>;
+    type Fill = fn(&[Seat], usize, Company) -> Result<Lineup>;
 
     fn filled(fill: Fill, given: &str, headless: bool) -> String {
         let given: Vec<Seat> = given.split_whitespace().map(|it| it.parse().unwrap()).collect();
-        let lineup = fill(&given, 3, &Here { headless, ..Here::default() }).unwrap();
+        let lineup =
+            fill(&given, 3, Company { most_people: usize::from(!headless), ..Company::default() })
+                .unwrap();
         lineup.seats.iter().map(Seat::to_string).collect::<Vec<_>>().join(" ")
     }
 

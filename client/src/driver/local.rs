@@ -1,106 +1,141 @@
 //! Matches with every seat on this machine.
 
 use std::collections::VecDeque;
+use std::io::Cursor;
+use std::sync::Arc;
 use std::time::Duration;
 
 use bitstep_arena::LocalMatch;
-use bitstep_core::{Rules, Setup};
-use bitstep_replays::{Ending, Reason};
+use bitstep_core::{Registry, Rules, Setup, Simulation, SyncTest};
+use bitstep_replays::{Ending, Playback, Reason};
 
-use super::source::{Ask, Connection, Frames, Happening, Source};
+use super::Lineup;
+use super::source::{Ask, Happening};
 use crate::failure::Failure;
 
 /// The most frames in one update, so that Ctrl-C is heard and few frames wait in memory.
 const BATCH: usize = 32;
+const PAST_BATCH: usize = 2048;
 
 pub struct LocalSource {
+    pub frame_limit: Option<u32>,
+    pub has_sync_test: bool,
+    /// A replay, and the frame of it from which each match goes on.
+    pub taken_over: Option<(Arc<[u8]>, u32)>,
+    pub is_paused: bool,
+    pub(super) is_running: bool,
     rules: Rules,
     next: Setup,
     names: Vec<String>,
-    frame_limit: Option<u32>,
     in_real_time: bool,
+    /// The part of `taken_over` that has yet to be recorded again.
+    past: Option<Playback<Cursor<Arc<[u8]>>>>,
     game: Option<LocalMatch>,
-    is_running: bool,
+    sync_test: Option<SyncTest>,
     happenings: VecDeque<Happening>,
 }
 
 impl LocalSource {
-    pub fn new(
-        rules: Rules,
-        next: Setup,
-        names: Vec<String>,
-        frame_limit: Option<u32>,
-        in_real_time: bool,
-    ) -> Self {
-        let (game, is_running, happenings) = (None, false, VecDeque::new());
-        Self { rules, next, names, frame_limit, in_real_time, game, is_running, happenings }
-    }
-
-    fn end(&mut self, reason: Reason) {
-        if std::mem::take(&mut self.is_running) {
-            self.happenings.push_back(Happening::Ended(Ending::new(reason)));
+    pub fn new(rules: &Rules, next: Setup, lineup: &Lineup) -> Self {
+        Self {
+            frame_limit: None,
+            has_sync_test: false,
+            taken_over: None,
+            is_paused: false,
+            is_running: false,
+            rules: rules.clone(),
+            next,
+            names: lineup.names("You"),
+            in_real_time: lineup.has_window(),
+            past: None,
+            game: None,
+            sync_test: None,
+            happenings: VecDeque::from([Happening::Entered(rules.clone())]),
         }
     }
-}
 
-impl Source for LocalSource {
-    fn set_ready(&mut self) -> Result<(), Failure> {
-        let start = self.rules.start(&self.next)?;
-        self.game = Some(LocalMatch::new(start.clone(), self.frame_limit));
-        self.is_running = true;
+    pub(super) fn start(&mut self) -> Result<(), Failure> {
         let (setup, names) = (self.next.clone(), self.names.clone());
+        let start = self.rules.start(&setup)?;
+        self.sync_test =
+            self.has_sync_test.then(|| self.rules.start(&setup)).transpose()?.map(SyncTest::new);
+        self.game = None;
+        if let Some((file, _)) = &self.taken_over {
+            let games = Registry::default().with(self.rules.clone());
+            self.past = Some(Playback::open(Cursor::new(file.clone()), &games)?);
+        } else {
+            self.game = Some(LocalMatch::new(start.clone(), self.frame_limit));
+            self.next.seed = setup.seed.wrapping_add(1);
+        }
+        (self.is_running, self.is_paused) = (true, self.taken_over.is_some());
         let local_seats = (0..start.seats()).collect();
         self.happenings.push_back(Happening::Started { setup, names, local_seats, start });
-        self.next.seed = self.next.seed.wrapping_add(1);
         Ok(())
     }
 
-    fn update(&mut self, now: Duration, ask: Ask) -> Result<(), Failure> {
-        let Some(game) = self.game.as_mut().filter(|_| self.is_running) else { return Ok(()) };
+    pub(super) fn update(&mut self, now: Duration, ask: Ask) -> Result<(), Failure> {
+        if !self.is_running {
+            return Ok(());
+        }
+        if let Err(error) = self.play_past().and_then(|()| self.play(now, ask)) {
+            let mut ending = Ending::new(Reason::BrokenOff);
+            ending.detail = crate::ui::sentence(&error.to_string());
+            self.end(ending);
+        }
+        if let Some(game) = self.game.as_ref().filter(|game| game.is_over()) {
+            let finished = game.current().standing().finished;
+            self.end(Ending::new(if finished { Reason::Finished } else { Reason::FrameLimit }));
+        }
+        Ok(())
+    }
+
+    pub(super) fn poll(&mut self) -> Option<Happening> {
+        self.happenings.pop_front()
+    }
+
+    pub(super) fn current(&self) -> Option<(&Simulation, Duration)> {
+        self.game.as_ref().map(|game| (game.current(), game.current_due()))
+    }
+
+    pub(super) fn quit(&mut self) {
+        self.end(Ending::new(Reason::Quit));
+    }
+
+    fn play_past(&mut self) -> anyhow::Result<()> {
+        let (Some(past), Some((_, last))) = (&mut self.past, &self.taken_over) else {
+            return Ok(());
+        };
+        for _ in 0..PAST_BATCH {
+            if past.simulation().frame() >= *last || !past.advance()? {
+                self.game = Some(LocalMatch::new(past.simulation().clone(), self.frame_limit));
+                self.past = None;
+                break;
+            }
+            self.happenings.push_back(Happening::Frame(past.simulation().clone()));
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, now: Duration, ask: Ask) -> anyhow::Result<()> {
+        let Some(game) = self.game.as_mut().filter(|_| !self.is_paused) else { return Ok(()) };
         for _ in 0..BATCH {
             let stepped = if self.in_real_time {
                 game.step_if_due(now, &mut *ask)
             } else {
                 game.step(&mut *ask)
             };
-            match stepped {
-                Ok(true) => self.happenings.push_back(Happening::Frame(game.current().clone())),
-                Ok(false) => break,
-                Err(error) => {
-                    self.end(Reason::BrokenOff);
-                    return Err(anyhow::anyhow!("a player gave {error}").into());
-                }
+            if !stepped.map_err(|error| anyhow::anyhow!("a player gave {error}"))? {
+                break;
             }
-        }
-        if game.is_over() {
-            let finished = game.current().standing().finished;
-            self.end(if finished { Reason::Finished } else { Reason::FrameLimit });
+            self.happenings.push_back(Happening::Frame(game.current().clone()));
+            self.sync_test.iter_mut().try_for_each(|test| test.step(game.current().inputs()))?;
         }
         Ok(())
     }
 
-    fn poll(&mut self) -> Option<Happening> {
-        self.happenings.pop_front()
-    }
-
-    fn frames(&self) -> Option<Frames<'_>> {
-        let game = self.game.as_ref()?;
-        Some(Frames { current: game.current(), due: game.current_due(), settled: game.current() })
-    }
-
-    fn is_online(&self) -> bool {
-        false
-    }
-
-    fn connection(&self) -> Option<Connection> {
-        None
-    }
-
-    fn quit(&mut self) {
-        self.end(Reason::Quit);
-    }
-
-    fn is_idle(&self) -> bool {
-        !self.is_running
+    fn end(&mut self, ending: Ending) {
+        if std::mem::take(&mut self.is_running) {
+            self.happenings.push_back(Happening::Ended(ending, None));
+        }
     }
 }

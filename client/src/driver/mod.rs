@@ -1,40 +1,49 @@
-//! Runs matches, local or online, and records them. It knows nothing of windows and reads no clock.
+//! Runs matches, local or online, and records them. It knows nothing of windows, and is given the
+//! time.
 
+mod ending;
 mod lineup;
 mod local;
 mod online;
-mod recordings;
+mod pass;
+mod recording;
 mod round;
 mod source;
+mod venue;
 
 use std::time::Duration;
 
 use bitstep_arena::Seat;
 use bitstep_core::{Rules, Setup, Simulation};
 use bitstep_net::Invite;
-use bitstep_replays::Reason;
+use bitstep_replays::{Header, Reason};
 use serde_json::json;
 
-pub use self::lineup::Lineup;
+pub use self::lineup::{Company, Lineup};
 pub use self::local::LocalSource;
-pub use self::online::OnlineSource;
-pub use self::recordings::Recordings;
+pub use self::online::{Connection, OnlineSource};
+use self::recording::Recording;
 pub use self::round::{Report, Round};
-use self::source::{Ask, Happening, Source};
-pub use self::source::{Connection, Frames};
+pub use self::source::Source;
+use self::source::{Ask, Happening};
+pub use self::venue::Venue;
+use crate::Program;
 use crate::failure::{Failure, Status};
 use crate::output::Output;
+use crate::platform::{self, Destination};
 
 pub struct Driver {
-    source: Box<dyn Source>,
-    rules: Rules,
-    lineup: Lineup,
-    recordings: Recordings,
-    out: Output,
-    /// A host's invite, and from where it works if that is known.
-    pub invite: Option<(Invite, Option<&'static str>)>,
+    pub source: Source,
+    pub lineup: Lineup,
+    /// Known once the room has been entered.
+    pub rules: Option<Rules>,
+    /// A host's invite, and notes on where it works.
+    pub invite: Option<(Invite, Vec<String>)>,
     /// The running match, or the last one.
     pub round: Option<Round>,
+    /// For a window to take: the final frames, and the warnings.
+    pub finals: Vec<Simulation>,
+    pub warnings: Vec<String>,
     /// The latest news from the room since a match began.
     pub news: Option<String>,
     /// Whether the next match has been asked for, and has not begun.
@@ -42,63 +51,70 @@ pub struct Driver {
     /// Why no further match can be played.
     pub failure: Option<Failure>,
     is_quitting: bool,
+    destination: Destination,
+    build: &'static str,
+    out: Output,
 }
 
 impl Driver {
+    /// It asks for the first match at once, unless `is_waiting` is cleared before the first update.
     pub fn new(
-        source: Box<dyn Source>,
-        rules: &Rules,
+        program: &Program,
+        source: Source,
         lineup: Lineup,
-        recordings: Recordings,
+        destination: Destination,
         out: Output,
     ) -> Self {
+        let (rules, invite, round, finals, warnings, news, failure, is_quitting) =
+            Default::default();
+        let (is_waiting, build) = (true, program.build);
         Self {
             source,
-            rules: rules.clone(),
             lineup,
-            recordings,
+            rules,
+            invite,
+            round,
+            finals,
+            warnings,
+            news,
+            is_waiting,
+            failure,
+            is_quitting,
+            destination,
+            build,
             out,
-            invite: None,
-            round: None,
-            news: None,
-            is_waiting: false,
-            failure: None,
-            is_quitting: false,
         }
     }
 
-    pub fn inviting(self, invite: Invite, reach: Option<&'static str>) -> Self {
-        Self { invite: Some((invite, reach)), ..self }
-    }
-
-    /// Prints the invite, if there is one, and asks for the first match.
-    pub fn open(&mut self) {
-        if let Some((invite, reach)) = &self.invite {
-            let lines = [format!("Invite: {invite}")];
-            self.out.result(&json!({"invite": invite.to_string()}), &lines);
-            reach.iter().for_each(|reach| self.out.note(reach));
-            self.out.note("Your friend runs `bitstep join` with that link. Waiting for them.");
+    /// Asks for the next match, or in a room takes that back.
+    pub fn set_ready(&mut self, is_ready: bool) {
+        self.is_waiting = is_ready;
+        match &mut self.source {
+            Source::Online(source) => source.online.set_ready(is_ready),
+            Source::Local(local) if is_ready => {
+                let started = local.start();
+                self.take_in(started);
+            }
+            Source::Local(_) => {}
         }
-        self.ask_for_match();
     }
 
-    pub fn ask_for_match(&mut self) {
-        self.is_waiting = true;
-        let asked = self.source.set_ready();
-        self.take_in(asked);
+    pub fn rename(&mut self, name: &str) {
+        name.clone_into(&mut self.lineup.company.name);
+        if let Source::Online(source) = &mut self.source {
+            source.rename(&self.lineup);
+        }
     }
 
-    /// Plays what is due. The person's inputs come from `human`.
+    /// Plays what is due. People's inputs come from `human`.
     pub fn update(&mut self, now: Duration, human: Ask) {
-        let round = &mut self.round;
-        let updated = self.source.update(now, &mut |seat, state, due| match round
-            .as_mut()?
-            .players
-            .get_mut(usize::from(seat))?
-        {
-            Some(player) => player.input(state, due),
-            None => human(seat, state, due),
-        });
+        let mut players = self.round.as_mut().map(|round| &mut round.players);
+        let mut ask =
+            |seat, state: &Simulation, due| match players.as_mut()?.get_mut(usize::from(seat))? {
+                Some(player) => player.input(state, due),
+                None => human(seat, state, due),
+            };
+        let updated = self.source.update(now, &mut ask);
         self.take_in(updated);
     }
 
@@ -110,91 +126,139 @@ impl Driver {
 
     /// Whether there is nothing to do until another match is asked for.
     pub fn is_done(&self) -> bool {
-        let is_playing = self.round.is_some() && self.report().is_none();
         let has_stopped = self.is_quitting || !self.is_waiting;
-        !is_playing && (self.failure.is_some() || has_stopped && self.source.is_idle())
+        !self.is_playing() && (self.failure.is_some() || has_stopped && self.source.is_idle())
     }
 
-    /// Whether the program has no reason to wait for a rematch.
-    pub fn is_last(&self) -> bool {
-        let at_limit = self.report().is_some_and(|it| it.ending.reason == Reason::FrameLimit);
-        self.is_quitting || at_limit || self.round.is_none()
+    pub fn is_playing(&self) -> bool {
+        self.round.is_some() && self.report().is_none()
+    }
+
+    pub fn is_at_frame_limit(&self) -> bool {
+        self.report().is_some_and(|report| report.ending.reason == Reason::FrameLimit)
     }
 
     /// The status of the last match; `after_quit` if it was left, or not waited for.
-    pub fn close(&mut self, after_quit: Status) -> Result<Status, Failure> {
-        match (self.report().map(|report| report.status(after_quit)), self.failure.take()) {
+    pub fn close(mut self, after_quit: Status) -> Result<Status, Failure> {
+        // After a failure to get back in, the seat may still be waiting.
+        if let Source::Online(source) = &mut self.source
+            && (self.round.is_some() || self.failure.is_none() || !source.is_returning)
+        {
+            source.discard_pass();
+        }
+        match (self.report().map(|report| report.status(after_quit)), self.failure) {
             (Some(status), _) => Ok(status),
             (None, Some(failure)) => Err(failure),
             (None, None) => Ok(after_quit),
         }
     }
 
-    pub fn game(&self) -> &'static str {
-        self.rules.name()
-    }
-
     pub fn report(&self) -> Option<&Report> {
         self.round.as_ref()?.report.as_ref()
     }
 
-    pub fn frames(&self) -> Option<Frames<'_>> {
-        self.source.frames()
-    }
-
-    pub fn is_online(&self) -> bool {
-        self.source.is_online()
-    }
-
     pub fn connection(&self) -> Option<Connection> {
-        self.source.connection()
+        self.source.online()?.connection()
     }
 
     fn take_in(&mut self, result: Result<(), Failure>) {
         while let Some(happening) = self.source.poll() {
-            match (happening, &mut self.round) {
-                (Happening::News(news), _) => {
-                    self.out.note(&news);
-                    self.news = Some(news);
-                }
-                (Happening::Started { setup, names, local_seats, start }, _) => {
-                    self.start(setup, names, &local_seats, start);
-                }
-                (Happening::Frame(frame), Some(round)) => round.record(frame, self.out),
-                (Happening::Ended(ending), Some(round)) => {
-                    round.end(ending, self.source.connection(), self.out);
-                }
-                (_, None) => {}
-            }
+            let warning = self.handle(happening);
+            warning.iter().for_each(|warning| self.out.warning(warning));
+            self.warnings.extend(warning.filter(|_| self.lineup.has_window()));
         }
         if let Err(failure) = result {
             self.failure.get_or_insert(failure);
         }
     }
 
-    fn start(&mut self, setup: Setup, names: Vec<String>, local_seats: &[u8], start: Simulation) {
-        let mut players: Vec<_> = (0..start.seats()).map(|_| None).collect();
-        let mut human = None;
-        for (&seat, who) in local_seats.iter().zip(self.lineup.own().cycle()) {
-            // The lineup was checked, so every AI in it is known.
-            players[usize::from(seat)] = who.player(&self.rules, seat, setup.seed).ok().flatten();
-            human = human.or((*who == Seat::Human).then_some(seat));
+    /// Gives a warning, if there is one.
+    fn handle(&mut self, happening: Happening) -> Option<String> {
+        match happening {
+            Happening::Entered(rules) => {
+                self.failure = self.lineup.check(&rules).err().map(Failure::from);
+                self.rules = Some(rules);
+                self.set_ready(self.is_waiting && self.failure.is_none());
+            }
+            Happening::Invited(invite, notes) => {
+                self.out
+                    .result(&json!({"invite": invite.to_string()}), &[format!("Invite: {invite}")]);
+                notes.iter().for_each(|note| self.out.note(note));
+                self.invite = Some((invite, notes));
+            }
+            Happening::News(news) => self.out.note(self.news.insert(news)),
+            Happening::Warning(warning) => return Some(warning),
+            Happening::Started { setup, names, local_seats, start } => {
+                return self.start(setup, names, &local_seats, start);
+            }
+            Happening::Frame(frame) => {
+                self.finals.extend(self.lineup.has_window().then(|| frame.clone()));
+                return self.round.as_mut()?.record(frame);
+            }
+            Happening::Ended(ending, peers_state) => {
+                if !ending.detail.is_empty() {
+                    self.out.note(&ending.detail);
+                }
+                let connection = self.connection();
+                let warning = self.round.as_mut()?.end(ending, peers_state, connection);
+                self.report().inspect(|report| self.out.result(report, &report.lines()));
+                self.note_recording(None);
+                return warning;
+            }
         }
-        let recording = self.recordings.start(&setup, &names, &start).unwrap_or_else(|error| {
-            self.out.warning(&format!("this match is not recorded: {error:#}"));
-            None
-        });
-        (self.news, self.is_waiting) = (None, false);
+        None
+    }
+
+    fn start(
+        &mut self,
+        setup: Setup,
+        names: Vec<String>,
+        local_seats: &[u8],
+        start: Simulation,
+    ) -> Option<String> {
+        let rules = self.rules.as_ref()?;
+        let (mut players, mut people) =
+            (Vec::from_iter((0..start.seats()).map(|_| None)), Vec::new());
+        for (&seat, who) in local_seats.iter().zip(self.lineup.own().cycle()) {
+            // One who rejoins with an unknown AI must not hold the others up.
+            let player = who.player(rules, seat, setup.seed).or(Seat::Idle.player(rules, seat, 0));
+            players[usize::from(seat)] = player.ok().flatten();
+            people.extend((*who == Seat::Human).then_some(seat));
+        }
+        let mut header = Header::new(setup.clone());
+        (header.names, header.date, header.build) =
+            (names.clone(), platform::date(), self.build.to_owned());
+        let earlier = self.source.online().and_then(|source| source.pass.recording.as_deref());
+        let earlier = earlier.filter(|name| self.destination.allows(name));
+        let recording =
+            match earlier.and_then(|name| Recording::resume(name, rules, &header, &start)) {
+                Some(resumed) => Ok(Some(resumed)),
+                None => Recording::start(&mut self.destination, &header, &start),
+            };
+        let warning =
+            recording.as_ref().err().map(|error| format!("this match is not recorded: {error:#}"));
+        let recording = recording.ok().flatten();
+        self.note_recording(recording.as_ref().map(|it| it.name.clone()));
+
+        (self.news, self.is_waiting, self.finals) = (None, false, Vec::new());
         self.round = Some(Round {
             number: self.round.as_ref().map_or(1, |last| last.number + 1),
-            viewpoint: human.or(local_seats.first().copied()).unwrap_or(0),
+            viewpoint: people.iter().chain(local_seats).next().copied().unwrap_or(0),
             setup,
             names,
-            human,
+            people,
             players,
             recording,
             settled: start,
             report: None,
         });
+        warning
+    }
+
+    fn note_recording(&mut self, name: Option<String>) {
+        if let Source::Online(source) = &mut self.source {
+            source.pass.recording = name;
+            source.keep_pass();
+        }
     }
 }

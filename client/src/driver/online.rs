@@ -1,102 +1,193 @@
 //! Matches in a room.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
-use bitstep_net::{Departure, Event, Online, Outcome, Plan, Session};
-use bitstep_replays::{Ending, Reason};
+use bitstep_arena::Seat;
+use bitstep_net::{
+    Event, Hosting, Invite, LinkKind, LinkOptions, Online, OnlineError, Profile, Ticket,
+};
+use serde::Serialize;
 
-use super::source::{Ask, Connection, Frames, Happening, Source};
+use super::pass::{Pass, Wallet};
+use super::source::{Ask, Happening};
+use super::{Lineup, Venue, ending};
+use crate::Program;
 use crate::failure::Failure;
 
 pub struct OnlineSource {
-    online: Online,
-    plan: Option<Box<Plan>>,
+    pub online: Online,
+    /// The room, at the address that this machine uses.
+    pub room: Invite,
+    /// Whether an earlier run of the program was in this room.
+    pub is_returning: bool,
+    pub(super) pass: Pass,
+    wallet: Wallet,
+    /// Dropped after `online`, which says goodbye through it.
+    venue: Option<Venue>,
+    has_entered: bool,
+    happenings: VecDeque<Happening>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Connection {
+    pub link: LinkKind,
+    pub rollbacks: u64,
+    pub stalls: u64,
+    pub rtt_ms: f64,
+    pub input_delay: u8,
 }
 
 impl OnlineSource {
-    pub fn new(online: Online) -> Self {
-        Self { online, plan: None }
+    pub fn host(
+        program: &Program,
+        venue: Venue,
+        mut hosting: Hosting,
+        lineup: &Lineup,
+        options: LinkOptions,
+    ) -> Result<Self, Failure> {
+        hosting.runs_server = venue.own.is_some();
+        let (ticket, room) = Ticket::for_host(venue.inner.clone(), hosting)?;
+        let (wallet, pass) = (Wallet::open(&room), new_pass(ticket, lineup, "Host"));
+        let mut source = Self::enter(program, room, wallet, pass, lineup, options)?;
+        source.venue = Some(venue);
+        Ok(source)
     }
-}
 
-impl Source for OnlineSource {
-    fn set_ready(&mut self) -> Result<(), Failure> {
-        Ok(self.online.set_ready()?)
-    }
-
-    fn update(&mut self, now: Duration, ask: Ask) -> Result<(), Failure> {
-        Ok(self.online.update(now, ask)?)
-    }
-
-    fn poll(&mut self) -> Option<Happening> {
-        match self.online.poll_event()? {
-            Event::News(news) => Some(Happening::News(news)),
-            Event::Started { plan, local_seats, start } => {
-                let (setup, names) = (plan.setup.clone(), plan.names.clone());
-                self.plan = Some(plan);
-                Some(Happening::Started { setup, names, local_seats, start })
-            }
-            Event::Frame(frame) => Some(Happening::Frame(frame)),
-            Event::Ended => {
-                Some(Happening::Ended(ending(self.online.session()?, self.plan.as_ref()?)))
-            }
-            _ => self.poll(),
+    /// Takes the seats that this account had in the room, if no running program has them, and else
+    /// new ones. If `seats` is empty, those are played as they were before.
+    pub fn join(
+        program: &Program,
+        room: Invite,
+        seats: &[Seat],
+        lineup: &mut Lineup,
+        options: LinkOptions,
+    ) -> Result<Self, Failure> {
+        let mut wallet = Wallet::open(&room);
+        let is_watching = lineup.seats.is_empty();
+        let Some(mut pass) = wallet.pass().filter(|_| !is_watching) else {
+            let pass = new_pass(Ticket::for_guest()?, lineup, "Guest");
+            return Ok(Self::enter(program, room, wallet, pass, lineup, options)?);
+        };
+        let before: Vec<Seat> = pass.seats.iter().filter_map(|seat| seat.parse().ok()).collect();
+        if let Some(same) =
+            Lineup::guest(&before, lineup.company.clone()).ok().filter(|_| seats.is_empty())
+        {
+            *lineup = same;
         }
+        pass.ticket = pass.ticket.returning();
+        let mut source = Self::enter(program, room, wallet, pass, lineup, options)?;
+        source.is_returning = true;
+        source.keep_pass();
+        Ok(source)
     }
 
-    fn frames(&self) -> Option<Frames<'_>> {
-        let session = self.online.session()?;
-        let (current, settled) = (session.current(), session.settled());
-        Some(Frames { current, due: session.current_due(), settled })
+    /// The replay of a match that an earlier run was playing in this room.
+    pub fn earlier_recording(room: &Invite) -> Option<String> {
+        Wallet::open(room).pass()?.recording
     }
 
-    fn is_online(&self) -> bool {
-        true
+    fn enter(
+        program: &Program,
+        room: Invite,
+        wallet: Wallet,
+        pass: Pass,
+        lineup: &Lineup,
+        options: LinkOptions,
+    ) -> Result<Self, OnlineError> {
+        let mut profile = Profile::default();
+        profile.names.clone_from(&pass.names);
+        (profile.is_person, profile.build) = (lineup.has_people(), program.build.to_owned());
+        let online = Online::new(&room, pass.ticket.clone(), profile, &program.games, options)?;
+        let (is_returning, venue, has_entered, happenings) = Default::default();
+        Ok(Self { online, room, is_returning, pass, wallet, venue, has_entered, happenings })
     }
 
-    fn connection(&self) -> Option<Connection> {
-        let session = self.online.session()?;
-        let stats = session.stats();
+    pub fn is_host(&self) -> bool {
+        self.pass.ticket.is_hosts()
+    }
+
+    pub fn connection(&self) -> Option<Connection> {
+        let stats = self.online.game()?.session().map(|it| it.stats()).unwrap_or_default();
         Some(Connection {
             link: self.online.link(),
             rollbacks: stats.rollbacks,
             stalls: stats.stalls,
             rtt_ms: (stats.round_trip.as_secs_f64() * 1e4).round() / 10.0,
-            silence: session.silences().map(|(_, silence)| silence).max().unwrap_or_default(),
+            input_delay: stats.input_delay,
         })
     }
 
-    fn quit(&mut self) {
-        self.online.quit();
+    pub(super) fn rename(&mut self, lineup: &Lineup) {
+        self.pass.names = lineup.names(if self.is_host() { "Host" } else { "Guest" });
+        self.online.set_names(&self.pass.names);
+        self.keep_pass();
     }
 
-    fn is_idle(&self) -> bool {
-        self.online.is_idle()
+    pub(super) fn update(&mut self, now: Duration, ask: Ask) -> Result<(), Failure> {
+        self.online.update(now, ask)?;
+        let venue = self.venue.as_ref().filter(|_| self.has_entered);
+        if let Some(outer) = venue.and_then(|venue| venue.outer.try_recv().ok()) {
+            let (url, notes) = outer.map_err(|error| Failure::failed(format!("{error:#}")))?;
+            self.happenings.push_back(Happening::Invited(self.room.through(url), notes));
+        }
+        Ok(())
+    }
+
+    pub(super) fn poll(&mut self) -> Option<Happening> {
+        while self.happenings.is_empty() {
+            let event = self.online.poll_event()?;
+            let happening = self.take_in(event);
+            self.happenings.extend(happening);
+        }
+        self.happenings.pop_front()
+    }
+
+    pub(super) fn keep_pass(&mut self) {
+        self.pass.ticket = self.online.ticket().clone();
+        let has_place = !self.pass.names.is_empty() || self.is_host();
+        if let Some(Err(error)) = has_place.then(|| self.wallet.keep(&self.pass))
+            && !self.has_entered
+        {
+            let warning = format!("after a crash you could not come back to your seat: {error:#}");
+            self.happenings.push_back(Happening::Warning(warning));
+        }
+    }
+
+    /// For a machine that has left of its own accord.
+    pub(super) fn discard_pass(&mut self) {
+        self.wallet.discard();
+    }
+
+    fn take_in(&mut self, event: Event) -> Option<Happening> {
+        match event {
+            Event::Entered => {
+                self.has_entered = true;
+                if self.is_host() && self.venue.is_none() {
+                    self.happenings.push_back(Happening::Invited(self.room.clone(), Vec::new()));
+                }
+                Some(Happening::Entered(self.online.rules()?.clone()))
+            }
+            Event::TicketChanged => {
+                self.keep_pass();
+                None
+            }
+            Event::News(news) => Some(Happening::News(news)),
+            Event::Warning(warning) => Some(Happening::Warning(warning)),
+            Event::Started { local_seats, start } => {
+                let plan = self.online.game()?.plan();
+                let (setup, names) = (plan.hosting.setup.clone(), plan.names.clone());
+                self.online.set_ready(false);
+                Some(Happening::Started { setup, names, local_seats, start })
+            }
+            Event::Frame(frame) => Some(Happening::Frame(frame)),
+            Event::Ended => Some(ending::of(self.online.game()?)),
+            _ => None,
+        }
     }
 }
 
-fn ending(session: &Session, plan: &Plan) -> Ending {
-    let told = |gone: &Departure| match plan.name_of(gone.peer) {
-        name if gone.quit => format!("{name} left the match."),
-        name => format!("The connection to {name} was lost."),
-    };
-    let departures = session.departures().iter().map(told).collect::<Vec<_>>().join(" ");
-    let (reason, detail) = match session.outcome() {
-        Some(Outcome::Completed) if session.settled().standing().finished => {
-            (Reason::Finished, departures)
-        }
-        Some(Outcome::Completed) => (Reason::FrameLimit, departures),
-        Some(Outcome::Quit) => (Reason::Quit, String::new()),
-        Some(Outcome::Desync { peer, after }) => {
-            let name = plan.name_of(*peer);
-            let advice = "Compare the two replays with `bitstep replay diff`.";
-            (Reason::Desync, format!("{name} computed another state after frame {after}. {advice}"))
-        }
-        Some(Outcome::BadInput(error)) => (Reason::BrokenOff, format!("A player gave {error}.")),
-        _ if departures.is_empty() => (Reason::BrokenOff, "The connection was lost.".to_owned()),
-        _ => (Reason::BrokenOff, departures),
-    };
-    let mut ending = Ending::new(reason);
-    ending.detail = detail;
-    ending
+fn new_pass(ticket: Ticket, lineup: &Lineup, person: &str) -> Pass {
+    let seats = lineup.own().map(Seat::to_string).collect();
+    Pass { ticket, seats, names: lineup.names(person), recording: None }
 }

@@ -1,15 +1,13 @@
 //! One match as this machine sees it: its players, its recording and its result.
 
-use std::path::Path;
-
-use bitstep_core::{Player, Setup, Simulation};
+use bitstep_core::{Intent, Player, Setup, Simulation};
 use bitstep_replays::{Ending, Reason};
 use serde::Serialize;
+use serde_json::Value;
 
-use super::recordings::Recording;
-use super::source::Connection;
+use super::online::Connection;
+use super::recording::Recording;
 use crate::failure::Status;
-use crate::output::Output;
 use crate::summary::Summary;
 
 pub struct Round {
@@ -17,8 +15,8 @@ pub struct Round {
     pub number: u32,
     pub setup: Setup,
     pub names: Vec<String>,
-    /// The seat of the person at this window.
-    pub human: Option<u8>,
+    /// The seats of the people at this window.
+    pub people: Vec<u8>,
     /// The seat from whose side the match is shown.
     pub viewpoint: u8,
     /// By seat; `None` for a person, and for a seat on another machine.
@@ -42,30 +40,42 @@ pub struct Report {
 }
 
 impl Round {
-    /// A recording that fails stops, and the match goes on.
-    pub(super) fn record(&mut self, frame: Simulation, out: Output) {
-        if let Some(Recording { path, recorder }) = &mut self.recording
-            && let Err(error) = recorder.record(&frame)
-        {
-            warn_of_stop(path, &error, out);
-            self.recording = None;
-        }
-        self.settled = frame;
+    pub fn intents(&self, current: &Simulation) -> Vec<(u8, Intent)> {
+        let players = (0..).zip(&self.players);
+        players
+            .filter_map(|(seat, player)| Some((seat, player.as_ref()?.intent(current)?)))
+            .collect()
     }
 
-    pub(super) fn end(&mut self, ending: Ending, connection: Option<Connection>, out: Output) {
-        let replay = self.recording.take().and_then(|Recording { path, recorder }| {
-            recorder.finish(&ending).inspect_err(|error| warn_of_stop(&path, error, out)).ok()?;
-            Some(path.display().to_string())
+    /// A recording that fails stops with a warning, and the match goes on.
+    pub(super) fn record(&mut self, frame: Simulation) -> Option<String> {
+        self.settled = frame;
+        let error = self.recording.as_mut()?.recorder.record(&self.settled).err()?;
+        Some(stopped(&self.recording.take()?.name, &error))
+    }
+
+    /// Closes the recording and makes the report. Gives a warning, as `record` does.
+    pub(super) fn end(
+        &mut self,
+        ending: Ending,
+        peers_state: Option<Value>,
+        connection: Option<Connection>,
+    ) -> Option<String> {
+        let closed = self.recording.take().map(|Recording { name, mut recorder }| {
+            let noted = peers_state.iter().try_for_each(|state| recorder.record_peers_state(state));
+            noted
+                .and_then(|()| recorder.finish(&ending))
+                .map_err(|error| stopped(&name, &error))
+                .and(Ok(name))
         });
-        let summary = Summary::new(&self.setup, &self.names, &self.settled);
-        let faults = connection.is_none().then_some([]);
-        let report = Report { summary, ending, connection, faults, replay };
-        if !report.ending.detail.is_empty() {
-            out.note(&report.ending.detail);
+        let (replay, warning) = closed.map_or((None, None), |it| (it.clone().ok(), it.err()));
+        let mut summary = Summary::new(&self.setup, &self.names, &self.settled);
+        if ending.reason != Reason::Finished {
+            (summary.finished, summary.winner) = (false, None);
         }
-        out.result(&report, &report.lines());
-        self.report = Some(report);
+        let faults = connection.is_none().then_some([]);
+        self.report = Some(Report { summary, ending, connection, faults, replay });
+        warning
     }
 }
 
@@ -81,7 +91,7 @@ impl Report {
         }
     }
 
-    fn lines(&self) -> Vec<String> {
+    pub(super) fn lines(&self) -> Vec<String> {
         let connection =
             self.connection.map(|Connection { link, rollbacks, stalls, rtt_ms, .. }| {
                 format!(
@@ -93,6 +103,6 @@ impl Report {
     }
 }
 
-fn warn_of_stop(path: &Path, error: &std::io::Error, out: Output) {
-    out.warning(&format!("the recording {} has stopped: {error}", path.display()));
+fn stopped(name: &str, error: &std::io::Error) -> String {
+    format!("the recording {name} has stopped: {error}")
 }

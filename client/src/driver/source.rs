@@ -2,34 +2,30 @@
 
 use std::time::Duration;
 
-use bitstep_core::{PackedInput, Setup, Simulation};
-use bitstep_net::LinkKind;
+use bitstep_core::{PackedInput, Rules, Setup, Simulation};
+use bitstep_net::Invite;
 use bitstep_replays::Ending;
-use serde::Serialize;
+use serde_json::Value;
 
+use super::{LocalSource, OnlineSource};
 use crate::failure::Failure;
 
 /// Gives a seat's input for the frame after a state, which is due at a time.
 pub type Ask<'a> = &'a mut dyn FnMut(u8, &Simulation, Duration) -> Option<PackedInput>;
 
 /// Where frames come from, match after match.
-pub trait Source: Send {
-    /// Asks for the next match.
-    fn set_ready(&mut self) -> Result<(), Failure>;
-    /// After an error no further match can be played.
-    fn update(&mut self, now: Duration, ask: Ask) -> Result<(), Failure>;
-    fn poll(&mut self) -> Option<Happening>;
-    /// The running match, or the last one.
-    fn frames(&self) -> Option<Frames<'_>>;
-    fn is_online(&self) -> bool;
-    fn connection(&self) -> Option<Connection>;
-    fn quit(&mut self);
-    /// Whether no match is running or about to, and no peer waits for a packet.
-    fn is_idle(&self) -> bool;
+pub enum Source {
+    Local(Box<LocalSource>),
+    Online(Box<OnlineSource>),
 }
 
 pub enum Happening {
+    /// The rules are known, and a match can be asked for.
+    Entered(Rules),
+    /// A host's invite works, with notes on where.
+    Invited(Invite, Vec<String>),
     News(String),
+    Warning(String),
     Started {
         setup: Setup,
         names: Vec<String>,
@@ -38,26 +34,51 @@ pub enum Happening {
     },
     /// The next final frame.
     Frame(Simulation),
-    /// An ending with a detail is a match that did not go as agreed.
-    Ended(Ending),
+    /// An ending with a detail is a match that did not go as agreed. After a desync, the peer's
+    /// state comes with it.
+    Ended(Ending, Option<Value>),
 }
 
-pub struct Frames<'a> {
-    /// The newest, guesses included.
-    pub current: &'a Simulation,
-    /// When that was due.
-    pub due: Duration,
-    /// The newest that is final.
-    pub settled: &'a Simulation,
-}
+impl Source {
+    /// After an error no further match can be played.
+    pub fn update(&mut self, now: Duration, ask: Ask) -> Result<(), Failure> {
+        match self {
+            Self::Local(local) => local.update(now, ask),
+            Self::Online(online) => online.update(now, ask),
+        }
+    }
 
-#[derive(Clone, Copy, Serialize)]
-pub struct Connection {
-    pub link: LinkKind,
-    pub rollbacks: u64,
-    pub stalls: u64,
-    pub rtt_ms: f64,
-    /// How long the quietest peer has not been heard.
-    #[serde(skip)]
-    pub silence: Duration,
+    pub fn poll(&mut self) -> Option<Happening> {
+        match self {
+            Self::Local(local) => local.poll(),
+            Self::Online(online) => online.poll(),
+        }
+    }
+
+    /// The newest frame of the running match or the last, guesses included, and when it was due.
+    pub fn current(&self) -> Option<(&Simulation, Duration)> {
+        match self {
+            Self::Local(local) => local.current(),
+            Self::Online(source) => Some(source.online.game()?.current()),
+        }
+    }
+
+    pub fn quit(&mut self) {
+        match self {
+            Self::Local(local) => local.quit(),
+            Self::Online(source) => source.online.quit(),
+        }
+    }
+
+    /// Whether no match is running or about to, and no peer waits for a packet.
+    pub fn is_idle(&self) -> bool {
+        match self {
+            Self::Local(local) => !local.is_running,
+            Self::Online(source) => source.online.is_idle(),
+        }
+    }
+
+    pub fn online(&self) -> Option<&OnlineSource> {
+        if let Self::Online(online) = self { Some(online) } else { None }
+    }
 }

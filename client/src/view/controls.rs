@@ -2,38 +2,88 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use macroquad::input::utils::repeat_all_miniquad_input;
-use macroquad::input::{get_keys_down, get_keys_pressed, is_mouse_button_down};
-use macroquad::miniquad::EventHandler;
-use macroquad::window::screen_dpi_scale;
+use macroquad::input::{get_keys_down, is_mouse_button_down};
+use macroquad::miniquad::TouchPhase;
 
+use super::events::Events;
 use super::pointer::Pointer;
 use super::{KeyCode, MouseButton, Vec2, vec2};
+use crate::settings::Settings;
 
-/// The keys and the mouse.
+/// The keys that a pad's buttons stand for: south, east, west, north and start.
+const PAD_KEYS: [KeyCode; 5] =
+    [KeyCode::Enter, KeyCode::Escape, KeyCode::Tab, KeyCode::Space, KeyCode::Escape];
+/// A stick that leans this far counts as an arrow key, in a menu.
+const FLICK: f32 = 0.6;
+
+/// The mouse, the keys, the touch screen and the gamepads.
+///
+/// In [`View::input`](super::View::input), places are as of the moment that the frame was due.
 #[derive(Default)]
 pub struct Controls {
-    pointer: Pointer,
-    /// The time at which the pointer is sampled.
-    pub(crate) moment: Duration,
+    mouse: Pointer,
+    touches: Vec<Touch>,
+    pads: Vec<Pad>,
     held: HashSet<KeyCode>,
-    pressed: HashSet<KeyCode>,
     buttons: HashSet<MouseButton>,
-    events: Events,
+    /// Where and when the left button or a finger last went down.
+    press: Option<(Vec2, Duration)>,
+    settings: Settings,
+    /// The time at which places are sampled.
+    pub(crate) moment: Duration,
+    pub(crate) events: Events,
+    /// A press that has just ended: where and when it began, and where it ended.
+    pub(crate) tap: Option<(Vec2, Duration, Vec2)>,
 }
 
-/// What the mouse has done since the last drawn frame.
-#[derive(Default)]
-struct Events {
-    reports: Vec<Vec2>,
-    clicks: Vec<(MouseButton, Vec2)>,
-    wheel: f32,
+/// A finger on the screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Finger {
+    /// No other touch since the window opened has this number.
+    pub id: u64,
+    /// Where it came down.
+    pub start: Vec2,
+    /// Where it is.
+    pub at: Vec2,
+}
+
+struct Touch {
+    /// The system's number, which the next finger may have again.
+    system_id: u64,
+    id: u64,
+    start: Vec2,
+    track: Pointer,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Pad {
+    /// The left stick and the cross together, with y down.
+    pub stick: Vec2,
+    /// As in [`PAD_KEYS`].
+    pub buttons: [bool; 5],
 }
 
 impl Controls {
-    /// Where the pointer is; `None` until it has moved in this match. In
-    /// [`View::input`](super::View::input) this is its place at the moment that the frame was due.
+    /// Where the first finger is, or else the mouse.
     pub fn pointer(&self) -> Option<Vec2> {
-        self.pointer.at(self.moment)
+        self.fingers().next().map(|finger| finger.at).or(self.mouse())
+    }
+
+    /// Where the mouse is; `None` until it has moved in this match.
+    pub fn mouse(&self) -> Option<Vec2> {
+        self.mouse.at(self.moment)
+    }
+
+    /// The fingers on the screen, oldest first.
+    pub fn fingers(&self) -> impl Iterator<Item = Finger> {
+        let place = |touch: &Touch| touch.track.at(self.moment).unwrap_or(touch.start);
+        self.touches.iter().map(move |it| Finger { id: it.id, start: it.start, at: place(it) })
+    }
+
+    /// How far ahead of a finger the player likes their piece to be, so as to see it.
+    pub fn finger_lead(&self) -> f32 {
+        self.settings.finger_lead
     }
 
     /// Whether a key is down.
@@ -41,26 +91,43 @@ impl Controls {
         self.held.contains(&key)
     }
 
-    /// Whether a key has gone down since the last drawn frame.
+    /// Whether a key has gone down since the last drawn frame. A pad's south, west and north buttons
+    /// count as Enter, Tab and Space.
     pub fn was_pressed(&self, key: KeyCode) -> bool {
-        self.pressed.contains(&key)
+        self.events.keys.contains(&(key, false))
     }
 
-    /// The way that the arrow keys, or W, A, S and D, point on the screen.
+    /// The way that the arrow keys, or W, A, S and D, or a pad point on the screen.
     pub fn arrows(&self) -> Vec2 {
+        self.stick(0, 1)
+    }
+
+    /// The way that one of so many `people` steers: of length 1 at most, times the speed that the
+    /// player has set. Of two, the first has the arrow keys and the second has W, A, S and D; a lone
+    /// pad is the second's, as the first has the mouse.
+    pub fn stick(&self, person: usize, people: usize) -> Vec2 {
         use KeyCode::{A, D, Down, Left, Right, S, Up, W};
-        let held = |keys: [KeyCode; 2]| f32::from(keys.iter().any(|key| self.is_held(*key)));
-        vec2(held([Right, D]) - held([Left, A]), held([Down, S]) - held([Up, W]))
+        let is_theirs = |owner: usize| people == 1 || owner == person;
+        let held = |key| f32::from(self.is_held(key));
+        let keys = [[Right, Left, Down, Up], [D, A, S, W]].into_iter().enumerate();
+        let keys = keys.map(|(owner, [right, left, down, up])| {
+            (owner, vec2(held(right) - held(left), held(down) - held(up)))
+        });
+        let first_with_pad = people.saturating_sub(self.pads.len());
+        let pads = (first_with_pad..).zip(&self.pads).map(|(owner, pad)| (owner, self.lean(pad)));
+        let ways = keys.chain(pads).filter(|(owner, _)| is_theirs(*owner)).map(|(_, way)| way);
+        ways.sum::<Vec2>().clamp_length_max(1.0) * self.settings.stick_speed
     }
 
-    /// Whether a button is down.
+    /// Whether a button is down. A finger counts as the left one.
     pub fn is_down(&self, button: MouseButton) -> bool {
-        self.buttons.contains(&button)
+        self.buttons.contains(&button) || button == MouseButton::Left && !self.touches.is_empty()
     }
 
-    /// Where a button has gone down since the last drawn frame.
+    /// Where a button, or for the left one a finger, has gone down since the last drawn frame.
     pub fn click(&self, button: MouseButton) -> Option<Vec2> {
-        self.events.clicks.iter().rfind(|(clicked, _)| *clicked == button).map(|(_, at)| *at)
+        let is_click = |(it, is_down, _): &&(MouseButton, bool, Vec2)| *it == button && *is_down;
+        self.events.buttons.iter().rfind(is_click).map(|(.., at)| *at)
     }
 
     /// The way that the wheel has turned since the last drawn frame: 1 away from the player, -1
@@ -69,36 +136,110 @@ impl Controls {
         if self.events.wheel == 0.0 { 0.0 } else { self.events.wheel.signum() }
     }
 
-    /// Takes in the window's events. Call it once for each drawn frame.
-    pub(crate) fn read(&mut self, subscriber: usize, now: Duration) {
-        self.events = Events::default();
-        repeat_all_miniquad_input(&mut self.events, subscriber);
-        self.pointer.poll(now, &self.events.reports);
+    /// As [`was_pressed`](Self::was_pressed), and again as a held key repeats.
+    pub(crate) fn was_typed(&self, key: KeyCode) -> bool {
+        self.events.keys.iter().any(|(typed, _)| *typed == key)
+    }
+
+    /// Where a press that still lasts began, and where it is now.
+    pub(crate) fn drag(&self) -> Option<(Vec2, Vec2)> {
+        let (start, _) = self.press.filter(|_| self.is_down(MouseButton::Left))?;
+        Some((start, self.pointer().unwrap_or(start)))
+    }
+
+    /// Takes in the window's events. Call it once for each drawn frame. `outside` is given whether
+    /// the mouse has moved in the window, and gives its place if it has moved beyond that.
+    pub(crate) fn read(
+        &mut self,
+        subscriber: usize,
+        pads: Vec<Pad>,
+        outside: impl FnOnce(bool) -> Option<Vec2>,
+        now: Duration,
+    ) {
+        let mut events = Events::default();
+        repeat_all_miniquad_input(&mut events, subscriber);
+        events.reports.extend(outside(!events.reports.is_empty()));
         let buttons = [MouseButton::Left, MouseButton::Middle, MouseButton::Right];
         self.buttons = buttons.into_iter().filter(|it| is_mouse_button_down(*it)).collect();
-        (self.held, self.pressed, self.moment) = (get_keys_down(), get_keys_pressed(), now);
+        // macroquad lets go of every key when the window loses the focus.
+        self.held = get_keys_down();
+        self.take_in(events, pads, now);
     }
 
-    /// Makes a new match ignore the pointer until it moves.
-    pub(crate) fn forget_pointer(&mut self) {
-        self.pointer.forget_position();
+    pub(crate) fn follow(&mut self, settings: &Settings) {
+        self.settings.clone_from(settings);
+    }
+
+    /// Makes a new match ignore the mouse until it moves.
+    pub(crate) fn forget_mouse(&mut self) {
+        self.mouse.forget_position();
+    }
+
+    fn take_in(&mut self, events: Events, pads: Vec<Pad>, now: Duration) {
+        (self.events, self.moment, self.tap) = (events, now, None);
+        self.mouse.poll(now, &self.events.reports);
+        self.take_in_touches(now);
+        for &(_, is_down, at) in self.events.buttons.iter().filter(|it| it.0 == MouseButton::Left) {
+            let before = std::mem::replace(&mut self.press, is_down.then_some((at, now)));
+            self.tap =
+                before.filter(|_| !is_down).map(|(start, since)| (start, since, at)).or(self.tap);
+        }
+        for (index, pad) in pads.iter().enumerate() {
+            let before = self.pads.get(index).copied().unwrap_or_default();
+            let new_keys = pad.keys().filter(|key| !before.keys().any(|old| old == *key));
+            self.events.keys.extend(new_keys.map(|key| (key, false)));
+        }
+        self.pads = pads;
+    }
+
+    fn take_in_touches(&mut self, now: Duration) {
+        for (order, &(phase, system_id, at)) in self.events.touches.iter().enumerate() {
+            if phase != TouchPhase::Moved {
+                self.touches.retain(|touch| touch.system_id != system_id);
+            }
+            match phase {
+                TouchPhase::Started => {
+                    let id = now.as_micros() as u64 + order as u64;
+                    self.touches.push(Touch {
+                        system_id,
+                        id,
+                        start: at,
+                        track: Pointer::default(),
+                    });
+                    self.events.buttons.push((MouseButton::Left, true, at));
+                }
+                TouchPhase::Ended => self.events.buttons.push((MouseButton::Left, false, at)),
+                TouchPhase::Moved | TouchPhase::Cancelled => {}
+            }
+        }
+        self.touches.retain(|_| !self.events.has_lost_focus);
+        for touch in &mut self.touches {
+            let own = self.events.touches.iter().filter(|(_, id, _)| *id == touch.system_id);
+            let mut reports: Vec<_> =
+                own.rev().take_while(|it| it.0 != TouchPhase::Ended).map(|it| it.2).collect();
+            reports.reverse();
+            touch.track.poll(now, &reports);
+        }
+    }
+
+    /// Past the dead zone the lean starts from nothing, so that there is no jump at its edge.
+    fn lean(&self, pad: &Pad) -> Vec2 {
+        let dead_zone = self.settings.dead_zone;
+        let share = (pad.stick.length() - dead_zone) / (1.0 - dead_zone);
+        pad.stick.normalize_or_zero() * share.clamp(0.0, 1.0)
     }
 }
 
-impl EventHandler for Events {
-    fn update(&mut self) {}
-
-    fn draw(&mut self) {}
-
-    fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        self.reports.push(vec2(x, y) / screen_dpi_scale());
-    }
-
-    fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.clicks.push((button, vec2(x, y) / screen_dpi_scale()));
-    }
-
-    fn mouse_wheel_event(&mut self, _: f32, y: f32) {
-        self.wheel += y;
+impl Pad {
+    fn keys(&self) -> impl Iterator<Item = KeyCode> {
+        let Vec2 { x, y } = self.stick;
+        let arrows = [KeyCode::Right, KeyCode::Left, KeyCode::Down, KeyCode::Up];
+        let flicks = arrows.into_iter().zip([x, -x, y, -y].map(|lean| lean > FLICK));
+        flicks
+            .chain(PAD_KEYS.into_iter().zip(self.buttons))
+            .filter_map(|(key, is_on)| is_on.then_some(key))
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -4,28 +4,50 @@
 //! reaches the rules but the quantised input.
 
 mod controls;
+mod echoes;
+mod erased;
+mod events;
 mod outline;
 mod painter;
 mod pointer;
+mod sound;
 pub mod theme;
 
-use std::marker::PhantomData;
-use std::sync::Arc;
 use std::time::Duration;
 
-use bitstep_core::{Game, PackedInput, Simulation};
+use bitstep_core::{Game, Intent};
 pub use macroquad::color::Color;
 pub use macroquad::input::{KeyCode, MouseButton};
 pub use macroquad::math::{Rect, Vec2, vec2};
 
-pub use self::controls::Controls;
+pub(crate) use self::controls::Pad;
+pub use self::controls::{Controls, Finger};
+pub(crate) use self::erased::{AnyScene, AnyView, ViewKind};
 pub use self::outline::Outline;
 pub use self::painter::{Align, Painter};
+pub use self::sound::{Sound, Sounds};
 
 /// Draws one match of a game, and turns a person's controls into its inputs. It decides no rule.
 pub trait View<G: Game>: Send + 'static {
+    /// The game's name in the menu.
+    const TITLE: &'static str = G::NAME;
+    /// How it is played, in a sentence or two.
+    const HELP: &'static str = "";
+    /// How many people can play at one window.
+    const MOST_PEOPLE: usize = 1;
+    /// Whether it shows where the mouse is, so that the system's arrow can be hidden in play.
+    const DRAWS_CURSOR: bool = false;
+    /// How long the last frame is shown before the result covers it.
+    const LAST_LOOK: Duration = Duration::from_millis(900);
+
     /// Draws the scene. This is called at the screen's rate, whatever the game's.
     fn draw(&mut self, scene: &Scene<G>, painter: &Painter);
+
+    /// Draws a second match over the scene that was just drawn, to compare them. The painter is
+    /// faint; it is best to draw only what moves.
+    fn draw_ghost(&mut self, scene: &Scene<G>, painter: &Painter) {
+        self.draw(scene, painter);
+    }
 
     /// Takes in presses and clicks, once for each drawn frame.
     fn react(&mut self, _scene: &Scene<G>, _controls: &Controls) {}
@@ -39,6 +61,21 @@ pub trait View<G: Game>: Send + 'static {
         seat: u8,
         controls: &Controls,
     ) -> Option<G::Input>;
+
+    /// An event, as soon as its frame is shown, and only once however often a rollback plays it
+    /// again. It may come of a wrong guess, so this is for small things, such as a bounce.
+    fn notice(&mut self, _event: &G::Event, _state: &G::State, _sounds: &mut Sounds) {}
+
+    /// Each frame once it is final, in order. This is for what must never be taken back.
+    fn settle(&mut self, _state: &G::State, _events: &[G::Event], _sounds: &mut Sounds) {}
+
+    /// A rollback has changed the frame that was last drawn. A view may ease from one to the other.
+    fn correct(&mut self, _drawn: &G::State, _corrected: &G::State) {}
+
+    /// Rows for the result: a label, and a value for each seat.
+    fn statistics(&self) -> Vec<(&'static str, Vec<String>)> {
+        Vec::new()
+    }
 }
 
 /// A moment of a match.
@@ -66,12 +103,21 @@ pub struct Stage<'a> {
     pub area: Rect,
     /// The players' names, by seat.
     pub names: &'a [String],
-    /// The seat of the person at this window.
-    pub human: Option<u8>,
+    /// The seats of the people at this window.
+    pub people: &'a [u8],
+    /// What the AIs on this machine have in mind, by seat, while the overlay is on.
+    pub intents: &'a [(u8, Intent)],
     /// The seat from whose side to show the match.
     pub viewpoint: u8,
     /// The time since the window opened.
     pub now: Duration,
+}
+
+impl<'a> Stage<'a> {
+    /// For a match that is only watched.
+    pub(crate) fn unmanned(area: Rect, names: &'a [String], now: Duration) -> Self {
+        Self { area, names, people: &[], intents: &[], viewpoint: 0, now }
+    }
 }
 
 /// A point of the rules, for drawing.
@@ -83,53 +129,4 @@ pub fn to_float(point: bitstep_core::Vec2) -> Vec2 {
 pub fn to_fixed(point: Vec2) -> Option<bitstep_core::Vec2> {
     let [x, y] = [point.x, point.y].map(|part| bitstep_core::Fixed::from_f64(part.into()));
     Some(bitstep_core::Vec2::new(x?, y?))
-}
-
-/// A [`Scene`] of any game.
-pub(crate) struct AnyScene<'a> {
-    pub current: &'a Simulation,
-    pub previous: &'a Simulation,
-    pub blend: f32,
-    pub settled: &'a Simulation,
-    pub stage: Stage<'a>,
-}
-
-impl<'a> AnyScene<'a> {
-    fn typed<G: Game>(&self) -> Option<Scene<'a, G>> {
-        let (game, current) = self.current.typed()?;
-        let (previous, settled) = (self.previous.typed::<G>()?.1, self.settled.typed::<G>()?.1);
-        Some(Scene { game, current, previous, blend: self.blend, settled, stage: self.stage })
-    }
-}
-
-/// A [`View`] of any game.
-pub(crate) trait AnyView: Send {
-    fn draw(&mut self, scene: &AnyScene, painter: &Painter);
-    fn react(&mut self, scene: &AnyScene, controls: &Controls);
-    fn input(&mut self, state: &Simulation, seat: u8, controls: &Controls) -> Option<PackedInput>;
-}
-
-pub(crate) type MakeView = Arc<dyn Fn(&Simulation) -> Option<Box<dyn AnyView>> + Send + Sync>;
-
-pub(crate) fn erased<G: Game, V: View<G>>(
-    make: impl Fn(&G) -> V + Send + Sync + 'static,
-) -> MakeView {
-    Arc::new(move |start| Some(Box::new(Typed(make(start.typed()?.0), PhantomData))))
-}
-
-struct Typed<G, V>(V, PhantomData<G>);
-
-impl<G: Game, V: View<G>> AnyView for Typed<G, V> {
-    fn draw(&mut self, scene: &AnyScene, painter: &Painter) {
-        scene.typed().inspect(|scene| self.0.draw(scene, painter));
-    }
-
-    fn react(&mut self, scene: &AnyScene, controls: &Controls) {
-        scene.typed().inspect(|scene| self.0.react(scene, controls));
-    }
-
-    fn input(&mut self, state: &Simulation, seat: u8, controls: &Controls) -> Option<PackedInput> {
-        let (game, state) = state.typed()?;
-        self.0.input(game, state, seat, controls).map(|input| PackedInput::new(&input))
-    }
 }

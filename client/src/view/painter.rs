@@ -1,8 +1,11 @@
+use std::cell::Cell;
+
+use macroquad::camera::{Camera2D, set_camera, set_default_camera};
 use macroquad::models::{Mesh, Vertex, draw_mesh};
 use macroquad::text::{Font, TextParams, draw_text_ex, load_ttf_font_from_bytes, measure_text};
-use macroquad::window::screen_dpi_scale;
+use macroquad::window::{screen_dpi_scale, screen_height};
 
-use super::{Color, Outline, Vec2};
+use super::{Color, Outline, Rect, Vec2};
 
 const FONT: &[u8] = include_bytes!("../../assets/Inter-SemiBold.otf");
 /// The height of the font's capitals, as a share of its size.
@@ -16,6 +19,7 @@ const LARGEST_TEXT: f32 = 256.0;
 /// Edges fade over one pixel, so they need no multisampling.
 pub struct Painter {
     font: Font,
+    opacity: Cell<f32>,
 }
 
 /// Which part of a text stands at its position.
@@ -31,7 +35,35 @@ pub enum Align {
 
 impl Painter {
     pub(crate) fn new() -> Self {
-        Self { font: load_ttf_font_from_bytes(FONT).expect("the font is built in") }
+        let font = load_ttf_font_from_bytes(FONT).expect("the font is built in");
+        Self { font, opacity: Cell::new(1.0) }
+    }
+
+    /// Makes all that `draw` paints fainter, down to nothing at an opacity of 0.
+    pub fn faint(&self, opacity: f32, draw: impl FnOnce()) {
+        let before = self.opacity.replace(self.opacity.get() * opacity.clamp(0.0, 1.0));
+        draw();
+        self.opacity.set(before);
+    }
+
+    /// Cuts off all that `draw` paints outside an area.
+    pub(crate) fn within(&self, area: Rect, draw: impl FnOnce()) {
+        let pixels = |length: f32| (length * screen_dpi_scale()).round() as i32;
+        let from_bottom = screen_height() - area.bottom();
+        let viewport = Some((pixels(area.x), pixels(from_bottom), pixels(area.w), pixels(area.h)));
+        set_camera(&Camera2D {
+            target: area.center(),
+            zoom: 2.0 / area.size(),
+            viewport,
+            ..Camera2D::default()
+        });
+        draw();
+        set_default_camera();
+    }
+
+    /// Fills a rectangle, with hard edges, so that neighbours leave no seam.
+    pub(crate) fn block(&self, Rect { x, y, w, h }: Rect, colour: Color) {
+        macroquad::shapes::draw_rectangle(x, y, w, h, self.faded(colour));
     }
 
     /// Fills a convex shape.
@@ -42,7 +74,7 @@ impl Painter {
     /// Fills a convex shape, from one colour in the middle to another at the edge.
     pub fn shade(&self, outline: &Outline, middle: Color, edge: Color) {
         let half = half_pixel();
-        draw_bands(outline, &[(-half, edge), (half, edge.with_alpha(0.0))], Some(middle));
+        self.draw_bands(outline, &[(-half, edge), (half, edge.with_alpha(0.0))], Some(middle));
     }
 
     /// Draws a line along an outline.
@@ -52,14 +84,18 @@ impl Painter {
         let solid = colour.with_alpha(colour.a * (width / 2.0 / half).min(1.0));
         let (core, clear) = ((width / 2.0 - half).max(0.0), colour.with_alpha(0.0));
         let rim = core + 2.0 * half;
-        draw_bands(outline, &[(-rim, clear), (-core, solid), (core, solid), (rim, clear)], None);
+        self.draw_bands(
+            outline,
+            &[(-rim, clear), (-core, solid), (core, solid), (rim, clear)],
+            None,
+        );
     }
 
     /// Draws a light or a shadow that fades over `reach`: outward, or inward if that is negative.
     pub fn glow(&self, outline: &Outline, reach: f32, colour: Color) {
         let fading =
             |share: f32| (reach * share, colour.with_alpha(colour.a * (1.0 - share).powi(2)));
-        draw_bands(outline, &[0.0, 0.3, 0.6, 1.0].map(fading), None);
+        self.draw_bands(outline, &[0.0, 0.3, 0.6, 1.0].map(fading), None);
     }
 
     /// Writes one line, with the middle of its capitals at the height of `at`.
@@ -71,8 +107,12 @@ impl Painter {
             Align::Right => at.x - self.width(text, size),
         };
         let baseline = at.y + f32::from(font_size) * CAPITAL_HEIGHT / 2.0;
-        let params =
-            TextParams { font: Some(&self.font), font_size, color: colour, ..Default::default() };
+        let params = TextParams {
+            font: Some(&self.font),
+            font_size,
+            color: self.faded(colour),
+            ..Default::default()
+        };
         draw_text_ex(text, start.round(), baseline.round(), params);
     }
 
@@ -86,6 +126,37 @@ impl Painter {
         let drawn = f32::from(font_size(size));
         size.min(drawn * width / self.width(text, size).max(1.0))
     }
+
+    fn faded(&self, colour: Color) -> Color {
+        colour.with_alpha(colour.a * self.opacity.get())
+    }
+
+    /// Joins copies of an outline, each grown by its own distance and in its own colour. With a
+    /// `middle` colour, the first copy is filled too.
+    fn draw_bands(&self, outline: &Outline, copies: &[(f32, Color)], middle: Option<Color>) {
+        let vertex = |at: Vec2, colour| Vertex::new(at.x, at.y, 0.0, 0.0, 0.0, self.faded(colour));
+        let mut mesh = Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None };
+        for &(point, outward) in &outline.points {
+            let copy =
+                |&(distance, colour): &(f32, Color)| vertex(point + outward * distance, colour);
+            mesh.vertices.extend(copies.iter().map(copy));
+        }
+        let (count, depth) = (outline.points.len() as u16, copies.len() as u16);
+        let sides = if outline.is_closed { count } else { count.saturating_sub(1) };
+        for side in 0..sides {
+            let (from, to) = (side * depth, (side + 1) % count * depth);
+            for (a, b) in (0..depth - 1).map(|band| (from + band, to + band)) {
+                mesh.indices.extend([a, b, a + 1, b, b + 1, a + 1]);
+            }
+            if middle.is_some() {
+                mesh.indices.extend([from, to, count * depth]);
+            }
+        }
+        let centre =
+            outline.points.iter().map(|(point, _)| *point).sum::<Vec2>() / f32::from(count);
+        mesh.vertices.extend(middle.map(|colour| vertex(centre, colour)));
+        draw_mesh(&mesh);
+    }
 }
 
 fn font_size(size: f32) -> u16 {
@@ -95,29 +166,4 @@ fn font_size(size: f32) -> u16 {
 
 fn half_pixel() -> f32 {
     0.5 / screen_dpi_scale()
-}
-
-/// Joins copies of an outline, each grown by its own distance and in its own colour. With a
-/// `middle` colour, the first copy is filled too.
-fn draw_bands(outline: &Outline, copies: &[(f32, Color)], middle: Option<Color>) {
-    let vertex = |at: Vec2, colour| Vertex::new(at.x, at.y, 0.0, 0.0, 0.0, colour);
-    let mut mesh = Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None };
-    for &(point, outward) in &outline.points {
-        let copy = |&(distance, colour): &(f32, Color)| vertex(point + outward * distance, colour);
-        mesh.vertices.extend(copies.iter().map(copy));
-    }
-    let (count, depth) = (outline.points.len() as u16, copies.len() as u16);
-    let sides = if outline.is_closed { count } else { count.saturating_sub(1) };
-    for side in 0..sides {
-        let (from, to) = (side * depth, (side + 1) % count * depth);
-        for (a, b) in (0..depth - 1).map(|band| (from + band, to + band)) {
-            mesh.indices.extend([a, b, a + 1, b, b + 1, a + 1]);
-        }
-        if middle.is_some() {
-            mesh.indices.extend([from, to, count * depth]);
-        }
-    }
-    let centre = outline.points.iter().map(|(point, _)| *point).sum::<Vec2>() / f32::from(count);
-    mesh.vertices.extend(middle.map(|colour| vertex(centre, colour)));
-    draw_mesh(&mesh);
 }

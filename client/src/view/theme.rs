@@ -12,6 +12,10 @@ pub const RIM: Color = Color::from_hex(0x33436b);
 pub const TEXT: Color = Color::from_hex(0xf1f5fb);
 /// Text that explains.
 pub const QUIET: Color = Color::from_hex(0x93a2c2);
+/// The button to press, and what is chosen.
+pub const ACCENT: Color = Color::from_hex(0x1a73d9);
+/// Something that is in order.
+pub const GOOD: Color = Color::from_hex(0x5fd68b);
 /// Something that needs attention.
 pub const WARNING: Color = Color::from_hex(0xffc857);
 

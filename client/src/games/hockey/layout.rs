@@ -1,6 +1,6 @@
 //! Where the table lies in the window.
 
-use bitstep::view::{Rect, Stage, Vec2, to_float, vec2};
+use bitstep::view::{Rect, Vec2, to_float, vec2};
 use bitstep_core::Fixed;
 use bitstep_games::hockey::Config;
 
@@ -13,7 +13,7 @@ const TOP_ROOM: f32 = 0.1;
 pub struct Layout {
     centre: Vec2,
     /// Pixels a metre.
-    scale: f32,
+    pub scale: f32,
     /// Turns table coordinates into the screen's, for this player's end.
     flip: Vec2,
     /// The playing surface.
@@ -28,18 +28,27 @@ pub enum Board {
 }
 
 impl Layout {
-    pub fn new(config: &Config, stage: &Stage) -> Self {
+    pub fn new(config: &Config, area: Rect, viewpoint: u8) -> Self {
+        Self::with_room(config, area, viewpoint, (SIDE_ROOM, TOP_ROOM))
+    }
+
+    /// With no room for a scoreboard.
+    pub fn bare(config: &Config, area: Rect, viewpoint: u8) -> Self {
+        Self::with_room(config, area, viewpoint, (0.0, 0.0))
+    }
+
+    fn with_room(config: &Config, area: Rect, viewpoint: u8, (side, top): (f32, f32)) -> Self {
         let size = to_float(bitstep_core::Vec2::new(config.table_width, config.table_length));
-        let (area, framed) = (stage.area, size + 2.0 * BORDER * size.y);
+        let framed = size + 2.0 * BORDER * size.y;
         let fit = |extra: Vec2| (area.size() / (framed + extra * size.y)).min_element();
-        let (beside, above) = (fit(vec2(2.0 * SIDE_ROOM, 0.0)), fit(vec2(0.0, TOP_ROOM)));
+        let (beside, above) = (fit(vec2(2.0 * side, 0.0)), fit(vec2(0.0, top)));
         let scale = beside.max(above);
-        let (outer, top_room) = (framed * scale, TOP_ROOM * size.y * scale);
+        let (outer, top_room) = (framed * scale, top * size.y * scale);
 
         let mut centre = area.center();
         let board = if beside >= above {
             let left = centre.x + outer.x / 2.0;
-            let width = (area.right() - left).min(1.4 * SIDE_ROOM * size.y * scale);
+            let width = (area.right() - left).min(1.4 * side * size.y * scale);
             Board::Beside(Rect::new(left, centre.y - outer.y / 2.0, width, outer.y))
         } else {
             centre.y += top_room / 2.0;
@@ -48,7 +57,7 @@ impl Layout {
         };
         let corner = centre - size * scale / 2.0;
         let surface = Rect::new(corner.x, corner.y, size.x * scale, size.y * scale);
-        let flip = if stage.viewpoint == 0 { vec2(1.0, -1.0) } else { vec2(-1.0, 1.0) };
+        let flip = if viewpoint == 0 { vec2(1.0, -1.0) } else { vec2(-1.0, 1.0) };
         Self { centre, scale, flip, surface, board }
     }
 
@@ -58,6 +67,10 @@ impl Layout {
 
     pub fn to_table(&self, pixel: Vec2) -> Vec2 {
         (pixel - self.centre) * self.flip / self.scale
+    }
+
+    pub fn to_table_direction(&self, on_screen: Vec2) -> Vec2 {
+        on_screen * self.flip
     }
 
     pub fn pixels(&self, metres: Fixed) -> f32 {

@@ -50,9 +50,7 @@ fn call(scene: &Scene<Hockey>) -> Option<(String, u8, Color)> {
     let (text, seat) = match state.call {
         Call::Goal if state.pause > 0 => ("GOAL".to_owned(), other),
         Call::Foul if is_fresh => ("Foul: too slow".to_owned(), other),
-        Call::Start if is_fresh && scene.stage.human == Some(side) => {
-            ("Your serve".to_owned(), side)
-        }
+        Call::Start if is_fresh && scene.stage.people == [side] => ("Your serve".to_owned(), side),
         _ if seconds_left <= COUNTDOWN => (format!("Foul in {seconds_left}"), side),
         _ => return None,
     };

@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use bitstep::view::{Color, Outline, Painter, Rect, Vec2, theme, vec2};
 use bitstep_games::hockey::Config;
 
+use super::Places;
 use super::layout::Layout;
 
 const ICE: Color = Color::from_hex(0xf4f8fd);
@@ -17,6 +18,8 @@ const SHADOW: Color = Color::new(0.02, 0.05, 0.15, 0.4);
 /// In the layout's units.
 const RAIL_WIDTH: f32 = 3.6;
 const HOLE_SPACING: f32 = 4.0;
+/// With fewer pixels to the unit they could not be seen.
+const SMALLEST_WITH_HOLES: f32 = 4.0;
 
 pub fn draw_table(painter: &Painter, layout: &Layout, config: &Config) {
     let (surface, unit) = (layout.surface, layout.unit());
@@ -29,7 +32,9 @@ pub fn draw_table(painter: &Painter, layout: &Layout, config: &Config) {
     painter.stroke(&grown(rail / 2.0 - 0.5), rail + 1.0, RAIL);
     painter.stroke(&grown(rail), 0.25 * unit, theme::mix(RAIL, theme::TEXT, 0.25));
     painter.shade(&grown(0.0), ICE, ICE_AT_THE_RAIL);
-    draw_air_holes(painter, surface, corner, unit);
+    if unit > SMALLEST_WITH_HOLES {
+        draw_air_holes(painter, surface, corner, unit);
+    }
 
     let centre = surface.center();
     let across = |y: f32| Outline::line(vec2(surface.x, y), vec2(surface.right(), y));
@@ -74,14 +79,24 @@ fn draw_goal(painter: &Painter, mouth: Vec2, end: f32, width: f32, unit: f32, co
     painter.stroke(&Outline::line(far_left, far_right), 0.6 * unit, colour);
 }
 
-pub fn draw_puck(painter: &Painter, layout: &Layout, config: &Config, at: Vec2) {
+pub fn draw_pieces(
+    painter: &Painter,
+    layout: &Layout,
+    config: &Config,
+    [puck, mallets @ ..]: Places,
+) {
+    draw_puck(painter, layout, config, puck);
+    (0..).zip(mallets).for_each(|(seat, at)| draw_mallet(painter, layout, config, seat, at));
+}
+
+fn draw_puck(painter: &Painter, layout: &Layout, config: &Config, at: Vec2) {
     let (at, radius) = (layout.to_screen(at), layout.pixels(config.puck_radius));
     painter.glow(&Outline::circle(at + radius * 0.1, radius * 0.85), radius * 0.55, SHADOW);
     painter.fill(&Outline::circle(at, radius), PUCK);
     painter.stroke(&Outline::circle(at, radius * 0.62), radius * 0.14, theme::WARNING);
 }
 
-pub fn draw_mallet(painter: &Painter, layout: &Layout, config: &Config, seat: u8, at: Vec2) {
+fn draw_mallet(painter: &Painter, layout: &Layout, config: &Config, seat: u8, at: Vec2) {
     let (at, radius) = (layout.to_screen(at), layout.pixels(config.mallet_radius));
     let disc = |shift: f32, share: f32| Outline::circle(at + radius * shift, radius * share);
     let colour = theme::seat(seat);

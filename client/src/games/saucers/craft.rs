@@ -39,7 +39,7 @@ pub fn draw(painter: &Painter, camera: &Camera, scene: &Scene<Saucers>, selected
         if selected == Some(index) {
             painter.stroke(&Outline::circle(at, radius * 1.45), 2.0 * unit, theme::TEXT);
         }
-        if scene.stage.human == Some(saucer.team) {
+        if scene.stage.people.contains(&saucer.team) {
             let number = state.team(saucer.team).take_while(|(other, _)| *other <= index).count();
             let size = painter.size_to_fit(&number.to_string(), radius, radius * 1.1);
             painter.text(&number.to_string(), at, size, Align::Centre, theme::BACKGROUND);

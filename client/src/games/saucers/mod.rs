@@ -49,6 +49,14 @@ impl SaucersView {
 const PACK_SIZE: f32 = 30.0;
 
 impl View<Saucers> for SaucersView {
+    const TITLE: &'static str = "Flying saucers";
+    const HELP: &'static str = "The team whose saucer lands furthest wins. Steer and throttle with \
+        the arrows, or hold the pointer where you want to go. Tab picks one saucer, and Space the formation.";
+
+    fn draw_ghost(&mut self, scene: &Scene<Saucers>, painter: &Painter) {
+        craft::draw(painter, &self.camera, scene, None);
+    }
+
     fn draw(&mut self, scene: &Scene<Saucers>, painter: &Painter) {
         let (area, dashboard) = (scene.stage.area, Dashboard::new(scene));
         let top = Rect { h: strip::HEIGHT * unit(area), ..area };

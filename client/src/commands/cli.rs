@@ -4,10 +4,12 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 
 use bitstep_arena::Seat;
-use bitstep_net::{IceServer, Invite, LinkChoice, LinkOptions, ServerUrl};
+use bitstep_net::{DELAY_LIMIT, Faults, IceServer, Invite, LinkChoice, LinkOptions, ServerUrl};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 /// Deterministic multiplayer games: play a friend online, and compare the replays
+///
+/// With no command, it opens the menu.
 #[derive(Parser)]
 #[command(name = "bitstep", version)]
 pub struct Cli {
@@ -23,21 +25,32 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Play a match on this machine (the default)
+    /// Play a match on this machine
     Play(Play),
     /// Open a room, and print the invite for a friend
     Host(Host),
-    /// Take a seat in a friend's room
+    /// Take a seat in a friend's room, or your own again
     Join(Join),
     /// Run the room server alone
-    Serve(Address),
+    Serve(Serve),
     /// Look into recorded matches
     #[command(subcommand)]
     Replay(Replay),
+    /// Check that this machine computes the same bits as every other
+    Determinism(Determinism),
 }
 
-#[derive(Args, Default)]
+#[derive(Args)]
 pub struct Play {
+    #[command(flatten)]
+    pub game: NewMatch,
+    /// Roll back at every frame, and name any field that is not restored
+    #[arg(long)]
+    pub sync_test: bool,
+}
+
+#[derive(Args)]
+pub struct NewMatch {
     /// The game to play [default: the program's first]
     pub game: Option<String>,
     /// Who fills the next seat: human, ai, ai:NAME, idle, or remote for a guest
@@ -59,23 +72,73 @@ pub struct Play {
 #[derive(Args)]
 pub struct Host {
     #[command(flatten)]
-    pub play: Play,
+    pub game: NewMatch,
     /// Open the room on this server, instead of running one
     #[arg(long, value_name = "URL", conflicts_with = "listen")]
     pub server: Option<ServerUrl>,
     #[command(flatten)]
     pub address: Address,
+    /// Reach friends anywhere, through third parties: a tunnel (trycloudflare.com if cloudflared is
+    /// installed, else localhost.run by ssh), and stun.cloudflare.com unless --ice-server is given
+    #[arg(long, conflicts_with_all = ["server", "public_url"])]
+    pub internet: bool,
+    /// A tunnel of your own, which prints its link; {port} stands for the server's port
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["server", "public_url"])]
+    pub tunnel_command: Option<String>,
+    /// What is shown while an input is on its way
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub netcode: Netcode,
+    /// Delay everyone's input by so many frames [default: as the round trip needs]
+    #[arg(long, value_name = "FRAMES", value_parser = clap::value_parser!(u8).range(..=i64::from(DELAY_LIMIT)))]
+    pub input_delay: Option<u8>,
+    /// How long the match waits for a player who has dropped out
+    #[arg(long, value_name = "SECONDS", default_value_t = bitstep_net::REJOIN_TIME.as_secs(), value_parser = clap::value_parser!(u64).range(1..=3600))]
+    pub rejoin_time: u64,
     #[command(flatten)]
     pub links: Links,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Netcode {
+    /// A guess, which is corrected
+    #[default]
+    Rollback,
+    /// Only frames with no guess in them, with more input delay
+    Lockstep,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    #[command(flatten)]
+    pub address: Address,
+    /// A STUN or TURN server for all guests: stun:HOST:PORT or turn:USER:PASSWORD@HOST:PORT
+    #[arg(long = "ice-server", value_name = "URL")]
+    pub ice_servers: Vec<IceServer>,
+}
+
+#[derive(Args)]
+pub struct Determinism {
+    /// Compare with another machine's --json output
+    #[arg(long, value_name = "REPORT")]
+    pub against: Option<PathBuf>,
+    /// Check the replays in this folder instead
+    #[arg(long, value_name = "DIR")]
+    pub golden: Option<PathBuf>,
+    /// Record them again with today's rules, from the same inputs
+    #[arg(long, requires = "golden")]
+    pub bless: bool,
 }
 
 #[derive(Args)]
 pub struct Join {
     /// The link that the host's program printed
     pub invite: Invite,
-    /// Who plays here: human, ai, ai:NAME or idle
-    #[arg(long)]
-    pub seat: Option<Seat>,
+    /// Who plays here: human, ai, ai:NAME or idle; give it again for more seats
+    #[arg(long = "seat", value_name = "SEAT")]
+    pub seats: Vec<Seat>,
+    /// Take no seat, and only watch
+    #[arg(long, conflicts_with = "seats")]
+    pub watch: bool,
     /// Accepted so that both sides can use the same flags; the host's value holds
     #[arg(long, value_name = "N", hide = true)]
     pub seed: Option<u64>,
@@ -90,7 +153,7 @@ pub struct Join {
 }
 
 // The flags that concern only this machine's side of a match.
-#[derive(Args, Default)]
+#[derive(Args)]
 pub struct Here {
     /// Your name, on the scoreboard and in the replay
     #[arg(long)]
@@ -127,6 +190,9 @@ pub struct Links {
     /// stun:HOST:PORT or turn:USER:PASSWORD@HOST:PORT [default: none]
     #[arg(long = "ice-server", value_name = "URL")]
     ice_servers: Vec<IceServer>,
+    /// Make the network worse, as in ping=100ms,jitter=10ms,loss=5%,burst=3,duplicate=1%
+    #[arg(long, value_name = "FAULTS")]
+    simulate: Option<Faults>,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -149,19 +215,34 @@ pub enum Replay {
     },
     /// Play each file again, and check every checksum
     Verify {
+        /// Replays, or folders to search for them
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
+        /// Roll back at every frame, and name any field that is not restored
+        #[arg(long)]
+        sync_test: bool,
     },
     /// Find the first frame and field in which two files differ
     Diff { a: PathBuf, b: PathBuf },
+    /// Watch a file, or two side by side
+    View {
+        #[arg(required = true, value_name = "FILE", num_args = 1..=2)]
+        files: Vec<String>,
+    },
     /// Print a file as JSON Lines, a frame a line
-    Export { file: PathBuf },
+    Export {
+        file: PathBuf,
+        /// Print CSV instead, with a column for each field
+        #[arg(long, conflicts_with = "json")]
+        csv: bool,
+    },
 }
 
 impl Links {
     pub fn options(self) -> LinkOptions {
         let mut options = LinkOptions::default();
         options.ice_servers = self.ice_servers;
+        options.faults = self.simulate.unwrap_or_default();
         options.choice = match self.link {
             Link::Auto => LinkChoice::Auto,
             Link::Webrtc => LinkChoice::WebRtc,

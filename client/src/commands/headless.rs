@@ -1,25 +1,22 @@
-//! One match with no window.
+//! A match with no window.
 
 use std::time::{Duration, Instant};
 
 use crate::driver::Driver;
-use crate::failure::{Failure, Status};
-use crate::interrupt;
+use crate::platform::interrupt;
 
 /// The pause between updates of an online match.
 const TICK: Duration = Duration::from_millis(2);
 
-pub fn run(mut driver: Driver) -> Result<Status, Failure> {
-    let clock = Instant::now();
-    driver.open();
-    while !driver.is_done() {
+/// Plays until the driver is done, or `is_enough`.
+pub fn run(driver: &mut Driver, clock: Instant, is_enough: impl Fn(&Driver) -> bool) {
+    while !driver.is_done() && !is_enough(driver) {
         if interrupt::is_asked() {
             driver.quit();
         }
         driver.update(clock.elapsed(), &mut |_, _, _| None);
-        if driver.is_online() {
+        if driver.source.online().is_some() {
             std::thread::sleep(TICK);
         }
     }
-    driver.close(Status::Failed)
 }

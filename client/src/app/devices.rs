@@ -1,0 +1,69 @@
+//! What belongs to the open window, and stays on its thread.
+
+use std::time::Duration;
+
+use macroquad::input::utils::register_input_subscriber;
+use macroquad::input::{clear_input_queue, show_mouse, simulate_mouse_with_touch};
+
+use crate::platform::{self, FarMouse, Pads, Speaker};
+use crate::settings::Settings;
+use crate::ui::Description;
+use crate::view::{Controls, Painter, Sound};
+
+pub struct Devices {
+    pub(super) painter: Painter,
+    subscriber: usize,
+    speaker: Speaker,
+    pads: Pads,
+    far_mouse: FarMouse,
+    // As the system was last told.
+    is_cursor_hidden: bool,
+    is_kept_awake: bool,
+    description: Description,
+}
+
+impl Devices {
+    pub fn new() -> Self {
+        simulate_mouse_with_touch(false);
+        Self {
+            painter: Painter::new(),
+            subscriber: register_input_subscriber(),
+            speaker: Speaker::new(),
+            pads: Pads::new(),
+            far_mouse: FarMouse::new(),
+            is_cursor_hidden: false,
+            is_kept_awake: false,
+            description: Description::default(),
+        }
+    }
+
+    pub(super) fn read(&mut self, controls: &mut Controls, is_steering: bool, now: Duration) {
+        let outside = |has_moved| self.far_mouse.read(is_steering, has_moved);
+        controls.read(self.subscriber, self.pads.read(), outside, now);
+        clear_input_queue();
+    }
+
+    pub(super) fn play(&self, sound: Sound, loudness: f32, settings: &Settings) {
+        // Squared, since the ear takes equal ratios for equal steps.
+        self.speaker.play(sound, loudness * settings.volume.powi(2));
+    }
+
+    pub(super) fn hide_cursor(&mut self, is_hidden: bool) {
+        if std::mem::replace(&mut self.is_cursor_hidden, is_hidden) != is_hidden {
+            show_mouse(!is_hidden);
+        }
+    }
+
+    pub(super) fn keep_awake(&mut self, is_wanted: bool) {
+        if std::mem::replace(&mut self.is_kept_awake, is_wanted) != is_wanted {
+            platform::keep_awake(is_wanted);
+        }
+    }
+
+    pub(super) fn describe(&mut self, description: Description) {
+        if description != self.description {
+            platform::describe(&description);
+            self.description = description;
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! The bar along the bottom: the way to the menu, the match, and the state of the connection.
+
+use crate::driver::{Connection, Driver};
+use crate::ui::Ui;
+use crate::view::{Align, Rect, theme, vec2};
+
+const HEIGHT: f32 = 28.0;
+const TEXT_SIZE: f32 = 14.0;
+const MARGIN: f32 = 12.0;
+const BUTTON_WIDTH: f32 = 84.0;
+/// Above this round trip, in milliseconds, corrections are easy to see.
+const SLOW_PING: f64 = 150.0;
+
+pub fn area_above(window: Rect) -> Rect {
+    Rect { h: (window.h - HEIGHT).max(1.0), ..window }
+}
+
+/// Gives whether its button was pressed.
+pub fn show(driver: &Driver, ui: &mut Ui, has_button: bool) -> bool {
+    let Some(round) = &driver.round else { return false };
+    let (painter, bar) =
+        (ui.painter, Rect { y: ui.window.bottom() - HEIGHT, h: HEIGHT, ..ui.window });
+    painter.block(bar, theme::PANEL);
+    let (text, colour) = match driver.connection() {
+        Some(_) if driver.lineup.seats.is_empty() => ("Watching".to_owned(), theme::QUIET),
+        Some(Connection { link, rtt_ms, input_delay, .. }) => {
+            let colour = if rtt_ms > SLOW_PING { theme::WARNING } else { theme::TEXT };
+            (format!("{link}, ping {rtt_ms:.0} ms, delay {input_delay}"), colour)
+        }
+        None => (format!("{}, seed {}", round.setup.game, round.setup.seed), theme::QUIET),
+    };
+    painter.text(
+        &text,
+        vec2(bar.right() - MARGIN, bar.center().y),
+        TEXT_SIZE,
+        Align::Right,
+        colour,
+    );
+    let label = if driver.source.online().is_some() { "Menu" } else { "Pause" };
+    has_button && ui.button(Rect { w: BUTTON_WIDTH, ..bar }, label, theme::RIM)
+}

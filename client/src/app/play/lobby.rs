@@ -1,0 +1,76 @@
+//! The card of a room between matches: the link, who is in, and who is ready.
+
+use bitstep_net::{Lobby, Sitter};
+
+use super::{Action, MatchPage};
+use crate::app::Shared;
+use crate::ui::{Button, Card};
+use crate::view::{KeyCode, theme};
+
+impl MatchPage {
+    pub(super) fn lobby(&self, shared: &Shared) -> Card<Action> {
+        let (driver, leave) = (&self.driver, self.way_out("Leave").key(KeyCode::Escape));
+        let source = driver.source.online();
+        let is_host = source.is_some_and(|source| source.is_host());
+        let lobby = source.and_then(|source| source.online.lobby());
+        let Some(lobby) =
+            lobby.filter(|_| driver.rules.is_some() && (!is_host || driver.invite.is_some()))
+        else {
+            let mut card = Card::new(if is_host { "Opening a room" } else { "Joining" });
+            card.text(driver.news.as_deref().unwrap_or("One moment."), theme::QUIET);
+            card.buttons([leave]);
+            return card;
+        };
+        let setup = &lobby.hosting.setup;
+        let kind = shared.program.view(&setup.game, setup.rules).ok();
+        let invite = driver.invite.as_ref().filter(|_| lobby.seats.iter().any(Option::is_none));
+        let mut card = Card::new(match (lobby.countdown, &lobby.plan) {
+            (_, Some(_)) => "Starting".to_owned(),
+            (Some(left), _) => format!("Starting in {}", left.as_secs_f32().ceil().max(1.0)),
+            _ if invite.is_some() => "Invite a friend".to_owned(),
+            _ => kind.as_ref().map_or("The room", |kind| kind.title).to_owned(),
+        });
+        if let Some((invite, notes)) = invite {
+            self.qr.iter().for_each(|code| card.qr(code.clone()));
+            card.text(invite.to_string(), theme::TEXT);
+            card.buttons([Button::new("Copy the link", Action::CopyInvite).key(KeyCode::C).main()]);
+            notes.iter().for_each(|note| card.text(note, theme::QUIET));
+        } else {
+            kind.iter().for_each(|kind| card.text(kind.help, theme::QUIET));
+        }
+        add_seats(&mut card, lobby);
+        if source.is_some_and(|source| !source.online.is_in_room()) {
+            card.text("The connection to the room is down. Trying again.", theme::WARNING);
+        }
+
+        let ready = match driver.is_waiting {
+            true => Button::new("Not ready", Action::SetReady(false)),
+            false if invite.is_some() => Button::new("Ready", Action::SetReady(true)),
+            false => Button::new("Ready", Action::SetReady(true)).main(),
+        };
+        let own = [ready.key(KeyCode::R), Button::new("Your name", Action::Rename)];
+        card.buttons(own.into_iter().filter(|_| driver.lineup.has_people()).chain([leave]));
+        card
+    }
+}
+
+fn add_seats(card: &mut Card<Action>, lobby: &Lobby) {
+    for (seat, sitter) in (0..).zip(&lobby.seats) {
+        let name = sitter.as_ref().map_or(("A free seat".to_owned(), theme::QUIET), |sitter| {
+            (
+                format!("{}{}", sitter.name, if sitter.is_local { " (you)" } else { "" }),
+                theme::seat(seat),
+            )
+        });
+        let (state, colour) = match sitter {
+            Some(Sitter { is_ready: true, .. }) => ("ready", theme::GOOD),
+            Some(_) if lobby.plan.is_some() => ("ready", theme::GOOD),
+            Some(_) => ("not ready", theme::WARNING),
+            None => ("waiting", theme::QUIET),
+        };
+        card.cells([name, (state.to_owned(), colour)]);
+    }
+    if lobby.spectators > 0 {
+        card.text(format!("{} watching", lobby.spectators), theme::QUIET);
+    }
+}

@@ -1,0 +1,227 @@
+//! The page of a match: the game's view, a bar under it, and a card between matches.
+
+mod cards;
+mod footer;
+mod lobby;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use qrcodegen::{QrCode, QrCodeEcc};
+
+use super::film::Film;
+use super::{Order, Shared};
+use crate::driver::{Driver, Round, Source};
+use crate::platform;
+use crate::ui::{Answer, Prompt, Ui};
+use crate::view::{Controls, KeyCode, Rect, Stage, ViewKind};
+
+pub struct MatchPage {
+    pub driver: Driver,
+    /// The command line asked for it, so leaving it ends the program.
+    pub is_commanded: bool,
+    showing: Option<Showing>,
+    /// The player has called up the card that pauses a local match, or leaves an online one.
+    is_asking: bool,
+    /// The lobby is wanted, in place of the last result.
+    is_in_lobby: bool,
+    shows_intents: bool,
+    has_card: bool,
+    prompt: Option<Prompt>,
+    qr: Option<Arc<QrCode>>,
+}
+
+struct Showing {
+    round: u32,
+    kind: ViewKind,
+    film: Film,
+    due: Duration,
+    ended_at: Option<Duration>,
+}
+
+#[derive(Clone)]
+enum Action {
+    Resume,
+    SetReady(bool),
+    CopyInvite,
+    Rename,
+    ShareReplay(String),
+    Go(Order),
+}
+
+impl MatchPage {
+    pub fn new(driver: Driver, is_commanded: bool) -> Self {
+        let (showing, is_asking, is_in_lobby, shows_intents, prompt, qr) = Default::default();
+        Self {
+            driver,
+            is_commanded,
+            showing,
+            is_asking,
+            is_in_lobby,
+            shows_intents,
+            has_card: true,
+            prompt,
+            qr,
+        }
+    }
+
+    pub fn is_steering(&self) -> bool {
+        !self.has_card && self.driver.is_playing() && self.driver.lineup.has_people()
+    }
+
+    pub fn hides_cursor(&self, controls: &Controls, window: Rect) -> bool {
+        let is_over_game =
+            controls.mouse().is_some_and(|mouse| footer::area_above(window).contains(mouse));
+        self.is_steering()
+            && is_over_game
+            && self.showing.as_ref().is_some_and(|it| it.kind.draws_cursor)
+    }
+
+    /// A program that was given a frame limit ends there by itself.
+    pub fn is_finished_with(&self) -> bool {
+        self.is_commanded && self.driver.is_at_frame_limit()
+    }
+
+    pub fn react(&mut self, controls: &Controls, window: Rect, now: Duration) {
+        let (Some(showing), Some(round), false) =
+            (&mut self.showing, &self.driver.round, self.has_card)
+        else {
+            return;
+        };
+        self.shows_intents ^= controls.was_pressed(KeyCode::O);
+        let blend = showing.film.blend(now.saturating_sub(showing.due));
+        let (view, scene) = showing.film.scene(blend, stage(round, window, now));
+        view.react(&scene, controls);
+    }
+
+    /// Plays the frames that are due, with the controls as they were last read.
+    pub(super) fn play(&mut self, controls: &mut Controls, shared: &mut Shared, now: Duration) {
+        let Self { driver, showing, .. } = self;
+        let number = driver.round.as_ref().map(|round| round.number);
+        let mut showing = showing.as_mut().filter(|it| Some(it.round) == number);
+        driver.update(now, &mut |seat, state, due| {
+            controls.moment = due;
+            showing.as_mut()?.film.view.input(state, seat, controls)
+        });
+        controls.moment = now;
+        self.driver.warnings.drain(..).for_each(|warning| shared.toast.say(&warning));
+        if self.follow_driver(shared, now) == Some(true) {
+            controls.forget_mouse();
+        }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> Option<Order> {
+        if let (Some(showing), Some(round)) = (&mut self.showing, &self.driver.round) {
+            let intents =
+                if self.shows_intents { round.intents(&showing.film.current) } else { Vec::new() };
+            let stage = Stage { intents: &intents, ..stage(round, ui.window, ui.now) };
+            let blend = showing.film.blend(ui.now.saturating_sub(showing.due));
+            let (view, scene) = showing.film.scene(blend, stage);
+            view.draw(&scene, ui.painter);
+        }
+        let is_called = footer::show(&self.driver, ui, !self.has_card);
+        if let Some(prompt) = &mut self.prompt {
+            let answer = prompt.show(ui);
+            self.prompt.take_if(|_| answer.is_some() || self.driver.is_playing());
+            if let Some(Answer::Text(name)) = answer {
+                self.driver.rename(&name);
+                shared.change_settings(|settings| settings.name = name);
+            }
+            return None;
+        }
+        let card = self.card(shared, ui.now);
+        let had_card = std::mem::replace(&mut self.has_card, card.is_some());
+        let Some(card) = card else {
+            let is_away = ui.controls.events.has_lost_focus
+                && self.is_local()
+                && self.driver.lineup.has_people();
+            let is_by_key =
+                [KeyCode::Escape, KeyCode::P].iter().any(|key| ui.controls.was_pressed(*key));
+            self.ask(is_called || is_away || is_by_key && !had_card);
+            return None;
+        };
+        let action = card.show(ui)?;
+        self.carry_out(action, shared)
+    }
+
+    fn is_local(&self) -> bool {
+        self.driver.source.online().is_none()
+    }
+
+    fn ask(&mut self, is_asking: bool) {
+        self.is_asking = is_asking;
+        if let Source::Local(local) = &mut self.driver.source {
+            local.is_paused = is_asking;
+        }
+    }
+
+    fn carry_out(&mut self, action: Action, shared: &mut Shared) -> Option<Order> {
+        match action {
+            Action::Resume => self.ask(false),
+            Action::SetReady(is_ready) => {
+                self.is_in_lobby = !self.is_local();
+                self.driver.set_ready(is_ready);
+            }
+            Action::CopyInvite => {
+                platform::copy(&self.driver.invite.as_ref()?.0.to_string());
+                shared.toast.say("The link is copied");
+            }
+            Action::Rename => {
+                self.prompt = Some(Prompt::for_name(&self.driver.lineup.company.name))
+            }
+            Action::ShareReplay(name) => shared.share_replay(&name),
+            Action::Go(order) => return Some(order),
+        }
+        None
+    }
+
+    /// Gives whether a new match has come on show.
+    fn follow_driver(&mut self, shared: &mut Shared, now: Duration) -> Option<bool> {
+        let Driver { source, round, finals, invite, failure, .. } = &mut self.driver;
+        if let Some((invite, _)) = invite.as_ref().filter(|_| self.qr.is_none()) {
+            self.qr = QrCode::encode_text(&invite.to_string(), QrCodeEcc::Low).ok().map(Arc::new);
+        }
+        let round = round.as_ref()?;
+        // While a replay is being taken over, its frames are all there is.
+        let last_final = finals.last().cloned();
+        let (current, due) = source.current().or(last_final.as_ref().map(|it| (it, now)))?;
+        let is_new = self.showing.as_ref().is_none_or(|it| it.round != round.number);
+        if is_new {
+            let kind = shared.program.view(&round.setup.game, round.setup.rules);
+            let kind = kind.map_err(|error| *failure = Some(error.into())).ok()?;
+            shared.game = Some(round.setup.game.clone());
+            self.showing = Some(Showing {
+                round: round.number,
+                film: Film::new(&kind, current),
+                kind,
+                due,
+                ended_at: None,
+            });
+            self.is_asking = matches!(&*source, Source::Local(local) if local.is_paused);
+            self.is_in_lobby = false;
+        }
+        let showing = self.showing.as_mut()?;
+        let session = source.online().and_then(|source| source.online.game()?.session());
+        showing.film.follow(
+            finals.drain(..),
+            current,
+            |frame| session?.recent(frame),
+            &mut shared.sounds,
+        );
+        showing.due = due;
+        showing.ended_at = showing.ended_at.or(round.report.as_ref().map(|_| now));
+        Some(is_new)
+    }
+}
+
+fn stage(round: &Round, window: Rect, now: Duration) -> Stage<'_> {
+    let Round { names, people, viewpoint, .. } = round;
+    Stage {
+        area: footer::area_above(window),
+        names,
+        people,
+        intents: &[],
+        viewpoint: *viewpoint,
+        now,
+    }
+}

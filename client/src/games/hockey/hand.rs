@@ -1,0 +1,195 @@
+//! One person's mouse, finger, keys or stick, as a target for their mallet.
+
+use bitstep::view::{
+    Controls, Finger, Outline, Painter, Scene, Vec2, theme, to_fixed, to_float, vec2,
+};
+use bitstep_core::Game;
+use bitstep_games::hockey::{Config, FRAME_RATE, Hockey, Input, State};
+
+use super::layout::Layout;
+
+const FRAME: f32 = 1.0 / FRAME_RATE as f32;
+/// The mallet's speed at a full lean of the stick, in m/s, and the share of a change that it makes
+/// in a frame. Keys are all or nothing, so a tap must make a small move.
+const STICK_SPEED: f32 = 3.0;
+const STICK_RESPONSE: f32 = 0.3;
+/// How fast the mallet glides to a new touch, in m/s.
+const GLIDE: f32 = 2.0;
+
+pub struct Hand {
+    seat: u8,
+    person: usize,
+    people: usize,
+    grip: Grip,
+    mouse: Option<Vec2>,
+    /// Where the hand was on the table at the last drawn frame.
+    aim: Option<Vec2>,
+}
+
+/// What the person last steered with.
+#[derive(Clone, Copy)]
+enum Grip {
+    Nothing,
+    Mouse,
+    /// With the mallet's velocity.
+    Stick(Vec2),
+    /// With how far the mallet still is from its place ahead of the finger.
+    Finger(u64, Vec2),
+}
+
+impl Hand {
+    pub fn new(seat: u8, person: usize, people: usize) -> Self {
+        Self { seat, person, people, grip: Grip::Nothing, mouse: None, aim: None }
+    }
+
+    pub fn react(&mut self, layout: &Layout, state: &State, controls: &Controls) {
+        let mouse = controls.mouse().filter(|_| self.person == 0);
+        let has_mouse_moved = std::mem::replace(&mut self.mouse, mouse) != mouse;
+        let is_in_own_half = |finger: &Finger| {
+            (finger.start.y - layout.surface.center().y) * layout.end_of(self.seat) > 0.0
+        };
+        let finger = controls.fingers().find(|finger| self.people == 1 || is_in_own_half(finger));
+        self.grip = match (self.grip, finger) {
+            (Grip::Finger(id, _), Some(finger)) if id == finger.id => self.grip,
+            (_, Some(finger)) => {
+                Grip::Finger(finger.id, self.place(state) - self.ahead_of(finger, layout, controls))
+            }
+            (Grip::Stick(_), None) if !has_mouse_moved => self.grip,
+            _ if controls.stick(self.person, self.people) != Vec2::ZERO && !has_mouse_moved => {
+                Grip::Stick(Vec2::ZERO)
+            }
+            _ if has_mouse_moved => Grip::Mouse,
+            (Grip::Finger(..), None) => Grip::Nothing,
+            (grip, None) => grip,
+        };
+        self.aim = self.pointed_at(layout, controls);
+    }
+
+    pub fn input(
+        &mut self,
+        game: &Hockey,
+        state: &State,
+        layout: &Layout,
+        controls: &Controls,
+    ) -> Input {
+        let place = self.place(state);
+        let target = match &mut self.grip {
+            Grip::Stick(velocity) => {
+                let wanted = layout.to_table_direction(controls.stick(self.person, self.people))
+                    * STICK_SPEED;
+                *velocity = velocity.lerp(wanted, STICK_RESPONSE);
+                Some(place + *velocity * FRAME)
+            }
+            Grip::Finger(_, slack) => {
+                *slack = glided(*slack, place, state, game.config());
+                self.pointed_at(layout, controls)
+            }
+            Grip::Mouse | Grip::Nothing => self.pointed_at(layout, controls),
+        };
+        // Kept to the seat's half, so that a peer's guess stops at the wall as the mallet does.
+        target
+            .and_then(to_fixed)
+            .map(|it| Input::toward(game.reachable(self.seat, it)))
+            .unwrap_or_default()
+    }
+
+    /// Where to draw the mallet: where the hand is now, which the rules reach a frame later.
+    pub fn mallet(&self, scene: &Scene<Hockey>, puck: Vec2) -> Option<Vec2> {
+        let (config, place) = (scene.game.config(), self.place(scene.current));
+        let wanted = match self.grip {
+            _ if scene.game.standing(scene.current).finished => return None,
+            Grip::Stick(velocity) => place + velocity * FRAME * scene.blend,
+            _ => self.aim?,
+        };
+        let wanted = to_float(scene.game.reachable(self.seat, to_fixed(wanted)?));
+        let way = (wanted - place).clamp_length_max(2.0 * config.mallet_top_speed.to_f32() * FRAME);
+        // It stops at the puck: only the rules may say what a hit does.
+        let reach = (config.puck_radius + config.mallet_radius).to_f32();
+        let free = (0..=32)
+            .map(|step| place + way * (step as f32 / 32.0))
+            .take_while(|it| it.distance(puck) >= reach);
+        free.last()
+    }
+
+    /// A ring for the mouse, where the mallet cannot follow it.
+    pub fn draw_cursor(&self, painter: &Painter, layout: &Layout, config: &Config) {
+        let (Grip::Mouse, Some(aim), Some(mouse)) = (self.grip, self.aim, self.mouse) else {
+            return;
+        };
+        let is_over_the_line = aim.y * if self.seat == 0 { 1.0 } else { -1.0 } > 0.0;
+        if is_over_the_line || !layout.surface.contains(mouse) {
+            let ring = Outline::circle(mouse, layout.pixels(config.mallet_radius) * 0.4);
+            painter.stroke(&ring, 2.0, theme::seat(self.seat).with_alpha(0.7));
+        }
+    }
+
+    fn place(&self, state: &State) -> Vec2 {
+        to_float(state.mallets[usize::from(self.seat)].position)
+    }
+
+    fn pointed_at(&self, layout: &Layout, controls: &Controls) -> Option<Vec2> {
+        match self.grip {
+            Grip::Mouse => Some(layout.to_table(controls.mouse()?)),
+            Grip::Finger(id, slack) => Some(
+                self.ahead_of(controls.fingers().find(|it| it.id == id)?, layout, controls) + slack,
+            ),
+            Grip::Stick(_) | Grip::Nothing => None,
+        }
+    }
+
+    fn ahead_of(&self, finger: Finger, layout: &Layout, controls: &Controls) -> Vec2 {
+        layout.to_table(finger.at - vec2(0.0, layout.end_of(self.seat) * controls.finger_lead()))
+    }
+}
+
+/// The slack a frame later. Near the puck the glide is no faster than a push, so it is never a shot.
+fn glided(slack: Vec2, mallet: Vec2, state: &State, config: &Config) -> Vec2 {
+    let (puck, way) = (to_float(state.puck.position), -slack.clamp_length_max(GLIDE * FRAME));
+    let margin = 2.0 * GLIDE * FRAME;
+    let is_clear = (mallet + way).distance(puck)
+        > (config.puck_radius + config.mallet_radius).to_f32() + margin;
+    let is_moving_away = way.dot(puck - mallet) < 0.0;
+    slack
+        + if is_clear || is_moving_away {
+            way
+        } else {
+            way.clamp_length_max(0.7 * config.push_speed.to_f32() * FRAME)
+        }
+}
+
+#[cfg(test)]
+mod tests {
+    use bitstep_core::PackedInput;
+    use bitstep_games::hockey::{self, Event};
+
+    use super::*;
+
+    #[test]
+    fn wherever_a_finger_lands_the_mallet_comes_without_a_shot() {
+        let rules = hockey::rules();
+        let config = serde_json::json!({"puck": {"position": [0.1, -0.5], "velocity": [0, 0]}});
+        let mut pushes = 0;
+        for finger in (-4..=4).flat_map(|x| (1..=8).map(move |y| vec2(x as f32, -y as f32) / 10.0))
+        {
+            let mut live = rules.start(&rules.setup(&config, 1).unwrap()).unwrap();
+            let mut slack =
+                to_float(live.typed::<Hockey>().unwrap().1.mallets[0].position) - finger;
+            for _ in 0..300 {
+                let (game, state) = live.typed::<Hockey>().unwrap();
+                slack = glided(slack, to_float(state.mallets[0].position), state, game.config());
+                let input = PackedInput::new(&Input::toward(to_fixed(finger + slack).unwrap()));
+                live.step(&[Some(input), Some(live.neutral_input(1))]).unwrap();
+                assert!(
+                    !live.events::<Hockey>().iter().any(|it| matches!(it, Event::Hit { .. })),
+                    "a touch at {finger}"
+                );
+            }
+            assert_eq!(slack, Vec2::ZERO, "the mallet never came to {finger}");
+            pushes += usize::from(
+                to_float(live.typed::<Hockey>().unwrap().1.puck.position).distance(vec2(0.1, -0.5))
+                    > 0.01,
+            );
+        }
+        assert!(pushes > 5, "the puck was hardly ever in the way");
+    }
+}

@@ -1,0 +1,65 @@
+//! The figures of a match, from its final frames.
+
+use bitstep_games::hockey::{Call, Event, State};
+
+/// A puck that crosses the centre line slower than this, in m/s, has only drifted over.
+const SLOWEST_SHOT: f32 = 1.0;
+
+/// Each array is by seat.
+#[derive(Default)]
+pub struct Statistics {
+    shots: [u32; 2],
+    /// In m/s.
+    top_speeds: [f32; 2],
+    frames_in_half: [u32; 2],
+    /// Who last hit the puck, until it leaves their half.
+    striker: Option<u8>,
+}
+
+impl Statistics {
+    pub fn add(&mut self, state: &State, events: &[Event]) {
+        let speed = state.puck.velocity.length().to_f32();
+        for event in events {
+            if let Event::Hit { seat, .. } = *event {
+                self.striker = Some(seat);
+                self.top_speeds[usize::from(seat)] = self.top_speeds[usize::from(seat)].max(speed);
+            }
+        }
+        if let Some(seat) = self.striker.take_if(|seat| *seat != state.side || state.pause > 0) {
+            self.shots[usize::from(seat)] +=
+                u32::from(state.call == Call::Play && speed >= SLOWEST_SHOT);
+        }
+        self.frames_in_half[usize::from(state.side)] += u32::from(state.pause == 0);
+    }
+
+    pub fn rows(&self) -> Vec<(&'static str, Vec<String>)> {
+        let frames = self.frames_in_half.iter().sum::<u32>().max(1) as f32;
+        vec![
+            ("Shots", self.shots.map(|count| count.to_string()).into()),
+            ("Top speed", self.top_speeds.map(|speed| format!("{speed:.1} m/s")).into()),
+            (
+                "Possession",
+                self.frames_in_half
+                    .map(|own| format!("{:.0}%", 100.0 * own as f32 / frames))
+                    .into(),
+            ),
+        ]
+    }
+}
+
+#[test]
+fn a_puck_that_bounces_off_a_mallet_and_over_the_line_is_one_shot() {
+    use bitstep_games::hockey::{self, Hockey};
+    let rules = hockey::rules();
+    let drill = serde_json::json!({"puck": {"position": [0, -0.3], "velocity": [0, -5]}});
+    let (mut live, mut statistics) =
+        (rules.start(&rules.setup(&drill, 1).unwrap()).unwrap(), Statistics::default());
+    for _ in 0..26 {
+        live.step(&[0, 1].map(|seat| Some(live.neutral_input(seat)))).unwrap();
+        statistics.add(live.typed::<Hockey>().unwrap().1, live.events::<Hockey>());
+    }
+    assert_eq!((statistics.shots, statistics.top_speeds[1]), ([1, 0], 0.0));
+    // A still mallet gives back four fifths.
+    assert!((3.7..4.0).contains(&statistics.top_speeds[0]), "{:?}", statistics.top_speeds);
+    assert!(statistics.frames_in_half[0] > statistics.frames_in_half[1]);
+}

@@ -1,0 +1,67 @@
+// Sound, gamepads, and the mouse beyond the window's edge.
+
+let audio;
+
+// A browser lets sound start only from a press.
+for (const kind of ["pointerup", "touchend", "keydown"]) {
+  addEventListener(kind, () => {
+    audio ??= globalThis.AudioContext && new AudioContext({ latencyHint: "interactive" });
+    audio?.resume().catch(() => {});
+  });
+}
+
+export function play(samples, sampleRate, gain) {
+  if (audio?.state !== "running") return;
+  const buffer = new AudioBuffer({ length: samples.length, sampleRate });
+  buffer.copyToChannel(samples, 0);
+  const source = new AudioBufferSourceNode(audio, { buffer });
+  source.connect(new GainNode(audio, { gain })).connect(audio.destination);
+  source.start();
+}
+
+// The numbers are those of the Gamepad API's standard layout.
+export function readPads() {
+  const pads = [...(navigator.getGamepads?.() ?? [])].filter((pad) => pad?.connected);
+  return pads.flatMap(({ axes: [x = 0, y = 0], buttons }) => {
+    const held = (index) => Number(buttons[index]?.pressed ?? false);
+    return [x + held(15) - held(14), y + held(13) - held(12), ...[0, 1, 2, 3, 9].map(held)];
+  });
+}
+
+// A page hears of the mouse outside its window only while a button is held, or the mouse is locked.
+// So a click in a match locks it, until Esc.
+const canvas = document.querySelector("canvas");
+const isLocked = () => document.pointerLockElement === canvas;
+let isSteering = false;
+let place = [0, 0];
+let isNews = false;
+
+canvas.addEventListener("click", ({ clientY }) => {
+  const isOnBar = clientY > innerHeight - 48;
+  if (isSteering && !isOnBar && getComputedStyle(canvas).cursor === "none") {
+    canvas.requestPointerLock?.()?.catch(() => {});
+  }
+});
+
+function follow(event) {
+  if (isLocked()) {
+    const within = (value, most) => Math.min(Math.max(value, 0), most);
+    place = [within(place[0] + event.movementX, innerWidth), within(place[1] + event.movementY, innerHeight)];
+    // gl.js would report the place where the lock began.
+    event.stopPropagation();
+  } else {
+    place = [event.clientX, event.clientY];
+  }
+  isNews = isLocked() || event.target !== canvas;
+}
+
+document.addEventListener("mousemove", follow, { capture: true });
+document.documentElement.addEventListener("mouseleave", follow);
+
+export function farMouse(isNowSteering) {
+  isSteering = isNowSteering;
+  if (!isSteering && isLocked()) document.exitPointerLock();
+  const news = isNews && isSteering ? place : [];
+  isNews = false;
+  return news;
+}

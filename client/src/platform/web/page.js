@@ -1,0 +1,113 @@
+// The page around the canvas: its address, its dialog, and what keeps it running.
+
+const canvas = document.querySelector("canvas");
+const dialog = document.querySelector("dialog");
+const field = dialog.querySelector("input");
+const root = new URL(document.documentElement.dataset.root, location.href);
+const firstAddress = new URL(location.href);
+
+// For scripts that drive the page: what the program would print, and what the canvas shows.
+const shared = (globalThis.bitstep ??= {});
+Object.assign(shared, { results: [], texts: [], buttons: [] });
+
+export const print = (json) => void shared.results.push(JSON.parse(json));
+export const log = (line) => console.log(line);
+export const date = () => `${new Date().toISOString().slice(0, 19)}Z`;
+export const version = () => document.documentElement.dataset.version;
+export const serverUrl = () => root.href;
+export const path = () => firstAddress.pathname.slice(root.pathname.length);
+export const query = (key) => firstAddress.searchParams.getAll(key);
+
+export function crash(message) {
+  console.error(message);
+  document.querySelector("main").hidden = false;
+  document.getElementById("status").textContent =
+    `Bitstep has stopped. Reload the page to go on. (${message})`;
+}
+
+export function describe(json) {
+  Object.assign(shared, JSON.parse(json));
+  canvas.ariaLabel = [...shared.texts, ...shared.buttons.map(([label]) => label)].join(". ");
+}
+
+export function setAddress(room) {
+  const isOurs = room?.startsWith(root.href);
+  history.replaceState(null, "", isOurs ? room + firstAddress.search : root);
+}
+
+export function copy(text) {
+  // Outside HTTPS there is only the old command, whose event gl.js fills from `clipboard`.
+  const byCommand = () => {
+    globalThis.clipboard = text;
+    document.execCommand("copy");
+    globalThis.clipboard = null;
+  };
+  if (navigator.clipboard) navigator.clipboard.writeText(text).catch(byCommand);
+  else byCommand();
+}
+
+export function setFullScreen(isWanted) {
+  const change = isWanted ? document.documentElement.requestFullscreen?.() : document.exitFullscreen?.();
+  change?.catch(() => {});
+}
+
+// A hidden tab gets no animation frames, and its own timers slow to one a second. A worker's do not.
+export function keepCalling(pump) {
+  const timer = new Blob(["setInterval(() => postMessage(0), 8)"], { type: "text/javascript" });
+  shared.timer = new Worker(URL.createObjectURL(timer));
+  shared.timer.onmessage = () => pump();
+}
+
+let wantsAwake = false;
+let wakeLock;
+
+export function keepAwake(isWanted) {
+  wantsAwake = isWanted;
+  wakeLock?.then((lock) => lock?.release());
+  wakeLock = isWanted ? navigator.wakeLock?.request("screen").catch(() => {}) : undefined;
+}
+
+// The browser takes the lock away from a page that is hidden.
+document.addEventListener("visibilitychange", () => keepAwake(wantsAwake));
+
+export function openDialog(title, text, limit) {
+  dialog.querySelector("span").textContent = title;
+  Object.assign(field, { value: text, maxLength: limit });
+  dialog.returnValue = "";
+  dialog.showModal();
+  field.select();
+}
+
+export const isDialogOpen = () => dialog.open;
+export const dialogAnswer = () => (dialog.returnValue ? field.value.trim() : undefined);
+dialog.addEventListener("close", () => canvas.focus());
+// gl.js takes every paste for the canvas.
+dialog.addEventListener("paste", (event) => event.stopPropagation());
+
+// The program refuses a larger file by its size.
+const READ_LIMIT = 256 << 20;
+const arrived = [];
+
+async function takeIn(files) {
+  const read = async (file) => {
+    const bytes = new Uint8Array(file.size > READ_LIMIT ? 0 : await file.arrayBuffer());
+    return { name: file.name, size: file.size, bytes };
+  };
+  arrived.push(...(await Promise.all([...files].slice(0, 2).map(read))));
+}
+
+export const takeFiles = () => arrived.splice(0);
+
+export function chooseFiles() {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  input.onchange = () => takeIn(input.files);
+  input.click();
+}
+
+// Ahead of gl.js, which garbles file names that are not ASCII.
+document.addEventListener("drop", (event) => {
+  event.preventDefault();
+  event.stopPropagation();
+  takeIn(event.dataTransfer.files);
+});
+canvas.addEventListener("contextmenu", (event) => event.preventDefault());

@@ -1,0 +1,136 @@
+// What the page keeps in the browser: settings, a secret for each room, and replays.
+
+export function readSettings() {
+  try {
+    return localStorage.getItem("settings") ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export const writeSettings = (text) => localStorage.setItem("settings", text);
+
+// In milliseconds. A hidden tab's timers may run only once a minute, so closing is marked too.
+const BEAT = 5_000;
+const ABANDONED = 90_000;
+const STALE = 7 * 24 * 3600_000;
+
+// A reloaded tab finds its own entry by its session. A new tab takes one whose tab has closed.
+export class Locker {
+  constructor(room) {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith("room "));
+    const entry = (key) => JSON.parse(localStorage.getItem(key));
+    const age = (key) => Date.now() - entry(key).seen;
+    const isFree = (key) => entry(key).isClosed || age(key) > ABANDONED;
+    const left = keys.find((key) => key.startsWith(`room ${room} `) && isFree(key));
+    keys.filter((key) => key !== left && age(key) > STALE).forEach((key) => localStorage.removeItem(key));
+
+    this.key = sessionStorage.getItem(room) ?? left ?? `room ${room} ${Math.random()}`;
+    sessionStorage.setItem(room, this.key);
+    this.text = entry(this.key)?.text ?? "";
+    this.beat = setInterval(() => this.mark(false), BEAT);
+    this.onHide = () => this.mark(true);
+    addEventListener("pagehide", this.onHide);
+  }
+
+  read() {
+    return this.text;
+  }
+
+  write(text) {
+    this.text = text;
+    this.mark(false);
+  }
+
+  close(isDiscarded) {
+    clearInterval(this.beat);
+    removeEventListener("pagehide", this.onHide);
+    if (isDiscarded) localStorage.removeItem(this.key);
+    if (isDiscarded) this.text = "";
+    this.mark(true);
+  }
+
+  mark(isClosed) {
+    const { key, text } = this;
+    if (text) localStorage.setItem(key, JSON.stringify({ text, isClosed, seen: Date.now() }));
+  }
+}
+
+// By name: each replay's size and parts. The parts are also put in IndexedDB as they come, so that
+// closing the tab loses no more than the last. Where that is refused they last as long as the tab.
+const replays = new Map();
+const ready = (request) =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+
+async function openDatabase() {
+  const opening = indexedDB.open("bitstep", 1);
+  opening.onupgradeneeded = () => opening.result.createObjectStore("parts", { keyPath: ["name", "offset"] });
+  const opened = await ready(opening);
+  const parts = await ready(opened.transaction("parts").objectStore("parts").getAll());
+  parts.forEach(({ name, bytes }) => add(name, bytes));
+  return opened;
+}
+
+const database = await openDatabase().catch((error) => console.warn(`replays are not kept: ${error}`));
+
+function add(name, bytes) {
+  const replay = replays.get(name) ?? { size: 0, parts: [] };
+  replays.set(name, replay);
+  replay.parts.push(bytes);
+  replay.size += bytes.length;
+}
+
+export const replaySize = (name) => replays.get(name)?.size;
+export const replayNames = () => [...replays.keys()].filter((it) => !replays.get(it).isVisitor).sort().reverse();
+
+// Two tabs may record one match in the same second, and neither knows the other's names.
+const tab = Math.random().toString(36).slice(2, 6);
+
+export function createReplay(wanted) {
+  const name = unused(wanted.replace(/\.bsr$/, `_${tab}.bsr`));
+  add(name, new Uint8Array());
+  return name;
+}
+
+export function addVisitor({ name: wanted, size, bytes }) {
+  const name = unused(wanted);
+  replays.set(name, { size, parts: [bytes], isVisitor: true });
+  return name;
+}
+
+function unused(wanted) {
+  let name = wanted;
+  for (let number = 2; replays.has(name); number++) name = wanted.replace(/(\.bsr)?$/, `-${number}$1`);
+  return name;
+}
+
+export function appendToReplay(name, view) {
+  const part = { name, offset: replaySize(name), bytes: view.slice() };
+  add(name, part.bytes);
+  try {
+    database?.transaction("parts", "readwrite").objectStore("parts").put(part);
+  } catch (error) {
+    console.warn(`a part of ${name} is not kept: ${error}`);
+  }
+}
+
+export function replayBytes(name, offset) {
+  const { size, parts } = replays.get(name);
+  const bytes = new Uint8Array(Math.max(0, size - offset));
+  let start = -offset;
+  for (const part of parts) {
+    if (start + part.length > 0) bytes.set(part.subarray(Math.max(0, -start)), Math.max(0, start));
+    start += part.length;
+  }
+  return bytes;
+}
+
+export function downloadReplay(name) {
+  const href = URL.createObjectURL(new Blob(replays.get(name).parts, { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+}
+
+(globalThis.bitstep ??= {}).replayBytes = replayBytes;

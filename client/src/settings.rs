@@ -1,0 +1,97 @@
+//! What a player sets once. It is kept as JSON.
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::platform;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub name: String,
+    /// From 0 to 1.
+    pub volume: f32,
+    pub full_screen: bool,
+    /// How fast keys and sticks steer, as a share of the usual.
+    pub stick_speed: f32,
+    /// The share of a stick's travel that does nothing.
+    pub dead_zone: f32,
+    /// How far ahead of a finger its piece is, in logical pixels.
+    pub finger_lead: f32,
+    /// Keys of a later version, which saving must not lose.
+    #[serde(flatten)]
+    other: Map<String, Value>,
+    /// A file that could not be read is left for its owner to mend.
+    #[serde(skip)]
+    is_unreadable: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            volume: 0.7,
+            full_screen: false,
+            stick_speed: 1.0,
+            dead_zone: 0.15,
+            finger_lead: 40.0,
+            other: Map::new(),
+            is_unreadable: false,
+        }
+    }
+}
+
+impl Settings {
+    /// The saved settings; or the defaults, and what is wrong with the saved ones.
+    pub fn load() -> (Self, Option<String>) {
+        match platform::read_settings().and_then(|text| Self::parse(&text)) {
+            Ok(settings) => (settings, None),
+            Err(error) => {
+                let place = platform::settings_place();
+                let problem = format!(
+                    "the settings in {place} cannot be read ({error:#}), so the defaults are used"
+                );
+                (Self { is_unreadable: true, ..Self::default() }, Some(problem))
+            }
+        }
+    }
+
+    pub fn save(&self) -> Result<()> {
+        let place = platform::settings_place();
+        anyhow::ensure!(!self.is_unreadable, "to keep changes, first mend or delete {place}");
+        platform::write_settings(&serde_json::to_string_pretty(self)?)
+            .with_context(|| format!("cannot save the settings in {place}"))
+    }
+
+    pub fn within_limits(self) -> Self {
+        Self {
+            volume: self.volume.clamp(0.0, 1.0),
+            stick_speed: self.stick_speed.clamp(0.5, 2.0),
+            dead_zone: self.dead_zone.clamp(0.0, 0.5),
+            finger_lead: self.finger_lead.clamp(0.0, 100.0),
+            ..self
+        }
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        match text.trim_start_matches('\u{feff}').trim() {
+            "" => Ok(Self::default()),
+            text => Ok(serde_json::from_str::<Self>(text)?.within_limits()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_from_an_editor_or_a_later_version_opens_whole() {
+        let text =
+            "\u{feff}{\r\n \"name\": \"Юля\", \"volume\": 1, \"dead_zone\": 9, \"later\": [1]}\r\n";
+        let settings = Settings::parse(text).unwrap();
+        assert_eq!((&*settings.name, settings.volume, settings.dead_zone), ("Юля", 1.0, 0.5));
+        assert_eq!(serde_json::json!(settings)["later"], serde_json::json!([1]));
+    }
+}

@@ -1,0 +1,71 @@
+//! Asks for a line of text.
+
+use macroquad::miniquad::window::clipboard_get;
+
+use super::{Button, Card, Ui};
+use crate::platform;
+use crate::view::{KeyCode, theme};
+
+pub struct Prompt {
+    title: &'static str,
+    text: String,
+    /// In characters.
+    limit: usize,
+    /// The page asks, so that a phone shows its keyboard.
+    is_the_pages: bool,
+}
+
+pub enum Answer {
+    Text(String),
+    Cancelled,
+}
+
+#[derive(Clone)]
+enum Action {
+    Accept,
+    Paste,
+    Cancel,
+}
+
+impl Prompt {
+    pub fn new(title: &'static str, text: &str, limit: usize) -> Self {
+        Self {
+            title,
+            text: text.to_owned(),
+            limit,
+            is_the_pages: platform::ask_for_text(title, text, limit),
+        }
+    }
+
+    pub fn for_name(name: &str) -> Self {
+        Self::new("Your name", name, 32)
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
+        if self.is_the_pages {
+            return platform::take_answer();
+        }
+        self.add(&ui.controls.events.text);
+        if ui.controls.was_typed(KeyCode::Backspace) {
+            self.text.pop();
+        }
+        let mut card = Card::new(self.title);
+        card.text(format!("{}|", self.text), theme::TEXT);
+        card.buttons([
+            Button::new("OK", Action::Accept).main(),
+            Button::new("Paste", Action::Paste),
+            Button::escape("Cancel", Action::Cancel),
+        ]);
+        match card.show(ui).or(ui.controls.events.wants_paste.then_some(Action::Paste))? {
+            Action::Accept => return Some(Answer::Text(self.text.trim().to_owned())),
+            Action::Cancel => return Some(Answer::Cancelled),
+            Action::Paste => self.add(&clipboard_get().unwrap_or_default()),
+        }
+        None
+    }
+
+    fn add(&mut self, more: &str) {
+        let room = self.limit.saturating_sub(self.text.chars().count());
+        self.text.extend(more.chars().filter(|letter| !letter.is_control()).take(room));
+    }
+}

@@ -1,0 +1,54 @@
+use super::*;
+
+fn with_pads(controls: &mut Controls, sticks: &[Vec2]) {
+    let pads = sticks.iter().map(|&stick| Pad { stick, ..Pad::default() }).collect();
+    controls.take_in(Events::default(), pads, Duration::ZERO);
+}
+
+fn touch(controls: &mut Controls, millis: u64, touches: &[(TouchPhase, u64, Vec2)]) {
+    let events = Events { touches: touches.to_vec(), ..Events::default() };
+    controls.take_in(events, Vec::new(), Duration::from_millis(millis));
+}
+
+#[test]
+fn a_stick_does_nothing_in_its_dead_zone_and_starts_gently_past_it() {
+    let mut controls = Controls::default();
+    let leans = [0.1, 0.16, 1.0].map(|lean| {
+        with_pads(&mut controls, &[vec2(lean, 0.0)]);
+        (controls.arrows().x * 100.0).round()
+    });
+    assert_eq!(leans, [0.0, 1.0, 100.0]);
+}
+
+#[test]
+fn pads_find_their_people_as_they_are_plugged_in_and_out() {
+    let mut controls = Controls::default();
+    let mut steering = |sticks: &[Vec2]| {
+        with_pads(&mut controls, sticks);
+        [0, 1].map(|person| controls.stick(person, 2))
+    };
+    assert_eq!(steering(&[Vec2::X]), [Vec2::ZERO, Vec2::X]);
+    assert_eq!(steering(&[Vec2::X, Vec2::Y]), [Vec2::X, Vec2::Y]);
+    assert_eq!(steering(&[]), [Vec2::ZERO; 2]);
+}
+
+#[test]
+fn a_leaning_stick_is_one_press_of_an_arrow() {
+    let mut controls = Controls::default();
+    let presses = [0.9, 1.0, 0.0, 0.9].map(|lean| {
+        with_pads(&mut controls, &[vec2(0.0, lean)]);
+        controls.was_pressed(KeyCode::Down)
+    });
+    assert_eq!(presses, [true, false, false, true]);
+}
+
+#[test]
+fn a_finger_that_lifts_and_lands_within_a_frame_is_a_new_one_at_its_new_place() {
+    let (mut controls, here, there) = (Controls::default(), vec2(10.0, 10.0), vec2(300.0, 50.0));
+    touch(&mut controls, 10, &[(TouchPhase::Started, 0, here)]);
+    let first = controls.fingers().next().unwrap();
+    touch(&mut controls, 26, &[(TouchPhase::Ended, 0, here), (TouchPhase::Started, 0, there)]);
+    let fingers: Vec<_> = controls.fingers().collect();
+    assert!(matches!(fingers[..], [second] if second.id != first.id && second.at == there));
+    assert_eq!(controls.tap, Some((here, Duration::from_millis(10), here)));
+}
