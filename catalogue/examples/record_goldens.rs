@@ -1,0 +1,188 @@
+//! Records `replays/golden/` afresh: matches that between them reach every branch of the rules, and
+//! the reference report of the determinism check.
+//!
+//! `cargo run -p bitstep-catalogue --example record_goldens`
+
+use std::error::Error;
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use bitstep_arena::determinism::{REFERENCE, check};
+use bitstep_core::{Fixed, PackedInput, Rng, Rules, Simulation, Vec2};
+use bitstep_games::{hockey, saucers};
+use bitstep_replays::{Ending, Header, Reason, Recorder};
+use serde_json::{Value, json};
+
+use self::Seat::{Ai, Erratic, Idle, LeavesAt, Presses, Rough};
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../replays/golden");
+const SEED: u64 = 1;
+
+/// A match's file name, config and seats. It is played to its end.
+type Golden = (&'static str, Value, [Seat; 2]);
+
+fn hockey_matches() -> Vec<Golden> {
+    let drill = |position: [f64; 2], velocity: [f64; 2]| json!({"position": position, "velocity": velocity});
+    let fastest = json!({
+        "mallet_grip": 1, "puck_top_speed": 50, "mallet_top_speed": 50, "pause_frames": 2,
+        "goals_to_win": 100, "max_frames": 400, "puck": drill([0.3, 0.2], [-30.0, 40.0]),
+    });
+    // With no loss at any bounce, a puck in a narrow gap needs more impacts than a frame allows.
+    let wedged = json!({
+        "wall_restitution": 1, "mallet_restitution": 1, "mallet_grip": 0, "puck_damping": 0,
+        "puck_top_speed": 50, "max_frames": 60, "puck": drill([0.0, -0.3], [0.0, 0.0]),
+    });
+    let crowded = json!({"puck": drill([0.01, -0.82], [0.0, 0.0]), "max_frames": 30});
+    let centred =
+        json!({"puck": drill([0.0, 0.0], [0.0, 0.0]), "foul_frames": 40, "max_frames": 60});
+    let cramped = json!({
+        "table_length": 1, "puck_radius": 0.06, "mallet_radius": 0.06, "corner_radius": 0.2,
+        "puck": drill([0.3, 0.1], [0.0, 0.0]), "foul_frames": 20, "max_frames": 50,
+    });
+    vec![
+        ("ai-match", json!({"goals_to_win": 2}), [Ai("classic"), Ai("expert")]),
+        ("rough-mallets", json!({"max_frames": 1500, "pause_frames": 5}), [Rough; 2]),
+        ("fastest-drill", fastest, [Rough; 2]),
+        ("wedged-drill", wedged, [Rough; 2]),
+        ("crowded-drill", crowded, [Idle; 2]),
+        ("centre-line", centred, [Presses([0, 0]); 2]),
+        ("blocked-serves", cramped, [Presses([0, -200]), Presses([0, 300])]),
+        ("fouls-and-draw", json!({"max_frames": 900}), [Idle; 2]),
+        ("forfeit", json!({}), [LeavesAt(100), Ai("classic")]),
+    ]
+}
+
+fn saucer_races() -> Vec<Golden> {
+    let saucer = |team: u8, position: [f64; 2], velocity: [f64; 2]| json!({"team": team, "position": position, "velocity": velocity});
+    let starts = vec![
+        // A bump that passes down a row, a crash head on, and a pincer within one instant.
+        saucer(0, [10.0, 0.0], [4.8, 0.0]),
+        saucer(0, [12.01, 0.0], [4.0, 0.0]),
+        saucer(1, [14.02, 0.0], [4.0, 0.0]),
+        saucer(0, [40.0, 0.0], [100.0, 0.0]),
+        saucer(1, [45.0, 0.5], [-100.0, 0.0]),
+        saucer(0, [70.0, 0.0], [4.0, 0.0]),
+        saucer(1, [70.0, 2.05], [4.0, -2.0]),
+        saucer(0, [70.0, -2.05], [4.0, 2.0]),
+        // Over each edge, too slow from the start, exactly on the least speed, and with no fuel.
+        saucer(0, [100.0, 19.5], [1.0, 4.0]),
+        saucer(1, [0.5, -10.0], [-4.0, 0.0]),
+        saucer(1, [120.0, 0.0], [0.5, 0.0]),
+        saucer(0, [140.0, 0.0], [1.0, 0.0]),
+        json!({"team": 1, "position": [160, 0], "fuel": 0}),
+    ];
+    // A row that touches, with each saucer faster than the next: each must bounce off every other.
+    let pile_up =
+        (0..20).map(f64::from).map(|at| saucer(0, [2.0 * at, 0.0], [5.0 - at / 32.0, 0.0]));
+    let pile_up: Vec<_> = pile_up.collect();
+    vec![
+        ("ai-race", json!({"team_size": 4, "fuel": 4}), [Ai("formation"), Ai("expert")]),
+        ("random-inputs", json!({"team_size": 12, "fuel": 1}), [Erratic; 2]),
+        ("explicit-starts", json!({"saucers": starts}), [Idle; 2]),
+        ("pile-up", json!({"saucers": pile_up, "max_frames": 10}), [Idle; 2]),
+        ("long-frames", json!({"team_size": 2, "step_ms": 1000, "mass": 0.1}), [Erratic, Idle]),
+        ("gone-seat", json!({"team_size": 2, "fuel": 1}), [Ai("cruise"), LeavesAt(20)]),
+    ]
+}
+
+#[derive(Clone, Copy)]
+enum Seat {
+    Ai(&'static str),
+    Idle,
+    /// Idle, and from this frame on gone.
+    LeavesAt(u32),
+    /// A mallet that makes for one point, given in millimetres.
+    Presses([i64; 2]),
+    /// A mallet that smashes, traps and shakes the puck.
+    Rough,
+    /// Saucers with random controls, of which the last are sometimes missing.
+    Erratic,
+}
+
+type Inputs = Box<dyn FnMut(&Simulation) -> Option<PackedInput>>;
+
+impl Seat {
+    fn inputs(self, rules: &Rules, seat: u8) -> Result<Inputs, Box<dyn Error>> {
+        let mut rng = Rng::new(SEED + u64::from(seat));
+        Ok(match self {
+            Ai(name) => {
+                let mut ai = rules.ai(Some(name), seat, SEED)?;
+                Box::new(move |live| ai.input(live, Duration::ZERO))
+            }
+            Idle => Box::new(move |live| Some(live.neutral_input(seat))),
+            LeavesAt(frame) => {
+                Box::new(move |live| (live.frame() < frame).then(|| live.neutral_input(seat)))
+            }
+            Presses(point) => {
+                let target = point.map(|millimetres| Fixed::ratio(millimetres, 1000)).into();
+                Box::new(move |_| Some(PackedInput::new(&hockey::Input::toward(target))))
+            }
+            Rough => rough_mallet(rng),
+            Erratic => Box::new(move |live| {
+                let size = live.typed::<saucers::Saucers>()?.1.team(seat).count();
+                let given = size - rng.below(2) as usize;
+                let saucers = (0..given).map(|_| any_control(&mut rng)).collect();
+                Some(PackedInput::new(&saucers::Input { saucers }))
+            }),
+        })
+    }
+}
+
+fn rough_mallet(mut rng: Rng) -> Inputs {
+    let within =
+        |rng: &mut Rng, range: Fixed| Vec2::from([(); 2].map(|()| rng.between(-range, range)));
+    let (mut offset, mut shake) = (Vec2::ZERO, Fixed::ZERO);
+    Box::new(move |live| {
+        if rng.below(20) == 0 {
+            let sizes =
+                [(); 2].map(|()| Fixed::ratio([0, 2, 50, 400][rng.below(4) as usize], 1000));
+            (offset, shake) = (within(&mut rng, sizes[0]), sizes[1]);
+        }
+        let puck = live.typed::<hockey::Hockey>()?.1.puck.position;
+        Some(PackedInput::new(&hockey::Input::toward(puck + offset + within(&mut rng, shake))))
+    })
+}
+
+fn any_control(rng: &mut Rng) -> saucers::Control {
+    let flow = rng.between(Fixed::ZERO, Fixed::ONE);
+    saucers::Control::new(flow, rng.between(Fixed::int(-25), Fixed::int(25)))
+}
+
+fn record(rules: &Rules, config: &Value, seats: [Seat; 2]) -> Result<Vec<u8>, Box<dyn Error>> {
+    let mut header = Header::new(rules.setup(config, SEED)?);
+    // So that every machine writes the same files.
+    header.platform.clear();
+    let mut live = rules.start(&header.setup)?;
+    let mut recorder = Recorder::new(Vec::new(), &header, &live)?;
+    let mut players = [seats[0].inputs(rules, 0)?, seats[1].inputs(rules, 1)?];
+    while !live.standing().finished {
+        live.step(&players.each_mut().map(|player| player(&live)))?;
+        recorder.record(&live)?;
+    }
+    Ok(recorder.finish(&Ending::new(Reason::Finished))?)
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let (games, folder) = (bitstep_catalogue::games(), Path::new(FOLDER));
+    let mut files = Vec::new();
+    for (game, goldens) in [("hockey", hockey_matches()), ("saucers", saucer_races())] {
+        fs::create_dir_all(folder.join(game))?;
+        for (name, config, seats) in goldens {
+            let path = format!("{game}/{name}.bsr");
+            let file = record(games.latest(game)?, &config, seats)
+                .map_err(|error| format!("{path}: {error}"))?;
+            println!("{:6} bytes  {path}", file.len());
+            fs::write(folder.join(&path), &file)?;
+            files.push((path, file));
+        }
+    }
+    let files: Vec<_> = files.iter().map(|(path, file)| (&path[..], &file[..])).collect();
+    let report = check(&games, &files);
+    if let Some(case) = report.cases.iter().find(|case| !case.ok) {
+        return Err(case.to_string().into());
+    }
+    fs::write(folder.join(REFERENCE), serde_json::to_string_pretty(&report)? + "\n")?;
+    println!("digest {}", report.digest);
+    Ok(())
+}

@@ -1,0 +1,37 @@
+//! The built-in determinism check. After a deliberate change to an AI, record it again with
+//! `cargo run -p bitstep-catalogue --example record_goldens`.
+
+use bitstep_arena::determinism::{REFERENCE, Report, check};
+use bitstep_catalogue::{games, goldens};
+
+fn reference() -> Report {
+    let (_, file) = goldens().into_iter().find(|(path, _)| *path == REFERENCE).unwrap();
+    serde_json::from_slice(file).unwrap()
+}
+
+#[test]
+fn this_machine_computes_what_the_reference_says() {
+    let report = check(&games(), &goldens());
+    let failed: Vec<_> = report.cases.iter().filter(|it| !it.ok).map(ToString::to_string).collect();
+    assert!(report.ok, "{failed:#?}");
+    assert_eq!(report.against(&reference()), None);
+    assert_eq!(report.digest, reference().digest);
+}
+
+#[test]
+fn every_game_has_replays_and_a_case_for_each_ai() {
+    let cases = reference().cases;
+    for rules in games().newest() {
+        let prefix = format!("{}/", rules.name());
+        let own = cases.iter().filter_map(|case| case.name.strip_prefix(&prefix));
+        let ais: Vec<_> = own.clone().filter_map(|name| name.strip_prefix("ai:")).collect();
+        assert_eq!(ais, rules.ai_names());
+        assert!(own.count() > ais.len(), "{} has no golden replay", rules.name());
+    }
+}
+
+#[test]
+fn the_files_are_small_enough_to_build_into_the_web_client() {
+    let bytes: usize = goldens().iter().map(|(_, file)| file.len()).sum();
+    assert!(bytes < 120_000, "{bytes} bytes");
+}
