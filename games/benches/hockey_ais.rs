@@ -1,57 +1,59 @@
 //! How the hockey AIs fare against each other, and how long they take to decide.
 //!
-//! `MATCHES=N` changes the count of matches for each pairing.
+//! `MATCHES` and `FIRST_SEED` choose the matches of each pairing. Arguments choose what to run:
+//! pairings such as `hard:classic`, and `time`.
 
 #[path = "../tests/hockey/ladder.rs"]
 mod ladder;
 
 use std::time::{Duration, Instant};
 
-use bitstep_core::Controller;
-use bitstep_games::hockey::{self, Hockey, Level, Planner};
+use bitstep_core::{Controller, Game};
+use bitstep_games::hockey::{Classic, Config, Hockey, Level, Planner};
 
 /// None of the levels was tuned on seeds from here on.
 const FIRST_SEED: u64 = 1_000_000;
+const EVERYTHING: &str = "time classic:easy hard:classic expert:hard expert:classic hard:easy \
+    expert:easy easy:easy classic:classic hard:hard expert:expert";
+const TIMED_FRAMES: usize = 20_000;
 
 fn main() {
-    let count = std::env::var("MATCHES").map_or(200, |count| count.parse().expect("a number"));
-    let first =
-        std::env::var("FIRST_SEED").map_or(FIRST_SEED, |seed| seed.parse().expect("a number"));
-    println!("the expert's slowest decision: {:?}", slowest_decision());
-    let steps = [
-        ["classic", "easy"],
-        ["hard", "classic"],
-        ["expert", "hard"],
-        ["expert", "classic"],
-        ["hard", "easy"],
-        ["expert", "easy"],
-    ];
-    for entrants in
-        steps.into_iter().chain(hockey::rules().ai_names().into_iter().map(|ai| [ai; 2]))
-    {
-        println!("{entrants:?}: {:?}", ladder::tally(entrants, first..first + count));
+    let number = |name, default| std::env::var(name).map_or(default, |it| it.parse().expect(name));
+    let (first, count) = (number("FIRST_SEED", FIRST_SEED), number("MATCHES", 200));
+    let mut jobs: Vec<_> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    if jobs.is_empty() {
+        jobs.extend(EVERYTHING.split(' ').map(str::to_owned));
+    }
+    for job in jobs {
+        if let Some((one, other)) = job.split_once(':') {
+            println!("{job} {:?}", ladder::tally([one, other], first..first + count));
+        } else if job == "time" {
+            time_decisions("easy", |seat| Planner::new(seat, first + u64::from(seat), Level::EASY));
+            time_decisions("classic", |seat| Classic::new(seat, first + u64::from(seat)));
+            time_decisions("hard", |seat| Planner::new(seat, first + u64::from(seat), Level::HARD));
+            time_decisions("expert", |seat| Planner::new(seat, first + u64::from(seat), Level::EXPERT));
+        }
     }
 }
 
 /// Each decision counts by the best of three runs, which leaves the system's interruptions out.
-fn slowest_decision() -> Duration {
-    let rules = hockey::rules();
-    let setup = rules.setup(&serde_json::json!({"goals_to_win": 1000}), 1).expect("a legal config");
-    let mut live = rules.start(&setup).expect("a legal config");
-    let (mut experts, mut slowest) =
-        ([0, 1].map(|seat| Planner::new(seat, seat.into(), Level::EXPERT)), Duration::ZERO);
-    for _ in 0..20_000 {
-        let (game, state) = live.typed::<Hockey>().expect("hockey");
-        let time = |mut expert: Planner| {
+fn time_decisions<C: Controller<Hockey> + Clone>(name: &str, make: impl Fn(u8) -> C) {
+    let mut config = Config::default();
+    config.goals_to_win = u16::MAX;
+    let game = Hockey::new(&config).expect("a legal config");
+    let mut state = game.start(1, &[(), ()]).expect("hockey has no picks");
+    let (mut ais, mut times) = ([0, 1].map(make), Vec::new());
+    for _ in 0..TIMED_FRAMES {
+        let time = |mut ai: C| {
             let since = Instant::now();
-            std::hint::black_box(expert.input(game, state));
+            std::hint::black_box(ai.input(&game, &state));
             since.elapsed()
         };
-        slowest = slowest.max((0..3).map(|_| time(experts[0].clone())).min().unwrap_or_default());
-        let inputs = experts
-            .each_mut()
-            .map(|it| Some(bitstep_core::PackedInput::new(&it.input(game, state))));
-        live.step(&inputs).expect("legal inputs");
+        times.extend((0..3).map(|_| time(ais[0].clone())).min());
+        let inputs = ais.each_mut().map(|ai| Some(ai.input(&game, &state)));
+        game.step(&mut state, &inputs, &mut Vec::new());
     }
-    slowest
+    let mean = times.iter().sum::<Duration>() / TIMED_FRAMES as u32;
+    let slowest = times.into_iter().max().unwrap_or_default();
+    println!("{name} decides in {mean:.1?} on average, and {slowest:.1?} at the slowest");
 }
