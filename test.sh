@@ -3,7 +3,9 @@
 set -eu
 cd "$(dirname "$0")"
 . scripts/packages.sh
-install_packages $GAME_PACKAGES xvfb xdotool iproute2 nftables util-linux
-# Debian keeps `nft` off an ordinary user's path.
+install_test_packages
+BITSTEP_WEB=$(cargo xtask web)
+export BITSTEP_WEB
+# Debian keeps `nft` and the servers off an ordinary user's path.
 PATH="$PATH:/usr/sbin"
 exec cargo test --workspace --locked "$@"

@@ -1,9 +1,24 @@
-# Sourced by run.sh and test.sh.
+# shellcheck shell=sh
+# Debian packages, for the scripts that source this file.
 
-# What building the program and opening its window need.
-GAME_PACKAGES="gcc libc6-dev libx11-6 libxi6 libxkbcommon0 libgl1 libglx-mesa0 libgl1-mesa-dri"
+# What building the program, opening its window, sound and gamepads need.
+GAME_PACKAGES="gcc libc6-dev pkg-config libasound2-dev libudev-dev
+    libx11-6 libxi6 libxkbcommon0 libgl1 libglx-mesa0 libgl1-mesa-dri"
 
-# Installs those of the given Debian packages that are missing. On other systems it does nothing.
+TEST_PACKAGES="xvfb xdotool chromium chromium-driver iproute2 nftables util-linux
+    coturn nginx openssh-client openssh-server openssl"
+
+install_game_packages() {
+    # shellcheck disable=SC2086 # One word a package.
+    install_packages $GAME_PACKAGES
+}
+
+install_test_packages() {
+    # shellcheck disable=SC2086 # One word a package.
+    install_packages $GAME_PACKAGES $TEST_PACKAGES "$@"
+}
+
+# Installs those of the given packages that are missing. Without apt it does nothing.
 install_packages() {
     command -v apt-get >/dev/null || return 0
     missing=""
@@ -14,10 +29,25 @@ install_packages() {
     [ -n "$missing" ] || return 0
 
     echo "Installing:$missing" >&2
-    as_root=""
-    [ "$(id -u)" = 0 ] || as_root=sudo
-    $as_root apt-get update -qq >&2
+    as_root apt-get update -qq >&2
     # shellcheck disable=SC2086 # One word a package.
-    $as_root env DEBIAN_FRONTEND=noninteractive \
+    as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends $missing >&2
+    for package in $missing; do
+        keep_from_serving "$package"
+    done
+}
+
+# Debian starts a server as it installs it. The tests start their own, on networks of their own.
+keep_from_serving() {
+    [ -d /run/systemd/system ] || return 0
+    case $1 in
+    coturn) as_root systemctl disable --now coturn >&2 ;;
+    nginx) as_root systemctl disable --now nginx >&2 ;;
+    openssh-server) as_root systemctl disable --now ssh.socket ssh >&2 ;;
+    esac
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }

@@ -29,7 +29,7 @@ pub fn build_pack(workspace: &Workspace, binary: Binary) -> Result<PathBuf> {
     let link = ["--", "-Clink-arg=--import-undefined", "-Cstrip=debuginfo"];
     workspace.cargo("rustc", &[WASM])?.args(binary.arguments()).args(link).run()?;
 
-    let mut files = bind(&workspace.built(binary, WASM))?;
+    let mut files = bind(&workspace.built(binary, Some(WASM)))?;
     let (shell, miniquad) = (workspace.shell(), workspace.source_of("miniquad", WASM)?);
     files.push(("gl.js".to_owned(), shell.read_binary_file(miniquad.join("js/gl.js"))?));
     let pack = encode(files)?;

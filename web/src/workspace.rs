@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use cargo_metadata::{Metadata, MetadataCommand};
-use xshell::{Cmd, Shell, cmd};
+use xshell::{Cmd, Shell};
 
 use crate::standard_library::StandardLibrary;
 
@@ -53,23 +53,29 @@ impl Workspace {
     pub fn cargo(&self, subcommand: &str, targets: &[&str]) -> Result<Cmd<'_>> {
         let library = StandardLibrary::obtain(&self.shell, targets, self.target_dir())?;
         let targets = targets.iter().flat_map(|target| ["--target", target]);
-        let cargo = library.apply(cmd!(self.shell, "cargo {subcommand} {targets...}"));
-        // These describe the xtask, and build scripts that watch them would run again.
-        let names = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
-        let own =
-            names.filter(|it| it.starts_with("CARGO_PKG_") || it.starts_with("CARGO_MANIFEST_"));
-        Ok(own.fold(cargo, Cmd::env_remove))
+        Ok(library.apply(self.command("cargo").arg(subcommand).args(targets)))
     }
 
-    /// Where cargo leaves a binary that it built with `--target`.
-    pub fn built(&self, binary: Binary, target: &str) -> PathBuf {
-        let folder = if binary.profile == "dev" { "debug" } else { binary.profile };
+    /// A command in the workspace's top folder, without the variables that `cargo run` set for the
+    /// xtask: build scripts that watch them would run again.
+    pub fn command(&self, program: &str) -> Cmd<'_> {
+        let is_own =
+            |name: &String| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+        let names = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+        names.filter(is_own).fold(self.shell.cmd(program), Cmd::env_remove)
+    }
+
+    /// Where cargo leaves a binary that it built for `target`, or with `None` for this machine.
+    pub fn built(&self, binary: Binary, target: Option<&str>) -> PathBuf {
+        let profile = if binary.profile == "dev" { "debug" } else { binary.profile };
         let suffix = match target {
-            _ if target.starts_with("wasm") => ".wasm",
-            _ if target.contains("windows") => ".exe",
-            _ => "",
+            None => std::env::consts::EXE_SUFFIX,
+            Some(target) if target.starts_with("wasm") => ".wasm",
+            Some(target) if target.contains("windows") => ".exe",
+            Some(_) => "",
         };
-        self.target_dir().join(target).join(folder).join(format!("{}{suffix}", binary.name))
+        let folder = self.target_dir().join(target.unwrap_or_default()).join(profile);
+        folder.join(format!("{}{suffix}", binary.name))
     }
 
     /// The source folder of a crate that the workspace uses on `target`.

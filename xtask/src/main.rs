@@ -1,5 +1,8 @@
 //! Bitstep's build and checking tasks.
 
+mod dist;
+mod long;
+mod platforms;
 mod web;
 
 use std::process::ExitCode;
@@ -7,6 +10,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use bitstep_web::Workspace;
 use clap::Parser;
+use clap::builder::PossibleValuesParser;
 
 /// Bitstep's build and checking tasks.
 #[derive(Parser)]
@@ -17,6 +21,23 @@ enum Task {
         /// Only warn, and print nothing, if Rust's library for wasm cannot be had
         #[arg(long)]
         if_possible: bool,
+    },
+    /// Build one self-contained release program, and print its path
+    Dist {
+        /// Leave out sound and gamepads, so that on Linux it starts without ALSA and udev
+        #[arg(long)]
+        server: bool,
+    },
+    /// Run the determinism check on other platforms, and compare them with x86_64
+    Platforms {
+        /// Which platforms [default: all]
+        #[arg(value_parser = PossibleValuesParser::new(platforms::list::ALL.iter().map(|it| it.name)))]
+        names: Vec<String>,
+    },
+    /// Run the checks that are too slow for CI
+    Long {
+        /// Which checks [default: all]
+        checks: Vec<long::Check>,
     },
 }
 
@@ -34,5 +55,8 @@ fn run(task: Task) -> Result<()> {
     let workspace = Workspace::current()?;
     match task {
         Task::Web { if_possible } => web::run(&workspace, if_possible),
+        Task::Dist { server } => dist::run(&workspace, server),
+        Task::Platforms { names } => platforms::run(&workspace, &names),
+        Task::Long { checks } => long::run(&workspace, &checks),
     }
 }

@@ -1,0 +1,36 @@
+//! The checks that are too slow for CI.
+
+use anyhow::{Result, ensure};
+use bitstep_web::Workspace;
+use clap::ValueEnum;
+
+use crate::platforms;
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Check {
+    /// The tests that are marked as ignored
+    Tests,
+    /// The determinism check on every platform
+    Platforms,
+}
+
+/// Runs the chosen checks, or all if none is chosen. One that fails does not stop the rest.
+pub fn run(workspace: &Workspace, chosen: &[Check]) -> Result<()> {
+    let checks = if chosen.is_empty() { Check::value_variants() } else { chosen };
+    let failure = |check: &Check| Some(format!("\n  {check:?}: {:#}", check.run(workspace).err()?));
+    let failures: String = checks.iter().filter_map(failure).collect();
+    ensure!(failures.is_empty(), "some checks failed:{failures}");
+    Ok(())
+}
+
+impl Check {
+    fn run(self, workspace: &Workspace) -> Result<()> {
+        match self {
+            Self::Tests => Ok(workspace
+                .command("./test.sh")
+                .args(["--no-fail-fast", "--", "--ignored"])
+                .run()?),
+            Self::Platforms => platforms::run(workspace, &[]),
+        }
+    }
+}

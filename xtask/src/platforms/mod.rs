@@ -1,0 +1,88 @@
+//! The determinism check on other processors and systems.
+
+pub mod list;
+pub mod tools;
+mod verdict;
+
+use std::collections::BTreeMap;
+use std::env::consts::{ARCH, OS};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use bitstep_arena::determinism::Report;
+use bitstep_web::{Binary, Workspace};
+
+use self::list::{ALL, BASELINE, Platform};
+use self::verdict::Reports;
+
+/// The package and name of the programs that report on the games, and on the planted faults.
+const GAMES: (&str, &str) = ("bitstep-catalogue", "games-report");
+const PLANTED: (&str, &str) = ("planted-report", "planted-report");
+
+/// Checks the baseline and the named platforms, or all if none is named.
+pub fn run(workspace: &Workspace, names: &[String]) -> Result<()> {
+    ensure!(
+        (ARCH, OS) == ("x86_64", "linux"),
+        "this needs x86-64 Linux; try `bitstep determinism`"
+    );
+    let is_chosen = |it: &&Platform| {
+        names.is_empty() || it.name == BASELINE.name || names.iter().any(|name| name == it.name)
+    };
+    let platforms: Vec<_> = ALL.iter().filter(is_chosen).collect();
+    tools::install(workspace.shell(), &platforms)?;
+    build(workspace, &platforms)?;
+
+    let (mut baseline, mut problems) = (None, Vec::new());
+    print_row(["platform", "digest", "cases", "seconds", "result", "planted faults caught"]);
+    for platform in platforms {
+        let planted = report(workspace, platform, PLANTED)?;
+        let clock = Instant::now();
+        let reports = Reports { games: report(workspace, platform, GAMES)?, planted };
+        let baseline = baseline.get_or_insert_with(|| reports.clone());
+        let found = reports.problems(platform, baseline);
+        let describe = |(fault, frame): (&str, Option<u32>)| {
+            frame.map_or(fault.to_owned(), |frame| format!("{fault} at frame {frame}"))
+        };
+        print_row([
+            platform.name,
+            &reports.games.digest,
+            &reports.games.cases.len().to_string(),
+            &format!("{:.1}", clock.elapsed().as_secs_f32()),
+            if found.is_empty() { "ok" } else { "FAILED" },
+            &Vec::from_iter(reports.caught(baseline).into_iter().map(describe)).join(", "),
+        ]);
+        problems.extend(found.iter().map(|problem| format!("\n  {}: {problem}", platform.name)));
+    }
+    ensure!(problems.is_empty(), "the determinism check failed:{}", problems.concat());
+    Ok(())
+}
+
+fn print_row([platform, digest, cases, seconds, result, caught]: [&str; 6]) {
+    let row = format!("{platform:14}  {digest:16}  {cases:>5}  {seconds:>7}  {result:6}  {caught}");
+    println!("{}", row.trim_end());
+}
+
+/// With as few runs of cargo as can be, since one target alone leaves cores idle.
+fn build(workspace: &Workspace, platforms: &[&Platform]) -> Result<()> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for platform in platforms {
+        groups.entry((platform.target.is_some(), platform.profile)).or_default().push(*platform);
+    }
+    for ((_, profile), group) in groups {
+        // The same features as the profile's other builds, so that dependencies are shared.
+        let packages: &[&str] = match profile {
+            "dev" => &["--workspace"],
+            _ => &["--package", "bitstep", "--package", GAMES.0, "--package", PLANTED.0],
+        };
+        let binaries = ["--bin", GAMES.1, "--bin", PLANTED.1];
+        tools::cargo_build(workspace, &group)?.args(packages).args(binaries).run()?;
+    }
+    Ok(())
+}
+
+fn report(workspace: &Workspace, on: &Platform, (package, name): (&str, &str)) -> Result<Report> {
+    let program = workspace.built(Binary { package, name, profile: on.profile }, on.target);
+    let words = tools::command_line(workspace, on.runner, &program)?;
+    let json = workspace.shell().cmd(&words[0]).args(&words[1..]).read()?;
+    serde_json::from_str(&json).with_context(|| format!("{name} printed no report on {}", on.name))
+}
