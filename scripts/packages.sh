@@ -6,7 +6,7 @@ GAME_PACKAGES="gcc libc6-dev pkg-config libasound2-dev libudev-dev
     libx11-6 libxi6 libxkbcommon0 libgl1 libglx-mesa0 libgl1-mesa-dri"
 
 TEST_PACKAGES="xvfb xdotool chromium chromium-driver iproute2 nftables util-linux
-    coturn nginx openssh-client openssh-server openssl"
+    coturn nginx openssh-client openssh-server openssl curl"
 
 install_game_packages() {
     # shellcheck disable=SC2086 # One word a package.
@@ -15,7 +15,7 @@ install_game_packages() {
 
 install_test_packages() {
     # shellcheck disable=SC2086 # One word a package.
-    install_packages $GAME_PACKAGES $TEST_PACKAGES "$@"
+    install_packages $GAME_PACKAGES $TEST_PACKAGES
 }
 
 # Installs those of the given packages that are missing. Without apt it does nothing.
