@@ -1,0 +1,62 @@
+//! Bitstep's build and checking tasks.
+
+mod dist;
+mod long;
+mod platforms;
+mod web;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use bitstep_web::Workspace;
+use clap::Parser;
+use clap::builder::PossibleValuesParser;
+
+/// Bitstep's build and checking tasks.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build the web client, and print the path to give to BITSTEP_WEB
+    Web {
+        /// Only warn, and print nothing, if Rust's library for wasm cannot be had
+        #[arg(long)]
+        if_possible: bool,
+    },
+    /// Build one self-contained release program, and print its path
+    Dist {
+        /// Leave out sound and gamepads, so that on Linux it starts without ALSA and udev
+        #[arg(long)]
+        server: bool,
+    },
+    /// Run the determinism check on other platforms, and compare them with x86_64
+    Platforms {
+        /// Which platforms [default: all]
+        #[arg(value_parser = PossibleValuesParser::new(platforms::list::ALL.iter().map(|it| it.name)))]
+        names: Vec<String>,
+    },
+    /// Run the checks that are too slow for CI
+    Long {
+        /// Which checks [default: all]
+        checks: Vec<long::Check>,
+    },
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(task: Task) -> Result<()> {
+    let workspace = Workspace::current()?;
+    match task {
+        Task::Web { if_possible } => web::run(&workspace, if_possible),
+        Task::Dist { server } => dist::run(&workspace, server),
+        Task::Platforms { names } => platforms::run(&workspace, &names),
+        Task::Long { checks } => long::run(&workspace, &checks),
+    }
+}
