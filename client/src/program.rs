@@ -10,6 +10,7 @@ use crate::view::{View, ViewKind};
 #[derive(Clone)]
 pub struct Program {
     pub(crate) games: Registry,
+    #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page runs no server"))]
     pub(crate) web_pack: &'static [u8],
     pub(crate) build: &'static str,
     views: Vec<((&'static str, u32), ViewKind)>,

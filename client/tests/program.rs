@@ -7,7 +7,7 @@ use std::process::Command;
 fn help_names_every_command() {
     let output = Command::new(env!("CARGO_BIN_EXE_bitstep")).arg("--help").output().unwrap();
     let help = String::from_utf8(output.stdout).unwrap();
-    for command in ["play", "host", "join", "serve", "replay"] {
+    for command in ["play", "host", "join", "serve", "replay", "determinism"] {
         assert!(help.contains(&format!("\n  {command} ")), "{command} is missing from {help}");
     }
 }

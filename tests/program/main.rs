@@ -5,9 +5,12 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod bad_input;
+mod browser;
 mod departures;
 mod networks;
+mod rejoining;
 mod replay_commands;
+mod replay_tools;
 mod rig;
 mod saucers;
 mod window;
@@ -17,9 +20,12 @@ use libtest_mimic::Arguments;
 fn main() -> std::process::ExitCode {
     let suites = [
         bad_input::tests(),
+        browser::tests(),
         departures::tests(),
         networks::tests(),
+        rejoining::tests(),
         replay_commands::tests(),
+        replay_tools::tests(),
         saucers::tests(),
         window::tests(),
     ];

@@ -16,6 +16,8 @@ use crate::failure::Failure;
 /// The most frames in one update, so that Ctrl-C is heard and few frames wait in memory.
 const BATCH: usize = 32;
 const PAST_BATCH: usize = 2048;
+/// A person who has just pressed a button needs a moment to take hold.
+const BREATH: Duration = Duration::from_millis(900);
 
 pub struct LocalSource {
     pub frame_limit: Option<u32>,
@@ -28,6 +30,9 @@ pub struct LocalSource {
     next: Setup,
     names: Vec<String>,
     in_real_time: bool,
+    breath: Duration,
+    /// When play starts, or goes on after a pause.
+    starts_at: Option<Duration>,
     /// The part of `taken_over` that has yet to be recorded again.
     past: Option<Playback<Cursor<Arc<[u8]>>>>,
     game: Option<LocalMatch>,
@@ -47,6 +52,8 @@ impl LocalSource {
             next,
             names: lineup.names("You"),
             in_real_time: lineup.has_window(),
+            breath: BREATH * u32::from(lineup.has_people()),
+            starts_at: None,
             past: None,
             game: None,
             sync_test: None,
@@ -59,7 +66,7 @@ impl LocalSource {
         let start = self.rules.start(&setup)?;
         self.sync_test =
             self.has_sync_test.then(|| self.rules.start(&setup)).transpose()?.map(SyncTest::new);
-        self.game = None;
+        (self.game, self.starts_at) = (None, None);
         if let Some((file, _)) = &self.taken_over {
             let games = Registry::default().with(self.rules.clone());
             self.past = Some(Playback::open(Cursor::new(file.clone()), &games)?);
@@ -117,7 +124,9 @@ impl LocalSource {
     }
 
     fn play(&mut self, now: Duration, ask: Ask) -> anyhow::Result<()> {
-        let Some(game) = self.game.as_mut().filter(|_| !self.is_paused) else { return Ok(()) };
+        self.starts_at = (!self.is_paused).then(|| self.starts_at.unwrap_or(now + self.breath));
+        let has_started = self.starts_at.is_some_and(|at| now >= at);
+        let Some(game) = self.game.as_mut().filter(|_| has_started) else { return Ok(()) };
         for _ in 0..BATCH {
             let stepped = if self.in_real_time {
                 game.step_if_due(now, &mut *ask)

@@ -137,7 +137,7 @@ impl<A: Clone> Card<A> {
     }
 
     fn follow_keys(&self, ui: &mut Ui) -> Option<&A> {
-        let typed = |key| isize::from(ui.controls.was_typed(key));
+        let typed = |key| ui.controls.times_typed(key) as isize;
         let down = typed(KeyCode::Down) + typed(KeyCode::Tab) - typed(KeyCode::Up);
         let right = typed(KeyCode::Right) - typed(KeyCode::Left);
         let stops: Vec<_> =

@@ -46,7 +46,7 @@ impl Prompt {
             return platform::take_answer();
         }
         self.add(&ui.controls.events.text);
-        if ui.controls.was_typed(KeyCode::Backspace) {
+        for _ in 0..ui.controls.times_typed(KeyCode::Backspace) {
             self.text.pop();
         }
         let mut card = Card::new(self.title);

@@ -136,9 +136,9 @@ impl Controls {
         if self.events.wheel == 0.0 { 0.0 } else { self.events.wheel.signum() }
     }
 
-    /// As [`was_pressed`](Self::was_pressed), and again as a held key repeats.
-    pub(crate) fn was_typed(&self, key: KeyCode) -> bool {
-        self.events.keys.iter().any(|(typed, _)| *typed == key)
+    /// How often a key has gone down, or repeated, since the last drawn frame.
+    pub(crate) fn times_typed(&self, key: KeyCode) -> usize {
+        self.events.keys.iter().filter(|(typed, _)| *typed == key).count()
     }
 
     /// Where a press that still lasts began, and where it is now.

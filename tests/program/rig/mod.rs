@@ -1,13 +1,15 @@
 //! What the tests are made of.
 
+mod browser;
 mod display;
 mod machine;
 mod needs;
 mod network;
 mod process;
 
+pub use browser::Browser;
 pub use display::Display;
-pub use machine::Machine;
+pub use machine::{Machine, program};
 pub(crate) use needs::tests;
 pub use needs::{Need, trial};
 pub use network::Network;

@@ -9,6 +9,8 @@ pub enum Need {
     Unix,
     Namespaces,
     Xvfb,
+    /// Chromium, and a program with the web client built in.
+    Browser,
 }
 
 impl Need {
@@ -18,6 +20,7 @@ impl Need {
             Self::Namespaces => {
                 "unshare -Urn sh -c 'ip link add type veth && nft add table inet t'"
             }
+            Self::Browser => "command -v chromium && test -n \"$BITSTEP_WEB\"",
             Self::Xvfb => "command -v Xvfb && command -v xdotool",
         };
         let outcome = Command::new("sh").args(["-c", probe]).output();

@@ -53,7 +53,9 @@ impl Viewer {
             (KeyCode::G, Action::Overlay),
             (KeyCode::Escape, Action::Card(true)),
         ];
-        keys.into_iter().find(|(key, _)| ui.controls.was_typed(*key)).map(|(_, action)| action)
+        keys.into_iter()
+            .find(|(key, _)| ui.controls.times_typed(*key) > 0)
+            .map(|(_, action)| action)
     }
 
     fn draw_status(&self, ui: &mut Ui, line: Rect) {

@@ -51,6 +51,9 @@ fn call(scene: &Scene<Hockey>) -> Option<(String, u8, Color)> {
         Call::Goal if state.pause > 0 => ("GOAL".to_owned(), other),
         Call::Foul if is_fresh => ("Foul: too slow".to_owned(), other),
         Call::Start if is_fresh && scene.stage.people == [side] => ("Your serve".to_owned(), side),
+        Call::Start if state.frame == 0 && !scene.stage.people.is_empty() => {
+            ("Get ready".to_owned(), scene.stage.viewpoint)
+        }
         _ if seconds_left <= COUNTDOWN => (format!("Foul in {seconds_left}"), side),
         _ => return None,
     };

@@ -1,0 +1,167 @@
+//! The web client, in real Chromium.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::rig::{Browser, Machine, Need, Network, tests};
+use crate::window::assert_near;
+
+tests! {
+    [Need::Browser, Need::Namespaces] =>
+        a_hidden_tab_plays_on_against_a_native_host_over_webrtc,
+        a_phone_plays_a_browser_by_touch,
+        a_reloaded_tab_is_back_in_its_seat,
+        the_page_finds_the_same_bits_and_shows_a_dropped_replay,
+        two_fingers_steer_two_mallets_and_a_pad_can_be_plugged_in;
+}
+
+/// Small, since the pixels are drawn in software.
+const DESKTOP: [u32; 3] = [480, 360, 1];
+const PHONE: [u32; 3] = [240, 420, 3];
+const HAS_STARTED: &str = "bitstep.buttons.length == 1 && bitstep.texts.length == 0";
+
+fn two_machines() -> (Network, Machine, Machine) {
+    let mut network = Network::new();
+    let (first, second) = (network.add_machine(), network.add_machine());
+    (network, first, second)
+}
+
+fn mallet(frame: &Value, seat: usize) -> &Value {
+    &frame["state"]["mallets"][seat]["position"]
+}
+
+fn a_hidden_tab_plays_on_against_a_native_host_over_webrtc() {
+    let (_network, host, guest) = two_machines();
+    // A tab that fell silent for long would lose its seat.
+    let mut hosting = host.start("host --headless --seat idle --name <b>Юля</b> --frames 900 --rejoin-time 6 --record match.bsr");
+    let mut browser = Browser::open(&guest, &hosting.first("invite"), DESKTOP);
+    assert_eq!(browser.read("Юля"), "<b>Юля</b>");
+    browser.click("Ready");
+    browser.wait_for(HAS_STARTED);
+    browser.move_mouse([280.0, 280.0]);
+    browser.draw();
+    browser.hide_for(Duration::from_secs(10));
+
+    for result in [browser.finish(&guest), hosting.finish().result(0)] {
+        assert_eq!(
+            (&result["link"], &result["frames"]),
+            (&"webrtc".into(), &900.into()),
+            "{result}"
+        );
+    }
+    host.assert_same_match(&guest);
+    assert_near(
+        mallet(host.run("replay export match.bsr").objects().last().unwrap(), 1),
+        [-0.26, 0.74],
+    );
+}
+
+fn a_phone_plays_a_browser_by_touch() {
+    let (_network, server, host) = two_machines();
+    // Browsers find each other by multicast names, which do not cross the router.
+    let guest = host.neighbour();
+    let mut serving = server.start("serve");
+    let mut desktop =
+        Browser::open(&host, &format!("{}/?host&frames=360", serving.first("url")), DESKTOP);
+    let mut phone = Browser::open(&guest, &desktop.read("/r/"), PHONE);
+    phone.tap("Ready");
+    desktop.click("Ready");
+    phone.wait_for(HAS_STARTED);
+    phone.touch("touchStart", &[[170.0, 360.0]]);
+
+    phone.wait_for("bitstep.results.length > 0");
+    phone.touch("touchEnd", &[]);
+    for result in [desktop.finish(&host), phone.finish(&guest)] {
+        assert_eq!(
+            (&result["link"], &result["frames"]),
+            (&"webrtc".into(), &360.into()),
+            "{result}"
+        );
+    }
+    host.assert_same_match(&guest);
+    // 40 pixels ahead of the finger.
+    assert_near(
+        mallet(host.run("replay export match.bsr").objects().last().unwrap(), 1),
+        [-0.30, 0.64],
+    );
+}
+
+fn a_reloaded_tab_is_back_in_its_seat() {
+    let (_network, host, guest) = two_machines();
+    let mut hosting = host.start("host --headless --frames 360 --record match.bsr");
+    let mut browser =
+        Browser::open(&guest, &format!("{}?seat=ai", hosting.first("invite")), DESKTOP);
+    host.wait_for_frames("match.bsr", 120);
+    browser.call("Page.reload", json!({}));
+
+    assert_eq!(hosting.finish().result(0)["frames"], 360);
+    browser.finish(&guest);
+    host.assert_same_match(&guest);
+}
+
+fn the_page_finds_the_same_bits_and_shows_a_dropped_replay() {
+    let (_network, server, visitor) = two_machines();
+    let mut serving = server.start("serve");
+    let url = serving.first("url");
+    let mut browser = Browser::open(&visitor, &format!("{url}/determinism"), DESKTOP);
+    let report = browser.wait_for("bitstep.report");
+    assert_eq!((&report["ok"], &report["platform"]), (&true.into(), &"wasm32-web".into()));
+    visitor.write("report.json", report.to_string());
+    assert_eq!(
+        visitor.run("determinism --against report.json").result(0)["digest"],
+        report["digest"]
+    );
+    let sent = browser
+        .eval("performance.getEntries().reduce((sum, it) => sum + (it.transferSize ?? 0), 0)");
+    assert!(
+        (200_000..1_000_000).contains(&sent.as_u64().unwrap()),
+        "{sent} bytes came over the wire"
+    );
+
+    visitor.run("play saucers --headless --frames 90 --record гонка.bsr").result(0);
+    browser.call("Page.navigate", json!({"url": url}));
+    browser.button("Replays");
+    let data = json!({"items": [], "files": [visitor.path("гонка.bsr")], "dragOperationsMask": 1});
+    for kind in ["dragEnter", "dragOver", "drop"] {
+        browser
+            .call("Input.dispatchDragEvent", json!({"type": kind, "x": 50, "y": 50, "data": data}));
+    }
+    browser.read("frame 90 ");
+    browser.click("More");
+    browser.read("гонка.bsr");
+}
+
+fn two_fingers_steer_two_mallets_and_a_pad_can_be_plugged_in() {
+    let (_network, server, visitor) = two_machines();
+    let mut serving = server.start("serve");
+    let mut browser = Browser::open(&visitor, &serving.first("url"), [240, 420, 2]);
+    browser.tap("Two players");
+    browser.wait_for(HAS_STARTED);
+    browser.touch("touchStart", &[[170.0, 360.0], [70.0, 70.0]]);
+    let play_for_three_seconds = |browser: &mut Browser| {
+        (0..30).for_each(|_| {
+            browser.draw();
+            std::thread::sleep(Duration::from_millis(100));
+        })
+    };
+    play_for_three_seconds(&mut browser);
+    browser.touch("touchEnd", &[]);
+    browser.eval(
+        "navigator.getGamepads = () => [null, {connected: true, axes: [1, 0.05], buttons: []}]",
+    );
+    play_for_three_seconds(&mut browser);
+    browser.tap("Pause");
+    browser.tap("Leave");
+    browser.tap("Replays");
+    browser.tap("Player 1");
+    browser.tap("More");
+    browser.finish(&visitor);
+
+    let frames = visitor.run("replay export match.bsr").objects();
+    let is_touched = |frame: &&Value| !frame["inputs"][0]["target"].is_null();
+    let touched = frames.iter().rfind(is_touched).unwrap();
+    assert_near(mallet(touched, 0), [0.30, -0.64]);
+    assert_near(mallet(touched, 1), [-0.30, 0.62]);
+    assert!(mallet(frames.last().unwrap(), 1)[0].as_f64().unwrap() > 0.4, "the pad did not steer");
+}

@@ -1,0 +1,178 @@
+//! Headless Chromium, driven through its debugging pipe, which reaches into any network namespace.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::{Machine, wait_until};
+
+/// Chromium reads commands on descriptor 3 and answers on 4. It starts as root only with no sandbox.
+const START: &str = r#"[ "$(id -u)" = 0 ] && sandbox=--no-sandbox
+exec chromium $sandbox --headless --disable-gpu --enable-unsafe-swiftshader --disable-quic \
+    --no-first-run --disable-background-networking --disable-component-update --disable-sync \
+    --user-data-dir=chromium --remote-debugging-pipe 3<&0 4>&1 </dev/null >&2"#;
+
+pub struct Browser {
+    child: Child,
+    messages: Receiver<Value>,
+    calls: u64,
+    tab: Value,
+    session: Value,
+}
+
+impl Browser {
+    /// `screen` is the width and height in CSS pixels, and the device pixel ratio.
+    pub fn open(machine: &Machine, url: &str, [width, height, ratio]: [u32; 3]) -> Self {
+        let mut command = machine.command("sh");
+        command
+            .args(["-c", START])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let (mut child, (sender, messages)) = (command.spawn().unwrap(), channel());
+        let answers = BufReader::new(child.stdout.take().unwrap()).split(0).map_while(Result::ok);
+        std::thread::spawn(move || {
+            answers
+                .map(|it| serde_json::from_slice(&it).unwrap())
+                .try_for_each(|it| sender.send(it))
+        });
+
+        let mut browser =
+            Self { child, messages, calls: 0, tab: Value::Null, session: Value::Null };
+        browser.tab =
+            browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
+        browser.session = browser.call("Target.attachToTarget", json!({"targetId": browser.tab, "flatten": true}))["sessionId"].take();
+        let screen = json!({"width": width, "height": height, "deviceScaleFactor": ratio, "mobile": ratio > 1});
+        browser.call("Emulation.setDeviceMetricsOverride", screen);
+        browser.call(
+            "Emulation.setTouchEmulationEnabled",
+            json!({"enabled": ratio > 1, "maxTouchPoints": 5}),
+        );
+        browser.call("Runtime.enable", json!({}));
+        browser.call("Page.navigate", json!({"url": url}));
+        browser
+    }
+
+    /// Any error in the page fails the test.
+    pub fn call(&mut self, method: &str, params: Value) -> Value {
+        self.calls += 1;
+        let mut call = json!({"id": self.calls, "method": method, "params": params});
+        if !method.starts_with("Target.") && !method.starts_with("Browser.") {
+            call["sessionId"] = self.session.clone();
+        }
+        write!(self.child.stdin.as_ref().unwrap(), "{call}\0").unwrap();
+        loop {
+            let mut message = self.messages.recv_timeout(Duration::from_secs(120)).unwrap();
+            let is_error = message["method"] == "Runtime.exceptionThrown"
+                || message["params"]["type"] == "error";
+            assert!(!is_error, "the page says {message}");
+            if message["id"] == self.calls {
+                return message["result"].take();
+            }
+        }
+    }
+
+    /// The value of a script; null if it fails, as it does while the page loads.
+    pub fn eval(&mut self, script: &str) -> Value {
+        let call = json!({"expression": script, "returnByValue": true, "awaitPromise": true});
+        self.call("Runtime.evaluate", call)["result"]["value"].take()
+    }
+
+    #[track_caller]
+    pub fn wait_for(&mut self, script: &str) -> Value {
+        wait_until(script, || {
+            std::thread::sleep(Duration::from_millis(50));
+            Some(self.eval(script)).filter(|value| !value.is_null() && *value != false)
+        })
+    }
+
+    /// Waits for a text on the canvas that holds these words, and gives it.
+    #[track_caller]
+    pub fn read(&mut self, words: &str) -> String {
+        let script = format!("bitstep.texts.find(it => it.includes({}))", json!(words));
+        self.wait_for(&script).as_str().unwrap().to_owned()
+    }
+
+    /// Waits for a button on the canvas, and gives its middle.
+    #[track_caller]
+    pub fn button(&mut self, label: &str) -> [f64; 2] {
+        let script = format!("bitstep.buttons.find(([it]) => it.includes({}))[1]", json!(label));
+        serde_json::from_value(self.wait_for(&script)).unwrap()
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, label: &str) {
+        let [x, y] = self.button(label);
+        for kind in ["mousePressed", "mouseReleased"] {
+            self.call(
+                "Input.dispatchMouseEvent",
+                json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}),
+            );
+        }
+        self.draw();
+    }
+
+    #[track_caller]
+    pub fn tap(&mut self, label: &str) {
+        let place = self.button(label);
+        self.touch("touchStart", &[place]);
+        self.touch("touchEnd", &[]);
+        self.draw();
+    }
+
+    pub fn move_mouse(&mut self, [x, y]: [f64; 2]) {
+        self.call("Input.dispatchMouseEvent", json!({"type": "mouseMoved", "x": x, "y": y}));
+    }
+
+    pub fn touch(&mut self, kind: &str, fingers: &[[f64; 2]]) {
+        let points: Vec<_> = fingers
+            .iter()
+            .enumerate()
+            .map(|(id, [x, y])| json!({"id": id, "x": x, "y": y}))
+            .collect();
+        self.call("Input.dispatchTouchEvent", json!({"type": kind, "touchPoints": points}));
+    }
+
+    /// Waits until the page has drawn twice more.
+    pub fn draw(&mut self) {
+        self.eval("new Promise(it => requestAnimationFrame(() => requestAnimationFrame(it)))");
+    }
+
+    /// Puts another tab in front for a while.
+    pub fn hide_for(&mut self, time: Duration) {
+        let other =
+            self.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
+        self.wait_for("document.hidden");
+        self.eval("drew = false; setTimeout(() => requestAnimationFrame(() => drew = true), 500)");
+        std::thread::sleep(time);
+        assert_eq!(self.eval("drew"), false, "the hidden tab was still drawn");
+        self.call("Target.closeTarget", json!({"targetId": other}));
+        self.call("Target.activateTarget", json!({"targetId": self.tab}));
+    }
+
+    /// Waits for a match to end, and saves its replay as `match.bsr` with the page's own button.
+    #[track_caller]
+    pub fn finish(&mut self, machine: &Machine) -> Value {
+        let result = self.wait_for("bitstep.results.find(it => it.checksum)");
+        self.call(
+            "Browser.setDownloadBehavior",
+            json!({"behavior": "allow", "downloadPath": machine.path("")}),
+        );
+        self.click("Download");
+        let download = machine.path(result["replay"].as_str().unwrap());
+        wait_until("the download", || download.metadata().ok().filter(|it| it.len() > 0));
+        std::fs::rename(download, machine.path("match.bsr")).unwrap();
+        result
+    }
+}
+
+impl Drop for Browser {
+    /// It closes, with all its processes, when its pipe does.
+    fn drop(&mut self) {
+        drop(self.child.stdin.take());
+        drop(self.child.wait());
+    }
+}
