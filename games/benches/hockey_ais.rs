@@ -31,7 +31,9 @@ fn main() {
             time_decisions("easy", |seat| Planner::new(seat, first + u64::from(seat), Level::EASY));
             time_decisions("classic", |seat| Classic::new(seat, first + u64::from(seat)));
             time_decisions("hard", |seat| Planner::new(seat, first + u64::from(seat), Level::HARD));
-            time_decisions("expert", |seat| Planner::new(seat, first + u64::from(seat), Level::EXPERT));
+            time_decisions("expert", |seat| {
+                Planner::new(seat, first + u64::from(seat), Level::EXPERT)
+            });
         }
     }
 }

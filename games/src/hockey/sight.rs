@@ -18,6 +18,7 @@ pub(super) struct Sight<'a> {
     pub game: &'a Hockey,
     pub puck: Body,
     pub mallet: Body,
+    opponent: Body,
     pub puck_is_mine: bool,
     pub puck_has_collided: bool,
     pub is_fresh_serve: bool,
@@ -37,6 +38,7 @@ impl<'a> Sight<'a> {
             game,
             puck,
             mallet: turned(state.mallets[usize::from(seat)]),
+            opponent: turned(state.mallets[usize::from(1 - seat)]),
             puck_is_mine,
             puck_has_collided: !(puck.velocity - last_puck_velocity).is_within(JOLT),
             is_fresh_serve: puck_is_mine && is_serve && state.side_frames == 0,
@@ -68,6 +70,14 @@ impl<'a> Sight<'a> {
         self.puck_has_collided && beside && self.puck.velocity != Vec2::ZERO
     }
 
+    pub fn opponent_has_just_hit(&self) -> bool {
+        let one_frame =
+            || (self.puck.velocity.length() + self.opponent.velocity.length()) / FRAME_RATE;
+        let from_opponent = self.puck.position - self.opponent.position;
+        self.puck_has_collided
+            && from_opponent.is_within(self.game.config.reach() + one_frame() + BERTH)
+    }
+
     /// A point in the other goal, or its mirror image behind a side wall for a bank shot.
     pub fn any_aim(&self, rng: &mut Rng) -> Vec2 {
         let config = &self.game.config;
@@ -80,10 +90,11 @@ impl<'a> Sight<'a> {
         Vec2::new(x, config.table_length / 2)
     }
 
-    /// From the mallet to the middle of the defence line.
+    /// From the mallet to the middle of the defence line. That is too near the goal for the puck to
+    /// pass behind, where it would bounce in off the mallet's back.
     pub fn way_home(&self) -> Vec2 {
         let config = &self.game.config;
-        Vec2::new(Fixed::ZERO, config.mallet_radius * 4 - config.table_length / 2)
+        Vec2::new(Fixed::ZERO, config.mallet_radius * 2 - config.table_length / 2)
             - self.mallet.position
     }
 

@@ -1,17 +1,33 @@
 //! The rules of air hockey, and the faults that its simulations are known for.
 
+mod ai_levels;
+mod ai_limits;
 mod classic_ai;
 mod config;
+mod dribbling;
 mod hits;
+mod ladder;
 mod referee;
 mod rough_play;
 mod squeezes;
 
-use bitstep_core::{Fixed, Game, Vec2};
-use bitstep_games::hockey::{Body, Config, Event, Hockey, Input, State};
+use bitstep_core::{Controller, Fixed, Game, Vec2};
+use bitstep_games::hockey::{Body, Classic, Config, Event, Hockey, Input, Level, Planner, State};
 use serde_json::Value;
 
 type Point = [f64; 2];
+
+const LEVELS: [&str; 4] = ["easy", "classic", "hard", "expert"];
+
+fn ai(level: &str, seat: u8, seed: u64) -> Box<dyn Controller<Hockey>> {
+    match level {
+        "easy" => Box::new(Planner::new(seat, seed, Level::EASY)),
+        "classic" => Box::new(Classic::new(seat, seed)),
+        "hard" => Box::new(Planner::new(seat, seed, Level::HARD)),
+        "expert" => Box::new(Planner::new(seat, seed, Level::EXPERT)),
+        _ => panic!("there is no ai:{level}"),
+    }
+}
 
 fn vec2([x, y]: Point) -> Vec2 {
     Vec2::new(Fixed::from_f64(x).expect("in range"), Fixed::from_f64(y).expect("in range"))
@@ -68,6 +84,11 @@ impl Table {
     /// Sends seat 0's mallet toward a target for so many frames.
     fn steer(&mut self, target: Point, frames: u32) {
         (0..frames).for_each(|_| self.step([Input::toward(vec2(target)), Input::default()]));
+    }
+
+    /// Plays a frame with an AI in seat 0, against an idle seat.
+    fn let_play(&mut self, ai: &mut dyn Controller<Hockey>) {
+        self.step([ai.input(&self.game, &self.state), Input::default()]);
     }
 
     fn hits(&self) -> usize {

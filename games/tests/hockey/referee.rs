@@ -89,6 +89,21 @@ fn a_puck_on_the_centre_line_keeps_its_last_sides_clock() {
 }
 
 #[test]
+fn a_puck_left_anywhere_is_put_back_into_play_within_seven_seconds() {
+    let places = [[0.0, 0.0], [0.48735, 0.0], [0.4556, 0.9106], [-0.4556, -0.9106], [0.0, 0.97]];
+    for place in places {
+        let mut table = Table::drill(json!({}), place, [0.0; 2]);
+        table.wait(420);
+        assert!(matches!(table.events[..], [Event::Foul { .. }]), "{place:?}: {:?}", table.events);
+        assert_near(
+            table.state.puck.position,
+            [0.0, 0.974 * (f64::from(table.state.side) - 0.5)],
+            1e-6,
+        );
+    }
+}
+
+#[test]
 fn the_first_serve_follows_from_the_seed() {
     let server = |seed| Table::new(json!({}), seed).state.side;
     let by_seat_1 = (0..200).filter(|&seed| server(seed) == 1).count();

@@ -7,7 +7,14 @@ use serde_json::{Value, json};
 
 use crate::{Table, floats, speed};
 
+/// The length of one match.
 const FRAMES: u32 = 3000;
+
+/// `ROUGH_FRAMES` sets how many frames are searched for an escape; the other tests scale with it.
+fn enough_matches() -> ProptestConfig {
+    let asked = std::env::var("ROUGH_FRAMES").map(|it| it.parse().expect("a count of frames"));
+    ProptestConfig::with_cases(asked.unwrap_or(768_000_u32).div_ceil(FRAMES))
+}
 
 struct Ruffian {
     rng: Rng,
@@ -90,6 +97,8 @@ fn mirrored(state: &State, flip: fn(Vec2) -> Vec2, swap: bool) -> State {
 }
 
 proptest! {
+    #![proptest_config(enough_matches())]
+
     #[test]
     fn the_puck_never_escapes_or_overlaps(config in any_config(), seed: u64) {
         let (mut table, mut players) = (Table::new(config, seed), Ruffian::pair(seed));

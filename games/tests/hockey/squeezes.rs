@@ -35,6 +35,37 @@ fn a_puck_held_in_a_corner_comes_to_rest_in_silence() {
 }
 
 #[test]
+fn lasting_pressure_on_a_pinned_puck_makes_at_most_one_sound_of_each_kind() {
+    for stride in [0.002, 0.02, 0.2] {
+        let mut table =
+            Table::drill(json!({}), [0.48735, -0.5], [0.0; 2]).with_mallet(0, [0.3, -0.5]);
+        (1..=120)
+            .for_each(|frame| table.steer([(0.3 + stride * f64::from(frame)).min(1.0), -0.5], 1));
+        assert_near(table.state.mallets[0].position, [0.48735 - REACH, -0.5], 3e-4);
+        assert!(table.hits() <= 1 && table.events.len() - table.hits() <= 1, "{:?}", table.events);
+    }
+}
+
+#[test]
+fn a_puck_squeezed_against_a_post_never_passes_through_it() {
+    let post = vec2([0.125, -0.974]);
+    for degrees in (30..=150).step_by(5) {
+        let (sin, cos) = f64::from(degrees).to_radians().sin_cos();
+        let from_post = |distance: f64| [0.125 + cos * distance, -0.974 + sin * distance];
+        let start = Table::drill(json!({}), from_post(0.07), [0.0; 2]);
+        let mallet = floats(start.game.reachable(0, vec2(from_post(0.2))));
+        let mut table = start.with_mallet(0, mallet);
+        while table.state.frame < 30 && table.state.pause == 0 {
+            assert!((table.state.puck.position - post).length().to_f64() > 0.03165 - 1e-5);
+            let gap = table.state.puck.position - table.state.mallets[0].position;
+            assert!(gap.length().to_f64() > REACH - 1e-5, "from {degrees}°");
+            table.steer(from_post(0.0), 1);
+        }
+        assert!(table.hits() > 0, "from {degrees}°");
+    }
+}
+
+#[test]
 fn a_mallet_can_free_the_puck_from_deep_in_a_corner() {
     let corner = [0.379 + 0.0766, -0.834 - 0.0766];
     let mut table = Table::drill(json!({}), corner, [0.0; 2]).with_mallet(0, [0.47, -0.6]);

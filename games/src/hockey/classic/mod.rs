@@ -1,9 +1,11 @@
 //! `ai:classic`: six scenarios, each of which gives a short stack of timed actions.
 
+mod caution;
 mod stroke;
 
 use bitstep_core::{Controller, Fixed, Intent, Rng, Vec2};
 
+use self::caution::careful;
 use self::stroke::Stroke;
 use super::sight::Sight;
 use super::{FRAME_RATE, Hockey, Input, State};
@@ -60,6 +62,8 @@ pub struct Classic {
     /// The last is the one that runs.
     actions: Vec<Action>,
     last_puck_velocity: Vec2,
+    /// Frames until it may answer the opponent's last hit.
+    reacts_in: u32,
     /// Where its mallet was, and where it was making for, on the table.
     course: [Vec2; 3],
 }
@@ -68,8 +72,8 @@ impl Classic {
     /// The AI for a seat.
     pub fn new(seat: u8, seed: u64) -> Self {
         let (rng, actions) = (Rng::new(seed), Vec::new());
-        let (last_puck_velocity, course) = Default::default();
-        Self { seat, rng, scenario: Scenario::Busy, actions, last_puck_velocity, course }
+        let (last_puck_velocity, reacts_in, course) = Default::default();
+        Self { seat, rng, scenario: Scenario::Busy, actions, last_puck_velocity, reacts_in, course }
     }
 
     /// The scenario of its last decision.
@@ -110,6 +114,16 @@ impl Classic {
         }
     }
 
+    /// The frames that it waits before it acts on a scenario.
+    fn hesitation(&mut self, scenario: Scenario, sight: &Sight) -> u32 {
+        match scenario {
+            Scenario::Busy | Scenario::FarAndFast | Scenario::JustHit => 0,
+            Scenario::OtherHalf if sight.puck_has_collided => REACTION_FRAMES,
+            _ if sight.is_fresh_serve => SERVE_FRAMES + self.rng.below(SERVE_FRAMES),
+            _ => self.reacts_in,
+        }
+    }
+
     /// Runs the top action for one frame, and gives the mallet's velocity.
     fn act(&mut self, sight: &Sight) -> Vec2 {
         let (velocity, frames) = match self.actions.last_mut() {
@@ -117,6 +131,7 @@ impl Classic {
             Some(Action::Defend { drift }) => return sight.defence(*drift),
             Some(Action::Attack(stroke)) => return stroke.velocity(sight),
             Some(Action::Wait { frames }) => (Vec2::ZERO, frames),
+            Some(Action::MoveFor { velocity, frames }) if self.reacts_in > 0 => (*velocity, frames),
             Some(Action::MoveFor { velocity, frames }) => (sight.avoiding_puck(*velocity), frames),
         };
         *frames -= 1;
@@ -132,17 +147,25 @@ impl Controller<Hockey> for Classic {
         let sight = Sight::new(game, state, self.seat, self.last_puck_velocity);
         self.last_puck_velocity = sight.puck.velocity;
 
+        self.reacts_in = if sight.opponent_has_just_hit() {
+            REACTION_FRAMES
+        } else {
+            self.reacts_in.saturating_sub(1)
+        };
+
         let scenario = self.classify(&sight);
         if scenario != self.scenario && scenario != Scenario::Busy {
             self.actions = self.plan(scenario, &sight);
         }
-        if scenario == Scenario::OtherHalf && sight.puck_has_collided {
-            self.actions.push(Action::Wait { frames: REACTION_FRAMES });
-        } else if scenario != Scenario::Busy && sight.is_fresh_serve {
-            self.actions.push(Action::Wait { frames: SERVE_FRAMES + self.rng.below(SERVE_FRAMES) });
+        match self.hesitation(scenario, &sight) {
+            0 => {}
+            frames => self.actions.push(Action::Wait { frames }),
         }
         self.scenario = scenario;
-        let (mallet, velocity) = (sight.mallet.position, self.act(&sight));
+        let (mallet, mut velocity) = (sight.mallet.position, self.act(&sight));
+        if self.reacts_in == 0 || scenario == Scenario::FarAndFast {
+            velocity = sight.to_table(careful(game, state, self.seat, sight.to_table(velocity)));
+        }
         let course = match self.actions.last() {
             Some(Action::Attack(stroke)) => [mallet, sight.puck.position, stroke.first_leg(&sight)],
             _ => [mallet, mallet, mallet + velocity / 5],

@@ -7,6 +7,8 @@ use crate::hockey::sight::Sight;
 
 /// The cosine of the widest angle (25°) between its approach and its shot at which it strikes.
 const LINED_UP: Fixed = Fixed::ratio(9, 10);
+/// It drives at this share of the touching distance from the puck's centre, so as not to miss.
+const BITE: Fixed = Fixed::ratio(98, 100);
 /// How far behind the puck it lines up: 4 cm.
 const BACKSWING: Fixed = Fixed::ratio(4, 100);
 /// Its speed while lining up, in metres a second.
@@ -50,7 +52,7 @@ impl Stroke {
         let approach = (puck - sight.mallet.position).unit().unwrap_or(shot);
         let no_time_to_line_up = !sight.puck_is_slow() && approach.y > Fixed::ZERO;
         if approach.dot(shot) > LINED_UP || no_time_to_line_up {
-            let contact = puck - shot * reach * 9 / 10;
+            let contact = puck - shot * reach * BITE;
             (contact - sight.mallet.position).unit().unwrap_or(shot) * swing
         } else {
             let way = puck - shot * (reach + BACKSWING) - sight.mallet.position;
@@ -66,8 +68,8 @@ impl Stroke {
         ((self.puck_speed + restitution * own) / (Fixed::ONE + restitution)).max(Fixed::ONE)
     }
 
-    /// The direction of the aim or, where a wall leaves no room behind the puck, the most forward
-    /// one that leads away from its own goal.
+    /// The line of centres that sends the puck to the aim or, where a wall leaves no room behind the
+    /// puck, the most forward one that leads away from its own goal.
     fn playable_shot(&self, sight: &Sight, puck: Vec2) -> Vec2 {
         let outward = if puck.x < Fixed::ZERO { -Vec2::X } else { Vec2::X };
         let fallbacks =
@@ -77,7 +79,9 @@ impl Stroke {
             let stance = puck - *shot * stand_off;
             sight.game.reachable(0, stance) == stance
         };
-        let mut shots = [self.aim - puck].into_iter().chain(fallbacks).filter_map(Vec2::unit);
+        let wanted = (self.aim - puck).unit().unwrap_or(Vec2::Y) * self.puck_speed;
+        let mut shots =
+            [wanted - sight.puck.velocity].into_iter().chain(fallbacks).filter_map(Vec2::unit);
         shots.find(has_room).or((outward - Vec2::Y).unit()).unwrap_or(outward)
     }
 }

@@ -2,34 +2,49 @@
 
 use std::collections::VecDeque;
 
-use bitstep_core::{Game, Vec2};
+use bitstep_core::{Fixed, Game, Rng, Vec2};
 
+use super::Level;
 use crate::hockey::{Body, Hockey, Input, State};
 
 #[derive(Clone, Debug)]
 pub struct Eyes {
     seat: u8,
-    reaction: usize,
+    level: Level,
+    /// How far aside it now sees the puck, for each metre a second of its speed along the table.
+    error: Fixed,
     /// The oldest is the one that it sees. Each has the input that it then gave.
     past: VecDeque<(State, Option<Input>)>,
 }
 
 impl Eyes {
-    pub fn new(seat: u8, reaction: usize) -> Self {
-        Self { seat, reaction, past: VecDeque::new() }
+    pub fn new(seat: u8, level: Level) -> Self {
+        Self { seat, level, error: Fixed::ZERO, past: VecDeque::new() }
     }
 
     /// The table as it should be by now, if the opponent has stood still.
-    pub fn look(&mut self, game: &Hockey, state: &State) -> State {
+    pub fn look(&mut self, game: &Hockey, state: &State, rng: &mut Rng) -> State {
         self.past.push_back((self.turned(state), None));
-        if self.past.len() > self.reaction + 1 {
+        if self.past.len() > self.level.reaction + 1 {
             self.past.pop_front();
         }
         let mut believed = self.past[0].0.clone();
         for own in self.past.iter().filter_map(|(_, own)| *own) {
             game.step(&mut believed, &[Some(own), Some(Input::default())], &mut Vec::new());
         }
+        self.misjudge(game, &mut believed.puck, rng);
         believed
+    }
+
+    /// The error is drawn anew each time the puck reaches the opponent, and holds for their shot.
+    fn misjudge(&mut self, game: &Hockey, puck: &mut Body, rng: &mut Rng) {
+        if self.past[0].0.side == 1 && self.past[0].0.side_frames == 0 {
+            self.error = rng.between(-self.level.misjudgement, self.level.misjudgement);
+        }
+        let aside = puck.position + Vec2::X * (puck.velocity.y * self.error);
+        if aside != puck.position && game.rink.holds_puck(aside) {
+            puck.position = aside;
+        }
     }
 
     pub fn remember(&mut self, own: Input) {

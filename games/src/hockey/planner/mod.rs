@@ -3,56 +3,17 @@
 //! All here is seen from seat 0, whose goal is at negative y.
 
 mod eyes;
+mod level;
 mod search;
 mod stroke;
 
 use bitstep_core::{Controller, Fixed, Intent, Rng, Vec2};
 
 use self::eyes::Eyes;
+pub use self::level::Level;
 use self::search::Search;
 use self::stroke::{Stroke, steer};
 use super::{Hockey, Input, State, home_sign};
-
-/// How good a [`Planner`] is.
-#[derive(Clone, Copy, Debug)]
-pub struct Level {
-    /// How many frames late it sees everything.
-    reaction: usize,
-    /// Its fastest, in metres a second: getting into place, and striking.
-    footwork: Fixed,
-    swing: Fixed,
-    /// The steps of the rules that it may play in a frame, to try strokes.
-    budget: u32,
-    /// How far its mallet may be beside where it meant to strike, in metres.
-    tremor: Fixed,
-    /// How far in front of its goal it waits, in metres.
-    guard_depth: Fixed,
-}
-
-impl Level {
-    /// Slow and rough.
-    pub const EASY: Self = Self::new(18, [10, 13], 100, [30, 260]);
-    /// Quick, with some aim.
-    pub const HARD: Self = Self::new(12, [18, 36], 300, [6, 200]);
-    /// As quick as a person can be, and exact.
-    pub const EXPERT: Self = Self::new(8, [30, 50], 1000, [0, 170]);
-
-    const fn new(
-        reaction: usize,
-        decimetres: [i64; 2],
-        budget: u32,
-        millimetres: [i64; 2],
-    ) -> Self {
-        Self {
-            reaction,
-            footwork: Fixed::ratio(decimetres[0], 10),
-            swing: Fixed::ratio(decimetres[1], 10),
-            budget,
-            tremor: Fixed::ratio(millimetres[0], 1000),
-            guard_depth: Fixed::ratio(millimetres[1], 1000),
-        }
-    }
-}
 
 /// It waits at its goal until a shot is faster than this, in metres a second, or is in its half.
 const COMMITTED: Fixed = Fixed::int(2);
@@ -72,7 +33,7 @@ pub struct Planner {
 impl Planner {
     /// The AI for a seat.
     pub fn new(seat: u8, seed: u64, level: Level) -> Self {
-        let eyes = Eyes::new(seat, level.reaction);
+        let eyes = Eyes::new(seat, level);
         Self { seat, level, rng: Rng::new(seed), eyes, believed: None, stroke: None }
     }
 
@@ -100,7 +61,7 @@ impl Planner {
 
 impl Controller<Hockey> for Planner {
     fn input(&mut self, game: &Hockey, state: &State) -> Input {
-        let believed = self.eyes.look(game, state);
+        let believed = self.eyes.look(game, state, &mut self.rng);
         self.stroke = self.decide(game, &believed);
         let input = steer(game, &believed, self.level, self.stroke);
         self.eyes.remember(input);

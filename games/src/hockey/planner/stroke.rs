@@ -74,9 +74,10 @@ pub fn steer(game: &Hockey, state: &State, level: Level, stroke: Option<Stroke>)
     Input::toward(mallet + velocity / FRAME_RATE)
 }
 
-/// On the line from the middle of the goal to the puck, where a straight shot would come.
+/// On the line from the middle of the goal to the puck, where a straight shot would come, unless
+/// the puck lures it further aside.
 fn guard_post(game: &Hockey, state: &State, level: Level) -> Vec2 {
     let (goal_line, puck) = (game.rink.goal_line(), state.puck.position);
     let across = puck.x * level.guard_depth / (puck.y + goal_line).max(goal_line);
-    Vec2::new(across, level.guard_depth - goal_line)
+    Vec2::new(across + puck.x * level.lure, level.guard_depth - goal_line)
 }
