@@ -22,8 +22,15 @@ const SEED: u64 = 1;
 /// A match's file name, config and seats. It is played to its end.
 type Golden = (&'static str, Value, [Seat; 2]);
 
+fn drill(position: [f64; 2], velocity: [f64; 2]) -> Value {
+    json!({"position": position, "velocity": velocity})
+}
+
+fn saucer(team: u8, position: [f64; 2], velocity: [f64; 2]) -> Value {
+    json!({"team": team, "position": position, "velocity": velocity})
+}
+
 fn hockey_matches() -> Vec<Golden> {
-    let drill = |position: [f64; 2], velocity: [f64; 2]| json!({"position": position, "velocity": velocity});
     let fastest = json!({
         "mallet_grip": 1, "puck_top_speed": 50, "mallet_top_speed": 50, "pause_frames": 2,
         "goals_to_win": 100, "max_frames": 400, "puck": drill([0.3, 0.2], [-30.0, 40.0]),
@@ -31,8 +38,9 @@ fn hockey_matches() -> Vec<Golden> {
     // With no loss at any bounce, a puck in a narrow gap needs more impacts than a frame allows.
     let wedged = json!({
         "wall_restitution": 1, "mallet_restitution": 1, "mallet_grip": 0, "puck_damping": 0,
-        "puck_top_speed": 50, "max_frames": 60, "puck": drill([0.0, -0.3], [0.0, 0.0]),
+        "puck_top_speed": 50, "max_frames": 30, "puck": drill([0.0, 0.0], [0.0, 50.0]),
     });
+    let cornered = json!({"puck": drill([0.455612, -0.910612], [0.0, 0.0]), "max_frames": 900});
     let crowded = json!({"puck": drill([0.01, -0.82], [0.0, 0.0]), "max_frames": 30});
     let centred =
         json!({"puck": drill([0.0, 0.0], [0.0, 0.0]), "foul_frames": 40, "max_frames": 60});
@@ -44,27 +52,29 @@ fn hockey_matches() -> Vec<Golden> {
         ("ai-match", json!({"goals_to_win": 2}), [Ai("classic"), Ai("expert")]),
         ("rough-mallets", json!({"max_frames": 1500, "pause_frames": 5}), [Rough; 2]),
         ("fastest-drill", fastest, [Rough; 2]),
-        ("wedged-drill", wedged, [Rough; 2]),
+        ("wedged-drill", wedged, [Presses([0, -81]), Presses([0, 81])]),
         ("crowded-drill", crowded, [Idle; 2]),
         ("centre-line", centred, [Presses([0, 0]); 2]),
         ("blocked-serves", cramped, [Presses([0, -200]), Presses([0, 300])]),
-        ("fouls-and-draw", json!({"max_frames": 900}), [Idle; 2]),
+        ("fouls-and-draw", cornered, [Idle; 2]),
         ("forfeit", json!({}), [LeavesAt(100), Ai("classic")]),
     ]
 }
 
 fn saucer_races() -> Vec<Golden> {
-    let saucer = |team: u8, position: [f64; 2], velocity: [f64; 2]| json!({"team": team, "position": position, "velocity": velocity});
     let starts = vec![
         // A bump that passes down a row, a crash head on, and a pincer within one instant.
         saucer(0, [10.0, 0.0], [4.8, 0.0]),
         saucer(0, [12.01, 0.0], [4.0, 0.0]),
         saucer(1, [14.02, 0.0], [4.0, 0.0]),
-        saucer(0, [40.0, 0.0], [100.0, 0.0]),
-        saucer(1, [45.0, 0.5], [-100.0, 0.0]),
+        saucer(0, [18.0, 5.0], [100.0, 0.0]),
+        saucer(1, [23.0, 5.5], [-100.0, 0.0]),
         saucer(0, [70.0, 0.0], [4.0, 0.0]),
         saucer(1, [70.0, 2.05], [4.0, -2.0]),
         saucer(0, [70.0, -2.05], [4.0, 2.0]),
+        // A touch too gentle to count.
+        saucer(0, [85.0, 1.0], [4.0, -0.000_000_1]),
+        saucer(1, [85.0, -1.0], [4.0, 0.0]),
         // Over each edge, too slow from the start, exactly on the least speed, and with no fuel.
         saucer(0, [100.0, 19.5], [1.0, 4.0]),
         saucer(1, [0.5, -10.0], [-4.0, 0.0]),
@@ -156,7 +166,10 @@ fn record(rules: &Rules, config: &Value, seats: [Seat; 2]) -> Result<Vec<u8>, Bo
     let mut live = rules.start(&header.setup)?;
     let mut recorder = Recorder::new(Vec::new(), &header, &live)?;
     let mut players = [seats[0].inputs(rules, 0)?, seats[1].inputs(rules, 1)?];
-    while !live.standing().finished {
+    // One frame past the end, in which nothing may change, holds the rules to ending there.
+    let mut had_ended = false;
+    while !had_ended {
+        had_ended = live.standing().finished;
         live.step(&players.each_mut().map(|player| player(&live)))?;
         recorder.record(&live)?;
     }

@@ -38,24 +38,26 @@ fn main() {
     }
 }
 
-/// Each decision counts by the best of three runs, which leaves the system's interruptions out.
+/// A decision that seems the slowest yet counts by its best of many runs, which leaves the system's
+/// interruptions out.
 fn time_decisions<C: Controller<Hockey> + Clone>(name: &str, make: impl Fn(u8) -> C) {
     let mut config = Config::default();
     config.goals_to_win = u16::MAX;
     let game = Hockey::new(&config).expect("a legal config");
     let mut state = game.start(1, &[(), ()]).expect("hockey has no picks");
-    let (mut ais, mut times) = ([0, 1].map(make), Vec::new());
+    let (mut ais, mut total, mut slowest) = ([0, 1].map(make), Duration::ZERO, Duration::ZERO);
     for _ in 0..TIMED_FRAMES {
         let time = |mut ai: C| {
             let since = Instant::now();
             std::hint::black_box(ai.input(&game, &state));
             since.elapsed()
         };
-        times.extend((0..3).map(|_| time(ais[0].clone())).min());
+        let best_of = |runs| (0..runs).map(|_| time(ais[0].clone())).min().unwrap_or_default();
+        let taken = Some(best_of(2)).filter(|it| *it <= slowest).unwrap_or_else(|| best_of(30));
+        (total, slowest) = (total + taken, slowest.max(taken));
         let inputs = ais.each_mut().map(|ai| Some(ai.input(&game, &state)));
         game.step(&mut state, &inputs, &mut Vec::new());
     }
-    let mean = times.iter().sum::<Duration>() / TIMED_FRAMES as u32;
-    let slowest = times.into_iter().max().unwrap_or_default();
+    let mean = total / TIMED_FRAMES as u32;
     println!("{name} decides in {mean:.1?} on average, and {slowest:.1?} at the slowest");
 }

@@ -130,12 +130,12 @@ impl Game for Saucers {
         Input { saucers: last.map(|it| Control::new(it.flow(), Fixed::ZERO)).collect() }
     }
 
-    /// The list's length, and two bytes a saucer.
     fn highlight(&self, event: &Event) -> Option<Highlight> {
         let Event::Down { team, cause, .. } = *event else { return None };
         Some(Highlight { label: if cause.is_some() { "Crash" } else { "Landing" }, seat: team })
     }
 
+    /// The list's length, and two bytes a saucer.
     fn input_limit(&self) -> usize {
         8 + 2 * self.team_sizes[0].max(self.team_sizes[1])
     }

@@ -16,6 +16,8 @@ const SERVE_FRAMES: u32 = 40;
 const PATIENCE: u32 = 130;
 /// How far a variant of the best stroke stands from it: 4 mm.
 const NUDGE: Fixed = Fixed::ratio(4, 1000);
+/// A shot gains nothing by passing the opponent's mallet at more than this: 20 cm.
+const AMPLE_BERTH: Fixed = Fixed::ratio(1, 5);
 
 // What an outcome is worth.
 const CONCEDED: i64 = -100_000;
@@ -124,29 +126,48 @@ impl<'a> Search<'a> {
     }
 
     fn worth(&mut self, stroke: Option<Stroke>) -> i64 {
-        let (mut frames, mut furthest, mut berth, mut last) =
-            (0, -Fixed::int(10), Fixed::ratio(1, 5), Vec2::ZERO);
-        let scorer = self.play_out(stroke, |state| {
-            let from_opponent = state.puck.position - state.mallets[1].position;
-            if from_opponent.is_within(berth) {
-                berth = from_opponent.length();
-            }
-            (frames, furthest, last) =
-                (frames + 1, furthest.max(state.puck.position.y), state.puck.position);
-        });
-        let (wait, millimetres) =
-            (i64::from(self.wait(stroke)), |metres: Fixed| (metres * 1000).round());
+        let mut flight =
+            Flight { frames: 0, furthest: -Fixed::MAX, berth: AMPLE_BERTH, end: Vec2::ZERO };
+        let scorer = self.play_out(stroke, |state| flight.follow(state));
+        let Flight { frames, furthest, berth, end } = flight;
+        let wait = i64::from(self.wait(stroke));
         let has_crossed = furthest > self.from.puck.position.y.max(Fixed::ZERO);
-        wait * A_FRAME_OF_WAITING
-            + match scorer {
-                Some(0) => SCORED + (frames - wait) * A_FRAME_OF_FLIGHT + millimetres(berth) * 3,
-                Some(_) => CONCEDED + frames,
-                None if has_crossed => CLEARED + millimetres(furthest) / 10,
-                // Still ours: the further from the walls, the better the next shot.
-                None if self.from.side_frames < PATIENCE => {
-                    KEPT + millimetres(last.y.min(Fixed::ZERO) - last.x.abs()) / 4
-                }
-                None => millimetres(last.y - last.x.abs()) / 2,
+        let outcome = match scorer {
+            Some(0) => SCORED + (frames - wait) * A_FRAME_OF_FLIGHT + millimetres(berth) * 3,
+            Some(_) => CONCEDED + frames,
+            None if has_crossed => CLEARED + millimetres(furthest) / 10,
+            // Still ours: the further from the walls, the better the next shot.
+            None if self.from.side_frames < PATIENCE => {
+                KEPT + millimetres(end.y.min(Fixed::ZERO) - end.x.abs()) / 4
             }
+            None => millimetres(end.y - end.x.abs()) / 2,
+        };
+        outcome + wait * A_FRAME_OF_WAITING
     }
+}
+
+/// What the puck did while a stroke was played out.
+struct Flight {
+    frames: i64,
+    /// Its greatest y.
+    furthest: Fixed,
+    /// The nearest that it came to the opponent's mallet.
+    berth: Fixed,
+    end: Vec2,
+}
+
+impl Flight {
+    fn follow(&mut self, state: &State) {
+        self.frames += 1;
+        self.end = state.puck.position;
+        self.furthest = self.furthest.max(self.end.y);
+        let from_opponent = self.end - state.mallets[1].position;
+        if from_opponent.is_within(self.berth) {
+            self.berth = from_opponent.length();
+        }
+    }
+}
+
+fn millimetres(metres: Fixed) -> i64 {
+    (metres * 1000).round()
 }
