@@ -1,7 +1,7 @@
 //! What every AI is held to: a player's speed and reaction time, and the same play in both seats.
 
 use bitstep_core::{Fixed, Vec2};
-use bitstep_games::hockey::{Body, Event, FRAME_RATE, Input, State};
+use bitstep_games::hockey::{Body, Call, Event, FRAME_RATE, Input, State};
 use serde_json::json;
 
 use crate::{LEVELS, Point, Table, ai, speed, vec2};
@@ -23,6 +23,24 @@ fn no_mallet_breaks_the_speed_limit_or_leaves_its_half() {
             assert!(near.position.y < Fixed::ZERO && far.position.y > Fixed::ZERO, "{level}");
         }
         assert!(table.hits() > 0, "{level} never played at {limit} m/s");
+    }
+}
+
+#[test]
+fn every_level_plays_on_unusual_tables() {
+    let tables = [
+        json!({"table_width": 0.6, "table_length": 1}),
+        json!({"table_width": 3, "table_length": 5, "goal_width": 1}),
+        json!({"puck_top_speed": 50, "mallet_top_speed": 50, "mallet_grip": 1}),
+        json!({"wall_restitution": 0, "mallet_restitution": 0, "puck_damping": 0}),
+    ];
+    for (level, config) in LEVELS.into_iter().flat_map(|it| tables.iter().map(move |at| (it, at))) {
+        let mut table = Table::new(config.clone(), 1);
+        let mut ais = [0, 1].map(|seat| ai(level, seat, seat.into()));
+        while table.state.call != Call::Play && table.state.frame < 400 {
+            table.step(ais.each_mut().map(|ai| ai.input(&table.game, &table.state)));
+        }
+        assert_eq!(table.state.call, Call::Play, "{level} never served on {config}");
     }
 }
 

@@ -8,6 +8,8 @@ use crate::hockey::{Body, FRAME_RATE, Hockey, Input, State};
 
 /// The frames that a swing lasts. It meets the puck half-way through the second.
 const SWING_FRAMES: u32 = 3;
+/// A slow puck that has been in its half for this many frames will not come by itself.
+const LINGERING: u32 = 60;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Stroke {
@@ -69,6 +71,12 @@ pub fn steer(game: &Hockey, state: &State, level: Level, stroke: Option<Stroke>)
         Some(stroke) if stroke.has_begun(state) => stroke.velocity,
         Some(stroke) if sight.puck_is_slow() => sight.round_puck(toward(stroke.stance)),
         Some(stroke) => toward(stroke.stance),
+        None if sight.puck_is_mine && sight.puck_is_slow() && state.side_frames > LINGERING => {
+            // No further from the puck than half a second's footwork, or no stroke is in reach.
+            let to_post = guard_post(game, state, level) - state.puck.position;
+            sight
+                .avoiding_puck(toward(state.puck.position + to_post.limited_to(level.footwork / 2)))
+        }
         None => sight.avoiding_puck(toward(guard_post(game, state, level))),
     };
     Input::toward(mallet + velocity / FRAME_RATE)
