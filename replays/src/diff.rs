@@ -1,11 +1,12 @@
 use std::io::Read;
+use std::sync::Arc;
 
 use bitstep_core::{FieldDiff, Registry, Simulation, diff_fields};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::ReplayError;
-use crate::playback::{resolved, start, step};
+use crate::playback::{start, step, take_resolved};
 use crate::reader::{Reader, Recorded};
 
 /// What comparing two replays found. Names, dates, platforms and block boundaries never count.
@@ -93,14 +94,15 @@ impl Difference {
 
 /// Compares two replays frame by frame.
 pub fn diff<R: Read>(a: R, b: R, games: &Registry) -> Result<Comparison, DiffError> {
-    let readers = [Reader::open(a).map_err(in_file(0))?, Reader::open(b).map_err(in_file(1))?];
-    let [setup_a, setup_b] = readers.each_ref().map(|reader| resolved(&reader.header.setup, games));
+    let mut readers = [Reader::open(a).map_err(in_file(0))?, Reader::open(b).map_err(in_file(1))?];
+    let simulation = start(&readers[0].header.setup, games);
+    let [setup_a, setup_b] =
+        readers.each_mut().map(|it| take_resolved(&mut Arc::make_mut(&mut it.header).setup, games));
     let fields = diff_fields("", &setup_a, &setup_b);
     if !fields.is_empty() {
         return Ok(Comparison::Different(Difference::new(Cause::Setup, 0, fields).into()));
     }
-    let simulation = start(&readers[0].header.setup, games).map_err(in_file(0))?;
-    Pair { readers, simulation }.compare()
+    Pair { readers, simulation: simulation.map_err(in_file(0))? }.compare()
 }
 
 struct Pair<R> {

@@ -29,6 +29,7 @@ mod columns;
 mod diff;
 mod error;
 mod header;
+mod json;
 mod playback;
 mod reader;
 mod recorder;

@@ -60,7 +60,7 @@ impl<R: Read> Playback<R> {
     /// One hash of the setup and of every frame played so far. Replays that [`diff`](crate::diff)
     /// finds identical have the same, whatever their names, dates and platforms.
     pub fn digest(&self, games: &Registry) -> Checksum {
-        let mut setup = resolved(&self.header().setup, games);
+        let mut setup = take_resolved(&mut self.header().setup.clone(), games);
         setup.sort_all_objects();
         Checksum::of(format!("{setup}{}", self.simulation.history()).as_bytes())
     }
@@ -100,9 +100,13 @@ pub(crate) fn step(simulation: &mut Simulation, recorded: &Recorded) -> Result<(
     simulation.step(&recorded.inputs).map_err(damaged)
 }
 
-/// The setup with any config key that is newer than the file filled in.
-pub(crate) fn resolved(setup: &Setup, games: &Registry) -> Value {
+/// The setup with any config key that is newer than the file filled in. The config and the picks
+/// are moved out, as they may be large.
+pub(crate) fn take_resolved(setup: &mut Setup, games: &Registry) -> Value {
+    let (config, picks) = (setup.config.take(), std::mem::take(&mut setup.picks));
     let rules = games.find(&setup.game, setup.rules).ok();
-    let afresh = rules.and_then(|rules| rules.setup(&setup.config, setup.seed).ok());
-    json!(Setup { config: afresh.map_or(setup.config.clone(), |it| it.config), ..setup.clone() })
+    let afresh = rules.and_then(|rules| rules.setup(&config, setup.seed).ok());
+    let mut fields = json!(setup);
+    (fields["config"], fields["picks"]) = (afresh.map_or(config, |it| it.config), picks.into());
+    fields
 }

@@ -8,10 +8,13 @@ use serde_json::Value;
 
 use crate::block::{self, Block};
 use crate::columns::Columns;
-use crate::{Ending, Header, ReplayError};
+use crate::{Ending, Header, ReplayError, json};
 
 /// The most frames in one block.
 pub const FRAMES_LIMIT: usize = 1024;
+/// A stored state is given field names only up to this many bytes, or twice this machine's own
+/// state: with names, a byte may take hundreds.
+const NAMED_BYTES_LIMIT: usize = 64 << 10;
 
 /// One frame as the file has it.
 pub struct Recorded {
@@ -42,10 +45,10 @@ pub struct Evidence {
 impl Evidence {
     pub fn fields(&self, game: &Simulation) -> Option<Value> {
         if self.named {
-            serde_json::from_slice(&self.bytes).ok()
-        } else {
-            game.describe_state(&self.bytes).ok()
+            return json::read(&self.bytes).ok();
         }
+        let limit = NAMED_BYTES_LIMIT.max(2 * game.state_bytes().len());
+        (self.bytes.len() <= limit).then(|| game.describe_state(&self.bytes).ok())?
     }
 }
 
@@ -81,9 +84,8 @@ impl<R: Read> Reader<R> {
             Block::Cut => return Err(bad("the file ends within it")),
             _ => return Err(bad("it is damaged")),
         };
-        let (checksum, json) = payload.split_first_chunk().ok_or_else(|| bad("it is too short"))?;
-        let header: Header =
-            serde_json::from_slice(json).map_err(|error| bad(&error.to_string()))?;
+        let (checksum, text) = payload.split_first_chunk().ok_or_else(|| bad("it is too short"))?;
+        let header: Header = json::read(text).map_err(|error| bad(&error.to_string()))?;
         let seats =
             u8::try_from(header.setup.picks.len()).map_err(|_| bad("it has too many seats"))?;
         Ok(Self {
@@ -155,12 +157,12 @@ impl<R: Read> Reader<R> {
                 Ok(())
             }
             block::PEERS_STATE if intact => {
-                self.peers_state = serde_json::from_slice(&payload).ok();
+                self.peers_state = json::read(&payload).ok();
                 Ok(())
             }
-            block::END if intact => serde_json::from_slice(&payload)
-                .map(|end| self.ending = Some(end))
-                .map_err(Into::into),
+            block::END if intact => {
+                json::read(&payload).map(|end| self.ending = Some(end)).map_err(Into::into)
+            }
             _ => Ok(()),
         };
         Ok(match taken {

@@ -5,7 +5,7 @@ use bitstep_core::{Row, Simulation};
 
 use crate::columns::{CELL_LIMIT, Columns};
 use crate::reader::FRAMES_LIMIT;
-use crate::{Ending, Header, Reason, block};
+use crate::{Ending, Header, Reason, block, json};
 
 /// How much play a killed program can lose.
 const BLOCK_TIME: Duration = Duration::from_secs(1);
@@ -26,9 +26,10 @@ pub struct Recorder<W> {
 impl<W: Write> Recorder<W> {
     /// Writes the header. `start` is the match at frame 0.
     pub fn new(mut sink: W, header: &Header, start: &Simulation) -> io::Result<Self> {
+        let text = serde_json::to_vec(header)?;
+        json::check(&text).map_err(|error| io::Error::other(format!("the header is {error}")))?;
         block::write_preamble(&mut sink)?;
-        let payload =
-            [&start.checksum().0.to_le_bytes()[..], &serde_json::to_vec(header)?].concat();
+        let payload = [&start.checksum().0.to_le_bytes()[..], &text].concat();
         block::write(&mut sink, block::HEADER, &payload)?;
 
         let seats = usize::from(start.seats());

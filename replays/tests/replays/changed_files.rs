@@ -1,10 +1,10 @@
 use bitstep_core::PackedInput;
-use bitstep_replays::ReplayError;
+use bitstep_replays::{ReplayError, Timeline};
 use bitstep_toy::Hand;
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::{Script, blocks, sealed, verify, with_changed_check};
+use crate::{Script, blocks, histories, sealed, verify, with_changed_check};
 
 fn small_script() -> Script {
     let mut script = Script::new(json!({"seats": 2, "frames": 130}));
@@ -49,11 +49,24 @@ fn a_flipped_bit_in_a_checksum_is_found_at_its_frame_and_called_damage() {
 }
 
 #[test]
-fn every_flipped_bit_is_reported() {
+fn every_flipped_bit_is_reported_with_the_last_good_frame() {
     let mut file = small_script().file();
+    let (blocks, truth) = (blocks(&file), histories(&file));
+    let ends: Vec<usize> = (1..=4).map(|count| sealed(&blocks[..count]).len()).collect();
     for bit in 0..file.len() * 8 {
         file[bit / 8] ^= 1 << (bit % 8);
-        assert!(verify(&file).is_err(), "bit {bit} passed unnoticed");
+        let blocks_before = ends.iter().filter(|end| **end <= bit / 8).count();
+        match Timeline::open(file.clone(), &bitstep_toy::registry()) {
+            Err(_) => assert_eq!(blocks_before, 0, "bit {bit} is not in the header"),
+            Ok(mut timeline) => {
+                while timeline.index(100) {}
+                let first_bad = timeline.problem().and_then(ReplayError::frame);
+                let good = timeline.frames();
+                assert_eq!(first_bad, Some(good + 1), "bit {bit}");
+                assert!(good >= [0, 60, 120, 130][blocks_before - 1], "bit {bit}");
+                assert_eq!(timeline.seek(good).history(), truth[good as usize], "bit {bit}");
+            }
+        }
         file[bit / 8] ^= 1 << (bit % 8);
     }
 }
@@ -72,13 +85,6 @@ fn a_file_cut_anywhere_plays_up_to_its_last_whole_block() {
         assert_eq!(playback.simulation().frame(), [0, 60, 120, 130][whole_blocks]);
         assert_eq!(playback.ending(), None);
     }
-}
-
-#[test]
-fn a_block_that_claims_huge_inputs_is_refused() {
-    let mut blocks = blocks(&small_script().file());
-    blocks[1].1 = [&[1, 0][..], &[0; 10], &[0xff; 8]].concat();
-    assert!(verify(&sealed(&blocks)).err().unwrap().to_string().contains("size limit"));
 }
 
 proptest! {

@@ -2,12 +2,14 @@
 
 mod changed_files;
 mod comparing;
+mod hostile_files;
+mod interrupted_recording;
 mod round_trip;
 mod seeking;
 
 use std::time::Duration;
 
-use bitstep_core::{Row, Rules, Setup, Simulation};
+use bitstep_core::{Checksum, Row, Rules, Setup, Simulation};
 use bitstep_replays::{Ending, Header, Playback, Reason, Recorder, ReplayError};
 use serde_json::Value;
 
@@ -60,6 +62,16 @@ fn verify(file: &[u8]) -> Result<Playback<&[u8]>, ReplayError> {
     Ok(playback)
 }
 
+/// The running hash of every frame, from frame 0.
+fn histories(file: &[u8]) -> Vec<Checksum> {
+    let mut playback = Playback::open(file, &bitstep_toy::registry()).expect("a replay");
+    let mut all = vec![playback.simulation().history()];
+    while playback.advance().expect("a good replay") {
+        all.push(playback.simulation().history());
+    }
+    all
+}
+
 /// A file's blocks as kinds and payloads, read as `docs/replay-format.md` says.
 fn blocks(file: &[u8]) -> Vec<(u8, Vec<u8>)> {
     let (mut rest, mut found) = (&file[10..], Vec::new());
@@ -73,7 +85,7 @@ fn blocks(file: &[u8]) -> Vec<(u8, Vec<u8>)> {
 
 /// Blocks as a file, each with good checksums of its own, as a careful editor would leave them.
 fn sealed(blocks: &[(u8, Vec<u8>)]) -> Vec<u8> {
-    let check = |bytes: &[u8]| bitstep_core::Checksum::of(bytes).0.to_le_bytes();
+    let check = |bytes: &[u8]| Checksum::of(bytes).0.to_le_bytes();
     let mut file = b"BITSTEP\x1a\x01\x00".to_vec();
     for (kind, payload) in blocks {
         let head = [&[*kind][..], &(payload.len() as u32).to_le_bytes()].concat();

@@ -1,18 +1,8 @@
-use bitstep_core::Checksum;
 use bitstep_replays::{Playback, Reason, Timeline, bless};
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::{Script, verify, with_changed_check};
-
-fn histories(file: &[u8]) -> Vec<Checksum> {
-    let mut playback = Playback::open(file, &bitstep_toy::registry()).expect("a replay");
-    let mut all = vec![playback.simulation().history()];
-    while playback.advance().expect("a good replay") {
-        all.push(playback.simulation().history());
-    }
-    all
-}
+use crate::{Script, histories, verify, with_changed_check};
 
 fn indexed(file: &[u8]) -> Timeline {
     let mut timeline = Timeline::open(file.to_vec(), &bitstep_toy::registry()).expect("a replay");
