@@ -3,6 +3,7 @@
 use bitstep_core::PackedInput;
 use bitstep_core::codec::{self, DecodeError};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_bytes::ByteBuf;
 
 /// The most input bytes that one peer's seats may give in a frame, all together.
 pub const INPUT_BYTES_LIMIT: usize = 512;
@@ -10,7 +11,7 @@ pub const INPUT_BYTES_LIMIT: usize = 512;
 /// With room for the lengths.
 pub const CAPACITY: usize = INPUT_BYTES_LIMIT + 32;
 
-/// Only its used length is serialised, so small inputs make small packets.
+/// Only its used length is serialised, so small inputs cost little.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Bundle {
     length: usize,
@@ -25,11 +26,16 @@ impl Bundle {
     }
 
     pub fn unpack(&self) -> Result<Vec<PackedInput>, DecodeError> {
-        let inputs: Vec<Vec<u8>> = codec::from_compact(&self.bytes[..self.length])?;
+        let inputs: Vec<ByteBuf> = codec::from_compact(self.bytes())?;
         Ok(inputs.iter().map(|bytes| PackedInput::from_bytes(bytes)).collect())
     }
 
-    fn from_bytes(used: &[u8]) -> Option<Self> {
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes[..self.length]
+    }
+
+    /// `None` if they do not fit. They are checked by [`unpack`](Self::unpack).
+    pub fn from_bytes(used: &[u8]) -> Option<Self> {
         let mut bytes = [0; CAPACITY];
         bytes.get_mut(..used.len())?.copy_from_slice(used);
         Some(Self { length: used.len(), bytes })
@@ -38,13 +44,13 @@ impl Bundle {
 
 impl Serialize for Bundle {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(&self.bytes[..self.length])
+        serializer.serialize_bytes(self.bytes())
     }
 }
 
 impl<'de> Deserialize<'de> for Bundle {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::from_bytes(&Vec::deserialize(deserializer)?)
+        Self::from_bytes(&ByteBuf::deserialize(deserializer)?)
             .ok_or_else(|| serde::de::Error::custom("inputs over the size limit"))
     }
 }

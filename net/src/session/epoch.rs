@@ -8,9 +8,10 @@ use bitstep_core::{InputError, Row, Simulation};
 use ggrs::{GgrsRequest, P2PSession, PlayerType, SessionBuilder, SessionState};
 
 use super::bundle::Bundle;
+use super::input_run::BACKLOG_LIMIT;
 use super::log::Log;
 use super::peers::Peers;
-use super::socket::{BACKLOG_LIMIT, Mailbox, Stream, push_within};
+use super::socket::{Mailbox, Stream, push_within};
 use super::{Netcode, SessionConfig, Stats};
 
 /// How long play may go on guesses, and the fewest and most frames that this may be. GGRS's default
@@ -146,8 +147,8 @@ impl Epoch {
         }
         let before = self.cursor;
         let requests = self.ggrs.advance_frame().expect("it is running and has our input");
-        if input.is_some() {
-            self.streams.values_mut().for_each(Stream::collect_new_input);
+        if let Some(input) = &input {
+            self.streams.values_mut().for_each(|stream| stream.send(input));
         }
         for request in requests {
             match request {

@@ -7,6 +7,7 @@ mod delay;
 mod dispute;
 mod epoch;
 mod ggrs_wire;
+mod input_run;
 mod log;
 mod pacer;
 mod packet;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::archive::Chunk;
 use super::dispute::Testimony;
+use super::input_run::InputRun;
 use super::peers::Peers;
 use super::roster::Cast;
 
@@ -82,19 +83,12 @@ impl Report {
     }
 }
 
-/// GGRS's share of a packet. Its frames count from the start of the epoch.
+/// The inputs' share of a packet. Its frames count from the start of the epoch.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Traffic {
     /// How many of the receiver's inputs the sender has.
     pub received: u32,
     pub inputs: Option<InputRun>,
-}
-
-/// All inputs not yet acknowledged, in GGRS's own encoding.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct InputRun {
-    pub first: u32,
-    pub bytes: Vec<u8>,
 }
 
 /// Why a packet was dropped. The session goes on without it.
