@@ -32,6 +32,8 @@
 mod background;
 mod error;
 mod faults;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod link;
 mod lobby;
 mod online;

@@ -15,6 +15,8 @@ use crate::person::{Person, setup};
 const REAL_TIME: Duration = Duration::from_secs(60);
 /// How much longer the frames of a peer that is ahead get, as in GGRS's own example.
 const STRETCH: f64 = 1.1;
+/// The most time that counts between two updates, so that a busy machine causes no stalls.
+const LONGEST_STEP: Duration = Duration::from_millis(3);
 
 struct Defaults;
 
@@ -30,13 +32,13 @@ struct Wire {
     /// By receiver.
     links: [FaultyLink<Message>; 2],
     tally: Tally,
+    now: Duration,
 }
 
 #[derive(Clone)]
 struct Socket {
     me: usize,
     wire: Arc<Mutex<Wire>>,
-    clock: Instant,
 }
 
 impl Socket {
@@ -50,12 +52,13 @@ impl ggrs::NonBlockingSocket<usize> for Socket {
         let mut wire = self.wire();
         // These are the bytes that GGRS's own UDP socket sends.
         wire.tally.bytes += codec::canonical(message).len();
-        wire.links[*to].send(message.clone(), self.clock.elapsed());
+        let now = wire.now;
+        wire.links[*to].send(message.clone(), now);
     }
 
     fn receive_all_messages(&mut self) -> Vec<(usize, Message)> {
-        let link = &mut self.wire().links[self.me];
-        std::iter::from_fn(|| Some((1 - self.me, link.receive(self.clock.elapsed())?.0))).collect()
+        let Wire { links, now, .. } = &mut *self.wire();
+        std::iter::from_fn(|| Some((1 - self.me, links[self.me].receive(*now)?.0))).collect()
     }
 }
 
@@ -71,24 +74,30 @@ struct Peer {
 
 /// Plays a match on each of these networks, all at once.
 pub fn play(networks: &[String]) -> Vec<Tally> {
-    let clock = Instant::now();
     let pair = |faults: &String| {
         let links = [0, 1].map(|seed| FaultyLink::new(faults.parse().expect("faults"), seed));
-        let wire = Arc::new(Mutex::new(Wire { links, tally: Tally::default() }));
-        [0, 1].map(|me| Peer::new(Socket { me, wire: Arc::clone(&wire), clock }))
+        let wire = Wire { links, tally: Tally::default(), now: Duration::ZERO };
+        let wire = Arc::new(Mutex::new(wire));
+        [0, 1].map(|me| Peer::new(Socket { me, wire: Arc::clone(&wire) }))
     };
     let mut peers: Vec<Peer> = networks.iter().flat_map(pair).collect();
-    while peers.iter().any(|peer| peer.session.current_state() != SessionState::Running) {
+    let (mut now, mut woke) = (Duration::ZERO, Instant::now());
+    let mut wait = |peers: &[Peer]| {
         std::thread::sleep(Duration::from_millis(1));
+        now += std::mem::replace(&mut woke, Instant::now()).elapsed().min(LONGEST_STEP);
+        peers.iter().for_each(|peer| peer.socket.wire().now = now);
+        now
+    };
+    while peers.iter().any(|peer| peer.session.current_state() != SessionState::Running) {
+        wait(&peers);
         peers.iter_mut().for_each(|peer| peer.session.poll_remote_clients());
     }
-    let start = clock.elapsed();
+    let start = wait(&peers);
     for peer in &mut peers {
         peer.due = start;
         peer.socket.wire().tally = Tally { time: REAL_TIME * 2, ..Tally::default() };
     }
-    while clock.elapsed() < start + REAL_TIME {
-        std::thread::sleep(Duration::from_millis(1));
+    while wait(&peers) < start + REAL_TIME {
         peers.iter_mut().for_each(Peer::update);
     }
     peers.iter().step_by(2).map(|peer| std::mem::take(&mut peer.socket.wire().tally)).collect()
@@ -108,7 +117,7 @@ impl Peer {
 
     fn update(&mut self) {
         self.session.poll_remote_clients();
-        if self.socket.clock.elapsed() < self.due {
+        if self.socket.wire().now < self.due {
             return;
         }
         let period = self.live.pace().period().expect("hockey runs in real time");

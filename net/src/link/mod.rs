@@ -14,6 +14,8 @@ pub use self::options::{IceServer, LinkChoice, LinkKind, LinkOptions};
 use self::peer_link::{PeerEvent, PeerLink};
 pub use self::platform::Closed;
 use self::platform::Tasks;
+#[cfg(any(test, fuzzing))]
+pub use self::platform::{Line, Wire};
 pub use self::room_socket::QUEUE_LIMIT;
 use self::room_socket::{RoomEvent, RoomSocket};
 use self::route::Relaying;
@@ -21,8 +23,8 @@ use crate::room::{Hello, Member, Notice, PROTOCOL, Secret};
 use crate::{FaultyLink, Invite, OnlineError, lobby};
 
 // The first byte of a message between members.
-const LOBBY: u8 = 0;
-const SIGNAL: u8 = 1;
+pub const LOBBY: u8 = 0;
+pub const SIGNAL: u8 = 1;
 const PACKET_FROM_DEAF: u8 = 2;
 const PACKET_AS_ASKED: u8 = 3;
 const SPECTATING: u8 = 4;
@@ -188,7 +190,7 @@ impl Links {
         };
         match &notice {
             Notice::Welcome { present, ice_servers } => {
-                self.present = present.iter().copied().collect();
+                self.present = present.iter().copied().take(QUEUE_LIMIT).collect();
                 self.peers.values_mut().for_each(PeerLink::hurry);
                 for server in ice_servers.iter().filter_map(|text| text.parse().ok()) {
                     if !self.ice_servers.contains(&server)

@@ -6,9 +6,8 @@ use std::time::Duration;
 use futures::future::{AbortHandle, abortable};
 use serde::Serialize;
 use tokio::sync::mpsc::{Sender, channel};
-use web_time::Instant;
 
-use super::platform::{self, Closed, Tasks, Wire};
+use super::platform::{self, Closed, Instant, Tasks, Wire};
 use crate::room::{Hello, Member, Notice, Request, address, open_envelope};
 
 /// How long the first try may take, and each later one. A later one is soon given up, since TCP

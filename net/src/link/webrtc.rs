@@ -14,10 +14,9 @@ use matchbox_socket::{
     SignalingError, Signaller, SignallerBuilder, WebRtcChannel, WebRtcSocket,
 };
 use uuid::Uuid;
-use web_time::Instant;
 
 use super::IceServer;
-use super::platform::{self, Tasks};
+use super::platform::{self, Instant, Tasks};
 use super::room_socket::QUEUE_LIMIT;
 
 const US: PeerId = PeerId(Uuid::from_u128(0));

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use super::{Hosting, Lobby, Message, Plan, Sitter, Wish, other_build, plain, plain_name};
+use super::{
+    BUILD_LIMIT, Hosting, Lobby, Message, Plan, Sitter, Wish, other_build, plain, plain_name,
+};
 use crate::room::Member;
 use crate::{LinkChoice, PEER_LIMIT};
 
@@ -106,6 +108,7 @@ impl HostLobby {
             return Err(Message::Full);
         }
         wish.profile.names.iter_mut().for_each(|name| *name = plain_name(name));
+        wish.profile.build = plain(&wish.profile.build, BUILD_LIMIT);
         let mut outputs = Vec::new();
         let name = wish.profile.names.first().map_or("A spectator", String::as_str);
         if !self.wishes.contains_key(&member) {

@@ -85,6 +85,8 @@ pub struct Sitter {
 
 /// The most characters in a player's name.
 const NAME_LIMIT: usize = 32;
+/// The most characters in the name of a build.
+const BUILD_LIMIT: usize = 64;
 
 /// Text from another machine, made safe to print: no control characters, and no longer than `limit`.
 pub fn plain(text: &str, limit: usize) -> String {
@@ -98,7 +100,7 @@ pub fn plain_name(name: &str) -> String {
 
 /// The warning for a peer whose program is not ours.
 pub fn other_build(who: &str, theirs: &str, ours: &str) -> Option<String> {
-    let theirs = plain(theirs, 2 * NAME_LIMIT);
+    let theirs = plain(theirs, BUILD_LIMIT);
     let warning = format!(
         "{who} runs {theirs} and this is {ours}; if they differ in the rules, the match will stop."
     );

@@ -32,12 +32,19 @@ pub async fn serve(mut socket: WebSocket, shared: Arc<Shared>, code: RoomCode) {
 }
 
 async fn greet(socket: &mut WebSocket, shared: &Shared, code: RoomCode) -> Result<Place, Notice> {
-    let refused = |reason: &str| Notice::Refused(reason.to_owned());
     let Ok(Some(Ok(Message::Text(text)))) = timeout(PATIENCE, socket.recv()).await else {
         return Err(refused("the first message must be a hello"));
     };
+    admit(text.as_bytes(), shared, code)
+}
+
+fn refused(reason: &str) -> Notice {
+    Notice::Refused(reason.to_owned())
+}
+
+pub(super) fn admit(hello: &[u8], shared: &Shared, code: RoomCode) -> Result<Place, Notice> {
     let Hello { protocol, secret, page } =
-        serde_json::from_str(&text).map_err(|_| refused("its hello cannot be read"))?;
+        serde_json::from_slice(hello).map_err(|_| refused("its hello cannot be read"))?;
     if page.is_some_and(|page| shared.web.as_ref().is_none_or(|web| web.version() != page)) {
         return Err(refused("this page is from another version of the server; reload it"));
     } else if protocol != PROTOCOL {
@@ -61,8 +68,7 @@ async fn relay(socket: &mut WebSocket, mut place: Place) -> Option<Notice> {
                 let is_binary = matches!(message, Message::Binary(_));
                 let data = message.into_data();
                 if !usage.allows(data.len()) {
-                    let reason = "the connection sent more than the server's limit";
-                    return Some(Notice::Refused(reason.to_owned()));
+                    return Some(refused("the connection sent more than the server's limit"));
                 }
                 let Some(answer) = handle(&mut place, is_binary, &data) else { continue };
                 as_message(&answer)
@@ -72,7 +78,7 @@ async fn relay(socket: &mut WebSocket, mut place: Place) -> Option<Notice> {
     }
 }
 
-fn handle(place: &mut Place, is_binary: bool, data: &[u8]) -> Option<Notice> {
+pub fn handle(place: &mut Place, is_binary: bool, data: &[u8]) -> Option<Notice> {
     if is_binary {
         let (to, contents) = open_envelope(data)?;
         place.relay(to, contents);

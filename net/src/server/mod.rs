@@ -2,6 +2,8 @@
 
 mod connection;
 mod pages;
+#[cfg(any(test, fuzzing))]
+mod pretend;
 mod rooms;
 
 use std::io;
@@ -18,6 +20,8 @@ use axum::serve::ListenerExt;
 use tokio::sync::Semaphore;
 
 pub use self::pages::WebClient;
+#[cfg(any(test, fuzzing))]
+pub use self::pretend::{PretendServer, Visit};
 use self::rooms::Rooms;
 use crate::IceServer;
 use crate::background::Background;

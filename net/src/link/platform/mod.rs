@@ -1,10 +1,15 @@
 //! Tasks and WebSockets, on a thread of their own or in a browser.
 
-#[cfg_attr(target_family = "wasm", path = "web.rs")]
-#[cfg_attr(not(target_family = "wasm"), path = "native.rs")]
+#[cfg_attr(any(test, fuzzing), path = "pretend.rs")]
+#[cfg_attr(all(not(any(test, fuzzing)), target_family = "wasm"), path = "web.rs")]
+#[cfg_attr(not(any(test, fuzzing, target_family = "wasm")), path = "native.rs")]
 mod system;
 
+#[cfg(any(test, fuzzing))]
+pub use system::{Instant, Line};
 pub use system::{Tasks, can_use_webrtc, carry, contain};
+#[cfg(not(any(test, fuzzing)))]
+pub use web_time::Instant;
 
 /// A WebSocket message.
 pub enum Wire {

@@ -1,0 +1,176 @@
+//! A room whose messages can be changed on their way: the real server and members, with no sockets
+//! and on a virtual clock. It is built only for this crate's unit tests and for `fuzz/`.
+
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use bitstep_core::{Registry, Setup};
+use serde_json::json;
+
+use crate::link::{Line, SIGNAL, Wire};
+use crate::room::{self, MESSAGE_LIMIT, address};
+use crate::server::{PretendServer, Visit};
+use crate::{Event, Hosting, Invite, LinkOptions, Online, Profile, Ticket};
+
+/// A WebSocket message.
+#[derive(Clone, PartialEq)]
+pub struct Message {
+    /// Otherwise it is text.
+    pub is_binary: bool,
+    /// For a binary one: the address, the kind and the body.
+    pub bytes: Vec<u8>,
+}
+
+/// A host, a guest and a spectator, who play match after match and come back after any error.
+pub struct Room {
+    server: PretendServer,
+    invite: Invite,
+    games: Registry,
+    members: Vec<Member>,
+    now: Duration,
+    /// How many changed messages the server has read, and how many the members have.
+    pub read: [usize; 2],
+    /// How many final frames the members have had.
+    pub frames: usize,
+}
+
+struct Member {
+    online: Online,
+    id: room::Member,
+    profile: Profile,
+    line: Option<Line>,
+    visit: Option<Visit>,
+    /// Signals such as WebRTC would make, to send once it is in the room.
+    signals: Vec<Message>,
+}
+
+impl Room {
+    /// A room for a match of two seats.
+    pub fn new(games: Registry, setup: Setup) -> Self {
+        let secret = |name| serde_json::from_value::<room::Secret>(json!(name)).expect("text");
+        let invite = Invite::new("127.0.0.1".parse().expect("an address"), secret("Host").room());
+        let hosting = Hosting::new(setup, vec![1]);
+        let member = |(name, seats): (&'static str, usize)| {
+            let hosting = (name == "Host").then_some(&hosting);
+            let ticket = json!({"secret": name, "life": 0, "hosting": hosting, "next_round": 0});
+            let ticket = serde_json::from_value(ticket).expect("a ticket's fields");
+            let profile = Profile { names: vec![name.to_owned(); seats], ..Profile::default() };
+            let online = enter(&invite, ticket, &profile, &games);
+            let (line, visit, signals) = Default::default();
+            Member { online, id: secret(name).member(), profile, line, visit, signals }
+        };
+        let members = [("Host", 1), ("Guest", 1), ("Spectator", 0)].map(member).into();
+        let server = PretendServer::new(vec!["turn:user:password@127.0.0.1:9".to_owned()]);
+        Self { server, invite, games, members, now: Duration::ZERO, read: [0; 2], frames: 0 }
+    }
+
+    /// Lets time pass. In place of each message to or from the server come those that `tamper` gives.
+    pub fn tick<I>(&mut self, time: Duration, mut tamper: impl FnMut(Message) -> I)
+    where
+        I: IntoIterator<Item = Message>,
+    {
+        self.now += time;
+        // The WebSocket library refuses longer ones.
+        let mut tamper = |it| tamper(it).into_iter().filter(|it| it.bytes.len() <= MESSAGE_LIMIT);
+        for index in 0..self.members.len() {
+            self.update(index);
+            while let Some(message) = self.members[index].next_for_server() {
+                self.give_server(index, &message, tamper(message.clone()));
+            }
+            while let Some(message) = self.members[index].next_from_server() {
+                self.give_member(index, &message, tamper(message.clone()));
+            }
+        }
+    }
+
+    /// Each version of a hello comes on a WebSocket of its own, and the member keeps the last.
+    fn give_server(
+        &mut self,
+        sender: usize,
+        real: &Message,
+        versions: impl Iterator<Item = Message>,
+    ) {
+        let visit = &mut self.members[sender].visit;
+        let is_hello = visit.is_none();
+        for version in versions {
+            let (is_changed, Message { is_binary, bytes }) = (version != *real, version);
+            if is_hello {
+                *visit = Some(self.server.greet(self.invite.code, &bytes));
+            } else if !visit.as_mut().is_some_and(|visit| visit.hear(is_binary, &bytes)) {
+                return;
+            }
+            self.read[0] += usize::from(is_changed);
+        }
+    }
+
+    fn give_member(
+        &mut self,
+        index: usize,
+        real: &Message,
+        versions: impl Iterator<Item = Message>,
+    ) {
+        for version in versions {
+            let (is_changed, Message { is_binary, bytes }) = (version != *real, version);
+            let wire = match is_binary {
+                true => Wire::Binary(bytes),
+                false => Wire::Text(String::from_utf8_lossy(&bytes).into_owned()),
+            };
+            if !self.members[index].line.as_ref().is_some_and(|line| (line.deliver)(wire)) {
+                return;
+            }
+            self.read[1] += usize::from(is_changed);
+            self.update(index);
+        }
+    }
+
+    fn update(&mut self, index: usize) {
+        let partner = self.members[usize::from(index == 0)].id;
+        let member = &mut self.members[index];
+        let updated = member.online.update(self.now, |seat, it, _| Some(it.neutral_input(seat)));
+        if let Some(line) = Line::accept() {
+            (member.line, member.visit) = (Some(line), None);
+        }
+        while let Some(event) = member.online.poll_event() {
+            match event {
+                Event::Entered | Event::Ended => member.online.set_ready(true),
+                Event::Started { .. } => member.signals = signals(partner),
+                Event::Frame(_) => self.frames += 1,
+                _ => {}
+            }
+        }
+        if updated.is_err() {
+            let ticket = member.online.ticket().clone().returning();
+            member.online = enter(&self.invite, ticket, &member.profile, &self.games);
+        }
+    }
+}
+
+impl Member {
+    fn next_from_server(&mut self) -> Option<Message> {
+        self.visit.as_mut()?.poll().map(|(is_binary, bytes)| Message { is_binary, bytes })
+    }
+
+    fn next_for_server(&mut self) -> Option<Message> {
+        match self.line.as_mut()?.outgoing.try_recv() {
+            Ok(Wire::Text(text)) => Some(Message { is_binary: false, bytes: text.into_bytes() }),
+            Ok(Wire::Binary(bytes)) => Some(Message { is_binary: true, bytes }),
+            Err(_) => self.signals.pop(),
+        }
+    }
+}
+
+fn enter(invite: &Invite, ticket: Ticket, profile: &Profile, games: &Registry) -> Online {
+    Online::new(invite, ticket, profile.clone(), games, LinkOptions::default())
+        .expect("the game takes the setup")
+}
+
+fn signals(to: room::Member) -> Vec<Message> {
+    use matchbox_socket::PeerSignal::{Answer, IceCandidate, Offer};
+    let signal = |data| {
+        let body = json!({"call": 2, "data": data}).to_string();
+        Message { is_binary: true, bytes: address(to, &[&[SIGNAL], body.as_bytes()].concat()) }
+    };
+    [IceCandidate, Answer, Offer].map(|kind| signal(kind("v=0".to_owned()))).into()
+}
