@@ -66,6 +66,7 @@ fn a_phone_plays_a_browser_by_touch() {
         Browser::open(&host, &format!("{}/?host&frames=360", serving.first("url")), DESKTOP);
     let mut phone = Browser::open(&guest, &desktop.read("/r/"), PHONE);
     phone.tap("Ready");
+    desktop.read("Guest");
     desktop.click("Ready");
     phone.wait_for(HAS_STARTED);
     phone.touch("touchStart", &[[170.0, 360.0]]);

@@ -7,6 +7,7 @@
 mod bad_input;
 mod browser;
 mod departures;
+mod menu;
 mod networks;
 mod rejoining;
 mod replay_commands;
@@ -22,6 +23,7 @@ fn main() -> std::process::ExitCode {
         bad_input::tests(),
         browser::tests(),
         departures::tests(),
+        menu::tests(),
         networks::tests(),
         rejoining::tests(),
         replay_commands::tests(),

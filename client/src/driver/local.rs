@@ -148,3 +148,33 @@ impl LocalSource {
         }
     }
 }
+
+#[test]
+fn the_sync_test_stops_a_match_at_state_that_a_rollback_does_not_restore() {
+    use bitstep_toy::planted::{self, FAULTY_FRAME, Fault};
+    let ending = |has_sync_test| {
+        let (rules, lineup) =
+            (planted::rules(), Lineup::local(&[], 1, super::Company::default()).unwrap());
+        let mut source =
+            LocalSource::new(&rules, rules.setup(&serde_json::json!({}), 1).unwrap(), &lineup);
+        source.has_sync_test = has_sync_test;
+        source.start().unwrap();
+        while source.is_running {
+            source
+                .update(Duration::ZERO, &mut |_, _, _| {
+                    Some(bitstep_core::PackedInput::new(&Fault::HiddenState))
+                })
+                .unwrap();
+        }
+        let Some(Happening::Ended(ending, _)) = source.happenings.pop_back() else {
+            panic!("it has no end")
+        };
+        ending
+    };
+    assert_eq!(ending(false).reason, Reason::Finished);
+    let detail = ending(true).detail;
+    assert!(
+        detail.contains(&format!("frame {FAULTY_FRAME} ")) && detail.contains("state.total"),
+        "{detail}"
+    );
+}

@@ -3,11 +3,13 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
 use super::{Machine, wait_until};
+
+const PATIENCE: Duration = Duration::from_secs(90);
 
 /// Chromium reads commands on descriptor 3 and answers on 4. It starts as root only with no sandbox.
 const START: &str = r#"[ "$(id -u)" = 0 ] && sandbox=--no-sandbox
@@ -65,7 +67,7 @@ impl Browser {
         }
         write!(self.child.stdin.as_ref().unwrap(), "{call}\0").unwrap();
         loop {
-            let mut message = self.messages.recv_timeout(Duration::from_secs(120)).unwrap();
+            let mut message = self.messages.recv_timeout(PATIENCE).unwrap();
             let is_error = message["method"] == "Runtime.exceptionThrown"
                 || message["params"]["type"] == "error";
             assert!(!is_error, "the page says {message}");
@@ -83,10 +85,19 @@ impl Browser {
 
     #[track_caller]
     pub fn wait_for(&mut self, script: &str) -> Value {
-        wait_until(script, || {
+        let since = Instant::now();
+        loop {
+            let value = self.eval(script);
+            if !value.is_null() && value != false {
+                return value;
+            }
+            assert!(
+                since.elapsed() < PATIENCE,
+                "waited too long for {script}: {}",
+                self.eval("[bitstep.texts, bitstep.buttons, bitstep.results]")
+            );
             std::thread::sleep(Duration::from_millis(50));
-            Some(self.eval(script)).filter(|value| !value.is_null() && *value != false)
-        })
+        }
     }
 
     /// Waits for a text on the canvas that holds these words, and gives it.

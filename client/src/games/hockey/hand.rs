@@ -42,13 +42,16 @@ impl Hand {
         Self { seat, person, people, grip: Grip::Nothing, mouse: None, aim: None }
     }
 
-    pub fn react(&mut self, layout: &Layout, state: &State, controls: &Controls) {
+    pub fn react(&mut self, layout: &Layout, scene: &Scene<Hockey>, controls: &Controls) {
+        let (state, area) = (scene.current, scene.stage.area);
         let mouse = controls.mouse().filter(|_| self.person == 0);
         let has_mouse_moved = std::mem::replace(&mut self.mouse, mouse) != mouse;
         let is_in_own_half = |finger: &Finger| {
             (finger.start.y - layout.surface.center().y) * layout.end_of(self.seat) > 0.0
         };
-        let finger = controls.fingers().find(|finger| self.people == 1 || is_in_own_half(finger));
+        let finger = controls
+            .fingers()
+            .find(|it| area.contains(it.start) && (self.people == 1 || is_in_own_half(it)));
         self.grip = match (self.grip, finger) {
             (Grip::Finger(id, _), Some(finger)) if id == finger.id => self.grip,
             (_, Some(finger)) => {

@@ -92,7 +92,7 @@ impl View<Hockey> for HockeyView {
         for (person, &seat) in people.iter().enumerate() {
             let hand = self.hands[usize::from(seat)]
                 .get_or_insert_with(|| Hand::new(seat, person, people.len()));
-            hand.react(layout, scene.current, controls);
+            hand.react(layout, scene, controls);
         }
     }
 
