@@ -59,7 +59,6 @@ impl Summary {
 
     pub fn verdict(&self) -> String {
         match (self.finished, self.winner) {
-            (true, Some(seat)) if self.label(seat.into()) == "You" => "You win".to_owned(),
             (true, Some(seat)) => format!("{} wins", self.label(seat.into())),
             (true, None) => "A draw".to_owned(),
             (false, _) => "Not finished".to_owned(),

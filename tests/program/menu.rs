@@ -51,7 +51,7 @@ fn two_clicks_start_a_match_and_keys_and_a_mouse_outside_the_window_steer() {
     assert_near(&frame["inputs"][0]["target"], [-0.47, -0.32]);
 
     window.signal("TERM");
-    assert_eq!(window.finish().result(0)["names"], serde_json::json!(["You", "ai:easy"]));
+    assert_eq!(window.finish().result(0)["names"], serde_json::json!(["Player", "ai:easy"]));
 }
 
 fn a_setting_is_kept_with_those_of_a_later_version() {

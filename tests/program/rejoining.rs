@@ -32,6 +32,8 @@ fn kill_and_rejoin(seat: usize, host_flags: &str) {
     peers[seat].wait();
     // Without the secret there is no way into the seat.
     Machine::here().run(&format!("join {invite} {FLAGS}")).result(1);
+    // Nor does a look at the match cost it.
+    let _watcher = machines[seat].start(&format!("join {invite} --watch --headless --link relay"));
     peers[seat] = machines[seat].start(&format!("join {invite} {FLAGS}"));
 
     assert_eq!(peers.map(|peer| peer.finish().result(0)["frames"].take()), [330, 330]);

@@ -121,6 +121,7 @@ impl App {
             self.play(now);
             if now > self.shown_at + 5 * STALL {
                 self.shared.sounds = Sounds::default();
+                self.controls.let_go();
             }
         }
     }
@@ -134,7 +135,8 @@ impl App {
         }
         self.leaving.iter_mut().for_each(|(driver, _)| driver.update(now, &mut |_, _, _| None));
         for (driver, is_commanded) in self.leaving.extract_if(.., |(driver, _)| driver.is_done()) {
-            let outcome = driver.close(Status::Success);
+            let is_forfeit = driver.source.online().is_some() && driver.round.is_some();
+            let outcome = driver.close(if is_forfeit { Status::Failed } else { Status::Success });
             if is_commanded {
                 self.outcome = outcome;
             }
@@ -169,6 +171,7 @@ impl App {
             card.buttons([Button::escape("OK", ()).main()]);
             self.problem.take_if(|_| card.show(&mut ui).is_some());
         }
+        platform::take_warning().inspect(|warning| self.shared.toast.say(warning));
         self.shared.toast.show(&mut ui);
         order
     }
@@ -185,9 +188,11 @@ impl App {
     }
 
     fn turn_to(&mut self, page: Page) {
+        let driver = if let Page::Match(page) = &page { Some(&page.driver) } else { None };
+        let room = driver.and_then(|driver| Some(&driver.source.online()?.room));
+        platform::show_room(room, driver.is_some_and(|driver| driver.lineup.seats.is_empty()));
         if let Page::Match(mut left) = std::mem::replace(&mut self.page, page) {
             left.driver.quit();
-            platform::show_room(None);
             self.leaving.push((left.driver, left.is_commanded));
         }
     }

@@ -101,7 +101,6 @@ impl Order {
         };
         // In a room, a person says when they are ready: they may be away, sending the link.
         let asks_at_once = source.online().is_none() || !lineup.has_people();
-        source.online().inspect(|source| platform::show_room(Some(&source.room)));
         let mut driver = Driver::new(program, source, lineup, Destination::Library, shared.out);
         driver.is_waiting = asks_at_once;
         Ok(Page::Match(Box::new(MatchPage::new(driver, false))))

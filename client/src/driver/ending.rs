@@ -26,6 +26,9 @@ pub fn of(game: &Game) -> Happening {
             (Reason::Desync, format!("{name} computed another state at frame {frame}. {advice}"))
         }
         Some(Outcome::BadInput(error)) => (Reason::BrokenOff, format!("A player gave {error}.")),
+        _ if game.session().is_none() => {
+            (Reason::BrokenOff, "The players have stopped, or cannot be reached.".to_owned())
+        }
         _ if departures.is_empty() => (Reason::BrokenOff, "The connection was lost.".to_owned()),
         _ => (Reason::BrokenOff, departures),
     };

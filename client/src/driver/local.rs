@@ -50,7 +50,7 @@ impl LocalSource {
             is_running: false,
             rules: rules.clone(),
             next,
-            names: lineup.names("You"),
+            names: lineup.names("Player"),
             in_real_time: lineup.has_window(),
             breath: BREATH * u32::from(lineup.has_people()),
             starts_at: None,

@@ -149,7 +149,8 @@ impl Driver {
         match (self.report().map(|report| report.status(after_quit)), self.failure) {
             (Some(status), _) => Ok(status),
             (None, Some(failure)) => Err(failure),
-            (None, None) => Ok(after_quit),
+            (None, None) if after_quit == Status::Success => Ok(after_quit),
+            (None, None) => Err(Failure::failed("stopped before a match began")),
         }
     }
 
@@ -178,7 +179,7 @@ impl Driver {
             Happening::Entered(rules) => {
                 self.failure = self.lineup.check(&rules).err().map(Failure::from);
                 self.rules = Some(rules);
-                self.set_ready(self.is_waiting && self.failure.is_none());
+                self.set_ready(self.is_waiting && self.failure.is_none() && !self.is_quitting);
             }
             Happening::Invited(invite, notes) => {
                 self.out

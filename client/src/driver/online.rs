@@ -63,9 +63,8 @@ impl OnlineSource {
         lineup: &mut Lineup,
         options: LinkOptions,
     ) -> Result<Self, Failure> {
-        let mut wallet = Wallet::open(&room);
-        let is_watching = lineup.seats.is_empty();
-        let Some(mut pass) = wallet.pass().filter(|_| !is_watching) else {
+        let mut wallet = if lineup.seats.is_empty() { Wallet::none() } else { Wallet::open(&room) };
+        let Some(mut pass) = wallet.pass() else {
             let pass = new_pass(Ticket::for_guest()?, lineup, "Guest");
             return Ok(Self::enter(program, room, wallet, pass, lineup, options)?);
         };
@@ -145,8 +144,7 @@ impl OnlineSource {
 
     pub(super) fn keep_pass(&mut self) {
         self.pass.ticket = self.online.ticket().clone();
-        let has_place = !self.pass.names.is_empty() || self.is_host();
-        if let Some(Err(error)) = has_place.then(|| self.wallet.keep(&self.pass))
+        if let Err(error) = self.wallet.keep(&self.pass)
             && !self.has_entered
         {
             let warning = format!("after a crash you could not come back to your seat: {error:#}");

@@ -17,25 +17,30 @@ pub struct Pass {
 }
 
 /// A pass's place. While this lives, no other program or tab is given the same.
-pub struct Wallet(Result<Locker>);
+pub struct Wallet(Result<Option<Locker>>);
 
 impl Wallet {
     /// The first place for this room that is not in use.
     pub fn open(invite: &Invite) -> Self {
-        Self(Locker::open(&invite.code()))
+        Self(Locker::open(&invite.code()).map(Some))
+    }
+
+    /// For a spectator, who has no seat to come back to.
+    pub fn none() -> Self {
+        Self(Ok(None))
     }
 
     /// What an earlier run has left there.
     pub fn pass(&mut self) -> Option<Pass> {
-        serde_json::from_str(&self.0.as_mut().ok()?.read().ok()?).ok()
+        serde_json::from_str(&self.0.as_mut().ok()?.as_mut()?.read().ok()?).ok()
     }
 
     pub fn keep(&mut self, pass: &Pass) -> Result<()> {
         let locker = self.0.as_mut().map_err(|error| anyhow::anyhow!("{error:#}"))?;
-        locker.write(&serde_json::to_string(pass)?)
+        locker.iter_mut().try_for_each(|locker| locker.write(&serde_json::to_string(pass)?))
     }
 
     pub fn discard(&mut self) {
-        self.0.iter_mut().for_each(Locker::discard);
+        self.0.iter_mut().flatten().for_each(Locker::discard);
     }
 }

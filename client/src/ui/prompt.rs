@@ -69,3 +69,9 @@ impl Prompt {
         self.text.extend(more.chars().filter(|letter| !letter.is_control()).take(room));
     }
 }
+
+impl Drop for Prompt {
+    fn drop(&mut self) {
+        platform::close_dialog();
+    }
+}

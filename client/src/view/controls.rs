@@ -18,7 +18,8 @@ const FLICK: f32 = 0.6;
 
 /// The mouse, the keys, the touch screen and the gamepads.
 ///
-/// In [`View::input`](super::View::input), places are as of the moment that the frame was due.
+/// In [`View::input`](super::View::input), places are as of the moment that the frame was due. Presses,
+/// clicks and the wheel belong to a drawn frame, so read those in [`View::react`](super::View::react).
 #[derive(Default)]
 pub struct Controls {
     mouse: Pointer,
@@ -159,6 +160,11 @@ impl Controls {
 
     pub(crate) fn follow(&mut self, settings: &Settings) {
         self.settings.clone_from(settings);
+    }
+
+    /// For a window that is not being drawn, and so cannot tell when a key comes up.
+    pub(crate) fn let_go(&mut self) {
+        (self.held, self.buttons, self.pads, self.touches, self.events) = Default::default();
     }
 
     /// Makes a new match ignore the mouse until it moves.

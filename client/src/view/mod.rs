@@ -2,6 +2,8 @@
 //!
 //! Everything here is in the window's logical pixels, with y down. Floats are welcome: nothing
 //! reaches the rules but the quantised input.
+//!
+//! The colour, key and geometry types are those of macroquad 0.4, so a view may also draw with it.
 
 mod controls;
 mod echoes;

@@ -185,6 +185,11 @@ impl Online {
         self.links.is_in_room()
     }
 
+    /// Whether the host has dropped out of the room. Until it is back, the lobby is out of date.
+    pub fn is_host_away(&self) -> bool {
+        self.presence.hostless_at.is_some()
+    }
+
     /// The kind of link in use; the relay if any peer is heard that way.
     pub fn link(&self) -> LinkKind {
         self.links.kind()

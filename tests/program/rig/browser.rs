@@ -70,7 +70,9 @@ impl Browser {
             let mut message = self.messages.recv_timeout(PATIENCE).unwrap();
             let is_error = message["method"] == "Runtime.exceptionThrown"
                 || message["params"]["type"] == "error";
-            assert!(!is_error, "the page says {message}");
+            // macroquad drops its texture of letters in mid-frame when it needs a larger one.
+            let is_harmless = || message.to_string().contains("already deleted texture");
+            assert!(!is_error || is_harmless(), "the page says {message}");
             if message["id"] == self.calls {
                 return message["result"].take();
             }

@@ -21,7 +21,11 @@ impl MatchPage {
             return Some(self.failure().unwrap_or_else(|| self.lobby(shared)));
         };
         let Some(report) = &round.report else {
-            return if self.is_asking { Some(self.pause(showing)) } else { self.hold_up() };
+            return if self.is_asking {
+                Some(self.pause(showing))
+            } else {
+                self.hold_up(showing, now)
+            };
         };
         if self.is_in_lobby && self.driver.failure.is_none() {
             return Some(self.lobby(shared));
@@ -60,15 +64,25 @@ impl MatchPage {
             card.text("If you leave, you forfeit.", theme::WARNING);
         }
         card.buttons([
-            Button::escape("Resume", Action::Resume).main(),
+            Button::escape("Resume", Action::Ask(false)).main(),
             self.way_out("Leave").key(KeyCode::Q),
         ]);
         card
     }
 
-    fn hold_up(&self) -> Option<Card<Action>> {
+    /// It comes up in mid-play, so nothing on it may forfeit the match.
+    fn hold_up(&self, showing: &Showing, now: Duration) -> Option<Card<Action>> {
         let online = &self.driver.source.online()?.online;
-        let (plan, session) = (online.game()?.plan(), online.game()?.session()?);
+        let (plan, menu) = (online.game()?.plan(), Button::escape("Menu", Action::Ask(true)));
+        let Some(session) = online.game()?.session() else {
+            let is_paced = showing.film.current.pace().period().is_some();
+            let mut card = (is_paced && now > showing.due + 2 * NOTICEABLE_SILENCE)
+                .then(|| Card::new("Waiting for the players"))?;
+            let patience = plan.hosting.rejoin_time.as_secs();
+            card.text(format!("One who drops out has {patience} s to come back."), theme::QUIET);
+            card.buttons([menu]);
+            return Some(card);
+        };
         let (peer, silence) = session.silences().max_by_key(|(_, silence)| *silence)?;
         let title = match () {
             () if silence < NOTICEABLE_SILENCE => {
@@ -83,7 +97,7 @@ impl MatchPage {
             format!("The match is paused. The seat is kept for {left} s more."),
             theme::QUIET,
         );
-        card.buttons([self.way_out("Leave").key(KeyCode::Q)]);
+        card.buttons([menu]);
         Some(card)
     }
 
@@ -106,12 +120,7 @@ impl MatchPage {
         let no_rematch =
             failure.as_ref().map(|failure| sentence(&format!("no rematch: {}", failure.message)));
         card.text(no_rematch.or(self.driver.news.clone()).unwrap_or_default(), theme::QUIET);
-        let lobby = self
-            .driver
-            .source
-            .online()
-            .and_then(|source| source.online.lobby())
-            .filter(|_| failure.is_none());
+        let lobby = self.live_lobby();
         for sitter in lobby
             .iter()
             .flat_map(|lobby| lobby.seats.iter().flatten())

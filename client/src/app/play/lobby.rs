@@ -8,15 +8,24 @@ use crate::ui::{Button, Card};
 use crate::view::{KeyCode, theme};
 
 impl MatchPage {
+    pub(super) fn live_lobby(&self) -> Option<&Lobby> {
+        let online = &self.driver.source.online()?.online;
+        online.lobby().filter(|_| !online.is_host_away() && self.driver.failure.is_none())
+    }
+
     pub(super) fn lobby(&self, shared: &Shared) -> Card<Action> {
         let (driver, leave) = (&self.driver, self.way_out("Leave").key(KeyCode::Escape));
         let source = driver.source.online();
         let is_host = source.is_some_and(|source| source.is_host());
-        let lobby = source.and_then(|source| source.online.lobby());
+        let lobby = self.live_lobby();
         let Some(lobby) =
             lobby.filter(|_| driver.rules.is_some() && (!is_host || driver.invite.is_some()))
         else {
-            let mut card = Card::new(if is_host { "Opening a room" } else { "Joining" });
+            let mut card = Card::new(match (is_host, &driver.rules) {
+                (true, _) => "Opening a room",
+                (false, None) => "Joining",
+                (false, Some(_)) => "Waiting for the host",
+            });
             card.text(driver.news.as_deref().unwrap_or("One moment."), theme::QUIET);
             card.buttons([leave]);
             return card;

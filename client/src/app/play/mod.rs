@@ -41,7 +41,7 @@ struct Showing {
 
 #[derive(Clone)]
 enum Action {
-    Resume,
+    Ask(bool),
     SetReady(bool),
     CopyInvite,
     Rename,
@@ -157,7 +157,7 @@ impl MatchPage {
 
     fn carry_out(&mut self, action: Action, shared: &mut Shared) -> Option<Order> {
         match action {
-            Action::Resume => self.ask(false),
+            Action::Ask(is_asking) => self.ask(is_asking),
             Action::SetReady(is_ready) => {
                 self.is_in_lobby = !self.is_local();
                 self.driver.set_ready(is_ready);

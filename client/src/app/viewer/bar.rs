@@ -19,7 +19,7 @@ pub fn place(ui: &Ui) -> Rect {
 }
 
 impl Viewer {
-    pub(super) fn show_bar(&self, ui: &mut Ui, bar: Rect) -> Option<Action> {
+    pub(super) fn show_bar(&self, ui: &mut Ui, bar: Rect) -> Vec<Action> {
         let unit = ui.unit();
         ui.painter.block(bar, theme::PANEL);
         let status = Rect::new(
@@ -33,29 +33,8 @@ impl Viewer {
         let sought = self.show_track(ui, track);
         let pressed =
             self.show_buttons(ui, Rect { y: track.bottom(), h: BUTTON_HEIGHT * unit, ..status });
-        sought.or(pressed).or(self.typed(ui))
-    }
-
-    fn typed(&self, ui: &Ui) -> Option<Action> {
-        let leap = LEAP_SECONDS / self.period().as_secs_f64();
-        let keys = [
-            (KeyCode::Space, Action::PlayOrPause),
-            (KeyCode::Enter, Action::PlayOrPause),
-            (KeyCode::Left, Action::Step(-1)),
-            (KeyCode::Right, Action::Step(1)),
-            (KeyCode::Down, Action::Faster(-1)),
-            (KeyCode::Up, Action::Faster(1)),
-            (KeyCode::PageUp, Action::Seek(self.position - leap)),
-            (KeyCode::PageDown, Action::Seek(self.position + leap)),
-            (KeyCode::Home, Action::Seek(0.0)),
-            (KeyCode::End, Action::Seek(f64::INFINITY)),
-            (KeyCode::F, Action::Fields),
-            (KeyCode::G, Action::Overlay),
-            (KeyCode::Escape, Action::Card(true)),
-        ];
-        keys.into_iter()
-            .find(|(key, _)| ui.controls.times_typed(*key) > 0)
-            .map(|(_, action)| action)
+        let typed = ui.controls.events.keys.iter().filter_map(|(key, _)| action_of(*key));
+        sought.into_iter().chain(pressed).chain(typed).collect()
     }
 
     fn draw_status(&self, ui: &mut Ui, line: Rect) {
@@ -181,6 +160,24 @@ impl Viewer {
         }
         pressed
     }
+}
+
+fn action_of(key: KeyCode) -> Option<Action> {
+    Some(match key {
+        KeyCode::Space | KeyCode::Enter => Action::PlayOrPause,
+        KeyCode::Left => Action::Step(-1),
+        KeyCode::Right => Action::Step(1),
+        KeyCode::Down => Action::Faster(-1),
+        KeyCode::Up => Action::Faster(1),
+        KeyCode::PageUp => Action::Leap(-LEAP_SECONDS),
+        KeyCode::PageDown => Action::Leap(LEAP_SECONDS),
+        KeyCode::Home => Action::Seek(0.0),
+        KeyCode::End => Action::Seek(f64::INFINITY),
+        KeyCode::F => Action::Fields,
+        KeyCode::G => Action::Overlay,
+        KeyCode::Escape => Action::Card(true),
+        _ => return None,
+    })
 }
 
 fn draw_play_sign(painter: &Painter, place: Rect, is_playing: bool) {

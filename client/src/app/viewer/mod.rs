@@ -22,6 +22,8 @@ const PACES: std::ops::RangeInclusive<i32> = -3..=4;
 /// A game of turns plays a move in this time.
 const TURN: Duration = Duration::from_millis(500);
 const GHOST_OPACITY: f32 = 0.45;
+/// In the window's units.
+const TITLE_HEIGHT: f32 = 24.0;
 
 pub struct Viewer {
     reels: Vec<Reel>,
@@ -42,6 +44,8 @@ enum Action {
     PlayOrPause,
     Step(i32),
     Seek(f64),
+    /// By so many seconds.
+    Leap(f64),
     Faster(i32),
     Fields,
     Overlay,
@@ -100,8 +104,12 @@ impl Viewer {
             panel.show(ui, place, &self.reels);
         }
         self.draw_reels(ui, screen);
-        let action = if self.shows_card { self.card().show(ui) } else { self.show_bar(ui, bar) };
-        self.carry_out(action?, shared)
+        let actions = if self.shows_card {
+            self.card().show(ui).into_iter().collect()
+        } else {
+            self.show_bar(ui, bar)
+        };
+        actions.into_iter().find_map(|action| self.carry_out(action, shared))
     }
 
     fn frames(&self) -> u32 {
@@ -139,13 +147,15 @@ impl Viewer {
         let blend = |reel: &Reel| {
             (1.0 + position - f64::from(reel.film.current.frame())).clamp(0.0, 1.0) as f32
         };
-        let label = |area: Rect, line: f32, text: &str| {
-            let size = painter.size_to_fit(text, 14.0 * ui.unit(), area.w - 16.0);
+        let strip = if count > 1 { TITLE_HEIGHT * ui.unit() } else { 0.0 };
+        let screen = Rect { y: screen.y + strip, h: (screen.h - strip).max(1.0), ..screen };
+        let label = |area: Rect, text: &str| {
+            let size = painter.size_to_fit(text, 0.6 * strip, 0.95 * area.w);
             painter.text(
                 text,
-                area.point() + vec2(8.0, (0.9 + 1.4 * line) * size),
+                vec2(area.center().x, area.y - strip / 2.0),
                 size,
-                Align::Left,
+                Align::Centre,
                 theme::QUIET,
             );
         };
@@ -164,8 +174,7 @@ impl Viewer {
                 view.draw(&scene, painter);
                 painter.faint(GHOST_OPACITY, || view.draw_ghost(&ghost, painter));
             });
-            label(screen, 0.0, &titles[0]);
-            return label(screen, 1.0, &format!("{} (the ghost)", titles[1]));
+            return label(screen, &format!("{}, and as a ghost {}", titles[0], titles[1]));
         }
         for (index, reel) in self.reels.iter_mut().enumerate() {
             let width = screen.w / count as f32;
@@ -174,7 +183,7 @@ impl Viewer {
                 reel.film.scene(blend(reel), Stage::unmanned(area, &reel.names, ui.now));
             painter.within(area, || view.draw(&scene, painter));
             if count > 1 {
-                label(area, 0.0, &titles[index]);
+                label(area, &titles[index]);
             }
         }
     }
@@ -215,6 +224,12 @@ impl Viewer {
                     (false, frame.saturating_add_signed(by).min(frames).into())
             }
             Action::Seek(to) => self.position = to.round().clamp(0.0, frames.into()),
+            Action::Leap(by) => {
+                return self.carry_out(
+                    Action::Seek(self.position + by / self.period().as_secs_f64()),
+                    shared,
+                );
+            }
             Action::Faster(by) => self.pace = (self.pace + by).clamp(*PACES.start(), *PACES.end()),
             Action::Fields => self.panel = self.panel.is_none().then(Panel::default),
             Action::Overlay => self.is_overlaid ^= self.reels.len() > 1,

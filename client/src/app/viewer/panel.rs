@@ -90,10 +90,12 @@ impl Panel {
                 Align::Left,
                 marked(theme::QUIET),
             );
+            let looks_the_same =
+                row.values.iter().all(|it| short(it, false) == short(&row.values[0], false));
             for (from_right, value) in row.values.iter().rev().enumerate() {
                 let right = place.right() - margin - column * from_right as f32;
                 write(
-                    &short(value, row.differs()),
+                    &short(value, row.differs() && looks_the_same),
                     right,
                     column * 0.95,
                     Align::Right,

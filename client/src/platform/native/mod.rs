@@ -112,7 +112,13 @@ pub fn take_answer() -> Option<Answer> {
     None
 }
 
-pub fn show_room(_room: Option<&Invite>) {}
+pub fn close_dialog() {}
+
+pub fn take_warning() -> Option<String> {
+    None
+}
+
+pub fn show_room(_room: Option<&Invite>, _is_watching: bool) {}
 
 pub fn keep_awake(_is_wanted: bool) {}
 

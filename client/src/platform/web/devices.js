@@ -11,7 +11,7 @@ for (const kind of ["pointerup", "touchend", "keydown"]) {
 }
 
 export function play(samples, sampleRate, gain) {
-  if (audio?.state !== "running") return;
+  if (audio?.state !== "running" || samples.length === 0) return;
   const buffer = new AudioBuffer({ length: samples.length, sampleRate });
   buffer.copyToChannel(samples, 0);
   const source = new AudioBufferSourceNode(audio, { buffer });

@@ -9,7 +9,9 @@ use anyhow::Result;
 use bitstep_net::{Hosting, Invite, LinkOptions, ServerUrl};
 
 pub use self::devices::{FarMouse, Pads, Speaker};
-pub use self::page::{choose_replays, copy, date, keep_awake, log, print, set_full_screen};
+pub use self::page::{
+    choose_replays, close_dialog, copy, date, keep_awake, log, print, set_full_screen,
+};
 pub use self::start::run_page;
 pub use self::storage::*;
 use crate::Program;
@@ -49,8 +51,8 @@ pub fn take_answer() -> Option<Answer> {
 }
 
 /// Puts a room in the address bar, so that a reload comes back to it.
-pub fn show_room(room: Option<&Invite>) {
-    page::set_address(room.map(Invite::to_string));
+pub fn show_room(room: Option<&Invite>, is_watching: bool) {
+    page::set_address(room.map(Invite::to_string), is_watching);
 }
 
 pub fn describe(description: &Description) {

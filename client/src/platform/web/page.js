@@ -30,17 +30,19 @@ export function describe(json) {
   canvas.ariaLabel = [...shared.texts, ...shared.buttons.map(([label]) => label)].join(". ");
 }
 
-export function setAddress(room) {
+export function setAddress(room, isWatching) {
   const isOurs = room?.startsWith(root.href);
-  history.replaceState(null, "", isOurs ? room + firstAddress.search : root);
+  history.replaceState(null, "", isOurs ? room + (isWatching ? "?watch" : firstAddress.search) : root);
 }
 
 export function copy(text) {
-  // Outside HTTPS there is only the old command, whose event gl.js fills from `clipboard`.
+  // Outside HTTPS there is only the old command, whose event gl.js fills from `clipboard`. Where
+  // that is refused too, the player is shown the text, to copy it themselves.
   const byCommand = () => {
     globalThis.clipboard = text;
-    document.execCommand("copy");
+    const isCopied = document.execCommand("copy");
     globalThis.clipboard = null;
+    if (!isCopied) openDialog("Copy this link", text, text.length);
   };
   if (navigator.clipboard) navigator.clipboard.writeText(text).catch(byCommand);
   else byCommand();
@@ -52,11 +54,15 @@ export function setFullScreen(isWanted) {
 }
 
 // A hidden tab gets no animation frames, and its own timers slow to one a second. A worker's do not.
-export function keepCalling(pump) {
-  const timer = new Blob(["setInterval(() => postMessage(0), 8)"], { type: "text/javascript" });
-  shared.timer = new Worker(URL.createObjectURL(timer));
-  shared.timer.onmessage = () => pump();
-}
+shared.repeat = (milliseconds, call) => {
+  const script = new Blob([`setInterval(() => postMessage(0), ${milliseconds})`], { type: "text/javascript" });
+  return Object.assign(new Worker(URL.createObjectURL(script)), { onmessage: () => call() });
+};
+
+export const keepCalling = (pump) => void (shared.pump = shared.repeat(8, pump));
+
+// A phone may take the graphics away from a page in the background. A reload rejoins its match.
+canvas.addEventListener("webglcontextlost", () => requestAnimationFrame(() => location.reload()));
 
 let wantsAwake = false;
 let wakeLock;
@@ -78,6 +84,7 @@ export function openDialog(title, text, limit) {
   field.select();
 }
 
+export const closeDialog = () => dialog.close();
 export const isDialogOpen = () => dialog.open;
 export const dialogAnswer = () => (dialog.returnValue ? field.value.trim() : undefined);
 dialog.addEventListener("close", () => canvas.focus());

@@ -16,7 +16,9 @@ extern "C" {
     #[wasm_bindgen(js_name = serverUrl)]
     pub fn server_url() -> String;
     #[wasm_bindgen(js_name = setAddress)]
-    pub fn set_address(room: Option<String>);
+    pub fn set_address(room: Option<String>, is_watching: bool);
+    #[wasm_bindgen(js_name = closeDialog)]
+    pub fn close_dialog();
     #[wasm_bindgen(js_name = keepAwake)]
     pub fn keep_awake(is_wanted: bool);
     #[wasm_bindgen(js_name = setFullScreen)]

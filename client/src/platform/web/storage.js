@@ -1,5 +1,7 @@
 // What the page keeps in the browser: settings, a secret for each room, and replays.
 
+const shared = (globalThis.bitstep ??= {});
+
 export function readSettings() {
   try {
     return localStorage.getItem("settings") ?? undefined;
@@ -10,9 +12,9 @@ export function readSettings() {
 
 export const writeSettings = (text) => localStorage.setItem("settings", text);
 
-// In milliseconds. A hidden tab's timers may run only once a minute, so closing is marked too.
-const BEAT = 5_000;
-const ABANDONED = 90_000;
+// In milliseconds. A tab that is killed or frozen cannot say so, and only stops marking its entry.
+const BEAT = 1000;
+const ABANDONED = 3500;
 const STALE = 7 * 24 * 3600_000;
 
 // A reloaded tab finds its own entry by its session. A new tab takes one whose tab has closed.
@@ -28,7 +30,7 @@ export class Locker {
     this.key = sessionStorage.getItem(room) ?? left ?? `room ${room} ${Math.random()}`;
     sessionStorage.setItem(room, this.key);
     this.text = entry(this.key)?.text ?? "";
-    this.beat = setInterval(() => this.mark(false), BEAT);
+    this.beat = shared.repeat(BEAT, () => this.mark(false));
     this.onHide = () => this.mark(true);
     addEventListener("pagehide", this.onHide);
   }
@@ -43,7 +45,7 @@ export class Locker {
   }
 
   close(isDiscarded) {
-    clearInterval(this.beat);
+    this.beat.terminate();
     removeEventListener("pagehide", this.onHide);
     if (isDiscarded) localStorage.removeItem(this.key);
     if (isDiscarded) this.text = "";
@@ -59,6 +61,8 @@ export class Locker {
 // By name: each replay's size and parts. The parts are also put in IndexedDB as they come, so that
 // closing the tab loses no more than the last. Where that is refused they last as long as the tab.
 const replays = new Map();
+// Only so many of the newest are loaded, so that the page starts as quickly after years of play.
+const LISTED = 200;
 const ready = (request) =>
   new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
@@ -69,12 +73,16 @@ async function openDatabase() {
   const opening = indexedDB.open("bitstep", 1);
   opening.onupgradeneeded = () => opening.result.createObjectStore("parts", { keyPath: ["name", "offset"] });
   const opened = await ready(opening);
-  const parts = await ready(opened.transaction("parts").objectStore("parts").getAll());
-  parts.forEach(({ name, bytes }) => add(name, bytes));
+  const store = () => opened.transaction("parts").objectStore("parts");
+  const starts = (await ready(store().getAllKeys())).filter(([, offset]) => offset === 0);
+  const [oldest = ""] = starts.slice(-LISTED)[0] ?? [];
+  const parts = await ready(store().getAll(IDBKeyRange.lowerBound([oldest])));
+  // After a part that is missing, the rest would only be damage.
+  parts.forEach(({ name, offset, bytes }) => offset === (replays.get(name)?.size ?? 0) && add(name, bytes));
   return opened;
 }
 
-const database = await openDatabase().catch((error) => console.warn(`replays are not kept: ${error}`));
+const database = await openDatabase().catch(() => {});
 
 function add(name, bytes) {
   const replay = replays.get(name) ?? { size: 0, parts: [] };
@@ -107,14 +115,25 @@ function unused(wanted) {
   return name;
 }
 
+let refusal;
+
 export function appendToReplay(name, view) {
   const part = { name, offset: replaySize(name), bytes: view.slice() };
   add(name, part.bytes);
   try {
-    database?.transaction("parts", "readwrite").objectStore("parts").put(part);
-  } catch (error) {
-    console.warn(`a part of ${name} is not kept: ${error}`);
+    const transaction = database.transaction("parts", "readwrite");
+    transaction.onabort = () => (refusal ??= transaction.error.name);
+    transaction.objectStore("parts").put(part);
+  } catch {
+    refusal ??= "no database";
   }
+}
+
+// Why replays are not being kept. It is given once.
+export function takeRefusal() {
+  const news = refusal || undefined;
+  if (news) refusal = "";
+  return news;
 }
 
 export function replayBytes(name, offset) {
@@ -133,4 +152,4 @@ export function downloadReplay(name) {
   Object.assign(document.createElement("a"), { href, download: name }).click();
 }
 
-(globalThis.bitstep ??= {}).replayBytes = replayBytes;
+shared.replayBytes = replayBytes;

@@ -33,6 +33,8 @@ extern "C" {
     pub(super) fn add_visitor(file: JsValue) -> String;
     #[wasm_bindgen(js_name = appendToReplay)]
     fn append(name: &str, bytes: &[u8]);
+    #[wasm_bindgen(js_name = takeRefusal)]
+    fn take_refusal() -> Option<String>;
     #[wasm_bindgen(js_name = replaySize)]
     fn replay_size(name: &str) -> Option<f64>;
     #[wasm_bindgen(js_name = replayBytes)]
@@ -97,6 +99,13 @@ impl Destination {
         let name = create_replay(usual_name);
         Ok(Some((name.clone(), append_to_replay(&name)?)))
     }
+}
+
+pub fn take_warning() -> Option<String> {
+    let cause = take_refusal()?;
+    Some(format!(
+        "the browser is not keeping replays ({cause}); download this one before you close the tab"
+    ))
 }
 
 pub fn list_replays() -> Result<Vec<String>> {
