@@ -3,10 +3,10 @@
 use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 
 use anyhow::Result;
-use bitstep_web::{Binary, Workspace};
+use bitstep_web::Workspace;
 
 pub fn run(workspace: &Workspace, for_server: bool) -> Result<()> {
-    let program = Binary { package: "bitstep", name: "bitstep", profile: "release" };
+    let program = crate::program("release");
     let pack = crate::web::build(workspace)?;
     let features: &[&str] = if for_server { &[] } else { &["--features", "sound,gamepad"] };
     let cargo = workspace.cargo("build", &[])?.env("BITSTEP_WEB", pack);

@@ -8,9 +8,14 @@ mod web;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use bitstep_web::Workspace;
+use bitstep_web::{Binary, Workspace};
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
+
+/// The program, in a cargo profile.
+const fn program(profile: &str) -> Binary<'_> {
+    Binary { package: "bitstep", name: "bitstep", profile }
+}
 
 /// Bitstep's build and checking tasks.
 #[derive(Parser)]

@@ -9,6 +9,9 @@ use xshell::{Cmd, Shell, cmd};
 
 use super::list::{Platform, Runner};
 
+const I686_LIBRARIES: &str = "/usr/i686-linux-gnu/lib";
+const I686_LOADER: &str = "/usr/i686-linux-gnu/lib/ld-linux.so.2";
+
 /// Installs the linkers and emulators that are missing, where there is apt.
 pub fn install(shell: &Shell, platforms: &[&Platform]) -> Result<()> {
     let packages = platforms.iter().map(|platform| match platform.runner {
@@ -41,6 +44,9 @@ pub fn command_line(workspace: &Workspace, runner: Runner, program: &Path) -> Re
     let word = |path: &Path| path.display().to_string();
     Ok(match runner {
         Runner::Native => vec![word(program)],
+        Runner::Qemu { qemu: "i386", .. } if runs_i686(workspace.shell()) => {
+            vec![I686_LOADER.into(), "--library-path".into(), I686_LIBRARIES.into(), word(program)]
+        }
         Runner::Qemu { qemu, gnu, .. } => {
             // Without the search path, an i686 program would find this machine's own libraries.
             let (root, search) = (format!("/usr/{gnu}"), format!("LD_LIBRARY_PATH=/usr/{gnu}/lib"));
@@ -67,4 +73,9 @@ pub fn command_line(workspace: &Workspace, runner: Runner, program: &Path) -> Re
             vec!["env".into(), home, offline, "WINEDEBUG=-all".into(), "wine".into(), word(program)]
         }
     })
+}
+
+/// Most x86-64 kernels run 32-bit programs themselves, and far faster than qemu.
+fn runs_i686(shell: &Shell) -> bool {
+    cmd!(shell, "{I686_LOADER} --version").output().is_ok()
 }

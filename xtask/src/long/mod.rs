@@ -1,5 +1,8 @@
 //! The checks that are too slow for CI.
 
+mod install;
+mod windows;
+
 use anyhow::{Result, ensure};
 use bitstep_web::Workspace;
 use clap::ValueEnum;
@@ -12,6 +15,10 @@ pub enum Check {
     Tests,
     /// The determinism check on every platform
     Platforms,
+    /// The Windows build hosts a whole match under Wine
+    Windows,
+    /// `cargo install` gives a working program
+    Install,
 }
 
 /// Runs the chosen checks, or all if none is chosen. One that fails does not stop the rest.
@@ -31,6 +38,8 @@ impl Check {
                 .args(["--no-fail-fast", "--", "--ignored"])
                 .run()?),
             Self::Platforms => platforms::run(workspace, &[]),
+            Self::Windows => windows::check(workspace),
+            Self::Install => install::check(workspace),
         }
     }
 }
