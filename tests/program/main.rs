@@ -7,9 +7,12 @@
 mod bad_input;
 mod departures;
 mod networks;
+mod proxy;
 mod replay_commands;
 mod rig;
+mod routers;
 mod saucers;
+mod tunnel;
 mod window;
 
 use libtest_mimic::Arguments;
@@ -19,8 +22,11 @@ fn main() -> std::process::ExitCode {
         bad_input::tests(),
         departures::tests(),
         networks::tests(),
+        proxy::tests(),
         replay_commands::tests(),
+        routers::tests(),
         saucers::tests(),
+        tunnel::tests(),
         window::tests(),
     ];
     libtest_mimic::run(&Arguments::from_args(), suites.into_iter().flatten().collect()).exit_code()

@@ -19,21 +19,26 @@ pub fn play(host: &Machine, guest: &Machine, host_flags: &str, flags: &str) -> [
     let mut hosting = host.start(&format!("host {host_flags} --seed 1 {flags}"));
     let joined = guest.run(&format!("join {} {flags}", hosting.first("invite"))).result(0);
     let results = [hosting.finish().result(0), joined];
+    compare(host, guest, &results);
+    results
+}
 
+/// Checks that two machines recorded one match, and that their results describe it.
+#[track_caller]
+pub fn compare(host: &Machine, guest: &Machine, results: &[Value; 2]) {
     let replay = host.assert_same_match(guest);
-    for result in &results {
+    for result in results {
         assert_eq!(
             [&result["frames"], &result["checksum"]],
             [&replay["frames"], &replay["checksum"]]
         );
     }
-    results
 }
 
-const SIX_SECONDS: &str = "--frames 360";
+pub const SIX_SECONDS: &str = "--frames 360";
 
 #[track_caller]
-fn assert_link(results: &[Value; 2], link: &str) {
+pub fn assert_link(results: &[Value; 2], link: &str) {
     for result in results {
         assert_eq!((&result["link"], &result["frames"]), (&link.into(), &360.into()), "{result}");
     }

@@ -9,7 +9,7 @@ use bitstep_replays::Playback;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{Display, Finished, Process, wait_until};
+use super::{Display, Finished, Process, run_tool, wait_until};
 
 pub struct Machine {
     folder: TempDir,
@@ -31,6 +31,12 @@ impl Machine {
     /// Another account on this machine's network stack.
     pub fn neighbour(&self) -> Self {
         Self::entered_by(self.enter.clone())
+    }
+
+    /// Runs every command through another, such as `env NAME=VALUE`.
+    pub fn running_under(mut self, words: &str) -> Self {
+        self.enter.extend(words.split(' ').map(str::to_owned));
+        self
     }
 
     pub fn with_display(self, display: &Display) -> Self {
@@ -56,9 +62,18 @@ impl Machine {
         command
     }
 
+    /// Runs a script, which must succeed, and gives its output.
+    pub fn shell(&self, script: &str) -> String {
+        run_tool(self.command("sh").args(["-ec", script]))
+    }
+
     /// Starts `bitstep --json` with more words, which are split at spaces.
     pub fn start(&self, words: &str) -> Process {
-        Process::start(self.command(program()).arg("--json").args(words.split(' ')))
+        self.start_with(words.split(' '))
+    }
+
+    pub fn start_with<'a>(&self, words: impl IntoIterator<Item = &'a str>) -> Process {
+        Process::start(self.command(program()).arg("--json").args(words))
     }
 
     pub fn run(&self, words: &str) -> Finished {

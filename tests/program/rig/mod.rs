@@ -5,10 +5,11 @@ mod machine;
 mod needs;
 mod network;
 mod process;
+pub mod services;
 
 pub use display::Display;
 pub use machine::Machine;
 pub(crate) use needs::tests;
 pub use needs::{Need, trial};
-pub use network::Network;
+pub use network::{Nat, Network};
 pub use process::{Finished, Process, run_tool, wait_until};

@@ -9,6 +9,10 @@ pub enum Need {
     Unix,
     Namespaces,
     Xvfb,
+    /// coturn, nginx, sshd and their tools.
+    Servers,
+    /// More than CI has. Such a test runs only with `--ignored`, as in `cargo xtask long`.
+    Time,
 }
 
 impl Need {
@@ -18,6 +22,10 @@ impl Need {
             Self::Namespaces => {
                 "unshare -Urn sh -c 'ip link add type veth && nft add table inet t'"
             }
+            Self::Servers => {
+                "for it in turnserver nginx sshd ssh openssl curl; do command -v $it || exit; done"
+            }
+            Self::Time => return false,
             Self::Xvfb => "command -v Xvfb && command -v xdotool",
         };
         let outcome = Command::new("sh").args(["-c", probe]).output();
@@ -27,7 +35,7 @@ impl Need {
 
 pub fn trial(name: &str, needs: &[Need], test: fn()) -> Trial {
     let must_run = cfg!(target_os = "linux") && std::env::var_os("CI").is_some();
-    let unmet = needs.iter().find(|need| !must_run && !need.is_met());
+    let unmet = needs.iter().find(|need| matches!(need, Need::Time) || !must_run && !need.is_met());
     let trial = Trial::test(name.trim_start_matches("program::"), move || {
         test();
         Ok(())

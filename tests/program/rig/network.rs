@@ -10,28 +10,48 @@ pub struct Network {
     holders: Vec<Process>,
 }
 
+/// How a home router chooses a machine's outer port.
+#[derive(Clone, Copy)]
+pub enum Nat {
+    /// The same for every destination, so STUN can find it.
+    Cone,
+    /// Another for each destination.
+    Symmetric,
+}
+
 impl Network {
     pub fn new() -> Self {
         let (holder, router) = hold(Command::new("unshare").arg("-Urn"));
-        shell(&router, "echo 1 > /proc/sys/net/ipv4/ip_forward");
+        router.shell("echo 1 > /proc/sys/net/ipv4/ip_forward");
         Self { router, holders: vec![holder] }
     }
 
     /// The Nth machine is 10.0.N.2, counting from 1, and has a default route to the router.
     pub fn add_machine(&mut self) -> Machine {
-        let (holder, machine) = hold(self.router.command("unshare").arg("-n"));
-        let (n, id) = (self.holders.len(), holder.id());
+        let n = self.holders.len();
+        let (holder, machine) = plug_into(&self.router, &format!("lan{n}"), &format!("10.0.{n}"));
         self.holders.push(holder);
-        let wire = format!(
-            "ip link add name lan{n} type veth peer name eth0 netns {id}
-             ip address add 10.0.{n}.1/24 dev lan{n}; ip link set lan{n} up"
-        );
-        shell(&self.router, &wire);
-        let plug = format!(
-            "ip address add 10.0.{n}.2/24 dev eth0; ip link set eth0 up
-             ip route add default via 10.0.{n}.1"
-        );
-        shell(&machine, &plug);
+        machine
+    }
+
+    /// A machine on a private network, behind a home router that lets in only answers.
+    pub fn add_machine_behind(&mut self, nat: Nat) -> Machine {
+        let gateway = self.add_machine();
+        let ports = match nat {
+            Nat::Cone => "",
+            Nat::Symmetric => "fully-random",
+        };
+        // A stray packet that the gateway accepted would take up the port that it came to.
+        gateway.shell(&format!(
+            "echo 1 > /proc/sys/net/ipv4/ip_forward
+             nft 'table ip home {{
+                 chain out {{ type nat hook postrouting priority 100; oif eth0 masquerade {ports}; }}
+                 chain in {{ type filter hook input priority 0; iif eth0 drop; }}
+             }}'"
+        ));
+        let subnet = format!("192.168.{}", self.holders.len());
+        let (holder, machine) = plug_into(&gateway, "lan", &subnet);
+        self.holders.push(holder);
         machine
     }
 
@@ -66,6 +86,17 @@ fn hold(unshare: &mut Command) -> (Process, Machine) {
     (holder, Machine::entered_by(enter.split(' ').map(str::to_owned).collect()))
 }
 
-fn shell(machine: &Machine, script: &str) {
-    run_tool(machine.command("sh").args(["-ec", script]));
+/// A new machine at SUBNET.2, with a default route to `router` at SUBNET.1.
+fn plug_into(router: &Machine, socket: &str, subnet: &str) -> (Process, Machine) {
+    let (holder, machine) = hold(router.command("unshare").arg("-n"));
+    router.shell(&format!(
+        "ip link add name {socket} type veth peer name eth0 netns {}
+         ip address add {subnet}.1/24 dev {socket}; ip link set {socket} up",
+        holder.id()
+    ));
+    machine.shell(&format!(
+        "ip address add {subnet}.2/24 dev eth0; ip link set eth0 up
+         ip route add default via {subnet}.1"
+    ));
+    (holder, machine)
 }

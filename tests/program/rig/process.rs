@@ -61,6 +61,12 @@ impl Process {
         run_tool(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.id())]));
     }
 
+    #[track_caller]
+    pub fn assert_running(&mut self) {
+        let has_ended = self.child.try_wait().unwrap().is_some();
+        assert!(!has_ended, "it ended: {}{}", read(&self.stdout), read(&self.stderr));
+    }
+
     pub fn wait(&mut self) -> Option<i32> {
         wait_until("the program's end", || self.child.try_wait().unwrap()).code()
     }

@@ -1,0 +1,73 @@
+//! Other people's servers, on machines of a test's network.
+
+use super::{Machine, Process, run_tool, wait_until};
+
+/// The user and password of [`coturn`].
+pub const TURN_LOGIN: &str = "player:secret";
+
+/// A server, which stops when this is dropped.
+pub struct Service {
+    _process: Process,
+    pub home: Machine,
+}
+
+/// STUN and TURN, on port 3478 of `address`, which is the machine's.
+pub fn coturn(machine: &Machine, address: &str) -> Service {
+    let command = format!(
+        "turnserver -n --listening-ip {address} --relay-ip {address} --no-tls --no-dtls --no-tcp \
+         --no-cli --lt-cred-mech --realm test --user {TURN_LOGIN} --userdb users --pidfile pid \
+         --log-file stdout"
+    );
+    start(machine.neighbour(), &command, 3478)
+}
+
+/// nginx with `site` as its only one. Its certificate for `address` is `bitstep/fullchain.pem`.
+pub fn nginx(machine: &Machine, address: &str, site: &str) -> Service {
+    machine.shell("echo 0 > /proc/sys/net/ipv4/ip_unprivileged_port_start");
+    let home = unprivileged(machine);
+    home.shell(&format!(
+        "mkdir bitstep
+         openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test \
+             -addext subjectAltName=IP:{address} -addext basicConstraints=critical,CA:FALSE \
+             -keyout bitstep/privkey.pem -out bitstep/fullchain.pem"
+    ));
+    let folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
+    let folders = folders.map(|name| format!("{name}_temp_path {name};")).concat();
+    let main = "daemon off; master_process off; pid pid; events {}";
+    home.write("nginx.conf", format!("{main} http {{ {folders} access_log off; include site; }}"));
+    home.write("site", site);
+    start(home, "nginx -p $PWD -c nginx.conf -e stderr", 443)
+}
+
+/// sshd on port 2222, which shows `banner`, and lets `nobody` in with the file `key` to open ports.
+pub fn sshd(machine: &Machine, banner: &str) -> Service {
+    let home = unprivileged(machine);
+    home.shell("ssh-keygen -q -t ed25519 -N '' -f key; ssh-keygen -q -t ed25519 -N '' -f host");
+    home.write("banner", banner);
+    let command = "\"$(command -v sshd)\" -D -e -f /dev/null -p 2222 -h $PWD/host -o PidFile=none \
+         -o AuthorizedKeysFile=$PWD/key.pub -o StrictModes=no -o Banner=$PWD/banner \
+         -o GatewayPorts=yes -o ClientAliveInterval=5";
+    start(home, command, 2222)
+}
+
+/// As root a server would change to another user, and the namespace has only one.
+fn unprivileged(machine: &Machine) -> Machine {
+    machine.neighbour().running_under("unshare --map-user=nobody --map-group=65534")
+}
+
+fn start(home: Machine, command: &str, port: u16) -> Service {
+    let mut process = Process::start(home.command("sh").args(["-c", &format!("exec {command}")]));
+    wait_until(command, || {
+        process.assert_running();
+        (sockets(&home, "listening", port) > 0).then_some(())
+    });
+    Service { _process: process, home }
+}
+
+/// How many of a machine's sockets on a port are in a state, such as `established`.
+pub fn sockets(machine: &Machine, state: &str, port: u16) -> usize {
+    // A UDP socket that listens counts as closed.
+    let state = if state == "listening" { "--listening".into() } else { format!("state {state}") };
+    let words = format!("-Htun {state} sport = :{port}");
+    run_tool(machine.command("ss").args(words.split(' '))).lines().count()
+}
