@@ -60,7 +60,7 @@ fn a_server_that_is_not_there() {
 fn a_server_that_never_answers() {
     let silent = TcpListener::bind("127.0.0.1:0").unwrap();
     let words = format!("host --server {} {RELAY}", silent.local_addr().unwrap());
-    assert_refused(Machine::here().run(&words), 1, "no answer in 7s");
+    assert_refused(Machine::here().run(&words), 1, "no answer in time");
 }
 
 fn a_port_in_use() {

@@ -5,10 +5,14 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod bad_input;
+mod browser;
 mod departures;
+mod menu;
 mod networks;
 mod proxy;
+mod rejoining;
 mod replay_commands;
+mod replay_tools;
 mod rig;
 mod routers;
 mod saucers;
@@ -20,10 +24,14 @@ use libtest_mimic::Arguments;
 fn main() -> std::process::ExitCode {
     let suites = [
         bad_input::tests(),
+        browser::tests(),
         departures::tests(),
+        menu::tests(),
         networks::tests(),
         proxy::tests(),
+        rejoining::tests(),
         replay_commands::tests(),
+        replay_tools::tests(),
         routers::tests(),
         saucers::tests(),
         tunnel::tests(),

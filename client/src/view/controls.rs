@@ -99,24 +99,15 @@ impl Controls {
 
     /// The way that the arrow keys, or W, A, S and D, or a pad point on the screen.
     pub fn arrows(&self) -> Vec2 {
-        self.stick(0, 1)
+        self.ways(1).map(|(_, way)| way).sum::<Vec2>().clamp(Vec2::NEG_ONE, Vec2::ONE)
     }
 
     /// The way that one of so many `people` steers: of length 1 at most, times the speed that the
     /// player has set. Of two, the first has the arrow keys and the second has W, A, S and D; a lone
     /// pad is the second's, as the first has the mouse.
     pub fn stick(&self, person: usize, people: usize) -> Vec2 {
-        use KeyCode::{A, D, Down, Left, Right, S, Up, W};
-        let is_theirs = |owner: usize| people == 1 || owner == person;
-        let held = |key| f32::from(self.is_held(key));
-        let keys = [[Right, Left, Down, Up], [D, A, S, W]].into_iter().enumerate();
-        let keys = keys.map(|(owner, [right, left, down, up])| {
-            (owner, vec2(held(right) - held(left), held(down) - held(up)))
-        });
-        let first_with_pad = people.saturating_sub(self.pads.len());
-        let pads = (first_with_pad..).zip(&self.pads).map(|(owner, pad)| (owner, self.lean(pad)));
-        let ways = keys.chain(pads).filter(|(owner, _)| is_theirs(*owner)).map(|(_, way)| way);
-        ways.sum::<Vec2>().clamp_length_max(1.0) * self.settings.stick_speed
+        let own = self.ways(people).filter(|(owner, _)| people == 1 || *owner == person);
+        own.map(|(_, way)| way).sum::<Vec2>().clamp_length_max(1.0) * self.settings.stick_speed
     }
 
     /// Whether a button is down. A finger counts as the left one.
@@ -136,9 +127,9 @@ impl Controls {
         if self.events.wheel == 0.0 { 0.0 } else { self.events.wheel.signum() }
     }
 
-    /// As [`was_pressed`](Self::was_pressed), and again as a held key repeats.
-    pub(crate) fn was_typed(&self, key: KeyCode) -> bool {
-        self.events.keys.iter().any(|(typed, _)| *typed == key)
+    /// How often a key has gone down, or repeated, since the last drawn frame.
+    pub(crate) fn times_typed(&self, key: KeyCode) -> usize {
+        self.events.keys.iter().filter(|(typed, _)| *typed == key).count()
     }
 
     /// Where a press that still lasts began, and where it is now.
@@ -220,6 +211,17 @@ impl Controls {
             reports.reverse();
             touch.track.poll(now, &reports);
         }
+    }
+
+    /// Where each set of keys and each pad points, with the one of so many people whose it is.
+    fn ways(&self, people: usize) -> impl Iterator<Item = (usize, Vec2)> {
+        use KeyCode::{A, D, Down, Left, Right, S, Up, W};
+        let axis = |more, less| f32::from(self.is_held(more)) - f32::from(self.is_held(less));
+        let keys = [vec2(axis(Right, Left), axis(Down, Up)), vec2(axis(D, A), axis(S, W))];
+        let first_with_pad = people.saturating_sub(self.pads.len());
+        keys.into_iter()
+            .enumerate()
+            .chain((first_with_pad..).zip(self.pads.iter().map(|pad| self.lean(pad))))
     }
 
     /// Past the dead zone the lean starts from nothing, so that there is no jump at its edge.

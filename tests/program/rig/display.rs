@@ -12,7 +12,16 @@ pub struct Display {
 impl Display {
     /// The screen is as large as the program's window, which opens in its corner.
     pub fn new() -> Self {
-        let flags = "-displayfd 1 -screen 0 960x720x24 -nolisten tcp -noreset";
+        Self::of_width(960)
+    }
+
+    /// The mouse can leave the window to the right.
+    pub fn with_room_beside() -> Self {
+        Self::of_width(1280)
+    }
+
+    fn of_width(width: u32) -> Self {
+        let flags = format!("-displayfd 1 -screen 0 {width}x720x24 -nolisten tcp -noreset");
         let mut server = Process::start(Command::new("Xvfb").args(flags.split(' ')));
         Self { name: format!(":{}", server.line(0)), server }
     }

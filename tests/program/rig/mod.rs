@@ -1,5 +1,6 @@
 //! What the tests are made of.
 
+mod browser;
 mod display;
 mod machine;
 mod needs;
@@ -7,8 +8,9 @@ mod network;
 mod process;
 pub mod services;
 
+pub use browser::Browser;
 pub use display::Display;
-pub use machine::Machine;
+pub use machine::{Machine, program};
 pub(crate) use needs::tests;
 pub use needs::{Need, trial};
 pub use network::{Nat, Network};

@@ -13,6 +13,8 @@ pub enum Need {
     Servers,
     /// More than CI has. Such a test runs only with `--ignored`, as in `cargo xtask long`.
     Time,
+    /// Chromium, and a program with the web client built in.
+    Browser,
 }
 
 impl Need {
@@ -26,6 +28,7 @@ impl Need {
                 "for it in turnserver nginx sshd ssh openssl curl; do command -v $it || exit; done"
             }
             Self::Time => return false,
+            Self::Browser => "command -v chromium && test -n \"$BITSTEP_WEB\"",
             Self::Xvfb => "command -v Xvfb && command -v xdotool",
         };
         let outcome = Command::new("sh").args(["-c", probe]).output();
@@ -41,6 +44,7 @@ pub fn trial(name: &str, needs: &[Need], test: fn()) -> Trial {
         Ok(())
     });
     match unmet {
+        Some(Need::Time) => trial.with_kind("slow").with_ignored_flag(true),
         Some(need) => trial.with_kind(format!("skipped: needs {need:?}")).with_ignored_flag(true),
         None => trial,
     }

@@ -8,6 +8,8 @@ use crate::hockey::{Body, FRAME_RATE, Hockey, Input, State};
 
 /// The frames that a swing lasts. It meets the puck half-way through the second.
 const SWING_FRAMES: u32 = 3;
+/// A slow puck that has been in its half for this many frames will not come by itself.
+const LINGERING: u32 = 60;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Stroke {
@@ -69,14 +71,21 @@ pub fn steer(game: &Hockey, state: &State, level: Level, stroke: Option<Stroke>)
         Some(stroke) if stroke.has_begun(state) => stroke.velocity,
         Some(stroke) if sight.puck_is_slow() => sight.round_puck(toward(stroke.stance)),
         Some(stroke) => toward(stroke.stance),
+        None if sight.puck_is_mine && sight.puck_is_slow() && state.side_frames > LINGERING => {
+            // No further from the puck than half a second's footwork, or no stroke is in reach.
+            let to_post = guard_post(game, state, level) - state.puck.position;
+            sight
+                .avoiding_puck(toward(state.puck.position + to_post.limited_to(level.footwork / 2)))
+        }
         None => sight.avoiding_puck(toward(guard_post(game, state, level))),
     };
     Input::toward(mallet + velocity / FRAME_RATE)
 }
 
-/// On the line from the middle of the goal to the puck, where a straight shot would come.
+/// On the line from the middle of the goal to the puck, where a straight shot would come, unless
+/// the puck lures it further aside.
 fn guard_post(game: &Hockey, state: &State, level: Level) -> Vec2 {
     let (goal_line, puck) = (game.rink.goal_line(), state.puck.position);
     let across = puck.x * level.guard_depth / (puck.y + goal_line).max(goal_line);
-    Vec2::new(across, level.guard_depth - goal_line)
+    Vec2::new(across + puck.x * level.lure, level.guard_depth - goal_line)
 }
