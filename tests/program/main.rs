@@ -9,11 +9,14 @@ mod browser;
 mod departures;
 mod menu;
 mod networks;
+mod proxy;
 mod rejoining;
 mod replay_commands;
 mod replay_tools;
 mod rig;
+mod routers;
 mod saucers;
+mod tunnel;
 mod window;
 
 use libtest_mimic::Arguments;
@@ -25,10 +28,13 @@ fn main() -> std::process::ExitCode {
         departures::tests(),
         menu::tests(),
         networks::tests(),
+        proxy::tests(),
         rejoining::tests(),
         replay_commands::tests(),
         replay_tools::tests(),
+        routers::tests(),
         saucers::tests(),
+        tunnel::tests(),
         window::tests(),
     ];
     libtest_mimic::run(&Arguments::from_args(), suites.into_iter().flatten().collect()).exit_code()
