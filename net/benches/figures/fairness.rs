@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::person::{setup, state, two_people};
 
-const MATCHES: u64 = 400;
+const MATCHES: u64 = 200;
 
 pub fn measure() {
     let (mut wins, mut goals) = ([0_u32; 2], [0_u32; 2]);

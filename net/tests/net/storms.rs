@@ -96,7 +96,7 @@ impl Storm {
             self.network.run_for(self.rng.below(if self.is_harsh { 4500 } else { 700 }).into());
         }
         for peer in 0..self.network.peers.len() {
-            if !self.network.peers[peer].is_alive && !(self.is_harsh && self.rng.below(4) == 0) {
+            if !self.network.peers[peer].is_alive && (!self.is_harsh || self.rng.below(4) > 0) {
                 self.note(format!("{peer} restarts"));
                 self.network.restart(peer);
             }

@@ -1,0 +1,83 @@
+//! A replay whose blocks are edited and given good checksums again, in every hand that reads one.
+#![no_main]
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use arbitrary::Arbitrary;
+use bitstep_core::{Checksum, Registry, Row};
+use bitstep_fuzz::{Edit, Match, edited, games};
+use bitstep_replays::{Ending, Header, Playback, Reason, Recorder, Timeline, bless, diff};
+
+const PREAMBLE: usize = 10;
+/// The message that stands for the whole file, after its blocks are sealed.
+const WHOLE_FILE: usize = 255;
+
+static GAMES: LazyLock<Registry> = LazyLock::new(games);
+static FILES: LazyLock<[Vec<u8>; 4]> = LazyLock::new(|| {
+    [Match::Cards, Match::CardsInTurns, Match::Hockey, Match::Saucers].map(record)
+});
+
+#[derive(Arbitrary, Debug)]
+struct Case {
+    game: Match,
+    /// How much of the file a timeline has at first.
+    so_far: u16,
+    edits: Vec<Edit>,
+}
+
+/// It ends as a desync does, so that it has most kinds of block.
+fn record(game: Match) -> Vec<u8> {
+    let setup = game.setup(if matches!(game, Match::Cards | Match::Hockey) { 62 } else { 22 });
+    let rules = GAMES.find(&setup.game, setup.rules).unwrap();
+    let mut live = rules.start(&setup).unwrap();
+    let mut ais = [0, 1].map(|seat| rules.ai(None, seat, 1).unwrap());
+    let mut recorder = Recorder::new(Vec::new(), &Header::new(setup), &live).unwrap();
+    let earlier = live.state_json();
+    while !live.standing().finished {
+        let row: Row = ais.iter_mut().map(|ai| ai.input(&live, Duration::ZERO)).collect();
+        live.step(&row).unwrap();
+        recorder.record(&live).unwrap();
+    }
+    recorder.record_peers_state(&earlier).unwrap();
+    let reason = if matches!(game, Match::Saucers) { Reason::Finished } else { Reason::Desync };
+    recorder.finish(&Ending::new(reason)).unwrap()
+}
+
+/// Each block's kind and payload is one message to edit.
+fn forge(file: &[u8], edits: &[Edit]) -> Vec<u8> {
+    let check = |bytes: &[u8]| Checksum::of(bytes).0.to_le_bytes();
+    let (mut forged, mut rest, mut numbers) = (file[..PREAMBLE].to_vec(), &file[PREAMBLE..], 0..);
+    while let [kind, a, b, c, d, _, _, tail @ ..] = rest {
+        let length = u32::from_le_bytes([*a, *b, *c, *d]) as usize;
+        let block = edited([&[*kind], &tail[..length]].concat(), numbers.next().unwrap(), edits);
+        if let Some((kind, payload)) = block.split_first() {
+            let head = [&[*kind][..], &(payload.len() as u32).to_le_bytes()].concat();
+            forged.extend([&head, &check(&head)[..2], payload, &check(payload)[..4]].concat());
+        }
+        rest = &tail[length + 4..];
+    }
+    edited(forged, WHOLE_FILE, edits)
+}
+
+libfuzzer_sys::fuzz_target!(|case: Case| {
+    let honest = &FILES[case.game as usize][..];
+    let forged = &forge(honest, &case.edits)[..];
+    drop(diff(forged, honest, &GAMES));
+    let Ok(mut playback) = Playback::open(forged, &GAMES) else { return };
+    let mut good = playback.simulation().clone();
+    while let Ok(true) = playback.advance() {
+        good = playback.simulation().clone();
+    }
+    drop((playback.digest(&GAMES), playback.dispute()));
+    drop(playback.explain());
+    drop(bless(forged, &GAMES));
+
+    let (so_far, more) = forged.split_at(forged.len().min(case.so_far.into()));
+    if let Ok(mut timeline) = Timeline::open(so_far.to_vec(), &GAMES) {
+        while timeline.index(100) {}
+        timeline.extend(more);
+        while timeline.index(100) {}
+        assert_eq!(timeline.seek(u32::MAX).history(), good.history(), "a timeline ends elsewhere");
+    }
+});
