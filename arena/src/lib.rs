@@ -1,4 +1,5 @@
-//! Who plays, matches with every seat on one machine, and the [`determinism`] check.
+//! Who plays, matches with every seat on one machine, and the [`determinism`] check. With the feature
+//! `bots`, also external bots and tournaments.
 //!
 //! ```
 //! use bitstep_arena::{LocalMatch, Seat};
@@ -14,9 +15,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "bots")]
+pub mod bot;
 pub mod determinism;
 mod local;
 mod seat;
+mod text;
+#[cfg(feature = "bots")]
+pub mod tournament;
 
-pub use local::LocalMatch;
+pub use local::{Fault, LocalMatch};
 pub use seat::{Seat, UnknownSeat};
+pub use text::{plain_text, spreadsheet_text};

@@ -1,9 +1,30 @@
 use std::time::Duration;
 
-use bitstep_core::{InputError, PackedInput, Row, Simulation};
+use bitstep_core::{InputError, Reply, Row, Simulation};
+use serde::{Deserialize, Serialize};
 
 /// After a longer hold-up than this, the match goes on from where it was instead of catching up.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(250);
+
+/// A player that failed, so that its seat has gone.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Fault {
+    /// Whose.
+    pub seat: u8,
+    /// The frame that it gave no input for.
+    pub frame: u32,
+    /// What it did.
+    pub reason: String,
+}
+
+impl Fault {
+    /// The fault in a seat's reply to `state`, if there is one.
+    pub fn in_reply(reply: &Reply, seat: u8, state: &Simulation) -> Option<Self> {
+        let Reply::Gone(reason) = reply else { return None };
+        Some(Self { seat, frame: state.frame(), reason: reason.clone() })
+    }
+}
 
 /// A match with every seat on this machine. It reads no clock: the caller gives the time.
 ///
@@ -42,22 +63,17 @@ impl LocalMatch {
     /// Plays one frame at once; `false` if the match is over or a seat is not ready.
     pub fn step(
         &mut self,
-        mut ask: impl FnMut(u8, &Simulation, Duration) -> Option<PackedInput>,
+        mut ask: impl FnMut(u8, &Simulation, Duration) -> Reply,
     ) -> Result<bool, InputError> {
         if self.is_over() {
             return Ok(false);
         }
         let due = self.next_due();
         for seat in self.row.len() as u8..self.current.seats() {
-            let asked = self.current.asks(seat);
-            let input = if asked {
-                ask(seat, &self.current, due)
-            } else {
-                Some(self.current.neutral_input(seat))
-            };
-            if input.is_none() {
+            let Some(input) = self.current.next_input(seat, || ask(seat, &self.current, due))
+            else {
                 return Ok(false);
-            }
+            };
             self.row.push(input);
         }
         self.current.step(&self.row)?;
@@ -70,7 +86,7 @@ impl LocalMatch {
     pub fn step_if_due(
         &mut self,
         now: Duration,
-        ask: impl FnMut(u8, &Simulation, Duration) -> Option<PackedInput>,
+        ask: impl FnMut(u8, &Simulation, Duration) -> Reply,
     ) -> Result<bool, InputError> {
         if self.shown_at.is_none() || now > self.next_due() + LONGEST_CATCH_UP {
             self.shown_at = Some(now);
@@ -96,7 +112,8 @@ mod tests {
 
     fn frames_at(game: &mut LocalMatch, millis: u64) -> u32 {
         let now = Duration::from_millis(millis);
-        while game.step_if_due(now, |seat, state, _| Some(state.neutral_input(seat))).unwrap() {}
+        let ask = |seat, state: &Simulation, _| Reply::Input(state.neutral_input(seat));
+        while game.step_if_due(now, ask).unwrap() {}
         game.current().frame()
     }
 
@@ -114,7 +131,7 @@ mod tests {
         let mut asked = Vec::new();
         let mut ask = |seat, state: &Simulation, _| {
             asked.push(seat);
-            (seat < 2).then(|| state.neutral_input(seat))
+            if seat < 2 { Reply::Input(state.neutral_input(seat)) } else { Reply::Wait }
         };
         while game.step(&mut ask).unwrap() {}
         assert_eq!((asked, game.current().frame()), (vec![0, 1, 2], 2));

@@ -15,15 +15,18 @@ pub enum Seat {
     Idle,
     /// `remote`: left for a guest.
     Remote,
+    /// `cmd:COMMAND LINE`: an external bot, which a shell starts.
+    Command(String),
 }
 
 /// Text that names no [`Seat`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a seat is human, ai, ai:NAME, idle or remote")]
+#[error("a seat is human, ai, ai:NAME, idle, remote or cmd:COMMAND")]
 pub struct UnknownSeat;
 
 impl Seat {
-    /// The player for this seat; `None` for a person or a guest, whose inputs come from elsewhere.
+    /// The player for this seat; `None` for a person, a guest or an external bot, whose inputs come
+    /// from elsewhere.
     pub fn player(
         &self,
         rules: &Rules,
@@ -33,8 +36,22 @@ impl Seat {
         match self {
             Self::Ai(name) => rules.ai(name.as_deref(), seat, match_seed).map(Some),
             Self::Idle => Ok(Some(Box::new(Idle(seat)))),
-            Self::Human | Self::Remote => Ok(None),
+            Self::Human | Self::Remote | Self::Command(_) => Ok(None),
         }
+    }
+
+    /// A name to show to others. Of a command it is only a file's name, without its folder.
+    pub fn label(&self) -> String {
+        let Self::Command(line) = self else { return self.to_string() };
+        let words = line.split_whitespace().map(|word| word.trim_matches(['"', '\'']));
+        let mut files = words
+            .take_while(|word| !word.starts_with("--"))
+            .filter_map(|word| word.rsplit(['/', '\\']).next().filter(|name| !name.contains('=')));
+        let program = files.clone().next().unwrap_or("bot");
+        files
+            .find(|name| name.contains('.') && !name.starts_with("python"))
+            .unwrap_or(program)
+            .to_owned()
     }
 }
 
@@ -42,6 +59,12 @@ impl FromStr for Seat {
     type Err = UnknownSeat;
 
     fn from_str(text: &str) -> Result<Self, UnknownSeat> {
+        if let Some((kind, line)) = text.split_once(':')
+            && kind.trim().eq_ignore_ascii_case("cmd")
+            && !line.trim().is_empty()
+        {
+            return Ok(Self::Command(line.trim().to_owned()));
+        }
         let text = text.to_lowercase();
         match text.split(':').map(str::trim).collect::<Vec<_>>()[..] {
             ["human"] => Ok(Self::Human),
@@ -62,6 +85,7 @@ impl fmt::Display for Seat {
             Self::Ai(Some(name)) => write!(f, "ai:{name}"),
             Self::Idle => f.write_str("idle"),
             Self::Remote => f.write_str("remote"),
+            Self::Command(line) => write!(f, "cmd:{line}"),
         }
     }
 }
@@ -75,5 +99,14 @@ mod tests {
         assert_eq!(" AI: Classic ".parse(), Ok(Seat::Ai(Some("classic".to_owned()))));
         assert_eq!("Human".parse(), Ok(Seat::Human));
         assert_eq!("robot".parse::<Seat>(), Err(UnknownSeat));
+    }
+
+    #[test]
+    fn a_command_keeps_its_case_and_its_label_keeps_its_folder_private() {
+        assert_eq!(" CMD: Bot a:b\r\n".parse(), Ok(Seat::Command("Bot a:b".to_owned())));
+        assert_eq!("cmd: ".parse::<Seat>(), Err(UnknownSeat));
+        let label = |line: &str| Seat::Command(line.to_owned()).label();
+        assert_eq!(label("KEY=a.b python3.11 -u '/srv/private/keeper.py' 0.5"), "keeper.py");
+        assert_eq!(label("../target/striker --model big.bin"), "striker");
     }
 }

@@ -29,7 +29,8 @@ fn record(game: &str, config: &Value) -> Vec<u8> {
     let mut ais: Vec<_> = (0..live.seats()).map(ai).collect();
     let mut recorder = Recorder::new(Vec::new(), &Header::new(setup), &live).expect("memory");
     while !live.standing().finished {
-        let row: Row = ais.iter_mut().map(|ai| ai.input(&live, Duration::ZERO)).collect();
+        let row: Row =
+            ais.iter_mut().map(|ai| ai.input(&live, Duration::ZERO).into_input()).collect();
         live.step(&row).expect("an AI's inputs are legal");
         recorder.record(&live).expect("memory");
     }

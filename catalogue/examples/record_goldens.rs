@@ -118,7 +118,7 @@ impl Seat {
         Ok(match self {
             Ai(name) => {
                 let mut ai = rules.ai(Some(name), seat, SEED)?;
-                Box::new(move |live| ai.input(live, Duration::ZERO))
+                Box::new(move |live| ai.input(live, Duration::ZERO).into_input())
             }
             Idle => Box::new(move |live| Some(live.neutral_input(seat))),
             LeavesAt(frame) => {

@@ -1,5 +1,6 @@
 //! All that the program prints. Results go to standard output, and the rest to standard error.
 
+pub use bitstep_arena::plain_text as plain;
 use serde::Serialize;
 use serde_json::json;
 
@@ -54,11 +55,4 @@ pub fn shortened(error: &str) -> String {
         short.push_str("...");
     }
     short
-}
-
-/// Names and file contents come from other people, so nothing in them may steer the terminal.
-pub fn plain(text: &str) -> String {
-    let steers =
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.replace(steers, "\u{fffd}")
 }

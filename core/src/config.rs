@@ -32,7 +32,7 @@ pub fn check_range<T: PartialOrd + Display>(
     Err(ConfigError::new(key, format!("{value} is out of range; it must be {least} to {most}")))
 }
 
-/// Reads a config or a pick; `whole` is its name in an error that is about no single key.
+/// Reads a config, a pick or an input; `whole` is its name in an error that is about no single key.
 pub(crate) fn read<T: DeserializeOwned>(value: &Value, whole: &str) -> Result<T, ConfigError> {
     serde_path_to_error::deserialize(value).map_err(|error| {
         let at_top = error.path().iter().next().is_none();

@@ -14,6 +14,8 @@ pub trait Game: Sized + Send + Sync + 'static {
     const NAME: &'static str;
     /// The version of the rules. Any change to a released game's logic needs a new one.
     const RULES: u32;
+    /// The fields of the state that an external bot is not shown.
+    const CONCEALED: &'static [&'static str] = &["rng"];
 
     /// Every tunable number. Keys that are left out take their defaults.
     type Config: Serialize + DeserializeOwned;

@@ -2,6 +2,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use smallvec::SmallVec;
 
+use crate::ConfigError;
 use crate::codec::{self, DecodeError};
 
 /// One seat's input as canonical bytes, so that sessions and replays carry any game's.
@@ -46,4 +47,7 @@ pub enum InputError {
     /// The bytes are no input of this game.
     #[error("an input that the game cannot read: {0}")]
     Unreadable(#[from] DecodeError),
+    /// JSON with a field that the game's input does not have, or cannot hold.
+    #[error(transparent)]
+    Field(#[from] ConfigError),
 }

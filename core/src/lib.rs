@@ -17,6 +17,7 @@
 //! ```
 #![deny(clippy::float_arithmetic)]
 
+mod any_game;
 pub mod codec;
 mod config;
 mod diff;
@@ -36,7 +37,7 @@ pub use diff::{FieldDiff, diff_fields, leaf_fields};
 pub use game::{Controller, Game, Highlight, Intent, Pace, Standing};
 pub use input::{InputError, PackedInput, Row};
 pub use math::{Angle, Fixed, Quantised, Vec2};
-pub use player::{Idle, Player};
+pub use player::{Idle, Player, Reply};
 pub use registry::{Registry, UnknownRules};
 pub use rng::Rng;
 pub use rules::{Rules, Setup, UnknownAi};

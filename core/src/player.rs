@@ -6,12 +6,38 @@ use crate::{Controller, Game, Intent, PackedInput, Simulation};
 /// The source of one seat's inputs, for any game: a person, an AI or a bot.
 pub trait Player: Send {
     /// The input for the frame that follows `simulation`, which is due at time `due` on the
-    /// caller's clock. `None` holds the match up: the same is asked again later.
-    fn input(&mut self, simulation: &Simulation, due: Duration) -> Option<PackedInput>;
+    /// caller's clock.
+    fn input(&mut self, simulation: &Simulation, due: Duration) -> Reply;
+
+    /// What it calls itself, once it has said. That may be any text.
+    fn name(&self) -> Option<&str> {
+        None
+    }
+
+    /// The match has stopped, at `last`.
+    fn finish(&mut self, _last: &Simulation) {}
 
     /// [`Controller::intent`], in any frame of its match.
     fn intent(&self, _simulation: &Simulation) -> Option<Intent> {
         None
+    }
+}
+
+/// What a seat says when it is asked for an input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reply {
+    /// Its input.
+    Input(PackedInput),
+    /// Nothing yet. The match is held up, and the same is asked again later.
+    Wait,
+    /// The seat has gone for good, and why. It is not asked again.
+    Gone(String),
+}
+
+impl Reply {
+    /// The input, if there is one.
+    pub fn into_input(self) -> Option<PackedInput> {
+        if let Self::Input(input) = self { Some(input) } else { None }
     }
 }
 
@@ -20,8 +46,8 @@ pub trait Player: Send {
 pub struct Idle(pub u8);
 
 impl Player for Idle {
-    fn input(&mut self, simulation: &Simulation, _due: Duration) -> Option<PackedInput> {
-        Some(simulation.neutral_input(self.0))
+    fn input(&mut self, simulation: &Simulation, _due: Duration) -> Reply {
+        Reply::Input(simulation.neutral_input(self.0))
     }
 }
 
@@ -29,10 +55,10 @@ impl Player for Idle {
 pub(crate) struct ControllerPlayer<G, C>(pub C, pub PhantomData<G>);
 
 impl<G: Game, C: Controller<G>> Player for ControllerPlayer<G, C> {
-    fn input(&mut self, simulation: &Simulation, _due: Duration) -> Option<PackedInput> {
+    fn input(&mut self, simulation: &Simulation, _due: Duration) -> Reply {
         let (game, state) =
             simulation.typed::<G>().expect("an AI is given a match of its own rules");
-        Some(PackedInput::new(&self.0.input(game, state)))
+        Reply::Input(PackedInput::new(&self.0.input(game, state)))
     }
 
     fn intent(&self, simulation: &Simulation) -> Option<Intent> {

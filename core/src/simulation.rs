@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 use serde_json::Value;
-use smallvec::SmallVec;
 
+use crate::any_game::{AnyGame, Typed};
 use crate::codec::{self, DecodeError};
-use crate::{Game, Highlight, InputError, Pace, PackedInput, Row, Standing};
+use crate::{Game, Highlight, InputError, Pace, PackedInput, Reply, Row, Standing};
 
 /// A 64-bit XXH3 hash. In text and JSON it is 16 hex digits.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -143,6 +143,22 @@ impl Simulation {
         self.game.to_move().is_none_or(|mover| mover == seat)
     }
 
+    /// Whether the seat gave no input for this frame. It never gives one again.
+    pub fn has_gone(&self, seat: u8) -> bool {
+        matches!(self.inputs.get(usize::from(seat)), Some(None))
+    }
+
+    /// The seat's part of the next row, from `ask` if it has a say. `None` while it is not ready.
+    pub fn next_input(&self, seat: u8, ask: impl FnOnce() -> Reply) -> Option<Option<PackedInput>> {
+        if self.has_gone(seat) {
+            return Some(None);
+        }
+        if !self.asks(seat) {
+            return Some(Some(self.neutral_input(seat)));
+        }
+        Some(ask()).filter(|reply| *reply != Reply::Wait).map(Reply::into_input)
+    }
+
     /// [`Game::input_limit`].
     pub fn input_limit(&self) -> usize {
         self.game.input_limit()
@@ -175,6 +191,21 @@ impl Simulation {
         self.game.state_json()
     }
 
+    /// The same, less [`Game::CONCEALED`].
+    pub fn visible_state_json(&self) -> Value {
+        let mut state = self.state_json();
+        if let Some(fields) = state.as_object_mut() {
+            fields.retain(|name, _| !self.game.concealed().contains(&name.as_str()));
+        }
+        state
+    }
+
+    /// An input from its JSON, as [`describe_inputs`](Self::describe_inputs) writes it.
+    pub fn read_input(&self, json: &Value) -> Result<PackedInput, InputError> {
+        let input = self.game.read_input(json)?;
+        self.check_input(&input).and(Ok(input))
+    }
+
     /// Names the fields of another state of this game. Such a state is evidence only: it may break
     /// the limits that prevent overflow, so it cannot be stepped.
     pub fn describe_state(&self, bytes: &[u8]) -> Result<Value, DecodeError> {
@@ -205,110 +236,4 @@ impl fmt::Debug for Simulation {
 
 pub(crate) fn to_json(value: &impl Serialize) -> Value {
     serde_json::to_value(value).expect("a game's types must be plain serde structs and enums")
-}
-
-/// The object-safe form of [`Game`], holding its state.
-trait AnyGame: Any + Send + Sync {
-    fn snapshot(&self) -> Box<dyn AnyGame>;
-    fn step(&mut self, inputs: &[Option<PackedInput>]) -> Result<(), InputError>;
-    fn seats(&self) -> u8;
-    fn pace(&self) -> Pace;
-    fn standing(&self) -> Standing;
-    fn highlights(&self) -> Vec<Highlight>;
-    fn to_move(&self) -> Option<u8>;
-    fn input_limit(&self) -> usize;
-    fn neutral(&self, seat: u8) -> PackedInput;
-    fn predict(&self, recent: &[PackedInput], ahead: u32) -> PackedInput;
-    fn check_input(&self, input: &PackedInput) -> Result<(), InputError>;
-    fn append_state(&self, bytes: &mut Vec<u8>);
-    fn state_json(&self) -> Value;
-    fn describe_state(&self, bytes: &[u8]) -> Result<Value, DecodeError>;
-    fn describe_input(&self, input: &PackedInput) -> Result<Value, InputError>;
-}
-
-struct Typed<G: Game> {
-    game: Arc<G>,
-    state: G::State,
-    events: Vec<G::Event>,
-}
-
-impl<G: Game> Typed<G> {
-    fn unpack(&self, input: &PackedInput) -> Result<G::Input, InputError> {
-        let (length, limit) = (input.bytes().len(), self.game.input_limit());
-        if length > limit { Err(InputError::TooLong(length, limit)) } else { Ok(input.unpack()?) }
-    }
-}
-
-impl<G: Game> AnyGame for Typed<G> {
-    fn snapshot(&self) -> Box<dyn AnyGame> {
-        let (game, state) = (Arc::clone(&self.game), self.state.clone());
-        Box::new(Self { game, state, events: self.events.clone() })
-    }
-
-    fn step(&mut self, inputs: &[Option<PackedInput>]) -> Result<(), InputError> {
-        if inputs.len() != usize::from(self.game.seats()) {
-            return Err(InputError::SeatCount(inputs.len(), self.game.seats()));
-        }
-        let mut unpacked = SmallVec::<[Option<G::Input>; 8]>::new();
-        for input in inputs {
-            unpacked.push(input.as_ref().map(|input| self.unpack(input)).transpose()?);
-        }
-        self.events.clear();
-        self.game.step(&mut self.state, &unpacked, &mut self.events);
-        Ok(())
-    }
-
-    fn seats(&self) -> u8 {
-        self.game.seats()
-    }
-
-    fn pace(&self) -> Pace {
-        self.game.pace()
-    }
-
-    fn standing(&self) -> Standing {
-        self.game.standing(&self.state)
-    }
-
-    fn highlights(&self) -> Vec<Highlight> {
-        self.events.iter().filter_map(|event| self.game.highlight(event)).collect()
-    }
-
-    fn to_move(&self) -> Option<u8> {
-        self.game.to_move(&self.state)
-    }
-
-    fn input_limit(&self) -> usize {
-        self.game.input_limit()
-    }
-
-    fn neutral(&self, seat: u8) -> PackedInput {
-        PackedInput::new(&self.game.neutral(seat))
-    }
-
-    fn predict(&self, recent: &[PackedInput], ahead: u32) -> PackedInput {
-        let recent: Vec<_> = recent.iter().filter_map(|input| self.unpack(input).ok()).collect();
-        let guess = (!recent.is_empty()).then(|| self.game.predict(&recent, ahead));
-        PackedInput::new(&guess.unwrap_or_default())
-    }
-
-    fn check_input(&self, input: &PackedInput) -> Result<(), InputError> {
-        self.unpack(input).map(drop)
-    }
-
-    fn append_state(&self, bytes: &mut Vec<u8>) {
-        codec::append_canonical(&self.state, bytes);
-    }
-
-    fn state_json(&self) -> Value {
-        to_json(&self.state)
-    }
-
-    fn describe_state(&self, bytes: &[u8]) -> Result<Value, DecodeError> {
-        Ok(to_json(&codec::from_canonical::<G::State>(bytes)?))
-    }
-
-    fn describe_input(&self, input: &PackedInput) -> Result<Value, InputError> {
-        Ok(to_json(&self.unpack(input)?))
-    }
 }

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use arbitrary::Arbitrary;
+use bitstep_core::Reply;
 use bitstep_fuzz::{Edit, Match, edited, games};
 use bitstep_net::{Session, SessionConfig, Spectator};
 
@@ -44,7 +45,7 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
             sessions[1] = peer(1, 1, now);
         }
         for (me, (session, replayed)) in (0..).zip(&mut sessions) {
-            session.update(now, |seat, state, _| Some(state.neutral_input(seat)));
+            session.update(now, |seat, state, _| Reply::Input(state.neutral_input(seat)));
             in_flight.extend(std::iter::from_fn(|| Some((me, session.poll_packet()?))));
             while let Some(frame) = session.poll_frame() {
                 replayed.step(frame.inputs()).expect("inputs that were checked");

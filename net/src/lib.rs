@@ -6,6 +6,7 @@
 //!
 //! ```
 //! use std::time::Duration;
+//! use bitstep_core::Reply;
 //! use bitstep_net::{Session, SessionConfig};
 //!
 //! let rules = bitstep_toy::rules::<1>();
@@ -17,7 +18,7 @@
 //! while !peers.iter().all(|peer| peer.is_closed()) {
 //!     now += Duration::from_millis(5);
 //!     for me in 0..2 {
-//!         peers[me].update(now, |seat, state, _due| Some(state.neutral_input(seat)));
+//!         peers[me].update(now, |seat, state, _due| Reply::Input(state.neutral_input(seat)));
 //!         while let Some((to, packet)) = peers[me].poll_packet() {
 //!             peers[usize::from(to)].handle_packet(me as u8, &packet, now)?;
 //!         }

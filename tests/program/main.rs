@@ -5,7 +5,9 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod bad_input;
+mod bots;
 mod browser;
+mod cluster;
 mod departures;
 mod menu;
 mod networks;
@@ -16,6 +18,7 @@ mod replay_tools;
 mod rig;
 mod routers;
 mod saucers;
+mod tournaments;
 mod tunnel;
 mod window;
 
@@ -24,7 +27,9 @@ use libtest_mimic::Arguments;
 fn main() -> std::process::ExitCode {
     let suites = [
         bad_input::tests(),
+        bots::tests(),
         browser::tests(),
+        cluster::tests(),
         departures::tests(),
         menu::tests(),
         networks::tests(),
@@ -34,6 +39,7 @@ fn main() -> std::process::ExitCode {
         replay_tools::tests(),
         routers::tests(),
         saucers::tests(),
+        tournaments::tests(),
         tunnel::tests(),
         window::tests(),
     ];

@@ -10,6 +10,7 @@ mod viewer;
 
 use std::time::Duration;
 
+use bitstep_core::Reply;
 use macroquad::window::{Conf, clear_background, screen_height, screen_width};
 
 pub use self::devices::Devices;
@@ -133,7 +134,9 @@ impl App {
                 self.turn_to(Page::Closing);
             }
         }
-        self.leaving.iter_mut().for_each(|(driver, _)| driver.update(now, &mut |_, _, _| None));
+        self.leaving
+            .iter_mut()
+            .for_each(|(driver, _)| driver.update(now, &mut |_, _, _| Reply::Wait));
         for (driver, is_commanded) in self.leaving.extract_if(.., |(driver, _)| driver.is_done()) {
             let is_forfeit = driver.source.online().is_some() && driver.round.is_some();
             let outcome = driver.close(if is_forfeit { Status::Failed } else { Status::Success });

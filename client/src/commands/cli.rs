@@ -38,6 +38,11 @@ pub enum Command {
     Replay(Replay),
     /// Check that this machine computes the same bits as every other
     Determinism(Determinism),
+    /// Rank bots and AIs by many matches
+    Tournament(Box<super::tournament::Flags>),
+    /// Tools for a bot's author
+    #[command(subcommand)]
+    Bot(super::bot::Command),
 }
 
 #[derive(Args)]
@@ -53,7 +58,7 @@ pub struct Play {
 pub struct NewMatch {
     /// The game to play [default: the program's first]
     pub game: Option<String>,
-    /// Who fills the next seat: human, ai, ai:NAME, idle, or remote for a guest
+    /// Who fills the next seat: human, ai, ai:NAME, idle, cmd:COMMAND for a bot, or remote for a guest
     #[arg(long = "seat", value_name = "SEAT")]
     pub seats: Vec<Seat>,
     /// The source of all chance [default: random]
@@ -133,7 +138,7 @@ pub struct Determinism {
 pub struct Join {
     /// The link that the host's program printed
     pub invite: Invite,
-    /// Who plays here: human, ai, ai:NAME or idle; give it again for more seats
+    /// Who plays here: human, ai, ai:NAME, idle or cmd:COMMAND; give it again for more seats
     #[arg(long = "seat", value_name = "SEAT")]
     pub seats: Vec<Seat>,
     /// Take no seat, and only watch
@@ -170,6 +175,8 @@ pub struct Here {
     /// Save no replay
     #[arg(long, conflicts_with = "record")]
     pub no_record: bool,
+    #[command(flatten)]
+    pub bots: super::bot::BotFlags,
 }
 
 #[derive(Args)]

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use bitstep_core::{Rules, Setup};
 use serde_json::{Map, Value};
 
 /// In bytes. A start position for each of 4,096 saucers takes under half of it.
@@ -12,7 +13,18 @@ const SIZE_LIMIT: u64 = 1 << 20;
 /// Up to here a float holds every whole number.
 const EXACT_LIMIT: f64 = (1_u64 << 53) as f64;
 
-pub fn read(path: &Path) -> Result<Value> {
+/// A setup that is known to start, from a config file or else the game's defaults.
+pub fn setup(rules: &Rules, path: Option<&Path>, seed: u64) -> Result<Setup> {
+    let setup = |config| -> Result<Setup> {
+        let setup = rules.setup(&config, seed)?;
+        rules.start(&setup)?;
+        Ok(setup)
+    };
+    let Some(path) = path else { return setup(Map::new().into()) };
+    read(path).and_then(setup).with_context(|| format!("cannot use the config {}", path.display()))
+}
+
+fn read(path: &Path) -> Result<Value> {
     let mut bytes = Vec::new();
     File::open(path)?.take(SIZE_LIMIT + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= SIZE_LIMIT, "it is over the limit of {SIZE_LIMIT} bytes");

@@ -91,11 +91,7 @@ fn cells(frame: &Simulation) -> Vec<(String, String)> {
 
 fn cell(value: &Value) -> Option<String> {
     match value {
-        // A spreadsheet would take it for a formula.
-        Value::String(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => {
-            Some(format!("'{text}"))
-        }
-        Value::String(text) => Some(text.clone()),
+        Value::String(text) => Some(bitstep_arena::spreadsheet_text(text)),
         Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
         _ => None,
     }

@@ -19,18 +19,19 @@ pub fn replays_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(entries.into_iter().map(walkdir::DirEntry::into_path).filter(is_replay).collect())
 }
 
+/// It shows only on a terminal.
+pub fn progress_bar(length: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos} of {len}, {eta} left");
+    ProgressBar::new(length as u64).with_style(style.expect("the template is right"))
+}
+
 /// Does `work` on every core, with a progress bar on a terminal. `take` gets the results in order.
 pub fn for_each<T: Send>(
     files: &[PathBuf],
     work: impl Fn(&Path) -> T + Sync,
     mut take: impl FnMut(&Path, T),
 ) {
-    let bar =
-        if files.len() > 1 { ProgressBar::new(files.len() as u64) } else { ProgressBar::hidden() };
-    bar.set_style(
-        ProgressStyle::with_template("{wide_bar} {pos} of {len}, {eta} left")
-            .expect("the template is right"),
-    );
+    let bar = if files.len() > 1 { progress_bar(files.len()) } else { ProgressBar::hidden() };
     let ((sender, results), work) = (channel(), &work);
     std::thread::scope(|scope| {
         scope.spawn(move || {

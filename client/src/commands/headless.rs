@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use bitstep_core::Reply;
+
 use crate::driver::Driver;
 use crate::platform::interrupt;
 
@@ -14,7 +16,7 @@ pub fn run(driver: &mut Driver, clock: Instant, is_enough: impl Fn(&Driver) -> b
         if interrupt::is_asked() {
             driver.quit();
         }
-        driver.update(clock.elapsed(), &mut |_, _, _| None);
+        driver.update(clock.elapsed(), &mut |_, _, _| Reply::Wait);
         if driver.source.online().is_some() {
             std::thread::sleep(TICK);
         }

@@ -2,10 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::Context;
 use bitstep_core::{Rules, Setup};
 use bitstep_net::{Hosting, Netcode};
-use serde_json::json;
 
 use super::cli::{self, Here, Host, Join, NewMatch, Play};
 use super::{config_file, headless};
@@ -26,7 +24,7 @@ pub fn play(program: &Program, flags: Play, out: Output) -> Result<Status, Failu
     lineup.check(rules)?;
     let mut source = LocalSource::new(rules, setup, &lineup);
     (source.frame_limit, source.has_sync_test) = (frames, flags.sync_test);
-    drive(program, Source::Local(Box::new(source)), lineup, destination(&here, None)?, out)
+    drive(program, Source::Local(Box::new(source)), lineup, destination(&here, None)?, &here, out)
 }
 
 pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failure> {
@@ -60,7 +58,7 @@ pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failu
         }
     };
     let source = OnlineSource::host(program, venue, hosting, &lineup, options)?;
-    drive(program, Source::Online(Box::new(source)), lineup, destination, out)
+    drive(program, Source::Online(Box::new(source)), lineup, destination, &flags.game.here, out)
 }
 
 pub fn join(program: &Program, flags: Join, out: Output) -> Result<Status, Failure> {
@@ -73,8 +71,9 @@ pub fn join(program: &Program, flags: Join, out: Output) -> Result<Status, Failu
     } else {
         Lineup::guest(&flags.seats, company)?
     };
-    let earlier = OnlineSource::earlier_recording(&flags.invite);
-    let destination = destination(&flags.here, earlier.as_deref().filter(|_| !flags.watch))?;
+    // Looking takes the seat's lock for a moment, which a spectator must leave to its player.
+    let earlier = (!flags.watch).then(|| OnlineSource::earlier_recording(&flags.invite)).flatten();
+    let destination = destination(&flags.here, earlier.as_deref())?;
     let source = OnlineSource::join(
         program,
         flags.invite,
@@ -82,7 +81,7 @@ pub fn join(program: &Program, flags: Join, out: Output) -> Result<Status, Failu
         &mut lineup,
         flags.links.options(),
     )?;
-    drive(program, Source::Online(Box::new(source)), lineup, destination, out)
+    drive(program, Source::Online(Box::new(source)), lineup, destination, &flags.here, out)
 }
 
 fn first_match<'a>(
@@ -90,17 +89,11 @@ fn first_match<'a>(
     flags: &NewMatch,
 ) -> anyhow::Result<(&'a Rules, Setup, Company)> {
     let rules = program.rules(flags.game.as_deref())?;
-    let seed = flags.seed.map_or_else(random_seed, Ok)?;
-    let setup = |config| -> anyhow::Result<Setup> {
-        let setup = rules.setup(&config, seed)?;
-        rules.start(&setup)?;
-        Ok(setup)
-    };
-    let setup = match &flags.config {
-        Some(path) => (config_file::read(path).and_then(setup))
-            .with_context(|| format!("cannot use the config {}", path.display())),
-        None => setup(json!({})),
-    };
+    let setup = config_file::setup(
+        rules,
+        flags.config.as_deref(),
+        flags.seed.map_or_else(random_seed, Ok)?,
+    );
     let view =
         (!flags.here.headless).then(|| program.view(rules.name(), rules.version())).transpose()?;
     Ok((rules, setup?, company(&flags.here, view.map_or(0, |kind| kind.most_people))))
@@ -129,12 +122,14 @@ fn drive(
     source: Source,
     lineup: Lineup,
     destination: Destination,
+    here: &Here,
     out: Output,
 ) -> Result<Status, Failure> {
     interrupt::catch()?;
     let (has_window, is_local, clock) =
         (lineup.has_window(), source.online().is_none(), Instant::now());
     let mut driver = Driver::new(program, source, lineup, destination, out);
+    driver.start_bot = here.bots.starter(has_window || !is_local, out);
     // A room that cannot be entered is an error on the terminal, with no window to close.
     headless::run(&mut driver, clock, |driver| has_window && (is_local || driver.rules.is_some()));
     if driver.is_done() {

@@ -1,5 +1,6 @@
 //! The command line, and what each command does.
 
+mod bot;
 mod cli;
 mod config_file;
 mod determinism;
@@ -10,6 +11,7 @@ mod matches;
 mod replay;
 mod replay_diff;
 mod serve;
+mod tournament;
 
 use std::process::ExitCode;
 use std::time::Instant;
@@ -47,6 +49,8 @@ fn carry_out(program: &Program, command: Option<Command>, out: Output) -> Result
         Command::Join(flags) => matches::join(program, flags, out),
         Command::Serve(flags) => serve::serve(program, &flags, out),
         Command::Determinism(flags) => determinism::check(program, &flags, out),
+        Command::Tournament(flags) => tournament::run(program, *flags, out),
+        Command::Bot(bot::Command::Check(flags)) => bot::check(program, &flags, out),
         Command::Replay(Replay::Info { files }) => replay::info(games, &files, out),
         Command::Replay(Replay::Verify { files, sync_test }) => {
             replay::verify(games, &files, sync_test, out)

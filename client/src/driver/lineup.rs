@@ -99,7 +99,7 @@ impl Lineup {
             (_, name) if index == named && !name.is_empty() => name.to_owned(),
             (Seat::Human, _) if is_lone => person.to_owned(),
             (Seat::Human, _) => format!("Player {}", index + 1),
-            _ => seat.to_string(),
+            _ => seat.label(),
         };
         self.own().enumerate().map(name).collect()
     }

@@ -162,7 +162,7 @@ fn the_sync_test_stops_a_match_at_state_that_a_rollback_does_not_restore() {
         while source.is_running {
             source
                 .update(Duration::ZERO, &mut |_, _, _| {
-                    Some(bitstep_core::PackedInput::new(&Fault::HiddenState))
+                    bitstep_core::Reply::Input(bitstep_core::PackedInput::new(&Fault::HiddenState))
                 })
                 .unwrap();
         }

@@ -6,6 +6,7 @@ mod lineup;
 mod local;
 mod online;
 mod pass;
+mod players;
 mod recording;
 mod round;
 mod source;
@@ -14,7 +15,7 @@ mod venue;
 use std::time::Duration;
 
 use bitstep_arena::Seat;
-use bitstep_core::{Rules, Setup, Simulation};
+use bitstep_core::{Reply, Rules, Setup, Simulation};
 use bitstep_net::Invite;
 use bitstep_replays::{Header, Reason};
 use serde_json::json;
@@ -22,6 +23,8 @@ use serde_json::json;
 pub use self::lineup::{Company, Lineup};
 pub use self::local::LocalSource;
 pub use self::online::{Connection, OnlineSource};
+use self::players::Players;
+pub use self::players::StartBot;
 use self::recording::Recording;
 pub use self::round::{Report, Round};
 pub use self::source::Source;
@@ -50,6 +53,7 @@ pub struct Driver {
     pub is_waiting: bool,
     /// Why no further match can be played.
     pub failure: Option<Failure>,
+    pub start_bot: StartBot,
     is_quitting: bool,
     destination: Destination,
     build: &'static str,
@@ -79,6 +83,7 @@ impl Driver {
             news,
             is_waiting,
             failure,
+            start_bot: players::no_bots(),
             is_quitting,
             destination,
             build,
@@ -109,12 +114,17 @@ impl Driver {
     /// Plays what is due. People's inputs come from `human`.
     pub fn update(&mut self, now: Duration, human: Ask) {
         let mut players = self.round.as_mut().map(|round| &mut round.players);
-        let mut ask =
-            |seat, state: &Simulation, due| match players.as_mut()?.get_mut(usize::from(seat))? {
-                Some(player) => player.input(state, due),
-                None => human(seat, state, due),
-            };
+        let mut ask = |seat, state: &Simulation, due| match &mut players {
+            Some(players) => {
+                players.ask(seat, state, due).unwrap_or_else(|| human(seat, state, due))
+            }
+            None => Reply::Wait,
+        };
         let updated = self.source.update(now, &mut ask);
+        while let Some(warning) = self.round.as_mut().and_then(|round| round.players.take_warning())
+        {
+            self.warn(warning);
+        }
         self.take_in(updated);
     }
 
@@ -164,13 +174,19 @@ impl Driver {
 
     fn take_in(&mut self, result: Result<(), Failure>) {
         while let Some(happening) = self.source.poll() {
-            let warning = self.handle(happening);
-            warning.iter().for_each(|warning| self.out.warning(warning));
-            self.warnings.extend(warning.filter(|_| self.lineup.has_window()));
+            if matches!(happening, Happening::Frame(_) | Happening::Ended(..)) {
+                self.start_recording();
+            }
+            self.handle(happening).into_iter().for_each(|warning| self.warn(warning));
         }
         if let Err(failure) = result {
             self.failure.get_or_insert(failure);
         }
+    }
+
+    fn warn(&mut self, warning: String) {
+        self.out.warning(&warning);
+        self.warnings.extend(self.lineup.has_window().then_some(warning));
     }
 
     /// Gives a warning, if there is one.
@@ -190,7 +206,7 @@ impl Driver {
             Happening::News(news) => self.out.note(self.news.insert(news)),
             Happening::Warning(warning) => return Some(warning),
             Happening::Started { setup, names, local_seats, start } => {
-                return self.start(setup, names, &local_seats, start);
+                self.start(setup, names, &local_seats, start);
             }
             Happening::Frame(frame) => {
                 self.finals.extend(self.lineup.has_window().then(|| frame.clone()));
@@ -210,50 +226,50 @@ impl Driver {
         None
     }
 
-    fn start(
-        &mut self,
-        setup: Setup,
-        names: Vec<String>,
-        local_seats: &[u8],
-        start: Simulation,
-    ) -> Option<String> {
-        let rules = self.rules.as_ref()?;
-        let (mut players, mut people) =
-            (Vec::from_iter((0..start.seats()).map(|_| None)), Vec::new());
-        for (&seat, who) in local_seats.iter().zip(self.lineup.own().cycle()) {
-            // One who rejoins with an unknown AI must not hold the others up.
-            let player = who.player(rules, seat, setup.seed).or(Seat::Idle.player(rules, seat, 0));
-            players[usize::from(seat)] = player.ok().flatten();
-            people.extend((*who == Seat::Human).then_some(seat));
-        }
-        let mut header = Header::new(setup.clone());
-        (header.names, header.date, header.build) =
-            (names.clone(), platform::date(), self.build.to_owned());
-        let earlier = self.source.online().and_then(|source| source.pass.recording.as_deref());
-        let earlier = earlier.filter(|name| self.destination.allows(name));
-        let recording =
-            match earlier.and_then(|name| Recording::resume(name, rules, &header, &start)) {
-                Some(resumed) => Ok(Some(resumed)),
-                None => Recording::start(&mut self.destination, &header, &start),
-            };
-        let warning =
-            recording.as_ref().err().map(|error| format!("this match is not recorded: {error:#}"));
-        let recording = recording.ok().flatten();
-        self.note_recording(recording.as_ref().map(|it| it.name.clone()));
-
+    fn start(&mut self, setup: Setup, names: Vec<String>, local_seats: &[u8], start: Simulation) {
+        let Some(rules) = &self.rules else { return };
+        let seating: Vec<_> = local_seats.iter().copied().zip(self.lineup.own().cycle()).collect();
+        let people = seating.iter().filter(|(_, who)| **who == Seat::Human).map(|(seat, _)| *seat);
+        let people: Vec<_> = people.collect();
         (self.news, self.is_waiting, self.finals) = (None, false, Vec::new());
         self.round = Some(Round {
             number: self.round.as_ref().map_or(1, |last| last.number + 1),
             viewpoint: people.iter().chain(local_seats).next().copied().unwrap_or(0),
+            players: Players::start(rules, &setup, &seating, &self.start_bot),
             setup,
             names,
             people,
-            players,
-            recording,
+            is_new: true,
+            recording: None,
             settled: start,
             report: None,
         });
-        warning
+    }
+
+    /// This waits for a match's first frame, because bots have said their names by then.
+    fn start_recording(&mut self) {
+        let round = self.round.as_mut().filter(|round| round.is_new);
+        let (Some(rules), Some(round)) = (&self.rules, round) else { return };
+        round.is_new = false;
+        if self.source.online().is_none() {
+            round.take_bots_names(&self.lineup);
+        }
+        let mut header = Header::new(round.setup.clone());
+        (header.names, header.date, header.build) =
+            (round.names.clone(), platform::date(), self.build.to_owned());
+        let earlier = self.source.online().and_then(|source| source.pass.recording.as_deref());
+        let earlier = earlier.filter(|name| self.destination.allows(name));
+        let recording =
+            match earlier.and_then(|it| Recording::resume(it, rules, &header, &round.settled)) {
+                Some(resumed) => Ok(Some(resumed)),
+                None => Recording::start(&mut self.destination, &header, &round.settled),
+            };
+        match recording {
+            Ok(recording) => round.recording = recording,
+            Err(error) => self.warn(format!("this match is not recorded: {error:#}")),
+        }
+        let recording = self.round.as_ref().and_then(|round| round.recording.as_ref());
+        self.note_recording(recording.map(|it| it.name.clone()));
     }
 
     fn note_recording(&mut self, name: Option<String>) {

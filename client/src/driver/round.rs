@@ -1,11 +1,14 @@
 //! One match as this machine sees it: its players, its recording and its result.
 
-use bitstep_core::{Intent, Player, Setup, Simulation};
+use bitstep_arena::Fault;
+use bitstep_core::{Intent, Setup, Simulation};
 use bitstep_replays::{Ending, Reason};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::Lineup;
 use super::online::Connection;
+use super::players::Players;
 use super::recording::Recording;
 use crate::failure::Status;
 use crate::summary::Summary;
@@ -19,8 +22,9 @@ pub struct Round {
     pub people: Vec<u8>,
     /// The seat from whose side the match is shown.
     pub viewpoint: u8,
-    /// By seat; `None` for a person, and for a seat on another machine.
-    pub(super) players: Vec<Option<Box<dyn Player>>>,
+    pub(super) players: Players,
+    /// Whether its recording has yet to be started.
+    pub(super) is_new: bool,
     pub(super) recording: Option<Recording>,
     pub(super) settled: Simulation,
     pub report: Option<Report>,
@@ -33,18 +37,26 @@ pub struct Report {
     pub ending: Ending,
     #[serde(flatten)]
     connection: Option<Connection>,
-    /// Built-in players cannot fail, so a local match has an empty list.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    faults: Option<[(); 0]>,
+    /// Of the bots on this machine.
+    pub faults: Vec<Fault>,
     pub replay: Option<String>,
 }
 
 impl Round {
     pub fn intents(&self, current: &Simulation) -> Vec<(u8, Intent)> {
-        let players = (0..).zip(&self.players);
-        players
-            .filter_map(|(seat, player)| Some((seat, player.as_ref()?.intent(current)?)))
-            .collect()
+        let players = self.players.by_seat.iter();
+        players.filter_map(|(&seat, player)| Some((seat, player.intent(current)?))).collect()
+    }
+
+    /// In a local match. A name that the player gave stays.
+    pub(super) fn take_bots_names(&mut self, lineup: &Lineup) {
+        for (&seat, player) in &self.players.by_seat {
+            let (name, who) =
+                (&mut self.names[usize::from(seat)], &lineup.seats[usize::from(seat)]);
+            if let Some(own) = player.name().filter(|_| *name == who.label()) {
+                own.clone_into(name);
+            }
+        }
     }
 
     /// A recording that fails stops with a warning, and the match goes on.
@@ -73,7 +85,8 @@ impl Round {
         if ending.reason != Reason::Finished {
             (summary.finished, summary.winner) = (false, None);
         }
-        let faults = connection.is_none().then_some([]);
+        self.players.by_seat.values_mut().for_each(|player| player.finish(&self.settled));
+        let faults = self.players.faults.clone();
         self.report = Some(Report { summary, ending, connection, faults, replay });
         warning
     }

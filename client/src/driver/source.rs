@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bitstep_core::{PackedInput, Rules, Setup, Simulation};
+use bitstep_core::{Reply, Rules, Setup, Simulation};
 use bitstep_net::Invite;
 use bitstep_replays::Ending;
 use serde_json::Value;
@@ -11,7 +11,7 @@ use super::{LocalSource, OnlineSource};
 use crate::failure::Failure;
 
 /// Gives a seat's input for the frame after a state, which is due at a time.
-pub type Ask<'a> = &'a mut dyn FnMut(u8, &Simulation, Duration) -> Option<PackedInput>;
+pub type Ask<'a> = &'a mut dyn FnMut(u8, &Simulation, Duration) -> Reply;
 
 /// Where frames come from, match after match.
 pub enum Source {

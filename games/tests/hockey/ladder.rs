@@ -41,7 +41,7 @@ fn play(entrants: [&str; 2], seed: u64) -> Tally {
     let (mut tally, mut last_hit) = (Tally::default(), None);
     while !live.standing().finished {
         let before = live.clone();
-        live.step(&ais.each_mut().map(|ai| ai.input(&before, Duration::ZERO)))
+        live.step(&ais.each_mut().map(|ai| ai.input(&before, Duration::ZERO).into_input()))
             .expect("legal inputs");
         for event in live.events::<Hockey>() {
             match *event {

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::time::Duration;
 
-use bitstep_core::{Fixed, PackedInput, Player, Rng, Setup, Simulation, Vec2};
+use bitstep_core::{Fixed, PackedInput, Player, Reply, Rng, Setup, Simulation, Vec2};
 use bitstep_games::hockey::{self, Body, FRAME_RATE, Hockey, Input, State};
 use serde_json::Value;
 
@@ -125,8 +125,8 @@ impl Person {
 }
 
 impl Player for Person {
-    fn input(&mut self, frame: &Simulation, _due: Duration) -> Option<PackedInput> {
-        let (game, State { puck, .. }) = frame.typed::<Hockey>()?;
+    fn input(&mut self, frame: &Simulation, _due: Duration) -> Reply {
+        let (game, State { puck, .. }) = frame.typed::<Hockey>().expect("a match of hockey");
         let [position, velocity] = [puck.position, puck.velocity].map(|it| it * self.turn);
         self.pucks.push_back(Body { position, velocity });
         if self.pucks.len() > REACTION + 1 {
@@ -138,9 +138,10 @@ impl Player for Person {
             (self.purpose, self.from, self.to, self.frames) = (purpose, self.to, to, 1..frames + 1);
         }
         // The path of least jerk, which reaching movements follow: 10t³ - 15t⁴ + 6t⁵.
-        let t = Fixed::int(self.frames.next()?) / (self.frames.end - 1);
+        let t =
+            Fixed::int(self.frames.next().expect("a stroke has frames")) / (self.frames.end - 1);
         let share = t * t * t * (Fixed::int(10) - t * 15 + t * t * 6);
         let pointer = self.from + (self.to - self.from) * share + self.scatter(TREMOR);
-        Some(PackedInput::new(&Input::toward(pointer * self.turn)))
+        Reply::Input(PackedInput::new(&Input::toward(pointer * self.turn)))
     }
 }

@@ -123,7 +123,7 @@ impl Peer {
         let period = self.live.pace().period().expect("hockey runs in real time");
         self.due += period.mul_f64(if self.session.frames_ahead() > 0 { STRETCH } else { 1.0 });
 
-        let fresh = || self.person.input(&self.live, self.due)?.unpack().ok();
+        let fresh = || self.person.input(&self.live, self.due).into_input()?.unpack().ok();
         let (input, before) = (self.held.or_else(fresh).expect("an input"), self.live.frame());
         self.session.add_local_input(self.socket.me, input).expect("our own handle");
         for request in self.session.advance_frame().expect("it is running") {

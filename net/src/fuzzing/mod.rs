@@ -6,7 +6,7 @@ mod tests;
 
 use std::time::Duration;
 
-use bitstep_core::{Registry, Setup};
+use bitstep_core::{Registry, Reply, Setup};
 use serde_json::json;
 
 use crate::link::{Line, SIGNAL, Wire};
@@ -128,7 +128,8 @@ impl Room {
     fn update(&mut self, index: usize) {
         let partner = self.members[usize::from(index == 0)].id;
         let member = &mut self.members[index];
-        let updated = member.online.update(self.now, |seat, it, _| Some(it.neutral_input(seat)));
+        let updated =
+            member.online.update(self.now, |seat, it, _| Reply::Input(it.neutral_input(seat)));
         if let Some(line) = Line::accept() {
             (member.line, member.visit) = (Some(line), None);
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use bitstep_core::{PackedInput, Simulation};
+use bitstep_core::{Reply, Simulation};
 
 use crate::link::Links;
 use crate::room::Member;
@@ -125,7 +125,7 @@ impl Game {
         &mut self,
         links: &mut Links,
         now: Duration,
-        ask: impl FnMut(u8, &Simulation, Duration) -> Option<PackedInput>,
+        ask: impl FnMut(u8, &Simulation, Duration) -> Reply,
     ) -> bool {
         self.spectators.retain(|member, _| links.present.contains(member));
         match &mut self.part {

@@ -7,7 +7,7 @@ mod ticket;
 use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
-use bitstep_core::{PackedInput, Registry, Rules, Simulation};
+use bitstep_core::{Registry, Reply, Rules, Simulation};
 
 pub use self::game::Game;
 pub use self::ticket::Ticket;
@@ -151,7 +151,7 @@ impl Online {
     pub fn update(
         &mut self,
         now: Duration,
-        ask: impl FnMut(u8, &Simulation, Duration) -> Option<PackedInput>,
+        ask: impl FnMut(u8, &Simulation, Duration) -> Reply,
     ) -> Result<(), OnlineError> {
         let passed = now.saturating_sub(std::mem::replace(&mut self.now, now));
         if let Some(left) = self.lobby.as_mut().and_then(|lobby| lobby.countdown.as_mut()) {
@@ -277,7 +277,7 @@ impl Online {
         Ok(())
     }
 
-    fn play(&mut self, ask: impl FnMut(u8, &Simulation, Duration) -> Option<PackedInput>) {
+    fn play(&mut self, ask: impl FnMut(u8, &Simulation, Duration) -> Reply) {
         let Some(game) = &mut self.game else { return };
         let is_replaced = matches!(self.failure, Some(OnlineError::Replaced));
         game.give_up_on(|member, silence| {

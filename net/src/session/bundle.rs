@@ -1,7 +1,7 @@
 //! One peer's inputs for one frame, as the single `Copy` value that GGRS wants.
 
-use bitstep_core::PackedInput;
 use bitstep_core::codec::{self, DecodeError};
+use bitstep_core::{PackedInput, Row};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_bytes::ByteBuf;
 
@@ -9,7 +9,7 @@ use serde_bytes::ByteBuf;
 pub const INPUT_BYTES_LIMIT: usize = 512;
 
 /// With room for the lengths.
-pub const CAPACITY: usize = INPUT_BYTES_LIMIT + 32;
+pub const CAPACITY: usize = INPUT_BYTES_LIMIT + 64;
 
 /// Only its used length is serialised, so small inputs cost little.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,14 +20,14 @@ pub struct Bundle {
 
 impl Bundle {
     /// `None` if they do not fit.
-    pub fn pack(inputs: &[PackedInput]) -> Option<Self> {
-        let inputs: Vec<&[u8]> = inputs.iter().map(PackedInput::bytes).collect();
+    pub fn pack(inputs: &[Option<PackedInput>]) -> Option<Self> {
+        let inputs: Vec<_> = inputs.iter().map(|it| it.as_ref().map(PackedInput::bytes)).collect();
         Self::from_bytes(&codec::compact(&inputs))
     }
 
-    pub fn unpack(&self) -> Result<Vec<PackedInput>, DecodeError> {
-        let inputs: Vec<ByteBuf> = codec::from_compact(self.bytes())?;
-        Ok(inputs.iter().map(|bytes| PackedInput::from_bytes(bytes)).collect())
+    pub fn unpack(&self) -> Result<Row, DecodeError> {
+        let inputs: Vec<Option<ByteBuf>> = codec::from_compact(self.bytes())?;
+        Ok(inputs.iter().map(|bytes| Some(PackedInput::from_bytes(bytes.as_ref()?))).collect())
     }
 
     pub fn bytes(&self) -> &[u8] {

@@ -197,7 +197,7 @@ impl Epoch {
                 None => self.streams[peer].guess(frame, self.newest()),
             };
             for (seat, input) in self.config.seats_of(*peer).zip(inputs) {
-                row[usize::from(seat)] = Some(input);
+                row[usize::from(seat)] = input.filter(|_| !self.newest().has_gone(seat));
             }
         }
         let mut next = Simulation::clone(self.newest());

@@ -23,7 +23,7 @@ mod types;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use bitstep_core::{PackedInput, Simulation};
+use bitstep_core::{Reply, Row, Simulation};
 
 pub use self::bundle::INPUT_BYTES_LIMIT;
 pub use self::delay::DELAY_LIMIT;
@@ -58,7 +58,7 @@ pub struct Session {
     /// `None` in a game of turns.
     pacer: Option<Pacer>,
     /// The local inputs that have come in for the next frame.
-    gathered: Vec<PackedInput>,
+    gathered: Row,
     delay_wish: u8,
     dispute: Option<Dispute>,
     ended: Option<(Outcome, Duration)>,
@@ -106,7 +106,7 @@ impl Session {
     pub fn update(
         &mut self,
         now: Duration,
-        mut ask: impl FnMut(u8, &Simulation, Duration) -> Option<PackedInput>,
+        mut ask: impl FnMut(u8, &Simulation, Duration) -> Reply,
     ) {
         self.now = now;
         self.drop_silent_peers();

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bitstep_core::{InputError, PackedInput, Simulation};
+use bitstep_core::{InputError, Reply, Row, Simulation};
 
 use super::bundle::Bundle;
 use super::contact::Contact;
@@ -14,7 +14,7 @@ const MOST_TURNS_AN_UPDATE: u32 = 64;
 impl Session {
     pub(super) fn play(
         &mut self,
-        ask: &mut impl FnMut(u8, &Simulation, Duration) -> Option<PackedInput>,
+        ask: &mut impl FnMut(u8, &Simulation, Duration) -> Reply,
     ) -> Result<(), InputError> {
         self.follow_round_trip();
         let others = self.roster.others().count().max(1);
@@ -63,15 +63,14 @@ impl Session {
 
 /// Asks the local seats that have yet to answer; gives their inputs once all have.
 fn gather(
-    gathered: &mut Vec<PackedInput>,
+    gathered: &mut Row,
     config: &SessionConfig,
     state: &Simulation,
-    mut ask: impl FnMut(u8) -> Option<PackedInput>,
-) -> Result<Option<Vec<PackedInput>>, InputError> {
+    mut ask: impl FnMut(u8) -> Reply,
+) -> Result<Option<Row>, InputError> {
     for seat in config.seats_of(config.me).skip(gathered.len()) {
-        let input = if state.asks(seat) { ask(seat) } else { Some(state.neutral_input(seat)) };
-        let Some(input) = input else { return Ok(None) };
-        state.check_input(&input)?;
+        let Some(input) = state.next_input(seat, || ask(seat)) else { return Ok(None) };
+        input.iter().try_for_each(|input| state.check_input(input))?;
         gathered.push(input);
     }
     Ok(Some(std::mem::take(gathered)))

@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use bitstep_core::{PackedInput, Simulation, codec};
+use bitstep_core::{Row, Simulation, codec};
 
 use super::PacketError;
 use super::bundle::Bundle;
@@ -54,7 +54,7 @@ pub struct Stream {
     received: u32,
     /// The last input received, as GGRS serialises it: it takes the next as a change to that.
     reference: Vec<u8>,
-    recent: VecDeque<Vec<PackedInput>>,
+    recent: VecDeque<Row>,
 }
 
 impl Stream {
@@ -102,7 +102,7 @@ impl Stream {
         if inputs.len() != self.seats {
             return Err(PacketError::Impossible("inputs for another number of seats"));
         }
-        inputs.iter().try_for_each(|input| game.check_input(input))?;
+        inputs.iter().flatten().try_for_each(|input| game.check_input(input))?;
 
         let serialised = codec::canonical(&Some(bundle));
         let message = Message::Input {
@@ -121,11 +121,12 @@ impl Stream {
     }
 
     /// The game's guess at that peer's inputs for a frame of this epoch.
-    pub fn guess(&self, frame: u32, game: &Simulation) -> Vec<PackedInput> {
+    pub fn guess(&self, frame: u32, game: &Simulation) -> Row {
         let ahead = (frame + 1).saturating_sub(self.received);
         let guess = |seat: usize| {
-            let recent: Vec<_> = self.recent.iter().map(|inputs| inputs[seat].clone()).collect();
-            game.predict(&recent, ahead)
+            let recent: Vec<_> =
+                self.recent.iter().filter_map(|inputs| inputs[seat].clone()).collect();
+            Some(game.predict(&recent, ahead))
         };
         (0..self.seats).map(guess).collect()
     }

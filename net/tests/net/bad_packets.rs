@@ -1,4 +1,4 @@
-use bitstep_core::Rng;
+use bitstep_core::{Reply, Rng};
 use bitstep_net::{Outcome, PacketError};
 use serde_json::json;
 
@@ -42,7 +42,7 @@ fn feed_changed_packets(seed: u64) -> usize {
         drop(session.handle_packet(*from, &packet, now));
         drop(session.answer_spectator(&packet));
         now += std::time::Duration::from_millis(1);
-        session.update(now, |_, state, _| Some(state.neutral_input(0)));
+        session.update(now, |_, state, _| Reply::Input(state.neutral_input(0)));
         while session.poll_packet().is_some() {}
         count += 1;
         if session.outcome().is_some() {

@@ -17,7 +17,7 @@ fn played_locally(network: &Network) -> Checksum {
     while !live.standing().finished {
         let input = |(seat, ai): (u8, &mut Box<dyn bitstep_core::Player>)| {
             if live.asks(seat) {
-                ai.input(&live, Duration::ZERO)
+                ai.input(&live, Duration::ZERO).into_input()
             } else {
                 Some(live.neutral_input(0))
             }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use bitstep_core::{Checksum, Player, Rules, Setup, Simulation};
+use bitstep_core::{Checksum, Player, Reply, Rules, Setup, Simulation};
 use bitstep_net::{Faults, FaultyLink, Outcome, Session, SessionConfig};
 use bitstep_replays::{Ending, Header, Reason, Recorder};
 use serde_json::{Value, json};
@@ -52,9 +52,10 @@ pub fn cards(mut config: Value, owners: &[u8], seed: u64) -> Network {
     Network::new(setup, owners, |_| rules.clone())
 }
 
+/// It lasts all its frames, however the AIs score.
 pub fn hockey(frames: u32, seed: u64) -> Network {
     let rules = bitstep_games::hockey::rules();
-    let setup = rules.setup(&json!({}), seed).expect("the default config");
+    let setup = rules.setup(&json!({"goals_to_win": 1000}), seed).expect("a legal config");
     Network::new(setup, &[0, 1], |_| rules.clone()).with(|config| config.frame_limit = Some(frames))
 }
 
@@ -196,7 +197,11 @@ impl Peer {
 
     fn update(&mut self, now: Duration) {
         self.session.update(now, |seat, state, due| {
-            (!self.is_thinking).then(|| self.players[usize::from(seat)].input(state, due))?
+            if self.is_thinking {
+                Reply::Wait
+            } else {
+                self.players[usize::from(seat)].input(state, due)
+            }
         });
         while let Some(frame) = self.session.poll_frame() {
             assert_eq!(frame.frame() as usize, self.frames.len(), "frames come once, in order");

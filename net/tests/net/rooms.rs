@@ -1,7 +1,7 @@
 use std::net::TcpListener;
 use std::time::{Duration, Instant};
 
-use bitstep_core::{Registry, Simulation};
+use bitstep_core::{Registry, Reply, Simulation};
 use bitstep_net::{
     Event, Hosting, Invite, LinkChoice, LinkOptions, Online, OnlineError, Profile, Server,
     ServerOptions, ServerUrl, Ticket,
@@ -107,7 +107,7 @@ impl Room {
 
 impl Member {
     fn update(&mut self, now: Duration) -> Result<(), OnlineError> {
-        let updated = self.online.update(now, |_, state, _| Some(state.neutral_input(0)));
+        let updated = self.online.update(now, |_, state, _| Reply::Input(state.neutral_input(0)));
         while let Some(event) = self.online.poll_event() {
             match event {
                 Event::Entered => self.has_entered = true,

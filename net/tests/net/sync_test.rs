@@ -25,7 +25,7 @@ fn sync_test(seed: u64, load: impl Fn(&mut Simulation, Simulation)) -> Result<()
         SessionBuilder::<Hockey>::new().with_check_distance(7).start_synctest_session()?;
     for _ in 0..2000 {
         for (handle, ai) in ais.iter_mut().enumerate() {
-            let input = ai.input(&live, Duration::ZERO).expect("an AI always answers");
+            let input = ai.input(&live, Duration::ZERO).into_input().expect("an AI always answers");
             session.add_local_input(handle, input.unpack().expect("a hockey input"))?;
         }
         for request in session.advance_frame()? {

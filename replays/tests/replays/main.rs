@@ -34,7 +34,8 @@ impl Script {
         let mut ais: Vec<_> = (0..live.seats()).map(ai).collect();
         let mut rows = Vec::new();
         while !live.standing().finished {
-            let row: Row = ais.iter_mut().map(|ai| ai.input(&live, Duration::ZERO)).collect();
+            let row: Row =
+                ais.iter_mut().map(|ai| ai.input(&live, Duration::ZERO).into_input()).collect();
             live.step(&row).expect("an AI's inputs are legal");
             rows.push(row);
         }

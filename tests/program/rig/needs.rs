@@ -7,6 +7,9 @@ use libtest_mimic::Trial;
 #[derive(Clone, Copy, Debug)]
 pub enum Need {
     Unix,
+    /// Python, on Linux.
+    Bots,
+    Bubblewrap,
     Namespaces,
     Xvfb,
     /// coturn, nginx, sshd and their tools.
@@ -21,6 +24,8 @@ impl Need {
     fn is_met(self) -> bool {
         let probe = match self {
             Self::Unix => "true",
+            Self::Bots => "command -v python3 && test -r /proc/self/schedstat",
+            Self::Bubblewrap => "bwrap --unshare-all --ro-bind / / true",
             Self::Namespaces => {
                 "unshare -Urn sh -c 'ip link add type veth && nft add table inet t'"
             }

@@ -7,6 +7,7 @@ mod lobby;
 use std::sync::Arc;
 use std::time::Duration;
 
+use bitstep_core::Reply;
 use qrcodegen::{QrCode, QrCodeEcc};
 
 use super::film::Film;
@@ -101,7 +102,8 @@ impl MatchPage {
         let mut showing = showing.as_mut().filter(|it| Some(it.round) == number);
         driver.update(now, &mut |seat, state, due| {
             controls.moment = due;
-            showing.as_mut()?.film.view.input(state, seat, controls)
+            let input = showing.as_mut().and_then(|it| it.film.view.input(state, seat, controls));
+            input.map_or(Reply::Wait, Reply::Input)
         });
         controls.moment = now;
         self.driver.warnings.drain(..).for_each(|warning| shared.toast.say(&warning));

@@ -28,7 +28,8 @@ impl SaucersView {
     /// else the farthest landing.
     fn subject(&self, scene: &Scene<Saucers>) -> Vec2 {
         let (saucers, team) = (&scene.current.saucers, scene.stage.viewpoint);
-        let wishes: [&dyn Fn(usize, &Saucer) -> bool; 4] = [
+        type Wish<'a> = &'a dyn Fn(usize, &Saucer) -> bool;
+        let wishes: [Wish; 4] = [
             &|index, _| self.cockpit.selected == Some(index),
             &|_, saucer| saucer.team == team && saucer.is_flying(),
             &|_, saucer| saucer.is_flying(),

@@ -9,7 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use bitstep_core::Registry;
+use bitstep_core::{Registry, Reply};
 use bitstep_net::{
     Hosting, LinkChoice, LinkOptions, Online, OnlineError, Profile, ServerUrl, Ticket,
 };
@@ -198,7 +198,8 @@ impl Probe {
                 options,
             )?);
         }
-        let error = self.guest.as_mut().and_then(|guest| guest.update(now, |_, _, _| None).err());
+        let error =
+            self.guest.as_mut().and_then(|guest| guest.update(now, |_, _, _| Reply::Wait).err());
         if error.is_some() {
             (self.guest, self.next_try) = (None, now + RETRY);
         }

@@ -1,0 +1,123 @@
+//! The time that a bot is charged: the time that we waited, less what a busy machine cost it.
+
+use std::fs;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+/// However busy the machine, we wait no longer than so many times a limit.
+const MOST_EXTENSION: u32 = 20;
+/// A longer gap between two looks at a bot means that we were suspended, or the match was paused.
+const LONGEST_LAP: Duration = Duration::from_millis(100);
+/// Of a bot's threads, so many are looked at.
+const THREAD_LIMIT: usize = 256;
+
+pub struct Stopwatch {
+    process: u32,
+    looked_at: Instant,
+    /// For the last question, and for all.
+    waited: Duration,
+    total: Duration,
+    at_start: Usage,
+    /// Taken shortly before the last question. Taking it at every one would be too slow.
+    recent: (Instant, Usage),
+}
+
+/// What Linux's scheduler has counted. On other systems it stays zero, and nothing is excused.
+#[derive(Clone, Copy, Default)]
+struct Usage {
+    running: Duration,
+    /// Ready to run, but with no core free.
+    queued: Duration,
+}
+
+impl Stopwatch {
+    /// As if a question had just been asked.
+    pub fn start(process: u32) -> Self {
+        let (now, usage) = (Instant::now(), Usage::of(process));
+        let (waited, total) = Default::default();
+        Self { process, looked_at: now, waited, total, at_start: usage, recent: (now, usage) }
+    }
+
+    pub fn ask(&mut self, limit: Option<Duration>) {
+        if limit.is_some_and(|limit| self.recent.0.elapsed() > limit / 10) {
+            self.recent = (Instant::now(), Usage::of(self.process));
+        }
+        (self.looked_at, self.waited) = (Instant::now(), Duration::ZERO);
+    }
+
+    /// Counts the time since the question, or since the last lap.
+    pub fn lap(&mut self) {
+        let before = std::mem::replace(&mut self.looked_at, Instant::now());
+        let lap = (self.looked_at - before).min(LONGEST_LAP);
+        (self.waited, self.total) = (self.waited + lap, self.total + lap);
+    }
+
+    /// For the last question, with nothing excused.
+    pub fn waited(&self) -> Duration {
+        self.waited
+    }
+
+    pub fn answer_is_over(&self, limit: Duration) -> bool {
+        self.is_over(self.waited, self.recent.1, limit)
+    }
+
+    pub fn total_is_over(&self, limit: Duration) -> bool {
+        self.is_over(self.total, self.at_start, limit)
+    }
+
+    fn is_over(&self, waited: Duration, before: Usage, limit: Duration) -> bool {
+        waited > limit
+            && (waited / MOST_EXTENSION > limit
+                || Usage::of(self.process).since(before).charge(waited) > limit)
+    }
+}
+
+impl Usage {
+    /// Of a process and all under it. Our own thread's queueing counts too: it delays our reading.
+    fn of(process: u32) -> Self {
+        let own = Self::of_thread(Path::new("/proc/thread-self")).unwrap_or_default();
+        let mut sum = Self { running: Duration::ZERO, ..own };
+        let (mut processes, mut threads) = (vec![process.to_string()], 0);
+        while let Some(process) = processes.pop() {
+            let tasks =
+                fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
+            for task in tasks.map(|it| it.path()).take(THREAD_LIMIT - threads) {
+                let usage = Self::of_thread(&task).unwrap_or_default();
+                sum = Self {
+                    running: sum.running + usage.running,
+                    queued: sum.queued + usage.queued,
+                };
+                let children = fs::read_to_string(task.join("children")).unwrap_or_default();
+                processes.extend(children.split_whitespace().map(str::to_owned));
+                threads += 1;
+            }
+        }
+        sum
+    }
+
+    fn of_thread(folder: &Path) -> Option<Self> {
+        let text = fs::read_to_string(folder.join("schedstat")).ok()?;
+        let mut times = text.split(' ').map(|nanos| nanos.parse().ok().map(Duration::from_nanos));
+        Some(Self { running: times.next()??, queued: times.next()?? })
+    }
+
+    fn since(self, before: Self) -> Self {
+        let running = self.running.saturating_sub(before.running);
+        Self { running, queued: self.queued.saturating_sub(before.queued) }
+    }
+
+    /// A bot that crowds the cores with its own threads is charged for all that they ran.
+    fn charge(self, waited: Duration) -> Duration {
+        waited.saturating_sub(self.queued).max(self.running).min(waited)
+    }
+}
+
+#[test]
+fn only_waiting_for_a_core_is_excused() {
+    let charge = |running, queued| {
+        let [running, queued, waited] = [running, queued, 100].map(Duration::from_millis);
+        Usage { running, queued }.charge(waited).as_millis()
+    };
+    let (sleeper, starved, crowder) = (charge(0, 0), charge(20, 70), charge(200, 600));
+    assert_eq!((sleeper, starved, crowder), (100, 30, 100));
+}

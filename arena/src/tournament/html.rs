@@ -1,0 +1,118 @@
+//! The report: one page that needs no other file. The template escapes every name.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::folder::Records;
+use super::play::{Record, log_name, replay_name};
+use super::{Plan, Standing, Table};
+
+/// A browser is slow to show more.
+const LISTED_MATCHES: usize = 20_000;
+
+pub fn page(plan: &Plan, records: &Records, table: &Table) -> String {
+    let (title, names) = (format!("Tournament: {}", table.game), plan.distinct_names());
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                title { (title) }
+                style { (PreEscaped(include_str!("report.css"))) }
+            }
+            body {
+                h1 { (title) }
+                p {
+                    (if plan.gauntlet { "A gauntlet" } else { "A round robin" }) " of " (names.len())
+                    " entrants, from seed " (plan.setup.seed) ". " (table.played) " of " (table.planned)
+                    " matches were played. "
+                    @if let Some(sprt) = &table.sprt { (sprt.in_words()) }
+                }
+                h2 { "Ratings" }
+                (standings(&table.standings))
+                p.note { "The mean rating is 0. A bar is a rating's 95% interval." }
+                @if !table.broken.is_empty() {
+                    h2 { "Broken bots" }
+                    ul { @for it in &table.broken { li { b { bdi { (it.seat) } } ": " (it.reason) } } }
+                }
+                h2 { "Cross table" }
+                (cross_table(table))
+                p.note { "The percentage of the points that the row took from the column." }
+                h2 { "Matches" }
+                p.note {
+                    "Watch a replay with " code { "bitstep replay view FILE" } "."
+                    @if records.len() > LISTED_MATCHES { " These are the first " (LISTED_MATCHES) "; matches.csv has all." }
+                }
+                .scroll { table {
+                    tr {
+                        th { "Replay" } th { "Seed" }
+                        @for seat in 0..plan.setup.picks.len() { th.text { "Seat " (seat) } th { "Score" } }
+                    }
+                    @for record in records.values().take(LISTED_MATCHES) { (match_row(record, &names)) }
+                } }
+            }
+        }
+    };
+    page.into_string()
+}
+
+fn standings(all: &[Standing]) -> Markup {
+    let reach = all.iter().map(|it| it.elo.abs() + it.elo_error).fold(1.0, f64::max);
+    let x = |elo: f64| format!("{:.1}%", 50.0 + 48.0 * elo / reach);
+    html! {
+        .scroll { table {
+            tr {
+                th { "#" } th.text { "Entrant" } th { "Elo" } th { "±" }
+                th { .axis { span { (format!("{:+.0}", -reach)) } span { "0" } span { (format!("{reach:+.0}")) } } }
+                @for title in ["Games", "Won", "Drawn", "Lost", "Faults", "Mean score"] { th { (title) } }
+            }
+            @for (rank, it) in (1..).zip(all) { tr {
+                td { (rank) } td.text { bdi { (it.name) } }
+                td { b { (format!("{:+.0}", it.elo)) } } td { (format!("{:.0}", it.elo_error)) }
+                td.plot { svg aria-hidden="true" {
+                    line.zero x1="50%" x2="50%" y1="0" y2="100%" {}
+                    line.bar x1=(x(it.elo - it.elo_error)) x2=(x(it.elo + it.elo_error)) y1="50%" y2="50%" {}
+                    circle cx=(x(it.elo)) cy="50%" r="5" {}
+                } }
+                @for count in [it.games, it.wins, it.draws, it.losses] { td { (count) } }
+                td.fault[it.faults > 0] title=[&it.first_fault] { (it.faults) }
+                td { (format!("{:.2}", it.mean_score)) }
+            } }
+        } }
+    }
+}
+
+fn cross_table(table: &Table) -> Markup {
+    let tint = |share: f64| {
+        let hue = if share > 0.5 { 150 } else { 20 };
+        format!("background: hsl({hue} 70% 50% / {:.2})", (share - 0.5).abs() * 0.8)
+    };
+    html! {
+        .scroll { table.cross {
+            tr { th {} th {} @for (rank, it) in (1..).zip(&table.standings) { th title=(it.name) { (rank) } } }
+            @for (rank, (it, row)) in (1..).zip(table.standings.iter().zip(&table.cross_table)) { tr {
+                td { (rank) } td.text { bdi { (it.name) } }
+                @for share in row { td style=[share.map(tint)] { @if let Some(share) = share { ((share * 100.0).round()) } } }
+            } }
+        } }
+    }
+}
+
+fn match_row(record: &Record, names: &[String]) -> Markup {
+    html! {
+        tr {
+            td { a href=(replay_name(record.number)) { (record.number) } } td { (record.seed) }
+            @for (seat, &entrant) in (0..=u8::MAX).zip(&record.entrants) {
+                td.text {
+                    bdi.first[record.places[usize::from(seat)] == 0] { (names[entrant]) }
+                    @if record.logs.contains(&seat) { " " a href=(log_name(record.number, seat)) { "log" } }
+                    @for fault in record.faults.iter().filter(|fault| fault.seat == seat) {
+                        .fault.note { "Frame " (fault.frame) ": " (fault.reason) }
+                    }
+                }
+                td { ((record.scores[usize::from(seat)] * 100.0).round() / 100.0) }
+            }
+        }
+    }
+}

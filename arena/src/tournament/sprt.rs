@@ -1,0 +1,170 @@
+//! Wald's sequential test, of whether one of two entrants is better.
+//!
+//! A sample is the first entrant's mean points over one set. With their mean `m` and variance `v`,
+//! the log-likelihood ratio of a true mean `s` against ½ is about `n (s - ½) (2m - s - ½) / 2v`. It
+//! is worked out for each entrant as the better one.
+
+use serde::Serialize;
+
+use super::Plan;
+use super::folder::Records;
+use super::rating::expected_points;
+
+/// The chance of naming a given one of two equals as better, and of missing a real difference.
+const FALSE_CLAIM: f64 = 0.025;
+const MISS: f64 = 0.05;
+
+/// Where the sequential test stands.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Sprt {
+    /// The difference that it looks for.
+    pub elo: u16,
+    /// What it has found.
+    pub decision: Decision,
+    /// The name of the better entrant, if one is.
+    pub better: Option<String>,
+    /// For each entrant, the log-likelihood ratio that it is so much better, against equal.
+    pub llr: [f64; 2],
+    /// Both ratios at or under the first rule a difference out. One at or over the second shows it.
+    pub bounds: [f64; 2],
+}
+
+/// What the sequential test has found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Decision {
+    /// One entrant is better.
+    Better,
+    /// They differ by less than was looked for.
+    Equal,
+    /// It needs more matches.
+    Undecided,
+}
+
+impl Sprt {
+    /// The decision, in a sentence.
+    pub fn in_words(&self) -> String {
+        match (&self.better, self.decision) {
+            (Some(name), _) => format!("The SPRT shows that {name} is better."),
+            (_, Decision::Equal) => {
+                format!("The SPRT shows that the two differ by less than {} Elo.", self.elo)
+            }
+            _ => "The SPRT has not decided; it needs more games.".to_owned(),
+        }
+    }
+}
+
+/// Takes whole sets in order of seed, so it stops at the same one however the matches were run.
+pub struct Sequence {
+    elo: u16,
+    names: Vec<String>,
+    sets: u32,
+    sum: f64,
+    sum_of_squares: f64,
+}
+
+impl Sequence {
+    pub fn new(plan: &Plan) -> Option<Self> {
+        // It starts with one set won and one lost, so that a few equal sets cannot seem certain.
+        Some(Self {
+            elo: plan.sprt?,
+            names: plan.distinct_names(),
+            sets: 0,
+            sum: 1.0,
+            sum_of_squares: 1.0,
+        })
+    }
+
+    /// Takes in the sets that are next, and gives whether it has decided.
+    pub fn follow(&mut self, records: &Records) -> bool {
+        while self.result().decision == Decision::Undecided {
+            let points = |turn| records.get(&(self.matches() + turn))?.points(0, 1);
+            let Some((first, second)) = points(1).zip(points(2)) else { return false };
+            self.add((first + second) / 2.0);
+        }
+        true
+    }
+
+    /// How many matches it has taken in.
+    pub fn matches(&self) -> u32 {
+        self.sets * 2
+    }
+
+    pub fn result(&self) -> Sprt {
+        let count = f64::from(self.sets + 2);
+        let mean = self.sum / count;
+        let variance = self.sum_of_squares / count - mean * mean;
+        let llr = [1.0, -1.0].map(|sign| {
+            let claim = expected_points(sign * f64::from(self.elo));
+            count * (claim - 0.5) * (2.0 * mean - claim - 0.5) / (2.0 * variance)
+        });
+        let bounds = [MISS / (1.0 - FALSE_CLAIM), (1.0 - MISS) / FALSE_CLAIM].map(f64::ln);
+        let better = llr.iter().position(|&it| it >= bounds[1]).map(|it| self.names[it].clone());
+        let decision = match better {
+            Some(_) => Decision::Better,
+            None if llr.iter().all(|&it| it <= bounds[0]) => Decision::Equal,
+            None => Decision::Undecided,
+        };
+        let rounded = |values: [f64; 2]| values.map(|it| (it * 1000.0).round() / 1000.0);
+        Sprt { elo: self.elo, decision, better, llr: rounded(llr), bounds: rounded(bounds) }
+    }
+
+    fn add(&mut self, points: f64) {
+        self.sets += 1;
+        self.sum += points;
+        self.sum_of_squares += points * points;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bitstep_core::Rng;
+
+    use super::*;
+    use crate::tournament::schedule::tests::plan;
+
+    fn sequence(elo: u16) -> Sequence {
+        Sequence::new(&Plan { sprt: Some(elo), ..plan(2, 2, 2) }).unwrap()
+    }
+
+    /// 6 sets won, 3 split and 1 lost, and the two that it starts with: n = 12, m = 8.5/12 and
+    /// v = 7.75/12 - m² = 0.144097. At 50 Elo s = 0.571463, so the ratios are
+    /// 12 × 0.071463 × 0.345204 / 0.288194 and 12 × -0.071463 × 0.488130 / 0.288194.
+    /// Wald's bounds are ln(0.05/0.975) and ln(0.95/0.025).
+    #[test]
+    fn the_ratios_and_bounds_agree_with_a_worked_example() {
+        let mut test = sequence(50);
+        [1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.5, 0.5, 0.5, 0.0].into_iter().for_each(|it| test.add(it));
+        let Sprt { llr, bounds, decision, .. } = test.result();
+        assert_eq!(
+            (llr, bounds, decision),
+            ([1.027, -1.452], [-2.970, 3.638], Decision::Undecided)
+        );
+    }
+
+    #[test]
+    fn it_is_wrong_about_as_seldom_as_it_claims() {
+        let mut rng = Rng::new(1);
+        let mut verdicts_of_1000 = |chance_in_1000, wanted: Option<&str>| {
+            let mut verdict = || {
+                let mut test = sequence(50);
+                while test.result().decision == Decision::Undecided {
+                    test.add(
+                        [(); 2]
+                            .map(|()| f64::from(rng.below(1000) < chance_in_1000))
+                            .iter()
+                            .sum::<f64>()
+                            / 2.0,
+                    );
+                }
+                test.result().better
+            };
+            (0..1000).filter(|_| verdict().as_deref() == wanted).count()
+        };
+        let right = [(500, None), (571, Some("ai")), (429, Some("ai (2)"))]
+            .map(|(chance, wanted)| verdicts_of_1000(chance, wanted));
+        assert!(right.iter().all(|count| (930..=980).contains(count)), "{right:?}");
+    }
+}

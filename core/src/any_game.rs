@@ -1,0 +1,127 @@
+//! A game and its state, with their types hidden.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use serde_json::Value;
+use smallvec::SmallVec;
+
+use crate::codec::{self, DecodeError};
+use crate::simulation::to_json;
+use crate::{Game, Highlight, InputError, Pace, PackedInput, Standing, config};
+
+/// The object-safe form of [`Game`], holding its state.
+pub trait AnyGame: Any + Send + Sync {
+    fn snapshot(&self) -> Box<dyn AnyGame>;
+    fn step(&mut self, inputs: &[Option<PackedInput>]) -> Result<(), InputError>;
+    fn seats(&self) -> u8;
+    fn pace(&self) -> Pace;
+    fn standing(&self) -> Standing;
+    fn highlights(&self) -> Vec<Highlight>;
+    fn to_move(&self) -> Option<u8>;
+    fn input_limit(&self) -> usize;
+    fn neutral(&self, seat: u8) -> PackedInput;
+    fn predict(&self, recent: &[PackedInput], ahead: u32) -> PackedInput;
+    fn check_input(&self, input: &PackedInput) -> Result<(), InputError>;
+    fn append_state(&self, bytes: &mut Vec<u8>);
+    fn state_json(&self) -> Value;
+    fn concealed(&self) -> &'static [&'static str];
+    fn read_input(&self, json: &Value) -> Result<PackedInput, InputError>;
+    fn describe_state(&self, bytes: &[u8]) -> Result<Value, DecodeError>;
+    fn describe_input(&self, input: &PackedInput) -> Result<Value, InputError>;
+}
+
+pub struct Typed<G: Game> {
+    pub game: Arc<G>,
+    pub state: G::State,
+    pub events: Vec<G::Event>,
+}
+
+impl<G: Game> Typed<G> {
+    fn unpack(&self, input: &PackedInput) -> Result<G::Input, InputError> {
+        let (length, limit) = (input.bytes().len(), self.game.input_limit());
+        if length > limit { Err(InputError::TooLong(length, limit)) } else { Ok(input.unpack()?) }
+    }
+}
+
+impl<G: Game> AnyGame for Typed<G> {
+    fn snapshot(&self) -> Box<dyn AnyGame> {
+        let (game, state) = (Arc::clone(&self.game), self.state.clone());
+        Box::new(Self { game, state, events: self.events.clone() })
+    }
+
+    fn step(&mut self, inputs: &[Option<PackedInput>]) -> Result<(), InputError> {
+        if inputs.len() != usize::from(self.game.seats()) {
+            return Err(InputError::SeatCount(inputs.len(), self.game.seats()));
+        }
+        let mut unpacked = SmallVec::<[Option<G::Input>; 8]>::new();
+        for input in inputs {
+            unpacked.push(input.as_ref().map(|input| self.unpack(input)).transpose()?);
+        }
+        self.events.clear();
+        self.game.step(&mut self.state, &unpacked, &mut self.events);
+        Ok(())
+    }
+
+    fn seats(&self) -> u8 {
+        self.game.seats()
+    }
+
+    fn pace(&self) -> Pace {
+        self.game.pace()
+    }
+
+    fn standing(&self) -> Standing {
+        self.game.standing(&self.state)
+    }
+
+    fn highlights(&self) -> Vec<Highlight> {
+        self.events.iter().filter_map(|event| self.game.highlight(event)).collect()
+    }
+
+    fn to_move(&self) -> Option<u8> {
+        self.game.to_move(&self.state)
+    }
+
+    fn input_limit(&self) -> usize {
+        self.game.input_limit()
+    }
+
+    fn neutral(&self, seat: u8) -> PackedInput {
+        PackedInput::new(&self.game.neutral(seat))
+    }
+
+    fn predict(&self, recent: &[PackedInput], ahead: u32) -> PackedInput {
+        let recent: Vec<_> = recent.iter().filter_map(|input| self.unpack(input).ok()).collect();
+        let guess = (!recent.is_empty()).then(|| self.game.predict(&recent, ahead));
+        PackedInput::new(&guess.unwrap_or_default())
+    }
+
+    fn check_input(&self, input: &PackedInput) -> Result<(), InputError> {
+        self.unpack(input).map(drop)
+    }
+
+    fn append_state(&self, bytes: &mut Vec<u8>) {
+        codec::append_canonical(&self.state, bytes);
+    }
+
+    fn state_json(&self) -> Value {
+        to_json(&self.state)
+    }
+
+    fn concealed(&self) -> &'static [&'static str] {
+        G::CONCEALED
+    }
+
+    fn read_input(&self, json: &Value) -> Result<PackedInput, InputError> {
+        Ok(PackedInput::new(&config::read::<G::Input>(json, "input")?))
+    }
+
+    fn describe_state(&self, bytes: &[u8]) -> Result<Value, DecodeError> {
+        Ok(to_json(&codec::from_canonical::<G::State>(bytes)?))
+    }
+
+    fn describe_input(&self, input: &PackedInput) -> Result<Value, InputError> {
+        Ok(to_json(&self.unpack(input)?))
+    }
+}

@@ -1,0 +1,86 @@
+"""Runs a tournament's shards on a Ray cluster, and merges them into the table of a local run.
+
+    python ray_tournament.py --shards 40 --out results -- hockey --bots class --games 100
+
+The words after -- go to `bitstep tournament` on the workers.
+"""
+
+import argparse
+import io
+import os
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import ray
+
+RETRIES = 5
+
+
+def play_shard(program: str, words: list[str], shard: str) -> bytes:
+    """Plays one shard on a worker, and returns its folder as a zip."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [program, "tournament", *words, "--shard", shard, "--jobs", "1", "--out", folder]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+        if done.returncode != 0:
+            raise RuntimeError(f"shard {shard} ended with {done.returncode}: {done.stderr.strip()}")
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            for path in Path(folder).rglob("*"):
+                archive.write(path, path.relative_to(folder))
+        return packed.getvalue()
+
+
+def play_all(options: argparse.Namespace, folder: Path) -> list[Path]:
+    """Gives each shard's folder. Ray plays a shard again if its worker dies."""
+    task = ray.remote(num_cpus=1, max_retries=RETRIES)(play_shard)
+    folders = [folder / str(index) for index in range(1, options.shards + 1)]
+    pending = {
+        task.remote(options.program, options.words, f"{it.name}/{options.shards}"): it
+        for it in folders
+    }
+    while pending:
+        (ready,), _ = ray.wait(list(pending))
+        with zipfile.ZipFile(io.BytesIO(ray.get(ready))) as archive:
+            archive.extractall(pending.pop(ready))
+        print(f"{len(folders) - len(pending)} of {len(folders)} shards", file=sys.stderr)
+    return folders
+
+
+def read_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--shards", type=int, required=True, help="several for each core")
+    parser.add_argument("--out", required=True, help="where the merged tournament goes")
+    parser.add_argument("--address", default="auto", help="the cluster, as ray.init takes it")
+    parser.add_argument("--program", default="bitstep", help="its path, here and on the workers")
+    parser.add_argument("--send", help="a folder to copy to the workers, who then run in it")
+    parser.add_argument("--json", action="store_true", help="print the table as JSON")
+    parser.add_argument("words", nargs="+", help="for `bitstep tournament`")
+    options = parser.parse_args()
+    if not 1 <= options.shards <= 10_000:
+        parser.error("--shards must be 1 to 10000")
+    return options
+
+
+def main() -> int:
+    options = read_options()
+    # Nothing contacts a third party unless the user asks for it.
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    try:
+        environment = {"working_dir": options.send} if options.send else None
+        ray.init(options.address, runtime_env=environment, log_to_driver=False)
+        with tempfile.TemporaryDirectory() as folder:
+            shards = play_all(options, Path(folder))
+            flags = ["--out", options.out, *(["--json"] if options.json else [])]
+            return subprocess.call([options.program, "tournament", "merge", *shards, *flags])
+    except (OSError, ValueError, ray.exceptions.RayError) as error:
+        print(f"error: {getattr(error, 'cause', error)}", file=sys.stderr)
+        return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())

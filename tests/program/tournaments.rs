@@ -1,0 +1,167 @@
+//! A tournament gives one table, however it is run.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::bots::with_bots;
+use crate::rig::{Machine, Need, tests, wait_until};
+
+tests! {
+    [] =>
+        any_jobs_and_any_shards_give_the_same_files,
+        a_killed_run_resumes,
+        a_folder_takes_more_games_and_refuses_another_tournament,
+        the_sprt_stops_at_the_same_match_for_any_jobs,
+        a_wrong_plan_is_refused_before_a_folder_is_made;
+    [Need::Bots] =>
+        a_class_is_ranked_and_its_broken_bots_are_listed,
+        a_name_stays_text_in_the_page_the_spreadsheet_and_the_paths;
+}
+
+const LADDER: &str = "tournament hockey --seat idle --seat ai:classic --seat ai:easy --frames 3000";
+
+fn read(machine: &Machine, name: &str) -> String {
+    fs::read_to_string(machine.path(name)).unwrap()
+}
+
+#[track_caller]
+pub fn assert_same_files(machine: &Machine, a: &str, b: &str) {
+    for name in ["results.jsonl", "standings.csv", "matches.csv", "report.html"] {
+        assert_eq!(read(machine, &format!("{a}/{name}")), read(machine, &format!("{b}/{name}")));
+    }
+}
+
+fn column(table: &Value, key: &str) -> Value {
+    table["standings"].as_array().unwrap().iter().map(|it| it[key].clone()).collect()
+}
+
+fn any_jobs_and_any_shards_give_the_same_files() {
+    let machine = Machine::here();
+    let table = machine.run(&format!("{LADDER} --games 4 --jobs 1 --out one")).result(0);
+    assert_eq!(column(&table, "seat"), json!(["ai:classic", "ai:easy", "idle"]));
+    assert_eq!(column(&table, "games"), json!([8, 8, 8]));
+    machine.run(&format!("{LADDER} --games 4 --jobs 5 --out five")).result(0);
+    assert_same_files(&machine, "one", "five");
+
+    for shard in 1..=4 {
+        machine.run(&format!("{LADDER} --games 4 --shard {shard}/4 --out s{shard}")).result(0);
+    }
+    assert_eq!(machine.run("tournament merge s3 s1 s1 --out merged").result(1)["complete"], false);
+    machine.run("tournament merge s4 s2 --out merged").result(0);
+    assert_same_files(&machine, "one", "merged");
+
+    let verified = machine.run("replay verify merged/replays").objects();
+    let results = read(&machine, "merged/results.jsonl");
+    let results = results.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let checksums = results.map(|it| it["checksum"].clone()).collect::<Vec<_>>();
+    assert_eq!(
+        verified.iter().take(12).map(|it| it["checksum"].clone()).collect::<Vec<_>>(),
+        checksums
+    );
+}
+
+fn a_killed_run_resumes() {
+    let (machine, words) = (Machine::here(), format!("{LADDER} --games 20 --jobs 1 --out"));
+    let first = machine.start(&format!("{words} cut"));
+    let lines =
+        || Some(fs::read_to_string(machine.path("cut/results.jsonl")).ok()?.lines().count());
+    wait_until("three results", || lines().filter(|count| *count >= 3));
+    drop(first);
+    let kept = read(&machine, "cut/results.jsonl");
+    machine.write("cut/results.jsonl", &kept[..kept.len() - 20]);
+    machine.write("cut/replays/000001.bsr", "not played again");
+
+    let resumed = machine.run(&format!("{words} cut"));
+    resumed.assert_says(&format!("{} of 60 matches are kept", kept.lines().count() - 1));
+    assert_eq!(read(&machine, "cut/replays/000001.bsr"), "not played again");
+    machine.run(&format!("{words} whole")).result(0);
+    assert_same_files(&machine, "cut", "whole");
+}
+
+fn a_folder_takes_more_games_and_refuses_another_tournament() {
+    let machine = Machine::here();
+    machine.run(&format!("{LADDER} --games 1 --out out")).result(0);
+    assert_eq!(machine.run(&format!("{LADDER} --games 2 --out out")).result(0)["played"], 6);
+    let before = read(&machine, "out/results.jsonl");
+    for (flags, key) in [("--games 1", "plan.games"), ("--games 2 --seed 9", "plan.setup.seed")] {
+        let refused = machine.run(&format!("{LADDER} {flags} --out out"));
+        refused.result(2);
+        refused.assert_says(key);
+    }
+    assert_eq!(read(&machine, "out/results.jsonl"), before);
+
+    machine.write("out/results.jsonl", before.replace("\"places\":[", "\"places\":[0,"));
+    machine.run(&format!("{LADDER} --games 2 --out out")).assert_says("line 1 is no result");
+    machine.write("report.html", "mine");
+    machine.run(&format!("{LADDER} --out .")).result(2);
+    assert_eq!(read(&machine, "report.html"), "mine");
+}
+
+fn the_sprt_stops_at_the_same_match_for_any_jobs() {
+    let machine = Machine::here();
+    let words = "tournament --seat idle --seat ai --frames 2000 --sprt --games 1000";
+    let table = machine.run(&format!("{words} --jobs 1 --out one")).result(0);
+    assert_eq!((&table["sprt"]["better"], &table["complete"]), (&json!("ai"), &json!(true)));
+    assert!(table["played"].as_u64().unwrap() < 60, "{table}");
+    machine.run(&format!("{words} --jobs 7 --out seven")).result(0);
+    assert_same_files(&machine, "one", "seven");
+    assert_eq!(table["played"], fs::read_dir(machine.path("seven/replays")).unwrap().count());
+}
+
+fn a_wrong_plan_is_refused_before_a_folder_is_made() {
+    let machine = Machine::here();
+    for (flags, cause) in [
+        ("--seat ai", "two entrants or more"),
+        ("--seat ai --seat human", "`human` cannot enter"),
+        ("--seat ai --seat ai:best", "no AI called `best`"),
+        ("--seat ai --seat ai --seat ai --sprt", "compares two"),
+        ("--seat ai --seat ai --games 4000000000", "1 to 1000000 matches"),
+        ("--seat ai --seat ai --shard 0/2", "from 1 to N"),
+        ("--bots nowhere", "nowhere"),
+    ] {
+        let refused = machine.run(&format!("tournament hockey {flags} --out out"));
+        refused.assert_says(cause);
+        assert!(refused.status == Some(2) && !machine.path("out").exists(), "{flags}");
+    }
+}
+
+fn a_class_is_ranked_and_its_broken_bots_are_listed() {
+    let machine = with_bots();
+    machine.shell(
+        "mkdir -p class/.git class/empty class/typo class/own && cp unruly.py class/own
+         mv bots/hockey 'class/the starter' && echo 'def (' > class/typo/Player.py",
+    );
+    machine.write("class/own/Command.txt", "\u{feff}# Mine\r\n python3 unruly.py crash \r\n\r\n");
+    let table = machine.run("tournament --seat idle --bots class --games 2 --out out").result(0);
+    assert_eq!(column(&table, "seat"), json!(["the starter", "idle", "own", "typo"]));
+    assert_eq!(column(&table, "wins"), json!([6, 4, 2, 0]));
+    assert_eq!(column(&table, "faults"), json!([0, 0, 4, 6]));
+    assert_eq!(table["cross_table"][1], json!([0.0, null, 1.0, 1.0]));
+    let broken = &table["broken"];
+    assert_eq!(
+        [&broken[0]["seat"], &broken[1]["seat"], &broken[2]],
+        [&json!("empty"), &json!("typo"), &json!(null)]
+    );
+    assert!(read(&machine, "out/logs/000001-seat1.log").contains("ValueError: no more ideas"));
+}
+
+fn a_name_stays_text_in_the_page_the_spreadsheet_and_the_paths() {
+    let machine = with_bots();
+    let name = "=<script>\"'$(touch pwned)`touch pwned`\u{1b}[2J";
+    fs::create_dir_all(machine.path("class").join(name)).unwrap();
+    let bot = r#"input(); print('{"name": "../../x"}', flush=True); input(); print("<script>")"#;
+    machine.write(&format!("class/{name}/bot.py"), bot);
+    let words = "tournament --seat idle --bots class --games 2 --out out".split(' ');
+    let printed = crate::rig::run_tool(machine.command(crate::rig::program()).args(words));
+    assert!(printed.contains("<script>") && !printed.contains('\x1b'));
+
+    let page = read(&machine, "out/report.html");
+    assert!(page.contains("=&lt;script&gt;&quot;") && !page.contains("<script"));
+    assert!(read(&machine, "out/standings.csv").contains("\n\"'=<script>\"\""));
+    assert!(read(&machine, "out/matches.csv").contains(",\"'=<script>\"\""));
+    assert_eq!(
+        machine.shell("find . -name pwned -o -name 'x*'; ls out/replays"),
+        "000001.bsr\n000002.bsr\n"
+    );
+}
