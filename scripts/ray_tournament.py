@@ -6,8 +6,10 @@ The words after -- go to `bitstep tournament` on the workers.
 """
 
 import argparse
+import hashlib
 import io
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -34,17 +36,19 @@ def play_shard(program: str, words: list[str], shard: str) -> bytes:
 
 
 def play_all(options: argparse.Namespace, folder: Path) -> list[Path]:
-    """Gives each shard's folder. Ray plays a shard again if its worker dies."""
+    """Gives each shard's folder, and plays those not there. Ray plays again if a worker dies."""
     task = ray.remote(num_cpus=1, max_retries=RETRIES)(play_shard)
     folders = [folder / str(index) for index in range(1, options.shards + 1)]
     pending = {
         task.remote(options.program, options.words, f"{it.name}/{options.shards}"): it
         for it in folders
+        if not it.exists()
     }
     while pending:
         (ready,), _ = ray.wait(list(pending))
         with zipfile.ZipFile(io.BytesIO(ray.get(ready))) as archive:
-            archive.extractall(pending.pop(ready))
+            archive.extractall(folder / "unpacking")
+        (folder / "unpacking").rename(pending.pop(ready))
         print(f"{len(folders) - len(pending)} of {len(folders)} shards", file=sys.stderr)
     return folders
 
@@ -54,7 +58,7 @@ def read_options() -> argparse.Namespace:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--shards", type=int, required=True, help="several for each core")
-    parser.add_argument("--out", required=True, help="where the merged tournament goes")
+    parser.add_argument("--out", required=True, type=Path, help="a new folder for the results")
     parser.add_argument("--address", default="auto", help="the cluster, as ray.init takes it")
     parser.add_argument("--program", default="bitstep", help="its path, here and on the workers")
     parser.add_argument("--send", help="a folder to copy to the workers, who then run in it")
@@ -63,6 +67,8 @@ def read_options() -> argparse.Namespace:
     options = parser.parse_args()
     if not 1 <= options.shards <= 10_000:
         parser.error("--shards must be 1 to 10000")
+    if (options.out / "tournament.json").exists():
+        parser.error(f"{options.out} already holds a tournament; give a new folder")
     return options
 
 
@@ -73,10 +79,16 @@ def main() -> int:
     try:
         environment = {"working_dir": options.send} if options.send else None
         ray.init(options.address, runtime_env=environment, log_to_driver=False)
-        with tempfile.TemporaryDirectory() as folder:
-            shards = play_all(options, Path(folder))
-            flags = ["--out", options.out, *(["--json"] if options.json else [])]
-            return subprocess.call([options.program, "tournament", "merge", *shards, *flags])
+        # Finished shards are kept until the merge, so that the same command can go on from them.
+        run = hashlib.sha256(repr((options.shards, options.words)).encode()).hexdigest()[:12]
+        folder = options.out / f"shards-{run}"
+        shutil.rmtree(folder / "unpacking", ignore_errors=True)
+        flags = ["--out", options.out, *(["--json"] if options.json else [])]
+        shards = play_all(options, folder)
+        status = subprocess.call([options.program, "tournament", "merge", *shards, *flags])
+        if status == 0:
+            shutil.rmtree(folder)
+        return status
     except (OSError, ValueError, ray.exceptions.RayError) as error:
         print(f"error: {getattr(error, 'cause', error)}", file=sys.stderr)
         return 2

@@ -15,8 +15,13 @@ pub enum Seat {
     Idle,
     /// `remote`: left for a guest.
     Remote,
-    /// `cmd:COMMAND LINE`: an external bot, which a shell starts.
-    Command(String),
+    /// `KIND:ARGUMENT`, such as `cmd:python3 bot.py`: an external bot.
+    Bot {
+        /// Which protocol it speaks.
+        kind: String,
+        /// Usually its command line.
+        argument: String,
+    },
 }
 
 /// Text that names no [`Seat`].
@@ -36,13 +41,13 @@ impl Seat {
         match self {
             Self::Ai(name) => rules.ai(name.as_deref(), seat, match_seed).map(Some),
             Self::Idle => Ok(Some(Box::new(Idle(seat)))),
-            Self::Human | Self::Remote | Self::Command(_) => Ok(None),
+            Self::Human | Self::Remote | Self::Bot { .. } => Ok(None),
         }
     }
 
     /// A name to show to others. Of a command it is only a file's name, without its folder.
     pub fn label(&self) -> String {
-        let Self::Command(line) = self else { return self.to_string() };
+        let Self::Bot { argument: line, .. } = self else { return self.to_string() };
         let words = line.split_whitespace().map(|word| word.trim_matches(['"', '\'']));
         let mut files = words
             .take_while(|word| !word.starts_with("--"))
@@ -59,11 +64,11 @@ impl FromStr for Seat {
     type Err = UnknownSeat;
 
     fn from_str(text: &str) -> Result<Self, UnknownSeat> {
-        if let Some((kind, line)) = text.split_once(':')
-            && kind.trim().eq_ignore_ascii_case("cmd")
-            && !line.trim().is_empty()
-        {
-            return Ok(Self::Command(line.trim().to_owned()));
+        if let Some((kind, argument)) = text.split_once(':') {
+            let (kind, argument) = (kind.trim().to_lowercase(), argument.trim().to_owned());
+            if kind != "ai" && !kind.is_empty() && !argument.is_empty() {
+                return Ok(Self::Bot { kind, argument });
+            }
         }
         let text = text.to_lowercase();
         match text.split(':').map(str::trim).collect::<Vec<_>>()[..] {
@@ -85,7 +90,7 @@ impl fmt::Display for Seat {
             Self::Ai(Some(name)) => write!(f, "ai:{name}"),
             Self::Idle => f.write_str("idle"),
             Self::Remote => f.write_str("remote"),
-            Self::Command(line) => write!(f, "cmd:{line}"),
+            Self::Bot { kind, argument } => write!(f, "{kind}:{argument}"),
         }
     }
 }
@@ -103,9 +108,9 @@ mod tests {
 
     #[test]
     fn a_command_keeps_its_case_and_its_label_keeps_its_folder_private() {
-        assert_eq!(" CMD: Bot a:b\r\n".parse(), Ok(Seat::Command("Bot a:b".to_owned())));
+        assert_eq!(" CMD: Bot a:b\r\n".parse::<Seat>().unwrap().to_string(), "cmd:Bot a:b");
         assert_eq!("cmd: ".parse::<Seat>(), Err(UnknownSeat));
-        let label = |line: &str| Seat::Command(line.to_owned()).label();
+        let label = |line: &str| format!("cmd:{line}").parse::<Seat>().unwrap().label();
         assert_eq!(label("KEY=a.b python3.11 -u '/srv/private/keeper.py' 0.5"), "keeper.py");
         assert_eq!(label("../target/striker --model big.bin"), "striker");
     }

@@ -106,6 +106,14 @@ mod minutes_of_hockey {
     }
 }
 
+/// Six tanks that are too tough to die, so that the battle has all its 5,000 ticks.
+#[divan::bench(sample_count = 30)]
+fn verifying_a_whole_tank_battle(bencher: Bencher) {
+    let file = record("tanks", &json!({"medium": {"crew": 10_000, "hull": 10_000}}));
+    assert_eq!(verify(&file).frame(), 5000);
+    bencher.bench(|| verify(&file));
+}
+
 /// The costliest config that is known: the most saucers, all on one spot.
 #[divan::bench(sample_count = 5)]
 fn refusing(bencher: Bencher) {

@@ -10,17 +10,17 @@ use std::time::Duration;
 
 use bitstep_arena::determinism::{REFERENCE, check};
 use bitstep_core::{Fixed, PackedInput, Rng, Rules, Simulation, Vec2};
-use bitstep_games::{hockey, saucers};
+use bitstep_games::{hockey, saucers, tanks};
 use bitstep_replays::{Ending, Header, Reason, Recorder};
 use serde_json::{Value, json};
 
-use self::Seat::{Ai, Erratic, Idle, LeavesAt, Presses, Rough};
+use self::Seat::{Ai, Erratic, Idle, LeavesAt, Presses, Reckless, Rough};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../replays/golden");
 const SEED: u64 = 1;
 
 /// A match's file name, config and seats. It is played to its end.
-type Golden = (&'static str, Value, [Seat; 2]);
+type Golden = (&'static str, Value, Vec<Seat>);
 
 fn drill(position: [f64; 2], velocity: [f64; 2]) -> Value {
     json!({"position": position, "velocity": velocity})
@@ -49,15 +49,15 @@ fn hockey_matches() -> Vec<Golden> {
         "puck": drill([0.3, 0.1], [0.0, 0.0]), "foul_frames": 20, "max_frames": 50,
     });
     vec![
-        ("ai-match", json!({"goals_to_win": 2}), [Ai("classic"), Ai("expert")]),
-        ("rough-mallets", json!({"max_frames": 1500, "pause_frames": 5}), [Rough; 2]),
-        ("fastest-drill", fastest, [Rough; 2]),
-        ("wedged-drill", wedged, [Presses([0, -81]), Presses([0, 81])]),
-        ("crowded-drill", crowded, [Idle; 2]),
-        ("centre-line", centred, [Presses([0, 0]); 2]),
-        ("blocked-serves", cramped, [Presses([0, -200]), Presses([0, 300])]),
-        ("fouls-and-draw", cornered, [Idle; 2]),
-        ("forfeit", json!({}), [LeavesAt(100), Ai("classic")]),
+        ("ai-match", json!({"goals_to_win": 2}), vec![Ai("classic"), Ai("expert")]),
+        ("rough-mallets", json!({"max_frames": 1500, "pause_frames": 5}), vec![Rough; 2]),
+        ("fastest-drill", fastest, vec![Rough; 2]),
+        ("wedged-drill", wedged, vec![Presses([0, -81]), Presses([0, 81])]),
+        ("crowded-drill", crowded, vec![Idle; 2]),
+        ("centre-line", centred, vec![Presses([0, 0]); 2]),
+        ("blocked-serves", cramped, vec![Presses([0, -200]), Presses([0, 300])]),
+        ("fouls-and-draw", cornered, vec![Idle; 2]),
+        ("forfeit", json!({}), vec![LeavesAt(100), Ai("classic")]),
     ]
 }
 
@@ -87,12 +87,33 @@ fn saucer_races() -> Vec<Golden> {
         (0..20).map(f64::from).map(|at| saucer(0, [2.0 * at, 0.0], [5.0 - at / 32.0, 0.0]));
     let pile_up: Vec<_> = pile_up.collect();
     vec![
-        ("ai-race", json!({"team_size": 4, "fuel": 4}), [Ai("formation"), Ai("expert")]),
-        ("random-inputs", json!({"team_size": 12, "fuel": 1}), [Erratic; 2]),
-        ("explicit-starts", json!({"saucers": starts}), [Idle; 2]),
-        ("pile-up", json!({"saucers": pile_up, "max_frames": 10}), [Idle; 2]),
-        ("long-frames", json!({"team_size": 2, "step_ms": 1000, "mass": 0.1}), [Erratic, Idle]),
-        ("gone-seat", json!({"team_size": 2, "fuel": 1}), [Ai("cruise"), LeavesAt(20)]),
+        ("ai-race", json!({"team_size": 4, "fuel": 4}), vec![Ai("formation"), Ai("expert")]),
+        ("random-inputs", json!({"team_size": 12, "fuel": 1}), vec![Erratic; 2]),
+        ("explicit-starts", json!({"saucers": starts}), vec![Idle; 2]),
+        ("pile-up", json!({"saucers": pile_up, "max_frames": 10}), vec![Idle; 2]),
+        ("long-frames", json!({"team_size": 2, "step_ms": 1000, "mass": 0.1}), vec![Erratic, Idle]),
+        ("gone-seat", json!({"team_size": 2, "fuel": 1}), vec![Ai("cruise"), LeavesAt(20)]),
+    ]
+}
+
+fn tank_battles() -> Vec<Golden> {
+    // Small fields, quick guns and many bonuses bring much about in few ticks.
+    let brawl = |format, table| {
+        let quick = json!({"reload": 25, "power": 20_000});
+        json!({
+            "format": format, "table": table, "max_frames": 500, "medium": quick, "heavy": quick, "destroyer": quick,
+            "field": {"width": 640, "height": 520, "start_radius": 190, "start_spread": 40},
+            "bonuses": {"interval": 6, "life": 90}, "premium": {"speed_factor": 0.9},
+        })
+    };
+    let frail = json!({"medium": {"crew": 20}, "heavy": {"crew": 20}, "format": "2x3", "max_frames": 250});
+    vec![
+        ("ai-battle", frail, vec![Ai("expert"), Idle]),
+        ("brawl-6x1", brawl("6x1", "default"), vec![Reckless; 6]),
+        ("brawl-3x2", brawl("3x2", "early"), vec![Reckless, Reckless, LeavesAt(50)]),
+        ("brawl-2x3", brawl("2x3", "late"), vec![Reckless; 2]),
+        ("heap", json!({"field": {"start_radius": 0}, "max_frames": 60}), vec![Idle; 6]),
+        ("all-crash", json!({"format": "2x3"}), vec![LeavesAt(3), LeavesAt(5)]),
     ]
 }
 
@@ -108,6 +129,8 @@ enum Seat {
     Rough,
     /// Saucers with random controls, of which the last are sometimes missing.
     Erratic,
+    /// Tanks that hold a random move for a while.
+    Reckless,
 }
 
 type Inputs = Box<dyn FnMut(&Simulation) -> Option<PackedInput>>;
@@ -128,6 +151,7 @@ impl Seat {
                 let target = point.map(|millimetres| Fixed::ratio(millimetres, 1000)).into();
                 Box::new(move |_| Some(PackedInput::new(&hockey::Input::toward(target))))
             }
+            Reckless => reckless_tanks(rng, seat),
             Rough => rough_mallet(rng),
             Erratic => Box::new(move |live| {
                 let size = live.typed::<saucers::Saucers>()?.1.team(seat).count();
@@ -154,23 +178,45 @@ fn rough_mallet(mut rng: Rng) -> Inputs {
     })
 }
 
+fn reckless_tanks(mut rng: Rng, seat: u8) -> Inputs {
+    use tanks::Fire;
+    let mut input = tanks::Input::default();
+    Box::new(move |live| {
+        if live.frame() % 60 == 0 {
+            let any_move = |_| {
+                let [left, right, turret] =
+                    [(); 3].map(|()| Fixed::int([1, 1, 0, -1][rng.below(4) as usize]));
+                let fire = [Fire::None, Fire::Regular, Fire::Premium, Fire::PremiumPreferred];
+                tanks::Move::new([left, right], turret, fire[rng.below(4) as usize])
+            };
+            input.tanks = live.typed::<tanks::Tanks>()?.1.team(seat).map(any_move).collect();
+        }
+        Some(PackedInput::new(&input))
+    })
+}
+
 fn any_control(rng: &mut Rng) -> saucers::Control {
     let flow = rng.between(Fixed::ZERO, Fixed::ONE);
     saucers::Control::new(flow, rng.between(Fixed::int(-25), Fixed::int(25)))
 }
 
-fn record(rules: &Rules, config: &Value, seats: [Seat; 2]) -> Result<Vec<u8>, Box<dyn Error>> {
+fn record(rules: &Rules, config: &Value, seats: &[Seat]) -> Result<Vec<u8>, Box<dyn Error>> {
     let mut header = Header::new(rules.setup(config, SEED)?);
     // So that every machine writes the same files.
     header.platform.clear();
+    if rules.name() == "tanks" {
+        let types = [json!(["medium"]), json!(["heavy"]), json!(["destroyer"])];
+        header.setup.picks = types.into_iter().cycle().take(seats.len()).collect();
+    }
     let mut live = rules.start(&header.setup)?;
     let mut recorder = Recorder::new(Vec::new(), &header, &live)?;
-    let mut players = [seats[0].inputs(rules, 0)?, seats[1].inputs(rules, 1)?];
+    let players = (0..).zip(seats).map(|(seat, who)| who.inputs(rules, seat));
+    let mut players = players.collect::<Result<Vec<_>, _>>()?;
     // One frame past the end, in which nothing may change, holds the rules to ending there.
     let mut had_ended = false;
     while !had_ended {
         had_ended = live.standing().finished;
-        live.step(&players.each_mut().map(|player| player(&live)))?;
+        live.step(&Vec::from_iter(players.iter_mut().map(|player| player(&live))))?;
         recorder.record(&live)?;
     }
     Ok(recorder.finish(&Ending::new(Reason::Finished))?)
@@ -179,11 +225,13 @@ fn record(rules: &Rules, config: &Value, seats: [Seat; 2]) -> Result<Vec<u8>, Bo
 fn main() -> Result<(), Box<dyn Error>> {
     let (games, folder) = (bitstep_catalogue::games(), Path::new(FOLDER));
     let mut files = Vec::new();
-    for (game, goldens) in [("hockey", hockey_matches()), ("saucers", saucer_races())] {
+    for (game, goldens) in
+        [("hockey", hockey_matches()), ("saucers", saucer_races()), ("tanks", tank_battles())]
+    {
         fs::create_dir_all(folder.join(game))?;
         for (name, config, seats) in goldens {
             let path = format!("{game}/{name}.bsr");
-            let file = record(games.latest(game)?, &config, seats)
+            let file = record(games.latest(game)?, &config, &seats)
                 .map_err(|error| format!("{path}: {error}"))?;
             println!("{:6} bytes  {path}", file.len());
             fs::write(folder.join(&path), &file)?;

@@ -6,13 +6,16 @@
 //! # Ok::<(), bitstep_core::UnknownRules>(())
 //! ```
 
+#[cfg(feature = "bots")]
+pub mod raic;
+
 use bitstep_core::Registry;
-use bitstep_games::{hockey, saucers};
+use bitstep_games::{hockey, saucers, tanks};
 
 /// Every game, in every rules version that has been released. None is ever taken out, because a
 /// replay plays only under the rules that made it.
 pub fn games() -> Registry {
-    Registry::default().with(hockey::rules()).with(saucers::rules())
+    Registry::default().with(hockey::rules()).with(saucers::rules()).with(tanks::rules())
 }
 
 /// The recorded matches of these games and the reference report, for the determinism check.

@@ -3,9 +3,13 @@
 mod games;
 
 fn main() -> std::process::ExitCode {
-    bitstep::Program::new(bitstep_catalogue::games())
+    let program = bitstep::Program::new(bitstep_catalogue::games());
+    #[cfg(not(target_family = "wasm"))]
+    let program = program.with_adapters(bitstep_catalogue::raic::ADAPTERS);
+    program
         .with_view(games::HockeyView::new)
         .with_view(games::SaucersView::new)
+        .with_view(games::TanksView::new)
         .with_goldens(bitstep_catalogue::goldens())
         .with_web_client(include_bytes!(concat!(env!("OUT_DIR"), "/web.pack")))
         .with_build(concat!("bitstep ", env!("CARGO_PKG_VERSION"), env!("BITSTEP_COMMIT")))

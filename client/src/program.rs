@@ -13,6 +13,8 @@ pub struct Program {
     #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page runs no server"))]
     pub(crate) web_pack: &'static [u8],
     pub(crate) build: &'static str,
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) adapters: Vec<bitstep_arena::bot::Adapter>,
     views: Vec<((&'static str, u32), ViewKind)>,
     goldens: Vec<(&'static str, &'static [u8])>,
 }
@@ -21,7 +23,15 @@ impl Program {
     /// The first of the `games` is played when none is named. Without a view, a game is headless.
     pub fn new(games: Registry) -> Self {
         let build = concat!("bitstep ", env!("CARGO_PKG_VERSION"));
-        Self { games, web_pack: &[], build, views: Vec::new(), goldens: Vec::new() }
+        Self {
+            games,
+            web_pack: &[],
+            build,
+            #[cfg(not(target_family = "wasm"))]
+            adapters: Vec::new(),
+            views: Vec::new(),
+            goldens: Vec::new(),
+        }
     }
 
     /// Adds a game's view, which `make` builds anew for each match, and at each jump in a replay.
@@ -30,6 +40,16 @@ impl Program {
         make: impl Fn(&G) -> V + Send + Sync + 'static,
     ) -> Self {
         self.views.push(((G::NAME, G::RULES), ViewKind::new(make)));
+        self
+    }
+
+    /// Adds kinds of seat, for bots with protocols of their own.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn with_adapters(
+        mut self,
+        adapters: impl IntoIterator<Item = bitstep_arena::bot::Adapter>,
+    ) -> Self {
+        self.adapters.extend(adapters);
         self
     }
 

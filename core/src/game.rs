@@ -88,6 +88,11 @@ pub trait Controller<G: Game>: Send + 'static {
     /// The input for the frame that follows `state`.
     fn input(&mut self, game: &G, state: &G::State) -> G::Input;
 
+    /// What it chooses before the start; `None` leaves the seat's pick as it is.
+    fn pick(&self, _game: &G) -> Option<G::Pick> {
+        None
+    }
+
     /// What its last decision was meant to do, for an overlay.
     fn intent(&self, _game: &G) -> Option<Intent> {
         None

@@ -1,6 +1,10 @@
 use std::marker::PhantomData;
+use std::task::Poll;
 use std::time::Duration;
 
+use serde_json::Value;
+
+use crate::simulation::to_json;
 use crate::{Controller, Game, Intent, PackedInput, Simulation};
 
 /// The source of one seat's inputs, for any game: a person, an AI or a bot.
@@ -8,6 +12,12 @@ pub trait Player: Send {
     /// The input for the frame that follows `simulation`, which is due at time `due` on the
     /// caller's clock.
     fn input(&mut self, simulation: &Simulation, due: Duration) -> Reply;
+
+    /// What it chooses before the start; `None` leaves the seat's pick as it is. `start` is frame 0
+    /// as it would then be. It is asked again for as long as it is pending.
+    fn pick(&mut self, _start: &Simulation) -> Poll<Option<Value>> {
+        Poll::Ready(None)
+    }
 
     /// What it calls itself, once it has said. That may be any text.
     fn name(&self) -> Option<&str> {
@@ -59,6 +69,12 @@ impl<G: Game, C: Controller<G>> Player for ControllerPlayer<G, C> {
         let (game, state) =
             simulation.typed::<G>().expect("an AI is given a match of its own rules");
         Reply::Input(PackedInput::new(&self.0.input(game, state)))
+    }
+
+    fn pick(&mut self, start: &Simulation) -> Poll<Option<Value>> {
+        Poll::Ready(
+            start.typed::<G>().and_then(|(game, _)| self.0.pick(game)).as_ref().map(to_json),
+        )
     }
 
     fn intent(&self, simulation: &Simulation) -> Option<Intent> {

@@ -101,6 +101,14 @@ impl Rules {
         (self.start)(setup)
     }
 
+    /// Puts a seat's pick into a setup. After an error nothing has changed.
+    pub fn pick(&self, setup: &mut Setup, seat: u8, pick: Value) -> Result<(), ConfigError> {
+        let mut changed = setup.clone();
+        let no_seat = || ConfigError::new("picks", format!("there is no seat {seat}"));
+        *changed.picks.get_mut(usize::from(seat)).ok_or_else(no_seat)? = pick;
+        self.start(&changed).map(|_| *setup = changed)
+    }
+
     /// The names of the built-in AIs, the weakest first.
     pub fn ai_names(&self) -> Vec<&'static str> {
         self.ais.iter().map(|(name, _)| *name).collect()

@@ -16,3 +16,4 @@
 
 pub mod hockey;
 pub mod saucers;
+pub mod tanks;

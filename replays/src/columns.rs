@@ -15,6 +15,8 @@ use bitstream_io::{BitRead, BitReader, BitWrite, BitWriter, LittleEndian};
 pub const CELL_LIMIT: usize = 1 << 20;
 
 const WIDTH_BITS: u32 = 5;
+/// Added to the width of a column of digits in which a 0 takes one bit, as suits held keys.
+const SPARSE: u32 = 16;
 
 /// Each seat's previous input, which carries over from block to block.
 #[derive(Clone)]
@@ -39,7 +41,7 @@ impl Columns {
             write_column(&mut bits, sizes.into_iter())?;
             for column in 0..digits.iter().map(Vec::len).max().unwrap_or(0) {
                 let present = digits.iter().filter_map(|digits| digits.get(column));
-                write_column(&mut bits, present.map(|&digit| zigzag(digit)))?;
+                write_digits(&mut bits, present.map(|&digit| zigzag(digit)))?;
             }
         }
         bits.byte_align()
@@ -64,9 +66,12 @@ impl Columns {
             }
             let mut digits = vec![0; columns * frames];
             for column in 0..columns {
-                let width = bits.read_var(WIDTH_BITS)?;
+                let code: u32 = bits.read_var(WIDTH_BITS)?;
+                let (is_sparse, width) = (code >= SPARSE, code % SPARSE);
                 for (frame, _) in lengths().enumerate().filter(|(_, length)| *length > column) {
-                    digits[frame * columns + column] = unzigzag(bits.read_var(width)?);
+                    if !is_sparse || bits.read_bit()? {
+                        digits[frame * columns + column] = unzigzag(bits.read_var(width)?);
+                    }
                 }
             }
             for (frame, length) in lengths().enumerate() {
@@ -128,4 +133,18 @@ fn write_column(
     let width = u32::BITS - values.clone().max().unwrap_or(0).leading_zeros();
     bits.write_var(WIDTH_BITS, width)?;
     values.try_for_each(|value| bits.write_var(width, value))
+}
+
+/// In whichever form is shorter.
+fn write_digits(bits: &mut impl BitWrite, mut values: impl Iterator<Item = u32> + Clone) -> io::Result<()> {
+    let width = u32::BITS - values.clone().max().unwrap_or(0).leading_zeros();
+    let zeros = values.clone().filter(|&value| value == 0).count();
+    if zeros * width as usize <= values.clone().count() {
+        return write_column(bits, values);
+    }
+    bits.write_var(WIDTH_BITS, width + SPARSE)?;
+    values.try_for_each(|value| {
+        bits.write_bit(value != 0)?;
+        bits.write_var(if value == 0 { 0 } else { width }, value)
+    })
 }

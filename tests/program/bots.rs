@@ -131,7 +131,7 @@ fn the_check_explains_each_mistake() {
         ("mute", "no answer (", "Answer the start message"),
         ("unflushed", "unflushed output", "flush=True"),
         ("print", "stray output", "file=sys.stderr"),
-        ("field", "a bad field", r#"{"frame":5,"input":{"target":null}}"#),
+        ("field", "a bad field", r#"looks like {"target":["#),
         ("slow", "too slow: it takes 5", "misses frames"),
         ("late", "too slow (timeout", "--bot-timeout"),
         ("crash", "no more ideas", "Its log"),

@@ -18,6 +18,7 @@ mod replay_tools;
 mod rig;
 mod routers;
 mod saucers;
+mod tanks;
 mod tournaments;
 mod tunnel;
 mod window;
@@ -39,6 +40,7 @@ fn main() -> std::process::ExitCode {
         replay_tools::tests(),
         routers::tests(),
         saucers::tests(),
+        tanks::tests(),
         tournaments::tests(),
         tunnel::tests(),
         window::tests(),

@@ -51,6 +51,12 @@ fn any_jobs_and_any_shards_give_the_same_files() {
     machine.run("tournament merge s4 s2 --out merged").result(0);
     assert_same_files(&machine, "one", "merged");
 
+    machine.write(
+        "s1/results.jsonl",
+        read(&machine, "s1/results.jsonl").replace("\"frames\":", "\"frames\":1"),
+    );
+    machine.run("tournament merge s1 --out merged").assert_says("already has another result");
+
     let verified = machine.run("replay verify merged/replays").objects();
     let results = read(&machine, "merged/results.jsonl");
     let results = results.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
@@ -84,7 +90,11 @@ fn a_folder_takes_more_games_and_refuses_another_tournament() {
     machine.run(&format!("{LADDER} --games 1 --out out")).result(0);
     assert_eq!(machine.run(&format!("{LADDER} --games 2 --out out")).result(0)["played"], 6);
     let before = read(&machine, "out/results.jsonl");
-    for (flags, key) in [("--games 1", "plan.games"), ("--games 2 --seed 9", "plan.setup.seed")] {
+    for (flags, key) in [
+        ("--games 1", "plan.games"),
+        ("--games 2 --seed 9", "plan.setup.seed"),
+        ("--games 2 --bot-timeout 5", "plan.bots.timeout_ms"),
+    ] {
         let refused = machine.run(&format!("{LADDER} {flags} --out out"));
         refused.result(2);
         refused.assert_says(key);

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use super::problem::quote;
+use super::quote;
 
 /// Takes the lines of a bot's log, on a thread of their own: its first 256 KiB as they come, and
 /// its last 30 lines at the end. They are plain text.

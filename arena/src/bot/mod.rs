@@ -1,75 +1,54 @@
-//! External bots: programs in any language that play a seat through JSON Lines.
+//! External bots: programs in any language that play a seat, through JSON Lines or a [`Protocol`]
+//! of their own.
 
 mod check;
 mod guard;
+mod json_lines;
 mod log;
-mod pipes;
-mod problem;
+mod options;
+mod process;
 mod protocol;
 mod stopwatch;
+mod wire;
 
 use std::io;
-use std::path::PathBuf;
+use std::task::Poll;
 use std::time::Duration;
 
-use bitstep_core::{PackedInput, Player, Reply, Setup, Simulation};
+use bitstep_core::{PackedInput, Player, Reply, Rules, Setup, Simulation};
+use serde_json::Value;
 
 pub use self::check::{SeatReport, check};
 pub use self::log::LogSink;
-use self::pipes::Pipes;
-use self::problem::Problem;
+pub use self::options::Options;
+pub use self::protocol::{Adapter, Heard, Limits, Open, Problem, Protocol};
 use self::stopwatch::Stopwatch;
+use self::wire::Wire;
+use crate::Seat;
 
 /// The longest that one call waits for a bot: without a clock to keep, and with one.
 const PATIENT_WAIT: Duration = Duration::from_millis(50);
 const REAL_TIME_WAIT: Duration = Duration::from_millis(1);
 /// How long a bot may take to exit after its match, as to save what it has learnt.
 const FAREWELL: Duration = Duration::from_secs(1);
-
-/// How long a bot may take. `None` waits for ever.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Limits {
-    /// To start, and answer the first message.
-    pub start: Option<Duration>,
-    /// For one frame.
-    pub frame: Option<Duration>,
-    /// For all the frames of a match that waits for it.
-    pub whole_match: Option<Duration>,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        let [start, frame, whole_match] = [10, 1, 300].map(Duration::from_secs).map(Some);
-        Self { start, frame, whole_match }
-    }
-}
-
-/// How bots are run.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// How long each may take.
-    pub limits: Limits,
-    /// A program and its arguments, to which a bot's command is added. `{folder}` in an argument
-    /// stands for the bot's folder.
-    pub wrapper: Vec<String>,
-    /// Where the command runs; by default, where this program does.
-    pub folder: Option<PathBuf>,
-    /// Whether the match goes on without a late answer, repeating the last input.
-    pub in_real_time: bool,
-}
+/// The most characters of a bot's own text that are quoted.
+const QUOTE_LIMIT: usize = 160;
 
 /// A running bot in one seat of one match. Dropping it ends its process and all that this started.
 pub struct Bot {
-    pipes: Pipes,
+    wire: Wire,
+    protocol: Box<dyn Protocol>,
     stopwatch: Stopwatch,
     limits: Limits,
     in_real_time: bool,
+    rules: Rules,
+    setup: Setup,
     seat: u8,
-    name: Option<String>,
     awaited: Awaited,
+    name: Option<String>,
+    pick: Option<Value>,
     last_input: Option<PackedInput>,
+    failure: Option<Problem>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,21 +59,39 @@ enum Awaited {
 }
 
 impl Bot {
-    /// Has a shell run `command`, and tells it of the match. An error is this machine's, such as a
+    /// Starts `who`, which is a [`Seat::Bot`]. An error is the user's or this machine's, such as a
     /// missing wrapper; whatever the bot does wrong comes later, as [`Reply::Gone`].
     pub fn start(
-        command: &str,
+        who: &Seat,
         options: &Options,
-        setup: &Setup,
+        (rules, setup): (&Rules, &Setup),
         seat: u8,
         log: LogSink,
     ) -> io::Result<Self> {
-        let mut pipes = Pipes::open(command, options, log)?;
-        pipes.send(&protocol::start(setup, seat));
-        let Options { limits, in_real_time, .. } = *options;
-        let (stopwatch, awaited) = (Stopwatch::start(pipes.process_id()), Awaited::Hello);
-        let (name, last_input) = (None, None);
-        Ok(Self { pipes, stopwatch, limits, in_real_time, seat, name, awaited, last_input })
+        let Seat::Bot { kind, argument } = who else {
+            return Err(io::Error::other(format!(
+                "`{who}` is no bot; give its command, as in \"cmd:python3 bot.py\""
+            )));
+        };
+        let mut protocol =
+            options.protocol((kind, argument), setup, seat).map_err(io::Error::other)?;
+        let mut wire = Wire::open(&*protocol, options, log)?;
+        protocol.greet(&mut wire.unsent);
+        Ok(Self {
+            stopwatch: Stopwatch::start(wire.process_id()),
+            limits: options.limits(protocol.limits()),
+            in_real_time: options.in_real_time,
+            wire,
+            protocol,
+            rules: rules.clone(),
+            setup: setup.clone(),
+            seat,
+            awaited: Awaited::Hello,
+            name: None,
+            pick: None,
+            last_input: None,
+            failure: None,
+        })
     }
 
     /// `None` while the match must wait.
@@ -102,62 +99,108 @@ impl Bot {
         let repeats = self.in_real_time && state.pace().period().is_some();
         loop {
             if self.awaited == Awaited::Nothing {
-                self.pipes.send(&protocol::frame(state));
+                self.protocol.ask(state, &mut self.wire.unsent);
                 self.awaited = Awaited::Answer(state.frame());
                 self.stopwatch.ask(self.limits.frame);
             }
-            let Some(line) = self.receive()? else {
+            let awaited = self.awaited;
+            if !self.listen(state)? {
                 let last = || self.last_input.clone().unwrap_or(state.neutral_input(self.seat));
-                return Ok((repeats && self.awaited != Awaited::Hello).then(last));
-            };
-            let answered = self.awaited;
-            if let Awaited::Answer(frame) = answered {
-                self.last_input = Some(protocol::read_answer(&line, frame, state)?);
-            } else {
-                self.name = protocol::read_hello(&line)?;
-                self.stopwatch = Stopwatch::start(self.pipes.process_id());
+                return Ok((repeats && awaited != Awaited::Hello).then(last));
             }
-            self.awaited = Awaited::Nothing;
-            if answered == Awaited::Answer(state.frame()) {
+            if awaited == Awaited::Answer(state.frame()) {
                 return Ok(self.last_input.clone());
             }
         }
     }
 
-    /// Waits a little for a line, and holds the bot to its limits.
-    fn receive(&mut self) -> Result<Option<Vec<u8>>, Problem> {
-        let is_starting = self.awaited == Awaited::Hello;
-        let limit = if is_starting { self.limits.start } else { self.limits.frame };
+    /// Waits a little for what is awaited, and gives whether it came.
+    fn listen(&mut self, state: &Simulation) -> Result<bool, Problem> {
+        let limit =
+            if self.awaited == Awaited::Hello { self.limits.start } else { self.limits.frame };
         let left = limit.map_or(Duration::MAX, |it| it.saturating_sub(self.stopwatch.waited()));
         let most = if self.in_real_time { REAL_TIME_WAIT } else { PATIENT_WAIT };
-        let line = self.pipes.receive(left.clamp(REAL_TIME_WAIT, most))?;
+        let heard =
+            self.wire.receive(left.clamp(REAL_TIME_WAIT, most), &mut *self.protocol, state)?;
         self.stopwatch.lap();
+        match heard {
+            Some(Heard::Hello { name, pick }) => self.take_hello(name, pick)?,
+            Some(Heard::Input(input)) => {
+                (self.last_input, self.awaited) = (Some(input), Awaited::Nothing)
+            }
+            None => self.check_silence(limit)?,
+        }
+        self.check_totals().and(Ok(self.awaited == Awaited::Nothing))
+    }
 
-        if let Some(limit) = limit.filter(|it| line.is_none() && self.stopwatch.answer_is_over(*it))
+    fn take_hello(&mut self, name: Option<String>, pick: Option<Value>) -> Result<(), Problem> {
+        if let Some(Err(error)) =
+            pick.clone().map(|it| self.rules.pick(&mut self.setup, self.seat, it))
         {
-            return Err(if is_starting {
-                Problem::NoHello(limit)
-            } else {
-                Problem::NoAnswer(limit)
-            });
+            let reason = format!("a bad pick: {}", quote(error.to_string().as_bytes()));
+            return Err(Problem::new(reason, "The game's page says what may be picked."));
         }
-        let budget = self.limits.whole_match.filter(|_| !is_starting && !self.in_real_time);
-        match budget.filter(|it| self.stopwatch.total_is_over(*it)) {
-            Some(budget) => Err(Problem::OutOfTime(budget)),
-            None => Ok(line),
-        }
+        self.stopwatch = Stopwatch::start(self.wire.process_id());
+        (self.name, self.pick, self.awaited) = (name, pick, Awaited::Nothing);
+        Ok(())
+    }
+
+    fn check_silence(&self, limit: Option<Duration>) -> Result<(), Problem> {
+        let Some(limit) = limit.filter(|it| self.stopwatch.answer_is_over(*it)) else {
+            return Ok(());
+        };
+        let what = if self.awaited == Awaited::Hello { " to the start message" } else { "" };
+        let reason = format!("timeout: no answer{what} within {} ms", limit.as_millis());
+        Err(Problem { is_silence: true, ..Problem::new(reason, "") })
+    }
+
+    fn check_totals(&self) -> Result<(), Problem> {
+        let waited = self
+            .limits
+            .whole_match
+            .filter(|it| !self.in_real_time && self.stopwatch.total_is_over(*it));
+        let (budget, of) =
+            match (waited, self.limits.processor.filter(|it| self.stopwatch.running() > *it)) {
+                _ if self.awaited == Awaited::Hello => return Ok(()),
+                (Some(budget), _) => (budget, ""),
+                (_, Some(budget)) => (budget, " of processor time"),
+                _ => return Ok(()),
+            };
+        let reason = format!(
+            "timeout: too slow, it has used the {} ms{of} that it has for a match",
+            budget.as_millis()
+        );
+        Err(Problem::new(reason, "Speed it up, or raise --bot-match-timeout."))
+    }
+
+    fn fail(&mut self, problem: Problem) {
+        self.wire.end();
+        self.failure = Some(problem);
     }
 }
 
 impl Player for Bot {
     fn input(&mut self, state: &Simulation, _due: Duration) -> Reply {
-        match self.exchange(state) {
-            Ok(input) => input.map_or(Reply::Wait, Reply::Input),
-            Err(problem) => {
-                self.pipes.end();
-                Reply::Gone(problem.to_string())
+        loop {
+            if let Some(problem) = &self.failure {
+                return Reply::Gone(problem.to_string());
+            }
+            match self.exchange(state) {
+                Ok(input) => return input.map_or(Reply::Wait, Reply::Input),
+                Err(problem) => self.fail(problem),
             }
         }
+    }
+
+    fn pick(&mut self, start: &Simulation) -> Poll<Option<Value>> {
+        if self.awaited == Awaited::Hello && self.failure.is_none() {
+            match self.listen(start) {
+                Ok(true) => {}
+                Ok(false) => return Poll::Pending,
+                Err(problem) => self.fail(problem),
+            }
+        }
+        Poll::Ready(self.pick.clone())
     }
 
     fn name(&self) -> Option<&str> {
@@ -165,8 +208,15 @@ impl Player for Bot {
     }
 
     fn finish(&mut self, last: &Simulation) {
-        self.pipes.send(&protocol::end(last));
-        self.pipes.close(FAREWELL);
-        self.pipes.end();
+        self.protocol.finish(last, &mut self.wire.unsent);
+        self.wire.close(FAREWELL);
+        self.wire.end();
     }
+}
+
+fn quote(line: &[u8]) -> String {
+    let text = String::from_utf8_lossy(line);
+    let mut characters = text.trim().chars();
+    let start: String = characters.by_ref().take(QUOTE_LIMIT).collect();
+    crate::plain_text(&start) + if characters.next().is_some() { "..." } else { "" }
 }

@@ -1,108 +1,114 @@
-//! The messages, as `docs/bots.md` gives them.
+//! What a bot's protocol must say. It does no I/O: bytes come in, and go out.
 
-use bitstep_core::{Checksum, PackedInput, Setup, Simulation, codec};
-use serde_json::{Map, Value, json};
+use std::time::Duration;
 
-use super::problem::{Problem, quote};
+use bitstep_core::{PackedInput, Setup, Simulation};
+use serde_json::Value;
 
-const VERSION: u32 = 1;
-/// In characters.
-const NAME_LIMIT: usize = 32;
-
-pub fn start(setup: &Setup, seat: u8) -> Value {
-    // 31 bits fit an integer in any language.
-    let seed = Checksum::of(&codec::canonical(&("bot", setup.seed, seat))).0 >> 33;
-    json!({
-        "type": "start",
-        "protocol": VERSION,
-        "game": setup.game,
-        "rules": setup.rules,
-        "seat": seat,
-        "seats": setup.picks.len(),
-        "seed": seed,
-        "config": setup.config,
-    })
-}
-
-pub fn frame(state: &Simulation) -> Value {
-    let mut message = json!({"type": "frame", "frame": state.frame()});
-    message["state"] = state.visible_state_json();
-    message
-}
-
-pub fn end(last: &Simulation) -> Value {
-    let standing = last.standing();
-    json!({"type": "end", "scores": standing.scores, "winner": standing.winner()})
-}
-
-/// The bot's name, if it gives one.
-pub fn read_hello(line: &[u8]) -> Result<Option<String>, Problem> {
-    // Some languages start their output with a byte-order mark.
-    let hello = object(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line))?;
-    if hello.contains_key("input") && !hello.contains_key("name") {
-        return Err(Problem::Missing("name", quote(line)));
-    }
-    let name = hello.get("name").and_then(Value::as_str).map(str::trim).filter(|it| !it.is_empty());
-    Ok(name.map(|name| crate::plain_text(&name.chars().take(NAME_LIMIT).collect::<String>())))
-}
-
-pub fn read_answer(line: &[u8], frame: u32, game: &Simulation) -> Result<PackedInput, Problem> {
-    let answer = object(line)?;
-    let field = |name| answer.get(name).ok_or_else(|| Problem::Missing(name, quote(line)));
-    let answered = field("frame")?;
-    if answered.as_f64() != Some(frame.into()) {
-        return Err(Problem::WrongFrame(quote(answered.to_string().as_bytes()), frame));
-    }
-    Ok(game.read_input(field("input")?)?)
-}
-
-fn object(line: &[u8]) -> Result<Map<String, Value>, Problem> {
-    serde_json::from_slice(line).map_err(|error| match line.trim_ascii_start() {
-        [b'{', ..] => Problem::NotJson(error.to_string(), quote(line)),
-        _ => Problem::Stray(quote(line)),
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn cards() -> (Setup, Simulation) {
-        let rules = bitstep_toy::rules::<1>();
-        let setup = rules.setup(&json!({"seats": 2}), 7).unwrap();
-        let start = rules.start(&setup).unwrap();
-        (setup, start)
+/// One conversation with one bot. Each method adds what it sends to `out`.
+pub trait Protocol: Send {
+    /// The loopback port that the bot connects to, where 0 is any free one. With `None` it talks on
+    /// its standard input and output.
+    fn port(&self) -> Option<u16> {
+        None
     }
 
-    #[test]
-    fn a_bot_is_told_neither_the_generator_nor_the_seed_of_the_match() {
-        let (setup, game) = cards();
-        assert!(game.state_json().get("rng").is_some());
-        let state = &frame(&game)["state"];
-        assert_eq!((state.get("rng"), &state["totals"]), (None, &json!([0, 0])));
-        let seeds = [0, 1].map(|seat| start(&setup, seat)["seed"].as_u64().unwrap());
-        assert!(seeds[0] != seeds[1] && seeds.iter().all(|&seed| seed != 7 && seed < 1 << 31));
+    /// The command line that starts the bot, given the port; `None` if someone else starts it.
+    fn command(&self, port: u16) -> Option<String>;
+
+    /// Its time limits, unless the user gives others.
+    fn limits(&self) -> Limits {
+        Limits::default()
     }
 
-    #[test]
-    fn an_answer_as_any_language_writes_it_is_read() {
-        let (_, game) = cards();
-        let clean = read_answer(br#"{"frame":3,"input":{"cards":[5]}}"#, 3, &game).unwrap();
-        let loose = b" {\"input\": {\"cards\": [5]}, \"frame\": 3.0, \"note\": 1}\r\n";
-        assert_eq!(read_answer(loose, 3, &game), Ok(clean));
-        let hello = read_hello("\u{feff}{\"name\": \" Робот\\u001b \"}\r\n".as_bytes());
-        assert_eq!(hello, Ok(Some("Робот\u{fffd}".to_owned())));
-    }
+    /// Opens the conversation.
+    fn greet(&mut self, _out: &mut Vec<u8>) {}
 
-    #[test]
-    fn no_changed_answer_panics_or_gives_an_input_that_the_game_refuses() {
-        let (mut rng, (_, game)) = (bitstep_core::Rng::new(1), cards());
-        let line = br#"{"frame": 0, "input": {"cards": [5, -3, 1200, 7, 8, 9]}}"#;
-        for _ in 0..20_000 {
-            match read_answer(&bitstep_toy::garbled(line, &mut rng), 0, &game) {
-                Ok(input) => game.check_input(&input).unwrap(),
-                Err(problem) => assert!(!problem.to_string().contains(char::is_control)),
-            }
-        }
+    /// Asks for the input that follows `state`.
+    fn ask(&mut self, state: &Simulation, out: &mut Vec<u8>);
+
+    /// Reads the message that `bytes` start with, and gives its length; `None` if it is not whole
+    /// yet. It is a hello until one has been heard, and then the answer to the last question.
+    fn hear(
+        &mut self,
+        bytes: &[u8],
+        game: &Simulation,
+        out: &mut Vec<u8>,
+    ) -> Result<Option<(usize, Heard)>, Problem>;
+
+    /// Says that the match has stopped, at `last`.
+    fn finish(&mut self, last: &Simulation, out: &mut Vec<u8>);
+}
+
+/// A message from a bot.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Heard {
+    /// It is ready.
+    Hello {
+        /// What it calls itself, as plain text.
+        name: Option<String>,
+        /// What it chooses before the start.
+        pick: Option<Value>,
+    },
+    /// Its answer.
+    Input(PackedInput),
+}
+
+/// What a bot has done wrong.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{reason}")]
+pub struct Problem {
+    pub(super) reason: String,
+    pub(super) advice: &'static str,
+    pub(super) is_silence: bool,
+}
+
+impl Problem {
+    /// The `reason` goes into the result, and the `advice` to the bot's author.
+    pub fn new(reason: impl Into<String>, advice: &'static str) -> Self {
+        Self { reason: reason.into(), advice, is_silence: false }
+    }
+}
+
+/// How long a bot may take. `None` waits for ever.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// To start, and say hello.
+    pub start: Option<Duration>,
+    /// For one frame.
+    pub frame: Option<Duration>,
+    /// For all the frames of a match that waits for it.
+    pub whole_match: Option<Duration>,
+    /// Of processor time, for all the frames. Only Linux holds it to this.
+    pub processor: Option<Duration>,
+}
+
+impl Limits {
+    /// None at all.
+    pub const NONE: Self = Self { start: None, frame: None, whole_match: None, processor: None };
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        let [start, frame, whole_match] = [10, 1, 300].map(Duration::from_secs).map(Some);
+        Self { start, frame, whole_match, processor: None }
+    }
+}
+
+/// Makes the conversation for a seat, from the text after the colon; or says why it cannot.
+pub type Open = fn(&str, &Setup, u8) -> Result<Box<dyn Protocol>, String>;
+
+/// A kind of seat besides `cmd`, for bots with a protocol of their own.
+#[derive(Clone, Copy, Debug)]
+pub struct Adapter {
+    pub(super) kind: &'static str,
+    pub(super) open: Open,
+}
+
+impl Adapter {
+    /// Seats are typed as `kind:ARGUMENT`, with `kind` in lower case here.
+    pub const fn new(kind: &'static str, open: Open) -> Self {
+        Self { kind, open }
     }
 }

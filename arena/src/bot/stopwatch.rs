@@ -12,7 +12,7 @@ const LONGEST_LAP: Duration = Duration::from_millis(100);
 const THREAD_LIMIT: usize = 256;
 
 pub struct Stopwatch {
-    process: u32,
+    process: Option<u32>,
     looked_at: Instant,
     /// For the last question, and for all.
     waited: Duration,
@@ -32,7 +32,7 @@ struct Usage {
 
 impl Stopwatch {
     /// As if a question had just been asked.
-    pub fn start(process: u32) -> Self {
+    pub fn start(process: Option<u32>) -> Self {
         let (now, usage) = (Instant::now(), Usage::of(process));
         let (waited, total) = Default::default();
         Self { process, looked_at: now, waited, total, at_start: usage, recent: (now, usage) }
@@ -57,6 +57,11 @@ impl Stopwatch {
         self.waited
     }
 
+    /// The processor time that it has used, as of a recent question.
+    pub fn running(&self) -> Duration {
+        self.recent.1.since(self.at_start).running
+    }
+
     pub fn answer_is_over(&self, limit: Duration) -> bool {
         self.is_over(self.waited, self.recent.1, limit)
     }
@@ -74,10 +79,10 @@ impl Stopwatch {
 
 impl Usage {
     /// Of a process and all under it. Our own thread's queueing counts too: it delays our reading.
-    fn of(process: u32) -> Self {
+    fn of(process: Option<u32>) -> Self {
         let own = Self::of_thread(Path::new("/proc/thread-self")).unwrap_or_default();
         let mut sum = Self { running: Duration::ZERO, ..own };
-        let (mut processes, mut threads) = (vec![process.to_string()], 0);
+        let (mut processes, mut threads) = (Vec::from_iter(process.map(|it| it.to_string())), 0);
         while let Some(process) = processes.pop() {
             let tasks =
                 fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();

@@ -18,6 +18,7 @@ pub fn cases() -> Vec<Case> {
         sweep("round", |a, b| ((a + b).round(), Quantised::<i16, 2000>::nearest(a + b))),
         sweep("decimal", |a, b| through_text(a + b)),
         sweep("angle", |a, b| (Angle::of(vector(a, b)), Angle::from_degrees(a + b).direction())),
+        sweep("radians", |a, b| (Angle::from_radians(a + b).radians(), (a + b).floor())),
         sweep("vector", |a, b| {
             let (one, other) = (vector(a, b), vector(b, -b));
             (

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::folder::PLAN;
 use super::{Result, at};
-use crate::Seat;
 
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 const COMMAND_FILE: &str = "command.txt";
@@ -20,7 +20,7 @@ const COMMAND_LIMIT: u64 = 4096;
 pub struct Entrant {
     /// Any text. It never becomes part of a path or a command.
     pub name: String,
-    /// Who plays, as a [`Seat`] is typed.
+    /// Who plays, as a [`Seat`](crate::Seat) is typed.
     pub player: String,
     /// Where a bot's command runs. It is not saved, as it may differ between machines.
     #[serde(skip)]
@@ -47,11 +47,19 @@ impl Entrant {
 /// A bot for each subfolder, in order of name; and the subfolders with nothing to run.
 pub fn entrants_in(folder: &Path) -> Result<(Vec<Entrant>, Vec<Broken>)> {
     let (mut entrants, mut broken) = (Vec::new(), Vec::new());
-    for path in paths_in(folder).map_err(at(folder))?.into_iter().filter(|it| it.is_dir()) {
+    for path in paths_in(folder).map_err(at(folder))? {
         let name = name_of(&path);
+        if !path.is_dir() || path.join(PLAN).exists() {
+            let is_script = name.to_lowercase().ends_with(".py");
+            broken.extend(is_script.then(|| Broken {
+                seat: name,
+                reason: "a bot needs a subfolder of its own".to_owned(),
+            }));
+            continue;
+        }
         match command_in(&path) {
             Ok(line) => {
-                let player = Seat::Command(line).to_string();
+                let player = format!("cmd:{line}");
                 entrants.push(Entrant { name, player, folder: Some(path) });
             }
             Err(reason) => broken.push(Broken { seat: name, reason: reason.to_string() }),

@@ -13,7 +13,7 @@ use super::play::Record;
 use super::sprt::Sequence;
 use super::{Plan, Result, Table, at, csv_files, html};
 
-const PLAN: &str = "tournament.json";
+pub const PLAN: &str = "tournament.json";
 const RESULTS: &str = "results.jsonl";
 const LOCK: &str = ".lock";
 /// In bytes: of the plan, and of one result.
@@ -78,16 +78,24 @@ impl Folder {
         plan.check_size().map_err(at(&path)).and(Ok(plan))
     }
 
-    /// Copies in the results, replays and logs of a shard. A match that is already here stays.
+    /// Copies in the results, replays and logs of a shard. A match that is already here must have
+    /// had the same result.
     pub fn merge(&mut self, shard: &Path) -> Result<()> {
         for (number, record) in read_records(shard, &self.plan)? {
-            if !self.records.contains_key(&number) {
-                for name in record.files() {
-                    let from = shard.join(&name);
-                    fs::copy(&from, self.path.join(name)).map_err(at(&from))?;
+            match self.records.get(&number) {
+                Some(known) if *known == record => continue,
+                Some(_) => {
+                    return Err(at(&self.path)(format!(
+                        "it already has another result for match {number}; merge into a new folder"
+                    )));
                 }
-                self.append(record)?;
+                None => {}
             }
+            for name in record.files() {
+                let from = shard.join(&name);
+                fs::copy(&from, self.path.join(name)).map_err(at(&from))?;
+            }
+            self.append(record)?;
         }
         Ok(())
     }
@@ -127,6 +135,7 @@ fn line(record: &Record) -> String {
 fn read_records(folder: &Path, plan: &Plan) -> Result<Records> {
     let mut stored = Folder::plan_in(folder)?;
     stored.games = stored.games.max(plan.games);
+    stored.broken.clone_from(&plan.broken);
     if let Some(field) = diff_fields("plan", &json!(stored), &json!(plan)).first() {
         let (key, there, here) = (&field.path, &field.a, &field.b);
         return Err(at(folder)(format!(

@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Broken, Entrant, Result, refusal};
 use crate::Seat;
+use crate::bot::Options;
 
 /// The version of a tournament's files.
 pub(super) const FORMAT: u32 = 1;
@@ -28,13 +29,15 @@ pub struct Plan {
     pub frames: Option<u32>,
     /// For two entrants: stops once a difference of so many Elo points is shown, or ruled out.
     pub sprt: Option<u16>,
+    /// How bots are run.
+    pub bots: Options,
 }
 
 impl Plan {
     /// A round robin.
     pub fn new(setup: Setup, entrants: Vec<Entrant>, games: u32) -> Self {
-        let (broken, gauntlet, frames, sprt) = Default::default();
-        Self { format: FORMAT, setup, entrants, broken, games, gauntlet, frames, sprt }
+        let (broken, gauntlet, frames, sprt, bots) = Default::default();
+        Self { format: FORMAT, setup, entrants, broken, games, gauntlet, frames, sprt, bots }
     }
 
     /// Whether these games can play it.
@@ -74,6 +77,10 @@ impl Plan {
             Ok(Seat::Human | Seat::Remote) | Err(_) => Err(refusal(format!(
                 "`{player}` cannot enter: give ai, ai:NAME, idle or cmd:COMMAND"
             ))),
+            Ok(Seat::Bot { kind, argument }) => {
+                self.bots.protocol((&kind, &argument), &self.setup, 0).map_err(refusal)?;
+                Ok(Seat::Bot { kind, argument })
+            }
             Ok(seat) => seat.player(rules, 0, 0).map_err(refusal).and(Ok(seat)),
         };
         self.entrants.iter().map(player).collect()

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::task::Poll;
 
 use bitstep_core::{Player, Rules, Setup, Simulation};
 use bitstep_replays::{Ending, Header, Reason, Recorder};
@@ -85,12 +86,21 @@ pub struct Court<'a> {
 impl Court<'_> {
     /// `None` if it was stopped, and then it leaves no file.
     pub fn play(&self, fixture: &Fixture, is_stopped: impl Fn() -> bool) -> Result<Option<Record>> {
-        let setup = Setup { seed: fixture.seed, ..self.plan.setup.clone() };
-        let mut game =
-            LocalMatch::new(self.rules.start(&setup).map_err(refusal)?, self.plan.frames);
-        let seats = 0..game.current().seats();
+        let mut setup = Setup { seed: fixture.seed, ..self.plan.setup.clone() };
+        let unpicked = self.rules.start(&setup).map_err(refusal)?;
+        let seats = 0..unpicked.seats();
         let players = seats.clone().map(|seat| self.player(fixture, &setup, seat));
         let mut players = players.collect::<Result<Vec<_>>>()?;
+        for (seat, player) in seats.clone().zip(&mut players) {
+            let mut polls = std::iter::repeat_with(|| player.pick(&unpicked));
+            if let Some(Poll::Ready(Some(pick))) =
+                polls.find(|poll| poll.is_ready() || is_stopped())
+            {
+                self.rules.pick(&mut setup, seat, pick).map_err(refusal)?;
+            }
+        }
+        let mut game =
+            LocalMatch::new(self.rules.start(&setup).map_err(refusal)?, self.plan.frames);
 
         let path = self.folder.join(replay_name(fixture.number));
         let file = BufWriter::new(File::create(&path).map_err(at(&path))?);
@@ -135,13 +145,14 @@ impl Court<'_> {
 
     fn player(&self, fixture: &Fixture, setup: &Setup, seat: u8) -> Result<Box<dyn Player>> {
         let entrant = fixture.entrants[usize::from(seat)];
-        let Seat::Command(line) = &self.players[entrant] else {
-            let player = self.players[entrant].player(self.rules, seat, setup.seed);
-            return Ok(player.map_err(refusal)?.expect("the plan has no people or guests"));
-        };
+        let who = &self.players[entrant];
+        if let Some(player) = who.player(self.rules, seat, setup.seed).map_err(refusal)? {
+            return Ok(player);
+        }
         let folder = self.plan.entrants[entrant].folder.clone();
-        let options = Options { folder, in_real_time: false, ..self.run.bots.clone() };
-        Ok(Box::new(Bot::start(line, &options, setup, seat, log_to(self.log_path(fixture, seat)))?))
+        let options = Options { folder, in_real_time: false, ..self.plan.bots.clone() };
+        let log = log_to(self.log_path(fixture, seat));
+        Ok(Box::new(Bot::start(who, &options, (self.rules, setup), seat, log)?))
     }
 
     fn header(&self, fixture: &Fixture, setup: Setup) -> Header {

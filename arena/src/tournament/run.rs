@@ -12,7 +12,6 @@ use super::play::Court;
 use super::schedule::Fixture;
 use super::sprt::Sequence;
 use super::{Folder, Result, Shard};
-use crate::bot::Options;
 
 /// How a tournament is run on this machine.
 #[derive(Clone, Debug)]
@@ -22,8 +21,6 @@ pub struct Run {
     pub jobs: NonZero<usize>,
     /// Which of the matches are played.
     pub shard: Shard,
-    /// How bots are run.
-    pub bots: Options,
     /// The date for the replays, as RFC 3339.
     pub date: String,
     /// This program's version, for the replays.
@@ -33,8 +30,8 @@ pub struct Run {
 impl Default for Run {
     fn default() -> Self {
         let jobs = thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
-        let (bots, date, build) = Default::default();
-        Self { jobs, shard: Shard::WHOLE, bots, date, build }
+        let (date, build) = Default::default();
+        Self { jobs, shard: Shard::WHOLE, date, build }
     }
 }
 

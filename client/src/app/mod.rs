@@ -7,7 +7,9 @@ mod orders;
 mod play;
 mod toast;
 mod viewer;
+mod wishes;
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use bitstep_core::Reply;
@@ -54,6 +56,8 @@ struct Shared {
     out: Output,
     /// The game that the menu is about.
     game: Option<String>,
+    /// By game.
+    wishes: BTreeMap<String, wishes::Wishes>,
 }
 
 enum Page {
@@ -69,7 +73,8 @@ impl App {
         let (settings, problem) = Settings::load();
         problem.iter().for_each(|problem| out.warning(problem));
         let (sounds, toast, game, leaving, controls, memory, shown_at) = Default::default();
-        let mut shared = Shared { program, settings, sounds, toast, out, game };
+        let mut shared =
+            Shared { program, settings, sounds, toast, out, game, wishes: BTreeMap::new() };
         problem.iter().for_each(|problem| shared.toast.say(problem));
         let (outcome, page) = (Ok(Status::Success), Page::Menu(Box::default()));
         Self { outcome, shared, page, leaving, problem: None, controls, memory, shown_at }

@@ -12,7 +12,6 @@ use super::{Page, Shared};
 use crate::driver::{Company, Driver, Lineup, LocalSource, OnlineSource, Source};
 use crate::failure::Failure;
 use crate::platform::{self, Destination};
-use crate::program::random_seed;
 
 /// With no game named, it is the one that the menu is about.
 #[derive(Clone)]
@@ -48,11 +47,15 @@ pub enum Order {
 impl Order {
     pub(super) fn page(self, shared: &Shared) -> Result<Page, Failure> {
         let Shared { program, settings, .. } = shared;
-        let company = |most_people| Company { name: settings.name.clone(), most_people };
+        let company =
+            |most_people| Company { name: settings.name.clone(), pick: None, most_people };
         let new_match = |game: Option<String>| -> anyhow::Result<(&Rules, Setup, Company)> {
             let rules = program.rules(game.as_deref().or(shared.game.as_deref()))?;
-            let most_people = program.view(rules.name(), rules.version())?.most_people;
-            Ok((rules, rules.setup(&serde_json::json!({}), random_seed()?)?, company(most_people)))
+            let (kind, wishes) =
+                (program.view(rules.name(), rules.version())?, shared.wishes_for(rules.name()));
+            let setup = wishes.setup(rules, &kind)?;
+            let pick = wishes.pick(rules, &kind, &setup).map(|(_, pick)| pick);
+            Ok((rules, setup, Company { pick, ..company(kind.most_people) }))
         };
         let (source, lineup) = match self {
             Self::Menu => return Ok(Page::Menu(Box::default())),

@@ -1,9 +1,7 @@
 //! The flags for external bots, and `bot check`.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
-use anyhow::anyhow;
 use bitstep_arena::Seat;
 use bitstep_arena::bot::{self, Bot, LogSink, Options, SeatReport};
 use clap::{Args, Subcommand};
@@ -26,7 +24,7 @@ pub struct Check {
     /// The game that the bot plays
     game: String,
     /// The bot, such as "cmd:python3 bot.py"
-    seat: String,
+    seat: Seat,
     /// The source of all chance
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -66,28 +64,21 @@ fn words(text: &str) -> Result<Words, &'static str> {
 }
 
 impl BotFlags {
-    pub fn options(&self) -> Options {
+    pub fn options(&self, program: &Program) -> Options {
         let mut options = Options::default();
-        let limits = &mut options.limits;
-        for (limit, flag) in [
-            (&mut limits.frame, self.bot_timeout),
-            (&mut limits.start, self.bot_start_timeout),
-            (&mut limits.whole_match, self.bot_match_timeout),
-        ] {
-            if let Some(millis) = flag.or(self.bot_timeout.filter(|&it| it == 0)) {
-                *limit = (millis > 0).then(|| Duration::from_millis(millis.into()));
-            }
-        }
+        (options.timeout_ms, options.start_timeout_ms) = (self.bot_timeout, self.bot_start_timeout);
+        options.match_timeout_ms = self.bot_match_timeout;
         options.wrapper = self.bot_wrapper.clone().map(|it| it.0).unwrap_or_default();
+        options.adapters.clone_from(&program.adapters);
         options
     }
 
     /// Its bots log to standard error.
-    pub fn starter(&self, in_real_time: bool, out: Output) -> StartBot {
-        let mut options = self.options();
+    pub fn starter(&self, program: &Program, in_real_time: bool, out: Output) -> StartBot {
+        let mut options = self.options(program);
         options.in_real_time = in_real_time;
-        Box::new(move |command, setup, seat| {
-            Ok(Box::new(Bot::start(command, &options, setup, seat, log(seat, out))?))
+        Box::new(move |who, rules, setup, seat| {
+            Ok(Box::new(Bot::start(who, &options, (rules, setup), seat, log(seat, out))?))
         })
     }
 }
@@ -99,14 +90,11 @@ fn log(seat: u8, out: Output) -> LogSink {
 pub fn check(program: &Program, flags: &Check, out: Output) -> Result<Status, Failure> {
     let rules = program.rules(Some(&flags.game))?;
     let setup = config_file::setup(rules, flags.config.as_deref(), flags.seed)?;
-    let Ok(Seat::Command(command)) = flags.seat.parse() else {
-        Err(anyhow!("`{}` is no bot; give its command, as in \"cmd:python3 bot.py\"", flags.seat))?
-    };
-    let (options, mut seats) = (flags.bots.options(), Vec::<SeatReport>::new());
+    let (options, mut seats) = (flags.bots.options(program), Vec::<SeatReport>::new());
     for seat in 0..setup.picks.len() as u8 {
         if seats.iter().all(|it| it.started) {
             seats.push(bot::check(
-                &command,
+                &flags.seat,
                 &options,
                 (rules, &setup),
                 seat,
@@ -115,6 +103,7 @@ pub fn check(program: &Program, flags: &Check, out: Output) -> Result<Status, Fa
             )?);
         }
     }
+    seats.iter().find_map(|it| it.warning.as_ref()).inspect(|warning| out.warning(warning));
     let ok = seats.iter().all(|it| it.problem.is_none());
     let verdict = if ok { "The bot works." } else { "The bot has a problem." };
     let lines: Vec<_> = seats.iter().flat_map(lines).chain([verdict.to_owned()]).collect();

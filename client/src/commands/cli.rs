@@ -163,6 +163,9 @@ pub struct Here {
     /// Your name, on the scoreboard and in the replay
     #[arg(long)]
     pub name: Option<String>,
+    /// What you choose before the start, where the game has a choice: words with commas between, or JSON
+    #[arg(long, value_parser = pick)]
+    pub pick: Option<serde_json::Value>,
     /// Open no window; a local match runs as fast as it can
     #[arg(long)]
     pub headless: bool,
@@ -257,6 +260,13 @@ impl Links {
         };
         options
     }
+}
+
+fn pick(text: &str) -> Result<serde_json::Value, serde_json::Error> {
+    if text.trim().starts_with(char::is_alphabetic) {
+        return Ok(text.split(',').map(|word| word.trim().to_lowercase()).collect());
+    }
+    serde_json::from_str(text)
 }
 
 fn socket_address(text: &str) -> Result<SocketAddr, String> {

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use bitstep_arena::Seat;
 use bitstep_core::{Rules, Setup};
 use bitstep_net::{Hosting, Netcode};
 
@@ -100,13 +101,9 @@ fn first_match<'a>(
 }
 
 fn company(here: &Here, most_people: usize) -> Company {
-    match here.headless {
-        true => Company { name: here.name.clone().unwrap_or_default(), most_people: 0 },
-        false => Company {
-            name: here.name.clone().unwrap_or_else(|| Settings::load().0.name),
-            most_people,
-        },
-    }
+    let saved = || if here.headless { String::new() } else { Settings::load().0.name };
+    let most_people = if here.headless { 0 } else { most_people };
+    Company { name: here.name.clone().unwrap_or_else(saved), pick: here.pick.clone(), most_people }
 }
 
 fn destination(here: &Here, earlier: Option<&str>) -> anyhow::Result<Destination> {
@@ -125,11 +122,16 @@ fn drive(
     here: &Here,
     out: Output,
 ) -> Result<Status, Failure> {
+    for seat in &lineup.seats {
+        if let Seat::Bot { kind, .. } = seat {
+            here.bots.options(program).check_kind(kind).map_err(anyhow::Error::msg)?;
+        }
+    }
     interrupt::catch()?;
     let (has_window, is_local, clock) =
         (lineup.has_window(), source.online().is_none(), Instant::now());
     let mut driver = Driver::new(program, source, lineup, destination, out);
-    driver.start_bot = here.bots.starter(has_window || !is_local, out);
+    driver.start_bot = here.bots.starter(program, has_window || !is_local, out);
     // A room that cannot be entered is an error on the terminal, with no window to close.
     headless::run(&mut driver, clock, |driver| has_window && (is_local || driver.rules.is_some()));
     if driver.is_done() {

@@ -62,7 +62,7 @@ pub struct Flags {
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Stop each match after this many frames, and take the score as it stands
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     frames: Option<u32>,
     #[command(flatten)]
     bots: BotFlags,
@@ -82,7 +82,10 @@ enum Merge {
 
 pub fn run(program: &Program, flags: Flags, out: Output) -> Result<Status, Failure> {
     if let Some(Merge::Merge { shards, out: path }) = &flags.merge {
-        let mut folder = Folder::open(path, Folder::plan_in(&shards[0])?)?;
+        let plans =
+            shards.iter().map(|shard| Folder::plan_in(shard)).collect::<Result<Vec<_>, _>>()?;
+        let plan = plans.into_iter().max_by_key(|plan| plan.games).context("no shard is given")?;
+        let mut folder = Folder::open(path, plan)?;
         shards.iter().try_for_each(|shard| folder.merge(shard))?;
         let table = report(&mut folder, path, out)?;
         return Ok(status(table.complete, "matches are missing: merge the other shards too", out));
@@ -91,7 +94,7 @@ pub fn run(program: &Program, flags: Flags, out: Output) -> Result<Status, Failu
     let mut folder = Folder::open(path, plan(program, &flags, out)?)?;
     let mut run = Run::default();
     run.jobs = flags.jobs.and_then(|jobs| NonZero::new(jobs.into())).unwrap_or(run.jobs);
-    (run.shard, run.bots) = (flags.shard.unwrap_or(Shard::WHOLE), flags.bots.options());
+    run.shard = flags.shard.unwrap_or(Shard::WHOLE);
     (run.date, run.build) = (platform::date(), program.build.to_owned());
 
     interrupt::catch()?;
@@ -125,7 +128,7 @@ fn plan(program: &Program, flags: &Flags, out: Output) -> Result<Plan> {
     let size = plan.table_size() as u32;
     plan.games = flags.games.unwrap_or(if flags.sprt { 20_000 } else { 5 * size });
     (plan.broken, plan.gauntlet, plan.frames) = (broken, flags.gauntlet, flags.frames);
-    plan.sprt = flags.sprt.then_some(flags.sprt_elo);
+    (plan.sprt, plan.bots) = (flags.sprt.then_some(flags.sprt_elo), flags.bots.options(program));
     let few = "give each entrant with --seat, or a subfolder for each with --bots";
     anyhow::ensure!(plan.entrants.len() >= 2, "a tournament needs two entrants or more: {few}");
     plan.check(&program.games)?;

@@ -9,6 +9,8 @@ use bitstep_core::Rules;
 pub struct Company {
     /// What the player wants to be called; perhaps empty.
     pub name: String,
+    /// What the player chooses before the start.
+    pub pick: Option<serde_json::Value>,
     /// How many people the window has room for; none without a window.
     pub most_people: usize,
 }
@@ -90,10 +92,15 @@ impl Lineup {
             .collect()
     }
 
-    /// The names of our [`own`](Self::own) seats. The player's goes to the first person, or else to
-    /// the first seat; `person` is for a lone one who gave none.
+    /// Which of our [`own`](Self::own) seats has the player's name and pick: the first person's, or
+    /// else the first.
+    pub fn principal(&self) -> usize {
+        self.own().position(|seat| *seat == Seat::Human).unwrap_or(0)
+    }
+
+    /// The names of our own seats. `person` is for a lone one who gave none.
     pub fn names(&self, person: &str) -> Vec<String> {
-        let named = self.own().position(|seat| *seat == Seat::Human).unwrap_or(0);
+        let named = self.principal();
         let is_lone = self.own().filter(|seat| **seat == Seat::Human).count() == 1;
         let name = |(index, seat): (usize, &Seat)| match (seat, self.company.name.trim()) {
             (_, name) if index == named && !name.is_empty() => name.to_owned(),

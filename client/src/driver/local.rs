@@ -10,6 +10,7 @@ use bitstep_core::{Registry, Rules, Setup, Simulation, SyncTest};
 use bitstep_replays::{Ending, Playback, Reason};
 
 use super::Lineup;
+use super::players::Choice;
 use super::source::{Ask, Happening};
 use crate::failure::Failure;
 
@@ -27,7 +28,7 @@ pub struct LocalSource {
     pub is_paused: bool,
     pub(super) is_running: bool,
     rules: Rules,
-    next: Setup,
+    pub(super) next: Setup,
     names: Vec<String>,
     in_real_time: bool,
     breath: Duration,
@@ -61,8 +62,15 @@ impl LocalSource {
         }
     }
 
-    pub(super) fn start(&mut self) -> Result<(), Failure> {
-        let (setup, names) = (self.next.clone(), self.names.clone());
+    pub(super) fn start(&mut self, choices: Vec<Choice>) -> Result<(), Failure> {
+        let (mut setup, mut names) = (self.next.clone(), self.names.clone());
+        for (seat, Choice { pick, name }) in choices.into_iter().enumerate() {
+            // A match that is taken over keeps the picks that it began with.
+            pick.filter(|_| self.taken_over.is_none())
+                .into_iter()
+                .for_each(|pick| setup.picks[seat] = pick);
+            name.into_iter().for_each(|name| names[seat] = name);
+        }
         let start = self.rules.start(&setup)?;
         self.sync_test =
             self.has_sync_test.then(|| self.rules.start(&setup)).transpose()?.map(SyncTest::new);
@@ -158,7 +166,7 @@ fn the_sync_test_stops_a_match_at_state_that_a_rollback_does_not_restore() {
         let mut source =
             LocalSource::new(&rules, rules.setup(&serde_json::json!({}), 1).unwrap(), &lineup);
         source.has_sync_test = has_sync_test;
-        source.start().unwrap();
+        source.start(Vec::new()).unwrap();
         while source.is_running {
             source
                 .update(Duration::ZERO, &mut |_, _, _| {

@@ -10,14 +10,14 @@ mod players;
 mod recording;
 mod round;
 mod source;
+mod start;
 mod venue;
 
 use std::time::Duration;
 
-use bitstep_arena::Seat;
-use bitstep_core::{Reply, Rules, Setup, Simulation};
+use bitstep_core::{Reply, Rules, Simulation};
 use bitstep_net::Invite;
-use bitstep_replays::{Header, Reason};
+use bitstep_replays::Reason;
 use serde_json::json;
 
 pub use self::lineup::{Company, Lineup};
@@ -25,7 +25,6 @@ pub use self::local::LocalSource;
 pub use self::online::{Connection, OnlineSource};
 use self::players::Players;
 pub use self::players::StartBot;
-use self::recording::Recording;
 pub use self::round::{Report, Round};
 pub use self::source::Source;
 use self::source::{Ask, Happening};
@@ -33,7 +32,7 @@ pub use self::venue::Venue;
 use crate::Program;
 use crate::failure::{Failure, Status};
 use crate::output::Output;
-use crate::platform::{self, Destination};
+use crate::platform::Destination;
 
 pub struct Driver {
     pub source: Source,
@@ -54,6 +53,8 @@ pub struct Driver {
     /// Why no further match can be played.
     pub failure: Option<Failure>,
     pub start_bot: StartBot,
+    /// The players of the match that has been asked for, and whether the source has their choices.
+    next: Option<(Players, bool)>,
     is_quitting: bool,
     destination: Destination,
     build: &'static str,
@@ -84,6 +85,7 @@ impl Driver {
             is_waiting,
             failure,
             start_bot: players::no_bots(),
+            next: None,
             is_quitting,
             destination,
             build,
@@ -94,13 +96,9 @@ impl Driver {
     /// Asks for the next match, or in a room takes that back.
     pub fn set_ready(&mut self, is_ready: bool) {
         self.is_waiting = is_ready;
-        match &mut self.source {
-            Source::Online(source) => source.online.set_ready(is_ready),
-            Source::Local(local) if is_ready => {
-                let started = local.start();
-                self.take_in(started);
-            }
-            Source::Local(_) => {}
+        if let (Source::Online(source), false) = (&mut self.source, is_ready) {
+            source.online.set_ready(false);
+            self.next = None;
         }
     }
 
@@ -121,11 +119,13 @@ impl Driver {
             None => Reply::Wait,
         };
         let updated = self.source.update(now, &mut ask);
+        self.take_in(updated);
         while let Some(warning) = self.round.as_mut().and_then(|round| round.players.take_warning())
         {
             self.warn(warning);
         }
-        self.take_in(updated);
+        let prepared = self.prepare();
+        self.take_in(prepared);
     }
 
     /// Leaves. Keep updating until [`is_done`](Self::is_done), so that the peers hear of it.
@@ -174,9 +174,6 @@ impl Driver {
 
     fn take_in(&mut self, result: Result<(), Failure>) {
         while let Some(happening) = self.source.poll() {
-            if matches!(happening, Happening::Frame(_) | Happening::Ended(..)) {
-                self.start_recording();
-            }
             self.handle(happening).into_iter().for_each(|warning| self.warn(warning));
         }
         if let Err(failure) = result {
@@ -206,7 +203,7 @@ impl Driver {
             Happening::News(news) => self.out.note(self.news.insert(news)),
             Happening::Warning(warning) => return Some(warning),
             Happening::Started { setup, names, local_seats, start } => {
-                self.start(setup, names, &local_seats, start);
+                return self.start(setup, names, &local_seats, start);
             }
             Happening::Frame(frame) => {
                 self.finals.extend(self.lineup.has_window().then(|| frame.clone()));
@@ -224,52 +221,6 @@ impl Driver {
             }
         }
         None
-    }
-
-    fn start(&mut self, setup: Setup, names: Vec<String>, local_seats: &[u8], start: Simulation) {
-        let Some(rules) = &self.rules else { return };
-        let seating: Vec<_> = local_seats.iter().copied().zip(self.lineup.own().cycle()).collect();
-        let people = seating.iter().filter(|(_, who)| **who == Seat::Human).map(|(seat, _)| *seat);
-        let people: Vec<_> = people.collect();
-        (self.news, self.is_waiting, self.finals) = (None, false, Vec::new());
-        self.round = Some(Round {
-            number: self.round.as_ref().map_or(1, |last| last.number + 1),
-            viewpoint: people.iter().chain(local_seats).next().copied().unwrap_or(0),
-            players: Players::start(rules, &setup, &seating, &self.start_bot),
-            setup,
-            names,
-            people,
-            is_new: true,
-            recording: None,
-            settled: start,
-            report: None,
-        });
-    }
-
-    /// This waits for a match's first frame, because bots have said their names by then.
-    fn start_recording(&mut self) {
-        let round = self.round.as_mut().filter(|round| round.is_new);
-        let (Some(rules), Some(round)) = (&self.rules, round) else { return };
-        round.is_new = false;
-        if self.source.online().is_none() {
-            round.take_bots_names(&self.lineup);
-        }
-        let mut header = Header::new(round.setup.clone());
-        (header.names, header.date, header.build) =
-            (round.names.clone(), platform::date(), self.build.to_owned());
-        let earlier = self.source.online().and_then(|source| source.pass.recording.as_deref());
-        let earlier = earlier.filter(|name| self.destination.allows(name));
-        let recording =
-            match earlier.and_then(|it| Recording::resume(it, rules, &header, &round.settled)) {
-                Some(resumed) => Ok(Some(resumed)),
-                None => Recording::start(&mut self.destination, &header, &round.settled),
-            };
-        match recording {
-            Ok(recording) => round.recording = recording,
-            Err(error) => self.warn(format!("this match is not recorded: {error:#}")),
-        }
-        let recording = self.round.as_ref().and_then(|round| round.recording.as_ref());
-        self.note_recording(recording.map(|it| it.name.clone()));
     }
 
     fn note_recording(&mut self, name: Option<String>) {

@@ -10,6 +10,7 @@ use bitstep_net::{
 use serde::Serialize;
 
 use super::pass::{Pass, Wallet};
+use super::players::Choice;
 use super::source::{Ask, Happening};
 use super::{Lineup, Venue, ending};
 use crate::Program;
@@ -121,6 +122,15 @@ impl OnlineSource {
         self.pass.names = lineup.names(if self.is_host() { "Host" } else { "Guest" });
         self.online.set_names(&self.pass.names);
         self.keep_pass();
+    }
+
+    pub(super) fn set_ready(&mut self, choices: Vec<Choice>) {
+        let names = self.pass.names.iter().zip(&choices);
+        let names: Vec<_> =
+            names.map(|(name, it)| it.name.as_ref().unwrap_or(name).clone()).collect();
+        self.online.set_names(&names);
+        self.online.set_picks(choices.into_iter().map(|it| it.pick).collect());
+        self.online.set_ready(true);
     }
 
     pub(super) fn update(&mut self, now: Duration, ask: Ask) -> Result<(), Failure> {

@@ -2,50 +2,84 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::task::Poll;
 use std::time::Duration;
 
+use anyhow::{Context, Result};
 use bitstep_arena::{Fault, Seat};
 use bitstep_core::{Idle, Player, Reply, Rules, Setup, Simulation};
+use serde_json::Value;
 
-/// Starts a command as the bot of a seat.
-pub type StartBot = Box<dyn Fn(&str, &Setup, u8) -> io::Result<Box<dyn Player>> + Send>;
+use super::Lineup;
+
+/// Starts a bot in a seat.
+pub type StartBot = Box<dyn Fn(&Seat, &Rules, &Setup, u8) -> io::Result<Box<dyn Player>> + Send>;
 
 pub fn no_bots() -> StartBot {
-    Box::new(|_, _, _| Err(io::Error::other("bots are started from the command line")))
+    Box::new(|_, _, _, _| Err(io::Error::other("bots are started from the command line")))
 }
 
 pub struct Players {
     pub by_seat: BTreeMap<u8, Box<dyn Player>>,
     pub faults: Vec<Fault>,
+    setup: Setup,
+    start: Simulation,
+    /// Those that are played here, people's included.
+    seats: Vec<u8>,
     warned: usize,
 }
 
-/// In place of a bot that could not be started.
-struct Absent(String);
-
-impl Player for Absent {
-    fn input(&mut self, _state: &Simulation, _due: Duration) -> Reply {
-        Reply::Gone(self.0.clone())
-    }
+/// What one of our seats has chosen for the next match.
+pub struct Choice {
+    pub pick: Option<Value>,
+    /// A bot's own, unless the player gave it one.
+    pub name: Option<String>,
 }
 
 impl Players {
     pub fn start(
         rules: &Rules,
         setup: &Setup,
-        seating: &[(u8, &Seat)],
+        seats: &[u8],
+        lineup: &Lineup,
         start_bot: &StartBot,
-    ) -> Self {
-        let player = |seat, who: &Seat| match who {
-            Seat::Command(line) => Some(
-                start_bot(line, setup, seat)
-                    .unwrap_or_else(|error| Box::new(Absent(error.to_string()))),
-            ),
-            // One who rejoins with an unknown AI must not hold the others up.
-            _ => who.player(rules, seat, setup.seed).unwrap_or(Some(Box::new(Idle(seat)))),
-        };
-        let by_seat = seating.iter().filter_map(|&(seat, who)| Some((seat, player(seat, who)?)));
-        Self { by_seat: by_seat.collect(), faults: Vec::new(), warned: 0 }
+    ) -> Result<Self> {
+        let mut by_seat = BTreeMap::new();
+        for (&seat, who) in seats.iter().zip(lineup.own().cycle()) {
+            let player = match who {
+                Seat::Bot { .. } => Some(start_bot(who, rules, setup, seat)?),
+                // One who rejoins with an unknown AI must not hold the others up.
+                _ => who.player(rules, seat, setup.seed).unwrap_or(Some(Box::new(Idle(seat)))),
+            };
+            by_seat.extend(player.map(|player| (seat, player)));
+        }
+        let (setup, start, seats) = (setup.clone(), rules.start(setup)?, seats.to_vec());
+        Ok(Self { by_seat, faults: Vec::new(), setup, start, seats, warned: 0 })
+    }
+
+    pub fn are_for(&self, setup: &Setup, seats: &[u8]) -> bool {
+        (self.setup.seed, &self.setup.config, &self.seats[..]) == (setup.seed, &setup.config, seats)
+    }
+
+    /// One for each of our seats, once every bot has answered.
+    pub fn choices(&mut self, rules: &Rules, lineup: &Lineup) -> Result<Option<Vec<Choice>>> {
+        let mut choices = Vec::new();
+        for (rank, &seat) in self.seats.iter().enumerate() {
+            let mut choice = Choice { pick: None, name: None };
+            if let Some(player) = self.by_seat.get_mut(&seat) {
+                let Poll::Ready(pick) = player.pick(&self.start) else { return Ok(None) };
+                choice = Choice { pick, name: player.name().map(str::to_owned) };
+            }
+            if rank == lineup.principal() {
+                choice.pick = lineup.company.pick.clone().or(choice.pick);
+                choice.name.take_if(|_| !lineup.company.name.trim().is_empty());
+            }
+            if let Some(pick) = choice.pick.clone() {
+                rules.pick(&mut self.setup, seat, pick).context("cannot use that pick")?;
+            }
+            choices.push(choice);
+        }
+        Ok(Some(choices))
     }
 
     /// `None` for a person's seat.
@@ -59,10 +93,23 @@ impl Players {
         Some(reply)
     }
 
+    /// Notes the seats on other machines that gave no input for the frame after `before`.
+    pub fn note_absences(&mut self, before: &Simulation, frame: &Simulation) {
+        let is_new = |seat: &u8| {
+            frame.has_gone(*seat) && !before.has_gone(*seat) && !self.seats.contains(seat)
+        };
+        let reply = || Reply::Gone("it failed or left, on another machine".to_owned());
+        self.faults.extend(
+            (0..frame.seats())
+                .filter(is_new)
+                .filter_map(|seat| Fault::in_reply(&reply(), seat, before)),
+        );
+    }
+
     /// The warning for each fault, once.
     pub fn take_warning(&mut self) -> Option<String> {
         let Fault { seat, frame, reason, .. } = self.faults.get(self.warned)?;
         self.warned += 1;
-        Some(format!("the bot in seat {seat} failed at frame {frame}: {reason}"))
+        Some(format!("seat {seat} is out at frame {frame}: {reason}"))
     }
 }

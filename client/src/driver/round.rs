@@ -6,7 +6,6 @@ use bitstep_replays::{Ending, Reason};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::Lineup;
 use super::online::Connection;
 use super::players::Players;
 use super::recording::Recording;
@@ -23,8 +22,6 @@ pub struct Round {
     /// The seat from whose side the match is shown.
     pub viewpoint: u8,
     pub(super) players: Players,
-    /// Whether its recording has yet to be started.
-    pub(super) is_new: bool,
     pub(super) recording: Option<Recording>,
     pub(super) settled: Simulation,
     pub report: Option<Report>,
@@ -37,7 +34,6 @@ pub struct Report {
     pub ending: Ending,
     #[serde(flatten)]
     connection: Option<Connection>,
-    /// Of the bots on this machine.
     pub faults: Vec<Fault>,
     pub replay: Option<String>,
 }
@@ -48,19 +44,9 @@ impl Round {
         players.filter_map(|(&seat, player)| Some((seat, player.intent(current)?))).collect()
     }
 
-    /// In a local match. A name that the player gave stays.
-    pub(super) fn take_bots_names(&mut self, lineup: &Lineup) {
-        for (&seat, player) in &self.players.by_seat {
-            let (name, who) =
-                (&mut self.names[usize::from(seat)], &lineup.seats[usize::from(seat)]);
-            if let Some(own) = player.name().filter(|_| *name == who.label()) {
-                own.clone_into(name);
-            }
-        }
-    }
-
     /// A recording that fails stops with a warning, and the match goes on.
     pub(super) fn record(&mut self, frame: Simulation) -> Option<String> {
+        self.players.note_absences(&self.settled, &frame);
         self.settled = frame;
         let error = self.recording.as_mut()?.recorder.record(&self.settled).err()?;
         Some(stopped(&self.recording.take()?.name, &error))

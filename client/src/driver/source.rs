@@ -7,6 +7,7 @@ use bitstep_net::Invite;
 use bitstep_replays::Ending;
 use serde_json::Value;
 
+use super::players::Choice;
 use super::{LocalSource, OnlineSource};
 use crate::failure::Failure;
 
@@ -46,6 +47,25 @@ impl Source {
             Self::Local(local) => local.update(now, ask),
             Self::Online(online) => online.update(now, ask),
         }
+    }
+
+    /// The next match before its picks, and the seats that are played here; once those are known.
+    pub(super) fn next_match(&self) -> Option<(Setup, Vec<u8>)> {
+        match self {
+            Self::Local(local) => {
+                Some((local.next.clone(), (0..).take(local.next.picks.len()).collect()))
+            }
+            Self::Online(source) => source.online.next_match(),
+        }
+    }
+
+    /// Lets that match start, with a choice for each of those seats.
+    pub(super) fn set_ready(&mut self, choices: Vec<Choice>) -> Result<(), Failure> {
+        match self {
+            Self::Local(local) => return local.start(choices),
+            Self::Online(source) => source.set_ready(choices),
+        }
+        Ok(())
     }
 
     pub fn poll(&mut self) -> Option<Happening> {

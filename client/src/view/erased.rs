@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bitstep_core::{Game, PackedInput, Simulation};
+use serde_json::{Value, json};
 
 use super::echoes::Echoes;
 use super::{Controls, Painter, Scene, Sounds, Stage, View};
@@ -31,6 +32,7 @@ pub trait AnyView: Send {
     fn draw(&mut self, scene: &AnyScene, painter: &Painter);
     fn draw_ghost(&mut self, scene: &AnyScene, painter: &Painter);
     fn react(&mut self, scene: &AnyScene, controls: &Controls);
+    fn arrange(&mut self, scene: &AnyScene, controls: &Controls) -> Option<Value>;
     fn input(&mut self, state: &Simulation, seat: u8, controls: &Controls) -> Option<PackedInput>;
     /// Frames come in order, and again from where a rollback changed them.
     fn notice(&mut self, frame: &Simulation, sounds: &mut Sounds);
@@ -49,6 +51,10 @@ pub struct ViewKind {
     pub most_people: usize,
     pub draws_cursor: bool,
     pub last_look: Duration,
+    pub modes: &'static [(&'static str, &'static str)],
+    pub sides: &'static [&'static str],
+    pub arranging_help: &'static str,
+    pub picks: fn(&Simulation) -> Vec<(String, Value)>,
     make: Arc<Make>,
 }
 
@@ -63,6 +69,13 @@ impl ViewKind {
             most_people: V::MOST_PEOPLE,
             draws_cursor: V::DRAWS_CURSOR,
             last_look: V::LAST_LOOK,
+            modes: V::MODES,
+            sides: V::SIDES,
+            arranging_help: V::ARRANGING_HELP,
+            picks: |start| {
+                let picks = start.typed().map(|(game, _)| V::picks(game)).unwrap_or_default();
+                picks.into_iter().map(|(title, pick)| (title, json!(pick))).collect()
+            },
             make,
         }
     }
@@ -88,6 +101,10 @@ impl<G: Game, V: View<G>> AnyView for Typed<G, V> {
 
     fn react(&mut self, scene: &AnyScene, controls: &Controls) {
         scene.typed().inspect(|scene| self.view.react(scene, controls));
+    }
+
+    fn arrange(&mut self, scene: &AnyScene, controls: &Controls) -> Option<Value> {
+        self.view.arrange(&scene.typed()?, controls).map(|config| json!(config))
     }
 
     fn input(&mut self, state: &Simulation, seat: u8, controls: &Controls) -> Option<PackedInput> {

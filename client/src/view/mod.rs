@@ -41,6 +41,23 @@ pub trait View<G: Game>: Send + 'static {
     const DRAWS_CURSOR: bool = false;
     /// How long the last frame is shown before the result covers it.
     const LAST_LOOK: Duration = Duration::from_millis(900);
+    /// Configs for the menu to offer, the default first: a title, and JSON.
+    const MODES: &'static [(&'static str, &'static str)] = &[];
+    /// What the seats are called, if they differ enough for a person to choose one.
+    const SIDES: &'static [&'static str] = &[];
+    /// How [`arrange`](Self::arrange) is used. If this is not empty, the menu offers it.
+    const ARRANGING_HELP: &'static str = "";
+
+    /// What a person may pick before the start, the default first, each with a title.
+    fn picks(_game: &G) -> Vec<(String, G::Pick)> {
+        Vec::new()
+    }
+
+    /// On the set-up screen, which shows frame 0: takes in clicks, and gives the config if they
+    /// change it.
+    fn arrange(&mut self, _scene: &Scene<G>, _controls: &Controls) -> Option<G::Config> {
+        None
+    }
 
     /// Draws the scene. This is called at the screen's rate, whatever the game's.
     fn draw(&mut self, scene: &Scene<G>, painter: &Painter);

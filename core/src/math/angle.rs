@@ -35,6 +35,16 @@ impl Angle {
         Fixed::from_bits(self.0 as i64 * 360)
     }
 
+    /// The nearest angle to so many radians.
+    pub const fn from_radians(radians: Fixed) -> Self {
+        Self(divide_to_nearest(radians.wide() * (UNIT >> 2), HALF_PI) as i32)
+    }
+
+    /// The angle in radians, from -π up to π.
+    pub const fn radians(self) -> Fixed {
+        Fixed::from_bits(divide_to_nearest(self.0 as i128 * HALF_PI, UNIT >> 2) as i64)
+    }
+
     /// The direction of a vector; 0 for the zero vector.
     pub fn of(vector: Vec2) -> Self {
         let (x, y) = (vector.x.wide().abs(), vector.y.wide().abs());

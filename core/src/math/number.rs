@@ -22,6 +22,9 @@ impl Fixed {
     /// The greatest value.
     pub const MAX: Self = Self(I32F32::MAX);
 
+    /// π.
+    pub const PI: Self = Self::from_bits(13_493_037_705);
+
     /// A whole number.
     pub const fn int(value: i32) -> Self {
         Self::from_bits((value as i64) << 32)
@@ -48,6 +51,11 @@ impl Fixed {
     /// The nearest whole number; halves go away from zero.
     pub const fn round(self) -> i64 {
         divide_to_nearest(self.wide(), SCALE) as i64
+    }
+
+    /// The greatest whole number that is not above the value.
+    pub const fn floor(self) -> i32 {
+        (self.to_bits() >> 32) as i32
     }
 
     /// The value without its sign.

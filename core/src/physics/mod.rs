@@ -1,9 +1,11 @@
-//! Swept collisions of discs with discs, segments and arcs.
+//! Swept collisions of discs with discs, segments and arcs; and boxes that turn.
 //!
 //! Bodies move in straight lines between impacts, and each impact is found at its exact time, so
 //! nothing passes through anything at any speed. Lengths and speeds up to 10⁴ are safe.
 
 mod arc;
+mod block;
+mod body;
 mod disc;
 mod impacts;
 mod pairs;
@@ -11,6 +13,8 @@ mod segment;
 mod wall;
 
 pub use arc::Arc;
+pub use block::{Block, Contact, Strike};
+pub use body::Body;
 pub use disc::{Disc, Impact};
 pub use impacts::{Scene, play_impacts};
 pub use pairs::near_pairs;

@@ -1,6 +1,7 @@
 //! What the core promises, each against an independent reference.
 
 mod angles;
+mod blocks;
 mod bytes_and_json;
 mod numbers;
 mod pairs;

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use bitstep_core::Rules;
+
 use super::{
     BUILD_LIMIT, Hosting, Lobby, Message, Plan, Sitter, Wish, other_build, plain, plain_name,
 };
@@ -22,6 +24,7 @@ pub enum Output {
 
 pub struct HostLobby {
     hosting: Hosting,
+    rules: Rules,
     me: Member,
     /// Of everyone who has a seat or watches, the host included.
     wishes: BTreeMap<Member, Wish>,
@@ -35,14 +38,32 @@ pub struct HostLobby {
 
 impl HostLobby {
     /// `plan` is the match that a returning host was in.
-    pub fn new(hosting: Hosting, me: Member, wish: Wish, round: u32, plan: Option<Plan>) -> Self {
+    pub fn new(
+        hosting: Hosting,
+        rules: Rules,
+        me: Member,
+        wish: Wish,
+        round: u32,
+        plan: Option<Plan>,
+    ) -> Self {
         let holder = |seat: u8| match &plan {
             Some(plan) => plan.owners.get(usize::from(seat)).map(|owner| plan.member_of(*owner)),
             None => (!hosting.guest_seats.contains(&seat)).then_some(me),
         };
         let (holders, wishes) = (hosting.seats().map(holder).collect(), [(me, wish)].into());
         let (starts_at, announced_at) = (None, None);
-        Self { hosting, me, wishes, holders, round, plan, starts_at, announced_at, has_news: true }
+        Self {
+            hosting,
+            rules,
+            me,
+            wishes,
+            holders,
+            round,
+            plan,
+            starts_at,
+            announced_at,
+            has_news: true,
+        }
     }
 
     /// Has the room described again, as for one who has just come in.
@@ -177,7 +198,17 @@ impl HostLobby {
 
     fn start(&mut self) {
         let mut hosting = self.hosting.clone();
-        hosting.setup.seed = hosting.setup.seed.wrapping_add(self.round.into());
+        hosting.setup = hosting.setup_of(self.round);
+        for (member, wish) in &self.wishes {
+            let seats =
+                hosting.seats().filter(|&seat| self.holders[usize::from(seat)] == Some(*member));
+            for (seat, pick) in
+                seats.zip(&wish.picks).filter_map(|(seat, pick)| Some((seat, pick.clone()?)))
+            {
+                // An honest peer has checked its own.
+                drop(self.rules.pick(&mut hosting.setup, seat, pick));
+            }
+        }
         let (peers, sitters) = (self.peers(), self.sitters().into_iter().flatten());
         let owner = |member| peers.iter().position(|(peer, _)| *peer == member).unwrap_or(0) as u8;
         let (names, owners) = sitters.map(|sitter| (sitter.name, owner(sitter.member))).unzip();

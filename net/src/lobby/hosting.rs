@@ -39,6 +39,10 @@ impl Hosting {
         Self { setup, guest_seats, frame_limit, netcode, input_delay, rejoin_time, runs_server }
     }
 
+    pub(crate) fn setup_of(&self, round: u32) -> Setup {
+        Setup { seed: self.setup.seed.wrapping_add(round.into()), ..self.setup.clone() }
+    }
+
     pub(crate) fn seats(&self) -> impl Iterator<Item = u8> + use<> {
         (0..u8::MAX).take(self.setup.picks.len())
     }

@@ -44,6 +44,9 @@ pub struct Profile {
 pub struct Wish {
     pub profile: Profile,
     pub link: LinkChoice,
+    /// For each of its seats; `None` leaves the pick of the host's setup.
+    #[serde(default)]
+    pub picks: Vec<Option<serde_json::Value>>,
     /// The round that it is ready to play.
     pub ready_for: Option<u32>,
 }

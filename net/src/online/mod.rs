@@ -7,7 +7,7 @@ mod ticket;
 use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
-use bitstep_core::{Registry, Reply, Rules, Simulation};
+use bitstep_core::{Registry, Reply, Rules, Setup, Simulation};
 
 pub use self::game::Game;
 pub use self::ticket::Ticket;
@@ -88,14 +88,13 @@ impl Online {
         games: &Registry,
         options: LinkOptions,
     ) -> Result<Self, OnlineError> {
-        let wish = Wish { profile, link: options.choice, ready_for: None };
+        let wish = Wish { profile, link: options.choice, picks: Vec::new(), ready_for: None };
         let mut host = None;
         if let Some(hosting) = ticket.hosting.clone() {
-            let start =
-                games.find(&hosting.setup.game, hosting.setup.rules)?.start(&hosting.setup)?;
-            hosting.likely_seating().check(&start)?;
+            let rules = games.find(&hosting.setup.game, hosting.setup.rules)?.clone();
+            hosting.likely_seating().check(&rules.start(&hosting.setup)?)?;
             let (me, plan) = (ticket.secret.member(), ticket.plan.clone());
-            host = Some(HostLobby::new(hosting, me, wish.clone(), ticket.next_round, plan));
+            host = Some(HostLobby::new(hosting, rules, me, wish.clone(), ticket.next_round, plan));
         }
         let links = Links::new(invite, &ticket.secret, ticket.life, options)?;
         let (invite, games) = (invite.clone(), games.clone());
@@ -131,6 +130,22 @@ impl Online {
     /// What lets this machine come back after a crash.
     pub fn ticket(&self) -> &Ticket {
         &self.ticket
+    }
+
+    /// Between matches: the next one before its picks, and the seats that are played here.
+    pub fn next_match(&self) -> Option<(Setup, Vec<u8>)> {
+        let lobby = self.lobby.as_ref().filter(|_| !self.is_playing())?;
+        let is_local = |seat: &u8| matches!(lobby.seats.get(usize::from(*seat)), Some(Some(it)) if it.is_local);
+        Some((
+            lobby.hosting.setup_of(lobby.round),
+            lobby.hosting.seats().filter(is_local).collect(),
+        ))
+    }
+
+    /// Gives a pick for each of those seats. `None`, or one that the game refuses, leaves the host's.
+    pub fn set_picks(&mut self, picks: Vec<Option<serde_json::Value>>) {
+        self.wish.picks = picks;
+        self.send_wish();
     }
 
     /// Says whether this machine wants the next match, which starts when all do.

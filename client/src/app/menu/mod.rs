@@ -1,18 +1,22 @@
 //! The menu, over a match that the computer plays by itself.
 
+mod arranging;
 mod backdrop;
 mod library;
 mod settings;
 
 use anyhow::Result;
 use bitstep_arena::Seat;
+use bitstep_core::Rules;
 
+use self::arranging::Arranging;
 use self::backdrop::Backdrop;
 use self::library::Library;
+use super::wishes::{self, Wishes};
 use super::{Order, Shared};
 use crate::platform;
 use crate::ui::{Answer, Button, Card, Prompt, Ui, capitalised};
-use crate::view::theme;
+use crate::view::{ViewKind, theme};
 
 /// In characters; an invite is under a hundred.
 const LINK_LIMIT: usize = 500;
@@ -33,6 +37,7 @@ enum Screen {
     Join(Prompt),
     Replays(Library),
     Games,
+    Arranging(Box<Arranging>),
     Settings,
     Name(Prompt),
 }
@@ -44,6 +49,7 @@ enum Action {
     Host { over_internet: bool },
     AskHowToHost,
     Choose(&'static str),
+    Wish(fn(&mut Wishes)),
     Change(settings::Change),
     Go(Order),
 }
@@ -61,8 +67,11 @@ impl Menu {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> Result<Option<Order>> {
-        self.show_backdrop(ui, shared)?;
+        if !matches!(self.screen, Screen::Arranging(_)) {
+            self.show_backdrop(ui, shared)?;
+        }
         let action = match &mut self.screen {
+            Screen::Arranging(arranging) => arranging.show(ui, shared).then_some(HOME),
             Screen::Home => home(shared)?.show(ui),
             Screen::Levels => levels(shared)?.show(ui),
             Screen::Friend(third_parties) => friend(third_parties).show(ui),
@@ -91,8 +100,12 @@ impl Menu {
     }
 
     fn carry_out(&mut self, action: Action, shared: &mut Shared) -> Result<Option<Order>> {
+        let rules = shared.program.rules(shared.game.as_deref())?;
+        let (game, kind) = (rules.name(), shared.program.view(rules.name(), rules.version()));
+        let seat = kind.map_or(0, |kind| shared.wishes_for(game).seat(&kind));
         let host = |over_internet| {
-            Ok(Some(Order::Host { game: None, seats: Vec::new(), frames: None, over_internet }))
+            let seats = vec![Seat::Remote; seat];
+            Ok(Some(Order::Host { game: None, seats, frames: None, over_internet }))
         };
         match action {
             Action::Open(screen) => self.screen = screen(shared)?,
@@ -107,6 +120,7 @@ impl Menu {
             Action::Choose(game) => {
                 (shared.game, self.screen) = (Some(game.to_owned()), Screen::Home)
             }
+            Action::Wish(change) => shared.change_wishes(game, change),
             Action::Change(change) => change.apply(shared),
             Action::Go(order) => return Ok(Some(order)),
         }
@@ -119,6 +133,9 @@ fn home(shared: &Shared) -> Result<Card<Action>> {
     let rules = shared.program.rules(shared.game.as_deref())?;
     let kind = shared.program.view(rules.name(), rules.version()).ok();
     let mut card = Card::new(kind.as_ref().map_or(rules.name(), |kind| kind.title));
+    if let Some(kind) = &kind {
+        add_wishes(&mut card, rules, kind, shared)?;
+    }
     card.buttons([open("Play the computer", |_| Ok(Screen::Levels)).main()]);
     let has_room = kind.is_some_and(|kind| kind.most_people > 1);
     card.buttons(
@@ -137,16 +154,45 @@ fn home(shared: &Shared) -> Result<Card<Action>> {
     Ok(card)
 }
 
+/// Each button goes on to the next choice.
+fn add_wishes(
+    card: &mut Card<Action>,
+    rules: &Rules,
+    kind: &ViewKind,
+    shared: &Shared,
+) -> Result<()> {
+    let wishes = shared.wishes_for(rules.name());
+    let next = |title: &str, change| Button::new(format!("{title}  ›"), Action::Wish(change));
+    let mode = wishes::at(kind.modes, wishes.mode)
+        .map(|(title, _)| next(title, |it| (it.mode, it.pick, it.config) = (it.mode + 1, 0, None)));
+    let pick = wishes
+        .pick(rules, kind, &wishes.setup(rules, kind)?)
+        .map(|(title, _)| next(&title, |it| it.pick += 1));
+    let side = wishes::at(kind.sides, wishes.side).map(|title| next(title, |it| it.side += 1));
+    let arrange = Button::new(
+        "Set up",
+        Action::Open(|shared| Ok(Screen::Arranging(Box::new(Arranging::new(shared)?)))),
+    );
+    card.buttons(
+        [mode, pick, side, (!kind.arranging_help.is_empty()).then_some(arrange)]
+            .into_iter()
+            .flatten(),
+    );
+    Ok(())
+}
+
 fn levels(shared: &Shared) -> Result<Card<Action>> {
     let rules = shared.program.rules(shared.game.as_deref())?;
     let mut card = Card::new("Choose your opponent");
-    card.text(
-        shared.program.view(rules.name(), rules.version()).map_or("", |it| it.help),
-        theme::QUIET,
-    );
-    let others = rules.setup(&serde_json::json!({}), 0)?.picks.len().saturating_sub(1);
+    let (kind, wishes) =
+        (shared.program.view(rules.name(), rules.version())?, shared.wishes_for(rules.name()));
+    card.text(kind.help, theme::QUIET);
+    let count = wishes.setup(rules, &kind)?.picks.len();
     for (index, name) in rules.ai_names().into_iter().enumerate() {
-        let seats = [vec![Seat::Human], vec![Seat::Ai(Some(name.to_owned())); others]].concat();
+        let who = |seat| {
+            if seat == wishes.seat(&kind) { Seat::Human } else { Seat::Ai(Some(name.to_owned())) }
+        };
+        let seats = (0..count).map(who).collect();
         let button = Button::new(capitalised(name), Action::Play(seats));
         card.buttons([if index == 0 { button.main() } else { button }]);
     }

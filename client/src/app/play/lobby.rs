@@ -1,6 +1,7 @@
 //! The card of a room between matches: the link, who is in, and who is ready.
 
 use bitstep_net::{Lobby, Sitter};
+use serde_json::Value;
 
 use super::{Action, MatchPage};
 use crate::app::Shared;
@@ -13,6 +14,12 @@ impl MatchPage {
         online.lobby().filter(|_| !online.is_host_away() && self.driver.failure.is_none())
     }
 
+    fn picks(&self, shared: &Shared) -> Option<Vec<(String, Value)>> {
+        let setup = &self.live_lobby()?.hosting.setup;
+        let kind = shared.program.view(&setup.game, setup.rules).ok()?;
+        Some((kind.picks)(&self.driver.rules.as_ref()?.start(setup).ok()?))
+    }
+
     pub(super) fn lobby(&self, shared: &Shared) -> Card<Action> {
         let (driver, leave) = (&self.driver, self.way_out("Leave").key(KeyCode::Escape));
         let source = driver.source.online();
@@ -22,6 +29,7 @@ impl MatchPage {
             lobby.filter(|_| driver.rules.is_some() && (!is_host || driver.invite.is_some()))
         else {
             let mut card = Card::new(match (is_host, &driver.rules) {
+                _ if self.is_local() => "Starting",
                 (true, _) => "Opening a room",
                 (false, None) => "Joining",
                 (false, Some(_)) => "Waiting for the host",
@@ -52,6 +60,22 @@ impl MatchPage {
             card.text("The connection to the room is down. Trying again.", theme::WARNING);
         }
 
+        // The pick is made as the player gets ready.
+        let picks = self.picks(shared).filter(|_| driver.lineup.has_people() && !driver.is_waiting);
+        card.buttons(picks.and_then(|picks| {
+            let now =
+                picks.iter().position(|(_, it)| Some(it) == driver.lineup.company.pick.as_ref());
+            let title = now.map_or(
+                if driver.lineup.company.pick.is_some() {
+                    "Your own pick"
+                } else {
+                    &picks.first()?.0
+                },
+                |it| &picks[it].0,
+            );
+            let (_, next) = &picks[(now.unwrap_or(0) + 1) % picks.len()];
+            Some(Button::new(format!("{title}  ›"), Action::Pick(next.clone())))
+        }));
         let ready = match driver.is_waiting {
             true => Button::new("Not ready", Action::SetReady(false)),
             false if invite.is_some() => Button::new("Ready", Action::SetReady(true)),

@@ -44,6 +44,7 @@ struct Showing {
 enum Action {
     Ask(bool),
     SetReady(bool),
+    Pick(serde_json::Value),
     CopyInvite,
     Rename,
     ShareReplay(String),
@@ -164,6 +165,7 @@ impl MatchPage {
                 self.is_in_lobby = !self.is_local();
                 self.driver.set_ready(is_ready);
             }
+            Action::Pick(pick) => self.driver.lineup.company.pick = Some(pick),
             Action::CopyInvite => {
                 platform::copy(&self.driver.invite.as_ref()?.0.to_string());
                 shared.toast.say("The link is copied");

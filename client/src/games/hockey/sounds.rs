@@ -1,20 +1,17 @@
 //! The four sounds, each a few ringing partials and a puff of noise.
 
-use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
 use bitstep::view::{Sound, Sounds};
 use bitstep_games::hockey::Event;
+
+use crate::games::ringing::ring;
 
 /// A goal at this speed or more, in m/s, slams in.
 const FAST_GOAL: f32 = 3.0;
 /// An impact is at its loudest from this closing speed on, and unheard under the second.
 const LOUDEST: f32 = 8.0;
 const FAINTEST: f32 = 0.1;
-
-/// When it starts, in seconds; its pitch in Hz, or 0 for noise; its strength; and the seconds in
-/// which it fades to a third.
-type Partial = (f32, f32, f32, f32);
 
 static WALL: LazyLock<Sound> = LazyLock::new(|| {
     ring(
@@ -77,18 +74,6 @@ pub fn play(event: &Event, sounds: &mut Sounds) {
     if speed >= FAINTEST {
         sounds.play(sound, least + (1.0 - least) * (speed / LOUDEST).powf(0.7));
     }
-}
-
-fn ring(seconds: f32, partials: &[Partial]) -> Sound {
-    let mut rng = bitstep_core::Rng::new(1);
-    Sound::new(seconds, |time| {
-        let noise = rng.below(2001) as f32 / 1000.0 - 1.0;
-        let value = |&(start, pitch, strength, fade): &Partial| {
-            let wave = if pitch == 0.0 { noise } else { (TAU * pitch * (time - start)).sin() };
-            wave * strength * ((start - time) / fade).exp()
-        };
-        partials.iter().filter(|partial| time >= partial.0).map(value).sum()
-    })
 }
 
 #[cfg(test)]

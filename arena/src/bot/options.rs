@@ -1,0 +1,69 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bitstep_core::Setup;
+use serde::{Deserialize, Serialize};
+
+use super::{Adapter, Limits, Protocol, json_lines};
+
+/// How bots are run. What bears on a result is serialised, and the rest is not.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Replaces [`Limits::frame`]. 0 waits for ever, and lifts the other limits too.
+    pub timeout_ms: Option<u32>,
+    /// Replaces [`Limits::start`]; 0 waits for ever.
+    pub start_timeout_ms: Option<u32>,
+    /// Replaces [`Limits::whole_match`] and [`Limits::processor`]; 0 waits for ever.
+    pub match_timeout_ms: Option<u32>,
+    /// A program and its arguments, to which a bot's command is added. `{folder}` in an argument
+    /// stands for the bot's folder.
+    pub wrapper: Vec<String>,
+    /// Where the command runs; by default, where this program does.
+    #[serde(skip)]
+    pub folder: Option<PathBuf>,
+    /// Whether the match goes on without a late answer, repeating the last input.
+    #[serde(skip)]
+    pub in_real_time: bool,
+    /// The kinds of bot that there are besides `cmd`.
+    #[serde(skip)]
+    pub adapters: Vec<Adapter>,
+}
+
+impl Options {
+    /// Refuses a kind of bot that there is no protocol for.
+    pub fn check_kind(&self, kind: &str) -> Result<(), String> {
+        self.adapter(kind).map(drop)
+    }
+
+    pub(crate) fn protocol(
+        &self,
+        (kind, argument): (&str, &str),
+        setup: &Setup,
+        seat: u8,
+    ) -> Result<Box<dyn Protocol>, String> {
+        (self.adapter(kind)?.open)(argument, setup, seat)
+    }
+
+    pub(super) fn limits(&self, usual: Limits) -> Limits {
+        let usual = if self.timeout_ms == Some(0) { Limits::NONE } else { usual };
+        let limit = |given: Option<u32>, usual| {
+            given.map_or(usual, |ms| (ms > 0).then(|| Duration::from_millis(ms.into())))
+        };
+        Limits {
+            start: limit(self.start_timeout_ms, usual.start),
+            frame: limit(self.timeout_ms, usual.frame),
+            whole_match: limit(self.match_timeout_ms, usual.whole_match),
+            processor: usual.processor.filter(|_| self.match_timeout_ms.is_none()),
+        }
+    }
+
+    fn adapter(&self, kind: &str) -> Result<&Adapter, String> {
+        let all = [&json_lines::ADAPTER].into_iter().chain(&self.adapters);
+        all.clone().find(|it| it.kind == kind).ok_or_else(|| {
+            let known: Vec<_> = all.map(|it| it.kind).collect();
+            format!("no seat starts with `{kind}:`; there are ai, {}", known.join(", "))
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! The TCP protocol of CodeTanks 2012, so that the contest's bots play tanks unchanged.
+
+mod answers;
+mod world;
+
+use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
+
+use bitstep_arena::bot::{Adapter, Heard, Limits, Problem, Protocol};
+use bitstep_core::{Game, PackedInput, Setup, Simulation};
+use bitstep_games::tanks::{Input, Tanks};
+use serde_json::json;
+
+use self::answers::{Reader, Stop};
+
+/// `raic:COMMAND` starts a bot, and `raic-port:PORT` waits for one that someone else starts.
+pub const ADAPTERS: [Adapter; 2] = [
+    Adapter::new("raic", |command, setup, seat| {
+        let token = format!("{:016x}", RandomState::new().hash_one(seat));
+        Raic::open(Some((command.to_owned(), token)), 0, setup, seat)
+    }),
+    Adapter::new("raic-port", |port, setup, seat| {
+        let port = port.parse().map_err(|_| {
+            format!("`{port}` is no port; the bots' own default is raic-port:31000")
+        })?;
+        Raic::open(None, port, setup, seat)
+    }),
+];
+
+// The first byte of each message.
+const GAME_OVER: u8 = 1;
+const TOKEN: u8 = 2;
+const TEAM_SIZE: u8 = 3;
+const TANK_TYPES: u8 = 4;
+const PLAYER_CONTEXT: u8 = 5;
+const MOVES: u8 = 6;
+
+struct Raic {
+    /// The command and the token of a bot that we start.
+    launch: Option<(String, String)>,
+    port: u16,
+    seat: u8,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Token,
+    TankTypes,
+    Moves,
+}
+
+impl Raic {
+    fn open(
+        launch: Option<(String, String)>,
+        port: u16,
+        setup: &Setup,
+        seat: u8,
+    ) -> Result<Box<dyn Protocol>, String> {
+        if (&*setup.game, setup.rules) != (Tanks::NAME, Tanks::RULES) {
+            return Err(format!("a 2012 bot plays tanks, and this is {}", setup.game));
+        }
+        Ok(Box::new(Self { launch, port, seat, stage: Stage::Token }))
+    }
+
+    /// The token and the tank types count as one hello, so the token is read again with those.
+    fn read(
+        &mut self,
+        reader: &mut Reader,
+        team_size: u8,
+        out: &mut Vec<u8>,
+    ) -> Result<Heard, Stop> {
+        if self.stage == Stage::Moves {
+            return Ok(Heard::Input(PackedInput::new(&Input { tanks: reader.moves(team_size)? })));
+        }
+        let token = reader.token()?;
+        if self.launch.as_ref().is_some_and(|(_, given)| given.as_bytes() != token) {
+            return Err(Stop::Broken("it sent another token than its third argument".to_owned()));
+        }
+        if std::mem::replace(&mut self.stage, Stage::TankTypes) == Stage::Token {
+            out.push(TEAM_SIZE);
+            out.extend(i32::from(team_size).to_le_bytes());
+        }
+        let pick = Some(json!(reader.tank_types(team_size)?));
+        self.stage = Stage::Moves;
+        Ok(Heard::Hello { name: None, pick })
+    }
+}
+
+impl Protocol for Raic {
+    fn port(&self) -> Option<u16> {
+        Some(self.port)
+    }
+
+    fn command(&self, port: u16) -> Option<String> {
+        self.launch.as_ref().map(|(command, token)| format!("{command} 127.0.0.1 {port} {token}"))
+    }
+
+    /// The contest's; none for a bot that may be in a debugger.
+    fn limits(&self) -> Limits {
+        let mut limits = Limits::NONE;
+        if self.launch.is_some() {
+            limits.start = Limits::default().start;
+            [limits.frame, limits.whole_match, limits.processor] =
+                [2, 250, 100].map(Duration::from_secs).map(Some);
+        }
+        limits
+    }
+
+    fn ask(&mut self, state: &Simulation, out: &mut Vec<u8>) {
+        let (game, state) = state.typed::<Tanks>().expect("the game was checked");
+        out.push(PLAYER_CONTEXT);
+        world::write_context(game, state, self.seat, out);
+    }
+
+    fn hear(
+        &mut self,
+        bytes: &[u8],
+        game: &Simulation,
+        out: &mut Vec<u8>,
+    ) -> Result<Option<(usize, Heard)>, Problem> {
+        let (game, _) = game.typed::<Tanks>().expect("the game was checked");
+        let mut reader = Reader(bytes);
+        match self.read(&mut reader, game.config().format.team_size(), out) {
+            Ok(heard) => Ok(Some((bytes.len() - reader.0.len(), heard))),
+            Err(Stop::Short) => Ok(None),
+            Err(Stop::Broken(cause)) => Err(Problem::new(
+                format!("it broke the 2012 protocol: {cause}"),
+                "Use the contest's language pack as it came, and change only the strategy.",
+            )),
+        }
+    }
+
+    fn finish(&mut self, _last: &Simulation, out: &mut Vec<u8>) {
+        out.push(GAME_OVER);
+    }
+}

@@ -1,0 +1,89 @@
+//! The ground, and all on it but the tanks.
+
+use bitstep::view::{Align, Color, Outline, Painter, Scene, Vec2, theme, to_float, vec2};
+use bitstep_games::tanks::{BonusKind, ShellKind, Tanks};
+
+use super::layout::Layout;
+
+const GROUND: Color = Color::from_hex(0x1d2a2c);
+const GRID: Color = Color::from_hex(0x253638);
+const CONCRETE: Color = Color::from_hex(0x59657a);
+pub const CREW: Color = Color::from_hex(0x5fd68b);
+pub const HULL: Color = Color::from_hex(0x8fb8de);
+pub const PREMIUM: Color = Color::from_hex(0xffa53d);
+/// In points.
+const GRID_STEP: usize = 80;
+/// A bonus fades over its last ticks.
+const FADING_TICKS: f32 = 180.0;
+
+pub fn draw_ground(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>) {
+    let config = scene.game.config();
+    let (size, outline) = (
+        vec2(config.field.width.to_f32(), config.field.height.to_f32()),
+        Outline::rounded(layout.field, 2.0),
+    );
+    painter.fill(&outline, GROUND);
+    for (along, across) in [(Vec2::X, Vec2::Y), (Vec2::Y, Vec2::X)] {
+        for from in
+            (GRID_STEP..size.dot(along) as usize).step_by(GRID_STEP).map(|it| along * it as f32)
+        {
+            painter.stroke(&layout.line(from, from + across * size), 1.0, GRID);
+        }
+    }
+    painter.stroke(&outline, 3.0 * layout.unit, CONCRETE);
+    if let Some(it) = scene.game.obstacle() {
+        let block = layout.block(to_float(it.centre), Vec2::X, to_float(it.half) * 2.0);
+        painter.shade(&block, CONCRETE, theme::mix(CONCRETE, GROUND, 0.4));
+    }
+
+    let side = config.bonuses.size.to_f32();
+    for bonus in &scene.current.bonuses {
+        // Each sign is bars: an offset in sides, and an angle.
+        let (colour, sign): (_, &[_]) = match bonus.kind {
+            BonusKind::Medikit => (CREW, &[(0.0, 0.0), (0.0, 1.57)]),
+            BonusKind::RepairKit => (HULL, &[(0.0, 0.78), (0.0, -0.78)]),
+            BonusKind::AmmoCrate => (PREMIUM, &[(-0.26, 1.57), (0.0, 1.57), (0.26, 1.57)]),
+        };
+        let at = to_float(bonus.position);
+        painter.faint(0.25 + f32::from(bonus.life) / FADING_TICKS, || {
+            painter.fill(&layout.block(at, Vec2::X, Vec2::splat(side)), colour);
+            for &(offset, angle) in sign {
+                let bar = layout.block(
+                    at + Vec2::X * offset * side,
+                    Vec2::from_angle(angle),
+                    vec2(0.68, 0.17) * side,
+                );
+                painter.fill(&bar, GROUND);
+            }
+        });
+    }
+}
+
+pub fn draw_shells(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>) {
+    for shell in &scene.current.shells {
+        let (ammunition, velocity) =
+            (scene.game.config().ammunition(shell.kind), to_float(shell.velocity));
+        let at = to_float(shell.position) - velocity * (1.0 - scene.blend);
+        let colour = if shell.kind == ShellKind::Premium { PREMIUM } else { theme::TEXT };
+        let size = vec2(ammunition.width.to_f32(), ammunition.height.to_f32());
+        painter.stroke(
+            &layout.line(at - velocity * 2.5, at),
+            0.6 * size.y * layout.scale,
+            theme::seat(shell.seat).with_alpha(0.45),
+        );
+        painter.fill(&layout.block(at, Vec2::from_angle(shell.angle.to_f32()), size), colour);
+    }
+}
+
+pub fn draw_intents(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>) {
+    for (seat, intent) in scene.stage.intents {
+        let colour = theme::seat(*seat);
+        for ends in intent.paths.iter().flat_map(|path| path.windows(2)) {
+            painter.stroke(&layout.line(to_float(ends[0]), to_float(ends[1])), 1.0, colour);
+        }
+        if let Some(start) = intent.paths.last().and_then(|path| path.first()) {
+            let at = layout.to_screen(to_float(*start)) + Vec2::Y * 64.0 * layout.scale;
+            painter.text(intent.label, at, 13.0 * layout.unit, Align::Centre, colour);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Where the field lies in the window. In a tall one it is turned a quarter.
+
+use bitstep::view::{Outline, Rect, Scene, Vec2, vec2};
+use bitstep_games::tanks::Tanks;
+
+pub struct Layout {
+    pub scoreboard: Rect,
+    pub field: Rect,
+    /// A pixel of the default window: the measure of text and bars.
+    pub unit: f32,
+    /// Pixels to a point.
+    pub scale: f32,
+    /// The field's x axis on the screen.
+    x_axis: Vec2,
+    middle: Vec2,
+}
+
+impl Layout {
+    pub fn new(scene: &Scene<Tanks>) -> Self {
+        let (area, field) = (scene.stage.area, &scene.game.config().field);
+        let unit = (area.h / 700.0).min(area.w / 440.0).clamp(0.6, 2.5);
+        let size = vec2(field.width.to_f32(), field.height.to_f32());
+        let is_turned = (area.h > area.w) != (size.y > size.x);
+        let (x_axis, shown) =
+            if is_turned { (Vec2::Y, vec2(size.y, size.x)) } else { (Vec2::X, size) };
+        let (bar, margin) = (48.0 * unit, 8.0 * unit);
+        let scale = ((area.size() - vec2(0.0, bar) - 2.0 * margin) / shown).min_element().max(0.01);
+        let corner = area.center() + vec2(0.0, bar / 2.0) - shown * scale / 2.0;
+        let field = Rect::new(corner.x, corner.y, shown.x * scale, shown.y * scale);
+        let scoreboard =
+            Rect::new(area.x + margin, field.y - bar, area.w - 2.0 * margin, bar - margin);
+        Self { scoreboard, field, unit, scale, x_axis, middle: size / 2.0 }
+    }
+
+    pub fn to_screen(&self, point: Vec2) -> Vec2 {
+        self.field.center() + self.x_axis.rotate(point - self.middle) * self.scale
+    }
+
+    pub fn to_field(&self, pixel: Vec2) -> Vec2 {
+        self.middle
+            + (self.x_axis * vec2(1.0, -1.0)).rotate(pixel - self.field.center()) / self.scale
+    }
+
+    /// A rectangle of the field, with `size` along and across `heading`.
+    pub fn block(&self, centre: Vec2, heading: Vec2, size: Vec2) -> Outline {
+        let corners = [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0), vec2(1.0, -1.0)];
+        Outline::polygon(
+            &corners.map(|it| self.to_screen(centre + heading.rotate(it * size / 2.0))),
+        )
+    }
+
+    pub fn circle(&self, centre: Vec2, radius: f32) -> Outline {
+        Outline::circle(self.to_screen(centre), radius * self.scale)
+    }
+
+    pub fn line(&self, from: Vec2, to: Vec2) -> Outline {
+        Outline::line(self.to_screen(from), self.to_screen(to))
+    }
+}

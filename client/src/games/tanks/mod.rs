@@ -1,0 +1,109 @@
+//! Tanks from above, with the whole field in view.
+
+mod commander;
+mod effects;
+mod field;
+mod layout;
+mod scoreboard;
+mod tank;
+
+use bitstep::view::{Controls, Painter, Scene, Sounds, View};
+use bitstep_games::tanks::{Event, Input, Kind, State, Tanks};
+
+use self::commander::Commander;
+use self::effects::Effects;
+use self::layout::Layout;
+
+pub struct TanksView {
+    commander: Commander,
+    effects: Effects,
+    /// As last drawn.
+    layout: Option<Layout>,
+    /// By seat.
+    kills: Vec<u32>,
+}
+
+impl TanksView {
+    pub fn new(game: &Tanks) -> Self {
+        let (commander, effects, layout) = Default::default();
+        Self { commander, effects, layout, kills: vec![0; game.config().format.players().into()] }
+    }
+}
+
+const KINDS: [(Kind, &str); 3] =
+    [(Kind::Medium, "medium"), (Kind::Heavy, "heavy"), (Kind::Destroyer, "destroyer")];
+
+impl View<Tanks> for TanksView {
+    const TITLE: &'static str = "Tanks";
+    const HELP: &'static str = "Damage scores. Drive with W, A, S and D, the arrows, a pad or a finger. \
+        Your gunner aims and fires until you click: then you aim with the mouse, and the right button \
+        fires a premium shell. G gives the gun back, and Tab takes your next tank.";
+    const MODES: &'static [(&'static str, &'static str)] = &[
+        ("6 players", r#"{"format": "6x1"}"#),
+        ("3 teams of 2", r#"{"format": "3x2"}"#),
+        ("2 teams of 3", r#"{"format": "2x3"}"#),
+    ];
+
+    /// Every mix of types; their order matters little.
+    fn picks(game: &Tanks) -> Vec<(String, Vec<Kind>)> {
+        let size = u32::from(game.config().format.team_size());
+        let digits =
+            |number: usize| Vec::from_iter((0..size).rev().map(|it| number / 3_usize.pow(it) % 3));
+        let mixes = (0..3_usize.pow(size)).map(digits).filter(|mix| mix.is_sorted());
+        let title = |mix: &[usize]| {
+            let part = |same: &[usize]| format!("{} {}", same.len(), KINDS[same[0]].1);
+            mix.chunk_by(usize::eq).map(part).collect::<Vec<_>>().join(", ")
+        };
+        mixes.map(|mix| (title(&mix), mix.iter().map(|&it| KINDS[it].0).collect())).collect()
+    }
+
+    fn draw(&mut self, scene: &Scene<Tanks>, painter: &Painter) {
+        let layout = self.layout.insert(Layout::new(scene));
+        field::draw_ground(painter, layout, scene);
+        tank::draw_all(painter, layout, scene);
+        self.commander.draw(painter, layout, scene);
+        field::draw_shells(painter, layout, scene);
+        self.effects.draw(painter, layout, scene);
+        field::draw_intents(painter, layout, scene);
+        scoreboard::draw(painter, layout, scene);
+    }
+
+    fn draw_ghost(&mut self, scene: &Scene<Tanks>, painter: &Painter) {
+        let layout = Layout::new(scene);
+        tank::draw_all(painter, &layout, scene);
+        field::draw_shells(painter, &layout, scene);
+    }
+
+    fn react(&mut self, scene: &Scene<Tanks>, controls: &Controls) {
+        self.commander.react(scene, &Layout::new(scene), controls);
+    }
+
+    fn input(
+        &mut self,
+        game: &Tanks,
+        state: &State,
+        seat: u8,
+        controls: &Controls,
+    ) -> Option<Input> {
+        Some(self.commander.input(game, state, seat, controls, self.layout.as_ref()))
+    }
+
+    fn notice(&mut self, event: &Event, state: &State, sounds: &mut Sounds) {
+        if !matches!(event, Event::Kill(..)) {
+            self.effects.add(event, state.frame, sounds);
+        }
+    }
+
+    fn settle(&mut self, state: &State, events: &[Event], sounds: &mut Sounds) {
+        for event in events {
+            if let Event::Kill(_, seat) = *event {
+                self.kills[usize::from(seat)] += 1;
+                self.effects.add(event, state.frame, sounds);
+            }
+        }
+    }
+
+    fn statistics(&self) -> Vec<(&'static str, Vec<String>)> {
+        vec![("Kills", self.kills.iter().map(u32::to_string).collect())]
+    }
+}

@@ -1,0 +1,46 @@
+//! From where a tank wants to go, to its tracks.
+
+use bitstep_core::{Angle, Fixed, Vec2};
+
+use crate::tanks::{Tank, wrapped};
+
+/// A spinning hull goes on for about so many ticks against its tracks.
+const SPIN_TICKS: i32 = 14;
+/// Track power for each radian that is left to turn.
+const TURN_GAIN: i32 = 5;
+/// It backs up to a place that is over so many radians from ahead.
+const BEHIND: Fixed = Fixed::ratio(19, 10);
+
+/// The shorter turn from an angle to a direction.
+pub fn turn_to(angle: Fixed, way: Vec2) -> Fixed {
+    wrapped(Angle::of(way).radians() - angle)
+}
+
+impl Tank {
+    /// The track powers that take it straight to a place, backward if that is behind.
+    pub fn tracks_to(&self, place: Vec2) -> [Fixed; 2] {
+        let error = turn_to(self.angle, place - self.position);
+        if error.abs() > BEHIND {
+            steer(self, wrapped(error + Fixed::PI), -Fixed::ONE)
+        } else {
+            steer(self, error, Fixed::ONE)
+        }
+    }
+
+    /// The turn that points its gun at a place.
+    pub fn turret_turn_to(&self, place: Vec2) -> Fixed {
+        turn_to(self.angle + self.turret_angle, place - self.position)
+    }
+}
+
+pub fn face(tank: &Tank, way: Vec2) -> [Fixed; 2] {
+    steer(tank, turn_to(tank.angle, way), Fixed::ZERO)
+}
+
+/// Turning takes its share of the power first.
+pub fn steer(tank: &Tank, error: Fixed, throttle: Fixed) -> [Fixed; 2] {
+    let turn =
+        ((error - tank.angular_speed * SPIN_TICKS) * TURN_GAIN).clamp(-Fixed::ONE, Fixed::ONE);
+    let ahead = throttle * (Fixed::ONE - turn.abs());
+    [ahead + turn, ahead - turn]
+}

@@ -1,0 +1,79 @@
+//! What a crew does with its tracks and its turret.
+
+use bitstep_core::physics::Body;
+use bitstep_core::{Fixed, Vec2};
+
+use super::{Tank, Tanks, radians, wrapped};
+
+impl Tanks {
+    /// The ticks from a shot to the next, with the tank's crew as it is: `ceil(base / e)`.
+    pub fn reload_time(&self, tank: &Tank) -> u16 {
+        let model = self.config.model(tank.kind);
+        let (base, full) = (u32::from(model.reload), u32::from(model.crew));
+        (2 * full * base).div_ceil(full + u32::from(tank.crew)) as u16
+    }
+
+    /// From ½ with no crew to 1 with a full one.
+    fn efficiency(&self, tank: &Tank) -> Fixed {
+        let full = i32::from(self.config.model(tank.kind).crew);
+        Fixed::int(full + i32::from(tank.crew)) / (2 * full)
+    }
+
+    /// In radians a tick.
+    pub(super) fn turret_speed(&self, tank: &Tank) -> Fixed {
+        radians(self.config.model(tank.kind).turret_speed) * self.efficiency(tank)
+    }
+
+    pub(super) fn turn_turret(&self, tank: &mut Tank, turn: Fixed) {
+        let (speed, limit) =
+            (self.turret_speed(tank), radians(self.config.model(tank.kind).turret_limit));
+        let angle = tank.turret_angle + turn.clamp(-speed, speed);
+        tank.turret_angle =
+            if limit < Fixed::PI { angle.clamp(-limit, limit) } else { wrapped(angle) };
+    }
+
+    pub(super) fn drive(&self, tank: &mut Tank, heading: Vec2, tracks: [Fixed; 2]) {
+        self.engine(tank).drive(tank, heading, tracks);
+    }
+
+    pub(super) fn engine(&self, tank: &Tank) -> Engine {
+        let (model, physics) = (self.config.model(tank.kind), &self.config.physics);
+        let (power, inertia) =
+            (model.power * self.efficiency(tank), Body::block_inertia(model.mass, model.size()));
+        let kept = |lost: Fixed| (Fixed::ONE - lost).max(Fixed::ZERO);
+        Engine {
+            rear_power: model.rear_power,
+            push: power / physics.drive_divisor / model.mass,
+            twist: power / physics.turn_divisor * FINE / inertia,
+            speed_kept: kept(physics.drag / model.mass),
+            spin_kept: kept(physics.turn_drag * model.mass / inertia),
+        }
+    }
+}
+
+/// Spin is so small that rounding would show in a path, so it is worked out this much larger.
+const FINE: i32 = 1 << 12;
+
+/// What one track at full power adds in a tick, and what drag leaves.
+pub struct Engine {
+    rear_power: Fixed,
+    push: Fixed,
+    twist: Fixed,
+    speed_kept: Fixed,
+    spin_kept: Fixed,
+}
+
+impl Engine {
+    pub fn drive(&self, tank: &mut Tank, heading: Vec2, tracks: [Fixed; 2]) {
+        let [left, right] =
+            tracks.map(|it| if it < Fixed::ZERO { it * self.rear_power } else { it });
+        tank.velocity = (tank.velocity + heading * (self.push * (left + right))) * self.speed_kept;
+        let spin = (tank.angular_speed * FINE + self.twist * (left - right)) * self.spin_kept;
+        tank.angular_speed = Fixed::ratio(spin.to_bits(), i64::from(FINE) << 32);
+    }
+}
+
+pub fn advance(tank: &mut Tank) {
+    tank.position += tank.velocity;
+    tank.angle = wrapped(tank.angle + tank.angular_speed);
+}
