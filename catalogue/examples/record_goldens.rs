@@ -9,7 +9,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use bitstep_arena::determinism::{REFERENCE, check};
-use bitstep_core::{Fixed, PackedInput, Rng, Rules, Simulation, Vec2};
+use bitstep_core::{Fixed, PackedInput, Reply, Rng, Rules, Simulation, Vec2};
 use bitstep_games::{hockey, saucers, tanks};
 use bitstep_replays::{Ending, Header, Reason, Recorder};
 use serde_json::{Value, json};
@@ -106,7 +106,8 @@ fn tank_battles() -> Vec<Golden> {
             "bonuses": {"interval": 6, "life": 90}, "premium": {"speed_factor": 0.9},
         })
     };
-    let frail = json!({"medium": {"crew": 20}, "heavy": {"crew": 20}, "format": "2x3", "max_frames": 250});
+    let frail =
+        json!({"medium": {"crew": 20}, "heavy": {"crew": 20}, "format": "2x3", "max_frames": 250});
     vec![
         ("ai-battle", frail, vec![Ai("expert"), Idle]),
         ("brawl-6x1", brawl("6x1", "default"), vec![Reckless; 6]),
@@ -114,6 +115,21 @@ fn tank_battles() -> Vec<Golden> {
         ("brawl-2x3", brawl("2x3", "late"), vec![Reckless; 2]),
         ("heap", json!({"field": {"start_radius": 0}, "max_frames": 60}), vec![Idle; 6]),
         ("all-crash", json!({"format": "2x3"}), vec![LeavesAt(3), LeavesAt(5)]),
+    ]
+}
+
+fn chases() -> Vec<Golden> {
+    let car = |x: i32, y: i32, heading| json!({"position": [x, y], "heading": heading});
+    let four = [car(0, 0, "north"), car(9, 6, "west"), car(-6, 9, "east"), car(40, 40, "south")];
+    let parked = json!({"cars": four, "evader": [2, 7], "wait_outside_zone": true});
+    let lone = |evader: [i32; 2]| json!({"cars": [car(0, 0, "north")], "evader": evader, "move_limit": 12});
+    vec![
+        ("best-play", json!({}), vec![Ai("exact"); 2]),
+        ("parked-cars", parked, vec![Ai("zones"); 2]),
+        ("escape", lone([-4, 0]), vec![Ai("zones"); 2]),
+        ("walks-in", json!({"cars": [car(0, 0, "south")], "evader": [1, -4]}), vec![Idle; 2]),
+        ("caught-at-once", lone([1, 1]), vec![Idle; 2]),
+        ("forfeit", json!({}), vec![Idle, LeavesAt(2)]),
     ]
 }
 
@@ -141,7 +157,10 @@ impl Seat {
         Ok(match self {
             Ai(name) => {
                 let mut ai = rules.ai(Some(name), seat, SEED)?;
-                Box::new(move |live| ai.input(live, Duration::ZERO).into_input())
+                Box::new(move |live| {
+                    std::iter::repeat_with(|| ai.input(live, Duration::ZERO))
+                        .find_map(Reply::into_input)
+                })
             }
             Idle => Box::new(move |live| Some(live.neutral_input(seat))),
             LeavesAt(frame) => {
@@ -225,9 +244,12 @@ fn record(rules: &Rules, config: &Value, seats: &[Seat]) -> Result<Vec<u8>, Box<
 fn main() -> Result<(), Box<dyn Error>> {
     let (games, folder) = (bitstep_catalogue::games(), Path::new(FOLDER));
     let mut files = Vec::new();
-    for (game, goldens) in
-        [("hockey", hockey_matches()), ("saucers", saucer_races()), ("tanks", tank_battles())]
-    {
+    for (game, goldens) in [
+        ("hockey", hockey_matches()),
+        ("saucers", saucer_races()),
+        ("tanks", tank_battles()),
+        ("pursuit", chases()),
+    ] {
         fs::create_dir_all(folder.join(game))?;
         for (name, config, seats) in goldens {
             let path = format!("{game}/{name}.bsr");

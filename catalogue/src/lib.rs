@@ -10,12 +10,16 @@
 pub mod raic;
 
 use bitstep_core::Registry;
-use bitstep_games::{hockey, saucers, tanks};
+use bitstep_games::{hockey, pursuit, saucers, tanks};
 
 /// Every game, in every rules version that has been released. None is ever taken out, because a
 /// replay plays only under the rules that made it.
 pub fn games() -> Registry {
-    Registry::default().with(hockey::rules()).with(saucers::rules()).with(tanks::rules())
+    Registry::default()
+        .with(hockey::rules())
+        .with(saucers::rules())
+        .with(tanks::rules())
+        .with(pursuit::rules())
 }
 
 /// The recorded matches of these games and the reference report, for the determinism check.

@@ -25,4 +25,6 @@ mod summary;
 mod ui;
 pub mod view;
 
+#[cfg(not(target_family = "wasm"))]
+pub use commands::own::Invocation;
 pub use program::Program;

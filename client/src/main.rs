@@ -5,11 +5,16 @@ mod games;
 fn main() -> std::process::ExitCode {
     let program = bitstep::Program::new(bitstep_catalogue::games());
     #[cfg(not(target_family = "wasm"))]
-    let program = program.with_adapters(bitstep_catalogue::raic::ADAPTERS);
+    let program = program.with_adapters(bitstep_catalogue::raic::ADAPTERS).with_command(
+        "pursuit",
+        "Capture maps, and the value of a position",
+        games::pursuit_command,
+    );
     program
         .with_view(games::HockeyView::new)
         .with_view(games::SaucersView::new)
         .with_view(games::TanksView::new)
+        .with_view(games::PursuitView::new)
         .with_goldens(bitstep_catalogue::goldens())
         .with_web_client(include_bytes!(concat!(env!("OUT_DIR"), "/web.pack")))
         .with_build(concat!("bitstep ", env!("CARGO_PKG_VERSION"), env!("BITSTEP_COMMIT")))

@@ -15,6 +15,8 @@ pub struct Program {
     pub(crate) build: &'static str,
     #[cfg(not(target_family = "wasm"))]
     pub(crate) adapters: Vec<bitstep_arena::bot::Adapter>,
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) commands: Vec<crate::commands::own::Own>,
     views: Vec<((&'static str, u32), ViewKind)>,
     goldens: Vec<(&'static str, &'static [u8])>,
 }
@@ -29,6 +31,8 @@ impl Program {
             build,
             #[cfg(not(target_family = "wasm"))]
             adapters: Vec::new(),
+            #[cfg(not(target_family = "wasm"))]
+            commands: Vec::new(),
             views: Vec::new(),
             goldens: Vec::new(),
         }
@@ -50,6 +54,18 @@ impl Program {
         adapters: impl IntoIterator<Item = bitstep_arena::bot::Adapter>,
     ) -> Self {
         self.adapters.extend(adapters);
+        self
+    }
+
+    /// Adds a command, with a line about it for the help.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn with_command(
+        mut self,
+        name: &'static str,
+        about: &'static str,
+        run: crate::commands::own::Run,
+    ) -> Self {
+        self.commands.push(crate::commands::own::Own { name, about, run });
         self
     }
 

@@ -19,6 +19,7 @@ pub trait AnyGame: Any + Send + Sync {
     fn standing(&self) -> Standing;
     fn highlights(&self) -> Vec<Highlight>;
     fn to_move(&self) -> Option<u8>;
+    fn remark(&self) -> Option<String>;
     fn input_limit(&self) -> usize;
     fn neutral(&self, seat: u8) -> PackedInput;
     fn predict(&self, recent: &[PackedInput], ahead: u32) -> PackedInput;
@@ -81,6 +82,10 @@ impl<G: Game> AnyGame for Typed<G> {
 
     fn to_move(&self) -> Option<u8> {
         self.game.to_move(&self.state)
+    }
+
+    fn remark(&self) -> Option<String> {
+        self.game.remark(&self.state)
     }
 
     fn input_limit(&self) -> usize {

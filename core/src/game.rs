@@ -74,6 +74,11 @@ pub trait Game: Sized + Send + Sync + 'static {
         None
     }
 
+    /// What the players should be told before they start from `state`. It may take a second.
+    fn remark(&self, _state: &Self::State) -> Option<String> {
+        None
+    }
+
     /// The most canonical bytes that one seat's input may take. Longer ones are refused.
     fn input_limit(&self) -> usize {
         64
@@ -87,6 +92,12 @@ pub trait Game: Sized + Send + Sync + 'static {
 pub trait Controller<G: Game>: Send + 'static {
     /// The input for the frame that follows `state`.
     fn input(&mut self, game: &G, state: &G::State) -> G::Input;
+
+    /// Does a few milliseconds of any long work that [`input`](Self::input) would otherwise do at
+    /// once, and gives whether that is done. Between calls, a window can be drawn.
+    fn prepare(&mut self, _game: &G) -> bool {
+        true
+    }
 
     /// What it chooses before the start; `None` leaves the seat's pick as it is.
     fn pick(&self, _game: &G) -> Option<G::Pick> {

@@ -68,6 +68,9 @@ impl<G: Game, C: Controller<G>> Player for ControllerPlayer<G, C> {
     fn input(&mut self, simulation: &Simulation, _due: Duration) -> Reply {
         let (game, state) =
             simulation.typed::<G>().expect("an AI is given a match of its own rules");
+        if !self.0.prepare(game) {
+            return Reply::Wait;
+        }
         Reply::Input(PackedInput::new(&self.0.input(game, state)))
     }
 

@@ -159,6 +159,11 @@ impl Simulation {
         Some(ask()).filter(|reply| *reply != Reply::Wait).map(Reply::into_input)
     }
 
+    /// [`Game::remark`].
+    pub fn remark(&self) -> Option<String> {
+        self.game.remark()
+    }
+
     /// [`Game::input_limit`].
     pub fn input_limit(&self) -> usize {
         self.game.input_limit()

@@ -15,5 +15,6 @@
 #![deny(clippy::float_arithmetic)]
 
 pub mod hockey;
+pub mod pursuit;
 pub mod saucers;
 pub mod tanks;

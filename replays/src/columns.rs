@@ -136,7 +136,10 @@ fn write_column(
 }
 
 /// In whichever form is shorter.
-fn write_digits(bits: &mut impl BitWrite, mut values: impl Iterator<Item = u32> + Clone) -> io::Result<()> {
+fn write_digits(
+    bits: &mut impl BitWrite,
+    mut values: impl Iterator<Item = u32> + Clone,
+) -> io::Result<()> {
     let width = u32::BITS - values.clone().max().unwrap_or(0).leading_zeros();
     let zeros = values.clone().filter(|&value| value == 0).count();
     if zeros * width as usize <= values.clone().count() {

@@ -12,6 +12,7 @@ mod departures;
 mod menu;
 mod networks;
 mod proxy;
+mod pursuit;
 mod rejoining;
 mod replay_commands;
 mod replay_tools;
@@ -35,6 +36,7 @@ fn main() -> std::process::ExitCode {
         menu::tests(),
         networks::tests(),
         proxy::tests(),
+        pursuit::tests(),
         rejoining::tests(),
         replay_commands::tests(),
         replay_tools::tests(),

@@ -71,12 +71,13 @@ fn check_ai(rules: &Rules, ai: &str) -> Case {
         let players = (0..start.seats()).map(|seat| rules.ai(Some(ai), seat, AI_SEED));
         let mut players = players.collect::<Result<Vec<_>, _>>()?;
         let (mut trail, mut game) = (Trail::default(), LocalMatch::new(start, Some(AI_FRAMES)));
-        loop {
-            trail.add(&game.current().history().0);
-            if !game.step(|seat, state, due| players[usize::from(seat)].input(state, due))? {
-                return Ok(trail);
+        trail.add(&game.current().history().0);
+        while !game.is_over() {
+            if game.step(|seat, state, due| players[usize::from(seat)].input(state, due))? {
+                trail.add(&game.current().history().0);
             }
         }
+        Ok(trail)
     };
     play().map_or_else(|error| Case::failed(&name, &error), |trail| trail.into_case(&name))
 }

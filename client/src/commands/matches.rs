@@ -19,7 +19,7 @@ use crate::program::random_seed;
 use crate::settings::Settings;
 
 pub fn play(program: &Program, flags: Play, out: Output) -> Result<Status, Failure> {
-    let (rules, setup, company) = first_match(program, &flags.game)?;
+    let (rules, setup, company) = first_match(program, &flags.game, out)?;
     let NewMatch { seats, frames, here, .. } = flags.game;
     let lineup = Lineup::local(&seats, setup.picks.len(), company)?;
     lineup.check(rules)?;
@@ -29,7 +29,7 @@ pub fn play(program: &Program, flags: Play, out: Output) -> Result<Status, Failu
 }
 
 pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failure> {
-    let (rules, setup, company) = first_match(program, &flags.game)?;
+    let (rules, setup, company) = first_match(program, &flags.game, out)?;
     let lineup = Lineup::host(&flags.game.seats, setup.picks.len(), company)?;
     lineup.check(rules)?;
     let destination = destination(&flags.game.here, None)?;
@@ -88,16 +88,18 @@ pub fn join(program: &Program, flags: Join, out: Output) -> Result<Status, Failu
 fn first_match<'a>(
     program: &'a Program,
     flags: &NewMatch,
+    out: Output,
 ) -> anyhow::Result<(&'a Rules, Setup, Company)> {
     let rules = program.rules(flags.game.as_deref())?;
     let setup = config_file::setup(
         rules,
         flags.config.as_deref(),
         flags.seed.map_or_else(random_seed, Ok)?,
-    );
+    )?;
+    rules.start(&setup)?.remark().inspect(|remark| out.note(remark));
     let view =
         (!flags.here.headless).then(|| program.view(rules.name(), rules.version())).transpose()?;
-    Ok((rules, setup?, company(&flags.here, view.map_or(0, |kind| kind.most_people))))
+    Ok((rules, setup, company(&flags.here, view.map_or(0, |kind| kind.most_people))))
 }
 
 fn company(here: &Here, most_people: usize) -> Company {

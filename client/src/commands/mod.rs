@@ -8,6 +8,7 @@ mod export;
 mod files;
 mod headless;
 mod matches;
+pub mod own;
 mod replay;
 mod replay_diff;
 mod serve;
@@ -16,7 +17,7 @@ mod tournament;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 use tracing::Level;
 
 use self::cli::{Cli, Command, Replay};
@@ -27,7 +28,14 @@ use crate::output::Output;
 use crate::platform::{interrupt, window};
 
 pub fn run(program: &Program) -> ExitCode {
-    let cli = Cli::parse();
+    let given =
+        Cli::command().subcommands(program.commands.iter().map(own::Own::command)).get_matches();
+    if let Some((name, given)) = given.subcommand()
+        && let Some(own) = program.commands.iter().find(|own| own.name == name)
+    {
+        return own.carry_out(program, given).into();
+    }
+    let cli = Cli::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
     if cli.verbose {
         tracing_subscriber::fmt().with_max_level(Level::DEBUG).with_writer(std::io::stderr).init();
     }

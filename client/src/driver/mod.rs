@@ -114,7 +114,7 @@ impl Driver {
         let mut players = self.round.as_mut().map(|round| &mut round.players);
         let mut ask = |seat, state: &Simulation, due| match &mut players {
             Some(players) => {
-                players.ask(seat, state, due).unwrap_or_else(|| human(seat, state, due))
+                players.ask(seat, state, due, now).unwrap_or_else(|| human(seat, state, due))
             }
             None => Reply::Wait,
         };

@@ -7,10 +7,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use bitstep_arena::{Fault, Seat};
-use bitstep_core::{Idle, Player, Reply, Rules, Setup, Simulation};
+use bitstep_core::{Idle, Pace, Player, Reply, Rules, Setup, Simulation};
 use serde_json::Value;
 
 use super::Lineup;
+
+/// Lets people see each move of a game of turns before the computer answers it.
+const TURN_PAUSE: Duration = Duration::from_millis(400);
 
 /// Starts a bot in a seat.
 pub type StartBot = Box<dyn Fn(&Seat, &Rules, &Setup, u8) -> io::Result<Box<dyn Player>> + Send>;
@@ -27,6 +30,8 @@ pub struct Players {
     /// Those that are played here, people's included.
     seats: Vec<u8>,
     warned: usize,
+    /// In a window, in a game of turns: the frame that was last asked about, and since when.
+    turn: Option<(u32, Duration)>,
 }
 
 /// What one of our seats has chosen for the next match.
@@ -54,7 +59,9 @@ impl Players {
             by_seat.extend(player.map(|player| (seat, player)));
         }
         let (setup, start, seats) = (setup.clone(), rules.start(setup)?, seats.to_vec());
-        Ok(Self { by_seat, faults: Vec::new(), setup, start, seats, warned: 0 })
+        let turn = (lineup.has_window() && start.pace() == Pace::Turns)
+            .then_some((u32::MAX, Duration::ZERO));
+        Ok(Self { by_seat, faults: Vec::new(), setup, start, seats, warned: 0, turn })
     }
 
     pub fn are_for(&self, setup: &Setup, seats: &[u8]) -> bool {
@@ -83,12 +90,25 @@ impl Players {
     }
 
     /// `None` for a person's seat.
-    pub fn ask(&mut self, seat: u8, state: &Simulation, due: Duration) -> Option<Reply> {
+    pub fn ask(
+        &mut self,
+        seat: u8,
+        state: &Simulation,
+        due: Duration,
+        now: Duration,
+    ) -> Option<Reply> {
         // Online, a new epoch may ask again for a frame that was not confirmed.
         if let Some(fault) = self.faults.iter().find(|fault| fault.seat == seat) {
             return Some(Reply::Gone(fault.reason.clone()));
         }
-        let reply = self.by_seat.get_mut(&seat)?.input(state, due);
+        let player = self.by_seat.get_mut(&seat)?;
+        if let Some(turn) = &mut self.turn {
+            *turn = if turn.0 == state.frame() { *turn } else { (state.frame(), now) };
+            if now < turn.1 + TURN_PAUSE {
+                return Some(Reply::Wait);
+            }
+        }
+        let reply = player.input(state, due);
         self.faults.extend(Fault::in_reply(&reply, seat, state));
         Some(reply)
     }

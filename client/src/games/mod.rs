@@ -1,10 +1,14 @@
 //! A view for each of Bitstep's games. They use only what the library exports.
 
 mod hockey;
+mod pursuit;
 mod ringing;
 mod saucers;
 mod tanks;
 
 pub use hockey::HockeyView;
+pub use pursuit::PursuitView;
+#[cfg(not(target_family = "wasm"))]
+pub use pursuit::command::run as pursuit_command;
 pub use saucers::SaucersView;
 pub use tanks::TanksView;

@@ -1,0 +1,53 @@
+use bitstep_core::{ConfigError, check_range};
+use serde::{Deserialize, Serialize};
+
+use super::{Car, Heading, Point};
+
+/// The most cars in a chase.
+pub const MOST_CARS: usize = 8;
+/// The solver keeps a row of crossings in 64 bits.
+pub(super) const GREATEST_RADIUS: u8 = 31;
+/// How far from the origin a car may start, and the evader from the first car.
+const FARTHEST: i32 = 1_000_000;
+
+/// The start of a chase, and its rules.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Config {
+    /// Where the police start.
+    pub cars: Vec<Car>,
+    /// From the first car to the evader, in the map's own directions.
+    pub evader: Point,
+    /// Whether a car stays parked while the evader is outside its zone.
+    pub wait_outside_zone: bool,
+    /// The evader wins if it is still free after so many moves of each side.
+    pub move_limit: u32,
+    /// How far from the evader the exact solver follows a car. It is no rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub radius: Option<u8>,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        let cars = vec![Car::default(), Car { position: Point(7, 1), heading: Heading::West }];
+        Self { cars, evader: Point(2, 6), wait_outside_zone: false, move_limit: 100, radius: None }
+    }
+}
+
+impl Config {
+    pub(super) fn check(&self) -> Result<(), ConfigError> {
+        if !(1..=MOST_CARS).contains(&self.cars.len()) {
+            return Err(ConfigError::new(
+                "cars",
+                format!("there are {}, and there must be 1 to {MOST_CARS}", self.cars.len()),
+            ));
+        }
+        let cars = self.cars.iter().map(|car| ("cars.position", car.position));
+        for (key, Point(x, y)) in cars.chain([("evader", self.evader)]) {
+            [x, y].into_iter().try_for_each(|it| check_range(key, it, -FARTHEST..=FARTHEST))?;
+        }
+        check_range("move_limit", self.move_limit, 1..=1_000_000)?;
+        self.radius.map_or(Ok(()), |radius| check_range("radius", radius, 9..=GREATEST_RADIUS))
+    }
+}

@@ -1,0 +1,158 @@
+//! Group pursuit: police cars that turn only right chase an evader through endless streets.
+//!
+//! It is Rufus Isaacs' hamstrung squad car, with up to eight cars, and is played in turns. North is
+//! +y and east is +x.
+
+mod ai;
+mod config;
+mod exact;
+mod sheet;
+mod solver;
+mod state;
+mod zone;
+
+use bitstep_core::{ConfigError, Fixed, Game, Highlight, Pace, Rules, Standing};
+
+pub use ai::{Exact, Zones};
+pub use config::{Config, MOST_CARS};
+pub use exact::Solution;
+pub use state::{Car, Evader, Event, Heading, Input, Point, State, Turn};
+
+/// The seat of the police, who move first.
+pub const POLICE: u8 = 0;
+/// The seat of the evader.
+pub const EVADER: u8 = 1;
+
+/// The rules of group pursuit, with their built-in AIs.
+pub fn rules() -> Rules {
+    Rules::of::<Pursuit>().with_ai("zones", |_, _| Zones).with_ai("exact", |_, _| Exact)
+}
+
+/// A chase from one start.
+#[derive(Clone, Debug)]
+pub struct Pursuit {
+    config: Config,
+}
+
+impl Pursuit {
+    /// The start, and the rules' choices.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// Whether a car stays where it is in the police's next move.
+    pub fn is_parked(&self, car: Car, state: &State) -> bool {
+        self.config.wait_outside_zone && car.moves_to_catch(state.evader.position).is_none()
+    }
+
+    /// Says that no capture can be forced, and how far that is proven.
+    pub fn no_capture(&self) -> String {
+        match self.config.cars.len() {
+            1 => "The police cannot force a capture".to_owned(),
+            2 => format!(
+                "The police cannot force a capture within {} blocks of the evader",
+                self.radius()
+            ),
+            _ => format!(
+                "No two cars can force a capture within {} blocks of the evader",
+                self.radius()
+            ),
+        }
+    }
+
+    fn cars_after(&self, state: &State, turns: &[Turn]) -> Vec<Car> {
+        let turns = turns.iter().copied().chain(std::iter::repeat(Turn::Straight));
+        state
+            .cars
+            .iter()
+            .zip(turns)
+            .map(|(&car, turn)| if self.is_parked(car, state) { car } else { car.after(turn) })
+            .collect()
+    }
+
+    fn first_state(&self) -> State {
+        let Config { cars, evader, .. } = &self.config;
+        let evader = Evader { position: cars[0].position + *evader };
+        State { cars: cars.clone(), evader, moves: 0, to_move: POLICE, gone: [false; 2] }
+    }
+
+    fn is_out_of_moves(&self, state: &State) -> bool {
+        state.moves >= self.config.move_limit && state.to_move == POLICE
+    }
+}
+
+impl Game for Pursuit {
+    const NAME: &'static str = "pursuit";
+    const RULES: u32 = 1;
+    type Config = Config;
+    type Pick = ();
+    type State = State;
+    type Input = Input;
+    type Event = Event;
+
+    fn new(config: &Config) -> Result<Self, ConfigError> {
+        config.check().map(|()| Self { config: config.clone() })
+    }
+
+    fn seats(&self) -> u8 {
+        2
+    }
+
+    fn pace(&self) -> Pace {
+        Pace::Turns
+    }
+
+    fn start(&self, _seed: u64, _picks: &[()]) -> Result<State, ConfigError> {
+        Ok(self.first_state())
+    }
+
+    fn step(&self, state: &mut State, inputs: &[Option<Input>], events: &mut Vec<Event>) {
+        if self.standing(state).finished {
+            return;
+        }
+        let [Some(police), Some(evader)] = inputs else {
+            state.gone = [0, 1].map(|seat| inputs.get(seat).is_none_or(Option::is_none));
+            return;
+        };
+        events.push(Event::Moved(state.to_move));
+        if state.to_move == POLICE {
+            (state.cars, state.moves, state.to_move) =
+                (self.cars_after(state, &police.cars), state.moves + 1, EVADER);
+        } else {
+            (state.evader.position, state.to_move) =
+                (state.evader.position + evader.step.step(), POLICE);
+        }
+        events.extend(state.is_caught().then_some(Event::Caught));
+    }
+
+    fn standing(&self, state: &State) -> Standing {
+        let wins = [state.is_caught(), !state.is_caught() && self.is_out_of_moves(state)];
+        let finished = wins.contains(&true) || state.gone.contains(&true);
+        Standing::by_score(wins.map(|it| Fixed::int(it.into())).into(), &state.gone, finished)
+    }
+
+    fn to_move(&self, state: &State) -> Option<u8> {
+        Some(state.to_move)
+    }
+
+    fn neutral(&self, seat: u8) -> Input {
+        let count = if seat == POLICE { self.config.cars.len() } else { 0 };
+        Input { cars: vec![Turn::Straight; count], ..Input::default() }
+    }
+
+    fn highlight(&self, event: &Event) -> Option<Highlight> {
+        (*event == Event::Caught).then_some(Highlight { label: "Capture", seat: POLICE })
+    }
+
+    fn remark(&self, state: &State) -> Option<String> {
+        let is_outside =
+            state.cars.iter().all(|car| car.moves_to_catch(state.evader.position).is_none());
+        (is_outside && self.solve().moves_to_catch(state).is_none())
+            .then(|| format!("{}.", self.no_capture()))
+    }
+
+    /// The list's length, and four bytes for each car and for the step.
+    fn input_limit(&self) -> usize {
+        8 + 4 * (self.config.cars.len() + 1)
+    }
+}

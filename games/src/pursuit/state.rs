@@ -1,0 +1,176 @@
+use std::ops::{Add, Mul, Sub};
+
+use serde::{Deserialize, Serialize};
+
+/// All that changes in a chase.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct State {
+    /// The police.
+    pub cars: Vec<Car>,
+    /// Whom they chase.
+    pub evader: Evader,
+    /// How many moves the police have made.
+    pub moves: u32,
+    /// [`POLICE`](super::POLICE) or [`EVADER`](super::EVADER).
+    pub to_move: u8,
+    /// The seats that have left.
+    pub gone: [bool; 2],
+}
+
+/// A police car.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Car {
+    /// Where it is.
+    pub position: Point,
+    /// Which way it faces.
+    pub heading: Heading,
+}
+
+/// The one who is chased.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Evader {
+    /// Where it is.
+    pub position: Point,
+}
+
+/// A crossing, or the way from one to another, in blocks. In JSON and TOML it is `[x, y]`.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct Point(pub i32, pub i32);
+
+/// A direction along the streets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Heading {
+    /// Toward +y.
+    #[default]
+    North,
+    /// Toward +x.
+    East,
+    /// Toward -y.
+    South,
+    /// Toward -x.
+    West,
+}
+
+/// What a car does before it drives its two blocks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Turn {
+    /// Nothing.
+    #[default]
+    Straight,
+    /// It turns right.
+    Right,
+}
+
+/// A move. Only the part of the seat to move counts.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Input {
+    /// Of the police: one for each car, parked or not. Any that are missing go straight.
+    pub cars: Vec<Turn>,
+    /// Of the evader.
+    pub step: Heading,
+}
+
+/// Something to hear or see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// This seat has moved.
+    Moved(u8),
+    /// The evader has been caught.
+    Caught,
+}
+
+impl State {
+    /// Whether the evader stands in the square of 3 by 3 round a car.
+    pub fn is_caught(&self) -> bool {
+        self.cars.iter().any(|car| (car.position - self.evader.position).reach() <= 1)
+    }
+}
+
+impl Car {
+    /// The car after a move.
+    pub fn after(self, turn: Turn) -> Self {
+        let heading = self.heading.turned(turn as usize);
+        Self { position: self.position + heading.step() * 2, heading }
+    }
+
+    /// A crossing as the driver sees it: x to the right, and y ahead.
+    pub fn sees(self, place: Point) -> Point {
+        (place - self.position).facing(self.heading)
+    }
+}
+
+impl Turn {
+    /// Both.
+    pub const ALL: [Self; 2] = [Self::Straight, Self::Right];
+}
+
+impl Heading {
+    /// All four, clockwise.
+    pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
+
+    /// After so many right turns.
+    pub fn turned(self, quarters: usize) -> Self {
+        Self::ALL[(self as usize + quarters) % 4]
+    }
+
+    /// One block that way.
+    pub fn step(self) -> Point {
+        [Point(0, 1), Point(1, 0), Point(0, -1), Point(-1, 0)][self as usize]
+    }
+}
+
+impl Point {
+    /// Its greater distance along either axis.
+    pub fn reach(self) -> i32 {
+        self.0.abs().max(self.1.abs())
+    }
+
+    pub(super) fn square(self) -> i64 {
+        i64::from(self.0).pow(2) + i64::from(self.1).pow(2)
+    }
+
+    /// With the map turned until `heading` is north.
+    pub(super) fn facing(self, heading: Heading) -> Self {
+        let Self(x, y) = self;
+        [self, Self(-y, x), Self(-x, -y), Self(y, -x)][heading as usize]
+    }
+
+    /// Every point within `reach`, row by row from the south-west.
+    pub(super) fn all_within(reach: i32) -> impl Iterator<Item = Self> + Clone {
+        (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| Self(x, y)))
+    }
+
+    /// Its place in that list.
+    pub(super) fn index_within(self, reach: i32) -> Option<usize> {
+        (self.reach() <= reach)
+            .then(|| ((self.1 + reach) * (2 * reach + 1) + self.0 + reach) as usize)
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0, self.1 + other.1)
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0, self.1 - other.1)
+    }
+}
+
+impl Mul<i32> for Point {
+    type Output = Self;
+    fn mul(self, factor: i32) -> Self {
+        Self(self.0 * factor, self.1 * factor)
+    }
+}
