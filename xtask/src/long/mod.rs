@@ -13,6 +13,8 @@ use crate::platforms;
 pub enum Check {
     /// The tests that are marked as ignored
     Tests,
+    /// Ten million frames of rough hockey, and 10,000 network storms
+    Endurance,
     /// The determinism check on every platform
     Platforms,
     /// The Windows build hosts a whole match under Wine
@@ -37,6 +39,11 @@ impl Check {
                 .command("./test.sh")
                 .args(["--no-fail-fast", "--", "--ignored"])
                 .run()?),
+            Self::Endurance => {
+                let sizes = [("ROUGH_FRAMES", "10000000"), ("STORMS", "0..10000")];
+                let tests = ["--", "the_puck_never_escapes", "peers_agree"];
+                Ok(workspace.command("./test.sh").envs(sizes).args(tests).run()?)
+            }
             Self::Platforms => platforms::run(workspace, &[]),
             Self::Windows => windows::check(workspace),
             Self::Install => install::check(workspace),
