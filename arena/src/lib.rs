@@ -2,6 +2,7 @@
 //! `bots`, also external bots and tournaments.
 //!
 //! ```
+//! // `bitstep_toy` is a small card game, which stands for yours.
 //! use bitstep_arena::{LocalMatch, Seat};
 //!
 //! let rules = bitstep_toy::rules::<1>();
@@ -17,6 +18,7 @@
 
 #[cfg(feature = "bots")]
 pub mod bot;
+mod checkup;
 pub mod determinism;
 mod local;
 mod seat;
@@ -24,6 +26,8 @@ mod text;
 #[cfg(feature = "bots")]
 pub mod tournament;
 
+pub use checkup::check_game;
 pub use local::{Fault, LocalMatch};
 pub use seat::{Seat, UnknownSeat};
+#[doc(hidden)]
 pub use text::{plain_text, spreadsheet_text};

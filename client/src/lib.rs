@@ -2,12 +2,14 @@
 //!
 //! A [`Program`] is a set of games with a [`View`](view::View) each. It has every command of
 //! `bitstep`: local and online matches, the room server and the replay tools. Built for
-//! `wasm32-unknown-unknown`, the same program is its own web client.
+//! `wasm32-unknown-unknown`, the same program is its own web client. `docs/your-own-game.md` is the guide.
 //!
-//! ```no_run
-//! fn main() -> std::process::ExitCode {
-//!     bitstep::Program::new(bitstep_catalogue::games()).run()
-//! }
+//! ```
+//! // `bitstep_toy` is a small card game, which stands for yours.
+//! let program = bitstep::Program::new("cards", "1.0.0", bitstep_toy::registry());
+//! // In `main`, `program.run()` takes these words from the command line.
+//! let status = program.run_with(["play", "--headless", "--frames", "60"]);
+//! assert_eq!(status, std::process::ExitCode::SUCCESS);
 //! ```
 
 mod app;
@@ -26,5 +28,5 @@ mod ui;
 pub mod view;
 
 #[cfg(not(target_family = "wasm"))]
-pub use commands::own::Invocation;
+pub use commands::own::{Invocation, Run};
 pub use program::Program;

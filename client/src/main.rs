@@ -3,7 +3,8 @@
 mod games;
 
 fn main() -> std::process::ExitCode {
-    let program = bitstep::Program::new(bitstep_catalogue::games());
+    let version = concat!(env!("CARGO_PKG_VERSION"), env!("BITSTEP_COMMIT"));
+    let program = bitstep::Program::new("bitstep", version, bitstep_catalogue::games());
     #[cfg(not(target_family = "wasm"))]
     let program = program.with_adapters(bitstep_catalogue::raic::ADAPTERS).with_command(
         "pursuit",
@@ -17,6 +18,5 @@ fn main() -> std::process::ExitCode {
         .with_view(games::PursuitView::new)
         .with_goldens(bitstep_catalogue::goldens())
         .with_web_client(include_bytes!(concat!(env!("OUT_DIR"), "/web.pack")))
-        .with_build(concat!("bitstep ", env!("CARGO_PKG_VERSION"), env!("BITSTEP_COMMIT")))
         .run()
 }

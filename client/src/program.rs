@@ -12,7 +12,8 @@ pub struct Program {
     pub(crate) games: Registry,
     #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page runs no server"))]
     pub(crate) web_pack: &'static [u8],
-    pub(crate) build: &'static str,
+    pub(crate) name: &'static str,
+    pub(crate) version: &'static str,
     #[cfg(not(target_family = "wasm"))]
     pub(crate) adapters: Vec<bitstep_arena::bot::Adapter>,
     #[cfg(not(target_family = "wasm"))]
@@ -22,13 +23,16 @@ pub struct Program {
 }
 
 impl Program {
+    /// `name` is the executable's. With the `version`, it names this build in replays and to peers,
+    /// who are warned if theirs is another.
+    ///
     /// The first of the `games` is played when none is named. Without a view, a game is headless.
-    pub fn new(games: Registry) -> Self {
-        let build = concat!("bitstep ", env!("CARGO_PKG_VERSION"));
+    pub fn new(name: &'static str, version: &'static str, games: Registry) -> Self {
         Self {
             games,
             web_pack: &[],
-            build,
+            name,
+            version,
             #[cfg(not(target_family = "wasm"))]
             adapters: Vec::new(),
             #[cfg(not(target_family = "wasm"))]
@@ -74,24 +78,32 @@ impl Program {
         Self { goldens, ..self }
     }
 
-    /// Gives the room server this program's build for browsers, as `bitstep-web` packs it. An empty
+    /// Gives the room server this program's build for browsers, as `bitstep-tasks` packs it. An empty
     /// pack is none.
     pub fn with_web_client(self, web_pack: &'static [u8]) -> Self {
         Self { web_pack, ..self }
-    }
-
-    /// Names this build in replays and to peers, who are warned if theirs is another.
-    pub fn with_build(self, build: &'static str) -> Self {
-        Self { build, ..self }
     }
 
     /// Runs the command on the command line or, in a browser, the page. Call this from the main
     /// thread.
     pub fn run(self) -> ExitCode {
         #[cfg(not(target_family = "wasm"))]
-        return crate::commands::run(&self);
+        return self.run_with(std::env::args_os().skip(1));
         #[cfg(target_family = "wasm")]
         return crate::platform::run_page(self);
+    }
+
+    /// The same, with these words in place of the command line's.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn run_with(
+        self,
+        words: impl IntoIterator<Item = impl Into<std::ffi::OsString>>,
+    ) -> ExitCode {
+        crate::commands::run(&self, words.into_iter().map(Into::into).collect())
+    }
+
+    pub(crate) fn build(&self) -> String {
+        format!("{} {}", self.name, self.version)
     }
 
     pub(crate) fn view(&self, game: &str, rules: u32) -> Result<ViewKind> {

@@ -93,5 +93,6 @@ pub fn difference_in_words(Difference { cause, frame, seat, .. }: &Difference) -
         (Cause::Length, _) => {
             format!("Different in length: they agree until one stops, before frame {frame}.")
         }
+        _ => format!("Different at frame {frame}."),
     }
 }

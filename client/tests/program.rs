@@ -4,10 +4,13 @@
 use std::process::Command;
 
 #[test]
-fn help_names_every_command() {
-    let output = Command::new(env!("CARGO_BIN_EXE_bitstep")).arg("--help").output().unwrap();
-    let help = String::from_utf8(output.stdout).unwrap();
-    for command in ["play", "host", "join", "serve", "replay", "determinism"] {
+fn the_help_and_the_completions_name_every_command() {
+    let [help, script] = [&["--help"][..], &["completions", "bash"]].map(|words| {
+        let output = Command::new(env!("CARGO_BIN_EXE_bitstep")).args(words).output().unwrap();
+        String::from_utf8(output.stdout).unwrap()
+    });
+    for command in "play host join serve replay determinism tournament bot pursuit".split(' ') {
         assert!(help.contains(&format!("\n  {command} ")), "{command} is missing from {help}");
+        assert!(script.contains(&format!("bitstep,{command})")), "{command} is not completed");
     }
 }

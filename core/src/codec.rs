@@ -40,11 +40,13 @@ pub fn from_canonical<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeErro
 ///
 /// # Panics
 /// As [`canonical`].
+#[doc(hidden)]
 pub fn compact<T: Serialize>(value: &T) -> Vec<u8> {
     bincode::serde::encode_to_vec(value, bincode::config::standard()).expect(NEEDS_NAMES)
 }
 
 /// Reads what [`compact`] wrote. Bytes left over are an error.
+#[doc(hidden)]
 pub fn from_compact<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
     decode_all(bytes, bincode::config::standard().with_limit::<ALLOCATION_LIMIT>())
 }

@@ -112,6 +112,7 @@ pub trait Controller<G: Game>: Send + 'static {
 
 /// What an AI has in mind.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Intent {
     /// In a few words.
     pub label: &'static str,
@@ -119,17 +120,33 @@ pub struct Intent {
     pub paths: Vec<Vec<Vec2>>,
 }
 
+impl Intent {
+    /// With those fields.
+    pub fn new(label: &'static str, paths: Vec<Vec<Vec2>>) -> Self {
+        Self { label, paths }
+    }
+}
+
 /// A moment worth finding again, such as a goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Highlight {
     /// In a word or two.
     pub label: &'static str,
-    /// Whose it is.
-    pub seat: u8,
+    /// Whose it is, if anyone's.
+    pub seat: Option<u8>,
+}
+
+impl Highlight {
+    /// With those fields.
+    pub fn new(label: &'static str, seat: impl Into<Option<u8>>) -> Self {
+        Self { label, seat: seat.into() }
+    }
 }
 
 /// When a game's frames happen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Pace {
     /// A frame every so often.
     Every(Duration),
@@ -154,6 +171,7 @@ impl Pace {
 
 /// How a match stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Standing {
     /// Each seat's score.
     pub scores: Vec<Fixed>,

@@ -6,11 +6,19 @@ use crate::ConfigError;
 use crate::codec::{self, DecodeError};
 
 /// One seat's input as canonical bytes, so that sessions and replays carry any game's.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct PackedInput(SmallVec<[u8; 16]>);
 
 /// The inputs of one frame, by seat. `None` is a seat that has gone.
 pub type Row = Vec<Option<PackedInput>>;
+
+/// The derived one would copy byte by byte.
+impl Clone for PackedInput {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self(SmallVec::from_slice(&self.0))
+    }
+}
 
 impl PackedInput {
     /// Packs a game's input.

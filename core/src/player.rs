@@ -35,6 +35,7 @@ pub trait Player: Send {
 
 /// What a seat says when it is asked for an input.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Reply {
     /// Its input.
     Input(PackedInput),

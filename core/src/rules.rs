@@ -10,6 +10,7 @@ use crate::{Checksum, ConfigError, Controller, Game, Player, Simulation, codec, 
 
 /// All that fixes a match apart from its inputs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Setup {
     /// [`Game::NAME`].
     pub game: String,
@@ -21,6 +22,13 @@ pub struct Setup {
     pub config: Value,
     /// One pick for each seat.
     pub picks: Vec<Value>,
+}
+
+impl Setup {
+    /// The same with another seed.
+    pub fn with_seed(&self, seed: u64) -> Self {
+        Self { seed, ..self.clone() }
+    }
 }
 
 type MakeAi = Arc<dyn Fn(u8, u64) -> Box<dyn Player> + Send + Sync>;

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 use serde_json::Value;
+use smallvec::SmallVec;
 
 use crate::any_game::{AnyGame, Typed};
-use crate::codec::{self, DecodeError};
-use crate::{Game, Highlight, InputError, Pace, PackedInput, Reply, Row, Standing};
+use crate::codec::DecodeError;
+use crate::{Game, Highlight, InputError, Pace, PackedInput, Reply, Standing};
 
 /// A 64-bit XXH3 hash. In text and JSON it is 16 hex digits.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,7 +55,8 @@ impl Serialize for Checksum {
 pub struct Simulation {
     game: Box<dyn AnyGame>,
     frame: u32,
-    inputs: Row,
+    /// Two seats fit in place, which spares a snapshot one allocation.
+    inputs: SmallVec<[Option<PackedInput>; 2]>,
     checksum: Checksum,
     history: Checksum,
 }
@@ -64,19 +66,24 @@ impl Simulation {
     pub fn new<G: Game>(game: G, state: G::State) -> Self {
         let game = Box::new(Typed { game: Arc::new(game), state, events: Vec::new() });
         let checksum = Checksum::of_written(|bytes| game.append_state(bytes));
-        Self { game, frame: 0, inputs: Row::new(), checksum, history: checksum }
+        Self { game, frame: 0, inputs: SmallVec::new(), checksum, history: checksum }
     }
 
     /// Plays one frame. After an error nothing has changed.
     pub fn step(&mut self, inputs: &[Option<PackedInput>]) -> Result<(), InputError> {
         self.game.step(inputs)?;
         self.frame = self.frame.wrapping_add(1);
-        inputs.clone_into(&mut self.inputs);
+        self.inputs.clear();
+        inputs.iter().for_each(|input| self.inputs.push(input.clone()));
         self.checksum = Checksum::of_written(|bytes| self.game.append_state(bytes));
         self.history = Checksum::of_written(|bytes| {
             bytes.extend(self.history.0.to_le_bytes());
             for input in inputs {
-                codec::append_canonical(&input.as_ref().map(PackedInput::bytes), bytes);
+                bytes.push(input.is_some().into());
+                if let Some(input) = input.as_ref().map(PackedInput::bytes) {
+                    bytes.extend_from_slice(&(input.len() as u64).to_le_bytes());
+                    bytes.extend_from_slice(input);
+                }
             }
             bytes.extend(self.checksum.0.to_le_bytes());
         });

@@ -35,7 +35,8 @@ fn record(game: Match) -> Vec<u8> {
     let mut recorder = Recorder::new(Vec::new(), &Header::new(setup), &live).unwrap();
     let earlier = live.state_json();
     while !live.standing().finished {
-        let row: Row = ais.iter_mut().map(|ai| ai.input(&live, Duration::ZERO).into_input()).collect();
+        let row: Row =
+            ais.iter_mut().map(|ai| ai.input(&live, Duration::ZERO).into_input()).collect();
         live.step(&row).unwrap();
         recorder.record(&live).unwrap();
     }

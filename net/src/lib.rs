@@ -5,6 +5,7 @@
 //! in a room on a [`Server`].
 //!
 //! ```
+//! // `bitstep_toy` is a small card game, which stands for yours.
 //! use std::time::Duration;
 //! use bitstep_core::Reply;
 //! use bitstep_net::{Session, SessionConfig};
@@ -47,14 +48,17 @@ mod session;
 #[cfg(not(target_family = "wasm"))]
 pub use background::hide_contained_panics;
 pub use error::OnlineError;
-pub use faults::{BadFaults, Faults, FaultyLink};
+pub use faults::{BadFaults, Faults};
+// For the simulator and the benchmarks.
 pub use link::{IceServer, LinkChoice, LinkKind, LinkOptions};
 pub use lobby::{Hosting, Lobby, Plan, Profile, Sitter};
 pub use online::{Event, Game, Online, Ticket};
-pub use room::{Invite, PROTOCOL, ServerUrl};
+pub use room::{Invite, ServerUrl};
 #[cfg(not(target_family = "wasm"))]
 pub use server::{Server, ServerOptions, WebClient};
 pub use session::{
     DELAY_LIMIT, Departure, INPUT_BYTES_LIMIT, Netcode, Outcome, PEER_LIMIT, PacketError,
     REJOIN_TIME, Session, SessionConfig, SessionError, Spectator, Stats,
 };
+#[doc(hidden)]
+pub use {faults::FaultyLink, room::PROTOCOL};

@@ -52,6 +52,7 @@ pub struct Difference {
 /// Why two replays differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Cause {
     /// They start differently.
     Setup,
@@ -66,6 +67,7 @@ pub enum Cause {
 /// One of two replays could not be read far enough to compare them.
 #[derive(Debug, thiserror::Error)]
 #[error("{error}")]
+#[non_exhaustive]
 pub struct DiffError {
     /// 0 for the first, 1 for the second.
     pub file: usize,

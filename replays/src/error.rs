@@ -13,7 +13,9 @@ pub enum ReplayError {
     #[error("this is not a Bitstep replay")]
     NotAReplay,
     /// The file is in another format version.
-    #[error("this replay has format {0}, and this program reads format {FORMAT}; update Bitstep")]
+    #[error(
+        "this replay has format {0}, and this program reads format {FORMAT}; update the program"
+    )]
     Format(u16),
     /// The header is cut short, damaged or malformed.
     #[error("the replay's header cannot be read: {0}")]

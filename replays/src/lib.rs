@@ -5,6 +5,7 @@
 //! `docs/replay-format.md` describes the bytes.
 //!
 //! ```
+//! // `bitstep_toy` is a small card game, which stands for yours.
 //! use bitstep_replays::{Ending, Header, Playback, Reason, Recorder};
 //!
 //! let games = bitstep_toy::registry();
@@ -48,6 +49,7 @@ pub const FORMAT: u16 = 1;
 
 /// The files of this crate's `golden` folder, by path.
 #[cfg(feature = "golden")]
+#[doc(hidden)]
 pub fn golden_files() -> impl Iterator<Item = (&'static str, &'static [u8])> {
     static FOLDER: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/golden");
     let files = FOLDER.dirs().flat_map(include_dir::Dir::files).chain(FOLDER.files());

@@ -52,6 +52,7 @@ fn ray_gives_the_local_table_though_a_worker_is_killed() {
         (0..).find(|&line| node.line(line).contains("Ray runtime started"));
         node
     };
+    machine.shell(&format!("'{tools}/ray' get-auth-token --generate"));
     let scratch = machine.path("ray").display().to_string();
     let _head = node(&format!(
         "--head --port=6379 --include-dashboard=false --disable-usage-stats --temp-dir={scratch}"

@@ -3,7 +3,7 @@
 use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 
 use anyhow::Result;
-use bitstep_web::Workspace;
+use bitstep_tasks::Workspace;
 
 pub fn run(workspace: &Workspace, for_server: bool) -> Result<()> {
     let program = crate::program("release");

@@ -1,16 +1,17 @@
 //! Bitstep's build and checking tasks.
 
+mod bench;
 mod dist;
 mod long;
 mod platforms;
+mod verdict;
 mod web;
 
 use std::process::ExitCode;
 
-use anyhow::Result;
-use bitstep_web::{Binary, Workspace};
+use anyhow::{Context, Result};
+use bitstep_tasks::{Binary, Workspace};
 use clap::Parser;
-use clap::builder::PossibleValuesParser;
 
 /// The program, in a cargo profile.
 const fn program(profile: &str) -> Binary<'_> {
@@ -36,8 +37,18 @@ enum Task {
     /// Run the determinism check on other platforms, and compare them with x86_64
     Platforms {
         /// Which platforms [default: all]
-        #[arg(value_parser = PossibleValuesParser::new(platforms::list::ALL.iter().map(|it| it.name)))]
         names: Vec<String>,
+    },
+    /// Measure Bitstep beside Rapier and Box2D
+    Bench {
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Check that the public API of a git revision still works
+    Semver {
+        /// Such as the tag of the last release
+        revision: String,
     },
     /// Run the checks that are too slow for CI
     Long {
@@ -62,6 +73,15 @@ fn run(task: Task) -> Result<()> {
         Task::Web { if_possible } => web::run(&workspace, if_possible),
         Task::Dist { server } => dist::run(&workspace, server),
         Task::Platforms { names } => platforms::run(&workspace, &names),
+        Task::Bench { json } => bench::run(&workspace, json),
+        Task::Semver { revision } => {
+            // Before 1.0 any new minor version may break; ours may not.
+            let words = ["--workspace", "--release-type", "patch", "--baseline-rev", &revision];
+            let checked = workspace.cargo("semver-checks", &[])?.args(words).run();
+            checked.context(
+                "the API has changed, or `cargo install cargo-semver-checks --locked` is needed",
+            )
+        }
         Task::Long { checks } => long::run(&workspace, &checks),
     }
 }

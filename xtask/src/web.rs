@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use bitstep_web::{NoStandardLibrary, Workspace};
+use bitstep_tasks::{NoStandardLibrary, Workspace};
 
 /// The most that a guest's browser may have to download, in bytes.
 const SIZE_LIMIT: u64 = 1_000_000;
@@ -21,7 +21,7 @@ pub fn run(workspace: &Workspace, if_possible: bool) -> Result<()> {
 
 /// Builds the pack, and gives its path.
 pub fn build(workspace: &Workspace) -> Result<PathBuf> {
-    let pack = bitstep_web::build_pack(workspace, crate::program("web"))?;
+    let pack = bitstep_tasks::build_pack(workspace, crate::program("web"))?;
     let size = pack.metadata()?.len();
     ensure!(size <= SIZE_LIMIT, "the web client is {size} bytes, over its limit of {SIZE_LIMIT}");
     eprintln!("The web client is {} kB.", size / 1000);

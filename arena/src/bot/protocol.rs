@@ -42,6 +42,7 @@ pub trait Protocol: Send {
 
 /// A message from a bot.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Heard {
     /// It is ready.
     Hello {

@@ -1,6 +1,6 @@
 //! The core's arithmetic on the values where processors and compilers are likeliest to differ.
 
-use bitstep_core::physics::{Arc, Disc, Segment, Wall, near_pairs};
+use bitstep_core::physics::{Arc, Disc, Segment, Wall, near_pairs, play_discs};
 use bitstep_core::{Angle, Checksum, Fixed, Quantised, Rng, Vec2};
 use serde::Serialize;
 
@@ -38,6 +38,7 @@ pub fn cases() -> Vec<Case> {
             )
         }),
         seeded("collisions", collide),
+        seeded("crowd", crowd),
         // XXH3 takes another path for each range of lengths, some of them in vector instructions.
         seeded("hash", |rng| {
             let length = rng.below(40).pow(2);
@@ -89,4 +90,14 @@ fn collide(rng: &mut Rng) -> impl Serialize + use<> {
     });
     let meeting = disc.sweep(&Disc { position: c, velocity: d, ..disc }, Fixed::ONE);
     (rebounds, meeting.map(|it| (it.time, it.normal)), near_pairs(&points, Fixed::ratio(1, 2)))
+}
+
+fn crowd(rng: &mut Rng) -> Vec<Disc> {
+    let mut any =
+        |most: i32| Vec2::from([(); 2].map(|()| rng.between(Fixed::int(-most), Fixed::int(most))));
+    let walls = [Wall::Segment(Segment::new(any(8), any(8)))];
+    let disc = |_| Disc { position: any(3), velocity: any(9), radius: Fixed::ratio(1, 2) };
+    let mut discs: Vec<_> = (0..6).map(disc).collect();
+    play_discs(&mut discs, &walls, Fixed::ratio(1, 2), Fixed::ratio(9, 10), |_| {});
+    discs
 }

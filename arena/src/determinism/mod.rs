@@ -40,6 +40,23 @@ pub fn check(games: &Registry, golden: &[(&str, &[u8])]) -> Report {
     Report::new(cases)
 }
 
+/// Prints the report of [`check`] as JSON: all that the program for a platform check has to do.
+pub fn print_report(games: &Registry, golden: &[(&str, &[u8])]) {
+    let line = serde_json::json!(check(games, golden)).to_string();
+    #[cfg(not(target_family = "wasm"))]
+    println!("{line}");
+    #[cfg(target_family = "wasm")]
+    log(&line);
+}
+
+// Wasm has no standard output.
+#[cfg(target_family = "wasm")]
+#[wasm_bindgen::prelude::wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = console)]
+    fn log(line: &str);
+}
+
 /// Plays one replay, which must be whole. A failure names its frame and, if the file can tell, a field.
 pub fn check_replay(name: &str, file: &[u8], games: &Registry) -> Case {
     let mut playback = match Playback::open(file, games) {

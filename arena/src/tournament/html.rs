@@ -41,7 +41,7 @@ pub fn page(plan: &Plan, records: &Records, table: &Table) -> String {
                 p.note { "The percentage of the points that the row took from the column." }
                 h2 { "Matches" }
                 p.note {
-                    "Watch a replay with " code { "bitstep replay view FILE" } "."
+                    "Watch a replay with the command " code { "replay view FILE" } "."
                     @if records.len() > LISTED_MATCHES { " These are the first " (LISTED_MATCHES) "; matches.csv has all." }
                 }
                 .scroll { table {

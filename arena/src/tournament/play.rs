@@ -86,7 +86,7 @@ pub struct Court<'a> {
 impl Court<'_> {
     /// `None` if it was stopped, and then it leaves no file.
     pub fn play(&self, fixture: &Fixture, is_stopped: impl Fn() -> bool) -> Result<Option<Record>> {
-        let mut setup = Setup { seed: fixture.seed, ..self.plan.setup.clone() };
+        let mut setup = self.plan.setup.with_seed(fixture.seed);
         let unpicked = self.rules.start(&setup).map_err(refusal)?;
         let seats = 0..unpicked.seats();
         let players = seats.clone().map(|seat| self.player(fixture, &setup, seat));

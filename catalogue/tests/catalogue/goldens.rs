@@ -1,6 +1,7 @@
 //! The built-in determinism check. After a deliberate change to an AI, record it again with
 //! `cargo run -p bitstep-catalogue --example record_goldens`.
 
+use bitstep_arena::check_game;
 use bitstep_arena::determinism::{REFERENCE, Report, check};
 use bitstep_catalogue::{games, goldens};
 
@@ -34,4 +35,14 @@ fn every_game_has_replays_and_a_case_for_each_ai() {
 fn the_files_are_small_enough_to_build_into_the_web_client() {
     let bytes: usize = goldens().iter().map(|(_, file)| file.len()).sum();
     assert!(bytes < 120_000, "{bytes} bytes");
+}
+
+#[test]
+fn every_game_passes_the_check_that_outside_games_get() {
+    use bitstep_games::{hockey, pursuit, saucers, tanks};
+    let config = serde_json::json!({});
+    check_game::<hockey::Hockey>(&games(), &config, &[]).unwrap();
+    check_game::<saucers::Saucers>(&games(), &config, &[]).unwrap();
+    check_game::<tanks::Tanks>(&games(), &config, &[]).unwrap();
+    check_game::<pursuit::Pursuit>(&games(), &config, &[]).unwrap();
 }

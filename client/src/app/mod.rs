@@ -25,7 +25,7 @@ use crate::driver::Driver;
 use crate::failure::{Failure, Status};
 use crate::output::{Output, shortened};
 use crate::settings::Settings;
-use crate::ui::{Button, Card, Memory, Ui, sentence};
+use crate::ui::{Button, Card, Memory, Ui, capitalised, sentence};
 use crate::view::{Controls, KeyCode, Rect, Sounds, theme};
 use crate::{Program, platform};
 
@@ -82,7 +82,7 @@ impl App {
 
     pub fn window_conf(&self) -> Conf {
         Conf {
-            window_title: "Bitstep".to_owned(),
+            window_title: capitalised(self.shared.program.name),
             window_width: 960,
             window_height: 720,
             high_dpi: true,

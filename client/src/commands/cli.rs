@@ -43,6 +43,11 @@ pub enum Command {
     /// Tools for a bot's author
     #[command(subcommand)]
     Bot(super::bot::Command),
+    /// Print the script that completes these commands in a shell
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]

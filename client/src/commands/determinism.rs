@@ -56,7 +56,7 @@ fn read_report(path: &Path) -> Result<Report> {
     fs::File::open(path)?.take(REPORT_LIMIT + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= REPORT_LIMIT, "it is over the limit of {REPORT_LIMIT} bytes");
     let text = str::from_utf8(&bytes).ok().context("it is not UTF-8 text; save it as UTF-8")?;
-    Report::parse(text).context("it is not what `bitstep determinism --json` prints")
+    Report::parse(text).context("it is not what `determinism --json` prints")
 }
 
 fn check_folder(games: &Registry, folder: &Path, should_bless: bool) -> Result<Report> {

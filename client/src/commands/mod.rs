@@ -14,6 +14,7 @@ mod replay_diff;
 mod serve;
 mod tournament;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -27,9 +28,10 @@ use crate::failure::{Failure, Status};
 use crate::output::Output;
 use crate::platform::{interrupt, window};
 
-pub fn run(program: &Program) -> ExitCode {
+pub fn run(program: &Program, words: Vec<OsString>) -> ExitCode {
+    crate::platform::PROGRAM_NAME.get_or_init(|| program.name);
     let given =
-        Cli::command().subcommands(program.commands.iter().map(own::Own::command)).get_matches();
+        command_line(program).get_matches_from([program.name.into()].into_iter().chain(words));
     if let Some((name, given)) = given.subcommand()
         && let Some(own) = program.commands.iter().find(|own| own.name == name)
     {
@@ -42,6 +44,22 @@ pub fn run(program: &Program) -> ExitCode {
     bitstep_net::hide_contained_panics();
     let out = Output::new(cli.json);
     carry_out(program, cli.command, out).unwrap_or_else(|failure| failure.report(out)).into()
+}
+
+fn command_line(program: &Program) -> clap::Command {
+    let own = program.commands.iter().map(own::Own::command);
+    Cli::command().name(program.name).version(program.version).subcommands(own)
+}
+
+fn completions(program: &Program, shell: clap_complete::Shell, out: Output) -> Status {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command_line(program), program.name, &mut script);
+    let script = String::from_utf8_lossy(&script);
+    out.result(
+        &serde_json::json!({"script": script}),
+        &Vec::from_iter(script.lines().map(|it| it.replace('\t', "    "))),
+    );
+    Status::Success
 }
 
 fn carry_out(program: &Program, command: Option<Command>, out: Output) -> Result<Status, Failure> {
@@ -59,6 +77,7 @@ fn carry_out(program: &Program, command: Option<Command>, out: Output) -> Result
         Command::Determinism(flags) => determinism::check(program, &flags, out),
         Command::Tournament(flags) => tournament::run(program, *flags, out),
         Command::Bot(bot::Command::Check(flags)) => bot::check(program, &flags, out),
+        Command::Completions { shell } => Ok(completions(program, shell, out)),
         Command::Replay(Replay::Info { files }) => replay::info(games, &files, out),
         Command::Replay(Replay::Verify { files, sync_test }) => {
             replay::verify(games, &files, sync_test, out)

@@ -19,8 +19,10 @@ pub fn serve(program: &Program, flags: &Serve, out: Output) -> Result<Status, Fa
     )?;
     let url = flags.address.public_url.clone().unwrap_or_else(|| server.urls().1).to_string();
     interrupt::catch()?;
-    let lines =
-        [format!("Serving rooms at {url}"), format!("Open one with: bitstep host --server {url}")];
+    let lines = [
+        format!("Serving rooms at {url}"),
+        format!("Open one with: {} host --server {url}", program.name),
+    ];
     out.result(&json!({"url": url, "listen": server.address()}), &lines);
     out.note(how_to_join(program));
     while !interrupt::is_asked() {

@@ -95,7 +95,7 @@ pub fn run(program: &Program, flags: Flags, out: Output) -> Result<Status, Failu
     let mut run = Run::default();
     run.jobs = flags.jobs.and_then(|jobs| NonZero::new(jobs.into())).unwrap_or(run.jobs);
     run.shard = flags.shard.unwrap_or(Shard::WHOLE);
-    (run.date, run.build) = (platform::date(), program.build.to_owned());
+    (run.date, run.build) = (platform::date(), program.build());
 
     interrupt::catch()?;
     let mut bar = None;

@@ -22,7 +22,7 @@ pub fn of(game: &Game) -> Happening {
         Some(Outcome::Desync { peer, frame, theirs }) => {
             peers_state.clone_from(theirs);
             let name = game.plan().name_of(*peer);
-            let advice = "`bitstep replay info` or `diff` names the field.";
+            let advice = "`replay info` or `diff` names the field.";
             (Reason::Desync, format!("{name} computed another state at frame {frame}. {advice}"))
         }
         Some(Outcome::BadInput(error)) => (Reason::BrokenOff, format!("A player gave {error}.")),

@@ -24,7 +24,7 @@ pub struct Lineup {
 impl Lineup {
     /// You against the AI.
     pub fn local(given: &[Seat], count: usize, company: Company) -> Result<Self> {
-        ensure!(!given.contains(&Seat::Remote), "a `remote` seat needs `bitstep host`");
+        ensure!(!given.contains(&Seat::Remote), "a `remote` seat needs the `host` command");
         Self::fill(given, count, given.contains(&Seat::Human), Seat::Ai(None), company)
     }
 

@@ -57,7 +57,7 @@ pub struct Driver {
     next: Option<(Players, bool)>,
     is_quitting: bool,
     destination: Destination,
-    build: &'static str,
+    build: String,
     out: Output,
 }
 
@@ -72,7 +72,7 @@ impl Driver {
     ) -> Self {
         let (rules, invite, round, finals, warnings, news, failure, is_quitting) =
             Default::default();
-        let (is_waiting, build) = (true, program.build);
+        let (is_waiting, build) = (true, program.build());
         Self {
             source,
             lineup,

@@ -97,7 +97,7 @@ impl OnlineSource {
     ) -> Result<Self, OnlineError> {
         let mut profile = Profile::default();
         profile.names.clone_from(&pass.names);
-        (profile.is_person, profile.build) = (lineup.has_people(), program.build.to_owned());
+        (profile.is_person, profile.build) = (lineup.has_people(), program.build());
         let online = Online::new(&room, pass.ticket.clone(), profile, &program.games, options)?;
         let (is_returning, venue, has_entered, happenings) = Default::default();
         Ok(Self { online, room, is_returning, pass, wallet, venue, has_entered, happenings })

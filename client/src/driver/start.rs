@@ -59,7 +59,7 @@ impl Driver {
 
         let mut header = Header::new(setup.clone());
         (header.names, header.date, header.build) =
-            (names.clone(), platform::date(), self.build.to_owned());
+            (names.clone(), platform::date(), self.build.clone());
         let earlier = self.source.online().and_then(|source| source.pass.recording.as_deref());
         let earlier = earlier.filter(|name| self.destination.allows(name));
         let recording =

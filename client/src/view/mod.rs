@@ -133,6 +133,11 @@ pub struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
+    /// A pixel of the default window, in those of this one: the measure for text and bars.
+    pub fn unit(&self) -> f32 {
+        (self.area.h / 700.0).min(self.area.w / 440.0).clamp(0.6, 2.5)
+    }
+
     /// For a match that is only watched.
     pub(crate) fn unmanned(area: Rect, names: &'a [String], now: Duration) -> Self {
         Self { area, names, people: &[], intents: &[], viewpoint: 0, now }

@@ -29,6 +29,10 @@ impl Arc {
         Self { centre, radius, from, to }
     }
 
+    pub(super) fn bounds(&self) -> [Vec2; 2] {
+        [-self.radius, self.radius].map(|by| self.centre + Vec2::new(by, by))
+    }
+
     fn spans(&self, direction: Vec2) -> bool {
         self.from.cross(direction) >= -OVERHANG && direction.cross(self.to) >= -OVERHANG
     }

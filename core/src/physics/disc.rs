@@ -1,8 +1,10 @@
+use serde::{Deserialize, Serialize};
+
 use super::RESTING_SPEED;
 use crate::{Fixed, Vec2};
 
 /// A disc moving in a straight line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Disc {
     /// Its centre.
     pub position: Vec2,
@@ -14,6 +16,7 @@ pub struct Disc {
 
 /// The moment at which a moving disc meets something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Impact {
     /// How long from now.
     pub time: Fixed,

@@ -6,7 +6,9 @@
 mod arc;
 mod block;
 mod body;
+mod crowd;
 mod disc;
+mod grid;
 mod impacts;
 mod pairs;
 mod segment;
@@ -15,6 +17,7 @@ mod wall;
 pub use arc::Arc;
 pub use block::{Block, Contact, Strike};
 pub use body::Body;
+pub use crowd::{Bump, play_discs};
 pub use disc::{Disc, Impact};
 pub use impacts::{Scene, play_impacts};
 pub use pairs::near_pairs;

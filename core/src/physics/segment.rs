@@ -18,6 +18,11 @@ impl Segment {
         Self { ends: [from, to], middle: (from + to) / 2, along, half_length }
     }
 
+    pub(super) fn bounds(&self) -> [Vec2; 2] {
+        let [a, b] = self.ends;
+        [Vec2::new(a.x.min(b.x), a.y.min(b.y)), Vec2::new(a.x.max(b.x), a.y.max(b.y))]
+    }
+
     /// The point of the wall nearest to `point`.
     pub(super) fn nearest(&self, point: Vec2) -> Vec2 {
         let distance = (point - self.middle).dot(self.along);

@@ -3,6 +3,7 @@ use crate::{Fixed, Vec2};
 
 /// A wall that never moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Wall {
     /// A straight one.
     Segment(Segment),
@@ -16,6 +17,14 @@ impl Wall {
         match self {
             Self::Segment(segment) => segment.sweep(disc, limit),
             Self::Arc(arc) => arc.sweep(disc, limit),
+        }
+    }
+
+    /// The least and the greatest corner of a box that holds it.
+    pub(super) fn bounds(&self) -> [Vec2; 2] {
+        match self {
+            Self::Segment(segment) => segment.bounds(),
+            Self::Arc(arc) => arc.bounds(),
         }
     }
 

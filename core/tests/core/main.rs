@@ -3,6 +3,7 @@
 mod angles;
 mod blocks;
 mod bytes_and_json;
+mod crowds;
 mod numbers;
 mod pairs;
 mod sweeps;

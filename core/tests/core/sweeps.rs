@@ -103,6 +103,6 @@ fn a_scene_with_too_many_impacts_says_that_it_jammed() {
 fn overlapping_discs_meet_at_once_if_closing_and_never_if_parting() {
     let still = disc(Vec2::ZERO, Vec2::ZERO, 1.0);
     let closing = disc(vec2(1.5, 0.0), -Vec2::X, 1.0).sweep(&still, Fixed::ONE);
-    assert_eq!(closing, Some(Impact { time: Fixed::ZERO, normal: Vec2::X }));
+    assert_eq!(closing.map(|it| (it.time, it.normal)), Some((Fixed::ZERO, Vec2::X)));
     assert_eq!(disc(vec2(1.5, 0.0), Vec2::X, 1.0).sweep(&still, Fixed::ONE), None);
 }

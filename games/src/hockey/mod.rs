@@ -126,8 +126,8 @@ impl Game for Hockey {
 
     fn highlight(&self, event: &Event) -> Option<Highlight> {
         match *event {
-            Event::Goal { scorer, .. } => Some(Highlight { label: "Goal", seat: scorer }),
-            Event::Foul { seat } => Some(Highlight { label: "Foul", seat }),
+            Event::Goal { scorer, .. } => Some(Highlight::new("Goal", scorer)),
+            Event::Foul { seat } => Some(Highlight::new("Foul", seat)),
             Event::Wall { .. } | Event::Hit { .. } => None,
         }
     }

@@ -47,8 +47,14 @@ impl Pursuit {
 
     /// Says that no capture can be forced, and how far that is proven.
     pub fn no_capture(&self) -> String {
-        match self.config.cars.len() {
+        let start = self.first_state();
+        let is_in_reach =
+            |car: &&Car| (car.position - start.evader.position).reach() <= self.radius();
+        match start.cars.len() {
             1 => "The police cannot force a capture".to_owned(),
+            _ if start.cars.iter().filter(is_in_reach).count() < 2 => {
+                format!("Too far to solve: it needs two cars within {} blocks", self.radius())
+            }
             2 => format!(
                 "The police cannot force a capture within {} blocks of the evader",
                 self.radius()
@@ -141,7 +147,7 @@ impl Game for Pursuit {
     }
 
     fn highlight(&self, event: &Event) -> Option<Highlight> {
-        (*event == Event::Caught).then_some(Highlight { label: "Capture", seat: POLICE })
+        (*event == Event::Caught).then_some(Highlight::new("Capture", POLICE))
     }
 
     fn remark(&self, state: &State) -> Option<String> {

@@ -132,7 +132,7 @@ impl Game for Saucers {
 
     fn highlight(&self, event: &Event) -> Option<Highlight> {
         let Event::Down { team, cause, .. } = *event else { return None };
-        Some(Highlight { label: if cause.is_some() { "Crash" } else { "Landing" }, seat: team })
+        Some(Highlight::new(if cause.is_some() { "Crash" } else { "Landing" }, team))
     }
 
     /// The list's length, and two bytes a saucer.

@@ -109,13 +109,14 @@ impl Tanks {
         }
         let (crew, hull) = (crew.min(tank.crew), hull.min(tank.hull));
         (tank.crew, tank.hull) = (tank.crew - crew, tank.hull - hull);
+        let scorer = (counts && by != tank.seat).then_some(by);
         let mut points = u32::from(crew + hull) * u32::from(damage);
         if !tank.is_alive() {
             points += u32::from(kill);
-            events.push(Event::Kill(tank.position, by));
+            events.push(Event::Kill(tank.position, scorer));
         }
-        if counts && by != tank.seat {
-            add_points(state, by, points);
+        if let Some(scorer) = scorer {
+            add_points(state, scorer, points);
         }
     }
 }
@@ -235,11 +236,7 @@ impl Game for Tanks {
     }
 
     fn highlight(&self, event: &Event) -> Option<Highlight> {
-        if let Event::Kill(_, seat) = *event {
-            Some(Highlight { label: "Kill", seat })
-        } else {
-            None
-        }
+        if let Event::Kill(_, seat) = *event { Some(Highlight::new("Kill", seat)) } else { None }
     }
 
     /// The list's length, and ten bytes a tank.

@@ -176,8 +176,8 @@ pub enum Event {
     Ram(Vec2),
     /// A tank took a bonus.
     Taken(Vec2),
-    /// A tank was destroyed, by this seat.
-    Kill(Vec2, u8),
+    /// A tank was destroyed, and this seat scored for it.
+    Kill(Vec2, Option<u8>),
 }
 
 impl State {

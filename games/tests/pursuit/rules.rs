@@ -76,6 +76,11 @@ fn only_a_start_with_no_forced_capture_gets_a_remark() {
         remark(&[Car::default()], Point(-3, 0)).unwrap(),
         "The police cannot force a capture."
     );
+    assert!(
+        remark(&[Car::default(), car(-35, 0, Heading::East)], Point(-3, 0))
+            .unwrap()
+            .starts_with("Too far")
+    );
     assert_eq!(remark(&[Car::default()], Point(2, 7)), None);
     assert_eq!(remark(&[Car::default(), car(1, 0, Heading::North)], Point(-3, 0)), None);
 }

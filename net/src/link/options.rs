@@ -23,6 +23,7 @@ pub struct LinkOptions {
 /// Which kinds of link to use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum LinkChoice {
     /// WebRTC where it connects, and otherwise the relay.
     #[default]
@@ -36,6 +37,7 @@ pub enum LinkChoice {
 /// The way that packets travel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum LinkKind {
     /// An unreliable WebRTC data channel, peer to peer.
     WebRtc,

@@ -40,7 +40,7 @@ impl Hosting {
     }
 
     pub(crate) fn setup_of(&self, round: u32) -> Setup {
-        Setup { seed: self.setup.seed.wrapping_add(round.into()), ..self.setup.clone() }
+        self.setup.with_seed(self.setup.seed.wrapping_add(round.into()))
     }
 
     pub(crate) fn seats(&self) -> impl Iterator<Item = u8> + use<> {

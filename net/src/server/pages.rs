@@ -16,7 +16,7 @@ use flate2::read::GzDecoder;
 
 use super::Shared;
 
-/// A program built for browsers, as `bitstep-web` packs it.
+/// A program built for browsers, as `bitstep-tasks` packs it.
 pub struct WebClient {
     version: String,
     page: String,

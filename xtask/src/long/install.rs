@@ -1,23 +1,75 @@
-//! A plain `cargo install` gives a program that works, and that says what it lacks.
+//! `cargo install`, from the packages and from git, gives programs that work and say what they lack.
+
+use std::path::Path;
 
 use anyhow::{Result, ensure};
-use bitstep_web::Workspace;
+use bitstep_tasks::Workspace;
 use xshell::cmd;
 
-pub fn check(workspace: &Workspace) -> Result<()> {
-    let (shell, root) = (workspace.shell(), workspace.shell().create_temp_dir()?);
-    let install = workspace.cargo("install", &[])?.env_remove("BITSTEP_WEB");
-    let install = install.args(["--path", "client", "--debug", "--locked", "--root"]);
-    install.arg(root.path()).arg("--target-dir").arg(workspace.target_dir()).run()?;
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+const LIBRARIES: [&str; 6] = ["core", "games", "replays", "net", "arena", "catalogue"];
 
-    let program = root.path().join("bin/bitstep");
+pub fn check(workspace: &Workspace) -> Result<()> {
+    let (shell, folder) = (workspace.shell(), workspace.shell().create_temp_dir()?);
+    let (folder, checkout) = (folder.path(), shell.current_dir().display().to_string());
+    let install = |name: &str, source: &[String]| -> Result<Vec<String>> {
+        let root = folder.join(name);
+        let cargo = workspace.cargo("install", &[])?.env_remove("BITSTEP_WEB").args(source);
+        // A package has no profiles of ours. Without any, the two builds share their dependencies.
+        let plain = [
+            "--config",
+            "profile.dev.opt-level=0",
+            "--config",
+            "profile.dev.debug=false",
+            "--config",
+            "profile.dev.package.\"*\".debug=false",
+        ];
+        cargo
+            .args(plain)
+            .args(["--debug", "--root"])
+            .arg(&root)
+            .arg("--target-dir")
+            .arg(workspace.target_dir().join("plain"))
+            .run()?;
+        Ok(vec![root.join("bin/bitstep").display().to_string()])
+    };
+    let packaged = install("packaged", &unpack(workspace, folder)?)?;
+    let cloned = install(
+        "cloned",
+        &["--locked", "--git", &format!("file://{checkout}"), "bitstep"].map(str::to_owned),
+    )?;
+    let replay = super::online::play(shell, &packaged, &cloned, &["--frames", "300"])?;
+    ensure!(replay["frames"] == 300, "the installed programs played no match: {replay}");
+
+    let program = &packaged[0];
     cmd!(shell, "{program} determinism").ignore_stdout().run()?;
     // It waits for a guest until it is stopped.
     let host = cmd!(shell, "timeout 5 {program} host --headless --link relay --listen 127.0.0.1:0");
-    let said = host.env("XDG_DATA_HOME", root.path()).ignore_status().read_stderr()?;
+    let said = host.env("XDG_DATA_HOME", folder).ignore_status().read_stderr()?;
     ensure!(
         said.contains("no web client"),
         "`host` does not say that it has no web client: {said}"
     );
     Ok(())
+}
+
+/// Gives the flags that install the program from its package, with the others in a registry's place.
+fn unpack(workspace: &Workspace, folder: &Path) -> Result<Vec<String>> {
+    let names = LIBRARIES.map(|it| format!("bitstep-{it}"));
+    let chosen = names.iter().map(String::as_str).chain(["bitstep", "bitstep-tasks"]);
+    workspace
+        .cargo("package", &[])?
+        .arg("--no-verify")
+        .args(chosen.clone().flat_map(|it| ["--package", it]))
+        .run()?;
+    for package in
+        chosen.map(|it| workspace.target_dir().join(format!("package/{it}-{VERSION}.crate")))
+    {
+        cmd!(workspace.shell(), "tar xzf {package} -C {folder}").run()?;
+    }
+    let place = |name: &str| folder.join(format!("{name}-{VERSION}")).display().to_string();
+    let patches = names.iter().flat_map(|it| {
+        ["--config".to_owned(), format!("patch.crates-io.{it}.path='{}'", place(it))]
+    });
+    Ok(patches.chain(["--path".to_owned(), place("bitstep")]).collect())
 }

@@ -1,10 +1,11 @@
 //! The checks that are too slow for CI.
 
 mod install;
+mod online;
 mod windows;
 
 use anyhow::{Result, ensure};
-use bitstep_web::Workspace;
+use bitstep_tasks::Workspace;
 use clap::ValueEnum;
 
 use crate::platforms;
@@ -19,8 +20,10 @@ pub enum Check {
     Platforms,
     /// The Windows build hosts a whole match under Wine
     Windows,
-    /// `cargo install` gives a working program
+    /// `cargo install`, from the packages and from git, gives a working program
     Install,
+    /// The example game builds its web client, and checks its platforms
+    Example,
 }
 
 /// Runs the chosen checks, or all if none is chosen. One that fails does not stop the rest.
@@ -43,6 +46,13 @@ impl Check {
                 let sizes = [("ROUGH_FRAMES", "10000000"), ("STORMS", "0..10000")];
                 let tests = ["--", "the_puck_never_escapes", "peers_agree"];
                 Ok(workspace.command("./test.sh").envs(sizes).args(tests).run()?)
+            }
+            Self::Example => {
+                let _inside = workspace.shell().push_dir("examples/sumo");
+                let tasks: [&[&str]; 2] = [&["dist", "--profile", "dev"], &["platforms", "wasm32"]];
+                tasks
+                    .iter()
+                    .try_for_each(|task| Ok(workspace.cargo("xtask", &[])?.args(*task).run()?))
             }
             Self::Platforms => platforms::run(workspace, &[]),
             Self::Windows => windows::check(workspace),

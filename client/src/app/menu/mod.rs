@@ -162,7 +162,7 @@ fn add_wishes(
     shared: &Shared,
 ) -> Result<()> {
     let wishes = shared.wishes_for(rules.name());
-    let next = |title: &str, change| Button::new(format!("{title}  ›"), Action::Wish(change));
+    let next = |title: &str, change| Button::new(format!("{title}  »"), Action::Wish(change));
     let mode = wishes::at(kind.modes, wishes.mode)
         .map(|(title, _)| next(title, |it| (it.mode, it.pick, it.config) = (it.mode + 1, 0, None)));
     let pick = wishes

@@ -74,7 +74,7 @@ impl MatchPage {
                 |it| &picks[it].0,
             );
             let (_, next) = &picks[(now.unwrap_or(0) + 1) % picks.len()];
-            Some(Button::new(format!("{title}  ›"), Action::Pick(next.clone())))
+            Some(Button::new(format!("{title}  »"), Action::Pick(next.clone())))
         }));
         let ready = match driver.is_waiting {
             true => Button::new("Not ready", Action::SetReady(false)),

@@ -98,7 +98,9 @@ impl Viewer {
         };
         let mut highlights = self.reels[0].timeline.highlights().to_vec();
         highlights.dedup_by_key(|(frame, _)| at(*frame).x as i32);
-        highlights.iter().for_each(|(frame, highlight)| mark(*frame, theme::seat(highlight.seat)));
+        highlights.iter().for_each(|(frame, highlight)| {
+            mark(*frame, highlight.seat.map_or(theme::TEXT, theme::seat))
+        });
         self.comparison
             .iter()
             .filter_map(|(_, frame)| *frame)
@@ -110,18 +112,16 @@ impl Viewer {
             highlights.iter().find(|(frame, _)| (at(*frame).x - it.x).abs() < 5.0 * unit)
         });
         if let Some((frame, highlight)) = hovered {
-            let text = format!(
-                "{}: {}",
-                highlight.label,
-                self.reels[0].names.get(usize::from(highlight.seat))?
-            );
+            let name = highlight.seat.and_then(|seat| self.reels[0].names.get(usize::from(seat)));
+            let text =
+                name.map_or(highlight.label.to_owned(), |it| format!("{}: {it}", highlight.label));
             let align = if at(*frame).x < track.center().x { Align::Left } else { Align::Right };
             painter.text(
                 &text,
                 at(*frame) - vec2(0.0, 56.0 * unit),
                 15.0 * unit,
                 align,
-                theme::seat(highlight.seat),
+                highlight.seat.map_or(theme::TEXT, theme::seat),
             );
         }
         let tap = ui.controls.tap.map(|(start, _, end)| (start, end));

@@ -1,6 +1,8 @@
 //! The lines of text over the streets, and the buttons under them.
 
-use bitstep::view::{Align, Color, Controls, MouseButton, Outline, Painter, Rect, theme, vec2};
+use bitstep::view::{
+    Align, Color, Controls, MouseButton, Outline, Painter, Rect, Stage, theme, vec2,
+};
 
 pub struct Bars {
     top: Rect,
@@ -10,8 +12,8 @@ pub struct Bars {
 }
 
 impl Bars {
-    pub fn new(area: Rect, has_buttons: bool) -> Self {
-        let unit = (area.h / 700.0).min(area.w / 440.0).clamp(0.6, 2.5);
+    pub fn new(stage: &Stage, has_buttons: bool) -> Self {
+        let (area, unit) = (stage.area, stage.unit());
         let (top, height) =
             (Rect { h: 58.0 * unit, ..area }, if has_buttons { 52.0 * unit } else { 0.0 });
         let bottom = Rect { y: area.bottom() - height, h: height, ..area };

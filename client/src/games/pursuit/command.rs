@@ -106,5 +106,5 @@ fn solve((game, mut state): (Pursuit, State)) -> (Value, Vec<String>) {
     if value.is_some() && !state.is_caught() {
         lines.push("The move limit comes first.".to_owned());
     }
-    (json!({"moves": value, "radius": game.radius(), "line": line}), lines)
+    (json!({"moves": value, "radius": game.radius(), "verdict": verdict, "line": line}), lines)
 }

@@ -63,7 +63,7 @@ impl PursuitView {
     }
 
     fn bars(&self, scene: &Scene<Pursuit>) -> Bars {
-        Bars::new(scene.stage.area, !self.buttons(scene).is_empty())
+        Bars::new(&scene.stage, !self.buttons(scene).is_empty())
     }
 
     fn is_persons_turn(&self, scene: &Scene<Pursuit>) -> bool {
@@ -122,7 +122,7 @@ impl View<Pursuit> for PursuitView {
         "Drag a piece. Click a car to turn it, or an empty crossing to add one.";
 
     fn arrange(&mut self, scene: &Scene<Pursuit>, controls: &Controls) -> Option<Config> {
-        let bars = Bars::new(scene.stage.area, true);
+        let bars = Bars::new(&scene.stage, true);
         self.arranging.get_or_insert_default().arrange(
             scene.game.config(),
             &self.camera,

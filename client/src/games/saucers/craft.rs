@@ -21,7 +21,7 @@ pub fn draw(painter: &Painter, camera: &Camera, scene: &Scene<Saucers>, selected
         .filter(|(_, _, place)| camera.shows(*place, wake + FLAME_LENGTH))
         .partition(|(_, saucer, _)| saucer.is_flying());
     let astern = |saucer: &Saucer| -camera.turned(to_float(saucer.velocity)).normalize_or_zero();
-    let (radius, unit) = (RADIUS.to_f32() * camera.scale, super::unit(scene.stage.area));
+    let (radius, unit) = (RADIUS.to_f32() * camera.scale, scene.stage.unit());
 
     for (_, saucer, place) in down {
         draw_mark(painter, saucer, camera.to_screen(place), radius, unit);

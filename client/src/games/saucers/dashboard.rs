@@ -29,7 +29,7 @@ impl Dashboard {
     /// `None` for one who only watches. A large team gets as many buttons as fit.
     pub fn new(scene: &Scene<Saucers>) -> Option<Self> {
         let (team, whole) = (scene.current.team(*scene.stage.people.first()?), scene.stage.area);
-        let unit = super::unit(whole);
+        let unit = scene.stage.unit();
         let area = Rect { y: whole.bottom() - HEIGHT * unit, h: HEIGHT * unit, ..whole };
         let (left, room) = (area.x + MARGIN * unit, area.w - (2.0 * MARGIN - GAP) * unit);
         let even = room / (team.clone().count() + 1) as f32;

@@ -60,7 +60,7 @@ impl View<Saucers> for SaucersView {
 
     fn draw(&mut self, scene: &Scene<Saucers>, painter: &Painter) {
         let (area, dashboard) = (scene.stage.area, Dashboard::new(scene));
-        let top = Rect { h: strip::HEIGHT * unit(area), ..area };
+        let top = Rect { h: strip::HEIGHT * scene.stage.unit(), ..area };
         let bottom = dashboard.as_ref().map_or(area.bottom(), |it| it.area.y);
         let sky = Rect { y: top.bottom(), h: (bottom - top.bottom()).max(1.0), ..area };
         self.camera.follow(scene, sky, self.subject(scene));
@@ -87,9 +87,4 @@ impl View<Saucers> for SaucersView {
 fn place(scene: &Scene<Saucers>, index: usize) -> Vec2 {
     let [from, to] = [scene.previous, scene.current].map(|state| state.saucers[index].position);
     to_float(from).lerp(to_float(to), scene.blend)
-}
-
-/// A pixel of the default window: the measure of text and bars.
-fn unit(area: Rect) -> f32 {
-    (area.h / 700.0).min(area.w / 440.0).clamp(0.6, 2.5)
 }

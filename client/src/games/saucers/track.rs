@@ -16,7 +16,7 @@ pub fn draw(painter: &Painter, camera: &Camera, scene: &Scene<Saucers>) {
     let high = (camera.centre.y + reach.y + 1.0).min(edge);
     let at = |x, y| camera.to_screen(vec2(x, y));
     let across = |x| Outline::line(at(x, low), at(x, high));
-    let unit = super::unit(scene.stage.area);
+    let unit = scene.stage.unit();
 
     let corners = [at(from, low), at(to, low), at(to, high), at(from, high)];
     painter.fill(&Outline::polygon(&corners), GROUND);

@@ -18,7 +18,7 @@ pub struct Layout {
 impl Layout {
     pub fn new(scene: &Scene<Tanks>) -> Self {
         let (area, field) = (scene.stage.area, &scene.game.config().field);
-        let unit = (area.h / 700.0).min(area.w / 440.0).clamp(0.6, 2.5);
+        let unit = scene.stage.unit();
         let size = vec2(field.width.to_f32(), field.height.to_f32());
         let is_turned = (area.h > area.w) != (size.y > size.x);
         let (x_axis, shown) =

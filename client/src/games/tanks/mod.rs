@@ -97,7 +97,7 @@ impl View<Tanks> for TanksView {
     fn settle(&mut self, state: &State, events: &[Event], sounds: &mut Sounds) {
         for event in events {
             if let Event::Kill(_, seat) = *event {
-                self.kills[usize::from(seat)] += 1;
+                seat.into_iter().for_each(|seat| self.kills[usize::from(seat)] += 1);
                 self.effects.add(event, state.frame, sounds);
             }
         }

@@ -12,6 +12,7 @@ pub mod window;
 
 use std::io::{ErrorKind, Write, stderr, stdout};
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 use bitstep_net::{Hosting, Invite, LinkOptions};
@@ -29,6 +30,13 @@ use crate::driver::Venue;
 use crate::ui::{Answer, Description};
 
 pub const IS_BROWSER: bool = false;
+
+/// Each program keeps its own settings and replays, in folders of its name.
+pub static PROGRAM_NAME: OnceLock<&str> = OnceLock::new();
+
+pub fn program_name() -> &'static str {
+    PROGRAM_NAME.get().unwrap_or(&"bitstep")
+}
 
 /// A failed write is let pass: a closed pipe must not end a match.
 pub fn print(line: &str) {
@@ -69,13 +77,15 @@ pub fn write_settings(text: &str) -> Result<()> {
 fn settings_path() -> Result<PathBuf> {
     Ok(dirs::config_dir()
         .context("this account has no config folder")?
-        .join("bitstep")
+        .join(program_name())
         .join("settings.json"))
 }
 
 fn data_folder(name: &str) -> Result<PathBuf> {
-    let folder =
-        dirs::data_dir().context("this account has no data folder")?.join("bitstep").join(name);
+    let folder = dirs::data_dir()
+        .context("this account has no data folder")?
+        .join(program_name())
+        .join(name);
     std::fs::create_dir_all(&folder).with_context(|| folder.display().to_string())?;
     Ok(folder)
 }

@@ -12,8 +12,8 @@ use crate::driver::Venue;
 
 pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::UNSPECIFIED), 7465);
 
-const NO_WEB_CLIENT: &str = "This build has no web client, so guests need `bitstep join`. \
-    For one that has it, use ./run.sh, `cargo xtask dist` or a release download.";
+const NO_WEB_CLIENT: &str = "This build has no web client, so guests need the program and its \
+    `join` command. For one that has it, use `cargo xtask dist` or a release download.";
 
 /// How guests are to reach a host's own server.
 #[derive(Default)]
@@ -46,7 +46,7 @@ pub fn venue(program: &Program, hosting: &Hosting, reach: &Reach) -> Result<Venu
 }
 
 pub fn how_to_join(program: &Program) -> &'static str {
-    let with_client = "Guests open the link in a browser, or give it to `bitstep join`.";
+    let with_client = "Guests open the link in a browser, or give it to the program's `join`.";
     if program.web_pack.is_empty() { NO_WEB_CLIENT } else { with_client }
 }
 

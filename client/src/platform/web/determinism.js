@@ -21,7 +21,7 @@ export function showReport(json, against) {
     make("p", {}, verdict(report.ok, "This browser computes the same bits as the reference.", "This browser differs.")),
     make("p", {}, `Platform ${report.platform}, digest `, make("code", {}, report.digest)),
     make("p", {}, make("a", { href, download: "report.json" }, "Download this report"), " for ",
-      make("code", {}, "bitstep determinism --against report.json")),
+      make("code", {}, "determinism --against report.json")),
     make("label", {}, "Or compare it with another machine's here: ", make("input", { type: "file", onchange })),
     compared,
     make("table", {}, ...report.cases.map(row)),

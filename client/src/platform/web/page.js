@@ -22,7 +22,7 @@ export function crash(message) {
   console.error(message);
   document.querySelector("main").hidden = false;
   document.getElementById("status").textContent =
-    `Bitstep has stopped. Reload the page to go on. (${message})`;
+    `The game has stopped. Reload the page to go on. (${message})`;
 }
 
 export function describe(json) {
@@ -118,3 +118,5 @@ document.addEventListener("drop", (event) => {
   takeIn(event.dataTransfer.files);
 });
 canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+
+export const setTitle = (title) => void (document.title = title);

@@ -183,6 +183,6 @@ impl Controller<Hockey> for Classic {
             Scenario::JustHit => "5: just hit, go back",
             Scenario::Busy => "6: finish the action",
         };
-        Some(Intent { label, paths: vec![self.course.to_vec()] })
+        Some(Intent::new(label, vec![self.course.to_vec()]))
     }
 }

@@ -78,6 +78,6 @@ impl Controller<Hockey> for Planner {
         let label = self
             .stroke
             .map_or("guard", |it| if it.has_begun(believed) { "strike" } else { "line up" });
-        Some(Intent { label, paths })
+        Some(Intent::new(label, paths))
     }
 }

@@ -98,7 +98,7 @@ impl Controller<Tanks> for Expert {
     }
 
     fn intent(&self, _game: &Tanks) -> Option<Intent> {
-        (!self.paths.is_empty()).then(|| Intent { label: self.label, paths: self.paths.clone() })
+        (!self.paths.is_empty()).then(|| Intent::new(self.label, self.paths.clone()))
     }
 }
 

@@ -28,8 +28,16 @@ pub struct Binary<'a> {
 impl Workspace {
     /// The workspace that holds the current folder.
     pub fn current() -> Result<Self> {
-        let metadata =
-            MetadataCommand::new().no_deps().exec().context("no cargo workspace here")?;
+        Self::holding(Path::new("."))
+    }
+
+    /// The workspace that holds a folder.
+    pub fn holding(folder: &Path) -> Result<Self> {
+        let metadata = MetadataCommand::new()
+            .current_dir(folder)
+            .no_deps()
+            .exec()
+            .context("no cargo workspace here")?;
         let shell = Shell::new()?;
         shell.change_dir(&metadata.workspace_root);
         Ok(Self { metadata, shell })

@@ -1,9 +1,8 @@
 //! Whether a platform's reports are as they should be.
 
 use bitstep_arena::determinism::Report;
+use bitstep_tasks::Platform;
 use bitstep_toy::planted::FAULTY_FRAME;
-
-use super::list::Platform;
 
 /// What the check printed on one platform.
 #[derive(Clone)]
@@ -49,8 +48,7 @@ impl Reports {
 mod tests {
     use bitstep_arena::determinism::{Case, Report};
 
-    use super::super::list::{BASELINE, Platform};
-    use super::Reports;
+    use super::{Platform, Reports};
 
     fn reports(games: &str, pointer_width: &str) -> Reports {
         let report = |name, checksum| {
@@ -66,14 +64,14 @@ mod tests {
     #[test]
     fn a_game_that_differs_is_a_problem() {
         let baseline = reports("1", "1");
-        assert!(baseline.problems(&BASELINE, &baseline).is_empty());
-        let problems = reports("2", "1").problems(&BASELINE, &baseline);
+        assert!(baseline.problems(&Platform::all()[0], &baseline).is_empty());
+        let problems = reports("2", "1").problems(&Platform::all()[0], &baseline);
         assert!(problems[0].starts_with("hockey/forfeit differs"), "{problems:?}");
     }
 
     #[test]
     fn so_is_a_planted_fault_that_is_missed_or_caught_at_no_frame() {
-        let (baseline, narrow) = (reports("1", "1"), Platform { is_32_bit: true, ..BASELINE });
+        let (baseline, narrow) = (reports("1", "1"), Platform::named("i686").unwrap());
         assert_eq!(baseline.problems(&narrow, &baseline).len(), 1);
         assert_eq!(reports("1", "2").problems(&narrow, &baseline).len(), 1);
     }

@@ -1,19 +1,14 @@
 //! The determinism check on other processors and systems.
 
-pub mod list;
-pub mod tools;
-mod verdict;
-
 use std::collections::BTreeMap;
-use std::env::consts::{ARCH, OS};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use bitstep_arena::determinism::Report;
-use bitstep_web::{Binary, Workspace};
+use bitstep_tasks::{Platform, Workspace};
+use xshell::cmd;
 
-use self::list::{ALL, BASELINE, Platform};
-use self::verdict::Reports;
+use crate::verdict::Reports;
 
 /// The package and name of the programs that report on the games, and on the planted faults.
 const GAMES: (&str, &str) = ("bitstep-catalogue", "games-report");
@@ -21,20 +16,13 @@ const PLANTED: (&str, &str) = ("planted-report", "planted-report");
 
 /// Checks the baseline and the named platforms, or all if none is named.
 pub fn run(workspace: &Workspace, names: &[String]) -> Result<()> {
-    ensure!(
-        (ARCH, OS) == ("x86_64", "linux"),
-        "this needs x86-64 Linux; try `bitstep determinism`"
-    );
-    let is_chosen = |it: &&Platform| {
-        names.is_empty() || it.name == BASELINE.name || names.iter().any(|name| name == it.name)
-    };
-    let platforms: Vec<_> = ALL.iter().filter(is_chosen).collect();
-    tools::install(workspace.shell(), &platforms)?;
+    let platforms = Platform::chosen(names)?;
+    install(workspace, &platforms)?;
     build(workspace, &platforms)?;
 
     let (mut baseline, mut problems) = (None, Vec::new());
     print_row(["platform", "digest", "cases", "seconds", "result", "planted faults caught"]);
-    for platform in platforms {
+    for platform in &platforms {
         let planted = report(workspace, platform, PLANTED)?;
         let clock = Instant::now();
         let reports = Reports { games: report(workspace, platform, GAMES)?, planted };
@@ -63,7 +51,7 @@ fn print_row([platform, digest, cases, seconds, result, caught]: [&str; 6]) {
 }
 
 /// With as few runs of cargo as can be, since one target alone leaves cores idle.
-fn build(workspace: &Workspace, platforms: &[&Platform]) -> Result<()> {
+fn build(workspace: &Workspace, platforms: &[Platform]) -> Result<()> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for platform in platforms {
         groups.entry((platform.target.is_some(), platform.profile)).or_default().push(*platform);
@@ -75,14 +63,19 @@ fn build(workspace: &Workspace, platforms: &[&Platform]) -> Result<()> {
             _ => &["--package", "bitstep", "--package", GAMES.0, "--package", PLANTED.0],
         };
         let binaries = ["--bin", GAMES.1, "--bin", PLANTED.1];
-        tools::cargo_build(workspace, &group)?.args(packages).args(binaries).run()?;
+        workspace.cargo_build(&group)?.arg("--locked").args(packages).args(binaries).run()?;
     }
     Ok(())
 }
 
-fn report(workspace: &Workspace, on: &Platform, (package, name): (&str, &str)) -> Result<Report> {
-    let program = workspace.built(Binary { package, name, profile: on.profile }, on.target);
-    let words = tools::command_line(workspace, on.runner, &program)?;
-    let json = workspace.shell().cmd(&words[0]).args(&words[1..]).read()?;
-    serde_json::from_str(&json).with_context(|| format!("{name} printed no report on {}", on.name))
+fn report(workspace: &Workspace, on: &Platform, (_, name): (&str, &str)) -> Result<Report> {
+    Report::parse(&workspace.run_on(on, name)?)
+        .with_context(|| format!("{name} printed no report on {}", on.name))
+}
+
+/// Installs the linkers and emulators that are missing, where there is apt.
+pub fn install(workspace: &Workspace, platforms: &[Platform]) -> Result<()> {
+    let packages = Vec::from_iter(platforms.iter().map(Platform::debian_packages)).join(" ");
+    let script = format!(". scripts/packages.sh; install_packages {packages}");
+    Ok(cmd!(workspace.shell(), "sh -ec {script}").quiet().run()?)
 }

@@ -1,0 +1,120 @@
+//! Sumo: two discs, and the first to be pushed out of the ring loses the bout.
+#![deny(clippy::float_arithmetic)]
+
+use bitstep_core::physics::{Disc, play_discs};
+use bitstep_core::{
+    ConfigError, Controller, Fixed, Game, Pace, Quantised, Registry, Rng, Rules, Standing, Vec2,
+    check_range,
+};
+use serde::{Deserialize, Serialize};
+
+pub const RING: Fixed = Fixed::int(6);
+const TICK: Fixed = Fixed::ratio(1, 60);
+pub const GOLDENS: &[(&str, &[u8])] = &[("sumo/bout.bsr", include_bytes!("../golden/bout.bsr"))];
+
+pub fn games() -> Registry {
+    Registry::default().with(Rules::of::<Sumo>().with_ai("charger", |seat, _| Charger(seat.into())))
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Sumo {
+    pub bouts_to_win: u8,
+}
+
+impl Default for Sumo {
+    fn default() -> Self {
+        Self { bouts_to_win: 3 }
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct State {
+    pub wrestlers: [Disc; 2],
+    pub score: [u8; 2],
+    /// The ring shrinks, so that no bout lasts for ever.
+    pub ring: Fixed,
+    gone: [bool; 2],
+    rng: Rng,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Push(pub [Quantised<i8, 100>; 2]);
+
+impl Push {
+    pub fn toward(way: Vec2) -> Self {
+        Self([way.x, way.y].map(Quantised::<i8, _>::nearest))
+    }
+}
+
+fn face_off(rng: &mut Rng) -> [Disc; 2] {
+    [-3, 3].map(|x| {
+        let position = Vec2::new(Fixed::int(x), rng.between(-Fixed::ONE, Fixed::ONE));
+        Disc { position, velocity: Vec2::ZERO, radius: Fixed::ONE }
+    })
+}
+
+impl Game for Sumo {
+    const NAME: &'static str = "sumo";
+    const RULES: u32 = 1;
+    type Config = Self;
+    type Pick = ();
+    type State = State;
+    type Input = Push;
+    type Event = ();
+
+    fn new(config: &Self) -> Result<Self, ConfigError> {
+        check_range("bouts_to_win", config.bouts_to_win, 1..=99).map(|()| config.clone())
+    }
+
+    fn seats(&self) -> u8 {
+        2
+    }
+
+    fn pace(&self) -> Pace {
+        Pace::per_second(60)
+    }
+
+    fn start(&self, seed: u64, _picks: &[()]) -> Result<State, ConfigError> {
+        let mut rng = Rng::new(seed);
+        Ok(State {
+            wrestlers: face_off(&mut rng),
+            score: [0; 2],
+            ring: RING,
+            gone: [false; 2],
+            rng,
+        })
+    }
+
+    fn step(&self, state: &mut State, inputs: &[Option<Push>], _events: &mut Vec<()>) {
+        for ((disc, gone), input) in state.wrestlers.iter_mut().zip(&mut state.gone).zip(inputs) {
+            *gone |= input.is_none();
+            let push = Vec2::from(input.clone().unwrap_or_default().0.map(|it| it.value()));
+            disc.velocity += (push.limited_to(Fixed::ONE) * 12 - disc.velocity) * TICK;
+        }
+        play_discs(&mut state.wrestlers, &[], TICK, Fixed::ONE, |_| {});
+        state.ring -= TICK / 5;
+        let distances = state.wrestlers.map(|disc| disc.position.length());
+        if distances[0].max(distances[1]) > state.ring {
+            state.score[usize::from(distances[1] < distances[0])] += 1;
+            (state.wrestlers, state.ring) = (face_off(&mut state.rng), RING);
+        }
+    }
+
+    fn standing(&self, state: &State) -> Standing {
+        let is_over = state.score.contains(&self.bouts_to_win) || state.gone.contains(&true);
+        Standing::by_score(state.score.map(|it| Fixed::int(it.into())).into(), &state.gone, is_over)
+    }
+}
+
+/// Runs at the other, and brakes for the edge.
+struct Charger(usize);
+
+impl Controller<Sumo> for Charger {
+    fn input(&mut self, _game: &Sumo, state: &State) -> Push {
+        let (own, other) = (state.wrestlers[self.0], state.wrestlers[1 - self.0]);
+        let is_safe = own.position_after(Fixed::ratio(1, 3)).is_within(state.ring);
+        let way = if is_safe { other.position - own.position } else { -own.position };
+        Push::toward(way.unit().unwrap_or_default())
+    }
+}

@@ -1,0 +1,40 @@
+use bitstep::view::{
+    Align, Controls, Outline, Painter, Scene, Vec2, View, theme, to_fixed, to_float,
+};
+use sumo::{GOLDENS, Push, RING, State, Sumo};
+
+fn main() -> std::process::ExitCode {
+    let program = bitstep::Program::new("sumo", env!("CARGO_PKG_VERSION"), sumo::games());
+    #[cfg(feature = "web")]
+    let program = program.with_web_client(include_bytes!(env!("BITSTEP_WEB")));
+    program.with_view(|_| SumoView::default()).with_goldens(GOLDENS.into()).run()
+}
+
+/// Where each wrestler was last drawn.
+#[derive(Default)]
+struct SumoView([Vec2; 2]);
+
+impl View<Sumo> for SumoView {
+    const TITLE: &'static str = "Sumo";
+    const HELP: &'static str = "Push the other out of the ring, with the arrows or a finger.";
+
+    fn draw(&mut self, scene: &Scene<Sumo>, painter: &Painter) {
+        let area = scene.stage.area;
+        let (middle, scale) = (area.center(), 0.45 * area.size().min_element() / RING.to_f32());
+        painter.fill(&Outline::circle(middle, scene.current.ring.to_f32() * scale), theme::RIM);
+        for (seat, drawn) in self.0.iter_mut().enumerate() {
+            let [from, to] =
+                [scene.previous, scene.current].map(|it| to_float(it.wrestlers[seat].position));
+            *drawn = middle + from.lerp(to, scene.blend) * scale;
+            painter.fill(&Outline::circle(*drawn, scale), theme::seat(seat as u8));
+            let score = scene.settled.score[seat].to_string();
+            painter.text(&score, *drawn, scale, Align::Centre, theme::BACKGROUND);
+        }
+    }
+
+    fn input(&mut self, _: &Sumo, _: &State, seat: u8, controls: &Controls) -> Option<Push> {
+        let finger = controls.fingers().next().map(|it| it.at - self.0[usize::from(seat)]);
+        let way = finger.map_or(controls.arrows(), Vec2::normalize_or_zero);
+        Some(Push::toward(to_fixed(way).unwrap_or_default()))
+    }
+}

@@ -1,0 +1,82 @@
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail, ensure};
+use bitstep_arena::determinism::Report;
+use clap::Parser;
+
+use crate::{Binary, Platform, Workspace, build_pack};
+
+/// The binary that prints the determinism report.
+const REPORT: &str = "report";
+
+/// The program's build and checking tasks.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build one program with the web client in it, and print its path
+    Dist {
+        /// The cargo profile of the native program
+        #[arg(long, default_value = "release")]
+        profile: String,
+    },
+    /// Run the determinism check on other platforms, and compare them with this one
+    Platforms {
+        /// Which platforms [default: all]
+        names: Vec<String>,
+    },
+}
+
+/// Runs the task on the command line, `dist` or `platforms`, for a package. That must have:
+///
+/// - a binary of the same name, which with the feature `web` builds in the file that the variable
+///   `BITSTEP_WEB` names;
+/// - a binary `report`, which builds with no features and calls
+///   [`print_report`](bitstep_arena::determinism::print_report);
+/// - a cargo profile `web`.
+pub fn run(package: &str) -> ExitCode {
+    let task = Task::parse();
+    let done = Workspace::current().and_then(|workspace| match task {
+        Task::Dist { profile } => {
+            dist(&workspace, Binary { package, name: package, profile: &profile })
+        }
+        Task::Platforms { names } => platforms(&workspace, package, &names),
+    });
+    done.inspect_err(|error| eprintln!("error: {error:#}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn dist(workspace: &Workspace, program: Binary) -> Result<()> {
+    let pack = build_pack(workspace, Binary { profile: "web", ..program })?;
+    workspace
+        .cargo("build", &[])?
+        .env("BITSTEP_WEB", pack)
+        .args(program.arguments())
+        .args(["--features", "web"])
+        .run()?;
+    println!("{}", workspace.built(program, None).display());
+    Ok(())
+}
+
+fn platforms(workspace: &Workspace, package: &str, names: &[String]) -> Result<()> {
+    let mut baseline = None;
+    for platform in Platform::chosen(names)? {
+        let (name, selection) =
+            (platform.name, ["--package", package, "--bin", REPORT, "--no-default-features"]);
+        let built =
+            workspace.cargo_build(&[platform]).and_then(|cargo| Ok(cargo.args(selection).run()?));
+        let printed = built.and_then(|()| workspace.run_on(&platform, REPORT));
+        let printed = printed.with_context(|| {
+            format!("on {name}, which on Debian needs `{}`", platform.debian_packages())
+        })?;
+        let report =
+            Report::parse(&printed).with_context(|| format!("{name} printed no report"))?;
+        println!("{name:14}  {}", report.digest);
+        let failed: Vec<_> =
+            report.cases.iter().filter(|case| !case.ok).map(ToString::to_string).collect();
+        ensure!(failed.is_empty(), "on {name}: {}", failed.join("; "));
+        if let Some(found) = report.against(baseline.get_or_insert_with(|| report.clone())) {
+            bail!("on {name}, {} differs: {}", found.case, found.place);
+        }
+    }
+    Ok(())
+}
