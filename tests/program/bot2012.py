@@ -84,7 +84,7 @@ while read("b") == 5:
         with open("seen.jsonl", "a") as file:
             print(json.dumps(context), file=file)
     moves = [move(1, -1, 0, -1), move(float("nan"), 7, -1e20, 3), [b"\x00"]][:size]
-    answer = [b"\x06", struct.pack("<i", size), *sum(moves, [])]
+    answer = [b"\x06", struct.pack("<i", size), *(field for it in moves for field in it)]
     if size == 1:
         figure = "06 01000000 01 000000000000f03f 000000000000f0bf 0000000000000000 ff"
         answer = [bytes.fromhex(figure)]
