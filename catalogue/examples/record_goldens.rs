@@ -99,22 +99,22 @@ fn saucer_races() -> Vec<Golden> {
 fn tank_battles() -> Vec<Golden> {
     // Small fields, quick guns and many bonuses bring much about in few ticks.
     let brawl = |format, table| {
-        let quick = json!({"reload": 25, "power": 20_000});
+        let quick = json!({"reload": 25, "power": 20_000, "hull": 30});
         json!({
             "format": format, "table": table, "max_frames": 500, "medium": quick, "heavy": quick, "destroyer": quick,
             "field": {"width": 640, "height": 520, "start_radius": 190, "start_spread": 40},
             "bonuses": {"interval": 6, "life": 90}, "premium": {"speed_factor": 0.9},
         })
     };
+    let weak = json!({"hull": 10, "reload": 30});
     let frail =
-        json!({"medium": {"crew": 20}, "heavy": {"crew": 20}, "format": "2x3", "max_frames": 250});
+        json!({"medium": weak, "heavy": weak, "format": "2x3", "field": {"start_radius": 220}});
     vec![
         ("ai-battle", frail, vec![Ai("expert"), Idle]),
         ("brawl-6x1", brawl("6x1", "default"), vec![Reckless; 6]),
         ("brawl-3x2", brawl("3x2", "early"), vec![Reckless, Reckless, LeavesAt(50)]),
         ("brawl-2x3", brawl("2x3", "late"), vec![Reckless; 2]),
-        ("heap", json!({"field": {"start_radius": 0}, "max_frames": 60}), vec![Idle; 6]),
-        ("all-crash", json!({"format": "2x3"}), vec![LeavesAt(3), LeavesAt(5)]),
+        ("heap-and-all-crash", json!({"field": {"start_radius": 0}}), vec![LeavesAt(60); 6]),
     ]
 }
 

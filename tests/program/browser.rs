@@ -11,6 +11,7 @@ tests! {
     [Need::Browser, Need::Namespaces] =>
         a_hidden_tab_plays_on_against_a_native_host_over_webrtc,
         a_phone_plays_a_browser_by_touch,
+        a_phone_plays_tanks_and_pursuit,
         a_reloaded_tab_is_back_in_its_seat,
         the_page_finds_the_same_bits_and_shows_a_dropped_replay,
         two_fingers_steer_two_mallets_and_a_pad_can_be_plugged_in;
@@ -165,4 +166,30 @@ fn two_fingers_steer_two_mallets_and_a_pad_can_be_plugged_in() {
     assert_near(mallet(touched, 0), [0.30, -0.64]);
     assert_near(mallet(touched, 1), [-0.30, 0.62]);
     assert!(mallet(frames.last().unwrap(), 1)[0].as_f64().unwrap() > 0.4, "the pad did not steer");
+}
+
+fn a_phone_plays_tanks_and_pursuit() {
+    let (_network, server, visitor) = two_machines();
+    let mut serving = server.start("serve");
+    let url = serving.first("url");
+    let mut browser =
+        Browser::open(&visitor, &format!("{url}/?play&game=tanks&frames=90"), [240, 420, 1]);
+    browser.wait_for(HAS_STARTED);
+    browser.touch("touchStart", &[[120.0, 100.0]]);
+    browser.wait_for("bitstep.results.find(it => it.checksum)");
+    browser.touch("touchEnd", &[]);
+    browser.finish(&visitor);
+    let order = visitor.run("replay export match.bsr").result(0)["inputs"][0]["tanks"][0].take();
+    assert!(
+        ["left", "right"].iter().any(|track| order[track] != 0),
+        "the finger did not drive: {order}"
+    );
+
+    browser.call(
+        "Page.navigate",
+        json!({"url": format!("{url}/?play&game=pursuit&seat=ai:exact&seat=ai:exact")}),
+    );
+    let result = browser.wait_for("bitstep.results.find(it => it.game == 'pursuit')");
+    let native = visitor.run("play pursuit --headless --seat ai:exact --seat ai:exact").result(0);
+    assert_eq!((&result["checksum"], &result["winner"]), (&native["checksum"], &0.into()));
 }

@@ -46,3 +46,31 @@ fn every_game_passes_the_check_that_outside_games_get() {
     check_game::<tanks::Tanks>(&games(), &config, &[]).unwrap();
     check_game::<pursuit::Pursuit>(&games(), &config, &[]).unwrap();
 }
+
+#[test]
+fn the_tank_goldens_hold_every_event_and_every_ending() {
+    use bitstep_games::tanks::Tanks;
+    let mut seen = std::collections::BTreeSet::new();
+    for (_, file) in goldens().into_iter().filter(|(path, _)| path.starts_with("tanks/")) {
+        let mut playback = bitstep_replays::Playback::open(file, &games()).unwrap();
+        while playback.advance().unwrap() {
+            let words = playback.simulation().events::<Tanks>().iter().map(|it| format!("{it:?}"));
+            let without_place = |it: String| it.split(['(', '}']).step_by(2).collect::<String>();
+            seen.extend(
+                words.map(without_place).map(|it| it.replace(|c: char| !c.is_alphabetic(), "")),
+            );
+        }
+        let (game, last) = playback.simulation().typed::<Tanks>().unwrap();
+        let ending = if last.frame == game.config().max_frames {
+            "Time"
+        } else if last.gone.contains(&false) {
+            "Won"
+        } else {
+            "AllGone"
+        };
+        seen.insert(ending.to_owned());
+    }
+    let all =
+        "AllGone Burst HitDent HitPierce HitRicochet KillNone KillSome Ram Shot Taken Time Won";
+    assert_eq!(Vec::from_iter(seen).join(" "), all);
+}
