@@ -14,7 +14,7 @@ use crate::{Fixed, Vec2};
 // Changing any of these changes the bits of every game that calls `play_discs`.
 /// After so many impacts in one call, a disc bounces off others with no loss. Otherwise a heap could
 /// need infinitely many, each slower than the last.
-const LOSSY_IMPACTS: u8 = 8;
+const LOSSY_IMPACTS: u8 = 32;
 /// After so many it is wedged: it stops, and nothing moves it.
 const MOST_IMPACTS: u8 = 200;
 /// Neighbours are found for speeds up to this times the fastest. Past it, all start again.
@@ -35,7 +35,7 @@ pub struct Bump {
 /// Moves discs of equal mass on by `duration`. They bounce off each other and off the walls with no
 /// friction, keeping the share `restitution` of their closing speed.
 ///
-/// Within one call, a disc loses nothing to other discs after its 8th impact, and after its 200th it
+/// Within one call, a disc loses nothing to other discs after its 32nd impact, and after its 200th it
 /// is taken to be wedged, and stops.
 ///
 /// The work grows with the discs, as long as none is far larger than the rest or crosses many of them
