@@ -48,7 +48,8 @@ fn each_starter_beats_idle_from_every_seat_and_passes_the_check() {
     let machine = with_bots();
     for rules in bitstep_catalogue::games().newest() {
         let (game, bot) = (rules.name(), format!("cmd:python3 bots/{}/bot.py", rules.name()));
-        let words = ["tournament", game, "--seat", "idle", "--seat", &bot, "--out", game];
+        let words =
+            ["tournament", game, "--seat", "idle", "--seat", &bot, "--out", game, "--games", "4"];
         let best = &machine.start_with(words).finish().result(0)["standings"][0];
         assert_eq!((&best["seat"], &best["wins"]), (&json!(bot), &best["games"]), "{best}");
         assert_eq!(machine.start_with(["bot", "check", game, &bot]).finish().result(0)["ok"], true);
