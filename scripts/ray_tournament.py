@@ -76,6 +76,9 @@ def main() -> int:
     options = read_options()
     # Nothing contacts a third party unless the user asks for it.
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    # Ray prints its own news, such as a worker's death, to standard output.
+    table = os.dup(sys.stdout.fileno())
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     try:
         environment = {"working_dir": options.send} if options.send else None
         ray.init(options.address, runtime_env=environment, log_to_driver=False)
@@ -85,7 +88,8 @@ def main() -> int:
         shutil.rmtree(folder / "unpacking", ignore_errors=True)
         flags = ["--out", options.out, *(["--json"] if options.json else [])]
         shards = play_all(options, folder)
-        status = subprocess.call([options.program, "tournament", "merge", *shards, *flags])
+        merge = [options.program, "tournament", "merge", *shards, *flags]
+        status = subprocess.call(merge, stdout=table)
         if status == 0:
             shutil.rmtree(folder)
         return status
