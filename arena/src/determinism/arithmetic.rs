@@ -1,6 +1,6 @@
 //! The core's arithmetic on the values where processors and compilers are likeliest to differ.
 
-use bitstep_core::physics::{Arc, Disc, Segment, Wall, near_pairs, play_discs};
+use bitstep_core::physics::{Arc, Disc, NearPairs, Segment, Wall, play_discs};
 use bitstep_core::{Angle, Checksum, Fixed, Quantised, Rng, Vec2};
 use serde::Serialize;
 
@@ -89,7 +89,8 @@ fn collide(rng: &mut Rng) -> impl Serialize + use<> {
         Some((impact.time, wall.rebound(disc.velocity, impact.normal, Fixed::ratio(4, 5))))
     });
     let meeting = disc.sweep(&Disc { position: c, velocity: d, ..disc }, Fixed::ONE);
-    (rebounds, meeting.map(|it| (it.time, it.normal)), near_pairs(&points, Fixed::ratio(1, 2)))
+    let pairs = NearPairs::default().find((0..).zip(points), Fixed::ratio(1, 2)).to_vec();
+    (rebounds, meeting.map(|it| (it.time, it.normal)), pairs)
 }
 
 fn crowd(rng: &mut Rng) -> Vec<Disc> {

@@ -38,8 +38,9 @@ pub struct Bump {
 /// Within one call, a disc loses nothing to other discs after its 32nd impact, and after its 200th it
 /// is taken to be wedged, and stops.
 ///
-/// The work grows with the discs, as long as none is far larger than the rest or crosses many of them
-/// in one call. Each thread keeps its working memory, so a step allocates nothing.
+/// The work grows with the discs, as long as none is far larger than the rest, lies far from them all,
+/// or crosses many of them in one call. Each thread keeps its working memory, so a step allocates
+/// nothing.
 pub fn play_discs(
     discs: &mut [Disc],
     walls: &[Wall],

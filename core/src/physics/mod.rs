@@ -20,7 +20,7 @@ pub use body::Body;
 pub use crowd::{Bump, play_discs};
 pub use disc::{Disc, Impact};
 pub use impacts::{Scene, play_impacts};
-pub use pairs::near_pairs;
+pub use pairs::NearPairs;
 pub use segment::Segment;
 pub use wall::Wall;
 

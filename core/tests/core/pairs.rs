@@ -1,4 +1,4 @@
-use bitstep_core::physics::near_pairs;
+use bitstep_core::physics::NearPairs;
 use bitstep_core::{Fixed, Vec2};
 use proptest::prelude::*;
 
@@ -17,8 +17,10 @@ proptest! {
                 }
             }
         }
-        let points: Vec<_> =
-            points.iter().map(|&(x, y)| Vec2::new(Fixed::int(x), Fixed::int(y))).collect();
-        prop_assert_eq!(near_pairs(&points, Fixed::int(reach)), expected);
+        let points = points.iter().map(|&(x, y)| Vec2::new(Fixed::int(x), Fixed::int(y)));
+        let mut near = NearPairs::default();
+        // What an earlier search left behind must not show.
+        near.find((0..5).map(|id| (id, Vec2::ZERO)), Fixed::ONE);
+        prop_assert_eq!(near.find((0..).zip(points), Fixed::int(reach)), expected);
     }
 }

@@ -14,11 +14,14 @@ mod state;
 
 use bitstep_core::{ConfigError, Fixed, Game, Highlight, Pace, Rules, Standing, Vec2};
 
-pub use classic::{Classic, Scenario};
 pub use config::{Config, Drill};
-pub use planner::{Level, Planner};
 use rink::Rink;
 pub use state::{Body, Call, Event, Input, State};
+#[doc(hidden)]
+pub use {
+    classic::{Classic, Scenario},
+    planner::{Level, Planner},
+};
 
 /// Frames a second.
 pub const FRAME_RATE: i32 = 60;

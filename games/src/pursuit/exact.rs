@@ -30,6 +30,7 @@ pub struct Solution {
 
 impl Pursuit {
     /// Does a few milliseconds of solving, if any is left. Until all is done, it gives the percentage.
+    #[doc(hidden)]
     pub fn solve_a_little(&self) -> Result<Solution, u8> {
         if self.config.cars.len() == 1 {
             return Ok(Solution { pairs: None });
@@ -97,7 +98,9 @@ impl Solution {
             })
         });
         let value = |input: &Input| {
-            self.value(&game.cars_after(state, &input.cars), evader, true).unwrap_or(u8::MAX)
+            let mut after = state.clone();
+            game.drive(&mut after, &input.cars);
+            self.value(&after.cars, evader, true).unwrap_or(u8::MAX)
         };
         [by_zones.clone()].into_iter().chain(choices).min_by_key(value).unwrap_or_default()
     }

@@ -13,6 +13,7 @@ mod zone;
 
 use bitstep_core::{ConfigError, Fixed, Game, Highlight, Pace, Rules, Standing};
 
+#[doc(hidden)]
 pub use ai::{Exact, Zones};
 pub use config::{Config, MOST_CARS};
 pub use exact::Solution;
@@ -46,6 +47,7 @@ impl Pursuit {
     }
 
     /// Says that no capture can be forced, and how far that is proven.
+    #[doc(hidden)]
     pub fn no_capture(&self) -> String {
         let start = self.first_state();
         let is_in_reach =
@@ -66,20 +68,24 @@ impl Pursuit {
         }
     }
 
-    fn cars_after(&self, state: &State, turns: &[Turn]) -> Vec<Car> {
-        let turns = turns.iter().copied().chain(std::iter::repeat(Turn::Straight));
-        state
-            .cars
-            .iter()
-            .zip(turns)
-            .map(|(&car, turn)| if self.is_parked(car, state) { car } else { car.after(turn) })
-            .collect()
+    /// A car with no turn goes straight on.
+    fn drive(&self, state: &mut State, turns: &[Turn]) {
+        for index in 0..state.cars.len() {
+            let (car, turn) = (state.cars[index], turns.get(index).unwrap_or(&Turn::Straight));
+            if !self.is_parked(car, state) {
+                state.cars[index] = car.after(*turn);
+            }
+        }
     }
 
     fn first_state(&self) -> State {
         let Config { cars, evader, .. } = &self.config;
         let evader = Evader { position: cars[0].position + *evader };
         State { cars: cars.clone(), evader, moves: 0, to_move: POLICE, gone: [false; 2] }
+    }
+
+    fn is_over(&self, state: &State) -> bool {
+        state.is_caught() || self.is_out_of_moves(state) || state.gone.contains(&true)
     }
 
     fn is_out_of_moves(&self, state: &State) -> bool {
@@ -113,7 +119,7 @@ impl Game for Pursuit {
     }
 
     fn step(&self, state: &mut State, inputs: &[Option<Input>], events: &mut Vec<Event>) {
-        if self.standing(state).finished {
+        if self.is_over(state) {
             return;
         }
         let [Some(police), Some(evader)] = inputs else {
@@ -122,8 +128,8 @@ impl Game for Pursuit {
         };
         events.push(Event::Moved(state.to_move));
         if state.to_move == POLICE {
-            (state.cars, state.moves, state.to_move) =
-                (self.cars_after(state, &police.cars), state.moves + 1, EVADER);
+            self.drive(state, &police.cars);
+            (state.moves, state.to_move) = (state.moves + 1, EVADER);
         } else {
             (state.evader.position, state.to_move) =
                 (state.evader.position + evader.step.step(), POLICE);
@@ -133,8 +139,11 @@ impl Game for Pursuit {
 
     fn standing(&self, state: &State) -> Standing {
         let wins = [state.is_caught(), !state.is_caught() && self.is_out_of_moves(state)];
-        let finished = wins.contains(&true) || state.gone.contains(&true);
-        Standing::by_score(wins.map(|it| Fixed::int(it.into())).into(), &state.gone, finished)
+        Standing::by_score(
+            wins.map(|it| Fixed::int(it.into())).into(),
+            &state.gone,
+            self.is_over(state),
+        )
     }
 
     fn to_move(&self, state: &State) -> Option<u8> {

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use bitstep_core::physics::{Disc, RESTING_SPEED};
+use bitstep_core::physics::{Disc, NearPairs, RESTING_SPEED};
 use bitstep_core::{Fixed, Vec2};
 
 use super::wake::flying_pairs;
@@ -37,21 +37,45 @@ struct Course {
     index_in_team: u16,
 }
 
-struct Sky<'a> {
-    saucers: &'a mut [Saucer],
+/// What [`advance`] works in.
+#[derive(Default)]
+pub struct Memory {
     courses: Vec<Course>,
     forecasts: BinaryHeap<Reverse<Forecast>>,
+    /// Each near pair both ways round, sorted.
+    neighbours: Vec<(usize, usize)>,
+    hit: Vec<usize>,
+}
+
+struct Sky<'a> {
+    saucers: &'a mut [Saucer],
+    courses: &'a mut [Course],
+    forecasts: &'a mut BinaryHeap<Reverse<Forecast>>,
     step: Fixed,
 }
 
-pub fn advance(saucers: &mut [Saucer], step: Fixed, events: &mut Vec<Event>) {
-    let mut pairs: Vec<_> = flying_pairs(saucers, reach(saucers, step)).collect();
-    let mut sky = Sky::new(saucers, step);
-    pairs.iter().for_each(|&(a, b)| sky.forecast([a, b], Fixed::ZERO));
+pub fn advance(
+    saucers: &mut [Saucer],
+    step: Fixed,
+    near: &mut NearPairs,
+    Memory { courses, forecasts, neighbours, hit }: &mut Memory,
+    events: &mut Vec<Event>,
+) {
+    let mut counts = [0, 0];
+    courses.clear();
+    courses.extend(saucers.iter().map(|saucer| {
+        let count = &mut counts[usize::from(saucer.team)];
+        *count += 1;
+        Course { index_in_team: *count - 1, ..Course::default() }
+    }));
+    let pairs = flying_pairs(saucers, reach(saucers, step), near);
+    let mut sky = Sky { saucers, courses, forecasts, step };
+    pairs.clone().for_each(|(a, b)| sky.forecast([a, b], Fixed::ZERO));
     if !sky.forecasts.is_empty() {
-        pairs.extend(pairs.clone().into_iter().map(|(a, b)| (b, a)));
-        pairs.sort_unstable();
-        sky.play(&pairs, events);
+        neighbours.clear();
+        neighbours.extend(pairs.flat_map(|(a, b)| [(a, b), (b, a)]));
+        neighbours.sort_unstable();
+        sky.play(neighbours, hit, events);
     }
     (0..sky.saucers.len()).for_each(|index| sky.bring_to(index, step));
 }
@@ -67,24 +91,17 @@ fn reach(saucers: &[Saucer], step: Fixed) -> Fixed {
     DIAMETER + (closing + CRASH_SPEED * (2 * i32::from(MOST_IMPACTS))) * step
 }
 
-impl<'a> Sky<'a> {
-    fn new(saucers: &'a mut [Saucer], step: Fixed) -> Self {
-        let mut counts = [0, 0];
-        let course = |saucer: &Saucer| {
-            let count = &mut counts[usize::from(saucer.team)];
-            *count += 1;
-            Course { index_in_team: *count - 1, ..Course::default() }
-        };
-        let courses = saucers.iter().map(course).collect();
-        Self { saucers, courses, forecasts: BinaryHeap::new(), step }
-    }
-
-    /// `neighbours` holds each near pair both ways round, sorted.
-    fn play(&mut self, neighbours: &[(usize, usize)], events: &mut Vec<Event>) {
+impl Sky<'_> {
+    /// Plays until no forecast is left.
+    fn play(
+        &mut self,
+        neighbours: &[(usize, usize)],
+        hit: &mut Vec<usize>,
+        events: &mut Vec<Event>,
+    ) {
         while let Some(&Reverse(Forecast { turn, .. })) = self.forecasts.peek() {
             // Two impacts that share a turn share no saucer. Both happen before anything that
             // follows from either, or one team's would go first.
-            let mut hit = Vec::new();
             while let Some(&Reverse(next)) = self.forecasts.peek().filter(|it| it.0.turn == turn) {
                 self.forecasts.pop();
                 if next.impacts == next.pair.map(|index| self.courses[index].impacts) {
@@ -92,7 +109,7 @@ impl<'a> Sky<'a> {
                     hit.extend(next.pair);
                 }
             }
-            for index in hit {
+            for index in hit.drain(..) {
                 let from = neighbours.partition_point(|(first, _)| *first < index);
                 let own = neighbours[from..].iter().take_while(|(first, _)| *first == index);
                 own.for_each(|&(a, b)| self.forecast([a, b], turn.0));

@@ -1,4 +1,4 @@
-use bitstep_core::physics::near_pairs;
+use bitstep_core::physics::NearPairs;
 use bitstep_core::{ConfigError, Fixed, Vec2, check_range};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -158,8 +158,8 @@ impl Config {
             )?;
             check_range(&key("fuel"), saucer.fuel, Fixed::ZERO..=TANK)?;
         }
-        let positions: Vec<_> = self.saucers.iter().map(|start| start.position).collect();
-        near_pairs(&positions, DIAMETER - SLOP).first().map_or(Ok(()), |(a, b)| {
+        let positions = (0..).zip(self.saucers.iter().map(|start| start.position));
+        NearPairs::default().find(positions, DIAMETER - SLOP).first().map_or(Ok(()), |(a, b)| {
             let problem = format!("it overlaps `saucers[{a}]`; centres must be 2 m apart");
             Err(ConfigError::new(format!("saucers[{b}].position"), problem))
         })

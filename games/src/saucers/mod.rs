@@ -11,10 +11,13 @@ mod start;
 mod state;
 mod wake;
 
+use std::cell::Cell;
 use std::time::Duration;
 
+use bitstep_core::physics::NearPairs;
 use bitstep_core::{ConfigError, Fixed, Game, Highlight, Pace, Rules, Standing};
 
+#[doc(hidden)]
 pub use ai::{Cruise, Orders, Pilot, Tuning};
 pub use config::{Config, Start};
 use flight::Flight;
@@ -26,6 +29,18 @@ pub const RADIUS: Fixed = Fixed::ONE;
 const DIAMETER: Fixed = Fixed::int(2);
 /// A saucer slower than this comes down.
 const LEAST_SPEED: Fixed = Fixed::ONE;
+
+/// What a step works in. Nothing in it outlasts the step but its room, which spares allocations.
+#[derive(Default)]
+struct Memory {
+    near: NearPairs,
+    drag_shares: Vec<Fixed>,
+    sky: collisions::Memory,
+}
+
+thread_local! {
+    static MEMORY: Cell<Memory> = Cell::default();
+}
 
 /// The rules of flying saucers, with their built-in AIs.
 pub fn rules() -> Rules {
@@ -97,16 +112,19 @@ impl Game for Saucers {
         state.gone = [0, 1].map(|seat| state.gone[seat] || inputs[seat].is_none());
 
         retire_slow(&mut state.saucers, events);
-        let drag_shares = self.drag_shares(state);
+        let mut memory = MEMORY.take();
+        let Memory { near, drag_shares, sky } = &mut memory;
+        self.find_drag_shares(&state.saucers, near, drag_shares);
         let mut controls = inputs.map(|input| input.into_iter().flat_map(|it| &it.saucers));
-        for (saucer, share) in state.saucers.iter_mut().zip(drag_shares) {
+        for (saucer, &share) in state.saucers.iter_mut().zip(&*drag_shares) {
             let control = controls[usize::from(saucer.team)].next().copied().unwrap_or_default();
             if saucer.is_flying() {
                 self.flight.fly(saucer, control, share);
             }
         }
         retire_slow(&mut state.saucers, events);
-        collisions::advance(&mut state.saucers, self.flight.step, events);
+        collisions::advance(&mut state.saucers, self.flight.step, near, sky, events);
+        MEMORY.set(memory);
         for saucer in &mut state.saucers {
             if saucer.is_flying() && !self.config.is_on_track(saucer.position) {
                 events.push(saucer.retire(Some(Cause::OffTrack)));

@@ -1,6 +1,6 @@
 //! Where the saucers are at frame 0.
 
-use bitstep_core::physics::near_pairs;
+use bitstep_core::physics::NearPairs;
 use bitstep_core::{Fixed, Rng, Vec2};
 
 use super::{Config, DIAMETER, RADIUS, Saucer, Start, Status};
@@ -50,13 +50,13 @@ fn scattered(config: &Config, rng: &mut Rng) -> Vec<Vec2> {
     };
     let mut places: Vec<Vec2> = (0..count).map(on_lattice).collect();
 
-    let count = places.len();
+    let (count, mut near) = (places.len(), NearPairs::default());
     for _ in 0..SCATTER_ROUNDS {
         let mut within = |side| rng.between(RADIUS, side - RADIUS);
         let anywhere = |_| Vec2::new(within(config.start_depth), within(config.track_width / 2));
         places.extend((0..count).map(anywhere));
         let mut is_free = vec![true; 2 * count];
-        for (_, later) in near_pairs(&places, DIAMETER) {
+        for &(_, later) in near.find((0..).zip(places.iter().copied()), DIAMETER) {
             is_free[later as usize] = false;
         }
         for index in (0..count).filter(|index| is_free[count + index]) {

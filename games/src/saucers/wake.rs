@@ -1,6 +1,6 @@
 //! Who flies in whose wake.
 
-use bitstep_core::physics::near_pairs;
+use bitstep_core::physics::NearPairs;
 use bitstep_core::{Fixed, Vec2};
 
 use super::{Saucer, Saucers, State};
@@ -13,18 +13,31 @@ pub const VORTEX_ANGLE: Fixed = Fixed::int(40);
 /// The tangents of those angles.
 const JET_SLOPE: Fixed = Fixed::ratio(363_970_234_266, 1_000_000_000_000);
 const VORTEX_SLOPE: Fixed = Fixed::ratio(839_099_631_177, 1_000_000_000_000);
+const HALF: Fixed = Fixed::ratio(1, 2);
 
 impl Saucers {
     /// For each saucer, the share of its usual drag that it has where it is now: a half less for
     /// each vortex that it is in, a half more for each jet, and never under 0.
     pub fn drag_shares(&self, state: &State) -> Vec<Fixed> {
-        let mut sums = vec![0; state.saucers.len()];
-        for (a, b) in flying_pairs(&state.saucers, self.config.wake_reach) {
-            let offset = state.saucers[b].position - state.saucers[a].position;
-            sums[b] += wake_at(offset, state.saucers[a].velocity);
-            sums[a] += wake_at(-offset, state.saucers[b].velocity);
+        let mut shares = Vec::new();
+        self.find_drag_shares(&state.saucers, &mut NearPairs::default(), &mut shares);
+        shares
+    }
+
+    pub(super) fn find_drag_shares(
+        &self,
+        saucers: &[Saucer],
+        near: &mut NearPairs,
+        shares: &mut Vec<Fixed>,
+    ) {
+        shares.clear();
+        shares.resize(saucers.len(), Fixed::ONE);
+        for (a, b) in flying_pairs(saucers, self.config.wake_reach, near) {
+            let offset = saucers[b].position - saucers[a].position;
+            shares[b] -= HALF * wake_at(offset, saucers[a].velocity);
+            shares[a] -= HALF * wake_at(-offset, saucers[b].velocity);
         }
-        sums.into_iter().map(|sum| Fixed::int((2 - sum).max(0)) / 2).collect()
+        shares.iter_mut().for_each(|share| *share = Fixed::ZERO.max(*share));
     }
 }
 
@@ -42,12 +55,12 @@ fn wake_at(offset: Vec2, velocity: Vec2) -> i32 {
 }
 
 /// The indices of the flying saucers that are within `reach` of each other.
-pub fn flying_pairs(
+pub fn flying_pairs<'a>(
     saucers: &[Saucer],
     reach: Fixed,
-) -> impl Iterator<Item = (usize, usize)> + use<> {
-    let flying = saucers.iter().enumerate().filter(|(_, saucer)| saucer.is_flying());
-    let (indices, points): (Vec<_>, Vec<_>) = flying.map(|(at, it)| (at, it.position)).unzip();
-    let pairs = near_pairs(&points, reach).into_iter();
-    pairs.map(move |(a, b)| (indices[a as usize], indices[b as usize]))
+    near: &'a mut NearPairs,
+) -> impl Iterator<Item = (usize, usize)> + Clone + use<'a> {
+    let flying = (0..).zip(saucers).filter(|(_, saucer)| saucer.is_flying());
+    let pairs = near.find(flying.map(|(index, saucer)| (index, saucer.position)), reach);
+    pairs.iter().map(|&(a, b)| (a as usize, b as usize))
 }

@@ -15,6 +15,7 @@ mod tables;
 use bitstep_core::physics::Block;
 use bitstep_core::{Angle, ConfigError, Fixed, Game, Highlight, Pace, Rng, Rules, Standing, Vec2};
 
+#[doc(hidden)]
 pub use ai::{Basic, Expert};
 pub use config::{Config, Format};
 pub use state::{

@@ -1,5 +1,7 @@
 //! Firing, flight and hits.
 
+use std::cell::Cell;
+
 use bitstep_core::physics::{Block, Strike};
 use bitstep_core::{Angle, Fixed, Vec2};
 
@@ -14,6 +16,21 @@ enum Target {
     Solid,
     Shell(usize),
     Bonus(usize),
+}
+
+/// What a tick's flight works in. Nothing in it outlasts the tick but its room, which spares allocations.
+#[derive(Default)]
+struct Memory {
+    /// All that each shell would meet, earliest first.
+    strikes: Vec<(usize, Target, Strike)>,
+    /// The shells after the one at hand, where they would end the tick.
+    later_shells: Vec<(usize, Block)>,
+    /// The shells that have met something.
+    settled: Vec<usize>,
+}
+
+thread_local! {
+    static MEMORY: Cell<Memory> = Cell::default();
 }
 
 impl Tanks {
@@ -59,12 +76,14 @@ impl Tanks {
         for shell in &mut state.shells {
             shell.velocity = shell.velocity * self.config.ammunition(shell.kind).speed_factor;
         }
-        let strikes = self.strikes(state, hulls);
+        let mut memory = MEMORY.take();
+        self.find_strikes(state, hulls, &mut memory);
         state.shells.iter_mut().for_each(|shell| shell.position += shell.velocity);
 
         // A shell meets one thing in a tick. One that is spent is left with no speed.
-        let mut settled = Vec::new();
-        for (index, target, strike) in strikes {
+        let Memory { strikes, settled, .. } = &mut memory;
+        settled.clear();
+        for (index, target, strike) in strikes.drain(..) {
             let is_there = match target {
                 Target::Shell(other) => !settled.contains(&other),
                 Target::Bonus(bonus) => state.bonuses[bonus].life > 0,
@@ -89,14 +108,15 @@ impl Tanks {
             state.shells[index].velocity = Vec2::ZERO;
             events.push(Event::Burst(strike.point));
         }
+        MEMORY.set(memory);
         let least = self.config.physics.least_shell_speed;
         state.shells.retain(|it| !it.velocity.is_within(least) || it.velocity.length() >= least);
         state.bonuses.retain(|bonus| bonus.life > 0);
     }
 
-    /// All that each shell would meet in this tick, earliest first.
-    fn strikes(&self, state: &State, hulls: &Hulls) -> Vec<(usize, Target, Strike)> {
-        let (mut strikes, mut later_shells) = (Vec::new(), Vec::with_capacity(state.shells.len()));
+    fn find_strikes(&self, state: &State, hulls: &Hulls, memory: &mut Memory) {
+        let Memory { strikes, later_shells, .. } = memory;
+        later_shells.clear();
         for (index, shell) in state.shells.iter().enumerate().rev() {
             let casing = self.casing(shell);
             // In the frame of the target, as that stands at the end of the tick.
@@ -110,7 +130,7 @@ impl Tanks {
                 meet(Target::Tank(id), hull, tank.velocity);
             }
             self.solids.iter().for_each(|solid| meet(Target::Solid, solid, Vec2::ZERO));
-            for (other, end) in &later_shells {
+            for (other, end) in &*later_shells {
                 meet(Target::Shell(*other), end, state.shells[*other].velocity);
             }
             for (place, bonus) in state.bonuses.iter().enumerate() {
@@ -119,7 +139,6 @@ impl Tanks {
             later_shells.push((index, Block { centre: casing.centre + shell.velocity, ..casing }));
         }
         strikes.sort_by_key(|(index, target, strike)| (strike.time, *index, *target));
-        strikes
     }
 
     fn hit(

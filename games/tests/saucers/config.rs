@@ -1,7 +1,7 @@
 //! The config's keys and limits, and the start that they give.
 
 use bitstep_core::Fixed;
-use bitstep_core::physics::near_pairs;
+use bitstep_core::physics::NearPairs;
 use bitstep_games::saucers;
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -20,7 +20,8 @@ proptest! {
     fn a_random_start_is_in_its_quarter_and_free_of_overlap(seed: u64, size in 1..=120_usize) {
         let race = Race::new(json!({"team_size": size}), seed);
         let places: Vec<_> = race.state.saucers.iter().map(|saucer| saucer.position).collect();
-        prop_assert_eq!(near_pairs(&places, Fixed::ratio(1999, 1000)), []);
+        let mut near = NearPairs::default();
+        prop_assert_eq!(near.find((0..).zip(places.clone()), Fixed::ratio(1999, 1000)), []);
         for index in 0..size {
             let [x, y] = floats(places[index]);
             prop_assert!((1.0..=24.0).contains(&x) && (1.0..=19.0).contains(&y));

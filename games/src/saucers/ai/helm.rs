@@ -1,5 +1,6 @@
 //! From the velocity that a saucer wants to its flow and turn, clear of the others and the edges.
 
+use bitstep_core::physics::NearPairs;
 use bitstep_core::{Angle, Fixed, Vec2};
 
 use super::Tuning;
@@ -48,7 +49,7 @@ impl Helm<'_> {
 
     pub fn carry_out(&self, tasks: &[Task]) -> Input {
         let mut dodges = vec![Vec2::ZERO; tasks.len()];
-        for (a, b) in flying_pairs(&self.state.saucers, LOOKOUT) {
+        for (a, b) in flying_pairs(&self.state.saucers, LOOKOUT, &mut NearPairs::default()) {
             for (own, other) in [(a, b), (b, a)] {
                 let [saucer, other] = [own, other].map(|index| &self.state.saucers[index]);
                 if let (Task::Fly(wanted), true) = (tasks[own], saucer.team == self.team) {
