@@ -49,7 +49,6 @@ mod session;
 pub use background::hide_contained_panics;
 pub use error::OnlineError;
 pub use faults::{BadFaults, Faults};
-// For the simulator and the benchmarks.
 pub use link::{IceServer, LinkChoice, LinkKind, LinkOptions};
 pub use lobby::{Hosting, Lobby, Plan, Profile, Sitter};
 pub use online::{Event, Game, Online, Ticket};
@@ -60,5 +59,6 @@ pub use session::{
     DELAY_LIMIT, Departure, INPUT_BYTES_LIMIT, Netcode, Outcome, PEER_LIMIT, PacketError,
     REJOIN_TIME, Session, SessionConfig, SessionError, Spectator, Stats,
 };
+// For the simulator and the benchmarks.
 #[doc(hidden)]
 pub use {faults::FaultyLink, room::PROTOCOL};

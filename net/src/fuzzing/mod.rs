@@ -34,6 +34,8 @@ pub struct Room {
     pub read: [usize; 2],
     /// How many final frames the members have had.
     pub frames: usize,
+    /// The members' news and errors in the last tick.
+    pub words: Vec<String>,
 }
 
 struct Member {
@@ -63,7 +65,8 @@ impl Room {
         };
         let members = [("Host", 1), ("Guest", 1), ("Spectator", 0)].map(member).into();
         let server = PretendServer::new(vec!["turn:user:password@127.0.0.1:9".to_owned()]);
-        Self { server, invite, games, members, now: Duration::ZERO, read: [0; 2], frames: 0 }
+        let (now, read, frames, words) = Default::default();
+        Self { server, invite, games, members, now, read, frames, words }
     }
 
     /// Lets time pass. In place of each message to or from the server come those that `tamper` gives.
@@ -72,6 +75,7 @@ impl Room {
         I: IntoIterator<Item = Message>,
     {
         self.now += time;
+        self.words.clear();
         // The WebSocket library refuses longer ones.
         let mut tamper = |it| tamper(it).into_iter().filter(|it| it.bytes.len() <= MESSAGE_LIMIT);
         for index in 0..self.members.len() {
@@ -138,10 +142,12 @@ impl Room {
                 Event::Entered | Event::Ended => member.online.set_ready(true),
                 Event::Started { .. } => member.signals = signals(partner),
                 Event::Frame(_) => self.frames += 1,
+                Event::News(news) => self.words.push(news),
                 _ => {}
             }
         }
-        if updated.is_err() {
+        if let Err(error) = updated {
+            self.words.push(error.to_string());
             let ticket = member.online.ticket().clone().returning();
             member.online = enter(&self.invite, ticket, &member.profile, &self.games);
         }

@@ -119,7 +119,8 @@ fn one_seed_gives_one_run() {
 #[test]
 fn a_host_keeps_little_of_what_a_crowd_says() {
     let profile = Profile { build: "x".repeat(250_000), ..Profile::default() };
-    let wish = json!({"wish": {"profile": profile, "link": "auto"}}).to_string();
+    let wish = json!({"wish": {"profile": profile, "link": "auto"}});
+    let wish = json!({"version": 1, "message": wish}).to_string();
     let visitor = |member: u64| {
         let entered = json!({"entered": member}).to_string().into_bytes();
         let wish = address(member, &[&[crate::link::LOBBY], wish.as_bytes()].concat());
@@ -131,4 +132,48 @@ fn a_host_keeps_little_of_what_a_crowd_says() {
     let used = allocation_counter::measure(|| room.give_member(0, &nothing, crowd));
     assert_eq!(room.read[1], 40);
     assert!(used.bytes_current < 1_000_000, "it keeps {} bytes", used.bytes_current);
+}
+
+/// What the members are told, when some text is changed in every message.
+fn words_after(from: &str, to: &str) -> Vec<String> {
+    let (mut room, mut words) = (room(0), Vec::new());
+    for _ in 0..20 {
+        room.tick(Duration::from_millis(20), |Message { is_binary, bytes }| {
+            let (head, body) = bytes.split_at(if is_binary { HEAD } else { 0 });
+            let body = String::from_utf8_lossy(body).replace(from, to);
+            Some(Message { is_binary, bytes: [head, body.as_bytes()].concat() })
+        });
+        words.append(&mut room.words);
+    }
+    assert_eq!(room.frames, 0);
+    words
+}
+
+#[test]
+fn peers_of_different_versions_are_told_so_and_play_nothing() {
+    for (from, to, words) in [
+        (
+            r#""version":1"#,
+            r#""version":9"#,
+            "join the host: its program plays online by version 9",
+        ),
+        (r#"1,"message":{"wish""#, r#"9,"message":{"wish""#, "A guest could not join: its program"),
+        (r#""turns":"#, r#""newer":"#, "cannot play the host's config: `newer`"),
+    ] {
+        let said = words_after(from, to);
+        assert!(said.iter().any(|it| it.contains(words)), "{said:?}");
+    }
+}
+
+#[test]
+fn a_notice_from_a_later_server_is_passed_over() {
+    let (mut room, mut hellos) = (room(0), 0);
+    for _ in 0..100 {
+        room.tick(Duration::from_millis(20), |message| {
+            hellos += usize::from(message.bytes.starts_with(br#"{"protocol""#));
+            let news = (message.bytes == br#""pong""#).then(|| br#"{"weather":1}"#.to_vec());
+            news.map(|bytes| Message { is_binary: false, bytes }).into_iter().chain([message])
+        });
+    }
+    assert_eq!(hellos, 3, "each member connects once");
 }

@@ -55,7 +55,9 @@ pub struct Links {
     pub choice: LinkChoice,
     /// The others that are in the room, as far as we know.
     pub present: BTreeSet<Member>,
-    life: u16,
+    /// Our calls must outnumber all our earlier ones: those of a link that has been dropped, and
+    /// those of an earlier life.
+    last_call: u32,
     ice_servers: Vec<IceServer>,
     room: RoomSocket,
     peers: BTreeMap<Member, PeerLink>,
@@ -72,7 +74,8 @@ impl Links {
         options: LinkOptions,
     ) -> Result<Self, OnlineError> {
         let LinkOptions { choice, ice_servers, faults, page_version } = options;
-        let hello = Hello { protocol: PROTOCOL, secret: secret.clone(), page: page_version };
+        let (page, attempt) = (page_version, (life, 0));
+        let hello = Hello { protocol: PROTOCOL, secret: secret.clone(), page, attempt };
         let (me, room) = (secret.member(), RoomSocket::new(invite.socket_url(), hello));
         let faulty = [me, !me].map(|seed| FaultyLink::new(faults, seed));
         let (present, peers) = Default::default();
@@ -80,7 +83,7 @@ impl Links {
             me,
             choice,
             present,
-            life,
+            last_call: u32::from(life) << 16,
             ice_servers,
             room,
             peers,
@@ -95,9 +98,12 @@ impl Links {
 
     /// Keeps a link to each of these members, and to no other.
     pub fn reach(&mut self, members: &[(Member, LinkChoice)], now: Duration) {
+        self.last_call =
+            self.peers.values().filter_map(PeerLink::last_call).fold(self.last_call, u32::max);
         self.peers.retain(|known, _| members.iter().any(|(member, _)| member == known));
         for &(member, theirs) in members.iter().filter(|(member, _)| *member != self.me) {
-            let new = || PeerLink::new([self.choice, theirs], self.me > member, self.life, now);
+            let new =
+                || PeerLink::new([self.choice, theirs], self.me > member, self.last_call, now);
             self.peers.entry(member).or_insert_with(new);
         }
     }
@@ -118,7 +124,7 @@ impl Links {
     }
 
     pub fn send_lobby(&self, to: Member, message: &lobby::Message) {
-        self.room.relay(to, LOBBY, serde_json::json!(message).to_string().as_bytes());
+        self.room.relay(to, LOBBY, &message.write());
     }
 
     pub fn send_spectating(&self, to: Member, packet: &[u8]) {
@@ -213,7 +219,7 @@ impl Links {
     fn handle_relayed(&mut self, from: Member, contents: &[u8], at: Duration) -> Option<Incoming> {
         let (kind, body) = contents.split_first()?;
         let why = match *kind {
-            LOBBY => return Some(Incoming::Lobby(from, serde_json::from_slice(body).ok()?)),
+            LOBBY => return Some(Incoming::Lobby(from, lobby::Message::read(body)?)),
             SPECTATING => return Some(Incoming::Spectating(from, body.to_vec())),
             SIGNAL => {
                 let signal = serde_json::from_slice(body).ok()?;
@@ -237,6 +243,24 @@ impl Links {
 
 impl Drop for Links {
     fn drop(&mut self) {
-        self.room.leave(&self.tasks);
+        // After a crash the others should wait for us to come back.
+        if !std::thread::panicking() {
+            self.room.leave(&self.tasks);
+        }
     }
+}
+
+#[test]
+fn a_link_that_is_made_again_numbers_its_calls_on() {
+    let secret = Secret::random().unwrap();
+    let invite = Invite::new("127.0.0.1".parse().unwrap(), secret.room());
+    let mut links = Links::new(&invite, &secret, 0, LinkOptions::default()).unwrap();
+    let mut call = || {
+        links.reach(&[], Duration::ZERO);
+        links.reach(&[(0, LinkChoice::Auto)], Duration::ZERO);
+        let link = links.peers.get_mut(&0).unwrap();
+        link.call_if_due(&[], &links.tasks, Duration::ZERO);
+        link.last_call()
+    };
+    assert_eq!([call(), call()], [Some(1), Some(2)]);
 }

@@ -45,18 +45,23 @@ pub struct PeerLink {
 }
 
 impl PeerLink {
-    /// `life` is how often this member has come back: its calls must outnumber its earlier ones.
-    pub fn new(choices: [LinkChoice; 2], calls: bool, life: u16, now: Duration) -> Self {
+    /// If this side `calls`, it numbers them on from `last_call`.
+    pub fn new(choices: [LinkChoice; 2], calls: bool, last_call: u32, now: Duration) -> Self {
         let may_dial = !choices.contains(&LinkChoice::Relay);
         Self {
             route: Route::new(may_dial.then_some(now), !choices.contains(&LinkChoice::WebRtc)),
             calls: may_dial.then_some(calls),
             webrtc: None,
-            call: (if calls { u32::from(life) << 16 } else { 0 }, None),
+            call: (if calls { last_call } else { 0 }, None),
             call_time: CALL_TIMES.0,
             sent_at: now,
             has_failed: false,
         }
+    }
+
+    /// The number of the latest call, if this side makes them.
+    pub fn last_call(&self) -> Option<u32> {
+        (self.calls == Some(true)).then_some(self.call.0)
     }
 
     /// The peer, or we, have just entered the room: a call that hung may now go through.

@@ -32,7 +32,6 @@ pub struct RoomSocket {
     connection: Option<Connection>,
     /// When to connect next; `None` once the server has refused us.
     next_try: Option<Duration>,
-    has_tried: bool,
 }
 
 struct Connection {
@@ -47,7 +46,7 @@ struct Connection {
 
 impl RoomSocket {
     pub fn new(url: String, hello: Hello) -> Self {
-        Self { url, hello, connection: None, next_try: Some(Duration::ZERO), has_tried: false }
+        Self { url, hello, connection: None, next_try: Some(Duration::ZERO) }
     }
 
     pub fn is_up(&self) -> bool {
@@ -101,7 +100,8 @@ impl RoomSocket {
         let (carrying, task) = abortable(platform::carry(url, to_send, deliver));
         tasks.spawn(async move { drop(carrying.await.map(|closed| report.try_send(Err(closed)))) });
 
-        let is_retry = std::mem::replace(&mut self.has_tried, true);
+        let (_, tries) = &mut self.hello.attempt;
+        let is_retry = std::mem::replace(tries, tries.saturating_add(1)) > 0;
         let deadline = Some(now + if is_retry { CONNECT_LIMITS.1 } else { CONNECT_LIMITS.0 });
         let connection =
             Connection { outgoing, incoming, task, is_welcome: false, pinged_at: now, deadline };
@@ -121,7 +121,8 @@ impl Connection {
                 self.deadline = None;
                 let event = read(message, at);
                 self.is_welcome |= matches!(event, Some(RoomEvent::Notice(Notice::Welcome { .. })));
-                event.or_else(|| closed("it is not a Bitstep server"))
+                // A later server may have notices that this program does not know.
+                event.or_else(|| closed("it is not a Bitstep server").filter(|_| !self.is_welcome))
             }
             Ok(Err(cause)) => Some(RoomEvent::Closed(cause)),
             Err(TryRecvError::Disconnected) => closed("it sent more than we could take"),

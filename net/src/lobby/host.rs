@@ -101,6 +101,7 @@ impl HostLobby {
                     plain(&reason, 200)
                 ))]
             }
+            Message::Foreign(why) => vec![Output::Say(format!("A guest could not join: {why}."))],
             Message::Lobby(_) | Message::Full => Vec::new(),
         }
     }
@@ -135,7 +136,11 @@ impl HostLobby {
         if !self.wishes.contains_key(&member) {
             if !self.holders.contains(&Some(member)) {
                 self.seat(member, &wish)?;
-                outputs.push(Output::Say(format!("{name} has joined.")));
+                outputs.push(Output::Say(match self.free_seats() {
+                    0 => format!("{name} has joined."),
+                    1 => format!("{name} has joined. One seat is still free."),
+                    free => format!("{name} has joined. {free} seats are still free."),
+                }));
             }
             let ours = &self.wishes[&self.me].profile.build;
             outputs.extend(other_build(name, &wish.profile.build, ours).map(Output::Warn));
@@ -149,8 +154,7 @@ impl HostLobby {
         if wanted == 0 {
             return Ok(());
         }
-        let free = self.holders.iter().filter(|holder| holder.is_none()).count();
-        if free < wanted || peers.len() >= usize::from(PEER_LIMIT) {
+        if self.free_seats() < wanted || peers.len() >= usize::from(PEER_LIMIT) {
             return Err(Message::Full);
         }
         let links: Vec<LinkChoice> =
@@ -163,6 +167,10 @@ impl HostLobby {
         let places = self.holders.iter_mut().filter(|holder| holder.is_none());
         places.take(wanted).for_each(|holder| *holder = Some(member));
         Ok(())
+    }
+
+    fn free_seats(&self) -> usize {
+        self.holders.iter().filter(|holder| holder.is_none()).count()
     }
 
     fn is_ready(&self, member: Member) -> bool {

@@ -5,6 +5,7 @@
 
 mod host;
 mod hosting;
+mod message;
 
 use std::time::Duration;
 
@@ -12,21 +13,9 @@ use serde::{Deserialize, Serialize};
 
 pub use self::host::{HostLobby, Output};
 pub use self::hosting::{Hosting, Plan};
+pub use self::message::Message;
 use crate::LinkChoice;
 use crate::room::Member;
-
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Message {
-    /// From a guest.
-    Wish(Wish),
-    /// From the host.
-    Lobby(Box<Lobby>),
-    /// From the host: too few seats are free.
-    Full,
-    /// From either: why this guest will not play.
-    Refusal(String),
-}
 
 /// Who plays on one machine.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -37,6 +37,11 @@ impl Online {
                 Message::Lobby(lobby) => self.on_lobby(*lobby)?,
                 Message::Full => return Err(OnlineError::Full),
                 Message::Refusal(reason) => return Err(refused(&reason)),
+                Message::Foreign(why) => {
+                    // The host will see from its envelope what is wrong.
+                    self.links.send_lobby(host, &Message::Refusal(String::new()));
+                    return Err(OnlineError::Refused(format!("cannot join the host: {why}")));
+                }
                 Message::Wish(_) => {}
             },
             _ => {}
@@ -180,10 +185,19 @@ impl Online {
     }
 
     fn learn_rules(&mut self, offer: &bitstep_core::Setup) -> Result<(), OnlineError> {
-        let rules = self.games.find(&lobby::plain(&offer.game, REASON_LIMIT), offer.rules);
+        let find = || -> Result<_, OnlineError> {
+            let rules = self.games.find(&lobby::plain(&offer.game, REASON_LIMIT), offer.rules)?;
+            // A later program may have config keys that this one lacks.
+            let unplayable = |error| {
+                refused(&format!(
+                    "update this program, which cannot play the host's config: {error}"
+                ))
+            };
+            rules.start(offer).map_err(unplayable).and(Ok(rules.clone()))
+        };
         let host = self.invite.code.host();
         let refuse = |error: &_| self.links.send_lobby(host, &Message::Refusal(format!("{error}")));
-        self.rules = Some(rules.inspect_err(refuse)?.clone());
+        self.rules = Some(find().inspect_err(refuse)?);
         self.send_wish();
         Ok(())
     }

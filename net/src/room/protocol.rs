@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Member, Secret};
 
-/// The version of all that is said in a room: to the server, in the lobby and in a session.
+/// The version of what a member and the server say to each other. New keys and notices need no new
+/// one, as both sides pass over those that they do not know.
 pub const PROTOCOL: u32 = 1;
 
 /// The most bytes in one WebSocket message.
@@ -27,7 +28,13 @@ pub struct Hello {
     /// From a browser: the version of the page that it loaded.
     #[serde(default)]
     pub page: Option<String>,
+    /// How often its program has started again, and how often that has tried to connect. A hello
+    /// that was held up on its way must not put out a later connection.
+    #[serde(default)]
+    pub attempt: Attempt,
 }
+
+pub type Attempt = (u16, u32);
 
 /// What a member tells the server after that.
 #[derive(Serialize, Deserialize)]
@@ -50,7 +57,7 @@ pub enum Notice {
     Refused(String),
     /// Unlike a refusal, this may pass: a host opens its room again after a server's restart.
     NoRoom,
-    /// Another connection has given the same secret.
+    /// A later connection has given the same secret.
     Replaced,
     Entered(Member),
     Left {

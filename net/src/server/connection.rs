@@ -43,7 +43,7 @@ fn refused(reason: &str) -> Notice {
 }
 
 pub(super) fn admit(hello: &[u8], shared: &Shared, code: RoomCode) -> Result<Place, Notice> {
-    let Hello { protocol, secret, page } =
+    let Hello { protocol, secret, page, attempt } =
         serde_json::from_slice(hello).map_err(|_| refused("its hello cannot be read"))?;
     if page.is_some_and(|page| shared.web.as_ref().is_none_or(|web| web.version() != page)) {
         return Err(refused("this page is from another version of the server; reload it"));
@@ -53,7 +53,7 @@ pub(super) fn admit(hello: &[u8], shared: &Shared, code: RoomCode) -> Result<Pla
              update the older one"
         )));
     }
-    shared.rooms.enter(code, &secret)
+    shared.rooms.enter(code, &secret, attempt)
 }
 
 /// Runs until the member goes. If it is put out, gives the reason.

@@ -7,7 +7,7 @@ use axum::extract::ws::Message;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::time::Instant;
 
-use crate::room::{HOST_PATIENCE, Member, Notice, RoomCode, Secret, address};
+use crate::room::{Attempt, HOST_PATIENCE, Member, Notice, RoomCode, Secret, address};
 
 const ROOM_LIMIT: usize = 10_000;
 const MEMBER_LIMIT: usize = 32;
@@ -33,6 +33,7 @@ struct Room {
 struct Outbox {
     sender: mpsc::UnboundedSender<Letter>,
     room_left: Arc<Semaphore>,
+    attempt: Attempt,
 }
 
 /// A message, and its share of the queue.
@@ -63,10 +64,18 @@ impl Rooms {
     }
 
     /// Opens a room or enters one. An error is the answer to give the visitor.
-    pub fn enter(&self, code: RoomCode, secret: &Secret) -> Result<Place, Notice> {
+    pub fn enter(
+        &self,
+        code: RoomCode,
+        secret: &Secret,
+        attempt: Attempt,
+    ) -> Result<Place, Notice> {
         let refused = |reason: &str| Err(Notice::Refused(reason.to_owned()));
         let (member, is_host) = (secret.member(), secret.room() == code);
         let mut rooms = lock(&self.rooms);
+        if is_host && rooms.len() >= ROOM_LIMIT && !rooms.contains_key(&code) {
+            longest_empty(&rooms).and_then(|code| rooms.remove(&code));
+        }
         let shared = match rooms.get(&code) {
             Some(room) => Arc::clone(room),
             None if !is_host => return Err(Notice::NoRoom),
@@ -79,6 +88,8 @@ impl Rooms {
             return Err(Notice::NoRoom);
         } else if room.members.len() >= MEMBER_LIMIT && !is_known {
             return refused("the room is full");
+        } else if room.members.get(&member).is_some_and(|present| present.attempt > attempt) {
+            return Err(Notice::Replaced);
         }
         if let Some(replaced) = room.members.remove(&member) {
             replaced.post(as_message(&Notice::Replaced));
@@ -89,7 +100,7 @@ impl Rooms {
 
         let (sender, inbox) = mpsc::unbounded_channel();
         let room_left = Arc::new(Semaphore::new(QUEUE_BYTES));
-        let outbox = Outbox { sender, room_left: Arc::clone(&room_left) };
+        let outbox = Outbox { sender, room_left: Arc::clone(&room_left), attempt };
         let (present, ice_servers) =
             (room.members.keys().copied().collect(), self.ice_servers.clone());
         outbox.post(as_message(&Notice::Welcome { present, ice_servers }));
@@ -102,6 +113,15 @@ impl Rooms {
     pub fn sweep(&self) {
         lock(&self.rooms).retain(|_, room| !lock(room).is_abandoned());
     }
+}
+
+/// A room that only waits for its host costs nothing to open, so it gives way to one with people in it.
+fn longest_empty(rooms: &HashMap<RoomCode, Arc<Mutex<Room>>>) -> Option<RoomCode> {
+    let closing = rooms.iter().filter_map(|(code, room)| {
+        let room = lock(room);
+        Some((room.closes_at.filter(|_| room.members.is_empty())?, *code))
+    });
+    closing.min_by_key(|(at, _)| *at).map(|(_, code)| code)
 }
 
 impl Outbox {
@@ -164,4 +184,18 @@ impl Drop for Place {
             room.closes_at = Some(Instant::now() + HOST_PATIENCE * u32::from(!for_good));
         }
     }
+}
+
+#[test]
+fn a_full_server_gives_up_an_empty_room_and_no_other() {
+    let rooms = Rooms::new(Vec::new());
+    let open = |number: usize| {
+        let secret: Secret = serde_json::from_value(number.to_string().into()).unwrap();
+        rooms.enter(secret.room(), &secret, (0, 0))
+    };
+    let mut hosts: Vec<_> = (0..ROOM_LIMIT).map(|number| open(number).unwrap()).collect();
+    assert!(open(ROOM_LIMIT).is_err());
+    hosts.pop();
+    hosts.push(open(ROOM_LIMIT).unwrap());
+    assert!(open(ROOM_LIMIT + 1).is_err());
 }

@@ -25,6 +25,11 @@ impl Bundle {
         Self::from_bytes(&codec::compact(&inputs))
     }
 
+    /// Whether so many inputs of so many bytes fit.
+    pub fn holds(seats: usize, bytes: usize) -> bool {
+        Self::pack(&vec![Some(PackedInput::from_bytes(&vec![0; bytes])); seats]).is_some()
+    }
+
     pub fn unpack(&self) -> Result<Row, DecodeError> {
         let inputs: Vec<Option<ByteBuf>> = codec::from_compact(self.bytes())?;
         Ok(inputs.iter().map(|bytes| Some(PackedInput::from_bytes(bytes.as_ref()?))).collect())
@@ -53,4 +58,10 @@ impl<'de> Deserialize<'de> for Bundle {
         Self::from_bytes(&ByteBuf::deserialize(deserializer)?)
             .ok_or_else(|| serde::de::Error::custom("inputs over the size limit"))
     }
+}
+
+#[test]
+fn the_bytes_that_go_with_each_input_count_for_many_seats() {
+    assert!(Bundle::holds(1, INPUT_BYTES_LIMIT) && Bundle::holds(16, 32));
+    assert!(!Bundle::holds(64, 8));
 }

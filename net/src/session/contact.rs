@@ -22,10 +22,12 @@ pub struct Contact {
     pub delay_wish: u8,
     /// Whether it has the match so far, to give to a returning peer.
     pub has_history: bool,
-    /// When it was last given frames, and after which.
-    pub served: Option<(Duration, u32)>,
+    /// When it was last given frames, after which, and about how many bytes.
+    pub served: Option<(Duration, u32, usize)>,
     /// It has ended its side of the match.
     pub has_ended: bool,
+    /// It has completed the match, and has not yet heard that we have.
+    pub wants_answer: bool,
 }
 
 fn millis(time: Duration) -> u16 {

@@ -40,7 +40,8 @@ use self::{
 
 /// The least that is waited for a peer's first packet, while it may still be connecting.
 const FIRST_PACKET_LIMIT: Duration = Duration::from_secs(30);
-/// How long an ended session repeats its last word, unless all have answered.
+/// How long an ended session repeats its last word, unless all have answered. The end of a completed
+/// match is repeated for as long as a silent peer is waited for, or the two would differ on the result.
 const LINGER: Duration = Duration::from_secs(1);
 
 /// One peer's side of an online match.
@@ -62,6 +63,8 @@ pub struct Session {
     delay_wish: u8,
     dispute: Option<Dispute>,
     ended: Option<(Outcome, Duration)>,
+    /// When it stops waiting for the others to end.
+    closes_at: Duration,
     stats: Stats,
     created: Duration,
     now: Duration,
@@ -89,6 +92,7 @@ impl Session {
             delay_wish: 0,
             dispute: None,
             ended: None,
+            closes_at: Duration::MAX,
             stats: Stats::default(),
             created: now,
             now,
@@ -124,12 +128,15 @@ impl Session {
     /// Leaves the match. Keep updating until [`is_closed`](Self::is_closed), so that the others hear.
     pub fn quit(&mut self) {
         self.leave(Outcome::Quit);
+        self.closes_at = self.closes_at.min(self.now + LINGER);
     }
 
     /// Counts a peer as gone without waiting out its silence, as when its links have closed.
     pub fn give_up_on(&mut self, peer: u8) {
-        if peer != self.config.me {
-            self.remove(Peers::only(peer));
+        match self.contacts.get_mut(usize::from(peer)).filter(|_| peer != self.config.me) {
+            Some(contact) if self.ended.is_some() => contact.has_ended = true,
+            Some(_) => self.remove(Peers::only(peer)),
+            None => {}
         }
     }
 
@@ -180,11 +187,12 @@ impl Session {
 
     /// Whether it has stopped and has nothing more to tell the others.
     pub fn is_closed(&self) -> bool {
-        let all_ended = self.other_contacts().all(|contact| contact.has_ended);
+        let Some((_, ended_at)) = self.ended else { return false };
+        let has_lingered = self.now >= ended_at + LINGER;
+        let is_served =
+            |contact: &Contact| contact.has_ended && (has_lingered || !contact.wants_answer);
         let has_spoken = self.last_sent.is_some() && self.outbox.is_empty();
-        self.ended
-            .as_ref()
-            .is_some_and(|(_, at)| has_spoken && (all_ended || self.now >= *at + LINGER))
+        has_spoken && (self.now >= self.closes_at || self.other_contacts().all(is_served))
     }
 
     /// The other peers that are no longer in the match.
@@ -249,6 +257,8 @@ impl Session {
     }
 
     fn end(&mut self, outcome: Outcome) {
+        let patience = self.config.rejoin_time * u32::from(outcome == Outcome::Completed);
+        self.closes_at = self.now.saturating_add(patience.max(LINGER));
         (self.ended, self.last_sent) = (Some((outcome, self.now)), None);
     }
 

@@ -52,7 +52,11 @@ pub enum Body {
         traffic: Traffic,
     },
     /// Every member has confirmed the last frame.
-    Done(Report),
+    Done {
+        report: Report,
+        /// The sender knows that the receiver has stopped too, and wants no answer.
+        has_yours: bool,
+    },
     /// Checksums differ.
     Desync(Testimony),
     /// The sender has stopped, and no longer counts as a member.

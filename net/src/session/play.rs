@@ -34,7 +34,8 @@ impl Session {
                 else {
                     break;
                 };
-                let too_long = InputError::TooLong(inputs.len(), INPUT_BYTES_LIMIT);
+                let bytes = inputs.iter().flatten().map(|input| input.bytes().len()).sum();
+                let too_long = InputError::TooLong(bytes, INPUT_BYTES_LIMIT);
                 input = Some(Bundle::pack(&inputs).ok_or(too_long)?);
             }
             let played = epoch.advance(input, &mut self.log, &mut self.stats)?;

@@ -35,7 +35,7 @@ impl Session {
         }
         let (me, life) = (self.config.me, self.config.life);
         match &packet.body {
-            Body::Done(report) if packet.cast.members.contains(me) => {
+            Body::Done { report, .. } if packet.cast.members.contains(me) => {
                 self.on_done(from, *report)?
             }
             Body::Desync(testimony) if packet.cast.members.contains(me) => {
@@ -67,7 +67,16 @@ impl Session {
                 dispute.hear(from, testimony);
                 contact.has_ended |= testimony.has_yours;
             }
-            (Body::Done(_) | Body::Desync(_) | Body::Out, _) => contact.has_ended = true,
+            (Body::Done { has_yours, .. }, _) => {
+                let is_news = !std::mem::replace(&mut contact.has_ended, true);
+                contact.wants_answer = !has_yours;
+                if is_news || !has_yours {
+                    self.to_tell = self.to_tell.union(Peers::only(from));
+                    // At once, as this may be all that the session was staying for.
+                    self.last_sent.take_if(|_| is_news);
+                }
+            }
+            (Body::Desync(_) | Body::Out, _) => contact.has_ended = true,
             (Body::Returning { wants_after: Some(after) }, None)
                 if self.roster.others().contains(from) =>
             {
@@ -163,7 +172,8 @@ impl Session {
         let confirmed = self.log.confirmed();
         if report == Report::of(confirmed) && self.config.is_over(confirmed) {
             self.log.settle(report.frame);
-            self.contacts[usize::from(from)].has_ended = true;
+            let contact = &mut self.contacts[usize::from(from)];
+            (contact.has_ended, contact.wants_answer) = (true, true);
             self.end(Outcome::Completed);
         } else if self.is_returning() {
             self.contacts[usize::from(from)].has_history = true;

@@ -12,8 +12,9 @@ use super::{Outcome, Session};
 const RESEND: Duration = Duration::from_millis(25);
 /// How often a game of turns says that it is still there.
 const HEARTBEAT: Duration = Duration::from_millis(250);
-/// About how many bytes of the match a returning peer is sent at a time: 90 s of hockey.
-const HISTORY_BYTES: usize = 64 << 10;
+/// About how many bytes of the match a returning peer is sent at a time, at least and at most. The
+/// most is 90 s of hockey.
+const HISTORY_BYTES: (usize, usize) = (1 << 10, 64 << 10);
 /// The least time between two such packets, and between two with the same frames.
 const HISTORY_GAPS: (Duration, Duration) = (Duration::from_millis(10), Duration::from_millis(300));
 /// A returning peer asks another member for frames when one has been silent for this long.
@@ -36,12 +37,19 @@ impl Session {
 
     /// Gives a returning peer the frames after one, as far as they can never be taken back.
     pub(super) fn serve(&mut self, peer: u8, after: u32) {
-        let gap = |last| if last == after { HISTORY_GAPS.1 } else { HISTORY_GAPS.0 };
-        let served = &mut self.contacts[usize::from(peer)].served;
-        if served.is_none_or(|(at, last)| self.now >= at + gap(last))
-            && let Some(chunk) = self.log.chunk(after, self.roster.base.unwrap_or(0), HISTORY_BYTES)
+        let contact = &mut self.contacts[usize::from(peer)];
+        let patience = HISTORY_GAPS.1 + contact.round_trip.unwrap_or_default();
+        // A link may cut a large packet into many pieces, and lose it with any one of them.
+        let (due, bytes) = match contact.served {
+            None => (self.now, HISTORY_BYTES.1),
+            Some((at, last, bytes)) if last == after => (at + patience, bytes / 2),
+            Some((at, _, bytes)) => (at + HISTORY_GAPS.0, bytes + bytes / 4),
+        };
+        let bytes = bytes.clamp(HISTORY_BYTES.0, HISTORY_BYTES.1);
+        if self.now >= due
+            && let Some(chunk) = self.log.chunk(after, self.roster.base.unwrap_or(0), bytes)
         {
-            *served = Some((self.now, after));
+            contact.served = Some((self.now, after, bytes));
             self.send(peer, Body::History(chunk));
         }
     }
@@ -73,7 +81,9 @@ impl Session {
         let report = Report::of(self.log.confirmed());
         let stream = self.epoch.as_ref().and_then(|epoch| epoch.streams.get(&peer));
         match (self.outcome(), &self.dispute, stream, self.roster.my_frozen_frame()) {
-            (Some(Outcome::Completed), ..) => Body::Done(report),
+            (Some(Outcome::Completed), ..) => {
+                Body::Done { report, has_yours: self.contacts[usize::from(peer)].has_ended }
+            }
             (_, Some(dispute), ..) => Body::Desync(dispute.testimony(peer)),
             (Some(_), ..) => Body::Out,
             (.., Some(stream), Some(base)) => Body::Playing {

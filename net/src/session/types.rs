@@ -5,6 +5,7 @@ use std::time::Duration;
 use bitstep_core::{InputError, Simulation};
 use serde::{Deserialize, Serialize};
 
+use super::bundle::Bundle;
 use super::{INPUT_BYTES_LIMIT, PEER_LIMIT};
 
 /// Who plays which seats. Apart from `me` and `life`, every peer needs the same.
@@ -74,8 +75,13 @@ impl SessionConfig {
             return Err(SessionError::Seating);
         }
         let most_seats = (0..self.peers).map(|peer| self.seats_of(peer).count()).max();
-        match most_seats.unwrap_or(0) * start.input_limit() {
+        let (seats, limit) = (most_seats.unwrap_or(0), start.input_limit());
+        match seats.saturating_mul(limit) {
             bytes if bytes > INPUT_BYTES_LIMIT => Err(SessionError::InputsTooLarge(bytes)),
+            // With dozens of seats, the two bytes that go with each input begin to count.
+            bytes if !Bundle::holds(seats, limit) => {
+                Err(SessionError::InputsTooLarge(bytes + 2 * seats))
+            }
             _ => Ok(()),
         }
     }
@@ -143,6 +149,7 @@ pub struct Stats {
     /// How often frames that had been shown with guesses were played again.
     pub rollbacks: u64,
     /// Those rollbacks by how many shown frames they went back; the last counts all deeper ones.
+    #[doc(hidden)]
     pub depths: [u32; 32],
     /// How many frames were due and had to wait for a peer.
     pub stalls: u64,

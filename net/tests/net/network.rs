@@ -35,6 +35,8 @@ pub struct Network {
     links: BTreeMap<(u8, u8), FaultyLink<Vec<u8>>>,
     /// Directed links that carry nothing.
     pub cuts: Vec<(u8, u8)>,
+    /// Longer packets are lost.
+    pub longest_packet: usize,
     /// The latest packets: sender, receiver and bytes.
     pub sent: VecDeque<(u8, u8, Vec<u8>)>,
     /// A hash of every packet so far, and its time.
@@ -73,7 +75,17 @@ impl Network {
         let links = pairs.filter(|(from, to)| from != to).map(link).collect();
         let peers = peers.map(peer).collect();
         let (now, cuts, sent, past_lives) = Default::default();
-        let network = Self { setup, peers, now, links, cuts, sent, trace: Checksum(0), past_lives };
+        let network = Self {
+            setup,
+            peers,
+            now,
+            links,
+            cuts,
+            longest_packet: usize::MAX,
+            sent,
+            trace: Checksum(0),
+            past_lives,
+        };
         network.with_faults("ping=40ms,duplicate=2%")
     }
 
@@ -127,9 +139,8 @@ impl Network {
                 peer.bytes_sent += packet.len();
                 let before = self.trace.0 ^ self.now.as_micros() as u64;
                 self.trace = Checksum::of(&[&before.to_le_bytes(), &packet[..]].concat());
-                if let Some(link) =
-                    self.links.get_mut(&(me, to)).filter(|_| !self.cuts.contains(&(me, to)))
-                {
+                let passes = !self.cuts.contains(&(me, to)) && packet.len() <= self.longest_packet;
+                if let Some(link) = self.links.get_mut(&(me, to)).filter(|_| passes) {
                     link.send(packet.clone(), self.now);
                 }
                 self.sent.push_front((me, to, packet));

@@ -35,6 +35,44 @@ fn a_crashed_player_is_back_within_seconds_and_has_the_whole_replay() {
 }
 
 #[test]
+fn a_player_comes_back_over_a_link_that_loses_large_packets() {
+    let mut network = hockey(6000, 1);
+    network.run_for(90_000);
+    network.longest_packet = 5000;
+    network.restart(1);
+    let pause = time_to_resume(&mut network);
+    assert!(pause < Duration::from_secs(8), "{pause:?}");
+    assert_eq!(network.finish(), BOTH_COMPLETE);
+}
+
+/// Cuts one way for a while, some time after the last input has been given. Gives the time until
+/// both have closed, at which each exits as a program does.
+fn finish_across_an_outage(delay: u64, outage: Duration) -> Duration {
+    let mut network = hockey(60, 1);
+    while network.peers[0].session.current().frame() < 60 {
+        network.tick();
+    }
+    network.run_for(delay);
+    network.cuts.push((0, 1));
+    let since = network.now;
+    while network.peers.iter().any(|peer| peer.is_alive) {
+        network.cuts.retain(|_| network.now < since + outage);
+        network.tick();
+        network.peers.iter_mut().for_each(|peer| peer.is_alive &= !peer.session.is_closed());
+    }
+    assert_eq!(network.finish(), BOTH_COMPLETE, "{delay} ms");
+    network.now - since
+}
+
+#[test]
+fn an_outage_at_the_last_frame_leaves_both_with_the_result() {
+    for delay in (0..80).step_by(4) {
+        finish_across_an_outage(delay, Duration::from_secs(3));
+    }
+    assert!(finish_across_an_outage(0, Duration::ZERO) < Duration::from_millis(200));
+}
+
+#[test]
 fn play_resumes_at_once_after_twenty_seconds_without_network() {
     let mut network = hockey(600, 1).with(|config| config.rejoin_time = bitstep_net::REJOIN_TIME);
     network.run_for(2000);

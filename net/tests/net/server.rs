@@ -53,6 +53,21 @@ fn another_protocol_is_refused_naming_both_and_an_old_page_is_told_to_reload() {
 }
 
 #[test]
+fn a_hello_that_was_held_up_does_not_put_out_a_later_connection() {
+    let server = server(ServerOptions::default());
+    let (_host, invite) = Visitor::host(&server);
+    let hello =
+        |life: u16, tries: u32| json!({"protocol": 1, "secret": "a", "attempt": [life, tries]});
+    let mut live = Visitor::new(&invite, hello(0, 3)).0;
+    assert_eq!(Visitor::new(&invite, hello(0, 2)).1, "replaced");
+    live.0.send(Message::text("\"ping\"")).unwrap();
+    assert_eq!(live.notice(), "pong");
+
+    assert!(Visitor::new(&invite, hello(1, 1)).1["welcome"].is_object());
+    assert_eq!(live.notice(), "replaced");
+}
+
+#[test]
 fn only_its_host_opens_a_room_and_it_holds_32() {
     let server = server(ServerOptions::default());
     let unopened = new_room(server.address().into(), 1).1;
