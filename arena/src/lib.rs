@@ -1,5 +1,5 @@
 //! Who plays, matches with every seat on one machine, and the [`determinism`] check. With the feature
-//! `bots`, also external bots and tournaments.
+//! `bots`, also external bots.
 //!
 //! ```
 //! // `bitstep_toy` is a small card game, which stands for yours.
@@ -23,10 +23,12 @@ pub mod determinism;
 mod local;
 mod seat;
 mod text;
+// Programs get tournaments as a command.
 #[cfg(feature = "bots")]
+#[doc(hidden)]
 pub mod tournament;
 
-pub use checkup::check_game;
+pub use checkup::{CheckError, check_game};
 pub use local::{Fault, LocalMatch};
 pub use seat::{Seat, UnknownSeat};
 #[doc(hidden)]

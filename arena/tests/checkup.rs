@@ -1,9 +1,10 @@
 //! The check of a game finds each fault that it claims to.
 
+use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use bitstep_arena::check_game;
-use bitstep_core::{ConfigError, Fixed, Game, Pace, Registry, Rules, Standing};
+use bitstep_core::{ConfigError, Fixed, Game, Pace, Registry, Rng, Rules, Standing};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -15,15 +16,37 @@ struct State {
     total: u32,
     #[serde(skip)]
     unsaved: u32,
+    speeds: Vec<f32>,
+    grid: BTreeMap<[i8; 2], u8>,
+    unordered: HashMap<u8, u8>,
+    dice: Option<Rng>,
+    rng: Option<Rng>,
+    notes: Vec<Note>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Note {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+enum Act {
+    #[default]
+    Wait,
+    Walk(bool),
+    Jump,
+    Duck,
+    Blast(u8),
 }
 
 impl Game for Faulty {
     const NAME: &'static str = "faulty";
     const RULES: u32 = 1;
     type Config = String;
-    type Pick = ();
+    type Pick = Act;
     type State = State;
-    type Input = Option<u8>;
+    type Input = Act;
     type Event = ();
 
     fn new(fault: &String) -> Result<Self, ConfigError> {
@@ -38,50 +61,58 @@ impl Game for Faulty {
         Pace::per_second(60)
     }
 
-    fn start(&self, _seed: u64, _picks: &[()]) -> Result<State, ConfigError> {
-        Ok(State::default())
+    fn start(&self, seed: u64, picks: &[Act]) -> Result<State, ConfigError> {
+        assert!(self.0 != "pick" || picks[0] != Act::Jump);
+        Ok(State { rng: Some(Rng::new(seed)), ..State::default() })
     }
 
-    fn step(&self, state: &mut State, inputs: &[Option<Option<u8>>], _events: &mut Vec<()>) {
+    fn step(&self, state: &mut State, inputs: &[Option<Act>], _events: &mut Vec<()>) {
         state.unsaved += 1;
-        state.total += match &*self.0 {
-            "cache" => self.1.fetch_add(1, Ordering::Relaxed),
-            "skip" => state.unsaved,
-            "index" => [1, 2][usize::from(inputs[0].flatten().unwrap_or(0))],
-            _ => 1,
-        };
+        match (&*self.0, inputs[0]) {
+            ("cache", _) => state.total += self.1.fetch_add(1, Ordering::Relaxed),
+            ("skip", _) => state.total += state.unsaved,
+            ("index", Some(Act::Blast(gem))) => state.total += [1, 2][usize::from(gem)],
+            ("float", _) => state.speeds.push(0.5),
+            ("grid", _) => drop(state.grid.insert([1, 2], 3)),
+            ("hash", _) => state.unordered.extend((0..30).zip(0..)),
+            ("dice", _) => state.dice = state.rng.clone(),
+            ("note", _) => state.notes.push(Note::default()),
+            _ => {}
+        }
     }
 
     fn standing(&self, _state: &State) -> Standing {
-        Standing::by_score(vec![Fixed::ZERO], &[], false)
+        Standing::by_score(vec![Fixed::ZERO; 1 + usize::from(self.0 == "scores")], &[], false)
     }
 }
 
 fn check(fault: &str, golden: &[(&str, &[u8])]) -> Result<(), String> {
-    check_game::<Faulty>(&Registry::default().with(Rules::of::<Faulty>()), &json!(fault), golden)
+    let games = Registry::default().with(Rules::of::<Faulty>());
+    check_game::<Faulty>(&games, &json!(fault), golden).map_err(|error| error.to_string())
 }
 
 #[test]
-fn state_that_is_not_restored_or_not_saved_is_named_and_so_is_a_bad_golden() {
+fn each_fault_is_found_and_named() {
     assert_eq!(check("none", &[]), Ok(()));
-    for (fault, words) in
-        [("cache", "after a rollback, frame 1"), ("skip", "after saving and loading, frame 2")]
-    {
-        assert!(
-            check(fault, &[])
-                .is_err_and(|error| error.contains(words) && error.contains("state.total")),
-            "{fault}"
-        );
+    for (fault, words) in [
+        ("cache", "after a rollback, frame 1 came out differently; state.total"),
+        ("skip", "after saving and loading, frame 2 came out differently; state.total"),
+        ("index", r#", at the inputs [{"Blast":"#),
+        ("pick", r#"a panic at the pick "Jump" of seat 0"#),
+        ("float", "at frame 1, `state.speeds[0]`: a float"),
+        ("grid", "`state.grid`: key must be a string, in JSON"),
+        ("hash", "use `BTreeMap`"),
+        ("dice", "`state.dice`: bots would be shown it"),
+        ("note", "take `skip_serializing_if` off `text`"),
+        ("scores", "2 scores and 2 places for 1 seats"),
+    ] {
+        let error = check(fault, &[]).expect_err(fault);
+        assert!(error.contains(words), "{error}");
     }
-    assert!(
-        check("none", &[("old.bsr", b"BITSTEP")]).is_err_and(|error| error.contains("old.bsr"))
-    );
 }
 
 #[test]
-fn a_wild_input_reaches_the_rules() {
-    assert!(
-        check("index", &[])
-            .is_err_and(|error| error.starts_with("with seed 1: a panic after frame"))
-    );
+fn a_bad_golden_is_named() {
+    let error = check("none", &[("old.bsr", b"BITSTEP")]).unwrap_err();
+    assert!(error.contains("old.bsr") && error.contains("--bless"), "{error}");
 }

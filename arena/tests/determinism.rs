@@ -27,6 +27,13 @@ fn a_case_fails_unless_the_reference_has_it_too() {
 }
 
 #[test]
+fn a_games_reference_outlasts_new_arithmetic_cases() {
+    let mut older = report::<1>(&[]);
+    assert!(older.cases.remove(0).name.starts_with("arithmetic/"));
+    assert!(report::<1>(&[(REFERENCE, json!(older).to_string().as_bytes())]).ok);
+}
+
+#[test]
 fn the_sync_test_names_state_that_is_outside_the_snapshot() {
     let rules = planted::rules();
     let mut test = SyncTest::new(rules.start(&rules.setup(&json!({}), 1).unwrap()).unwrap());

@@ -18,12 +18,15 @@ fn playing(card: i32) -> Entrant {
 fn play(config: Value, entrants: Vec<Entrant>, games: u32) -> Table {
     let setup = bitstep_toy::rules::<1>().setup(&config, 1).unwrap();
     let path = tempfile::tempdir().unwrap();
-    let mut folder = Folder::open(path.path(), Plan::new(setup, entrants, games)).unwrap();
+    let registry = bitstep_toy::registry();
+    let mut folder =
+        Folder::open(path.path(), Plan::new(setup, entrants, games), &registry).unwrap();
     assert!(
-        Folder::open(path.path(), Folder::plan_in(path.path()).unwrap()).is_err(),
+        Folder::open(path.path(), Folder::plan_in(path.path(), &registry).unwrap(), &registry)
+            .is_err(),
         "it is locked"
     );
-    folder.play(&bitstep_toy::registry(), &Run::default(), || false, |_| {}).unwrap();
+    folder.play(&Run::default(), || false, |_| {}).unwrap();
     folder.report().unwrap()
 }
 

@@ -11,7 +11,7 @@ print(json.dumps({"name": "Starter"}), flush=True)
 for line in sys.stdin:
     message = json.loads(line)
     if message["type"] != "frame":
-        break
+        continue
     # Complex numbers make handy vectors: x is `real` and y is `imag`, in metres.
     puck = complex(*message["state"]["puck"]["position"])
     mallet = complex(*message["state"]["mallets"][seat]["position"])

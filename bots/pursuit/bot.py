@@ -11,7 +11,7 @@ print(json.dumps({"name": "Starter"}), flush=True)
 for line in sys.stdin:
     message = json.loads(line)
     if message["type"] != "frame":
-        break
+        continue
     evader = complex(*message["state"]["evader"]["position"])
     cars = [(complex(*it["position"]), WAYS[it["heading"]]) for it in message["state"]["cars"]]
     is_right_nearer = [abs(at - 2j * way - evader) < abs(at + 2 * way - evader) for at, way in cars]

@@ -12,7 +12,7 @@ print(json.dumps({"name": "Starter"}), flush=True)
 for line in sys.stdin:
     message = json.loads(line)
     if message["type"] != "frame":
-        break
+        continue
     controls = []
     for saucer in message["state"]["saucers"]:
         if saucer["team"] == start["seat"]:

@@ -10,7 +10,7 @@ print(json.dumps({"name": "Starter", "pick": ["medium"]}), flush=True)
 for line in sys.stdin:
     message = json.loads(line)
     if message["type"] != "frame":
-        break
+        continue
     tanks, moves = message["state"]["tanks"], []
     enemies = [it["position"] for it in tanks if it["seat"] != seat and it["crew"] and it["hull"]]
     for tank in (it for it in tanks if it["seat"] == seat):

@@ -47,8 +47,9 @@ fn frames_a_second(seats: [&str; 2], jobs: usize) -> Result<f64, Box<dyn Error>>
         let mut folder = Folder::open(
             path.path(),
             Plan::new(setup.clone(), seats.map(Entrant::new).into(), GAMES),
+            &games,
         )?;
-        folder.play(&games, &run, || false, |_| {})?;
+        folder.play(&run, || false, |_| {})?;
         assert!(folder.report()?.standings.iter().all(|it| it.faults == 0), "a bot failed");
         times.push(since.elapsed());
     }

@@ -14,6 +14,8 @@ pub struct Program {
     pub(crate) web_pack: &'static [u8],
     pub(crate) name: &'static str,
     pub(crate) version: &'static str,
+    #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has no help"))]
+    pub(crate) about: Option<&'static str>,
     #[cfg(not(target_family = "wasm"))]
     pub(crate) adapters: Vec<bitstep_arena::bot::Adapter>,
     #[cfg(not(target_family = "wasm"))]
@@ -33,6 +35,7 @@ impl Program {
             web_pack: &[],
             name,
             version,
+            about: None,
             #[cfg(not(target_family = "wasm"))]
             adapters: Vec::new(),
             #[cfg(not(target_family = "wasm"))]
@@ -40,6 +43,11 @@ impl Program {
             views: Vec::new(),
             goldens: Vec::new(),
         }
+    }
+
+    /// Gives the first line of the help.
+    pub fn with_about(self, about: &'static str) -> Self {
+        Self { about: Some(about), ..self }
     }
 
     /// Adds a game's view, which `make` builds anew for each match, and at each jump in a replay.
@@ -112,11 +120,18 @@ impl Program {
         view.with_context(|| format!("{game} has no view; play it with --headless"))
     }
 
-    /// The newest rules of a game as someone typed its name, or else of the first game.
+    /// The rules of a game as someone typed it, `NAME` for the newest or `NAME@VERSION`; or else the
+    /// newest of the first game.
     pub(crate) fn rules(&self, game: Option<&str>) -> Result<&Rules> {
         let first = self.games.iter().next().map(Rules::name);
         let name = game.or(first).context("this program has no games")?;
-        Ok(self.games.latest(&name.trim().to_lowercase())?)
+        let name = name.trim().to_lowercase();
+        let Some((name, version)) = name.split_once('@') else {
+            return Ok(self.games.latest(&name)?);
+        };
+        let version =
+            version.trim().parse().ok().context("write a rules version as in `GAME@1`")?;
+        Ok(self.games.find(name.trim(), version)?)
     }
 
     pub(crate) fn check_determinism(&self) -> determinism::Report {

@@ -87,6 +87,22 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_file_of_release_0_1_0_opens_whole() {
+        let saved = r#"{"name": "Blue", "volume": 0.25, "full_screen": true, "stick_speed": 1.5,
+            "dead_zone": 0.375, "finger_lead": 60.0}"#;
+        let expected = Settings {
+            name: "Blue".to_owned(),
+            volume: 0.25,
+            full_screen: true,
+            stick_speed: 1.5,
+            dead_zone: 0.375,
+            finger_lead: 60.0,
+            ..Settings::default()
+        };
+        assert_eq!(Settings::parse(saved).unwrap(), expected);
+    }
+
+    #[test]
     fn a_file_from_an_editor_or_a_later_version_opens_whole() {
         let text =
             "\u{feff}{\r\n \"name\": \"Юля\", \"volume\": 1, \"dead_zone\": 9, \"later\": [1]}\r\n";

@@ -80,7 +80,15 @@ fn score_json(score: Fixed) -> Value {
     if Fixed::ratio(whole, 1) == score { whole.into() } else { serde_json::json!(score) }
 }
 
-pub fn difference_in_words(Difference { cause, frame, seat, .. }: &Difference) -> String {
+pub fn difference_in_words(Difference { cause, frame, seat, damaged, .. }: &Difference) -> String {
+    if let Some(damaged) = damaged {
+        let which = match damaged {
+            [true, true] => "both files are",
+            [true, false] => "the first file is",
+            [false, _] => "the second file is",
+        };
+        return format!("Different at frame {frame}, where {which} damaged.");
+    }
     match (cause, seat) {
         (Cause::Setup, _) => "Different from the start: the setups differ.".to_owned(),
         (Cause::Input, Some(seat)) => {

@@ -60,6 +60,10 @@ fn decode_all<T: DeserializeOwned>(
     match bincode::serde::decode_from_slice(bytes, config) {
         Ok((value, used)) if used == bytes.len() => Ok(value),
         Ok((_, used)) => Err(DecodeError(format!("{} bytes left over", bytes.len() - used))),
+        Err(bincode::error::DecodeError::Serde(_)) => Err(DecodeError(
+            "its type needs field names to be read: take `tag`, `untagged` and `flatten` off it"
+                .to_owned(),
+        )),
         Err(error) => Err(DecodeError(error.to_string())),
     }
 }

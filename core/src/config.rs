@@ -17,6 +17,10 @@ impl ConfigError {
     pub fn new(key: impl Into<String>, problem: impl Into<String>) -> Self {
         Self { key: key.into(), problem: problem.into() }
     }
+
+    pub(crate) fn with_advice(self, advice: &str) -> Self {
+        Self { problem: format!("{}; {advice}", self.problem), ..self }
+    }
 }
 
 /// Refuses a config value outside its range, with a message that names the key and both limits.

@@ -14,10 +14,10 @@ pub trait Game: Sized + Send + Sync + 'static {
     const NAME: &'static str;
     /// The version of the rules. Any change to a released game's logic needs a new one.
     const RULES: u32;
-    /// The fields of the state that an external bot is not shown.
+    /// The fields of the state that an external bot is not shown; the [`Rng`](crate::Rng) above all.
     const CONCEALED: &'static [&'static str] = &["rng"];
 
-    /// Every tunable number. Keys that are left out take their defaults.
+    /// Every tunable number. Keys that are left out take their defaults. `()` has none.
     type Config: Serialize + DeserializeOwned;
     /// What a seat chooses before the start, such as its tank types; `()` for nothing.
     type Pick: Default + Serialize + DeserializeOwned;

@@ -33,7 +33,9 @@ mod simulation;
 mod sync_test;
 
 pub use config::{ConfigError, check_range};
-pub use diff::{FieldDiff, diff_fields, leaf_fields};
+#[doc(hidden)]
+pub use diff::leaf_fields;
+pub use diff::{FieldDiff, diff_fields};
 pub use game::{Controller, Game, Highlight, Intent, Pace, Standing};
 pub use input::{InputError, PackedInput, Row};
 pub use math::{Angle, Fixed, Quantised, Vec2};

@@ -40,17 +40,25 @@ pub struct Rules {
     version: u32,
     setup: fn(&Value, u64) -> Result<Setup, ConfigError>,
     start: fn(&Setup) -> Result<Simulation, ConfigError>,
+    resolve_pick: fn(&Value) -> Result<Value, ConfigError>,
     ais: Vec<(&'static str, MakeAi)>,
     default_ai: Option<&'static str>,
 }
 
 /// An AI that the game does not have.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{game} has no AI called `{name}`; it has: {}", known.join(", "))]
+#[error("{game} has no AI called `{name}`; {}", choices(known))]
 pub struct UnknownAi {
     game: &'static str,
     name: String,
     known: Vec<&'static str>,
+}
+
+fn choices(known: &[&str]) -> String {
+    match known {
+        [] => "it has none, so fill the seat with `idle` or a bot".to_owned(),
+        _ => format!("it has: {}", known.join(", ")),
+    }
 }
 
 impl Rules {
@@ -62,6 +70,7 @@ impl Rules {
             version: G::RULES,
             setup: setup::<G>,
             start: start::<G>,
+            resolve_pick: |pick| config::read::<G::Pick>(pick, "picks").map(|it| to_json(&it)),
             ais,
             default_ai,
         }
@@ -109,11 +118,12 @@ impl Rules {
         (self.start)(setup)
     }
 
-    /// Puts a seat's pick into a setup. After an error nothing has changed.
+    /// Puts a seat's pick into a setup, with its defaults filled in. After an error nothing has changed.
     pub fn pick(&self, setup: &mut Setup, seat: u8, pick: Value) -> Result<(), ConfigError> {
         let mut changed = setup.clone();
         let no_seat = || ConfigError::new("picks", format!("there is no seat {seat}"));
-        *changed.picks.get_mut(usize::from(seat)).ok_or_else(no_seat)? = pick;
+        *changed.picks.get_mut(usize::from(seat)).ok_or_else(no_seat)? =
+            (self.resolve_pick)(&pick)?;
         self.start(&changed).map(|_| *setup = changed)
     }
 
@@ -141,8 +151,15 @@ impl Rules {
     }
 }
 
+const NEEDS_DEFAULTS: &str = "a game's config type needs `#[serde(default)]`";
+
 fn setup<G: Game>(config: &Value, seed: u64) -> Result<Setup, ConfigError> {
-    let config: G::Config = config::read(config, "config")?;
+    let is_empty = config.as_object().is_some_and(|keys| keys.is_empty());
+    let config: G::Config = config::read(config, "config").or_else(|error| match is_empty {
+        // `()` is a config with no keys.
+        true => config::read(&Value::Null, "config").map_err(|_| error.with_advice(NEEDS_DEFAULTS)),
+        false => Err(error),
+    })?;
     let picks = vec![to_json(&G::Pick::default()); G::new(&config)?.seats().into()];
     Ok(Setup { game: G::NAME.to_owned(), rules: G::RULES, seed, config: to_json(&config), picks })
 }

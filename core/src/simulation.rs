@@ -247,5 +247,6 @@ impl fmt::Debug for Simulation {
 }
 
 pub(crate) fn to_json(value: &impl Serialize) -> Value {
-    serde_json::to_value(value).expect("a game's types must be plain serde structs and enums")
+    serde_json::to_value(value)
+        .expect("a game's types must have a form in JSON; `check_game` says why")
 }

@@ -70,7 +70,7 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
     while let Ok(true) = playback.advance() {
         good = playback.simulation().clone();
     }
-    drop((playback.digest(&GAMES), playback.dispute()));
+    drop((playback.digest(), playback.dispute()));
     drop(playback.explain());
     drop(bless(forged, &GAMES));
 

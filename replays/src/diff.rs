@@ -47,6 +47,9 @@ pub struct Difference {
     /// For [`Cause::Input`]: the first seat whose input differs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seat: Option<u8>,
+    /// If either file fails its own checks at that frame: which. The damage is then the true cause.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub damaged: Option<[bool; 2]>,
 }
 
 /// Why two replays differ.
@@ -81,8 +84,8 @@ fn in_file(file: usize) -> impl Fn(ReplayError) -> DiffError {
 
 impl Difference {
     fn new(cause: Cause, frame: u32, fields: Vec<FieldDiff>) -> Self {
-        let (state_frame, agrees_with, builds, platforms, seat) = Default::default();
-        Self { cause, frame, fields, state_frame, agrees_with, builds, platforms, seat }
+        let (state_frame, agrees_with, builds, platforms, seat, damaged) = Default::default();
+        Self { cause, frame, fields, state_frame, agrees_with, builds, platforms, seat, damaged }
     }
 
     fn with_states(mut self, found: Option<(u32, Vec<FieldDiff>)>) -> Self {
@@ -121,7 +124,9 @@ impl<R: Read> Pair<R> {
             let checksums = starts.map(|start| start.to_string());
             return Ok(Comparison::Different(self.by_simulation(checksums, agrees).into()));
         }
+        let mut damaged;
         let difference = loop {
+            damaged = [false; 2];
             let (a, b) = match self.next()? {
                 [None, None] => {
                     return Ok(Comparison::Identical { frames: self.simulation.frame() });
@@ -129,6 +134,7 @@ impl<R: Read> Pair<R> {
                 [Some(a), Some(b)] => (a, b),
                 _ => break self.by_length(),
             };
+            damaged = [a.damaged, b.damaged];
             if a.inputs != b.inputs {
                 break self.by_input([a, b]);
             }
@@ -145,7 +151,8 @@ impl<R: Read> Pair<R> {
                 _ => {}
             }
         };
-        Ok(Comparison::Different(difference.into()))
+        let damaged = damaged.contains(&true).then_some(damaged);
+        Ok(Comparison::Different(Difference { damaged, ..difference }.into()))
     }
 
     fn next(&mut self) -> Result<[Option<Recorded>; 2], DiffError> {

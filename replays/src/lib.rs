@@ -36,13 +36,15 @@ mod reader;
 mod recorder;
 mod timeline;
 
-pub use bless::bless;
 pub use diff::{Cause, Comparison, DiffError, Difference, diff};
 pub use error::ReplayError;
-pub use header::{Ending, Header, Reason, platform};
+pub use header::{Ending, Header, Reason};
 pub use playback::Playback;
 pub use recorder::Recorder;
 pub use timeline::Timeline;
+// For the determinism check.
+#[doc(hidden)]
+pub use {bless::bless, header::platform};
 
 /// The version of the file format that this crate writes.
 pub const FORMAT: u16 = 1;

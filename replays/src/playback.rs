@@ -57,10 +57,10 @@ impl<R: Read> Playback<R> {
         Ok(())
     }
 
-    /// One hash of the setup and of every frame played so far. Replays that [`diff`](crate::diff)
-    /// finds identical have the same, whatever their names, dates and platforms.
-    pub fn digest(&self, games: &Registry) -> Checksum {
-        let mut setup = take_resolved(&mut self.header().setup.clone(), games);
+    /// One hash of the setup as it is stored, and of every frame played so far. All replays of one
+    /// match have the same, whatever their names, dates and platforms, and in every release.
+    pub fn digest(&self) -> Checksum {
+        let mut setup = json!(self.header().setup);
         setup.sort_all_objects();
         Checksum::of(format!("{setup}{}", self.simulation.history()).as_bytes())
     }

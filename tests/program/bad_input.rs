@@ -15,7 +15,8 @@ tests! {
         a_file_that_is_no_replay,
         a_config_with_an_unknown_key_or_a_value_out_of_range,
         an_unknown_game_or_ai,
-        a_recording_that_would_replace_a_file;
+        a_recording_that_would_replace_a_file,
+        a_recording_that_another_run_is_about_to_make;
     [Need::Xvfb] => no_display;
 }
 
@@ -102,6 +103,7 @@ fn a_config_with_an_unknown_key_or_a_value_out_of_range() {
 fn an_unknown_game_or_ai() {
     let machine = Machine::here();
     assert_refused(machine.run("play chess --headless"), 2, "no game called `chess`");
+    assert_refused(machine.run("play hockey@7 --headless"), 2, "needs hockey rules version 7");
     assert_refused(machine.run("play --seat ai:wizard --headless"), 2, "no AI called `wizard`");
 }
 
@@ -113,4 +115,11 @@ fn a_recording_that_would_replace_a_file() {
     assert_eq!(std::fs::read(machine.path("match.bsr")).unwrap(), b"precious");
     machine.run(&format!("{play} --overwrite")).result(0);
     assert_eq!(machine.run("replay info match.bsr").result(0)["frames"], 5);
+}
+
+fn a_recording_that_another_run_is_about_to_make() {
+    let machine = Machine::here();
+    let mut host = machine.start(&format!("host --listen 127.0.0.1:0 {RELAY} --record match.bsr"));
+    host.first("invite");
+    assert_refused(machine.run("play --headless --record match.bsr"), 2, "another run");
 }

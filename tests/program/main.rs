@@ -14,6 +14,7 @@ mod networks;
 mod proxy;
 mod pursuit;
 mod rejoining;
+mod released;
 mod replay_commands;
 mod replay_tools;
 mod rig;
@@ -38,6 +39,7 @@ fn main() -> std::process::ExitCode {
         proxy::tests(),
         pursuit::tests(),
         rejoining::tests(),
+        released::tests(),
         replay_commands::tests(),
         replay_tools::tests(),
         routers::tests(),

@@ -77,7 +77,9 @@ fn run(task: Task) -> Result<()> {
         Task::Semver { revision } => {
             // Before 1.0 any new minor version may break; ours may not.
             let words = ["--workspace", "--release-type", "patch", "--baseline-rev", &revision];
-            let checked = workspace.cargo("semver-checks", &[])?.args(words).run();
+            // The tool picks dependencies afresh, and would take some that need a later Rust.
+            let cargo = workspace.cargo("semver-checks", &[])?.args(words);
+            let checked = cargo.env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback").run();
             checked.context(
                 "the API has changed, or `cargo install cargo-semver-checks --locked` is needed",
             )

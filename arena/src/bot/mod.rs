@@ -18,6 +18,7 @@ use std::time::Duration;
 use bitstep_core::{PackedInput, Player, Reply, Rules, Setup, Simulation};
 use serde_json::Value;
 
+#[doc(hidden)]
 pub use self::check::{SeatReport, check};
 pub use self::log::LogSink;
 pub use self::options::Options;

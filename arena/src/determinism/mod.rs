@@ -31,7 +31,12 @@ pub fn check(games: &Registry, golden: &[(&str, &[u8])]) -> Report {
     if let Some((_, file)) = golden.iter().find(|(path, _)| *path == REFERENCE) {
         let reference =
             serde_json::from_slice::<Report>(file).map(|it| it.cases).unwrap_or_default();
-        for case in cases.iter_mut().filter(|case| case.ok) {
+        // A later Bitstep may try more arithmetic than the one that made a game's reference.
+        let is_newer = |case: &Case| {
+            case.name.starts_with(arithmetic::PREFIX)
+                && reference.iter().all(|it| it.name != case.name)
+        };
+        for case in cases.iter_mut().filter(|case| case.ok && !is_newer(case)) {
             if let Some(found) = case.against(&reference) {
                 case.fail(found.frame, format!("against the reference, {}", found.place));
             }
@@ -58,6 +63,7 @@ extern "C" {
 }
 
 /// Plays one replay, which must be whole. A failure names its frame and, if the file can tell, a field.
+#[doc(hidden)]
 pub fn check_replay(name: &str, file: &[u8], games: &Registry) -> Case {
     let mut playback = match Playback::open(file, games) {
         Ok(playback) => playback,

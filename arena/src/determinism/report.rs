@@ -55,6 +55,7 @@ pub struct Disagreement {
 
 impl Report {
     /// A report from this machine.
+    #[doc(hidden)]
     pub fn new(cases: Vec<Case>) -> Self {
         let all: Vec<_> = cases.iter().map(|case| (&case.name, &case.checksum)).collect();
         let digest = Checksum::of(&codec::canonical(&all)).to_string();
@@ -81,6 +82,7 @@ impl Case {
     }
 
     /// A case that could not be run.
+    #[doc(hidden)]
     pub fn failed(name: &str, problem: &dyn Display) -> Self {
         Self { ok: false, problem: Some(problem.to_string()), ..Self::new(name, Checksum(0)) }
     }

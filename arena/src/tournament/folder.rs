@@ -5,7 +5,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
-use bitstep_core::diff_fields;
+use bitstep_core::{Registry, diff_fields};
 use serde_json::{Value, json};
 
 use super::plan::FORMAT;
@@ -26,6 +26,7 @@ pub type Records = BTreeMap<u32, Record>;
 pub struct Folder {
     pub(super) path: PathBuf,
     pub(super) plan: Plan,
+    pub(super) games: Registry,
     pub(super) records: Records,
     results: File,
     _lock: File,
@@ -37,7 +38,7 @@ impl Folder {
 
     /// Starts a tournament there, or goes on with the one that is there. That must have the same
     /// plan, except that `games` may have grown.
-    pub fn open(path: &Path, plan: Plan) -> Result<Self> {
+    pub fn open(path: &Path, plan: Plan, games: &Registry) -> Result<Self> {
         plan.check_size()?;
         fs::create_dir_all(path).map_err(at(path))?;
         let lock = File::create(path.join(LOCK)).map_err(at(path))?;
@@ -45,7 +46,7 @@ impl Folder {
             return Err(at(path)("another run is using it"));
         }
         let records = if path.join(PLAN).exists() {
-            read_records(path, &plan)?
+            read_records(path, &plan, games)?
         } else {
             let ours = [RESULTS, Self::REPORT, "replays", "logs"].iter().chain(&csv_files::NAMES);
             if let Some(name) = ours.into_iter().find(|name| path.join(name).exists()) {
@@ -60,11 +61,18 @@ impl Folder {
             fs::create_dir_all(path.join(name)).map_err(at(path))?;
         }
         let results = write_records(path, &records)?;
-        Ok(Self { path: path.to_owned(), plan, records, results, _lock: lock })
+        Ok(Self {
+            path: path.to_owned(),
+            plan,
+            games: games.clone(),
+            records,
+            results,
+            _lock: lock,
+        })
     }
 
-    /// The plan of the tournament in a folder.
-    pub fn plan_in(path: &Path) -> Result<Plan> {
+    /// The plan of the tournament in a folder, with any config key that is newer than it filled in.
+    pub fn plan_in(path: &Path, games: &Registry) -> Result<Plan> {
         let path = path.join(PLAN);
         let file = BufReader::new(File::open(&path).map_err(at(&path))?.take(JSON_LIMIT));
         let plan: Value = serde_json::from_reader(file).map_err(at(&path))?;
@@ -74,14 +82,16 @@ impl Folder {
                 plan["format"]
             )));
         }
-        let plan: Plan = serde_json::from_value(plan).map_err(at(&path))?;
+        let mut plan: Plan = serde_json::from_value(plan).map_err(at(&path))?;
+        let rules = plan.rules(games).map_err(at(&path))?;
+        plan.setup.config = rules.setup(&plan.setup.config, 0).map_err(at(&path))?.config;
         plan.check_size().map_err(at(&path)).and(Ok(plan))
     }
 
     /// Copies in the results, replays and logs of a shard. A match that is already here must have
     /// had the same result.
     pub fn merge(&mut self, shard: &Path) -> Result<()> {
-        for (number, record) in read_records(shard, &self.plan)? {
+        for (number, record) in read_records(shard, &self.plan, &self.games)? {
             match self.records.get(&number) {
                 Some(known) if *known == record => continue,
                 Some(_) => {
@@ -132,8 +142,8 @@ fn line(record: &Record) -> String {
     format!("{}\n", json!(record))
 }
 
-fn read_records(folder: &Path, plan: &Plan) -> Result<Records> {
-    let mut stored = Folder::plan_in(folder)?;
+fn read_records(folder: &Path, plan: &Plan, games: &Registry) -> Result<Records> {
+    let mut stored = Folder::plan_in(folder, games)?;
     stored.games = stored.games.max(plan.games);
     stored.broken.clone_from(&plan.broken);
     if let Some(field) = diff_fields("plan", &json!(stored), &json!(plan)).first() {

@@ -31,6 +31,9 @@ pub struct Record {
     pub logs: Vec<u8>,
 }
 
+/// Unless another is given: 4.6 hours at 60 frames a second. A game may have no end of its own.
+const FRAME_LIMIT: u32 = 1_000_000;
+
 /// Within the tournament's folder.
 pub fn replay_name(number: u32) -> String {
     format!("replays/{number:06}.bsr")
@@ -99,8 +102,8 @@ impl Court<'_> {
                 self.rules.pick(&mut setup, seat, pick).map_err(refusal)?;
             }
         }
-        let mut game =
-            LocalMatch::new(self.rules.start(&setup).map_err(refusal)?, self.plan.frames);
+        let start = self.rules.start(&setup).map_err(refusal)?;
+        let mut game = LocalMatch::new(start, self.plan.frames.or(Some(FRAME_LIMIT)));
 
         let path = self.folder.join(replay_name(fixture.number));
         let file = BufWriter::new(File::create(&path).map_err(at(&path))?);

@@ -6,8 +6,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::channel;
 use std::thread;
 
-use bitstep_core::Registry;
-
 use super::play::Court;
 use super::schedule::Fixture;
 use super::sprt::Sequence;
@@ -50,13 +48,12 @@ impl Folder {
     /// `progress` is called at the start and after each.
     pub fn play(
         &mut self,
-        games: &Registry,
         run: &Run,
         is_interrupted: impl Fn() -> bool + Sync,
         mut progress: impl FnMut(Progress),
     ) -> Result<()> {
-        let (plan, folder) = (self.plan.clone(), self.path.clone());
-        let rules = plan.rules(games)?;
+        let (plan, games, folder) = (self.plan.clone(), self.games.clone(), self.path.clone());
+        let rules = plan.rules(&games)?;
         let court =
             Court { plan: &plan, rules, players: plan.players(rules)?, run, folder: &folder };
         let mut missing: Vec<Fixture> = plan.fixtures();

@@ -8,8 +8,6 @@ use bitstep_net::{DELAY_LIMIT, Faults, IceServer, Invite, LinkChoice, LinkOption
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 /// Deterministic multiplayer games: play a friend online, and compare the replays
-///
-/// With no command, it opens the menu.
 #[derive(Parser)]
 #[command(name = "bitstep", version)]
 pub struct Cli {
@@ -55,13 +53,13 @@ pub struct Play {
     #[command(flatten)]
     pub game: NewMatch,
     /// Roll back at every frame, and name any field that is not restored
-    #[arg(long)]
+    #[arg(long, help_heading = None::<&str>)]
     pub sync_test: bool,
 }
 
 #[derive(Args)]
 pub struct NewMatch {
-    /// The game to play [default: the program's first]
+    /// The game to play; GAME@N for version N of its rules [default: the program's first]
     pub game: Option<String>,
     /// Who fills the next seat: human, ai, ai:NAME, idle, cmd:COMMAND for a bot, or remote for a guest
     #[arg(long = "seat", value_name = "SEAT")]
@@ -269,7 +267,7 @@ impl Links {
 
 fn pick(text: &str) -> Result<serde_json::Value, serde_json::Error> {
     if text.trim().starts_with(char::is_alphabetic) {
-        return Ok(text.split(',').map(|word| word.trim().to_lowercase()).collect());
+        return Ok(text.split(',').map(|word| word.trim()).collect());
     }
     serde_json::from_str(text)
 }

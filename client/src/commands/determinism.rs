@@ -1,7 +1,7 @@
 //! `determinism`.
 
 use std::fs;
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -14,6 +14,7 @@ use super::files;
 use crate::Program;
 use crate::failure::{Failure, Status};
 use crate::output::Output;
+use crate::platform::replace_file;
 
 /// In bytes; the built-in check's report takes under a hundredth of it.
 const REPORT_LIMIT: u64 = 16 << 20;
@@ -66,7 +67,7 @@ fn check_folder(games: &Registry, folder: &Path, should_bless: bool) -> Result<R
         let name = name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         let run = || -> Result<Case> {
             if should_bless {
-                replace(path, &bitstep_replays::bless(&fs::read(path)?[..], games)?)?;
+                replace_file(path, &bitstep_replays::bless(&fs::read(path)?[..], games)?)?;
             }
             Ok(check_replay(&name, &fs::read(path)?, games))
         };
@@ -75,13 +76,4 @@ fn check_folder(games: &Registry, folder: &Path, should_bless: bool) -> Result<R
     let mut cases = Vec::new();
     files::for_each(&files::replays_in(folder)?, check, |_, case| cases.push(case));
     Ok(Report::new(cases))
-}
-
-/// In one step, so that a failure leaves the old file.
-fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut new =
-        tempfile::NamedTempFile::new_in(path.parent().context("the file has no folder")?)?;
-    new.write_all(bytes)?;
-    new.as_file().set_permissions(path.metadata()?.permissions())?;
-    Ok(new.persist(path).map(drop)?)
 }

@@ -18,6 +18,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 use std::time::Instant;
 
+use bitstep_core::Rules;
 use clap::{CommandFactory, FromArgMatches};
 use tracing::Level;
 
@@ -48,7 +49,17 @@ pub fn run(program: &Program, words: Vec<OsString>) -> ExitCode {
 
 fn command_line(program: &Program) -> clap::Command {
     let own = program.commands.iter().map(own::Own::command);
-    Cli::command().name(program.name).version(program.version).subcommands(own)
+    let game = |rules: &Rules| match &rules.ai_names()[..] {
+        [] => format!("\n  {}", rules.name()),
+        names => format!("\n  {}, with ai:{}", rules.name(), names.join(", ai:")),
+    };
+    let games = format!("Games:{}", program.games.newest().map(game).collect::<String>());
+    let mut line = Cli::command().name(program.name).version(program.version).subcommands(own);
+    for name in ["play", "host", "tournament"] {
+        line = line.mut_subcommand(name, |command| command.after_help(&games));
+    }
+    let line = program.about.into_iter().fold(line, clap::Command::about);
+    line.after_help(format!("With no command, it opens the menu.\n\n{games}"))
 }
 
 fn completions(program: &Program, shell: clap_complete::Shell, out: Output) -> Status {

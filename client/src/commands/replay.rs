@@ -18,6 +18,8 @@ pub type Replay = Playback<BufReader<File>>;
 
 /// The most fields of a desync that are listed for people.
 const FIELDS_SHOWN: usize = 12;
+const ONLY_ORDER: &str =
+    "No field differs. The order of a `HashMap` in the state may, or the inputs.";
 
 pub fn info(games: &Registry, paths: &[PathBuf], out: Output) -> Result<Status, Failure> {
     play_each(games, paths, false, out, |path, replay, summary| {
@@ -27,13 +29,16 @@ pub fn info(games: &Registry, paths: &[PathBuf], out: Output) -> Result<Status, 
                 "{}; rules version {}; match digest {}",
                 length(replay.simulation()),
                 header.setup.rules,
-                replay.digest(games)
+                replay.digest()
             ),
             format!("Recorded {} by {} on {}", header.date, header.build, header.platform),
             why_it_stopped(replay.ending()),
         ];
-        let dispute = replay.dispute().into_iter().flatten().take(FIELDS_SHOWN);
-        let dispute = dispute.map(|field| format!("Here against there, {field}"));
+        let dispute = replay.dispute().into_iter().flat_map(|fields| {
+            let in_order = fields.is_empty().then(|| ONLY_ORDER.to_owned());
+            let shown = fields.into_iter().take(FIELDS_SHOWN);
+            shown.map(|field| format!("Here against there, {field}")).chain(in_order)
+        });
         let indented =
             summary.lines().into_iter().chain(facts).chain(dispute).map(|line| format!("  {line}"));
         [path.display().to_string()].into_iter().chain(indented).collect()
@@ -88,7 +93,7 @@ fn play_each(
             if replay.ending().is_none_or(|ending| ending.reason == Reason::Desync) {
                 (summary.finished, summary.winner) = (false, None);
             }
-            out.result(&describe(games, path, &replay, &summary), &lines(path, &replay, &summary));
+            out.result(&describe(path, &replay, &summary), &lines(path, &replay, &summary));
         }
         Err((Failure { status, message }, mut object)) => {
             (object["file"], object["ok"]) = (path.to_string_lossy().into(), false.into());
@@ -125,12 +130,12 @@ fn play(games: &Registry, path: &Path, sync_test: bool) -> Result<Replay, (Failu
     Ok(replay)
 }
 
-fn describe(games: &Registry, path: &Path, replay: &Replay, summary: &Summary) -> Value {
+fn describe(path: &Path, replay: &Replay, summary: &Summary) -> Value {
     let (header, mut object) = (replay.header(), json!(summary));
     for (key, value) in [
         ("file", json!(path.to_string_lossy())),
         ("ok", json!(true)),
-        ("digest", json!(replay.digest(games))),
+        ("digest", json!(replay.digest())),
         ("rules", json!(header.setup.rules)),
         ("date", json!(header.date)),
         ("build", json!(header.build)),

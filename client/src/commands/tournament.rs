@@ -26,7 +26,7 @@ const CROSS_TABLE_LIMIT: usize = 10;
 pub struct Flags {
     #[command(subcommand)]
     merge: Option<Merge>,
-    /// The game to play [default: the program's first]
+    /// The game to play; GAME@N for version N of its rules [default: the program's first]
     game: Option<String>,
     /// An entrant: ai, ai:NAME, idle or cmd:COMMAND
     #[arg(long = "seat", value_name = "SEAT")]
@@ -61,7 +61,7 @@ pub struct Flags {
     /// A TOML file that changes the game's numbers
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Stop each match after this many frames, and take the score as it stands
+    /// Stop each match after this many frames, and take the score as it stands [default: 1000000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     frames: Option<u32>,
     #[command(flatten)]
@@ -82,16 +82,18 @@ enum Merge {
 
 pub fn run(program: &Program, flags: Flags, out: Output) -> Result<Status, Failure> {
     if let Some(Merge::Merge { shards, out: path }) = &flags.merge {
-        let plans =
-            shards.iter().map(|shard| Folder::plan_in(shard)).collect::<Result<Vec<_>, _>>()?;
+        let plans = shards
+            .iter()
+            .map(|shard| Folder::plan_in(shard, &program.games))
+            .collect::<Result<Vec<_>, _>>()?;
         let plan = plans.into_iter().max_by_key(|plan| plan.games).context("no shard is given")?;
-        let mut folder = Folder::open(path, plan)?;
+        let mut folder = Folder::open(path, plan, &program.games)?;
         shards.iter().try_for_each(|shard| folder.merge(shard))?;
         let table = report(&mut folder, path, out)?;
         return Ok(status(table.complete, "matches are missing: merge the other shards too", out));
     }
     let path = flags.out.as_deref().context("--out is needed")?;
-    let mut folder = Folder::open(path, plan(program, &flags, out)?)?;
+    let mut folder = Folder::open(path, plan(program, &flags, out)?, &program.games)?;
     let mut run = Run::default();
     run.jobs = flags.jobs.and_then(|jobs| NonZero::new(jobs.into())).unwrap_or(run.jobs);
     run.shard = flags.shard.unwrap_or(Shard::WHOLE);
@@ -99,7 +101,7 @@ pub fn run(program: &Program, flags: Flags, out: Output) -> Result<Status, Failu
 
     interrupt::catch()?;
     let mut bar = None;
-    let played = folder.play(&program.games, &run, interrupt::is_asked, |progress| {
+    let played = folder.play(&run, interrupt::is_asked, |progress| {
         let (played, planned) = (progress.played, progress.planned);
         let bar = bar.get_or_insert_with(|| {
             if played > 0 {

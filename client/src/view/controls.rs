@@ -7,6 +7,7 @@ use macroquad::miniquad::TouchPhase;
 
 use super::events::Events;
 use super::pointer::Pointer;
+use super::presses::Press;
 use super::{KeyCode, MouseButton, Vec2, vec2};
 use crate::settings::Settings;
 
@@ -18,8 +19,9 @@ const FLICK: f32 = 0.6;
 
 /// The mouse, the keys, the touch screen and the gamepads.
 ///
-/// In [`View::input`](super::View::input), places are as of the moment that the frame was due. Presses,
-/// clicks and the wheel belong to a drawn frame, so read those in [`View::react`](super::View::react).
+/// In [`View::input`](super::View::input), places are as of the moment that the frame was due, and
+/// presses, clicks and the wheel count since the last input. Elsewhere they count since the last drawn
+/// frame. So each is seen once in either.
 #[derive(Default)]
 pub struct Controls {
     mouse: Pointer,
@@ -33,6 +35,8 @@ pub struct Controls {
     /// The time at which places are sampled.
     pub(crate) moment: Duration,
     pub(crate) events: Events,
+    /// Those of the drawn frame; or, while an input is asked for, those since the last.
+    pub(crate) presses: Vec<Press>,
     /// A press that has just ended: where and when it began, and where it ended.
     pub(crate) tap: Option<(Vec2, Duration, Vec2)>,
 }
@@ -92,10 +96,10 @@ impl Controls {
         self.held.contains(&key)
     }
 
-    /// Whether a key has gone down since the last drawn frame. A pad's south, west and north buttons
-    /// count as Enter, Tab and Space.
+    /// Whether a key has just gone down. A pad's south, west and north buttons count as Enter, Tab and
+    /// Space.
     pub fn was_pressed(&self, key: KeyCode) -> bool {
-        self.events.keys.contains(&(key, false))
+        self.presses.contains(&Press::Key(key))
     }
 
     /// The way that the arrow keys, or W, A, S and D, or a pad point on the screen.
@@ -116,16 +120,19 @@ impl Controls {
         self.buttons.contains(&button) || button == MouseButton::Left && !self.touches.is_empty()
     }
 
-    /// Where a button, or for the left one a finger, has gone down since the last drawn frame.
+    /// Where a button, or for the left one a finger, has just gone down.
     pub fn click(&self, button: MouseButton) -> Option<Vec2> {
-        let is_click = |(it, is_down, _): &&(MouseButton, bool, Vec2)| *it == button && *is_down;
-        self.events.buttons.iter().rfind(is_click).map(|(.., at)| *at)
+        self.presses.iter().rev().find_map(|press| match *press {
+            Press::Click(clicked, at) if clicked == button => Some(at),
+            _ => None,
+        })
     }
 
-    /// The way that the wheel has turned since the last drawn frame: 1 away from the player, -1
-    /// toward them, or 0. Systems differ too much in how far for more than that.
+    /// The way that the wheel has just turned: 1 away from the player, -1 toward them, or 0. Systems
+    /// differ too much in how far for more than that.
     pub fn wheel(&self) -> f32 {
-        if self.events.wheel == 0.0 { 0.0 } else { self.events.wheel.signum() }
+        let way = |press: &Press| if let Press::Wheel(way) = *press { Some(way) } else { None };
+        self.presses.iter().rev().find_map(way).unwrap_or(0.0)
     }
 
     /// How often a key has gone down, or repeated, since the last drawn frame.
@@ -164,7 +171,8 @@ impl Controls {
 
     /// For a window that is not being drawn, and so cannot tell when a key comes up.
     pub(crate) fn let_go(&mut self) {
-        (self.held, self.buttons, self.pads, self.touches, self.events) = Default::default();
+        (self.held, self.buttons, self.pads, self.touches, self.events, self.presses) =
+            Default::default();
     }
 
     /// Makes a new match ignore the mouse until it moves.
@@ -186,7 +194,7 @@ impl Controls {
             let new_keys = pad.keys().filter(|key| !before.keys().any(|old| old == *key));
             self.events.keys.extend(new_keys.map(|key| (key, false)));
         }
-        self.pads = pads;
+        (self.pads, self.presses) = (pads, self.events.presses().collect());
     }
 
     fn take_in_touches(&mut self, now: Duration) {

@@ -3,6 +3,7 @@
 use macroquad::miniquad::{EventHandler, KeyMods, TouchPhase};
 use macroquad::window::screen_dpi_scale;
 
+use super::presses::Press;
 use super::{KeyCode, MouseButton, Vec2, vec2};
 
 #[derive(Default)]
@@ -27,6 +28,16 @@ fn logical(x: f32, y: f32) -> Vec2 {
 /// Windows reports AltGr, which types letters, as Ctrl and Alt.
 fn is_shortcut(held: KeyMods) -> bool {
     held.ctrl && !held.alt || held.logo
+}
+
+impl Events {
+    pub fn presses(&self) -> impl Iterator<Item = Press> {
+        let keys =
+            self.keys.iter().filter(|(_, repeats)| !repeats).map(|(key, _)| Press::Key(*key));
+        let clicks = self.buttons.iter().filter(|(_, is_down, _)| *is_down);
+        let wheel = (self.wheel != 0.0).then(|| Press::Wheel(self.wheel.signum()));
+        keys.chain(clicks.map(|(button, _, at)| Press::Click(*button, *at))).chain(wheel)
+    }
 }
 
 impl EventHandler for Events {

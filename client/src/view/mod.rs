@@ -12,6 +12,7 @@ mod events;
 mod outline;
 mod painter;
 mod pointer;
+mod presses;
 mod sound;
 pub mod theme;
 
@@ -27,6 +28,7 @@ pub use self::controls::{Controls, Finger};
 pub(crate) use self::erased::{AnyScene, AnyView, ViewKind};
 pub use self::outline::Outline;
 pub use self::painter::{Align, Painter};
+pub(crate) use self::presses::Presses;
 pub use self::sound::{Sound, Sounds};
 
 /// Draws one match of a game, and turns a person's controls into its inputs. It decides no rule.
@@ -68,7 +70,7 @@ pub trait View<G: Game>: Send + 'static {
         self.draw(scene, painter);
     }
 
-    /// Takes in presses and clicks, once for each drawn frame.
+    /// Takes in presses and clicks that only change the view or its plans, once for each drawn frame.
     fn react(&mut self, _scene: &Scene<G>, _controls: &Controls) {}
 
     /// The person's input for the frame that follows `state`. `None` holds the match up, as when

@@ -61,7 +61,8 @@ impl Game for Sumo {
     type Pick = ();
     type State = State;
     type Input = Push;
-    type Event = ();
+    /// The speed of a bump.
+    type Event = Fixed;
 
     fn new(config: &Self) -> Result<Self, ConfigError> {
         check_range("bouts_to_win", config.bouts_to_win, 1..=99).map(|()| config.clone())
@@ -86,13 +87,13 @@ impl Game for Sumo {
         })
     }
 
-    fn step(&self, state: &mut State, inputs: &[Option<Push>], _events: &mut Vec<()>) {
+    fn step(&self, state: &mut State, inputs: &[Option<Push>], events: &mut Vec<Fixed>) {
         for ((disc, gone), input) in state.wrestlers.iter_mut().zip(&mut state.gone).zip(inputs) {
             *gone |= input.is_none();
             let push = Vec2::from(input.clone().unwrap_or_default().0.map(|it| it.value()));
             disc.velocity += (push.limited_to(Fixed::ONE) * 12 - disc.velocity) * TICK;
         }
-        play_discs(&mut state.wrestlers, &[], TICK, Fixed::ONE, |_| {});
+        play_discs(&mut state.wrestlers, &[], TICK, Fixed::ONE, |bump| events.push(bump.speed));
         state.ring -= TICK / 5;
         let distances = state.wrestlers.map(|disc| disc.position.length());
         if distances[0].max(distances[1]) > state.ring {

@@ -1,10 +1,12 @@
 use bitstep::view::{
-    Align, Controls, Outline, Painter, Scene, Vec2, View, theme, to_fixed, to_float,
+    Align, Controls, Outline, Painter, Scene, Sound, Sounds, Vec2, View, theme, to_fixed, to_float,
 };
+use bitstep_core::Fixed;
 use sumo::{GOLDENS, Push, RING, State, Sumo};
 
 fn main() -> std::process::ExitCode {
     let program = bitstep::Program::new("sumo", env!("CARGO_PKG_VERSION"), sumo::games());
+    let program = program.with_about("Push the other out of the ring");
     #[cfg(feature = "web")]
     let program = program.with_web_client(include_bytes!(env!("BITSTEP_WEB")));
     program.with_view(|_| SumoView::default()).with_goldens(GOLDENS.into()).run()
@@ -36,5 +38,10 @@ impl View<Sumo> for SumoView {
         let finger = controls.fingers().next().map(|it| it.at - self.0[usize::from(seat)]);
         let way = finger.map_or(controls.arrows(), Vec2::normalize_or_zero);
         Some(Push::toward(to_fixed(way).unwrap_or_default()))
+    }
+
+    fn notice(&mut self, speed: &Fixed, _: &State, sounds: &mut Sounds) {
+        let thud = Sound::new(0.1, |time| (time * 700.0).sin() * (time * -50.0).exp());
+        sounds.play(&thud, speed.to_f32() / 10.0);
     }
 }

@@ -1,5 +1,5 @@
 use bitstep_core::PackedInput;
-use bitstep_replays::{ReplayError, Timeline};
+use bitstep_replays::{Comparison, ReplayError, Timeline, diff};
 use bitstep_toy::Hand;
 use proptest::prelude::*;
 use serde_json::json;
@@ -46,6 +46,10 @@ fn a_flipped_bit_in_a_checksum_is_found_at_its_frame_and_called_damage() {
     let first_checks = 10 + 11 + blocks(&file)[0].1.len() + 7 + 10;
     file[first_checks + 2 * 24] ^= 0x40;
     assert!(matches!(verify(&file), Err(ReplayError::Mismatch { frame: 25, damaged: true })));
+
+    let compared = diff(&small_script().file()[..], &file[..], &bitstep_toy::registry()).unwrap();
+    let Comparison::Different(found) = compared else { panic!("{compared:?}") };
+    assert_eq!((found.frame, found.damaged), (25, Some([false, true])));
 }
 
 #[test]

@@ -14,7 +14,7 @@ fn use_in_every_way(what: &str, [a, b]: &[Vec<u8>; 2]) {
     let used = allocation_counter::measure(|| {
         if let Ok(mut playback) = Playback::open(&a[..], &games) {
             drop(playback.play_to_end());
-            drop((playback.digest(&games), playback.dispute()));
+            drop((playback.digest(), playback.dispute()));
             drop(playback.explain());
         }
         if let Ok(mut timeline) = Timeline::open(a.clone(), &games) {

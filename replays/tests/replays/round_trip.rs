@@ -76,3 +76,15 @@ proptest! {
         prop_assert!(!playback.advance().unwrap());
     }
 }
+
+#[test]
+fn blessing_keeps_the_rules_version_while_the_program_has_it() {
+    let old = bitstep_toy::rules::<1>();
+    let file = Script::played_by_ais(old.clone(), old.setup(&json!({}), 7).unwrap()).file();
+    let only_new = bitstep_core::Registry::default().with(bitstep_toy::rules::<2>());
+    let blessed = [bitstep_toy::registry(), only_new].map(|games| {
+        let file = bitstep_replays::bless(&file[..], &games).unwrap();
+        verify(&file).unwrap().header().setup.rules
+    });
+    assert_eq!(blessed, [1, 2]);
+}

@@ -39,7 +39,7 @@ fn a_timeline_ends_at_the_last_good_frame() {
 
 #[test]
 fn the_digest_follows_the_match_and_not_its_names_or_blocks() {
-    let digest = |file: &[u8]| verify(file).unwrap().digest(&bitstep_toy::registry());
+    let digest = |file: &[u8]| verify(file).unwrap().digest();
     let script = Script::new(json!({"frames": 200}));
     let (mut renamed, mut shorter, mut other_key) =
         (script.clone(), script.clone(), script.clone());

@@ -30,20 +30,16 @@ pub struct State {
     total: u64,
 }
 
-/// It has no numbers.
-#[derive(Serialize, Deserialize)]
-pub struct Config {}
-
 impl Game for Planted {
     const NAME: &'static str = "planted";
     const RULES: u32 = 1;
-    type Config = Config;
+    type Config = ();
     type Pick = ();
     type State = State;
     type Input = Fault;
     type Event = ();
 
-    fn new(_: &Config) -> Result<Self, ConfigError> {
+    fn new((): &()) -> Result<Self, ConfigError> {
         Ok(Self(AtomicU64::new(0)))
     }
 

@@ -188,10 +188,10 @@ fn levels(shared: &Shared) -> Result<Card<Action>> {
         (shared.program.view(rules.name(), rules.version())?, shared.wishes_for(rules.name()));
     card.text(kind.help, theme::QUIET);
     let count = wishes.setup(rules, &kind)?.picks.len();
-    for (index, name) in rules.ai_names().into_iter().enumerate() {
-        let who = |seat| {
-            if seat == wishes.seat(&kind) { Seat::Human } else { Seat::Ai(Some(name.to_owned())) }
-        };
+    let ais = rules.ai_names().into_iter().map(|name| (name, Seat::Ai(Some(name.to_owned()))));
+    let stand_in = rules.ai_names().is_empty().then_some(("one that does nothing", Seat::Idle));
+    for (index, (name, opponent)) in ais.chain(stand_in).enumerate() {
+        let who = |seat| if seat == wishes.seat(&kind) { Seat::Human } else { opponent.clone() };
         let seats = (0..count).map(who).collect();
         let button = Button::new(capitalised(name), Action::Play(seats));
         card.buttons([if index == 0 { button.main() } else { button }]);

@@ -15,7 +15,7 @@ use super::{Order, Shared};
 use crate::driver::{Driver, Round, Source};
 use crate::platform;
 use crate::ui::{Answer, Prompt, Ui};
-use crate::view::{Controls, KeyCode, Rect, Stage, ViewKind};
+use crate::view::{Controls, KeyCode, Presses, Rect, Stage, ViewKind};
 
 pub struct MatchPage {
     pub driver: Driver,
@@ -36,6 +36,7 @@ struct Showing {
     round: u32,
     kind: ViewKind,
     film: Film,
+    presses: Presses,
     due: Duration,
     ended_at: Option<Duration>,
 }
@@ -91,6 +92,7 @@ impl MatchPage {
             return;
         };
         self.shows_intents ^= controls.was_pressed(KeyCode::O);
+        showing.presses.note(&controls.presses, showing.film.current.pace().period(), now);
         let blend = showing.film.blend(now.saturating_sub(showing.due));
         let (view, scene) = showing.film.scene(blend, stage(round, window, now));
         view.react(&scene, controls);
@@ -101,12 +103,13 @@ impl MatchPage {
         let Self { driver, showing, .. } = self;
         let number = driver.round.as_ref().map(|round| round.number);
         let mut showing = showing.as_mut().filter(|it| Some(it.round) == number);
+        let drawn_presses = std::mem::take(&mut controls.presses);
         driver.update(now, &mut |seat, state, due| {
-            controls.moment = due;
-            let input = showing.as_mut().and_then(|it| it.film.view.input(state, seat, controls));
-            input.map_or(Reply::Wait, Reply::Input)
+            let Some(Showing { film, presses, .. }) = &mut showing else { return Reply::Wait };
+            (controls.moment, controls.presses) = (due, presses.take_for(state.frame(), seat));
+            film.view.input(state, seat, controls).map_or(Reply::Wait, Reply::Input)
         });
-        controls.moment = now;
+        (controls.moment, controls.presses) = (now, drawn_presses);
         self.driver.warnings.drain(..).for_each(|warning| shared.toast.say(&warning));
         if self.follow_driver(shared, now) == Some(true) {
             controls.forget_mouse();
@@ -198,6 +201,7 @@ impl MatchPage {
                 round: round.number,
                 film: Film::new(&kind, current),
                 kind,
+                presses: Presses::default(),
                 due,
                 ended_at: None,
             });

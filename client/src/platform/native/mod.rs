@@ -11,7 +11,7 @@ mod tunnel;
 pub mod window;
 
 use std::io::{ErrorKind, Write, stderr, stdout};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
@@ -64,13 +64,19 @@ pub fn read_settings() -> Result<String> {
     }
 }
 
-/// Replaces the file in one step, so that a full disk cannot leave half of it.
 pub fn write_settings(text: &str) -> Result<()> {
-    let path = settings_path()?;
+    replace_file(&settings_path()?, format!("{text}\n").as_bytes())
+}
+
+/// In one step, so that a crash or a full disk leaves the old file.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
     let folder = path.parent().context("the file has no folder")?;
     std::fs::create_dir_all(folder)?;
     let mut new = tempfile::NamedTempFile::new_in(folder)?;
-    writeln!(new, "{text}")?;
+    new.write_all(bytes).and_then(|()| new.as_file().sync_data())?;
+    if let Ok(old) = path.metadata() {
+        new.as_file().set_permissions(old.permissions())?;
+    }
     Ok(new.persist(path).map(drop)?)
 }
 

@@ -1,7 +1,7 @@
 //! Where each match's replay goes, and how it is found again.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
@@ -21,7 +21,7 @@ pub enum Destination {
     },
 }
 
-/// A file that is open for writing, and so far untouched.
+/// A file that is open for writing, locked against other runs, and so far untouched.
 pub struct Claim {
     file: File,
     is_new: bool,
@@ -101,6 +101,8 @@ impl Claim {
         if self.file.metadata()?.len() > 0 {
             self.file.set_len(0)?;
         }
+        // On Windows the lock would keep a viewer from following the match.
+        drop(self.file.unlock());
         Ok(self.file)
     }
 }
@@ -108,6 +110,9 @@ impl Claim {
 fn claim(path: &Path, overwrite: bool) -> Result<Claim> {
     let is_new = path.symlink_metadata().is_err();
     let file = File::options().write(true).create(true).truncate(false).open(path)?;
+    let is_taken =
+        file.metadata()?.is_file() && matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+    ensure!(!is_taken, "another run is about to record there; choose another name");
     let is_free = overwrite || file.metadata()?.len() == 0;
     ensure!(is_free, "it exists; choose another name, or add --overwrite");
     Ok(Claim { file, is_new })

@@ -13,6 +13,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
+      # The lint at the top of the rules refuses floats.
+      - run: cargo clippy
       - run: cargo test
 
   platforms:

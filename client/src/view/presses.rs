@@ -1,0 +1,59 @@
+//! Presses on their way from the drawn frame that saw them to the game's next frame.
+
+use std::time::Duration;
+
+use super::{KeyCode, MouseButton, Vec2};
+
+/// How much longer than one of the game's frames a press waits. One from an opponent's turn, or from
+/// before a stall, is no longer meant.
+const PATIENCE: Duration = Duration::from_millis(250);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Press {
+    Key(KeyCode),
+    Click(MouseButton, Vec2),
+    Wheel(f32),
+}
+
+/// Gives each press to one frame's inputs, however the two rates of frames compare.
+#[derive(Default)]
+pub struct Presses {
+    waiting: Vec<(Press, Duration)>,
+    given: Vec<Press>,
+    /// The frame and the seat that were last asked for.
+    asked: Option<(u32, u8)>,
+}
+
+impl Presses {
+    pub fn note(&mut self, presses: &[Press], period: Option<Duration>, now: Duration) {
+        self.waiting.retain(|(_, until)| now <= *until);
+        let until = now + period.unwrap_or_default() + PATIENCE;
+        self.waiting.extend(presses.iter().map(|press| (*press, until)));
+    }
+
+    /// The people at one window are all given the same.
+    pub fn take_for(&mut self, frame: u32, seat: u8) -> Vec<Press> {
+        let before = self.asked.replace((frame, seat));
+        if !before.is_some_and(|(asked, by)| asked == frame && by < seat) {
+            self.given = self.waiting.drain(..).map(|(press, _)| press).collect();
+        }
+        self.given.clone()
+    }
+}
+
+#[test]
+fn a_press_reaches_one_frame_of_each_seat_unless_it_is_stale() {
+    let (mut presses, space) = (Presses::default(), [Press::Key(KeyCode::Space)]);
+    let (period, millis) = (Some(Duration::from_millis(50)), Duration::from_millis);
+    presses.note(&space, period, millis(0));
+    presses.note(&[], period, millis(16));
+    let counts =
+        [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(frame, seat)| presses.take_for(frame, seat).len());
+    assert_eq!(counts, [1, 1, 0, 0]);
+
+    presses.note(&space, None, millis(100));
+    assert_eq!([0, 1].map(|_| presses.take_for(1, 1).len()), [1, 0], "a turn is asked for again");
+    presses.note(&space, None, millis(200));
+    presses.note(&[], None, millis(900));
+    assert_eq!(presses.take_for(2, 0), []);
+}

@@ -1,0 +1,68 @@
+//! What a release saved still opens, and what it printed is still printed.
+//!
+//! `tests/released/` has a folder for each release, which nothing may change afterwards.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::rig::{Machine, Need, tests};
+
+tests! {
+    [] => every_rules_version_has_a_released_replay;
+    [Need::Bots] => each_release_s_commands_print_all_that_they_did;
+}
+
+fn releases() -> Vec<PathBuf> {
+    let folders = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("released")).unwrap();
+    folders.map(|entry| entry.unwrap().path()).collect()
+}
+
+/// Each line of `commands.jsonl` has a command's `words`, its `status` and what it `printed`.
+fn commands(release: &Path) -> Vec<Value> {
+    let text = fs::read_to_string(release.join("commands.jsonl")).unwrap();
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// Objects may have gained keys, and nothing else may have changed.
+#[track_caller]
+fn assert_holds(now: &Value, then: &Value, path: &str) {
+    match (now, then) {
+        (Value::Object(now), Value::Object(then)) => then.iter().for_each(|(key, then)| {
+            let now = now.get(key).unwrap_or_else(|| panic!("{path}.{key} has gone"));
+            assert_holds(now, then, &format!("{path}.{key}"));
+        }),
+        (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
+            now.iter()
+                .zip(then)
+                .for_each(|(now, then)| assert_holds(now, then, &format!("{path}[]")));
+        }
+        _ => assert_eq!(now, then, "{path}"),
+    }
+}
+
+fn each_release_s_commands_print_all_that_they_did() {
+    for release in releases() {
+        let machine = Machine::here();
+        crate::rig::run_tool(machine.command("cp").arg("-R").arg(release.join(".")).arg("."));
+        for command in commands(&release) {
+            let words = command["words"].as_array().unwrap().iter().filter_map(Value::as_str);
+            let finished = machine.start_with(words).finish();
+            assert_eq!(finished.status.map(i64::from), command["status"].as_i64(), "{finished:#?}");
+            let name = command["words"].to_string();
+            assert_holds(&finished.objects().into(), &command["printed"], &name);
+        }
+    }
+}
+
+fn every_rules_version_has_a_released_replay() {
+    let commands: Vec<_> = releases().iter().flat_map(|release| commands(release)).collect();
+    let verified = commands.iter().filter(|command| command["words"][1] == "verify");
+    let files: Vec<_> = verified.flat_map(|it| it["printed"].as_array().unwrap()).collect();
+    for rules in bitstep_catalogue::games().iter() {
+        let is_its =
+            |file: &&Value| file["game"] == rules.name() && file["rules"] == rules.version();
+        assert!(files.iter().any(is_its), "{} version {}", rules.name(), rules.version());
+    }
+}
