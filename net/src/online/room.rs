@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Event, Online};
+use super::{Event, Game, Online};
 use crate::link::{Closed, Incoming};
 use crate::lobby::{self, Message, Output};
 use crate::room::{HOST_PATIENCE, Member, Notice};
@@ -125,7 +125,8 @@ impl Online {
     }
 
     fn on_left(&mut self, member: Member, for_good: bool) -> Result<(), OnlineError> {
-        let plan = self.ticket.plan.as_ref();
+        // A match that has ended here may still be waiting for its peers' word.
+        let plan = self.ticket.plan.as_ref().or(self.game.as_ref().map(Game::plan));
         if for_good && plan.is_some_and(|plan| plan.peer_of(member).is_some()) {
             self.presence.gone.insert(member);
         }
