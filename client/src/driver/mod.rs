@@ -11,6 +11,7 @@ mod recording;
 mod round;
 mod source;
 mod start;
+mod typed_pick;
 mod venue;
 
 use std::time::Duration;

@@ -11,6 +11,7 @@ use bitstep_core::{Idle, Pace, Player, Reply, Rules, Setup, Simulation};
 use serde_json::Value;
 
 use super::Lineup;
+use super::typed_pick::as_meant;
 
 /// Lets people see each move of a game of turns before the computer answers it.
 const TURN_PAUSE: Duration = Duration::from_millis(400);
@@ -134,26 +135,4 @@ impl Players {
         self.warned += 1;
         Some(format!("seat {seat} is out at frame {frame}: {reason}"))
     }
-}
-
-/// `--pick` gives words as a list. The game may want them in lower case, and one word by itself. If it
-/// takes none of these, the one of the right shape makes for the clearest error.
-fn as_meant(typed: &Value, rules: &Rules, setup: &Setup, seat: u8) -> Value {
-    let lower = serde_json::from_str(&typed.to_string().to_lowercase()).unwrap_or_default();
-    let alone = |list: &Value| list.as_array().filter(|it| it.len() == 1).map(|it| it[0].clone());
-    let readings = [Some(typed.clone()), alone(typed), alone(&lower), Some(lower)];
-    let distance = |pick: &Value| {
-        let refusal = rules.pick(&mut setup.clone(), seat, pick.clone()).err();
-        refusal.map(|error| error.to_string().contains("invalid type"))
-    };
-    readings.into_iter().flatten().min_by_key(distance).unwrap_or_default()
-}
-
-#[test]
-fn a_typed_pick_is_read_in_the_shape_and_case_that_the_game_takes() {
-    use serde_json::json;
-    let meant =
-        |rules: Rules, typed| as_meant(&typed, &rules, &rules.setup(&json!({}), 1).unwrap(), 0);
-    assert_eq!(meant(bitstep_games::tanks::rules(), json!(["Heavy"])), json!(["heavy"]));
-    assert_eq!(meant(bitstep_toy::rules::<1>(), json!([3])), json!(3));
 }

@@ -1,8 +1,9 @@
 //! What peers send each other. Every packet says all that its sender has to say, so any may be
 //! lost, doubled or late.
 
-use bitstep_core::codec::DecodeError;
+use bitstep_core::codec::{self, DecodeError};
 use bitstep_core::{InputError, Simulation};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::archive::Chunk;
@@ -13,6 +14,13 @@ use super::roster::Cast;
 
 /// The most bytes in a packet; well over what the fullest honest one takes.
 pub const PACKET_LIMIT: usize = 192 << 10;
+
+pub fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, PacketError> {
+    if bytes.len() > PACKET_LIMIT {
+        return Err(PacketError::Impossible("too many bytes"));
+    }
+    Ok(codec::from_compact(bytes)?)
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Packet {

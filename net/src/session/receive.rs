@@ -2,12 +2,10 @@
 
 use std::time::Duration;
 
-use bitstep_core::codec;
-
 use super::archive::Chunk;
 use super::dispute::Testimony;
 use super::pacer::{self, POSITION_STEPS};
-use super::packet::{Body, PACKET_LIMIT, Packet, PacketError, Report, Timing, Traffic};
+use super::packet::{self, Body, Packet, PacketError, Report, Timing, Traffic};
 use super::peers::Peers;
 use super::{Outcome, Session};
 
@@ -20,10 +18,7 @@ impl Session {
         bytes: &[u8],
         arrived: Duration,
     ) -> Result<(), PacketError> {
-        if bytes.len() > PACKET_LIMIT {
-            return Err(PacketError::Impossible("too many bytes"));
-        }
-        let packet: Packet = codec::from_compact(bytes)?;
+        let packet: Packet = packet::read(bytes)?;
         let is_a_peer = from < self.config.peers && from != self.config.me;
         let is_from_a_past_life = packet.cast.life(from) < self.roster.cast.life(from);
         if packet.round != self.config.round || !is_a_peer || is_from_a_past_life {

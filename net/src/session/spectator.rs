@@ -7,7 +7,7 @@ use bitstep_core::{Simulation, codec};
 use serde::{Deserialize, Serialize};
 
 use super::archive::Chunk;
-use super::packet::PACKET_LIMIT;
+use super::packet;
 use super::{Outcome, PacketError, Session, SessionConfig};
 
 /// About the most bytes in an answer. The next is asked for only once it has come, so one that is
@@ -94,10 +94,7 @@ impl Spectator {
         bytes: &[u8],
         arrived: Duration,
     ) -> Result<(), PacketError> {
-        if bytes.len() > PACKET_LIMIT {
-            return Err(PacketError::Impossible("too many bytes"));
-        }
-        let Answer { round, chunk, last } = codec::from_compact(bytes)?;
+        let Answer { round, chunk, last } = packet::read(bytes)?;
         if round != self.config.round || from != self.asked.0 || self.outcome.is_some() {
             return Ok(());
         }
