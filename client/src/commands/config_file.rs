@@ -21,7 +21,24 @@ pub fn setup(rules: &Rules, path: Option<&Path>, seed: u64) -> Result<Setup> {
         Ok(setup)
     };
     let Some(path) = path else { return setup(Map::new().into()) };
-    read(path).and_then(setup).with_context(|| format!("cannot use the config {}", path.display()))
+    // A word such as "North" is first tried as it is written, since a game may want it so.
+    let as_meant = |config: Value| {
+        setup(config.clone()).or_else(|error| setup(in_lower_case(config)).map_err(|_| error))
+    };
+    read(path)
+        .and_then(as_meant)
+        .with_context(|| format!("cannot use the config {}", path.display()))
+}
+
+fn in_lower_case(value: Value) -> Value {
+    match value {
+        Value::String(text) => text.trim().to_lowercase().into(),
+        Value::Array(items) => items.into_iter().map(in_lower_case).collect(),
+        Value::Object(fields) => {
+            fields.into_iter().map(|(key, it)| (key, in_lower_case(it))).collect()
+        }
+        other => other,
+    }
 }
 
 fn read(path: &Path) -> Result<Value> {
@@ -79,6 +96,14 @@ mod tests {
         let saved = "\u{feff}Goals_To_Win = 3.0 \r\n\r\n  [PUCK]\r\nposition = [ 0, 0.25 ]\r\n";
         let clean = json!({"goals_to_win": 3, "puck": {"position": [0, 0.25]}});
         assert_eq!(parse(saved).unwrap(), clean);
+    }
+
+    #[test]
+    fn a_word_is_read_in_any_case_and_with_stray_spaces() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "cars = [{position = [0, 0], heading = ' West'}]").unwrap();
+        let setup = setup(&bitstep_games::pursuit::rules(), Some(file.path()), 1).unwrap();
+        assert_eq!(setup.config["cars"][0]["heading"], "west");
     }
 
     #[test]
