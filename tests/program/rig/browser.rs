@@ -11,9 +11,10 @@ use super::{Machine, wait_until};
 
 const PATIENCE: Duration = Duration::from_secs(90);
 
-/// Chromium reads commands on descriptor 3 and answers on 4. It starts as root only with no sandbox.
+/// Chromium reads commands on descriptor 3 and answers on 4. It starts as root only with no sandbox,
+/// and reads file names by its locale.
 const START: &str = r#"[ "$(id -u)" = 0 ] && sandbox=--no-sandbox
-exec chromium $sandbox --headless --disable-gpu --enable-unsafe-swiftshader --disable-quic \
+LC_ALL=C.UTF-8 exec chromium $sandbox --headless --disable-gpu --enable-unsafe-swiftshader --disable-quic \
     --no-first-run --disable-background-networking --disable-component-update --disable-sync \
     --user-data-dir=chromium --remote-debugging-pipe 3<&0 4>&1 </dev/null >&2"#;
 
