@@ -44,7 +44,8 @@ impl Check {
                 .run()?),
             Self::Endurance => {
                 let sizes = [("ROUGH_FRAMES", "10000000"), ("STORMS", "0..10000")];
-                let tests = ["--", "the_puck_never_escapes", "peers_agree"];
+                let tests =
+                    "--test hockey --test net -- the_puck_never_escapes peers_agree".split(' ');
                 Ok(workspace.command("./test.sh").envs(sizes).args(tests).run()?)
             }
             Self::Example => {
