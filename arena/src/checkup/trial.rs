@@ -50,6 +50,7 @@ impl Trial<'_> {
         let mut players = self.seat_players::<G>()?;
         let (mut live, mut rollbacks) = (self.start()?, SyncTest::new(self.start()?));
         check_frame::<G>(&live)?;
+        shape::check("input", &G::Input::default(), &[])?;
         let mut recorder = Recorder::new(Vec::new(), &Header::new(self.setup.clone()), &live)?;
         let rng = &mut self.rng;
         let departure = (self.setup.seed % KINDS == 2)
@@ -163,7 +164,6 @@ fn check_frame<G: Game>(live: &Simulation) -> Checked {
 }
 
 fn check_input<G: Game>(input: &PackedInput, live: &Simulation) -> Checked {
-    shape::check("input", &G::Input::default(), &[])?;
     live.check_input(input)?;
     shape::check("input", &input.unpack::<G::Input>()?, &[])?;
     let json = live.describe_inputs(&[Some(input.clone())])[0].take();

@@ -64,12 +64,12 @@ impl LocalSource {
 
     pub(super) fn start(&mut self, choices: Vec<Choice>) -> Result<(), Failure> {
         let (mut setup, mut names) = (self.next.clone(), self.names.clone());
-        for (seat, Choice { pick, name }) in (0..).zip(choices) {
+        for (seat, Choice { pick, name }) in choices.into_iter().enumerate() {
             // A match that is taken over keeps the picks that it began with.
-            if let Some(pick) = pick.filter(|_| self.taken_over.is_none()) {
-                self.rules.pick(&mut setup, seat, pick)?;
-            }
-            name.into_iter().for_each(|name| names[usize::from(seat)] = name);
+            pick.filter(|_| self.taken_over.is_none())
+                .into_iter()
+                .for_each(|pick| setup.picks[seat] = pick);
+            name.into_iter().for_each(|name| names[seat] = name);
         }
         let start = self.rules.start(&setup)?;
         self.sync_test =

@@ -37,6 +37,7 @@ pub struct Players {
 
 /// What one of our seats has chosen for the next match.
 pub struct Choice {
+    /// Checked, and with its defaults filled in.
     pub pick: Option<Value>,
     /// A bot's own, unless the player gave it one.
     pub name: Option<String>,
@@ -84,8 +85,9 @@ impl Players {
                     typed.map(|it| as_meant(it, rules, &self.setup, seat)).or(choice.pick);
                 choice.name.take_if(|_| !lineup.company.name.trim().is_empty());
             }
-            if let Some(pick) = choice.pick.clone() {
+            if let Some(pick) = choice.pick.take() {
                 rules.pick(&mut self.setup, seat, pick).context("cannot use that pick")?;
+                choice.pick = Some(self.setup.picks[usize::from(seat)].clone());
             }
             choices.push(choice);
         }

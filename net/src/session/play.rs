@@ -34,9 +34,11 @@ impl Session {
                 else {
                     break;
                 };
-                let bytes = inputs.iter().flatten().map(|input| input.bytes().len()).sum();
-                let too_long = InputError::TooLong(bytes, INPUT_BYTES_LIMIT);
-                input = Some(Bundle::pack(&inputs).ok_or(too_long)?);
+                let too_long = || {
+                    let bytes = inputs.iter().flatten().map(|input| input.bytes().len()).sum();
+                    InputError::TooLong(bytes, INPUT_BYTES_LIMIT)
+                };
+                input = Some(Bundle::pack(&inputs).ok_or_else(too_long)?);
             }
             let played = epoch.advance(input, &mut self.log, &mut self.stats)?;
             let is_shown = epoch.show(self.stats.input_delay, self.log.confirmed().frame());
