@@ -47,3 +47,33 @@ impl Message {
         }
     }
 }
+
+/// A key may be added if it has a default. Any other change here needs a new `VERSION`.
+#[test]
+fn each_message_of_this_version_is_read_and_written_whole() {
+    use serde_json::{Value, json};
+    let hosting = json!({
+        "setup": {"game": "toy", "rules": 1, "seed": 7, "config": {}, "picks": [null, 3]},
+        "guest_seats": [1], "frame_limit": 600, "netcode": "rollback", "input_delay": 2,
+        "rejoin_time": {"secs": 30, "nanos": 0}, "runs_server": true,
+    });
+    let plan = json!({
+        "hosting": hosting, "names": ["Host", "Guest"], "owners": [0, 1], "round": 4,
+        "peers": [[11, "web_rtc"], [12, "relay"]],
+    });
+    let lobby = json!({
+        "hosting": hosting, "plan": plan, "spectators": 1, "countdown": {"secs": 3, "nanos": 0},
+        "seats": [{"name": "Host", "is_ready": true, "member": 11, "link": "auto"}, null],
+        "round": 5, "host_link": "auto", "build": "0.1.0",
+    });
+    let profile = json!({"names": ["Guest"], "is_person": true, "build": "0.1.0"});
+    let wish = json!({"profile": profile, "link": "relay", "picks": [3], "ready_for": 5});
+    for message in
+        [json!({"wish": wish}), json!({"lobby": lobby}), json!("full"), json!({"refusal": "no"})]
+    {
+        let sent = json!({"version": 1, "message": message});
+        let read = Message::read(sent.to_string().as_bytes());
+        let written = read.unwrap_or_else(|| panic!("cannot read {sent}")).write();
+        assert_eq!(serde_json::from_slice::<Value>(&written).unwrap(), sent);
+    }
+}

@@ -19,6 +19,8 @@ mod send;
 mod socket;
 mod spectator;
 mod types;
+#[cfg(test)]
+mod wire_tests;
 
 use std::collections::VecDeque;
 use std::time::Duration;

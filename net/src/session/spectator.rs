@@ -21,13 +21,13 @@ const BUFFER: Duration = Duration::from_millis(300);
 const MOST_BACKLOG: Duration = Duration::from_millis(1500);
 
 #[derive(Serialize, Deserialize)]
-struct Question {
+pub(super) struct Question {
     round: u8,
     after: u32,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Answer {
+pub(super) struct Answer {
     round: u8,
     chunk: Option<Chunk>,
     /// The player's last frame, once its match has stopped.

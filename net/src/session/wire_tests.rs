@@ -1,0 +1,73 @@
+//! The bytes of each kind of packet, worked out from bincode's format. If one has to change, so does
+//! `VERSION` in `lobby/message.rs`, or two releases would misread each other.
+
+use bitstep_core::{PackedInput, codec};
+use data_encoding::HEXLOWER;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::bundle::Bundle;
+use super::input_run::InputRun;
+use super::packet::{Body, Packet};
+use super::spectator::{Answer, Question};
+
+const CHUNK: &str = "09 01 020100 06";
+const REPORT: &str = "0a 0102030405060708";
+
+fn chunk() -> Value {
+    json!({"after": 9, "rows": [[1, 0]], "history": 6})
+}
+
+/// The fields go by name, so that two of one type cannot change places unseen.
+#[track_caller]
+fn assert_bytes<T: Serialize + DeserializeOwned>(fields: Value, hex: &str) {
+    let value: T = serde_json::from_value(fields).unwrap();
+    assert_eq!(HEXLOWER.encode(&codec::compact(&value)), hex.replace(' ', ""));
+}
+
+#[test]
+fn a_packet_starts_with_its_round_cast_and_stamp() {
+    let packet = json!({
+        "round": 3,
+        "cast": {"members": 5, "lives": [0, 300]},
+        "quitters": 2,
+        "stamp": {"sent": 1000, "echo": 7},
+        "body": "Out",
+    });
+    assert_bytes::<Packet>(packet, "03 05 0200fb2c01 02 fbe803 0107 06");
+}
+
+#[test]
+fn each_kind_of_body_keeps_its_bytes() {
+    let report = json!({"frame": 10, "history": [1, 2, 3, 4, 5, 6, 7, 8]});
+    let timing = json!({"position": 11, "lead": -2, "delay": 4});
+    let traffic = json!({"received": 12, "inputs": null});
+    let playing = json!({"base": 9, "report": report, "timing": timing, "traffic": traffic});
+    let testimony = json!({"reports": [report], "state": [10, "{}"], "has_yours": false});
+    for (body, hex) in [
+        (json!({"Waiting": {"frozen_at": 9}}), "00 09".to_owned()),
+        (json!({"Returning": {"wants_after": 9}}), "01 0109".to_owned()),
+        (json!({"History": chunk()}), format!("02 {CHUNK}")),
+        (json!({"Playing": playing}), format!("03 09 {REPORT} 0b0304 0c00")),
+        (json!({"Done": {"report": report, "has_yours": true}}), format!("04 {REPORT} 01")),
+        (json!({"Desync": testimony}), format!("05 01{REPORT} 010a027b7d 00")),
+    ] {
+        assert_bytes::<Body>(body, &hex);
+    }
+}
+
+#[test]
+fn inputs_go_as_their_changes_from_frame_to_frame() {
+    let bundle = |input: [u8; 2]| Bundle::pack(&[Some(PackedInput::from_bytes(&input)), None]);
+    let bundles = [[5, 6], [5, 7]].map(|input| bundle(input).unwrap());
+    let run = InputRun::new(13, bundles.iter().map(Bundle::bytes));
+    assert_bytes::<InputRun>(json!(run), "0d 020606 08 1f0201020506 1007");
+}
+
+#[test]
+fn a_spectators_question_and_its_answer_keep_their_bytes() {
+    assert_bytes::<Question>(json!({"round": 3, "after": 9}), "03 09");
+    let answer = json!({"round": 3, "chunk": chunk(), "last": 10});
+    assert_bytes::<Answer>(answer, &format!("03 01{CHUNK} 010a"));
+}
