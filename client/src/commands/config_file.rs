@@ -51,9 +51,17 @@ fn read(path: &Path) -> Result<Value> {
 fn parse(text: &str) -> Result<Value> {
     let table = text.parse::<toml::Table>().map_err(|error| {
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-        anyhow!("line {}: {}", before.matches('\n').count() + 1, error.message())
+        let index = before.matches('\n').count();
+        let hint = text.lines().nth(index).and_then(space_hint).unwrap_or_default();
+        anyhow!("line {}: {}{hint}", index + 1, error.message())
     })?;
     to_json("", table.into())
+}
+
+/// Text pasted from a page may hold spaces that look plain, and TOML then blames the quoting.
+fn space_hint(line: &str) -> Option<String> {
+    let code = u32::from(line.chars().find(|it| it.is_whitespace() && !it.is_ascii())?);
+    Some(format!(" (the line holds the special space U+{code:04X}; type a plain one instead)"))
 }
 
 fn to_json(key: &str, value: toml::Value) -> Result<Value> {
@@ -112,5 +120,13 @@ mod tests {
         assert!(error("a = 1\nb = = 2").starts_with("line 2: "));
         assert!(error("[puck]\nvelocity = [nan, 0]").starts_with("`velocity`: NaN"));
         assert_eq!(error("fuel = 1\nFuel = 2"), "`fuel` is given twice");
+    }
+
+    #[test]
+    fn an_error_names_a_special_space_on_its_line() {
+        let error = |text| parse(text).unwrap_err().to_string();
+        assert!(error("a = 1\r\nb =\u{a0}2").contains("special space U+00A0"));
+        assert!(error("\u{3000}a = 1").contains("special space U+3000"));
+        assert!(!error("a = 1 #\u{a0}fine\nb = = 2").contains("special space"));
     }
 }
