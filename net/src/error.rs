@@ -59,4 +59,10 @@ pub enum OnlineError {
     /// The system refused a thread or random bytes.
     #[error(transparent)]
     System(#[from] std::io::Error),
+    /// A tunnel or a proxy answers with an error page, in place of the room's server.
+    #[error(
+        "the link no longer leads to the room: the host has left, or has been given a new link. \
+         Ask them for the new link"
+    )]
+    DeadLink,
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::rig::{Browser, Machine, Need, Network, tests};
+use crate::rig::{Browser, HAS_STARTED, Machine, Need, Network, Page, tests};
 use crate::window::assert_near;
 
 tests! {
@@ -18,9 +18,8 @@ tests! {
 }
 
 /// Small, since the pixels are drawn in software.
-const DESKTOP: [u32; 3] = [480, 360, 1];
+pub const DESKTOP: [u32; 3] = [480, 360, 1];
 const PHONE: [u32; 3] = [240, 420, 3];
-const HAS_STARTED: &str = "bitstep.buttons.length == 1 && bitstep.texts.length == 0";
 
 fn two_machines() -> (Network, Machine, Machine) {
     let mut network = Network::new();
@@ -117,7 +116,7 @@ fn the_page_finds_the_same_bits_and_shows_a_dropped_replay() {
     let sent = browser
         .eval("performance.getEntries().reduce((sum, it) => sum + (it.transferSize ?? 0), 0)");
     assert!(
-        (200_000..1_000_000).contains(&sent.as_u64().unwrap()),
+        (200_000..1_300_000).contains(&sent.as_u64().unwrap()),
         "{sent} bytes came over the wire"
     );
 

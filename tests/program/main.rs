@@ -7,11 +7,14 @@
 mod bad_input;
 mod bots;
 mod browser;
+mod browser_networks;
 mod cluster;
 mod departures;
+mod invites;
 mod menu;
 mod networks;
 mod proxy;
+mod public_tunnels;
 mod pursuit;
 mod rejoining;
 mod released;
@@ -32,11 +35,14 @@ fn main() -> std::process::ExitCode {
         bad_input::tests(),
         bots::tests(),
         browser::tests(),
+        browser_networks::tests(),
         cluster::tests(),
         departures::tests(),
+        invites::tests(),
         menu::tests(),
         networks::tests(),
         proxy::tests(),
+        public_tunnels::tests(),
         pursuit::tests(),
         rejoining::tests(),
         released::tests(),

@@ -1,13 +1,31 @@
-//! Ends a bot and all that it started, when its guard is dropped or this program dies in any way.
+//! Ends a child process and all that it started, when its guard is dropped or this program dies in
+//! any way.
 
 use std::io;
 use std::process::{Child, Command};
 
-/// A shell that waits for a pipe from us to close.
-#[cfg(unix)]
-pub struct Guard(Child);
+/// Ends a child process, and all that it started, when this is dropped or this program dies.
+pub struct ProcessGuard {
+    /// A shell that waits for a pipe from us to close.
+    #[cfg(unix)]
+    watcher: Child,
+    /// Windows ends a job's processes when its last handle closes.
+    #[cfg(windows)]
+    _job: win32job::Job,
+}
 
-/// It kills the bot's process group. Where there is a `/proc`, it also finds those who left the
+impl ProcessGuard {
+    /// Starts a command in a process group of its own, which a terminal's Ctrl-C does not reach.
+    ///
+    /// # Errors
+    ///
+    /// If the command, or what watches it, cannot be started.
+    pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
+        spawn(command)
+    }
+}
+
+/// It kills the child's process group. Where there is a `/proc`, it also finds those who left the
 /// group, by the mark that they inherited; in rounds, as they may be starting others.
 #[cfg(unix)]
 const SCRIPT: &str = r#"
@@ -23,45 +41,40 @@ done
 "#;
 
 #[cfg(unix)]
-impl Guard {
-    pub fn spawn(bot: &mut Command) -> io::Result<(Child, Self)> {
-        use std::hash::{BuildHasher, RandomState};
-        use std::io::Write;
-        use std::os::unix::process::CommandExt;
-        use std::process::Stdio;
+fn spawn(command: &mut Command) -> io::Result<(Child, ProcessGuard)> {
+    use std::hash::{BuildHasher, RandomState};
+    use std::io::Write;
+    use std::os::unix::process::CommandExt;
+    use std::process::Stdio;
 
-        let mark = format!("{:016x}", RandomState::new().hash_one(std::process::id()));
-        let mut shell = Command::new("sh");
-        shell.args(["-c", SCRIPT, &mark]).process_group(0);
-        let guard =
-            Self(shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
-        let child = bot.env("BITSTEP_BOT", mark).process_group(0).spawn()?;
-        writeln!(guard.0.stdin.as_ref().expect("it is piped"), "{}", child.id())?;
-        Ok((child, guard))
-    }
+    let mark = format!("{:016x}", RandomState::new().hash_one(std::process::id()));
+    let mut shell = Command::new("sh");
+    shell.args(["-c", SCRIPT, &mark]).process_group(0);
+    shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    let guard = ProcessGuard { watcher: shell.spawn()? };
+    let child = command.env("BITSTEP_BOT", mark).process_group(0).spawn()?;
+    writeln!(guard.watcher.stdin.as_ref().expect("it is piped"), "{}", child.id())?;
+    Ok((child, guard))
 }
 
 #[cfg(unix)]
-impl Drop for Guard {
+impl Drop for ProcessGuard {
     fn drop(&mut self) {
         // Waiting closes the pipe.
-        drop(self.0.wait());
+        drop(self.watcher.wait());
     }
 }
 
-/// A job, whose processes Windows ends when its last handle closes.
 #[cfg(windows)]
-pub struct Guard(#[allow(dead_code, reason = "it acts when dropped")] win32job::Job);
+fn spawn(command: &mut Command) -> io::Result<(Child, ProcessGuard)> {
+    use std::os::windows::io::AsRawHandle;
+    use std::os::windows::process::CommandExt;
 
-#[cfg(windows)]
-impl Guard {
-    pub fn spawn(bot: &mut Command) -> io::Result<(Child, Self)> {
-        use std::os::windows::io::AsRawHandle;
+    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
-        let mut limits = win32job::ExtendedLimitInfo::new();
-        let job = win32job::Job::create_with_limit_info(limits.limit_kill_on_job_close())?;
-        let child = bot.spawn()?;
-        job.assign_process(child.as_raw_handle() as isize)?;
-        Ok((child, Self(job)))
-    }
+    let mut limits = win32job::ExtendedLimitInfo::new();
+    let job = win32job::Job::create_with_limit_info(limits.limit_kill_on_job_close())?;
+    let child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
+    job.assign_process(child.as_raw_handle() as isize)?;
+    Ok((child, ProcessGuard { _job: job }))
 }

@@ -20,6 +20,7 @@ use serde_json::Value;
 
 #[doc(hidden)]
 pub use self::check::{SeatReport, check};
+pub use self::guard::ProcessGuard;
 pub use self::log::LogSink;
 pub use self::options::Options;
 pub use self::protocol::{Adapter, Heard, Limits, Open, Problem, Protocol};

@@ -5,12 +5,12 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use super::Options;
-use super::guard::Guard;
+use super::guard::ProcessGuard;
 use super::log::{Log, LogSink};
 
 pub struct Process {
     pub child: Child,
-    guard: Option<Guard>,
+    guard: Option<ProcessGuard>,
     log: Log,
 }
 
@@ -22,7 +22,7 @@ impl Process {
             true => command.stdin(Stdio::piped()).stdout(Stdio::piped()),
             false => command.stdin(Stdio::null()).stdout(log.try_clone()?),
         };
-        let (child, guard) = Guard::spawn(command.stderr(log)).map_err(|error| {
+        let (child, guard) = ProcessGuard::spawn(command.stderr(log)).map_err(|error| {
             io::Error::other(format!("cannot run {}: {error}", command.get_program().display()))
         })?;
         Ok(Self { child, guard: Some(guard), log: Log::read(logged, sink)? })

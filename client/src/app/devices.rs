@@ -16,6 +16,7 @@ pub struct Devices {
     speaker: Speaker,
     pads: Pads,
     far_mouse: FarMouse,
+    has_focus: bool,
     // As the system was last told.
     is_cursor_hidden: bool,
     is_kept_awake: bool,
@@ -31,6 +32,7 @@ impl Devices {
             speaker: Speaker::new(),
             pads: Pads::new(),
             far_mouse: FarMouse::new(),
+            has_focus: true,
             is_cursor_hidden: false,
             is_kept_awake: false,
             description: Description::default(),
@@ -38,8 +40,11 @@ impl Devices {
     }
 
     pub(super) fn read(&mut self, controls: &mut Controls, is_steering: bool, now: Duration) {
+        // Windows would hold the mouse in our window while the player is using another.
+        let is_steering = is_steering && (self.has_focus || !cfg!(windows));
         let outside = |has_moved| self.far_mouse.read(is_steering, has_moved);
         controls.read(self.subscriber, self.pads.read(), outside, now);
+        self.has_focus = controls.events.focus.unwrap_or(self.has_focus);
         clear_input_queue();
     }
 

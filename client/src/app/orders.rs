@@ -81,7 +81,7 @@ impl Order {
                 let lineup = Lineup::host(&seats, setup.picks.len(), company)?;
                 let mut hosting = Hosting::new(setup, lineup.guest_seats());
                 hosting.frame_limit = frames;
-                let venue = platform::open_venue(program, &hosting, over_internet)?;
+                let venue = platform::open_venue(program, over_internet)?;
                 let source =
                     OnlineSource::host(program, venue, hosting, &lineup, platform::link_options())?;
                 (Source::Online(Box::new(source)), lineup)

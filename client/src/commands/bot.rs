@@ -59,7 +59,7 @@ pub struct BotFlags {
 struct Words(Vec<String>);
 
 fn words(text: &str) -> Result<Words, &'static str> {
-    let words = shlex::split(text.trim()).ok_or("a quote is not closed")?;
+    let words = crate::platform::split_command(text.trim()).ok_or("a quote is not closed")?;
     if words.is_empty() { Err("it is empty") } else { Ok(Words(words)) }
 }
 

@@ -86,8 +86,8 @@ pub struct Host {
     pub server: Option<ServerUrl>,
     #[command(flatten)]
     pub address: Address,
-    /// Reach friends anywhere, through third parties: a tunnel (trycloudflare.com if cloudflared is
-    /// installed, else localhost.run by ssh), and stun.cloudflare.com unless --ice-server is given
+    /// Reach friends anywhere, through third parties: a tunnel (trycloudflare.com by cloudflared,
+    /// or failing that localhost.run by ssh), and stun.cloudflare.com unless --ice-server is given
     #[arg(long, conflicts_with_all = ["server", "public_url"])]
     pub internet: bool,
     /// A tunnel of your own, which prints its link; {port} stands for the server's port

@@ -10,7 +10,7 @@ use super::cli::{self, Here, Host, Join, NewMatch, Play};
 use super::{config_file, headless};
 use crate::Program;
 use crate::app::App;
-use crate::driver::{Company, Driver, Lineup, LocalSource, OnlineSource, Source, Venue};
+use crate::driver::{Address, Company, Driver, Lineup, LocalSource, OnlineSource, Source, Venue};
 use crate::failure::{Failure, Status};
 use crate::output::Output;
 use crate::platform::server::{self, Reach};
@@ -43,17 +43,13 @@ pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failu
 
     let (mut options, cli::Address { listen, public_url }) = (flags.links.options(), flags.address);
     let venue = match flags.server {
-        Some(url) => Venue::new(url.clone(), public_url.unwrap_or(url), Vec::new()),
+        Some(url) => Venue::new(url.clone(), Address::new(public_url.unwrap_or(url), Vec::new())),
         None => {
             // The server passes them to every member, this one too.
             let ice_servers = std::mem::take(&mut options.ice_servers);
             let (over_internet, tunnel_command) = (flags.internet, flags.tunnel_command);
-            if over_internet || tunnel_command.is_some() {
-                out.note("Opening a tunnel. The invite follows once it works.");
-            }
             server::venue(
                 program,
-                &hosting,
                 &Reach { listen, public_url, over_internet, tunnel_command, ice_servers },
             )?
         }

@@ -6,24 +6,34 @@ use serde_json::json;
 
 use super::cli::Serve;
 use crate::Program;
+use crate::driver::Address;
 use crate::failure::{Failure, Status};
 use crate::output::Output;
 use crate::platform::interrupt;
-use crate::platform::server::{DEFAULT_ADDRESS, OwnServer, how_to_join};
+use crate::platform::server::{OwnServer, Reach, how_to_join};
 
 pub fn serve(program: &Program, flags: &Serve, out: Output) -> Result<Status, Failure> {
-    let server = OwnServer::start(
-        program,
-        flags.address.listen.unwrap_or(DEFAULT_ADDRESS),
-        &flags.ice_servers,
-    )?;
-    let url = flags.address.public_url.clone().unwrap_or_else(|| server.urls().1).to_string();
+    let reach = Reach {
+        listen: flags.address.listen,
+        public_url: flags.address.public_url.clone(),
+        ice_servers: flags.ice_servers.clone(),
+        ..Reach::default()
+    };
+    let server = OwnServer::start(program, &reach)?;
+    let address = match reach.public_url {
+        Some(url) => Address::new(url, Vec::new()),
+        None => server.lan_address(),
+    };
     interrupt::catch()?;
+    let url = address.server.to_string();
     let lines = [
         format!("Serving rooms at {url}"),
         format!("Open one with: {} host --server {url}", program.name),
     ];
     out.result(&json!({"url": url, "listen": server.address()}), &lines);
+    for (adapter, url) in &address.others {
+        out.note(&format!("On {adapter}: {url}"));
+    }
     out.note(how_to_join(program));
     while !interrupt::is_asked() {
         std::thread::sleep(Duration::from_millis(100));

@@ -29,7 +29,7 @@ pub use self::players::StartBot;
 pub use self::round::{Report, Round};
 pub use self::source::Source;
 use self::source::{Ask, Happening};
-pub use self::venue::Venue;
+pub use self::venue::{Address, AddressNews, Invitation, Invites, Venue};
 use crate::Program;
 use crate::failure::{Failure, Status};
 use crate::output::Output;
@@ -40,8 +40,10 @@ pub struct Driver {
     pub lineup: Lineup,
     /// Known once the room has been entered.
     pub rules: Option<Rules>,
-    /// A host's invite, and notes on where it works.
-    pub invite: Option<(Invite, Vec<String>)>,
+    /// Only a host has one.
+    pub invitation: Option<Invitation>,
+    /// A guest's new link to the room, if the one that it came by has been replaced.
+    pub new_link: Option<Invite>,
     /// The running match, or the last one.
     pub round: Option<Round>,
     /// For a window to take: the final frames, and the warnings.
@@ -71,14 +73,14 @@ impl Driver {
         destination: Destination,
         out: Output,
     ) -> Self {
-        let (rules, invite, round, finals, warnings, news, failure, is_quitting) =
-            Default::default();
+        let (rules, round, finals, warnings, news, failure, is_quitting) = Default::default();
         let (is_waiting, build) = (true, program.build());
         Self {
             source,
             lineup,
             rules,
-            invite,
+            invitation: None,
+            new_link: None,
             round,
             finals,
             warnings,
@@ -169,6 +171,14 @@ impl Driver {
         self.round.as_ref()?.report.as_ref()
     }
 
+    /// A host's, while they work.
+    pub fn invites(&self) -> Option<&Invites> {
+        match &self.invitation {
+            Some(Invitation::Ready(invites)) => Some(invites),
+            _ => None,
+        }
+    }
+
     pub fn connection(&self) -> Option<Connection> {
         self.source.online()?.connection()
     }
@@ -195,12 +205,15 @@ impl Driver {
                 self.rules = Some(rules);
                 self.set_ready(self.is_waiting && self.failure.is_none() && !self.is_quitting);
             }
-            Happening::Invited(invite, notes) => {
-                self.out
-                    .result(&json!({"invite": invite.to_string()}), &[format!("Invite: {invite}")]);
-                notes.iter().for_each(|note| self.out.note(note));
-                self.invite = Some((invite, notes));
+            Happening::Invitation(invitation) => {
+                self.print_invitation(&invitation);
+                self.invitation = Some(invitation);
             }
+            Happening::Moved(invite) => {
+                self.out.note(&format!("The room has a new link: {invite}"));
+                self.new_link = Some(invite);
+            }
+            Happening::Note(note) => self.out.warning(&note),
             Happening::News(news) => self.out.note(self.news.insert(news)),
             Happening::Warning(warning) => return Some(warning),
             Happening::Started { setup, names, local_seats, start } => {
@@ -222,6 +235,28 @@ impl Driver {
             }
         }
         None
+    }
+
+    fn print_invitation(&self, invitation: &Invitation) {
+        let invites = match invitation {
+            Invitation::Waiting { reason, .. } => return self.out.note(reason),
+            Invitation::Ready(invites) => invites,
+        };
+        let mut object = json!({"invite": invites.main.to_string()});
+        if !invites.others.is_empty() {
+            let others = invites.others.iter().map(|(_, invite)| invite.to_string());
+            object["other_invites"] = others.collect();
+        }
+        self.out.result(&object, &[format!("Invite: {}", invites.main)]);
+        if self.invites().is_some() {
+            return self.out.note("The link has changed. The old one no longer works.");
+        }
+        for (adapter, invite) in &invites.others {
+            self.out.note(&format!("Or, for a friend on {adapter}: {invite}"));
+        }
+        for note in invites.notes.iter().map(String::as_str).chain(invites.warning()) {
+            self.out.note(note);
+        }
     }
 
     fn note_recording(&mut self, name: Option<String>) {

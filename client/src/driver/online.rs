@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::pass::{Pass, Wallet};
 use super::players::Choice;
 use super::source::{Ask, Happening};
-use super::{Lineup, Venue, ending};
+use super::{Address, AddressNews, Invitation, Lineup, Venue, ending};
 use crate::Program;
 use crate::failure::Failure;
 
@@ -134,13 +134,38 @@ impl OnlineSource {
     }
 
     pub(super) fn update(&mut self, now: Duration, ask: Ask) -> Result<(), Failure> {
+        let was_link_dead = self.online.is_link_dead();
         self.online.update(now, ask)?;
-        let venue = self.venue.as_ref().filter(|_| self.has_entered);
-        if let Some(outer) = venue.and_then(|venue| venue.outer.try_recv().ok()) {
-            let (url, notes) = outer.map_err(|error| Failure::failed(format!("{error:#}")))?;
-            self.happenings.push_back(Happening::Invited(self.room.through(url), notes));
+        if self.online.is_link_dead() && !was_link_dead {
+            let warning = format!("{}. Still trying the old one", OnlineError::DeadLink);
+            self.happenings.push_back(Happening::Note(warning));
         }
+        let venue = self.venue.as_ref().filter(|_| self.has_entered);
+        let invitation = match venue.and_then(|venue| venue.news.try_recv().ok()) {
+            None => return Ok(()),
+            Some(AddressNews::Failed(error)) => return Err(Failure::failed(error)),
+            Some(AddressNews::Waiting { reason, time }) => {
+                Invitation::Waiting { reason, until: time.map(|time| now + time) }
+            }
+            Some(AddressNews::Ready(address)) => {
+                if address.may_change {
+                    self.online.set_server(address.server.clone());
+                }
+                Invitation::Ready(address.invites_to(&self.room))
+            }
+        };
+        self.happenings.push_back(Happening::Invitation(invitation));
         Ok(())
+    }
+
+    /// Takes the new link that a guest has been sent. Gives `false` if it is to another room.
+    pub fn follow_link(&mut self, invite: Invite) -> bool {
+        let is_this_room = invite.code() == self.room.code();
+        if is_this_room {
+            self.online.set_server(invite.server().clone());
+            self.room = invite;
+        }
+        is_this_room
     }
 
     pub(super) fn poll(&mut self) -> Option<Happening> {
@@ -172,7 +197,9 @@ impl OnlineSource {
             Event::Entered => {
                 self.has_entered = true;
                 if self.is_host() && self.venue.is_none() {
-                    self.happenings.push_back(Happening::Invited(self.room.clone(), Vec::new()));
+                    let address = Address::new(self.room.server().clone(), Vec::new());
+                    let invitation = Invitation::Ready(address.invites_to(&self.room));
+                    self.happenings.push_back(Happening::Invitation(invitation));
                 }
                 Some(Happening::Entered(self.online.rules()?.clone()))
             }
@@ -190,6 +217,10 @@ impl OnlineSource {
             }
             Event::Frame(frame) => Some(Happening::Frame(frame)),
             Event::Ended => Some(ending::of(self.online.game()?)),
+            Event::Moved(invite) => {
+                self.room = invite.clone();
+                Some(Happening::Moved(invite))
+            }
             _ => None,
         }
     }

@@ -8,7 +8,7 @@ use bitstep_replays::Ending;
 use serde_json::Value;
 
 use super::players::Choice;
-use super::{LocalSource, OnlineSource};
+use super::{Invitation, LocalSource, OnlineSource};
 use crate::failure::Failure;
 
 /// Gives a seat's input for the frame after a state, which is due at a time.
@@ -23,9 +23,13 @@ pub enum Source {
 pub enum Happening {
     /// The rules are known, and a match can be asked for.
     Entered(Rules),
-    /// A host's invite works, with notes on where.
-    Invited(Invite, Vec<String>),
+    /// A host's invite works, has changed, or is being waited for.
+    Invitation(Invitation),
+    /// A guest's room has a new link.
+    Moved(Invite),
     News(String),
+    /// For the terminal only. A window shows the same from the room's state.
+    Note(String),
     Warning(String),
     Started {
         setup: Setup,

@@ -41,6 +41,11 @@ impl Prompt {
         Self::new("Your name", name, 32)
     }
 
+    pub fn for_link() -> Self {
+        // An invite is under a hundred characters, and may come with a message around it.
+        Self::new("Paste the link", "", 2000)
+    }
+
     pub fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
         if self.is_the_pages {
             return platform::take_answer();

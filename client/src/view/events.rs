@@ -19,6 +19,8 @@ pub struct Events {
     pub text: String,
     pub wants_paste: bool,
     pub has_lost_focus: bool,
+    /// Whether the window has the focus, if that has changed.
+    pub focus: Option<bool>,
 }
 
 fn logical(x: f32, y: f32) -> Vec2 {
@@ -78,5 +80,10 @@ impl EventHandler for Events {
 
     fn window_minimized_event(&mut self) {
         self.has_lost_focus = true;
+        self.focus = Some(false);
+    }
+
+    fn window_restored_event(&mut self) {
+        self.focus = Some(true);
     }
 }

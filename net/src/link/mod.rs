@@ -20,7 +20,7 @@ pub use self::room_socket::QUEUE_LIMIT;
 use self::room_socket::{RoomEvent, RoomSocket};
 use self::route::Relaying;
 use crate::room::{Hello, Member, Notice, PROTOCOL, Secret};
-use crate::{FaultyLink, Invite, OnlineError, lobby};
+use crate::{FaultyLink, Invite, OnlineError, ServerUrl, lobby};
 
 // The first byte of a message between members.
 pub const LOBBY: u8 = 0;
@@ -28,6 +28,10 @@ pub const SIGNAL: u8 = 1;
 const PACKET_FROM_DEAF: u8 = 2;
 const PACKET_AS_ASKED: u8 = 3;
 const SPECTATING: u8 = 4;
+const SERVER_ADDRESS: u8 = 5;
+
+/// The most bytes in a server's address.
+const ADDRESS_LIMIT: usize = 500;
 
 /// A packet over this many bytes goes by the relay if it can: WebRTC would cut it into many pieces,
 /// and lose it with any one of them.
@@ -46,6 +50,8 @@ pub enum Incoming {
     },
     /// From a spectator, or for one.
     Spectating(Member, Vec<u8>),
+    /// A member says where the server is now.
+    ServerAddress(Member, ServerUrl),
     /// The connection to the room failed, and will be tried again.
     RoomClosed(Closed),
 }
@@ -127,6 +133,32 @@ impl Links {
         self.room.relay(to, LOBBY, &message.write());
     }
 
+    /// Goes by both ways: the member may have lost the server, and still hear us directly.
+    pub fn send_server_address(&self, to: Member, server: &ServerUrl) {
+        let address = server.to_string().into_bytes();
+        self.room.relay(to, SERVER_ADDRESS, &address);
+        if let Some(link) = self.peers.get(&to) {
+            link.send_message([&[SERVER_ADDRESS], &address[..]].concat());
+        }
+    }
+
+    /// Everyone in the room, and everyone to whom there is a link.
+    pub fn everyone(&self) -> BTreeSet<Member> {
+        self.present.iter().chain(self.peers.keys()).copied().collect()
+    }
+
+    /// Reaches the room by this invite from the next try on.
+    pub fn move_to(&mut self, invite: &Invite) {
+        self.room.move_to(invite.socket_url());
+    }
+
+    /// The TURN servers that this platform's WebRTC passes over.
+    pub fn unusable_ice_servers(&self) -> impl Iterator<Item = &str> {
+        let matters = self.choice != LinkChoice::Relay && !cfg!(target_family = "wasm");
+        let unusable = self.ice_servers.iter().filter(move |server| matters && server.needs_tcp());
+        unusable.map(|server| server.url.as_str())
+    }
+
     pub fn send_spectating(&self, to: Member, packet: &[u8]) {
         self.room.relay(to, SPECTATING, packet);
     }
@@ -179,6 +211,13 @@ impl Links {
                         self.faulty[1].send((member, packet), at)
                     }
                     PeerEvent::Packet(..) => {}
+                    PeerEvent::Message(message) => {
+                        if let [SERVER_ADDRESS, address @ ..] = &message[..]
+                            && let Some(server) = read_server_address(address)
+                        {
+                            return Some(Incoming::ServerAddress(member, server));
+                        }
+                    }
                 }
             }
         }
@@ -221,6 +260,9 @@ impl Links {
         let why = match *kind {
             LOBBY => return Some(Incoming::Lobby(from, lobby::Message::read(body)?)),
             SPECTATING => return Some(Incoming::Spectating(from, body.to_vec())),
+            SERVER_ADDRESS => {
+                return Some(Incoming::ServerAddress(from, read_server_address(body)?));
+            }
             SIGNAL => {
                 let signal = serde_json::from_slice(body).ok()?;
                 self.peers.get_mut(&from)?.handle_signal(
@@ -239,6 +281,13 @@ impl Links {
         self.faulty[1].send((from, body.to_vec()), at);
         None
     }
+}
+
+fn read_server_address(bytes: &[u8]) -> Option<ServerUrl> {
+    if bytes.len() > ADDRESS_LIMIT {
+        return None;
+    }
+    str::from_utf8(bytes).ok()?.parse().ok()
 }
 
 impl Drop for Links {

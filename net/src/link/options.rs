@@ -58,6 +58,13 @@ pub struct IceServer {
     pub(super) login: Option<(String, String)>,
 }
 
+impl IceServer {
+    /// Whether it is TURN over TLS or TCP, which only browsers can use.
+    pub(super) fn needs_tcp(&self) -> bool {
+        self.url.starts_with("turns:") || self.url.to_ascii_lowercase().ends_with("transport=tcp")
+    }
+}
+
 impl FromStr for IceServer {
     type Err = OnlineError;
 

@@ -30,6 +30,8 @@ pub struct Signal {
 pub enum PeerEvent {
     Signal(Signal),
     Packet(Vec<u8>, Duration),
+    /// From the reliable channel.
+    Message(Vec<u8>),
 }
 
 pub struct PeerLink {
@@ -117,6 +119,13 @@ impl PeerLink {
         }
     }
 
+    /// Sends directly and reliably, if that can be done.
+    pub fn send_message(&self, message: Vec<u8>) {
+        if let Some(webrtc) = self.webrtc.as_ref().filter(|_| self.route.heard.is_some()) {
+            webrtc.send_message(message);
+        }
+    }
+
     pub fn poll(&mut self, now: Duration) -> Option<PeerEvent> {
         if now > self.sent_at + KEEP_ALIVE {
             // An empty message does not travel alike in every WebRTC.
@@ -132,6 +141,7 @@ impl PeerLink {
                 self.route.hear_direct(at);
                 return Some(PeerEvent::Packet(packet, at));
             }
+            RtcEvent::Message(message) => return Some(PeerEvent::Message(message)),
             RtcEvent::Signal(data) => Some(data),
             RtcEvent::Down => {
                 self.hang_up();

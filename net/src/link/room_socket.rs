@@ -53,6 +53,11 @@ impl RoomSocket {
         self.connection.as_ref().is_some_and(|connection| connection.is_welcome)
     }
 
+    /// Makes later tries go to another address. A connection that works is kept.
+    pub fn move_to(&mut self, url: String) {
+        self.url = url;
+    }
+
     pub fn relay(&self, to: Member, kind: u8, body: &[u8]) {
         if let Some(connection) = self.connection.as_ref().filter(|it| it.is_welcome) {
             let message = Wire::Binary(address(to, &[&[kind], body].concat()));

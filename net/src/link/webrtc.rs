@@ -32,6 +32,8 @@ pub enum RtcEvent {
     Signal(PeerSignal),
     /// An empty one says only that the link is up.
     Packet(Vec<u8>, Instant),
+    /// From the reliable channel.
+    Message(Vec<u8>),
     Down,
 }
 
@@ -39,6 +41,7 @@ pub struct WebRtc {
     signals: UnboundedSender<PeerEvent>,
     signals_taken: u32,
     packets: UnboundedSender<(PeerId, Packet)>,
+    messages: UnboundedSender<(PeerId, Packet)>,
     events: Receiver<RtcEvent>,
 }
 
@@ -63,6 +66,7 @@ impl WebRtc {
         let channels =
             [UNRELIABLE, RELIABLE].map(|index| socket.take_channel(index).expect("just added"));
         let packets = channels[UNRELIABLE].sender_clone();
+        let messages = channels[RELIABLE].sender_clone();
         tasks.spawn(async move {
             tokio::select! {
                 () = platform::contain(message_loop) => tracing::debug!("WebRTC ended"),
@@ -70,7 +74,7 @@ impl WebRtc {
             }
             drop(report.try_send(RtcEvent::Down));
         });
-        Some(Self { signals, signals_taken: 0, packets, events })
+        Some(Self { signals, signals_taken: 0, packets, messages, events })
     }
 
     pub fn poll(&self) -> Option<RtcEvent> {
@@ -88,6 +92,11 @@ impl WebRtc {
 
     pub fn send(&self, packet: Vec<u8>) {
         drop(self.packets.unbounded_send((THEM, packet.into())));
+    }
+
+    /// Sends on the reliable channel.
+    pub fn send_message(&self, message: Vec<u8>) {
+        drop(self.messages.unbounded_send((THEM, message.into())));
     }
 }
 
@@ -122,7 +131,9 @@ async fn listen(
     loop {
         tokio::select! {
             _disconnected = socket.next() => return None,
-            unexpected = reliable.next() => drop(unexpected?),
+            message = reliable.next() => {
+                drop(report.try_send(RtcEvent::Message(message?.1.into())));
+            }
             packet = unreliable.next() => {
                 drop(report.try_send(RtcEvent::Packet(packet?.1.into(), Instant::now())));
             }

@@ -14,7 +14,7 @@ pub use self::ticket::Ticket;
 use crate::link::{Links, QUEUE_LIMIT};
 use crate::lobby::{self, HostLobby, Message, Wish};
 use crate::room::Member;
-use crate::{Invite, LinkKind, LinkOptions, Lobby, OnlineError, Plan, Profile};
+use crate::{Invite, LinkKind, LinkOptions, Lobby, OnlineError, Plan, Profile, ServerUrl};
 
 /// A peer that cannot come back is given up after this much silence.
 const LAST_SILENCE: Duration = Duration::from_millis(1500);
@@ -42,6 +42,8 @@ pub enum Event {
     Frame(Simulation),
     /// The match has stopped; [`Online::game`] says why.
     Ended,
+    /// The host says that the room's server has a new address, which is used from now on.
+    Moved(Invite),
 }
 
 /// A host, a guest or a spectator in a room, through any number of matches.
@@ -75,6 +77,10 @@ struct Presence {
     /// Since when our connection to the room, or the host's, has been down.
     cut_off_at: Option<Duration>,
     hostless_at: Option<Duration>,
+    /// Whether the last try to connect met an error page.
+    is_link_dead: bool,
+    /// A host's: the server's address for guests, where that may change.
+    public_server: Option<ServerUrl>,
     /// The members that will not be back.
     gone: BTreeSet<Member>,
 }
@@ -198,6 +204,29 @@ impl Online {
     /// Whether the room's server can be reached. While it cannot, it is tried again and again.
     pub fn is_in_room(&self) -> bool {
         self.links.is_in_room()
+    }
+
+    /// Whether an error page answers in place of the room's server. That may pass. If it is a
+    /// tunnel that has a new name, give that to [`set_server`](Self::set_server).
+    pub fn is_link_dead(&self) -> bool {
+        self.presence.is_link_dead
+    }
+
+    /// Says that guests now reach the room's server at this address, as when a tunnel has a new name.
+    ///
+    /// A host passes it on to the guests that it can still reach, who get [`Event::Moved`]. A guest
+    /// uses it the next time that it has to connect.
+    pub fn set_server(&mut self, server: ServerUrl) {
+        if self.host.is_some() {
+            for member in self.links.everyone() {
+                self.links.send_server_address(member, &server);
+            }
+            self.presence.public_server = Some(server);
+        } else {
+            self.invite = self.invite.through(server);
+            self.links.move_to(&self.invite);
+            self.presence.is_link_dead = false;
+        }
     }
 
     /// Whether the host has dropped out of the room. Until it is back, the lobby is out of date.

@@ -27,6 +27,12 @@ impl Online {
             }
             (Incoming::Notice(notice), ..) => self.on_notice(notice)?,
             (Incoming::RoomClosed(closed), ..) => self.on_closed(closed)?,
+            (Incoming::ServerAddress(member, server), _, None)
+                if member == host && server != *self.invite.server() =>
+            {
+                self.set_server(server);
+                self.events.push_back(Event::Moved(self.invite.clone()));
+            }
             (Incoming::Lobby(member, message), _, Some(lobby))
                 if self.links.present.contains(&member) =>
             {
@@ -66,7 +72,10 @@ impl Online {
             |since: Option<Duration>, limit| since.is_some_and(|since| self.now > since + limit);
         let is_patient = self.wish.profile.is_person || self.lobby.is_some();
         if has_lasted(self.presence.cut_off_at, RECONNECT_LIMIT) {
-            Err(OnlineError::RoomLost)
+            match self.presence.is_link_dead {
+                true => Err(OnlineError::DeadLink),
+                false => Err(OnlineError::RoomLost),
+            }
         } else if has_lasted(
             self.presence.hostless_at,
             if is_patient { HOST_PATIENCE } else { ANSWER_LIMIT },
@@ -84,6 +93,9 @@ impl Online {
             Notice::Entered(member) => {
                 self.presence.gone.remove(&member);
                 self.host.iter_mut().for_each(lobby::HostLobby::repeat);
+                if let Some(server) = &self.presence.public_server {
+                    self.links.send_server_address(member, server);
+                }
                 if member == host {
                     self.send_wish();
                 }
@@ -104,6 +116,15 @@ impl Online {
     fn on_welcome(&mut self) -> Result<(), OnlineError> {
         let is_first = !std::mem::replace(&mut self.presence.was_welcome, true);
         self.presence.cut_off_at = None;
+        self.presence.is_link_dead = false;
+        if is_first {
+            self.events.extend(self.links.unusable_ice_servers().map(|url| {
+                Event::Warning(format!(
+                    "{url} is not used here: only browsers can use TURN over TLS or TCP. \
+                     Give a turn: server over UDP as well."
+                ))
+            }));
+        }
         self.presence.hostless_at = self.host.is_none().then_some(self.now);
         self.free_seats();
         self.send_wish();
@@ -138,15 +159,26 @@ impl Online {
         if for_good { Err(OnlineError::HostLeft) } else { Ok(()) }
     }
 
-    fn on_closed(&mut self, Closed { cause, is_refused }: Closed) -> Result<(), OnlineError> {
+    fn on_closed(&mut self, closed: Closed) -> Result<(), OnlineError> {
         if !self.presence.was_welcome {
-            return Err(OnlineError::Unreachable {
-                server: self.invite.server().to_string(),
-                cause,
+            let server = self.invite.server().to_string();
+            return Err(match closed {
+                Closed::ErrorPage if self.host.is_none() => OnlineError::DeadLink,
+                Closed::ErrorPage => {
+                    let cause = "an error page answers in its place".to_owned();
+                    OnlineError::Unreachable { server, cause }
+                }
+                Closed::Refused(cause) | Closed::Other(cause) => {
+                    OnlineError::Unreachable { server, cause }
+                }
             });
         }
         self.presence.cut_off_at.get_or_insert(self.now);
-        if is_refused && self.lobby.as_ref().is_some_and(|lobby| lobby.hosting.runs_server) {
+        // Before another server, an error page means only that it is being restarted.
+        let is_hosts_server = self.lobby.as_ref().is_some_and(|lobby| lobby.hosting.runs_server);
+        // A tunnel shows the same page while the host's network is down, so the tries go on.
+        self.presence.is_link_dead = is_hosts_server && matches!(closed, Closed::ErrorPage);
+        if is_hosts_server && matches!(closed, Closed::Refused(_)) {
             return self.on_left(self.invite.code.host(), true);
         }
         Ok(())

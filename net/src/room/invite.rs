@@ -2,9 +2,9 @@ use std::fmt;
 use std::net::SocketAddr;
 use std::str::FromStr;
 
-use url::Url;
+use url::{Host, Url};
 
-use super::RoomCode;
+use super::{RoomCode, pasted};
 use crate::OnlineError;
 
 /// Where a room server is, such as `http://192.168.1.5:7465` or `https://example.org/play`.
@@ -12,6 +12,8 @@ use crate::OnlineError;
 pub struct ServerUrl(String);
 
 /// The link that lets a guest into a room: `SERVER/r/CODE`.
+///
+/// Parsing finds it in any text that a person may paste, such as a whole message from a chat.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Invite {
     server: ServerUrl,
@@ -43,28 +45,25 @@ impl Invite {
     }
 }
 
-/// Reads a link as people paste it: wrapped, quoted, at the end of a sentence, or with no scheme.
-fn read_link(text: &str) -> Result<(String, String), String> {
-    let text: String = text.split_whitespace().collect();
-    let text = text.trim_matches(|c: char| !c.is_ascii_alphanumeric() && !"[]".contains(c));
-    let with_scheme = if text.contains("://") { text.to_owned() } else { format!("http://{text}") };
-    let url = Url::parse(&with_scheme).map_err(|error| error.to_string())?;
-    let scheme = match url.scheme() {
-        "http" | "ws" => "http",
-        "https" | "wss" => "https",
-        other => return Err(format!("it starts with {other}://")),
-    };
-    let origin =
-        format!("{scheme}://{}", &url[url::Position::BeforeHost..url::Position::AfterPort]);
-    Ok((origin, url.path().trim_end_matches('/').to_owned()))
+impl ServerUrl {
+    /// Whether it names the machine that uses it, as `localhost` does, so that it is of no use to
+    /// a friend.
+    pub fn is_loopback(&self) -> bool {
+        let Ok(url) = Url::parse(&self.0) else { return false };
+        match url.host() {
+            Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
+            Some(Host::Ipv4(ip)) => ip.is_loopback() || ip.is_unspecified(),
+            Some(Host::Ipv6(ip)) => ip.is_loopback() || ip.is_unspecified(),
+            None => false,
+        }
+    }
 }
 
 impl FromStr for ServerUrl {
     type Err = OnlineError;
 
     fn from_str(text: &str) -> Result<Self, OnlineError> {
-        let (origin, path) = read_link(text).map_err(OnlineError::BadServerUrl)?;
-        Ok(Self(origin + &path))
+        pasted::read_server(text).map(Self).map_err(OnlineError::BadServerUrl)
     }
 }
 
@@ -78,13 +77,8 @@ impl FromStr for Invite {
     type Err = OnlineError;
 
     fn from_str(text: &str) -> Result<Self, OnlineError> {
-        let bad = |cause: &str| OnlineError::BadInvite(cause.to_owned());
-        let (origin, path) = read_link(text).map_err(OnlineError::BadInvite)?;
-        let at =
-            path.to_ascii_lowercase().rfind("/r/").ok_or_else(|| bad("it has no room code"))?;
-        let code = RoomCode::parse(&path[at + 3..])
-            .ok_or_else(|| bad("its code is cut short or mistyped"))?;
-        Ok(Self { server: ServerUrl(origin + &path[..at]), code })
+        let (server, code) = pasted::read_invite(text).map_err(OnlineError::BadInvite)?;
+        Ok(Self { server: ServerUrl(server), code })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Rooms as both the server and its members know them.
 
 mod invite;
+pub mod pasted;
 mod protocol;
 mod secret;
 

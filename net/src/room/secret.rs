@@ -34,6 +34,9 @@ impl Secret {
 pub struct RoomCode([u8; 15]);
 
 impl RoomCode {
+    /// Its length as text.
+    pub const LETTERS: usize = 24;
+
     pub fn parse(text: &str) -> Option<Self> {
         BASE32.decode(text.as_bytes()).ok()?.try_into().ok().map(Self)
     }

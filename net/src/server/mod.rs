@@ -4,6 +4,7 @@ mod connection;
 mod pages;
 #[cfg(any(test, fuzzing))]
 mod pretend;
+mod preview;
 mod rooms;
 
 use std::io;
@@ -23,9 +24,9 @@ pub use self::pages::WebClient;
 #[cfg(any(test, fuzzing))]
 pub use self::pretend::{PretendServer, Visit};
 use self::rooms::Rooms;
-use crate::IceServer;
 use crate::background::Background;
 use crate::room::{MESSAGE_LIMIT, RoomCode};
+use crate::{IceServer, ServerUrl};
 
 /// Packets are small, and the library's default of 128 kB a connection would add up.
 const READ_BUFFER: usize = 4 << 10;
@@ -41,6 +42,9 @@ pub struct ServerOptions {
     pub web_client: Option<WebClient>,
     /// STUN and TURN servers for every member to use. Members see their passwords.
     pub ice_servers: Vec<IceServer>,
+    /// Its address behind a proxy, for the picture that a chat shows of a link. Without it, each
+    /// request's own headers give the address.
+    pub public_url: Option<ServerUrl>,
 }
 
 /// A running room server. It stops when this is dropped.
@@ -52,6 +56,7 @@ pub struct Server {
 struct Shared {
     rooms: Rooms,
     web: Option<WebClient>,
+    public_url: Option<ServerUrl>,
     connections: Arc<Semaphore>,
 }
 
@@ -69,6 +74,7 @@ impl Server {
         let shared = Arc::new(Shared {
             rooms: Rooms::new(options.ice_servers.iter().map(IceServer::to_string).collect()),
             web: options.web_client,
+            public_url: options.public_url,
             connections: Arc::new(Semaphore::new(CONNECTION_LIMIT)),
         });
         let routes = Router::new().route("/r/{code}/socket", get(upgrade)).merge(pages::routes());

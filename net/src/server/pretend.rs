@@ -21,7 +21,7 @@ pub struct Visit {
 impl PretendServer {
     pub fn new(ice_servers: Vec<String>) -> Self {
         let connections = Arc::new(Semaphore::new(0));
-        Self(Shared { rooms: Rooms::new(ice_servers), web: None, connections })
+        Self(Shared { rooms: Rooms::new(ice_servers), web: None, public_url: None, connections })
     }
 
     pub fn greet(&self, code: RoomCode, hello: &[u8]) -> Visit {

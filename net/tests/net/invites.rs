@@ -12,6 +12,19 @@ fn an_invite_works_however_it_is_pasted() {
         CLEAN.to_uppercase(),
         CLEAN.replace("http://", ""),
         CLEAN.replace("9a", "9\n  a"),
+        CLEAN.replace("/r/", "/\nr/").replace("example", "exam\u{200b}ple"),
+        format!("Join me: {CLEAN} and see https://example.com/rules"),
+        format!("see https://example.com/rules, then{CLEAN}。"),
+        format!("Join me at {}!", CLEAN.replace("http://", "")),
+        format!("[my room]({CLEAN})"),
+        format!("<{CLEAN}|my room>"),
+        format!("{CLEAN}%20"),
+        format!("{CLEAN}%22%3E"),
+        format!("{CLEAN}/x"),
+        format!(
+            "https://mail.example/go?to={}&id=1",
+            CLEAN.replace(':', "%3A").replace('/', "%2F")
+        ),
     ] {
         assert_eq!(pasted.parse::<Invite>().unwrap().to_string(), CLEAN, "{pasted:?}");
     }
@@ -46,4 +59,14 @@ fn a_turn_server_needs_its_login() {
     assert!("turn:me:secret@example.org:3478".parse::<IceServer>().is_ok());
     assert!("turn:example.org:3478".parse::<IceServer>().is_err());
     assert!("example.org".parse::<IceServer>().is_err());
+}
+
+proptest::proptest! {
+    #[test]
+    fn an_invite_is_found_in_any_message(before in "\\PC{0,40}", after in "\\PC{0,40}") {
+        let invite: Invite = format!("{before} {CLEAN}{after}").parse().unwrap();
+        proptest::prop_assert_eq!(invite.to_string(), CLEAN);
+        // Without one it is an error, and no panic.
+        proptest::prop_assert!(format!("{before}://{after}/r/").parse::<Invite>().is_err());
+    }
 }

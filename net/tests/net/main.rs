@@ -6,6 +6,7 @@ mod in_step;
 mod invites;
 mod network;
 mod pacing;
+mod pages;
 mod rejoining;
 mod rooms;
 mod server;

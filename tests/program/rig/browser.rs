@@ -3,20 +3,19 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{Machine, wait_until};
-
-const PATIENCE: Duration = Duration::from_secs(90);
+use super::page::PATIENCE;
+use super::{Machine, Page, wait_until};
 
 /// Chromium reads commands on descriptor 3 and answers on 4. It starts as root only with no sandbox,
-/// and reads file names by its locale.
+/// and reads file names by its locale. The tests' servers sign their own certificates.
 const START: &str = r#"[ "$(id -u)" = 0 ] && sandbox=--no-sandbox
 LC_ALL=C.UTF-8 exec chromium $sandbox --headless --disable-gpu --enable-unsafe-swiftshader --disable-quic \
     --no-first-run --disable-background-networking --disable-component-update --disable-sync \
-    --user-data-dir=chromium --remote-debugging-pipe 3<&0 4>&1 </dev/null >&2"#;
+    --ignore-certificate-errors --user-data-dir=chromium --remote-debugging-pipe 3<&0 4>&1 </dev/null >&2"#;
 
 pub struct Browser {
     child: Child,
@@ -80,55 +79,6 @@ impl Browser {
         }
     }
 
-    /// The value of a script; null if it fails, as it does while the page loads.
-    pub fn eval(&mut self, script: &str) -> Value {
-        let call = json!({"expression": script, "returnByValue": true, "awaitPromise": true});
-        self.call("Runtime.evaluate", call)["result"]["value"].take()
-    }
-
-    #[track_caller]
-    pub fn wait_for(&mut self, script: &str) -> Value {
-        let since = Instant::now();
-        loop {
-            let value = self.eval(script);
-            if !value.is_null() && value != false {
-                return value;
-            }
-            assert!(
-                since.elapsed() < PATIENCE,
-                "waited too long for {script}: {}",
-                self.eval("[bitstep.texts, bitstep.buttons, bitstep.results]")
-            );
-            std::thread::sleep(Duration::from_millis(50));
-        }
-    }
-
-    /// Waits for a text on the canvas that holds these words, and gives it.
-    #[track_caller]
-    pub fn read(&mut self, words: &str) -> String {
-        let script = format!("bitstep.texts.find(it => it.includes({}))", json!(words));
-        self.wait_for(&script).as_str().unwrap().to_owned()
-    }
-
-    /// Waits for a button on the canvas, and gives its middle.
-    #[track_caller]
-    pub fn button(&mut self, label: &str) -> [f64; 2] {
-        let script = format!("bitstep.buttons.find(([it]) => it.includes({}))[1]", json!(label));
-        serde_json::from_value(self.wait_for(&script)).unwrap()
-    }
-
-    #[track_caller]
-    pub fn click(&mut self, label: &str) {
-        let [x, y] = self.button(label);
-        for kind in ["mousePressed", "mouseReleased"] {
-            self.call(
-                "Input.dispatchMouseEvent",
-                json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}),
-            );
-        }
-        self.draw();
-    }
-
     #[track_caller]
     pub fn tap(&mut self, label: &str) {
         let place = self.button(label);
@@ -148,11 +98,6 @@ impl Browser {
             .map(|(id, [x, y])| json!({"id": id, "x": x, "y": y}))
             .collect();
         self.call("Input.dispatchTouchEvent", json!({"type": kind, "touchPoints": points}));
-    }
-
-    /// Waits until the page has drawn twice more.
-    pub fn draw(&mut self) {
-        self.eval("new Promise(it => requestAnimationFrame(() => requestAnimationFrame(it)))");
     }
 
     /// Puts another tab in front for a while.
@@ -180,6 +125,22 @@ impl Browser {
         wait_until("the download", || download.metadata().ok().filter(|it| it.len() > 0));
         std::fs::rename(download, machine.path("match.bsr")).unwrap();
         result
+    }
+}
+
+impl Page for Browser {
+    fn eval(&mut self, script: &str) -> Value {
+        let call = json!({"expression": script, "returnByValue": true, "awaitPromise": true});
+        self.call("Runtime.evaluate", call)["result"]["value"].take()
+    }
+
+    fn click_at(&mut self, [x, y]: [f64; 2]) {
+        for kind in ["mousePressed", "mouseReleased"] {
+            self.call(
+                "Input.dispatchMouseEvent",
+                json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}),
+            );
+        }
     }
 }
 

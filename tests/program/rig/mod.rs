@@ -5,6 +5,7 @@ mod display;
 mod machine;
 mod needs;
 mod network;
+mod page;
 mod process;
 pub mod services;
 
@@ -14,4 +15,5 @@ pub use machine::{Machine, program};
 pub(crate) use needs::tests;
 pub use needs::{Need, trial};
 pub use network::{Nat, Network};
+pub use page::{HAS_STARTED, Page};
 pub use process::{Finished, Process, run_tool, wait_until};

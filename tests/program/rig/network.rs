@@ -70,6 +70,11 @@ impl Network {
         );
     }
 
+    /// Takes away all the rules.
+    pub fn heal(&self) {
+        run_tool(self.router.command("nft").args(["flush", "ruleset"]));
+    }
+
     /// The packets that each `counter` in the rules has seen.
     pub fn counters(&self) -> Vec<u64> {
         let rules = run_tool(self.router.command("nft").args(["list", "ruleset"]));

@@ -1,6 +1,7 @@
 //! Child processes that cannot outlive or hang a test.
 
 use std::fs;
+use std::io::Write;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -59,6 +60,16 @@ impl Process {
 
     pub fn signal(&self, name: &str) {
         run_tool(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.id())]));
+    }
+
+    /// As a terminal's Ctrl-C does. The process must lead a group of its own.
+    pub fn signal_group(&self, name: &str) {
+        run_tool(Command::new("sh").args(["-c", &format!("kill -{name} -{}", self.id())]));
+    }
+
+    /// Writes a line to its standard input.
+    pub fn tell(&self, line: &str) {
+        writeln!(self.child.stdin.as_ref().unwrap(), "{line}").unwrap();
     }
 
     #[track_caller]

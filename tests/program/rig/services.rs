@@ -7,7 +7,7 @@ pub const TURN_LOGIN: &str = "player:secret";
 
 /// A server, which stops when this is dropped.
 pub struct Service {
-    _process: Process,
+    pub process: Process,
     pub home: Machine,
 }
 
@@ -50,6 +50,40 @@ pub fn sshd(machine: &Machine, banner: &str) -> Service {
     start(home, command, 2222)
 }
 
+/// Stands in for the public tunnel services, and for a resolver that caches failures. A name of
+/// trycloudflare.com exists `name_delay` seconds after its tunnel connects.
+pub fn tunnel_service(machine: &Machine, address: &str, name_delay: u32) -> Service {
+    let home = machine.neighbour();
+    home.write("service.py", include_str!("tunnel_service.py"));
+    home.shell(
+        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test \
+             -addext 'subjectAltName=DNS:*.trycloudflare.com,DNS:*.lhr.life' \
+             -addext basicConstraints=critical,CA:FALSE -keyout key.pem -out certificate.pem",
+    );
+    start(home, &format!("python3 service.py {address} {name_delay}"), 443)
+}
+
+/// An account on `machine` that uses a [`tunnel_service`] as its resolver, trusts its certificate,
+/// and has stand-ins for these programs: `cloudflared`, `ssh` or both.
+pub fn tunnel_user(machine: &Machine, service: &Service, address: &str, has: &[&str]) -> Machine {
+    let user = machine.neighbour();
+    for program in has {
+        user.write(program, include_str!("tunnel_program.py"));
+        user.shell(&format!("chmod +x {program}"));
+    }
+    user.write("resolv.conf", format!("nameserver {address}\n"));
+    user.write("nsswitch.conf", "passwd: files\ngroup: files\nhosts: files dns\n");
+    let certificate = service.home.path("certificate.pem");
+    let script = format!(
+        "for file in resolv.conf nsswitch.conf; do mount --bind \"$HOME/$file\" /etc/$file; done
+         export PATH=\"$HOME:$PATH\" SSL_CERT_FILE={} STAND_IN_SERVICE={address}
+         exec \"$@\"",
+        certificate.display()
+    );
+    user.write("enter", script);
+    user.running_under("unshare --mount sh -e enter")
+}
+
 /// As root a server would change to another user, and the namespace has only one.
 fn unprivileged(machine: &Machine) -> Machine {
     machine.neighbour().running_under("unshare --map-user=nobody --map-group=65534")
@@ -61,7 +95,7 @@ fn start(home: Machine, command: &str, port: u16) -> Service {
         process.assert_running();
         (sockets(&home, "listening", port) > 0).then_some(())
     });
-    Service { _process: process, home }
+    Service { process, home }
 }
 
 /// How many of a machine's sockets on a port are in a state, such as `established`.

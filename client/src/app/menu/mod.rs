@@ -18,9 +18,6 @@ use crate::platform;
 use crate::ui::{Answer, Button, Card, Prompt, Ui, capitalised};
 use crate::view::{ViewKind, theme};
 
-/// In characters; an invite is under a hundred.
-const LINK_LIMIT: usize = 500;
-
 #[derive(Default)]
 pub struct Menu {
     screen: Screen,
@@ -141,8 +138,7 @@ fn home(shared: &Shared) -> Result<Card<Action>> {
     card.buttons(
         has_room.then(|| Button::new("Two players here", Action::Play(vec![Seat::Human; 2]))),
     );
-    let join =
-        open("Join a friend", |_| Ok(Screen::Join(Prompt::new("Paste the link", "", LINK_LIMIT))));
+    let join = open("Join a friend", |_| Ok(Screen::Join(Prompt::for_link())));
     card.buttons([Button::new("Play a friend", Action::AskHowToHost), join]);
     let has_others = shared.program.games.newest().count() > 1;
     let others = has_others.then(|| open("Other games", |_| Ok(Screen::Games)));

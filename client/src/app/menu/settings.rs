@@ -2,6 +2,7 @@ use std::f32::consts::TAU;
 
 use super::{Action, HOME, Screen};
 use crate::app::Shared;
+use crate::platform;
 use crate::settings::Settings;
 use crate::ui::{Button, Card, Prompt};
 use crate::view::Sound;
@@ -56,8 +57,10 @@ pub(super) fn card(settings: &Settings) -> Card<Action> {
     stepper("Key and stick speed", percent(settings.stick_speed), Change::StickSpeed);
     stepper("Stick dead zone", percent(settings.dead_zone), Change::DeadZone);
     stepper("Lead on the finger", format!("{:.0} px", settings.finger_lead), Change::FingerLead);
-    let screen = if settings.full_screen { "Full screen: on" } else { "Full screen: off" };
-    card.buttons([Button::new(screen, Action::Change(Change::FullScreen))]);
+    if platform::has_full_screen() {
+        let screen = if settings.full_screen { "Full screen: on" } else { "Full screen: off" };
+        card.buttons([Button::new(screen, Action::Change(Change::FullScreen))]);
+    }
     card.buttons([Button::escape("Back", HOME).main()]);
     card
 }

@@ -17,8 +17,14 @@ const NOTICEABLE_SILENCE: Duration = Duration::from_secs(1);
 
 impl MatchPage {
     pub(super) fn card(&self, shared: &Shared, now: Duration) -> Option<Card<Action>> {
+        if self.is_link_dead() && !self.driver.is_playing() && self.driver.failure.is_none() {
+            let has_result = self.driver.round.is_some() && !self.is_in_lobby;
+            if !has_result {
+                return Some(dead_link(self.way_out("Leave").key(KeyCode::Escape), None));
+            }
+        }
         let (Some(round), Some(showing)) = (&self.driver.round, &self.showing) else {
-            return Some(self.failure().unwrap_or_else(|| self.lobby(shared)));
+            return Some(self.failure().unwrap_or_else(|| self.lobby(shared, now)));
         };
         let Some(report) = &round.report else {
             return if self.is_asking {
@@ -28,7 +34,7 @@ impl MatchPage {
             };
         };
         if self.is_in_lobby && self.driver.failure.is_none() {
-            return Some(self.lobby(shared));
+            return Some(self.lobby(shared, now));
         }
         let has_looked = showing.ended_at.is_some_and(|at| now > at + showing.kind.last_look);
         let is_due = has_looked || self.is_asking || report.ending.reason != Reason::Finished;
@@ -39,6 +45,14 @@ impl MatchPage {
         match self.is_commanded {
             true => Button::new("Quit", Action::Go(Order::Quit)),
             false => Button::new(label, Action::Go(Order::Menu)),
+        }
+    }
+
+    /// Tells a guest that the link by which they came has been replaced.
+    pub(super) fn add_new_link(&self, card: &mut Card<Action>) {
+        if let Some(invite) = &self.driver.new_link {
+            card.text(format!("The room has a new link: {invite}"), theme::QUIET);
+            card.buttons([Button::new("Copy the new link", Action::CopyInvite)]);
         }
     }
 
@@ -60,6 +74,10 @@ impl MatchPage {
     fn pause(&self, showing: &Showing) -> Card<Action> {
         let mut card = Card::new(if self.is_local() { "Paused" } else { "The match goes on" });
         card.text(showing.kind.help, theme::QUIET);
+        if self.driver.invites().is_some() {
+            card.buttons([Button::new("Copy the link", Action::CopyInvite).key(KeyCode::C)]);
+        }
+        self.add_new_link(&mut card);
         if !self.is_local() && !self.driver.lineup.seats.is_empty() {
             card.text("If you leave, you forfeit.", theme::WARNING);
         }
@@ -84,6 +102,11 @@ impl MatchPage {
             return Some(card);
         };
         let (peer, silence) = session.silences().max_by_key(|(_, silence)| *silence)?;
+        let left = plan.hosting.rejoin_time.saturating_sub(silence).as_secs_f32().ceil();
+        let pause = format!("The match is paused. The seat is kept for {left} s more.");
+        if silence >= NOTICEABLE_SILENCE && online.is_link_dead() {
+            return Some(dead_link(menu, Some(pause)));
+        }
         let title = match () {
             () if silence < NOTICEABLE_SILENCE => {
                 session.is_returning().then_some("Catching up")?.to_owned()
@@ -92,11 +115,11 @@ impl MatchPage {
             () => format!("Waiting for {}", plan.name_of(peer)),
         };
         let mut card = Card::new(title);
-        let left = plan.hosting.rejoin_time.saturating_sub(silence).as_secs_f32().ceil();
-        card.text(
-            format!("The match is paused. The seat is kept for {left} s more."),
-            theme::QUIET,
-        );
+        card.text(pause, theme::QUIET);
+        if self.driver.invites().is_some() {
+            card.text("If they ask for the link, it may have changed.", theme::QUIET);
+            card.buttons([Button::new("Copy the link", Action::CopyInvite).key(KeyCode::C)]);
+        }
         card.buttons([menu]);
         Some(card)
     }
@@ -139,4 +162,15 @@ impl MatchPage {
         }));
         card
     }
+}
+
+fn dead_link(way_out: Button<Action>, pause: Option<String>) -> Card<Action> {
+    let mut card = Card::new("The link has stopped working");
+    card.text(
+        "The host has left, is offline, or has been given a new link. Ask them for the new link.",
+        theme::TEXT,
+    );
+    card.text(pause.unwrap_or("The old one is still being tried.".to_owned()), theme::QUIET);
+    card.buttons([Button::new("Enter the new link", Action::AskForNewLink).main(), way_out]);
+    card
 }

@@ -1,5 +1,7 @@
 //! The card of a room between matches: the link, who is in, and who is ready.
 
+use std::time::Duration;
+
 use bitstep_net::{Lobby, Sitter};
 use serde_json::Value;
 
@@ -20,42 +22,42 @@ impl MatchPage {
         Some((kind.picks)(&self.driver.rules.as_ref()?.start(setup).ok()?))
     }
 
-    pub(super) fn lobby(&self, shared: &Shared) -> Card<Action> {
+    pub(super) fn lobby(&self, shared: &Shared, now: Duration) -> Card<Action> {
         let (driver, leave) = (&self.driver, self.way_out("Leave").key(KeyCode::Escape));
         let source = driver.source.online();
         let is_host = source.is_some_and(|source| source.is_host());
         let lobby = self.live_lobby();
-        let Some(lobby) =
-            lobby.filter(|_| driver.rules.is_some() && (!is_host || driver.invite.is_some()))
-        else {
+        let has_had_link = !is_host || self.invite.invite().is_some();
+        let Some(lobby) = lobby.filter(|_| driver.rules.is_some() && has_had_link) else {
             let mut card = Card::new(match (is_host, &driver.rules) {
                 _ if self.is_local() => "Starting",
                 (true, _) => "Opening a room",
                 (false, None) => "Joining",
                 (false, Some(_)) => "Waiting for the host",
             });
-            card.text(driver.news.as_deref().unwrap_or("One moment."), theme::QUIET);
+            match &driver.invitation {
+                Some(invitation) => self.invite.add_to(&mut card, invitation, now),
+                None => card.text(driver.news.as_deref().unwrap_or("One moment."), theme::QUIET),
+            }
             card.buttons([leave]);
             return card;
         };
         let setup = &lobby.hosting.setup;
         let kind = shared.program.view(&setup.game, setup.rules).ok();
-        let invite = driver.invite.as_ref().filter(|_| lobby.seats.iter().any(Option::is_none));
+        let invite = driver.invitation.as_ref().filter(|_| lobby.seats.iter().any(Option::is_none));
         let mut card = Card::new(match (lobby.countdown, &lobby.plan) {
             (_, Some(_)) => "Starting".to_owned(),
             (Some(left), _) => format!("Starting in {}", left.as_secs_f32().ceil().max(1.0)),
             _ if invite.is_some() => "Invite a friend".to_owned(),
             _ => kind.as_ref().map_or("The room", |kind| kind.title).to_owned(),
         });
-        if let Some((invite, notes)) = invite {
-            self.qr.iter().for_each(|code| card.qr(code.clone()));
-            card.text(invite.to_string(), theme::TEXT);
-            card.buttons([Button::new("Copy the link", Action::CopyInvite).key(KeyCode::C).main()]);
-            notes.iter().for_each(|note| card.text(note, theme::QUIET));
+        if let Some(invitation) = invite {
+            self.invite.add_to(&mut card, invitation, now);
         } else {
             kind.iter().for_each(|kind| card.text(kind.help, theme::QUIET));
         }
         add_seats(&mut card, lobby);
+        self.add_new_link(&mut card);
         if source.is_some_and(|source| !source.online.is_in_room()) {
             card.text("The connection to the room is down. Trying again.", theme::WARNING);
         }

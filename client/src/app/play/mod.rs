@@ -2,14 +2,14 @@
 
 mod cards;
 mod footer;
+mod invite;
 mod lobby;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use bitstep_core::Reply;
-use qrcodegen::{QrCode, QrCodeEcc};
 
+use self::invite::InvitePanel;
 use super::film::Film;
 use super::{Order, Shared};
 use crate::driver::{Driver, Round, Source};
@@ -28,8 +28,15 @@ pub struct MatchPage {
     is_in_lobby: bool,
     shows_intents: bool,
     has_card: bool,
-    prompt: Option<Prompt>,
-    qr: Option<Arc<QrCode>>,
+    prompt: Option<(Question, Prompt)>,
+    invite: InvitePanel,
+}
+
+/// What a prompt asks for.
+#[derive(Clone, Copy, PartialEq)]
+enum Question {
+    Name,
+    NewLink,
 }
 
 struct Showing {
@@ -47,6 +54,8 @@ enum Action {
     SetReady(bool),
     Pick(serde_json::Value),
     CopyInvite,
+    NextAddress,
+    AskForNewLink,
     Rename,
     ShareReplay(String),
     Go(Order),
@@ -54,7 +63,7 @@ enum Action {
 
 impl MatchPage {
     pub fn new(driver: Driver, is_commanded: bool) -> Self {
-        let (showing, is_asking, is_in_lobby, shows_intents, prompt, qr) = Default::default();
+        let (showing, is_asking, is_in_lobby, shows_intents, prompt, invite) = Default::default();
         Self {
             driver,
             is_commanded,
@@ -64,7 +73,7 @@ impl MatchPage {
             shows_intents,
             has_card: true,
             prompt,
-            qr,
+            invite,
         }
     }
 
@@ -126,13 +135,8 @@ impl MatchPage {
             view.draw(&scene, ui.painter);
         }
         let is_called = footer::show(&self.driver, ui, !self.has_card);
-        if let Some(prompt) = &mut self.prompt {
-            let answer = prompt.show(ui);
-            self.prompt.take_if(|_| answer.is_some() || self.driver.is_playing());
-            if let Some(Answer::Text(name)) = answer {
-                self.driver.rename(&name);
-                shared.change_settings(|settings| settings.name = name);
-            }
+        if self.prompt.is_some() {
+            self.show_prompt(ui, shared);
             return None;
         }
         let card = self.card(shared, ui.now);
@@ -148,6 +152,38 @@ impl MatchPage {
         };
         let action = card.show(ui)?;
         self.carry_out(action, shared)
+    }
+
+    fn show_prompt(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        let Some((question, prompt)) = &mut self.prompt else { return };
+        let (question, answer) = (*question, prompt.show(ui));
+        let is_outdated = match question {
+            Question::Name => self.driver.is_playing(),
+            Question::NewLink => !self.is_link_dead(),
+        };
+        if answer.is_some() || is_outdated {
+            self.prompt = None;
+        }
+        let Some(Answer::Text(text)) = answer else { return };
+        match (question, &mut self.driver.source) {
+            (Question::Name, _) => {
+                self.driver.rename(&text);
+                shared.change_settings(|settings| settings.name = text);
+            }
+            (Question::NewLink, Source::Online(source)) => match text.parse() {
+                Ok(invite) => {
+                    if !source.follow_link(invite) {
+                        shared.toast.say("That link is to another room");
+                    }
+                }
+                Err(error) => shared.toast.say(&error.to_string()),
+            },
+            (Question::NewLink, Source::Local(_)) => {}
+        }
+    }
+
+    fn is_link_dead(&self) -> bool {
+        self.driver.source.online().is_some_and(|source| source.online.is_link_dead())
     }
 
     fn is_local(&self) -> bool {
@@ -170,11 +206,15 @@ impl MatchPage {
             }
             Action::Pick(pick) => self.driver.lineup.company.pick = Some(pick),
             Action::CopyInvite => {
-                platform::copy(&self.driver.invite.as_ref()?.0.to_string());
+                let invite = self.invite.invite().or(self.driver.new_link.as_ref())?;
+                platform::copy(&invite.to_string());
                 shared.toast.say("The link is copied");
             }
+            Action::NextAddress => self.invite.turn_to_next_address(),
+            Action::AskForNewLink => self.prompt = Some((Question::NewLink, Prompt::for_link())),
             Action::Rename => {
-                self.prompt = Some(Prompt::for_name(&self.driver.lineup.company.name))
+                self.prompt =
+                    Some((Question::Name, Prompt::for_name(&self.driver.lineup.company.name)))
             }
             Action::ShareReplay(name) => shared.share_replay(&name),
             Action::Go(order) => return Some(order),
@@ -184,10 +224,10 @@ impl MatchPage {
 
     /// Gives whether a new match has come on show.
     fn follow_driver(&mut self, shared: &mut Shared, now: Duration) -> Option<bool> {
-        let Driver { source, round, finals, invite, failure, .. } = &mut self.driver;
-        if let Some((invite, _)) = invite.as_ref().filter(|_| self.qr.is_none()) {
-            self.qr = QrCode::encode_text(&invite.to_string(), QrCodeEcc::Low).ok().map(Arc::new);
+        if self.driver.invites().is_some_and(|invites| self.invite.follow(invites)) {
+            shared.toast.say("The room has a new link");
         }
+        let Driver { source, round, finals, failure, .. } = &mut self.driver;
         let round = round.as_ref()?;
         // While a replay is being taken over, its frames are all there is.
         let last_final = finals.last().cloned();

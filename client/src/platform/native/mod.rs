@@ -1,7 +1,9 @@
 //! A computer: files, a terminal, a window, and a server of its own.
 
+mod command_words;
 mod far_mouse;
 pub mod interrupt;
+mod lan;
 mod locker;
 mod pads;
 mod replays;
@@ -15,10 +17,11 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
-use bitstep_net::{Hosting, Invite, LinkOptions};
+use bitstep_net::{Invite, LinkOptions};
 pub use macroquad::miniquad::window::clipboard_set as copy;
 pub use macroquad::window::set_fullscreen as set_full_screen;
 
+pub use self::command_words::split_command;
 pub use self::far_mouse::FarMouse;
 pub use self::locker::Locker;
 pub use self::pads::Pads;
@@ -97,8 +100,8 @@ fn data_folder(name: &str) -> Result<PathBuf> {
 }
 
 /// The server for a room that is opened from the menu.
-pub fn open_venue(program: &Program, hosting: &Hosting, over_internet: bool) -> Result<Venue> {
-    server::venue(program, hosting, &server::Reach { over_internet, ..Default::default() })
+pub fn open_venue(program: &Program, over_internet: bool) -> Result<Venue> {
+    server::venue(program, &server::Reach { over_internet, ..Default::default() })
 }
 
 pub fn link_options() -> LinkOptions {
@@ -114,6 +117,10 @@ pub fn share_replay(name: &str) {
 pub fn take_dropped() -> Vec<String> {
     let paths = macroquad::input::get_dropped_files().into_iter().filter_map(|file| file.path);
     paths.map(|path| path.display().to_string()).collect()
+}
+
+pub fn has_full_screen() -> bool {
+    true
 }
 
 // The rest is what only a page does.

@@ -2,21 +2,27 @@
 
 use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
+use std::sync::mpsc::channel;
 
 use anyhow::{Context, Result};
-use bitstep_net::{Hosting, IceServer, Server, ServerOptions, ServerUrl, WebClient};
+use bitstep_net::{IceServer, Server, ServerOptions, ServerUrl, WebClient};
 
+use super::lan;
 use super::tunnel::{self, Tunnel};
 use crate::Program;
-use crate::driver::Venue;
+use crate::driver::{Address, Venue};
+use crate::ui::capitalised;
 
 pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::UNSPECIFIED), 7465);
 
 const NO_WEB_CLIENT: &str = "This build has no web client, so guests need the program and its \
     `join` command. For one that has it, use `cargo xtask dist` or a release download.";
 
+const ONLY_ON_LAN: &str = "The link works only on your own network (LAN). For a friend \
+    elsewhere, host over the internet (--internet).";
+
 /// How guests are to reach a host's own server.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Reach {
     pub listen: Option<SocketAddr>,
     pub public_url: Option<ServerUrl>,
@@ -26,23 +32,30 @@ pub struct Reach {
 }
 
 /// Starts a host's own server, and its tunnel if one is asked for.
-pub fn venue(program: &Program, hosting: &Hosting, reach: &Reach) -> Result<Venue> {
-    let mut ice_servers = reach.ice_servers.clone();
-    if reach.over_internet && ice_servers.is_empty() {
-        ice_servers.push(tunnel::PUBLIC_STUN.parse()?);
+pub fn venue(program: &Program, reach: &Reach) -> Result<Venue> {
+    let mut reach = reach.clone();
+    if reach.over_internet && reach.ice_servers.is_empty() {
+        reach.ice_servers.push(tunnel::PUBLIC_STUN.parse()?);
     }
-    let server = OwnServer::start_for_host(program, reach.listen, &ice_servers)?;
-    let (inner, outer) = server.urls();
+    let server = OwnServer::start_for_host(program, &reach)?;
+    let inner = server.inner_address();
     let mut notes = vec![how_to_join(program).to_owned()];
     if reach.over_internet || reach.tunnel_command.is_some() {
-        let target = SocketAddr::new(server.inner_ip(), server.address().port());
-        let (tunnel, outer) =
-            Tunnel::open(reach.tunnel_command.as_deref(), target, hosting, notes)?;
-        return Ok(Venue { inner, outer, own: Some(Box::new((tunnel, server))) });
+        let (sender, news) = channel();
+        let tunnel = Tunnel::open(reach.tunnel_command.as_deref(), inner, notes, sender)?;
+        return Ok(Venue { inner: inner.into(), news, own: Some(Box::new((tunnel, server))) });
     }
-    notes.extend(reach.public_url.is_none().then(|| server.reach().to_owned()));
-    let venue = Venue::new(inner, reach.public_url.clone().unwrap_or(outer), notes);
-    Ok(Venue { own: Some(Box::new(server)), ..venue })
+    let address = match reach.public_url {
+        Some(url) => Address::new(url, notes),
+        None => {
+            let address = server.lan_address();
+            if !address.server.is_loopback() {
+                notes.push(ONLY_ON_LAN.to_owned());
+            }
+            Address { notes, ..address }
+        }
+    };
+    Ok(Venue { own: Some(Box::new(server)), ..Venue::new(inner.into(), address) })
 }
 
 pub fn how_to_join(program: &Program) -> &'static str {
@@ -53,35 +66,32 @@ pub fn how_to_join(program: &Program) -> &'static str {
 pub struct OwnServer(Server);
 
 impl OwnServer {
-    pub fn start(
-        program: &Program,
-        address: SocketAddr,
-        ice_servers: &[IceServer],
-    ) -> Result<Self> {
+    pub fn start(program: &Program, reach: &Reach) -> Result<Self> {
+        let address = reach.listen.unwrap_or(DEFAULT_ADDRESS);
         let listener = TcpListener::bind(address).with_context(|| {
             format!("cannot listen on {address} (choose another address with --listen)")
         })?;
         let mut options = ServerOptions::default();
-        options.ice_servers = ice_servers.to_vec();
+        options.ice_servers = reach.ice_servers.clone();
+        options.public_url = reach.public_url.clone();
         if !program.web_pack.is_empty() {
-            let client = WebClient::new(include_str!("../web/page.html"), program.web_pack);
+            let title = maud::html! { (capitalised(program.name)) }.into_string();
+            let page = include_str!("../web/page.html").replace("{title}", &title);
+            let client = WebClient::new(&page, program.web_pack);
             options.web_client = Some(client.context("the built-in web client is damaged")?);
         }
         Ok(Self(Server::start(listener, options)?))
     }
 
     /// A host that asked for no port takes any, if the usual one is in use: the invite names it.
-    fn start_for_host(
-        program: &Program,
-        listen: Option<SocketAddr>,
-        ice_servers: &[IceServer],
-    ) -> Result<Self> {
+    fn start_for_host(program: &Program, reach: &Reach) -> Result<Self> {
         let is_taken = |error: &anyhow::Error| {
             error.downcast_ref().map(std::io::Error::kind) == Some(ErrorKind::AddrInUse)
         };
-        match Self::start(program, listen.unwrap_or(DEFAULT_ADDRESS), ice_servers) {
-            Err(error) if listen.is_none() && is_taken(&error) => {
-                Self::start(program, SocketAddr::new(DEFAULT_ADDRESS.ip(), 0), ice_servers)
+        match Self::start(program, reach) {
+            Err(error) if reach.listen.is_none() && is_taken(&error) => {
+                let any_port = SocketAddr::new(DEFAULT_ADDRESS.ip(), 0);
+                Self::start(program, &Reach { listen: Some(any_port), ..reach.clone() })
             }
             started => started,
         }
@@ -91,38 +101,23 @@ impl OwnServer {
         self.0.address()
     }
 
-    /// The server's address for this machine, and for others.
-    pub fn urls(&self) -> (ServerUrl, ServerUrl) {
-        let url = |ip| SocketAddr::new(ip, self.0.address().port()).into();
-        (url(self.inner_ip()), url(self.outer_ip()))
+    /// Its address for others nearby, with those of any other adapters.
+    pub fn lan_address(&self) -> Address {
+        let listens_everywhere = self.address().ip().is_unspecified();
+        let adapters = if listens_everywhere { lan::adapters() } else { Vec::new() };
+        let url = |ip: Ipv4Addr| SocketAddr::from((ip, self.address().port())).into();
+        let mut urls = adapters.into_iter().map(|adapter| (adapter.name, url(adapter.ip)));
+        let best = urls.next().map_or(self.inner_address().into(), |(_, url)| url);
+        Address { others: urls.collect(), ..Address::new(best, Vec::new()) }
     }
 
-    /// From where a guest can use the second of [`urls`](Self::urls).
-    fn reach(&self) -> &'static str {
-        if self.outer_ip().is_loopback() {
-            "The link works only on this machine."
-        } else {
-            "The link works only on your own network (LAN). For a friend elsewhere, host over the \
-             internet (--internet)."
-        }
-    }
-
-    fn inner_ip(&self) -> IpAddr {
-        match self.0.address().ip() {
+    /// Its address for this machine.
+    fn inner_address(&self) -> SocketAddr {
+        let ip = match self.address().ip() {
             IpAddr::V4(Ipv4Addr::UNSPECIFIED) => Ipv4Addr::LOCALHOST.into(),
             IpAddr::V6(Ipv6Addr::UNSPECIFIED) => Ipv6Addr::LOCALHOST.into(),
             chosen => chosen,
-        }
-    }
-
-    /// The address on the default route or, on a LAN with no router, that of any interface.
-    fn outer_ip(&self) -> IpAddr {
-        let any_interface = || {
-            let interfaces = local_ip_address::list_afinet_netifas().ok()?;
-            interfaces.into_iter().map(|(_, ip)| ip).find(|ip| ip.is_ipv4() && !ip.is_loopback())
         };
-        let on_network = || local_ip_address::local_ip().ok().or_else(any_interface);
-        let is_everywhere = self.0.address().ip().is_unspecified();
-        is_everywhere.then(on_network).flatten().unwrap_or(self.inner_ip())
+        SocketAddr::new(ip, self.address().port())
     }
 }

@@ -2,6 +2,9 @@
 
 let audio;
 
+// Otherwise an iPhone's silent switch mutes the game, whatever its volume is set to.
+if (navigator.audioSession) navigator.audioSession.type = "playback";
+
 // A browser lets sound start only from a press.
 for (const kind of ["pointerup", "touchend", "keydown"]) {
   addEventListener(kind, () => {

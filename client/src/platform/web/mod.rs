@@ -6,23 +6,24 @@ mod start;
 mod storage;
 
 use anyhow::Result;
-use bitstep_net::{Hosting, Invite, LinkOptions, ServerUrl};
+use bitstep_net::{Invite, LinkOptions, ServerUrl};
 
 pub use self::devices::{FarMouse, Pads, Speaker};
 pub use self::page::{
-    choose_replays, close_dialog, copy, date, keep_awake, log, print, set_full_screen,
+    choose_replays, close_dialog, copy, date, has_full_screen, keep_awake, log, print,
+    set_full_screen,
 };
 pub use self::start::run_page;
 pub use self::storage::*;
 use crate::Program;
-use crate::driver::Venue;
+use crate::driver::{Address, Venue};
 use crate::ui::{Answer, Description};
 
 pub const IS_BROWSER: bool = true;
 
-pub fn open_venue(_: &Program, _: &Hosting, _over_internet: bool) -> Result<Venue> {
+pub fn open_venue(_: &Program, _over_internet: bool) -> Result<Venue> {
     let url: ServerUrl = page::server_url().parse()?;
-    Ok(Venue::new(url.clone(), url, Vec::new()))
+    Ok(Venue::new(url.clone(), Address::new(url, Vec::new())))
 }
 
 /// A page uses its own server only.

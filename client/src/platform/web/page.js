@@ -5,6 +5,8 @@ const dialog = document.querySelector("dialog");
 const field = dialog.querySelector("input");
 const root = new URL(document.documentElement.dataset.root, location.href);
 const firstAddress = new URL(location.href);
+// A chat may take the bracket or the full stop after a link for a part of it.
+firstAddress.search = firstAddress.search.replace(/(%[0-9a-f]{2}|[.,;:!?)\]'*_])+$/i, "");
 
 // For scripts that drive the page: what the program would print, and what the canvas shows.
 const shared = (globalThis.bitstep ??= {});
@@ -48,6 +50,9 @@ export function copy(text) {
   else byCommand();
 }
 
+// An iPhone has it only for videos.
+export const hasFullScreen = () => Boolean(document.fullscreenEnabled);
+
 export function setFullScreen(isWanted) {
   const change = isWanted ? document.documentElement.requestFullscreen?.() : document.exitFullscreen?.();
   change?.catch(() => {});
@@ -75,6 +80,13 @@ export function keepAwake(isWanted) {
 
 // The browser takes the lock away from a page that is hidden.
 document.addEventListener("visibilitychange", () => keepAwake(wantsAwake));
+
+// WebKit refuses it until it has been asked for in a gesture, and a guest comes in without one.
+for (const kind of ["mouseup", "touchend", "keydown"]) {
+  addEventListener(kind, async () => {
+    if (wantsAwake && !(await wakeLock)) keepAwake(wantsAwake);
+  });
+}
 
 export function openDialog(title, text, limit) {
   dialog.querySelector("span").textContent = title;
@@ -105,11 +117,14 @@ async function takeIn(files) {
 
 export const takeFiles = () => arrived.splice(0);
 
-export function chooseFiles() {
-  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
-  input.onchange = () => takeIn(input.files);
-  input.click();
-}
+const picker = document.getElementById("picker");
+export const chooseFiles = () => picker.click();
+
+picker.addEventListener("change", async () => {
+  await takeIn(picker.files);
+  // Otherwise choosing the same file again would be no change.
+  picker.value = "";
+});
 
 // Ahead of gl.js, which garbles file names that are not ASCII.
 document.addEventListener("drop", (event) => {
@@ -119,4 +134,14 @@ document.addEventListener("drop", (event) => {
 });
 canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 
-export const setTitle = (title) => void (document.title = title);
+// WebKit opens a file picker or the keyboard, and copies text, only while it is handling the tap or
+// the key. So a press on a card is acted on at once, and not at the next animation frame.
+for (const kind of ["mouseup", "touchend", "keydown"]) {
+  addEventListener(kind, (event) => {
+    const hasCard = shared.texts.length > 0;
+    if (event.target !== canvas || !hasCard || event.repeat) return;
+    wasm_exports.frame();
+    // The key that opened the dialog would be typed into it.
+    if (dialog.open) event.preventDefault();
+  });
+}

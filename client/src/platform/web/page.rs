@@ -12,8 +12,8 @@ extern "C" {
     pub fn version() -> String;
     pub fn query(key: &str) -> Vec<String>;
     pub fn describe(json: &str);
-    #[wasm_bindgen(js_name = setTitle)]
-    pub fn set_title(title: &str);
+    #[wasm_bindgen(js_name = hasFullScreen)]
+    pub fn has_full_screen() -> bool;
     pub fn path() -> String;
     #[wasm_bindgen(js_name = serverUrl)]
     pub fn server_url() -> String;

@@ -18,7 +18,6 @@ use crate::output::Output;
 
 pub fn run_page(program: Program) -> ExitCode {
     std::panic::set_hook(Box::new(|panic| page::crash(&panic.to_string())));
-    page::set_title(&crate::ui::capitalised(program.name));
     if page::path() == "determinism" {
         show_determinism(program.check_determinism());
         return ExitCode::SUCCESS;

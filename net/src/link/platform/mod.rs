@@ -18,14 +18,16 @@ pub enum Wire {
 }
 
 /// Why a WebSocket ended.
-pub struct Closed {
-    pub cause: String,
+pub enum Closed {
     /// The machine is there, and nothing listens on the port.
-    pub is_refused: bool,
+    Refused(String),
+    /// Something answers with an error page, as a tunnel does for a server that it cannot reach.
+    ErrorPage,
+    Other(String),
 }
 
 impl Closed {
     pub fn because(cause: impl ToString) -> Self {
-        Self { cause: cause.to_string(), is_refused: false }
+        Self::Other(cause.to_string())
     }
 }

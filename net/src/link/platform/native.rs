@@ -51,10 +51,11 @@ pub async fn carry(
 ) -> Closed {
     match try_to_carry(url, outgoing, deliver).await {
         Ok(()) => Closed::because("it closed the connection"),
-        Err(tungstenite::Error::Io(error)) => Closed {
-            is_refused: error.kind() == ErrorKind::ConnectionRefused,
-            cause: error.to_string(),
-        },
+        Err(tungstenite::Error::Io(error)) if error.kind() == ErrorKind::ConnectionRefused => {
+            Closed::Refused(error.to_string())
+        }
+        Err(tungstenite::Error::Io(error)) => Closed::because(error),
+        Err(tungstenite::Error::Http(page)) if page.status().is_server_error() => Closed::ErrorPage,
         Err(error) => Closed::because(format!("it is not a Bitstep server ({error})")),
     }
 }

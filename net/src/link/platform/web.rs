@@ -1,10 +1,11 @@
+use std::cell::Cell;
 use std::io;
 use std::pin::pin;
 use std::time::Duration;
 
 use js_sys::{ArrayBuffer, Uint8Array};
 use matchbox_socket::RtcIceServerConfig;
-use tokio::sync::mpsc::{Receiver, unbounded_channel};
+use tokio::sync::mpsc::{Receiver, UnboundedReceiver, unbounded_channel};
 use wasm_bindgen::prelude::*;
 use web_sys::{BinaryType, Event, MessageEvent, WebSocket};
 
@@ -12,6 +13,21 @@ use super::{Closed, Wire};
 
 /// Past this many bytes unsent, the connection counts as dead.
 const BACKLOG_LIMIT: u32 = 4 << 20;
+/// Each WebSocket that fails doubles the time for which Chromium holds the next one back: up to
+/// 80 ms after 10, and 5 s after 16. Failed requests do not count, so past this many tries a
+/// request goes first, and a WebSocket follows only if the server answers.
+const UNTHROTTLED_TRIES: u32 = 10;
+
+thread_local! {
+    /// How many WebSockets in a row have not opened.
+    static FAILED_TRIES: Cell<u32> = const { Cell::new(0) };
+}
+
+#[wasm_bindgen(module = "/src/link/platform/ping.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = whoAnswers)]
+    async fn who_answers(url: &str) -> JsValue;
+}
 
 #[wasm_bindgen(module = "/src/link/platform/webrtc_guard.js")]
 extern "C" {
@@ -90,23 +106,49 @@ pub async fn carry(
     outgoing: Receiver<Wire>,
     deliver: impl Fn(Wire) -> bool,
 ) -> Closed {
-    try_to_carry(url, outgoing, deliver).await;
-    // Browsers keep the cause from a page.
+    if FAILED_TRIES.get() >= UNTHROTTLED_TRIES
+        && let Err(closed) = ping_server(&url).await
+    {
+        return closed;
+    }
+    // Counted beforehand, since a try that hangs is dropped.
+    FAILED_TRIES.set(FAILED_TRIES.get().saturating_add(1));
+    let Some((socket, events)) = open(&url).await else {
+        // Browsers keep the cause from a page, so it is found out by a request.
+        let blocked = || Closed::because("this network or a proxy does not let WebSockets through");
+        return ping_server(&url).await.err().unwrap_or_else(blocked);
+    };
+    FAILED_TRIES.set(0);
+    pass_messages(socket, events, outgoing, deliver).await;
     Closed::because("the connection failed")
 }
 
-async fn try_to_carry(
-    url: String,
-    mut outgoing: Receiver<Wire>,
-    deliver: impl Fn(Wire) -> bool,
-) -> Option<()> {
+async fn ping_server(socket_url: &str) -> Result<(), Closed> {
+    let url = format!("{}ping", socket_url.replacen("ws", "http", 1).trim_end_matches("socket"));
+    match who_answers(&url).await.as_string().as_deref() {
+        Some("server") => Ok(()),
+        Some("stranger") => Err(Closed::ErrorPage),
+        _ => Err(Closed::because("the connection failed")),
+    }
+}
+
+async fn open(url: &str) -> Option<(Socket, UnboundedReceiver<Event>)> {
     let (sender, mut events) = unbounded_channel();
     let listener = Closure::new(move |event: Event| drop(sender.send(event)));
     let function: js_sys::Function = listener.as_ref().clone().unchecked_into();
-    let socket = Socket { inner: WebSocket::new(&url).ok()?, _listener: listener };
+    let socket = Socket { inner: WebSocket::new(url).ok()?, _listener: listener };
     socket.inner.set_binary_type(BinaryType::Arraybuffer);
     socket.listen(Some(&function));
-    events.recv().await.filter(|event| event.type_() == "open")?;
+    let has_opened = events.recv().await?.type_() == "open";
+    has_opened.then_some((socket, events))
+}
+
+async fn pass_messages(
+    socket: Socket,
+    mut events: UnboundedReceiver<Event>,
+    mut outgoing: Receiver<Wire>,
+    deliver: impl Fn(Wire) -> bool,
+) -> Option<()> {
     while socket.inner.buffered_amount() < BACKLOG_LIMIT {
         tokio::select! {
             message = outgoing.recv() => match message? {

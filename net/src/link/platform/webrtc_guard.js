@@ -1,6 +1,7 @@
 // In a browser a panic cannot be caught, and matchbox panics when a WebRTC call fails, as one does
 // on a bad offer from a peer. It also never closes a connection, nor keeps its channels from the
-// garbage collector. So it is given this connection class in place of the browser's.
+// garbage collector. And it sends no offer until every network has been tried, which takes 40 s
+// if one cannot reach the STUN server. So it is given this connection class in place of the browser's.
 
 const Original = globalThis.RTCPeerConnection;
 const FALLIBLE = [
@@ -19,7 +20,7 @@ export class Keeper {
 
   close() {
     for (const connection of this.connections.splice(0)) {
-      connection.onicecandidate = connection.onicegatheringstatechange = null;
+      connection.onicecandidate = null;
       for (const channel of connection.channels) {
         channel.onopen = channel.onmessage = channel.onclose = channel.onerror = null;
       }
@@ -40,10 +41,33 @@ export function accepts(urls, username, credential) {
 if (Original) {
   class Guarded extends Original {
     channels = [];
+    #onCandidate = null;
+    #unsentCandidates = [];
 
     constructor(config) {
       super(config);
       running?.connections.push(this);
+      this.addEventListener("icecandidate", (event) => {
+        // Firefox marks the end of its candidates with an empty one.
+        if (event.candidate?.candidate) this.#unsentCandidates.push(event);
+        this.#sendCandidates();
+      });
+    }
+
+    // With this the offer goes out at once, and the candidates follow as they are found.
+    get iceGatheringState() {
+      return "complete";
+    }
+
+    // matchbox listens only once it has the other side's description. Earlier candidates are kept.
+    set onicecandidate(handler) {
+      this.#onCandidate = handler;
+      this.#sendCandidates();
+    }
+
+    #sendCandidates() {
+      if (!this.#onCandidate) return;
+      for (const event of this.#unsentCandidates.splice(0)) this.#onCandidate(event);
     }
 
     createDataChannel(...details) {

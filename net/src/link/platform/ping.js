@@ -1,0 +1,14 @@
+// In milliseconds.
+const PATIENCE = 2000;
+
+// Who answers the room server's `ping` route: "server", "stranger" or "nobody".
+export async function whoAnswers(url) {
+  const ask = (mode) =>
+    fetch(url, { mode, cache: "no-store", signal: AbortSignal.timeout(PATIENCE) }).catch(() => {});
+  const answer = await ask("cors");
+  if (answer) return answer.status === 204 ? "server" : "stranger";
+  // An error page of another origin fails as no answer does, unless nothing of it is asked for.
+  if (new URL(url).origin === location.origin || !(await ask("no-cors"))) return "nobody";
+  // The network may have come back between the two requests.
+  return (await ask("cors"))?.status === 204 ? "server" : "stranger";
+}

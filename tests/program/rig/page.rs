@@ -1,0 +1,60 @@
+//! The game's page, as a test reads it in any browser.
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+pub const PATIENCE: Duration = Duration::from_secs(90);
+/// A script that is true while a match is on show, with no card over it.
+pub const HAS_STARTED: &str = "bitstep.buttons.length == 1 && bitstep.texts.length == 0";
+
+pub trait Page {
+    /// The value of a script; null if it fails, as it does while the page loads.
+    fn eval(&mut self, script: &str) -> Value;
+
+    /// Presses and lets go of the left button, at a place in CSS pixels.
+    fn click_at(&mut self, place: [f64; 2]);
+
+    #[track_caller]
+    fn wait_for(&mut self, script: &str) -> Value {
+        let since = Instant::now();
+        loop {
+            let value = self.eval(script);
+            if !value.is_null() && value != false {
+                return value;
+            }
+            assert!(
+                since.elapsed() < PATIENCE,
+                "waited too long for {script}: {}",
+                self.eval("[document.body.innerText, globalThis.bitstep]")
+            );
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+
+    /// Waits for a text on the canvas that holds these words, and gives it.
+    #[track_caller]
+    fn read(&mut self, words: &str) -> String {
+        let script = format!("bitstep.texts.find(it => it.includes({}))", json!(words));
+        self.wait_for(&script).as_str().unwrap().to_owned()
+    }
+
+    /// Waits for a button on the canvas, and gives its middle.
+    #[track_caller]
+    fn button(&mut self, label: &str) -> [f64; 2] {
+        let script = format!("bitstep.buttons.find(([it]) => it.includes({}))[1]", json!(label));
+        serde_json::from_value(self.wait_for(&script)).unwrap()
+    }
+
+    #[track_caller]
+    fn click(&mut self, label: &str) {
+        let place = self.button(label);
+        self.click_at(place);
+        self.draw();
+    }
+
+    /// Waits until the page has drawn twice more.
+    fn draw(&mut self) {
+        self.eval("new Promise(it => requestAnimationFrame(() => requestAnimationFrame(it)))");
+    }
+}
