@@ -1,41 +1,71 @@
 //! Finds the web client to build in, and names this build.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
+/// What `cargo xtask package` adds to the crate. A checkout has no such folder.
+const PACKAGED_WEB: &str = "packaged/web.pack";
+const PACKAGED_COMMIT: &str = "packaged/commit";
+
+/// The crates that decide a match's bits, so that a commit elsewhere starts no warning.
+const RULES: [&str; 2] = ["../core", "../games"];
+
 fn main() -> io::Result<()> {
+    name_devices();
+    let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
+    fs::write(out.join("web.pack"), web_pack()?)?;
+    println!("cargo::rustc-env=BITSTEP_COMMIT={}", commit().unwrap_or_default().trim_end());
+    Ok(())
+}
+
+/// Sets `has_sound` and `has_gamepad`, which only on Linux depend on features.
+fn name_devices() {
     let system = env::var("CARGO_CFG_TARGET_OS").unwrap_or_default();
     for (feature, flag) in [("SOUND", "has_sound"), ("GAMEPAD", "has_gamepad")] {
         println!("cargo::rustc-check-cfg=cfg({flag})");
         let is_asked_for = env::var_os(format!("CARGO_FEATURE_{feature}")).is_some();
-        if matches!((system.as_str(), is_asked_for), ("macos" | "windows", _) | ("linux", true)) {
+        if system == "macos" || system == "windows" || system == "linux" && is_asked_for {
             println!("cargo::rustc-cfg={flag}");
         }
     }
-
-    println!("cargo::rerun-if-env-changed=BITSTEP_WEB");
-    let is_for_browsers = env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|it| it == "wasm");
-    let pack = match env::var("BITSTEP_WEB") {
-        Ok(path) if !path.is_empty() && !is_for_browsers => {
-            println!("cargo::rerun-if-changed={path}");
-            fs::read(path)?
-        }
-        _ => Vec::new(),
-    };
-    fs::write(Path::new(&env::var_os("OUT_DIR").unwrap_or_default()).join("web.pack"), pack)?;
-
-    // The crates that decide a match's bits, so that a commit elsewhere starts no warning.
-    let sources = ["../core", "../games"];
-    let commit =
-        git(&[&["log", "-1", "--format= (%h)", "--abbrev=10", "--"], &sources[..]].concat());
-    for source in sources.into_iter().filter(|source| Path::new(source).exists()) {
-        println!("cargo::rerun-if-changed={source}");
-    }
-    println!("cargo::rustc-env=BITSTEP_COMMIT={}", commit.unwrap_or_default().trim_end());
-    Ok(())
 }
 
-fn git(arguments: &[&str]) -> Option<String> {
-    String::from_utf8(Command::new("git").args(arguments).output().ok()?.stdout).ok()
+/// Empty if there is none.
+fn web_pack() -> io::Result<Vec<u8>> {
+    println!("cargo::rerun-if-env-changed=BITSTEP_WEB");
+    if env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm") {
+        return Ok(Vec::new());
+    }
+    match env::var("BITSTEP_WEB") {
+        Ok(path) if !path.is_empty() => {
+            println!("cargo::rerun-if-changed={path}");
+            fs::read(path)
+        }
+        _ if Path::new(PACKAGED_WEB).exists() => fs::read(PACKAGED_WEB),
+        _ => {
+            // Cargo keeps the first manifest under this name in a package.
+            if Path::new("Cargo.toml.orig").exists() {
+                println!(
+                    "cargo::warning=this package has no web client: use `cargo xtask package`"
+                );
+            }
+            Ok(Vec::new())
+        }
+    }
+}
+
+/// Such as ` (0123456789)`. A package has its web client's, or the two would warn of each other.
+fn commit() -> Option<String> {
+    if let Ok(commit) = fs::read_to_string(PACKAGED_COMMIT) {
+        return Some(commit);
+    }
+    for source in RULES {
+        if Path::new(source).exists() {
+            println!("cargo::rerun-if-changed={source}");
+        }
+    }
+    let mut git = Command::new("git");
+    git.args(["log", "-1", "--format= (%h)", "--abbrev=10", "--"]).args(RULES);
+    String::from_utf8(git.output().ok()?.stdout).ok()
 }

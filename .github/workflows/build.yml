@@ -15,11 +15,22 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux program needs a C library as new as the one it was built with.
-        os: [ubuntu-22.04, macos-latest, windows-latest]
+        include:
+          # A Linux program needs a C library as new as the one it was built with.
+          - { os: ubuntu-latest, container: "ubuntu:22.04" }
+          - { os: macos-latest }
+          - { os: windows-latest }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    container: ${{ matrix.container }}
+    timeout-minutes: 60
     steps:
+      - name: Install git and rustup in the container
+        if: matrix.container
+        run: |
+          apt-get update && apt-get install -y ca-certificates curl git
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
+          curl -fsS https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: . scripts/packages.sh && install_game_packages
@@ -27,8 +38,17 @@ jobs:
       - run: cargo xtask dist --server
         if: runner.os == 'Linux'
 
+      - name: Check that the program needs no C runtime to be installed
+        if: runner.os == 'Windows'
+        run: if grep -qi 'vcruntime140' target/dist/*.exe; then exit 1; fi
+      - name: Check that the program is for both kinds of Mac
+        if: runner.os == 'macOS'
+        run: lipo target/dist/bitstep-macos-universal -verify_arch arm64 x86_64
+
       - name: Run the determinism check
-        run: target/release/bitstep determinism --json | tail -n 1 > "report-$RUNNER_OS.json"
+        run: |
+          programs=(target/dist/*)
+          "${programs[0]}" determinism --json | tail -n 1 > "report-$RUNNER_OS.json"
 
       - name: Pack each program with its licences
         run: |
@@ -36,7 +56,7 @@ jobs:
           for program in target/dist/*; do
             name=$(basename "$program" .exe)
             mkdir "$name"
-            cp LICENSE-* client/assets/*-LICENSE.txt "$name"
+            cp LICENSE-* docs/installing.md client/assets/*-LICENSE.txt "$name"
             if [ "$RUNNER_OS" = Windows ]; then
               cp "$program" "$name/bitstep.exe"
               7z a "downloads/$name.zip" "$name"

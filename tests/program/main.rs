@@ -10,6 +10,7 @@ mod browser;
 mod browser_networks;
 mod cluster;
 mod departures;
+mod engines;
 mod invites;
 mod menu;
 mod networks;
@@ -38,6 +39,7 @@ fn main() -> std::process::ExitCode {
         browser_networks::tests(),
         cluster::tests(),
         departures::tests(),
+        engines::tests(),
         invites::tests(),
         menu::tests(),
         networks::tests(),

@@ -3,6 +3,7 @@
 mod bench;
 mod dist;
 mod long;
+mod package;
 mod platforms;
 mod verdict;
 mod web;
@@ -33,6 +34,15 @@ enum Task {
         /// Leave out sound and gamepads, so that on Linux it starts without ALSA and udev
         #[arg(long)]
         server: bool,
+    },
+    /// Run `cargo package`, with the web client in the program's crate
+    Package {
+        /// Run `cargo publish` instead
+        #[arg(long)]
+        publish: bool,
+        /// More flags for cargo
+        #[arg(last = true)]
+        flags: Vec<String>,
     },
     /// Run the determinism check on other platforms, and compare them with x86_64
     Platforms {
@@ -72,6 +82,9 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Web { if_possible } => web::run(&workspace, if_possible),
         Task::Dist { server } => dist::run(&workspace, server),
+        Task::Package { publish, flags } => {
+            package::run(&workspace, if publish { "publish" } else { "package" }, &flags)
+        }
         Task::Platforms { names } => platforms::run(&workspace, &names),
         Task::Bench { json } => bench::run(&workspace, json),
         Task::Semver { revision } => {

@@ -22,7 +22,7 @@ use self::route::Relaying;
 use crate::room::{Hello, Member, Notice, PROTOCOL, Secret};
 use crate::{FaultyLink, Invite, OnlineError, ServerUrl, lobby};
 
-// The first byte of a message between members.
+// The first byte of a message between members. One of an unknown kind is passed over.
 pub const LOBBY: u8 = 0;
 pub const SIGNAL: u8 = 1;
 const PACKET_FROM_DEAF: u8 = 2;

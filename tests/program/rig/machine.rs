@@ -100,8 +100,11 @@ impl Machine {
     }
 }
 
-/// Cargo puts tests in `deps`, beside the program.
+/// Cargo puts tests in `deps`, beside the program. `BITSTEP_PROGRAM` names another to test.
 pub fn program() -> PathBuf {
+    if let Some(path) = std::env::var_os("BITSTEP_PROGRAM") {
+        return path.into();
+    }
     let name = format!("bitstep{}", std::env::consts::EXE_SUFFIX);
     let path = std::env::current_exe().unwrap().parent().unwrap().with_file_name(name);
     assert!(path.exists(), "{path:?} is not built; run the tests with --workspace");

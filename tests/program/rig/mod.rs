@@ -8,6 +8,7 @@ mod network;
 mod page;
 mod process;
 pub mod services;
+mod webdriver;
 
 pub use browser::Browser;
 pub use display::Display;
@@ -17,3 +18,4 @@ pub use needs::{Need, trial};
 pub use network::{Nat, Network};
 pub use page::{HAS_STARTED, Page};
 pub use process::{Finished, Process, run_tool, wait_until};
+pub use webdriver::{DrivenBrowser, Engine};

@@ -1,4 +1,5 @@
-//! `cargo install`, from the packages and from git, gives programs that work and say what they lack.
+//! `cargo install`, from the packages and from git, gives programs that work. A browser plays
+//! against the first, and the second says that it has no web client.
 
 use std::path::Path;
 
@@ -6,8 +7,9 @@ use anyhow::{Result, ensure};
 use bitstep_tasks::Workspace;
 use xshell::cmd;
 
+use crate::package::LIBRARIES;
+
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const LIBRARIES: [&str; 6] = ["core", "games", "replays", "net", "arena", "catalogue"];
 
 pub fn check(workspace: &Workspace) -> Result<()> {
     let (shell, folder) = (workspace.shell(), workspace.shell().create_temp_dir()?);
@@ -41,27 +43,29 @@ pub fn check(workspace: &Workspace) -> Result<()> {
     let replay = super::online::play(shell, &packaged, &cloned, &["--frames", "300"])?;
     ensure!(replay["frames"] == 300, "the installed programs played no match: {replay}");
 
-    let program = &packaged[0];
-    cmd!(shell, "{program} determinism").ignore_stdout().run()?;
+    let (packaged, cloned) = (&packaged[0], &cloned[0]);
+    cmd!(shell, "{packaged} determinism").ignore_stdout().run()?;
+    let versions = [packaged, cloned].map(|program| cmd!(shell, "{program} --version").read().ok());
+    ensure!(versions[0] == versions[1], "the two builds have different names: {versions:?}");
+
     // It waits for a guest until it is stopped.
-    let host = cmd!(shell, "timeout 5 {program} host --headless --link relay --listen 127.0.0.1:0");
+    let host = cmd!(shell, "timeout 5 {cloned} host --headless --link relay --listen 127.0.0.1:0");
     let said = host.env("XDG_DATA_HOME", folder).ignore_status().read_stderr()?;
     ensure!(
         said.contains("no web client"),
         "`host` does not say that it has no web client: {said}"
     );
-    Ok(())
+
+    let test = ["--test", "program", "a_reloaded_tab_is_back_in_its_seat"];
+    let in_browser = workspace.command("./test.sh").args(test);
+    Ok(in_browser.env("BITSTEP_PROGRAM", packaged).env("CI", "true").run()?)
 }
 
 /// Gives the flags that install the program from its package, with the others in a registry's place.
 fn unpack(workspace: &Workspace, folder: &Path) -> Result<Vec<String>> {
     let names = LIBRARIES.map(|it| format!("bitstep-{it}"));
     let chosen = names.iter().map(String::as_str).chain(["bitstep", "bitstep-tasks"]);
-    workspace
-        .cargo("package", &[])?
-        .arg("--no-verify")
-        .args(chosen.clone().flat_map(|it| ["--package", it]))
-        .run()?;
+    crate::package::run(workspace, "package", &["--no-verify".to_owned()])?;
     for package in
         chosen.map(|it| workspace.target_dir().join(format!("package/{it}-{VERSION}.crate")))
     {

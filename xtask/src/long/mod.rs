@@ -10,10 +10,15 @@ use clap::ValueEnum;
 
 use crate::platforms;
 
+/// What the names of the tests in Firefox and WebKit start with.
+const ENGINE_TESTS: &str = "engines::";
+
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Check {
     /// The tests that are marked as ignored
     Tests,
+    /// The web client in Firefox and in WebKit
+    Browsers,
     /// Ten million frames of rough hockey, and 10,000 network storms
     Endurance,
     /// The determinism check on every platform
@@ -38,10 +43,17 @@ pub fn run(workspace: &Workspace, chosen: &[Check]) -> Result<()> {
 impl Check {
     fn run(self, workspace: &Workspace) -> Result<()> {
         match self {
-            Self::Tests => Ok(workspace
-                .command("./test.sh")
-                .args(["--no-fail-fast", "--", "--ignored"])
-                .run()?),
+            Self::Tests => {
+                let tests = ["--no-fail-fast", "--", "--ignored", "--skip", ENGINE_TESTS];
+                Ok(workspace.command("./test.sh").args(tests).run()?)
+            }
+            Self::Browsers => {
+                let install =
+                    ". scripts/packages.sh; install_packages firefox-esr webkit2gtk-driver";
+                workspace.command("sh").args(["-ec", install]).run()?;
+                let tests = ["--test", "program", "--", "--ignored", ENGINE_TESTS];
+                Ok(workspace.command("./test.sh").args(tests).run()?)
+            }
             Self::Endurance => {
                 let sizes = [("ROUGH_FRAMES", "10000000"), ("STORMS", "0..10000")];
                 let tests =
