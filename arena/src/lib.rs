@@ -32,4 +32,4 @@ pub use checkup::{CheckError, check_game};
 pub use local::{Fault, LocalMatch};
 pub use seat::{Seat, UnknownSeat};
 #[doc(hidden)]
-pub use text::{plain_text, spreadsheet_text};
+pub use text::spreadsheet_text;

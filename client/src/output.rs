@@ -1,6 +1,6 @@
 //! All that the program prints. Results go to standard output, and the rest to standard error.
 
-pub use bitstep_arena::plain_text as plain;
+pub use bitstep_core::text::printable as plain;
 use serde::Serialize;
 use serde_json::json;
 

@@ -31,6 +31,7 @@ mod rng;
 mod rules;
 mod simulation;
 mod sync_test;
+pub mod text;
 
 pub use config::{ConfigError, check_range};
 #[doc(hidden)]

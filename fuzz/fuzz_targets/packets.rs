@@ -7,7 +7,7 @@ use std::time::Duration;
 use arbitrary::Arbitrary;
 use bitstep_core::Reply;
 use bitstep_fuzz::{Edit, Match, edited, games};
-use bitstep_net::{Session, SessionConfig, Spectator};
+use bitstep_session::{Session, SessionConfig, Spectator};
 
 const TICK: Duration = Duration::from_millis(20);
 const TICKS: u8 = 24;

@@ -30,35 +30,23 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[cfg(not(target_family = "wasm"))]
-mod background;
-mod error;
-mod faults;
-#[cfg(any(test, fuzzing))]
+#[cfg(any(test, feature = "test-support"))]
 pub mod fuzzing;
 mod link;
 mod lobby;
 mod online;
-#[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a browser runs no server"))]
-mod room;
 #[cfg(not(target_family = "wasm"))]
-mod server;
-mod session;
+mod panics;
 
+pub use bitstep_room::{IceServer, Invite, OnlineError, ServerUrl};
 #[cfg(not(target_family = "wasm"))]
-pub use background::hide_contained_panics;
-pub use error::OnlineError;
-pub use faults::{BadFaults, Faults};
-pub use link::{IceServer, LinkChoice, LinkKind, LinkOptions};
+pub use bitstep_server::{Server, ServerOptions, WebClient};
+pub use bitstep_session::{
+    BadFaults, DELAY_LIMIT, Departure, Faults, INPUT_BYTES_LIMIT, Netcode, Outcome, PEER_LIMIT,
+    PacketError, REJOIN_TIME, Session, SessionConfig, SessionError, Spectator, Stats,
+};
+pub use link::{LinkChoice, LinkKind, LinkOptions};
 pub use lobby::{Hosting, Lobby, Plan, Profile, Sitter};
 pub use online::{Event, Game, Online, Ticket};
-pub use room::{Invite, ServerUrl};
 #[cfg(not(target_family = "wasm"))]
-pub use server::{Server, ServerOptions, WebClient};
-pub use session::{
-    DELAY_LIMIT, Departure, INPUT_BYTES_LIMIT, Netcode, Outcome, PEER_LIMIT, PacketError,
-    REJOIN_TIME, Session, SessionConfig, SessionError, Spectator, Stats,
-};
-// For the simulator and the benchmarks.
-#[doc(hidden)]
-pub use {faults::FaultyLink, room::PROTOCOL};
+pub use panics::hide_contained_panics;

@@ -5,7 +5,8 @@ use bitstep_tasks::Workspace;
 use xshell::cmd;
 
 /// The crates that the program needs, each without `bitstep-`.
-pub const LIBRARIES: [&str; 6] = ["core", "games", "replays", "net", "arena", "catalogue"];
+pub const LIBRARIES: [&str; 9] =
+    ["core", "games", "replays", "session", "room", "server", "net", "arena", "catalogue"];
 
 /// Where `client/build.rs` looks.
 const PACKAGED: &str = "client/packaged";

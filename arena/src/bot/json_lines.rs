@@ -94,8 +94,9 @@ fn read_hello(line: &[u8]) -> Result<Heard, Problem> {
         ));
     }
     let name = hello.get("name").and_then(Value::as_str).map(str::trim).filter(|it| !it.is_empty());
-    let name =
-        name.map(|name| crate::plain_text(&name.chars().take(NAME_LIMIT).collect::<String>()));
+    let name = name.map(|name| {
+        bitstep_core::text::printable(&name.chars().take(NAME_LIMIT).collect::<String>())
+    });
     Ok(Heard::Hello { name, pick: hello.remove("pick").filter(|pick| !pick.is_null()) })
 }
 

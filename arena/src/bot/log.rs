@@ -36,7 +36,9 @@ impl Log {
 fn pass_on(stderr: impl Read, mut sink: LogSink) -> Option<String> {
     let mut stderr = BufReader::new(stderr);
     let mut pass = |line: &[u8]| {
-        sink(&crate::plain_text(&String::from_utf8_lossy(line).trim_end().replace('\t', "    ")));
+        sink(&bitstep_core::text::printable(
+            &String::from_utf8_lossy(line).trim_end().replace('\t', "    "),
+        ));
     };
     let (mut bytes, mut left_out, mut end) = (0_usize, 0_u64, VecDeque::new());
     let (mut line, mut last) = (Vec::new(), Vec::new());

@@ -220,5 +220,5 @@ fn quote(line: &[u8]) -> String {
     let text = String::from_utf8_lossy(line);
     let mut characters = text.trim().chars();
     let start: String = characters.by_ref().take(QUOTE_LIMIT).collect();
-    crate::plain_text(&start) + if characters.next().is_some() { "..." } else { "" }
+    bitstep_core::text::printable(&start) + if characters.next().is_some() { "..." } else { "" }
 }

@@ -4,15 +4,16 @@
 #[cfg(test)]
 mod tests;
 
+use bitstep_room::RoomCode;
 use std::time::Duration;
 
 use bitstep_core::{Registry, Reply, Setup};
 use serde_json::json;
 
 use crate::link::{Line, SIGNAL, Wire};
-use crate::room::{self, MESSAGE_LIMIT, address};
-use crate::server::{PretendServer, Visit};
 use crate::{Event, Hosting, Invite, LinkOptions, Online, Profile, Ticket};
+use bitstep_room::protocol::{MESSAGE_LIMIT, envelope};
+use bitstep_server::pretend::{PretendServer, Visit};
 
 /// A WebSocket message.
 #[derive(Clone, PartialEq)]
@@ -40,7 +41,7 @@ pub struct Room {
 
 struct Member {
     online: Online,
-    id: room::Member,
+    id: bitstep_room::Member,
     profile: Profile,
     line: Option<Line>,
     visit: Option<Visit>,
@@ -51,8 +52,9 @@ struct Member {
 impl Room {
     /// A room for a match of two seats.
     pub fn new(games: Registry, setup: Setup) -> Self {
-        let secret = |name| serde_json::from_value::<room::Secret>(json!(name)).expect("text");
-        let invite = Invite::new("127.0.0.1".parse().expect("an address"), secret("Host").room());
+        let secret =
+            |name| serde_json::from_value::<bitstep_room::Secret>(json!(name)).expect("text");
+        let invite = secret("Host").room().invite("127.0.0.1".parse().expect("an address"));
         let hosting = Hosting::new(setup, vec![1]);
         let member = |(name, seats): (&'static str, usize)| {
             let hosting = (name == "Host").then_some(&hosting);
@@ -101,7 +103,7 @@ impl Room {
         for version in versions {
             let (is_changed, Message { is_binary, bytes }) = (version != *real, version);
             if is_hello {
-                *visit = Some(self.server.greet(self.invite.code, &bytes));
+                *visit = Some(self.server.greet(RoomCode::of(&self.invite), &bytes));
             } else if !visit.as_mut().is_some_and(|visit| visit.hear(is_binary, &bytes)) {
                 return;
             }
@@ -173,11 +175,11 @@ fn enter(invite: &Invite, ticket: Ticket, profile: &Profile, games: &Registry) -
         .expect("the game takes the setup")
 }
 
-fn signals(to: room::Member) -> Vec<Message> {
+fn signals(to: bitstep_room::Member) -> Vec<Message> {
     use matchbox_socket::PeerSignal::{Answer, IceCandidate, Offer};
     let signal = |data| {
         let body = json!({"call": 2, "data": data}).to_string();
-        Message { is_binary: true, bytes: address(to, &[&[SIGNAL], body.as_bytes()].concat()) }
+        Message { is_binary: true, bytes: envelope(to, &[&[SIGNAL], body.as_bytes()].concat()) }
     };
     [IceCandidate, Answer, Offer].map(|kind| signal(kind("v=0".to_owned()))).into()
 }

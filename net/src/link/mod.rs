@@ -7,20 +7,23 @@ mod room_socket;
 mod route;
 mod webrtc;
 
+use bitstep_room::protocol::socket_url;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-pub use self::options::{IceServer, LinkChoice, LinkKind, LinkOptions};
+pub use self::options::{LinkChoice, LinkKind, LinkOptions};
 use self::peer_link::{PeerEvent, PeerLink};
 pub use self::platform::Closed;
 use self::platform::Tasks;
-#[cfg(any(test, fuzzing))]
+#[cfg(any(test, feature = "test-support"))]
 pub use self::platform::{Line, Wire};
 pub use self::room_socket::QUEUE_LIMIT;
 use self::room_socket::{RoomEvent, RoomSocket};
 use self::route::Relaying;
-use crate::room::{Hello, Member, Notice, PROTOCOL, Secret};
-use crate::{FaultyLink, Invite, OnlineError, ServerUrl, lobby};
+use crate::{IceServer, Invite, OnlineError, ServerUrl, lobby};
+use bitstep_room::protocol::{Hello, Notice, PROTOCOL};
+use bitstep_room::{Member, Secret};
+use bitstep_session::FaultyLink;
 
 // The first byte of a message between members. One of an unknown kind is passed over.
 pub const LOBBY: u8 = 0;
@@ -82,7 +85,7 @@ impl Links {
         let LinkOptions { choice, ice_servers, faults, page_version } = options;
         let (page, attempt) = (page_version, (life, 0));
         let hello = Hello { protocol: PROTOCOL, secret: secret.clone(), page, attempt };
-        let (me, room) = (secret.member(), RoomSocket::new(invite.socket_url(), hello));
+        let (me, room) = (secret.member(), RoomSocket::new(socket_url(invite), hello));
         let faulty = [me, !me].map(|seed| FaultyLink::new(faults, seed));
         let (present, peers) = Default::default();
         Ok(Self {
@@ -149,14 +152,14 @@ impl Links {
 
     /// Reaches the room by this invite from the next try on.
     pub fn move_to(&mut self, invite: &Invite) {
-        self.room.move_to(invite.socket_url());
+        self.room.move_to(socket_url(invite));
     }
 
     /// The TURN servers that this platform's WebRTC passes over.
     pub fn unusable_ice_servers(&self) -> impl Iterator<Item = &str> {
         let matters = self.choice != LinkChoice::Relay && !cfg!(target_family = "wasm");
-        let unusable = self.ice_servers.iter().filter(move |server| matters && server.needs_tcp());
-        unusable.map(|server| server.url.as_str())
+        let unusable = self.ice_servers.iter().filter(move |server| matters && needs_tcp(server));
+        unusable.map(|server| server.url())
     }
 
     pub fn send_spectating(&self, to: Member, packet: &[u8]) {
@@ -283,6 +286,12 @@ impl Links {
     }
 }
 
+/// Whether it is TURN over TLS or TCP, which only browsers can use.
+fn needs_tcp(server: &IceServer) -> bool {
+    let url = server.url().to_ascii_lowercase();
+    url.starts_with("turns:") || url.ends_with("transport=tcp")
+}
+
 fn read_server_address(bytes: &[u8]) -> Option<ServerUrl> {
     if bytes.len() > ADDRESS_LIMIT {
         return None;
@@ -302,7 +311,7 @@ impl Drop for Links {
 #[test]
 fn a_link_that_is_made_again_numbers_its_calls_on() {
     let secret = Secret::random().unwrap();
-    let invite = Invite::new("127.0.0.1".parse().unwrap(), secret.room());
+    let invite = secret.room().invite("127.0.0.1".parse().unwrap());
     let mut links = Links::new(&invite, &secret, 0, LinkOptions::default()).unwrap();
     let mut call = || {
         links.reach(&[], Duration::ZERO);

@@ -1,9 +1,8 @@
 use std::fmt;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Faults, OnlineError};
+use crate::{Faults, IceServer};
 
 /// How this peer may reach the others.
 #[derive(Clone, Debug, Default)]
@@ -48,47 +47,5 @@ pub enum LinkKind {
 impl fmt::Display for LinkKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if *self == Self::WebRtc { "WebRTC" } else { "relay" })
-    }
-}
-
-/// `stun:HOST:PORT` or `turn:USER:PASSWORD@HOST:PORT`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct IceServer {
-    pub(super) url: String,
-    pub(super) login: Option<(String, String)>,
-}
-
-impl IceServer {
-    /// Whether it is TURN over TLS or TCP, which only browsers can use.
-    pub(super) fn needs_tcp(&self) -> bool {
-        self.url.starts_with("turns:") || self.url.to_ascii_lowercase().ends_with("transport=tcp")
-    }
-}
-
-impl FromStr for IceServer {
-    type Err = OnlineError;
-
-    fn from_str(text: &str) -> Result<Self, OnlineError> {
-        let (scheme, rest) = text.trim().split_once(':').ok_or(OnlineError::BadIceServer)?;
-        let (scheme, rest) = (scheme.to_ascii_lowercase(), rest.trim_start_matches("//"));
-        let (login, host) = match rest.rsplit_once('@') {
-            Some((login, host)) => (login.rsplit_once(':'), host),
-            None => (None, rest),
-        };
-        let has_host = url::Url::parse(&format!("http://{host}")).is_ok();
-        if !has_host
-            || !matches!((scheme.as_str(), login), ("stun", None) | ("turn" | "turns", Some(_)))
-        {
-            return Err(OnlineError::BadIceServer);
-        }
-        let login = login.map(|(user, password)| (user.to_owned(), password.to_owned()));
-        Ok(Self { url: format!("{scheme}:{host}"), login })
-    }
-}
-
-impl fmt::Display for IceServer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let login = self.login.as_ref().map(|(user, password)| format!("{user}:{password}@"));
-        f.write_str(&self.url.replacen(':', &format!(":{}", login.unwrap_or_default()), 1))
     }
 }

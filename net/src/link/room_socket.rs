@@ -8,7 +8,8 @@ use serde::Serialize;
 use tokio::sync::mpsc::{Sender, channel};
 
 use super::platform::{self, Closed, Instant, Tasks, Wire};
-use crate::room::{Hello, Member, Notice, Request, address, open_envelope};
+use bitstep_room::Member;
+use bitstep_room::protocol::{Hello, Notice, Request, envelope, open_envelope};
 
 /// How long the first try may take, and each later one. A later one is soon given up, since TCP
 /// waits ever longer between its own tries.
@@ -60,7 +61,7 @@ impl RoomSocket {
 
     pub fn relay(&self, to: Member, kind: u8, body: &[u8]) {
         if let Some(connection) = self.connection.as_ref().filter(|it| it.is_welcome) {
-            let message = Wire::Binary(address(to, &[&[kind], body].concat()));
+            let message = Wire::Binary(envelope(to, &[&[kind], body].concat()));
             drop(connection.outgoing.try_send(message));
         }
     }

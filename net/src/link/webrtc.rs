@@ -109,11 +109,11 @@ impl Drop for WebRtc {
 
 /// matchbox takes one login for all its servers.
 fn ice_config(servers: &[IceServer]) -> RtcIceServerConfig {
-    let (username, credential) = servers.iter().find_map(|server| server.login.clone()).unzip();
+    let (username, credential) = servers.iter().find_map(|server| server.login()).unzip();
     RtcIceServerConfig {
-        urls: servers.iter().map(|server| server.url.clone()).collect(),
-        username,
-        credential,
+        urls: servers.iter().map(|server| server.url().to_owned()).collect(),
+        username: username.map(str::to_owned),
+        credential: credential.map(str::to_owned),
     }
 }
 

@@ -8,8 +8,8 @@ use bitstep_core::Rules;
 use super::{
     BUILD_LIMIT, Hosting, Lobby, Message, Plan, Sitter, Wish, other_build, plain, plain_name,
 };
-use crate::room::Member;
 use crate::{LinkChoice, PEER_LIMIT};
+use bitstep_room::Member;
 
 const COUNTDOWN: Duration = Duration::from_secs(3);
 /// The least time between two descriptions of the room, however fast guests change their minds.

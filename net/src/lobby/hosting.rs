@@ -5,8 +5,8 @@ use std::time::Duration;
 use bitstep_core::Setup;
 use serde::{Deserialize, Serialize};
 
-use crate::room::Member;
 use crate::{LinkChoice, Netcode, REJOIN_TIME, SessionConfig};
+use bitstep_room::Member;
 
 /// The longest that any match waits for a silent peer.
 const LONGEST_REJOIN: Duration = Duration::from_secs(3600);
@@ -86,16 +86,14 @@ impl Plan {
 
     pub(crate) fn session_config(&self, me: u8, life: u16) -> SessionConfig {
         let Hosting { frame_limit, netcode, input_delay, rejoin_time, .. } = self.hosting;
-        SessionConfig {
-            me,
-            peers: self.peers.len().try_into().unwrap_or(u8::MAX),
-            owners: self.owners.clone(),
-            frame_limit,
-            round: self.round as u8,
-            netcode,
-            input_delay,
-            rejoin_time: rejoin_time.min(LONGEST_REJOIN),
-            life,
-        }
+        let mut config = SessionConfig::new(me, self.owners.clone());
+        config.peers = self.peers.len().try_into().unwrap_or(u8::MAX);
+        config.frame_limit = frame_limit;
+        config.round = self.round as u8;
+        config.netcode = netcode;
+        config.input_delay = input_delay;
+        config.rejoin_time = rejoin_time.min(LONGEST_REJOIN);
+        config.life = life;
+        config
     }
 }

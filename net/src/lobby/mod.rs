@@ -15,7 +15,7 @@ pub use self::host::{HostLobby, Output};
 pub use self::hosting::{Hosting, Plan};
 pub use self::message::Message;
 use crate::LinkChoice;
-use crate::room::Member;
+use bitstep_room::Member;
 
 /// Who plays on one machine.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

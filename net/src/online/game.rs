@@ -6,8 +6,8 @@ use std::time::Duration;
 use bitstep_core::{Reply, Simulation};
 
 use crate::link::Links;
-use crate::room::Member;
 use crate::{Outcome, Plan, Session, SessionError, Spectator};
+use bitstep_room::Member;
 
 /// A spectator that asks more often than this is not answered.
 const QUESTION_GAP: Duration = Duration::from_millis(25);

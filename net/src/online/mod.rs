@@ -4,6 +4,7 @@ mod game;
 mod room;
 mod ticket;
 
+use bitstep_room::RoomCode;
 use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
@@ -13,8 +14,8 @@ pub use self::game::Game;
 pub use self::ticket::Ticket;
 use crate::link::{Links, QUEUE_LIMIT};
 use crate::lobby::{self, HostLobby, Message, Wish};
-use crate::room::Member;
 use crate::{Invite, LinkKind, LinkOptions, Lobby, OnlineError, Plan, Profile, ServerUrl};
+use bitstep_room::Member;
 
 /// A peer that cannot come back is given up after this much silence.
 const LAST_SILENCE: Duration = Duration::from_millis(1500);
@@ -261,7 +262,9 @@ impl Online {
         let wish = Message::Wish(self.wish.clone());
         match &mut self.host {
             Some(lobby) => drop(lobby.handle(self.links.me, wish)),
-            None if self.rules.is_some() => self.links.send_lobby(self.invite.code.host(), &wish),
+            None if self.rules.is_some() => {
+                self.links.send_lobby(RoomCode::of(&self.invite).host(), &wish)
+            }
             None => {}
         }
     }

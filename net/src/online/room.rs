@@ -1,12 +1,14 @@
 //! What a machine does with news from its room.
 
+use bitstep_room::RoomCode;
 use std::time::Duration;
 
 use super::{Event, Game, Online};
 use crate::link::{Closed, Incoming};
 use crate::lobby::{self, Message, Output};
-use crate::room::{HOST_PATIENCE, Member, Notice};
 use crate::{Lobby, OnlineError, PEER_LIMIT};
+use bitstep_room::Member;
+use bitstep_room::protocol::{HOST_PATIENCE, Notice};
 
 /// How long a lost connection to the room is tried again, between matches.
 const RECONNECT_LIMIT: Duration = Duration::from_secs(30);
@@ -17,7 +19,7 @@ const REASON_LIMIT: usize = 300;
 
 impl Online {
     pub(super) fn handle(&mut self, incoming: Incoming) -> Result<(), OnlineError> {
-        let host = self.invite.code.host();
+        let host = RoomCode::of(&self.invite).host();
         match (incoming, &mut self.game, &mut self.host) {
             (Incoming::Packet { from, packet, at }, Some(game), _) => {
                 game.handle_packet(from, &packet, at)
@@ -87,7 +89,7 @@ impl Online {
     }
 
     fn on_notice(&mut self, notice: Notice) -> Result<(), OnlineError> {
-        let host = self.invite.code.host();
+        let host = RoomCode::of(&self.invite).host();
         match notice {
             Notice::Welcome { .. } => self.on_welcome()?,
             Notice::Entered(member) => {
@@ -130,7 +132,7 @@ impl Online {
         self.send_wish();
         // With no host to say what is being played, the ticket does.
         let is_hostless =
-            self.host.is_none() && !self.links.present.contains(&self.invite.code.host());
+            self.host.is_none() && !self.links.present.contains(&RoomCode::of(&self.invite).host());
         match self.ticket.plan.clone() {
             Some(plan) if is_first && is_hostless => {
                 self.learn_rules(&plan.hosting.setup)?;
@@ -152,7 +154,7 @@ impl Online {
             self.presence.gone.insert(member);
         }
         self.free_seats();
-        if member != self.invite.code.host() {
+        if member != RoomCode::of(&self.invite).host() {
             return Ok(());
         }
         self.presence.hostless_at = Some(self.now);
@@ -179,7 +181,7 @@ impl Online {
         // A tunnel shows the same page while the host's network is down, so the tries go on.
         self.presence.is_link_dead = is_hosts_server && matches!(closed, Closed::ErrorPage);
         if is_hosts_server && matches!(closed, Closed::Refused(_)) {
-            return self.on_left(self.invite.code.host(), true);
+            return self.on_left(RoomCode::of(&self.invite).host(), true);
         }
         Ok(())
     }
@@ -203,7 +205,7 @@ impl Online {
         if is_seated && !self.is_playing() {
             let mut peers: Vec<_> =
                 lobby.seats.iter().flatten().map(|it| (it.member, it.link)).collect();
-            peers.insert(0, (self.invite.code.host(), lobby.host_link));
+            peers.insert(0, (RoomCode::of(&self.invite).host(), lobby.host_link));
             peers.dedup();
             self.links.reach(&peers[..peers.len().min(2 * usize::from(PEER_LIMIT))], self.now);
         }
@@ -228,7 +230,7 @@ impl Online {
             };
             rules.start(offer).map_err(unplayable).and(Ok(rules.clone()))
         };
-        let host = self.invite.code.host();
+        let host = RoomCode::of(&self.invite).host();
         let refuse = |error: &_| self.links.send_lobby(host, &Message::Refusal(format!("{error}")));
         self.rules = Some(find().inspect_err(refuse)?);
         self.send_wish();

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use crate::room::Secret;
 use crate::{Hosting, Invite, OnlineError, Plan, ServerUrl};
+use bitstep_room::Secret;
 
 /// One machine's right to its place in a room.
 ///
@@ -23,7 +23,7 @@ impl Ticket {
     /// The host's ticket to a new room on a server, and the invite to that room.
     pub fn for_host(server: ServerUrl, hosting: Hosting) -> Result<(Self, Invite), OnlineError> {
         let ticket = Self { hosting: Some(hosting), ..Self::for_guest()? };
-        let invite = Invite::new(server, ticket.secret.room());
+        let invite = ticket.secret.room().invite(server);
         Ok((ticket, invite))
     }
 

@@ -57,7 +57,7 @@ impl Check {
             Self::Endurance => {
                 let sizes = [("ROUGH_FRAMES", "10000000"), ("STORMS", "0..10000")];
                 let tests =
-                    "--test hockey --test net -- the_puck_never_escapes peers_agree".split(' ');
+                    "--test hockey --test session -- the_puck_never_escapes peers_agree".split(' ');
                 Ok(workspace.command("./test.sh").envs(sizes).args(tests).run()?)
             }
             Self::Example => {

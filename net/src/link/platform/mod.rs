@@ -1,14 +1,14 @@
 //! Tasks and WebSockets, on a thread of their own or in a browser.
 
-#[cfg_attr(any(test, fuzzing), path = "pretend.rs")]
-#[cfg_attr(all(not(any(test, fuzzing)), target_family = "wasm"), path = "web.rs")]
-#[cfg_attr(not(any(test, fuzzing, target_family = "wasm")), path = "native.rs")]
+#[cfg_attr(any(test, feature = "test-support"), path = "pretend.rs")]
+#[cfg_attr(all(not(any(test, feature = "test-support")), target_family = "wasm"), path = "web.rs")]
+#[cfg_attr(not(any(test, feature = "test-support", target_family = "wasm")), path = "native.rs")]
 mod system;
 
-#[cfg(any(test, fuzzing))]
+#[cfg(any(test, feature = "test-support"))]
 pub use system::{Instant, Line};
 pub use system::{Tasks, can_use_webrtc, carry, contain};
-#[cfg(not(any(test, fuzzing)))]
+#[cfg(not(any(test, feature = "test-support")))]
 pub use web_time::Instant;
 
 /// A WebSocket message.

@@ -10,8 +10,9 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{self, Message};
 
 use super::{Closed, Wire};
-use crate::background::{Background, LINK_THREAD};
-use crate::room::MESSAGE_LIMIT;
+use crate::panics::LINK_THREAD;
+use bitstep_room::Background;
+use bitstep_room::protocol::MESSAGE_LIMIT;
 
 /// How long leaving waits for the last messages to go out.
 const GOODBYE: Duration = Duration::from_millis(500);

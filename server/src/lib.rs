@@ -1,0 +1,123 @@
+//! The room server: one port for the web client, signalling and the relay. It holds no game state,
+//! and needs neither a window nor WebRTC.
+//!
+//! ```
+//! use bitstep_server::{Server, ServerOptions};
+//!
+//! let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
+//! let server = Server::start(listener, ServerOptions::default())?;
+//! println!("host --server {}", server.address());
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod connection;
+mod pages;
+#[cfg(feature = "test-support")]
+pub mod pretend;
+mod preview;
+mod rooms;
+
+use std::io;
+use std::net::{SocketAddr, TcpListener};
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::{Path, State, WebSocketUpgrade};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::serve::ListenerExt;
+use bitstep_room::protocol::MESSAGE_LIMIT;
+use bitstep_room::{Background, RoomCode};
+pub use bitstep_room::{IceServer, ServerUrl};
+use tokio::sync::Semaphore;
+
+pub use self::pages::WebClient;
+use self::rooms::Rooms;
+
+/// Packets are small, and the library's default of 128 kB a connection would add up.
+const READ_BUFFER: usize = 4 << 10;
+/// The most WebSockets that are open at once.
+const CONNECTION_LIMIT: usize = 30_000;
+const SWEEP_INTERVAL: Duration = Duration::from_secs(10);
+
+/// What a [`Server`] offers besides rooms.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct ServerOptions {
+    /// The client for browsers. Without one, the pages say how to join from the command line.
+    pub web_client: Option<WebClient>,
+    /// STUN and TURN servers for every member to use. Members see their passwords.
+    pub ice_servers: Vec<IceServer>,
+    /// Its address behind a proxy, for the picture that a chat shows of a link. Without it, each
+    /// request's own headers give the address.
+    pub public_url: Option<ServerUrl>,
+}
+
+/// A running room server. It stops when this is dropped.
+pub struct Server {
+    address: SocketAddr,
+    _threads: Background,
+}
+
+struct Shared {
+    rooms: Rooms,
+    web: Option<WebClient>,
+    public_url: Option<ServerUrl>,
+    connections: Arc<Semaphore>,
+}
+
+impl Server {
+    /// Serves on a socket that is already bound, on threads of its own.
+    ///
+    /// # Errors
+    ///
+    /// If the system refuses the threads, or the use of the socket.
+    pub fn start(listener: TcpListener, options: ServerOptions) -> io::Result<Self> {
+        let threads =
+            Background::new("bitstep-server", std::thread::available_parallelism()?.get())?;
+        let address = listener.local_addr()?;
+        listener.set_nonblocking(true)?;
+        let listener = threads.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
+        // Nagle's algorithm would hold relayed packets back.
+        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+
+        let shared = Arc::new(Shared {
+            rooms: Rooms::new(options.ice_servers.iter().map(IceServer::to_string).collect()),
+            web: options.web_client,
+            public_url: options.public_url,
+            connections: Arc::new(Semaphore::new(CONNECTION_LIMIT)),
+        });
+        let routes = Router::new().route("/r/{code}/socket", get(upgrade)).merge(pages::routes());
+        threads.spawn(axum::serve(listener, routes.with_state(Arc::clone(&shared))).into_future());
+        threads.spawn(async move {
+            loop {
+                tokio::time::sleep(SWEEP_INTERVAL).await;
+                shared.rooms.sweep();
+            }
+        });
+        Ok(Self { address, _threads: threads })
+    }
+
+    /// The address that it listens on.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+}
+
+async fn upgrade(
+    State(shared): State<Arc<Shared>>,
+    Path(code): Path<String>,
+    socket: WebSocketUpgrade,
+) -> Response {
+    let Some(code) = RoomCode::parse(&code) else { return StatusCode::NOT_FOUND.into_response() };
+    let Ok(permit) = Arc::clone(&shared.connections).try_acquire_owned() else {
+        return StatusCode::SERVICE_UNAVAILABLE.into_response();
+    };
+    let socket = socket.max_message_size(MESSAGE_LIMIT).max_frame_size(MESSAGE_LIMIT);
+    socket.read_buffer_size(READ_BUFFER).on_upgrade(async move |socket| {
+        connection::serve(socket, shared, code).await;
+        drop(permit);
+    })
+}

@@ -1,0 +1,131 @@
+//! What a browser loads from the server.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::{Path, State};
+use axum::http::{HeaderMap, HeaderName, StatusCode, Uri, header};
+use axum::response::{Html, IntoResponse, Redirect, Response};
+use axum::routing::get;
+use bitstep_core::Checksum;
+use bitstep_core::codec::{self, DecodeError};
+use flate2::read::GzDecoder;
+use percent_encoding::percent_decode_str;
+
+use super::{Shared, preview};
+use bitstep_room::{RoomCode, find_code};
+
+/// A page's address holds a room's code, which must reach no cache and no other site.
+const PAGE_HEADERS: [(HeaderName, &str); 2] =
+    [(header::CACHE_CONTROL, "no-store"), (header::REFERRER_POLICY, "no-referrer")];
+
+/// A program built for browsers, as `bitstep-tasks` packs it.
+pub struct WebClient {
+    version: String,
+    page: String,
+    /// By path, each in gzip.
+    files: BTreeMap<String, Bytes>,
+}
+
+impl WebClient {
+    /// Reads a pack. `page` is the HTML of every page, in which `{files}` stands for the folder
+    /// that holds the pack's files, `{root}` for the server's, `{version}` for the pack's hash, and
+    /// `{preview}` for the tags from which a chat takes a link's line and picture.
+    pub fn new(page: &str, pack: &[u8]) -> Result<Self, DecodeError> {
+        let files: Vec<(String, Vec<u8>)> = codec::from_canonical(pack)?;
+        let version = Checksum::of(&[page.as_bytes(), pack].concat()).to_string();
+        let page = page.replace("{files}", "{root}app/{version}/").replace("{version}", &version);
+        let files = files.into_iter().map(|(path, bytes)| (path, bytes.into())).collect();
+        Ok(Self { version, page, files })
+    }
+
+    pub(super) fn version(&self) -> &str {
+        &self.version
+    }
+}
+
+pub fn routes() -> Router<Arc<Shared>> {
+    Router::new()
+        .route("/", get(page))
+        .route("/determinism", get(page))
+        .route("/r/{code}", get(invite_page))
+        .route("/r/{code}/", get(invite_page))
+        .route("/r/{code}/ping", get(ping))
+        .route("/preview.png", get(preview_picture))
+        .route("/app/{version}/{*path}", get(file))
+        .fallback(stray_link)
+}
+
+async fn page(State(shared): State<Arc<Shared>>, uri: Uri, request: HeaderMap) -> Response {
+    let template = shared.web.as_ref().map_or(include_str!("no_client.html"), |web| &web.page);
+    let preview = preview::tags(shared.public_url.as_ref(), &uri, &request);
+    let page = template.replace("{root}", &path_to_root(&uri)).replace("{preview}", &preview);
+    (PAGE_HEADERS, Html(page)).into_response()
+}
+
+async fn invite_page(shared: State<Arc<Shared>>, uri: Uri, request: HeaderMap) -> Response {
+    let code = uri.path().trim_start_matches("/r/").trim_end_matches('/');
+    match RoomCode::parse(code) {
+        Some(_) => page(shared, uri, request).await,
+        None => stray_link(uri).await,
+    }
+}
+
+/// Sends a link with a whole code in it on to its room. For any other, says what to do.
+async fn stray_link(uri: Uri) -> Response {
+    let root = path_to_root(&uri);
+    let path = percent_decode_str(uri.path()).decode_utf8_lossy();
+    if let Some((_, code)) = find_code(&path) {
+        let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
+        let room = Redirect::temporary(&format!("{root}r/{code}{query}"));
+        return (PAGE_HEADERS, room).into_response();
+    }
+    let page = include_str!("cut_link.html").replace("{root}", &root);
+    (StatusCode::NOT_FOUND, PAGE_HEADERS, Html(page)).into_response()
+}
+
+/// Relative, since a proxy may serve all this under a path of its own.
+fn path_to_root(uri: &Uri) -> String {
+    let depth = uri.path().matches('/').count().saturating_sub(1);
+    format!("./{}", "../".repeat(depth))
+}
+
+/// Lets a page tell this server from a tunnel's error page, which a WebSocket does not show it.
+/// The page may be from an earlier name of the tunnel, so any origin may ask.
+async fn ping() -> impl IntoResponse {
+    let headers = [(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*"), (header::CACHE_CONTROL, "no-store")];
+    (StatusCode::NO_CONTENT, headers)
+}
+
+async fn preview_picture() -> impl IntoResponse {
+    let headers =
+        [(header::CONTENT_TYPE, "image/png"), (header::CACHE_CONTROL, "public, max-age=86400")];
+    (headers, preview::PICTURE)
+}
+
+async fn file(
+    State(shared): State<Arc<Shared>>,
+    Path((version, path)): Path<(String, String)>,
+    request: HeaderMap,
+) -> Result<Response, StatusCode> {
+    let web = shared.web.as_ref().filter(|web| web.version == version);
+    let packed = web.and_then(|web| web.files.get(&path)).ok_or(StatusCode::NOT_FOUND)?;
+    let kind = if path.ends_with(".wasm") { "application/wasm" } else { "text/javascript" };
+    let headers = [
+        (header::CONTENT_TYPE, kind),
+        (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),
+        (header::VARY, "accept-encoding"),
+    ];
+    let accepted = request.get(header::ACCEPT_ENCODING).and_then(|it| it.to_str().ok());
+    if accepted.is_some_and(|accepted| accepted.contains("gzip")) {
+        return Ok((headers, [(header::CONTENT_ENCODING, "gzip")], packed.clone()).into_response());
+    }
+    let mut plain = Vec::new();
+    GzDecoder::new(&packed[..])
+        .read_to_end(&mut plain)
+        .or(Err(StatusCode::INTERNAL_SERVER_ERROR))?;
+    Ok((headers, plain).into_response())
+}

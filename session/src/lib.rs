@@ -1,0 +1,39 @@
+//! Keeps the peers of a match in step, with GGRS rollback.
+//!
+//! A [`Session`] does no I/O and reads no clock: packets and the time go in, and packets and final
+//! frames come out. A [`Spectator`] follows a match in the same way.
+//!
+//! ```
+//! // `bitstep_toy` is a small card game, which stands for yours.
+//! use std::time::Duration;
+//! use bitstep_core::Reply;
+//! use bitstep_session::{Session, SessionConfig};
+//!
+//! let rules = bitstep_toy::rules::<1>();
+//! let start = rules.start(&rules.setup(&serde_json::json!({"seats": 2}), 7)?)?;
+//! let mut now = Duration::ZERO;
+//! let session = |me| Session::new(start.clone(), SessionConfig::new(me, vec![0, 1]), now);
+//! let mut peers = [session(0)?, session(1)?];
+//!
+//! while !peers.iter().all(|peer| peer.is_closed()) {
+//!     now += Duration::from_millis(5);
+//!     for me in 0..2 {
+//!         peers[me].update(now, |seat, state, _due| Reply::Input(state.neutral_input(seat)));
+//!         while let Some((to, packet)) = peers[me].poll_packet() {
+//!             peers[usize::from(to)].handle_packet(me as u8, &packet, now)?;
+//!         }
+//!     }
+//! }
+//! assert_eq!(peers[0].settled().frame(), 120);
+//! assert_eq!(peers[0].settled().history(), peers[1].settled().history());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod faults;
+mod session;
+
+pub use faults::{BadFaults, Faults, FaultyLink};
+pub use session::{
+    DELAY_LIMIT, Departure, INPUT_BYTES_LIMIT, Netcode, Outcome, PEER_LIMIT, PacketError,
+    REJOIN_TIME, Session, SessionConfig, SessionError, Spectator, Stats,
+};

@@ -1,0 +1,68 @@
+use bitstep_core::{Reply, Rng};
+use bitstep_session::{Outcome, PacketError};
+use serde_json::json;
+
+use crate::network::{cards, hockey};
+
+#[test]
+fn rubbish_is_refused_and_the_match_goes_on() {
+    let (mut network, mut rng) = (hockey(120, 1), Rng::new(1));
+    network.run_for(500);
+    let real = network.sent.iter().find(|(from, ..)| *from == 1).unwrap().2.clone();
+    let session = &mut network.peers[0].session;
+    for cut in 0..real.len() {
+        let refused = session.handle_packet(1, &real[..cut], network.now);
+        assert!(matches!(refused, Err(PacketError::Malformed(_))));
+    }
+    for length in [1, 10, 100, 1 << 20] {
+        let noise: Vec<u8> = (0..length).map(|_| rng.next_u64() as u8).collect();
+        assert!(session.handle_packet(1, &noise, network.now).is_err());
+    }
+    assert_eq!(session.handle_packet(200, &real, network.now), Ok(()), "a stranger is ignored");
+    assert_eq!(network.finish(), [Some(Outcome::Completed), Some(Outcome::Completed)]);
+}
+
+/// Gives a session changed copies of real packets, and says how many it took before it stopped.
+fn feed_changed_packets(seed: u64) -> usize {
+    let mut rng = Rng::new(seed);
+    let owners: &[u8] = if rng.below(2) == 0 { &[0, 1, 2] } else { &[0, 1] };
+    let mut network = cards(json!({"turns": rng.below(3) == 0, "frames": 5000}), owners, seed);
+    network.run_for(30 + u64::from(rng.below(600)));
+    if rng.below(3) == 0 {
+        network.restart(rng.below(2) as usize);
+        network.run_for(30 + u64::from(rng.below(100)));
+    }
+    let real: Vec<_> = network.sent.iter().filter(|(_, to, _)| *to == 0).cloned().collect();
+    let (session, mut now, mut count) = (&mut network.peers[0].session, network.now, 0);
+    for (from, _, packet) in real.iter().cycle().take(2000) {
+        // The first bytes are the round and the cast: changing those mostly just ends the match.
+        let spared = if rng.below(200) == 0 { 0 } else { 4 };
+        let packet =
+            [&packet[..spared], &bitstep_toy::garbled(&packet[spared..], &mut rng)].concat();
+        drop(session.handle_packet(*from, &packet, now));
+        drop(session.answer_spectator(&packet));
+        now += std::time::Duration::from_millis(1);
+        session.update(now, |_, state, _| Reply::Input(state.neutral_input(0)));
+        while session.poll_packet().is_some() {}
+        count += 1;
+        if session.outcome().is_some() {
+            break;
+        }
+    }
+    let mut replayed = network.peers[0].last().clone();
+    while let Some(frame) = network.peers[0].session.poll_frame() {
+        replayed.step(frame.inputs()).expect("inputs that were checked");
+        assert_eq!(replayed.history(), frame.history(), "seed {seed}");
+    }
+    count
+}
+
+/// A changed packet may be a lie that ends the match, but whatever the session then gives out is
+/// still a match that plays.
+#[test]
+fn a_million_changed_packets_cause_no_panic() {
+    let (mut seed, mut fed) = (0, 0);
+    while fed < 1_000_000 {
+        (seed, fed) = (seed + 1, fed + feed_changed_packets(seed));
+    }
+}

@@ -1,0 +1,10 @@
+//! Sessions on a simulated network with a virtual clock.
+
+mod bad_packets;
+mod departures;
+mod in_step;
+mod network;
+mod pacing;
+mod rejoining;
+mod storms;
+mod sync_test;
