@@ -74,6 +74,15 @@ pub trait Game: Sized + Send + Sync + 'static {
         None
     }
 
+    /// Whether two events are one and the same, seen before and after a rollback. The same event is
+    /// shown only once, even if the rollback has moved it by a few frames.
+    ///
+    /// Compare who and what, such as the seat that fired. Leave out what a correction may change,
+    /// such as a place or a speed. By default, events of one enum variant are the same.
+    fn is_same_event(&self, a: &Self::Event, b: &Self::Event) -> bool {
+        std::mem::discriminant(a) == std::mem::discriminant(b)
+    }
+
     /// What the players should be told before they start from `state`. It may take a second.
     fn remark(&self, _state: &Self::State) -> Option<String> {
         None
