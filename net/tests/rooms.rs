@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use bitstep_core::{Registry, Reply, Simulation};
 use bitstep_net::{
-    Event, Hosting, Invite, LinkChoice, LinkOptions, Online, OnlineError, Profile, Server,
-    ServerOptions, ServerUrl, Ticket,
+    Event, Hosting, Invite, LinkChoice, LinkOptions, Online, OnlineError, Profile, RejoinToken,
+    RoomNews, Server, ServerOptions, ServerUrl,
 };
 use serde_json::json;
 
@@ -21,6 +21,7 @@ struct Member {
     online: Online,
     has_entered: bool,
     news: Vec<String>,
+    typed_news: Vec<RoomNews>,
     frames: u32,
     /// The last frame of each match.
     results: Vec<Simulation>,
@@ -30,10 +31,11 @@ fn server(options: ServerOptions) -> Server {
     Server::start(TcpListener::bind("127.0.0.1:0").expect("loopback"), options).expect("a server")
 }
 
-fn new_room(server: ServerUrl, guests: u8) -> (Ticket, Invite) {
+fn new_room(server: ServerUrl, guests: u8) -> (RejoinToken, Invite) {
     let config = json!({"seats": guests + 1, "frames": 90});
     let setup = bitstep_toy::rules::<2>().setup(&config, 5).expect("a legal config");
-    Ticket::for_host(server, Hosting::new(setup, (1..=guests).collect())).expect("random bytes")
+    RejoinToken::for_host(server, Hosting::new(setup, (1..=guests).collect()))
+        .expect("random bytes")
 }
 
 fn profile(names: &[&str]) -> Profile {
@@ -45,9 +47,9 @@ fn profile(names: &[&str]) -> Profile {
 impl Room {
     fn open(guests: u8) -> Self {
         let server = server(ServerOptions::default());
-        let (ticket, invite) = new_room(server.address().into(), guests);
+        let (token, invite) = new_room(server.address().into(), guests);
         let mut room = Self { _server: server, invite, members: Vec::new(), clock: Instant::now() };
-        room.enter(ticket, profile(&["Host"]), bitstep_toy::registry(), LinkChoice::Relay)
+        room.enter(token, profile(&["Host"]), bitstep_toy::registry(), LinkChoice::Relay)
             .expect("a room");
         room
     }
@@ -63,18 +65,19 @@ impl Room {
 
     fn enter(
         &mut self,
-        ticket: Ticket,
+        token: RejoinToken,
         profile: Profile,
         games: Registry,
         link: LinkChoice,
     ) -> Result<(), OnlineError> {
         let mut options = LinkOptions::default();
         options.choice = link;
-        let online = Online::new(&self.invite, ticket, profile, &games, options)?;
+        let online = Online::new(&self.invite, token, profile, &games, options)?;
         self.members.push(Member {
             online,
             has_entered: false,
             news: vec![],
+            typed_news: vec![],
             frames: 0,
             results: vec![],
         });
@@ -83,7 +86,12 @@ impl Room {
     }
 
     fn join(&mut self, names: &[&str]) -> Result<(), OnlineError> {
-        self.enter(Ticket::for_guest()?, profile(names), bitstep_toy::registry(), LinkChoice::Relay)
+        self.enter(
+            RejoinToken::for_guest()?,
+            profile(names),
+            bitstep_toy::registry(),
+            LinkChoice::Relay,
+        )
     }
 
     fn start_match(&mut self) {
@@ -114,10 +122,11 @@ impl Member {
             match event {
                 Event::Entered => self.has_entered = true,
                 Event::News(text) | Event::Warning(text) => self.news.push(text),
+                Event::Room(news) => self.typed_news.push(news),
                 Event::Started { .. } => self.frames = 0,
                 Event::Frame(_) => self.frames += 1,
                 Event::Ended => {
-                    self.results.extend(self.online.game().map(|it| it.settled().clone()))
+                    self.results.extend(self.online.current_match().map(|it| it.settled().clone()))
                 }
                 _ => {}
             }
@@ -145,12 +154,12 @@ fn a_guest_takes_two_seats_and_a_spectator_comes_in_late() {
     room.run_until(|all| all[0].frames > 10).unwrap();
     room.join(&[]).unwrap();
     room.finish_match(0);
-    let plan = room.members[2].online.game().unwrap().plan();
+    let plan = room.members[2].online.current_match().unwrap().plan();
     assert_eq!((&plan.names[2][..], &plan.owners[..]), ("Right hand", &[0, 1, 1][..]));
 }
 
 #[test]
-fn only_its_ticket_takes_a_seat_back_for_the_host_as_for_a_guest() {
+fn only_its_token_takes_a_seat_back_for_the_host_as_for_a_guest() {
     for seat in [0, 1] {
         let mut room = Room::open(1);
         room.join(&["Guest"]).unwrap();
@@ -158,10 +167,10 @@ fn only_its_ticket_takes_a_seat_back_for_the_host_as_for_a_guest() {
         room.run_until(|all| all[0].frames > 10).unwrap();
         // Kept and never updated, it is like a program that hangs.
         let hung = room.members.remove(seat);
-        let ticket = serde_json::from_value::<Ticket>(json!(hung.online.ticket())).unwrap();
+        let token = serde_json::from_value::<RejoinToken>(json!(hung.online.token())).unwrap();
         assert!(seat == 0 || matches!(room.join(&["Thief"]), Err(OnlineError::Full)));
         room.enter(
-            ticket.returning(),
+            token.returning(),
             profile(&["Back"]),
             bitstep_toy::registry(),
             LinkChoice::Relay,
@@ -176,7 +185,7 @@ fn another_game_or_rules_version_is_refused_naming_both_and_the_room_stays_open(
     let mut room = Room::open(1);
     let mut refusal = |rules| {
         let games = Registry::default().with(rules);
-        room.enter(Ticket::for_guest().unwrap(), profile(&["Odd"]), games, LinkChoice::Relay)
+        room.enter(RejoinToken::for_guest().unwrap(), profile(&["Odd"]), games, LinkChoice::Relay)
             .unwrap_err()
             .to_string()
     };
@@ -194,8 +203,13 @@ fn another_game_or_rules_version_is_refused_naming_both_and_the_room_stays_open(
 fn both_sides_are_warned_of_another_build() {
     let (mut room, mut other) = (Room::open(1), profile(&["Guest"]));
     other.build = "fork 2".to_owned();
-    room.enter(Ticket::for_guest().unwrap(), other, bitstep_toy::registry(), LinkChoice::Relay)
-        .unwrap();
+    room.enter(
+        RejoinToken::for_guest().unwrap(),
+        other,
+        bitstep_toy::registry(),
+        LinkChoice::Relay,
+    )
+    .unwrap();
     assert!(room.wait_for_news(2).starts_with("Guest runs fork 2"));
     assert!(room.members[1].news[0].contains("this is fork 2"));
 }
@@ -210,13 +224,18 @@ fn a_full_room_takes_a_guest_again_once_one_has_left() {
     assert_eq!(room.wait_for_news(2), "First has left the room.");
     room.join(&["Third"]).unwrap();
     assert_eq!(room.wait_for_news(3), "Third has joined.");
+    assert!(matches!(
+        &room.members[0].typed_news[..],
+        [RoomNews::Joined { .. }, RoomNews::Left { name, .. }, RoomNews::Joined { free_seats: 0, .. }]
+            if name == "First"
+    ));
 }
 
 #[test]
 fn webrtc_only_against_relay_only_is_refused_at_once() {
-    let (ticket, games) = (Ticket::for_guest().unwrap(), bitstep_toy::registry());
+    let (token, games) = (RejoinToken::for_guest().unwrap(), bitstep_toy::registry());
     let error =
-        Room::open(1).enter(ticket, profile(&["Strict"]), games, LinkChoice::WebRtc).unwrap_err();
+        Room::open(1).enter(token, profile(&["Strict"]), games, LinkChoice::WebRtc).unwrap_err();
     assert!(error.to_string().contains("--link auto"), "{error}");
 }
 

@@ -3,15 +3,19 @@
 
 #[cfg(test)]
 mod tests;
+pub(crate) mod transport;
 
 use bitstep_room::RoomCode;
+use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use bitstep_core::{Registry, Reply, Setup};
 use serde_json::json;
 
-use crate::link::{Line, SIGNAL, Wire};
-use crate::{Event, Hosting, Invite, LinkOptions, Online, Profile, Ticket};
+use self::transport::{PretendTransport, ServerEnd};
+use crate::link::wire::Wire;
+use crate::link::wire::kind::SIGNAL;
+use crate::{Event, Hosting, Invite, LinkOptions, Online, Profile, RejoinToken};
 use bitstep_room::protocol::{MESSAGE_LIMIT, envelope};
 use bitstep_server::pretend::{PretendServer, Visit};
 
@@ -43,7 +47,9 @@ struct Member {
     online: Online,
     id: bitstep_room::Member,
     profile: Profile,
-    line: Option<Line>,
+    /// The WebSockets that it opens, and the latest of them.
+    new_sockets: Receiver<ServerEnd>,
+    socket: Option<ServerEnd>,
     visit: Option<Visit>,
     /// Signals such as WebRTC would make, to send once it is in the room.
     signals: Vec<Message>,
@@ -58,17 +64,33 @@ impl Room {
         let hosting = Hosting::new(setup, vec![1]);
         let member = |(name, seats): (&'static str, usize)| {
             let hosting = (name == "Host").then_some(&hosting);
-            let ticket = json!({"secret": name, "life": 0, "hosting": hosting, "next_round": 0});
-            let ticket = serde_json::from_value(ticket).expect("a ticket's fields");
+            let token = json!({"secret": name, "life": 0, "hosting": hosting, "next_round": 0});
+            let token = serde_json::from_value(token).expect("a token's fields");
             let profile = Profile { names: vec![name.to_owned(); seats], ..Profile::default() };
-            let online = enter(&invite, ticket, &profile, &games);
-            let (line, visit, signals) = Default::default();
-            Member { online, id: secret(name).member(), profile, line, visit, signals }
+            let (online, new_sockets) = enter(&invite, token, &profile, &games);
+            let id = secret(name).member();
+            Member {
+                online,
+                id,
+                profile,
+                new_sockets,
+                socket: None,
+                visit: None,
+                signals: Vec::new(),
+            }
         };
         let members = [("Host", 1), ("Guest", 1), ("Spectator", 0)].map(member).into();
         let server = PretendServer::new(vec!["turn:user:password@127.0.0.1:9".to_owned()]);
-        let (now, read, frames, words) = Default::default();
-        Self { server, invite, games, members, now, read, frames, words }
+        Self {
+            server,
+            invite,
+            games,
+            members,
+            now: Duration::ZERO,
+            read: [0; 2],
+            frames: 0,
+            words: Vec::new(),
+        }
     }
 
     /// Lets time pass. In place of each message to or from the server come those that `tamper` gives.
@@ -79,7 +101,8 @@ impl Room {
         self.now += time;
         self.words.clear();
         // The WebSocket library refuses longer ones.
-        let mut tamper = |it| tamper(it).into_iter().filter(|it| it.bytes.len() <= MESSAGE_LIMIT);
+        let mut tamper =
+            |real| tamper(real).into_iter().filter(|version| version.bytes.len() <= MESSAGE_LIMIT);
         for index in 0..self.members.len() {
             self.update(index);
             while let Some(message) = self.members[index].next_for_server() {
@@ -101,7 +124,8 @@ impl Room {
         let visit = &mut self.members[sender].visit;
         let is_hello = visit.is_none();
         for version in versions {
-            let (is_changed, Message { is_binary, bytes }) = (version != *real, version);
+            let is_changed = version != *real;
+            let Message { is_binary, bytes } = version;
             if is_hello {
                 *visit = Some(self.server.greet(RoomCode::of(&self.invite), &bytes));
             } else if !visit.as_mut().is_some_and(|visit| visit.hear(is_binary, &bytes)) {
@@ -118,12 +142,13 @@ impl Room {
         versions: impl Iterator<Item = Message>,
     ) {
         for version in versions {
-            let (is_changed, Message { is_binary, bytes }) = (version != *real, version);
+            let is_changed = version != *real;
+            let Message { is_binary, bytes } = version;
             let wire = match is_binary {
                 true => Wire::Binary(bytes),
                 false => Wire::Text(String::from_utf8_lossy(&bytes).into_owned()),
             };
-            if !self.members[index].line.as_ref().is_some_and(|line| (line.deliver)(wire)) {
+            if !self.members[index].socket.as_ref().is_some_and(|socket| socket.deliver(wire)) {
                 return;
             }
             self.read[1] += usize::from(is_changed);
@@ -134,10 +159,12 @@ impl Room {
     fn update(&mut self, index: usize) {
         let partner = self.members[usize::from(index == 0)].id;
         let member = &mut self.members[index];
-        let updated =
-            member.online.update(self.now, |seat, it, _| Reply::Input(it.neutral_input(seat)));
-        if let Some(line) = Line::accept() {
-            (member.line, member.visit) = (Some(line), None);
+        let updated = member
+            .online
+            .update(self.now, |seat, state, _| Reply::Input(state.neutral_input(seat)));
+        if let Ok(socket) = member.new_sockets.try_recv() {
+            member.socket = Some(socket);
+            member.visit = None;
         }
         while let Some(event) = member.online.poll_event() {
             match event {
@@ -150,8 +177,9 @@ impl Room {
         }
         if let Err(error) = updated {
             self.words.push(error.to_string());
-            let ticket = member.online.ticket().clone().returning();
-            member.online = enter(&self.invite, ticket, &member.profile, &self.games);
+            let token = member.online.token().clone().returning();
+            (member.online, member.new_sockets) =
+                enter(&self.invite, token, &member.profile, &self.games);
         }
     }
 }
@@ -162,7 +190,7 @@ impl Member {
     }
 
     fn next_for_server(&mut self) -> Option<Message> {
-        match self.line.as_mut()?.outgoing.try_recv() {
+        match self.socket.as_mut()?.outgoing.try_recv() {
             Ok(Wire::Text(text)) => Some(Message { is_binary: false, bytes: text.into_bytes() }),
             Ok(Wire::Binary(bytes)) => Some(Message { is_binary: true, bytes }),
             Err(_) => self.signals.pop(),
@@ -170,9 +198,17 @@ impl Member {
     }
 }
 
-fn enter(invite: &Invite, ticket: Ticket, profile: &Profile, games: &Registry) -> Online {
-    Online::new(invite, ticket, profile.clone(), games, LinkOptions::default())
-        .expect("the game takes the setup")
+fn enter(
+    invite: &Invite,
+    token: RejoinToken,
+    profile: &Profile,
+    games: &Registry,
+) -> (Online, Receiver<ServerEnd>) {
+    let (sender, new_sockets) = channel();
+    let transport = Box::new(PretendTransport(sender));
+    let online =
+        Online::over(transport, invite, token, profile.clone(), games, LinkOptions::default());
+    (online.expect("the game takes the setup"), new_sockets)
 }
 
 fn signals(to: bitstep_room::Member) -> Vec<Message> {

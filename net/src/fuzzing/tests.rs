@@ -119,11 +119,12 @@ fn one_seed_gives_one_run() {
 #[test]
 fn a_host_keeps_little_of_what_a_crowd_says() {
     let profile = Profile { build: "x".repeat(250_000), ..Profile::default() };
-    let wish = json!({"wish": {"profile": profile, "link": "auto"}});
-    let wish = json!({"version": 1, "message": wish}).to_string();
+    let request = json!({"wish": {"profile": profile, "link": "auto"}});
+    let request = json!({"version": 1, "message": wish}).to_string();
     let visitor = |member: u64| {
         let entered = json!({"entered": member}).to_string().into_bytes();
-        let wish = address(member, &[&[crate::link::LOBBY], wish.as_bytes()].concat());
+        let request =
+            envelope(member, &[&[crate::link::wire::kind::LOBBY], request.as_bytes()].concat());
         [Message { is_binary: false, bytes: entered }, Message { is_binary: true, bytes: wish }]
     };
     let mut room = room(0);

@@ -1,8 +1,10 @@
+//! Which links a peer may use.
+
 use std::fmt;
 
+use bitstep_room::IceServer;
+use bitstep_session::Faults;
 use serde::{Deserialize, Serialize};
-
-use crate::{Faults, IceServer};
 
 /// How this peer may reach the others.
 #[derive(Clone, Debug, Default)]

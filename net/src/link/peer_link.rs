@@ -2,20 +2,22 @@
 
 use std::time::Duration;
 
+use bitstep_room::IceServer;
 use matchbox_socket::PeerSignal;
 use serde::{Deserialize, Serialize};
 
-use super::platform::Tasks;
+use super::options::LinkChoice;
 use super::route::Route;
-use super::webrtc::{RtcEvent, WebRtc};
-use super::{IceServer, LinkChoice};
+use super::transport::Transport;
+use super::webrtc::{RtcEvent, Side, WebRtc};
 
 /// An idle link sends an empty packet this often, so that silence means failure.
 const KEEP_ALIVE: Duration = Duration::from_millis(200);
 /// A link that was up is dialled again after this much silence.
 const REDIAL_SILENCE: Duration = Duration::from_secs(2);
-/// How long a call is given: at first, and at most, as it doubles with each that fails.
-const CALL_TIMES: (Duration, Duration) = (Duration::from_secs(12), Duration::from_secs(120));
+/// How long a call is given. That doubles with each call that hangs, up to the longest.
+const FIRST_CALL_TIME: Duration = Duration::from_secs(12);
+const LONGEST_CALL_TIME: Duration = Duration::from_secs(120);
 /// A peer that calls more often than this is not answered.
 const CALL_GAP: Duration = Duration::from_millis(300);
 
@@ -29,6 +31,7 @@ pub struct Signal {
 
 pub enum PeerEvent {
     Signal(Signal),
+    /// With the time of its arrival.
     Packet(Vec<u8>, Duration),
     /// From the reliable channel.
     Message(Vec<u8>),
@@ -36,92 +39,103 @@ pub enum PeerEvent {
 
 pub struct PeerLink {
     pub route: Route,
-    /// Whether this side makes the calls; `None` where WebRTC is ruled out.
-    calls: Option<bool>,
-    webrtc: Option<WebRtc>,
+    /// `None` where WebRTC is ruled out.
+    side: Option<Side>,
+    call: Call,
     /// The number of the latest call, and when it was made or answered.
-    call: (u32, Option<Duration>),
+    call_number: u32,
+    called_at: Option<Duration>,
     call_time: Duration,
     sent_at: Duration,
-    has_failed: bool,
+}
+
+enum Call {
+    None,
+    Open(WebRtc),
+    /// WebRTC could not start here, and the peer has yet to be told.
+    Failed,
 }
 
 impl PeerLink {
-    /// If this side `calls`, it numbers them on from `last_call`.
-    pub fn new(choices: [LinkChoice; 2], calls: bool, last_call: u32, now: Duration) -> Self {
+    /// `choices` are both peers'. A caller numbers its calls on from `last_call`.
+    pub fn new(choices: [LinkChoice; 2], side: Side, last_call: u32, now: Duration) -> Self {
         let may_dial = !choices.contains(&LinkChoice::Relay);
+        let may_relay = !choices.contains(&LinkChoice::WebRtc);
         Self {
-            route: Route::new(may_dial.then_some(now), !choices.contains(&LinkChoice::WebRtc)),
-            calls: may_dial.then_some(calls),
-            webrtc: None,
-            call: (if calls { last_call } else { 0 }, None),
-            call_time: CALL_TIMES.0,
+            route: Route::new(may_dial.then_some(now), may_relay),
+            side: may_dial.then_some(side),
+            call: Call::None,
+            call_number: if side == Side::Caller { last_call } else { 0 },
+            called_at: None,
+            call_time: FIRST_CALL_TIME,
             sent_at: now,
-            has_failed: false,
         }
     }
 
     /// The number of the latest call, if this side makes them.
     pub fn last_call(&self) -> Option<u32> {
-        (self.calls == Some(true)).then_some(self.call.0)
+        self.is_caller().then_some(self.call_number)
     }
 
     /// The peer, or we, have just entered the room: a call that hung may now go through.
     pub fn hurry(&mut self) {
-        if self.calls == Some(true) {
-            (self.call.1, self.call_time) = (None, CALL_TIMES.0);
+        if self.is_caller() {
+            self.called_at = None;
+            self.call_time = FIRST_CALL_TIME;
         }
     }
 
     /// Calls, if that is ours to do and is due. The room must be able to carry the signals.
-    pub fn call_if_due(&mut self, ice: &[IceServer], tasks: &Tasks, now: Duration) {
-        let is_due = match (self.route.heard, self.call.1) {
-            (Some(heard), _) => now > heard + REDIAL_SILENCE,
-            (None, Some(called)) => now > called + self.call_time,
-            (None, None) => true,
+    pub fn call_if_due(&mut self, ice: &[IceServer], transport: &dyn Transport, now: Duration) {
+        let (is_due, has_hung) = match (self.route.heard, self.called_at) {
+            (Some(heard), _) => (now > heard + REDIAL_SILENCE, false),
+            (None, Some(called)) => (now > called + self.call_time, true),
+            (None, None) => (true, false),
         };
-        if self.calls == Some(true) && is_due {
-            let has_hung = self.route.heard.is_none() && self.call.1.is_some();
-            self.call_time =
-                if has_hung { CALL_TIMES.1.min(self.call_time * 2) } else { CALL_TIMES.0 };
-            self.begin(self.call.0.wrapping_add(1), ice, tasks, now);
+        if !self.is_caller() || !is_due {
+            return;
         }
+        self.call_time =
+            if has_hung { LONGEST_CALL_TIME.min(self.call_time * 2) } else { FIRST_CALL_TIME };
+        self.begin(self.call_number.wrapping_add(1), transport.dial(Side::Caller, ice), now);
     }
 
     pub fn handle_signal(
         &mut self,
         signal: Signal,
         ice: &[IceServer],
-        tasks: &Tasks,
+        transport: &dyn Transport,
         now: Duration,
     ) {
-        let is_new = signal.call > self.call.0 && self.calls == Some(false);
-        let is_too_soon = self.call.1.is_some_and(|answered| now < answered + CALL_GAP);
-        match signal.data {
-            None if is_new || signal.call == self.call.0 => self.hang_up(),
-            None => {}
-            Some(data) => {
-                if is_new && !is_too_soon {
-                    self.begin(signal.call, ice, tasks, now);
-                }
-                if let Some(webrtc) = self.webrtc.as_mut().filter(|_| signal.call == self.call.0) {
-                    webrtc.signal(data);
-                }
+        let is_new_call = signal.call > self.call_number && self.side == Some(Side::Answerer);
+        let Some(data) = signal.data else {
+            if is_new_call || signal.call == self.call_number {
+                self.hang_up();
             }
+            return;
+        };
+        let is_too_soon = self.called_at.is_some_and(|answered| now < answered + CALL_GAP);
+        if is_new_call && !is_too_soon {
+            self.begin(signal.call, transport.dial(Side::Answerer, ice), now);
+        }
+        if let Call::Open(webrtc) = &mut self.call
+            && signal.call == self.call_number
+        {
+            webrtc.signal(data);
         }
     }
 
     /// Sends directly, if that can be done.
     pub fn send(&mut self, packet: Vec<u8>, now: Duration) {
-        if let Some(webrtc) = self.webrtc.as_ref().filter(|_| self.route.heard.is_some()) {
-            self.sent_at = now;
+        if let Some(webrtc) = self.connected() {
             webrtc.send(packet);
+            self.sent_at = now;
         }
     }
 
     /// Sends directly and reliably, if that can be done.
     pub fn send_message(&self, message: Vec<u8>) {
-        if let Some(webrtc) = self.webrtc.as_ref().filter(|_| self.route.heard.is_some()) {
+        if let Some(webrtc) = self.connected() {
             webrtc.send_message(message);
         }
     }
@@ -131,33 +145,48 @@ impl PeerLink {
             // An empty message does not travel alike in every WebRTC.
             self.send(vec![0], now);
         }
-        let event = match std::mem::take(&mut self.has_failed) {
-            true => RtcEvent::Down,
-            false => self.webrtc.as_ref()?.poll()?,
+        let event = match &self.call {
+            Call::None => return None,
+            Call::Open(webrtc) => webrtc.poll()?,
+            Call::Failed => RtcEvent::Down,
         };
-        let data = match event {
-            RtcEvent::Packet(packet, at) => {
-                let at = now.saturating_sub(at.elapsed());
+        let call = self.call_number;
+        Some(match event {
+            RtcEvent::Packet(packet, arrival) => {
+                let at = now.saturating_sub(arrival.elapsed());
                 self.route.hear_direct(at);
-                return Some(PeerEvent::Packet(packet, at));
+                PeerEvent::Packet(packet, at)
             }
-            RtcEvent::Message(message) => return Some(PeerEvent::Message(message)),
-            RtcEvent::Signal(data) => Some(data),
+            RtcEvent::Message(message) => PeerEvent::Message(message),
+            RtcEvent::Signal(data) => PeerEvent::Signal(Signal { call, data: Some(data) }),
             RtcEvent::Down => {
                 self.hang_up();
-                None
+                PeerEvent::Signal(Signal { call, data: None })
             }
-        };
-        Some(PeerEvent::Signal(Signal { call: self.call.0, data }))
+        })
     }
 
-    fn begin(&mut self, call: u32, ice: &[IceServer], tasks: &Tasks, now: Duration) {
-        self.webrtc = WebRtc::dial(self.calls == Some(true), ice, tasks);
-        (self.call, self.route.heard, self.has_failed) =
-            ((call, Some(now)), None, self.webrtc.is_none());
+    fn is_caller(&self) -> bool {
+        self.side == Some(Side::Caller)
+    }
+
+    fn connected(&self) -> Option<&WebRtc> {
+        match &self.call {
+            Call::Open(webrtc) if self.route.heard.is_some() => Some(webrtc),
+            _ => None,
+        }
+    }
+
+    fn begin(&mut self, number: u32, webrtc: Option<WebRtc>, now: Duration) {
+        self.call = webrtc.map_or(Call::Failed, Call::Open);
+        self.call_number = number;
+        self.called_at = Some(now);
+        self.route.heard = None;
     }
 
     fn hang_up(&mut self) {
-        (self.webrtc, self.route.heard, self.route.dialling_since) = (None, None, None);
+        self.call = Call::None;
+        self.route.heard = None;
+        self.route.dialling_since = None;
     }
 }

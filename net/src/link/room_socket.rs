@@ -3,41 +3,49 @@
 use std::sync::mpsc::{Receiver, TryRecvError, sync_channel};
 use std::time::Duration;
 
-use futures::future::{AbortHandle, abortable};
-use serde::Serialize;
-use tokio::sync::mpsc::{Sender, channel};
-
-use super::platform::{self, Closed, Instant, Tasks, Wire};
 use bitstep_room::Member;
 use bitstep_room::protocol::{Hello, Notice, Request, envelope, open_envelope};
+use futures::future::AbortHandle;
+use serde::Serialize;
+use tokio::sync::mpsc::{Sender, channel};
+use web_time::Instant;
 
-/// How long the first try may take, and each later one. A later one is soon given up, since TCP
-/// waits ever longer between its own tries.
-const CONNECT_LIMITS: (Duration, Duration) = (Duration::from_secs(7), Duration::from_millis(2500));
+use super::transport::{Received, Transport};
+use super::wire::{Closed, QUEUE_LIMIT, Wire};
+
+/// How long the first try to connect may take.
+const FIRST_TRY_LIMIT: Duration = Duration::from_secs(7);
+/// A later try is soon given up, since TCP waits ever longer between its own tries.
+const RETRY_LIMIT: Duration = Duration::from_millis(2500);
 const RETRY_GAP: Duration = Duration::from_millis(400);
 const PING_INTERVAL: Duration = Duration::from_secs(1);
 /// With no answer to a ping for this long, the connection is dead.
 const PING_LIMIT: Duration = Duration::from_secs(4);
-/// Messages that may wait, each way. Past that, outgoing ones are dropped as by any full queue.
-pub const QUEUE_LIMIT: usize = 4096;
 
 pub enum RoomEvent {
     Notice(Notice),
-    Relayed { from: Member, contents: Vec<u8>, at: Instant },
+    Relayed { from: Member, contents: Vec<u8>, at: Duration },
     Closed(Closed),
 }
 
 pub struct RoomSocket {
     url: String,
     hello: Hello,
-    connection: Option<Connection>,
-    /// When to connect next; `None` once the server has refused us.
-    next_try: Option<Duration>,
+    state: State,
+}
+
+enum State {
+    Waiting {
+        until: Duration,
+    },
+    Open(Connection),
+    /// The server has refused us, or we have left.
+    Finished,
 }
 
 struct Connection {
     outgoing: Sender<Wire>,
-    incoming: Receiver<Result<(Wire, Instant), Closed>>,
+    incoming: Receiver<Received>,
     task: AbortHandle,
     is_welcome: bool,
     pinged_at: Duration,
@@ -47,11 +55,11 @@ struct Connection {
 
 impl RoomSocket {
     pub fn new(url: String, hello: Hello) -> Self {
-        Self { url, hello, connection: None, next_try: Some(Duration::ZERO) }
+        Self { url, hello, state: State::Waiting { until: Duration::ZERO } }
     }
 
     pub fn is_up(&self) -> bool {
-        self.connection.as_ref().is_some_and(|connection| connection.is_welcome)
+        matches!(&self.state, State::Open(connection) if connection.is_welcome)
     }
 
     /// Makes later tries go to another address. A connection that works is kept.
@@ -59,59 +67,70 @@ impl RoomSocket {
         self.url = url;
     }
 
+    /// Sends to another member. While the room cannot be reached, the message is dropped.
     pub fn relay(&self, to: Member, kind: u8, body: &[u8]) {
-        if let Some(connection) = self.connection.as_ref().filter(|it| it.is_welcome) {
+        if let State::Open(connection) = &self.state
+            && connection.is_welcome
+        {
             let message = Wire::Binary(envelope(to, &[&[kind], body].concat()));
             drop(connection.outgoing.try_send(message));
         }
     }
 
-    pub fn poll(&mut self, tasks: &Tasks, now: Duration) -> Option<RoomEvent> {
-        if self.connection.is_none() && now >= self.next_try? {
-            self.connect(tasks, now);
+    pub fn poll(&mut self, transport: &dyn Transport, now: Duration) -> Option<RoomEvent> {
+        if matches!(self.state, State::Waiting { until } if now >= until) {
+            self.state = State::Open(self.connect(transport, now));
         }
-        let event = self.connection.as_mut()?.poll(now)?;
-        let next_try = match &event {
-            RoomEvent::Notice(Notice::Refused(_) | Notice::Replaced) => None,
-            RoomEvent::Notice(Notice::NoRoom) | RoomEvent::Closed(_) => Some(now + RETRY_GAP),
+        let State::Open(connection) = &mut self.state else { return None };
+        let event = connection.poll(now)?;
+        let next_state = match &event {
+            RoomEvent::Notice(Notice::Refused(_) | Notice::Replaced) => State::Finished,
+            RoomEvent::Notice(Notice::NoRoom) | RoomEvent::Closed(_) => {
+                State::Waiting { until: now + RETRY_GAP }
+            }
             _ => return Some(event),
         };
-        self.connection.take().inspect(|connection| connection.task.abort());
-        self.next_try = next_try;
+        connection.task.abort();
+        self.state = next_state;
         Some(event)
     }
 
-    /// Tells the server that we will not be back.
-    pub fn leave(&mut self, tasks: &Tasks) {
-        let Some(connection) = self.connection.take() else { return };
+    /// Tells the server that we will not be back, and waits up to `patience` for that to go out.
+    pub fn leave(&mut self, patience: Duration) {
+        let State::Open(connection) = std::mem::replace(&mut self.state, State::Finished) else {
+            return;
+        };
         if !connection.is_welcome {
             return connection.task.abort();
         }
         connection.say(&Request::Leave);
         drop(connection.outgoing);
-        tasks.allow(|limit| {
-            let since = Instant::now();
-            while let Ok(Ok(_)) =
-                connection.incoming.recv_timeout(limit.saturating_sub(since.elapsed()))
-            {
-            }
-        });
+        if patience.is_zero() {
+            return;
+        }
+        let since = Instant::now();
+        let time_left = || patience.saturating_sub(since.elapsed());
+        while let Ok(Received::Message(..)) = connection.incoming.recv_timeout(time_left()) {}
     }
 
-    fn connect(&mut self, tasks: &Tasks, now: Duration) {
-        let ((outgoing, to_send), (report, incoming)) =
-            (channel(QUEUE_LIMIT), sync_channel(QUEUE_LIMIT));
-        let (url, received) = (self.url.clone(), report.clone());
-        let deliver = move |message| received.try_send(Ok((message, Instant::now()))).is_ok();
-        let (carrying, task) = abortable(platform::carry(url, to_send, deliver));
-        tasks.spawn(async move { drop(carrying.await.map(|closed| report.try_send(Err(closed)))) });
+    fn connect(&mut self, transport: &dyn Transport, now: Duration) -> Connection {
+        let (outgoing, to_send) = channel(QUEUE_LIMIT);
+        let (received, incoming) = sync_channel(QUEUE_LIMIT);
+        let task = transport.open_socket(self.url.clone(), to_send, received);
 
         let (_, tries) = &mut self.hello.attempt;
-        let is_retry = std::mem::replace(tries, tries.saturating_add(1)) > 0;
-        let deadline = Some(now + if is_retry { CONNECT_LIMITS.1 } else { CONNECT_LIMITS.0 });
-        let connection =
-            Connection { outgoing, incoming, task, is_welcome: false, pinged_at: now, deadline };
-        self.connection.insert(connection).say(&self.hello);
+        let limit = if *tries == 0 { FIRST_TRY_LIMIT } else { RETRY_LIMIT };
+        *tries = tries.saturating_add(1);
+        let connection = Connection {
+            outgoing,
+            incoming,
+            task,
+            is_welcome: false,
+            pinged_at: now,
+            deadline: Some(now + limit),
+        };
+        connection.say(&self.hello);
+        connection
     }
 }
 
@@ -121,33 +140,48 @@ impl Connection {
     }
 
     fn poll(&mut self, now: Duration) -> Option<RoomEvent> {
-        let closed = |cause: &str| Some(RoomEvent::Closed(Closed::because(cause)));
         match self.incoming.try_recv() {
-            Ok(Ok((message, at))) => {
-                self.deadline = None;
-                let event = read(message, at);
-                self.is_welcome |= matches!(event, Some(RoomEvent::Notice(Notice::Welcome { .. })));
-                // A later server may have notices that this program does not know.
-                event.or_else(|| closed("it is not a Bitstep server").filter(|_| !self.is_welcome))
+            Ok(Received::Message(message, arrival)) => {
+                let age = arrival.map_or(Duration::ZERO, |arrival| arrival.elapsed());
+                self.on_message(message, now.saturating_sub(age))
             }
-            Ok(Err(cause)) => Some(RoomEvent::Closed(cause)),
-            Err(TryRecvError::Disconnected) => closed("it sent more than we could take"),
-            Err(_) if self.deadline.is_some_and(|deadline| now > deadline) => {
-                closed("no answer in time")
-            }
-            Err(_) => {
-                if now >= self.pinged_at + PING_INTERVAL {
-                    self.say(&Request::Ping);
-                    self.pinged_at = now;
-                    self.deadline.get_or_insert(now + PING_LIMIT);
-                }
-                None
-            }
+            Ok(Received::Closed(closed)) => Some(RoomEvent::Closed(closed)),
+            Err(TryRecvError::Disconnected) => Some(closed("it sent more than we could take")),
+            Err(TryRecvError::Empty) => self.keep_alive(now),
         }
+    }
+
+    fn on_message(&mut self, message: Wire, at: Duration) -> Option<RoomEvent> {
+        self.deadline = None;
+        match read(message, at) {
+            Some(event) => {
+                self.is_welcome |= matches!(event, RoomEvent::Notice(Notice::Welcome { .. }));
+                Some(event)
+            }
+            // A later server may have notices that this program does not know.
+            None if self.is_welcome => None,
+            None => Some(closed("it is not a Bitstep server")),
+        }
+    }
+
+    fn keep_alive(&mut self, now: Duration) -> Option<RoomEvent> {
+        if self.deadline.is_some_and(|deadline| now > deadline) {
+            return Some(closed("no answer in time"));
+        }
+        if now >= self.pinged_at + PING_INTERVAL {
+            self.say(&Request::Ping);
+            self.pinged_at = now;
+            self.deadline.get_or_insert(now + PING_LIMIT);
+        }
+        None
     }
 }
 
-fn read(message: Wire, at: Instant) -> Option<RoomEvent> {
+fn closed(cause: &str) -> RoomEvent {
+    RoomEvent::Closed(Closed::because(cause))
+}
+
+fn read(message: Wire, at: Duration) -> Option<RoomEvent> {
     match message {
         Wire::Text(text) => serde_json::from_str(&text).ok().map(RoomEvent::Notice),
         Wire::Binary(bytes) => {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::LinkKind;
+use super::options::LinkKind;
 
 /// How long a match waits for WebRTC before it starts on the relay. It moves over if WebRTC comes
 /// up later.
@@ -53,7 +53,8 @@ impl Route {
     }
 
     pub fn hear_direct(&mut self, at: Duration) {
-        (self.heard, self.latest) = (Some(at), LinkKind::WebRtc);
+        self.heard = Some(at);
+        self.latest = LinkKind::WebRtc;
     }
 
     pub fn hear_relayed(&mut self, why: Relaying, at: Duration) {
@@ -67,10 +68,16 @@ impl Route {
 
     /// Whether a packet sent now goes over the relay, and why.
     pub fn relaying(&self, now: Duration) -> Option<Relaying> {
-        let asked = self.peer_deaf_at.is_some_and(|at| now < at + DOUBT);
-        let why =
-            if self.is_deaf(now) { Some(Relaying::Deaf) } else { asked.then_some(Relaying::Asked) };
-        why.filter(|_| self.may_relay)
+        let is_peer_deaf = self.peer_deaf_at.is_some_and(|at| now < at + DOUBT);
+        if !self.may_relay {
+            None
+        } else if self.is_deaf(now) {
+            Some(Relaying::Deaf)
+        } else if is_peer_deaf {
+            Some(Relaying::Asked)
+        } else {
+            None
+        }
     }
 
     fn is_deaf(&self, now: Duration) -> bool {

@@ -6,6 +6,7 @@
 use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, sync_channel};
 use std::sync::{Arc, Mutex};
 
+use bitstep_room::IceServer;
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use matchbox_socket::async_trait::async_trait;
@@ -14,10 +15,10 @@ use matchbox_socket::{
     SignalingError, Signaller, SignallerBuilder, WebRtcChannel, WebRtcSocket,
 };
 use uuid::Uuid;
+use web_time::Instant;
 
-use super::IceServer;
-use super::platform::{self, Instant, Tasks};
-use super::room_socket::QUEUE_LIMIT;
+use super::platform::{self, Tasks};
+use super::wire::QUEUE_LIMIT;
 
 const US: PeerId = PeerId(Uuid::from_u128(0));
 const THEM: PeerId = PeerId(Uuid::from_u128(1));
@@ -26,6 +27,13 @@ const RELIABLE: usize = 1;
 
 /// An offer or an answer and its candidates are a few dozen signals.
 const SIGNAL_LIMIT: u32 = 200;
+
+/// Of the two peers of a connection, exactly one calls.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Caller,
+    Answerer,
+}
 
 pub enum RtcEvent {
     /// For the other side.
@@ -46,19 +54,24 @@ pub struct WebRtc {
 }
 
 impl WebRtc {
-    /// Starts to connect; exactly one of the two sides `offers`. `None` where there is no WebRTC.
-    pub fn dial(offers: bool, ice: &[IceServer], tasks: &Tasks) -> Option<Self> {
-        let ice = Some(ice_config(ice)).filter(platform::can_use_webrtc)?;
-        let ((signals, incoming), (report, events)) = (unbounded(), sync_channel(QUEUE_LIMIT));
-        let first_events =
-            [Some(PeerEvent::IdAssigned(US)), offers.then_some(PeerEvent::NewPeer(THEM))];
-        first_events.into_iter().flatten().for_each(|event| drop(signals.unbounded_send(event)));
+    /// Starts to connect. `None` where there is no WebRTC.
+    pub(super) fn dial(side: Side, ice_servers: &[IceServer], tasks: &Tasks) -> Option<Self> {
+        let ice = ice_config(ice_servers);
+        if !platform::can_use_webrtc(&ice) {
+            return None;
+        }
+        let (signals, incoming) = unbounded();
+        let (report, events) = sync_channel(QUEUE_LIMIT);
+        drop(signals.unbounded_send(PeerEvent::IdAssigned(US)));
+        if side == Side::Caller {
+            drop(signals.unbounded_send(PeerEvent::NewPeer(THEM)));
+        }
 
         let signaller = RoomSignaller { incoming, report: report.clone() };
         let (mut socket, message_loop) = WebRtcSocket::builder("")
             // Always set: matchbox's default is a public STUN server.
             .ice_server(ice)
-            .signaller_builder(Arc::new(Once(Mutex::new(Some(signaller)))))
+            .signaller_builder(Arc::new(SignallerSlot(Mutex::new(Some(signaller)))))
             .signaling_keep_alive_interval(None)
             .add_unreliable_channel()
             .add_reliable_channel()
@@ -78,8 +91,11 @@ impl WebRtc {
     }
 
     pub fn poll(&self) -> Option<RtcEvent> {
-        let event = self.events.try_recv();
-        matches!(event, Err(TryRecvError::Disconnected)).then_some(RtcEvent::Down).or(event.ok())
+        match self.events.try_recv() {
+            Ok(event) => Some(event),
+            Err(TryRecvError::Disconnected) => Some(RtcEvent::Down),
+            Err(TryRecvError::Empty) => None,
+        }
     }
 
     // A closed channel needs no handling here: `Down` is already on its way.
@@ -168,11 +184,11 @@ impl Signaller for RoomSignaller {
 
 /// Hands matchbox its one signaller.
 #[derive(Debug)]
-struct Once(Mutex<Option<RoomSignaller>>);
+struct SignallerSlot(Mutex<Option<RoomSignaller>>);
 
 #[cfg_attr(not(target_family = "wasm"), async_trait)]
 #[cfg_attr(target_family = "wasm", async_trait(?Send))]
-impl SignallerBuilder for Once {
+impl SignallerBuilder for SignallerSlot {
     async fn new_signaller(
         &self,
         _: Option<u16>,

@@ -4,22 +4,38 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use bitstep_core::Rules;
-
-use super::{
-    BUILD_LIMIT, Hosting, Lobby, Message, Plan, Sitter, Wish, other_build, plain, plain_name,
-};
-use crate::{LinkChoice, PEER_LIMIT};
 use bitstep_room::Member;
+use bitstep_session::PEER_LIMIT;
 
+use super::description::{Lobby, Occupant};
+use super::hosting::{Hosting, Plan};
+use super::message::Message;
+use super::news::{A_SPECTATOR, RoomNews};
+use super::request::SeatRequest;
+use super::text::{clean, clean_build, clean_name};
+use crate::link::LinkChoice;
+
+/// Only where a person plays.
 const COUNTDOWN: Duration = Duration::from_secs(3);
 /// The least time between two descriptions of the room, however fast guests change their minds.
 const ANNOUNCE_GAP: Duration = Duration::from_millis(50);
+/// The most characters that are shown of a guest's reason for not playing.
+const REASON_LIMIT: usize = 200;
 
-pub enum Output {
+/// What the lobby wants done.
+pub enum HostAction {
     Send(Member, Message),
-    /// News for the host's player.
-    Say(String),
-    Warn(String),
+    /// For the host's own player.
+    Tell(RoomNews),
+}
+
+enum Phase {
+    /// A seat is free, or someone is not ready.
+    Gathering,
+    Countdown {
+        until: Duration,
+    },
+    Playing(Box<Plan>),
 }
 
 pub struct HostLobby {
@@ -27,11 +43,12 @@ pub struct HostLobby {
     rules: Rules,
     me: Member,
     /// Of everyone who has a seat or watches, the host included.
-    wishes: BTreeMap<Member, Wish>,
+    requests: BTreeMap<Member, SeatRequest>,
+    /// By seat; `None` for one that is free.
     holders: Vec<Option<Member>>,
-    round: u32,
-    plan: Option<Plan>,
-    starts_at: Option<Duration>,
+    /// The number of the next match.
+    next_number: u32,
+    phase: Phase,
     announced_at: Option<Duration>,
     has_news: bool,
 }
@@ -42,26 +59,24 @@ impl HostLobby {
         hosting: Hosting,
         rules: Rules,
         me: Member,
-        wish: Wish,
-        round: u32,
+        request: SeatRequest,
+        next_number: u32,
         plan: Option<Plan>,
     ) -> Self {
         let holder = |seat: u8| match &plan {
             Some(plan) => plan.owners.get(usize::from(seat)).map(|owner| plan.member_of(*owner)),
-            None => (!hosting.guest_seats.contains(&seat)).then_some(me),
+            None if hosting.guest_seats.contains(&seat) => None,
+            None => Some(me),
         };
-        let (holders, wishes) = (hosting.seats().map(holder).collect(), [(me, wish)].into());
-        let (starts_at, announced_at) = (None, None);
         Self {
+            holders: hosting.seats().map(holder).collect(),
             hosting,
             rules,
             me,
-            wishes,
-            holders,
-            round,
-            plan,
-            starts_at,
-            announced_at,
+            requests: BTreeMap::from([(me, request)]),
+            next_number,
+            phase: plan.map_or(Phase::Gathering, |plan| Phase::Playing(Box::new(plan))),
+            announced_at: None,
             has_news: true,
         }
     }
@@ -72,101 +87,140 @@ impl HostLobby {
     }
 
     pub fn end_match(&mut self, present: &BTreeSet<Member>) {
-        self.plan = None;
+        self.phase = Phase::Gathering;
         // The match's own ending has said who went.
-        drop(self.keep_only(present));
+        drop(self.free_absent_seats(present));
     }
 
     /// Frees the seats of those who are not there, except in a match, which they may come back to.
-    pub fn keep_only(&mut self, present: &BTreeSet<Member>) -> Vec<Output> {
-        let is_playing =
-            |member| self.plan.as_ref().is_some_and(|plan| plan.peer_of(member).is_some());
-        let stays =
-            |member: Member| member == self.me || present.contains(&member) || is_playing(member);
-        self.holders.iter_mut().for_each(|holder| *holder = holder.filter(|member| stays(*member)));
+    pub fn free_absent_seats(&mut self, present: &BTreeSet<Member>) -> Vec<HostAction> {
+        let mut staying = present.clone();
+        staying.insert(self.me);
+        if let Some(plan) = self.plan() {
+            staying.extend(plan.peers.iter().map(|(member, _)| *member));
+        }
+        for holder in &mut self.holders {
+            if holder.is_some_and(|member| !staying.contains(&member)) {
+                *holder = None;
+            }
+        }
         self.has_news = true;
-        let gone = self.wishes.extract_if(.., |member, _| !stays(*member));
-        let names = gone.filter_map(|(_, wish)| wish.profile.names.into_iter().next());
-        names.map(|name| Output::Say(format!("{name} has left the room."))).collect()
+        let gone = self.requests.extract_if(.., |member, _| !staying.contains(member));
+        let names = gone.filter_map(|(_, request)| request.profile.names.into_iter().next());
+        names.map(|name| HostAction::Tell(RoomNews::Left { name })).collect()
     }
 
-    pub fn handle(&mut self, member: Member, message: Message) -> Vec<Output> {
+    pub fn handle(&mut self, member: Member, message: Message) -> Vec<HostAction> {
         match message {
-            Message::Wish(wish) => self
-                .on_wish(member, wish)
-                .unwrap_or_else(|refusal| vec![Output::Send(member, refusal)]),
+            Message::Request(request) => match self.on_request(member, request) {
+                Ok(news) => news.into_iter().map(HostAction::Tell).collect(),
+                Err(refusal) => vec![HostAction::Send(member, refusal)],
+            },
             Message::Refusal(reason) => {
-                vec![Output::Say(format!(
-                    "A guest could not join. It said: {}",
-                    plain(&reason, 200)
-                ))]
+                let reason = clean(&reason, REASON_LIMIT);
+                vec![HostAction::Tell(RoomNews::GuestCannotPlay { reason })]
             }
-            Message::Foreign(why) => vec![Output::Say(format!("A guest could not join: {why}."))],
+            Message::OtherVersion(version) => {
+                vec![HostAction::Tell(RoomNews::GuestHasOtherVersion { version })]
+            }
             Message::Lobby(_) | Message::Full => Vec::new(),
         }
     }
 
     /// Starts the match when its time has come. Gives the room's description if all should hear it.
     pub fn update(&mut self, now: Duration) -> Option<Lobby> {
-        let is_ready = |holder: &Option<Member>| holder.is_some_and(|member| self.is_ready(member));
-        if self.plan.is_none() && self.is_ready(self.me) && self.holders.iter().all(is_ready) {
-            let has_people =
-                self.peers().iter().any(|(member, _)| self.wishes[member].profile.is_person);
-            if now >= *self.starts_at.get_or_insert(now + COUNTDOWN * u32::from(has_people)) {
-                self.start();
-            }
-        } else {
-            self.starts_at = None;
+        self.advance_phase(now);
+        let is_too_soon = self.announced_at.is_some_and(|at| now < at + ANNOUNCE_GAP);
+        if !self.has_news || is_too_soon {
+            return None;
         }
-        let is_due = self.has_news && self.announced_at.is_none_or(|at| now >= at + ANNOUNCE_GAP);
-        is_due.then(|| {
-            (self.has_news, self.announced_at) = (false, Some(now));
-            self.describe(now)
-        })
+        self.has_news = false;
+        self.announced_at = Some(now);
+        Some(self.describe(now))
     }
 
-    fn on_wish(&mut self, member: Member, mut wish: Wish) -> Result<Vec<Output>, Message> {
-        if wish.profile.names.len() > self.holders.len() {
+    fn advance_phase(&mut self, now: Duration) {
+        let starts_at = match self.phase {
+            Phase::Playing(_) => return,
+            _ if !self.are_all_ready() => {
+                self.phase = Phase::Gathering;
+                return;
+            }
+            Phase::Gathering if self.has_people() => now + COUNTDOWN,
+            Phase::Gathering => now,
+            Phase::Countdown { until } => until,
+        };
+        if now < starts_at {
+            self.phase = Phase::Countdown { until: starts_at };
+            return;
+        }
+        self.phase = Phase::Playing(Box::new(self.make_plan()));
+        self.next_number = self.next_number.wrapping_add(1);
+        self.announced_at = None;
+        self.has_news = true;
+    }
+
+    fn plan(&self) -> Option<&Plan> {
+        match &self.phase {
+            Phase::Playing(plan) => Some(plan),
+            _ => None,
+        }
+    }
+
+    /// An error is the answer for the member.
+    fn on_request(
+        &mut self,
+        member: Member,
+        mut request: SeatRequest,
+    ) -> Result<Vec<RoomNews>, Message> {
+        let profile = &mut request.profile;
+        if profile.names.len() > self.holders.len() {
             return Err(Message::Full);
         }
-        wish.profile.names.iter_mut().for_each(|name| *name = plain_name(name));
-        wish.profile.build = plain(&wish.profile.build, BUILD_LIMIT);
-        let mut outputs = Vec::new();
-        let name = wish.profile.names.first().map_or("A spectator", String::as_str);
-        if !self.wishes.contains_key(&member) {
-            if !self.holders.contains(&Some(member)) {
-                self.seat(member, &wish)?;
-                outputs.push(Output::Say(match self.free_seats() {
-                    0 => format!("{name} has joined."),
-                    1 => format!("{name} has joined. One seat is still free."),
-                    free => format!("{name} has joined. {free} seats are still free."),
-                }));
-            }
-            let ours = &self.wishes[&self.me].profile.build;
-            outputs.extend(other_build(name, &wish.profile.build, ours).map(Output::Warn));
+        for name in &mut profile.names {
+            *name = clean_name(name);
         }
-        self.has_news |= self.wishes.insert(member, wish.clone()) != Some(wish);
-        Ok(outputs)
+        profile.build = clean_build(&profile.build);
+
+        let mut news = Vec::new();
+        if !self.requests.contains_key(&member) {
+            let name = request.profile.names.first();
+            if !self.holders.contains(&Some(member)) {
+                self.seat(member, &request)?;
+                news.push(RoomNews::Joined { name: name.cloned(), free_seats: self.free_seats() });
+            }
+            let who = name.map_or(A_SPECTATOR, String::as_str);
+            news.extend(RoomNews::of_build(who, &request.profile.build, self.own_build()));
+        }
+        self.has_news |= self.requests.get(&member) != Some(&request);
+        self.requests.insert(member, request);
+        Ok(news)
     }
 
-    fn seat(&mut self, member: Member, wish: &Wish) -> Result<(), Message> {
-        let (wanted, peers) = (wish.profile.names.len(), self.peers());
+    fn seat(&mut self, member: Member, request: &SeatRequest) -> Result<(), Message> {
+        let wanted = request.profile.names.len();
         if wanted == 0 {
             return Ok(());
         }
+        let peers = self.peers();
         if self.free_seats() < wanted || peers.len() >= usize::from(PEER_LIMIT) {
             return Err(Message::Full);
         }
         let links: Vec<LinkChoice> =
-            peers.iter().map(|(_, link)| *link).chain([wish.link]).collect();
+            peers.iter().map(|(_, link)| *link).chain([request.link]).collect();
         if links.contains(&LinkChoice::WebRtc) && links.contains(&LinkChoice::Relay) {
             let reason =
                 "one player allows only WebRTC and another only the relay; use `--link auto`";
             return Err(Message::Refusal(reason.to_owned()));
         }
-        let places = self.holders.iter_mut().filter(|holder| holder.is_none());
-        places.take(wanted).for_each(|holder| *holder = Some(member));
+        for holder in self.holders.iter_mut().filter(|holder| holder.is_none()).take(wanted) {
+            *holder = Some(member);
+        }
         Ok(())
+    }
+
+    fn own_build(&self) -> &str {
+        &self.requests[&self.me].profile.build
     }
 
     fn free_seats(&self) -> usize {
@@ -174,55 +228,76 @@ impl HostLobby {
     }
 
     fn is_ready(&self, member: Member) -> bool {
-        self.wishes.get(&member).is_some_and(|wish| wish.ready_for == Some(self.round))
+        let request = self.requests.get(&member);
+        request.is_some_and(|request| request.ready_for == Some(self.next_number))
+    }
+
+    fn are_all_ready(&self) -> bool {
+        let is_ready = |holder: &Option<Member>| holder.is_some_and(|member| self.is_ready(member));
+        self.is_ready(self.me) && self.holders.iter().all(is_ready)
+    }
+
+    fn has_people(&self) -> bool {
+        let peers = self.peers();
+        let mut requests = peers.iter().filter_map(|(member, _)| self.requests.get(member));
+        requests.any(|request| request.profile.is_person)
     }
 
     /// The host, and then the others in the order of their first seats.
     fn peers(&self) -> Vec<(Member, LinkChoice)> {
-        let mut seen = BTreeSet::new();
-        let members = [self.me].into_iter().chain(self.holders.iter().flatten().copied());
-        members
-            .filter(|member| seen.insert(*member))
-            .map(|member| (member, self.link_of(member)))
-            .collect()
+        let mut peers = vec![(self.me, self.link_of(self.me))];
+        for &member in self.holders.iter().flatten() {
+            if peers.iter().all(|(known, _)| *known != member) {
+                peers.push((member, self.link_of(member)));
+            }
+        }
+        peers
     }
 
     fn link_of(&self, member: Member) -> LinkChoice {
-        self.wishes.get(&member).map_or(LinkChoice::Auto, |wish| wish.link)
+        self.requests.get(&member).map_or(LinkChoice::Auto, |request| request.link)
     }
 
-    fn sitters(&self) -> Vec<Option<Sitter>> {
-        let sitter = |(seat, holder): (usize, &Option<Member>)| {
-            let member = (*holder)?;
-            let rank = self.holders[..seat].iter().filter(|other| *other == holder).count();
-            let wished = self.wishes.get(&member).and_then(|wish| wish.profile.names.get(rank));
-            let planned = self.plan.as_ref().and_then(|plan| plan.names.get(seat));
-            let name = wished.or(planned).cloned().unwrap_or_default();
-            let (is_ready, link) = (self.is_ready(member), self.link_of(member));
-            Some(Sitter { name, is_ready, is_local: false, member, link })
-        };
-        self.holders.iter().enumerate().map(sitter).collect()
+    fn occupant(&self, seat: usize) -> Option<Occupant> {
+        let member = self.holders[seat]?;
+        // A member's names are in the order of its seats.
+        let rank = self.holders[..seat].iter().filter(|other| **other == Some(member)).count();
+        let requested =
+            self.requests.get(&member).and_then(|request| request.profile.names.get(rank));
+        let planned = self.plan().and_then(|plan| plan.names.get(seat));
+        Some(Occupant {
+            name: requested.or(planned).cloned().unwrap_or_default(),
+            is_ready: self.is_ready(member),
+            is_local: false,
+            member,
+            link: self.link_of(member),
+        })
     }
 
-    fn start(&mut self) {
+    fn make_plan(&self) -> Plan {
         let mut hosting = self.hosting.clone();
-        hosting.setup = hosting.setup_of(self.round);
-        for (member, wish) in &self.wishes {
-            let seats =
-                hosting.seats().filter(|&seat| self.holders[usize::from(seat)] == Some(*member));
-            for (seat, pick) in
-                seats.zip(&wish.picks).filter_map(|(seat, pick)| Some((seat, pick.clone()?)))
-            {
-                // An honest peer has checked its own.
-                drop(self.rules.pick(&mut hosting.setup, seat, pick));
+        hosting.setup = hosting.setup_of(self.next_number);
+        for (member, request) in &self.requests {
+            let holds = |seat: &u8| self.holders[usize::from(*seat)] == Some(*member);
+            for (seat, pick) in hosting.seats().filter(holds).zip(&request.picks) {
+                if let Some(pick) = pick {
+                    // An honest peer has checked its own.
+                    drop(self.rules.pick(&mut hosting.setup, seat, pick.clone()));
+                }
             }
         }
-        let (peers, sitters) = (self.peers(), self.sitters().into_iter().flatten());
-        let owner = |member| peers.iter().position(|(peer, _)| *peer == member).unwrap_or(0) as u8;
-        let (names, owners) = sitters.map(|sitter| (sitter.name, owner(sitter.member))).unzip();
-        self.plan = Some(Plan { hosting, names, owners, round: self.round, peers });
-        self.round = self.round.wrapping_add(1);
-        (self.starts_at, self.announced_at, self.has_news) = (None, None, true);
+        let mut plan = Plan {
+            hosting,
+            names: Vec::new(),
+            owners: Vec::new(),
+            number: self.next_number,
+            peers: self.peers(),
+        };
+        for occupant in (0..self.holders.len()).filter_map(|seat| self.occupant(seat)) {
+            plan.owners.push(plan.peer_of(occupant.member).unwrap_or(0));
+            plan.names.push(occupant.name);
+        }
+        plan
     }
 
     fn describe(&self, now: Duration) -> Lobby {
@@ -230,13 +305,16 @@ impl HostLobby {
             |member: &&Member| **member != self.me && !self.holders.contains(&Some(**member));
         Lobby {
             hosting: self.hosting.clone(),
-            seats: self.sitters(),
-            spectators: self.wishes.keys().filter(watches).count() as u8,
-            countdown: self.starts_at.map(|at| at.saturating_sub(now)),
-            plan: self.plan.clone(),
-            round: self.round,
+            seats: (0..self.holders.len()).map(|seat| self.occupant(seat)).collect(),
+            spectators: self.requests.keys().filter(watches).count() as u8,
+            countdown: match self.phase {
+                Phase::Countdown { until } => Some(until.saturating_sub(now)),
+                _ => None,
+            },
+            plan: self.plan().cloned(),
+            next_number: self.next_number,
             host_link: self.link_of(self.me),
-            build: self.wishes[&self.me].profile.build.clone(),
+            build: self.own_build().to_owned(),
         }
     }
 }

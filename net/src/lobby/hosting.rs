@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use bitstep_core::Setup;
+use bitstep_room::Member;
+use bitstep_session::{Netcode, PEER_LIMIT, REJOIN_TIME, SessionConfig};
 use serde::{Deserialize, Serialize};
 
-use crate::{LinkChoice, Netcode, REJOIN_TIME, SessionConfig};
-use bitstep_room::Member;
+use crate::link::LinkChoice;
 
 /// The longest that any match waits for a silent peer.
 const LONGEST_REJOIN: Duration = Duration::from_secs(3600);
@@ -34,13 +35,20 @@ pub struct Hosting {
 impl Hosting {
     /// A match with rollback and no frame limit.
     pub fn new(setup: Setup, guest_seats: Vec<u8>) -> Self {
-        let (frame_limit, netcode, input_delay, runs_server) = Default::default();
-        let rejoin_time = REJOIN_TIME;
-        Self { setup, guest_seats, frame_limit, netcode, input_delay, rejoin_time, runs_server }
+        Self {
+            setup,
+            guest_seats,
+            frame_limit: None,
+            netcode: Netcode::Rollback,
+            input_delay: None,
+            rejoin_time: REJOIN_TIME,
+            runs_server: false,
+        }
     }
 
-    pub(crate) fn setup_of(&self, round: u32) -> Setup {
-        self.setup.with_seed(self.setup.seed.wrapping_add(round.into()))
+    /// The setup of the room's match of this number, counted from 0.
+    pub(crate) fn setup_of(&self, number: u32) -> Setup {
+        self.setup.with_seed(self.setup.seed.wrapping_add(number.into()))
     }
 
     pub(crate) fn seats(&self) -> impl Iterator<Item = u8> + use<> {
@@ -49,8 +57,11 @@ impl Hosting {
 
     /// The seating in which each guest takes one seat, as far as there can be so many.
     pub(crate) fn likely_seating(&self) -> SessionConfig {
-        let guest = |seat| self.guest_seats.iter().position(|it| *it == seat);
-        let owner = |seat| guest(seat).map_or(0, |index| 1 + (index % 7) as u8);
+        let most_guests = usize::from(PEER_LIMIT) - 1;
+        let owner = |seat| match self.guest_seats.iter().position(|guests| *guests == seat) {
+            Some(index) => 1 + (index % most_guests) as u8,
+            None => 0,
+        };
         SessionConfig::new(0, self.seats().map(owner).collect())
     }
 }
@@ -65,7 +76,9 @@ pub struct Plan {
     pub names: Vec<String>,
     /// The peer that plays each seat; the host is peer 0.
     pub owners: Vec<u8>,
-    pub(crate) round: u32,
+    /// Which of the room's matches it is, counted from 0.
+    #[serde(rename = "round")]
+    pub(crate) number: u32,
     pub(crate) peers: Vec<(Member, LinkChoice)>,
 }
 
@@ -84,16 +97,16 @@ impl Plan {
         self.peers.get(usize::from(peer)).map_or(0, |(member, _)| *member)
     }
 
-    pub(crate) fn session_config(&self, me: u8, life: u16) -> SessionConfig {
+    pub(crate) fn session_config(&self, me: u8, incarnation: u16) -> SessionConfig {
         let Hosting { frame_limit, netcode, input_delay, rejoin_time, .. } = self.hosting;
         let mut config = SessionConfig::new(me, self.owners.clone());
         config.peers = self.peers.len().try_into().unwrap_or(u8::MAX);
         config.frame_limit = frame_limit;
-        config.round = self.round as u8;
+        config.round = self.number as u8;
         config.netcode = netcode;
         config.input_delay = input_delay;
         config.rejoin_time = rejoin_time.min(LONGEST_REJOIN);
-        config.life = life;
+        config.life = incarnation;
         config
     }
 }

@@ -3,7 +3,8 @@
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::{Lobby, Wish};
+use super::description::Lobby;
+use super::request::SeatRequest;
 
 /// The version of all that members say to each other: in the lobby, in signals and in a session's
 /// packets. The server reads none of that, so it serves every version.
@@ -13,16 +14,17 @@ const VERSION: u32 = 1;
 #[serde(rename_all = "snake_case")]
 pub enum Message {
     /// From a guest.
-    Wish(Wish),
+    #[serde(rename = "wish")]
+    Request(SeatRequest),
     /// From the host.
     Lobby(Box<Lobby>),
     /// From the host: too few seats are free.
     Full,
     /// From either: why this guest will not play.
     Refusal(String),
-    /// Stands for any message of another version, and says so in words.
+    /// Stands for any message of this other version.
     #[serde(skip)]
-    Foreign(String),
+    OtherVersion(u32),
 }
 
 /// This keeps its form in every version.
@@ -38,14 +40,21 @@ impl Message {
     }
 
     pub fn read(bytes: &[u8]) -> Option<Self> {
-        match serde_json::from_slice::<Envelope<IgnoredAny>>(bytes).ok()?.version {
-            VERSION => serde_json::from_slice(bytes).ok().map(|it: Envelope<Self>| it.message),
-            theirs => Some(Self::Foreign(format!(
-                "its program plays online by version {theirs}, and this one by version {VERSION}; \
-                 update the older one"
-            ))),
+        let version = serde_json::from_slice::<Envelope<IgnoredAny>>(bytes).ok()?.version;
+        if version != VERSION {
+            return Some(Self::OtherVersion(version));
         }
+        let envelope: Envelope<Self> = serde_json::from_slice(bytes).ok()?;
+        Some(envelope.message)
     }
+}
+
+/// Why a program of another version cannot play with this one.
+pub fn version_clash(theirs: u32) -> String {
+    format!(
+        "its program plays online by version {theirs}, and this one by version {VERSION}; \
+         update the older one"
+    )
 }
 
 /// A key may be added if it has a default. Any other change here needs a new `VERSION`.

@@ -1,3 +1,5 @@
+//! Links on a thread of their own.
+
 use std::io::{self, ErrorKind};
 use std::panic::AssertUnwindSafe;
 use std::time::Duration;
@@ -9,13 +11,13 @@ use tokio_tungstenite::connect_async_with_config;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{self, Message};
 
-use super::{Closed, Wire};
+use crate::link::wire::{Closed, Wire};
 use crate::panics::LINK_THREAD;
 use bitstep_room::Background;
 use bitstep_room::protocol::MESSAGE_LIMIT;
 
 /// How long leaving waits for the last messages to go out.
-const GOODBYE: Duration = Duration::from_millis(500);
+pub const GOODBYE: Duration = Duration::from_millis(500);
 
 pub struct Tasks(Background);
 
@@ -26,11 +28,6 @@ impl Tasks {
 
     pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
         self.0.spawn(task);
-    }
-
-    /// Gives a task a moment to end, before all are dropped.
-    pub fn allow(&self, has_ended: impl FnOnce(Duration)) {
-        has_ended(GOODBYE);
     }
 }
 

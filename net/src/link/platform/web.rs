@@ -1,3 +1,5 @@
+//! Links in a browser.
+
 use std::cell::Cell;
 use std::io;
 use std::pin::pin;
@@ -9,8 +11,10 @@ use tokio::sync::mpsc::{Receiver, UnboundedReceiver, unbounded_channel};
 use wasm_bindgen::prelude::*;
 use web_sys::{BinaryType, Event, MessageEvent, WebSocket};
 
-use super::{Closed, Wire};
+use crate::link::wire::{Closed, Wire};
 
+/// A page's tasks run on by themselves, so leaving need not wait for them.
+pub const GOODBYE: Duration = Duration::ZERO;
 /// Past this many bytes unsent, the connection counts as dead.
 const BACKLOG_LIMIT: u32 = 4 << 20;
 /// Each WebSocket that fails doubles the time for which Chromium holds the next one back: up to
@@ -52,9 +56,6 @@ impl Tasks {
     pub fn spawn(&self, task: impl Future<Output = ()> + 'static) {
         wasm_bindgen_futures::spawn_local(task);
     }
-
-    /// A page's tasks run on by themselves.
-    pub fn allow(&self, _has_ended: impl FnOnce(Duration)) {}
 }
 
 /// Some browsers have no WebRTC, or have it turned off, and matchbox would panic.
@@ -70,7 +71,8 @@ pub async fn contain(message_loop: impl Future) {
             self.0.close();
         }
     }
-    let (keeper, mut message_loop) = (Closing(Keeper::new()), pin!(message_loop));
+    let keeper = Closing(Keeper::new());
+    let mut message_loop = pin!(message_loop);
     let polled = std::future::poll_fn(|context| {
         keeper.0.claim();
         message_loop.as_mut().poll(context)
@@ -161,7 +163,9 @@ async fn pass_messages(
                     Some(buffer) => Wire::Binary(Uint8Array::new(buffer).to_vec()),
                     None => Wire::Text(data.as_string()?),
                 };
-                deliver(message).then_some(())?;
+                if !deliver(message) {
+                    return None;
+                }
             }
         }
     }

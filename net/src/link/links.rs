@@ -1,0 +1,338 @@
+//! All the links of one member, behind one way to send and one queue of what has come in.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use bitstep_room::protocol::{Hello, Notice, PROTOCOL, socket_url};
+use bitstep_room::{IceServer, Invite, Member, OnlineError, Secret, ServerUrl};
+use bitstep_session::FaultyLink;
+
+use super::options::{LinkChoice, LinkKind, LinkOptions};
+use super::peer_link::{PeerEvent, PeerLink};
+use super::room_socket::{RoomEvent, RoomSocket};
+use super::route::Relaying;
+use super::transport::Transport;
+use super::webrtc::Side;
+use super::wire::{Closed, QUEUE_LIMIT, kind};
+
+/// A packet over this many bytes goes by the relay if it can: WebRTC would cut it into many pieces,
+/// and lose it with any one of them.
+const DIRECT_LIMIT: usize = 8 << 10;
+/// The most ICE servers that are taken from the room's server.
+const ICE_SERVER_LIMIT: usize = 8;
+/// The most bytes in a server's address.
+const ADDRESS_LIMIT: usize = 500;
+
+/// What the links pass on.
+pub enum Incoming {
+    Notice(Notice),
+    /// A message of the lobby.
+    Lobby(Member, Vec<u8>),
+    /// A packet of the match, and when it arrived.
+    Packet {
+        from: Member,
+        packet: Vec<u8>,
+        at: Duration,
+    },
+    /// From a spectator, or for one.
+    Spectating(Member, Vec<u8>),
+    /// A member says where the server is now.
+    ServerAddress(Member, ServerUrl),
+    /// The connection to the room failed, and will be tried again.
+    RoomClosed(Closed),
+}
+
+pub struct Links {
+    pub me: Member,
+    /// The others that are in the room, as far as we know.
+    pub present: BTreeSet<Member>,
+    choice: LinkChoice,
+    /// Our calls must outnumber all our earlier ones: those of a link that has been dropped, and
+    /// those of an earlier incarnation.
+    last_call: u32,
+    ice_servers: Vec<IceServer>,
+    room: RoomSocket,
+    peers: BTreeMap<Member, PeerLink>,
+    /// The match's packets pass through simulated faults each way. With none, they pass at once.
+    outbound: FaultyLink<(Member, Vec<u8>)>,
+    inbound: FaultyLink<(Member, Vec<u8>)>,
+    transport: Box<dyn Transport>,
+}
+
+impl Links {
+    pub fn new(
+        invite: &Invite,
+        secret: &Secret,
+        incarnation: u16,
+        options: LinkOptions,
+        transport: Box<dyn Transport>,
+    ) -> Self {
+        let me = secret.member();
+        let hello = Hello {
+            protocol: PROTOCOL,
+            secret: secret.clone(),
+            page: options.page_version,
+            attempt: (incarnation, 0),
+        };
+        Self {
+            me,
+            present: BTreeSet::new(),
+            choice: options.choice,
+            last_call: u32::from(incarnation) << 16,
+            ice_servers: options.ice_servers,
+            room: RoomSocket::new(socket_url(invite), hello),
+            peers: BTreeMap::new(),
+            outbound: FaultyLink::new(options.faults, me),
+            inbound: FaultyLink::new(options.faults, !me),
+            transport,
+        }
+    }
+
+    pub fn is_in_room(&self) -> bool {
+        self.room.is_up()
+    }
+
+    /// Keeps a link to each of these members, and to no other.
+    pub fn reach(&mut self, members: &[(Member, LinkChoice)], now: Duration) {
+        let calls = self.peers.values().filter_map(PeerLink::last_call);
+        self.last_call = calls.fold(self.last_call, u32::max);
+        self.peers.retain(|known, _| members.iter().any(|(member, _)| member == known));
+        for &(member, their_choice) in members {
+            if member != self.me && !self.peers.contains_key(&member) {
+                let side = if self.me > member { Side::Caller } else { Side::Answerer };
+                let link = PeerLink::new([self.choice, their_choice], side, self.last_call, now);
+                self.peers.insert(member, link);
+            }
+        }
+    }
+
+    /// Whether a match can start: each link has connected, or given up on WebRTC.
+    pub fn are_ready(&self, now: Duration) -> Result<bool, OnlineError> {
+        let mut are_all_ready = true;
+        for link in self.peers.values() {
+            if link.route.is_connecting(now) {
+                are_all_ready = false;
+            } else if !link.route.is_usable() {
+                return Err(OnlineError::NoWebRtc);
+            }
+        }
+        Ok(are_all_ready)
+    }
+
+    /// WebRTC if every peer is heard that way.
+    pub fn kind(&self) -> LinkKind {
+        let all_direct = self.peers.values().all(|link| link.route.kind() == LinkKind::WebRtc);
+        if all_direct && !self.peers.is_empty() { LinkKind::WebRtc } else { LinkKind::Relay }
+    }
+
+    /// Everyone in the room, and everyone to whom there is a link.
+    pub fn everyone(&self) -> BTreeSet<Member> {
+        self.present.iter().chain(self.peers.keys()).copied().collect()
+    }
+
+    /// Reaches the room by this invite from the next try on.
+    pub fn move_to(&mut self, invite: &Invite) {
+        self.room.move_to(socket_url(invite));
+    }
+
+    /// The TURN servers that this platform's WebRTC passes over.
+    pub fn unusable_ice_servers(&self) -> Vec<String> {
+        if self.choice == LinkChoice::Relay || cfg!(target_family = "wasm") {
+            return Vec::new();
+        }
+        let urls = self.ice_servers.iter().map(IceServer::url);
+        urls.filter(|url| needs_tcp(url)).map(str::to_owned).collect()
+    }
+
+    pub fn send_lobby(&self, to: Member, message: &[u8]) {
+        self.room.relay(to, kind::LOBBY, message);
+    }
+
+    /// Goes by both ways: the member may have lost the server, and still hear us directly.
+    pub fn send_server_address(&self, to: Member, server: &ServerUrl) {
+        let address = server.to_string().into_bytes();
+        self.room.relay(to, kind::SERVER_ADDRESS, &address);
+        if let Some(link) = self.peers.get(&to) {
+            link.send_message([&[kind::SERVER_ADDRESS], &address[..]].concat());
+        }
+    }
+
+    pub fn send_spectating(&self, to: Member, packet: &[u8]) {
+        self.room.relay(to, kind::SPECTATING, packet);
+    }
+
+    /// The packet leaves at the next [`flush`](Self::flush).
+    pub fn send_packet(&mut self, to: Member, packet: Vec<u8>, now: Duration) {
+        self.outbound.send((to, packet), now);
+    }
+
+    /// Sends the packets that are due, and makes the WebRTC calls that are due.
+    pub fn flush(&mut self, now: Duration) {
+        while let Some(((to, packet), _)) = self.outbound.receive(now) {
+            self.transmit(to, packet, now);
+        }
+        for (member, link) in &mut self.peers {
+            if self.room.is_up() && self.present.contains(member) {
+                link.call_if_due(&self.ice_servers, &*self.transport, now);
+            }
+        }
+    }
+
+    /// The next thing that has come in.
+    pub fn poll(&mut self, now: Duration) -> Option<Incoming> {
+        if let Some(incoming) = self.poll_room(now).or_else(|| self.poll_peers(now)) {
+            return Some(incoming);
+        }
+        let ((from, packet), at) = self.inbound.receive(now)?;
+        Some(Incoming::Packet { from, packet, at })
+    }
+
+    /// While a direct link is in doubt, a packet goes both ways.
+    fn transmit(&mut self, to: Member, packet: Vec<u8>, now: Duration) {
+        let Some(link) = self.peers.get_mut(&to) else { return };
+        let is_too_large = packet.len() > DIRECT_LIMIT && link.route.may_relay && self.room.is_up();
+        match link.route.relaying(now) {
+            Some(Relaying::Deaf) => self.room.relay(to, kind::PACKET_FROM_DEAF, &packet),
+            Some(Relaying::Asked) => self.room.relay(to, kind::PACKET_AS_ASKED, &packet),
+            None if is_too_large => self.room.relay(to, kind::PACKET_AS_ASKED, &packet),
+            None => {}
+        }
+        if !is_too_large {
+            link.send(packet, now);
+        }
+    }
+
+    fn poll_room(&mut self, now: Duration) -> Option<Incoming> {
+        for _ in 0..QUEUE_LIMIT {
+            let incoming = match self.room.poll(&*self.transport, now)? {
+                RoomEvent::Closed(closed) => Some(Incoming::RoomClosed(closed)),
+                RoomEvent::Relayed { from, contents, at } => self.on_relayed(from, &contents, at),
+                RoomEvent::Notice(notice) => {
+                    self.on_notice(&notice);
+                    Some(Incoming::Notice(notice))
+                }
+            };
+            if incoming.is_some() {
+                return incoming;
+            }
+        }
+        None
+    }
+
+    fn poll_peers(&mut self, now: Duration) -> Option<Incoming> {
+        for (&member, link) in &mut self.peers {
+            for event in std::iter::from_fn(|| link.poll(now)).take(QUEUE_LIMIT) {
+                match event {
+                    PeerEvent::Signal(signal) => {
+                        let json = serde_json::json!(signal).to_string();
+                        self.room.relay(member, kind::SIGNAL, json.as_bytes());
+                    }
+                    // A shorter one only keeps the link alive.
+                    PeerEvent::Packet(packet, at) if packet.len() > 1 => {
+                        self.inbound.send((member, packet), at);
+                    }
+                    PeerEvent::Packet(..) => {}
+                    PeerEvent::Message(message) => {
+                        if let [kind::SERVER_ADDRESS, address @ ..] = &message[..]
+                            && let Some(server) = read_server_address(address)
+                        {
+                            return Some(Incoming::ServerAddress(member, server));
+                        }
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    fn on_notice(&mut self, notice: &Notice) {
+        match notice {
+            Notice::Welcome { present, ice_servers } => {
+                self.present = present.iter().copied().take(QUEUE_LIMIT).collect();
+                for link in self.peers.values_mut() {
+                    link.hurry();
+                }
+                for server in ice_servers.iter().filter_map(|text| text.parse().ok()) {
+                    let has_room = self.ice_servers.len() < ICE_SERVER_LIMIT;
+                    if has_room && !self.ice_servers.contains(&server) {
+                        self.ice_servers.push(server);
+                    }
+                }
+            }
+            Notice::Entered(member) if self.present.len() < QUEUE_LIMIT => {
+                self.present.insert(*member);
+                if let Some(link) = self.peers.get_mut(member) {
+                    link.hurry();
+                }
+            }
+            Notice::Left { member, .. } => {
+                self.present.remove(member);
+            }
+            _ => {}
+        }
+    }
+
+    fn on_relayed(&mut self, from: Member, contents: &[u8], at: Duration) -> Option<Incoming> {
+        let (kind, body) = contents.split_first()?;
+        match *kind {
+            kind::LOBBY => return Some(Incoming::Lobby(from, body.to_vec())),
+            kind::SPECTATING => return Some(Incoming::Spectating(from, body.to_vec())),
+            kind::SERVER_ADDRESS => {
+                return Some(Incoming::ServerAddress(from, read_server_address(body)?));
+            }
+            kind::SIGNAL => {
+                let signal = serde_json::from_slice(body).ok()?;
+                let link = self.peers.get_mut(&from)?;
+                link.handle_signal(signal, &self.ice_servers, &*self.transport, at);
+            }
+            kind::PACKET_FROM_DEAF => self.on_relayed_packet(from, body, Relaying::Deaf, at),
+            kind::PACKET_AS_ASKED => self.on_relayed_packet(from, body, Relaying::Asked, at),
+            _ => {}
+        }
+        None
+    }
+
+    fn on_relayed_packet(&mut self, from: Member, packet: &[u8], why: Relaying, at: Duration) {
+        if let Some(link) = self.peers.get_mut(&from) {
+            link.route.hear_relayed(why, at);
+            self.inbound.send((from, packet.to_vec()), at);
+        }
+    }
+}
+
+impl Drop for Links {
+    fn drop(&mut self) {
+        // After a crash the others should wait for us to come back.
+        if !std::thread::panicking() {
+            self.room.leave(self.transport.goodbye_time());
+        }
+    }
+}
+
+/// Whether it is TURN over TLS or TCP, which only browsers can use.
+fn needs_tcp(ice_url: &str) -> bool {
+    ice_url.starts_with("turns:") || ice_url.to_ascii_lowercase().ends_with("transport=tcp")
+}
+
+fn read_server_address(bytes: &[u8]) -> Option<ServerUrl> {
+    if bytes.len() > ADDRESS_LIMIT {
+        return None;
+    }
+    str::from_utf8(bytes).ok()?.parse().ok()
+}
+
+#[test]
+fn a_link_that_is_made_again_numbers_its_calls_on() {
+    let secret = Secret::random().unwrap();
+    let invite = secret.room().invite("127.0.0.1".parse().unwrap());
+    let transport = crate::fuzzing::transport::PretendTransport(std::sync::mpsc::channel().0);
+    let mut links = Links::new(&invite, &secret, 0, LinkOptions::default(), Box::new(transport));
+    let mut call = || {
+        links.reach(&[], Duration::ZERO);
+        links.reach(&[(0, LinkChoice::Auto)], Duration::ZERO);
+        let link = links.peers.get_mut(&0).unwrap();
+        link.call_if_due(&[], &*links.transport, Duration::ZERO);
+        link.last_call()
+    };
+    assert_eq!([call(), call()], [Some(1), Some(2)]);
+}

@@ -1,0 +1,39 @@
+//! What travels on a room's WebSocket, and how that ends.
+
+/// Messages that may wait in any queue. Past that, outgoing ones are dropped.
+pub const QUEUE_LIMIT: usize = 4096;
+
+/// The first byte of a message between members. One of an unknown kind is passed over.
+pub mod kind {
+    pub const LOBBY: u8 = 0;
+    /// WebRTC's signalling.
+    pub const SIGNAL: u8 = 1;
+    /// A match's packet, from a peer that hears nothing directly.
+    pub const PACKET_FROM_DEAF: u8 = 2;
+    /// A match's packet, relayed only because the receiver needs that.
+    pub const PACKET_AS_ASKED: u8 = 3;
+    pub const SPECTATING: u8 = 4;
+    pub const SERVER_ADDRESS: u8 = 5;
+}
+
+/// A WebSocket message.
+pub enum Wire {
+    Text(String),
+    Binary(Vec<u8>),
+}
+
+/// Why a WebSocket ended.
+pub enum Closed {
+    /// The machine is there, and nothing listens on the port.
+    #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a browser does not tell"))]
+    Refused(String),
+    /// Something answers with an error page, as a tunnel does for a server that it cannot reach.
+    ErrorPage,
+    Other(String),
+}
+
+impl Closed {
+    pub fn because(cause: impl ToString) -> Self {
+        Self::Other(cause.to_string())
+    }
+}

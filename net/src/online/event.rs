@@ -1,0 +1,35 @@
+//! What a member hears from its room.
+
+use bitstep_core::Simulation;
+use bitstep_room::Invite;
+
+use crate::lobby::RoomNews;
+
+/// What [`Online::poll_event`](crate::Online::poll_event) gives.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Event {
+    /// The room is open, or has taken us in. From now on [`Online::rules`](crate::Online::rules) is known.
+    Entered,
+    /// [`Online::token`](crate::Online::token) should be saved again.
+    TicketChanged,
+    /// The [`Room`](Self::Room) event before it, in English.
+    News(String),
+    /// The same, for something that may spoil a match.
+    Warning(String),
+    /// A match is about to begin. Inputs are asked for from the next update on.
+    Started {
+        /// The seats that are played here.
+        local_seats: Vec<u8>,
+        /// Frame 0.
+        start: Simulation,
+    },
+    /// The next final frame, from frame 1 on even for one who comes in late.
+    Frame(Simulation),
+    /// The match has stopped; [`Online::current_match`](crate::Online::current_match) says why.
+    Ended,
+    /// The host says that the room's server has a new address, which is used from now on.
+    Moved(Invite),
+    /// News from the room, for the front end to word.
+    Room(RoomNews),
+}

@@ -1,0 +1,148 @@
+//! The phases of a member, and every transition between them.
+//!
+//! Three things run side by side: the connection to the server, our place in the room, and the matches.
+//! A match on a direct link goes on while the connection is down.
+
+use std::time::Duration;
+
+use bitstep_core::{Rules, Simulation};
+
+use super::online_match::OnlineMatch;
+use crate::lobby::Plan;
+
+/// The connection to the room's server.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Connection {
+    /// The server has never let us in, so any failure is final.
+    Opening,
+    Up,
+    /// It is being tried again. The link is dead if the last try met an error page.
+    Down {
+        since: Duration,
+        is_link_dead: bool,
+    },
+}
+
+impl Connection {
+    pub fn welcome(&mut self) {
+        *self = Self::Up;
+    }
+
+    pub fn lose(&mut self, is_link_dead: bool, now: Duration) {
+        let since = match *self {
+            Self::Down { since, .. } => since,
+            Self::Opening | Self::Up => now,
+        };
+        *self = Self::Down { since, is_link_dead };
+    }
+
+    /// The server has a new address, of which nothing bad is known.
+    pub fn take_new_link(&mut self) {
+        if let Self::Down { is_link_dead, .. } = self {
+            *is_link_dead = false;
+        }
+    }
+}
+
+/// Our place in the room.
+pub enum Admission {
+    /// The host has not described the room yet.
+    Waiting,
+    /// We can play its game, and have asked for seats.
+    Asking(Rules),
+    /// We have our seats, or are watching.
+    Entered(Rules),
+}
+
+impl Admission {
+    pub fn rules(&self) -> Option<&Rules> {
+        match self {
+            Self::Waiting => None,
+            Self::Asking(rules) | Self::Entered(rules) => Some(rules),
+        }
+    }
+
+    pub fn learn(&mut self, rules: Rules) {
+        *self = Self::Asking(rules);
+    }
+
+    /// Gives whether that is new.
+    pub fn enter(&mut self) -> bool {
+        let Self::Asking(rules) = self else { return false };
+        *self = Self::Entered(rules.clone());
+        true
+    }
+}
+
+/// A match that the host has started, and that has yet to begin here.
+pub struct AgreedMatch {
+    pub plan: Plan,
+    pub start: Simulation,
+    /// Whether it began without us: we are rejoining, or have come late to watch.
+    pub is_under_way: bool,
+}
+
+/// The room's matches, one after another. The `last` one is kept for its result, and goes on
+/// answering peers that have not heard its end.
+pub enum MatchPhase {
+    Between {
+        last: Option<OnlineMatch>,
+    },
+    /// The links to the next match's peers are coming up.
+    Linking {
+        next: Box<AgreedMatch>,
+        last: Option<OnlineMatch>,
+    },
+    Playing(OnlineMatch),
+}
+
+impl MatchPhase {
+    pub fn is_between(&self) -> bool {
+        matches!(self, Self::Between { .. })
+    }
+
+    /// The match that is running, or else the last.
+    pub fn current(&self) -> Option<&OnlineMatch> {
+        match self {
+            Self::Between { last } | Self::Linking { last, .. } => last.as_ref(),
+            Self::Playing(running) => Some(running),
+        }
+    }
+
+    pub fn current_mut(&mut self) -> Option<&mut OnlineMatch> {
+        match self {
+            Self::Between { last } | Self::Linking { last, .. } => last.as_mut(),
+            Self::Playing(running) => Some(running),
+        }
+    }
+
+    /// Between to Linking.
+    pub fn agree(&mut self, next: AgreedMatch) {
+        if let Self::Between { last } = self {
+            *self = Self::Linking { next: Box::new(next), last: last.take() };
+        }
+    }
+
+    /// Linking to Between.
+    pub fn call_off(&mut self) {
+        if let Self::Linking { last, .. } = self {
+            *self = Self::Between { last: last.take() };
+        }
+    }
+
+    /// Linking to Playing.
+    pub fn begin(&mut self, running: OnlineMatch) {
+        *self = Self::Playing(running);
+    }
+
+    /// Playing to Between, if the match has stopped. Gives whether it has just done so.
+    pub fn end_if_stopped(&mut self) -> bool {
+        if !matches!(self, Self::Playing(running) if running.outcome().is_some()) {
+            return false;
+        }
+        if let Self::Playing(ended) = std::mem::replace(self, Self::Between { last: None }) {
+            *self = Self::Between { last: Some(ended) };
+        }
+        true
+    }
+}

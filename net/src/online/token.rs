@@ -1,0 +1,58 @@
+//! What lets a machine come back to its seat.
+
+use bitstep_room::{Invite, OnlineError, Secret, ServerUrl};
+use serde::{Deserialize, Serialize};
+
+use crate::lobby::{Hosting, Plan};
+
+/// One machine's right to its place in a room.
+///
+/// Save it at each [`Event::TicketChanged`](crate::Event::TicketChanged), where only its owner can
+/// read it. After a crash, [`returning`](Self::returning) takes the same seats again.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct RejoinToken {
+    pub(super) secret: Secret,
+    /// How often its program has started again.
+    #[serde(rename = "life")]
+    pub(super) incarnation: u16,
+    /// `None` for a guest.
+    pub(super) hosting: Option<Hosting>,
+    /// The match that is being played.
+    pub(super) plan: Option<Plan>,
+    /// The number of the first match that this machine has not begun.
+    #[serde(rename = "next_round")]
+    pub(super) next_number: u32,
+}
+
+impl RejoinToken {
+    /// The host's token for a new room on a server, and the invite to that room.
+    ///
+    /// # Errors
+    ///
+    /// If the system gives no random bytes.
+    pub fn for_host(server: ServerUrl, hosting: Hosting) -> Result<(Self, Invite), OnlineError> {
+        let token = Self { hosting: Some(hosting), ..Self::for_guest()? };
+        let invite = token.secret.room().invite(server);
+        Ok((token, invite))
+    }
+
+    /// A newcomer's token. Use each in one room only.
+    ///
+    /// # Errors
+    ///
+    /// If the system gives no random bytes.
+    pub fn for_guest() -> Result<Self, OnlineError> {
+        let secret = Secret::random()?;
+        Ok(Self { secret, incarnation: 0, hosting: None, plan: None, next_number: 0 })
+    }
+
+    /// A saved token, for a program that has started again.
+    pub fn returning(self) -> Self {
+        Self { incarnation: self.incarnation.saturating_add(1), ..self }
+    }
+
+    /// Whether it is the host's.
+    pub fn is_hosts(&self) -> bool {
+        self.hosting.is_some()
+    }
+}
