@@ -1,4 +1,6 @@
-//! Other people's text, made harmless for a terminal or a screen.
+//! Text for people and from people. Game rules need none of this.
+
+use serde_json::Value;
 
 /// Whether a character could steer a terminal, or turn the rest of a line round.
 pub fn is_unsafe(letter: char) -> bool {
@@ -8,4 +10,30 @@ pub fn is_unsafe(letter: char) -> bool {
 /// The text with each [unsafe](is_unsafe) character shown as `\u{fffd}`, for printing.
 pub fn printable(text: &str) -> String {
     text.replace(is_unsafe, "\u{fffd}")
+}
+
+/// The text with its first letter in upper case.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).collect()
+}
+
+/// An error, which starts in lower case and has no full stop, as a sentence.
+pub fn sentence(error: &str) -> String {
+    let stop = if error.ends_with(['.', '?']) { "" } else { "." };
+    capitalised(error) + stop
+}
+
+/// A config or a pick with every word and key trimmed and in lower case, as games name things.
+pub fn in_lower_case(typed: &Value) -> Value {
+    let lower = |word: &str| word.trim().to_lowercase();
+    match typed {
+        Value::String(word) => lower(word).into(),
+        Value::Array(items) => items.iter().map(in_lower_case).collect(),
+        Value::Object(fields) => {
+            fields.iter().map(|(key, value)| (lower(key), in_lower_case(value))).collect()
+        }
+        other => other.clone(),
+    }
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use bitstep_core::{Registry, Reply};
 use bitstep_net::{
-    Invite, LinkChoice, LinkOptions, Online, OnlineError, Profile, ServerUrl, Ticket,
+    Invite, LinkChoice, LinkOptions, Online, OnlineError, Profile, ServerUrl, RejoinToken,
 };
 
 const RETRY_GAP: Duration = Duration::from_secs(1);
@@ -67,7 +67,7 @@ impl Probe {
         options.choice = LinkChoice::Relay;
         Online::new(
             &invite,
-            Ticket::for_guest()?,
+            RejoinToken::for_guest()?,
             Profile::default(),
             &Registry::default(),
             options,

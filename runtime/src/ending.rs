@@ -1,0 +1,127 @@
+//! Why a match stopped.
+
+use bitstep_core::InputError;
+use bitstep_net::{OnlineMatch, Outcome, Session};
+use bitstep_replays::Reason;
+
+/// Why a match stopped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The game reached its end.
+    #[non_exhaustive]
+    Finished {
+        /// Those who did not stay for it.
+        departures: Vec<Departure>,
+    },
+    /// The match was set to stop after so many frames.
+    #[non_exhaustive]
+    FrameLimit {
+        /// Those who did not stay for them.
+        departures: Vec<Departure>,
+    },
+    /// It was left at this machine.
+    Quit,
+    /// Too few peers could be heard to play on.
+    #[non_exhaustive]
+    Lost {
+        /// Those who are known to have gone.
+        departures: Vec<Departure>,
+    },
+    /// For a spectator: the players have stopped, or cannot be reached.
+    PlayersLost,
+    /// Two machines computed different states.
+    #[non_exhaustive]
+    Desync {
+        /// The player on the other machine.
+        name: String,
+        /// The first frame that differs.
+        frame: u32,
+    },
+    /// A player here gave an input that is not of this game.
+    BadInput(InputError),
+    /// The sync test found state that a rollback does not restore. The text names the field.
+    SyncTestFailed(String),
+    /// The replay that was being taken over is damaged. The text says where.
+    DamagedReplay(String),
+}
+
+/// A player on another machine who went before the end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Departure {
+    /// Who.
+    pub name: String,
+    /// They said that they were leaving. Otherwise they fell silent.
+    pub quit: bool,
+}
+
+impl Ending {
+    /// Whether the match was played to its end or its frame limit, by all who began it.
+    pub fn is_as_agreed(&self) -> bool {
+        match self {
+            Self::Finished { departures } | Self::FrameLimit { departures } => departures.is_empty(),
+            _ => false,
+        }
+    }
+
+    /// As the replay holds it: a reason, and a detail in English.
+    pub fn as_recorded(&self) -> bitstep_replays::Ending {
+        let (reason, detail) = match self {
+            Self::Finished { departures } => (Reason::Finished, in_words(departures)),
+            Self::FrameLimit { departures } => (Reason::FrameLimit, in_words(departures)),
+            Self::Quit => (Reason::Quit, String::new()),
+            Self::Lost { departures } if departures.is_empty() => {
+                (Reason::BrokenOff, "The connection was lost.".to_owned())
+            }
+            Self::Lost { departures } => (Reason::BrokenOff, in_words(departures)),
+            Self::PlayersLost => {
+                (Reason::BrokenOff, "The players have stopped, or cannot be reached.".to_owned())
+            }
+            Self::Desync { name, frame } => {
+                let advice = "`replay info` or `diff` names the field.";
+                (Reason::Desync, format!("{name} computed another state at frame {frame}. {advice}"))
+            }
+            Self::BadInput(error) => (Reason::BrokenOff, format!("A player gave {error}.")),
+            Self::SyncTestFailed(cause) | Self::DamagedReplay(cause) => {
+                (Reason::BrokenOff, bitstep_core::text::sentence(cause))
+            }
+        };
+        let mut recorded = bitstep_replays::Ending::new(reason);
+        recorded.detail = detail;
+        recorded
+    }
+
+    pub(crate) fn completed(has_finished: bool, departures: Vec<Departure>) -> Self {
+        if has_finished { Self::Finished { departures } } else { Self::FrameLimit { departures } }
+    }
+
+    pub(crate) fn of_online(ended: &OnlineMatch) -> Self {
+        let name_of = |peer| ended.plan().name_of(peer).to_owned();
+        let departures = ended.session().map(Session::departures).unwrap_or_default();
+        let departures = departures
+            .iter()
+            .map(|gone| Departure { name: name_of(gone.peer), quit: gone.quit })
+            .collect();
+        match ended.outcome() {
+            Some(Outcome::Completed) => {
+                Self::completed(ended.settled().standing().finished, departures)
+            }
+            Some(Outcome::Quit) => Self::Quit,
+            Some(Outcome::Desync { peer, frame, .. }) => {
+                Self::Desync { name: name_of(*peer), frame: *frame }
+            }
+            Some(Outcome::BadInput(error)) => Self::BadInput(error.clone()),
+            _ if ended.session().is_none() => Self::PlayersLost,
+            _ => Self::Lost { departures },
+        }
+    }
+}
+
+fn in_words(departures: &[Departure]) -> String {
+    let sentence = |Departure { name, quit }: &Departure| match quit {
+        true => format!("{name} left the match."),
+        false => format!("The connection to {name} was lost."),
+    };
+    departures.iter().map(sentence).collect::<Vec<_>>().join(" ")
+}

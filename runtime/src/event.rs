@@ -1,0 +1,52 @@
+//! What a driver tells its front end.
+
+use std::io;
+
+use bitstep_arena::Fault;
+use bitstep_net::{Invite, RoomNews};
+
+use crate::report::Report;
+
+/// What [`Driver::poll_event`](crate::Driver::poll_event) gives.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Event {
+    /// The rules are known. In a room: it is open, or has taken us in.
+    Entered,
+    /// A match has begun.
+    Started,
+    /// A match has stopped, and its replay is closed.
+    Ended(Box<Report>),
+    /// News from the room.
+    Room(RoomNews),
+    /// The room has a new link, which is used from now on.
+    Moved(Invite),
+    /// An error page has begun to answer in place of the room's server. The tries go on.
+    LinkDead,
+    /// Something has failed, and play goes on without it.
+    Warning(Warning),
+}
+
+/// Something that has failed without stopping play.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Warning {
+    /// The replay could not be begun.
+    #[error("this match is not recorded: {0}")]
+    NotRecorded(io::Error),
+    /// The replay could not be written to its end.
+    #[error("the recording {name} has stopped: {cause}")]
+    #[non_exhaustive]
+    RecordingStopped {
+        /// Its name in the store.
+        name: String,
+        /// Why.
+        cause: io::Error,
+    },
+    /// The rejoin token could not be saved.
+    #[error("after a crash you could not come back to your seat: {0}")]
+    TokenNotSaved(io::Error),
+    /// A seat's player has failed or left.
+    #[error("seat {} is out at frame {}: {}", .0.seat, .0.frame, .0.reason)]
+    SeatIsOut(Fault),
+}

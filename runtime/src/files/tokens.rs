@@ -1,0 +1,94 @@
+//! Rejoin tokens in files, each held by one running program at a time.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::folder::make_folder;
+use crate::storage::{TokenSlot, TokenStore};
+
+/// A room has no more members.
+const SLOTS: u8 = 32;
+/// A file that a killed program left so long ago is of no more use.
+const STALE: Duration = Duration::from_secs(7 * 24 * 3600);
+
+/// Keeps rejoin tokens in a folder, in files that only their owner can read.
+pub struct TokenFiles {
+    folder: PathBuf,
+}
+
+struct TokenFile {
+    file: File,
+    path: PathBuf,
+}
+
+impl TokenFiles {
+    /// The folder is made when it is first needed. Give it no other use: any file in it that is
+    /// over a week old is deleted.
+    pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into() }
+    }
+}
+
+impl TokenStore for TokenFiles {
+    fn open(&self, room_code: &str) -> io::Result<Box<dyn TokenSlot>> {
+        make_folder(&self.folder)?;
+        remove_stale(&self.folder);
+        let mut options = File::options();
+        options.read(true).write(true).create(true);
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+
+        let path = |slot| self.folder.join(format!("{room_code}-{slot}.json"));
+        let mut paths: Vec<_> = (0..SLOTS).map(path).collect();
+        // A seat that was had before comes ahead of a new one.
+        paths.sort_by_key(|path| !path.metadata().is_ok_and(|file| file.len() > 0));
+        for path in paths {
+            let file = options.open(&path)?;
+            match file.try_lock() {
+                Ok(()) => return Ok(Box::new(TokenFile { file, path })),
+                Err(TryLockError::WouldBlock) => {}
+                Err(TryLockError::Error(error)) => return Err(error),
+            }
+        }
+        Err(io::Error::other(format!("{SLOTS} programs are in this room already")))
+    }
+}
+
+impl TokenSlot for TokenFile {
+    fn read(&mut self) -> io::Result<String> {
+        self.file.rewind()?;
+        io::read_to_string(&self.file)
+    }
+
+    /// JSON that is padded to the old length is still JSON, so a kill never finds the file empty.
+    fn write(&mut self, json: &str) -> io::Result<()> {
+        let old_length = self.file.metadata()?.len() as usize;
+        let mut bytes = json.as_bytes().to_vec();
+        bytes.resize(bytes.len().max(old_length), b' ');
+        self.file.rewind()?;
+        self.file.write_all(&bytes)
+    }
+
+    fn discard(&mut self) {
+        drop(self.file.set_len(0));
+    }
+}
+
+impl Drop for TokenFile {
+    fn drop(&mut self) {
+        if self.file.metadata().is_ok_and(|file| file.len() == 0) {
+            drop(fs::remove_file(&self.path));
+        }
+    }
+}
+
+fn remove_stale(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let changed = entry.metadata().and_then(|file| file.modified());
+        if changed.is_ok_and(|at| at.elapsed().is_ok_and(|age| age > STALE)) {
+            drop(fs::remove_file(entry.path()));
+        }
+    }
+}

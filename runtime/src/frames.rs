@@ -1,0 +1,20 @@
+//! What passes from a driver or a replay to a presenter.
+
+use std::time::Duration;
+
+use bitstep_core::Simulation;
+use bitstep_net::Session;
+
+/// The frames of a [`Driver`](crate::Driver) or a [`ReplayPlayer`](crate::ReplayPlayer) since it was
+/// last asked. Give them to a [`Presenter`](crate::Presenter).
+pub struct Frames<'a> {
+    /// Numbers each unbroken run of frames: a match, or a replay from one jump to the next.
+    pub(crate) run: u32,
+    /// The new final frames, in order.
+    pub(crate) settled: Vec<Simulation>,
+    /// The newest frame to draw, and when it was due.
+    pub(crate) current: &'a Simulation,
+    pub(crate) due: Duration,
+    /// It has the frames between those, as they are now believed to be.
+    pub(crate) session: Option<&'a Session>,
+}

@@ -1,0 +1,84 @@
+//! All that a front end needs and that draws nothing.
+//!
+//! - A [`Driver`] runs matches, on this machine or in a room. It asks the AIs, records, keeps the
+//!   token for a rejoin, and says how each match [ended](Ending).
+//! - A [`ReplayPlayer`] moves through a replay.
+//! - A [`Presenter`] takes [`Frames`] from either, and says what to draw and which events are new.
+//!
+//! Nothing here blocks, or takes over your loop. Call it once for each frame that you draw.
+//!
+//! ```
+//! # use bitstep_games::hockey::{self, Hockey};
+//! use std::time::Duration;
+//! use bitstep_core::{Registry, Reply};
+//! use bitstep_runtime::{Cue, Driver, Ending, Lineup, LocalOptions, Options, Preferences, Presenter};
+//!
+//! let games = Registry::default().with(hockey::rules());
+//! let mut local = LocalOptions::new(hockey::rules().setup(&serde_json::json!({}), 7)?);
+//! local.frame_limit = Some(300);
+//! // A person against the AI.
+//! let lineup = Lineup::local(&[], 2, Preferences::named("Ann"))?;
+//! let mut driver = Driver::local(local, lineup, Options::new(games))?;
+//! let mut presenter = Presenter::default();
+//!
+//! let mut now = Duration::ZERO;
+//! while !driver.is_idle() {
+//!     now += Duration::from_millis(16);
+//!     driver.update(now, |seat, state, _due| Reply::Input(state.neutral_input(seat)));
+//!     while let Some(event) = driver.poll_event() {
+//!         println!("{event:?}");
+//!     }
+//!     presenter.follow::<Hockey>(driver.frames(), |cue| {
+//!         if let Cue::Event { event, .. } = cue {
+//!             println!("make the sound of {event:?}");
+//!         }
+//!     });
+//!     if let Some(picture) = presenter.picture() {
+//!         println!("draw frame {} at {}", picture.current.frame(), picture.blend(now));
+//!     }
+//! }
+//! assert!(matches!(driver.report().unwrap().ending, Ending::FrameLimit { .. }));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod driver;
+mod ending;
+mod error;
+mod event;
+#[cfg(not(target_family = "wasm"))]
+mod files;
+mod frames;
+mod lineup;
+mod local;
+mod matches;
+mod online;
+mod options;
+mod players;
+mod presenter;
+mod recording;
+mod repeats;
+mod replay_player;
+mod report;
+mod saved_seat;
+mod source;
+mod source_event;
+mod state;
+mod storage;
+mod typed_pick;
+
+pub use driver::{Driver, Phase};
+pub use ending::{Departure, Ending};
+pub use error::Error;
+pub use event::{Event, Warning};
+#[cfg(not(target_family = "wasm"))]
+pub use files::{ReplayFiles, TokenFiles};
+pub use frames::Frames;
+pub use lineup::{Lineup, LineupError, Preferences};
+pub use local::LocalOptions;
+pub use matches::Match;
+pub use options::{Options, StartBot};
+pub use presenter::{Cue, Picture, Presenter};
+pub use replay_player::ReplayPlayer;
+pub use report::{Connection, Report};
+pub use saved_seat::unfinished_replay;
+pub use storage::{ReplaySink, ReplayStore, TokenSlot, TokenStore};

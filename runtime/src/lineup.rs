@@ -1,0 +1,220 @@
+//! Who plays each seat, as far as this machine knows.
+
+use bitstep_arena::Seat;
+use bitstep_core::{Rules, UnknownAi};
+
+/// What holds for whoever is at this machine.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Preferences {
+    /// What the player wants to be called; perhaps empty.
+    pub name: String,
+    /// What the player chooses before the start.
+    pub pick: Option<serde_json::Value>,
+    /// How many people can play at this screen. With 0 there is no screen: a local match then runs
+    /// as fast as it can, and no frames are kept for [`Driver::frames`](crate::Driver::frames).
+    pub most_people: usize,
+}
+
+impl Preferences {
+    /// For one person at a screen.
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), pick: None, most_people: 1 }
+    }
+}
+
+/// Seats that cannot be filled as they were given.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LineupError {
+    /// A local match has a remote seat.
+    #[error("a `remote` seat needs a room")]
+    RemoteInLocalMatch,
+    /// A guest has one.
+    #[error("a guest's own seat cannot be `remote`")]
+    RemoteGuest,
+    /// A host has none.
+    #[error("no seat is left `remote`, for a guest")]
+    NoRemote,
+    /// The game has fewer.
+    #[error("{given} seats were given, and the game has {seats}")]
+    TooManySeats {
+        /// How many were given.
+        given: usize,
+        /// How many there are.
+        seats: usize,
+    },
+    /// More are for people than [`Preferences::most_people`].
+    #[error("{people} `human` seats are too many: one window takes {most} here")]
+    TooManyPeople {
+        /// How many are.
+        people: usize,
+        /// How many may be.
+        most: usize,
+    },
+}
+
+/// The seats that this machine knows of: all of them, or a guest's own.
+///
+/// Seats that are not given are filled: first one for this machine's player, then the opponents.
+/// With no screen, that player is the default AI.
+#[derive(Clone, Debug)]
+pub struct Lineup {
+    seats: Vec<Seat>,
+    pub(crate) preferences: Preferences,
+    /// No seat was given, so one who rejoins plays as they did before.
+    pub(crate) is_default: bool,
+}
+
+impl Lineup {
+    /// You against the AI, in a game of `count` seats.
+    ///
+    /// # Errors
+    ///
+    /// If a seat is remote, or there are too many seats or people.
+    pub fn local(given: &[Seat], count: usize, preferences: Preferences) -> Result<Self, LineupError> {
+        if given.contains(&Seat::Remote) {
+            return Err(LineupError::RemoteInLocalMatch);
+        }
+        Self::fill(given, count, given.contains(&Seat::Human), Seat::Ai(None), preferences)
+    }
+
+    /// You against guests, in a game of `count` seats.
+    ///
+    /// # Errors
+    ///
+    /// If no seat is left remote, or there are too many seats or people.
+    pub fn host(given: &[Seat], count: usize, preferences: Preferences) -> Result<Self, LineupError> {
+        let has_own = given.iter().any(|seat| *seat != Seat::Remote);
+        let lineup = Self::fill(given, count, has_own, Seat::Remote, preferences)?;
+        if !lineup.seats.contains(&Seat::Remote) {
+            return Err(LineupError::NoRemote);
+        }
+        Ok(lineup)
+    }
+
+    /// The seats that a guest asks for; one if none is given.
+    ///
+    /// # Errors
+    ///
+    /// If a seat is remote, or there are too many people.
+    pub fn guest(given: &[Seat], preferences: Preferences) -> Result<Self, LineupError> {
+        if given.contains(&Seat::Remote) {
+            return Err(LineupError::RemoteGuest);
+        }
+        Self::fill(given, given.len().max(1), !given.is_empty(), Seat::Remote, preferences)
+    }
+
+    /// No seat at all.
+    pub fn spectator(preferences: Preferences) -> Self {
+        Self { seats: Vec::new(), preferences, is_default: false }
+    }
+
+    /// Who plays each.
+    pub fn seats(&self) -> &[Seat] {
+        &self.seats
+    }
+
+    /// The player's name and pick, as they are now.
+    pub fn preferences(&self) -> &Preferences {
+        &self.preferences
+    }
+
+    /// Whether a person plays here.
+    pub fn has_people(&self) -> bool {
+        self.seats.contains(&Seat::Human)
+    }
+
+    /// The seats that a host leaves for guests.
+    pub fn guest_seats(&self) -> Vec<u8> {
+        let numbered = (0..=u8::MAX).zip(&self.seats);
+        numbered.filter(|(_, seat)| **seat == Seat::Remote).map(|(number, _)| number).collect()
+    }
+
+    fn fill(
+        given: &[Seat],
+        count: usize,
+        has_own: bool,
+        opponent: Seat,
+        preferences: Preferences,
+    ) -> Result<Self, LineupError> {
+        if given.len() > count {
+            return Err(LineupError::TooManySeats { given: given.len(), seats: count });
+        }
+        let people = count_people(given);
+        let most = preferences.most_people;
+        if people > most {
+            return Err(LineupError::TooManyPeople { people, most });
+        }
+        let mut seats = given.to_vec();
+        if !has_own {
+            seats.push(if most == 0 { Seat::Ai(None) } else { Seat::Human });
+        }
+        seats.resize(count, opponent);
+        Ok(Self { seats, preferences, is_default: given.is_empty() })
+    }
+
+    /// Refuses an AI that the game does not have.
+    pub(crate) fn check(&self, rules: &Rules) -> Result<(), UnknownAi> {
+        for seat in &self.seats {
+            seat.player(rules, 0, 0)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn has_screen(&self) -> bool {
+        self.preferences.most_people > 0
+    }
+
+    /// The seats that are played on this machine, in order.
+    pub(crate) fn own(&self) -> impl Iterator<Item = &Seat> + Clone {
+        self.seats.iter().filter(|seat| **seat != Seat::Remote)
+    }
+
+    /// Which of our [`own`](Self::own) seats has the player's name and pick: the first person's, or
+    /// else the first.
+    pub(crate) fn principal(&self) -> usize {
+        self.own().position(|seat| *seat == Seat::Human).unwrap_or(0)
+    }
+
+    /// The names of our own seats. `stand_in` is for a lone person who gave none.
+    pub(crate) fn names(&self, stand_in: &str) -> Vec<String> {
+        let chosen = self.preferences.name.trim();
+        let name = |(index, seat): (usize, &Seat)| match seat {
+            _ if index == self.principal() && !chosen.is_empty() => chosen.to_owned(),
+            Seat::Human if count_people(&self.seats) == 1 => stand_in.to_owned(),
+            Seat::Human => format!("Player {}", index + 1),
+            _ => seat.label(),
+        };
+        self.own().enumerate().map(name).collect()
+    }
+}
+
+fn count_people(seats: &[Seat]) -> usize {
+    seats.iter().filter(|seat| **seat == Seat::Human).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    type Fill = fn(&[Seat], usize, Preferences) -> Result<Lineup, LineupError>;
+
+    fn filled(fill: Fill, given: &str, headless: bool) -> String {
+        let given: Vec<Seat> = given.split_whitespace().map(|word| word.parse().unwrap()).collect();
+        let lineup =
+            fill(&given, 3, Preferences { most_people: usize::from(!headless), ..Preferences::named("") })
+                .unwrap();
+        lineup.seats.iter().map(Seat::to_string).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn seats_that_are_not_given_are_you_and_then_opponents() {
+        assert_eq!(filled(Lineup::local, "", false), "human ai ai");
+        assert_eq!(filled(Lineup::local, "idle", false), "idle human ai");
+        assert_eq!(filled(Lineup::local, "idle", true), "idle ai ai");
+        assert_eq!(filled(Lineup::host, "", false), "human remote remote");
+        assert_eq!(filled(Lineup::host, "idle", false), "idle remote remote");
+        assert_eq!(filled(Lineup::host, "remote", true), "remote ai remote");
+    }
+}

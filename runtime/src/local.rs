@@ -1,0 +1,215 @@
+//! Matches with every seat on this machine.
+
+use std::collections::VecDeque;
+use std::io::Cursor;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bitstep_arena::LocalMatch;
+use bitstep_core::{Registry, Rules, Setup, Simulation, SyncTest};
+use bitstep_replays::Playback;
+
+use crate::ending::Ending;
+use crate::error::Error;
+use crate::lineup::Lineup;
+use crate::players::Choice;
+use crate::source_event::{Ask, MatchStart, SourceEvent};
+
+/// The most frames that one update plays, so that Ctrl-C is heard and few frames wait in memory.
+const PLAY_BATCH: usize = 32;
+/// The same for the frames of a replay that is taken over.
+const REPLAY_BATCH: usize = 2048;
+/// A person who has just pressed a button needs a moment to take hold of the controls.
+const PERSONS_DELAY: Duration = Duration::from_millis(900);
+
+/// What is played on this machine alone.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LocalOptions {
+    /// The first match. Each rematch has the next seed.
+    pub setup: Setup,
+    /// Stop each match after this many frames.
+    pub frame_limit: Option<u32>,
+    /// Roll back at every frame, and stop at any field that is not restored.
+    pub sync_test: bool,
+    /// A replay of that setup, and the frame of it from which each match goes on. Such a match
+    /// starts paused.
+    pub take_over: Option<(Arc<[u8]>, u32)>,
+}
+
+impl LocalOptions {
+    /// Whole matches from frame 0.
+    pub fn new(setup: Setup) -> Self {
+        Self { setup, frame_limit: None, sync_test: false, take_over: None }
+    }
+}
+
+pub struct LocalSource {
+    pub is_paused: bool,
+    /// Its setup is that of the next match.
+    options: LocalOptions,
+    rules: Rules,
+    names: Vec<String>,
+    in_real_time: bool,
+    /// Before play starts, or goes on after a pause.
+    delay: Duration,
+    phase: Phase,
+    events: VecDeque<SourceEvent>,
+}
+
+enum Phase {
+    Idle { last: Option<LocalMatch> },
+    /// The frames of a replay that is taken over are being recorded again, up to `until`.
+    Replaying { playback: Box<Playback<Cursor<Arc<[u8]>>>>, until: u32 },
+    Playing { game: LocalMatch, sync_test: Option<SyncTest>, starts_at: Option<Duration> },
+}
+
+impl LocalSource {
+    pub fn new(rules: &Rules, options: LocalOptions, lineup: &Lineup) -> Self {
+        Self {
+            is_paused: false,
+            options,
+            rules: rules.clone(),
+            names: lineup.names("Player"),
+            in_real_time: lineup.has_screen(),
+            delay: if lineup.has_people() { PERSONS_DELAY } else { Duration::ZERO },
+            phase: Phase::Idle { last: None },
+            events: VecDeque::from([SourceEvent::Entered(rules.clone())]),
+        }
+    }
+
+    pub fn next_match(&self) -> (Setup, Vec<u8>) {
+        let setup = &self.options.setup;
+        (setup.clone(), (0..=u8::MAX).take(setup.picks.len()).collect())
+    }
+
+    pub fn start(&mut self, choices: Vec<Choice>) -> Result<(), Error> {
+        let mut setup = self.options.setup.clone();
+        let mut names = self.names.clone();
+        let is_taken_over = self.options.take_over.is_some();
+        for (seat, choice) in choices.into_iter().enumerate() {
+            // A match that is taken over keeps the picks that it began with.
+            if let Some(pick) = choice.pick
+                && !is_taken_over
+            {
+                setup.picks[seat] = pick;
+            }
+            if let Some(name) = choice.name {
+                names[seat] = name;
+            }
+        }
+        let start = self.rules.start(&setup)?;
+        self.is_paused = is_taken_over;
+        self.phase = match &self.options.take_over {
+            Some((replay, frame)) => {
+                let games = Registry::default().with(self.rules.clone());
+                let playback = Playback::open(Cursor::new(Arc::clone(replay)), &games)?;
+                Phase::Replaying { playback: Box::new(playback), until: *frame }
+            }
+            None => {
+                self.options.setup.seed = setup.seed.wrapping_add(1);
+                // Started anew, so that the test shares nothing with the match.
+                self.playing_from(start.clone(), self.rules.start(&setup)?)
+            }
+        };
+        let local_seats = (0..start.seats()).collect();
+        self.events.push_back(SourceEvent::Started(MatchStart { setup, names, local_seats, start }));
+        Ok(())
+    }
+
+    pub fn update(&mut self, now: Duration, ask: Ask) {
+        if let Err(ending) = self.replay().and_then(|()| self.play(now, ask)) {
+            self.end(ending);
+        }
+        if let Phase::Playing { game, .. } = &self.phase
+            && game.is_over()
+        {
+            self.end(Ending::completed(game.current().standing().finished, Vec::new()));
+        }
+    }
+
+    pub fn poll(&mut self) -> Option<SourceEvent> {
+        self.events.pop_front()
+    }
+
+    pub fn current(&self) -> Option<(&Simulation, Duration)> {
+        match &self.phase {
+            Phase::Idle { last: None } => None,
+            Phase::Replaying { playback, .. } => Some((playback.simulation(), Duration::ZERO)),
+            Phase::Idle { last: Some(game) } | Phase::Playing { game, .. } => {
+                Some((game.current(), game.current_due()))
+            }
+        }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        matches!(self.phase, Phase::Idle { .. })
+    }
+
+    pub fn quit(&mut self) {
+        if !self.is_idle() {
+            self.end(Ending::Quit);
+        }
+    }
+
+    fn playing_from(&self, start: Simulation, start_for_test: Simulation) -> Phase {
+        Phase::Playing {
+            game: LocalMatch::new(start, self.options.frame_limit),
+            sync_test: self.options.sync_test.then(|| SyncTest::new(start_for_test)),
+            starts_at: None,
+        }
+    }
+
+    fn replay(&mut self) -> Result<(), Ending> {
+        let Phase::Replaying { playback, until } = &mut self.phase else { return Ok(()) };
+        for _ in 0..REPLAY_BATCH {
+            let has_advanced = playback.simulation().frame() < *until
+                && playback.advance().map_err(|error| Ending::DamagedReplay(error.to_string()))?;
+            let frame = playback.simulation().clone();
+            if !has_advanced {
+                self.phase = self.playing_from(frame.clone(), frame);
+                break;
+            }
+            self.events.push_back(SourceEvent::Frame(frame));
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, now: Duration, ask: Ask) -> Result<(), Ending> {
+        let Phase::Playing { game, sync_test, starts_at } = &mut self.phase else { return Ok(()) };
+        if self.is_paused {
+            *starts_at = None;
+            return Ok(());
+        }
+        if now < *starts_at.get_or_insert(now + self.delay) {
+            return Ok(());
+        }
+        for _ in 0..PLAY_BATCH {
+            let stepped = match self.in_real_time {
+                true => game.step_if_due(now, &mut *ask),
+                false => game.step(&mut *ask),
+            };
+            if !stepped.map_err(Ending::BadInput)? {
+                break;
+            }
+            self.events.push_back(SourceEvent::Frame(game.current().clone()));
+            if let Some(test) = sync_test {
+                let tested = test.step(game.current().inputs());
+                tested.map_err(|error| Ending::SyncTestFailed(error.to_string()))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn end(&mut self, ending: Ending) {
+        let last = match std::mem::replace(&mut self.phase, Phase::Idle { last: None }) {
+            Phase::Idle { last } => last,
+            Phase::Replaying { playback, .. } => {
+                Some(LocalMatch::new(playback.simulation().clone(), None))
+            }
+            Phase::Playing { game, .. } => Some(game),
+        };
+        self.phase = Phase::Idle { last };
+        self.events.push_back(SourceEvent::Ended { ending, peers_state: None });
+    }
+}

@@ -1,0 +1,215 @@
+//! Matches in a room.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use bitstep_arena::Seat;
+use bitstep_net::{
+    Event as RoomEvent, Hosting, Invite, Online, OnlineError, Outcome, Profile, RejoinToken,
+    ServerUrl, Session,
+};
+
+use crate::ending::Ending;
+use crate::event::{Event, Warning};
+use crate::lineup::Lineup;
+use crate::options::Options;
+use crate::players::Choice;
+use crate::report::Connection;
+use crate::saved_seat::{SavedSeat, Slot};
+use crate::source_event::{Ask, MatchStart, SourceEvent};
+
+pub struct OnlineSource {
+    pub online: Online,
+    /// The room, at the address that this machine uses.
+    pub invite: Invite,
+    /// Whether an earlier run of the program was in this room.
+    pub is_returning: bool,
+    saved: SavedSeat,
+    slot: Slot,
+    has_entered: bool,
+    events: VecDeque<SourceEvent>,
+}
+
+impl OnlineSource {
+    pub fn host(
+        server: ServerUrl,
+        hosting: Hosting,
+        lineup: &Lineup,
+        options: &Options,
+    ) -> Result<Self, OnlineError> {
+        let (token, invite) = RejoinToken::for_host(server, hosting)?;
+        let slot = Slot::open(options.tokens.as_deref(), &invite);
+        Self::enter(invite, slot, new_seat(token, lineup), lineup, options)
+    }
+
+    /// Takes the seats that an earlier run had in the room, if no running program has them, and else
+    /// new ones. A default `lineup` becomes the one of that run.
+    pub fn join(invite: Invite, lineup: &mut Lineup, options: &Options) -> Result<Self, OnlineError> {
+        let is_watching = lineup.seats().is_empty();
+        let mut slot =
+            if is_watching { Slot::Unwanted } else { Slot::open(options.tokens.as_deref(), &invite) };
+        let Some(mut saved) = slot.read() else {
+            let saved = new_seat(RejoinToken::for_guest()?, lineup);
+            return Self::enter(invite, slot, saved, lineup, options);
+        };
+        let seats: Vec<Seat> = saved.seats.iter().filter_map(|seat| seat.parse().ok()).collect();
+        if lineup.is_default
+            && let Ok(earlier) = Lineup::guest(&seats, lineup.preferences().clone())
+        {
+            *lineup = earlier;
+        }
+        saved.token = saved.token.returning();
+        let mut source = Self::enter(invite, slot, saved, lineup, options)?;
+        source.is_returning = true;
+        source.save();
+        Ok(source)
+    }
+
+    fn enter(
+        invite: Invite,
+        slot: Slot,
+        saved: SavedSeat,
+        lineup: &Lineup,
+        options: &Options,
+    ) -> Result<Self, OnlineError> {
+        let mut profile = Profile::default();
+        profile.names = saved.names.clone();
+        profile.is_person = lineup.has_people();
+        profile.build = options.build.clone();
+        let token = saved.token.clone();
+        Ok(Self {
+            online: Online::new(&invite, token, profile, &options.games, options.links.clone())?,
+            invite,
+            is_returning: false,
+            saved,
+            slot,
+            has_entered: false,
+            events: VecDeque::new(),
+        })
+    }
+
+    pub fn connection(&self) -> Option<Connection> {
+        let stats = self.online.current_match()?.session().map(Session::stats).unwrap_or_default();
+        Some(Connection {
+            link: self.online.link(),
+            rollbacks: stats.rollbacks,
+            stalls: stats.stalls,
+            rtt_ms: (stats.round_trip.as_secs_f64() * 1e4).round() / 10.0,
+            input_delay: stats.input_delay,
+        })
+    }
+
+    pub fn rename(&mut self, lineup: &Lineup) {
+        self.saved.names = names(&self.saved.token, lineup);
+        self.online.set_names(&self.saved.names);
+        self.save();
+    }
+
+    pub fn set_ready(&mut self, choices: Vec<Choice>) {
+        let mut names = Vec::new();
+        let mut picks = Vec::new();
+        for (name, choice) in self.saved.names.iter().zip(choices) {
+            names.push(choice.name.unwrap_or_else(|| name.clone()));
+            picks.push(choice.pick);
+        }
+        self.online.set_names(&names);
+        self.online.set_picks(picks);
+        self.online.set_ready(true);
+    }
+
+    pub fn set_server(&mut self, server: ServerUrl) {
+        if !self.online.token().is_hosts() {
+            self.invite = self.invite.through(server.clone());
+        }
+        self.online.set_server(server);
+    }
+
+    pub fn update(&mut self, now: Duration, ask: Ask) -> Result<(), OnlineError> {
+        let was_link_dead = self.online.is_link_dead();
+        self.online.update(now, ask)?;
+        if self.online.is_link_dead() && !was_link_dead {
+            self.events.push_back(SourceEvent::PassOn(Event::LinkDead));
+        }
+        Ok(())
+    }
+
+    pub fn poll(&mut self) -> Option<SourceEvent> {
+        while self.events.is_empty() {
+            let event = self.online.poll_event()?;
+            if let Some(event) = self.take_in(event) {
+                return Some(event);
+            }
+        }
+        self.events.pop_front()
+    }
+
+    /// The replay that an earlier run was recording here, or that this one is.
+    pub fn recording(&self) -> Option<&str> {
+        self.saved.recording.as_deref()
+    }
+
+    pub fn set_recording(&mut self, name: Option<String>) {
+        self.saved.recording = name;
+        self.save();
+    }
+
+    /// For a machine that has left of its own accord.
+    pub fn give_up_seat(&mut self) {
+        self.slot.discard();
+    }
+
+    fn save(&mut self) {
+        self.saved.token = self.online.token().clone();
+        // One warning, on the way in, is enough.
+        if let Err(error) = self.slot.write(&self.saved)
+            && !self.has_entered
+        {
+            let warning = Event::Warning(Warning::TokenNotSaved(error));
+            self.events.push_back(SourceEvent::PassOn(warning));
+        }
+    }
+
+    fn take_in(&mut self, event: RoomEvent) -> Option<SourceEvent> {
+        match event {
+            RoomEvent::Entered => {
+                self.has_entered = true;
+                Some(SourceEvent::Entered(self.online.rules()?.clone()))
+            }
+            RoomEvent::TicketChanged => {
+                self.save();
+                None
+            }
+            RoomEvent::Room(news) => Some(SourceEvent::PassOn(Event::Room(news))),
+            RoomEvent::Moved(invite) => {
+                self.invite = invite.clone();
+                Some(SourceEvent::PassOn(Event::Moved(invite)))
+            }
+            RoomEvent::Started { local_seats, start } => {
+                self.online.set_ready(false);
+                let plan = self.online.current_match()?.plan();
+                let setup = plan.hosting.setup.clone();
+                let names = plan.names.clone();
+                Some(SourceEvent::Started(MatchStart { setup, names, local_seats, start }))
+            }
+            RoomEvent::Frame(frame) => Some(SourceEvent::Frame(frame)),
+            RoomEvent::Ended => {
+                let ended = self.online.current_match()?;
+                let peers_state = match ended.outcome() {
+                    Some(Outcome::Desync { theirs, .. }) => theirs.clone(),
+                    _ => None,
+                };
+                Some(SourceEvent::Ended { ending: Ending::of_online(ended), peers_state })
+            }
+            _ => None,
+        }
+    }
+}
+
+fn new_seat(token: RejoinToken, lineup: &Lineup) -> SavedSeat {
+    let seats = lineup.own().map(Seat::to_string).collect();
+    SavedSeat { names: names(&token, lineup), token, seats, recording: None }
+}
+
+fn names(token: &RejoinToken, lineup: &Lineup) -> Vec<String> {
+    lineup.names(if token.is_hosts() { "Host" } else { "Guest" })
+}

@@ -1,0 +1,55 @@
+//! What a front end gives every driver.
+
+use std::io;
+
+use bitstep_arena::Seat;
+use bitstep_core::{Player, Registry, Rules, Setup};
+use bitstep_net::LinkOptions;
+
+use crate::storage::{ReplayStore, TokenStore};
+
+/// Starts the bot that a [`Seat`] names, in the seat of that number.
+pub type StartBot = Box<dyn Fn(&Seat, &Rules, &Setup, u8) -> io::Result<Box<dyn Player>> + Send>;
+
+/// What a [`Driver`](crate::Driver) takes from its front end.
+#[non_exhaustive]
+pub struct Options {
+    /// The games that can be played.
+    pub games: Registry,
+    /// Names this program in replays, and to peers, who are warned if theirs is another.
+    pub build: String,
+    /// With none, nothing is recorded.
+    pub replays: Option<Box<dyn ReplayStore>>,
+    /// With none, a program that has crashed cannot come back to its seat.
+    pub tokens: Option<Box<dyn TokenStore>>,
+    /// How peers are reached.
+    pub links: LinkOptions,
+    /// By default, a bot's seat is an error.
+    pub start_bot: StartBot,
+    /// Gives the time as RFC 3339, for a replay's header. In a browser the default gives none.
+    pub date: fn() -> String,
+}
+
+impl Options {
+    /// Options that store nothing and start no bots.
+    pub fn new(games: Registry) -> Self {
+        Self {
+            games,
+            build: String::new(),
+            replays: None,
+            tokens: None,
+            links: LinkOptions::default(),
+            start_bot: Box::new(|_, _, _, _| {
+                Err(io::Error::other("bots are started from the command line"))
+            }),
+            date: system_date,
+        }
+    }
+}
+
+fn system_date() -> String {
+    #[cfg(not(target_family = "wasm"))]
+    return format!("{:.0}", jiff::Timestamp::now());
+    #[cfg(target_family = "wasm")]
+    return String::new();
+}

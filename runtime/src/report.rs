@@ -1,0 +1,44 @@
+//! The result of a match.
+
+use bitstep_arena::Fault;
+use bitstep_core::{Setup, Simulation};
+use bitstep_net::LinkKind;
+use serde::Serialize;
+
+use crate::ending::Ending;
+
+/// The result of a match.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// What was played.
+    pub setup: Setup,
+    /// The players' names, by seat.
+    pub names: Vec<String>,
+    /// Why it stopped. Only after [`Ending::Finished`] is there a winner.
+    pub ending: Ending,
+    /// Its last final frame.
+    pub last: Simulation,
+    /// `None` for a local match.
+    pub connection: Option<Connection>,
+    /// The seats whose players failed or left.
+    pub faults: Vec<Fault>,
+    /// Its name in the [`ReplayStore`](crate::ReplayStore), if it was recorded to its end.
+    pub replay: Option<String>,
+}
+
+/// How the network has treated a match.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Connection {
+    /// The way that packets travel.
+    pub link: LinkKind,
+    /// How often frames that had been shown were played again.
+    pub rollbacks: u64,
+    /// How many frames had to wait for a peer.
+    pub stalls: u64,
+    /// The round trip to the furthest peer, in milliseconds to one decimal place.
+    pub rtt_ms: f64,
+    /// In frames.
+    pub input_delay: u8,
+}

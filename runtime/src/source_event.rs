@@ -1,0 +1,32 @@
+//! What passes between a driver and the source of its frames.
+
+use std::time::Duration;
+
+use bitstep_core::{Reply, Rules, Setup, Simulation};
+use serde_json::Value;
+
+use crate::ending::Ending;
+use crate::event::Event;
+
+/// Gives a seat's input for the frame after a state, which is due at a time.
+pub type Ask<'a> = &'a mut dyn FnMut(u8, &Simulation, Duration) -> Reply;
+
+pub enum SourceEvent {
+    /// The rules are known, and a match can be asked for.
+    Entered(Rules),
+    Started(MatchStart),
+    /// The next final frame.
+    Frame(Simulation),
+    /// After a desync, the peer's state comes with it.
+    Ended { ending: Ending, peers_state: Option<Value> },
+    /// For the front end, as it is.
+    PassOn(Event),
+}
+
+pub struct MatchStart {
+    pub setup: Setup,
+    pub names: Vec<String>,
+    pub local_seats: Vec<u8>,
+    /// Frame 0.
+    pub start: Simulation,
+}

@@ -1,0 +1,55 @@
+//! Where replays and rejoin tokens are kept. A computer has files for both; a page brings its own.
+
+use std::io::{self, Write};
+
+/// Where a replay's bytes go.
+pub type ReplaySink = Box<dyn Write + Send>;
+
+/// A place for replays.
+pub trait ReplayStore: Send {
+    /// Begins a new replay, and gives the name that it has got. `usual_name` is a file name with the
+    /// date and the game in it.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be made. The match is then played without one.
+    fn create(&mut self, usual_name: &str) -> io::Result<(String, ReplaySink)>;
+
+    /// For a match that is rejoined: what its replay holds so far, and a sink that adds to that.
+    /// With `None`, a new replay is begun.
+    fn reopen(&mut self, _name: &str) -> Option<(Vec<u8>, ReplaySink)> {
+        None
+    }
+}
+
+/// A place for what lets a machine come back to a room after a crash or a reload. That is a secret,
+/// so only its owner should be able to read it.
+pub trait TokenStore: Send {
+    /// A slot for this room that no other running program has. One that an earlier run has written
+    /// to comes before an empty one.
+    ///
+    /// # Errors
+    ///
+    /// If there is none to be had. The room is then entered without one.
+    fn open(&self, room_code: &str) -> io::Result<Box<dyn TokenSlot>>;
+}
+
+/// One text in a [`TokenStore`], which is ours alone until this is dropped.
+pub trait TokenSlot: Send {
+    /// What an earlier run has left; empty if nothing.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read, which counts as empty.
+    fn read(&mut self) -> io::Result<String>;
+
+    /// Replaces the text, which is JSON.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be kept.
+    fn write(&mut self, json: &str) -> io::Result<()>;
+
+    /// Forgets the text, as the seat has been given up.
+    fn discard(&mut self);
+}

@@ -1,0 +1,157 @@
+//! A front end's view of the runtime: local matches, and rooms on loopback.
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+use std::net::TcpListener;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use bitstep_core::{PackedInput, Registry, Reply, Simulation};
+use bitstep_net::{Hosting, LinkChoice, OnlineError, Server, ServerOptions};
+use bitstep_replays::{Comparison, Playback, Reason};
+use bitstep_runtime::{
+    Driver, Ending, Error, Lineup, LocalOptions, Options, Phase, Preferences, ReplayFiles,
+    TokenFiles,
+};
+use bitstep_toy::planted::{self, FAULTY_FRAME, Fault};
+use serde_json::json;
+use tempfile::TempDir;
+
+fn options(games: Registry, folder: &Path) -> Options {
+    let mut options = Options::new(games);
+    options.replays = Some(Box::new(ReplayFiles::in_folder(folder.join("replays"))));
+    options.tokens = Some(Box::new(TokenFiles::in_folder(folder.join("tokens"))));
+    options.links.choice = LinkChoice::Relay;
+    options
+}
+
+fn person() -> Preferences {
+    Preferences::named("")
+}
+
+fn neutral(seat: u8, state: &Simulation, _: Duration) -> Reply {
+    Reply::Input(state.neutral_input(seat))
+}
+
+fn replay_of(driver: &Driver) -> Vec<u8> {
+    std::fs::read(driver.report().unwrap().replay.as_ref().unwrap()).unwrap()
+}
+
+/// A server, and a folder for each of three machines.
+struct Room {
+    server: Server,
+    games: Registry,
+    folders: [TempDir; 3],
+    clock: Instant,
+}
+
+impl Room {
+    fn new(games: Registry) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let server = Server::start(listener, ServerOptions::default()).unwrap();
+        let folders = [(); 3].map(|()| TempDir::new().unwrap());
+        Self { server, games, folders, clock: Instant::now() }
+    }
+
+    fn host(&self, hosting: Hosting, lineup: Lineup) -> Driver {
+        let options = options(self.games.clone(), self.folders[0].path());
+        let mut host = Driver::host(self.server.address().into(), hosting, lineup, options).unwrap();
+        self.run(&mut [&mut host], neutral, |all| all[0].phase() != Phase::Entering);
+        host
+    }
+
+    fn join(&self, host: &Driver, machine: usize) -> Driver {
+        let options = options(self.games.clone(), self.folders[machine].path());
+        let lineup = Lineup::guest(&[], person()).unwrap();
+        Driver::join(host.invite().unwrap().clone(), lineup, options).unwrap()
+    }
+
+    /// The clock runs fast, to get through the countdown.
+    fn run(
+        &self,
+        drivers: &mut [&mut Driver],
+        ask: fn(u8, &Simulation, Duration) -> Reply,
+        is_done: impl Fn(&[&mut Driver]) -> bool,
+    ) {
+        while !is_done(drivers) {
+            assert!(self.clock.elapsed().as_secs() < 60, "the room hangs");
+            std::thread::sleep(Duration::from_millis(1));
+            for driver in drivers.iter_mut() {
+                driver.update(self.clock.elapsed() * 2, ask);
+            }
+        }
+    }
+}
+
+fn all_idle(drivers: &[&mut Driver]) -> bool {
+    drivers.iter().all(|driver| driver.is_idle())
+}
+
+#[test]
+fn the_sync_test_stops_a_match_at_state_that_a_rollback_does_not_restore() {
+    let ending = |sync_test| {
+        let mut local = LocalOptions::new(planted::rules().setup(&json!({}), 1).unwrap());
+        local.sync_test = sync_test;
+        let seats = local.setup.picks.len();
+        let mut preferences = person();
+        preferences.most_people = seats;
+        let lineup = Lineup::local(&vec!["human".parse().unwrap(); seats], seats, preferences);
+        let options = Options::new(Registry::default().with(planted::rules()));
+        let mut driver = Driver::local(local, lineup.unwrap(), options).unwrap();
+        let mut now = Duration::ZERO;
+        while !driver.is_idle() {
+            now += Duration::from_millis(10);
+            driver.update(now, |_, _, _| Reply::Input(PackedInput::new(&Fault::HiddenState)));
+        }
+        driver.report().unwrap().ending.clone()
+    };
+    assert!(ending(false).is_as_agreed());
+    let Ending::SyncTestFailed(cause) = ending(true) else { panic!("it was not stopped") };
+    assert!(cause.contains(&format!("frame {FAULTY_FRAME} ")) && cause.contains("state.total"), "{cause}");
+}
+
+#[test]
+fn a_guest_that_starts_again_is_back_in_its_seat_and_its_replay_goes_on() {
+    let room = Room::new(bitstep_toy::registry());
+    let setup = bitstep_toy::rules::<2>().setup(&json!({"seats": 2, "frames": 120}), 5).unwrap();
+    let mut host = room.host(Hosting::new(setup, vec![1]), Lineup::host(&[], 2, person()).unwrap());
+    let mut crashed = room.join(&host, 1);
+    room.run(&mut [&mut host, &mut crashed], neutral, |all| {
+        let playing = all[1].online().unwrap().current_match();
+        playing.is_some_and(|playing| playing.settled().frame() > 20)
+    });
+    let mut stranger = room.join(&host, 2);
+    room.run(&mut [&mut stranger, &mut host], neutral, |all| all[0].phase() == Phase::Failed);
+    assert!(matches!(stranger.error(), Some(Error::Online(OnlineError::Full))));
+
+    // A panic, as a crash does, leaves without a goodbye.
+    let crash = std::thread::spawn(move || {
+        let _crashed = crashed;
+        std::panic::resume_unwind(Box::new(()))
+    });
+    assert!(crash.join().is_err());
+    let mut guest = room.join(&host, 1);
+    room.run(&mut [&mut host, &mut guest], neutral, all_idle);
+    assert!(guest.report().unwrap().ending.is_as_agreed());
+    let compared = bitstep_replays::diff(&replay_of(&host)[..], &replay_of(&guest)[..], &room.games);
+    assert!(matches!(compared, Ok(Comparison::Identical { frames: 120 })));
+    assert_eq!(room.folders[1].path().join("replays").read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn a_desync_ends_both_sides_as_a_desync_and_their_replays_say_so() {
+    let room = Room::new(Registry::default().with(planted::rules()));
+    let setup = planted::rules().setup(&json!({}), 1).unwrap();
+    // The game has one seat, so the host only follows it.
+    let lineup = Lineup::host(&["remote".parse().unwrap()], 1, person()).unwrap();
+    let mut host = room.host(Hosting::new(setup, vec![0]), lineup);
+    let mut guest = room.join(&host, 1);
+    let faulty = |_, _: &Simulation, _| Reply::Input(PackedInput::new(&Fault::HiddenState));
+    room.run(&mut [&mut host, &mut guest], faulty, all_idle);
+    for driver in [host, guest] {
+        assert!(matches!(driver.report().unwrap().ending, Ending::Desync { .. }));
+        let replay = replay_of(&driver);
+        let mut playback = Playback::open(&replay[..], &room.games).unwrap();
+        drop(playback.play_to_end());
+        assert_ne!(playback.ending().map(|ending| ending.reason), Some(Reason::Finished));
+    }
+}
