@@ -7,8 +7,8 @@ use serde_json::Value;
 use smallvec::SmallVec;
 
 use crate::codec::{self, DecodeError};
-use crate::simulation::to_json;
-use crate::{Game, Highlight, InputError, Pace, PackedInput, Standing, config};
+use crate::json::{from_json, to_json};
+use crate::{Game, Highlight, InputError, Pace, PackedInput, Standing};
 
 /// The object-safe form of [`Game`], holding its state.
 pub trait AnyGame: Any + Send + Sync {
@@ -32,6 +32,7 @@ pub trait AnyGame: Any + Send + Sync {
     fn describe_input(&self, input: &PackedInput) -> Result<Value, InputError>;
 }
 
+/// A game, its state, and the events of its last step. Snapshots share the game.
 pub struct Typed<G: Game> {
     pub game: Arc<G>,
     pub state: G::State,
@@ -40,15 +41,22 @@ pub struct Typed<G: Game> {
 
 impl<G: Game> Typed<G> {
     fn unpack(&self, input: &PackedInput) -> Result<G::Input, InputError> {
-        let (length, limit) = (input.bytes().len(), self.game.input_limit());
-        if length > limit { Err(InputError::TooLong(length, limit)) } else { Ok(input.unpack()?) }
+        let length = input.bytes().len();
+        let limit = self.game.input_limit();
+        if length > limit {
+            return Err(InputError::TooLong(length, limit));
+        }
+        Ok(input.unpack()?)
     }
 }
 
 impl<G: Game> AnyGame for Typed<G> {
     fn snapshot(&self) -> Box<dyn AnyGame> {
-        let (game, state) = (Arc::clone(&self.game), self.state.clone());
-        Box::new(Self { game, state, events: self.events.clone() })
+        Box::new(Self {
+            game: Arc::clone(&self.game),
+            state: self.state.clone(),
+            events: self.events.clone(),
+        })
     }
 
     fn step(&mut self, inputs: &[Option<PackedInput>]) -> Result<(), InputError> {
@@ -57,7 +65,10 @@ impl<G: Game> AnyGame for Typed<G> {
         }
         let mut unpacked = SmallVec::<[Option<G::Input>; 8]>::new();
         for input in inputs {
-            unpacked.push(input.as_ref().map(|input| self.unpack(input)).transpose()?);
+            match input {
+                Some(input) => unpacked.push(Some(self.unpack(input)?)),
+                None => unpacked.push(None),
+            }
         }
         self.events.clear();
         self.game.step(&mut self.state, &unpacked, &mut self.events);
@@ -98,12 +109,15 @@ impl<G: Game> AnyGame for Typed<G> {
 
     fn predict(&self, recent: &[PackedInput], ahead: u32) -> PackedInput {
         let recent: Vec<_> = recent.iter().filter_map(|input| self.unpack(input).ok()).collect();
-        let guess = (!recent.is_empty()).then(|| self.game.predict(&recent, ahead));
-        PackedInput::new(&guess.unwrap_or_default())
+        if recent.is_empty() {
+            return PackedInput::new(&G::Input::default());
+        }
+        PackedInput::new(&self.game.predict(&recent, ahead))
     }
 
     fn check_input(&self, input: &PackedInput) -> Result<(), InputError> {
-        self.unpack(input).map(drop)
+        self.unpack(input)?;
+        Ok(())
     }
 
     fn append_state(&self, bytes: &mut Vec<u8>) {
@@ -119,7 +133,7 @@ impl<G: Game> AnyGame for Typed<G> {
     }
 
     fn read_input(&self, json: &Value) -> Result<PackedInput, InputError> {
-        Ok(PackedInput::new(&config::read::<G::Input>(json, "input")?))
+        Ok(PackedInput::new(&from_json::<G::Input>(json, "input")?))
     }
 
     fn describe_state(&self, bytes: &[u8]) -> Result<Value, DecodeError> {

@@ -31,7 +31,10 @@ pub(crate) fn append_canonical<T: Serialize + ?Sized>(value: &T, to: &mut impl s
     bincode::serde::encode_into_std_write(value, to, CANONICAL).expect(NEEDS_NAMES);
 }
 
-/// Reads what [`canonical`] wrote. Bytes left over are an error.
+/// Reads what [`canonical`] wrote.
+///
+/// # Errors
+/// If the bytes are not a `T`, if some are left over, or if it would take over 16 MiB.
 pub fn from_canonical<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
     decode_all(bytes, CANONICAL.with_limit::<ALLOCATION_LIMIT>())
 }
@@ -45,7 +48,10 @@ pub fn compact<T: Serialize>(value: &T) -> Vec<u8> {
     bincode::serde::encode_to_vec(value, bincode::config::standard()).expect(NEEDS_NAMES)
 }
 
-/// Reads what [`compact`] wrote. Bytes left over are an error.
+/// Reads what [`compact`] wrote.
+///
+/// # Errors
+/// As [`from_canonical`].
 #[doc(hidden)]
 pub fn from_compact<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
     decode_all(bytes, bincode::config::standard().with_limit::<ALLOCATION_LIMIT>())

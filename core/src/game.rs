@@ -1,3 +1,5 @@
+//! The traits that a game and its AIs implement, and the values that they give back.
+
 use std::time::Duration;
 
 use serde::Serialize;
@@ -9,6 +11,103 @@ use crate::{ConfigError, Fixed, Vec2};
 ///
 /// Rules use no floats, `usize` in the state, hash-map order, clock or I/O. Snapshots, checksums,
 /// JSON and diffs all come from the serde derives, so no field can be forgotten.
+///
+/// # Example
+/// A tug of war. Each seat pulls the rope its own way, by a random amount, until one has won.
+///
+/// ```
+/// use bitstep_core::{
+///     ConfigError, Fixed, Game, Pace, PackedInput, Rng, Rules, Standing, check_range,
+/// };
+/// use serde::{Deserialize, Serialize};
+///
+/// struct TugOfWar {
+///     goal: Fixed,
+/// }
+///
+/// #[derive(Serialize, Deserialize)]
+/// #[serde(default, deny_unknown_fields)]
+/// struct Config {
+///     /// How far the rope must move for a win, in metres.
+///     goal: Fixed,
+/// }
+///
+/// impl Default for Config {
+///     fn default() -> Self {
+///         Self { goal: Fixed::int(5) }
+///     }
+/// }
+///
+/// #[derive(Clone, Serialize, Deserialize)]
+/// struct State {
+///     /// Metres toward seat 0.
+///     rope: Fixed,
+///     forfeited: [bool; 2],
+///     rng: Rng,
+/// }
+///
+/// #[derive(Clone, Default, Serialize, Deserialize)]
+/// struct Input {
+///     pull: bool,
+/// }
+///
+/// impl Game for TugOfWar {
+///     const NAME: &'static str = "tug-of-war";
+///     const RULES: u32 = 1;
+///     type Config = Config;
+///     type Pick = ();
+///     type State = State;
+///     type Input = Input;
+///     type Event = ();
+///
+///     fn new(config: &Config) -> Result<Self, ConfigError> {
+///         check_range("goal", config.goal, Fixed::ONE..=Fixed::int(100))?;
+///         Ok(Self { goal: config.goal })
+///     }
+///
+///     fn seats(&self) -> u8 {
+///         2
+///     }
+///
+///     fn pace(&self) -> Pace {
+///         Pace::per_second(60)
+///     }
+///
+///     fn start(&self, seed: u64, _picks: &[()]) -> Result<State, ConfigError> {
+///         Ok(State { rope: Fixed::ZERO, forfeited: [false; 2], rng: Rng::new(seed) })
+///     }
+///
+///     fn step(&self, state: &mut State, inputs: &[Option<Input>], _events: &mut Vec<()>) {
+///         for (seat, input) in inputs.iter().enumerate() {
+///             match input {
+///                 None => state.forfeited[seat] = true,
+///                 Some(Input { pull: false }) => {}
+///                 Some(Input { pull: true }) => {
+///                     let distance = state.rng.between(Fixed::ZERO, Fixed::ratio(1, 10));
+///                     state.rope += if seat == 0 { distance } else { -distance };
+///                 }
+///             }
+///         }
+///     }
+///
+///     fn standing(&self, state: &State) -> Standing {
+///         let finished = state.rope.abs() >= self.goal || state.forfeited.contains(&true);
+///         Standing::by_score(vec![state.rope, -state.rope], &state.forfeited, finished)
+///     }
+/// }
+///
+/// // Play a match in which only seat 0 pulls.
+/// let rules = Rules::of::<TugOfWar>();
+/// let seed = 7;
+/// let setup = rules.setup(&serde_json::json!({"goal": 2}), seed)?;
+/// let mut simulation = rules.start(&setup)?;
+/// let inputs = [true, false].map(|pull| Some(PackedInput::new(&Input { pull })));
+/// while !simulation.standing().finished {
+///     simulation.step(&inputs)?;
+/// }
+/// assert_eq!(simulation.standing().winner(), Some(0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Game: Sized + Send + Sync + 'static {
     /// The name on the command line and in replays.
     const NAME: &'static str;
@@ -30,6 +129,9 @@ pub trait Game: Sized + Send + Sync + 'static {
     type Event: Clone + Send + Sync + 'static;
 
     /// Checks the config, so that no later arithmetic can overflow.
+    ///
+    /// # Errors
+    /// If a value is out of range; see [`check_range`](crate::check_range).
     fn new(config: &Self::Config) -> Result<Self, ConfigError>;
 
     /// How many seats play.
@@ -39,6 +141,9 @@ pub trait Game: Sized + Send + Sync + 'static {
     fn pace(&self) -> Pace;
 
     /// The state at frame 0. There is one pick for each seat.
+    ///
+    /// # Errors
+    /// If the game cannot be played with these picks.
     fn start(&self, seed: u64, picks: &[Self::Pick]) -> Result<Self::State, ConfigError>;
 
     /// Plays one frame, with one input for each seat. `None` is a seat that has gone for good, so
@@ -130,7 +235,7 @@ pub struct Intent {
 }
 
 impl Intent {
-    /// With those fields.
+    /// An intent with a label and the paths to draw.
     pub fn new(label: &'static str, paths: Vec<Vec<Vec2>>) -> Self {
         Self { label, paths }
     }
@@ -147,7 +252,7 @@ pub struct Highlight {
 }
 
 impl Highlight {
-    /// With those fields.
+    /// A highlight that belongs to a seat, or with `None` to nobody.
     pub fn new(label: &'static str, seat: impl Into<Option<u8>>) -> Self {
         Self { label, seat: seat.into() }
     }
@@ -193,19 +298,27 @@ pub struct Standing {
 impl Standing {
     /// Places the seats by score, with those that have `forfeited` behind all others.
     pub fn by_score(scores: Vec<Fixed>, forfeited: &[bool], finished: bool) -> Self {
-        let merit = |seat: usize| (forfeited.get(seat) != Some(&true)).then_some(scores[seat]);
-        let seats = 0..scores.len();
-        let ahead_of = |seat| seats.clone().filter(|&other| merit(other) > merit(seat)).count();
-        let places = seats.clone().map(|seat| ahead_of(seat) as u8).collect();
+        // `None` is less than any score.
+        let merit = |seat: usize| match forfeited.get(seat) {
+            Some(true) => None,
+            _ => Some(scores[seat]),
+        };
+        let mut places = Vec::with_capacity(scores.len());
+        for seat in 0..scores.len() {
+            let ahead = (0..scores.len()).filter(|&other| merit(other) > merit(seat));
+            places.push(ahead.count() as u8);
+        }
         Self { scores, places, finished }
     }
 
     /// The seat that is alone in first place, once the game is over.
     pub fn winner(&self) -> Option<u8> {
-        let mut first = (0..=u8::MAX).zip(&self.places).filter(|(_, place)| **place == 0);
-        match (self.finished, first.next(), first.next()) {
-            (true, Some((seat, _)), None) => Some(seat),
-            _ => None,
+        if !self.finished {
+            return None;
         }
+        let mut leaders = (0..=u8::MAX).zip(&self.places).filter(|(_, place)| **place == 0);
+        let (seat, _) = leaders.next()?;
+        let is_tied = leaders.next().is_some();
+        if is_tied { None } else { Some(seat) }
     }
 }

@@ -1,3 +1,5 @@
+//! Inputs as bytes, with their game's type hidden.
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use smallvec::SmallVec;
@@ -12,7 +14,7 @@ pub struct PackedInput(SmallVec<[u8; 16]>);
 /// The inputs of one frame, by seat. `None` is a seat that has gone.
 pub type Row = Vec<Option<PackedInput>>;
 
-/// The derived one would copy byte by byte.
+// A derived `Clone` would copy byte by byte.
 impl Clone for PackedInput {
     #[inline]
     fn clone(&self) -> Self {
@@ -37,6 +39,9 @@ impl PackedInput {
     }
 
     /// The game's input.
+    ///
+    /// # Errors
+    /// If the bytes are not exactly one `I`.
     pub fn unpack<I: DeserializeOwned>(&self) -> Result<I, DecodeError> {
         codec::from_canonical(&self.0)
     }

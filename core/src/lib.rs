@@ -18,21 +18,25 @@
 #![deny(clippy::float_arithmetic)]
 
 mod any_game;
+mod checksum;
 pub mod codec;
 mod config;
 mod diff;
 mod game;
 mod input;
+mod json;
 mod math;
 pub mod physics;
 mod player;
 mod registry;
+mod reply;
 mod rng;
 mod rules;
 mod simulation;
 mod sync_test;
 pub mod text;
 
+pub use checksum::Checksum;
 pub use config::{ConfigError, check_range};
 #[doc(hidden)]
 pub use diff::leaf_fields;
@@ -40,9 +44,10 @@ pub use diff::{FieldDiff, diff_fields};
 pub use game::{Controller, Game, Highlight, Intent, Pace, Standing};
 pub use input::{InputError, PackedInput, Row};
 pub use math::{Angle, Fixed, Quantised, Vec2};
-pub use player::{Idle, Player, Reply};
+pub use player::{Idle, Player};
 pub use registry::{Registry, UnknownRules};
+pub use reply::Reply;
 pub use rng::Rng;
 pub use rules::{Rules, Setup, UnknownAi};
-pub use simulation::{Checksum, Simulation};
+pub use simulation::Simulation;
 pub use sync_test::{SyncError, SyncTest};

@@ -1,11 +1,13 @@
+//! Where a seat's inputs come from.
+
 use std::marker::PhantomData;
 use std::task::Poll;
 use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::simulation::to_json;
-use crate::{Controller, Game, Intent, PackedInput, Simulation};
+use crate::json::to_json;
+use crate::{Controller, Game, Intent, PackedInput, Reply, Simulation};
 
 /// The source of one seat's inputs, for any game: a person, an AI or a bot.
 pub trait Player: Send {
@@ -33,25 +35,6 @@ pub trait Player: Send {
     }
 }
 
-/// What a seat says when it is asked for an input.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Reply {
-    /// Its input.
-    Input(PackedInput),
-    /// Nothing yet. The match is held up, and the same is asked again later.
-    Wait,
-    /// The seat has gone for good, and why. It is not asked again.
-    Gone(String),
-}
-
-impl Reply {
-    /// The input, if there is one.
-    pub fn into_input(self) -> Option<PackedInput> {
-        if let Self::Input(input) = self { Some(input) } else { None }
-    }
-}
-
 /// A player that always gives the neutral input of this seat.
 #[derive(Clone, Copy, Debug)]
 pub struct Idle(pub u8);
@@ -63,25 +46,35 @@ impl Player for Idle {
 }
 
 /// A [`Controller`] with its game's types hidden.
-pub(crate) struct ControllerPlayer<G, C>(pub C, pub PhantomData<G>);
+pub(crate) struct ControllerPlayer<G, C> {
+    controller: C,
+    game: PhantomData<G>,
+}
+
+impl<G, C> ControllerPlayer<G, C> {
+    pub fn new(controller: C) -> Self {
+        Self { controller, game: PhantomData }
+    }
+}
 
 impl<G: Game, C: Controller<G>> Player for ControllerPlayer<G, C> {
     fn input(&mut self, simulation: &Simulation, _due: Duration) -> Reply {
         let (game, state) =
             simulation.typed::<G>().expect("an AI is given a match of its own rules");
-        if !self.0.prepare(game) {
+        if !self.controller.prepare(game) {
             return Reply::Wait;
         }
-        Reply::Input(PackedInput::new(&self.0.input(game, state)))
+        Reply::Input(PackedInput::new(&self.controller.input(game, state)))
     }
 
     fn pick(&mut self, start: &Simulation) -> Poll<Option<Value>> {
-        Poll::Ready(
-            start.typed::<G>().and_then(|(game, _)| self.0.pick(game)).as_ref().map(to_json),
-        )
+        let Some((game, _)) = start.typed::<G>() else { return Poll::Ready(None) };
+        let pick = self.controller.pick(game);
+        Poll::Ready(pick.as_ref().map(to_json))
     }
 
     fn intent(&self, simulation: &Simulation) -> Option<Intent> {
-        self.0.intent(simulation.typed::<G>()?.0)
+        let (game, _) = simulation.typed::<G>()?;
+        self.controller.intent(game)
     }
 }

@@ -1,3 +1,5 @@
+//! Finds rules by the name of their game and their version.
+
 use crate::Rules;
 
 /// The games that a program knows, each in every rules version that it can play.
@@ -31,11 +33,14 @@ impl Registry {
     /// The newest rules of each game, in the order they were added.
     pub fn newest(&self) -> impl Iterator<Item = &Rules> {
         self.iter().filter(|rules| {
-            self.versions_of(rules.name()).all(|it| it.version() <= rules.version())
+            self.versions_of(rules.name()).all(|other| other.version() <= rules.version())
         })
     }
 
     /// The newest rules of a game: those for a new match.
+    ///
+    /// # Errors
+    /// If there is no game of that name.
     pub fn latest(&self, game: &str) -> Result<&Rules, UnknownRules> {
         self.versions_of(game).max_by_key(|rules| rules.version()).ok_or_else(|| {
             let mut names: Vec<_> = self.iter().map(Rules::name).collect();
@@ -46,7 +51,11 @@ impl Registry {
     }
 
     /// Exactly these rules: those for a replay, or for another's match.
+    ///
+    /// # Errors
+    /// If there is no game of that name, or it lacks that version.
     pub fn find(&self, game: &str, version: u32) -> Result<&Rules, UnknownRules> {
+        // An unknown game is reported as such, and not as a missing version.
         self.latest(game)?;
         self.versions_of(game).find(|rules| rules.version() == version).ok_or_else(|| {
             let known: Vec<_> =

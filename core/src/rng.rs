@@ -1,3 +1,5 @@
+//! Random numbers that are the same on every machine.
+
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng as _, SeedableRng};
 use serde::{Deserialize, Serialize};
@@ -23,11 +25,14 @@ impl Rng {
 
     /// A whole number from 0 to `count - 1`; 0 if `count` is 0.
     pub fn below(&mut self, count: u32) -> u32 {
-        ((u128::from(self.next_u64()) * u128::from(count)) >> 64) as u32
+        // The draw is read as a fraction of 2⁶⁴, so one is always enough.
+        let scaled = u128::from(self.next_u64()) * u128::from(count);
+        (scaled >> 64) as u32
     }
 
     /// A number from `least` up to `most`.
     pub fn between(&mut self, least: Fixed, most: Fixed) -> Fixed {
-        least + (most - least) * Fixed::from_bits((self.next_u64() >> 32) as i64)
+        let fraction = Fixed::from_bits((self.next_u64() >> 32) as i64);
+        least + (most - least) * fraction
     }
 }

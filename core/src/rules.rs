@@ -1,12 +1,13 @@
-use std::marker::PhantomData;
+//! Sets up and starts matches of a game whose types are hidden.
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::json::{from_json, to_json};
 use crate::player::ControllerPlayer;
-use crate::simulation::to_json;
-use crate::{Checksum, ConfigError, Controller, Game, Player, Simulation, codec, config};
+use crate::{Checksum, ConfigError, Controller, Game, Player, Simulation, codec};
 
 /// All that fixes a match apart from its inputs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,9 +32,18 @@ impl Setup {
     }
 }
 
+/// Builds an AI from its seat and its own seed.
 type MakeAi = Arc<dyn Fn(u8, u64) -> Box<dyn Player> + Send + Sync>;
 
+#[derive(Clone)]
+struct NamedAi {
+    name: &'static str,
+    make: MakeAi,
+}
+
 /// One version of one game, with its types hidden, and its built-in AIs.
+///
+/// The example on [`Game`] uses one to start a match.
 #[derive(Clone)]
 pub struct Rules {
     name: &'static str,
@@ -41,7 +51,7 @@ pub struct Rules {
     setup: fn(&Value, u64) -> Result<Setup, ConfigError>,
     start: fn(&Setup) -> Result<Simulation, ConfigError>,
     resolve_pick: fn(&Value) -> Result<Value, ConfigError>,
-    ais: Vec<(&'static str, MakeAi)>,
+    ais: Vec<NamedAi>,
     default_ai: Option<&'static str>,
 }
 
@@ -64,15 +74,14 @@ fn choices(known: &[&str]) -> String {
 impl Rules {
     /// The rules of `G`, so far without an AI.
     pub fn of<G: Game>() -> Self {
-        let (ais, default_ai) = Default::default();
         Self {
             name: G::NAME,
             version: G::RULES,
             setup: setup::<G>,
             start: start::<G>,
-            resolve_pick: |pick| config::read::<G::Pick>(pick, "picks").map(|it| to_json(&it)),
-            ais,
-            default_ai,
+            resolve_pick: resolve_pick::<G>,
+            ais: Vec::new(),
+            default_ai: None,
         }
     }
 
@@ -87,9 +96,9 @@ impl Rules {
     ) -> Self {
         assert_eq!((G::NAME, G::RULES), (self.name, self.version), "ai:{name} is of other rules");
         let player = move |seat, seed| -> Box<dyn Player> {
-            Box::new(ControllerPlayer::<G, C>(make(seat, seed), PhantomData))
+            Box::new(ControllerPlayer::<G, C>::new(make(seat, seed)))
         };
-        self.ais.push((name, Arc::new(player)));
+        self.ais.push(NamedAi { name, make: Arc::new(player) });
         self
     }
 
@@ -109,31 +118,48 @@ impl Rules {
     }
 
     /// Checks a config (a JSON object), fills in its defaults, and gives each seat the default pick.
+    ///
+    /// # Errors
+    /// If the config cannot be read, or the game refuses it. The error names the key.
     pub fn setup(&self, config: &Value, seed: u64) -> Result<Setup, ConfigError> {
         (self.setup)(config, seed)
     }
 
     /// The match at frame 0.
+    ///
+    /// # Errors
+    /// If the game refuses the config or a pick, or there is not one pick for each seat.
     pub fn start(&self, setup: &Setup) -> Result<Simulation, ConfigError> {
         (self.start)(setup)
     }
 
-    /// Puts a seat's pick into a setup, with its defaults filled in. After an error nothing has changed.
+    /// Puts a seat's pick into a setup, with its defaults filled in.
+    ///
+    /// # Errors
+    /// If there is no such seat, or the game refuses the pick. The setup is then unchanged.
     pub fn pick(&self, setup: &mut Setup, seat: u8, pick: Value) -> Result<(), ConfigError> {
+        let resolved = (self.resolve_pick)(&pick)?;
         let mut changed = setup.clone();
-        let no_seat = || ConfigError::new("picks", format!("there is no seat {seat}"));
-        *changed.picks.get_mut(usize::from(seat)).ok_or_else(no_seat)? =
-            (self.resolve_pick)(&pick)?;
-        self.start(&changed).map(|_| *setup = changed)
+        let Some(seats_pick) = changed.picks.get_mut(usize::from(seat)) else {
+            return Err(ConfigError::new("picks", format!("there is no seat {seat}")));
+        };
+        *seats_pick = resolved;
+        // Only starting a match shows whether the game accepts the pick.
+        self.start(&changed)?;
+        *setup = changed;
+        Ok(())
     }
 
     /// The names of the built-in AIs, the weakest first.
     pub fn ai_names(&self) -> Vec<&'static str> {
-        self.ais.iter().map(|(name, _)| *name).collect()
+        self.ais.iter().map(|ai| ai.name).collect()
     }
 
     /// A built-in AI for a seat; `None` is the default one. Its own seed follows from the match's
     /// seed and the seat.
+    ///
+    /// # Errors
+    /// If the game has no AI of that name, or none at all.
     pub fn ai(
         &self,
         name: Option<&str>,
@@ -142,36 +168,58 @@ impl Rules {
     ) -> Result<Box<dyn Player>, UnknownAi> {
         let Checksum(own_seed) = Checksum::of(&codec::canonical(&(match_seed, seat)));
         let name = name.or(self.default_ai);
-        let found = self.ais.iter().find(|(known, _)| name.is_none_or(|name| name == *known));
-        found.map(|(_, make)| make(seat, own_seed)).ok_or_else(|| UnknownAi {
-            game: self.name,
-            name: name.unwrap_or("ai").to_owned(),
-            known: self.ai_names(),
-        })
+        let found = match name {
+            Some(name) => self.ais.iter().find(|ai| ai.name == name),
+            None => self.ais.first(),
+        };
+        match found {
+            Some(ai) => Ok((ai.make)(seat, own_seed)),
+            None => Err(UnknownAi {
+                game: self.name,
+                name: name.unwrap_or("ai").to_owned(),
+                known: self.ai_names(),
+            }),
+        }
     }
 }
 
 const NEEDS_DEFAULTS: &str = "a game's config type needs `#[serde(default)]`";
 
-fn setup<G: Game>(config: &Value, seed: u64) -> Result<Setup, ConfigError> {
+fn read_config<G: Game>(config: &Value) -> Result<G::Config, ConfigError> {
     let is_empty = config.as_object().is_some_and(|keys| keys.is_empty());
-    let config: G::Config = config::read(config, "config").or_else(|error| match is_empty {
-        // `()` is a config with no keys.
-        true => config::read(&Value::Null, "config").map_err(|_| error.with_advice(NEEDS_DEFAULTS)),
-        false => Err(error),
-    })?;
-    let picks = vec![to_json(&G::Pick::default()); G::new(&config)?.seats().into()];
+    match from_json(config, "config") {
+        // `()` is a config with no keys, but serde reads it only from null.
+        Err(error) if is_empty => {
+            from_json(&Value::Null, "config").map_err(|_| error.with_advice(NEEDS_DEFAULTS))
+        }
+        result => result,
+    }
+}
+
+/// The pick with its defaults filled in.
+fn resolve_pick<G: Game>(pick: &Value) -> Result<Value, ConfigError> {
+    let pick: G::Pick = from_json(pick, "picks")?;
+    Ok(to_json(&pick))
+}
+
+fn setup<G: Game>(config: &Value, seed: u64) -> Result<Setup, ConfigError> {
+    let config = read_config::<G>(config)?;
+    let default_pick = to_json(&G::Pick::default());
+    let seats = G::new(&config)?.seats();
+    let picks = vec![default_pick; usize::from(seats)];
     Ok(Setup { game: G::NAME.to_owned(), rules: G::RULES, seed, config: to_json(&config), picks })
 }
 
 fn start<G: Game>(setup: &Setup) -> Result<Simulation, ConfigError> {
-    let game = G::new(&config::read(&setup.config, "config")?)?;
+    let game = G::new(&from_json(&setup.config, "config")?)?;
     if setup.picks.len() != usize::from(game.seats()) {
         let problem = format!("{} picks for {} seats", setup.picks.len(), game.seats());
         return Err(ConfigError::new("picks", problem));
     }
-    let picks: Result<Vec<G::Pick>, _> =
-        setup.picks.iter().map(|pick| config::read(pick, "picks")).collect();
-    let state = game.start(setup.seed, &picks?)?;
+    let mut picks: Vec<G::Pick> = Vec::new();
+    for pick in &setup.picks {
+        picks.push(from_json(pick, "picks")?);
+    }
+    let state = game.start(setup.seed, &picks)?;
     Ok(Simulation::new(game, state))
 }

@@ -1,57 +1,19 @@
+//! A match of any game, played one frame at a time.
+
 use std::any::Any;
-use std::cell::RefCell;
 use std::fmt;
 use std::sync::Arc;
 
-use serde::{Serialize, Serializer};
 use serde_json::Value;
 use smallvec::SmallVec;
 
 use crate::any_game::{AnyGame, Typed};
 use crate::codec::DecodeError;
-use crate::{Game, Highlight, InputError, Pace, PackedInput, Reply, Standing};
-
-/// A 64-bit XXH3 hash. In text and JSON it is 16 hex digits.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Checksum(pub u64);
-
-impl Checksum {
-    /// The hash of some bytes.
-    pub fn of(bytes: &[u8]) -> Self {
-        Self(xxhash_rust::xxh3::xxh3_64(bytes))
-    }
-
-    fn of_written(write: impl FnOnce(&mut Vec<u8>)) -> Self {
-        thread_local! {
-            static SCRATCH: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
-        }
-        SCRATCH.with_borrow_mut(|bytes| {
-            bytes.clear();
-            write(bytes);
-            Self::of(bytes)
-        })
-    }
-}
-
-impl fmt::Display for Checksum {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:016x}", self.0)
-    }
-}
-
-impl fmt::Debug for Checksum {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl Serialize for Checksum {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
+use crate::{Checksum, Game, Highlight, InputError, Pace, PackedInput, Reply, Standing};
 
 /// A match of any game at one frame. A clone is a snapshot.
+///
+/// The example on [`Game`] starts one and plays it to the end.
 pub struct Simulation {
     game: Box<dyn AnyGame>,
     frame: u32,
@@ -69,24 +31,19 @@ impl Simulation {
         Self { game, frame: 0, inputs: SmallVec::new(), checksum, history: checksum }
     }
 
-    /// Plays one frame. After an error nothing has changed.
+    /// Plays one frame.
+    ///
+    /// # Errors
+    /// If there is not one input for each seat, or the game refuses one. Nothing has changed then.
     pub fn step(&mut self, inputs: &[Option<PackedInput>]) -> Result<(), InputError> {
         self.game.step(inputs)?;
         self.frame = self.frame.wrapping_add(1);
         self.inputs.clear();
-        inputs.iter().for_each(|input| self.inputs.push(input.clone()));
+        for input in inputs {
+            self.inputs.push(input.clone());
+        }
         self.checksum = Checksum::of_written(|bytes| self.game.append_state(bytes));
-        self.history = Checksum::of_written(|bytes| {
-            bytes.extend(self.history.0.to_le_bytes());
-            for input in inputs {
-                bytes.push(input.is_some().into());
-                if let Some(input) = input.as_ref().map(PackedInput::bytes) {
-                    bytes.extend_from_slice(&(input.len() as u64).to_le_bytes());
-                    bytes.extend_from_slice(input);
-                }
-            }
-            bytes.extend(self.checksum.0.to_le_bytes());
-        });
+        self.history = running_hash(self.history, inputs, self.checksum);
         Ok(())
     }
 
@@ -155,7 +112,9 @@ impl Simulation {
         matches!(self.inputs.get(usize::from(seat)), Some(None))
     }
 
-    /// The seat's part of the next row, from `ask` if it has a say. `None` while it is not ready.
+    /// The seat's part of the next row, from `ask` if it has a say.
+    ///
+    /// It is `None` while the seat is not ready, and `Some(None)` for a seat that has gone.
     pub fn next_input(&self, seat: u8, ask: impl FnOnce() -> Reply) -> Option<Option<PackedInput>> {
         if self.has_gone(seat) {
             return Some(None);
@@ -163,7 +122,11 @@ impl Simulation {
         if !self.asks(seat) {
             return Some(Some(self.neutral_input(seat)));
         }
-        Some(ask()).filter(|reply| *reply != Reply::Wait).map(Reply::into_input)
+        match ask() {
+            Reply::Input(input) => Some(Some(input)),
+            Reply::Gone(_) => Some(None),
+            Reply::Wait => None,
+        }
     }
 
     /// [`Game::remark`].
@@ -187,6 +150,9 @@ impl Simulation {
     }
 
     /// Whether [`step`](Self::step) would take this input.
+    ///
+    /// # Errors
+    /// If it is over the limit on its length, or is no input of this game.
     pub fn check_input(&self, input: &PackedInput) -> Result<(), InputError> {
         self.game.check_input(input)
     }
@@ -203,7 +169,7 @@ impl Simulation {
         self.game.state_json()
     }
 
-    /// The same, less [`Game::CONCEALED`].
+    /// The state with its field names, less [`Game::CONCEALED`].
     pub fn visible_state_json(&self) -> Value {
         let mut state = self.state_json();
         if let Some(fields) = state.as_object_mut() {
@@ -213,13 +179,20 @@ impl Simulation {
     }
 
     /// An input from its JSON, as [`describe_inputs`](Self::describe_inputs) writes it.
+    ///
+    /// # Errors
+    /// If the JSON is no input of this game, or the input is over the limit on its length.
     pub fn read_input(&self, json: &Value) -> Result<PackedInput, InputError> {
         let input = self.game.read_input(json)?;
-        self.check_input(&input).and(Ok(input))
+        self.check_input(&input)?;
+        Ok(input)
     }
 
     /// Names the fields of another state of this game. Such a state is evidence only: it may break
     /// the limits that prevent overflow, so it cannot be stepped.
+    ///
+    /// # Errors
+    /// If the bytes are no state of this game.
     pub fn describe_state(&self, bytes: &[u8]) -> Result<Value, DecodeError> {
         self.game.describe_state(bytes)
     }
@@ -234,6 +207,25 @@ impl Simulation {
     }
 }
 
+/// The running hash after one more frame. Replays store it, so these bytes are part of their format.
+fn running_hash(previous: Checksum, inputs: &[Option<PackedInput>], state: Checksum) -> Checksum {
+    Checksum::of_written(|bytes| {
+        bytes.extend(previous.0.to_le_bytes());
+        for input in inputs {
+            match input {
+                None => bytes.push(0),
+                Some(input) => {
+                    let input = input.bytes();
+                    bytes.push(1);
+                    bytes.extend_from_slice(&(input.len() as u64).to_le_bytes());
+                    bytes.extend_from_slice(input);
+                }
+            }
+        }
+        bytes.extend(state.0.to_le_bytes());
+    })
+}
+
 impl Clone for Simulation {
     fn clone(&self) -> Self {
         Self { game: self.game.snapshot(), inputs: self.inputs.clone(), ..*self }
@@ -244,9 +236,4 @@ impl fmt::Debug for Simulation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "frame {}: {}", self.frame, self.state_json())
     }
-}
-
-pub(crate) fn to_json(value: &impl Serialize) -> Value {
-    serde_json::to_value(value)
-        .expect("a game's types must have a form in JSON; `check_game` says why")
 }

@@ -1,3 +1,5 @@
+//! A test for state that a rollback does not restore.
+
 use std::collections::VecDeque;
 
 use crate::{FieldDiff, InputError, PackedInput, Simulation, diff_fields};
@@ -8,8 +10,21 @@ const DEPTH: usize = 7;
 /// Plays a match with a rollback at every frame, to find state that a snapshot does not restore.
 pub struct SyncTest {
     live: Simulation,
-    /// The latest frames: a snapshot of each, and its state's bytes when it was first played.
-    past: VecDeque<(Simulation, Vec<u8>)>,
+    /// The latest frames, oldest first. Never empty.
+    past: VecDeque<PastFrame>,
+}
+
+/// A frame as it was when it was first played.
+struct PastFrame {
+    snapshot: Simulation,
+    /// Kept apart from the snapshot, whose state a later step could reach through a shared pointer.
+    state_bytes: Vec<u8>,
+}
+
+impl PastFrame {
+    fn of(simulation: &Simulation) -> Self {
+        Self { snapshot: simulation.clone(), state_bytes: simulation.state_bytes() }
+    }
 }
 
 /// Why a [`SyncTest`] stopped.
@@ -20,7 +35,7 @@ pub enum SyncError {
     #[error(transparent)]
     Input(#[from] InputError),
     /// A frame came out otherwise the second time.
-    #[error("after a rollback, frame {frame} came out differently{}", first_of(fields))]
+    #[error("after a rollback, frame {frame} came out differently{}", first_few(fields))]
     NotRestored {
         /// The first such frame.
         frame: u32,
@@ -29,7 +44,7 @@ pub enum SyncError {
     },
 }
 
-fn first_of(fields: &[FieldDiff]) -> String {
+fn first_few(fields: &[FieldDiff]) -> String {
     fields.iter().take(3).map(|field| format!("; {field}")).collect()
 }
 
@@ -37,19 +52,22 @@ impl SyncTest {
     /// Give it a `start` of its own, not a clone of one that is played elsewhere: clones share
     /// whatever the snapshot misses.
     pub fn new(start: Simulation) -> Self {
-        Self { past: VecDeque::from([(start.clone(), start.state_bytes())]), live: start }
+        Self { past: VecDeque::from([PastFrame::of(&start)]), live: start }
     }
 
     /// Plays one frame, goes back, and plays up to it again.
+    ///
+    /// # Errors
+    /// If the game refuses the inputs, or a frame comes out differently the second time.
     pub fn step(&mut self, inputs: &[Option<PackedInput>]) -> Result<(), SyncError> {
         self.live.step(inputs)?;
         if self.past.len() > DEPTH {
             self.past.pop_front();
         }
-        self.past.push_back((self.live.clone(), self.live.state_bytes()));
+        self.past.push_back(PastFrame::of(&self.live));
 
-        self.live = self.past[0].0.clone();
-        for (snapshot, first_time) in &self.past {
+        self.live = self.past[0].snapshot.clone();
+        for PastFrame { snapshot, state_bytes: first_time } in &self.past {
             if snapshot.frame() > self.live.frame() {
                 self.live.step(snapshot.inputs())?;
             }

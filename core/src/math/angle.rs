@@ -1,3 +1,5 @@
+//! Angles, with sines and arctangents in integer arithmetic.
+
 use std::ops::{Add, Neg, Sub};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -47,33 +49,54 @@ impl Angle {
 
     /// The direction of a vector; 0 for the zero vector.
     pub fn of(vector: Vec2) -> Self {
-        let (x, y) = (vector.x.wide().abs(), vector.y.wide().abs());
+        // Find the angle in the first quadrant, and then mirror it into the right one.
+        let x = vector.x.wide().abs();
+        let y = vector.y.wide().abs();
         let mut steps = if y <= x { octant_steps(y, x) } else { QUARTER_TURN - octant_steps(x, y) };
         if vector.x < Fixed::ZERO {
             steps = 2 * QUARTER_TURN - steps;
         }
-        Self(if vector.y < Fixed::ZERO { -steps } else { steps } as i32)
+        if vector.y < Fixed::ZERO {
+            steps = -steps;
+        }
+        Self(steps as i32)
     }
 
     /// The unit vector `[cos, sin]`.
     pub fn direction(self) -> Vec2 {
         let steps = i64::from(self.0).abs();
         let acute = steps.min(2 * QUARTER_TURN - steps);
-        let (cos, sin) = (acute_sine(QUARTER_TURN - acute), acute_sine(acute));
+        let cos = acute_sine(QUARTER_TURN - acute);
+        let sin = acute_sine(acute);
         Vec2::new(if steps > QUARTER_TURN { -cos } else { cos }, sin * self.0.signum())
     }
 }
 
-/// Taylor's series in Horner's form: of the sine up to 45°, and of the complement's cosine above.
+impl Vec2 {
+    /// This vector turned by `angle`, from +x toward +y.
+    pub fn rotated(self, angle: Angle) -> Self {
+        let Self { x: cos, y: sin } = angle.direction();
+        Self::new(self.dot(Self::new(cos, -sin)), self.dot(Self::new(sin, cos)))
+    }
+}
+
+/// The sine of an angle of up to a quarter turn.
+///
+/// It sums Taylor's series in Horner's form. Up to 45° that is the series of the sine. Above, it is
+/// that of the complement's cosine, which converges faster there.
 fn acute_sine(steps: i64) -> Fixed {
     let as_sine = steps <= QUARTER_TURN / 2;
     let small = if as_sine { steps } else { QUARTER_TURN - steps };
     let radians = i128::from(small) * HALF_PI / i128::from(QUARTER_TURN);
     let square = radians * radians / UNIT;
-    let series = (1..=SINE_TERMS).rev().fold(UNIT, |tail, term| {
-        let power = 2 * term + i128::from(as_sine);
-        UNIT - i128::from((square * tail / UNIT) as i64 / (power * (power - 1)) as i64)
-    });
+    let mut series = UNIT;
+    for term in (1..=SINE_TERMS).rev() {
+        let power = if as_sine { 2 * term + 1 } else { 2 * term };
+        // Both fit in 64 bits, where division is much faster.
+        let numerator = (square * series / UNIT) as i64;
+        let denominator = (power * (power - 1)) as i64;
+        series = UNIT - i128::from(numerator / denominator);
+    }
     let sine = if as_sine { radians * series / UNIT } else { series };
     Fixed::from_bits(divide_to_nearest(sine, UNIT >> 32) as i64)
 }
@@ -92,10 +115,12 @@ fn octant_steps(rise: i128, run: i128) -> i64 {
 /// atan s = s (1 - s²/3 + s⁴/5 - ...)
 fn small_arctangent_steps(slope: i128) -> i64 {
     let square = slope * slope / UNIT;
-    let series = (0..ARCTANGENT_TERMS)
-        .rev()
-        .fold(0, |tail, term| UNIT / (2 * term + 1) - square * tail / UNIT);
-    divide_to_nearest(slope * series / UNIT * i128::from(QUARTER_TURN), HALF_PI) as i64
+    let mut series = 0;
+    for term in (0..ARCTANGENT_TERMS).rev() {
+        series = UNIT / (2 * term + 1) - square * series / UNIT;
+    }
+    let radians = slope * series / UNIT;
+    divide_to_nearest(radians * i128::from(QUARTER_TURN), HALF_PI) as i64
 }
 
 impl Add for Angle {

@@ -14,13 +14,15 @@ impl Fixed {
     /// float cannot hold every bit, and this is the nearest one.
     #[allow(clippy::float_arithmetic, reason = "one IEEE division is the same everywhere")]
     fn shortest_decimal(self) -> f64 {
-        (1..=MOST_PLACES)
-            .map(|places| {
-                let power = 10_i64.pow(places);
-                divide_to_nearest(self.wide() * i128::from(power), SCALE) as f64 / power as f64
-            })
-            .find(|&decimal| Self::from_f64(decimal) == Some(self))
-            .unwrap_or_else(|| self.to_f64())
+        for places in 1..=MOST_PLACES {
+            let power = 10_i64.pow(places);
+            let digits = divide_to_nearest(self.wide() * i128::from(power), SCALE);
+            let decimal = digits as f64 / power as f64;
+            if Self::from_f64(decimal) == Some(self) {
+                return decimal;
+            }
+        }
+        self.to_f64()
     }
 }
 

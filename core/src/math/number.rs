@@ -1,3 +1,8 @@
+//! The fixed-point number.
+//!
+//! A "wide" value is an `i128`. The product of two numbers fits in one exactly, with 64 fraction
+//! bits, so a formula can round once at its end.
+
 use std::fmt;
 use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub, SubAssign};
 
@@ -8,6 +13,14 @@ use fixed::types::I32F32;
 /// It spans ±2.1e9 in steps of 2.3e-10. Products and quotients round toward zero. No operation
 /// panics: sums and products wrap, alike in debug and release, and quotients saturate. A game keeps
 /// clear of both by limiting its config and clamping its inputs.
+///
+/// ```
+/// use bitstep_core::Fixed;
+///
+/// let speed = Fixed::ratio(3, 2);
+/// assert_eq!(speed * 4, Fixed::int(6));
+/// assert_eq!(speed / Fixed::ZERO, Fixed::MAX);
+/// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Fixed(I32F32);
 
@@ -84,6 +97,7 @@ impl Fixed {
         I32F32::checked_from_num(value).map(Self)
     }
 
+    /// The bits, with room for an exact product.
     pub(crate) const fn wide(self) -> i128 {
         self.to_bits() as i128
     }
@@ -105,8 +119,10 @@ impl Fixed {
 
     /// An exact product divided by a number.
     pub(crate) fn quotient_of_wide(product: i128, divisor: Self) -> Self {
-        let by_zero = || product.signum() * i128::MAX;
-        Self::saturate(product.checked_div(divisor.wide()).unwrap_or_else(by_zero))
+        match product.checked_div(divisor.wide()) {
+            Some(quotient) => Self::saturate(quotient),
+            None => Self::saturate(product.signum() * i128::MAX),
+        }
     }
 
     fn saturate(bits: i128) -> Self {
@@ -173,7 +189,11 @@ impl Div<i32> for Fixed {
     type Output = Self;
     #[inline]
     fn div(self, divisor: i32) -> Self {
-        self.0.checked_div_int(divisor.into()).map_or_else(|| self / Self::int(divisor), Self)
+        match self.0.checked_div_int(divisor.into()) {
+            Some(quotient) => Self(quotient),
+            // The divisor is 0 or the quotient overflows, and the general division saturates.
+            None => self / Self::int(divisor),
+        }
     }
 }
 

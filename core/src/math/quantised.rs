@@ -1,3 +1,5 @@
+//! Numbers in inputs, held as small integers.
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Fixed;
@@ -15,8 +17,9 @@ macro_rules! quantised_over {
         impl<const STEPS: i32> Quantised<$integer, STEPS> {
             /// The nearest step that the integer can hold.
             pub fn nearest(value: Fixed) -> Self {
-                let (least, most) = (<$integer>::MIN, <$integer>::MAX);
-                let held = value.clamp(Self(least).value(), Self(most).value());
+                let least = Self(<$integer>::MIN).value();
+                let most = Self(<$integer>::MAX).value();
+                let held = value.clamp(least, most);
                 Self((held * STEPS).round() as $integer)
             }
 
@@ -41,6 +44,7 @@ macro_rules! quantised_over {
                 if !deserializer.is_human_readable() {
                     return <$integer>::deserialize(deserializer).map(Self);
                 }
+                // Clamped into the range of `Fixed`, so that a huge number becomes the last step.
                 let value = read_number(deserializer)?.clamp(-1e9, 1e9);
                 Ok(Self::nearest(Fixed::from_f64(value).unwrap_or_default()))
             }

@@ -1,8 +1,10 @@
+//! Points and directions in the plane.
+
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Angle, Fixed};
+use super::Fixed;
 
 /// A point or a direction in the plane. In JSON and TOML it is `[x, y]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,17 +76,13 @@ impl Vec2 {
         Self::new(-self.y, self.x)
     }
 
-    /// This vector turned by `angle`, from +x toward +y.
-    pub fn rotated(self, angle: Angle) -> Self {
-        let Self { x: cos, y: sin } = angle.direction();
-        Self::new(self.dot(Self::new(cos, -sin)), self.dot(Self::new(sin, cos)))
-    }
-
+    /// The exact dot product, with 64 fraction bits.
     #[inline]
     pub(crate) fn wide_dot(self, other: Self) -> i128 {
         (self.x.wide() * other.x.wide()).wrapping_add(self.y.wide() * other.y.wide())
     }
 
+    /// The exact cross product, with 64 fraction bits.
     #[inline]
     pub(crate) fn wide_cross(self, other: Self) -> i128 {
         (self.x.wide() * other.y.wide()).wrapping_sub(self.y.wide() * other.x.wide())

@@ -1,4 +1,7 @@
-use super::disc::Passage;
+//! Curved walls.
+
+use super::bounds::Bounds;
+use super::passage::Passage;
 use super::{Disc, Impact, RESTING_SPEED};
 use crate::{Fixed, Vec2};
 
@@ -24,15 +27,20 @@ const LIFT_COSINE: Fixed = Fixed::ratio(998_629, 1_000_000);
 impl Arc {
     /// The arc between two directions from its centre, the short way round: under half a turn.
     pub fn new(centre: Vec2, radius: Fixed, from: Vec2, to: Vec2) -> Self {
-        let [from, to] = [from, to].map(|direction| direction.unit().unwrap_or(Vec2::X));
-        let (from, to) = if from.cross(to) < Fixed::ZERO { (to, from) } else { (from, to) };
+        let mut from = from.unit().unwrap_or(Vec2::X);
+        let mut to = to.unit().unwrap_or(Vec2::X);
+        if from.cross(to) < Fixed::ZERO {
+            std::mem::swap(&mut from, &mut to);
+        }
         Self { centre, radius, from, to }
     }
 
-    pub(super) fn bounds(&self) -> [Vec2; 2] {
-        [-self.radius, self.radius].map(|by| self.centre + Vec2::new(by, by))
+    /// A box round the whole circle.
+    pub(super) fn bounds(&self) -> Bounds {
+        Bounds { least: self.centre, most: self.centre }.widened(self.radius)
     }
 
+    /// Whether a unit vector from the centre points at the arc.
     fn spans(&self, direction: Vec2) -> bool {
         self.from.cross(direction) >= -OVERHANG && direction.cross(self.to) >= -OVERHANG
     }
@@ -56,8 +64,8 @@ impl Arc {
         let time = Passage::new(offset, disc.velocity).exit(self.radius - disc.radius);
         let contact = offset + disc.velocity * time.min(limit);
         let outward = contact.unit()?;
-        (time <= limit && contact.is_within(self.radius) && self.spans(outward))
-            .then_some(Impact { time, normal: -outward })
+        let is_hit = time <= limit && contact.is_within(self.radius) && self.spans(outward);
+        is_hit.then_some(Impact { time, normal: -outward })
     }
 
     /// Turns a velocity, without speeding it up, so that it leaves at the least angle or more.
@@ -66,8 +74,8 @@ impl Arc {
         if velocity.dot(normal) >= speed * LIFT_SINE {
             return velocity;
         }
-        let onward =
-            normal.perpendicular() * if normal.cross(velocity) < Fixed::ZERO { -1 } else { 1 };
+        let tangent = normal.perpendicular();
+        let onward = if normal.cross(velocity) < Fixed::ZERO { -tangent } else { tangent };
         (onward * LIFT_COSINE + normal * LIFT_SINE) * speed
     }
 }

@@ -1,3 +1,5 @@
+//! Rectangles at any angle: their overlaps, contacts and sweeps.
+
 use crate::{Fixed, Vec2};
 
 /// A rectangle at any angle.
@@ -40,6 +42,49 @@ pub struct Strike {
     pub point: Vec2,
 }
 
+/// How far the shadows of two blocks overlap on one axis.
+#[derive(Clone, Copy)]
+struct Overlap {
+    axis: Vec2,
+    /// Negative where there is a gap.
+    depth: Fixed,
+}
+
+/// The shadow of a moving block on one axis, measured from that of a still one.
+///
+/// At time t they overlap if `-span < start + travel t < span`.
+#[derive(Clone, Copy, Default)]
+struct Shadow {
+    start: Fixed,
+    travel: Fixed,
+    span: Fixed,
+}
+
+impl Shadow {
+    fn stays_apart(self) -> bool {
+        let end = self.start + self.travel;
+        self.start.min(end) >= self.span || self.start.max(end) <= -self.span
+    }
+
+    /// The same, mirrored if need be so that `travel` is not negative.
+    fn moving_forward(self) -> Self {
+        if self.travel < Fixed::ZERO {
+            Self { start: -self.start, travel: -self.travel, span: self.span }
+        } else {
+            self
+        }
+    }
+
+    /// When a shadow that moves forward begins to overlap. Dividing by 0 gives the farthest time.
+    fn entry_time(self) -> Fixed {
+        ((-self.span - self.start) / self.travel).max(Fixed::ZERO)
+    }
+
+    fn offset_at(self, time: Fixed) -> Fixed {
+        self.start + self.travel * time
+    }
+}
+
 impl Block {
     /// One that lies along x.
     pub fn level(centre: Vec2, size: Vec2) -> Self {
@@ -49,7 +94,8 @@ impl Block {
     /// Its corners, in order round it.
     pub fn corners(&self) -> [Vec2; 4] {
         let [along, across] = self.half_edges();
-        [along + across, across - along, -along - across, along - across].map(|it| self.centre + it)
+        let offsets = [along + across, across - along, -along - across, along - across];
+        offsets.map(|offset| self.centre + offset)
     }
 
     /// How far it reaches from its centre along a unit vector.
@@ -60,62 +106,71 @@ impl Block {
 
     /// Whether they overlap. A bare touch is no overlap.
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.depths(other).all(|(depth, _)| depth > Fixed::ZERO)
+        self.depths(other).all(|overlap| overlap.depth > Fixed::ZERO)
     }
 
     /// `None` unless they overlap. A face lies flat on another if its ends differ in depth by at
     /// most `flatness`.
     pub fn contact(&self, other: &Self, flatness: Fixed) -> Option<Contact> {
-        let mut least = (Fixed::MAX, Vec2::ZERO, true);
-        for (index, (depth, axis)) in self.depths(other).enumerate() {
-            if depth <= Fixed::ZERO {
+        let mut least = Overlap { axis: Vec2::ZERO, depth: Fixed::MAX };
+        let mut is_others_face = true;
+        for (index, overlap) in self.depths(other).enumerate() {
+            if overlap.depth <= Fixed::ZERO {
                 return None;
             }
-            if depth < least.0 {
-                least = (depth, axis, index < 2);
+            if overlap.depth < least.depth {
+                least = overlap;
+                is_others_face = index < 2;
             }
         }
-        let (depth, axis, is_others_face) = least;
-        let normal = toward(axis, self.centre - other.centre);
-        let (point, stretch) = match is_others_face {
-            true => self.deepest_point(other, -normal, flatness),
-            false => other.deepest_point(self, normal, flatness),
+        let normal = toward(least.axis, self.centre - other.centre);
+        let (point, stretch) = if is_others_face {
+            self.deepest_point(other, -normal, flatness)
+        } else {
+            other.deepest_point(self, normal, flatness)
         };
-        Some(Contact { normal, point, stretch, depth })
+        Some(Contact { normal, point, stretch, depth: least.depth })
     }
 
     /// The first overlap with `still` as this block moves by `shift`, without turning.
     pub fn sweep(&self, shift: Vec2, still: &Self) -> Option<Strike> {
-        let (offset, mut shadows) =
-            (self.centre - still.centre, [(Fixed::ZERO, Fixed::ZERO, Fixed::ZERO); 4]);
-        for (shadow, axis) in shadows.iter_mut().zip(self.axes_with(still)) {
-            let (from, by, span) =
-                (offset.dot(axis), shift.dot(axis), self.reach(axis) + still.reach(axis));
-            if from.min(from + by) >= span || from.max(from + by) <= -span {
+        let offset = self.centre - still.centre;
+        let mut shadows = [Shadow::default(); 4];
+        for (slot, axis) in shadows.iter_mut().zip(self.axes_with(still)) {
+            let shadow = Shadow {
+                start: offset.dot(axis),
+                travel: shift.dot(axis),
+                span: self.reach(axis) + still.reach(axis),
+            };
+            if shadow.stays_apart() {
                 return None;
             }
-            *shadow = if by < Fixed::ZERO { (-from, -by, span) } else { (from, by, span) };
+            *slot = shadow.moving_forward();
         }
-        // Shadows overlap while -span < from + by t < span. Dividing by 0 gives the farthest time.
-        let entries = shadows.map(|(from, by, span)| ((-span - from) / by).max(Fixed::ZERO));
-        let time = entries.into_iter().max()?;
-        if shadows.iter().any(|&(from, by, span)| from + by * time >= span) {
+
+        // The blocks meet when the last shadow begins to overlap, unless another has left by then.
+        let entry_times = shadows.map(Shadow::entry_time);
+        let time = entry_times.into_iter().max()?;
+        if shadows.iter().any(|shadow| shadow.offset_at(time) >= shadow.span) {
             return None;
         }
 
-        let merit = |index: usize| {
-            let (from, by, span) = shadows[index];
-            (entries[index], (from + by * time).abs() - span)
+        // Of the still block's two axes, take that which was entered later, or else overlaps less.
+        let rank = |index: usize| {
+            let gap = shadows[index].offset_at(time).abs() - shadows[index].span;
+            (entry_times[index], gap)
         };
-        let [along, across] = [still.heading, still.heading.perpendicular()];
-        let (axis, side, half) = match merit(0) >= merit(1) {
-            true => (along, across, still.half),
-            false => (across, along, Vec2::new(still.half.y, still.half.x)),
+        let along = still.heading;
+        let across = still.heading.perpendicular();
+        let (axis, side, half) = if rank(0) >= rank(1) {
+            (along, across, still.half)
+        } else {
+            (across, along, Vec2::new(still.half.y, still.half.x))
         };
         let offset = offset + shift * time;
         let normal = toward(axis, offset);
-        let point =
-            still.centre + normal * half.x + side * offset.dot(side).min(half.y).max(-half.y);
+        let along_face = offset.dot(side).min(half.y).max(-half.y);
+        let point = still.centre + normal * half.x + side * along_face;
         Some(Strike { time, normal, point })
     }
 
@@ -123,17 +178,17 @@ impl Block {
         [self.heading * self.half.x, self.heading.perpendicular() * self.half.y]
     }
 
-    /// The other's two come first.
+    /// The four axes on which two blocks can be apart. The other's two come first.
     #[inline]
     fn axes_with(&self, other: &Self) -> [Vec2; 4] {
         [other.heading, other.heading.perpendicular(), self.heading, self.heading.perpendicular()]
     }
 
     /// How far the shadows overlap on each axis.
-    fn depths(&self, other: &Self) -> impl Iterator<Item = (Fixed, Vec2)> {
+    fn depths(&self, other: &Self) -> impl Iterator<Item = Overlap> {
         let offset = self.centre - other.centre;
         let depth = move |axis| self.reach(axis) + other.reach(axis) - offset.dot(axis).abs();
-        self.axes_with(other).into_iter().map(move |axis| (depth(axis), axis))
+        self.axes_with(other).into_iter().map(move |axis| Overlap { axis, depth: depth(axis) })
     }
 
     /// This block's farthest point along `inward`, which is into a face of `other`; and its stretch.
@@ -146,10 +201,14 @@ impl Block {
             return (self.centre + out + along, Fixed::ZERO);
         }
         // The face is taken as quite flat. With its tilt, a block that is pushed on would rock for ever.
-        let (middle, side) = (self.centre + inward * out.dot(inward), inward.perpendicular());
-        let (own, theirs, at) =
-            (along.dot(side).abs(), other.reach(side), (other.centre - middle).dot(side));
-        let (from, to) = ((at - theirs).max(-own), (at + theirs).min(own));
+        let middle = self.centre + inward * out.dot(inward);
+        let side = inward.perpendicular();
+        // The stretch that both faces share, measured along `side` from the middle of this one.
+        let own_reach = along.dot(side).abs();
+        let others_reach = other.reach(side);
+        let others_middle = (other.centre - middle).dot(side);
+        let from = (others_middle - others_reach).max(-own_reach);
+        let to = (others_middle + others_reach).min(own_reach);
         (middle + side * ((from + to) / 2), (to - from).abs() / 2)
     }
 }

@@ -1,7 +1,9 @@
+//! How rigid bodies bounce off each other, and are pushed apart.
+
 use super::Contact;
 use crate::{Fixed, Vec2};
 
-/// How a rigid body moves, and how it takes a blow.
+/// How a rigid body moves, and how it responds to an impulse.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Body {
     /// Its centre of mass.
@@ -14,6 +16,16 @@ pub struct Body {
     pub mass: Option<Fixed>,
     /// Its moment of inertia; `None` for one that nothing turns.
     pub inertia: Option<Fixed>,
+}
+
+/// What a bounce at one point would do to two bodies.
+struct Bounce {
+    closing_speed: Fixed,
+    impulse: Fixed,
+    /// The lever arm `r × n` of the first body.
+    own_arm: Fixed,
+    /// That of the second.
+    other_arm: Fixed,
 }
 
 impl Body {
@@ -34,15 +46,15 @@ impl Body {
         normal: Vec2,
         restitution: Fixed,
     ) -> Fixed {
-        let (closing, impulse, [own_arm, other_arm]) = self.blow(other, point, normal, restitution);
-        self.take(impulse, normal, own_arm);
-        other.take(-impulse, normal, other_arm);
-        closing
+        let bounce = self.bounce(other, point, normal, restitution);
+        self.apply_impulse(bounce.impulse, normal, bounce.own_arm);
+        other.apply_impulse(-bounce.impulse, normal, bounce.other_arm);
+        bounce.closing_speed
     }
 
     /// The same for two blocks. Flat faces that already turn against each other press harder at
-    /// one end, so the blow moves along their stretch as far as stops that. Always in the middle,
-    /// it would let a block that is pushed on rock from corner to corner for ever.
+    /// one end, so the impulse moves along their stretch, just far enough to stop that turning.
+    /// If it stayed in the middle, a block that is pushed on would rock from corner to corner for ever.
     pub fn collide_blocks(
         &mut self,
         other: &mut Self,
@@ -50,49 +62,52 @@ impl Body {
         restitution: Fixed,
     ) -> Fixed {
         let Contact { point, normal, stretch, .. } = *contact;
-        let (_, impulse, _) = self.blow(other, point, normal, restitution);
-        let spin_of = |body: &Self| body.inertia.map_or(Fixed::ZERO, |inertia| impulse / inertia);
-        let shift = (self.spin - other.spin) / (spin_of(self) + spin_of(other));
-        let shift =
-            if impulse > Fixed::ZERO { shift.clamp(-stretch, stretch) } else { Fixed::ZERO };
+        let impulse = self.bounce(other, point, normal, restitution).impulse;
+        let mut shift = Fixed::ZERO;
+        if impulse > Fixed::ZERO {
+            let spin_per_shift =
+                |body: &Self| body.inertia.map_or(Fixed::ZERO, |inertia| impulse / inertia);
+            let wanted = (self.spin - other.spin) / (spin_per_shift(self) + spin_per_shift(other));
+            shift = wanted.clamp(-stretch, stretch);
+        }
         self.collide(other, point + normal.perpendicular() * shift, normal, restitution)
     }
 
     /// Moves two bodies apart by `distance` along `normal`; the lighter goes farther.
     pub fn separate(&mut self, other: &mut Self, normal: Vec2, distance: Fixed) {
-        let (own, others) = match (self.mass, other.mass) {
+        let (own_share, other_share) = match (self.mass, other.mass) {
             (Some(own), Some(others)) => (others / (own + others), own / (own + others)),
-            (own, others) => {
-                (Fixed::int(own.is_some().into()), Fixed::int(others.is_some().into()))
-            }
+            (Some(_), None) => (Fixed::ONE, Fixed::ZERO),
+            (None, Some(_)) => (Fixed::ZERO, Fixed::ONE),
+            (None, None) => (Fixed::ZERO, Fixed::ZERO),
         };
-        self.position += normal * (distance * own);
-        other.position -= normal * (distance * others);
+        self.position += normal * (distance * own_share);
+        other.position -= normal * (distance * other_share);
     }
 
-    /// The closing speed, the impulse, and each body's `r × n`.
-    fn blow(
-        &self,
-        other: &Self,
-        point: Vec2,
-        normal: Vec2,
-        restitution: Fixed,
-    ) -> (Fixed, Fixed, [Fixed; 2]) {
-        let [own_arm, other_arm] = [self, other].map(|it| (point - it.position).cross(normal));
-        let closing = (other.velocity - self.velocity).dot(normal) + other.spin * other_arm
+    fn bounce(&self, other: &Self, point: Vec2, normal: Vec2, restitution: Fixed) -> Bounce {
+        let own_arm = (point - self.position).cross(normal);
+        let other_arm = (point - other.position).cross(normal);
+        let closing_speed = (other.velocity - self.velocity).dot(normal) + other.spin * other_arm
             - self.spin * own_arm;
-        let impulse = (Fixed::ONE + restitution) * closing.max(Fixed::ZERO)
-            / (self.give(own_arm) + other.give(other_arm));
-        (closing, impulse, [own_arm, other_arm])
+        let speed_change = (Fixed::ONE + restitution) * closing_speed.max(Fixed::ZERO);
+        let inverse_mass = self.inverse_mass_at(own_arm) + other.inverse_mass_at(other_arm);
+        Bounce { closing_speed, impulse: speed_change / inverse_mass, own_arm, other_arm }
     }
 
-    fn give(&self, arm: Fixed) -> Fixed {
+    /// How much a unit impulse changes the speed of the point that it acts on: `1/m + arm²/I`.
+    fn inverse_mass_at(&self, arm: Fixed) -> Fixed {
+        let by_moving = self.mass.map_or(Fixed::ZERO, |mass| Fixed::ONE / mass);
         let by_turning = self.inertia.map_or(Fixed::ZERO, |inertia| arm * arm / inertia);
-        self.mass.map_or(Fixed::ZERO, |mass| Fixed::ONE / mass) + by_turning
+        by_moving + by_turning
     }
 
-    fn take(&mut self, impulse: Fixed, normal: Vec2, arm: Fixed) {
-        self.velocity += self.mass.map_or(Vec2::ZERO, |mass| normal * (impulse / mass));
-        self.spin += self.inertia.map_or(Fixed::ZERO, |inertia| impulse * arm / inertia);
+    fn apply_impulse(&mut self, impulse: Fixed, normal: Vec2, arm: Fixed) {
+        if let Some(mass) = self.mass {
+            self.velocity += normal * (impulse / mass);
+        }
+        if let Some(inertia) = self.inertia {
+            self.spin += impulse * arm / inertia;
+        }
     }
 }

@@ -7,8 +7,9 @@ use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::bounds::Bounds;
 use super::grid::Grid;
-use super::{Disc, Wall};
+use super::{Disc, Impact, Wall};
 use crate::{Fixed, Vec2};
 
 // Changing any of these changes the bits of every game that calls `play_discs`.
@@ -19,6 +20,8 @@ const LOSSY_IMPACTS: u8 = 32;
 const MOST_IMPACTS: u8 = 200;
 /// Neighbours are found for speeds up to this times the fastest. Past it, all start again.
 const SPEED_MARGIN: Fixed = Fixed::ratio(3, 2);
+/// A length added to the reach of every disc, so that rounding hides no neighbour.
+const REACH_MARGIN: Fixed = Fixed::ratio(1, 1024);
 
 /// An impact in [`play_discs`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,35 +55,42 @@ pub fn play_discs(
         static SPARE: RefCell<Memory> = RefCell::default();
     }
     let mut memory = SPARE.take();
-    memory.courses.clear();
-    memory.courses.resize(discs.len(), Course::default());
+    memory.progress.clear();
+    memory.progress.resize(discs.len(), Progress::default());
     let mut crowd = Crowd { discs, walls, duration, restitution, memory: &mut memory };
-    let mut start = Some(Fixed::ZERO);
-    while let Some(now) = start {
-        start = crowd.play_from(now, &mut notice);
-        let until = start.unwrap_or(duration);
-        (0..crowd.discs.len()).for_each(|index| crowd.bring_to(index, until));
+    let mut now = Fixed::ZERO;
+    while let Some(restart) = crowd.play_from(now, &mut notice) {
+        crowd.bring_all_to(restart);
+        now = restart;
     }
+    crowd.bring_all_to(duration);
     SPARE.set(memory);
 }
 
+/// The buffers that a thread keeps from one call to the next.
 #[derive(Default)]
 struct Memory {
     grid: Grid,
     pairs: Vec<[u32; 2]>,
     /// For each wall, a box outside which a disc cannot meet it.
-    reaches: Vec<[Vec2; 2]>,
-    courses: Vec<Course>,
-    forecasts: BinaryHeap<Reverse<Forecast>>,
+    wall_bounds: Vec<Bounds>,
+    progress: Vec<Progress>,
+    forecasts: Forecasts,
 }
 
+/// A queue that gives the earliest first.
+type Forecasts = BinaryHeap<Reverse<Forecast>>;
+
+/// How far one disc has been played.
 #[derive(Clone, Copy, Default)]
-struct Course {
+struct Progress {
     /// The time at which the disc is at its `position`.
     since: Fixed,
     impacts: u8,
 }
 
+/// An impact that will happen unless another comes first. The order of the fields is the order
+/// in which impacts are played.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Forecast {
     time: Fixed,
@@ -100,145 +110,187 @@ struct Crowd<'a> {
     memory: &'a mut Memory,
 }
 
+/// The greater of a disc's speeds along x and along y.
+#[inline]
+fn axis_speed(disc: &Disc) -> Fixed {
+    disc.velocity.x.abs().max(disc.velocity.y.abs())
+}
+
 impl Crowd<'_> {
     /// Plays to the end, or gives the time at which a disc became faster than its neighbours allow for.
     fn play_from(&mut self, now: Fixed, notice: &mut impl FnMut(Bump)) -> Option<Fixed> {
-        let along_an_axis = |disc: &Disc| disc.velocity.x.abs().max(disc.velocity.y.abs());
-        let widen = |(speed, radius): (Fixed, Fixed), disc: &Disc| {
-            (speed.max(along_an_axis(disc)), radius.max(disc.radius))
-        };
-        let (fastest, largest) = self.discs.iter().fold(Default::default(), widen);
-        let speed_limit = fastest * SPEED_MARGIN;
-        let reach = largest + speed_limit * (self.duration - now) + Fixed::ratio(1, 1024);
+        let speed_limit = self.find_neighbours(now);
 
-        let Memory { grid, pairs, reaches, forecasts, .. } = &mut *self.memory;
-        grid.fill(self.discs.iter().map(|disc| disc.position), reach * 2);
-        grid.pairs(pairs);
+        // Taken out of `self`, so that it can be filled while `self` is read.
+        let mut forecasts = std::mem::take(&mut self.memory.forecasts);
         forecasts.clear();
-        reaches.clear();
-        let margin = Vec2::new(reach, reach);
-        reaches.extend(
-            self.walls
-                .iter()
-                .map(Wall::bounds)
-                .map(|[least, most]| [least - margin, most + margin]),
-        );
-        let mut forecasts = std::mem::take(forecasts);
         for &[a, b] in &self.memory.pairs {
-            forecasts.extend(self.forecast(a.min(b), a.max(b), now));
+            self.forecast_pair(a, b, now, &mut forecasts);
         }
-        (0..self.discs.len()).for_each(|index| self.forecast_walls(index, now, &mut forecasts));
+        for index in 0..self.discs.len() {
+            self.forecast_walls(index, now, &mut forecasts);
+        }
 
-        let mut restart = None;
-        while let Some(Reverse(next)) = forecasts.pop().filter(|_| restart.is_none()) {
-            if next.impacts != next.pair.map(|index| self.impacts(index)) {
-                continue;
-            }
-            notice(self.collide(&next));
-            for index in next.pair.into_iter().filter(|&index| (index as usize) < self.discs.len())
-            {
-                restart = restart
-                    .or((along_an_axis(&self.discs[index as usize]) > speed_limit)
-                        .then_some(next.time));
-                let others = self.memory.grid.near(index);
-                forecasts.extend(others.filter_map(|other| {
-                    self.forecast(index.min(other), index.max(other), next.time)
-                }));
-                self.forecast_walls(index as usize, next.time, &mut forecasts);
-            }
-        }
+        let restart = self.play_forecasts(&mut forecasts, speed_limit, notice);
         self.memory.forecasts = forecasts;
         restart
     }
 
+    /// Finds what each disc could meet in the time that is left. That holds for as long as no
+    /// [`axis_speed`] is above the limit that this returns.
+    fn find_neighbours(&mut self, now: Fixed) -> Fixed {
+        let mut fastest = Fixed::ZERO;
+        let mut largest_radius = Fixed::ZERO;
+        for disc in self.discs.iter() {
+            fastest = fastest.max(axis_speed(disc));
+            largest_radius = largest_radius.max(disc.radius);
+        }
+        let speed_limit = fastest * SPEED_MARGIN;
+        let reach = largest_radius + speed_limit * (self.duration - now) + REACH_MARGIN;
+
+        let Memory { grid, pairs, wall_bounds, .. } = &mut *self.memory;
+        grid.fill(self.discs.iter().map(|disc| disc.position), reach * 2);
+        grid.pairs(pairs);
+        wall_bounds.clear();
+        wall_bounds.extend(self.walls.iter().map(|wall| wall.bounds().widened(reach)));
+        speed_limit
+    }
+
+    /// Plays impacts in order until there are none, or gives the time of one that breaks the limit.
+    fn play_forecasts(
+        &mut self,
+        forecasts: &mut Forecasts,
+        speed_limit: Fixed,
+        notice: &mut impl FnMut(Bump),
+    ) -> Option<Fixed> {
+        while let Some(Reverse(next)) = forecasts.pop() {
+            let is_stale = next.impacts != next.pair.map(|index| self.impacts(index));
+            if is_stale {
+                continue;
+            }
+            notice(self.collide(&next));
+            for index in next.pair {
+                // A wall needs no new forecasts.
+                let Some(disc) = self.discs.get(index as usize) else { continue };
+                if axis_speed(disc) > speed_limit {
+                    return Some(next.time);
+                }
+                for other in self.memory.grid.near(index) {
+                    self.forecast_pair(index, other, next.time, forecasts);
+                }
+                self.forecast_walls(index as usize, next.time, forecasts);
+            }
+        }
+        None
+    }
+
     #[inline]
-    fn forecast(&self, a: u32, b: u32, now: Fixed) -> Option<Reverse<Forecast>> {
-        let impact = self
-            .disc_at(a as usize, now)
-            .sweep(&self.disc_at(b as usize, now), self.duration - now)?;
-        let impacts = [self.impacts(a), self.impacts(b)];
-        Some(Reverse(Forecast {
+    fn forecast_pair(&self, a: u32, b: u32, now: Fixed, forecasts: &mut Forecasts) {
+        let pair = [a.min(b), a.max(b)];
+        let first = self.disc_at(pair[0] as usize, now);
+        let second = self.disc_at(pair[1] as usize, now);
+        if let Some(impact) = first.sweep(&second, self.duration - now) {
+            forecasts.push(Reverse(self.forecast(pair, now, impact)));
+        }
+    }
+
+    #[inline]
+    fn forecast_walls(&self, index: usize, now: Fixed, forecasts: &mut Forecasts) {
+        let position = self.discs[index].position;
+        for (wall, bounds) in self.memory.wall_bounds.iter().enumerate() {
+            if !bounds.contains(position) {
+                continue;
+            }
+            let disc = self.disc_at(index, now);
+            if let Some(impact) = self.walls[wall].sweep(&disc, self.duration - now) {
+                let pair = [index as u32, (self.discs.len() + wall) as u32];
+                forecasts.push(Reverse(self.forecast(pair, now, impact)));
+            }
+        }
+    }
+
+    #[inline]
+    fn forecast(&self, pair: [u32; 2], now: Fixed, impact: Impact) -> Forecast {
+        Forecast {
             time: now + impact.time,
-            pair: [a, b],
-            impacts,
+            pair,
+            impacts: pair.map(|index| self.impacts(index)),
             normal: impact.normal.into(),
-        }))
-    }
-
-    #[inline]
-    fn forecast_walls(
-        &self,
-        index: usize,
-        now: Fixed,
-        forecasts: &mut BinaryHeap<Reverse<Forecast>>,
-    ) {
-        let Vec2 { x, y } = self.discs[index].position;
-        for (number, [least, most]) in self.memory.reaches.iter().enumerate() {
-            if (least.x <= x) & (x <= most.x) & (least.y <= y) & (y <= most.y)
-                && let Some(impact) =
-                    self.walls[number].sweep(&self.disc_at(index, now), self.duration - now)
-            {
-                let (pair, impacts) = (
-                    [index, self.discs.len() + number].map(|it| it as u32),
-                    [self.impacts(index as u32), 0],
-                );
-                forecasts.push(Reverse(Forecast {
-                    time: now + impact.time,
-                    pair,
-                    impacts,
-                    normal: impact.normal.into(),
-                }));
-            }
         }
     }
 
-    fn collide(&mut self, &Forecast { time, pair, impacts, normal }: &Forecast) -> Bump {
-        let ([disc, second], normal) = (pair.map(|it| it as usize), Vec2::from(normal));
-        let other = (second < self.discs.len()).then_some(second);
-        let relative =
-            self.discs[disc].velocity - other.map_or(Vec2::ZERO, |it| self.discs[it].velocity);
-        let speed = -relative.dot(normal);
-        // Two that can both move share the change.
-        let movers = if other.is_some() && !impacts.contains(&MOST_IMPACTS) { 2 } else { 1 };
-        let kept = if impacts.iter().all(|&it| it < LOSSY_IMPACTS) {
-            self.restitution
+    fn collide(&mut self, forecast: &Forecast) -> Bump {
+        let [disc, second] = forecast.pair.map(|index| index as usize);
+        if second < self.discs.len() {
+            self.collide_discs(disc, second, forecast)
         } else {
-            Fixed::ONE
-        };
-        let change = match other {
-            Some(_) => normal * ((speed + speed * kept) / movers),
-            None => {
-                self.walls[second - self.discs.len()].rebound(relative, normal, self.restitution)
-                    - relative
-            }
-        };
-        for (index, change) in [(disc, change)].into_iter().chain(other.map(|it| (it, -change))) {
-            self.bring_to(index, time);
-            let (impacts, velocity) =
-                (&mut self.memory.courses[index].impacts, &mut self.discs[index].velocity);
-            *impacts = MOST_IMPACTS.min(*impacts + 1);
-            *velocity = if *impacts == MOST_IMPACTS { Vec2::ZERO } else { *velocity + change };
+            self.collide_with_wall(disc, second - self.discs.len(), forecast)
         }
-        Bump { disc, other, speed }
     }
 
-    /// A wall has had none.
+    fn collide_discs(&mut self, disc: usize, other: usize, forecast: &Forecast) -> Bump {
+        let normal = Vec2::from(forecast.normal);
+        let relative_velocity = self.discs[disc].velocity - self.discs[other].velocity;
+        let speed = -relative_velocity.dot(normal);
+
+        let is_lossy = forecast.impacts.iter().all(|&count| count < LOSSY_IMPACTS);
+        let restitution = if is_lossy { self.restitution } else { Fixed::ONE };
+        // Two that can both move share the change.
+        let is_one_wedged = forecast.impacts.contains(&MOST_IMPACTS);
+        let movers = if is_one_wedged { 1 } else { 2 };
+        let change = normal * ((speed + speed * restitution) / movers);
+
+        self.deflect(disc, forecast.time, change);
+        self.deflect(other, forecast.time, -change);
+        Bump { disc, other: Some(other), speed }
+    }
+
+    fn collide_with_wall(&mut self, disc: usize, wall: usize, forecast: &Forecast) -> Bump {
+        let normal = Vec2::from(forecast.normal);
+        let velocity = self.discs[disc].velocity;
+        let rebound = self.walls[wall].rebound(velocity, normal, self.restitution);
+        self.deflect(disc, forecast.time, rebound - velocity);
+        Bump { disc, other: None, speed: -velocity.dot(normal) }
+    }
+
+    /// Counts an impact at `time`, and adds `change` to the disc's velocity unless it is wedged.
+    #[inline]
+    fn deflect(&mut self, index: usize, time: Fixed, change: Vec2) {
+        self.bring_to(index, time);
+        let progress = &mut self.memory.progress[index];
+        progress.impacts = MOST_IMPACTS.min(progress.impacts + 1);
+        if progress.impacts == MOST_IMPACTS {
+            self.discs[index].velocity = Vec2::ZERO;
+        } else {
+            self.discs[index].velocity += change;
+        }
+    }
+
+    /// How many impacts a disc has had so far; 0 for a wall.
     fn impacts(&self, index: u32) -> u8 {
-        self.memory.courses.get(index as usize).map_or(0, |course| course.impacts)
+        self.memory.progress.get(index as usize).map_or(0, |progress| progress.impacts)
     }
 
     #[inline]
     fn disc_at(&self, index: usize, time: Fixed) -> Disc {
-        let (disc, passed) = (self.discs[index], time - self.memory.courses[index].since);
-        if passed == Fixed::ZERO {
+        let disc = self.discs[index];
+        let elapsed = time - self.memory.progress[index].since;
+        if elapsed == Fixed::ZERO {
             disc
         } else {
-            Disc { position: disc.position_after(passed), ..disc }
+            Disc { position: disc.position_after(elapsed), ..disc }
         }
     }
 
     #[inline]
     fn bring_to(&mut self, index: usize, time: Fixed) {
-        (self.discs[index], self.memory.courses[index].since) = (self.disc_at(index, time), time);
+        self.discs[index] = self.disc_at(index, time);
+        self.memory.progress[index].since = time;
+    }
+
+    fn bring_all_to(&mut self, time: Fixed) {
+        for index in 0..self.discs.len() {
+            self.bring_to(index, time);
+        }
     }
 }

@@ -1,6 +1,9 @@
+//! Moving discs, and when two of them meet.
+
 use serde::{Deserialize, Serialize};
 
 use super::RESTING_SPEED;
+use super::passage::Passage;
 use crate::{Fixed, Vec2};
 
 /// A disc moving in a straight line.
@@ -50,46 +53,9 @@ impl Disc {
             Passage::new(offset, velocity).entry(reach)?
         };
         let normal = (offset + velocity * time).unit()?;
-        (time <= limit && -velocity.dot(normal) > RESTING_SPEED).then_some(Impact { time, normal })
-    }
-}
-
-/// A point's straight path past the origin.
-///
-/// With p its offset and v its velocity, it comes nearest after the distance `ahead = -p·v / |v|`,
-/// and then misses by `aside = p×v / |v|`. It is at distance r from the origin at
-/// `(ahead ∓ √(r² - aside²)) / |v|`. Unlike the usual quadratic, this never multiplies four lengths,
-/// so it fits in 128 bits with nothing rounded away.
-pub(super) struct Passage {
-    speed: Fixed,
-    ahead: Fixed,
-    aside: Fixed,
-}
-
-impl Passage {
-    pub fn new(offset: Vec2, velocity: Vec2) -> Self {
-        let direction = velocity.unit().unwrap_or_default();
-        Self {
-            speed: velocity.length(),
-            ahead: -offset.dot(direction),
-            aside: offset.cross(direction),
+        if time > limit || -velocity.dot(normal) <= RESTING_SPEED {
+            return None;
         }
-    }
-
-    fn half_chord(&self, radius: Fixed) -> Fixed {
-        Fixed::root_of_wide(radius.wide().pow(2) - self.aside.wide().pow(2))
-    }
-
-    fn entry(&self, radius: Fixed) -> Option<Fixed> {
-        (self.aside.abs() < radius).then(|| self.time_to(self.ahead - self.half_chord(radius)))
-    }
-
-    /// When it leaves the circle; if it misses, when it comes nearest.
-    pub fn exit(&self, radius: Fixed) -> Fixed {
-        self.time_to(self.ahead + self.half_chord(radius))
-    }
-
-    fn time_to(&self, distance: Fixed) -> Fixed {
-        distance.max(Fixed::ZERO) / self.speed
+        Some(Impact { time, normal })
     }
 }

@@ -7,73 +7,121 @@ use crate::{Fixed, Vec2};
 /// Coordinates are taken without their lowest bits, so that no sum of them overflows.
 const COARSE: u32 = 8;
 
-/// It keeps its memory from one use to the next.
+/// Finds the neighbours of points. It keeps its memory from one use to the next.
 #[derive(Default)]
 pub struct Grid {
-    /// Each point's index and coarse coordinates, cell by cell and row by row.
-    entries: Vec<(u32, [i64; 2])>,
+    /// The points, cell by cell and row by row.
+    entries: Vec<Entry>,
     /// Where each cell's entries start. There is an empty cell on every side.
     starts: Vec<u32>,
-    /// By point.
+    /// The cell of each point, by the point's index.
     cells: Vec<u32>,
     columns: usize,
+    /// In coarse units.
     reach: i64,
 }
 
-fn coarse(point: Vec2) -> [i64; 2] {
-    [point.x, point.y].map(|it| it.to_bits() >> COARSE)
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    index: u32,
+    point: CoarsePoint,
+}
+
+#[derive(Clone, Copy, Default)]
+struct CoarsePoint {
+    x: i64,
+    y: i64,
+}
+
+impl CoarsePoint {
+    #[inline]
+    fn of(point: Vec2) -> Self {
+        Self { x: point.x.to_bits() >> COARSE, y: point.y.to_bits() >> COARSE }
+    }
+}
+
+/// How one axis is cut into cells.
+struct Axis {
+    least: i64,
+    cell_width: u64,
+}
+
+impl Axis {
+    fn new(least: i64, most: i64, reach: i64, point_count: usize) -> Self {
+        // Cells are wider than the reach where that would make far more cells than points.
+        let most_cells = 2 * point_count.isqrt() as i64 + 1;
+        Self { least, cell_width: reach.max((most - least) / most_cells + 1) as u64 }
+    }
+
+    /// Counted from 1, as cell 0 is the empty border.
+    #[inline]
+    fn cell(&self, coordinate: i64) -> usize {
+        ((coordinate - self.least) as u64 / self.cell_width) as usize + 1
+    }
 }
 
 impl Grid {
     /// Afterwards, points that are within `reach` along both axes are near. So may a few more be.
     pub fn fill(&mut self, points: impl ExactSizeIterator<Item = Vec2> + Clone, reach: Fixed) {
-        let points = points.map(coarse);
-        let widen = |(least, most): ([i64; 2], [i64; 2]), [x, y]: [i64; 2]| {
-            ([least[0].min(x), least[1].min(y)], [most[0].max(x), most[1].max(y)])
-        };
-        let first = points.clone().next().unwrap_or_default();
-        let (least, most) = points.clone().fold((first, first), widen);
+        let points = points.map(CoarsePoint::of);
+        let mut least = points.clone().next().unwrap_or_default();
+        let mut most = least;
+        for point in points.clone() {
+            least = CoarsePoint { x: least.x.min(point.x), y: least.y.min(point.y) };
+            most = CoarsePoint { x: most.x.max(point.x), y: most.y.max(point.y) };
+        }
+        // The 2 makes up for the bits that were dropped.
         self.reach = (reach.to_bits().max(0) >> COARSE) + 2;
-        // Cells are wider than the reach where that would make far more cells than points.
-        let most_across = 2 * points.len().isqrt() as i64 + 1;
-        let widths =
-            [0, 1].map(|axis| self.reach.max((most[axis] - least[axis]) / most_across + 1) as u64);
-        let place = |point: [i64; 2], axis: usize| {
-            ((point[axis] - least[axis]) as u64 / widths[axis]) as usize + 1
-        };
-        self.columns = place(most, 0) + 2;
+        let x_axis = Axis::new(least.x, most.x, self.reach, points.len());
+        let y_axis = Axis::new(least.y, most.y, self.reach, points.len());
+        let columns = x_axis.cell(most.x) + 2;
+        let rows = y_axis.cell(most.y) + 2;
 
-        self.starts.clear();
-        self.starts.resize(self.columns * (place(most, 1) + 2) + 1, 0);
+        let cell_of =
+            |point: CoarsePoint| (y_axis.cell(point.y) * columns + x_axis.cell(point.x)) as u32;
+        self.columns = columns;
         self.cells.clear();
-        self.cells
-            .extend(points.clone().map(|it| (place(it, 1) * self.columns + place(it, 0)) as u32));
-        self.cells.iter().for_each(|&cell| self.starts[cell as usize] += 1);
-        self.starts.iter_mut().fold(0, |sum, count| {
-            *count += sum;
-            *count
-        });
-        self.entries.resize(self.cells.len(), (0, [0; 2]));
+        self.cells.extend(points.clone().map(cell_of));
+        self.sort_by_cell(points, columns * rows);
+    }
+
+    /// A counting sort of the points into `entries`.
+    fn sort_by_cell(&mut self, points: impl Iterator<Item = CoarsePoint>, cell_count: usize) {
+        self.starts.clear();
+        self.starts.resize(cell_count + 1, 0);
+        for &cell in &self.cells {
+            self.starts[cell as usize] += 1;
+        }
+        // Running totals give where each cell ends. Filling it from the back leaves where it starts.
+        let mut total = 0;
+        for start in &mut self.starts {
+            total += *start;
+            *start = total;
+        }
+        self.entries.resize(self.cells.len(), Entry::default());
         for ((index, point), &cell) in (0..).zip(points).zip(&self.cells) {
-            self.starts[cell as usize] -= 1;
-            self.entries[self.starts[cell as usize] as usize] = (index, point);
+            let start = &mut self.starts[cell as usize];
+            *start -= 1;
+            self.entries[*start as usize] = Entry { index, point };
         }
     }
 
     /// Each pair that is near, once, in no order that may be relied on.
     pub fn pairs(&self, found: &mut Vec<[u32; 2]>) {
         let mut count = 0;
-        for (at, &(index, point)) in self.entries.iter().enumerate() {
+        for (at, &Entry { index, point }) in self.entries.iter().enumerate() {
             let cell = self.cells[index as usize] as usize;
-            let rows = [at + 1..self.row(cell).end, self.row(cell + self.columns)];
-            let room = count + rows[0].len() + rows[1].len();
+            // Looking only onward finds each pair once.
+            let rest_of_row = at + 1..self.row(cell).end;
+            let next_row = self.row(cell + self.columns);
+            let room = count + rest_of_row.len() + next_row.len();
             if found.len() < room {
                 found.resize(2 * room, [0; 2]);
             }
             // Each is written, and kept only if it is near: a branch here could not be predicted.
-            for &(other, place) in rows.into_iter().flat_map(|row| &self.entries[row]) {
-                found[count] = [index, other];
-                count += usize::from(self.are_near(point, place));
+            for other in [rest_of_row, next_row].into_iter().flat_map(|row| &self.entries[row]) {
+                found[count] = [index, other.index];
+                count += usize::from(self.are_near(point, other.point));
             }
         }
         found.truncate(count);
@@ -82,13 +130,14 @@ impl Grid {
     /// The others that were near a point when the grid was filled.
     pub fn near(&self, index: u32) -> impl Iterator<Item = u32> {
         let cell = self.cells[index as usize] as usize;
-        let own =
-            self.entries[self.row(cell)].iter().find(|it| it.0 == index).map_or([0; 2], |it| it.1);
-        let rows = [cell - self.columns, cell, cell + self.columns]
-            .into_iter()
-            .flat_map(|it| &self.entries[self.row(it)]);
-        rows.filter(move |&&(other, place)| other != index && self.are_near(own, place))
-            .map(|it| it.0)
+        let own_entry = self.entries[self.row(cell)].iter().find(|entry| entry.index == index);
+        let point = own_entry.map(|entry| entry.point).unwrap_or_default();
+        let middle_cells = [cell - self.columns, cell, cell + self.columns];
+        let candidates =
+            middle_cells.into_iter().flat_map(|middle| &self.entries[self.row(middle)]);
+        candidates
+            .filter(move |other| other.index != index && self.are_near(point, other.point))
+            .map(|other| other.index)
     }
 
     /// The entries of a cell, and of those to its left and right.
@@ -96,7 +145,7 @@ impl Grid {
         self.starts[cell - 1] as usize..self.starts[cell + 2] as usize
     }
 
-    fn are_near(&self, a: [i64; 2], b: [i64; 2]) -> bool {
-        (a[0] - b[0]).abs().max((a[1] - b[1]).abs()) <= self.reach
+    fn are_near(&self, a: CoarsePoint, b: CoarsePoint) -> bool {
+        (a.x - b.x).abs().max((a.y - b.y).abs()) <= self.reach
     }
 }

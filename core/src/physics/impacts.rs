@@ -1,3 +1,5 @@
+//! Plays any scene from one impact to the next.
+
 use crate::Fixed;
 
 /// Bodies that move in straight lines between impacts; see [`play_impacts`].

@@ -6,11 +6,13 @@
 mod arc;
 mod block;
 mod body;
+mod bounds;
 mod crowd;
 mod disc;
 mod grid;
 mod impacts;
 mod pairs;
+mod passage;
 mod segment;
 mod wall;
 

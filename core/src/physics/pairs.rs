@@ -36,7 +36,8 @@ impl NearPairs {
     ) -> &[(u32, u32)] {
         // Cut the plane into columns as wide as the reach. A point's partners are then in its own
         // column or the next, and within a short stretch of y.
-        let (Self { places, pairs }, width) = (self, reach.to_bits().max(1));
+        let Self { places, pairs } = self;
+        let width = reach.to_bits().max(1);
         let place = |(id, point): (u32, Vec2)| Place {
             column: point.x.to_bits().div_euclid(width),
             point,
@@ -47,24 +48,35 @@ impl NearPairs {
         places.sort_unstable_by_key(|place| (place.column, place.point.y));
 
         pairs.clear();
+        // The first place in the next column that is not too low. It only ever moves on.
         let mut beside = 0;
         for (at, place) in places.iter().enumerate() {
-            let (next_column, y) = (place.column.saturating_add(1), place.point.y);
-            let is_passed =
-                |other: &Place| (other.column, other.point.y) < (next_column, y - reach);
-            beside += places[beside..].iter().take_while(|other| is_passed(other)).count();
-
-            for (from, column) in [(at + 1, place.column), (beside.max(at + 1), next_column)] {
-                let is_close =
-                    |other: &&Place| other.column == column && other.point.y <= y + reach;
-                for other in places[from..].iter().take_while(is_close) {
-                    if (other.point - place.point).is_within(reach) {
-                        pairs.push((place.id.min(other.id), place.id.max(other.id)));
-                    }
-                }
+            let next_column = place.column.saturating_add(1);
+            let lowest = (next_column, place.point.y - reach);
+            while places.get(beside).is_some_and(|other| (other.column, other.point.y) < lowest) {
+                beside += 1;
             }
+            place.pair_with(&places[at + 1..], place.column, reach, pairs);
+            place.pair_with(&places[beside.max(at + 1)..], next_column, reach, pairs);
         }
+        // One 64-bit key compares faster than a tuple.
         pairs.sort_unstable_by_key(|&(a, b)| u64::from(a) << 32 | u64::from(b));
         pairs
+    }
+}
+
+impl Place {
+    /// Adds a pair for each of the sorted `others` within reach, until they leave `column` or are too high.
+    #[inline]
+    fn pair_with(&self, others: &[Self], column: i64, reach: Fixed, pairs: &mut Vec<(u32, u32)>) {
+        let highest = self.point.y + reach;
+        for other in others {
+            if other.column != column || other.point.y > highest {
+                break;
+            }
+            if (other.point - self.point).is_within(reach) {
+                pairs.push((self.id.min(other.id), self.id.max(other.id)));
+            }
+        }
     }
 }

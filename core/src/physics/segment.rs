@@ -1,3 +1,6 @@
+//! Straight walls.
+
+use super::bounds::Bounds;
 use super::{Disc, Impact, RESTING_SPEED};
 use crate::{Fixed, Vec2};
 
@@ -18,9 +21,12 @@ impl Segment {
         Self { ends: [from, to], middle: (from + to) / 2, along, half_length }
     }
 
-    pub(super) fn bounds(&self) -> [Vec2; 2] {
+    pub(super) fn bounds(&self) -> Bounds {
         let [a, b] = self.ends;
-        [Vec2::new(a.x.min(b.x), a.y.min(b.y)), Vec2::new(a.x.max(b.x), a.y.max(b.y))]
+        Bounds {
+            least: Vec2::new(a.x.min(b.x), a.y.min(b.y)),
+            most: Vec2::new(a.x.max(b.x), a.y.max(b.y)),
+        }
     }
 
     /// The point of the wall nearest to `point`.
@@ -31,7 +37,8 @@ impl Segment {
 
     pub(super) fn sweep(&self, disc: &Disc, limit: Fixed) -> Option<Impact> {
         let height = self.along.cross(disc.position - self.middle);
-        let normal = self.along.perpendicular() * if height < Fixed::ZERO { -1 } else { 1 };
+        let across = self.along.perpendicular();
+        let normal = if height < Fixed::ZERO { -across } else { across };
         let gap = height.abs() - disc.radius;
         let closing = -disc.velocity.dot(normal);
         if gap > (closing * limit).max(Fixed::ZERO) {
@@ -44,6 +51,7 @@ impl Segment {
                 return Some(Impact { time, normal });
             }
         }
+        // It misses the face, but may still clip an end.
         let end = |position| Disc { position, velocity: Vec2::ZERO, radius: Fixed::ZERO };
         let at_ends = self.ends.iter().filter_map(|&position| disc.sweep(&end(position), limit));
         at_ends.min_by_key(|impact| impact.time)

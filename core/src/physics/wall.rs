@@ -1,3 +1,6 @@
+//! Walls of either shape, and how a disc bounces off one.
+
+use super::bounds::Bounds;
 use super::{Arc, Disc, Impact, Segment};
 use crate::{Fixed, Vec2};
 
@@ -20,8 +23,8 @@ impl Wall {
         }
     }
 
-    /// The least and the greatest corner of a box that holds it.
-    pub(super) fn bounds(&self) -> [Vec2; 2] {
+    /// A box that holds it.
+    pub(super) fn bounds(&self) -> Bounds {
         match self {
             Self::Segment(segment) => segment.bounds(),
             Self::Arc(arc) => arc.bounds(),
