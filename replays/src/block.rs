@@ -17,17 +17,26 @@ pub const END: u8 = b'E';
 
 /// The most bytes in a block's payload. It bounds the JSON that a reader must hold in memory.
 pub const PAYLOAD_LIMIT: usize = 2 << 20;
+/// The most frames in one block.
+pub const FRAMES_LIMIT: usize = 1024;
+
+// Sizes in bytes. A block is a head (its kind and length), the head's check, a payload and its check.
+const HEAD_SIZE: usize = 5;
+const HEAD_CHECK_SIZE: usize = 2;
+const PAYLOAD_CHECK_SIZE: usize = 4;
 
 pub fn write_preamble(sink: &mut impl Write) -> io::Result<()> {
     sink.write_all(&[&MAGIC[..], &FORMAT.to_le_bytes()].concat())
 }
 
 pub fn read_preamble(source: &mut impl Read) -> Result<(), ReplayError> {
-    let bytes = read_up_to(source, MAGIC.len() + 2)?;
-    match bytes.strip_prefix(MAGIC).and_then(|rest| rest.try_into().ok()).map(u16::from_le_bytes) {
-        Some(FORMAT) => Ok(()),
-        Some(other) => Err(ReplayError::Format(other)),
-        None => Err(ReplayError::NotAReplay),
+    let bytes = read_up_to(source, MAGIC.len() + size_of_val(&FORMAT))?;
+    let Some(&[low, high]) = bytes.strip_prefix(MAGIC) else {
+        return Err(ReplayError::NotAReplay);
+    };
+    match u16::from_le_bytes([low, high]) {
+        FORMAT => Ok(()),
+        other => Err(ReplayError::Format(other)),
     }
 }
 
@@ -39,7 +48,9 @@ pub fn write(sink: &mut impl Write, kind: u8, payload: &[u8]) -> io::Result<()> 
         )));
     }
     let head = [&[kind][..], &(payload.len() as u32).to_le_bytes()].concat();
-    sink.write_all(&[&head, &check(&head)[..2], payload, &check(payload)[..4]].concat())?;
+    let head_check = &check(&head)[..HEAD_CHECK_SIZE];
+    let payload_check = &check(payload)[..PAYLOAD_CHECK_SIZE];
+    sink.write_all(&[&head, head_check, payload, payload_check].concat())?;
     sink.flush()
 }
 
@@ -47,6 +58,7 @@ pub enum Block {
     Whole {
         kind: u8,
         payload: Vec<u8>,
+        /// Whether the payload passes its check.
         intact: bool,
     },
     /// The file ends here, or within this block.
@@ -56,22 +68,29 @@ pub enum Block {
 }
 
 pub fn read(source: &mut impl Read) -> io::Result<Block> {
-    let head = read_up_to(source, 7)?;
-    let [kind, a, b, c, d, _, _] = head[..] else { return Ok(Block::Cut) };
-    let length = u32::from_le_bytes([a, b, c, d]) as usize;
-    // The head has its own check, or a damaged length would pass for a cut.
-    if head[5..] != check(&head[..5])[..2] || length > PAYLOAD_LIMIT {
-        return Ok(Block::Lost);
-    }
-    let mut payload = read_up_to(source, length + 4)?;
-    if payload.len() < length + 4 {
+    let bytes = read_up_to(source, HEAD_SIZE + HEAD_CHECK_SIZE)?;
+    if bytes.len() < HEAD_SIZE + HEAD_CHECK_SIZE {
         return Ok(Block::Cut);
     }
-    let intact = payload[length..] == check(&payload[..length])[..4];
+    let (head, head_check) = bytes.split_at(HEAD_SIZE);
+    let kind = head[0];
+    let length = u32::from_le_bytes([head[1], head[2], head[3], head[4]]) as usize;
+    // The head has its own check, or a damaged length would pass for a cut.
+    if !check(head).starts_with(head_check) || length > PAYLOAD_LIMIT {
+        return Ok(Block::Lost);
+    }
+
+    let mut payload = read_up_to(source, length + PAYLOAD_CHECK_SIZE)?;
+    if payload.len() < length + PAYLOAD_CHECK_SIZE {
+        return Ok(Block::Cut);
+    }
+    let (contents, payload_check) = payload.split_at(length);
+    let intact = check(contents).starts_with(payload_check);
     payload.truncate(length);
     Ok(Block::Whole { kind, payload, intact })
 }
 
+/// A hash with its low bytes first. A block stores only the first few.
 fn check(bytes: &[u8]) -> [u8; 8] {
     Checksum::of(bytes).0.to_le_bytes()
 }

@@ -29,60 +29,87 @@ impl Columns {
         Self { previous: vec![None; seats] }
     }
 
+    /// Appends the inputs of one block.
     pub fn encode(&mut self, rows: &[Row], to: &mut Vec<u8>) -> io::Result<()> {
         let mut bits = BitWriter::endian(to, LittleEndian);
         for (seat, previous) in self.previous.iter_mut().enumerate() {
-            let (mut sizes, mut digits) = (Vec::new(), Vec::new());
-            for input in rows.iter().map(|row| &row[seat]) {
-                sizes.push(size(input) ^ size(previous));
-                digits.push(subtract(bytes(input), bytes(previous)));
+            let mut size_changes = Vec::new();
+            let mut digits_by_frame = Vec::new();
+            for row in rows {
+                let input = &row[seat];
+                size_changes.push(size(input) ^ size(previous));
+                digits_by_frame.push(subtract(bytes(input), bytes(previous)));
                 previous.clone_from(input);
             }
-            write_column(&mut bits, sizes.into_iter())?;
-            for column in 0..digits.iter().map(Vec::len).max().unwrap_or(0) {
-                let present = digits.iter().filter_map(|digits| digits.get(column));
+            write_column(&mut bits, size_changes.into_iter())?;
+            let columns = digits_by_frame.iter().map(Vec::len).max().unwrap_or(0);
+            for column in 0..columns {
+                let present = digits_by_frame.iter().filter_map(|digits| digits.get(column));
                 write_digits(&mut bits, present.map(|&digit| zigzag(digit)))?;
             }
         }
         bits.byte_align()
     }
 
+    /// Reads the inputs of a block of so many frames.
     pub fn decode(&mut self, frames: usize, from: &[u8]) -> io::Result<Vec<Row>> {
         let mut bits = BitReader::endian(from, LittleEndian);
         let mut rows = vec![Row::new(); frames];
         let mut cells = 0_usize;
         for previous in &mut self.previous {
-            let width = bits.read_var(WIDTH_BITS)?;
-            let mut sizes = Vec::with_capacity(frames);
-            for _ in 0..frames {
-                let before = sizes.last().copied().unwrap_or(size(previous));
-                sizes.push(before ^ bits.read_var::<u32>(width)?);
-            }
-            let lengths = || sizes.iter().map(|size| size.saturating_sub(1) as usize);
-            let columns = lengths().max().unwrap_or(0);
+            let sizes = read_sizes(&mut bits, frames, size(previous))?;
+            let columns = sizes.iter().copied().map(length).max().unwrap_or(0);
             cells = cells.saturating_add(columns.saturating_mul(frames));
             if cells > CELL_LIMIT {
                 return Err(io::Error::other("its inputs are over the size limit"));
             }
-            let mut digits = vec![0; columns * frames];
-            for column in 0..columns {
-                let code: u32 = bits.read_var(WIDTH_BITS)?;
-                let (is_sparse, width) = (code >= SPARSE, code % SPARSE);
-                for (frame, _) in lengths().enumerate().filter(|(_, length)| *length > column) {
-                    if !is_sparse || bits.read_bit()? {
-                        digits[frame * columns + column] = unzigzag(bits.read_var(width)?);
-                    }
-                }
-            }
-            for (frame, length) in lengths().enumerate() {
-                let digits = &mut digits[frame * columns..][..length];
-                add_in_place(digits, bytes(previous));
-                *previous = (sizes[frame] > 0).then(|| PackedInput::from_bytes(digits));
+            let mut digits = read_digits(&mut bits, &sizes, columns)?;
+            for (frame, &size) in sizes.iter().enumerate() {
+                let input = &mut digits[frame * columns..][..length(size)];
+                add_in_place(input, bytes(previous));
+                *previous = (size > 0).then(|| PackedInput::from_bytes(input));
                 rows[frame].push(previous.clone());
             }
         }
         Ok(rows)
     }
+}
+
+/// One seat's [`size`] in each frame. Each is stored XORed with the one before.
+fn read_sizes(bits: &mut impl BitRead, frames: usize, previous: u32) -> io::Result<Vec<u32>> {
+    let width = bits.read_var(WIDTH_BITS)?;
+    let mut sizes = Vec::with_capacity(frames);
+    let mut size = previous;
+    for _ in 0..frames {
+        size ^= bits.read_var::<u32>(width)?;
+        sizes.push(size);
+    }
+    Ok(sizes)
+}
+
+/// One seat's digits, frame by frame, with each frame padded to `columns`.
+fn read_digits(bits: &mut impl BitRead, sizes: &[u32], columns: usize) -> io::Result<Vec<u8>> {
+    let mut digits = vec![0; columns * sizes.len()];
+    for column in 0..columns {
+        let code: u32 = bits.read_var(WIDTH_BITS)?;
+        let is_sparse = code >= SPARSE;
+        let width = code % SPARSE;
+        for (frame, &size) in sizes.iter().enumerate() {
+            if length(size) <= column {
+                continue;
+            }
+            let is_stored = !is_sparse || bits.read_bit()?;
+            if is_stored {
+                digits[frame * columns + column] = unzigzag(bits.read_var(width)?);
+            }
+        }
+    }
+    Ok(digits)
+}
+
+/// The length of an input of this [`size`].
+fn length(size: u32) -> usize {
+    size.saturating_sub(1) as usize
 }
 
 fn bytes(input: &Option<PackedInput>) -> &[u8] {
@@ -101,19 +128,23 @@ fn padded(bytes: &[u8]) -> impl Iterator<Item = i32> {
 /// The digits of `input - previous`, each from -128 to 127.
 fn subtract(input: &[u8], previous: &[u8]) -> Vec<u8> {
     let mut carry = 0;
-    let digit = |(&byte, before): (&u8, i32)| {
+    let mut digits = Vec::with_capacity(input.len());
+    for (&byte, before) in input.iter().zip(padded(previous)) {
         let digit = (i32::from(byte) - before - carry) as i8;
+        // The carry that `add_in_place` will have at this point.
         carry = (before + i32::from(digit) + carry) >> 8;
-        digit as u8
-    };
-    input.iter().zip(padded(previous)).map(digit).collect()
+        digits.push(digit as u8);
+    }
+    digits
 }
 
+/// Undoes [`subtract`]: the digits become the input.
 fn add_in_place(digits: &mut [u8], previous: &[u8]) {
     let mut carry = 0;
     for (digit, before) in digits.iter_mut().zip(padded(previous)) {
         let sum = before + i32::from(*digit as i8) + carry;
-        (*digit, carry) = (sum as u8, sum >> 8);
+        *digit = sum as u8;
+        carry = sum >> 8;
     }
 }
 
@@ -126,28 +157,42 @@ fn unzigzag(code: u8) -> u8 {
     (code >> 1) ^ (code & 1).wrapping_neg()
 }
 
-fn write_column(
-    bits: &mut impl BitWrite,
-    mut values: impl Iterator<Item = u32> + Clone,
-) -> io::Result<()> {
-    let width = u32::BITS - values.clone().max().unwrap_or(0).leading_zeros();
-    bits.write_var(WIDTH_BITS, width)?;
-    values.try_for_each(|value| bits.write_var(width, value))
+/// How many bits the greatest value needs.
+fn width_of(values: impl Iterator<Item = u32>) -> u32 {
+    u32::BITS - values.max().unwrap_or(0).leading_zeros()
 }
 
-/// In whichever form is shorter.
+fn write_column(
+    bits: &mut impl BitWrite,
+    values: impl Iterator<Item = u32> + Clone,
+) -> io::Result<()> {
+    let width = width_of(values.clone());
+    bits.write_var(WIDTH_BITS, width)?;
+    for value in values {
+        bits.write_var(width, value)?;
+    }
+    Ok(())
+}
+
+/// Writes a column of digits in the plain or the sparse form, whichever is shorter.
 fn write_digits(
     bits: &mut impl BitWrite,
-    mut values: impl Iterator<Item = u32> + Clone,
+    values: impl Iterator<Item = u32> + Clone,
 ) -> io::Result<()> {
-    let width = u32::BITS - values.clone().max().unwrap_or(0).leading_zeros();
+    let width = width_of(values.clone());
     let zeros = values.clone().filter(|&value| value == 0).count();
-    if zeros * width as usize <= values.clone().count() {
+    // The sparse form leaves out the zeros, and costs one bit for each value.
+    let bits_saved = zeros * width as usize;
+    let bits_added = values.clone().count();
+    if bits_saved <= bits_added {
         return write_column(bits, values);
     }
     bits.write_var(WIDTH_BITS, width + SPARSE)?;
-    values.try_for_each(|value| {
+    for value in values {
         bits.write_bit(value != 0)?;
-        bits.write_var(if value == 0 { 0 } else { width }, value)
-    })
+        if value != 0 {
+            bits.write_var(width, value)?;
+        }
+    }
+    Ok(())
 }

@@ -1,3 +1,5 @@
+//! Why a replay cannot be played.
+
 use bitstep_core::{ConfigError, UnknownRules};
 
 use crate::FORMAT;

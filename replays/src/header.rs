@@ -1,3 +1,5 @@
+//! What the first and the last block of a replay say about its match.
+
 use bitstep_core::Setup;
 use serde::{Deserialize, Serialize};
 

@@ -18,7 +18,7 @@ pub fn read<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
 
 /// Whether the text is within the limits. Nothing of it is kept.
 pub fn check(bytes: &[u8]) -> serde_json::Result<()> {
-    let walk = Walk { seen: &mut Seen::default(), path: 0 };
+    let walk = Walk { seen: &mut Seen::default(), path_length: 0 };
     walk.deserialize(&mut serde_json::Deserializer::from_slice(bytes))
 }
 
@@ -28,24 +28,25 @@ struct Seen {
     containers: usize,
 }
 
+/// Visits one value and all that is in it, and counts them.
 struct Walk<'a> {
     seen: &'a mut Seen,
-    /// In bytes.
-    path: usize,
+    /// The length of the path to the value, in bytes.
+    path_length: usize,
 }
 
-fn within<E: Error>(count: usize, limit: usize, what: &str) -> Result<(), E> {
+fn check_limit<E: Error>(count: usize, limit: usize, what: &str) -> Result<(), E> {
     if count > limit { Err(E::custom(format!("over the limit of {limit} {what}"))) } else { Ok(()) }
 }
 
 impl Walk<'_> {
     fn open_container<E: Error>(&mut self) -> Result<(), E> {
         self.seen.containers += 1;
-        within(self.seen.containers, CONTAINER_LIMIT, "lists and objects")
+        check_limit(self.seen.containers, CONTAINER_LIMIT, "lists and objects")
     }
 
     fn deeper_by(&mut self, bytes: usize) -> Walk<'_> {
-        Walk { seen: self.seen, path: self.path + bytes }
+        Walk { seen: self.seen, path_length: self.path_length + bytes }
     }
 }
 
@@ -54,12 +55,13 @@ impl<'de> DeserializeSeed<'de> for Walk<'_> {
 
     fn deserialize<D: serde::Deserializer<'de>>(self, json: D) -> Result<(), D::Error> {
         self.seen.values += 1;
-        within(self.seen.values, VALUE_LIMIT, "values")?;
-        within(self.path, PATH_LIMIT, "bytes in a field's path")?;
+        check_limit(self.seen.values, VALUE_LIMIT, "values")?;
+        check_limit(self.path_length, PATH_LIMIT, "bytes in a field's path")?;
         json.deserialize_any(self)
     }
 }
 
+/// Writes visitor methods that accept a value with nothing in it.
 macro_rules! accept {
     ($($visit:ident($($leaf:ty)?)),*) => {
         $(fn $visit<E>(self $(, _: $leaf)?) -> Result<(), E> {

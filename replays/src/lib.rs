@@ -27,6 +27,7 @@
 mod bless;
 mod block;
 mod columns;
+mod comparison;
 mod diff;
 mod error;
 mod header;
@@ -36,7 +37,8 @@ mod reader;
 mod recorder;
 mod timeline;
 
-pub use diff::{Cause, Comparison, DiffError, Difference, diff};
+pub use comparison::{Cause, Comparison, DiffError, Difference};
+pub use diff::diff;
 pub use error::ReplayError;
 pub use header::{Ending, Header, Reason};
 pub use playback::Playback;

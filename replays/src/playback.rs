@@ -1,9 +1,11 @@
+//! Plays a replay from its start, and checks it.
+
 use std::io::Read;
 
 use bitstep_core::{Checksum, FieldDiff, Registry, Setup, Simulation, diff_fields};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::reader::{Reader, Recorded};
+use crate::reader::{Reader, RecordedFrame};
 use crate::{Ending, Header, ReplayError};
 
 /// Plays a replay again, frame by frame, and checks every checksum on the way.
@@ -16,6 +18,9 @@ pub struct Playback<R> {
 
 impl<R: Read> Playback<R> {
     /// Reads the header and starts the match under the rules version that recorded it.
+    ///
+    /// # Errors
+    /// If the header cannot be read, `games` lacks its rules, or the game refuses its setup.
     pub fn open(source: R, games: &Registry) -> Result<Self, ReplayError> {
         let reader = Reader::open(source)?;
         let simulation = start(&reader.header.setup, games)?;
@@ -38,9 +43,12 @@ impl<R: Read> Playback<R> {
     }
 
     /// Plays the next frame; `false` when there is none.
+    ///
+    /// # Errors
+    /// If reading fails, the file is damaged, or the frame does not match its recorded checksum.
     pub fn advance(&mut self) -> Result<bool, ReplayError> {
-        if self.simulation.frame() == 0 && self.simulation.checksum() != self.reader.start_checksum
-        {
+        let is_at_start = self.simulation.frame() == 0;
+        if is_at_start && self.simulation.checksum() != self.reader.start_checksum {
             return Err(ReplayError::Mismatch { frame: 0, damaged: false });
         }
         let Some(recorded) = self.reader.next()? else { return Ok(false) };
@@ -52,6 +60,9 @@ impl<R: Read> Playback<R> {
     }
 
     /// Plays every frame that is left.
+    ///
+    /// # Errors
+    /// As [`advance`](Self::advance).
     pub fn play_to_end(&mut self) -> Result<(), ReplayError> {
         while self.advance()? {}
         Ok(())
@@ -76,9 +87,12 @@ impl<R: Read> Playback<R> {
     /// Gives its frame, and the fields in which the file (`a`) and this machine (`b`) differ there.
     pub fn explain(mut self) -> Option<(u32, Vec<FieldDiff>)> {
         loop {
+            // Reading the next frame first passes any state that is stored for this one.
             let next = self.reader.next().ok()?;
             let frame = self.simulation.frame();
-            if let Some(stored) = self.reader.evidence.as_ref().filter(|it| it.frame == frame) {
+            if let Some(stored) =
+                self.reader.evidence.as_ref().filter(|stored| stored.frame == frame)
+            {
                 let stored = stored.fields(&self.simulation)?;
                 let fields = diff_fields("state", &stored, &self.simulation.state_json());
                 if !fields.is_empty() {
@@ -94,19 +108,11 @@ pub(crate) fn start(setup: &Setup, games: &Registry) -> Result<Simulation, Repla
     games.find(&setup.game, setup.rules)?.start(setup).map_err(ReplayError::Setup)
 }
 
-pub(crate) fn step(simulation: &mut Simulation, recorded: &Recorded) -> Result<(), ReplayError> {
+pub(crate) fn step(
+    simulation: &mut Simulation,
+    recorded: &RecordedFrame,
+) -> Result<(), ReplayError> {
     let after = recorded.frame - 1;
     let damaged = |error| ReplayError::Damaged { after, problem: format!("it holds {error}") };
     simulation.step(&recorded.inputs).map_err(damaged)
-}
-
-/// The setup with any config key that is newer than the file filled in. The config and the picks
-/// are moved out, as they may be large.
-pub(crate) fn take_resolved(setup: &mut Setup, games: &Registry) -> Value {
-    let (config, picks) = (setup.config.take(), std::mem::take(&mut setup.picks));
-    let rules = games.find(&setup.game, setup.rules).ok();
-    let afresh = rules.and_then(|rules| rules.setup(&config, setup.seed).ok());
-    let mut fields = json!(setup);
-    (fields["config"], fields["picks"]) = (afresh.map_or(config, |it| it.config), picks.into());
-    fields
 }

@@ -6,18 +6,16 @@ use std::sync::Arc;
 use bitstep_core::{Checksum, Row, Simulation};
 use serde_json::Value;
 
-use crate::block::{self, Block};
+use crate::block::{self, Block, FRAMES_LIMIT};
 use crate::columns::Columns;
 use crate::{Ending, Header, ReplayError, json};
 
-/// The most frames in one block.
-pub const FRAMES_LIMIT: usize = 1024;
 /// A stored state is given field names only up to this many bytes, or twice this machine's own
 /// state: with names, a byte may take hundreds.
 const NAMED_BYTES_LIMIT: usize = 64 << 10;
 
 /// One frame as the file has it.
-pub struct Recorded {
+pub struct RecordedFrame {
     pub frame: u32,
     pub inputs: Row,
     /// The low 16 bits of the running hash.
@@ -28,7 +26,8 @@ pub struct Recorded {
     pub damaged: bool,
 }
 
-impl Recorded {
+impl RecordedFrame {
+    /// Whether playing the frame gave the running hash that the file has.
     pub fn matches(&self, played: &Simulation) -> bool {
         let history = played.history();
         self.check == history.0 as u16 && self.history.is_none_or(|whole| whole == history)
@@ -38,17 +37,22 @@ impl Recorded {
 /// A state that the recording machine had.
 pub struct Evidence {
     pub frame: u32,
+    /// Whether the bytes are JSON, and not canonical bytes.
     named: bool,
     bytes: Vec<u8>,
 }
 
 impl Evidence {
+    /// The state with its field names; `None` if it is unreadable or over a limit.
     pub fn fields(&self, game: &Simulation) -> Option<Value> {
         if self.named {
             return json::read(&self.bytes).ok();
         }
         let limit = NAMED_BYTES_LIMIT.max(2 * game.state_bytes().len());
-        (self.bytes.len() <= limit).then(|| game.describe_state(&self.bytes).ok())?
+        if self.bytes.len() > limit {
+            return None;
+        }
+        game.describe_state(&self.bytes).ok()
     }
 }
 
@@ -71,7 +75,8 @@ pub struct Reader<R> {
     /// The end block, once reached. A file that was cut short has none.
     pub ending: Option<Ending>,
     columns: Columns,
-    block: std::vec::IntoIter<Recorded>,
+    /// The frames of the current block that have not been given out.
+    block: std::vec::IntoIter<RecordedFrame>,
     progress: Progress,
 }
 
@@ -104,7 +109,10 @@ impl<R: Read> Reader<R> {
 
     /// A reader that goes on from here in another source; `None` in the middle of a block.
     pub fn fork<S>(&self, source: S) -> Option<Reader<S>> {
-        (self.block.len() == 0).then(|| Reader {
+        if self.block.len() > 0 {
+            return None;
+        }
+        Some(Reader {
             source,
             header: Arc::clone(&self.header),
             start_checksum: self.start_checksum,
@@ -124,7 +132,7 @@ impl<R: Read> Reader<R> {
     }
 
     /// The next frame; `None` at the end block, or where the file was cut.
-    pub fn next(&mut self) -> Result<Option<Recorded>, ReplayError> {
+    pub fn next(&mut self) -> Result<Option<RecordedFrame>, ReplayError> {
         loop {
             if let Some(recorded) = self.block.next() {
                 self.frames = recorded.frame;
@@ -149,28 +157,36 @@ impl<R: Read> Reader<R> {
             Block::Cut => return Ok(Progress::Stopped),
             Block::Lost => return Ok(Progress::Damaged("a block has a bad length".to_owned())),
         };
-        let taken = match kind {
-            block::FRAMES => self.take_frames(&payload, !intact),
-            block::STATE | block::NAMED_STATE if intact => {
+        if !intact {
+            if kind == block::FRAMES {
+                // Its frames are still given out if they can be read, to find the exact one at fault.
+                let _ = self.take_frames(&payload, true);
+            }
+            return Ok(Progress::Damaged("a block fails its checksum".to_owned()));
+        }
+        match self.take_block(kind, payload) {
+            Ok(progress) => Ok(progress),
+            Err(error) => Ok(Progress::Damaged(format!("a block is malformed: {error}"))),
+        }
+    }
+
+    /// Takes in a block that has passed its check.
+    fn take_block(&mut self, kind: u8, payload: Vec<u8>) -> io::Result<Progress> {
+        match kind {
+            block::FRAMES => self.take_frames(&payload, false)?,
+            block::STATE | block::NAMED_STATE => {
                 let named = kind == block::NAMED_STATE;
                 self.evidence = Some(Evidence { frame: self.frames, named, bytes: payload });
-                Ok(())
             }
-            block::PEERS_STATE if intact => {
-                self.peers_state = json::read(&payload).ok();
-                Ok(())
+            block::PEERS_STATE => self.peers_state = json::read(&payload).ok(),
+            block::END => {
+                self.ending = Some(json::read(&payload)?);
+                return Ok(Progress::Stopped);
             }
-            block::END if intact => {
-                json::read(&payload).map(|end| self.ending = Some(end)).map_err(Into::into)
-            }
-            _ => Ok(()),
-        };
-        Ok(match taken {
-            _ if !intact => Progress::Damaged("a block fails its checksum".to_owned()),
-            Err(error) => Progress::Damaged(format!("a block is malformed: {error}")),
-            Ok(()) if kind == block::END => Progress::Stopped,
-            Ok(()) => Progress::Reading,
-        })
+            // A later release may add kinds.
+            _ => {}
+        }
+        Ok(Progress::Reading)
     }
 
     fn take_frames(&mut self, payload: &[u8], damaged: bool) -> io::Result<()> {
@@ -178,21 +194,28 @@ impl<R: Read> Reader<R> {
         let (count, rest) = payload.split_first_chunk().ok_or_else(short)?;
         let (history, rest) = rest.split_first_chunk().ok_or_else(short)?;
         let count = u16::from_le_bytes(*count);
-        let last = (self.frames.checked_add(count.into()))
-            .filter(|_| usize::from(count) <= FRAMES_LIMIT)
-            .ok_or_else(|| io::Error::other("it has too many frames"))?;
+        let history = Checksum(u64::from_le_bytes(*history));
+        let last = match self.frames.checked_add(count.into()) {
+            Some(last) if usize::from(count) <= FRAMES_LIMIT => last,
+            _ => return Err(io::Error::other("it has too many frames")),
+        };
         let (checks, inputs) = rest.split_at_checked(2 * usize::from(count)).ok_or_else(short)?;
 
         let rows = self.columns.decode(count.into(), inputs)?;
-        let frames = (self.frames..last).zip(rows).zip(checks.as_chunks().0);
-        let recorded = frames.map(|((before, inputs), check)| Recorded {
-            frame: before + 1,
-            inputs,
-            check: u16::from_le_bytes(*check),
-            history: (before + 1 == last).then_some(Checksum(u64::from_le_bytes(*history))),
-            damaged,
-        });
-        self.block = recorded.collect::<Vec<_>>().into_iter();
+        let (checks, _) = checks.as_chunks();
+        let mut recorded = Vec::with_capacity(rows.len());
+        let mut frame = self.frames;
+        for (inputs, check) in rows.into_iter().zip(checks) {
+            frame += 1;
+            recorded.push(RecordedFrame {
+                frame,
+                inputs,
+                check: u16::from_le_bytes(*check),
+                history: (frame == last).then_some(history),
+                damaged,
+            });
+        }
+        self.block = recorded.into_iter();
         Ok(())
     }
 }

@@ -1,10 +1,12 @@
+//! Writes a replay.
+
 use std::io::{self, Write};
 use std::time::Duration;
 
 use bitstep_core::{Row, Simulation};
 
+use crate::block::FRAMES_LIMIT;
 use crate::columns::{CELL_LIMIT, Columns};
-use crate::reader::FRAMES_LIMIT;
 use crate::{Ending, Header, Reason, block, json};
 
 /// How much play a killed program can lose.
@@ -16,15 +18,20 @@ const STATE_INTERVAL: u32 = 1024;
 pub struct Recorder<W> {
     sink: W,
     columns: Columns,
-    frames_a_block: usize,
+    frames_per_block: usize,
     pub(crate) state_interval: u32,
+    /// The inputs of the frames that are not yet written.
     rows: Vec<Row>,
+    /// The low 16 bits of their running hashes.
     checks: Vec<u8>,
     latest: Simulation,
 }
 
 impl<W: Write> Recorder<W> {
     /// Writes the header. `start` is the match at frame 0.
+    ///
+    /// # Errors
+    /// If writing fails, or the header is over the limits of the format.
     pub fn new(mut sink: W, header: &Header, start: &Simulation) -> io::Result<Self> {
         let text = serde_json::to_vec(header)?;
         json::check(&text).map_err(|error| io::Error::other(format!("the header is {error}")))?;
@@ -32,14 +39,10 @@ impl<W: Write> Recorder<W> {
         let payload = [&start.checksum().0.to_le_bytes()[..], &text].concat();
         block::write(&mut sink, block::HEADER, &payload)?;
 
-        let seats = usize::from(start.seats());
-        let by_time =
-            start.pace().period().map_or(1, |period| BLOCK_TIME.div_duration_f64(period) as usize);
-        let by_size = CELL_LIMIT / (seats * start.input_limit()).max(1);
         Ok(Self {
             sink,
-            columns: Columns::new(seats),
-            frames_a_block: by_time.min(by_size).clamp(1, FRAMES_LIMIT),
+            columns: Columns::new(start.seats().into()),
+            frames_per_block: frames_per_block(start),
             state_interval: STATE_INTERVAL,
             rows: Vec::new(),
             checks: Vec::new(),
@@ -48,9 +51,13 @@ impl<W: Write> Recorder<W> {
     }
 
     /// Adds the next frame, which must be final: a replay never takes one back.
+    ///
+    /// # Errors
+    /// If writing fails, or the frame is not the one after the last.
     pub fn record(&mut self, frame: &Simulation) -> io::Result<()> {
         if frame.frame() != self.latest.frame() + 1 {
-            let (given, last) = (frame.frame(), self.latest.frame());
+            let given = frame.frame();
+            let last = self.latest.frame();
             return Err(io::Error::other(format!("frame {given} cannot follow frame {last}")));
         }
         self.latest = frame.clone();
@@ -58,7 +65,7 @@ impl<W: Write> Recorder<W> {
         self.checks.extend((frame.history().0 as u16).to_le_bytes());
 
         let store_state = frame.frame().is_multiple_of(self.state_interval);
-        if store_state || self.rows.len() >= self.frames_a_block {
+        if store_state || self.rows.len() >= self.frames_per_block {
             self.write_frames()?;
         }
         if store_state {
@@ -68,12 +75,18 @@ impl<W: Write> Recorder<W> {
     }
 
     /// After a desync, adds the state that the other side computed for the last frame.
+    ///
+    /// # Errors
+    /// If writing fails.
     pub fn record_peers_state(&mut self, state: &serde_json::Value) -> io::Result<()> {
         self.write_frames()?;
         self.write_evidence(block::PEERS_STATE, &serde_json::to_vec(state)?)
     }
 
     /// Writes the last frames, the last state and the end block, and gives the sink back.
+    ///
+    /// # Errors
+    /// If writing fails.
     pub fn finish(mut self, ending: &Ending) -> io::Result<W> {
         self.write_frames()?;
         if ending.reason == Reason::Desync {
@@ -107,4 +120,15 @@ impl<W: Write> Recorder<W> {
             Ok(())
         }
     }
+}
+
+/// As many as fit in [`BLOCK_TIME`] and in a reader's limits. A game of turns has one to a block.
+fn frames_per_block(start: &Simulation) -> usize {
+    let by_time = match start.pace().period() {
+        Some(period) => BLOCK_TIME.div_duration_f64(period) as usize,
+        None => 1,
+    };
+    let cells_per_frame = usize::from(start.seats()) * start.input_limit();
+    let by_size = CELL_LIMIT / cells_per_frame.max(1);
+    by_time.min(by_size).clamp(1, FRAMES_LIMIT)
 }

@@ -1,3 +1,5 @@
+//! Seeks in a replay, by way of snapshots.
+
 use std::collections::VecDeque;
 use std::io::{self, Cursor};
 
@@ -18,6 +20,19 @@ const HIGHLIGHT_LIMIT: usize = 100_000;
 ///
 /// [`index`](Self::index) plays and checks it a part at a time, and keeps snapshots on the way. The
 /// file may still be growing.
+///
+/// ```
+/// # use bitstep_replays::{ReplayError, Timeline};
+/// # fn show(file: Vec<u8>, games: &bitstep_core::Registry) -> Result<(), ReplayError> {
+/// let mut timeline = Timeline::open(file, games)?;
+/// while timeline.index(1000) {
+///     // A viewer would draw its progress here.
+/// }
+/// let halfway = timeline.frames() / 2;
+/// assert_eq!(timeline.seek(halfway).frame(), halfway);
+/// # Ok(())
+/// # }
+/// ```
 pub struct Timeline {
     playback: Playback<Cursor<Vec<u8>>>,
     /// In order, from frame 0.
@@ -25,24 +40,35 @@ pub struct Timeline {
     highlights: Vec<(u32, Highlight)>,
     frames: u32,
     problem: Option<ReplayError>,
-    /// Where the last seek went, and the inputs of the frames just after it.
+    /// Where the last seek went.
     cursor: Simulation,
+    /// The inputs of the frames just after the cursor.
     ahead: VecDeque<Row>,
 }
 
 struct Snapshot {
     simulation: Simulation,
+    /// Where the next block starts in the file.
     offset: usize,
     reader: Reader<io::Empty>,
 }
 
 impl Timeline {
     /// Reads the header. So far only frame 0 can be reached.
+    ///
+    /// # Errors
+    /// As [`Playback::open`].
     pub fn open(file: Vec<u8>, games: &Registry) -> Result<Self, ReplayError> {
         let playback = Playback::open(Cursor::new(file), games)?;
-        let (snapshots, highlights, frames, problem, ahead) = Default::default();
-        let cursor = playback.simulation.clone();
-        let mut timeline = Self { playback, snapshots, highlights, frames, problem, cursor, ahead };
+        let mut timeline = Self {
+            cursor: playback.simulation.clone(),
+            playback,
+            snapshots: Vec::new(),
+            highlights: Vec::new(),
+            frames: 0,
+            problem: None,
+            ahead: VecDeque::new(),
+        };
         timeline.keep_snapshot();
         Ok(timeline)
     }
@@ -59,7 +85,12 @@ impl Timeline {
 
     /// Plays up to so many more frames. Gives `false` once there are no more for now.
     pub fn index(&mut self, frames: u32) -> bool {
-        (0..frames).all(|_| self.problem.is_none() && self.index_frame())
+        for _ in 0..frames {
+            if self.problem.is_some() || !self.index_frame() {
+                return false;
+            }
+        }
+        true
     }
 
     /// The header.
@@ -89,57 +120,82 @@ impl Timeline {
 
     /// The match at a frame, or at the last one that can be reached.
     pub fn seek(&mut self, frame: u32) -> &Simulation {
-        let (frame, at) = (frame.min(self.frames), self.cursor.frame());
-        if frame < at || (frame - at) as usize > self.ahead.len() {
+        let frame = frame.min(self.frames);
+        let current = self.cursor.frame();
+        let is_just_ahead = frame >= current && (frame - current) as usize <= self.ahead.len();
+        if !is_just_ahead {
             self.load_snapshot_before(frame);
         }
-        while self.cursor.frame() < frame
-            && let Some(inputs) = self.ahead.pop_front()
-            && self.cursor.step(&inputs).is_ok()
-        {}
+        while self.cursor.frame() < frame {
+            let Some(inputs) = self.ahead.pop_front() else { break };
+            if self.cursor.step(&inputs).is_err() {
+                break;
+            }
+        }
         &self.cursor
     }
 
+    /// Plays one more frame; `false` if there is none.
     fn index_frame(&mut self) -> bool {
-        let before = self.playback.reader.source.position();
-        let has_played = self.playback.advance().unwrap_or_else(|problem| {
-            self.problem = Some(problem);
-            false
-        });
-        if has_played {
-            self.frames += 1;
-            let found =
-                self.playback.simulation.highlights().into_iter().map(|it| (self.frames, it));
-            self.highlights.extend(found.take(HIGHLIGHT_LIMIT - self.highlights.len()));
-            self.keep_snapshot();
-        } else if self.ending().is_none() {
+        let position_before = self.playback.reader.source.position();
+        match self.playback.advance() {
+            Ok(true) => {
+                self.frames += 1;
+                self.keep_highlights();
+                self.keep_snapshot();
+                return true;
+            }
+            Ok(false) => {}
+            Err(problem) => self.problem = Some(problem),
+        }
+        if self.ending().is_none() {
             // The block that was cut is read again when the rest of it has come.
-            self.playback.reader.source.set_position(before);
+            self.playback.reader.source.set_position(position_before);
             self.playback.reader.resume();
         }
-        has_played
+        false
     }
 
-    fn keep_snapshot(&mut self) {
-        let Playback { reader, simulation } = &self.playback;
-        let (offset, last) = (reader.source.position() as usize, self.snapshots.last());
-        if last.is_none_or(|last| self.frames >= last.simulation.frame() + SNAPSHOT_GAP)
-            && let Some(reader) = reader.fork(io::empty())
-            && last.is_none_or(|last| {
-                (offset - last.offset) * SNAPSHOT_SHARE >= simulation.state_bytes().len()
-            })
-        {
-            self.snapshots.push(Snapshot { simulation: simulation.clone(), offset, reader });
+    fn keep_highlights(&mut self) {
+        let room = HIGHLIGHT_LIMIT - self.highlights.len();
+        for highlight in self.playback.simulation.highlights().into_iter().take(room) {
+            self.highlights.push((self.frames, highlight));
         }
     }
 
+    /// Keeps a snapshot of the frame just played, if it ends a block and is far enough from the last.
+    fn keep_snapshot(&mut self) {
+        let Playback { reader, simulation } = &self.playback;
+        let offset = reader.source.position() as usize;
+        let last = self.snapshots.last();
+        if last.is_some_and(|last| self.frames < last.simulation.frame() + SNAPSHOT_GAP) {
+            return;
+        }
+        let Some(reader) = reader.fork(io::empty()) else { return };
+        if let Some(last) = last {
+            let budget = (offset - last.offset) * SNAPSHOT_SHARE;
+            if simulation.state_bytes().len() > budget {
+                return;
+            }
+        }
+        self.snapshots.push(Snapshot { simulation: simulation.clone(), offset, reader });
+    }
+
+    /// Puts the cursor on the last snapshot at or before `frame`, and reads the inputs up to the next.
     fn load_snapshot_before(&mut self, frame: u32) {
-        let next = self.snapshots.partition_point(|it| it.simulation.frame() <= frame);
-        let end = self.snapshots.get(next).map_or(self.frames, |it| it.simulation.frame());
+        let next = self.snapshots.partition_point(|snapshot| snapshot.simulation.frame() <= frame);
+        let end =
+            self.snapshots.get(next).map_or(self.frames, |snapshot| snapshot.simulation.frame());
         let Snapshot { simulation, offset, reader } = &self.snapshots[next - 1];
-        let mut reader = reader.fork(&self.bytes()[*offset..]);
-        let rows = std::iter::from_fn(|| Some(reader.as_mut()?.next().ok()??.inputs));
-        let ahead = rows.take((end - simulation.frame()) as usize).collect();
-        (self.ahead, self.cursor) = (ahead, simulation.clone());
+
+        let mut ahead = VecDeque::new();
+        if let Some(mut reader) = reader.fork(&self.bytes()[*offset..]) {
+            for _ in simulation.frame()..end {
+                let Ok(Some(recorded)) = reader.next() else { break };
+                ahead.push_back(recorded.inputs);
+            }
+        }
+        self.ahead = ahead;
+        self.cursor = simulation.clone();
     }
 }

@@ -17,7 +17,9 @@ use serde::{Deserialize, Serialize};
 pub const MOST_CARDS: u32 = 12;
 
 /// Cards, under rules `VERSION`. Each version's die has one more face.
-pub struct Cards<const VERSION: u32>(Config);
+pub struct Cards<const VERSION: u32> {
+    config: Config,
+}
 
 /// The config.
 #[derive(Clone, Serialize, Deserialize)]
@@ -62,28 +64,36 @@ impl<const VERSION: u32> Game for Cards<VERSION> {
 
     fn new(config: &Config) -> Result<Self, ConfigError> {
         check_range("seats", config.seats, 2..=6)?;
-        Ok(Self(config.clone()))
+        Ok(Self { config: config.clone() })
     }
 
     fn seats(&self) -> u8 {
-        self.0.seats
+        self.config.seats
     }
 
     fn pace(&self) -> Pace {
-        if self.0.turns { Pace::Turns } else { Pace::per_second(60) }
+        if self.config.turns { Pace::Turns } else { Pace::per_second(60) }
     }
 
     fn start(&self, seed: u64, picks: &[u8]) -> Result<State, ConfigError> {
-        picks.iter().try_for_each(|&pick| check_range("picks", pick, 0..=9))?;
-        let factors = picks.iter().map(|pick| pick + 1).collect();
-        let (totals, gone) = (vec![0; picks.len()], vec![false; picks.len()]);
-        Ok(State { frame: 0, totals, factors, gone, rng: Rng::new(seed) })
+        for &pick in picks {
+            check_range("picks", pick, 0..=9)?;
+        }
+        Ok(State {
+            frame: 0,
+            totals: vec![0; picks.len()],
+            factors: picks.iter().map(|pick| pick + 1).collect(),
+            gone: vec![false; picks.len()],
+            rng: Rng::new(seed),
+        })
     }
 
     fn step(&self, state: &mut State, inputs: &[Option<Hand>], _events: &mut Vec<()>) {
         for (seat, input) in inputs.iter().enumerate() {
-            state.gone[seat] |= input.is_none();
-            let Some(hand) = input else { continue };
+            let Some(hand) = input else {
+                state.gone[seat] = true;
+                continue;
+            };
             let sum: i32 = hand.cards.iter().map(|&card| i32::from(card % 100)).sum();
             let die = state.rng.below(5 + VERSION) as i32;
             state.totals[seat] += sum * i32::from(state.factors[seat]) + die;
@@ -92,34 +102,38 @@ impl<const VERSION: u32> Game for Cards<VERSION> {
     }
 
     fn standing(&self, state: &State) -> Standing {
-        let left = state.gone.iter().filter(|&&gone| !gone).count();
+        let seats_left = state.gone.iter().filter(|&&gone| !gone).count();
         let scores = state.totals.iter().map(|&total| Fixed::int(total)).collect();
-        Standing::by_score(scores, &state.gone, state.frame >= self.0.frames || left < 2)
+        let finished = state.frame >= self.config.frames || seats_left < 2;
+        Standing::by_score(scores, &state.gone, finished)
     }
 
     fn to_move(&self, state: &State) -> Option<u8> {
-        self.0.turns.then_some((state.frame % u32::from(self.0.seats)) as u8)
+        self.config.turns.then_some((state.frame % u32::from(self.config.seats)) as u8)
     }
 
     fn input_limit(&self) -> usize {
+        // The count of the list, and then an `i16` for each card.
         8 + 2 * MOST_CARDS as usize
     }
 }
 
 /// Plays from one to [`MOST_CARDS`] random cards, whatever the state.
-pub struct Dealer(Rng);
+pub struct Dealer {
+    rng: Rng,
+}
 
 impl<const VERSION: u32> Controller<Cards<VERSION>> for Dealer {
     fn input(&mut self, _game: &Cards<VERSION>, _state: &State) -> Hand {
-        let count = 1 + self.0.below(MOST_CARDS);
-        Hand { cards: (0..count).map(|_| self.0.next_u64() as i16).collect() }
+        let count = 1 + self.rng.below(MOST_CARDS);
+        Hand { cards: (0..count).map(|_| self.rng.next_u64() as i16).collect() }
     }
 }
 
 /// One version of the rules, with [`Dealer`] as its AI.
 pub fn rules<const VERSION: u32>() -> Rules {
     Rules::of::<Cards<VERSION>>()
-        .with_ai::<Cards<VERSION>, _>("dealer", |_seat, seed| Dealer(Rng::new(seed)))
+        .with_ai::<Cards<VERSION>, _>("dealer", |_seat, seed| Dealer { rng: Rng::new(seed) })
 }
 
 /// Versions 1 and 2 side by side.

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 pub const FAULTY_FRAME: u32 = 40;
 
 /// The game, with a counter that no snapshot holds.
-pub struct Planted(AtomicU64);
+pub struct Planted {
+    hidden_counter: AtomicU64,
+}
 
 /// The input.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -40,7 +42,7 @@ impl Game for Planted {
     type Event = ();
 
     fn new((): &()) -> Result<Self, ConfigError> {
-        Ok(Self(AtomicU64::new(0)))
+        Ok(Self { hidden_counter: AtomicU64::new(0) })
     }
 
     fn seats(&self) -> u8 {
@@ -57,8 +59,9 @@ impl Game for Planted {
 
     fn step(&self, state: &mut State, inputs: &[Option<Fault>], _: &mut Vec<()>) {
         state.frame += 1;
-        state.total += match inputs[0].filter(|_| state.frame >= FAULTY_FRAME) {
-            Some(Fault::HiddenState) => self.0.fetch_add(1, Ordering::Relaxed),
+        let fault = if state.frame >= FAULTY_FRAME { inputs[0] } else { None };
+        state.total += match fault {
+            Some(Fault::HiddenState) => self.hidden_counter.fetch_add(1, Ordering::Relaxed),
             Some(Fault::PointerWidth) => (state.frame as usize).wrapping_mul(0x9e37_79b9) as u64,
             Some(Fault::ByteOrder) => state.frame.to_ne_bytes()[0].into(),
             None => 1,
