@@ -1,3 +1,5 @@
+//! The numbers of air hockey, their defaults and their limits.
+
 use bitstep_core::{ConfigError, Fixed, Vec2, check_range};
 use serde::{Deserialize, Serialize};
 
@@ -55,7 +57,7 @@ pub struct Drill {
     pub velocity: Vec2,
 }
 
-const fn thousandths(count: i64) -> Fixed {
+pub(super) const fn thousandths(count: i64) -> Fixed {
     Fixed::ratio(count, 1000)
 }
 
@@ -85,14 +87,15 @@ impl Default for Config {
 }
 
 /// Over a month of play, and far from the end of a frame counter.
-const MOST_FRAMES: u32 = 200_000_000;
-const MOST_SPEED: Fixed = Fixed::int(50);
+const MAX_FRAMES: u32 = 200_000_000;
+/// In metres a second.
+const MAX_SPEED: Fixed = Fixed::int(50);
 
 impl Config {
     pub(super) fn check(&self) -> Result<(), ConfigError> {
         check_range("goals_to_win", self.goals_to_win, 1..=u16::MAX)?;
-        check_range("max_frames", self.max_frames, 1..=MOST_FRAMES)?;
-        check_range("foul_frames", self.foul_frames, 1..=MOST_FRAMES)?;
+        check_range("max_frames", self.max_frames, 1..=MAX_FRAMES)?;
+        check_range("foul_frames", self.foul_frames, 1..=MAX_FRAMES)?;
         check_range("pause_frames", self.pause_frames, 1..=3600)?;
         for (key, share) in [
             ("wall_restitution", self.wall_restitution),
@@ -102,11 +105,14 @@ impl Config {
             check_range(key, share, Fixed::ZERO..=Fixed::ONE)?;
         }
         check_range("puck_damping", self.puck_damping, Fixed::ZERO..=Fixed::int(10))?;
-        check_range("puck_top_speed", self.puck_top_speed, thousandths(100)..=MOST_SPEED)?;
-        check_range("mallet_top_speed", self.mallet_top_speed, thousandths(100)..=MOST_SPEED)?;
+        check_range("puck_top_speed", self.puck_top_speed, thousandths(100)..=MAX_SPEED)?;
+        check_range("mallet_top_speed", self.mallet_top_speed, thousandths(100)..=MAX_SPEED)?;
         check_range("push_speed", self.push_speed, Fixed::ZERO..=Fixed::ONE)?;
         self.check_sizes()?;
-        self.puck.map_or(Ok(()), |drill| self.check_drill(drill))
+        if let Some(drill) = self.puck {
+            self.check_drill(drill)?;
+        }
+        Ok(())
     }
 
     fn check_sizes(&self) -> Result<(), ConfigError> {

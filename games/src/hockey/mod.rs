@@ -5,12 +5,14 @@
 
 mod classic;
 mod config;
+mod motion;
 mod planner;
 mod referee;
 mod rink;
 mod sight;
-mod slide;
 mod state;
+
+use std::cmp::Ordering;
 
 use bitstep_core::{ConfigError, Fixed, Game, Highlight, Pace, Rules, Standing, Vec2};
 
@@ -57,8 +59,8 @@ impl Hockey {
     /// The velocity that takes a mallet to its target in one frame, or as near as it may get.
     fn mallet_velocity(&self, seat: u8, mallet: &Body, input: Option<&Input>) -> Vec2 {
         let Some(target) = input.and_then(Input::target) else { return Vec2::ZERO };
-        let way = self.reachable(seat, target) - mallet.position;
-        (way * FRAME_RATE).limited_to(self.config.mallet_top_speed)
+        let to_target = self.reachable(seat, target) - mallet.position;
+        (to_target * FRAME_RATE).limited_to(self.config.mallet_top_speed)
     }
 }
 
@@ -69,7 +71,11 @@ fn home_sign(seat: u8) -> i32 {
 
 /// The seat whose half holds `y`; `None` exactly on the centre line.
 fn half_of(y: Fixed) -> Option<u8> {
-    (y != Fixed::ZERO).then_some(u8::from(y > Fixed::ZERO))
+    match y.cmp(&Fixed::ZERO) {
+        Ordering::Less => Some(0),
+        Ordering::Equal => None,
+        Ordering::Greater => Some(1),
+    }
 }
 
 /// How much of its speed a guessed pointer keeps each frame. Strokes are short, so a guess that
@@ -114,11 +120,13 @@ impl Game for Hockey {
         for seat in 0..2 {
             let index = usize::from(seat);
             let input = inputs.get(index).and_then(Option::as_ref);
-            state.gone[index] |= input.is_none();
+            if input.is_none() {
+                state.gone[index] = true;
+            }
             state.mallets[index].velocity =
                 self.mallet_velocity(seat, &state.mallets[index], input);
         }
-        let scorer = self.slide(state, events);
+        let scorer = self.move_bodies(state, events);
         self.referee(state, scorer, events);
     }
 
@@ -135,17 +143,64 @@ impl Game for Hockey {
         }
     }
 
-    /// Carries the pointer on. Repeating it would say that the mallet stopped dead, and the puck
-    /// would jump at every shot.
+    fn is_same_event(&self, a: &Event, b: &Event) -> bool {
+        match *a {
+            Event::Wall { .. } => matches!(*b, Event::Wall { .. }),
+            Event::Hit { seat, .. } => {
+                matches!(*b, Event::Hit { seat: other, .. } if other == seat)
+            }
+            Event::Goal { scorer, .. } => {
+                matches!(*b, Event::Goal { scorer: other, .. } if other == scorer)
+            }
+            Event::Foul { seat } => matches!(*b, Event::Foul { seat: other } if other == seat),
+        }
+    }
+
+    /// Guesses that the pointer keeps moving. Repeating the last input would say that the mallet
+    /// stopped dead, and the puck would jump at every shot.
     fn predict(&self, recent: &[Input], ahead: u32) -> Input {
-        let mut targets = recent.iter().rev().map(Input::target);
-        let Some(Some(mut target)) = targets.next() else { return Input::default() };
-        let stride = targets.next().flatten().map_or(Vec2::ZERO, |before| target - before);
-        let mut stride = stride.limited_to(self.config.mallet_top_speed / FRAME_RATE);
+        let mut newest_first = recent.iter().rev();
+        let Some(mut target) = newest_first.next().and_then(Input::target) else {
+            return Input::default();
+        };
+        let last_stride = match newest_first.next().and_then(Input::target) {
+            Some(previous) => target - previous,
+            None => Vec2::ZERO,
+        };
+        let mut stride = last_stride.limited_to(self.config.mallet_top_speed / FRAME_RATE);
         for _ in 0..ahead.min(FRAME_RATE as u32) {
             target += stride;
             stride = stride * GUESS_MOMENTUM;
         }
         Input::toward(target)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn one_of_each_event(speed: Fixed) -> [Event; 7] {
+        [
+            Event::Wall { speed },
+            Event::Hit { seat: 0, speed },
+            Event::Hit { seat: 1, speed },
+            Event::Goal { scorer: 0, speed },
+            Event::Goal { scorer: 1, speed },
+            Event::Foul { seat: 0 },
+            Event::Foul { seat: 1 },
+        ]
+    }
+
+    #[test]
+    fn events_are_the_same_by_kind_and_seat_at_any_speed() {
+        let game = Hockey::new(&Config::default()).expect("the default config is valid");
+        let guessed = one_of_each_event(Fixed::ONE);
+        let corrected = one_of_each_event(Fixed::int(2));
+        for (row, a) in guessed.iter().enumerate() {
+            for (column, b) in corrected.iter().enumerate() {
+                assert_eq!(game.is_same_event(a, b), row == column, "{a:?} and {b:?}");
+            }
+        }
     }
 }

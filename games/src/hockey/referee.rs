@@ -2,15 +2,17 @@
 
 use bitstep_core::{Fixed, Rng, Vec2};
 
-use super::{Body, Call, Event, Hockey, State, half_of, home_sign};
+use super::{Body, Call, Drill, Event, Hockey, State, half_of, home_sign};
 
 /// The least room between a puck that is put down and a mallet: 5 mm.
 const CLEARANCE: Fixed = Fixed::ratio(5, 1000);
 
 impl Hockey {
+    /// The state at frame 0.
     pub(super) fn face_off(&self, seed: u64) -> State {
         let first_server = Rng::new(seed).below(2) as u8;
-        let mallets = [0, 1].map(|seat| self.on_axis(seat, self.config.table_length * 21 / 50));
+        let mallet_depth = self.config.table_length * 21 / 50;
+        let mallets = [0, 1].map(|seat| self.on_axis(seat, mallet_depth));
         let mut state = State {
             puck: Body::default(),
             mallets: mallets.map(|position| Body { position, velocity: Vec2::ZERO }),
@@ -24,19 +26,25 @@ impl Hockey {
         };
         match self.config.puck {
             None => self.serve(&mut state),
-            Some(drill) => {
-                let velocity = drill.velocity.limited_to(self.config.puck_top_speed);
-                state.puck = Body { position: drill.position, velocity };
-                state.side = half_of(drill.position.y).unwrap_or(first_server);
-                let mallet = &mut state.mallets[usize::from(state.side)].position;
-                if self.are_crowded(*mallet, drill.position) {
-                    *mallet = self.on_axis(state.side, drill.position.y.abs() - self.room());
-                }
-            }
+            Some(drill) => self.set_up_drill(&mut state, drill),
         }
         state
     }
 
+    /// Puts the puck where the drill says, and moves a mallet that is in its way.
+    fn set_up_drill(&self, state: &mut State, drill: Drill) {
+        let velocity = drill.velocity.limited_to(self.config.puck_top_speed);
+        state.puck = Body { position: drill.position, velocity };
+        if let Some(side) = half_of(drill.position.y) {
+            state.side = side;
+        }
+        let mallet = &mut state.mallets[usize::from(state.side)];
+        if self.are_touching(mallet.position, drill.position) {
+            mallet.position = self.on_axis(state.side, drill.position.y.abs() - self.spacing());
+        }
+    }
+
+    /// Runs after each frame's motion: counts a goal, or runs the pause or the foul clock.
     pub(super) fn referee(&self, state: &mut State, scorer: Option<u8>, events: &mut Vec<Event>) {
         if let Some(scorer) = scorer {
             state.score[usize::from(scorer)] += 1;
@@ -48,11 +56,11 @@ impl Hockey {
                 self.serve(state);
             }
         } else {
-            self.run_side_clock(state, events);
+            self.run_foul_clock(state, events);
         }
     }
 
-    fn run_side_clock(&self, state: &mut State, events: &mut Vec<Event>) {
+    fn run_foul_clock(&self, state: &mut State, events: &mut Vec<Event>) {
         match half_of(state.puck.position.y) {
             Some(side) if side != state.side => hand_over(state, side, Call::Play),
             _ => state.side_frames += 1,
@@ -65,15 +73,15 @@ impl Hockey {
     }
 
     /// Puts the puck down in the middle of the server's half; if their mallet is there, just in
-    /// front of it.
+    /// front of it, or behind it if that would be too near the centre line.
     fn serve(&self, state: &mut State) {
         let mallet = state.mallets[usize::from(state.side)].position;
         let mut position = self.on_axis(state.side, self.config.table_length / 4);
-        if self.are_crowded(mallet, position) {
-            let in_front = mallet.y.abs() - self.room();
-            let behind = mallet.y.abs() + self.room();
-            position =
-                self.on_axis(state.side, if in_front > self.room() { in_front } else { behind });
+        if self.are_touching(mallet, position) {
+            let in_front = mallet.y.abs() - self.spacing();
+            let behind = mallet.y.abs() + self.spacing();
+            let depth = if in_front > self.spacing() { in_front } else { behind };
+            position = self.on_axis(state.side, depth);
         }
         state.puck = Body { position, velocity: Vec2::ZERO };
     }
@@ -84,19 +92,24 @@ impl Hockey {
             || state.score.iter().any(|&goals| goals >= self.config.goals_to_win)
     }
 
+    /// The point on the table's long axis that is `depth` into a seat's half.
     fn on_axis(&self, seat: u8, depth: Fixed) -> Vec2 {
         Vec2::new(Fixed::ZERO, depth * home_sign(seat))
     }
 
-    fn room(&self) -> Fixed {
+    /// The distance between the centres of a mallet and a puck that is put down beside it.
+    fn spacing(&self) -> Fixed {
         self.config.reach() + CLEARANCE
     }
 
-    fn are_crowded(&self, mallet: Vec2, puck: Vec2) -> bool {
+    fn are_touching(&self, mallet: Vec2, puck: Vec2) -> bool {
         (mallet - puck).is_within(self.config.reach())
     }
 }
 
+/// Makes the puck that side's, and restarts the foul clock.
 fn hand_over(state: &mut State, side: u8, call: Call) {
-    (state.side, state.side_frames, state.call) = (side, 0, call);
+    state.side = side;
+    state.side_frames = 0;
+    state.call = call;
 }

@@ -22,20 +22,8 @@ impl Rink {
     pub fn new(config: &Config) -> Self {
         let half_size = Vec2::new(config.table_width, config.table_length) / 2;
         let corner = half_size - Vec2::new(config.corner_radius, config.corner_radius);
-        let quadrants = [(1, 1), (-1, 1), (1, -1), (-1, -1)];
-        let segment = |from, to| Wall::Segment(Segment::new(from, to));
-
-        let side_top = Vec2::new(half_size.x, corner.y);
-        let sides = [1, -1].map(|x| segment(flip(side_top, (x, -1)), flip(side_top, (x, 1))));
-        let post = Vec2::new(config.goal_width / 2, half_size.y);
-        let end_tip = Vec2::new(corner.x, half_size.y);
-        let ends = quadrants.map(|signs| segment(flip(post, signs), flip(end_tip, signs)));
-        let corners = quadrants.map(|signs| {
-            let [centre, from, to] = [corner, Vec2::X, Vec2::Y].map(|point| flip(point, signs));
-            Wall::Arc(Arc::new(centre, config.corner_radius, from, to))
-        });
         Self {
-            walls: sides.into_iter().chain(ends).chain(corners).collect(),
+            walls: build_walls(config, half_size, corner),
             corner,
             corner_radius: config.corner_radius,
             half_size,
@@ -68,6 +56,7 @@ impl Rink {
         inside && self.wall_within(point, -rounding).is_none()
     }
 
+    /// The place nearest to `target` where the centre of a seat's mallet may be.
     pub fn reachable(&self, seat: u8, target: Vec2) -> Vec2 {
         let depth = (target.y * home_sign(seat)).max(self.mallet_radius);
         let target = Vec2::new(target.x, depth * home_sign(seat));
@@ -89,14 +78,41 @@ impl Rink {
 
     /// The nearest wall and its normal, if it is no more than `gap` from a puck at `point`.
     pub fn wall_within(&self, point: Vec2, gap: Fixed) -> Option<(Wall, Vec2)> {
-        let (wall, offset) = (self.walls.iter())
-            .filter_map(|wall| Some((*wall, wall.offset_of(point)?)))
-            .filter(|(_, offset)| offset.is_within(self.puck_radius + gap))
-            .min_by_key(|(_, offset)| offset.length())?;
+        let offsets = self.walls.iter().filter_map(|wall| Some((*wall, wall.offset_of(point)?)));
+        let near = offsets.filter(|(_, offset)| offset.is_within(self.puck_radius + gap));
+        let (wall, offset) = near.min_by_key(|(_, offset)| offset.length())?;
         Some((wall, offset.unit().unwrap_or_default()))
     }
 }
 
-fn flip(point: Vec2, (x, y): (i32, i32)) -> Vec2 {
-    Vec2::new(point.x * x, point.y * y)
+/// The signs of x and y in each quarter of the table.
+const QUADRANTS: [(i32, i32); 4] = [(1, 1), (-1, 1), (1, -1), (-1, -1)];
+
+/// Each wall is described at positive x and y, and mirrored into the other quadrants.
+fn build_walls(config: &Config, half_size: Vec2, corner: Vec2) -> Vec<Wall> {
+    let mut walls = Vec::with_capacity(10);
+
+    let side_tip = Vec2::new(half_size.x, corner.y);
+    for x_sign in [1, -1] {
+        let side = Segment::new(mirror(side_tip, (x_sign, -1)), mirror(side_tip, (x_sign, 1)));
+        walls.push(Wall::Segment(side));
+    }
+
+    let post = Vec2::new(config.goal_width / 2, half_size.y);
+    let end_tip = Vec2::new(corner.x, half_size.y);
+    for signs in QUADRANTS {
+        walls.push(Wall::Segment(Segment::new(mirror(post, signs), mirror(end_tip, signs))));
+    }
+
+    for signs in QUADRANTS {
+        let centre = mirror(corner, signs);
+        let from = mirror(Vec2::X, signs);
+        let to = mirror(Vec2::Y, signs);
+        walls.push(Wall::Arc(Arc::new(centre, config.corner_radius, from, to)));
+    }
+    walls
+}
+
+fn mirror(point: Vec2, (x_sign, y_sign): (i32, i32)) -> Vec2 {
+    Vec2::new(point.x * x_sign, point.y * y_sign)
 }

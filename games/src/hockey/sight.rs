@@ -3,16 +3,16 @@
 use bitstep_core::physics::Disc;
 use bitstep_core::{Fixed, Rng, Vec2};
 
-use crate::hockey::{Body, Call, FRAME_RATE, Hockey, State, home_sign};
+use crate::hockey::{Body, FRAME_RATE, Hockey, State, home_sign};
 
 /// A puck slower than this, in metres a second, is worth going out to.
 const SLOW: Fixed = Fixed::ONE;
 /// A puck whose edge is within this of the mallet's is near: 15 cm.
 const NEAR: Fixed = Fixed::ratio(15, 100);
 /// A change of the puck's velocity that damping cannot explain, in metres a second.
-const JOLT: Fixed = Fixed::ratio(3, 10);
-/// The room it leaves when it goes round the puck: 15 mm.
-const BERTH: Fixed = Fixed::ratio(15, 1000);
+const COLLISION_CHANGE: Fixed = Fixed::ratio(3, 10);
+/// The room that the mallet leaves when it goes round the puck: 15 mm.
+const CLEARANCE: Fixed = Fixed::ratio(15, 1000);
 
 pub(super) struct Sight<'a> {
     pub game: &'a Hockey,
@@ -20,7 +20,9 @@ pub(super) struct Sight<'a> {
     pub mallet: Body,
     opponent: Body,
     pub puck_is_mine: bool,
+    /// Since the last frame.
     pub puck_has_collided: bool,
+    /// The puck was put down in this frame, for this seat to serve.
     pub is_fresh_serve: bool,
     /// 1 or -1: what turns table coordinates into these, and back.
     turn: i32,
@@ -33,23 +35,24 @@ impl<'a> Sight<'a> {
             |body: Body| Body { position: body.position * turn, velocity: body.velocity * turn };
         let puck = turned(state.puck);
         let puck_is_mine = state.side == seat && state.pause == 0;
-        let is_serve = state.call != Call::Play && puck.velocity == Vec2::ZERO;
         Self {
             game,
             puck,
             mallet: turned(state.mallets[usize::from(seat)]),
             opponent: turned(state.mallets[usize::from(1 - seat)]),
             puck_is_mine,
-            puck_has_collided: !(puck.velocity - last_puck_velocity).is_within(JOLT),
-            is_fresh_serve: puck_is_mine && is_serve && state.side_frames == 0,
+            puck_has_collided: !(puck.velocity - last_puck_velocity).is_within(COLLISION_CHANGE),
+            is_fresh_serve: puck_is_mine && state.is_serve_at_rest() && state.side_frames == 0,
             turn,
         }
     }
 
+    /// Turns a point or a velocity from these coordinates into the table's, or back.
     pub fn to_table(&self, point: Vec2) -> Vec2 {
         point * self.turn
     }
 
+    /// From the mallet to the puck.
     pub fn to_puck(&self) -> Vec2 {
         self.puck.position - self.mallet.position
     }
@@ -65,24 +68,28 @@ impl<'a> Sight<'a> {
     }
 
     pub fn has_just_hit(&self) -> bool {
-        let one_frame = self.puck.velocity.length() / FRAME_RATE;
-        let beside = self.to_puck().is_within(self.game.config.reach() + one_frame + BERTH);
+        let frame_travel = self.puck.velocity.length() / FRAME_RATE;
+        let beside = self.to_puck().is_within(self.game.config.reach() + frame_travel + CLEARANCE);
         self.puck_has_collided && beside && self.puck.velocity != Vec2::ZERO
     }
 
     pub fn opponent_has_just_hit(&self) -> bool {
-        let one_frame =
-            || (self.puck.velocity.length() + self.opponent.velocity.length()) / FRAME_RATE;
+        if !self.puck_has_collided {
+            return false;
+        }
+        let frame_travel =
+            (self.puck.velocity.length() + self.opponent.velocity.length()) / FRAME_RATE;
         let from_opponent = self.puck.position - self.opponent.position;
-        self.puck_has_collided
-            && from_opponent.is_within(self.game.config.reach() + one_frame() + BERTH)
+        from_opponent.is_within(self.game.config.reach() + frame_travel + CLEARANCE)
     }
 
     /// A point in the other goal, or its mirror image behind a side wall for a bank shot.
-    pub fn any_aim(&self, rng: &mut Rng) -> Vec2 {
+    pub fn random_aim(&self, rng: &mut Rng) -> Vec2 {
         let config = &self.game.config;
         let mouth = config.goal_width / 2 - config.puck_radius;
-        let wall = (config.table_width / 2 - config.puck_radius) * (rng.below(3) as i32 - 1);
+        // -1 banks off the left wall and 1 off the right; 0 is a straight shot.
+        let bank = rng.below(3) as i32 - 1;
+        let wall = (config.table_width / 2 - config.puck_radius) * bank;
         let in_goal = rng.between(-mouth, mouth);
         // A bounce shortens the way back across by the wall's restitution.
         let stretch = config.wall_restitution.max(Fixed::ratio(1, 2));
@@ -94,8 +101,8 @@ impl<'a> Sight<'a> {
     /// pass behind, where it would bounce in off the mallet's back.
     pub fn way_home(&self) -> Vec2 {
         let config = &self.game.config;
-        Vec2::new(Fixed::ZERO, config.mallet_radius * 2 - config.table_length / 2)
-            - self.mallet.position
+        let home = Vec2::new(Fixed::ZERO, config.mallet_radius * 2 - config.table_length / 2);
+        home - self.mallet.position
     }
 
     /// Follows the puck's x at about its speed, while drifting to the defence line.
@@ -111,12 +118,12 @@ impl<'a> Sight<'a> {
 
     /// Bends a velocity round a puck that lies between the mallet and its own goal.
     pub fn avoiding_puck(&self, velocity: Vec2) -> Vec2 {
-        if self.to_puck().y < Fixed::ZERO { self.round_puck(velocity) } else { velocity }
+        if self.to_puck().y < Fixed::ZERO { self.around_puck(velocity) } else { velocity }
     }
 
     /// Bends a velocity that would soon bring the mallet to the puck, so that it passes beside.
-    pub fn round_puck(&self, velocity: Vec2) -> Vec2 {
-        let radius = self.game.config.reach() + BERTH;
+    pub fn around_puck(&self, velocity: Vec2) -> Vec2 {
+        let radius = self.game.config.reach() + CLEARANCE;
         let mallet = Disc { position: self.mallet.position, velocity, radius };
         let puck = Disc {
             position: self.puck.position,
@@ -130,6 +137,7 @@ impl<'a> Sight<'a> {
         let shorter_way = if beside.dot(velocity) < Fixed::ZERO { -beside } else { beside };
         let passing_point = self.puck.position + shorter_way * radius;
         let has_room = self.game.reachable(0, passing_point) == passing_point;
-        (if has_room { shorter_way } else { -shorter_way }) * velocity.length()
+        let direction = if has_room { shorter_way } else { -shorter_way };
+        direction * velocity.length()
     }
 }

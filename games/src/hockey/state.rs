@@ -1,3 +1,5 @@
+//! The state, inputs and events of air hockey.
+
 use bitstep_core::{Fixed, Quantised, Vec2};
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +24,13 @@ pub struct State {
     pub call: Call,
     /// The seats that have left.
     pub gone: [bool; 2],
+}
+
+impl State {
+    /// Whether the puck has been put down for a serve, and is not moving.
+    pub(super) fn is_serve_at_rest(&self) -> bool {
+        self.call != Call::Play && self.puck.velocity == Vec2::ZERO
+    }
 }
 
 /// The puck or a mallet.

@@ -1,3 +1,5 @@
+//! The start of a chase and its rules, with their defaults and limits.
+
 use bitstep_core::{ConfigError, check_range};
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +25,7 @@ pub struct Config {
     pub wait_outside_zone: bool,
     /// The evader wins if it is still free after so many moves of each side.
     pub move_limit: u32,
-    /// How far from the evader the exact solver follows a car. It is no rule.
+    /// How far from the evader the exact solver follows a car. It does not change the rules.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub radius: Option<u8>,
 }
@@ -43,11 +45,19 @@ impl Config {
                 format!("there are {}, and there must be 1 to {MOST_CARS}", self.cars.len()),
             ));
         }
-        let cars = self.cars.iter().map(|car| ("cars.position", car.position));
-        for (key, Point(x, y)) in cars.chain([("evader", self.evader)]) {
-            [x, y].into_iter().try_for_each(|it| check_range(key, it, -FARTHEST..=FARTHEST))?;
+        for car in &self.cars {
+            check_point("cars.position", car.position)?;
         }
+        check_point("evader", self.evader)?;
         check_range("move_limit", self.move_limit, 1..=1_000_000)?;
-        self.radius.map_or(Ok(()), |radius| check_range("radius", radius, 9..=GREATEST_RADIUS))
+        if let Some(radius) = self.radius {
+            check_range("radius", radius, 9..=GREATEST_RADIUS)?;
+        }
+        Ok(())
     }
+}
+
+fn check_point(key: &'static str, Point(x, y): Point) -> Result<(), ConfigError> {
+    check_range(key, x, -FARTHEST..=FARTHEST)?;
+    check_range(key, y, -FARTHEST..=FARTHEST)
 }

@@ -5,13 +5,29 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::config::GREATEST_RADIUS;
 use super::solver::{Solver, Table};
-use super::{Car, EVADER, Heading, Input, Point, Pursuit, State, Turn, ai};
+use super::strategy::{chase, flee};
+use super::zone::value_after_best_step;
+use super::{Car, EVADER, Input, Point, Pursuit, State, Turn};
 
 /// About 5 ms of work.
 const SLICE_WORDS: usize = 300_000;
 
-/// For starts within the first, the second gives the same values as the greatest radius.
-const RADII: [(i32, u8); 2] = [(7, 16), (10, 22)];
+/// A radius that gives the same values as the greatest one, if the cars start near enough.
+struct SuitedRadius {
+    start_within: i32,
+    radius: u8,
+}
+
+const SUITED_RADII: [SuitedRadius; 2] =
+    [SuitedRadius { start_within: 7, radius: 16 }, SuitedRadius { start_within: 10, radius: 22 }];
+
+/// Of equally good moves, the first is played.
+const TURNS_OF_A_PAIR: [(Turn, Turn); 4] = [
+    (Turn::Straight, Turn::Straight),
+    (Turn::Straight, Turn::Right),
+    (Turn::Right, Turn::Straight),
+    (Turn::Right, Turn::Right),
+];
 
 enum Stage {
     Solving(Solver),
@@ -21,10 +37,10 @@ enum Stage {
 /// A table depends only on its radius and on whether cars wait, so all matches share each.
 static TABLES: Mutex<BTreeMap<(i32, bool), Stage>> = Mutex::new(BTreeMap::new());
 
-/// Best play for one or two cars, and for more that of their best pair.
+/// Best play for one or two cars. For more cars, it is the play of their best pair.
 #[derive(Clone)]
 pub struct Solution {
-    /// One car needs none.
+    /// The solved game of two cars; `None` if there is only one car.
     pairs: Option<Arc<Table>>,
 }
 
@@ -35,16 +51,18 @@ impl Pursuit {
         if self.config.cars.len() == 1 {
             return Ok(Solution { pairs: None });
         }
-        let (radius, waits) = (self.radius(), self.config.wait_outside_zone);
+        let radius = self.radius();
+        let waits = self.config.wait_outside_zone;
         let mut tables = TABLES.lock().unwrap_or_else(PoisonError::into_inner);
         let stage = tables
             .entry((radius, waits))
             .or_insert_with(|| Stage::Solving(Solver::new(radius, waits)));
         let table = match stage {
             Stage::Solved(table) => table.clone(),
-            Stage::Solving(solver) => {
-                Arc::new(solver.work(SLICE_WORDS).ok_or_else(|| solver.percent())?)
-            }
+            Stage::Solving(solver) => match solver.work(SLICE_WORDS) {
+                Some(table) => Arc::new(table),
+                None => return Err(solver.percent()),
+            },
         };
         *stage = Stage::Solved(table.clone());
         Ok(Solution { pairs: Some(table) })
@@ -60,63 +78,86 @@ impl Pursuit {
     }
 
     /// How far from the evader the solver follows a car: the config's `radius`, or else one that
-    /// suits the start of the second nearest.
+    /// suits the start of the second nearest car.
     pub fn radius(&self) -> i32 {
+        if let Some(radius) = self.config.radius {
+            return radius.into();
+        }
+        let cars = &self.config.cars;
         let evader = self.first_state().evader.position;
-        let count_within = |reach| {
-            self.config.cars.iter().filter(|car| (car.position - evader).reach() <= reach).count()
-        };
-        let suited = RADII
-            .into_iter()
-            .find(|&(reach, _)| count_within(reach) >= self.config.cars.len().min(2));
-        self.config.radius.or(suited.map(|(_, radius)| radius)).unwrap_or(GREATEST_RADIUS).into()
+        for suited in SUITED_RADII {
+            let is_near = |car: &&Car| (car.position - evader).reach() <= suited.start_within;
+            if cars.iter().filter(is_near).count() >= cars.len().min(2) {
+                return suited.radius.into();
+            }
+        }
+        GREATEST_RADIUS.into()
     }
 }
 
 impl Solution {
     /// The moves that the police still need against best play; `None` if no capture can be forced.
     pub fn moves_to_catch(&self, state: &State) -> Option<u8> {
-        self.value(&state.cars, state.evader.position, state.to_move == EVADER)
+        if state.to_move == EVADER {
+            self.value_with_evader_to_move(&state.cars, state.evader.position)
+        } else {
+            self.value_with_police_to_move(&state.cars, state.evader.position)
+        }
     }
 
     /// The best move for the seat to move. Police who cannot force a capture play by their zones.
     pub fn best_move(&self, game: &Pursuit, state: &State) -> Input {
-        let (cars, evader) = (&state.cars, state.evader.position);
         if state.to_move == EVADER {
-            return ai::flee(state, |place| self.value(cars, place, false));
+            flee(state, |place| self.value_with_police_to_move(&state.cars, place))
+        } else {
+            self.best_police_move(game, state)
         }
-        // Two cars are enough to lower the value. The others go by their zones.
-        let by_zones = ai::chase(state);
-        let pairs = (0..cars.len())
-            .flat_map(|first| (first..cars.len()).map(move |second| (first, second)));
-        let choices = pairs.flat_map(|(first, second)| {
-            [0, 1, 2, 3].map(|turns| {
-                let mut input = by_zones.clone();
-                (input.cars[first], input.cars[second]) =
-                    (Turn::ALL[turns / 2], Turn::ALL[turns % 2]);
-                input
-            })
-        });
-        let value = |input: &Input| {
-            let mut after = state.clone();
-            game.drive(&mut after, &input.cars);
-            self.value(&after.cars, evader, true).unwrap_or(u8::MAX)
-        };
-        [by_zones.clone()].into_iter().chain(choices).min_by_key(value).unwrap_or_default()
     }
 
-    fn value(&self, cars: &[Car], evader: Point, is_evaders_move: bool) -> Option<u8> {
-        let alone = cars.iter().filter_map(|car| car.moves_to_catch(evader));
-        if is_evaders_move && alone.clone().all(|moves| moves > 0) {
-            let value = |way: &Heading| self.value(cars, evader + way.step(), false);
-            return Heading::ALL.iter().try_fold(0, |most, way| Some(value(way)?.max(most)));
+    /// Two cars are enough to lower the value, so it tries the turns of each pair. The other cars
+    /// go by their zones.
+    fn best_police_move(&self, game: &Pursuit, state: &State) -> Input {
+        let value_after = |input: &Input| {
+            let mut after = state.clone();
+            game.drive(&mut after, &input.cars);
+            self.value_with_evader_to_move(&after.cars, after.evader.position).unwrap_or(u8::MAX)
+        };
+        let by_zones = chase(state);
+        let mut best_input = by_zones.clone();
+        let mut best_value = value_after(&by_zones);
+        for first in 0..state.cars.len() {
+            // A car is paired with itself too, as it may be the only one.
+            for second in first..state.cars.len() {
+                for (first_turn, second_turn) in TURNS_OF_A_PAIR {
+                    let mut input = by_zones.clone();
+                    input.cars[first] = first_turn;
+                    input.cars[second] = second_turn;
+                    let value = value_after(&input);
+                    if value < best_value {
+                        best_input = input;
+                        best_value = value;
+                    }
+                }
+            }
         }
-        let pairs = (0..cars.len())
-            .flat_map(|first| cars[..first].iter().map(move |second| (cars[first], *second)));
-        alone
-            .chain(pairs.filter_map(|(first, second)| {
-                self.pairs.as_ref()?.moves_to_catch(first, second, evader)
-            }))
-            .min()
+        best_input
+    }
+
+    fn value_with_evader_to_move(&self, cars: &[Car], evader: Point) -> Option<u8> {
+        if cars.iter().any(|car| car.catches(evader)) {
+            return Some(0);
+        }
+        value_after_best_step(evader, |place| self.value_with_police_to_move(cars, place))
+    }
+
+    /// The quickest capture by any one car or any pair.
+    fn value_with_police_to_move(&self, cars: &[Car], evader: Point) -> Option<u8> {
+        let alone = cars.iter().filter_map(|car| car.moves_to_catch(evader));
+        let Some(table) = &self.pairs else { return alone.min() };
+        let in_pairs = cars.iter().enumerate().flat_map(|(index, &first)| {
+            let earlier = cars[..index].iter();
+            earlier.filter_map(move |&second| table.moves_to_catch(first, second, evader))
+        });
+        alone.chain(in_pairs).min()
     }
 }

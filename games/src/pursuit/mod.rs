@@ -4,11 +4,12 @@
 //! +y and east is +x.
 
 mod ai;
+mod bitboard;
 mod config;
 mod exact;
-mod sheet;
 mod solver;
 mod state;
+mod strategy;
 mod zone;
 
 use bitstep_core::{ConfigError, Fixed, Game, Highlight, Pace, Rules, Standing};
@@ -30,6 +31,19 @@ pub fn rules() -> Rules {
 }
 
 /// A chase from one start.
+///
+/// ```
+/// use bitstep_core::Game;
+/// use bitstep_games::pursuit::{Config, EVADER, Input, Point, Pursuit, Turn};
+///
+/// let game = Pursuit::new(&Config::default())?;
+/// let mut state = game.start(0, &[(), ()])?;
+/// let police = Input { cars: vec![Turn::Right, Turn::Straight], ..Input::default() };
+/// game.step(&mut state, &[Some(police), Some(game.neutral(EVADER))], &mut Vec::new());
+/// assert_eq!(state.cars[0].position, Point(2, 0));
+/// assert_eq!(state.to_move, EVADER);
+/// # Ok::<(), bitstep_core::ConfigError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Pursuit {
     config: Config,
@@ -68,12 +82,13 @@ impl Pursuit {
         }
     }
 
-    /// A car with no turn goes straight on.
+    /// Plays the police's move. A car that is given no turn goes straight on.
     fn drive(&self, state: &mut State, turns: &[Turn]) {
         for index in 0..state.cars.len() {
-            let (car, turn) = (state.cars[index], turns.get(index).unwrap_or(&Turn::Straight));
+            let car = state.cars[index];
+            let turn = turns.get(index).copied().unwrap_or(Turn::Straight);
             if !self.is_parked(car, state) {
-                state.cars[index] = car.after(*turn);
+                state.cars[index] = car.after(turn);
             }
         }
     }
@@ -103,7 +118,8 @@ impl Game for Pursuit {
     type Event = Event;
 
     fn new(config: &Config) -> Result<Self, ConfigError> {
-        config.check().map(|()| Self { config: config.clone() })
+        config.check()?;
+        Ok(Self { config: config.clone() })
     }
 
     fn seats(&self) -> u8 {
@@ -123,27 +139,32 @@ impl Game for Pursuit {
             return;
         }
         let [Some(police), Some(evader)] = inputs else {
-            state.gone = [0, 1].map(|seat| inputs.get(seat).is_none_or(Option::is_none));
+            let has_gone = |seat: usize| !matches!(inputs.get(seat), Some(Some(_)));
+            state.gone = [has_gone(0), has_gone(1)];
             return;
         };
         events.push(Event::Moved(state.to_move));
         if state.to_move == POLICE {
             self.drive(state, &police.cars);
-            (state.moves, state.to_move) = (state.moves + 1, EVADER);
+            state.moves += 1;
+            state.to_move = EVADER;
         } else {
-            (state.evader.position, state.to_move) =
-                (state.evader.position + evader.step.step(), POLICE);
+            state.evader.position = state.evader.position + evader.step.step();
+            state.to_move = POLICE;
         }
-        events.extend(state.is_caught().then_some(Event::Caught));
+        if state.is_caught() {
+            events.push(Event::Caught);
+        }
     }
 
     fn standing(&self, state: &State) -> Standing {
-        let wins = [state.is_caught(), !state.is_caught() && self.is_out_of_moves(state)];
-        Standing::by_score(
-            wins.map(|it| Fixed::int(it.into())).into(),
-            &state.gone,
-            self.is_over(state),
-        )
+        let mut scores = vec![Fixed::ZERO; 2];
+        if state.is_caught() {
+            scores[usize::from(POLICE)] = Fixed::ONE;
+        } else if self.is_out_of_moves(state) {
+            scores[usize::from(EVADER)] = Fixed::ONE;
+        }
+        Standing::by_score(scores, &state.gone, self.is_over(state))
     }
 
     fn to_move(&self, state: &State) -> Option<u8> {
@@ -156,18 +177,45 @@ impl Game for Pursuit {
     }
 
     fn highlight(&self, event: &Event) -> Option<Highlight> {
-        (*event == Event::Caught).then_some(Highlight::new("Capture", POLICE))
+        match event {
+            Event::Caught => Some(Highlight::new("Capture", POLICE)),
+            Event::Moved(_) => None,
+        }
+    }
+
+    /// An event holds only its kind and its seat, so all of it is compared.
+    fn is_same_event(&self, a: &Event, b: &Event) -> bool {
+        a == b
     }
 
     fn remark(&self, state: &State) -> Option<String> {
-        let is_outside =
-            state.cars.iter().all(|car| car.moves_to_catch(state.evader.position).is_none());
-        (is_outside && self.solve().moves_to_catch(state).is_none())
-            .then(|| format!("{}.", self.no_capture()))
+        // The zones are asked first, as solving is slow.
+        let is_in_a_zone =
+            state.cars.iter().any(|car| car.moves_to_catch(state.evader.position).is_some());
+        if is_in_a_zone || self.solve().moves_to_catch(state).is_some() {
+            return None;
+        }
+        Some(format!("{}.", self.no_capture()))
     }
 
-    /// The list's length, and four bytes for each car and for the step.
+    /// Eight bytes for the list's length, and four for each car and for the step.
     fn input_limit(&self) -> usize {
         8 + 4 * (self.config.cars.len() + 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn events_are_the_same_by_kind_and_seat() {
+        let game = Pursuit::new(&Config::default()).expect("the default config is valid");
+        let events = [Event::Moved(POLICE), Event::Moved(EVADER), Event::Caught];
+        for (row, a) in events.iter().enumerate() {
+            for (column, b) in events.iter().enumerate() {
+                assert_eq!(game.is_same_event(a, b), row == column, "{a:?} and {b:?}");
+            }
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! The game of two cars, solved backwards from the capture, a row of positions at a time.
 //!
 //! The map is turned so that the first car faces north. A position is then the second car's heading
-//! and each car's offset from the evader. The second car's offsets are a [`Sheet`], so every move is
-//! a shift, or a shift and a turn. Round `k` finds the positions that are won within `k` moves:
+//! and each car's offset from the evader. The second car's offsets are a [`Bitboard`], so every
+//! move is a shift, or a shift and a turn. Pass `k` finds the positions won within `k` moves:
 //!
 //! - with the evader to move, a position is lost if it is caught or all four steps are won;
 //! - with the police to move, it is won if any move leads to a lost one, or if one car wins alone.
@@ -11,26 +11,42 @@
 
 use std::ops::{BitAnd, BitOr, Range};
 
-use super::sheet::Sheet;
+use super::bitboard::Bitboard;
 use super::{Car, Heading, Point, Turn};
 
+/// In place of a count of moves: no capture has been found.
 const UNKNOWN: u8 = u8::MAX;
-const HERE: Point = Point(0, 0);
+/// Every offset is from the evader, so it stands at the origin.
+const EVADER_PLACE: Point = Point(0, 0);
+const NO_SHIFT: Point = Point(0, 0);
 
 pub struct Solver {
     radius: i32,
+    /// Whether a car stays parked while the evader is outside its zone.
     waits: bool,
-    /// A sheet's rows for each heading of the second car, and each offset of the first.
+    /// The positions that the police win, with the police to move. It holds a bitboard's rows for
+    /// each heading of the second car, and each offset of the first.
     won: Vec<u64>,
+    /// The positions that the evader loses, with the evader to move. It is laid out like `won`.
     lost: Vec<u64>,
-    /// A byte for each bit of those.
+    /// For each bit of `won`, the pass that set it. That is the position's value.
     moves: Vec<u8>,
-    round: u8,
-    /// The heading that comes next: 0 to 3 for `lost`, and 4 to 7 for `won`.
-    job: usize,
+    pass: u8,
+    /// The next piece of work is this phase, for this heading of the second car.
+    phase: Phase,
+    heading: Heading,
+    /// Whether this pass has added to `won`.
     has_grown: bool,
 }
 
+/// The two halves of a pass, in order.
+#[derive(Clone, Copy)]
+enum Phase {
+    FindLost,
+    FindWon,
+}
+
+/// The value of every position of two cars.
 pub struct Table {
     radius: i32,
     moves: Vec<u8>,
@@ -41,136 +57,174 @@ impl Table {
     pub fn moves_to_catch(&self, first: Car, second: Car, evader: Point) -> Option<u8> {
         let index =
             |car: Car| (car.position - evader).facing(first.heading).index_within(self.radius);
-        let (heading, area) =
-            (second.heading.turned(4 - first.heading as usize), side(self.radius).pow(2));
-        Some(self.moves[(heading as usize * area + index(first)?) * area + index(second)?])
-            .filter(|&it| it != UNKNOWN)
+        let heading = second.heading.relative_to(first.heading);
+        let area = side(self.radius).pow(2);
+        let moves = self.moves[(heading as usize * area + index(first)?) * area + index(second)?];
+        if moves == UNKNOWN { None } else { Some(moves) }
     }
 }
 
 impl Solver {
     pub fn new(radius: i32, waits: bool) -> Self {
         let words = 4 * side(radius).pow(3);
-        let (won, lost, moves) =
-            (vec![0; words], vec![0; words], vec![UNKNOWN; words * side(radius)]);
-        Self { radius, waits, won, lost, moves, round: 0, job: 4, has_grown: false }
+        Self {
+            radius,
+            waits,
+            won: vec![0; words],
+            lost: vec![0; words],
+            moves: vec![UNKNOWN; words * side(radius)],
+            pass: 0,
+            // Pass 0 only marks the captures, so it needs no lost positions.
+            phase: Phase::FindWon,
+            heading: Heading::North,
+            has_grown: false,
+        }
     }
 
     /// Works through about so many words, and gives the table if that finishes it.
     pub fn work(&mut self, words: usize) -> Option<Table> {
-        for _ in 0..words.div_ceil(self.won.len() / 4) {
-            let heading = Heading::ALL[self.job % 4];
-            if self.job < 4 {
-                self.find_lost(heading)
-            } else {
-                self.find_won(heading)
+        let words_per_heading = self.won.len() / 4;
+        for _ in 0..words.div_ceil(words_per_heading) {
+            match self.phase {
+                Phase::FindLost => self.find_lost(self.heading),
+                Phase::FindWon => self.find_won(self.heading),
             }
-            self.job = (self.job + 1) % 8;
-            if self.job == 0 {
-                self.round += 1;
-                if !std::mem::take(&mut self.has_grown) || self.round == UNKNOWN {
-                    return Some(Table {
-                        radius: self.radius,
-                        moves: std::mem::take(&mut self.moves),
-                    });
-                }
+            let is_solved = self.advance();
+            if is_solved {
+                return Some(Table { radius: self.radius, moves: std::mem::take(&mut self.moves) });
             }
         }
         None
     }
 
-    /// An estimate: the number of rounds is not known until the last.
-    pub fn percent(&self) -> u8 {
-        (i32::from(self.round) * 100 / (3 * self.radius)).min(99) as u8
-    }
-
-    fn find_lost(&mut self, heading: Heading) {
-        let (all, caught) =
-            (Sheet::of(self.radius, |_| true), Sheet::of(self.radius, |it| it.reach() <= 1));
-        for first in Point::all_within(self.radius) {
-            let mut sheet = all;
-            if first.reach() > 1 {
-                for step in Heading::ALL.map(|it| it.step() * -1) {
-                    sheet.join(&self.won[self.rows(heading, first + step)], step, u64::bitand);
-                }
-                sheet.join(caught.rows(), HERE, u64::bitor);
+    /// Moves on to the next heading, phase or pass. Gives true if no more can be found.
+    fn advance(&mut self) -> bool {
+        self.heading = self.heading.turned(1);
+        if self.heading != Heading::North {
+            return false;
+        }
+        match self.phase {
+            Phase::FindLost => {
+                self.phase = Phase::FindWon;
+                false
             }
-            let rows = self.rows(heading, first);
-            self.lost[rows].copy_from_slice(sheet.rows());
+            Phase::FindWon => {
+                self.phase = Phase::FindLost;
+                self.pass += 1;
+                let has_grown = std::mem::take(&mut self.has_grown);
+                !has_grown || self.pass == UNKNOWN
+            }
         }
     }
 
+    /// An estimate: the number of passes is not known until the last.
+    pub fn percent(&self) -> u8 {
+        (i32::from(self.pass) * 100 / (3 * self.radius)).min(99) as u8
+    }
+
+    /// Updates `lost` for one heading of the second car.
+    fn find_lost(&mut self, heading: Heading) {
+        let all = Bitboard::of(self.radius, |_| true);
+        let caught_by_second = Bitboard::of(self.radius, |second| second.reach() <= 1);
+        for first in Point::all_within(self.radius) {
+            let mut board = all;
+            let is_caught_by_first = first.reach() <= 1;
+            if !is_caught_by_first {
+                for step in Heading::ALL {
+                    // When the evader steps one way, both cars' offsets move the other way.
+                    let shift = step.step() * -1;
+                    board.combine(&self.won[self.rows(heading, first + shift)], shift, u64::bitand);
+                }
+                board.combine(caught_by_second.rows(), NO_SHIFT, u64::bitor);
+            }
+            let rows = self.rows(heading, first);
+            self.lost[rows].copy_from_slice(board.rows());
+        }
+    }
+
+    /// Updates `won` for one heading of the second car.
     fn find_won(&mut self, heading: Heading) {
-        let (radius, round) = (self.radius, self.round);
-        let alone = |position, heading| Car { position, heading }.moves_to_catch(HERE);
-        let second_wins =
-            Sheet::of(radius, |it| alone(it, heading).is_some_and(|moves| moves <= round));
-        let (all, in_zone) =
-            (Sheet::of(radius, |_| true), Sheet::of(radius, |it| alone(it, heading).is_some()));
-        for position in Point::all_within(radius) {
-            let (first, value) =
-                (Car { position, heading: Heading::North }, alone(position, Heading::North));
-            if value.is_some_and(|moves| moves <= round) {
+        let pass = self.pass;
+        let second_alone = |position| Car { position, heading }.moves_to_catch(EVADER_PLACE);
+        let is_in_time = |value: Option<u8>| value.is_some_and(|moves| moves <= pass);
+        let all = Bitboard::of(self.radius, |_| true);
+        let second_wins = Bitboard::of(self.radius, |second| is_in_time(second_alone(second)));
+        let second_in_zone = Bitboard::of(self.radius, |second| second_alone(second).is_some());
+
+        for position in Point::all_within(self.radius) {
+            let first = Car { position, heading: Heading::North };
+            let first_alone = first.moves_to_catch(EVADER_PLACE);
+            if is_in_time(first_alone) {
                 self.record(heading, position, &all);
                 continue;
             }
+            let first_is_parked = self.waits && first_alone.is_none();
             let driving = [first.after(Turn::Right), first.after(Turn::Straight)];
-            let firsts = if self.waits && value.is_none() { &[first][..] } else { &driving };
-            let mut sheet =
-                self.leading_to_lost(firsts, heading, |car| Turn::ALL.map(|turn| car.after(turn)));
+            let firsts: &[Car] = if first_is_parked { &[first] } else { &driving };
+            let drive = |car: Car| Turn::ALL.map(|turn| car.after(turn));
+            let mut board = self.leading_to_lost(firsts, heading, drive);
             if self.waits {
+                // The second car drives where the evader is in its zone, and is parked elsewhere.
                 let mut parked = self.leading_to_lost(firsts, heading, |car| [car]);
-                parked.join(in_zone.rows(), HERE, |word, drives| word & !drives);
-                sheet.join(in_zone.rows(), HERE, u64::bitand);
-                sheet.join(parked.rows(), HERE, u64::bitor);
+                parked.combine(second_in_zone.rows(), NO_SHIFT, |word, drives| word & !drives);
+                board.combine(second_in_zone.rows(), NO_SHIFT, u64::bitand);
+                board.combine(parked.rows(), NO_SHIFT, u64::bitor);
             }
-            sheet.join(second_wins.rows(), HERE, u64::bitor);
-            self.record(heading, position, &sheet);
+            board.combine(second_wins.rows(), NO_SHIFT, u64::bitor);
+            self.record(heading, position, &board);
         }
     }
 
-    /// The second car's offsets from which one of its `moves` leaves the evader lost, with the first
-    /// car as one of `firsts`. One that has turned comes first, as the sheet is turned back after it.
+    /// The second car's offsets from which one of its `moves` leaves the evader lost.
+    ///
+    /// `firsts` holds the first car after each of its own moves. A car that has turned must come
+    /// first there, because the whole bitboard is turned back after it.
     fn leading_to_lost<const COUNT: usize>(
         &self,
         firsts: &[Car],
         heading: Heading,
         moves: impl Fn(Car) -> [Car; COUNT],
-    ) -> Sheet {
-        let mut sheet = Sheet::empty(self.radius);
+    ) -> Bitboard {
+        let mut board = Bitboard::empty(self.radius);
         for first in firsts {
-            for second in
-                moves(Car { position: HERE, heading: heading.turned(4 - first.heading as usize) })
-            {
-                let rows = self.rows(second.heading, first.position.facing(first.heading));
-                sheet.join(&self.lost[rows], second.position, u64::bitor);
+            // The second car starts from the origin, so where it ends is its shift.
+            let second = Car { position: Point(0, 0), heading: heading.relative_to(first.heading) };
+            for moved in moves(second) {
+                let rows = self.rows(moved.heading, first.position.facing(first.heading));
+                board.combine(&self.lost[rows], moved.position, u64::bitor);
             }
             if first.heading == Heading::East {
-                sheet.turn_right();
+                board.turn_right();
             }
         }
-        sheet
+        board
     }
 
-    fn record(&mut self, heading: Heading, first: Point, sheet: &Sheet) {
-        for (index, bits) in self.rows(heading, first).zip(sheet.rows()) {
-            let mut new = bits & !std::mem::replace(&mut self.won[index], *bits);
-            while new != 0 {
-                self.moves[index * side(self.radius) + new.trailing_zeros() as usize] = self.round;
-                (new, self.has_grown) = (new & (new - 1), true);
+    /// Stores won positions, and gives each new one this pass as its value.
+    fn record(&mut self, heading: Heading, first: Point, board: &Bitboard) {
+        for (index, &bits) in self.rows(heading, first).zip(board.rows()) {
+            let mut new_bits = bits & !self.won[index];
+            self.won[index] = bits;
+            while new_bits != 0 {
+                let column = new_bits.trailing_zeros() as usize;
+                self.moves[index * side(self.radius) + column] = self.pass;
+                self.has_grown = true;
+                new_bits &= new_bits - 1; // Clears the lowest bit.
             }
         }
     }
 
-    /// Empty for a first car that is out of the radius.
+    /// Where a bitboard's rows are in `won` and `lost`. It is empty for a first car that is out of
+    /// the radius.
     fn rows(&self, heading: Heading, first: Point) -> Range<usize> {
+        let Some(first_index) = first.index_within(self.radius) else { return 0..0 };
         let side = side(self.radius);
-        let start =
-            first.index_within(self.radius).map(|it| (heading as usize * side * side + it) * side);
-        start.map_or(0..0, |start| start..start + side)
+        let start = (heading as usize * side * side + first_index) * side;
+        start..start + side
     }
 }
 
+/// The crossings along one side of the square within `radius`.
 fn side(radius: i32) -> usize {
     2 * radius as usize + 1
 }

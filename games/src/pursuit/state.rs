@@ -1,3 +1,5 @@
+//! The state, inputs and events of group pursuit, and the geometry of its streets.
+
 use std::ops::{Add, Mul, Sub};
 
 use serde::{Deserialize, Serialize};
@@ -89,15 +91,23 @@ pub enum Event {
 impl State {
     /// Whether the evader stands in the square of 3 by 3 round a car.
     pub fn is_caught(&self) -> bool {
-        self.cars.iter().any(|car| (car.position - self.evader.position).reach() <= 1)
+        self.cars.iter().any(|car| car.catches(self.evader.position))
     }
 }
 
 impl Car {
     /// The car after a move.
     pub fn after(self, turn: Turn) -> Self {
-        let heading = self.heading.turned(turn as usize);
+        let heading = match turn {
+            Turn::Straight => self.heading,
+            Turn::Right => self.heading.turned(1),
+        };
         Self { position: self.position + heading.step() * 2, heading }
+    }
+
+    /// Whether an evader there is caught: in the square of 3 by 3 round the car.
+    pub(super) fn catches(self, evader: Point) -> bool {
+        (self.position - evader).reach() <= 1
     }
 
     /// A crossing as the driver sees it: x to the right, and y ahead.
@@ -120,26 +130,43 @@ impl Heading {
         Self::ALL[(self as usize + quarters) % 4]
     }
 
+    /// This heading, with the map turned until `ahead` is north.
+    pub(super) fn relative_to(self, ahead: Self) -> Self {
+        self.turned(4 - ahead as usize)
+    }
+
     /// One block that way.
     pub fn step(self) -> Point {
-        [Point(0, 1), Point(1, 0), Point(0, -1), Point(-1, 0)][self as usize]
+        match self {
+            Self::North => Point(0, 1),
+            Self::East => Point(1, 0),
+            Self::South => Point(0, -1),
+            Self::West => Point(-1, 0),
+        }
     }
 }
 
 impl Point {
     /// Its greater distance along either axis.
     pub fn reach(self) -> i32 {
-        self.0.abs().max(self.1.abs())
+        let Self(x, y) = self;
+        x.abs().max(y.abs())
     }
 
-    pub(super) fn square(self) -> i64 {
-        i64::from(self.0).pow(2) + i64::from(self.1).pow(2)
+    pub(super) fn length_squared(self) -> i64 {
+        let Self(x, y) = self;
+        i64::from(x).pow(2) + i64::from(y).pow(2)
     }
 
     /// With the map turned until `heading` is north.
     pub(super) fn facing(self, heading: Heading) -> Self {
         let Self(x, y) = self;
-        [self, Self(-y, x), Self(-x, -y), Self(y, -x)][heading as usize]
+        match heading {
+            Heading::North => self,
+            Heading::East => Self(-y, x),
+            Heading::South => Self(-x, -y),
+            Heading::West => Self(y, -x),
+        }
     }
 
     /// Every point within `reach`, row by row from the south-west.
@@ -147,10 +174,15 @@ impl Point {
         (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| Self(x, y)))
     }
 
-    /// Its place in that list.
+    /// Its place in the list that `all_within` gives; `None` if it is beyond `reach`.
     pub(super) fn index_within(self, reach: i32) -> Option<usize> {
-        (self.reach() <= reach)
-            .then(|| ((self.1 + reach) * (2 * reach + 1) + self.0 + reach) as usize)
+        if self.reach() > reach {
+            return None;
+        }
+        let Self(x, y) = self;
+        let row = y + reach;
+        let column = x + reach;
+        Some((row * (2 * reach + 1) + column) as usize)
     }
 }
 

@@ -4,55 +4,82 @@ use std::sync::LazyLock;
 
 use super::{Car, Heading, Point, Turn};
 
-/// The map reaches 7 blocks. Solving twice as far shows that nothing lies beyond.
+/// How far the map is solved. A zone reaches 7 blocks, and solving twice as far shows that nothing
+/// lies beyond.
 const REACH: i32 = 15;
 
-/// For a car at the origin that faces north.
-static MAP: LazyLock<Vec<Option<u8>>> = LazyLock::new(|| {
+/// The moves to a capture for each place of the evader, by a car at the origin that faces north.
+static MAP: LazyLock<Vec<Option<u8>>> = LazyLock::new(solve_map);
+
+/// Each pass adds the places that take one more move, until a pass adds none.
+fn solve_map() -> Vec<Option<u8>> {
+    let car = Car::default();
     let mut map: Vec<_> =
-        Point::all_within(REACH).map(|it| (it.reach() <= 1).then_some(0)).collect();
+        Point::all_within(REACH).map(|evader| car.catches(evader).then_some(0)).collect();
     for moves in 1.. {
-        let known = |car: Car, evader| *map.get(car.sees(evader).index_within(REACH)?)?;
-        let wins = |evader| {
-            Turn::ALL
-                .iter()
-                .any(|&turn| after_move(Car::default().after(turn), evader, known).is_some())
-        };
-        let next: Vec<_> = Point::all_within(REACH)
-            .zip(&map)
-            .map(|(evader, value)| value.or(wins(evader).then_some(moves)))
-            .collect();
+        let known = |car, evader| look_up(&map, car, evader);
+        let mut next = map.clone();
+        for (evader, value) in Point::all_within(REACH).zip(&mut next) {
+            let wins = |turn| value_after_move(car.after(turn), evader, known).is_some();
+            if value.is_none() && Turn::ALL.into_iter().any(wins) {
+                *value = Some(moves);
+            }
+        }
         if next == map {
             break;
         }
         map = next;
     }
     map
-});
+}
+
+fn look_up(map: &[Option<u8>], car: Car, evader: Point) -> Option<u8> {
+    let index = car.sees(evader).index_within(REACH)?;
+    map[index]
+}
 
 impl Car {
     /// How many moves this car alone needs to catch an evader there, with the police to move.
     /// `None` is outside its zone.
     pub fn moves_to_catch(self, evader: Point) -> Option<u8> {
-        MAP[self.sees(evader).index_within(REACH)?]
+        look_up(&MAP, self, evader)
     }
 
     /// Each crossing of its zone, with those moves.
     pub fn zone(self) -> impl Iterator<Item = (Point, u8)> {
-        Point::all_within(REACH).filter_map(move |it| {
-            Some((self.position + it, self.moves_to_catch(self.position + it)?))
+        Point::all_within(REACH).filter_map(move |offset| {
+            let place = self.position + offset;
+            Some((place, self.moves_to_catch(place)?))
         })
     }
 
     /// The moves that it still needs once it has made this one.
     pub(super) fn moves_after(self, turn: Turn, evader: Point) -> Option<u8> {
-        after_move(self.after(turn), evader, Self::moves_to_catch)
+        value_after_move(self.after(turn), evader, Self::moves_to_catch)
     }
 }
 
-fn after_move(car: Car, evader: Point, value: impl Fn(Car, Point) -> Option<u8>) -> Option<u8> {
-    if (car.position - evader).reach() <= 1 {
+/// The moves that a car still needs when it has just moved. `value` gives them with the police to
+/// move.
+fn value_after_move(
+    car: Car,
+    evader: Point,
+    value: impl Fn(Car, Point) -> Option<u8>,
+) -> Option<u8> {
+    if car.catches(evader) {
         return Some(0);
     }
-    Heading::ALL.iter().try_fold(0, |most, way| Some(value(car, evader + way.step())?.max(most)))
+    value_after_best_step(evader, |place| value(car, place))
+}
+
+/// The greatest `value` of the evader's four steps; `None` if any of them escapes.
+pub(super) fn value_after_best_step(
+    evader: Point,
+    value: impl Fn(Point) -> Option<u8>,
+) -> Option<u8> {
+    let mut most = 0;
+    for heading in Heading::ALL {
+        most = most.max(value(evader + heading.step())?);
+    }
+    Some(most)
 }

@@ -5,7 +5,7 @@ mod stroke;
 
 use bitstep_core::{Controller, Fixed, Intent, Rng, Vec2};
 
-use self::caution::careful;
+use self::caution::avoid_own_goal;
 use self::stroke::Stroke;
 use super::sight::Sight;
 use super::{FRAME_RATE, Hockey, Input, State};
@@ -46,10 +46,11 @@ enum Action {
         velocity: Vec2,
         frames: u32,
     },
-    /// These two run until the scenario changes, and trim their velocity each frame.
+    /// Runs until the scenario changes, and works out its velocity anew in each frame.
     Defend {
         drift: Fixed,
     },
+    /// Runs until the scenario changes, as `Defend` does.
     Attack(Stroke),
 }
 
@@ -64,16 +65,22 @@ pub struct Classic {
     last_puck_velocity: Vec2,
     /// Frames until it may answer the opponent's last hit.
     reacts_in: u32,
-    /// Where its mallet was, and where it was making for, on the table.
+    /// The path that `intent` shows: from its mallet to where it was making for, on the table.
     course: [Vec2; 3],
 }
 
 impl Classic {
     /// The AI for a seat.
     pub fn new(seat: u8, seed: u64) -> Self {
-        let (rng, actions) = (Rng::new(seed), Vec::new());
-        let (last_puck_velocity, reacts_in, course) = Default::default();
-        Self { seat, rng, scenario: Scenario::Busy, actions, last_puck_velocity, reacts_in, course }
+        Self {
+            seat,
+            rng: Rng::new(seed),
+            scenario: Scenario::Busy,
+            actions: Vec::new(),
+            last_puck_velocity: Vec2::ZERO,
+            reacts_in: 0,
+            course: [Vec2::ZERO; 3],
+        }
     }
 
     /// The scenario of its last decision.
@@ -97,6 +104,7 @@ impl Classic {
         }
     }
 
+    /// The stack of actions for a scenario. The last one runs first.
     fn plan(&mut self, scenario: Scenario, sight: &Sight) -> Vec<Action> {
         let defend = Action::Defend { drift: self.rng.between(Fixed::ONE, Fixed::int(2)) };
         match scenario {
@@ -126,7 +134,7 @@ impl Classic {
 
     /// Runs the top action for one frame, and gives the mallet's velocity.
     fn act(&mut self, sight: &Sight) -> Vec2 {
-        let (velocity, frames) = match self.actions.last_mut() {
+        let (velocity, frames_left) = match self.actions.last_mut() {
             None => return Vec2::ZERO,
             Some(Action::Defend { drift }) => return sight.defence(*drift),
             Some(Action::Attack(stroke)) => return stroke.velocity(sight),
@@ -134,11 +142,21 @@ impl Classic {
             Some(Action::MoveFor { velocity, frames }) if self.reacts_in > 0 => (*velocity, frames),
             Some(Action::MoveFor { velocity, frames }) => (sight.avoiding_puck(*velocity), frames),
         };
-        *frames -= 1;
-        if *frames == 0 {
+        *frames_left -= 1;
+        if *frames_left == 0 {
             self.actions.pop();
         }
         velocity
+    }
+
+    /// An attack's course runs through the puck. Any other shows a fifth of a second of the move.
+    fn planned_course(&self, sight: &Sight, velocity: Vec2) -> [Vec2; 3] {
+        let mallet = sight.mallet.position;
+        let course = match self.actions.last() {
+            Some(Action::Attack(stroke)) => [mallet, sight.puck.position, stroke.first_leg(sight)],
+            _ => [mallet, mallet, mallet + velocity / 5],
+        };
+        course.map(|point| sight.to_table(point))
     }
 }
 
@@ -157,21 +175,20 @@ impl Controller<Hockey> for Classic {
         if scenario != self.scenario && scenario != Scenario::Busy {
             self.actions = self.plan(scenario, &sight);
         }
-        match self.hesitation(scenario, &sight) {
-            0 => {}
-            frames => self.actions.push(Action::Wait { frames }),
+        let hesitation = self.hesitation(scenario, &sight);
+        if hesitation > 0 {
+            self.actions.push(Action::Wait { frames: hesitation });
         }
         self.scenario = scenario;
-        let (mallet, mut velocity) = (sight.mallet.position, self.act(&sight));
-        if self.reacts_in == 0 || scenario == Scenario::FarAndFast {
-            velocity = sight.to_table(careful(game, state, self.seat, sight.to_table(velocity)));
+
+        let mut velocity = self.act(&sight);
+        let may_react = self.reacts_in == 0 || scenario == Scenario::FarAndFast;
+        if may_react {
+            let safe = avoid_own_goal(game, state, self.seat, sight.to_table(velocity));
+            velocity = sight.to_table(safe);
         }
-        let course = match self.actions.last() {
-            Some(Action::Attack(stroke)) => [mallet, sight.puck.position, stroke.first_leg(&sight)],
-            _ => [mallet, mallet, mallet + velocity / 5],
-        };
-        self.course = course.map(|point| sight.to_table(point));
-        Input::toward(sight.to_table(mallet + velocity / FRAME_RATE))
+        self.course = self.planned_course(&sight, velocity);
+        Input::toward(sight.to_table(sight.mallet.position + velocity / FRAME_RATE))
     }
 
     fn intent(&self, _: &Hockey) -> Option<Intent> {

@@ -2,6 +2,8 @@
 
 use bitstep_core::Fixed;
 
+use crate::hockey::config::thousandths;
+
 /// How good a [`Planner`](super::Planner) is.
 #[derive(Clone, Copy, Debug)]
 pub struct Level {
@@ -19,12 +21,8 @@ pub struct Level {
     pub(super) misjudgement: Fixed,
     /// How far in front of its goal it waits, in metres.
     pub(super) guard_depth: Fixed,
-    /// The share of the puck's x by which it strays from its post.
+    /// The share of the puck's x by which it strays from its guard position.
     pub(super) lure: Fixed,
-}
-
-const fn thousandths(count: i64) -> Fixed {
-    Fixed::ratio(count, 1000)
 }
 
 impl Level {

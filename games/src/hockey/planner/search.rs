@@ -2,13 +2,14 @@
 
 use bitstep_core::{Angle, Fixed, Game, Rng, Vec2};
 
-use super::Level;
+use super::level::Level;
 use super::stroke::{Stroke, steer};
 use crate::hockey::sight::Sight;
-use crate::hockey::{Body, Call, Event, FRAME_RATE, Hockey, Input, State};
+use crate::hockey::{Body, Event, FRAME_RATE, Hockey, Input, State};
 
-/// In frames: the longest that it plans to wait for a stroke, and how far it looks after one.
+/// The most frames that it plans to wait for a stroke.
 const LONGEST_WAIT: u32 = 36;
+/// How many frames it plays on after a swing has begun.
 const FOLLOW_THROUGH: u32 = 45;
 /// It lets a serve lie for this many frames, so that a person is ready.
 const SERVE_FRAMES: u32 = 40;
@@ -17,7 +18,7 @@ const PATIENCE: u32 = 130;
 /// How far a variant of the best stroke stands from it: 4 mm.
 const NUDGE: Fixed = Fixed::ratio(4, 1000);
 /// A shot gains nothing by passing the opponent's mallet at more than this: 20 cm.
-const AMPLE_BERTH: Fixed = Fixed::ratio(1, 5);
+const AMPLE_CLEARANCE: Fixed = Fixed::ratio(1, 5);
 
 // What an outcome is worth.
 const CONCEDED: i64 = -100_000;
@@ -33,6 +34,7 @@ pub struct Search<'a> {
     game: &'a Hockey,
     from: &'a State,
     level: Level,
+    /// How much of the budget is spent: the steps of the rules played, and the strokes drawn.
     steps: u32,
 }
 
@@ -41,31 +43,39 @@ impl<'a> Search<'a> {
         Self { game, from, level, steps: 0 }
     }
 
-    /// The best of the stroke in hand and of new ones; `None` if keeping guard is better still.
-    pub fn best(mut self, in_hand: Option<Stroke>, rng: &mut Rng) -> Option<Stroke> {
-        let is_served = self.from.call != Call::Play && self.from.puck.velocity == Vec2::ZERO;
-        if is_served && self.from.side_frames < SERVE_FRAMES {
+    /// The best of the current stroke and of new ones; `None` if keeping guard is better still.
+    pub fn best(mut self, current: Option<Stroke>, rng: &mut Rng) -> Option<Stroke> {
+        if self.from.is_serve_at_rest() && self.from.side_frames < SERVE_FRAMES {
             return None;
         }
         let course = self.free_course();
-        let mut best = (self.worth(None), None);
-        if let Some(worth) =
-            in_hand.map(|_| self.worth(in_hand) + CHANGE_OF_MIND).filter(|it| *it > best.0)
-        {
-            best = (worth, in_hand);
+        let mut best_stroke = None;
+        let mut best_worth = self.worth(None);
+        if current.is_some() {
+            let worth = self.worth(current) + CHANGE_OF_MIND;
+            if worth > best_worth {
+                best_stroke = current;
+                best_worth = worth;
+            }
         }
         let budget = self.steps + self.level.budget;
         while self.steps < budget {
+            // A draw costs a step, so the loop ends even if no stroke is in reach.
             self.steps += 1;
-            let stroke = match best.1 {
-                Some(best) if rng.below(3) == 0 => Some(best.shifted(NUDGE, rng)),
-                _ => self.any_stroke(&course, rng),
+            let candidate = match best_stroke {
+                Some(stroke) if rng.below(3) == 0 => Some(stroke.shifted(NUDGE, rng)),
+                _ => self.random_stroke(&course, rng),
             };
-            if let Some(worth) = stroke.map(|_| self.worth(stroke)).filter(|it| *it > best.0) {
-                best = (worth, stroke);
+            if candidate.is_none() {
+                continue;
+            }
+            let worth = self.worth(candidate);
+            if worth > best_worth {
+                best_stroke = candidate;
+                best_worth = worth;
             }
         }
-        best.1
+        best_stroke
     }
 
     /// Plays a stroke against an opponent who stands still, and shows each frame to `watch`. Gives
@@ -75,9 +85,11 @@ impl<'a> Search<'a> {
         stroke: Option<Stroke>,
         mut watch: impl FnMut(&State),
     ) -> Option<u8> {
-        let (mut state, mut events) = (self.from.clone(), Vec::new());
+        let mut state = self.from.clone();
+        let mut events = Vec::new();
         for _ in 0..self.wait(stroke) + FOLLOW_THROUGH {
-            self.step(steer(self.game, &state, self.level, stroke), &mut state, &mut events);
+            let input = steer(self.game, &state, self.level, stroke);
+            self.step(input, &mut state, &mut events);
             watch(&state);
             if let Some(Event::Goal { scorer, .. }) = events.pop() {
                 return Some(scorer);
@@ -91,49 +103,66 @@ impl<'a> Search<'a> {
         self.game.step(state, &[Some(own), Some(Input::default())], events);
     }
 
+    /// The frames until the swing begins.
     fn wait(&self, stroke: Option<Stroke>) -> u32 {
         stroke.map_or(0, |stroke| stroke.swing_at.saturating_sub(self.from.frame))
     }
 
     /// The puck in each of the next frames, if our mallet were not there.
     fn free_course(&mut self) -> Vec<Body> {
-        let (mut state, mut events) = (self.from.clone(), Vec::new());
+        let mut state = self.from.clone();
+        let mut events = Vec::new();
         state.mallets[0].position = state.mallets[1].position;
-        let next = |_| {
+        let mut course = Vec::with_capacity(LONGEST_WAIT as usize);
+        for _ in 0..LONGEST_WAIT {
             self.step(Input::default(), &mut state, &mut events);
-            state.puck
-        };
-        (0..LONGEST_WAIT).map(next).collect()
+            course.push(state.puck);
+        }
+        course
     }
 
-    /// Mostly a straight or bank shot, and otherwise a knock in any direction. `None` if the one
-    /// that was drawn is out of reach.
-    fn any_stroke(&self, course: &[Body], rng: &mut Rng) -> Option<Stroke> {
+    /// A stroke at some point of the puck's `course`; `None` if the one drawn is out of reach.
+    fn random_stroke(&self, course: &[Body], rng: &mut Rng) -> Option<Stroke> {
+        // The lesser of two draws favours early strokes.
         let wait = rng.below(LONGEST_WAIT).min(rng.below(LONGEST_WAIT));
-        let puck = Some(course[wait as usize])
-            .filter(|puck| puck.position.y < self.game.config.puck_radius)?;
-        let fastest = self.level.swing * (Fixed::ONE + self.game.config.mallet_restitution);
-        let wanted = if rng.below(4) == 0 {
-            Angle::from_degrees(rng.between(Fixed::ZERO, Fixed::int(360))).direction()
-                * rng.between(Fixed::ZERO, fastest)
-        } else {
-            (Sight::new(self.game, self.from, 0, Vec2::ZERO).any_aim(rng) - puck.position).unit()?
-                * fastest
-        };
+        let puck = course[wait as usize];
+        if puck.position.y >= self.game.config.puck_radius {
+            return None;
+        }
+        let wanted = self.random_shot(puck.position, rng)?;
         let stroke = Stroke::toward(self.game, self.level, self.from.frame + wait, puck, wanted);
         let range = self.level.footwork * wait as i32 / FRAME_RATE + self.game.config.mallet_radius;
-        (stroke.stance - self.from.mallets[0].position).is_within(range).then_some(stroke)
+        let to_stance = stroke.stance - self.from.mallets[0].position;
+        to_stance.is_within(range).then_some(stroke)
     }
 
+    /// A velocity to give the puck: mostly a straight or bank shot, and otherwise a knock in any
+    /// direction.
+    fn random_shot(&self, puck: Vec2, rng: &mut Rng) -> Option<Vec2> {
+        let fastest = self.level.swing * (Fixed::ONE + self.game.config.mallet_restitution);
+        if rng.below(4) == 0 {
+            let angle = Angle::from_degrees(rng.between(Fixed::ZERO, Fixed::int(360)));
+            let speed = rng.between(Fixed::ZERO, fastest);
+            return Some(angle.direction() * speed);
+        }
+        let aim = Sight::new(self.game, self.from, 0, Vec2::ZERO).random_aim(rng);
+        Some((aim - puck).unit()? * fastest)
+    }
+
+    /// Plays a stroke out, and scores what comes of it. Higher is better.
     fn worth(&mut self, stroke: Option<Stroke>) -> i64 {
-        let mut flight =
-            Flight { frames: 0, furthest: -Fixed::MAX, berth: AMPLE_BERTH, end: Vec2::ZERO };
+        let mut flight = Flight {
+            frames: 0,
+            furthest: -Fixed::MAX,
+            clearance: AMPLE_CLEARANCE,
+            end: Vec2::ZERO,
+        };
         let scorer = self.play_out(stroke, |state| flight.follow(state));
-        let Flight { frames, furthest, berth, end } = flight;
+        let Flight { frames, furthest, clearance, end } = flight;
         let wait = i64::from(self.wait(stroke));
         let has_crossed = furthest > self.from.puck.position.y.max(Fixed::ZERO);
         let outcome = match scorer {
-            Some(0) => SCORED + (frames - wait) * A_FRAME_OF_FLIGHT + millimetres(berth) * 3,
+            Some(0) => SCORED + (frames - wait) * A_FRAME_OF_FLIGHT + millimetres(clearance) * 3,
             Some(_) => CONCEDED + frames,
             None if has_crossed => CLEARED + millimetres(furthest) / 10,
             // Still ours: the further from the walls, the better the next shot.
@@ -152,7 +181,8 @@ struct Flight {
     /// Its greatest y.
     furthest: Fixed,
     /// The nearest that it came to the opponent's mallet.
-    berth: Fixed,
+    clearance: Fixed,
+    /// Where it was last.
     end: Vec2,
 }
 
@@ -162,8 +192,8 @@ impl Flight {
         self.end = state.puck.position;
         self.furthest = self.furthest.max(self.end.y);
         let from_opponent = self.end - state.mallets[1].position;
-        if from_opponent.is_within(self.berth) {
-            self.berth = from_opponent.length();
+        if from_opponent.is_within(self.clearance) {
+            self.clearance = from_opponent.length();
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use bitstep_core::{Fixed, Rng, Vec2};
 
-use super::Level;
+use super::level::Level;
 use crate::hockey::sight::Sight;
 use crate::hockey::{Body, FRAME_RATE, Hockey, Input, State};
 
@@ -13,6 +13,7 @@ const LINGERING: u32 = 60;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Stroke {
+    /// Where the mallet stands when the swing begins.
     pub stance: Vec2,
     /// The frame at which the swing begins.
     pub swing_at: u32,
@@ -21,7 +22,8 @@ pub struct Stroke {
 }
 
 impl Stroke {
-    /// A swing from `swing_at` that should send `puck`, as it is a frame later, off at `wanted`.
+    /// A swing that begins at frame `swing_at`, and should send the puck off at the velocity
+    /// `wanted`. `puck` is the puck as it will be one frame after the swing begins.
     ///
     /// A hit changes the puck's velocity v only along the line of centres n, by `(1 + e)(u - v·n)`
     /// for a mallet at speed u. So n is the direction of `wanted - v`.
@@ -33,11 +35,9 @@ impl Stroke {
         let velocity =
             line * speed.clamp(Fixed::ZERO, level.swing.min(game.config.mallet_top_speed));
         let contact = puck.position + puck.velocity / (2 * FRAME_RATE) - line * game.config.reach();
-        Self {
-            stance: game.reachable(0, contact - velocity * 3 / (2 * FRAME_RATE)),
-            swing_at,
-            velocity,
-        }
+        // The mallet travels for a frame and a half before it meets the puck.
+        let run_up = velocity * 3 / (2 * FRAME_RATE);
+        Self { stance: game.reachable(0, contact - run_up), swing_at, velocity }
     }
 
     pub fn has_begun(&self, state: &State) -> bool {
@@ -63,29 +63,31 @@ impl Stroke {
     }
 }
 
-/// The input that carries a stroke out, or with none keeps guard.
+/// The input that carries a stroke out. With no stroke, it keeps guard.
 pub fn steer(game: &Hockey, state: &State, level: Level, stroke: Option<Stroke>) -> Input {
-    let (mallet, sight) = (state.mallets[0].position, Sight::new(game, state, 0, Vec2::ZERO));
+    let mallet = state.mallets[0].position;
+    let sight = Sight::new(game, state, 0, Vec2::ZERO);
     let toward = |place: Vec2| ((place - mallet) * FRAME_RATE).limited_to(level.footwork);
     let velocity = match stroke.filter(|stroke| !stroke.is_over(state)) {
         Some(stroke) if stroke.has_begun(state) => stroke.velocity,
-        Some(stroke) if sight.puck_is_slow() => sight.round_puck(toward(stroke.stance)),
+        Some(stroke) if sight.puck_is_slow() => sight.around_puck(toward(stroke.stance)),
         Some(stroke) => toward(stroke.stance),
         None if sight.puck_is_mine && sight.puck_is_slow() && state.side_frames > LINGERING => {
             // No further from the puck than half a second's footwork, or no stroke is in reach.
-            let to_post = guard_post(game, state, level) - state.puck.position;
-            sight
-                .avoiding_puck(toward(state.puck.position + to_post.limited_to(level.footwork / 2)))
+            let to_guard = guard_position(game, state, level) - state.puck.position;
+            let near_puck = state.puck.position + to_guard.limited_to(level.footwork / 2);
+            sight.avoiding_puck(toward(near_puck))
         }
-        None => sight.avoiding_puck(toward(guard_post(game, state, level))),
+        None => sight.avoiding_puck(toward(guard_position(game, state, level))),
     };
     Input::toward(mallet + velocity / FRAME_RATE)
 }
 
 /// On the line from the middle of the goal to the puck, where a straight shot would come, unless
 /// the puck lures it further aside.
-fn guard_post(game: &Hockey, state: &State, level: Level) -> Vec2 {
-    let (goal_line, puck) = (game.rink.goal_line(), state.puck.position);
+fn guard_position(game: &Hockey, state: &State, level: Level) -> Vec2 {
+    let goal_line = game.rink.goal_line();
+    let puck = state.puck.position;
     let across = puck.x * level.guard_depth / (puck.y + goal_line).max(goal_line);
     Vec2::new(across + puck.x * level.lure, level.guard_depth - goal_line)
 }

@@ -3,7 +3,7 @@
 use bitstep_core::physics::{Disc, RESTING_SPEED, Scene, Wall, play_impacts};
 use bitstep_core::{Fixed, Vec2};
 
-use super::{Body, Event, FRAME_RATE, Hockey, State};
+use super::{Body, Event, FRAME_RATE, Hockey, State, home_sign};
 
 /// A frame, in seconds. It rounds down, so a mallet never passes its target.
 const FRAME: Fixed = Fixed::ratio(1, FRAME_RATE as i64);
@@ -13,12 +13,12 @@ const FRAME: Fixed = Fixed::ratio(1, FRAME_RATE as i64);
 const SKIN: Fixed = Fixed::ratio(1, 5000);
 
 /// Enough for a puck at 50 m/s to ride round two corners. A puck that needs more is wedged.
-const MOST_IMPACTS: u32 = 64;
+const MAX_IMPACTS: u32 = 64;
 
 impl Hockey {
     /// Moves the mallets at the velocities that they hold, and the puck with them. Returns the seat
     /// that scored, if one did.
-    pub(super) fn slide(&self, state: &mut State, events: &mut Vec<Event>) -> Option<u8> {
+    pub(super) fn move_bodies(&self, state: &mut State, events: &mut Vec<Event>) -> Option<u8> {
         let disc =
             |body: Body, radius| Disc { position: body.position, velocity: body.velocity, radius };
         let mut table = Table {
@@ -29,32 +29,39 @@ impl Hockey {
             scorer: None,
             events,
         };
-        if !play_impacts(&mut table, FRAME, MOST_IMPACTS) {
+        let is_wedged = !play_impacts(&mut table, FRAME, MAX_IMPACTS);
+        if is_wedged {
             table.puck.velocity = Vec2::ZERO;
         }
         for (mallet, moved) in state.mallets.iter_mut().zip(table.mallets) {
             let velocity = (moved.position - mallet.position) * FRAME_RATE;
             *mallet = Body { position: moved.position, velocity };
         }
-        let kept = Fixed::ONE - self.config.puck_damping / FRAME_RATE;
-        state.puck = Body { position: table.puck.position, velocity: table.puck.velocity * kept };
+        let speed_kept = Fixed::ONE - self.config.puck_damping / FRAME_RATE;
+        state.puck =
+            Body { position: table.puck.position, velocity: table.puck.velocity * speed_kept };
         table.scorer
     }
 }
 
+/// The bodies while one frame's impacts are played.
 struct Table<'a> {
     game: &'a Hockey,
     puck: Disc,
     mallets: [Disc; 2],
+    /// False while the puck lies in a goal, where nothing can touch it.
     in_play: bool,
     scorer: Option<u8>,
     events: &'a mut Vec<Event>,
 }
 
 enum Contact {
-    /// Either mallet, or both. They are settled together so that neither seat goes first.
+    /// Either mallet, or both. They are resolved together so that neither seat goes first.
     Mallet,
-    Wall(Wall, Vec2),
+    Wall {
+        wall: Wall,
+        normal: Vec2,
+    },
     GoalLine,
 }
 
@@ -65,12 +72,15 @@ impl Scene for Table<'_> {
         if !self.in_play {
             return None;
         }
-        let at_mallet = self.mallets.iter().filter_map(|mallet| self.puck.sweep(mallet, limit));
-        let at_wall = self.game.rink.sweep(&self.puck, limit);
-        (at_mallet.map(|impact| (impact.time, Contact::Mallet)))
-            .chain(at_wall.map(|(impact, wall)| (impact.time, Contact::Wall(wall, impact.normal))))
-            .chain(self.time_to_goal_line(limit).map(|time| (time, Contact::GoalLine)))
-            .min_by_key(|(time, _)| *time)
+        let mallet_impacts =
+            self.mallets.iter().filter_map(|mallet| self.puck.sweep(mallet, limit));
+        let at_mallets = mallet_impacts.map(|impact| (impact.time, Contact::Mallet));
+        let wall_impact = self.game.rink.sweep(&self.puck, limit);
+        let at_wall = wall_impact
+            .map(|(impact, wall)| (impact.time, Contact::Wall { wall, normal: impact.normal }));
+        let at_goal_line = self.time_to_goal_line(limit).map(|time| (time, Contact::GoalLine));
+        // A tie goes to the first in this order.
+        at_mallets.chain(at_wall).chain(at_goal_line).min_by_key(|(time, _)| *time)
     }
 
     fn drift(&mut self, time: Fixed) {
@@ -82,7 +92,7 @@ impl Scene for Table<'_> {
     fn resolve(&mut self, contact: Contact) {
         match contact {
             Contact::Mallet => self.meet_mallets(),
-            Contact::Wall(wall, normal) => self.meet_wall(wall, normal),
+            Contact::Wall { wall, normal } => self.meet_wall(wall, normal),
             Contact::GoalLine => self.drop_into_goal(),
         }
     }
@@ -93,21 +103,23 @@ type Touches = [Option<Vec2>; 2];
 
 impl Table<'_> {
     fn time_to_goal_line(&self, limit: Fixed) -> Option<Fixed> {
-        let line = self.game.rink.goal_line();
-        let crosses = self.puck.position_after(limit).y.abs() >= line;
-        crosses.then(|| {
-            let line = if self.puck.velocity.y < Fixed::ZERO { -line } else { line };
-            ((line - self.puck.position.y) / self.puck.velocity.y).clamp(Fixed::ZERO, limit)
-        })
+        let goal_line = self.game.rink.goal_line();
+        if self.puck.position_after(limit).y.abs() < goal_line {
+            return None;
+        }
+        let line_ahead = if self.puck.velocity.y < Fixed::ZERO { -goal_line } else { goal_line };
+        let time = (line_ahead - self.puck.position.y) / self.puck.velocity.y;
+        Some(time.clamp(Fixed::ZERO, limit))
     }
 
     fn drop_into_goal(&mut self) {
-        let scorer = u8::from(self.puck.position.y < Fixed::ZERO);
+        let scorer = if self.puck.position.y < Fixed::ZERO { 1 } else { 0 };
         self.events.push(Event::Goal { scorer, speed: self.puck.velocity.length() });
         let depth = self.game.rink.goal_line() + self.puck.radius;
-        self.puck.position.y = depth * -super::home_sign(scorer);
+        self.puck.position.y = depth * -home_sign(scorer);
         self.puck.velocity = Vec2::ZERO;
-        (self.scorer, self.in_play) = (Some(scorer), false);
+        self.scorer = Some(scorer);
+        self.in_play = false;
     }
 
     fn meet_wall(&mut self, wall: Wall, normal: Vec2) {
@@ -120,28 +132,35 @@ impl Table<'_> {
     }
 
     fn meet_mallets(&mut self) {
-        let touches = self.mallets.map(|mallet| {
-            let offset = self.puck.position - mallet.position;
-            offset.unit().filter(|_| offset.is_within(self.game.config.reach() + SKIN))
-        });
+        let touches = self.mallets.map(|mallet| self.line_of_contact(&mallet));
         let before = self.puck.velocity;
-        let closing = [0, 1].map(|seat| {
-            touches[seat]
-                .map_or(Fixed::ZERO, |line| (self.mallets[seat].velocity - before).dot(line))
-        });
-        let kick =
-            |seat: usize| touches[seat].map_or(Vec2::ZERO, |line| self.kick(line, closing[seat]));
-        self.puck.velocity =
-            (before + kick(0) + kick(1)).limited_to(self.game.config.puck_top_speed);
+        let mut after = before;
+        let mut closing_speeds = [Fixed::ZERO; 2];
+        for (seat, line) in touches.into_iter().enumerate() {
+            let Some(line) = line else { continue };
+            closing_speeds[seat] = (self.mallets[seat].velocity - before).dot(line);
+            after += self.kick(line, closing_speeds[seat]);
+        }
+        self.puck.velocity = after.limited_to(self.game.config.puck_top_speed);
         self.slide_if_pinned(touches);
         self.make_mallets_yield(touches);
 
         // Pressing on a puck that cannot move is lasting contact, not a hit in every frame.
         let push_speed = self.game.config.push_speed;
-        if !(self.puck.velocity - before).is_within(push_speed) {
-            let hits = (0..).zip(closing).filter(|(_, speed)| *speed > push_speed);
-            self.events.extend(hits.map(|(seat, speed)| Event::Hit { seat, speed }));
+        if (self.puck.velocity - before).is_within(push_speed) {
+            return;
         }
+        for (seat, speed) in (0..).zip(closing_speeds) {
+            if speed > push_speed {
+                self.events.push(Event::Hit { seat, speed });
+            }
+        }
+    }
+
+    /// The unit vector from a mallet to the puck, if they touch.
+    fn line_of_contact(&self, mallet: &Disc) -> Option<Vec2> {
+        let offset = self.puck.position - mallet.position;
+        if offset.is_within(self.game.config.reach() + SKIN) { offset.unit() } else { None }
     }
 
     /// What one mallet adds to the puck's velocity. With n the line of centres and u the closing
@@ -154,8 +173,9 @@ impl Table<'_> {
         let bounce =
             if closing > config.push_speed { config.mallet_restitution } else { Fixed::ZERO };
         let across = line.perpendicular();
-        line * (closing + closing * bounce)
-            - across * (self.puck.velocity.dot(across) * config.mallet_grip)
+        let push = line * (closing + closing * bounce);
+        let grip = across * (self.puck.velocity.dot(across) * config.mallet_grip);
+        push - grip
     }
 
     /// A puck that a wall would throw straight back into a pressing mallet slides along that wall.
@@ -165,8 +185,9 @@ impl Table<'_> {
         };
         let bounced = wall.rebound(self.puck.velocity, normal, self.game.config.wall_restitution);
         let pinned = self.mallets.iter().zip(touches).any(|(mallet, line)| {
-            let pressing = line.map(|line| (mallet.velocity.dot(line), bounced.dot(line)));
-            pressing.is_some_and(|(mallet, puck)| mallet > puck.max(Fixed::ZERO))
+            let Some(line) = line else { return false };
+            let escape = bounced.dot(line).max(Fixed::ZERO);
+            mallet.velocity.dot(line) > escape
         });
         if pinned {
             self.puck.velocity = wall.rebound(self.puck.velocity, normal, Fixed::ZERO);
@@ -177,10 +198,9 @@ impl Table<'_> {
     /// run even into a mallet at rest is caught between two things, and stops.
     fn make_mallets_yield(&mut self, touches: Touches) {
         let caught = self.mallets.iter().zip(touches).any(|(mallet, line)| {
-            line.is_some_and(|line| {
-                let room = mallet.velocity.dot(line).min(Fixed::ZERO);
-                self.puck.velocity.dot(line) < room - RESTING_SPEED / 2
-            })
+            let Some(line) = line else { return false };
+            let retreat = mallet.velocity.dot(line).min(Fixed::ZERO);
+            self.puck.velocity.dot(line) < retreat - RESTING_SPEED / 2
         });
         if caught {
             self.puck.velocity = Vec2::ZERO;
