@@ -1,11 +1,14 @@
+//! The config, its defaults and its limits.
+
 use bitstep_core::physics::NearPairs;
 use bitstep_core::{ConfigError, Fixed, Vec2, check_range};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{DIAMETER, start};
+use super::{DIAMETER, Saucer, Status};
 
 /// Every number of flying saucers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+// `remote` makes the derived code inherent functions, which the trait impls below call.
 #[serde(remote = "Self", default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Config {
@@ -51,6 +54,12 @@ pub struct Start {
     pub fuel: Option<Fixed>,
 }
 
+/// The grid of touching saucers that fits in one team's part of the start.
+pub(super) struct Lattice {
+    pub columns: u64,
+    pub rows: u64,
+}
+
 impl Default for Config {
     fn default() -> Self {
         Self {
@@ -75,11 +84,12 @@ impl Default for Config {
 impl Serialize for Config {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let filled = |start: &Start| {
-            let saucer = start::saucer(self, start);
+            let saucer = self.saucer_from(start);
             Start { velocity: Some(saucer.velocity), fuel: Some(saucer.fuel), ..*start }
         };
         let saucers = self.saucers.iter().map(filled).collect();
-        Self::serialize(&Self { max_frames: Some(self.max_frames()), saucers, ..*self }, serializer)
+        let explicit = Self { max_frames: Some(self.max_frames()), saucers, ..*self };
+        Self::serialize(&explicit, serializer)
     }
 }
 
@@ -92,7 +102,7 @@ impl<'de> Deserialize<'de> for Config {
 // With these limits and those on the forces, no saucer exceeds 1,600 m/s or flies for over a day,
 // so neither its drag nor its position can overflow.
 const LARGEST_TEAM: u16 = 2048;
-const TANK: Fixed = Fixed::int(15);
+const MOST_FUEL: Fixed = Fixed::int(15);
 const MOST_START_SPEED: Fixed = Fixed::int(100);
 const LONGEST_SIDE: Fixed = Fixed::int(1_000_000);
 const MINUTE_MS: u32 = 60_000;
@@ -111,6 +121,27 @@ impl Config {
         if self.saucers.is_empty() { [self.team_size.into(); 2] } else { [0, 1].map(given) }
     }
 
+    /// The saucer that a start describes, with the defaults filled in.
+    pub(super) fn saucer_from(&self, start: &Start) -> Saucer {
+        Saucer {
+            team: start.team,
+            position: start.position,
+            velocity: start.velocity.unwrap_or(Vec2::X * self.start_speed),
+            fuel: start.fuel.unwrap_or(self.fuel),
+            status: Status::Flying,
+            cause: None,
+            flow: Fixed::ZERO,
+        }
+    }
+
+    pub(super) fn lattice(&self) -> Lattice {
+        let saucers_along = |side: Fixed| (side.to_bits() / DIAMETER.to_bits()) as u64;
+        Lattice {
+            columns: saucers_along(self.start_depth),
+            rows: saucers_along(self.track_width / 2),
+        }
+    }
+
     pub(super) fn is_on_track(&self, position: Vec2) -> bool {
         position.x >= Fixed::ZERO && position.y.abs() <= self.track_width / 2
     }
@@ -119,7 +150,7 @@ impl Config {
         check_range("team_size", self.team_size, 1..=LARGEST_TEAM)?;
         check_range("track_width", self.track_width, DIAMETER * 2..=LONGEST_SIDE)?;
         check_range("start_depth", self.start_depth, DIAMETER..=LONGEST_SIDE)?;
-        check_range("fuel", self.fuel, Fixed::ZERO..=TANK)?;
+        check_range("fuel", self.fuel, Fixed::ZERO..=MOST_FUEL)?;
         check_range("step_ms", self.step_ms, 1..=1000)?;
         check_range("start_speed", self.start_speed, Fixed::ZERO..=MOST_START_SPEED)?;
         check_range("mass", self.mass, Fixed::ratio(1, 20)..=Fixed::int(1000))?;
@@ -127,17 +158,19 @@ impl Config {
         check_range("c2", self.c2, Fixed::ZERO..=self.mass * 2)?;
         check_range("c4", self.c4, Fixed::ZERO..=self.mass * 100)?;
         check_range("wake_reach", self.wake_reach, Fixed::ZERO..=Fixed::int(50))?;
-        let day = 24 * 60 * MINUTE_MS / u32::from(self.step_ms);
-        check_range("max_frames", self.max_frames(), 1..=day)?;
+        let frames_in_a_day = 24 * 60 * MINUTE_MS / u32::from(self.step_ms);
+        check_range("max_frames", self.max_frames(), 1..=frames_in_a_day)?;
         if self.saucers.is_empty() { self.check_room() } else { self.check_starts() }
     }
 
     fn check_room(&self) -> Result<(), ConfigError> {
-        let (size, [columns, rows]) = (self.team_size, start::lattice(self));
-        if u64::from(size) <= columns * rows {
+        let size = self.team_size;
+        let lattice = self.lattice();
+        let room = lattice.columns * lattice.rows;
+        if u64::from(size) <= room {
             return Ok(());
         }
-        let (room, advice) = (columns * rows, "raise `track_width` or `start_depth`");
+        let advice = "raise `track_width` or `start_depth`";
         Err(ConfigError::new("team_size", format!("{size} do not fit where {room} do; {advice}")))
     }
 
@@ -147,7 +180,8 @@ impl Config {
         }
         for (index, start) in self.saucers.iter().enumerate() {
             let key = |name| format!("saucers[{index}].{name}");
-            let (saucer, edge) = (start::saucer(self, start), self.track_width / 2);
+            let saucer = self.saucer_from(start);
+            let edge = self.track_width / 2;
             check_range(&key("team"), saucer.team, 0..=1)?;
             check_range(&key("position[0]"), saucer.position.x, Fixed::ZERO..=LONGEST_SIDE)?;
             check_range(&key("position[1]"), saucer.position.y, -edge..=edge)?;
@@ -156,12 +190,18 @@ impl Config {
                 saucer.velocity.length(),
                 Fixed::ZERO..=MOST_START_SPEED,
             )?;
-            check_range(&key("fuel"), saucer.fuel, Fixed::ZERO..=TANK)?;
+            check_range(&key("fuel"), saucer.fuel, Fixed::ZERO..=MOST_FUEL)?;
         }
+        self.check_overlaps()
+    }
+
+    fn check_overlaps(&self) -> Result<(), ConfigError> {
         let positions = (0..).zip(self.saucers.iter().map(|start| start.position));
-        NearPairs::default().find(positions, DIAMETER - SLOP).first().map_or(Ok(()), |(a, b)| {
+        let mut near = NearPairs::default();
+        if let Some((a, b)) = near.find(positions, DIAMETER - SLOP).first() {
             let problem = format!("it overlaps `saucers[{a}]`; centres must be 2 m apart");
-            Err(ConfigError::new(format!("saucers[{b}].position"), problem))
-        })
+            return Err(ConfigError::new(format!("saucers[{b}].position"), problem));
+        }
+        Ok(())
     }
 }

@@ -5,8 +5,9 @@ use bitstep_core::{Angle, Fixed, Vec2};
 use super::state::{FLOW_STEPS, MOST_TURN, TURN_STEPS};
 use super::{Config, Control, Saucer};
 
-/// Where drag has no best speed, as when one of its terms is 0, these stand in.
-const BEST_SPEEDS: (Fixed, Fixed) = (Fixed::int(2), Fixed::int(20));
+/// Limits on the best speed, in m/s. If a term of drag is 0 there is no best, and one of these stands in.
+const LEAST_BEST_SPEED: Fixed = Fixed::int(2);
+const MOST_BEST_SPEED: Fixed = Fixed::int(20);
 
 /// The config's forces, as accelerations.
 #[derive(Clone, Debug)]
@@ -34,13 +35,13 @@ impl Flight {
         }
     }
 
-    /// Outside any wake.
+    /// The deceleration outside any wake.
     pub fn drag(&self, speed: Fixed) -> Fixed {
         self.constant_drag + self.square_drag * speed * speed
     }
 
     pub fn best_speed(&self) -> Fixed {
-        (self.constant_drag / self.square_drag).sqrt().clamp(BEST_SPEEDS.0, BEST_SPEEDS.1)
+        (self.constant_drag / self.square_drag).sqrt().clamp(LEAST_BEST_SPEED, MOST_BEST_SPEED)
     }
 
     /// Burns a frame's fuel, changes the speed, and turns.
@@ -52,16 +53,20 @@ impl Flight {
         let speed = saucer.velocity.length();
         let gain = self.full_thrust * burnt - drag_share * self.drag(speed) * self.step;
         let velocity = saucer.velocity * ((speed + gain).max(Fixed::ZERO) / speed);
-        let steps = control.turn_steps();
-        let Vec2 { x: cos, y: sin } = self.turns[usize::from(steps.unsigned_abs())];
-        saucer.velocity =
-            velocity * cos + velocity.perpendicular() * (sin * i32::from(steps.signum()));
+        saucer.velocity = self.turned(velocity, control.turn_steps());
     }
 
-    /// Rounded up, so that a tank that is empty on paper holds no last speck, which would turn a
-    /// landing into a crash.
+    fn turned(&self, velocity: Vec2, steps: i8) -> Vec2 {
+        let Vec2 { x: cos, y: sin } = self.turns[usize::from(steps.unsigned_abs())];
+        velocity * cos + velocity.perpendicular() * (sin * i32::from(steps.signum()))
+    }
+
+    /// The fuel that a control asks for in a frame. It is rounded up, so that a tank that is empty
+    /// on paper holds no last speck, which would turn a landing into a crash.
     fn burn(&self, control: Control) -> Fixed {
-        let exact = (u64::from(control.flow_steps()) * self.step_ms) << 32;
-        Fixed::from_bits(exact.div_ceil(FLOW_STEPS as u64 * 1000) as i64)
+        // The shift makes the quotient the bits of a `Fixed`.
+        let numerator = (u64::from(control.flow_steps()) * self.step_ms) << 32;
+        let denominator = FLOW_STEPS as u64 * 1000;
+        Fixed::from_bits(numerator.div_ceil(denominator) as i64)
     }
 }

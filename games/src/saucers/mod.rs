@@ -30,16 +30,16 @@ const DIAMETER: Fixed = Fixed::int(2);
 /// A saucer slower than this comes down.
 const LEAST_SPEED: Fixed = Fixed::ONE;
 
-/// What a step works in. Nothing in it outlasts the step but its room, which spares allocations.
+/// The buffers that a step reuses, to spare allocations. No value in them outlasts the step.
 #[derive(Default)]
-struct Memory {
+struct Scratch {
     near: NearPairs,
     drag_shares: Vec<Fixed>,
-    sky: collisions::Memory,
+    collisions: collisions::Scratch,
 }
 
 thread_local! {
-    static MEMORY: Cell<Memory> = Cell::default();
+    static SCRATCH: Cell<Scratch> = Cell::default();
 }
 
 /// The rules of flying saucers, with their built-in AIs.
@@ -52,6 +52,18 @@ pub fn rules() -> Rules {
 }
 
 /// Flying saucers on one track.
+///
+/// ```
+/// use bitstep_core::{Fixed, Game};
+/// use bitstep_games::saucers::{Config, Control, Input, Saucers};
+///
+/// let game = Saucers::new(&Config::default())?;
+/// let mut state = game.start(7, &[(), ()])?;
+/// let full_flow = Input { saucers: vec![Control::new(Fixed::ONE, Fixed::ZERO)] };
+/// game.step(&mut state, &[Some(full_flow), Some(game.neutral(1))], &mut Vec::new());
+/// assert!(state.saucers[0].fuel < game.config().fuel);
+/// # Ok::<(), bitstep_core::ConfigError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Saucers {
     config: Config,
@@ -73,6 +85,34 @@ impl Saucers {
 
     fn is_over(&self, state: &State) -> bool {
         state.frame >= self.config.max_frames() || !state.saucers.iter().any(Saucer::is_flying)
+    }
+
+    /// Gives each saucer the next control in its team's input. A missing control is neutral.
+    fn apply_controls(
+        &self,
+        saucers: &mut [Saucer],
+        inputs: [Option<&Input>; 2],
+        drag_shares: &[Fixed],
+    ) {
+        let mut controls_by_team = inputs.map(|input| match input {
+            Some(input) => input.saucers.iter(),
+            None => [].iter(),
+        });
+        for (saucer, &drag_share) in saucers.iter_mut().zip(drag_shares) {
+            let controls = &mut controls_by_team[usize::from(saucer.team)];
+            let control = controls.next().copied().unwrap_or_default();
+            if saucer.is_flying() {
+                self.flight.fly(saucer, control, drag_share);
+            }
+        }
+    }
+
+    fn retire_off_track(&self, saucers: &mut [Saucer], events: &mut Vec<Event>) {
+        for saucer in saucers {
+            if saucer.is_flying() && !self.config.is_on_track(saucer.position) {
+                events.push(saucer.retire(Some(Cause::OffTrack)));
+            }
+        }
     }
 }
 
@@ -109,27 +149,20 @@ impl Game for Saucers {
         }
         state.frame += 1;
         let inputs = [0, 1].map(|seat| inputs.get(seat).and_then(Option::as_ref));
-        state.gone = [0, 1].map(|seat| state.gone[seat] || inputs[seat].is_none());
+        for (gone, input) in state.gone.iter_mut().zip(inputs) {
+            *gone |= input.is_none();
+        }
 
-        retire_slow(&mut state.saucers, events);
-        let mut memory = MEMORY.take();
-        let Memory { near, drag_shares, sky } = &mut memory;
-        self.find_drag_shares(&state.saucers, near, drag_shares);
-        let mut controls = inputs.map(|input| input.into_iter().flat_map(|it| &it.saucers));
-        for (saucer, &share) in state.saucers.iter_mut().zip(&*drag_shares) {
-            let control = controls[usize::from(saucer.team)].next().copied().unwrap_or_default();
-            if saucer.is_flying() {
-                self.flight.fly(saucer, control, share);
-            }
-        }
-        retire_slow(&mut state.saucers, events);
-        collisions::advance(&mut state.saucers, self.flight.step, near, sky, events);
-        MEMORY.set(memory);
-        for saucer in &mut state.saucers {
-            if saucer.is_flying() && !self.config.is_on_track(saucer.position) {
-                events.push(saucer.retire(Some(Cause::OffTrack)));
-            }
-        }
+        let saucers = &mut state.saucers;
+        let mut scratch = SCRATCH.take();
+        let near = &mut scratch.near;
+        retire_slow(saucers, events);
+        self.find_drag_shares(saucers, near, &mut scratch.drag_shares);
+        self.apply_controls(saucers, inputs, &scratch.drag_shares);
+        retire_slow(saucers, events);
+        collisions::advance(saucers, self.flight.step, near, &mut scratch.collisions, events);
+        self.retire_off_track(saucers, events);
+        SCRATCH.set(scratch);
     }
 
     fn standing(&self, state: &State) -> Standing {
@@ -144,13 +177,30 @@ impl Game for Saucers {
 
     /// A turn is a change of course: repeated, it would send a saucer round in circles.
     fn predict(&self, recent: &[Input], _ahead: u32) -> Input {
-        let last = recent.last().into_iter().flat_map(|input| &input.saucers);
-        Input { saucers: last.map(|it| Control::new(it.flow(), Fixed::ZERO)).collect() }
+        let mut guess = recent.last().cloned().unwrap_or_default();
+        for control in &mut guess.saucers {
+            *control = Control::new(control.flow(), Fixed::ZERO);
+        }
+        guess
     }
 
     fn highlight(&self, event: &Event) -> Option<Highlight> {
         let Event::Down { team, cause, .. } = *event else { return None };
         Some(Highlight::new(if cause.is_some() { "Crash" } else { "Landing" }, team))
+    }
+
+    /// An event does not name its saucer, so two of a team that come down for one cause are alike,
+    /// and so are all bumps.
+    fn is_same_event(&self, a: &Event, b: &Event) -> bool {
+        match *a {
+            Event::Bump { .. } => matches!(b, Event::Bump { .. }),
+            Event::Down { team, cause, .. } => match *b {
+                Event::Down { team: other_team, cause: other_cause, .. } => {
+                    team == other_team && cause == other_cause
+                }
+                Event::Bump { .. } => false,
+            },
+        }
     }
 
     /// The list's length, and two bytes a saucer.
@@ -159,11 +209,39 @@ impl Game for Saucers {
     }
 }
 
+/// A saucer that is too slow to fly lands if its tank is empty, and otherwise stalls.
 fn retire_slow(saucers: &mut [Saucer], events: &mut Vec<Event>) {
     for saucer in saucers.iter_mut().filter(|saucer| saucer.is_flying()) {
         // The first test is the quick one; the second spares a saucer exactly on the limit.
         if saucer.velocity.is_within(LEAST_SPEED) && saucer.velocity.length() < LEAST_SPEED {
-            events.push(saucer.retire((saucer.fuel > Fixed::ZERO).then_some(Cause::Stall)));
+            let cause = if saucer.fuel > Fixed::ZERO { Some(Cause::Stall) } else { None };
+            events.push(saucer.retire(cause));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bitstep_core::Vec2;
+
+    use super::*;
+
+    #[test]
+    fn events_are_told_apart_by_team_and_cause_and_not_by_place() {
+        let game = Saucers::new(&Config::default()).unwrap();
+        let events_at = |position| {
+            [
+                Event::Bump { position },
+                Event::Down { team: 0, position, cause: None },
+                Event::Down { team: 1, position, cause: None },
+                Event::Down { team: 0, position, cause: Some(Cause::Stall) },
+                Event::Down { team: 0, position, cause: Some(Cause::Collision) },
+            ]
+        };
+        for (i, a) in events_at(Vec2::X).iter().enumerate() {
+            for (j, b) in events_at(Vec2::Y).iter().enumerate() {
+                assert_eq!(game.is_same_event(a, b), i == j, "{a:?} and {b:?}");
+            }
         }
     }
 }

@@ -1,68 +1,71 @@
 //! Where the saucers are at frame 0.
 
 use bitstep_core::physics::NearPairs;
-use bitstep_core::{Fixed, Rng, Vec2};
+use bitstep_core::{Rng, Vec2};
 
-use super::{Config, DIAMETER, RADIUS, Saucer, Start, Status};
+use super::config::Lattice;
+use super::{Config, DIAMETER, RADIUS, Saucer, Start};
 
 /// How often each saucer tries a new place. By default, one in a million finds none.
-const SCATTER_ROUNDS: u32 = 16;
+const SCATTER_PASSES: u32 = 16;
 
+/// The config's own saucers, or else a random team 0 and its mirror image.
 pub fn saucers(config: &Config, seed: u64) -> Vec<Saucer> {
     if !config.saucers.is_empty() {
-        return config.saucers.iter().map(|start| saucer(config, start)).collect();
+        return config.saucers.iter().map(|start| config.saucer_from(start)).collect();
     }
-    let places = scattered(config, &mut Rng::new(seed));
-    let team = |team, side: i32| {
-        let mirrored = places.iter().map(move |place| Vec2::new(place.x, place.y * side));
-        mirrored.map(move |position| Start { team, position, velocity: None, fuel: None })
-    };
-    team(0, 1).chain(team(1, -1)).map(|start| saucer(config, &start)).collect()
-}
-
-pub fn saucer(config: &Config, start: &Start) -> Saucer {
-    Saucer {
-        team: start.team,
-        position: start.position,
-        velocity: start.velocity.unwrap_or(Vec2::X * config.start_speed),
-        fuel: start.fuel.unwrap_or(config.fuel),
-        status: Status::Flying,
-        cause: None,
-        flow: Fixed::ZERO,
+    let mut rng = Rng::new(seed);
+    // Random places could jam before all are found. So the saucers start spread over a lattice,
+    // where they fit, and each then moves to random places that are free.
+    let mut places = spread_over_lattice(config, &mut rng);
+    let mut near = NearPairs::default();
+    for _ in 0..SCATTER_PASSES {
+        scatter(config, &mut places, &mut near, &mut rng);
     }
+
+    let mut saucers = Vec::with_capacity(2 * places.len());
+    for (team, side) in [(0, 1), (1, -1)] {
+        for place in &places {
+            let position = Vec2::new(place.x, place.y * side);
+            saucers.push(config.saucer_from(&Start { team, position, velocity: None, fuel: None }));
+        }
+    }
+    saucers
 }
 
-/// The columns and rows of touching saucers that fit in one team's part of the start.
-pub fn lattice(config: &Config) -> [u64; 2] {
-    let sides = [config.start_depth, config.track_width / 2];
-    sides.map(|side| (side.to_bits() / DIAMETER.to_bits()) as u64)
-}
-
-/// Random places could jam before all are found. So the saucers start spread over a lattice, where
-/// they fit, and each then moves to random places that are free.
-fn scattered(config: &Config, rng: &mut Rng) -> Vec<Vec2> {
-    let (count, [columns, rows]) = (u64::from(config.team_size), lattice(config));
+/// Cuts the lattice into equal runs of cells, and puts one saucer at random in each.
+fn spread_over_lattice(config: &Config, rng: &mut Rng) -> Vec<Vec2> {
+    let count = u64::from(config.team_size);
+    let Lattice { columns, rows } = config.lattice();
     let stride = columns * rows / count;
-    let on_lattice = |index| {
+    let centre = |column_or_row: u64| RADIUS + DIAMETER * column_or_row as i32;
+    let mut places = Vec::new();
+    for index in 0..count {
         let cell = index * stride + rng.next_u64() % stride;
-        let [x, y] = [cell / rows, cell % rows].map(|it| RADIUS + DIAMETER * it as i32);
-        Vec2::new(x, y)
-    };
-    let mut places: Vec<Vec2> = (0..count).map(on_lattice).collect();
-
-    let (count, mut near) = (places.len(), NearPairs::default());
-    for _ in 0..SCATTER_ROUNDS {
-        let mut within = |side| rng.between(RADIUS, side - RADIUS);
-        let anywhere = |_| Vec2::new(within(config.start_depth), within(config.track_width / 2));
-        places.extend((0..count).map(anywhere));
-        let mut is_free = vec![true; 2 * count];
-        for &(_, later) in near.find((0..).zip(places.iter().copied()), DIAMETER) {
-            is_free[later as usize] = false;
-        }
-        for index in (0..count).filter(|index| is_free[count + index]) {
-            places[index] = places[count + index];
-        }
-        places.truncate(count);
+        places.push(Vec2::new(centre(cell / rows), centre(cell % rows)));
     }
     places
+}
+
+/// Draws a candidate place for each saucer. It moves there unless the candidate touches a saucer
+/// or an earlier candidate.
+fn scatter(config: &Config, places: &mut Vec<Vec2>, near: &mut NearPairs, rng: &mut Rng) {
+    // The candidates follow the places in one list, so that one search covers both.
+    let count = places.len();
+    for _ in 0..count {
+        let x = rng.between(RADIUS, config.start_depth - RADIUS);
+        let y = rng.between(RADIUS, config.track_width / 2 - RADIUS);
+        places.push(Vec2::new(x, y));
+    }
+    let mut is_free = vec![true; 2 * count];
+    for &(_, later) in near.find((0..).zip(places.iter().copied()), DIAMETER) {
+        is_free[later as usize] = false;
+    }
+    for index in 0..count {
+        let candidate = count + index;
+        if is_free[candidate] {
+            places[index] = places[candidate];
+        }
+    }
+    places.truncate(count);
 }

@@ -1,3 +1,5 @@
+//! The state, the inputs and the events.
+
 use bitstep_core::{Fixed, Quantised, Vec2};
 use serde::{Deserialize, Serialize};
 
@@ -71,8 +73,9 @@ pub struct Control {
     turn: Quantised<i8, TURN_STEPS>,
 }
 
-/// Steps to the full flow, and to a degree.
+/// The steps in the full flow.
 pub(super) const FLOW_STEPS: i32 = 250;
+/// The steps in a degree.
 pub(super) const TURN_STEPS: i32 = 5;
 /// 25°, in steps.
 pub(super) const MOST_TURN: i8 = 125;
@@ -121,9 +124,12 @@ impl Saucer {
         self.is_flying() && self.fuel > Fixed::ZERO
     }
 
+    /// Brings it down: a crash if there is a cause, and otherwise a landing.
     pub(super) fn retire(&mut self, cause: Option<Cause>) -> Event {
         self.status = if cause.is_some() { Status::Crashed } else { Status::Finished };
-        (self.cause, self.velocity, self.flow) = (cause, Vec2::ZERO, Fixed::ZERO);
+        self.cause = cause;
+        self.velocity = Vec2::ZERO;
+        self.flow = Fixed::ZERO;
         Event::Down { team: self.team, position: self.position, cause }
     }
 }
@@ -132,8 +138,8 @@ impl Control {
     /// The nearest control to a flow from 0 to 1 cm³/s and a turn from -25° to 25°.
     pub fn new(flow: Fixed, turn: Fixed) -> Self {
         let flow = Quantised::<u8, _>::nearest(flow.min(Fixed::ONE));
-        let turn = Quantised::<i8, TURN_STEPS>::nearest(turn).0.clamp(-MOST_TURN, MOST_TURN);
-        Self { flow, turn: Quantised(turn) }
+        let Quantised(steps) = Quantised::<i8, TURN_STEPS>::nearest(turn);
+        Self { flow, turn: Quantised(steps.clamp(-MOST_TURN, MOST_TURN)) }
     }
 
     /// The flow, in cm³ a second.

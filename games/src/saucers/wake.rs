@@ -37,20 +37,25 @@ impl Saucers {
             shares[b] -= HALF * wake_at(offset, saucers[a].velocity);
             shares[a] -= HALF * wake_at(-offset, saucers[b].velocity);
         }
-        shares.iter_mut().for_each(|share| *share = Fixed::ZERO.max(*share));
+        for share in shares {
+            *share = Fixed::ZERO.max(*share);
+        }
     }
 }
 
-/// -1 in the jet of a saucer with this velocity, 1 in its vortex, and otherwise 0.
+/// The wake at `offset` from a saucer with this velocity: -1 in its jet, 1 in its vortex, else 0.
 fn wake_at(offset: Vec2, velocity: Vec2) -> i32 {
     let astern = -offset.dot(velocity);
     if astern <= Fixed::ZERO {
         return 0;
     }
-    match offset.cross(velocity).abs() {
-        aside if aside <= astern * JET_SLOPE => -1,
-        aside if aside <= astern * VORTEX_SLOPE => 1,
-        _ => 0,
+    let aside = offset.cross(velocity).abs();
+    if aside <= astern * JET_SLOPE {
+        -1
+    } else if aside <= astern * VORTEX_SLOPE {
+        1
+    } else {
+        0
     }
 }
 

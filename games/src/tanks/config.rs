@@ -1,3 +1,5 @@
+//! The config, and how a file fills it in.
+
 use bitstep_core::{ConfigError, check_range};
 use serde::{Deserialize, Serialize};
 
@@ -44,6 +46,7 @@ pub enum Format {
     TwoOfThree,
 }
 
+/// A config as a file gives it, where any key may be left out.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Given {
@@ -68,15 +71,15 @@ impl From<Given> for Config {
             format,
             table,
             max_frames: given.max_frames.unwrap_or(5000),
-            field: given.field.over(FIELD),
-            medium: given.medium.over(table.model(Kind::Medium)),
-            heavy: given.heavy.over(table.model(Kind::Heavy)),
-            destroyer: given.destroyer.over(table.model(Kind::Destroyer)),
-            regular: given.regular.over(REGULAR),
-            premium: given.premium.over(PREMIUM),
-            physics: given.physics.over(PHYSICS),
-            bonuses: given.bonuses.over(BONUSES),
-            scoring: given.scoring.over(SCORING),
+            field: given.field.or_preset(FIELD),
+            medium: given.medium.or_preset(table.model(Kind::Medium)),
+            heavy: given.heavy.or_preset(table.model(Kind::Heavy)),
+            destroyer: given.destroyer.or_preset(table.model(Kind::Destroyer)),
+            regular: given.regular.or_preset(REGULAR),
+            premium: given.premium.or_preset(PREMIUM),
+            physics: given.physics.or_preset(PHYSICS),
+            bonuses: given.bonuses.or_preset(BONUSES),
+            scoring: given.scoring.or_preset(SCORING),
         }
     }
 }
@@ -90,12 +93,19 @@ impl Default for Config {
 impl Config {
     /// The numbers of a type of tank.
     pub fn model(&self, kind: Kind) -> &Model {
-        [&self.medium, &self.heavy, &self.destroyer][kind as usize]
+        match kind {
+            Kind::Medium => &self.medium,
+            Kind::Heavy => &self.heavy,
+            Kind::Destroyer => &self.destroyer,
+        }
     }
 
     /// The numbers of a type of shell.
     pub fn ammunition(&self, kind: ShellKind) -> &Ammunition {
-        [&self.regular, &self.premium][kind as usize]
+        match kind {
+            ShellKind::Regular => &self.regular,
+            ShellKind::Premium => &self.premium,
+        }
     }
 
     pub(super) fn check(&self) -> Result<(), ConfigError> {
@@ -127,6 +137,10 @@ impl Format {
 
     /// How many tanks each has.
     pub const fn team_size(self) -> u8 {
-        self as u8 + 1
+        match self {
+            Self::SixOfOne => 1,
+            Self::ThreeOfTwo => 2,
+            Self::TwoOfThree => 3,
+        }
     }
 }

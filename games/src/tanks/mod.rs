@@ -4,11 +4,15 @@
 //! angles turn clockwise.
 
 mod ai;
+mod angles;
 mod bonuses;
 mod config;
 mod contacts;
+mod damage;
 mod driving;
+mod shapes;
 mod shells;
+mod start;
 mod state;
 mod tables;
 
@@ -18,6 +22,7 @@ use bitstep_core::{Angle, ConfigError, Fixed, Game, Highlight, Pace, Rng, Rules,
 #[doc(hidden)]
 pub use ai::{Basic, Expert};
 pub use config::{Config, Format};
+use shapes::Hulls;
 pub use state::{
     Bonus, BonusKind, Effect, Event, Fire, Input, Kind, Move, Shell, ShellKind, State, Tank,
 };
@@ -27,8 +32,6 @@ pub use tables::{Ammunition, Bonuses, Field, Model, Physics, Scoring, Table};
 const TANKS: usize = 6;
 /// The id of the obstacle. The tanks have those before it.
 pub const OBSTACLE_ID: u32 = TANKS as u32;
-/// Thicker than any tank can drive into in a tick.
-const WALL_THICKNESS: Fixed = Fixed::int(4000);
 
 /// The rules of tanks, with their built-in AIs.
 pub fn rules() -> Rules {
@@ -38,6 +41,18 @@ pub fn rules() -> Rules {
 }
 
 /// Tanks on one field.
+///
+/// ```
+/// use bitstep_core::{Fixed, Game};
+/// use bitstep_games::tanks::{Config, Fire, Input, Kind, Move, Tanks};
+///
+/// let game = Tanks::new(&Config::default())?;
+/// let mut state = game.start(7, &vec![vec![Kind::Heavy]; 6])?;
+/// let shoot = Input { tanks: vec![Move::new([Fixed::ZERO; 2], Fixed::ZERO, Fire::Regular)] };
+/// game.step(&mut state, &vec![Some(shoot); 6], &mut Vec::new());
+/// assert_eq!(state.shells.len(), 6);
+/// # Ok::<(), bitstep_core::ConfigError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Tanks {
     config: Config,
@@ -46,9 +61,6 @@ pub struct Tanks {
     /// By the type of shell: the cosine of its ricochet angle.
     ricochet_cosines: [Fixed; 2],
 }
-
-/// Each tank's hull.
-type Hulls = [Block; TANKS];
 
 impl Tanks {
     /// The field and the rules' numbers.
@@ -65,60 +77,20 @@ impl Tanks {
         Vec2::new(self.config.field.width, self.config.field.height)
     }
 
-    fn hull(&self, tank: &Tank) -> Block {
-        let half = self.config.model(tank.kind).size() / 2;
-        Block { centre: tank.position, heading: direction(tank.angle), half }
-    }
-
-    fn hulls(&self, state: &State) -> Hulls {
-        std::array::from_fn(|id| self.hull(&state.tanks[id]))
-    }
-
     fn is_over(&self, state: &State) -> bool {
-        state.frame >= self.config.max_frames || state.is_decided() || !state.gone.contains(&false)
+        let have_all_gone = state.gone.iter().all(|&gone| gone);
+        state.frame >= self.config.max_frames || state.is_decided() || have_all_gone
     }
 
-    fn starting_tank(&self, seat: u8, index: u8, kind: Kind) -> Tank {
-        let (Field { start_radius, start_spread, .. }, model) =
-            (self.config.field, self.config.model(kind));
-        let from_middle = 2 * i32::from(index) + 1 - i32::from(self.config.format.team_size());
-        let bearing = Fixed::int(360) * i32::from(seat) / i32::from(self.seats())
-            + start_spread * from_middle / 2;
-        Tank {
-            seat,
-            kind,
-            position: self.size() / 2 + Angle::from_degrees(bearing).direction() * start_radius,
-            angle: Angle::from_degrees(bearing + Fixed::int(180)).radians(),
-            crew: model.crew,
-            hull: model.hull,
-            ..Tank::default()
+    /// What a tank is told to do. A wreck does nothing, and nor does a tank whose seat has gone.
+    fn order_for(&self, state: &State, inputs: &[Option<Input>], id: usize) -> Move {
+        let team_size = usize::from(self.config.format.team_size());
+        let seat = id / team_size;
+        if !state.tanks[id].is_alive() || state.gone[seat] {
+            return Move::default();
         }
-    }
-
-    /// Takes crew and hull from a living tank. `by` is the seat that did it, and scores if `counts`.
-    fn harm(
-        &self,
-        state: &mut State,
-        id: usize,
-        [crew, hull]: [u16; 2],
-        (by, counts): (u8, bool),
-        events: &mut Vec<Event>,
-    ) {
-        let (tank, Scoring { damage, kill, .. }) = (&mut state.tanks[id], self.config.scoring);
-        if !tank.is_alive() {
-            return;
-        }
-        let (crew, hull) = (crew.min(tank.crew), hull.min(tank.hull));
-        (tank.crew, tank.hull) = (tank.crew - crew, tank.hull - hull);
-        let scorer = (counts && by != tank.seat).then_some(by);
-        let mut points = u32::from(crew + hull) * u32::from(damage);
-        if !tank.is_alive() {
-            points += u32::from(kill);
-            events.push(Event::Kill(tank.position, scorer));
-        }
-        if let Some(scorer) = scorer {
-            add_points(state, scorer, points);
-        }
+        let Some(Some(input)) = inputs.get(seat) else { return Move::default() };
+        input.tanks.get(id % team_size).copied().unwrap_or_default()
     }
 }
 
@@ -134,19 +106,11 @@ impl Game for Tanks {
 
     fn new(config: &Config) -> Result<Self, ConfigError> {
         config.check()?;
-        let Field { width, height, obstacle, .. } = config.field;
-        let (size, thickness) = (Vec2::new(width, height), WALL_THICKNESS);
-        let obstacle = Block::level(size / 2, Vec2::new(obstacle, obstacle));
-        let walls = [-Vec2::X, Vec2::X, -Vec2::Y, Vec2::Y].map(|outward| {
-            let centre = size / 2 + outward * (size.dot(outward).abs() + thickness) / 2;
-            Block { centre, heading: outward, half: Vec2::new(thickness / 2, thickness * 2) }
-        });
-        let solids =
-            (config.format.players() == 2).then_some(obstacle).into_iter().chain(walls).collect();
-        let cosine = |it: &Ammunition| Angle::from_degrees(it.ricochet_angle).direction().x;
+        let cosine =
+            |ammunition: &Ammunition| Angle::from_degrees(ammunition.ricochet_angle).direction().x;
         Ok(Self {
             config: config.clone(),
-            solids,
+            solids: shapes::solids(config),
             ricochet_cosines: [&config.regular, &config.premium].map(cosine),
         })
     }
@@ -160,28 +124,14 @@ impl Game for Tanks {
     }
 
     fn start(&self, seed: u64, picks: &[Vec<Kind>]) -> Result<State, ConfigError> {
-        let (size, mut tanks) = (self.config.format.team_size(), Vec::new());
-        for seat in 0..self.seats() {
-            let pick = picks.get(usize::from(seat)).map_or(&[][..], Vec::as_slice);
-            if pick.len() > usize::from(size) {
-                return Err(ConfigError::new(
-                    "picks",
-                    format!("{} types for a team of {size}", pick.len()),
-                ));
-            }
-            let kind =
-                |index| pick.get(usize::from(index)).or(pick.last()).copied().unwrap_or_default();
-            tanks.extend((0..size).map(|index| self.starting_tank(seat, index, kind(index))));
-        }
-        let (seats, (shells, bonuses, frame)) = (self.seats().into(), Default::default());
-        let (scores, gone) = (vec![0; seats], vec![false; seats]);
+        let seats = usize::from(self.seats());
         Ok(State {
-            tanks,
-            shells,
-            bonuses,
-            scores,
-            gone,
-            frame,
+            tanks: self.starting_tanks(picks)?,
+            shells: Vec::new(),
+            bonuses: Vec::new(),
+            scores: vec![0; seats],
+            gone: vec![false; seats],
+            frame: 0,
             next_id: OBSTACLE_ID + 1,
             rng: Rng::new(seed),
         })
@@ -192,31 +142,30 @@ impl Game for Tanks {
             return;
         }
         state.frame += 1;
-        let input = |seat: usize| inputs.get(seat).and_then(Option::as_ref);
-        state.gone.iter_mut().enumerate().for_each(|(seat, gone)| *gone |= input(seat).is_none());
+        for (seat, gone) in state.gone.iter_mut().enumerate() {
+            *gone |= inputs.get(seat).is_none_or(Option::is_none);
+        }
 
-        let (size, mut hulls) = (usize::from(self.config.format.team_size()), self.hulls(state));
+        let mut hulls = self.hulls(state);
         for (id, hull) in hulls.iter().enumerate() {
-            let is_manned = state.tanks[id].is_alive() && !state.gone[id / size];
-            let given =
-                input(id / size).and_then(|it| it.tanks.get(id % size)).filter(|_| is_manned);
-            let order = given.copied().unwrap_or_default();
+            let order = self.order_for(state, inputs, id);
             self.fire(state, id, order.fire, events);
-            self.turn_turret(&mut state.tanks[id], order.turret());
-            self.drive(&mut state.tanks[id], hull.heading, order.tracks());
+            let tank = &mut state.tanks[id];
+            self.turn_turret(tank, order.turret());
+            self.engine(tank).drive(tank, hull.heading, order.tracks());
         }
         self.resolve_contacts(state, &mut hulls, events);
-        state.tanks.iter_mut().for_each(driving::advance);
+        for tank in &mut state.tanks {
+            driving::advance(tank);
+        }
+
         let hulls = self.hulls(state);
         self.fly_shells(state, &hulls, events);
-        self.tend_bonuses(state, &hulls, events);
-        state.tanks.iter_mut().for_each(|tank| tank.reload = tank.reload.saturating_sub(1));
-
-        if let Some(survivor) =
-            state.tanks.iter().find(|tank| tank.is_alive()).filter(|_| state.is_decided())
-        {
-            add_points(state, survivor.seat, self.config.scoring.survival.into());
+        self.update_bonuses(state, &hulls, events);
+        for tank in &mut state.tanks {
+            tank.reload = tank.reload.saturating_sub(1);
         }
+        self.reward_survivor(state);
     }
 
     /// A player that has gone keeps its score, and may still win.
@@ -232,12 +181,24 @@ impl Game for Tanks {
     /// A shot that was only guessed would show a shell that then vanishes.
     fn predict(&self, recent: &[Input], _ahead: u32) -> Input {
         let mut guess = recent.last().cloned().unwrap_or_default();
-        guess.tanks.iter_mut().for_each(|order| order.fire = Fire::None);
+        for order in &mut guess.tanks {
+            order.fire = Fire::None;
+        }
         guess
     }
 
     fn highlight(&self, event: &Event) -> Option<Highlight> {
         if let Event::Kill(_, seat) = *event { Some(Highlight::new("Kill", seat)) } else { None }
+    }
+
+    /// An event does not name its tank. So hits are told apart by their effect, kills by the seat
+    /// that scored, and the rest only by their kind.
+    fn is_same_event(&self, a: &Event, b: &Event) -> bool {
+        match (a, b) {
+            (Event::Hit(_, effect), Event::Hit(_, other_effect)) => effect == other_effect,
+            (Event::Kill(_, scorer), Event::Kill(_, other_scorer)) => scorer == other_scorer,
+            _ => std::mem::discriminant(a) == std::mem::discriminant(b),
+        }
     }
 
     /// The list's length, and ten bytes a tank.
@@ -246,20 +207,30 @@ impl Game for Tanks {
     }
 }
 
-fn add_points(state: &mut State, seat: u8, points: u32) {
-    let score = &mut state.scores[usize::from(seat)];
-    *score = (*score + points).min(i32::MAX as u32);
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn direction(radians: Fixed) -> Vec2 {
-    Angle::from_radians(radians).direction()
-}
-
-/// The same angle, from -π to π.
-fn wrapped(radians: Fixed) -> Fixed {
-    if radians.abs() <= Fixed::PI { radians } else { Angle::from_radians(radians).radians() }
-}
-
-fn radians(degrees: Fixed) -> Fixed {
-    degrees * Fixed::PI / 180
+    #[test]
+    fn events_are_told_apart_by_effect_and_scorer_and_not_by_place() {
+        let game = Tanks::new(&Config::default()).unwrap();
+        let events_at = |place| {
+            [
+                Event::Shot(place),
+                Event::Hit(place, Effect::Ricochet),
+                Event::Hit(place, Effect::Pierce),
+                Event::Burst(place),
+                Event::Ram(place),
+                Event::Taken(place),
+                Event::Kill(place, None),
+                Event::Kill(place, Some(0)),
+                Event::Kill(place, Some(1)),
+            ]
+        };
+        for (i, a) in events_at(Vec2::X).iter().enumerate() {
+            for (j, b) in events_at(Vec2::Y).iter().enumerate() {
+                assert_eq!(game.is_same_event(a, b), i == j, "{a:?} and {b:?}");
+            }
+        }
+    }
 }

@@ -5,9 +5,14 @@ use std::cell::Cell;
 use bitstep_core::physics::{Block, Strike};
 use bitstep_core::{Angle, Fixed, Vec2};
 
-use super::{
-    Effect, Event, Fire, Hulls, Kind, Shell, ShellKind, State, Tank, Tanks, direction, wrapped,
-};
+use super::angles::{direction, wrapped};
+use super::contacts::Blow;
+use super::damage::Damage;
+use super::{Effect, Event, Fire, Hulls, Kind, Shell, ShellKind, State, Tank, Tanks};
+
+/// Added to a hit's cosine. Rounding could put that of a straight hit just short of 1, and the
+/// shell would then fail against armour that it should just pierce.
+const COSINE_ALLOWANCE: Fixed = Fixed::from_bits(16);
 
 /// What a shell meets, by its place in its list. Hits at one time go in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,36 +23,49 @@ enum Target {
     Bonus(usize),
 }
 
-/// What a tick's flight works in. Nothing in it outlasts the tick but its room, which spares allocations.
+/// Something in a shell's path in this tick.
+struct Impact {
+    /// The shell's place in its list.
+    shell: usize,
+    target: Target,
+    strike: Strike,
+}
+
+/// The buffers that a tick reuses, to spare allocations. No value in them outlasts the tick.
 #[derive(Default)]
-struct Memory {
+struct Scratch {
     /// All that each shell would meet, earliest first.
-    strikes: Vec<(usize, Target, Strike)>,
+    impacts: Vec<Impact>,
     /// The shells after the one at hand, where they would end the tick.
     later_shells: Vec<(usize, Block)>,
     /// The shells that have met something.
-    settled: Vec<usize>,
+    resolved: Vec<usize>,
 }
 
 thread_local! {
-    static MEMORY: Cell<Memory> = Cell::default();
+    static SCRATCH: Cell<Scratch> = Cell::default();
 }
 
 impl Tanks {
     pub(super) fn fire(&self, state: &mut State, id: usize, order: Fire, events: &mut Vec<Event>) {
         let tank = &mut state.tanks[id];
-        let kind = match (order, tank.premium_shells > 0) {
-            _ if tank.reload > 0 => return,
-            (Fire::None, _) | (Fire::Premium, false) => return,
-            (Fire::Premium | Fire::PremiumPreferred, true) => ShellKind::Premium,
-            (Fire::Regular, _) | (Fire::PremiumPreferred, false) => ShellKind::Regular,
+        if tank.reload > 0 {
+            return;
+        }
+        let has_premium = tank.premium_shells > 0;
+        let kind = match order {
+            Fire::Premium | Fire::PremiumPreferred if has_premium => ShellKind::Premium,
+            Fire::Regular | Fire::PremiumPreferred => ShellKind::Regular,
+            Fire::None | Fire::Premium => return,
         };
-        tank.premium_shells -= u16::from(kind == ShellKind::Premium);
+        if kind == ShellKind::Premium {
+            tank.premium_shells -= 1;
+        }
         tank.reload = self.reload_time(tank);
-        let shell = self.shot(tank, kind);
+        let mut shell = self.shot(tank, kind);
+        shell.id = state.take_id();
         events.push(Event::Shot(shell.position));
-        let id = state.take_id();
-        state.shells.push(Shell { id, ..shell });
+        state.shells.push(shell);
     }
 
     /// The shell that a tank would fire now.
@@ -65,117 +83,139 @@ impl Tanks {
         }
     }
 
-    pub(super) fn casing(&self, shell: &Shell) -> Block {
-        let ammunition = self.config.ammunition(shell.kind);
-        let half = Vec2::new(ammunition.width, ammunition.height) / 2;
-        Block { centre: shell.position, heading: direction(shell.angle), half }
-    }
-
     /// The tanks have already moved, and `hulls` are where they now stand.
     pub(super) fn fly_shells(&self, state: &mut State, hulls: &Hulls, events: &mut Vec<Event>) {
         for shell in &mut state.shells {
             shell.velocity = shell.velocity * self.config.ammunition(shell.kind).speed_factor;
         }
-        let mut memory = MEMORY.take();
-        self.find_strikes(state, hulls, &mut memory);
-        state.shells.iter_mut().for_each(|shell| shell.position += shell.velocity);
+        let mut scratch = SCRATCH.take();
+        self.find_impacts(state, hulls, &mut scratch);
+        for shell in &mut state.shells {
+            shell.position += shell.velocity;
+        }
+        self.resolve_impacts(state, hulls, &mut scratch, events);
+        SCRATCH.set(scratch);
 
-        // A shell meets one thing in a tick. One that is spent is left with no speed.
-        let Memory { strikes, settled, .. } = &mut memory;
-        settled.clear();
-        for (index, target, strike) in strikes.drain(..) {
-            let is_there = match target {
-                Target::Shell(other) => !settled.contains(&other),
+        // The first test is the quick one; the second spares a shell exactly on the limit.
+        let least = self.config.physics.least_shell_speed;
+        state
+            .shells
+            .retain(|shell| !shell.velocity.is_within(least) || shell.velocity.length() >= least);
+        state.bonuses.retain(|bonus| bonus.life > 0);
+    }
+
+    fn find_impacts(&self, state: &State, hulls: &Hulls, scratch: &mut Scratch) {
+        let Scratch { impacts, later_shells, .. } = scratch;
+        later_shells.clear();
+        for (index, shell) in state.shells.iter().enumerate().rev() {
+            let casing = self.shell_block(shell);
+            // The sweep is relative to the target, as that stands at the end of the tick.
+            let mut sweep_against = |target, block: &Block, velocity: Vec2| {
+                let start = Block { centre: casing.centre + velocity, ..casing };
+                if let Some(strike) = start.sweep(shell.velocity - velocity, block) {
+                    impacts.push(Impact { shell: index, target, strike });
+                }
+            };
+            for (id, (tank, hull)) in state.tanks.iter().zip(hulls).enumerate() {
+                sweep_against(Target::Tank(id), hull, tank.velocity);
+            }
+            for solid in &self.solids {
+                sweep_against(Target::Solid, solid, Vec2::ZERO);
+            }
+            for (other, end) in &*later_shells {
+                sweep_against(Target::Shell(*other), end, state.shells[*other].velocity);
+            }
+            for (place, bonus) in state.bonuses.iter().enumerate() {
+                sweep_against(Target::Bonus(place), &self.bonus_block(bonus.position), Vec2::ZERO);
+            }
+            later_shells.push((index, Block { centre: casing.centre + shell.velocity, ..casing }));
+        }
+        impacts.sort_by_key(|impact| (impact.strike.time, impact.shell, impact.target));
+    }
+
+    /// A shell meets one thing in a tick. A spent shell is left with no speed, and a destroyed bonus
+    /// with no life, so that the lists keep their order until the caller removes them.
+    fn resolve_impacts(
+        &self,
+        state: &mut State,
+        hulls: &Hulls,
+        scratch: &mut Scratch,
+        events: &mut Vec<Event>,
+    ) {
+        let Scratch { impacts, resolved, .. } = scratch;
+        resolved.clear();
+        for Impact { shell, target, strike } in impacts.drain(..) {
+            let is_still_there = match target {
+                Target::Shell(other) => !resolved.contains(&other),
                 Target::Bonus(bonus) => state.bonuses[bonus].life > 0,
                 Target::Tank(_) | Target::Solid => true,
             };
-            if settled.contains(&index) || !is_there {
+            if resolved.contains(&shell) || !is_still_there {
                 continue;
             }
-            settled.push(index);
+            resolved.push(shell);
             match target {
                 Target::Tank(id) => {
-                    self.hit(state, index, (id, &hulls[id]), &strike, events);
+                    self.hit_tank(state, shell, id, &hulls[id], &strike, events);
                     continue;
                 }
                 Target::Shell(other) => {
-                    settled.push(other);
+                    resolved.push(other);
                     state.shells[other].velocity = Vec2::ZERO;
                 }
                 Target::Bonus(bonus) => state.bonuses[bonus].life = 0,
                 Target::Solid => {}
             }
-            state.shells[index].velocity = Vec2::ZERO;
+            state.shells[shell].velocity = Vec2::ZERO;
             events.push(Event::Burst(strike.point));
         }
-        MEMORY.set(memory);
-        let least = self.config.physics.least_shell_speed;
-        state.shells.retain(|it| !it.velocity.is_within(least) || it.velocity.length() >= least);
-        state.bonuses.retain(|bonus| bonus.life > 0);
     }
 
-    fn find_strikes(&self, state: &State, hulls: &Hulls, memory: &mut Memory) {
-        let Memory { strikes, later_shells, .. } = memory;
-        later_shells.clear();
-        for (index, shell) in state.shells.iter().enumerate().rev() {
-            let casing = self.casing(shell);
-            // In the frame of the target, as that stands at the end of the tick.
-            let mut meet = |target, block: &Block, velocity: Vec2| {
-                let start = Block { centre: casing.centre + velocity, ..casing };
-                strikes.extend(
-                    start.sweep(shell.velocity - velocity, block).map(|it| (index, target, it)),
-                );
-            };
-            for (id, (tank, hull)) in state.tanks.iter().zip(hulls).enumerate() {
-                meet(Target::Tank(id), hull, tank.velocity);
-            }
-            self.solids.iter().for_each(|solid| meet(Target::Solid, solid, Vec2::ZERO));
-            for (other, end) in &*later_shells {
-                meet(Target::Shell(*other), end, state.shells[*other].velocity);
-            }
-            for (place, bonus) in state.bonuses.iter().enumerate() {
-                meet(Target::Bonus(place), &self.crate_at(bonus.position), Vec2::ZERO);
-            }
-            later_shells.push((index, Block { centre: casing.centre + shell.velocity, ..casing }));
-        }
-        strikes.sort_by_key(|(index, target, strike)| (strike.time, *index, *target));
-    }
-
-    fn hit(
+    fn hit_tank(
         &self,
         state: &mut State,
-        index: usize,
-        (id, hull): (usize, &Block),
+        shell_index: usize,
+        id: usize,
+        hull: &Block,
         strike: &Strike,
         events: &mut Vec<Event>,
     ) {
-        let (shell, tank) = (&mut state.shells[index], &mut state.tanks[id]);
-        let (ammunition, physics) = (self.config.ammunition(shell.kind), &self.config.physics);
+        let shell = &mut state.shells[shell_index];
+        let tank = &mut state.tanks[id];
         let effect = self.effect(shell, tank.kind, hull.heading, strike.normal);
         events.push(Event::Hit(strike.point, effect));
-        let restitution =
-            if effect == Effect::Ricochet { physics.restitution } else { Fixed::ZERO };
+
+        let glances_off = effect == Effect::Ricochet;
         let untravelled = (shell.velocity - tank.velocity) * (Fixed::ONE - strike.time);
-        let rebound = self.knock(
-            tank,
-            (ammunition.mass, shell.velocity),
-            (strike.point, strike.normal),
-            restitution,
-        );
-        if effect == Effect::Ricochet {
-            (shell.velocity, shell.angle) = (rebound, Angle::of(rebound).radians());
+        let blow = Blow {
+            mass: self.config.ammunition(shell.kind).mass,
+            velocity: shell.velocity,
+            point: strike.point,
+            normal: strike.normal,
+            restitution: if glances_off { self.config.physics.restitution } else { Fixed::ZERO },
+        };
+        let rebound = self.knock(tank, blow);
+        if glances_off {
+            shell.velocity = rebound;
+            shell.angle = Angle::of(rebound).radians();
             shell.position -= untravelled;
-            let gap = (shell.position - strike.point).dot(strike.normal)
-                - self.casing(shell).reach(strike.normal);
-            shell.position += strike.normal * (physics.slop - gap).max(Fixed::ZERO);
+            self.move_clear_of_face(shell, strike);
         } else {
-            let (by, crew) = (shell.seat, ammunition.damage * u16::from(effect == Effect::Pierce));
             shell.velocity = Vec2::ZERO;
-            self.harm(state, id, [crew, ammunition.damage], (by, true), events);
+            let attacker = Some(shell.seat);
+            let damage = self.damage(shell.kind, effect);
+            self.harm(state, id, damage, attacker, events);
         }
     }
 
-    /// `normal` is that of the struck face, of a tank with this `heading`.
+    /// A shell that has turned may reach into the face that it struck, and would strike it again.
+    fn move_clear_of_face(&self, shell: &mut Shell, strike: &Strike) {
+        let height = (shell.position - strike.point).dot(strike.normal);
+        let gap = height - self.shell_block(shell).reach(strike.normal);
+        shell.position += strike.normal * (self.config.physics.slop - gap).max(Fixed::ZERO);
+    }
+
+    /// What a shell does to a tank with this `heading`. `normal` is that of the struck face.
     pub(super) fn effect(
         &self,
         shell: &Shell,
@@ -183,22 +223,19 @@ impl Tanks {
         heading: Vec2,
         normal: Vec2,
     ) -> Effect {
-        let (ammunition, model, speed) = (
-            self.config.ammunition(shell.kind),
-            self.config.model(struck),
-            shell.velocity.length(),
-        );
-        // Rounding could put a straight hit just short of 1, and so under armour that it just pierces.
-        let cosine =
-            (-shell.velocity.dot(normal) / speed + ROUNDING).clamp(-Fixed::ONE, Fixed::ONE);
+        let speed = shell.velocity.length();
+        let cosine = -shell.velocity.dot(normal) / speed + COSINE_ALLOWANCE;
+        let cosine = cosine.clamp(-Fixed::ONE, Fixed::ONE);
         if cosine < self.ricochet_cosines[shell.kind as usize] {
             return Effect::Ricochet;
         }
+        let model = self.config.model(struck);
         let armour = match normal.dot(heading).round() {
             1 => model.front_armour,
             -1 => model.rear_armour,
             _ => model.side_armour,
         };
+        let ammunition = self.config.ammunition(shell.kind);
         let strength = if ammunition.weakens { speed / ammunition.speed } else { Fixed::ONE };
         if ammunition.penetration * strength * cosine >= armour {
             Effect::Pierce
@@ -206,6 +243,13 @@ impl Tanks {
             Effect::Dent
         }
     }
-}
 
-const ROUNDING: Fixed = Fixed::from_bits(16);
+    pub(super) fn damage(&self, kind: ShellKind, effect: Effect) -> Damage {
+        let points = self.config.ammunition(kind).damage;
+        match effect {
+            Effect::Ricochet => Damage::NONE,
+            Effect::Dent => Damage { crew: 0, hull: points },
+            Effect::Pierce => Damage { crew: points, hull: points },
+        }
+    }
+}

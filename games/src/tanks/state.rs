@@ -1,3 +1,5 @@
+//! The state, the inputs and the events.
+
 use bitstep_core::{Fixed, Quantised, Rng, Vec2};
 use serde::{Deserialize, Serialize};
 
@@ -187,8 +189,9 @@ impl State {
     }
 
     pub(super) fn take_id(&mut self) -> u32 {
+        let id = self.next_id;
         self.next_id += 1;
-        self.next_id - 1
+        id
     }
 
     /// Whether the living tanks, if any, are all one player's.
@@ -199,7 +202,7 @@ impl State {
 }
 
 impl Tank {
-    /// Otherwise it is a wreck.
+    /// Whether it has both crew and hull left. Otherwise it is a wreck.
     pub fn is_alive(&self) -> bool {
         self.crew > 0 && self.hull > 0
     }
@@ -208,7 +211,8 @@ impl Tank {
 impl Move {
     /// The nearest move to track powers from -1 to 1, and a turn of the turret in radians.
     pub fn new([left, right]: [Fixed; 2], turret: Fixed, fire: Fire) -> Self {
-        let [left, right] = [left, right].map(|it| Quantised::<i16, _>::nearest(within_one(it)));
+        let [left, right] =
+            [left, right].map(|power| Quantised::<i16, _>::nearest(within_one(power)));
         Self { left, right, turret: Quantised::<i16, _>::nearest(turret), fire }
     }
 

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::Kind;
 
 /// Declares a table, and its form in a config file, where any key may be left out.
+///
+/// The head is `Table / FormInAFile`, and each key is `name: Type = least => most`.
 macro_rules! table {
     ($(#[$about:meta])* $name:ident / $given:ident {
         $($(#[$note:meta])* $key:ident: $type:ty = $least:expr => $most:expr,)*
@@ -20,7 +22,7 @@ macro_rules! table {
         pub struct $given { $($key: Option<$type>,)* }
 
         impl $given {
-            pub fn over(self, preset: $name) -> $name {
+            pub fn or_preset(self, preset: $name) -> $name {
                 $name { $($key: self.$key.unwrap_or(preset.$key),)* }
             }
         }
@@ -109,7 +111,7 @@ table! {
         damage: u16 = 0 => 10_000,
         /// The thickest armour that it pierces at the muzzle.
         penetration: Fixed = whole(0) => whole(10_000),
-        /// Whether that falls with its speed.
+        /// Whether its penetration falls with its speed.
         weakens: bool = false => true,
         /// It glances off above so many degrees from a face's normal; at 180 it never does.
         ricochet_angle: Fixed = whole(0) => whole(180),
@@ -129,7 +131,7 @@ table! {
         turn_drag: Fixed = whole(1) => whole(1000),
         /// The share of the closing speed that a bounce keeps.
         restitution: Fixed = whole(0) => whole(1),
-        /// The overlap that is let be.
+        /// The overlap that is not pushed out.
         slop: Fixed = whole(0) => whole(5),
         /// The share of the rest that is pushed out in a tick.
         push_out: Fixed = milli(100) => whole(1),

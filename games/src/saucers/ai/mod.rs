@@ -1,15 +1,15 @@
 //! The built-in AIs, and the autopilot of a person's team.
 
-mod helm;
 mod rivals;
 mod squad;
+mod steering;
 mod tuning;
 
 use bitstep_core::{Controller, Fixed};
 
-use self::helm::{Helm, Task};
 use self::rivals::Rivals;
 use self::squad::{Course, Squad};
+use self::steering::{Steering, Task};
 pub use self::tuning::Tuning;
 use super::{Control, Input, Saucers, State};
 
@@ -28,9 +28,10 @@ impl Cruise {
 
 impl Controller<Saucers> for Cruise {
     fn input(&mut self, game: &Saucers, state: &State) -> Input {
-        let (team, side) = (self.team, side_of(state, self.team));
-        let helm = Helm { game, state, tuning: Tuning::FORMATION, team, side };
-        helm.carry_out(&helm.cruising())
+        let team = self.team;
+        let side = side_of(state, team);
+        let steering = Steering { game, state, tuning: Tuning::FORMATION, team, side };
+        steering.carry_out(&steering.cruising())
     }
 }
 
@@ -39,12 +40,13 @@ impl Controller<Saucers> for Cruise {
 pub struct Pilot {
     team: u8,
     tuning: Tuning,
+    /// The sign of y where the team was when the pilot first saw it.
     side: Option<i32>,
     squads: Vec<Squad>,
     /// The saucer that was left out when the squads were formed.
-    apart: Option<usize>,
+    left_out: Option<usize>,
     /// The seconds that it has spent making for a rival's wake.
-    courted: Fixed,
+    seconds_chasing: Fixed,
 }
 
 /// A head that is this near its place behind a rival is being towed.
@@ -72,82 +74,109 @@ pub enum Orders {
 impl Pilot {
     /// The pilot of a seat.
     pub fn new(team: u8, tuning: Tuning) -> Self {
-        Self { team, tuning, side: None, squads: Vec::new(), apart: None, courted: Fixed::ZERO }
+        Self {
+            team,
+            tuning,
+            side: None,
+            squads: Vec::new(),
+            left_out: None,
+            seconds_chasing: Fixed::ZERO,
+        }
     }
 
     /// The input for a team that a person commands. It leaves the other team to the person.
     pub fn obey(&mut self, game: &Saucers, state: &State, orders: Orders) -> Input {
-        let (apart, course) = match orders {
+        let (left_out, course) = match orders {
             Orders::Formation { speed, drift } => (None, Course { speed, drift }),
             Orders::Saucer { index, .. } => {
                 (Some(index), Course { speed: game.best_speed(), drift: Fixed::ZERO })
             }
         };
-        let helm = self.helm(game, state);
-        self.muster(&helm, apart);
-        let mut tasks = helm.cruising();
-        self.squads.iter().for_each(|squad| squad.lead(&helm, Some(course), &mut tasks));
+        let steering = self.steering(game, state);
+        self.update_squads(&steering, left_out);
+        let mut tasks = steering.cruising();
+        for squad in &self.squads {
+            squad.lead(&steering, Some(course), &mut tasks);
+        }
         if let Orders::Saucer { index, control } = orders
             && let Some(task) = tasks.get_mut(index)
         {
             *task = Task::Manual(control);
         }
-        helm.carry_out(&tasks)
+        steering.carry_out(&tasks)
     }
 
-    fn helm<'a>(&mut self, game: &'a Saucers, state: &'a State) -> Helm<'a> {
+    fn steering<'a>(&mut self, game: &'a Saucers, state: &'a State) -> Steering<'a> {
         let side = *self.side.get_or_insert_with(|| side_of(state, self.team));
-        Helm { game, state, tuning: self.tuning, team: self.team, side }
+        Steering { game, state, tuning: self.tuning, team: self.team, side }
     }
 
     /// Brings the squads up to date: a spent saucer leaves its line.
-    fn muster(&mut self, helm: &Helm, apart: Option<usize>) {
-        if self.squads.is_empty() || self.apart != apart {
-            let members = helm.state.team(self.team).filter(|(_, saucer)| saucer.is_powered());
-            let members = members.map(|(index, _)| index).filter(|index| Some(*index) != apart);
-            (self.squads, self.apart) = (squad::form(helm, members.collect()), apart);
+    fn update_squads(&mut self, steering: &Steering, left_out: Option<usize>) {
+        if self.squads.is_empty() || self.left_out != left_out {
+            let mut members = Vec::new();
+            for (index, saucer) in steering.state.team(self.team) {
+                if saucer.is_powered() && Some(index) != left_out {
+                    members.push(index);
+                }
+            }
+            self.squads = squad::form(steering, members);
+            self.left_out = left_out;
         }
-        self.squads.retain_mut(|Squad(members)| {
-            members.retain(|&index| helm.state.saucers[index].is_powered());
-            !members.is_empty()
-        });
+        for squad in &mut self.squads {
+            squad.members.retain(|&index| steering.state.saucers[index].is_powered());
+        }
+        self.squads.retain(|squad| !squad.members.is_empty());
+    }
+
+    /// Each squad follows a rival that can tow it, or else flies its own course.
+    fn fly_squads(&mut self, steering: &Steering, rivals: &Rivals, tasks: &mut [Task]) {
+        let tuning = self.tuning;
+        let has_patience = self.seconds_chasing < tuning.draft_patience;
+        let reach_alone = if has_patience { tuning.draft_reach } else { Fixed::ZERO };
+        for squad in &self.squads {
+            // A long line costs more to move, and gains less.
+            let reach = (reach_alone / squad.members.len() as i32).max(IN_TOW);
+            if tuning.drafts
+                && let Some(tow) = rivals.tow_for(squad, reach)
+            {
+                squad.follow(steering, tow.place, tow.velocity, tasks);
+                if !(tow.place - squad.head(steering.state).position).is_within(IN_TOW) {
+                    self.seconds_chasing += steering.game.flight.step;
+                }
+            } else {
+                squad.lead(steering, None, tasks);
+            }
+        }
     }
 }
 
 impl Controller<Saucers> for Pilot {
     fn input(&mut self, game: &Saucers, state: &State) -> Input {
-        let (tuning, helm) = (self.tuning, self.helm(game, state));
-        let rivals = Rivals::new(&helm);
-        let ram = tuning.attacks.then(|| rivals.ram()).flatten();
-        self.muster(&helm, ram.map(|(index, _)| index));
+        let steering = self.steering(game, state);
+        let rivals = Rivals::new(&steering);
+        let ram = if self.tuning.attacks { rivals.ram() } else { None };
+        self.update_squads(&steering, ram.map(|attack| attack.saucer));
 
-        let mut tasks = helm.cruising();
-        let reach =
-            if self.courted < tuning.draft_patience { tuning.draft_reach } else { Fixed::ZERO };
-        for squad in &self.squads {
-            // A long line costs more to move, and gains less.
-            let reach = (reach / squad.0.len() as i32).max(IN_TOW);
-            let Some((place, velocity)) = rivals.tow_for(squad, reach).filter(|_| tuning.drafts)
-            else {
-                squad.lead(&helm, None, &mut tasks);
-                continue;
-            };
-            squad.follow(&helm, place, velocity, &mut tasks);
-            if !(place - squad.head(state).position).is_within(IN_TOW) {
-                self.courted += game.flight.step;
+        let mut tasks = steering.cruising();
+        self.fly_squads(&steering, &rivals, &mut tasks);
+        if self.tuning.attacks && !self.squads.is_empty() {
+            for attack in rivals.blocks().chain(ram) {
+                tasks[attack.saucer] = Task::Charge(attack.way);
             }
         }
-        if tuning.attacks && !self.squads.is_empty() {
-            for (index, way) in rivals.blocks().chain(ram) {
-                tasks[index] = Task::Charge(way);
-            }
-        }
-        helm.carry_out(&tasks)
+        steering.carry_out(&tasks)
     }
 }
 
-/// The sign of y where most of a team is.
+/// The sign of y where most of a team is. On a tie, it is that of the team's usual start.
 fn side_of(state: &State, team: u8) -> i32 {
     let sum: i64 = state.team(team).map(|(_, saucer)| saucer.position.y.to_bits().signum()).sum();
-    if sum == 0 { 1 - 2 * i32::from(team) } else { sum.signum() as i32 }
+    if sum != 0 {
+        sum.signum() as i32
+    } else if team == 0 {
+        1
+    } else {
+        -1
+    }
 }

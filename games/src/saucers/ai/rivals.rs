@@ -2,8 +2,8 @@
 
 use bitstep_core::{Fixed, Vec2};
 
-use super::helm::Helm;
 use super::squad::{self, Squad};
+use super::steering::Steering;
 use crate::saucers::Saucer;
 
 /// Only the foremost rivals matter, which also bounds the work in a large race.
@@ -16,45 +16,68 @@ const SAFE_LEAD: Fixed = Fixed::ratio(1, 10);
 const RAM_SPEED: Fixed = Fixed::int(4);
 /// Seconds in which a blocker means to be in its rival's path.
 const BLOCK_TIME: Fixed = Fixed::ratio(1, 4);
+/// The most metres that a cm³ of fuel is taken to be worth, which holds when there is no drag.
+const MOST_RANGE: Fixed = Fixed::int(10_000);
 
+/// A moving place in a rival's wake.
+pub struct Tow {
+    pub place: Vec2,
+    pub velocity: Vec2,
+}
+
+/// A block or a ram.
+#[derive(Clone, Copy)]
+pub struct Attack {
+    /// The attacker's index in the state.
+    pub saucer: usize,
+    /// Where it is to head.
+    pub way: Vec2,
+}
+
+/// The other team, as it is in this frame.
 pub struct Rivals<'a> {
-    helm: &'a Helm<'a>,
+    steering: &'a Steering<'a>,
     /// Those with fuel, the foremost first.
     powered: Vec<&'a Saucer>,
 }
 
 impl<'a> Rivals<'a> {
-    pub fn new(helm: &'a Helm) -> Self {
-        Self { helm, powered: foremost(helm, 1 - helm.team) }
+    pub fn new(steering: &'a Steering) -> Self {
+        Self { steering, powered: foremost(steering, 1 - steering.team) }
     }
 
-    /// The place behind a rival from which a line would be towed, and its velocity. It is that of
-    /// the outermost rival in reach, so that the line trails clear of the others.
-    pub fn tow_for(&self, squad: &Squad, reach: Fixed) -> Option<(Vec2, Vec2)> {
-        let (helm, head) = (self.helm, squad.head(self.helm.state));
-        let gap = squad::spacing(helm) * helm.tuning.draft_gap;
-        let best = helm.game.best_speed();
+    /// The place behind a rival from which a line would be towed. It is behind the
+    /// outermost rival in reach, so that the line trails clear of the others.
+    pub fn tow_for(&self, squad: &Squad, reach: Fixed) -> Option<Tow> {
+        let steering = self.steering;
+        let head = squad.head(steering.state);
+        let gap = squad::spacing(steering) * steering.tuning.draft_gap;
+        let best_speed = steering.game.best_speed();
         let near = self.powered.iter().filter(|rival| {
-            (rival.velocity - Vec2::X * best).is_within(best * STEADY_SHARE)
-                && (rival.position + gap - head.position).is_within(reach)
+            let is_steady =
+                (rival.velocity - Vec2::X * best_speed).is_within(best_speed * STEADY_SHARE);
+            is_steady && (rival.position + gap - head.position).is_within(reach)
         });
-        let rival = near.max_by_key(|rival| rival.position.y * helm.side)?;
+        let rival = near.max_by_key(|rival| rival.position.y * steering.side)?;
         let place = rival.position + gap;
-        let fits = place.y * helm.side <= squad.outermost(helm);
-        fits.then_some((place, Vec2::X * rival.velocity.x))
+        let fits = place.y * steering.side <= squad.outermost(steering);
+        fits.then_some(Tow { place, velocity: Vec2::X * rival.velocity.x })
     }
 
-    /// A spent saucer has nothing to lose, as long as a teammate flies on. These are the ways of
-    /// those that can glide into the path of a rival that is coming up behind.
-    pub fn blocks(&self) -> impl Iterator<Item = (usize, Vec2)> {
-        let own = self.helm.state.team(self.helm.team);
+    /// A spent saucer has nothing to lose, as long as a teammate flies on. So it blocks, if it
+    /// can glide into the path of a rival that is coming up behind.
+    pub fn blocks(&self) -> impl Iterator<Item = Attack> {
+        let own = self.steering.state.team(self.steering.team);
         let spent = own.filter(|(_, saucer)| saucer.is_flying() && !saucer.is_powered());
-        spent.filter_map(|(index, saucer)| Some((index, self.block_by(saucer)?)))
+        spent.filter_map(|(index, saucer)| {
+            Some(Attack { saucer: index, way: self.block_by(saucer)? })
+        })
     }
 
     fn block_by(&self, spent: &Saucer) -> Option<Vec2> {
         let speed = spent.velocity.length();
-        let glide = (speed * speed - Fixed::ONE) / (self.helm.game.flight.drag(speed) * 2);
+        // The metres until it is down to 1 m/s, at its present drag.
+        let glide = (speed * speed - Fixed::ONE) / (self.steering.game.flight.drag(speed) * 2);
         let ways = self.powered.iter().map(|rival| rival.position - spent.position);
         let in_reach =
             ways.filter(|way| way.x < Fixed::ZERO && way.y.abs() < glide.min(-way.x * 2));
@@ -62,35 +85,44 @@ impl<'a> Rivals<'a> {
         Some(Vec2::new(speed / 2, way.y / BLOCK_TIME))
     }
 
-    /// Where the race is close or lost, and trading the team's weakest saucer for the rivals' best
-    /// would win it: that saucer, and its way to the ram.
-    pub fn ram(&self) -> Option<(usize, Vec2)> {
-        let Helm { state, team, .. } = *self.helm;
-        let own = foremost(self.helm, team);
+    /// A ram, if the race is close or lost, and trading the team's weakest saucer for the rivals'
+    /// best would win it.
+    pub fn ram(&self) -> Option<Attack> {
+        let Steering { state, team, .. } = *self.steering;
+        let own = foremost(self.steering, team);
         let rammer = *own.iter().min_by_key(|saucer| saucer.fuel)?;
         let target = *self.powered.iter().max_by_key(|saucer| saucer.fuel)?;
-        let way = target.position - rammer.position;
+        let to_target = target.position - rammer.position;
         // A cm³ at full flow lasts a second.
-        if rammer.fuel * 2 > target.fuel || !way.is_within(RAM_SPEED * rammer.fuel) {
+        if rammer.fuel * 2 > target.fuel || !to_target.is_within(RAM_SPEED * rammer.fuel) {
             return None;
         }
-        let prospects = |lost: &[&Saucer]| {
-            [(team, &own), (1 - team, &self.powered)].map(|(team, saucers)| {
-                let left = saucers.iter().filter(|saucer| !lost.contains(saucer));
-                self.prospect(left.copied()).max(state.score(team))
-            })
-        };
-        let ([ours, theirs], [ours_after, theirs_after]) =
-            (prospects(&[]), prospects(&[rammer, target]));
+
+        let ours = self.likely_score(team, &own, &[]);
+        let theirs = self.likely_score(1 - team, &self.powered, &[]);
+        let ours_after = self.likely_score(team, &own, &[rammer, target]);
+        let theirs_after = self.likely_score(1 - team, &self.powered, &[rammer, target]);
         let pays = ours - theirs < ours * SAFE_LEAD && ours_after > theirs_after;
-        let index = state.saucers.iter().position(|saucer| saucer == rammer)?;
-        pays.then(|| (index, target.velocity + way.unit().unwrap_or_default() * RAM_SPEED))
+        if !pays {
+            return None;
+        }
+        Some(Attack {
+            saucer: state.saucers.iter().position(|saucer| saucer == rammer)?,
+            way: target.velocity + to_target.unit().unwrap_or_default() * RAM_SPEED,
+        })
+    }
+
+    /// About what a team would score with its `saucers`, less any that are `lost`.
+    fn likely_score(&self, team: u8, saucers: &[&'a Saucer], lost: &[&Saucer]) -> Fixed {
+        let left = saucers.iter().copied().filter(|saucer| !lost.contains(saucer));
+        self.likely_distance(left).max(self.steering.state.score(team))
     }
 
     /// About how far the last of these saucers would get, towed in stages by the others.
-    fn prospect(&self, saucers: impl Iterator<Item = &'a Saucer> + Clone) -> Fixed {
-        let (flight, speed) = (&self.helm.game.flight, self.helm.game.best_speed());
-        let range = (speed * flight.full_thrust / flight.drag(speed)).min(Fixed::int(10_000));
+    fn likely_distance(&self, saucers: impl Iterator<Item = &'a Saucer> + Clone) -> Fixed {
+        let flight = &self.steering.game.flight;
+        let speed = self.steering.game.best_speed();
+        let range = (speed * flight.full_thrust / flight.drag(speed)).min(MOST_RANGE);
         let fuel = saucers.clone().fold(Fixed::ZERO, |sum, saucer| sum + saucer.fuel);
         let Some(last) = saucers.max_by_key(|saucer| saucer.fuel) else { return Fixed::ZERO };
         // A line has the drag of one and a half saucers.
@@ -98,8 +130,9 @@ impl<'a> Rivals<'a> {
     }
 }
 
-fn foremost<'a>(helm: &Helm<'a>, team: u8) -> Vec<&'a Saucer> {
-    let saucers = helm.state.team(team).map(|(_, saucer)| saucer);
+/// A team's leading saucers with fuel, the foremost first.
+fn foremost<'a>(steering: &Steering<'a>, team: u8) -> Vec<&'a Saucer> {
+    let saucers = steering.state.team(team).map(|(_, saucer)| saucer);
     let mut powered: Vec<_> = saucers.filter(|saucer| saucer.is_powered()).collect();
     powered.sort_by_key(|saucer| -saucer.position.x);
     powered.truncate(RIVALS_WATCHED);

@@ -1,3 +1,5 @@
+//! The numbers by which the AIs fly.
+
 use bitstep_core::Fixed;
 use serde::{Deserialize, Serialize};
 
@@ -7,19 +9,24 @@ use serde::{Deserialize, Serialize};
 pub struct Tuning {
     /// The most saucers in one line.
     pub(super) squad_size: u8,
-    /// Whether it rides the other team's wakes, and whether it rams and blocks.
+    /// Whether it rides the other team's wakes.
     pub(super) drafts: bool,
+    /// Whether it rams and blocks.
     pub(super) attacks: bool,
 
     /// A line's speed, as a share of the best speed of a saucer alone.
     pub(super) pace: Fixed,
-    /// A place in the line, from the one ahead, in metres for a wake that reaches 7.
+    /// How far a place in the line is behind the one ahead, in metres, for a wake that reaches 7.
     pub(super) behind: Fixed,
+    /// How far it is to the side, likewise.
     pub(super) aside: Fixed,
-    /// Speed for each metre out of place, along the track and across it, and the most of each.
+    /// Speed for each metre out of place, along the track.
     pub(super) along_gain: Fixed,
+    /// The same across the track.
     pub(super) across_gain: Fixed,
+    /// The most speed that it adds to reach its place, along the track.
     pub(super) most_along: Fixed,
+    /// The same across the track.
     pub(super) most_across: Fixed,
     /// Acceleration for each m/s too slow.
     pub(super) thrust_gain: Fixed,
@@ -30,8 +37,9 @@ pub struct Tuning {
 
     /// The least distance between centres that it lets another saucer pass at.
     pub(super) clearance: Fixed,
-    /// How many seconds ahead it looks for that, and the least it takes to get clear.
+    /// How many seconds ahead it looks for that.
     pub(super) foresight: Fixed,
+    /// The fewest seconds that it takes to get clear.
     pub(super) dodge_time: Fixed,
     /// How much of a dodge falls to a saucer with fuel when a spent teammate is in its way.
     pub(super) right_of_way: Fixed,

@@ -3,14 +3,32 @@
 use bitstep_core::physics::Block;
 use bitstep_core::{Fixed, Vec2};
 
-use crate::tanks::{Effect, Hulls, Shell, State, Tanks, driving};
+use crate::tanks::{Effect, Hulls, Shell, State, Tank, Tanks, driving};
 
-/// In ticks.
+/// How far ahead it looks, in ticks.
 const HORIZON: usize = 70;
 /// A shell that passes farther from the tank's centre than this is no threat.
 const BERTH: Fixed = Fixed::int(170);
 /// A pass this close is half as bad as a hit, since the forecast is not exact.
 const MARGIN: Fixed = Fixed::int(5);
+/// Added to the cost of every hit, so that even a ricochet is worth avoiding.
+const BASE_COST: u32 = 2;
+/// The ways to drive that are tried: the left and the right track, in halves of full power.
+const MANOEUVRES: [[i32; 2]; 13] = [
+    [2, 2],
+    [-2, -2],
+    [2, 1],
+    [1, 2],
+    [-2, -1],
+    [-1, -2],
+    [2, 0],
+    [0, 2],
+    [-2, 0],
+    [0, -2],
+    [2, -2],
+    [-2, 2],
+    [0, 0],
+];
 
 /// Tracks that come off better than the `wanted` ones, if any do. Where no way escapes a shell, the
 /// best is one that turns the armour to it.
@@ -22,55 +40,82 @@ pub fn escape(
     wanted: [Fixed; 2],
 ) -> Option<[Fixed; 2]> {
     let threats: Vec<_> =
-        state.shells.iter().filter_map(|it| Threat::of(game, it, hulls, id)).collect();
-    let harm = |tracks| harm(game, state, hulls, id, tracks, &threats);
-    let feared = harm(wanted);
-    if feared == 0 {
+        state.shells.iter().filter_map(|shell| Threat::of(game, shell, &hulls[id])).collect();
+    let cost_of = |tracks| forecast_cost(game, state, hulls, id, tracks, &threats);
+    let mut least_cost = cost_of(wanted);
+    if least_cost == 0 {
         return None;
     }
-    let halves = [
-        [2, 2],
-        [-2, -2],
-        [2, 1],
-        [1, 2],
-        [-2, -1],
-        [-1, -2],
-        [2, 0],
-        [0, 2],
-        [-2, 0],
-        [0, -2],
-        [2, -2],
-        [-2, 2],
-        [0, 0],
-    ];
-    let ways = halves.into_iter().map(|tracks| tracks.map(|it| Fixed::int(it) / 2));
-    let (least, tracks) =
-        ways.map(|tracks| (harm(tracks), tracks)).min_by_key(|(harm, _)| *harm)?;
-    (least < feared).then_some(tracks)
+    let mut best = None;
+    for manoeuvre in MANOEUVRES {
+        let tracks = manoeuvre.map(|halves| Fixed::int(halves) / 2);
+        let cost = cost_of(tracks);
+        if cost < least_cost {
+            least_cost = cost;
+            best = Some(tracks);
+        }
+    }
+    best
 }
 
+/// A shell that may hit the tank.
 #[derive(Clone, Copy)]
 struct Threat {
     shell: Shell,
     casing: Block,
+    /// The most that it has cost in any tick of the forecast so far.
+    worst_cost: u32,
 }
 
 impl Threat {
-    fn of(game: &Tanks, shell: &Shell, hulls: &Hulls, id: usize) -> Option<Self> {
-        let casing = game.casing(shell);
-        let to_tank = hulls[id].centre - shell.position;
-        let (ahead, aside) = (to_tank.dot(casing.heading), to_tank.cross(casing.heading).abs());
-        if ahead < -hulls[id].half.x || aside > BERTH {
+    /// `None` if the shell has passed, flies wide, or will meet the obstacle first.
+    fn of(game: &Tanks, shell: &Shell, hull: &Block) -> Option<Self> {
+        let casing = game.shell_block(shell);
+        let to_tank = hull.centre - shell.position;
+        let ahead = to_tank.dot(casing.heading);
+        let aside = to_tank.cross(casing.heading).abs();
+        if ahead < -hull.half.x || aside > BERTH {
             return None;
         }
-        let way_there = casing.heading * (ahead - hulls[id].half.x * 2).max(Fixed::ZERO);
-        let is_stopped = game.obstacle().is_some_and(|it| casing.sweep(way_there, it).is_some());
-        (!is_stopped).then_some(Self { shell: *shell, casing })
+        let way_there = casing.heading * (ahead - hull.half.x * 2).max(Fixed::ZERO);
+        if game.obstacle().is_some_and(|obstacle| casing.sweep(way_there, obstacle).is_some()) {
+            return None;
+        }
+        Some(Self { shell: *shell, casing, worst_cost: 0 })
+    }
+
+    /// Flies one tick against a tank that has already moved, and says whether it is still a threat.
+    /// `padded` is the hull with the margin round it.
+    fn fly(&mut self, game: &Tanks, tank: &Tank, hull: &Block, padded: &Block) -> bool {
+        let ammunition = game.config.ammunition(self.shell.kind);
+        self.shell.velocity = self.shell.velocity * ammunition.speed_factor;
+        let start = Block { centre: self.casing.centre + tank.velocity, ..self.casing };
+        self.casing.centre += self.shell.velocity;
+
+        let cost_against = |block: &Block| {
+            let strike = start.sweep(self.shell.velocity - tank.velocity, block)?;
+            let weight = match game.effect(&self.shell, tank.kind, hull.heading, strike.normal) {
+                Effect::Ricochet => 0,
+                Effect::Dent => 1,
+                Effect::Pierce => 3,
+            };
+            Some(u32::from(ammunition.damage) * weight + BASE_COST)
+        };
+        if let Some(graze_cost) = cost_against(padded) {
+            if let Some(hit_cost) = cost_against(hull) {
+                self.worst_cost = self.worst_cost.max(2 * hit_cost);
+                return false;
+            }
+            self.worst_cost = self.worst_cost.max(graze_cost);
+        }
+        let ahead = (hull.centre - self.casing.centre).dot(self.casing.heading);
+        ahead > -hull.half.x * 2
     }
 }
 
-/// In half points of crew and hull, with the crew counted twice.
-fn harm(
+/// What the threats would cost a tank that held these tracks. It is in half points of crew and hull,
+/// with the crew counted twice.
+fn forecast_cost(
     game: &Tanks,
     state: &State,
     hulls: &Hulls,
@@ -78,53 +123,44 @@ fn harm(
     tracks: [Fixed; 2],
     threats: &[Threat],
 ) -> u32 {
-    let (mut tank, mut hull, mut harm) = (state.tanks[id], hulls[id], 0);
+    let mut tank = state.tanks[id];
+    let mut hull = hulls[id];
     let engine = game.engine(&tank);
     let is_near = |other: &&Block| {
         (other.centre - hull.centre).is_within(BERTH * 2) && other.centre != hull.centre
     };
     let blocks: Vec<_> = hulls.iter().filter(is_near).chain(&game.solids).collect();
-    let mut threats: Vec<_> = threats.iter().map(|&it| (it, 0)).collect();
+    let mut threats = threats.to_vec();
+    let mut total_cost = 0;
     for _ in 0..HORIZON {
         if threats.is_empty() {
             break;
         }
         engine.drive(&mut tank, hull.heading, tracks);
-        for contact in blocks.iter().filter_map(|block| hull.contact(block, Fixed::ZERO)) {
+        advance_roughly(&mut tank, &mut hull, &blocks);
+        let padded = Block { half: hull.half + Vec2::new(MARGIN, MARGIN), ..hull };
+        threats.retain_mut(|threat| {
+            let counted = threat.worst_cost;
+            let is_still_a_threat = threat.fly(game, &tank, &hull, &padded);
+            total_cost += threat.worst_cost - counted;
+            is_still_a_threat
+        });
+    }
+    total_cost
+}
+
+/// A cheap stand-in for a tick of the rules: the tank slides along any block that it touches.
+fn advance_roughly(tank: &mut Tank, hull: &mut Block, blocks: &[&Block]) {
+    for block in blocks {
+        if let Some(contact) = hull.contact(block, Fixed::ZERO) {
             tank.velocity -= contact.normal * tank.velocity.dot(contact.normal).min(Fixed::ZERO);
             tank.angular_speed = tank.angular_speed * 9 / 10;
         }
-        driving::advance(&mut tank);
-        // A turn of one tick is small enough for the series' first terms.
-        let turn = tank.angular_speed;
-        hull.heading =
-            hull.heading * (Fixed::ONE - turn * turn / 2) + hull.heading.perpendicular() * turn;
-        hull.centre = tank.position;
-
-        let padded = Block { half: hull.half + Vec2::new(MARGIN, MARGIN), ..hull };
-        threats.retain_mut(|(Threat { shell, casing }, worst)| {
-            let ammunition = game.config.ammunition(shell.kind);
-            shell.velocity = shell.velocity * ammunition.speed_factor;
-            let start = Block { centre: casing.centre + tank.velocity, ..*casing };
-            casing.centre += shell.velocity;
-            let cost = |block: &Block| {
-                let strike = start.sweep(shell.velocity - tank.velocity, block)?;
-                Some(
-                    u32::from(ammunition.damage)
-                        * match game.effect(shell, tank.kind, hull.heading, strike.normal) {
-                            Effect::Ricochet => 0,
-                            Effect::Dent => 1,
-                            Effect::Pierce => 3,
-                        }
-                        + 2,
-                )
-            };
-            let graze = cost(&padded);
-            let hit = graze.and_then(|_| cost(&hull));
-            let now = hit.map(|it| 2 * it).or(graze).unwrap_or(0).max(*worst);
-            harm += now - std::mem::replace(worst, now);
-            hit.is_none() && (hull.centre - casing.centre).dot(casing.heading) > -hull.half.x * 2
-        });
     }
-    harm
+    driving::advance(tank);
+    // A turn of one tick is small enough for the first terms of the series for cosine and sine.
+    let turn = tank.angular_speed;
+    hull.heading =
+        hull.heading * (Fixed::ONE - turn * turn / 2) + hull.heading.perpendicular() * turn;
+    hull.centre = tank.position;
 }

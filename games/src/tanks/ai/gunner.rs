@@ -3,7 +3,10 @@
 use bitstep_core::physics::Block;
 use bitstep_core::{Fixed, Vec2};
 
-use crate::tanks::{Effect, Fire, Hulls, ShellKind, State, Tank, Tanks, wrapped};
+use super::targets::is_enemy;
+use crate::tanks::angles::wrapped;
+use crate::tanks::damage::Damage;
+use crate::tanks::{Fire, Hulls, ShellKind, State, Tank, Tanks};
 
 /// No shot is worth a longer flight, in ticks.
 const LONGEST_FLIGHT: i32 = 110;
@@ -13,14 +16,17 @@ const ON_TARGET: Fixed = Fixed::int(12);
 /// A premium shell is slow, and is dodged from farther than this.
 const PREMIUM_RANGE: Fixed = Fixed::int(500);
 /// The points of a shot that is not open now, but may be by the time the gun is ready.
-const HOPE: Fixed = Fixed::int(5);
+const BASE_POINTS: Fixed = Fixed::int(5);
 /// A shot hits half the time when its flight, in ticks, is the root of this.
 const EVEN_ODDS: Fixed = Fixed::int(1500);
 /// Ticks added to every wait, so that a good target is worth turning to.
 const PATIENCE: Fixed = Fixed::int(100);
 /// The share of its velocity that a target is taken to keep in a tick.
 const STEADINESS: Fixed = Fixed::ratio(985, 1000);
+/// The most ticks that a turn of the turret is taken to need, which holds when it cannot turn.
+const LONGEST_TURN: Fixed = Fixed::int(1000);
 
+/// What a gun is to do in this tick.
 pub struct Aim {
     /// From the tank to where its target will be.
     pub way: Vec2,
@@ -35,19 +41,20 @@ pub fn is_fixed(game: &Tanks, tank: &Tank) -> bool {
 
 pub fn aim(game: &Tanks, state: &State, hulls: &Hulls, id: usize) -> Aim {
     let tank = &state.tanks[id];
-    let is_enemy =
-        |other: &usize| state.tanks[*other].is_alive() && state.tanks[*other].seat != tank.seat;
     let prospects = (0..state.tanks.len())
-        .filter(is_enemy)
+        .filter(|&target| is_enemy(tank, &state.tanks[target]))
         .map(|target| Prospect::of(game, state, hulls, id, target));
-    let Some(best) = prospects.max_by_key(|it| it.merit) else {
+    let Some(best) = prospects.max_by_key(|prospect| prospect.merit) else {
         return Aim { way: Vec2::ZERO, turn: Fixed::ZERO, fire: Fire::None };
     };
     let is_on_target = best.is_open && best.error.abs() * best.way.length() < ON_TARGET;
-    let fire = match best.kind {
-        _ if tank.reload > 0 || !is_on_target => Fire::None,
-        ShellKind::Regular => Fire::Regular,
-        ShellKind::Premium => Fire::Premium,
+    let fire = if tank.reload > 0 || !is_on_target {
+        Fire::None
+    } else {
+        match best.kind {
+            ShellKind::Regular => Fire::Regular,
+            ShellKind::Premium => Fire::Premium,
+        }
     };
     // The hull's own turn carries the turret along.
     Aim { way: best.way, turn: best.error - tank.angular_speed, fire }
@@ -67,68 +74,113 @@ struct Prospect {
 
 impl Prospect {
     fn of(game: &Tanks, state: &State, hulls: &Hulls, id: usize, target: usize) -> Self {
-        let (tank, enemy) = (&state.tanks[id], &state.tanks[target]);
+        let tank = &state.tanks[id];
+        let enemy = &state.tanks[target];
         let is_close = (enemy.position - tank.position).is_within(PREMIUM_RANGE);
         let kind = if tank.premium_shells > 0 && is_close {
             ShellKind::Premium
         } else {
             ShellKind::Regular
         };
-        let (ticks, way, speed) = intercept(game, tank, enemy, kind);
+        let Intercept { ticks, way, speed } = intercept(game, tank, enemy, kind);
         let error = tank.turret_turn_to(tank.position + way);
 
-        let mut shell =
-            game.shot(&Tank { turret_angle: wrapped(tank.turret_angle + error), ..*tank }, kind);
-        let casing = game.casing(&shell);
+        // Play the shot ahead, as if the turret had already turned.
+        let aimed = Tank { turret_angle: wrapped(tank.turret_angle + error), ..*tank };
+        let mut shell = game.shot(&aimed, kind);
+        let casing = game.shell_block(&shell);
         shell.velocity = casing.heading * speed;
-        let (flight, hull) = (
-            tank.position + way - shell.position,
-            Block { centre: tank.position + way, ..hulls[target] },
-        );
+        let hull = Block { centre: tank.position + way, ..hulls[target] };
+        let flight = hull.centre - shell.position;
         let strike = casing.sweep(flight, &hull);
-        let until = strike.map_or(Fixed::ONE, |it| it.time);
-        let meets =
-            |block: &Block, drift: Vec2| casing.sweep((flight - drift) * until, block).is_some();
-        let is_in_the_way = |(other, it): (usize, &Tank)| {
-            let can_take_it = it.is_alive() && it.seat != tank.seat;
-            other != id
-                && !can_take_it
-                && (meets(&hulls[other], it.velocity * ticks) || meets(&hulls[other], Vec2::ZERO))
-        };
-        let is_blocked = state.tanks.iter().enumerate().any(is_in_the_way)
-            || state.bonuses.iter().any(|it| meets(&game.crate_at(it.position), Vec2::ZERO))
-            || game.obstacle().is_some_and(|it| meets(it, Vec2::ZERO));
+        let share = strike.map_or(Fixed::ONE, |strike| strike.time);
+        let path = Path { casing, flight, share, ticks };
 
-        let damage = game.config.ammunition(kind).damage;
-        let (crew, dent) =
-            match strike.map(|it| game.effect(&shell, enemy.kind, hull.heading, it.normal)) {
-                _ if is_blocked => (0, 0),
-                Some(Effect::Pierce) => (damage, damage),
-                Some(Effect::Dent) => (0, damage),
-                Some(Effect::Ricochet) | None => (0, 0),
-            };
-        let kill = game.config.scoring.kill * u16::from(crew >= enemy.crew || dent >= enemy.hull);
-        let points = Fixed::int((crew.min(enemy.crew) + dent.min(enemy.hull) + kill).into()) + HOPE;
+        let damage = match strike {
+            Some(strike) if !path.is_blocked(game, state, hulls, id) => {
+                game.damage(kind, game.effect(&shell, enemy.kind, hull.heading, strike.normal))
+            }
+            _ => Damage::NONE,
+        };
+        let points = points_for(game, enemy, damage) + BASE_POINTS;
         let chance = Fixed::ONE / (Fixed::ONE + Fixed::int(ticks * ticks) / EVEN_ODDS);
-        let wait = (error.abs() / game.turret_speed(tank)).min(Fixed::int(1000));
-        let merit =
-            points * chance / (wait.max(Fixed::int(tank.reload.into())) + wait / 8 + PATIENCE);
-        Self { kind, way, error, is_open: dent > 0 && ticks < LONGEST_FLIGHT, merit }
+        let turning = (error.abs() / game.turret_speed(tank)).min(LONGEST_TURN);
+        // The turret turns while the gun reloads, but a shorter turn is still a little better.
+        let wait = turning.max(Fixed::int(tank.reload.into())) + turning / 8 + PATIENCE;
+        let is_open = damage.hull > 0 && ticks < LONGEST_FLIGHT;
+        Self { kind, way, error, is_open, merit: points * chance / wait }
     }
 }
 
-/// The ticks until a shell could meet an enemy, the way there, and the shell's speed by then.
-fn intercept(game: &Tanks, tank: &Tank, enemy: &Tank, kind: ShellKind) -> (i32, Vec2, Fixed) {
-    let (ammunition, model) = (game.config.ammunition(kind), game.config.model(enemy.kind));
-    let (mut speed, mut reach) =
-        (ammunition.speed, game.config.model(tank.kind).gun_length + model.height / 2);
-    let (mut place, mut velocity, mut ticks) = (enemy.position, enemy.velocity, 0);
-    while ticks < LONGEST_FLIGHT && !(place - tank.position).is_within(reach) {
-        (speed, velocity) = (speed * ammunition.speed_factor, velocity * STEADINESS);
-        (reach, place, ticks) = (reach + speed, place + velocity, ticks + 1);
+/// What it is worth to do this damage to an enemy.
+fn points_for(game: &Tanks, enemy: &Tank, damage: Damage) -> Fixed {
+    let mut points = damage.crew.min(enemy.crew) + damage.hull.min(enemy.hull);
+    if damage.crew >= enemy.crew || damage.hull >= enemy.hull {
+        points += game.config.scoring.kill;
     }
-    let inside =
-        |value: Fixed, side: Fixed| value.min(side - model.height / 2).max(model.height / 2);
+    Fixed::int(points.into())
+}
+
+/// The path of a shot that is played ahead.
+struct Path {
+    /// The shell at the muzzle.
+    casing: Block,
+    /// From there to the target's centre.
+    flight: Vec2,
+    /// The share of that flight before it strikes the target.
+    share: Fixed,
+    ticks: i32,
+}
+
+impl Path {
+    /// Whether a teammate, a wreck, a bonus or the obstacle is in the way. Another enemy is fair game.
+    fn is_blocked(&self, game: &Tanks, state: &State, hulls: &Hulls, shooter: usize) -> bool {
+        for (id, other) in state.tanks.iter().enumerate() {
+            if id == shooter || is_enemy(&state.tanks[shooter], other) {
+                continue;
+            }
+            // It may drive on, or stop.
+            if self.meets(&hulls[id], other.velocity * self.ticks)
+                || self.meets(&hulls[id], Vec2::ZERO)
+            {
+                return true;
+            }
+        }
+        state.bonuses.iter().any(|bonus| self.meets(&game.bonus_block(bonus.position), Vec2::ZERO))
+            || game.obstacle().is_some_and(|obstacle| self.meets(obstacle, Vec2::ZERO))
+    }
+
+    /// `drift` is how far the block moves during the flight.
+    fn meets(&self, block: &Block, drift: Vec2) -> bool {
+        self.casing.sweep((self.flight - drift) * self.share, block).is_some()
+    }
+}
+
+/// When and where a shell could meet an enemy.
+struct Intercept {
+    ticks: i32,
+    /// From the tank that fires.
+    way: Vec2,
+    /// The shell's speed by then.
+    speed: Fixed,
+}
+
+fn intercept(game: &Tanks, tank: &Tank, enemy: &Tank, kind: ShellKind) -> Intercept {
+    let ammunition = game.config.ammunition(kind);
+    let half_height = game.config.model(enemy.kind).height / 2;
+    let mut speed = ammunition.speed;
+    let mut reach = game.config.model(tank.kind).gun_length + half_height;
+    let mut place = enemy.position;
+    let mut velocity = enemy.velocity;
+    let mut ticks = 0;
+    while ticks < LONGEST_FLIGHT && !(place - tank.position).is_within(reach) {
+        speed *= ammunition.speed_factor;
+        reach += speed;
+        velocity = velocity * STEADINESS;
+        place += velocity;
+        ticks += 1;
+    }
+    let inside = |value: Fixed, side: Fixed| value.min(side - half_height).max(half_height);
     let place = Vec2::new(inside(place.x, game.size().x), inside(place.y, game.size().y));
-    (ticks, place - tank.position, speed)
+    Intercept { ticks, way: place - tank.position, speed }
 }

@@ -1,14 +1,16 @@
-//! The built-in commanders.
+//! The built-in AIs.
 
 mod dodging;
 mod gunner;
-mod helm;
+mod steering;
 mod tactics;
+mod targets;
 
 use bitstep_core::{Controller, Fixed, Intent, Vec2};
 
 use self::tactics::Post;
-use super::{Fire, Input, Kind, Move, State, TANKS, Tank, Tanks};
+use self::targets::{nearest, nearest_enemy};
+use super::{Fire, Hulls, Input, Kind, Move, State, TANKS, Tank, Tanks};
 
 /// How far off its target the basic gun may point and still fire, in radians.
 const BASIC_AIM: Fixed = Fixed::ratio(2, 100);
@@ -22,28 +24,24 @@ pub struct Basic {
 }
 
 impl Basic {
-    /// The commander of a seat.
+    /// The AI for a seat.
     pub fn new(seat: u8) -> Self {
         Self { seat }
     }
 
     fn order(game: &Tanks, state: &State, tank: &Tank) -> Move {
-        let Some(target) = nearest(tank.position, enemies(state, tank).map(|it| it.position))
-        else {
+        let Some(target) = nearest_enemy(state, tank) else {
             return Move::default();
         };
-        let bonus = nearest(tank.position, state.bonuses.iter().map(|it| it.position));
+        let bonus = nearest(tank.position, state.bonuses.iter().map(|bonus| bonus.position));
         let tracks = match bonus {
             Some(bonus) => tank.tracks_to(bonus),
-            None if gunner::is_fixed(game, tank) => helm::face(tank, target - tank.position),
+            None if gunner::is_fixed(game, tank) => steering::face(tank, target - tank.position),
             None => [Fixed::ZERO; 2],
         };
         let error = tank.turret_turn_to(target);
-        Move::new(
-            tracks,
-            error,
-            if error.abs() < BASIC_AIM { Fire::PremiumPreferred } else { Fire::None },
-        )
+        let fire = if error.abs() < BASIC_AIM { Fire::PremiumPreferred } else { Fire::None };
+        Move::new(tracks, error, fire)
     }
 }
 
@@ -59,14 +57,39 @@ pub struct Expert {
     seat: u8,
     /// By the tank's id.
     posts: [Option<Post>; TANKS],
+    /// With `label`, what it shows as its intent.
     paths: Vec<Vec<Vec2>>,
     label: &'static str,
 }
 
 impl Expert {
-    /// The commander of a seat.
+    /// The AI for a seat.
     pub fn new(seat: u8) -> Self {
         Self { seat, posts: [None; TANKS], paths: Vec::new(), label: "" }
+    }
+
+    fn order(&mut self, game: &Tanks, state: &State, hulls: &Hulls, id: usize) -> Move {
+        let post = self.update_post(game, state, id);
+        let aim = gunner::aim(game, state, hulls, id);
+        let wanted = tactics::tracks(game, state, hulls, id, &post, aim.way);
+        let escape = dodging::escape(game, state, hulls, id, wanted);
+
+        let position = state.tanks[id].position;
+        self.label = if escape.is_some() { "dodges" } else { post.label() };
+        self.paths.push(vec![position, post.place]);
+        self.paths.push(vec![position, position + aim.way]);
+        Move::new(escape.unwrap_or(wanted), aim.turn, aim.fire)
+    }
+
+    /// A tank keeps its post until it is time to think again, or the bonus there has gone.
+    fn update_post(&mut self, game: &Tanks, state: &State, id: usize) -> Post {
+        let is_time_to_think = state.frame.is_multiple_of(POST_TICKS);
+        let post = match self.posts[id] {
+            Some(post) if !is_time_to_think && post.is_still_valid(state) => post,
+            last => tactics::choose_post(game, state, id, last),
+        };
+        self.posts[id] = Some(post);
+        post
     }
 }
 
@@ -74,25 +97,10 @@ impl Controller<Tanks> for Expert {
     fn input(&mut self, game: &Tanks, state: &State) -> Input {
         let hulls = game.hulls(state);
         self.paths.clear();
-        orders(state, self.seat, |id, tank| {
-            let kept = self.posts[id]
-                .filter(|it| !state.frame.is_multiple_of(POST_TICKS) && it.stands(state));
-            let post =
-                kept.unwrap_or_else(|| tactics::choose_post(game, state, id, self.posts[id]));
-            self.posts[id] = Some(post);
-            let aim = gunner::aim(game, state, &hulls, id);
-            let wanted = tactics::tracks(game, state, &hulls, id, &post, aim.way);
-            let escape = dodging::escape(game, state, &hulls, id, wanted);
-            self.label = if escape.is_some() { "dodges" } else { post.label() };
-            self.paths.extend([
-                vec![tank.position, post.place],
-                vec![tank.position, tank.position + aim.way],
-            ]);
-            Move::new(escape.unwrap_or(wanted), aim.turn, aim.fire)
-        })
+        orders(state, self.seat, |id, _| self.order(game, state, &hulls, id))
     }
 
-    /// It dodges best. With it the expert wins far more than with either other type.
+    /// A medium dodges best. With it the expert wins far more than with either other type.
     fn pick(&self, _game: &Tanks) -> Option<Vec<Kind>> {
         Some(vec![Kind::Medium])
     }
@@ -106,14 +114,6 @@ impl Controller<Tanks> for Expert {
 fn orders(state: &State, seat: u8, mut order: impl FnMut(usize, &Tank) -> Move) -> Input {
     let orders = state
         .team(seat)
-        .map(|(id, it)| if it.is_alive() { order(id, it) } else { Move::default() });
+        .map(|(id, tank)| if tank.is_alive() { order(id, tank) } else { Move::default() });
     Input { tanks: orders.collect() }
-}
-
-fn enemies<'a>(state: &'a State, of: &'a Tank) -> impl Iterator<Item = &'a Tank> + Clone {
-    state.tanks.iter().filter(|tank| tank.is_alive() && tank.seat != of.seat)
-}
-
-fn nearest(from: Vec2, places: impl Iterator<Item = Vec2>) -> Option<Vec2> {
-    places.min_by_key(|&place| (place - from).dot(place - from))
 }

@@ -3,18 +3,25 @@
 use bitstep_core::physics::Block;
 use bitstep_core::{Fixed, Vec2};
 
-use super::{enemies, gunner, helm, nearest};
+use super::targets::{enemies, nearest, nearest_enemy};
+use super::{gunner, steering};
 use crate::tanks::{Bonus, Hulls, State, Tank, Tanks};
 
 /// The places that are weighed, across and down the field.
-const GRID: (i32, i32) = (9, 6);
+const GRID_COLUMNS: i32 = 9;
+const GRID_ROWS: i32 = 6;
 /// Between the outer ones and the walls.
 const EDGE: Fixed = Fixed::int(90);
 /// Within this of its post a tank has arrived.
 const ARRIVED: Fixed = Fixed::int(70);
+/// A place this near to another tank or to the obstacle's centre is taken.
+const CROWDED: Fixed = Fixed::int(130);
+/// Stands for the distance to a tank that is not there.
+const FAR_AWAY: Fixed = Fixed::int(5000);
 
 /// The costs below are in one measure, in which an enemy at point-blank range is this.
 const THREAT: Fixed = Fixed::int(60);
+/// The distance at which an enemy is half as great a threat.
 const HALF_THREAT_RANGE: Fixed = Fixed::int(350);
 /// An enemy attends to us wholly when we are half of this nearer than its next target.
 const ATTENTION_SPAN: Fixed = Fixed::int(400);
@@ -33,6 +40,7 @@ const DENIAL_WORTH: Fixed = Fixed::int(5);
 /// The chance of winning a race for a bonus that another is nearer to.
 const RACE_ODDS: Fixed = Fixed::ratio(3, 10);
 
+/// Where a tank means to stand.
 #[derive(Clone, Copy, Debug)]
 pub struct Post {
     pub place: Vec2,
@@ -41,8 +49,9 @@ pub struct Post {
 }
 
 impl Post {
-    pub fn stands(&self, state: &State) -> bool {
-        self.bonus.is_none_or(|id| state.bonuses.iter().any(|it| it.id == id))
+    /// False once the bonus that it was chosen for has gone.
+    pub fn is_still_valid(&self, state: &State) -> bool {
+        self.bonus.is_none_or(|id| state.bonuses.iter().any(|bonus| bonus.id == id))
     }
 
     pub fn label(&self) -> &'static str {
@@ -50,86 +59,114 @@ impl Post {
     }
 }
 
+/// The cheapest of the free places on the grid and the bonuses. The first wins a tie.
 pub fn choose_post(game: &Tanks, state: &State, id: usize, last: Option<Post>) -> Post {
-    let (tank, room) = (&state.tanks[id], game.size() - Vec2::new(EDGE, EDGE) * 2);
-    let spot = |x, y| Vec2::new(EDGE + room.x * x / (GRID.0 - 1), EDGE + room.y * y / (GRID.1 - 1));
-    let is_free = |place: &Vec2| {
-        let others =
-            state.tanks.iter().filter(|it| it.position != tank.position).map(|it| it.position);
-        !others
-            .chain(game.obstacle().map(|it| it.centre))
-            .any(|it| (it - *place).is_within(Fixed::int(130)))
-    };
-    let spots = (0..GRID.0).flat_map(|x| (0..GRID.1).map(move |y| spot(x, y))).filter(is_free);
-    let spots = spots.map(|place| (Post { place, bonus: None }, Fixed::ZERO));
-    let bonuses = state
-        .bonuses
-        .iter()
-        .map(|it| (Post { place: it.position, bonus: Some(it.id) }, worth(game, state, tank, it)));
+    let tank = &state.tanks[id];
     let danger = Danger::to(state, tank);
-    let cost = |(post, worth): &(Post, Fixed)| {
-        let way = post.place - tank.position;
-        let loyalty =
-            if last.is_some_and(|it| it.place == post.place) { LOYALTY } else { Fixed::ZERO };
-        danger.at(post.place) + danger.at(tank.position + way / 2) / 2 + way.length() * TRAVEL_COST
-            - *worth
-            - loyalty
+    let cost = |place: Vec2, worth: Fixed| {
+        let way = place - tank.position;
+        let risk = danger.at(place) + danger.at(tank.position + way / 2) / 2;
+        let is_last = last.is_some_and(|last| last.place == place);
+        let loyalty = if is_last { LOYALTY } else { Fixed::ZERO };
+        risk + way.length() * TRAVEL_COST - worth - loyalty
     };
-    spots
-        .chain(bonuses)
-        .min_by_key(cost)
-        .map_or(Post { place: tank.position, bonus: None }, |(post, _)| post)
+    let on_grid = grid(game)
+        .filter(|&place| is_free(game, state, tank, place))
+        .map(|place| (Post { place, bonus: None }, cost(place, Fixed::ZERO)));
+    let at_bonuses = state.bonuses.iter().map(|bonus| {
+        let post = Post { place: bonus.position, bonus: Some(bonus.id) };
+        (post, cost(post.place, worth(game, state, tank, bonus)))
+    });
+    match on_grid.chain(at_bonuses).min_by_key(|&(_, cost)| cost) {
+        Some((post, _)) => post,
+        None => Post { place: tank.position, bonus: None },
+    }
+}
+
+fn grid(game: &Tanks) -> impl Iterator<Item = Vec2> {
+    let room = game.size() - Vec2::new(EDGE, EDGE) * 2;
+    (0..GRID_COLUMNS).flat_map(move |column| {
+        let x = EDGE + room.x * column / (GRID_COLUMNS - 1);
+        (0..GRID_ROWS).map(move |row| Vec2::new(x, EDGE + room.y * row / (GRID_ROWS - 1)))
+    })
+}
+
+fn is_free(game: &Tanks, state: &State, tank: &Tank, place: Vec2) -> bool {
+    let is_close = |centre: Vec2| (centre - place).is_within(CROWDED);
+    let has_tank =
+        state.tanks.iter().any(|other| other.position != tank.position && is_close(other.position));
+    !has_tank && !game.obstacle().is_some_and(|obstacle| is_close(obstacle.centre))
 }
 
 /// How much a tank wants a bonus: by its need, unless another would get there first.
 fn worth(game: &Tanks, state: &State, tank: &Tank, bonus: &Bonus) -> Fixed {
-    let (mut after, model) = (*tank, game.config.model(tank.kind));
-    game.apply(bonus.kind, &mut after);
+    let model = game.config.model(tank.kind);
+    let mut after = *tank;
+    game.apply_bonus(bonus.kind, &mut after);
+    // A point counts for more, the fewer the tank has left.
     let need = |now: u16, then: u16, full: u16| {
         Fixed::int((then - now).into()) * i32::from(full) / i32::from(now + full / 2)
     };
-    let gain = need(tank.crew, after.crew, model.crew) * CREW_WORTH
-        + need(tank.hull, after.hull, model.hull) * HULL_WORTH
-        + if after.premium_shells > tank.premium_shells {
-            AMMO_WORTH * 3 / (i32::from(tank.premium_shells) + 3)
-        } else {
-            DENIAL_WORTH
-        };
-    let living = state.tanks.iter().filter(|it| it.is_alive()).map(|it| it.position);
+    let crew_gain = need(tank.crew, after.crew, model.crew) * CREW_WORTH;
+    let hull_gain = need(tank.hull, after.hull, model.hull) * HULL_WORTH;
+    let other_gain = if after.premium_shells > tank.premium_shells {
+        AMMO_WORTH * 3 / (i32::from(tank.premium_shells) + 3)
+    } else {
+        DENIAL_WORTH
+    };
+    let gain = crew_gain + hull_gain + other_gain;
+    let living = state.tanks.iter().filter(|other| other.is_alive()).map(|other| other.position);
     if nearest(bonus.position, living) == Some(tank.position) { gain } else { gain * RACE_ODDS }
 }
 
-/// Each enemy's place, and how far it is from the nearest other tank that it could shoot at.
-struct Danger(Vec<(Vec2, Fixed)>);
+/// How dangerous each place on the field is to one tank.
+struct Danger {
+    enemies: Vec<Enemy>,
+}
+
+struct Enemy {
+    position: Vec2,
+    /// How far it is from the nearest other tank that it could shoot at.
+    to_other_target: Fixed,
+}
 
 impl Danger {
     fn to(state: &State, tank: &Tank) -> Self {
-        let distraction = |enemy: &Tank| {
-            let others =
-                enemies(state, enemy).map(|it| it.position).filter(|it| *it != tank.position);
-            nearest(enemy.position, others)
-                .map_or(Fixed::int(5000), |it| (it - enemy.position).length())
+        let assess = |enemy: &Tank| {
+            let targets = enemies(state, enemy).map(|target| target.position);
+            let other_targets = targets.filter(|&position| position != tank.position);
+            let to_other_target = match nearest(enemy.position, other_targets) {
+                Some(target) => (target - enemy.position).length(),
+                None => FAR_AWAY,
+            };
+            Enemy { position: enemy.position, to_other_target }
         };
-        Self(enemies(state, tank).map(|enemy| (enemy.position, distraction(enemy))).collect())
+        Self { enemies: enemies(state, tank).map(assess).collect() }
     }
 
     fn at(&self, place: Vec2) -> Fixed {
-        let (mut sum, mut pull, mut closest) = (Fixed::ZERO, Vec2::ZERO, Fixed::MAX);
-        for &(enemy, distraction) in &self.0 {
-            let distance = (enemy - place).length().max(Fixed::ONE);
-            let attention = (Fixed::ONE / 2 + (distraction - distance) / ATTENTION_SPAN)
+        let mut total = Fixed::ZERO;
+        let mut resultant = Vec2::ZERO;
+        let mut closest = FAR_AWAY;
+        for enemy in &self.enemies {
+            let to_enemy = enemy.position - place;
+            let distance = to_enemy.length().max(Fixed::ONE);
+            let attention = (Fixed::ONE / 2 + (enemy.to_other_target - distance) / ATTENTION_SPAN)
                 .clamp(LEAST_ATTENTION, Fixed::ONE);
             let range = distance / HALF_THREAT_RANGE;
             let threat = attention * THREAT / (Fixed::ONE + range * range * range);
-            (sum, pull, closest) =
-                (sum + threat, pull + (enemy - place) * (threat / distance), closest.min(distance));
+            total += threat;
+            resultant += to_enemy * (threat / distance);
+            closest = closest.min(distance);
         }
-        // Fire from opposite sides cancels in `pull`. Far from everyone, its own shots would miss.
-        sum + (sum - pull.length()) + closest.min(Fixed::int(5000)) * DISTANCE_COST
+        // Threats from opposite sides cancel in the resultant, so what it lacks is crossfire.
+        let crossfire = total - resultant.length();
+        // Far from everyone, its own shots would miss.
+        total + crossfire + closest * DISTANCE_COST
     }
 }
 
-/// `aim` is the way to its target.
+/// The track powers that take a tank to its post, or turn it once there. `aim` is the way to its target.
 pub fn tracks(
     game: &Tanks,
     state: &State,
@@ -143,12 +180,12 @@ pub fn tracks(
         return tank.tracks_to(detour(game, hulls, id, post.place));
     }
     if gunner::is_fixed(game, tank) {
-        return helm::face(tank, aim);
+        return steering::face(tank, aim);
     }
     // Side on, it can drive out of a shell's way.
-    let threat = nearest(tank.position, enemies(state, tank).map(|it| it.position));
-    let across = threat.map_or(aim, |it| it - tank.position).perpendicular();
-    helm::face(tank, if across.dot(hulls[id].heading) < Fixed::ZERO { -across } else { across })
+    let threat = nearest_enemy(state, tank);
+    let across = threat.map_or(aim, |enemy| enemy - tank.position).perpendicular();
+    steering::face(tank, if across.dot(hulls[id].heading) < Fixed::ZERO { -across } else { across })
 }
 
 /// The goal, or a point beside the first thing that stands in the way.
@@ -156,16 +193,14 @@ fn detour(game: &Tanks, hulls: &Hulls, id: usize, goal: Vec2) -> Vec2 {
     let own = hulls[id];
     let Some(heading) = (goal - own.centre).unit() else { return goal };
     let probe = Block { heading, half: Vec2::new(Fixed::ONE, own.half.y), ..own };
-    let others = hulls.iter().filter(|it| it.centre != own.centre).chain(game.obstacle());
+    let others = hulls.iter().filter(|hull| hull.centre != own.centre).chain(game.obstacle());
     let blocks =
         others.filter_map(|block| Some((probe.sweep(goal - own.centre, block)?.time, block)));
     let Some((_, block)) = blocks.min_by_key(|(time, _)| *time) else { return goal };
-    let side = (block.centre - own.centre).unit().unwrap_or(heading).perpendicular()
-        * (block.half + own.half).length();
-    let is_inside = |it: &Vec2| {
-        Block::level(game.size() / 2, game.size() - own.half * 4)
-            .overlaps(&Block::level(*it, Vec2::ZERO))
-    };
+    let to_block = (block.centre - own.centre).unit().unwrap_or(heading);
+    let side = to_block.perpendicular() * (block.half + own.half).length();
+    let clear_of_walls = Block::level(game.size() / 2, game.size() - own.half * 4);
+    let is_inside = |point: &Vec2| clear_of_walls.overlaps(&Block::level(*point, Vec2::ZERO));
     let ways = [block.centre + side, block.centre - side].into_iter().filter(is_inside);
     nearest(goal, ways).unwrap_or(goal)
 }

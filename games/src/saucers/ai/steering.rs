@@ -15,6 +15,8 @@ pub const EDGE_MARGIN: Fixed = Fixed::ratio(3, 4);
 const SLOWEST: Fixed = Fixed::ratio(7, 4);
 /// Seconds to allow for the glide to a landing, at the frame limit.
 const GLIDE_TIME: Fixed = Fixed::int(12);
+/// The most speed toward an edge, for each metre that is left to it.
+const EDGE_GAIN: Fixed = Fixed::int(3);
 
 /// What a saucer is to do in this frame.
 #[derive(Clone, Copy)]
@@ -27,7 +29,8 @@ pub enum Task {
     Manual(Control),
 }
 
-pub struct Helm<'a> {
+/// One team's view of a frame, which turns its tasks into an input.
+pub struct Steering<'a> {
     pub game: &'a Saucers,
     pub state: &'a State,
     pub tuning: Tuning,
@@ -36,7 +39,7 @@ pub struct Helm<'a> {
     pub side: i32,
 }
 
-impl Helm<'_> {
+impl Steering<'_> {
     /// Straight ahead, alone, at the best speed: a task for every saucer of the state.
     pub fn cruising(&self) -> Vec<Task> {
         let task = |saucer: &Saucer| {
@@ -47,28 +50,43 @@ impl Helm<'_> {
         self.state.saucers.iter().map(task).collect()
     }
 
+    /// `tasks` has one for every saucer of the state.
     pub fn carry_out(&self, tasks: &[Task]) -> Input {
-        let mut dodges = vec![Vec2::ZERO; tasks.len()];
-        for (a, b) in flying_pairs(&self.state.saucers, LOOKOUT, &mut NearPairs::default()) {
-            for (own, other) in [(a, b), (b, a)] {
-                let [saucer, other] = [own, other].map(|index| &self.state.saucers[index]);
-                if let (Task::Fly(wanted), true) = (tasks[own], saucer.team == self.team) {
-                    dodges[own] += self.dodge(saucer, wanted, other);
-                }
-            }
-        }
+        let dodges = self.dodges(tasks);
         let drag_shares = self.game.drag_shares(self.state);
-        let control = |(index, saucer): (usize, &Saucer)| match tasks[index] {
-            _ if !saucer.is_flying() => Control::default(),
-            Task::Fly(wanted) => self.fly(saucer, wanted + dodges[index], drag_shares[index]),
-            Task::Charge(way) => Control::new(Fixed::ONE, turn(saucer, self.on_track(saucer, way))),
-            Task::Manual(control) => control,
+        let control = |(index, saucer): (usize, &Saucer)| {
+            if !saucer.is_flying() {
+                return Control::default();
+            }
+            match tasks[index] {
+                Task::Fly(wanted) => self.fly(saucer, wanted + dodges[index], drag_shares[index]),
+                Task::Charge(way) => {
+                    Control::new(Fixed::ONE, turn_to(saucer, self.kept_on_track(saucer, way)))
+                }
+                Task::Manual(control) => control,
+            }
         };
         Input { saucers: self.state.team(self.team).map(control).collect() }
     }
 
+    /// For each saucer, the change of velocity that keeps it clear of all its neighbours.
+    fn dodges(&self, tasks: &[Task]) -> Vec<Vec2> {
+        let saucers = &self.state.saucers;
+        let mut dodges = vec![Vec2::ZERO; tasks.len()];
+        for (a, b) in flying_pairs(saucers, LOOKOUT, &mut NearPairs::default()) {
+            for (own, other) in [(a, b), (b, a)] {
+                if saucers[own].team == self.team
+                    && let Task::Fly(wanted) = tasks[own]
+                {
+                    dodges[own] += self.dodge(&saucers[own], wanted, &saucers[other]);
+                }
+            }
+        }
+        dodges
+    }
+
     /// A gain, held to what frames of this length can follow without overshooting.
-    pub fn steady(&self, gain: Fixed) -> Fixed {
+    pub fn stable_gain(&self, gain: Fixed) -> Fixed {
         gain.min(Fixed::ratio(1, 2) / self.game.flight.step)
     }
 
@@ -77,12 +95,12 @@ impl Helm<'_> {
         let offset = saucer.position - other.position;
         // It can turn at once, but changes its speed slowly.
         let velocity = Vec2::new(saucer.velocity.x, wanted.y) - other.velocity;
-        let time = (-offset.dot(velocity) / velocity.dot(velocity)).max(Fixed::ZERO);
-        let miss = offset + velocity * time.min(self.tuning.foresight);
+        let time_of_closest = (-offset.dot(velocity) / velocity.dot(velocity)).max(Fixed::ZERO);
+        let time = time_of_closest.min(self.tuning.foresight);
+        let miss = offset + velocity * time;
         if !miss.is_within(self.tuning.clearance) {
             return Vec2::ZERO;
         }
-        let time = time.min(self.tuning.foresight);
         let mut urge = (self.tuning.clearance - miss.length()) / (time + self.tuning.dodge_time);
         if saucer.is_powered() && !other.is_powered() && other.team == self.team {
             urge *= self.tuning.right_of_way;
@@ -95,26 +113,43 @@ impl Helm<'_> {
     }
 
     fn fly(&self, saucer: &Saucer, wanted: Vec2, drag_share: Fixed) -> Control {
-        let (flight, speed) = (&self.game.flight, saucer.velocity.length());
-        let wanted = self.on_track(saucer, Vec2::new(wanted.x.max(SLOWEST), wanted.y));
-        let push = (wanted.length() - speed) * self.steady(self.tuning.thrust_gain);
-        let flow = (push + drag_share * flight.drag(speed)) / flight.full_thrust;
-        let frames_left = self.game.config.max_frames().saturating_sub(self.state.frame);
-        let must_land = flight.step * frames_left as i32 <= saucer.fuel + GLIDE_TIME;
-
+        let wanted = self.kept_on_track(saucer, Vec2::new(wanted.x.max(SLOWEST), wanted.y));
+        let flow = if !saucer.is_powered() {
+            Fixed::ZERO
+        } else if self.must_land(saucer) {
+            Fixed::ONE
+        } else {
+            self.flow_to_reach(saucer, wanted.length(), drag_share)
+        };
         let way = Vec2::new(wanted.x.max(saucer.velocity.x), wanted.y);
-        let flow = if must_land { Fixed::ONE } else { flow };
-        Control::new(if saucer.is_powered() { flow } else { Fixed::ZERO }, turn(saucer, way))
+        Control::new(flow, turn_to(saucer, way))
     }
 
-    fn on_track(&self, saucer: &Saucer, wanted: Vec2) -> Vec2 {
+    /// Whether it must empty its tank now, to land before the frame limit.
+    fn must_land(&self, saucer: &Saucer) -> bool {
+        let frames_left = self.game.config.max_frames().saturating_sub(self.state.frame);
+        let seconds_left = self.game.flight.step * frames_left as i32;
+        // A cm³ at full flow lasts a second.
+        seconds_left <= saucer.fuel + GLIDE_TIME
+    }
+
+    fn flow_to_reach(&self, saucer: &Saucer, wanted_speed: Fixed, drag_share: Fixed) -> Fixed {
+        let flight = &self.game.flight;
+        let speed = saucer.velocity.length();
+        let push = (wanted_speed - speed) * self.stable_gain(self.tuning.thrust_gain);
+        (push + drag_share * flight.drag(speed)) / flight.full_thrust
+    }
+
+    /// The wanted velocity, slowed across the track as it nears an edge.
+    fn kept_on_track(&self, saucer: &Saucer, wanted: Vec2) -> Vec2 {
         let edge = self.game.config.track_width / 2 - EDGE_MARGIN;
         let [least, most] =
-            [-edge, edge].map(|edge| (edge - saucer.position.y) * self.steady(Fixed::int(3)));
+            [-edge, edge].map(|edge| (edge - saucer.position.y) * self.stable_gain(EDGE_GAIN));
         Vec2::new(wanted.x, wanted.y.clamp(least, most))
     }
 }
 
-fn turn(saucer: &Saucer, way: Vec2) -> Fixed {
+/// The turn from its course to a direction, in degrees.
+fn turn_to(saucer: &Saucer, way: Vec2) -> Fixed {
     Angle::of(Vec2::new(saucer.velocity.dot(way), saucer.velocity.cross(way))).degrees()
 }

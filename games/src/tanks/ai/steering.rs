@@ -2,7 +2,8 @@
 
 use bitstep_core::{Angle, Fixed, Vec2};
 
-use crate::tanks::{Tank, wrapped};
+use crate::tanks::Tank;
+use crate::tanks::angles::wrapped;
 
 /// A spinning hull goes on for about so many ticks against its tracks.
 const SPIN_TICKS: i32 = 14;
@@ -12,7 +13,7 @@ const TURN_GAIN: i32 = 5;
 const BEHIND: Fixed = Fixed::ratio(19, 10);
 
 /// The shorter turn from an angle to a direction.
-pub fn turn_to(angle: Fixed, way: Vec2) -> Fixed {
+fn turn_to(angle: Fixed, way: Vec2) -> Fixed {
     wrapped(Angle::of(way).radians() - angle)
 }
 
@@ -33,14 +34,15 @@ impl Tank {
     }
 }
 
+/// The track powers that turn a tank on the spot toward a direction.
 pub fn face(tank: &Tank, way: Vec2) -> [Fixed; 2] {
     steer(tank, turn_to(tank.angle, way), Fixed::ZERO)
 }
 
-/// Turning takes its share of the power first.
-pub fn steer(tank: &Tank, error: Fixed, throttle: Fixed) -> [Fixed; 2] {
-    let turn =
-        ((error - tank.angular_speed * SPIN_TICKS) * TURN_GAIN).clamp(-Fixed::ONE, Fixed::ONE);
+/// The track powers for a turn of `error` radians. The throttle gets the power that turning leaves.
+fn steer(tank: &Tank, error: Fixed, throttle: Fixed) -> [Fixed; 2] {
+    let error_after_spin = error - tank.angular_speed * SPIN_TICKS;
+    let turn = (error_after_spin * TURN_GAIN).clamp(-Fixed::ONE, Fixed::ONE);
     let ahead = throttle * (Fixed::ONE - turn.abs());
     [ahead + turn, ahead - turn]
 }
