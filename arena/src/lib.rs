@@ -10,9 +10,9 @@
 //! let ai = "ai".parse::<Seat>()?.player(&rules, 0, setup.seed)?.expect("an AI plays by itself");
 //! let mut players = [ai, Box::new(bitstep_core::Idle(1))];
 //!
-//! let mut game = LocalMatch::new(rules.start(&setup)?, None);
-//! while game.step(|seat, state, due| players[usize::from(seat)].input(state, due))? {}
-//! assert_eq!(game.current().frame(), 30);
+//! let mut local = LocalMatch::new(rules.start(&setup)?, None);
+//! while local.step(|seat, state, due| players[usize::from(seat)].input(state, due))? {}
+//! assert_eq!(local.current().frame(), 30);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -20,16 +20,22 @@
 pub mod bot;
 mod checkup;
 pub mod determinism;
+#[cfg(feature = "bots")]
+mod files;
 mod local;
 mod seat;
 mod text;
-// Programs get tournaments as a command.
-#[cfg(feature = "bots")]
-#[doc(hidden)]
-pub mod tournament;
 
 pub use checkup::{CheckError, check_game};
 pub use local::{Fault, LocalMatch};
 pub use seat::{Seat, UnknownSeat};
+
+// For Bitstep's client, and no part of the public API. Programs get tournaments as a command.
+#[cfg(feature = "bots")]
+#[doc(hidden)]
+pub mod tournament;
+#[cfg(feature = "bots")]
+#[doc(hidden)]
+pub use files::replace_file;
 #[doc(hidden)]
 pub use text::spreadsheet_text;

@@ -1,3 +1,5 @@
+//! A match with every seat on this machine.
+
 use std::time::Duration;
 
 use bitstep_core::{InputError, Reply, Row, Simulation};
@@ -33,7 +35,7 @@ pub struct LocalMatch {
     current: Simulation,
     frame_limit: Option<u32>,
     /// When the current frame was due.
-    shown_at: Option<Duration>,
+    current_due: Option<Duration>,
     /// The inputs that have come in for the next frame.
     row: Row,
 }
@@ -41,7 +43,7 @@ pub struct LocalMatch {
 impl LocalMatch {
     /// A match that goes on from `start`, to its end or to the frame limit.
     pub fn new(start: Simulation, frame_limit: Option<u32>) -> Self {
-        Self { current: start, frame_limit, shown_at: None, row: Row::new() }
+        Self { current: start, frame_limit, current_due: None, row: Row::new() }
     }
 
     /// The latest frame.
@@ -51,7 +53,7 @@ impl LocalMatch {
 
     /// When the latest frame was due.
     pub fn current_due(&self) -> Duration {
-        self.shown_at.unwrap_or_default()
+        self.current_due.unwrap_or_default()
     }
 
     /// Whether the game has ended or the frame limit is reached.
@@ -61,6 +63,10 @@ impl LocalMatch {
     }
 
     /// Plays one frame at once; `false` if the match is over or a seat is not ready.
+    ///
+    /// # Errors
+    ///
+    /// If the game refuses an input.
     pub fn step(
         &mut self,
         mut ask: impl FnMut(u8, &Simulation, Duration) -> Reply,
@@ -69,7 +75,9 @@ impl LocalMatch {
             return Ok(false);
         }
         let due = self.next_due();
-        for seat in self.row.len() as u8..self.current.seats() {
+        // The seats that answered an earlier call are not asked again.
+        let first_unanswered = self.row.len() as u8;
+        for seat in first_unanswered..self.current.seats() {
             let Some(input) = self.current.next_input(seat, || ask(seat, &self.current, due))
             else {
                 return Ok(false);
@@ -78,18 +86,22 @@ impl LocalMatch {
         }
         self.current.step(&self.row)?;
         self.row.clear();
-        self.shown_at = Some(due);
+        self.current_due = Some(due);
         Ok(true)
     }
 
     /// Plays one frame if it is due by `now`. Call it until it gives `false`.
+    ///
+    /// # Errors
+    ///
+    /// If the game refuses an input.
     pub fn step_if_due(
         &mut self,
         now: Duration,
         ask: impl FnMut(u8, &Simulation, Duration) -> Reply,
     ) -> Result<bool, InputError> {
-        if self.shown_at.is_none() || now > self.next_due() + LONGEST_CATCH_UP {
-            self.shown_at = Some(now);
+        if self.current_due.is_none() || now > self.next_due() + LONGEST_CATCH_UP {
+            self.current_due = Some(now);
         }
         if self.next_due() <= now { self.step(ask) } else { Ok(false) }
     }

@@ -1,9 +1,19 @@
+//! Who fills a seat, and how that is typed.
+
 use std::fmt;
 use std::str::FromStr;
 
 use bitstep_core::{Idle, Player, Rules, UnknownAi};
 
 /// Who fills a seat, as typed after `--seat`.
+///
+/// ```
+/// use bitstep_arena::Seat;
+///
+/// let seat: Seat = "cmd:python3 bots/keeper.py".parse()?;
+/// assert_eq!(seat.label(), "keeper.py");
+/// # Ok::<(), bitstep_arena::UnknownSeat>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Seat {
@@ -32,6 +42,10 @@ pub struct UnknownSeat;
 impl Seat {
     /// The player for this seat; `None` for a person, a guest or an external bot, whose inputs come
     /// from elsewhere.
+    ///
+    /// # Errors
+    ///
+    /// If the game has no such AI.
     pub fn player(
         &self,
         rules: &Rules,
@@ -47,17 +61,24 @@ impl Seat {
 
     /// A name to show to others. Of a command it is only a file's name, without its folder.
     pub fn label(&self) -> String {
-        let Self::Bot { argument: line, .. } = self else { return self.to_string() };
-        let words = line.split_whitespace().map(|word| word.trim_matches(['"', '\'']));
-        let mut files = words
-            .take_while(|word| !word.starts_with("--"))
-            .filter_map(|word| word.rsplit(['/', '\\']).next().filter(|name| !name.contains('=')));
-        let program = files.clone().next().unwrap_or("bot");
-        files
-            .find(|name| name.contains('.') && !name.starts_with("python"))
-            .unwrap_or(program)
-            .to_owned()
+        match self {
+            Self::Bot { argument, .. } => script_or_program(argument).to_owned(),
+            _ => self.to_string(),
+        }
     }
+}
+
+/// The file that best names a command line: its script if it has one, and otherwise its program.
+fn script_or_program(line: &str) -> &str {
+    let words = line.split_whitespace().map(|word| word.trim_matches(['"', '\'']));
+    let before_flags = words.take_while(|word| !word.starts_with("--"));
+    let without_folders = before_flags.filter_map(|word| word.rsplit(['/', '\\']).next());
+    // A word such as `KEY=value` sets a variable.
+    let mut files = without_folders.filter(|name| !name.contains('='));
+    let program = files.clone().next().unwrap_or("bot");
+    // `python3.11` has a dot, but is no script.
+    let script = files.find(|name| name.contains('.') && !name.starts_with("python"));
+    script.unwrap_or(program)
 }
 
 impl FromStr for Seat {
@@ -65,13 +86,15 @@ impl FromStr for Seat {
 
     fn from_str(text: &str) -> Result<Self, UnknownSeat> {
         if let Some((kind, argument)) = text.split_once(':') {
-            let (kind, argument) = (kind.trim().to_lowercase(), argument.trim().to_owned());
+            let kind = kind.trim().to_lowercase();
+            let argument = argument.trim().to_owned();
             if kind != "ai" && !kind.is_empty() && !argument.is_empty() {
                 return Ok(Self::Bot { kind, argument });
             }
         }
         let text = text.to_lowercase();
-        match text.split(':').map(str::trim).collect::<Vec<_>>()[..] {
+        let parts: Vec<_> = text.split(':').map(str::trim).collect();
+        match parts[..] {
             ["human"] => Ok(Self::Human),
             ["ai"] => Ok(Self::Ai(None)),
             ["ai", name] => Ok(Self::Ai(Some(name.to_owned()))),

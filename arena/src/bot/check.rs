@@ -3,10 +3,15 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use bitstep_core::{Idle, Reply, Rules, Setup, Simulation};
+use bitstep_core::{Idle, Player, Reply, Rules, Setup, Simulation};
 use serde::Serialize;
 
-use super::{Awaited, Bot, FAREWELL, LogSink, Options, Problem, json_lines, quote};
+use super::json_lines::ANSWER_ADVICE;
+use super::log::LogSink;
+use super::options::Options;
+use super::player::{Bot, EXIT_GRACE};
+use super::protocol::Problem;
+use super::quote::quote;
 use crate::{LocalMatch, Seat};
 
 /// A slow bot is not kept for all the frames.
@@ -38,7 +43,17 @@ pub struct SeatReport {
     pub warning: Option<String>,
 }
 
+/// What a bot got wrong, and what to do about it.
+struct Finding {
+    problem: String,
+    advice: String,
+}
+
 /// Plays a bot in one seat against the game's default AI, for up to `frames` frames.
+///
+/// # Errors
+///
+/// If the match or the bot cannot be started. What the bot gets wrong is in the report.
 pub fn check(
     who: &Seat,
     options: &Options,
@@ -49,100 +64,128 @@ pub fn check(
 ) -> io::Result<SeatReport> {
     let start = rules.start(setup).map_err(io::Error::other)?;
     let opponent = |seat| rules.ai(None, seat, setup.seed).unwrap_or(Box::new(Idle(seat)));
-    let mut others: Vec<_> = (0..start.seats()).map(opponent).collect();
+    let mut ais: Vec<_> = (0..start.seats()).map(opponent).collect();
     let mut bot = Bot::start(who, options, (rules, setup), seat, log)?;
     let mut problem = None;
-    while problem.is_none() && bot.awaited == Awaited::Hello {
+    while problem.is_none() && !bot.has_said_hello() {
         problem = bot.listen(&start).err();
     }
 
-    let mut game =
-        LocalMatch::new(rules.start(&bot.setup).map_err(io::Error::other)?, Some(frames));
-    let (mut times, mut spent) = (Vec::new(), Duration::ZERO);
-    while problem.is_none() && !game.is_over() && spent < PLAYING_TIME {
+    let start_with_pick = rules.start(&bot.setup).map_err(io::Error::other)?;
+    let mut local = LocalMatch::new(start_with_pick, Some(frames));
+    let mut times = Vec::new();
+    let mut spent = Duration::ZERO;
+    while problem.is_none() && !local.is_over() && spent < PLAYING_TIME {
         let ask = |asked, state: &Simulation, due| {
             if asked != seat {
-                return others[usize::from(asked)].input(state, due);
+                return ais[usize::from(asked)].input(state, due);
             }
-            let input = bot.exchange(state).map_err(|found| problem = Some(found)).ok().flatten();
-            if input.is_some() {
-                times.push(bot.stopwatch.waited());
-                spent += bot.stopwatch.waited();
+            match bot.exchange(state) {
+                Ok(Some(input)) => {
+                    times.push(bot.stopwatch.waited());
+                    spent += bot.stopwatch.waited();
+                    Reply::Input(input)
+                }
+                Ok(None) => Reply::Wait,
+                Err(found) => {
+                    problem = Some(found);
+                    Reply::Wait
+                }
             }
-            input.map_or(Reply::Wait, Reply::Input)
         };
-        game.step(ask).map_err(io::Error::other)?;
+        local.step(ask).map_err(io::Error::other)?;
     }
 
     times.sort_unstable();
-    let [median, slowest] = [times.get(times.len() / 2), times.last()].map(|it| it.copied());
-    let (last, started) = (game.current(), bot.awaited != Awaited::Hello);
+    let median = times.get(times.len() / 2).copied();
+    let slowest = times.last().copied();
+    let last = local.current();
     let finding = match problem {
         Some(problem) if problem.is_silence => Some(explain_silence(&problem, &mut bot, last)),
-        Some(Problem { reason, advice, .. }) if advice == json_lines::ANSWER => {
-            let example = others[usize::from(seat)].input(last, Duration::ZERO).into_input();
-            let example = last.describe_inputs(&[example])[0].to_string();
-            Some((reason, format!("{advice} An input looks like {}", quote(example.as_bytes()))))
-        }
-        Some(Problem { reason, advice, .. }) => Some((reason, advice.to_owned())),
+        Some(problem) => Some(explain(problem, &mut *ais[usize::from(seat)], last)),
         None => too_slow_for_real_time(median, last),
     };
-    let warning = finding.is_none().then(|| crash_at_the_end(&mut bot, last)).flatten();
-    let millis = |time: Option<Duration>| time.unwrap_or_default().as_micros() as f64 / 1000.0;
-    let (problem, advice) = finding.unzip();
-    let (median_ms, slowest_ms) = (millis(median), millis(slowest));
-    Ok(SeatReport {
+    let mut report = SeatReport {
         seat,
-        started,
-        name: bot.name,
+        name: bot.name.clone(),
+        started: bot.has_said_hello(),
         frames: times.len(),
-        median_ms,
-        slowest_ms,
-        problem,
-        advice,
-        warning,
-    })
+        median_ms: millis(median.unwrap_or_default()),
+        slowest_ms: millis(slowest.unwrap_or_default()),
+        problem: None,
+        advice: None,
+        warning: None,
+    };
+    if let Some(Finding { problem, advice }) = finding {
+        report.problem = Some(problem);
+        report.advice = Some(advice);
+    } else {
+        report.warning = crash_at_the_end(&mut bot, last);
+    }
+    Ok(report)
 }
 
-fn too_slow_for_real_time(median: Option<Duration>, game: &Simulation) -> Option<(String, String)> {
-    let (median, period) = median.zip(game.pace().period()).filter(|(it, period)| it > period)?;
+fn millis(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}
+
+/// For a bad answer, the advice shows what `ai` would have played.
+fn explain(problem: Problem, ai: &mut dyn Player, state: &Simulation) -> Finding {
+    let mut advice = problem.advice.to_owned();
+    if advice == ANSWER_ADVICE {
+        let input = ai.input(state, Duration::ZERO).into_input();
+        let example = state.describe_inputs(&[input])[0].to_string();
+        advice += &format!(" An input looks like {}", quote(example.as_bytes()));
+    }
+    Finding { problem: problem.reason, advice }
+}
+
+fn too_slow_for_real_time(median: Option<Duration>, state: &Simulation) -> Option<Finding> {
+    let median = median?;
+    let period = state.pace().period()?;
+    if median <= period {
+        return None;
+    }
     let problem = format!("too slow: it takes {median:.0?} for a frame that lasts {period:.0?}");
-    let advice = "In a window or online it misses frames, and in a tournament it may use up its time for the match.";
-    Some((problem, advice.to_owned()))
+    let advice = "In a window or online it misses frames, and in a tournament it may use up its \
+                  time for the match.";
+    Some(Finding { problem, advice: advice.to_owned() })
 }
 
 fn crash_at_the_end(bot: &mut Bot, last: &Simulation) -> Option<String> {
-    bot.protocol.finish(last, &mut bot.wire.unsent);
-    bot.wire.close(FAREWELL);
-    let status = bot.wire.process.as_mut()?.exit(FAREWELL / 4).filter(|it| !it.success())?;
+    bot.say_goodbye(last);
+    let status = bot.transport.exit_status(EXIT_GRACE / 4)?;
+    if status.success() {
+        return None;
+    }
     Some(format!("it crashed when the match was over ({status}); the end message has no `state`"))
 }
 
 /// An answer that comes by itself was slow. One that comes only as the bot exits was in a buffer.
-fn explain_silence(problem: &Problem, bot: &mut Bot, game: &Simulation) -> (String, String) {
+fn explain_silence(problem: &Problem, bot: &mut Bot, state: &Simulation) -> Finding {
+    let finding = |cause: &str, advice: &str| Finding {
+        problem: format!("{cause} ({problem})"),
+        advice: advice.to_owned(),
+    };
     let since = Instant::now();
-    let (finding, advice) = if matches!(
-        bot.wire.receive(GRACE, &mut *bot.protocol, game),
-        Ok(Some(_))
-    ) {
-        let flag = if bot.awaited == Awaited::Hello { "start-timeout" } else { "timeout" };
-        let advice =
-            format!("It came {:.0?} later. Speed it up, or raise --bot-{flag}.", since.elapsed());
-        ("too slow", advice)
-    } else if !bot.wire.unread.is_empty() {
-        let line = quote(&bot.wire.unread);
-        (
-            "an unfinished answer",
-            format!("It wrote `{line}`. A line of JSON must end with a newline."),
-        )
-    } else if bot.wire.close(FAREWELL) {
+    if let Ok(Some(_)) = bot.transport.receive(GRACE, &mut *bot.protocol, state) {
+        let flag = if bot.has_said_hello() { "timeout" } else { "start-timeout" };
+        let delay = since.elapsed();
+        let advice = format!("It came {delay:.0?} later. Speed it up, or raise --bot-{flag}.");
+        return finding("too slow", &advice);
+    }
+    if !bot.transport.unread.is_empty() {
+        let line = quote(&bot.transport.unread);
+        let advice = format!("It wrote `{line}`. A line of JSON must end with a newline.");
+        return finding("an unfinished answer", &advice);
+    }
+    let wrote_on_closing = bot.transport.close(EXIT_GRACE);
+    if wrote_on_closing {
         let advice = "Its answer came only when its input was closed. Read one line at a time, \
                       and flush after each answer: in Python, print(..., flush=True).";
-        ("unflushed output", advice.to_owned())
-    } else {
-        let advice = "Answer the start message and every frame, and flush each answer. If it does \
-                      so, it hangs.";
-        ("no answer", advice.to_owned())
-    };
-    (format!("{finding} ({problem})"), advice)
+        return finding("unflushed output", advice);
+    }
+    let advice = "Answer the start message and every frame, and flush each answer. If it does \
+                  so, it hangs.";
+    finding("no answer", advice)
 }

@@ -1,26 +1,35 @@
 //! The protocol of `cmd:` seats, as `docs/bots.md` gives it.
 
+use bitstep_core::text::printable;
 use bitstep_core::{Checksum, InputError, PackedInput, Setup, Simulation, codec};
 use serde_json::{Map, Value, json};
 
-use super::{Adapter, Heard, Problem, Protocol, quote};
+use super::protocol::{Adapter, Heard, Problem, Protocol};
+use super::quote::quote;
 
 pub static ADAPTER: Adapter = Adapter::new("cmd", |command, setup, seat| {
-    Ok(Box::new(JsonLines { command: command.to_owned(), start: start(setup, seat), asked: None }))
+    Ok(Box::new(JsonLines {
+        command: command.to_owned(),
+        start: start_message(setup, seat),
+        asked: None,
+    }))
 });
 
 const VERSION: u32 = 1;
 /// In characters.
 const NAME_LIMIT: usize = 32;
 
-const STRAY: &str = "Standard output is for answers only. Print all else to standard error: in Python, print(..., file=sys.stderr).";
-const NOT_JSON: &str = "Write each answer on one line with a JSON library, and no NaN or Infinity.";
-const HELLO: &str = r#"First answer the start message, with {"name": "my bot"}."#;
-pub const ANSWER: &str = r#"Answer each frame once, with {"frame": ITS NUMBER, "input": ...}."#;
+const STRAY_ADVICE: &str = "Standard output is for answers only. Print all else to standard error: in Python, print(..., file=sys.stderr).";
+const NOT_JSON_ADVICE: &str =
+    "Write each answer on one line with a JSON library, and no NaN or Infinity.";
+const HELLO_ADVICE: &str = r#"First answer the start message, with {"name": "my bot"}."#;
+pub const ANSWER_ADVICE: &str =
+    r#"Answer each frame once, with {"frame": ITS NUMBER, "input": ...}."#;
 
 struct JsonLines {
     command: String,
     start: Value,
+    /// The frame that was last asked for; `None` while the hello is due.
     asked: Option<u32>,
 }
 
@@ -35,7 +44,7 @@ impl Protocol for JsonLines {
 
     fn ask(&mut self, state: &Simulation, out: &mut Vec<u8>) {
         self.asked = Some(state.frame());
-        send(&frame(state), out);
+        send(&frame_message(state), out);
     }
 
     fn hear(
@@ -63,7 +72,7 @@ fn send(message: &Value, out: &mut Vec<u8>) {
     out.push(b'\n');
 }
 
-fn start(setup: &Setup, seat: u8) -> Value {
+fn start_message(setup: &Setup, seat: u8) -> Value {
     // 31 bits fit an integer in any language.
     let seed = Checksum::of(&codec::canonical(&("bot", setup.seed, seat))).0 >> 33;
     json!({
@@ -78,7 +87,7 @@ fn start(setup: &Setup, seat: u8) -> Value {
     })
 }
 
-fn frame(state: &Simulation) -> Value {
+fn frame_message(state: &Simulation) -> Value {
     let mut message = json!({"type": "frame", "frame": state.frame()});
     message["state"] = state.visible_state_json();
     message
@@ -86,24 +95,31 @@ fn frame(state: &Simulation) -> Value {
 
 fn read_hello(line: &[u8]) -> Result<Heard, Problem> {
     // Some languages start their output with a byte-order mark.
-    let mut hello = object(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line))?;
+    let mut hello = read_object(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line))?;
     if hello.contains_key("input") && !hello.contains_key("name") {
         return Err(Problem::new(
             format!("it answered the start message with an input: `{}`", quote(line)),
-            HELLO,
+            HELLO_ADVICE,
         ));
     }
-    let name = hello.get("name").and_then(Value::as_str).map(str::trim).filter(|it| !it.is_empty());
-    let name = name.map(|name| {
-        bitstep_core::text::printable(&name.chars().take(NAME_LIMIT).collect::<String>())
-    });
-    Ok(Heard::Hello { name, pick: hello.remove("pick").filter(|pick| !pick.is_null()) })
+    let name = hello.get("name").and_then(Value::as_str).and_then(clean_name);
+    let pick = hello.remove("pick").filter(|pick| !pick.is_null());
+    Ok(Heard::Hello { name, pick })
+}
+
+/// `None` for a blank name.
+fn clean_name(name: &str) -> Option<String> {
+    let name: String = name.trim().chars().take(NAME_LIMIT).collect();
+    if name.is_empty() { None } else { Some(printable(&name)) }
 }
 
 fn read_answer(line: &[u8], frame: u32, game: &Simulation) -> Result<PackedInput, Problem> {
-    let answer = object(line)?;
+    let answer = read_object(line)?;
     let lacks = |name| {
-        Problem::new(format!("its answer lacks the field `{name}`: `{}`", quote(line)), ANSWER)
+        Problem::new(
+            format!("its answer lacks the field `{name}`: `{}`", quote(line)),
+            ANSWER_ADVICE,
+        )
     };
     let field = |name| answer.get(name).ok_or_else(|| lacks(name));
     let answered = field("frame")?;
@@ -111,7 +127,7 @@ fn read_answer(line: &[u8], frame: u32, game: &Simulation) -> Result<PackedInput
         let answered = quote(answered.to_string().as_bytes());
         return Err(Problem::new(
             format!("it answered with frame {answered}, where frame {frame} was asked"),
-            ANSWER,
+            ANSWER_ADVICE,
         ));
     }
     game.read_input(field("input")?).map_err(|error| {
@@ -119,20 +135,20 @@ fn read_answer(line: &[u8], frame: u32, game: &Simulation) -> Result<PackedInput
             InputError::TooLong(..) => "a list is longer than this seat has use for".to_owned(),
             error => quote(error.to_string().as_bytes()),
         };
-        Problem::new(format!("a bad field in its input: {cause}"), ANSWER)
+        Problem::new(format!("a bad field in its input: {cause}"), ANSWER_ADVICE)
     })
 }
 
-fn object(line: &[u8]) -> Result<Map<String, Value>, Problem> {
-    serde_json::from_slice(line).map_err(|error| match line.trim_ascii_start() {
-        [b'{', ..] => Problem::new(
-            format!("its answer is not valid JSON ({error}): `{}`", quote(line)),
-            NOT_JSON,
-        ),
-        _ => Problem::new(
-            format!("stray output, where a JSON object was due: `{}`", quote(line)),
-            STRAY,
-        ),
+fn read_object(line: &[u8]) -> Result<Map<String, Value>, Problem> {
+    serde_json::from_slice(line).map_err(|error| {
+        let quoted = quote(line);
+        if line.trim_ascii_start().starts_with(b"{") {
+            let reason = format!("its answer is not valid JSON ({error}): `{quoted}`");
+            Problem::new(reason, NOT_JSON_ADVICE)
+        } else {
+            let reason = format!("stray output, where a JSON object was due: `{quoted}`");
+            Problem::new(reason, STRAY_ADVICE)
+        }
     })
 }
 
@@ -151,9 +167,9 @@ mod tests {
     fn a_bot_is_told_neither_the_generator_nor_the_seed_of_the_match() {
         let (setup, game) = cards();
         assert!(game.state_json().get("rng").is_some());
-        let state = &frame(&game)["state"];
+        let state = &frame_message(&game)["state"];
         assert_eq!((state.get("rng"), &state["totals"]), (None, &json!([0, 0])));
-        let seeds = [0, 1].map(|seat| start(&setup, seat)["seed"].as_u64().unwrap());
+        let seeds = [0, 1].map(|seat| start_message(&setup, seat)["seed"].as_u64().unwrap());
         assert!(seeds[0] != seeds[1] && seeds.iter().all(|&seed| seed != 7 && seed < 1 << 31));
     }
 
@@ -169,7 +185,8 @@ mod tests {
 
     #[test]
     fn no_changed_answer_panics_or_gives_an_input_that_the_game_refuses() {
-        let (mut rng, (_, game)) = (bitstep_core::Rng::new(1), cards());
+        let mut rng = bitstep_core::Rng::new(1);
+        let (_, game) = cards();
         let line = br#"{"frame": 0, "input": {"cards": [5, -3, 1200, 7, 8, 9]}}"#;
         for _ in 0..20_000 {
             match read_answer(&bitstep_toy::garbled(line, &mut rng), 0, &game) {

@@ -5,7 +5,9 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use super::quote;
+use bitstep_core::text::printable;
+
+use super::quote::quote;
 
 /// Takes the lines of a bot's log, on a thread of their own: its first 256 KiB as they come, and
 /// its last 30 lines at the end. They are plain text.
@@ -18,30 +20,36 @@ const LINE_BYTES: u64 = 4096;
 /// Only a process that has escaped its guard keeps the log open for this long.
 const CLOSING_TIME: Duration = Duration::from_secs(1);
 
-pub struct Log(Option<Receiver<Option<String>>>);
+pub struct Log {
+    /// The reading thread sends the last line, if there is one, when the log closes.
+    closed: Option<Receiver<Option<String>>>,
+}
 
 impl Log {
     pub fn read(stderr: impl Read + Send + 'static, sink: LogSink) -> io::Result<Self> {
-        let (closed, last_line) = channel();
-        std::thread::Builder::new().spawn(move || closed.send(pass_on(stderr, sink)))?;
-        Ok(Self(Some(last_line)))
+        let (sender, closed) = channel();
+        std::thread::Builder::new().spawn(move || sender.send(pass_on(stderr, sink)))?;
+        Ok(Self { closed: Some(closed) })
     }
 
     /// Waits until the sink has had all of a dead bot's log, and gives its last line.
     pub fn finish(&mut self) -> Option<String> {
-        self.0.take()?.recv_timeout(CLOSING_TIME).ok()?
+        self.closed.take()?.recv_timeout(CLOSING_TIME).ok()?
     }
 }
 
+/// Reads the whole log, and gives its last line that is not blank.
 fn pass_on(stderr: impl Read, mut sink: LogSink) -> Option<String> {
     let mut stderr = BufReader::new(stderr);
     let mut pass = |line: &[u8]| {
-        sink(&bitstep_core::text::printable(
-            &String::from_utf8_lossy(line).trim_end().replace('\t', "    "),
-        ));
+        let text = String::from_utf8_lossy(line).trim_end().replace('\t', "    ");
+        sink(&printable(&text));
     };
-    let (mut bytes, mut left_out, mut end) = (0_usize, 0_u64, VecDeque::new());
-    let (mut line, mut last) = (Vec::new(), Vec::new());
+    let mut bytes = 0_usize;
+    let mut left_out = 0_u64;
+    let mut end = VecDeque::new();
+    let mut line = Vec::new();
+    let mut last = Vec::new();
     while stderr.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line).is_ok_and(|read| read > 0) {
         if !line.trim_ascii().is_empty() {
             last.clone_from(&line);
@@ -53,14 +61,18 @@ fn pass_on(stderr: impl Read, mut sink: LogSink) -> Option<String> {
             end.push_back(std::mem::take(&mut line));
         }
         if end.len() > END_LINES {
-            (line, left_out) = (end.pop_front().unwrap_or_default(), left_out + 1);
+            // The dropped line's buffer serves for the next.
+            line = end.pop_front().unwrap_or_default();
+            left_out += 1;
         }
         line.clear();
     }
     if left_out > 0 {
         pass(format!("[{left_out} lines of this log are left out]").as_bytes());
     }
-    end.iter().for_each(|line| pass(line));
+    for line in &end {
+        pass(line);
+    }
     (!last.is_empty()).then(|| quote(&last))
 }
 
@@ -68,7 +80,8 @@ fn pass_on(stderr: impl Read, mut sink: LogSink) -> Option<String> {
 fn a_long_log_keeps_its_start_and_its_end() {
     let text: String = (0..100_000).map(|number| format!("{number:07}\n")).collect();
     let (sender, lines) = channel();
-    let last = pass_on(text.as_bytes(), Box::new(move |it| sender.send(it.to_owned()).unwrap()));
+    let last =
+        pass_on(text.as_bytes(), Box::new(move |line| sender.send(line.to_owned()).unwrap()));
     let lines: Vec<_> = lines.iter().collect();
     assert_eq!((lines.len(), last.as_deref()), (32_768 + 1 + 30, Some("0099999")));
     assert_eq!(

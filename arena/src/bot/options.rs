@@ -1,10 +1,13 @@
+//! The user's choices of how bots are run.
+
 use std::path::PathBuf;
 use std::time::Duration;
 
 use bitstep_core::Setup;
 use serde::{Deserialize, Serialize};
 
-use super::{Adapter, Limits, Protocol, json_lines};
+use super::json_lines;
+use super::protocol::{Adapter, Limits, Protocol};
 
 /// How bots are run. What bears on a result is serialised, and the rest is not.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -32,37 +35,45 @@ pub struct Options {
 }
 
 impl Options {
-    /// Refuses a kind of bot that there is no protocol for.
+    /// Checks that there is a protocol for a kind of bot.
+    ///
+    /// # Errors
+    ///
+    /// If there is none. The message lists the kinds that there are.
     pub fn check_kind(&self, kind: &str) -> Result<(), String> {
         self.adapter(kind).map(drop)
     }
 
     pub(crate) fn protocol(
         &self,
-        (kind, argument): (&str, &str),
+        kind: &str,
+        argument: &str,
         setup: &Setup,
         seat: u8,
     ) -> Result<Box<dyn Protocol>, String> {
-        (self.adapter(kind)?.open)(argument, setup, seat)
+        let open = self.adapter(kind)?.open;
+        open(argument, setup, seat)
     }
 
     pub(super) fn limits(&self, usual: Limits) -> Limits {
         let usual = if self.timeout_ms == Some(0) { Limits::NONE } else { usual };
-        let limit = |given: Option<u32>, usual| {
-            given.map_or(usual, |ms| (ms > 0).then(|| Duration::from_millis(ms.into())))
+        let limit = |given_ms: Option<u32>, usual| match given_ms {
+            None => usual,
+            Some(0) => None,
+            Some(ms) => Some(Duration::from_millis(ms.into())),
         };
         Limits {
             start: limit(self.start_timeout_ms, usual.start),
             frame: limit(self.timeout_ms, usual.frame),
             whole_match: limit(self.match_timeout_ms, usual.whole_match),
-            processor: usual.processor.filter(|_| self.match_timeout_ms.is_none()),
+            processor: if self.match_timeout_ms.is_some() { None } else { usual.processor },
         }
     }
 
     fn adapter(&self, kind: &str) -> Result<&Adapter, String> {
         let all = [&json_lines::ADAPTER].into_iter().chain(&self.adapters);
-        all.clone().find(|it| it.kind == kind).ok_or_else(|| {
-            let known: Vec<_> = all.map(|it| it.kind).collect();
+        all.clone().find(|adapter| adapter.kind == kind).ok_or_else(|| {
+            let known: Vec<_> = all.map(|adapter| adapter.kind).collect();
             format!("no seat starts with `{kind}:`; there are ai, {}", known.join(", "))
         })
     }

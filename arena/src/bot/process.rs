@@ -4,9 +4,9 @@ use std::io;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use super::Options;
 use super::guard::ProcessGuard;
 use super::log::{Log, LogSink};
+use super::options::Options;
 
 pub struct Process {
     pub child: Child,
@@ -15,21 +15,29 @@ pub struct Process {
 }
 
 impl Process {
-    /// Unless it `talks` on its standard input and output, its output is a part of its log.
-    pub fn start(line: &str, talks: bool, options: &Options, sink: LogSink) -> io::Result<Self> {
-        let (mut command, (logged, log)) = (command(line, options)?, io::pipe()?);
-        match talks {
-            true => command.stdin(Stdio::piped()).stdout(Stdio::piped()),
-            false => command.stdin(Stdio::null()).stdout(log.try_clone()?),
-        };
-        let (child, guard) = ProcessGuard::spawn(command.stderr(log)).map_err(|error| {
+    /// Unless it `talks_on_stdio`, its standard output is a part of its log.
+    pub fn start(
+        line: &str,
+        talks_on_stdio: bool,
+        options: &Options,
+        sink: LogSink,
+    ) -> io::Result<Self> {
+        let mut command = shell_command(line, options)?;
+        let (log_reader, log_writer) = io::pipe()?;
+        if talks_on_stdio {
+            command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        } else {
+            command.stdin(Stdio::null()).stdout(log_writer.try_clone()?);
+        }
+        command.stderr(log_writer);
+        let (child, guard) = ProcessGuard::spawn(&mut command).map_err(|error| {
             io::Error::other(format!("cannot run {}: {error}", command.get_program().display()))
         })?;
-        Ok(Self { child, guard: Some(guard), log: Log::read(logged, sink)? })
+        Ok(Self { child, guard: Some(guard), log: Log::read(log_reader, sink)? })
     }
 
     /// Its status, if it exits within `wait`.
-    pub fn exit(&mut self, wait: Duration) -> Option<ExitStatus> {
+    pub fn exit_status(&mut self, wait: Duration) -> Option<ExitStatus> {
         let since = Instant::now();
         loop {
             let status = self.child.try_wait().ok()?;
@@ -56,11 +64,13 @@ impl Drop for Process {
     }
 }
 
-fn command(line: &str, options: &Options) -> io::Result<Command> {
+/// Runs `line` in the system's shell, inside the wrapper if there is one.
+fn shell_command(line: &str, options: &Options) -> io::Result<Command> {
     let folder = std::path::absolute(options.folder.as_deref().unwrap_or(".".as_ref()))?;
     let wrapper =
-        options.wrapper.iter().map(|it| it.replace("{folder}", &folder.to_string_lossy()));
-    let mut words = wrapper.chain([if cfg!(windows) { "cmd" } else { "sh" }.to_owned()]);
+        options.wrapper.iter().map(|word| word.replace("{folder}", &folder.to_string_lossy()));
+    let shell = if cfg!(windows) { "cmd" } else { "sh" };
+    let mut words = wrapper.chain([shell.to_owned()]);
     let mut command = Command::new(words.next().expect("there is at least the shell"));
     command.args(words);
     #[cfg(windows)]

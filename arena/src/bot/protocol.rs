@@ -29,6 +29,10 @@ pub trait Protocol: Send {
 
     /// Reads the message that `bytes` start with, and gives its length; `None` if it is not whole
     /// yet. It is a hello until one has been heard, and then the answer to the last question.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes break the protocol. The bot has then failed.
     fn hear(
         &mut self,
         bytes: &[u8],
@@ -92,8 +96,12 @@ impl Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        let [start, frame, whole_match] = [10, 1, 300].map(Duration::from_secs).map(Some);
-        Self { start, frame, whole_match, processor: None }
+        Self {
+            start: Some(Duration::from_secs(10)),
+            frame: Some(Duration::from_secs(1)),
+            whole_match: Some(Duration::from_secs(300)),
+            processor: None,
+        }
     }
 }
 

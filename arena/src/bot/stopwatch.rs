@@ -14,12 +14,14 @@ const THREAD_LIMIT: usize = 256;
 pub struct Stopwatch {
     process: Option<u32>,
     looked_at: Instant,
-    /// For the last question, and for all.
+    /// For the last question.
     waited: Duration,
+    /// For all questions.
     total: Duration,
     at_start: Usage,
     /// Taken shortly before the last question. Taking it at every one would be too slow.
-    recent: (Instant, Usage),
+    recent: Usage,
+    recent_at: Instant,
 }
 
 /// What Linux's scheduler has counted. On other systems it stays zero, and nothing is excused.
@@ -33,23 +35,35 @@ struct Usage {
 impl Stopwatch {
     /// As if a question had just been asked.
     pub fn start(process: Option<u32>) -> Self {
-        let (now, usage) = (Instant::now(), Usage::of(process));
-        let (waited, total) = Default::default();
-        Self { process, looked_at: now, waited, total, at_start: usage, recent: (now, usage) }
+        let now = Instant::now();
+        let usage = Usage::of(process);
+        Self {
+            process,
+            looked_at: now,
+            waited: Duration::ZERO,
+            total: Duration::ZERO,
+            at_start: usage,
+            recent: usage,
+            recent_at: now,
+        }
     }
 
+    /// Starts timing a question that has this limit.
     pub fn ask(&mut self, limit: Option<Duration>) {
-        if limit.is_some_and(|limit| self.recent.0.elapsed() > limit / 10) {
-            self.recent = (Instant::now(), Usage::of(self.process));
+        if limit.is_some_and(|limit| self.recent_at.elapsed() > limit / 10) {
+            self.recent_at = Instant::now();
+            self.recent = Usage::of(self.process);
         }
-        (self.looked_at, self.waited) = (Instant::now(), Duration::ZERO);
+        self.looked_at = Instant::now();
+        self.waited = Duration::ZERO;
     }
 
     /// Counts the time since the question, or since the last lap.
     pub fn lap(&mut self) {
         let before = std::mem::replace(&mut self.looked_at, Instant::now());
         let lap = (self.looked_at - before).min(LONGEST_LAP);
-        (self.waited, self.total) = (self.waited + lap, self.total + lap);
+        self.waited += lap;
+        self.total += lap;
     }
 
     /// For the last question, with nothing excused.
@@ -59,11 +73,11 @@ impl Stopwatch {
 
     /// The processor time that it has used, as of a recent question.
     pub fn running(&self) -> Duration {
-        self.recent.1.since(self.at_start).running
+        self.recent.since(self.at_start).running
     }
 
     pub fn answer_is_over(&self, limit: Duration) -> bool {
-        self.is_over(self.waited, self.recent.1, limit)
+        self.is_over(self.waited, self.recent, limit)
     }
 
     pub fn total_is_over(&self, limit: Duration) -> bool {
@@ -71,9 +85,13 @@ impl Stopwatch {
     }
 
     fn is_over(&self, waited: Duration, before: Usage, limit: Duration) -> bool {
-        waited > limit
-            && (waited / MOST_EXTENSION > limit
-                || Usage::of(self.process).since(before).charge(waited) > limit)
+        if waited <= limit {
+            return false;
+        }
+        if waited / MOST_EXTENSION > limit {
+            return true;
+        }
+        Usage::of(self.process).since(before).charge(waited) > limit
     }
 }
 
@@ -82,16 +100,15 @@ impl Usage {
     fn of(process: Option<u32>) -> Self {
         let own = Self::of_thread(Path::new("/proc/thread-self")).unwrap_or_default();
         let mut sum = Self { running: Duration::ZERO, ..own };
-        let (mut processes, mut threads) = (Vec::from_iter(process.map(|it| it.to_string())), 0);
+        let mut processes = Vec::from_iter(process.map(|id| id.to_string()));
+        let mut threads = 0;
         while let Some(process) = processes.pop() {
-            let tasks =
-                fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
-            for task in tasks.map(|it| it.path()).take(THREAD_LIMIT - threads) {
+            let Ok(tasks) = fs::read_dir(format!("/proc/{process}/task")) else { continue };
+            for task in tasks.flatten().take(THREAD_LIMIT - threads) {
+                let task = task.path();
                 let usage = Self::of_thread(&task).unwrap_or_default();
-                sum = Self {
-                    running: sum.running + usage.running,
-                    queued: sum.queued + usage.queued,
-                };
+                sum.running += usage.running;
+                sum.queued += usage.queued;
                 let children = fs::read_to_string(task.join("children")).unwrap_or_default();
                 processes.extend(children.split_whitespace().map(str::to_owned));
                 threads += 1;

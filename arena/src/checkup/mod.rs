@@ -11,6 +11,9 @@ use serde_json::Value;
 
 use crate::determinism::check_replay;
 
+/// A game with fewer AIs than this still gets as many matches of each kind.
+const FEWEST_MATCHES_OF_A_KIND: usize = 4;
+
 /// The first fault that [`check_game`] found, in words.
 #[derive(thiserror::Error)]
 #[error("{0}")]
@@ -34,8 +37,7 @@ impl fmt::Debug for CheckError {
 /// - an input must read back from its JSON, and the replay must verify;
 /// - each seat must have a score and a place, and nothing may panic.
 ///
-/// The error names the seed, the frame and, where there is one, the field. It runs on one machine, so
-/// it cannot find arithmetic on `usize`, or on floats within a step.
+/// It runs on one machine, so it cannot find arithmetic on `usize`, or on floats within a step.
 ///
 /// ```
 /// # use bitstep_toy::registry as my_games;
@@ -43,6 +45,10 @@ impl fmt::Debug for CheckError {
 /// bitstep_arena::check_game::<MyGame>(&my_games(), &serde_json::json!({}), &[])?;
 /// # Ok::<(), bitstep_arena::CheckError>(())
 /// ```
+///
+/// # Errors
+///
+/// The first fault, with its seed, its frame and, where there is one, its field.
 pub fn check_game<G: Game>(
     games: &Registry,
     config: &Value,
@@ -50,12 +56,18 @@ pub fn check_game<G: Game>(
 ) -> Result<(), CheckError> {
     let refused = |error: &dyn fmt::Display| CheckError(error.to_string());
     let rules = games.find(G::NAME, G::RULES).map_err(|error| refused(&error))?;
-    for seed in 0..trial::KINDS * rules.ai_names().len().max(4) as u64 {
+    let matches_of_a_kind = rules.ai_names().len().max(FEWEST_MATCHES_OF_A_KIND) as u64;
+    for seed in 0..trial::KINDS * matches_of_a_kind {
         let setup = rules.setup(config, seed).map_err(|error| refused(&error))?;
         trial::run::<G>(rules, setup, games).map_err(CheckError)?;
     }
-    let replays = golden.iter().filter(|(name, _)| name.ends_with(".bsr"));
-    let failed = replays.map(|(name, file)| check_replay(name, file, games)).find(|case| !case.ok);
-    let advice = "If the rules were meant to change, run `determinism --golden FOLDER --bless`.";
-    failed.map_or(Ok(()), |case| Err(CheckError(format!("{case}. {advice}"))))
+    for (name, file) in golden.iter().filter(|(name, _)| name.ends_with(".bsr")) {
+        let case = check_replay(name, file, games);
+        if !case.ok {
+            let advice =
+                "If the rules were meant to change, run `determinism --golden FOLDER --bless`.";
+            return Err(CheckError(format!("{case}. {advice}")));
+        }
+    }
+    Ok(())
 }

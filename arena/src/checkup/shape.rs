@@ -16,24 +16,28 @@ pub fn check(root: &str, value: &impl Serialize, concealed: &[&str]) -> Result<(
     json.map(drop).map_err(|error| at(error) + ", in JSON; use a list of pairs")
 }
 
+/// A serialiser that writes nothing, and fails on what is not allowed.
 #[derive(Clone, Copy)]
 struct Probe<'a> {
+    /// The fields that bots are not shown. Only the outermost struct has any.
     concealed: &'a [&'a str],
     may_hold_rng: bool,
 }
 
 type Probed = Result<(), Error>;
 
-fn float() -> Probed {
+fn refuse_float() -> Probed {
     Err(Error::custom("a float may differ between machines; use `Fixed`"))
 }
 
+/// Methods for the values that are always allowed.
 macro_rules! accept {
     ($($method:ident($($type:ty),*)),*) => {
         $(fn $method(self, $(_: $type),*) -> Probed { Ok(()) })*
     };
 }
 
+/// Methods that start a compound value, whose parts the same probe then looks at.
 macro_rules! enter {
     ($($part:ident: $method:ident($($type:ty),*)),*) => {$(
         type $part = Self;
@@ -68,7 +72,8 @@ impl Serializer for Probe<'_> {
         serialize_unit_variant(Name, u32, Name)
     );
     enter!(
-        SerializeSeq: serialize_seq(Option<usize>), SerializeTuple: serialize_tuple(usize),
+        SerializeSeq: serialize_seq(Option<usize>),
+        SerializeTuple: serialize_tuple(usize),
         SerializeTupleStruct: serialize_tuple_struct(Name, usize),
         SerializeTupleVariant: serialize_tuple_variant(Name, u32, Name, usize),
         SerializeStruct: serialize_struct(Name, usize),
@@ -77,15 +82,19 @@ impl Serializer for Probe<'_> {
     type SerializeMap = Self;
 
     fn serialize_map(self, length: Option<usize>) -> Result<Self, Error> {
-        length.and(Some(self)).ok_or_else(|| Error::custom("take `flatten` off its fields"))
+        // Serde writes a struct with a flattened field as a map of unknown length.
+        match length {
+            Some(_) => Ok(self),
+            None => Err(Error::custom("take `flatten` off its fields")),
+        }
     }
 
     fn serialize_f32(self, _: f32) -> Probed {
-        float()
+        refuse_float()
     }
 
     fn serialize_f64(self, _: f64) -> Probed {
-        float()
+        refuse_float()
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Probed {
@@ -114,6 +123,7 @@ impl Serializer for Probe<'_> {
     }
 }
 
+/// Probes each part of the compound values whose parts have no names.
 macro_rules! items {
     ($($part:ident: $($method:ident),*);*) => {$(
         impl ser::$part for Probe<'_> {
@@ -128,11 +138,14 @@ macro_rules! items {
 }
 
 items!(
-    SerializeSeq: serialize_element; SerializeTuple: serialize_element;
-    SerializeTupleStruct: serialize_field; SerializeTupleVariant: serialize_field;
+    SerializeSeq: serialize_element;
+    SerializeTuple: serialize_element;
+    SerializeTupleStruct: serialize_field;
+    SerializeTupleVariant: serialize_field;
     SerializeMap: serialize_key, serialize_value
 );
 
+/// Probes each field of a struct. A concealed field may hold an `Rng`, at any depth.
 macro_rules! fields {
     ($($part:ident),*) => {$(
         impl ser::$part for Probe<'_> {

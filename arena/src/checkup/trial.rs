@@ -15,7 +15,7 @@ use serde_json::json;
 use super::shape;
 use super::wild::garbled;
 
-/// Seeds take turns: an honest match, a wild one, and a wild one in which a seat goes.
+/// How many [`Kind`]s there are. Seeds take them in turn.
 pub const KINDS: u64 = 3;
 const FRAMES: u32 = 400;
 /// How many of a seat's inputs `predict` is given.
@@ -25,37 +25,78 @@ const PICKS: usize = 100;
 
 type Checked<T = ()> = Result<T, Box<dyn Error>>;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    /// The AIs play as they are.
+    Honest,
+    /// Their picks and inputs are garbled.
+    Wild,
+    /// The same, and one seat goes.
+    WildWithDeparture,
+}
+
+impl Kind {
+    fn of_seed(seed: u64) -> Self {
+        match seed % KINDS {
+            0 => Self::Honest,
+            1 => Self::Wild,
+            _ => Self::WildWithDeparture,
+        }
+    }
+
+    fn is_wild(self) -> bool {
+        self != Self::Honest
+    }
+}
+
+/// Which seat goes, and when.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Departure {
+    seat: u8,
+    frame: u32,
+}
+
 struct Trial<'a> {
     rules: &'a Rules,
     setup: Setup,
     rng: Rng,
-    is_wild: bool,
+    kind: Kind,
     /// What is being played, to name it after a panic.
     place: String,
 }
 
 pub fn run<G: Game>(rules: &Rules, setup: Setup, games: &Registry) -> Result<(), String> {
-    let (seed, place) = (setup.seed, "at the start".to_owned());
-    let mut trial = Trial { rules, setup, rng: Rng::new(seed), is_wild: seed % KINDS > 0, place };
-    let outcome = catch_unwind(AssertUnwindSafe(|| trial.play::<G>(games)));
-    let picks = trial.setup.picks.iter().any(|pick| !pick.is_null());
-    let picks =
-        if picks { format!(" and the picks {}", json!(trial.setup.picks)) } else { String::new() };
-    let outcome = outcome.unwrap_or_else(|_| Err(format!("a panic {}", trial.place).into()));
-    outcome.map_err(|error| format!("with seed {seed}{picks}: {error}"))
+    let seed = setup.seed;
+    let mut trial = Trial {
+        rules,
+        setup,
+        rng: Rng::new(seed),
+        kind: Kind::of_seed(seed),
+        place: "at the start".to_owned(),
+    };
+    let problem = match catch_unwind(AssertUnwindSafe(|| trial.play::<G>(games))) {
+        Ok(Ok(())) => return Ok(()),
+        Ok(Err(error)) => error.to_string(),
+        Err(_panic) => format!("a panic {}", trial.place),
+    };
+    let picks = &trial.setup.picks;
+    if picks.iter().all(|pick| pick.is_null()) {
+        Err(format!("with seed {seed}: {problem}"))
+    } else {
+        Err(format!("with seed {seed} and the picks {}: {problem}", json!(picks)))
+    }
 }
 
 impl Trial<'_> {
     fn play<G: Game>(&mut self, games: &Registry) -> Checked {
         let mut players = self.seat_players::<G>()?;
-        let (mut live, mut rollbacks) = (self.start()?, SyncTest::new(self.start()?));
+        let mut live = self.start()?;
+        let mut rollbacks = SyncTest::new(self.start()?);
         check_frame::<G>(&live)?;
         shape::check("input", &G::Input::default(), &[])?;
         let mut recorder = Recorder::new(Vec::new(), &Header::new(self.setup.clone()), &live)?;
-        let rng = &mut self.rng;
-        let departure = (self.setup.seed % KINDS == 2)
-            .then(|| (rng.below(live.seats().into()) as u8, rng.below(4) * rng.below(20)));
-        let mut recent = Vec::new();
+        let departure = self.draw_departure(live.seats());
+        let mut first_seat_inputs = Vec::new();
 
         while live.frame() < FRAMES && !live.standing().finished {
             self.place = format!("in an AI, at frame {}", live.frame());
@@ -63,17 +104,31 @@ impl Trial<'_> {
             let inputs = live.describe_inputs(&row);
             self.place = format!("after frame {}, at the inputs {inputs}", live.frame());
             let mut loaded = self.load::<G>(&live)?;
-            [&mut live, &mut loaded].into_iter().try_for_each(|game| game.step(&row))?;
+            live.step(&row)?;
+            loaded.step(&row)?;
             check_frame::<G>(&live)?;
             rollbacks.step(&row)?;
             compare_loaded(&live, &loaded)?;
-            recent.extend(row.into_iter().next().flatten());
-            let recent = &recent[recent.len().saturating_sub(RECENT)..];
-            live.check_input(&live.predict(recent, self.rng.below(60) + 1))?;
+            if let Some(Some(input)) = row.into_iter().next() {
+                first_seat_inputs.push(input);
+            }
+            let recent = &first_seat_inputs[first_seat_inputs.len().saturating_sub(RECENT)..];
+            let frames_ahead = self.rng.below(60) + 1;
+            live.check_input(&live.predict(recent, frames_ahead))?;
             recorder.record(&live)?;
         }
         let file = recorder.finish(&Ending::new(Reason::FrameLimit))?;
         Ok(Playback::open(&file[..], games)?.play_to_end()?)
+    }
+
+    fn draw_departure(&mut self, seats: u8) -> Option<Departure> {
+        if self.kind != Kind::WildWithDeparture {
+            return None;
+        }
+        let seat = self.rng.below(seats.into()) as u8;
+        // A product, so that it is often the very first frame.
+        let frame = self.rng.below(4) * self.rng.below(20);
+        Some(Departure { seat, frame })
     }
 
     fn start(&self) -> Checked<Simulation> {
@@ -82,15 +137,21 @@ impl Trial<'_> {
 
     /// Makes each seat's AI, and its pick.
     fn seat_players<G: Game>(&mut self) -> Checked<Vec<Box<dyn Player>>> {
-        let (names, seed, unpicked) = (self.rules.ai_names(), self.setup.seed, self.start()?);
-        let (name, mut players) = (names.get((seed / KINDS) as usize).copied(), Vec::new());
+        let seed = self.setup.seed;
+        let unpicked = self.start()?;
+        // Each AI plays one match of each kind. Seeds beyond those get the default AI.
+        let name = self.rules.ai_names().get((seed / KINDS) as usize).copied();
+        let mut players = Vec::new();
         for seat in 0..unpicked.seats() {
             let mut player = self.rules.ai(name, seat, seed).unwrap_or(Box::new(Idle(seat)));
             if let Poll::Ready(Some(pick)) = player.pick(&unpicked) {
                 self.rules.pick(&mut self.setup, seat, pick)?;
             }
-            (0..PICKS * usize::from(self.is_wild))
-                .try_for_each(|_| self.try_wild_pick::<G>(seat))?;
+            if self.kind.is_wild() {
+                for _ in 0..PICKS {
+                    self.try_wild_pick::<G>(seat)?;
+                }
+            }
             players.push(player);
         }
         self.place = "at the start".to_owned();
@@ -101,8 +162,11 @@ impl Trial<'_> {
         let pick: G::Pick = serde_json::from_value(self.setup.picks[usize::from(seat)].clone())?;
         let read = codec::from_canonical::<G::Pick>;
         shape::check("pick", &pick, &[])?;
-        let bytes = garbled(&codec::canonical(&pick), &mut self.rng, |it| read(it).is_ok());
-        if let Some(pick) = read(&bytes).ok().filter(|_| !bytes.is_empty()).map(|it| json!(it)) {
+        let bytes = garbled(&codec::canonical(&pick), &mut self.rng, |bytes| read(bytes).is_ok());
+        if let Ok(pick) = read(&bytes)
+            && !bytes.is_empty()
+        {
+            let pick = json!(pick);
             self.place = format!("at the pick {pick} of seat {seat}");
             // The game may refuse it.
             drop(self.rules.pick(&mut self.setup, seat, pick));
@@ -114,65 +178,80 @@ impl Trial<'_> {
         &mut self,
         players: &mut [Box<dyn Player>],
         live: &Simulation,
-        departure: Option<(u8, u32)>,
+        departure: Option<Departure>,
     ) -> Checked<Row> {
         let mut row = Row::new();
         for (seat, player) in (0..).zip(players) {
-            let ask = || live.next_input(seat, || player.input(live, Duration::ZERO));
-            let input = std::iter::repeat_with(ask).flatten().next().flatten();
-            let mut input = input.filter(|_| departure != Some((seat, live.frame())));
-            if let Some(input) = &mut input {
-                check_input::<G>(input, live)?;
-                if self.is_wild {
-                    let is_readable =
-                        |it: &[u8]| live.check_input(&PackedInput::from_bytes(it)).is_ok();
-                    *input = PackedInput::from_bytes(&garbled(
-                        input.bytes(),
-                        &mut self.rng,
-                        is_readable,
-                    ));
-                    shape::check("input", &input.unpack::<G::Input>()?, &[])?;
+            let input = wait_for_input(&mut **player, seat, live);
+            let goes_now = departure == Some(Departure { seat, frame: live.frame() });
+            match input {
+                Some(input) if !goes_now => {
+                    check_input::<G>(&input, live)?;
+                    row.push(Some(self.garble_if_wild::<G>(input, live)?));
                 }
+                _ => row.push(None),
             }
-            row.push(input);
         }
         Ok(row)
     }
 
+    fn garble_if_wild<G: Game>(
+        &mut self,
+        input: PackedInput,
+        live: &Simulation,
+    ) -> Checked<PackedInput> {
+        if !self.kind.is_wild() {
+            return Ok(input);
+        }
+        let is_readable = |bytes: &[u8]| live.check_input(&PackedInput::from_bytes(bytes)).is_ok();
+        let wild = PackedInput::from_bytes(&garbled(input.bytes(), &mut self.rng, is_readable));
+        shape::check("input", &wild.unpack::<G::Input>()?, &[])?;
+        Ok(wild)
+    }
+
+    /// The live state, saved and loaded into fresh rules.
     fn load<G: Game>(&self, live: &Simulation) -> Checked<Simulation> {
         let game = G::new(&serde_json::from_value(self.setup.config.clone())?)?;
-        let state = codec::from_canonical::<G::State>(&live.state_bytes());
-        Ok(Simulation::new(
-            game,
-            state.map_err(|error| format!("the state cannot be loaded: {error}"))?,
-        ))
+        let state = codec::from_canonical::<G::State>(&live.state_bytes())
+            .map_err(|error| format!("the state cannot be loaded: {error}"))?;
+        Ok(Simulation::new(game, state))
+    }
+}
+
+/// `None` if the seat has gone.
+fn wait_for_input(player: &mut dyn Player, seat: u8, live: &Simulation) -> Option<PackedInput> {
+    loop {
+        if let Some(input) = live.next_input(seat, || player.input(live, Duration::ZERO)) {
+            return input;
+        }
     }
 }
 
 fn check_frame<G: Game>(live: &Simulation) -> Checked {
-    let (frame, seats, standing) = (live.frame(), usize::from(live.seats()), live.standing());
+    let frame = live.frame();
+    let seats = usize::from(live.seats());
+    let standing = live.standing();
     let (_, state) = live.typed::<G>().ok_or("the registry has another type under this name")?;
     shape::check("state", state, G::CONCEALED)
         .map_err(|error| format!("at frame {frame}, {error}"))?;
-    match [standing.scores.len(), standing.places.len()] {
-        counts if counts == [seats; 2] => Ok(()),
-        [scores, places] => Err(format!(
-            "at frame {frame}, `standing` has {scores} scores and {places} places for {seats} seats"
-        )
-        .into()),
+    let scores = standing.scores.len();
+    let places = standing.places.len();
+    if scores != seats || places != seats {
+        let counts = format!("{scores} scores and {places} places for {seats} seats");
+        return Err(format!("at frame {frame}, `standing` has {counts}").into());
     }
+    Ok(())
 }
 
 fn check_input<G: Game>(input: &PackedInput, live: &Simulation) -> Checked {
     live.check_input(input)?;
     shape::check("input", &input.unpack::<G::Input>()?, &[])?;
     let json = live.describe_inputs(&[Some(input.clone())])[0].take();
-    match live.read_input(&json)? == *input {
-        true => Ok(()),
-        false => {
-            Err(format!("at frame {}, the input {json} reads back as another", live.frame()).into())
-        }
+    if live.read_input(&json)? != *input {
+        let frame = live.frame();
+        return Err(format!("at frame {frame}, the input {json} reads back as another").into());
     }
+    Ok(())
 }
 
 fn compare_loaded(live: &Simulation, loaded: &Simulation) -> Checked {

@@ -1,12 +1,12 @@
 //! The core's arithmetic on the values where processors and compilers are likeliest to differ.
 
+use std::array;
+
 use bitstep_core::physics::{Arc, Disc, NearPairs, Segment, Wall, play_discs};
 use bitstep_core::{Angle, Checksum, Fixed, Quantised, Rng, Vec2};
 use serde::Serialize;
 
-use super::report::{Case, Trail};
-
-pub const PREFIX: &str = "arithmetic/";
+use super::report::{ARITHMETIC_PREFIX, Case, Trail};
 
 pub fn cases() -> Vec<Case> {
     let vector = Vec2::new;
@@ -20,7 +20,8 @@ pub fn cases() -> Vec<Case> {
         sweep("angle", |a, b| (Angle::of(vector(a, b)), Angle::from_degrees(a + b).direction())),
         sweep("radians", |a, b| (Angle::from_radians(a + b).radians(), (a + b).floor())),
         sweep("vector", |a, b| {
-            let (one, other) = (vector(a, b), vector(b, -b));
+            let one = vector(a, b);
+            let other = vector(b, -b);
             (
                 one.dot(other),
                 one.cross(other),
@@ -56,17 +57,23 @@ fn edge_values() -> Vec<Fixed> {
 
 /// A step for each edge value, which is paired with every other.
 fn sweep<T: Serialize>(name: &str, operation: impl Fn(Fixed, Fixed) -> T) -> Case {
-    let (values, mut trail) = (edge_values(), Trail::default());
+    let values = edge_values();
+    let mut trail = Trail::default();
     for &a in &values {
         trail.add(&values.iter().map(|&b| operation(a, b)).collect::<Vec<_>>());
     }
-    trail.into_case(&format!("{PREFIX}{name}"))
+    trail.into_case(&format!("{ARITHMETIC_PREFIX}{name}"))
 }
 
+/// 100 steps, each of 10 random trials.
 fn seeded<T: Serialize>(name: &str, operation: impl Fn(&mut Rng) -> T) -> Case {
-    let (mut rng, mut trail) = (Rng::new(1), Trail::default());
-    (0..100).for_each(|_| trail.add(&[(); 10].map(|()| operation(&mut rng))));
-    trail.into_case(&format!("{PREFIX}{name}"))
+    let mut rng = Rng::new(1);
+    let mut trail = Trail::default();
+    for _ in 0..100 {
+        let results: [T; 10] = array::from_fn(|_| operation(&mut rng));
+        trail.add(&results);
+    }
+    trail.into_case(&format!("{ARITHMETIC_PREFIX}{name}"))
 }
 
 /// As a config's numbers travel.
@@ -76,9 +83,16 @@ fn through_text(number: Fixed) -> (String, Option<Fixed>) {
     (text, read)
 }
 
+/// Each part is between `-reach` and `reach`.
+fn random_vector(rng: &mut Rng, reach: i32) -> Vec2 {
+    let x = rng.between(Fixed::int(-reach), Fixed::int(reach));
+    let y = rng.between(Fixed::int(-reach), Fixed::int(reach));
+    Vec2::new(x, y)
+}
+
 fn collide(rng: &mut Rng) -> impl Serialize + use<> {
-    let points = [(); 12].map(|()| [(); 2].map(|()| rng.between(-Fixed::ONE, Fixed::ONE)).into());
-    let [a, b, c, d, e, ..]: [Vec2; 12] = points;
+    let points: [Vec2; 12] = array::from_fn(|_| random_vector(rng, 1));
+    let [a, b, c, d, e, ..] = points;
     let disc = Disc { position: a, velocity: b * 50, radius: Fixed::ratio(1, 8) };
     let walls = [
         Wall::Segment(Segment::new(c, d)),
@@ -90,12 +104,11 @@ fn collide(rng: &mut Rng) -> impl Serialize + use<> {
     });
     let meeting = disc.sweep(&Disc { position: c, velocity: d, ..disc }, Fixed::ONE);
     let pairs = NearPairs::default().find((0..).zip(points), Fixed::ratio(1, 2)).to_vec();
-    (rebounds, meeting.map(|it| (it.time, it.normal)), pairs)
+    (rebounds, meeting.map(|impact| (impact.time, impact.normal)), pairs)
 }
 
 fn crowd(rng: &mut Rng) -> Vec<Disc> {
-    let mut any =
-        |most: i32| Vec2::from([(); 2].map(|()| rng.between(Fixed::int(-most), Fixed::int(most))));
+    let mut any = |reach| random_vector(rng, reach);
     let walls = [Wall::Segment(Segment::new(any(8), any(8)))];
     let disc = |_| Disc { position: any(3), velocity: any(9), radius: Fixed::ratio(1, 2) };
     let mut discs: Vec<_> = (0..6).map(disc).collect();

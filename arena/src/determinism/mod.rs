@@ -12,7 +12,7 @@ use crate::LocalMatch;
 
 /// Among golden files, the report of a trusted machine.
 pub const REFERENCE: &str = "reference.json";
-/// How long each AI plays, and from which seed.
+/// How long each AI plays.
 const AI_FRAMES: u32 = 900;
 const AI_SEED: u64 = 1;
 
@@ -29,20 +29,24 @@ pub fn check(games: &Registry, golden: &[(&str, &[u8])]) -> Report {
         cases.extend(rules.ai_names().into_iter().map(|ai| check_ai(rules, ai)));
     }
     if let Some((_, file)) = golden.iter().find(|(path, _)| *path == REFERENCE) {
-        let reference =
-            serde_json::from_slice::<Report>(file).map(|it| it.cases).unwrap_or_default();
-        // A later Bitstep may try more arithmetic than the one that made a game's reference.
-        let is_newer = |case: &Case| {
-            case.name.starts_with(arithmetic::PREFIX)
-                && reference.iter().all(|it| it.name != case.name)
-        };
-        for case in cases.iter_mut().filter(|case| case.ok && !is_newer(case)) {
-            if let Some(found) = case.against(&reference) {
-                case.fail(found.frame, format!("against the reference, {}", found.place));
-            }
-        }
+        let reference = serde_json::from_slice::<Report>(file).map(|report| report.cases);
+        compare_with_reference(&mut cases, &reference.unwrap_or_default());
     }
     Report::new(cases)
+}
+
+/// Fails each case that has passed so far, but differs from the reference.
+fn compare_with_reference(cases: &mut [Case], reference: &[Case]) {
+    for case in cases.iter_mut().filter(|case| case.ok) {
+        // A later Bitstep may try more arithmetic than the one that made a game's reference.
+        let is_known = reference.iter().any(|known| known.name == case.name);
+        if case.is_arithmetic() && !is_known {
+            continue;
+        }
+        if let Some(found) = case.against(reference) {
+            case.fail(found.frame, format!("against the reference, {}", found.place));
+        }
+    }
 }
 
 /// Prints the report of [`check`] as JSON: all that the program for a platform check has to do.
@@ -78,9 +82,11 @@ pub fn check_replay(name: &str, file: &[u8], games: &Registry) -> Case {
         }
         Err(ReplayError::Mismatch { frame, damaged: false }) => {
             let (stored_at, fields) = playback.explain().unwrap_or_default();
-            let field =
-                fields.first().map(|it| format!("; at frame {stored_at}, recorded and now: {it}"));
-            case.fail(Some(frame), format!("frame {frame} differs{}", field.unwrap_or_default()));
+            let mut problem = format!("frame {frame} differs");
+            if let Some(field) = fields.first() {
+                problem += &format!("; at frame {stored_at}, recorded and now: {field}");
+            }
+            case.fail(Some(frame), problem);
         }
         Err(error) => case.fail(error.frame(), error.to_string()),
     }
@@ -89,18 +95,26 @@ pub fn check_replay(name: &str, file: &[u8], games: &Registry) -> Case {
 
 fn check_ai(rules: &Rules, ai: &str) -> Case {
     let name = format!("{}/ai:{ai}", rules.name());
-    let play = || -> Result<Trail, Box<dyn std::error::Error>> {
-        let start = rules.start(&rules.setup(&serde_json::json!({}), AI_SEED)?)?;
-        let players = (0..start.seats()).map(|seat| rules.ai(Some(ai), seat, AI_SEED));
-        let mut players = players.collect::<Result<Vec<_>, _>>()?;
-        let (mut trail, mut game) = (Trail::default(), LocalMatch::new(start, Some(AI_FRAMES)));
-        trail.add(&game.current().history().0);
-        while !game.is_over() {
-            if game.step(|seat, state, due| players[usize::from(seat)].input(state, due))? {
-                trail.add(&game.current().history().0);
-            }
+    match play_ai(rules, ai) {
+        Ok(trail) => trail.into_case(&name),
+        Err(error) => Case::failed(&name, &error),
+    }
+}
+
+/// Plays a match with this AI in every seat.
+fn play_ai(rules: &Rules, ai: &str) -> Result<Trail, Box<dyn std::error::Error>> {
+    let start = rules.start(&rules.setup(&serde_json::json!({}), AI_SEED)?)?;
+    let mut players = Vec::new();
+    for seat in 0..start.seats() {
+        players.push(rules.ai(Some(ai), seat, AI_SEED)?);
+    }
+    let mut local = LocalMatch::new(start, Some(AI_FRAMES));
+    let mut trail = Trail::default();
+    trail.add(&local.current().history().0);
+    while !local.is_over() {
+        if local.step(|seat, state, due| players[usize::from(seat)].input(state, due))? {
+            trail.add(&local.current().history().0);
         }
-        Ok(trail)
-    };
-    play().map_or_else(|error| Case::failed(&name, &error), |trail| trail.into_case(&name))
+    }
+    Ok(trail)
 }

@@ -1,7 +1,12 @@
+//! What the determinism check found, and where two machines disagree.
+
 use std::fmt::{self, Display};
 
 use bitstep_core::{Checksum, codec};
 use serde::{Deserialize, Serialize};
+
+/// The start of the name of each arithmetic case.
+pub const ARITHMETIC_PREFIX: &str = "arithmetic/";
 
 /// The hex digits that each step leaves in a trail.
 const DIGITS: usize = 4;
@@ -64,6 +69,10 @@ impl Report {
     }
 
     /// Reads a report's JSON, with or without a byte-order mark.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no report.
     pub fn parse(text: &str) -> serde_json::Result<Self> {
         serde_json::from_str(text.trim_start_matches('\u{feff}'))
     }
@@ -77,8 +86,14 @@ impl Report {
 
 impl Case {
     pub(super) fn new(name: &str, checksum: Checksum) -> Self {
-        let (name, checksum) = (name.to_owned(), checksum.to_string());
-        Self { name, checksum, ok: true, problem: None, frame: None, trail: String::new() }
+        Self {
+            name: name.to_owned(),
+            checksum: checksum.to_string(),
+            ok: true,
+            problem: None,
+            frame: None,
+            trail: String::new(),
+        }
     }
 
     /// A case that could not be run.
@@ -88,9 +103,16 @@ impl Case {
     }
 
     pub(super) fn fail(&mut self, frame: Option<u32>, problem: String) {
-        (self.ok, self.frame, self.problem) = (false, frame, Some(problem));
+        self.ok = false;
+        self.frame = frame;
+        self.problem = Some(problem);
     }
 
+    pub(super) fn is_arithmetic(&self) -> bool {
+        self.name.starts_with(ARITHMETIC_PREFIX)
+    }
+
+    /// `None` if `others` has this case, with the same checksum.
     pub(super) fn against(&self, others: &[Self]) -> Option<Disagreement> {
         let found =
             |frame, place: String| Some(Disagreement { case: self.name.clone(), frame, place });
@@ -103,12 +125,17 @@ impl Case {
         if self.checksum.eq_ignore_ascii_case(other.checksum.trim()) {
             return None;
         }
-        let [ours, theirs] = [self, other].map(|case| case.trail.as_bytes().chunks(DIGITS));
-        let parted = ours.zip(theirs).position(|(a, b)| a != b).map(|step| step as u32);
-        let frame = parted.or(self.frame.into_iter().chain(other.frame).min());
-        let unit = if self.name.starts_with(super::arithmetic::PREFIX) { "step" } else { "frame" };
+        let first_failure = [self.frame, other.frame].into_iter().flatten().min();
+        let frame = self.first_different_step(other).or(first_failure);
+        let unit = if self.is_arithmetic() { "step" } else { "frame" };
         let from = frame.map(|frame| format!(", from {unit} {frame} on")).unwrap_or_default();
         found(frame, format!("checksum {} and not {}{from}", self.checksum, other.checksum))
+    }
+
+    fn first_different_step(&self, other: &Self) -> Option<u32> {
+        let ours = self.trail.as_bytes().chunks(DIGITS);
+        let theirs = other.trail.as_bytes().chunks(DIGITS);
+        ours.zip(theirs).position(|(a, b)| a != b).map(|step| step as u32)
     }
 }
 
@@ -116,7 +143,10 @@ impl Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let verdict = if self.ok { "ok" } else { "FAILED" };
         write!(f, "{verdict:6} {}  {}", self.checksum, self.name)?;
-        self.problem.iter().try_for_each(|problem| write!(f, ": {problem}"))
+        if let Some(problem) = &self.problem {
+            write!(f, ": {problem}")?;
+        }
+        Ok(())
     }
 }
 

@@ -2,50 +2,54 @@
 
 use std::io;
 
-use super::folder::Records;
-use super::play::replay_name;
-use super::{Plan, Table};
-use crate::spreadsheet_text;
+use super::layout::replay_name;
+use super::plan::Plan;
+use super::record::Records;
+use super::table::Table;
+use crate::text::spreadsheet_text;
 
-pub const NAMES: [&str; 2] = ["standings.csv", "matches.csv"];
-
-/// In the order of [`NAMES`].
-pub fn write(plan: &Plan, records: &Records, table: &Table) -> io::Result<[Vec<u8>; 2]> {
-    let [mut standings, mut matches] = [(); 2].map(|()| csv::Writer::from_writer(Vec::new()));
-    standings
+/// A row for each entrant.
+pub fn standings(table: &Table) -> io::Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer
         .write_record("seat games wins draws losses faults mean_score elo elo_error".split(' '))?;
-    for it in &table.standings {
-        let counts = [it.games, it.wins, it.draws, it.losses, it.faults];
-        standings.serialize((
-            spreadsheet_text(&it.name),
-            counts,
-            it.mean_score,
-            it.elo,
-            it.elo_error,
+    for standing in &table.standings {
+        writer.serialize((
+            spreadsheet_text(&standing.name),
+            standing.games,
+            standing.wins,
+            standing.draws,
+            standing.losses,
+            standing.faults,
+            standing.mean_score,
+            standing.elo,
+            standing.elo_error,
         ))?;
     }
+    writer.into_inner().map_err(|error| error.into_error())
+}
 
+/// A row for each seat of each match.
+pub fn matches(plan: &Plan, records: &Records) -> io::Result<Vec<u8>> {
     let names = plan.distinct_names();
-    matches.write_record("match seed frames seat entrant score place fault replay".split(' '))?;
-    for it in records.values() {
-        for (seat, &entrant) in it.entrants.iter().enumerate() {
-            let fault = it.faults.iter().find(|fault| usize::from(fault.seat) == seat);
-            let fault = fault.map(|fault| spreadsheet_text(&fault.reason));
-            let (name, place) = (spreadsheet_text(&names[entrant]), u32::from(it.places[seat]) + 1);
-            let replay = replay_name(it.number);
-            matches.serialize((
-                it.number,
-                it.seed,
-                it.frames,
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record("match seed frames seat entrant score place fault replay".split(' '))?;
+    for record in records.values() {
+        for (seat, &entrant) in record.entrants.iter().enumerate() {
+            let fault = record.faults.iter().find(|fault| usize::from(fault.seat) == seat);
+            let place_from_one = u32::from(record.places[seat]) + 1;
+            writer.serialize((
+                record.number,
+                record.seed,
+                record.frames,
                 seat,
-                name,
-                it.scores[seat],
-                place,
-                fault,
-                replay,
+                spreadsheet_text(&names[entrant]),
+                record.scores[seat],
+                place_from_one,
+                fault.map(|fault| spreadsheet_text(&fault.reason)),
+                replay_name(record.number),
             ))?;
         }
     }
-    let bytes = |writer: csv::Writer<_>| writer.into_inner().map_err(|error| error.into_error());
-    Ok([bytes(standings)?, bytes(matches)?])
+    writer.into_inner().map_err(|error| error.into_error())
 }

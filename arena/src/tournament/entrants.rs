@@ -6,13 +6,19 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::folder::PLAN;
-use super::{Result, at};
+use super::error::{Result, at};
+use super::layout::PLAN;
 
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 const COMMAND_FILE: &str = "command.txt";
 /// In bytes.
 const COMMAND_LIMIT: u64 = 4096;
+/// The scripts that are looked for, in order, each after the program that runs it.
+const KNOWN_SCRIPTS: [(&str, &str); 4] =
+    [(PYTHON, "bot.py"), (PYTHON, "main.py"), ("node", "bot.js"), ("sh", "run.sh")];
+
+/// A bot's command line, or why it has none.
+type FoundCommand = std::result::Result<String, Box<dyn std::error::Error>>;
 
 /// A player in a tournament.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,16 +51,21 @@ impl Entrant {
 }
 
 /// A bot for each subfolder, in order of name; and the subfolders with nothing to run.
+///
+/// # Errors
+///
+/// If the folder cannot be listed.
 pub fn entrants_in(folder: &Path) -> Result<(Vec<Entrant>, Vec<Broken>)> {
-    let (mut entrants, mut broken) = (Vec::new(), Vec::new());
+    let mut entrants = Vec::new();
+    let mut broken = Vec::new();
     for path in paths_in(folder).map_err(at(folder))? {
         let name = name_of(&path);
-        if !path.is_dir() || path.join(PLAN).exists() {
-            let is_script = name.to_lowercase().ends_with(".py");
-            broken.extend(is_script.then(|| Broken {
-                seat: name,
-                reason: "a bot needs a subfolder of its own".to_owned(),
-            }));
+        let holds_a_tournament = path.join(PLAN).exists();
+        if !path.is_dir() || holds_a_tournament {
+            if is_python(&name) {
+                let reason = "a bot needs a subfolder of its own".to_owned();
+                broken.push(Broken { seat: name, reason });
+            }
             continue;
         }
         match command_in(&path) {
@@ -68,11 +79,16 @@ pub fn entrants_in(folder: &Path) -> Result<(Vec<Entrant>, Vec<Broken>)> {
     Ok((entrants, broken))
 }
 
-/// Less what tools leave behind, such as `.git`, `__pycache__` and `__MACOSX`.
+/// In order, without what tools leave behind, such as `.git`, `__pycache__` and `__MACOSX`.
 fn paths_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
-    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
-    let mut paths = paths.collect::<std::io::Result<Vec<_>>>()?;
-    paths.retain(|path| ![".", "__"].iter().any(|start| name_of(path).starts_with(start)));
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        let name = name_of(&path);
+        if !name.starts_with('.') && !name.starts_with("__") {
+            paths.push(path);
+        }
+    }
     paths.sort();
     Ok(paths)
 }
@@ -81,38 +97,59 @@ fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn command_in(folder: &Path) -> std::result::Result<String, Box<dyn std::error::Error>> {
+fn is_python(name: &str) -> bool {
+    name.to_lowercase().ends_with(".py")
+}
+
+fn find_file<'a>(files: &'a [String], wanted: &str) -> Option<&'a String> {
+    files.iter().find(|name| name.eq_ignore_ascii_case(wanted))
+}
+
+/// The program to run, and the script among `files` to give it.
+fn find_script(files: &[String]) -> Option<(&'static str, &String)> {
+    for (program, script) in KNOWN_SCRIPTS {
+        if let Some(name) = find_file(files, script) {
+            return Some((program, name));
+        }
+    }
+    let python_files: Vec<_> = files.iter().filter(|name| is_python(name)).collect();
+    match python_files[..] {
+        [only] => Some((PYTHON, only)),
+        _ => None,
+    }
+}
+
+fn command_in(folder: &Path) -> FoundCommand {
+    let paths = paths_in(folder)?;
     let files: Vec<_> =
-        paths_in(folder)?.iter().filter(|it| it.is_file()).map(|it| name_of(it)).collect();
-    let find = |wanted: &str| files.iter().find(|name| name.eq_ignore_ascii_case(wanted));
-    if let Some(name) = find(COMMAND_FILE) {
+        paths.iter().filter(|path| path.is_file()).map(|path| name_of(path)).collect();
+    if let Some(name) = find_file(&files, COMMAND_FILE) {
         return command_file(&folder.join(name)).map_err(|error| format!("{name}: {error}").into());
     }
-    let mut scripts = files.iter().filter(|name| name.to_lowercase().ends_with(".py"));
-    let only_script = scripts.next().filter(|_| scripts.next().is_none());
-    let known = [(PYTHON, "bot.py"), (PYTHON, "main.py"), ("node", "bot.js"), ("sh", "run.sh")];
-    let found = known.into_iter().find_map(|(program, name)| Some((program, find(name)?)));
-    let Some((program, name)) = found.or(only_script.map(|name| (PYTHON, name))) else {
+    let Some((program, name)) = find_script(&files) else {
         return Err(format!(
             "it has no {COMMAND_FILE}, bot.py, main.py, bot.js, run.sh or lone .py file"
         )
         .into());
     };
     // The name goes into a command, between quotes that both `sh` and `cmd` take.
-    if !name.chars().all(|it| it.is_alphanumeric() || " ._-()".contains(it)) {
+    if !name.chars().all(|character| character.is_alphanumeric() || " ._-()".contains(character)) {
         return Err(format!("rename {name} to bot.py").into());
     }
     Ok(format!("{program} \"./{name}\""))
 }
 
-fn command_file(path: &Path) -> std::result::Result<String, Box<dyn std::error::Error>> {
-    let (file, mut text) = (File::open(path)?, String::new());
+fn command_file(path: &Path) -> FoundCommand {
+    let file = File::open(path)?;
     if file.metadata()?.len() > COMMAND_LIMIT {
         return Err(format!("it is over the limit of {COMMAND_LIMIT} bytes").into());
     }
+    let mut text = String::new();
     file.take(COMMAND_LIMIT).read_to_string(&mut text)?;
     let lines = text.trim_start_matches('\u{feff}').split(['\r', '\n']).map(str::trim);
-    match lines.filter(|line| !line.is_empty() && !line.starts_with('#')).collect::<Vec<_>>()[..] {
+    let commands: Vec<_> =
+        lines.filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
+    match commands[..] {
         [line] if !line.contains('\0') => Ok(line.to_owned()),
         _ => Err("it must hold one command, on one line of UTF-8".into()),
     }

@@ -1,26 +1,21 @@
-//! A tournament's files.
+//! A tournament's folder: opening it, merging shards into it, and writing its report.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use bitstep_core::{Registry, diff_fields};
-use serde_json::{Value, json};
+use bitstep_core::Registry;
 
-use super::plan::FORMAT;
-use super::play::Record;
-use super::sprt::Sequence;
-use super::{Plan, Result, Table, at, csv_files, html};
-
-pub const PLAN: &str = "tournament.json";
-const RESULTS: &str = "results.jsonl";
-const LOCK: &str = ".lock";
-/// In bytes: of the plan, and of one result.
-const JSON_LIMIT: u64 = 8 << 20;
-
-/// By the match's number.
-pub type Records = BTreeMap<u32, Record>;
+use super::error::{Result, at, file_error};
+use super::layout::{
+    self, LOCK, LOGS, MATCHES_CSV, OUTPUTS, PLAN, REPLAYS, RESULTS, STANDINGS_CSV,
+};
+use super::plan::Plan;
+use super::record::{Record, Records};
+use super::sprt::SequentialTest;
+use super::storage::{read_plan, read_records, record_line, write_file, write_plan, write_records};
+use super::table::Table;
+use super::{csv_files, html};
 
 /// The folder of one tournament, which no other run can use while this is held.
 pub struct Folder {
@@ -34,30 +29,27 @@ pub struct Folder {
 
 impl Folder {
     /// The file in which [`report`](Self::report) describes it all, for a browser.
-    pub const REPORT: &str = "report.html";
+    pub const REPORT: &str = layout::REPORT;
 
     /// Starts a tournament there, or goes on with the one that is there. That must have the same
     /// plan, except that `games` may have grown.
+    ///
+    /// # Errors
+    ///
+    /// If the plan is too small or too large, or the folder is in use, holds something else or
+    /// cannot be written.
     pub fn open(path: &Path, plan: Plan, games: &Registry) -> Result<Self> {
         plan.check_size()?;
         fs::create_dir_all(path).map_err(at(path))?;
-        let lock = File::create(path.join(LOCK)).map_err(at(path))?;
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(at(path)("another run is using it"));
-        }
+        let lock = lock(path)?;
         let records = if path.join(PLAN).exists() {
             read_records(path, &plan, games)?
         } else {
-            let ours = [RESULTS, Self::REPORT, "replays", "logs"].iter().chain(&csv_files::NAMES);
-            if let Some(name) = ours.into_iter().find(|name| path.join(name).exists()) {
-                return Err(at(path)(format!(
-                    "it has `{name}` but no {PLAN}; choose another folder"
-                )));
-            }
+            check_nothing_is_overwritten(path)?;
             Records::new()
         };
-        replace(&path.join(PLAN), format!("{:#}\n", json!(plan)).as_bytes())?;
-        for name in ["replays", "logs"] {
+        write_plan(path, &plan)?;
+        for name in [REPLAYS, LOGS] {
             fs::create_dir_all(path.join(name)).map_err(at(path))?;
         }
         let results = write_records(path, &records)?;
@@ -72,34 +64,30 @@ impl Folder {
     }
 
     /// The plan of the tournament in a folder, with any config key that is newer than it filled in.
+    ///
+    /// # Errors
+    ///
+    /// If there is no plan that can be read, or these games cannot play it.
     pub fn plan_in(path: &Path, games: &Registry) -> Result<Plan> {
-        let path = path.join(PLAN);
-        let file = BufReader::new(File::open(&path).map_err(at(&path))?.take(JSON_LIMIT));
-        let plan: Value = serde_json::from_reader(file).map_err(at(&path))?;
-        if plan["format"] != FORMAT {
-            return Err(at(&path)(format!(
-                "its format is {}, and this program reads {FORMAT}",
-                plan["format"]
-            )));
-        }
-        let mut plan: Plan = serde_json::from_value(plan).map_err(at(&path))?;
-        let rules = plan.rules(games).map_err(at(&path))?;
-        plan.setup.config = rules.setup(&plan.setup.config, 0).map_err(at(&path))?.config;
-        plan.check_size().map_err(at(&path)).and(Ok(plan))
+        read_plan(path, games)
     }
 
     /// Copies in the results, replays and logs of a shard. A match that is already here must have
     /// had the same result.
+    ///
+    /// # Errors
+    ///
+    /// If the shard is of another tournament, a result differs, or a file cannot be copied.
     pub fn merge(&mut self, shard: &Path) -> Result<()> {
         for (number, record) in read_records(shard, &self.plan, &self.games)? {
-            match self.records.get(&number) {
-                Some(known) if *known == record => continue,
-                Some(_) => {
-                    return Err(at(&self.path)(format!(
-                        "it already has another result for match {number}; merge into a new folder"
-                    )));
+            if let Some(known) = self.records.get(&number) {
+                if *known == record {
+                    continue;
                 }
-                None => {}
+                let problem = format!(
+                    "it already has another result for match {number}; merge into a new folder"
+                );
+                return Err(file_error(&self.path, problem));
             }
             for name in record.files() {
                 let from = shard.join(&name);
@@ -112,85 +100,55 @@ impl Folder {
 
     /// Rates the results so far, and writes the CSV files and the report. The results are put in
     /// order, and those that came after the SPRT had decided are dropped.
+    ///
+    /// # Errors
+    ///
+    /// If a file cannot be written.
     pub fn report(&mut self) -> Result<Table> {
-        let mut sequence = Sequence::new(&self.plan);
-        let last = sequence.as_mut().and_then(|it| it.follow(&self.records).then(|| it.matches()));
-        let surplus = last.map(|last| self.records.split_off(&(last + 1))).unwrap_or_default();
+        let mut test = SequentialTest::new(&self.plan);
+        let mut surplus = Records::new();
+        if let Some(test) = &mut test
+            && test.advance(&self.records)
+        {
+            surplus = self.records.split_off(&(test.matches() + 1));
+        }
         self.results = write_records(&self.path, &self.records)?;
         for name in surplus.values().flat_map(Record::files) {
             drop(fs::remove_file(self.path.join(name)));
         }
 
-        let table = Table::new(&self.plan, &self.records, sequence.map(|it| it.result()));
-        for (name, text) in
-            csv_files::NAMES.iter().zip(csv_files::write(&self.plan, &self.records, &table)?)
-        {
-            replace(&self.path.join(name), &text)?;
-        }
+        let table = Table::new(&self.plan, &self.records, test.map(|test| test.result()));
+        let standings = csv_files::standings(&table)?;
+        let matches = csv_files::matches(&self.plan, &self.records)?;
         let page = html::page(&self.plan, &self.records, &table);
-        replace(&self.path.join(Self::REPORT), page.as_bytes()).and(Ok(table))
+        write_file(&self.path, STANDINGS_CSV, &standings)?;
+        write_file(&self.path, MATCHES_CSV, &matches)?;
+        write_file(&self.path, Self::REPORT, page.as_bytes())?;
+        Ok(table)
     }
 
     pub(super) fn append(&mut self, record: Record) -> Result<()> {
-        self.results.write_all(line(&record).as_bytes()).map_err(at(&self.path.join(RESULTS)))?;
+        let line = record_line(&record);
+        self.results.write_all(line.as_bytes()).map_err(at(&self.path.join(RESULTS)))?;
         self.records.insert(record.number, record);
         Ok(())
     }
 }
 
-fn line(record: &Record) -> String {
-    format!("{}\n", json!(record))
+/// The folder is ours until the file is dropped. A file system that has no locks is used without.
+fn lock(folder: &Path) -> Result<File> {
+    let file = File::create(folder.join(LOCK)).map_err(at(folder))?;
+    if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        return Err(file_error(folder, "another run is using it"));
+    }
+    Ok(file)
 }
 
-fn read_records(folder: &Path, plan: &Plan, games: &Registry) -> Result<Records> {
-    let mut stored = Folder::plan_in(folder, games)?;
-    stored.games = stored.games.max(plan.games);
-    stored.broken.clone_from(&plan.broken);
-    if let Some(field) = diff_fields("plan", &json!(stored), &json!(plan)).first() {
-        let (key, there, here) = (&field.path, &field.a, &field.b);
-        return Err(at(folder)(format!(
-            "it holds another tournament: `{key}` is {there} there, and {here} here"
-        )));
+/// In a folder with no plan, files with our names are someone else's.
+fn check_nothing_is_overwritten(folder: &Path) -> Result<()> {
+    if let Some(name) = OUTPUTS.iter().find(|name| folder.join(name).exists()) {
+        let problem = format!("it has `{name}` but no {PLAN}; choose another folder");
+        return Err(file_error(folder, problem));
     }
-    let path = folder.join(RESULTS);
-    let (fixtures, mut records, mut text) = (plan.fixtures(), Records::new(), Vec::new());
-    if !path.exists() {
-        return Ok(records);
-    }
-    let mut file = BufReader::new(File::open(&path).map_err(at(&path))?);
-    for line_number in 1.. {
-        text.clear();
-        let length =
-            file.by_ref().take(JSON_LIMIT).read_until(b'\n', &mut text).map_err(at(&path))?;
-        // A run that was killed may leave half a line. That match is played again.
-        if !text.ends_with(b"\n") && (length as u64) < JSON_LIMIT {
-            break;
-        }
-        let is_planned = |record: &Record| {
-            let found = fixtures.binary_search_by_key(&record.number, |it| it.number);
-            found.is_ok_and(|index| record.is_of(&fixtures[index]))
-        };
-        let Some(record) = serde_json::from_slice(&text).ok().filter(is_planned) else {
-            return Err(at(&path)(format!(
-                "line {line_number} is no result of this tournament; delete it to play that match again"
-            )));
-        };
-        records.insert(record.number, record);
-    }
-    Ok(records)
-}
-
-/// Gives the file, open for more.
-fn write_records(folder: &Path, records: &Records) -> Result<File> {
-    let path = folder.join(RESULTS);
-    replace(&path, records.values().map(line).collect::<String>().as_bytes())?;
-    File::options().append(true).open(&path).map_err(at(&path))
-}
-
-/// In one step, so that a killed run leaves the old file or the new.
-fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let new = path.with_added_extension("new");
-    let written =
-        File::create(&new).and_then(|mut file| file.write_all(bytes).and(file.sync_data()));
-    written.and_then(|()| fs::rename(&new, path)).map_err(at(path))
+    Ok(())
 }

@@ -2,15 +2,17 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::folder::Records;
-use super::play::{Record, log_name, replay_name};
-use super::{Plan, Standing, Table};
+use super::layout::{log_name, replay_name};
+use super::plan::Plan;
+use super::record::{Record, Records};
+use super::table::{Standing, Table};
 
 /// A browser is slow to show more.
 const LISTED_MATCHES: usize = 20_000;
 
 pub fn page(plan: &Plan, records: &Records, table: &Table) -> String {
-    let (title, names) = (format!("Tournament: {}", table.game), plan.distinct_names());
+    let title = format!("Tournament: {}", table.game);
+    let names = plan.distinct_names();
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -34,7 +36,7 @@ pub fn page(plan: &Plan, records: &Records, table: &Table) -> String {
                 p.note { "The mean rating is 0. A bar is a rating's 95% interval." }
                 @if !table.broken.is_empty() {
                     h2 { "Broken bots" }
-                    ul { @for it in &table.broken { li { b { bdi { (it.seat) } } ": " (it.reason) } } }
+                    ul { @for bot in &table.broken { li { b { bdi { (bot.seat) } } ": " (bot.reason) } } }
                 }
                 h2 { "Cross table" }
                 (cross_table(table))
@@ -58,26 +60,36 @@ pub fn page(plan: &Plan, records: &Records, table: &Table) -> String {
 }
 
 fn standings(all: &[Standing]) -> Markup {
-    let reach = all.iter().map(|it| it.elo.abs() + it.elo_error).fold(1.0, f64::max);
+    // The plot runs from `-reach` to `reach` Elo, with a margin of 2% on each side.
+    let reach =
+        all.iter().map(|standing| standing.elo.abs() + standing.elo_error).fold(1.0, f64::max);
     let x = |elo: f64| format!("{:.1}%", 50.0 + 48.0 * elo / reach);
     html! {
         .scroll { table {
             tr {
                 th { "#" } th.text { "Entrant" } th { "Elo" } th { "±" }
-                th { .axis { span { (format!("{:+.0}", -reach)) } span { "0" } span { (format!("{reach:+.0}")) } } }
+                th { .axis {
+                    span { (format!("{:+.0}", -reach)) }
+                    span { "0" }
+                    span { (format!("{reach:+.0}")) }
+                } }
                 @for title in ["Games", "Won", "Drawn", "Lost", "Faults", "Mean score"] { th { (title) } }
             }
-            @for (rank, it) in (1..).zip(all) { tr {
-                td { (rank) } td.text { bdi { (it.name) } }
-                td { b { (format!("{:+.0}", it.elo)) } } td { (format!("{:.0}", it.elo_error)) }
+            @for (rank, standing) in (1..).zip(all) { tr {
+                td { (rank) } td.text { bdi { (standing.name) } }
+                td { b { (format!("{:+.0}", standing.elo)) } }
+                td { (format!("{:.0}", standing.elo_error)) }
                 td.plot { svg aria-hidden="true" {
                     line.zero x1="50%" x2="50%" y1="0" y2="100%" {}
-                    line.bar x1=(x(it.elo - it.elo_error)) x2=(x(it.elo + it.elo_error)) y1="50%" y2="50%" {}
-                    circle cx=(x(it.elo)) cy="50%" r="5" {}
+                    line.bar x1=(x(standing.elo - standing.elo_error))
+                        x2=(x(standing.elo + standing.elo_error)) y1="50%" y2="50%" {}
+                    circle cx=(x(standing.elo)) cy="50%" r="5" {}
                 } }
-                @for count in [it.games, it.wins, it.draws, it.losses] { td { (count) } }
-                td.fault[it.faults > 0] title=[&it.first_fault] { (it.faults) }
-                td { (format!("{:.2}", it.mean_score)) }
+                @for count in [standing.games, standing.wins, standing.draws, standing.losses] {
+                    td { (count) }
+                }
+                td.fault[standing.faults > 0] title=[&standing.first_fault] { (standing.faults) }
+                td { (format!("{:.2}", standing.mean_score)) }
             } }
         } }
     }
@@ -90,10 +102,19 @@ fn cross_table(table: &Table) -> Markup {
     };
     html! {
         .scroll { table.cross {
-            tr { th {} th {} @for (rank, it) in (1..).zip(&table.standings) { th title=(it.name) { (rank) } } }
-            @for (rank, (it, row)) in (1..).zip(table.standings.iter().zip(&table.cross_table)) { tr {
-                td { (rank) } td.text { bdi { (it.name) } }
-                @for share in row { td style=[share.map(tint)] { @if let Some(share) = share { ((share * 100.0).round()) } } }
+            tr {
+                th {} th {}
+                @for (rank, standing) in (1..).zip(&table.standings) {
+                    th title=(standing.name) { (rank) }
+                }
+            }
+            @for (rank, (standing, row)) in (1..).zip(table.standings.iter().zip(&table.cross_table)) { tr {
+                td { (rank) } td.text { bdi { (standing.name) } }
+                @for share in row {
+                    td style=[share.map(tint)] {
+                        @if let Some(share) = share { ((share * 100.0).round()) }
+                    }
+                }
             } }
         } }
     }

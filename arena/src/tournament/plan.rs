@@ -1,7 +1,12 @@
+//! A tournament's plan: who plays, who meets whom, and how often.
+
+use std::collections::BTreeSet;
+
 use bitstep_core::{Registry, Rules, Setup};
 use serde::{Deserialize, Serialize};
 
-use super::{Broken, Entrant, Result, refusal};
+use super::entrants::{Broken, Entrant};
+use super::error::{Result, refusal};
 use crate::Seat;
 use crate::bot::Options;
 
@@ -36,14 +41,28 @@ pub struct Plan {
 impl Plan {
     /// A round robin.
     pub fn new(setup: Setup, entrants: Vec<Entrant>, games: u32) -> Self {
-        let (broken, gauntlet, frames, sprt, bots) = Default::default();
-        Self { format: FORMAT, setup, entrants, broken, games, gauntlet, frames, sprt, bots }
+        Self {
+            format: FORMAT,
+            setup,
+            entrants,
+            broken: Vec::new(),
+            games,
+            gauntlet: false,
+            frames: None,
+            sprt: None,
+            bots: Options::default(),
+        }
     }
 
-    /// Whether these games can play it.
+    /// Checks that these games can play it.
+    ///
+    /// # Errors
+    ///
+    /// If it has too few or too many entrants or matches, or names an unknown game or player.
     pub fn check(&self, games: &Registry) -> Result<()> {
         self.check_size()?;
-        self.players(self.rules(games)?).map(drop)
+        self.players(self.rules(games)?)?;
+        Ok(())
     }
 
     pub(super) fn check_size(&self) -> Result<()> {
@@ -59,12 +78,52 @@ impl Plan {
         if self.sprt.is_some() && count != 2 {
             return Err(refusal(format!("the SPRT compares two entrants, and this has {count}")));
         }
-        match self.tables().len() as u64 * u64::from(self.games) {
-            1..=MATCH_LIMIT => Ok(()),
-            matches => Err(refusal(format!(
+        let matches = self.match_count();
+        if !(1..=MATCH_LIMIT).contains(&matches) {
+            return Err(refusal(format!(
                 "a tournament takes 1 to {MATCH_LIMIT} matches, and this has {matches}"
-            ))),
+            )));
         }
+        Ok(())
+    }
+
+    pub(super) fn match_count(&self) -> u64 {
+        self.pairings().len() as u64 * u64::from(self.games)
+    }
+
+    /// How many entrants meet in a match, which is how many matches a whole set has. Where the
+    /// game has more seats, they take several each.
+    pub fn table_size(&self) -> usize {
+        self.entrants.len().min(self.setup.picks.len())
+    }
+
+    /// The groups of entrants that meet. With two seats, that is every pair. With more, every
+    /// choice would be too many, so a pairing takes entrants at a fixed stride round the list:
+    /// every pair still meets, and all play equally often.
+    pub(super) fn pairings(&self) -> Vec<Vec<usize>> {
+        let count = self.entrants.len();
+        let mut pairings = BTreeSet::new();
+        for stride in 1..=count / 2 {
+            for first in 0..count {
+                let pairing = self.pairing(first, stride);
+                if !self.gauntlet || pairing.contains(&0) {
+                    pairings.insert(pairing);
+                }
+            }
+        }
+        pairings.into_iter().collect()
+    }
+
+    /// Every `stride`th entrant from `first`, sorted. One that is taken already gives way to the next.
+    fn pairing(&self, first: usize, stride: usize) -> Vec<usize> {
+        let mut taken = BTreeSet::new();
+        let mut next = first;
+        while taken.len() < self.table_size() {
+            let is_new = taken.insert(next);
+            let step = if is_new { stride } else { 1 };
+            next = (next + step) % self.entrants.len();
+        }
+        taken.into_iter().collect()
     }
 
     pub(super) fn rules<'a>(&self, games: &'a Registry) -> Result<&'a Rules> {
@@ -73,29 +132,37 @@ impl Plan {
 
     /// By entrant.
     pub(super) fn players(&self, rules: &Rules) -> Result<Vec<Seat>> {
-        let player = |Entrant { player, .. }: &Entrant| match player.parse() {
-            Ok(Seat::Human | Seat::Remote) | Err(_) => Err(refusal(format!(
-                "`{player}` cannot enter: give ai, ai:NAME, idle or cmd:COMMAND"
-            ))),
-            Ok(Seat::Bot { kind, argument }) => {
-                self.bots.protocol((&kind, &argument), &self.setup, 0).map_err(refusal)?;
-                Ok(Seat::Bot { kind, argument })
+        self.entrants.iter().map(|entrant| self.player(&entrant.player, rules)).collect()
+    }
+
+    /// Reads a player as it was typed, and makes one on trial, so that no match fails on it later.
+    fn player(&self, typed: &str, rules: &Rules) -> Result<Seat> {
+        let seat = match typed.parse() {
+            Ok(Seat::Human | Seat::Remote) | Err(_) => {
+                return Err(refusal(format!(
+                    "`{typed}` cannot enter: give ai, ai:NAME, idle or cmd:COMMAND"
+                )));
             }
-            Ok(seat) => seat.player(rules, 0, 0).map_err(refusal).and(Ok(seat)),
+            Ok(seat) => seat,
         };
-        self.entrants.iter().map(player).collect()
+        if let Seat::Bot { kind, argument } = &seat {
+            self.bots.protocol(kind, argument, &self.setup, 0).map_err(refusal)?;
+        } else {
+            seat.player(rules, 0, 0).map_err(refusal)?;
+        }
+        Ok(seat)
     }
 
     /// The entrants' names, with a number after each that an earlier one has too.
     pub(super) fn distinct_names(&self) -> Vec<String> {
-        let name = |(index, Entrant { name, .. }): (usize, &Entrant)| match self.entrants[..index]
-            .iter()
-            .filter(|other| other.name == *name)
-            .count()
-        {
-            0 => name.clone(),
-            earlier => format!("{name} ({})", earlier + 1),
-        };
-        self.entrants.iter().enumerate().map(name).collect()
+        let mut names = Vec::new();
+        for (index, Entrant { name, .. }) in self.entrants.iter().enumerate() {
+            let earlier = self.entrants[..index].iter().filter(|other| other.name == *name).count();
+            names.push(match earlier {
+                0 => name.clone(),
+                _ => format!("{name} ({})", earlier + 1),
+            });
+        }
+        names
     }
 }

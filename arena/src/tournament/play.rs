@@ -7,98 +7,42 @@ use std::task::Poll;
 
 use bitstep_core::{Player, Rules, Setup, Simulation};
 use bitstep_replays::{Ending, Header, Reason, Recorder};
-use serde::{Deserialize, Serialize};
 
+use super::error::{Result, at, refusal};
+use super::layout::{log_name, replay_name};
+use super::plan::Plan;
+use super::record::Record;
 use super::schedule::Fixture;
-use super::{Plan, Result, Run, at, refusal};
 use crate::bot::{Bot, LogSink, Options};
 use crate::{Fault, LocalMatch, Seat};
-
-/// A line of `results.jsonl`. Its lists are by seat.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Record {
-    #[serde(rename = "match")]
-    pub number: u32,
-    pub seed: u64,
-    pub entrants: Vec<usize>,
-    pub frames: u32,
-    pub checksum: String,
-    pub scores: Vec<f64>,
-    pub places: Vec<u8>,
-    pub finished: bool,
-    pub faults: Vec<Fault>,
-    /// The seats that wrote a log.
-    pub logs: Vec<u8>,
-}
 
 /// Unless another is given: 4.6 hours at 60 frames a second. A game may have no end of its own.
 const FRAME_LIMIT: u32 = 1_000_000;
 
-/// Within the tournament's folder.
-pub fn replay_name(number: u32) -> String {
-    format!("replays/{number:06}.bsr")
-}
-
-pub fn log_name(number: u32, seat: u8) -> String {
-    format!("logs/{number:06}-seat{seat}.log")
-}
-
-impl Record {
-    pub fn files(&self) -> impl Iterator<Item = String> {
-        let logs = self.logs.iter().map(|&seat| log_name(self.number, seat));
-        logs.chain([replay_name(self.number)])
-    }
-
-    pub fn is_of(&self, fixture: &Fixture) -> bool {
-        let seats = fixture.entrants.len();
-        let named = self.faults.iter().map(|fault| &fault.seat).chain(&self.logs);
-        (self.seed, &self.entrants) == (fixture.seed, &fixture.entrants)
-            && (self.scores.len(), self.places.len()) == (seats, seats)
-            && named.into_iter().all(|&seat| usize::from(seat) < seats)
-    }
-
-    /// What an entrant took from another: 1 for a better place and ½ for the same, as a mean over
-    /// their seats. `None` unless both played.
-    pub fn points(&self, entrant: usize, other: usize) -> Option<f64> {
-        let places = |of| self.seats_of(of).map(|seat| self.places[seat]);
-        let duels = places(entrant).flat_map(|own| places(other).map(move |it| it.cmp(&own)));
-        let (sum, count) = duels.fold((0, 0), |(sum, count), it| (sum + it as i32 + 1, count + 2));
-        (count > 0).then(|| f64::from(sum) / f64::from(count))
-    }
-
-    pub fn seats_of(&self, entrant: usize) -> impl Iterator<Item = usize> {
-        (0..self.entrants.len()).filter(move |&seat| self.entrants[seat] == entrant)
-    }
-
-    /// Each once, in order.
-    pub fn table(&self) -> Vec<usize> {
-        std::collections::BTreeSet::from_iter(self.entrants.iter().copied()).into_iter().collect()
-    }
-}
-
-/// What all the matches of a run share.
-pub struct Court<'a> {
+/// Plays the matches of a run, and holds what they all share.
+pub struct MatchRunner<'a> {
     pub plan: &'a Plan,
     pub rules: &'a Rules,
     /// By entrant.
     pub players: Vec<Seat>,
-    pub run: &'a Run,
+    /// For the replays' headers, as is `build`.
+    pub date: &'a str,
+    pub build: &'a str,
     pub folder: &'a Path,
 }
 
-impl Court<'_> {
+impl MatchRunner<'_> {
     /// `None` if it was stopped, and then it leaves no file.
     pub fn play(&self, fixture: &Fixture, is_stopped: impl Fn() -> bool) -> Result<Option<Record>> {
         let mut setup = self.plan.setup.with_seed(fixture.seed);
         let unpicked = self.rules.start(&setup).map_err(refusal)?;
         let seats = 0..unpicked.seats();
-        let players = seats.clone().map(|seat| self.player(fixture, &setup, seat));
-        let mut players = players.collect::<Result<Vec<_>>>()?;
+        let mut players = Vec::new();
+        for seat in seats.clone() {
+            players.push(self.player(fixture, &setup, seat)?);
+        }
         for (seat, player) in seats.clone().zip(&mut players) {
-            let mut polls = std::iter::repeat_with(|| player.pick(&unpicked));
-            if let Some(Poll::Ready(Some(pick))) =
-                polls.find(|poll| poll.is_ready() || is_stopped())
-            {
+            if let Some(pick) = wait_for_pick(&mut **player, &unpicked, &is_stopped) {
                 self.rules.pick(&mut setup, seat, pick).map_err(refusal)?;
             }
         }
@@ -112,14 +56,20 @@ impl Court<'_> {
         let mut faults = Vec::new();
         while !game.is_over() {
             if is_stopped() {
-                drop((players, recorder));
-                let logs = seats.map(|seat| self.log_path(fixture, seat));
-                logs.chain([path]).for_each(|path| drop(fs::remove_file(path)));
+                // They hold the files open.
+                drop(players);
+                drop(recorder);
+                for seat in seats {
+                    drop(fs::remove_file(self.log_path(fixture, seat)));
+                }
+                drop(fs::remove_file(path));
                 return Ok(None);
             }
             let ask = |seat, state: &Simulation, due| {
                 let reply = players[usize::from(seat)].input(state, due);
-                faults.extend(Fault::in_reply(&reply, seat, state));
+                if let Some(fault) = Fault::in_reply(&reply, seat, state) {
+                    faults.push(fault);
+                }
                 reply
             };
             if game.step(ask).map_err(refusal)? {
@@ -127,11 +77,14 @@ impl Court<'_> {
             }
         }
 
-        let (last, standing) = (game.current(), game.current().standing());
-        players.iter_mut().for_each(|player| player.finish(last));
-        let ending =
-            Ending::new(if standing.finished { Reason::Finished } else { Reason::FrameLimit });
-        recorder.finish(&ending).and_then(|mut file| file.flush()).map_err(at(&path))?;
+        let last = game.current();
+        let standing = last.standing();
+        for player in &mut players {
+            player.finish(last);
+        }
+        let reason = if standing.finished { Reason::Finished } else { Reason::FrameLimit };
+        let mut file = recorder.finish(&Ending::new(reason)).map_err(at(&path))?;
+        file.flush().map_err(at(&path))?;
         Ok(Some(Record {
             number: fixture.number,
             seed: fixture.seed,
@@ -160,17 +113,37 @@ impl Court<'_> {
 
     fn header(&self, fixture: &Fixture, setup: Setup) -> Header {
         let mut header = Header::new(setup);
-        let name = |&entrant: &usize| match &self.plan.entrants[entrant] {
-            in_folder if in_folder.folder.is_some() => in_folder.name.clone(),
-            _ => self.players[entrant].label(),
-        };
-        header.names = fixture.entrants.iter().map(name).collect();
-        (header.date, header.build) = (self.run.date.clone(), self.run.build.clone());
+        header.names =
+            fixture.entrants.iter().map(|&entrant| self.name_in_replay(entrant)).collect();
+        header.date = self.date.to_owned();
+        header.build = self.build.to_owned();
         header
+    }
+
+    /// An entrant with no folder is named by its command, of which a replay shows only the label.
+    fn name_in_replay(&self, index: usize) -> String {
+        let entrant = &self.plan.entrants[index];
+        if entrant.folder.is_some() { entrant.name.clone() } else { self.players[index].label() }
     }
 
     fn log_path(&self, fixture: &Fixture, seat: u8) -> PathBuf {
         self.folder.join(log_name(fixture.number, seat))
+    }
+}
+
+/// `None` if the player picks nothing, or the run is stopped first.
+fn wait_for_pick(
+    player: &mut dyn Player,
+    unpicked: &Simulation,
+    is_stopped: impl Fn() -> bool,
+) -> Option<serde_json::Value> {
+    loop {
+        if let Poll::Ready(pick) = player.pick(unpicked) {
+            return pick;
+        }
+        if is_stopped() {
+            return None;
+        }
     }
 }
 

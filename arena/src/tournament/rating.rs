@@ -5,13 +5,15 @@
 //! The matches of a set share a seed and are not independent, so the covariance is `H⁺ M H⁺`, where
 //! `H` is the likelihood's curvature and `M` sums each set's squared residuals.
 
+use std::collections::BTreeMap;
 use std::f64::consts::LN_10;
 
 use nalgebra::{DMatrix, DVector};
 
-const ELO_A_UNIT: f64 = 400.0 / LN_10;
+const ELO_PER_UNIT: f64 = 400.0 / LN_10;
 /// Standard deviations either way that hold 95%.
 const SPREAD: f64 = 1.96;
+/// Of Newton's method.
 const MOST_STEPS: usize = 100;
 
 /// What `first` took from `second` in one match: from 0 to 1.
@@ -43,45 +45,61 @@ pub fn rate(count: usize, sets: &[Vec<Duel>]) -> Vec<Rating> {
         points[second] += 1.0 - won;
     }
 
-    let mut strengths = DVector::zeros(count);
+    let strengths = fit(&games, &points);
+    let inverse = inverse_curvature(&games, &strengths);
+    let covariance = &inverse * scatter(sets, &strengths, prior) * &inverse;
+    let error = |i| SPREAD * covariance[(i, i)].max(0.0).sqrt() * ELO_PER_UNIT;
+    (0..count).map(|i| Rating { elo: strengths[i] * ELO_PER_UNIT, error: error(i) }).collect()
+}
+
+/// The strengths at which each entrant expects the `points` that it has. `games` counts the matches
+/// between each two.
+fn fit(games: &DMatrix<f64>, points: &DVector<f64>) -> DVector<f64> {
+    let mut strengths = DVector::zeros(points.len());
     for _ in 0..MOST_STEPS {
         let expected = games.component_mul(&chances(&strengths)).column_sum();
-        let step = inverse_curvature(&games, &strengths) * (&points - expected);
+        let step = inverse_curvature(games, &strengths) * (points - expected);
         // A full step from far away can overshoot.
         strengths += &step / step.amax().max(1.0);
         if step.amax() < 1e-10 {
             break;
         }
     }
+    strengths
+}
 
+/// `M`: how far the sets' points stray from those expected. `prior` is the share of the drawn match
+/// that each two entrants have.
+fn scatter(sets: &[Vec<Duel>], strengths: &DVector<f64>, prior: f64) -> DMatrix<f64> {
+    let count = strengths.len();
     // The drawn match is as unsure as a coin's toss, so that no run of equal sets claims certainty.
     let mut scatter = laplacian(DMatrix::from_element(count, count, prior / 4.0));
     // The fit has used up one set's worth of scatter for each rating but one.
     let small_sample = sets.len() as f64 / sets.len().saturating_sub(count - 1).max(1) as f64;
-    let chances = chances(&strengths);
+    let chances = chances(strengths);
     for set in sets {
-        let mut residuals = std::collections::BTreeMap::<usize, f64>::new();
+        let mut residuals = BTreeMap::<usize, f64>::new();
         for &Duel { first, second, points } in set {
             *residuals.entry(first).or_default() += points - chances[(first, second)];
             *residuals.entry(second).or_default() -= points - chances[(first, second)];
         }
         for (&i, a) in &residuals {
-            residuals.iter().for_each(|(&j, b)| scatter[(i, j)] += a * b * small_sample);
+            for (&j, b) in &residuals {
+                scatter[(i, j)] += a * b * small_sample;
+            }
         }
     }
-    let inverse = inverse_curvature(&games, &strengths);
-    let covariance = &inverse * scatter * &inverse;
-    let error = |i| SPREAD * covariance[(i, i)].max(0.0).sqrt() * ELO_A_UNIT;
-    (0..count).map(|i| Rating { elo: strengths[i] * ELO_A_UNIT, error: error(i) }).collect()
+    scatter
 }
 
 /// The points that a match is expected to give one who is so many Elo ahead.
 pub fn expected_points(elo: f64) -> f64 {
-    1.0 / (1.0 + (-elo / ELO_A_UNIT).exp())
+    1.0 / (1.0 + (-elo / ELO_PER_UNIT).exp())
 }
 
+/// At `(i, j)`, the points that `i` expects from a match against `j`.
 fn chances(strengths: &DVector<f64>) -> DMatrix<f64> {
-    let chance = |i: usize, j: usize| expected_points((strengths[i] - strengths[j]) * ELO_A_UNIT);
+    let chance = |i: usize, j: usize| expected_points((strengths[i] - strengths[j]) * ELO_PER_UNIT);
     DMatrix::from_fn(strengths.len(), strengths.len(), chance)
 }
 
@@ -136,29 +154,31 @@ mod tests {
     fn a_long_chain_of_clean_sweeps_is_finite_and_in_order() {
         let chain: Vec<_> = (0..40).flat_map(|i| sets(i, i + 1, 500, [1.0, 1.0])).collect();
         let ratings = rate(41, &chain);
-        assert!(ratings.iter().all(|it| it.elo.is_finite() && it.error.is_finite()));
+        assert!(ratings.iter().all(|rating| rating.elo.is_finite() && rating.error.is_finite()));
         assert!(ratings.is_sorted_by(|a, b| a.elo > b.elo), "{ratings:?}");
     }
 
     /// Half of the seeds decide both of their matches by one draw of the lot.
     #[test]
     fn the_interval_holds_the_true_rating_95_times_in_100() {
-        let (truth, mut rng, mut held) = ([150.0, 60.0, -30.0, -180.0], Rng::new(1), 0);
+        let truth = [150.0, 60.0, -30.0, -180.0];
+        let mut rng = Rng::new(1);
+        let mut held = 0;
         let mut lot = || f64::from(rng.below(1 << 30)) / f64::from(1 << 30);
         for _ in 0..500 {
             let pairs = (0..4).flat_map(|i| (0..i).flat_map(move |j| [(i, j); 20]));
             let set = |(first, second): (usize, usize)| {
                 let chance = 1.0 / (1.0 + 10_f64.powf((truth[second] - truth[first]) / 400.0));
                 let one = lot();
-                let points =
-                    [one, if lot() < 0.5 { one } else { lot() }].map(|it| f64::from(it < chance));
+                let points = [one, if lot() < 0.5 { one } else { lot() }]
+                    .map(|draw| f64::from(draw < chance));
                 sets(first, second, 1, points).remove(0)
             };
             let ratings = rate(4, &pairs.map(set).collect::<Vec<_>>());
             held += ratings
                 .iter()
                 .zip(truth)
-                .filter(|(it, elo)| (it.elo - elo).abs() < it.error)
+                .filter(|(rating, elo)| (rating.elo - elo).abs() < rating.error)
                 .count();
         }
         assert!((1860..=1940).contains(&held), "{held} of 2000");

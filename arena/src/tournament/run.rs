@@ -1,15 +1,18 @@
 //! Playing a folder's missing matches on several threads.
 
 use std::num::NonZero;
+use std::slice::Iter;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::channel;
+use std::sync::mpsc::{Sender, channel};
 use std::thread;
 
-use super::play::Court;
-use super::schedule::Fixture;
-use super::sprt::Sequence;
-use super::{Folder, Result, Shard};
+use super::error::Result;
+use super::folder::Folder;
+use super::play::MatchRunner;
+use super::record::Record;
+use super::schedule::{Fixture, Shard, fixtures};
+use super::sprt::SequentialTest;
 
 /// How a tournament is run on this machine.
 #[derive(Clone, Debug)]
@@ -28,8 +31,7 @@ pub struct Run {
 impl Default for Run {
     fn default() -> Self {
         let jobs = thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
-        let (date, build) = Default::default();
-        Self { jobs, shard: Shard::WHOLE, date, build }
+        Self { jobs, shard: Shard::WHOLE, date: String::new(), build: String::new() }
     }
 }
 
@@ -46,51 +48,84 @@ pub struct Progress {
 impl Folder {
     /// Plays the matches that have no result yet, until `is_interrupted` or the SPRT decides.
     /// `progress` is called at the start and after each.
+    ///
+    /// # Errors
+    ///
+    /// If the plan cannot be played, a file cannot be written, or this machine cannot start a bot
+    /// or a thread.
     pub fn play(
         &mut self,
         run: &Run,
         is_interrupted: impl Fn() -> bool + Sync,
         mut progress: impl FnMut(Progress),
     ) -> Result<()> {
-        let (plan, games, folder) = (self.plan.clone(), self.games.clone(), self.path.clone());
+        // The workers get copies, because this thread changes `self` while they play.
+        let plan = self.plan.clone();
+        let games = self.games.clone();
+        let folder = self.path.clone();
         let rules = plan.rules(&games)?;
-        let court =
-            Court { plan: &plan, rules, players: plan.players(rules)?, run, folder: &folder };
-        let mut missing: Vec<Fixture> = plan.fixtures();
+        let runner = MatchRunner {
+            plan: &plan,
+            rules,
+            players: plan.players(rules)?,
+            date: &run.date,
+            build: &run.build,
+            folder: &folder,
+        };
+
+        let mut missing = fixtures(&plan);
         missing.retain(|fixture| run.shard.holds(fixture));
         let planned = missing.len();
         missing.retain(|fixture| !self.records.contains_key(&fixture.number));
         let mut played = planned - missing.len();
         progress(Progress { played, planned });
 
-        let mut sequence = Sequence::new(&plan);
+        let mut test = SequentialTest::new(&plan);
         let mut is_decided =
-            |folder: &Self| sequence.as_mut().is_some_and(|it| it.follow(&folder.records));
-        let is_enough = AtomicBool::new(is_decided(self));
-        let is_stopped = || is_enough.load(Ordering::Relaxed) || is_interrupted();
+            |folder: &Self| test.as_mut().is_some_and(|test| test.advance(&folder.records));
+        let is_done = AtomicBool::new(is_decided(self));
+        let is_stopped = || is_done.load(Ordering::Relaxed) || is_interrupted();
         let queue = Mutex::new(missing.iter());
-        let next = || queue.lock().ok()?.next().filter(|_| !is_stopped());
         thread::scope(|scope| {
             let (sender, results) = channel();
             for _ in 0..run.jobs.get().min(missing.len()) {
-                let (sender, court, next, is_stopped) =
-                    (sender.clone(), &court, &next, &is_stopped);
-                let work = move || {
-                    std::iter::from_fn(next)
-                        .all(|it| sender.send(court.play(it, is_stopped)).is_ok())
-                };
-                thread::Builder::new().spawn_scoped(scope, work)?;
+                let sender = sender.clone();
+                let worker = || work(&runner, &queue, &is_stopped, sender);
+                thread::Builder::new().spawn_scoped(scope, worker)?;
             }
+            // The results end when the last worker drops its sender.
             drop(sender);
-            let taken = results.into_iter().filter_map(Result::transpose).try_for_each(|record| {
+            let outcome = results.into_iter().try_for_each(|record| {
                 self.append(record?)?;
-                is_enough.fetch_or(is_decided(self), Ordering::Relaxed);
+                if is_decided(self) {
+                    is_done.store(true, Ordering::Relaxed);
+                }
                 played += 1;
                 progress(Progress { played, planned });
                 Ok(())
             });
-            is_enough.store(true, Ordering::Relaxed);
-            taken
+            // After an error, the scope would otherwise wait for the workers' matches to end.
+            is_done.store(true, Ordering::Relaxed);
+            outcome
         })
+    }
+}
+
+/// Plays matches from the queue, until it is empty, the run is stopped or nobody takes the results.
+fn work(
+    runner: &MatchRunner,
+    queue: &Mutex<Iter<Fixture>>,
+    is_stopped: &impl Fn() -> bool,
+    results: Sender<Result<Record>>,
+) {
+    let next_fixture = || queue.lock().ok()?.next();
+    while let Some(fixture) = next_fixture()
+        && !is_stopped()
+    {
+        if let Some(result) = runner.play(fixture, is_stopped).transpose()
+            && results.send(result).is_err()
+        {
+            return;
+        }
     }
 }

@@ -1,16 +1,16 @@
 //! Which matches a plan has.
 
-use std::collections::BTreeSet;
 use std::str::FromStr;
 
-use super::{Plan, TournamentError, refusal};
+use super::error::{TournamentError, refusal};
+use super::plan::Plan;
 
 /// One match.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fixture {
     /// From 1. It stays the same when more games are asked for.
     pub number: u32,
-    /// The matches of a set have one seed and one table, and differ in who sits where.
+    /// The matches of a set have one seed and one pairing, and differ in who sits where.
     pub set: u32,
     pub seed: u64,
     /// The entrant in each seat.
@@ -37,57 +37,42 @@ impl FromStr for Shard {
     type Err = TournamentError;
 
     fn from_str(text: &str) -> Result<Self, TournamentError> {
-        match text.split('/').map(|it| it.trim().parse()).collect::<Vec<_>>()[..] {
+        let numbers: Vec<_> = text.split('/').map(|part| part.trim().parse()).collect();
+        match numbers[..] {
             [Ok(index), Ok(count)] if (1..=count).contains(&index) => Ok(Self { index, count }),
             _ => Err(refusal("a shard is I/N, with I from 1 to N")),
         }
     }
 }
 
-impl Plan {
-    /// The groups of entrants that meet. With two seats, that is every pair. With more, every
-    /// choice would be too many, so a table takes entrants at a fixed stride round the list: every
-    /// pair still meets, and all play equally often.
-    pub(super) fn tables(&self) -> Vec<Vec<usize>> {
-        let count = self.entrants.len();
-        let table = |stride: usize, first: usize| {
-            let (mut table, mut next) = (BTreeSet::new(), first);
-            while table.len() < self.table_size() {
-                next = (next + if table.insert(next) { stride } else { 1 }) % count;
-            }
-            Vec::from_iter(table)
-        };
-        let all = (1..=count / 2).flat_map(|stride| (0..count).map(move |it| table(stride, it)));
-        let tables: BTreeSet<_> = all.filter(|table| !self.gauntlet || table[0] == 0).collect();
-        tables.into_iter().collect()
-    }
-
-    /// How many entrants meet in a match, which is how many matches a whole set has. Where the
-    /// game has more seats, they take several each.
-    pub fn table_size(&self) -> usize {
-        self.entrants.len().min(self.setup.picks.len())
-    }
-
-    /// In order of number: seed by seed, so that a tournament that is cut short is still even.
-    pub(super) fn fixtures(&self) -> Vec<Fixture> {
-        let (tables, size) = (self.tables(), self.table_size() as u32);
-        let mut fixtures = Vec::new();
-        for round in 0..self.games.div_ceil(size) {
-            let seed = self.setup.seed.wrapping_add(round.into());
-            for (set, table) in (round * tables.len() as u32..).zip(&tables) {
-                for turn in 0..size.min(self.games - round * size) {
-                    let rotated = table.iter().copied().cycle().skip(turn as usize);
-                    let entrants = rotated.take(self.setup.picks.len()).collect();
-                    fixtures.push(Fixture { number: set * size + turn + 1, set, seed, entrants });
-                }
+/// Every match, in order of number: seed by seed, so that a tournament that is cut short is still
+/// even.
+pub fn fixtures(plan: &Plan) -> Vec<Fixture> {
+    let pairings = plan.pairings();
+    let set_size = plan.table_size() as u32;
+    let seats = plan.setup.picks.len();
+    let mut fixtures = Vec::new();
+    for seed_index in 0..plan.games.div_ceil(set_size) {
+        let seed = plan.setup.seed.wrapping_add(seed_index.into());
+        let first_set = seed_index * pairings.len() as u32;
+        // The last seed's sets are cut short where `games` is no multiple of their size.
+        let rotations = set_size.min(plan.games - seed_index * set_size);
+        for (set, pairing) in (first_set..).zip(&pairings) {
+            for rotation in 0..rotations {
+                let rotated = pairing.iter().copied().cycle().skip(rotation as usize);
+                let entrants = rotated.take(seats).collect();
+                let number = set * set_size + rotation + 1;
+                fixtures.push(Fixture { number, set, seed, entrants });
             }
         }
-        fixtures
     }
+    fixtures
 }
 
 #[cfg(test)]
 pub(super) mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
     use crate::tournament::Entrant;
 
@@ -99,7 +84,7 @@ pub(super) mod tests {
     #[test]
     fn every_pair_meets_and_every_entrant_has_every_seat_equally_often() {
         for (count, seats) in (2..=21).flat_map(|count| (2..=6).map(move |seats| (count, seats))) {
-            let fixtures = plan(count, seats, count.min(seats) as u32).fixtures();
+            let fixtures = fixtures(&plan(count, seats, count.min(seats) as u32));
             let mut sittings = vec![0; count * seats];
             let mut pairs = BTreeSet::new();
             for Fixture { entrants, .. } in &fixtures {
@@ -116,25 +101,29 @@ pub(super) mod tests {
     #[test]
     fn each_seed_is_played_with_the_seats_swapped_and_more_games_only_add_matches() {
         let seating = |plan: &Plan| {
-            Vec::from_iter(plan.fixtures().into_iter().map(|it| (it.seed, it.entrants)))
+            Vec::from_iter(
+                fixtures(plan).into_iter().map(|fixture| (fixture.seed, fixture.entrants)),
+            )
         };
         assert_eq!(seating(&plan(2, 2, 3)), [(5, vec![0, 1]), (5, vec![1, 0]), (6, vec![0, 1])]);
-        let [fewer, more] = [3, 8].map(|games| plan(4, 2, games).fixtures());
+        let [fewer, more] = [3, 8].map(|games| fixtures(&plan(4, 2, games)));
         assert_eq!((fewer.len(), more.len()), (6 * 3, 6 * 8));
         assert!(fewer.iter().all(|fixture| more.contains(fixture)));
     }
 
     #[test]
     fn a_gauntlet_has_only_the_pairings_of_the_first_entrant() {
-        assert_eq!(Plan { gauntlet: true, ..plan(4, 2, 2) }.tables(), [[0, 1], [0, 2], [0, 3]]);
+        assert_eq!(Plan { gauntlet: true, ..plan(4, 2, 2) }.pairings(), [[0, 1], [0, 2], [0, 3]]);
     }
 
     #[test]
     fn every_match_is_in_one_shard() {
         let shards = ["1/3", " 2 / 3 ", "3/3"].map(|text| text.parse::<Shard>().unwrap());
-        for fixture in plan(5, 2, 5).fixtures() {
+        for fixture in fixtures(&plan(5, 2, 5)) {
             assert_eq!(shards.iter().filter(|shard| shard.holds(&fixture)).count(), 1);
         }
-        assert!(["0/3", "4/3", "1/0", "1", "1/2/3"].iter().all(|it| it.parse::<Shard>().is_err()));
+        assert!(
+            ["0/3", "4/3", "1/0", "1", "1/2/3"].iter().all(|text| text.parse::<Shard>().is_err())
+        );
     }
 }

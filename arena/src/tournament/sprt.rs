@@ -6,12 +6,13 @@
 
 use serde::Serialize;
 
-use super::Plan;
-use super::folder::Records;
+use super::plan::Plan;
 use super::rating::expected_points;
+use super::record::Records;
 
-/// The chance of naming a given one of two equals as better, and of missing a real difference.
+/// The chance of naming a given one of two equals as better.
 const FALSE_CLAIM: f64 = 0.025;
+/// The chance of missing a real difference.
 const MISS: f64 = 0.05;
 
 /// Where the sequential test stands.
@@ -57,7 +58,7 @@ impl Sprt {
 }
 
 /// Takes whole sets in order of seed, so it stops at the same one however the matches were run.
-pub struct Sequence {
+pub struct SequentialTest {
     elo: u16,
     names: Vec<String>,
     sets: u32,
@@ -65,7 +66,8 @@ pub struct Sequence {
     sum_of_squares: f64,
 }
 
-impl Sequence {
+impl SequentialTest {
+    /// `None` unless the plan asks for the test.
     pub fn new(plan: &Plan) -> Option<Self> {
         // It starts with one set won and one lost, so that a few equal sets cannot seem certain.
         Some(Self {
@@ -78,10 +80,11 @@ impl Sequence {
     }
 
     /// Takes in the sets that are next, and gives whether it has decided.
-    pub fn follow(&mut self, records: &Records) -> bool {
+    pub fn advance(&mut self, records: &Records) -> bool {
         while self.result().decision == Decision::Undecided {
-            let points = |turn| records.get(&(self.matches() + turn))?.points(0, 1);
-            let Some((first, second)) = points(1).zip(points(2)) else { return false };
+            let points = |number| records.get(&number)?.points(0, 1);
+            let Some(first) = points(self.matches() + 1) else { return false };
+            let Some(second) = points(self.matches() + 2) else { return false };
             self.add((first + second) / 2.0);
         }
         true
@@ -93,6 +96,7 @@ impl Sequence {
     }
 
     pub fn result(&self) -> Sprt {
+        // With the two sets that it starts with.
         let count = f64::from(self.sets + 2);
         let mean = self.sum / count;
         let variance = self.sum_of_squares / count - mean * mean;
@@ -100,15 +104,17 @@ impl Sequence {
             let claim = expected_points(sign * f64::from(self.elo));
             count * (claim - 0.5) * (2.0 * mean - claim - 0.5) / (2.0 * variance)
         });
-        let bounds = [MISS / (1.0 - FALSE_CLAIM), (1.0 - MISS) / FALSE_CLAIM].map(f64::ln);
-        let better = llr.iter().position(|&it| it >= bounds[1]).map(|it| self.names[it].clone());
+        let lower = (MISS / (1.0 - FALSE_CLAIM)).ln();
+        let upper = ((1.0 - MISS) / FALSE_CLAIM).ln();
+        let better = llr.iter().position(|&ratio| ratio >= upper);
+        let better = better.map(|entrant| self.names[entrant].clone());
         let decision = match better {
             Some(_) => Decision::Better,
-            None if llr.iter().all(|&it| it <= bounds[0]) => Decision::Equal,
+            None if llr.iter().all(|&ratio| ratio <= lower) => Decision::Equal,
             None => Decision::Undecided,
         };
-        let rounded = |values: [f64; 2]| values.map(|it| (it * 1000.0).round() / 1000.0);
-        Sprt { elo: self.elo, decision, better, llr: rounded(llr), bounds: rounded(bounds) }
+        let rounded = |values: [f64; 2]| values.map(|value| (value * 1000.0).round() / 1000.0);
+        Sprt { elo: self.elo, decision, better, llr: rounded(llr), bounds: rounded([lower, upper]) }
     }
 
     fn add(&mut self, points: f64) {
@@ -125,8 +131,8 @@ mod tests {
     use super::*;
     use crate::tournament::schedule::tests::plan;
 
-    fn sequence(elo: u16) -> Sequence {
-        Sequence::new(&Plan { sprt: Some(elo), ..plan(2, 2, 2) }).unwrap()
+    fn sequence(elo: u16) -> SequentialTest {
+        SequentialTest::new(&Plan { sprt: Some(elo), ..plan(2, 2, 2) }).unwrap()
     }
 
     /// 6 sets won, 3 split and 1 lost, and the two that it starts with: n = 12, m = 8.5/12 and
@@ -136,7 +142,9 @@ mod tests {
     #[test]
     fn the_ratios_and_bounds_agree_with_a_worked_example() {
         let mut test = sequence(50);
-        [1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.5, 0.5, 0.5, 0.0].into_iter().for_each(|it| test.add(it));
+        for points in [1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.5, 0.5, 0.5, 0.0] {
+            test.add(points);
+        }
         let Sprt { llr, bounds, decision, .. } = test.result();
         assert_eq!(
             (llr, bounds, decision),
@@ -151,13 +159,8 @@ mod tests {
             let mut verdict = || {
                 let mut test = sequence(50);
                 while test.result().decision == Decision::Undecided {
-                    test.add(
-                        [(); 2]
-                            .map(|()| f64::from(rng.below(1000) < chance_in_1000))
-                            .iter()
-                            .sum::<f64>()
-                            / 2.0,
-                    );
+                    let mut play = || f64::from(rng.below(1000) < chance_in_1000);
+                    test.add((play() + play()) / 2.0);
                 }
                 test.result().better
             };

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::folder::Records;
-use super::play::Record;
+use super::entrants::Broken;
+use super::plan::Plan;
 use super::rating::{Duel, rate};
-use super::{Broken, Decision, Plan, Sprt};
+use super::record::{Record, Records};
+use super::sprt::{Decision, Sprt};
 
 /// The outcome of a tournament, as far as it has been played.
 #[derive(Clone, Debug, Serialize)]
@@ -63,74 +64,123 @@ pub struct Standing {
 
 impl Table {
     pub(super) fn new(plan: &Plan, records: &Records, sprt: Option<Sprt>) -> Self {
-        let count = plan.entrants.len();
-        let mut standings = vec![Standing::default(); count];
-        let mut sets = BTreeMap::<_, Vec<Duel>>::new();
-        let mut taken = vec![vec![(0.0, 0); count]; count];
-        for record in records.values() {
-            let table = record.table();
-            for &first in &table {
-                standings[first].count(record, first);
-                for &second in table.iter().filter(|&&other| other != first) {
-                    let points = record.points(first, second).expect("both are at the table");
-                    let (sum, games) = &mut taken[first][second];
-                    (*sum, *games) = (*sum + points, *games + 1);
-                    let set = sets.entry((record.number - 1) / table.len() as u32).or_default();
-                    set.extend((first < second).then_some(Duel { first, second, points }));
-                }
+        let standings = standings(plan, records);
+        let mut ranking: Vec<usize> = (0..standings.len()).collect();
+        ranking.sort_by(|&a, &b| standings[b].elo.total_cmp(&standings[a].elo));
+
+        let mut broken = plan.broken.clone();
+        for standing in &standings {
+            if standing.faults == standing.games
+                && let Some(reason) = &standing.first_fault
+            {
+                broken.push(Broken { seat: standing.seat.clone(), reason: reason.clone() });
             }
         }
-        let ratings = rate(count, &Vec::from_iter(sets.into_values()));
-        for (index, (standing, name)) in standings.iter_mut().zip(plan.distinct_names()).enumerate()
-        {
-            (standing.seat, standing.name) = (plan.entrants[index].name.clone(), name);
-            standing.mean_score =
-                rounded(standing.mean_score / f64::from(standing.games.max(1)), 6);
-            standing.elo = rounded(ratings[index].elo, 1);
-            standing.elo_error = rounded(ratings[index].error, 1);
-        }
 
-        let mut order = Vec::from_iter(0..count);
-        order.sort_by(|&a, &b| standings[b].elo.total_cmp(&standings[a].elo));
-        let share =
-            |(sum, games): (f64, u32)| (games > 0).then(|| rounded(sum / f64::from(games), 6));
-        let row = |&of: &usize| order.iter().map(|&other| share(taken[of][other])).collect();
-        let never_played = standings.iter().filter(|it| it.faults == it.games).filter_map(|it| {
-            Some(Broken { seat: it.seat.clone(), reason: it.first_fault.clone()? })
-        });
-        let (played, planned) = (records.len(), plan.tables().len() * plan.games as usize);
+        let played = records.len();
+        let planned = plan.match_count() as usize;
+        let is_decided = sprt.as_ref().is_some_and(|sprt| sprt.decision != Decision::Undecided);
         Self {
             game: plan.setup.game.clone(),
-            cross_table: order.iter().map(row).collect(),
-            broken: plan.broken.iter().cloned().chain(never_played).collect(),
-            standings: order.iter().map(|&index| standings[index].clone()).collect(),
-            complete: played == planned
-                || sprt.as_ref().is_some_and(|it| it.decision != Decision::Undecided),
+            standings: ranking.iter().map(|&entrant| standings[entrant].clone()).collect(),
+            cross_table: cross_table(records, &ranking),
+            broken,
             played,
             planned,
+            complete: played == planned || is_decided,
             sprt,
         }
     }
 }
 
+/// In the order of the plan's entrants.
+fn standings(plan: &Plan, records: &Records) -> Vec<Standing> {
+    let mut standings = vec![Standing::default(); plan.entrants.len()];
+    for record in records.values() {
+        for entrant in record.pairing() {
+            standings[entrant].count(record, entrant);
+        }
+    }
+    let ratings = rate(standings.len(), &duels_by_set(records));
+    for (entrant, name) in plan.distinct_names().into_iter().enumerate() {
+        let standing = &mut standings[entrant];
+        standing.seat = plan.entrants[entrant].name.clone();
+        standing.name = name;
+        standing.mean_score = rounded(standing.mean_score / f64::from(standing.games.max(1)), 6);
+        standing.elo = rounded(ratings[entrant].elo, 1);
+        standing.elo_error = rounded(ratings[entrant].error, 1);
+    }
+    standings
+}
+
+/// A duel for every two entrants of every match.
+fn duels_by_set(records: &Records) -> Vec<Vec<Duel>> {
+    let mut sets = BTreeMap::<u32, Vec<Duel>>::new();
+    for record in records.values() {
+        let pairing = record.pairing();
+        let set = (record.number - 1) / pairing.len() as u32;
+        for &first in &pairing {
+            for &second in pairing.range(first + 1..) {
+                let points = record.points(first, second).expect("both played");
+                sets.entry(set).or_default().push(Duel { first, second, points });
+            }
+        }
+    }
+    sets.into_values().collect()
+}
+
+/// What one entrant has taken from another.
+#[derive(Clone, Copy, Default)]
+struct HeadToHead {
+    points: f64,
+    matches: u32,
+}
+
+impl HeadToHead {
+    fn share(self) -> Option<f64> {
+        (self.matches > 0).then(|| rounded(self.points / f64::from(self.matches), 6))
+    }
+}
+
+/// Its rows and columns are the entrants of `ranking`.
+fn cross_table(records: &Records, ranking: &[usize]) -> Vec<Vec<Option<f64>>> {
+    let mut taken = vec![vec![HeadToHead::default(); ranking.len()]; ranking.len()];
+    for record in records.values() {
+        let pairing = record.pairing();
+        for &entrant in &pairing {
+            for &other in pairing.iter().filter(|&&other| other != entrant) {
+                taken[entrant][other].points += record.points(entrant, other).expect("both played");
+                taken[entrant][other].matches += 1;
+            }
+        }
+    }
+    let row = |entrant: usize| ranking.iter().map(|&other| taken[entrant][other].share()).collect();
+    ranking.iter().copied().map(row).collect()
+}
+
 impl Standing {
-    /// `mean_score` is a sum until all are counted.
+    /// Adds one match. `mean_score` is a sum until all are counted.
     fn count(&mut self, record: &Record, entrant: usize) {
-        let is_first = |seat: usize| record.places[seat] == 0;
-        let firsts = record.places.iter().filter(|&&place| place == 0).count();
-        *match record.seats_of(entrant).filter(|&seat| is_first(seat)).count() {
-            0 => &mut self.losses,
-            own if own == firsts => &mut self.wins,
-            _ => &mut self.draws,
-        } += 1;
+        let all_firsts = record.places.iter().filter(|&&place| place == 0).count();
+        let own_firsts = record.seats_of(entrant).filter(|&seat| record.places[seat] == 0).count();
+        if own_firsts == 0 {
+            self.losses += 1;
+        } else if own_firsts == all_firsts {
+            self.wins += 1;
+        } else {
+            self.draws += 1;
+        }
         self.games += 1;
+
         let scores: Vec<_> = record.seats_of(entrant).map(|seat| record.scores[seat]).collect();
         self.mean_score += scores.iter().sum::<f64>() / scores.len() as f64;
-        if let Some(fault) =
-            record.faults.iter().find(|it| record.entrants[usize::from(it.seat)] == entrant)
-        {
+
+        let is_own = |seat: u8| record.entrants[usize::from(seat)] == entrant;
+        if let Some(fault) = record.faults.iter().find(|fault| is_own(fault.seat)) {
             self.faults += 1;
-            self.first_fault.get_or_insert_with(|| fault.reason.clone());
+            if self.first_fault.is_none() {
+                self.first_fault = Some(fault.reason.clone());
+            }
         }
     }
 }

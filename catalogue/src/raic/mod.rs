@@ -1,6 +1,7 @@
 //! The TCP protocol of CodeTanks 2012, so that the contest's bots play tanks unchanged.
 
 mod answers;
+mod message;
 mod world;
 
 use std::hash::{BuildHasher, RandomState};
@@ -11,13 +12,14 @@ use bitstep_core::{Game, PackedInput, Setup, Simulation};
 use bitstep_games::tanks::{Input, Tanks};
 use serde_json::json;
 
-use self::answers::{Reader, Stop};
+use self::answers::{ReadError, Reader};
+use self::message::{GAME_OVER, PLAYER_CONTEXT, TEAM_SIZE};
 
 /// `raic:COMMAND` starts a bot, and `raic-port:PORT` waits for one that someone else starts.
 pub const ADAPTERS: [Adapter; 2] = [
     Adapter::new("raic", |command, setup, seat| {
         let token = format!("{:016x}", RandomState::new().hash_one(seat));
-        Raic::open(Some((command.to_owned(), token)), 0, setup, seat)
+        Raic::open(Some(Launch { command: command.to_owned(), token }), 0, setup, seat)
     }),
     Adapter::new("raic-port", |port, setup, seat| {
         let port = port.parse().map_err(|_| {
@@ -27,22 +29,22 @@ pub const ADAPTERS: [Adapter; 2] = [
     }),
 ];
 
-// The first byte of each message.
-const GAME_OVER: u8 = 1;
-const TOKEN: u8 = 2;
-const TEAM_SIZE: u8 = 3;
-const TANK_TYPES: u8 = 4;
-const PLAYER_CONTEXT: u8 = 5;
-const MOVES: u8 = 6;
+/// How we start a bot.
+struct Launch {
+    command: String,
+    /// The bot sends it back, which shows that the connection is its own.
+    token: String,
+}
 
 struct Raic {
-    /// The command and the token of a bot that we start.
-    launch: Option<(String, String)>,
+    /// `None` if someone else starts the bot.
+    launch: Option<Launch>,
     port: u16,
     seat: u8,
     stage: Stage,
 }
 
+/// The message that is due from the bot.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     Token,
@@ -52,12 +54,12 @@ enum Stage {
 
 impl Raic {
     fn open(
-        launch: Option<(String, String)>,
+        launch: Option<Launch>,
         port: u16,
         setup: &Setup,
         seat: u8,
     ) -> Result<Box<dyn Protocol>, String> {
-        if (&*setup.game, setup.rules) != (Tanks::NAME, Tanks::RULES) {
+        if setup.game != Tanks::NAME || setup.rules != Tanks::RULES {
             return Err(format!("a 2012 bot plays tanks, and this is {}", setup.game));
         }
         Ok(Box::new(Self { launch, port, seat, stage: Stage::Token }))
@@ -69,15 +71,18 @@ impl Raic {
         reader: &mut Reader,
         team_size: u8,
         out: &mut Vec<u8>,
-    ) -> Result<Heard, Stop> {
+    ) -> Result<Heard, ReadError> {
         if self.stage == Stage::Moves {
             return Ok(Heard::Input(PackedInput::new(&Input { tanks: reader.moves(team_size)? })));
         }
         let token = reader.token()?;
-        if self.launch.as_ref().is_some_and(|(_, given)| given.as_bytes() != token) {
-            return Err(Stop::Broken("it sent another token than its third argument".to_owned()));
+        if self.launch.as_ref().is_some_and(|launch| launch.token.as_bytes() != token) {
+            return Err(ReadError::Broken(
+                "it sent another token than its third argument".to_owned(),
+            ));
         }
-        if std::mem::replace(&mut self.stage, Stage::TankTypes) == Stage::Token {
+        if self.stage == Stage::Token {
+            self.stage = Stage::TankTypes;
             out.push(TEAM_SIZE);
             out.extend(i32::from(team_size).to_le_bytes());
         }
@@ -93,7 +98,8 @@ impl Protocol for Raic {
     }
 
     fn command(&self, port: u16) -> Option<String> {
-        self.launch.as_ref().map(|(command, token)| format!("{command} 127.0.0.1 {port} {token}"))
+        let Launch { command, token } = self.launch.as_ref()?;
+        Some(format!("{command} 127.0.0.1 {port} {token}"))
     }
 
     /// The contest's; none for a bot that may be in a debugger.
@@ -101,8 +107,9 @@ impl Protocol for Raic {
         let mut limits = Limits::NONE;
         if self.launch.is_some() {
             limits.start = Limits::default().start;
-            [limits.frame, limits.whole_match, limits.processor] =
-                [2, 250, 100].map(Duration::from_secs).map(Some);
+            limits.frame = Some(Duration::from_secs(2));
+            limits.whole_match = Some(Duration::from_secs(250));
+            limits.processor = Some(Duration::from_secs(100));
         }
         limits
     }
@@ -120,11 +127,11 @@ impl Protocol for Raic {
         out: &mut Vec<u8>,
     ) -> Result<Option<(usize, Heard)>, Problem> {
         let (game, _) = game.typed::<Tanks>().expect("the game was checked");
-        let mut reader = Reader(bytes);
+        let mut reader = Reader { rest: bytes };
         match self.read(&mut reader, game.config().format.team_size(), out) {
-            Ok(heard) => Ok(Some((bytes.len() - reader.0.len(), heard))),
-            Err(Stop::Short) => Ok(None),
-            Err(Stop::Broken(cause)) => Err(Problem::new(
+            Ok(heard) => Ok(Some((bytes.len() - reader.rest.len(), heard))),
+            Err(ReadError::Incomplete) => Ok(None),
+            Err(ReadError::Broken(cause)) => Err(Problem::new(
                 format!("it broke the 2012 protocol: {cause}"),
                 "Use the contest's language pack as it came, and change only the strategy.",
             )),

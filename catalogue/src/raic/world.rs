@@ -5,62 +5,68 @@ use std::f64::consts::PI;
 use bitstep_core::{Fixed, Vec2};
 use bitstep_games::tanks::{OBSTACLE_ID, State, Tank, Tanks};
 
-const PRESENT: u8 = 1;
+use super::message::PRESENT;
 
+/// The seat's own tanks, and then the whole world.
 pub fn write_context(game: &Tanks, state: &State, seat: u8, out: &mut Vec<u8>) {
-    let (config, mut out) = (game.config(), Writer(out));
-    let tank = |out: &mut Writer, (id, tank): (usize, &Tank)| {
-        out.id(id as u32).name(tank.seat).count(id % usize::from(config.format.team_size()));
-        out.vector(tank.position)
-            .vector(tank.velocity)
-            .angle(tank.angle)
-            .number(tank.angular_speed)
-            .angle(tank.turret_angle);
-        for count in
-            [tank.crew, tank.hull, game.reload_time(tank), tank.reload, tank.premium_shells]
-        {
-            out.count(count.into());
-        }
-        out.byte((tank.seat == seat).into()).byte(tank.kind as u8);
+    let config = game.config();
+    let mut out = Writer { buffer: out };
+    let write_tank = |out: &mut Writer, (id, tank): (usize, &Tank)| {
+        let index_in_team = id % usize::from(config.format.team_size());
+        let is_teammate = tank.seat == seat;
+        out.id(id as u32).name(tank.seat).count(index_in_team);
+        out.vector(tank.position).vector(tank.velocity);
+        out.angle(tank.angle).number(tank.angular_speed).angle(tank.turret_angle);
+        out.count(tank.crew.into()).count(tank.hull.into());
+        out.count(game.reload_time(tank).into()).count(tank.reload.into());
+        out.count(tank.premium_shells.into());
+        out.byte(is_teammate.into()).byte(tank.kind as u8);
     };
-    out.byte(PRESENT).objects(state.team(seat), tank);
+    // The context.
+    out.byte(PRESENT);
+    out.objects(state.team(seat), write_tank);
 
-    out.byte(PRESENT)
-        .count(state.frame as usize)
-        .number(config.field.width)
-        .number(config.field.height);
-    out.objects((0..).zip(state.scores.iter().zip(&state.gone)), |out, (seat, (&score, &gone))| {
+    // The world within it.
+    out.byte(PRESENT);
+    out.count(state.frame as usize);
+    out.number(config.field.width).number(config.field.height);
+    let players = (0..).zip(state.scores.iter().zip(&state.gone));
+    out.objects(players, |out, (seat, (&score, &gone))| {
         out.name(seat).count(score as usize).byte(gone.into());
     });
-    out.objects(game.obstacle().into_iter(), |out, it| {
-        out.id(OBSTACLE_ID).vector(it.half * 2).vector(it.centre);
+    out.objects(game.obstacle().into_iter(), |out, obstacle| {
+        out.id(OBSTACLE_ID).vector(obstacle.half * 2).vector(obstacle.centre);
     });
-    out.objects(state.tanks.iter().enumerate(), tank);
-    out.objects(state.shells.iter(), |out, it| {
-        let ammunition = config.ammunition(it.kind);
-        out.id(it.id).name(it.seat).number(ammunition.width).number(ammunition.height);
-        out.vector(it.position)
-            .vector(it.velocity)
-            .angle(it.angle)
-            .number(Fixed::ZERO)
-            .byte(it.kind as u8);
+    out.objects(state.tanks.iter().enumerate(), write_tank);
+    out.objects(state.shells.iter(), |out, shell| {
+        let ammunition = config.ammunition(shell.kind);
+        let angular_speed = Fixed::ZERO;
+        out.id(shell.id).name(shell.seat).number(ammunition.width).number(ammunition.height);
+        out.vector(shell.position).vector(shell.velocity);
+        out.angle(shell.angle).number(angular_speed).byte(shell.kind as u8);
     });
-    out.objects(state.bonuses.iter(), |out, it| {
+    out.objects(state.bonuses.iter(), |out, bonus| {
         let size = config.bonuses.size;
-        out.id(it.id).number(size).number(size).vector(it.position).byte(it.kind as u8);
+        out.id(bonus.id).number(size).number(size).vector(bonus.position).byte(bonus.kind as u8);
     });
 }
 
-struct Writer<'a>(&'a mut Vec<u8>);
+/// Writes the protocol's types, which are little-endian.
+struct Writer<'a> {
+    buffer: &'a mut Vec<u8>,
+}
 
 impl Writer<'_> {
     fn objects<T>(&mut self, items: impl Iterator<Item = T> + Clone, write: impl Fn(&mut Self, T)) {
         self.count(items.clone().count());
-        items.for_each(|item| write(self.byte(PRESENT), item));
+        for item in items {
+            self.byte(PRESENT);
+            write(self, item);
+        }
     }
 
     fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
-        self.0.extend(bytes);
+        self.buffer.extend(bytes);
         self
     }
 

@@ -1,0 +1,70 @@
+//! Replacing a file in one step.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use tempfile::NamedTempFile;
+
+/// Writes a file in one step, so that a crash or a full disk leaves the old file or the new one.
+///
+/// It creates the folder if need be. An old file's permissions are kept, and a new file gets the
+/// usual ones.
+///
+/// # Errors
+///
+/// If the folder cannot be created, or the file cannot be written or moved into place.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().ok_or_else(|| io::Error::other("the file has no folder"))?;
+    fs::create_dir_all(folder)?;
+    let mut new = temporary_file_in(folder)?;
+    // Before the write, so that a private file's bytes never lie in a public one.
+    if let Ok(old) = path.metadata() {
+        new.as_file().set_permissions(old.permissions())?;
+    }
+    new.as_file_mut().write_all(bytes)?;
+    new.as_file().sync_data()?;
+    new.persist(path)?;
+    Ok(())
+}
+
+/// With the mode that `File::create` asks for, which the umask narrows. `tempfile`'s own is 0600.
+#[cfg(unix)]
+fn temporary_file_in(folder: &Path) -> io::Result<NamedTempFile> {
+    use std::os::unix::fs::PermissionsExt;
+
+    tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o666)).tempfile_in(folder)
+}
+
+#[cfg(not(unix))]
+fn temporary_file_in(folder: &Path) -> io::Result<NamedTempFile> {
+    NamedTempFile::new_in(folder)
+}
+
+#[cfg(test)]
+#[cfg(unix)]
+mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    fn mode(path: &Path) -> u32 {
+        path.metadata().unwrap().permissions().mode() & 0o777
+    }
+
+    #[test]
+    fn a_new_file_gets_the_usual_permissions_and_an_old_one_keeps_its_own() {
+        let folder = tempfile::tempdir().unwrap();
+        let usual = folder.path().join("usual");
+        fs::write(&usual, "").unwrap();
+
+        let path = folder.path().join("missing/file");
+        replace_file(&path, b"first").unwrap();
+        assert_eq!(mode(&path), mode(&usual));
+
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
+        replace_file(&path, b"second").unwrap();
+        assert_eq!(mode(&path), 0o640);
+        assert_eq!(fs::read(&path).unwrap(), b"second");
+    }
+}
