@@ -48,13 +48,14 @@ impl FromStr for Faults {
 }
 
 impl Faults {
+    /// Reads one `key=value`; `None` if it is not valid.
     fn set(&mut self, part: &str) -> Option<()> {
         let (key, value) = part.split_once('=')?;
         let (number, unit) = value.split_at(value.trim_end_matches(['m', 's', '%']).len());
         let number: f64 = number.parse().ok()?;
         let within = |number: f64, most| (0.0..=most).contains(&number).then_some(number);
         let millis = if unit == "s" { number * 1000.0 } else { number };
-        let time = within(millis, LONGEST).map(|it| Duration::from_secs_f64(it / 1000.0));
+        let time = within(millis, LONGEST).map(|millis| Duration::from_secs_f64(millis / 1000.0));
         match (key, unit) {
             ("ping", "" | "ms" | "s") => self.ping = time?,
             ("jitter", "" | "ms" | "s") => self.jitter = time?,
@@ -68,12 +69,23 @@ impl Faults {
 }
 
 /// One direction of a link that has [`Faults`]. One seed always treats the same packets alike.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let mut link = bitstep_session::FaultyLink::new("ping=100ms".parse()?, 7);
+/// link.send("hello", Duration::ZERO);
+/// assert_eq!(link.receive(Duration::from_millis(40)), None);
+/// assert_eq!(link.receive(Duration::from_millis(60)), Some(("hello", Duration::from_millis(50))));
+/// # Ok::<(), bitstep_session::BadFaults>(())
+/// ```
 pub struct FaultyLink<T> {
     /// They may be changed at any time.
     pub faults: Faults,
     rng: Rng,
     lost_the_last: bool,
     sent: u64,
+    /// By time of arrival, and then in the order of sending.
     in_flight: BTreeMap<(Duration, u64), T>,
 }
 
@@ -91,16 +103,12 @@ impl<T: Clone> FaultyLink<T> {
 
     /// Puts a packet on its way.
     pub fn send(&mut self, packet: T, now: Duration) {
-        let Faults { ping, jitter, loss, burst, duplicate } = self.faults;
-        // Gilbert's model: a burst ends with chance 1 / burst, and begins as often as it takes.
-        let chance = match (burst > 1.0 && loss > 0.0 && loss < 1.0, self.lost_the_last) {
-            (true, true) => 1.0 - 1.0 / burst,
-            (true, false) => loss / (1.0 - loss) / burst,
-            (false, _) => loss,
-        };
-        self.lost_the_last = self.random() < chance;
-        let copies =
-            if self.lost_the_last { 0 } else { 1 + usize::from(self.random() < duplicate) };
+        let Faults { ping, jitter, duplicate, .. } = self.faults;
+        self.lost_the_last = self.random() < self.chance_of_loss();
+        if self.lost_the_last {
+            return;
+        }
+        let copies = if self.random() < duplicate { 2 } else { 1 };
         for packet in std::iter::repeat_n(packet, copies) {
             let arrival = now + ping / 2 + jitter.mul_f64(self.random());
             self.sent += 1;
@@ -110,9 +118,26 @@ impl<T: Clone> FaultyLink<T> {
 
     /// The next packet that has arrived by `now`, and when it did.
     pub fn receive(&mut self, now: Duration) -> Option<(T, Duration)> {
-        let first = self.in_flight.first_entry().filter(|entry| entry.key().0 <= now)?;
-        let ((arrival, _), packet) = first.remove_entry();
-        Some((packet, arrival))
+        let first = self.in_flight.first_entry()?;
+        let (arrival, _) = *first.key();
+        if arrival > now {
+            return None;
+        }
+        Some((first.remove(), arrival))
+    }
+
+    /// Gilbert's model: a burst ends with chance 1 / `burst`, and begins as often as it takes to
+    /// lose the share `loss` of all packets.
+    fn chance_of_loss(&self) -> f64 {
+        let Faults { loss, burst, .. } = self.faults;
+        let has_bursts = burst > 1.0 && loss > 0.0 && loss < 1.0;
+        if !has_bursts {
+            loss
+        } else if self.lost_the_last {
+            1.0 - 1.0 / burst
+        } else {
+            loss / (1.0 - loss) / burst
+        }
     }
 
     fn random(&mut self) -> f64 {

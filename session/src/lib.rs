@@ -29,11 +29,40 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod archive;
+mod bundle;
+mod config;
+mod contact;
+mod delay;
+mod dispute;
+mod epoch;
 mod faults;
+mod ggrs_wire;
+mod input_run;
+mod log;
+mod mailbox;
+mod membership;
+mod outcome;
+mod pacer;
+mod packet;
+mod packet_error;
+mod peers;
+mod queue;
+mod roster;
 mod session;
+mod spectator;
+mod stats;
+mod stream;
+#[cfg(test)]
+mod wire_tests;
 
+pub use bundle::INPUT_BYTES_LIMIT;
+pub use config::{Netcode, REJOIN_TIME, SessionConfig, SessionError};
+pub use delay::DELAY_LIMIT;
 pub use faults::{BadFaults, Faults, FaultyLink};
-pub use session::{
-    DELAY_LIMIT, Departure, INPUT_BYTES_LIMIT, Netcode, Outcome, PEER_LIMIT, PacketError,
-    REJOIN_TIME, Session, SessionConfig, SessionError, Spectator, Stats,
-};
+pub use outcome::{Departure, Outcome};
+pub use packet_error::PacketError;
+pub use peers::PEER_LIMIT;
+pub use session::Session;
+pub use spectator::Spectator;
+pub use stats::Stats;

@@ -21,7 +21,8 @@ pub fn measure() {
     for faults in ["ping=80ms", "ping=80ms,jitter=10ms,loss=5%"] {
         let (mut speeds, mut jumps): (Vec<_>, Vec<_>) =
             (0..MATCHES).flat_map(|seed| shots(faults, seed)).unzip();
-        let (count, speed) = (jumps.len(), percentile(&mut speeds, 0.5));
+        let count = jumps.len();
+        let speed = percentile(&mut speeds, 0.5);
         let [median, high] = [0.5, 0.95].map(|share| 100.0 * percentile(&mut jumps, share));
         println!("| `{faults}` | {count} | {speed:.1} m/s | {median:.1} cm | {high:.1} cm |");
     }
@@ -37,12 +38,14 @@ fn shots(faults: &str, seed: u64) -> Vec<(f64, f64)> {
         let drawn = drawn.map(|frame| (frame.frame(), state(frame).puck.position));
         network.tick();
         for ((peer, jumps), (frame, puck)) in network.peers.iter().zip(&mut jumps).zip(drawn) {
-            let corrected = peer.session.recent(frame).map_or(puck, |it| state(it).puck.position);
+            let corrected =
+                peer.session.recent(frame).map_or(puck, |truth| state(truth).puck.position);
             jumps[frame as usize] += (corrected - puck).length().to_f64();
         }
     }
     let shot = |frame: &Simulation| {
-        let (at, velocity) = (frame.frame() as usize, state(frame).puck.velocity);
+        let at = frame.frame() as usize;
+        let velocity = state(frame).puck.velocity;
         let seat = shooter(frame).filter(|_| !velocity.is_within(SHOT_SPEED))?;
         let near = &jumps[usize::from(1 - seat)][at.saturating_sub(NEAR)..=at + NEAR];
         Some((velocity.length().to_f64(), near.iter().copied().fold(0.0, f64::max)))

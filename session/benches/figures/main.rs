@@ -8,6 +8,7 @@ mod network;
 mod networks;
 mod person;
 mod plain_ggrs;
+mod tally;
 
 const FIGURES: [(&str, fn()); 3] = [
     ("networks", networks::measure),
@@ -16,11 +17,11 @@ const FIGURES: [(&str, fn()); 3] = [
 ];
 
 fn main() {
-    let names: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    let names: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     let known = FIGURES.map(|(name, _)| name);
     assert!(names.iter().all(|name| known.contains(&name.as_str())), "there are {known:?}");
     for (name, measure) in FIGURES {
-        if names.is_empty() || names.iter().any(|it| it == name) {
+        if names.is_empty() || names.iter().any(|wanted| wanted == name) {
             println!("\n{name}");
             measure();
         }

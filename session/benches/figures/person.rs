@@ -58,7 +58,8 @@ pub fn setup(config: Value, seed: u64) -> Setup {
 }
 
 pub fn state(frame: &Simulation) -> &State {
-    frame.typed::<Hockey>().expect("it is hockey").1
+    let (_game, state) = frame.typed::<Hockey>().expect("it is hockey");
+    state
 }
 
 /// A match of two of them, with the peer that plays each seat.
@@ -73,9 +74,16 @@ pub fn two_people(setup: Setup, owners: [u8; 2], faults: &str) -> Network {
 
 impl Person {
     pub fn new(seat: u8, seed: u64) -> Self {
-        let (turn, rng) = (1 - 2 * i32::from(seat), Rng::new(2 * seed + u64::from(seat)));
-        let (home, pucks) = (Vec2::new(Fixed::ZERO, GUARD_LINE), VecDeque::new());
-        Self { turn, rng, pucks, purpose: Purpose::Guard, from: home, to: home, frames: 0..0 }
+        let home = Vec2::new(Fixed::ZERO, GUARD_LINE);
+        Self {
+            turn: if seat == 0 { 1 } else { -1 },
+            rng: Rng::new(2 * seed + u64::from(seat)),
+            pucks: VecDeque::new(),
+            purpose: Purpose::Guard,
+            from: home,
+            to: home,
+            frames: 0..0,
+        }
     }
 
     fn any(&mut self, range: Range<i32>) -> i32 {
@@ -88,7 +96,8 @@ impl Person {
 
     /// Where it expects the puck in so many frames, if nobody hits it.
     fn expected(&self, game: &Hockey, frames: i32) -> Vec2 {
-        let (config, seen) = (game.config(), self.pucks[0]);
+        let config = game.config();
+        let seen = self.pucks[0];
         let free = seen.position + seen.velocity * (frames + REACTION as i32) / FRAME_RATE;
         let bounced = |place: Fixed, side: Fixed| {
             let wall = side / 2 - config.puck_radius;
@@ -99,8 +108,10 @@ impl Person {
     }
 
     fn next_stroke(&mut self, game: &Hockey) -> (Purpose, Vec2, i32) {
-        let [swing, step, guard] = [SWING_FRAMES, STEP_FRAMES, GUARD_FRAMES].map(|it| self.any(it));
-        let (reach, later) = (game.config().reach(), self.expected(game, step + swing / 2));
+        let [swing, step, guard] =
+            [SWING_FRAMES, STEP_FRAMES, GUARD_FRAMES].map(|range| self.any(range));
+        let reach = game.config().reach();
+        let later = self.expected(game, step + swing / 2);
         let is_ours = later.y < Fixed::ZERO && self.pucks[0].velocity.is_within(SLOW);
         match self.purpose {
             Purpose::LineUp => {
@@ -127,7 +138,7 @@ impl Person {
 impl Player for Person {
     fn input(&mut self, frame: &Simulation, _due: Duration) -> Reply {
         let (game, State { puck, .. }) = frame.typed::<Hockey>().expect("a match of hockey");
-        let [position, velocity] = [puck.position, puck.velocity].map(|it| it * self.turn);
+        let [position, velocity] = [puck.position, puck.velocity].map(|vector| vector * self.turn);
         self.pucks.push_back(Body { position, velocity });
         if self.pucks.len() > REACTION + 1 {
             self.pucks.pop_front();
@@ -135,7 +146,10 @@ impl Player for Person {
         if self.frames.is_empty() {
             let (purpose, to, frames) = self.next_stroke(game);
             let to = to + self.scatter(millimetres(10));
-            (self.purpose, self.from, self.to, self.frames) = (purpose, self.to, to, 1..frames + 1);
+            self.purpose = purpose;
+            self.from = self.to;
+            self.to = to;
+            self.frames = 1..frames + 1;
         }
         // The path of least jerk, which reaching movements follow: 10t³ - 15t⁴ + 6t⁵.
         let t =

@@ -1,4 +1,4 @@
-//! The same matches on GGRS with its defaults. It reads the real clock, so they take real time.
+//! The same matches on GGRS alone. It reads the real clock, so they take real time.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
@@ -9,8 +9,8 @@ use bitstep_session::FaultyLink;
 use ggrs::{GgrsRequest, Message, P2PSession, PlayerType, SessionBuilder, SessionState};
 use serde_json::json;
 
-use crate::networks::Tally;
 use crate::person::{Person, setup};
+use crate::tally::Tally;
 
 const REAL_TIME: Duration = Duration::from_secs(60);
 /// How much longer the frames of a peer that is ahead get, as in GGRS's own example.
@@ -18,9 +18,22 @@ const STRETCH: f64 = 1.1;
 /// The most time that counts between two updates, so that a busy machine causes no stalls.
 const LONGEST_STEP: Duration = Duration::from_millis(3);
 
-struct Defaults;
+/// Both are in frames.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    /// How far it may play on guesses.
+    pub window: usize,
+    pub input_delay: usize,
+}
 
-impl ggrs::Config for Defaults {
+impl Settings {
+    /// Those of GGRS's own `SessionBuilder::new`.
+    pub const DEFAULT: Self = Self { window: 8, input_delay: 0 };
+}
+
+struct Plain;
+
+impl ggrs::Config for Plain {
     type Input = Input;
     type InputPredictor = ggrs::PredictRepeatLast;
     type State = Simulation;
@@ -58,12 +71,16 @@ impl ggrs::NonBlockingSocket<usize> for Socket {
 
     fn receive_all_messages(&mut self) -> Vec<(usize, Message)> {
         let Wire { links, now, .. } = &mut *self.wire();
-        std::iter::from_fn(|| Some((1 - self.me, links[self.me].receive(*now)?.0))).collect()
+        let mut messages = Vec::new();
+        while let Some((message, _arrived)) = links[self.me].receive(*now) {
+            messages.push((1 - self.me, message));
+        }
+        messages
     }
 }
 
 struct Peer {
-    session: P2PSession<Defaults>,
+    session: P2PSession<Plain>,
     socket: Socket,
     live: Simulation,
     person: Person,
@@ -72,46 +89,71 @@ struct Peer {
     due: Duration,
 }
 
-/// Plays a match on each of these networks, all at once.
-pub fn play(networks: &[String]) -> Vec<Tally> {
-    let pair = |faults: &String| {
-        let links = [0, 1].map(|seed| FaultyLink::new(faults.parse().expect("faults"), seed));
-        let wire = Wire { links, tally: Tally::default(), now: Duration::ZERO };
-        let wire = Arc::new(Mutex::new(wire));
-        [0, 1].map(|me| Peer::new(Socket { me, wire: Arc::clone(&wire) }))
-    };
-    let mut peers: Vec<Peer> = networks.iter().flat_map(pair).collect();
-    let (mut now, mut woke) = (Duration::ZERO, Instant::now());
-    let mut wait = |peers: &[Peer]| {
+/// Real time, less any hold-ups.
+struct Clock {
+    now: Duration,
+    woke: Instant,
+}
+
+impl Clock {
+    /// Sleeps for a moment, moves the peers' links on, and gives the new time.
+    fn tick(&mut self, peers: &[Peer]) -> Duration {
         std::thread::sleep(Duration::from_millis(1));
-        now += std::mem::replace(&mut woke, Instant::now()).elapsed().min(LONGEST_STEP);
-        peers.iter().for_each(|peer| peer.socket.wire().now = now);
-        now
-    };
-    while peers.iter().any(|peer| peer.session.current_state() != SessionState::Running) {
-        wait(&peers);
-        peers.iter_mut().for_each(|peer| peer.session.poll_remote_clients());
+        let woke = Instant::now();
+        self.now += (woke - self.woke).min(LONGEST_STEP);
+        self.woke = woke;
+        for peer in peers {
+            peer.socket.wire().now = self.now;
+        }
+        self.now
     }
-    let start = wait(&peers);
+}
+
+/// Plays a match with each of these faults and settings, all at once.
+pub fn play<'a>(matches: impl Iterator<Item = (&'a str, Settings)>) -> Vec<Tally> {
+    let mut peers: Vec<Peer> =
+        matches.flat_map(|(faults, settings)| two_peers(faults, settings)).collect();
+    let mut clock = Clock { now: Duration::ZERO, woke: Instant::now() };
+    while peers.iter().any(|peer| peer.session.current_state() != SessionState::Running) {
+        clock.tick(&peers);
+        for peer in &mut peers {
+            peer.session.poll_remote_clients();
+        }
+    }
+    // The handshake does not count.
+    let start = clock.tick(&peers);
     for peer in &mut peers {
         peer.due = start;
         peer.socket.wire().tally = Tally { time: REAL_TIME * 2, ..Tally::default() };
     }
-    while wait(&peers) < start + REAL_TIME {
-        peers.iter_mut().for_each(Peer::update);
+    while clock.tick(&peers) < start + REAL_TIME {
+        for peer in &mut peers {
+            peer.update();
+        }
     }
     peers.iter().step_by(2).map(|peer| std::mem::take(&mut peer.socket.wire().tally)).collect()
 }
 
+fn two_peers(faults: &str, settings: Settings) -> [Peer; 2] {
+    let links = [0, 1].map(|seed| FaultyLink::new(faults.parse().expect("faults"), seed));
+    let wire = Arc::new(Mutex::new(Wire { links, tally: Tally::default(), now: Duration::ZERO }));
+    [0, 1].map(|me| Peer::new(Socket { me, wire: Arc::clone(&wire) }, settings))
+}
+
 impl Peer {
-    fn new(socket: Socket) -> Self {
-        let (me, other) = (socket.me, 1 - socket.me);
-        let session = (SessionBuilder::new().add_player(PlayerType::Local, me))
+    fn new(socket: Socket, settings: Settings) -> Self {
+        let me = socket.me;
+        let other = 1 - me;
+        let session = SessionBuilder::new()
+            .with_max_prediction_window(settings.window)
+            .with_input_delay(settings.input_delay)
+            .add_player(PlayerType::Local, me)
             .and_then(|builder| builder.add_player(PlayerType::Remote(other), other))
             .and_then(|builder| builder.start_p2p_session(socket.clone()))
             .expect("two players");
-        let live = hockey::rules().start(&setup(json!({"goals_to_win": 1000}), 1));
-        let (live, person) = (live.expect("a legal setup"), Person::new(me as u8, 1));
+        let setup = setup(json!({"goals_to_win": 1000}), 1);
+        let live = hockey::rules().start(&setup).expect("a legal setup");
+        let person = Person::new(me as u8, 1);
         Self { session, socket, live, person, held: None, due: Duration::ZERO }
     }
 
@@ -124,16 +166,19 @@ impl Peer {
         self.due += period.mul_f64(if self.session.frames_ahead() > 0 { STRETCH } else { 1.0 });
 
         let fresh = || self.person.input(&self.live, self.due).into_input()?.unpack().ok();
-        let (input, before) = (self.held.or_else(fresh).expect("an input"), self.live.frame());
+        let input = self.held.take().or_else(fresh).expect("an input");
+        let before = self.live.frame();
         self.session.add_local_input(self.socket.me, input).expect("our own handle");
         for request in self.session.advance_frame().expect("it is running") {
             self.fulfil(request);
         }
-        self.held = (self.live.frame() == before).then_some(input);
-        self.socket.wire().tally.stalls += u64::from(self.held.is_some());
+        if self.live.frame() == before {
+            self.held = Some(input);
+            self.socket.wire().tally.stalls += 1;
+        }
     }
 
-    fn fulfil(&mut self, request: GgrsRequest<Defaults>) {
+    fn fulfil(&mut self, request: GgrsRequest<Plain>) {
         match request {
             GgrsRequest::SaveGameState { cell, frame } => {
                 cell.save(frame, Some(self.live.clone()), None);
@@ -143,7 +188,8 @@ impl Peer {
                 self.live = cell.load().expect("GGRS loads only what it saved");
             }
             GgrsRequest::AdvanceFrame { inputs } => {
-                let row: Vec<_> = inputs.iter().map(|(it, _)| Some(PackedInput::new(it))).collect();
+                let row: Vec<_> =
+                    inputs.iter().map(|(input, _)| Some(PackedInput::new(input))).collect();
                 self.live.step(&row).expect("hockey inputs");
             }
         }

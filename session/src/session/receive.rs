@@ -2,16 +2,22 @@
 
 use std::time::Duration;
 
-use super::archive::Chunk;
-use super::dispute::Testimony;
-use super::pacer::{self, POSITION_STEPS};
-use super::packet::{self, Body, Packet, PacketError, Report, Timing, Traffic};
-use super::peers::Peers;
-use super::{Outcome, Session};
+use super::Session;
+use super::phase::Phase;
+use crate::archive::Chunk;
+use crate::outcome::Outcome;
+use crate::pacer::{self, POSITION_STEPS};
+use crate::packet::{self, Body, DesyncEvidence, Packet, Report, Timing, Traffic};
+use crate::packet_error::PacketError;
+use crate::peers::Peers;
 
 impl Session {
     /// Takes a packet from a peer, with the time at which it arrived. One from an earlier match or
-    /// epoch is ignored. After an error the session goes on as if the packet had been lost.
+    /// epoch is ignored.
+    ///
+    /// # Errors
+    /// If the packet is malformed, or holds what no honest peer sends. The session goes on as if it
+    /// had been lost.
     pub fn handle_packet(
         &mut self,
         from: u8,
@@ -19,91 +25,121 @@ impl Session {
         arrived: Duration,
     ) -> Result<(), PacketError> {
         let packet: Packet = packet::read(bytes)?;
-        let is_a_peer = from < self.config.peers && from != self.config.me;
-        let is_from_a_past_life = packet.cast.life(from) < self.roster.cast.life(from);
-        if packet.round != self.config.round || !is_a_peer || is_from_a_past_life {
+        let is_from_a_past_incarnation =
+            packet.membership.incarnation(from) < self.roster.membership.incarnation(from);
+        if packet.round != self.config.round
+            || !self.config.is_other_peer(from)
+            || is_from_a_past_incarnation
+        {
             return Ok(());
         }
-        if self.ended.is_some() || !self.roster.others().contains(from) {
-            self.on_latecomer(from, &packet);
+        if self.phase.has_ended() || !self.roster.others().contains(from) {
+            self.on_late_packet(from, &packet.body);
             return Ok(());
         }
-        let (me, life) = (self.config.me, self.config.life);
-        match &packet.body {
-            Body::Done { report, .. } if packet.cast.members.contains(me) => {
-                self.on_done(from, *report)?
-            }
-            Body::Desync(testimony) if packet.cast.members.contains(me) => {
-                self.on_desync(from, testimony)
-            }
-            _ if self.dispute.is_some() => {}
-            Body::Out => {
-                let quit = packet.quitters.intersection(Peers::only(from));
-                self.roster.quitters = self.roster.quitters.union(quit);
-                self.remove(Peers::only(from));
-            }
-            _ if !packet.cast.members.contains(me) || packet.cast.life(me) > life => {
-                self.end(Outcome::Lost);
-            }
-            _ => self.on_member(from, &packet, arrived)?,
-        }
+        self.on_member_packet(from, &packet, arrived)?;
+
         // Only now, so that a peer whose packets are all refused counts as silent.
         let mut stamp = packet.stamp;
-        stamp.echo.take_if(|_| packet.cast.life(me) != life);
-        self.contacts[usize::from(from)].hear(stamp, arrived);
+        if packet.membership.incarnation(self.config.me) != self.config.life {
+            // It echoes another incarnation's clock.
+            stamp.echo = None;
+        }
+        self.contact_mut(from).hear(stamp, arrived);
         Ok(())
     }
 
-    /// A peer that plays on after we have stopped, or after it was put out, is told so.
-    fn on_latecomer(&mut self, from: u8, packet: &Packet) {
-        let contact = &mut self.contacts[usize::from(from)];
-        match (&packet.body, &mut self.dispute) {
-            (Body::Desync(testimony), Some(dispute)) => {
-                dispute.hear(from, testimony);
-                contact.has_ended |= testimony.has_yours;
+    /// A packet that comes after we have stopped, or after its sender was put out. A sender that
+    /// does not seem to know is told.
+    fn on_late_packet(&mut self, from: u8, body: &Body) {
+        match body {
+            Body::Desync(evidence) if self.phase.dispute().is_some() => {
+                self.hear_evidence(from, evidence);
             }
-            (Body::Done { has_yours, .. }, _) => {
-                let is_news = !std::mem::replace(&mut contact.has_ended, true);
-                contact.wants_answer = !has_yours;
-                if is_news || !has_yours {
-                    self.to_tell = self.to_tell.union(Peers::only(from));
-                    // At once, as this may be all that the session was staying for.
-                    self.last_sent.take_if(|_| is_news);
-                }
-            }
-            (Body::Desync(_) | Body::Out, _) => contact.has_ended = true,
-            (Body::Returning { wants_after: Some(after) }, None)
-                if self.roster.others().contains(from) =>
+            Body::Desync(_) | Body::Out => self.contact_mut(from).has_ended = true,
+            Body::Done { has_yours, .. } => self.on_late_done(from, *has_yours),
+            Body::Returning { wants_after: Some(after) }
+                if self.phase.dispute().is_none() && self.roster.others().contains(from) =>
             {
-                self.serve(from, *after);
-                self.to_tell = self.to_tell.union(Peers::only(from));
+                self.send_history(from, *after);
+                self.to_tell.insert(from);
             }
-            _ => self.to_tell = self.to_tell.union(Peers::only(from)),
+            _ => self.to_tell.insert(from),
         }
     }
 
-    fn on_member(
+    fn on_late_done(&mut self, from: u8, knows_we_ended: bool) {
+        let contact = self.contact_mut(from);
+        let is_news = !contact.has_ended;
+        contact.has_ended = true;
+        contact.wants_answer = !knows_we_ended;
+        if is_news || !knows_we_ended {
+            self.to_tell.insert(from);
+        }
+        if is_news {
+            // This may be all that the session was staying for.
+            self.send_at_next_update();
+        }
+    }
+
+    /// A packet from a member, before this session has ended.
+    fn on_member_packet(
         &mut self,
         from: u8,
         packet: &Packet,
         arrived: Duration,
     ) -> Result<(), PacketError> {
-        let quitters = packet.quitters.without(packet.cast.members);
-        self.roster.quitters = self.roster.quitters.union(quitters);
-        self.recast(&packet.cast);
-        let is_in_step = packet.cast == self.roster.cast;
-        self.contacts[usize::from(from)].has_history =
-            !matches!(packet.body, Body::Returning { .. });
+        let counts_us_in = packet.membership.members.contains(self.config.me);
+        let are_we_replaced = packet.membership.incarnation(self.config.me) > self.config.life;
         match &packet.body {
-            _ if self.ended.is_some() => {}
-            Body::History(chunk) => self.on_history(from, chunk)?,
-            Body::Waiting { frozen_at } if is_in_step => self.roster.hear(from, Some(*frozen_at)),
-            Body::Returning { wants_after } if is_in_step => {
-                self.roster.hear(from, None);
-                wants_after.inspect(|after| self.serve(from, *after));
+            Body::Done { report, .. } if counts_us_in => self.on_done(from, *report)?,
+            Body::Desync(evidence) if counts_us_in => {
+                self.open_dispute(from, self.log.confirmed().frame());
+                self.hear_evidence(from, evidence);
             }
-            Body::Playing { base, report, timing, traffic } if is_in_step => {
-                self.on_play(from, *base, *report, traffic)?;
+            _ if matches!(self.phase, Phase::Disputing { .. }) => {}
+            Body::Out => {
+                if packet.quitters.contains(from) {
+                    self.roster.quitters.insert(from);
+                }
+                self.remove_members(Peers::only(from));
+            }
+            _ if !counts_us_in || are_we_replaced => self.end(Outcome::Lost),
+            _ => self.on_live_packet(from, packet, arrived)?,
+        }
+        Ok(())
+    }
+
+    /// A packet from a member that means to play on with us.
+    fn on_live_packet(
+        &mut self,
+        from: u8,
+        packet: &Packet,
+        arrived: Duration,
+    ) -> Result<(), PacketError> {
+        let quitters = packet.quitters.without(packet.membership.members);
+        self.roster.quitters = self.roster.quitters.union(quitters);
+        self.merge_membership(&packet.membership);
+        self.contact_mut(from).has_history = !matches!(packet.body, Body::Returning { .. });
+        if self.phase.has_ended() {
+            return Ok(());
+        }
+
+        let is_same_epoch = packet.membership == self.roster.membership;
+        match &packet.body {
+            Body::History(chunk) => self.on_history(from, chunk)?,
+            Body::Waiting { frozen_at } if is_same_epoch => {
+                self.roster.hear(from, Some(*frozen_at));
+            }
+            Body::Returning { wants_after } if is_same_epoch => {
+                self.roster.hear(from, None);
+                if let Some(after) = wants_after {
+                    self.send_history(from, *after);
+                }
+            }
+            Body::Playing { base, report, timing, traffic } if is_same_epoch => {
+                self.on_base(*base)?;
+                self.on_inputs(from, *report, traffic)?;
                 self.on_timing(from, *timing, arrived);
             }
             _ => {}
@@ -119,68 +155,85 @@ impl Session {
             self.end(Outcome::Desync { peer: from, frame: chunk.after + 1, theirs: None });
             return Ok(());
         };
-        frames.iter().for_each(|frame| self.log.confirm(frame));
-        self.log.settle(u32::MAX);
-        self.last_sent = None;
+        for frame in &frames {
+            self.log.confirm(frame);
+        }
+        self.log.settle(self.log.confirmed().frame());
+        self.send_at_next_update();
         Ok(())
     }
 
-    fn on_play(
+    /// A member that is already playing has heard from everyone, so its start is ours too.
+    fn on_base(&mut self, base: u32) -> Result<(), PacketError> {
+        let is_too_new = base > self.log.confirmed().frame() && !self.is_returning();
+        let is_too_old = base < self.log.settled().frame();
+        if matches!(self.phase, Phase::Agreeing) && (is_too_new || is_too_old) {
+            return Err(PacketError::Impossible("a start that we cannot have agreed to"));
+        }
+        if self.roster.base.is_none() {
+            self.roster.base = Some(base);
+        }
+        self.start_epoch_if_agreed();
+        Ok(())
+    }
+
+    fn on_inputs(
         &mut self,
         from: u8,
-        base: u32,
         report: Report,
         traffic: &Traffic,
     ) -> Result<(), PacketError> {
-        let is_beyond_us = base > self.log.confirmed().frame() && !self.is_returning();
-        if self.epoch.is_none() && (is_beyond_us || base < self.log.settled().frame()) {
-            return Err(PacketError::Impossible("a start that we cannot have agreed to"));
-        }
-        self.roster.base.get_or_insert(base);
-        self.start_epoch_if_agreed();
-        let Some(epoch) = &mut self.epoch else { return Ok(()) };
+        let Phase::Playing { epoch, .. } = &mut self.phase else { return Ok(()) };
         if report.frame > epoch.horizon() {
             return Err(PacketError::Impossible("a checksum of a frame still to come"));
         }
-        let game = epoch.newest().clone();
+        let state = epoch.newest().clone();
         if let Some(stream) = epoch.streams.get_mut(&from) {
-            stream.receive(traffic, &game)?;
+            stream.receive(traffic, &state)?;
         }
         self.log.hear(from, report);
-        // With no steady stream of frames to carry it, the answer goes out by itself.
+        // A game of turns has no steady stream of packets to carry the acknowledgement.
         if self.pacer.is_none() && traffic.inputs.is_some() {
-            self.last_sent = None;
+            self.send_at_next_update();
         }
         Ok(())
     }
 
     fn on_timing(&mut self, from: u8, timing: Timing, arrived: Duration) {
-        let (Some(pacer), Some(epoch)) = (&self.pacer, &self.epoch) else { return };
-        let contact = &mut self.contacts[usize::from(from)];
-        let ours = pacer::frames_between(pacer.position(epoch.played(), arrived), timing.position);
-        contact.note_leads(ours, f64::from(timing.lead) / POSITION_STEPS);
-        contact.delay_wish = timing.delay;
+        let Some(pacer) = &self.pacer else { return };
+        let Some(epoch) = self.phase.epoch() else { return };
+        let our_position = pacer.position(epoch.played(), arrived);
+        let our_lead = pacer::frames_between(our_position, timing.position);
+        let their_lead = f64::from(timing.lead) / POSITION_STEPS;
+        let contact = self.contact_mut(from);
+        contact.note_leads(our_lead, their_lead);
+        contact.wanted_delay = timing.delay;
     }
 
-    /// The sender has everyone's word for the last frame, ours too, whatever has happened since.
+    /// Every member has reported the last frame to the sender, so it is settled, whatever has
+    /// happened here since.
     fn on_done(&mut self, from: u8, report: Report) -> Result<(), PacketError> {
         let confirmed = self.log.confirmed();
         if report == Report::of(confirmed) && self.config.is_over(confirmed) {
             self.log.settle(report.frame);
-            let contact = &mut self.contacts[usize::from(from)];
-            (contact.has_ended, contact.wants_answer) = (true, true);
+            let contact = self.contact_mut(from);
+            contact.has_ended = true;
+            contact.wants_answer = true;
             self.end(Outcome::Completed);
         } else if self.is_returning() {
-            self.contacts[usize::from(from)].has_history = true;
+            self.contact_mut(from).has_history = true;
         } else {
             return Err(PacketError::Impossible("an end that we have not reached"));
         }
         Ok(())
     }
 
-    fn on_desync(&mut self, from: u8, testimony: &Testimony) {
-        let frame = self.log.confirmed().frame();
-        self.open_dispute(from, frame).hear(from, testimony);
-        self.contacts[usize::from(from)].has_ended |= testimony.has_yours;
+    fn hear_evidence(&mut self, from: u8, evidence: &DesyncEvidence) {
+        if let Some(dispute) = self.phase.dispute_mut() {
+            dispute.hear(from, evidence);
+        }
+        if evidence.has_yours {
+            self.contact_mut(from).has_ended = true;
+        }
     }
 }

@@ -1,26 +1,51 @@
-//! When a session speaks, and what it says.
+//! When a session sends a packet, and what it holds.
 
 use std::time::Duration;
 
 use bitstep_core::codec;
 
-use super::pacer::POSITION_STEPS;
-use super::packet::{Body, Packet, Report, Timing};
-use super::{Outcome, Session};
+use super::Session;
+use super::phase::{Ended, Phase};
+use crate::contact::SentHistory;
+use crate::epoch::Epoch;
+use crate::outcome::Outcome;
+use crate::pacer::POSITION_STEPS;
+use crate::packet::{Answer, Body, Packet, Question, Report, Timing};
+use crate::packet_error::PacketError;
 
 /// How often a packet is repeated while an answer is wanted.
 const RESEND: Duration = Duration::from_millis(25);
 /// How often a game of turns says that it is still there.
 const HEARTBEAT: Duration = Duration::from_millis(250);
-/// About how many bytes of the match a returning peer is sent at a time, at least and at most. The
-/// most is 90 s of hockey.
-const HISTORY_BYTES: (usize, usize) = (1 << 10, 64 << 10);
-/// The least time between two such packets, and between two with the same frames.
-const HISTORY_GAPS: (Duration, Duration) = (Duration::from_millis(10), Duration::from_millis(300));
+/// About how many bytes of the match a returning peer is sent at a time. The most is 90 s of hockey.
+const FEWEST_HISTORY_BYTES: usize = 1 << 10;
+const MOST_HISTORY_BYTES: usize = 64 << 10;
+/// The least time between two such packets.
+const HISTORY_GAP: Duration = Duration::from_millis(10);
+/// The least time between two with the same frames, besides the round trip.
+const HISTORY_RESEND: Duration = Duration::from_millis(300);
 /// A returning peer asks another member for frames when one has been silent for this long.
-const DONOR_PATIENCE: Duration = Duration::from_millis(500);
+const HISTORY_PATIENCE: Duration = Duration::from_millis(500);
+/// About the most bytes in an answer to a spectator. It asks for the next only once that has come,
+/// so one that is catching up takes little of a player's line.
+const ANSWER_BYTES: usize = 8 << 10;
 
 impl Session {
+    /// The answer to a packet from a [`Spectator`](crate::Spectator); `None` if it needs nothing
+    /// more of this match.
+    ///
+    /// # Errors
+    /// If the packet is malformed.
+    pub fn answer_spectator(&self, packet: &[u8]) -> Result<Option<Vec<u8>>, PacketError> {
+        let Question { round, after } = codec::from_compact(packet)?;
+        if round != self.config.round || after == Question::NOTHING_MORE || self.is_returning() {
+            return Ok(None);
+        }
+        let chunk = self.log.chunk(after, 0, ANSWER_BYTES);
+        let last = self.phase.has_ended().then(|| self.settled().frame());
+        Ok(Some(codec::compact(&Answer { round, chunk, last })))
+    }
+
     pub(super) fn send_if_due(&mut self) {
         if self.last_sent.is_some_and(|sent| self.now < sent + self.send_interval()) {
             return;
@@ -35,21 +60,24 @@ impl Session {
         }
     }
 
-    /// Gives a returning peer the frames after one, as far as they can never be taken back.
-    pub(super) fn serve(&mut self, peer: u8, after: u32) {
-        let contact = &mut self.contacts[usize::from(peer)];
-        let patience = HISTORY_GAPS.1 + contact.round_trip.unwrap_or_default();
-        // A link may cut a large packet into many pieces, and lose it with any one of them.
-        let (due, bytes) = match contact.served {
-            None => (self.now, HISTORY_BYTES.1),
-            Some((at, last, bytes)) if last == after => (at + patience, bytes / 2),
-            Some((at, _, bytes)) => (at + HISTORY_GAPS.0, bytes + bytes / 4),
+    /// Gives a returning peer the frames that follow `after`, as far as they can never be taken back.
+    pub(super) fn send_history(&mut self, peer: u8, after: u32) {
+        let contact = self.contact(peer);
+        let (due, bytes) = match contact.sent_history {
+            None => (self.now, MOST_HISTORY_BYTES),
+            // The last was lost. A link may cut a large packet into many pieces, and lose it with
+            // any one of them, so a smaller one is tried.
+            Some(last) if last.after == after => {
+                let patience = HISTORY_RESEND + contact.round_trip.unwrap_or_default();
+                (last.at + patience, last.bytes / 2)
+            }
+            Some(last) => (last.at + HISTORY_GAP, last.bytes + last.bytes / 4),
         };
-        let bytes = bytes.clamp(HISTORY_BYTES.0, HISTORY_BYTES.1);
+        let bytes = bytes.clamp(FEWEST_HISTORY_BYTES, MOST_HISTORY_BYTES);
         if self.now >= due
             && let Some(chunk) = self.log.chunk(after, self.roster.base.unwrap_or(0), bytes)
         {
-            contact.served = Some((self.now, after, bytes));
+            self.contact_mut(peer).sent_history = Some(SentHistory { at: self.now, after, bytes });
             self.send(peer, Body::History(chunk));
         }
     }
@@ -57,18 +85,16 @@ impl Session {
     fn send(&mut self, peer: u8, body: Body) {
         let packet = Packet {
             round: self.config.round,
-            cast: self.roster.cast.clone(),
+            membership: self.roster.membership.clone(),
             quitters: self.roster.quitters,
-            stamp: self.contacts[usize::from(peer)].stamp(self.now),
+            stamp: self.contact(peer).stamp(self.now),
             body,
         };
         self.outbox.push_back((peer, codec::compact(&packet)));
     }
 
     fn send_interval(&self) -> Duration {
-        let (Some(epoch), None, None) = (&self.epoch, &self.ended, &self.dispute) else {
-            return RESEND;
-        };
+        let Some(epoch) = self.phase.epoch() else { return RESEND };
         match &self.pacer {
             // Each frame sends one anyway; this covers stalls.
             Some(pacer) => (pacer.period * 3 / 2).min(HEARTBEAT),
@@ -78,45 +104,58 @@ impl Session {
     }
 
     fn body_for(&self, peer: u8) -> Body {
-        let report = Report::of(self.log.confirmed());
-        let stream = self.epoch.as_ref().and_then(|epoch| epoch.streams.get(&peer));
-        match (self.outcome(), &self.dispute, stream, self.roster.my_frozen_frame()) {
-            (Some(Outcome::Completed), ..) => {
-                Body::Done { report, has_yours: self.contacts[usize::from(peer)].has_ended }
+        match &self.phase {
+            Phase::Agreeing => self.agreeing_body(peer),
+            Phase::Playing { epoch, .. } => {
+                // A peer that was put out has no stream, and learns of that from the membership.
+                self.playing_body(epoch, peer).unwrap_or_else(|| self.agreeing_body(peer))
             }
-            (_, Some(dispute), ..) => Body::Desync(dispute.testimony(peer)),
-            (Some(_), ..) => Body::Out,
-            (.., Some(stream), Some(base)) => Body::Playing {
-                base,
-                report,
-                timing: self.timing_for(peer),
-                traffic: stream.traffic(),
+            Phase::Ended(Ended { outcome: Outcome::Completed, .. }) => Body::Done {
+                report: Report::of(self.log.confirmed()),
+                has_yours: self.contact(peer).has_ended,
             },
-            (.., Some(frozen_at)) => Body::Waiting { frozen_at },
-            (.., None) => {
-                let is_asked = self.donor() == Some(peer);
-                Body::Returning { wants_after: is_asked.then_some(report.frame) }
+            Phase::Disputing { dispute, .. }
+            | Phase::Ended(Ended { dispute: Some(dispute), .. }) => {
+                Body::Desync(dispute.evidence_for(peer))
             }
+            Phase::Ended(_) => Body::Out,
         }
     }
 
-    fn timing_for(&self, peer: u8) -> Timing {
-        let (Some(pacer), Some(epoch)) = (&self.pacer, &self.epoch) else {
-            return Timing::default();
-        };
-        let contact = &self.contacts[usize::from(peer)];
+    fn agreeing_body(&self, peer: u8) -> Body {
+        if let Some(frozen_at) = self.roster.my_frozen_frame() {
+            return Body::Waiting { frozen_at };
+        }
+        let is_asked = self.history_source() == Some(peer);
+        Body::Returning { wants_after: is_asked.then_some(self.log.confirmed().frame()) }
+    }
+
+    fn playing_body(&self, epoch: &Epoch, peer: u8) -> Option<Body> {
+        let stream = epoch.streams.get(&peer)?;
+        Some(Body::Playing {
+            base: self.roster.my_frozen_frame()?,
+            report: Report::of(self.log.confirmed()),
+            timing: self.timing_for(epoch, peer),
+            traffic: stream.traffic(),
+        })
+    }
+
+    fn timing_for(&self, epoch: &Epoch, peer: u8) -> Timing {
+        let Some(pacer) = &self.pacer else { return Timing::default() };
+        let contact = self.contact(peer);
         let in_flight = contact.round_trip.unwrap_or_default().div_duration_f64(pacer.period) / 2.0;
-        let lead = contact.apparent_leads.map_or(in_flight, |[ours, _]| ours);
+        let lead = contact.apparent_leads.map_or(in_flight, |leads| leads.ours);
         Timing {
             position: pacer.position(epoch.played(), self.now),
             lead: (lead * POSITION_STEPS).round() as i16,
-            delay: self.delay_wish,
+            delay: self.wanted_delay,
         }
     }
 
-    fn donor(&self) -> Option<u8> {
+    /// The member that a returning peer asks for the match so far.
+    fn history_source(&self) -> Option<u8> {
         let can_give = |&(peer, silence): &(u8, Duration)| {
-            self.contacts[usize::from(peer)].has_history && silence < DONOR_PATIENCE
+            self.contact(peer).has_history && silence < HISTORY_PATIENCE
         };
         self.silences().find(can_give).map(|(peer, _)| peer)
     }

@@ -37,7 +37,7 @@ fn only_the_larger_side_of_a_split_finishes() {
         let outcomes = network.finish();
         network.assert_agreement();
         assert_eq!(
-            outcomes.iter().filter(|it| **it == Some(Outcome::Completed)).count(),
+            outcomes.iter().filter(|outcome| **outcome == Some(Outcome::Completed)).count(),
             finishers
         );
     }
@@ -65,7 +65,7 @@ proptest! {
         }
         let outcomes = network.finish();
         network.assert_agreement();
-        prop_assert!([1, 2, 4, 5].iter().all(|&it| outcomes[it] == Some(Outcome::Completed)), "{outcomes:?}");
+        prop_assert!([1, 2, 4, 5].iter().all(|&peer| outcomes[peer] == Some(Outcome::Completed)), "{outcomes:?}");
 
         let file = network.replay_of(1, Reason::Finished);
         let mut playback = Playback::open(&file[..], &bitstep_toy::registry()).unwrap();

@@ -38,7 +38,7 @@ proptest! {
     ) {
         let config = json!({"turns": turns, "frames": if turns { 25 } else { 150 }});
         let mut network = cards(config, &owners, seed).with_faults(&format!("ping={ping},jitter={jitter},loss={loss},duplicate=2"));
-        prop_assert!(network.finish().iter().all(|it| *it == Some(Outcome::Completed)));
+        prop_assert!(network.finish().iter().all(|outcome| *outcome == Some(Outcome::Completed)));
         let expected = played_locally(&network);
         prop_assert!(network.peers.iter().all(|peer| peer.last().history() == expected));
     }
@@ -63,7 +63,7 @@ fn a_late_input_is_the_games_own_guess() {
         let shown = network.peers[0].session.current().inputs().get(1).cloned();
         let truth = |frame: &bitstep_core::Simulation| frame.inputs().get(1).cloned();
         let is_a_repeat =
-            network.peers[1].frames.iter().rev().take(30).any(|it| truth(it) == shown);
+            network.peers[1].frames.iter().rev().take(30).any(|frame| truth(frame) == shown);
         guesses += 1;
         carried_on += u32::from(!is_a_repeat);
     }
@@ -102,7 +102,10 @@ fn a_desync_stops_both_peers_at_once_and_their_replays_show_its_frame() {
     let setup = versions[0].setup(&json!({"seats": 2}), 3).unwrap();
     let mut network = Network::new(setup, &[0, 1], |peer| versions[usize::from(peer)].clone());
     let outcomes = network.finish();
-    assert!(outcomes.iter().all(|it| matches!(it, Some(Outcome::Desync { .. }))), "{outcomes:?}");
+    assert!(
+        outcomes.iter().all(|outcome| matches!(outcome, Some(Outcome::Desync { .. }))),
+        "{outcomes:?}"
+    );
     assert!(network.now < Duration::from_millis(300));
 
     let mut pairs = network.peers[0].frames.iter().zip(&network.peers[1].frames);

@@ -17,7 +17,7 @@ pub struct Peer {
     pub config: SessionConfig,
     rules: Rules,
     pub players: Vec<Box<dyn Player>>,
-    /// Every final frame of this life, from frame 0.
+    /// Every final frame of this incarnation, from frame 0.
     pub frames: Vec<Simulation>,
     /// How fast its clock runs.
     pub clock_rate: f64,
@@ -42,7 +42,7 @@ pub struct Network {
     /// A hash of every packet so far, and its time.
     pub trace: Checksum,
     /// The final frames of peers that have since crashed.
-    past_lives: Vec<Vec<Simulation>>,
+    past_incarnations: Vec<Vec<Simulation>>,
 }
 
 /// Cards for these owners, with a different pick for each seat.
@@ -74,17 +74,16 @@ impl Network {
         let link = |pair| (pair, FaultyLink::new(Faults::default(), seed(pair)));
         let links = pairs.filter(|(from, to)| from != to).map(link).collect();
         let peers = peers.map(peer).collect();
-        let (now, cuts, sent, past_lives) = Default::default();
         let network = Self {
             setup,
             peers,
-            now,
+            now: Duration::ZERO,
             links,
-            cuts,
+            cuts: Vec::new(),
             longest_packet: usize::MAX,
-            sent,
+            sent: VecDeque::new(),
             trace: Checksum(0),
-            past_lives,
+            past_incarnations: Vec::new(),
         };
         network.with_faults("ping=40ms,duplicate=2%")
     }
@@ -111,14 +110,14 @@ impl Network {
         self.cuts.extend(across);
     }
 
-    /// Starts a peer again, with no memory but the count of its lives.
+    /// Starts a peer again, with no memory but the count of its incarnations.
     pub fn restart(&mut self, peer: usize) {
         let old = &mut self.peers[peer];
         old.config.life += 1;
         let now = self.now.mul_f64(old.clock_rate);
         let new = Peer::new(old.rules.clone(), &self.setup, old.config.clone(), now);
         let new = Peer { clock_rate: old.clock_rate, ..new };
-        self.past_lives.push(std::mem::replace(old, new).frames);
+        self.past_incarnations.push(std::mem::replace(old, new).frames);
     }
 
     pub fn tick(&mut self) {
@@ -165,11 +164,12 @@ impl Network {
         self.peers.iter().map(|peer| peer.session.outcome().cloned()).collect()
     }
 
-    /// No peer, in any of its lives, has a final frame that another contradicts.
+    /// No peer, in any of its incarnations, has a final frame that another contradicts.
     pub fn assert_agreement(&self) {
-        let lives = self.peers.iter().map(|peer| &peer.frames).chain(&self.past_lives);
-        let longest = lives.clone().max_by_key(|frames| frames.len()).expect("a peer");
-        for last in lives.filter_map(|frames| frames.last()) {
+        let incarnations =
+            self.peers.iter().map(|peer| &peer.frames).chain(&self.past_incarnations);
+        let longest = incarnations.clone().max_by_key(|frames| frames.len()).expect("a peer");
+        for last in incarnations.filter_map(|frames| frames.last()) {
             assert_eq!(last.history(), longest[last.frame() as usize].history(), "peers disagree");
         }
     }
@@ -186,7 +186,7 @@ impl Network {
 impl Peer {
     fn new(rules: Rules, setup: &Setup, config: SessionConfig, now: Duration) -> Self {
         let start = rules.start(setup).expect("a legal setup");
-        // A returning player does not repeat the moves of its last life.
+        // A returning player does not repeat the moves of its last incarnation.
         let seed = setup.seed.wrapping_add(config.life.into());
         let ai = |seat| rules.ai(None, seat, seed).expect("the game has an AI");
         Self {

@@ -43,7 +43,7 @@ fn input_delay_follows_the_round_trip_and_is_equal_for_all() {
     for (ping, delay) in [(10, 0), (100, 1), (200, 2), (400, 3)] {
         let mut network = hockey(600, 1).with_faults(&format!("ping={ping}"));
         network.run_for(3000);
-        assert_eq!(stats(&network).map(|it| it.input_delay), [delay; 2], "at {ping} ms");
+        assert_eq!(stats(&network).map(|stats| stats.input_delay), [delay; 2], "at {ping} ms");
     }
 }
 
@@ -69,7 +69,7 @@ fn lockstep_shows_no_guess_and_holds_full_speed_at_200_ms() {
                 .peers
                 .iter()
                 .map(|peer| peer.session.current())
-                .map(|it| (it.frame(), it.history())),
+                .map(|state| (state.frame(), state.history())),
         );
     }
     let truth = &network.peers[0].frames;

@@ -9,8 +9,12 @@ const BOTH_COMPLETE: [Option<Outcome>; 2] = [Some(Outcome::Completed), Some(Outc
 
 /// How long it takes until the match has moved on by ten final frames for everyone.
 fn time_to_resume(network: &mut Network) -> Duration {
-    let (since, newest) = (network.now, network.peers.iter().map(|it| it.last().frame()).max());
-    while network.peers.iter().any(|peer| Some(peer.last().frame()) < newest.map(|it| it + 10)) {
+    let (since, newest) = (network.now, network.peers.iter().map(|peer| peer.last().frame()).max());
+    while network
+        .peers
+        .iter()
+        .any(|peer| Some(peer.last().frame()) < newest.map(|frame| frame + 10))
+    {
         assert!(network.now < since + Duration::from_secs(30), "it never resumes");
         network.tick();
     }

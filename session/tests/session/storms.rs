@@ -27,7 +27,7 @@ impl Storm {
         let extra_seats = rng.below(7 - peers);
         let owners: Vec<u8> = (0..peers)
             .chain((0..extra_seats).map(|_| rng.below(peers)))
-            .map(|it| it as u8)
+            .map(|owner| owner as u8)
             .collect();
         let (turns, is_harsh) = (rng.below(5) == 0, rng.below(3) == 0);
         let netcode = if rng.below(4) == 0 { Netcode::Lockstep } else { Netcode::Rollback };

@@ -38,7 +38,7 @@ fn sync_test(seed: u64, load: impl Fn(&mut Simulation, Simulation)) -> Result<()
                 }
                 GgrsRequest::AdvanceFrame { inputs } => {
                     let row: Vec<_> =
-                        inputs.iter().map(|(it, _)| Some(PackedInput::new(it))).collect();
+                        inputs.iter().map(|(input, _)| Some(PackedInput::new(input))).collect();
                     live.step(&row).expect("hockey inputs");
                 }
             }

@@ -1,12 +1,12 @@
-//! What a session is given, and what it reports.
+//! What a session is given, and whether it can be played.
 
 use std::time::Duration;
 
-use bitstep_core::{InputError, Simulation};
+use bitstep_core::Simulation;
 use serde::{Deserialize, Serialize};
 
-use super::bundle::Bundle;
-use super::{INPUT_BYTES_LIMIT, PEER_LIMIT};
+use crate::bundle::{Bundle, INPUT_BYTES_LIMIT};
+use crate::peers::PEER_LIMIT;
 
 /// Who plays which seats. Apart from `me` and `life`, every peer needs the same.
 #[derive(Clone, Debug)]
@@ -28,8 +28,8 @@ pub struct SessionConfig {
     pub input_delay: Option<u8>,
     /// How long the match waits for a silent peer before its seats have gone.
     pub rejoin_time: Duration,
-    /// 0 for a peer that is there from the start. One that comes back with no memory of the match
-    /// gives a greater number each time, and is sent the frames so far.
+    /// This peer's incarnation: 0 if it is there from the start. One that comes back with no memory
+    /// of the match gives a greater number each time, and is sent the frames so far.
     pub life: u16,
 }
 
@@ -51,10 +51,18 @@ pub const REJOIN_TIME: Duration = Duration::from_secs(30);
 impl SessionConfig {
     /// A match with rollback among the peers that `owners` names, with no frame limit.
     pub fn new(me: u8, owners: Vec<u8>) -> Self {
-        let peers = owners.iter().fold(me, |most, &owner| most.max(owner)).saturating_add(1);
-        let (frame_limit, round, netcode, input_delay, life) = Default::default();
-        let rejoin_time = REJOIN_TIME;
-        Self { me, peers, owners, frame_limit, round, netcode, input_delay, rejoin_time, life }
+        let last_peer = owners.iter().copied().fold(me, u8::max);
+        Self {
+            me,
+            peers: last_peer.saturating_add(1),
+            owners,
+            frame_limit: None,
+            round: 0,
+            netcode: Netcode::Rollback,
+            input_delay: None,
+            rejoin_time: REJOIN_TIME,
+            life: 0,
+        }
     }
 
     /// The seats that a peer plays.
@@ -66,6 +74,9 @@ impl SessionConfig {
     }
 
     /// Whether this match can be played online.
+    ///
+    /// # Errors
+    /// If there are too many peers, the owners do not fit the seats, or one peer's inputs are too large.
     pub fn check(&self, start: &Simulation) -> Result<(), SessionError> {
         if self.peers > PEER_LIMIT {
             return Err(SessionError::TooManyPeers(self.peers));
@@ -75,15 +86,20 @@ impl SessionConfig {
             return Err(SessionError::Seating);
         }
         let most_seats = (0..self.peers).map(|peer| self.seats_of(peer).count()).max();
-        let (seats, limit) = (most_seats.unwrap_or(0), start.input_limit());
-        match seats.saturating_mul(limit) {
-            bytes if bytes > INPUT_BYTES_LIMIT => Err(SessionError::InputsTooLarge(bytes)),
-            // With dozens of seats, the two bytes that go with each input begin to count.
-            bytes if !Bundle::holds(seats, limit) => {
-                Err(SessionError::InputsTooLarge(bytes + 2 * seats))
-            }
-            _ => Ok(()),
+        let most_seats = most_seats.unwrap_or(0);
+        let bytes = most_seats.saturating_mul(start.input_limit());
+        if bytes > INPUT_BYTES_LIMIT {
+            return Err(SessionError::InputsTooLarge(bytes));
         }
+        // With dozens of seats, the two bytes that go with each input begin to count.
+        if !Bundle::holds(most_seats, start.input_limit()) {
+            return Err(SessionError::InputsTooLarge(bytes + 2 * most_seats));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn is_other_peer(&self, peer: u8) -> bool {
+        peer < self.peers && peer != self.me
     }
 
     pub(crate) fn is_over(&self, state: &Simulation) -> bool {
@@ -107,54 +123,4 @@ pub enum SessionError {
          and the limit is {INPUT_BYTES_LIMIT}; give each seat fewer pieces in the config"
     )]
     InputsTooLarge(usize),
-}
-
-/// Why a session stopped.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Outcome {
-    /// Every member has the last frame: the game's end, or the frame limit.
-    Completed,
-    /// This peer left.
-    Quit,
-    /// Too few peers can be heard to play on; see [`Session::departures`](super::Session::departures).
-    Lost,
-    /// Two peers computed different states.
-    Desync {
-        /// The peer that showed it.
-        peer: u8,
-        /// The first frame that differs. It is the last that the session gives out.
-        frame: u32,
-        /// That peer's state at that frame, with field names, if it could be had.
-        theirs: Option<serde_json::Value>,
-    },
-    /// A local player gave an input that is not of this game.
-    BadInput(InputError),
-}
-
-/// A peer that is no longer in the match.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Departure {
-    /// Which.
-    pub peer: u8,
-    /// It said that it was leaving; otherwise it fell silent.
-    pub quit: bool,
-}
-
-/// How the network has treated a match.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Stats {
-    /// How often frames that had been shown with guesses were played again.
-    pub rollbacks: u64,
-    /// Those rollbacks by how many shown frames they went back; the last counts all deeper ones.
-    #[doc(hidden)]
-    pub depths: [u32; 32],
-    /// How many frames were due and had to wait for a peer.
-    pub stalls: u64,
-    /// The round trip to the furthest peer.
-    pub round_trip: Duration,
-    /// The input delay, in frames.
-    pub input_delay: u8,
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::packet::Stamp;
+use crate::packet::Stamp;
 
 /// The weight of a new sample in the running means.
 const SMOOTHING: f64 = 0.1;
@@ -12,24 +12,48 @@ const WORST_SURPRISE: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Default)]
 pub struct Contact {
-    /// When its last packet came, and that packet's `sent`.
-    last: Option<(Duration, u16)>,
+    last_heard: Option<Heard>,
     pub round_trip: Option<Duration>,
     /// How far a round trip usually is from the mean.
     pub jitter: Duration,
-    /// How many frames ahead of it we seem, and it of us. Both include the time in flight.
-    pub apparent_leads: Option<[f64; 2]>,
-    pub delay_wish: u8,
+    pub apparent_leads: Option<Leads>,
+    /// The input delay that its links call for, in frames.
+    pub wanted_delay: u8,
     /// Whether it has the match so far, to give to a returning peer.
     pub has_history: bool,
-    /// When it was last given frames, after which, and about how many bytes.
-    pub served: Option<(Duration, u32, usize)>,
+    pub sent_history: Option<SentHistory>,
     /// It has ended its side of the match.
     pub has_ended: bool,
     /// It has completed the match, and has not yet heard that we have.
     pub wants_answer: bool,
 }
 
+/// A peer's latest packet.
+#[derive(Clone, Copy)]
+struct Heard {
+    arrived: Duration,
+    /// The packet's [`Stamp::sent`].
+    sent: u16,
+}
+
+/// How many frames ahead of the other each side seems to itself. Both include the time in flight.
+#[derive(Clone, Copy)]
+pub struct Leads {
+    pub ours: f64,
+    pub theirs: f64,
+}
+
+/// The latest chunk of the match that a returning peer was sent.
+#[derive(Clone, Copy)]
+pub struct SentHistory {
+    pub at: Duration,
+    /// The frame that the chunk follows.
+    pub after: u32,
+    /// The size that was aimed at.
+    pub bytes: usize,
+}
+
+/// Wrapping milliseconds, as in a [`Stamp`].
 fn millis(time: Duration) -> u16 {
     time.as_millis() as u16
 }
@@ -40,20 +64,23 @@ fn smoothed(mean: Duration, sample: Duration) -> Duration {
 
 impl Contact {
     pub fn heard_at(&self) -> Option<Duration> {
-        self.last.map(|(at, _)| at)
+        self.last_heard.map(|heard| heard.arrived)
     }
 
     pub fn stamp(&self, now: Duration) -> Stamp {
-        let echo =
-            self.last.map(|(at, sent)| sent.wrapping_add(millis(now).wrapping_sub(millis(at))));
+        let echo = self.last_heard.map(|heard| {
+            let held = millis(now).wrapping_sub(millis(heard.arrived));
+            heard.sent.wrapping_add(held)
+        });
         Stamp { sent: millis(now), echo }
     }
 
     pub fn hear(&mut self, stamp: Stamp, arrived: Duration) {
-        self.last = Some((arrived, stamp.sent));
+        self.last_heard = Some(Heard { arrived, sent: stamp.sent });
         let Some(echo) = stamp.echo else { return };
         // Rounding to milliseconds can make a very short trip come out as -1.
-        let trip = Duration::from_millis((millis(arrived).wrapping_sub(echo) as i16).max(0) as u64);
+        let trip_millis = (millis(arrived).wrapping_sub(echo) as i16).max(0);
+        let trip = Duration::from_millis(trip_millis as u64);
         let mean = self.round_trip.unwrap_or(trip);
         let trip = trip.min(mean + WORST_SURPRISE);
         self.round_trip = Some(smoothed(mean, trip));
@@ -61,12 +88,12 @@ impl Contact {
     }
 
     pub fn note_leads(&mut self, ours: f64, theirs: f64) {
-        let mean = self.apparent_leads.map_or(ours, |[mean, _]| mean);
-        self.apparent_leads = Some([mean + (ours - mean) * SMOOTHING, theirs]);
+        let mean = self.apparent_leads.map_or(ours, |leads| leads.ours);
+        self.apparent_leads = Some(Leads { ours: mean + (ours - mean) * SMOOTHING, theirs });
     }
 
     /// How many frames ahead of it we are. It works out the opposite, so errors cancel.
     pub fn lead(&self) -> f64 {
-        self.apparent_leads.map_or(0.0, |[ours, theirs]| (ours - theirs) / 2.0)
+        self.apparent_leads.map_or(0.0, |leads| (leads.ours - leads.theirs) / 2.0)
     }
 }

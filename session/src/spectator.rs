@@ -4,63 +4,41 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use bitstep_core::{Simulation, codec};
-use serde::{Deserialize, Serialize};
 
-use super::archive::Chunk;
-use super::packet;
-use super::{Outcome, PacketError, Session, SessionConfig};
+use crate::config::SessionConfig;
+use crate::outcome::Outcome;
+use crate::packet::{self, Answer, Question};
+use crate::packet_error::PacketError;
 
-/// About the most bytes in an answer. The next is asked for only once it has come, so one that is
-/// catching up takes little of a player's line.
-const ANSWER_BYTES: usize = 8 << 10;
-/// The time from one question to the next, if it was answered and if not.
-const ASK_GAPS: (Duration, Duration) = (Duration::from_millis(50), Duration::from_secs(1));
+/// The time from a question that was answered to the next.
+const ASK_GAP: Duration = Duration::from_millis(50);
+/// How long an answer is waited for, before the next player is asked.
+const ANSWER_PATIENCE: Duration = Duration::from_secs(1);
+/// How long a silence is borne once one player has stopped: the others either answer or have gone too.
+const PATIENCE_AFTER_A_STOP: Duration = Duration::from_secs(3);
 /// Play runs this far behind the newest frame, to ride out the gaps between answers.
 const BUFFER: Duration = Duration::from_millis(300);
 /// Further behind than this, it jumps ahead.
 const MOST_BACKLOG: Duration = Duration::from_millis(1500);
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Question {
-    round: u8,
-    after: u32,
+/// The latest question.
+struct Asked {
+    peer: u8,
+    at: Duration,
+    is_answered: bool,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Answer {
-    round: u8,
-    chunk: Option<Chunk>,
-    /// The player's last frame, once its match has stopped.
-    last: Option<u32>,
-}
-
-impl Session {
-    /// The answer to a packet from a [`Spectator`]; `None` if it needs nothing more of this match.
-    pub fn answer_spectator(&self, packet: &[u8]) -> Result<Option<Vec<u8>>, PacketError> {
-        let Question { round, after } = codec::from_compact(packet)?;
-        if round != self.config.round || after == u32::MAX || self.is_returning() {
-            return Ok(None);
-        }
-        let last = self.outcome().map(|_| self.settled().frame());
-        Ok(Some(codec::compact(&Answer {
-            round,
-            chunk: self.log.chunk(after, 0, ANSWER_BYTES),
-            last,
-        })))
-    }
-}
-
-/// One who watches a match, from any moment on. It is driven as a [`Session`] is, and its packets
-/// go to [`Session::answer_spectator`].
+/// One who watches a match, from any moment on. It is driven as a [`Session`](crate::Session) is,
+/// and its packets go to [`Session::answer_spectator`](crate::Session::answer_spectator).
 pub struct Spectator {
     config: SessionConfig,
     current: Simulation,
     due: Duration,
     /// The frames that have come and are not yet shown.
     backlog: VecDeque<Simulation>,
+    /// The frames that were shown, and that the caller has yet to take.
     ready: VecDeque<Simulation>,
-    /// The peer that is being asked, when, and whether it has answered.
-    asked: (u8, Duration, bool),
+    asked: Asked,
     heard_at: Duration,
     /// The peers that have stopped and have nothing more to give.
     spent: Vec<u8>,
@@ -71,23 +49,25 @@ pub struct Spectator {
 impl Spectator {
     /// A spectator of the match that the players have this `config` for.
     pub fn new(start: Simulation, config: SessionConfig, now: Duration) -> Self {
-        let (backlog, ready, spent, outcome, outbox) = Default::default();
-        let (asked, due, heard_at) = ((0, Duration::ZERO, true), now, now);
         Self {
             config,
             current: start,
-            due,
-            backlog,
-            ready,
-            asked,
-            heard_at,
-            spent,
-            outcome,
-            outbox,
+            due: now,
+            backlog: VecDeque::new(),
+            ready: VecDeque::new(),
+            asked: Asked { peer: 0, at: Duration::ZERO, is_answered: true },
+            heard_at: now,
+            spent: Vec::new(),
+            outcome: None,
+            outbox: None,
         }
     }
 
     /// Takes an answer from a player.
+    ///
+    /// # Errors
+    /// If the packet is malformed, or holds frames that cannot be played. The spectator goes on as
+    /// if it had been lost.
     pub fn handle_packet(
         &mut self,
         from: u8,
@@ -95,10 +75,12 @@ impl Spectator {
         arrived: Duration,
     ) -> Result<(), PacketError> {
         let Answer { round, chunk, last } = packet::read(bytes)?;
-        if round != self.config.round || from != self.asked.0 || self.outcome.is_some() {
+        if round != self.config.round || from != self.asked.peer || self.outcome.is_some() {
             return Ok(());
         }
-        if let Some(chunk) = chunk.filter(|chunk| chunk.after == self.newest().frame()) {
+        if let Some(chunk) = chunk
+            && chunk.after == self.newest().frame()
+        {
             let Some(frames) = chunk.play(self.newest())? else {
                 self.outcome =
                     Some(Outcome::Desync { peer: from, frame: chunk.after + 1, theirs: None });
@@ -106,11 +88,12 @@ impl Spectator {
             };
             self.backlog.extend(frames);
         }
-        (self.heard_at, self.asked.2) = (arrived, true);
+        self.heard_at = arrived;
+        self.asked.is_answered = true;
         let is_spent = last.is_some_and(|last| last <= self.newest().frame());
-        if self.config.is_over(self.newest()) || is_spent && !self.spent.contains(&from) {
+        if self.config.is_over(self.newest()) || (is_spent && !self.spent.contains(&from)) {
             self.spent.push(from);
-            self.outbox = Some((from, self.question(u32::MAX)));
+            self.outbox = Some((from, self.question(Question::NOTHING_MORE)));
         }
         Ok(())
     }
@@ -121,31 +104,19 @@ impl Spectator {
             return;
         }
         self.show(now);
-        let is_over = self.config.is_over(self.newest());
-        // Once one player has stopped, the others either answer or have gone too.
-        let patience = if self.spent.is_empty() { self.config.rejoin_time } else { ASK_GAPS.1 * 3 };
-        let (last, at, is_answered) = self.asked;
-        let first = last + u8::from(!is_answered);
-        let peers = (first..first + self.config.peers).map(|peer| peer % self.config.peers);
-        let mut unspent = peers.filter(|peer| !self.spent.contains(peer));
-        match unspent.next().filter(|_| !is_over && now < self.heard_at + patience) {
-            None if self.backlog.is_empty() => {
-                self.outcome = Some(if is_over { Outcome::Completed } else { Outcome::Lost });
-            }
-            Some(peer)
-                if self.outbox.is_none()
-                    && now >= at + if is_answered { ASK_GAPS.0 } else { ASK_GAPS.1 } =>
-            {
-                self.asked = (peer, now, false);
-                self.outbox = Some((peer, self.question(self.newest().frame())));
-            }
-            _ => {}
+        if let Some(peer) = self.player_to_ask(now) {
+            self.ask_if_due(peer, now);
+        } else if self.backlog.is_empty() {
+            let is_over = self.config.is_over(&self.current);
+            self.outcome = Some(if is_over { Outcome::Completed } else { Outcome::Lost });
         }
     }
 
     /// Stops watching.
     pub fn quit(&mut self) {
-        self.outcome.get_or_insert(Outcome::Quit);
+        if self.outcome.is_none() {
+            self.outcome = Some(Outcome::Quit);
+        }
     }
 
     /// The next packet to send, and the peer that it is for.
@@ -177,6 +148,26 @@ impl Spectator {
         self.backlog.back().unwrap_or(&self.current)
     }
 
+    /// The same player while it answers, and otherwise the next. `None` if no more frames will come.
+    fn player_to_ask(&self, now: Duration) -> Option<u8> {
+        let patience =
+            if self.spent.is_empty() { self.config.rejoin_time } else { PATIENCE_AFTER_A_STOP };
+        if self.config.is_over(self.newest()) || now >= self.heard_at + patience {
+            return None;
+        }
+        let first = if self.asked.is_answered { self.asked.peer } else { self.asked.peer + 1 };
+        let mut in_turn = (first..first + self.config.peers).map(|peer| peer % self.config.peers);
+        in_turn.find(|peer| !self.spent.contains(peer))
+    }
+
+    fn ask_if_due(&mut self, peer: u8, now: Duration) {
+        let gap = if self.asked.is_answered { ASK_GAP } else { ANSWER_PATIENCE };
+        if self.outbox.is_none() && now >= self.asked.at + gap {
+            self.asked = Asked { peer, at: now, is_answered: false };
+            self.outbox = Some((peer, self.question(self.newest().frame())));
+        }
+    }
+
     fn question(&self, after: u32) -> Vec<u8> {
         codec::compact(&Question { round: self.config.round, after })
     }
@@ -186,6 +177,7 @@ impl Spectator {
         let is_jumping = period * self.backlog.len() as u32 > MOST_BACKLOG;
         while !self.backlog.is_empty() {
             let behind = period * self.backlog.len() as u32;
+            // Up to a tenth slower or faster, to keep the backlog near `BUFFER`.
             let stride = period.mul_f64(1.1 - 0.1 * behind.div_duration_f64(BUFFER).min(2.0));
             if is_jumping && behind > BUFFER {
                 self.due = now;
@@ -194,7 +186,10 @@ impl Spectator {
             } else {
                 break;
             }
-            self.ready.extend(self.backlog.pop_front().inspect(|next| self.current = next.clone()));
+            if let Some(next) = self.backlog.pop_front() {
+                self.current = next.clone();
+                self.ready.push_back(next);
+            }
         }
     }
 }

@@ -1,3 +1,5 @@
+//! Sets of peers.
+
 use serde::{Deserialize, Serialize};
 
 /// The most peers in a match.
@@ -8,6 +10,7 @@ pub const PEER_LIMIT: u8 = 8;
 pub struct Peers(u8);
 
 impl Peers {
+    /// The peers numbered below `count`.
     pub fn first(count: u8) -> Self {
         Self(((1_u16 << count) - 1) as u8)
     }
@@ -22,6 +25,14 @@ impl Peers {
 
     pub fn count(self) -> u32 {
         self.0.count_ones()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn insert(&mut self, peer: u8) {
+        *self = self.union(Self::only(peer));
     }
 
     pub fn iter(self) -> impl Iterator<Item = u8> {

@@ -19,6 +19,7 @@ pub struct Pacer {
     pub period: Duration,
     /// When the last frame was due, played or not.
     pub last_due: Duration,
+    /// The lasting correction, as a share of the period.
     drift: f64,
 }
 

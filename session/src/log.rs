@@ -8,9 +8,9 @@ use std::collections::{BTreeMap, VecDeque};
 
 use bitstep_core::Simulation;
 
-use super::archive::{Chunk, Entry};
-use super::packet::Report;
-use super::peers::Peers;
+use crate::archive::{Chunk, Entry};
+use crate::packet::Report;
+use crate::peers::Peers;
 
 pub struct Log {
     settled: Simulation,
@@ -27,6 +27,7 @@ pub struct Log {
 }
 
 /// A peer's running hash differs from ours at this frame.
+#[derive(Clone, Copy)]
 pub struct Mismatch {
     pub peer: u8,
     pub frame: u32,
@@ -34,8 +35,14 @@ pub struct Mismatch {
 
 impl Log {
     pub fn new(start: Simulation) -> Self {
-        let (unsettled, archive, ready, reports, agreed) = Default::default();
-        Self { settled: start, unsettled, archive, ready, reports, agreed }
+        Self {
+            settled: start,
+            unsettled: VecDeque::new(),
+            archive: Vec::new(),
+            ready: VecDeque::new(),
+            reports: BTreeMap::new(),
+            agreed: BTreeMap::new(),
+        }
     }
 
     pub fn settled(&self) -> &Simulation {
@@ -52,10 +59,11 @@ impl Log {
 
     /// The frames that follow `after`: the settled ones, and the confirmed ones up to `stable`.
     pub fn chunk(&self, after: u32, stable: u32, bytes: usize) -> Option<Chunk> {
-        let is_wanted = |it: &&Simulation| after < it.frame() && it.frame() <= stable;
+        let is_wanted = |state: &&Simulation| after < state.frame() && state.frame() <= stable;
         let newer: Vec<Entry> = self.unsettled().filter(is_wanted).map(Entry::of).collect();
         let missing = self.settled.frame().saturating_sub(after) as usize;
-        let older = &self.archive[self.archive.len().checked_sub(missing)?..];
+        let first_missing = self.archive.len().checked_sub(missing)?;
+        let older = &self.archive[first_missing..];
         Chunk::new(after, older.iter().chain(&newer), bytes)
     }
 
@@ -79,10 +87,10 @@ impl Log {
 
     /// Compares the reports that can be, and settles what all `others` agree on.
     pub fn compare(&mut self, others: Peers) -> Result<(), Mismatch> {
-        let (settled, confirmed) = (self.settled.frame(), self.confirmed().frame());
-        for ((peer, frame), report) in
-            self.reports.extract_if(.., |(_, frame), _| *frame <= confirmed)
-        {
+        let settled = self.settled.frame();
+        let confirmed = self.confirmed().frame();
+        let comparable = self.reports.extract_if(.., |(_, frame), _| *frame <= confirmed);
+        for ((peer, frame), report) in comparable {
             let Some(index) = frame.checked_sub(settled + 1) else { continue };
             if report != Report::of(&self.unsettled[index as usize]) {
                 return Err(Mismatch { peer, frame });
@@ -95,6 +103,7 @@ impl Log {
         Ok(())
     }
 
+    /// Settles the confirmed frames up to and including `frame`.
     pub fn settle(&mut self, frame: u32) {
         while let Some(next) = self.unsettled.pop_front_if(|next| next.frame() <= frame) {
             self.archive.push(Entry::of(&next));

@@ -3,7 +3,7 @@
 use bitstep_core::{PackedInput, Row, Simulation, codec};
 use serde::{Deserialize, Serialize};
 
-use super::PacketError;
+use crate::packet_error::PacketError;
 
 /// The most frames in a chunk, which bounds the work of taking one in.
 const CHUNK_FRAMES: usize = 8192;
@@ -17,7 +17,8 @@ pub struct Entry {
 impl Entry {
     pub fn of(frame: &Simulation) -> Self {
         let inputs = frame.inputs().iter().map(|input| input.as_ref().map(PackedInput::bytes));
-        Self { row: codec::compact(&inputs.collect::<Vec<_>>()).into(), history: frame.history().0 }
+        let row = codec::compact(&inputs.collect::<Vec<_>>());
+        Self { row: row.into(), history: frame.history().0 }
     }
 }
 
@@ -26,20 +27,25 @@ impl Entry {
 pub struct Chunk {
     pub after: u32,
     rows: Vec<Box<[u8]>>,
+    /// The running hash after the last row.
     history: u64,
 }
 
 impl Chunk {
-    /// As many of the `entries` that follow frame `after` as make about `bytes`; `None` of none.
+    /// As many of the `entries` that follow frame `after` as make about `bytes`; `None` if there are none.
     pub fn new<'a>(
         after: u32,
         entries: impl Iterator<Item = &'a Entry>,
         bytes: usize,
     ) -> Option<Self> {
-        let (mut rows, mut size, mut history) = (Vec::new(), 0, None);
+        let mut rows = Vec::new();
+        let mut size = 0;
+        let mut history = None;
         for entry in entries.take(CHUNK_FRAMES) {
             rows.push(entry.row.clone());
-            (size, history) = (size + entry.row.len() + 1, Some(entry.history));
+            // One more byte for its length.
+            size += entry.row.len() + 1;
+            history = Some(entry.history);
             if size >= bytes {
                 break;
             }
@@ -52,15 +58,18 @@ impl Chunk {
         if self.rows.len() > CHUNK_FRAMES {
             return Err(PacketError::Impossible("too many frames"));
         }
-        let mut live = from.clone();
-        let step = |row: &[u8]| -> Result<Simulation, PacketError> {
-            let inputs: Vec<Option<Vec<u8>>> = codec::from_compact(row)?;
-            let row: Row =
-                inputs.iter().map(|it| it.as_deref().map(PackedInput::from_bytes)).collect();
-            live.step(&row)?;
-            Ok(live.clone())
-        };
-        let frames = self.rows.iter().map(|row| &**row).map(step).collect::<Result<_, _>>()?;
-        Ok((live.history().0 == self.history).then_some(frames))
+        let mut state = from.clone();
+        let mut frames = Vec::new();
+        for row in &self.rows {
+            state.step(&decode_row(row)?)?;
+            frames.push(state.clone());
+        }
+        let agrees = state.history().0 == self.history;
+        Ok(agrees.then_some(frames))
     }
+}
+
+fn decode_row(bytes: &[u8]) -> Result<Row, PacketError> {
+    let inputs: Vec<Option<Vec<u8>>> = codec::from_compact(bytes)?;
+    Ok(inputs.iter().map(|input| input.as_deref().map(PackedInput::from_bytes)).collect())
 }

@@ -1,19 +1,18 @@
 //! What peers send each other. Every packet says all that its sender has to say, so any may be
 //! lost, doubled or late.
 
-use bitstep_core::codec::{self, DecodeError};
-use bitstep_core::{InputError, Simulation};
+use bitstep_core::{Simulation, codec};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::archive::Chunk;
-use super::dispute::Testimony;
-use super::input_run::InputRun;
-use super::peers::Peers;
-use super::roster::Cast;
+use crate::archive::Chunk;
+use crate::input_run::InputRun;
+use crate::membership::Membership;
+use crate::packet_error::PacketError;
+use crate::peers::Peers;
 
 /// The most bytes in a packet; well over what the fullest honest one takes.
-pub const PACKET_LIMIT: usize = 192 << 10;
+const PACKET_LIMIT: usize = 192 << 10;
 
 pub fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, PacketError> {
     if bytes.len() > PACKET_LIMIT {
@@ -26,7 +25,7 @@ pub fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, PacketError> {
 pub struct Packet {
     /// Which match in the room, so that a rematch ignores the last one's packets.
     pub round: u8,
-    pub cast: Cast,
+    pub membership: Membership,
     /// Who the sender knows to have left of their own will.
     pub quitters: Peers,
     pub stamp: Stamp,
@@ -66,7 +65,7 @@ pub enum Body {
         has_yours: bool,
     },
     /// Checksums differ.
-    Desync(Testimony),
+    Desync(DesyncEvidence),
     /// The sender has stopped, and no longer counts as a member.
     Out,
 }
@@ -103,17 +102,34 @@ pub struct Traffic {
     pub inputs: Option<InputRun>,
 }
 
-/// Why a packet was dropped. The session goes on without it.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum PacketError {
-    /// The bytes are no packet.
-    #[error("a malformed packet: {0}")]
-    Malformed(#[from] DecodeError),
-    /// It holds something that no honest peer sends.
-    #[error("a packet with {0}")]
-    Impossible(&'static str),
-    /// It holds an input that is not of this game.
-    #[error("a packet with {0}")]
-    Input(#[from] InputError),
+/// What one peer knows of a desync.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DesyncEvidence {
+    /// Its confirmed frames that were not yet settled.
+    pub reports: Vec<Report>,
+    /// The first of those that differs from the receiver's, and its state there as JSON.
+    pub state: Option<(u32, String)>,
+    /// Whether it has the same from the receiver.
+    pub has_yours: bool,
+}
+
+/// A spectator asks a player for the settled frames that follow `after`.
+#[derive(Serialize, Deserialize)]
+pub struct Question {
+    pub round: u8,
+    pub after: u32,
+}
+
+impl Question {
+    /// As `after`: the spectator needs no more from this player.
+    pub const NOTHING_MORE: u32 = u32::MAX;
+}
+
+/// A player's answer to a [`Question`].
+#[derive(Serialize, Deserialize)]
+pub struct Answer {
+    pub round: u8,
+    pub chunk: Option<Chunk>,
+    /// The player's last frame, once its match has stopped.
+    pub last: Option<u32>,
 }

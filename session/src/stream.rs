@@ -1,46 +1,19 @@
-//! The socket that GGRS sees. It checks every input before GGRS gets it, and answers GGRS's
-//! handshake and inputs itself, so that the session can resend on its own clock.
+//! The inputs that pass between this peer and one other. Each is checked before GGRS gets it.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bitstep_core::{Row, Simulation, codec};
 
-use super::PacketError;
-use super::bundle::Bundle;
-use super::ggrs_wire::{self, Message};
-use super::input_run::{BACKLOG_LIMIT, InputRun};
-use super::packet::Traffic;
+use crate::bundle::Bundle;
+use crate::ggrs_wire::{self, Message};
+use crate::input_run::{BACKLOG_LIMIT, InputRun};
+use crate::mailbox::Mailbox;
+use crate::packet::Traffic;
+use crate::packet_error::PacketError;
+use crate::queue::push_within;
 
 /// How many of a seat's inputs a game's `predict` gets.
 const RECENT: usize = 4;
-
-/// The messages that GGRS has yet to take, with their senders.
-#[derive(Clone, Default)]
-pub struct Mailbox(Arc<Mutex<Vec<(u8, ggrs::Message)>>>);
-
-impl Mailbox {
-    fn messages(&self) -> MutexGuard<'_, Vec<(u8, ggrs::Message)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn deliver(&self, from: u8, message: Message) {
-        self.messages().push((from, message.into_ggrs()));
-    }
-}
-
-impl ggrs::NonBlockingSocket<u8> for Mailbox {
-    fn send_to(&mut self, message: &ggrs::Message, peer: &u8) {
-        // The epoch's own agreement has done the handshake, without GGRS's real-time clock.
-        if let Message::SyncRequest(token) = Message::from_ggrs(message) {
-            self.deliver(*peer, Message::SyncReply(token));
-        }
-    }
-
-    fn receive_all_messages(&mut self) -> Vec<(u8, ggrs::Message)> {
-        std::mem::take(&mut self.messages())
-    }
-}
 
 /// The inputs going to and coming from one peer, in one epoch.
 pub struct Stream {
@@ -48,9 +21,11 @@ pub struct Stream {
     peer: u8,
     seats: usize,
     players: usize,
+    /// How many inputs we have sent.
     sent: u32,
     /// The last of those, which the peer has yet to acknowledge.
     outgoing: VecDeque<Vec<u8>>,
+    /// How many of the peer's inputs we have.
     received: u32,
     /// The last input received, as GGRS serialises it: it takes the next as a change to that.
     reference: Vec<u8>,
@@ -60,8 +35,17 @@ pub struct Stream {
 impl Stream {
     /// `seats` is how many that peer plays, and `players` how many peers GGRS knows.
     pub fn new(mailbox: Mailbox, peer: u8, seats: usize, players: usize) -> Self {
-        let (sent, outgoing, received, reference, recent) = Default::default();
-        Self { mailbox, peer, seats, players, sent, outgoing, received, reference, recent }
+        Self {
+            mailbox,
+            peer,
+            seats,
+            players,
+            sent: 0,
+            outgoing: VecDeque::new(),
+            received: 0,
+            reference: Vec::new(),
+            recent: VecDeque::new(),
+        }
     }
 
     /// Takes over the sending of a local input that GGRS has just been given.
@@ -82,17 +66,24 @@ impl Stream {
     }
 
     /// Checks a packet's inputs, and passes the new ones to GGRS.
-    pub fn receive(&mut self, traffic: &Traffic, game: &Simulation) -> Result<(), PacketError> {
-        let missing = (self.sent.checked_sub(traffic.received))
-            .ok_or(PacketError::Impossible("an answer to inputs that were never sent"))?;
-        self.outgoing.drain(..self.outgoing.len().saturating_sub(missing as usize));
+    pub fn receive(&mut self, traffic: &Traffic, state: &Simulation) -> Result<(), PacketError> {
+        let Some(unacknowledged) = self.sent.checked_sub(traffic.received) else {
+            return Err(PacketError::Impossible("an answer to inputs that were never sent"));
+        };
+        let newly_acknowledged = self.outgoing.len().saturating_sub(unacknowledged as usize);
+        self.outgoing.drain(..newly_acknowledged);
+
         let Some(run) = &traffic.inputs else { return Ok(()) };
-        let known = (self.received.checked_sub(run.first))
-            .ok_or(PacketError::Impossible("a gap in its inputs"))?;
-        run.inputs_after(known as usize)?.iter().try_for_each(|input| self.accept(input, game))
+        let Some(known) = self.received.checked_sub(run.first) else {
+            return Err(PacketError::Impossible("a gap in its inputs"));
+        };
+        for input in run.inputs_after(known as usize)? {
+            self.accept(&input, state)?;
+        }
+        Ok(())
     }
 
-    fn accept(&mut self, input: &[u8], game: &Simulation) -> Result<(), PacketError> {
+    fn accept(&mut self, input: &[u8], state: &Simulation) -> Result<(), PacketError> {
         if self.received >= self.sent + BACKLOG_LIMIT {
             return Err(PacketError::Impossible("inputs from too far ahead"));
         }
@@ -102,7 +93,9 @@ impl Stream {
         if inputs.len() != self.seats {
             return Err(PacketError::Impossible("inputs for another number of seats"));
         }
-        inputs.iter().flatten().try_for_each(|input| game.check_input(input))?;
+        for input in inputs.iter().flatten() {
+            state.check_input(input)?;
+        }
 
         let serialised = codec::canonical(&Some(bundle));
         let message = Message::Input {
@@ -121,20 +114,13 @@ impl Stream {
     }
 
     /// The game's guess at that peer's inputs for a frame of this epoch.
-    pub fn guess(&self, frame: u32, game: &Simulation) -> Row {
+    pub fn guess(&self, frame: u32, state: &Simulation) -> Row {
         let ahead = (frame + 1).saturating_sub(self.received);
         let guess = |seat: usize| {
             let recent: Vec<_> =
                 self.recent.iter().filter_map(|inputs| inputs[seat].clone()).collect();
-            Some(game.predict(&recent, ahead))
+            Some(state.predict(&recent, ahead))
         };
         (0..self.seats).map(guess).collect()
     }
-}
-
-pub fn push_within<T>(queue: &mut VecDeque<T>, item: T, limit: usize) {
-    if queue.len() == limit {
-        queue.pop_front();
-    }
-    queue.push_back(item);
 }

@@ -1,5 +1,5 @@
 //! The bytes of each kind of packet, worked out from bincode's format. If one has to change, so does
-//! `VERSION` in `lobby/message.rs`, or two releases would misread each other.
+//! `VERSION` in `net/src/lobby/message.rs`, or two releases would misread each other.
 
 use bitstep_core::{PackedInput, codec};
 use data_encoding::HEXLOWER;
@@ -7,10 +7,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::bundle::Bundle;
-use super::input_run::InputRun;
-use super::packet::{Body, Packet};
-use super::spectator::{Answer, Question};
+use crate::bundle::Bundle;
+use crate::input_run::InputRun;
+use crate::packet::{Answer, Body, Packet, Question};
 
 const CHUNK: &str = "09 01 020100 06";
 const REPORT: &str = "0a 0102030405060708";
@@ -27,10 +26,10 @@ fn assert_bytes<T: Serialize + DeserializeOwned>(fields: Value, hex: &str) {
 }
 
 #[test]
-fn a_packet_starts_with_its_round_cast_and_stamp() {
+fn a_packet_starts_with_its_round_membership_and_stamp() {
     let packet = json!({
         "round": 3,
-        "cast": {"members": 5, "lives": [0, 300]},
+        "membership": {"members": 5, "incarnations": [0, 300]},
         "quitters": 2,
         "stamp": {"sent": 1000, "echo": 7},
         "body": "Out",
@@ -44,14 +43,14 @@ fn each_kind_of_body_keeps_its_bytes() {
     let timing = json!({"position": 11, "lead": -2, "delay": 4});
     let traffic = json!({"received": 12, "inputs": null});
     let playing = json!({"base": 9, "report": report, "timing": timing, "traffic": traffic});
-    let testimony = json!({"reports": [report], "state": [10, "{}"], "has_yours": false});
+    let evidence = json!({"reports": [report], "state": [10, "{}"], "has_yours": false});
     for (body, hex) in [
         (json!({"Waiting": {"frozen_at": 9}}), "00 09".to_owned()),
         (json!({"Returning": {"wants_after": 9}}), "01 0109".to_owned()),
         (json!({"History": chunk()}), format!("02 {CHUNK}")),
         (json!({"Playing": playing}), format!("03 09 {REPORT} 0b0304 0c00")),
         (json!({"Done": {"report": report, "has_yours": true}}), format!("04 {REPORT} 01")),
-        (json!({"Desync": testimony}), format!("05 01{REPORT} 010a027b7d 00")),
+        (json!({"Desync": evidence}), format!("05 01{REPORT} 010a027b7d 00")),
     ] {
         assert_bytes::<Body>(body, &hex);
     }

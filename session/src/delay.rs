@@ -6,7 +6,7 @@
 
 use std::time::Duration;
 
-use super::{Netcode, SessionConfig};
+use crate::config::{Netcode, SessionConfig};
 
 /// The most frames of delay.
 pub const DELAY_LIMIT: u8 = 40;
@@ -18,8 +18,8 @@ const LOCKSTEP_MARGIN: f64 = 3.0;
 /// The delay stays as it is until the ideal is this many frames off, so that it does not flicker.
 const SLACK: f64 = 0.65;
 
-/// The delay that this peer's links call for. All play with the greatest.
-pub fn wish(
+/// The delay in frames that this peer's links call for, given what they called for `before`.
+pub fn wanted(
     config: &SessionConfig,
     before: u8,
     trip: Duration,

@@ -32,7 +32,9 @@ const SAME_LAYOUT: &str = "these types mirror those of the pinned GGRS";
 
 impl Message {
     pub fn from_ggrs(message: &ggrs::Message) -> Self {
-        codec::from_canonical::<(u16, Self)>(&codec::canonical(message)).expect(SAME_LAYOUT).1
+        let bytes = codec::canonical(message);
+        let (_magic, message): (u16, Self) = codec::from_canonical(&bytes).expect(SAME_LAYOUT);
+        message
     }
 
     pub fn into_ggrs(self) -> ggrs::Message {
@@ -40,8 +42,8 @@ impl Message {
     }
 }
 
-/// One input as GGRS encodes it: a literal run, whose varint head is twice its length, of a 16-bit
-/// length and the input XORed with the one before.
+/// One input as GGRS encodes it: a 16-bit length, then the input XORed with the one before. Those
+/// go as one literal run of its run-length code, whose head is a varint of twice the run's length.
 pub fn encode_input(before: &[u8], input: &[u8]) -> Vec<u8> {
     let length = input.len() as u16;
     let head = (length + 2) << 1;
@@ -50,5 +52,6 @@ pub fn encode_input(before: &[u8], input: &[u8]) -> Vec<u8> {
 }
 
 fn xor(bytes: &[u8], with: &[u8]) -> Vec<u8> {
-    bytes.iter().zip(with.iter().chain(std::iter::repeat(&0))).map(|(a, b)| a ^ b).collect()
+    let padded = with.iter().chain(std::iter::repeat(&0));
+    bytes.iter().zip(padded).map(|(byte, other)| byte ^ other).collect()
 }

@@ -8,7 +8,7 @@ use serde_bytes::ByteBuf;
 /// The most input bytes that one peer's seats may give in a frame, all together.
 pub const INPUT_BYTES_LIMIT: usize = 512;
 
-/// With room for the lengths.
+/// The most bytes in a bundle: the inputs, with room for their lengths.
 pub const CAPACITY: usize = INPUT_BYTES_LIMIT + 64;
 
 /// Only its used length is serialised, so small inputs cost little.
@@ -21,13 +21,15 @@ pub struct Bundle {
 impl Bundle {
     /// `None` if they do not fit.
     pub fn pack(inputs: &[Option<PackedInput>]) -> Option<Self> {
-        let inputs: Vec<_> = inputs.iter().map(|it| it.as_ref().map(PackedInput::bytes)).collect();
+        let inputs: Vec<_> =
+            inputs.iter().map(|input| input.as_ref().map(PackedInput::bytes)).collect();
         Self::from_bytes(&codec::compact(&inputs))
     }
 
     /// Whether so many inputs of so many bytes fit.
     pub fn holds(seats: usize, bytes: usize) -> bool {
-        Self::pack(&vec![Some(PackedInput::from_bytes(&vec![0; bytes])); seats]).is_some()
+        let input = PackedInput::from_bytes(&vec![0; bytes]);
+        Self::pack(&vec![Some(input); seats]).is_some()
     }
 
     pub fn unpack(&self) -> Result<Row, DecodeError> {

@@ -3,8 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::PacketError;
-use super::bundle::CAPACITY;
+use crate::bundle::CAPACITY;
+use crate::packet_error::PacketError;
 
 /// The most inputs in a run, and the furthest that a peer's may be ahead of ours. GGRS's own queues
 /// hold 128, and it panics or disconnects past that.
@@ -23,15 +23,18 @@ pub struct InputRun {
 
 impl InputRun {
     pub fn new<'a>(first: u32, inputs: impl Iterator<Item = &'a [u8]>) -> Self {
-        let (mut lengths, mut changes, mut latest) = (Vec::new(), Vec::new(), [0; CAPACITY]);
+        let mut lengths = Vec::new();
+        let mut changes = Vec::new();
+        let mut latest = [0; CAPACITY];
         for input in inputs {
             lengths.push(input.len() as u16);
             for (new, old) in input.chunks(8).zip(latest.chunks_mut(8)) {
-                let mask = changes.len();
+                let mask_index = changes.len();
                 changes.push(0);
                 for bit in 0..new.len() {
-                    if new[bit] != std::mem::replace(&mut old[bit], new[bit]) {
-                        changes[mask] |= 1 << bit;
+                    if new[bit] != old[bit] {
+                        old[bit] = new[bit];
+                        changes[mask_index] |= 1 << bit;
                         changes.push(new[bit]);
                     }
                 }
@@ -46,21 +49,27 @@ impl InputRun {
         if self.lengths.len() > BACKLOG_LIMIT as usize {
             return Err(PacketError::Impossible("too many inputs"));
         }
-        let (mut inputs, mut changes, mut latest) =
-            (Vec::new(), self.changes.iter(), [0; CAPACITY]);
+        let mut inputs = Vec::new();
+        let mut changes = self.changes.iter();
+        let mut latest = [0; CAPACITY];
         for (index, &length) in self.lengths.iter().enumerate() {
             let input = latest.get_mut(..length.into()).ok_or_else(garbled)?;
             for eight in input.chunks_mut(8) {
                 let mask = changes.next().ok_or_else(garbled)?;
-                for (_, byte) in (0..8).zip(eight).filter(|(bit, _)| mask >> bit & 1 == 1) {
-                    *byte = *changes.next().ok_or_else(garbled)?;
+                for (bit, byte) in eight.iter_mut().enumerate() {
+                    if mask & (1 << bit) != 0 {
+                        *byte = *changes.next().ok_or_else(garbled)?;
+                    }
                 }
             }
             if index >= known {
                 inputs.push(input.to_vec());
             }
         }
-        changes.next().map_or(Ok(inputs), |_| Err(garbled()))
+        if changes.next().is_some() {
+            return Err(garbled());
+        }
+        Ok(inputs)
     }
 }
 

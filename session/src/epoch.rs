@@ -7,17 +7,21 @@ use std::time::Duration;
 use bitstep_core::{InputError, Row, Simulation};
 use ggrs::{GgrsRequest, P2PSession, PlayerType, SessionBuilder, SessionState};
 
-use super::bundle::Bundle;
-use super::input_run::BACKLOG_LIMIT;
-use super::log::Log;
-use super::peers::Peers;
-use super::socket::{Mailbox, Stream, push_within};
-use super::{Netcode, SessionConfig, Stats};
+use crate::bundle::Bundle;
+use crate::config::{Netcode, SessionConfig};
+use crate::input_run::BACKLOG_LIMIT;
+use crate::log::Log;
+use crate::mailbox::Mailbox;
+use crate::peers::Peers;
+use crate::queue::push_within;
+use crate::stats::Stats;
+use crate::stream::Stream;
 
 /// How long play may go on guesses, and the fewest and most frames that this may be. GGRS's default
 /// of 8 frames stalls from 200 ms of round trip.
 const PREDICTION_TIME: Duration = Duration::from_millis(400);
-const PREDICTION_FRAMES: (usize, usize) = (16, 48);
+const FEWEST_PREDICTED_FRAMES: usize = 16;
+const MOST_PREDICTED_FRAMES: usize = 48;
 /// How many of the latest frames are kept for showing: more than can be guesses.
 const RECENT_FRAMES: usize = 64;
 /// Silence is timed by the session, on the caller's clock.
@@ -58,37 +62,40 @@ pub struct Epoch {
 impl Epoch {
     pub fn new(start: Simulation, members: Peers, config: &SessionConfig) -> Self {
         let members: Vec<u8> = members.iter().collect();
-        // A window of 0 is GGRS's stop-and-wait mode, which never shows a move and takes it back.
-        let window = start.pace().period().map_or(0, |period| {
-            let frames = match config.netcode {
-                Netcode::Rollback => PREDICTION_TIME.div_duration_f64(period) as usize,
-                Netcode::Lockstep => usize::MAX,
-            };
-            let delay = config.input_delay.unwrap_or(0).into();
-            frames.saturating_add(delay).clamp(PREDICTION_FRAMES.0, PREDICTION_FRAMES.1)
-        });
-        let mut builder =
-            (SessionBuilder::<Ggrs>::new().with_num_players(members.len()).expect(VALID))
-                .with_max_prediction_window(window)
-                .with_disconnect_timeout(NEVER)
-                .with_disconnect_notify_delay(NEVER);
-        let (mailbox, mut streams) = (Mailbox::default(), BTreeMap::new());
+        let mut builder = SessionBuilder::<Ggrs>::new()
+            .with_num_players(members.len())
+            .expect(VALID)
+            .with_max_prediction_window(prediction_window(&start, config))
+            .with_disconnect_timeout(NEVER)
+            .with_disconnect_notify_delay(NEVER);
+        let mailbox = Mailbox::default();
+        let mut streams = BTreeMap::new();
         for (handle, &peer) in members.iter().enumerate() {
-            let player =
-                if peer == config.me { PlayerType::Local } else { PlayerType::Remote(peer) };
-            builder = builder.add_player(player, handle).expect(VALID);
-            if peer != config.me {
+            if peer == config.me {
+                builder = builder.add_player(PlayerType::Local, handle).expect(VALID);
+            } else {
+                builder = builder.add_player(PlayerType::Remote(peer), handle).expect(VALID);
                 let seats = config.seats_of(peer).count();
                 streams.insert(peer, Stream::new(mailbox.clone(), peer, seats, members.len()));
             }
         }
         let mut ggrs = builder.start_p2p_session(mailbox).expect(VALID);
+        // The mailbox answers the handshake at once, so this waits for nobody.
         while ggrs.current_state() != SessionState::Running {
             ggrs.poll_remote_clients();
         }
-        let (config, base) = (config.clone(), start.frame());
-        let (recent, shown) = (VecDeque::from([Arc::new(start)]), base);
-        Self { ggrs, members, config, streams, recent, shown, base, cursor: 0, has_input: false }
+        let base = start.frame();
+        Self {
+            ggrs,
+            members,
+            config: config.clone(),
+            streams,
+            recent: VecDeque::from([Arc::new(start)]),
+            shown: base,
+            base,
+            cursor: 0,
+            has_input: false,
+        }
     }
 
     /// The frame that the next input applies to.
@@ -132,7 +139,8 @@ impl Epoch {
     }
 
     /// Rolls back as needed, then plays the next frame if it can. `input` is for that frame, if
-    /// [`wants_input`](Self::wants_input). Frames with no guess in them go to the log.
+    /// [`wants_input`](Self::wants_input). Frames with no guess in them go to the log. Gives whether
+    /// the frame was played.
     pub fn advance(
         &mut self,
         input: Option<Bundle>,
@@ -148,7 +156,9 @@ impl Epoch {
         let before = self.cursor;
         let requests = self.ggrs.advance_frame().expect("it is running and has our input");
         if let Some(input) = &input {
-            self.streams.values_mut().for_each(|stream| stream.send(input));
+            for stream in self.streams.values_mut() {
+                stream.send(input);
+            }
         }
         for request in requests {
             match request {
@@ -164,17 +174,19 @@ impl Epoch {
                 }
             }
         }
-        self.has_input = self.cursor == before;
-        Ok(!self.has_input)
+        let has_played = self.cursor != before;
+        self.has_input = !has_played;
+        Ok(has_played)
     }
 
     fn load(&mut self, saved: Arc<Simulation>, stats: &mut Stats) {
         let depth = self.shown.saturating_sub(saved.frame()) as usize;
         if depth > 0 {
-            stats.rollbacks += 1;
-            stats.depths[depth.min(stats.depths.len() - 1)] += 1;
+            stats.note_rollback(depth);
         }
-        while self.recent.pop_back_if(|it| it.frame() >= saved.frame()).is_some() {}
+        while self.recent.back().is_some_and(|newest| newest.frame() >= saved.frame()) {
+            self.recent.pop_back();
+        }
         self.recent.push_back(saved);
     }
 
@@ -207,5 +219,22 @@ impl Epoch {
         }
         push_within(&mut self.recent, Arc::new(next), RECENT_FRAMES);
         Ok(())
+    }
+}
+
+/// How many frames GGRS may play on guesses.
+fn prediction_window(start: &Simulation, config: &SessionConfig) -> usize {
+    let Some(period) = start.pace().period() else {
+        // GGRS's stop-and-wait mode, in which a game of turns never shows a move and takes it back.
+        return 0;
+    };
+    match config.netcode {
+        Netcode::Rollback => {
+            let frames = PREDICTION_TIME.div_duration_f64(period) as usize;
+            let fixed_delay = config.input_delay.unwrap_or(0).into();
+            frames.saturating_add(fixed_delay).clamp(FEWEST_PREDICTED_FRAMES, MOST_PREDICTED_FRAMES)
+        }
+        // The guesses are never shown; the window only has to cover the input delay.
+        Netcode::Lockstep => MOST_PREDICTED_FRAMES,
     }
 }

@@ -1,0 +1,144 @@
+//! Every change of a session's [`Phase`]. The others are told of each at once.
+
+use super::phase::{Ended, Phase};
+use super::{LINGER, Session};
+use crate::contact::Contact;
+use crate::dispute::Dispute;
+use crate::epoch::Epoch;
+use crate::membership::Membership;
+use crate::outcome::Outcome;
+use crate::peers::Peers;
+
+impl Session {
+    /// Leaves the match. Keep updating until [`is_closed`](Self::is_closed), so that the others hear.
+    pub fn quit(&mut self) {
+        self.leave(Outcome::Quit);
+        if let Phase::Ended(ended) = &mut self.phase {
+            ended.closes_at = ended.closes_at.min(self.now + LINGER);
+        }
+    }
+
+    /// Counts a peer as gone without waiting out its silence, as when its links have closed.
+    pub fn give_up_on(&mut self, peer: u8) {
+        if !self.config.is_other_peer(peer) {
+            return;
+        }
+        if self.phase.has_ended() {
+            self.contact_mut(peer).has_ended = true;
+        } else {
+            self.remove_members(Peers::only(peer));
+        }
+    }
+
+    /// From `Agreeing` to `Playing`, once this peer has the frame that all start from. To `Ended`
+    /// if the match cannot go on.
+    pub(super) fn start_epoch_if_agreed(&mut self) {
+        if !matches!(self.phase, Phase::Agreeing) {
+            return;
+        }
+        // A peer that is left alone has nobody else to hear from.
+        self.roster.hear(self.config.me, self.roster.my_frozen_frame());
+        if !self.roster.has_quorum() || self.has_nobody_to_ask() {
+            self.end(Outcome::Lost);
+            return;
+        }
+        let Some(base) = self.roster.base else { return };
+        if base > self.log.confirmed().frame() {
+            return;
+        }
+
+        self.log.restart_from(base);
+        self.roster.note_epoch_started();
+        for contact in &mut self.contacts {
+            contact.apparent_leads = None;
+        }
+        if let Some(pacer) = &mut self.pacer {
+            pacer.last_due = self.now;
+        }
+        let start = self.log.confirmed().clone();
+        let epoch = Epoch::new(start, self.roster.membership.members, &self.config);
+        self.enter(Phase::Playing { epoch: Box::new(epoch), gathered: Vec::new() });
+    }
+
+    /// From a live phase back to `Agreeing`, if the news changes who is in the match. To `Ended` if
+    /// too few are left.
+    pub(super) fn merge_membership(&mut self, news: &Membership) {
+        if !self.phase.is_live() {
+            return;
+        }
+        let has_changed = self.roster.merge(news, self.log.confirmed().frame());
+        if !has_changed {
+            return;
+        }
+        if self.roster.has_quorum() {
+            self.enter(Phase::Agreeing);
+        } else {
+            self.end(Outcome::Lost);
+        }
+    }
+
+    pub(super) fn remove_members(&mut self, leaving: Peers) {
+        if !leaving.is_empty() {
+            self.merge_membership(&self.roster.membership.without(leaving));
+        }
+    }
+
+    /// From a live phase to `Disputing`. `peer` and `frame` say where the desync was noticed.
+    pub(super) fn open_dispute(&mut self, peer: u8, frame: u32) {
+        if !self.phase.is_live() {
+            return;
+        }
+        let interrupted = match std::mem::take(&mut self.phase) {
+            Phase::Playing { epoch, .. } => Some(epoch),
+            _ => None,
+        };
+        let dispute = Dispute::new(&self.log, peer, frame, self.now);
+        self.enter(Phase::Disputing { dispute, interrupted });
+    }
+
+    /// From `Disputing` to `Ended`, once all evidence has come or it is too late.
+    pub(super) fn close_dispute_if_heard(&mut self) {
+        if let Phase::Disputing { dispute, .. } = &self.phase
+            && let Some((outcome, frame)) = dispute.conclusion(self.roster.others(), self.now)
+        {
+            self.log.settle(frame);
+            self.end(outcome);
+        }
+    }
+
+    /// To `Ended` by this peer's own doing, so that the others need no majority to go on without it.
+    pub(super) fn leave(&mut self, outcome: Outcome) {
+        if !self.phase.has_ended() {
+            self.roster.quitters.insert(self.config.me);
+            self.end(outcome);
+        }
+    }
+
+    /// From any other phase to `Ended`.
+    pub(super) fn end(&mut self, outcome: Outcome) {
+        let patience = match outcome {
+            // A peer that is cut off waits this long for us. If we left sooner, the two would differ
+            // on the result.
+            Outcome::Completed => self.config.rejoin_time.max(LINGER),
+            _ => LINGER,
+        };
+        let dispute = match std::mem::take(&mut self.phase) {
+            Phase::Disputing { dispute, .. } => Some(dispute),
+            _ => None,
+        };
+        let closes_at = self.now.saturating_add(patience);
+        self.enter(Phase::Ended(Ended { outcome, since: self.now, closes_at, dispute }));
+    }
+
+    fn enter(&mut self, phase: Phase) {
+        self.phase = phase;
+        self.send_at_next_update();
+    }
+
+    /// Whether every member has forgotten the match.
+    fn has_nobody_to_ask(&self) -> bool {
+        let has_forgotten =
+            |contact: &Contact| contact.heard_at().is_some() && !contact.has_history;
+        self.is_returning() && self.other_contacts().all(has_forgotten)
+    }
+}
