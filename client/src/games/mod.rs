@@ -2,9 +2,11 @@
 
 mod hockey;
 mod pursuit;
-mod ringing;
 mod saucers;
+mod stopwatch;
+mod synth;
 mod tanks;
+mod text;
 
 pub use hockey::HockeyView;
 pub use pursuit::PursuitView;

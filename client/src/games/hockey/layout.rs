@@ -6,8 +6,9 @@ use bitstep_games::hockey::Config;
 
 /// The room round the playing surface for the rail, as a share of the table's length.
 const BORDER: f32 = 0.052;
-/// The room that the scoreboard needs beside the table, and its height when it goes above.
+/// The room that the scoreboard needs beside the table, in the same measure.
 const SIDE_ROOM: f32 = 0.3;
+/// Its height when it goes above the table.
 const TOP_ROOM: f32 = 0.1;
 
 pub struct Layout {
@@ -29,24 +30,27 @@ pub enum Board {
 
 impl Layout {
     pub fn new(config: &Config, area: Rect, viewpoint: u8) -> Self {
-        Self::with_room(config, area, viewpoint, (SIDE_ROOM, TOP_ROOM))
+        Self::with_room(config, area, viewpoint, SIDE_ROOM, TOP_ROOM)
     }
 
     /// With no room for a scoreboard.
     pub fn bare(config: &Config, area: Rect, viewpoint: u8) -> Self {
-        Self::with_room(config, area, viewpoint, (0.0, 0.0))
+        Self::with_room(config, area, viewpoint, 0.0, 0.0)
     }
 
-    fn with_room(config: &Config, area: Rect, viewpoint: u8, (side, top): (f32, f32)) -> Self {
+    fn with_room(config: &Config, area: Rect, viewpoint: u8, side: f32, top: f32) -> Self {
         let size = to_float(bitstep_core::Vec2::new(config.table_width, config.table_length));
         let framed = size + 2.0 * BORDER * size.y;
         let fit = |extra: Vec2| (area.size() / (framed + extra * size.y)).min_element();
-        let (beside, above) = (fit(vec2(2.0 * side, 0.0)), fit(vec2(0.0, top)));
-        let scale = beside.max(above);
-        let (outer, top_room) = (framed * scale, top * size.y * scale);
+        // The scoreboard goes wherever it leaves the table larger.
+        let scale_beside = fit(vec2(2.0 * side, 0.0));
+        let scale_above = fit(vec2(0.0, top));
+        let scale = scale_beside.max(scale_above);
+        let outer = framed * scale;
+        let top_room = top * size.y * scale;
 
         let mut centre = area.center();
-        let board = if beside >= above {
+        let board = if scale_beside >= scale_above {
             let left = centre.x + outer.x / 2.0;
             let width = (area.right() - left).min(1.4 * side * size.y * scale);
             Board::Beside(Rect::new(left, centre.y - outer.y / 2.0, width, outer.y))

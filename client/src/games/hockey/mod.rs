@@ -3,8 +3,9 @@
 mod effects;
 mod hand;
 mod instant_replay;
+mod intents;
 mod layout;
-mod overlay;
+mod places;
 mod scoreboard;
 mod sounds;
 mod statistics;
@@ -12,14 +13,16 @@ mod table;
 
 use std::time::Duration;
 
-use bitstep::view::{Controls, Painter, Scene, Sounds, Vec2, View, to_float};
-use bitstep_games::hockey::{Body, Event, Hockey, Input, State};
+use bitstep::view::{Controls, Painter, Scene, Sounds, Vec2, View};
+use bitstep_games::hockey::{Event, Hockey, Input, State};
 
 use self::effects::Effects;
 use self::hand::Hand;
 use self::instant_replay::InstantReplay;
 use self::layout::Layout;
+use self::places::Places;
 use self::statistics::Statistics;
+use super::stopwatch::Stopwatch;
 
 /// A correction shrinks to a third in this many seconds. Slower would show a puck where it is not.
 const EASING: f32 = 0.05;
@@ -33,19 +36,36 @@ pub struct HockeyView {
     /// By seat, for the people at this window.
     hands: [Option<Hand>; 2],
     /// How far from their true places the puck and the mallets are drawn, after a correction.
-    offsets: [Vec2; 3],
+    offsets: Places,
     effects: Effects,
     instant_replay: InstantReplay,
     statistics: Statistics,
-    drawn_at: Option<Duration>,
+    stopwatch: Stopwatch,
 }
-
-/// The puck, and then the mallets by seat.
-type Places = [Vec2; 3];
 
 impl HockeyView {
     pub fn new(_: &Hockey) -> Self {
         Self::default()
+    }
+
+    fn shrink_offsets(&mut self, seconds: f32) {
+        let kept = (-seconds / EASING).exp();
+        self.offsets.puck *= kept;
+        for offset in &mut self.offsets.mallets {
+            *offset *= kept;
+        }
+    }
+
+    /// Where to draw the pieces: with corrections eased, and a person's mallet under their hand.
+    fn drawn_places(&self, scene: &Scene<Hockey>) -> Places {
+        let mut places = Places::blended(scene);
+        places.puck += self.offsets.puck;
+        for (seat, hand) in self.hands.iter().enumerate() {
+            let eased = places.mallets[seat] + self.offsets.mallets[seat];
+            let under_hand = hand.as_ref().and_then(|hand| hand.mallet(scene, places.puck));
+            places.mallets[seat] = under_hand.unwrap_or(eased);
+        }
+        places
     }
 }
 
@@ -58,37 +78,33 @@ impl View<Hockey> for HockeyView {
     const LAST_LOOK: Duration = Duration::from_millis(2400);
 
     fn draw(&mut self, scene: &Scene<Hockey>, painter: &Painter) {
-        let (config, now) = (scene.game.config(), scene.stage.now);
-        let seconds = now.abs_diff(self.drawn_at.replace(now).unwrap_or(now)).as_secs_f32();
-        self.offsets.iter_mut().for_each(|offset| *offset *= (-seconds / EASING).exp());
-        let mut places = places_in(scene);
-        places.iter_mut().zip(self.offsets).for_each(|(place, offset)| *place += offset);
-        for (seat, hand) in self.hands.iter().enumerate() {
-            places[1 + seat] = hand
-                .as_ref()
-                .and_then(|it| it.mallet(scene, places[0]))
-                .unwrap_or(places[1 + seat]);
-        }
+        let config = scene.game.config();
+        let seconds = self.stopwatch.lap(scene.stage.now).unwrap_or(0.0);
+        self.shrink_offsets(seconds);
+        let places = self.drawn_places(scene);
 
         let layout =
             self.layout.insert(Layout::new(config, scene.stage.area, scene.stage.viewpoint));
         table::draw_table(painter, layout, config);
         scoreboard::draw(painter, layout, scene);
-        overlay::draw(painter, layout, scene);
-        self.effects.draw(painter, layout, config, places[0], seconds);
+        intents::draw(painter, layout, scene);
+        self.effects.draw(painter, layout, config, places.puck, seconds);
         table::draw_pieces(painter, layout, config, places);
-        self.hands.iter().flatten().for_each(|hand| hand.draw_cursor(painter, layout, config));
+        for hand in self.hands.iter().flatten() {
+            hand.draw_cursor(painter, layout, config);
+        }
         self.instant_replay.draw(painter, layout, scene, seconds);
     }
 
     fn draw_ghost(&mut self, scene: &Scene<Hockey>, painter: &Painter) {
-        self.layout.iter().for_each(|layout| {
-            table::draw_pieces(painter, layout, scene.game.config(), places_in(scene))
-        });
+        if let Some(layout) = &self.layout {
+            table::draw_pieces(painter, layout, scene.game.config(), Places::blended(scene));
+        }
     }
 
     fn react(&mut self, scene: &Scene<Hockey>, controls: &Controls) {
-        let (Some(layout), people) = (&self.layout, scene.stage.people) else { return };
+        let Some(layout) = &self.layout else { return };
+        let people = scene.stage.people;
         for (person, &seat) in people.iter().enumerate() {
             let hand = self.hands[usize::from(seat)]
                 .get_or_insert_with(|| Hand::new(seat, person, people.len()));
@@ -103,12 +119,10 @@ impl View<Hockey> for HockeyView {
         seat: u8,
         controls: &Controls,
     ) -> Option<Input> {
-        let steering = self.layout.as_ref().zip(self.hands[usize::from(seat)].as_mut());
-        Some(
-            steering
-                .map(|(layout, hand)| hand.input(game, state, layout, controls))
-                .unwrap_or_default(),
-        )
+        match (&self.layout, &mut self.hands[usize::from(seat)]) {
+            (Some(layout), Some(hand)) => Some(hand.input(game, state, layout, controls)),
+            _ => Some(Input::default()),
+        }
     }
 
     fn notice(&mut self, event: &Event, state: &State, sounds: &mut Sounds) {
@@ -120,7 +134,7 @@ impl View<Hockey> for HockeyView {
 
     fn settle(&mut self, state: &State, events: &[Event], sounds: &mut Sounds) {
         self.statistics.add(state, events);
-        self.instant_replay.add(places_of(state));
+        self.instant_replay.add(Places::of(state));
         for goal in events.iter().filter(|event| matches!(event, Event::Goal { .. })) {
             sounds::play(goal, sounds);
             self.effects.add(goal, state);
@@ -129,13 +143,16 @@ impl View<Hockey> for HockeyView {
     }
 
     fn correct(&mut self, drawn: &State, corrected: &State) {
-        for (piece, (from, to)) in
-            places_of(drawn).into_iter().zip(places_of(corrected)).enumerate()
-        {
-            let (offset, is_own) =
-                (self.offsets[piece] + from - to, piece > 0 && self.hands[piece - 1].is_some());
-            self.offsets[piece] =
-                if is_own || offset.length() > LARGEST_EASED { Vec2::ZERO } else { offset };
+        let from = Places::of(drawn);
+        let to = Places::of(corrected);
+        self.offsets.puck = eased_offset(self.offsets.puck + from.puck - to.puck);
+        for (seat, offset) in self.offsets.mallets.iter_mut().enumerate() {
+            let is_own = self.hands[seat].is_some();
+            *offset = if is_own {
+                Vec2::ZERO
+            } else {
+                eased_offset(*offset + from.mallets[seat] - to.mallets[seat])
+            };
         }
     }
 
@@ -144,17 +161,7 @@ impl View<Hockey> for HockeyView {
     }
 }
 
-fn places_of(state: &State) -> Places {
-    [state.puck, state.mallets[0], state.mallets[1]].map(|Body { position, .. }| to_float(position))
-}
-
-fn places_in(scene: &Scene<Hockey>) -> Places {
-    let (previous, current) = (scene.previous, scene.current);
-    let (from, to) = (places_of(previous), places_of(current));
-    // A serve puts the puck down; it does not slide there.
-    let is_at_rest = to_float(current.puck.velocity) == Vec2::ZERO;
-    let is_served = previous.pause > 0 || previous.call != current.call && is_at_rest;
-    [0, 1, 2].map(|piece| {
-        from[piece].lerp(to[piece], if piece == 0 && is_served { 1.0 } else { scene.blend })
-    })
+/// The offset to ease away, which is none if the correction is too large to hide.
+fn eased_offset(offset: Vec2) -> Vec2 {
+    if offset.length() > LARGEST_EASED { Vec2::ZERO } else { offset }
 }

@@ -5,74 +5,78 @@ use std::sync::LazyLock;
 use bitstep::view::{Sound, Sounds};
 use bitstep_games::hockey::Event;
 
-use crate::games::ringing::ring;
+use crate::games::synth::{mix, noise, tone};
 
 /// A goal at this speed or more, in m/s, slams in.
-const FAST_GOAL: f32 = 3.0;
-/// An impact is at its loudest from this closing speed on, and unheard under the second.
-const LOUDEST: f32 = 8.0;
-const FAINTEST: f32 = 0.1;
+const FAST_GOAL_SPEED: f32 = 3.0;
+/// An impact is at its loudest from this closing speed on, in m/s.
+const LOUDEST_SPEED: f32 = 8.0;
+/// A slower impact makes no sound.
+const FAINTEST_SPEED: f32 = 0.1;
 
 static WALL: LazyLock<Sound> = LazyLock::new(|| {
-    ring(
+    mix(
         0.14,
         &[
-            (0.0, 310.0, 0.42, 0.022),
-            (0.0, 740.0, 0.24, 0.012),
-            (0.0, 1650.0, 0.1, 0.006),
-            (0.0, 0.0, 0.2, 0.003),
+            tone(310.0, 0.42, 0.022),
+            tone(740.0, 0.24, 0.012),
+            tone(1650.0, 0.1, 0.006),
+            noise(0.2, 0.003),
         ],
     )
 });
 static MALLET: LazyLock<Sound> = LazyLock::new(|| {
-    ring(
+    mix(
         0.11,
         &[
-            (0.0, 520.0, 0.22, 0.018),
-            (0.0, 1280.0, 0.3, 0.013),
-            (0.0, 2930.0, 0.18, 0.007),
-            (0.0, 0.0, 0.28, 0.002),
+            tone(520.0, 0.22, 0.018),
+            tone(1280.0, 0.3, 0.013),
+            tone(2930.0, 0.18, 0.007),
+            noise(0.28, 0.002),
         ],
     )
 });
 /// The puck drops into the tray and rattles, and a soft chime follows.
 static SLOW_GOAL: LazyLock<Sound> = LazyLock::new(|| {
-    ring(
+    mix(
         0.9,
         &[
-            (0.0, 190.0, 0.45, 0.03),
-            (0.09, 240.0, 0.3, 0.02),
-            (0.15, 270.0, 0.18, 0.015),
-            (0.2, 523.3, 0.22, 0.12),
-            (0.32, 659.3, 0.22, 0.11),
+            tone(190.0, 0.45, 0.03),
+            tone(240.0, 0.3, 0.02).after(0.09),
+            tone(270.0, 0.18, 0.015).after(0.15),
+            tone(523.3, 0.22, 0.12).after(0.2),
+            tone(659.3, 0.22, 0.11).after(0.32),
         ],
     )
 });
 /// It slams the back of the goal, and the chime climbs higher.
-static FAST_GOAL_SOUND: LazyLock<Sound> = LazyLock::new(|| {
-    let slam = [(0.0, 95.0, 0.4, 0.07), (0.0, 430.0, 0.22, 0.03), (0.0, 0.0, 0.3, 0.025)];
-    ring(
+static FAST_GOAL: LazyLock<Sound> = LazyLock::new(|| {
+    mix(
         1.2,
         &[
-            &slam[..],
-            &[(0.12, 523.3, 0.24, 0.12), (0.22, 659.3, 0.24, 0.12), (0.32, 1046.5, 0.26, 0.16)],
-        ]
-        .concat(),
+            tone(95.0, 0.4, 0.07),
+            tone(430.0, 0.22, 0.03),
+            noise(0.3, 0.025),
+            tone(523.3, 0.24, 0.12).after(0.12),
+            tone(659.3, 0.24, 0.12).after(0.22),
+            tone(1046.5, 0.26, 0.16).after(0.32),
+        ],
     )
 });
 
 pub fn play(event: &Event, sounds: &mut Sounds) {
-    let (sound, speed, least) = match *event {
+    let (sound, speed, least_loudness) = match *event {
         Event::Wall { speed } => (&WALL, speed.to_f32(), 0.0),
         Event::Hit { speed, .. } => (&MALLET, speed.to_f32(), 0.1),
-        Event::Goal { speed, .. } if speed.to_f32() < FAST_GOAL => {
-            (&SLOW_GOAL, speed.to_f32().max(FAINTEST), 0.5)
+        Event::Goal { speed, .. } if speed.to_f32() < FAST_GOAL_SPEED => {
+            (&SLOW_GOAL, speed.to_f32().max(FAINTEST_SPEED), 0.5)
         }
-        Event::Goal { speed, .. } => (&FAST_GOAL_SOUND, speed.to_f32(), 0.5),
+        Event::Goal { speed, .. } => (&FAST_GOAL, speed.to_f32(), 0.5),
         _ => return,
     };
-    if speed >= FAINTEST {
-        sounds.play(sound, least + (1.0 - least) * (speed / LOUDEST).powf(0.7));
+    if speed >= FAINTEST_SPEED {
+        let force = (speed / LOUDEST_SPEED).powf(0.7);
+        sounds.play(sound, least_loudness + (1.0 - least_loudness) * force);
     }
 }
 
@@ -96,7 +100,8 @@ mod tests {
             [Event::Wall { speed: fast }, Event::Hit { seat: 0, speed: fast }, goals[0], goals[1]];
         let sounds = events.map(|event| played(event).0.samples().to_vec());
         for (index, samples) in sounds.iter().enumerate() {
-            let peak = |part: &[f32]| part.iter().fold(0.0_f32, |most, it| most.max(it.abs()));
+            let peak =
+                |part: &[f32]| part.iter().fold(0.0_f32, |most, sample| most.max(sample.abs()));
             assert!(
                 (0.3..1.0).contains(&peak(samples))
                     && peak(&samples[samples.len() - 200..]) < 0.005

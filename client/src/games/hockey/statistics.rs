@@ -1,4 +1,4 @@
-//! The figures of a match, from its final frames.
+//! The figures of a match, from its settled frames.
 
 use bitstep_games::hockey::{Call, Event, State};
 
@@ -25,24 +25,26 @@ impl Statistics {
                 self.top_speeds[usize::from(seat)] = self.top_speeds[usize::from(seat)].max(speed);
             }
         }
-        if let Some(seat) = self.striker.take_if(|seat| *seat != state.side || state.pause > 0) {
-            self.shots[usize::from(seat)] +=
-                u32::from(state.call == Call::Play && speed >= SLOWEST_SHOT);
+        if let Some(seat) = self.striker
+            && (seat != state.side || state.pause > 0)
+        {
+            self.striker = None;
+            if state.call == Call::Play && speed >= SLOWEST_SHOT {
+                self.shots[usize::from(seat)] += 1;
+            }
         }
-        self.frames_in_half[usize::from(state.side)] += u32::from(state.pause == 0);
+        if state.pause == 0 {
+            self.frames_in_half[usize::from(state.side)] += 1;
+        }
     }
 
     pub fn rows(&self) -> Vec<(&'static str, Vec<String>)> {
         let frames = self.frames_in_half.iter().sum::<u32>().max(1) as f32;
+        let percent = |own: u32| format!("{:.0}%", 100.0 * own as f32 / frames);
         vec![
             ("Shots", self.shots.map(|count| count.to_string()).into()),
             ("Top speed", self.top_speeds.map(|speed| format!("{speed:.1} m/s")).into()),
-            (
-                "Possession",
-                self.frames_in_half
-                    .map(|own| format!("{:.0}%", 100.0 * own as f32 / frames))
-                    .into(),
-            ),
+            ("Possession", self.frames_in_half.map(percent).into()),
         ]
     }
 }
@@ -52,8 +54,8 @@ fn a_puck_that_bounces_off_a_mallet_and_over_the_line_is_one_shot() {
     use bitstep_games::hockey::{self, Hockey};
     let rules = hockey::rules();
     let drill = serde_json::json!({"puck": {"position": [0, -0.3], "velocity": [0, -5]}});
-    let (mut live, mut statistics) =
-        (rules.start(&rules.setup(&drill, 1).unwrap()).unwrap(), Statistics::default());
+    let mut live = rules.start(&rules.setup(&drill, 1).unwrap()).unwrap();
+    let mut statistics = Statistics::default();
     for _ in 0..26 {
         live.step(&[0, 1].map(|seat| Some(live.neutral_input(seat)))).unwrap();
         statistics.add(live.typed::<Hockey>().unwrap().1, live.events::<Hockey>());

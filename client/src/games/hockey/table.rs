@@ -5,8 +5,8 @@ use std::f32::consts::PI;
 use bitstep::view::{Color, Outline, Painter, Rect, Vec2, theme, vec2};
 use bitstep_games::hockey::Config;
 
-use super::Places;
 use super::layout::Layout;
+use super::places::Places;
 
 const ICE: Color = Color::from_hex(0xf4f8fd);
 const ICE_AT_THE_RAIL: Color = Color::from_hex(0xd3e0f0);
@@ -22,8 +22,10 @@ const HOLE_SPACING: f32 = 4.0;
 const SMALLEST_WITH_HOLES: f32 = 4.0;
 
 pub fn draw_table(painter: &Painter, layout: &Layout, config: &Config) {
-    let (surface, unit) = (layout.surface, layout.unit());
-    let (corner, rail) = (layout.pixels(config.corner_radius), RAIL_WIDTH * unit);
+    let surface = layout.surface;
+    let unit = layout.unit();
+    let corner = layout.pixels(config.corner_radius);
+    let rail = RAIL_WIDTH * unit;
     let grown = |by: f32| {
         let size = surface.size() + 2.0 * by;
         Outline::rounded(Rect::new(surface.x - by, surface.y - by, size.x, size.y), corner + by)
@@ -35,14 +37,21 @@ pub fn draw_table(painter: &Painter, layout: &Layout, config: &Config) {
     if unit > SMALLEST_WITH_HOLES {
         draw_air_holes(painter, surface, corner, unit);
     }
+    draw_markings(painter, layout, config);
+    painter.glow(&grown(0.0), -1.6 * unit, SHADOW);
+}
 
+fn draw_markings(painter: &Painter, layout: &Layout, config: &Config) {
+    let surface = layout.surface;
+    let unit = layout.unit();
     let centre = surface.center();
     let across = |y: f32| Outline::line(vec2(surface.x, y), vec2(surface.right(), y));
     painter.stroke(&across(centre.y), 0.55 * unit, MARKING);
     painter.stroke(&Outline::circle(centre, surface.w * 0.16), 0.45 * unit, MARKING);
     painter.fill(&Outline::circle(centre, 0.9 * unit), MARKING);
     for seat in 0..2 {
-        let (end, colour) = (layout.end_of(seat), theme::seat(seat));
+        let end = layout.end_of(seat);
+        let colour = theme::seat(seat);
         painter.stroke(
             &across(centre.y + end * surface.h / 6.0),
             0.3 * unit,
@@ -51,19 +60,21 @@ pub fn draw_table(painter: &Painter, layout: &Layout, config: &Config) {
         let mouth = centre + vec2(0.0, end * surface.h / 2.0);
         draw_goal(painter, mouth, end, layout.pixels(config.goal_width), unit, colour);
     }
-    painter.glow(&grown(0.0), -1.6 * unit, SHADOW);
 }
 
 fn draw_air_holes(painter: &Painter, surface: Rect, corner: f32, unit: f32) {
     let spacing = HOLE_SPACING * unit;
     let half = surface.size() / 2.0;
     let reach = (half / spacing).as_ivec2();
-    for (x, y) in (-reach.x..=reach.x).flat_map(|x| (-reach.y..=reach.y).map(move |y| (x, y))) {
-        let offset = vec2(x as f32, y as f32) * spacing;
-        let beyond_core = (offset.abs() - (half - corner)).max(Vec2::ZERO);
-        if beyond_core.length() < corner - unit {
-            let hole = Outline::circle(surface.center() + offset, 0.16 * unit);
-            painter.fill(&hole, MARKING.with_alpha(0.55));
+    for x in -reach.x..=reach.x {
+        for y in -reach.y..=reach.y {
+            let offset = vec2(x as f32, y as f32) * spacing;
+            // The surface is a smaller rectangle, the core, grown by the corners' radius.
+            let beyond_core = (offset.abs() - (half - corner)).max(Vec2::ZERO);
+            if beyond_core.length() < corner - unit {
+                let hole = Outline::circle(surface.center() + offset, 0.16 * unit);
+                painter.fill(&hole, MARKING.with_alpha(0.55));
+            }
         }
     }
 }
@@ -79,28 +90,28 @@ fn draw_goal(painter: &Painter, mouth: Vec2, end: f32, width: f32, unit: f32, co
     painter.stroke(&Outline::line(far_left, far_right), 0.6 * unit, colour);
 }
 
-pub fn draw_pieces(
-    painter: &Painter,
-    layout: &Layout,
-    config: &Config,
-    [puck, mallets @ ..]: Places,
-) {
-    draw_puck(painter, layout, config, puck);
-    (0..).zip(mallets).for_each(|(seat, at)| draw_mallet(painter, layout, config, seat, at));
+pub fn draw_pieces(painter: &Painter, layout: &Layout, config: &Config, places: Places) {
+    draw_puck(painter, layout, config, places.puck);
+    for (seat, at) in (0..).zip(places.mallets) {
+        draw_mallet(painter, layout, config, seat, at);
+    }
 }
 
 fn draw_puck(painter: &Painter, layout: &Layout, config: &Config, at: Vec2) {
-    let (at, radius) = (layout.to_screen(at), layout.pixels(config.puck_radius));
+    let at = layout.to_screen(at);
+    let radius = layout.pixels(config.puck_radius);
     painter.glow(&Outline::circle(at + radius * 0.1, radius * 0.85), radius * 0.55, SHADOW);
     painter.fill(&Outline::circle(at, radius), PUCK);
     painter.stroke(&Outline::circle(at, radius * 0.62), radius * 0.14, theme::WARNING);
 }
 
 fn draw_mallet(painter: &Painter, layout: &Layout, config: &Config, seat: u8, at: Vec2) {
-    let (at, radius) = (layout.to_screen(at), layout.pixels(config.mallet_radius));
+    let at = layout.to_screen(at);
+    let radius = layout.pixels(config.mallet_radius);
     let disc = |shift: f32, share: f32| Outline::circle(at + radius * shift, radius * share);
     let colour = theme::seat(seat);
-    let (dark, light) = (theme::mix(colour, SLOT, 0.35), theme::mix(colour, ICE, 0.55));
+    let dark = theme::mix(colour, SLOT, 0.35);
+    let light = theme::mix(colour, ICE, 0.55);
     painter.glow(&disc(0.12, 0.8), radius * 0.65, SHADOW);
     painter.fill(&disc(0.0, 1.0), dark);
     painter.fill(&disc(0.0, 0.92), colour);

@@ -3,13 +3,16 @@
 use std::time::Duration;
 
 use bitstep::view::{Rect, Scene, Vec2, vec2};
-use bitstep_games::pursuit::{Point, Pursuit};
+use bitstep_games::pursuit::{Point, Pursuit, State};
+
+use super::pieces::{Piece, pieces_of, to_float};
 
 /// The seconds in which a piece or the camera covers two thirds of its way.
 const PIECE_LAG: f32 = 0.08;
 const CAMERA_LAG: f32 = 0.3;
-/// A zone reaches so many blocks from its car, and a car farther than the second is left out of view.
+/// A zone reaches so many blocks from its car.
 const ZONE_REACH: f32 = 8.0;
+/// A car more blocks than this from the evader is left out of view.
 const FAR: i32 = 14;
 
 #[derive(Default)]
@@ -17,54 +20,55 @@ pub struct Camera {
     pub area: Rect,
     /// Pixels to a block.
     pub scale: f32,
-    /// As drawn: the cars and then the evader, each with its heading.
-    pub pieces: Vec<(Vec2, Vec2)>,
+    /// As drawn: the cars and then the evader.
+    pub pieces: Vec<Piece>,
     centre: Vec2,
     shown_at: Option<Duration>,
-}
-
-pub fn to_float(Point(x, y): Point) -> Vec2 {
-    vec2(x as f32, y as f32)
 }
 
 impl Camera {
     /// While `is_held`, as during a drag, the streets stay where they are.
     pub fn follow(&mut self, scene: &Scene<Pursuit>, area: Rect, is_held: bool) {
-        let (state, now) = (scene.current, scene.stage.now);
-        let passed = self
-            .shown_at
-            .replace(now)
-            .map_or(f32::INFINITY, |then| now.saturating_sub(then).as_secs_f32());
-        let share = |lag: f32| 1.0 - (-passed / lag).exp();
-        let evader = to_float(state.evader.position);
-        let cars = state.cars.iter().map(|it| (to_float(it.position), to_float(it.heading.step())));
-        let pieces: Vec<_> = cars.chain([(evader, Vec2::Y)]).collect();
-        if self.pieces.len() != pieces.len() {
-            self.pieces.clone_from(&pieces);
-        }
-        for (drawn, (place, heading)) in self.pieces.iter_mut().zip(pieces) {
-            *drawn = (
-                drawn.0.lerp(place, share(PIECE_LAG)),
-                drawn.1.lerp(heading, share(PIECE_LAG / 2.0)),
-            );
-        }
-
+        let now = scene.stage.now;
+        let seconds = match self.shown_at.replace(now) {
+            Some(then) => now.saturating_sub(then).as_secs_f32(),
+            None => f32::INFINITY,
+        };
+        self.move_pieces(scene.current, seconds);
         self.area = area;
         if !is_held {
-            let near =
-                state.cars.iter().filter(|it| (it.position - state.evader.position).reach() <= FAR);
-            let grow = |(least, most): (Vec2, Vec2), car: Vec2| {
-                (least.min(car - ZONE_REACH), most.max(car + ZONE_REACH))
-            };
-            let (least, most) = near
-                .map(|it| to_float(it.position))
-                .fold((evader - ZONE_REACH / 2.0, evader + ZONE_REACH / 2.0), grow);
-            let scale = (area.size() / (most - least).max(Vec2::splat(2.0 * ZONE_REACH)))
-                .min_element()
-                .max(4.0);
-            self.centre = self.centre.lerp((least + most) / 2.0, share(CAMERA_LAG));
-            self.scale += (scale - self.scale) * share(CAMERA_LAG);
+            self.frame_the_chase(scene.current, seconds);
         }
+    }
+
+    fn move_pieces(&mut self, state: &State, seconds: f32) {
+        let targets = pieces_of(state);
+        if self.pieces.len() != targets.len() {
+            self.pieces.clone_from(&targets);
+        }
+        for (drawn, target) in self.pieces.iter_mut().zip(targets) {
+            drawn.place = drawn.place.lerp(target.place, share_covered(seconds, PIECE_LAG));
+            drawn.heading =
+                drawn.heading.lerp(target.heading, share_covered(seconds, PIECE_LAG / 2.0));
+        }
+    }
+
+    /// Moves toward a view of the evader and of the zones of the cars near it.
+    fn frame_the_chase(&mut self, state: &State, seconds: f32) {
+        let evader = to_float(state.evader.position);
+        let mut least = evader - ZONE_REACH / 2.0;
+        let mut most = evader + ZONE_REACH / 2.0;
+        for car in &state.cars {
+            if (car.position - state.evader.position).reach() <= FAR {
+                least = least.min(to_float(car.position) - ZONE_REACH);
+                most = most.max(to_float(car.position) + ZONE_REACH);
+            }
+        }
+        let blocks = (most - least).max(Vec2::splat(2.0 * ZONE_REACH));
+        let scale = (self.area.size() / blocks).min_element().max(4.0);
+        let share = share_covered(seconds, CAMERA_LAG);
+        self.centre = self.centre.lerp((least + most) / 2.0, share);
+        self.scale += (scale - self.scale) * share;
     }
 
     pub fn to_screen(&self, place: Vec2) -> Vec2 {
@@ -77,9 +81,8 @@ impl Camera {
 
     /// The nearest crossing to a pixel.
     pub fn crossing(&self, pixel: Vec2) -> Point {
-        let place = (self.centre
-            + (pixel - self.area.center()) * vec2(1.0, -1.0) / self.scale.max(1.0))
-        .round();
+        let from_centre = (pixel - self.area.center()) * vec2(1.0, -1.0) / self.scale.max(1.0);
+        let place = (self.centre + from_centre).round();
         Point(place.x as i32, place.y as i32)
     }
 
@@ -88,4 +91,9 @@ impl Camera {
         let side = side * self.scale;
         Rect::new(middle.x - side / 2.0, middle.y - side / 2.0, side, side)
     }
+}
+
+/// The share of its way that something with this lag covers in so many seconds.
+fn share_covered(seconds: f32, lag: f32) -> f32 {
+    1.0 - (-seconds / lag).exp()
 }

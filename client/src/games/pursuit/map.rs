@@ -1,127 +1,92 @@
-//! The joint capture map of some cars, as JSON, text and a picture.
+//! The joint capture map of some cars, as JSON and as text.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use bitstep_games::pursuit::{Car, Point};
 use serde_json::{Value, json};
 
-use super::zones::{Cells, cells, colour, number_spots};
-
-/// A crossing's side in the picture, in pixels.
-const CELL: usize = 40;
+use super::zones::{Capture, Cells, cells};
 
 pub struct Map {
-    cars: Vec<Car>,
-    cells: Cells,
+    pub cars: Vec<Car>,
+    pub cells: Cells,
     /// The streets that have a cell: west to east, and north to south. Others would make the map of
     /// far-flung cars huge.
-    columns: Vec<i32>,
-    rows: Vec<i32>,
+    pub columns: Vec<i32>,
+    pub rows: Vec<i32>,
 }
 
 impl Map {
     pub fn of(cars: &[Car]) -> Self {
         let cells = cells(cars);
-        let streets = |of: fn(&Point) -> i32| BTreeSet::from_iter(cells.keys().map(of)).into_iter();
-        let (columns, rows) = (streets(|it| it.0).collect(), streets(|it| it.1).rev().collect());
-        Self { cars: cars.to_vec(), cells, columns, rows }
+        let xs: BTreeSet<i32> = cells.keys().map(|&Point(x, _)| x).collect();
+        let ys: BTreeSet<i32> = cells.keys().map(|&Point(_, y)| y).collect();
+        Self {
+            cars: cars.to_vec(),
+            cells,
+            columns: xs.into_iter().collect(),
+            rows: ys.into_iter().rev().collect(),
+        }
     }
 
     pub fn json(&self) -> Value {
-        let cell = |(Point(x, y), values): (&Point, &Vec<(usize, u8)>)| {
-            let by_car = BTreeMap::from_iter(values.iter().copied());
-            let cars: Vec<_> = (0..self.cars.len()).map(|car| by_car.get(&car)).collect();
-            json!({"x": x, "y": y, "moves": by_car.values().min(), "cars": cars})
-        };
-        json!({"cars": self.cars, "cells": Vec::from_iter(self.cells.iter().map(cell))})
+        let cells: Vec<_> = self
+            .cells
+            .iter()
+            .map(|(&crossing, captures)| self.cell_json(crossing, captures))
+            .collect();
+        json!({"cars": self.cars, "cells": cells})
     }
 
+    fn cell_json(&self, Point(x, y): Point, captures: &[Capture]) -> Value {
+        let mut moves_by_car = vec![None; self.cars.len()];
+        for capture in captures {
+            moves_by_car[capture.car] = Some(capture.moves);
+        }
+        let fewest = moves_by_car.iter().flatten().min();
+        json!({"x": x, "y": y, "moves": fewest, "cars": moves_by_car})
+    }
+
+    /// A line for each car, and then a table of the crossings.
     pub fn text(&self) -> Vec<String> {
-        let letter = |car: usize| {
-            if self.cars.len() > 1 {
-                char::from(b'a' + car as u8).to_string()
-            } else {
-                String::new()
-            }
-        };
-        let cell = |x, y| match self.cells.get(&Point(x, y)) {
-            Some(values) => {
-                values.iter().map(|&(car, moves)| format!("{}{moves}", letter(car))).collect()
-            }
-            None => ".".to_owned(),
-        };
-        let heading =
-            ["y\\x".to_owned()].into_iter().chain(self.columns.iter().map(i32::to_string));
-        let row = |&y: &i32| {
-            [y.to_string()].into_iter().chain(self.columns.iter().map(|&x| cell(x, y))).collect()
-        };
-        let table: Vec<Vec<String>> =
-            [heading.collect()].into_iter().chain(self.rows.iter().map(row)).collect();
+        let mut lines: Vec<_> = (0..self.cars.len()).map(|car| self.legend(car)).collect();
+        let table = self.table();
         let width = table.iter().flatten().map(String::len).max().unwrap_or(0) + 1;
-        let legend =
-            self.cars.iter().enumerate().map(|(index, Car { position: Point(x, y), heading })| {
-                format!(
-                    "Car {} at ({x}, {y}), facing {}",
-                    letter(index),
-                    format!("{heading:?}").to_lowercase()
-                )
-                .replace("  ", " ")
-            });
-        legend
-            .chain(table.iter().map(|row| row.iter().map(|it| format!("{it:>width$}")).collect()))
+        for row in table {
+            lines.push(row.iter().map(|cell| format!("{cell:>width$}")).collect());
+        }
+        lines
+    }
+
+    fn legend(&self, car: usize) -> String {
+        let Car { position: Point(x, y), heading } = self.cars[car];
+        let name = format!("Car {}", self.letter(car));
+        let heading = format!("{heading:?}").to_lowercase();
+        format!("{} at ({x}, {y}), facing {heading}", name.trim_end())
+    }
+
+    fn table(&self) -> Vec<Vec<String>> {
+        let mut header = vec!["y\\x".to_owned()];
+        header.extend(self.columns.iter().map(i32::to_string));
+        let mut table = vec![header];
+        for &y in &self.rows {
+            let mut row = vec![y.to_string()];
+            row.extend(self.columns.iter().map(|&x| self.cell_text(Point(x, y))));
+            table.push(row);
+        }
+        table
+    }
+
+    fn cell_text(&self, crossing: Point) -> String {
+        let Some(captures) = self.cells.get(&crossing) else { return ".".to_owned() };
+        captures
+            .iter()
+            .map(|capture| format!("{}{}", self.letter(capture.car), capture.moves))
             .collect()
     }
 
-    pub fn svg(&self) -> String {
-        let middle = |streets: &[i32], street| {
-            (streets.iter().position(|it| *it == street).unwrap_or(0) * CELL + 3 * CELL / 2) as f32
-        };
-        let place = |Point(x, y)| (middle(&self.columns, x), middle(&self.rows, y));
-        let paint = |car| {
-            let [red, green, blue, _]: [u8; 4] = colour(car).into();
-            format!("#{red:02x}{green:02x}{blue:02x}")
-        };
-        let text = |(x, y): (f32, f32), size: f32, fill: &str, number: i32| {
-            format!(
-                r#"<text x="{x}" y="{}" font-size="{size}" fill="{fill}">{number}</text>"#,
-                y + 0.35 * size
-            )
-        };
-        let ([width, height], side) =
-            ([&self.columns, &self.rows].map(|it| (it.len() + 1) * CELL + CELL / 4), CELL as f32);
-        let mut parts = vec![
-            format!(
-                r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" font-family="sans-serif" text-anchor="middle">"#
-            ),
-            r##"<rect width="100%" height="100%" fill="#0b1120"/>"##.to_owned(),
-        ];
-        parts.extend(
-            self.columns
-                .iter()
-                .map(|&x| text((middle(&self.columns, x), side / 2.0), 13.0, "#93a2c2", x)),
-        );
-        parts.extend(
-            self.rows
-                .iter()
-                .map(|&y| text((side / 2.0, middle(&self.rows, y)), 13.0, "#93a2c2", y)),
-        );
-        for (&crossing, values) in &self.cells {
-            let (x, y) = place(crossing);
-            for (&(car, moves), (offset, size)) in values.iter().zip(number_spots(values.len())) {
-                let (left, top, inner) = (x - side / 2.0 + 1.0, y - side / 2.0 + 1.0, side - 2.0);
-                parts.push(format!(r#"<rect x="{left}" y="{top}" width="{inner}" height="{inner}" rx="4" fill="{}" opacity="0.18"/>"#, paint(car)));
-                parts.push(text(
-                    (x + offset.x * side, y + offset.y * side),
-                    size * side,
-                    &paint(car),
-                    moves.into(),
-                ));
-            }
-        }
-        for (index, car) in self.cars.iter().enumerate() {
-            let ((x, y), degrees) = (place(car.position), 90 * car.heading as u32);
-            parts.push(format!(r#"<path d="M0-17 13 15 0 9-13 15Z" transform="translate({x} {y}) rotate({degrees})" fill="{}"/>"#, paint(index)));
-        }
-        parts.join("\n") + "\n</svg>\n"
+    /// A lone car needs no letter.
+    fn letter(&self, car: usize) -> String {
+        if self.cars.len() > 1 { char::from(b'a' + car as u8).to_string() } else { String::new() }
     }
 }

@@ -1,7 +1,7 @@
 //! Group pursuit on a map of the streets, with each car's zone.
 
 mod arranging;
-mod bar;
+mod bars;
 mod camera;
 mod city;
 #[cfg(not(target_family = "wasm"))]
@@ -9,27 +9,44 @@ pub mod command;
 #[cfg(not(target_family = "wasm"))]
 mod map;
 mod orders;
+#[cfg(not(target_family = "wasm"))]
+mod picture;
+mod pieces;
+mod turn_id;
 mod zones;
 
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use bitstep::view::{Color, Controls, KeyCode, Painter, Scene, Sound, Sounds, Vec2, View, theme};
+use bitstep::view::{Controls, KeyCode, Painter, Scene, Sound, Sounds, View, theme};
 use bitstep_core::Game;
 use bitstep_games::pursuit::{Config, Event, Input, POLICE, Pursuit, Solution, State};
 
 use self::arranging::Arranging;
-use self::bar::Bars;
-use self::camera::{Camera, to_float};
+use self::bars::{Bars, Line};
+use self::camera::Camera;
 use self::orders::Orders;
-use super::ringing::ring;
+use self::pieces::pieces_of;
+use self::turn_id::TurnId;
+use super::synth::{mix, tone};
 
 /// The police on autopilot leave the evader's move in view for this long.
 const PAUSE: Duration = Duration::from_millis(400);
 
-static STEP: LazyLock<Sound> = LazyLock::new(|| ring(0.12, &[(0.0, 440.0, 0.3, 0.02)]));
+// Places in the row of buttons.
+const HINTS_BUTTON: usize = 0;
+const POLICE_BUTTON: usize = 1;
+
+static STEP: LazyLock<Sound> = LazyLock::new(|| mix(0.12, &[tone(440.0, 0.3, 0.02)]));
 static SIREN: LazyLock<Sound> = LazyLock::new(|| {
-    ring(1.1, &[(0.0, 740.0, 0.3, 0.1), (0.2, 587.0, 0.3, 0.1), (0.4, 740.0, 0.3, 0.1)])
+    mix(
+        1.1,
+        &[
+            tone(740.0, 0.3, 0.1),
+            tone(587.0, 0.3, 0.1).after(0.2),
+            tone(740.0, 0.3, 0.1).after(0.4),
+        ],
+    )
 });
 
 #[derive(Default)]
@@ -40,8 +57,10 @@ pub struct PursuitView {
     arranging: Option<Arranging>,
     hides_hints: bool,
     police_are_optimal: bool,
-    /// The count of moves and the seat to move as last drawn, and when they were first and last drawn.
-    turn: ((u32, u8), Duration, Duration),
+    /// The turn that was last drawn, and when it was first and last drawn.
+    drawn_turn: TurnId,
+    first_drawn_at: Duration,
+    last_drawn_at: Duration,
 }
 
 impl PursuitView {
@@ -53,13 +72,16 @@ impl PursuitView {
         if self.arranging.is_some() {
             return Arranging::buttons(scene.game.config());
         }
-        let (people, hints) = (scene.stage.people, if self.hides_hints { "off" } else { "on" });
-        let police = if self.police_are_optimal { "optimal" } else { "manual" };
-        let hints = (!people.is_empty()).then(|| format!("Hints: {hints} (H)"));
-        hints
-            .into_iter()
-            .chain(people.contains(&POLICE).then(|| format!("Police: {police} (F5)")))
-            .collect()
+        let mut buttons = Vec::new();
+        if !scene.stage.people.is_empty() {
+            let hints = if self.hides_hints { "off" } else { "on" };
+            buttons.push(format!("Hints: {hints} (H)"));
+        }
+        if scene.stage.people.contains(&POLICE) {
+            let police = if self.police_are_optimal { "optimal" } else { "manual" };
+            buttons.push(format!("Police: {police} (F5)"));
+        }
+        buttons
     }
 
     fn bars(&self, scene: &Scene<Pursuit>) -> Bars {
@@ -73,41 +95,62 @@ impl PursuitView {
             && !scene.game.standing(scene.current).finished
     }
 
-    fn headline(&self, scene: &Scene<Pursuit>) -> (String, Color) {
-        let (state, limit) = (scene.current, scene.game.config().move_limit);
+    fn headline(&self, scene: &Scene<Pursuit>) -> Line {
+        let state = scene.current;
+        if self.arranging.is_some() {
+            return Line { text: "Set up the chase".to_owned(), colour: theme::TEXT };
+        }
+        if scene.game.standing(state).finished {
+            let outcome = if state.is_caught() { "Caught at" } else { "Still free after" };
+            return Line { text: format!("{outcome} move {}", state.moves), colour: theme::TEXT };
+        }
+        // A move is counted once the police have made it.
+        let number = if state.to_move == POLICE { state.moves + 1 } else { state.moves };
         let side = if state.to_move == POLICE { "the police" } else { "the evader" };
-        let text = match scene.game.standing(state).finished {
-            _ if self.arranging.is_some() => return ("Set up the chase".to_owned(), theme::TEXT),
-            true if state.is_caught() => {
-                return (format!("Caught at move {}", state.moves), theme::TEXT);
-            }
-            true => return (format!("Still free after move {}", state.moves), theme::TEXT),
-            false if self.is_persons_turn(scene) => format!("your turn, as {side}"),
-            false => format!("{side} to move"),
+        let prompt = if self.is_persons_turn(scene) {
+            format!("your turn, as {side}")
+        } else {
+            format!("{side} to move")
         };
-        (
-            format!("Move {} of {limit}: {text}", state.moves + u32::from(state.to_move == POLICE)),
-            theme::seat(state.to_move),
-        )
+        let limit = scene.game.config().move_limit;
+        Line {
+            text: format!("Move {number} of {limit}: {prompt}"),
+            colour: theme::seat(state.to_move),
+        }
     }
 
     /// Without hints it says only that a start is hopeless.
-    fn outlook(&self, scene: &Scene<Pursuit>, solved: &Result<Solution, u8>) -> (String, Color) {
+    fn outlook(&self, scene: &Scene<Pursuit>, solved: &Result<Solution, u8>) -> Line {
         let state = scene.current;
-        match solved.as_ref().map(|it| it.moves_to_catch(state)) {
-            Err(percent) => (format!("Solving the game: {percent}%"), theme::QUIET),
-            Ok(None) if !self.hides_hints || state.moves == 0 => {
-                (scene.game.no_capture(), theme::WARNING)
+        let quiet = |text| Line { text, colour: theme::QUIET };
+        let solution = match solved {
+            Ok(solution) => solution,
+            Err(percent) => return quiet(format!("Solving the game: {percent}%")),
+        };
+        match solution.moves_to_catch(state) {
+            None if !self.hides_hints || state.moves == 0 => {
+                Line { text: scene.game.no_capture(), colour: theme::WARNING }
             }
-            Ok(Some(moves)) if !self.hides_hints && !state.is_caught() => {
-                let steps = moves - u8::from(state.to_move == POLICE);
-                (
-                    format!("Moves to a capture, with best play: police {moves}, evader {steps}"),
-                    theme::QUIET,
-                )
+            Some(moves) if !self.hides_hints && !state.is_caught() => {
+                let steps = if state.to_move == POLICE { moves - 1 } else { moves };
+                quiet(format!("Moves to a capture, with best play: police {moves}, evader {steps}"))
             }
-            _ => (String::new(), theme::QUIET),
+            _ => quiet(String::new()),
         }
+    }
+
+    fn note_drawn_turn(&mut self, scene: &Scene<Pursuit>) {
+        let turn = TurnId::of(scene.current);
+        if turn != self.drawn_turn {
+            self.drawn_turn = turn;
+            self.first_drawn_at = scene.stage.now;
+        }
+        self.last_drawn_at = scene.stage.now;
+    }
+
+    /// Whether this turn has been in view for the whole of [`PAUSE`].
+    fn has_been_seen(&self, state: &State) -> bool {
+        self.drawn_turn == TurnId::of(state) && self.last_drawn_at >= self.first_drawn_at + PAUSE
     }
 }
 
@@ -123,56 +166,34 @@ impl View<Pursuit> for PursuitView {
 
     fn arrange(&mut self, scene: &Scene<Pursuit>, controls: &Controls) -> Option<Config> {
         let bars = Bars::new(&scene.stage, true);
-        self.arranging.get_or_insert_default().arrange(
-            scene.game.config(),
-            &self.camera,
-            &bars,
-            controls,
-        )
+        let arranging = self.arranging.get_or_insert_default();
+        arranging.arrange(scene.game.config(), &self.camera, &bars, controls)
     }
 
     fn draw(&mut self, scene: &Scene<Pursuit>, painter: &Painter) {
-        let (state, bars, solved) = (scene.current, self.bars(scene), scene.game.solve_a_little());
-        let turn = (state.moves, state.to_move);
-        self.turn = (
-            turn,
-            if turn == self.turn.0 { self.turn.1 } else { scene.stage.now },
-            scene.stage.now,
-        );
-        self.camera.follow(
-            scene,
-            bars.streets,
-            self.arranging.as_ref().is_some_and(|it| it.held.is_some()),
-        );
+        let state = scene.current;
+        let bars = self.bars(scene);
+        let solved = scene.game.solve_a_little();
+        self.note_drawn_turn(scene);
+        let is_dragging = self.arranging.as_ref().is_some_and(Arranging::holds_a_piece);
+        self.camera.follow(scene, bars.streets, is_dragging);
 
         city::draw_streets(painter, &self.camera);
         city::draw_zones(painter, &self.camera, &state.cars);
         city::draw_pieces(painter, &self.camera, &self.camera.pieces);
         if self.is_persons_turn(scene) {
-            let hint = solved
-                .as_ref()
-                .ok()
-                .filter(|_| !self.hides_hints)
-                .map(|it| it.best_move(scene.game, state));
-            self.orders.draw(painter, &self.camera, (scene.game, state), hint);
+            let hint = match &solved {
+                Ok(solution) if !self.hides_hints => Some(solution.best_move(scene.game, state)),
+                _ => None,
+            };
+            self.orders.draw(painter, &self.camera, scene.game, state, hint);
         }
-        bars.draw(
-            painter,
-            [self.headline(scene), self.outlook(scene, &solved)],
-            &self.buttons(scene),
-            solved.err(),
-        );
+        let lines = [self.headline(scene), self.outlook(scene, &solved)];
+        bars.draw(painter, lines, &self.buttons(scene), solved.err());
     }
 
     fn draw_ghost(&mut self, scene: &Scene<Pursuit>, painter: &Painter) {
-        let cars = scene
-            .current
-            .cars
-            .iter()
-            .map(|it| (to_float(it.position), to_float(it.heading.step())));
-        let pieces: Vec<_> =
-            cars.chain([(to_float(scene.current.evader.position), Vec2::Y)]).collect();
-        city::draw_pieces(painter, &self.camera, &pieces);
+        city::draw_pieces(painter, &self.camera, &pieces_of(scene.current));
     }
 
     fn react(&mut self, scene: &Scene<Pursuit>, controls: &Controls) {
@@ -181,20 +202,21 @@ impl View<Pursuit> for PursuitView {
         let is_pressed = |button, keys: [KeyCode; 2]| {
             clicked == Some(button) || keys.iter().any(|key| controls.was_pressed(*key))
         };
-        self.hides_hints ^= is_pressed(0, [KeyCode::H, KeyCode::Tab]);
-        self.police_are_optimal ^= is_pressed(1, [KeyCode::F5, KeyCode::Space]);
+        if is_pressed(HINTS_BUTTON, [KeyCode::H, KeyCode::Tab]) {
+            self.hides_hints = !self.hides_hints;
+        }
+        if is_pressed(POLICE_BUTTON, [KeyCode::F5, KeyCode::Space]) {
+            self.police_are_optimal = !self.police_are_optimal;
+        }
         if self.is_persons_turn(scene) {
             self.orders.react(scene.game, scene.current, &self.camera, controls);
         }
     }
 
     fn input(&mut self, game: &Pursuit, state: &State, seat: u8, _: &Controls) -> Option<Input> {
-        let (turn, since, now) = self.turn;
-        let has_been_seen = turn == (state.moves, state.to_move) && now >= since + PAUSE;
         if seat == POLICE && self.police_are_optimal {
-            return Some(
-                game.solve_a_little().ok().filter(|_| has_been_seen)?.best_move(game, state),
-            );
+            let solution = game.solve_a_little().ok()?;
+            return self.has_been_seen(state).then(|| solution.best_move(game, state));
         }
         // With every car parked there is nothing to choose, and the move makes itself.
         self.orders.input(game, state)

@@ -1,9 +1,11 @@
 //! A person's move, as it is being put together.
 
 use bitstep::view::{Controls, KeyCode, MouseButton, Painter};
-use bitstep_games::pursuit::{EVADER, Heading, Input, Point, Pursuit, State, Turn};
+use bitstep_games::pursuit::{Car, EVADER, Heading, Input, Point, Pursuit, State, Turn};
 
-use super::camera::{Camera, to_float};
+use super::camera::Camera;
+use super::pieces::to_float;
+use super::turn_id::TurnId;
 use super::{city, zones};
 
 /// In the order of [`Heading::ALL`].
@@ -13,13 +15,22 @@ const KEYS: [[KeyCode; 2]; 4] = [
     [KeyCode::Down, KeyCode::S],
     [KeyCode::Left, KeyCode::A],
 ];
+/// A click within so many blocks of a choice takes it.
+const CLICK_REACH: f32 = 1.2;
 
 #[derive(Default)]
 pub struct Orders {
-    /// The count of moves and the seat to move that they are for.
-    turn: (u32, u8),
+    /// The turn that they are for.
+    turn: TurnId,
+    /// For the cars that have their orders so far.
     cars: Vec<Turn>,
     step: Option<Heading>,
+}
+
+/// A way that a piece may go, and where that leads.
+struct Choice {
+    heading: Heading,
+    crossing: Point,
 }
 
 impl Orders {
@@ -28,92 +39,109 @@ impl Orders {
         if controls.was_pressed(KeyCode::Backspace) {
             self.cars.clear();
         }
-        let click = controls.click(MouseButton::Left).filter(|at| camera.area.contains(*at));
-        let nearest = click.and_then(|at| {
-            let distances = self
-                .choices(state)
-                .into_iter()
-                .map(|(way, place)| (way, camera.at(place).distance(at)));
-            distances
-                .filter(|(_, distance)| *distance < 1.2 * camera.scale)
-                .min_by(|a, b| a.1.total_cmp(&b.1))
-        });
-        let is_keyed =
-            |way: &Heading| KEYS[*way as usize].iter().any(|key| controls.was_pressed(*key));
-        let keyed = self.choices(state).into_iter().map(|(way, _)| way).find(is_keyed);
-        match (keyed.or(nearest.map(|(way, _)| way)), state.cars.get(self.cars.len())) {
-            (Some(way), _) if state.to_move == EVADER => self.step = Some(way),
-            (Some(way), Some(car)) => {
-                self.cars.push(if way == car.heading { Turn::Straight } else { Turn::Right })
-            }
-            _ => {}
+        let choices = self.choices(state);
+        let chosen = keyed(&choices, controls).or_else(|| clicked(&choices, camera, controls));
+        let Some(heading) = chosen else { return };
+        if state.to_move == EVADER {
+            self.step = Some(heading);
+        } else if let Some(car) = self.next_car(state) {
+            self.cars.push(if heading == car.heading { Turn::Straight } else { Turn::Right });
         }
     }
 
     /// The move, once it is whole. It stays until it has been played, as it may be asked for again.
     pub fn input(&mut self, game: &Pursuit, state: &State) -> Option<Input> {
         self.follow(game, state);
-        match state.to_move {
-            EVADER => self.step.map(|step| Input { step, ..Input::default() }),
-            _ => (self.cars.len() == state.cars.len())
-                .then(|| Input { cars: self.cars.clone(), ..Input::default() }),
+        if state.to_move == EVADER {
+            return Some(Input { step: self.step?, ..Input::default() });
         }
+        let is_whole = self.cars.len() == state.cars.len();
+        is_whole.then(|| Input { cars: self.cars.clone(), ..Input::default() })
     }
 
+    /// Shows where the cars with orders will go, and rings the choices of the next piece.
     pub fn draw(
         &mut self,
         painter: &Painter,
         camera: &Camera,
-        (game, state): (&Pursuit, &State),
+        game: &Pursuit,
+        state: &State,
         hint: Option<Input>,
     ) {
         self.follow(game, state);
-        for (index, (car, turn)) in state
-            .cars
-            .iter()
-            .zip(&self.cars)
-            .enumerate()
-            .filter(|(_, (car, _))| !game.is_parked(**car, state))
-        {
-            let (at, heading) =
-                (camera.at(car.after(*turn).position), to_float(car.after(*turn).heading.step()));
+        for (index, (&car, &turn)) in state.cars.iter().zip(&self.cars).enumerate() {
+            if game.is_parked(car, state) {
+                continue;
+            }
+            let moved = car.after(turn);
+            let at = camera.at(moved.position);
+            let heading = to_float(moved.heading.step());
             painter
                 .faint(0.55, || city::draw_car(painter, camera, at, heading, zones::colour(index)));
         }
-        let best = hint.and_then(|hint| match state.to_move {
-            EVADER => Some(hint.step),
-            _ => Some(
-                state.cars.get(self.cars.len())?.after(*hint.cars.get(self.cars.len())?).heading,
-            ),
-        });
-        for (way, place) in self.choices(state) {
-            city::draw_choice(painter, camera, place, Some(way) == best);
+        let best = hint.and_then(|hint| self.hinted_heading(&hint, state));
+        for choice in self.choices(state) {
+            city::draw_choice(painter, camera, choice.crossing, Some(choice.heading) == best);
         }
     }
 
-    /// Each way that the next piece may go, and where that leads.
-    fn choices(&self, state: &State) -> Vec<(Heading, Point)> {
+    /// The first car that has no orders yet.
+    fn next_car(&self, state: &State) -> Option<Car> {
+        state.cars.get(self.cars.len()).copied()
+    }
+
+    /// Where the hint sends the next piece.
+    fn hinted_heading(&self, hint: &Input, state: &State) -> Option<Heading> {
         if state.to_move == EVADER {
-            let ways = Heading::ALL.into_iter().filter(|_| self.step.is_none());
-            return ways.map(|way| (way, state.evader.position + way.step())).collect();
+            return Some(hint.step);
         }
-        let moves = state
-            .cars
-            .get(self.cars.len())
-            .into_iter()
-            .flat_map(|car| Turn::ALL.map(|turn| car.after(turn)));
-        moves.map(|car| (car.heading, car.position)).collect()
+        let turn = *hint.cars.get(self.cars.len())?;
+        Some(self.next_car(state)?.after(turn).heading)
+    }
+
+    /// The choices of the next piece; none once the move is whole.
+    fn choices(&self, state: &State) -> Vec<Choice> {
+        if state.to_move == EVADER {
+            if self.step.is_some() {
+                return Vec::new();
+            }
+            let step = |heading: Heading| Choice {
+                heading,
+                crossing: state.evader.position + heading.step(),
+            };
+            return Heading::ALL.map(step).into();
+        }
+        let Some(car) = self.next_car(state) else { return Vec::new() };
+        let moves = Turn::ALL.map(|turn| car.after(turn));
+        moves.map(|moved| Choice { heading: moved.heading, crossing: moved.position }).into()
     }
 
     /// Starts afresh at each turn, and passes over parked cars.
     fn follow(&mut self, game: &Pursuit, state: &State) {
-        if self.turn != (state.moves, state.to_move) {
-            *self = Self { turn: (state.moves, state.to_move), ..Self::default() };
+        let turn = TurnId::of(state);
+        if self.turn != turn {
+            *self = Self { turn, ..Self::default() };
         }
-        while state.to_move != EVADER
-            && state.cars.get(self.cars.len()).is_some_and(|car| game.is_parked(*car, state))
-        {
+        if state.to_move == EVADER {
+            return;
+        }
+        while self.next_car(state).is_some_and(|car| game.is_parked(car, state)) {
             self.cars.push(Turn::Straight);
         }
     }
+}
+
+/// The choice whose key has been pressed.
+fn keyed(choices: &[Choice], controls: &Controls) -> Option<Heading> {
+    let mut headings = choices.iter().map(|choice| choice.heading);
+    headings.find(|&heading| KEYS[heading as usize].iter().any(|key| controls.was_pressed(*key)))
+}
+
+/// The choice nearest to a click.
+fn clicked(choices: &[Choice], camera: &Camera, controls: &Controls) -> Option<Heading> {
+    let click = controls.click(MouseButton::Left).filter(|at| camera.area.contains(*at))?;
+    let distance = |choice: &Choice| camera.at(choice.crossing).distance(click);
+    let in_reach = choices.iter().filter(|choice| distance(choice) < CLICK_REACH * camera.scale);
+    let nearest = in_reach.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+    Some(nearest.heading)
 }

@@ -1,14 +1,13 @@
 //! From a person's keys and pointer to orders for the autopilot.
 
-use std::time::Duration;
-
 use bitstep::view::{Color, Controls, KeyCode, MouseButton, Scene, Vec2, theme, to_float};
 use bitstep_core::Fixed;
 use bitstep_games::saucers::{Control, Input, Orders, Pilot, Saucers, State, Tuning};
 
 use super::camera::Camera;
 use super::craft;
-use super::dashboard::Dashboard;
+use super::dashboard_layout::DashboardLayout;
+use crate::games::stopwatch::Stopwatch;
 
 /// How fast one saucer turns by key and by pointer, in degrees a second.
 const KEY_TURN: f32 = 70.0;
@@ -16,12 +15,15 @@ const POINTER_TURN: f32 = 240.0;
 /// How fast the formation moves across the track, in m/s.
 const DRIFT: f32 = 1.2;
 /// The formation's speed, from closed throttle to open, as shares of the best.
-const PACES: (f32, f32) = (0.4, 1.9);
-/// The share of its travel that the throttle moves in a second of a key, and at a click of the wheel.
+const SLOWEST_PACE: f32 = 0.4;
+const FASTEST_PACE: f32 = 1.9;
+/// The share of its travel that the throttle moves while a key is held for a second.
 const KEY_THROTTLE: f32 = 0.6;
+/// The same for a click of the wheel.
 const WHEEL_THROTTLE: f32 = 0.05;
 /// A click this many metres from a saucer's centre picks it.
 const PICK_REACH: f32 = 1.5;
+/// A powered saucer slower than this, in m/s, is said to be stalling.
 const STALL_WARNING: f32 = 2.0;
 
 pub struct Cockpit {
@@ -37,14 +39,14 @@ pub struct Cockpit {
     /// The point of the track that the pointer is held on.
     aim: Option<Vec2>,
     grip: Grip,
-    reacted_at: Option<Duration>,
+    stopwatch: Stopwatch,
 }
 
 /// What the pointer went down on.
 #[derive(Clone, Copy, PartialEq)]
 enum Grip {
     Nothing,
-    Sky,
+    Track,
     Throttle,
 }
 
@@ -54,12 +56,12 @@ impl Cockpit {
             selected: None,
             pilot: None,
             best_speed: game.best_speed().to_f32(),
-            pace: (1.0 - PACES.0) / (PACES.1 - PACES.0),
+            pace: (1.0 - SLOWEST_PACE) / (FASTEST_PACE - SLOWEST_PACE),
             flow: 0.0,
             key_steer: 0.0,
             aim: None,
             grip: Grip::Nothing,
-            reacted_at: None,
+            stopwatch: Stopwatch::default(),
         }
     }
 
@@ -68,21 +70,28 @@ impl Cockpit {
         scene: &Scene<Saucers>,
         controls: &Controls,
         camera: &Camera,
-        dashboard: &Dashboard,
+        dashboard: &DashboardLayout,
     ) {
-        let now = scene.stage.now;
-        let seconds = now.abs_diff(self.reacted_at.replace(now).unwrap_or(now)).as_secs_f32();
+        let seconds = self.stopwatch.lap(scene.stage.now).unwrap_or(0.0);
         self.pick(scene, controls, camera, dashboard);
 
         let arrows = camera.turned(controls.arrows());
         self.key_steer = arrows.y;
         let held = controls.pointer().filter(|_| controls.is_down(MouseButton::Left));
-        self.aim = held.filter(|_| self.grip == Grip::Sky).map(|at| camera.to_track(at));
-        let nudged = arrows.x * KEY_THROTTLE * seconds + controls.wheel() * WHEEL_THROTTLE;
-        let dragged = held.filter(|_| self.grip == Grip::Throttle);
-        let dragged = dragged.map(|at| (at.x - dashboard.throttle.x) / dashboard.throttle.w);
-        let throttle = dragged.unwrap_or(self.throttle() + nudged).clamp(0.0, 1.0);
-        *(if self.selected.is_some() { &mut self.flow } else { &mut self.pace }) = throttle;
+        self.aim = match held {
+            Some(at) if self.grip == Grip::Track => Some(camera.to_track(at)),
+            _ => None,
+        };
+        let throttle = match held {
+            Some(at) if self.grip == Grip::Throttle => {
+                (at.x - dashboard.throttle.x) / dashboard.throttle.w
+            }
+            _ => {
+                let nudge = arrows.x * KEY_THROTTLE * seconds + controls.wheel() * WHEEL_THROTTLE;
+                self.throttle() + nudge
+            }
+        };
+        self.set_throttle(throttle.clamp(0.0, 1.0));
     }
 
     fn pick(
@@ -90,64 +99,99 @@ impl Cockpit {
         scene: &Scene<Saucers>,
         controls: &Controls,
         camera: &Camera,
-        dashboard: &Dashboard,
+        dashboard: &DashboardLayout,
     ) {
-        let (state, before) = (scene.current, self.selected);
-        let flying = state.team(scene.stage.viewpoint).filter(|(_, saucer)| saucer.is_flying());
-        let mut flying = flying.map(|(index, _)| index);
+        let before = self.selected;
         if let Some(click) = controls.click(MouseButton::Left) {
-            let distance = |index| super::place(scene, index).distance(camera.to_track(click));
-            let saucer = flying.clone().find(|&index| distance(index) < PICK_REACH).map(Some);
-            let button = dashboard.buttons.iter().find(|(place, _)| place.contains(click));
-            let is_on_sky = camera.sky.contains(click);
-            let picked = if is_on_sky { saucer } else { button.map(|(_, index)| *index) };
-            self.selected = picked.unwrap_or(before);
-            self.grip = match picked {
-                None if is_on_sky => Grip::Sky,
-                None if dashboard.throttle.contains(click) => Grip::Throttle,
-                _ => Grip::Nothing,
-            };
+            self.click(click, scene, camera, dashboard);
         } else if controls.was_pressed(KeyCode::Tab) {
-            self.selected = flying.find(|&index| Some(index) > before);
+            // After the last saucer comes the formation.
+            self.selected =
+                own_flying(scene).find(|&index| before.is_none_or(|before| index > before));
         } else if controls.was_pressed(KeyCode::Space) {
             self.selected = None;
         }
-        self.selected = self.selected.filter(|&index| state.saucers[index].is_flying());
-        if let Some(index) = self.selected.filter(|_| self.selected != before) {
-            self.flow = state.saucers[index].flow.to_f32();
+
+        let Some(index) = self.selected else { return };
+        let saucer = &scene.current.saucers[index];
+        if !saucer.is_flying() {
+            self.selected = None;
+        } else if self.selected != before {
+            self.flow = saucer.flow.to_f32();
+        }
+    }
+
+    fn click(
+        &mut self,
+        at: Vec2,
+        scene: &Scene<Saucers>,
+        camera: &Camera,
+        dashboard: &DashboardLayout,
+    ) {
+        self.grip = Grip::Nothing;
+        if camera.area.contains(at) {
+            let distance = |index| craft::place(scene, index).distance(camera.to_track(at));
+            match own_flying(scene).find(|&index| distance(index) < PICK_REACH) {
+                Some(index) => self.selected = Some(index),
+                None => self.grip = Grip::Track,
+            }
+        } else if let Some(button) =
+            dashboard.buttons.iter().find(|button| button.place.contains(at))
+        {
+            self.selected = button.saucer;
+        } else if dashboard.throttle.contains(at) {
+            self.grip = Grip::Throttle;
         }
     }
 
     pub fn input(&mut self, game: &Saucers, state: &State, seat: u8) -> Input {
-        let fixed = |number: f32| Fixed::from_f64(number.into()).unwrap_or_default();
         let orders = match self.selected {
-            Some(index) => {
-                let (saucer, step) =
-                    (&state.saucers[index], f32::from(game.config().step_ms) / 1e3);
-                let to_aim = self.aim.map(|aim| aim - to_float(saucer.position));
-                let bearing = to_aim.map(|way| to_float(saucer.velocity).angle_between(way));
-                let most = POINTER_TURN * step;
-                let by_pointer = bearing.map(|angle| angle.to_degrees().clamp(-most, most));
-                let turn = by_pointer.unwrap_or(self.key_steer * KEY_TURN * step);
-                Orders::Saucer { index, control: Control::new(fixed(self.flow), fixed(turn)) }
-            }
-            None => {
-                let powered = state.team(seat).filter(|(_, saucer)| saucer.is_powered());
-                let head = powered.map(|(_, saucer)| saucer.position).max_by_key(|it| it.x);
-                let to_aim = self.aim.zip(head).map(|(aim, head)| aim.y - head.y.to_f32());
-                let steer = to_aim.map_or(self.key_steer, |way| way.clamp(-1.0, 1.0));
-                Orders::Formation { speed: fixed(self.speed()), drift: fixed(steer * DRIFT) }
-            }
+            Some(index) => self.saucer_orders(game, state, index),
+            None => self.formation_orders(state, seat),
         };
-        self.pilot.get_or_insert_with(|| Pilot::new(seat, Tuning::EXPERT)).obey(game, state, orders)
+        let pilot = self.pilot.get_or_insert_with(|| Pilot::new(seat, Tuning::EXPERT));
+        pilot.obey(game, state, orders)
+    }
+
+    fn saucer_orders(&self, game: &Saucers, state: &State, index: usize) -> Orders {
+        let saucer = &state.saucers[index];
+        let frame_seconds = f32::from(game.config().step_ms) / 1e3;
+        let turn = match self.aim {
+            Some(aim) => {
+                let to_aim = aim - to_float(saucer.position);
+                let bearing = to_float(saucer.velocity).angle_between(to_aim).to_degrees();
+                let sharpest = POINTER_TURN * frame_seconds;
+                bearing.clamp(-sharpest, sharpest)
+            }
+            None => self.key_steer * KEY_TURN * frame_seconds,
+        };
+        Orders::Saucer { index, control: Control::new(fixed(self.flow), fixed(turn)) }
+    }
+
+    fn formation_orders(&self, state: &State, seat: u8) -> Orders {
+        let powered = state.team(seat).filter(|(_, saucer)| saucer.is_powered());
+        let leader = powered.map(|(_, saucer)| saucer.position).max_by_key(|position| position.x);
+        let steer = match (self.aim, leader) {
+            (Some(aim), Some(leader)) => (aim.y - leader.y.to_f32()).clamp(-1.0, 1.0),
+            _ => self.key_steer,
+        };
+        Orders::Formation { speed: fixed(self.speed()), drift: fixed(steer * DRIFT) }
     }
 
     fn speed(&self) -> f32 {
-        self.best_speed * (PACES.0 + (PACES.1 - PACES.0) * self.pace)
+        self.best_speed * (SLOWEST_PACE + (FASTEST_PACE - SLOWEST_PACE) * self.pace)
     }
 
     pub fn throttle(&self) -> f32 {
         if self.selected.is_some() { self.flow } else { self.pace }
+    }
+
+    fn set_throttle(&mut self, throttle: f32) {
+        if self.selected.is_some() {
+            self.flow = throttle;
+        } else {
+            self.pace = throttle;
+        }
     }
 
     pub fn throttle_label(&self) -> String {
@@ -159,22 +203,35 @@ impl Cockpit {
 
     /// How the selected saucer or the formation is doing.
     pub fn reading(&self, scene: &Scene<Saucers>) -> (String, Color) {
-        let (state, drag_shares) = (scene.current, scene.game.drag_shares(scene.current));
+        let state = scene.current;
+        let drag_shares = scene.game.drag_shares(scene.current);
         let Some(index) = self.selected else {
-            let powered = state.team(scene.stage.viewpoint).filter(|(_, it)| it.is_powered());
+            let powered =
+                state.team(scene.stage.viewpoint).filter(|(_, saucer)| saucer.is_powered());
             let towed = powered.clone().filter(|(index, _)| drag_shares[*index] < Fixed::ONE);
             return (format!("{} of {} in tow", towed.count(), powered.count()), craft::VORTEX);
         };
-        let (saucer, drag) = (&state.saucers[index], drag_shares[index].to_f32());
+        let saucer = &state.saucers[index];
+        let drag = drag_shares[index].to_f32();
         let speed = saucer.velocity.length().to_f32();
+        if speed < STALL_WARNING && saucer.is_powered() {
+            return ("Stalling!".to_owned(), theme::WARNING);
+        }
         let text = format!("{speed:.1} m/s, {:.1} cm³, drag ×{drag}", saucer.fuel.to_f32());
         match drag {
-            _ if speed < STALL_WARNING && saucer.is_powered() => {
-                ("Stalling!".to_owned(), theme::WARNING)
-            }
             ..1.0 => (text, craft::VORTEX),
             1.0 => (text, theme::TEXT),
             _ => (text, craft::JET),
         }
     }
+}
+
+/// The indices of the viewer's saucers that still fly.
+fn own_flying(scene: &Scene<Saucers>) -> impl Iterator<Item = usize> {
+    let team = scene.current.team(scene.stage.viewpoint);
+    team.filter(|(_, saucer)| saucer.is_flying()).map(|(index, _)| index)
+}
+
+fn fixed(number: f32) -> Fixed {
+    Fixed::from_f64(number.into()).unwrap_or_default()
 }

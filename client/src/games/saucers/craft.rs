@@ -15,23 +15,30 @@ const FLAME_CORE: Color = Color::from_hex(0xfff6d8);
 const FLAME_LENGTH: f32 = 3.0;
 
 pub fn draw(painter: &Painter, camera: &Camera, scene: &Scene<Saucers>, selected: Option<usize>) {
-    let (state, wake) = (scene.current, scene.game.config().wake_reach.to_f32());
-    let placed = state.saucers.iter().enumerate().map(|(at, it)| (at, it, super::place(scene, at)));
-    let (flying, down): (Vec<_>, Vec<_>) = placed
-        .filter(|(_, _, place)| camera.shows(*place, wake + FLAME_LENGTH))
-        .partition(|(_, saucer, _)| saucer.is_flying());
+    let wake = scene.game.config().wake_reach.to_f32();
+    let radius = RADIUS.to_f32() * camera.scale;
+    let unit = scene.stage.unit();
     let astern = |saucer: &Saucer| -camera.turned(to_float(saucer.velocity)).normalize_or_zero();
-    let (radius, unit) = (RADIUS.to_f32() * camera.scale, scene.stage.unit());
 
-    for (_, saucer, place) in down {
-        draw_mark(painter, saucer, camera.to_screen(place), radius, unit);
+    // Marks lie under all wakes, and wakes under all hulls.
+    let mut flying = Vec::new();
+    for (index, saucer) in scene.current.saucers.iter().enumerate() {
+        let place = place(scene, index);
+        if !camera.shows(place, wake + FLAME_LENGTH) {
+            continue;
+        }
+        let at = camera.to_screen(place);
+        if saucer.is_flying() {
+            flying.push((index, saucer, at));
+        } else {
+            draw_mark(painter, saucer, at, radius, unit);
+        }
     }
-    for (_, saucer, place) in &flying {
-        draw_wake(painter, camera.to_screen(*place), astern(saucer) * wake * camera.scale);
+    for &(_, saucer, at) in &flying {
+        draw_wake(painter, at, astern(saucer) * wake * camera.scale);
     }
     let tank = fullest_tank(scene.game);
-    for (index, saucer, place) in flying {
-        let at = camera.to_screen(place);
+    for (index, saucer, at) in flying {
         let flicker = 1.0 + 0.12 * (scene.stage.now.as_secs_f32() * 40.0 + index as f32).sin();
         let flame = saucer.flow.to_f32() * FLAME_LENGTH * camera.scale * flicker;
         draw_flame(painter, at, astern(saucer), radius, flame);
@@ -40,11 +47,18 @@ pub fn draw(painter: &Painter, camera: &Camera, scene: &Scene<Saucers>, selected
             painter.stroke(&Outline::circle(at, radius * 1.45), 2.0 * unit, theme::TEXT);
         }
         if scene.stage.people.contains(&saucer.team) {
-            let number = state.team(saucer.team).take_while(|(other, _)| *other <= index).count();
-            let size = painter.size_to_fit(&number.to_string(), radius, radius * 1.1);
-            painter.text(&number.to_string(), at, size, Align::Centre, theme::BACKGROUND);
+            let team = scene.current.team(saucer.team);
+            let number = team.take_while(|(other, _)| *other <= index).count().to_string();
+            let size = painter.size_to_fit(&number, radius, radius * 1.1);
+            painter.text(&number, at, size, Align::Centre, theme::BACKGROUND);
         }
     }
+}
+
+/// Where a saucer is on the track at this moment.
+pub fn place(scene: &Scene<Saucers>, index: usize) -> Vec2 {
+    let [from, to] = [scene.previous, scene.current].map(|state| state.saucers[index].position);
+    to_float(from).lerp(to_float(to), scene.blend)
 }
 
 /// What a full gauge stands for.
@@ -66,7 +80,8 @@ fn draw_wake(painter: &Painter, at: Vec2, tail: Vec2) {
 
 fn draw_flame(painter: &Painter, at: Vec2, astern: Vec2, radius: f32, length: f32) {
     for (share, colour) in [(1.0, theme::WARNING), (0.55, FLAME_CORE)] {
-        let (root, side) = (at + astern * radius * 0.85, astern.perp() * radius * 0.42 * share);
+        let root = at + astern * radius * 0.85;
+        let side = astern.perp() * radius * 0.42 * share;
         let tip = root + astern * (length * share + 0.1);
         painter.fill(&Outline::polygon(&[root + side, tip, root - side]), colour);
     }

@@ -5,89 +5,70 @@ use bitstep_games::saucers::Saucers;
 
 use super::cockpit::Cockpit;
 use super::craft;
-
-// In the view's units.
-const HEIGHT: f32 = 116.0;
-const MARGIN: f32 = 12.0;
-const BUTTON_WIDTHS: (f32, f32) = (44.0, 104.0);
-const BUTTON_HEIGHT: f32 = 42.0;
-const GAP: f32 = 5.0;
+use super::dashboard_layout::{Button, DashboardLayout, MARGIN};
+use crate::games::text::Pen;
 
 const HELP: &str = "Steer: hold the pointer, or Up and Down.   Throttle: Left and Right, or the wheel.   \
                     Pick: click, or Tab.   All: Space.   Zoom: + and -";
 const SHORT_HELP: &str = "Hold to steer. Tap a saucer to fly it alone.";
 
-pub struct Dashboard {
-    pub area: Rect,
-    /// Each button, with its saucer's index in the state; `None` for the whole formation.
-    pub buttons: Vec<(Rect, Option<usize>)>,
-    pub throttle: Rect,
-    unit: f32,
+pub fn draw(
+    painter: &Painter,
+    layout: &DashboardLayout,
+    scene: &Scene<Saucers>,
+    cockpit: &Cockpit,
+) {
+    let &DashboardLayout { area, throttle, unit, .. } = layout;
+    painter.fill(&Outline::rounded(area, 0.0), theme::PANEL);
+    draw_buttons(painter, layout, scene, cockpit.selected);
+    draw_throttle(painter, layout, cockpit);
+
+    let pen = Pen::new(painter, unit, Align::Left);
+    let (reading, colour) = cockpit.reading(scene);
+    let reading_at = vec2(throttle.right() + MARGIN * unit, throttle.center().y);
+    pen.write(&reading, reading_at, 15.0, throttle.w - 2.0 * MARGIN * unit, colour);
+
+    let help = if area.w > 700.0 * unit { HELP } else { SHORT_HELP };
+    let help_at = vec2(throttle.x, area.bottom() - 14.0 * unit);
+    pen.write(help, help_at, 13.0, area.w - 2.0 * MARGIN * unit, theme::QUIET);
 }
 
-impl Dashboard {
-    /// `None` for one who only watches. A large team gets as many buttons as fit.
-    pub fn new(scene: &Scene<Saucers>) -> Option<Self> {
-        let (team, whole) = (scene.current.team(*scene.stage.people.first()?), scene.stage.area);
-        let unit = scene.stage.unit();
-        let area = Rect { y: whole.bottom() - HEIGHT * unit, h: HEIGHT * unit, ..whole };
-        let (left, room) = (area.x + MARGIN * unit, area.w - (2.0 * MARGIN - GAP) * unit);
-        let even = room / (team.clone().count() + 1) as f32;
-        let stride = even.clamp(BUTTON_WIDTHS.0 * unit, BUTTON_WIDTHS.1 * unit);
-
-        let first = Rect::new(left, area.y + 8.0 * unit, stride - GAP * unit, BUTTON_HEIGHT * unit);
-        let places = (0..(room / stride + 0.01) as u16)
-            .map(|at| first.offset(vec2(stride * f32::from(at), 0.0)));
-        let buttons = places.zip([None].into_iter().chain(team.map(|(index, _)| Some(index))));
-        let throttle = Rect::new(left, first.bottom() + 8.0 * unit, room * 0.5, 30.0 * unit);
-        Some(Self { area, buttons: buttons.collect(), throttle, unit })
-    }
-
-    pub fn draw(&self, painter: &Painter, scene: &Scene<Saucers>, cockpit: &Cockpit) {
-        let unit = self.unit;
-        let write = |text: &str, at, size: f32, room, align, colour| {
-            painter.text(text, at, painter.size_to_fit(text, size * unit, room), align, colour);
-        };
-        painter.fill(&Outline::rounded(self.area, 0.0), theme::PANEL);
-        let (colour, tank) = (theme::seat(scene.stage.viewpoint), craft::fullest_tank(scene.game));
-        for (number, &(place, index)) in self.buttons.iter().enumerate() {
-            let shape = Outline::rounded(place, 6.0 * unit);
-            painter.fill(&shape, theme::BACKGROUND);
-            let (middle, room) = (place.center(), place.w * 0.9);
-            match index.map(|index| &scene.current.saucers[index]) {
-                None => write("All", middle, 16.0, room, Align::Centre, theme::TEXT),
-                Some(saucer) if saucer.is_flying() => {
-                    let level = Rect { w: place.w * saucer.fuel.to_f32() / tank, ..place };
-                    painter.fill(&Outline::rounded(level, 6.0 * unit), colour.with_alpha(0.45));
-                    write(&number.to_string(), middle, 16.0, room, Align::Centre, theme::TEXT);
-                }
-                Some(down) => {
-                    write(&craft::fate(down), middle, 13.0, room, Align::Centre, theme::QUIET)
-                }
+/// A saucer's button is its fuel gauge too.
+fn draw_buttons(
+    painter: &Painter,
+    layout: &DashboardLayout,
+    scene: &Scene<Saucers>,
+    selected: Option<usize>,
+) {
+    let unit = layout.unit;
+    let pen = Pen::new(painter, unit, Align::Centre);
+    let colour = theme::seat(scene.stage.viewpoint);
+    let tank = craft::fullest_tank(scene.game);
+    for (number, &Button { place, saucer }) in layout.buttons.iter().enumerate() {
+        let shape = Outline::rounded(place, 6.0 * unit);
+        painter.fill(&shape, theme::BACKGROUND);
+        let middle = place.center();
+        let room = place.w * 0.9;
+        match saucer.map(|index| &scene.current.saucers[index]) {
+            None => pen.write("All", middle, 16.0, room, theme::TEXT),
+            Some(flying) if flying.is_flying() => {
+                let level = Rect { w: place.w * flying.fuel.to_f32() / tank, ..place };
+                painter.fill(&Outline::rounded(level, 6.0 * unit), colour.with_alpha(0.45));
+                pen.write(&number.to_string(), middle, 16.0, room, theme::TEXT);
             }
-            if index == cockpit.selected {
-                painter.stroke(&shape, 2.0 * unit, theme::TEXT);
-            }
+            Some(down) => pen.write(&craft::fate(down), middle, 13.0, room, theme::QUIET),
         }
-
-        let bar = self.throttle;
-        painter.fill(&Outline::rounded(bar, 6.0 * unit), theme::BACKGROUND);
-        let level = Rect { w: bar.w * cockpit.throttle(), ..bar };
-        painter.fill(&Outline::rounded(level, 6.0 * unit), theme::WARNING.with_alpha(0.45));
-        write(
-            &cockpit.throttle_label(),
-            bar.center(),
-            15.0,
-            bar.w * 0.9,
-            Align::Centre,
-            theme::TEXT,
-        );
-        let (reading, tone) = cockpit.reading(scene);
-        let beside = vec2(bar.right() + MARGIN * unit, bar.center().y);
-        write(&reading, beside, 15.0, bar.w - 2.0 * MARGIN * unit, Align::Left, tone);
-
-        let help = if self.area.w > 700.0 * unit { HELP } else { SHORT_HELP };
-        let at = vec2(bar.x, self.area.bottom() - 14.0 * unit);
-        write(help, at, 13.0, self.area.w - 2.0 * MARGIN * unit, Align::Left, theme::QUIET);
+        if saucer == selected {
+            painter.stroke(&shape, 2.0 * unit, theme::TEXT);
+        }
     }
+}
+
+fn draw_throttle(painter: &Painter, layout: &DashboardLayout, cockpit: &Cockpit) {
+    let &DashboardLayout { throttle, unit, .. } = layout;
+    painter.fill(&Outline::rounded(throttle, 6.0 * unit), theme::BACKGROUND);
+    let level = Rect { w: throttle.w * cockpit.throttle(), ..throttle };
+    painter.fill(&Outline::rounded(level, 6.0 * unit), theme::WARNING.with_alpha(0.45));
+    let pen = Pen::new(painter, unit, Align::Centre);
+    pen.write(&cockpit.throttle_label(), throttle.center(), 15.0, throttle.w * 0.9, theme::TEXT);
 }

@@ -10,8 +10,11 @@ const GROUND: Color = Color::from_hex(0x121c33);
 const MARK_SPACING: f32 = 10.0;
 
 pub fn draw(painter: &Painter, camera: &Camera, scene: &Scene<Saucers>) {
-    let (edge, reach) = (scene.game.config().track_width.to_f32() / 2.0, camera.reach());
-    let (from, to) = ((camera.centre.x - reach.x).max(0.0), camera.centre.x + reach.x);
+    // Only what is in view is drawn: `from` to `to` along the track, and `low` to `high` across it.
+    let edge = scene.game.config().track_width.to_f32() / 2.0;
+    let reach = camera.reach();
+    let from = (camera.centre.x - reach.x).max(0.0);
+    let to = camera.centre.x + reach.x;
     let low = (camera.centre.y - reach.y - 1.0).max(-edge);
     let high = (camera.centre.y + reach.y + 1.0).min(edge);
     let at = |x, y| camera.to_screen(vec2(x, y));
@@ -20,7 +23,9 @@ pub fn draw(painter: &Painter, camera: &Camera, scene: &Scene<Saucers>) {
 
     let corners = [at(from, low), at(to, low), at(to, high), at(from, high)];
     painter.fill(&Outline::polygon(&corners), GROUND);
-    for mark in (from / MARK_SPACING).ceil() as i32..=(to / MARK_SPACING) as i32 {
+    let first_mark = (from / MARK_SPACING).ceil() as i32;
+    let last_mark = (to / MARK_SPACING) as i32;
+    for mark in first_mark..=last_mark {
         let x = mark as f32 * MARK_SPACING;
         let (width, alpha) = if mark % 5 == 0 { (2.0, 1.0) } else { (1.0, 0.55) };
         painter.stroke(&across(x), width * unit, theme::RIM.with_alpha(alpha));

@@ -13,39 +13,38 @@ pub const HULL: Color = Color::from_hex(0x8fb8de);
 pub const PREMIUM: Color = Color::from_hex(0xffa53d);
 /// In points.
 const GRID_STEP: usize = 80;
-/// A bonus fades over its last ticks.
-const FADING_TICKS: f32 = 180.0;
+/// A bonus fades over its last frames.
+const FADING_FRAMES: f32 = 180.0;
 
 pub fn draw_ground(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>) {
     let config = scene.game.config();
-    let (size, outline) = (
-        vec2(config.field.width.to_f32(), config.field.height.to_f32()),
-        Outline::rounded(layout.field, 2.0),
-    );
+    let size = vec2(config.field.width.to_f32(), config.field.height.to_f32());
+    let outline = Outline::rounded(layout.field, 2.0);
     painter.fill(&outline, GROUND);
     for (along, across) in [(Vec2::X, Vec2::Y), (Vec2::Y, Vec2::X)] {
-        for from in
-            (GRID_STEP..size.dot(along) as usize).step_by(GRID_STEP).map(|it| along * it as f32)
-        {
+        for distance in (GRID_STEP..size.dot(along) as usize).step_by(GRID_STEP) {
+            let from = along * distance as f32;
             painter.stroke(&layout.line(from, from + across * size), 1.0, GRID);
         }
     }
     painter.stroke(&outline, 3.0 * layout.unit, CONCRETE);
-    if let Some(it) = scene.game.obstacle() {
-        let block = layout.block(to_float(it.centre), Vec2::X, to_float(it.half) * 2.0);
+    if let Some(obstacle) = scene.game.obstacle() {
+        let block = layout.block(to_float(obstacle.centre), Vec2::X, to_float(obstacle.half) * 2.0);
         painter.shade(&block, CONCRETE, theme::mix(CONCRETE, GROUND, 0.4));
     }
+}
 
-    let side = config.bonuses.size.to_f32();
+pub fn draw_bonuses(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>) {
+    let side = scene.game.config().bonuses.size.to_f32();
     for bonus in &scene.current.bonuses {
-        // Each sign is bars: an offset in sides, and an angle.
+        // Each sign is bars: an offset as a share of the side, and an angle in radians.
         let (colour, sign): (_, &[_]) = match bonus.kind {
             BonusKind::Medikit => (CREW, &[(0.0, 0.0), (0.0, 1.57)]),
             BonusKind::RepairKit => (HULL, &[(0.0, 0.78), (0.0, -0.78)]),
             BonusKind::AmmoCrate => (PREMIUM, &[(-0.26, 1.57), (0.0, 1.57), (0.26, 1.57)]),
         };
         let at = to_float(bonus.position);
-        painter.faint(0.25 + f32::from(bonus.life) / FADING_TICKS, || {
+        painter.faint(0.25 + f32::from(bonus.life) / FADING_FRAMES, || {
             painter.fill(&layout.block(at, Vec2::X, Vec2::splat(side)), colour);
             for &(offset, angle) in sign {
                 let bar = layout.block(
@@ -61,13 +60,14 @@ pub fn draw_ground(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>) {
 
 pub fn draw_shells(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>) {
     for shell in &scene.current.shells {
-        let (ammunition, velocity) =
-            (scene.game.config().ammunition(shell.kind), to_float(shell.velocity));
+        let ammunition = scene.game.config().ammunition(shell.kind);
+        let velocity = to_float(shell.velocity);
         let at = to_float(shell.position) - velocity * (1.0 - scene.blend);
         let colour = if shell.kind == ShellKind::Premium { PREMIUM } else { theme::TEXT };
         let size = vec2(ammunition.width.to_f32(), ammunition.height.to_f32());
+        let tracer = layout.line(at - velocity * 2.5, at);
         painter.stroke(
-            &layout.line(at - velocity * 2.5, at),
+            &tracer,
             0.6 * size.y * layout.scale,
             theme::seat(shell.seat).with_alpha(0.45),
         );

@@ -12,18 +12,21 @@ pub struct Layout {
     pub scale: f32,
     /// The field's x axis on the screen.
     x_axis: Vec2,
+    /// The field's centre, in points.
     middle: Vec2,
 }
 
 impl Layout {
     pub fn new(scene: &Scene<Tanks>) -> Self {
-        let (area, field) = (scene.stage.area, &scene.game.config().field);
+        let area = scene.stage.area;
+        let field = &scene.game.config().field;
         let unit = scene.stage.unit();
         let size = vec2(field.width.to_f32(), field.height.to_f32());
         let is_turned = (area.h > area.w) != (size.y > size.x);
         let (x_axis, shown) =
             if is_turned { (Vec2::Y, vec2(size.y, size.x)) } else { (Vec2::X, size) };
-        let (bar, margin) = (48.0 * unit, 8.0 * unit);
+        let bar = 48.0 * unit;
+        let margin = 8.0 * unit;
         let scale = ((area.size() - vec2(0.0, bar) - 2.0 * margin) / shown).min_element().max(0.01);
         let corner = area.center() + vec2(0.0, bar / 2.0) - shown * scale / 2.0;
         let field = Rect::new(corner.x, corner.y, shown.x * scale, shown.y * scale);
@@ -37,15 +40,15 @@ impl Layout {
     }
 
     pub fn to_field(&self, pixel: Vec2) -> Vec2 {
-        self.middle
-            + (self.x_axis * vec2(1.0, -1.0)).rotate(pixel - self.field.center()) / self.scale
+        let turn_back = self.x_axis * vec2(1.0, -1.0);
+        self.middle + turn_back.rotate(pixel - self.field.center()) / self.scale
     }
 
     /// A rectangle of the field, with `size` along and across `heading`.
     pub fn block(&self, centre: Vec2, heading: Vec2, size: Vec2) -> Outline {
         let corners = [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0), vec2(1.0, -1.0)];
         Outline::polygon(
-            &corners.map(|it| self.to_screen(centre + heading.rotate(it * size / 2.0))),
+            &corners.map(|corner| self.to_screen(centre + heading.rotate(corner * size / 2.0))),
         )
     }
 

@@ -4,6 +4,7 @@ mod commander;
 mod effects;
 mod field;
 mod layout;
+mod picks;
 mod scoreboard;
 mod tank;
 
@@ -25,13 +26,14 @@ pub struct TanksView {
 
 impl TanksView {
     pub fn new(game: &Tanks) -> Self {
-        let (commander, effects, layout) = Default::default();
-        Self { commander, effects, layout, kills: vec![0; game.config().format.players().into()] }
+        Self {
+            commander: Commander::default(),
+            effects: Effects::default(),
+            layout: None,
+            kills: vec![0; game.config().format.players().into()],
+        }
     }
 }
-
-const KINDS: [(Kind, &str); 3] =
-    [(Kind::Medium, "medium"), (Kind::Heavy, "heavy"), (Kind::Destroyer, "destroyer")];
 
 impl View<Tanks> for TanksView {
     const TITLE: &'static str = "Tanks";
@@ -44,22 +46,14 @@ impl View<Tanks> for TanksView {
         ("2 teams of 3", r#"{"format": "2x3"}"#),
     ];
 
-    /// Every mix of types; their order matters little.
     fn picks(game: &Tanks) -> Vec<(String, Vec<Kind>)> {
-        let size = u32::from(game.config().format.team_size());
-        let digits =
-            |number: usize| Vec::from_iter((0..size).rev().map(|it| number / 3_usize.pow(it) % 3));
-        let mixes = (0..3_usize.pow(size)).map(digits).filter(|mix| mix.is_sorted());
-        let title = |mix: &[usize]| {
-            let part = |same: &[usize]| format!("{} {}", same.len(), KINDS[same[0]].1);
-            mix.chunk_by(usize::eq).map(part).collect::<Vec<_>>().join(", ")
-        };
-        mixes.map(|mix| (title(&mix), mix.iter().map(|&it| KINDS[it].0).collect())).collect()
+        picks::all(game.config().format.team_size().into())
     }
 
     fn draw(&mut self, scene: &Scene<Tanks>, painter: &Painter) {
         let layout = self.layout.insert(Layout::new(scene));
         field::draw_ground(painter, layout, scene);
+        field::draw_bonuses(painter, layout, scene);
         tank::draw_all(painter, layout, scene);
         self.commander.draw(painter, layout, scene);
         field::draw_shells(painter, layout, scene);
@@ -96,8 +90,10 @@ impl View<Tanks> for TanksView {
 
     fn settle(&mut self, state: &State, events: &[Event], sounds: &mut Sounds) {
         for event in events {
-            if let Event::Kill(_, seat) = *event {
-                seat.into_iter().for_each(|seat| self.kills[usize::from(seat)] += 1);
+            if let Event::Kill(_, killer) = *event {
+                if let Some(seat) = killer {
+                    self.kills[usize::from(seat)] += 1;
+                }
                 self.effects.add(event, state.frame, sounds);
             }
         }

@@ -10,33 +10,54 @@ const IRON: Color = Color::from_hex(0x0f1518);
 const RUST: Color = Color::from_hex(0x3b3634);
 /// In points.
 const BAR: Vec2 = vec2(76.0, 6.0);
+/// Each premium shell is shown as a pip, up to so many.
 const MOST_PIPS: u16 = 6;
 
-/// Where a tank is at this moment, and the ways that its hull and its gun point.
-pub fn pose(scene: &Scene<Tanks>, id: usize) -> [Vec2; 3] {
-    let of = |tank: &Tank| {
-        let [hull, gun] =
-            [tank.angle, tank.angle + tank.turret_angle].map(|it| Vec2::from_angle(it.to_f32()));
-        [to_float(tank.position), hull, gun]
-    };
-    let [from, to] = [scene.previous, scene.current].map(|state| of(&state.tanks[id]));
-    [0, 1, 2].map(|part| from[part].lerp(to[part], scene.blend))
+/// Where a tank is, and the directions in which its hull and its gun point.
+pub struct Pose {
+    pub at: Vec2,
+    pub heading: Vec2,
+    pub gun: Vec2,
+}
+
+impl Pose {
+    /// At the scene's moment, between its two states.
+    pub fn blended(scene: &Scene<Tanks>, id: usize) -> Self {
+        let from = Self::of(&scene.previous.tanks[id]);
+        let to = Self::of(&scene.current.tanks[id]);
+        Self {
+            at: from.at.lerp(to.at, scene.blend),
+            heading: from.heading.lerp(to.heading, scene.blend),
+            gun: from.gun.lerp(to.gun, scene.blend),
+        }
+    }
+
+    fn of(tank: &Tank) -> Self {
+        Self {
+            at: to_float(tank.position),
+            heading: Vec2::from_angle(tank.angle.to_f32()),
+            gun: Vec2::from_angle((tank.angle + tank.turret_angle).to_f32()),
+        }
+    }
 }
 
 pub fn draw_all(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>) {
     for layer in [draw_hull, draw_turret, draw_bars] {
-        (0..scene.current.tanks.len()).for_each(|id| layer(painter, layout, scene, id));
+        for id in 0..scene.current.tanks.len() {
+            layer(painter, layout, scene, id);
+        }
     }
 }
 
-/// A kill is shown only once it is final.
-fn paint(scene: &Scene<Tanks>, id: usize) -> Color {
+/// A kill is shown only once it is settled.
+fn colour_of(scene: &Scene<Tanks>, id: usize) -> Color {
     let tank = &scene.settled.tanks[id];
     theme::mix(theme::seat(tank.seat), RUST, if tank.is_alive() { 0.0 } else { 0.88 })
 }
 
 fn draw_hull(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>, id: usize) {
-    let ([at, heading, _], colour) = (pose(scene, id), paint(scene, id));
+    let Pose { at, heading, .. } = Pose::blended(scene, id);
+    let colour = colour_of(scene, id);
     let size = to_float(scene.game.config().model(scene.current.tanks[id].kind).size());
     let part = |centre: Vec2, share: Vec2| {
         layout.block(at + heading.rotate(centre * size), heading, share * size)
@@ -53,10 +74,12 @@ fn draw_hull(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>, id: usize
 }
 
 fn draw_turret(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>, id: usize) {
-    let ([at, heading, gun], colour, kind) =
-        (pose(scene, id), paint(scene, id), scene.current.tanks[id].kind);
+    let Pose { at, heading, gun } = Pose::blended(scene, id);
+    let colour = colour_of(scene, id);
+    let kind = scene.current.tanks[id].kind;
     let model = scene.game.config().model(kind);
-    let (length, width) = (model.gun_length.to_f32(), model.height.to_f32());
+    let length = model.gun_length.to_f32();
+    let width = model.height.to_f32();
     let turret = match kind {
         Kind::Medium => layout.circle(at, 0.31 * width),
         Kind::Heavy => layout.block(at, gun, vec2(0.66, 0.56) * width),
@@ -64,7 +87,8 @@ fn draw_turret(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>, id: usi
             layout.block(at - heading * 0.1 * width, heading, vec2(0.95, 0.5) * width)
         }
     };
-    for shape in [layout.block(at + gun * length / 2.0, gun, vec2(length, 0.13 * width)), turret] {
+    let barrel = layout.block(at + gun * length / 2.0, gun, vec2(length, 0.13 * width));
+    for shape in [barrel, turret] {
         painter.fill(&shape, colour);
         painter.stroke(&shape, 1.5 * layout.scale, IRON);
     }
@@ -75,34 +99,27 @@ fn draw_bars(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>, id: usize
     if !scene.settled.tanks[id].is_alive() {
         return;
     }
-    let (model, size) =
-        (scene.game.config().model(tank.kind), (BAR * layout.scale).max(vec2(30.0, 3.0)));
+    let model = scene.game.config().model(tank.kind);
+    let size = (BAR * layout.scale).max(vec2(30.0, 3.0));
     let lift = 0.5 * model.width.to_f32() * layout.scale + 3.6 * size.y;
-    let corner = (layout.to_screen(pose(scene, id)[0]) - vec2(size.x / 2.0, lift))
+    let corner = (layout.to_screen(Pose::blended(scene, id).at) - vec2(size.x / 2.0, lift))
         .max(layout.field.point() + 2.0);
     let share = |part: u16, whole: u16| (f32::from(part) / f32::from(whole)).min(1.0);
     let loaded = 1.0 - share(tank.reload, scene.game.reload_time(tank));
     let bars = [
-        (share(tank.crew, model.crew), CREW),
-        (share(tank.hull, model.hull), HULL),
-        (loaded, if tank.reload == 0 { theme::WARNING } else { theme::QUIET }),
+        (share(tank.crew, model.crew), size.y, CREW),
+        (share(tank.hull, model.hull), size.y, HULL),
+        (loaded, 0.6 * size.y, if tank.reload == 0 { theme::WARNING } else { theme::QUIET }),
     ];
-    for (row, (share, colour)) in bars.into_iter().enumerate() {
-        let bar = Rect::new(
-            corner.x,
-            corner.y + 1.2 * size.y * row as f32,
-            size.x,
-            if row == 2 { 0.6 * size.y } else { size.y },
-        );
+    for (row, (share, height, colour)) in bars.into_iter().enumerate() {
+        let bar = Rect::new(corner.x, corner.y + 1.2 * size.y * row as f32, size.x, height);
         painter.fill(&Outline::rounded(bar, 1.0), IRON.with_alpha(0.8));
         painter.fill(&Outline::rounded(Rect { w: bar.w * share, ..bar }, 1.0), colour);
     }
     for pip in 0..tank.premium_shells.min(MOST_PIPS) {
-        let at = corner
-            + vec2(
-                size.x + size.y * (1.0 + 1.1 * f32::from(pip / 3)),
-                size.y * (0.5 + 1.1 * f32::from(pip % 3)),
-            );
+        let column = f32::from(pip / 3);
+        let row = f32::from(pip % 3);
+        let at = corner + vec2(size.x + size.y * (1.0 + 1.1 * column), size.y * (0.5 + 1.1 * row));
         painter.fill(&Outline::circle(at, 0.45 * size.y), PREMIUM);
     }
 }

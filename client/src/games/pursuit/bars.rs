@@ -4,6 +4,14 @@ use bitstep::view::{
     Align, Color, Controls, MouseButton, Outline, Painter, Rect, Stage, theme, vec2,
 };
 
+use crate::games::text::Pen;
+
+/// One of the two lines of the top bar.
+pub struct Line {
+    pub text: String,
+    pub colour: Color,
+}
+
 pub struct Bars {
     top: Rect,
     bottom: Rect,
@@ -13,53 +21,43 @@ pub struct Bars {
 
 impl Bars {
     pub fn new(stage: &Stage, has_buttons: bool) -> Self {
-        let (area, unit) = (stage.area, stage.unit());
-        let (top, height) =
-            (Rect { h: 58.0 * unit, ..area }, if has_buttons { 52.0 * unit } else { 0.0 });
+        let area = stage.area;
+        let unit = stage.unit();
+        let top = Rect { h: 58.0 * unit, ..area };
+        let height = if has_buttons { 52.0 * unit } else { 0.0 };
         let bottom = Rect { y: area.bottom() - height, h: height, ..area };
-        Self {
-            top,
-            bottom,
-            streets: Rect { y: top.bottom(), h: (bottom.y - top.bottom()).max(1.0), ..area },
-            unit,
-        }
+        let streets = Rect { y: top.bottom(), h: (bottom.y - top.bottom()).max(1.0), ..area };
+        Self { top, bottom, streets, unit }
     }
 
     pub fn draw(
         &self,
         painter: &Painter,
-        lines: [(String, Color); 2],
+        [headline, outlook]: [Line; 2],
         buttons: &[String],
-        percent: Option<u8>,
+        percent_solved: Option<u8>,
     ) {
         for bar in [self.top, self.bottom] {
             painter.fill(&Outline::rounded(bar, 0.0), theme::PANEL);
         }
-        if let Some(percent) = percent {
+        if let Some(percent_solved) = percent_solved {
             let done = Rect::new(
                 self.top.x,
                 self.top.bottom() - 5.0 * self.unit,
-                self.top.w * f32::from(percent) / 100.0,
+                self.top.w * f32::from(percent_solved) / 100.0,
                 5.0 * self.unit,
             );
             painter.fill(&Outline::rounded(done, 0.0), theme::ACCENT);
         }
-        let write = |text: &str, at, size: f32, room: f32, colour| {
-            painter.text(
-                text,
-                at,
-                painter.size_to_fit(text, size * self.unit, 0.94 * room),
-                Align::Centre,
-                colour,
-            );
-        };
-        for ((text, colour), (drop, size)) in lines.iter().zip([(-11.0, 18.0), (13.0, 15.0)]) {
-            write(text, self.top.center() + vec2(0.0, drop * self.unit), size, self.top.w, *colour);
-        }
+        let pen = Pen::new(painter, self.unit, Align::Centre);
+        let below_middle = |units: f32| self.top.center() + vec2(0.0, units * self.unit);
+        let room = 0.94 * self.top.w;
+        pen.write(&headline.text, below_middle(-11.0), 18.0, room, headline.colour);
+        pen.write(&outlook.text, below_middle(13.0), 15.0, room, outlook.colour);
         for (index, label) in buttons.iter().enumerate() {
             let place = self.button(index, buttons.len());
             painter.fill(&Outline::rounded(place, 8.0 * self.unit), theme::RIM);
-            write(label, place.center(), 15.0, place.w, theme::TEXT);
+            pen.write(label, place.center(), 15.0, 0.94 * place.w, theme::TEXT);
         }
     }
 
@@ -70,8 +68,8 @@ impl Bars {
     }
 
     fn button(&self, index: usize, count: usize) -> Rect {
-        let (stride, gap) =
-            ((self.bottom.w / count as f32).min(260.0 * self.unit), 6.0 * self.unit);
+        let stride = (self.bottom.w / count as f32).min(260.0 * self.unit);
+        let gap = 6.0 * self.unit;
         let x = self.bottom.center().x + stride * (index as f32 - count as f32 / 2.0);
         Rect::new(x + gap, self.bottom.y + gap, stride - 2.0 * gap, self.bottom.h - 2.0 * gap)
     }

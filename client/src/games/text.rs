@@ -1,0 +1,23 @@
+//! Text that shrinks to fit its place.
+
+use bitstep::view::{Align, Color, Painter, Vec2};
+
+/// Writes lines of text, with sizes in a view's own unit.
+pub struct Pen<'a> {
+    painter: &'a Painter,
+    /// Pixels to a unit.
+    unit: f32,
+    align: Align,
+}
+
+impl<'a> Pen<'a> {
+    pub fn new(painter: &'a Painter, unit: f32, align: Align) -> Self {
+        Self { painter, unit, align }
+    }
+
+    /// Writes at `size` units, or smaller if the text would be wider than `width` pixels.
+    pub fn write(&self, text: &str, at: Vec2, size: f32, width: f32, colour: Color) {
+        let size = self.painter.size_to_fit(text, size * self.unit, width);
+        self.painter.text(text, at, size, self.align, colour);
+    }
+}
