@@ -21,7 +21,7 @@ pub struct Settings {
     pub finger_lead: f32,
     /// Keys of a later version, which saving must not lose.
     #[serde(flatten)]
-    other: Map<String, Value>,
+    unknown_keys: Map<String, Value>,
     /// A file that could not be read is left for its owner to mend.
     #[serde(skip)]
     is_unreadable: bool,
@@ -36,7 +36,7 @@ impl Default for Settings {
             stick_speed: 1.0,
             dead_zone: 0.15,
             finger_lead: 40.0,
-            other: Map::new(),
+            unknown_keys: Map::new(),
             is_unreadable: false,
         }
     }
@@ -57,6 +57,7 @@ impl Settings {
         }
     }
 
+    /// Fails if the saved settings could not be read, or the new ones cannot be written.
     pub fn save(&self) -> Result<()> {
         let place = platform::settings_place();
         anyhow::ensure!(!self.is_unreadable, "to keep changes, first mend or delete {place}");
@@ -75,10 +76,13 @@ impl Settings {
     }
 
     fn parse(text: &str) -> Result<Self> {
-        match text.trim_start_matches('\u{feff}').trim() {
-            "" => Ok(Self::default()),
-            text => Ok(serde_json::from_str::<Self>(text)?.within_limits()),
+        // Some editors start a file with a byte order mark.
+        let text = text.trim_start_matches('\u{feff}').trim();
+        if text.is_empty() {
+            return Ok(Self::default());
         }
+        let settings: Self = serde_json::from_str(text)?;
+        Ok(settings.within_limits())
     }
 }
 

@@ -51,24 +51,30 @@ pub struct BotFlags {
     #[arg(long, value_name = "MS")]
     bot_match_timeout: Option<u32>,
     /// Run each bot inside this command, such as a sandbox; {folder} stands for the bot's folder
-    #[arg(long, value_name = "COMMAND", value_parser = words)]
-    bot_wrapper: Option<Words>,
+    #[arg(long, value_name = "COMMAND", value_parser = split_wrapper)]
+    bot_wrapper: Option<Wrapper>,
 }
 
+/// A type of its own, because clap takes a bare `Vec` for a flag that is repeated.
 #[derive(Clone)]
-struct Words(Vec<String>);
+struct Wrapper {
+    words: Vec<String>,
+}
 
-fn words(text: &str) -> Result<Words, &'static str> {
+fn split_wrapper(text: &str) -> Result<Wrapper, &'static str> {
     let words = crate::platform::split_command(text.trim()).ok_or("a quote is not closed")?;
-    if words.is_empty() { Err("it is empty") } else { Ok(Words(words)) }
+    if words.is_empty() { Err("it is empty") } else { Ok(Wrapper { words }) }
 }
 
 impl BotFlags {
     pub fn options(&self, program: &Program) -> Options {
         let mut options = Options::default();
-        (options.timeout_ms, options.start_timeout_ms) = (self.bot_timeout, self.bot_start_timeout);
+        options.timeout_ms = self.bot_timeout;
+        options.start_timeout_ms = self.bot_start_timeout;
         options.match_timeout_ms = self.bot_match_timeout;
-        options.wrapper = self.bot_wrapper.clone().map(|it| it.0).unwrap_or_default();
+        if let Some(wrapper) = &self.bot_wrapper {
+            options.wrapper.clone_from(&wrapper.words);
+        }
         options.adapters.clone_from(&program.adapters);
         options
     }
@@ -90,35 +96,37 @@ fn log(seat: u8, out: Output) -> LogSink {
 pub fn check(program: &Program, flags: &Check, out: Output) -> Result<Status, Failure> {
     let rules = program.rules(Some(&flags.game))?;
     let setup = config_file::setup(rules, flags.config.as_deref(), flags.seed)?;
-    let (options, mut seats) = (flags.bots.options(program), Vec::<SeatReport>::new());
+    let options = flags.bots.options(program);
+    let mut reports = Vec::new();
     for seat in 0..setup.picks.len() as u8 {
-        if seats.iter().all(|it| it.started) {
-            seats.push(bot::check(
-                &flags.seat,
-                &options,
-                (rules, &setup),
-                seat,
-                flags.frames,
-                log(seat, out),
-            )?);
+        let report =
+            bot::check(&flags.seat, &options, (rules, &setup), seat, flags.frames, log(seat, out))?;
+        let has_started = report.started;
+        reports.push(report);
+        // A bot that cannot start would fail in the same way in every other seat.
+        if !has_started {
+            break;
         }
     }
-    seats.iter().find_map(|it| it.warning.as_ref()).inspect(|warning| out.warning(warning));
-    let ok = seats.iter().all(|it| it.problem.is_none());
-    let verdict = if ok { "The bot works." } else { "The bot has a problem." };
-    let lines: Vec<_> = seats.iter().flat_map(lines).chain([verdict.to_owned()]).collect();
-    out.result(&json!({"ok": ok, "game": setup.game, "seats": seats}), &lines);
-    Ok(if ok { Status::Success } else { Status::Failed })
+    if let Some(warning) = reports.iter().find_map(|report| report.warning.as_ref()) {
+        out.warning(warning);
+    }
+
+    let is_ok = reports.iter().all(|report| report.problem.is_none());
+    let verdict = if is_ok { "The bot works." } else { "The bot has a problem." };
+    let mut lines: Vec<_> = reports.iter().flat_map(report_lines).collect();
+    lines.push(verdict.to_owned());
+    out.result(&json!({"ok": is_ok, "game": setup.game, "seats": reports}), &lines);
+    Ok(if is_ok { Status::Success } else { Status::Failed })
 }
 
-fn lines(report: &SeatReport) -> Vec<String> {
+fn report_lines(report: &SeatReport) -> Vec<String> {
     let SeatReport { seat, frames, median_ms, slowest_ms, .. } = report;
-    match report.problem.as_ref().zip(report.advice.as_ref()) {
-        Some((problem, advice)) => {
-            vec![format!("Seat {seat}, after {frames} frames: {problem}"), format!("  {advice}")]
-        }
-        None => vec![format!(
+    if let (Some(problem), Some(advice)) = (&report.problem, &report.advice) {
+        vec![format!("Seat {seat}, after {frames} frames: {problem}"), format!("  {advice}")]
+    } else {
+        vec![format!(
             "Seat {seat}: {frames} frames answered, in {median_ms} ms at the median and {slowest_ms} ms at worst"
-        )],
+        )]
     }
 }

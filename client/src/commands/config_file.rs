@@ -1,12 +1,12 @@
 //! Reads `--config`: TOML as people save it, into the JSON that games take.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use bitstep_core::{Rules, Setup};
 use serde_json::{Map, Value};
+
+use super::files;
 
 /// In bytes. A start position for each of 4,096 saucers takes under half of it.
 const SIZE_LIMIT: u64 = 1 << 20;
@@ -15,19 +15,23 @@ const EXACT_LIMIT: f64 = (1_u64 << 53) as f64;
 
 /// A setup that is known to start, from a config file or else the game's defaults.
 pub fn setup(rules: &Rules, path: Option<&Path>, seed: u64) -> Result<Setup> {
-    let setup = |config| -> Result<Setup> {
-        let setup = rules.setup(&config, seed)?;
-        rules.start(&setup)?;
-        Ok(setup)
-    };
-    let Some(path) = path else { return setup(Map::new().into()) };
-    // A word such as "North" is first tried as it is written, since a game may want it so.
-    let as_meant = |config: Value| {
-        setup(config.clone()).or_else(|error| setup(in_lower_case(config)).map_err(|_| error))
-    };
-    read(path)
-        .and_then(as_meant)
+    let Some(path) = path else { return checked_setup(rules, &Map::new().into(), seed) };
+    setup_from_file(rules, path, seed)
         .with_context(|| format!("cannot use the config {}", path.display()))
+}
+
+fn setup_from_file(rules: &Rules, path: &Path, seed: u64) -> Result<Setup> {
+    let config = parse(&files::read_text(path, SIZE_LIMIT)?)?;
+    // A word such as "North" is first tried as it is written, since a game may want it so.
+    checked_setup(rules, &config, seed).or_else(|error_as_written| {
+        checked_setup(rules, &in_lower_case(config), seed).map_err(|_| error_as_written)
+    })
+}
+
+fn checked_setup(rules: &Rules, config: &Value, seed: u64) -> Result<Setup> {
+    let setup = rules.setup(config, seed)?;
+    rules.start(&setup)?;
+    Ok(setup)
 }
 
 fn in_lower_case(value: Value) -> Value {
@@ -41,29 +45,24 @@ fn in_lower_case(value: Value) -> Value {
     }
 }
 
-fn read(path: &Path) -> Result<Value> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(SIZE_LIMIT + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= SIZE_LIMIT, "it is over the limit of {SIZE_LIMIT} bytes");
-    parse(str::from_utf8(&bytes).ok().context("it is not UTF-8 text; save it as UTF-8")?)
-}
-
 fn parse(text: &str) -> Result<Value> {
     let table = text.parse::<toml::Table>().map_err(|error| {
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-        let index = before.matches('\n').count();
-        let hint = text.lines().nth(index).and_then(space_hint).unwrap_or_default();
-        anyhow!("line {}: {}{hint}", index + 1, error.message())
+        let line_index = before.matches('\n').count();
+        let hint = text.lines().nth(line_index).and_then(space_hint).unwrap_or_default();
+        anyhow!("line {}: {}{hint}", line_index + 1, error.message())
     })?;
     to_json("", table.into())
 }
 
 /// Text pasted from a page may hold spaces that look plain, and TOML then blames the quoting.
 fn space_hint(line: &str) -> Option<String> {
-    let code = u32::from(line.chars().find(|it| it.is_whitespace() && !it.is_ascii())?);
+    let space = line.chars().find(|letter| letter.is_whitespace() && !letter.is_ascii())?;
+    let code = u32::from(space);
     Some(format!(" (the line holds the special space U+{code:04X}; type a plain one instead)"))
 }
 
+/// `key` is the one that holds the value, for an error to name.
 fn to_json(key: &str, value: toml::Value) -> Result<Value> {
     Ok(match value {
         toml::Value::Float(number) if !number.is_finite() => {

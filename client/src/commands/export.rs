@@ -1,4 +1,4 @@
-//! `replay export`.
+//! `replay export`: prints every frame as JSON Lines or CSV.
 
 use std::collections::HashMap;
 use std::io::{self, BufWriter, ErrorKind, Write};
@@ -8,7 +8,7 @@ use anyhow::Context;
 use bitstep_core::{Registry, Simulation, leaf_fields};
 use serde_json::{Value, json};
 
-use super::replay::{open, unreadable, warn_if_cut};
+use super::replay::{Replay, open, unreadable, warn_if_cut};
 use crate::failure::{Failure, Status};
 use crate::output::Output;
 
@@ -16,15 +16,8 @@ pub fn export(games: &Registry, path: &Path, as_csv: bool, out: Output) -> Resul
     let failure = |error| unreadable(path, &error);
     let mut replay = open(games, path).map_err(failure)?;
     let mut sink = BufWriter::new(io::stdout().lock());
-    // A field may appear late in a match, so the file is played once to find the columns.
-    let mut table = as_csv.then(Table::default);
-    if let Some(table) = &mut table {
-        let mut survey = open(games, path).map_err(failure)?;
-        table.add_columns(survey.simulation());
-        while survey.advance().unwrap_or(false) {
-            table.add_columns(survey.simulation());
-        }
-    }
+    let table =
+        if as_csv { Some(Table::survey(open(games, path).map_err(failure)?)) } else { None };
     let mut write = |frame: &Simulation| match &table {
         Some(table) => table.write(&mut sink, frame),
         None => writeln!(sink, "{}", as_json(frame)),
@@ -50,43 +43,65 @@ fn as_json(frame: &Simulation) -> Value {
     })
 }
 
-/// The column of each field, by path.
-#[derive(Default)]
-struct Table(HashMap<String, usize>);
+/// The layout of the CSV.
+struct Table {
+    /// The column of each field, by path.
+    columns: HashMap<String, usize>,
+}
 
 impl Table {
+    /// Plays the whole replay to find the columns, because a field may appear late in a match.
+    fn survey(mut replay: Replay) -> Self {
+        let mut table = Self { columns: HashMap::new() };
+        table.add_columns(replay.simulation());
+        // The export itself reports a bad frame, after printing the good ones.
+        while replay.advance().unwrap_or(false) {
+            table.add_columns(replay.simulation());
+        }
+        table
+    }
+
     fn add_columns(&mut self, frame: &Simulation) {
         for (path, _) in cells(frame) {
-            let next = self.0.len();
-            self.0.entry(path).or_insert(next);
+            let next = self.columns.len();
+            self.columns.entry(path).or_insert(next);
         }
     }
 
     fn write(&self, sink: &mut impl Write, frame: &Simulation) -> io::Result<()> {
         let mut text = csv::Writer::from_writer(Vec::new());
         if frame.frame() == 0 {
-            text.write_record(self.row(self.0.keys().map(|path| (path.clone(), path.clone()))))?;
+            let titles = self.columns.keys().map(|path| (path.clone(), path.clone()));
+            text.write_record(self.row(titles))?;
         }
         text.write_record(self.row(cells(frame)))?;
         sink.write_all(&text.into_inner().map_err(io::Error::other)?)
     }
 
     fn row(&self, cells: impl IntoIterator<Item = (String, String)>) -> Vec<String> {
-        let mut row = vec![String::new(); self.0.len()];
+        let mut row = vec![String::new(); self.columns.len()];
         for (path, text) in cells {
             // A file that is still being written may have grown a field since the survey.
-            self.0.get(&path).inspect(|&&column| row[column] = text);
+            if let Some(&column) = self.columns.get(&path) {
+                row[column] = text;
+            }
         }
         row
     }
 }
 
+/// The path and the text of each field.
 fn cells(frame: &Simulation) -> Vec<(String, String)> {
     let object = as_json(frame);
-    let fields = ["frame", "checksum", "state", "inputs"]
-        .into_iter()
-        .flat_map(|key| leaf_fields(key, &object[key]));
-    fields.filter_map(|(path, value)| Some((path, cell(value)?))).collect()
+    let mut cells = Vec::new();
+    for key in ["frame", "checksum", "state", "inputs"] {
+        for (path, value) in leaf_fields(key, &object[key]) {
+            if let Some(text) = cell(value) {
+                cells.push((path, text));
+            }
+        }
+    }
+    cells
 }
 
 fn cell(value: &Value) -> Option<String> {

@@ -1,22 +1,36 @@
-//! Work on many replays at once.
+//! Finding, reading and working through the files that a command is given.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::channel;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use walkdir::WalkDir;
 
+/// Reads a UTF-8 file of at most `limit` bytes. The caller adds the path to an error.
+pub fn read_text(path: &Path, limit: u64) -> Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= limit, "it is over the limit of {limit} bytes");
+    String::from_utf8(bytes).ok().context("it is not UTF-8 text; save it as UTF-8")
+}
+
 /// The `.bsr` files in a folder and under it, in order of name.
 pub fn replays_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries =
-        WalkDir::new(folder).sort_by_file_name().into_iter().collect::<Result<Vec<_>, _>>()?;
-    let is_replay = |path: &PathBuf| {
-        path.extension().is_some_and(|it| it.eq_ignore_ascii_case("bsr")) && path.is_file()
-    };
-    Ok(entries.into_iter().map(walkdir::DirEntry::into_path).filter(is_replay).collect())
+    let mut replays = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name() {
+        let path = entry?.into_path();
+        let is_replay =
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bsr"));
+        if is_replay && path.is_file() {
+            replays.push(path);
+        }
+    }
+    Ok(replays)
 }
 
 /// It shows only on a terminal.
@@ -32,7 +46,8 @@ pub fn for_each<T: Send>(
     mut take: impl FnMut(&Path, T),
 ) {
     let bar = if files.len() > 1 { progress_bar(files.len()) } else { ProgressBar::hidden() };
-    let ((sender, results), work) = (channel(), &work);
+    let (sender, results) = channel();
+    let work = &work;
     std::thread::scope(|scope| {
         scope.spawn(move || {
             files
@@ -41,11 +56,13 @@ pub fn for_each<T: Send>(
                 .par_bridge()
                 .try_for_each(|(index, path)| sender.send((index, work(path))).ok())
         });
-        let (mut early, mut next) = (BTreeMap::new(), 0);
+        // A result waits here until those of all the earlier files have been taken.
+        let mut waiting = BTreeMap::new();
+        let mut next = 0;
         for (index, result) in results {
             bar.inc(1);
-            early.insert(index, result);
-            while let Some(result) = early.remove(&next) {
+            waiting.insert(index, result);
+            while let Some(result) = waiting.remove(&next) {
                 bar.suspend(|| take(&files[next], result));
                 next += 1;
             }

@@ -16,33 +16,45 @@ use crate::summary::Summary;
 
 pub type Replay = Playback<BufReader<File>>;
 
-/// The most fields of a desync that are listed for people.
-const FIELDS_SHOWN: usize = 12;
-const ONLY_ORDER: &str =
+/// The most differing fields that are listed for people. JSON has them all.
+pub const FIELDS_SHOWN: usize = 12;
+const NO_FIELD_DIFFERS: &str =
     "No field differs. The order of a `HashMap` in the state may, or the inputs.";
 
+/// Why one file failed.
+struct BadFile {
+    failure: Failure,
+    /// A JSON object, with the frame and the fields at fault where they are known.
+    details: Value,
+}
+
 pub fn info(games: &Registry, paths: &[PathBuf], out: Output) -> Result<Status, Failure> {
-    play_each(games, paths, false, out, |path, replay, summary| {
-        let header = replay.header();
-        let facts = [
-            format!(
-                "{}; rules version {}; match digest {}",
-                length(replay.simulation()),
-                header.setup.rules,
-                replay.digest()
-            ),
-            format!("Recorded {} by {} on {}", header.date, header.build, header.platform),
-            why_it_stopped(replay.ending()),
-        ];
-        let dispute = replay.dispute().into_iter().flat_map(|fields| {
-            let in_order = fields.is_empty().then(|| ONLY_ORDER.to_owned());
-            let shown = fields.into_iter().take(FIELDS_SHOWN);
-            shown.map(|field| format!("Here against there, {field}")).chain(in_order)
-        });
-        let indented =
-            summary.lines().into_iter().chain(facts).chain(dispute).map(|line| format!("  {line}"));
-        [path.display().to_string()].into_iter().chain(indented).collect()
-    })
+    play_each(games, paths, false, out, info_lines)
+}
+
+fn info_lines(path: &Path, replay: &Replay, summary: &Summary) -> Vec<String> {
+    let header = replay.header();
+    let mut facts = summary.lines();
+    facts.push(format!(
+        "{}; rules version {}; match digest {}",
+        length(replay.simulation()),
+        header.setup.rules,
+        replay.digest()
+    ));
+    facts.push(format!("Recorded {} by {} on {}", header.date, header.build, header.platform));
+    facts.push(why_it_stopped(replay.ending()));
+    if let Some(fields) = replay.dispute() {
+        for field in fields.iter().take(FIELDS_SHOWN) {
+            facts.push(format!("Here against there, {field}"));
+        }
+        if fields.is_empty() {
+            facts.push(NO_FIELD_DIFFERS.to_owned());
+        }
+    }
+
+    let mut lines = vec![path.display().to_string()];
+    lines.extend(facts.iter().map(|fact| format!("  {fact}")));
+    lines
 }
 
 pub fn verify(
@@ -79,26 +91,19 @@ fn play_each(
     out: Output,
     lines: impl Fn(&Path, &Replay, &Summary) -> Vec<String>,
 ) -> Result<Status, Failure> {
-    let found = paths.iter().map(|path| {
-        let found = if path.is_dir() { files::replays_in(path)? } else { vec![path.clone()] };
-        ensure!(!found.is_empty(), "there is no replay (.bsr) in {}", path.display());
-        Ok(found)
-    });
-    let (files, mut failures) = (found.collect::<Result<Vec<_>, _>>()?.concat(), Vec::new());
-    let report = |path: &Path, played: Result<Replay, (Failure, Value)>| match played {
+    let files = find_replays(paths)?;
+    let mut failures = Vec::new();
+    let report = |path: &Path, played: Result<Replay, BadFile>| match played {
         Ok(replay) => {
             warn_if_cut(path, &replay, out);
-            let header = replay.header();
-            let mut summary = Summary::new(&header.setup, &header.names, replay.simulation());
-            if replay.ending().is_none_or(|ending| ending.reason == Reason::Desync) {
-                (summary.finished, summary.winner) = (false, None);
-            }
+            let summary = summarise(&replay);
             out.result(&describe(path, &replay, &summary), &lines(path, &replay, &summary));
         }
-        Err((Failure { status, message }, mut object)) => {
-            (object["file"], object["ok"]) = (path.to_string_lossy().into(), false.into());
-            out.error_with(object, &message);
-            failures.push(status);
+        Err(BadFile { failure, mut details }) => {
+            details["file"] = path.to_string_lossy().into();
+            details["ok"] = false.into();
+            out.error_with(details, &failure.message);
+            failures.push(failure.status);
         }
     };
     files::for_each(&files, |path| play(games, path, sync_test), report);
@@ -108,58 +113,90 @@ fn play_each(
     Ok(failures.into_iter().max().unwrap_or(Status::Success))
 }
 
-/// A failure comes with its details, as JSON.
-fn play(games: &Registry, path: &Path, sync_test: bool) -> Result<Replay, (Failure, Value)> {
-    let bad = |error: ReplayError| (unreadable(path, &error), json!({"frame": error.frame()}));
-    let mut replay = open(games, path).map_err(bad)?;
-    // A second opening has a game of its own, as the test needs.
-    let again = sync_test.then(|| open(games, path)).transpose().map_err(bad)?;
-    let mut test = again.map(|again| SyncTest::new(again.simulation().clone()));
-    while replay.advance().map_err(bad)? {
-        if let Some(Err(error)) = test.as_mut().map(|test| test.step(replay.simulation().inputs()))
-        {
-            let details = match &error {
-                SyncError::NotRestored { frame, fields } => {
-                    json!({"frame": frame, "fields": fields})
-                }
-                _ => json!({}),
-            };
-            return Err((Failure::failed(format!("{}: {error}", path.display())), details));
+/// The paths, with each folder replaced by the replays in it.
+fn find_replays(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
+    let mut replays = Vec::new();
+    for path in paths {
+        if path.is_dir() {
+            let found = files::replays_in(path)?;
+            ensure!(!found.is_empty(), "there is no replay (.bsr) in {}", path.display());
+            replays.extend(found);
+        } else {
+            replays.push(path.clone());
+        }
+    }
+    Ok(replays)
+}
+
+/// Plays a file to its end, checking every frame.
+fn play(games: &Registry, path: &Path, sync_test: bool) -> Result<Replay, BadFile> {
+    let bad_file = |error: ReplayError| BadFile {
+        failure: unreadable(path, &error),
+        details: json!({"frame": error.frame()}),
+    };
+    let mut replay = open(games, path).map_err(bad_file)?;
+    let mut test = None;
+    if sync_test {
+        // A second opening has a game of its own, as the test needs.
+        let second = open(games, path).map_err(bad_file)?;
+        test = Some(SyncTest::new(second.simulation().clone()));
+    }
+    while replay.advance().map_err(bad_file)? {
+        if let Some(test) = &mut test {
+            test.step(replay.simulation().inputs())
+                .map_err(|error| failed_sync_test(path, &error))?;
         }
     }
     Ok(replay)
 }
 
-fn describe(path: &Path, replay: &Replay, summary: &Summary) -> Value {
-    let (header, mut object) = (replay.header(), json!(summary));
-    for (key, value) in [
-        ("file", json!(path.to_string_lossy())),
-        ("ok", json!(true)),
-        ("digest", json!(replay.digest())),
-        ("rules", json!(header.setup.rules)),
-        ("date", json!(header.date)),
-        ("build", json!(header.build)),
-        ("platform", json!(header.platform)),
-        ("ending", json!(replay.ending())),
-        ("dispute", json!(replay.dispute())),
-        ("config", header.setup.config.clone()),
-    ] {
-        object[key] = value;
+fn failed_sync_test(path: &Path, error: &SyncError) -> BadFile {
+    let details = match error {
+        SyncError::NotRestored { frame, fields } => json!({"frame": frame, "fields": fields}),
+        _ => json!({}),
+    };
+    BadFile { failure: Failure::failed(format!("{}: {error}", path.display())), details }
+}
+
+fn summarise(replay: &Replay) -> Summary {
+    let header = replay.header();
+    let mut summary = Summary::new(&header.setup, &header.names, replay.simulation());
+    let is_cut_or_desynced = replay.ending().is_none_or(|ending| ending.reason == Reason::Desync);
+    if is_cut_or_desynced {
+        summary.finished = false;
+        summary.winner = None;
     }
+    summary
+}
+
+fn describe(path: &Path, replay: &Replay, summary: &Summary) -> Value {
+    let header = replay.header();
+    let mut object = json!(summary);
+    object["file"] = json!(path.to_string_lossy());
+    object["ok"] = json!(true);
+    object["digest"] = json!(replay.digest());
+    object["rules"] = json!(header.setup.rules);
+    object["date"] = json!(header.date);
+    object["build"] = json!(header.build);
+    object["platform"] = json!(header.platform);
+    object["ending"] = json!(replay.ending());
+    object["dispute"] = json!(replay.dispute());
+    object["config"] = header.setup.config.clone();
     object
 }
 
 fn length(last: &Simulation) -> String {
-    match last.pace().period().map(|period| (period * last.frame()).as_secs_f64().round() as u64) {
-        Some(seconds) => format!("{} min {} s of play", seconds / 60, seconds % 60),
-        None => format!("{} moves", last.frame()),
-    }
+    let Some(period) = last.pace().period() else { return format!("{} moves", last.frame()) };
+    let seconds = (period * last.frame()).as_secs_f64().round() as u64;
+    format!("{} min {} s of play", seconds / 60, seconds % 60)
 }
 
 fn why_it_stopped(ending: Option<&Ending>) -> String {
     let Some(ending) = ending else { return "The file was cut short.".to_owned() };
+    if !ending.detail.is_empty() {
+        return ending.detail.clone();
+    }
     let reason = match ending.reason {
-        _ if !ending.detail.is_empty() => &ending.detail,
         Reason::Finished => "The game reached its end.",
         Reason::FrameLimit => "It stopped at its frame limit.",
         Reason::Quit => "The player left.",

@@ -1,4 +1,4 @@
-//! `replay diff`.
+//! `replay diff`: says where two replays part, and why.
 
 use std::fs::File;
 use std::io::BufReader;
@@ -8,19 +8,16 @@ use bitstep_core::Registry;
 use bitstep_replays::{Comparison, Difference};
 use serde_json::json;
 
-use super::replay::unreadable;
+use super::replay::{FIELDS_SHOWN, unreadable};
 use crate::failure::{Failure, Status};
 use crate::output::Output;
 use crate::summary::difference_in_words;
 
-/// The most fields listed for people. JSON has them all.
-const FIELDS_SHOWN: usize = 12;
-
 pub fn diff(games: &Registry, paths: [&Path; 2], out: Output) -> Result<Status, Failure> {
-    let [a, b] = paths.map(|path| {
+    let open = |path: &Path| {
         File::open(path).map(BufReader::new).map_err(|error| unreadable(path, &error.into()))
-    });
-    let compared = bitstep_replays::diff(a?, b?, games);
+    };
+    let compared = bitstep_replays::diff(open(paths[0])?, open(paths[1])?, games);
     match compared.map_err(|failed| unreadable(paths[failed.file], &failed.error))? {
         Comparison::Identical { frames } => {
             let line =
@@ -40,8 +37,9 @@ pub fn diff(games: &Registry, paths: [&Path; 2], out: Output) -> Result<Status, 
 fn explain(difference: &Difference, paths: [&Path; 2]) -> Vec<String> {
     let Difference { frame, fields, .. } = difference;
     let mut lines = vec![difference_in_words(difference)];
-    let shown = fields.iter().take(FIELDS_SHOWN);
-    lines.extend(shown.map(|field| format!("  {}: {} against {}", field.path, field.a, field.b)));
+    for field in fields.iter().take(FIELDS_SHOWN) {
+        lines.push(format!("  {}: {} against {}", field.path, field.a, field.b));
+    }
     if fields.len() > FIELDS_SHOWN {
         lines.push(format!("  and {} more; --json lists them", fields.len() - FIELDS_SHOWN));
     }
@@ -49,19 +47,15 @@ fn explain(difference: &Difference, paths: [&Path; 2]) -> Vec<String> {
         lines.push(format!("The state fields are those of frame {later}."));
     }
     if let (Some(builds), Some(platforms)) = (&difference.builds, &difference.platforms) {
-        let made = |file: usize| {
-            format!(
-                "{} was recorded by {} on {}.",
-                paths[file].display(),
-                builds[file],
-                platforms[file]
-            )
-        };
-        lines.extend([0, 1].map(made));
+        for ((path, build), platform) in paths.iter().zip(builds).zip(platforms) {
+            lines.push(format!("{} was recorded by {build} on {platform}.", path.display()));
+        }
     }
-    for (agrees, path) in difference.agrees_with.into_iter().flatten().zip(paths) {
-        let verb = if agrees { "agrees" } else { "does not agree" };
-        lines.push(format!("This machine {verb} with {}.", path.display()));
+    if let Some(agrees_with) = difference.agrees_with {
+        for (path, agrees) in paths.iter().zip(agrees_with) {
+            let verb = if agrees { "agrees" } else { "does not agree" };
+            lines.push(format!("This machine {verb} with {}.", path.display()));
+        }
     }
     lines
 }

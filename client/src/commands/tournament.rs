@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use bitstep_arena::tournament::{Entrant, Folder, Plan, Run, Shard, Table, entrants_in};
 use clap::{Args, Subcommand, value_parser};
+use indicatif::ProgressBar;
 use serde_json::json;
 use tabled::builder::Builder;
 use tabled::settings::object::Columns;
@@ -20,6 +21,10 @@ use crate::platform::{self, interrupt};
 
 /// With more entrants, the cross table is too wide for a terminal.
 const CROSS_TABLE_LIMIT: usize = 10;
+/// For each pairing, when `--games` is not given. Each seed is played with every rotation of the seats.
+const DEFAULT_SEEDS: u32 = 5;
+/// The most matches of an `--sprt` run, when `--games` is not given.
+const DEFAULT_SPRT_MATCHES: u32 = 20_000;
 
 #[derive(Args)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
@@ -81,84 +86,128 @@ enum Merge {
 }
 
 pub fn run(program: &Program, flags: Flags, out: Output) -> Result<Status, Failure> {
-    if let Some(Merge::Merge { shards, out: path }) = &flags.merge {
-        let plans = shards
-            .iter()
-            .map(|shard| Folder::plan_in(shard, &program.games))
-            .collect::<Result<Vec<_>, _>>()?;
-        let plan = plans.into_iter().max_by_key(|plan| plan.games).context("no shard is given")?;
-        let mut folder = Folder::open(path, plan, &program.games)?;
-        shards.iter().try_for_each(|shard| folder.merge(shard))?;
-        let table = report(&mut folder, path, out)?;
-        return Ok(status(table.complete, "matches are missing: merge the other shards too", out));
+    match &flags.merge {
+        Some(Merge::Merge { shards, out: path }) => merge(program, shards, path, out),
+        None => play(program, &flags, out),
     }
+}
+
+fn merge(
+    program: &Program,
+    shards: &[PathBuf],
+    path: &Path,
+    out: Output,
+) -> Result<Status, Failure> {
+    let mut plans = Vec::new();
+    for shard in shards {
+        plans.push(Folder::plan_in(shard, &program.games)?);
+    }
+    let longest_plan =
+        plans.into_iter().max_by_key(|plan| plan.games).context("no shard is given")?;
+    let mut folder = Folder::open(path, longest_plan, &program.games)?;
+    for shard in shards {
+        folder.merge(shard)?;
+    }
+    let table = report(&mut folder, path, out)?;
+    if !table.complete {
+        out.warning("matches are missing: merge the other shards too");
+        return Ok(Status::Failed);
+    }
+    Ok(Status::Success)
+}
+
+fn play(program: &Program, flags: &Flags, out: Output) -> Result<Status, Failure> {
     let path = flags.out.as_deref().context("--out is needed")?;
-    let mut folder = Folder::open(path, plan(program, &flags, out)?, &program.games)?;
+    let mut folder = Folder::open(path, plan(program, flags, out)?, &program.games)?;
     let mut run = Run::default();
-    run.jobs = flags.jobs.and_then(|jobs| NonZero::new(jobs.into())).unwrap_or(run.jobs);
+    if let Some(jobs) = flags.jobs.and_then(|jobs| NonZero::new(jobs.into())) {
+        run.jobs = jobs;
+    }
     run.shard = flags.shard.unwrap_or(Shard::WHOLE);
-    (run.date, run.build) = (platform::date(), program.build());
+    run.date = platform::date();
+    run.build = program.build();
 
     interrupt::catch()?;
     let mut bar = None;
-    let played = folder.play(&run, interrupt::is_asked, |progress| {
-        let (played, planned) = (progress.played, progress.planned);
-        let bar = bar.get_or_insert_with(|| {
-            if played > 0 {
-                out.note(&format!("{played} of {planned} matches are kept from an earlier run. If a bot has changed since, give another --out."));
-            }
-            files::progress_bar(planned).with_position(played as u64)
-        });
-        bar.set_position(played as u64);
+    let outcome = folder.play(&run, interrupt::is_asked, |progress| {
+        let bar =
+            bar.get_or_insert_with(|| start_progress_bar(progress.played, progress.planned, out));
+        bar.set_position(progress.played as u64);
     });
-    bar.inspect(|bar| bar.finish_and_clear());
-    played?;
-    let is_done = report(&mut folder, path, out)?.complete || !interrupt::is_asked();
-    Ok(status(is_done, "it was stopped: give the same command to go on", out))
+    if let Some(bar) = bar {
+        bar.finish_and_clear();
+    }
+    outcome?;
+
+    let table = report(&mut folder, path, out)?;
+    if !table.complete && interrupt::is_asked() {
+        out.warning("it was stopped: give the same command to go on");
+        return Ok(Status::Failed);
+    }
+    Ok(Status::Success)
+}
+
+fn start_progress_bar(played: usize, planned: usize, out: Output) -> ProgressBar {
+    if played > 0 {
+        out.note(&format!(
+            "{played} of {planned} matches are kept from an earlier run. \
+             If a bot has changed since, give another --out."
+        ));
+    }
+    files::progress_bar(planned).with_position(played as u64)
 }
 
 fn plan(program: &Program, flags: &Flags, out: Output) -> Result<Plan> {
     let rules = program.rules(flags.game.as_deref())?;
     let setup = config_file::setup(rules, flags.config.as_deref(), flags.seed)?;
-    let (found, broken) =
-        flags.bot_folder.as_deref().map(entrants_in).transpose()?.unwrap_or_default();
-    for it in &broken {
-        out.warning(&format!("{} is left out: {}", it.seat, it.reason));
+    let (found, broken) = match &flags.bot_folder {
+        Some(folder) => entrants_in(folder)?,
+        None => (Vec::new(), Vec::new()),
+    };
+    for bot in &broken {
+        out.warning(&format!("{} is left out: {}", bot.seat, bot.reason));
     }
-    let entrants = flags.seats.iter().map(|typed| Entrant::new(typed)).chain(found).collect();
+    let mut entrants: Vec<_> = flags.seats.iter().map(|seat| Entrant::new(seat)).collect();
+    entrants.extend(found);
+
     let mut plan = Plan::new(setup, entrants, 0);
-    let size = plan.table_size() as u32;
-    plan.games = flags.games.unwrap_or(if flags.sprt { 20_000 } else { 5 * size });
-    (plan.broken, plan.gauntlet, plan.frames) = (broken, flags.gauntlet, flags.frames);
-    (plan.sprt, plan.bots) = (flags.sprt.then_some(flags.sprt_elo), flags.bots.options(program));
-    let few = "give each entrant with --seat, or a subfolder for each with --bots";
-    anyhow::ensure!(plan.entrants.len() >= 2, "a tournament needs two entrants or more: {few}");
+    let seat_count = plan.table_size() as u32;
+    let default_matches =
+        if flags.sprt { DEFAULT_SPRT_MATCHES } else { DEFAULT_SEEDS * seat_count };
+    plan.games = flags.games.unwrap_or(default_matches);
+    plan.broken = broken;
+    plan.gauntlet = flags.gauntlet;
+    plan.frames = flags.frames;
+    plan.sprt = flags.sprt.then_some(flags.sprt_elo);
+    plan.bots = flags.bots.options(program);
+
+    let advice = "give each entrant with --seat, or a subfolder for each with --bots";
+    anyhow::ensure!(plan.entrants.len() >= 2, "a tournament needs two entrants or more: {advice}");
     plan.check(&program.games)?;
-    if !plan.games.is_multiple_of(size) {
+    if !plan.games.is_multiple_of(seat_count) {
         out.warning(&format!(
-            "--games is no multiple of {size}, so the last seed is not played from every seat"
+            "--games is no multiple of {seat_count}, so the last seed is not played from every seat"
         ));
     }
     Ok(plan)
 }
 
-fn status(is_done: bool, otherwise: &str, out: Output) -> Status {
-    if is_done {
-        return Status::Success;
-    }
-    out.warning(otherwise);
-    Status::Failed
-}
-
+/// Writes the report page, and prints the standings.
 fn report(folder: &mut Folder, path: &Path, out: Output) -> Result<Table> {
-    let (table, page) = (folder.report()?, path.join(Folder::REPORT).display().to_string());
+    let table = folder.report()?;
+    let page = path.join(Folder::REPORT).display().to_string();
     let mut lines = standings(&table);
     if table.standings.len() <= CROSS_TABLE_LIMIT {
-        lines.extend([String::new()].into_iter().chain(cross_table(&table)));
+        lines.push(String::new());
+        lines.extend(cross_table(&table));
     }
     lines.push(String::new());
-    lines.extend(table.broken.iter().map(|it| format!("Broken: {}: {}", it.seat, it.reason)));
-    lines.extend(table.sprt.iter().map(|sprt| sprt.in_words()));
+    for bot in &table.broken {
+        lines.push(format!("Broken: {}: {}", bot.seat, bot.reason));
+    }
+    if let Some(sprt) = &table.sprt {
+        lines.push(sprt.in_words());
+    }
     lines.push(format!("{} of {} matches. Report: {page}", table.played, table.planned));
     let mut object = json!(table);
     object["report"] = page.into();
@@ -169,28 +218,37 @@ fn report(folder: &mut Folder, path: &Path, out: Output) -> Result<Table> {
 fn standings(table: &Table) -> Vec<String> {
     let titles = ["Elo", "±", "games", "won", "drawn", "lost", "faults", "mean score"];
     grid(table, titles.map(str::to_owned).into(), |index| {
-        let it = &table.standings[index];
-        let counts = [it.games, it.wins, it.draws, it.losses, it.faults].map(|it| it.to_string());
-        let rating = [format!("{:+.0}", it.elo), format!("{:.0}", it.elo_error)];
-        [&rating[..], &counts, &[format!("{:.2}", it.mean_score)]].concat()
+        let standing = &table.standings[index];
+        vec![
+            format!("{:+.0}", standing.elo),
+            format!("{:.0}", standing.elo_error),
+            standing.games.to_string(),
+            standing.wins.to_string(),
+            standing.draws.to_string(),
+            standing.losses.to_string(),
+            standing.faults.to_string(),
+            format!("{:.2}", standing.mean_score),
+        ]
     })
 }
 
 fn cross_table(table: &Table) -> Vec<String> {
     let titles = (1..=table.standings.len()).map(|rank| format!("v {rank}")).collect();
-    let cell =
-        |share: &Option<f64>| share.map_or("-".to_owned(), |it| format!("{:.0}%", it * 100.0));
+    let cell = |share: &Option<f64>| match share {
+        Some(share) => format!("{:.0}%", share * 100.0),
+        None => "-".to_owned(),
+    };
     grid(table, titles, |index| table.cross_table[index].iter().map(cell).collect())
 }
 
-/// A row for each entrant.
+/// A row for each entrant: its rank, its name, and the `cells` for its index in the standings.
 fn grid(table: &Table, titles: Vec<String>, cells: impl Fn(usize) -> Vec<String>) -> Vec<String> {
     let mut rows = Builder::default();
     rows.push_record([String::new(), String::new()].into_iter().chain(titles));
-    for (index, it) in table.standings.iter().enumerate() {
-        rows.push_record(
-            [(index + 1).to_string(), plain(&it.name)].into_iter().chain(cells(index)),
-        );
+    for (index, standing) in table.standings.iter().enumerate() {
+        let mut row = vec![(index + 1).to_string(), plain(&standing.name)];
+        row.extend(cells(index));
+        rows.push_record(row);
     }
     let mut grid = rows.build();
     grid.with(Style::blank()).with(Alignment::right()).modify(Columns::one(1), Alignment::left());
