@@ -4,59 +4,24 @@ use std::sync::Arc;
 
 use qrcodegen::QrCode;
 
-use super::{Ui, qr, wrap};
-use crate::view::{Align, Color, KeyCode, Outline, Rect, theme, vec2};
+use super::button::Button;
+use super::context::{Focus, ShownCard, Ui};
+use super::row::{GAP, Row, Stepper};
+use crate::view::{Color, Controls, KeyCode, Outline, Rect, theme, vec2};
 
 // In the window's units.
 const WIDTH: f32 = 460.0;
 const PADDING: f32 = 22.0;
-const GAP: f32 = 8.0;
 const TITLE_HEIGHT: f32 = 54.0;
-const TEXT_SIZE: f32 = 17.0;
-const LINE_HEIGHT: f32 = 24.0;
-const BUTTON_HEIGHT: f32 = 46.0;
-const QR_SIDE: f32 = 176.0;
+
+/// A card that is too high for the window shrinks in these steps, until its unit is below the least.
+const SHRINK_FACTOR: f32 = 0.92;
+const LEAST_UNIT: f32 = 0.3;
 
 /// `A` is what its buttons do.
 pub struct Card<A> {
     title: String,
     rows: Vec<Row<A>>,
-}
-
-enum Row<A> {
-    Text(String, Color),
-    Cells(Vec<(String, Color)>),
-    Buttons(Vec<Button<A>>),
-    /// A label, a value, and what the buttons for less and more do.
-    Stepper(&'static str, String, [A; 2]),
-    Qr(Arc<QrCode>),
-}
-
-pub struct Button<A> {
-    label: String,
-    action: A,
-    key: Option<KeyCode>,
-    is_main: bool,
-}
-
-impl<A> Button<A> {
-    pub fn new(label: impl Into<String>, action: A) -> Self {
-        Self { label: label.into(), action, key: None, is_main: false }
-    }
-
-    pub fn key(self, key: KeyCode) -> Self {
-        Self { key: Some(key), ..self }
-    }
-
-    /// Makes it stand out, and answer to Enter.
-    pub fn main(self) -> Self {
-        Self { is_main: true, ..self }
-    }
-
-    /// The way out of a card.
-    pub fn escape(label: &str, action: A) -> Self {
-        Self::new(label, action).key(KeyCode::Escape)
-    }
 }
 
 impl<A: Clone> Card<A> {
@@ -66,7 +31,9 @@ impl<A: Clone> Card<A> {
 
     pub fn text(&mut self, text: impl Into<String>, colour: Color) {
         let text = text.into();
-        self.rows.extend((!text.is_empty()).then_some(Row::Text(text, colour)));
+        if !text.is_empty() {
+            self.rows.push(Row::Text(text, colour));
+        }
     }
 
     /// A row of a table.
@@ -77,11 +44,13 @@ impl<A: Clone> Card<A> {
     /// A row of buttons.
     pub fn buttons(&mut self, buttons: impl IntoIterator<Item = Button<A>>) {
         let buttons: Vec<_> = buttons.into_iter().collect();
-        self.rows.extend((!buttons.is_empty()).then_some(Row::Buttons(buttons)));
+        if !buttons.is_empty() {
+            self.rows.push(Row::Buttons(buttons));
+        }
     }
 
     pub fn stepper(&mut self, label: &'static str, value: String, less: A, more: A) {
-        self.rows.push(Row::Stepper(label, value, [less, more]));
+        self.rows.push(Row::Stepper(Stepper { label, value, less, more }));
     }
 
     pub fn qr(&mut self, code: Arc<QrCode>) {
@@ -90,17 +59,20 @@ impl<A: Clone> Card<A> {
 
     /// Draws the card, and gives the action of a button that was pressed.
     pub fn show(self, ui: &mut Ui) -> Option<A> {
-        if ui.memory.card.as_ref().is_none_or(|(title, _)| *title != self.title) {
-            (ui.memory.card, ui.memory.focus) = (Some((self.title.clone(), ui.now)), None);
+        let is_new = ui.memory.card.as_ref().is_none_or(|shown| shown.title != self.title);
+        if is_new {
+            ui.memory.card = Some(ShownCard { title: self.title.clone(), since: ui.now });
+            ui.memory.focus = None;
         }
         let by_key = self.follow_keys(ui);
         let (panel, unit) = self.fit(ui);
-        let (painter, outline) = (ui.painter, Outline::rounded(panel, 16.0 * unit));
-        painter.block(ui.window, theme::BACKGROUND.with_alpha(0.45));
-        painter.glow(&outline, 40.0 * unit, theme::BACKGROUND.with_alpha(0.6));
-        painter.fill(&outline, theme::PANEL.with_alpha(0.98));
-        painter.stroke(&outline, 1.0, theme::RIM);
+        draw_panel(ui, panel, unit);
+        let clicked = self.show_contents(ui, panel, unit);
+        clicked.or(by_key).cloned()
+    }
 
+    /// Draws the title and the rows, and gives the action of a button that was clicked.
+    fn show_contents(&self, ui: &mut Ui, panel: Rect, unit: f32) -> Option<&A> {
         let padding = PADDING * unit;
         let mut place = Rect::new(
             panel.x + padding,
@@ -108,16 +80,19 @@ impl<A: Clone> Card<A> {
             panel.w - 2.0 * padding,
             TITLE_HEIGHT * unit,
         );
-        write(ui, &self.title, Rect { h: 0.8 * place.h, ..place }, 32.0 * unit, theme::TEXT);
+        ui.label(&self.title, Rect { h: 0.8 * place.h, ..place }, 32.0 * unit, theme::TEXT);
+
         let mut clicked = None;
         for (index, row) in self.rows.iter().enumerate() {
             place = Rect { y: place.bottom(), h: row.height(ui, place.w, unit), ..place };
-            let focus = ui.memory.focus.filter(|(row, _)| *row == index).map(|(_, column)| column);
-            clicked = row
-                .show(ui, Rect { h: place.h - row.gap() * unit, ..place }, unit, focus)
-                .or(clicked);
+            let without_gap = Rect { h: place.h - row.gap() * unit, ..place };
+            let focused_column =
+                ui.memory.focus.filter(|focus| focus.row == index).map(|focus| focus.column);
+            if let Some(action) = row.show(ui, without_gap, unit, focused_column) {
+                clicked = Some(action);
+            }
         }
-        clicked.or(by_key).cloned()
+        clicked
     }
 
     /// The panel, and the largest unit at which it fits the window.
@@ -125,159 +100,85 @@ impl<A: Clone> Card<A> {
         let width = (WIDTH * ui.unit()).min(ui.window.w - 2.0 * GAP).max(4.0 * PADDING);
         let mut unit = ui.unit();
         loop {
-            let rows =
-                self.rows.iter().map(|row| row.height(ui, width - 2.0 * PADDING * unit, unit));
-            let height = rows.sum::<f32>() + (TITLE_HEIGHT + 2.0 * PADDING - GAP) * unit;
-            if height <= ui.window.h - GAP || unit < 0.3 {
+            let row_width = width - 2.0 * PADDING * unit;
+            let rows_height: f32 =
+                self.rows.iter().map(|row| row.height(ui, row_width, unit)).sum();
+            let height = rows_height + (TITLE_HEIGHT + 2.0 * PADDING - GAP) * unit;
+            if height <= ui.window.h - GAP || unit < LEAST_UNIT {
                 let corner = ui.window.center() - vec2(width, height) / 2.0;
                 return (Rect::new(corner.x, corner.y, width, height), unit);
             }
-            unit *= 0.92;
+            unit *= SHRINK_FACTOR;
         }
     }
 
+    /// Moves the focus, and gives the action that a key has asked for.
     fn follow_keys(&self, ui: &mut Ui) -> Option<&A> {
-        let typed = |key| ui.controls.times_typed(key) as isize;
+        let controls = ui.controls;
+        let typed = |key| controls.times_typed(key) as isize;
         let down = typed(KeyCode::Down) + typed(KeyCode::Tab) - typed(KeyCode::Up);
         let right = typed(KeyCode::Right) - typed(KeyCode::Left);
-        let stops: Vec<_> =
-            (0..self.rows.len()).filter(|&row| self.rows[row].columns() > 0).collect();
-        let stop = ui.memory.focus.and_then(|(row, _)| stops.iter().position(|it| *it == row));
-        if stop.is_some() || down != 0 || right != 0 {
-            let stop = stop.map_or(0, |it| (it as isize + down).rem_euclid(stops.len() as isize));
-            let row = *stops.get(stop as usize)?;
-            let column =
-                ui.memory.focus.map_or(0, |(_, column)| column.saturating_add_signed(right));
-            ui.memory.focus = Some((row, column.min(self.rows[row].columns() - 1)));
-        }
-
         let is_entered =
-            [KeyCode::Enter, KeyCode::KpEnter].iter().any(|key| ui.controls.was_pressed(*key));
-        match ui
-            .memory
-            .focus
-            .filter(|_| stop.is_some())
-            .map(|(row, column)| (&self.rows[row], column))
-        {
-            Some((Row::Stepper(.., actions), _)) if right != 0 => {
-                Some(&actions[usize::from(right > 0)])
-            }
-            Some((Row::Buttons(buttons), column)) if is_entered => Some(&buttons[column].action),
-            _ => {
-                let mut all = self
-                    .rows
-                    .iter()
-                    .flat_map(|row| if let Row::Buttons(it) = row { &it[..] } else { &[] });
-                let is_pressed = |it: &&Button<A>| {
-                    it.is_main && is_entered
-                        || it.key.is_some_and(|key| ui.controls.was_pressed(key))
-                };
-                all.find(is_pressed).map(|button| &button.action)
+            controls.was_pressed(KeyCode::Enter) || controls.was_pressed(KeyCode::KpEnter);
+
+        // The rows may have changed since the focus was set.
+        let had_focus = ui.memory.focus.is_some_and(|focus| self.can_focus(focus.row));
+        if had_focus || down != 0 || right != 0 {
+            let focus = self.moved_focus(ui.memory.focus, down, right)?;
+            ui.memory.focus = Some(focus);
+            // The key that first brings up the focus does nothing more.
+            if had_focus {
+                match &self.rows[focus.row] {
+                    Row::Stepper(stepper) if right < 0 => return Some(&stepper.less),
+                    Row::Stepper(stepper) if right > 0 => return Some(&stepper.more),
+                    Row::Buttons(buttons) if is_entered => {
+                        return Some(&buttons[focus.column].action);
+                    }
+                    _ => {}
+                }
             }
         }
-    }
-}
-
-impl<A> Row<A> {
-    fn columns(&self) -> usize {
-        match self {
-            Self::Buttons(buttons) => buttons.len(),
-            Self::Stepper(..) => 1,
-            _ => 0,
-        }
+        self.shortcut_action(controls, is_entered)
     }
 
-    fn gap(&self) -> f32 {
-        if matches!(self, Self::Cells(_)) { 0.0 } else { GAP }
+    fn can_focus(&self, row: usize) -> bool {
+        self.rows.get(row).is_some_and(|row| row.columns() > 0)
     }
 
-    fn height(&self, ui: &Ui, width: f32, unit: f32) -> f32 {
-        let height = match self {
-            Self::Text(text, _) => LINE_HEIGHT * lines(ui, text, width, unit).len() as f32,
-            Self::Cells(_) => LINE_HEIGHT + GAP,
-            Self::Buttons(_) | Self::Stepper(..) => BUTTON_HEIGHT,
-            Self::Qr(_) => QR_SIDE,
+    /// The focus after so many steps down and right. It wraps from the last row to the first.
+    /// Gives `None` if no row can have it.
+    fn moved_focus(&self, focus: Option<Focus>, down: isize, right: isize) -> Option<Focus> {
+        let focusable: Vec<_> = (0..self.rows.len()).filter(|&row| self.can_focus(row)).collect();
+        let current = focus.and_then(|focus| focusable.iter().position(|&row| row == focus.row));
+        let next = match current {
+            Some(index) => (index as isize + down).rem_euclid(focusable.len() as isize) as usize,
+            None => 0,
         };
-        (height + self.gap()) * unit
+        let row = *focusable.get(next)?;
+        let column = focus.map_or(0, |focus| focus.column.saturating_add_signed(right));
+        Some(Focus { row, column: column.min(self.rows[row].columns() - 1) })
     }
 
-    fn show(&self, ui: &mut Ui, place: Rect, unit: f32, focus: Option<usize>) -> Option<&A> {
-        let column = |index: usize, count: usize| {
-            let stride = (place.w + GAP * unit) / count as f32;
-            Rect { x: place.x + stride * index as f32, w: stride - GAP * unit, ..place }
-        };
-        if let Some(index) = focus {
-            let ring = Outline::rounded(column(index, self.columns()), place.h / 5.0);
-            ui.painter.stroke(&ring, 5.0 * unit, theme::TEXT);
-            ui.painter.fill(&ring, theme::PANEL);
+    /// The action of the first button whose key was pressed. A main button's is Enter.
+    fn shortcut_action(&self, controls: &Controls, is_entered: bool) -> Option<&A> {
+        for row in &self.rows {
+            let Row::Buttons(buttons) = row else { continue };
+            for button in buttons {
+                let is_key_pressed = button.key.is_some_and(|key| controls.was_pressed(key));
+                if is_key_pressed || (button.is_main && is_entered) {
+                    return Some(&button.action);
+                }
+            }
         }
-        let (size, mut pressed) = (TEXT_SIZE * unit, None);
-        match self {
-            Self::Text(text, colour) => {
-                for (index, line) in lines(ui, text, place.w, unit).into_iter().enumerate() {
-                    let at =
-                        vec2(place.center().x, place.y + (index as f32 + 0.5) * LINE_HEIGHT * unit);
-                    ui.painter.text(line, at, size, Align::Centre, *colour);
-                }
-                ui.memory.description.texts.push(text.clone());
-            }
-            Self::Cells(cells) => {
-                for (index, (text, colour)) in cells.iter().enumerate() {
-                    let cell = Rect { h: LINE_HEIGHT * unit, ..column(index, cells.len()) };
-                    write(ui, text, cell, size, *colour);
-                }
-            }
-            Self::Buttons(buttons) => {
-                for (index, Button { label, action, is_main, .. }) in buttons.iter().enumerate() {
-                    let colour = if *is_main { theme::ACCENT } else { theme::RIM };
-                    pressed = ui
-                        .button(column(index, buttons.len()), label, colour)
-                        .then_some(action)
-                        .or(pressed);
-                }
-            }
-            Self::Stepper(label, value, actions) => {
-                let square = |from_right: f32| Rect {
-                    x: place.right() - from_right * place.h,
-                    w: place.h,
-                    ..place
-                };
-                let size = ui.painter.size_to_fit(label, size, place.w - 3.8 * place.h);
-                ui.painter.text(
-                    label,
-                    vec2(place.x + GAP * unit, place.center().y),
-                    size,
-                    Align::Left,
-                    theme::TEXT,
-                );
-                write(
-                    ui,
-                    value,
-                    Rect { w: 1.5 * place.h, ..square(2.5) },
-                    TEXT_SIZE * unit,
-                    theme::TEXT,
-                );
-                for ((sign, from_right), action) in
-                    [("−", 3.5), ("+", 1.0)].into_iter().zip(actions)
-                {
-                    pressed = ui
-                        .button(square(from_right), sign, theme::RIM)
-                        .then_some(action)
-                        .or(pressed);
-                }
-            }
-            Self::Qr(code) => qr::draw(ui.painter, code, place.center(), place.h),
-        }
-        pressed
+        None
     }
 }
 
-fn lines<'a>(ui: &Ui, text: &'a str, width: f32, unit: f32) -> Vec<&'a str> {
-    wrap(text, |line| ui.painter.width(line, TEXT_SIZE * unit) <= width)
-}
-
-fn write(ui: &mut Ui, text: &str, place: Rect, size: f32, colour: Color) {
-    let size = ui.painter.size_to_fit(text, size, place.w);
-    ui.painter.text(text, place.center(), size, Align::Centre, colour);
-    ui.memory.description.texts.push(text.to_owned());
+/// Dims the window, and draws the empty panel over it.
+fn draw_panel(ui: &Ui, panel: Rect, unit: f32) {
+    let outline = Outline::rounded(panel, 16.0 * unit);
+    ui.painter.block(ui.window, theme::BACKGROUND.with_alpha(0.45));
+    ui.painter.glow(&outline, 40.0 * unit, theme::BACKGROUND.with_alpha(0.6));
+    ui.painter.fill(&outline, theme::PANEL.with_alpha(0.98));
+    ui.painter.stroke(&outline, 1.0, theme::RIM);
 }

@@ -11,8 +11,8 @@ pub struct Prompt {
     text: String,
     /// In characters.
     limit: usize,
-    /// The page asks, so that a phone shows its keyboard.
-    is_the_pages: bool,
+    /// In a browser the page asks, with a dialog of its own, so that a phone shows its keyboard.
+    is_asked_by_page: bool,
 }
 
 pub enum Answer {
@@ -33,7 +33,7 @@ impl Prompt {
             title,
             text: text.to_owned(),
             limit,
-            is_the_pages: platform::ask_for_text(title, text, limit),
+            is_asked_by_page: platform::ask_for_text(title, text, limit),
         }
     }
 
@@ -47,7 +47,7 @@ impl Prompt {
     }
 
     pub fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
-        if self.is_the_pages {
+        if self.is_asked_by_page {
             return platform::take_answer();
         }
         self.add(&ui.controls.events.text);
@@ -61,7 +61,12 @@ impl Prompt {
             Button::new("Paste", Action::Paste),
             Button::escape("Cancel", Action::Cancel),
         ]);
-        match card.show(ui).or(ui.controls.events.wants_paste.then_some(Action::Paste))? {
+        let action = match card.show(ui) {
+            Some(action) => action,
+            None if ui.controls.events.wants_paste => Action::Paste,
+            None => return None,
+        };
+        match action {
             Action::Accept => return Some(Answer::Text(self.text.trim().to_owned())),
             Action::Cancel => return Some(Answer::Cancelled),
             Action::Paste => self.add(&clipboard_get().unwrap_or_default()),

@@ -1,3 +1,5 @@
+//! Draws a QR code.
+
 use macroquad::color::{BLACK, WHITE};
 use macroquad::window::screen_dpi_scale;
 use qrcodegen::QrCode;
@@ -17,10 +19,12 @@ pub fn draw(painter: &Painter, code: &QrCode, centre: Vec2, side: f32) {
     let corner = vec2(snapped(corner.x), snapped(corner.y));
     let whole = Rect::new(corner.x, corner.y, modules * module, modules * module);
     painter.fill(&Outline::rounded(whole, module), WHITE);
-    for (x, y) in (0..code.size()).flat_map(|x| (0..code.size()).map(move |y| (x, y))) {
-        if code.get_module(x, y) {
-            let at = corner + vec2((x + QUIET_ZONE) as f32, (y + QUIET_ZONE) as f32) * module;
-            painter.block(Rect::new(at.x, at.y, module, module), BLACK);
+    for x in 0..code.size() {
+        for y in 0..code.size() {
+            if code.get_module(x, y) {
+                let at = corner + vec2((x + QUIET_ZONE) as f32, (y + QUIET_ZONE) as f32) * module;
+                painter.block(Rect::new(at.x, at.y, module, module), BLACK);
+            }
         }
     }
 }

@@ -1,3 +1,5 @@
+//! The state of the player's devices, as a view reads it.
+
 use std::collections::HashSet;
 use std::time::Duration;
 
@@ -5,7 +7,7 @@ use macroquad::input::utils::repeat_all_miniquad_input;
 use macroquad::input::{get_keys_down, is_mouse_button_down};
 use macroquad::miniquad::TouchPhase;
 
-use super::events::Events;
+use super::events::{ButtonEvent, Events, TouchEvent};
 use super::pointer::Pointer;
 use super::presses::Press;
 use super::{KeyCode, MouseButton, Vec2, vec2};
@@ -22,6 +24,14 @@ const FLICK: f32 = 0.6;
 /// In [`View::input`](super::View::input), places are as of the moment that the frame was due, and
 /// presses, clicks and the wheel count since the last input. Elsewhere they count since the last drawn
 /// frame. So each is seen once in either.
+///
+/// ```
+/// use bitstep::view::{Controls, KeyCode, MouseButton};
+///
+/// fn wants_to_fire(controls: &Controls) -> bool {
+///     controls.was_pressed(KeyCode::Space) || controls.click(MouseButton::Left).is_some()
+/// }
+/// ```
 #[derive(Default)]
 pub struct Controls {
     mouse: Pointer,
@@ -29,8 +39,7 @@ pub struct Controls {
     pads: Vec<Pad>,
     held: HashSet<KeyCode>,
     buttons: HashSet<MouseButton>,
-    /// Where and when the left button or a finger last went down.
-    press: Option<(Vec2, Duration)>,
+    drag_start: Option<DragStart>,
     settings: Settings,
     /// The time at which places are sampled.
     pub(crate) moment: Duration,
@@ -53,6 +62,13 @@ pub struct Finger {
     pub at: Vec2,
 }
 
+/// Where and when the left button or a finger went down, if it has not come up since.
+#[derive(Clone, Copy)]
+struct DragStart {
+    at: Vec2,
+    time: Duration,
+}
+
 struct Touch {
     /// The system's number, which the next finger may have again.
     system_id: u64,
@@ -63,7 +79,7 @@ struct Touch {
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Pad {
-    /// The left stick and the cross together, with y down.
+    /// The left stick and the D-pad together, with y down.
     pub stick: Vec2,
     /// As in [`PAD_KEYS`].
     pub buttons: [bool; 5],
@@ -82,8 +98,11 @@ impl Controls {
 
     /// The fingers on the screen, oldest first.
     pub fn fingers(&self) -> impl Iterator<Item = Finger> {
-        let place = |touch: &Touch| touch.track.at(self.moment).unwrap_or(touch.start);
-        self.touches.iter().map(move |it| Finger { id: it.id, start: it.start, at: place(it) })
+        self.touches.iter().map(|touch| Finger {
+            id: touch.id,
+            start: touch.start,
+            at: touch.track.at(self.moment).unwrap_or(touch.start),
+        })
     }
 
     /// How far ahead of a finger the player likes their piece to be, so as to see it.
@@ -104,20 +123,19 @@ impl Controls {
 
     /// The way that the arrow keys, or W, A, S and D, or a pad point on the screen.
     pub fn arrows(&self) -> Vec2 {
-        self.ways(1).map(|(_, way)| way).sum::<Vec2>().clamp(Vec2::NEG_ONE, Vec2::ONE)
+        self.steering(0, 1).clamp(Vec2::NEG_ONE, Vec2::ONE)
     }
 
     /// The way that one of so many `people` steers: of length 1 at most, times the speed that the
     /// player has set. Of two, the first has the arrow keys and the second has W, A, S and D; a lone
     /// pad is the second's, as the first has the mouse.
     pub fn stick(&self, person: usize, people: usize) -> Vec2 {
-        let own = self.ways(people).filter(|(owner, _)| people == 1 || *owner == person);
-        own.map(|(_, way)| way).sum::<Vec2>().clamp_length_max(1.0) * self.settings.stick_speed
+        self.steering(person, people).clamp_length_max(1.0) * self.settings.stick_speed
     }
 
     /// Whether a button is down. A finger counts as the left one.
     pub fn is_down(&self, button: MouseButton) -> bool {
-        self.buttons.contains(&button) || button == MouseButton::Left && !self.touches.is_empty()
+        self.buttons.contains(&button) || (button == MouseButton::Left && !self.touches.is_empty())
     }
 
     /// Where a button, or for the left one a finger, has just gone down.
@@ -142,7 +160,10 @@ impl Controls {
 
     /// Where a press that still lasts began, and where it is now.
     pub(crate) fn drag(&self) -> Option<(Vec2, Vec2)> {
-        let (start, _) = self.press.filter(|_| self.is_down(MouseButton::Left))?;
+        if !self.is_down(MouseButton::Left) {
+            return None;
+        }
+        let start = self.drag_start?.at;
         Some((start, self.pointer().unwrap_or(start)))
     }
 
@@ -157,9 +178,12 @@ impl Controls {
     ) {
         let mut events = Events::default();
         repeat_all_miniquad_input(&mut events, subscriber);
-        events.reports.extend(outside(!events.reports.is_empty()));
+        let has_moved_inside = !events.reports.is_empty();
+        if let Some(place) = outside(has_moved_inside) {
+            events.reports.push(place);
+        }
         let buttons = [MouseButton::Left, MouseButton::Middle, MouseButton::Right];
-        self.buttons = buttons.into_iter().filter(|it| is_mouse_button_down(*it)).collect();
+        self.buttons = buttons.into_iter().filter(|&button| is_mouse_button_down(button)).collect();
         // macroquad lets go of every key when the window loses the focus.
         self.held = get_keys_down();
         self.take_in(events, pads, now);
@@ -171,8 +195,12 @@ impl Controls {
 
     /// For a window that is not being drawn, and so cannot tell when a key comes up.
     pub(crate) fn let_go(&mut self) {
-        (self.held, self.buttons, self.pads, self.touches, self.events, self.presses) =
-            Default::default();
+        self.held.clear();
+        self.buttons.clear();
+        self.pads.clear();
+        self.touches.clear();
+        self.events = Events::default();
+        self.presses.clear();
     }
 
     /// Makes a new match ignore the mouse until it moves.
@@ -181,27 +209,23 @@ impl Controls {
     }
 
     fn take_in(&mut self, events: Events, pads: Vec<Pad>, now: Duration) {
-        (self.events, self.moment, self.tap) = (events, now, None);
+        self.events = events;
+        self.moment = now;
         self.mouse.poll(now, &self.events.reports);
         self.take_in_touches(now);
-        for &(_, is_down, at) in self.events.buttons.iter().filter(|it| it.0 == MouseButton::Left) {
-            let before = std::mem::replace(&mut self.press, is_down.then_some((at, now)));
-            self.tap =
-                before.filter(|_| !is_down).map(|(start, since)| (start, since, at)).or(self.tap);
-        }
-        for (index, pad) in pads.iter().enumerate() {
-            let before = self.pads.get(index).copied().unwrap_or_default();
-            let new_keys = pad.keys().filter(|key| !before.keys().any(|old| old == *key));
-            self.events.keys.extend(new_keys.map(|key| (key, false)));
-        }
-        (self.pads, self.presses) = (pads, self.events.presses().collect());
+        self.find_tap(now);
+        self.take_in_pads(pads);
+        self.presses = self.events.presses();
     }
 
+    /// Follows the fingers, and adds their landing and lifting to the events of the left button.
     fn take_in_touches(&mut self, now: Duration) {
-        for (order, &(phase, system_id, at)) in self.events.touches.iter().enumerate() {
+        for (order, &TouchEvent { phase, system_id, at }) in self.events.touches.iter().enumerate()
+        {
             if phase != TouchPhase::Moved {
                 self.touches.retain(|touch| touch.system_id != system_id);
             }
+            let left_button = |is_down| ButtonEvent { button: MouseButton::Left, is_down, at };
             match phase {
                 TouchPhase::Started => {
                     let id = now.as_micros() as u64 + order as u64;
@@ -211,31 +235,66 @@ impl Controls {
                         start: at,
                         track: Pointer::default(),
                     });
-                    self.events.buttons.push((MouseButton::Left, true, at));
+                    self.events.buttons.push(left_button(true));
                 }
-                TouchPhase::Ended => self.events.buttons.push((MouseButton::Left, false, at)),
+                TouchPhase::Ended => self.events.buttons.push(left_button(false)),
                 TouchPhase::Moved | TouchPhase::Cancelled => {}
             }
         }
-        self.touches.retain(|_| !self.events.has_lost_focus);
+        if self.events.has_lost_focus {
+            self.touches.clear();
+        }
         for touch in &mut self.touches {
-            let own = self.events.touches.iter().filter(|(_, id, _)| *id == touch.system_id);
-            let mut reports: Vec<_> =
-                own.rev().take_while(|it| it.0 != TouchPhase::Ended).map(|it| it.2).collect();
-            reports.reverse();
-            touch.track.poll(now, &reports);
+            touch.track.poll(now, &reports_of(touch.system_id, &self.events.touches));
         }
     }
 
-    /// Where each set of keys and each pad points, with the one of so many people whose it is.
-    fn ways(&self, people: usize) -> impl Iterator<Item = (usize, Vec2)> {
+    fn find_tap(&mut self, now: Duration) {
+        self.tap = None;
+        for event in &self.events.buttons {
+            if event.button != MouseButton::Left {
+                continue;
+            }
+            if event.is_down {
+                self.drag_start = Some(DragStart { at: event.at, time: now });
+            } else if let Some(start) = self.drag_start.take() {
+                self.tap = Some((start.at, start.time, event.at));
+            }
+        }
+    }
+
+    /// Adds a key press for each of a pad's buttons and flicks that is new.
+    fn take_in_pads(&mut self, pads: Vec<Pad>) {
+        for (index, pad) in pads.iter().enumerate() {
+            let before = self.pads.get(index).copied().unwrap_or_default();
+            let new_keys = pad.keys().filter(|key| !before.keys().any(|old| old == *key));
+            let is_repeat = false;
+            self.events.keys.extend(new_keys.map(|key| (key, is_repeat)));
+        }
+        self.pads = pads;
+    }
+
+    /// The sum of the keys and pads that belong to one of so many people. A lone person has all.
+    fn steering(&self, person: usize, people: usize) -> Vec2 {
         use KeyCode::{A, D, Down, Left, Right, S, Up, W};
+        let is_theirs = |owner: usize| people == 1 || owner == person;
         let axis = |more, less| f32::from(self.is_held(more)) - f32::from(self.is_held(less));
-        let keys = [vec2(axis(Right, Left), axis(Down, Up)), vec2(axis(D, A), axis(S, W))];
+
+        let mut sum = Vec2::ZERO;
+        if is_theirs(0) {
+            sum += vec2(axis(Right, Left), axis(Down, Up));
+        }
+        if is_theirs(1) {
+            sum += vec2(axis(D, A), axis(S, W));
+        }
+        // With fewer pads than people, the last people get them.
         let first_with_pad = people.saturating_sub(self.pads.len());
-        keys.into_iter()
-            .enumerate()
-            .chain((first_with_pad..).zip(self.pads.iter().map(|pad| self.lean(pad))))
+        for (index, pad) in self.pads.iter().enumerate() {
+            if is_theirs(first_with_pad + index) {
+                sum += self.lean(pad);
+            }
+        }
+        sum
     }
 
     /// Past the dead zone the lean starts from nothing, so that there is no jump at its edge.
@@ -246,14 +305,32 @@ impl Controls {
     }
 }
 
+/// The places that the events give for the finger that has this number now.
+fn reports_of(system_id: u64, events: &[TouchEvent]) -> Vec<Vec2> {
+    let mut reports = Vec::new();
+    for event in events.iter().filter(|event| event.system_id == system_id) {
+        if event.phase == TouchPhase::Ended {
+            // Those so far were of an earlier finger with the same number.
+            reports.clear();
+        } else {
+            reports.push(event.at);
+        }
+    }
+    reports
+}
+
 impl Pad {
+    /// The keys that its stick and its buttons stand for now.
     fn keys(&self) -> impl Iterator<Item = KeyCode> {
         let Vec2 { x, y } = self.stick;
-        let arrows = [KeyCode::Right, KeyCode::Left, KeyCode::Down, KeyCode::Up];
-        let flicks = arrows.into_iter().zip([x, -x, y, -y].map(|lean| lean > FLICK));
-        flicks
-            .chain(PAD_KEYS.into_iter().zip(self.buttons))
-            .filter_map(|(key, is_on)| is_on.then_some(key))
+        let arrows = [
+            (KeyCode::Right, x > FLICK),
+            (KeyCode::Left, x < -FLICK),
+            (KeyCode::Down, y > FLICK),
+            (KeyCode::Up, y < -FLICK),
+        ];
+        let buttons = PAD_KEYS.into_iter().zip(self.buttons);
+        arrows.into_iter().chain(buttons).filter_map(|(key, is_down)| is_down.then_some(key))
     }
 }
 

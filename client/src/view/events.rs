@@ -10,9 +10,8 @@ use super::{KeyCode, MouseButton, Vec2, vec2};
 pub struct Events {
     /// Each place that the mouse has reported.
     pub reports: Vec<Vec2>,
-    /// A button, whether it went down, and where.
-    pub buttons: Vec<(MouseButton, bool, Vec2)>,
-    pub touches: Vec<(TouchPhase, u64, Vec2)>,
+    pub buttons: Vec<ButtonEvent>,
+    pub touches: Vec<TouchEvent>,
     pub wheel: f32,
     /// The keys that went down, and whether by repeating.
     pub keys: Vec<(KeyCode, bool)>,
@@ -23,6 +22,24 @@ pub struct Events {
     pub focus: Option<bool>,
 }
 
+/// A mouse button going down or coming up.
+#[derive(Clone, Copy)]
+pub struct ButtonEvent {
+    pub button: MouseButton,
+    pub is_down: bool,
+    pub at: Vec2,
+}
+
+/// A finger landing, moving or lifting.
+#[derive(Clone, Copy)]
+pub struct TouchEvent {
+    pub phase: TouchPhase,
+    /// The system's number for the finger.
+    pub system_id: u64,
+    pub at: Vec2,
+}
+
+/// From physical pixels to logical ones.
 fn logical(x: f32, y: f32) -> Vec2 {
     vec2(x, y) / screen_dpi_scale()
 }
@@ -33,12 +50,22 @@ fn is_shortcut(held: KeyMods) -> bool {
 }
 
 impl Events {
-    pub fn presses(&self) -> impl Iterator<Item = Press> {
-        let keys =
-            self.keys.iter().filter(|(_, repeats)| !repeats).map(|(key, _)| Press::Key(*key));
-        let clicks = self.buttons.iter().filter(|(_, is_down, _)| *is_down);
-        let wheel = (self.wheel != 0.0).then(|| Press::Wheel(self.wheel.signum()));
-        keys.chain(clicks.map(|(button, _, at)| Press::Click(*button, *at))).chain(wheel)
+    pub fn presses(&self) -> Vec<Press> {
+        let mut presses = Vec::new();
+        for &(key, is_repeat) in &self.keys {
+            if !is_repeat {
+                presses.push(Press::Key(key));
+            }
+        }
+        for event in &self.buttons {
+            if event.is_down {
+                presses.push(Press::Click(event.button, event.at));
+            }
+        }
+        if self.wheel != 0.0 {
+            presses.push(Press::Wheel(self.wheel.signum()));
+        }
+        presses
     }
 }
 
@@ -52,11 +79,11 @@ impl EventHandler for Events {
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.buttons.push((button, true, logical(x, y)));
+        self.buttons.push(ButtonEvent { button, is_down: true, at: logical(x, y) });
     }
 
     fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.buttons.push((button, false, logical(x, y)));
+        self.buttons.push(ButtonEvent { button, is_down: false, at: logical(x, y) });
     }
 
     fn mouse_wheel_event(&mut self, _: f32, y: f32) {
@@ -64,18 +91,22 @@ impl EventHandler for Events {
     }
 
     fn touch_event(&mut self, phase: TouchPhase, id: u64, x: f32, y: f32) {
-        self.touches.push((phase, id, logical(x, y)));
+        self.touches.push(TouchEvent { phase, system_id: id, at: logical(x, y) });
     }
 
     fn key_down_event(&mut self, key: KeyCode, held: KeyMods, is_repeat: bool) {
-        self.wants_paste |= key == KeyCode::V && is_shortcut(held);
+        if key == KeyCode::V && is_shortcut(held) {
+            self.wants_paste = true;
+        }
         self.keys.push((key, is_repeat));
     }
 
     fn char_event(&mut self, character: char, held: KeyMods, _: bool) {
         // macOS gives its function keys as private characters.
         let is_key = character.is_control() || ('\u{f700}'..='\u{f8ff}').contains(&character);
-        self.text.extend((!is_key && !is_shortcut(held)).then_some(character));
+        if !is_key && !is_shortcut(held) {
+            self.text.push(character);
+        }
     }
 
     fn window_minimized_event(&mut self) {

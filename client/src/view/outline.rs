@@ -1,3 +1,5 @@
+//! The shapes that a painter draws.
+
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use super::{Rect, Vec2, vec2};
@@ -25,6 +27,7 @@ impl Outline {
 
     /// A part of a circle.
     pub fn arc(centre: Vec2, radius: f32, from: f32, to: f32) -> Self {
+        // The angle of the longest chord that stays within `FLATNESS` of the arc.
         let stride = (8.0 * FLATNESS / radius.max(1.0)).sqrt().max(TAU / MOST_STEPS_A_TURN);
         let steps = ((to - from).abs().min(TAU) / stride).ceil().max(1.0);
         let outward = |step| Vec2::from_angle(from + (to - from) * step as f32 / steps);
@@ -42,29 +45,31 @@ impl Outline {
         let radius = radius.min(rect.size().min_element() / 2.0);
         let core = rect.size() / 2.0 - radius;
         let quarters = [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0), vec2(1.0, -1.0)];
-        let corner = |(index, quarter): (usize, Vec2)| {
+        let mut points = Vec::new();
+        for (index, quarter) in quarters.into_iter().enumerate() {
             let from = FRAC_PI_2 * index as f32;
-            Self::arc(rect.center() + core * quarter, radius, from, from + FRAC_PI_2).points
-        };
-        Self {
-            points: quarters.into_iter().enumerate().flat_map(corner).collect(),
-            is_closed: true,
+            let corner = Self::arc(rect.center() + core * quarter, radius, from, from + FRAC_PI_2);
+            points.extend(corner.points);
         }
+        Self { points, is_closed: true }
     }
 
     /// A convex polygon, with its corners in either order.
     pub fn polygon(corners: &[Vec2]) -> Self {
         let count = corners.len();
         let middle = corners.iter().sum::<Vec2>() / count as f32;
-        let normal = |from: Vec2, to: Vec2| {
+        let outward_normal = |from: Vec2, to: Vec2| {
             let side = (to - from).perp().normalize_or_zero();
             side * side.dot(from - middle).signum()
         };
         let point = |index: usize| {
-            let [before, at, after] = [count - 1, 0, 1].map(|on| corners[(index + on) % count]);
-            let (first, second) = (normal(before, at), normal(at, after));
+            let before = corners[(index + count - 1) % count];
+            let at = corners[index];
+            let after = corners[(index + 1) % count];
+            let incoming = outward_normal(before, at);
+            let outgoing = outward_normal(at, after);
             // A mitre, cut short at sharp tips.
-            (at, (first + second) / (1.0 + first.dot(second)).max(0.5))
+            (at, (incoming + outgoing) / (1.0 + incoming.dot(outgoing)).max(0.5))
         };
         Self { points: (0..count).map(point).collect(), is_closed: true }
     }

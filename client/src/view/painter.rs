@@ -1,3 +1,5 @@
+//! Draws outlines and text in the window.
+
 use std::cell::Cell;
 
 use macroquad::camera::{Camera2D, set_camera, set_default_camera};
@@ -17,6 +19,15 @@ const LARGEST_TEXT: f32 = 256.0;
 /// Draws shapes and text with smooth edges, at any size and display scale.
 ///
 /// Edges fade over one pixel, so they need no multisampling.
+///
+/// ```
+/// use bitstep::view::{Align, Outline, Painter, Vec2, theme};
+///
+/// fn draw_piece(painter: &Painter, centre: Vec2) {
+///     painter.fill(&Outline::circle(centre, 20.0), theme::seat(0));
+///     painter.text("1", centre, 16.0, Align::Centre, theme::TEXT);
+/// }
+/// ```
 pub struct Painter {
     font: Font,
     opacity: Cell<f32>,
@@ -82,7 +93,8 @@ impl Painter {
         let half = half_pixel();
         // A line thinner than a pixel is drawn paler instead.
         let solid = colour.with_alpha(colour.a * (width / 2.0 / half).min(1.0));
-        let (core, clear) = ((width / 2.0 - half).max(0.0), colour.with_alpha(0.0));
+        let clear = colour.with_alpha(0.0);
+        let core = (width / 2.0 - half).max(0.0);
         let rim = core + 2.0 * half;
         self.draw_bands(
             outline,
@@ -137,33 +149,44 @@ impl Painter {
         let vertex = |at: Vec2, colour| Vertex::new(at.x, at.y, 0.0, 0.0, 0.0, self.faded(colour));
         let mut mesh = Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None };
         for &(point, outward) in &outline.points {
-            let copy =
-                |&(distance, colour): &(f32, Color)| vertex(point + outward * distance, colour);
-            mesh.vertices.extend(copies.iter().map(copy));
+            for &(distance, colour) in copies {
+                mesh.vertices.push(vertex(point + outward * distance, colour));
+            }
         }
-        let (count, depth) = (outline.points.len() as u16, copies.len() as u16);
-        let sides = if outline.is_closed { count } else { count.saturating_sub(1) };
-        for side in 0..sides {
-            let (from, to) = (side * depth, (side + 1) % count * depth);
-            for (a, b) in (0..depth - 1).map(|band| (from + band, to + band)) {
-                mesh.indices.extend([a, b, a + 1, b, b + 1, a + 1]);
+
+        // Each point has a vertex for each copy, in a row. The centre's vertex comes after them all.
+        let point_count = outline.points.len() as u16;
+        let copy_count = copies.len() as u16;
+        let side_count =
+            if outline.is_closed { point_count } else { point_count.saturating_sub(1) };
+        for side in 0..side_count {
+            let from = side * copy_count;
+            let to = (side + 1) % point_count * copy_count;
+            for band in 0..copy_count - 1 {
+                let start = from + band;
+                let end = to + band;
+                // Two triangles fill the space between this copy of the side and the next.
+                mesh.indices.extend([start, end, start + 1, end, end + 1, start + 1]);
             }
             if middle.is_some() {
-                mesh.indices.extend([from, to, count * depth]);
+                mesh.indices.extend([from, to, point_count * copy_count]);
             }
         }
-        let centre =
-            outline.points.iter().map(|(point, _)| *point).sum::<Vec2>() / f32::from(count);
-        mesh.vertices.extend(middle.map(|colour| vertex(centre, colour)));
+        if let Some(colour) = middle {
+            let sum: Vec2 = outline.points.iter().map(|(point, _)| *point).sum();
+            mesh.vertices.push(vertex(sum / f32::from(point_count), colour));
+        }
         draw_mesh(&mesh);
     }
 }
 
+/// Rounds a size down to one of [`SIZES_AN_OCTAVE`] steps between each size and its double.
 fn font_size(size: f32) -> u16 {
     let octaves = size.clamp(1.0, LARGEST_TEXT).log2();
     ((octaves * SIZES_AN_OCTAVE).floor() / SIZES_AN_OCTAVE).exp2().round() as u16
 }
 
+/// Half a physical pixel, in logical ones.
 fn half_pixel() -> f32 {
     0.5 / screen_dpi_scale()
 }

@@ -14,8 +14,10 @@ use super::Vec2;
 const MOST_BACKLOG: f64 = 2.5;
 /// How much faster playback runs for each report of backlog over one, or slower under it.
 const PULL: f64 = 0.015;
-/// The usual rate of a USB mouse, with the weight in seconds that this guess has.
-const FIRST_GUESS: (f64, f64) = (125.0, 0.002);
+/// The usual rate of a USB mouse, in reports a second.
+const GUESSED_RATE: f64 = 125.0;
+/// That guess counts as much as this many seconds of movement.
+const GUESS_WEIGHT: f64 = 0.002;
 /// Over how many seconds of movement the rate is averaged.
 const RATE_MEMORY: f64 = 5.0;
 /// A mouse that moves fewer pixels than this in a report may also be skipping reports.
@@ -30,27 +32,42 @@ const HISTORY: f64 = 0.5;
 
 pub struct Pointer {
     reports: VecDeque<Vec2>,
-    /// For each recent poll: its time, and how far through `reports` playback had come.
-    track: VecDeque<(f64, f64)>,
+    polls: VecDeque<Poll>,
     /// Whether playback has run out of reports.
     is_resting: bool,
-    last_report: f64,
-    /// Reports and seconds of brisk movement; their ratio is the mouse's rate.
-    seen: (f64, f64),
-    /// The same for the last poll. It counts only if the stroke goes on: the last is a short one.
-    unproven: Option<(f64, f64)>,
+    /// In seconds.
+    last_report_time: f64,
+    /// The recent brisk movement, from which the mouse's rate is taken.
+    measured: Movement,
+    /// That of the last poll. It counts only if the stroke goes on, as a stroke's last poll is short.
+    pending: Option<Movement>,
+}
+
+/// How far playback had come at a recent poll.
+#[derive(Clone, Copy)]
+struct Poll {
+    /// In seconds.
+    time: f64,
+    /// An index into the reports, with a fraction for a place between two of them.
+    played: f64,
+}
+
+/// So many reports in so many seconds.
+#[derive(Clone, Copy)]
+struct Movement {
+    reports: f64,
+    seconds: f64,
 }
 
 impl Default for Pointer {
     fn default() -> Self {
-        let (rate, weight) = FIRST_GUESS;
         Self {
             reports: VecDeque::new(),
-            track: VecDeque::new(),
+            polls: VecDeque::new(),
             is_resting: true,
-            last_report: f64::NEG_INFINITY,
-            seen: (rate * weight, weight),
-            unproven: None,
+            last_report_time: f64::NEG_INFINITY,
+            measured: Movement { reports: GUESSED_RATE * GUESS_WEIGHT, seconds: GUESS_WEIGHT },
+            pending: None,
         }
     }
 }
@@ -61,18 +78,24 @@ impl Pointer {
         let now = now.as_secs_f64();
         self.learn_rate(now, reports);
         self.reports.extend(reports);
-        let Some(newest) = self.reports.len().checked_sub(1).map(|it| it as f64) else { return };
-        let (then, played) = self.track.back().copied().unwrap_or((now, 0.0));
+        if self.reports.is_empty() {
+            return;
+        }
+        let newest = (self.reports.len() - 1) as f64;
+        let last = self.polls.back().copied().unwrap_or(Poll { time: now, played: 0.0 });
 
-        let steady = self.seen.0 / self.seen.1 * (now - then);
         let wanted = if self.is_resting && !reports.is_empty() {
+            // A new stroke starts one report behind.
             newest - 1.0
         } else {
-            let excess = (newest - played - steady - 1.0).clamp(-1.0, 1.0);
-            played + steady * (1.0 + PULL * excess)
+            let rate = self.measured.reports / self.measured.seconds;
+            let steady_advance = rate * (now - last.time);
+            let excess_backlog = (newest - last.played - steady_advance - 1.0).clamp(-1.0, 1.0);
+            last.played + steady_advance * (1.0 + PULL * excess_backlog)
         };
         self.is_resting = wanted > newest && reports.is_empty();
-        self.track.push_back((now, wanted.clamp(newest - MOST_BACKLOG, newest).max(played)));
+        let played = wanted.clamp(newest - MOST_BACKLOG, newest).max(last.played);
+        self.polls.push_back(Poll { time: now, played });
         self.forget_before(now - HISTORY);
     }
 
@@ -81,7 +104,7 @@ impl Pointer {
     /// Reports are whole pixels, so a steady hand gives strides of 13 and 14 in turn. The place is
     /// moved toward the straight line that fits the last moments best, by a pixel at most.
     pub fn at(&self, time: Duration) -> Option<Vec2> {
-        let time = time.as_secs_f64().min(self.track.back()?.0);
+        let time = time.as_secs_f64().min(self.polls.back()?.time);
         let place = self.played_at(time)?;
         let earlier = |step: u8| self.played_at(time - f64::from(step) * FIT_SPACING);
         let count = f32::from(FIT_POINTS);
@@ -97,15 +120,17 @@ impl Pointer {
     }
 
     pub fn forget_position(&mut self) {
-        *self = Self { seen: self.seen, ..Self::default() };
+        *self = Self { measured: self.measured, ..Self::default() };
     }
 
     fn played_at(&self, time: f64) -> Option<Vec2> {
-        let after = self.track.partition_point(|(polled, _)| *polled <= time);
-        let (from_time, from) = *self.track.get(after.saturating_sub(1))?;
-        let played = match self.track.get(after).filter(|_| after > 0) {
-            Some((to_time, to)) => from + (to - from) * (time - from_time) / (to_time - from_time),
-            None => from,
+        let polls_so_far = self.polls.partition_point(|poll| poll.time <= time);
+        let from = self.polls.get(polls_so_far.saturating_sub(1))?;
+        let played = match self.polls.get(polls_so_far) {
+            Some(to) if polls_so_far > 0 => {
+                from.played + (to.played - from.played) * (time - from.time) / (to.time - from.time)
+            }
+            _ => from.played,
         };
         let report = *self.reports.get(played as usize)?;
         let next = self.reports.get(played as usize + 1).unwrap_or(&report);
@@ -114,24 +139,31 @@ impl Pointer {
 
     fn learn_rate(&mut self, now: f64, reports: &[Vec2]) {
         let Some(newest) = reports.last() else { return };
-        let gap = now - std::mem::replace(&mut self.last_report, now);
-        let way = self.reports.back().map_or(0.0, |before| before.distance(*newest));
-        let count = reports.len() as f64;
-        let is_brisk = gap < LONGEST_GAP && way >= LEAST_STRIDE * count as f32;
-        let before = std::mem::replace(&mut self.unproven, is_brisk.then_some((count, gap)));
-        if let Some((count, gap)) = before.filter(|_| is_brisk) {
-            let kept = 1.0 - gap / RATE_MEMORY;
-            self.seen = (self.seen.0 * kept + count, self.seen.1 * kept + gap);
+        let gap = now - self.last_report_time;
+        self.last_report_time = now;
+        let distance = self.reports.back().map_or(0.0, |before| before.distance(*newest));
+        let is_brisk = gap < LONGEST_GAP && distance >= LEAST_STRIDE * reports.len() as f32;
+        if !is_brisk {
+            self.pending = None;
+            return;
         }
+        if let Some(pending) = self.pending {
+            let kept = 1.0 - pending.seconds / RATE_MEMORY;
+            self.measured.reports = self.measured.reports * kept + pending.reports;
+            self.measured.seconds = self.measured.seconds * kept + pending.seconds;
+        }
+        self.pending = Some(Movement { reports: reports.len() as f64, seconds: gap });
     }
 
     fn forget_before(&mut self, time: f64) {
-        while self.track.get(1).is_some_and(|(polled, _)| *polled < time) {
-            self.track.pop_front();
+        while self.polls.get(1).is_some_and(|poll| poll.time < time) {
+            self.polls.pop_front();
         }
-        let spent = self.track.front().map_or(0.0, |(_, played)| played.floor());
+        let spent = self.polls.front().map_or(0.0, |poll| poll.played.floor());
         self.reports.drain(..spent as usize);
-        self.track.iter_mut().for_each(|(_, played)| *played -= spent);
+        for poll in &mut self.polls {
+            poll.played -= spent;
+        }
     }
 }
 

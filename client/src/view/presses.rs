@@ -18,13 +18,16 @@ pub enum Press {
 /// Gives each press to one frame's inputs, however the two rates of frames compare.
 #[derive(Default)]
 pub struct Presses {
+    /// Each press, with the time after which it is stale.
     waiting: Vec<(Press, Duration)>,
+    /// What the last seat to ask was given.
     given: Vec<Press>,
     /// The frame and the seat that were last asked for.
     asked: Option<(u32, u8)>,
 }
 
 impl Presses {
+    /// Takes in the presses of a drawn frame. `period` is the length of one of the game's frames.
     pub fn note(&mut self, presses: &[Press], period: Option<Duration>, now: Duration) {
         self.waiting.retain(|(_, until)| now <= *until);
         let until = now + period.unwrap_or_default() + PATIENCE;
@@ -33,8 +36,11 @@ impl Presses {
 
     /// The people at one window are all given the same.
     pub fn take_for(&mut self, frame: u32, seat: u8) -> Vec<Press> {
-        let before = self.asked.replace((frame, seat));
-        if !before.is_some_and(|(asked, by)| asked == frame && by < seat) {
+        let is_next_seat_of_same_frame = self
+            .asked
+            .is_some_and(|(last_frame, last_seat)| last_frame == frame && last_seat < seat);
+        self.asked = Some((frame, seat));
+        if !is_next_seat_of_same_frame {
             self.given = self.waiting.drain(..).map(|(press, _)| press).collect();
         }
         self.given.clone()

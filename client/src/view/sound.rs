@@ -1,6 +1,15 @@
+//! Sounds that a view makes and plays.
+
 use std::sync::Arc;
 
 /// A short sound in one channel.
+///
+/// ```
+/// use bitstep::view::{Sound, Sounds};
+///
+/// let beep = Sound::new(0.1, |time| (std::f32::consts::TAU * 440.0 * time).sin());
+/// Sounds::default().play(&beep, 0.5);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Sound(Arc<[f32]>);
 
@@ -10,8 +19,9 @@ impl Sound {
 
     /// A sound so many seconds long. `wave` gives its value, from -1 to 1, at each time in turn.
     pub fn new(seconds: f32, mut wave: impl FnMut(f32) -> f32) -> Self {
-        let times =
-            (0..(seconds * Self::RATE as f32) as u32).map(|it| it as f32 / Self::RATE as f32);
+        let rate = Self::RATE as f32;
+        let sample_count = (seconds * rate) as u32;
+        let times = (0..sample_count).map(|index| index as f32 / rate);
         Self(times.map(|time| wave(time).clamp(-1.0, 1.0)).collect())
     }
 

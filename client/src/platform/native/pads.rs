@@ -2,42 +2,49 @@
 
 use crate::view::Pad;
 
-pub struct Pads(#[cfg(has_gamepad)] Option<gilrs::Gilrs>);
+pub struct Pads {
+    #[cfg(has_gamepad)]
+    system: Option<gilrs::Gilrs>,
+}
 
 #[cfg(has_gamepad)]
 impl Pads {
     pub fn new() -> Self {
         // The dead zone is the player's own setting.
-        Self(gilrs::GilrsBuilder::new().with_default_filters(false).build().ok())
+        Self { system: gilrs::GilrsBuilder::new().with_default_filters(false).build().ok() }
     }
 
     /// Those that are plugged in now.
     pub fn read(&mut self) -> Vec<Pad> {
-        use gilrs::{Axis, Button};
-        let Some(system) = &mut self.0 else { return Vec::new() };
+        let Some(system) = &mut self.system else { return Vec::new() };
+        // gilrs updates each pad's state as its events are taken.
         while system.next_event().is_some() {}
-        let read = |(_, pad): (_, gilrs::Gamepad)| {
-            let way = |axes: [Axis; 2], more, less| {
-                axes.map(|axis| pad.value(axis)).iter().sum::<f32>()
-                    + f32::from(pad.is_pressed(more))
-                    - f32::from(pad.is_pressed(less))
-            };
-            let right = way([Axis::LeftStickX, Axis::DPadX], Button::DPadRight, Button::DPadLeft);
-            let up = way([Axis::LeftStickY, Axis::DPadY], Button::DPadUp, Button::DPadDown);
-            let buttons = [Button::South, Button::East, Button::West, Button::North, Button::Start];
-            Pad {
-                stick: crate::view::vec2(right, -up),
-                buttons: buttons.map(|it| pad.is_pressed(it)),
-            }
-        };
-        system.gamepads().map(read).collect()
+        system.gamepads().map(|(_, pad)| read_pad(&pad)).collect()
+    }
+}
+
+#[cfg(has_gamepad)]
+fn read_pad(pad: &gilrs::Gamepad) -> Pad {
+    use gilrs::{Axis, Button};
+
+    // Some pads report their D-pad as two axes, and others as four buttons.
+    let lean = |stick, dpad, more, less| {
+        pad.value(stick) + pad.value(dpad) + f32::from(pad.is_pressed(more))
+            - f32::from(pad.is_pressed(less))
+    };
+    let right = lean(Axis::LeftStickX, Axis::DPadX, Button::DPadRight, Button::DPadLeft);
+    let up = lean(Axis::LeftStickY, Axis::DPadY, Button::DPadUp, Button::DPadDown);
+    let buttons = [Button::South, Button::East, Button::West, Button::North, Button::Start];
+    Pad {
+        stick: crate::view::vec2(right, -up),
+        buttons: buttons.map(|button| pad.is_pressed(button)),
     }
 }
 
 #[cfg(not(has_gamepad))]
 impl Pads {
     pub fn new() -> Self {
-        Self()
+        Self {}
     }
 
     pub fn read(&mut self) -> Vec<Pad> {

@@ -6,16 +6,20 @@ use crate::view::Sound;
 
 /// The sounds that are playing.
 #[derive(Default)]
-struct Mixer(Vec<Voice>);
+struct Mixer {
+    voices: Vec<Voice>,
+}
 
 struct Voice {
     sound: Sound,
     gain: f32,
+    /// In samples.
     played: usize,
 }
 
 pub struct Speaker {
     mixer: Arc<Mutex<Mixer>>,
+    /// Held only to keep it open.
     device: Option<Box<dyn std::any::Any>>,
 }
 
@@ -27,11 +31,8 @@ impl Speaker {
 
     pub fn play(&self, sound: Sound, gain: f32) {
         if self.device.is_some() {
-            self.mixer.lock().unwrap_or_else(PoisonError::into_inner).0.push(Voice {
-                sound,
-                gain,
-                played: 0,
-            });
+            let mut mixer = self.mixer.lock().unwrap_or_else(PoisonError::into_inner);
+            mixer.voices.push(Voice { sound, gain, played: 0 });
         }
     }
 }
@@ -42,13 +43,15 @@ impl Mixer {
     fn fill(&mut self, buffer: &mut [f32]) {
         for pair in buffer.chunks_mut(2) {
             let mut sum = 0.0_f32;
-            for voice in &mut self.0 {
-                sum += voice.sound.samples().get(voice.played).map_or(0.0, |it| it * voice.gain);
+            for voice in &mut self.voices {
+                if let Some(sample) = voice.sound.samples().get(voice.played) {
+                    sum += sample * voice.gain;
+                }
                 voice.played += 1;
             }
             pair.fill(sum.clamp(-1.0, 1.0));
         }
-        self.0.retain(|voice| voice.played < voice.sound.samples().len());
+        self.voices.retain(|voice| voice.played < voice.sound.samples().len());
     }
 }
 
@@ -65,8 +68,13 @@ fn open_device(mixer: Arc<Mutex<Mixer>>) -> Option<Box<dyn std::any::Any>> {
     };
     let fill =
         move |buffer: &mut [f32]| mixer.lock().unwrap_or_else(PoisonError::into_inner).fill(buffer);
-    let device = tinyaudio::run_output_device(format, fill);
-    Some(Box::new(device.inspect_err(|error| tracing::debug!("no sound: {error}")).ok()?))
+    match tinyaudio::run_output_device(format, fill) {
+        Ok(device) => Some(Box::new(device)),
+        Err(error) => {
+            tracing::debug!("no sound: {error}");
+            None
+        }
+    }
 }
 
 #[cfg(not(has_sound))]
@@ -81,7 +89,8 @@ fn sounds_add_up_in_both_channels_and_then_stop() {
         gain,
         played: 0,
     };
-    let (mut mixer, mut buffer) = (Mixer(vec![voice(1.5, 1.0), voice(2.5, 0.5)]), [9.0; 6]);
+    let mut mixer = Mixer { voices: vec![voice(1.5, 1.0), voice(2.5, 0.5)] };
+    let mut buffer = [9.0; 6];
     mixer.fill(&mut buffer);
-    assert_eq!((buffer, mixer.0.len()), ([0.75, 0.75, 0.25, 0.25, 0.0, 0.0], 0));
+    assert_eq!((buffer, mixer.voices.len()), ([0.75, 0.75, 0.25, 0.25, 0.0, 0.0], 0));
 }

@@ -6,7 +6,8 @@ fn with_pads(controls: &mut Controls, sticks: &[Vec2]) {
 }
 
 fn touch(controls: &mut Controls, millis: u64, touches: &[(TouchPhase, u64, Vec2)]) {
-    let events = Events { touches: touches.to_vec(), ..Events::default() };
+    let touches = touches.iter().map(|&(phase, system_id, at)| TouchEvent { phase, system_id, at });
+    let events = Events { touches: touches.collect(), ..Events::default() };
     controls.take_in(events, Vec::new(), Duration::from_millis(millis));
 }
 

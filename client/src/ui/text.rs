@@ -1,0 +1,42 @@
+//! Making text ready to be shown.
+
+/// An error, which starts in lower case and has no full stop, as a sentence.
+pub fn sentence(text: &str) -> String {
+    let stop = if text.ends_with(['.', '?']) { "" } else { "." };
+    capitalised(text) + stop
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    let Some(first) = letters.next() else { return String::new() };
+    first.to_uppercase().chain(letters).collect()
+}
+
+/// Breaks a text into lines that `fit`: between words, or inside one too long for a line, as a link is.
+pub fn wrap(text: &str, fits: impl Fn(&str) -> bool) -> Vec<&str> {
+    let mut lines = Vec::new();
+    let mut rest = text.trim();
+    while !rest.is_empty() {
+        let (line, after) = rest.split_at(end_of_first_line(rest, &fits));
+        lines.push(line);
+        rest = after.trim_start();
+    }
+    lines
+}
+
+/// In bytes. A line has at least one letter, even if that does not fit.
+fn end_of_first_line(text: &str, fits: impl Fn(&str) -> bool) -> usize {
+    let letter_ends: Vec<_> =
+        text.char_indices().map(|(at, letter)| at + letter.len_utf8()).collect();
+    let letters_that_fit = letter_ends.partition_point(|&end| fits(&text[..end]));
+    let end = letter_ends[letters_that_fit.saturating_sub(1)];
+    let is_between_words = end == text.len() || text[end..].starts_with(' ');
+    if is_between_words { end } else { text[..end].rfind(' ').unwrap_or(end) }
+}
+
+#[test]
+fn lines_break_between_words_where_they_can() {
+    let lines = wrap("Юля is in http://a.example/r", |line| line.chars().count() <= 6);
+    assert_eq!(lines, ["Юля is", "in", "http:/", "/a.exa", "mple/r"]);
+    assert_eq!(wrap("ab", |_| false), ["a", "b"]);
+}
