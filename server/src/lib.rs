@@ -16,6 +16,8 @@ mod pages;
 pub mod pretend;
 mod preview;
 mod rooms;
+mod shared;
+mod web_client;
 
 use std::io;
 use std::net::{SocketAddr, TcpListener};
@@ -33,13 +35,15 @@ use bitstep_room::{Background, RoomCode};
 pub use bitstep_room::{IceServer, ServerUrl};
 use tokio::sync::Semaphore;
 
-pub use self::pages::WebClient;
 use self::rooms::Rooms;
+use self::shared::Shared;
+pub use self::web_client::WebClient;
 
 /// Packets are small, and the library's default of 128 kB a connection would add up.
 const READ_BUFFER: usize = 4 << 10;
 /// The most WebSockets that are open at once.
 const CONNECTION_LIMIT: usize = 30_000;
+/// How often abandoned rooms are forgotten.
 const SWEEP_INTERVAL: Duration = Duration::from_secs(10);
 
 /// What a [`Server`] offers besides rooms.
@@ -61,13 +65,6 @@ pub struct Server {
     _threads: Background,
 }
 
-struct Shared {
-    rooms: Rooms,
-    web: Option<WebClient>,
-    public_url: Option<ServerUrl>,
-    connections: Arc<Semaphore>,
-}
-
 impl Server {
     /// Serves on a socket that is already bound, on threads of its own.
     ///
@@ -75,8 +72,8 @@ impl Server {
     ///
     /// If the system refuses the threads, or the use of the socket.
     pub fn start(listener: TcpListener, options: ServerOptions) -> io::Result<Self> {
-        let threads =
-            Background::new("bitstep-server", std::thread::available_parallelism()?.get())?;
+        let cores = std::thread::available_parallelism()?.get();
+        let threads = Background::new("bitstep-server", cores)?;
         let address = listener.local_addr()?;
         listener.set_nonblocking(true)?;
         let listener = threads.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
@@ -106,6 +103,7 @@ impl Server {
     }
 }
 
+/// Turns a request for a room's socket into a WebSocket.
 async fn upgrade(
     State(shared): State<Arc<Shared>>,
     Path(code): Path<String>,

@@ -1,51 +1,23 @@
 //! What a browser loads from the server.
 
-use std::collections::BTreeMap;
 use std::io::Read;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::body::Bytes;
 use axum::extract::{Path, State};
 use axum::http::{HeaderMap, HeaderName, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
-use bitstep_core::Checksum;
-use bitstep_core::codec::{self, DecodeError};
+use bitstep_room::{RoomCode, find_code};
 use flate2::read::GzDecoder;
 use percent_encoding::percent_decode_str;
 
-use super::{Shared, preview};
-use bitstep_room::{RoomCode, find_code};
+use crate::preview;
+use crate::shared::Shared;
 
 /// A page's address holds a room's code, which must reach no cache and no other site.
 const PAGE_HEADERS: [(HeaderName, &str); 2] =
     [(header::CACHE_CONTROL, "no-store"), (header::REFERRER_POLICY, "no-referrer")];
-
-/// A program built for browsers, as `bitstep-tasks` packs it.
-pub struct WebClient {
-    version: String,
-    page: String,
-    /// By path, each in gzip.
-    files: BTreeMap<String, Bytes>,
-}
-
-impl WebClient {
-    /// Reads a pack. `page` is the HTML of every page, in which `{files}` stands for the folder
-    /// that holds the pack's files, `{root}` for the server's, `{version}` for the pack's hash, and
-    /// `{preview}` for the tags from which a chat takes a link's line and picture.
-    pub fn new(page: &str, pack: &[u8]) -> Result<Self, DecodeError> {
-        let files: Vec<(String, Vec<u8>)> = codec::from_canonical(pack)?;
-        let version = Checksum::of(&[page.as_bytes(), pack].concat()).to_string();
-        let page = page.replace("{files}", "{root}app/{version}/").replace("{version}", &version);
-        let files = files.into_iter().map(|(path, bytes)| (path, bytes.into())).collect();
-        Ok(Self { version, page, files })
-    }
-
-    pub(super) fn version(&self) -> &str {
-        &self.version
-    }
-}
 
 pub fn routes() -> Router<Arc<Shared>> {
     Router::new()
@@ -60,7 +32,7 @@ pub fn routes() -> Router<Arc<Shared>> {
 }
 
 async fn page(State(shared): State<Arc<Shared>>, uri: Uri, request: HeaderMap) -> Response {
-    let template = shared.web.as_ref().map_or(include_str!("no_client.html"), |web| &web.page);
+    let template = shared.web.as_ref().map_or(include_str!("no_client.html"), |web| web.page());
     let preview = preview::tags(shared.public_url.as_ref(), &uri, &request);
     let page = template.replace("{root}", &path_to_root(&uri)).replace("{preview}", &preview);
     (PAGE_HEADERS, Html(page)).into_response()
@@ -106,26 +78,27 @@ async fn preview_picture() -> impl IntoResponse {
     (headers, preview::PICTURE)
 }
 
+/// A file of the web client. Its address holds the version, so it can be cached for ever.
 async fn file(
     State(shared): State<Arc<Shared>>,
     Path((version, path)): Path<(String, String)>,
     request: HeaderMap,
 ) -> Result<Response, StatusCode> {
-    let web = shared.web.as_ref().filter(|web| web.version == version);
-    let packed = web.and_then(|web| web.files.get(&path)).ok_or(StatusCode::NOT_FOUND)?;
-    let kind = if path.ends_with(".wasm") { "application/wasm" } else { "text/javascript" };
+    let web = shared.web.as_ref().filter(|web| web.version() == version);
+    let gzipped = web.and_then(|web| web.gzipped_file(&path)).ok_or(StatusCode::NOT_FOUND)?;
+    let content_type = if path.ends_with(".wasm") { "application/wasm" } else { "text/javascript" };
     let headers = [
-        (header::CONTENT_TYPE, kind),
+        (header::CONTENT_TYPE, content_type),
         (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),
         (header::VARY, "accept-encoding"),
     ];
-    let accepted = request.get(header::ACCEPT_ENCODING).and_then(|it| it.to_str().ok());
+    let accepted = request.get(header::ACCEPT_ENCODING).and_then(|value| value.to_str().ok());
     if accepted.is_some_and(|accepted| accepted.contains("gzip")) {
-        return Ok((headers, [(header::CONTENT_ENCODING, "gzip")], packed.clone()).into_response());
+        return Ok((headers, [(header::CONTENT_ENCODING, "gzip")], gzipped.clone()).into_response());
     }
     let mut plain = Vec::new();
-    GzDecoder::new(&packed[..])
+    GzDecoder::new(&gzipped[..])
         .read_to_end(&mut plain)
-        .or(Err(StatusCode::INTERNAL_SERVER_ERROR))?;
+        .map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;
     Ok((headers, plain).into_response())
 }

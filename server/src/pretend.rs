@@ -3,19 +3,22 @@
 use std::sync::Arc;
 
 use axum::extract::ws::Message;
+use bitstep_room::RoomCode;
 use tokio::sync::Semaphore;
 
-use super::rooms::{Place, Rooms, as_message};
-use super::{Shared, connection};
-use bitstep_room::RoomCode;
+use crate::connection;
+use crate::rooms::{Presence, Rooms, as_message};
+use crate::shared::Shared;
 
 /// The rooms, to which messages are handed directly.
-pub struct PretendServer(Shared);
+pub struct PretendServer {
+    shared: Shared,
+}
 
 /// One WebSocket, after its hello.
 pub struct Visit {
     /// `None` if it was refused.
-    place: Option<Place>,
+    presence: Option<Presence>,
     answers: Vec<Message>,
 }
 
@@ -23,14 +26,16 @@ impl PretendServer {
     /// With no rooms yet.
     pub fn new(ice_servers: Vec<String>) -> Self {
         let connections = Arc::new(Semaphore::new(0));
-        Self(Shared { rooms: Rooms::new(ice_servers), web: None, public_url: None, connections })
+        let shared =
+            Shared { rooms: Rooms::new(ice_servers), web: None, public_url: None, connections };
+        Self { shared }
     }
 
     /// Takes a new WebSocket's first message.
     pub fn greet(&self, code: RoomCode, hello: &[u8]) -> Visit {
-        match connection::admit(hello, &self.0, code) {
-            Ok(place) => Visit { place: Some(place), answers: Vec::new() },
-            Err(refusal) => Visit { place: None, answers: vec![as_message(&refusal)] },
+        match connection::admit(hello, &self.shared, code) {
+            Ok(presence) => Visit { presence: Some(presence), answers: Vec::new() },
+            Err(refusal) => Visit { presence: None, answers: vec![as_message(&refusal)] },
         }
     }
 }
@@ -38,15 +43,20 @@ impl PretendServer {
 impl Visit {
     /// Gives `false` if the server no longer listens.
     pub fn hear(&mut self, is_binary: bool, data: &[u8]) -> bool {
-        let Some(place) = &mut self.place else { return false };
-        self.answers.extend(connection::handle(place, is_binary, data).as_ref().map(as_message));
+        let Some(presence) = &mut self.presence else { return false };
+        if let Some(answer) = connection::handle(presence, is_binary, data) {
+            self.answers.push(as_message(&answer));
+        }
         true
     }
 
     /// The next message for the member, and whether it is binary.
     pub fn poll(&mut self) -> Option<(bool, Vec<u8>)> {
-        let posted = self.place.as_mut().and_then(|place| place.inbox.try_recv().ok());
-        let message = posted.map(|(message, _)| message).or_else(|| self.answers.pop())?;
+        let queued = self.presence.as_mut().and_then(|presence| presence.inbox.try_recv().ok());
+        let message = match queued {
+            Some(queued) => queued.message,
+            None => self.answers.pop()?,
+        };
         Some((matches!(message, Message::Binary(_)), message.into_data().into()))
     }
 }

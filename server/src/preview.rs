@@ -1,9 +1,8 @@
 //! What a chat shows of a link, besides the page's title: a line and a picture.
 
 use axum::http::{HeaderMap, Uri};
+use bitstep_room::ServerUrl;
 use maud::html;
-
-use crate::ServerUrl;
 
 pub const PICTURE: &[u8] = include_bytes!("preview.png");
 

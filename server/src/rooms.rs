@@ -4,11 +4,10 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::extract::ws::Message;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
-use tokio::time::Instant;
-
 use bitstep_room::protocol::{Attempt, HOST_PATIENCE, Notice, envelope};
 use bitstep_room::{Member, RoomCode, Secret};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+use tokio::time::Instant;
 
 const ROOM_LIMIT: usize = 10_000;
 const MEMBER_LIMIT: usize = 32;
@@ -17,8 +16,10 @@ const MEMBER_LIMIT: usize = 32;
 const QUEUE_BYTES: usize = 2 << 20;
 const MESSAGE_OVERHEAD: usize = 128;
 
+type RoomsByCode = HashMap<RoomCode, Arc<Mutex<Room>>>;
+
 pub struct Rooms {
-    rooms: Mutex<HashMap<RoomCode, Arc<Mutex<Room>>>>,
+    rooms: Mutex<RoomsByCode>,
     ice_servers: Vec<String>,
 }
 
@@ -31,23 +32,29 @@ struct Room {
     closes_at: Option<Instant>,
 }
 
+/// The queue of messages for one member.
 struct Outbox {
-    sender: mpsc::UnboundedSender<Letter>,
-    room_left: Arc<Semaphore>,
+    sender: mpsc::UnboundedSender<Queued>,
+    /// A permit for each byte that may still be queued.
+    free_bytes: Arc<Semaphore>,
     attempt: Attempt,
 }
 
-/// A message, and its share of the queue.
-pub type Letter = (Message, OwnedSemaphorePermit);
+/// A message that waits to be sent to a member.
+pub struct Queued {
+    pub message: Message,
+    /// Its share of the queue's bytes, which is given back when this is dropped.
+    _permit: OwnedSemaphorePermit,
+}
 
-/// A member's place in a room. It leaves when this is dropped.
-pub struct Place {
+/// One connection of a member to a room. The member leaves when this is dropped.
+pub struct Presence {
     room: Arc<Mutex<Room>>,
     member: Member,
     is_host: bool,
     /// Tells this connection's outbox from that of one that has replaced it.
-    room_left: Arc<Semaphore>,
-    pub inbox: mpsc::UnboundedReceiver<Letter>,
+    free_bytes: Arc<Semaphore>,
+    pub inbox: mpsc::UnboundedReceiver<Queued>,
     pub is_leaving_for_good: bool,
 }
 
@@ -57,6 +64,10 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 pub fn as_message(notice: &Notice) -> Message {
     Message::text(serde_json::json!(notice).to_string())
+}
+
+pub fn refused(reason: &str) -> Notice {
+    Notice::Refused(reason.to_owned())
 }
 
 impl Rooms {
@@ -70,44 +81,43 @@ impl Rooms {
         code: RoomCode,
         secret: &Secret,
         attempt: Attempt,
-    ) -> Result<Place, Notice> {
-        let refused = |reason: &str| Err(Notice::Refused(reason.to_owned()));
-        let (member, is_host) = (secret.member(), secret.room() == code);
+    ) -> Result<Presence, Notice> {
+        let member = secret.member();
+        let is_host = secret.room() == code;
+        // Held to the end, so that a sweep cannot forget the room before the member is in it.
         let mut rooms = lock(&self.rooms);
-        if is_host && rooms.len() >= ROOM_LIMIT && !rooms.contains_key(&code) {
-            longest_empty(&rooms).and_then(|code| rooms.remove(&code));
-        }
-        let shared = match rooms.get(&code) {
+        let shared_room = match rooms.get(&code) {
             Some(room) => Arc::clone(room),
-            None if !is_host => return Err(Notice::NoRoom),
-            None if rooms.len() >= ROOM_LIMIT => return refused("the server has no room left"),
-            None => Arc::clone(rooms.entry(code).or_default()),
+            None if is_host => open_room(&mut rooms, code)?,
+            None => return Err(Notice::NoRoom),
         };
-        let mut room = lock(&shared);
-        let is_known = is_host || room.known.contains(&member);
-        if room.is_closed() && !is_known || room.is_abandoned() && !is_host {
-            return Err(Notice::NoRoom);
-        } else if room.members.len() >= MEMBER_LIMIT && !is_known {
-            return refused("the room is full");
-        } else if room.members.get(&member).is_some_and(|present| present.attempt > attempt) {
-            return Err(Notice::Replaced);
-        }
+        let mut room = lock(&shared_room);
+        room.check_entry(member, is_host, attempt)?;
         if let Some(replaced) = room.members.remove(&member) {
             replaced.post(as_message(&Notice::Replaced));
         }
         room.tell_all(&Notice::Entered(member));
         room.remember(member);
-        room.closes_at.take_if(|_| is_host);
+        if is_host {
+            room.closes_at = None;
+        }
 
         let (sender, inbox) = mpsc::unbounded_channel();
-        let room_left = Arc::new(Semaphore::new(QUEUE_BYTES));
-        let outbox = Outbox { sender, room_left: Arc::clone(&room_left), attempt };
-        let (present, ice_servers) =
-            (room.members.keys().copied().collect(), self.ice_servers.clone());
+        let free_bytes = Arc::new(Semaphore::new(QUEUE_BYTES));
+        let outbox = Outbox { sender, free_bytes: Arc::clone(&free_bytes), attempt };
+        let present = room.members.keys().copied().collect();
+        let ice_servers = self.ice_servers.clone();
         outbox.post(as_message(&Notice::Welcome { present, ice_servers }));
         room.members.insert(member, outbox);
         drop(room);
-        Ok(Place { room: shared, member, is_host, room_left, inbox, is_leaving_for_good: false })
+        Ok(Presence {
+            room: shared_room,
+            member,
+            is_host,
+            free_bytes,
+            inbox,
+            is_leaving_for_good: false,
+        })
     }
 
     /// Forgets the rooms that nobody can come back to.
@@ -116,26 +126,58 @@ impl Rooms {
     }
 }
 
-/// A room that only waits for its host costs nothing to open, so it gives way to one with people in it.
-fn longest_empty(rooms: &HashMap<RoomCode, Arc<Mutex<Room>>>) -> Option<RoomCode> {
-    let closing = rooms.iter().filter_map(|(code, room)| {
+fn open_room(rooms: &mut RoomsByCode, code: RoomCode) -> Result<Arc<Mutex<Room>>, Notice> {
+    if rooms.len() >= ROOM_LIMIT {
+        // An empty room costs nothing to open again, so it gives way to one with people in it.
+        let Some(empty) = longest_empty(rooms) else {
+            return Err(refused("the server has no room left"));
+        };
+        rooms.remove(&empty);
+    }
+    Ok(Arc::clone(rooms.entry(code).or_default()))
+}
+
+fn longest_empty(rooms: &RoomsByCode) -> Option<RoomCode> {
+    let empty_rooms = rooms.iter().filter_map(|(code, room)| {
         let room = lock(room);
-        Some((room.closes_at.filter(|_| room.members.is_empty())?, *code))
+        let closes_at = room.closes_at?;
+        room.members.is_empty().then_some((closes_at, *code))
     });
-    closing.min_by_key(|(at, _)| *at).map(|(_, code)| code)
+    let (_, code) = empty_rooms.min_by_key(|(closes_at, _)| *closes_at)?;
+    Some(code)
 }
 
 impl Outbox {
     /// Gives `false` if the member is too far behind.
     fn post(&self, message: Message) -> bool {
         let length = if let Message::Binary(bytes) = &message { bytes.len() } else { 0 };
-        let share =
-            Arc::clone(&self.room_left).try_acquire_many_owned((length + MESSAGE_OVERHEAD) as u32);
-        share.is_ok_and(|share| self.sender.send((message, share)).is_ok())
+        let cost = (length + MESSAGE_OVERHEAD) as u32;
+        let Ok(permit) = Arc::clone(&self.free_bytes).try_acquire_many_owned(cost) else {
+            return false;
+        };
+        self.sender.send(Queued { message, _permit: permit }).is_ok()
     }
 }
 
 impl Room {
+    fn check_entry(&self, member: Member, is_host: bool, attempt: Attempt) -> Result<(), Notice> {
+        let is_newcomer = !is_host && !self.known.contains(&member);
+        if is_newcomer && self.is_closed() {
+            return Err(Notice::NoRoom);
+        }
+        if !is_host && self.is_abandoned() {
+            return Err(Notice::NoRoom);
+        }
+        if is_newcomer && self.members.len() >= MEMBER_LIMIT {
+            return Err(refused("the room is full"));
+        }
+        // A hello that was held up must not replace the member's newer connection.
+        if self.members.get(&member).is_some_and(|present| present.attempt > attempt) {
+            return Err(Notice::Replaced);
+        }
+        Ok(())
+    }
+
     fn is_closed(&self) -> bool {
         self.closes_at.is_some_and(|at| at <= Instant::now())
     }
@@ -150,39 +192,45 @@ impl Room {
         self.known.truncate(MEMBER_LIMIT);
     }
 
+    /// Members that are too far behind to take the notice are put out.
     fn tell_all(&mut self, notice: &Notice) {
         self.members.retain(|_, outbox| outbox.post(as_message(notice)));
     }
 }
 
-impl Place {
+impl Presence {
     /// Passes contents to another member of this room, and of no other.
     pub fn relay(&self, to: Member, contents: &[u8]) {
-        let (mut room, message) =
-            (lock(&self.room), Message::binary(envelope(self.member, contents)));
-        if !self.is_replaced(&room) && room.members.get(&to).is_some_and(|it| !it.post(message)) {
+        let mut room = lock(&self.room);
+        if self.is_replaced(&room) {
+            return;
+        }
+        let Some(outbox) = room.members.get(&to) else { return };
+        let is_keeping_up = outbox.post(Message::binary(envelope(self.member, contents)));
+        if !is_keeping_up {
             room.members.remove(&to);
         }
     }
 
     fn is_replaced(&self, room: &Room) -> bool {
-        room.members
-            .get(&self.member)
-            .is_some_and(|it| !Arc::ptr_eq(&it.room_left, &self.room_left))
+        let Some(outbox) = room.members.get(&self.member) else { return false };
+        !Arc::ptr_eq(&outbox.free_bytes, &self.free_bytes)
     }
 }
 
-impl Drop for Place {
+impl Drop for Presence {
     fn drop(&mut self) {
         let mut room = lock(&self.room);
         if self.is_replaced(&room) {
             return;
         }
-        let (member, for_good) = (self.member, self.is_leaving_for_good);
+        let member = self.member;
+        let for_good = self.is_leaving_for_good;
         room.members.remove(&member);
         room.tell_all(&Notice::Left { member, for_good });
         if self.is_host {
-            room.closes_at = Some(Instant::now() + HOST_PATIENCE * u32::from(!for_good));
+            let now = Instant::now();
+            room.closes_at = Some(if for_good { now } else { now + HOST_PATIENCE });
         }
     }
 }
