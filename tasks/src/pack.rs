@@ -9,7 +9,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use wasm_bindgen_cli_support::Bindgen;
 
-use crate::{Binary, Workspace};
+use crate::workspace::{Binary, Workspace};
 
 /// The target that browsers run.
 pub const WASM: &str = "wasm32-unknown-unknown";
@@ -23,6 +23,10 @@ type Files = Vec<(String, Vec<u8>)>;
 ///
 /// The pack holds, each in gzip, wasm-bindgen's bundler output (`app_bg.wasm`, `app_bg.js` and
 /// `snippets/`) and miniquad's `gl.js`.
+///
+/// # Errors
+///
+/// If cargo or wasm-bindgen fails, the workspace does not use miniquad, or the pack cannot be written.
 pub fn build_pack(workspace: &Workspace, binary: Binary) -> Result<PathBuf> {
     // The page supplies miniquad's `env` functions, and wasm-bindgen reads sections that a full
     // strip would remove.
@@ -30,16 +34,19 @@ pub fn build_pack(workspace: &Workspace, binary: Binary) -> Result<PathBuf> {
     workspace.cargo("rustc", &[WASM])?.args(binary.arguments()).args(link).run()?;
 
     let mut files = bind(&workspace.built(binary, Some(WASM)))?;
-    let (shell, miniquad) = (workspace.shell(), workspace.source_of("miniquad", WASM)?);
+    let shell = workspace.shell();
+    let miniquad = workspace.source_of("miniquad", WASM)?;
     files.push(("gl.js".to_owned(), shell.read_binary_file(miniquad.join("js/gl.js"))?));
     let pack = encode(files)?;
     let path = workspace.target_dir().join("web").join(format!("{}.pack", binary.name));
-    if shell.read_binary_file(&path).ok().as_ref() != Some(&pack) {
+    let is_up_to_date = shell.read_binary_file(&path).is_ok_and(|old| old == pack);
+    if !is_up_to_date {
         shell.write_file(&path, pack)?;
     }
     Ok(path)
 }
 
+/// Runs wasm-bindgen.
 fn bind(wasm: &Path) -> Result<Files> {
     let mut bindgen = Bindgen::new();
     bindgen.input_path(wasm).out_name("app").bundler(true)?.typescript(false);
@@ -53,8 +60,9 @@ fn bind(wasm: &Path) -> Result<Files> {
         scripts.push((format!("snippets/{path}"), text.clone()));
     }
     for (package, texts) in output.snippets() {
-        let path = |number| format!("snippets/{package}/inline{number}.js");
-        scripts.extend(texts.iter().enumerate().map(|(number, text)| (path(number), text.clone())));
+        for (number, text) in texts.iter().enumerate() {
+            scripts.push((format!("snippets/{package}/inline{number}.js"), text.clone()));
+        }
     }
     let mut files: Files = scripts.into_iter().map(|(path, text)| (path, text.into())).collect();
     files.push(("app_bg.wasm".to_owned(), output.wasm_mut().emit_wasm()));

@@ -22,6 +22,7 @@ pub struct NoStandardLibrary {
 }
 
 impl StandardLibrary {
+    /// Takes the installed library, or else has rustup add it, or else finds or fetches its source.
     pub fn obtain(shell: &Shell, targets: &[&str], target_dir: &Path) -> Result<Self> {
         let sysroot = PathBuf::from(cmd!(shell, "rustc --print sysroot").read()?);
         let is_installed =
@@ -33,24 +34,29 @@ impl StandardLibrary {
         let version = version.split_whitespace().nth(1).unwrap_or_default();
         let conda = target_dir.join(format!("rust-src-{version}"));
         // That folder means that rustup has failed before, which can take it a while.
-        if !conda.join(SOURCE).is_dir() && succeeds(cmd!(shell, "rustup target add {targets...}")) {
+        let has_rustup_failed = conda.join(SOURCE).is_dir();
+        if !has_rustup_failed && succeeds(cmd!(shell, "rustup target add {targets...}")) {
             // The compiler in use need not be rustup's.
             if targets.iter().all(is_installed) {
                 return Ok(Self::Installed);
             }
         }
-        let source =
-            || [&sysroot, &conda].map(|it| it.join(SOURCE)).into_iter().find(|it| it.is_dir());
-        if source().is_none() {
+
+        let find_source = || {
+            [sysroot.join(SOURCE), conda.join(SOURCE)].into_iter().find(|folder| folder.is_dir())
+        };
+        if find_source().is_none() {
             let options = ["--yes", "--quiet", "--no-deps", "--channel", "conda-forge"];
             succeeds(cmd!(
                 shell,
                 "micromamba create {options...} --prefix {conda} rust-src={version}"
             ));
         }
-        Ok(Self::Source(source().ok_or(NoStandardLibrary { target: missing.to_string() })?))
+        let source = find_source().ok_or(NoStandardLibrary { target: missing.to_string() })?;
+        Ok(Self::Source(source))
     }
 
+    /// Makes a cargo command use this library.
     pub fn apply<'a>(&self, cargo: Cmd<'a>) -> Cmd<'a> {
         match self {
             Self::Installed => cargo,
@@ -65,7 +71,10 @@ impl StandardLibrary {
 /// Tries an installer, which may well be absent or offline.
 fn succeeds(installer: Cmd) -> bool {
     let outcome = installer.ignore_stdout().run();
-    outcome.inspect_err(|error| eprintln!("note: {error}")).is_ok()
+    if let Err(error) = &outcome {
+        eprintln!("note: {error}");
+    }
+    outcome.is_ok()
 }
 
 impl fmt::Display for NoStandardLibrary {

@@ -1,10 +1,14 @@
+//! The tasks that every Bitstep program has: `dist` and `platforms`.
+
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use bitstep_arena::determinism::Report;
 use clap::Parser;
 
-use crate::{Binary, Platform, Workspace, build_pack};
+use crate::pack::build_pack;
+use crate::platforms::Platform;
+use crate::workspace::{Binary, Workspace};
 
 /// The binary that prints the determinism report.
 const REPORT: &str = "report";
@@ -34,15 +38,23 @@ enum Task {
 ///   [`print_report`](bitstep_arena::determinism::print_report);
 /// - a cargo profile `web`.
 pub fn run(package: &str) -> ExitCode {
-    let task = Task::parse();
-    let done = Workspace::current().and_then(|workspace| match task {
+    match run_task(Task::parse(), package) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run_task(task: Task, package: &str) -> Result<()> {
+    let workspace = Workspace::current()?;
+    match task {
         Task::Dist { profile } => {
             dist(&workspace, Binary { package, name: package, profile: &profile })
         }
         Task::Platforms { names } => platforms(&workspace, package, &names),
-    });
-    done.inspect_err(|error| eprintln!("error: {error:#}"))
-        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    }
 }
 
 fn dist(workspace: &Workspace, program: Binary) -> Result<()> {
@@ -60,12 +72,8 @@ fn dist(workspace: &Workspace, program: Binary) -> Result<()> {
 fn platforms(workspace: &Workspace, package: &str, names: &[String]) -> Result<()> {
     let mut baseline = None;
     for platform in Platform::chosen(names)? {
-        let (name, selection) =
-            (platform.name, ["--package", package, "--bin", REPORT, "--no-default-features"]);
-        let built =
-            workspace.cargo_build(&[platform]).and_then(|cargo| Ok(cargo.args(selection).run()?));
-        let printed = built.and_then(|()| workspace.run_on(&platform, REPORT));
-        let printed = printed.with_context(|| {
+        let name = platform.name;
+        let printed = build_and_run_report(workspace, package, platform).with_context(|| {
             format!("on {name}, which on Debian needs `{}`", platform.debian_packages())
         })?;
         let report =
@@ -74,9 +82,22 @@ fn platforms(workspace: &Workspace, package: &str, names: &[String]) -> Result<(
         let failed: Vec<_> =
             report.cases.iter().filter(|case| !case.ok).map(ToString::to_string).collect();
         ensure!(failed.is_empty(), "on {name}: {}", failed.join("; "));
-        if let Some(found) = report.against(baseline.get_or_insert_with(|| report.clone())) {
+        // The first platform is this machine.
+        let baseline = baseline.get_or_insert_with(|| report.clone());
+        if let Some(found) = report.against(baseline) {
             bail!("on {name}, {} differs: {}", found.case, found.place);
         }
     }
     Ok(())
+}
+
+/// Gives what the report binary prints on a platform.
+fn build_and_run_report(
+    workspace: &Workspace,
+    package: &str,
+    platform: Platform,
+) -> Result<String> {
+    let selection = ["--package", package, "--bin", REPORT, "--no-default-features"];
+    workspace.cargo_build(&[platform])?.args(selection).run()?;
+    workspace.run_on(&platform, REPORT)
 }

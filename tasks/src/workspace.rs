@@ -27,11 +27,19 @@ pub struct Binary<'a> {
 
 impl Workspace {
     /// The workspace that holds the current folder.
+    ///
+    /// # Errors
+    ///
+    /// If there is none, or cargo cannot read it.
     pub fn current() -> Result<Self> {
         Self::holding(Path::new("."))
     }
 
     /// The workspace that holds a folder.
+    ///
+    /// # Errors
+    ///
+    /// If there is none, or cargo cannot read it.
     pub fn holding(folder: &Path) -> Result<Self> {
         let metadata = MetadataCommand::new()
             .current_dir(folder)
@@ -57,7 +65,11 @@ impl Workspace {
     /// With no targets, it builds for this machine.
     ///
     /// That is the installed one, or else rustup's, or else one that cargo builds from source.
-    /// If there is none, the error is a [`NoStandardLibrary`](crate::NoStandardLibrary).
+    ///
+    /// # Errors
+    ///
+    /// If rustc cannot be run, or there is no library. The latter is a
+    /// [`NoStandardLibrary`](crate::NoStandardLibrary).
     pub fn cargo(&self, subcommand: &str, targets: &[&str]) -> Result<Cmd<'_>> {
         let library = StandardLibrary::obtain(&self.shell, targets, self.target_dir())?;
         let targets = targets.iter().flat_map(|target| ["--target", target]);
@@ -67,10 +79,14 @@ impl Workspace {
     /// A command in the workspace's top folder, without the variables that `cargo run` set for the
     /// xtask: build scripts that watch them would run again.
     pub fn command(&self, program: &str) -> Cmd<'_> {
-        let is_own =
-            |name: &String| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
-        let names = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
-        names.filter(is_own).fold(self.shell.cmd(program), Cmd::env_remove)
+        let mut command = self.shell.cmd(program);
+        for (name, _) in std::env::vars_os() {
+            let Some(name) = name.to_str() else { continue };
+            if name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") {
+                command = command.env_remove(name);
+            }
+        }
+        command
     }
 
     /// Where cargo leaves a binary that it built for `target`, or with `None` for this machine.
@@ -90,9 +106,9 @@ impl Workspace {
     pub(crate) fn source_of(&self, name: &str, target: &str) -> Result<PathBuf> {
         let only_target = ["--filter-platform".to_owned(), target.to_owned()];
         let mut command = MetadataCommand::new();
-        let all =
+        let metadata =
             command.current_dir(self.shell.current_dir()).other_options(only_target).exec()?;
-        let package = all.packages.iter().find(|package| package.name == name);
+        let package = metadata.packages.iter().find(|package| package.name == name);
         let folder = package.and_then(|package| package.manifest_path.parent());
         Ok(folder.with_context(|| format!("the workspace does not use {name} on {target}"))?.into())
     }

@@ -1,3 +1,5 @@
+//! The platforms that are checked, and what runs a program for each.
+
 use anyhow::{Context, Result};
 
 use crate::pack::WASM;
@@ -26,25 +28,36 @@ impl Platform {
     }
 
     /// The one of that name.
+    ///
+    /// # Errors
+    ///
+    /// If there is none. The message lists those that there are.
     pub fn named(name: &str) -> Result<Self> {
-        let known = || Vec::from_iter(ALL.iter().map(|it| it.name)).join(", ");
-        let found = ALL.iter().find(|it| it.name.eq_ignore_ascii_case(name.trim()));
-        found
-            .copied()
-            .with_context(|| format!("there is no platform `{name}`; there are {}", known()))
+        let found = ALL.iter().find(|platform| platform.name.eq_ignore_ascii_case(name.trim()));
+        found.copied().with_context(|| {
+            let known: Vec<_> = ALL.iter().map(|platform| platform.name).collect();
+            format!("there is no platform `{name}`; there are {}", known.join(", "))
+        })
     }
 
     /// This machine, and then those that are named, or all if none is.
+    ///
+    /// # Errors
+    ///
+    /// If a name is unknown, or this machine is not x86-64 Linux.
     pub fn chosen(names: &[String]) -> Result<Vec<Self>> {
         anyhow::ensure!(
             cfg!(all(target_arch = "x86_64", target_os = "linux")),
             "this needs x86-64 Linux"
         );
-        let named =
-            names.iter().map(|name| Ok(Self::named(name)?.name)).collect::<Result<Vec<_>>>()?;
-        let is_chosen =
-            |it: &Self| named.is_empty() || it.name == BASELINE.name || named.contains(&it.name);
-        Ok(ALL.into_iter().filter(is_chosen).collect())
+        if names.is_empty() {
+            return Ok(ALL.to_vec());
+        }
+        let mut chosen = vec![BASELINE.name];
+        for name in names {
+            chosen.push(Self::named(name)?.name);
+        }
+        Ok(ALL.into_iter().filter(|platform| chosen.contains(&platform.name)).collect())
     }
 
     /// Its linker and emulator, with spaces between.
@@ -73,7 +86,7 @@ pub enum Runner {
     Wine,
 }
 
-/// It shares the tests' build.
+/// This machine. It uses the `dev` profile, so as to share the tests' build.
 const BASELINE: Platform = Platform {
     name: "x86_64",
     target: None,
@@ -95,28 +108,44 @@ static ALL: [Platform; 10] = [
     Platform { name: "x86_64-release", profile: "release", ..BASELINE },
     Platform {
         is_32_bit: true,
-        ..emulated("i686", "i686-unknown-linux-gnu", ["i386", "i686-linux-gnu", "i386"])
+        ..emulated(
+            "i686",
+            "i686-unknown-linux-gnu",
+            Runner::Qemu { qemu: "i386", gnu: "i686-linux-gnu", debian: "i386" },
+        )
     },
-    emulated("aarch64", "aarch64-unknown-linux-gnu", ["aarch64", "aarch64-linux-gnu", "arm64"]),
+    emulated(
+        "aarch64",
+        "aarch64-unknown-linux-gnu",
+        Runner::Qemu { qemu: "aarch64", gnu: "aarch64-linux-gnu", debian: "arm64" },
+    ),
     Platform {
         is_32_bit: true,
         ..emulated(
             "armv7",
             "armv7-unknown-linux-gnueabihf",
-            ["arm", "arm-linux-gnueabihf", "armhf"],
+            Runner::Qemu { qemu: "arm", gnu: "arm-linux-gnueabihf", debian: "armhf" },
         )
     },
-    emulated("riscv64", "riscv64gc-unknown-linux-gnu", ["riscv64", "riscv64-linux-gnu", "riscv64"]),
+    emulated(
+        "riscv64",
+        "riscv64gc-unknown-linux-gnu",
+        Runner::Qemu { qemu: "riscv64", gnu: "riscv64-linux-gnu", debian: "riscv64" },
+    ),
     Platform {
         is_big_endian: true,
-        ..emulated("s390x", "s390x-unknown-linux-gnu", ["s390x", "s390x-linux-gnu", "s390x"])
+        ..emulated(
+            "s390x",
+            "s390x-unknown-linux-gnu",
+            Runner::Qemu { qemu: "s390x", gnu: "s390x-linux-gnu", debian: "s390x" },
+        )
     },
     Platform {
         is_big_endian: true,
         ..emulated(
             "ppc64",
             "powerpc64-unknown-linux-gnu",
-            ["ppc64", "powerpc64-linux-gnu", "ppc64"],
+            Runner::Qemu { qemu: "ppc64", gnu: "powerpc64-linux-gnu", debian: "ppc64" },
         )
     },
     Platform {
@@ -130,7 +159,6 @@ static ALL: [Platform; 10] = [
     WINDOWS,
 ];
 
-const fn emulated(name: &'static str, target: &'static str, names: [&'static str; 3]) -> Platform {
-    let [qemu, gnu, debian] = names;
-    Platform { name, target: Some(target), runner: Runner::Qemu { qemu, gnu, debian }, ..BASELINE }
+const fn emulated(name: &'static str, target: &'static str, runner: Runner) -> Platform {
+    Platform { name, target: Some(target), runner, ..BASELINE }
 }

@@ -7,13 +7,17 @@ use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Cmd, Shell, cmd};
 
 use super::list::{Platform, Runner};
-use crate::{Binary, Workspace};
+use crate::workspace::{Binary, Workspace};
 
 const I686_LIBRARIES: &str = "/usr/i686-linux-gnu/lib";
 const I686_LOADER: &str = "/usr/i686-linux-gnu/lib/ld-linux.so.2";
 
 impl Workspace {
     /// `cargo build` for platforms that have one profile, and are all this machine or all others.
+    ///
+    /// # Errors
+    ///
+    /// As for [`cargo`](Self::cargo).
     pub fn cargo_build(&self, platforms: &[Platform]) -> Result<Cmd<'_>> {
         let targets: Vec<_> = platforms.iter().filter_map(|platform| platform.target).collect();
         let mut cargo = self.cargo("build", &targets)?;
@@ -23,63 +27,72 @@ impl Workspace {
                 cargo = cargo.env(format!("CARGO_TARGET_{target}_LINKER"), format!("{gnu}-gcc"));
             }
         }
-        Ok(cargo.args(["--profile", platforms.first().map_or("dev", |it| it.profile)]))
+        let profile = platforms.first().map_or("dev", |platform| platform.profile);
+        Ok(cargo.args(["--profile", profile]))
     }
 
     /// The words that run the binary called `name`, once it has been built for a platform.
+    ///
+    /// # Errors
+    ///
+    /// If what Node or Wine needs beside the binary cannot be made.
     pub fn command_line(&self, platform: &Platform, name: &str) -> Result<Vec<String>> {
         let program =
             self.built(Binary { package: "", name, profile: platform.profile }, platform.target);
-        let word = |path: &Path| path.display().to_string();
-        Ok(match platform.runner {
-            Runner::Native => vec![word(&program)],
+        match platform.runner {
+            Runner::Native => Ok(vec![word(&program)]),
             Runner::Qemu { qemu: "i386", .. } if runs_i686(self.shell()) => {
-                vec![
-                    I686_LOADER.into(),
-                    "--library-path".into(),
-                    I686_LIBRARIES.into(),
-                    word(&program),
-                ]
+                Ok(with_i686_loader(&program))
             }
-            Runner::Qemu { qemu, gnu, .. } => {
-                // Without the search path, an i686 program would find this machine's own libraries.
-                let (root, search) =
-                    (format!("/usr/{gnu}"), format!("LD_LIBRARY_PATH=/usr/{gnu}/lib"));
-                vec![format!("qemu-{qemu}"), "-L".into(), root, "-E".into(), search, word(&program)]
-            }
-            Runner::Node => {
-                let folder = program.with_extension("node");
-                let mut bindgen = Bindgen::new();
-                bindgen.input_path(&program).out_name("app").nodejs(true)?.generate(&folder)?;
-                vec!["node".into(), word(&folder.join("app.js"))]
-            }
-            Runner::Wine => {
-                let library = program.with_file_name("bcryptprimitives.dll");
-                let gcc = cmd!(
-                    self.shell(),
-                    "x86_64-w64-mingw32-gcc -shared -o {library} -x c - -ladvapi32"
-                );
-                gcc.stdin(include_str!("process_prng.c")).quiet().run()?;
-                let home = format!("WINEPREFIX={}", word(&self.target_dir().join("wine")));
-                // Wine would offer to download its .NET and its browser.
-                let offline = "WINEDLLOVERRIDES=mscoree,mshtml=".into();
-                vec![
-                    "env".into(),
-                    home,
-                    offline,
-                    "WINEDEBUG=-all".into(),
-                    "wine".into(),
-                    word(&program),
-                ]
-            }
-        })
+            Runner::Qemu { qemu, gnu, .. } => Ok(under_qemu(&program, qemu, gnu)),
+            Runner::Node => under_node(&program),
+            Runner::Wine => under_wine(&program, self),
+        }
     }
 
     /// Runs such a binary, and gives what it prints.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be started, or it fails.
     pub fn run_on(&self, platform: &Platform, name: &str) -> Result<String> {
         let words = self.command_line(platform, name)?;
         Ok(self.shell().cmd(&words[0]).args(&words[1..]).read()?)
     }
+}
+
+fn word(path: &Path) -> String {
+    path.display().to_string()
+}
+
+fn with_i686_loader(program: &Path) -> Vec<String> {
+    vec![I686_LOADER.into(), "--library-path".into(), I686_LIBRARIES.into(), word(program)]
+}
+
+fn under_qemu(program: &Path, qemu: &str, gnu: &str) -> Vec<String> {
+    let root = format!("/usr/{gnu}");
+    // Without the search path, an i686 program would find this machine's own libraries.
+    let search_path = format!("LD_LIBRARY_PATH={root}/lib");
+    vec![format!("qemu-{qemu}"), "-L".into(), root, "-E".into(), search_path, word(program)]
+}
+
+/// Also generates the script that loads the program.
+fn under_node(program: &Path) -> Result<Vec<String>> {
+    let folder = program.with_extension("node");
+    Bindgen::new().input_path(program).out_name("app").nodejs(true)?.generate(&folder)?;
+    Ok(vec!["node".into(), word(&folder.join("app.js"))])
+}
+
+/// Also builds, beside the program, a library that Wine 8 lacks.
+fn under_wine(program: &Path, workspace: &Workspace) -> Result<Vec<String>> {
+    let library = program.with_file_name("bcryptprimitives.dll");
+    let gcc =
+        cmd!(workspace.shell(), "x86_64-w64-mingw32-gcc -shared -o {library} -x c - -ladvapi32");
+    gcc.stdin(include_str!("process_prng.c")).quiet().run()?;
+    let home = format!("WINEPREFIX={}", word(&workspace.target_dir().join("wine")));
+    // Wine would offer to download its .NET and its browser.
+    let offline = "WINEDLLOVERRIDES=mscoree,mshtml=".into();
+    Ok(vec!["env".into(), home, offline, "WINEDEBUG=-all".into(), "wine".into(), word(program)])
 }
 
 /// Most x86-64 kernels run 32-bit programs themselves, and far faster than qemu.
