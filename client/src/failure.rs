@@ -4,8 +4,10 @@ use std::process::ExitCode;
 
 use bitstep_net::OnlineError;
 use bitstep_replays::ReplayError;
+use bitstep_runtime::{Ending, Error, LineupError};
 
 use crate::output::Output;
+use crate::wording;
 
 /// The exit status. Of several, the greatest is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +20,23 @@ pub enum Status {
 }
 
 impl Status {
+    /// `after_quit` is the status of a match that was left at this machine.
+    pub fn of_ending(ending: &Ending, after_quit: Self) -> Self {
+        match ending {
+            Ending::Quit => after_quit,
+            _ if ending.is_as_agreed() => Self::Success,
+            _ => Self::Failed,
+        }
+    }
+
+    /// A room that cannot be entered is a failure, and a match that cannot be played is wrong usage.
+    fn of_online(error: &OnlineError) -> Self {
+        match error {
+            OnlineError::Session(_) | OnlineError::Setup(_) => Self::Unusable,
+            _ => Self::Failed,
+        }
+    }
+
     fn of_replay(error: &ReplayError) -> Self {
         if error.frame().is_some() { Self::Failed } else { Self::Unusable }
     }
@@ -45,6 +64,14 @@ impl Failure {
         Self { status: Status::of_replay(error), message: format!("{name}: {error}") }
     }
 
+    pub fn of_runtime(error: &Error) -> Self {
+        let status = match error {
+            Error::Online(error) => Status::of_online(error),
+            _ => Status::Unusable,
+        };
+        Self { status, message: error.to_string() }
+    }
+
     pub fn report(self, out: Output) -> Status {
         out.error(&self.message);
         self.status
@@ -55,10 +82,14 @@ impl<E: Into<anyhow::Error>> From<E> for Failure {
     fn from(error: E) -> Self {
         let error = error.into();
         // These errors already quote their causes.
-        if let Some(online) = error.downcast_ref::<OnlineError>() {
-            let is_ours = matches!(online, OnlineError::Session(_) | OnlineError::Setup(_));
-            let status = if is_ours { Status::Unusable } else { Status::Failed };
-            return Self { status, message: online.to_string() };
+        if let Some(error) = error.downcast_ref::<OnlineError>() {
+            return Self { status: Status::of_online(error), message: error.to_string() };
+        }
+        if let Some(error) = error.downcast_ref::<Error>() {
+            return Self::of_runtime(error);
+        }
+        if let Some(error) = error.downcast_ref::<LineupError>() {
+            return Self { status: Status::Unusable, message: wording::for_terminal(error) };
         }
         Self { status: Status::Unusable, message: format!("{error:#}") }
     }

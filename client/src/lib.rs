@@ -12,21 +12,41 @@
 //! assert_eq!(status, std::process::ExitCode::SUCCESS);
 //! ```
 
-mod app;
-#[cfg(not(target_family = "wasm"))]
-mod commands;
-#[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has no flags or status"))]
-mod driver;
+// Imports run one way: each group may use only those above it.
 #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has no exit status"))]
 mod failure;
 mod output;
 mod platform;
-mod program;
 mod settings;
 mod summary;
+mod wording;
+
+mod devices;
 mod ui;
 pub mod view;
 
 #[cfg(not(target_family = "wasm"))]
-pub use commands::own::{Invocation, Run};
+mod config_file;
+#[cfg(not(target_family = "wasm"))]
+mod files;
+mod game_name;
+#[cfg(not(target_family = "wasm"))]
+mod own_command;
+mod program;
+
+#[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has no server or tunnel"))]
+mod hosting;
+mod running;
+
+mod app;
+
+mod shell;
+
+#[cfg(not(target_family = "wasm"))]
+mod commands;
+
+mod entry;
+
+#[cfg(not(target_family = "wasm"))]
+pub use own_command::{Invocation, Run};
 pub use program::Program;

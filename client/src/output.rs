@@ -24,7 +24,9 @@ impl Output {
         if self.json {
             platform::print(&json!(object).to_string());
         } else {
-            lines.iter().for_each(|line| platform::print(&plain(line)));
+            for line in lines {
+                platform::print(&plain(line));
+            }
         }
     }
 

@@ -1,9 +1,10 @@
-use std::process::ExitCode;
+//! A set of games with their views, which is all that differs from one Bitstep program to another.
 
 use anyhow::{Context, Result, anyhow};
 use bitstep_arena::determinism;
 use bitstep_core::{Game, Registry, Rules};
 
+use crate::platform;
 use crate::view::{View, ViewKind};
 
 /// A program with every Bitstep command, for a set of games.
@@ -19,7 +20,7 @@ pub struct Program {
     #[cfg(not(target_family = "wasm"))]
     pub(crate) adapters: Vec<bitstep_arena::bot::Adapter>,
     #[cfg(not(target_family = "wasm"))]
-    pub(crate) commands: Vec<crate::commands::own::Own>,
+    pub(crate) commands: Vec<crate::own_command::OwnCommand>,
     views: Vec<((&'static str, u32), ViewKind)>,
     goldens: Vec<(&'static str, &'static [u8])>,
 }
@@ -75,9 +76,9 @@ impl Program {
         mut self,
         name: &'static str,
         about: &'static str,
-        run: crate::commands::own::Run,
+        run: crate::own_command::Run,
     ) -> Self {
-        self.commands.push(crate::commands::own::Own { name, about, run });
+        self.commands.push(crate::own_command::OwnCommand { name, about, run });
         self
     }
 
@@ -92,24 +93,6 @@ impl Program {
         Self { web_pack, ..self }
     }
 
-    /// Runs the command on the command line or, in a browser, the page. Call this from the main
-    /// thread.
-    pub fn run(self) -> ExitCode {
-        #[cfg(not(target_family = "wasm"))]
-        return self.run_with(std::env::args_os().skip(1));
-        #[cfg(target_family = "wasm")]
-        return crate::platform::run_page(self);
-    }
-
-    /// The same, with these words in place of the command line's.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn run_with(
-        self,
-        words: impl IntoIterator<Item = impl Into<std::ffi::OsString>>,
-    ) -> ExitCode {
-        crate::commands::run(&self, words.into_iter().map(Into::into).collect())
-    }
-
     pub(crate) fn build(&self) -> String {
         format!("{} {}", self.name, self.version)
     }
@@ -120,18 +103,20 @@ impl Program {
         view.with_context(|| format!("{game} has no view; play it with --headless"))
     }
 
-    /// The rules of a game as someone typed it, `NAME` for the newest or `NAME@VERSION`; or else the
-    /// newest of the first game.
+    /// The rules of a game as someone typed it, or else of the first game.
     pub(crate) fn rules(&self, game: Option<&str>) -> Result<&Rules> {
-        let first = self.games.iter().next().map(Rules::name);
-        let name = game.or(first).context("this program has no games")?;
-        let name = name.trim().to_lowercase();
-        let Some((name, version)) = name.split_once('@') else {
-            return Ok(self.games.latest(&name)?);
-        };
-        let version =
-            version.trim().parse().ok().context("write a rules version as in `GAME@1`")?;
-        Ok(self.games.find(name.trim(), version)?)
+        crate::game_name::find_rules(&self.games, game)
+    }
+
+    /// What every driver of this program starts from. It records into the user's library.
+    pub(crate) fn runtime_options(&self) -> bitstep_runtime::Options {
+        let mut options = bitstep_runtime::Options::new(self.games.clone());
+        options.build = self.build();
+        options.replays = Some(platform::replay_library());
+        options.tokens = Some(platform::token_store());
+        options.links = platform::link_options();
+        options.date = platform::date;
+        options
     }
 
     pub(crate) fn check_determinism(&self) -> determinism::Report {

@@ -2,6 +2,7 @@
 
 use bitstep_core::{Checksum, Fixed, Setup, Simulation};
 use bitstep_replays::{Cause, Difference};
+use bitstep_runtime::{Ending, Report};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -30,6 +31,15 @@ impl Summary {
             winner: standing.winner(),
             finished: standing.finished,
             names: (0..usize::from(last.seats())).map(name).collect(),
+        }
+    }
+
+    /// A match that did not end by the game's own rules has no winner, whatever its last state says.
+    pub fn of_report(report: &Report) -> Self {
+        let summary = Self::new(&report.setup, &report.names, &report.last);
+        match report.ending {
+            Ending::Finished { .. } => summary,
+            _ => Self { finished: false, winner: None, ..summary },
         }
     }
 

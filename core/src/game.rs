@@ -182,8 +182,8 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Whether two events are one and the same, seen before and after a rollback. The same event is
     /// shown only once, even if the rollback has moved it by a few frames.
     ///
-    /// Compare who and what, such as the seat that fired. Leave out what a correction may change,
-    /// such as a place or a speed. By default, events of one enum variant are the same.
+    /// Compare who and what, such as the seat that fired. A correction may change a place or a
+    /// speed a little, so compare those loosely or not at all. By default, events of one enum variant are the same.
     fn is_same_event(&self, a: &Self::Event, b: &Self::Event) -> bool {
         std::mem::discriminant(a) == std::mem::discriminant(b)
     }

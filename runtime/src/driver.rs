@@ -141,7 +141,11 @@ impl Driver {
     ///
     /// `ask(seat, state, due)` gives a person's input for the frame after `state`, which is due at
     /// that time. It is not called for AIs and bots.
-    pub fn update(&mut self, now: Duration, mut ask: impl FnMut(u8, &Simulation, Duration) -> Reply) {
+    pub fn update(
+        &mut self,
+        now: Duration,
+        mut ask: impl FnMut(u8, &Simulation, Duration) -> Reply,
+    ) {
         let current = &mut self.current;
         let mut ask_anyone = |seat, state: &Simulation, due| {
             let Some(current) = current else { return Reply::Wait };
@@ -149,7 +153,9 @@ impl Driver {
         };
         let updated = self.source.update(now, &mut ask_anyone);
         self.take_in(updated);
-        while let Some(fault) = self.current.as_mut().and_then(|current| current.players.next_new_fault()) {
+        while let Some(fault) =
+            self.current.as_mut().and_then(|current| current.players.next_new_fault())
+        {
             self.warn(Warning::SeatIsOut(fault));
         }
         let prepared = self.prepare();
@@ -332,7 +338,13 @@ impl Driver {
                 return Ok(());
             }
             Preparation::Choosing(players) if players.are_for(&setup, &seats) => players,
-            _ => Box::new(Players::start(rules, &setup, &seats, &self.lineup, &self.options.start_bot)?),
+            _ => Box::new(Players::start(
+                rules,
+                &setup,
+                &seats,
+                &self.lineup,
+                &self.options.start_bot,
+            )?),
         };
         let Some(choices) = players.choices(rules, &self.lineup)? else {
             *preparation = Preparation::Choosing(players);
@@ -373,7 +385,8 @@ impl Driver {
         header.date = date();
         header.build = build.clone();
         if let Some(unfinished) = self.source.online().and_then(OnlineSource::recording)
-            && let Some(resumed) = Recording::resume(&mut **store, unfinished, games, &header, &start.start)
+            && let Some(resumed) =
+                Recording::resume(&mut **store, unfinished, games, &header, &start.start)
         {
             return Ok(Some(resumed));
         }
@@ -381,7 +394,9 @@ impl Driver {
     }
 
     fn settle(&mut self, frame: Simulation) {
-        let (State::Playing { .. }, Some(current)) = (&self.state, &mut self.current) else { return };
+        let (State::Playing { .. }, Some(current)) = (&self.state, &mut self.current) else {
+            return;
+        };
         if self.lineup.has_screen() {
             self.settled.push(frame.clone());
         }
@@ -392,11 +407,14 @@ impl Driver {
 
     fn end_match(&mut self, ending: Ending, peers_state: Option<Value>) {
         let connection = self.connection();
-        let (State::Playing { .. }, Some(current)) = (&self.state, &mut self.current) else { return };
-        let replay = current.close_recording(&ending, peers_state.as_ref()).unwrap_or_else(|warning| {
-            self.events.push_back(Event::Warning(warning));
-            None
-        });
+        let (State::Playing { .. }, Some(current)) = (&self.state, &mut self.current) else {
+            return;
+        };
+        let replay =
+            current.close_recording(&ending, peers_state.as_ref()).unwrap_or_else(|warning| {
+                self.events.push_back(Event::Warning(warning));
+                None
+            });
         let report = current.end(ending, connection, replay).clone();
         self.events.push_back(Event::Ended(Box::new(report)));
         if let Some(source) = self.source.online_mut() {

@@ -60,7 +60,9 @@ impl Ending {
     /// Whether the match was played to its end or its frame limit, by all who began it.
     pub fn is_as_agreed(&self) -> bool {
         match self {
-            Self::Finished { departures } | Self::FrameLimit { departures } => departures.is_empty(),
+            Self::Finished { departures } | Self::FrameLimit { departures } => {
+                departures.is_empty()
+            }
             _ => false,
         }
     }
@@ -80,7 +82,10 @@ impl Ending {
             }
             Self::Desync { name, frame } => {
                 let advice = "`replay info` or `diff` names the field.";
-                (Reason::Desync, format!("{name} computed another state at frame {frame}. {advice}"))
+                (
+                    Reason::Desync,
+                    format!("{name} computed another state at frame {frame}. {advice}"),
+                )
             }
             Self::BadInput(error) => (Reason::BrokenOff, format!("A player gave {error}.")),
             Self::SyncTestFailed(cause) | Self::DamagedReplay(cause) => {

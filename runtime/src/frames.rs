@@ -18,3 +18,10 @@ pub struct Frames<'a> {
     /// It has the frames between those, as they are now believed to be.
     pub(crate) session: Option<&'a Session>,
 }
+
+impl Frames<'_> {
+    /// The newest of them, as to choose a view for its game.
+    pub fn current(&self) -> &Simulation {
+        self.current
+    }
+}

@@ -72,7 +72,11 @@ impl Lineup {
     /// # Errors
     ///
     /// If a seat is remote, or there are too many seats or people.
-    pub fn local(given: &[Seat], count: usize, preferences: Preferences) -> Result<Self, LineupError> {
+    pub fn local(
+        given: &[Seat],
+        count: usize,
+        preferences: Preferences,
+    ) -> Result<Self, LineupError> {
         if given.contains(&Seat::Remote) {
             return Err(LineupError::RemoteInLocalMatch);
         }
@@ -84,7 +88,11 @@ impl Lineup {
     /// # Errors
     ///
     /// If no seat is left remote, or there are too many seats or people.
-    pub fn host(given: &[Seat], count: usize, preferences: Preferences) -> Result<Self, LineupError> {
+    pub fn host(
+        given: &[Seat],
+        count: usize,
+        preferences: Preferences,
+    ) -> Result<Self, LineupError> {
         let has_own = given.iter().any(|seat| *seat != Seat::Remote);
         let lineup = Self::fill(given, count, has_own, Seat::Remote, preferences)?;
         if !lineup.seats.contains(&Seat::Remote) {
@@ -202,9 +210,12 @@ mod tests {
 
     fn filled(fill: Fill, given: &str, headless: bool) -> String {
         let given: Vec<Seat> = given.split_whitespace().map(|word| word.parse().unwrap()).collect();
-        let lineup =
-            fill(&given, 3, Preferences { most_people: usize::from(!headless), ..Preferences::named("") })
-                .unwrap();
+        let lineup = fill(
+            &given,
+            3,
+            Preferences { most_people: usize::from(!headless), ..Preferences::named("") },
+        )
+        .unwrap();
         lineup.seats.iter().map(Seat::to_string).collect::<Vec<_>>().join(" ")
     }
 

@@ -58,10 +58,19 @@ pub struct LocalSource {
 }
 
 enum Phase {
-    Idle { last: Option<LocalMatch> },
+    Idle {
+        last: Option<LocalMatch>,
+    },
     /// The frames of a replay that is taken over are being recorded again, up to `until`.
-    Replaying { playback: Box<Playback<Cursor<Arc<[u8]>>>>, until: u32 },
-    Playing { game: LocalMatch, sync_test: Option<SyncTest>, starts_at: Option<Duration> },
+    Replaying {
+        playback: Box<Playback<Cursor<Arc<[u8]>>>>,
+        until: u32,
+    },
+    Playing {
+        game: LocalMatch,
+        sync_test: Option<SyncTest>,
+        starts_at: Option<Duration>,
+    },
 }
 
 impl LocalSource {
@@ -113,7 +122,12 @@ impl LocalSource {
             }
         };
         let local_seats = (0..start.seats()).collect();
-        self.events.push_back(SourceEvent::Started(MatchStart { setup, names, local_seats, start }));
+        self.events.push_back(SourceEvent::Started(MatchStart {
+            setup,
+            names,
+            local_seats,
+            start,
+        }));
         Ok(())
     }
 

@@ -48,7 +48,17 @@ impl Match {
         let people: Vec<u8> =
             seating.filter(|(_, who)| **who == Seat::Human).map(|(seat, _)| *seat).collect();
         let viewpoint = people.first().or(local_seats.first()).copied().unwrap_or(0);
-        Self { number, setup, names, people, viewpoint, players, report: None, recording, settled: start }
+        Self {
+            number,
+            setup,
+            names,
+            people,
+            viewpoint,
+            players,
+            report: None,
+            recording,
+            settled: start,
+        }
     }
 
     /// Takes the next final frame. A recording that fails stops, and the match goes on.

@@ -44,10 +44,17 @@ impl OnlineSource {
 
     /// Takes the seats that an earlier run had in the room, if no running program has them, and else
     /// new ones. A default `lineup` becomes the one of that run.
-    pub fn join(invite: Invite, lineup: &mut Lineup, options: &Options) -> Result<Self, OnlineError> {
+    pub fn join(
+        invite: Invite,
+        lineup: &mut Lineup,
+        options: &Options,
+    ) -> Result<Self, OnlineError> {
         let is_watching = lineup.seats().is_empty();
-        let mut slot =
-            if is_watching { Slot::Unwanted } else { Slot::open(options.tokens.as_deref(), &invite) };
+        let mut slot = if is_watching {
+            Slot::Unwanted
+        } else {
+            Slot::open(options.tokens.as_deref(), &invite)
+        };
         let Some(mut saved) = slot.read() else {
             let saved = new_seat(RejoinToken::for_guest()?, lineup);
             return Self::enter(invite, slot, saved, lineup, options);

@@ -82,7 +82,11 @@ impl Players {
     }
 
     /// One for each of our seats, once every bot has answered.
-    pub fn choices(&mut self, rules: &Rules, lineup: &Lineup) -> Result<Option<Vec<Choice>>, Error> {
+    pub fn choices(
+        &mut self,
+        rules: &Rules,
+        lineup: &Lineup,
+    ) -> Result<Option<Vec<Choice>>, Error> {
         let preferences = lineup.preferences();
         let mut choices = Vec::new();
         for (rank, &seat) in self.seats.iter().enumerate() {

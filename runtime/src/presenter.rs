@@ -167,7 +167,11 @@ impl Run {
     }
 
     /// If a rollback has changed frames that were shown, takes that in and gives the first of them.
-    fn correct<G: Game>(&mut self, belief: &Belief, on_cue: &mut impl FnMut(Cue<G>)) -> Option<u32> {
+    fn correct<G: Game>(
+        &mut self,
+        belief: &Belief,
+        on_cue: &mut impl FnMut(Cue<G>),
+    ) -> Option<u32> {
         let (first_changed, _) = *self.shown.iter().find(|(number, history)| {
             belief.at(*number).is_some_and(|frame| frame.history() != *history)
         })?;

@@ -17,7 +17,11 @@ pub struct Recording {
 }
 
 impl Recording {
-    pub fn start(store: &mut dyn ReplayStore, header: &Header, start: &Simulation) -> io::Result<Self> {
+    pub fn start(
+        store: &mut dyn ReplayStore,
+        header: &Header,
+        start: &Simulation,
+    ) -> io::Result<Self> {
         // Such as 2026-12-26_04-15-05, which sorts by age and suits any file system.
         let date = header.date.trim_end_matches('Z').replace('T', "_").replace(':', "-");
         let (name, sink) = store.create(&format!("{date}_{}.bsr", header.setup.game))?;

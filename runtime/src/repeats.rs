@@ -53,7 +53,9 @@ mod tests {
         let mut heard = String::new();
         for (frame, events) in script {
             repeats.begin_frame(*frame);
-            heard.extend(events.chars().filter(|event| repeats.note(*event, |other| other == event)));
+            heard.extend(
+                events.chars().filter(|event| repeats.note(*event, |other| other == event)),
+            );
         }
         heard
     }

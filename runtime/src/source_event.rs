@@ -18,7 +18,10 @@ pub enum SourceEvent {
     /// The next final frame.
     Frame(Simulation),
     /// After a desync, the peer's state comes with it.
-    Ended { ending: Ending, peers_state: Option<Value> },
+    Ended {
+        ending: Ending,
+        peers_state: Option<Value>,
+    },
     /// For the front end, as it is.
     PassOn(Event),
 }

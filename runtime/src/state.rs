@@ -5,13 +5,17 @@ use crate::players::Players;
 
 pub enum State {
     /// The rules are not known yet.
-    Entering { is_ready: bool },
+    Entering {
+        is_ready: bool,
+    },
     /// Between matches, and the next has not been asked for.
     Resting,
     /// The next match has been asked for.
     Ready(Preparation),
     /// A match is always played out. What would have changed the phase waits for its end.
-    Playing { afterwards: Afterwards },
+    Playing {
+        afterwards: Afterwards,
+    },
     Leaving,
     Failed(Error),
 }
@@ -47,7 +51,9 @@ impl Preparation {
 impl State {
     pub fn error(&self) -> Option<&Error> {
         match self {
-            Self::Failed(error) | Self::Playing { afterwards: Afterwards::Fail(error) } => Some(error),
+            Self::Failed(error) | Self::Playing { afterwards: Afterwards::Fail(error) } => {
+                Some(error)
+            }
             _ => None,
         }
     }
@@ -63,7 +69,9 @@ impl State {
             Self::Entering { is_ready } => *is_ready = wants_match,
             Self::Resting if wants_match => *self = Self::Ready(Preparation::NotBegun),
             Self::Ready(_) if !wants_match => *self = Self::Resting,
-            Self::Playing { afterwards: afterwards @ (Afterwards::Rest | Afterwards::PlayAgain) } => {
+            Self::Playing {
+                afterwards: afterwards @ (Afterwards::Rest | Afterwards::PlayAgain),
+            } => {
                 *afterwards = if wants_match { Afterwards::PlayAgain } else { Afterwards::Rest };
             }
             _ => {}

@@ -54,7 +54,8 @@ impl Room {
 
     fn host(&self, hosting: Hosting, lineup: Lineup) -> Driver {
         let options = options(self.games.clone(), self.folders[0].path());
-        let mut host = Driver::host(self.server.address().into(), hosting, lineup, options).unwrap();
+        let mut host =
+            Driver::host(self.server.address().into(), hosting, lineup, options).unwrap();
         self.run(&mut [&mut host], neutral, |all| all[0].phase() != Phase::Entering);
         host
     }
@@ -106,7 +107,10 @@ fn the_sync_test_stops_a_match_at_state_that_a_rollback_does_not_restore() {
     };
     assert!(ending(false).is_as_agreed());
     let Ending::SyncTestFailed(cause) = ending(true) else { panic!("it was not stopped") };
-    assert!(cause.contains(&format!("frame {FAULTY_FRAME} ")) && cause.contains("state.total"), "{cause}");
+    assert!(
+        cause.contains(&format!("frame {FAULTY_FRAME} ")) && cause.contains("state.total"),
+        "{cause}"
+    );
 }
 
 #[test]
@@ -132,7 +136,8 @@ fn a_guest_that_starts_again_is_back_in_its_seat_and_its_replay_goes_on() {
     let mut guest = room.join(&host, 1);
     room.run(&mut [&mut host, &mut guest], neutral, all_idle);
     assert!(guest.report().unwrap().ending.is_as_agreed());
-    let compared = bitstep_replays::diff(&replay_of(&host)[..], &replay_of(&guest)[..], &room.games);
+    let compared =
+        bitstep_replays::diff(&replay_of(&host)[..], &replay_of(&guest)[..], &room.games);
     assert!(matches!(compared, Ok(Comparison::Identical { frames: 120 })));
     assert_eq!(room.folders[1].path().join("replays").read_dir().unwrap().count(), 1);
 }

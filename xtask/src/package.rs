@@ -5,8 +5,18 @@ use bitstep_tasks::Workspace;
 use xshell::cmd;
 
 /// The crates that the program needs, each without `bitstep-`.
-pub const LIBRARIES: [&str; 9] =
-    ["core", "games", "replays", "session", "room", "server", "net", "arena", "catalogue"];
+pub const LIBRARIES: [&str; 10] = [
+    "core",
+    "games",
+    "replays",
+    "session",
+    "room",
+    "server",
+    "net",
+    "arena",
+    "runtime",
+    "catalogue",
+];
 
 /// Where `client/build.rs` looks.
 const PACKAGED: &str = "client/packaged";

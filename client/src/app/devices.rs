@@ -5,7 +5,8 @@ use std::time::Duration;
 use macroquad::input::utils::register_input_subscriber;
 use macroquad::input::{clear_input_queue, show_mouse, simulate_mouse_with_touch};
 
-use crate::platform::{self, FarMouse, Pads, Speaker};
+use crate::devices::{FarMouse, Pads, Speaker};
+use crate::platform;
 use crate::settings::Settings;
 use crate::ui::Description;
 use crate::view::{Controls, Painter, Sound};
@@ -54,13 +55,15 @@ impl Devices {
     }
 
     pub(super) fn hide_cursor(&mut self, is_hidden: bool) {
-        if std::mem::replace(&mut self.is_cursor_hidden, is_hidden) != is_hidden {
+        if self.is_cursor_hidden != is_hidden {
+            self.is_cursor_hidden = is_hidden;
             show_mouse(!is_hidden);
         }
     }
 
     pub(super) fn keep_awake(&mut self, is_wanted: bool) {
-        if std::mem::replace(&mut self.is_kept_awake, is_wanted) != is_wanted {
+        if self.is_kept_awake != is_wanted {
+            self.is_kept_awake = is_wanted;
             platform::keep_awake(is_wanted);
         }
     }

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use bitstep_core::text::capitalised;
+
 use crate::output::shortened;
-use crate::ui::{Ui, capitalised, wrap};
+use crate::ui::{Ui, wrap};
 use crate::view::{Align, Outline, Rect, theme, vec2};
 
 /// How long it stays, and how much longer for each character.
@@ -27,7 +29,8 @@ impl Toast {
         if self.text.is_empty() || ui.now > until {
             return;
         }
-        let (painter, size) = (ui.painter, 16.0 * ui.unit());
+        let painter = ui.painter;
+        let size = 16.0 * ui.unit();
         let lines = wrap(&self.text, |line| painter.width(line, size) < ui.window.w - 4.0 * size);
         let width =
             lines.iter().map(|line| painter.width(line, size)).fold(0.0, f32::max) + 2.0 * size;

@@ -7,11 +7,11 @@ use bitstep_arena::bot::{self, Bot, LogSink, Options, SeatReport};
 use clap::{Args, Subcommand};
 use serde_json::json;
 
-use super::config_file;
 use crate::Program;
-use crate::driver::StartBot;
+use crate::config_file;
 use crate::failure::{Failure, Status};
 use crate::output::Output;
+use bitstep_runtime::StartBot;
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -9,11 +9,10 @@ use bitstep_core::Registry;
 use serde_json::json;
 
 use super::cli::Determinism;
-use super::files;
 use crate::Program;
 use crate::failure::{Failure, Status};
+use crate::files;
 use crate::output::Output;
-use crate::platform::replace_file;
 
 /// In bytes; the built-in check's report takes under a hundredth of it.
 const REPORT_LIMIT: u64 = 16 << 20;
@@ -88,7 +87,7 @@ fn case_name(folder: &Path, path: &Path) -> String {
 fn check_file(games: &Registry, path: &Path, name: &str, should_bless: bool) -> Result<Case> {
     if should_bless {
         let blessed = bitstep_replays::bless(&fs::read(path)?[..], games)?;
-        replace_file(path, &blessed)?;
+        bitstep_arena::replace_file(path, &blessed)?;
     }
     Ok(check_replay(name, &fs::read(path)?, games))
 }

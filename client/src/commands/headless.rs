@@ -4,20 +4,20 @@ use std::time::{Duration, Instant};
 
 use bitstep_core::Reply;
 
-use crate::driver::Driver;
 use crate::platform::interrupt;
+use crate::running::Running;
 
 /// The pause between updates of an online match.
 const TICK: Duration = Duration::from_millis(2);
 
-/// Plays until the driver is done, or `is_enough`.
-pub fn run(driver: &mut Driver, clock: Instant, is_enough: impl Fn(&Driver) -> bool) {
-    while !driver.is_done() && !is_enough(driver) {
+/// Plays until there is nothing more to do, or `is_enough`.
+pub fn run(running: &mut Running, clock: Instant, is_enough: impl Fn(&Running) -> bool) {
+    while !running.is_done() && !is_enough(running) {
         if interrupt::is_asked() {
-            driver.quit();
+            running.driver.quit();
         }
-        driver.update(clock.elapsed(), &mut |_, _, _| Reply::Wait);
-        if driver.source.online().is_some() {
+        running.update(clock.elapsed(), |_, _, _| Reply::Wait);
+        if running.is_online() {
             std::thread::sleep(TICK);
         }
     }

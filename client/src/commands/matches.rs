@@ -1,139 +1,167 @@
 //! `play`, `host` and `join`: from flags to a running [`Driver`].
 
+use std::io::ErrorKind;
 use std::time::{Duration, Instant};
 
+use anyhow::{Result, anyhow};
 use bitstep_arena::Seat;
-use bitstep_core::{Rules, Setup};
+use bitstep_core::Setup;
 use bitstep_net::{Hosting, Netcode};
+use bitstep_runtime::{
+    Driver, Lineup, LocalOptions, Options, Preferences, ReplayFiles, unfinished_replay,
+};
 
 use super::cli::{self, Here, Host, Join, NewMatch, Play};
-use super::{config_file, headless};
-use crate::Program;
+use super::headless;
 use crate::app::App;
-use crate::driver::{Address, Company, Driver, Lineup, LocalSource, OnlineSource, Source, Venue};
+use crate::config_file;
 use crate::failure::{Failure, Status};
+use crate::hosting::own_server::{self, Reach};
+use crate::hosting::{Address, RoomServer};
 use crate::output::Output;
-use crate::platform::server::{self, Reach};
-use crate::platform::{Destination, interrupt, window};
-use crate::program::random_seed;
+use crate::platform::{self, interrupt};
+use crate::program::{Program, random_seed};
+use crate::running::Running;
 use crate::settings::Settings;
+use crate::shell::window;
 
 pub fn play(program: &Program, flags: Play, out: Output) -> Result<Status, Failure> {
-    let (rules, setup, company) = first_match(program, &flags.game, out)?;
+    let (setup, preferences) = first_match(program, &flags.game, out)?;
     let NewMatch { seats, frames, here, .. } = flags.game;
-    let lineup = Lineup::local(&seats, setup.picks.len(), company)?;
-    lineup.check(rules)?;
-    let mut source = LocalSource::new(rules, setup, &lineup);
-    (source.frame_limit, source.has_sync_test) = (frames, flags.sync_test);
-    drive(program, Source::Local(Box::new(source)), lineup, destination(&here, None)?, &here, out)
+    let lineup = Lineup::local(&seats, setup.picks.len(), preferences)?;
+    let mut options = runtime_options(program, &here, &lineup, None)?;
+    options.start_bot = here.bots.starter(program, !here.headless, out);
+
+    let mut local = LocalOptions::new(setup);
+    local.frame_limit = frames;
+    local.sync_test = flags.sync_test;
+    run(program, Running::new(Driver::local(local, lineup, options)?, out), &here, out)
 }
 
 pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failure> {
-    let (rules, setup, company) = first_match(program, &flags.game, out)?;
-    let lineup = Lineup::host(&flags.game.seats, setup.picks.len(), company)?;
-    lineup.check(rules)?;
-    let destination = destination(&flags.game.here, None)?;
+    let (setup, preferences) = first_match(program, &flags.game, out)?;
+    let here = &flags.game.here;
+    let lineup = Lineup::host(&flags.game.seats, setup.picks.len(), preferences)?;
+    let mut options = runtime_options(program, here, &lineup, None)?;
+    options.start_bot = here.bots.starter(program, true, out);
+    options.links = flags.links.options();
+
     let mut hosting = Hosting::new(setup, lineup.guest_seats());
-    (hosting.frame_limit, hosting.input_delay) = (flags.game.frames, flags.input_delay);
+    hosting.frame_limit = flags.game.frames;
+    hosting.input_delay = flags.input_delay;
     hosting.rejoin_time = Duration::from_secs(flags.rejoin_time);
     hosting.netcode = match flags.netcode {
         cli::Netcode::Rollback => Netcode::Rollback,
         cli::Netcode::Lockstep => Netcode::Lockstep,
     };
 
-    let (mut options, cli::Address { listen, public_url }) = (flags.links.options(), flags.address);
-    let venue = match flags.server {
-        Some(url) => Venue::new(url.clone(), Address::new(public_url.unwrap_or(url), Vec::new())),
+    let server = match flags.server {
+        Some(url) => {
+            let public_url = flags.address.public_url.unwrap_or(url.clone());
+            RoomServer::new(url, Address::new(public_url, Vec::new()))
+        }
         None => {
-            // The server passes them to every member, this one too.
-            let ice_servers = std::mem::take(&mut options.ice_servers);
-            let (over_internet, tunnel_command) = (flags.internet, flags.tunnel_command);
-            server::venue(
-                program,
-                &Reach { listen, public_url, over_internet, tunnel_command, ice_servers },
-            )?
+            let reach = Reach {
+                listen: flags.address.listen,
+                public_url: flags.address.public_url,
+                over_internet: flags.internet,
+                tunnel_command: flags.tunnel_command,
+                // The server passes them to every member, this one too.
+                ice_servers: std::mem::take(&mut options.links.ice_servers),
+            };
+            own_server::start_for_room(program, &reach)?
         }
     };
-    let source = OnlineSource::host(program, venue, hosting, &lineup, options)?;
-    drive(program, Source::Online(Box::new(source)), lineup, destination, &flags.game.here, out)
+    run(program, Running::host(server, hosting, lineup, options, out)?, here, out)
 }
 
 pub fn join(program: &Program, flags: Join, out: Output) -> Result<Status, Failure> {
     if flags.seed.is_some() || flags.config.is_some() || flags.frames.is_some() {
         out.warning("the host's --seed, --config and --frames hold for everyone; yours are unused");
     }
-    let company = company(&flags.here, 1);
-    let mut lineup = if flags.watch {
-        Lineup::spectator(company)
+    let here = &flags.here;
+    let preferences = preferences(here, 1);
+    let (lineup, unfinished) = if flags.watch {
+        // Looking for a replay takes the seat's lock for a moment, which must be left to its player.
+        (Lineup::spectator(preferences), None)
     } else {
-        Lineup::guest(&flags.seats, company)?
+        let lineup = Lineup::guest(&flags.seats, preferences)?;
+        (lineup, unfinished_replay(&*platform::token_store(), &flags.invite))
     };
-    // Looking takes the seat's lock for a moment, which a spectator must leave to its player.
-    let earlier = (!flags.watch).then(|| OnlineSource::earlier_recording(&flags.invite)).flatten();
-    let destination = destination(&flags.here, earlier.as_deref())?;
-    let source = OnlineSource::join(
-        program,
-        flags.invite,
-        &flags.seats,
-        &mut lineup,
-        flags.links.options(),
-    )?;
-    drive(program, Source::Online(Box::new(source)), lineup, destination, &flags.here, out)
+    let mut options = runtime_options(program, here, &lineup, unfinished.as_deref())?;
+    options.start_bot = here.bots.starter(program, true, out);
+    options.links = flags.links.options();
+    run(program, Running::new(Driver::join(flags.invite, lineup, options)?, out), here, out)
 }
 
-fn first_match<'a>(
-    program: &'a Program,
-    flags: &NewMatch,
-    out: Output,
-) -> anyhow::Result<(&'a Rules, Setup, Company)> {
+fn first_match(program: &Program, flags: &NewMatch, out: Output) -> Result<(Setup, Preferences)> {
     let rules = program.rules(flags.game.as_deref())?;
-    let setup = config_file::setup(
-        rules,
-        flags.config.as_deref(),
-        flags.seed.map_or_else(random_seed, Ok)?,
-    )?;
-    rules.start(&setup)?.remark().inspect(|remark| out.note(remark));
-    let view =
-        (!flags.here.headless).then(|| program.view(rules.name(), rules.version())).transpose()?;
-    Ok((rules, setup, company(&flags.here, view.map_or(0, |kind| kind.most_people))))
-}
-
-fn company(here: &Here, most_people: usize) -> Company {
-    let saved = || if here.headless { String::new() } else { Settings::load().0.name };
-    let most_people = if here.headless { 0 } else { most_people };
-    Company { name: here.name.clone().unwrap_or_else(saved), pick: here.pick.clone(), most_people }
-}
-
-fn destination(here: &Here, earlier: Option<&str>) -> anyhow::Result<Destination> {
-    match &here.record {
-        Some(path) => Destination::named(path, here.overwrite, earlier),
-        None if here.headless || here.no_record => Ok(Destination::Off),
-        None => Ok(Destination::Library),
+    let seed = flags.seed.map_or_else(random_seed, Ok)?;
+    let setup = config_file::setup(rules, flags.config.as_deref(), seed)?;
+    if let Some(remark) = rules.start(&setup)?.remark() {
+        out.note(&remark);
     }
+    let most_people = match flags.here.headless {
+        true => 0,
+        false => program.view(rules.name(), rules.version())?.most_people,
+    };
+    Ok((setup, preferences(&flags.here, most_people)))
 }
 
-fn drive(
+/// `most_people` counts only where there is a window.
+fn preferences(here: &Here, most_people: usize) -> Preferences {
+    let name = match &here.name {
+        Some(name) => name.clone(),
+        None if here.headless => String::new(),
+        None => Settings::load().0.name,
+    };
+    let mut preferences = Preferences::named(&name);
+    preferences.pick = here.pick.clone();
+    preferences.most_people = if here.headless { 0 } else { most_people };
+    preferences
+}
+
+/// `unfinished` is the replay of a match that is being rejoined, which may go on in its file.
+fn runtime_options(
     program: &Program,
-    source: Source,
-    lineup: Lineup,
-    destination: Destination,
     here: &Here,
-    out: Output,
-) -> Result<Status, Failure> {
-    for seat in &lineup.seats {
+    lineup: &Lineup,
+    unfinished: Option<&str>,
+) -> Result<Options> {
+    for seat in lineup.seats() {
         if let Seat::Bot { kind, .. } = seat {
             here.bots.options(program).check_kind(kind).map_err(anyhow::Error::msg)?;
         }
     }
-    interrupt::catch()?;
-    let (has_window, is_local, clock) =
-        (lineup.has_window(), source.online().is_none(), Instant::now());
-    let mut driver = Driver::new(program, source, lineup, destination, out);
-    driver.start_bot = here.bots.starter(program, has_window || !is_local, out);
-    // A room that cannot be entered is an error on the terminal, with no window to close.
-    headless::run(&mut driver, clock, |driver| has_window && (is_local || driver.rules.is_some()));
-    if driver.is_done() {
-        return driver.close(Status::Failed);
+    let mut options = program.runtime_options();
+    if let Some(path) = &here.record {
+        let files = ReplayFiles::at(path, here.overwrite, unfinished).map_err(|error| {
+            let exists = error.kind() == ErrorKind::AlreadyExists;
+            let advice = if exists { ", or add --overwrite" } else { "" };
+            anyhow!("cannot record to {}: {error}{advice}", path.display())
+        })?;
+        options.replays = Some(Box::new(files));
+    } else if here.headless || here.no_record {
+        options.replays = None;
     }
-    window::run(App::new(program.clone(), out).with_match(driver), clock)
+    Ok(options)
+}
+
+fn run(
+    program: &Program,
+    mut running: Running,
+    here: &Here,
+    out: Output,
+) -> Result<Status, Failure> {
+    interrupt::catch()?;
+    let clock = Instant::now();
+    // A room that cannot be entered is an error on the terminal, with no window to close.
+    let wants_window = |running: &Running| {
+        !here.headless && (!running.is_online() || running.driver.rules().is_some())
+    };
+    headless::run(&mut running, clock, wants_window);
+    if running.is_done() {
+        return running.close(Status::Failed);
+    }
+    window::run(App::new(program.clone(), out).with_match(running), clock)
 }

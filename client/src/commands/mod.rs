@@ -2,13 +2,10 @@
 
 mod bot;
 mod cli;
-mod config_file;
 mod determinism;
 mod export;
-mod files;
 mod headless;
 mod matches;
-pub mod own;
 mod replay;
 mod replay_diff;
 mod serve;
@@ -27,7 +24,9 @@ use crate::Program;
 use crate::app::App;
 use crate::failure::{Failure, Status};
 use crate::output::Output;
-use crate::platform::{interrupt, window};
+use crate::own_command::OwnCommand;
+use crate::platform::interrupt;
+use crate::shell::window;
 
 pub fn run(program: &Program, words: Vec<OsString>) -> ExitCode {
     crate::platform::PROGRAM_NAME.get_or_init(|| program.name);
@@ -36,7 +35,7 @@ pub fn run(program: &Program, words: Vec<OsString>) -> ExitCode {
     if let Some((name, given)) = given.subcommand()
         && let Some(own) = program.commands.iter().find(|own| own.name == name)
     {
-        return own.carry_out(program, given).into();
+        return own.carry_out(&program.games, given).into();
     }
     let cli = Cli::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
     if cli.verbose {
@@ -48,7 +47,7 @@ pub fn run(program: &Program, words: Vec<OsString>) -> ExitCode {
 }
 
 fn command_line(program: &Program) -> clap::Command {
-    let own = program.commands.iter().map(own::Own::command);
+    let own = program.commands.iter().map(OwnCommand::command);
     let game = |rules: &Rules| match &rules.ai_names()[..] {
         [] => format!("\n  {}", rules.name()),
         names => format!("\n  {}, with ai:{}", rules.name(), names.join(", ai:")),
@@ -58,7 +57,9 @@ fn command_line(program: &Program) -> clap::Command {
     for name in ["play", "host", "tournament"] {
         line = line.mut_subcommand(name, |command| command.after_help(&games));
     }
-    let line = program.about.into_iter().fold(line, clap::Command::about);
+    if let Some(about) = program.about {
+        line = line.about(about);
+    }
     line.after_help(format!("With no command, it opens the menu.\n\n{games}"))
 }
 
@@ -68,13 +69,14 @@ fn completions(program: &Program, shell: clap_complete::Shell, out: Output) -> S
     let script = String::from_utf8_lossy(&script);
     out.result(
         &serde_json::json!({"script": script}),
-        &Vec::from_iter(script.lines().map(|it| it.replace('\t', "    "))),
+        &Vec::from_iter(script.lines().map(|line| line.replace('\t', "    "))),
     );
     Status::Success
 }
 
 fn carry_out(program: &Program, command: Option<Command>, out: Output) -> Result<Status, Failure> {
-    let (games, app) = (&program.games, || App::new(program.clone(), out));
+    let games = &program.games;
+    let app = || App::new(program.clone(), out);
     let show = |app| {
         interrupt::catch()?;
         window::run(app, Instant::now())

@@ -9,8 +9,8 @@ use bitstep_core::{Registry, Simulation, SyncError, SyncTest};
 use bitstep_replays::{Ending, Playback, Reason, ReplayError};
 use serde_json::{Value, json};
 
-use super::files;
 use crate::failure::{Failure, Status};
+use crate::files;
 use crate::output::Output;
 use crate::summary::Summary;
 

@@ -6,11 +6,11 @@ use serde_json::json;
 
 use super::cli::Serve;
 use crate::Program;
-use crate::driver::Address;
 use crate::failure::{Failure, Status};
+use crate::hosting::Address;
+use crate::hosting::own_server::{OwnServer, Reach, how_to_join};
 use crate::output::Output;
 use crate::platform::interrupt;
-use crate::platform::server::{OwnServer, Reach, how_to_join};
 
 pub fn serve(program: &Program, flags: &Serve, out: Output) -> Result<Status, Failure> {
     let reach = Reach {

@@ -13,11 +13,11 @@ use tabled::settings::object::Columns;
 use tabled::settings::{Alignment, Style};
 
 use super::bot::BotFlags;
-use super::{config_file, files};
 use crate::Program;
 use crate::failure::{Failure, Status};
 use crate::output::{Output, plain};
 use crate::platform::{self, interrupt};
+use crate::{config_file, files};
 
 /// With more entrants, the cross table is too wide for a terminal.
 const CROSS_TABLE_LIMIT: usize = 10;

@@ -11,5 +11,5 @@ mod text;
 pub use self::button::Button;
 pub use self::card::Card;
 pub use self::context::{Description, Memory, Ui};
-pub use self::prompt::{Answer, Prompt};
-pub use self::text::{capitalised, sentence, wrap};
+pub use self::prompt::Prompt;
+pub use self::text::wrap;

@@ -2,8 +2,10 @@
 
 use macroquad::miniquad::window::clipboard_get;
 
-use super::{Button, Card, Ui};
-use crate::platform;
+use super::button::Button;
+use super::card::Card;
+use super::context::Ui;
+use crate::platform::{self, Answer};
 use crate::view::{KeyCode, theme};
 
 pub struct Prompt {
@@ -13,11 +15,6 @@ pub struct Prompt {
     limit: usize,
     /// In a browser the page asks, with a dialog of its own, so that a phone shows its keyboard.
     is_asked_by_page: bool,
-}
-
-pub enum Answer {
-    Text(String),
-    Cancelled,
 }
 
 #[derive(Clone)]

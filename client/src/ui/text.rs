@@ -1,16 +1,4 @@
-//! Making text ready to be shown.
-
-/// An error, which starts in lower case and has no full stop, as a sentence.
-pub fn sentence(text: &str) -> String {
-    let stop = if text.ends_with(['.', '?']) { "" } else { "." };
-    capitalised(text) + stop
-}
-
-pub fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    let Some(first) = letters.next() else { return String::new() };
-    first.to_uppercase().chain(letters).collect()
-}
+//! Breaking text into lines.
 
 /// Breaks a text into lines that `fit`: between words, or inside one too long for a line, as a link is.
 pub fn wrap(text: &str, fits: impl Fn(&str) -> bool) -> Vec<&str> {

@@ -10,8 +10,9 @@ use macroquad::miniquad::TouchPhase;
 use super::events::{ButtonEvent, Events, TouchEvent};
 use super::pointer::Pointer;
 use super::presses::Press;
-use super::{KeyCode, MouseButton, Vec2, vec2};
 use crate::settings::Settings;
+use macroquad::input::{KeyCode, MouseButton};
+use macroquad::math::{Vec2, vec2};
 
 /// The keys that a pad's buttons stand for: south, east, west, north and start.
 const PAD_KEYS: [KeyCode; 5] =

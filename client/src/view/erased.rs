@@ -1,14 +1,17 @@
 //! Views with their games' types hidden.
 
-use std::mem::{Discriminant, discriminant};
 use std::sync::Arc;
 use std::time::Duration;
 
 use bitstep_core::{Game, PackedInput, Simulation};
+use bitstep_runtime::{Cue, Frames, Picture, Presenter};
 use serde_json::{Value, json};
 
-use super::echoes::Echoes;
-use super::{Controls, Painter, Scene, Sounds, Stage, View};
+use super::controls::Controls;
+use super::game_view::View;
+use super::painter::Painter;
+use super::scene::{Scene, Stage};
+use super::sound::Sounds;
 
 /// A [`Scene`] of any game.
 pub struct AnyScene<'a> {
@@ -20,9 +23,15 @@ pub struct AnyScene<'a> {
 }
 
 impl<'a> AnyScene<'a> {
+    pub fn new(picture: Picture<'a>, blend: f32, stage: Stage<'a>) -> Self {
+        let Picture { current, previous, settled, .. } = picture;
+        Self { current, previous, blend, settled, stage }
+    }
+
     fn typed<G: Game>(&self) -> Option<Scene<'a, G>> {
         let (game, current) = self.current.typed()?;
-        let (previous, settled) = (self.previous.typed::<G>()?.1, self.settled.typed::<G>()?.1);
+        let (_, previous) = self.previous.typed::<G>()?;
+        let (_, settled) = self.settled.typed::<G>()?;
         Some(Scene { game, current, previous, blend: self.blend, settled, stage: self.stage })
     }
 }
@@ -34,13 +43,12 @@ pub trait AnyView: Send {
     fn react(&mut self, scene: &AnyScene, controls: &Controls);
     fn arrange(&mut self, scene: &AnyScene, controls: &Controls) -> Option<Value>;
     fn input(&mut self, state: &Simulation, seat: u8, controls: &Controls) -> Option<PackedInput>;
-    /// Frames come in order, and again from where a rollback changed them.
-    fn notice(&mut self, frame: &Simulation, sounds: &mut Sounds);
-    fn settle(&mut self, frame: &Simulation, sounds: &mut Sounds);
-    fn correct(&mut self, drawn: &Simulation, corrected: &Simulation);
+    /// Moves the presenter on, and tells the view what that brings.
+    fn follow(&mut self, presenter: &mut Presenter, frames: Option<Frames>, sounds: &mut Sounds);
     fn statistics(&self) -> Vec<(&'static str, Vec<String>)>;
 }
 
+type MakeTyped<G, V> = dyn Fn(&G) -> V + Send + Sync;
 type Make = dyn Fn(&Simulation) -> Option<Box<dyn AnyView>> + Send + Sync;
 
 /// The constants of a [`View`], and the way to make one.
@@ -60,8 +68,10 @@ pub struct ViewKind {
 
 impl ViewKind {
     pub fn new<G: Game, V: View<G>>(make: impl Fn(&G) -> V + Send + Sync + 'static) -> Self {
+        let make_typed: Arc<MakeTyped<G, V>> = Arc::new(make);
         let make: Arc<Make> = Arc::new(move |start| {
-            Some(Box::new(Typed { view: make(start.typed()?.0), echoes: Echoes::default() }))
+            let (game, _) = start.typed()?;
+            Some(Box::new(Typed { view: make_typed(game), make: Arc::clone(&make_typed) }))
         });
         Self {
             title: V::TITLE,
@@ -87,20 +97,26 @@ impl ViewKind {
 
 struct Typed<G: Game, V> {
     view: V,
-    echoes: Echoes<Discriminant<G::Event>>,
+    make: Arc<MakeTyped<G, V>>,
 }
 
 impl<G: Game, V: View<G>> AnyView for Typed<G, V> {
     fn draw(&mut self, scene: &AnyScene, painter: &Painter) {
-        scene.typed().inspect(|scene| self.view.draw(scene, painter));
+        if let Some(scene) = scene.typed() {
+            self.view.draw(&scene, painter);
+        }
     }
 
     fn draw_ghost(&mut self, scene: &AnyScene, painter: &Painter) {
-        scene.typed().inspect(|scene| self.view.draw_ghost(scene, painter));
+        if let Some(scene) = scene.typed() {
+            self.view.draw_ghost(&scene, painter);
+        }
     }
 
     fn react(&mut self, scene: &AnyScene, controls: &Controls) {
-        scene.typed().inspect(|scene| self.view.react(scene, controls));
+        if let Some(scene) = scene.typed() {
+            self.view.react(&scene, controls);
+        }
     }
 
     fn arrange(&mut self, scene: &AnyScene, controls: &Controls) -> Option<Value> {
@@ -112,28 +128,19 @@ impl<G: Game, V: View<G>> AnyView for Typed<G, V> {
         self.view.input(game, state, seat, controls).map(|input| PackedInput::new(&input))
     }
 
-    fn notice(&mut self, frame: &Simulation, sounds: &mut Sounds) {
-        let Some((_, state)) = frame.typed::<G>() else { return };
-        self.echoes.begin_frame(frame.frame());
-        for event in frame.events::<G>() {
-            if self.echoes.is_new(discriminant(event)) {
-                self.view.notice(event, state, sounds);
+    fn follow(&mut self, presenter: &mut Presenter, frames: Option<Frames>, sounds: &mut Sounds) {
+        presenter.follow::<G>(frames, |cue| match cue {
+            Cue::Restarted { game, .. } => self.view = (self.make)(game),
+            Cue::Corrected { drawn, corrected, .. } => self.view.correct(drawn, corrected),
+            Cue::Event { event, state, .. } => self.view.notice(event, state, sounds),
+            Cue::Settled { state, events, is_recent: true, .. } => {
+                self.view.settle(state, events, sounds);
             }
-        }
-    }
-
-    fn settle(&mut self, frame: &Simulation, sounds: &mut Sounds) {
-        frame
-            .typed::<G>()
-            .inspect(|(_, state)| self.view.settle(state, frame.events::<G>(), sounds));
-    }
-
-    fn correct(&mut self, drawn: &Simulation, corrected: &Simulation) {
-        if let (Some((_, drawn)), Some((_, corrected))) =
-            (drawn.typed::<G>(), corrected.typed::<G>())
-        {
-            self.view.correct(drawn, corrected);
-        }
+            Cue::Settled { state, events, .. } => {
+                self.view.settle(state, events, &mut Sounds::default());
+            }
+            _ => {}
+        });
     }
 
     fn statistics(&self) -> Vec<(&'static str, Vec<String>)> {

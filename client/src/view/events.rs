@@ -4,7 +4,8 @@ use macroquad::miniquad::{EventHandler, KeyMods, TouchPhase};
 use macroquad::window::screen_dpi_scale;
 
 use super::presses::Press;
-use super::{KeyCode, MouseButton, Vec2, vec2};
+use macroquad::input::{KeyCode, MouseButton};
+use macroquad::math::{Vec2, vec2};
 
 #[derive(Default)]
 pub struct Events {

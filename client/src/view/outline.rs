@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-use super::{Rect, Vec2, vec2};
+use macroquad::math::{Rect, Vec2, vec2};
 
 /// How far a drawn curve may stray from the true one, in pixels.
 const FLATNESS: f32 = 0.1;

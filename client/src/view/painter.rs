@@ -7,7 +7,9 @@ use macroquad::models::{Mesh, Vertex, draw_mesh};
 use macroquad::text::{Font, TextParams, draw_text_ex, load_ttf_font_from_bytes, measure_text};
 use macroquad::window::{screen_dpi_scale, screen_height};
 
-use super::{Color, Outline, Rect, Vec2};
+use super::outline::Outline;
+use macroquad::color::Color;
+use macroquad::math::{Rect, Vec2};
 
 const FONT: &[u8] = include_bytes!("../../assets/Inter-SemiBold.otf");
 /// The height of the font's capitals, as a share of its size.

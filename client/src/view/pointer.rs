@@ -8,7 +8,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::Vec2;
+use macroquad::math::Vec2;
 
 /// The most reports by which playback may lag. One covers the mouse's phase, and one its jitter.
 const MOST_BACKLOG: f64 = 2.5;

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::{KeyCode, MouseButton, Vec2};
+use macroquad::input::{KeyCode, MouseButton};
+use macroquad::math::Vec2;
 
 /// How much longer than one of the game's frames a press waits. One from an opponent's turn, or from
 /// before a stall, is no longer meant.

@@ -1,6 +1,6 @@
 //! The colours that all screens share.
 
-use super::Color;
+use macroquad::color::Color;
 
 /// Behind everything.
 pub const BACKGROUND: Color = Color::from_hex(0x0b1120);

@@ -94,6 +94,9 @@ impl Tanks {
     }
 }
 
+/// In pixels. A correction seldom moves an event further, and two tanks are never this close.
+const SAME_EVENT_RANGE: Fixed = Fixed::int(50);
+
 impl Game for Tanks {
     const NAME: &'static str = "tanks";
     const RULES: u32 = 1;
@@ -191,13 +194,17 @@ impl Game for Tanks {
         if let Event::Kill(_, seat) = *event { Some(Highlight::new("Kill", seat)) } else { None }
     }
 
-    /// An event does not name its tank. So hits are told apart by their effect, kills by the seat
-    /// that scored, and the rest only by their kind.
+    /// An event does not name its tank, so its place stands for that.
     fn is_same_event(&self, a: &Event, b: &Event) -> bool {
-        match (a, b) {
-            (Event::Hit(_, effect), Event::Hit(_, other_effect)) => effect == other_effect,
-            (Event::Kill(_, scorer), Event::Kill(_, other_scorer)) => scorer == other_scorer,
-            _ => std::mem::discriminant(a) == std::mem::discriminant(b),
+        let is_near = |a: Vec2, b: Vec2| (a - b).is_within(SAME_EVENT_RANGE);
+        match (*a, *b) {
+            (Event::Hit(a, effect), Event::Hit(b, other)) => effect == other && is_near(a, b),
+            (Event::Kill(a, scorer), Event::Kill(b, other)) => scorer == other && is_near(a, b),
+            (Event::Shot(a), Event::Shot(b))
+            | (Event::Burst(a), Event::Burst(b))
+            | (Event::Ram(a), Event::Ram(b))
+            | (Event::Taken(a), Event::Taken(b)) => is_near(a, b),
+            _ => false,
         }
     }
 
@@ -212,7 +219,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn events_are_told_apart_by_effect_and_scorer_and_not_by_place() {
+    fn events_are_told_apart_by_effect_and_scorer_and_survive_a_small_move() {
         let game = Tanks::new(&Config::default()).unwrap();
         let events_at = |place| {
             [
@@ -231,6 +238,8 @@ mod tests {
             for (j, b) in events_at(Vec2::Y).iter().enumerate() {
                 assert_eq!(game.is_same_event(a, b), i == j, "{a:?} and {b:?}");
             }
+            let another_tanks = events_at(Vec2::new(Fixed::int(61), Fixed::ZERO))[i];
+            assert!(!game.is_same_event(a, &another_tanks), "{a:?}");
         }
     }
 }

@@ -120,12 +120,12 @@ fn one_seed_gives_one_run() {
 fn a_host_keeps_little_of_what_a_crowd_says() {
     let profile = Profile { build: "x".repeat(250_000), ..Profile::default() };
     let request = json!({"wish": {"profile": profile, "link": "auto"}});
-    let request = json!({"version": 1, "message": wish}).to_string();
+    let request = json!({"version": 1, "message": request}).to_string();
     let visitor = |member: u64| {
         let entered = json!({"entered": member}).to_string().into_bytes();
         let request =
             envelope(member, &[&[crate::link::wire::kind::LOBBY], request.as_bytes()].concat());
-        [Message { is_binary: false, bytes: entered }, Message { is_binary: true, bytes: wish }]
+        [Message { is_binary: false, bytes: entered }, Message { is_binary: true, bytes: request }]
     };
     let mut room = room(0);
     room.tick(Duration::ZERO, Some);

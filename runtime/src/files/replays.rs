@@ -14,7 +14,10 @@ pub struct ReplayFiles(Place);
 enum Place {
     Folder(PathBuf),
     /// The first match's file is opened early. Rematches go beside it.
-    Named { path: PathBuf, first: Option<Claim> },
+    Named {
+        path: PathBuf,
+        first: Option<Claim>,
+    },
 }
 
 /// A file that is open for writing, locked against other runs, and so far untouched.

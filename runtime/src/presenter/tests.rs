@@ -33,8 +33,13 @@ fn present<G: Game>(
         }
         let settled = std::iter::from_fn(|| peers[0].poll_frame()).collect();
         let session = &peers[0];
-        let frames =
-            Frames { run: 1, settled, current: session.current(), due: now, session: Some(session) };
+        let frames = Frames {
+            run: 1,
+            settled,
+            current: session.current(),
+            due: now,
+            session: Some(session),
+        };
         presenter.follow(Some(frames), &mut on_cue);
     }
 }
@@ -76,11 +81,16 @@ fn a_rollback_that_brings_anothers_earlier_shot_shows_each_shot_once() {
         (0, 100) | (1, 99) => Reply::Input(fire.clone()),
         _ => Reply::Input(state.neutral_input(seat)),
     };
-    let mut shooters = Vec::new();
-    present::<Tanks>(&start, Duration::from_secs(3), ask, |cue| {
-        if let Cue::Event { event: tanks::Event::Fired { tank, .. }, .. } = cue {
-            shooters.push(*tank);
-        }
+    let mut shown = Vec::new();
+    let mut settled = Vec::new();
+    present::<Tanks>(&start, Duration::from_secs(3), ask, |cue| match cue {
+        Cue::Event { event, .. } => shown.push(*event),
+        Cue::Settled { events, .. } => settled.extend_from_slice(events),
+        _ => {}
     });
-    assert_eq!(shooters, [0, 1]);
+    let shots = |events: Vec<tanks::Event>| -> Vec<_> {
+        events.into_iter().filter(|event| matches!(event, tanks::Event::Shot(_))).collect()
+    };
+    let [theirs, ours] = shots(settled)[..] else { panic!("two shots were ordered") };
+    assert_eq!(shots(shown), [ours, theirs]);
 }

@@ -1,10 +1,11 @@
 //! The set-up screen: a game's view of frame 0, in which the player changes the config.
 
 use anyhow::Result;
+use bitstep_core::text::sentence;
 use bitstep_core::{Rules, Simulation};
 
-use crate::app::Shared;
-use crate::ui::{Ui, sentence};
+use crate::app::shared::Shared;
+use crate::ui::Ui;
 use crate::view::{Align, AnyScene, AnyView, KeyCode, Rect, Stage, theme, vec2};
 
 /// In the window's units.
@@ -22,17 +23,18 @@ impl Arranging {
     pub fn new(shared: &Shared) -> Result<Self> {
         let rules = shared.program.rules(shared.game.as_deref())?.clone();
         let kind = shared.program.view(rules.name(), rules.version())?;
-        let start = rules.start(&shared.wishes_for(rules.name()).setup(&rules, &kind)?)?;
+        let start = rules.start(&shared.choices_for(rules.name()).setup(&rules, &kind)?)?;
         let names = vec![String::new(); start.seats().into()];
         Ok(Self { view: kind.make(&start), rules, start, names, help: kind.arranging_help })
     }
 
     /// Gives whether the player has done.
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> bool {
-        let (unit, start) = (ui.unit(), &self.start);
+        let unit = ui.unit();
+        let start = &self.start;
         let bar =
             Rect { y: ui.window.bottom() - BAR_HEIGHT * unit, h: BAR_HEIGHT * unit, ..ui.window };
-        let stage = Stage::unmanned(Rect { h: bar.y, ..ui.window }, &self.names, ui.now);
+        let stage = Stage::for_watching(Rect { h: bar.y, ..ui.window }, &self.names, ui.now);
         let scene = AnyScene { current: start, previous: start, blend: 1.0, settled: start, stage };
         let config = self.view.arrange(&scene, ui.controls);
         self.view.draw(&scene, ui.painter);
@@ -40,7 +42,7 @@ impl Arranging {
             match self.rules.setup(&config, 0).and_then(|setup| self.rules.start(&setup)) {
                 Ok(start) => {
                     self.start = start;
-                    shared.change_wishes(self.rules.name(), |it| it.config = Some(config));
+                    shared.choices_mut(self.rules.name()).config = Some(config);
                 }
                 Err(error) => shared.toast.say(&sentence(&error.to_string())),
             }

@@ -1,53 +1,56 @@
+//! The silent match between AIs behind the menu.
+
 use anyhow::Result;
-use bitstep_arena::LocalMatch;
-use bitstep_core::{Player, Rules};
+use bitstep_arena::Seat;
+use bitstep_core::{Pace, Reply, Rules};
+use bitstep_runtime::{Driver, Lineup, LocalOptions, Options, Preferences};
 
-use crate::Program;
-use crate::app::film::Film;
-use crate::program::random_seed;
+use crate::program::{Program, random_seed};
 use crate::ui::Ui;
-use crate::view::{Sounds, Stage};
+use crate::view::{PresentedView, Sounds, Stage, ViewKind};
 
-/// A silent match between AIs.
 pub struct Backdrop {
-    name: &'static str,
-    game: LocalMatch,
-    players: Vec<Box<dyn Player>>,
-    film: Film,
+    game: &'static str,
+    driver: Driver,
+    kind: ViewKind,
+    presented: Option<PresentedView>,
 }
 
 impl Backdrop {
     pub fn new(program: &Program, rules: &Rules) -> Result<Self> {
         let setup = rules.setup(&serde_json::json!({}), random_seed()?)?;
-        let start = rules.start(&setup)?;
-        let players = (0..start.seats()).map(|seat| rules.ai(None, seat, setup.seed));
-        let film = Film::new(&program.view(rules.name(), rules.version())?, &start);
+        let count = setup.picks.len();
+        let lineup = Lineup::local(&vec![Seat::Ai(None); count], count, Preferences::named(""))?;
+        let options = Options::new(program.games.clone());
         Ok(Self {
-            name: rules.name(),
-            players: players.collect::<Result<_, _>>()?,
-            film,
-            game: LocalMatch::new(start, None),
+            game: rules.name(),
+            driver: Driver::local(LocalOptions::new(setup), lineup, options)?,
+            kind: program.view(rules.name(), rules.version())?,
+            presented: None,
         })
     }
 
     pub fn is_playing(&self, rules: &Rules) -> bool {
-        self.name == rules.name() && !self.game.is_over()
+        self.game == rules.name() && !self.driver.is_idle()
     }
 
     pub fn show(&mut self, ui: &Ui) {
-        let Self { game, players, film, .. } = self;
-        // A game of turns is always due, and would be over at once.
-        while game.current().pace().period().is_some()
-            && game.step_if_due(ui.now, |seat, state, due| {
-                players[usize::from(seat)].input(state, due)
-            }) == Ok(true)
-        {
-            film.advance(game.current(), &mut Sounds::default());
-        }
-        let names = vec![String::new(); players.len()];
-        let stage = Stage::unmanned(ui.window, &names, ui.now);
-        let (view, scene) =
-            film.scene(film.blend(ui.now.saturating_sub(game.current_due())), stage);
+        self.driver.update(ui.now, |_, _, _| Reply::Wait);
+        while self.driver.poll_event().is_some() {}
+        let Some(frames) = self.driver.frames() else { return };
+        let mut unheard = Sounds::default();
+        let presented = match &mut self.presented {
+            Some(presented) => {
+                presented.follow(Some(frames), &mut unheard);
+                presented
+            }
+            None => self.presented.insert(PresentedView::new(&self.kind, frames, &mut unheard)),
+        };
+        // A game of turns would be over at once, so it only shows its start.
+        self.driver.set_paused(presented.current().pace() == Pace::Turns);
+
+        let names = vec![String::new(); presented.current().seats().into()];
+        let (view, scene) = presented.scene(Stage::for_watching(ui.window, &names, ui.now));
         view.draw(&scene, ui.painter);
     }
 }

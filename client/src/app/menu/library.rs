@@ -1,12 +1,11 @@
 //! The list of recorded matches.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use anyhow::Result;
 use bitstep_replays::Playback;
 
-use super::{Action, HOME};
-use crate::app::Order;
 use crate::app::viewer::file_name;
 use crate::summary::Summary;
 use crate::ui::{Button, Card, Ui};
@@ -25,9 +24,17 @@ pub struct Library {
     compared: Option<Vec<String>>,
 }
 
+/// How the player leaves the list.
+pub enum Exit {
+    /// To one replay, or to two.
+    View(Vec<String>),
+    Back,
+}
+
 #[derive(Clone)]
 enum Choice {
     Replay(usize),
+    /// To the page that starts at this replay.
     Turn(usize),
     Compare,
     File,
@@ -44,54 +51,75 @@ impl Library {
         })
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, program: &Program) -> Option<Action> {
-        let (count, listed) =
-            (self.names.len(), self.first..self.names.len().min(self.first + PAGE_LENGTH));
+    pub fn show(&mut self, ui: &mut Ui, program: &Program) -> Option<Exit> {
         // One for each drawn frame, so that the menu never stalls.
-        if let Some(index) = listed.clone().find(|index| !self.labels.contains_key(index)) {
+        if let Some(index) = self.listed().find(|index| !self.labels.contains_key(index)) {
             let name = &self.names[index];
-            self.labels
-                .insert(index, label(name, program).unwrap_or_else(|_| file_name(name).to_owned()));
+            let label = label(name, program).unwrap_or_else(|_| file_name(name).to_owned());
+            self.labels.insert(index, label);
         }
-        let mut card = Card::new(
-            self.compared
-                .as_ref()
-                .map_or("Replays", |it| ["Compare this one", "With this one"][it.len()]),
-        );
-        for index in listed.clone() {
+        match self.card().show(ui)? {
+            Choice::Replay(index) => return self.choose(index),
+            Choice::Turn(first) => self.first = first,
+            Choice::Compare => self.compared = Some(Vec::new()),
+            Choice::File => platform::choose_replays(),
+            Choice::Back if self.compared.is_some() => self.compared = None,
+            Choice::Back => return Some(Exit::Back),
+        }
+        None
+    }
+
+    fn listed(&self) -> Range<usize> {
+        self.first..self.names.len().min(self.first + PAGE_LENGTH)
+    }
+
+    fn choose(&mut self, index: usize) -> Option<Exit> {
+        let name = self.names[index].clone();
+        let Some(compared) = &mut self.compared else { return Some(Exit::View(vec![name])) };
+        compared.push(name);
+        if compared.len() < 2 {
+            return None;
+        }
+        self.compared.take().map(Exit::View)
+    }
+
+    fn card(&self) -> Card<Choice> {
+        let mut card = Card::new(match self.compared.as_deref() {
+            None => "Replays",
+            Some([]) => "Compare this one",
+            Some(_) => "With this one",
+        });
+        for index in self.listed() {
             let label =
                 self.labels.get(&index).map_or(file_name(&self.names[index]), String::as_str);
             card.buttons([Button::new(label, Choice::Replay(index))]);
         }
-        let hint = if count == 0 { "Every match that you play is kept here. " } else { "" };
+        let hint =
+            if self.names.is_empty() { "Every match that you play is kept here. " } else { "" };
         card.text(
             format!("{hint}Drop a file on the window to watch it, or two to compare them."),
             theme::QUIET,
         );
-        let newer =
-            self.first.checked_sub(PAGE_LENGTH).map(|to| Button::new("Newer", Choice::Turn(to)));
-        let older = (listed.end < count).then(|| Button::new("Older", Choice::Turn(listed.end)));
-        card.buttons(newer.into_iter().chain(older));
-        let compare = (count > 1 && self.compared.is_none())
-            .then(|| Button::new("Compare two", Choice::Compare));
-        let file = platform::IS_BROWSER.then(|| Button::new("Open a file", Choice::File));
-        card.buttons(compare.into_iter().chain(file).chain([Button::escape("Back", Choice::Back)]));
 
-        match card.show(ui)? {
-            Choice::Replay(index) => {
-                let wanted = if self.compared.is_some() { 2 } else { 1 };
-                self.compared.get_or_insert_default().push(self.names[index].clone());
-                return self
-                    .compared
-                    .take_if(|it| it.len() == wanted)
-                    .map(|it| Action::Go(Order::View(it)));
-            }
-            Choice::Turn(first) => self.first = first,
-            Choice::Compare => self.compared = Some(Vec::new()),
-            Choice::File => platform::choose_replays(),
-            Choice::Back => return self.compared.take().is_none().then_some(HOME),
+        let mut pages = Vec::new();
+        if let Some(newer) = self.first.checked_sub(PAGE_LENGTH) {
+            pages.push(Button::new("Newer", Choice::Turn(newer)));
         }
-        None
+        if self.listed().end < self.names.len() {
+            pages.push(Button::new("Older", Choice::Turn(self.listed().end)));
+        }
+        card.buttons(pages);
+
+        let mut buttons = Vec::new();
+        if self.names.len() > 1 && self.compared.is_none() {
+            buttons.push(Button::new("Compare two", Choice::Compare));
+        }
+        if platform::IS_BROWSER {
+            buttons.push(Button::new("Open a file", Choice::File));
+        }
+        buttons.push(Button::escape("Back", Choice::Back));
+        card.buttons(buttons);
+        card
     }
 }
 
@@ -100,7 +128,8 @@ fn label(name: &str, program: &Program) -> Result<String> {
     let file = platform::read_replay(name, 0)?;
     let mut replay = Playback::open(&file[..], &program.games)?;
     while replay.simulation().frame() < FRAMES_PLAYED && replay.advance()? {}
-    let (header, last) = (replay.header(), replay.simulation());
+    let header = replay.header();
+    let last = replay.simulation();
     let summary = Summary::new(&header.setup, &header.names, last);
     let players =
         if last.frame() < FRAMES_PLAYED { summary.score_line() } else { summary.names.join(", ") };

@@ -1,11 +1,19 @@
+//! The settings card.
+
 use std::f32::consts::TAU;
 
-use super::{Action, HOME, Screen};
-use crate::app::Shared;
+use crate::app::shared::Shared;
 use crate::platform;
 use crate::settings::Settings;
-use crate::ui::{Button, Card, Prompt};
+use crate::ui::{Button, Card};
 use crate::view::Sound;
+
+#[derive(Clone, Copy)]
+pub enum Press {
+    Change(Change),
+    Name,
+    Back,
+}
 
 /// A number's change is in steps.
 #[derive(Clone, Copy)]
@@ -18,39 +26,35 @@ pub enum Change {
 }
 
 impl Change {
-    pub(super) fn apply(self, shared: &mut Shared) {
-        let nudge = |value: &mut f32, steps: f32, step: f32| {
-            *value = ((*value / step).round() + steps) * step
-        };
+    pub fn apply(self, shared: &mut Shared) {
         shared.change_settings(|settings| match self {
             Self::Volume(steps) => nudge(&mut settings.volume, steps, 0.1),
             Self::StickSpeed(steps) => nudge(&mut settings.stick_speed, steps, 0.25),
             Self::DeadZone(steps) => nudge(&mut settings.dead_zone, steps, 0.05),
             Self::FingerLead(steps) => nudge(&mut settings.finger_lead, steps, 10.0),
-            Self::FullScreen => settings.full_screen ^= true,
+            Self::FullScreen => settings.full_screen = !settings.full_screen,
         });
         if let Self::Volume(_) = self {
-            shared.sounds.play(
-                &Sound::new(0.15, |time| (TAU * 660.0 * time).sin() * (-35.0 * time).exp()),
-                0.6,
-            );
+            let beep = Sound::new(0.15, |time| (TAU * 660.0 * time).sin() * (-35.0 * time).exp());
+            shared.sounds.play(&beep, 0.6);
         }
     }
 }
 
-pub(super) fn card(settings: &Settings) -> Card<Action> {
+/// Moves a value by whole steps, from the nearest step.
+fn nudge(value: &mut f32, steps: f32, step: f32) {
+    *value = ((*value / step).round() + steps) * step;
+}
+
+pub fn card(settings: &Settings) -> Card<Press> {
     let mut card = Card::new("Settings");
-    let name = if settings.name.is_empty() {
-        "Set your name".to_owned()
-    } else {
-        format!("Name: {}", settings.name)
+    let name = match settings.name.as_str() {
+        "" => "Set your name".to_owned(),
+        name => format!("Name: {name}"),
     };
-    card.buttons([Button::new(
-        name,
-        Action::Open(|shared| Ok(Screen::Name(Prompt::for_name(&shared.settings.name)))),
-    )]);
+    card.buttons([Button::new(name, Press::Name)]);
     let mut stepper = |label, value, change: fn(f32) -> Change| {
-        card.stepper(label, value, Action::Change(change(-1.0)), Action::Change(change(1.0)));
+        card.stepper(label, value, Press::Change(change(-1.0)), Press::Change(change(1.0)));
     };
     let percent = |share: f32| format!("{:.0}%", share * 100.0);
     stepper("Volume", percent(settings.volume), Change::Volume);
@@ -59,8 +63,8 @@ pub(super) fn card(settings: &Settings) -> Card<Action> {
     stepper("Lead on the finger", format!("{:.0} px", settings.finger_lead), Change::FingerLead);
     if platform::has_full_screen() {
         let screen = if settings.full_screen { "Full screen: on" } else { "Full screen: off" };
-        card.buttons([Button::new(screen, Action::Change(Change::FullScreen))]);
+        card.buttons([Button::new(screen, Press::Change(Change::FullScreen))]);
     }
-    card.buttons([Button::escape("Back", HOME).main()]);
+    card.buttons([Button::escape("Back", Press::Back).main()]);
     card
 }

@@ -1,6 +1,8 @@
 //! The bar along the bottom: the way to the menu, the match, and the state of the connection.
 
-use crate::driver::{Connection, Driver};
+use bitstep_runtime::Connection;
+
+use crate::running::Running;
 use crate::ui::Ui;
 use crate::view::{Align, Rect, theme, vec2};
 
@@ -16,18 +18,18 @@ pub fn area_above(window: Rect) -> Rect {
 }
 
 /// Gives whether its button was pressed.
-pub fn show(driver: &Driver, ui: &mut Ui, has_button: bool) -> bool {
-    let Some(round) = &driver.round else { return false };
-    let (painter, bar) =
-        (ui.painter, Rect { y: ui.window.bottom() - HEIGHT, h: HEIGHT, ..ui.window });
+pub fn show(running: &Running, ui: &mut Ui, has_button: bool) -> bool {
+    let Some(current) = running.driver.current_match() else { return false };
+    let painter = ui.painter;
+    let bar = Rect { y: ui.window.bottom() - HEIGHT, h: HEIGHT, ..ui.window };
     painter.block(bar, theme::PANEL);
-    let (text, colour) = match driver.connection() {
-        Some(_) if driver.lineup.seats.is_empty() => ("Watching".to_owned(), theme::QUIET),
+    let (text, colour) = match running.driver.connection() {
+        Some(_) if running.is_watching() => ("Watching".to_owned(), theme::QUIET),
         Some(Connection { link, rtt_ms, input_delay, .. }) => {
             let colour = if rtt_ms > SLOW_PING { theme::WARNING } else { theme::TEXT };
             (format!("{link}, ping {rtt_ms:.0} ms, delay {input_delay}"), colour)
         }
-        None => (format!("{}, seed {}", round.setup.game, round.setup.seed), theme::QUIET),
+        None => (format!("{}, seed {}", current.setup.game, current.setup.seed), theme::QUIET),
     };
     painter.text(
         &text,
@@ -36,6 +38,6 @@ pub fn show(driver: &Driver, ui: &mut Ui, has_button: bool) -> bool {
         Align::Right,
         colour,
     );
-    let label = if driver.source.online().is_some() { "Menu" } else { "Pause" };
+    let label = if running.is_online() { "Menu" } else { "Pause" };
     has_button && ui.button(Rect { w: BUTTON_WIDTH, ..bar }, label, theme::RIM)
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 use bitstep_net::Invite;
 use qrcodegen::{QrCode, QrCodeEcc};
 
-use super::Action;
-use crate::driver::{Invitation, Invites};
+use super::action::Action;
+use crate::hosting::{Invitation, Invites};
 use crate::ui::{Button, Card};
 use crate::view::{KeyCode, theme};
 

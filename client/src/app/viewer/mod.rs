@@ -1,248 +1,163 @@
 //! The replay viewer: one file, or two side by side or one over the other.
 
 mod bar;
+mod open_replay;
 mod panel;
-mod reel;
+mod state;
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use bitstep_replays::{Comparison, Difference};
-
+pub use self::open_replay::file_name;
+use self::open_replay::{OpenReplay, cut_to_show};
 use self::panel::Panel;
-use self::reel::Reel;
-use super::{Order, SHARE_LABEL, Shared};
-use crate::Program;
+use self::state::{Action, State};
+use super::order::Order;
+use super::shared::{SHARE_LABEL, Shared};
 use crate::failure::Failure;
-use crate::summary::difference_in_words;
+use crate::program::Program;
 use crate::ui::{Button, Card, Ui};
-use crate::view::{Align, Rect, Sounds, Stage, theme, vec2};
+use crate::view::{Align, KeyCode, Rect, Stage, theme, vec2};
 
 /// The speed is 2 to a power in this range.
-const PACES: std::ops::RangeInclusive<i32> = -3..=4;
-/// A game of turns plays a move in this time.
-const TURN: Duration = Duration::from_millis(500);
+const PACES: RangeInclusive<i32> = -3..=4;
 const GHOST_OPACITY: f32 = 0.45;
 /// In the window's units.
 const TITLE_HEIGHT: f32 = 24.0;
 
 pub struct Viewer {
-    reels: Vec<Reel>,
-    /// For two files: how they compare, and the first frame that differs.
-    comparison: Option<(String, Option<u32>)>,
-    /// In frames. While the files are being indexed it may lie past the last one.
-    position: f64,
-    is_playing: bool,
-    pace: i32,
-    is_overlaid: bool,
-    panel: Option<Panel>,
+    state: State,
     shows_card: bool,
     shown_at: Option<Duration>,
 }
 
-#[derive(Clone, Copy)]
-enum Action {
-    PlayOrPause,
-    Step(i32),
-    Seek(f64),
-    /// By so many seconds.
-    Leap(f64),
-    Faster(i32),
-    Fields,
-    Overlay,
-    Card(bool),
-    TakeOver(u8),
-    Share,
-    Menu,
-}
-
-pub fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
-}
-
 impl Viewer {
     pub fn open(names: &[String], program: &Program) -> Result<Self, Failure> {
-        let reels = names
-            .iter()
-            .take(2)
-            .map(|name| Reel::open(name, program))
-            .collect::<Result<Vec<_>, _>>()?;
-        let comparison = reels.first_chunk().map(|[a, b]| {
-            match bitstep_replays::diff(a.timeline.bytes(), b.timeline.bytes(), &program.games) {
-                Ok(Comparison::Identical { frames }) => {
-                    (format!("Identical for all {frames} frames."), None)
-                }
-                Ok(Comparison::Different(found)) => (headline(&found), Some(found.frame)),
-                Err(failed) => (
-                    format!("They are the same until one cannot be read: {failed}."),
-                    failed.error.frame(),
-                ),
-            }
-        });
-        let first_difference = comparison.as_ref().and_then(|(_, frame)| *frame);
-        Ok(Self {
-            reels,
-            comparison,
-            position: first_difference.map_or(0.0, f64::from),
-            is_playing: first_difference.is_none(),
-            pace: 0,
-            is_overlaid: false,
-            panel: first_difference.map(|_| Panel::default()),
-            shows_card: false,
-            shown_at: None,
-        })
+        let replays = names.iter().take(2).map(|name| OpenReplay::open(name, program));
+        let state = State::new(replays.collect::<Result<_, _>>()?, program);
+        Ok(Self { state, shows_card: false, shown_at: None })
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> Option<Order> {
-        self.reels.iter_mut().for_each(|reel| reel.work(ui.now));
-        self.move_on(ui.now, &mut shared.sounds);
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> Option<Order> {
+        for replay in &mut self.state.replays {
+            replay.read_on(ui.now);
+        }
+        let passed = match self.shown_at {
+            Some(last) if !self.shows_card => ui.now.saturating_sub(last),
+            _ => Duration::ZERO,
+        };
+        self.shown_at = Some(ui.now);
+        self.state.move_on(passed, &mut shared.sounds);
 
         let bar = bar::place(ui);
         let mut screen = Rect { h: (bar.y - ui.window.y).max(1.0), ..ui.window };
-        if let Some(panel) = &mut self.panel {
-            let place;
-            (screen, place) = panel::split(screen, ui.unit());
-            panel.show(ui, place, &self.reels);
+        if let Some(panel) = &mut self.state.panel {
+            let (rest, place) = panel::split(screen, ui.unit());
+            panel.show(ui, place, &self.state.replays);
+            screen = rest;
         }
-        self.draw_reels(ui, screen);
-        let actions = if self.shows_card {
-            self.card().show(ui).into_iter().collect()
-        } else {
-            self.show_bar(ui, bar)
+        self.draw_replays(ui, screen);
+        let actions = match self.shows_card {
+            true => self.card().show(ui).into_iter().collect(),
+            false => bar::show(&self.state, ui, bar),
         };
         actions.into_iter().find_map(|action| self.carry_out(action, shared))
     }
 
-    fn frames(&self) -> u32 {
-        self.reels.iter().map(|reel| reel.timeline.frames()).max().unwrap_or(0)
-    }
-
-    fn frame(&self) -> u32 {
-        (self.position.ceil() as u32).min(self.frames())
-    }
-
-    fn period(&self) -> Duration {
-        self.reels[0].film.current.pace().period().unwrap_or(TURN)
-    }
-
-    fn move_on(&mut self, now: Duration, sounds: &mut Sounds) {
-        let passed = now.saturating_sub(self.shown_at.replace(now).unwrap_or(now)).min(TURN);
-        if self.is_playing && !self.shows_card {
-            self.position += passed.div_duration_f64(self.period()) * f64::from(self.pace).exp2();
-        }
-        if self.position >= f64::from(self.frames())
-            && !self.reels.iter().any(|reel| reel.is_indexing)
-        {
-            self.position = self.frames().into();
-            self.is_playing &= self.reels.iter().any(Reel::may_grow);
-        }
-        let (frame, mut unheard) = (self.frame(), Sounds::default());
-        for (index, reel) in self.reels.iter_mut().enumerate() {
-            let is_heard = index == 0 && self.is_playing && self.pace <= 1;
-            reel.go_to(frame, if is_heard { sounds } else { &mut unheard });
-        }
-    }
-
-    fn draw_reels(&mut self, ui: &Ui, screen: Rect) {
-        let (painter, position, count) = (ui.painter, self.position, self.reels.len());
-        let blend = |reel: &Reel| {
-            (1.0 + position - f64::from(reel.film.current.frame())).clamp(0.0, 1.0) as f32
+    fn draw_replays(&mut self, ui: &Ui, screen: Rect) {
+        let painter = ui.painter;
+        let State { replays, position, is_overlaid, .. } = &mut self.state;
+        let blend = |replay: &OpenReplay| {
+            let frame = f64::from(replay.presented.current().frame());
+            (1.0 + *position - frame).clamp(0.0, 1.0) as f32
         };
-        let strip = if count > 1 { TITLE_HEIGHT * ui.unit() } else { 0.0 };
-        let screen = Rect { y: screen.y + strip, h: (screen.h - strip).max(1.0), ..screen };
-        let label = |area: Rect, text: &str| {
-            let size = painter.size_to_fit(text, 0.6 * strip, 0.95 * area.w);
-            painter.text(
-                text,
-                vec2(area.center().x, area.y - strip / 2.0),
-                size,
-                Align::Centre,
-                theme::QUIET,
-            );
-        };
-        let titles: Vec<_> = ["A", "B"]
-            .iter()
-            .zip(&self.reels)
-            .map(|(it, reel)| format!("{it}: {}", file_name(&reel.name)))
-            .collect();
-        if let (true, [main, ghost]) = (self.is_overlaid, &mut self.reels[..]) {
-            let blends = [blend(main), blend(ghost)];
-            let (view, scene) =
-                main.film.scene(blends[0], Stage::unmanned(screen, &main.names, ui.now));
-            let (_, ghost) =
-                ghost.film.scene(blends[1], Stage::unmanned(screen, &ghost.names, ui.now));
-            painter.within(screen, || {
-                view.draw(&scene, painter);
-                painter.faint(GHOST_OPACITY, || view.draw_ghost(&ghost, painter));
-            });
-            return label(screen, &format!("{}, and as a ghost {}", titles[0], titles[1]));
-        }
-        for (index, reel) in self.reels.iter_mut().enumerate() {
-            let width = screen.w / count as f32;
-            let area = Rect { x: screen.x + width * index as f32, w: width, ..screen };
-            let (view, scene) =
-                reel.film.scene(blend(reel), Stage::unmanned(area, &reel.names, ui.now));
+        let draw = |replay: &mut OpenReplay, area| {
+            let blend = blend(replay);
+            let stage = Stage::for_watching(area, &replay.names, ui.now);
+            let (view, scene) = replay.presented.scene_at(blend, stage);
             painter.within(area, || view.draw(&scene, painter));
-            if count > 1 {
-                label(area, &titles[index]);
-            }
+        };
+        let [first, second] = &mut replays[..] else { return draw(&mut replays[0], screen) };
+
+        let title_height = TITLE_HEIGHT * ui.unit();
+        let screen =
+            Rect { y: screen.y + title_height, h: (screen.h - title_height).max(1.0), ..screen };
+        let first_title = format!("A: {}", file_name(&first.name));
+        let second_title = format!("B: {}", file_name(&second.name));
+        draw(first, if *is_overlaid { screen } else { Rect { w: screen.w / 2.0, ..screen } });
+        if *is_overlaid {
+            let blend = blend(second);
+            let stage = Stage::for_watching(screen, &second.names, ui.now);
+            let (_, ghost) = second.presented.scene_at(blend, stage);
+            let view = &mut first.presented.view;
+            painter.within(screen, || {
+                painter.faint(GHOST_OPACITY, || view.draw_ghost(&ghost, painter))
+            });
+            draw_title(ui, screen, &format!("{first_title}, and as a ghost {second_title}"));
+        } else {
+            let left = Rect { w: screen.w / 2.0, ..screen };
+            let right = Rect { x: left.right(), ..left };
+            draw(second, right);
+            draw_title(ui, left, &first_title);
+            draw_title(ui, right, &second_title);
         }
     }
 
     fn card(&self) -> Card<Action> {
-        let Reel { names, timeline, film, name, .. } = &self.reels[0];
-        let header = timeline.header();
-        let mut card = Card::new(file_name(name));
+        let replay = &self.state.replays[0];
+        let header = replay.timeline().header();
+        let mut card = Card::new(file_name(&replay.name));
         let facts = format!(
             "Seed {}, recorded {} by {} on {}",
             header.setup.seed, header.date, header.build, header.platform
         );
-        card.text(facts.chars().take(200).collect::<String>(), theme::QUIET);
-        for (seat, name) in (0..).zip(names).filter(|_| !film.current.standing().finished) {
-            card.buttons([Button::new(
-                format!("Take over from here as {name}"),
-                Action::TakeOver(seat),
-            )]);
+        card.text(cut_to_show(&facts), theme::QUIET);
+        if !replay.presented.current().standing().finished {
+            for (seat, name) in (0..).zip(&replay.names) {
+                let label = format!("Take over from here as {name}");
+                card.buttons([Button::new(label, Action::TakeOver(seat))]);
+            }
         }
         card.buttons([
             Button::new(SHARE_LABEL, Action::Share),
-            Button::new("Menu", Action::Menu).key(crate::view::KeyCode::Q),
+            Button::new("Menu", Action::Menu).key(KeyCode::Q),
         ]);
         card.buttons([Button::escape("Back to the replay", Action::Card(false)).main()]);
         card
     }
 
     fn carry_out(&mut self, action: Action, shared: &mut Shared) -> Option<Order> {
-        let (frame, frames, first) = (self.frame(), self.frames(), &self.reels[0]);
+        let state = &mut self.state;
+        let frame = state.frame();
+        let first = &state.replays[0];
         match action {
             Action::PlayOrPause => {
-                self.is_playing ^= true;
-                let starts_again = self.is_playing && frame == frames && !first.may_grow();
-                self.position = if starts_again { 0.0 } else { frame.into() };
+                state.is_playing = !state.is_playing;
+                let is_at_end = frame == state.frames() && !first.player.may_grow();
+                state.position = if state.is_playing && is_at_end { 0.0 } else { frame.into() };
             }
             Action::Step(by) => {
-                (self.is_playing, self.position) =
-                    (false, frame.saturating_add_signed(by).min(frames).into())
+                state.is_playing = false;
+                state.seek(frame.saturating_add_signed(by).into());
             }
-            Action::Seek(to) => self.position = to.round().clamp(0.0, frames.into()),
-            Action::Leap(by) => {
-                return self.carry_out(
-                    Action::Seek(self.position + by / self.period().as_secs_f64()),
-                    shared,
-                );
+            Action::Seek(position) => state.seek(position),
+            Action::Leap(seconds) => {
+                state.seek(state.position + seconds / state.period().as_secs_f64());
             }
-            Action::Faster(by) => self.pace = (self.pace + by).clamp(*PACES.start(), *PACES.end()),
-            Action::Fields => self.panel = self.panel.is_none().then(Panel::default),
-            Action::Overlay => self.is_overlaid ^= self.reels.len() > 1,
+            Action::Faster(by) => {
+                state.pace = (state.pace + by).clamp(*PACES.start(), *PACES.end())
+            }
+            Action::Fields if state.panel.is_some() => state.panel = None,
+            Action::Fields => state.panel = Some(Panel::default()),
+            Action::Overlay => state.is_overlaid = !state.is_overlaid && state.replays.len() > 1,
             Action::Card(is_shown) => self.shows_card = is_shown,
             Action::Share => shared.share_replay(&first.name),
             Action::Menu => return Some(Order::Menu),
             Action::TakeOver(seat) => {
-                let (setup, replay) =
-                    (first.timeline.header().setup.clone(), first.timeline.bytes().into());
                 return Some(Order::TakeOver {
-                    setup,
-                    replay,
-                    frame: first.film.current.frame(),
+                    setup: first.timeline().header().setup.clone(),
+                    replay: first.timeline().bytes().into(),
+                    frame: first.presented.current().frame(),
                     seat,
                 });
             }
@@ -251,7 +166,10 @@ impl Viewer {
     }
 }
 
-fn headline(difference: &Difference) -> String {
-    let field = difference.fields.first().map(|field| format!(" {field}")).unwrap_or_default();
-    format!("{}{field}", difference_in_words(difference)).chars().take(200).collect()
+/// In the strip above an area.
+fn draw_title(ui: &Ui, area: Rect, title: &str) {
+    let height = TITLE_HEIGHT * ui.unit();
+    let size = ui.painter.size_to_fit(title, 0.6 * height, 0.95 * area.w);
+    let middle = vec2(area.center().x, area.y - height / 2.0);
+    ui.painter.text(title, middle, size, Align::Centre, theme::QUIET);
 }

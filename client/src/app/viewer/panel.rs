@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use bitstep_core::{Checksum, Simulation, leaf_fields};
 use serde_json::Value;
 
-use super::reel::Reel;
+use super::open_replay::OpenReplay;
 use crate::ui::Ui;
 use crate::view::{Align, Rect, theme, vec2};
 
@@ -19,7 +19,7 @@ const MARGIN: f32 = 10.0;
 pub struct Panel {
     rows: Vec<Row>,
     /// The frames that `rows` are of.
-    of: Vec<Checksum>,
+    histories: Vec<Checksum>,
     /// In rows.
     scroll: f32,
     dragged_to: Option<f32>,
@@ -49,71 +49,66 @@ pub fn split(screen: Rect, unit: f32) -> (Rect, Rect) {
 }
 
 impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, place: Rect, reels: &[Reel]) {
-        let of: Vec<_> = reels.iter().map(|reel| reel.film.current.history()).collect();
-        if of != self.of {
-            (self.rows, self.of) =
-                (rows(&reels.iter().map(|reel| &reel.film.current).collect::<Vec<_>>()), of);
+    pub fn show(&mut self, ui: &mut Ui, place: Rect, replays: &[OpenReplay]) {
+        let frames: Vec<_> = replays.iter().map(|replay| replay.presented.current()).collect();
+        let histories: Vec<_> = frames.iter().map(|frame| frame.history()).collect();
+        if histories != self.histories {
+            self.rows = rows(&frames);
+            self.histories = histories;
         }
-        let (painter, unit) = (ui.painter, ui.unit());
-        let (height, margin) = (ROW_HEIGHT * unit, MARGIN * unit);
+        let height = ROW_HEIGHT * ui.unit();
+        let margin = MARGIN * ui.unit();
         let fitting = ((place.h - margin) / height - 1.0).floor().max(1.0);
-        let drag =
-            ui.controls.drag().filter(|(start, _)| place.contains(*start)).map(|(_, at)| at.y);
-        let dragged = std::mem::replace(&mut self.dragged_to, drag)
-            .zip(drag)
-            .map_or(0.0, |(from, to)| from - to);
-        let wanted = self.scroll + dragged / height - 3.0 * ui.controls.wheel();
-        self.scroll = wanted.min(self.rows.len() as f32 - fitting).max(0.0);
+        self.follow_scrolling(ui, place, fitting);
 
-        painter.block(place, theme::mix(theme::PANEL, theme::BACKGROUND, 0.4));
-        let column = place.w * 0.24;
-        for (index, row) in
-            self.rows.iter().skip(self.scroll as usize).take(fitting as usize).enumerate()
-        {
-            let middle = place.y + margin + (index as f32 + 0.5) * height;
-            let write = |text: &str, x, room, align, colour| {
-                painter.text(
-                    text,
-                    vec2(x, middle),
-                    painter.size_to_fit(text, TEXT_SIZE * unit, room),
-                    align,
-                    colour,
-                );
-            };
-            let marked = |colour| if row.differs() { theme::WARNING } else { colour };
-            let room = place.w - 2.0 * margin - column * row.values.len() as f32;
-            write(
-                row.path.trim_start_matches("state."),
-                place.x + margin,
-                room,
-                Align::Left,
-                marked(theme::QUIET),
-            );
-            let looks_the_same =
-                row.values.iter().all(|it| short(it, false) == short(&row.values[0], false));
-            for (from_right, value) in row.values.iter().rev().enumerate() {
-                let right = place.right() - margin - column * from_right as f32;
-                write(
-                    &short(value, row.differs() && looks_the_same),
-                    right,
-                    column * 0.95,
-                    Align::Right,
-                    marked(theme::TEXT),
-                );
+        ui.painter.block(place, theme::mix(theme::PANEL, theme::BACKGROUND, 0.4));
+        let shown = self.rows.iter().skip(self.scroll as usize).take(fitting as usize);
+        for (index, row) in shown.enumerate() {
+            draw_row(ui, row, place, place.y + margin + (index as f32 + 0.5) * height);
+            if row.differs() {
+                ui.memory.description.texts.push(format!("{} differs", row.path));
             }
-            ui.memory
-                .description
-                .texts
-                .extend(row.differs().then(|| format!("{} differs", row.path)));
         }
+    }
+
+    fn follow_scrolling(&mut self, ui: &Ui, place: Rect, fitting_rows: f32) {
+        let drag = ui.controls.drag().filter(|(start, _)| place.contains(*start));
+        let dragged_to = drag.map(|(_, at)| at.y);
+        if let (Some(from), Some(to)) = (self.dragged_to, dragged_to) {
+            self.scroll += (from - to) / (ROW_HEIGHT * ui.unit());
+        }
+        self.dragged_to = dragged_to;
+        self.scroll -= 3.0 * ui.controls.wheel();
+        self.scroll = self.scroll.min(self.rows.len() as f32 - fitting_rows).max(0.0);
+    }
+}
+
+fn draw_row(ui: &Ui, row: &Row, panel: Rect, middle: f32) {
+    let margin = MARGIN * ui.unit();
+    let column = panel.w * 0.24;
+    let write = |text: &str, x, room, align, usual_colour| {
+        let size = ui.painter.size_to_fit(text, TEXT_SIZE * ui.unit(), room);
+        let colour = if row.differs() { theme::WARNING } else { usual_colour };
+        ui.painter.text(text, vec2(x, middle), size, align, colour);
+    };
+    let room = panel.w - 2.0 * margin - column * row.values.len() as f32;
+    write(row.path.trim_start_matches("state."), panel.x + margin, room, Align::Left, theme::QUIET);
+
+    let first = short(&row.values[0], false);
+    let needs_all_places =
+        row.differs() && row.values.iter().all(|value| short(value, false) == first);
+    for (from_right, value) in row.values.iter().rev().enumerate() {
+        let right = panel.right() - margin - column * from_right as f32;
+        write(&short(value, needs_all_places), right, column * 0.95, Align::Right, theme::TEXT);
     }
 }
 
 fn rows(frames: &[&Simulation]) -> Vec<Row> {
-    let (mut rows, mut places) = (Vec::<Row>::new(), HashMap::new());
+    let mut rows: Vec<Row> = Vec::new();
+    let mut places = HashMap::new();
     for (file, frame) in frames.iter().enumerate() {
-        let (inputs, state) = (frame.describe_inputs(frame.inputs()), frame.state_json());
+        let inputs = frame.describe_inputs(frame.inputs());
+        let state = frame.state_json();
         for (path, value) in
             leaf_fields("inputs", &inputs).into_iter().chain(leaf_fields("state", &state))
         {

@@ -18,7 +18,7 @@ const ABANDONED = 3500;
 const STALE = 7 * 24 * 3600_000;
 
 // A reloaded tab finds its own entry by its session. A new tab takes one whose tab has closed.
-export class Locker {
+export class TokenSlot {
   constructor(room) {
     const keys = Object.keys(localStorage).filter((key) => key.startsWith("room "));
     const entry = (key) => JSON.parse(localStorage.getItem(key));

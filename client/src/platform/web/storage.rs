@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
+use bitstep_runtime::{ReplaySink, ReplayStore, TokenSlot, TokenStore};
 use wasm_bindgen::prelude::*;
 
-use crate::platform::{Sink, check_replay_size};
+use crate::platform::common::check_replay_size;
 
 #[wasm_bindgen(module = "/src/platform/web/storage.js")]
 extern "C" {
@@ -14,16 +15,16 @@ extern "C" {
     #[wasm_bindgen(js_name = writeSettings, catch)]
     fn save_settings(text: &str) -> Result<(), JsValue>;
 
-    #[wasm_bindgen(js_name = Locker)]
-    type PageLocker;
-    #[wasm_bindgen(constructor, js_class = Locker, catch)]
-    fn new(room: &str) -> Result<PageLocker, JsValue>;
-    #[wasm_bindgen(method, js_class = Locker)]
-    fn read(this: &PageLocker) -> String;
-    #[wasm_bindgen(method, js_class = Locker, catch)]
-    fn write(this: &PageLocker, text: &str) -> Result<(), JsValue>;
-    #[wasm_bindgen(method, js_class = Locker)]
-    fn close(this: &PageLocker, is_discarded: bool);
+    #[wasm_bindgen(js_name = TokenSlot)]
+    type PageSlot;
+    #[wasm_bindgen(constructor, js_class = TokenSlot, catch)]
+    fn new(room: &str) -> Result<PageSlot, JsValue>;
+    #[wasm_bindgen(method, js_class = TokenSlot)]
+    fn read(this: &PageSlot) -> String;
+    #[wasm_bindgen(method, js_class = TokenSlot, catch)]
+    fn write(this: &PageSlot, text: &str) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, js_class = TokenSlot)]
+    fn close(this: &PageSlot, is_discarded: bool);
 
     #[wasm_bindgen(js_name = replayNames)]
     fn replay_names() -> Vec<String>;
@@ -43,8 +44,8 @@ extern "C" {
     pub fn share_replay(name: &str);
 }
 
-fn refused(_: JsValue) -> anyhow::Error {
-    anyhow!("the browser lets this page store nothing")
+fn refused(_: JsValue) -> io::Error {
+    io::Error::other("the browser lets this page store nothing")
 }
 
 pub fn settings_place() -> String {
@@ -56,48 +57,57 @@ pub fn read_settings() -> Result<String> {
 }
 
 pub fn write_settings(text: &str) -> Result<()> {
-    save_settings(text).map_err(refused)
+    Ok(save_settings(text).map_err(refused)?)
 }
 
-/// One room's secret, held by one open tab at a time.
-pub struct Locker(PageLocker);
+pub fn replay_library() -> Box<dyn ReplayStore> {
+    Box::new(SiteData)
+}
 
-impl Locker {
-    pub fn open(room: &str) -> Result<Self> {
-        PageLocker::new(room).map(Self).map_err(refused)
+pub fn token_store() -> Box<dyn TokenStore> {
+    Box::new(SiteData)
+}
+
+/// What the browser keeps for this site.
+struct SiteData;
+
+impl ReplayStore for SiteData {
+    fn create(&mut self, usual_name: &str) -> io::Result<(String, ReplaySink)> {
+        let name = create_replay(usual_name);
+        Ok((name.clone(), Box::new(Appender(name))))
     }
 
-    pub fn read(&mut self) -> Result<String> {
+    fn reopen(&mut self, name: &str) -> Option<(Vec<u8>, ReplaySink)> {
+        Some((read_replay(name, 0).ok()?, Box::new(Appender(name.to_owned()))))
+    }
+}
+
+impl TokenStore for SiteData {
+    fn open(&self, room_code: &str) -> io::Result<Box<dyn TokenSlot>> {
+        Ok(Box::new(TabsSlot(PageSlot::new(room_code).map_err(refused)?)))
+    }
+}
+
+/// One room's token, held by one open tab at a time.
+struct TabsSlot(PageSlot);
+
+impl TokenSlot for TabsSlot {
+    fn read(&mut self) -> io::Result<String> {
         Ok(self.0.read())
     }
 
-    pub fn write(&mut self, json: &str) -> Result<()> {
+    fn write(&mut self, json: &str) -> io::Result<()> {
         self.0.write(json).map_err(refused)
     }
 
-    pub fn discard(&mut self) {
+    fn discard(&mut self) {
         self.0.close(true);
     }
 }
 
-impl Drop for Locker {
+impl Drop for TabsSlot {
     fn drop(&mut self) {
         self.0.close(false);
-    }
-}
-
-pub enum Destination {
-    Library,
-}
-
-impl Destination {
-    pub fn allows(&self, _name: &str) -> bool {
-        true
-    }
-
-    pub fn create(&mut self, usual_name: &str) -> Result<Option<(String, Sink)>> {
-        let name = create_replay(usual_name);
-        Ok(Some((name.clone(), append_to_replay(&name)?)))
     }
 }
 
@@ -115,10 +125,6 @@ pub fn list_replays() -> Result<Vec<String>> {
 pub fn read_replay(name: &str, offset: usize) -> io::Result<Vec<u8>> {
     check_replay_size(replay_size(name).ok_or(io::ErrorKind::NotFound)? as u64)?;
     Ok(replay_bytes(name, offset))
-}
-
-pub fn append_to_replay(name: &str) -> io::Result<Sink> {
-    Ok(Box::new(Appender(name.to_owned())))
 }
 
 struct Appender(String);

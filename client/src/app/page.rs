@@ -1,0 +1,89 @@
+//! The app's pages, and the page that follows each order.
+
+use anyhow::Result;
+use bitstep_arena::Seat;
+use bitstep_core::Setup;
+use bitstep_net::Hosting;
+use bitstep_runtime::{Driver, Lineup, LocalOptions, Preferences};
+
+use super::menu::Menu;
+use super::order::Order;
+use super::play::MatchPage;
+use super::shared::Shared;
+use super::viewer::Viewer;
+use crate::failure::Failure;
+use crate::hosting;
+use crate::running::Running;
+
+pub enum Page {
+    Menu(Box<Menu>),
+    Match(Box<MatchPage>),
+    Viewer(Box<Viewer>),
+    Closing,
+}
+
+impl Page {
+    pub fn open(order: Order, shared: &Shared) -> Result<Self, Failure> {
+        let Shared { program, out, .. } = shared;
+        let options = program.runtime_options();
+        let one_person = Preferences::named(&shared.settings.name);
+        let mut running = match order {
+            Order::Menu => return Ok(Self::Menu(Box::default())),
+            Order::Quit => return Ok(Self::Closing),
+            Order::View(names) => {
+                return Ok(Self::Viewer(Box::new(Viewer::open(&names, program)?)));
+            }
+            Order::Play { game, seats, frames } => {
+                let (setup, preferences) = new_match(game, shared)?;
+                let lineup = Lineup::local(&seats, setup.picks.len(), preferences)?;
+                let mut local = LocalOptions::new(setup);
+                local.frame_limit = frames;
+                Running::new(Driver::local(local, lineup, options)?, *out)
+            }
+            Order::TakeOver { setup, replay, frame, seat } => {
+                // The person gets the first seat that is not given.
+                let seats_before = vec![Seat::Ai(None); seat.into()];
+                let lineup = Lineup::local(&seats_before, setup.picks.len(), one_person)?;
+                let mut local = LocalOptions::new(setup);
+                local.take_over = Some((replay, frame));
+                Running::new(Driver::local(local, lineup, options)?, *out)
+            }
+            Order::Host { game, seats, frames, over_internet } => {
+                let (setup, preferences) = new_match(game, shared)?;
+                let lineup = Lineup::host(&seats, setup.picks.len(), preferences)?;
+                let mut hosting = Hosting::new(setup, lineup.guest_seats());
+                hosting.frame_limit = frames;
+                let server = hosting::server_for_menu(program, over_internet)?;
+                Running::host(server, hosting, lineup, options, *out)?
+            }
+            Order::Join { invite, seats, is_watching } => {
+                let lineup = match is_watching {
+                    true => Lineup::spectator(one_person),
+                    false => Lineup::guest(&seats, one_person)?,
+                };
+                Running::new(Driver::join(invite, lineup, options)?, *out)
+            }
+        };
+        // In a room, a person says when they are ready: they may be away, sending the link.
+        if running.is_online() && running.driver.lineup().has_people() {
+            running.driver.set_ready(false);
+        }
+        Ok(Self::Match(Box::new(MatchPage::new(running, false))))
+    }
+
+    pub fn as_match(&self) -> Option<&MatchPage> {
+        if let Self::Match(page) = self { Some(page) } else { None }
+    }
+}
+
+/// A match of the named game or else the menu's, as the player has chosen it there.
+fn new_match(game: Option<String>, shared: &Shared) -> Result<(Setup, Preferences)> {
+    let rules = shared.program.rules(game.as_deref().or(shared.game.as_deref()))?;
+    let kind = shared.program.view(rules.name(), rules.version())?;
+    let choices = shared.choices_for(rules.name());
+    let setup = choices.setup(rules, &kind)?;
+    let mut preferences = Preferences::named(&shared.settings.name);
+    preferences.pick = choices.pick(rules, &kind, &setup).map(|(_, pick)| pick);
+    preferences.most_people = kind.most_people;
+    Ok((setup, preferences))
+}

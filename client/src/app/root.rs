@@ -1,0 +1,216 @@
+//! The app itself: it reads the controls, shows a page, and turns to the next.
+
+use std::time::Duration;
+
+use bitstep_core::Reply;
+use bitstep_core::text::{capitalised, sentence};
+use macroquad::window::{Conf, clear_background, screen_height, screen_width};
+
+use super::devices::Devices;
+use super::order::Order;
+use super::page::Page;
+use super::play::MatchPage;
+use super::shared::Shared;
+use crate::failure::{Failure, Status};
+use crate::output::{Output, shortened};
+use crate::platform;
+use crate::program::Program;
+use crate::running::Running;
+use crate::ui::{Button, Card, Memory, Ui};
+use crate::view::{Controls, KeyCode, Rect, Sounds, theme};
+
+/// A window that has not drawn for this long is hidden or being dragged.
+const STALL: Duration = Duration::from_millis(40);
+/// After this long, it can no longer know which keys are held.
+const LONG_STALL: Duration = Duration::from_millis(200);
+
+pub struct App {
+    /// How the match that the command line asked for ended.
+    pub outcome: Result<Status, Failure>,
+    shared: Shared,
+    page: Page,
+    leaving: Vec<Leaving>,
+    /// An error, on a card over the page.
+    problem: Option<String>,
+    controls: Controls,
+    memory: Memory,
+    shown_at: Duration,
+}
+
+/// A match that has been left, until its peers have heard of it.
+struct Leaving {
+    running: Running,
+    is_from_command_line: bool,
+}
+
+impl App {
+    /// It opens on the menu.
+    pub fn new(program: Program, out: Output) -> Self {
+        Self {
+            outcome: Ok(Status::Success),
+            shared: Shared::new(program, out),
+            page: Page::Menu(Box::default()),
+            leaving: Vec::new(),
+            problem: None,
+            controls: Controls::default(),
+            memory: Memory::default(),
+            shown_at: Duration::ZERO,
+        }
+    }
+
+    pub fn window_conf(&self) -> Conf {
+        Conf {
+            window_title: capitalised(self.shared.program.name),
+            window_width: 960,
+            window_height: 720,
+            high_dpi: true,
+            fullscreen: self.shared.settings.full_screen && !platform::IS_BROWSER,
+            ..Conf::default()
+        }
+    }
+
+    /// Reads the controls, plays, and draws.
+    pub fn show(&mut self, devices: &mut Devices, now: Duration) {
+        self.shown_at = now;
+        self.controls.follow(&self.shared.settings);
+        let is_steering = self.page.as_match().is_some_and(MatchPage::is_steering);
+        devices.read(&mut self.controls, is_steering, now);
+        if self.controls.was_pressed(KeyCode::F11) && !platform::IS_BROWSER {
+            self.shared.change_settings(|settings| settings.full_screen = !settings.full_screen);
+        }
+        let window = Rect::new(0.0, 0.0, screen_width(), screen_height());
+        if let Page::Match(page) = &mut self.page {
+            page.react(&self.controls, window, now);
+        }
+        self.play(now);
+
+        clear_background(theme::BACKGROUND);
+        let order = self.draw(devices, window, now);
+        let page = self.page.as_match();
+        devices.hide_cursor(page.is_some_and(|page| page.hides_cursor(&self.controls, window)));
+        devices.keep_awake(page.is_some());
+        devices.describe(self.memory.take_description());
+        self.carry_out(order);
+        for (sound, loudness) in self.shared.sounds.drain() {
+            devices.play(sound, loudness, &self.shared.settings);
+        }
+    }
+
+    /// Keeps an online match going, in silence, while nothing is drawn.
+    pub fn play_if_stalled(&mut self, now: Duration) {
+        let is_local = self.page.as_match().is_some_and(|page| !page.running.is_online());
+        if now <= self.shown_at + STALL || is_local {
+            return;
+        }
+        self.play(now);
+        if now > self.shown_at + LONG_STALL {
+            self.shared.sounds = Sounds::default();
+            self.controls.let_go();
+        }
+    }
+
+    /// Does what a page has asked for, or shows why that cannot be.
+    pub fn carry_out(&mut self, order: anyhow::Result<Option<Order>>) {
+        let page = match order {
+            Ok(None) => return,
+            Ok(Some(order)) => Page::open(order, &self.shared),
+            Err(error) => Err(error.into()),
+        };
+        match page {
+            Ok(page) => self.turn_to(page),
+            Err(failure) => self.problem = Some(sentence(&shortened(&failure.message))),
+        }
+    }
+
+    fn play(&mut self, now: Duration) {
+        if let Page::Match(page) = &mut self.page {
+            page.play(&mut self.controls, &mut self.shared, now);
+            if page.is_finished_with() {
+                self.turn_to(Page::Closing);
+            }
+        }
+        for leaving in &mut self.leaving {
+            leaving.running.update(now, |_, _, _| Reply::Wait);
+        }
+        for left in self.leaving.extract_if(.., |leaving| leaving.running.is_done()) {
+            let running = left.running;
+            let is_forfeit = running.is_online() && running.driver.current_match().is_some();
+            let outcome = running.close(if is_forfeit { Status::Failed } else { Status::Success });
+            if left.is_from_command_line {
+                self.outcome = outcome;
+            }
+        }
+    }
+
+    fn draw(
+        &mut self,
+        devices: &Devices,
+        window: Rect,
+        now: Duration,
+    ) -> anyhow::Result<Option<Order>> {
+        // The page under a problem's card takes no input.
+        let no_controls = Controls::default();
+        let controls = if self.problem.is_some() { &no_controls } else { &self.controls };
+        let mut ui =
+            Ui { painter: &devices.painter, controls, window, now, memory: &mut self.memory };
+        let dropped = platform::take_dropped();
+        let order = match (&mut self.page, &self.problem) {
+            (Page::Menu(_) | Page::Viewer(_), _) if !dropped.is_empty() => {
+                self.problem = None;
+                Ok(Some(Order::View(dropped)))
+            }
+            (Page::Menu(menu), Some(_)) => menu.show_backdrop(&ui, &self.shared).map(|()| None),
+            (Page::Menu(menu), None) => menu.show(&mut ui, &mut self.shared),
+            (Page::Match(page), None) => Ok(page.show(&mut ui, &mut self.shared)),
+            (Page::Viewer(viewer), None) => Ok(viewer.show(&mut ui, &mut self.shared)),
+            _ => Ok(None),
+        };
+        if let Some(problem) = &self.problem {
+            ui.controls = &self.controls;
+            let mut card = Card::new("That did not work");
+            card.text(problem, theme::WARNING);
+            card.buttons([Button::escape("OK", ()).main()]);
+            if card.show(&mut ui).is_some() {
+                self.problem = None;
+            }
+        }
+        if let Some(warning) = platform::take_warning() {
+            self.shared.toast.say(&warning);
+        }
+        self.shared.toast.show(&mut ui);
+        order
+    }
+
+    fn turn_to(&mut self, page: Page) {
+        let running = page.as_match().map(|page| &page.running);
+        let room = running.and_then(|running| running.driver.invite());
+        platform::show_room(room, running.is_some_and(Running::is_watching));
+        if let Page::Match(left) = std::mem::replace(&mut self.page, page) {
+            let MatchPage { mut running, is_from_command_line, .. } = *left;
+            running.driver.quit();
+            self.leaving.push(Leaving { running, is_from_command_line });
+        }
+    }
+}
+
+#[cfg(not(target_family = "wasm"))]
+impl App {
+    /// Shows the command line's match. Leaving it ends the program.
+    pub fn with_match(mut self, running: Running) -> Self {
+        self.page = Page::Match(Box::new(MatchPage::new(running, true)));
+        self
+    }
+
+    pub fn with_replays(mut self, names: Vec<String>) -> Result<Self, Failure> {
+        self.page = Page::open(Order::View(names), &self.shared)?;
+        Ok(self)
+    }
+
+    pub fn quit(&mut self) {
+        self.turn_to(Page::Closing);
+    }
+
+    pub fn has_quit(&self) -> bool {
+        matches!(self.page, Page::Closing) && self.leaving.is_empty()
+    }
+}

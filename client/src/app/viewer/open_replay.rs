@@ -1,0 +1,90 @@
+//! One replay in the viewer.
+
+use std::time::Duration;
+
+use bitstep_replays::{ReplayError, Timeline};
+use bitstep_runtime::ReplayPlayer;
+
+use crate::failure::Failure;
+use crate::platform;
+use crate::program::Program;
+use crate::summary::Summary;
+use crate::view::{PresentedView, Sounds};
+
+/// How long indexing may take in each drawn frame.
+const INDEX_TIME: Duration = Duration::from_millis(5);
+/// How often a file with no end is read again.
+const FOLLOW_GAP: Duration = Duration::from_millis(250);
+/// The most characters that are shown of a player's name, and of any other text from a file.
+const NAME_LIMIT: usize = 32;
+const TEXT_LIMIT: usize = 200;
+
+pub struct OpenReplay {
+    /// Its path, or its name in the browser.
+    pub name: String,
+    /// The players', by seat.
+    pub names: Vec<String>,
+    pub player: ReplayPlayer,
+    pub presented: PresentedView,
+    read_at: Duration,
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+pub fn cut_to_show(text: &str) -> String {
+    text.chars().take(TEXT_LIMIT).collect()
+}
+
+impl OpenReplay {
+    pub fn open(name: &str, program: &Program) -> Result<Self, Failure> {
+        let open = || -> Result<_, ReplayError> {
+            ReplayPlayer::open(platform::read_replay(name, 0)?, &program.games)
+        };
+        let mut player = open().map_err(|error| Failure::of_replay(&name, &error))?;
+        let header = player.timeline().header().clone();
+        let kind = program.view(&header.setup.game, header.setup.rules)?;
+        let presented = PresentedView::new(&kind, player.go_to(0), &mut Sounds::default());
+        let names = Summary::new(&header.setup, &header.names, presented.current()).names;
+        Ok(Self {
+            name: name.to_owned(),
+            names: names.iter().map(|name| name.chars().take(NAME_LIMIT).collect()).collect(),
+            player,
+            presented,
+            read_at: Duration::ZERO,
+        })
+    }
+
+    pub fn timeline(&self) -> &Timeline {
+        self.player.timeline()
+    }
+
+    /// Takes in what has been added to the file, and indexes some more.
+    pub fn read_on(&mut self, now: Duration) {
+        let is_due = now > self.read_at + FOLLOW_GAP;
+        if is_due && !self.player.is_indexing() && self.player.may_grow() {
+            let known = self.timeline().bytes().len();
+            self.player.extend(&platform::read_replay(&self.name, known).unwrap_or_default());
+            self.read_at = now;
+        }
+        self.player.index_for(INDEX_TIME);
+    }
+
+    /// Goes to a frame, or to the last one.
+    pub fn go_to(&mut self, frame: u32, sounds: &mut Sounds) {
+        self.presented.follow(Some(self.player.go_to(frame)), sounds);
+    }
+
+    /// What is amiss at its end, if anything.
+    pub fn remark(&self) -> Option<String> {
+        let remark = match (self.timeline().problem(), self.timeline().ending()) {
+            (Some(problem), _) => problem.to_string(),
+            (None, Some(ending)) if ending.detail.is_empty() => return None,
+            (None, Some(ending)) => cut_to_show(&ending.detail),
+            (None, None) if self.player.is_indexing() => return None,
+            (None, None) => "it has no end: it was cut short, or is still being written".to_owned(),
+        };
+        Some(format!("{}: {remark}", file_name(&self.name)))
+    }
+}

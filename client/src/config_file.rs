@@ -1,0 +1,121 @@
+//! Reads `--config`: TOML as people save it, into the JSON that games take.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use bitstep_core::text::in_lower_case;
+use bitstep_core::{Rules, Setup};
+use serde_json::{Map, Value};
+
+use crate::files;
+
+/// In bytes. A start position for each of 4,096 saucers takes under half of it.
+const SIZE_LIMIT: u64 = 1 << 20;
+/// Up to here a float holds every whole number.
+const EXACT_LIMIT: f64 = (1_u64 << 53) as f64;
+
+/// A setup that is known to start, from a config file or else the game's defaults.
+pub fn setup(rules: &Rules, path: Option<&Path>, seed: u64) -> Result<Setup> {
+    let Some(path) = path else { return checked_setup(rules, &Map::new().into(), seed) };
+    setup_from_file(rules, path, seed)
+        .with_context(|| format!("cannot use the config {}", path.display()))
+}
+
+fn setup_from_file(rules: &Rules, path: &Path, seed: u64) -> Result<Setup> {
+    let config = parse(&files::read_text(path, SIZE_LIMIT)?)?;
+    // A word such as "North" is first tried as it is written, since a game may want it so.
+    checked_setup(rules, &config, seed).or_else(|error_as_written| {
+        checked_setup(rules, &in_lower_case(&config), seed).map_err(|_| error_as_written)
+    })
+}
+
+fn checked_setup(rules: &Rules, config: &Value, seed: u64) -> Result<Setup> {
+    let setup = rules.setup(config, seed)?;
+    rules.start(&setup)?;
+    Ok(setup)
+}
+
+fn parse(text: &str) -> Result<Value> {
+    let table = text.parse::<toml::Table>().map_err(|error| {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        let line_index = before.matches('\n').count();
+        let hint = text.lines().nth(line_index).and_then(space_hint).unwrap_or_default();
+        anyhow!("line {}: {}{hint}", line_index + 1, error.message())
+    })?;
+    to_json("", table.into())
+}
+
+/// Text pasted from a page may hold spaces that look plain, and TOML then blames the quoting.
+fn space_hint(line: &str) -> Option<String> {
+    let space = line.chars().find(|letter| letter.is_whitespace() && !letter.is_ascii())?;
+    let code = u32::from(space);
+    Some(format!(" (the line holds the special space U+{code:04X}; type a plain one instead)"))
+}
+
+/// `key` is the one that holds the value, for an error to name.
+fn to_json(key: &str, value: toml::Value) -> Result<Value> {
+    Ok(match value {
+        toml::Value::Float(number) if !number.is_finite() => {
+            bail!("`{key}`: {number} is not a number that a game can use")
+        }
+        // 7.0 is as good as 7, where a count is wanted.
+        toml::Value::Float(number) if number.fract() == 0.0 && number.abs() < EXACT_LIMIT => {
+            (number as i64).into()
+        }
+        toml::Value::Float(number) => number.into(),
+        toml::Value::Integer(number) => number.into(),
+        toml::Value::Boolean(truth) => truth.into(),
+        toml::Value::String(text) => text.into(),
+        toml::Value::Datetime(date) => date.to_string().into(),
+        toml::Value::Array(items) => {
+            items.into_iter().map(|item| to_json(key, item)).collect::<Result<_>>()?
+        }
+        toml::Value::Table(table) => {
+            let mut object = Map::new();
+            for (key, value) in table {
+                let key = key.trim().to_lowercase();
+                let value = to_json(&key, value)?;
+                ensure!(object.insert(key.clone(), value).is_none(), "`{key}` is given twice");
+            }
+            object.into()
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_config_as_an_editor_saves_it_reads_like_a_clean_one() {
+        let saved = "\u{feff}Goals_To_Win = 3.0 \r\n\r\n  [PUCK]\r\nposition = [ 0, 0.25 ]\r\n";
+        let clean = json!({"goals_to_win": 3, "puck": {"position": [0, 0.25]}});
+        assert_eq!(parse(saved).unwrap(), clean);
+    }
+
+    #[test]
+    fn a_word_is_read_in_any_case_and_with_stray_spaces() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "cars = [{position = [0, 0], heading = ' West'}]").unwrap();
+        let setup = setup(&bitstep_games::pursuit::rules(), Some(file.path()), 1).unwrap();
+        assert_eq!(setup.config["cars"][0]["heading"], "west");
+    }
+
+    #[test]
+    fn an_error_names_the_line_or_the_key() {
+        let error = |text| parse(text).unwrap_err().to_string();
+        assert!(error("a = 1\nb = = 2").starts_with("line 2: "));
+        assert!(error("[puck]\nvelocity = [nan, 0]").starts_with("`velocity`: NaN"));
+        assert_eq!(error("fuel = 1\nFuel = 2"), "`fuel` is given twice");
+    }
+
+    #[test]
+    fn an_error_names_a_special_space_on_its_line() {
+        let error = |text| parse(text).unwrap_err().to_string();
+        assert!(error("a = 1\r\nb =\u{a0}2").contains("special space U+00A0"));
+        assert!(error("\u{3000}a = 1").contains("special space U+3000"));
+        assert!(!error("a = 1 #\u{a0}fine\nb = = 2").contains("special space"));
+    }
+}

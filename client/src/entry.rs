@@ -1,0 +1,25 @@
+//! Where a program starts: at its command line, or at its page's address.
+
+use std::process::ExitCode;
+
+use crate::program::Program;
+
+impl Program {
+    /// Runs the command on the command line or, in a browser, the page. Call this from the main
+    /// thread.
+    pub fn run(self) -> ExitCode {
+        #[cfg(not(target_family = "wasm"))]
+        return self.run_with(std::env::args_os().skip(1));
+        #[cfg(target_family = "wasm")]
+        return crate::shell::page::run(self);
+    }
+
+    /// The same, with these words in place of the command line's.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn run_with(
+        self,
+        words: impl IntoIterator<Item = impl Into<std::ffi::OsString>>,
+    ) -> ExitCode {
+        crate::commands::run(&self, words.into_iter().map(Into::into).collect())
+    }
+}

@@ -1,0 +1,123 @@
+//! The room server, alone or inside `host`.
+
+use std::io::ErrorKind;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
+use std::sync::mpsc::channel;
+
+use anyhow::{Context, Result};
+use bitstep_net::{IceServer, Server, ServerOptions, ServerUrl, WebClient};
+
+use super::lan;
+use super::tunnel::{self, Tunnel};
+use crate::hosting::address::{Address, RoomServer};
+use crate::program::Program;
+use bitstep_core::text::capitalised;
+
+pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::UNSPECIFIED), 7465);
+
+const NO_WEB_CLIENT: &str = "This build has no web client, so guests need the program and its \
+    `join` command. For one that has it, use `cargo xtask dist` or a release download.";
+
+const ONLY_ON_LAN: &str = "The link works only on your own network (LAN). For a friend \
+    elsewhere, host over the internet (--internet).";
+
+/// How guests are to reach a host's own server.
+#[derive(Clone, Default)]
+pub struct Reach {
+    pub listen: Option<SocketAddr>,
+    pub public_url: Option<ServerUrl>,
+    pub over_internet: bool,
+    pub tunnel_command: Option<String>,
+    pub ice_servers: Vec<IceServer>,
+}
+
+/// Starts a host's own server, and its tunnel if one is asked for.
+pub fn start_for_room(program: &Program, reach: &Reach) -> Result<RoomServer> {
+    let mut reach = reach.clone();
+    if reach.over_internet && reach.ice_servers.is_empty() {
+        reach.ice_servers.push(tunnel::PUBLIC_STUN.parse()?);
+    }
+    let server = OwnServer::start_for_host(program, &reach)?;
+    let inner = server.inner_address();
+    let mut notes = vec![how_to_join(program).to_owned()];
+    if reach.over_internet || reach.tunnel_command.is_some() {
+        let (sender, news) = channel();
+        let tunnel = Tunnel::open(reach.tunnel_command.as_deref(), inner, notes, sender)?;
+        return Ok(RoomServer { inner: inner.into(), news, own: Some(Box::new((tunnel, server))) });
+    }
+    let address = match reach.public_url {
+        Some(url) => Address::new(url, notes),
+        None => {
+            let address = server.lan_address();
+            if !address.server.is_loopback() {
+                notes.push(ONLY_ON_LAN.to_owned());
+            }
+            Address { notes, ..address }
+        }
+    };
+    Ok(RoomServer { own: Some(Box::new(server)), ..RoomServer::new(inner.into(), address) })
+}
+
+pub fn how_to_join(program: &Program) -> &'static str {
+    let with_client = "Guests open the link in a browser, or give it to the program's `join`.";
+    if program.web_pack.is_empty() { NO_WEB_CLIENT } else { with_client }
+}
+
+pub struct OwnServer(Server);
+
+impl OwnServer {
+    pub fn start(program: &Program, reach: &Reach) -> Result<Self> {
+        let address = reach.listen.unwrap_or(DEFAULT_ADDRESS);
+        let listener = TcpListener::bind(address).with_context(|| {
+            format!("cannot listen on {address} (choose another address with --listen)")
+        })?;
+        let mut options = ServerOptions::default();
+        options.ice_servers = reach.ice_servers.clone();
+        options.public_url = reach.public_url.clone();
+        if !program.web_pack.is_empty() {
+            let title = maud::html! { (capitalised(program.name)) }.into_string();
+            let page = include_str!("../platform/web/page.html").replace("{title}", &title);
+            let client = WebClient::new(&page, program.web_pack);
+            options.web_client = Some(client.context("the built-in web client is damaged")?);
+        }
+        Ok(Self(Server::start(listener, options)?))
+    }
+
+    /// A host that asked for no port takes any, if the usual one is in use: the invite names it.
+    fn start_for_host(program: &Program, reach: &Reach) -> Result<Self> {
+        let is_taken = |error: &anyhow::Error| {
+            error.downcast_ref().map(std::io::Error::kind) == Some(ErrorKind::AddrInUse)
+        };
+        match Self::start(program, reach) {
+            Err(error) if reach.listen.is_none() && is_taken(&error) => {
+                let any_port = SocketAddr::new(DEFAULT_ADDRESS.ip(), 0);
+                Self::start(program, &Reach { listen: Some(any_port), ..reach.clone() })
+            }
+            started => started,
+        }
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.0.address()
+    }
+
+    /// Its address for others nearby, with those of any other adapters.
+    pub fn lan_address(&self) -> Address {
+        let listens_everywhere = self.address().ip().is_unspecified();
+        let adapters = if listens_everywhere { lan::adapters() } else { Vec::new() };
+        let url = |ip: Ipv4Addr| SocketAddr::from((ip, self.address().port())).into();
+        let mut urls = adapters.into_iter().map(|adapter| (adapter.name, url(adapter.ip)));
+        let best = urls.next().map_or(self.inner_address().into(), |(_, url)| url);
+        Address { others: urls.collect(), ..Address::new(best, Vec::new()) }
+    }
+
+    /// Its address for this machine.
+    fn inner_address(&self) -> SocketAddr {
+        let ip = match self.address().ip() {
+            IpAddr::V4(Ipv4Addr::UNSPECIFIED) => Ipv4Addr::LOCALHOST.into(),
+            IpAddr::V6(Ipv6Addr::UNSPECIFIED) => Ipv6Addr::LOCALHOST.into(),
+            chosen => chosen,
+        };
+        SocketAddr::new(ip, self.address().port())
+    }
+}

@@ -1,0 +1,98 @@
+//! The settings, replays and rejoin tokens in the user's own folders.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result};
+use bitstep_runtime::{ReplayFiles, ReplaySink, ReplayStore, TokenFiles, TokenSlot, TokenStore};
+
+use crate::platform::common::check_replay_size;
+
+const NO_DATA_FOLDER: &str = "this account has no data folder";
+
+/// Each program keeps its own settings and replays, in folders of its name.
+pub static PROGRAM_NAME: OnceLock<&str> = OnceLock::new();
+
+fn program_name() -> &'static str {
+    PROGRAM_NAME.get().unwrap_or(&"bitstep")
+}
+
+fn settings_path() -> Result<PathBuf> {
+    let folder = dirs::config_dir().context("this account has no config folder")?;
+    Ok(folder.join(program_name()).join("settings.json"))
+}
+
+fn data_folder(name: &str) -> Option<PathBuf> {
+    Some(dirs::data_dir()?.join(program_name()).join(name))
+}
+
+pub fn settings_place() -> String {
+    settings_path().map_or("your config folder".to_owned(), |path| path.display().to_string())
+}
+
+/// Empty if none have been saved.
+pub fn read_settings() -> Result<String> {
+    match fs::read_to_string(settings_path()?) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
+        read => Ok(read?),
+    }
+}
+
+pub fn write_settings(text: &str) -> Result<()> {
+    Ok(bitstep_arena::replace_file(&settings_path()?, format!("{text}\n").as_bytes())?)
+}
+
+pub fn replay_library() -> Box<dyn ReplayStore> {
+    match data_folder("replays") {
+        Some(folder) => Box::new(ReplayFiles::in_folder(folder)),
+        None => Box::new(NoDataFolder),
+    }
+}
+
+pub fn token_store() -> Box<dyn TokenStore> {
+    match data_folder("rooms") {
+        Some(folder) => Box::new(TokenFiles::in_folder(folder)),
+        None => Box::new(NoDataFolder),
+    }
+}
+
+/// The library's replays, newest first.
+pub fn list_replays() -> Result<Vec<String>> {
+    let folder = data_folder("replays").context(NO_DATA_FOLDER)?;
+    let entries = match fs::read_dir(&folder) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries.with_context(|| folder.display().to_string())?,
+    };
+    let paths = entries.flatten().map(|entry| entry.path().display().to_string());
+    let mut names: Vec<_> = paths.filter(|name| name.ends_with(".bsr")).collect();
+    names.sort_by(|a, b| b.cmp(a));
+    Ok(names)
+}
+
+/// A replay's bytes from an offset on.
+pub fn read_replay(name: &str, offset: usize) -> io::Result<Vec<u8>> {
+    let mut file = File::open(name)?;
+    let size = file.metadata()?.len();
+    check_replay_size(size)?;
+    file.seek(SeekFrom::Start(offset as u64))?;
+    let mut bytes = Vec::new();
+    file.take(size.saturating_sub(offset as u64)).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// A store that says why it keeps nothing.
+struct NoDataFolder;
+
+impl ReplayStore for NoDataFolder {
+    fn create(&mut self, _: &str) -> io::Result<(String, ReplaySink)> {
+        Err(io::Error::other(NO_DATA_FOLDER))
+    }
+}
+
+impl TokenStore for NoDataFolder {
+    fn open(&self, _: &str) -> io::Result<Box<dyn TokenSlot>> {
+        Err(io::Error::other(NO_DATA_FOLDER))
+    }
+}

@@ -1,0 +1,236 @@
+//! A driver as this program runs it, with or without a window: it prints what happens, and keeps a
+//! host's server and invite.
+
+use std::time::Duration;
+
+use bitstep_arena::Fault;
+use bitstep_core::{Reply, Simulation};
+use bitstep_net::{Hosting, Invite, OnlineError};
+use bitstep_runtime::{Connection, Driver, Event, Lineup, Options, Phase, Report};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::failure::{Failure, Status};
+use crate::hosting::{Address, AddressNews, Invitation, Invites, RoomServer};
+use crate::output::Output;
+use crate::summary::Summary;
+use crate::wording;
+
+pub struct Running {
+    pub driver: Driver,
+    /// Only a host has one.
+    pub invitation: Option<Invitation>,
+    /// A guest's new link to the room, if the one that it came by has been replaced.
+    pub new_link: Option<Invite>,
+    /// The latest news from the room since a match began.
+    pub news: Option<String>,
+    /// For a window to take.
+    pub warnings: Vec<String>,
+    /// Dropped after the driver, which says goodbye through it.
+    server: Option<RoomServer>,
+    /// One that is not the driver's, such as a tunnel's.
+    own_failure: Option<Failure>,
+    out: Output,
+}
+
+/// A match's result, as `--json` prints it.
+#[derive(Serialize)]
+struct ResultLine<'a> {
+    #[serde(flatten)]
+    summary: &'a Summary,
+    ending: bitstep_replays::Ending,
+    #[serde(flatten)]
+    connection: Option<Connection>,
+    faults: &'a [Fault],
+    replay: Option<&'a str>,
+}
+
+impl Running {
+    pub fn new(driver: Driver, out: Output) -> Self {
+        Self {
+            driver,
+            invitation: None,
+            new_link: None,
+            news: None,
+            warnings: Vec::new(),
+            server: None,
+            own_failure: None,
+            out,
+        }
+    }
+
+    pub fn host(
+        server: RoomServer,
+        mut hosting: Hosting,
+        lineup: Lineup,
+        options: Options,
+        out: Output,
+    ) -> Result<Self, Failure> {
+        hosting.runs_server = server.own.is_some();
+        let driver = Driver::host(server.inner.clone(), hosting, lineup, options)?;
+        Ok(Self { server: Some(server), ..Self::new(driver, out) })
+    }
+
+    /// Plays what is due. People's inputs come from `ask`.
+    pub fn update(&mut self, now: Duration, ask: impl FnMut(u8, &Simulation, Duration) -> Reply) {
+        self.driver.update(now, ask);
+        while let Some(event) = self.driver.poll_event() {
+            self.handle(event);
+        }
+        // An invite is of no use before the room is open.
+        if self.driver.rules().is_some() {
+            self.follow_address(now);
+        }
+    }
+
+    pub fn is_online(&self) -> bool {
+        self.driver.online().is_some()
+    }
+
+    pub fn is_host(&self) -> bool {
+        self.driver.online().is_some_and(|online| online.token().is_hosts())
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.driver.phase() == Phase::Playing
+    }
+
+    pub fn is_watching(&self) -> bool {
+        self.driver.lineup().seats().is_empty()
+    }
+
+    /// Whether there is nothing to do until another match is asked for.
+    pub fn is_done(&self) -> bool {
+        self.driver.is_idle() || (self.own_failure.is_some() && !self.is_playing())
+    }
+
+    /// A host's, while they work.
+    pub fn invites(&self) -> Option<&Invites> {
+        match &self.invitation {
+            Some(Invitation::Ready(invites)) => Some(invites),
+            _ => None,
+        }
+    }
+
+    /// Rules out any further match. One that is running is played out.
+    pub fn fail(&mut self, failure: Failure) {
+        self.own_failure.get_or_insert(failure);
+        self.driver.set_ready(false);
+    }
+
+    /// Why no further match can be played, for a screen.
+    pub fn problem(&self) -> Option<String> {
+        let own = self.own_failure.as_ref().map(|failure| failure.message.clone());
+        own.or_else(|| self.driver.error().map(wording::for_screen))
+    }
+
+    /// Gives the status of the last match; `after_quit` if it was left, or not waited for.
+    pub fn close(self, after_quit: Status) -> Result<Status, Failure> {
+        let failure = self.own_failure.or_else(|| self.driver.error().map(Failure::of_runtime));
+        let outcome = match (self.driver.report(), failure) {
+            (Some(report), _) => Ok(Status::of_ending(&report.ending, after_quit)),
+            (None, Some(failure)) => Err(failure),
+            (None, None) if after_quit == Status::Success => Ok(after_quit),
+            (None, None) => Err(Failure::failed("stopped before a match began")),
+        };
+        self.driver.close();
+        outcome
+    }
+
+    fn handle(&mut self, event: Event) {
+        match event {
+            // A host that has come back by `join` has no server but the one in its link.
+            Event::Entered if self.is_host() && self.server.is_none() => {
+                if let Some(url) = self.driver.invite().map(|invite| invite.server().clone()) {
+                    self.server = Some(RoomServer::new(url.clone(), Address::new(url, Vec::new())));
+                }
+            }
+            Event::Started => self.news = None,
+            Event::Ended(report) => self.print_report(&report),
+            Event::Room(news) if news.is_warning() => self.warn(news.to_string()),
+            Event::Room(news) => self.out.note(self.news.insert(news.to_string())),
+            Event::Moved(invite) => {
+                self.out.note(&format!("The room has a new link: {invite}"));
+                self.new_link = Some(invite);
+            }
+            Event::LinkDead => {
+                self.out.warning(&format!("{}. Still trying the old one", OnlineError::DeadLink));
+            }
+            Event::Warning(warning) => self.warn(warning.to_string()),
+            _ => {}
+        }
+    }
+
+    fn warn(&mut self, warning: String) {
+        self.out.warning(&warning);
+        let has_window = self.driver.lineup().preferences().most_people > 0;
+        if has_window {
+            self.warnings.push(warning);
+        }
+    }
+
+    fn follow_address(&mut self, now: Duration) {
+        let (Some(server), Some(room)) = (&self.server, self.driver.invite()) else { return };
+        match server.news.try_recv() {
+            Err(_) => {}
+            Ok(AddressNews::Failed(cause)) => self.fail(Failure::failed(cause)),
+            Ok(AddressNews::Waiting { reason, time }) => {
+                self.out.note(&reason);
+                let until = time.map(|time| now + time);
+                self.invitation = Some(Invitation::Waiting { reason, until });
+            }
+            Ok(AddressNews::Ready(address)) => {
+                let may_change = address.may_change;
+                let invites = address.invites_to(room);
+                if may_change {
+                    self.driver.set_server(invites.main.server().clone());
+                }
+                self.print_invites(&invites);
+                self.invitation = Some(Invitation::Ready(invites));
+            }
+        }
+    }
+
+    fn print_invites(&self, invites: &Invites) {
+        let mut object = json!({"invite": invites.main.to_string()});
+        if !invites.others.is_empty() {
+            let others = invites.others.iter().map(|(_, invite)| invite.to_string());
+            object["other_invites"] = others.collect();
+        }
+        self.out.result(&object, &[format!("Invite: {}", invites.main)]);
+        if self.invites().is_some() {
+            return self.out.note("The link has changed. The old one no longer works.");
+        }
+        for (adapter, invite) in &invites.others {
+            self.out.note(&format!("Or, for a friend on {adapter}: {invite}"));
+        }
+        for note in invites.notes.iter().map(String::as_str).chain(invites.warning()) {
+            self.out.note(note);
+        }
+    }
+
+    fn print_report(&self, report: &Report) {
+        let ending = report.ending.as_recorded();
+        if !ending.detail.is_empty() {
+            self.out.note(&ending.detail);
+        }
+        let summary = Summary::of_report(report);
+        let mut lines = summary.lines();
+        if let Some(Connection { link, rollbacks, stalls, rtt_ms, .. }) = report.connection {
+            lines.push(format!(
+                "Link: {link}, round trip {rtt_ms} ms, {rollbacks} rollbacks, {stalls} stalls"
+            ));
+        }
+        if let Some(path) = &report.replay {
+            lines.push(format!("Replay: {path}"));
+        }
+        let object = ResultLine {
+            summary: &summary,
+            ending,
+            connection: report.connection,
+            faults: &report.faults,
+            replay: report.replay.as_deref(),
+        };
+        self.out.result(&object, &lines);
+    }
+}

@@ -1,0 +1,80 @@
+//! The window: it opens, draws at the screen's rate, and keeps the match going when it cannot draw.
+
+use std::any::Any;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::{Duration, Instant};
+
+use anyhow::anyhow;
+use macroquad::input::{is_quit_requested, prevent_quit};
+use macroquad::window::next_frame;
+
+use crate::app::{App, Devices};
+use crate::failure::{Failure, Status};
+use crate::platform::interrupt;
+
+const STALLED_TICK: Duration = Duration::from_millis(4);
+/// Where the system does not pace drawing, this does. It is shorter than any screen's frame.
+const SHORTEST_FRAME: Duration = Duration::from_millis(2);
+
+/// Set once the window is up. Until then a panic is miniquad's way of saying that it cannot be.
+static IS_OPEN: AtomicBool = AtomicBool::new(false);
+
+/// `clock` is the one by which the app's match has been updated so far.
+pub fn run(app: App, clock: Instant) -> Result<Status, Failure> {
+    let conf = app.window_conf();
+    let app = Arc::new(Mutex::new(app));
+    let usual = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if IS_OPEN.load(Ordering::Relaxed) { usual(panic) } else { tracing::debug!("{panic}") }
+    }));
+    let shown = AssertUnwindSafe(|| macroquad::Window::from_config(conf, show(app.clone(), clock)));
+    match panic::catch_unwind(shown) {
+        Ok(()) => lock(&app).outcome.clone(),
+        Err(panic) if IS_OPEN.load(Ordering::Relaxed) => panic::resume_unwind(panic),
+        Err(panic) => Err(no_window(&*panic).into()),
+    }
+}
+
+async fn show(app: Arc<Mutex<App>>, clock: Instant) {
+    IS_OPEN.store(true, Ordering::Relaxed);
+    prevent_quit();
+    let mut devices = Devices::new();
+    let weak = Arc::downgrade(&app);
+    std::thread::spawn(move || play_while_stalled(&weak, clock));
+    while !lock(&app).has_quit() {
+        let began = clock.elapsed();
+        if is_quit_requested() || interrupt::is_asked() {
+            lock(&app).quit();
+        }
+        // The time is read under the lock, so that it never runs backward between the threads.
+        App::show(&mut lock(&app), &mut devices, clock.elapsed());
+        next_frame().await;
+        std::thread::sleep(SHORTEST_FRAME.saturating_sub(clock.elapsed() - began));
+    }
+}
+
+/// Peers must not wait for our window.
+fn play_while_stalled(app: &Weak<Mutex<App>>, clock: Instant) {
+    while let Some(app) = app.upgrade() {
+        lock(&app).play_if_stalled(clock.elapsed());
+        drop(app);
+        std::thread::sleep(STALLED_TICK);
+    }
+}
+
+fn lock(app: &Mutex<App>) -> MutexGuard<'_, App> {
+    app.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn no_window(panic: &dyn Any) -> anyhow::Error {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    let cause = text.or(panic.downcast_ref().copied()).unwrap_or_default();
+    let cause = if cause.contains("XOpenDisplay") {
+        "there is no display (see the DISPLAY variable)".to_owned()
+    } else {
+        format!("X11 or OpenGL did not start ({cause})")
+    };
+    anyhow!("cannot open a window: {cause}. To play without one, add --headless")
+}

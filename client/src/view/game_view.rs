@@ -1,0 +1,101 @@
+//! The trait that a game implements to be seen and played.
+
+use std::time::Duration;
+
+use bitstep_core::Game;
+
+use super::controls::Controls;
+use super::painter::Painter;
+use super::scene::Scene;
+use super::sound::Sounds;
+
+/// Draws one match of a game, and turns a person's controls into its inputs. It decides no rule.
+///
+/// ```
+/// use bitstep::view::{Controls, Outline, Painter, Scene, View, theme, to_fixed, to_float};
+/// use bitstep_games::hockey::{Hockey, Input, State};
+///
+/// /// Shows only the puck, at 300 pixels to the metre.
+/// struct PuckView;
+///
+/// impl View<Hockey> for PuckView {
+///     fn draw(&mut self, scene: &Scene<Hockey>, painter: &Painter) {
+///         let [from, to] = [scene.previous, scene.current].map(|state| to_float(state.puck.position));
+///         let place = scene.stage.area.center() + 300.0 * from.lerp(to, scene.blend);
+///         painter.fill(&Outline::circle(place, 10.0), theme::TEXT);
+///     }
+///
+///     fn input(&mut self, _: &Hockey, _: &State, _seat: u8, controls: &Controls) -> Option<Input> {
+///         Some(to_fixed(controls.arrows()).map(Input::toward).unwrap_or_default())
+///     }
+/// }
+///
+/// let program = bitstep::Program::new("puck", "1.0.0", bitstep_catalogue::games());
+/// let program = program.with_view(|_: &Hockey| PuckView);
+/// ```
+pub trait View<G: Game>: Send + 'static {
+    /// The game's name in the menu.
+    const TITLE: &'static str = G::NAME;
+    /// How it is played, in a sentence or two.
+    const HELP: &'static str = "";
+    /// How many people can play at one window.
+    const MOST_PEOPLE: usize = 1;
+    /// Whether it shows where the mouse is, so that the system's arrow can be hidden in play.
+    const DRAWS_CURSOR: bool = false;
+    /// How long the last frame is shown before the result covers it.
+    const LAST_LOOK: Duration = Duration::from_millis(900);
+    /// Configs for the menu to offer, the default first: a title, and JSON.
+    const MODES: &'static [(&'static str, &'static str)] = &[];
+    /// What the seats are called, if they differ enough for a person to choose one.
+    const SIDES: &'static [&'static str] = &[];
+    /// How [`arrange`](Self::arrange) is used. If this is not empty, the menu offers it.
+    const ARRANGING_HELP: &'static str = "";
+
+    /// What a person may pick before the start, the default first, each with a title.
+    fn picks(_game: &G) -> Vec<(String, G::Pick)> {
+        Vec::new()
+    }
+
+    /// On the set-up screen, which shows frame 0: takes in clicks, and gives the config if they
+    /// change it.
+    fn arrange(&mut self, _scene: &Scene<G>, _controls: &Controls) -> Option<G::Config> {
+        None
+    }
+
+    /// Draws the scene. This is called at the screen's rate, whatever the game's.
+    fn draw(&mut self, scene: &Scene<G>, painter: &Painter);
+
+    /// Draws a second match over the scene that was just drawn, to compare them. The painter is
+    /// faint; it is best to draw only what moves.
+    fn draw_ghost(&mut self, scene: &Scene<G>, painter: &Painter) {
+        self.draw(scene, painter);
+    }
+
+    /// Takes in presses and clicks that only change the view or its plans, once for each drawn frame.
+    fn react(&mut self, _scene: &Scene<G>, _controls: &Controls) {}
+
+    /// The person's input for the frame that follows `state`. `None` holds the match up, as when
+    /// it is their turn and they have not moved.
+    fn input(
+        &mut self,
+        game: &G,
+        state: &G::State,
+        seat: u8,
+        controls: &Controls,
+    ) -> Option<G::Input>;
+
+    /// An event, as soon as its frame is shown, and only once however often a rollback plays it
+    /// again. It may come of a wrong guess, so this is for small things, such as a bounce.
+    fn notice(&mut self, _event: &G::Event, _state: &G::State, _sounds: &mut Sounds) {}
+
+    /// Each frame once it is final, in order. This is for what must never be taken back.
+    fn settle(&mut self, _state: &G::State, _events: &[G::Event], _sounds: &mut Sounds) {}
+
+    /// A rollback has changed the frame that was last drawn. A view may ease from one to the other.
+    fn correct(&mut self, _drawn: &G::State, _corrected: &G::State) {}
+
+    /// Rows for the result: a label, and a value for each seat.
+    fn statistics(&self) -> Vec<(&'static str, Vec<String>)> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,57 @@
+//! A view together with the presenter that feeds it.
+
+use std::time::Duration;
+
+use bitstep_core::Simulation;
+use bitstep_runtime::{Frames, Presenter};
+
+use super::erased::{AnyScene, AnyView, ViewKind};
+use super::scene::Stage;
+use super::sound::Sounds;
+
+/// A game's view of one driver's matches, or of one replay.
+pub struct PresentedView {
+    pub view: Box<dyn AnyView>,
+    presenter: Presenter,
+}
+
+impl PresentedView {
+    /// It starts at the first `frames` that it is given.
+    pub fn new(kind: &ViewKind, frames: Frames, sounds: &mut Sounds) -> Self {
+        let mut new = Self { view: kind.make(frames.current()), presenter: Presenter::default() };
+        new.follow(Some(frames), sounds);
+        new
+    }
+
+    pub fn follow(&mut self, frames: Option<Frames>, sounds: &mut Sounds) {
+        self.view.follow(&mut self.presenter, frames, sounds);
+    }
+
+    /// The frame on show.
+    pub fn current(&self) -> &Simulation {
+        picture(&self.presenter).current
+    }
+
+    /// When that was due.
+    pub fn due(&self) -> Duration {
+        picture(&self.presenter).due
+    }
+
+    /// The view, and its scene at the stage's time.
+    pub fn scene<'a>(&'a mut self, stage: Stage<'a>) -> (&'a mut dyn AnyView, AnyScene<'a>) {
+        self.scene_at(picture(&self.presenter).blend(stage.now), stage)
+    }
+
+    /// The same, at a given way from the previous frame to the current one.
+    pub fn scene_at<'a>(
+        &'a mut self,
+        blend: f32,
+        stage: Stage<'a>,
+    ) -> (&'a mut dyn AnyView, AnyScene<'a>) {
+        (&mut *self.view, AnyScene::new(picture(&self.presenter), blend, stage))
+    }
+}
+
+fn picture(presenter: &Presenter) -> bitstep_runtime::Picture<'_> {
+    presenter.picture().expect("it was given frames when it was made")
+}
