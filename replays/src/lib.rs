@@ -30,6 +30,9 @@ mod columns;
 mod comparison;
 mod diff;
 mod error;
+mod format;
+#[cfg(feature = "golden")]
+mod golden;
 mod header;
 mod json;
 mod playback;
@@ -40,6 +43,10 @@ mod timeline;
 pub use comparison::{Cause, Comparison, DiffError, Difference};
 pub use diff::diff;
 pub use error::ReplayError;
+pub use format::FORMAT;
+#[cfg(feature = "golden")]
+#[doc(hidden)]
+pub use golden::golden_files;
 pub use header::{Ending, Header, Reason};
 pub use playback::Playback;
 pub use recorder::Recorder;
@@ -47,15 +54,3 @@ pub use timeline::Timeline;
 // For the determinism check.
 #[doc(hidden)]
 pub use {bless::bless, header::platform};
-
-/// The version of the file format that this crate writes.
-pub const FORMAT: u16 = 1;
-
-/// The files of this crate's `golden` folder, by path.
-#[cfg(feature = "golden")]
-#[doc(hidden)]
-pub fn golden_files() -> impl Iterator<Item = (&'static str, &'static [u8])> {
-    static FOLDER: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/golden");
-    let files = FOLDER.dirs().flat_map(include_dir::Dir::files).chain(FOLDER.files());
-    files.filter_map(|file| Some((file.path().to_str()?, file.contents())))
-}

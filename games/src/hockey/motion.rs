@@ -3,7 +3,8 @@
 use bitstep_core::physics::{Disc, RESTING_SPEED, Scene, Wall, play_impacts};
 use bitstep_core::{Fixed, Vec2};
 
-use super::{Body, Event, FRAME_RATE, Hockey, State, home_sign};
+use super::halves::home_sign;
+use super::{Body, Event, FRAME_RATE, Hockey, State};
 
 /// A frame, in seconds. It rounds down, so a mallet never passes its target.
 const FRAME: Fixed = Fixed::ratio(1, FRAME_RATE as i64);

@@ -2,7 +2,8 @@
 
 use bitstep_core::{Fixed, Rng, Vec2};
 
-use super::{Body, Call, Drill, Event, Hockey, State, half_of, home_sign};
+use super::halves::{half_of, home_sign};
+use super::{Body, Call, Drill, Event, Hockey, State};
 
 /// The least room between a puck that is put down and a mallet: 5 mm.
 const CLEARANCE: Fixed = Fixed::ratio(5, 1000);

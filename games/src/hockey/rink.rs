@@ -3,7 +3,8 @@
 use bitstep_core::physics::{Arc, Disc, Impact, Segment, Wall};
 use bitstep_core::{Fixed, Vec2};
 
-use super::{Config, home_sign};
+use super::Config;
+use super::halves::home_sign;
 
 #[derive(Clone, Debug)]
 pub(super) struct Rink {

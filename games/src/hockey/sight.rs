@@ -3,7 +3,8 @@
 use bitstep_core::physics::Disc;
 use bitstep_core::{Fixed, Rng, Vec2};
 
-use crate::hockey::{Body, FRAME_RATE, Hockey, State, home_sign};
+use crate::hockey::halves::home_sign;
+use crate::hockey::{Body, FRAME_RATE, Hockey, State};
 
 /// A puck slower than this, in metres a second, is worth going out to.
 const SLOW: Fixed = Fixed::ONE;

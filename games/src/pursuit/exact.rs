@@ -93,6 +93,28 @@ impl Pursuit {
         }
         GREATEST_RADIUS.into()
     }
+
+    /// Says that no capture can be forced, and how far that is proven.
+    #[doc(hidden)]
+    pub fn no_capture(&self) -> String {
+        let start = self.first_state();
+        let is_in_reach =
+            |car: &&Car| (car.position - start.evader.position).reach() <= self.radius();
+        match start.cars.len() {
+            1 => "The police cannot force a capture".to_owned(),
+            _ if start.cars.iter().filter(is_in_reach).count() < 2 => {
+                format!("Too far to solve: it needs two cars within {} blocks", self.radius())
+            }
+            2 => format!(
+                "The police cannot force a capture within {} blocks of the evader",
+                self.radius()
+            ),
+            _ => format!(
+                "No two cars can force a capture within {} blocks of the evader",
+                self.radius()
+            ),
+        }
+    }
 }
 
 impl Solution {

@@ -9,8 +9,9 @@ use std::collections::BinaryHeap;
 use bitstep_core::physics::{Disc, NearPairs, RESTING_SPEED};
 use bitstep_core::{Fixed, Vec2};
 
+use super::constants::DIAMETER;
 use super::wake::flying_pairs;
-use super::{Cause, DIAMETER, Event, RADIUS, Saucer};
+use super::{Cause, Event, RADIUS, Saucer};
 
 /// Saucers that close faster than this crash.
 const CRASH_SPEED: Fixed = Fixed::ONE;

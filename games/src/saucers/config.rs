@@ -4,7 +4,8 @@ use bitstep_core::physics::NearPairs;
 use bitstep_core::{ConfigError, Fixed, Vec2, check_range};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{DIAMETER, Saucer, Status};
+use super::constants::DIAMETER;
+use super::{Saucer, Status};
 
 /// Every number of flying saucers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,8 @@ use bitstep_core::physics::NearPairs;
 use bitstep_core::{Rng, Vec2};
 
 use super::config::Lattice;
-use super::{Config, DIAMETER, RADIUS, Saucer, Start};
+use super::constants::DIAMETER;
+use super::{Config, RADIUS, Saucer, Start};
 
 /// How often each saucer tries a new place. By default, one in a million finds none.
 const SCATTER_PASSES: u32 = 16;

@@ -3,7 +3,8 @@
 use bitstep_core::Vec2;
 
 use super::contacts::Blow;
-use super::{Bonus, BonusKind, Event, Hulls, State, Tank, Tanks};
+use super::shapes::Hulls;
+use super::{Bonus, BonusKind, Event, State, Tank, Tanks};
 
 impl Tanks {
     pub(super) fn update_bonuses(&self, state: &mut State, hulls: &Hulls, events: &mut Vec<Event>) {

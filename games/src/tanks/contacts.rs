@@ -3,8 +3,10 @@
 use bitstep_core::physics::{Block, Body, Contact};
 use bitstep_core::{Fixed, Vec2};
 
+use super::constants::TANKS;
 use super::damage::Damage;
-use super::{Event, Hulls, State, TANKS, Tank, Tanks};
+use super::shapes::Hulls;
+use super::{Event, State, Tank, Tanks};
 
 /// A point mass, such as a shell, as it strikes a tank.
 pub struct Blow {

@@ -7,239 +7,33 @@ mod ai;
 mod angles;
 mod bonuses;
 mod config;
+mod constants;
 mod contacts;
 mod damage;
 mod driving;
+mod game;
+mod play;
 mod shapes;
 mod shells;
 mod start;
 mod state;
 mod tables;
 
-use bitstep_core::physics::Block;
-use bitstep_core::{Angle, ConfigError, Fixed, Game, Highlight, Pace, Rng, Rules, Standing, Vec2};
+use bitstep_core::Rules;
 
 #[doc(hidden)]
 pub use ai::{Basic, Expert};
 pub use config::{Config, Format};
-use shapes::Hulls;
+pub use constants::OBSTACLE_ID;
+pub use game::Tanks;
 pub use state::{
     Bonus, BonusKind, Effect, Event, Fire, Input, Kind, Move, Shell, ShellKind, State, Tank,
 };
 pub use tables::{Ammunition, Bonuses, Field, Model, Physics, Scoring, Table};
-
-/// The tanks in a battle of any format.
-const TANKS: usize = 6;
-/// The id of the obstacle. The tanks have those before it.
-pub const OBSTACLE_ID: u32 = TANKS as u32;
 
 /// The rules of tanks, with their built-in AIs.
 pub fn rules() -> Rules {
     Rules::of::<Tanks>()
         .with_ai("basic", |seat, _| Basic::new(seat))
         .with_ai("expert", |seat, _| Expert::new(seat))
-}
-
-/// Tanks on one field.
-///
-/// ```
-/// use bitstep_core::{Fixed, Game};
-/// use bitstep_games::tanks::{Config, Fire, Input, Kind, Move, Tanks};
-///
-/// let game = Tanks::new(&Config::default())?;
-/// let mut state = game.start(7, &vec![vec![Kind::Heavy]; 6])?;
-/// let shoot = Input { tanks: vec![Move::new([Fixed::ZERO; 2], Fixed::ZERO, Fire::Regular)] };
-/// game.step(&mut state, &vec![Some(shoot); 6], &mut Vec::new());
-/// assert_eq!(state.shells.len(), 6);
-/// # Ok::<(), bitstep_core::ConfigError>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct Tanks {
-    config: Config,
-    /// The obstacle if there is one, and then the walls.
-    solids: Vec<Block>,
-    /// By the type of shell: the cosine of its ricochet angle.
-    ricochet_cosines: [Fixed; 2],
-}
-
-impl Tanks {
-    /// The field and the rules' numbers.
-    pub fn config(&self) -> &Config {
-        &self.config
-    }
-
-    /// The square in the centre of a match of two players.
-    pub fn obstacle(&self) -> Option<&Block> {
-        self.solids.first().filter(|_| self.seats() == 2)
-    }
-
-    fn size(&self) -> Vec2 {
-        Vec2::new(self.config.field.width, self.config.field.height)
-    }
-
-    fn is_over(&self, state: &State) -> bool {
-        let have_all_gone = state.gone.iter().all(|&gone| gone);
-        state.frame >= self.config.max_frames || state.is_decided() || have_all_gone
-    }
-
-    /// What a tank is told to do. A wreck does nothing, and nor does a tank whose seat has gone.
-    fn order_for(&self, state: &State, inputs: &[Option<Input>], id: usize) -> Move {
-        let team_size = usize::from(self.config.format.team_size());
-        let seat = id / team_size;
-        if !state.tanks[id].is_alive() || state.gone[seat] {
-            return Move::default();
-        }
-        let Some(Some(input)) = inputs.get(seat) else { return Move::default() };
-        input.tanks.get(id % team_size).copied().unwrap_or_default()
-    }
-}
-
-/// In pixels. A correction seldom moves an event further, and two tanks are never this close.
-const SAME_EVENT_RANGE: Fixed = Fixed::int(50);
-
-impl Game for Tanks {
-    const NAME: &'static str = "tanks";
-    const RULES: u32 = 1;
-    type Config = Config;
-    /// A type for each tank of the team. The last stands for any that are missing.
-    type Pick = Vec<Kind>;
-    type State = State;
-    type Input = Input;
-    type Event = Event;
-
-    fn new(config: &Config) -> Result<Self, ConfigError> {
-        config.check()?;
-        let cosine =
-            |ammunition: &Ammunition| Angle::from_degrees(ammunition.ricochet_angle).direction().x;
-        Ok(Self {
-            config: config.clone(),
-            solids: shapes::solids(config),
-            ricochet_cosines: [&config.regular, &config.premium].map(cosine),
-        })
-    }
-
-    fn seats(&self) -> u8 {
-        self.config.format.players()
-    }
-
-    fn pace(&self) -> Pace {
-        Pace::per_second(60)
-    }
-
-    fn start(&self, seed: u64, picks: &[Vec<Kind>]) -> Result<State, ConfigError> {
-        let seats = usize::from(self.seats());
-        Ok(State {
-            tanks: self.starting_tanks(picks)?,
-            shells: Vec::new(),
-            bonuses: Vec::new(),
-            scores: vec![0; seats],
-            gone: vec![false; seats],
-            frame: 0,
-            next_id: OBSTACLE_ID + 1,
-            rng: Rng::new(seed),
-        })
-    }
-
-    fn step(&self, state: &mut State, inputs: &[Option<Input>], events: &mut Vec<Event>) {
-        if self.is_over(state) {
-            return;
-        }
-        state.frame += 1;
-        for (seat, gone) in state.gone.iter_mut().enumerate() {
-            *gone |= inputs.get(seat).is_none_or(Option::is_none);
-        }
-
-        let mut hulls = self.hulls(state);
-        for (id, hull) in hulls.iter().enumerate() {
-            let order = self.order_for(state, inputs, id);
-            self.fire(state, id, order.fire, events);
-            let tank = &mut state.tanks[id];
-            self.turn_turret(tank, order.turret());
-            self.engine(tank).drive(tank, hull.heading, order.tracks());
-        }
-        self.resolve_contacts(state, &mut hulls, events);
-        for tank in &mut state.tanks {
-            driving::advance(tank);
-        }
-
-        let hulls = self.hulls(state);
-        self.fly_shells(state, &hulls, events);
-        self.update_bonuses(state, &hulls, events);
-        for tank in &mut state.tanks {
-            tank.reload = tank.reload.saturating_sub(1);
-        }
-        self.reward_survivor(state);
-    }
-
-    /// A player that has gone keeps its score, and may still win.
-    fn standing(&self, state: &State) -> Standing {
-        let scores = state.scores.iter().map(|&score| Fixed::int(score as i32)).collect();
-        Standing::by_score(scores, &[], self.is_over(state))
-    }
-
-    fn neutral(&self, _seat: u8) -> Input {
-        Input { tanks: vec![Move::default(); self.config.format.team_size().into()] }
-    }
-
-    /// A shot that was only guessed would show a shell that then vanishes.
-    fn predict(&self, recent: &[Input], _ahead: u32) -> Input {
-        let mut guess = recent.last().cloned().unwrap_or_default();
-        for order in &mut guess.tanks {
-            order.fire = Fire::None;
-        }
-        guess
-    }
-
-    fn highlight(&self, event: &Event) -> Option<Highlight> {
-        if let Event::Kill(_, seat) = *event { Some(Highlight::new("Kill", seat)) } else { None }
-    }
-
-    /// An event does not name its tank, so its place stands for that.
-    fn is_same_event(&self, a: &Event, b: &Event) -> bool {
-        let is_near = |a: Vec2, b: Vec2| (a - b).is_within(SAME_EVENT_RANGE);
-        match (*a, *b) {
-            (Event::Hit(a, effect), Event::Hit(b, other)) => effect == other && is_near(a, b),
-            (Event::Kill(a, scorer), Event::Kill(b, other)) => scorer == other && is_near(a, b),
-            (Event::Shot(a), Event::Shot(b))
-            | (Event::Burst(a), Event::Burst(b))
-            | (Event::Ram(a), Event::Ram(b))
-            | (Event::Taken(a), Event::Taken(b)) => is_near(a, b),
-            _ => false,
-        }
-    }
-
-    /// The list's length, and ten bytes a tank.
-    fn input_limit(&self) -> usize {
-        8 + 10 * usize::from(self.config.format.team_size())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn events_are_told_apart_by_effect_and_scorer_and_survive_a_small_move() {
-        let game = Tanks::new(&Config::default()).unwrap();
-        let events_at = |place| {
-            [
-                Event::Shot(place),
-                Event::Hit(place, Effect::Ricochet),
-                Event::Hit(place, Effect::Pierce),
-                Event::Burst(place),
-                Event::Ram(place),
-                Event::Taken(place),
-                Event::Kill(place, None),
-                Event::Kill(place, Some(0)),
-                Event::Kill(place, Some(1)),
-            ]
-        };
-        for (i, a) in events_at(Vec2::X).iter().enumerate() {
-            for (j, b) in events_at(Vec2::Y).iter().enumerate() {
-                assert_eq!(game.is_same_event(a, b), i == j, "{a:?} and {b:?}");
-            }
-            let another_tanks = events_at(Vec2::new(Fixed::int(61), Fixed::ZERO))[i];
-            assert!(!game.is_same_event(a, &another_tanks), "{a:?}");
-        }
-    }
 }

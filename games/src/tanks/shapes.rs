@@ -4,7 +4,8 @@ use bitstep_core::physics::Block;
 use bitstep_core::{Fixed, Vec2};
 
 use super::angles::direction;
-use super::{Config, Field, Shell, State, TANKS, Tank, Tanks};
+use super::constants::TANKS;
+use super::{Config, Field, Shell, State, Tank, Tanks};
 
 /// Thicker than any tank can drive into in a tick.
 const WALL_THICKNESS: Fixed = Fixed::int(4000);

@@ -8,7 +8,8 @@ use bitstep_core::{Angle, Fixed, Vec2};
 use super::angles::{direction, wrapped};
 use super::contacts::Blow;
 use super::damage::Damage;
-use super::{Effect, Event, Fire, Hulls, Kind, Shell, ShellKind, State, Tank, Tanks};
+use super::shapes::Hulls;
+use super::{Effect, Event, Fire, Kind, Shell, ShellKind, State, Tank, Tanks};
 
 /// Added to a hit's cosine. Rounding could put that of a straight hit just short of 1, and the
 /// shell would then fail against armour that it should just pierce.

@@ -2,7 +2,8 @@
 
 use bitstep_core::{Fixed, Game, Vec2};
 
-use crate::hockey::{FRAME_RATE, Hockey, Input, State, home_sign};
+use crate::hockey::halves::home_sign;
+use crate::hockey::{FRAME_RATE, Hockey, Input, State};
 
 /// It takes care while the puck is within this of the mallet: 40 cm.
 const CLOSE: Fixed = Fixed::ratio(2, 5);

@@ -13,7 +13,8 @@ pub use self::level::Level;
 use self::perception::Perception;
 use self::search::Search;
 use self::stroke::{Stroke, steer};
-use super::{Hockey, Input, State, home_sign};
+use super::halves::home_sign;
+use super::{Hockey, Input, State};
 
 /// It waits at its goal until a shot is faster than this, in metres a second, or is in its half.
 const FAST_SHOT: Fixed = Fixed::int(2);

@@ -3,7 +3,8 @@
 use bitstep_core::physics::Block;
 use bitstep_core::{Fixed, Vec2};
 
-use crate::tanks::{Effect, Hulls, Shell, State, Tank, Tanks, driving};
+use crate::tanks::shapes::Hulls;
+use crate::tanks::{Effect, Shell, State, Tank, Tanks, driving};
 
 /// How far ahead it looks, in ticks.
 const HORIZON: usize = 70;

@@ -6,7 +6,8 @@ use bitstep_core::{Fixed, Vec2};
 use super::targets::is_enemy;
 use crate::tanks::angles::wrapped;
 use crate::tanks::damage::Damage;
-use crate::tanks::{Fire, Hulls, ShellKind, State, Tank, Tanks};
+use crate::tanks::shapes::Hulls;
+use crate::tanks::{Fire, ShellKind, State, Tank, Tanks};
 
 /// No shot is worth a longer flight, in ticks.
 const LONGEST_FLIGHT: i32 = 110;

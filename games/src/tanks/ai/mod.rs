@@ -10,7 +10,9 @@ use bitstep_core::{Controller, Fixed, Intent, Vec2};
 
 use self::tactics::Post;
 use self::targets::{nearest, nearest_enemy};
-use super::{Fire, Hulls, Input, Kind, Move, State, TANKS, Tank, Tanks};
+use super::constants::TANKS;
+use super::shapes::Hulls;
+use super::{Fire, Input, Kind, Move, State, Tank, Tanks};
 
 /// How far off its target the basic gun may point and still fire, in radians.
 const BASIC_AIM: Fixed = Fixed::ratio(2, 100);

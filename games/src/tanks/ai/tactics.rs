@@ -5,7 +5,8 @@ use bitstep_core::{Fixed, Vec2};
 
 use super::targets::{enemies, nearest, nearest_enemy};
 use super::{gunner, steering};
-use crate::tanks::{Bonus, Hulls, State, Tank, Tanks};
+use crate::tanks::shapes::Hulls;
+use crate::tanks::{Bonus, State, Tank, Tanks};
 
 /// The places that are weighed, across and down the field.
 const GRID_COLUMNS: i32 = 9;
