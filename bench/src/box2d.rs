@@ -4,7 +4,7 @@
 
 use boxdd_sys::ffi::*;
 
-use crate::peer::{Peer, Point, Role};
+use crate::peer::{Motion, Peer, Point, Role};
 
 const TICK: f32 = 1.0 / 60.0;
 const SUB_STEPS: i32 = 4;
@@ -24,12 +24,15 @@ fn vector([x, y]: Point) -> b2Vec2 {
 impl Peer for Box2d {
     fn new(restitution: f32) -> Self {
         unsafe {
-            let (mut rules, mut shape) = (b2DefaultWorldDef(), b2DefaultShapeDef());
-            (rules.gravity, rules.enableSleep, rules.restitutionThreshold) =
-                (vector([0.0; 2]), false, 0.0);
+            let mut rules = b2DefaultWorldDef();
+            rules.gravity = vector([0.0; 2]);
+            rules.enableSleep = false;
+            rules.restitutionThreshold = 0.0;
             // The fastest shot must not be slowed.
             rules.maximumLinearSpeed = 1000.0;
-            (shape.material.friction, shape.material.restitution) = (0.0, restitution);
+            let mut shape = b2DefaultShapeDef();
+            shape.material.friction = 0.0;
+            shape.material.restitution = restitution;
             let world = b2CreateWorld(&rules);
             Self {
                 world,
@@ -52,8 +55,10 @@ impl Peer for Box2d {
         } else {
             b2BodyType_b2_dynamicBody
         };
-        (body.position, body.linearVelocity) = (vector(position), vector(velocity));
-        (body.isBullet, body.motionLocks.angularZ) = (role == Role::Puck, true);
+        body.position = vector(position);
+        body.linearVelocity = vector(velocity);
+        body.isBullet = role == Role::Puck;
+        body.motionLocks.angularZ = true;
         let id = unsafe { b2CreateBody(self.world, &body) };
         unsafe {
             b2CreateCircleShape(id, &self.shape, &b2Circle { center: vector([0.0; 2]), radius })
@@ -73,16 +78,18 @@ impl Peer for Box2d {
         }
     }
 
-    fn motion(&self, disc: usize) -> [Point; 2] {
+    fn motion(&self, disc: usize) -> Motion {
         let id = self.discs[disc];
-        unsafe { [b2Body_GetPosition(id), b2Body_GetLinearVelocity(id)] }.map(|it| [it.x, it.y])
+        let position = unsafe { b2Body_GetPosition(id) };
+        let velocity = unsafe { b2Body_GetLinearVelocity(id) };
+        Motion { position: [position.x, position.y], velocity: [velocity.x, velocity.y] }
     }
 
     fn step(&mut self) {
         unsafe { b2World_Step(self.world, TICK, SUB_STEPS) }
     }
 
-    /// It writes nothing unless all fits, so the buffer is kept roomy.
+    /// Box2D writes nothing unless all fits, so the buffer is kept roomy.
     fn save(&mut self, bytes: &mut Vec<u8>) {
         bytes.clear();
         loop {

@@ -2,6 +2,7 @@
 
 #[cfg(not(target_family = "wasm"))]
 mod box2d;
+mod engine;
 mod ours;
 #[cfg(not(target_family = "wasm"))]
 mod peer;
@@ -12,27 +13,11 @@ mod scenes;
 use serde_json::json;
 use web_time::Instant;
 
-use self::scenes::{Scene, Shot};
+use self::engine::{DEPTH, Entry};
+use self::scenes::Scene;
 
-/// The frames of one rollback.
-const DEPTH: usize = 8;
 /// Each figure is the median of so many runs of a scene, with the engines taking turns.
 const RUNS: usize = 9;
-
-/// An engine, in a scene. `frame` says where the mallets go.
-trait Engine {
-    fn step(&mut self, frame: usize);
-    /// Takes the snapshot that the first rollback starts from, and gives its size in bytes.
-    fn save(&mut self) -> usize;
-    /// Restores the last snapshot. Then it steps, saves and checksums [`DEPTH`] frames.
-    fn roll_back(&mut self, frame: usize);
-}
-
-struct Entry {
-    name: &'static str,
-    open: fn(&Scene) -> Box<dyn Engine>,
-    passes_through: fn(&Shot) -> bool,
-}
 
 fn main() {
     #[cfg(not(target_family = "wasm"))]
@@ -52,7 +37,8 @@ fn main() {
             let mut row = json!({"scene": scene.name, "measure": measure});
             for (column, engine) in engines.iter().enumerate() {
                 let mut values: Vec<_> = runs.iter().map(|run| run[column][index]).collect();
-                row[engine.name] = json!(values.select_nth_unstable(RUNS / 2).1);
+                let (_, median, _) = values.select_nth_unstable(RUNS / 2);
+                row[engine.name] = json!(median);
             }
             rows.push(row);
         }
@@ -69,15 +55,26 @@ fn main() {
 /// Nanoseconds for a step and for a rollback, and a snapshot's bytes. Both play the same frames.
 fn measure(entry: &Entry, scene: &Scene) -> [u64; 3] {
     let frames = scenes::WARM_UP..scenes::WARM_UP + scene.frames;
-    let [mut stepping, mut rolling] = [(); 2].map(|()| (entry.open)(scene));
-    (0..frames.start).for_each(|frame| stepping.step(frame));
+    let mut stepping = (entry.open)(scene);
+    let mut rolling = (entry.open)(scene);
+
+    for frame in 0..scenes::WARM_UP {
+        stepping.step(frame);
+    }
     let since = Instant::now();
-    frames.clone().for_each(|frame| stepping.step(frame));
+    for frame in frames.clone() {
+        stepping.step(frame);
+    }
     let step = since.elapsed() / scene.frames as u32;
 
-    (0..frames.start).for_each(|frame| rolling.step(frame));
-    let (bytes, since) = (rolling.save(), Instant::now());
-    frames.step_by(DEPTH).for_each(|frame| rolling.roll_back(frame));
+    for frame in 0..scenes::WARM_UP {
+        rolling.step(frame);
+    }
+    let bytes = rolling.save();
+    let since = Instant::now();
+    for frame in frames.step_by(DEPTH) {
+        rolling.roll_back(frame);
+    }
     let rollback = since.elapsed() / (scene.frames / DEPTH) as u32;
     [step.as_nanos() as u64, rollback.as_nanos() as u64, bytes as u64]
 }

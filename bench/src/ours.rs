@@ -7,8 +7,8 @@ use bitstep_core::physics::{Disc, Segment, Wall, play_discs};
 use bitstep_core::{ConfigError, Fixed, Game, Pace, PackedInput, Row, Simulation, Standing, Vec2};
 use bitstep_games::hockey::{Config, Drill, Hockey, Input};
 
+use crate::engine::{DEPTH, Engine, Entry};
 use crate::scenes::{self, Kind, Scene, Shot, TICK};
-use crate::{DEPTH, Engine, Entry};
 
 pub const ENTRY: Entry = Entry { name: "bitstep", open, passes_through };
 
@@ -38,7 +38,7 @@ impl<G: Game + Clone> Ours<G> {
     fn open(game: G, state: G::State, inputs: Vec<Vec<Option<G::Input>>>) -> Box<dyn Engine> {
         let rows = inputs
             .iter()
-            .map(|row| row.iter().map(|it| it.as_ref().map(PackedInput::new)).collect())
+            .map(|row| row.iter().map(|input| input.as_ref().map(PackedInput::new)).collect())
             .collect();
         Box::new(Self { game, state, events: Vec::new(), inputs, rows, saved: Vec::new() })
     }
@@ -67,7 +67,8 @@ impl<G: Game + Clone> Engine for Ours<G> {
 
 fn passes_through(shot: &Shot) -> bool {
     let mut config = Config::default();
-    (config.puck_top_speed, config.mallet_top_speed) = (Fixed::int(50), shot.mallet_speed);
+    config.puck_top_speed = Fixed::int(50);
+    config.mallet_top_speed = shot.mallet_speed;
     config.puck =
         Some(Drill { position: Vec2::Y * shot.from, velocity: -Vec2::Y * shot.puck_speed });
     let game = Hockey::new(&config).expect("a legal config");
@@ -85,7 +86,9 @@ fn passes_through(shot: &Shot) -> bool {
 
 /// Discs in a box, whose side is the config.
 #[derive(Clone)]
-struct Gas([Wall; 4]);
+struct Gas {
+    walls: [Wall; 4],
+}
 
 impl Game for Gas {
     const NAME: &'static str = "gas";
@@ -97,10 +100,10 @@ impl Game for Gas {
     type Event = ();
 
     fn new(&side: &Fixed) -> Result<Self, ConfigError> {
-        let corners = [Vec2::ZERO, Vec2::X, Vec2::X + Vec2::Y, Vec2::Y].map(|it| it * side);
-        Ok(Self(
-            [0, 1, 2, 3].map(|at| Wall::Segment(Segment::new(corners[at], corners[(at + 1) % 4]))),
-        ))
+        let corners = [Vec2::ZERO, Vec2::X, Vec2::X + Vec2::Y, Vec2::Y].map(|corner| corner * side);
+        let wall_from =
+            |index: usize| Wall::Segment(Segment::new(corners[index], corners[(index + 1) % 4]));
+        Ok(Self { walls: [0, 1, 2, 3].map(wall_from) })
     }
 
     fn seats(&self) -> u8 {
@@ -116,7 +119,7 @@ impl Game for Gas {
     }
 
     fn step(&self, discs: &mut Vec<Disc>, _inputs: &[Option<()>], _events: &mut Vec<()>) {
-        play_discs(discs, &self.0, TICK, Fixed::ONE, |_| {});
+        play_discs(discs, &self.walls, TICK, Fixed::ONE, |_| {});
     }
 
     fn standing(&self, _discs: &Vec<Disc>) -> Standing {

@@ -3,28 +3,36 @@
 use std::f32::consts::FRAC_PI_2;
 use std::hint::black_box;
 
-use bitstep_core::{Checksum, Vec2};
+use bitstep_core::{Checksum, Fixed, Vec2};
+use bitstep_games::hockey::Config;
 
+use crate::engine::{DEPTH, Engine, Entry};
 use crate::scenes::{self, Kind, Scene, Shot};
-use crate::{DEPTH, Engine, Entry};
 
 /// Both engines are tuned for things of 0.1 to 10 m, so the hockey table is made this much larger.
 const SCALE: f32 = 10.0;
 /// The straight pieces of each round corner.
 const CORNER_PIECES: u8 = 4;
+/// The number of the puck among the discs. The mallets are 0 and 1.
+const PUCK: usize = 2;
 
 pub type Point = [f32; 2];
 
-/// It has no gravity, friction, spin or sleep.
+pub struct Motion {
+    pub position: Point,
+    pub velocity: Point,
+}
+
+/// An engine to compare with. Its world has no gravity, friction, spin or sleep.
 pub trait Peer: 'static {
     fn new(restitution: f32) -> Self;
     fn add_wall(&mut self, from: Point, to: Point);
-    /// They are numbered from 0.
+    /// Discs are numbered from 0.
     fn add_disc(&mut self, role: Role, position: Point, velocity: Point, radius: f32);
     /// Sends a mallet to be there after the next step.
     fn steer(&mut self, disc: usize, target: Point);
     fn place(&mut self, disc: usize, position: Point, velocity: Point);
-    fn motion(&self, disc: usize) -> [Point; 2];
+    fn motion(&self, disc: usize) -> Motion;
     fn step(&mut self);
     fn save(&mut self, bytes: &mut Vec<u8>);
     fn restore(&mut self, bytes: &[u8]);
@@ -51,21 +59,27 @@ struct Playing<P> {
 }
 
 fn point(vector: Vec2, scale: f32) -> Point {
-    [vector.x, vector.y].map(|it| it.to_f32() * scale)
+    [vector.x, vector.y].map(|coordinate| coordinate.to_f32() * scale)
 }
 
 fn open<P: Peer>(scene: &Scene) -> Box<dyn Engine> {
     let (world, script) = match &scene.kind {
         Kind::Hockey(frames) => {
-            let parts = frames.iter().map(|(_, it)| {
-                [it.mallets[0].position, it.mallets[1].position, it.puck.position, it.puck.velocity]
+            let script = frames.iter().map(|(_, state)| {
+                let [first, second] = &state.mallets;
+                let vectors =
+                    [first.position, second.position, state.puck.position, state.puck.velocity];
+                vectors.map(|vector| point(vector, SCALE))
             });
-            (table::<P>(), parts.map(|parts| parts.map(|it| point(it, SCALE))).collect())
+            (table::<P>(), script.collect())
         }
         Kind::Discs(discs, side) => {
-            let (mut world, side) = (P::new(1.0), side.to_f32());
+            let mut world = P::new(1.0);
+            let side = side.to_f32();
             let corners = [[0.0, 0.0], [side, 0.0], [side, side], [0.0, side], [0.0, 0.0]];
-            corners.windows(2).for_each(|ends| world.add_wall(ends[0], ends[1]));
+            for ends in corners.windows(2) {
+                world.add_wall(ends[0], ends[1]);
+            }
             for disc in discs {
                 world.add_disc(
                     Role::Disc,
@@ -80,23 +94,32 @@ fn open<P: Peer>(scene: &Scene) -> Box<dyn Engine> {
     Box::new(Playing { world, script, saved: Default::default() })
 }
 
-/// The mallets are discs 0 and 1, and the puck is 2.
+/// The wall in one quarter of the table, from the centre line round the corner to the goal post.
+fn quarter_outline(config: &Config) -> Vec<Point> {
+    let half = |size: Fixed| size.to_f32() * SCALE / 2.0;
+    let half_width = half(config.table_width);
+    let half_length = half(config.table_length);
+    let radius = config.corner_radius.to_f32() * SCALE;
+    let mut outline = vec![[half_width, 0.0]];
+    for piece in 0..=CORNER_PIECES {
+        let (sin, cos) = (FRAC_PI_2 * f32::from(piece) / f32::from(CORNER_PIECES)).sin_cos();
+        outline.push([half_width - radius + radius * cos, half_length - radius + radius * sin]);
+    }
+    outline.push([half(config.goal_width), half_length]);
+    outline
+}
+
+/// The hockey table, with its mallets and its puck.
 fn table<P: Peer>() -> P {
     let (game, state) = scenes::table();
-    let (config, mut world) = (game.config(), P::new(0.8));
-    let [width, length, goal] = [config.table_width, config.table_length, config.goal_width]
-        .map(|it| it.to_f32() * SCALE / 2.0);
-    let round = config.corner_radius.to_f32() * SCALE;
-    let corner = (0..=CORNER_PIECES)
-        .map(|piece| (FRAC_PI_2 * f32::from(piece) / f32::from(CORNER_PIECES)).sin_cos());
-    let corner =
-        corner.map(|(sin, cos)| [width - round + round * cos, length - round + round * sin]);
-    let quarter: Vec<Point> =
-        [[width, 0.0]].into_iter().chain(corner).chain([[goal, length]]).collect();
-    for [x, y] in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]] {
-        quarter.windows(2).for_each(|it| {
-            world.add_wall([it[0][0] * x, it[0][1] * y], [it[1][0] * x, it[1][1] * y])
-        });
+    let config = game.config();
+    let mut world = P::new(0.8);
+    let quarter = quarter_outline(config);
+    for [x_sign, y_sign] in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]] {
+        let mirrored = |[x, y]: Point| -> Point { [x * x_sign, y * y_sign] };
+        for ends in quarter.windows(2) {
+            world.add_wall(mirrored(ends[0]), mirrored(ends[1]));
+        }
     }
     for mallet in state.mallets {
         world.add_disc(
@@ -122,14 +145,16 @@ impl<P: Peer> Engine for Playing<P> {
             self.world.steer(1, second);
             // Its puck would soon be far from where the mallets play, or off the table.
             if frame.is_multiple_of(60) {
-                self.world.place(2, position, velocity);
+                self.world.place(PUCK, position, velocity);
             }
         }
         self.world.step();
     }
 
     fn save(&mut self) -> usize {
-        self.saved.iter_mut().for_each(|slot| self.world.save(slot));
+        for slot in &mut self.saved {
+            self.world.save(slot);
+        }
         self.saved[DEPTH - 1].len()
     }
 
@@ -145,13 +170,19 @@ impl<P: Peer> Engine for Playing<P> {
 
 fn passes_through<P: Peer>(shot: &Shot) -> bool {
     let mut world = table::<P>();
-    world.place(2, point(Vec2::Y * shot.from, SCALE), point(-Vec2::Y * shot.puck_speed, SCALE));
+    world.place(PUCK, point(Vec2::Y * shot.from, SCALE), point(-Vec2::Y * shot.puck_speed, SCALE));
     for _ in 0..60 {
-        let ([[_, mallet], _], [[_, puck], [_, speed]]) = (world.motion(0), world.motion(2));
-        if puck <= mallet || speed >= 0.0 {
-            return puck <= mallet;
+        let [_, mallet_y] = world.motion(0).position;
+        let puck = world.motion(PUCK);
+        if puck.position[1] <= mallet_y {
+            return true;
         }
-        world.steer(0, [0.0, (mallet + shot.mallet_speed.to_f32() * SCALE / 60.0).min(-0.5)]);
+        let has_bounced = puck.velocity[1] >= 0.0;
+        if has_bounced {
+            return false;
+        }
+        let stride = shot.mallet_speed.to_f32() * SCALE / 60.0;
+        world.steer(0, [0.0, (mallet_y + stride).min(-0.5)]);
         world.step();
     }
     false

@@ -2,7 +2,7 @@
 
 use rapier2d::prelude::*;
 
-use crate::peer::{Peer, Point, Role};
+use crate::peer::{Motion, Peer, Point, Role};
 
 pub struct Rapier {
     world: PhysicsWorld,
@@ -35,7 +35,8 @@ impl Peer for Rapier {
             .lock_rotations()
             .can_sleep(false);
         let shape = ColliderBuilder::ball(radius).friction(0.0).restitution(self.restitution);
-        self.discs.push(self.world.insert(body, shape).0);
+        let (handle, _) = self.world.insert(body, shape);
+        self.discs.push(handle);
     }
 
     fn steer(&mut self, disc: usize, target: Point) {
@@ -48,9 +49,9 @@ impl Peer for Rapier {
         body.set_linvel(velocity.into(), true);
     }
 
-    fn motion(&self, disc: usize) -> [Point; 2] {
+    fn motion(&self, disc: usize) -> Motion {
         let body = &self.world.bodies[self.discs[disc]];
-        [body.translation().into(), body.linvel().into()]
+        Motion { position: body.translation().into(), velocity: body.linvel().into() }
     }
 
     fn step(&mut self) {
@@ -68,7 +69,7 @@ impl Peer for Rapier {
             .expect("its own snapshot");
         // These hold only working memory, which need not be taken again.
         let old: PhysicsWorld = std::mem::replace(&mut self.world, world);
-        (self.world.physics_pipeline, self.world.ccd_solver) =
-            (old.physics_pipeline, old.ccd_solver);
+        self.world.physics_pipeline = old.physics_pipeline;
+        self.world.ccd_solver = old.ccd_solver;
     }
 }

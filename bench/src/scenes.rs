@@ -43,7 +43,8 @@ pub fn table() -> (Hockey, State) {
 }
 
 fn hockey() -> Scene {
-    let ((game, mut state), frames) = (table(), 8000);
+    let (game, mut state) = table();
+    let frames = 8000;
     let mut ais = [0, 1].map(|seat| Classic::new(seat, seat.into()));
     let play = |_| {
         let inputs = ais.each_mut().map(|ai| Some(ai.input(&game, &state)));
@@ -60,11 +61,12 @@ fn hockey() -> Scene {
 fn discs(across: i32) -> Scene {
     let mut rng = Rng::new(1);
     let disc = |index: i32| Disc {
-        position: Vec2::from([index % across, index / across].map(|it| Fixed::int(2 * it + 1))),
+        position: Vec2::from([index % across, index / across].map(|cell| Fixed::int(2 * cell + 1))),
         velocity: [(); 2].map(|()| rng.between(Fixed::int(-5), Fixed::int(5))).into(),
         radius: Fixed::ratio(1, 2),
     };
-    let (count, side) = (across * across, Fixed::int(2 * across));
+    let count = across * across;
+    let side = Fixed::int(2 * across);
     let frames = (65_536 / count as usize).max(48);
     Scene {
         name: format!("discs-{count}"),

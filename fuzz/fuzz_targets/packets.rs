@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use arbitrary::Arbitrary;
-use bitstep_core::Reply;
+use bitstep_core::{Reply, Simulation};
 use bitstep_fuzz::{Edit, Match, edited, games};
 use bitstep_session::{Session, SessionConfig, Spectator};
 
@@ -21,43 +21,55 @@ struct Case {
     edits: Vec<Edit>,
 }
 
+struct Peer {
+    session: Session,
+    /// The frames that the session has given out, played again.
+    replayed: Simulation,
+}
+
 libfuzzer_sys::fuzz_target!(|case: Case| {
     let setup = case.game.setup(16);
     let start = games().find(&setup.game, setup.rules).unwrap().start(&setup).unwrap();
-    let peers = 2 + u8::from(case.has_third_peer);
-    let config = |me, life| {
+    let peer_count: u8 = if case.has_third_peer { 3 } else { 2 };
+    let config = |me, incarnation| {
         let mut config = SessionConfig::new(me, vec![0, 1]);
-        (config.peers, config.life, config.rejoin_time) = (peers, life, TICK * 8);
+        config.peers = peer_count;
+        config.life = incarnation;
+        config.rejoin_time = TICK * 8;
         config
     };
-    // Beside each session, its final frames played again.
-    let peer = |me, life, now| {
-        (Session::new(start.clone(), config(me, life), now).unwrap(), start.clone())
+    let new_peer = |me, incarnation, now| Peer {
+        session: Session::new(start.clone(), config(me, incarnation), now).unwrap(),
+        replayed: start.clone(),
     };
-    let mut sessions: Vec<_> = (0..peers).map(|me| peer(me, 0, Duration::ZERO)).collect();
+    let mut peers: Vec<_> = (0..peer_count).map(|me| new_peer(me, 0, Duration::ZERO)).collect();
     let mut spectator = Spectator::new(start.clone(), config(0, 0), Duration::ZERO);
-    let (mut numbers, mut in_flight) = (0.., VecDeque::new());
+    let mut in_flight = VecDeque::new();
+    let mut numbers = 0..;
     let mut edit = |packet| edited(packet, numbers.next().unwrap(), &case.edits);
 
     for tick in 0..TICKS {
         let now = TICK * tick.into();
         if tick == case.restart {
-            sessions[1] = peer(1, 1, now);
+            peers[1] = new_peer(1, 1, now);
         }
-        for (me, (session, replayed)) in (0..).zip(&mut sessions) {
+        for (me, Peer { session, replayed }) in (0..).zip(&mut peers) {
             session.update(now, |seat, state, _| Reply::Input(state.neutral_input(seat)));
-            in_flight.extend(std::iter::from_fn(|| Some((me, session.poll_packet()?))));
+            while let Some((to, packet)) = session.poll_packet() {
+                in_flight.push_back((me, to, packet));
+            }
             while let Some(frame) = session.poll_frame() {
                 replayed.step(frame.inputs()).expect("inputs that were checked");
                 assert_eq!(replayed.history(), frame.history(), "a final frame does not replay");
             }
         }
-        for (from, (to, packet)) in in_flight.drain(..) {
-            drop(sessions[usize::from(to)].0.handle_packet(from, &edit(packet), now));
+        for (from, to, packet) in in_flight.drain(..) {
+            drop(peers[usize::from(to)].session.handle_packet(from, &edit(packet), now));
         }
         spectator.update(now);
         if let Some((to, question)) = spectator.poll_packet()
-            && let Ok(Some(answer)) = sessions[usize::from(to)].0.answer_spectator(&edit(question))
+            && let Ok(Some(answer)) =
+                peers[usize::from(to)].session.answer_spectator(&edit(question))
         {
             drop(spectator.handle_packet(to, &edit(answer), now));
         }

@@ -1,4 +1,4 @@
-//! A replay whose blocks are edited and given good checksums again, in every hand that reads one.
+//! A replay whose blocks are edited and given good checksums again, then given to every reader.
 #![no_main]
 
 use std::sync::LazyLock;
@@ -9,6 +9,7 @@ use bitstep_core::{Checksum, Registry, Row};
 use bitstep_fuzz::{Edit, Match, edited, games};
 use bitstep_replays::{Ending, Header, Playback, Reason, Recorder, Timeline, bless, diff};
 
+/// The bytes before the first block.
 const PREAMBLE: usize = 10;
 /// The message that stands for the whole file, after its blocks are sealed.
 const WHOLE_FILE: usize = 255;
@@ -26,7 +27,7 @@ struct Case {
     edits: Vec<Edit>,
 }
 
-/// It ends as a desync does, so that it has most kinds of block.
+/// A replay with a peer's state in it, as after a desync, so that it has most kinds of block.
 fn record(game: Match) -> Vec<u8> {
     let setup = game.setup(if matches!(game, Match::Cards | Match::Hockey) { 62 } else { 22 });
     let rules = GAMES.find(&setup.game, setup.rules).unwrap();
@@ -48,7 +49,10 @@ fn record(game: Match) -> Vec<u8> {
 /// Each block's kind and payload is one message to edit.
 fn forge(file: &[u8], edits: &[Edit]) -> Vec<u8> {
     let check = |bytes: &[u8]| Checksum::of(bytes).0.to_le_bytes();
-    let (mut forged, mut rest, mut numbers) = (file[..PREAMBLE].to_vec(), &file[PREAMBLE..], 0..);
+    let mut forged = file[..PREAMBLE].to_vec();
+    let mut rest = &file[PREAMBLE..];
+    let mut numbers = 0..;
+    // A block: its kind, 4 bytes of length, 2 that check those, the payload, and 4 that check it.
     while let [kind, a, b, c, d, _, _, tail @ ..] = rest {
         let length = u32::from_le_bytes([*a, *b, *c, *d]) as usize;
         let block = edited([&[*kind], &tail[..length]].concat(), numbers.next().unwrap(), edits);

@@ -13,15 +13,18 @@ const TICKS: u8 = 16;
 #[derive(Arbitrary, Debug)]
 struct Case {
     game: Match,
-    /// A tick that is longer, and by how many seconds.
-    pause: (u8, u8),
+    /// The tick that lasts longer than the others.
+    paused_tick: u8,
+    pause_seconds: u8,
     edits: Vec<Edit>,
 }
 
 libfuzzer_sys::fuzz_target!(|case: Case| {
-    let (mut room, mut numbers) = (Room::new(games(), case.game.setup(6)), 0..);
+    let mut room = Room::new(games(), case.game.setup(6));
+    let mut numbers = 0..;
     for tick in 0..TICKS {
-        let pause = Duration::from_secs(if tick == case.pause.0 { case.pause.1.into() } else { 0 });
+        let seconds = if tick == case.paused_tick { case.pause_seconds } else { 0 };
+        let pause = Duration::from_secs(seconds.into());
         room.tick(TICK + pause, |Message { is_binary, bytes }| {
             [Message { is_binary, bytes: edited(bytes, numbers.next().unwrap(), &case.edits) }]
         });

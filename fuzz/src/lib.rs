@@ -14,6 +14,8 @@ pub struct Edit {
     /// The message's number in the series.
     message: u8,
     at: u16,
+    /// Below 128, the inserted bytes overwrite. 255 removes all that follows `at`. Any other value
+    /// removes 128 fewer bytes than it says.
     removed: u8,
     inserted: Vec<u8>,
 }

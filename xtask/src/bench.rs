@@ -19,9 +19,9 @@ pub fn run(workspace: &Workspace, as_json: bool) -> Result<()> {
         .inspect_err(|error| eprintln!("warning: not measured on wasm: {error:#}"))
         .unwrap_or_default();
     let rows = result["rows"].as_array_mut().context("the benchmark gave no rows")?;
-    rows.iter_mut()
-        .enumerate()
-        .for_each(|(index, row)| row["bitstep_wasm"] = on_wasm["rows"][index]["bitstep"].clone());
+    for (index, row) in rows.iter_mut().enumerate() {
+        row["bitstep_wasm"] = on_wasm["rows"][index]["bitstep"].clone();
+    }
     if as_json {
         println!("{result}");
     } else {
@@ -35,22 +35,30 @@ fn print_table(result: &Value) {
         "| scene | measure | Bitstep | Rapier | Box2D | the better peer takes | Bitstep on wasm |\n|---|---|---|---|---|---|---|"
     );
     for row in result["rows"].as_array().into_iter().flatten() {
-        let [scene, measure] =
-            ["scene", "measure"].map(|key| row[key].as_str().unwrap_or_default());
-        let values = ["bitstep", "rapier", "box2d", "bitstep_wasm"]
-            .map(|key| row[key].as_f64().unwrap_or(f64::NAN));
-        let [ours, rapier, box2d, wasm] = values.map(|value| match measure {
-            "snapshot" => format!("{value} B"),
-            _ => format!("{:.*} µs", if value < 1e4 { 2 } else { 0 }, value / 1000.0),
-        });
-        println!(
-            "| {scene} | {measure} | {ours} | {rapier} | {box2d} | {:.1}× | {wasm} |",
-            values[1].min(values[2]) / values[0]
-        );
+        print_row(row);
     }
     let [trials, ours, rapier, box2d] =
         ["trials", "bitstep", "rapier", "box2d"].map(|key| &result["tunnelling"][key]);
     println!(
         "\nOf {trials} pucks shot at a moving mallet, these passed through: Bitstep {ours}, Rapier {rapier}, Box2D {box2d}."
     );
+}
+
+fn print_row(row: &Value) {
+    let scene = row["scene"].as_str().unwrap_or_default();
+    let measure = row["measure"].as_str().unwrap_or_default();
+    let value = |engine: &str| row[engine].as_f64().unwrap_or(f64::NAN);
+    let ratio = value("rapier").min(value("box2d")) / value("bitstep");
+    let [ours, rapier, box2d, wasm] = ["bitstep", "rapier", "box2d", "bitstep_wasm"]
+        .map(|engine| with_unit(measure, value(engine)));
+    println!("| {scene} | {measure} | {ours} | {rapier} | {box2d} | {ratio:.1}× | {wasm} |");
+}
+
+/// A snapshot's value is in bytes, and any other in nanoseconds.
+fn with_unit(measure: &str, value: f64) -> String {
+    if measure == "snapshot" {
+        return format!("{value} B");
+    }
+    let decimals: usize = if value < 1e4 { 2 } else { 0 };
+    format!("{:.decimals$} µs", value / 1000.0)
 }

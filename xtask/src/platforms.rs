@@ -10,9 +10,14 @@ use xshell::cmd;
 
 use crate::verdict::Reports;
 
-/// The package and name of the programs that report on the games, and on the planted faults.
-const GAMES: (&str, &str) = ("bitstep-catalogue", "games-report");
-const PLANTED: (&str, &str) = ("planted-report", "planted-report");
+/// A program that prints a [`Report`].
+struct Reporter {
+    package: &'static str,
+    binary: &'static str,
+}
+
+const GAMES: Reporter = Reporter { package: "bitstep-catalogue", binary: "games-report" };
+const PLANTED: Reporter = Reporter { package: "planted-report", binary: "planted-report" };
 
 /// Checks the baseline and the named platforms, or all if none is named.
 pub fn run(workspace: &Workspace, names: &[String]) -> Result<()> {
@@ -20,12 +25,13 @@ pub fn run(workspace: &Workspace, names: &[String]) -> Result<()> {
     install(workspace, &platforms)?;
     build(workspace, &platforms)?;
 
-    let (mut baseline, mut problems) = (None, Vec::new());
+    let mut baseline = None;
+    let mut problems = Vec::new();
     print_row(["platform", "digest", "cases", "seconds", "result", "planted faults caught"]);
     for platform in &platforms {
-        let planted = report(workspace, platform, PLANTED)?;
+        let planted = report(workspace, platform, PLANTED.binary)?;
         let clock = Instant::now();
-        let reports = Reports { games: report(workspace, platform, GAMES)?, planted };
+        let reports = Reports { games: report(workspace, platform, GAMES.binary)?, planted };
         let baseline = baseline.get_or_insert_with(|| reports.clone());
         let found = reports.problems(platform, baseline);
         let describe = |(fault, frame): (&str, Option<u32>)| {
@@ -60,15 +66,17 @@ fn build(workspace: &Workspace, platforms: &[Platform]) -> Result<()> {
         // The same features as the profile's other builds, so that dependencies are shared.
         let packages: &[&str] = match profile {
             "dev" => &["--workspace"],
-            _ => &["--package", "bitstep", "--package", GAMES.0, "--package", PLANTED.0],
+            _ => {
+                &["--package", "bitstep", "--package", GAMES.package, "--package", PLANTED.package]
+            }
         };
-        let binaries = ["--bin", GAMES.1, "--bin", PLANTED.1];
+        let binaries = ["--bin", GAMES.binary, "--bin", PLANTED.binary];
         workspace.cargo_build(&group)?.arg("--locked").args(packages).args(binaries).run()?;
     }
     Ok(())
 }
 
-fn report(workspace: &Workspace, on: &Platform, (_, name): (&str, &str)) -> Result<Report> {
+fn report(workspace: &Workspace, on: &Platform, name: &str) -> Result<Report> {
     Report::parse(&workspace.run_on(on, name)?)
         .with_context(|| format!("{name} printed no report on {}", on.name))
 }

@@ -17,12 +17,14 @@ impl Reports {
         let only = |report: &Report, name: &str| {
             Report::new(report.cases.iter().filter(|case| case.name == name).cloned().collect())
         };
-        let names = self.planted.cases.iter().map(|case| case.name.as_str());
-        let differences = names.filter_map(|name| {
-            let found = only(&self.planted, name).against(&only(&baseline.planted, name))?;
-            Some((name.trim_start_matches("planted/ai:"), found.frame))
-        });
-        differences.collect()
+        let mut caught = Vec::new();
+        for case in &self.planted.cases {
+            let name = case.name.as_str();
+            if let Some(found) = only(&self.planted, name).against(&only(&baseline.planted, name)) {
+                caught.push((name.trim_start_matches("planted/ai:"), found.frame));
+            }
+        }
+        caught
     }
 
     /// All that is wrong, in words.
@@ -32,10 +34,13 @@ impl Reports {
         if let Some(found) = self.games.against(&baseline.games) {
             problems.push(format!("{} differs from the first row: {}", found.case, found.place));
         }
-        let faults =
-            [("pointer-width", platform.is_32_bit), ("byte-order", platform.is_big_endian)];
-        let showing = faults.into_iter().filter(|(_, shows)| *shows);
-        let expected: Vec<_> = showing.map(|(name, _)| (name, Some(FAULTY_FRAME))).collect();
+        let mut expected = Vec::new();
+        if platform.is_32_bit {
+            expected.push(("pointer-width", Some(FAULTY_FRAME)));
+        }
+        if platform.is_big_endian {
+            expected.push(("byte-order", Some(FAULTY_FRAME)));
+        }
         let caught = self.caught(baseline);
         if caught != expected {
             problems.push(format!("the planted faults caught are {caught:?}, not {expected:?}"));

@@ -13,7 +13,8 @@ const TICK: Fixed = Fixed::ratio(1, 60);
 pub const GOLDENS: &[(&str, &[u8])] = &[("sumo/bout.bsr", include_bytes!("../golden/bout.bsr"))];
 
 pub fn games() -> Registry {
-    Registry::default().with(Rules::of::<Sumo>().with_ai("charger", |seat, _| Charger(seat.into())))
+    let rules = Rules::of::<Sumo>().with_ai("charger", |seat, _| Charger { seat: seat.into() });
+    Registry::default().with(rules)
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -65,7 +66,8 @@ impl Game for Sumo {
     type Event = Fixed;
 
     fn new(config: &Self) -> Result<Self, ConfigError> {
-        check_range("bouts_to_win", config.bouts_to_win, 1..=99).map(|()| config.clone())
+        check_range("bouts_to_win", config.bouts_to_win, 1..=99)?;
+        Ok(config.clone())
     }
 
     fn seats(&self) -> u8 {
@@ -90,30 +92,37 @@ impl Game for Sumo {
     fn step(&self, state: &mut State, inputs: &[Option<Push>], events: &mut Vec<Fixed>) {
         for ((disc, gone), input) in state.wrestlers.iter_mut().zip(&mut state.gone).zip(inputs) {
             *gone |= input.is_none();
-            let push = Vec2::from(input.clone().unwrap_or_default().0.map(|it| it.value()));
+            let Push(axes) = input.clone().unwrap_or_default();
+            let push = Vec2::from(axes.map(|axis| axis.value()));
             disc.velocity += (push.limited_to(Fixed::ONE) * 12 - disc.velocity) * TICK;
         }
         play_discs(&mut state.wrestlers, &[], TICK, Fixed::ONE, |bump| events.push(bump.speed));
         state.ring -= TICK / 5;
         let distances = state.wrestlers.map(|disc| disc.position.length());
         if distances[0].max(distances[1]) > state.ring {
-            state.score[usize::from(distances[1] < distances[0])] += 1;
-            (state.wrestlers, state.ring) = (face_off(&mut state.rng), RING);
+            let winner = if distances[0] <= distances[1] { 0 } else { 1 };
+            state.score[winner] += 1;
+            state.wrestlers = face_off(&mut state.rng);
+            state.ring = RING;
         }
     }
 
     fn standing(&self, state: &State) -> Standing {
         let is_over = state.score.contains(&self.bouts_to_win) || state.gone.contains(&true);
-        Standing::by_score(state.score.map(|it| Fixed::int(it.into())).into(), &state.gone, is_over)
+        let scores = state.score.map(|bouts| Fixed::int(bouts.into()));
+        Standing::by_score(scores.into(), &state.gone, is_over)
     }
 }
 
 /// Runs at the other, and brakes for the edge.
-struct Charger(usize);
+struct Charger {
+    seat: usize,
+}
 
 impl Controller<Sumo> for Charger {
     fn input(&mut self, _game: &Sumo, state: &State) -> Push {
-        let (own, other) = (state.wrestlers[self.0], state.wrestlers[1 - self.0]);
+        let own = state.wrestlers[self.seat];
+        let other = state.wrestlers[1 - self.seat];
         let is_safe = own.position_after(Fixed::ratio(1, 3)).is_within(state.ring);
         let way = if is_safe { other.position - own.position } else { -own.position };
         Push::toward(way.unit().unwrap_or_default())

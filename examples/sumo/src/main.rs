@@ -1,3 +1,5 @@
+//! The sumo program, and how it draws the game and reads the controls.
+
 use bitstep::view::{
     Align, Controls, Outline, Painter, Scene, Sound, Sounds, Vec2, View, theme, to_fixed, to_float,
 };
@@ -12,9 +14,11 @@ fn main() -> std::process::ExitCode {
     program.with_view(|_| SumoView::default()).with_goldens(GOLDENS.into()).run()
 }
 
-/// Where each wrestler was last drawn.
 #[derive(Default)]
-struct SumoView([Vec2; 2]);
+struct SumoView {
+    /// Where each wrestler was last drawn.
+    drawn: [Vec2; 2],
+}
 
 impl View<Sumo> for SumoView {
     const TITLE: &'static str = "Sumo";
@@ -22,11 +26,12 @@ impl View<Sumo> for SumoView {
 
     fn draw(&mut self, scene: &Scene<Sumo>, painter: &Painter) {
         let area = scene.stage.area;
-        let (middle, scale) = (area.center(), 0.45 * area.size().min_element() / RING.to_f32());
+        let middle = area.center();
+        let scale = 0.45 * area.size().min_element() / RING.to_f32();
         painter.fill(&Outline::circle(middle, scene.current.ring.to_f32() * scale), theme::RIM);
-        for (seat, drawn) in self.0.iter_mut().enumerate() {
-            let [from, to] =
-                [scene.previous, scene.current].map(|it| to_float(it.wrestlers[seat].position));
+        for (seat, drawn) in self.drawn.iter_mut().enumerate() {
+            let from = to_float(scene.previous.wrestlers[seat].position);
+            let to = to_float(scene.current.wrestlers[seat].position);
             *drawn = middle + from.lerp(to, scene.blend) * scale;
             painter.fill(&Outline::circle(*drawn, scale), theme::seat(seat as u8));
             let score = scene.settled.score[seat].to_string();
@@ -35,7 +40,8 @@ impl View<Sumo> for SumoView {
     }
 
     fn input(&mut self, _: &Sumo, _: &State, seat: u8, controls: &Controls) -> Option<Push> {
-        let finger = controls.fingers().next().map(|it| it.at - self.0[usize::from(seat)]);
+        let finger =
+            controls.fingers().next().map(|finger| finger.at - self.drawn[usize::from(seat)]);
         let way = finger.map_or(controls.arrows(), Vec2::normalize_or_zero);
         Some(Push::toward(to_fixed(way).unwrap_or_default()))
     }

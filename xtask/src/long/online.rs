@@ -8,9 +8,10 @@ use serde_json::Value;
 use xshell::{Shell, cmd};
 
 /// Seconds, for a match that has hung.
-const PATIENCE: &str = "900";
+const TIMEOUT: &str = "900";
 
-/// Each is given as the words that run it. Gives what verifying the host's replay says.
+/// Plays a match, and returns what `replay verify` says of the host's replay.
+/// `host` and `guest` are the command lines that start the two programs.
 pub fn play(
     shell: &Shell,
     host: &[String],
@@ -18,21 +19,23 @@ pub fn play(
     host_flags: &[&str],
 ) -> Result<Value> {
     let folder = shell.create_temp_dir()?;
-    let (_inside, _home) =
-        (shell.push_dir(folder.path()), shell.push_env("XDG_DATA_HOME", folder.path()));
+    let _inside = shell.push_dir(folder.path());
+    let _home = shell.push_env("XDG_DATA_HOME", folder.path());
     let flags = ["--json", "--headless", "--link", "relay", "--record"];
     let hosting =
-        cmd!(shell, "timeout {PATIENCE} {host...} host {host_flags...} {flags...} host.bsr");
+        cmd!(shell, "timeout {TIMEOUT} {host...} host {host_flags...} {flags...} host.bsr");
     let hosting = hosting.args(["--seat", "ai:expert", "--seed", "1", "--listen", "127.0.0.1:0"]);
     let mut hosting = Command::from(hosting).stdout(Stdio::piped()).spawn()?;
-    let mut lines = BufReader::new(hosting.stdout.take().context("no pipe from the host")?).lines();
+    let output = hosting.stdout.take().context("no pipe from the host")?;
+    let mut lines = BufReader::new(output).lines();
 
     let mut join = || -> Result<()> {
-        let first: Value = serde_json::from_str(&lines.next().context("the host has ended")??)?;
+        let first_line = lines.next().context("the host has ended")??;
+        let first: Value = serde_json::from_str(&first_line)?;
         let invite = first["invite"].as_str().context("the host printed no invite")?;
         Ok(cmd!(
             shell,
-            "timeout {PATIENCE} {guest...} join {invite} {flags...} guest.bsr --seat ai:easy"
+            "timeout {TIMEOUT} {guest...} join {invite} {flags...} guest.bsr --seat ai:easy"
         )
         .run()?)
     };
@@ -46,5 +49,6 @@ pub fn play(
     ensure!(status.success(), "the host ended with {status}");
 
     cmd!(shell, "env {guest...} replay diff host.bsr guest.bsr").run()?;
-    Ok(serde_json::from_str(&cmd!(shell, "env {guest...} replay verify --json host.bsr").read()?)?)
+    let verdict = cmd!(shell, "env {guest...} replay verify --json host.bsr").read()?;
+    Ok(serde_json::from_str(&verdict)?)
 }
