@@ -5,7 +5,11 @@ root=$(dirname "$0")
 # shellcheck source=scripts/packages.sh
 . "$root/scripts/packages.sh"
 install_game_packages
-BITSTEP_WEB=$(cd "$root" && cargo xtask web --if-possible)
+
+# The same profile and features for both programs, so that what they share is built once.
+flags="--locked --profile quick --features bitstep/sound,bitstep/gamepad"
+# shellcheck disable=SC2086 # One word a flag.
+BITSTEP_WEB=$(cd "$root" && cargo run $flags --bin xtask -- web --if-possible)
 export BITSTEP_WEB
-exec cargo run --release --locked --manifest-path "$root/Cargo.toml" \
-    --package bitstep --features sound,gamepad -- "$@"
+# shellcheck disable=SC2086
+exec cargo run $flags --manifest-path "$root/Cargo.toml" --bin bitstep -- "$@"

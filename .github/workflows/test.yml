@@ -18,6 +18,10 @@ jobs:
       options: --privileged --shm-size 2g
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The last release's example is taken from the history.
+          fetch-depth: 0
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: rustup component add clippy rustfmt
       - run: .ci/run
 

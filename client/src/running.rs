@@ -30,6 +30,7 @@ pub struct Running {
     server: Option<RoomServer>,
     /// One that is not the driver's, such as a tunnel's.
     own_failure: Option<Failure>,
+    has_printed_invite: bool,
     out: Output,
 }
 
@@ -55,6 +56,7 @@ impl Running {
             warnings: Vec::new(),
             server: None,
             own_failure: None,
+            has_printed_invite: false,
             out,
         }
     }
@@ -124,7 +126,8 @@ impl Running {
         own.or_else(|| self.driver.error().map(wording::for_screen))
     }
 
-    /// Gives the status of the last match; `after_quit` if it was left, or not waited for.
+    /// Gives the status of the last match; `after_quit` if it was left. Leaving before any match
+    /// has begun is an error, unless `after_quit` is a success.
     pub fn close(self, after_quit: Status) -> Result<Status, Failure> {
         let failure = self.own_failure.or_else(|| self.driver.error().map(Failure::of_runtime));
         let outcome = match (self.driver.report(), failure) {
@@ -191,16 +194,17 @@ impl Running {
         }
     }
 
-    fn print_invites(&self, invites: &Invites) {
+    fn print_invites(&mut self, invites: &Invites) {
         let mut object = json!({"invite": invites.main.to_string()});
         if !invites.others.is_empty() {
             let others = invites.others.iter().map(|(_, invite)| invite.to_string());
             object["other_invites"] = others.collect();
         }
         self.out.result(&object, &[format!("Invite: {}", invites.main)]);
-        if self.invites().is_some() {
+        if self.has_printed_invite {
             return self.out.note("The link has changed. The old one no longer works.");
         }
+        self.has_printed_invite = true;
         for (adapter, invite) in &invites.others {
             self.out.note(&format!("Or, for a friend on {adapter}: {invite}"));
         }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::OnlineError;
+use crate::pasted::parse_url;
 
 /// `stun:HOST:PORT` or `turn:USER:PASSWORD@HOST:PORT`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,7 +36,7 @@ impl FromStr for IceServer {
             Some((login, host)) => (login.rsplit_once(':'), host),
             None => (None, rest),
         };
-        let has_host = url::Url::parse(&format!("http://{host}")).is_ok();
+        let has_host = parse_url(&format!("http://{host}")).is_ok();
         let has_right_login =
             matches!((scheme.as_str(), login), ("stun", None) | ("turn" | "turns", Some(_)));
         if !has_host || !has_right_login {

@@ -14,7 +14,7 @@ pub fn read_server(text: &str) -> Result<String, String> {
     let is_decoration = |letter: char| !letter.is_ascii_alphanumeric() && !"[]".contains(letter);
     let text = text.trim_matches(is_decoration);
     let with_scheme = if text.contains("://") { text.to_owned() } else { format!("http://{text}") };
-    let url = Url::parse(&with_scheme).map_err(|error| error.to_string())?;
+    let url = parse_url(&with_scheme)?;
     let scheme = match url.scheme() {
         "http" | "ws" => "http",
         "https" | "wss" => "https",
@@ -22,6 +22,16 @@ pub fn read_server(text: &str) -> Result<String, String> {
     };
     let host_and_port = &url[Position::BeforeHost..Position::AfterPort];
     Ok(format!("{scheme}://{host_and_port}{}", url.path().trim_end_matches('/')))
+}
+
+/// We build the URL library without its Unicode tables, and it must then be given no other host.
+pub fn parse_url(text: &str) -> Result<Url, String> {
+    let (_, address) = text.split_once(':').unwrap_or_default();
+    let host = address.trim_start_matches(['/', '\\']).split(['/', '?', '#']).next();
+    if !percent_decode_str(host.unwrap_or_default()).all(|byte| byte.is_ascii()) {
+        return Err("its host's name has letters that are not ASCII".to_owned());
+    }
+    Url::parse(text).map_err(|error| error.to_string())
 }
 
 /// Finds an invite in a text, and gives its server's address and its code.

@@ -39,6 +39,8 @@ fn a_broken_invite_says_what_is_wrong() {
         (&CLEAN[..CLEAN.len() - 2], "cut short or mistyped"),
         ("ftp://example.org/r/x", "starts with ftp://"),
         ("", "empty host"),
+        ("http://Aé/r/x", "not ASCII"),
+        ("http://A%C3%A9/r/x", "not ASCII"),
     ] {
         let error = text.parse::<Invite>().unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
@@ -60,6 +62,7 @@ fn a_turn_server_needs_its_login() {
     assert!("stun:example.org:3478".parse::<IceServer>().is_ok());
     assert!("turn:me:secret@example.org:3478".parse::<IceServer>().is_ok());
     assert!("turn:example.org:3478".parse::<IceServer>().is_err());
+    assert!("stun:Aé:3478".parse::<IceServer>().is_err());
     assert!("example.org".parse::<IceServer>().is_err());
 }
 

@@ -124,7 +124,7 @@ impl Driver {
     fn new(source: Source, lineup: Lineup, options: Options) -> Self {
         Self {
             source,
-            state: State::Entering { is_ready: true },
+            state: State::Entering { wants_match: true },
             lineup,
             options,
             rules: None,
@@ -351,7 +351,7 @@ impl Driver {
             return Ok(());
         };
         *preparation = Preparation::Chosen(players);
-        self.source.set_ready(choices)
+        self.source.submit_choices(choices)
     }
 
     fn begin_match(&mut self, start: MatchStart) -> Result<(), Error> {

@@ -112,7 +112,7 @@ impl OnlineSource {
         self.save();
     }
 
-    pub fn set_ready(&mut self, choices: Vec<Choice>) {
+    pub fn submit_choices(&mut self, choices: Vec<Choice>) {
         let mut names = Vec::new();
         let mut picks = Vec::new();
         for (name, choice) in self.saved.names.iter().zip(choices) {

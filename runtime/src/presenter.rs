@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use bitstep_core::{Checksum, Game, Simulation};
+use bitstep_net::Session;
 
 use crate::frames::Frames;
 use crate::repeats::Repeats;
@@ -93,7 +94,7 @@ impl Presenter {
                 if let Some((game, _)) = frames.current.typed() {
                     on_cue(Cue::Restarted { game });
                 }
-                self.0.insert(Run::new(frames.run, frames.current))
+                self.0.insert(Run::new(&frames))
             }
         };
         run.follow(frames, &mut on_cue);
@@ -122,12 +123,13 @@ struct Run {
 }
 
 impl Run {
-    fn new(number: u32, start: &Simulation) -> Self {
+    fn new(frames: &Frames) -> Self {
         Self {
-            number,
-            current: start.clone(),
-            previous: start.clone(),
-            settled: start.clone(),
+            number: frames.run,
+            current: frames.current.clone(),
+            previous: frames.current.clone(),
+            // Only a session has frames that are not final.
+            settled: frames.session.map_or(frames.current, Session::settled).clone(),
             due: Duration::ZERO,
             upcoming: VecDeque::new(),
             shown: VecDeque::new(),
@@ -142,8 +144,8 @@ impl Run {
         let newest = frames.current.frame();
         let oldest_recent = newest.saturating_sub(RECENT_FRAMES);
 
-        let first_new = self.correct(&belief, on_cue).unwrap_or(self.current.frame() + 1);
-        let first_new = first_new.max(oldest_recent);
+        let first_changed = self.apply_rollback(&belief, on_cue);
+        let first_new = first_changed.unwrap_or(self.current.frame() + 1).max(oldest_recent);
         self.shown.retain(|(frame, _)| (oldest_recent..first_new).contains(frame));
         for frame in (first_new..=newest).filter_map(|number| belief.at(number)) {
             self.show(frame, on_cue);
@@ -167,7 +169,7 @@ impl Run {
     }
 
     /// If a rollback has changed frames that were shown, takes that in and gives the first of them.
-    fn correct<G: Game>(
+    fn apply_rollback<G: Game>(
         &mut self,
         belief: &Belief,
         on_cue: &mut impl FnMut(Cue<G>),

@@ -34,11 +34,11 @@ impl Source {
         }
     }
 
-    /// Lets that match start, with a choice for each of those seats.
-    pub fn set_ready(&mut self, choices: Vec<Choice>) -> Result<(), Error> {
+    /// Gives a choice for each of those seats. A local match then starts, and a room is told that we are ready.
+    pub fn submit_choices(&mut self, choices: Vec<Choice>) -> Result<(), Error> {
         match self {
             Self::Local(local) => local.start(choices)?,
-            Self::Online(source) => source.set_ready(choices),
+            Self::Online(source) => source.submit_choices(choices),
         }
         Ok(())
     }

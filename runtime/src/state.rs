@@ -6,7 +6,7 @@ use crate::players::Players;
 pub enum State {
     /// The rules are not known yet.
     Entering {
-        is_ready: bool,
+        wants_match: bool,
     },
     /// Between matches, and the next has not been asked for.
     Resting,
@@ -59,14 +59,14 @@ impl State {
     }
 
     pub fn enter(&mut self) {
-        if let Self::Entering { is_ready } = *self {
-            *self = if is_ready { Self::Ready(Preparation::NotBegun) } else { Self::Resting };
+        if let Self::Entering { wants_match } = *self {
+            *self = if wants_match { Self::Ready(Preparation::NotBegun) } else { Self::Resting };
         }
     }
 
     pub fn set_ready(&mut self, wants_match: bool) {
         match self {
-            Self::Entering { is_ready } => *is_ready = wants_match,
+            Self::Entering { wants_match: wanted } => *wanted = wants_match,
             Self::Resting if wants_match => *self = Self::Ready(Preparation::NotBegun),
             Self::Ready(_) if !wants_match => *self = Self::Resting,
             Self::Playing {

@@ -5,7 +5,9 @@ use std::net::TcpListener;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use bitstep_core::{PackedInput, Registry, Reply, Simulation};
+use bitstep_core::{
+    ConfigError, Fixed, Game, Pace, PackedInput, Registry, Reply, Rules, Simulation, Standing,
+};
 use bitstep_net::{Hosting, LinkChoice, OnlineError, Server, ServerOptions};
 use bitstep_replays::{Comparison, Playback, Reason};
 use bitstep_runtime::{
@@ -56,7 +58,7 @@ impl Room {
         let options = options(self.games.clone(), self.folders[0].path());
         let mut host =
             Driver::host(self.server.address().into(), hosting, lineup, options).unwrap();
-        self.run(&mut [&mut host], neutral, |all| all[0].phase() != Phase::Entering);
+        self.run(&mut [&mut host], |all| all[0].phase() != Phase::Entering);
         host
     }
 
@@ -67,17 +69,12 @@ impl Room {
     }
 
     /// The clock runs fast, to get through the countdown.
-    fn run(
-        &self,
-        drivers: &mut [&mut Driver],
-        ask: fn(u8, &Simulation, Duration) -> Reply,
-        is_done: impl Fn(&[&mut Driver]) -> bool,
-    ) {
+    fn run(&self, drivers: &mut [&mut Driver], is_done: impl Fn(&[&mut Driver]) -> bool) {
         while !is_done(drivers) {
             assert!(self.clock.elapsed().as_secs() < 60, "the room hangs");
             std::thread::sleep(Duration::from_millis(1));
             for driver in drivers.iter_mut() {
-                driver.update(self.clock.elapsed() * 2, ask);
+                driver.update(self.clock.elapsed() * 2, neutral);
             }
         }
     }
@@ -119,12 +116,12 @@ fn a_guest_that_starts_again_is_back_in_its_seat_and_its_replay_goes_on() {
     let setup = bitstep_toy::rules::<2>().setup(&json!({"seats": 2, "frames": 120}), 5).unwrap();
     let mut host = room.host(Hosting::new(setup, vec![1]), Lineup::host(&[], 2, person()).unwrap());
     let mut crashed = room.join(&host, 1);
-    room.run(&mut [&mut host, &mut crashed], neutral, |all| {
+    room.run(&mut [&mut host, &mut crashed], |all| {
         let playing = all[1].online().unwrap().current_match();
         playing.is_some_and(|playing| playing.settled().frame() > 20)
     });
     let mut stranger = room.join(&host, 2);
-    room.run(&mut [&mut stranger, &mut host], neutral, |all| all[0].phase() == Phase::Failed);
+    room.run(&mut [&mut stranger, &mut host], |all| all[0].phase() == Phase::Failed);
     assert!(matches!(stranger.error(), Some(Error::Online(OnlineError::Full))));
 
     // A panic, as a crash does, leaves without a goodbye.
@@ -134,7 +131,7 @@ fn a_guest_that_starts_again_is_back_in_its_seat_and_its_replay_goes_on() {
     });
     assert!(crash.join().is_err());
     let mut guest = room.join(&host, 1);
-    room.run(&mut [&mut host, &mut guest], neutral, all_idle);
+    room.run(&mut [&mut host, &mut guest], all_idle);
     assert!(guest.report().unwrap().ending.is_as_agreed());
     let compared =
         bitstep_replays::diff(&replay_of(&host)[..], &replay_of(&guest)[..], &room.games);
@@ -142,21 +139,59 @@ fn a_guest_that_starts_again_is_back_in_its_seat_and_its_replay_goes_on() {
     assert_eq!(room.folders[1].path().join("replays").read_dir().unwrap().count(), 1);
 }
 
+/// Counts frames. From the faulty frame on it counts in steps of `STEP`, so two builds of it differ.
+struct Counter<const STEP: u32>;
+
+impl<const STEP: u32> Game for Counter<STEP> {
+    const NAME: &'static str = "counter";
+    const RULES: u32 = 1;
+    type Config = ();
+    type Pick = ();
+    type State = u32;
+    type Input = u8;
+    type Event = ();
+
+    fn new((): &()) -> Result<Self, ConfigError> {
+        Ok(Self)
+    }
+
+    fn seats(&self) -> u8 {
+        2
+    }
+
+    fn pace(&self) -> Pace {
+        Pace::per_second(60)
+    }
+
+    fn start(&self, _: u64, _: &[()]) -> Result<u32, ConfigError> {
+        Ok(0)
+    }
+
+    fn step(&self, count: &mut u32, _: &[Option<u8>], _: &mut Vec<()>) {
+        *count += if *count + 1 >= FAULTY_FRAME { STEP } else { 1 };
+    }
+
+    fn standing(&self, count: &u32) -> Standing {
+        Standing::by_score(vec![Fixed::ZERO; 2], &[], *count > 1000)
+    }
+}
+
 #[test]
 fn a_desync_ends_both_sides_as_a_desync_and_their_replays_say_so() {
-    let room = Room::new(Registry::default().with(planted::rules()));
-    let setup = planted::rules().setup(&json!({}), 1).unwrap();
-    // The game has one seat, so the host only follows it.
-    let lineup = Lineup::host(&["remote".parse().unwrap()], 1, person()).unwrap();
-    let mut host = room.host(Hosting::new(setup, vec![0]), lineup);
+    let rules = Rules::of::<Counter<1>>();
+    let mut room = Room::new(Registry::default().with(rules.clone()));
+    let hosting = Hosting::new(rules.setup(&json!({}), 1).unwrap(), vec![1]);
+    let mut host = room.host(hosting, Lineup::host(&[], 2, person()).unwrap());
+    room.games = Registry::default().with(Rules::of::<Counter<2>>());
     let mut guest = room.join(&host, 1);
-    let faulty = |_, _: &Simulation, _| Reply::Input(PackedInput::new(&Fault::HiddenState));
-    room.run(&mut [&mut host, &mut guest], faulty, all_idle);
-    for driver in [host, guest] {
-        assert!(matches!(driver.report().unwrap().ending, Ending::Desync { .. }));
+    room.run(&mut [&mut host, &mut guest], all_idle);
+
+    for (driver, rules) in [(host, rules), (guest, Rules::of::<Counter<2>>())] {
+        let ending = &driver.report().unwrap().ending;
+        assert!(matches!(ending, Ending::Desync { frame: FAULTY_FRAME, .. }), "{ending:?}");
         let replay = replay_of(&driver);
-        let mut playback = Playback::open(&replay[..], &room.games).unwrap();
-        drop(playback.play_to_end());
-        assert_ne!(playback.ending().map(|ending| ending.reason), Some(Reason::Finished));
+        let mut playback = Playback::open(&replay[..], &Registry::default().with(rules)).unwrap();
+        playback.play_to_end().unwrap();
+        assert_eq!(playback.ending().map(|ending| ending.reason), Some(Reason::Desync));
     }
 }

@@ -213,6 +213,8 @@ fn a_tunnel_that_closes_is_opened_again_and_a_killed_host_leaves_none() {
     let server = invite.split("/r/").next().unwrap();
     assert!(page.contains(&format!(r#"og:image" content="{server}/preview.png""#)), "{page}");
 
+    wait_until("the note", || host.log().contains("The old one no longer works").then_some(()));
+
     host.signal("KILL");
     let tunnels = || sockets(&internet.service.home, "established", 22);
     wait_until("the tunnel's end", || (tunnels() == 0).then_some(()));

@@ -84,6 +84,7 @@ fn a_tunnel_that_fails_is_quoted() {
     };
     host("no-such-tunnel").assert_says("cannot run `no-such-tunnel`");
     let ended = host("hostname");
-    ended.assert_says("the tunnel's program has ended; it said: ");
+    let name = Machine::here().shell("hostname");
+    ended.assert_says(&format!("`hostname` has ended (\"{}\")", name.trim()));
     assert!(ended.result(1)["error"].is_string() && !ended.stdout.contains("invite"));
 }

@@ -1,7 +1,5 @@
 //! Two friends behind home routers get into a match, directly where that can be done.
 
-use std::time::{Duration, Instant};
-
 use crate::networks::{SIX_SECONDS, assert_link, compare};
 use crate::rig::services::{Service, TURN_LOGIN, coturn};
 use crate::rig::{Machine, Nat, Need, Network, Process, tests, wait_until};
@@ -9,11 +7,11 @@ use crate::rig::{Machine, Nat, Need, Network, Process, tests, wait_until};
 tests! {
     [Need::Namespaces, Need::Servers] =>
         a_direct_match_by_the_servers_stun_outlives_the_server,
-        behind_symmetric_nat_the_relay_starts_within_three_seconds;
+        behind_symmetric_nat_the_relay_starts_during_the_first_call;
     [Need::Namespaces, Need::Servers, Need::Time] =>
         behind_cone_nat_the_players_own_stun_gives_a_direct_match,
         behind_cone_nat_with_no_stun_the_match_is_relayed,
-        with_udp_blocked_the_relay_starts_within_three_seconds,
+        with_udp_blocked_the_relay_starts_during_the_first_call,
         behind_symmetric_nat_the_servers_turn_carries_webrtc,
         a_match_whose_direct_link_dies_goes_on_over_the_relay;
 }
@@ -43,18 +41,18 @@ impl Internet {
         Self { network, homes, server, _coturn: coturn }
     }
 
-    /// Starts host and guest. Gives them, and the time from the guest's start to the match's.
-    fn start(&self, flags: &str) -> ([Process; 2], Duration) {
+    /// Starts host and guest, and waits for the match to start.
+    fn start(&self, flags: &str) -> [Process; 2] {
         let flags = format!("--headless --seat ai --record match.bsr {flags}");
         let room = format!("--server http://{SERVER}:7465 --seed 1 {SIX_SECONDS}");
         let mut host = self.homes[0].start(format!("host {room} {flags}").trim());
-        let (invite, clock) = (host.first("invite"), Instant::now());
+        let invite = host.first("invite");
         let mut guest = self.homes[1].start(format!("join {invite} {flags}").trim());
         wait_until("the match's start", || {
             guest.assert_running();
             self.homes.iter().all(|home| home.path("match.bsr").exists()).then_some(())
         });
-        ([host, guest], clock.elapsed())
+        [host, guest]
     }
 
     #[track_caller]
@@ -64,17 +62,24 @@ impl Internet {
         assert_link(&results, link);
     }
 
+    /// The match must not wait for WebRTC to fail. That it waits under three seconds is tested on a
+    /// virtual clock, in `net/src/link/route.rs`.
     #[track_caller]
-    fn assert_relay_starts_in_time(&self) {
-        let (players, wait) = self.start("");
-        assert!(wait < Duration::from_secs(3), "the match took {wait:?} to start");
+    fn assert_relay_starts_during_first_call(&self) {
+        let players = self.start("--verbose");
+        for player in &players {
+            let log = player.log();
+            let (before_match, _) = log.split_once("the match begins").unwrap();
+            assert_eq!(before_match.matches("a WebRTC call begins").count(), 1);
+            assert_eq!(before_match.matches("WebRTC ended").count(), 0);
+        }
         self.finish(players, "relay");
     }
 }
 
 fn a_direct_match_by_the_servers_stun_outlives_the_server() {
     let mut internet = Internet::new(Nat::Cone, STUN);
-    let (mut players, _) = internet.start("");
+    let mut players = internet.start("");
     internet.homes[1].wait_for_frames("match.bsr", 60);
     internet.server.signal("KILL");
     internet.server.wait();
@@ -85,42 +90,42 @@ fn a_direct_match_by_the_servers_stun_outlives_the_server() {
 fn behind_cone_nat_the_players_own_stun_gives_a_direct_match() {
     let internet = Internet::new(Nat::Cone, "");
     internet.network.filter(&format!("{DIRECT} counter"));
-    internet.finish(internet.start(STUN).0, "webrtc");
+    internet.finish(internet.start(STUN), "webrtc");
     assert!(internet.network.counters()[0] > 360, "the frames did not go from home to home");
 }
 
 fn behind_cone_nat_with_no_stun_the_match_is_relayed() {
     let internet = Internet::new(Nat::Cone, "");
     internet.network.filter("udp dport 3478 counter");
-    internet.assert_relay_starts_in_time();
+    internet.assert_relay_starts_during_first_call();
     assert_eq!(internet.network.counters(), [0], "a STUN server was asked");
 }
 
-fn behind_symmetric_nat_the_relay_starts_within_three_seconds() {
+fn behind_symmetric_nat_the_relay_starts_during_the_first_call() {
     let internet = Internet::new(Nat::Symmetric, STUN);
     internet.network.filter(&format!("{DIRECT} counter"));
-    internet.assert_relay_starts_in_time();
+    internet.assert_relay_starts_during_first_call();
     assert!(internet.network.counters()[0] > 0, "no direct link was tried");
 }
 
-fn with_udp_blocked_the_relay_starts_within_three_seconds() {
+fn with_udp_blocked_the_relay_starts_during_the_first_call() {
     let internet = Internet::new(Nat::Cone, STUN);
     internet.network.filter("meta l4proto udp drop");
-    internet.assert_relay_starts_in_time();
+    internet.assert_relay_starts_during_first_call();
 }
 
 fn behind_symmetric_nat_the_servers_turn_carries_webrtc() {
     let turn = format!("--ice-server turn:{TURN_LOGIN}@{SERVER}:3478");
     let internet = Internet::new(Nat::Symmetric, &turn);
     internet.network.filter("udp dport 3478 counter");
-    internet.finish(internet.start("--link webrtc").0, "webrtc");
+    internet.finish(internet.start("--link webrtc"), "webrtc");
     assert!(internet.network.counters()[0] > 360, "the frames did not go through TURN");
 }
 
 fn a_match_whose_direct_link_dies_goes_on_over_the_relay() {
     let internet = Internet::new(Nat::Cone, STUN);
     internet.network.filter(&format!("{DIRECT} counter"));
-    let (players, _) = internet.start("");
+    let players = internet.start("");
     internet.homes[1].wait_for_frames("match.bsr", 60);
     assert!(internet.network.counters()[0] > 60, "the match was not direct to begin with");
     internet.network.filter("meta l4proto udp drop");

@@ -5,12 +5,13 @@ mod dist;
 mod long;
 mod package;
 mod platforms;
+mod semver;
 mod verdict;
 mod web;
 
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use bitstep_tasks::{Binary, Workspace};
 use clap::Parser;
 
@@ -57,8 +58,8 @@ enum Task {
     },
     /// Check that the public API of a git revision still works
     Semver {
-        /// Such as the tag of the last release
-        revision: String,
+        /// Such as a release's tag [default: the last release]
+        revision: Option<String>,
     },
     /// Run the checks that are too slow for CI
     Long {
@@ -87,16 +88,7 @@ fn run(task: Task) -> Result<()> {
         }
         Task::Platforms { names } => platforms::run(&workspace, &names),
         Task::Bench { json } => bench::run(&workspace, json),
-        Task::Semver { revision } => {
-            // Before 1.0 any new minor version may break; ours may not.
-            let words = ["--workspace", "--release-type", "patch", "--baseline-rev", &revision];
-            // The tool picks dependencies afresh, and would take some that need a later Rust.
-            let cargo = workspace.cargo("semver-checks", &[])?.args(words);
-            let checked = cargo.env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback").run();
-            checked.context(
-                "the API has changed, or `cargo install cargo-semver-checks --locked` is needed",
-            )
-        }
+        Task::Semver { revision } => semver::run(&workspace, revision.as_deref()),
         Task::Long { checks } => long::run(&workspace, &checks),
     }
 }

@@ -196,6 +196,7 @@ impl Crowd<'_> {
 
     #[inline]
     fn forecast_walls(&self, index: usize, now: Fixed, forecasts: &mut Forecasts) {
+        // The bounds are widened by all the travel that is left, so an earlier position will do.
         let position = self.discs[index].position;
         for (wall, bounds) in self.memory.wall_bounds.iter().enumerate() {
             if !bounds.contains(position) {

@@ -34,6 +34,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     while !host.is_idle() || !guest.is_idle() {
         host.update(clock.elapsed(), |_, _, _| push(Vec2::ZERO));
         guest.update(clock.elapsed(), |_, _, _| push(Vec2::X));
+        while let Some(_news) = host.poll_event().or_else(|| guest.poll_event()) {}
         // Your engine would play each cue's sound here, and then draw `presenter.picture()`.
         presenter.follow::<Sumo>(host.frames(), |_cue| {});
         std::thread::sleep(Duration::from_millis(5));

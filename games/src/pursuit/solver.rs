@@ -2,10 +2,11 @@
 //!
 //! The map is turned so that the first car faces north. A position is then the second car's heading
 //! and each car's offset from the evader. The second car's offsets are a [`Bitboard`], so every
-//! move is a shift, or a shift and a turn. Pass `k` finds the positions won within `k` moves:
+//! move is a shift, or a shift and a turn. Pass `k` finds the positions that the police win
+//! within `k` moves:
 //!
-//! - with the evader to move, a position is lost if it is caught or all four steps are won;
-//! - with the police to move, it is won if any move leads to a lost one, or if one car wins alone.
+//! - with the evader to move, they win if it is caught, or if they win after each of its four steps;
+//! - with the police to move, they win if any move leads to such a position, or if one car wins alone.
 //!
 //! A car that is over `radius` away has no position, so play that needs it there is not found.
 
@@ -26,16 +27,16 @@ pub struct Solver {
     waits: bool,
     /// The positions that the police win, with the police to move. It holds a bitboard's rows for
     /// each heading of the second car, and each offset of the first.
-    won: Vec<u64>,
-    /// The positions that the evader loses, with the evader to move. It is laid out like `won`.
-    lost: Vec<u64>,
-    /// For each bit of `won`, the pass that set it. That is the position's value.
+    wins_police_to_move: Vec<u64>,
+    /// The positions that the evader loses, with the evader to move. It is laid out like `wins_police_to_move`.
+    wins_evader_to_move: Vec<u64>,
+    /// For each bit of `wins_police_to_move`, the pass that set it. That is the position's value.
     moves: Vec<u8>,
     pass: u8,
     /// The next piece of work is this phase, for this heading of the second car.
     phase: Phase,
     heading: Heading,
-    /// Whether this pass has added to `won`.
+    /// Whether this pass has added to `wins_police_to_move`.
     has_grown: bool,
 }
 
@@ -70,8 +71,8 @@ impl Solver {
         Self {
             radius,
             waits,
-            won: vec![0; words],
-            lost: vec![0; words],
+            wins_police_to_move: vec![0; words],
+            wins_evader_to_move: vec![0; words],
             moves: vec![UNKNOWN; words * side(radius)],
             pass: 0,
             // Pass 0 only marks the captures, so it needs no lost positions.
@@ -83,7 +84,7 @@ impl Solver {
 
     /// Works through about so many words, and gives the table if that finishes it.
     pub fn work(&mut self, words: usize) -> Option<Table> {
-        let words_per_heading = self.won.len() / 4;
+        let words_per_heading = self.wins_police_to_move.len() / 4;
         for _ in 0..words.div_ceil(words_per_heading) {
             match self.phase {
                 Phase::FindLost => self.find_lost(self.heading),
@@ -122,7 +123,7 @@ impl Solver {
         (i32::from(self.pass) * 100 / (3 * self.radius)).min(99) as u8
     }
 
-    /// Updates `lost` for one heading of the second car.
+    /// Updates `wins_evader_to_move` for one heading of the second car.
     fn find_lost(&mut self, heading: Heading) {
         let all = Bitboard::of(self.radius, |_| true);
         let caught_by_second = Bitboard::of(self.radius, |second| second.reach() <= 1);
@@ -133,16 +134,20 @@ impl Solver {
                 for step in Heading::ALL {
                     // When the evader steps one way, both cars' offsets move the other way.
                     let shift = step.step() * -1;
-                    board.combine(&self.won[self.rows(heading, first + shift)], shift, u64::bitand);
+                    board.combine(
+                        &self.wins_police_to_move[self.rows(heading, first + shift)],
+                        shift,
+                        u64::bitand,
+                    );
                 }
                 board.combine(caught_by_second.rows(), NO_SHIFT, u64::bitor);
             }
             let rows = self.rows(heading, first);
-            self.lost[rows].copy_from_slice(board.rows());
+            self.wins_evader_to_move[rows].copy_from_slice(board.rows());
         }
     }
 
-    /// Updates `won` for one heading of the second car.
+    /// Updates `wins_police_to_move` for one heading of the second car.
     fn find_won(&mut self, heading: Heading) {
         let pass = self.pass;
         let second_alone = |position| Car { position, heading }.moves_to_catch(EVADER_PLACE);
@@ -191,7 +196,7 @@ impl Solver {
             let second = Car { position: Point(0, 0), heading: heading.relative_to(first.heading) };
             for moved in moves(second) {
                 let rows = self.rows(moved.heading, first.position.facing(first.heading));
-                board.combine(&self.lost[rows], moved.position, u64::bitor);
+                board.combine(&self.wins_evader_to_move[rows], moved.position, u64::bitor);
             }
             if first.heading == Heading::East {
                 board.turn_right();
@@ -203,8 +208,8 @@ impl Solver {
     /// Stores won positions, and gives each new one this pass as its value.
     fn record(&mut self, heading: Heading, first: Point, board: &Bitboard) {
         for (index, &bits) in self.rows(heading, first).zip(board.rows()) {
-            let mut new_bits = bits & !self.won[index];
-            self.won[index] = bits;
+            let mut new_bits = bits & !self.wins_police_to_move[index];
+            self.wins_police_to_move[index] = bits;
             while new_bits != 0 {
                 let column = new_bits.trailing_zeros() as usize;
                 self.moves[index * side(self.radius) + column] = self.pass;
@@ -214,7 +219,7 @@ impl Solver {
         }
     }
 
-    /// Where a bitboard's rows are in `won` and `lost`. It is empty for a first car that is out of
+    /// Where a bitboard's rows are in `wins_police_to_move` and `wins_evader_to_move`. It is empty for a first car that is out of
     /// the radius.
     fn rows(&self, heading: Heading, first: Point) -> Range<usize> {
         let Some(first_index) = first.index_within(self.radius) else { return 0..0 };

@@ -54,8 +54,8 @@ pub struct Links {
     room: RoomSocket,
     peers: BTreeMap<Member, PeerLink>,
     /// The match's packets pass through simulated faults each way. With none, they pass at once.
-    outbound: FaultyLink<(Member, Vec<u8>)>,
-    inbound: FaultyLink<(Member, Vec<u8>)>,
+    outbound_faults: FaultyLink<(Member, Vec<u8>)>,
+    inbound_faults: FaultyLink<(Member, Vec<u8>)>,
     transport: Box<dyn Transport>,
 }
 
@@ -82,8 +82,8 @@ impl Links {
             ice_servers: options.ice_servers,
             room: RoomSocket::new(socket_url(invite), hello),
             peers: BTreeMap::new(),
-            outbound: FaultyLink::new(options.faults, me),
-            inbound: FaultyLink::new(options.faults, !me),
+            outbound_faults: FaultyLink::new(options.faults, me),
+            inbound_faults: FaultyLink::new(options.faults, !me),
             transport,
         }
     }
@@ -163,12 +163,12 @@ impl Links {
 
     /// The packet leaves at the next [`flush`](Self::flush).
     pub fn send_packet(&mut self, to: Member, packet: Vec<u8>, now: Duration) {
-        self.outbound.send((to, packet), now);
+        self.outbound_faults.send((to, packet), now);
     }
 
     /// Sends the packets that are due, and makes the WebRTC calls that are due.
     pub fn flush(&mut self, now: Duration) {
-        while let Some(((to, packet), _)) = self.outbound.receive(now) {
+        while let Some(((to, packet), _)) = self.outbound_faults.receive(now) {
             self.transmit(to, packet, now);
         }
         for (member, link) in &mut self.peers {
@@ -183,7 +183,7 @@ impl Links {
         if let Some(incoming) = self.poll_room(now).or_else(|| self.poll_peers(now)) {
             return Some(incoming);
         }
-        let ((from, packet), at) = self.inbound.receive(now)?;
+        let ((from, packet), at) = self.inbound_faults.receive(now)?;
         Some(Incoming::Packet { from, packet, at })
     }
 
@@ -229,7 +229,7 @@ impl Links {
                     }
                     // A shorter one only keeps the link alive.
                     PeerEvent::Packet(packet, at) if packet.len() > 1 => {
-                        self.inbound.send((member, packet), at);
+                        self.inbound_faults.send((member, packet), at);
                     }
                     PeerEvent::Packet(..) => {}
                     PeerEvent::Message(message) => {
@@ -295,7 +295,7 @@ impl Links {
     fn on_relayed_packet(&mut self, from: Member, packet: &[u8], why: Relaying, at: Duration) {
         if let Some(link) = self.peers.get_mut(&from) {
             link.route.hear_relayed(why, at);
-            self.inbound.send((from, packet.to_vec()), at);
+            self.inbound_faults.send((from, packet.to_vec()), at);
         }
     }
 }

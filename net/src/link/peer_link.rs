@@ -178,6 +178,7 @@ impl PeerLink {
     }
 
     fn begin(&mut self, number: u32, webrtc: Option<WebRtc>, now: Duration) {
+        tracing::debug!(number, "a WebRTC call begins");
         self.call = webrtc.map_or(Call::Failed, Call::Open);
         self.call_number = number;
         self.called_at = Some(now);

@@ -16,7 +16,7 @@ pub enum Connection {
     /// The server has never let us in, so any failure is final.
     Opening,
     Up,
-    /// It is being tried again. The link is dead if the last try met an error page.
+    /// It is being tried again. The link counts as dead once a try has met an error page.
     Down {
         since: Duration,
         is_link_dead: bool,
@@ -29,17 +29,16 @@ impl Connection {
     }
 
     pub fn lose(&mut self, is_link_dead: bool, now: Duration) {
-        let since = match *self {
-            Self::Down { since, .. } => since,
-            Self::Opening | Self::Up => now,
-        };
-        *self = Self::Down { since, is_link_dead };
+        match self {
+            Self::Down { is_link_dead: was_dead, .. } => *was_dead |= is_link_dead,
+            Self::Opening | Self::Up => *self = Self::Down { since: now, is_link_dead },
+        }
     }
 
-    /// The server has a new address, of which nothing bad is known.
-    pub fn take_new_link(&mut self) {
-        if let Self::Down { is_link_dead, .. } = self {
-            *is_link_dead = false;
+    /// The server has a new address, which gets the whole time to answer.
+    pub fn take_new_link(&mut self, now: Duration) {
+        if let Self::Down { .. } = self {
+            *self = Self::Down { since: now, is_link_dead: false };
         }
     }
 }
@@ -78,8 +77,14 @@ impl Admission {
 pub struct AgreedMatch {
     pub plan: Plan,
     pub start: Simulation,
-    /// Whether it began without us: we are rejoining, or have come late to watch.
-    pub is_under_way: bool,
+    pub arrival: Arrival,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Arrival {
+    FromTheStart,
+    /// The match began without us: we are rejoining, or have come late to watch.
+    UnderWay,
 }
 
 /// The room's matches, one after another. The `last` one is kept for its result, and goes on

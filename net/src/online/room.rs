@@ -10,7 +10,7 @@ use bitstep_session::PEER_LIMIT;
 
 use super::event::Event;
 use super::online_match::OnlineMatch;
-use super::phase::{Admission, AgreedMatch, Connection, MatchPhase};
+use super::phase::{Admission, AgreedMatch, Arrival, Connection, MatchPhase};
 use super::token::RejoinToken;
 use crate::link::transport::Transport;
 use crate::link::wire::{Closed, QUEUE_LIMIT};
@@ -165,7 +165,7 @@ impl Room {
             Role::Guest { .. } => {
                 self.invite = self.invite.through(server);
                 self.links.move_to(&self.invite);
-                self.connection.take_new_link();
+                self.connection.take_new_link(self.now);
             }
         }
     }
@@ -307,7 +307,7 @@ impl Room {
         };
         self.learn_rules(&plan.hosting.setup)?;
         self.enter();
-        self.agree_to(plan, true)
+        self.agree_to(plan, Arrival::UnderWay)
     }
 
     fn on_entered(&mut self, member: Member) {
@@ -391,7 +391,9 @@ impl Room {
         }
         self.enter();
         match plan {
-            Some(plan) => self.agree_to(plan, is_first),
+            // A match in the first description that we see has begun without us.
+            Some(plan) if is_first => self.agree_to(plan, Arrival::UnderWay),
+            Some(plan) => self.agree_to(plan, Arrival::FromTheStart),
             None => Ok(()),
         }
     }
@@ -479,10 +481,16 @@ impl Room {
 
     /// Gives up on a server or a host that stays away.
     fn check_patience(&self) -> Result<(), OnlineError> {
-        if let Connection::Down { since, is_link_dead } = self.connection
-            && self.now > since + RECONNECT_LIMIT
-        {
-            return Err(if is_link_dead { OnlineError::DeadLink } else { OnlineError::RoomLost });
+        if let Connection::Down { since, is_link_dead } = self.connection {
+            // A person may need a while to ask for the new link, and to paste it.
+            let may_get_link = is_link_dead && self.request.profile.is_person;
+            if self.now > since + if may_get_link { HOST_PATIENCE } else { RECONNECT_LIMIT } {
+                return Err(if is_link_dead {
+                    OnlineError::DeadLink
+                } else {
+                    OnlineError::RoomLost
+                });
+            }
         }
         let is_patient = self.request.profile.is_person || self.lobby.is_some();
         let limit = if is_patient { HOST_PATIENCE } else { ANSWER_LIMIT };
@@ -498,8 +506,8 @@ impl Room {
 /// The matches.
 impl Room {
     /// Takes part in a match, or watches it, unless this machine has begun it before.
-    fn agree_to(&mut self, mut plan: Plan, is_under_way: bool) -> Result<(), OnlineError> {
-        let is_new = is_under_way || plan.number >= self.token.next_number;
+    fn agree_to(&mut self, mut plan: Plan, arrival: Arrival) -> Result<(), OnlineError> {
+        let is_new = arrival == Arrival::UnderWay || plan.number >= self.token.next_number;
         let is_leaving = self.has_quit || self.unreported_error.is_some();
         if !is_new || !self.matches.is_between() || is_leaving {
             return Ok(());
@@ -514,7 +522,7 @@ impl Room {
             self.token.plan = Some(plan.clone());
             self.events.push_back(Event::TicketChanged);
         }
-        self.matches.agree(AgreedMatch { plan, start, is_under_way });
+        self.matches.agree(AgreedMatch { plan, start, arrival });
         Ok(())
     }
 
@@ -535,7 +543,8 @@ impl Room {
 
     fn begin_if_linked(&mut self) -> Result<(), OnlineError> {
         let MatchPhase::Linking { next, .. } = &self.matches else { return Ok(()) };
-        let AgreedMatch { plan, start, is_under_way } = &**next;
+        let AgreedMatch { plan, start, arrival } = &**next;
+        let is_under_way = *arrival == Arrival::UnderWay;
         let me = self.links.me;
         // Nobody waits for the link to a peer that has left: the session will give it up.
         let is_there = |member| member == me || self.links.present.contains(&member);
@@ -543,13 +552,14 @@ impl Room {
         if !is_under_way && are_all_there && !self.links.are_ready(self.now)? {
             return Ok(());
         }
-        let incarnation = if *is_under_way { self.token.incarnation } else { 0 };
+        let incarnation = if is_under_way { self.token.incarnation } else { 0 };
         let running = OnlineMatch::new(plan.clone(), start.clone(), me, incarnation, self.now)?;
         let local_seats = match plan.peer_of(me) {
             Some(peer) => plan.session_config(peer, incarnation).seats_of(peer).collect(),
             None => Vec::new(),
         };
         self.events.push_back(Event::Started { local_seats, start: start.clone() });
+        tracing::debug!(plan.number, "the match begins");
         self.matches.begin(running);
         Ok(())
     }

@@ -36,7 +36,7 @@ impl Session {
         if !matches!(self.phase, Phase::Agreeing) {
             return;
         }
-        // A peer that is left alone has nobody else to hear from.
+        // Our own frozen frame counts too, so that a peer that is left alone can agree.
         self.roster.hear(self.config.me, self.roster.my_frozen_frame());
         if !self.roster.has_quorum() || self.has_nobody_to_ask() {
             self.end(Outcome::Lost);

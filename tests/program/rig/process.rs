@@ -58,6 +58,11 @@ impl Process {
         line[key].as_str().unwrap_or_else(|| panic!("no {key} in {line}")).to_owned()
     }
 
+    /// Its standard error so far.
+    pub fn log(&self) -> String {
+        read(&self.stderr)
+    }
+
     pub fn signal(&self, name: &str) {
         run_tool(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.id())]));
     }

@@ -12,8 +12,10 @@ use crate::package::LIBRARIES;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub fn check(workspace: &Workspace) -> Result<()> {
-    let (shell, folder) = (workspace.shell(), workspace.shell().create_temp_dir()?);
-    let (folder, checkout) = (folder.path(), shell.current_dir().display().to_string());
+    let shell = workspace.shell();
+    let temporary = shell.create_temp_dir()?;
+    let folder = temporary.path();
+    let checkout = shell.current_dir().display().to_string();
     let install = |name: &str, source: &[String]| -> Result<Vec<String>> {
         let root = folder.join(name);
         let cargo = workspace.cargo("install", &[])?.env_remove("BITSTEP_WEB").args(source);
@@ -43,7 +45,8 @@ pub fn check(workspace: &Workspace) -> Result<()> {
     let replay = super::online::play(shell, &packaged, &cloned, &["--frames", "300"])?;
     ensure!(replay["frames"] == 300, "the installed programs played no match: {replay}");
 
-    let (packaged, cloned) = (&packaged[0], &cloned[0]);
+    let packaged = &packaged[0];
+    let cloned = &cloned[0];
     cmd!(shell, "{packaged} determinism").ignore_stdout().run()?;
     let versions = [packaged, cloned].map(|program| cmd!(shell, "{program} --version").read().ok());
     ensure!(versions[0] == versions[1], "the two builds have different names: {versions:?}");
@@ -63,17 +66,17 @@ pub fn check(workspace: &Workspace) -> Result<()> {
 
 /// Gives the flags that install the program from its package, with the others in a registry's place.
 fn unpack(workspace: &Workspace, folder: &Path) -> Result<Vec<String>> {
-    let names = LIBRARIES.map(|it| format!("bitstep-{it}"));
+    let names = LIBRARIES.map(|library| format!("bitstep-{library}"));
     let chosen = names.iter().map(String::as_str).chain(["bitstep", "bitstep-tasks"]);
     crate::package::run(workspace, "package", &["--no-verify".to_owned()])?;
     for package in
-        chosen.map(|it| workspace.target_dir().join(format!("package/{it}-{VERSION}.crate")))
+        chosen.map(|name| workspace.target_dir().join(format!("package/{name}-{VERSION}.crate")))
     {
         cmd!(workspace.shell(), "tar xzf {package} -C {folder}").run()?;
     }
     let place = |name: &str| folder.join(format!("{name}-{VERSION}")).display().to_string();
-    let patches = names.iter().flat_map(|it| {
-        ["--config".to_owned(), format!("patch.crates-io.{it}.path='{}'", place(it))]
+    let patches = names.iter().flat_map(|name| {
+        ["--config".to_owned(), format!("patch.crates-io.{name}.path='{}'", place(name))]
     });
     Ok(patches.chain(["--path".to_owned(), place("bitstep")]).collect())
 }

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use bitstep_tasks::Workspace;
 use clap::ValueEnum;
 
-use crate::platforms;
+use crate::{platforms, semver};
 
 /// What the names of the tests in Firefox and WebKit start with.
 const ENGINE_TESTS: &str = "engines::";
@@ -29,13 +29,19 @@ pub enum Check {
     Install,
     /// The example game builds its web client, and checks its platforms
     Example,
+    /// The API of the last release still works
+    Semver,
 }
 
 /// Runs the chosen checks, or all if none is chosen. One that fails does not stop the rest.
 pub fn run(workspace: &Workspace, chosen: &[Check]) -> Result<()> {
     let checks = if chosen.is_empty() { Check::value_variants() } else { chosen };
-    let failure = |check: &Check| Some(format!("\n  {check:?}: {:#}", check.run(workspace).err()?));
-    let failures: String = checks.iter().filter_map(failure).collect();
+    let mut failures = String::new();
+    for check in checks {
+        if let Err(error) = check.run(workspace) {
+            failures += &format!("\n  {check:?}: {error:#}");
+        }
+    }
     ensure!(failures.is_empty(), "some checks failed:{failures}");
     Ok(())
 }
@@ -62,10 +68,15 @@ impl Check {
             }
             Self::Example => {
                 let _inside = workspace.shell().push_dir("examples/sumo");
-                let tasks: [&[&str]; 2] = [&["dist", "--profile", "dev"], &["platforms", "wasm32"]];
-                tasks
-                    .iter()
-                    .try_for_each(|task| Ok(workspace.cargo("xtask", &[])?.args(*task).run()?))
+                workspace.cargo("xtask", &[])?.args(["dist", "--profile", "dev"]).run()?;
+                Ok(workspace.cargo("xtask", &[])?.args(["platforms", "wasm32"]).run()?)
+            }
+            Self::Semver => {
+                let install = ["install", "cargo-semver-checks", "--locked"];
+                if workspace.command("cargo").args(["semver-checks", "--version"]).read().is_err() {
+                    workspace.command("cargo").args(install).run()?;
+                }
+                semver::run(workspace, None)
             }
             Self::Platforms => platforms::run(workspace, &[]),
             Self::Windows => windows::check(workspace),

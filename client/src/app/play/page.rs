@@ -167,7 +167,10 @@ impl MatchPage {
         let answer = prompt.show(ui);
         let is_outdated = match question {
             Question::Name => self.running.is_playing(),
-            Question::NewLink => !self.running.driver.online().is_some_and(Online::is_link_dead),
+            Question::NewLink => {
+                let is_link_dead = self.running.driver.online().is_some_and(Online::is_link_dead);
+                !is_link_dead || self.running.problem().is_some()
+            }
         };
         if answer.is_some() || is_outdated {
             self.prompt = None;
@@ -187,6 +190,7 @@ impl MatchPage {
         match pasted.parse::<Invite>() {
             Ok(link) if driver.invite().is_some_and(|room| room.code() == link.code()) => {
                 driver.set_server(link.server().clone());
+                self.running.new_link = Some(link);
             }
             Ok(_) => shared.toast.say("That link is to another room"),
             Err(error) => shared.toast.say(&error.to_string()),

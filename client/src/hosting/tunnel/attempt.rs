@@ -62,7 +62,10 @@ impl<'a> Attempt<'a> {
         let program = match RunningProgram::start(service) {
             Ok(program) => program,
             Err(error) if error.kind() == ErrorKind::NotFound => {
-                return Outcome::Failed(format!("`{}` is not installed", service.program));
+                return Outcome::Failed(format!(
+                    "cannot run `{}`, as it is not installed",
+                    service.program
+                ));
             }
             Err(error) => {
                 return Outcome::Failed(format!("cannot run `{}` ({error})", service.program));
@@ -98,7 +101,7 @@ impl<'a> Attempt<'a> {
         tracing::debug!("tunnel: {line}");
         self.last_words.hear(line);
         for link in output::links(line) {
-            if self.may_be_tunnels(&link) {
+            if self.could_be_tunnel_link(&link) {
                 self.on_link(link);
             }
         }
@@ -111,7 +114,7 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    fn may_be_tunnels(&self, link: &ServerUrl) -> bool {
+    fn could_be_tunnel_link(&self, link: &ServerUrl) -> bool {
         // A program repeats the address that it was given, which works too, but only here.
         let server = self.context.server;
         let text = link.to_string();
@@ -172,8 +175,8 @@ impl<'a> Attempt<'a> {
                     return Some(Outcome::NameTooLate(why_unusable(probe)));
                 }
             }
-            Phase::Open { successor, .. } => {
-                let probe = successor.as_mut()?;
+            Phase::Open { successor: None, .. } => {}
+            Phase::Open { link, successor: Some(probe) } => {
                 if probe.has_reached_server() {
                     let link = probe.link.clone();
                     self.open(link);
@@ -182,7 +185,7 @@ impl<'a> Attempt<'a> {
                     if self.service.domain.is_some() {
                         return Some(Outcome::Closed(why_unusable(probe)));
                     }
-                    *successor = None;
+                    self.phase = Phase::Open { link: link.clone(), successor: None };
                 }
             }
             Phase::Connecting { .. } | Phase::Publishing { .. } => {}

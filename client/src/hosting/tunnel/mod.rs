@@ -31,9 +31,6 @@ const REOPEN_GAP: Duration = Duration::from_secs(3);
 /// How long the tunnel outlives the room, so that the host's goodbye gets through it.
 const GOODBYE: Duration = Duration::from_millis(300);
 
-const NEXT_STEP: &str = "Check that this machine is online. Or try another network, let your \
-    friend host, or use a server that you both can reach.";
-
 /// Whom hosting over the internet involves, for the player to agree to.
 pub fn third_parties() -> Option<String> {
     let stun = PUBLIC_STUN.split(':').nth(1)?;
@@ -97,7 +94,8 @@ impl Supervisor {
                 }
                 Outcome::Failed(causes) | Outcome::NameTooLate(causes) => {
                     if closed_at.is_none_or(|at| at.elapsed() > REOPEN_LIMIT) {
-                        let error = format!("no tunnel could be opened. {causes} {NEXT_STEP}");
+                        let error =
+                            format!("no tunnel could be opened. {causes} {}", self.next_step());
                         return self.context.report(AddressNews::Failed(error));
                     }
                     self.context.report_wait(format!("No tunnel yet. {causes}"), None);
@@ -107,6 +105,15 @@ impl Supervisor {
             while since.elapsed() < REOPEN_GAP && !self.context.should_stop() {
                 thread::sleep(TICK);
             }
+        }
+    }
+
+    fn next_step(&self) -> &'static str {
+        if self.services.iter().all(|service| service.domain.is_none()) {
+            "Try the command by itself. It must keep running, and print the tunnel's link."
+        } else {
+            "Check that this machine is online. Or try another network, let your friend host, or \
+             use a server that you both can reach."
         }
     }
 

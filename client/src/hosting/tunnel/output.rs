@@ -51,7 +51,7 @@ pub struct LastWords {
 impl LastWords {
     pub fn hear(&mut self, line: &str) {
         let lower_case = line.to_ascii_lowercase();
-        let has_words = line.contains(|letter: char| letter.is_ascii_alphabetic());
+        let has_words = line.contains(|letter: char| letter.is_ascii_alphanumeric());
         // cloudflared's news and warnings speak of errors that do no harm.
         let is_news = line.contains(" INF ") || line.contains(" WRN ");
         if !has_words || is_news {
