@@ -10,9 +10,13 @@ const ROOM_MARK: &str = "/r/";
 
 /// Reads a server's address, which may lack its scheme. Gives it with no slash at the end.
 pub fn read_server(text: &str) -> Result<String, String> {
+    read_address(text.trim_end_matches(is_decoration))
+}
+
+/// The same, for an address whose end is known.
+fn read_address(text: &str) -> Result<String, String> {
     let text: String = text.chars().filter(|letter| !is_blank(*letter)).collect();
-    let is_decoration = |letter: char| !letter.is_ascii_alphanumeric() && !"[]".contains(letter);
-    let text = text.trim_matches(is_decoration);
+    let text = text.trim_start_matches(is_decoration);
     let with_scheme = if text.contains("://") { text.to_owned() } else { format!("http://{text}") };
     let url = parse_url(&with_scheme)?;
     let scheme = match url.scheme() {
@@ -41,7 +45,7 @@ pub fn read_invite(text: &str) -> Result<(String, RoomCode), String> {
     let Some((before, code)) = find_code(text).or_else(|| find_code(&unescaped)) else {
         return Err(why_no_invite(text));
     };
-    Ok((read_server(last_link(before))?, code))
+    Ok((read_address(last_link(before))?, code))
 }
 
 /// Finds the last `/r/CODE` in a text. Gives the text before it, and the code.
@@ -74,13 +78,18 @@ fn last_link(text: &str) -> &str {
 
 fn why_no_invite(text: &str) -> String {
     match text.to_ascii_lowercase().rfind(ROOM_MARK) {
-        Some(mark) => match read_server(last_link(&text[..mark])) {
+        Some(mark) => match read_address(last_link(&text[..mark])) {
             Ok(_) => "its code is cut short or mistyped".to_owned(),
             Err(cause) => cause,
         },
         None if text.trim().is_empty() => "it has an empty host".to_owned(),
         None => "it has no room code".to_owned(),
     }
+}
+
+/// Brackets belong to an IPv6 address.
+fn is_decoration(letter: char) -> bool {
+    !letter.is_ascii_alphanumeric() && !"[]".contains(letter)
 }
 
 /// White space, and the invisible marks that chats put into long words and around links.
