@@ -27,6 +27,9 @@ pub fn bless(source: impl Read, games: &Registry) -> Result<Vec<u8>, ReplayError
     let mut recorder = Recorder::new(Vec::new(), &header, &live)?;
     recorder.state_interval = STATE_INTERVAL;
     while let Some(recorded) = reader.next()? {
+        for hand_over in reader.hand_overs.drain(..) {
+            recorder.hand_over(&hand_over)?;
+        }
         step(&mut live, &recorded)?;
         recorder.record(&live)?;
     }

@@ -13,6 +13,7 @@ pub const FRAMES: u8 = b'F';
 pub const STATE: u8 = b'S';
 pub const NAMED_STATE: u8 = b'N';
 pub const PEERS_STATE: u8 = b'P';
+pub const HAND_OVER: u8 = b'O';
 pub const END: u8 = b'E';
 
 /// The most bytes in a block's payload. It bounds the JSON that a reader must hold in memory.

@@ -33,6 +33,7 @@ mod error;
 mod format;
 #[cfg(feature = "golden")]
 mod golden;
+mod hand_over;
 mod header;
 mod json;
 mod playback;
@@ -47,6 +48,7 @@ pub use format::FORMAT;
 #[cfg(feature = "golden")]
 #[doc(hidden)]
 pub use golden::golden_files;
+pub use hand_over::HandOver;
 pub use header::{Ending, Header, Reason};
 pub use playback::Playback;
 pub use recorder::Recorder;

@@ -6,11 +6,11 @@ use bitstep_core::{Checksum, FieldDiff, Registry, Setup, Simulation, diff_fields
 use serde_json::json;
 
 use crate::reader::{Reader, RecordedFrame};
-use crate::{Ending, Header, ReplayError};
+use crate::{Ending, HandOver, Header, ReplayError};
 
 /// Plays a replay again, frame by frame, and checks every checksum on the way.
 ///
-/// It holds one block at a time, so memory does not grow with the file.
+/// It holds one block at a time, so memory does not grow with the frames.
 pub struct Playback<R> {
     pub(crate) reader: Reader<R>,
     pub(crate) simulation: Simulation,
@@ -35,6 +35,11 @@ impl<R: Read> Playback<R> {
     /// The match at the last frame played.
     pub fn simulation(&self) -> &Simulation {
         &self.simulation
+    }
+
+    /// The hand-overs that have been read: each by the time that the frame after its own is played.
+    pub fn hand_overs(&self) -> &[HandOver] {
+        &self.reader.hand_overs
     }
 
     /// Why play stopped, once the last frame has been played; `None` if the file was cut short.

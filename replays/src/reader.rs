@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::block::{self, Block, FRAMES_LIMIT};
 use crate::columns::Columns;
-use crate::{Ending, Header, ReplayError, json};
+use crate::{Ending, HandOver, Header, ReplayError, json};
 
 /// A stored state is given field names only up to this many bytes, or twice this machine's own
 /// state: with names, a byte may take hundreds.
@@ -72,6 +72,8 @@ pub struct Reader<R> {
     pub evidence: Option<Evidence>,
     /// What the other side of a desync had at the last frame.
     pub peers_state: Option<Value>,
+    /// Those that this reader has passed.
+    pub hand_overs: Vec<HandOver>,
     /// The end block, once reached. A file that was cut short has none.
     pub ending: Option<Ending>,
     columns: Columns,
@@ -101,6 +103,7 @@ impl<R: Read> Reader<R> {
             evidence: None,
             peers_state: None,
             ending: None,
+            hand_overs: Vec::new(),
             columns: Columns::new(seats.into()),
             block: Vec::new().into_iter(),
             progress: Progress::Reading,
@@ -120,14 +123,18 @@ impl<R: Read> Reader<R> {
             evidence: None,
             peers_state: None,
             ending: None,
+            hand_overs: Vec::new(),
             columns: self.columns.clone(),
             block: Vec::new().into_iter(),
             progress: Progress::Reading,
         })
     }
 
-    /// Reads on after a cut, once the source is back at the start of a block.
+    /// Reads on after a cut, once the source is back where the last block of frames ends.
     pub fn resume(&mut self) {
+        // Those that follow that block are read again.
+        let kept = self.hand_overs.partition_point(|hand_over| hand_over.frame < self.frames);
+        self.hand_overs.truncate(kept);
         self.progress = Progress::Reading;
     }
 
@@ -179,6 +186,15 @@ impl<R: Read> Reader<R> {
                 self.evidence = Some(Evidence { frame: self.frames, named, bytes: payload });
             }
             block::PEERS_STATE => self.peers_state = json::read(&payload).ok(),
+            block::HAND_OVER => {
+                let hand_over: HandOver = json::read(&payload)?;
+                hand_over.check(
+                    self.header.setup.picks.len(),
+                    self.frames,
+                    self.hand_overs.len(),
+                )?;
+                self.hand_overs.push(hand_over);
+            }
             block::END => {
                 self.ending = Some(json::read(&payload)?);
                 return Ok(Progress::Stopped);

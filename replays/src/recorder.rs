@@ -7,7 +7,7 @@ use bitstep_core::{Row, Simulation};
 
 use crate::block::FRAMES_LIMIT;
 use crate::columns::{CELL_LIMIT, Columns};
-use crate::{Ending, Header, Reason, block, json};
+use crate::{Ending, HandOver, Header, Reason, block, json};
 
 /// How much play a killed program can lose.
 const BLOCK_TIME: Duration = Duration::from_secs(1);
@@ -25,6 +25,8 @@ pub struct Recorder<W> {
     /// The low 16 bits of their running hashes.
     checks: Vec<u8>,
     latest: Simulation,
+    /// How many hand-overs have been written.
+    hand_overs: usize,
 }
 
 impl<W: Write> Recorder<W> {
@@ -47,6 +49,7 @@ impl<W: Write> Recorder<W> {
             rows: Vec::new(),
             checks: Vec::new(),
             latest: start.clone(),
+            hand_overs: 0,
         })
     }
 
@@ -72,6 +75,18 @@ impl<W: Write> Recorder<W> {
             self.write_evidence(block::STATE, &frame.state_bytes())?;
         }
         Ok(())
+    }
+
+    /// Notes that a seat changes hands. Call it just before the frame after `hand_over.frame` is recorded.
+    ///
+    /// # Errors
+    /// If writing fails, its frame is not the last recorded, the match has no such seat, or it is
+    /// over the limits of the format.
+    pub fn hand_over(&mut self, hand_over: &HandOver) -> io::Result<()> {
+        hand_over.check(self.latest.seats().into(), self.latest.frame(), self.hand_overs)?;
+        self.write_frames()?;
+        self.hand_overs += 1;
+        block::write(&mut self.sink, block::HAND_OVER, &serde_json::to_vec(hand_over)?)
     }
 
     /// After a desync, adds the state that the other side computed for the last frame.

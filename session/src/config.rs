@@ -6,6 +6,7 @@ use bitstep_core::Simulation;
 use serde::{Deserialize, Serialize};
 
 use crate::bundle::{Bundle, INPUT_BYTES_LIMIT};
+use crate::open_seat::OpenSeat;
 use crate::peers::PEER_LIMIT;
 
 /// Who plays which seats. Apart from `me` and `life`, every peer needs the same.
@@ -29,8 +30,11 @@ pub struct SessionConfig {
     /// How long the match waits for a silent peer before its seats have gone.
     pub rejoin_time: Duration,
     /// This peer's incarnation: 0 if it is there from the start. One that comes back with no memory
-    /// of the match gives a greater number each time, and is sent the frames so far.
+    /// of the match gives a greater number each time, and is sent the frames so far. A guest
+    /// gives its number: guests count from 1 through the match, across all open seats.
     pub life: u16,
+    /// The seats that guests may take in mid-match. Their peers count among `peers`.
+    pub open_seats: Vec<OpenSeat>,
 }
 
 /// What a player sees while another's input is on its way.
@@ -62,6 +66,7 @@ impl SessionConfig {
             input_delay: None,
             rejoin_time: REJOIN_TIME,
             life: 0,
+            open_seats: Vec::new(),
         }
     }
 
@@ -76,7 +81,8 @@ impl SessionConfig {
     /// Whether this match can be played online.
     ///
     /// # Errors
-    /// If there are too many peers, the owners do not fit the seats, or one peer's inputs are too large.
+    /// If there are too many peers, the owners or open seats do not fit the seats, or one peer's
+    /// inputs are too large.
     pub fn check(&self, start: &Simulation) -> Result<(), SessionError> {
         if self.peers > PEER_LIMIT {
             return Err(SessionError::TooManyPeers(self.peers));
@@ -85,6 +91,7 @@ impl SessionConfig {
         if !all_known || self.owners.len() != usize::from(start.seats()) {
             return Err(SessionError::Seating);
         }
+        self.check_open_seats()?;
         let most_seats = (0..self.peers).map(|peer| self.seats_of(peer).count()).max();
         let most_seats = most_seats.unwrap_or(0);
         let bytes = most_seats.saturating_mul(start.input_limit());
@@ -123,4 +130,7 @@ pub enum SessionError {
          and the limit is {INPUT_BYTES_LIMIT}; give each seat fewer pieces in the config"
     )]
     InputsTooLarge(usize),
+    /// [`SessionConfig::open_seats`] breaks this rule.
+    #[error("the open seats cannot be played: {0}")]
+    OpenSeats(&'static str),
 }

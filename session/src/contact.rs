@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::packet::Stamp;
+use crate::peers::Peers;
 
 /// The weight of a new sample in the running means.
 const SMOOTHING: f64 = 0.1;
@@ -12,6 +13,8 @@ const WORST_SURPRISE: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Default)]
 pub struct Contact {
+    /// When we began to wait for its first packet.
+    expected_from: Duration,
     last_heard: Option<Heard>,
     pub round_trip: Option<Duration>,
     /// How far a round trip usually is from the mean.
@@ -26,6 +29,10 @@ pub struct Contact {
     pub has_ended: bool,
     /// It has completed the match, and has not yet heard that we have.
     pub wants_answer: bool,
+    /// The members that it says it does not hear.
+    pub unheard: Peers,
+    /// At the host, for a guest: since when one of its links has seemed dead.
+    pub blamed_since: Option<Duration>,
 }
 
 /// A peer's latest packet.
@@ -63,6 +70,14 @@ fn smoothed(mean: Duration, sample: Duration) -> Duration {
 }
 
 impl Contact {
+    pub fn expected_from(time: Duration) -> Self {
+        Self { expected_from: time, ..Self::default() }
+    }
+
+    pub fn silence(&self, now: Duration) -> Duration {
+        now.saturating_sub(self.heard_at().unwrap_or(self.expected_from))
+    }
+
     pub fn heard_at(&self) -> Option<Duration> {
         self.last_heard.map(|heard| heard.arrived)
     }

@@ -45,7 +45,8 @@ pub struct Epoch {
     ggrs: P2PSession<Ggrs>,
     /// A peer's place here is its GGRS handle.
     members: Vec<u8>,
-    config: SessionConfig,
+    /// Its `owners` are this epoch's, with the guests in their seats.
+    pub config: SessionConfig,
     pub streams: BTreeMap<u8, Stream>,
     /// The latest frames in order, guesses included. It is never empty.
     recent: VecDeque<Arc<Simulation>>,
@@ -61,11 +62,12 @@ pub struct Epoch {
 
 impl Epoch {
     pub fn new(start: Simulation, members: Peers, config: &SessionConfig) -> Self {
+        let config = config.with_guests_seated(members);
         let members: Vec<u8> = members.iter().collect();
         let mut builder = SessionBuilder::<Ggrs>::new()
             .with_num_players(members.len())
             .expect(VALID)
-            .with_max_prediction_window(prediction_window(&start, config))
+            .with_max_prediction_window(prediction_window(&start, &config))
             .with_disconnect_timeout(NEVER)
             .with_disconnect_notify_delay(NEVER);
         let mailbox = Mailbox::default();
@@ -88,7 +90,7 @@ impl Epoch {
         Self {
             ggrs,
             members,
-            config: config.clone(),
+            config,
             streams,
             recent: VecDeque::from([Arc::new(start)]),
             shown: base,
@@ -209,6 +211,10 @@ impl Epoch {
                 None => self.streams[peer].guess(frame, self.newest()),
             };
             for (seat, input) in self.config.seats_of(*peer).zip(inputs) {
+                // A seat that gives `None` has gone for good, and an open one must stay.
+                let stand_in =
+                    || self.config.is_open(seat).then(|| self.newest().neutral_input(seat));
+                let input = input.or_else(stand_in);
                 row[usize::from(seat)] = input.filter(|_| !self.newest().has_gone(seat));
             }
         }

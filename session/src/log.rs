@@ -8,7 +8,9 @@ use std::collections::{BTreeMap, VecDeque};
 
 use bitstep_core::Simulation;
 
-use crate::archive::{Chunk, Entry};
+use crate::archive::{Chunk, Entry, Played};
+use crate::hand_overs::HandOvers;
+use crate::open_seat::HandOver;
 use crate::packet::Report;
 use crate::peers::Peers;
 
@@ -18,6 +20,7 @@ pub struct Log {
     unsettled: VecDeque<Simulation>,
     /// Every settled frame after the first.
     archive: Vec<Entry>,
+    hand_overs: HandOvers,
     /// Settled frames that the caller has yet to take.
     ready: VecDeque<Simulation>,
     /// Reports that cannot be compared yet, by peer and frame.
@@ -34,11 +37,12 @@ pub struct Mismatch {
 }
 
 impl Log {
-    pub fn new(start: Simulation) -> Self {
+    pub fn new(start: Simulation, first_hand_overs: Vec<HandOver>) -> Self {
         Self {
             settled: start,
             unsettled: VecDeque::new(),
             archive: Vec::new(),
+            hand_overs: HandOvers::new(first_hand_overs),
             ready: VecDeque::new(),
             reports: BTreeMap::new(),
             agreed: BTreeMap::new(),
@@ -47,6 +51,16 @@ impl Log {
 
     pub fn settled(&self) -> &Simulation {
         &self.settled
+    }
+
+    /// Whether no frame has been settled.
+    pub fn is_empty(&self) -> bool {
+        self.archive.is_empty()
+    }
+
+    /// The settled ones.
+    pub fn hand_overs(&self) -> &[HandOver] {
+        self.hand_overs.settled()
     }
 
     pub fn confirmed(&self) -> &Simulation {
@@ -60,7 +74,8 @@ impl Log {
     /// The frames that follow `after`: the settled ones, and the confirmed ones up to `stable`.
     pub fn chunk(&self, after: u32, stable: u32, bytes: usize) -> Option<Chunk> {
         let is_wanted = |state: &&Simulation| after < state.frame() && state.frame() <= stable;
-        let newer: Vec<Entry> = self.unsettled().filter(is_wanted).map(Entry::of).collect();
+        let newer: Vec<Entry> =
+            self.unsettled().filter(is_wanted).map(|frame| self.entry(frame)).collect();
         let missing = self.settled.frame().saturating_sub(after) as usize;
         let first_missing = self.archive.len().checked_sub(missing)?;
         let older = &self.archive[first_missing..];
@@ -74,9 +89,20 @@ impl Log {
         }
     }
 
-    /// Goes back to where a new epoch starts. The old one's reports no longer bind anyone.
-    pub fn restart_from(&mut self, frame: u32) {
+    /// Adds final frames that another peer has sent.
+    pub fn catch_up(&mut self, played: Played) {
+        self.hand_overs.extend(played.hand_overs);
+        for frame in &played.frames {
+            self.confirm(frame);
+        }
+        self.settle(self.confirmed().frame());
+    }
+
+    /// Goes back to where a new epoch starts, in which the open seats have these guests. The old
+    /// one's reports no longer bind anyone.
+    pub fn restart_from(&mut self, frame: u32, guests: impl Iterator<Item = (u8, Option<u16>)>) {
         self.unsettled.truncate(frame.saturating_sub(self.settled.frame()) as usize);
+        self.hand_overs.restart_from(self.confirmed().frame(), guests);
         self.reports.clear();
         self.agreed.clear();
     }
@@ -106,10 +132,15 @@ impl Log {
     /// Settles the confirmed frames up to and including `frame`.
     pub fn settle(&mut self, frame: u32) {
         while let Some(next) = self.unsettled.pop_front_if(|next| next.frame() <= frame) {
-            self.archive.push(Entry::of(&next));
+            self.archive.push(self.entry(&next));
             self.settled = next.clone();
             self.ready.push_back(next);
         }
+        self.hand_overs.settle(self.settled.frame());
+    }
+
+    fn entry(&self, frame: &Simulation) -> Entry {
+        Entry::of(frame, self.hand_overs.leading_to(frame.frame()))
     }
 
     pub fn take_ready(&mut self) -> Option<Simulation> {

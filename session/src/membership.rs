@@ -1,11 +1,14 @@
 //! Who is in the match, as every packet says it.
 
+use std::cmp::Ordering;
+
 use serde::{Deserialize, Serialize};
 
-use crate::peers::Peers;
+use crate::peers::{PEER_LIMIT, Peers};
 
 /// Names an epoch. Members only leave and incarnations only grow, so any two of these merge into a
-/// third, whatever the order in which peers hear the news.
+/// third, whatever the order in which peers hear the news. A peer that is reserved for guests is the
+/// exception: it is a member again with each later guest, whose number is its incarnation.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Membership {
     pub members: Peers,
@@ -25,13 +28,29 @@ impl Membership {
         self.incarnations.get(usize::from(peer)).copied().unwrap_or(0)
     }
 
+    /// The number of the guest that is a member as this reserved peer.
+    pub fn guest(&self, peer: u8) -> Option<u16> {
+        self.members.contains(peer).then(|| self.incarnation(peer))
+    }
+
+    pub fn with_guest(&self, peer: u8, guest: u16) -> Self {
+        let incarnation = |other| if other == peer { guest } else { self.incarnation(other) };
+        Self::new(self.members.union(Peers::only(peer)), (0..PEER_LIMIT).map(incarnation).collect())
+    }
+
     pub fn without(&self, leaving: Peers) -> Self {
         Self { members: self.members.without(leaving), incarnations: self.incarnations.clone() }
     }
 
-    /// The members of both, with the later incarnation of each of `everyone`.
-    pub fn merged(&self, other: &Self, everyone: Peers) -> Self {
+    /// The members of both, with the later incarnation of each of `everyone`. For one of the
+    /// `reserved`, the side that knows of the later guest decides.
+    pub fn merged(&self, other: &Self, everyone: Peers, reserved: Peers) -> Self {
+        let is_member = |&peer: &u8| match self.incarnation(peer).cmp(&other.incarnation(peer)) {
+            Ordering::Greater if reserved.contains(peer) => self.members.contains(peer),
+            Ordering::Less if reserved.contains(peer) => other.members.contains(peer),
+            _ => self.members.contains(peer) && other.members.contains(peer),
+        };
         let later = |peer| self.incarnation(peer).max(other.incarnation(peer));
-        Self::new(self.members.intersection(other.members), everyone.iter().map(later).collect())
+        Self::new(everyone.iter().filter(is_member).collect(), everyone.iter().map(later).collect())
     }
 }

@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::archive::Chunk;
+use crate::config::SessionConfig;
 use crate::input_run::InputRun;
 use crate::membership::Membership;
 use crate::packet_error::PacketError;
@@ -30,6 +31,25 @@ pub struct Packet {
     pub quitters: Peers,
     pub stamp: Stamp,
     pub body: Body,
+}
+
+impl Packet {
+    /// In a match with open seats, one more byte follows: the members that the sender does not hear.
+    pub fn to_bytes(&self, unheard: Peers, config: &SessionConfig) -> Vec<u8> {
+        if config.open_seats.is_empty() {
+            codec::compact(self)
+        } else {
+            codec::compact(&(self, unheard))
+        }
+    }
+
+    pub fn from_bytes(bytes: &[u8], config: &SessionConfig) -> Result<(Self, Peers), PacketError> {
+        if config.open_seats.is_empty() {
+            Ok((read(bytes)?, Peers::default()))
+        } else {
+            read(bytes)
+        }
+    }
 }
 
 /// Wrapping milliseconds, for the round-trip time.
@@ -68,6 +88,10 @@ pub enum Body {
     Desync(DesyncEvidence),
     /// The sender has stopped, and no longer counts as a member.
     Out,
+    /// From a guest that is not yet a member, to the host: it asks for the frames after those that it has.
+    Approaching {
+        wants_after: u32,
+    },
 }
 
 /// What peers pace themselves by.

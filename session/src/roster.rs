@@ -9,11 +9,14 @@ use std::collections::BTreeMap;
 
 use crate::config::SessionConfig;
 use crate::membership::Membership;
+use crate::open_seat::HOST;
 use crate::peers::Peers;
 
 pub struct Roster {
     me: u8,
     everyone: Peers,
+    /// Those that are not reserved for guests. Only these count toward a majority.
+    regular: Peers,
     pub membership: Membership,
     /// The peers that left of their own will.
     pub quitters: Peers,
@@ -29,13 +32,21 @@ impl Roster {
     pub fn new(config: &SessionConfig, start: u32) -> Self {
         let me = config.me;
         let everyone = Peers::first(config.peers);
+        let regular = Peers::first(config.regular_peers());
         let incarnations = everyone.iter().map(|peer| if peer == me { config.life } else { 0 });
-        let is_returning = config.life > 0;
-        let my_frozen_frame = if is_returning { None } else { Some(start) };
+        let mut membership =
+            Membership::new(regular.union(Peers::only(me)), incarnations.collect());
+        for open in config.open_seats.iter().filter(|open| open.peer != me) {
+            if let Some(guest) = open.first_guest {
+                membership = membership.with_guest(open.peer, guest);
+            }
+        }
+        let my_frozen_frame = config.is_from_the_start().then_some(start);
         Self {
             me,
             everyone,
-            membership: Membership::new(everyone, incarnations.collect()),
+            regular,
+            membership,
             quitters: Peers::default(),
             frozen_at: BTreeMap::from([(me, my_frozen_frame)]),
             base: None,
@@ -47,13 +58,18 @@ impl Roster {
         self.membership.members.without(Peers::only(self.me))
     }
 
+    /// The regular peers that are no longer members.
     pub fn gone(&self) -> Peers {
-        self.everyone.without(self.membership.members)
+        self.regular.without(self.membership.members)
+    }
+
+    fn reserved(&self) -> Peers {
+        self.everyone.without(self.regular)
     }
 
     /// Takes in another's view. If that is news, freezes at `confirmed` and gives `true`.
     pub fn merge(&mut self, theirs: &Membership, confirmed: u32) -> bool {
-        let merged = self.membership.merged(theirs, self.everyone);
+        let merged = self.membership.merged(theirs, self.everyone, self.reserved());
         if merged == self.membership {
             return false;
         }
@@ -65,15 +81,22 @@ impl Roster {
         true
     }
 
+    /// Whether the members are a majority, and have a player for every open seat.
+    pub fn can_play_on(&self) -> bool {
+        let members = self.membership.members;
+        self.has_quorum() && (members.contains(HOST) || self.reserved().without(members).is_empty())
+    }
+
     /// Only a majority of those who have not quit may play on, so that the two sides of a split
     /// network never both finish the match. A returning peer may have been on the other side in
     /// its last incarnation, so it has no vote on who is put out.
-    pub fn has_quorum(&self) -> bool {
-        let not_quit = self.everyone.without(self.quitters);
+    fn has_quorum(&self) -> bool {
+        let not_quit = self.regular.without(self.quitters);
         let put_out = not_quit.intersection(self.last_played).without(self.membership.members);
-        let mut votes = self.membership.members.count();
+        let mut votes = self.membership.members.intersection(self.regular).count();
         if !put_out.is_empty() && self.my_frozen_frame().is_some() {
-            let returning = self.frozen_at.values().filter(|frame| frame.is_none());
+            let returning =
+                self.regular.iter().filter(|peer| self.frozen_at.get(peer) == Some(&None));
             votes -= returning.count() as u32;
         }
         votes * 2 > not_quit.count()

@@ -6,6 +6,7 @@ use std::time::Duration;
 use bitstep_core::{Simulation, codec};
 
 use crate::config::SessionConfig;
+use crate::open_seat::HandOver;
 use crate::outcome::Outcome;
 use crate::packet::{self, Answer, Question};
 use crate::packet_error::PacketError;
@@ -38,6 +39,7 @@ pub struct Spectator {
     backlog: VecDeque<Simulation>,
     /// The frames that were shown, and that the caller has yet to take.
     ready: VecDeque<Simulation>,
+    hand_overs: Vec<HandOver>,
     asked: Asked,
     heard_at: Duration,
     /// The peers that have stopped and have nothing more to give.
@@ -50,6 +52,7 @@ impl Spectator {
     /// A spectator of the match that the players have this `config` for.
     pub fn new(start: Simulation, config: SessionConfig, now: Duration) -> Self {
         Self {
+            hand_overs: config.first_hand_overs(start.frame()),
             config,
             current: start,
             due: now,
@@ -81,12 +84,13 @@ impl Spectator {
         if let Some(chunk) = chunk
             && chunk.after == self.newest().frame()
         {
-            let Some(frames) = chunk.play(self.newest())? else {
+            let Some(played) = chunk.play(self.newest(), &self.config)? else {
                 self.outcome =
                     Some(Outcome::Desync { peer: from, frame: chunk.after + 1, theirs: None });
                 return Ok(());
             };
-            self.backlog.extend(frames);
+            self.backlog.extend(played.frames);
+            self.hand_overs.extend(played.hand_overs);
         }
         self.heard_at = arrived;
         self.asked.is_answered = true;
@@ -129,6 +133,12 @@ impl Spectator {
         self.ready.pop_front()
     }
 
+    /// As [`Session::hand_overs`](crate::Session::hand_overs). The last may be of frames that are
+    /// not yet shown.
+    pub fn hand_overs(&self) -> &[HandOver] {
+        &self.hand_overs
+    }
+
     /// The frame to draw, which is final.
     pub fn current(&self) -> &Simulation {
         &self.current
@@ -156,7 +166,9 @@ impl Spectator {
             return None;
         }
         let first = if self.asked.is_answered { self.asked.peer } else { self.asked.peer + 1 };
-        let mut in_turn = (first..first + self.config.peers).map(|peer| peer % self.config.peers);
+        // A guest may be absent, and has no frame that the regular peers lack.
+        let peers = self.config.regular_peers();
+        let mut in_turn = (first..first + peers).map(|peer| peer % peers);
         in_turn.find(|peer| !self.spent.contains(peer))
     }
 

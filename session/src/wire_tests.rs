@@ -50,6 +50,7 @@ fn each_kind_of_body_keeps_its_bytes() {
         (json!({"History": chunk()}), format!("02 {CHUNK}")),
         (json!({"Playing": playing}), format!("03 09 {REPORT} 0b0304 0c00")),
         (json!({"Done": {"report": report, "has_yours": true}}), format!("04 {REPORT} 01")),
+        (json!({"Approaching": {"wants_after": 9}}), "07 09".to_owned()),
         (json!({"Desync": evidence}), format!("05 01{REPORT} 010a027b7d 00")),
     ] {
         assert_bytes::<Body>(body, &hex);

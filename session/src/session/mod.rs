@@ -1,8 +1,9 @@
 //! A [`Session`]'s state, and what it reports.
 //!
 //! `update` and `receive` drive it. They change its `phase` through `transitions`, and prepare its
-//! packets through `send`.
+//! packets through `send`. `guests` has the rules for who holds an open seat.
 
+mod guests;
 mod phase;
 mod receive;
 mod send;
@@ -18,6 +19,7 @@ use self::phase::Phase;
 use crate::config::{SessionConfig, SessionError};
 use crate::contact::Contact;
 use crate::log::Log;
+use crate::open_seat::{HOST, HandOver};
 use crate::outcome::{Departure, Outcome};
 use crate::pacer::Pacer;
 use crate::peers::Peers;
@@ -66,10 +68,12 @@ impl Session {
         now: Duration,
     ) -> Result<Self, SessionError> {
         config.check(&start)?;
+        let is_late_guest = config.is_guest(config.me) && !config.is_from_the_start();
+        let first_hand_overs = config.first_hand_overs(start.frame());
         Ok(Self {
-            phase: Phase::Agreeing,
+            phase: if is_late_guest { Phase::Approaching } else { Phase::Agreeing },
             roster: Roster::new(&config, start.frame()),
-            contacts: vec![Contact::default(); config.peers.into()],
+            contacts: vec![Contact::expected_from(now); config.peers.into()],
             pacer: start.pace().period().map(|period| Pacer::new(period, now)),
             wanted_delay: 0,
             stats: Stats::default(),
@@ -78,7 +82,7 @@ impl Session {
             last_sent: None,
             to_tell: Peers::default(),
             outbox: VecDeque::new(),
-            log: Log::new(start),
+            log: Log::new(start, first_hand_overs),
             config,
         })
     }
@@ -92,6 +96,12 @@ impl Session {
     /// After a desync the disputed frames follow, as evidence.
     pub fn poll_frame(&mut self) -> Option<Simulation> {
         self.log.take_ready()
+    }
+
+    /// Who has taken each open seat, in order. The list only grows, and is the same on every peer.
+    /// Each is here by the time that [`poll_frame`](Self::poll_frame) gives the frame after its own.
+    pub fn hand_overs(&self) -> &[HandOver] {
+        self.log.hand_overs()
     }
 
     /// The frame to draw. With rollback it may hold guesses.
@@ -108,7 +118,7 @@ impl Session {
         self.phase.shown_epoch()?.at(frame)
     }
 
-    /// Whether this peer has come back, and is still being sent the match so far.
+    /// Whether this peer has come back or is a new guest, and is still being sent the match so far.
     pub fn is_returning(&self) -> bool {
         self.roster.my_frozen_frame().is_none()
     }
@@ -141,7 +151,7 @@ impl Session {
         has_sent_all && (self.now >= ended.closes_at || self.other_contacts().all(needs_nothing))
     }
 
-    /// The other peers that are no longer in the match.
+    /// The other peers that are no longer in the match. A guest is never among them.
     pub fn departures(&self) -> Vec<Departure> {
         let others = self.roster.gone().without(Peers::only(self.config.me));
         others
@@ -151,18 +161,23 @@ impl Session {
     }
 
     /// Each other member, with how long it has been silent. Past about half a second the match
-    /// waits for it, until [`SessionConfig::rejoin_time`].
+    /// waits for it, until [`SessionConfig::rejoin_time`], or for 2 s if it is a guest.
     pub fn silences(&self) -> impl Iterator<Item = (u8, Duration)> {
-        self.roster.others().iter().map(|peer| {
-            let heard_at = self.contact(peer).heard_at().unwrap_or(self.created);
-            (peer, self.now.saturating_sub(heard_at))
-        })
+        self.correspondents().iter().map(|peer| (peer, self.contact(peer).silence(self.now)))
     }
 
     /// The figures so far.
     pub fn stats(&self) -> Stats {
         let round_trip = self.contacts.iter().filter_map(|contact| contact.round_trip).max();
         Stats { round_trip: round_trip.unwrap_or_default(), ..self.stats }
+    }
+
+    /// The peers that this one keeps in touch with.
+    fn correspondents(&self) -> Peers {
+        match self.phase {
+            Phase::Approaching => Peers::only(HOST),
+            _ => self.roster.others(),
+        }
     }
 
     fn contact(&self, peer: u8) -> &Contact {

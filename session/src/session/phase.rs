@@ -11,6 +11,8 @@
 //!    +------------------>  Ended  <-------------------+    with an `Outcome`
 //! ```
 //!
+//! A guest that comes in mid-match is `Approaching` first. That leads to `Agreeing` or `Ended`.
+//!
 //! Only `transitions.rs` changes the phase.
 
 use std::time::Duration;
@@ -23,6 +25,8 @@ use crate::outcome::Outcome;
 
 #[derive(Default)]
 pub enum Phase {
+    /// A guest that is not yet a member is sent the match so far, while the members play on.
+    Approaching,
     /// Play is frozen while the members agree on the frame that the next epoch starts from. A
     /// returning peer is sent the match so far in this phase.
     #[default]
@@ -52,7 +56,7 @@ pub struct Ended {
 }
 
 impl Phase {
-    /// Whether more frames may yet be played.
+    /// Whether this peer is a member, and more frames may yet be played.
     pub fn is_live(&self) -> bool {
         matches!(self, Self::Agreeing | Self::Playing { .. })
     }
@@ -65,7 +69,7 @@ impl Phase {
     pub fn epoch(&self) -> Option<&Epoch> {
         match self {
             Self::Playing { epoch, .. } => Some(epoch),
-            Self::Agreeing | Self::Disputing { .. } | Self::Ended(_) => None,
+            Self::Approaching | Self::Agreeing | Self::Disputing { .. } | Self::Ended(_) => None,
         }
     }
 
@@ -74,7 +78,7 @@ impl Phase {
         match self {
             Self::Playing { epoch, .. } => Some(epoch),
             Self::Disputing { interrupted, .. } => interrupted.as_deref(),
-            Self::Agreeing | Self::Ended(_) => None,
+            Self::Approaching | Self::Agreeing | Self::Ended(_) => None,
         }
     }
 
@@ -83,7 +87,7 @@ impl Phase {
         match self {
             Self::Disputing { dispute, .. } => Some(dispute),
             Self::Ended(ended) => ended.dispute.as_ref(),
-            Self::Agreeing | Self::Playing { .. } => None,
+            Self::Approaching | Self::Agreeing | Self::Playing { .. } => None,
         }
     }
 
@@ -91,7 +95,7 @@ impl Phase {
         match self {
             Self::Disputing { dispute, .. } => Some(dispute),
             Self::Ended(ended) => ended.dispute.as_mut(),
-            Self::Agreeing | Self::Playing { .. } => None,
+            Self::Approaching | Self::Agreeing | Self::Playing { .. } => None,
         }
     }
 }

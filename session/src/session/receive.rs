@@ -5,9 +5,10 @@ use std::time::Duration;
 use super::Session;
 use super::phase::Phase;
 use crate::archive::Chunk;
+use crate::open_seat::HOST;
 use crate::outcome::Outcome;
 use crate::pacer::{self, POSITION_STEPS};
-use crate::packet::{self, Body, DesyncEvidence, Packet, Report, Timing, Traffic};
+use crate::packet::{Body, DesyncEvidence, Packet, Report, Timing, Traffic};
 use crate::packet_error::PacketError;
 use crate::peers::Peers;
 
@@ -24,7 +25,7 @@ impl Session {
         bytes: &[u8],
         arrived: Duration,
     ) -> Result<(), PacketError> {
-        let packet: Packet = packet::read(bytes)?;
+        let (packet, unheard) = Packet::from_bytes(bytes, &self.config)?;
         let is_from_a_past_incarnation =
             packet.membership.incarnation(from) < self.roster.membership.incarnation(from);
         if packet.round != self.config.round
@@ -33,11 +34,23 @@ impl Session {
         {
             return Ok(());
         }
-        if self.phase.has_ended() || !self.roster.others().contains(from) {
-            self.on_late_packet(from, &packet.body);
-            return Ok(());
+        let is_from_a_new_guest = self.config.is_guest(from)
+            && packet.membership.incarnation(from) > self.roster.membership.incarnation(from);
+        if matches!(self.phase, Phase::Approaching) {
+            if from != HOST {
+                return Ok(());
+            }
+            self.on_packet_while_approaching(&packet)?;
+        } else {
+            if is_from_a_new_guest && !self.phase.has_ended() && !self.on_new_guest(from, &packet) {
+                return Ok(());
+            }
+            if self.phase.has_ended() || !self.roster.others().contains(from) {
+                self.on_late_packet(from, &packet.body);
+                return Ok(());
+            }
+            self.on_member_packet(from, &packet, arrived)?;
         }
-        self.on_member_packet(from, &packet, arrived)?;
 
         // Only now, so that a peer whose packets are all refused counts as silent.
         let mut stamp = packet.stamp;
@@ -46,6 +59,7 @@ impl Session {
             stamp.echo = None;
         }
         self.contact_mut(from).hear(stamp, arrived);
+        self.contact_mut(from).unheard = unheard;
         Ok(())
     }
 
@@ -89,7 +103,10 @@ impl Session {
         packet: &Packet,
         arrived: Duration,
     ) -> Result<(), PacketError> {
-        let counts_us_in = packet.membership.members.contains(self.config.me);
+        // A member may not have heard yet that this guest was let in, or may have forgotten.
+        let is_behind = self.config.is_guest(self.config.me)
+            && packet.membership.incarnation(self.config.me) < self.config.life;
+        let counts_us_in = is_behind || packet.membership.members.contains(self.config.me);
         let are_we_replaced = packet.membership.incarnation(self.config.me) > self.config.life;
         match &packet.body {
             Body::Done { report, .. } if counts_us_in => self.on_done(from, *report)?,
@@ -98,6 +115,8 @@ impl Session {
                 self.hear_evidence(from, evidence);
             }
             _ if matches!(self.phase, Phase::Disputing { .. }) => {}
+            // It has yet to hear that it was let in.
+            Body::Approaching { .. } => {}
             Body::Out => {
                 if packet.quitters.contains(from) {
                     self.roster.quitters.insert(from);
@@ -147,18 +166,15 @@ impl Session {
         Ok(())
     }
 
-    fn on_history(&mut self, from: u8, chunk: &Chunk) -> Result<(), PacketError> {
+    pub(super) fn on_history(&mut self, from: u8, chunk: &Chunk) -> Result<(), PacketError> {
         if !self.is_returning() || chunk.after != self.log.settled().frame() {
             return Ok(());
         }
-        let Some(frames) = chunk.play(self.log.settled())? else {
+        let Some(played) = chunk.play(self.log.settled(), &self.config)? else {
             self.end(Outcome::Desync { peer: from, frame: chunk.after + 1, theirs: None });
             return Ok(());
         };
-        for frame in &frames {
-            self.log.confirm(frame);
-        }
-        self.log.settle(self.log.confirmed().frame());
+        self.log.catch_up(played);
         self.send_at_next_update();
         Ok(())
     }

@@ -17,6 +17,8 @@ use crate::packet_error::PacketError;
 const RESEND: Duration = Duration::from_millis(25);
 /// How often a game of turns says that it is still there.
 const HEARTBEAT: Duration = Duration::from_millis(250);
+/// The same in a match with open seats, so that a few lost packets do not put a guest out.
+const HEARTBEAT_WITH_GUESTS: Duration = Duration::from_millis(50);
 /// About how many bytes of the match a returning peer is sent at a time. The most is 90 s of hockey.
 const FEWEST_HISTORY_BYTES: usize = 1 << 10;
 const MOST_HISTORY_BYTES: usize = 64 << 10;
@@ -52,7 +54,7 @@ impl Session {
         }
         let mut receivers = std::mem::take(&mut self.to_tell);
         if !self.is_closed() {
-            receivers = receivers.union(self.roster.others());
+            receivers = receivers.union(self.correspondents());
         }
         self.last_sent = Some(self.now);
         for peer in receivers.iter() {
@@ -90,21 +92,24 @@ impl Session {
             stamp: self.contact(peer).stamp(self.now),
             body,
         };
-        self.outbox.push_back((peer, codec::compact(&packet)));
+        self.outbox.push_back((peer, packet.to_bytes(self.unheard(), &self.config)));
     }
 
     fn send_interval(&self) -> Duration {
         let Some(epoch) = self.phase.epoch() else { return RESEND };
+        let heartbeat =
+            if self.config.open_seats.is_empty() { HEARTBEAT } else { HEARTBEAT_WITH_GUESTS };
         match &self.pacer {
             // Each frame sends one anyway; this covers stalls.
-            Some(pacer) => (pacer.period * 3 / 2).min(HEARTBEAT),
+            Some(pacer) => (pacer.period * 3 / 2).min(heartbeat),
             None if epoch.streams.values().any(|stream| stream.unacknowledged() > 0) => RESEND,
-            None => HEARTBEAT,
+            None => heartbeat,
         }
     }
 
     fn body_for(&self, peer: u8) -> Body {
         match &self.phase {
+            Phase::Approaching => Body::Approaching { wants_after: self.log.confirmed().frame() },
             Phase::Agreeing => self.agreeing_body(peer),
             Phase::Playing { epoch, .. } => {
                 // A peer that was put out has no stream, and learns of that from the membership.

@@ -6,6 +6,7 @@ use crate::contact::Contact;
 use crate::dispute::Dispute;
 use crate::epoch::Epoch;
 use crate::membership::Membership;
+use crate::open_seat::HOST;
 use crate::outcome::Outcome;
 use crate::peers::Peers;
 
@@ -19,15 +20,30 @@ impl Session {
     }
 
     /// Counts a peer as gone without waiting out its silence, as when its links have closed.
+    /// A guest has no say in who is put out: it ends as lost if it gives up on the last regular
+    /// peer, and otherwise leaves the matter to them.
     pub fn give_up_on(&mut self, peer: u8) {
         if !self.config.is_other_peer(peer) {
             return;
         }
-        if self.phase.has_ended() {
+        let is_absent_guest = self.config.is_guest(peer) && !self.roster.others().contains(peer);
+        if self.phase.has_ended() || is_absent_guest {
             self.contact_mut(peer).has_ended = true;
-        } else {
+        } else if !self.config.is_guest(self.config.me) {
             self.remove_members(Peers::only(peer));
+        } else if self.roster.others().without(self.config.reserved_peers()) == Peers::only(peer) {
+            self.end(Outcome::Lost);
         }
+    }
+
+    /// From `Approaching` to `Agreeing`, now that the host counts this guest in.
+    pub(super) fn take_seat(&mut self, membership: &Membership) {
+        // The other members have only now been told to write to us.
+        for peer in (0..self.config.peers).filter(|&peer| peer != HOST) {
+            *self.contact_mut(peer) = Contact::expected_from(self.now);
+        }
+        self.enter(Phase::Agreeing);
+        self.merge_membership(membership);
     }
 
     /// From `Agreeing` to `Playing`, once this peer has the frame that all start from. To `Ended`
@@ -38,7 +54,7 @@ impl Session {
         }
         // Our own frozen frame counts too, so that a peer that is left alone can agree.
         self.roster.hear(self.config.me, self.roster.my_frozen_frame());
-        if !self.roster.has_quorum() || self.has_nobody_to_ask() {
+        if !self.roster.can_play_on() || self.has_nobody_to_ask() {
             self.end(Outcome::Lost);
             return;
         }
@@ -47,7 +63,7 @@ impl Session {
             return;
         }
 
-        self.log.restart_from(base);
+        self.log.restart_from(base, self.config.guests_in(&self.roster.membership));
         self.roster.note_epoch_started();
         for contact in &mut self.contacts {
             contact.apparent_leads = None;
@@ -66,11 +82,13 @@ impl Session {
         if !self.phase.is_live() {
             return;
         }
+        let before = self.roster.membership.clone();
         let has_changed = self.roster.merge(news, self.log.confirmed().frame());
         if !has_changed {
             return;
         }
-        if self.roster.has_quorum() {
+        self.renew_guest_contacts(&before);
+        if self.roster.can_play_on() {
             self.enter(Phase::Agreeing);
         } else {
             self.end(Outcome::Lost);
@@ -139,6 +157,8 @@ impl Session {
     fn has_nobody_to_ask(&self) -> bool {
         let has_forgotten =
             |contact: &Contact| contact.heard_at().is_some() && !contact.has_history;
-        self.is_returning() && self.other_contacts().all(has_forgotten)
+        self.is_returning()
+            && self.other_contacts().all(has_forgotten)
+            && !self.may_hear_from_a_guest()
     }
 }

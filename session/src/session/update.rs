@@ -5,11 +5,13 @@ use std::time::Duration;
 use bitstep_core::{InputError, Reply, Row, Simulation};
 
 use super::Session;
+use super::guests::GUEST_SILENCE;
 use super::phase::Phase;
 use crate::bundle::{Bundle, INPUT_BYTES_LIMIT};
 use crate::config::SessionConfig;
 use crate::contact::Contact;
 use crate::delay::{self, DELAY_LIMIT};
+use crate::open_seat::HOST;
 use crate::outcome::Outcome;
 
 /// The least that is waited for a peer's first packet, while it may still be connecting.
@@ -41,8 +43,25 @@ impl Session {
     }
 
     fn drop_silent_peers(&mut self) {
+        if self.config.is_guest(self.config.me) {
+            self.leave_if_cut_off();
+            return;
+        }
+        if self.config.me == HOST {
+            self.drop_unreachable_guests();
+        }
         let silent = self.silences().filter(|&(peer, silence)| silence > self.silence_limit(peer));
         self.remove_members(silent.map(|(peer, _)| peer).collect());
+    }
+
+    /// A guest puts nobody out. It waits a little longer than the regular peers, to hear what they decide.
+    fn leave_if_cut_off(&mut self) {
+        let is_too_long = |(peer, silence): (u8, Duration)| {
+            silence.saturating_sub(GUEST_SILENCE) > self.silence_limit(peer)
+        };
+        if !self.phase.has_ended() && self.silences().any(is_too_long) {
+            self.end(Outcome::Lost);
+        }
     }
 
     fn silence_limit(&self, peer: u8) -> Duration {
@@ -107,7 +126,7 @@ impl Session {
         let mut input = None;
         if epoch.wants_input() {
             let state = epoch.newest();
-            input = gather(gathered, &self.config, state, |seat| ask(seat, state, due))?;
+            input = gather(gathered, &epoch.config, state, |seat| ask(seat, state, due))?;
             if input.is_none() {
                 return Ok(false);
             }

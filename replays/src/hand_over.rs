@@ -1,0 +1,44 @@
+//! Who played an open seat, and from when.
+
+use std::io;
+
+use serde::{Deserialize, Serialize};
+
+/// The most hand-overs in a replay, and the most bytes in a name. A reader keeps them all.
+const COUNT_LIMIT: usize = 1 << 16;
+const NAME_LIMIT: usize = 256;
+
+/// A seat changes hands in mid-match. It has no effect on how the match plays.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct HandOver {
+    /// The new player's first input leads to the frame after this.
+    pub frame: u32,
+    /// Which seat.
+    pub seat: u8,
+    /// The guest who takes it, in up to 256 bytes; `None` for the AI.
+    pub name: Option<String>,
+}
+
+impl HandOver {
+    /// From the input that leads to frame `frame + 1` on, `name` plays `seat`.
+    pub fn new(frame: u32, seat: u8, name: Option<String>) -> Self {
+        Self { frame, seat, name }
+    }
+
+    /// Whether it may come next in a file that has this many seats, frames and `earlier` hand-overs.
+    pub(crate) fn check(&self, seats: usize, frames: u32, earlier: usize) -> io::Result<()> {
+        let problem = if self.frame != frames {
+            format!("at frame {} cannot follow frame {frames}", self.frame)
+        } else if usize::from(self.seat) >= seats {
+            format!("is of seat {}, and there are {seats} seats", self.seat)
+        } else if self.name.as_ref().is_some_and(|name| name.len() > NAME_LIMIT) {
+            format!("has a name over the limit of {NAME_LIMIT} bytes")
+        } else if earlier >= COUNT_LIMIT {
+            format!("is over the limit of {COUNT_LIMIT} in a replay")
+        } else {
+            return Ok(());
+        };
+        Err(io::Error::other(format!("a hand-over {problem}")))
+    }
+}

@@ -1,0 +1,59 @@
+//! Who has held the open seats.
+//!
+//! A hand-over belongs to the first frame of its epoch. It is settled with that frame, or dropped
+//! with it, so an epoch that settles nothing leaves no trace.
+
+use crate::open_seat::HandOver;
+
+pub struct HandOvers {
+    /// In order of their frames.
+    all: Vec<HandOver>,
+    /// How many of those are settled.
+    settled: usize,
+    /// How many are to the first guests. Every peer has those from its config.
+    from_config: usize,
+}
+
+impl HandOvers {
+    pub fn new(first: Vec<HandOver>) -> Self {
+        Self { settled: first.len(), from_config: first.len(), all: first }
+    }
+
+    pub fn settled(&self) -> &[HandOver] {
+        &self.all[..self.settled]
+    }
+
+    /// Those that must be sent along with `frame`.
+    pub fn leading_to(&self, frame: u32) -> &[HandOver] {
+        let later = &self.all[self.from_config..];
+        let first = later.partition_point(|hand_over| hand_over.frame + 1 < frame);
+        let end = later.partition_point(|hand_over| hand_over.frame < frame);
+        &later[first..end]
+    }
+
+    /// Adds those that came with a chunk of the match.
+    pub fn extend(&mut self, hand_overs: Vec<HandOver>) {
+        self.all.extend(hand_overs);
+    }
+
+    /// Starts an epoch at `frame`, in which the open seats have these guests.
+    pub fn restart_from(&mut self, frame: u32, guests: impl Iterator<Item = (u8, Option<u16>)>) {
+        let kept = self.count_before(frame);
+        self.all.truncate(kept);
+        for (seat, guest) in guests {
+            let last = self.all.iter().rfind(|hand_over| hand_over.seat == seat);
+            if guest != last.and_then(|hand_over| hand_over.guest) {
+                self.all.push(HandOver { frame, seat, guest });
+            }
+        }
+    }
+
+    /// Settles those that lead to the frames up to and including `frame`.
+    pub fn settle(&mut self, frame: u32) {
+        self.settled = self.count_before(frame);
+    }
+
+    fn count_before(&self, frame: u32) -> usize {
+        self.all.partition_point(|hand_over| hand_over.frame < frame).max(self.settled)
+    }
+}

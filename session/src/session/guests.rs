@@ -1,0 +1,146 @@
+//! How a guest comes into a match, and when it is put out. The host decides both.
+
+use std::time::Duration;
+
+use super::Session;
+use crate::contact::Contact;
+use crate::membership::Membership;
+use crate::open_seat::HOST;
+use crate::outcome::Outcome;
+use crate::packet::{Body, Packet};
+use crate::packet_error::PacketError;
+use crate::peers::Peers;
+
+/// A guest is let in once it lacks no more frames than this. The others wait while it gets those.
+const NEAR_FRAMES: u32 = 120;
+/// How long the match waits for a silent guest.
+pub const GUEST_SILENCE: Duration = Duration::from_secs(2);
+/// The same for a guest that has never been heard, which may still be connecting.
+const FIRST_GUEST_SILENCE: Duration = Duration::from_secs(5);
+/// How long a link to a guest may be reported dead, before the guest is put out. A link is reported
+/// this much sooner than the limits above, so that the two add up to them.
+const COMPLAINT_TIME: Duration = Duration::from_secs(1);
+
+impl Session {
+    /// At a guest that is not yet a member: a packet from the host.
+    pub(super) fn on_packet_while_approaching(
+        &mut self,
+        packet: &Packet,
+    ) -> Result<(), PacketError> {
+        let me = self.config.me;
+        // A host that has restarted may not have the frames that it gave us.
+        let has_restarted =
+            packet.membership.incarnation(HOST) > self.roster.membership.incarnation(HOST);
+        if packet.membership.guest(me) == Some(self.config.life) {
+            self.take_seat(&packet.membership);
+        } else if packet.membership.incarnation(me) >= self.config.life
+            || matches!(packet.body, Body::Done { .. } | Body::Desync(_) | Body::Out)
+        {
+            self.end(Outcome::Lost);
+        } else {
+            self.roster.merge(&packet.membership, self.log.confirmed().frame());
+        }
+        if has_restarted && !self.log.is_empty() && !self.phase.has_ended() {
+            self.end(Outcome::Lost);
+        }
+        match &packet.body {
+            Body::History(chunk) if !self.phase.has_ended() => self.on_history(HOST, chunk),
+            _ => Ok(()),
+        }
+    }
+
+    /// A packet from a later guest than any that we know at its seat. Gives whether that guest is now
+    /// a member. All but the host wait to hear of it from a member.
+    pub(super) fn on_new_guest(&mut self, from: u8, packet: &Packet) -> bool {
+        if self.config.me != HOST || !self.phase.is_live() {
+            return false;
+        }
+        let with_it = self.roster.membership.with_guest(from, packet.membership.incarnation(from));
+        match packet.body {
+            Body::Approaching { .. } if self.is_returning() => self.to_tell.insert(from),
+            Body::Approaching { wants_after } => {
+                // The guest before it can no longer be reached.
+                self.remove_members(Peers::only(from));
+                if self.log.settled().frame().saturating_sub(wants_after) <= NEAR_FRAMES {
+                    self.merge_membership(&with_it);
+                } else {
+                    self.send_history(from, wants_after);
+                }
+            }
+            // Our last incarnation let it in, and it may be the only one that has the match.
+            _ if self.is_returning() && self.log.is_empty() => self.merge_membership(&with_it),
+            // It has given up, or we have gone on from frames that may not be its own.
+            _ => self.merge_membership(&with_it.without(Peers::only(from))),
+        }
+        self.roster.membership.guest(from) == with_it.guest(from)
+    }
+
+    /// Forgets what was measured of each guest that has come or gone since `before`.
+    pub(super) fn renew_guest_contacts(&mut self, before: &Membership) {
+        for peer in self.config.reserved_peers().iter() {
+            if self.roster.membership.guest(peer) != before.guest(peer) {
+                *self.contact_mut(peer) = Contact::expected_from(self.now);
+            }
+        }
+    }
+
+    /// The members that have been silent for so long that the host should know.
+    pub(super) fn unheard(&self) -> Peers {
+        let is_unheard = |&(peer, silence): &(u8, Duration)| {
+            silence + COMPLAINT_TIME > self.guest_silence_limit(peer)
+        };
+        self.silences().filter(is_unheard).map(|(peer, _)| peer).collect()
+    }
+
+    /// At the host: puts out the guests that hold the match up.
+    pub(super) fn drop_unreachable_guests(&mut self) {
+        let (now, blamed) = (self.now, self.guests_with_a_dead_link());
+        let mut leaving = Peers::default();
+        let guests = self.roster.others().intersection(self.config.reserved_peers());
+        for guest in guests.iter() {
+            let is_blamed = blamed.contains(guest) && !self.may_alone_have_the_match(guest);
+            let contact = self.contact_mut(guest);
+            contact.blamed_since = is_blamed.then(|| contact.blamed_since.unwrap_or(now));
+            if contact.blamed_since.is_some_and(|since| now > since + COMPLAINT_TIME) {
+                leaving.insert(guest);
+            }
+        }
+        self.remove_members(leaving);
+    }
+
+    /// Whether a guest that a returning peer does not know of may yet bring it the match.
+    pub(super) fn may_hear_from_a_guest(&self) -> bool {
+        let absent = self.config.reserved_peers().without(self.roster.membership.members);
+        self.now.saturating_sub(self.created) < self.config.rejoin_time
+            && absent.iter().any(|peer| !self.contact(peer).has_ended)
+    }
+
+    /// The guests that the host does not hear, and those with a dead link to a member that it does.
+    fn guests_with_a_dead_link(&self) -> Peers {
+        let mut blamed = self.unheard();
+        let heard = self.roster.membership.members.without(blamed);
+        for peer in heard.without(Peers::only(HOST)).iter() {
+            let missed = self.contact(peer).unheard.intersection(heard);
+            if self.config.is_guest(peer) && !missed.is_empty() {
+                blamed.insert(peer);
+            } else if !missed.contains(HOST) {
+                // One that does not even hear the host has a fault of its own.
+                blamed = blamed.union(missed);
+            }
+        }
+        blamed.intersection(self.config.reserved_peers())
+    }
+
+    /// A returning host waits for such a guest as for a regular peer.
+    fn may_alone_have_the_match(&self, guest: u8) -> bool {
+        let others = self.roster.others().without(Peers::only(guest));
+        self.is_returning() && !others.iter().any(|peer| self.contact(peer).has_history)
+    }
+
+    fn guest_silence_limit(&self, peer: u8) -> Duration {
+        match self.contact(peer).heard_at() {
+            Some(_) => GUEST_SILENCE,
+            None => FIRST_GUEST_SILENCE,
+        }
+    }
+}
