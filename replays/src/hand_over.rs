@@ -27,10 +27,10 @@ impl HandOver {
     }
 
     /// Whether it may come next in a file that has this many seats, frames and `earlier` hand-overs.
-    pub(crate) fn check(&self, seats: usize, frames: u32, earlier: usize) -> io::Result<()> {
+    pub(crate) fn check(&self, seats: u8, frames: u32, earlier: usize) -> io::Result<()> {
         let problem = if self.frame != frames {
             format!("at frame {} cannot follow frame {frames}", self.frame)
-        } else if usize::from(self.seat) >= seats {
+        } else if self.seat >= seats {
             format!("is of seat {}, and there are {seats} seats", self.seat)
         } else if self.name.as_ref().is_some_and(|name| name.len() > NAME_LIMIT) {
             format!("has a name over the limit of {NAME_LIMIT} bytes")

@@ -76,6 +76,7 @@ pub struct Reader<R> {
     pub hand_overs: Vec<HandOver>,
     /// The end block, once reached. A file that was cut short has none.
     pub ending: Option<Ending>,
+    seats: u8,
     columns: Columns,
     /// The frames of the current block that have not been given out.
     block: std::vec::IntoIter<RecordedFrame>,
@@ -104,6 +105,7 @@ impl<R: Read> Reader<R> {
             peers_state: None,
             ending: None,
             hand_overs: Vec::new(),
+            seats,
             columns: Columns::new(seats.into()),
             block: Vec::new().into_iter(),
             progress: Progress::Reading,
@@ -124,6 +126,7 @@ impl<R: Read> Reader<R> {
             peers_state: None,
             ending: None,
             hand_overs: Vec::new(),
+            seats: self.seats,
             columns: self.columns.clone(),
             block: Vec::new().into_iter(),
             progress: Progress::Reading,
@@ -188,11 +191,7 @@ impl<R: Read> Reader<R> {
             block::PEERS_STATE => self.peers_state = json::read(&payload).ok(),
             block::HAND_OVER => {
                 let hand_over: HandOver = json::read(&payload)?;
-                hand_over.check(
-                    self.header.setup.picks.len(),
-                    self.frames,
-                    self.hand_overs.len(),
-                )?;
+                hand_over.check(self.seats, self.frames, self.hand_overs.len())?;
                 self.hand_overs.push(hand_over);
             }
             block::END => {

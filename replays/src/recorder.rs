@@ -83,7 +83,7 @@ impl<W: Write> Recorder<W> {
     /// If writing fails, its frame is not the last recorded, the match has no such seat, or it is
     /// over the limits of the format.
     pub fn hand_over(&mut self, hand_over: &HandOver) -> io::Result<()> {
-        hand_over.check(self.latest.seats().into(), self.latest.frame(), self.hand_overs)?;
+        hand_over.check(self.latest.seats(), self.latest.frame(), self.hand_overs)?;
         self.write_frames()?;
         self.hand_overs += 1;
         block::write(&mut self.sink, block::HAND_OVER, &serde_json::to_vec(hand_over)?)

@@ -2,6 +2,7 @@
 
 mod changed_files;
 mod comparing;
+mod hand_overs;
 mod hostile_files;
 mod interrupted_recording;
 mod round_trip;

@@ -42,6 +42,7 @@ impl Session {
         for peer in (0..self.config.peers).filter(|&peer| peer != HOST) {
             *self.contact_mut(peer) = Contact::expected_from(self.now);
         }
+        self.contact_mut(HOST).has_history = true;
         self.enter(Phase::Agreeing);
         self.merge_membership(membership);
     }

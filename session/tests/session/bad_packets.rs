@@ -23,10 +23,17 @@ fn rubbish_is_refused_and_the_match_goes_on() {
 }
 
 /// Gives a session changed copies of real packets, and says how many it took before it stopped.
-fn feed_changed_packets(seed: u64) -> usize {
+fn feed_changed_packets(seed: u64, has_open_seat: bool) -> usize {
     let mut rng = Rng::new(seed);
     let owners: &[u8] = if rng.below(2) == 0 { &[0, 1, 2] } else { &[0, 1] };
-    let mut network = cards(json!({"turns": rng.below(3) == 0, "frames": 5000}), owners, seed);
+    let owners = [owners, if has_open_seat { &[0] } else { &[] }].concat();
+    let mut network = cards(json!({"turns": rng.below(3) == 0, "frames": 5000}), &owners, seed);
+    if has_open_seat {
+        let last = owners.len() - 1;
+        network = network.with_open_seats(&[(last as u8, Some(1))]);
+        network.run_for(300);
+        network.start_as(last, 2);
+    }
     network.run_for(30 + u64::from(rng.below(600)));
     if rng.below(3) == 0 {
         network.restart(rng.below(2) as usize);
@@ -63,6 +70,14 @@ fn feed_changed_packets(seed: u64) -> usize {
 fn a_million_changed_packets_cause_no_panic() {
     let (mut seed, mut fed) = (0, 0);
     while fed < 1_000_000 {
-        (seed, fed) = (seed + 1, fed + feed_changed_packets(seed));
+        (seed, fed) = (seed + 1, fed + feed_changed_packets(seed, false));
+    }
+}
+
+#[test]
+fn changed_packets_cause_no_panic_around_a_hand_over() {
+    let (mut seed, mut fed) = (0, 0);
+    while fed < 100_000 {
+        (seed, fed) = (seed + 1, fed + feed_changed_packets(seed, true));
     }
 }

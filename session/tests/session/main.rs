@@ -2,8 +2,10 @@
 
 mod bad_packets;
 mod departures;
+mod guests;
 mod in_step;
 mod network;
+mod open_seats;
 mod pacing;
 mod rejoining;
 mod storms;

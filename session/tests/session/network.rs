@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use bitstep_core::{Checksum, Player, Reply, Rules, Setup, Simulation};
+use bitstep_core::{Checksum, PackedInput, Player, Reply, Rules, Setup, Simulation};
 use bitstep_replays::{Ending, Header, Reason, Recorder};
-use bitstep_session::{Faults, FaultyLink, Outcome, Session, SessionConfig};
+use bitstep_session::{Faults, FaultyLink, HandOver, OpenSeat, Outcome, Session, SessionConfig};
 use serde_json::{Value, json};
 
 const TICK: Duration = Duration::from_millis(2);
+const USUAL_FAULTS: &str = "ping=40ms,duplicate=2%";
 /// Shorter than a real match's, to keep the tests quick.
 pub const REJOIN_TIME: Duration = Duration::from_secs(6);
 
@@ -19,11 +20,18 @@ pub struct Peer {
     pub players: Vec<Box<dyn Player>>,
     /// Every final frame of this incarnation, from frame 0.
     pub frames: Vec<Simulation>,
+    /// Those that the session had given by its last frame.
+    pub hand_overs: Vec<HandOver>,
+    /// What its players gave for open seats, by seat and by the frame that they saw.
+    pub given: BTreeMap<(u8, u32), Vec<PackedInput>>,
     /// How fast its clock runs.
     pub clock_rate: f64,
     pub is_alive: bool,
     /// Its players are thinking, and give no input.
     pub is_thinking: bool,
+    /// The least time between two of its moves.
+    pub move_time: Duration,
+    moved_at: Duration,
     pub bytes_sent: usize,
 }
 
@@ -41,8 +49,8 @@ pub struct Network {
     pub sent: VecDeque<(u8, u8, Vec<u8>)>,
     /// A hash of every packet so far, and its time.
     pub trace: Checksum,
-    /// The final frames of peers that have since crashed.
-    past_incarnations: Vec<Vec<Simulation>>,
+    /// The peers that have since crashed or been replaced.
+    pub past_incarnations: Vec<Peer>,
 }
 
 /// Cards for these owners, with a different pick for each seat.
@@ -61,6 +69,13 @@ pub fn hockey(frames: u32, seed: u64) -> Network {
     Network::new(setup, &[0, 1], |_| rules.clone()).with(|config| config.frame_limit = Some(frames))
 }
 
+fn links(peers: u8, seed: u64) -> BTreeMap<(u8, u8), FaultyLink<Vec<u8>>> {
+    let pairs = (0..peers).flat_map(|from| (0..peers).map(move |to| (from, to)));
+    let seed = |(from, to)| seed ^ u64::from(u16::from_le_bytes([from, to])) << 48;
+    let link = |pair| (pair, FaultyLink::new(Faults::default(), seed(pair)));
+    pairs.filter(|(from, to)| from != to).map(link).collect()
+}
+
 impl Network {
     pub fn new(setup: Setup, owners: &[u8], rules_of: impl Fn(u8) -> Rules) -> Self {
         let peers = 0..=*owners.iter().max().expect("some seat");
@@ -69,10 +84,7 @@ impl Network {
             config.rejoin_time = REJOIN_TIME;
             Peer::new(rules_of(me), &setup, config, Duration::ZERO)
         };
-        let pairs = peers.clone().flat_map(|from| peers.clone().map(move |to| (from, to)));
-        let seed = |(from, to)| setup.seed ^ u64::from(u16::from_le_bytes([from, to])) << 48;
-        let link = |pair| (pair, FaultyLink::new(Faults::default(), seed(pair)));
-        let links = pairs.filter(|(from, to)| from != to).map(link).collect();
+        let links = links(peers.end() + 1, setup.seed);
         let peers = peers.map(peer).collect();
         let network = Self {
             setup,
@@ -85,22 +97,48 @@ impl Network {
             trace: Checksum(0),
             past_incarnations: Vec::new(),
         };
-        network.with_faults("ping=40ms,duplicate=2%")
+        network.with_faults(USUAL_FAULTS)
     }
 
     /// Changes every peer's config, before the match.
     pub fn with(mut self, change: impl Fn(&mut SessionConfig)) -> Self {
         for peer in &mut self.peers {
             change(&mut peer.config);
-            *peer = Peer::new(peer.rules.clone(), &self.setup, peer.config.clone(), self.now);
+            let new = Peer::new(peer.rules.clone(), &self.setup, peer.config.clone(), self.now);
+            *peer = Peer { is_alive: peer.is_alive, ..new };
         }
         self
     }
 
+    /// Opens these seats of peer 0, each with its first guest if it has one. The links are made anew.
+    pub fn with_open_seats(mut self, seats: &[(u8, Option<u16>)]) -> Self {
+        let regular = self.peers.len() as u8;
+        self = self.with(|config| {
+            for &(seat, first_guest) in seats {
+                let mut open = OpenSeat::new(seat, config.peers);
+                open.first_guest = first_guest;
+                config.open_seats.push(open);
+                config.peers += 1;
+            }
+        });
+        for (me, (_, first_guest)) in (regular..).zip(seats) {
+            let mut config = self.peers[0].config.clone();
+            (config.me, config.life) = (me, first_guest.unwrap_or(1));
+            let guest = Peer::new(self.peers[0].rules.clone(), &self.setup, config, self.now);
+            self.peers.push(Peer { is_alive: first_guest.is_some(), ..guest });
+        }
+        self.links = links(self.peers.len() as u8, self.setup.seed);
+        self.with_faults(USUAL_FAULTS)
+    }
+
     pub fn with_faults(mut self, faults: &str) -> Self {
+        self.set_faults(faults);
+        self
+    }
+
+    pub fn set_faults(&mut self, faults: &str) {
         let faults = faults.parse().expect("faults as `--simulate` takes them");
         self.links.values_mut().for_each(|link| link.faults = faults);
-        self
     }
 
     /// Cuts every link between these peers and the others.
@@ -112,12 +150,18 @@ impl Network {
 
     /// Starts a peer again, with no memory but the count of its incarnations.
     pub fn restart(&mut self, peer: usize) {
+        self.start_as(peer, self.peers[peer].config.life + 1);
+    }
+
+    /// Puts a new session in a peer's place, such as a guest with this number.
+    pub fn start_as(&mut self, peer: usize, life: u16) {
         let old = &mut self.peers[peer];
-        old.config.life += 1;
+        let mut config = old.config.clone();
+        config.life = life;
         let now = self.now.mul_f64(old.clock_rate);
-        let new = Peer::new(old.rules.clone(), &self.setup, old.config.clone(), now);
-        let new = Peer { clock_rate: old.clock_rate, ..new };
-        self.past_incarnations.push(std::mem::replace(old, new).frames);
+        let new = Peer::new(old.rules.clone(), &self.setup, config, now);
+        let new = Peer { clock_rate: old.clock_rate, move_time: old.move_time, ..new };
+        self.past_incarnations.push(std::mem::replace(old, new));
     }
 
     pub fn tick(&mut self) {
@@ -164,10 +208,13 @@ impl Network {
         self.peers.iter().map(|peer| peer.session.outcome().cloned()).collect()
     }
 
+    pub fn incarnations(&self) -> impl Iterator<Item = &Peer> + Clone {
+        self.peers.iter().chain(&self.past_incarnations)
+    }
+
     /// No peer, in any of its incarnations, has a final frame that another contradicts.
     pub fn assert_agreement(&self) {
-        let incarnations =
-            self.peers.iter().map(|peer| &peer.frames).chain(&self.past_incarnations);
+        let incarnations = self.incarnations().map(|peer| &peer.frames);
         let longest = incarnations.clone().max_by_key(|frames| frames.len()).expect("a peer");
         for last in incarnations.filter_map(|frames| frames.last()) {
             assert_eq!(last.history(), longest[last.frame() as usize].history(), "peers disagree");
@@ -195,9 +242,13 @@ impl Peer {
             config,
             rules,
             frames: vec![start],
+            hand_overs: Vec::new(),
+            given: BTreeMap::new(),
             clock_rate: 1.0,
             is_alive: true,
             is_thinking: false,
+            move_time: Duration::ZERO,
+            moved_at: now,
             bytes_sent: 0,
         }
     }
@@ -208,15 +259,26 @@ impl Peer {
 
     fn update(&mut self, now: Duration) {
         self.session.update(now, |seat, state, due| {
-            if self.is_thinking {
-                Reply::Wait
-            } else {
-                self.players[usize::from(seat)].input(state, due)
+            if self.is_thinking || now < self.moved_at + self.move_time {
+                return Reply::Wait;
             }
+            self.moved_at = now;
+            let reply = self.players[usize::from(seat)].input(state, due);
+            if let Reply::Input(input) = &reply
+                && self.config.open_seats.iter().any(|open| open.seat == seat)
+            {
+                self.given.entry((seat, state.frame())).or_default().push(input.clone());
+            }
+            reply
         });
         while let Some(frame) = self.session.poll_frame() {
             assert_eq!(frame.frame() as usize, self.frames.len(), "frames come once, in order");
             self.frames.push(frame);
         }
+        assert!(
+            self.session.hand_overs().starts_with(&self.hand_overs),
+            "a hand-over was taken back"
+        );
+        self.hand_overs = self.session.hand_overs().to_vec();
     }
 }

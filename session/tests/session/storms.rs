@@ -3,13 +3,22 @@
 //! `STORMS=FIRST..END` chooses other seeds.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
 use bitstep_core::{Checksum, Rng};
 use bitstep_session::{Netcode, Outcome};
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::network::{Network, cards};
+use crate::guests::{assert_same_hand_overs, assert_seats_played_by_their_holders};
+use crate::network::{Network, Peer, cards};
+
+#[derive(Clone, Copy)]
+enum Seating {
+    Fixed,
+    /// Up to three seats are open, and guests come and go among the accidents.
+    Open,
+}
 
 struct Storm {
     rng: Rng,
@@ -17,39 +26,71 @@ struct Storm {
     frames: u32,
     /// Outages may outlast the time for a rejoin, and anyone may crash or quit, at any moment.
     is_harsh: bool,
+    /// How many peers are not reserved for guests.
+    regular: usize,
+    /// How many guests have been given a number.
+    guests: u16,
+    /// Every regular peer has forgotten the match while a guest had been put out. That guest may
+    /// bring them an older match than they had, and nobody can tell.
+    may_have_gone_back: bool,
     diary: Vec<String>,
 }
 
 impl Storm {
-    fn new(seed: u64) -> Self {
+    fn new(seed: u64, seating: Seating) -> Self {
         let mut rng = Rng::new(seed);
-        let peers = [2, 2, 2, 3, 3, 4, 5, 6][rng.below(8) as usize];
-        let extra_seats = rng.below(7 - peers);
-        let owners: Vec<u8> = (0..peers)
+        let (peers, open) = match seating {
+            Seating::Fixed => ([2, 2, 2, 3, 3, 4, 5, 6][rng.below(8) as usize], 0),
+            Seating::Open => ([1, 1, 2, 3][rng.below(4) as usize], 1 + rng.below(3)),
+        };
+        let extra_seats = rng.below(7 - peers - open);
+        let mut owners: Vec<u8> = (0..peers)
             .chain((0..extra_seats).map(|_| rng.below(peers)))
             .map(|owner| owner as u8)
             .collect();
+        let (mut open_seats, mut guests) = (Vec::new(), 0);
+        for _ in 0..open {
+            let is_taken = rng.below(3) == 0;
+            guests += u16::from(is_taken);
+            open_seats.push((owners.len() as u8, is_taken.then_some(guests)));
+            owners.push(0);
+        }
         let (turns, is_harsh) = (rng.below(5) == 0, rng.below(3) == 0);
         let netcode = if rng.below(4) == 0 { Netcode::Lockstep } else { Netcode::Rollback };
         let [ping, jitter, loss, burst, duplicate] =
             [300, 80, 25, 5, 10].map(|most| rng.below(most));
         let faults =
             format!("ping={ping},jitter={jitter},loss={loss},burst={burst},duplicate={duplicate}");
-        let frames = if turns { 40 } else { 300 };
+        let frames = if turns { 40 } else { 300 } * if open > 0 { 2 } else { 1 };
         let network = cards(json!({"turns": turns, "frames": frames}), &owners, seed);
-        let mut network = network.with(|config| config.netcode = netcode).with_faults(&faults);
+        let network = network.with(|config| config.netcode = netcode);
+        let mut network = network.with_open_seats(&open_seats).with_faults(&faults);
         for peer in &mut network.peers {
             peer.clock_rate = 0.985 + f64::from(rng.below(30)) / 1000.0;
         }
+        if turns && open > 0 {
+            // Alone, the host would finish before any guest came.
+            network.peers[0].move_time = Duration::from_millis(150);
+        }
         let diary = vec![format!(
-            "owners {owners:?}, turns {turns}, {netcode:?}, {faults}, harsh {is_harsh}"
+            "owners {owners:?}, open {open_seats:?}, turns {turns}, {netcode:?}, {faults}, harsh {is_harsh}"
         )];
-        Self { rng, network, frames, is_harsh, diary }
+        Self {
+            rng,
+            network,
+            frames,
+            is_harsh,
+            regular: peers as usize,
+            guests,
+            may_have_gone_back: false,
+            diary,
+        }
     }
 
     fn blow(&mut self) {
         for _ in 0..self.rng.below(5) {
-            self.network.run_for(self.rng.below(1500).into());
+            self.change_guests();
+            self.run_for_up_to(1500);
             let newest = self.network.peers.iter().map(|peer| peer.session.current().frame()).max();
             // One who crashes at the very end may come back to find that all have gone home.
             if self.is_harsh || newest < Some(self.frames / 2) {
@@ -57,14 +98,97 @@ impl Storm {
             }
         }
         self.note("healed".to_owned());
+        let last_guest = self.invite_last_guest();
         let outcomes = self.network.finish();
         self.note(format!("{outcomes:?}"));
 
-        self.network.assert_agreement();
-        for outcome in outcomes.iter().flatten() {
+        assert_seats_played_by_their_holders(&self.network);
+        if self.may_have_gone_back {
+            self.network.past_incarnations.clear();
+            self.network.peers.retain(|peer| peer.session.outcome() == Some(&Outcome::Completed));
+        }
+        if !self.network.peers.is_empty() {
+            self.network.assert_agreement();
+            assert_same_hand_overs(&self.network);
+        }
+        if let Some(guest) = last_guest {
+            assert_eq!(outcomes[self.regular], Some(Outcome::Completed), "the last guest is out");
+            let hand_overs = &self.network.peers[0].hand_overs;
+            assert!(hand_overs.iter().any(|hand_over| hand_over.guest == Some(guest)));
+        }
+        let (regular, guests) = outcomes.split_at(self.regular);
+        for outcome in guests.iter().flatten() {
+            assert!(matches!(outcome, Outcome::Completed | Outcome::Lost | Outcome::Quit));
+        }
+        for outcome in regular.iter().flatten() {
             let is_excused = self.is_harsh && matches!(outcome, Outcome::Lost | Outcome::Quit);
             assert!(*outcome == Outcome::Completed || is_excused, "a peer did not finish");
         }
+    }
+
+    /// At each open seat, a guest may come, quit, crash, be given up on or be replaced.
+    fn change_guests(&mut self) {
+        for peer in self.regular..self.network.peers.len() {
+            let guest = &mut self.network.peers[peer];
+            let is_there = guest.is_alive && guest.session.outcome().is_none();
+            let what = match self.rng.below(10) {
+                0 if is_there => {
+                    guest.session.quit();
+                    "quits".to_owned()
+                }
+                1 if is_there => {
+                    guest.is_alive = false;
+                    "crashes".to_owned()
+                }
+                2 if is_there => {
+                    let by = self.rng.below(self.regular as u32) as usize;
+                    self.network.peers[by].session.give_up_on(peer as u8);
+                    format!("is given up on by {by}")
+                }
+                4.. if is_there => continue,
+                _ => {
+                    self.guests += 1;
+                    self.network.start_as(peer, self.guests);
+                    format!("comes as guest {}", self.guests)
+                }
+            };
+            self.note(format!("{peer} {what}"));
+            self.run_for_up_to(400);
+        }
+    }
+
+    /// If there is time, a guest comes over a good network. It must get the seat, and keep it.
+    fn invite_last_guest(&mut self) -> Option<u16> {
+        let has_open_seat = self.regular < self.network.peers.len();
+        if self.is_harsh
+            || !has_open_seat
+            || self.network.peers[0].last().frame() > self.frames * 2 / 3
+        {
+            return None;
+        }
+        self.network.set_faults("ping=40ms");
+        self.guests += 1;
+        self.network.start_as(self.regular, self.guests);
+        Some(self.guests)
+    }
+
+    fn run_for_up_to(&mut self, millis: u32) {
+        self.network.run_for(self.rng.below(millis).into());
+    }
+
+    /// Whether no regular peer remembers the match, while one had put out a guest that does.
+    fn may_go_back(&self) -> bool {
+        let (regular, guests) = self.network.peers.split_at(self.regular);
+        let remembers = |peer: &Peer| {
+            peer.is_alive && !peer.session.is_returning() && peer.session.outcome().is_none()
+        };
+        let is_put_out = |guest: &Peer| {
+            let counts_it_in =
+                |peer: &Peer| peer.session.silences().any(|(other, _)| other == guest.config.me);
+            !regular.iter().filter(|peer| !peer.session.is_returning()).all(counts_it_in)
+        };
+        !regular.iter().any(remembers)
+            && guests.iter().any(|guest| remembers(guest) && is_put_out(guest))
     }
 
     /// One to three things go wrong at about the same time, and are then put right.
@@ -93,15 +217,17 @@ impl Storm {
                 }
             };
             self.note(format!("{a} {what}"));
-            self.network.run_for(self.rng.below(if self.is_harsh { 4500 } else { 700 }).into());
+            self.run_for_up_to(if self.is_harsh { 4500 } else { 700 });
         }
-        for peer in 0..self.network.peers.len() {
+        self.change_guests();
+        self.may_have_gone_back |= self.may_go_back();
+        for peer in 0..self.regular {
             if !self.network.peers[peer].is_alive && (!self.is_harsh || self.rng.below(4) > 0) {
                 self.note(format!("{peer} restarts"));
                 self.network.restart(peer);
             }
         }
-        self.network.run_for(self.rng.below(if self.is_harsh { 4500 } else { 300 }).into());
+        self.run_for_up_to(if self.is_harsh { 4500 } else { 300 });
         self.network.cuts.clear();
         self.note("all links carry".to_owned());
         self.network.run_for(if self.is_harsh { 0 } else { 600 });
@@ -115,8 +241,8 @@ impl Storm {
 }
 
 /// The hash of every packet, or what happened and how to repeat it.
-fn weather(seed: u64) -> Result<Checksum, String> {
-    let mut storm = Storm::new(seed);
+fn weather(seed: u64, seating: Seating) -> Result<Checksum, String> {
+    let mut storm = Storm::new(seed, seating);
     let survived = catch_unwind(AssertUnwindSafe(|| storm.blow()));
     let again = format!("STORMS={seed}..{} cargo test -p bitstep-session storms", seed + 1);
     survived
@@ -126,10 +252,20 @@ fn weather(seed: u64) -> Result<Checksum, String> {
 
 #[test]
 fn peers_agree_through_any_storm_and_finish_once_it_has_passed() {
-    let seeds = std::env::var("STORMS").unwrap_or("0..300".to_owned());
+    weather_all(Seating::Fixed, "0..300");
+}
+
+#[test]
+fn peers_agree_on_hand_overs_through_any_storm() {
+    weather_all(Seating::Open, "0..100");
+}
+
+fn weather_all(seating: Seating, usual_seeds: &str) {
+    let seeds = std::env::var("STORMS").unwrap_or(usual_seeds.to_owned());
     let (first, end) = seeds.split_once("..").unwrap();
     let seeds = first.parse::<u64>().unwrap()..end.parse().unwrap();
-    let failures: Vec<_> = seeds.into_par_iter().filter_map(|seed| weather(seed).err()).collect();
+    let failures: Vec<_> =
+        seeds.into_par_iter().filter_map(|seed| weather(seed, seating).err()).collect();
     assert!(
         failures.is_empty(),
         "{} failed:\n{}",
@@ -140,7 +276,10 @@ fn peers_agree_through_any_storm_and_finish_once_it_has_passed() {
 
 #[test]
 fn one_seed_gives_one_trace() {
-    let traces = [(); 2].map(|()| (0..8).map(weather).collect::<Vec<_>>());
-    assert_eq!(traces[0], traces[1]);
-    assert_ne!(traces[0][0], traces[0][1]);
+    for seating in [Seating::Fixed, Seating::Open] {
+        let traces =
+            [(); 2].map(|()| (0..8).map(|seed| weather(seed, seating)).collect::<Vec<_>>());
+        assert_eq!(traces[0], traces[1]);
+        assert_ne!(traces[0][0], traces[0][1]);
+    }
 }

@@ -1,0 +1,46 @@
+//! What must hold of open seats in any match.
+
+use bitstep_session::HandOver;
+
+use crate::network::{Network, Peer};
+
+/// Those that lead to the frames up to `frame`.
+fn hand_overs_before(peer: &Peer, frame: u32) -> Vec<HandOver> {
+    peer.hand_overs.iter().copied().filter(|hand_over| hand_over.frame < frame).collect()
+}
+
+/// Every peer, in every incarnation, has the same hand-overs as far as it has frames, and no others.
+pub fn assert_same_hand_overs(network: &Network) {
+    let longest = network.incarnations().max_by_key(|peer| peer.frames.len()).expect("a peer");
+    assert!(longest.hand_overs.is_sorted_by_key(|hand_over| hand_over.frame));
+    for peer in network.incarnations().filter(|peer| peer.last().frame() > 0) {
+        assert_eq!(peer.hand_overs, hand_overs_before(longest, peer.last().frame()));
+    }
+}
+
+/// Each input of an open seat was given by the one that the hand-overs name, and none is `None`.
+pub fn assert_seats_played_by_their_holders(network: &Network) {
+    let longest = network.incarnations().max_by_key(|peer| peer.frames.len()).expect("a peer");
+    for open in &longest.config.open_seats {
+        for [before, after] in longest.frames.array_windows() {
+            let input =
+                after.inputs()[usize::from(open.seat)].as_ref().expect("an open seat's input");
+            let is_in_force =
+                |change: &&HandOver| change.seat == open.seat && change.frame <= before.frame();
+            let guest =
+                longest.hand_overs.iter().rfind(is_in_force).and_then(|change| change.guest);
+            let is_holder = |peer: &&Peer| match guest {
+                Some(guest) => (peer.config.me, peer.config.life) == (open.peer, guest),
+                None => peer.config.me == 0,
+            };
+            let holders = network.incarnations().filter(is_holder);
+            let mut given = holders.filter_map(|peer| peer.given.get(&(open.seat, before.frame())));
+            assert!(
+                !before.asks(open.seat) || given.any(|inputs| inputs.contains(input)),
+                "{guest:?} did not play seat {} at frame {}",
+                open.seat,
+                before.frame()
+            );
+        }
+    }
+}
