@@ -49,12 +49,14 @@ impl Session {
         }
     }
 
-    /// A packet from a later guest than any that we know at its seat. Gives whether that guest is now
-    /// a member. All but the host wait to hear of it from a member.
-    pub(super) fn on_new_guest(&mut self, from: u8, packet: &Packet) -> bool {
-        if self.config.me != HOST || !self.phase.is_live() {
-            return false;
-        }
+    /// Whether the sender is a later guest than any that we know at its seat.
+    pub(super) fn is_from_a_new_guest(&self, from: u8, packet: &Packet) -> bool {
+        self.config.is_guest(from)
+            && packet.membership.incarnation(from) > self.roster.membership.incarnation(from)
+    }
+
+    /// At the host: helps such a guest to catch up, lets it in, or turns it away.
+    pub(super) fn on_new_guest(&mut self, from: u8, packet: &Packet) {
         let with_it = self.roster.membership.with_guest(from, packet.membership.incarnation(from));
         match packet.body {
             Body::Approaching { .. } if self.is_returning() => self.to_tell.insert(from),
@@ -72,7 +74,6 @@ impl Session {
             // It has given up, or we have gone on from frames that may not be its own.
             _ => self.merge_membership(&with_it.without(Peers::only(from))),
         }
-        self.roster.membership.guest(from) == with_it.guest(from)
     }
 
     /// Forgets what was measured of each guest that has come or gone since `before`.

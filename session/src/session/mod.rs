@@ -168,7 +168,8 @@ impl Session {
 
     /// The figures so far.
     pub fn stats(&self) -> Stats {
-        let round_trip = self.contacts.iter().filter_map(|contact| contact.round_trip).max();
+        let playing = Peers::first(self.config.regular_peers()).union(self.roster.others());
+        let round_trip = playing.iter().filter_map(|peer| self.contact(peer).round_trip).max();
         Stats { round_trip: round_trip.unwrap_or_default(), ..self.stats }
     }
 

@@ -34,22 +34,24 @@ impl Session {
         {
             return Ok(());
         }
-        let is_from_a_new_guest = self.config.is_guest(from)
-            && packet.membership.incarnation(from) > self.roster.membership.incarnation(from);
-        if matches!(self.phase, Phase::Approaching) {
-            if from != HOST {
+        let lets_guests_in = self.config.me == HOST && self.phase.is_live();
+        if lets_guests_in && self.is_from_a_new_guest(from, &packet) {
+            self.on_new_guest(from, &packet);
+        }
+        match self.phase {
+            Phase::Approaching if from == HOST => self.on_packet_while_approaching(&packet)?,
+            Phase::Approaching => return Ok(()),
+            // Only timed: the host paces what it sends an approaching guest by the round trip.
+            _ if lets_guests_in && self.is_from_a_new_guest(from, &packet) => {}
+            // The host will say whether it is a member.
+            _ if !self.phase.has_ended() && self.is_from_a_new_guest(from, &packet) => {
                 return Ok(());
             }
-            self.on_packet_while_approaching(&packet)?;
-        } else {
-            if is_from_a_new_guest && !self.phase.has_ended() && !self.on_new_guest(from, &packet) {
-                return Ok(());
-            }
-            if self.phase.has_ended() || !self.roster.others().contains(from) {
+            _ if self.phase.has_ended() || !self.roster.others().contains(from) => {
                 self.on_late_packet(from, &packet.body);
                 return Ok(());
             }
-            self.on_member_packet(from, &packet, arrived)?;
+            _ => self.on_member_packet(from, &packet, arrived)?,
         }
 
         // Only now, so that a peer whose packets are all refused counts as silent.

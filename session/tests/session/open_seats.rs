@@ -94,6 +94,16 @@ fn the_host_hardly_pauses_for_a_guest_however_long_the_match_has_run() {
 }
 
 #[test]
+fn a_guest_catches_up_over_a_long_round_trip() {
+    let network = cards(json!({"frames": 20_000}), &[0, 0], 1);
+    let mut network = network.with_open_seats(&[(1, None)]).with_faults("ping=600ms");
+    network.run_for(120_000);
+    network.start_as(1, 1);
+    network.run_for(10_000);
+    assert_eq!(guests(&network), [Some(1)]);
+}
+
+#[test]
 fn a_silent_guest_is_put_out_after_two_seconds_and_learns_of_it() {
     let mut network = table(1, &[Some(1)]);
     network.run_for(1000);

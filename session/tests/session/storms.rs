@@ -262,8 +262,8 @@ fn peers_agree_on_hand_overs_through_any_storm() {
 
 fn weather_all(seating: Seating, usual_seeds: &str) {
     let seeds = std::env::var("STORMS").unwrap_or(usual_seeds.to_owned());
-    let (first, end) = seeds.split_once("..").unwrap();
-    let seeds = first.parse::<u64>().unwrap()..end.parse().unwrap();
+    let (first, end) = seeds.split_once("..").expect("STORMS=FIRST..END");
+    let seeds = first.parse::<u64>().expect("a seed")..end.parse().expect("a seed");
     let failures: Vec<_> =
         seeds.into_par_iter().filter_map(|seed| weather(seed, seating).err()).collect();
     assert!(
