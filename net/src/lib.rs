@@ -20,7 +20,9 @@ pub use bitstep_session::{
     PacketError, REJOIN_TIME, Session, SessionConfig, SessionError, Spectator, Stats,
 };
 pub use link::{LinkChoice, LinkKind, LinkOptions};
-pub use lobby::{Hosting, Lobby, Occupant, Plan, Profile, RoomNews};
+pub use lobby::{
+    HostCommand, Hosting, Lobby, MatchResult, Occupant, Person, Place, Plan, Profile, RoomNews,
+};
 pub use online::{Event, Online, OnlineMatch, RejoinToken};
 #[cfg(not(target_family = "wasm"))]
 pub use panics::hide_contained_panics;

@@ -5,7 +5,11 @@ use std::time::Duration;
 use bitstep_room::Member;
 use serde::{Deserialize, Serialize};
 
-use super::hosting::{Hosting, Plan};
+use super::hosting::Hosting;
+use super::is_default;
+use super::plan::Plan;
+use super::result::MatchResult;
+use super::text::clean_name;
 use crate::link::LinkChoice;
 
 /// A room, as its host last described it. The names are plain text of limited length.
@@ -22,7 +26,18 @@ pub struct Lobby {
     pub countdown: Option<Duration>,
     /// The match that is being played.
     pub plan: Option<Plan>,
-    /// The number of the next one.
+    /// Everyone in the room: those with seats, then the queue in its order, then the rest.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub people: Vec<Person>,
+    /// Whether newcomers are turned away.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_locked: bool,
+    /// Whether those who lose a match give their seats to the queue.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub winner_stays: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) last_result: Option<MatchResult>,
+    /// The number of the next match.
     #[serde(rename = "round")]
     pub(crate) next_number: u32,
     pub(crate) host_link: LinkChoice,
@@ -40,6 +55,75 @@ pub struct Occupant {
     /// Whether the seat is played on this machine.
     #[serde(skip)]
     pub is_local: bool,
+    /// Whether it is the AI of an open seat, which gives way to anyone who asks.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_stand_in: bool,
+    /// While their connection is down: how much longer the seat is kept.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kept_for: Option<Duration>,
     pub(crate) member: Member,
     pub(crate) link: LinkChoice,
+}
+
+/// A member of the room.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Person {
+    /// It stays the same through reloads and changes of name.
+    pub id: u64,
+    /// No other in the room has the same.
+    pub name: String,
+    /// What they are doing.
+    pub place: Place,
+    /// How many of the room's matches they have won.
+    pub wins: u32,
+    /// Whether it is this machine.
+    #[serde(skip)]
+    pub is_local: bool,
+}
+
+/// What a [`Person`] is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Place {
+    /// They have a seat.
+    Seated,
+    /// They wait for one, behind so many others.
+    Queued(u8),
+    /// They have not asked for one.
+    Watching,
+}
+
+impl Lobby {
+    /// This machine, once the host has let it in.
+    pub fn me(&self) -> Option<&Person> {
+        self.people.iter().find(|person| person.is_local)
+    }
+
+    /// Makes a description that has come from the host safe to show, and marks what is ours.
+    pub(crate) fn receive(&mut self, me: Member) {
+        self.seats.truncate(u8::MAX.into());
+        for occupant in self.seats.iter_mut().flatten() {
+            occupant.name = clean_name(&occupant.name);
+            occupant.is_local = occupant.member == me && !occupant.is_stand_in;
+        }
+        self.people.truncate(u8::MAX.into());
+        for person in &mut self.people {
+            person.name = clean_name(&person.name);
+            person.is_local = person.id == me;
+        }
+        if let Some(plan) = &mut self.plan {
+            plan.clean_names();
+        }
+        self.last_result = self.last_result.take().and_then(MatchResult::checked);
+    }
+
+    /// Runs the description's times down.
+    pub(crate) fn let_pass(&mut self, time: Duration) {
+        let kept = self.seats.iter_mut().flatten().map(|occupant| &mut occupant.kept_for);
+        for left in kept.chain([&mut self.countdown]).flatten() {
+            *left = left.saturating_sub(time);
+        }
+    }
 }

@@ -1,13 +1,14 @@
-//! What a host offers, and what the peers of a match agree on.
+//! What a host offers.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use bitstep_core::Setup;
-use bitstep_room::Member;
 use bitstep_session::{Netcode, PEER_LIMIT, REJOIN_TIME, SessionConfig};
 use serde::{Deserialize, Serialize};
 
-use crate::link::LinkChoice;
+use super::is_default;
+use super::text::clean_name;
 
 /// The longest that any match waits for a silent peer.
 const LONGEST_REJOIN: Duration = Duration::from_secs(3600);
@@ -30,6 +31,10 @@ pub struct Hosting {
     pub rejoin_time: Duration,
     /// The room's server runs in the host's program, so that when it is gone, the host is too.
     pub runs_server: bool,
+    /// Those of the guests' seats that the host plays while no guest has them, each with the name of
+    /// the AI to use, or `None` for the default. A guest can take one over in mid-match.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub open_seats: BTreeMap<u8, Option<String>>,
 }
 
 impl Hosting {
@@ -43,12 +48,26 @@ impl Hosting {
             input_delay: None,
             rejoin_time: REJOIN_TIME,
             runs_server: false,
+            open_seats: BTreeMap::new(),
         }
     }
 
     /// The setup of the room's match of this number, counted from 0.
     pub(crate) fn setup_of(&self, number: u32) -> Setup {
         self.setup.with_seed(self.setup.seed.wrapping_add(number.into()))
+    }
+
+    /// How long a seat is kept for one who has dropped out.
+    pub(crate) fn patience(&self) -> Duration {
+        self.rejoin_time.min(LONGEST_REJOIN)
+    }
+
+    /// What the AI of an open seat is called.
+    pub(crate) fn ai_label(&self, seat: u8) -> String {
+        match self.open_seats.get(&seat) {
+            Some(Some(name)) => clean_name(&format!("ai:{name}")),
+            _ => "ai".to_owned(),
+        }
     }
 
     pub(crate) fn seats(&self) -> impl Iterator<Item = u8> + use<> {
@@ -63,50 +82,5 @@ impl Hosting {
             None => 0,
         };
         SessionConfig::new(0, self.seats().map(owner).collect())
-    }
-}
-
-/// All that the peers agree on before a match.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Plan {
-    /// The match, with its own seed.
-    pub hosting: Hosting,
-    /// Who sits in each seat, as plain text.
-    pub names: Vec<String>,
-    /// The peer that plays each seat; the host is peer 0.
-    pub owners: Vec<u8>,
-    /// Which of the room's matches it is, counted from 0.
-    #[serde(rename = "round")]
-    pub(crate) number: u32,
-    pub(crate) peers: Vec<(Member, LinkChoice)>,
-}
-
-impl Plan {
-    /// The name of a peer's first seat.
-    pub fn name_of(&self, peer: u8) -> &str {
-        let mut seats = self.owners.iter().zip(&self.names);
-        seats.find(|(owner, _)| **owner == peer).map_or("The host", |(_, name)| name)
-    }
-
-    pub(crate) fn peer_of(&self, member: Member) -> Option<u8> {
-        self.peers.iter().position(|(known, _)| *known == member)?.try_into().ok()
-    }
-
-    pub(crate) fn member_of(&self, peer: u8) -> Member {
-        self.peers.get(usize::from(peer)).map_or(0, |(member, _)| *member)
-    }
-
-    pub(crate) fn session_config(&self, me: u8, incarnation: u16) -> SessionConfig {
-        let Hosting { frame_limit, netcode, input_delay, rejoin_time, .. } = self.hosting;
-        let mut config = SessionConfig::new(me, self.owners.clone());
-        config.peers = self.peers.len().try_into().unwrap_or(u8::MAX);
-        config.frame_limit = frame_limit;
-        config.round = self.number as u8;
-        config.netcode = netcode;
-        config.input_delay = input_delay;
-        config.rejoin_time = rejoin_time.min(LONGEST_REJOIN);
-        config.life = incarnation;
-        config
     }
 }

@@ -15,13 +15,17 @@ const VERSION: u32 = 1;
 pub enum Message {
     /// From a guest.
     #[serde(rename = "wish")]
-    Request(SeatRequest),
+    Request(Box<SeatRequest>),
     /// From the host.
     Lobby(Box<Lobby>),
     /// From the host: too few seats are free.
     Full,
     /// From either: why this guest will not play.
     Refusal(String),
+    /// From a guest: a line for everyone.
+    Chat(String),
+    /// From the host: a member's line.
+    Said { id: u64, name: String, text: String },
     /// Stands for any message of this other version.
     #[serde(skip)]
     OtherVersion(u32),
@@ -57,7 +61,7 @@ pub fn version_clash(theirs: u32) -> String {
     )
 }
 
-/// A key may be added if it has a default. Any other change here needs a new `VERSION`.
+/// A message may be added, and so may a key that has a default. Any other change here needs a new `VERSION`.
 #[test]
 fn each_message_of_this_version_is_read_and_written_whole() {
     use serde_json::{Value, json};

@@ -1,19 +1,33 @@
 //! Between matches: who takes which seat, and when the next match starts. The host decides.
 //!
 //! Each message holds all that its sender has to say, so that a member whose connection has dropped
-//! is brought up to date by the next one. Nothing here does I/O.
+//! is brought up to date by the next one. Only chat is not repeated. Nothing here does I/O.
 
+pub mod chat;
+mod command;
 mod description;
 mod host;
 mod hosting;
 mod message;
 mod news;
+mod plan;
 mod request;
+mod result;
+mod roster;
 pub mod text;
 
-pub use self::description::{Lobby, Occupant};
-pub use self::host::{HostAction, HostLobby};
-pub use self::hosting::{Hosting, Plan};
+pub use self::command::HostCommand;
+pub use self::description::{Lobby, Occupant, Person, Place};
+pub use self::host::{HostAction, HostLobby, Kept};
+pub use self::hosting::Hosting;
 pub use self::message::{Message, version_clash};
 pub use self::news::RoomNews;
-pub use self::request::{Profile, SeatRequest};
+pub use self::plan::Plan;
+pub use self::request::{Profile, SeatRequest, SeatWish};
+pub use self::result::MatchResult;
+pub use self::roster::Roster;
+
+/// A key with its default value is left out, so that a plain room's messages suit every program.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

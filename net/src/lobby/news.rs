@@ -10,7 +10,7 @@ pub enum RoomNews {
     /// For the host: a guest has come in.
     #[non_exhaustive]
     Joined {
-        /// `None` for a spectator.
+        /// `None` for a spectator that gave none.
         name: Option<String>,
         /// How many seats are still free.
         free_seats: usize,
@@ -35,6 +35,18 @@ pub enum RoomNews {
     },
     /// For a guest: the room is there, and its host's connection is down.
     HostIsAway,
+    /// The host has changed the game or its config. Everyone must get ready again.
+    RulesChanged,
+    /// A line of chat, which may be our own.
+    #[non_exhaustive]
+    Said {
+        /// As in [`Person`](crate::Person).
+        id: u64,
+        /// Who.
+        name: String,
+        /// What.
+        text: String,
+    },
     /// Another member runs another build, whose rules may differ.
     #[non_exhaustive]
     OtherBuild {
@@ -92,6 +104,8 @@ impl fmt::Display for RoomNews {
                 write!(f, "A guest could not join: {}.", super::message::version_clash(*version))
             }
             Self::HostIsAway => write!(f, "Waiting for the host to come back."),
+            Self::RulesChanged => write!(f, "The host has changed the rules."),
+            Self::Said { name, text, .. } => write!(f, "{name}: {text}"),
             Self::OtherBuild { who, theirs, ours } => write!(
                 f,
                 "{who} runs {theirs} and this is {ours}; if they differ in the rules, the match \

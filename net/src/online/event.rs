@@ -19,7 +19,7 @@ pub enum Event {
     Warning(String),
     /// A match is about to begin. Inputs are asked for from the next update on.
     Started {
-        /// The seats that are played here.
+        /// The seats that are played here. A host's include the open ones.
         local_seats: Vec<u8>,
         /// Frame 0.
         start: Simulation,
@@ -32,4 +32,17 @@ pub enum Event {
     Moved(Invite),
     /// News from the room, for the front end to word.
     Room(RoomNews),
+    /// In mid-match, this machine has taken an open seat or given it up. Inputs are asked for these
+    /// seats from now on.
+    LocalSeats(Vec<u8>),
+    /// An open seat changes hands. This comes before the first frame that its new player decides.
+    #[non_exhaustive]
+    HandOver {
+        /// The last frame before the change.
+        frame: u32,
+        /// Which seat.
+        seat: u8,
+        /// The guest who plays it now; `None` for the host's AI.
+        name: Option<String>,
+    },
 }

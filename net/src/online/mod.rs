@@ -18,7 +18,7 @@ use self::room::{Role, Room};
 pub use self::token::RejoinToken;
 use crate::link::transport::{System, Transport};
 use crate::link::{LinkKind, LinkOptions};
-use crate::lobby::{Lobby, Profile};
+use crate::lobby::{HostCommand, Lobby, MatchResult, Profile, SeatWish};
 
 /// A host, a guest or a spectator in a room, through any number of matches.
 ///
@@ -125,12 +125,65 @@ impl Online {
         self.0.send_request();
     }
 
-    /// Renames the players of this machine's seats, from the next match on.
+    /// Renames the players of this machine's seats from the next match on, or else its spectator.
     pub fn set_names(&mut self, names: &[String]) {
-        for (old, new) in self.0.request.profile.names.iter_mut().zip(names) {
+        let Profile { names: players, spectator_name, .. } = &mut self.0.request.profile;
+        for (old, new) in players.iter_mut().chain(spectator_name).zip(names) {
             old.clone_from(new);
         }
         self.0.send_request();
+    }
+
+    /// Asks for a seat for each name, and waits in the queue until they are free. An open seat can be
+    /// taken in mid-match.
+    pub fn sit_down(&mut self, names: Vec<String>) {
+        self.0.request.profile.names = names;
+        self.0.request.wish = SeatWish::Queue;
+        self.0.send_request();
+    }
+
+    /// Leaves the queue, or gives up our seats to watch. An open seat goes back to its AI at once; any
+    /// other is played to the end of the match.
+    pub fn stand_up(&mut self) {
+        self.0.request.wish = SeatWish::Watch;
+        self.0.send_request();
+    }
+
+    /// Sends a line of chat, cut to 200 characters. Everyone gets it as
+    /// [`RoomNews::Said`](crate::RoomNews::Said), this machine too.
+    ///
+    /// Gives `false` if it was not sent: the room cannot be reached, or this machine has said five
+    /// lines at once, or more than one in two seconds since.
+    #[must_use]
+    pub fn say(&mut self, text: &str) -> bool {
+        self.0.say(text)
+    }
+
+    /// Runs the room.
+    ///
+    /// # Errors
+    ///
+    /// For a guest. Also for a match that cannot be played online, or for a command that must wait
+    /// for the running match to end. The room stays as it was.
+    pub fn command(&mut self, command: HostCommand) -> Result<(), OnlineError> {
+        self.0.command(command)
+    }
+
+    /// The result of the room's last match, from whoever saw most of it.
+    pub fn last_result(&self) -> Option<&MatchResult> {
+        let own = self.0.token.result.as_ref();
+        let hosts = self.lobby().and_then(|lobby| lobby.last_result.as_ref());
+        // The host's word may be of the match before, if it has yet to see this one end.
+        let is_hosts_older = self.lobby().is_some_and(|lobby| lobby.plan.is_some());
+        match (own, hosts) {
+            (Some(own), Some(hosts)) if is_hosts_older || own.completes(hosts) => Some(own),
+            _ => hosts.or(own),
+        }
+    }
+
+    /// While the server or the host is away: how much longer they are waited for, between matches.
+    pub fn patience_left(&self) -> Option<Duration> {
+        self.0.deadline().map(|(deadline, _)| deadline.saturating_sub(self.0.now))
     }
 
     /// Takes in what has arrived, plays what is due, and sends. Local inputs come from `ask`, as in

@@ -1,14 +1,15 @@
 //! One match of a room, played or watched.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use bitstep_core::{Reply, Simulation};
 use bitstep_room::Member;
-use bitstep_session::{Outcome, Session, SessionError, Spectator};
+use bitstep_session::{HandOver, Outcome, Session, SessionError, Spectator};
 
+use super::event::Event;
 use crate::link::Links;
-use crate::lobby::Plan;
+use crate::lobby::{MatchResult, Plan};
 
 /// A spectator that asks more often than this is not answered.
 const QUESTION_GAP: Duration = Duration::from_millis(25);
@@ -18,7 +19,16 @@ const STAY_FOR_SPECTATORS: Duration = Duration::from_secs(2);
 /// A match in a room, from one machine's side.
 pub struct OnlineMatch {
     plan: Plan,
+    start: Simulation,
+    part: Part,
     role: Role,
+    /// Final frames that wait for the name of a guest who plays in them.
+    held_back: VecDeque<Simulation>,
+    /// The last frame that was given out. A new role plays up to it again, unseen.
+    given: Simulation,
+    hand_overs_given: usize,
+    /// Who has each seat at that frame.
+    names: Vec<String>,
     /// When each spectator that still wants frames last asked.
     spectators: BTreeMap<Member, Duration>,
     ended_at: Option<Duration>,
@@ -27,6 +37,65 @@ pub struct OnlineMatch {
 enum Role {
     Player(Box<Session>),
     Spectator(Box<Spectator>),
+}
+
+/// What this machine is in a match.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Player {
+        peer: u8,
+        incarnation: u16,
+    },
+    /// In an open seat, as the guest of this number.
+    Guest {
+        peer: u8,
+        number: u16,
+    },
+    Spectator,
+}
+
+impl Part {
+    pub fn in_plan(plan: &Plan, me: Member, incarnation: u16, attempt: Option<u32>) -> Self {
+        match (plan.peer_of(me), plan.guest_number(me, attempt)) {
+            (Some(peer), _) if plan.depends_on(me) => Self::Player { peer, incarnation },
+            (Some(peer), Some(number)) => Self::Guest { peer, number },
+            _ => Self::Spectator,
+        }
+    }
+}
+
+impl Role {
+    fn new(
+        plan: &Plan,
+        start: Simulation,
+        part: Part,
+        now: Duration,
+    ) -> Result<Self, SessionError> {
+        let config = match part {
+            Part::Player { peer, incarnation } => plan.session_config(peer, incarnation),
+            Part::Guest { peer, number } => plan.session_config(peer, number),
+            Part::Spectator => plan.session_config(0, 0),
+        };
+        config.check(&start)?;
+        Ok(match part {
+            Part::Spectator => Self::Spectator(Box::new(Spectator::new(start, config, now))),
+            _ => Self::Player(Box::new(Session::new(start, config, now)?)),
+        })
+    }
+
+    fn hand_overs(&self) -> &[HandOver] {
+        match self {
+            Self::Player(session) => session.hand_overs(),
+            Self::Spectator(spectator) => spectator.hand_overs(),
+        }
+    }
+
+    fn poll_frame(&mut self) -> Option<Simulation> {
+        match self {
+            Self::Player(session) => session.poll_frame(),
+            Self::Spectator(spectator) => spectator.poll_frame(),
+        }
+    }
 }
 
 impl OnlineMatch {
@@ -42,15 +111,21 @@ impl OnlineMatch {
 
     /// The frame to draw, and when it was due.
     pub fn current(&self) -> (&Simulation, Duration) {
-        match &self.role {
+        let (current, due) = match &self.role {
             Role::Player(session) => (session.current(), session.current_due()),
             Role::Spectator(spectator) => (spectator.current(), spectator.current_due()),
-        }
+        };
+        (self.or_given(current), due)
     }
 
     /// The newest frame that is final.
     pub fn settled(&self) -> &Simulation {
-        self.session().map_or(self.current().0, Session::settled)
+        self.or_given(self.session().map_or(self.current().0, Session::settled))
+    }
+
+    /// Who has each seat now, as plain text.
+    pub fn names(&self) -> &[String] {
+        &self.names
     }
 
     /// Why it stopped, once it has.
@@ -64,18 +139,75 @@ impl OnlineMatch {
     pub(super) fn new(
         plan: Plan,
         start: Simulation,
-        me: Member,
-        incarnation: u16,
+        part: Part,
         now: Duration,
     ) -> Result<Self, SessionError> {
-        let peer = plan.peer_of(me);
-        let config = plan.session_config(peer.unwrap_or(0), incarnation);
-        config.check(&start)?;
-        let role = match peer {
-            Some(_) => Role::Player(Box::new(Session::new(start, config, now)?)),
-            None => Role::Spectator(Box::new(Spectator::new(start, config, now))),
-        };
-        Ok(Self { plan, role, spectators: BTreeMap::new(), ended_at: None })
+        Ok(Self {
+            role: Role::new(&plan, start.clone(), part, now)?,
+            part,
+            held_back: VecDeque::new(),
+            given: start.clone(),
+            hand_overs_given: 0,
+            names: plan.names.clone(),
+            plan,
+            start,
+            spectators: BTreeMap::new(),
+            ended_at: None,
+        })
+    }
+
+    pub(super) fn plan_mut(&mut self) -> &mut Plan {
+        &mut self.plan
+    }
+
+    pub(super) fn part(&self) -> Part {
+        self.part
+    }
+
+    pub(super) fn local_seats(&self) -> Vec<u8> {
+        match self.part {
+            Part::Player { peer, .. } => self.plan.session_config(peer, 0).seats_of(peer).collect(),
+            Part::Guest { number, .. } => {
+                self.plan.guest(number).iter().map(|it| it.seat).collect()
+            }
+            Part::Spectator => Vec::new(),
+        }
+    }
+
+    pub(super) fn result(&self) -> MatchResult {
+        MatchResult::new(&self.plan.hosting.setup, self.names.clone(), self.settled())
+    }
+
+    /// Whether the others have gone on without this guest, who must then ask for the seat again.
+    pub(super) fn has_lost_open_seat(&self) -> bool {
+        matches!(self.part, Part::Guest { .. }) && matches!(self.outcome(), Some(Outcome::Lost))
+    }
+
+    /// Turns from watching to playing an open seat, or back, as the plan now says.
+    pub(super) fn follow_open_seats(
+        &mut self,
+        attempt: Option<u32>,
+        links: &mut Links,
+        now: Duration,
+    ) {
+        let is_over = self.outcome().is_some() && !self.has_lost_open_seat();
+        let part = Part::in_plan(&self.plan, links.me, 0, attempt);
+        if is_over || part == self.part || matches!(self.part, Part::Player { .. }) {
+            return;
+        }
+        let Ok(role) = Role::new(&self.plan, self.start.clone(), part, now) else { return };
+        // With this goodbye the AI takes over at once, and without it after a short silence.
+        self.quit();
+        self.update(links, now, |_, _, _| Reply::Wait);
+        self.role = role;
+        self.part = part;
+        self.held_back.clear();
+        self.spectators.clear();
+        self.ended_at = None;
+    }
+
+    fn or_given<'a>(&'a self, frame: &'a Simulation) -> &'a Simulation {
+        if frame.frame() < self.given.frame() { &self.given } else { frame }
     }
 
     pub(super) fn handle_packet(&mut self, from: Member, packet: &[u8], at: Duration) {
@@ -93,9 +225,10 @@ impl OnlineMatch {
         links: &Links,
         now: Duration,
     ) {
+        let may_watch = links.present.contains(&from) && !self.plan.depends_on(from);
         let handled = match (&mut self.role, self.plan.peer_of(from)) {
             (Role::Spectator(spectator), Some(peer)) => spectator.handle_packet(peer, packet, now),
-            (Role::Player(session), None) if links.present.contains(&from) => {
+            (Role::Player(session), _) if may_watch => {
                 let answer = session.answer_spectator(packet);
                 answer.map(|answer| self.answer_spectator(from, answer, links, now))
             }
@@ -162,10 +295,34 @@ impl OnlineMatch {
         }
     }
 
-    pub(super) fn poll_frame(&mut self) -> Option<Simulation> {
-        match &mut self.role {
-            Role::Player(session) => session.poll_frame(),
-            Role::Spectator(spectator) => spectator.poll_frame(),
+    /// Gives out each new final frame, after the hand-overs that lead to it.
+    pub(super) fn take_events(&mut self, events: &mut VecDeque<Event>) {
+        while let Some(frame) = self.role.poll_frame() {
+            if frame.frame() > self.given.frame() {
+                self.held_back.push_back(frame);
+            }
+        }
+        while let Some(frame) = self.held_back.front() {
+            let next = self.role.hand_overs().get(self.hand_overs_given);
+            let Some(&HandOver { frame, seat, guest, .. }) =
+                next.filter(|next| next.frame < frame.frame())
+            else {
+                self.given = frame.clone();
+                events.extend(self.held_back.pop_front().map(Event::Frame));
+                continue;
+            };
+            let name = match guest.map(|number| self.plan.guest(number)) {
+                None => None,
+                Some(Some(guest)) => Some(guest.name.clone()),
+                // The host's word comes by the server, and may be slower than the frames.
+                Some(None) if self.outcome().is_none() => return,
+                Some(None) => Some("Guest".to_owned()),
+            };
+            if let Some(shown) = self.names.get_mut(usize::from(seat)) {
+                *shown = name.clone().unwrap_or_else(|| self.plan.hosting.ai_label(seat));
+            }
+            self.hand_overs_given += 1;
+            events.push_back(Event::HandOver { frame, seat, name });
         }
     }
 

@@ -61,8 +61,16 @@ impl Admission {
         }
     }
 
+    /// The host has named its game, or changed it.
     pub fn learn(&mut self, rules: Rules) {
-        *self = Self::Asking(rules);
+        *self = match self {
+            Self::Waiting | Self::Asking(_) => Self::Asking(rules),
+            Self::Entered(_) => Self::Entered(rules),
+        };
+    }
+
+    pub fn has_entered(&self) -> bool {
+        matches!(self, Self::Entered(_))
     }
 
     /// Gives whether that is new.
@@ -118,6 +126,15 @@ impl MatchPhase {
         match self {
             Self::Between { last } | Self::Linking { last, .. } => last.as_mut(),
             Self::Playing(running) => Some(running),
+        }
+    }
+
+    /// The plan of the match that is running or about to.
+    pub fn plan_mut(&mut self) -> Option<&mut Plan> {
+        match self {
+            Self::Between { .. } => None,
+            Self::Linking { next, .. } => Some(&mut next.plan),
+            Self::Playing(running) => Some(running.plan_mut()),
         }
     }
 

@@ -3,7 +3,7 @@
 use bitstep_room::{Invite, OnlineError, Secret, ServerUrl};
 use serde::{Deserialize, Serialize};
 
-use crate::lobby::{Hosting, Plan};
+use crate::lobby::{Hosting, MatchResult, Plan, Roster};
 
 /// One machine's right to its place in a room.
 ///
@@ -22,6 +22,12 @@ pub struct RejoinToken {
     /// The number of the first match that this machine has not begun.
     #[serde(rename = "next_round")]
     pub(super) next_number: u32,
+    /// A host's record of its room.
+    #[serde(default)]
+    pub(super) roster: Option<Roster>,
+    /// Of the last match that this machine saw.
+    #[serde(default)]
+    pub(super) result: Option<MatchResult>,
 }
 
 impl RejoinToken {
@@ -43,7 +49,15 @@ impl RejoinToken {
     /// If the system gives no random bytes.
     pub fn for_guest() -> Result<Self, OnlineError> {
         let secret = Secret::random()?;
-        Ok(Self { secret, incarnation: 0, hosting: None, plan: None, next_number: 0 })
+        Ok(Self {
+            secret,
+            incarnation: 0,
+            hosting: None,
+            plan: None,
+            next_number: 0,
+            roster: None,
+            result: None,
+        })
     }
 
     /// A saved token, for a program that has started again.

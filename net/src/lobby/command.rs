@@ -1,0 +1,22 @@
+//! What a host can do with its room.
+
+use bitstep_core::Setup;
+
+/// For [`Online::command`](crate::Online::command).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum HostCommand {
+    /// Between matches: changes the game or its config. Everyone must get ready again, and those for
+    /// whom it has no seat go to the front of the queue.
+    SetMatch(Setup),
+    /// Between matches: the default AI plays this seat whenever no guest has it.
+    OpenSeat(u8),
+    /// Between matches: this seat waits for a person again.
+    CloseSeat(u8),
+    /// A locked room lets in only those who have been in it before.
+    SetLocked(bool),
+    /// Whether those who lose a match give their seats to the queue.
+    SetWinnerStays(bool),
+    /// Puts out the [`Person`](crate::Person) with this id, and bars their rejoin token.
+    Remove(u64),
+}

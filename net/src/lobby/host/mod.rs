@@ -1,0 +1,283 @@
+//! The host's side of the lobby: its phases, and what members and the host ask of it.
+
+mod describing;
+mod planning;
+mod seating;
+
+use std::time::Duration;
+
+use bitstep_core::{Registry, Rules, Setup};
+use bitstep_room::{Member, OnlineError};
+
+use super::chat::{BURST, clean_line};
+use super::command::HostCommand;
+use super::description::Lobby;
+use super::hosting::Hosting;
+use super::message::Message;
+use super::news::RoomNews;
+use super::plan::Plan;
+use super::request::SeatRequest;
+use super::result::MatchResult;
+use super::roster::{LastMatch, Roster};
+use super::text::clean;
+
+/// Only where a person plays.
+const COUNTDOWN: Duration = Duration::from_secs(3);
+/// The least time between two descriptions of the room, however fast guests change their minds.
+const ANNOUNCE_GAP: Duration = Duration::from_millis(50);
+/// The most characters that are shown of a guest's reason for not playing.
+const REASON_LIMIT: usize = 200;
+
+/// What the lobby wants done.
+pub enum HostAction {
+    Send(Member, Message),
+    /// For the host's own player.
+    Tell(RoomNews),
+}
+
+enum Phase {
+    /// A seat is free, or someone is not ready.
+    Gathering,
+    Countdown {
+        until: Duration,
+    },
+    Playing(Box<Plan>),
+}
+
+pub struct HostLobby {
+    pub hosting: Hosting,
+    pub roster: Roster,
+    pub actions: Vec<HostAction>,
+    rules: Rules,
+    me: Member,
+    /// The number of the next match.
+    next_number: u32,
+    phase: Phase,
+    announced_at: Option<Duration>,
+    has_news: bool,
+}
+
+/// What a returning host has kept of its room.
+pub struct Kept {
+    pub next_number: u32,
+    /// The match that it was in.
+    pub plan: Option<Plan>,
+    pub roster: Option<Roster>,
+}
+
+impl HostLobby {
+    pub fn new(
+        hosting: Hosting,
+        rules: Rules,
+        me: Member,
+        request: SeatRequest,
+        kept: Kept,
+    ) -> Self {
+        let Kept { next_number, plan, roster } = kept;
+        let holder = |seat: u8| match &plan {
+            Some(plan) => plan.owners.get(usize::from(seat)).map(|owner| plan.member_of(*owner)),
+            None if hosting.guest_seats.contains(&seat) => None,
+            None => Some(me),
+        };
+        let mut roster = roster.unwrap_or_default();
+        if roster.holders.len() != hosting.seats().count() {
+            roster.holders = hosting.seats().map(holder).collect();
+        }
+        roster.admit(me, request);
+        Self {
+            hosting,
+            roster,
+            actions: Vec::new(),
+            rules,
+            me,
+            next_number,
+            phase: plan.map_or(Phase::Gathering, |plan| Phase::Playing(Box::new(plan))),
+            announced_at: None,
+            has_news: true,
+        }
+    }
+
+    /// Has the room described again, as for one who has just come in.
+    pub fn repeat(&mut self) {
+        self.has_news = true;
+    }
+
+    pub fn end_match(&mut self, result: MatchResult, now: Duration) {
+        self.phase = Phase::Gathering;
+        self.roster.record(LastMatch { result, holders: self.roster.holders.clone() });
+        self.complete_result();
+        // The match's own ending has said who went.
+        self.dismiss_absent(now);
+        self.has_news = true;
+    }
+
+    pub fn handle(&mut self, member: Member, message: Message, now: Duration) {
+        match message {
+            Message::Request(request) => {
+                if let Err(refusal) = self.on_request(member, *request) {
+                    self.actions.push(HostAction::Send(member, refusal));
+                }
+                self.complete_result();
+            }
+            Message::Chat(text) => self.pass_on_chat(member, &text, now),
+            Message::Refusal(reason) => {
+                self.tell(RoomNews::GuestCannotPlay { reason: clean(&reason, REASON_LIMIT) });
+            }
+            Message::OtherVersion(version) => self.tell(RoomNews::GuestHasOtherVersion { version }),
+            Message::Lobby(_) | Message::Full | Message::Said { .. } => {}
+        }
+    }
+
+    pub fn command(&mut self, command: HostCommand, games: &Registry) -> Result<(), OnlineError> {
+        match command {
+            HostCommand::SetLocked(is_locked) => self.roster.is_locked = is_locked,
+            HostCommand::SetWinnerStays(stays) => self.roster.winner_stays = stays,
+            HostCommand::Remove(member) if member == self.me => {
+                return Err(refused("the host cannot be removed"));
+            }
+            HostCommand::Remove(member) => {
+                self.roster.bar(member);
+                self.roster.dismiss(member);
+            }
+            _ if self.plan().is_some() => return Err(refused("wait for the match to end")),
+            HostCommand::SetMatch(setup) => self.set_match(setup, games)?,
+            HostCommand::OpenSeat(seat) if usize::from(seat) >= self.roster.holders.len() => {
+                return Err(refused("the game has no such seat"));
+            }
+            HostCommand::OpenSeat(seat) => {
+                self.hosting.open_seats.entry(seat).or_default();
+            }
+            HostCommand::CloseSeat(seat) => {
+                self.hosting.open_seats.remove(&seat);
+            }
+        }
+        self.has_news = true;
+        Ok(())
+    }
+
+    /// Starts the match when its time has come. Gives the room's description if all should hear it.
+    pub fn update(&mut self, now: Duration) -> Option<Lobby> {
+        for name in self.dismiss_absent(now) {
+            self.tell(RoomNews::Left { name });
+        }
+        self.follow_wishes();
+        self.follow_guests();
+        self.advance_phase(now);
+        let is_too_soon = self.announced_at.is_some_and(|at| now < at + ANNOUNCE_GAP);
+        if !self.has_news || is_too_soon {
+            return None;
+        }
+        self.has_news = false;
+        self.announced_at = Some(now);
+        Some(self.describe(now))
+    }
+
+    fn tell(&mut self, news: RoomNews) {
+        self.actions.push(HostAction::Tell(news));
+    }
+
+    fn plan(&self) -> Option<&Plan> {
+        match &self.phase {
+            Phase::Playing(plan) => Some(plan),
+            _ => None,
+        }
+    }
+
+    fn advance_phase(&mut self, now: Duration) {
+        let starts_at = match self.phase {
+            Phase::Playing(_) => return,
+            _ if !self.are_all_ready() => {
+                self.phase = Phase::Gathering;
+                return;
+            }
+            Phase::Gathering if self.has_people() => now + COUNTDOWN,
+            Phase::Gathering => now,
+            Phase::Countdown { until } => until,
+        };
+        if now < starts_at {
+            self.phase = Phase::Countdown { until: starts_at };
+            return;
+        }
+        self.phase = Phase::Playing(Box::new(self.make_plan()));
+        self.next_number = self.next_number.wrapping_add(1);
+        self.announced_at = None;
+        self.has_news = true;
+    }
+
+    fn is_ready(&self, member: Member) -> bool {
+        self.roster.entry(member).is_some_and(|entry| {
+            entry.kept_until.is_none() && entry.request.ready_for == Some(self.next_number)
+        })
+    }
+
+    /// A host who has stood up holds no match back, unless nobody else is seated either.
+    fn are_all_ready(&self) -> bool {
+        let mut seats = (0..=u8::MAX).zip(&self.roster.holders);
+        let are_seats_ready = seats.all(|(seat, holder)| match holder {
+            Some(member) => self.is_ready(*member),
+            None => self.hosting.open_seats.contains_key(&seat),
+        });
+        let is_person = self.roster.request(self.me).is_some_and(|own| own.profile.is_person);
+        let is_anyone_seated = self.roster.holders.iter().any(Option::is_some);
+        are_seats_ready && (self.is_ready(self.me) || (is_person && is_anyone_seated))
+    }
+
+    fn has_people(&self) -> bool {
+        let members = self.seated_members();
+        let mut requests = members.iter().filter_map(|member| self.roster.request(*member));
+        requests.any(|request| request.profile.is_person)
+    }
+
+    fn set_match(&mut self, setup: Setup, games: &Registry) -> Result<(), OnlineError> {
+        let rules = games.find(&setup.game, setup.rules)?.clone();
+        let seats = setup.picks.len();
+        let mut roster = self.roster.clone();
+        roster.resize(seats);
+        let mut hosting = Hosting { setup, ..self.hosting.clone() };
+        let is_guests = |seat: &u8| roster.holders[usize::from(*seat)] != Some(self.me);
+        hosting.guest_seats = hosting.seats().filter(is_guests).collect();
+        hosting.likely_seating().check(&rules.start(&hosting.setup)?)?;
+        hosting.open_seats.retain(|seat, _| usize::from(*seat) < seats);
+        if rules.name() != self.rules.name() {
+            // Each game names its own AIs.
+            hosting.open_seats.values_mut().for_each(|ai| *ai = None);
+        }
+        self.hosting = hosting;
+        self.roster = roster;
+        self.rules = rules;
+        // Whoever was ready, was ready for another match.
+        self.next_number = self.next_number.wrapping_add(1);
+        Ok(())
+    }
+
+    /// If the host has missed the end of the last match, takes it from one who played in it.
+    fn complete_result(&mut self) {
+        let Some(last) = &self.roster.last_match else { return };
+        let players = last.holders.iter().flatten();
+        let told = players.filter_map(|member| self.roster.request(*member)?.result.as_deref());
+        let fuller = told.filter(|told| told.completes(&last.result));
+        if let Some(result) = fuller.max_by_key(|told| told.frames).cloned() {
+            self.roster.record(LastMatch { result, holders: last.holders.clone() });
+            self.has_news = true;
+        }
+    }
+
+    fn pass_on_chat(&mut self, id: Member, text: &str, now: Duration) {
+        let text = clean_line(text);
+        let Some(entry) = self.roster.entry_mut(id) else { return };
+        // One line more than a sender allows itself, as the network may bunch them up.
+        if text.is_empty() || !entry.chat.spend(BURST + 1, now) {
+            return;
+        }
+        let name = self.names().of_member(id);
+        for entry in self.roster.entries.iter().filter(|entry| entry.member != self.me) {
+            let said = Message::Said { id, name: name.clone(), text: text.clone() };
+            self.actions.push(HostAction::Send(entry.member, said));
+        }
+        self.tell(RoomNews::Said { id, name, text });
+    }
+}
+
+fn refused(reason: &str) -> OnlineError {
+    OnlineError::Refused(reason.to_owned())
+}

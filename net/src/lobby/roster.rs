@@ -1,0 +1,180 @@
+//! Who is in a room, who sits where, who is next, and who has won what.
+//!
+//! The host keeps it in its rejoin token, so that a reload loses none of it.
+
+use std::time::Duration;
+
+use bitstep_room::Member;
+use serde::{Deserialize, Serialize};
+
+use super::chat::Allowance;
+use super::description::Place;
+use super::request::SeatRequest;
+use super::result::MatchResult;
+
+/// How many past visitors, and how many barred ones, a room remembers.
+const MEMORY: usize = 256;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Roster {
+    /// Those who are in, the host included, in the order of their coming.
+    pub entries: Vec<Entry>,
+    /// By seat; `None` for one that no member has.
+    pub holders: Vec<Option<Member>>,
+    /// Those who wait for a seat, the next first.
+    pub queue: Vec<Member>,
+    pub is_locked: bool,
+    pub winner_stays: bool,
+    pub last_match: Option<LastMatch>,
+    /// All who have been in, with their wins.
+    visitors: Vec<(Member, u32)>,
+    barred: Vec<Member>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Entry {
+    pub member: Member,
+    pub request: SeatRequest,
+    /// While its connection is down: when it loses its place.
+    #[serde(skip)]
+    pub kept_until: Option<Duration>,
+    #[serde(skip)]
+    pub chat: Allowance,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct LastMatch {
+    pub result: MatchResult,
+    /// Who had each seat at its end.
+    pub holders: Vec<Option<Member>>,
+}
+
+impl Roster {
+    pub fn entry(&self, member: Member) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.member == member)
+    }
+
+    pub fn entry_mut(&mut self, member: Member) -> Option<&mut Entry> {
+        self.entries.iter_mut().find(|entry| entry.member == member)
+    }
+
+    pub fn request(&self, member: Member) -> Option<&SeatRequest> {
+        self.entry(member).map(|entry| &entry.request)
+    }
+
+    /// Lets a member in, or notes what it wants now.
+    pub fn admit(&mut self, member: Member, request: SeatRequest) {
+        if let Some(entry) = self.entry_mut(member) {
+            entry.request = request;
+            return;
+        }
+        self.entries.push(Entry { member, request, kept_until: None, chat: Allowance::default() });
+        if self.has_been_in(member) {
+            return;
+        }
+        if self.visitors.len() >= MEMORY {
+            let gone = self.visitors.iter().filter(|(visitor, _)| self.entry(*visitor).is_none());
+            let forgotten = gone.min_by_key(|(_, wins)| *wins).copied();
+            self.visitors.retain(|visitor| Some(*visitor) != forgotten);
+        }
+        self.visitors.push((member, 0));
+    }
+
+    /// Takes a member out of the room, and gives its entry.
+    pub fn dismiss(&mut self, member: Member) -> Option<Entry> {
+        self.unseat(member);
+        self.queue.retain(|waiting| *waiting != member);
+        let index = self.entries.iter().position(|entry| entry.member == member)?;
+        Some(self.entries.remove(index))
+    }
+
+    pub fn bar(&mut self, member: Member) {
+        self.barred.insert(0, member);
+        self.barred.truncate(MEMORY);
+    }
+
+    pub fn is_barred(&self, member: Member) -> bool {
+        self.barred.contains(&member)
+    }
+
+    pub fn has_been_in(&self, member: Member) -> bool {
+        self.visitors.iter().any(|(visitor, _)| *visitor == member)
+    }
+
+    pub fn wins(&self, member: Member) -> u32 {
+        self.visitors.iter().find(|(visitor, _)| *visitor == member).map_or(0, |(_, wins)| *wins)
+    }
+
+    pub fn seats_of(&self, member: Member) -> impl Iterator<Item = u8> {
+        let numbered = (0..=u8::MAX).zip(&self.holders);
+        numbered.filter(move |(_, holder)| **holder == Some(member)).map(|(seat, _)| seat)
+    }
+
+    pub fn place(&self, member: Member) -> Place {
+        match self.queue.iter().position(|waiting| *waiting == member) {
+            _ if self.holders.contains(&Some(member)) => Place::Seated,
+            Some(ahead) => Place::Queued(ahead as u8),
+            None => Place::Watching,
+        }
+    }
+
+    pub fn unseat(&mut self, member: Member) {
+        for holder in self.holders.iter_mut().filter(|holder| **holder == Some(member)) {
+            *holder = None;
+        }
+    }
+
+    /// For a game with another number of seats. Those who no longer fit are next in the queue.
+    pub fn resize(&mut self, seats: usize) {
+        self.holders.resize(seats.max(self.holders.len()), None);
+        let mut displaced = Vec::new();
+        for entry in &self.entries {
+            let held: Vec<u8> = self.seats_of(entry.member).collect();
+            let fits = held.len() == entry.request.seats()
+                && held.iter().all(|seat| usize::from(*seat) < seats);
+            if !held.is_empty() && !fits {
+                displaced.push(entry.member);
+            }
+        }
+        for member in &displaced {
+            self.unseat(*member);
+        }
+        self.holders.truncate(seats);
+        self.queue.splice(..0, displaced);
+    }
+
+    /// Notes how a match has ended. A finished one counts for its winner, and may move the queue.
+    pub fn record(&mut self, last: LastMatch) {
+        let winner = last.result.winner.filter(|_| last.result.finished);
+        if let Some(seat) = winner {
+            let holder = last.holders.get(usize::from(seat)).copied().flatten();
+            for (_, wins) in self.visitors.iter_mut().filter(|(who, _)| Some(*who) == holder) {
+                *wins = wins.saturating_add(1);
+            }
+            if self.winner_stays {
+                self.send_losers_to_queue(&last, holder);
+            }
+        }
+        self.last_match = Some(last);
+    }
+
+    /// As many as are waiting give up their seats, the last in the match first.
+    fn send_losers_to_queue(&mut self, last: &LastMatch, winner: Option<Member>) {
+        let mut losers = Vec::new();
+        for (place, holder) in last.result.places.iter().zip(&last.holders) {
+            if let Some(member) = *holder
+                && *holder != winner
+                && self.seats_of(member).count() == 1
+            {
+                losers.push((*place, member));
+            }
+        }
+        losers.sort_by_key(|(place, _)| std::cmp::Reverse(*place));
+        let free_seats = self.holders.iter().filter(|holder| holder.is_none()).count();
+        losers.truncate(self.queue.len().saturating_sub(free_seats));
+        for (_, member) in losers {
+            self.unseat(member);
+            self.queue.push(member);
+        }
+    }
+}

@@ -1,0 +1,271 @@
+//! What a member does with each message and notice that comes in.
+
+use bitstep_core::{Rules, Setup};
+use bitstep_room::protocol::Notice;
+use bitstep_room::{Member, OnlineError};
+use bitstep_session::PEER_LIMIT;
+
+use super::{REASON_LIMIT, Role, Room, refused};
+use crate::link::Incoming;
+use crate::link::wire::Closed;
+use crate::lobby::chat::clean_line;
+use crate::lobby::text::{clean, clean_name};
+use crate::lobby::{Lobby, Message, Place, RoomNews, SeatWish, version_clash};
+use crate::online::event::Event;
+use crate::online::online_match::OnlineMatch;
+use crate::online::phase::{Arrival, Connection};
+
+impl Room {
+    pub(super) fn handle(&mut self, incoming: Incoming) -> Result<(), OnlineError> {
+        match incoming {
+            Incoming::Packet { from, packet, at } => {
+                if let Some(current) = self.matches.current_mut() {
+                    current.handle_packet(from, &packet, at);
+                }
+            }
+            Incoming::Spectating(from, packet) => {
+                if let Some(current) = self.matches.current_mut() {
+                    current.handle_spectating(from, &packet, &self.links, self.now);
+                }
+            }
+            Incoming::Notice(notice) => self.on_notice(notice)?,
+            Incoming::RoomClosed(closed) => self.on_closed(closed)?,
+            Incoming::ServerAddress(from, server) => {
+                if !self.is_host() && from == self.host() && server != *self.invite.server() {
+                    self.set_server(server);
+                    self.events.push_back(Event::Moved(self.invite.clone()));
+                }
+            }
+            Incoming::Lobby(from, bytes) => {
+                if let Some(message) = Message::read(&bytes) {
+                    self.on_message(from, message)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn on_message(&mut self, from: Member, message: Message) -> Result<(), OnlineError> {
+        if let Role::Host { lobby, .. } = &mut self.role {
+            if self.links.present.contains(&from) {
+                lobby.handle(from, message, self.now);
+            }
+            return Ok(());
+        }
+        if from != self.host() {
+            return Ok(());
+        }
+        match message {
+            Message::Lobby(lobby) => self.on_lobby(*lobby),
+            Message::Full => Err(OnlineError::Full),
+            Message::Refusal(reason) => {
+                // One who is removed leaves the match too.
+                self.quit();
+                Err(refused(&reason))
+            }
+            Message::Said { id, name, text } => {
+                let (name, text) = (clean_name(&name), clean_line(&text));
+                self.tell_player(RoomNews::Said { id, name, text });
+                Ok(())
+            }
+            Message::OtherVersion(version) => {
+                // The host will see from its envelope what is wrong.
+                self.tell_host(&Message::Refusal(String::new()));
+                Err(refused(&format!("cannot join the host: {}", version_clash(version))))
+            }
+            Message::Request(_) | Message::Chat(_) => Ok(()),
+        }
+    }
+
+    fn on_notice(&mut self, notice: Notice) -> Result<(), OnlineError> {
+        match notice {
+            Notice::Welcome { .. } => self.on_welcome()?,
+            Notice::Entered(member) => self.on_entered(member),
+            Notice::Left { member, for_good } => self.on_left(member, for_good)?,
+            Notice::NoRoom if self.connection == Connection::Opening => {
+                return Err(OnlineError::NoRoom);
+            }
+            // The server has been restarted, and the host may yet open the room again.
+            Notice::NoRoom => {}
+            Notice::Refused(reason) => return Err(refused(&reason)),
+            Notice::Replaced => {
+                self.links.reach(&[], self.now);
+                self.unreported_error = Some(OnlineError::Replaced);
+            }
+            Notice::Pong => {}
+        }
+        Ok(())
+    }
+
+    fn on_welcome(&mut self) -> Result<(), OnlineError> {
+        let is_first = self.connection == Connection::Opening;
+        self.connection.welcome();
+        // Until the host describes the room again.
+        self.note_host_away(Some(self.now));
+        self.note_presence();
+        self.send_request();
+        if !is_first {
+            return Ok(());
+        }
+        for url in self.links.unusable_ice_servers() {
+            self.tell_player(RoomNews::UnusableIceServer { url });
+        }
+        if self.is_host() || self.links.present.contains(&self.host()) {
+            return Ok(());
+        }
+        // With no host to say what is being played, the token does.
+        let Some(plan) = self.token.plan.clone() else {
+            self.tell_player(RoomNews::HostIsAway);
+            return Ok(());
+        };
+        self.learn_rules(&plan.hosting.setup)?;
+        self.enter();
+        self.agree_to(plan, Arrival::UnderWay)
+    }
+
+    fn on_entered(&mut self, member: Member) {
+        self.gone.remove(&member);
+        self.note_presence();
+        if let Role::Host { lobby, public_server } = &mut self.role {
+            lobby.repeat();
+            if let Some(server) = public_server {
+                self.links.send_server_address(member, server);
+            }
+        }
+        if member == self.host() {
+            self.send_request();
+        }
+    }
+
+    fn on_left(&mut self, member: Member, for_good: bool) -> Result<(), OnlineError> {
+        // A match that has ended here may still be waiting for its peers' word.
+        let plan = self.token.plan.as_ref().or(self.matches.current().map(OnlineMatch::plan));
+        if for_good && plan.is_some_and(|plan| plan.depends_on(member)) {
+            self.gone.insert(member);
+        }
+        self.note_presence();
+        if for_good && let Role::Host { lobby, .. } = &mut self.role {
+            lobby.stop_waiting_for(member);
+        }
+        if member != self.host() {
+            return Ok(());
+        }
+        self.note_host_away(Some(self.now));
+        if for_good { Err(OnlineError::HostLeft) } else { Ok(()) }
+    }
+
+    fn on_closed(&mut self, closed: Closed) -> Result<(), OnlineError> {
+        if self.connection == Connection::Opening {
+            let cause = match closed {
+                Closed::ErrorPage if !self.is_host() => return Err(OnlineError::DeadLink),
+                Closed::ErrorPage => "an error page answers in its place".to_owned(),
+                Closed::Refused(cause) | Closed::Other(cause) => cause,
+            };
+            return Err(OnlineError::Unreachable {
+                server: self.invite.server().to_string(),
+                cause,
+            });
+        }
+        // Any other server may only be restarting.
+        let is_hosts_server = self.lobby.as_ref().is_some_and(|lobby| lobby.hosting.runs_server);
+        // A tunnel shows the same page while the host's network is down, so the tries go on.
+        self.connection.lose(is_hosts_server && matches!(closed, Closed::ErrorPage), self.now);
+        if is_hosts_server && matches!(closed, Closed::Refused(_)) {
+            return self.on_left(self.host(), true);
+        }
+        Ok(())
+    }
+
+    /// The host takes its own description in too.
+    pub(super) fn on_lobby(&mut self, mut lobby: Lobby) -> Result<(), OnlineError> {
+        self.note_host_away(None);
+        let is_first = self.admission.rules().is_none();
+        if is_first {
+            self.learn_rules(&lobby.hosting.setup)?;
+            let ours = &self.request.profile.build;
+            if let Some(warning) = RoomNews::of_build("The host", &lobby.build, ours) {
+                self.tell_player(warning);
+            }
+        }
+        lobby.receive(self.links.me);
+        let setup = &lobby.hosting.setup;
+        if self.lobby.as_ref().is_some_and(|last| last.hosting.setup != *setup) {
+            self.request.picks.clear();
+            self.learn_rules(setup)?;
+            self.tell_player(RoomNews::RulesChanged);
+        }
+        let is_seated =
+            self.is_host() || lobby.seats.iter().flatten().any(|occupant| occupant.is_local);
+        if is_seated && self.matches.is_between() {
+            self.link_up_early(&lobby);
+        }
+        let place = lobby.me().map(|person| person.place);
+        self.lobby = Some(lobby);
+
+        if place.is_none() && !is_seated && self.request.seats() > 0 {
+            // The host has yet to hear of us, or has given us up while our connection was down.
+            self.send_request();
+            return Ok(());
+        }
+        // Coming in asks for a seat only once.
+        match (self.request.wish, place) {
+            (SeatWish::IfFree, Some(Place::Watching)) => self.request.wish = SeatWish::Watch,
+            (SeatWish::IfFree, Some(Place::Queued(_))) => self.request.wish = SeatWish::Queue,
+            _ => {}
+        }
+        // A match in the description that lets us in has begun without us.
+        let arrival = if self.enter() { Arrival::UnderWay } else { Arrival::FromTheStart };
+        self.follow_plan(arrival)
+    }
+
+    /// Links come up while people get ready. The last match's stay, as it may still be closing.
+    fn link_up_early(&mut self, lobby: &Lobby) {
+        let mut peers = vec![(self.host(), lobby.host_link)];
+        peers.extend(lobby.seats.iter().flatten().map(|occupant| (occupant.member, occupant.link)));
+        peers.dedup();
+        peers.truncate(2 * usize::from(PEER_LIMIT));
+        if let Some(last) = self.matches.current().filter(|_| !self.is_match_closed()) {
+            peers.extend(last.plan().linked());
+        }
+        self.links.reach(&peers, self.now);
+    }
+
+    /// If this program cannot play the host's game, the host is told why.
+    fn learn_rules(&mut self, offer: &Setup) -> Result<(), OnlineError> {
+        match self.find_rules(offer) {
+            Ok(rules) => self.admission.learn(rules),
+            Err(error) => {
+                self.tell_host(&Message::Refusal(error.to_string()));
+                return Err(error);
+            }
+        }
+        self.send_request();
+        Ok(())
+    }
+
+    fn find_rules(&self, offer: &Setup) -> Result<Rules, OnlineError> {
+        let rules = self.games.find(&clean(&offer.game, REASON_LIMIT), offer.rules)?;
+        // A later program may have config keys that this one lacks.
+        match rules.start(offer) {
+            Ok(_) => Ok(rules.clone()),
+            Err(error) => Err(refused(&format!(
+                "update this program, which cannot play the host's config: {error}"
+            ))),
+        }
+    }
+
+    /// Gives whether that is new.
+    fn enter(&mut self) -> bool {
+        let is_new = self.admission.enter();
+        if is_new {
+            self.events.extend([Event::TicketChanged, Event::Entered]);
+        }
+        is_new
+    }
+
+    fn note_presence(&mut self) {
+        if let Role::Host { lobby, .. } = &mut self.role {
+            lobby.note_presence(&self.links.present, self.now);
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! A member's way into each match, and out of it.
+
+use std::time::Duration;
+
+use bitstep_core::{Reply, Rules, Simulation};
+use bitstep_room::OnlineError;
+
+use super::{Role, Room, refused};
+use crate::lobby::Plan;
+use crate::online::event::Event;
+use crate::online::online_match::{OnlineMatch, Part};
+use crate::online::phase::{AgreedMatch, Arrival, MatchPhase};
+
+/// A peer that cannot come back is given up after this much silence.
+const LAST_SILENCE: Duration = Duration::from_millis(1500);
+
+impl Room {
+    /// Goes into the match that the host describes, or learns who has its open seats now.
+    pub(super) fn follow_plan(&mut self, arrival: Arrival) -> Result<(), OnlineError> {
+        let Some(plan) = self.lobby.as_ref().and_then(|lobby| lobby.plan.as_ref()) else {
+            return Ok(());
+        };
+        let Some(known) = self.matches.plan_mut() else {
+            let is_new = arrival == Arrival::UnderWay || plan.number >= self.token.next_number;
+            return if is_new { self.agree_to(plan.clone(), arrival) } else { Ok(()) };
+        };
+        if known.number == plan.number && known.guests != plan.guests {
+            known.guests.clone_from(&plan.guests);
+            let plan = known.clone();
+            self.take_part_in(&plan);
+        }
+        Ok(())
+    }
+
+    /// Takes part in a match, or watches it.
+    pub(super) fn agree_to(&mut self, mut plan: Plan, arrival: Arrival) -> Result<(), OnlineError> {
+        let is_leaving = self.has_quit || self.unreported_error.is_some();
+        if !self.matches.is_between() || is_leaving {
+            return Ok(());
+        }
+        self.token.next_number = plan.number.saturating_add(1);
+        let start = self.check(&plan)?;
+        plan.clean_names();
+        self.take_part_in(&plan);
+        self.matches.agree(AgreedMatch { plan, start, arrival });
+        Ok(())
+    }
+
+    /// Keeps the links that a plan needs here, and what it takes to come back to its match.
+    fn take_part_in(&mut self, plan: &Plan) {
+        let plays = plan.peer_of(self.links.me).is_some();
+        self.links.reach(&if plays { plan.linked() } else { Vec::new() }, self.now);
+        if plan.depends_on(self.links.me) {
+            self.token.plan = Some(plan.clone());
+            self.events.push_back(Event::TicketChanged);
+        }
+    }
+
+    /// Gives frame 0, if the plan is of the game that was offered and can be played.
+    fn check(&self, plan: &Plan) -> Result<Simulation, OnlineError> {
+        let setup = &plan.hosting.setup;
+        let is_offered =
+            |rules: &Rules| rules.name() == setup.game && rules.version() == setup.rules;
+        let start = match self.admission.rules() {
+            Some(rules) if is_offered(rules) && plan.names.len() == plan.owners.len() => {
+                rules.start(setup)?
+            }
+            _ => return Err(refused("the host started a match that it had not offered")),
+        };
+        plan.session_config(0, 0).check(&start)?;
+        Ok(start)
+    }
+
+    pub(super) fn begin_if_linked(&mut self) -> Result<(), OnlineError> {
+        let MatchPhase::Linking { next, .. } = &self.matches else { return Ok(()) };
+        let AgreedMatch { plan, start, arrival } = &**next;
+        let is_under_way = *arrival == Arrival::UnderWay;
+        let me = self.links.me;
+        // Nobody waits for the link to a peer that has left: the session will give it up.
+        let is_there = |member| member == me || self.links.present.contains(&member);
+        let are_all_there = plan.linked().iter().all(|(member, _)| is_there(*member));
+        if !is_under_way && are_all_there && !self.links.are_ready(self.now)? {
+            return Ok(());
+        }
+        let incarnation = if is_under_way { self.token.incarnation } else { 0 };
+        let part = Part::in_plan(plan, me, incarnation, self.request.attempt);
+        let running = OnlineMatch::new(plan.clone(), start.clone(), part, self.now)?;
+        let local_seats = running.local_seats();
+        self.events.push_back(Event::Started { local_seats, start: start.clone() });
+        tracing::debug!(plan.number, "the match begins");
+        self.matches.begin(running);
+        Ok(())
+    }
+
+    pub(super) fn play(&mut self, ask: impl FnMut(u8, &Simulation, Duration) -> Reply) {
+        let Some(current) = self.matches.current_mut() else { return };
+        let is_replaced = matches!(self.unreported_error, Some(OnlineError::Replaced));
+        current.give_up_on(|member, silence| {
+            is_replaced || (silence > LAST_SILENCE && self.gone.contains(&member))
+        });
+        current.update(&mut self.links, self.now, ask);
+        let was_part = current.part();
+        if !self.has_quit && self.unreported_error.is_none() {
+            if current.has_lost_open_seat() {
+                self.request.attempt = self.request.attempt.map(|it| it.wrapping_add(1));
+            }
+            current.follow_open_seats(self.request.attempt, &mut self.links, self.now);
+        }
+        current.take_events(&mut self.events);
+        if current.part() != was_part {
+            self.events.push_back(Event::LocalSeats(current.local_seats()));
+            self.send_request();
+        }
+        if self.matches.end_if_stopped() {
+            self.note_end_of_match();
+        }
+    }
+
+    fn note_end_of_match(&mut self) {
+        let Some(result) = self.matches.current().map(OnlineMatch::result) else { return };
+        self.token.plan = None;
+        self.token.result = Some(result.clone());
+        self.request.result = Some(Box::new(result.clone()));
+        self.events.extend([Event::TicketChanged, Event::Ended]);
+        match &mut self.role {
+            Role::Host { lobby, .. } => lobby.end_match(result, self.now),
+            Role::Guest { .. } => self.send_request(),
+        }
+    }
+}
