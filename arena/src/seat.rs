@@ -32,11 +32,13 @@ pub enum Seat {
         /// Usually its command line.
         argument: String,
     },
+    /// `open` or `open:NAME`: in a room, a built-in AI that gives way to a guest.
+    Open(Option<String>),
 }
 
 /// Text that names no [`Seat`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a seat is human, ai, ai:NAME, idle, remote or cmd:COMMAND")]
+#[error("a seat is human, ai, ai:NAME, idle, remote, open, open:NAME or cmd:COMMAND")]
 pub struct UnknownSeat;
 
 impl Seat {
@@ -53,7 +55,9 @@ impl Seat {
         match_seed: u64,
     ) -> Result<Option<Box<dyn Player>>, UnknownAi> {
         match self {
-            Self::Ai(name) => rules.ai(name.as_deref(), seat, match_seed).map(Some),
+            Self::Ai(name) | Self::Open(name) => {
+                rules.ai(name.as_deref(), seat, match_seed).map(Some)
+            }
             Self::Idle => Ok(Some(Box::new(Idle(seat)))),
             Self::Human | Self::Remote | Self::Bot { .. } => Ok(None),
         }
@@ -88,7 +92,7 @@ impl FromStr for Seat {
         if let Some((kind, argument)) = text.split_once(':') {
             let kind = kind.trim().to_lowercase();
             let argument = argument.trim().to_owned();
-            if kind != "ai" && !kind.is_empty() && !argument.is_empty() {
+            if kind != "ai" && kind != "open" && !kind.is_empty() && !argument.is_empty() {
                 return Ok(Self::Bot { kind, argument });
             }
         }
@@ -98,6 +102,8 @@ impl FromStr for Seat {
             ["human"] => Ok(Self::Human),
             ["ai"] => Ok(Self::Ai(None)),
             ["ai", name] => Ok(Self::Ai(Some(name.to_owned()))),
+            ["open"] => Ok(Self::Open(None)),
+            ["open", name] => Ok(Self::Open(Some(name.to_owned()))),
             ["idle"] => Ok(Self::Idle),
             ["remote"] => Ok(Self::Remote),
             _ => Err(UnknownSeat),
@@ -111,6 +117,8 @@ impl fmt::Display for Seat {
             Self::Human => f.write_str("human"),
             Self::Ai(None) => f.write_str("ai"),
             Self::Ai(Some(name)) => write!(f, "ai:{name}"),
+            Self::Open(None) => f.write_str("open"),
+            Self::Open(Some(name)) => write!(f, "open:{name}"),
             Self::Idle => f.write_str("idle"),
             Self::Remote => f.write_str("remote"),
             Self::Bot { kind, argument } => write!(f, "{kind}:{argument}"),
@@ -125,6 +133,7 @@ mod tests {
     #[test]
     fn a_seat_is_read_in_any_case_and_with_stray_spaces() {
         assert_eq!(" AI: Classic ".parse(), Ok(Seat::Ai(Some("classic".to_owned()))));
+        assert_eq!("Open: Hard".parse(), Ok(Seat::Open(Some("hard".to_owned()))));
         assert_eq!("Human".parse(), Ok(Seat::Human));
         assert_eq!("robot".parse::<Seat>(), Err(UnknownSeat));
     }

@@ -4,6 +4,7 @@ use std::io;
 
 use bitstep_arena::Fault;
 use bitstep_net::{Invite, RoomNews};
+use bitstep_replays::HandOver;
 
 use crate::report::Report;
 
@@ -17,6 +18,8 @@ pub enum Event {
     Started,
     /// A match has stopped, and its replay is closed.
     Ended(Box<Report>),
+    /// An open seat has changed hands in the running match.
+    HandOver(HandOver),
     /// News from the room.
     Room(RoomNews),
     /// The room has a new link, which is used from now on.

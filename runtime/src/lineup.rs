@@ -1,5 +1,7 @@
 //! Who plays each seat, as far as this machine knows.
 
+use std::collections::BTreeMap;
+
 use bitstep_arena::Seat;
 use bitstep_core::{Rules, UnknownAi};
 
@@ -27,11 +29,11 @@ impl Preferences {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LineupError {
-    /// A local match has a remote seat.
-    #[error("a `remote` seat needs a room")]
+    /// A local match has a remote seat, or an open one.
+    #[error("an `open` or `remote` seat needs a room")]
     RemoteInLocalMatch,
     /// A guest has one.
-    #[error("a guest's own seat cannot be `remote`")]
+    #[error("a guest's own seat cannot be `remote` or `open`")]
     RemoteGuest,
     /// A host has none.
     #[error("no seat is left `remote`, for a guest")]
@@ -77,13 +79,14 @@ impl Lineup {
         count: usize,
         preferences: Preferences,
     ) -> Result<Self, LineupError> {
-        if given.contains(&Seat::Remote) {
+        if given.iter().any(is_for_guest) {
             return Err(LineupError::RemoteInLocalMatch);
         }
         Self::fill(given, count, given.contains(&Seat::Human), Seat::Ai(None), preferences)
     }
 
-    /// You against guests, in a game of `count` seats.
+    /// You against guests, in a game of `count` seats. If the last given for a guest is open, so are
+    /// those that are not given.
     ///
     /// # Errors
     ///
@@ -93,9 +96,10 @@ impl Lineup {
         count: usize,
         preferences: Preferences,
     ) -> Result<Self, LineupError> {
-        let has_own = given.iter().any(|seat| *seat != Seat::Remote);
-        let lineup = Self::fill(given, count, has_own, Seat::Remote, preferences)?;
-        if !lineup.seats.contains(&Seat::Remote) {
+        let has_own = !given.iter().all(is_for_guest);
+        let opponent = given.iter().rfind(|seat| is_for_guest(seat)).unwrap_or(&Seat::Remote);
+        let lineup = Self::fill(given, count, has_own, opponent.clone(), preferences)?;
+        if !lineup.seats.iter().any(is_for_guest) {
             return Err(LineupError::NoRemote);
         }
         Ok(lineup)
@@ -107,7 +111,7 @@ impl Lineup {
     ///
     /// If a seat is remote, or there are too many people.
     pub fn guest(given: &[Seat], preferences: Preferences) -> Result<Self, LineupError> {
-        if given.contains(&Seat::Remote) {
+        if given.iter().any(is_for_guest) {
             return Err(LineupError::RemoteGuest);
         }
         Self::fill(given, given.len().max(1), !given.is_empty(), Seat::Remote, preferences)
@@ -136,7 +140,7 @@ impl Lineup {
     /// The seats that a host leaves for guests.
     pub fn guest_seats(&self) -> Vec<u8> {
         let numbered = (0..=u8::MAX).zip(&self.seats);
-        numbered.filter(|(_, seat)| **seat == Seat::Remote).map(|(number, _)| number).collect()
+        numbered.filter(|(_, seat)| is_for_guest(seat)).map(|(number, _)| number).collect()
     }
 
     fn fill(
@@ -170,13 +174,27 @@ impl Lineup {
         Ok(())
     }
 
+    /// Each with the name of its AI.
+    pub(crate) fn open_seats(&self) -> BTreeMap<u8, Option<String>> {
+        let open = |(number, seat): (u8, &Seat)| match seat {
+            Seat::Open(ai) => Some((number, ai.clone())),
+            _ => None,
+        };
+        (0..=u8::MAX).zip(&self.seats).filter_map(open).collect()
+    }
+
+    /// Leaves only this machine's player, who can sit in any game.
+    pub(crate) fn reduce_to_player(&mut self) {
+        self.seats = vec![if self.has_screen() { Seat::Human } else { Seat::Ai(None) }];
+    }
+
     pub(crate) fn has_screen(&self) -> bool {
         self.preferences.most_people > 0
     }
 
     /// The seats that are played on this machine, in order.
     pub(crate) fn own(&self) -> impl Iterator<Item = &Seat> + Clone {
-        self.seats.iter().filter(|seat| **seat != Seat::Remote)
+        self.seats.iter().filter(|seat| !is_for_guest(seat))
     }
 
     /// Which of our [`own`](Self::own) seats has the player's name and pick: the first person's, or
@@ -196,6 +214,10 @@ impl Lineup {
         };
         self.own().enumerate().map(name).collect()
     }
+}
+
+fn is_for_guest(seat: &Seat) -> bool {
+    matches!(seat, Seat::Remote | Seat::Open(_))
 }
 
 fn count_people(seats: &[Seat]) -> usize {
@@ -227,5 +249,6 @@ mod tests {
         assert_eq!(filled(Lineup::host, "", false), "human remote remote");
         assert_eq!(filled(Lineup::host, "idle", false), "idle remote remote");
         assert_eq!(filled(Lineup::host, "remote", true), "remote ai remote");
+        assert_eq!(filled(Lineup::host, "human open:hard", false), "human open:hard open:hard");
     }
 }

@@ -123,6 +123,7 @@ impl LocalSource {
         };
         let local_seats = (0..start.seats()).collect();
         self.events.push_back(SourceEvent::Started(MatchStart {
+            stand_ins: Vec::new(),
             setup,
             names,
             local_seats,

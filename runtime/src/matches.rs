@@ -2,6 +2,7 @@
 
 use bitstep_arena::Seat;
 use bitstep_core::{Intent, Setup, Simulation};
+use bitstep_replays::HandOver;
 use serde_json::Value;
 
 use crate::ending::Ending;
@@ -18,7 +19,7 @@ pub struct Match {
     pub number: u32,
     /// What is played.
     pub setup: Setup,
-    /// The players' names, by seat.
+    /// The players' names, by seat. That of an open seat changes with its player.
     pub names: Vec<String>,
     /// The seats of the people at this screen.
     pub people: Vec<u8>,
@@ -43,30 +44,50 @@ impl Match {
         players: Players,
         recording: Option<Recording>,
     ) -> Self {
-        let MatchStart { setup, names, local_seats, start } = start;
-        let seating = local_seats.iter().zip(lineup.own().cycle());
-        let people: Vec<u8> =
-            seating.filter(|(_, who)| **who == Seat::Human).map(|(seat, _)| *seat).collect();
-        let viewpoint = people.first().or(local_seats.first()).copied().unwrap_or(0);
-        Self {
+        let MatchStart { setup, names, local_seats, start, .. } = start;
+        let mut new = Self {
             number,
             setup,
             names,
-            people,
-            viewpoint,
+            people: Vec::new(),
+            viewpoint: 0,
             players,
             report: None,
             recording,
             settled: start,
+        };
+        new.seat(&local_seats, lineup);
+        new
+    }
+
+    /// Notes which seats this machine's lineup plays from now on.
+    pub(crate) fn seat(&mut self, local_seats: &[u8], lineup: &Lineup) {
+        let seating = local_seats.iter().zip(lineup.own().cycle());
+        self.people =
+            seating.filter(|(_, who)| **who == Seat::Human).map(|(seat, _)| *seat).collect();
+        if let Some(seat) = self.people.first().or(local_seats.first()) {
+            self.viewpoint = *seat;
         }
     }
 
-    /// Takes the next final frame. A recording that fails stops, and the match goes on.
+    pub(crate) fn hand_over(&mut self, hand_over: &HandOver) -> Result<(), Warning> {
+        self.record(|recording, _| recording.hand_over(hand_over))
+    }
+
+    /// Takes the next final frame.
     pub(crate) fn settle(&mut self, frame: Simulation) -> Result<(), Warning> {
         self.players.note_absences(&self.settled, &frame);
         self.settled = frame;
+        self.record(Recording::record)
+    }
+
+    /// A recording that fails stops, and the match goes on.
+    fn record(
+        &mut self,
+        write: impl FnOnce(&mut Recording, &Simulation) -> Result<(), Warning>,
+    ) -> Result<(), Warning> {
         let Some(recording) = &mut self.recording else { return Ok(()) };
-        let recorded = recording.record(&self.settled);
+        let recorded = write(recording, &self.settled);
         if recorded.is_err() {
             self.recording = None;
         }
@@ -79,7 +100,15 @@ impl Match {
         ending: &Ending,
         peers_state: Option<&Value>,
     ) -> Result<Option<String>, Warning> {
-        self.recording.take().map(|recording| recording.finish(ending, peers_state)).transpose()
+        let Some(mut recording) = self.recording.take() else { return Ok(None) };
+        // After a rejoin that came too late, the file knows more of the match than this run does.
+        if let Some(reached) = recording.reached.take()
+            && reached.frame() > self.settled.frame()
+        {
+            self.settled = reached;
+            return Ok(Some(recording.name));
+        }
+        recording.finish(ending, peers_state).map(Some)
     }
 
     pub(crate) fn end(

@@ -6,8 +6,9 @@ use std::time::Duration;
 use bitstep_arena::Seat;
 use bitstep_net::{
     Event as RoomEvent, Hosting, Invite, Online, OnlineError, Outcome, Profile, RejoinToken,
-    ServerUrl, Session,
+    RoomNews, ServerUrl, Session,
 };
+use bitstep_replays::HandOver;
 
 use crate::ending::Ending;
 use crate::event::{Event, Warning};
@@ -33,10 +34,11 @@ pub struct OnlineSource {
 impl OnlineSource {
     pub fn host(
         server: ServerUrl,
-        hosting: Hosting,
+        mut hosting: Hosting,
         lineup: &Lineup,
         options: &Options,
     ) -> Result<Self, OnlineError> {
+        hosting.open_seats.extend(lineup.open_seats());
         let (token, invite) = RejoinToken::for_host(server, hosting)?;
         let slot = Slot::open(options.tokens.as_deref(), &invite);
         Self::enter(invite, slot, new_seat(token, lineup), lineup, options)
@@ -50,20 +52,29 @@ impl OnlineSource {
         options: &Options,
     ) -> Result<Self, OnlineError> {
         let is_watching = lineup.seats().is_empty();
-        let mut slot = if is_watching {
-            Slot::Unwanted
-        } else {
-            Slot::open(options.tokens.as_deref(), &invite)
+        let tokens = options.tokens.as_deref();
+        let mut slot = match is_watching {
+            false => Slot::open(tokens, &invite),
+            // A person may sit down later, or be locked out after a reload.
+            true if lineup.has_screen() => Slot::open_for_watching(tokens, &invite),
+            true => Slot::Unwanted,
         };
         let Some(mut saved) = slot.read() else {
             let saved = new_seat(RejoinToken::for_guest()?, lineup);
             return Self::enter(invite, slot, saved, lineup, options);
         };
         let seats: Vec<Seat> = saved.seats.iter().filter_map(|seat| seat.parse().ok()).collect();
-        if lineup.is_default
+        if (lineup.is_default || (is_watching && !seats.is_empty()))
             && let Ok(earlier) = Lineup::guest(&seats, lineup.preferences().clone())
         {
             *lineup = earlier;
+        }
+        if seats.is_empty() && !saved.token.is_hosts() {
+            saved = SavedSeat {
+                last_replay: saved.last_replay,
+                recording: saved.recording,
+                ..new_seat(saved.token, lineup)
+            };
         }
         saved.token = saved.token.returning();
         let mut source = Self::enter(invite, slot, saved, lineup, options)?;
@@ -81,7 +92,11 @@ impl OnlineSource {
     ) -> Result<Self, OnlineError> {
         let mut profile = Profile::default();
         profile.names = saved.names.clone();
-        profile.is_person = lineup.has_people();
+        let is_spectator = lineup.seats().is_empty();
+        let has_name = lineup.has_screen() || !lineup.preferences().name.trim().is_empty();
+        profile.spectator_name = (is_spectator && has_name).then(|| spectator_name(lineup));
+        profile.is_person = lineup.has_people() || (is_spectator && lineup.has_screen());
+        profile.watches_if_full = lineup.has_people();
         profile.build = options.build.clone();
         let token = saved.token.clone();
         Ok(Self {
@@ -108,7 +123,24 @@ impl OnlineSource {
 
     pub fn rename(&mut self, lineup: &Lineup) {
         self.saved.names = names(&self.saved.token, lineup);
-        self.online.set_names(&self.saved.names);
+        match &self.saved.names[..] {
+            [] => self.online.set_names(&[spectator_name(lineup)]),
+            names => self.online.set_names(names),
+        }
+        self.save();
+    }
+
+    pub fn sit_down(&mut self, lineup: &Lineup) {
+        self.saved.seats = lineup.own().map(Seat::to_string).collect();
+        self.saved.names = names(&self.saved.token, lineup);
+        self.online.sit_down(self.saved.names.clone());
+        self.save();
+    }
+
+    pub fn stand_up(&mut self) {
+        // After a reload, the lineup that the program is started with counts.
+        self.saved.seats.clear();
+        self.online.stand_up();
         self.save();
     }
 
@@ -156,8 +188,15 @@ impl OnlineSource {
     }
 
     pub fn set_recording(&mut self, name: Option<String>) {
+        if name.is_some() {
+            self.saved.last_replay.clone_from(&name);
+        }
         self.saved.recording = name;
         self.save();
+    }
+
+    pub fn last_replay(&self) -> Option<&str> {
+        self.saved.last_replay.as_deref()
     }
 
     /// For a machine that has left of its own accord.
@@ -186,17 +225,36 @@ impl OnlineSource {
                 self.save();
                 None
             }
+            RoomEvent::Room(RoomNews::RulesChanged) => {
+                Some(SourceEvent::RulesChanged(self.online.rules()?.clone()))
+            }
+            RoomEvent::LocalSeats(seats) => Some(SourceEvent::LocalSeats(seats)),
+            RoomEvent::HandOver { frame, seat, name, .. } => {
+                let names = self.online.current_match()?.names().to_vec();
+                Some(SourceEvent::HandOver(HandOver::new(frame, seat, name), names))
+            }
             RoomEvent::Room(news) => Some(SourceEvent::PassOn(Event::Room(news))),
             RoomEvent::Moved(invite) => {
                 self.invite = invite.clone();
                 Some(SourceEvent::PassOn(Event::Moved(invite)))
             }
-            RoomEvent::Started { local_seats, start } => {
+            RoomEvent::Started { mut local_seats, start } => {
                 self.online.set_ready(false);
                 let plan = self.online.current_match()?.plan();
                 let setup = plan.hosting.setup.clone();
                 let names = plan.names.clone();
-                Some(SourceEvent::Started(MatchStart { setup, names, local_seats, start }))
+                let mut stand_ins = Vec::new();
+                if self.online.token().is_hosts() {
+                    stand_ins.extend(plan.hosting.open_seats.clone());
+                    local_seats.retain(|seat| !plan.hosting.open_seats.contains_key(seat));
+                }
+                Some(SourceEvent::Started(MatchStart {
+                    setup,
+                    names,
+                    local_seats,
+                    stand_ins,
+                    start,
+                }))
             }
             RoomEvent::Frame(frame) => Some(SourceEvent::Frame(frame)),
             RoomEvent::Ended => {
@@ -214,9 +272,16 @@ impl OnlineSource {
 
 fn new_seat(token: RejoinToken, lineup: &Lineup) -> SavedSeat {
     let seats = lineup.own().map(Seat::to_string).collect();
-    SavedSeat { names: names(&token, lineup), token, seats, recording: None }
+    SavedSeat { names: names(&token, lineup), token, seats, recording: None, last_replay: None }
 }
 
 fn names(token: &RejoinToken, lineup: &Lineup) -> Vec<String> {
     lineup.names(if token.is_hosts() { "Host" } else { "Guest" })
+}
+
+fn spectator_name(lineup: &Lineup) -> String {
+    match lineup.preferences().name.trim() {
+        "" => "Guest".to_owned(),
+        chosen => chosen.to_owned(),
+    }
 }

@@ -76,6 +76,14 @@ impl Players {
         })
     }
 
+    /// Gives each open seat its AI, which is asked only while no guest has the seat.
+    pub fn add_stand_ins(&mut self, rules: &Rules, stand_ins: &[(u8, Option<String>)]) {
+        for (seat, name) in stand_ins {
+            let ai = rules.ai(name.as_deref(), *seat, self.setup.seed);
+            self.by_seat.insert(*seat, ai.unwrap_or_else(|_| Box::new(Idle(*seat))));
+        }
+    }
+
     /// Whether they were started for this match. Its picks may have changed since.
     pub fn are_for(&self, setup: &Setup, seats: &[u8]) -> bool {
         self.setup.seed == setup.seed && self.setup.config == setup.config && self.seats == seats

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use bitstep_core::{Registry, Simulation};
-use bitstep_replays::{Header, Playback, Recorder};
+use bitstep_replays::{HandOver, Header, Playback, Recorder};
 use serde_json::Value;
 
 use crate::ending::Ending;
@@ -13,6 +13,8 @@ use crate::storage::{ReplaySink, ReplayStore};
 pub struct Recording {
     /// In its store.
     pub name: String,
+    /// The last frame that an earlier run has written to it.
+    pub reached: Option<Simulation>,
     recorder: Recorder<ReplaySink>,
 }
 
@@ -25,7 +27,7 @@ impl Recording {
         // Such as 2026-12-26_04-15-05, which sorts by age and suits any file system.
         let date = header.date.trim_end_matches('Z').replace('T', "_").replace(':', "-");
         let (name, sink) = store.create(&format!("{date}_{}.bsr", header.setup.game))?;
-        Ok(Self { name, recorder: Recorder::new(sink, header, start)? })
+        Ok(Self { name, reached: None, recorder: Recorder::new(sink, header, start)? })
     }
 
     /// Goes on with the replay that an earlier run began of this match, if that is what `name` is.
@@ -38,13 +40,16 @@ impl Recording {
         start: &Simulation,
     ) -> Option<Self> {
         let (written, file) = store.reopen(name)?;
-        let earlier_header = Playback::open(&written[..], games).ok()?.header().clone();
+        let mut earlier = Playback::open(&written[..], games).ok()?;
+        let earlier_header = earlier.header().clone();
         if earlier_header.setup != header.setup {
             return None;
         }
+        let reached = earlier.play_to_end().ok().map(|()| earlier.simulation().clone());
+        drop(earlier);
         let sink: ReplaySink = Box::new(Resumed { written, matched: 0, file });
         let recorder = Recorder::new(sink, &earlier_header, start).ok()?;
-        Some(Self { name: name.to_owned(), recorder })
+        Some(Self { name: name.to_owned(), reached, recorder })
     }
 
     pub fn record(&mut self, frame: &Simulation) -> Result<(), Warning> {
@@ -52,9 +57,14 @@ impl Recording {
         recorded.map_err(|cause| Warning::RecordingStopped { name: self.name.clone(), cause })
     }
 
+    pub fn hand_over(&mut self, hand_over: &HandOver) -> Result<(), Warning> {
+        let recorded = self.recorder.hand_over(hand_over);
+        recorded.map_err(|cause| Warning::RecordingStopped { name: self.name.clone(), cause })
+    }
+
     /// Gives its name. After a desync, `peers_state` is what the other side computed.
     pub fn finish(self, ending: &Ending, peers_state: Option<&Value>) -> Result<String, Warning> {
-        let Self { name, mut recorder } = self;
+        let Self { name, mut recorder, .. } = self;
         let noted = peers_state.map_or(Ok(()), |state| recorder.record_peers_state(state));
         match noted.and_then(|()| recorder.finish(&ending.as_recorded())) {
             Ok(_) => Ok(name),

@@ -16,6 +16,9 @@ pub struct SavedSeat {
     pub names: Vec<String>,
     /// The replay of the match that is running.
     pub recording: Option<String>,
+    /// That of the latest match, even if it has ended.
+    #[serde(default)]
+    pub last_replay: Option<String>,
 }
 
 /// Where a [`SavedSeat`] goes.
@@ -29,7 +32,16 @@ pub enum Slot {
 
 impl Slot {
     pub fn open(store: Option<&dyn TokenStore>, room: &Invite) -> Self {
-        match store.map(|store| store.open(&room.code())) {
+        Self::named(store, &room.code())
+    }
+
+    /// One who comes to watch must not get the seat that this machine has in the same room.
+    pub fn open_for_watching(store: Option<&dyn TokenStore>, room: &Invite) -> Self {
+        Self::named(store, &format!("{}-watching", room.code()))
+    }
+
+    fn named(store: Option<&dyn TokenStore>, name: &str) -> Self {
+        match store.map(|store| store.open(name)) {
             None => Self::Unwanted,
             Some(Ok(slot)) => Self::Open(slot),
             Some(Err(error)) => Self::Unavailable(error.to_string()),

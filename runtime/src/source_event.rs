@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bitstep_core::{Reply, Rules, Setup, Simulation};
+use bitstep_replays::HandOver;
 use serde_json::Value;
 
 use crate::ending::Ending;
@@ -14,7 +15,13 @@ pub type Ask<'a> = &'a mut dyn FnMut(u8, &Simulation, Duration) -> Reply;
 pub enum SourceEvent {
     /// The rules are known, and a match can be asked for.
     Entered(Rules),
+    /// The host has changed the game or its config.
+    RulesChanged(Rules),
     Started(MatchStart),
+    /// In mid-match, this machine has taken an open seat or given it up.
+    LocalSeats(Vec<u8>),
+    /// An open seat changes hands, and these are all the players' names now.
+    HandOver(HandOver, Vec<String>),
     /// The next final frame.
     Frame(Simulation),
     /// After a desync, the peer's state comes with it.
@@ -29,7 +36,10 @@ pub enum SourceEvent {
 pub struct MatchStart {
     pub setup: Setup,
     pub names: Vec<String>,
+    /// Those of this machine's lineup.
     pub local_seats: Vec<u8>,
+    /// The open seats that an AI plays here while no guest has them, each with the AI's name.
+    pub stand_ins: Vec<(u8, Option<String>)>,
     /// Frame 0.
     pub start: Simulation,
 }

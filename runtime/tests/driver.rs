@@ -120,7 +120,11 @@ fn a_guest_that_starts_again_is_back_in_its_seat_and_its_replay_goes_on() {
         let playing = all[1].online().unwrap().current_match();
         playing.is_some_and(|playing| playing.settled().frame() > 20)
     });
-    let mut stranger = room.join(&host, 2);
+    let mut program = person();
+    program.most_people = 0;
+    let (lineup, options) =
+        (Lineup::guest(&[], program).unwrap(), options(room.games.clone(), room.folders[2].path()));
+    let mut stranger = Driver::join(host.invite().unwrap().clone(), lineup, options).unwrap();
     room.run(&mut [&mut stranger, &mut host], |all| all[0].phase() == Phase::Failed);
     assert!(matches!(stranger.error(), Some(Error::Online(OnlineError::Full))));
 

@@ -138,7 +138,7 @@ impl Plan {
     /// Reads a player as it was typed, and makes one on trial, so that no match fails on it later.
     fn player(&self, typed: &str, rules: &Rules) -> Result<Seat> {
         let seat = match typed.parse() {
-            Ok(Seat::Human | Seat::Remote) | Err(_) => {
+            Ok(Seat::Human | Seat::Remote | Seat::Open(_)) | Err(_) => {
                 return Err(refusal(format!(
                     "`{typed}` cannot enter: give ai, ai:NAME, idle or cmd:COMMAND"
                 )));

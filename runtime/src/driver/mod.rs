@@ -1,14 +1,15 @@
 //! Runs matches, local or online, one after another.
 
+mod in_room;
+mod progress;
+
 use std::collections::VecDeque;
 use std::time::Duration;
 
 use bitstep_core::{Reply, Rules, Simulation};
 use bitstep_net::{Hosting, Invite, Online, OnlineMatch, ServerUrl};
-use bitstep_replays::Header;
 use serde_json::Value;
 
-use crate::ending::Ending;
 use crate::error::Error;
 use crate::event::{Event, Warning};
 use crate::frames::Frames;
@@ -17,12 +18,9 @@ use crate::local::{LocalOptions, LocalSource};
 use crate::matches::Match;
 use crate::online::OnlineSource;
 use crate::options::Options;
-use crate::players::Players;
-use crate::recording::Recording;
 use crate::report::{Connection, Report};
 use crate::source::Source;
-use crate::source_event::{MatchStart, SourceEvent};
-use crate::state::{Preparation, State};
+use crate::state::State;
 
 /// What a [`Driver`] is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,7 +89,7 @@ impl Driver {
         Ok(Self::new(Source::Online(Box::new(source)), lineup, options))
     }
 
-    /// Takes free seats in a room, or watches. If an earlier run has left a token for the room, this
+    /// Takes free seats in a room, or watches, as a person also does if the room is full. If an earlier run has left a token for the room, this
     /// takes that run's seats again, and goes on with its replay.
     ///
     /// # Errors
@@ -177,7 +175,10 @@ impl Driver {
             settled: std::mem::take(&mut self.settled),
             current,
             due,
-            session: online_match.and_then(OnlineMatch::session),
+            // A guest's session has nothing to show until it has caught up with what was watched.
+            session: online_match
+                .and_then(OnlineMatch::session)
+                .filter(|session| session.current().frame() == current.frame()),
         })
     }
 }
@@ -274,6 +275,11 @@ impl Driver {
         self.current.as_ref()?.report.as_ref()
     }
 
+    /// The name of the latest replay that was begun in this room, perhaps by an earlier run.
+    pub fn last_replay(&self) -> Option<&str> {
+        self.source.online()?.last_replay()
+    }
+
     /// The room, for its lobby and its links; `None` for local matches.
     pub fn online(&self) -> Option<&Online> {
         Some(&self.source.online()?.online)
@@ -287,139 +293,5 @@ impl Driver {
     /// The figures of the online match that is running, or of the last.
     pub fn connection(&self) -> Option<Connection> {
         self.source.online()?.connection()
-    }
-}
-
-/// From asking for a match to its result.
-impl Driver {
-    /// Handles what the source has to tell, and then the `result` of the call that led to it.
-    fn take_in(&mut self, result: Result<(), Error>) {
-        while let Some(event) = self.source.poll() {
-            match event {
-                SourceEvent::Entered(rules) => self.enter(rules),
-                SourceEvent::Started(start) => {
-                    if let Err(error) = self.begin_match(start) {
-                        self.state.fail(error);
-                    }
-                }
-                SourceEvent::Frame(frame) => self.settle(frame),
-                SourceEvent::Ended { ending, peers_state } => self.end_match(ending, peers_state),
-                SourceEvent::PassOn(event) => self.events.push_back(event),
-            }
-        }
-        if let Err(error) = result {
-            self.state.fail(error);
-        }
-    }
-
-    fn warn(&mut self, warning: Warning) {
-        self.events.push_back(Event::Warning(warning));
-    }
-
-    fn enter(&mut self, rules: Rules) {
-        match self.lineup.check(&rules) {
-            Ok(()) => self.state.enter(),
-            Err(error) => self.state.fail(error.into()),
-        }
-        self.rules = Some(rules);
-        self.events.push_back(Event::Entered);
-    }
-
-    /// Starts the players of the match that has been asked for. Once all have chosen, this machine
-    /// is ready.
-    fn prepare(&mut self) -> Result<(), Error> {
-        let (State::Ready(preparation), Some(rules)) = (&mut self.state, &self.rules) else {
-            return Ok(());
-        };
-        let Some((setup, seats)) = self.source.next_match() else { return Ok(()) };
-        let mut players = match std::mem::take(preparation) {
-            Preparation::Chosen(players) if players.are_for(&setup, &seats) => {
-                *preparation = Preparation::Chosen(players);
-                return Ok(());
-            }
-            Preparation::Choosing(players) if players.are_for(&setup, &seats) => players,
-            _ => Box::new(Players::start(
-                rules,
-                &setup,
-                &seats,
-                &self.lineup,
-                &self.options.start_bot,
-            )?),
-        };
-        let Some(choices) = players.choices(rules, &self.lineup)? else {
-            *preparation = Preparation::Choosing(players);
-            return Ok(());
-        };
-        *preparation = Preparation::Chosen(players);
-        self.source.submit_choices(choices)
-    }
-
-    fn begin_match(&mut self, start: MatchStart) -> Result<(), Error> {
-        let Some(rules) = &self.rules else { return Ok(()) };
-        let MatchStart { setup, local_seats, .. } = &start;
-        let players = match self.state.take_players() {
-            Some(prepared) if prepared.are_for(setup, local_seats) => *prepared,
-            _ => Players::start(rules, setup, local_seats, &self.lineup, &self.options.start_bot)?,
-        };
-        let recording = self.begin_recording(&start).unwrap_or_else(|error| {
-            self.warn(Warning::NotRecorded(error));
-            None
-        });
-        if let Some(source) = self.source.online_mut() {
-            source.set_recording(recording.as_ref().map(|recording| recording.name.clone()));
-        }
-        let number = self.current.as_ref().map_or(1, |last| last.number + 1);
-        self.current = Some(Match::new(number, start, &self.lineup, players, recording));
-        self.settled.clear();
-        self.state.begin_match();
-        self.events.push_back(Event::Started);
-        Ok(())
-    }
-
-    fn begin_recording(&mut self, start: &MatchStart) -> std::io::Result<Option<Recording>> {
-        let Options { replays: Some(store), games, build, date, .. } = &mut self.options else {
-            return Ok(None);
-        };
-        let mut header = Header::new(start.setup.clone());
-        header.names = start.names.clone();
-        header.date = date();
-        header.build = build.clone();
-        if let Some(unfinished) = self.source.online().and_then(OnlineSource::recording)
-            && let Some(resumed) =
-                Recording::resume(&mut **store, unfinished, games, &header, &start.start)
-        {
-            return Ok(Some(resumed));
-        }
-        Recording::start(&mut **store, &header, &start.start).map(Some)
-    }
-
-    fn settle(&mut self, frame: Simulation) {
-        let (State::Playing { .. }, Some(current)) = (&self.state, &mut self.current) else {
-            return;
-        };
-        if self.lineup.has_screen() {
-            self.settled.push(frame.clone());
-        }
-        if let Err(warning) = current.settle(frame) {
-            self.warn(warning);
-        }
-    }
-
-    fn end_match(&mut self, ending: Ending, peers_state: Option<Value>) {
-        let connection = self.connection();
-        let (State::Playing { .. }, Some(current)) = (&self.state, &mut self.current) else {
-            return;
-        };
-        let replay =
-            current.close_recording(&ending, peers_state.as_ref()).unwrap_or_else(|warning| {
-                self.events.push_back(Event::Warning(warning));
-                None
-            });
-        let report = current.end(ending, connection, replay).clone();
-        self.events.push_back(Event::Ended(Box::new(report)));
-        if let Some(source) = self.source.online_mut() {
-            source.set_recording(None);
-        }
-        self.state.end_match();
     }
 }
