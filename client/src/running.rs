@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use bitstep_arena::Fault;
 use bitstep_core::{Reply, Simulation};
-use bitstep_net::{Hosting, Invite, OnlineError};
-use bitstep_runtime::{Connection, Driver, Event, Lineup, Options, Phase, Report};
+use bitstep_net::{Hosting, Invite, LinkOptions, OnlineError, RoomNews};
+use bitstep_runtime::{Connection, Driver, Event, Lineup, Options, Phase, Report, Warning};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::failure::{Failure, Status};
 use crate::hosting::{Address, AddressNews, Invitation, Invites, RoomServer};
 use crate::output::Output;
+use crate::platform;
 use crate::summary::Summary;
 use crate::wording;
 
@@ -22,16 +23,25 @@ pub struct Running {
     pub invitation: Option<Invitation>,
     /// A guest's new link to the room, if the one that it came by has been replaced.
     pub new_link: Option<Invite>,
-    /// The latest news from the room since a match began.
-    pub news: Option<String>,
     /// For a window to take.
-    pub warnings: Vec<String>,
+    pub notices: Vec<Notice>,
+    /// As it came into its room, for trying again.
+    pub links: LinkOptions,
+    pub came_to_watch: bool,
     /// Dropped after the driver, which says goodbye through it.
     server: Option<RoomServer>,
     /// One that is not the driver's, such as a tunnel's.
     own_failure: Option<Failure>,
     has_printed_invite: bool,
     out: Output,
+}
+
+/// What a window shows of what has happened.
+pub enum Notice {
+    Warning(String),
+    /// Of the running match.
+    Play(String),
+    Room(RoomNews),
 }
 
 /// A match's result, as `--json` prints it.
@@ -52,8 +62,9 @@ impl Running {
             driver,
             invitation: None,
             new_link: None,
-            news: None,
-            warnings: Vec::new(),
+            notices: Vec::new(),
+            links: platform::link_options(),
+            came_to_watch: false,
             server: None,
             own_failure: None,
             has_printed_invite: false,
@@ -97,8 +108,15 @@ impl Running {
         self.driver.phase() == Phase::Playing
     }
 
+    /// Whether this machine has no seat in the room's running match, or had none in the last.
     pub fn is_watching(&self) -> bool {
-        self.driver.lineup().seats().is_empty()
+        let current = self.driver.online().and_then(|online| online.current_match());
+        current.is_some_and(|current| current.session().is_none())
+    }
+
+    /// Whether the room is on a server that outlasts this page.
+    pub fn can_rejoin(&self) -> bool {
+        self.own_failure.is_none() && self.server.as_ref().is_none_or(|it| it.own.is_none())
     }
 
     /// Whether there is nothing to do until another match is asked for.
@@ -148,16 +166,31 @@ impl Running {
                     self.server = Some(RoomServer::new(url.clone(), Address::new(url, Vec::new())));
                 }
             }
-            Event::Started => self.news = None,
+            Event::HandOver(hand_over) if hand_over.frame > 0 => {
+                let news = match hand_over.name {
+                    Some(name) => format!("{name} takes over from the AI."),
+                    None => "The AI takes a seat back.".to_owned(),
+                };
+                self.out.note(&news);
+                self.show(Notice::Play(news));
+            }
             Event::Ended(report) => self.print_report(&report),
             Event::Room(news) if news.is_warning() => self.warn(news.to_string()),
-            Event::Room(news) => self.out.note(self.news.insert(news.to_string())),
+            Event::Room(news) => {
+                self.out.note(&news.to_string());
+                self.show(Notice::Room(news));
+            }
             Event::Moved(invite) => {
                 self.out.note(&format!("The room has a new link: {invite}"));
                 self.new_link = Some(invite);
             }
             Event::LinkDead => {
                 self.out.warning(&format!("{}. Still trying the old one", OnlineError::DeadLink));
+            }
+            Event::Warning(warning @ Warning::SeatIsOut(_)) => {
+                self.out.warning(&warning.to_string());
+                let names = self.driver.current_match().map_or(&[][..], |current| &current.names);
+                self.show(Notice::Play(wording::warning_for_screen(&warning, names)));
             }
             Event::Warning(warning) => self.warn(warning.to_string()),
             _ => {}
@@ -166,9 +199,13 @@ impl Running {
 
     fn warn(&mut self, warning: String) {
         self.out.warning(&warning);
+        self.show(Notice::Warning(warning));
+    }
+
+    fn show(&mut self, notice: Notice) {
         let has_window = self.driver.lineup().preferences().most_people > 0;
         if has_window {
-            self.warnings.push(warning);
+            self.notices.push(notice);
         }
     }
 

@@ -19,6 +19,8 @@ pub struct Settings {
     pub dead_zone: f32,
     /// How far ahead of a finger its piece is, in logical pixels.
     pub finger_lead: f32,
+    /// The address of a club's room server; empty for none.
+    pub server: String,
     /// Keys of a later version, which saving must not lose.
     #[serde(flatten)]
     unknown_keys: Map<String, Value>,
@@ -36,6 +38,7 @@ impl Default for Settings {
             stick_speed: 1.0,
             dead_zone: 0.15,
             finger_lead: 40.0,
+            server: String::new(),
             unknown_keys: Map::new(),
             is_unreadable: false,
         }

@@ -1,6 +1,7 @@
 //! The result of a match, as every command gives it.
 
 use bitstep_core::{Checksum, Fixed, Setup, Simulation};
+use bitstep_net::MatchResult;
 use bitstep_replays::{Cause, Difference};
 use bitstep_runtime::{Ending, Report};
 use serde::Serialize;
@@ -12,6 +13,13 @@ pub struct Summary {
     pub seed: u64,
     pub frames: u32,
     pub checksum: Checksum,
+    #[serde(flatten)]
+    pub scores: Scores,
+}
+
+/// How a match stands, with its players' names.
+#[derive(Clone, Serialize)]
+pub struct Scores {
     scores: Vec<Value>,
     pub winner: Option<u8>,
     pub finished: bool,
@@ -27,19 +35,41 @@ impl Summary {
             seed: setup.seed,
             frames: last.frame(),
             checksum: last.checksum(),
-            scores: standing.scores.iter().copied().map(score_json).collect(),
-            winner: standing.winner(),
-            finished: standing.finished,
-            names: (0..usize::from(last.seats())).map(name).collect(),
+            scores: Scores {
+                scores: standing.scores.iter().copied().map(score_json).collect(),
+                winner: standing.winner(),
+                finished: standing.finished,
+                names: (0..usize::from(last.seats())).map(name).collect(),
+            },
         }
     }
 
     /// A match that did not end by the game's own rules has no winner, whatever its last state says.
     pub fn of_report(report: &Report) -> Self {
-        let summary = Self::new(&report.setup, &report.names, &report.last);
-        match report.ending {
-            Ending::Finished { .. } => summary,
-            _ => Self { finished: false, winner: None, ..summary },
+        let mut summary = Self::new(&report.setup, &report.names, &report.last);
+        if !matches!(report.ending, Ending::Finished { .. }) {
+            summary.scores.finished = false;
+            summary.scores.winner = None;
+        }
+        summary
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let Self { game, seed, frames, checksum, scores } = self;
+        vec![
+            format!("{}: {}", scores.verdict(), scores.line()),
+            format!("{game}, seed {seed}, {frames} frames, checksum {checksum}"),
+        ]
+    }
+}
+
+impl Scores {
+    pub fn of_result(result: &MatchResult) -> Self {
+        Self {
+            scores: result.scores.iter().copied().map(score_json).collect(),
+            winner: result.winner,
+            finished: result.finished,
+            names: result.names.clone(),
         }
     }
 
@@ -50,7 +80,7 @@ impl Summary {
         if is_shared { format!("{name} (seat {seat})") } else { name.clone() }
     }
 
-    pub fn scores_as_text(&self) -> Vec<String> {
+    pub fn as_text(&self) -> Vec<String> {
         let text = |score: &Value| match score.as_i64() {
             Some(whole) => whole.to_string(),
             None => format!("{:.2}", score.as_f64().unwrap_or_default()),
@@ -59,8 +89,8 @@ impl Summary {
     }
 
     /// Such as `Host 7, Guest 3`.
-    pub fn score_line(&self) -> String {
-        let scores = self.scores_as_text().into_iter().enumerate();
+    pub fn line(&self) -> String {
+        let scores = self.as_text().into_iter().enumerate();
         scores
             .map(|(seat, score)| format!("{} {score}", self.label(seat)))
             .collect::<Vec<_>>()
@@ -73,14 +103,6 @@ impl Summary {
             (true, None) => "A draw".to_owned(),
             (false, _) => "Not finished".to_owned(),
         }
-    }
-
-    pub fn lines(&self) -> Vec<String> {
-        let Self { game, seed, frames, checksum, .. } = self;
-        vec![
-            format!("{}: {}", self.verdict(), self.score_line()),
-            format!("{game}, seed {seed}, {frames} frames, checksum {checksum}"),
-        ]
     }
 }
 

@@ -7,11 +7,12 @@ mod order;
 mod page;
 mod play;
 mod root;
+mod settings;
 mod shared;
 mod toast;
 mod viewer;
 
 pub use self::devices::Devices;
 #[cfg(target_family = "wasm")]
-pub use self::order::Order;
+pub use self::order::{Joining, Order};
 pub use self::root::App;

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use bitstep_arena::Seat;
 use bitstep_core::Setup;
-use bitstep_net::Invite;
+use bitstep_net::{Invite, LinkOptions};
+
+use crate::hosting::ServerChoice;
 
 /// With no game named, it is the one that the menu is about.
 #[derive(Clone)]
@@ -18,13 +20,13 @@ pub enum Order {
         game: Option<String>,
         seats: Vec<Seat>,
         frames: Option<u32>,
-        over_internet: bool,
+        server: ServerChoice,
     },
-    Join {
-        invite: Invite,
-        seats: Vec<Seat>,
-        is_watching: bool,
-    },
+    /// As `Join`, but it asks first if another tab is in the room.
+    Open(Joining),
+    Join(Joining),
+    /// Enters the room that has just failed again, with the same token.
+    Rejoin(Joining, LinkOptions),
     /// One replay, or two to compare.
     View(Vec<String>),
     TakeOver {
@@ -35,4 +37,20 @@ pub enum Order {
     },
     Menu,
     Quit,
+}
+
+#[derive(Clone)]
+pub struct Joining {
+    pub invite: Invite,
+    pub seats: Vec<Seat>,
+    pub is_watching: bool,
+}
+
+impl Joining {
+    /// From a link as a person has pasted it, which may end in `?watch`.
+    pub fn pasted(text: &str) -> anyhow::Result<Self> {
+        let lower = text.to_lowercase();
+        let is_watching = lower.contains("?watch") || lower.contains("&watch");
+        Ok(Self { invite: text.parse()?, seats: Vec::new(), is_watching })
+    }
 }

@@ -7,13 +7,13 @@ use bitstep_net::Hosting;
 use bitstep_runtime::{Driver, Lineup, LocalOptions, Preferences};
 
 use super::menu::Menu;
-use super::order::Order;
+use super::order::{Joining, Order};
 use super::play::MatchPage;
 use super::shared::Shared;
 use super::viewer::Viewer;
 use crate::failure::Failure;
-use crate::hosting;
 use crate::running::Running;
+use crate::{hosting, platform};
 
 pub enum Page {
     Menu(Box<Menu>),
@@ -25,8 +25,13 @@ pub enum Page {
 impl Page {
     pub fn open(order: Order, shared: &Shared) -> Result<Self, Failure> {
         let Shared { program, out, .. } = shared;
-        let options = program.runtime_options();
+        let mut options = program.runtime_options();
+        if let Order::Rejoin(_, links) = &order {
+            options.links = links.clone();
+        }
+        let links = options.links.clone();
         let one_person = Preferences::named(&shared.settings.name);
+        let came_to_watch = matches!(&order, Order::Open(it) | Order::Join(it) | Order::Rejoin(it, _) if it.is_watching);
         let mut running = match order {
             Order::Menu => return Ok(Self::Menu(Box::default())),
             Order::Quit => return Ok(Self::Closing),
@@ -48,15 +53,21 @@ impl Page {
                 local.take_over = Some((replay, frame));
                 Running::new(Driver::local(local, lineup, options)?, *out)
             }
-            Order::Host { game, seats, frames, over_internet } => {
+            Order::Host { game, seats, frames, server } => {
                 let (setup, preferences) = new_match(game, shared)?;
                 let lineup = Lineup::host(&seats, setup.picks.len(), preferences)?;
                 let mut hosting = Hosting::new(setup, lineup.guest_seats());
                 hosting.frame_limit = frames;
-                let server = hosting::server_for_menu(program, over_internet)?;
+                let server = hosting::server_for_menu(program, server)?;
                 Running::host(server, hosting, lineup, options, *out)?
             }
-            Order::Join { invite, seats, is_watching } => {
+            Order::Open(joining)
+                if platform::is_open_elsewhere(&joining.invite, joining.is_watching) =>
+            {
+                return Ok(Self::Menu(Box::new(Menu::asking_about_tab(joining))));
+            }
+            Order::Open(joining) | Order::Join(joining) | Order::Rejoin(joining, _) => {
+                let Joining { invite, seats, is_watching } = joining;
                 let lineup = match is_watching {
                     true => Lineup::spectator(one_person),
                     false => Lineup::guest(&seats, one_person)?,
@@ -64,6 +75,8 @@ impl Page {
                 Running::new(Driver::join(invite, lineup, options)?, *out)
             }
         };
+        running.links = links;
+        running.came_to_watch = came_to_watch;
         // In a room, a person says when they are ready: they may be away, sending the link.
         if running.is_online() && running.driver.lineup().has_people() {
             running.driver.set_ready(false);

@@ -113,6 +113,7 @@ impl App {
     pub fn carry_out(&mut self, order: anyhow::Result<Option<Order>>) {
         let page = match order {
             Ok(None) => return,
+            Ok(Some(order @ Order::Rejoin(..))) => self.rejoin(order),
             Ok(Some(order)) => Page::open(order, &self.shared),
             Err(error) => Err(error.into()),
         };
@@ -120,6 +121,17 @@ impl App {
             Ok(page) => self.turn_to(page),
             Err(failure) => self.problem = Some(sentence(&shortened(&failure.message))),
         }
+    }
+
+    /// The failed page is dropped first and not closed, so that the new one finds its token.
+    fn rejoin(&mut self, order: Order) -> Result<Page, Failure> {
+        let is_from_command_line = self.page.as_match().is_some_and(|it| it.is_from_command_line);
+        self.page = Page::Menu(Box::default());
+        let mut page = Page::open(order, &self.shared)?;
+        if let Page::Match(page) = &mut page {
+            page.is_from_command_line = is_from_command_line;
+        }
+        Ok(page)
     }
 
     fn play(&mut self, now: Duration) {
@@ -184,7 +196,10 @@ impl App {
     fn turn_to(&mut self, page: Page) {
         let running = page.as_match().map(|page| &page.running);
         let room = running.and_then(|running| running.driver.invite());
-        platform::show_room(room, running.is_some_and(Running::is_watching));
+        // The question about another tab keeps its link in the address bar.
+        if !matches!(&page, Page::Menu(menu) if menu.is_asking_about_tab()) {
+            platform::show_room(room, running.is_some_and(|running| running.came_to_watch));
+        }
         if let Page::Match(left) = std::mem::replace(&mut self.page, page) {
             let MatchPage { mut running, is_from_command_line, .. } = *left;
             running.driver.quit();

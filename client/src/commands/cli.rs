@@ -61,7 +61,7 @@ pub struct Play {
 pub struct NewMatch {
     /// The game to play; GAME@N for version N of its rules [default: the program's first]
     pub game: Option<String>,
-    /// Who fills the next seat: human, ai, ai:NAME, idle, cmd:COMMAND for a bot, or remote for a guest
+    /// Who fills the next seat: human, ai, ai:NAME, idle, cmd:COMMAND for a bot, remote for a guest, or open or open:NAME for an AI that gives way to one
     #[arg(long = "seat", value_name = "SEAT")]
     pub seats: Vec<Seat>,
     /// The source of all chance [default: random]

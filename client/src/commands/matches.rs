@@ -72,7 +72,10 @@ pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failu
             own_server::start_for_room(program, &reach)?
         }
     };
-    run(program, Running::host(server, hosting, lineup, options, out)?, here, out)
+    let links = options.links.clone();
+    let mut running = Running::host(server, hosting, lineup, options, out)?;
+    running.links = links;
+    run(program, running, here, out)
 }
 
 pub fn join(program: &Program, flags: Join, out: Output) -> Result<Status, Failure> {
@@ -91,7 +94,11 @@ pub fn join(program: &Program, flags: Join, out: Output) -> Result<Status, Failu
     let mut options = runtime_options(program, here, &lineup, unfinished.as_deref())?;
     options.start_bot = here.bots.starter(program, true, out);
     options.links = flags.links.options();
-    run(program, Running::new(Driver::join(flags.invite, lineup, options)?, out), here, out)
+    let links = options.links.clone();
+    let mut running = Running::new(Driver::join(flags.invite, lineup, options)?, out);
+    running.links = links;
+    running.came_to_watch = flags.watch;
+    run(program, running, here, out)
 }
 
 fn first_match(program: &Program, flags: &NewMatch, out: Output) -> Result<(Setup, Preferences)> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use bitstep_core::{Registry, Simulation, SyncError, SyncTest};
-use bitstep_replays::{Ending, Playback, Reason, ReplayError};
+use bitstep_replays::{Ending, HandOver, Playback, Reason, ReplayError};
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Status};
@@ -42,6 +42,10 @@ fn info_lines(path: &Path, replay: &Replay, summary: &Summary) -> Vec<String> {
         replay.digest()
     ));
     facts.push(format!("Recorded {} by {} on {}", header.date, header.build, header.platform));
+    for HandOver { frame, seat, name, .. } in replay.hand_overs() {
+        let who = name.as_deref().unwrap_or("the AI");
+        facts.push(format!("From frame {frame}, {who} plays seat {seat}"));
+    }
     facts.push(why_it_stopped(replay.ending()));
     if let Some(fields) = replay.dispute() {
         for field in fields.iter().take(FIELDS_SHOWN) {
@@ -163,8 +167,8 @@ fn summarise(replay: &Replay) -> Summary {
     let mut summary = Summary::new(&header.setup, &header.names, replay.simulation());
     let is_cut_or_desynced = replay.ending().is_none_or(|ending| ending.reason == Reason::Desync);
     if is_cut_or_desynced {
-        summary.finished = false;
-        summary.winner = None;
+        summary.scores.finished = false;
+        summary.scores.winner = None;
     }
     summary
 }
@@ -180,6 +184,7 @@ fn describe(path: &Path, replay: &Replay, summary: &Summary) -> Value {
     object["build"] = json!(header.build);
     object["platform"] = json!(header.platform);
     object["ending"] = json!(replay.ending());
+    object["hand_overs"] = json!(replay.hand_overs());
     object["dispute"] = json!(replay.dispute());
     object["config"] = header.setup.config.clone();
     object

@@ -2,6 +2,9 @@
 
 use bitstep::view::{Align, Color, Painter, Vec2};
 
+/// In pixels.
+const LEAST_NAME_SIZE: f32 = 11.0;
+
 /// Writes lines of text, with sizes in a view's own unit.
 pub struct Pen<'a> {
     painter: &'a Painter,
@@ -19,5 +22,14 @@ impl<'a> Pen<'a> {
     pub fn write(&self, text: &str, at: Vec2, size: f32, width: f32, colour: Color) {
         let size = self.painter.size_to_fit(text, size * self.unit, width);
         self.painter.text(text, at, size, self.align, colour);
+    }
+
+    /// The same for a player's name, which is cut short before it gets too small to read.
+    pub fn write_name(&self, name: &str, at: Vec2, size: f32, width: f32, colour: Color) {
+        self.write(&self.shortened(name, size, width), at, size, width, colour);
+    }
+
+    pub fn shortened(&self, name: &str, size: f32, width: f32) -> String {
+        self.painter.shortened(name, LEAST_NAME_SIZE.min(size * self.unit), width).into_owned()
     }
 }

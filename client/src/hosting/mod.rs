@@ -9,26 +9,46 @@ pub mod own_server;
 mod tunnel;
 
 use anyhow::Result;
+use bitstep_net::ServerUrl;
 
 pub use self::address::{Address, AddressNews, Invitation, Invites, RoomServer};
 #[cfg(not(target_family = "wasm"))]
 pub use self::tunnel::third_parties;
 use crate::program::Program;
 
-/// The server for a room that is opened from the menu: the program's own.
+/// Where a room that is opened from the menu goes.
+#[derive(Clone)]
+pub enum ServerChoice {
+    /// The program's own server, or the one that the page came from.
+    Own,
+    /// The program's own, through a tunnel.
+    Tunnel,
+    Club(ServerUrl),
+}
+
+pub fn server_for_menu(program: &Program, choice: ServerChoice) -> Result<RoomServer> {
+    match choice {
+        ServerChoice::Club(url) => Ok(others_server(url)),
+        ServerChoice::Own => own(program, false),
+        ServerChoice::Tunnel => own(program, true),
+    }
+}
+
+fn others_server(url: ServerUrl) -> RoomServer {
+    RoomServer::new(url.clone(), Address::new(url, Vec::new()))
+}
+
 #[cfg(not(target_family = "wasm"))]
-pub fn server_for_menu(program: &Program, over_internet: bool) -> Result<RoomServer> {
+fn own(program: &Program, over_internet: bool) -> Result<RoomServer> {
     own_server::start_for_room(program, &own_server::Reach { over_internet, ..Default::default() })
 }
 
-/// The server for a room that is opened from the menu: the one that the page came from.
 #[cfg(target_family = "wasm")]
-pub fn server_for_menu(_: &Program, _over_internet: bool) -> Result<RoomServer> {
-    let url: bitstep_net::ServerUrl = crate::platform::page::server_url().parse()?;
-    Ok(RoomServer::new(url.clone(), Address::new(url, Vec::new())))
+fn own(_: &Program, _over_internet: bool) -> Result<RoomServer> {
+    Ok(others_server(crate::platform::page::server_url().parse()?))
 }
 
-/// A page uses its own server only.
+/// A page has no tunnel to offer.
 #[cfg(target_family = "wasm")]
 pub fn third_parties() -> Option<String> {
     None

@@ -1,4 +1,4 @@
-//! What differs between a computer and a browser: storage, printing and dialogs. Both have the
+//! What differs between a computer and a browser: storage, printing and fonts. Both have the
 //! same names.
 
 mod common;
@@ -7,7 +7,7 @@ mod native;
 #[cfg(target_family = "wasm")]
 mod web;
 
-pub use self::common::Answer;
+pub use self::common::BASELINE;
 #[cfg(not(target_family = "wasm"))]
 pub use self::native::*;
 #[cfg(target_family = "wasm")]

@@ -12,7 +12,8 @@ use wasm_bindgen::closure::Closure;
 use web_time::Instant;
 
 use crate::Program;
-use crate::app::{App, Devices, Order};
+use crate::app::{App, Devices, Joining, Order};
+use crate::hosting::ServerChoice;
 use crate::output::Output;
 use crate::platform::page;
 
@@ -22,6 +23,7 @@ pub fn run(program: Program) -> ExitCode {
         show_determinism(program.check_determinism());
         return ExitCode::SUCCESS;
     }
+    crate::platform::add_font(crate::view::FONT);
     let mut app = App::new(program, Output::new(true));
     let clock = Instant::now();
     app.carry_out(order());
@@ -56,9 +58,9 @@ fn order() -> anyhow::Result<Option<Order>> {
     let game = page::query("game").pop();
     Ok(if page::path().starts_with("r/") {
         let invite = format!("{}{}", page::server_url(), page::path()).parse()?;
-        Some(Order::Join { invite, seats, is_watching: has("watch") })
+        Some(Order::Open(Joining { invite, seats, is_watching: has("watch") }))
     } else if has("host") {
-        Some(Order::Host { game, seats, frames, over_internet: false })
+        Some(Order::Host { game, seats, frames, server: ServerChoice::Own })
     } else {
         has("play").then_some(Order::Play { game, seats, frames })
     })

@@ -8,11 +8,17 @@ pub struct Button<A> {
     pub(super) action: A,
     pub(super) key: Option<KeyCode>,
     pub(super) is_main: bool,
+    pub(super) repeats: bool,
 }
 
 impl<A> Button<A> {
     pub fn new(label: impl Into<String>, action: A) -> Self {
-        Self { label: label.into(), action, key: None, is_main: false }
+        Self { label: label.into(), action, key: None, is_main: false, repeats: false }
+    }
+
+    /// One that shows a choice and goes on to the next, and so may be tapped quickly.
+    pub fn next(choice: &str, action: A) -> Self {
+        Self { repeats: true, ..Self::new(format!("{choice}  »"), action) }
     }
 
     pub fn key(self, key: KeyCode) -> Self {

@@ -6,22 +6,22 @@ use qrcodegen::QrCode;
 
 use super::button::Button;
 use super::context::{Focus, ShownCard, Ui};
-use super::row::{GAP, Row, Stepper};
-use crate::view::{Color, Controls, KeyCode, Outline, Rect, theme, vec2};
-
-// In the window's units.
-const WIDTH: f32 = 460.0;
-const PADDING: f32 = 22.0;
-const TITLE_HEIGHT: f32 = 54.0;
-
-/// A card that is too high for the window shrinks in these steps, until its unit is below the least.
-const SHRINK_FACTOR: f32 = 0.92;
-const LEAST_UNIT: f32 = 0.3;
+use super::field::Field;
+use super::row::{Row, Stepper};
+use super::surface;
+use crate::view::{Color, Controls, KeyCode, Vec2};
 
 /// `A` is what its buttons do.
 pub struct Card<A> {
-    title: String,
-    rows: Vec<Row<A>>,
+    pub(super) title: String,
+    pub(super) rows: Vec<Row<A>>,
+}
+
+/// A button that has been pressed on a card's surface.
+pub(super) struct Pressed<'a, A> {
+    pub button: &'a Button<A>,
+    /// Where the mouse or the finger was; `None` for a key or a screen reader.
+    pub at: Option<Vec2>,
 }
 
 impl<A: Clone> Card<A> {
@@ -50,65 +50,46 @@ impl<A: Clone> Card<A> {
     }
 
     pub fn stepper(&mut self, label: &'static str, value: String, less: A, more: A) {
-        self.rows.push(Row::Stepper(Stepper { label, value, less, more }));
+        let button = |sign, action| Button { repeats: true, ..Button::new(sign, action) };
+        let buttons = [button("−", less), button("+", more)];
+        self.rows.push(Row::Stepper(Stepper { label, value, buttons }));
+    }
+
+    /// Takes in what has been typed, and shows it. A card has at most one.
+    pub fn field(&mut self, field: &mut Field, ui: &Ui) {
+        surface::edit(field, ui);
+        self.rows.push(Row::Field(field.clone()));
     }
 
     pub fn qr(&mut self, code: Arc<QrCode>) {
         self.rows.push(Row::Qr(code));
     }
 
-    /// Draws the card, and gives the action of a button that was pressed.
+    /// Shows the card, and gives the action of a button that was pressed.
     pub fn show(self, ui: &mut Ui) -> Option<A> {
         let is_new = ui.memory.card.as_ref().is_none_or(|shown| shown.title != self.title);
         if is_new {
             ui.memory.card = Some(ShownCard { title: self.title.clone(), since: ui.now });
             ui.memory.focus = None;
         }
-        let by_key = self.follow_keys(ui);
-        let (panel, unit) = self.fit(ui);
-        draw_panel(ui, panel, unit);
-        let clicked = self.show_contents(ui, panel, unit);
-        clicked.or(by_key).cloned()
+        self.describe(&mut ui.memory.description.texts);
+        let by_key = surface::with_focus(ui, |ui| self.follow_keys(ui));
+        let pressed = surface::show(&self, ui).filter(|Pressed { button, at }| {
+            let is_double_tap = at.is_some_and(|at| ui.memory.note_tap(at, ui.now));
+            button.repeats || !is_double_tap
+        });
+        pressed.map(|pressed| &pressed.button.action).or(by_key).cloned()
     }
 
-    /// Draws the title and the rows, and gives the action of a button that was clicked.
-    fn show_contents(&self, ui: &mut Ui, panel: Rect, unit: f32) -> Option<&A> {
-        let padding = PADDING * unit;
-        let mut place = Rect::new(
-            panel.x + padding,
-            panel.y + padding,
-            panel.w - 2.0 * padding,
-            TITLE_HEIGHT * unit,
-        );
-        ui.label(&self.title, Rect { h: 0.8 * place.h, ..place }, 32.0 * unit, theme::TEXT);
-
-        let mut clicked = None;
-        for (index, row) in self.rows.iter().enumerate() {
-            place = Rect { y: place.bottom(), h: row.height(ui, place.w, unit), ..place };
-            let without_gap = Rect { h: place.h - row.gap() * unit, ..place };
-            let focused_column =
-                ui.memory.focus.filter(|focus| focus.row == index).map(|focus| focus.column);
-            if let Some(action) = row.show(ui, without_gap, unit, focused_column) {
-                clicked = Some(action);
+    fn describe(&self, texts: &mut Vec<String>) {
+        texts.push(self.title.clone());
+        for row in &self.rows {
+            match row {
+                Row::Text(text, _) => texts.push(text.clone()),
+                Row::Cells(cells) => texts.extend(cells.iter().map(|(text, _)| text.clone())),
+                Row::Stepper(stepper) => texts.push(stepper.value.clone()),
+                Row::Buttons(_) | Row::Qr(_) | Row::Field(_) => {}
             }
-        }
-        clicked
-    }
-
-    /// The panel, and the largest unit at which it fits the window.
-    fn fit(&self, ui: &Ui) -> (Rect, f32) {
-        let width = (WIDTH * ui.unit()).min(ui.window.w - 2.0 * GAP).max(4.0 * PADDING);
-        let mut unit = ui.unit();
-        loop {
-            let row_width = width - 2.0 * PADDING * unit;
-            let rows_height: f32 =
-                self.rows.iter().map(|row| row.height(ui, row_width, unit)).sum();
-            let height = rows_height + (TITLE_HEIGHT + 2.0 * PADDING - GAP) * unit;
-            if height <= ui.window.h - GAP || unit < LEAST_UNIT {
-                let corner = ui.window.center() - vec2(width, height) / 2.0;
-                return (Rect::new(corner.x, corner.y, width, height), unit);
-            }
-            unit *= SHRINK_FACTOR;
         }
     }
 
@@ -129,8 +110,8 @@ impl<A: Clone> Card<A> {
             // The key that first brings up the focus does nothing more.
             if had_focus {
                 match &self.rows[focus.row] {
-                    Row::Stepper(stepper) if right < 0 => return Some(&stepper.less),
-                    Row::Stepper(stepper) if right > 0 => return Some(&stepper.more),
+                    Row::Stepper(stepper) if right < 0 => return Some(&stepper.buttons[0].action),
+                    Row::Stepper(stepper) if right > 0 => return Some(&stepper.buttons[1].action),
                     Row::Buttons(buttons) if is_entered => {
                         return Some(&buttons[focus.column].action);
                     }
@@ -172,13 +153,4 @@ impl<A: Clone> Card<A> {
         }
         None
     }
-}
-
-/// Dims the window, and draws the empty panel over it.
-fn draw_panel(ui: &Ui, panel: Rect, unit: f32) {
-    let outline = Outline::rounded(panel, 16.0 * unit);
-    ui.painter.block(ui.window, theme::BACKGROUND.with_alpha(0.45));
-    ui.painter.glow(&outline, 40.0 * unit, theme::BACKGROUND.with_alpha(0.6));
-    ui.painter.fill(&outline, theme::PANEL.with_alpha(0.98));
-    ui.painter.stroke(&outline, 1.0, theme::RIM);
 }

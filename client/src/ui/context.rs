@@ -4,7 +4,13 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::view::{Align, Color, Controls, Outline, Painter, Rect, theme};
+use crate::view::{Align, Color, Controls, Outline, Painter, Rect, Vec2, theme};
+
+/// A second tap so soon and so near, in pixels, is part of the first.
+const DOUBLE_TAP_TIME: Duration = Duration::from_millis(500);
+const DOUBLE_TAP_REACH: f32 = 24.0;
+/// A line that would have to be smaller to fit is cut short instead.
+const LEAST_TEXT_SIZE: f32 = 11.0;
 
 pub struct Ui<'a> {
     pub painter: &'a Painter,
@@ -19,6 +25,7 @@ pub struct Ui<'a> {
 pub struct Memory {
     pub(super) card: Option<ShownCard>,
     pub(super) focus: Option<Focus>,
+    last_tap: Option<(Vec2, Duration)>,
     pub description: Description,
 }
 
@@ -29,21 +36,34 @@ pub(super) struct ShownCard {
 }
 
 /// The place on a card that keys or a pad have moved to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Focus {
     pub row: usize,
     pub column: usize,
 }
 
-/// The words and buttons of this frame, for those that cannot see it: screen readers and tests.
+/// What this frame shows, for the page: all its words, the canvas's buttons, and what is to be HTML.
 #[derive(Clone, Default, PartialEq, Serialize)]
 pub struct Description {
     pub texts: Vec<String>,
     /// Each label, with the middle of its button.
     buttons: Vec<(String, [f32; 2])>,
+    pub(super) card: serde_json::Value,
+    pub(super) toast: String,
 }
 
 impl Memory {
+    /// Gives whether it is the second of a double tap, which would undo the first or hit the next card.
+    pub(super) fn note_tap(&mut self, at: Vec2, now: Duration) -> bool {
+        let is_second = self.last_tap.is_some_and(|(first, then)| {
+            first.distance(at) < DOUBLE_TAP_REACH && now < then + DOUBLE_TAP_TIME
+        });
+        if !is_second {
+            self.last_tap = Some((at, now));
+        }
+        is_second
+    }
+
     /// Ends a frame, and gives what it showed.
     pub fn take_description(&mut self) -> Description {
         let description = std::mem::take(&mut self.description);
@@ -66,8 +86,8 @@ impl Ui<'_> {
     /// Draws a button, and says whether it was pressed and let go.
     pub fn button(&mut self, place: Rect, label: &str, colour: Color) -> bool {
         let is_pressed = self.blank_button(place, label, colour);
-        let size = self.painter.size_to_fit(label, place.h * 0.42, place.w - 0.3 * place.h);
-        self.painter.text(label, place.center(), size, Align::Centre, theme::TEXT);
+        let inside = Rect { x: place.x + 0.15 * place.h, w: place.w - 0.3 * place.h, ..place };
+        self.label(label, inside, place.h * 0.42, theme::TEXT);
         is_pressed
     }
 
@@ -83,10 +103,10 @@ impl Ui<'_> {
         pressed_at >= shown_at && place.contains(start) && place.contains(end)
     }
 
-    /// Writes one line in the middle of `place`, smaller if it would not fit.
-    pub(super) fn label(&mut self, text: &str, place: Rect, size: f32, colour: Color) {
-        let size = self.painter.size_to_fit(text, size, place.w);
-        self.painter.text(text, place.center(), size, Align::Centre, colour);
-        self.memory.description.texts.push(text.to_owned());
+    /// Writes one line in the middle of `place`, smaller or cut short if it would not fit.
+    pub(super) fn label(&self, text: &str, place: Rect, size: f32, colour: Color) {
+        let text = self.painter.shortened(text, size.min(LEAST_TEXT_SIZE), place.w);
+        let size = self.painter.size_to_fit(&text, size, place.w);
+        self.painter.text(&text, place.center(), size, Align::Centre, colour);
     }
 }

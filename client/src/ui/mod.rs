@@ -1,15 +1,27 @@
-//! Buttons and cards, drawn and asked about in one go on every frame.
+//! Buttons and cards, described and asked about in one go on every frame.
+//!
+//! A card is data. A window draws it, and a page shows it as HTML over the canvas.
 
 mod button;
 mod card;
 mod context;
+#[cfg(not(target_family = "wasm"))]
+mod drawn;
+mod field;
+#[cfg(target_family = "wasm")]
+mod html;
 mod prompt;
-mod qr;
 mod row;
-mod text;
 
 pub use self::button::Button;
 pub use self::card::Card;
 pub use self::context::{Description, Memory, Ui};
-pub use self::prompt::Prompt;
-pub use self::text::wrap;
+#[cfg(not(target_family = "wasm"))]
+use self::drawn as surface;
+pub use self::field::Field;
+#[cfg(target_family = "wasm")]
+use self::html as surface;
+#[cfg(target_family = "wasm")]
+pub use self::html::show_description;
+pub use self::prompt::{Answer, Prompt};
+pub use self::surface::show_toast;

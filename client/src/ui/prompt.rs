@@ -5,16 +5,20 @@ use macroquad::miniquad::window::clipboard_get;
 use super::button::Button;
 use super::card::Card;
 use super::context::Ui;
-use crate::platform::{self, Answer};
-use crate::view::{KeyCode, theme};
+use super::field::Field;
+use crate::platform;
+use crate::view::theme;
 
 pub struct Prompt {
     title: &'static str,
-    text: String,
-    /// In characters.
-    limit: usize,
-    /// In a browser the page asks, with a dialog of its own, so that a phone shows its keyboard.
-    is_asked_by_page: bool,
+    help: &'static str,
+    field: Field,
+}
+
+/// What a person has answered.
+pub enum Answer {
+    Text(String),
+    Cancelled,
 }
 
 #[derive(Clone)]
@@ -25,15 +29,6 @@ enum Action {
 }
 
 impl Prompt {
-    pub fn new(title: &'static str, text: &str, limit: usize) -> Self {
-        Self {
-            title,
-            text: text.to_owned(),
-            limit,
-            is_asked_by_page: platform::ask_for_text(title, text, limit),
-        }
-    }
-
     pub fn for_name(name: &str) -> Self {
         Self::new("Your name", name, 32)
     }
@@ -43,42 +38,32 @@ impl Prompt {
         Self::new("Paste the link", "", 2000)
     }
 
+    pub fn for_server(address: &str) -> Self {
+        let help =
+            "Your rooms open on this server, as one that your club runs. Leave it empty for none.";
+        Self { help, ..Self::new("Club server", address, 500) }
+    }
+
+    fn new(title: &'static str, text: &str, limit: usize) -> Self {
+        Self { title, help: "", field: Field::new(title, text, limit) }
+    }
+
     pub fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
-        if self.is_asked_by_page {
-            return platform::take_answer();
-        }
-        self.add(&ui.controls.events.text);
-        for _ in 0..ui.controls.times_typed(KeyCode::Backspace) {
-            self.text.pop();
-        }
         let mut card = Card::new(self.title);
-        card.text(format!("{}|", self.text), theme::TEXT);
-        card.buttons([
-            Button::new("OK", Action::Accept).main(),
-            Button::new("Paste", Action::Paste),
-            Button::escape("Cancel", Action::Cancel),
-        ]);
-        let action = match card.show(ui) {
-            Some(action) => action,
-            None if ui.controls.events.wants_paste => Action::Paste,
-            None => return None,
-        };
-        match action {
-            Action::Accept => return Some(Answer::Text(self.text.trim().to_owned())),
+        card.field(&mut self.field, ui);
+        card.text(self.help, theme::QUIET);
+        let mut buttons = vec![Button::new("OK", Action::Accept).main()];
+        // A page may not read the clipboard. Its field has the browser's own menu.
+        if !platform::IS_BROWSER {
+            buttons.push(Button::new("Paste", Action::Paste));
+        }
+        buttons.push(Button::escape("Cancel", Action::Cancel));
+        card.buttons(buttons);
+        match card.show(ui)? {
+            Action::Accept => return Some(Answer::Text(self.field.text().to_owned())),
             Action::Cancel => return Some(Answer::Cancelled),
-            Action::Paste => self.add(&clipboard_get().unwrap_or_default()),
+            Action::Paste => self.field.add(&clipboard_get().unwrap_or_default()),
         }
         None
-    }
-
-    fn add(&mut self, more: &str) {
-        let room = self.limit.saturating_sub(self.text.chars().count());
-        self.text.extend(more.chars().filter(|letter| !letter.is_control()).take(room));
-    }
-}
-
-impl Drop for Prompt {
-    fn drop(&mut self) {
-        platform::close_dialog();
     }
 }

@@ -194,12 +194,12 @@ impl Controls {
         self.settings.clone_from(settings);
     }
 
-    /// For a window that is not being drawn, and so cannot tell when a key comes up.
+    /// For a window that is not being drawn, and so cannot tell when a key comes up. Fingers stay:
+    /// nothing would bring one back until it is lifted, and its lifting is never missed.
     pub(crate) fn let_go(&mut self) {
         self.held.clear();
         self.buttons.clear();
         self.pads.clear();
-        self.touches.clear();
         self.events = Events::default();
         self.presses.clear();
     }

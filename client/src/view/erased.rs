@@ -8,7 +8,7 @@ use bitstep_runtime::{Cue, Frames, Picture, Presenter};
 use serde_json::{Value, json};
 
 use super::controls::Controls;
-use super::game_view::View;
+use super::game_view::{RoomRule, View};
 use super::painter::Painter;
 use super::scene::{Scene, Stage};
 use super::sound::Sounds;
@@ -56,6 +56,8 @@ type Make = dyn Fn(&Simulation) -> Option<Box<dyn AnyView>> + Send + Sync;
 pub struct ViewKind {
     pub title: &'static str,
     pub help: &'static str,
+    pub second_player_help: &'static str,
+    pub room_rules: &'static [RoomRule],
     pub most_people: usize,
     pub draws_cursor: bool,
     pub last_look: Duration,
@@ -76,6 +78,8 @@ impl ViewKind {
         Self {
             title: V::TITLE,
             help: V::HELP,
+            second_player_help: V::SECOND_PLAYER_HELP,
+            room_rules: V::ROOM_RULES,
             most_people: V::MOST_PEOPLE,
             draws_cursor: V::DRAWS_CURSOR,
             last_look: V::LAST_LOOK,

@@ -9,6 +9,19 @@ use super::painter::Painter;
 use super::scene::Scene;
 use super::sound::Sounds;
 
+/// A whole number in a game's config, which a host can step through and guests are shown.
+#[derive(Clone, Copy, Debug)]
+pub struct RoomRule {
+    /// What it is called, such as `Minutes`.
+    pub label: &'static str,
+    /// Its key in the config.
+    pub key: &'static str,
+    /// How much of the config's number makes one of those shown, as 3600 frames make a minute.
+    pub unit: u32,
+    /// The numbers to offer, as they are shown, in rising order.
+    pub steps: &'static [u32],
+}
+
 /// Draws one match of a game, and turns a person's controls into its inputs. It decides no rule.
 ///
 /// ```
@@ -38,6 +51,8 @@ pub trait View<G: Game>: Send + 'static {
     const TITLE: &'static str = G::NAME;
     /// How it is played, in a sentence or two.
     const HELP: &'static str = "";
+    /// What a second person at the same window needs to know.
+    const SECOND_PLAYER_HELP: &'static str = "";
     /// How many people can play at one window.
     const MOST_PEOPLE: usize = 1;
     /// Whether it shows where the mouse is, so that the system's arrow can be hidden in play.
@@ -46,6 +61,8 @@ pub trait View<G: Game>: Send + 'static {
     const LAST_LOOK: Duration = Duration::from_millis(900);
     /// Configs for the menu to offer, the default first: a title, and JSON.
     const MODES: &'static [(&'static str, &'static str)] = &[];
+    /// The rules that a host can change in its room, beside the mode.
+    const ROOM_RULES: &'static [RoomRule] = &[];
     /// What the seats are called, if they differ enough for a person to choose one.
     const SIDES: &'static [&'static str] = &[];
     /// How [`arrange`](Self::arrange) is used. If this is not empty, the menu offers it.

@@ -1,17 +1,19 @@
 //! Draws outlines and text in the window.
 
-use std::cell::Cell;
+use std::borrow::Cow;
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
 
 use macroquad::camera::{Camera2D, set_camera, set_default_camera};
 use macroquad::models::{Mesh, Vertex, draw_mesh};
 use macroquad::text::{Font, TextParams, draw_text_ex, load_ttf_font_from_bytes, measure_text};
 use macroquad::window::{screen_dpi_scale, screen_height};
 
+use super::other_scripts::OtherScripts;
 use super::outline::Outline;
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2};
 
-const FONT: &[u8] = include_bytes!("../../assets/Inter-SemiBold.otf");
+pub const FONT: &[u8] = include_bytes!("../../assets/Inter-SemiBold.otf");
 /// The height of the font's capitals, as a share of its size.
 const CAPITAL_HEIGHT: f32 = 0.727;
 /// Each size of text is drawn afresh and kept, so a resized window must not ask for hundreds.
@@ -32,6 +34,10 @@ const LARGEST_TEXT: f32 = 256.0;
 /// ```
 pub struct Painter {
     font: Font,
+    /// Tells which letters the font has.
+    face: ttf_parser::Face<'static>,
+    /// Made when it is first needed.
+    other_scripts: OnceCell<RefCell<OtherScripts>>,
     opacity: Cell<f32>,
 }
 
@@ -49,7 +55,8 @@ pub enum Align {
 impl Painter {
     pub(crate) fn new() -> Self {
         let font = load_ttf_font_from_bytes(FONT).expect("the font is built in");
-        Self { font, opacity: Cell::new(1.0) }
+        let face = ttf_parser::Face::parse(FONT, 0).expect("the font is built in");
+        Self { font, face, other_scripts: OnceCell::new(), opacity: Cell::new(1.0) }
     }
 
     /// Makes all that `draw` paints fainter, down to nothing at an opacity of 0.
@@ -112,7 +119,7 @@ impl Painter {
         self.draw_bands(outline, &[0.0, 0.3, 0.6, 1.0].map(fading), None);
     }
 
-    /// Writes one line, with the middle of its capitals at the height of `at`.
+    /// Writes one line, in any script, with the middle of its capitals at the height of `at`.
     pub fn text(&self, text: &str, at: Vec2, size: f32, align: Align, colour: Color) {
         let font_size = font_size(size);
         let start = match align {
@@ -121,6 +128,10 @@ impl Painter {
             Align::Right => at.x - self.width(text, size),
         };
         let baseline = at.y + f32::from(font_size) * CAPITAL_HEIGHT / 2.0;
+        if let Some(mut other_scripts) = self.other_scripts_for(text) {
+            let start = Vec2::new(start, baseline).round();
+            return other_scripts.draw(text, start, font_size.into(), self.faded(colour));
+        }
         let params = TextParams {
             font: Some(&self.font),
             font_size,
@@ -132,13 +143,36 @@ impl Painter {
 
     /// How wide a line of text is.
     pub fn width(&self, text: &str, size: f32) -> f32 {
-        measure_text(text, Some(&self.font), font_size(size), 1.0).width
+        match self.other_scripts_for(text) {
+            Some(mut other_scripts) => other_scripts.width(text, font_size(size).into()),
+            None => measure_text(text, Some(&self.font), font_size(size), 1.0).width,
+        }
+    }
+
+    /// The text, or its start and an ellipsis if it is wider than `width`.
+    pub fn shortened<'a>(&self, text: &'a str, size: f32, width: f32) -> Cow<'a, str> {
+        if self.width(text, size) <= width {
+            return text.into();
+        }
+        let cut_at = |end: usize| format!("{}…", text[..end].trim_end());
+        let ends: Vec<usize> = text.char_indices().map(|(start, _)| start).collect();
+        let fitting = ends.partition_point(|end| self.width(&cut_at(*end), size) <= width);
+        cut_at(ends.get(fitting.saturating_sub(1)).copied().unwrap_or(0)).into()
     }
 
     /// `size`, or less if the text would then be wider than `width`.
     pub fn size_to_fit(&self, text: &str, size: f32, width: f32) -> f32 {
         let drawn = f32::from(font_size(size));
         size.min(drawn * width / self.width(text, size).max(1.0))
+    }
+
+    /// `None` if our own font has every letter of the text.
+    fn other_scripts_for(&self, text: &str) -> Option<RefMut<'_, OtherScripts>> {
+        let is_ours = |letter: char| letter.is_ascii() || self.face.glyph_index(letter).is_some();
+        if text.chars().all(is_ours) {
+            return None;
+        }
+        Some(self.other_scripts.get_or_init(|| RefCell::new(OtherScripts::new())).borrow_mut())
     }
 
     fn faded(&self, colour: Color) -> Color {

@@ -131,8 +131,11 @@ fn label(name: &str, program: &Program) -> Result<String> {
     let header = replay.header();
     let last = replay.simulation();
     let summary = Summary::new(&header.setup, &header.names, last);
-    let players =
-        if last.frame() < FRAMES_PLAYED { summary.score_line() } else { summary.names.join(", ") };
+    let players = if last.frame() < FRAMES_PLAYED {
+        summary.scores.line()
+    } else {
+        summary.scores.names.join(", ")
+    };
     let date = header.date.get(..16).unwrap_or_default().replace('T', " ");
     Ok(format!("{date} {}: {players}", header.setup.game).chars().take(80).collect())
 }

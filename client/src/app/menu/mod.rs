@@ -3,22 +3,23 @@
 mod arranging;
 mod backdrop;
 mod library;
-mod settings;
 
 use anyhow::Result;
 use bitstep_arena::Seat;
 use bitstep_core::Rules;
 use bitstep_core::text::capitalised;
+use bitstep_net::ServerUrl;
 
 use self::arranging::Arranging;
 use self::backdrop::Backdrop;
 use self::library::{Exit, Library};
 use super::choices::{Choices, wrapping_get};
-use super::order::Order;
+use super::order::{Joining, Order};
+use super::settings::SettingsScreen;
 use super::shared::Shared;
-use crate::hosting;
-use crate::platform::{self, Answer};
-use crate::ui::{Button, Card, Prompt, Ui};
+use crate::hosting::{self, ServerChoice};
+use crate::platform;
+use crate::ui::{Answer, Button, Card, Prompt, Ui};
 use crate::view::{ViewKind, theme};
 
 #[derive(Default)]
@@ -32,23 +33,22 @@ enum Screen {
     #[default]
     Home,
     Levels,
-    /// With whom hosting over the internet involves.
-    Friend(String),
+    Friend,
+    /// A link has been opened whose room another tab is in.
+    OtherTab(Joining),
     Join(Prompt),
     Replays(Library),
     Games,
     Arranging(Box<Arranging>),
-    Settings,
-    Name(Prompt),
+    Settings(SettingsScreen),
 }
 
 #[derive(Clone)]
 enum Action {
     Open(fn(&Shared) -> Result<Screen>),
     Play(Vec<Seat>),
-    Host {
-        over_internet: bool,
-    },
+    Host(ServerChoice),
+    BringHere(Joining),
     AskHowToHost,
     ChooseGame(&'static str),
     /// Goes on to the next mode, pick or side.
@@ -59,6 +59,14 @@ enum Action {
 const HOME: Action = Action::Open(|_| Ok(Screen::Home));
 
 impl Menu {
+    pub fn asking_about_tab(joining: Joining) -> Self {
+        Self { screen: Screen::OtherTab(joining), backdrop: None }
+    }
+
+    pub fn is_asking_about_tab(&self) -> bool {
+        matches!(self.screen, Screen::OtherTab(_))
+    }
+
     pub fn show_backdrop(&mut self, ui: &Ui, shared: &Shared) -> Result<()> {
         let rules = shared.program.rules(shared.game.as_deref())?;
         if self.backdrop.as_ref().is_none_or(|backdrop| !backdrop.is_playing(rules)) {
@@ -78,9 +86,10 @@ impl Menu {
             Screen::Arranging(arranging) => arranging.show(ui, shared).then_some(HOME),
             Screen::Home => home(shared)?.show(ui),
             Screen::Levels => levels(shared)?.show(ui),
-            Screen::Friend(third_parties) => friend(third_parties).show(ui),
+            Screen::Friend => friend(shared).show(ui),
+            Screen::OtherTab(joining) => other_tab(joining).show(ui),
             Screen::Games => games(shared).show(ui),
-            Screen::Settings => show_settings(ui, shared),
+            Screen::Settings(settings) => settings.show(ui, shared).then_some(HOME),
             Screen::Replays(library) => match library.show(ui, &shared.program) {
                 Some(Exit::View(names)) => Some(Action::Go(Order::View(names))),
                 Some(Exit::Back) => Some(HOME),
@@ -89,18 +98,11 @@ impl Menu {
             Screen::Join(prompt) => match prompt.show(ui) {
                 Some(Answer::Text(link)) => {
                     self.screen = Screen::Home;
-                    let invite = link.parse()?;
-                    Some(Action::Go(Order::Join { invite, seats: Vec::new(), is_watching: false }))
+                    Some(Action::Go(Order::Open(Joining::pasted(&link)?)))
                 }
                 Some(Answer::Cancelled) => Some(HOME),
                 None => None,
             },
-            Screen::Name(prompt) => prompt.show(ui).map(|answer| {
-                if let Answer::Text(name) = answer {
-                    shared.change_settings(|settings| settings.name = name);
-                }
-                Action::Open(|_| Ok(Screen::Settings))
-            }),
         };
         match action {
             Some(action) => self.carry_out(action, shared),
@@ -114,11 +116,14 @@ impl Menu {
             Action::Play(seats) => {
                 return Ok(Some(Order::Play { game: None, seats, frames: None }));
             }
-            Action::Host { over_internet } => return host(shared, over_internet).map(Some),
-            Action::AskHowToHost => match hosting::third_parties() {
-                Some(named) => self.screen = Screen::Friend(named),
-                None => return host(shared, false).map(Some),
-            },
+            Action::Host(server) => return host(shared, server),
+            Action::AskHowToHost if platform::IS_BROWSER && shared.settings.server.is_empty() => {
+                return host(shared, ServerChoice::Own);
+            }
+            Action::AskHowToHost => self.screen = Screen::Friend,
+            Action::BringHere(joining) => {
+                platform::bring_here(&joining.invite, joining.is_watching)
+            }
             Action::ChooseGame(game) => {
                 shared.game = Some(game.to_owned());
                 self.screen = Screen::Home;
@@ -133,26 +138,20 @@ impl Menu {
     }
 }
 
-fn host(shared: &Shared, over_internet: bool) -> Result<Order> {
+fn host(shared: &Shared, server: ServerChoice) -> Result<Option<Order>> {
     let rules = shared.program.rules(shared.game.as_deref())?;
+    // Only the club's own page can come back to the room after a reload.
+    if platform::IS_BROWSER
+        && let ServerChoice::Club(club) = &server
+    {
+        platform::go_to(&format!("{club}/?host&game={}", rules.name()));
+        return Ok(None);
+    }
     let kind = shared.program.view(rules.name(), rules.version());
     let own_seat = kind.map_or(0, |kind| shared.choices_for(rules.name()).seat(&kind));
     // The person gets the first seat that is not given.
     let seats = vec![Seat::Remote; own_seat];
-    Ok(Order::Host { game: None, seats, frames: None, over_internet })
-}
-
-fn show_settings(ui: &mut Ui, shared: &mut Shared) -> Option<Action> {
-    match settings::card(&shared.settings).show(ui)? {
-        settings::Press::Change(change) => {
-            change.apply(shared);
-            None
-        }
-        settings::Press::Name => {
-            Some(Action::Open(|shared| Ok(Screen::Name(Prompt::for_name(&shared.settings.name)))))
-        }
-        settings::Press::Back => Some(HOME),
-    }
+    Ok(Some(Order::Host { game: None, seats, frames: None, server }))
 }
 
 fn home(shared: &Shared) -> Result<Card<Action>> {
@@ -176,7 +175,7 @@ fn home(shared: &Shared) -> Result<Card<Action>> {
     }
     card.buttons(row);
 
-    let mut row = vec![open("Settings", |_| Ok(Screen::Settings))];
+    let mut row = vec![open("Settings", |_| Ok(Screen::Settings(SettingsScreen::default())))];
     if !platform::IS_BROWSER {
         row.push(Button::new("Quit", Action::Go(Order::Quit)));
     }
@@ -187,7 +186,7 @@ fn home(shared: &Shared) -> Result<Card<Action>> {
 /// Each button shows a choice, and goes on to the next.
 fn choice_buttons(rules: &Rules, kind: &ViewKind, shared: &Shared) -> Result<Vec<Button<Action>>> {
     let choices = shared.choices_for(rules.name());
-    let button = |title: &str, change| Button::new(format!("{title}  »"), Action::Choose(change));
+    let button = |title: &str, change| Button::next(title, Action::Choose(change));
     let mut buttons = Vec::new();
     if let Some((title, _)) = wrapping_get(kind.modes, choices.mode) {
         buttons.push(button(title, Choices::next_mode));
@@ -224,12 +223,40 @@ fn levels(shared: &Shared) -> Result<Card<Action>> {
     Ok(card)
 }
 
-fn friend(third_parties: &str) -> Card<Action> {
+fn friend(shared: &Shared) -> Card<Action> {
     let mut card = Card::new("Where is your friend?");
-    card.buttons([Button::new("On this network", Action::Host { over_internet: false }).main()]);
-    card.buttons([Button::new("Over the internet", Action::Host { over_internet: true })]);
-    card.text(third_parties, theme::QUIET);
+    let own_label = if platform::IS_BROWSER { "On this site" } else { "On this network" };
+    let own = Button::new(own_label, Action::Host(ServerChoice::Own));
+    match shared.settings.server.parse::<ServerUrl>() {
+        Ok(club) => {
+            card.text(format!("Your club's server is {club}"), theme::QUIET);
+            let on_club = Button::new("On the club server", Action::Host(ServerChoice::Club(club)));
+            card.buttons([on_club.main()]);
+            card.buttons([own]);
+        }
+        Err(_) if shared.settings.server.trim().is_empty() => card.buttons([own.main()]),
+        Err(error) => {
+            card.text(
+                format!("The club server in the settings is unusable: {error}"),
+                theme::WARNING,
+            );
+            card.buttons([own.main()]);
+        }
+    }
+    if let Some(third_parties) = hosting::third_parties() {
+        card.buttons([Button::new("Over the internet", Action::Host(ServerChoice::Tunnel))]);
+        card.text(third_parties, theme::QUIET);
+    }
     card.buttons([Button::escape("Back", HOME)]);
+    card
+}
+
+fn other_tab(joining: &Joining) -> Card<Action> {
+    let mut card = Card::new("You are in this room already");
+    card.text("It is open in another tab. You can move your place here.", theme::TEXT);
+    card.buttons([Button::new("Play here", Action::BringHere(joining.clone())).main()]);
+    card.buttons([Button::new("Join as someone else", Action::Go(Order::Join(joining.clone())))]);
+    card.buttons([Button::escape("Menu", HOME)]);
     card
 }
 

@@ -1,5 +1,9 @@
 //! What the buttons on a match's page do.
 
+use bitstep_net::HostCommand;
+
+use super::rules::RuleChange;
+use super::side::SideCard;
 use crate::app::order::Order;
 
 #[derive(Clone)]
@@ -7,12 +11,42 @@ pub enum Action {
     /// Calls up the card that pauses a local match, or leaves an online one.
     OpenMenu,
     CloseMenu,
+    /// In place of the last result.
+    ShowLobby,
+    OpenCard(SideCard),
+    OpenChat,
+    OpenSettings,
+    WatchReplay(String),
+    /// From any of those four to what is under it.
+    Back,
     SetReady(bool),
+    SitDown,
+    StandUp,
     Pick(serde_json::Value),
     CopyInvite,
     NextAddress,
     AskForNewLink,
     Rename,
     ShareReplay(String),
+    /// Takes the room back from another tab.
+    BringHere,
+
+    /// Sends what has been typed.
+    SendLine,
+    Say(&'static str),
+    ToggleMute(u64),
+
+    /// For the host: each in turn, and then back to a card if one is given.
+    Command(Vec<HostCommand>, Option<SideCard>),
+    ChangeRules(RuleChange),
+
+    /// As `Go`, but it asks first if that would lose a place in a room.
+    Leave(Order),
     Go(Order),
+}
+
+impl Action {
+    pub fn command(command: HostCommand) -> Self {
+        Self::Command(vec![command], None)
+    }
 }

@@ -24,7 +24,9 @@ pub fn show(running: &Running, ui: &mut Ui, has_button: bool) -> bool {
     let bar = Rect { y: ui.window.bottom() - HEIGHT, h: HEIGHT, ..ui.window };
     painter.block(bar, theme::PANEL);
     let (text, colour) = match running.driver.connection() {
-        Some(_) if running.is_watching() => ("Watching".to_owned(), theme::QUIET),
+        Some(_) if running.is_watching() => {
+            ("Watching. To play, open the menu".to_owned(), theme::QUIET)
+        }
         Some(Connection { link, rtt_ms, input_delay, .. }) => {
             let colour = if rtt_ms > SLOW_PING { theme::WARNING } else { theme::TEXT };
             (format!("{link}, ping {rtt_ms:.0} ms, delay {input_delay}"), colour)

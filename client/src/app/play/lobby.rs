@@ -1,10 +1,12 @@
 //! The card of a room between matches: the link, who is in, and who is ready.
 
-use bitstep_net::{Lobby, Occupant};
+use bitstep_net::{HostCommand, Lobby, Online, Place};
 use bitstep_runtime::Phase;
 
 use super::action::Action;
-use super::situation::Situation;
+use super::side::SideCard;
+use super::situation::{Situation, time_left};
+use super::{people, result, rules};
 use crate::ui::{Button, Card};
 use crate::view::{KeyCode, ViewKind, theme};
 
@@ -30,18 +32,34 @@ fn on_the_way_in(situation: &Situation) -> Card<Action> {
     });
     match &running.invitation {
         Some(invitation) => situation.invite.add_to(&mut card, invitation, situation.now),
-        None => card.text(running.news.as_deref().unwrap_or("One moment."), theme::QUIET),
+        None => card.text(what_is_awaited(situation), theme::QUIET),
     }
+    result::add_last_match(&mut card, situation);
     card.buttons([situation.way_out("Leave", KeyCode::Escape)]);
     card
 }
 
+fn what_is_awaited(situation: &Situation) -> String {
+    let online = situation.online();
+    let Some(left) = online.and_then(Online::patience_left).map(time_left) else {
+        return "One moment.".to_owned();
+    };
+    if online.is_some_and(Online::is_in_room) {
+        format!(
+            "The host has closed the page or lost their connection. The room waits {left} more for them."
+        )
+    } else {
+        format!("The connection to the room is down. Trying again for {left} more.")
+    }
+}
+
 fn room(situation: &Situation, lobby: &Lobby) -> Card<Action> {
-    let driver = &situation.running.driver;
-    let setup = &lobby.hosting.setup;
-    let kind = situation.program.view(&setup.game, setup.rules).ok();
-    let has_free_seat = lobby.seats.iter().any(Option::is_none);
-    let invitation = situation.running.invitation.as_ref().filter(|_| has_free_seat);
+    let running = situation.running;
+    let kind = situation.kind(lobby);
+    let free_seats: Vec<u8> =
+        (0..).zip(&lobby.seats).filter(|(_, seat)| seat.is_none()).map(|(seat, _)| seat).collect();
+    let needs_people = !free_seats.is_empty() || lobby.people.len() == 1;
+    let invitation = running.invitation.as_ref().filter(|_| needs_people);
 
     let mut card = Card::new(match (lobby.countdown, &lobby.plan) {
         (_, Some(_)) => "Starting".to_owned(),
@@ -49,33 +67,56 @@ fn room(situation: &Situation, lobby: &Lobby) -> Card<Action> {
         _ if invitation.is_some() => "Invite a friend".to_owned(),
         _ => kind.as_ref().map_or("The room", |kind| kind.title).to_owned(),
     });
+    let has_played =
+        situation.showing.is_some_and(|it| Some(it.kind.title) == kind.as_ref().map(|it| it.title));
     if let Some(invitation) = invitation {
         situation.invite.add_to(&mut card, invitation, situation.now);
-    } else if let Some(kind) = &kind {
+    } else if let Some(kind) = kind.as_ref().filter(|_| !has_played) {
         card.text(kind.help, theme::QUIET);
     }
-    add_seats(&mut card, lobby);
+    card.text(rules::in_words(lobby, kind.as_ref()), theme::TEXT);
+    people::add_seats(&mut card, lobby);
+    people::add_others(&mut card, lobby);
+    people::add_wins(&mut card, lobby);
+    situation.chat.add_latest(&mut card);
     situation.add_new_link(&mut card);
     if situation.online().is_some_and(|online| !online.is_in_room()) {
-        card.text("The connection to the room is down. Trying again.", theme::WARNING);
+        card.text(what_is_awaited(situation), theme::WARNING);
+    }
+    if running.driver.report().is_none() {
+        result::add_last_match(&mut card, situation);
     }
 
     let mut buttons = Vec::new();
-    if driver.lineup().has_people() {
-        let ready = if driver.phase() == Phase::Ready {
-            Button::new("Not ready", Action::SetReady(false))
-        } else {
-            // The pick is made as the player gets ready.
-            card.buttons(kind.and_then(|kind| pick_button(situation, lobby, &kind)));
-            let ready = Button::new("Ready", Action::SetReady(true));
-            // While a seat is free, copying the link is the main thing to do.
-            if invitation.is_some() { ready } else { ready.main() }
-        };
-        buttons.extend([ready.key(KeyCode::R), Button::new("Your name", Action::Rename)]);
+    if situation.place() != Some(Place::Seated) {
+        buttons.extend(people::seat_button(situation));
+    } else if running.driver.phase() != Phase::Ready {
+        // The pick is made as the player gets ready.
+        card.buttons(kind.and_then(|kind| pick_button(situation, lobby, &kind)));
+        let ready = Button::new("Ready", Action::SetReady(true)).key(KeyCode::R);
+        // While a seat is free, copying the link is the main thing to do.
+        buttons.push(if invitation.is_some() { ready } else { ready.main() });
+    } else {
+        buttons.push(Button::new("Not ready", Action::SetReady(false)).key(KeyCode::R));
     }
-    buttons.push(situation.way_out("Leave", KeyCode::Escape));
+    if running.is_host() && !free_seats.is_empty() {
+        let open = free_seats.into_iter().map(HostCommand::OpenSeat).collect();
+        buttons.push(
+            Button::new("Play the AI meanwhile", Action::Command(open, None)).key(KeyCode::A),
+        );
+    }
     card.buttons(buttons);
+    let more = Button::new("More", Action::OpenCard(SideCard::More)).key(KeyCode::M);
+    card.buttons([chat_button(), more, situation.way_out("Leave", KeyCode::Escape)]);
     card
+}
+
+pub fn chat_button() -> Button<Action> {
+    Button::new("Chat", Action::OpenChat).key(KeyCode::T)
+}
+
+pub fn copy_button() -> Button<Action> {
+    Button::new("Copy the link", Action::CopyInvite).key(KeyCode::C)
 }
 
 /// It shows the player's pick, and goes on to the next. `None` for a game with no picks.
@@ -87,23 +128,5 @@ fn pick_button(situation: &Situation, lobby: &Lobby, kind: &ViewKind) -> Option<
     let (listed_title, _) = picks.get(place.unwrap_or(0))?;
     let title = if place.is_none() && chosen.is_some() { "Your own pick" } else { listed_title };
     let (_, next) = &picks[(place.unwrap_or(0) + 1) % picks.len()];
-    Some(Button::new(format!("{title}  »"), Action::Pick(next.clone())))
-}
-
-fn add_seats(card: &mut Card<Action>, lobby: &Lobby) {
-    for (seat, occupant) in (0..).zip(&lobby.seats) {
-        let Some(Occupant { name, is_ready, is_local, .. }) = occupant else {
-            card.cells(["A free seat", "waiting"].map(|text| (text.to_owned(), theme::QUIET)));
-            continue;
-        };
-        let name = if *is_local { format!("{name} (you)") } else { name.clone() };
-        let (state, colour) = match *is_ready || lobby.plan.is_some() {
-            true => ("ready", theme::GOOD),
-            false => ("not ready", theme::WARNING),
-        };
-        card.cells([(name, theme::seat(seat)), (state.to_owned(), colour)]);
-    }
-    if lobby.spectators > 0 {
-        card.text(format!("{} watching", lobby.spectators), theme::QUIET);
-    }
+    Some(Button::next(title, Action::Pick(next.clone())))
 }

@@ -1,11 +1,19 @@
 //! The page of a match: the game's view, a bar under it, and a card between matches.
 
+mod acting;
 mod action;
 mod cards;
+mod chat;
 mod footer;
+mod hold_up;
 mod invite;
 mod lobby;
 mod page;
+mod people;
+mod result;
+mod rules;
+mod side;
 mod situation;
+mod trouble;
 
 pub use self::page::MatchPage;

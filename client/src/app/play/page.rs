@@ -3,38 +3,35 @@
 use std::time::Duration;
 
 use bitstep_core::Reply;
-use bitstep_net::{Invite, Online};
+use bitstep_net::{Online, Place, RoomNews};
 use bitstep_runtime::{Ending, Match};
 
 use super::action::Action;
+use super::chat::Chat;
 use super::invite::InvitePanel;
+use super::side::SideScreen;
 use super::situation::{Overlay, Showing, Situation};
 use super::{cards, footer};
 use crate::app::order::Order;
 use crate::app::shared::Shared;
-use crate::platform::{self, Answer};
-use crate::running::Running;
-use crate::ui::{Prompt, Ui};
-use crate::view::{Controls, KeyCode, PresentedView, Presses, Rect, Stage};
+use crate::running::{Notice, Running};
+use crate::ui::{Answer, Ui};
+use crate::view::{Controls, KeyCode, PresentedView, Presses, Rect, Sounds, Stage};
 
 pub struct MatchPage {
     pub running: Running,
     /// If so, leaving it ends the program.
     pub is_from_command_line: bool,
     showing: Option<Showing>,
-    overlay: Overlay,
+    pub(super) overlay: Overlay,
     shows_intents: bool,
     /// Whether the last drawn frame had a card over the match.
     has_card: bool,
-    prompt: Option<(Question, Prompt)>,
-    invite: InvitePanel,
-}
-
-/// What a prompt asks for.
-#[derive(Clone, Copy)]
-enum Question {
-    Name,
-    NewLink,
+    pub(super) side: Option<SideScreen>,
+    pub(super) invite: InvitePanel,
+    pub(super) chat: Chat,
+    /// Whether a person here had a seat in a running match, at the last update.
+    was_called_to_play: bool,
 }
 
 impl MatchPage {
@@ -46,13 +43,20 @@ impl MatchPage {
             overlay: Overlay::None,
             shows_intents: false,
             has_card: true,
-            prompt: None,
+            side: None,
+            chat: Chat::default(),
+            was_called_to_play: false,
             invite: InvitePanel::default(),
         }
     }
 
     pub fn is_steering(&self) -> bool {
-        !self.has_card && self.running.is_playing() && self.running.driver.lineup().has_people()
+        !self.has_card && self.has_person_playing()
+    }
+
+    fn has_person_playing(&self) -> bool {
+        let current = self.running.driver.current_match();
+        self.running.is_playing() && current.is_some_and(|current| !current.people.is_empty())
     }
 
     pub fn hides_cursor(&self, controls: &Controls, window: Rect) -> bool {
@@ -102,48 +106,143 @@ impl MatchPage {
         controls.moment = now;
         controls.presses = drawn_presses;
 
-        for warning in self.running.warnings.drain(..) {
-            shared.toast.say(&warning);
+        for notice in std::mem::take(&mut self.running.notices) {
+            self.take_notice(notice, shared);
         }
         if self.running.invites().is_some_and(|invites| self.invite.follow(invites)) {
             shared.toast.say("The room has a new link");
         }
         self.follow_match(controls, shared, now);
+
+        // Nothing that a player has called up may hide the start of their own match.
+        let lobby = self.running.driver.online().and_then(Online::lobby);
+        let is_counting_down = lobby.is_some_and(|lobby| {
+            lobby.countdown.is_some() && lobby.me().is_some_and(|me| me.place == Place::Seated)
+        });
+        let is_called_to_play = is_counting_down || self.has_person_playing();
+        if is_called_to_play && !self.was_called_to_play {
+            self.side = None;
+        }
+        self.was_called_to_play = is_called_to_play;
     }
 
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> Option<Order> {
-        self.draw_match(ui);
-        let is_menu_pressed = footer::show(&self.running, ui, !self.has_card);
-        if self.prompt.is_some() {
-            self.show_prompt(ui, shared);
-            return None;
-        }
-        let card = cards::choose(&Situation {
-            running: &self.running,
-            program: &shared.program,
-            showing: self.showing.as_ref(),
-            invite: &self.invite,
-            overlay: self.overlay,
-            is_from_command_line: self.is_from_command_line,
-            now: ui.now,
-        });
         let had_card = self.has_card;
-        self.has_card = card.is_some();
-        if let Some(card) = card {
+        let mut is_menu_pressed = false;
+        if !matches!(self.side, Some(SideScreen::Replay(_))) {
+            self.draw_match(ui);
+            is_menu_pressed = footer::show(&self.running, ui, !had_card);
+        }
+        self.has_card = true;
+        if self.side.is_some() {
+            let action = self.show_side(ui, shared)?;
+            return self.carry_out(action, shared);
+        }
+        if let Some(card) = cards::choose(&self.situation(shared, ui.now)) {
             let action = card.show(ui)?;
             return self.carry_out(action, shared);
         }
+        self.has_card = false;
 
         let is_local_person =
             !self.running.is_online() && self.running.driver.lineup().has_people();
         let has_looked_away = is_local_person && ui.controls.events.has_lost_focus;
         // The key that has just closed a card must not open it again.
-        let is_key_pressed = !had_card
-            && (ui.controls.was_pressed(KeyCode::Escape) || ui.controls.was_pressed(KeyCode::P));
-        if is_menu_pressed || has_looked_away || is_key_pressed {
+        let is_pressed = |key| !had_card && ui.controls.was_pressed(key);
+        if is_menu_pressed
+            || has_looked_away
+            || is_pressed(KeyCode::Escape)
+            || is_pressed(KeyCode::P)
+        {
             self.set_overlay(Overlay::Menu);
+        } else if is_pressed(KeyCode::T) && self.running.is_online() {
+            return self.carry_out(Action::OpenChat, shared);
         }
         None
+    }
+
+    fn situation<'a>(&'a self, shared: &'a Shared, now: Duration) -> Situation<'a> {
+        Situation {
+            running: &self.running,
+            program: &shared.program,
+            showing: self.showing.as_ref(),
+            invite: &self.invite,
+            chat: &self.chat,
+            overlay: self.overlay,
+            is_from_command_line: self.is_from_command_line,
+            now,
+        }
+    }
+
+    fn show_side(&mut self, ui: &mut Ui, shared: &mut Shared) -> Option<Action> {
+        let has_problem = self.running.problem().is_some();
+        match self.side.as_mut()? {
+            SideScreen::Card(card) => {
+                return match card.clone().card(&self.situation(shared, ui.now)) {
+                    Some(card) => card.show(ui),
+                    None => Some(Action::Back),
+                };
+            }
+            SideScreen::Chat(field) if !has_problem => return self.chat.card(field, ui).show(ui),
+            SideScreen::Chat(_) => {}
+            SideScreen::Replay(viewer) => match viewer.show(ui, shared)? {
+                Order::Menu => {}
+                order => return Some(Action::Leave(order)),
+            },
+            SideScreen::Settings(settings) => {
+                let earlier_name = shared.settings.name.clone();
+                let is_left = settings.show(ui, shared);
+                if shared.settings.name != earlier_name {
+                    self.running.driver.set_name(&shared.settings.name);
+                }
+                return is_left.then_some(Action::Back);
+            }
+            SideScreen::Name(prompt) => {
+                if let Answer::Text(name) = prompt.show(ui)? {
+                    self.rename(name, shared);
+                }
+            }
+            SideScreen::NewLink(prompt) => {
+                let is_link_dead = self.running.driver.online().is_some_and(Online::is_link_dead);
+                if is_link_dead
+                    && !has_problem
+                    && let Answer::Text(link) = prompt.show(ui)?
+                {
+                    self.follow_link(&link, shared);
+                }
+            }
+        }
+        Some(Action::Back)
+    }
+
+    fn take_notice(&mut self, notice: Notice, shared: &mut Shared) {
+        let is_in_lobby = self.side.is_none()
+            && !self.running.is_playing()
+            && (self.overlay == Overlay::Lobby || self.showing.is_none());
+        match notice {
+            Notice::Warning(text) => shared.toast.say(&text),
+            Notice::Play(text) => shared.toast.quote(&text),
+            Notice::Room(news @ RoomNews::Said { id, .. }) => {
+                let is_on_card = is_in_lobby || matches!(self.side, Some(SideScreen::Chat(_)));
+                if self.chat.hear(id, &news.to_string()) && !is_on_card {
+                    shared.toast.quote(&news.to_string());
+                }
+            }
+            Notice::Room(news @ RoomNews::RulesChanged) => {
+                // The result's Play again would agree to rules that it does not show.
+                if !self.running.is_playing() {
+                    self.overlay = Overlay::Lobby;
+                }
+                if !self.running.is_host() {
+                    shared.toast.say(&news.to_string());
+                }
+            }
+            // The lobby shows who is there.
+            Notice::Room(
+                RoomNews::Joined { .. } | RoomNews::Left { .. } | RoomNews::HostIsAway,
+            ) if is_in_lobby => {}
+            Notice::Room(news) => shared.toast.quote(&news.to_string()),
+        }
     }
 
     fn draw_match(&mut self, ui: &Ui) {
@@ -161,82 +260,16 @@ impl MatchPage {
         view.draw(&scene, ui.painter);
     }
 
-    fn show_prompt(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        let Some((question, prompt)) = &mut self.prompt else { return };
-        let question = *question;
-        let answer = prompt.show(ui);
-        let is_outdated = match question {
-            Question::Name => self.running.is_playing(),
-            Question::NewLink => {
-                let is_link_dead = self.running.driver.online().is_some_and(Online::is_link_dead);
-                !is_link_dead || self.running.problem().is_some()
-            }
-        };
-        if answer.is_some() || is_outdated {
-            self.prompt = None;
-        }
-        let Some(Answer::Text(text)) = answer else { return };
-        match question {
-            Question::Name => {
-                self.running.driver.set_name(&text);
-                shared.change_settings(|settings| settings.name = text);
-            }
-            Question::NewLink => self.follow_link(&text, shared),
-        }
-    }
-
-    fn follow_link(&mut self, pasted: &str, shared: &mut Shared) {
-        let driver = &mut self.running.driver;
-        match pasted.parse::<Invite>() {
-            Ok(link) if driver.invite().is_some_and(|room| room.code() == link.code()) => {
-                driver.set_server(link.server().clone());
-                self.running.new_link = Some(link);
-            }
-            Ok(_) => shared.toast.say("That link is to another room"),
-            Err(error) => shared.toast.say(&error.to_string()),
-        }
-    }
-
-    fn set_overlay(&mut self, overlay: Overlay) {
-        self.overlay = overlay;
-        self.running.driver.set_paused(overlay == Overlay::Menu);
-    }
-
-    fn carry_out(&mut self, action: Action, shared: &mut Shared) -> Option<Order> {
-        match action {
-            Action::OpenMenu => self.set_overlay(Overlay::Menu),
-            Action::CloseMenu => self.set_overlay(Overlay::None),
-            Action::SetReady(is_ready) => {
-                if self.running.is_online() {
-                    self.overlay = Overlay::Lobby;
-                }
-                self.running.driver.set_ready(is_ready);
-            }
-            Action::Pick(pick) => self.running.driver.set_pick(Some(pick)),
-            Action::CopyInvite => {
-                let invite = self.invite.invite().or(self.running.new_link.as_ref())?;
-                platform::copy(&invite.to_string());
-                shared.toast.say("The link is copied");
-            }
-            Action::NextAddress => self.invite.turn_to_next_address(),
-            Action::AskForNewLink => self.prompt = Some((Question::NewLink, Prompt::for_link())),
-            Action::Rename => {
-                let name = &self.running.driver.lineup().preferences().name;
-                self.prompt = Some((Question::Name, Prompt::for_name(name)));
-            }
-            Action::ShareReplay(name) => shared.share_replay(&name),
-            Action::Go(order) => return Some(order),
-        }
-        None
-    }
-
     /// Gives the view the driver's new frames, and puts each new match on show.
     fn follow_match(&mut self, controls: &mut Controls, shared: &mut Shared, now: Duration) {
         let driver = &mut self.running.driver;
         let Some(current) = driver.current_match() else { return };
         let number = current.number;
         if let Some(showing) = self.showing.as_mut().filter(|showing| showing.number == number) {
-            showing.presented.follow(driver.frames(), &mut shared.sounds);
+            let mut unheard = Sounds::default();
+            let is_hidden = matches!(self.side, Some(SideScreen::Replay(_)));
+            let sounds = if is_hidden { &mut unheard } else { &mut shared.sounds };
+            showing.presented.follow(driver.frames(), sounds);
             if driver.report().is_some() {
                 showing.ended_at.get_or_insert(now);
             }

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use bitstep_net::{Lobby, Online};
+use bitstep_net::{Lobby, Online, Place};
 
 use super::action::Action;
+use super::chat::Chat;
 use super::invite::InvitePanel;
 use crate::app::order::Order;
 use crate::program::Program;
@@ -37,6 +38,7 @@ pub struct Situation<'a> {
     pub program: &'a Program,
     pub showing: Option<&'a Showing>,
     pub invite: &'a InvitePanel,
+    pub chat: &'a Chat,
     pub overlay: Overlay,
     pub is_from_command_line: bool,
     pub now: Duration,
@@ -56,11 +58,24 @@ impl Situation<'_> {
         online.lobby()
     }
 
+    /// This machine's, in a live lobby. A host of an earlier version lists only its seats.
+    pub fn place(&self) -> Option<Place> {
+        let lobby = self.live_lobby()?;
+        let is_seated = lobby.seats.iter().flatten().any(|occupant| occupant.is_local);
+        lobby.me().map(|me| me.place).or(is_seated.then_some(Place::Seated))
+    }
+
+    /// The view of the room's next match.
+    pub fn kind(&self, lobby: &Lobby) -> Option<ViewKind> {
+        let setup = &lobby.hosting.setup;
+        self.program.view(&setup.game, setup.rules).ok()
+    }
+
     /// The button that leads to the menu, or ends a program that has none.
     pub fn way_out(&self, label: &str, key: KeyCode) -> Button<Action> {
         let button = match self.is_from_command_line {
-            true => Button::new("Quit", Action::Go(Order::Quit)),
-            false => Button::new(label, Action::Go(Order::Menu)),
+            true => Button::new("Quit", Action::Leave(Order::Quit)),
+            false => Button::new(label, Action::Leave(Order::Menu)),
         };
         button.key(key)
     }
@@ -71,5 +86,13 @@ impl Situation<'_> {
             card.text(format!("The room has a new link: {invite}"), theme::QUIET);
             card.buttons([Button::new("Copy the new link", Action::CopyInvite)]);
         }
+    }
+}
+
+/// A wait, as in `25 s` or `4 min`.
+pub fn time_left(left: Duration) -> String {
+    match left.as_secs_f32().ceil() as u32 {
+        seconds @ ..=90 => format!("{seconds} s"),
+        seconds => format!("{} min", seconds.div_ceil(60)),
     }
 }

@@ -28,6 +28,8 @@ const TITLE_HEIGHT: f32 = 24.0;
 pub struct Viewer {
     state: State,
     shows_card: bool,
+    /// Where leaving it leads.
+    way_out: &'static str,
     shown_at: Option<Duration>,
 }
 
@@ -35,7 +37,12 @@ impl Viewer {
     pub fn open(names: &[String], program: &Program) -> Result<Self, Failure> {
         let replays = names.iter().take(2).map(|name| OpenReplay::open(name, program));
         let state = State::new(replays.collect::<Result<_, _>>()?, program);
-        Ok(Self { state, shows_card: false, shown_at: None })
+        Ok(Self { state, shows_card: false, way_out: "Menu", shown_at: None })
+    }
+
+    /// For one that is shown while a room goes on.
+    pub fn over_room(self) -> Self {
+        Self { way_out: "The room", ..self }
     }
 
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> Option<Order> {
@@ -120,7 +127,7 @@ impl Viewer {
         }
         card.buttons([
             Button::new(SHARE_LABEL, Action::Share),
-            Button::new("Menu", Action::Menu).key(KeyCode::Q),
+            Button::new(self.way_out, Action::Menu).key(KeyCode::Q),
         ]);
         card.buttons([Button::escape("Back to the replay", Action::Card(false)).main()]);
         card

@@ -46,7 +46,7 @@ impl OpenReplay {
         let header = player.timeline().header().clone();
         let kind = program.view(&header.setup.game, header.setup.rules)?;
         let presented = PresentedView::new(&kind, player.go_to(0), &mut Sounds::default());
-        let names = Summary::new(&header.setup, &header.names, presented.current()).names;
+        let names = Summary::new(&header.setup, &header.names, presented.current()).scores.names;
         Ok(Self {
             name: name.to_owned(),
             names: names.iter().map(|name| name.chars().take(NAME_LIMIT).collect()).collect(),

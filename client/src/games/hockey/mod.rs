@@ -13,7 +13,7 @@ mod table;
 
 use std::time::Duration;
 
-use bitstep::view::{Controls, Painter, Scene, Sounds, Vec2, View};
+use bitstep::view::{Controls, Painter, RoomRule, Scene, Sounds, Vec2, View};
 use bitstep_games::hockey::{Event, Hockey, Input, State};
 
 use self::effects::Effects;
@@ -72,7 +72,22 @@ impl HockeyView {
 impl View<Hockey> for HockeyView {
     const TITLE: &'static str = "Air hockey";
     const HELP: &'static str = "Hit the puck into the far goal. Move your mallet with the mouse, a finger, \
-        the arrow keys or a gamepad; a second player has W, A, S and D. O shows what the computer plans.";
+        the arrow keys or a gamepad.";
+    const SECOND_PLAYER_HELP: &'static str = "The second player has W, A, S and D.";
+    const ROOM_RULES: &'static [RoomRule] = &[
+        RoomRule {
+            label: "Goals to win",
+            key: "goals_to_win",
+            unit: 1,
+            steps: &[1, 2, 3, 5, 7, 10, 15],
+        },
+        RoomRule {
+            label: "Minutes",
+            key: "max_frames",
+            unit: 3600,
+            steps: &[1, 2, 3, 5, 10, 15, 30],
+        },
+    ];
     const MOST_PEOPLE: usize = 2;
     const DRAWS_CURSOR: bool = true;
     const LAST_LOOK: Duration = Duration::from_millis(2400);

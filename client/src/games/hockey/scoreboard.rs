@@ -23,12 +23,12 @@ pub fn draw(painter: &Painter, layout: &Layout, scene: &Scene<Hockey>) {
             Board::Beside(board) => {
                 let at = |units: f32| board.center() + vec2(0.0, end * units * unit);
                 pen.write(&score, at(12.0), 18.0, board.w * 0.9, colour);
-                pen.write(name, at(24.0), 4.2, board.w * 0.9, theme::TEXT);
+                pen.write_name(name, at(24.0), 4.2, board.w * 0.9, theme::TEXT);
             }
             Board::Above(board) => {
                 let at = |share: f32| board.center() + vec2(-end * share * board.w, unit);
                 pen.write(&score, at(0.08), 9.0, board.w * 0.14, colour);
-                pen.write(name, at(0.32), 3.6, board.w * 0.3, theme::TEXT);
+                pen.write_name(name, at(0.32), 3.6, board.w * 0.3, theme::TEXT);
             }
         }
     }

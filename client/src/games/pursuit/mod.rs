@@ -18,7 +18,7 @@ mod zones;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use bitstep::view::{Controls, KeyCode, Painter, Scene, Sound, Sounds, View, theme};
+use bitstep::view::{Controls, KeyCode, Painter, RoomRule, Scene, Sound, Sounds, View, theme};
 use bitstep_core::Game;
 use bitstep_games::pursuit::{Config, Event, Input, POLICE, Pursuit, Solution, State};
 
@@ -159,6 +159,8 @@ impl View<Pursuit> for PursuitView {
     const HELP: &'static str = "Each car drives two blocks, straight on or after a right turn. Then the evader \
         steps one, and is caught next to a car. Click a ring, or press the arrow that points to it. A \
         number is the moves that a car of its colour needs.";
+    const ROOM_RULES: &'static [RoomRule] =
+        &[RoomRule { label: "Moves", key: "move_limit", unit: 1, steps: &[10, 20, 50, 100] }];
     const MOST_PEOPLE: usize = 2;
     const SIDES: &'static [&'static str] = &["As the police", "As the evader"];
     const ARRANGING_HELP: &'static str =

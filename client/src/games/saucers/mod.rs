@@ -9,7 +9,7 @@ mod overview;
 mod subject;
 mod track;
 
-use bitstep::view::{Controls, Painter, Rect, Scene, View};
+use bitstep::view::{Controls, Painter, Rect, RoomRule, Scene, View};
 use bitstep_games::saucers::{Input, Saucers, State};
 
 use self::camera::Camera;
@@ -31,6 +31,10 @@ impl View<Saucers> for SaucersView {
     const TITLE: &'static str = "Flying saucers";
     const HELP: &'static str = "The team whose saucer lands furthest wins. Steer and throttle with \
         the arrows, or hold the pointer where you want to go. Tab picks one saucer, and Space the formation.";
+    const ROOM_RULES: &'static [RoomRule] = &[
+        RoomRule { label: "Saucers each", key: "team_size", unit: 1, steps: &[1, 2, 4, 6, 8, 12] },
+        RoomRule { label: "Fuel", key: "fuel", unit: 1, steps: &[1, 2, 5, 10, 20] },
+    ];
 
     fn draw_ghost(&mut self, scene: &Scene<Saucers>, painter: &Painter) {
         craft::draw(painter, &self.camera, scene, None);

@@ -51,9 +51,13 @@ fn draw_map(painter: &Painter, map: Rect, unit: f32, camera: &Camera, scene: &Sc
 fn draw_scores(painter: &Painter, bar: Rect, map: Rect, unit: f32, scene: &Scene<Saucers>) {
     for (team, name) in (0..).zip(scene.stage.names) {
         let flying = scene.settled.team(team).filter(|(_, saucer)| saucer.is_flying()).count();
-        let text = format!("{name}: {:.1} m, {flying} flying", scene.settled.score(team).to_f32());
         let (x, align) = if team == 0 { (map.x, Align::Left) } else { (map.right(), Align::Right) };
         let at = vec2(x, bar.y + 20.0 * unit);
-        Pen::new(painter, unit, align).write(&text, at, 19.0, map.w * 0.48, theme::seat(team));
+        let pen = Pen::new(painter, unit, align);
+        let mut text = format!("{:.1} m, {flying} flying", scene.settled.score(team).to_f32());
+        if !name.is_empty() {
+            text = format!("{}: {text}", pen.shortened(name, 19.0, map.w * 0.2));
+        }
+        pen.write(&text, at, 19.0, map.w * 0.48, theme::seat(team));
     }
 }

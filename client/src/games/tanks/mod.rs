@@ -8,7 +8,7 @@ mod picks;
 mod scoreboard;
 mod tank;
 
-use bitstep::view::{Controls, Painter, Scene, Sounds, View};
+use bitstep::view::{Controls, Painter, RoomRule, Scene, Sounds, View};
 use bitstep_games::tanks::{Event, Input, Kind, State, Tanks};
 
 use self::commander::Commander;
@@ -40,6 +40,12 @@ impl View<Tanks> for TanksView {
     const HELP: &'static str = "Damage scores. Drive with W, A, S and D, the arrows, a pad or a finger. \
         Your gunner aims and fires until you click: then you aim with the mouse, and the right button \
         fires a premium shell. G gives the gun back, and Tab takes your next tank.";
+    const ROOM_RULES: &'static [RoomRule] = &[RoomRule {
+        label: "Seconds",
+        key: "max_frames",
+        unit: 60,
+        steps: &[10, 30, 60, 83, 120, 180, 300],
+    }];
     const MODES: &'static [(&'static str, &'static str)] = &[
         ("6 players", r#"{"format": "6x1"}"#),
         ("3 teams of 2", r#"{"format": "3x2"}"#),

@@ -24,7 +24,7 @@ pub fn draw(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>) {
         let score_at = place.center() + vec2(0.0, 8.0 * unit);
         painter.faint(if is_alive { 1.0 } else { 0.5 }, || {
             painter.fill(&shape, theme::PANEL);
-            pen.write(&name, name_at, 12.0, 0.9 * place.w, colour);
+            pen.write_name(&name, name_at, 12.0, 0.9 * place.w, colour);
             pen.write(&score.to_string(), score_at, 19.0, 0.9 * place.w, colour);
         });
         if scene.stage.people.contains(&seat) {

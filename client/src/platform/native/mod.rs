@@ -1,6 +1,7 @@
 //! A computer: files and a terminal.
 
 mod command_words;
+mod fonts;
 pub mod interrupt;
 mod storage;
 
@@ -11,8 +12,8 @@ pub use macroquad::miniquad::window::clipboard_set as copy;
 pub use macroquad::window::set_fullscreen as set_full_screen;
 
 pub use self::command_words::split_command;
+pub use self::fonts::SystemFonts;
 pub use self::storage::*;
-use super::common::Answer;
 
 pub const IS_BROWSER: bool = false;
 
@@ -53,15 +54,14 @@ pub fn has_full_screen() -> bool {
 
 pub fn choose_replays() {}
 
-pub fn ask_for_text(_title: &str, _text: &str, _limit: usize) -> bool {
+/// Each window is a player of its own.
+pub fn is_open_elsewhere(_room: &Invite, _is_watching: bool) -> bool {
     false
 }
 
-pub fn take_answer() -> Option<Answer> {
-    None
-}
+pub fn bring_here(_room: &Invite, _is_watching: bool) {}
 
-pub fn close_dialog() {}
+pub fn go_to(_address: &str) {}
 
 pub fn take_warning() -> Option<String> {
     None

@@ -1,16 +1,16 @@
-//! A browser: the page's storage, its dialogs, and the server that it came from.
+//! A browser: the page's storage, its fonts, and the server that it came from.
 
+mod fonts;
 pub mod page;
 mod storage;
 
 use bitstep_net::{Invite, LinkChoice, LinkOptions};
 
+pub use self::fonts::{SystemFonts, add_font};
 pub use self::page::{
-    choose_replays, close_dialog, copy, date, has_full_screen, keep_awake, log, print,
-    set_full_screen,
+    choose_replays, copy, date, go_to, has_full_screen, keep_awake, log, print, set_full_screen,
 };
 pub use self::storage::*;
-use super::common::Answer;
 
 pub const IS_BROWSER: bool = true;
 
@@ -25,17 +25,9 @@ pub fn link_options() -> LinkOptions {
     options
 }
 
-/// Opens the page's own dialog, and says so.
-pub fn ask_for_text(title: &str, text: &str, limit: usize) -> bool {
-    page::open_dialog(title, text, limit);
-    true
-}
-
-pub fn take_answer() -> Option<Answer> {
-    if page::is_dialog_open() {
-        return None;
-    }
-    Some(page::dialog_answer().map_or(Answer::Cancelled, Answer::Text))
+/// A line about something that the browser has refused.
+pub fn take_warning() -> Option<String> {
+    storage::take_storage_warning().or_else(page::take_copy_warning)
 }
 
 /// Puts a room in the address bar, so that a reload comes back to it.
@@ -44,7 +36,7 @@ pub fn show_room(room: Option<&Invite>, is_watching: bool) {
 }
 
 pub fn describe(description: &impl serde::Serialize) {
-    page::describe(&serde_json::json!(description).to_string());
+    crate::ui::show_description(&serde_json::json!(description).to_string());
 }
 
 /// The replays that have been dropped on the page, or chosen, since the last call.

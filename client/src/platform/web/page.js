@@ -1,16 +1,14 @@
-// The page around the canvas: its address, its dialog, and what keeps it running.
+// The page around the canvas: its address, its files, and what keeps it running.
 
 const canvas = document.querySelector("canvas");
-const dialog = document.querySelector("dialog");
-const field = dialog.querySelector("input");
 const root = new URL(document.documentElement.dataset.root, location.href);
 const firstAddress = new URL(location.href);
 // A chat may take the bracket or the full stop after a link for a part of it.
 firstAddress.search = firstAddress.search.replace(/(%[0-9a-f]{2}|[.,;:!?)\]'*_])+$/i, "");
 
-// For scripts that drive the page: what the program would print, and what the canvas shows.
+// For scripts that drive the page: what the program would print.
 const shared = (globalThis.bitstep ??= {});
-Object.assign(shared, { results: [], texts: [], buttons: [] });
+shared.results = [];
 
 export const print = (json) => void shared.results.push(JSON.parse(json));
 export const log = (line) => console.log(line);
@@ -27,24 +25,30 @@ export function crash(message) {
     `The game has stopped. Reload the page to go on. (${message})`;
 }
 
-export function describe(json) {
-  Object.assign(shared, JSON.parse(json));
-  canvas.ariaLabel = [...shared.texts, ...shared.buttons.map(([label]) => label)].join(". ");
+export function setAddress(room, isWatching) {
+  const query = new URLSearchParams(firstAddress.search);
+  query.delete("watch");
+  const flags = [isWatching && "watch", String(query)].filter(Boolean).join("&");
+  history.replaceState(null, "", room?.startsWith(root.href) ? room + (flags && `?${flags}`) : root);
 }
 
-export function setAddress(room, isWatching) {
-  const isOurs = room?.startsWith(root.href);
-  history.replaceState(null, "", isOurs ? room + (isWatching ? "?watch" : firstAddress.search) : root);
+export const goTo = (address) => location.assign(address);
+
+let copyWarning;
+
+export function takeCopyWarning() {
+  const taken = copyWarning;
+  copyWarning = undefined;
+  return taken;
 }
 
 export function copy(text) {
-  // Outside HTTPS there is only the old command, whose event gl.js fills from `clipboard`. Where
-  // that is refused too, the player is shown the text, to copy it themselves.
+  // Outside HTTPS there is only the old command, whose event gl.js fills from `clipboard`.
   const byCommand = () => {
     globalThis.clipboard = text;
     const isCopied = document.execCommand("copy");
     globalThis.clipboard = null;
-    if (!isCopied) openDialog("Copy this link", text, text.length);
+    if (!isCopied) copyWarning = "the browser would not copy it. Select the link, and copy it yourself";
   };
   if (navigator.clipboard) navigator.clipboard.writeText(text).catch(byCommand);
   else byCommand();
@@ -88,21 +92,6 @@ for (const kind of ["mouseup", "touchend", "keydown"]) {
   });
 }
 
-export function openDialog(title, text, limit) {
-  dialog.querySelector("span").textContent = title;
-  Object.assign(field, { value: text, maxLength: limit });
-  dialog.returnValue = "";
-  dialog.showModal();
-  field.select();
-}
-
-export const closeDialog = () => dialog.close();
-export const isDialogOpen = () => dialog.open;
-export const dialogAnswer = () => (dialog.returnValue ? field.value.trim() : undefined);
-dialog.addEventListener("close", () => canvas.focus());
-// gl.js takes every paste for the canvas.
-dialog.addEventListener("paste", (event) => event.stopPropagation());
-
 // The program refuses a larger file by its size.
 const READ_LIMIT = 256 << 20;
 const arrived = [];
@@ -133,15 +122,3 @@ document.addEventListener("drop", (event) => {
   takeIn(event.dataTransfer.files);
 });
 canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-
-// WebKit opens a file picker or the keyboard, and copies text, only while it is handling the tap or
-// the key. So a press on a card is acted on at once, and not at the next animation frame.
-for (const kind of ["mouseup", "touchend", "keydown"]) {
-  addEventListener(kind, (event) => {
-    const hasCard = shared.texts.length > 0;
-    if (event.target !== canvas || !hasCard || event.repeat) return;
-    wasm_exports.frame();
-    // The key that opened the dialog would be typed into it.
-    if (dialog.open) event.preventDefault();
-  });
-}

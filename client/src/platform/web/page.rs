@@ -11,7 +11,10 @@ extern "C" {
     pub fn copy(text: &str);
     pub fn version() -> String;
     pub fn query(key: &str) -> Vec<String>;
-    pub fn describe(json: &str);
+    #[wasm_bindgen(js_name = takeCopyWarning)]
+    pub fn take_copy_warning() -> Option<String>;
+    #[wasm_bindgen(js_name = goTo)]
+    pub fn go_to(address: &str);
     #[wasm_bindgen(js_name = hasFullScreen)]
     pub fn has_full_screen() -> bool;
     pub fn path() -> String;
@@ -19,20 +22,12 @@ extern "C" {
     pub fn server_url() -> String;
     #[wasm_bindgen(js_name = setAddress)]
     pub fn set_address(room: Option<String>, is_watching: bool);
-    #[wasm_bindgen(js_name = closeDialog)]
-    pub fn close_dialog();
     #[wasm_bindgen(js_name = keepAwake)]
     pub fn keep_awake(is_wanted: bool);
     #[wasm_bindgen(js_name = setFullScreen)]
     pub fn set_full_screen(is_wanted: bool);
     #[wasm_bindgen(js_name = keepCalling)]
     pub fn keep_calling(pump: &Closure<dyn Fn()>);
-    #[wasm_bindgen(js_name = openDialog)]
-    pub fn open_dialog(title: &str, text: &str, limit: usize);
-    #[wasm_bindgen(js_name = isDialogOpen)]
-    pub fn is_dialog_open() -> bool;
-    #[wasm_bindgen(js_name = dialogAnswer)]
-    pub fn dialog_answer() -> Option<String>;
     #[wasm_bindgen(js_name = chooseFiles)]
     pub fn choose_replays();
     #[wasm_bindgen(js_name = takeFiles)]

@@ -17,19 +17,41 @@ const BEAT = 1000;
 const ABANDONED = 3500;
 const STALE = 7 * 24 * 3600_000;
 
-// A reloaded tab finds its own entry by its session. A new tab takes one whose tab has closed.
+const keysOf = (prefix) => Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+const entry = (key) => JSON.parse(localStorage.getItem(key));
+const age = (key) => Date.now() - entry(key).seen;
+const isFree = (key) => entry(key).isClosed || age(key) > ABANDONED;
+
+// Whether this tab is new to a room in which every place of this browser's is held by an open tab.
+export function isOpenElsewhere(room) {
+  try {
+    const keys = keysOf(`room ${room} `);
+    return !sessionStorage.getItem(room) && keys.length > 0 && !keys.some(isFree);
+  } catch {
+    return false;
+  }
+}
+
+// The reload also reads what the other tab has recorded since this one was loaded.
+export function bringHere(room) {
+  const key = sessionStorage.getItem(room) ?? keysOf(`room ${room} `)[0];
+  if (key) sessionStorage.setItem(room, key);
+  location.reload();
+}
+
+// A reloaded or duplicated tab finds its entry by its session. A new tab takes one whose tab has
+// closed. An entry belongs to the last slot that was opened on it, and no other writes to it.
 export class TokenSlot {
   constructor(room) {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith("room "));
-    const entry = (key) => JSON.parse(localStorage.getItem(key));
-    const age = (key) => Date.now() - entry(key).seen;
-    const isFree = (key) => entry(key).isClosed || age(key) > ABANDONED;
-    const left = keys.find((key) => key.startsWith(`room ${room} `) && isFree(key));
-    keys.filter((key) => key !== left && age(key) > STALE).forEach((key) => localStorage.removeItem(key));
+    const left = keysOf(`room ${room} `).find(isFree);
+    keysOf("room ").filter((key) => key !== left && age(key) > STALE).forEach((key) => localStorage.removeItem(key));
 
-    this.key = sessionStorage.getItem(room) ?? left ?? `room ${room} ${Math.random()}`;
+    const own = sessionStorage.getItem(room);
+    this.key = own && entry(own) ? own : (left ?? `room ${room} ${Math.random()}`);
     sessionStorage.setItem(room, this.key);
     this.text = entry(this.key)?.text ?? "";
+    this.owner = Math.random();
+    this.store(false);
     this.beat = shared.repeat(BEAT, () => this.mark(false));
     this.onHide = () => this.mark(true);
     addEventListener("pagehide", this.onHide);
@@ -47,14 +69,22 @@ export class TokenSlot {
   close(isDiscarded) {
     this.beat.terminate();
     removeEventListener("pagehide", this.onHide);
-    if (isDiscarded) localStorage.removeItem(this.key);
+    if (isDiscarded && this.isOurs()) localStorage.removeItem(this.key);
     if (isDiscarded) this.text = "";
     this.mark(true);
   }
 
+  isOurs() {
+    return (entry(this.key)?.owner ?? this.owner) === this.owner;
+  }
+
   mark(isClosed) {
-    const { key, text } = this;
-    if (text) localStorage.setItem(key, JSON.stringify({ text, isClosed, seen: Date.now() }));
+    if (this.isOurs()) this.store(isClosed);
+  }
+
+  store(isClosed) {
+    const { key, text, owner } = this;
+    if (text) localStorage.setItem(key, JSON.stringify({ text, owner, isClosed, seen: Date.now() }));
   }
 }
 

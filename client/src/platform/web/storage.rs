@@ -3,9 +3,11 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
+use bitstep_net::Invite;
 use bitstep_runtime::{ReplaySink, ReplayStore, TokenSlot, TokenStore};
 use wasm_bindgen::prelude::*;
 
+use super::show_room;
 use crate::platform::common::check_replay_size;
 
 #[wasm_bindgen(module = "/src/platform/web/storage.js")]
@@ -14,6 +16,11 @@ extern "C" {
     fn saved_settings() -> Option<String>;
     #[wasm_bindgen(js_name = writeSettings, catch)]
     fn save_settings(text: &str) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(js_name = isOpenElsewhere)]
+    fn is_slot_open_elsewhere(room: &str) -> bool;
+    #[wasm_bindgen(js_name = bringHere)]
+    fn bring_slot_here(room: &str);
 
     #[wasm_bindgen(js_name = TokenSlot)]
     type PageSlot;
@@ -68,6 +75,17 @@ pub fn token_store() -> Box<dyn TokenStore> {
     Box::new(SiteData)
 }
 
+/// Whether another tab plays in this room. One who comes to watch takes nothing from that.
+pub fn is_open_elsewhere(room: &Invite, is_watching: bool) -> bool {
+    !is_watching && is_slot_open_elsewhere(&room.code())
+}
+
+/// Takes the other tab's place in the room, by a reload.
+pub fn bring_here(room: &Invite, is_watching: bool) {
+    show_room(Some(room), is_watching);
+    bring_slot_here(&room.code());
+}
+
 /// What the browser keeps for this site.
 struct SiteData;
 
@@ -111,7 +129,7 @@ impl Drop for TabsSlot {
     }
 }
 
-pub fn take_warning() -> Option<String> {
+pub(super) fn take_storage_warning() -> Option<String> {
     let cause = take_refusal()?;
     Some(format!(
         "the browser is not keeping replays ({cause}); download this one before you close the tab"

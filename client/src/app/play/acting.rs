@@ -1,0 +1,162 @@
+//! What a match's page does when one of its buttons is pressed, or a question is answered.
+
+use bitstep_net::{HostCommand, Invite, Online};
+
+use super::action::Action;
+use super::chat;
+use super::page::MatchPage;
+use super::rules::RuleChange;
+use super::side::{SideCard, SideScreen};
+use super::situation::Overlay;
+use crate::app::order::Order;
+use crate::app::settings::SettingsScreen;
+use crate::app::shared::Shared;
+use crate::app::viewer::Viewer;
+use crate::platform;
+use crate::ui::Prompt;
+
+impl MatchPage {
+    pub(super) fn carry_out(&mut self, action: Action, shared: &mut Shared) -> Option<Order> {
+        let driver = &mut self.running.driver;
+        match action {
+            Action::OpenMenu => self.set_overlay(Overlay::Menu),
+            Action::CloseMenu => self.set_overlay(Overlay::None),
+            Action::ShowLobby => self.set_overlay(Overlay::Lobby),
+            Action::OpenCard(card) => self.side = Some(SideScreen::Card(card)),
+            Action::OpenChat => self.side = Some(SideScreen::Chat(chat::new_field())),
+            Action::OpenSettings => {
+                self.side = Some(SideScreen::Settings(SettingsScreen::default()))
+            }
+            Action::WatchReplay(name) if driver.online().is_none() => {
+                return Some(Order::View(vec![name]));
+            }
+            Action::WatchReplay(name) => match Viewer::open(&[name], &shared.program) {
+                Ok(viewer) => self.side = Some(SideScreen::Replay(Box::new(viewer.over_room()))),
+                Err(failure) => shared.toast.say(&failure.message),
+            },
+            Action::Back => self.side = None,
+            Action::SetReady(is_ready) => {
+                driver.set_ready(is_ready);
+                if self.running.is_online() {
+                    self.overlay = Overlay::Lobby;
+                }
+            }
+            Action::SitDown => {
+                driver.sit_down();
+                driver.set_ready(false);
+                self.return_to_room();
+            }
+            Action::StandUp => {
+                driver.stand_up();
+                self.return_to_room();
+            }
+            Action::Pick(pick) => driver.set_pick(Some(pick)),
+            Action::CopyInvite => {
+                let invite = self.invite.invite().or(driver.invite())?;
+                platform::copy(&invite.to_string());
+                shared.toast.say("The link is copied");
+            }
+            Action::NextAddress => self.invite.turn_to_next_address(),
+            Action::AskForNewLink => self.side = Some(SideScreen::NewLink(Prompt::for_link())),
+            Action::Rename => {
+                let name = &driver.lineup().preferences().name;
+                self.side = Some(SideScreen::Name(Prompt::for_name(name)));
+            }
+            Action::ShareReplay(name) => shared.share_replay(&name),
+            Action::BringHere => platform::bring_here(driver.invite()?, self.running.came_to_watch),
+            Action::SendLine => self.send_line(shared),
+            Action::Say(phrase) => {
+                if self.say(phrase, shared) {
+                    self.return_to_room();
+                }
+            }
+            Action::ToggleMute(id) => self.chat.toggle_mute(id),
+            Action::Command(commands, next) => {
+                for command in commands {
+                    self.command(command, shared);
+                }
+                if let Some(card) = next {
+                    self.side = Some(SideScreen::Card(card));
+                }
+            }
+            Action::ChangeRules(change) => self.change_rules(change, shared),
+            Action::Leave(order) if self.has_place_to_lose() => {
+                self.side = Some(SideScreen::Card(SideCard::ConfirmLeaving(order)));
+            }
+            Action::Leave(order) | Action::Go(order) => return Some(order),
+        }
+        None
+    }
+
+    pub(super) fn rename(&mut self, name: String, shared: &mut Shared) {
+        self.running.driver.set_name(&name);
+        shared.change_settings(|settings| settings.name = name);
+    }
+
+    pub(super) fn follow_link(&mut self, pasted: &str, shared: &mut Shared) {
+        let driver = &mut self.running.driver;
+        match pasted.parse::<Invite>() {
+            Ok(link) if driver.invite().is_some_and(|room| room.code() == link.code()) => {
+                driver.set_server(link.server().clone());
+                self.running.new_link = Some(link);
+            }
+            Ok(_) => shared.toast.say("That link is to another room"),
+            Err(error) => shared.toast.say(&error.to_string()),
+        }
+    }
+
+    pub(super) fn set_overlay(&mut self, overlay: Overlay) {
+        self.overlay = overlay;
+        self.running.driver.set_paused(overlay == Overlay::Menu);
+    }
+
+    /// Takes away all that covers the running match, or else the lobby.
+    fn return_to_room(&mut self) {
+        self.side = None;
+        self.set_overlay(if self.running.is_playing() { Overlay::None } else { Overlay::Lobby });
+    }
+
+    fn has_place_to_lose(&self) -> bool {
+        let running = &self.running;
+        let is_in = running.is_online() && running.driver.rules().is_some();
+        is_in && (running.problem().is_none() || running.is_playing())
+    }
+
+    fn send_line(&mut self, shared: &mut Shared) {
+        let Some(SideScreen::Chat(field)) = &self.side else { return };
+        let line = field.text().to_owned();
+        if line.is_empty() || !self.say(&line, shared) {
+            return;
+        }
+        if self.running.is_playing() {
+            self.return_to_room();
+        } else {
+            self.side = Some(SideScreen::Chat(chat::new_field()));
+        }
+    }
+
+    fn say(&mut self, line: &str, shared: &mut Shared) -> bool {
+        let is_sent = self.running.driver.say(line);
+        if !is_sent {
+            let is_in_room = self.running.driver.online().is_some_and(Online::is_in_room);
+            let cause = if is_in_room { "wait a moment" } else { "the connection is down" };
+            shared.toast.say(&format!("Not sent: {cause}"));
+        }
+        is_sent
+    }
+
+    fn command(&mut self, command: HostCommand, shared: &mut Shared) {
+        if let Err(error) = self.running.driver.command(command) {
+            shared.toast.say(&error.to_string());
+        }
+    }
+
+    fn change_rules(&mut self, change: RuleChange, shared: &mut Shared) {
+        let Some(lobby) = self.running.driver.online().and_then(Online::lobby) else { return };
+        match change.applied_to(&lobby.hosting.setup, &shared.program) {
+            Ok(setup) if setup == lobby.hosting.setup => {}
+            Ok(setup) => self.command(HostCommand::SetMatch(setup), shared),
+            Err(error) => shared.toast.say(&error.to_string()),
+        }
+    }
+}

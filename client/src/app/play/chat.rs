@@ -1,0 +1,81 @@
+//! The room's chat, as this page has heard it.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use super::action::Action;
+use super::side::SideCard;
+use crate::ui::{Button, Card, Field, Ui};
+use crate::view::theme;
+
+/// How many lines are kept, how many the chat's card shows, and how many the lobby's does.
+const KEPT: usize = 50;
+const SHOWN: usize = 6;
+const LATEST: usize = 2;
+/// In characters, as the room allows.
+const LINE_LIMIT: usize = 200;
+
+/// For those with no keyboard.
+const PHRASES: [[&str; 3]; 2] =
+    [["Hello!", "Good game", "Nice one!"], ["Again?", "One moment", "Bye!"]];
+
+#[derive(Default)]
+pub struct Chat {
+    /// Each with the id of who said it.
+    lines: VecDeque<(u64, String)>,
+    muted: BTreeSet<u64>,
+}
+
+pub fn new_field() -> Field {
+    Field::new("Your line", "", LINE_LIMIT)
+}
+
+impl Chat {
+    /// Gives whether the line is to be shown.
+    pub fn hear(&mut self, id: u64, line: &str) -> bool {
+        if self.is_muted(id) {
+            return false;
+        }
+        if self.lines.len() == KEPT {
+            self.lines.pop_front();
+        }
+        self.lines.push_back((id, line.to_owned()));
+        true
+    }
+
+    pub fn is_muted(&self, id: u64) -> bool {
+        self.muted.contains(&id)
+    }
+
+    /// Muting also takes away what they have said.
+    pub fn toggle_mute(&mut self, id: u64) {
+        if !self.muted.remove(&id) {
+            self.muted.insert(id);
+            self.lines.retain(|(speaker, _)| *speaker != id);
+        }
+    }
+
+    pub fn add_latest(&self, card: &mut Card<Action>) {
+        self.add_lines(card, LATEST);
+    }
+
+    pub fn card(&self, field: &mut Field, ui: &Ui) -> Card<Action> {
+        let mut card = Card::new("Chat");
+        self.add_lines(&mut card, SHOWN);
+        for row in PHRASES {
+            card.buttons(row.map(|phrase| Button::new(phrase, Action::Say(phrase))));
+        }
+        card.field(field, ui);
+        card.buttons([
+            Button::new("Send", Action::SendLine).main(),
+            Button::new("Mute someone", Action::OpenCard(SideCard::People)),
+            Button::escape("Back", Action::Back),
+        ]);
+        card
+    }
+
+    fn add_lines(&self, card: &mut Card<Action>, count: usize) {
+        for (_, line) in self.lines.iter().skip(self.lines.len().saturating_sub(count)) {
+            card.text(line, theme::GOOD);
+        }
+    }
+}

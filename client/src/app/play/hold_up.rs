@@ -1,0 +1,76 @@
+//! The cards of an online match that stands still.
+
+use std::time::Duration;
+
+use bitstep_net::{Online, Plan, Session};
+
+use super::action::Action;
+use super::situation::{Showing, Situation};
+use super::{lobby, trouble};
+use crate::ui::{Button, Card};
+use crate::view::theme;
+
+/// A peer that is quiet for this long has held the match up noticeably.
+const NOTICEABLE_SILENCE: Duration = Duration::from_secs(1);
+
+/// Says why an online match stands still. It comes up in mid-play, so nothing on it may forfeit.
+pub fn card(situation: &Situation, showing: &Showing) -> Option<Card<Action>> {
+    let online = situation.online()?;
+    let current = online.current_match()?;
+    match current.session() {
+        Some(session) => players_hold_up(situation, online, current.plan(), session),
+        None => spectators_hold_up(situation, showing, current.plan()),
+    }
+}
+
+fn players_hold_up(
+    situation: &Situation,
+    online: &Online,
+    plan: &Plan,
+    session: &Session,
+) -> Option<Card<Action>> {
+    // A guest in an open seat is not waited for.
+    let silences = session.silences().filter(|(peer, _)| *peer == 0 || plan.owners.contains(peer));
+    let (peer, silence) = silences.max_by_key(|(_, silence)| *silence)?;
+    let left = plan.hosting.rejoin_time.saturating_sub(silence).as_secs_f32().ceil();
+    let pause = format!("The match is paused. The seat is kept for {left} s more.");
+    let mut card = if silence < NOTICEABLE_SILENCE {
+        if !session.is_returning() {
+            return None;
+        }
+        Card::new("Catching up")
+    } else if online.is_link_dead() {
+        return Some(trouble::dead_link(&pause, menu_button()));
+    } else if !online.is_in_room() {
+        Card::new("Reconnecting")
+    } else {
+        Card::new(format!("Waiting for {}", plan.name_of(peer)))
+    };
+    card.text(pause, theme::QUIET);
+    if situation.running.invites().is_some() {
+        card.text("If they ask for the link, it may have changed.", theme::QUIET);
+        card.buttons([lobby::copy_button()]);
+    }
+    card.buttons([menu_button()]);
+    Some(card)
+}
+
+fn spectators_hold_up(
+    situation: &Situation,
+    showing: &Showing,
+    plan: &Plan,
+) -> Option<Card<Action>> {
+    let is_turn_based = showing.presented.current().pace().period().is_none();
+    if is_turn_based || situation.now <= showing.presented.due() + 2 * NOTICEABLE_SILENCE {
+        return None;
+    }
+    let mut card = Card::new("Waiting for the players");
+    let patience = plan.hosting.rejoin_time.as_secs();
+    card.text(format!("One who drops out has {patience} s to come back."), theme::QUIET);
+    card.buttons([menu_button()]);
+    Some(card)
+}
+
+fn menu_button() -> Button<Action> {
+    Button::escape("Menu", Action::OpenMenu)
+}

@@ -1,0 +1,127 @@
+//! Who is in the room: in the seats, in the queue and watching, and what can be done about each.
+
+use bitstep_net::{HostCommand, Lobby, Occupant, Person, Place};
+
+use super::action::Action;
+use super::side::{SideCard, back_to};
+use super::situation::{Situation, time_left};
+use crate::ui::{Button, Card};
+use crate::view::{Color, KeyCode, theme};
+
+pub fn add_seats(card: &mut Card<Action>, lobby: &Lobby) {
+    for (seat, occupant) in (0..).zip(&lobby.seats) {
+        match occupant {
+            Some(occupant) => {
+                let name = marked(&occupant.name, occupant.is_local);
+                card.cells([(name, theme::seat(seat)), state(occupant, lobby)]);
+            }
+            None => card.cells(["A free seat", "waiting"].map(|it| (it.to_owned(), theme::QUIET))),
+        }
+    }
+}
+
+pub fn add_others(card: &mut Card<Action>, lobby: &Lobby) {
+    let mut add = |heading: &str, is_there: fn(Place) -> bool| {
+        let there = lobby.people.iter().filter(|person| is_there(person.place));
+        let names: Vec<_> = there.map(|person| marked(&person.name, person.is_local)).collect();
+        if !names.is_empty() {
+            card.text(format!("{heading}: {}", names.join(", ")), theme::QUIET);
+        }
+    };
+    add("Next to play", |place| matches!(place, Place::Queued(_)));
+    add("Watching", |place| place == Place::Watching);
+}
+
+/// The evening's score, the leader first.
+pub fn add_wins(card: &mut Card<Action>, lobby: &Lobby) {
+    let mut winners: Vec<&Person> = lobby.people.iter().filter(|person| person.wins > 0).collect();
+    winners.sort_by_key(|person| std::cmp::Reverse(person.wins));
+    let scores: Vec<_> = winners.iter().map(|it| format!("{} {}", it.name, it.wins)).collect();
+    if !scores.is_empty() {
+        card.text(format!("Wins so far: {}", scores.join(", ")), theme::QUIET);
+    }
+}
+
+/// To sit down, to queue, or to stand up. `None` for one who must first finish their match.
+pub fn seat_button(situation: &Situation) -> Option<Button<Action>> {
+    let lobby = situation.live_lobby()?;
+    let is_host = situation.running.is_host();
+    let is_playing = lobby.plan.is_some();
+    let can_take = |seat: &Option<Occupant>| match seat {
+        Some(occupant) => occupant.is_stand_in && !(is_playing && is_host),
+        None => !is_playing,
+    };
+    let own_seat =
+        (0..).zip(&lobby.seats).find(|(_, it)| it.as_ref().is_some_and(|it| it.is_local));
+    let is_in_open_seat =
+        own_seat.is_some_and(|(seat, _)| lobby.hosting.open_seats.contains_key(&seat));
+    let button = match lobby.me()?.place {
+        Place::Seated if is_playing && (is_host || !is_in_open_seat) => return None,
+        Place::Seated => Button::new("Stand up", Action::StandUp),
+        Place::Queued(_) => Button::new("Leave the queue", Action::StandUp),
+        _ if lobby.seats.iter().any(can_take) => Button::new("Sit down", Action::SitDown).main(),
+        _ => Button::new("Join the queue", Action::SitDown),
+    };
+    Some(button.key(KeyCode::S))
+}
+
+pub fn list(situation: &Situation, lobby: &Lobby) -> Card<Action> {
+    let mut card = Card::new("People");
+    let others: Vec<&Person> = lobby.people.iter().filter(|person| !person.is_local).collect();
+    if others.is_empty() {
+        card.text("Nobody else is here yet.", theme::QUIET);
+    }
+    let button =
+        |person: &&Person| Button::new(&person.name, Action::OpenCard(SideCard::Person(person.id)));
+    for row in others.chunks(others.len().div_ceil(6).max(1)) {
+        card.buttons(row.iter().map(button));
+    }
+    if situation.running.is_host() {
+        let label = if lobby.is_locked { "Unlock the room" } else { "Lock the room" };
+        card.buttons([Button::new(
+            label,
+            Action::command(HostCommand::SetLocked(!lobby.is_locked)),
+        )]);
+    }
+    card.buttons([back_to(SideCard::More)]);
+    card
+}
+
+pub fn one(situation: &Situation, person: &Person) -> Card<Action> {
+    let mut card = Card::new(&person.name);
+    let mute = if situation.chat.is_muted(person.id) { "Unmute" } else { "Mute" };
+    card.buttons([Button::new(mute, Action::ToggleMute(person.id))]);
+    if situation.running.is_host() {
+        let remove =
+            Action::Command(vec![HostCommand::Remove(person.id)], Some(SideCard::OfferLock));
+        card.buttons([Button::new("Remove from the room", remove)]);
+    }
+    card.buttons([back_to(SideCard::People)]);
+    card
+}
+
+pub fn offer_lock() -> Card<Action> {
+    let mut card = Card::new("Lock the room?");
+    card.text(
+        "They are out, but the link would still let them in as someone new. A locked room lets in \
+         only those who have been here.",
+        theme::TEXT,
+    );
+    let lock = Action::Command(vec![HostCommand::SetLocked(true)], Some(SideCard::People));
+    let leave_open = Button::escape("Leave it open", Action::OpenCard(SideCard::People));
+    card.buttons([Button::new("Lock it", lock).main(), leave_open]);
+    card
+}
+
+fn marked(name: &str, is_local: bool) -> String {
+    if is_local { format!("{name} (you)") } else { name.to_owned() }
+}
+
+fn state(occupant: &Occupant, lobby: &Lobby) -> (String, Color) {
+    match occupant.kept_for {
+        Some(left) => (format!("away, seat kept {}", time_left(left)), theme::WARNING),
+        None if occupant.is_stand_in => ("open to anyone".to_owned(), theme::QUIET),
+        None if occupant.is_ready || lobby.plan.is_some() => ("ready".to_owned(), theme::GOOD),
+        None => ("not ready".to_owned(), theme::WARNING),
+    }
+}

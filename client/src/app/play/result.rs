@@ -1,0 +1,101 @@
+//! The result of a match.
+
+use bitstep_core::text::sentence;
+use bitstep_net::{Online, Place};
+use bitstep_runtime::{Match, Report};
+
+use super::action::Action;
+use super::situation::{Showing, Situation};
+use super::{lobby, people, trouble};
+use crate::app::shared::SHARE_LABEL;
+use crate::summary::{Scores, Summary};
+use crate::ui::{Button, Card};
+use crate::view::{KeyCode, theme};
+
+pub fn card(
+    situation: &Situation,
+    current: &Match,
+    report: &Report,
+    showing: &Showing,
+) -> Card<Action> {
+    let result = situation.online().and_then(Online::last_result);
+    let missed_end =
+        result.filter(|it| it.seed == report.setup.seed && it.frames > report.last.frame());
+    let scores = missed_end.map_or(Summary::of_report(report).scores, Scores::of_result);
+    let has_won = scores.winner.is_some_and(|seat| current.people == [seat]);
+    let mut card = Card::new(if has_won { "You win".to_owned() } else { scores.verdict() });
+    if missed_end.is_some() {
+        add_table(&mut card, &scores, Vec::new());
+        card.text(
+            "The match went on without you. Your replay stops where you left it.",
+            theme::WARNING,
+        );
+    } else {
+        // A view that was rejoined too late has counted nothing.
+        let has_seen_all = showing.presented.current().frame() >= report.last.frame();
+        let statistics =
+            if has_seen_all { showing.presented.view.statistics() } else { Vec::new() };
+        add_table(&mut card, &scores, statistics);
+        card.text(report.ending.as_recorded().detail, theme::WARNING);
+    }
+    if let Some(problem) = situation.running.problem() {
+        card.text(sentence(&format!("no rematch: {problem}")), theme::QUIET);
+    }
+    if let Some(lobby) = situation.live_lobby() {
+        people::add_wins(&mut card, lobby);
+        for occupant in lobby.seats.iter().flatten() {
+            if occupant.is_ready && !occupant.is_local && !occupant.is_stand_in {
+                card.text(format!("{} is ready.", occupant.name), theme::GOOD);
+            }
+        }
+    }
+    card.buttons(onward_buttons(situation));
+    add_replay_buttons(&mut card, report.replay.as_deref());
+    card
+}
+
+/// For a card that has no result of its own, as after a reload.
+pub fn add_last_match(card: &mut Card<Action>, situation: &Situation) {
+    let driver = &situation.running.driver;
+    if let Some(result) = situation.online().and_then(Online::last_result) {
+        let scores = Scores::of_result(result);
+        card.text(format!("Last match: {}. {}.", scores.verdict(), scores.line()), theme::QUIET);
+    }
+    add_replay_buttons(card, driver.last_replay());
+}
+
+fn onward_buttons(situation: &Situation) -> Vec<Button<Action>> {
+    let running = situation.running;
+    let play_again = Button::new("Play again", Action::SetReady(true)).key(KeyCode::R).main();
+    if running.problem().is_some() {
+        let way_out = situation.way_out("Menu", KeyCode::Escape);
+        return trouble::try_again_button(situation).into_iter().chain([way_out]).collect();
+    }
+    if !running.is_online() {
+        return vec![play_again, situation.way_out("Menu", KeyCode::Escape)];
+    }
+    let to_room = Button::escape("The room", Action::ShowLobby);
+    match situation.place() {
+        Some(Place::Seated) => vec![play_again, lobby::chat_button(), to_room],
+        _ => vec![lobby::chat_button(), to_room.main()],
+    }
+}
+
+fn add_replay_buttons(card: &mut Card<Action>, name: Option<&str>) {
+    if let Some(name) = name {
+        card.buttons([
+            Button::new("Watch the replay", Action::WatchReplay(name.to_owned())).key(KeyCode::V),
+            Button::new(SHARE_LABEL, Action::ShareReplay(name.to_owned())),
+        ]);
+    }
+}
+
+/// A column for each seat: its name, its score, and the view's statistics.
+fn add_table(card: &mut Card<Action>, scores: &Scores, statistics: Vec<(&str, Vec<String>)>) {
+    let heading = |label: &str| std::iter::once((label.to_owned(), theme::QUIET));
+    let names = (0..).zip(&scores.names).map(|(seat, name)| (name.clone(), theme::seat(seat)));
+    card.cells(heading("").chain(names));
+    for (label, values) in [("Score", scores.as_text())].into_iter().chain(statistics) {
+        card.cells(heading(label).chain(values.into_iter().map(|value| (value, theme::TEXT))));
+    }
+}

@@ -1,0 +1,135 @@
+//! The room's game and its common rules: in words for everyone, and as a card for the host.
+
+use anyhow::{Context, Result};
+use bitstep_core::Setup;
+use bitstep_net::{HostCommand, Lobby};
+use serde_json::{Map, Value, json};
+
+use super::action::Action;
+use super::side::{SideCard, back_to};
+use super::situation::Situation;
+use crate::program::Program;
+use crate::ui::{Button, Card};
+use crate::view::{RoomRule, ViewKind, theme};
+
+#[derive(Clone, Copy)]
+pub enum RuleChange {
+    NextGame,
+    NextMode,
+    Less(RoomRule),
+    More(RoomRule),
+}
+
+/// Such as `Air hockey. Goals to win: 7. Minutes: 15.`
+pub fn in_words(lobby: &Lobby, kind: Option<&ViewKind>) -> String {
+    let setup = &lobby.hosting.setup;
+    let mut parts = vec![kind.map_or(&*setup.game, |kind| kind.title).to_owned()];
+    if let Some(kind) = kind {
+        parts.extend(mode_of(setup, kind).map(|mode| kind.modes[mode].0.to_owned()));
+        parts.extend(
+            kind.room_rules.iter().map(|rule| format!("{}: {}", rule.label, shown(setup, rule))),
+        );
+    }
+    if lobby.winner_stays {
+        parts.push("Winner stays".to_owned());
+    }
+    if lobby.is_locked {
+        parts.push("The room is locked".to_owned());
+    }
+    parts.join(". ") + "."
+}
+
+pub fn card(situation: &Situation, lobby: &Lobby) -> Card<Action> {
+    let mut card = Card::new("Game and rules");
+    match situation.kind(lobby) {
+        Some(kind) if lobby.plan.is_none() => add_choices(&mut card, situation, lobby, &kind),
+        _ => card.text("The game can be changed between matches.", theme::QUIET),
+    }
+    let label = if lobby.winner_stays { "Winner stays: on" } else { "Winner stays: off" };
+    card.buttons([Button::new(
+        label,
+        Action::command(HostCommand::SetWinnerStays(!lobby.winner_stays)),
+    )]);
+    card.buttons([back_to(SideCard::More)]);
+    card
+}
+
+fn add_choices(card: &mut Card<Action>, situation: &Situation, lobby: &Lobby, kind: &ViewKind) {
+    let setup = &lobby.hosting.setup;
+    let change = Action::ChangeRules;
+    let mut buttons = Vec::new();
+    if situation.program.games.newest().count() > 1 {
+        buttons.push(Button::next(kind.title, change(RuleChange::NextGame)));
+    }
+    if !kind.modes.is_empty() {
+        let title = mode_of(setup, kind).map_or("Your own mode", |mode| kind.modes[mode].0);
+        buttons.push(Button::next(title, change(RuleChange::NextMode)));
+    }
+    card.buttons(buttons);
+    for &rule in kind.room_rules {
+        let value = shown(setup, &rule).to_string();
+        card.stepper(
+            rule.label,
+            value,
+            change(RuleChange::Less(rule)),
+            change(RuleChange::More(rule)),
+        );
+    }
+
+    let open_seats = &lobby.hosting.open_seats;
+    let free = (0..).zip(&lobby.seats).find(|(_, occupant)| occupant.is_none());
+    let next = free
+        .map(|(seat, _)| seat)
+        .or((0..lobby.seats.len() as u8).rfind(|seat| !open_seats.contains_key(seat)));
+    let open = next.map(HostCommand::OpenSeat).into_iter().collect();
+    let close =
+        open_seats.keys().last().map(|seat| HostCommand::CloseSeat(*seat)).into_iter().collect();
+    let count = open_seats.len().to_string();
+    card.stepper("AI seats", count, Action::Command(close, None), Action::Command(open, None));
+    card.text("An AI plays such a seat until someone sits down, even in mid-match.", theme::QUIET);
+}
+
+impl RuleChange {
+    pub fn applied_to(self, setup: &Setup, program: &Program) -> Result<Setup> {
+        let kind = program.view(&setup.game, setup.rules)?;
+        let mut rules = program.games.find(&setup.game, setup.rules)?;
+        let mut config = setup.config.as_object().cloned().unwrap_or_default();
+        match self {
+            Self::NextGame => {
+                let games = program.games.newest();
+                let playable: Vec<_> =
+                    games.filter(|it| program.view(it.name(), it.version()).is_ok()).collect();
+                let place = playable.iter().position(|it| it.name() == setup.game).unwrap_or(0);
+                rules = playable.get(place + 1).or(playable.first()).context("no other game")?;
+                config.clear();
+            }
+            Self::NextMode => {
+                let next = mode_of(setup, &kind).map_or(0, |mode| mode + 1);
+                let (_, mode) = kind.modes.get(next).or(kind.modes.first()).context("no modes")?;
+                config.extend(serde_json::from_str::<Map<String, Value>>(mode)?);
+            }
+            Self::Less(rule) | Self::More(rule) => {
+                let now = shown(setup, &rule);
+                let step = match self {
+                    Self::Less(_) => rule.steps.iter().rfind(|step| **step < now),
+                    _ => rule.steps.iter().find(|step| **step > now),
+                };
+                let Some(step) = step else { return Ok(setup.clone()) };
+                config.insert(rule.key.to_owned(), json!(step * rule.unit));
+            }
+        }
+        Ok(rules.setup(&Value::Object(config), setup.seed)?)
+    }
+}
+
+fn shown(setup: &Setup, rule: &RoomRule) -> u32 {
+    (setup.config[rule.key].as_f64().unwrap_or(0.0) / f64::from(rule.unit)).round() as u32
+}
+
+/// The first of the view's modes that the config agrees with.
+fn mode_of(setup: &Setup, kind: &ViewKind) -> Option<usize> {
+    kind.modes.iter().position(|(_, json)| {
+        let mode: Map<String, Value> = serde_json::from_str(json).unwrap_or_default();
+        mode.iter().all(|(key, value)| setup.config[key] == *value)
+    })
+}

@@ -1,0 +1,115 @@
+//! What can be called up over a room, which goes on behind it.
+
+use bitstep_net::{Lobby, Place};
+
+use super::action::Action;
+use super::situation::Situation;
+use super::{lobby, people, result, rules};
+use crate::app::order::Order;
+use crate::app::settings::SettingsScreen;
+use crate::app::viewer::Viewer;
+use crate::ui::{Button, Card, Field, Prompt};
+use crate::view::theme;
+
+pub enum SideScreen {
+    Card(SideCard),
+    /// With the line that is being typed.
+    Chat(Field),
+    Name(Prompt),
+    NewLink(Prompt),
+    Settings(SettingsScreen),
+    Replay(Box<Viewer>),
+}
+
+#[derive(Clone)]
+pub enum SideCard {
+    More,
+    Invite,
+    Rules,
+    People,
+    /// By id.
+    Person(u64),
+    /// After someone has been removed.
+    OfferLock,
+    /// With where the player wants to go.
+    ConfirmLeaving(Order),
+}
+
+impl SideCard {
+    /// `None` once what it is about has gone.
+    pub fn card(&self, situation: &Situation) -> Option<Card<Action>> {
+        let lobby = situation.live_lobby();
+        Some(match self {
+            Self::ConfirmLeaving(order) => confirm_leaving(situation, order),
+            Self::More => more(situation, lobby?),
+            Self::Invite => invite(situation),
+            Self::Rules => rules::card(situation, lobby?),
+            Self::People => people::list(situation, lobby?),
+            Self::Person(id) => {
+                people::one(situation, lobby?.people.iter().find(|person| person.id == *id)?)
+            }
+            Self::OfferLock if lobby?.is_locked => people::list(situation, lobby?),
+            Self::OfferLock => people::offer_lock(),
+        })
+    }
+}
+
+pub fn back_to(card: SideCard) -> Button<Action> {
+    Button::escape("Back", Action::OpenCard(card))
+}
+
+fn more(situation: &Situation, lobby: &Lobby) -> Card<Action> {
+    let open = |label, card| Button::new(label, Action::OpenCard(card));
+    let mut card = Card::new("The room");
+    if situation.running.is_host() {
+        card.buttons([open("Game and rules", SideCard::Rules)]);
+    }
+    card.buttons([open("People", SideCard::People), open("The link", SideCard::Invite)]);
+    card.buttons([
+        Button::new("Your name", Action::Rename),
+        Button::new("Settings", Action::OpenSettings),
+    ]);
+    if situation.place() == Some(Place::Seated) {
+        card.buttons(people::seat_button(situation));
+    }
+    if lobby.plan.is_none() {
+        result::add_last_match(&mut card, situation);
+    }
+    card.buttons([Button::escape("Back", Action::Back)]);
+    card
+}
+
+fn invite(situation: &Situation) -> Card<Action> {
+    let running = situation.running;
+    let mut card = Card::new("The link");
+    if let Some(invitation) = &running.invitation {
+        situation.invite.add_to(&mut card, invitation, situation.now);
+    } else if let Some(invite) = running.driver.invite() {
+        card.text(invite.to_string(), theme::TEXT);
+        card.buttons([lobby::copy_button().main()]);
+    }
+    card.buttons([back_to(SideCard::More)]);
+    card
+}
+
+fn confirm_leaving(situation: &Situation, order: &Order) -> Card<Action> {
+    let running = situation.running;
+    let mut card = Card::new("Leave the room?");
+    if running.is_host() {
+        card.text(
+            "You are its host. It closes for everyone, and its link stops working.",
+            theme::WARNING,
+        );
+    } else {
+        card.text("You give up your place. The link lets you in again as a newcomer.", theme::TEXT);
+    }
+    // One who could stand up is in an open seat, which the AI takes back.
+    if running.is_playing() && !running.is_watching() && people::seat_button(situation).is_none() {
+        card.text("You forfeit this match.", theme::WARNING);
+    }
+    card.buttons([
+        Button::escape("Stay", Action::Back).main(),
+        Button::new("Leave", Action::Go(order.clone())),
+    ]);
+    card
+}

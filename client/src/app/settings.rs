@@ -1,0 +1,134 @@
+//! The settings, as the menu and a room both show them.
+
+use std::f32::consts::TAU;
+
+use bitstep_net::ServerUrl;
+
+use super::shared::Shared;
+use crate::platform;
+use crate::settings::Settings;
+use crate::ui::{Answer, Button, Card, Prompt, Ui};
+use crate::view::Sound;
+
+#[derive(Default)]
+pub enum SettingsScreen {
+    #[default]
+    List,
+    Name(Prompt),
+    Server(Prompt),
+}
+
+impl SettingsScreen {
+    /// Gives whether the player has left it.
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> bool {
+        match self {
+            Self::List => match card(&shared.settings).show(ui) {
+                Some(Press::Change(change)) => change.apply(shared),
+                Some(Press::Name) => *self = Self::Name(Prompt::for_name(&shared.settings.name)),
+                Some(Press::Server) => {
+                    *self = Self::Server(Prompt::for_server(&shared.settings.server));
+                }
+                Some(Press::Back) => return true,
+                None => {}
+            },
+            Self::Name(prompt) => match prompt.show(ui) {
+                Some(Answer::Text(name)) => {
+                    shared.change_settings(|settings| settings.name = name);
+                    *self = Self::List;
+                }
+                Some(Answer::Cancelled) => *self = Self::List,
+                None => {}
+            },
+            Self::Server(prompt) => match prompt.show(ui) {
+                Some(Answer::Text(typed)) => match server_address(&typed) {
+                    Ok(address) => {
+                        shared.change_settings(|settings| settings.server = address);
+                        *self = Self::List;
+                    }
+                    Err(error) => shared.toast.say(&error.to_string()),
+                },
+                Some(Answer::Cancelled) => *self = Self::List,
+                None => {}
+            },
+        }
+        false
+    }
+}
+
+/// An invite to any room on the server will do for its address.
+fn server_address(typed: &str) -> Result<String, bitstep_net::OnlineError> {
+    if typed.is_empty() {
+        return Ok(String::new());
+    }
+    match typed.parse::<bitstep_net::Invite>() {
+        Ok(invite) => Ok(invite.server().to_string()),
+        Err(_) => Ok(typed.parse::<ServerUrl>()?.to_string()),
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Press {
+    Change(Change),
+    Name,
+    Server,
+    Back,
+}
+
+/// A number's change is in steps.
+#[derive(Clone, Copy)]
+enum Change {
+    Volume(f32),
+    StickSpeed(f32),
+    DeadZone(f32),
+    FingerLead(f32),
+    FullScreen,
+}
+
+impl Change {
+    fn apply(self, shared: &mut Shared) {
+        shared.change_settings(|settings| match self {
+            Self::Volume(steps) => nudge(&mut settings.volume, steps, 0.1),
+            Self::StickSpeed(steps) => nudge(&mut settings.stick_speed, steps, 0.25),
+            Self::DeadZone(steps) => nudge(&mut settings.dead_zone, steps, 0.05),
+            Self::FingerLead(steps) => nudge(&mut settings.finger_lead, steps, 10.0),
+            Self::FullScreen => settings.full_screen = !settings.full_screen,
+        });
+        if let Self::Volume(_) = self {
+            let beep = Sound::new(0.15, |time| (TAU * 660.0 * time).sin() * (-35.0 * time).exp());
+            shared.sounds.play(&beep, 0.6);
+        }
+    }
+}
+
+/// Moves a value by whole steps, from the nearest step.
+fn nudge(value: &mut f32, steps: f32, step: f32) {
+    *value = ((*value / step).round() + steps) * step;
+}
+
+fn card(settings: &Settings) -> Card<Press> {
+    let mut card = Card::new("Settings");
+    let name = match settings.name.as_str() {
+        "" => "Set your name".to_owned(),
+        name => format!("Name: {name}"),
+    };
+    card.buttons([Button::new(name, Press::Name)]);
+    let mut stepper = |label, value, change: fn(f32) -> Change| {
+        card.stepper(label, value, Press::Change(change(-1.0)), Press::Change(change(1.0)));
+    };
+    let percent = |share: f32| format!("{:.0}%", share * 100.0);
+    stepper("Volume", percent(settings.volume), Change::Volume);
+    stepper("Key and stick speed", percent(settings.stick_speed), Change::StickSpeed);
+    stepper("Stick dead zone", percent(settings.dead_zone), Change::DeadZone);
+    stepper("Lead on the finger", format!("{:.0} px", settings.finger_lead), Change::FingerLead);
+    if platform::has_full_screen() {
+        let screen = if settings.full_screen { "Full screen: on" } else { "Full screen: off" };
+        card.buttons([Button::new(screen, Press::Change(Change::FullScreen))]);
+    }
+    let server = match settings.server.as_str() {
+        "" => "Use a club server".to_owned(),
+        address => format!("Club server: {address}"),
+    };
+    card.buttons([Button::new(server, Press::Server)]);
+    card.buttons([Button::escape("Back", Press::Back).main()]);
+    card
+}

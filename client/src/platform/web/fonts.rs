@@ -1,0 +1,40 @@
+//! Text in any script, as the browser draws it.
+
+use wasm_bindgen::prelude::*;
+
+use crate::platform::common::{BASELINE, Bitmap, LINE_BOX};
+
+#[wasm_bindgen(module = "/src/platform/web/fonts.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = addFont)]
+    pub fn add_font(bytes: &[u8]);
+    fn measure(text: &str, size: f32) -> f32;
+    fn draw(
+        text: &str,
+        size: f32,
+        colour: &[u8],
+        width: u16,
+        height: u16,
+        baseline: f32,
+    ) -> Vec<u8>;
+}
+
+pub struct SystemFonts;
+
+impl SystemFonts {
+    pub fn new() -> Self {
+        Self
+    }
+
+    /// In pixels, as `size` is.
+    pub fn width(&mut self, text: &str, size: f32) -> f32 {
+        measure(text, size)
+    }
+
+    pub fn draw(&mut self, text: &str, size: f32, colour: [u8; 3]) -> Bitmap {
+        let width = (measure(text, size).ceil() as u16).saturating_add(2);
+        let height = (size * LINE_BOX).ceil() as u16;
+        let pixels = draw(text, size, &colour, width, height, (size * BASELINE).round());
+        Bitmap { width, height, pixels }
+    }
+}

@@ -1,0 +1,166 @@
+// Shows the program's card and its toast as HTML. All text goes in as text, never as markup.
+
+const canvas = document.querySelector("canvas");
+const card = document.getElementById("card");
+const [heading, body] = card.children;
+const toast = document.getElementById("toast");
+
+let described = { texts: [], buttons: [] };
+let press;
+
+// For scripts that drive the page: what is on show, with the middle of each button.
+Object.defineProperties((globalThis.bitstep ??= {}), {
+  texts: { enumerable: true, get: () => described.texts },
+  buttons: {
+    enumerable: true,
+    get: () => [...[...body.querySelectorAll("button")].map((it) => [it.textContent, middle(it)]), ...described.buttons],
+  },
+});
+
+function middle(element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return [x + width / 2, y + height / 2];
+}
+
+export function showDescription(json) {
+  described = JSON.parse(json);
+  setText(toast, described.toast);
+  const isNew = described.card && (card.hidden || heading.textContent !== described.card.title);
+  const hadFocus = card.contains(document.activeElement);
+  card.hidden = !described.card;
+  setText(heading, described.card?.title ?? "");
+  if (isNew) {
+    card.focus({ preventScroll: true });
+    card.scrollTop = 0;
+  }
+  showRows(described.card?.rows ?? []);
+  if (hadFocus && (card.hidden || !card.contains(document.activeElement))) {
+    (card.hidden ? canvas : card).focus({ preventScroll: true });
+  }
+}
+
+// Elements are kept from frame to frame, so that a selection, the focus and a held button last.
+function showRows(rows) {
+  const spare = [...body.children];
+  const elements = rows.map(({ kind }) => {
+    const index = spare.findIndex((element) => element.className === kind);
+    return index < 0 ? Object.assign(document.createElement("div"), { className: kind }) : spare.splice(index, 1)[0];
+  });
+  spare.forEach((element) => element.remove());
+  elements.forEach((element, index) => {
+    if (body.children[index] !== element) body.insertBefore(element, body.children[index] ?? null);
+    fill[rows[index].kind](element, rows[index]);
+  });
+}
+
+const fill = {
+  text(element, { text, colour }) {
+    setText(element, text);
+    element.dir = "auto";
+    element.style.color = colour;
+  },
+
+  cells(element, { cells }) {
+    children(element, cells.map(() => "span")).forEach((span, index) => fill.text(span, cells[index]));
+  },
+
+  buttons(element, { buttons }) {
+    children(element, buttons.map(() => "button")).forEach((button, index) => {
+      setText(button, buttons[index].label);
+      button.classList.toggle("main", buttons[index].isMain);
+    });
+  },
+
+  stepper(element, { label, value, buttons }) {
+    const [name, less, output, more] = children(element, ["span", "button", "output", "button"]);
+    setText(name, label);
+    setText(less, buttons[0].label);
+    setText(output, value);
+    setText(more, buttons[1].label);
+    less.ariaLabel = `${label}: less`;
+    more.ariaLabel = `${label}: more`;
+  },
+
+  qr(element, { side, modules }) {
+    const [picture] = children(element, ["canvas"]);
+    if (picture.dataset.modules === modules) return;
+    picture.dataset.modules = modules;
+    Object.assign(picture, { width: side, height: side, role: "img", ariaLabel: "The link as a QR code" });
+    const pen = picture.getContext("2d");
+    [...modules].forEach((it, index) => it === "1" && pen.fillRect(index % side, Math.floor(index / side), 1, 1));
+  },
+
+  field(element, { field: { id, label, text, limit } }) {
+    const [input] = children(element, ["input"]);
+    if (input.dataset.id === String(id)) return;
+    input.dataset.id = id;
+    Object.assign(input, { value: text, maxLength: limit, ariaLabel: label, dir: "auto" });
+    Object.assign(input, { autocomplete: "off", autocapitalize: "off", spellcheck: false });
+    // A phone's keyboard would cover the buttons above the field.
+    const isUnderButtons = body.querySelector("button, input") !== input;
+    if (isUnderButtons && !matchMedia("(pointer: fine)").matches) return;
+    input.focus();
+    input.select();
+  },
+};
+
+function children(element, tags) {
+  if (element.children.length !== tags.length) {
+    element.replaceChildren(...tags.map((tag) => document.createElement(tag)));
+  }
+  return [...element.children];
+}
+
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+const rowOf = (button) => [...body.children].indexOf(button.parentElement);
+const buttonsIn = (row) => [...(body.children[row]?.querySelectorAll("button") ?? [])];
+
+export function takePress() {
+  const taken = press && JSON.stringify(press);
+  press = undefined;
+  return taken;
+}
+
+export function focused() {
+  const button = document.activeElement;
+  if (!button?.matches("#card button")) return [];
+  const isStepper = button.parentElement.className === "stepper";
+  return [rowOf(button), isStepper ? 0 : buttonsIn(rowOf(button)).indexOf(button)];
+}
+
+export const focus = (row, column) => buttonsIn(row)[column]?.focus({ focusVisible: true });
+export const fieldText = (id) => body.querySelector(`input[data-id="${id}"]`)?.value;
+
+// WebKit opens a file picker or the keyboard, and copies text, only while it is handling the tap or
+// the key. So a press is acted on at once: one frame takes it, and the next shows what follows.
+function actAtOnce() {
+  wasm_exports.frame();
+  wasm_exports.frame();
+}
+
+card.addEventListener("click", ({ target, detail, clientX, clientY }) => {
+  if (!target.matches("button")) return;
+  press = { row: rowOf(target), label: target.textContent, at: detail ? [clientX, clientY] : null };
+  actAtOnce();
+  press = undefined;
+});
+
+// The program reads keys from the canvas, so it is given those that the browser has no use for here.
+card.addEventListener("keydown", (event) => {
+  const isTyping = event.target.matches("input") && !["Enter", "Escape"].includes(event.key);
+  const isOnButton = event.target.matches("button") && ["Enter", " "].includes(event.key);
+  const isShortcut = event.ctrlKey || event.metaKey || event.altKey || /^F\d/.test(event.key);
+  if (isTyping || isOnButton || isShortcut || event.isComposing || event.key === "Tab") return;
+  canvas.onkeydown(event);
+  event.preventDefault();
+  if (!event.repeat) actAtOnce();
+});
+
+// A key or a button that went down in play may come up over a card.
+card.addEventListener("keyup", (event) => canvas.onkeyup(event));
+card.addEventListener("mouseup", (event) => canvas.onmouseup(event));
+// gl.js takes every paste for the canvas.
+card.addEventListener("paste", (event) => event.stopPropagation());
