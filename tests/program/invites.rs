@@ -58,10 +58,10 @@ fn a_decorated_link_joins_and_a_cut_one_says_what_to_do() {
 
     browser.call("Page.navigate", json!({"url": format!("{}%22?watch).", invite.to_uppercase())}));
     browser.read("A free seat");
-    browser.read("1 watching");
+    browser.read("Watching: Guest (you)");
 
     browser.call("Page.navigate", json!({"url": format!("{invite}\u{200b}。")}));
-    browser.read("Guest (you)");
+    browser.button("Ready");
     assert_eq!(browser.eval("[location.href, document.title]"), json!([invite, "Bitstep"]));
 }
 

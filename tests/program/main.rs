@@ -11,6 +11,7 @@ mod browser_networks;
 mod cluster;
 mod departures;
 mod engines;
+mod evening;
 mod invites;
 mod menu;
 mod networks;
@@ -22,6 +23,7 @@ mod released;
 mod replay_commands;
 mod replay_tools;
 mod rig;
+mod rooms;
 mod routers;
 mod saucers;
 mod tanks;
@@ -40,6 +42,7 @@ fn main() -> std::process::ExitCode {
         cluster::tests(),
         departures::tests(),
         engines::tests(),
+        evening::tests(),
         invites::tests(),
         menu::tests(),
         networks::tests(),
@@ -50,6 +53,7 @@ fn main() -> std::process::ExitCode {
         released::tests(),
         replay_commands::tests(),
         replay_tools::tests(),
+        rooms::tests(),
         routers::tests(),
         saucers::tests(),
         tanks::tests(),

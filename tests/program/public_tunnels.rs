@@ -177,7 +177,7 @@ fn a_guest_who_is_cut_off_asks_for_the_new_link_and_keeps_the_seat() {
     guest.click("Enter the new link");
     let message = format!("here it is: {} (sorry!)", new_invite(&mut host));
     guest.call("Input.insertText", json!({"text": message}));
-    guest.eval("document.querySelector('button[value=ok]').click()");
+    guest.click("OK");
     internet.finish(host, guest);
 }
 

@@ -21,7 +21,14 @@ pub struct Browser {
     child: Child,
     messages: Receiver<Value>,
     calls: u64,
+    screen: [u32; 3],
     tab: Value,
+    session: Value,
+}
+
+/// One that is open, and not in use.
+pub struct Tab {
+    id: Value,
     session: Value,
 }
 
@@ -42,20 +49,66 @@ impl Browser {
                 .try_for_each(|it| sender.send(it))
         });
 
-        let mut browser =
-            Self { child, messages, calls: 0, tab: Value::Null, session: Value::Null };
-        browser.tab =
-            browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
-        browser.session = browser.call("Target.attachToTarget", json!({"targetId": browser.tab, "flatten": true}))["sessionId"].take();
+        let mut browser = Self {
+            child,
+            messages,
+            calls: 0,
+            screen: [width, height, ratio],
+            tab: Value::Null,
+            session: Value::Null,
+        };
+        browser.open_tab(url);
+        browser
+    }
+
+    /// Turns to a new tab, and gives the one that was in use.
+    pub fn open_tab(&mut self, url: &str) -> Tab {
+        let left = Tab { id: self.tab.take(), session: self.session.take() };
+        self.tab =
+            self.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
+        let attach = json!({"targetId": self.tab, "flatten": true});
+        self.session = self.call("Target.attachToTarget", attach)["sessionId"].take();
+        let [width, height, ratio] = self.screen;
         let screen = json!({"width": width, "height": height, "deviceScaleFactor": ratio, "mobile": ratio > 1});
-        browser.call("Emulation.setDeviceMetricsOverride", screen);
-        browser.call(
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+        self.call(
             "Emulation.setTouchEmulationEnabled",
             json!({"enabled": ratio > 1, "maxTouchPoints": 5}),
         );
-        browser.call("Runtime.enable", json!({}));
-        browser.call("Page.navigate", json!({"url": url}));
-        browser
+        self.call("Runtime.enable", json!({}));
+        self.call("Page.navigate", json!({"url": url}));
+        left
+    }
+
+    /// Gives the tab that was in use.
+    pub fn turn_to(&mut self, tab: Tab) -> Tab {
+        self.call("Target.activateTarget", json!({"targetId": tab.id}));
+        Tab {
+            id: std::mem::replace(&mut self.tab, tab.id),
+            session: std::mem::replace(&mut self.session, tab.session),
+        }
+    }
+
+    /// Returns once the old page has gone.
+    pub fn reload(&mut self) {
+        self.eval("isOldPage = true");
+        self.call("Page.reload", json!({}));
+        self.wait_for("!globalThis.isOldPage && globalThis.bitstep?.texts != null");
+    }
+
+    /// Into the card's field, in place of what it holds.
+    pub fn type_text(&mut self, text: &str) {
+        self.wait_for("{ const field = document.querySelector('#card input'); field.focus(); field.select(); true }");
+        self.call("Input.insertText", json!({"text": text}));
+    }
+
+    /// With `BITSTEP_SCREENSHOTS` set to a folder, saves a picture of the page there.
+    pub fn screenshot(&mut self, name: &str) {
+        let Some(folder) = std::env::var_os("BITSTEP_SCREENSHOTS") else { return };
+        self.draw();
+        let picture = self.call("Page.captureScreenshot", json!({}))["data"].take();
+        let png = data_encoding::BASE64.decode(picture.as_str().unwrap().as_bytes()).unwrap();
+        std::fs::write(std::path::Path::new(&folder).join(format!("{name}.png")), png).unwrap();
     }
 
     /// Any error in the page fails the test.
@@ -81,7 +134,7 @@ impl Browser {
 
     #[track_caller]
     pub fn tap(&mut self, label: &str) {
-        let place = self.button(label);
+        let place = self.aim_at(label);
         self.touch("touchStart", &[place]);
         self.touch("touchEnd", &[]);
         self.draw();

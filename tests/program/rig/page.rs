@@ -32,23 +32,37 @@ pub trait Page {
         }
     }
 
-    /// Waits for a text on the canvas that holds these words, and gives it.
+    /// Waits for a text on the screen that holds these words, and gives it.
     #[track_caller]
     fn read(&mut self, words: &str) -> String {
         let script = format!("bitstep.texts.find(it => it.includes({}))", json!(words));
         self.wait_for(&script).as_str().unwrap().to_owned()
     }
 
-    /// Waits for a button on the canvas, and gives its middle.
+    /// Waits for a button, scrolls to it, and gives its middle. An exact label goes first.
     #[track_caller]
     fn button(&mut self, label: &str) -> [f64; 2] {
-        let script = format!("bitstep.buttons.find(([it]) => it.includes({}))[1]", json!(label));
+        let script = format!(
+            "{{ const labels = bitstep.buttons.map(([it]) => it);
+                const found = labels.indexOf(labels.find(it => it == {label}) ?? labels.find(it => it.includes({label})));
+                document.querySelectorAll('#card button')[found]?.scrollIntoView({{block: 'nearest'}});
+                bitstep.buttons[found][1] }}",
+            label = json!(label)
+        );
         serde_json::from_value(self.wait_for(&script)).unwrap()
+    }
+
+    /// The same, once a press on it could not be taken for the second of a double tap.
+    #[track_caller]
+    fn aim_at(&mut self, label: &str) -> [f64; 2] {
+        self.button(label);
+        std::thread::sleep(Duration::from_millis(550));
+        self.button(label)
     }
 
     #[track_caller]
     fn click(&mut self, label: &str) {
-        let place = self.button(label);
+        let place = self.aim_at(label);
         self.click_at(place);
         self.draw();
     }

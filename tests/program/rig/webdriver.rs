@@ -92,7 +92,7 @@ impl DrivenBrowser {
     pub fn pick_file(&mut self, button: &str, name: &str) {
         let path = self.machine.path(name).display().to_string();
         self.eval("picker.oncancel = () => hasOpened = true");
-        let place = self.button(button);
+        let place = self.aim_at(button);
         self.click_at(place);
         if let Connection::Marionette { .. } = self.connection {
             self.display.act("search --sync --onlyvisible --name File.Upload windowfocus sleep 1");
