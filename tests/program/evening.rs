@@ -184,17 +184,21 @@ fn five_people_play_ten_matches_on_one_link() {
     }
     evening.host().screenshot("five-people");
 
-    let mut players = Vec::new();
+    let (mut players, mut has_anyone_won) = (Vec::new(), false);
     for number in 0..5 {
         if number == 1 || number == 3 {
             let who = if number == 1 { 2 } else { 0 };
             evening.0[who].page().reload();
             evening.0[who].page().read("Last match");
         }
-        players.extend(evening.play()["names"].as_array().unwrap().clone());
+        let info = evening.play();
+        players.extend(info["names"].as_array().unwrap().clone());
+        has_anyone_won |= !info["winner"].is_null();
     }
     assert!(evening.0.iter().all(|person| players.contains(&person.name.into())), "{players:?}");
-    evening.host().read("Wins so far");
+    // With hands off, most races are drawn.
+    let shows_wins = "bitstep.texts.some(it => it.startsWith('Wins so far'))";
+    evening.host().wait_for(&format!("{shows_wins} == {has_anyone_won}"));
 
     evening.host_clicks(&["More", "Game and rules", "Winner stays: on", "»"]);
     for seconds in ["60", "30", "10"] {

@@ -9,7 +9,8 @@ tests! {
     [Need::Browser, Need::Namespaces] =>
         a_seat_follows_its_person_from_tab_to_tab_over_webrtc,
         a_room_outlives_every_screen_of_its_host,
-        a_phone_is_told_what_to_do_and_can_try_again;
+        a_phone_is_told_what_to_do_and_can_try_again,
+        a_clubs_server_is_remembered_and_opens_the_room;
     [Need::Browser, Need::Namespaces, Need::Time] =>
         a_seat_follows_its_person_from_tab_to_tab_over_the_relay;
     [Need::Namespaces] => a_guest_drops_into_an_open_seat_of_tanks;
@@ -86,6 +87,12 @@ fn a_room_outlives_every_screen_of_its_host() {
         phone.read(&format!("Goals to win: {fewer}."));
     }
     page.screenshot("rules");
+    // A race on little fuel is soon over.
+    page.click("»");
+    for fuel in ["5", "2", "1"] {
+        page.wait_for("document.querySelector('[aria-label=\"Fuel: less\"]').click(); true");
+        phone.read(&format!("Fuel: {fuel}."));
+    }
     for label in ["Back", "Settings", "Back", "Leave", "Stay", "Chat"] {
         page.click(label);
     }
@@ -102,7 +109,6 @@ fn a_room_outlives_every_screen_of_its_host() {
     phone.tap("Ready");
     phone.wait_for(HAS_STARTED);
     phone.screenshot("match-phone");
-    // With both mallets still, a foul decides it.
     page.click("Watch the replay");
     page.read("frame ");
     phone.screenshot("result-phone");
@@ -155,6 +161,24 @@ fn a_phone_is_told_what_to_do_and_can_try_again() {
     phone.tap("Play a friend");
     let own_invite = phone.read("/r/");
     assert_eq!(phone.eval("location.href"), own_invite);
+}
+
+fn a_clubs_server_is_remembered_and_opens_the_room() {
+    let mut network = Network::new();
+    let machines = [(); 3].map(|()| network.add_machine());
+    let mut servers = [0, 1].map(|number| machines[number].start("serve"));
+    let [own, club] = servers.each_mut().map(|server| server.first("url"));
+    let mut page = Browser::open(&machines[2], &own, DESKTOP);
+    for label in ["Settings", "Club server"] {
+        page.click(label);
+    }
+    page.type_text(&format!(" {club}/ "));
+    page.click("OK");
+    page.reload();
+    for label in ["Play a friend", "On the club server"] {
+        page.click(label);
+    }
+    assert!(page.read("/r/").starts_with(&club));
 }
 
 fn a_guest_drops_into_an_open_seat_of_tanks() {

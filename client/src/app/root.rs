@@ -225,6 +225,17 @@ impl App {
         self.turn_to(Page::Closing);
     }
 
+    /// In a room this asks first, and a second try closes.
+    pub fn close_window(&mut self) {
+        if let Page::Match(page) = &mut self.page
+            && page.ask_before_quitting()
+        {
+            self.problem = None;
+            return;
+        }
+        self.quit();
+    }
+
     pub fn has_quit(&self) -> bool {
         matches!(self.page, Page::Closing) && self.leaving.is_empty()
     }

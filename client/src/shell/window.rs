@@ -45,8 +45,10 @@ async fn show(app: Arc<Mutex<App>>, clock: Instant) {
     std::thread::spawn(move || play_while_stalled(&weak, clock));
     while !lock(&app).has_quit() {
         let began = clock.elapsed();
-        if is_quit_requested() || interrupt::is_asked() {
+        if interrupt::is_asked() {
             lock(&app).quit();
+        } else if is_quit_requested() {
+            lock(&app).close_window();
         }
         // The time is read under the lock, so that it never runs backward between the threads.
         App::show(&mut lock(&app), &mut devices, clock.elapsed());

@@ -145,14 +145,15 @@ impl Roster {
 
     /// Notes how a match has ended. A finished one counts for its winner, and may move the queue.
     pub fn record(&mut self, last: LastMatch) {
-        let winner = last.result.winner.filter(|_| last.result.finished);
-        if let Some(seat) = winner {
-            let holder = last.holders.get(usize::from(seat)).copied().flatten();
-            for (_, wins) in self.visitors.iter_mut().filter(|(who, _)| Some(*who) == holder) {
+        if last.result.finished {
+            let seat = last.result.winner.map(usize::from);
+            let winner = seat.and_then(|seat| *last.holders.get(seat)?);
+            for (_, wins) in self.visitors.iter_mut().filter(|(who, _)| Some(*who) == winner) {
                 *wins = wins.saturating_add(1);
             }
+            // After a draw nobody stays, or the queue might never move.
             if self.winner_stays {
-                self.send_losers_to_queue(&last, holder);
+                self.send_losers_to_queue(&last, winner);
             }
         }
         self.last_match = Some(last);

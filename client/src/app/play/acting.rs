@@ -88,6 +88,17 @@ impl MatchPage {
         None
     }
 
+    /// Gives `false` if there is nothing to lose, or the player is being asked already.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn ask_before_quitting(&mut self) -> bool {
+        let is_asking = matches!(self.side, Some(SideScreen::Card(SideCard::ConfirmLeaving(_))));
+        if is_asking || !self.has_place_to_lose() {
+            return false;
+        }
+        self.side = Some(SideScreen::Card(SideCard::ConfirmLeaving(Order::Quit)));
+        true
+    }
+
     pub(super) fn rename(&mut self, name: String, shared: &mut Shared) {
         self.running.driver.set_name(&name);
         shared.change_settings(|settings| settings.name = name);

@@ -44,6 +44,15 @@ fn a_leaning_stick_is_one_press_of_an_arrow() {
 }
 
 #[test]
+fn a_finger_goes_on_steering_after_a_late_frame() {
+    let (mut controls, here) = (Controls::default(), vec2(10.0, 10.0));
+    touch(&mut controls, 10, &[(TouchPhase::Started, 0, here)]);
+    controls.let_go();
+    touch(&mut controls, 280, &[(TouchPhase::Moved, 0, here)]);
+    assert_eq!(controls.fingers().map(|finger| finger.at).collect::<Vec<_>>(), [here]);
+}
+
+#[test]
 fn a_finger_that_lifts_and_lands_within_a_frame_is_a_new_one_at_its_new_place() {
     let (mut controls, here, there) = (Controls::default(), vec2(10.0, 10.0), vec2(300.0, 50.0));
     touch(&mut controls, 10, &[(TouchPhase::Started, 0, here)]);
