@@ -65,6 +65,10 @@ impl Chunk {
         Some(Self { after, rows, history: history? })
     }
 
+    pub fn last_frame(&self) -> u32 {
+        self.after.saturating_add(self.rows.len() as u32)
+    }
+
     /// The frames that follow `from`; `None` if this machine computes another hash for them.
     pub fn play(
         &self,

@@ -35,6 +35,8 @@ pub struct SessionConfig {
     pub life: u16,
     /// The seats that guests may take in mid-match. Their peers count among `peers`.
     pub open_seats: Vec<OpenSeat>,
+    /// In a game of turns, the most that one move may take. A seat that takes longer has gone.
+    pub move_time: Option<Duration>,
 }
 
 /// What a player sees while another's input is on its way.
@@ -67,6 +69,7 @@ impl SessionConfig {
             rejoin_time: REJOIN_TIME,
             life: 0,
             open_seats: Vec::new(),
+            move_time: None,
         }
     }
 

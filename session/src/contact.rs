@@ -29,10 +29,35 @@ pub struct Contact {
     pub has_ended: bool,
     /// It has completed the match, and has not yet heard that we have.
     pub wants_answer: bool,
-    /// The members that it says it does not hear.
-    pub unheard: Peers,
+    pub stance: Stance,
+    /// The members that it says it has been waiting for.
+    pub awaited: Peers,
+    /// The latest frame of this epoch that it has reported, and when that came.
+    pub reported: u32,
+    pub reported_at: Duration,
+    /// Since when it has held the match up, with no excuse.
+    pub stalling_since: Option<Duration>,
     /// At the host, for a guest: since when one of its links has seemed dead.
     pub blamed_since: Option<Duration>,
+}
+
+/// Where a peer stands, by its latest packet.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Stance {
+    #[default]
+    Unknown,
+    Returning,
+    /// In our epoch.
+    Playing {
+        confirmed: u32,
+    },
+    /// Between epochs, or in another one.
+    Elsewhere {
+        confirmed: u32,
+    },
+    Done,
+    /// It does not count us as a member.
+    WithoutUs,
 }
 
 /// A peer's latest packet.
@@ -54,8 +79,8 @@ pub struct Leads {
 #[derive(Clone, Copy)]
 pub struct SentHistory {
     pub at: Duration,
-    /// The frame that the chunk follows.
-    pub after: u32,
+    /// The chunk's last frame.
+    pub last_frame: u32,
     /// The size that was aimed at.
     pub bytes: usize,
 }
@@ -100,6 +125,12 @@ impl Contact {
         let trip = trip.min(mean + WORST_SURPRISE);
         self.round_trip = Some(smoothed(mean, trip));
         self.jitter = smoothed(self.jitter, trip.abs_diff(mean));
+    }
+
+    pub fn note_report(&mut self, frame: u32, now: Duration) {
+        self.reported = frame;
+        self.reported_at = now;
+        self.stalling_since = None;
     }
 
     pub fn note_leads(&mut self, ours: f64, theirs: f64) {

@@ -140,6 +140,16 @@ impl Epoch {
             && self.streams.values().all(|stream| stream.unacknowledged() < BACKLOG_LIMIT)
     }
 
+    /// The peers whose inputs are furthest behind ours, and those that take no more of ours.
+    pub fn holders(&self) -> Peers {
+        let most_owed =
+            self.streams.values().map(Stream::inputs_owed).max().filter(|most| *most > 0);
+        let holds_up = |stream: &Stream| {
+            Some(stream.inputs_owed()) == most_owed || stream.unacknowledged() >= BACKLOG_LIMIT
+        };
+        self.streams.iter().filter(|(_, stream)| holds_up(stream)).map(|(peer, _)| *peer).collect()
+    }
+
     /// Rolls back as needed, then plays the next frame if it can. `input` is for that frame, if
     /// [`wants_input`](Self::wants_input). Frames with no guess in them go to the log. Gives whether
     /// the frame was played.

@@ -53,6 +53,7 @@ mod queue;
 mod roster;
 mod session;
 mod spectator;
+mod standstill;
 mod stats;
 mod stream;
 #[cfg(test)]

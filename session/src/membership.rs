@@ -42,6 +42,14 @@ impl Membership {
         Self { members: self.members.without(leaving), incarnations: self.incarnations.clone() }
     }
 
+    /// This one, with what `news` says of these peers in place of its own.
+    pub fn with_news_of(&self, peers: Peers, news: &Self) -> Self {
+        let source = |peer| if peers.contains(peer) { news } else { self };
+        let members = (0..PEER_LIMIT).filter(|&peer| source(peer).members.contains(peer));
+        let incarnations = (0..PEER_LIMIT).map(|peer| source(peer).incarnation(peer));
+        Self::new(members.collect(), incarnations.collect())
+    }
+
     /// The members of both, with the later incarnation of each of `everyone`. For one of the
     /// `reserved`, the side that knows of the later guest decides.
     pub fn merged(&self, other: &Self, everyone: Peers, reserved: Peers) -> Self {

@@ -10,7 +10,8 @@ pub enum Outcome {
     Completed,
     /// This peer left.
     Quit,
-    /// Too few peers can be heard to play on; see [`Session::departures`](crate::Session::departures).
+    /// Too few peers can be heard to play on, or they cannot all hear each other; see
+    /// [`Session::departures`](crate::Session::departures).
     Lost,
     /// Two peers computed different states.
     Desync {

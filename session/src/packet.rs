@@ -6,7 +6,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::archive::Chunk;
-use crate::config::SessionConfig;
 use crate::input_run::InputRun;
 use crate::membership::Membership;
 use crate::packet_error::PacketError;
@@ -27,28 +26,20 @@ pub struct Packet {
     /// Which match in the room, so that a rematch ignores the last one's packets.
     pub round: u8,
     pub membership: Membership,
-    /// Who the sender knows to have left of their own will.
-    pub quitters: Peers,
+    /// Of the peers that are out, and the sender itself: those that left of their own will. Of the
+    /// other members: those that the sender has been waiting for.
+    pub absent: Peers,
     pub stamp: Stamp,
     pub body: Body,
 }
 
 impl Packet {
-    /// In a match with open seats, one more byte follows: the members that the sender does not hear.
-    pub fn to_bytes(&self, unheard: Peers, config: &SessionConfig) -> Vec<u8> {
-        if config.open_seats.is_empty() {
-            codec::compact(self)
-        } else {
-            codec::compact(&(self, unheard))
-        }
+    pub fn quitters(&self) -> Peers {
+        self.absent.without(self.membership.members)
     }
 
-    pub fn from_bytes(bytes: &[u8], config: &SessionConfig) -> Result<(Self, Peers), PacketError> {
-        if config.open_seats.is_empty() {
-            Ok((read(bytes)?, Peers::default()))
-        } else {
-            read(bytes)
-        }
+    pub fn awaited(&self, sender: u8) -> Peers {
+        self.absent.intersection(self.membership.members).without(Peers::only(sender))
     }
 }
 
@@ -86,7 +77,8 @@ pub enum Body {
     },
     /// Checksums differ.
     Desync(DesyncEvidence),
-    /// The sender has stopped, and no longer counts as a member.
+    /// The sender has stopped, and no longer counts as a member. With no members in its membership,
+    /// it has broken the match off for all.
     Out,
     /// From a guest that is not yet a member, to the host: it asks for the frames after those that it has.
     Approaching {

@@ -114,6 +114,11 @@ impl Roster {
         }
     }
 
+    /// Whether a member has said where it froze.
+    pub fn has_frozen(&self, peer: u8) -> bool {
+        matches!(self.frozen_at.get(&peer), Some(Some(_)))
+    }
+
     /// `None` while this peer is returning.
     pub fn my_frozen_frame(&self) -> Option<u32> {
         self.frozen_at[&self.me]

@@ -78,7 +78,9 @@ impl Spectator {
         arrived: Duration,
     ) -> Result<(), PacketError> {
         let Answer { round, chunk, last } = packet::read(bytes)?;
-        if round != self.config.round || from != self.asked.peer || self.outcome.is_some() {
+        // A busy player's answer may come after the next has been asked.
+        let is_player = from < self.config.regular_peers();
+        if round != self.config.round || !is_player || self.outcome.is_some() {
             return Ok(());
         }
         if let Some(chunk) = chunk
@@ -93,7 +95,7 @@ impl Spectator {
             self.hand_overs.extend(played.hand_overs);
         }
         self.heard_at = arrived;
-        self.asked.is_answered = true;
+        self.asked.is_answered |= from == self.asked.peer;
         let is_spent = last.is_some_and(|last| last <= self.newest().frame());
         if self.config.is_over(self.newest()) || (is_spent && !self.spent.contains(&from)) {
             self.spent.push(from);

@@ -59,6 +59,11 @@ impl Stream {
         self.outgoing.len() as u32
     }
 
+    /// How many more inputs we have sent than received.
+    pub fn inputs_owed(&self) -> u32 {
+        self.sent.saturating_sub(self.received)
+    }
+
     pub fn traffic(&self) -> Traffic {
         let first = self.sent - self.unacknowledged();
         let run = || InputRun::new(first, self.outgoing.iter().map(Vec::as_slice));

@@ -30,7 +30,7 @@ fn a_packet_starts_with_its_round_membership_and_stamp() {
     let packet = json!({
         "round": 3,
         "membership": {"members": 5, "incarnations": [0, 300]},
-        "quitters": 2,
+        "absent": 2,
         "stamp": {"sent": 1000, "echo": 7},
         "body": "Out",
     });

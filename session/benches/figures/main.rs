@@ -8,6 +8,9 @@ mod network;
 mod networks;
 mod person;
 mod plain_ggrs;
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/session/rogue.rs"]
+mod rogue;
 mod tally;
 
 const FIGURES: [(&str, fn()); 3] = [

@@ -85,7 +85,7 @@ impl Session {
         }
     }
 
-    /// The members that have been silent for so long that the host should know.
+    /// The members that have been silent for so long that the others should know.
     pub(super) fn unheard(&self) -> Peers {
         let is_unheard = |&(peer, silence): &(u8, Duration)| {
             silence + COMPLAINT_TIME > self.guest_silence_limit(peer)
@@ -121,7 +121,10 @@ impl Session {
         let mut blamed = self.unheard();
         let heard = self.roster.membership.members.without(blamed);
         for peer in heard.without(Peers::only(HOST)).iter() {
-            let missed = self.contact(peer).unheard.intersection(heard);
+            // One that is itself waiting for a third is not the cause.
+            let awaited = self.contact(peer).awaited.intersection(heard);
+            let missed: Peers =
+                awaited.iter().filter(|&other| !self.waits_for_a_third(other, peer)).collect();
             if self.config.is_guest(peer) && !missed.is_empty() {
                 blamed.insert(peer);
             } else if !missed.contains(HOST) {

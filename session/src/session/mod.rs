@@ -1,14 +1,17 @@
 //! A [`Session`]'s state, and what it reports.
 //!
 //! `update` and `receive` drive it. They change its `phase` through `transitions`, and prepare its
-//! packets through `send`. `guests` has the rules for who holds an open seat.
+//! packets through `send`. `guests` has the rules for who holds an open seat, `waiting` for who
+//! holds the match up, and `hearsay` for whose word is taken.
 
 mod guests;
+mod hearsay;
 mod phase;
 mod receive;
 mod send;
 mod transitions;
 mod update;
+mod waiting;
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -24,6 +27,7 @@ use crate::outcome::{Departure, Outcome};
 use crate::pacer::Pacer;
 use crate::peers::Peers;
 use crate::roster::Roster;
+use crate::standstill::Standstill;
 use crate::stats::Stats;
 
 /// How long an ended session repeats its last packet, unless all have answered. One that completed
@@ -47,6 +51,7 @@ pub struct Session {
     /// The input delay that this peer's own links call for, in frames.
     wanted_delay: u8,
     stats: Stats,
+    standstill: Standstill,
     created: Duration,
     /// The time of the latest update.
     now: Duration,
@@ -77,6 +82,7 @@ impl Session {
             pacer: start.pace().period().map(|period| Pacer::new(period, now)),
             wanted_delay: 0,
             stats: Stats::default(),
+            standstill: Standstill::new(start.frame(), now),
             created: now,
             now,
             last_sent: None,
@@ -160,10 +166,11 @@ impl Session {
             .collect()
     }
 
-    /// Each other member, with how long it has been silent. Past about half a second the match
-    /// waits for it, until [`SessionConfig::rejoin_time`], or for 2 s if it is a guest.
+    /// Each other member, with how long it has been silent, or has talked without playing. Past about
+    /// half a second the match waits for it, until [`SessionConfig::rejoin_time`], or for 2 s if it
+    /// is a guest.
     pub fn silences(&self) -> impl Iterator<Item = (u8, Duration)> {
-        self.correspondents().iter().map(|peer| (peer, self.contact(peer).silence(self.now)))
+        self.correspondents().iter().map(|peer| (peer, self.silence_of(peer)))
     }
 
     /// The figures so far.
@@ -179,6 +186,12 @@ impl Session {
             Phase::Approaching => Peers::only(HOST),
             _ => self.roster.others(),
         }
+    }
+
+    fn silence_of(&self, peer: u8) -> Duration {
+        let contact = self.contact(peer);
+        let stalling_since = contact.stalling_since.unwrap_or(self.now);
+        contact.silence(self.now).max(self.now.saturating_sub(stalling_since))
     }
 
     fn contact(&self, peer: u8) -> &Contact {

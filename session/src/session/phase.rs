@@ -51,6 +51,8 @@ pub struct Ended {
     pub since: Duration,
     /// When it stops waiting for the others to end.
     pub closes_at: Duration,
+    /// Whether the match is over for all, since nobody can be blamed for its standstill.
+    pub is_broken_off: bool,
     /// The dispute that it ended in, if any: other peers may still need our evidence.
     pub dispute: Option<Dispute>,
 }

@@ -4,11 +4,13 @@ use std::time::Duration;
 
 use super::Session;
 use super::phase::Phase;
+use super::waiting::NOTICEABLE;
 use crate::archive::Chunk;
+use crate::contact::Stance;
 use crate::open_seat::HOST;
 use crate::outcome::Outcome;
 use crate::pacer::{self, POSITION_STEPS};
-use crate::packet::{Body, DesyncEvidence, Packet, Report, Timing, Traffic};
+use crate::packet::{self, Body, DesyncEvidence, Packet, Report, Timing, Traffic};
 use crate::packet_error::PacketError;
 use crate::peers::Peers;
 
@@ -25,7 +27,7 @@ impl Session {
         bytes: &[u8],
         arrived: Duration,
     ) -> Result<(), PacketError> {
-        let (packet, unheard) = Packet::from_bytes(bytes, &self.config)?;
+        let packet: Packet = packet::read(bytes)?;
         let is_from_a_past_incarnation =
             packet.membership.incarnation(from) < self.roster.membership.incarnation(from);
         if packet.round != self.config.round
@@ -51,6 +53,10 @@ impl Session {
                 self.on_late_packet(from, &packet.body);
                 return Ok(());
             }
+            _ if self.is_left_out_of(&packet) => {
+                self.hear_that_we_are_out(from);
+                return Ok(());
+            }
             _ => self.on_member_packet(from, &packet, arrived)?,
         }
 
@@ -61,7 +67,7 @@ impl Session {
             stamp.echo = None;
         }
         self.contact_mut(from).hear(stamp, arrived);
-        self.contact_mut(from).unheard = unheard;
+        self.contact_mut(from).awaited = packet.awaited(from);
         Ok(())
     }
 
@@ -98,6 +104,20 @@ impl Session {
         }
     }
 
+    /// Whether the sender has gone on without this incarnation of ours.
+    fn is_left_out_of(&self, packet: &Packet) -> bool {
+        let (me, life) = (self.config.me, self.config.life);
+        // A member may not have heard yet that this guest was let in, or may have forgotten.
+        let is_behind = self.config.is_guest(me) && packet.membership.incarnation(me) < life;
+        let counts_us_in = is_behind || packet.membership.members.contains(me);
+        match packet.body {
+            _ if matches!(self.phase, Phase::Disputing { .. }) => false,
+            Body::Approaching { .. } | Body::Out => false,
+            Body::Done { .. } | Body::Desync(_) => !counts_us_in,
+            _ => !counts_us_in || packet.membership.incarnation(me) > life,
+        }
+    }
+
     /// A packet from a member, before this session has ended.
     fn on_member_packet(
         &mut self,
@@ -105,30 +125,31 @@ impl Session {
         packet: &Packet,
         arrived: Duration,
     ) -> Result<(), PacketError> {
-        // A member may not have heard yet that this guest was let in, or may have forgotten.
-        let is_behind = self.config.is_guest(self.config.me)
-            && packet.membership.incarnation(self.config.me) < self.config.life;
-        let counts_us_in = is_behind || packet.membership.members.contains(self.config.me);
-        let are_we_replaced = packet.membership.incarnation(self.config.me) > self.config.life;
         match &packet.body {
-            Body::Done { report, .. } if counts_us_in => self.on_done(from, *report)?,
-            Body::Desync(evidence) if counts_us_in => {
+            Body::Desync(evidence) => {
                 self.open_dispute(from, self.log.confirmed().frame());
                 self.hear_evidence(from, evidence);
             }
             _ if matches!(self.phase, Phase::Disputing { .. }) => {}
+            Body::Done { report, .. } => self.on_done(from, *report)?,
             // It has yet to hear that it was let in.
             Body::Approaching { .. } => {}
-            Body::Out => {
-                if packet.quitters.contains(from) {
-                    self.roster.quitters.insert(from);
-                }
-                self.remove_members(Peers::only(from));
-            }
-            _ if !counts_us_in || are_we_replaced => self.end(Outcome::Lost),
+            Body::Out => self.on_out(from, packet),
             _ => self.on_live_packet(from, packet, arrived)?,
         }
         Ok(())
+    }
+
+    fn on_out(&mut self, from: u8, packet: &Packet) {
+        let is_broken_off = packet.membership.members.is_empty() && !self.config.is_guest(from);
+        if is_broken_off && self.has_stood_still_for(NOTICEABLE) {
+            self.break_off();
+            return;
+        }
+        if packet.absent.contains(from) && !self.config.is_guest(from) {
+            self.roster.quitters.insert(from);
+        }
+        self.remove_members(Peers::only(from));
     }
 
     /// A packet from a member that means to play on with us.
@@ -138,33 +159,43 @@ impl Session {
         packet: &Packet,
         arrived: Duration,
     ) -> Result<(), PacketError> {
-        let quitters = packet.quitters.without(packet.membership.members);
-        self.roster.quitters = self.roster.quitters.union(quitters);
-        self.merge_membership(&packet.membership);
+        self.hear_membership(from, packet);
         self.contact_mut(from).has_history = !matches!(packet.body, Body::Returning { .. });
         if self.phase.has_ended() {
             return Ok(());
         }
 
-        let is_same_epoch = packet.membership == self.roster.membership;
-        match &packet.body {
-            Body::History(chunk) => self.on_history(from, chunk)?,
-            Body::Waiting { frozen_at } if is_same_epoch => {
-                self.roster.hear(from, Some(*frozen_at));
+        let is_same_membership = packet.membership == self.roster.membership;
+        let stance = match &packet.body {
+            Body::History(chunk) => return self.on_history(from, chunk),
+            Body::Waiting { frozen_at } => {
+                // No honest member has confirmed less than all have settled.
+                if is_same_membership && *frozen_at >= self.log.settled().frame() {
+                    self.roster.hear(from, Some(*frozen_at));
+                }
+                Stance::Elsewhere { confirmed: *frozen_at }
             }
-            Body::Returning { wants_after } if is_same_epoch => {
-                self.roster.hear(from, None);
-                if let Some(after) = wants_after {
+            Body::Returning { wants_after } => {
+                if is_same_membership {
+                    self.roster.hear(from, None);
+                }
+                if is_same_membership && let Some(after) = wants_after {
                     self.send_history(from, *after);
                 }
+                Stance::Returning
             }
-            Body::Playing { base, report, timing, traffic } if is_same_epoch => {
-                self.on_base(*base)?;
-                self.on_inputs(from, *report, traffic)?;
-                self.on_timing(from, *timing, arrived);
+            Body::Playing { base, report, timing, traffic } => {
+                if is_same_membership && self.accept_base(*base) {
+                    self.on_inputs(from, *report, traffic)?;
+                    self.on_timing(from, *timing, arrived);
+                    Stance::Playing { confirmed: report.frame }
+                } else {
+                    Stance::Elsewhere { confirmed: report.frame }
+                }
             }
-            _ => {}
-        }
+            _ => return Ok(()),
+        };
+        self.contact_mut(from).stance = stance;
         Ok(())
     }
 
@@ -181,18 +212,16 @@ impl Session {
         Ok(())
     }
 
-    /// A member that is already playing has heard from everyone, so its start is ours too.
-    fn on_base(&mut self, base: u32) -> Result<(), PacketError> {
+    /// A member that is already playing has heard from everyone, so its start is ours too. Gives
+    /// `false` for one that we cannot have agreed to, which a third member's lie may have caused.
+    fn accept_base(&mut self, base: u32) -> bool {
         let is_too_new = base > self.log.confirmed().frame() && !self.is_returning();
         let is_too_old = base < self.log.settled().frame();
-        if matches!(self.phase, Phase::Agreeing) && (is_too_new || is_too_old) {
-            return Err(PacketError::Impossible("a start that we cannot have agreed to"));
-        }
-        if self.roster.base.is_none() {
+        if self.roster.base.is_none() && !is_too_new && !is_too_old {
             self.roster.base = Some(base);
         }
         self.start_epoch_if_agreed();
-        Ok(())
+        self.roster.base == Some(base)
     }
 
     fn on_inputs(
@@ -210,6 +239,10 @@ impl Session {
             stream.receive(traffic, &state)?;
         }
         self.log.hear(from, report);
+        if report.frame > self.contact(from).reported {
+            let now = self.now;
+            self.contact_mut(from).note_report(report.frame, now);
+        }
         // A game of turns has no steady stream of packets to carry the acknowledgement.
         if self.pacer.is_none() && traffic.inputs.is_some() {
             self.send_at_next_update();
@@ -228,20 +261,28 @@ impl Session {
         contact.wanted_delay = timing.delay;
     }
 
-    /// Every member has reported the last frame to the sender, so it is settled, whatever has
-    /// happened here since.
+    /// The sender says that every member has reported the last frame to it. Unless one of them says
+    /// otherwise, that frame is settled, whatever has happened here since.
     fn on_done(&mut self, from: u8, report: Report) -> Result<(), PacketError> {
         let confirmed = self.log.confirmed();
-        if report == Report::of(confirmed) && self.config.is_over(confirmed) {
+        if report != Report::of(confirmed) || !self.config.is_over(confirmed) {
+            if !self.is_returning() {
+                return Err(PacketError::Impossible("an end that we have not reached"));
+            }
+            self.contact_mut(from).has_history = true;
+            return Ok(());
+        }
+        self.contact_mut(from).stance = Stance::Done;
+        self.log.hear(from, report);
+        self.compare_checksums();
+        if self.phase.is_live() && !self.is_end_in_doubt(report.frame) {
             self.log.settle(report.frame);
+            self.end(Outcome::Completed);
+        }
+        if self.phase.has_ended() {
             let contact = self.contact_mut(from);
             contact.has_ended = true;
             contact.wants_answer = true;
-            self.end(Outcome::Completed);
-        } else if self.is_returning() {
-            self.contact_mut(from).has_history = true;
-        } else {
-            return Err(PacketError::Impossible("an end that we have not reached"));
         }
         Ok(())
     }

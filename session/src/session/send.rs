@@ -12,6 +12,7 @@ use crate::outcome::Outcome;
 use crate::pacer::POSITION_STEPS;
 use crate::packet::{Answer, Body, Packet, Question, Report, Timing};
 use crate::packet_error::PacketError;
+use crate::peers::Peers;
 
 /// How often a packet is repeated while an answer is wanted.
 const RESEND: Duration = Duration::from_millis(25);
@@ -23,11 +24,13 @@ const HEARTBEAT_WITH_GUESTS: Duration = Duration::from_millis(50);
 const FEWEST_HISTORY_BYTES: usize = 1 << 10;
 const MOST_HISTORY_BYTES: usize = 64 << 10;
 /// The least time between two such packets.
-const HISTORY_GAP: Duration = Duration::from_millis(10);
+const HISTORY_GAP: Duration = Duration::from_millis(30);
 /// The least time between two with the same frames, besides the round trip.
 const HISTORY_RESEND: Duration = Duration::from_millis(300);
 /// A returning peer asks another member for frames when one has been silent for this long.
 const HISTORY_PATIENCE: Duration = Duration::from_millis(500);
+/// It also turns to the next member this often, in case one talks but gives none.
+const HISTORY_TURN: Duration = Duration::from_secs(2);
 /// About the most bytes in an answer to a spectator. It asks for the next only once that has come,
 /// so one that is catching up takes little of a player's line.
 const ANSWER_BYTES: usize = 8 << 10;
@@ -69,7 +72,7 @@ impl Session {
             None => (self.now, MOST_HISTORY_BYTES),
             // The last was lost. A link may cut a large packet into many pieces, and lose it with
             // any one of them, so a smaller one is tried.
-            Some(last) if last.after == after => {
+            Some(last) if after < last.last_frame => {
                 let patience = HISTORY_RESEND + contact.round_trip.unwrap_or_default();
                 (last.at + patience, last.bytes / 2)
             }
@@ -79,20 +82,26 @@ impl Session {
         if self.now >= due
             && let Some(chunk) = self.log.chunk(after, self.roster.base.unwrap_or(0), bytes)
         {
-            self.contact_mut(peer).sent_history = Some(SentHistory { at: self.now, after, bytes });
+            let sent = SentHistory { at: self.now, last_frame: chunk.last_frame(), bytes };
+            self.contact_mut(peer).sent_history = Some(sent);
             self.send(peer, Body::History(chunk));
         }
     }
 
     fn send(&mut self, peer: u8, body: Body) {
+        let mut membership = self.roster.membership.clone();
+        if matches!(self.phase, Phase::Ended(Ended { is_broken_off: true, .. })) {
+            membership.members = Peers::default();
+        }
+        let awaited = if self.phase.is_live() { self.awaited() } else { Peers::default() };
         let packet = Packet {
             round: self.config.round,
-            membership: self.roster.membership.clone(),
-            quitters: self.roster.quitters,
+            absent: self.roster.quitters.union(awaited),
+            membership,
             stamp: self.contact(peer).stamp(self.now),
             body,
         };
-        self.outbox.push_back((peer, packet.to_bytes(self.unheard(), &self.config)));
+        self.outbox.push_back((peer, codec::compact(&packet)));
     }
 
     fn send_interval(&self) -> Duration {
@@ -162,6 +171,8 @@ impl Session {
         let can_give = |&(peer, silence): &(u8, Duration)| {
             self.contact(peer).has_history && silence < HISTORY_PATIENCE
         };
-        self.silences().find(can_give).map(|(peer, _)| peer)
+        let givers: Vec<_> = self.silences().filter(can_give).collect();
+        let turn = self.now.saturating_sub(self.created).div_duration_f64(HISTORY_TURN) as usize;
+        Some(givers[turn.checked_rem(givers.len())?].0)
     }
 }

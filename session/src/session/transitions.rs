@@ -12,8 +12,15 @@ use crate::peers::Peers;
 
 impl Session {
     /// Leaves the match. Keep updating until [`is_closed`](Self::is_closed), so that the others hear.
+    ///
+    /// That is a forfeit, unless the match [is held up](Self::is_held_up). Then the others go on only
+    /// if they are a majority, as after a lost connection.
     pub fn quit(&mut self) {
-        self.leave(Outcome::Quit);
+        if self.is_held_up() {
+            self.end(Outcome::Quit);
+        } else {
+            self.leave(Outcome::Quit);
+        }
         if let Phase::Ended(ended) = &mut self.phase {
             ended.closes_at = ended.closes_at.min(self.now + LINGER);
         }
@@ -68,7 +75,9 @@ impl Session {
         self.roster.note_epoch_started();
         for contact in &mut self.contacts {
             contact.apparent_leads = None;
+            contact.note_report(base, self.now);
         }
+        self.standstill.restart(self.now);
         if let Some(pacer) = &mut self.pacer {
             pacer.last_due = self.now;
         }
@@ -89,6 +98,10 @@ impl Session {
             return;
         }
         self.renew_guest_contacts(&before);
+        if self.phase.epoch().is_some() {
+            // Time spent thinking about a move is no standstill.
+            self.standstill.unexplained_since = self.now;
+        }
         if self.roster.can_play_on() {
             self.enter(Phase::Agreeing);
         } else {
@@ -133,6 +146,17 @@ impl Session {
         }
     }
 
+    /// To `Ended`, and the others with us: if they went on, we would forfeit for another's fault.
+    pub(super) fn break_off(&mut self) {
+        if !self.phase.is_live() {
+            return;
+        }
+        self.end(Outcome::Lost);
+        if let Phase::Ended(ended) = &mut self.phase {
+            ended.is_broken_off = !self.config.is_guest(self.config.me);
+        }
+    }
+
     /// From any other phase to `Ended`.
     pub(super) fn end(&mut self, outcome: Outcome) {
         let patience = match outcome {
@@ -146,7 +170,8 @@ impl Session {
             _ => None,
         };
         let closes_at = self.now.saturating_add(patience);
-        self.enter(Phase::Ended(Ended { outcome, since: self.now, closes_at, dispute }));
+        let ended = Ended { outcome, since: self.now, closes_at, is_broken_off: false, dispute };
+        self.enter(Phase::Ended(ended));
     }
 
     fn enter(&mut self, phase: Phase) {

@@ -28,7 +28,9 @@ impl Session {
         now: Duration,
         mut ask: impl FnMut(u8, &Simulation, Duration) -> Reply,
     ) {
+        let elapsed = now.saturating_sub(self.now);
         self.now = now;
+        self.watch_for_standstill(elapsed);
         self.drop_silent_peers();
         if self.phase.is_live() {
             self.start_epoch_if_agreed();
@@ -113,6 +115,7 @@ impl Session {
         lead: f64,
         ask: &mut impl FnMut(u8, &Simulation, Duration) -> Reply,
     ) -> Result<bool, InputError> {
+        let is_out_of_time = self.move_time_left().is_some_and(|left| left.is_zero());
         let Phase::Playing { epoch, gathered } = &mut self.phase else { return Ok(false) };
         let slot = match &mut self.pacer {
             Some(pacer) => pacer.take_slot(self.now, lead),
@@ -126,7 +129,10 @@ impl Session {
         let mut input = None;
         if epoch.wants_input() {
             let state = epoch.newest();
-            input = gather(gathered, &epoch.config, state, |seat| ask(seat, state, due))?;
+            input = gather(gathered, &epoch.config, state, |seat| match ask(seat, state, due) {
+                Reply::Wait if is_out_of_time => Reply::Gone("it gave no move in time".to_owned()),
+                reply => reply,
+            })?;
             if input.is_none() {
                 return Ok(false);
             }
@@ -136,13 +142,17 @@ impl Session {
         if self.pacer.is_some() && !(has_played && is_shown) {
             self.stats.stalls += 1;
         }
+        if has_played && self.pacer.is_none() {
+            // The next move may be asked for within this update.
+            self.standstill.restart(self.now);
+        }
         if has_played || input.is_some() {
             self.send_at_next_update();
         }
         Ok(has_played)
     }
 
-    fn compare_checksums(&mut self) {
+    pub(super) fn compare_checksums(&mut self) {
         if !matches!(self.phase, Phase::Playing { .. }) {
             return;
         }

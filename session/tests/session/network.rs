@@ -8,6 +8,8 @@ use bitstep_replays::{Ending, Header, Reason, Recorder};
 use bitstep_session::{Faults, FaultyLink, HandOver, OpenSeat, Outcome, Session, SessionConfig};
 use serde_json::{Value, json};
 
+use crate::rogue::Rogue;
+
 const TICK: Duration = Duration::from_millis(2);
 const USUAL_FAULTS: &str = "ping=40ms,duplicate=2%";
 /// Shorter than a real match's, to keep the tests quick.
@@ -51,6 +53,10 @@ pub struct Network {
     pub trace: Checksum,
     /// The peers that have since crashed or been replaced.
     pub past_incarnations: Vec<Peer>,
+    /// A peer that misbehaves now.
+    pub rogue: Option<Rogue>,
+    /// One that has done so, and whose packets may be refused.
+    suspect: Option<u8>,
 }
 
 /// Cards for these owners, with a different pick for each seat.
@@ -96,6 +102,8 @@ impl Network {
             sent: VecDeque::new(),
             trace: Checksum(0),
             past_incarnations: Vec::new(),
+            rogue: None,
+            suspect: None,
         };
         network.with_faults(USUAL_FAULTS)
     }
@@ -172,13 +180,29 @@ impl Network {
                 if peer.is_alive {
                     let taken =
                         peer.session.handle_packet(from, &packet, at.mul_f64(peer.clock_rate));
-                    taken.expect("an honest packet is never refused");
+                    if self.suspect.is_none_or(|suspect| suspect != from && suspect != to) {
+                        taken.expect("an honest packet is never refused");
+                    }
                 }
             }
         }
         for (me, peer) in (0..).zip(&mut self.peers).filter(|(_, peer)| peer.is_alive) {
+            let mut rogue = self.rogue.as_mut().filter(|rogue| rogue.peer == me);
+            if let Some(rogue) = &mut rogue {
+                self.suspect = Some(me);
+                peer.is_thinking = rogue.is_thinking();
+            }
             peer.update(self.now.mul_f64(peer.clock_rate));
+            let mut packets = Vec::new();
             while let Some((to, packet)) = peer.session.poll_packet() {
+                match &mut rogue {
+                    Some(rogue) => {
+                        packets.extend(rogue.forge(to, packet).into_iter().map(|it| (to, it)))
+                    }
+                    None => packets.push((to, packet)),
+                }
+            }
+            for (to, packet) in packets {
                 peer.bytes_sent += packet.len();
                 let before = self.trace.0 ^ self.now.as_micros() as u64;
                 self.trace = Checksum::of(&[&before.to_le_bytes(), &packet[..]].concat());
@@ -189,6 +213,13 @@ impl Network {
                 self.sent.push_front((me, to, packet));
                 self.sent.truncate(32);
             }
+        }
+    }
+
+    /// The rogue behaves again.
+    pub fn reform(&mut self) {
+        if let Some(rogue) = self.rogue.take() {
+            self.peers[usize::from(rogue.peer)].is_thinking = false;
         }
     }
 

@@ -252,20 +252,19 @@ fn weather(seed: u64, seating: Seating) -> Result<Checksum, String> {
 
 #[test]
 fn peers_agree_through_any_storm_and_finish_once_it_has_passed() {
-    weather_all(Seating::Fixed, "0..300");
+    weather_all("0..300", |seed| weather(seed, Seating::Fixed));
 }
 
 #[test]
 fn peers_agree_on_hand_overs_through_any_storm() {
-    weather_all(Seating::Open, "0..100");
+    weather_all("0..100", |seed| weather(seed, Seating::Open));
 }
 
-fn weather_all(seating: Seating, usual_seeds: &str) {
+pub fn weather_all<T>(usual_seeds: &str, weather: impl Fn(u64) -> Result<T, String> + Sync) {
     let seeds = std::env::var("STORMS").unwrap_or(usual_seeds.to_owned());
     let (first, end) = seeds.split_once("..").expect("STORMS=FIRST..END");
     let seeds = first.parse::<u64>().expect("a seed")..end.parse().expect("a seed");
-    let failures: Vec<_> =
-        seeds.into_par_iter().filter_map(|seed| weather(seed, seating).err()).collect();
+    let failures: Vec<_> = seeds.into_par_iter().filter_map(|seed| weather(seed).err()).collect();
     assert!(
         failures.is_empty(),
         "{} failed:\n{}",

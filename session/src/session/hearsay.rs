@@ -1,0 +1,86 @@
+//! What is believed of one member's word about the others.
+//!
+//! A regular peer speaks for itself alone. Each member sees for itself that another has quit, fallen
+//! silent or come back, and so all honest members reach the same membership.
+
+use super::Session;
+use super::waiting::NOTICEABLE;
+use crate::contact::Stance;
+use crate::membership::Membership;
+use crate::open_seat::HOST;
+use crate::outcome::Outcome;
+use crate::packet::Packet;
+use crate::peers::Peers;
+
+impl Session {
+    /// Takes in as much of a packet's membership as its sender can vouch for.
+    pub(super) fn hear_membership(&mut self, from: u8, packet: &Packet) {
+        let news = &packet.membership;
+        let is_believed = |peer: &u8| self.believes(from, *peer, news);
+        let believed: Peers = (0..self.config.peers).filter(is_believed).collect();
+        if self.is_returning() || self.follows(from) {
+            let quitters =
+                packet.quitters().intersection(believed).without(self.config.reserved_peers());
+            self.roster.quitters = self.roster.quitters.union(quitters);
+        }
+        self.merge_membership(&self.roster.membership.with_news_of(believed, news));
+    }
+
+    /// A member has gone on without us. That is final only if those who have not are no majority.
+    pub(super) fn hear_that_we_are_out(&mut self, from: u8) {
+        self.contact_mut(from).stance = Stance::WithoutUs;
+        let members = self.roster.membership.members.without(self.config.reserved_peers());
+        let is_with_us = |peer: &u8| {
+            let contact = self.contact(*peer);
+            // A returning peer does not know who has gone since.
+            let may_have_gone = self.is_returning() && contact.silence(self.now) > NOTICEABLE;
+            *peer == self.config.me || (contact.stance != Stance::WithoutUs && !may_have_gone)
+        };
+        let supporters = members.iter().filter(is_with_us).count() as u32;
+        let is_outvoted = !self.config.is_guest(from) && supporters * 2 <= members.count();
+        if is_outvoted || self.follows(from) {
+            self.end(Outcome::Lost);
+        }
+    }
+
+    /// Whether a member that is still heard has not reached the frame at which another says that
+    /// all have finished.
+    pub(super) fn is_end_in_doubt(&self, frame: u32) -> bool {
+        let has_not_reached = |(peer, silence)| {
+            let reached = match self.contact(peer).stance {
+                Stance::Playing { confirmed } | Stance::Elsewhere { confirmed } => confirmed,
+                Stance::Unknown | Stance::WithoutUs => 0,
+                Stance::Returning | Stance::Done => return false,
+            };
+            // A returning peer has its frames from one member only, so it needs the others' word.
+            let is_in_doubt = reached < frame || self.is_returning();
+            is_in_doubt && silence < 2 * NOTICEABLE && !self.config.is_guest(peer)
+        };
+        self.silences().any(has_not_reached)
+    }
+
+    /// A guest has no vote, and takes the regular peers' word.
+    fn follows(&self, from: u8) -> bool {
+        self.config.is_guest(self.config.me) && !self.config.is_guest(from)
+    }
+
+    fn believes(&self, from: u8, about: u8, news: &Membership) -> bool {
+        if about == from || self.follows(from) {
+            return true;
+        }
+        if about == self.config.me {
+            return false;
+        }
+        let is_unheard =
+            |peer| !self.roster.others().contains(peer) || self.silence_of(peer) > NOTICEABLE;
+        if !self.config.is_guest(about) {
+            let has_gone = !self.roster.others().contains(about);
+            return has_gone || (self.is_returning() && is_unheard(about));
+        }
+        // Any regular peer may put a guest out. Only the host lets one in.
+        let is_same_guest = news.incarnation(about) == self.roster.membership.incarnation(about);
+        let is_host_away = self.config.me != HOST && is_unheard(HOST);
+        let may_say = from == HOST || is_same_guest || is_host_away;
+        self.is_returning() || (may_say && !self.config.is_guest(from))
+    }
+}

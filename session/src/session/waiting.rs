@@ -1,0 +1,163 @@
+//! Who holds the match up, and for how long that is borne.
+//!
+//! A member that talks but does not play counts as silent. It may be waiting for a third member
+//! itself, and says so in its packets. Nobody can tell whether that is true, so then neither is put
+//! out, and in the end the match is broken off.
+
+use std::time::Duration;
+
+use super::Session;
+use crate::contact::Stance;
+use crate::open_seat::HOST;
+use crate::peers::Peers;
+
+/// A wait of this length is no longer the network's usual delay.
+pub const NOTICEABLE: Duration = Duration::from_secs(1);
+/// With no limit on a move, leaving is no forfeit once another has thought for this long.
+const LONG_THOUGHT: Duration = Duration::from_secs(5);
+/// How long the host bears a standstill that a guest may have caused.
+const GUEST_STANDSTILL: Duration = Duration::from_secs(5);
+/// Lets the other members' own time limits run out first.
+const GRACE: Duration = Duration::from_secs(3);
+/// In all, a match may lose this many times the time for a rejoin, and the time to catch up.
+const REJOINS_IN_A_ROW: u32 = 3;
+/// A returning peer is given this, and a tenth of the time that has been played.
+const CATCH_UP_TIME: Duration = Duration::from_secs(10);
+
+impl Session {
+    /// Whether the match has stood still for over a second, and not because of this peer. Leaving it
+    /// then is no forfeit.
+    pub fn is_held_up(&self) -> bool {
+        let thinking_time = match self.config.move_time {
+            Some(_) => self.thinking_time(),
+            None => self.thinking_time().min(LONG_THOUGHT),
+        };
+        let is_overdue = self.has_stood_still_for(thinking_time.saturating_add(NOTICEABLE));
+        let waits_for_others = self.phase.epoch().is_none() || !self.holders().is_empty();
+        let is_anyone_silent = self.silences().any(|(_, silence)| silence > NOTICEABLE);
+        self.phase.is_live() && (is_anyone_silent || (is_overdue && waits_for_others))
+    }
+
+    /// In a game of turns with a [`move_time`](crate::SessionConfig::move_time): how much of it is left
+    /// for this move.
+    pub fn move_time_left(&self) -> Option<Duration> {
+        let limit = self.config.move_time.filter(|_| self.is_time_to_think())?;
+        Some(limit.saturating_sub(self.now.saturating_sub(self.standstill.since)))
+    }
+
+    /// The members that this peer has been waiting for. Every packet names them.
+    pub(super) fn awaited(&self) -> Peers {
+        let is_overdue = self.has_stood_still_for(self.thinking_time().saturating_add(NOTICEABLE));
+        if is_overdue { self.unheard().union(self.holders()) } else { self.unheard() }
+    }
+
+    /// Whether a member says that it is waiting for someone other than `asker`.
+    pub(super) fn waits_for_a_third(&self, peer: u8, asker: u8) -> bool {
+        let awaited = match peer == self.config.me {
+            true => self.awaited(),
+            false => self.contact(peer).awaited,
+        };
+        !awaited.intersection(self.roster.membership.members).without(Peers::only(asker)).is_empty()
+    }
+
+    /// Moves the clocks on by `elapsed`, and ends a wait that has lasted too long.
+    pub(super) fn watch_for_standstill(&mut self, elapsed: Duration) {
+        if !self.phase.is_live() {
+            return;
+        }
+        let (confirmed, settled) = (self.log.confirmed().frame(), self.log.settled().frame());
+        self.standstill.follow(confirmed, settled, self.period(), self.now);
+        self.note_stalling_members();
+        if self.is_wait_explained() {
+            self.standstill.unexplained_since = self.now;
+        }
+        let may_think_for_ever = self.thinking_time() == Duration::MAX;
+        let is_anyone_connecting = self.other_contacts().any(|it| it.heard_at().is_none());
+        if !may_think_for_ever && !is_anyone_connecting && !self.roster.others().is_empty() {
+            self.standstill.lost_time += elapsed;
+        }
+
+        let unexplained = self.now.saturating_sub(self.standstill.unexplained_since);
+        if self.config.me == HOST && unexplained > GUEST_STANDSTILL {
+            self.remove_members(self.guests_out_of_step());
+        }
+        let unexplained_limit = self.config.rejoin_time.max(GUEST_STANDSTILL).saturating_add(GRACE);
+        if unexplained > unexplained_limit || self.standstill.lost_time > self.lost_time_limit() {
+            self.break_off();
+        }
+    }
+
+    pub(super) fn has_stood_still_for(&self, time: Duration) -> bool {
+        self.now.saturating_sub(self.standstill.since) > time
+    }
+
+    /// The members that owe this epoch an input, an acknowledgement or a checksum.
+    fn holders(&self) -> Peers {
+        let Some(epoch) = self.phase.epoch() else { return Peers::default() };
+        let confirmed = self.log.confirmed();
+        let has_not_reported = |peer: &u8| self.contact(*peer).reported < confirmed.frame();
+        let unreported: Peers = self.roster.others().iter().filter(has_not_reported).collect();
+        if self.config.is_over(confirmed) { unreported } else { unreported.union(epoch.holders()) }
+    }
+
+    fn note_stalling_members(&mut self) {
+        let (now, holders, thinking_time) = (self.now, self.holders(), self.thinking_time());
+        for peer in self.roster.others().iter() {
+            let has_excuse = self.waits_for_a_third(peer, self.config.me);
+            let contact = self.contact_mut(peer);
+            let is_stalling = holders.contains(peer)
+                && matches!(contact.stance, Stance::Playing { .. })
+                && now.saturating_sub(contact.reported_at) >= thinking_time
+                && !has_excuse;
+            contact.stalling_since = is_stalling.then(|| contact.stalling_since.unwrap_or(now));
+        }
+    }
+
+    /// Whether someone is thinking, or is being waited for under a time limit of their own.
+    fn is_wait_explained(&self) -> bool {
+        let is_awaited = |(peer, silence): (u8, Duration)| {
+            let is_returning = self.contact(peer).stance == Stance::Returning;
+            silence > NOTICEABLE || (is_returning && !self.config.is_guest(peer))
+        };
+        self.roster.others().is_empty()
+            || self.is_returning()
+            || !self.has_stood_still_for(self.thinking_time())
+            || self.silences().any(is_awaited)
+    }
+
+    /// Those that hold this epoch up, or have not agreed to the next.
+    fn guests_out_of_step(&self) -> Peers {
+        let has_not_agreed = |peer: &u8| !self.roster.has_frozen(*peer);
+        let out_of_step = match self.phase.epoch() {
+            Some(_) => self.holders(),
+            None => self.roster.others().iter().filter(has_not_agreed).collect(),
+        };
+        out_of_step.intersection(self.config.reserved_peers())
+    }
+
+    fn lost_time_limit(&self) -> Duration {
+        let played = self.period().unwrap_or_default().saturating_mul(self.log.settled().frame());
+        // A move that a rejoin has cut short is begun again.
+        let moves = self.config.move_time.filter(|_| self.pacer.is_none()).unwrap_or_default();
+        let waits = self.config.rejoin_time.saturating_add(moves).saturating_mul(REJOINS_IN_A_ROW);
+        waits.saturating_add(CATCH_UP_TIME + played / 10)
+    }
+
+    /// How long the next frame may take before anyone is late.
+    fn thinking_time(&self) -> Duration {
+        match self.is_time_to_think() {
+            true => self.config.move_time.unwrap_or(Duration::MAX),
+            false => Duration::ZERO,
+        }
+    }
+
+    fn is_time_to_think(&self) -> bool {
+        self.pacer.is_none()
+            && self.phase.epoch().is_some()
+            && !self.config.is_over(self.log.confirmed())
+    }
+
+    fn period(&self) -> Option<Duration> {
+        self.pacer.as_ref().map(|pacer| pacer.period)
+    }
+}

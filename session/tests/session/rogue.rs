@@ -1,0 +1,145 @@
+//! A player that misbehaves: its session is a real one, and its packets are changed on their way out.
+
+use std::collections::BTreeMap;
+
+use bitstep_core::{Rng, codec};
+
+// A packet starts with its round, its members, their incarnations, the absent peers and a stamp.
+const MEMBERS: usize = 1;
+const INCARNATIONS: usize = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Misdeed {
+    /// It talks, and gives no inputs.
+    Stalls,
+    /// It gives an input now and then.
+    Creeps,
+    /// It sends its last packet again and again.
+    Repeats,
+    /// It says that the victim is out.
+    DropsVictim,
+    SaysVictimQuit,
+    /// It says that the victim has come back as a later incarnation.
+    ReplacesVictim,
+    /// It stalls, and says that it is waiting for the victim.
+    BlamesVictim,
+    /// It sends the victim nothing.
+    ShunsVictim,
+    /// It tells the victim alone that it has quit.
+    QuitsForVictim,
+    /// It sends each packet many times.
+    Floods,
+    /// It says that it has come back, and asks for the match from ever other frames.
+    AsksForEverything,
+}
+
+impl Misdeed {
+    pub const ALL: [Self; 11] = [
+        Self::Stalls,
+        Self::Creeps,
+        Self::Repeats,
+        Self::DropsVictim,
+        Self::SaysVictimQuit,
+        Self::ReplacesVictim,
+        Self::BlamesVictim,
+        Self::ShunsVictim,
+        Self::QuitsForVictim,
+        Self::Floods,
+        Self::AsksForEverything,
+    ];
+}
+
+pub struct Rogue {
+    pub peer: u8,
+    pub victim: u8,
+    pub misdeed: Misdeed,
+    rng: Rng,
+    /// Its first packet to each peer since it went bad.
+    first_packets: BTreeMap<u8, Vec<u8>>,
+}
+
+/// The parts of a packet, as bytes.
+struct Parts {
+    round: u8,
+    members: u8,
+    /// One byte each, as long as they are small.
+    incarnations: Vec<u8>,
+    absent: u8,
+    stamp_and_body: Vec<u8>,
+}
+
+impl Parts {
+    fn of(packet: &[u8]) -> Self {
+        let (incarnations, rest) = packet[INCARNATIONS + 1..].split_at(packet[INCARNATIONS].into());
+        Self {
+            round: packet[0],
+            members: packet[MEMBERS],
+            incarnations: incarnations.to_vec(),
+            absent: rest[0],
+            stamp_and_body: rest[1..].to_vec(),
+        }
+    }
+
+    fn raise_incarnation(&mut self, peer: u8) {
+        let peer = usize::from(peer);
+        self.incarnations.resize(self.incarnations.len().max(peer + 1), 0);
+        self.incarnations[peer] = 9;
+    }
+
+    fn set_body(&mut self, body: &[u8]) {
+        let stamp = [0, 0];
+        self.stamp_and_body = [&stamp, body].concat();
+    }
+
+    fn bytes(&self) -> Vec<u8> {
+        let head = [self.round, self.members, self.incarnations.len() as u8];
+        [&head[..], &self.incarnations, &[self.absent], &self.stamp_and_body].concat()
+    }
+}
+
+impl Rogue {
+    pub fn new(peer: u8, victim: u8, misdeed: Misdeed, seed: u64) -> Self {
+        Self { peer, victim, misdeed, rng: Rng::new(seed), first_packets: BTreeMap::new() }
+    }
+
+    /// Whether its players give no input at this tick.
+    pub fn is_thinking(&mut self) -> bool {
+        match self.misdeed {
+            Misdeed::Stalls | Misdeed::BlamesVictim => true,
+            Misdeed::Creeps => self.rng.below(100) > 0,
+            _ => false,
+        }
+    }
+
+    /// What it sends in place of a packet.
+    pub fn forge(&mut self, to: u8, packet: Vec<u8>) -> Vec<Vec<u8>> {
+        const RETURNING: u8 = 1;
+        const OUT: u8 = 6;
+        let victim = 1 << self.victim;
+        let mut parts = Parts::of(&packet);
+        match self.misdeed {
+            Misdeed::Repeats => {
+                return vec![self.first_packets.entry(to).or_insert(packet).clone()];
+            }
+            Misdeed::Floods => return vec![packet; 20],
+            Misdeed::ShunsVictim if to == self.victim => return Vec::new(),
+            Misdeed::DropsVictim => parts.members &= !victim,
+            Misdeed::SaysVictimQuit => {
+                parts.members &= !victim;
+                parts.absent |= victim;
+            }
+            Misdeed::ReplacesVictim => parts.raise_incarnation(self.victim),
+            Misdeed::BlamesVictim => parts.absent |= victim,
+            Misdeed::QuitsForVictim if to == self.victim => {
+                parts.absent |= 1 << self.peer;
+                parts.set_body(&[OUT]);
+            }
+            Misdeed::AsksForEverything => {
+                parts.raise_incarnation(self.peer);
+                parts.set_body(&codec::compact(&(RETURNING, Some(self.rng.below(50)))));
+            }
+            _ => {}
+        }
+        vec![parts.bytes()]
+    }
+}
