@@ -3,6 +3,7 @@
 //! Do not depend on this crate. `bitstep-net` and `bitstep-server` re-export those of its items that
 //! are API, and the rest may change with any release.
 
+mod allowance;
 #[cfg(not(target_family = "wasm"))]
 mod background;
 mod error;
@@ -12,6 +13,7 @@ mod pasted;
 pub mod protocol;
 mod secret;
 
+pub use allowance::{Allowance, Rate};
 #[cfg(not(target_family = "wasm"))]
 pub use background::Background;
 pub use error::OnlineError;

@@ -45,6 +45,9 @@ pub enum Request {
     Ping,
     /// It is leaving, and will not be back.
     Leave,
+    /// The members that it plays with or watches. Any other, but for the host, may then send it only
+    /// a little. Those that the host names can always come back to the room.
+    Players(Vec<Member>),
 }
 
 /// What the server tells a member. `Refused` keeps its form in every version.
@@ -58,7 +61,7 @@ pub enum Notice {
         /// For every member to use.
         ice_servers: Vec<String>,
     },
-    /// The member is put out, for this reason.
+    /// The member is put out, for this reason. One that had been let in may come back.
     Refused(String),
     /// Unlike a refusal, this may pass: a host opens its room again after a server's restart.
     NoRoom,

@@ -5,46 +5,65 @@ use std::time::Duration;
 
 use axum::extract::ws::{Message, WebSocket};
 use bitstep_room::RoomCode;
-use bitstep_room::protocol::{Hello, Notice, PROTOCOL, Request, open_envelope};
-use tokio::time::{Instant, sleep_until, timeout};
+use bitstep_room::protocol::{Hello, MESSAGE_LIMIT, Notice, PROTOCOL};
+use futures_util::stream::{SplitSink, SplitStream};
+use futures_util::{SinkExt, StreamExt};
+use tokio::time::{sleep, timeout};
 
-use crate::rooms::{Presence, as_message, refused};
+use crate::outbox::{Outbox, Queued, as_message};
+use crate::presence::Presence;
+use crate::refused;
 use crate::shared::Shared;
+use crate::usage::Excess;
 
 /// How long a hello may take to come, or a message to go out.
 const MESSAGE_TIMEOUT: Duration = Duration::from_secs(10);
 /// Members ping every second, so one that is silent for this long is gone.
 const IDLE_LIMIT: Duration = Duration::from_secs(30);
-/// The most that one member may send in a second. Relaying to seven peers takes 420 messages, and
-/// those of several seconds can arrive together after a hold-up.
-const MESSAGES_A_SECOND: usize = 4000;
-const BYTES_A_SECOND: usize = 8 << 20;
+/// How long the last notice is given to go out, and then to arrive. Closing with a flood unread
+/// resets the connection, which could lose it.
+const PARTING_TIME: Duration = Duration::from_secs(1);
 
-pub async fn serve(mut socket: WebSocket, shared: Arc<Shared>, code: RoomCode) {
-    let refusal = match greet(&mut socket, &shared, code).await {
-        Ok(presence) => relay(&mut socket, presence).await,
-        Err(notice) => Some(notice),
+pub async fn serve(socket: WebSocket, shared: Arc<Shared>, code: RoomCode) {
+    let (mut sink, mut stream) = socket.split();
+    let (last_word, linger) = match greet(&mut stream, &shared, code).await {
+        Ok(mut presence) => {
+            let outbox = Arc::clone(&presence.outbox);
+            // Side by side, so that a member on a slow line is still heard.
+            let last_word = tokio::select! {
+                last_word = read_all(&mut stream, &mut presence, &shared) => last_word,
+                last_word = write_all(&mut sink, &outbox) => last_word,
+            };
+            (last_word, PARTING_TIME)
+        }
+        Err(notice) => (Some(notice), Duration::ZERO),
     };
-    if let Some(notice) = refusal {
-        tracing::debug!(?notice, "refused a connection");
-        // It is being put out either way, so a failure to tell it why changes nothing.
-        let _ = timeout(MESSAGE_TIMEOUT, socket.send(as_message(&notice))).await;
+    if let Some(notice) = last_word {
+        tracing::debug!(?notice, "ended a connection");
+        if let Ok(Ok(())) = timeout(PARTING_TIME, sink.send(as_message(&notice))).await {
+            sleep(linger).await;
+        }
     }
 }
 
 async fn greet(
-    socket: &mut WebSocket,
+    stream: &mut SplitStream<WebSocket>,
     shared: &Shared,
     code: RoomCode,
 ) -> Result<Presence, Notice> {
-    let Ok(Some(Ok(Message::Text(text)))) = timeout(MESSAGE_TIMEOUT, socket.recv()).await else {
+    let Ok(Some(Ok(Message::Text(text)))) = timeout(MESSAGE_TIMEOUT, stream.next()).await else {
         return Err(refused("the first message must be a hello"));
     };
-    admit(text.as_bytes(), shared, code)
+    admit(text.as_bytes(), shared, code, shared.started.elapsed())
 }
 
 /// Checks a hello, and enters the room. An error is the answer to send.
-pub(super) fn admit(hello: &[u8], shared: &Shared, code: RoomCode) -> Result<Presence, Notice> {
+pub fn admit(
+    hello: &[u8],
+    shared: &Shared,
+    code: RoomCode,
+    now: Duration,
+) -> Result<Presence, Notice> {
     let Hello { protocol, secret, page, attempt } =
         serde_json::from_slice(hello).map_err(|_| refused("its hello cannot be read"))?;
     let served_version = shared.web.as_ref().map(|web| web.version());
@@ -59,66 +78,39 @@ pub(super) fn admit(hello: &[u8], shared: &Shared, code: RoomCode) -> Result<Pre
              update the older one"
         )));
     }
-    shared.rooms.enter(code, &secret, attempt)
+    shared.rooms.enter(code, &secret, attempt, now)
 }
 
 /// Runs until the member goes. If it is put out, gives the reason.
-async fn relay(socket: &mut WebSocket, mut presence: Presence) -> Option<Notice> {
-    let mut usage = Usage::starting_now();
+async fn read_all(
+    stream: &mut SplitStream<WebSocket>,
+    presence: &mut Presence,
+    shared: &Shared,
+) -> Option<Notice> {
     loop {
-        let outgoing = tokio::select! {
-            queued = presence.inbox.recv() => queued?.message,
-            () = sleep_until(usage.since + IDLE_LIMIT) => return None,
-            incoming = socket.recv() => {
-                let message = incoming?.ok()?;
-                let is_binary = matches!(message, Message::Binary(_));
-                let data = message.into_data();
-                if !usage.record(data.len()) {
-                    return Some(refused("the connection sent more than the server's limit"));
-                }
-                let Some(answer) = handle(&mut presence, is_binary, &data) else { continue };
-                as_message(&answer)
-            }
+        let Ok(received) = timeout(IDLE_LIMIT, stream.next()).await else {
+            return Some(refused("the connection was silent for too long"));
         };
-        timeout(MESSAGE_TIMEOUT, socket.send(outgoing)).await.ok()?.ok()?;
-    }
-}
-
-/// Acts on a member's message, and gives the answer if there is one. Nonsense is ignored.
-pub fn handle(presence: &mut Presence, is_binary: bool, data: &[u8]) -> Option<Notice> {
-    if is_binary {
-        let (to, contents) = open_envelope(data)?;
-        presence.relay(to, contents);
-        return None;
-    }
-    match serde_json::from_slice(data).ok()? {
-        Request::Ping => Some(Notice::Pong),
-        Request::Leave => {
-            presence.is_leaving_for_good = true;
-            None
+        let Ok(message) = received? else {
+            let kibibytes = MESSAGE_LIMIT >> 10;
+            return Some(refused(&format!("a message was damaged, or over {kibibytes} KiB")));
+        };
+        let is_binary = matches!(message, Message::Binary(_));
+        let now = shared.started.elapsed();
+        if let Err(Excess(reason)) = presence.handle(is_binary, &message.into_data(), now) {
+            return Some(refused(reason));
         }
     }
 }
 
-/// What a member has sent in the second that began at `since`.
-struct Usage {
-    since: Instant,
-    messages: usize,
-    bytes: usize,
-}
-
-impl Usage {
-    fn starting_now() -> Self {
-        Self { since: Instant::now(), messages: 0, bytes: 0 }
+/// The same, for what goes to the member.
+async fn write_all(sink: &mut SplitSink<WebSocket, Message>, outbox: &Outbox) -> Option<Notice> {
+    while let Some(Queued { message, permit, .. }) = outbox.next().await {
+        let Ok(sent) = timeout(MESSAGE_TIMEOUT, sink.send(message)).await else {
+            return Some(refused("the connection does not take its messages"));
+        };
+        sent.ok()?;
+        drop(permit);
     }
-
-    /// Counts a message, and says whether the member is still within the limits.
-    fn record(&mut self, bytes: usize) -> bool {
-        if self.since.elapsed() >= Duration::from_secs(1) {
-            *self = Self::starting_now();
-        }
-        self.messages += 1;
-        self.bytes += bytes;
-        self.messages <= MESSAGES_A_SECOND && self.bytes <= BYTES_A_SECOND
-    }
+    outbox.take_last_word()
 }

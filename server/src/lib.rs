@@ -11,26 +11,30 @@
 //! ```
 
 mod connection;
+mod listener;
+mod outbox;
 mod pages;
+mod presence;
 #[cfg(feature = "test-support")]
 pub mod pretend;
 mod preview;
+mod room;
 mod rooms;
 mod shared;
+mod usage;
 mod web_client;
 
 use std::io;
 use std::net::{SocketAddr, TcpListener};
-use std::sync::Arc;
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use axum::Router;
 use axum::extract::{Path, State, WebSocketUpgrade};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use axum::serve::ListenerExt;
-use bitstep_room::protocol::MESSAGE_LIMIT;
+use bitstep_room::protocol::{MESSAGE_LIMIT, Notice};
 use bitstep_room::{Background, RoomCode};
 pub use bitstep_room::{IceServer, ServerUrl};
 use tokio::sync::Semaphore;
@@ -77,17 +81,16 @@ impl Server {
         let address = listener.local_addr()?;
         listener.set_nonblocking(true)?;
         let listener = threads.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
-        // Nagle's algorithm would hold relayed packets back.
-        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
 
         let shared = Arc::new(Shared {
             rooms: Rooms::new(options.ice_servers.iter().map(IceServer::to_string).collect()),
             web: options.web_client,
             public_url: options.public_url,
             connections: Arc::new(Semaphore::new(CONNECTION_LIMIT)),
+            started: Instant::now(),
         });
         let routes = Router::new().route("/r/{code}/socket", get(upgrade)).merge(pages::routes());
-        threads.spawn(axum::serve(listener, routes.with_state(Arc::clone(&shared))).into_future());
+        threads.spawn(listener::accept_all(listener, routes.with_state(Arc::clone(&shared))));
         threads.spawn(async move {
             loop {
                 tokio::time::sleep(SWEEP_INTERVAL).await;
@@ -118,4 +121,12 @@ async fn upgrade(
         connection::serve(socket, shared, code).await;
         drop(permit);
     })
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn refused(reason: &str) -> Notice {
+    Notice::Refused(reason.to_owned())
 }

@@ -1,6 +1,5 @@
 //! What a browser loads from the server.
 
-use std::io::Read;
 use std::sync::Arc;
 
 use axum::Router;
@@ -9,7 +8,6 @@ use axum::http::{HeaderMap, HeaderName, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
 use bitstep_room::{RoomCode, find_code};
-use flate2::read::GzDecoder;
 use percent_encoding::percent_decode_str;
 
 use crate::preview;
@@ -85,7 +83,7 @@ async fn file(
     request: HeaderMap,
 ) -> Result<Response, StatusCode> {
     let web = shared.web.as_ref().filter(|web| web.version() == version);
-    let gzipped = web.and_then(|web| web.gzipped_file(&path)).ok_or(StatusCode::NOT_FOUND)?;
+    let file = web.and_then(|web| web.file(&path)).ok_or(StatusCode::NOT_FOUND)?;
     let content_type = if path.ends_with(".wasm") { "application/wasm" } else { "text/javascript" };
     let headers = [
         (header::CONTENT_TYPE, content_type),
@@ -94,11 +92,10 @@ async fn file(
     ];
     let accepted = request.get(header::ACCEPT_ENCODING).and_then(|value| value.to_str().ok());
     if accepted.is_some_and(|accepted| accepted.contains("gzip")) {
-        return Ok((headers, [(header::CONTENT_ENCODING, "gzip")], gzipped.clone()).into_response());
+        return Ok(
+            (headers, [(header::CONTENT_ENCODING, "gzip")], file.gzipped.clone()).into_response()
+        );
     }
-    let mut plain = Vec::new();
-    GzDecoder::new(&gzipped[..])
-        .read_to_end(&mut plain)
-        .map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;
+    let plain = file.plain().ok_or(StatusCode::INTERNAL_SERVER_ERROR)?;
     Ok((headers, plain).into_response())
 }

@@ -1,14 +1,19 @@
-//! The server without its sockets, for fuzzing.
+//! The server without its sockets and on the caller's clock, for fuzzing and simulation.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use axum::extract::ws::Message;
 use bitstep_room::RoomCode;
+use bitstep_room::protocol::Notice;
 use tokio::sync::Semaphore;
 
-use crate::connection;
-use crate::rooms::{Presence, Rooms, as_message};
+use crate::outbox::as_message;
+use crate::presence::Presence;
+use crate::rooms::Rooms;
 use crate::shared::Shared;
+use crate::usage::Excess;
+use crate::{connection, refused};
 
 /// The rooms, to which messages are handed directly.
 pub struct PretendServer {
@@ -17,45 +22,51 @@ pub struct PretendServer {
 
 /// One WebSocket, after its hello.
 pub struct Visit {
-    /// `None` if it was refused.
+    /// `None` once it has been refused or put out.
     presence: Option<Presence>,
-    answers: Vec<Message>,
+    last_word: Option<Notice>,
 }
 
 impl PretendServer {
     /// With no rooms yet.
     pub fn new(ice_servers: Vec<String>) -> Self {
-        let connections = Arc::new(Semaphore::new(0));
-        let shared =
-            Shared { rooms: Rooms::new(ice_servers), web: None, public_url: None, connections };
+        let shared = Shared {
+            rooms: Rooms::new(ice_servers),
+            web: None,
+            public_url: None,
+            connections: Arc::new(Semaphore::new(0)),
+            started: Instant::now(),
+        };
         Self { shared }
     }
 
     /// Takes a new WebSocket's first message.
-    pub fn greet(&self, code: RoomCode, hello: &[u8]) -> Visit {
-        match connection::admit(hello, &self.shared, code) {
-            Ok(presence) => Visit { presence: Some(presence), answers: Vec::new() },
-            Err(refusal) => Visit { presence: None, answers: vec![as_message(&refusal)] },
+    pub fn greet(&self, code: RoomCode, hello: &[u8], now: Duration) -> Visit {
+        match connection::admit(hello, &self.shared, code, now) {
+            Ok(presence) => Visit { presence: Some(presence), last_word: None },
+            Err(refusal) => Visit { presence: None, last_word: Some(refusal) },
         }
     }
 }
 
 impl Visit {
     /// Gives `false` if the server no longer listens.
-    pub fn hear(&mut self, is_binary: bool, data: &[u8]) -> bool {
+    pub fn hear(&mut self, is_binary: bool, data: &[u8], now: Duration) -> bool {
         let Some(presence) = &mut self.presence else { return false };
-        if let Some(answer) = connection::handle(presence, is_binary, data) {
-            self.answers.push(as_message(&answer));
+        if let Err(Excess(reason)) = presence.handle(is_binary, data, now) {
+            *self = Self { presence: None, last_word: Some(refused(reason)) };
         }
         true
     }
 
     /// The next message for the member, and whether it is binary.
     pub fn poll(&mut self) -> Option<(bool, Vec<u8>)> {
-        let queued = self.presence.as_mut().and_then(|presence| presence.inbox.try_recv().ok());
-        let message = match queued {
-            Some(queued) => queued.message,
-            None => self.answers.pop()?,
+        if let Some(last_word) = self.presence.as_ref().and_then(|it| it.outbox.take_last_word()) {
+            *self = Self { presence: None, last_word: Some(last_word) };
+        }
+        let message = match &self.presence {
+            Some(presence) => presence.outbox.take()?.message,
+            None => as_message(&self.last_word.take()?),
         };
         Some((matches!(message, Message::Binary(_)), message.into_data().into()))
     }

@@ -1,17 +1,37 @@
 //! The web client's page and files, held in memory.
 
 use std::collections::BTreeMap;
+use std::io::Read;
+use std::sync::OnceLock;
 
 use axum::body::Bytes;
 use bitstep_core::Checksum;
 use bitstep_core::codec::{self, DecodeError};
+use flate2::read::GzDecoder;
 
 /// A program built for browsers, as `bitstep-tasks` packs it.
 pub struct WebClient {
     version: String,
     page: String,
-    /// By path, each in gzip.
-    files: BTreeMap<String, Bytes>,
+    /// By path.
+    files: BTreeMap<String, File>,
+}
+
+pub struct File {
+    pub gzipped: Bytes,
+    plain: OnceLock<Option<Bytes>>,
+}
+
+impl File {
+    /// Few ask for this, so it is inflated for the first of them. `None` if the gzip is damaged.
+    pub fn plain(&self) -> Option<Bytes> {
+        let inflate = || {
+            let mut plain = Vec::new();
+            GzDecoder::new(&self.gzipped[..]).read_to_end(&mut plain).ok()?;
+            Some(plain.into())
+        };
+        self.plain.get_or_init(inflate).clone()
+    }
 }
 
 impl WebClient {
@@ -29,7 +49,8 @@ impl WebClient {
         let files: Vec<(String, Vec<u8>)> = codec::from_canonical(pack)?;
         let version = Checksum::of(&[page.as_bytes(), pack].concat()).to_string();
         let page = page.replace("{files}", "{root}app/{version}/").replace("{version}", &version);
-        let files = files.into_iter().map(|(path, bytes)| (path, bytes.into())).collect();
+        let file = |bytes: Vec<u8>| File { gzipped: bytes.into(), plain: OnceLock::new() };
+        let files = files.into_iter().map(|(path, bytes)| (path, file(bytes))).collect();
         Ok(Self { version, page, files })
     }
 
@@ -42,7 +63,7 @@ impl WebClient {
         &self.page
     }
 
-    pub(super) fn gzipped_file(&self, path: &str) -> Option<&Bytes> {
+    pub(super) fn file(&self, path: &str) -> Option<&File> {
         self.files.get(path)
     }
 }

@@ -1,6 +1,8 @@
 //! The server, as seen by a program that speaks its protocol by hand.
 
+use std::io::{ErrorKind, Read, Write};
 use std::net::TcpStream;
+use std::time::Duration;
 
 use bitstep_room::{Invite, Secret};
 use bitstep_server::{Server, ServerOptions};
@@ -28,6 +30,14 @@ impl Visitor {
 
     fn notice(&mut self) -> Value {
         serde_json::from_slice(&self.0.read().expect("a notice").into_data()).expect("JSON")
+    }
+
+    /// Returns once the server has taken it in.
+    fn name_players(&mut self, players: &[Value]) {
+        for request in [json!({"players": players}), json!("ping")] {
+            self.0.send(Message::text(request.to_string())).expect("it is open");
+        }
+        assert_eq!(self.notice(), "pong");
     }
 
     fn relay(&mut self, to: &Value, contents: &[u8]) -> bool {
@@ -120,5 +130,79 @@ fn a_member_is_put_out_past_the_limits_of_size_and_rate() {
         let member = host.notice()["entered"].clone();
         (0..count).take_while(|_| guest.relay(&json!(0), &vec![9; size])).for_each(drop);
         assert_eq!(host.notice()["left"]["member"], member);
+        let reason = guest.notice()["refused"].to_string();
+        assert!(reason.contains("limit") || reason.contains("256 KiB"), "{reason}");
+        assert!(
+            Visitor::new(&invite, self::guest("a")).1["welcome"].is_object(),
+            "it may come back"
+        );
+    }
+}
+
+#[test]
+fn one_who_floods_a_player_is_put_out_and_the_player_gets_little_of_it() {
+    let server = server(ServerOptions::default());
+    let (mut host, invite) = Visitor::host(&server);
+    host.name_players(&[]);
+    let (mut spectator, welcome) = Visitor::new(&invite, guest("a"));
+    let hosts_id = &welcome["welcome"]["present"][0];
+    (0..400).take_while(|_| spectator.relay(hosts_id, &[9; 10_000])).for_each(drop);
+    assert!(spectator.notice()["refused"].to_string().contains("does not play with"));
+
+    let messages = std::iter::repeat_with(|| host.0.read().unwrap());
+    let before_it_left = messages.take_while(|it| !it.to_string().contains("left"));
+    assert!(before_it_left.map(|message| message.len()).sum::<usize>() < 100_000);
+}
+
+#[test]
+fn a_member_who_does_not_read_costs_the_sender_nothing() {
+    let server = server(ServerOptions::default());
+    let (mut host, invite) = Visitor::host(&server);
+    let _deaf = Visitor::new(&invite, guest("a"));
+    let member = host.notice()["entered"].clone();
+    assert!((0..30).all(|_| host.relay(&member, &[9; 200_000])));
+    host.0.send(Message::text("\"ping\"")).unwrap();
+    assert_eq!(host.notice(), "pong");
+}
+
+#[test]
+fn a_player_comes_back_to_a_full_or_closed_room_however_many_have_passed() {
+    let server = server(ServerOptions::default());
+    let (mut host, invite) = Visitor::host(&server);
+    let player = Visitor::new(&invite, guest("player"));
+    let member = host.notice()["entered"].clone();
+    host.name_players(&[member]);
+    drop(player);
+    assert!(host.notice()["left"].is_object());
+    for number in 0..100 {
+        let visitor = Visitor::new(&invite, guest(number));
+        // Each stays longer than the player did.
+        std::thread::sleep(Duration::from_millis(5));
+        drop(visitor);
+        assert!(host.notice()["entered"].is_u64() && host.notice()["left"].is_object());
+    }
+    let mut crowd: Vec<_> =
+        (100..131).map(|number| Visitor::new(&invite, guest(number)).0).collect();
+    assert_eq!(Visitor::new(&invite, guest("new")).1["refused"], "the room is full");
+    host.0.send(Message::text("\"leave\"")).unwrap();
+    host.0.close(None).unwrap();
+    assert_eq!(crowd[30].notice()["left"]["for_good"], true);
+    assert_eq!(Visitor::new(&invite, guest("new")).1, "no_room");
+    assert!(Visitor::new(&invite, guest("player")).1["welcome"].is_object());
+}
+
+#[test]
+fn a_request_that_never_ends_is_closed() {
+    let server = server(ServerOptions::default());
+    let endless = format!("GET / HTTP/1.1\r\nCookie: {}", "x".repeat(20_000));
+    let streams = ["", "GET / HTTP/1.1\r\n", &endless].map(|start| {
+        let mut stream = TcpStream::connect(server.address()).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        stream.write_all(start.as_bytes()).unwrap();
+        stream
+    });
+    for mut stream in streams {
+        let ended = stream.read_to_end(&mut Vec::new()).map_err(|error| error.kind());
+        assert!(matches!(ended, Ok(_) | Err(ErrorKind::ConnectionReset)), "{ended:?}");
     }
 }

@@ -1,0 +1,90 @@
+//! Those who would sink the server. Each comes again as soon as it is put out.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use bitstep_room::Secret;
+use bitstep_room::protocol::{MESSAGE_LIMIT, envelope};
+use bitstep_server::ServerUrl;
+use futures::{SinkExt, StreamExt};
+use serde_json::json;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio::time::sleep;
+use tokio_tungstenite::tungstenite::Message;
+
+use super::{DURATION, Socket, enter};
+
+const DEAF_MEMBERS: usize = 300;
+const UNFINISHED_REQUESTS: usize = 2000;
+const FLOODERS: usize = 10;
+/// The honest members take a moment to come in.
+const HEAD_START: Duration = Duration::from_secs(5);
+
+/// Runs for as long as the honest matches, and says what it did.
+pub async fn besiege(server: ServerUrl, address: SocketAddr) -> String {
+    let sent = Arc::new(AtomicUsize::new(0));
+    for _ in 0..DEAF_MEMBERS {
+        tokio::spawn(fill_own_queue(server.clone(), Arc::clone(&sent)));
+    }
+    for _ in 0..UNFINISHED_REQUESTS {
+        tokio::spawn(never_finish(address));
+    }
+    for number in 0..FLOODERS {
+        let length = if number % 2 == 0 { 16 } else { 64 << 10 };
+        tokio::spawn(flood(server.clone(), length, Arc::clone(&sent)));
+    }
+    sleep(HEAD_START + DURATION).await;
+    format!(
+        "{DEAF_MEMBERS} members that do not read, {UNFINISHED_REQUESTS} unfinished requests and \
+         {FLOODERS} flooders, who sent {} MB",
+        sent.load(Ordering::Relaxed) / 1_000_000
+    )
+}
+
+/// The host of a new room, and a message from it to itself.
+async fn talk_to_self(server: &ServerUrl, length: usize) -> (Socket, Message) {
+    let secret = Secret::random().expect("random bytes");
+    let (socket, _) = enter(&secret.room().invite(server.clone()), &json!(secret)).await;
+    (socket, Message::binary(envelope(secret.member(), &vec![0; length])))
+}
+
+/// It sends the longest messages, within the limit of rate, and reads none.
+async fn fill_own_queue(server: ServerUrl, sent: Arc<AtomicUsize>) {
+    loop {
+        let (mut socket, message) = talk_to_self(&server, MESSAGE_LIMIT - 8).await;
+        while socket.send(message.clone()).await.is_ok() {
+            sent.fetch_add(message.len(), Ordering::Relaxed);
+            sleep(Duration::from_secs(1)).await;
+        }
+    }
+}
+
+/// It sends as fast as it can, and reads all that comes back.
+async fn flood(server: ServerUrl, length: usize, sent: Arc<AtomicUsize>) {
+    loop {
+        let (socket, message) = talk_to_self(&server, length).await;
+        let (mut sink, stream) = socket.split();
+        let send_all = async {
+            while sink.send(message.clone()).await.is_ok() {
+                sent.fetch_add(message.len(), Ordering::Relaxed);
+            }
+        };
+        let read_all = stream.take_while(|it| std::future::ready(it.is_ok())).count();
+        tokio::select! {
+            () = send_all => {}
+            _ = read_all => {}
+        }
+    }
+}
+
+async fn never_finish(address: SocketAddr) {
+    let start = format!("GET / HTTP/1.1\r\nCookie: {}", "x".repeat(8000));
+    loop {
+        let mut stream = TcpStream::connect(address).await.expect("this needs `ulimit -n 8192`");
+        drop(stream.write_all(start.as_bytes()).await);
+        drop(stream.read_to_end(&mut Vec::new()).await);
+    }
+}

@@ -1,0 +1,195 @@
+//! The messages that wait to go out to one member.
+//!
+//! Each sender has a queue of its own, and the shortest is served first. So a flood delays and loses
+//! the flooder's messages, and nobody else's.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Arc, Mutex};
+
+use axum::extract::ws::Message;
+use bitstep_room::Member;
+use bitstep_room::protocol::Notice;
+use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore};
+
+use crate::lock;
+
+/// The most bytes that wait in all outboxes together, beyond their reserves.
+const TOTAL_BYTES: usize = 32 << 20;
+/// An outbox can always hold this much, so that a match goes on while others use up the total.
+const RESERVE_BYTES: usize = 16 << 10;
+/// The most bytes from one sender in one outbox.
+const SENDER_BYTES: usize = 512 << 10;
+/// Each message counts as this much more than its length, for its place in a queue.
+const MESSAGE_OVERHEAD: usize = 128;
+
+/// A permit for each byte that may still be queued, anywhere in the server.
+#[derive(Clone)]
+pub struct FreeBytes(Arc<Semaphore>);
+
+impl Default for FreeBytes {
+    fn default() -> Self {
+        Self(Arc::new(Semaphore::new(TOTAL_BYTES)))
+    }
+}
+
+pub struct Outbox {
+    contents: Mutex<Contents>,
+    has_news: Notify,
+    free_bytes: FreeBytes,
+}
+
+#[derive(Default)]
+struct Contents {
+    /// By sender, which is `None` for the server. None of them is empty.
+    queues: BTreeMap<Option<Member>, Queue>,
+    /// Once it is there, it is all that the member gets.
+    last_word: Option<Notice>,
+    is_closed: bool,
+}
+
+#[derive(Default)]
+struct Queue {
+    messages: VecDeque<Queued>,
+    bytes: usize,
+}
+
+pub struct Queued {
+    pub message: Message,
+    /// Its share of the [`FreeBytes`]. Keep it until the message has been written.
+    pub permit: Option<OwnedSemaphorePermit>,
+    bytes: usize,
+}
+
+pub fn as_message(notice: &Notice) -> Message {
+    Message::text(serde_json::json!(notice).to_string())
+}
+
+impl Outbox {
+    pub fn new(free_bytes: FreeBytes) -> Self {
+        Self { contents: Mutex::default(), has_news: Notify::new(), free_bytes }
+    }
+
+    /// If there is no room the message is lost, as a packet may be.
+    pub fn relay(&self, from: Member, message: Vec<u8>) {
+        self.post(Some(from), message.len(), Message::binary(message));
+    }
+
+    /// A member that missed a notice would have a wrong picture of the room, so it is put out instead.
+    pub fn tell(&self, notice: &Notice) {
+        let text = serde_json::json!(notice).to_string();
+        if !self.post(None, text.len(), Message::text(text)) {
+            self.close(Notice::Refused("the connection does not keep up with the room".to_owned()));
+        }
+    }
+
+    /// Drops all that waits, and ends the connection with this notice.
+    pub fn close(&self, last_word: Notice) {
+        let mut contents = lock(&self.contents);
+        if !contents.is_closed {
+            *contents =
+                Contents { last_word: Some(last_word), is_closed: true, ..Contents::default() };
+        }
+        self.has_news.notify_one();
+    }
+
+    pub fn take_last_word(&self) -> Option<Notice> {
+        lock(&self.contents).last_word.take()
+    }
+
+    /// Waits for the next message. `None` once the outbox is closed.
+    pub async fn next(&self) -> Option<Queued> {
+        while !lock(&self.contents).is_closed {
+            if let Some(queued) = self.take() {
+                return Some(queued);
+            }
+            self.has_news.notified().await;
+        }
+        None
+    }
+
+    /// The server's notices go first: a member's messages mean nothing before the news of its coming.
+    pub fn take(&self) -> Option<Queued> {
+        let queues = &mut lock(&self.contents).queues;
+        let (&sender, queue) =
+            queues.iter_mut().min_by_key(|(sender, queue)| (sender.is_some(), queue.bytes))?;
+        let queued = queue.messages.pop_front()?;
+        queue.bytes -= queued.bytes;
+        if queue.messages.is_empty() {
+            queues.remove(&sender);
+        }
+        Some(queued)
+    }
+
+    /// Tells that a member's connection has ended, after its last messages. A backlog of those is dropped.
+    pub fn tell_after(&self, sender: Member, notice: &Notice) {
+        let mut contents = lock(&self.contents);
+        let own_bytes = contents.queues.get(&None).map_or(0, |queue| queue.bytes);
+        if let Some(theirs) = contents.queues.remove(&Some(sender))
+            && own_bytes + theirs.bytes <= RESERVE_BYTES
+        {
+            let own = contents.queues.entry(None).or_default();
+            own.bytes += theirs.bytes;
+            own.messages.extend(theirs.messages);
+        }
+        drop(contents);
+        self.tell(notice);
+    }
+
+    /// Gives `false` if there is no room.
+    fn post(&self, sender: Option<Member>, length: usize, message: Message) -> bool {
+        let bytes = length + MESSAGE_OVERHEAD;
+        let mut contents = lock(&self.contents);
+        let senders_bytes = contents.queues.get(&sender).map_or(0, |queue| queue.bytes);
+        if contents.is_closed || senders_bytes + bytes > SENDER_BYTES {
+            return false;
+        }
+        let all_bytes: usize = contents.queues.values().map(|queue| queue.bytes).sum();
+        let permit = match Arc::clone(&self.free_bytes.0).try_acquire_many_owned(bytes as u32) {
+            Ok(permit) => Some(permit),
+            Err(_) if all_bytes + bytes <= RESERVE_BYTES => None,
+            Err(_) => return false,
+        };
+        let queue = contents.queues.entry(sender).or_default();
+        queue.bytes += bytes;
+        queue.messages.push_back(Queued { message, permit, bytes });
+        self.has_news.notify_one();
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lengths(outbox: &Outbox) -> Vec<usize> {
+        std::iter::from_fn(|| outbox.take()).map(|it| it.message.into_data().len()).collect()
+    }
+
+    #[test]
+    fn a_flood_waits_behind_anothers_packets_and_loses_only_its_own() {
+        let outbox = Outbox::new(FreeBytes::default());
+        (0..100).for_each(|_| outbox.relay(1, vec![0; 200_000]));
+        (0..3).for_each(|_| outbox.relay(2, vec![0; 50]));
+        assert_eq!(lengths(&outbox), [50, 50, 50, 200_000, 200_000]);
+    }
+
+    #[test]
+    fn all_outboxes_together_are_bounded_and_small_messages_still_pass() {
+        let free_bytes = FreeBytes::default();
+        let outboxes: Vec<_> = (0..300).map(|_| Outbox::new(free_bytes.clone())).collect();
+        for length in [200_000, 1000] {
+            for outbox in &outboxes {
+                (0..200).for_each(|_| outbox.relay(1, vec![0; length]));
+            }
+        }
+        let honest = Outbox::new(free_bytes.clone());
+        honest.relay(1, vec![0; 5000]);
+        assert_eq!(lengths(&honest), [5000]);
+        let held: usize = outboxes.iter().flat_map(lengths).sum();
+        assert!(
+            (TOTAL_BYTES * 9 / 10..TOTAL_BYTES + 300 * RESERVE_BYTES).contains(&held),
+            "{held}"
+        );
+        assert_eq!(free_bytes.0.available_permits(), TOTAL_BYTES);
+    }
+}

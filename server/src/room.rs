@@ -1,0 +1,92 @@
+//! One room: who is in it, and who may come in.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bitstep_room::protocol::{Attempt, Notice};
+use bitstep_room::{Allowance, Member, Rate};
+
+use crate::outbox::Outbox;
+use crate::refused;
+
+pub const MEMBER_LIMIT: usize = 32;
+/// Each one who comes and goes costs every member two notices.
+const NEWCOMERS: Rate = Rate::per_second(50, 2000);
+/// The bytes that a member gets from all those together whom it has not named as players.
+pub const UNASKED_BYTES: Rate = Rate::per_second(128 << 10, 256 << 10);
+
+#[derive(Default)]
+pub struct Room {
+    pub members: BTreeMap<Member, Occupant>,
+    /// Those that the host last named as players.
+    pub players: Vec<Member>,
+    /// From when the room takes no newcomers; `None` while the host is in.
+    pub closes_at: Option<Instant>,
+    /// Of those who have left, the ones who had stayed longest. A host of an earlier version names
+    /// no players.
+    past_stays: BTreeMap<Member, Duration>,
+    newcomers: Allowance,
+}
+
+/// A member's place in a room, through one connection.
+pub struct Occupant {
+    pub outbox: Arc<Outbox>,
+    pub attempt: Attempt,
+    /// Those that may send it much. `None`, which is everyone, until it has named them.
+    pub players: Option<Vec<Member>>,
+    pub unasked_bytes: Allowance,
+}
+
+impl Room {
+    /// An error is the answer to give the visitor.
+    pub fn check_entry(
+        &mut self,
+        member: Member,
+        is_host: bool,
+        attempt: Attempt,
+        now: Duration,
+    ) -> Result<(), Notice> {
+        let is_newcomer = !is_host && !self.knows(member);
+        if (is_newcomer && self.is_closed()) || (!is_host && self.is_abandoned()) {
+            return Err(Notice::NoRoom);
+        }
+        if is_newcomer && self.members.len() >= MEMBER_LIMIT {
+            return Err(refused("the room is full"));
+        }
+        // A hello that was held up must not replace the member's newer connection.
+        if self.members.get(&member).is_some_and(|present| present.attempt > attempt) {
+            return Err(Notice::Replaced);
+        }
+        let is_player = is_host || self.players.contains(&member);
+        if !is_player && !self.newcomers.spend(NEWCOMERS, 1, now) {
+            return Err(refused("too many are coming into this room at once; try again"));
+        }
+        Ok(())
+    }
+
+    pub fn is_abandoned(&self) -> bool {
+        self.members.is_empty() && self.is_closed()
+    }
+
+    /// Notes how long a member that has left had been in.
+    pub fn remember(&mut self, member: Member, stay: Duration) {
+        *self.past_stays.entry(member).or_default() += stay;
+        if self.past_stays.len() > MEMBER_LIMIT {
+            let others = self.past_stays.iter().filter(|(other, _)| **other != member);
+            let briefest = others.min_by_key(|(_, stay)| **stay).map(|(other, _)| *other);
+            self.past_stays.retain(|other, _| Some(*other) != briefest);
+        }
+    }
+
+    /// One that it knows may come back though the room is full, or its host has left.
+    fn knows(&self, member: Member) -> bool {
+        self.members.contains_key(&member)
+            || self.players.contains(&member)
+            || self.past_stays.contains_key(&member)
+    }
+
+    fn is_closed(&self) -> bool {
+        self.closes_at.is_some_and(|at| at <= Instant::now())
+    }
+}
