@@ -2,6 +2,8 @@
 //! and on a virtual clock. It is built only for this crate's unit tests and for `fuzz/`.
 
 #[cfg(test)]
+mod crowds;
+#[cfg(test)]
 mod tests;
 pub(crate) mod transport;
 
@@ -15,7 +17,9 @@ use serde_json::json;
 use self::transport::{PretendTransport, ServerEnd};
 use crate::link::wire::Wire;
 use crate::link::wire::kind::SIGNAL;
-use crate::{Event, Hosting, Invite, LinkOptions, Online, Profile, RejoinToken};
+use crate::{
+    Event, HostCommand, Hosting, Invite, LinkOptions, MatchResult, Online, Profile, RejoinToken,
+};
 use bitstep_room::protocol::{MESSAGE_LIMIT, envelope};
 use bitstep_server::pretend::{PretendServer, Visit};
 
@@ -35,6 +39,8 @@ pub struct Room {
     games: Registry,
     members: Vec<Member>,
     now: Duration,
+    /// Whether the members also chat, change seats and run the room.
+    is_lively: bool,
     /// How many changed messages the server has read, and how many the members have.
     pub read: [usize; 2],
     /// How many final frames the members have had.
@@ -53,6 +59,8 @@ struct Member {
     visit: Option<Visit>,
     /// Signals such as WebRTC would make, to send once it is in the room.
     signals: Vec<Message>,
+    /// Of each match that has ended here.
+    results: Vec<MatchResult>,
 }
 
 impl Room {
@@ -77,6 +85,7 @@ impl Room {
                 socket: None,
                 visit: None,
                 signals: Vec::new(),
+                results: Vec::new(),
             }
         };
         let members = [("Host", 1), ("Guest", 1), ("Spectator", 0)].map(member).into();
@@ -87,6 +96,7 @@ impl Room {
             games,
             members,
             now: Duration::ZERO,
+            is_lively: true,
             read: [0; 2],
             frames: 0,
             words: Vec::new(),
@@ -127,8 +137,8 @@ impl Room {
             let is_changed = version != *real;
             let Message { is_binary, bytes } = version;
             if is_hello {
-                *visit = Some(self.server.greet(RoomCode::of(&self.invite), &bytes));
-            } else if !visit.as_mut().is_some_and(|visit| visit.hear(is_binary, &bytes)) {
+                *visit = Some(self.server.greet(RoomCode::of(&self.invite), &bytes, self.now));
+            } else if !visit.as_mut().is_some_and(|visit| visit.hear(is_binary, &bytes, self.now)) {
                 return;
             }
             self.read[0] += usize::from(is_changed);
@@ -168,8 +178,15 @@ impl Room {
         }
         while let Some(event) = member.online.poll_event() {
             match event {
-                Event::Entered | Event::Ended => member.online.set_ready(true),
+                Event::Entered => member.online.set_ready(true),
                 Event::Started { .. } => member.signals = signals(partner),
+                Event::Ended => {
+                    member.results.extend(member.online.current_match().map(|it| it.result()));
+                    if self.is_lively {
+                        member.stir();
+                    }
+                    member.online.set_ready(true);
+                }
                 Event::Frame(_) => self.frames += 1,
                 Event::News(news) => self.words.push(news),
                 _ => {}
@@ -185,6 +202,23 @@ impl Room {
 }
 
 impl Member {
+    /// Sends the rest of the lobby's messages, in turn from match to match.
+    fn stir(&mut self) {
+        let _ = self.online.say("Good game");
+        let is_odd_match = self.results.len() % 2 == 1;
+        if self.online.token().is_hosts() {
+            let seat =
+                if is_odd_match { HostCommand::OpenSeat(1) } else { HostCommand::CloseSeat(1) };
+            for command in [seat, HostCommand::SetWinnerStays(is_odd_match)] {
+                drop(self.online.command(command));
+            }
+        } else if is_odd_match == self.profile.names.is_empty() {
+            self.online.sit_down(vec!["Player".to_owned()]);
+        } else {
+            self.online.stand_up();
+        }
+    }
+
     fn next_from_server(&mut self) -> Option<Message> {
         self.visit.as_mut()?.poll().map(|(is_binary, bytes)| Message { is_binary, bytes })
     }

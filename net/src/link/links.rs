@@ -11,6 +11,7 @@ use super::options::{LinkChoice, LinkKind, LinkOptions};
 use super::peer_link::{PeerEvent, PeerLink};
 use super::room_socket::{RoomEvent, RoomSocket};
 use super::route::Relaying;
+use super::side_traffic::{SideMessage, SideTraffic, Topic};
 use super::transport::Transport;
 use super::webrtc::Side;
 use super::wire::{Closed, QUEUE_LIMIT, kind};
@@ -46,6 +47,7 @@ pub struct Links {
     pub me: Member,
     /// The others that are in the room, as far as we know.
     pub present: BTreeSet<Member>,
+    pub side_traffic: SideTraffic,
     choice: LinkChoice,
     /// Our calls must outnumber all our earlier ones: those of a link that has been dropped, and
     /// those of an earlier incarnation.
@@ -77,6 +79,7 @@ impl Links {
         Self {
             me,
             present: BTreeSet::new(),
+            side_traffic: SideTraffic::default(),
             choice: options.choice,
             last_call: u32::from(incarnation) << 16,
             ice_servers: options.ice_servers,
@@ -144,8 +147,20 @@ impl Links {
         urls.filter(|url| needs_tcp(url)).map(str::to_owned).collect()
     }
 
-    pub fn send_lobby(&self, to: Member, message: &[u8]) {
-        self.room.relay(to, kind::LOBBY, message);
+    /// Those to whom there is a link.
+    pub fn reached(&self) -> impl Iterator<Item = Member> {
+        self.peers.keys().copied()
+    }
+
+    /// Has the server let only these members, and the host, send us much.
+    pub fn name_players(&mut self, players: BTreeSet<Member>) {
+        self.room.name_players(players);
+    }
+
+    /// Sends through the server, at once if the limit on side traffic allows.
+    pub fn send_aside(&mut self, to: Member, topic: Topic, bytes: Vec<u8>, now: Duration) {
+        self.side_traffic.push(SideMessage { to, topic, bytes });
+        self.flush_side_traffic(now);
     }
 
     /// Goes by both ways: the member may have lost the server, and still hear us directly.
@@ -155,10 +170,6 @@ impl Links {
         if let Some(link) = self.peers.get(&to) {
             link.send_message([&[kind::SERVER_ADDRESS], &address[..]].concat());
         }
-    }
-
-    pub fn send_spectating(&self, to: Member, packet: &[u8]) {
-        self.room.relay(to, kind::SPECTATING, packet);
     }
 
     /// The packet leaves at the next [`flush`](Self::flush).
@@ -171,6 +182,7 @@ impl Links {
         while let Some(((to, packet), _)) = self.outbound_faults.receive(now) {
             self.transmit(to, packet, now);
         }
+        self.flush_side_traffic(now);
         for (member, link) in &mut self.peers {
             if self.room.is_up() && self.present.contains(member) {
                 link.call_if_due(&self.ice_servers, &*self.transport, now);
@@ -185,6 +197,13 @@ impl Links {
         }
         let ((from, packet), at) = self.inbound_faults.receive(now)?;
         Some(Incoming::Packet { from, packet, at })
+    }
+
+    fn flush_side_traffic(&mut self, now: Duration) {
+        while let Some(SideMessage { to, topic, bytes }) = self.side_traffic.pop(now) {
+            let kind = if topic == Topic::Spectating { kind::SPECTATING } else { kind::LOBBY };
+            self.room.relay(to, kind, &bytes);
+        }
     }
 
     /// While a direct link is in doubt, a packet goes both ways.
@@ -267,6 +286,7 @@ impl Links {
             }
             Notice::Left { member, .. } => {
                 self.present.remove(member);
+                self.side_traffic.forget(*member);
             }
             _ => {}
         }
@@ -281,8 +301,8 @@ impl Links {
                 return Some(Incoming::ServerAddress(from, read_server_address(body)?));
             }
             kind::SIGNAL => {
-                let signal = serde_json::from_slice(body).ok()?;
                 let link = self.peers.get_mut(&from)?;
+                let signal = serde_json::from_slice(body).ok()?;
                 link.handle_signal(signal, &self.ice_servers, &*self.transport, at);
             }
             kind::PACKET_FROM_DEAF => self.on_relayed_packet(from, body, Relaying::Deaf, at),

@@ -6,9 +6,11 @@ mod peer_link;
 mod platform;
 mod room_socket;
 mod route;
+mod side_traffic;
 pub mod transport;
 pub mod webrtc;
 pub mod wire;
 
 pub use self::links::{Incoming, Links};
 pub use self::options::{LinkChoice, LinkKind, LinkOptions};
+pub use self::side_traffic::Topic;

@@ -1,5 +1,6 @@
 //! A member's WebSocket to the room server, which is opened again whenever it fails.
 
+use std::collections::BTreeSet;
 use std::sync::mpsc::{Receiver, TryRecvError, sync_channel};
 use std::time::Duration;
 
@@ -51,6 +52,8 @@ struct Connection {
     pinged_at: Duration,
     /// By when the server must say something.
     deadline: Option<Duration>,
+    /// Those that the server has been told we play with.
+    players: Option<BTreeSet<Member>>,
 }
 
 impl RoomSocket {
@@ -65,6 +68,16 @@ impl RoomSocket {
     /// Makes later tries go to another address. A connection that works is kept.
     pub fn move_to(&mut self, url: String) {
         self.url = url;
+    }
+
+    /// Tells the server, if this connection has not done so yet.
+    pub fn name_players(&mut self, players: BTreeSet<Member>) {
+        if let State::Open(connection) = &mut self.state
+            && connection.players.as_ref() != Some(&players)
+        {
+            connection.say(&Request::Players(players.iter().copied().collect()));
+            connection.players = Some(players);
+        }
     }
 
     /// Sends to another member. While the room cannot be reached, the message is dropped.
@@ -84,6 +97,9 @@ impl RoomSocket {
         let State::Open(connection) = &mut self.state else { return None };
         let event = connection.poll(now)?;
         let next_state = match &event {
+            RoomEvent::Notice(Notice::Refused(_)) if connection.is_welcome => {
+                State::Waiting { until: now + RETRY_GAP }
+            }
             RoomEvent::Notice(Notice::Refused(_) | Notice::Replaced) => State::Finished,
             RoomEvent::Notice(Notice::NoRoom) | RoomEvent::Closed(_) => {
                 State::Waiting { until: now + RETRY_GAP }
@@ -128,6 +144,7 @@ impl RoomSocket {
             is_welcome: false,
             pinged_at: now,
             deadline: Some(now + limit),
+            players: None,
         };
         connection.say(&self.hello);
         connection

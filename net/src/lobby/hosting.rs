@@ -35,6 +35,9 @@ pub struct Hosting {
     /// the AI to use, or `None` for the default. A guest can take one over in mid-match.
     #[serde(default, skip_serializing_if = "is_default")]
     pub open_seats: BTreeMap<u8, Option<String>>,
+    /// [`SessionConfig::move_time`].
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub move_time: Option<Duration>,
 }
 
 impl Hosting {
@@ -49,6 +52,7 @@ impl Hosting {
             rejoin_time: REJOIN_TIME,
             runs_server: false,
             open_seats: BTreeMap::new(),
+            move_time: None,
         }
     }
 

@@ -63,12 +63,21 @@ pub enum RoomNews {
         /// Its address, without the login.
         url: String,
     },
+    /// The server has ended our connection, which is being opened again.
+    #[non_exhaustive]
+    PutOut {
+        /// In the server's words.
+        reason: String,
+    },
 }
 
 impl RoomNews {
     /// Whether it may spoil a match.
     pub fn is_warning(&self) -> bool {
-        matches!(self, Self::OtherBuild { .. } | Self::UnusableIceServer { .. })
+        matches!(
+            self,
+            Self::OtherBuild { .. } | Self::UnusableIceServer { .. } | Self::PutOut { .. }
+        )
     }
 
     /// The warning for a member whose build is not ours.
@@ -102,6 +111,9 @@ impl fmt::Display for RoomNews {
             }
             Self::GuestHasOtherVersion { version } => {
                 write!(f, "A guest could not join: {}.", super::message::version_clash(*version))
+            }
+            Self::PutOut { reason } => {
+                write!(f, "The server put us out, as {reason}. Going back in.")
             }
             Self::HostIsAway => write!(f, "Waiting for the host to come back."),
             Self::RulesChanged => write!(f, "The host has changed the rules."),

@@ -82,6 +82,12 @@ impl Plan {
         self.peers.iter().copied().chain(guests.map(|guest| (guest.member, guest.link))).collect()
     }
 
+    /// The members that play now.
+    pub(crate) fn players(&self) -> impl Iterator<Item = Member> {
+        let guests = self.guests.iter().filter(|guest| !guest.has_left).map(|guest| guest.member);
+        self.peers.iter().map(|(member, _)| *member).chain(guests)
+    }
+
     /// The latest guest of a seat, who may have left.
     pub(crate) fn guest_in(&self, seat: u8) -> Option<&Guest> {
         self.guests.iter().rfind(|guest| guest.seat == seat)
@@ -106,7 +112,7 @@ impl Plan {
     }
 
     pub(crate) fn session_config(&self, me: u8, incarnation: u16) -> SessionConfig {
-        let Hosting { frame_limit, netcode, input_delay, .. } = self.hosting;
+        let Hosting { frame_limit, netcode, input_delay, move_time, .. } = self.hosting;
         let mut config = SessionConfig::new(me, self.owners.clone());
         config.peers = (self.peers.len() + self.drop_in_seats.len()).try_into().unwrap_or(u8::MAX);
         config.frame_limit = frame_limit;
@@ -114,6 +120,7 @@ impl Plan {
         config.netcode = netcode;
         config.input_delay = input_delay;
         config.rejoin_time = self.hosting.patience();
+        config.move_time = move_time;
         config.life = incarnation;
         for &seat in &self.drop_in_seats {
             let mut open = OpenSeat::new(seat, self.peer_at(seat).unwrap_or(u8::MAX));

@@ -41,7 +41,7 @@ impl MatchResult {
 
     /// Whether this is of the same match as `other`, from one who saw more of it.
     pub(crate) fn completes(&self, other: &Self) -> bool {
-        self.seed == other.seed && !other.finished && self.frames > other.frames
+        self.seed == other.seed && !other.finished && (self.finished || self.frames > other.frames)
     }
 
     /// One from another machine, if it makes sense.

@@ -4,10 +4,9 @@
 
 use std::time::Duration;
 
-use bitstep_room::Member;
+use bitstep_room::{Allowance, Member};
 use serde::{Deserialize, Serialize};
 
-use super::chat::Allowance;
 use super::description::Place;
 use super::request::SeatRequest;
 use super::result::MatchResult;

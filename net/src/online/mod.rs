@@ -1,5 +1,6 @@
 //! One machine's presence in a room: the lobby, the links and each match, joined up.
 
+mod audience;
 mod event;
 mod online_match;
 mod phase;
@@ -177,6 +178,8 @@ impl Online {
         let is_hosts_older = self.lobby().is_some_and(|lobby| lobby.plan.is_some());
         match (own, hosts) {
             (Some(own), Some(hosts)) if is_hosts_older || own.completes(hosts) => Some(own),
+            // What was seen to its end here needs nobody's word.
+            (Some(own), Some(hosts)) if own.finished && own.seed == hosts.seed => Some(own),
             _ => hosts.or(own),
         }
     }
@@ -253,6 +256,8 @@ impl Online {
 
     /// Whether this can be dropped without leaving a peer waiting for a packet.
     pub fn is_idle(&self) -> bool {
-        !matches!(self.0.matches, MatchPhase::Linking { .. }) && self.0.is_match_closed()
+        !matches!(self.0.matches, MatchPhase::Linking { .. })
+            && self.0.is_match_closed()
+            && self.0.still_watched.is_empty()
     }
 }

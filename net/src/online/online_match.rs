@@ -1,20 +1,16 @@
 //! One match of a room, played or watched.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use bitstep_core::{Reply, Simulation};
 use bitstep_room::Member;
 use bitstep_session::{HandOver, Outcome, Session, SessionError, Spectator};
 
+use super::audience::Audience;
 use super::event::Event;
-use crate::link::Links;
+use crate::link::{Links, Topic};
 use crate::lobby::{MatchResult, Plan};
-
-/// A spectator that asks more often than this is not answered.
-const QUESTION_GAP: Duration = Duration::from_millis(25);
-/// After a match, how long a player stays for spectators that lack its end.
-const STAY_FOR_SPECTATORS: Duration = Duration::from_secs(2);
 
 /// A match in a room, from one machine's side.
 pub struct OnlineMatch {
@@ -29,8 +25,7 @@ pub struct OnlineMatch {
     hand_overs_given: usize,
     /// Who has each seat at that frame.
     names: Vec<String>,
-    /// When each spectator that still wants frames last asked.
-    spectators: BTreeMap<Member, Duration>,
+    audience: Audience,
     ended_at: Option<Duration>,
 }
 
@@ -151,7 +146,7 @@ impl OnlineMatch {
             names: plan.names.clone(),
             plan,
             start,
-            spectators: BTreeMap::new(),
+            audience: Audience::default(),
             ended_at: None,
         })
     }
@@ -174,7 +169,7 @@ impl OnlineMatch {
         }
     }
 
-    pub(super) fn result(&self) -> MatchResult {
+    pub(crate) fn result(&self) -> MatchResult {
         MatchResult::new(&self.plan.hosting.setup, self.names.clone(), self.settled())
     }
 
@@ -202,7 +197,7 @@ impl OnlineMatch {
         self.role = role;
         self.part = part;
         self.held_back.clear();
-        self.spectators.clear();
+        self.audience.asked_at.clear();
         self.ended_at = None;
     }
 
@@ -222,13 +217,15 @@ impl OnlineMatch {
         &mut self,
         from: Member,
         packet: &[u8],
-        links: &Links,
+        links: &mut Links,
         now: Duration,
     ) {
         let may_watch = links.present.contains(&from) && !self.plan.depends_on(from);
+        // One answer at a time, so that spectators take turns however often one of them asks.
+        let may_ask = may_watch && !links.side_traffic.holds(from, Topic::Spectating);
         let handled = match (&mut self.role, self.plan.peer_of(from)) {
             (Role::Spectator(spectator), Some(peer)) => spectator.handle_packet(peer, packet, now),
-            (Role::Player(session), _) if may_watch => {
+            (Role::Player(session), _) if may_ask => {
                 let answer = session.answer_spectator(packet);
                 answer.map(|answer| self.answer_spectator(from, answer, links, now))
             }
@@ -244,17 +241,15 @@ impl OnlineMatch {
         &mut self,
         to: Member,
         answer: Option<Vec<u8>>,
-        links: &Links,
+        links: &mut Links,
         now: Duration,
     ) {
         let Some(answer) = answer else {
-            self.spectators.remove(&to);
+            self.audience.asked_at.remove(&to);
             return;
         };
-        if self.spectators.get(&to).is_none_or(|asked| now >= *asked + QUESTION_GAP) {
-            self.spectators.insert(to, now);
-            links.send_spectating(to, &answer);
-        }
+        self.audience.asked_at.insert(to, now);
+        links.send_aside(to, Topic::Spectating, answer, now);
     }
 
     /// Stops waiting for the members that `is_gone` says cannot come back, given their silence.
@@ -275,7 +270,7 @@ impl OnlineMatch {
         now: Duration,
         ask: impl FnMut(u8, &Simulation, Duration) -> Reply,
     ) {
-        self.spectators.retain(|member, _| links.present.contains(member));
+        self.audience.asked_at.retain(|member, _| links.present.contains(member));
         match &mut self.role {
             Role::Player(session) => {
                 session.update(now, ask);
@@ -286,12 +281,18 @@ impl OnlineMatch {
             Role::Spectator(spectator) => {
                 spectator.update(now);
                 if let Some((peer, packet)) = spectator.poll_packet() {
-                    links.send_spectating(self.plan.member_of(peer), &packet);
+                    links.send_aside(self.plan.member_of(peer), Topic::Spectating, packet, now);
                 }
             }
         }
-        if self.outcome().is_some() {
-            self.ended_at.get_or_insert(now);
+        if self.outcome().is_none() || self.ended_at.is_some() {
+            return;
+        }
+        self.ended_at = Some(now);
+        // One who has only just come has yet to ask, and will ask the host first.
+        if matches!(self.part, Part::Player { peer: 0, .. }) {
+            let spectators = links.present.iter().filter(|it| self.plan.peer_of(**it).is_none());
+            self.audience.asked_at.extend(spectators.map(|member| (*member, now)));
         }
     }
 
@@ -308,6 +309,7 @@ impl OnlineMatch {
                 next.filter(|next| next.frame < frame.frame())
             else {
                 self.given = frame.clone();
+                self.audience.count(frame);
                 events.extend(self.held_back.pop_front().map(Event::Frame));
                 continue;
             };
@@ -335,7 +337,10 @@ impl OnlineMatch {
 
     /// Whether it has ended, and nobody waits for a packet of it.
     pub(super) fn is_closed(&self, now: Duration) -> bool {
-        let are_served = |ended| self.spectators.is_empty() || now > ended + STAY_FOR_SPECTATORS;
-        self.ended_at.is_some_and(are_served) && self.session().is_none_or(Session::is_closed)
+        self.has_served_spectators(now) && self.session().is_none_or(Session::is_closed)
+    }
+
+    pub(super) fn has_served_spectators(&self, now: Duration) -> bool {
+        self.ended_at.is_some_and(|ended_at| self.audience.is_served(ended_at, now))
     }
 }

@@ -152,9 +152,12 @@ impl MatchPhase {
         }
     }
 
-    /// Linking to Playing.
-    pub fn begin(&mut self, running: OnlineMatch) {
-        *self = Self::Playing(running);
+    /// Linking to Playing. Gives the last match.
+    pub fn begin(&mut self, running: OnlineMatch) -> Option<OnlineMatch> {
+        match std::mem::replace(self, Self::Playing(running)) {
+            Self::Linking { last, .. } => last,
+            _ => None,
+        }
     }
 
     /// Playing to Between, if the match has stopped. Gives whether it has just done so.

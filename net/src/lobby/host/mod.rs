@@ -4,12 +4,13 @@ mod describing;
 mod planning;
 mod seating;
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use bitstep_core::{Registry, Rules, Setup};
 use bitstep_room::{Member, OnlineError};
 
-use super::chat::{BURST, clean_line};
+use super::chat::{HEARD_LINES, clean_line};
 use super::command::HostCommand;
 use super::description::Lobby;
 use super::hosting::Hosting;
@@ -25,6 +26,7 @@ use super::text::clean;
 const COUNTDOWN: Duration = Duration::from_secs(3);
 /// The least time between two descriptions of the room, however fast guests change their minds.
 const ANNOUNCE_GAP: Duration = Duration::from_millis(50);
+const ANNOUNCE_GAP_IN_MATCH: Duration = Duration::from_millis(250);
 /// The most characters that are shown of a guest's reason for not playing.
 const REASON_LIMIT: usize = 200;
 
@@ -163,7 +165,8 @@ impl HostLobby {
         self.follow_wishes();
         self.follow_guests();
         self.advance_phase(now);
-        let is_too_soon = self.announced_at.is_some_and(|at| now < at + ANNOUNCE_GAP);
+        let gap = if self.plan().is_some() { ANNOUNCE_GAP_IN_MATCH } else { ANNOUNCE_GAP };
+        let is_too_soon = self.announced_at.is_some_and(|at| now < at + gap);
         if !self.has_news || is_too_soon {
             return None;
         }
@@ -250,14 +253,20 @@ impl HostLobby {
         Ok(())
     }
 
-    /// If the host has missed the end of the last match, takes it from one who played in it.
+    /// If the host has missed the end of the last match, takes it from those who played in it. A
+    /// score is taken from any one of them, but a winner only from a majority.
     fn complete_result(&mut self) {
         let Some(last) = &self.roster.last_match else { return };
-        let players = last.holders.iter().flatten();
-        let told = players.filter_map(|member| self.roster.request(*member)?.result.as_deref());
-        let fuller = told.filter(|told| told.completes(&last.result));
-        if let Some(result) = fuller.max_by_key(|told| told.frames).cloned() {
-            self.roster.record(LastMatch { result, holders: last.holders.clone() });
+        let players: BTreeSet<Member> = last.holders.iter().flatten().copied().collect();
+        let told_by = |member: &Member| self.roster.request(*member)?.result.as_deref();
+        let told: Vec<&MatchResult> = players.iter().filter_map(told_by).collect();
+        let is_credible = |result: &MatchResult| {
+            let witnesses = told.iter().filter(|other| **other == result).count();
+            !result.finished || witnesses * 2 > players.len().max(2)
+        };
+        let fuller = told.iter().filter(|told| told.completes(&last.result) && is_credible(told));
+        if let Some(&result) = fuller.max_by_key(|told| (told.finished, told.frames)) {
+            self.roster.record(LastMatch { result: result.clone(), holders: last.holders.clone() });
             self.has_news = true;
         }
     }
@@ -266,7 +275,7 @@ impl HostLobby {
         let text = clean_line(text);
         let Some(entry) = self.roster.entry_mut(id) else { return };
         // One line more than a sender allows itself, as the network may bunch them up.
-        if text.is_empty() || !entry.chat.spend(BURST + 1, now) {
+        if text.is_empty() || !entry.chat.spend(HEARD_LINES, 1, now) {
             return;
         }
         let name = self.names().of_member(id);

@@ -14,6 +14,9 @@ use crate::lobby::news::{A_SPECTATOR, RoomNews};
 use crate::lobby::request::{SeatRequest, SeatWish};
 use crate::lobby::text::{clean_build, clean_name};
 
+/// How many are waited for who are away and have no seat. A crowd could otherwise fill the roster.
+const ABSENT_LIMIT: usize = 32;
+
 impl HostLobby {
     /// What a member is told in place of the room's description, if it may not be in the room.
     pub fn refusal_for(&self, member: Member) -> Option<Message> {
@@ -31,6 +34,14 @@ impl HostLobby {
                 entry.kept_until = Some(now + patience);
                 entry.request.ready_for = None;
             }
+        }
+        let entries = self.roster.entries.iter().filter(|entry| entry.kept_until.is_some());
+        let mut absent: Vec<_> =
+            entries.map(|it| (self.roster.place(it.member), it.member)).collect();
+        absent.retain(|(place, _)| *place != Place::Seated);
+        absent.sort_by_key(|(place, _)| *place);
+        for (_, member) in absent.into_iter().skip(ABSENT_LIMIT) {
+            self.roster.dismiss(member);
         }
         self.has_news = true;
     }

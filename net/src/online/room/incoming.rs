@@ -15,6 +15,9 @@ use crate::online::event::Event;
 use crate::online::online_match::OnlineMatch;
 use crate::online::phase::{Arrival, Connection};
 
+/// In bytes. The host keeps each guest's latest request, and saves it with its token.
+const GUEST_MESSAGE_LIMIT: usize = 32 << 10;
+
 impl Room {
     pub(super) fn handle(&mut self, incoming: Incoming) -> Result<(), OnlineError> {
         match incoming {
@@ -24,8 +27,8 @@ impl Room {
                 }
             }
             Incoming::Spectating(from, packet) => {
-                if let Some(current) = self.matches.current_mut() {
-                    current.handle_spectating(from, &packet, &self.links, self.now);
+                for watched in self.still_watched.iter_mut().chain(self.matches.current_mut()) {
+                    watched.handle_spectating(from, &packet, &mut self.links, self.now);
                 }
             }
             Incoming::Notice(notice) => self.on_notice(notice)?,
@@ -37,7 +40,8 @@ impl Room {
                 }
             }
             Incoming::Lobby(from, bytes) => {
-                if let Some(message) = Message::read(&bytes) {
+                let is_too_long = from != self.host() && bytes.len() > GUEST_MESSAGE_LIMIT;
+                if !is_too_long && let Some(message) = Message::read(&bytes) {
                     self.on_message(from, message)?;
                 }
             }
@@ -87,6 +91,10 @@ impl Room {
             }
             // The server has been restarted, and the host may yet open the room again.
             Notice::NoRoom => {}
+            Notice::Refused(reason) if self.connection == Connection::Up => {
+                self.connection.lose(false, self.now);
+                self.tell_player(RoomNews::PutOut { reason: clean(&reason, REASON_LIMIT) });
+            }
             Notice::Refused(reason) => return Err(refused(&reason)),
             Notice::Replaced => {
                 self.links.reach(&[], self.now);

@@ -1,5 +1,6 @@
 //! A member's way into each match, and out of it.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use bitstep_core::{Reply, Rules, Simulation};
@@ -88,11 +89,12 @@ impl Room {
         let local_seats = running.local_seats();
         self.events.push_back(Event::Started { local_seats, start: start.clone() });
         tracing::debug!(plan.number, "the match begins");
-        self.matches.begin(running);
+        self.still_watched.extend(self.matches.begin(running));
         Ok(())
     }
 
     pub(super) fn play(&mut self, ask: impl FnMut(u8, &Simulation, Duration) -> Reply) {
+        self.still_watched.retain(|earlier| !earlier.has_served_spectators(self.now));
         let Some(current) = self.matches.current_mut() else { return };
         let is_replaced = matches!(self.unreported_error, Some(OnlineError::Replaced));
         current.give_up_on(|member, silence| {
@@ -114,6 +116,19 @@ impl Room {
         if self.matches.end_if_stopped() {
             self.note_end_of_match();
         }
+    }
+
+    /// Tells the links who plays now, so that nobody else can take much of our line either way.
+    pub(super) fn guard_line(&mut self) {
+        let mut players = BTreeSet::new();
+        players.extend(self.token.plan.iter().flat_map(Plan::players));
+        players.extend(self.matches.current().iter().flat_map(|current| current.plan().players()));
+        let is_running = matches!(self.matches, MatchPhase::Playing(_));
+        if !is_running {
+            players.extend(self.links.reached());
+        }
+        self.links.name_players(players);
+        self.links.side_traffic.is_match_running = is_running;
     }
 
     fn note_end_of_match(&mut self) {

@@ -8,15 +8,16 @@ use std::time::Duration;
 
 use bitstep_core::{Registry, Reply, Simulation};
 use bitstep_room::protocol::HOST_PATIENCE;
-use bitstep_room::{Invite, Member, OnlineError, RoomCode, ServerUrl};
+use bitstep_room::{Allowance, Invite, Member, OnlineError, Rate, RoomCode, ServerUrl};
 
 use super::event::Event;
+use super::online_match::OnlineMatch;
 use super::phase::{Admission, Arrival, Connection, MatchPhase};
 use super::token::RejoinToken;
 use crate::link::transport::Transport;
 use crate::link::wire::QUEUE_LIMIT;
-use crate::link::{LinkOptions, Links};
-use crate::lobby::chat::{Allowance, BURST, clean_line};
+use crate::link::{LinkOptions, Links, Topic};
+use crate::lobby::chat::{SAID_LINES, clean_line};
 use crate::lobby::text::clean;
 use crate::lobby::{
     HostAction, HostCommand, HostLobby, Kept, Lobby, Message, Profile, RoomNews, SeatRequest,
@@ -28,6 +29,8 @@ const RECONNECT_LIMIT: Duration = Duration::from_secs(30);
 const ANSWER_LIMIT: Duration = Duration::from_secs(5);
 /// The most characters shown of a reason from another machine.
 const REASON_LIMIT: usize = 300;
+/// How much news of its guests a host is shown. A crowd that comes and goes could cause any amount.
+const GUEST_NEWS: Rate = Rate::per_second(5, 100);
 
 pub enum Role {
     Host {
@@ -49,6 +52,8 @@ pub struct Room {
     pub connection: Connection,
     pub admission: Admission,
     pub matches: MatchPhase,
+    /// Earlier matches, of which a spectator still lacks frames.
+    pub still_watched: Vec<OnlineMatch>,
     /// The host's latest description.
     pub lobby: Option<Lobby>,
     pub events: VecDeque<Event>,
@@ -59,6 +64,7 @@ pub struct Room {
     gone: BTreeSet<Member>,
     has_quit: bool,
     chat: Allowance,
+    guest_news: Allowance,
     /// It is held back until the running match has closed, since that may still finish.
     unreported_error: Option<OnlineError>,
 }
@@ -97,6 +103,7 @@ impl Room {
             connection: Connection::Opening,
             admission: Admission::Waiting,
             matches: MatchPhase::Between { last: None },
+            still_watched: Vec::new(),
             lobby: None,
             events: VecDeque::new(),
             now: Duration::ZERO,
@@ -105,6 +112,7 @@ impl Room {
             gone: BTreeSet::new(),
             has_quit: false,
             chat: Allowance::default(),
+            guest_news: Allowance::default(),
             unreported_error: None,
         })
     }
@@ -125,6 +133,7 @@ impl Room {
         if let Err(error) = self.do_what_is_due() {
             self.fail(error);
         }
+        self.guard_line();
         self.links.flush(now);
 
         if self.is_match_closed()
@@ -157,7 +166,7 @@ impl Room {
 
     /// Gives whether the line was sent.
     pub fn say(&mut self, text: &str) -> bool {
-        let may_speak = self.links.is_in_room() && self.chat.spend(BURST, self.now);
+        let may_speak = self.links.is_in_room() && self.chat.spend(SAID_LINES, 1, self.now);
         if may_speak {
             self.send_to_lobby(Message::Chat(clean_line(text)));
         }
@@ -211,8 +220,10 @@ impl Room {
         matches!(self.role, Role::Host { .. })
     }
 
-    fn tell_host(&self, message: &Message) {
-        self.links.send_lobby(self.host(), &message.write());
+    fn tell_host(&mut self, message: &Message) {
+        let topic =
+            if matches!(message, Message::Request(_)) { Topic::State } else { Topic::Remark };
+        self.links.send_aside(self.host(), topic, message.write(), self.now);
     }
 
     /// To the host's lobby, which may be our own.
@@ -277,11 +288,10 @@ impl Room {
         let actions = std::mem::take(&mut lobby.actions);
         if let Some(description) = &description {
             let message = Message::Lobby(Box::new(description.clone())).write();
-            for member in &self.links.present {
-                match lobby.refusal_for(*member) {
-                    Some(refusal) => self.links.send_lobby(*member, &refusal.write()),
-                    None => self.links.send_lobby(*member, &message),
-                }
+            for member in self.links.present.clone() {
+                let refusal = lobby.refusal_for(member).map(|refusal| refusal.write());
+                let bytes = refusal.unwrap_or_else(|| message.clone());
+                self.links.send_aside(member, Topic::State, bytes, self.now);
             }
             self.token.hosting = Some(lobby.hosting.clone());
             self.token.roster = Some(lobby.roster.clone());
@@ -292,8 +302,14 @@ impl Room {
         }
         for action in actions {
             match action {
-                HostAction::Send(to, message) => self.links.send_lobby(to, &message.write()),
-                HostAction::Tell(news) => self.tell_player(news),
+                HostAction::Send(to, message) => {
+                    self.links.send_aside(to, Topic::Remark, message.write(), self.now);
+                }
+                HostAction::Tell(news) => {
+                    if self.guest_news.spend(GUEST_NEWS, 1, self.now) {
+                        self.tell_player(news);
+                    }
+                }
             }
         }
         description.map_or(Ok(()), |description| self.on_lobby(description))
