@@ -6,11 +6,16 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use bitstep_core::text::in_lower_case;
 use bitstep_core::{Rules, Setup};
 use serde_json::{Map, Value};
+use toml_parser::parser::{Event, EventKind, RecursionGuard, parse_document};
 
 use crate::files;
 
 /// In bytes. A start position for each of 4,096 saucers takes under half of it.
 const SIZE_LIMIT: u64 = 1 << 20;
+/// Each table takes about a kilobyte to read, and a dotted key makes one from two bytes.
+const TABLE_LIMIT: usize = 20_000;
+/// The TOML library refuses deeper nesting itself.
+const DEPTH_LIMIT: u32 = 80;
 /// Up to here a float holds every whole number.
 const EXACT_LIMIT: f64 = (1_u64 << 53) as f64;
 
@@ -36,6 +41,7 @@ fn checked_setup(rules: &Rules, config: &Value, seed: u64) -> Result<Setup> {
 }
 
 fn parse(text: &str) -> Result<Value> {
+    ensure!(count_tables(text) <= TABLE_LIMIT, "it has over {TABLE_LIMIT} tables and dotted keys");
     let table = text.parse::<toml::Table>().map_err(|error| {
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
         let line_index = before.matches('\n').count();
@@ -43,6 +49,19 @@ fn parse(text: &str) -> Result<Value> {
         anyhow!("line {}: {}{hint}", line_index + 1, error.message())
     })?;
     to_json("", table.into())
+}
+
+fn count_tables(text: &str) -> usize {
+    use EventKind::{ArrayTableOpen, InlineTableOpen, KeySep, StdTableOpen};
+    let mut tables = 0;
+    let mut count = |event: Event| {
+        if matches!(event.kind(), ArrayTableOpen | InlineTableOpen | KeySep | StdTableOpen) {
+            tables += 1;
+        }
+    };
+    let tokens = toml_parser::Source::new(text).lex().into_vec();
+    parse_document(&tokens, &mut RecursionGuard::new(&mut count, DEPTH_LIMIT), &mut ());
+    tables
 }
 
 /// Text pasted from a page may hold spaces that look plain, and TOML then blames the quoting.
@@ -109,6 +128,15 @@ mod tests {
         assert!(error("a = 1\nb = = 2").starts_with("line 2: "));
         assert!(error("[puck]\nvelocity = [nan, 0]").starts_with("`velocity`: NaN"));
         assert_eq!(error("fuel = 1\nFuel = 2"), "`fuel` is given twice");
+    }
+
+    #[test]
+    fn a_crowd_of_tables_is_refused_before_it_is_built() {
+        let list_of = |item: &str, count| parse(&format!("list = [{}]", item.repeat(count)));
+        assert!(list_of("{position = [0.5, 0.5], speed = 1.5},", 4096).is_ok());
+        let error = list_of("{a.b.1.2.e.f = 1},", 4096).unwrap_err();
+        assert_eq!(error.to_string(), "it has over 20000 tables and dotted keys");
+        assert!(parse(&format!("a = {}", "[".repeat(500_000))).is_err());
     }
 
     #[test]

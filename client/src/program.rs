@@ -124,7 +124,7 @@ impl Program {
     }
 }
 
-/// 32 bits, so that it is short to type and exact in any JSON reader.
+/// 53 bits: too many for a bot to search, and exact in any JSON reader.
 pub(crate) fn random_seed() -> Result<u64> {
-    getrandom::u32().map(u64::from).map_err(|error| anyhow!("no seed: {error}"))
+    getrandom::u64().map(|bits| bits >> 11).map_err(|error| anyhow!("no seed: {error}"))
 }

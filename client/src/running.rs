@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bitstep_arena::Fault;
 use bitstep_core::{Reply, Simulation};
-use bitstep_net::{Hosting, Invite, LinkOptions, OnlineError, RoomNews};
+use bitstep_net::{Hosting, Invite, LinkOptions, OnlineError, RoomNews, Session};
 use bitstep_runtime::{Connection, Driver, Event, Lineup, Options, Phase, Report, Warning};
 use serde::Serialize;
 use serde_json::json;
@@ -112,6 +112,11 @@ impl Running {
     pub fn is_watching(&self) -> bool {
         let current = self.driver.online().and_then(|online| online.current_match());
         current.is_some_and(|current| current.session().is_none())
+    }
+
+    /// Of the online match that is being played here.
+    pub fn session(&self) -> Option<&Session> {
+        self.driver.online()?.current_match()?.session().filter(|_| self.is_playing())
     }
 
     /// Whether the room is on a server that outlasts this page.

@@ -169,7 +169,10 @@ impl Rules {
         let Checksum(own_seed) = Checksum::of(&codec::canonical(&(match_seed, seat)));
         let name = name.or(self.default_ai);
         let found = match name {
-            Some(name) => self.ais.iter().find(|ai| ai.name == name),
+            Some(name) => {
+                let exact = self.ais.iter().find(|ai| ai.name == name);
+                exact.or(self.ais.iter().find(|ai| ai.name.to_lowercase() == name.to_lowercase()))
+            }
             None => self.ais.first(),
         };
         match found {

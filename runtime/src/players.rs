@@ -154,13 +154,19 @@ impl Players {
         players.filter_map(|(&seat, player)| Some((seat, player.intent(current)?))).collect()
     }
 
-    /// Notes the seats on other machines that gave no input for the frame after `before`.
+    /// Notes the seats that gave no input for the frame after `before`, unless their fault is known.
     pub fn note_absences(&mut self, before: &Simulation, frame: &Simulation) {
         for seat in 0..frame.seats() {
-            if frame.has_gone(seat) && !before.has_gone(seat) && !self.seats.contains(&seat) {
-                let reply = Reply::Gone("it failed or left, on another machine".to_owned());
-                self.faults.extend(Fault::in_reply(&reply, seat, before));
+            if !frame.has_gone(seat) || before.has_gone(seat) {
+                continue;
             }
+            let is_known = self.faults.iter().any(|fault| fault.seat == seat);
+            let reason = match self.seats.contains(&seat) {
+                false => "it failed or left, on another machine",
+                true if !is_known && self.start.pace() == Pace::Turns => "it gave no move in time",
+                true => continue,
+            };
+            self.faults.extend(Fault::in_reply(&Reply::Gone(reason.to_owned()), seat, before));
         }
     }
 

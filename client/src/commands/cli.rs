@@ -2,6 +2,7 @@
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use bitstep_arena::Seat;
 use bitstep_net::{DELAY_LIMIT, Faults, IceServer, Invite, LinkChoice, LinkOptions, ServerUrl};
@@ -102,6 +103,9 @@ pub struct Host {
     /// How long the match waits for a player who has dropped out
     #[arg(long, value_name = "SECONDS", default_value_t = bitstep_net::REJOIN_TIME.as_secs(), value_parser = clap::value_parser!(u64).range(1..=3600))]
     pub rejoin_time: u64,
+    /// In a game of turns, the most that one move may take; a player who takes longer forfeits [default: no limit]
+    #[arg(long, value_name = "SECONDS", value_parser = move_time)]
+    pub move_time: Option<Duration>,
     #[command(flatten)]
     pub links: Links,
 }
@@ -270,6 +274,11 @@ fn pick(text: &str) -> Result<serde_json::Value, serde_json::Error> {
         return Ok(text.split(',').map(|word| word.trim()).collect());
     }
     serde_json::from_str(text)
+}
+
+fn move_time(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().parse().ok().filter(|seconds| (0.1..=86_400.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("give 0.1 to 86400 seconds".to_owned())
 }
 
 fn socket_address(text: &str) -> Result<SocketAddr, String> {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use bitstep_arena::Seat;
-use bitstep_core::Setup;
+use bitstep_core::{Pace, Setup};
 use bitstep_net::{Hosting, Netcode};
 use bitstep_runtime::{
     Driver, Lineup, LocalOptions, Options, Preferences, ReplayFiles, unfinished_replay,
@@ -46,10 +46,18 @@ pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failu
     options.start_bot = here.bots.starter(program, true, out);
     options.links = flags.links.options();
 
+    let rules = program.rules(flags.game.game.as_deref())?;
+    if flags.move_time.is_some() && rules.start(&setup)?.pace() != Pace::Turns {
+        out.warning(&format!(
+            "--move-time holds only in a game of turns, and {} is none",
+            setup.game
+        ));
+    }
     let mut hosting = Hosting::new(setup, lineup.guest_seats());
     hosting.frame_limit = flags.game.frames;
     hosting.input_delay = flags.input_delay;
     hosting.rejoin_time = Duration::from_secs(flags.rejoin_time);
+    hosting.move_time = flags.move_time;
     hosting.netcode = match flags.netcode {
         cli::Netcode::Rollback => Netcode::Rollback,
         cli::Netcode::Lockstep => Netcode::Lockstep,

@@ -29,13 +29,20 @@ use crate::platform::interrupt;
 use crate::shell::window;
 
 pub fn run(program: &Program, words: Vec<OsString>) -> ExitCode {
+    let status = run_command(program, words);
+    let Some(error) = crate::platform::print_error() else { return status.into() };
+    Output::new(false).error(&format!("cannot write to standard output: {error}"));
+    Status::Unusable.into()
+}
+
+fn run_command(program: &Program, words: Vec<OsString>) -> Status {
     crate::platform::PROGRAM_NAME.get_or_init(|| program.name);
     let given =
         command_line(program).get_matches_from([program.name.into()].into_iter().chain(words));
     if let Some((name, given)) = given.subcommand()
         && let Some(own) = program.commands.iter().find(|own| own.name == name)
     {
-        return own.carry_out(&program.games, given).into();
+        return own.carry_out(&program.games, given);
     }
     let cli = Cli::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
     if cli.verbose {
@@ -43,7 +50,7 @@ pub fn run(program: &Program, words: Vec<OsString>) -> ExitCode {
     }
     bitstep_net::hide_contained_panics();
     let out = Output::new(cli.json);
-    carry_out(program, cli.command, out).unwrap_or_else(|failure| failure.report(out)).into()
+    carry_out(program, cli.command, out).unwrap_or_else(|failure| failure.report(out))
 }
 
 fn command_line(program: &Program) -> clap::Command {

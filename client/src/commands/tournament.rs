@@ -4,7 +4,9 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use bitstep_arena::tournament::{Entrant, Folder, Plan, Run, Shard, Table, entrants_in};
+use bitstep_arena::tournament::{
+    Entrant, Folder, Plan, Run, Shard, Table, TournamentError, entrants_in,
+};
 use clap::{Args, Subcommand, value_parser};
 use indicatif::ProgressBar;
 use serde_json::json;
@@ -17,6 +19,7 @@ use crate::Program;
 use crate::failure::{Failure, Status};
 use crate::output::{Output, plain};
 use crate::platform::{self, interrupt};
+use crate::program::random_seed;
 use crate::{config_file, files};
 
 /// With more entrants, the cross table is too wide for a terminal.
@@ -60,9 +63,9 @@ pub struct Flags {
     /// Play only the I-th of N parts, counted from 1
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// The first seed
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
+    /// The first seed; `random` draws one that no bot can guess, and keeps it in the plan
+    #[arg(long, value_name = "N", default_value = "1", value_parser = first_seed)]
+    seed: FirstSeed,
     /// A TOML file that changes the game's numbers
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -71,6 +74,22 @@ pub struct Flags {
     frames: Option<u32>,
     #[command(flatten)]
     bots: BotFlags,
+}
+
+#[derive(Clone, Copy)]
+enum FirstSeed {
+    Given(u64),
+    Random,
+}
+
+fn first_seed(text: &str) -> Result<FirstSeed, String> {
+    match text.trim() {
+        word if word.eq_ignore_ascii_case("random") => Ok(FirstSeed::Random),
+        number => number
+            .parse()
+            .map(FirstSeed::Given)
+            .or(Err("give a whole number, or `random`".to_owned())),
+    }
 }
 
 #[derive(Subcommand)]
@@ -118,7 +137,7 @@ fn merge(
 
 fn play(program: &Program, flags: &Flags, out: Output) -> Result<Status, Failure> {
     let path = flags.out.as_deref().context("--out is needed")?;
-    let mut folder = Folder::open(path, plan(program, flags, out)?, &program.games)?;
+    let mut folder = Folder::open(path, plan(program, flags, path, out)?, &program.games)?;
     let mut run = Run::default();
     if let Some(jobs) = flags.jobs.and_then(|jobs| NonZero::new(jobs.into())) {
         run.jobs = jobs;
@@ -137,7 +156,7 @@ fn play(program: &Program, flags: &Flags, out: Output) -> Result<Status, Failure
     if let Some(bar) = bar {
         bar.finish_and_clear();
     }
-    outcome?;
+    outcome.map_err(|error| with_advice_on_jobs(error, run.jobs.get()))?;
 
     let table = report(&mut folder, path, out)?;
     if !table.complete && interrupt::is_asked() {
@@ -145,6 +164,20 @@ fn play(program: &Program, flags: &Flags, out: Output) -> Result<Status, Failure
         return Ok(Status::Failed);
     }
     Ok(Status::Success)
+}
+
+/// Each match at once takes threads, processes and open files, of which a system has only so many.
+fn with_advice_on_jobs(error: TournamentError, jobs: usize) -> anyhow::Error {
+    // A file's error has only the text of its cause.
+    let is_shortage = matches!(error, TournamentError::System(_))
+        || error.to_string().contains("Too many open files");
+    if !is_shortage || jobs == 1 {
+        return error.into();
+    }
+    anyhow::anyhow!(
+        "{error}. {jobs} matches at once may be too many for this system's limits: give a smaller \
+         --jobs, or raise `ulimit -n`"
+    )
 }
 
 fn start_progress_bar(played: usize, planned: usize, out: Output) -> ProgressBar {
@@ -157,9 +190,21 @@ fn start_progress_bar(played: usize, planned: usize, out: Output) -> ProgressBar
     files::progress_bar(planned).with_position(played as u64)
 }
 
-fn plan(program: &Program, flags: &Flags, out: Output) -> Result<Plan> {
+fn plan(program: &Program, flags: &Flags, path: &Path, out: Output) -> Result<Plan> {
     let rules = program.rules(flags.game.as_deref())?;
-    let setup = config_file::setup(rules, flags.config.as_deref(), flags.seed)?;
+    let seed = match flags.seed {
+        FirstSeed::Given(seed) => seed,
+        FirstSeed::Random if flags.shard.is_some() => anyhow::bail!(
+            "--seed random cannot go with --shard, as each shard would draw its own: give all the \
+             same large number"
+        ),
+        // A run that was stopped goes on with the seed that it drew.
+        FirstSeed::Random => match Folder::plan_in(path, &program.games) {
+            Ok(earlier) => earlier.setup.seed,
+            Err(_) => random_seed()?,
+        },
+    };
+    let setup = config_file::setup(rules, flags.config.as_deref(), seed)?;
     let (found, broken) = match &flags.bot_folder {
         Some(folder) => entrants_in(folder)?,
         None => (Vec::new(), Vec::new()),

@@ -1,7 +1,11 @@
 //! The bar along the bottom: the way to the menu, the match, and the state of the connection.
 
+use std::time::Duration;
+
+use bitstep_net::Session;
 use bitstep_runtime::Connection;
 
+use super::situation::time_left;
 use crate::running::Running;
 use crate::ui::Ui;
 use crate::view::{Align, Rect, theme, vec2};
@@ -12,6 +16,7 @@ const MARGIN: f32 = 12.0;
 const BUTTON_WIDTH: f32 = 84.0;
 /// Above this round trip, in milliseconds, corrections are easy to see.
 const SLOW_PING: f64 = 150.0;
+const SHORT_OF_TIME: Duration = Duration::from_secs(10);
 
 pub fn area_above(window: Rect) -> Rect {
     Rect { h: (window.h - HEIGHT).max(1.0), ..window }
@@ -23,7 +28,12 @@ pub fn show(running: &Running, ui: &mut Ui, has_button: bool) -> bool {
     let painter = ui.painter;
     let bar = Rect { y: ui.window.bottom() - HEIGHT, h: HEIGHT, ..ui.window };
     painter.block(bar, theme::PANEL);
+    let move_time = running.session().and_then(Session::move_time_left);
     let (text, colour) = match running.driver.connection() {
+        Some(_) if let Some(left) = move_time => {
+            let colour = if left < SHORT_OF_TIME { theme::WARNING } else { theme::TEXT };
+            (format!("{} left for this move", time_left(left)), colour)
+        }
         Some(_) if running.is_watching() => {
             ("Watching. To play, open the menu".to_owned(), theme::QUIET)
         }

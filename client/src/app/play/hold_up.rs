@@ -36,7 +36,7 @@ fn players_hold_up(
     let pause = format!("The match is paused. The seat is kept for {left} s more.");
     let mut card = if silence < NOTICEABLE_SILENCE {
         if !session.is_returning() {
-            return None;
+            return standstill(session);
         }
         Card::new("Catching up")
     } else if online.is_link_dead() {
@@ -51,6 +51,21 @@ fn players_hold_up(
         card.text("If they ask for the link, it may have changed.", theme::QUIET);
         card.buttons([lobby::copy_button()]);
     }
+    card.buttons([menu_button()]);
+    Some(card)
+}
+
+/// For a match that is held up though every player is heard here.
+fn standstill(session: &Session) -> Option<Card<Action>> {
+    let is_turn_based = session.current().pace().period().is_none();
+    if is_turn_based || !session.is_held_up() {
+        return None;
+    }
+    let mut card = Card::new("Waiting for the others");
+    card.text(
+        "They cannot all hear each other. If that lasts, the match is broken off with no winner.",
+        theme::QUIET,
+    );
     card.buttons([menu_button()]);
     Some(card)
 }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::action::Action;
 use super::side::{SideCard, back_to};
-use super::situation::Situation;
+use super::situation::{Situation, time_left};
 use crate::program::Program;
 use crate::ui::{Button, Card};
 use crate::view::{RoomRule, ViewKind, theme};
@@ -29,6 +29,9 @@ pub fn in_words(lobby: &Lobby, kind: Option<&ViewKind>) -> String {
         parts.extend(
             kind.room_rules.iter().map(|rule| format!("{}: {}", rule.label, shown(setup, rule))),
         );
+    }
+    if let Some(limit) = lobby.hosting.move_time {
+        parts.push(format!("A turn may take {}", time_left(limit)));
     }
     if lobby.winner_stays {
         parts.push("Winner stays".to_owned());

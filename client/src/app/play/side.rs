@@ -104,8 +104,12 @@ fn confirm_leaving(situation: &Situation, order: &Order) -> Card<Action> {
         card.text("You give up your place. The link lets you in again as a newcomer.", theme::TEXT);
     }
     // One who could stand up is in an open seat, which the AI takes back.
-    if running.is_playing() && !running.is_watching() && people::seat_button(situation).is_none() {
-        card.text("You forfeit this match.", theme::WARNING);
+    if let Some(session) = running.session().filter(|_| people::seat_button(situation).is_none()) {
+        let cost = match session.is_held_up() {
+            true => "The match is held up, so leaving it now is no forfeit.",
+            false => "You forfeit this match.",
+        };
+        card.text(cost, theme::WARNING);
     }
     card.buttons([
         Button::escape("Stay", Action::Back).main(),

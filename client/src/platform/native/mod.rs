@@ -5,7 +5,8 @@ mod fonts;
 pub mod interrupt;
 mod storage;
 
-use std::io::{Write, stderr, stdout};
+use std::io::{self, ErrorKind, Write, stderr, stdout};
+use std::sync::OnceLock;
 
 use bitstep_net::{Invite, LinkOptions};
 pub use macroquad::miniquad::window::clipboard_set as copy;
@@ -17,9 +18,21 @@ pub use self::storage::*;
 
 pub const IS_BROWSER: bool = false;
 
-/// A failed write is let pass: a closed pipe must not end a match.
+static PRINT_ERROR: OnceLock<io::Error> = OnceLock::new();
+
+/// A failed write must not end a match, so it is kept for [`print_error`]. A reader that has closed
+/// its pipe, as `head` does, is no failure.
 pub fn print(line: &str) {
-    drop(writeln!(stdout(), "{line}"));
+    if let Err(error) = writeln!(stdout(), "{line}")
+        && error.kind() != ErrorKind::BrokenPipe
+    {
+        PRINT_ERROR.get_or_init(|| error);
+    }
+}
+
+/// Why a line could not be printed, if one could not.
+pub fn print_error() -> Option<&'static io::Error> {
+    PRINT_ERROR.get()
 }
 
 pub fn log(line: &str) {
