@@ -2,7 +2,7 @@
 
 use std::net::TcpListener;
 
-use crate::rig::{Finished, Machine, Need, tests};
+use crate::rig::{Finished, Machine, Need, program, tests};
 
 tests! {
     [] =>
@@ -18,6 +18,7 @@ tests! {
         a_recording_that_would_replace_a_file,
         a_recording_that_another_run_is_about_to_make;
     [Need::Xvfb] => no_display;
+    [Need::Bots] => output_that_cannot_be_written, more_jobs_than_the_system_has_files_for;
 }
 
 const CODE: &str = "0123456789abcdefghijklmn";
@@ -122,4 +123,27 @@ fn a_recording_that_another_run_is_about_to_make() {
     let mut host = machine.start(&format!("host --listen 127.0.0.1:0 {RELAY} --record match.bsr"));
     host.first("invite");
     assert_refused(machine.run("play --headless --record match.bsr"), 2, "another run");
+}
+
+/// Runs the program in a shell, and gives its standard error and its exit status.
+fn errors_of(machine: &Machine, before: &str, words: &str) -> String {
+    machine.shell(&format!("({before} {} {words}) 2>&1 || echo status $?", program().display()))
+}
+
+fn output_that_cannot_be_written() {
+    let machine = Machine::here();
+    let play = "play --headless --frames 10";
+    machine.run(&format!("{play} --record a.bsr")).result(0);
+    for words in ["replay info a.bsr", "replay verify a.bsr", "replay diff a.bsr a.bsr", play] {
+        for form in ["", "--json"] {
+            let said = errors_of(&machine, "", &format!("{words} {form} >/dev/full"));
+            assert!(said.contains("No space left") && said.contains("status 2"), "{said}");
+        }
+    }
+}
+
+fn more_jobs_than_the_system_has_files_for() {
+    let words = "tournament --seat 'cmd:sleep 1' --seat 'cmd:sleep 2' --games 64 --jobs 32 --out t";
+    let said = errors_of(&Machine::here(), "ulimit -n 64;", words);
+    assert!(said.contains("a smaller --jobs") && said.contains("status 2"), "{said}");
 }

@@ -9,6 +9,8 @@ tests! {
         a_guest_that_quits_forfeits,
         a_guest_that_is_killed_breaks_the_match_off,
         a_host_that_is_killed_breaks_the_match_off;
+    [Need::Bots] =>
+        a_guests_own_flag_does_not_lift_the_move_time;
 }
 
 /// Signals the peer in a seat in mid-match. Gives what the other printed, and its verified replay.
@@ -47,4 +49,18 @@ fn a_host_that_is_killed_breaks_the_match_off() {
     let (guest, replay) = lose(0, "KILL");
     guest.assert_says("The connection to Left was lost");
     assert_eq!(replay["ending"]["reason"], "broken_off");
+}
+
+fn a_guests_own_flag_does_not_lift_the_move_time() {
+    let machines = [Machine::here(), Machine::here()];
+    let flags = "--headless --link relay --record match.bsr";
+    let mut host =
+        machines[0].start(&format!("host pursuit --listen 127.0.0.1:0 --move-time 1.5 {flags}"));
+    let join = format!("join {} {flags} --bot-timeout 0 --seat", host.first("invite"));
+    let never_moves = "cmd:read line; echo {}; while read line; do :; done";
+    let guest = machines[1].start_with(join.split(' ').chain([never_moves]));
+    guest.finish().assert_says("it gave no move in time");
+    let result = host.finish().result(0);
+    assert_eq!((&result["winner"], &result["faults"][0]["seat"]), (&0.into(), &1.into()));
+    machines[0].assert_same_match(&machines[1]);
 }

@@ -11,6 +11,7 @@ tests! {
     [] =>
         any_jobs_and_any_shards_give_the_same_files,
         a_killed_run_resumes,
+        a_random_seed_is_large_and_is_kept_for_the_next_run,
         a_folder_takes_more_games_and_refuses_another_tournament,
         the_sprt_stops_at_the_same_match_for_any_jobs,
         a_wrong_plan_is_refused_before_a_folder_is_made;
@@ -174,4 +175,19 @@ fn a_name_stays_text_in_the_page_the_spreadsheet_and_the_paths() {
         machine.shell("find . -name pwned -o -name 'x*'; ls out/replays"),
         "000001.bsr\n000002.bsr\n"
     );
+}
+
+fn a_random_seed_is_large_and_is_kept_for_the_next_run() {
+    let machine = Machine::here();
+    let random = "tournament --seat idle --seat ai --frames 10 --seed Random";
+    let first_seed = |flags: &str, folder: &str| {
+        machine.run(&format!("{random} {flags} --out {folder}")).result(0);
+        let results = read(&machine, &format!("{folder}/results.jsonl"));
+        serde_json::from_str::<Value>(results.lines().next().unwrap()).unwrap()["seed"].as_u64()
+    };
+    let [a, b] = ["a", "b"].map(|folder| first_seed("--games 2", folder).unwrap());
+    assert!(a != b && (1 << 32..1 << 53).contains(&a.max(b)), "{a} {b}");
+    assert_eq!(first_seed("--games 4", "a"), Some(a));
+    let sharded = machine.run(&format!("{random} --shard 1/2 --out c"));
+    crate::bad_input::assert_refused(sharded, 2, "cannot go with --shard");
 }

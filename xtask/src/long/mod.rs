@@ -19,7 +19,7 @@ pub enum Check {
     Tests,
     /// The web client in Firefox and in WebKit
     Browsers,
-    /// Ten million frames of rough hockey, and 10,000 network storms
+    /// Ten million frames of rough hockey, and 10,000 storms of each kind
     Endurance,
     /// The determinism check on every platform
     Platforms,
@@ -62,8 +62,7 @@ impl Check {
             }
             Self::Endurance => {
                 let sizes = [("ROUGH_FRAMES", "10000000"), ("STORMS", "0..10000")];
-                let tests =
-                    "--test hockey --test session -- the_puck_never_escapes peers_agree".split(' ');
+                let tests = "--tests -- the_puck_never_escapes _storm crowds::".split(' ');
                 Ok(workspace.command("./test.sh").envs(sizes).args(tests).run()?)
             }
             Self::Example => {
