@@ -353,6 +353,18 @@ fn guests_drop_in_and_out_of_an_open_seat_and_all_record_who_played_when() {
 }
 
 #[test]
+fn a_host_who_reloads_alone_with_the_ai_waits_for_nobody() {
+    let mut evening = Evening::new(setup(2, 6000), &["human", "open"]);
+    evening.start_match(&[HOST]);
+    evening.run_until(|it| it.frame(HOST) > 30);
+    evening.vanish(HOST);
+    evening.join(HOST);
+    // Half the time for which it would wait for a guest.
+    evening.run_for(4);
+    assert_eq!(evening.driver(HOST).phase(), Phase::Resting);
+}
+
+#[test]
 fn one_who_is_back_too_late_has_the_same_result_and_keeps_their_replay() {
     for (late, other) in [(HOST, BLUE), (BLUE, HOST)] {
         let mut evening = Evening::new(setup(2, 6000), &[]);

@@ -141,7 +141,7 @@ impl Epoch {
     }
 
     /// The peers whose inputs are furthest behind ours, and those that take no more of ours.
-    pub fn holders(&self) -> Peers {
+    pub fn laggards(&self) -> Peers {
         let most_owed =
             self.streams.values().map(Stream::inputs_owed).max().filter(|most| *most > 0);
         let holds_up = |stream: &Stream| {

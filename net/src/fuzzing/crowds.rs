@@ -50,8 +50,8 @@ struct Storm {
 }
 
 impl Storm {
-    fn new(seed: u64) -> Self {
-        let config = json!({"seats": 2, "frames": FRAMES});
+    fn new(seed: u64, frames: u32) -> Self {
+        let config = json!({"seats": 2, "frames": frames});
         let setup = bitstep_toy::rules::<2>().setup(&config, seed).unwrap();
         let mut rng = Rng::new(seed);
         Self {
@@ -189,7 +189,26 @@ fn no_visitor_can_spoil_a_match() {
     let seeds = std::env::var("STORMS").unwrap_or("0..60".to_owned());
     let (first, end) = seeds.split_once("..").expect("STORMS=FIRST..END");
     let seeds = first.parse::<u64>().unwrap()..end.parse().unwrap();
-    let fails = |seed: &u64| std::panic::catch_unwind(|| Storm::new(*seed).blow()).is_err();
+    let fails = |seed: &u64| std::panic::catch_unwind(|| Storm::new(*seed, FRAMES).blow()).is_err();
     let failed: Vec<u64> = seeds.into_par_iter().filter(fails).collect();
     assert!(failed.is_empty(), "these seeds failed: {failed:?}");
+}
+
+#[test]
+fn a_spectator_that_was_cut_off_watches_the_same_match_again() {
+    let mut storm = Storm::new(0, 3000);
+    let outcome = |room: &Room| {
+        room.members[SPECTATOR].online.current_match().map(|watched| watched.outcome().cloned())
+    };
+    storm.run_until("the spectator", |room| outcome(room).is_some());
+    // Its program is frozen for longer than it waits for frames.
+    storm.spectator_comes = storm.room.now + bitstep_session::REJOIN_TIME + Duration::from_secs(1);
+    while storm.room.now + 2 * TICK < storm.spectator_comes {
+        storm.tick();
+    }
+    storm.room.members[SPECTATOR].visit = None;
+    storm.room.members[SPECTATOR].socket = None;
+    storm.run_until("it to lose the match", |room| !room.members[SPECTATOR].results.is_empty());
+    storm.run_until("the end", |room| room.members[SPECTATOR].results.len() == 2);
+    assert_eq!(storm.room.members[SPECTATOR].results[1], storm.room.members[HOST].results[0]);
 }

@@ -88,6 +88,12 @@ impl Plan {
         self.peers.iter().map(|(member, _)| *member).chain(guests)
     }
 
+    /// The peer numbers of the open seats that no guest has now.
+    pub(crate) fn vacant_peers(&self) -> impl Iterator<Item = u8> {
+        let is_vacant = |seat: &&u8| self.guest_in(**seat).is_none_or(|guest| guest.has_left);
+        self.drop_in_seats.iter().filter(is_vacant).filter_map(|seat| self.peer_at(*seat))
+    }
+
     /// The latest guest of a seat, who may have left.
     pub(crate) fn guest_in(&self, seat: u8) -> Option<&Guest> {
         self.guests.iter().rfind(|guest| guest.seat == seat)

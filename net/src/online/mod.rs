@@ -175,9 +175,10 @@ impl Online {
         let own = self.0.token.result.as_ref();
         let hosts = self.lobby().and_then(|lobby| lobby.last_result.as_ref());
         // The host's word may be of the match before, if it has yet to see this one end.
-        let is_hosts_older = self.lobby().is_some_and(|lobby| lobby.plan.is_some());
+        let is_playing = self.lobby().is_some_and(|lobby| lobby.plan.is_some());
         match (own, hosts) {
-            (Some(own), Some(hosts)) if is_hosts_older || own.completes(hosts) => Some(own),
+            (Some(own), Some(hosts)) if is_playing && own.seed != hosts.seed => Some(own),
+            (Some(own), Some(hosts)) if own.completes(hosts) => Some(own),
             // What was seen to its end here needs nobody's word.
             (Some(own), Some(hosts)) if own.finished && own.seed == hosts.seed => Some(own),
             _ => hosts.or(own),

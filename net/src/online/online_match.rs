@@ -72,10 +72,17 @@ impl Role {
             Part::Spectator => plan.session_config(0, 0),
         };
         config.check(&start)?;
-        Ok(match part {
-            Part::Spectator => Self::Spectator(Box::new(Spectator::new(start, config, now))),
-            _ => Self::Player(Box::new(Session::new(start, config, now)?)),
-        })
+        if part == Part::Spectator {
+            return Ok(Self::Spectator(Box::new(Spectator::new(start, config, now))));
+        }
+        let mut session = Session::new(start, config, now)?;
+        if matches!(part, Part::Player { incarnation: 1.., .. }) {
+            // Or it would wait for them to bring it the match.
+            for peer in plan.vacant_peers() {
+                session.give_up_on(peer);
+            }
+        }
+        Ok(Self::Player(Box::new(session)))
     }
 
     fn hand_overs(&self) -> &[HandOver] {
@@ -171,6 +178,24 @@ impl OnlineMatch {
 
     pub(crate) fn result(&self) -> MatchResult {
         MatchResult::new(&self.plan.hosting.setup, self.names.clone(), self.settled())
+    }
+
+    /// Each open seat that can change hands, and who had it at the last frame that was given out.
+    pub(super) fn drop_in_holders(&self) -> Vec<(u8, Option<Member>)> {
+        let holder = |seat: u8| {
+            let given = self.role.hand_overs().iter().take(self.hand_overs_given);
+            match given.rev().find(|hand_over| hand_over.seat == seat) {
+                Some(hand_over) => self.plan.guest(hand_over.guest?),
+                None => self.plan.guests.iter().find(|guest| guest.seat == seat && guest.is_first),
+            }
+        };
+        let seats = self.plan.drop_in_seats.iter();
+        seats.map(|&seat| (seat, holder(seat).map(|guest| guest.member))).collect()
+    }
+
+    /// Whether this machine was cut off from a match that does not depend on it.
+    pub(super) fn has_lost_sight(&self) -> bool {
+        !matches!(self.part, Part::Player { .. }) && matches!(self.outcome(), Some(Outcome::Lost))
     }
 
     /// Whether the others have gone on without this guest, who must then ask for the seat again.

@@ -18,7 +18,7 @@ impl Session {
         let news = &packet.membership;
         let is_believed = |peer: &u8| self.believes(from, *peer, news);
         let believed: Peers = (0..self.config.peers).filter(is_believed).collect();
-        if self.is_returning() || self.follows(from) {
+        if self.is_returning() || self.must_believe(from) {
             let quitters =
                 packet.quitters().intersection(believed).without(self.config.reserved_peers());
             self.roster.quitters = self.roster.quitters.union(quitters);
@@ -38,7 +38,7 @@ impl Session {
         };
         let supporters = members.iter().filter(is_with_us).count() as u32;
         let is_outvoted = !self.config.is_guest(from) && supporters * 2 <= members.count();
-        if is_outvoted || self.follows(from) {
+        if is_outvoted || self.must_believe(from) {
             self.end(Outcome::Lost);
         }
     }
@@ -60,12 +60,12 @@ impl Session {
     }
 
     /// A guest has no vote, and takes the regular peers' word.
-    fn follows(&self, from: u8) -> bool {
+    fn must_believe(&self, from: u8) -> bool {
         self.config.is_guest(self.config.me) && !self.config.is_guest(from)
     }
 
     fn believes(&self, from: u8, about: u8, news: &Membership) -> bool {
-        if about == from || self.follows(from) {
+        if about == from || self.must_believe(from) {
             return true;
         }
         if about == self.config.me {

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use super::Session;
 use super::phase::Phase;
-use super::waiting::NOTICEABLE;
 use crate::archive::Chunk;
 use crate::contact::Stance;
 use crate::open_seat::HOST;
@@ -142,7 +141,7 @@ impl Session {
 
     fn on_out(&mut self, from: u8, packet: &Packet) {
         let is_broken_off = packet.membership.members.is_empty() && !self.config.is_guest(from);
-        if is_broken_off && self.has_stood_still_for(NOTICEABLE) {
+        if is_broken_off && self.has_cause_to_break_off() {
             self.break_off();
             return;
         }

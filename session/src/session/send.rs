@@ -96,6 +96,7 @@ impl Session {
         let awaited = if self.phase.is_live() { self.awaited() } else { Peers::default() };
         let packet = Packet {
             round: self.config.round,
+            // Those that are no members have quit, and those that are, are being waited for.
             absent: self.roster.quitters.union(awaited),
             membership,
             stamp: self.contact(peer).stamp(self.now),

@@ -33,7 +33,7 @@ impl Session {
             None => self.thinking_time().min(LONG_THOUGHT),
         };
         let is_overdue = self.has_stood_still_for(thinking_time.saturating_add(NOTICEABLE));
-        let waits_for_others = self.phase.epoch().is_none() || !self.holders().is_empty();
+        let waits_for_others = self.phase.epoch().is_none() || !self.laggards().is_empty();
         let is_anyone_silent = self.silences().any(|(_, silence)| silence > NOTICEABLE);
         self.phase.is_live() && (is_anyone_silent || (is_overdue && waits_for_others))
     }
@@ -48,7 +48,7 @@ impl Session {
     /// The members that this peer has been waiting for. Every packet names them.
     pub(super) fn awaited(&self) -> Peers {
         let is_overdue = self.has_stood_still_for(self.thinking_time().saturating_add(NOTICEABLE));
-        if is_overdue { self.unheard().union(self.holders()) } else { self.unheard() }
+        if is_overdue { self.unheard().union(self.laggards()) } else { self.unheard() }
     }
 
     /// Whether a member says that it is waiting for someone other than `asker`.
@@ -87,25 +87,31 @@ impl Session {
         }
     }
 
-    pub(super) fn has_stood_still_for(&self, time: Duration) -> bool {
+    /// Whether what this peer sees bears out another's word that the match cannot go on.
+    pub(super) fn has_cause_to_break_off(&self) -> bool {
+        self.has_stood_still_for(NOTICEABLE)
+            || self.standstill.lost_time > self.lost_time_limit() / 2
+    }
+
+    fn has_stood_still_for(&self, time: Duration) -> bool {
         self.now.saturating_sub(self.standstill.since) > time
     }
 
     /// The members that owe this epoch an input, an acknowledgement or a checksum.
-    fn holders(&self) -> Peers {
+    fn laggards(&self) -> Peers {
         let Some(epoch) = self.phase.epoch() else { return Peers::default() };
         let confirmed = self.log.confirmed();
         let has_not_reported = |peer: &u8| self.contact(*peer).reported < confirmed.frame();
         let unreported: Peers = self.roster.others().iter().filter(has_not_reported).collect();
-        if self.config.is_over(confirmed) { unreported } else { unreported.union(epoch.holders()) }
+        if self.config.is_over(confirmed) { unreported } else { unreported.union(epoch.laggards()) }
     }
 
     fn note_stalling_members(&mut self) {
-        let (now, holders, thinking_time) = (self.now, self.holders(), self.thinking_time());
+        let (now, laggards, thinking_time) = (self.now, self.laggards(), self.thinking_time());
         for peer in self.roster.others().iter() {
             let has_excuse = self.waits_for_a_third(peer, self.config.me);
             let contact = self.contact_mut(peer);
-            let is_stalling = holders.contains(peer)
+            let is_stalling = laggards.contains(peer)
                 && matches!(contact.stance, Stance::Playing { .. })
                 && now.saturating_sub(contact.reported_at) >= thinking_time
                 && !has_excuse;
@@ -115,21 +121,21 @@ impl Session {
 
     /// Whether someone is thinking, or is being waited for under a time limit of their own.
     fn is_wait_explained(&self) -> bool {
-        let is_awaited = |(peer, silence): (u8, Duration)| {
+        let has_own_deadline = |(peer, silence): (u8, Duration)| {
             let is_returning = self.contact(peer).stance == Stance::Returning;
             silence > NOTICEABLE || (is_returning && !self.config.is_guest(peer))
         };
         self.roster.others().is_empty()
             || self.is_returning()
             || !self.has_stood_still_for(self.thinking_time())
-            || self.silences().any(is_awaited)
+            || self.silences().any(has_own_deadline)
     }
 
     /// Those that hold this epoch up, or have not agreed to the next.
     fn guests_out_of_step(&self) -> Peers {
         let has_not_agreed = |peer: &u8| !self.roster.has_frozen(*peer);
         let out_of_step = match self.phase.epoch() {
-            Some(_) => self.holders(),
+            Some(_) => self.laggards(),
             None => self.roster.others().iter().filter(has_not_agreed).collect(),
         };
         out_of_step.intersection(self.config.reserved_peers())

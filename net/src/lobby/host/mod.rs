@@ -104,9 +104,21 @@ impl HostLobby {
         self.has_news = true;
     }
 
-    pub fn end_match(&mut self, result: MatchResult, now: Duration) {
+    /// An open seat counts for the one who played it last, who may not be the one that holds it now.
+    pub fn end_match(
+        &mut self,
+        result: MatchResult,
+        drop_in_holders: &[(u8, Option<Member>)],
+        now: Duration,
+    ) {
         self.phase = Phase::Gathering;
-        self.roster.record(LastMatch { result, holders: self.roster.holders.clone() });
+        let mut holders = self.roster.holders.clone();
+        for &(seat, member) in drop_in_holders {
+            if let Some(holder) = holders.get_mut(usize::from(seat)) {
+                *holder = member;
+            }
+        }
+        self.roster.record(LastMatch { result, holders });
         self.complete_result();
         // The match's own ending has said who went.
         self.dismiss_absent(now);
@@ -262,6 +274,7 @@ impl HostLobby {
         let told: Vec<&MatchResult> = players.iter().filter_map(told_by).collect();
         let is_credible = |result: &MatchResult| {
             let witnesses = told.iter().filter(|other| **other == result).count();
+            // One witness is never enough, even where only one person played.
             !result.finished || witnesses * 2 > players.len().max(2)
         };
         let fuller = told.iter().filter(|told| told.completes(&last.result) && is_credible(told));

@@ -222,7 +222,8 @@ impl Room {
             _ => {}
         }
         // A match in the description that lets us in has begun without us.
-        let arrival = if self.enter() { Arrival::UnderWay } else { Arrival::FromTheStart };
+        let is_under_way = self.enter() || self.has_lost_sight_of_match();
+        let arrival = if is_under_way { Arrival::UnderWay } else { Arrival::FromTheStart };
         self.follow_plan(arrival)
     }
 

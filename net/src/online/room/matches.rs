@@ -33,6 +33,14 @@ impl Room {
         Ok(())
     }
 
+    /// Whether the match that the host describes goes on without us, since we were cut off from it.
+    pub(super) fn has_lost_sight_of_match(&self) -> bool {
+        let running = self.lobby.as_ref().and_then(|lobby| lobby.plan.as_ref());
+        let is_last =
+            |last: &&OnlineMatch| running.is_some_and(|it| it.number == last.plan().number);
+        self.matches.current().filter(is_last).is_some_and(OnlineMatch::has_lost_sight)
+    }
+
     /// Takes part in a match, or watches it.
     pub(super) fn agree_to(&mut self, mut plan: Plan, arrival: Arrival) -> Result<(), OnlineError> {
         let is_leaving = self.has_quit || self.unreported_error.is_some();
@@ -100,6 +108,9 @@ impl Room {
         current.give_up_on(|member, silence| {
             is_replaced || (silence > LAST_SILENCE && self.gone.contains(&member))
         });
+        if is_replaced && !matches!(current.part(), Part::Player { .. }) {
+            current.quit();
+        }
         current.update(&mut self.links, self.now, ask);
         let was_part = current.part();
         if !self.has_quit && self.unreported_error.is_none() {
@@ -132,13 +143,14 @@ impl Room {
     }
 
     fn note_end_of_match(&mut self) {
-        let Some(result) = self.matches.current().map(OnlineMatch::result) else { return };
+        let Some(ended) = self.matches.current() else { return };
+        let (result, drop_in_holders) = (ended.result(), ended.drop_in_holders());
         self.token.plan = None;
         self.token.result = Some(result.clone());
         self.request.result = Some(Box::new(result.clone()));
         self.events.extend([Event::TicketChanged, Event::Ended]);
         match &mut self.role {
-            Role::Host { lobby, .. } => lobby.end_match(result, self.now),
+            Role::Host { lobby, .. } => lobby.end_match(result, &drop_in_holders, self.now),
             Role::Guest { .. } => self.send_request(),
         }
     }
