@@ -129,8 +129,11 @@ impl Room {
                 self.fail(error);
             }
         }
+        let was_playing = matches!(self.matches, MatchPhase::Playing(_));
         self.play(ask);
-        if let Err(error) = self.do_what_is_due() {
+        // Whoever hears of a match's end must still find that match, so the next waits an update.
+        let has_just_ended = was_playing && self.matches.is_between();
+        if !has_just_ended && let Err(error) = self.do_what_is_due() {
             self.fail(error);
         }
         self.guard_line();
