@@ -3,17 +3,18 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::ws::{Message, WebSocket};
 use bitstep_room::RoomCode;
 use bitstep_room::protocol::{Hello, MESSAGE_LIMIT, Notice, PROTOCOL};
-use futures_util::stream::{SplitSink, SplitStream};
-use futures_util::{SinkExt, StreamExt};
+use futures_util::StreamExt;
+use hyper::upgrade::Upgraded;
 use tokio::time::{sleep, timeout};
+use tokio_tungstenite::tungstenite::Message;
 
 use crate::outbox::{Outbox, Queued, as_message};
 use crate::presence::Presence;
 use crate::refused;
 use crate::shared::Shared;
+use crate::socket::{self, Reader, Writer};
 use crate::usage::Excess;
 
 /// How long a hello may take to come, or a message to go out.
@@ -24,8 +25,8 @@ const IDLE_LIMIT: Duration = Duration::from_secs(30);
 /// resets the connection, which could lose it.
 const PARTING_TIME: Duration = Duration::from_secs(1);
 
-pub async fn serve(socket: WebSocket, shared: Arc<Shared>, code: RoomCode) {
-    let (mut sink, mut stream) = socket.split();
+pub async fn serve(connection: Upgraded, shared: Arc<Shared>, code: RoomCode) {
+    let (mut stream, mut sink) = socket::open(connection).await;
     let (last_word, linger) = match greet(&mut stream, &shared, code).await {
         Ok(mut presence) => {
             let outbox = Arc::clone(&presence.outbox);
@@ -46,11 +47,7 @@ pub async fn serve(socket: WebSocket, shared: Arc<Shared>, code: RoomCode) {
     }
 }
 
-async fn greet(
-    stream: &mut SplitStream<WebSocket>,
-    shared: &Shared,
-    code: RoomCode,
-) -> Result<Presence, Notice> {
+async fn greet(stream: &mut Reader, shared: &Shared, code: RoomCode) -> Result<Presence, Notice> {
     let Ok(Some(Ok(Message::Text(text)))) = timeout(MESSAGE_TIMEOUT, stream.next()).await else {
         return Err(refused("the first message must be a hello"));
     };
@@ -82,11 +79,7 @@ pub fn admit(
 }
 
 /// Runs until the member goes. If it is put out, gives the reason.
-async fn read_all(
-    stream: &mut SplitStream<WebSocket>,
-    presence: &mut Presence,
-    shared: &Shared,
-) -> Option<Notice> {
+async fn read_all(stream: &mut Reader, presence: &mut Presence, shared: &Shared) -> Option<Notice> {
     loop {
         let Ok(received) = timeout(IDLE_LIMIT, stream.next()).await else {
             return Some(refused("the connection was silent for too long"));
@@ -104,7 +97,7 @@ async fn read_all(
 }
 
 /// The same, for what goes to the member.
-async fn write_all(sink: &mut SplitSink<WebSocket, Message>, outbox: &Outbox) -> Option<Notice> {
+async fn write_all(sink: &mut Writer, outbox: &Outbox) -> Option<Notice> {
     while let Some(Queued { message, permit, .. }) = outbox.next().await {
         let Ok(sent) = timeout(MESSAGE_TIMEOUT, sink.send(message)).await else {
             return Some(refused("the connection does not take its messages"));

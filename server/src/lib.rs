@@ -21,6 +21,7 @@ mod preview;
 mod room;
 mod rooms;
 mod shared;
+mod socket;
 mod usage;
 mod web_client;
 
@@ -30,21 +31,21 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use axum::Router;
-use axum::extract::{Path, State, WebSocketUpgrade};
+use axum::body::Body;
+use axum::extract::{Path, Request, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use bitstep_room::protocol::{MESSAGE_LIMIT, Notice};
+use bitstep_room::protocol::Notice;
 use bitstep_room::{Background, RoomCode};
 pub use bitstep_room::{IceServer, ServerUrl};
 use tokio::sync::Semaphore;
+use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
 use self::rooms::Rooms;
 use self::shared::Shared;
 pub use self::web_client::WebClient;
 
-/// Packets are small, and the library's default of 128 kB a connection would add up.
-const READ_BUFFER: usize = 4 << 10;
 /// The most WebSockets that are open at once.
 const CONNECTION_LIMIT: usize = 30_000;
 /// How often abandoned rooms are forgotten.
@@ -110,17 +111,23 @@ impl Server {
 async fn upgrade(
     State(shared): State<Arc<Shared>>,
     Path(code): Path<String>,
-    socket: WebSocketUpgrade,
+    request: Request,
 ) -> Response {
     let Some(code) = RoomCode::parse(&code) else { return StatusCode::NOT_FOUND.into_response() };
     let Ok(permit) = Arc::clone(&shared.connections).try_acquire_owned() else {
         return StatusCode::SERVICE_UNAVAILABLE.into_response();
     };
-    let socket = socket.max_message_size(MESSAGE_LIMIT).max_frame_size(MESSAGE_LIMIT);
-    socket.read_buffer_size(READ_BUFFER).on_upgrade(async move |socket| {
-        connection::serve(socket, shared, code).await;
+    let response = match create_response_with_body(&request, Body::empty) {
+        Ok(response) => response,
+        Err(error) => return (StatusCode::BAD_REQUEST, error.to_string()).into_response(),
+    };
+    tokio::spawn(async move {
+        if let Ok(connection) = hyper::upgrade::on(request).await {
+            connection::serve(connection, shared, code).await;
+        }
         drop(permit);
-    })
+    });
+    response
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -6,15 +6,15 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
-use axum::extract::ws::Message;
 use bitstep_room::Member;
 use bitstep_room::protocol::Notice;
 use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore};
+use tokio_tungstenite::tungstenite::Message;
 
 use crate::lock;
 
 /// The most bytes that wait in all outboxes together, beyond their reserves.
-const TOTAL_BYTES: usize = 32 << 20;
+const TOTAL_BYTES: usize = 16 << 20;
 /// An outbox can always hold this much, so that a match goes on while others use up the total.
 const RESERVE_BYTES: usize = 16 << 10;
 /// The most bytes from one sender in one outbox.

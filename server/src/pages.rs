@@ -21,6 +21,7 @@ pub fn routes() -> Router<Arc<Shared>> {
     Router::new()
         .route("/", get(page))
         .route("/determinism", get(page))
+        .route("/determinism/", get(page))
         .route("/r/{code}", get(invite_page))
         .route("/r/{code}/", get(invite_page))
         .route("/r/{code}/ping", get(ping))

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use axum::extract::ws::Message;
 use bitstep_room::RoomCode;
 use bitstep_room::protocol::Notice;
 use tokio::sync::Semaphore;
+use tokio_tungstenite::tungstenite::Message;
 
 use crate::outbox::as_message;
 use crate::presence::Presence;

@@ -122,6 +122,21 @@ fn the_relay_passes_nothing_between_rooms() {
 }
 
 #[test]
+fn the_longest_message_arrives_whole_and_in_order() {
+    let server = server(ServerOptions::default());
+    let (mut host, invite) = Visitor::host(&server);
+    let (mut guest, welcome) = Visitor::new(&invite, guest("a"));
+    let (hosts_id, guests_id) = (&welcome["welcome"]["present"][0], &host.notice()["entered"]);
+    let long: Vec<u8> = (0..(256 << 10) - 8).map(|place| (place % 251) as u8).collect();
+    for contents in [&long[..], b"short"] {
+        assert!(host.relay(guests_id, contents));
+    }
+    for contents in [&long[..], b"short"] {
+        assert!(guest.0.read().expect("a message").into_data() == envelope(hosts_id, contents));
+    }
+}
+
+#[test]
 fn a_member_is_put_out_past_the_limits_of_size_and_rate() {
     for (count, size) in [(1, 300_000), (400, 200_000), (100_000, 1)] {
         let server = server(ServerOptions::default());
