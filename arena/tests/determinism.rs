@@ -18,6 +18,30 @@ fn another_machines_report_is_compared_by_case_and_frame() {
 }
 
 #[test]
+fn a_report_that_contradicts_itself_is_never_the_same() {
+    let ours = report::<1>(&[]);
+    let first_case = &ours.cases[0].name[..];
+    let changed = |key: &str, value| {
+        let mut changed = json!(ours);
+        *changed.pointer_mut(key).unwrap() = value;
+        Report::parse(&changed.to_string()).unwrap()
+    };
+    let twice = json!([&ours.cases[..], &ours.cases[..]].concat());
+    for (key, value, case) in [
+        ("/digest", json!("0123456789abcdef"), "digest"),
+        ("/ok", json!(false), "ok"),
+        ("/cases", twice, "digest"),
+        ("/cases/0/ok", json!(false), first_case),
+        ("/cases/0/trail", json!("zzzz"), first_case),
+    ] {
+        let theirs = changed(key, value);
+        assert_eq!(ours.against(&theirs).unwrap().case, case, "{key}");
+        assert_eq!(theirs.against(&ours).unwrap().case, case, "{key}");
+    }
+    assert_eq!(ours.against(&changed("/digest", json!(ours.digest.to_uppercase()))), None);
+}
+
+#[test]
 fn a_case_fails_unless_the_reference_has_it_too() {
     let reference = json!(report::<1>(&[])).to_string();
     assert!(report::<1>(&[(REFERENCE, reference.as_bytes())]).ok);

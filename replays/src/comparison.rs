@@ -46,6 +46,19 @@ pub struct Difference {
     /// If either file fails its own checks at that frame: which. The damage is then the true cause.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub damaged: Option<[bool; 2]>,
+    /// For [`Cause::Setup`] in one game: where the two matches first play differently, if they do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub effect: Option<Effect>,
+}
+
+/// The first frame at which two matches have different states.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Effect {
+    /// Which.
+    pub frame: u32,
+    /// The paths under `state` that differ there.
+    pub fields: Vec<FieldDiff>,
 }
 
 /// Why two replays differ.
@@ -86,6 +99,7 @@ impl Difference {
             platforms: None,
             seat: None,
             damaged: None,
+            effect: None,
         }
     }
 }

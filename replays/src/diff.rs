@@ -3,12 +3,12 @@
 use std::io::Read;
 use std::sync::Arc;
 
-use bitstep_core::{FieldDiff, Registry, Setup, Simulation, diff_fields};
+use bitstep_core::{Registry, Setup, Simulation, diff_fields};
 use serde_json::{Value, json};
 
 use crate::playback::{start, step};
 use crate::reader::{Reader, RecordedFrame};
-use crate::{Cause, Comparison, DiffError, Difference, ReplayError};
+use crate::{Cause, Comparison, DiffError, Difference, Effect, ReplayError};
 
 /// Compares two replays frame by frame.
 ///
@@ -24,7 +24,15 @@ pub fn diff<R: Read>(a: R, b: R, games: &Registry) -> Result<Comparison, DiffErr
     });
     let fields = diff_fields("", &setup_a, &setup_b);
     if !fields.is_empty() {
-        return Ok(Comparison::Different(Difference::new(Cause::Setup, 0, fields).into()));
+        let mut difference = Difference::new(Cause::Setup, 0, fields);
+        if let Ok(a) = simulation
+            && setup_a["game"] == setup_b["game"]
+            && let Ok(setup_b) = serde_json::from_value(setup_b)
+            && let Ok(b) = start(&setup_b, games)
+        {
+            difference.effect = first_effect([a, b], &mut readers);
+        }
+        return Ok(Comparison::Different(difference.into()));
     }
     Pair { readers, simulation: simulation.map_err(in_file(0))? }.compare()
 }
@@ -49,6 +57,24 @@ fn take_resolved(setup: &mut Setup, games: &Registry) -> Value {
     fields
 }
 
+/// Plays each file under its own setup until their states part.
+fn first_effect<R: Read>(
+    [mut a, mut b]: [Simulation; 2],
+    [file_a, file_b]: &mut [Reader<R>; 2],
+) -> Option<Effect> {
+    loop {
+        if a.checksum() != b.checksum() {
+            let fields = diff_fields("state", &a.state_json(), &b.state_json());
+            // Two rules versions may lay the same fields out differently.
+            if !fields.is_empty() {
+                return Some(Effect { frame: a.frame(), fields });
+            }
+        }
+        step(&mut a, &file_a.next().ok()??).ok()?;
+        step(&mut b, &file_b.next().ok()??).ok()?;
+    }
+}
+
 /// The two running hashes as text, if they differ: whole where both files have them whole.
 fn differing_hashes(a: &RecordedFrame, b: &RecordedFrame) -> Option<[String; 2]> {
     if let (Some(whole_a), Some(whole_b)) = (a.history, b.history)
@@ -62,17 +88,9 @@ fn differing_hashes(a: &RecordedFrame, b: &RecordedFrame) -> Option<[String; 2]>
     None
 }
 
-/// The fields in which two states of one frame differ.
-struct StateDiff {
-    frame: u32,
-    fields: Vec<FieldDiff>,
-}
-
-impl StateDiff {
-    fn add_to(self, difference: &mut Difference) {
-        difference.state_frame = Some(self.frame);
-        difference.fields.extend(self.fields);
-    }
+fn add_states(difference: &mut Difference, states: Effect) {
+    difference.state_frame = Some(states.frame);
+    difference.fields.extend(states.fields);
 }
 
 /// Two replays with the same setup, read side by side.
@@ -143,13 +161,13 @@ impl<R: Read> Pair<R> {
         let seat = rows[0].inputs.iter().zip(&rows[1].inputs).position(|(a, b)| a != b);
         difference.seat = seat.map(|seat| seat as u8);
         if let Some(states) = self.first_changed_state(rows) {
-            states.add_to(&mut difference);
+            add_states(&mut difference, states);
         }
         difference
     }
 
     /// Plays both on until their states part.
-    fn first_changed_state(&mut self, mut rows: [RecordedFrame; 2]) -> Option<StateDiff> {
+    fn first_changed_state(&mut self, mut rows: [RecordedFrame; 2]) -> Option<Effect> {
         let mut a = self.simulation.clone();
         let mut b = self.simulation.clone();
         loop {
@@ -157,7 +175,7 @@ impl<R: Read> Pair<R> {
             step(&mut b, &rows[1]).ok()?;
             if a.checksum() != b.checksum() {
                 let fields = diff_fields("state", &a.state_json(), &b.state_json());
-                return Some(StateDiff { frame: a.frame(), fields });
+                return Some(Effect { frame: a.frame(), fields });
             }
             let [next_a, next_b] = self.next().ok()?;
             rows = [next_a?, next_b?];
@@ -175,13 +193,13 @@ impl<R: Read> Pair<R> {
             ..Difference::new(Cause::Simulation, frame, fields)
         };
         if let Some(states) = self.next_stored_states(frame) {
-            states.add_to(&mut difference);
+            add_states(&mut difference, states);
         }
         difference
     }
 
     /// The fields that differ at the first frame from `frame` on for which both store a state.
-    fn next_stored_states(&mut self, frame: u32) -> Option<StateDiff> {
+    fn next_stored_states(&mut self, frame: u32) -> Option<Effect> {
         loop {
             let both_go_on = self.next().ok()?.iter().all(Option::is_some);
             if let [Some(a), Some(b)] = self.readers.each_ref().map(|reader| &reader.evidence)
@@ -194,7 +212,7 @@ impl<R: Read> Pair<R> {
                 if fields.is_empty() {
                     return None;
                 }
-                return Some(StateDiff { frame: a.frame, fields });
+                return Some(Effect { frame: a.frame, fields });
             }
             if !both_go_on {
                 return None;

@@ -1,6 +1,6 @@
 //! Why a replay cannot be played.
 
-use bitstep_core::{ConfigError, UnknownRules};
+use bitstep_core::{ConfigError, InputError, UnknownRules};
 
 use crate::FORMAT;
 
@@ -44,6 +44,15 @@ pub enum ReplayError {
         /// Whether that frame's block fails its own checksum too.
         damaged: bool,
     },
+    /// In a [`Rerun`](crate::Rerun): the new rules or config refuse a recorded input.
+    #[error("the new rules cannot play frame {frame}, which has {cause}")]
+    #[non_exhaustive]
+    UnfitInput {
+        /// The frame that the input leads to.
+        frame: u32,
+        /// What is wrong with it.
+        cause: InputError,
+    },
 }
 
 fn mismatch_cause(damaged: bool) -> &'static str {
@@ -59,7 +68,7 @@ impl ReplayError {
     pub fn frame(&self) -> Option<u32> {
         match self {
             Self::Damaged { after, .. } => Some(after.saturating_add(1)),
-            Self::Mismatch { frame, .. } => Some(*frame),
+            Self::Mismatch { frame, .. } | Self::UnfitInput { frame, .. } => Some(*frame),
             _ => None,
         }
     }

@@ -24,7 +24,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod bless;
 mod block;
 mod columns;
 mod comparison;
@@ -39,9 +38,10 @@ mod json;
 mod playback;
 mod reader;
 mod recorder;
+mod rerun;
 mod timeline;
 
-pub use comparison::{Cause, Comparison, DiffError, Difference};
+pub use comparison::{Cause, Comparison, DiffError, Difference, Effect};
 pub use diff::diff;
 pub use error::ReplayError;
 pub use format::FORMAT;
@@ -50,9 +50,10 @@ pub use format::FORMAT;
 pub use golden::golden_files;
 pub use hand_over::HandOver;
 pub use header::{Ending, Header, Reason};
-pub use playback::Playback;
+pub use playback::{Playback, digest};
 pub use recorder::Recorder;
+pub use rerun::Rerun;
 pub use timeline::Timeline;
 // For the determinism check.
 #[doc(hidden)]
-pub use {bless::bless, header::platform};
+pub use {header::platform, rerun::bless};

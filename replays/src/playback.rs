@@ -76,9 +76,7 @@ impl<R: Read> Playback<R> {
     /// One hash of the setup as it is stored, and of every frame played so far. All replays of one
     /// match have the same, whatever their names, dates and platforms, and in every release.
     pub fn digest(&self) -> Checksum {
-        let mut setup = json!(self.header().setup);
-        setup.sort_all_objects();
-        Checksum::of(format!("{setup}{}", self.simulation.history()).as_bytes())
+        digest(&self.header().setup, &self.simulation)
     }
 
     /// At the end of a replay that stopped on a desync: the fields in which the recording machine
@@ -107,6 +105,13 @@ impl<R: Read> Playback<R> {
             step(&mut self.simulation, &next?).ok()?;
         }
     }
+}
+
+/// The [digest](Playback::digest) that a replay of this match has, if `last` is its last frame.
+pub fn digest(setup: &Setup, last: &Simulation) -> Checksum {
+    let mut setup = json!(setup);
+    setup.sort_all_objects();
+    Checksum::of(format!("{setup}{}", last.history()).as_bytes())
 }
 
 pub(crate) fn start(setup: &Setup, games: &Registry) -> Result<Simulation, ReplayError> {

@@ -12,7 +12,7 @@ use crate::{Ending, HandOver, Header, Reason, block, json};
 /// How much play a killed program can lose.
 const BLOCK_TIME: Duration = Duration::from_secs(1);
 /// A state is stored for `diff` at every frame that is a multiple of this.
-const STATE_INTERVAL: u32 = 1024;
+pub const STATE_INTERVAL: u32 = 1024;
 
 /// Writes a replay as its match is played. What it has written is always a valid file.
 pub struct Recorder<W> {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, Cursor};
 
-use bitstep_core::{Highlight, Registry, Row, Simulation};
+use bitstep_core::{Checksum, Highlight, Registry, Row, Simulation};
 
 use crate::reader::Reader;
 use crate::{Ending, Header, Playback, ReplayError};
@@ -111,6 +111,11 @@ impl Timeline {
     /// What is wrong after the last good frame.
     pub fn problem(&self) -> Option<&ReplayError> {
         self.problem.as_ref()
+    }
+
+    /// [`Playback::digest`] of the frames so far, unless there is a [`problem`](Self::problem).
+    pub fn digest(&self) -> Option<Checksum> {
+        self.problem.is_none().then(|| self.playback.digest())
     }
 
     /// The moments worth finding so far, by frame.

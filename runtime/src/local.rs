@@ -5,9 +5,9 @@ use std::io::Cursor;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bitstep_arena::LocalMatch;
+use bitstep_arena::{LocalMatch, Seat};
 use bitstep_core::{Registry, Rules, Setup, Simulation, SyncTest};
-use bitstep_replays::Playback;
+use bitstep_replays::{HandOver, Playback};
 
 use crate::ending::Ending;
 use crate::error::Error;
@@ -50,6 +50,8 @@ pub struct LocalSource {
     options: LocalOptions,
     rules: Rules,
     names: Vec<String>,
+    /// The seats that people play.
+    people: Vec<u8>,
     in_real_time: bool,
     /// Before play starts, or goes on after a pause.
     delay: Duration,
@@ -80,6 +82,10 @@ impl LocalSource {
             options,
             rules: rules.clone(),
             names: lineup.names("Player"),
+            people: (0..=u8::MAX)
+                .zip(lineup.seats())
+                .filter_map(|(number, seat)| (*seat == Seat::Human).then_some(number))
+                .collect(),
             in_real_time: lineup.has_screen(),
             delay: if lineup.has_people() { PERSONS_DELAY } else { Duration::ZERO },
             phase: Phase::Idle { last: None },
@@ -182,12 +188,20 @@ impl LocalSource {
                 && playback.advance().map_err(|error| Ending::DamagedReplay(error.to_string()))?;
             let frame = playback.simulation().clone();
             if !has_advanced {
+                self.note_take_over(frame.frame());
                 self.phase = self.playing_from(frame.clone(), frame);
                 break;
             }
             self.events.push_back(SourceEvent::Frame(frame));
         }
         Ok(())
+    }
+
+    fn note_take_over(&mut self, frame: u32) {
+        for &seat in &self.people {
+            let hand_over = HandOver::new(frame, seat, self.names.get(usize::from(seat)).cloned());
+            self.events.push_back(SourceEvent::HandOver(hand_over, self.names.clone()));
+        }
     }
 
     fn play(&mut self, now: Duration, ask: Ask) -> Result<(), Ending> {

@@ -50,7 +50,7 @@ pub struct Case {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Disagreement {
-    /// Its name.
+    /// Its name; or `digest` or `ok`, if the cases agree and that key of a report does not.
     pub case: String,
     /// The first frame that differs, or the first step of an arithmetic case.
     pub frame: Option<u32>,
@@ -62,9 +62,7 @@ impl Report {
     /// A report from this machine.
     #[doc(hidden)]
     pub fn new(cases: Vec<Case>) -> Self {
-        let all: Vec<_> = cases.iter().map(|case| (&case.name, &case.checksum)).collect();
-        let digest = Checksum::of(&codec::canonical(&all)).to_string();
-        let ok = !cases.is_empty() && cases.iter().all(|case| case.ok);
+        let (digest, ok) = (digest_of(&cases), have_passed(&cases));
         Self { platform: bitstep_replays::platform(), digest, ok, cases }
     }
 
@@ -77,10 +75,58 @@ impl Report {
         serde_json::from_str(text.trim_start_matches('\u{feff}'))
     }
 
-    /// `None` if another machine's report has the same cases with the same checksums.
+    /// `None` if both reports have the same cases with the same checksums, all have passed, and
+    /// neither report contradicts itself.
     pub fn against(&self, other: &Self) -> Option<Disagreement> {
-        let here = self.cases.iter().find_map(|case| case.against(&other.cases));
-        here.or_else(|| other.cases.iter().find_map(|case| case.against(&self.cases)))
+        let first_difference =
+            |a: &Self, b: &Self| a.cases.iter().find_map(|case| case.against(&b.cases));
+        first_difference(self, other)
+            .or_else(|| first_difference(other, self))
+            .or_else(|| other.flaw("that"))
+            .or_else(|| self.flaw("this"))
+            .or_else(|| {
+                let place = "the cases are repeated, or in another order".to_owned();
+                (!is_same_hash(&self.digest, &other.digest))
+                    .then(|| Disagreement::new("digest", place))
+            })
+    }
+
+    /// A failed case, or a summary that the cases do not bear out. `which` is "this" or "that".
+    fn flaw(&self, which: &str) -> Option<Disagreement> {
+        if let Some(case) = self.cases.iter().find(|case| !case.ok || case.problem.is_some()) {
+            let problem = case.problem.as_deref().unwrap_or("no cause is given");
+            let place = format!("it failed in {which} report ({problem})");
+            return Some(Disagreement {
+                frame: case.frame,
+                ..Disagreement::new(&case.name, place)
+            });
+        }
+        if !is_same_hash(&self.digest, &digest_of(&self.cases)) {
+            let place =
+                format!("{which} report's digest is not that of its cases, so it was changed");
+            return Some(Disagreement::new("digest", place));
+        }
+        let has_passed = self.ok && have_passed(&self.cases);
+        (!has_passed).then(|| Disagreement::new("ok", format!("{which} report has not passed")))
+    }
+}
+
+fn digest_of(cases: &[Case]) -> String {
+    let entry = |case: &Case| (case.name.clone(), case.checksum.trim().to_ascii_lowercase());
+    Checksum::of(&codec::canonical(&cases.iter().map(entry).collect::<Vec<_>>())).to_string()
+}
+
+fn have_passed(cases: &[Case]) -> bool {
+    !cases.is_empty() && cases.iter().all(|case| case.ok)
+}
+
+fn is_same_hash(a: &str, b: &str) -> bool {
+    a.trim().eq_ignore_ascii_case(b.trim())
+}
+
+impl Disagreement {
+    fn new(case: &str, place: String) -> Self {
+        Self { case: case.to_owned(), frame: None, place }
     }
 }
 
@@ -122,8 +168,9 @@ impl Case {
                 "only one side has this case, so the programs are not of one version".to_owned(),
             );
         };
-        if self.checksum.eq_ignore_ascii_case(other.checksum.trim()) {
-            return None;
+        if is_same_hash(&self.checksum, &other.checksum) {
+            let place = "its checksum is the same and its trail is not, so a report was changed";
+            return found(Some(self.first_different_step(other)?), place.to_owned());
         }
         let first_failure = [self.frame, other.frame].into_iter().flatten().min();
         let frame = self.first_different_step(other).or(first_failure);
@@ -135,7 +182,7 @@ impl Case {
     fn first_different_step(&self, other: &Self) -> Option<u32> {
         let ours = self.trail.as_bytes().chunks(DIGITS);
         let theirs = other.trail.as_bytes().chunks(DIGITS);
-        ours.zip(theirs).position(|(a, b)| a != b).map(|step| step as u32)
+        ours.zip(theirs).position(|(a, b)| !a.eq_ignore_ascii_case(b)).map(|step| step as u32)
     }
 }
 

@@ -1,5 +1,6 @@
 //! A tournament's folder: opening it, merging shards into it, and writing its report.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -15,7 +16,7 @@ use super::record::{Record, Records};
 use super::sprt::SequentialTest;
 use super::storage::{read_plan, read_records, record_line, write_file, write_plan, write_records};
 use super::table::Table;
-use super::{csv_files, html};
+use super::{csv_files, html, viewer};
 
 /// The folder of one tournament, which no other run can use while this is held.
 pub struct Folder {
@@ -105,6 +106,12 @@ impl Folder {
     ///
     /// If a file cannot be written.
     pub fn report(&mut self) -> Result<Table> {
+        self.report_with_viewer(None)
+    }
+
+    /// The same, with links to this page, which must play the script that its `?match=` names.
+    #[doc(hidden)]
+    pub fn report_with_viewer(&mut self, viewer_page: Option<&str>) -> Result<Table> {
         let mut test = SequentialTest::new(&self.plan);
         let mut surplus = Records::new();
         if let Some(test) = &mut test
@@ -120,7 +127,11 @@ impl Folder {
         let table = Table::new(&self.plan, &self.records, test.map(|test| test.result()));
         let standings = csv_files::standings(&table)?;
         let matches = csv_files::matches(&self.plan, &self.records)?;
-        let page = html::page(&self.plan, &self.records, &table);
+        let watchable = match viewer_page {
+            Some(page) => viewer::write(&self.path, page, &self.records)?,
+            None => BTreeSet::new(),
+        };
+        let page = html::page(&self.plan, &self.records, &table, &watchable);
         write_file(&self.path, STANDINGS_CSV, &standings)?;
         write_file(&self.path, MATCHES_CSV, &matches)?;
         write_file(&self.path, Self::REPORT, page.as_bytes())?;

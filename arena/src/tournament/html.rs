@@ -1,16 +1,20 @@
 //! The report: one page that needs no other file. The template escapes every name.
 
+use std::collections::BTreeSet;
+
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::layout::{log_name, replay_name};
 use super::plan::Plan;
 use super::record::{Record, Records};
 use super::table::{Standing, Table};
+use super::viewer;
 
 /// A browser is slow to show more.
 const LISTED_MATCHES: usize = 20_000;
 
-pub fn page(plan: &Plan, records: &Records, table: &Table) -> String {
+/// The viewer has the `watchable` matches.
+pub fn page(plan: &Plan, records: &Records, table: &Table, watchable: &BTreeSet<u32>) -> String {
     let title = format!("Tournament: {}", table.game);
     let names = plan.distinct_names();
     let page = html! {
@@ -43,7 +47,7 @@ pub fn page(plan: &Plan, records: &Records, table: &Table) -> String {
                 p.note { "The percentage of the points that the row took from the column." }
                 h2 { "Matches" }
                 p.note {
-                    "Watch a replay with the command " code { "replay view FILE" } "."
+                    "A match's number is a link to its replay file, for " code { "replay view FILE" } "."
                     @if records.len() > LISTED_MATCHES { " These are the first " (LISTED_MATCHES) "; matches.csv has all." }
                 }
                 .scroll { table {
@@ -51,7 +55,9 @@ pub fn page(plan: &Plan, records: &Records, table: &Table) -> String {
                         th { "Replay" } th { "Seed" }
                         @for seat in 0..plan.setup.picks.len() { th.text { "Seat " (seat) } th { "Score" } }
                     }
-                    @for record in records.values().take(LISTED_MATCHES) { (match_row(record, &names)) }
+                    @for record in records.values().take(LISTED_MATCHES) {
+                        (match_row(record, &names, watchable.contains(&record.number)))
+                    }
                 } }
             }
         }
@@ -120,10 +126,14 @@ fn cross_table(table: &Table) -> Markup {
     }
 }
 
-fn match_row(record: &Record, names: &[String]) -> Markup {
+fn match_row(record: &Record, names: &[String], is_watchable: bool) -> Markup {
     html! {
         tr {
-            td { a href=(replay_name(record.number)) { (record.number) } } td { (record.seed) }
+            td {
+                a href=(replay_name(record.number)) { (record.number) }
+                @if is_watchable { " " a href=(viewer::link(record.number)) { "watch" } }
+            }
+            td { (record.seed) }
             @for (seat, &entrant) in (0..=u8::MAX).zip(&record.entrants) {
                 td.text {
                     bdi.first[record.places[usize::from(seat)] == 0] { (names[entrant]) }

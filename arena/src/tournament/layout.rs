@@ -7,10 +7,11 @@ pub const STANDINGS_CSV: &str = "standings.csv";
 pub const MATCHES_CSV: &str = "matches.csv";
 pub const REPLAYS: &str = "replays";
 pub const LOGS: &str = "logs";
+pub const VIEWER: &str = "viewer";
 pub const LOCK: &str = ".lock";
 
 /// What a tournament writes besides its plan and its lock.
-pub const OUTPUTS: [&str; 6] = [RESULTS, REPORT, REPLAYS, LOGS, STANDINGS_CSV, MATCHES_CSV];
+pub const OUTPUTS: [&str; 7] = [RESULTS, REPORT, REPLAYS, LOGS, VIEWER, STANDINGS_CSV, MATCHES_CSV];
 
 pub fn replay_name(match_number: u32) -> String {
     format!("{REPLAYS}/{match_number:06}.bsr")

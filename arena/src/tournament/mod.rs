@@ -18,6 +18,7 @@ mod schedule;
 mod sprt;
 mod storage;
 mod table;
+mod viewer;
 
 pub use self::entrants::{Broken, Entrant, entrants_in};
 pub use self::error::TournamentError;

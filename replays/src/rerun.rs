@@ -1,0 +1,81 @@
+//! Plays a replay's inputs again into a new replay, under rules that may have changed.
+
+use std::io::Read;
+
+use bitstep_core::Registry;
+
+use crate::header::platform;
+use crate::playback::start;
+use crate::reader::Reader;
+use crate::recorder::STATE_INTERVAL;
+use crate::{Ending, Header, Reason, Recorder, ReplayError};
+
+/// Closer than in a match's replay, so that a later change is seen in a stored state soon after.
+const GOLDEN_STATE_INTERVAL: u32 = 60;
+
+/// A replay of which only the inputs count, and not the checksums.
+pub struct Rerun<R> {
+    reader: Reader<R>,
+    state_interval: u32,
+}
+
+impl<R: Read> Rerun<R> {
+    /// Reads the header. The program need not have the rules version that it names.
+    ///
+    /// # Errors
+    /// If the header cannot be read.
+    pub fn open(source: R) -> Result<Self, ReplayError> {
+        Ok(Self { reader: Reader::open(source)?, state_interval: STATE_INTERVAL })
+    }
+
+    /// The old replay's header.
+    pub fn header(&self) -> &Header {
+        &self.reader.header
+    }
+
+    /// Gives a replay with this header and the old inputs, up to their end or the game's.
+    ///
+    /// # Errors
+    /// If the file is damaged, `games` lacks the new rules, or they refuse the setup or an input.
+    pub fn record(mut self, header: &Header, games: &Registry) -> Result<Vec<u8>, ReplayError> {
+        let mut live = start(&header.setup, games)?;
+        let mut recorder = Recorder::new(Vec::new(), header, &live)?;
+        recorder.state_interval = self.state_interval;
+        while !live.standing().finished
+            && let Some(recorded) = self.reader.next()?
+        {
+            if recorded.damaged {
+                let problem = "a block fails its checksum".to_owned();
+                return Err(ReplayError::Damaged { after: live.frame(), problem });
+            }
+            for hand_over in self.reader.hand_overs.drain(..) {
+                recorder.hand_over(&hand_over)?;
+            }
+            let unfit = |cause| ReplayError::UnfitInput { frame: recorded.frame, cause };
+            live.step(&recorded.inputs).map_err(unfit)?;
+            recorder.record(&live)?;
+        }
+        let ending = match self.reader.ending {
+            _ if live.standing().finished => Ending::new(Reason::Finished),
+            // A desync's evidence is not of this play.
+            Some(ending) if !matches!(ending.reason, Reason::Finished | Reason::Desync) => ending,
+            // The inputs ran out before the end of the game.
+            _ => Ending::new(Reason::FrameLimit),
+        };
+        Ok(recorder.finish(&ending)?)
+    }
+}
+
+/// Records a golden replay again after a change that was meant: under its own rules version while
+/// the program has that, and otherwise under the newest.
+///
+/// # Errors
+/// As [`Rerun::record`].
+pub fn bless(source: impl Read, games: &Registry) -> Result<Vec<u8>, ReplayError> {
+    let rerun = Rerun { state_interval: GOLDEN_STATE_INTERVAL, ..Rerun::open(source)? };
+    let mut header = Header { platform: platform(), ..rerun.header().clone() };
+    let game = &header.setup.game;
+    let rules = games.find(game, header.setup.rules).or_else(|_| games.latest(game))?;
+    header.setup.rules = rules.version();
+    rerun.record(&header, games)
+}
