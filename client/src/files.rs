@@ -33,6 +33,33 @@ pub fn replays_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(replays)
 }
 
+/// A file that a command is to write, which is checked before the work and written after it.
+pub struct NewFile<'a>(&'a Path);
+
+impl<'a> NewFile<'a> {
+    pub fn at(path: &'a Path, overwrite: bool) -> Result<Self> {
+        ensure!(!path.is_dir(), "{} is a folder; give a file's name", path.display());
+        let has_contents = path.metadata().is_ok_and(|old| old.len() > 0);
+        ensure!(
+            overwrite || !has_contents,
+            "{} exists; choose another name, or add --overwrite",
+            path.display()
+        );
+        Ok(Self(path))
+    }
+
+    pub fn write(self, bytes: &[u8]) -> Result<()> {
+        let write = || {
+            // A pipe or a device is written to, and not replaced.
+            if self.0.metadata().is_ok_and(|old| !old.is_file()) {
+                return std::fs::write(self.0, bytes);
+            }
+            bitstep_arena::replace_file(&std::path::absolute(self.0)?, bytes)
+        };
+        write().with_context(|| format!("cannot write {}", self.0.display()))
+    }
+}
+
 /// It shows only on a terminal.
 pub fn progress_bar(length: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {pos} of {len}, {eta} left");

@@ -13,10 +13,12 @@
 //! ```
 
 // Imports run one way: each group may use only those above it.
+mod determinism;
 #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has no exit status"))]
 mod failure;
 mod output;
 mod platform;
+mod replay_time;
 mod settings;
 mod summary;
 mod wording;
@@ -33,7 +35,10 @@ mod game_name;
 #[cfg(not(target_family = "wasm"))]
 mod own_command;
 mod program;
+#[cfg(not(target_family = "wasm"))]
+mod web_page;
 
+mod clip;
 #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has no server or tunnel"))]
 mod hosting;
 mod running;

@@ -49,6 +49,7 @@ pub enum Notice {
 struct ResultLine<'a> {
     #[serde(flatten)]
     summary: &'a Summary,
+    digest: bitstep_core::Checksum,
     ending: bitstep_replays::Ending,
     #[serde(flatten)]
     connection: Option<Connection>,
@@ -171,7 +172,7 @@ impl Running {
                     self.server = Some(RoomServer::new(url.clone(), Address::new(url, Vec::new())));
                 }
             }
-            Event::HandOver(hand_over) if hand_over.frame > 0 => {
+            Event::HandOver(hand_over) if hand_over.frame > 0 && self.is_online() => {
                 let news = match hand_over.name {
                     Some(name) => format!("{name} takes over from the AI."),
                     None => "The AI takes a seat back.".to_owned(),
@@ -272,6 +273,7 @@ impl Running {
         }
         let object = ResultLine {
             summary: &summary,
+            digest: bitstep_replays::digest(&report.setup, &report.last),
             ending,
             connection: report.connection,
             faults: &report.faults,

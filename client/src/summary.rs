@@ -1,11 +1,16 @@
 //! The result of a match, as every command gives it.
 
-use bitstep_core::{Checksum, Fixed, Setup, Simulation};
+use std::io::Read;
+
+use bitstep_core::{Checksum, Fixed, Highlight, Setup, Simulation};
 use bitstep_net::MatchResult;
-use bitstep_replays::{Cause, Difference};
+use bitstep_replays::{Cause, Difference, Playback, Reason};
 use bitstep_runtime::{Ending, Report};
 use serde::Serialize;
 use serde_json::Value;
+
+/// The most characters that are shown of a name from a file.
+const NAME_LIMIT: usize = 32;
 
 #[derive(Clone, Serialize)]
 pub struct Summary {
@@ -54,6 +59,17 @@ impl Summary {
         summary
     }
 
+    /// The same for a replay that has been played to its end.
+    pub fn of_replay(replay: &Playback<impl Read>) -> Self {
+        let header = replay.header();
+        let mut summary = Self::new(&header.setup, &header.names, replay.simulation());
+        if replay.ending().is_none_or(|ending| ending.reason == Reason::Desync) {
+            summary.scores.finished = false;
+            summary.scores.winner = None;
+        }
+        summary
+    }
+
     pub fn lines(&self) -> Vec<String> {
         let Self { game, seed, frames, checksum, scores } = self;
         vec![
@@ -71,6 +87,10 @@ impl Scores {
             finished: result.finished,
             names: result.names.clone(),
         }
+    }
+
+    pub fn short_names(&self) -> Vec<String> {
+        self.names.iter().map(|name| name.chars().take(NAME_LIMIT).collect()).collect()
     }
 
     /// A seat's name, with its number if another seat has the same.
@@ -110,6 +130,14 @@ impl Scores {
 fn score_json(score: Fixed) -> Value {
     let whole = score.round();
     if Fixed::ratio(whole, 1) == score { whole.into() } else { serde_json::json!(score) }
+}
+
+/// Such as `Goal: Host`.
+pub fn highlight_in_words(highlight: &Highlight, names: &[String]) -> String {
+    match highlight.seat.and_then(|seat| names.get(usize::from(seat))) {
+        Some(name) => format!("{}: {name}", highlight.label),
+        None => highlight.label.to_owned(),
+    }
 }
 
 pub fn difference_in_words(Difference { cause, frame, seat, damaged, .. }: &Difference) -> String {

@@ -3,9 +3,11 @@
 mod choices;
 mod devices;
 mod menu;
+mod notes;
 mod order;
 mod page;
 mod play;
+mod replays;
 mod root;
 mod settings;
 mod shared;
@@ -14,5 +16,5 @@ mod viewer;
 
 pub use self::devices::Devices;
 #[cfg(target_family = "wasm")]
-pub use self::order::{Joining, Order};
+pub use self::order::{Joining, Order, Origin};
 pub use self::root::App;

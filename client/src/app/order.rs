@@ -27,8 +27,13 @@ pub enum Order {
     Join(Joining),
     /// Enters the room that has just failed again, with the same token.
     Rejoin(Joining, LinkOptions),
-    /// One replay, or two to compare.
-    View(Vec<String>),
+    Library,
+    /// One replay, or two to compare. With a `frame`, it starts paused there.
+    View {
+        names: Vec<String>,
+        frame: Option<u32>,
+        origin: Origin,
+    },
     TakeOver {
         setup: Setup,
         replay: Arc<[u8]>,
@@ -37,6 +42,27 @@ pub enum Order {
     },
     Menu,
     Quit,
+}
+
+/// From where the player has come to the replays.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only a page has an address"))]
+pub enum Origin {
+    Menu,
+    /// A room, which goes on behind them.
+    Room,
+    /// A local match's result.
+    Result,
+    /// The page's address names the replay.
+    Link,
+    /// The page was written for this replay, and has nothing else.
+    OwnPage,
+}
+
+impl Order {
+    pub fn view(names: Vec<String>) -> Self {
+        Self::View { names, frame: None, origin: Origin::Menu }
+    }
 }
 
 #[derive(Clone)]

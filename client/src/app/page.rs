@@ -9,8 +9,8 @@ use bitstep_runtime::{Driver, Lineup, LocalOptions, Preferences};
 use super::menu::Menu;
 use super::order::{Joining, Order};
 use super::play::MatchPage;
+use super::replays::Replays;
 use super::shared::Shared;
-use super::viewer::Viewer;
 use crate::failure::Failure;
 use crate::running::Running;
 use crate::{hosting, platform};
@@ -18,7 +18,7 @@ use crate::{hosting, platform};
 pub enum Page {
     Menu(Box<Menu>),
     Match(Box<MatchPage>),
-    Viewer(Box<Viewer>),
+    Replays(Box<Replays>),
     Closing,
 }
 
@@ -35,8 +35,10 @@ impl Page {
         let mut running = match order {
             Order::Menu => return Ok(Self::Menu(Box::default())),
             Order::Quit => return Ok(Self::Closing),
-            Order::View(names) => {
-                return Ok(Self::Viewer(Box::new(Viewer::open(&names, program)?)));
+            Order::Library => return Ok(Self::Replays(Box::new(Replays::listing()?))),
+            Order::View { names, frame, origin } => {
+                let replays = Replays::watching(&names, frame, origin, program)?;
+                return Ok(Self::Replays(Box::new(replays)));
             }
             Order::Play { game, seats, frames } => {
                 let (setup, preferences) = new_match(game, shared)?;
@@ -82,6 +84,19 @@ impl Page {
             running.driver.set_ready(false);
         }
         Ok(Self::Match(Box::new(MatchPage::new(running, false))))
+    }
+
+    /// Whether the page's address, as it was given, leads to this.
+    pub fn is_linked(&self) -> bool {
+        matches!(self, Self::Replays(replays) if replays.is_linked())
+    }
+
+    /// Whether a browser's Back should leave this screen, and not the site.
+    pub fn catches_back(&self) -> bool {
+        match self {
+            Self::Menu(menu) => !menu.is_at_home(),
+            _ => !self.is_linked(),
+        }
     }
 
     pub fn as_match(&self) -> Option<&MatchPage> {

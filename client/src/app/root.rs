@@ -7,13 +7,14 @@ use bitstep_core::text::{capitalised, sentence};
 use macroquad::window::{Conf, clear_background, screen_height, screen_width};
 
 use super::devices::Devices;
-use super::order::Order;
+use super::order::{Order, Origin};
 use super::page::Page;
 use super::play::MatchPage;
+use super::replays::Replays;
 use super::shared::Shared;
 use crate::failure::{Failure, Status};
 use crate::output::{Output, shortened};
-use crate::platform;
+use crate::platform::{self, GivenFile};
 use crate::program::Program;
 use crate::running::Running;
 use crate::ui::{Button, Card, Memory, Ui};
@@ -75,6 +76,9 @@ impl App {
         self.controls.follow(&self.shared.settings);
         let is_steering = self.page.as_match().is_some_and(MatchPage::is_steering);
         devices.read(&mut self.controls, is_steering, now);
+        if platform::take_back() {
+            self.controls.press_back();
+        }
         if self.controls.was_pressed(KeyCode::F11) && !platform::IS_BROWSER {
             self.shared.change_settings(|settings| settings.full_screen = !settings.full_screen);
         }
@@ -84,6 +88,8 @@ impl App {
         }
         self.play(now);
 
+        self.take_files(platform::take_files());
+
         clear_background(theme::BACKGROUND);
         let order = self.draw(devices, window, now);
         let page = self.page.as_match();
@@ -91,6 +97,7 @@ impl App {
         devices.keep_awake(page.is_some());
         devices.describe(self.memory.take_description());
         self.carry_out(order);
+        platform::catch_back(self.page.catches_back());
         for (sound, loudness) in self.shared.sounds.drain() {
             devices.play(sound, loudness, &self.shared.settings);
         }
@@ -134,6 +141,27 @@ impl App {
         Ok(page)
     }
 
+    /// Gives files that have been dropped or chosen to the screen that is on show.
+    fn take_files(&mut self, mut files: Vec<GivenFile>) {
+        if let Page::Menu(menu) = &mut self.page {
+            files = menu.offer_files(files);
+        }
+        if files.is_empty() {
+            return;
+        }
+        self.problem = None;
+        match &mut self.page {
+            Page::Menu(_) => {
+                let mut replays = Replays::new(Origin::Menu);
+                replays.take_files(files, &mut self.shared);
+                self.turn_to(Page::Replays(Box::new(replays)));
+            }
+            Page::Replays(replays) => replays.take_files(files, &mut self.shared),
+            Page::Match(page) => page.take_files(files, &mut self.shared),
+            Page::Closing => {}
+        }
+    }
+
     fn play(&mut self, now: Duration) {
         if let Page::Match(page) = &mut self.page {
             page.play(&mut self.controls, &mut self.shared, now);
@@ -165,23 +193,19 @@ impl App {
         let controls = if self.problem.is_some() { &no_controls } else { &self.controls };
         let mut ui =
             Ui { painter: &devices.painter, controls, window, now, memory: &mut self.memory };
-        let dropped = platform::take_dropped();
         let order = match (&mut self.page, &self.problem) {
-            (Page::Menu(_) | Page::Viewer(_), _) if !dropped.is_empty() => {
-                self.problem = None;
-                Ok(Some(Order::View(dropped)))
-            }
             (Page::Menu(menu), Some(_)) => menu.show_backdrop(&ui, &self.shared).map(|()| None),
             (Page::Menu(menu), None) => menu.show(&mut ui, &mut self.shared),
             (Page::Match(page), None) => Ok(page.show(&mut ui, &mut self.shared)),
-            (Page::Viewer(viewer), None) => Ok(viewer.show(&mut ui, &mut self.shared)),
+            (Page::Replays(replays), None) => Ok(replays.show(&mut ui, &mut self.shared)),
             _ => Ok(None),
         };
         if let Some(problem) = &self.problem {
             ui.controls = &self.controls;
             let mut card = Card::new("That did not work");
             card.text(problem, theme::WARNING);
-            card.buttons([Button::escape("OK", ()).main()]);
+            // A page that was written for one replay has no menu to go on to.
+            card.buttons((!platform::is_embedded()).then(|| Button::escape("OK", ()).main()));
             if card.show(&mut ui).is_some() {
                 self.problem = None;
             }
@@ -196,8 +220,8 @@ impl App {
     fn turn_to(&mut self, page: Page) {
         let running = page.as_match().map(|page| &page.running);
         let room = running.and_then(|running| running.driver.invite());
-        // The question about another tab keeps its link in the address bar.
-        if !matches!(&page, Page::Menu(menu) if menu.is_asking_about_tab()) {
+        // The question about another tab keeps its link in the address bar, as does a replay.
+        if !matches!(&page, Page::Menu(menu) if menu.is_asking_about_tab()) && !page.is_linked() {
             platform::show_room(room, running.is_some_and(|running| running.came_to_watch));
         }
         if let Page::Match(left) = std::mem::replace(&mut self.page, page) {
@@ -217,7 +241,7 @@ impl App {
     }
 
     pub fn with_replays(mut self, names: Vec<String>) -> Result<Self, Failure> {
-        self.page = Page::open(Order::View(names), &self.shared)?;
+        self.page = Page::open(Order::view(names), &self.shared)?;
         Ok(self)
     }
 

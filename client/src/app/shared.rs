@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::choices::Choices;
+use super::notes;
 use super::toast::Toast;
 use crate::output::Output;
 use crate::platform;
@@ -58,7 +59,7 @@ impl Shared {
     }
 
     pub fn share_replay(&mut self, name: &str) {
-        platform::share_replay(name);
+        platform::share_replay(name, &format!("{}.bsr", notes::file_stem(name)));
         if !platform::IS_BROWSER {
             self.toast.say(&format!("Copied: {name}"));
         }

@@ -253,6 +253,12 @@ pub enum Replay {
         #[arg(long, conflicts_with = "json")]
         csv: bool,
     },
+    /// Make a GIF or an MP4 of a highlight, or of some frames
+    Clip(super::replay_clip::Flags),
+    /// Write one HTML file that plays a replay in a browser, with no server
+    Page(super::replay_page::Flags),
+    /// Play a file's inputs under today's rules or another config, into a new file
+    Rerun(super::replay_rerun::Flags),
 }
 
 impl Links {

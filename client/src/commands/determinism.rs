@@ -4,12 +4,13 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use bitstep_arena::determinism::{Case, Disagreement, Report, check_replay};
+use bitstep_arena::determinism::{Case, Report, check_replay};
 use bitstep_core::Registry;
 use serde_json::json;
 
 use super::cli::Determinism;
 use crate::Program;
+use crate::determinism::{comparison_line, parse_report, verdict_line};
 use crate::failure::{Failure, Status};
 use crate::files;
 use crate::output::Output;
@@ -39,30 +40,9 @@ pub fn check(program: &Program, flags: &Determinism, out: Output) -> Result<Stat
     Ok(if is_ok { Status::Success } else { Status::Failed })
 }
 
-fn verdict_line(report: &Report) -> String {
-    let total = report.cases.len();
-    let failed = report.cases.iter().filter(|case| !case.ok).count();
-    if total == 0 {
-        "FAILED: there is no replay (.bsr) in the folder.".to_owned()
-    } else if failed == 0 {
-        format!("Digest {}: all {total} cases pass.", report.digest)
-    } else {
-        format!("Digest {}: {failed} of {total} cases FAILED.", report.digest)
-    }
-}
-
-fn comparison_line(platform: &str, disagreement: Option<&Disagreement>) -> String {
-    match disagreement {
-        Some(Disagreement { case, place, .. }) => {
-            format!("NOT the same as on {platform}. The first to differ is {case}: {place}.")
-        }
-        None => format!("The same as on {platform}."),
-    }
-}
-
 fn read_report(path: &Path) -> Result<Report> {
     files::read_text(path, REPORT_LIMIT)
-        .and_then(|text| Report::parse(&text).context("it is not what `determinism --json` prints"))
+        .and_then(|text| parse_report(&text))
         .with_context(|| format!("cannot use the report {}", path.display()))
 }
 

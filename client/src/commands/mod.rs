@@ -7,7 +7,10 @@ mod export;
 mod headless;
 mod matches;
 mod replay;
+mod replay_clip;
 mod replay_diff;
+mod replay_page;
+mod replay_rerun;
 mod serve;
 mod tournament;
 
@@ -105,5 +108,8 @@ fn carry_out(program: &Program, command: Option<Command>, out: Output) -> Result
         Command::Replay(Replay::Diff { a, b }) => replay_diff::diff(games, [&a, &b], out),
         Command::Replay(Replay::View { files }) => show(app().with_replays(files)?),
         Command::Replay(Replay::Export { file, csv }) => export::export(games, &file, csv, out),
+        Command::Replay(Replay::Clip(flags)) => replay_clip::clip(program, &flags, out),
+        Command::Replay(Replay::Page(flags)) => replay_page::page(program, &flags, out),
+        Command::Replay(Replay::Rerun(flags)) => replay_rerun::rerun(program, &flags, out),
     }
 }

@@ -5,14 +5,14 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use bitstep_core::{Registry, Simulation, SyncError, SyncTest};
+use bitstep_core::{Highlight, Registry, Simulation, SyncError, SyncTest};
 use bitstep_replays::{Ending, HandOver, Playback, Reason, ReplayError};
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Status};
 use crate::files;
 use crate::output::Output;
-use crate::summary::Summary;
+use crate::summary::{Summary, highlight_in_words};
 
 pub type Replay = Playback<BufReader<File>>;
 
@@ -20,6 +20,18 @@ pub type Replay = Playback<BufReader<File>>;
 pub const FIELDS_SHOWN: usize = 12;
 const NO_FIELD_DIFFERS: &str =
     "No field differs. The order of a `HashMap` in the state may, or the inputs.";
+
+/// The most highlights that are listed for people, and in JSON.
+const HIGHLIGHTS_SHOWN: usize = 30;
+const HIGHLIGHT_LIMIT: usize = 100_000;
+
+/// A file that has been played to its end.
+struct Played {
+    replay: Replay,
+    summary: Summary,
+    /// By frame.
+    highlights: Vec<(u32, Highlight)>,
+}
 
 /// Why one file failed.
 struct BadFile {
@@ -32,7 +44,7 @@ pub fn info(games: &Registry, paths: &[PathBuf], out: Output) -> Result<Status, 
     play_each(games, paths, false, out, info_lines)
 }
 
-fn info_lines(path: &Path, replay: &Replay, summary: &Summary) -> Vec<String> {
+fn info_lines(path: &Path, Played { replay, summary, highlights }: &Played) -> Vec<String> {
     let header = replay.header();
     let mut facts = summary.lines();
     facts.push(format!(
@@ -45,6 +57,13 @@ fn info_lines(path: &Path, replay: &Replay, summary: &Summary) -> Vec<String> {
     for HandOver { frame, seat, name, .. } in replay.hand_overs() {
         let who = name.as_deref().unwrap_or("the AI");
         facts.push(format!("From frame {frame}, {who} plays seat {seat}"));
+    }
+    for (number, (frame, highlight)) in (1..).zip(highlights).take(HIGHLIGHTS_SHOWN) {
+        let what = highlight_in_words(highlight, &summary.scores.names);
+        facts.push(format!("Highlight {number}, at frame {frame}: {what}"));
+    }
+    if highlights.len() > HIGHLIGHTS_SHOWN {
+        facts.push(format!("And {} more; --json lists them", highlights.len() - HIGHLIGHTS_SHOWN));
     }
     facts.push(why_it_stopped(replay.ending()));
     if let Some(fields) = replay.dispute() {
@@ -67,7 +86,8 @@ pub fn verify(
     sync_test: bool,
     out: Output,
 ) -> Result<Status, Failure> {
-    play_each(games, paths, sync_test, out, |path, _, Summary { frames, checksum, .. }| {
+    play_each(games, paths, sync_test, out, |path, played| {
+        let Summary { frames, checksum, .. } = &played.summary;
         vec![format!("{}: all {frames} frames match; checksum {checksum}", path.display())]
     })
 }
@@ -93,15 +113,14 @@ fn play_each(
     paths: &[PathBuf],
     sync_test: bool,
     out: Output,
-    lines: impl Fn(&Path, &Replay, &Summary) -> Vec<String>,
+    lines: impl Fn(&Path, &Played) -> Vec<String>,
 ) -> Result<Status, Failure> {
     let files = find_replays(paths)?;
     let mut failures = Vec::new();
-    let report = |path: &Path, played: Result<Replay, BadFile>| match played {
-        Ok(replay) => {
-            warn_if_cut(path, &replay, out);
-            let summary = summarise(&replay);
-            out.result(&describe(path, &replay, &summary), &lines(path, &replay, &summary));
+    let report = |path: &Path, played: Result<Played, BadFile>| match played {
+        Ok(played) => {
+            warn_if_cut(path, &played.replay, out);
+            out.result(&describe(path, &played), &lines(path, &played));
         }
         Err(BadFile { failure, mut details }) => {
             details["file"] = path.to_string_lossy().into();
@@ -133,7 +152,7 @@ fn find_replays(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
 }
 
 /// Plays a file to its end, checking every frame.
-fn play(games: &Registry, path: &Path, sync_test: bool) -> Result<Replay, BadFile> {
+fn play(games: &Registry, path: &Path, sync_test: bool) -> Result<Played, BadFile> {
     let bad_file = |error: ReplayError| BadFile {
         failure: unreadable(path, &error),
         details: json!({"frame": error.frame()}),
@@ -145,13 +164,17 @@ fn play(games: &Registry, path: &Path, sync_test: bool) -> Result<Replay, BadFil
         let second = open(games, path).map_err(bad_file)?;
         test = Some(SyncTest::new(second.simulation().clone()));
     }
+    let mut highlights = Vec::new();
     while replay.advance().map_err(bad_file)? {
+        let frame = replay.simulation();
+        let new = frame.highlights().into_iter().take(HIGHLIGHT_LIMIT - highlights.len());
+        highlights.extend(new.map(|highlight| (frame.frame(), highlight)));
         if let Some(test) = &mut test {
             test.step(replay.simulation().inputs())
                 .map_err(|error| failed_sync_test(path, &error))?;
         }
     }
-    Ok(replay)
+    Ok(Played { summary: Summary::of_replay(&replay), replay, highlights })
 }
 
 fn failed_sync_test(path: &Path, error: &SyncError) -> BadFile {
@@ -162,18 +185,7 @@ fn failed_sync_test(path: &Path, error: &SyncError) -> BadFile {
     BadFile { failure: Failure::failed(format!("{}: {error}", path.display())), details }
 }
 
-fn summarise(replay: &Replay) -> Summary {
-    let header = replay.header();
-    let mut summary = Summary::new(&header.setup, &header.names, replay.simulation());
-    let is_cut_or_desynced = replay.ending().is_none_or(|ending| ending.reason == Reason::Desync);
-    if is_cut_or_desynced {
-        summary.scores.finished = false;
-        summary.scores.winner = None;
-    }
-    summary
-}
-
-fn describe(path: &Path, replay: &Replay, summary: &Summary) -> Value {
+fn describe(path: &Path, Played { replay, summary, highlights }: &Played) -> Value {
     let header = replay.header();
     let mut object = json!(summary);
     object["file"] = json!(path.to_string_lossy());
@@ -185,6 +197,10 @@ fn describe(path: &Path, replay: &Replay, summary: &Summary) -> Value {
     object["platform"] = json!(header.platform);
     object["ending"] = json!(replay.ending());
     object["hand_overs"] = json!(replay.hand_overs());
+    object["highlights"] = highlights
+        .iter()
+        .map(|(frame, it)| json!({"frame": frame, "label": it.label, "seat": it.seat}))
+        .collect();
     object["dispute"] = json!(replay.dispute());
     object["config"] = header.setup.config.clone();
     object

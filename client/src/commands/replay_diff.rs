@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 
-use bitstep_core::Registry;
+use bitstep_core::{FieldDiff, Registry};
 use bitstep_replays::{Comparison, Difference};
 use serde_json::json;
 
@@ -37,11 +37,10 @@ pub fn diff(games: &Registry, paths: [&Path; 2], out: Output) -> Result<Status, 
 fn explain(difference: &Difference, paths: [&Path; 2]) -> Vec<String> {
     let Difference { frame, fields, .. } = difference;
     let mut lines = vec![difference_in_words(difference)];
-    for field in fields.iter().take(FIELDS_SHOWN) {
-        lines.push(format!("  {}: {} against {}", field.path, field.a, field.b));
-    }
-    if fields.len() > FIELDS_SHOWN {
-        lines.push(format!("  and {} more; --json lists them", fields.len() - FIELDS_SHOWN));
+    list_fields(fields, &mut lines);
+    if let Some(effect) = &difference.effect {
+        lines.push(format!("The matches first play differently at frame {}:", effect.frame));
+        list_fields(&effect.fields, &mut lines);
     }
     if let Some(later) = difference.state_frame.filter(|later| later != frame) {
         lines.push(format!("The state fields are those of frame {later}."));
@@ -58,4 +57,13 @@ fn explain(difference: &Difference, paths: [&Path; 2]) -> Vec<String> {
         }
     }
     lines
+}
+
+fn list_fields(fields: &[FieldDiff], lines: &mut Vec<String>) {
+    for field in fields.iter().take(FIELDS_SHOWN) {
+        lines.push(format!("  {}: {} against {}", field.path, field.a, field.b));
+    }
+    if fields.len() > FIELDS_SHOWN {
+        lines.push(format!("  and {} more; --json lists them", fields.len() - FIELDS_SHOWN));
+    }
 }

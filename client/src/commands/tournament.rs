@@ -20,7 +20,7 @@ use crate::failure::{Failure, Status};
 use crate::output::{Output, plain};
 use crate::platform::{self, interrupt};
 use crate::program::random_seed;
-use crate::{config_file, files};
+use crate::{config_file, files, web_page};
 
 /// With more entrants, the cross table is too wide for a terminal.
 const CROSS_TABLE_LIMIT: usize = 10;
@@ -127,7 +127,7 @@ fn merge(
     for shard in shards {
         folder.merge(shard)?;
     }
-    let table = report(&mut folder, path, out)?;
+    let table = report(program, &mut folder, path, out)?;
     if !table.complete {
         out.warning("matches are missing: merge the other shards too");
         return Ok(Status::Failed);
@@ -158,7 +158,7 @@ fn play(program: &Program, flags: &Flags, out: Output) -> Result<Status, Failure
     }
     outcome.map_err(|error| with_advice_on_jobs(error, run.jobs.get()))?;
 
-    let table = report(&mut folder, path, out)?;
+    let table = report(program, &mut folder, path, out)?;
     if !table.complete && interrupt::is_asked() {
         out.warning("it was stopped: give the same command to go on");
         return Ok(Status::Failed);
@@ -238,8 +238,9 @@ fn plan(program: &Program, flags: &Flags, path: &Path, out: Output) -> Result<Pl
 }
 
 /// Writes the report page, and prints the standings.
-fn report(folder: &mut Folder, path: &Path, out: Output) -> Result<Table> {
-    let table = folder.report()?;
+fn report(program: &Program, folder: &mut Folder, path: &Path, out: Output) -> Result<Table> {
+    let viewer = web_page::for_replay(program, None)?;
+    let table = folder.report_with_viewer(viewer.as_deref())?;
     let page = path.join(Folder::REPORT).display().to_string();
     let mut lines = standings(&table);
     if table.standings.len() <= CROSS_TABLE_LIMIT {

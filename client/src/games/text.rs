@@ -18,18 +18,17 @@ impl<'a> Pen<'a> {
         Self { painter, unit, align }
     }
 
-    /// Writes at `size` units, or smaller if the text would be wider than `width` pixels.
+    /// Writes at `size` units, or smaller or wrapped if the text would be wider than `width` pixels.
     pub fn write(&self, text: &str, at: Vec2, size: f32, width: f32, colour: Color) {
-        let size = self.painter.size_to_fit(text, size * self.unit, width);
-        self.painter.text(text, at, size, self.align, colour);
+        self.painter.fitted_text(text, at, size * self.unit, width, self.align, colour);
     }
 
-    /// The same for a player's name, which is cut short before it gets too small to read.
+    /// The same for a player's name, which is cut short instead of wrapped.
     pub fn write_name(&self, name: &str, at: Vec2, size: f32, width: f32, colour: Color) {
-        self.write(&self.shortened(name, size, width), at, size, width, colour);
+        self.write(&self.shortened(name, width), at, size, width, colour);
     }
 
-    pub fn shortened(&self, name: &str, size: f32, width: f32) -> String {
-        self.painter.shortened(name, LEAST_NAME_SIZE.min(size * self.unit), width).into_owned()
+    pub fn shortened(&self, name: &str, width: f32) -> String {
+        self.painter.shortened(name, LEAST_NAME_SIZE, width).into_owned()
     }
 }

@@ -11,7 +11,7 @@ use super::lan;
 use super::tunnel::{self, Tunnel};
 use crate::hosting::address::{Address, RoomServer};
 use crate::program::Program;
-use bitstep_core::text::capitalised;
+use crate::web_page;
 
 pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::UNSPECIFIED), 7465);
 
@@ -75,9 +75,7 @@ impl OwnServer {
         options.ice_servers = reach.ice_servers.clone();
         options.public_url = reach.public_url.clone();
         if !program.web_pack.is_empty() {
-            let title = maud::html! { (capitalised(program.name)) }.into_string();
-            let page = include_str!("../platform/web/page.html").replace("{title}", &title);
-            let client = WebClient::new(&page, program.web_pack);
+            let client = WebClient::new(&web_page::template(program), program.web_pack);
             options.web_client = Some(client.context("the built-in web client is damaged")?);
         }
         Ok(Self(Server::start(listener, options)?))

@@ -3,7 +3,21 @@
 use std::io;
 
 /// The largest replay that is read into memory, in bytes: some 150 hours of hockey.
-const REPLAY_LIMIT: u64 = 256 << 20;
+pub const REPLAY_LIMIT: u64 = 256 << 20;
+
+/// A file that has been dropped on the window, or chosen in a dialog.
+pub struct GivenFile {
+    /// Without its folder.
+    pub name: String,
+    pub bytes: io::Result<Vec<u8>>,
+}
+
+/// A finished clip.
+pub struct ClipFile {
+    pub bytes: Vec<u8>,
+    /// Such as `gif`.
+    pub extension: String,
+}
 
 /// A line of text as the system's fonts draw it.
 pub struct Bitmap {

@@ -1,5 +1,5 @@
-//! What differs between a computer and a browser: storage, printing and fonts. Both have the
-//! same names.
+//! What differs between a computer and a browser: storage, files, printing, fonts and video. Both
+//! have the same names.
 
 mod common;
 #[cfg(not(target_family = "wasm"))]
@@ -7,7 +7,7 @@ mod native;
 #[cfg(target_family = "wasm")]
 mod web;
 
-pub use self::common::BASELINE;
+pub use self::common::{BASELINE, ClipFile, GivenFile};
 #[cfg(not(target_family = "wasm"))]
 pub use self::native::*;
 #[cfg(target_family = "wasm")]

@@ -6,24 +6,27 @@ use std::rc::Rc;
 
 use anyhow::Context;
 use bitstep_arena::Seat;
-use bitstep_arena::determinism::Report;
+use bitstep_arena::determinism::{Case, Report};
+use bitstep_core::text::sentence;
 use macroquad::window::next_frame;
+use serde_json::{Value, json};
 use wasm_bindgen::closure::Closure;
 use web_time::Instant;
 
 use crate::Program;
-use crate::app::{App, Devices, Joining, Order};
+use crate::app::{App, Devices, Joining, Order, Origin};
+use crate::determinism::{comparison_line, parse_report};
 use crate::hosting::ServerChoice;
 use crate::output::Output;
-use crate::platform::page;
+use crate::platform::{self, GivenFile, page};
 
 pub fn run(program: Program) -> ExitCode {
     std::panic::set_hook(Box::new(|panic| page::crash(&panic.to_string())));
-    if page::path() == "determinism" {
+    if page::path().trim_end_matches('/') == "determinism" && !platform::is_embedded() {
         show_determinism(program.check_determinism());
         return ExitCode::SUCCESS;
     }
-    crate::platform::add_font(crate::view::FONT);
+    platform::add_font(crate::view::FONT);
     let mut app = App::new(program, Output::new(true));
     let clock = Instant::now();
     app.carry_out(order());
@@ -48,8 +51,11 @@ pub fn run(program: Program) -> ExitCode {
     ExitCode::SUCCESS
 }
 
-/// The address is an invite, or has `?play`, `?host` or neither, and the flags of the command line.
+/// The address is an invite, or has `?replay`, `?play`, `?host` or none, and the flags of the command line.
 fn order() -> anyhow::Result<Option<Order>> {
+    if let Some(GivenFile { name, bytes }) = platform::linked_replay() {
+        return linked_replay(name, bytes).map(Some);
+    }
     let has = |key| !page::query(key).is_empty();
     let seats =
         page::query("seat").iter().map(|seat| seat.parse()).collect::<Result<Vec<Seat>, _>>()?;
@@ -66,17 +72,39 @@ fn order() -> anyhow::Result<Option<Order>> {
     })
 }
 
+fn linked_replay(name: String, bytes: std::io::Result<Vec<u8>>) -> anyhow::Result<Order> {
+    let bytes = bytes.with_context(|| format!("cannot load “{name}”"))?;
+    platform::add_unlisted(&name, &bytes);
+    // With anything else than a whole number, the replay is still worth playing.
+    let frame = page::query("frame").pop().and_then(|text| text.trim().parse().ok());
+    let origin = if platform::is_embedded() { Origin::OwnPage } else { Origin::Link };
+    Ok(Order::View { names: vec![name], frame, origin })
+}
+
 fn show_determinism(report: Report) {
-    let json = serde_json::json!(report).to_string();
-    let against = Closure::new(move |text: String| {
-        match Report::parse(&text).map(|other| (report.against(&other), other.platform)) {
-            Ok((None, platform)) => format!("The same as on {platform}."),
-            Ok((Some(found), platform)) => {
-                format!("Not as on {platform}: {}, {}.", found.case, found.place)
-            }
-            Err(error) => format!("That is not a report: {error}."),
-        }
-    });
+    let json = json!(report).to_string();
+    let against = Closure::new(move |text: String| compare(&report, &text).to_string());
     page::show_report(&json, &against);
     against.forget();
+}
+
+/// As `determinism.js` shows it.
+fn compare(report: &Report, text: &str) -> Value {
+    let other = match parse_report(text) {
+        Ok(other) => other,
+        Err(error) => return json!({"isSame": false, "line": sentence(&format!("{error:#}"))}),
+    };
+    let disagreement = report.against(&other);
+    let is_matched = |case: &&Case| {
+        let is_same = |theirs: &Case| {
+            theirs.name == case.name && theirs.checksum.eq_ignore_ascii_case(&case.checksum)
+        };
+        other.cases.iter().any(|theirs| theirs.ok && is_same(theirs))
+    };
+    let differing = report.cases.iter().filter(|case| !is_matched(case)).map(|case| &case.name);
+    json!({
+        "isSame": disagreement.is_none(),
+        "line": comparison_line(&other.platform, disagreement.as_ref()),
+        "cases": differing.chain(disagreement.iter().map(|found| &found.case)).collect::<Vec<_>>(),
+    })
 }

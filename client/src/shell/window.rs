@@ -3,12 +3,13 @@
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::channel;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
 use macroquad::input::{is_quit_requested, prevent_quit};
-use macroquad::window::next_frame;
+use macroquad::window::{Conf, next_frame};
 
 use crate::app::{App, Devices};
 use crate::failure::{Failure, Status};
@@ -25,20 +26,35 @@ static IS_OPEN: AtomicBool = AtomicBool::new(false);
 pub fn run(app: App, clock: Instant) -> Result<Status, Failure> {
     let conf = app.window_conf();
     let app = Arc::new(Mutex::new(app));
+    run_task(conf, "To play without one, add --headless", show(app.clone(), clock))?;
+    lock(&app).outcome.clone()
+}
+
+/// Opens a window for as long as `task` lasts. Gives `None` if the window is closed first. The
+/// `advice` is for when none can be opened.
+pub fn run_task<T: 'static>(
+    conf: Conf,
+    advice: &str,
+    task: impl Future<Output = T> + 'static,
+) -> anyhow::Result<Option<T>> {
     let usual = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
         if IS_OPEN.load(Ordering::Relaxed) { usual(panic) } else { tracing::debug!("{panic}") }
     }));
-    let shown = AssertUnwindSafe(|| macroquad::Window::from_config(conf, show(app.clone(), clock)));
-    match panic::catch_unwind(shown) {
-        Ok(()) => lock(&app).outcome.clone(),
+    let (sender, result) = channel();
+    let in_window = async move {
+        IS_OPEN.store(true, Ordering::Relaxed);
+        drop(sender.send(task.await));
+    };
+    match panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(conf, in_window)))
+    {
+        Ok(()) => Ok(result.try_recv().ok()),
         Err(panic) if IS_OPEN.load(Ordering::Relaxed) => panic::resume_unwind(panic),
-        Err(panic) => Err(no_window(&*panic).into()),
+        Err(panic) => Err(anyhow!("cannot open a window: {}. {advice}", cause_of(&*panic))),
     }
 }
 
 async fn show(app: Arc<Mutex<App>>, clock: Instant) {
-    IS_OPEN.store(true, Ordering::Relaxed);
     prevent_quit();
     let mut devices = Devices::new();
     let weak = Arc::downgrade(&app);
@@ -70,13 +86,12 @@ fn lock(app: &Mutex<App>) -> MutexGuard<'_, App> {
     app.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn no_window(panic: &dyn Any) -> anyhow::Error {
+fn cause_of(panic: &dyn Any) -> String {
     let text = panic.downcast_ref::<String>().map(String::as_str);
     let cause = text.or(panic.downcast_ref().copied()).unwrap_or_default();
-    let cause = if cause.contains("XOpenDisplay") {
+    if cause.contains("XOpenDisplay") {
         "there is no display (see the DISPLAY variable)".to_owned()
     } else {
         format!("X11 or OpenGL did not start ({cause})")
-    };
-    anyhow!("cannot open a window: {cause}. To play without one, add --headless")
+    }
 }

@@ -1,6 +1,6 @@
 //! A button on a card.
 
-use crate::view::KeyCode;
+use crate::view::{Color, KeyCode, theme};
 
 /// `A` is what it does.
 pub struct Button<A> {
@@ -9,16 +9,32 @@ pub struct Button<A> {
     pub(super) key: Option<KeyCode>,
     pub(super) is_main: bool,
     pub(super) repeats: bool,
+    /// It takes only the room of a short word, and leaves the rest of its row to the others.
+    pub(super) is_narrow: bool,
+    pub(super) text_colour: Color,
 }
 
 impl<A> Button<A> {
     pub fn new(label: impl Into<String>, action: A) -> Self {
-        Self { label: label.into(), action, key: None, is_main: false, repeats: false }
+        Self {
+            label: label.into(),
+            action,
+            key: None,
+            is_main: false,
+            repeats: false,
+            is_narrow: false,
+            text_colour: theme::TEXT,
+        }
     }
 
-    /// One that shows a choice and goes on to the next, and so may be tapped quickly.
+    /// One that shows a choice and goes on to the next.
     pub fn next(choice: &str, action: A) -> Self {
-        Self { repeats: true, ..Self::new(format!("{choice}  »"), action) }
+        Self::new(format!("{choice}  »"), action).repeating()
+    }
+
+    /// Lets it be tapped quickly, again and again.
+    pub fn repeating(self) -> Self {
+        Self { repeats: true, ..self }
     }
 
     pub fn key(self, key: KeyCode) -> Self {
@@ -28,6 +44,14 @@ impl<A> Button<A> {
     /// Makes it stand out, and answer to Enter.
     pub fn main(self) -> Self {
         Self { is_main: true, ..self }
+    }
+
+    pub fn narrow(self) -> Self {
+        Self { is_narrow: true, ..self }
+    }
+
+    pub fn coloured(self, text_colour: Color) -> Self {
+        Self { text_colour, ..self }
     }
 
     /// The way out of a card.

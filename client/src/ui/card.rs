@@ -50,7 +50,7 @@ impl<A: Clone> Card<A> {
     }
 
     pub fn stepper(&mut self, label: &'static str, value: String, less: A, more: A) {
-        let button = |sign, action| Button { repeats: true, ..Button::new(sign, action) };
+        let button = |sign, action| Button::new(sign, action).repeating();
         let buttons = [button("−", less), button("+", more)];
         self.rows.push(Row::Stepper(Stepper { label, value, buttons }));
     }
@@ -69,7 +69,8 @@ impl<A: Clone> Card<A> {
     pub fn show(self, ui: &mut Ui) -> Option<A> {
         let is_new = ui.memory.card.as_ref().is_none_or(|shown| shown.title != self.title);
         if is_new {
-            ui.memory.card = Some(ShownCard { title: self.title.clone(), since: ui.now });
+            ui.memory.card =
+                Some(ShownCard { title: self.title.clone(), since: ui.now, scroll: 0.0 });
             ui.memory.focus = None;
         }
         self.describe(&mut ui.memory.description.texts);

@@ -9,8 +9,6 @@ use crate::view::{Align, Color, Controls, Outline, Painter, Rect, Vec2, theme};
 /// A second tap so soon and so near, in pixels, is part of the first.
 const DOUBLE_TAP_TIME: Duration = Duration::from_millis(500);
 const DOUBLE_TAP_REACH: f32 = 24.0;
-/// A line that would have to be smaller to fit is cut short instead.
-const LEAST_TEXT_SIZE: f32 = 11.0;
 
 pub struct Ui<'a> {
     pub painter: &'a Painter,
@@ -33,6 +31,9 @@ pub struct Memory {
 pub(super) struct ShownCard {
     pub title: String,
     pub since: Duration,
+    /// In a window that it does not fit: how many pixels of it are above the top.
+    #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a browser scrolls by itself"))]
+    pub scroll: f32,
 }
 
 /// The place on a card that keys or a pad have moved to.
@@ -86,8 +87,9 @@ impl Ui<'_> {
     /// Draws a button, and says whether it was pressed and let go.
     pub fn button(&mut self, place: Rect, label: &str, colour: Color) -> bool {
         let is_pressed = self.blank_button(place, label, colour);
-        let inside = Rect { x: place.x + 0.15 * place.h, w: place.w - 0.3 * place.h, ..place };
-        self.label(label, inside, place.h * 0.42, theme::TEXT);
+        let share_of_height = if label.contains('\n') { 0.3 } else { 0.42 };
+        let (size, width) = (share_of_height * place.h, place.w - 0.2 * place.h);
+        self.painter.fitted_text(label, place.center(), size, width, Align::Centre, theme::TEXT);
         is_pressed
     }
 
@@ -95,7 +97,7 @@ impl Ui<'_> {
     pub fn blank_button(&mut self, place: Rect, label: &str, colour: Color) -> bool {
         let is_hovered = self.controls.pointer().is_some_and(|pointer| place.contains(pointer));
         let colour = theme::mix(colour, theme::TEXT, if is_hovered { 0.15 } else { 0.0 });
-        self.painter.fill(&Outline::rounded(place, place.h / 5.0), colour);
+        self.painter.fill(&Outline::rounded(place, self.corner_radius(place)), colour);
         self.memory.description.buttons.push((label.to_owned(), place.center().into()));
         // A finger that was playing when a card came up presses nothing as it lifts.
         let shown_at = self.memory.card.as_ref().map_or(Duration::ZERO, |card| card.since);
@@ -103,10 +105,7 @@ impl Ui<'_> {
         pressed_at >= shown_at && place.contains(start) && place.contains(end)
     }
 
-    /// Writes one line in the middle of `place`, smaller or cut short if it would not fit.
-    pub(super) fn label(&self, text: &str, place: Rect, size: f32, colour: Color) {
-        let text = self.painter.shortened(text, size.min(LEAST_TEXT_SIZE), place.w);
-        let size = self.painter.size_to_fit(&text, size, place.w);
-        self.painter.text(&text, place.center(), size, Align::Centre, colour);
+    pub(super) fn corner_radius(&self, button: Rect) -> f32 {
+        (button.h / 5.0).min(10.0 * self.unit())
     }
 }

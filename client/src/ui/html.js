@@ -66,8 +66,12 @@ const fill = {
 
   buttons(element, { buttons }) {
     children(element, buttons.map(() => "button")).forEach((button, index) => {
-      setText(button, buttons[index].label);
-      button.classList.toggle("main", buttons[index].isMain);
+      const { label, isMain, isNarrow, colour } = buttons[index];
+      setText(button, label);
+      button.style.color = colour;
+      button.classList.toggle("main", isMain);
+      button.classList.toggle("narrow", isNarrow);
+      button.classList.toggle("lines", label.includes("\n"));
     });
   },
 

@@ -70,7 +70,10 @@ pub fn show_toast(ui: &mut Ui, text: &str) {
 }
 
 fn row_json<A>(row: &Row<A>) -> Value {
-    let button = |button: &Button<A>| json!({"label": button.label, "isMain": button.is_main});
+    let button = |button: &Button<A>| {
+        let Button { label, is_main, is_narrow, text_colour, .. } = button;
+        json!({"label": label, "isMain": is_main, "isNarrow": is_narrow, "colour": css(*text_colour)})
+    };
     let buttons: Vec<Value> = row.buttons().iter().map(button).collect();
     match row {
         Row::Text(text, colour) => json!({"kind": "text", "text": text, "colour": css(*colour)}),

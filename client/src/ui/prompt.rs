@@ -44,6 +44,15 @@ impl Prompt {
         Self { help, ..Self::new("Club server", address, 500) }
     }
 
+    pub fn for_replay_title(title: &str) -> Self {
+        Self::new("Name this replay", title, 100)
+    }
+
+    pub fn for_search(words: &str) -> Self {
+        let help = "A name, a game, a date or an ending. Leave it empty to see all.";
+        Self { help, ..Self::new("Search", words, 100) }
+    }
+
     fn new(title: &'static str, text: &str, limit: usize) -> Self {
         Self { title, help: "", field: Field::new(title, text, limit) }
     }

@@ -190,6 +190,14 @@ impl Controls {
         self.take_in(events, pads, now);
     }
 
+    /// A browser's Back counts as Esc, and as a key of its own for a screen that Esc does not leave.
+    pub(crate) fn press_back(&mut self) {
+        for key in [KeyCode::Back, KeyCode::Escape] {
+            self.events.keys.push((key, false));
+            self.presses.push(Press::Key(key));
+        }
+    }
+
     pub(crate) fn follow(&mut self, settings: &Settings) {
         self.settings.clone_from(settings);
     }

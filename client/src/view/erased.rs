@@ -65,6 +65,7 @@ pub struct ViewKind {
     pub sides: &'static [&'static str],
     pub arranging_help: &'static str,
     pub picks: fn(&Simulation) -> Vec<(String, Value)>,
+    pub is_out: fn(&Simulation, u8) -> bool,
     make: Arc<Make>,
 }
 
@@ -89,6 +90,9 @@ impl ViewKind {
             picks: |start| {
                 let picks = start.typed().map(|(game, _)| V::picks(game)).unwrap_or_default();
                 picks.into_iter().map(|(title, pick)| (title, json!(pick))).collect()
+            },
+            is_out: |frame, seat| {
+                frame.typed::<G>().is_some_and(|(_, state)| V::is_out(state, seat))
             },
             make,
         }

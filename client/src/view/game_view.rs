@@ -73,6 +73,11 @@ pub trait View<G: Game>: Send + 'static {
         Vec::new()
     }
 
+    /// Whether a seat has nothing left to play with, so that the viewer does not offer to take it over.
+    fn is_out(_state: &G::State, _seat: u8) -> bool {
+        false
+    }
+
     /// On the set-up screen, which shows frame 0: takes in clicks, and gives the config if they
     /// change it.
     fn arrange(&mut self, _scene: &Scene<G>, _controls: &Controls) -> Option<G::Config> {

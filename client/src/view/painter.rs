@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
+use std::ops::RangeInclusive;
 
 use macroquad::camera::{Camera2D, set_camera, set_default_camera};
 use macroquad::models::{Mesh, Vertex, draw_mesh};
@@ -10,6 +11,7 @@ use macroquad::window::{screen_dpi_scale, screen_height};
 
 use super::other_scripts::OtherScripts;
 use super::outline::Outline;
+use super::wrap::{Paragraph, wrap};
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2};
 
@@ -18,11 +20,15 @@ pub const FONT: &[u8] = include_bytes!("../../assets/Inter-SemiBold.otf");
 const CAPITAL_HEIGHT: f32 = 0.727;
 /// Each size of text is drawn afresh and kept, so a resized window must not ask for hundreds.
 const SIZES_AN_OCTAVE: f32 = 8.0;
+/// In pixels. No text is drawn smaller, whatever size is asked for.
+const LEAST_TEXT: f32 = 11.0;
+/// In bytes. So short a word, such as a time, is better too wide than broken.
+const UNBROKEN_WORD: usize = 6;
 const LARGEST_TEXT: f32 = 256.0;
 
 /// Draws shapes and text with smooth edges, at any size and display scale.
 ///
-/// Edges fade over one pixel, so they need no multisampling.
+/// Edges fade over one pixel, so they need no multisampling. Text is never smaller than 11 pixels.
 ///
 /// ```
 /// use bitstep::view::{Align, Outline, Painter, Vec2, theme};
@@ -39,6 +45,8 @@ pub struct Painter {
     /// Made when it is first needed.
     other_scripts: OnceCell<RefCell<OtherScripts>>,
     opacity: Cell<f32>,
+    /// A picture for a file has one pixel to each logical one, whatever the screen has.
+    pub(super) is_offscreen: Cell<bool>,
 }
 
 /// Which part of a text stands at its position.
@@ -56,7 +64,13 @@ impl Painter {
     pub(crate) fn new() -> Self {
         let font = load_ttf_font_from_bytes(FONT).expect("the font is built in");
         let face = ttf_parser::Face::parse(FONT, 0).expect("the font is built in");
-        Self { font, face, other_scripts: OnceCell::new(), opacity: Cell::new(1.0) }
+        Self {
+            font,
+            face,
+            other_scripts: OnceCell::new(),
+            opacity: Cell::new(1.0),
+            is_offscreen: Cell::new(false),
+        }
     }
 
     /// Makes all that `draw` paints fainter, down to nothing at an opacity of 0.
@@ -93,13 +107,13 @@ impl Painter {
 
     /// Fills a convex shape, from one colour in the middle to another at the edge.
     pub fn shade(&self, outline: &Outline, middle: Color, edge: Color) {
-        let half = half_pixel();
+        let half = self.half_pixel();
         self.draw_bands(outline, &[(-half, edge), (half, edge.with_alpha(0.0))], Some(middle));
     }
 
     /// Draws a line along an outline.
     pub fn stroke(&self, outline: &Outline, width: f32, colour: Color) {
-        let half = half_pixel();
+        let half = self.half_pixel();
         // A line thinner than a pixel is drawn paler instead.
         let solid = colour.with_alpha(colour.a * (width / 2.0 / half).min(1.0));
         let clear = colour.with_alpha(0.0);
@@ -160,10 +174,53 @@ impl Painter {
         cut_at(ends.get(fitting.saturating_sub(1)).copied().unwrap_or(0)).into()
     }
 
-    /// `size`, or less if the text would then be wider than `width`.
+    /// `size`, or less if the text would then be wider than `width`. At the least size it may still be.
     pub fn size_to_fit(&self, text: &str, size: f32, width: f32) -> f32 {
         let drawn = f32::from(font_size(size));
-        size.min(drawn * width / self.width(text, size).max(1.0))
+        size.min(drawn * width / self.width(text, size).max(1.0)).max(LEAST_TEXT)
+    }
+
+    /// As [`text`](Self::text), but no wider than `width`: first smaller, and then on more lines.
+    pub fn fitted_text(
+        &self,
+        text: &str,
+        at: Vec2,
+        size: f32,
+        width: f32,
+        align: Align,
+        colour: Color,
+    ) {
+        self.paragraph(&self.fit(text, LEAST_TEXT..=size, width), at, align, colour);
+    }
+
+    /// The text at the largest of the `sizes` at which it fits, or else wrapped at the least.
+    pub(crate) fn fit<'a>(
+        &self,
+        text: &'a str,
+        sizes: RangeInclusive<f32>,
+        width: f32,
+    ) -> Paragraph<'a> {
+        let fitting = text.lines().map(|line| self.size_to_fit(line, *sizes.end(), width));
+        let size = fitting.fold(*sizes.end(), f32::min).max(*sizes.start()).max(LEAST_TEXT);
+        // Widths are not quite in proportion to sizes.
+        let slack = 0.25 * size;
+        let is_short_word = |line: &str| line.len() <= UNBROKEN_WORD && !line.contains(' ');
+        let fits = |line: &str| is_short_word(line) || self.width(line, size) <= width + slack;
+        Paragraph { lines: wrap(text, fits), size }
+    }
+
+    /// Writes it with its middle at the height of `at`.
+    pub(crate) fn paragraph(&self, paragraph: &Paragraph, at: Vec2, align: Align, colour: Color) {
+        let top = at.y - paragraph.height() / 2.0;
+        for (index, line) in paragraph.lines.iter().enumerate() {
+            let middle = top + (index as f32 + 0.5) * paragraph.line_height();
+            self.text(line, Vec2::new(at.x, middle), paragraph.size, align, colour);
+        }
+    }
+
+    /// Half a physical pixel, in logical ones.
+    fn half_pixel(&self) -> f32 {
+        if self.is_offscreen.get() { 0.5 } else { 0.5 / screen_dpi_scale() }
     }
 
     /// `None` if our own font has every letter of the text.
@@ -219,10 +276,13 @@ impl Painter {
 /// Rounds a size down to one of [`SIZES_AN_OCTAVE`] steps between each size and its double.
 fn font_size(size: f32) -> u16 {
     let octaves = size.clamp(1.0, LARGEST_TEXT).log2();
-    ((octaves * SIZES_AN_OCTAVE).floor() / SIZES_AN_OCTAVE).exp2().round() as u16
+    ((octaves * SIZES_AN_OCTAVE).floor() / SIZES_AN_OCTAVE).exp2().round().max(LEAST_TEXT) as u16
 }
 
-/// Half a physical pixel, in logical ones.
-fn half_pixel() -> f32 {
-    0.5 / screen_dpi_scale()
+#[test]
+fn no_text_is_drawn_under_the_least_size() {
+    for tenths in -10..3000 {
+        assert!(font_size(tenths as f32 / 10.0) >= 11);
+    }
+    assert_eq!(font_size(f32::NAN), 11);
 }

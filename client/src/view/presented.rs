@@ -42,8 +42,17 @@ impl PresentedView {
         self.scene_at(picture(&self.presenter).blend(stage.now), stage)
     }
 
-    /// The same, at a given way from the previous frame to the current one.
-    pub fn scene_at<'a>(
+    /// The same, at a place in a replay. That is in frames, from the previous one to the current one.
+    pub fn scene_at_position<'a>(
+        &'a mut self,
+        position: f64,
+        stage: Stage<'a>,
+    ) -> (&'a mut dyn AnyView, AnyScene<'a>) {
+        let blend = 1.0 + position - f64::from(self.current().frame());
+        self.scene_at(blend.clamp(0.0, 1.0) as f32, stage)
+    }
+
+    fn scene_at<'a>(
         &'a mut self,
         blend: f32,
         stage: Stage<'a>,

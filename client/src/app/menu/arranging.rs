@@ -49,11 +49,12 @@ impl Arranging {
         }
 
         ui.painter.block(bar, theme::PANEL);
-        let size = ui.painter.size_to_fit(self.help, 15.0 * unit, 0.96 * bar.w);
-        ui.painter.text(
+        let help_at = vec2(bar.center().x, bar.y + 17.0 * unit);
+        ui.painter.fitted_text(
             self.help,
-            vec2(bar.center().x, bar.y + 16.0 * unit),
-            size,
+            help_at,
+            15.0 * unit,
+            0.96 * bar.w,
             Align::Centre,
             theme::QUIET,
         );

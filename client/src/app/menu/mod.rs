@@ -2,7 +2,8 @@
 
 mod arranging;
 mod backdrop;
-mod library;
+#[cfg(not(target_family = "wasm"))]
+mod determinism;
 
 use anyhow::Result;
 use bitstep_arena::Seat;
@@ -12,13 +13,14 @@ use bitstep_net::ServerUrl;
 
 use self::arranging::Arranging;
 use self::backdrop::Backdrop;
-use self::library::{Exit, Library};
+#[cfg(not(target_family = "wasm"))]
+use self::determinism::DeterminismScreen;
 use super::choices::{Choices, wrapping_get};
 use super::order::{Joining, Order};
 use super::settings::SettingsScreen;
 use super::shared::Shared;
 use crate::hosting::{self, ServerChoice};
-use crate::platform;
+use crate::platform::{self, GivenFile};
 use crate::ui::{Answer, Button, Card, Prompt, Ui};
 use crate::view::{ViewKind, theme};
 
@@ -37,7 +39,9 @@ enum Screen {
     /// A link has been opened whose room another tab is in.
     OtherTab(Joining),
     Join(Prompt),
-    Replays(Library),
+    /// A browser has a page for this, which needs no WebGL.
+    #[cfg(not(target_family = "wasm"))]
+    Determinism(Box<DeterminismScreen>),
     Games,
     Arranging(Box<Arranging>),
     Settings(SettingsScreen),
@@ -50,6 +54,7 @@ enum Action {
     Host(ServerChoice),
     BringHere(Joining),
     AskHowToHost,
+    CheckDeterminism,
     ChooseGame(&'static str),
     /// Goes on to the next mode, pick or side.
     Choose(fn(&mut Choices)),
@@ -65,6 +70,22 @@ impl Menu {
 
     pub fn is_asking_about_tab(&self) -> bool {
         matches!(self.screen, Screen::OtherTab(_))
+    }
+
+    pub fn is_at_home(&self) -> bool {
+        matches!(self.screen, Screen::Home)
+    }
+
+    /// Gives the files back, unless the screen on show has a use for them.
+    pub fn offer_files(&mut self, files: Vec<GivenFile>) -> Vec<GivenFile> {
+        #[cfg(not(target_family = "wasm"))]
+        if let Screen::Determinism(screen) = &mut self.screen
+            && !files.is_empty()
+        {
+            screen.compare(files);
+            return Vec::new();
+        }
+        files
     }
 
     pub fn show_backdrop(&mut self, ui: &Ui, shared: &Shared) -> Result<()> {
@@ -90,11 +111,8 @@ impl Menu {
             Screen::OtherTab(joining) => other_tab(joining).show(ui),
             Screen::Games => games(shared).show(ui),
             Screen::Settings(settings) => settings.show(ui, shared).then_some(HOME),
-            Screen::Replays(library) => match library.show(ui, &shared.program) {
-                Some(Exit::View(names)) => Some(Action::Go(Order::View(names))),
-                Some(Exit::Back) => Some(HOME),
-                None => None,
-            },
+            #[cfg(not(target_family = "wasm"))]
+            Screen::Determinism(screen) => screen.show(ui, shared).then_some(HOME),
             Screen::Join(prompt) => match prompt.show(ui) {
                 Some(Answer::Text(link)) => {
                     self.screen = Screen::Home;
@@ -121,6 +139,10 @@ impl Menu {
                 return host(shared, ServerChoice::Own);
             }
             Action::AskHowToHost => self.screen = Screen::Friend,
+            #[cfg(not(target_family = "wasm"))]
+            Action::CheckDeterminism => self.screen = Screen::Determinism(Box::default()),
+            #[cfg(target_family = "wasm")]
+            Action::CheckDeterminism => platform::go_to("determinism"),
             Action::BringHere(joining) => {
                 platform::bring_here(&joining.invite, joining.is_watching)
             }
@@ -169,13 +191,14 @@ fn home(shared: &Shared) -> Result<Card<Action>> {
     let join = open("Join a friend", |_| Ok(Screen::Join(Prompt::for_link())));
     card.buttons([Button::new("Play a friend", Action::AskHowToHost), join]);
 
-    let mut row = vec![open("Replays", |_| Ok(Screen::Replays(Library::new()?)))];
+    let mut row = vec![Button::new("Replays", Action::Go(Order::Library))];
     if shared.program.games.newest().count() > 1 {
         row.push(open("Other games", |_| Ok(Screen::Games)));
     }
     card.buttons(row);
 
     let mut row = vec![open("Settings", |_| Ok(Screen::Settings(SettingsScreen::default())))];
+    row.push(Button::new("Determinism", Action::CheckDeterminism));
     if !platform::IS_BROWSER {
         row.push(Button::new("Quit", Action::Go(Order::Quit)));
     }

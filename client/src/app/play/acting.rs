@@ -8,11 +8,11 @@ use super::page::MatchPage;
 use super::rules::RuleChange;
 use super::side::{SideCard, SideScreen};
 use super::situation::Overlay;
-use crate::app::order::Order;
+use crate::app::order::{Order, Origin};
+use crate::app::replays::{self, Replays};
 use crate::app::settings::SettingsScreen;
 use crate::app::shared::Shared;
-use crate::app::viewer::Viewer;
-use crate::platform;
+use crate::platform::{self, GivenFile};
 use crate::ui::Prompt;
 
 impl MatchPage {
@@ -28,12 +28,14 @@ impl MatchPage {
                 self.side = Some(SideScreen::Settings(SettingsScreen::default()))
             }
             Action::WatchReplay(name) if driver.online().is_none() => {
-                return Some(Order::View(vec![name]));
+                return Some(Order::view(vec![name]));
             }
-            Action::WatchReplay(name) => match Viewer::open(&[name], &shared.program) {
-                Ok(viewer) => self.side = Some(SideScreen::Replay(Box::new(viewer.over_room()))),
-                Err(failure) => shared.toast.say(&failure.message),
-            },
+            Action::WatchReplay(name) => {
+                match Replays::watching(&[name], None, Origin::Room, &shared.program) {
+                    Ok(replays) => self.side = Some(SideScreen::Replay(Box::new(replays))),
+                    Err(failure) => shared.toast.say(&failure.message),
+                }
+            }
             Action::Back => self.side = None,
             Action::SetReady(is_ready) => {
                 driver.set_ready(is_ready);
@@ -97,6 +99,24 @@ impl MatchPage {
         }
         self.side = Some(SideScreen::Card(SideCard::ConfirmLeaving(Order::Quit)));
         true
+    }
+
+    /// A file that is dropped on a result is compared with that match, if it is a replay of the same.
+    pub fn take_files(&mut self, files: Vec<GivenFile>, shared: &mut Shared) {
+        if let Some(SideScreen::Replay(replays)) = &mut self.side {
+            return replays.take_files(files, shared);
+        }
+        if self.running.is_playing() {
+            return replays::keep_for_later(files, shared);
+        }
+        let origin = if self.running.is_online() { Origin::Room } else { Origin::Result };
+        let mut replays = Replays::new(origin);
+        replays.take_files(files, shared);
+        if let Some(own) = self.running.driver.report().and_then(|report| report.replay.as_deref())
+        {
+            replays.compare_if_same_match(own, &shared.program);
+        }
+        self.side = Some(SideScreen::Replay(Box::new(replays)));
     }
 
     pub(super) fn rename(&mut self, name: String, shared: &mut Shared) {

@@ -43,10 +43,11 @@ pub fn show(running: &Running, ui: &mut Ui, has_button: bool) -> bool {
         }
         None => (format!("{}, seed {}", current.setup.game, current.setup.seed), theme::QUIET),
     };
-    painter.text(
+    painter.fitted_text(
         &text,
         vec2(bar.right() - MARGIN, bar.center().y),
         TEXT_SIZE,
+        bar.w - BUTTON_WIDTH - 2.0 * MARGIN,
         Align::Right,
         colour,
     );

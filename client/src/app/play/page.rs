@@ -185,7 +185,7 @@ impl MatchPage {
             }
             SideScreen::Chat(field) if !has_problem => return self.chat.card(field, ui).show(ui),
             SideScreen::Chat(_) => {}
-            SideScreen::Replay(viewer) => match viewer.show(ui, shared)? {
+            SideScreen::Replay(replays) => match replays.show(ui, shared)? {
                 Order::Menu => {}
                 order => return Some(Action::Leave(order)),
             },

@@ -2,7 +2,7 @@
 
 use bitstep_core::text::sentence;
 use bitstep_net::{Online, Place};
-use bitstep_runtime::{Match, Report};
+use bitstep_runtime::{Ending, Match, Report};
 
 use super::action::Action;
 use super::situation::{Showing, Situation};
@@ -37,6 +37,7 @@ pub fn card(
             if has_seen_all { showing.presented.view.statistics() } else { Vec::new() };
         add_table(&mut card, &scores, statistics);
         card.text(report.ending.as_recorded().detail, theme::WARNING);
+        add_proof(&mut card, situation, report);
     }
     if let Some(problem) = situation.running.problem() {
         card.text(sentence(&format!("no rematch: {problem}")), theme::QUIET);
@@ -62,6 +63,20 @@ pub fn add_last_match(card: &mut Card<Action>, situation: &Situation) {
         card.text(format!("Last match: {}. {}.", scores.verdict(), scores.line()), theme::QUIET);
     }
     add_replay_buttons(card, driver.last_replay());
+}
+
+/// A frame is final only once every machine has reported the same checksum for it.
+fn add_proof(card: &mut Card<Action>, situation: &Situation, report: &Report) {
+    let Some(played) = situation.online().and_then(Online::current_match) else { return };
+    let has_had_guests = played.session().is_none_or(|session| !session.hand_overs().is_empty());
+    let has_others = has_had_guests || played.plan().owners.iter().any(|peer| *peer != 0);
+    if !has_others || !matches!(report.ending, Ending::Finished { .. } | Ending::FrameLimit { .. })
+    {
+        return;
+    }
+    let digest = bitstep_replays::digest(&report.setup, &report.last);
+    let which = if report.ending.is_as_agreed() { "" } else { " that they played" };
+    card.text(format!("All machines agreed on every frame{which}. Digest {digest}"), theme::GOOD);
 }
 
 fn onward_buttons(situation: &Situation) -> Vec<Button<Action>> {

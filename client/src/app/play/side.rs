@@ -6,8 +6,8 @@ use super::action::Action;
 use super::situation::Situation;
 use super::{lobby, people, result, rules};
 use crate::app::order::Order;
+use crate::app::replays::Replays;
 use crate::app::settings::SettingsScreen;
-use crate::app::viewer::Viewer;
 use crate::ui::{Button, Card, Field, Prompt};
 use crate::view::theme;
 
@@ -18,7 +18,7 @@ pub enum SideScreen {
     Name(Prompt),
     NewLink(Prompt),
     Settings(SettingsScreen),
-    Replay(Box<Viewer>),
+    Replay(Box<Replays>),
 }
 
 #[derive(Clone)]

@@ -1,69 +1,160 @@
-//! The viewer's controls: a line of status, the timeline, and a row of buttons.
+//! The viewer's controls: remarks, a line of status, the timeline, and the buttons.
 
 use bitstep_core::Highlight;
 
-use super::state::{Action, State};
+use super::action::{Action, CardKind};
+use super::state::State;
+use crate::summary::highlight_in_words;
 use crate::ui::Ui;
-use crate::view::{Align, Color, KeyCode, Outline, Painter, Rect, theme, vec2};
+use crate::view::{Align, Color, Outline, Painter, Paragraph, Rect, theme, vec2};
 
 // In the window's units.
+const TEXT_SIZE: f32 = 14.0;
 const STATUS_HEIGHT: f32 = 26.0;
 const TRACK_HEIGHT: f32 = 34.0;
 const BUTTON_HEIGHT: f32 = 42.0;
-const BUTTON_WIDTH: f32 = 74.0;
+const BUTTON_WIDTH: f32 = 84.0;
+const LEAST_BUTTON_WIDTH: f32 = 62.0;
+const GAP: f32 = 4.0;
 const MARGIN: f32 = 10.0;
-/// How far Page Up and Page Down go.
-const LEAP_SECONDS: f64 = 5.0;
+/// In pixels: what a finger can hit.
+const LEAST_BUTTON_HEIGHT: f32 = 44.0;
 
-pub fn place(ui: &Ui) -> Rect {
-    let height = (STATUS_HEIGHT + TRACK_HEIGHT + BUTTON_HEIGHT + MARGIN) * ui.unit();
-    Rect { y: ui.window.bottom() - height, h: height, ..ui.window }
+pub struct Bar {
+    place: Rect,
+    /// How the replays compare, and what is amiss with them.
+    remarks: Vec<(String, Color)>,
+    /// On a narrow screen there are two.
+    button_rows: Vec<Vec<(&'static str, Action)>>,
 }
 
-/// Draws the bar, and gives what the player has asked for by it or by keys.
-pub fn show(state: &State, ui: &mut Ui, bar: Rect) -> Vec<Action> {
-    let unit = ui.unit();
-    let margin = MARGIN * unit;
-    ui.painter.block(bar, theme::PANEL);
-    let status = Rect::new(bar.x + margin, bar.y, bar.w - 2.0 * margin, STATUS_HEIGHT * unit);
-    let track = Rect { y: status.bottom(), h: TRACK_HEIGHT * unit, ..status };
-    let buttons = Rect { y: track.bottom(), h: BUTTON_HEIGHT * unit, ..status };
+impl Bar {
+    pub fn new(state: &State, ui: &Ui) -> Self {
+        let verdict = state.verdict.iter().map(|verdict| {
+            (verdict.words.clone(), if verdict.is_identical { theme::GOOD } else { theme::WARNING })
+        });
+        let troubles =
+            state.replays.iter().filter_map(|replay| Some((replay.remark()?, theme::WARNING)));
+        let remarks: Vec<_> = verdict.chain(troubles).collect();
 
-    draw_status(state, ui, status);
-    draw_track(state, ui, track);
-    let mut actions = Vec::new();
-    actions.extend(seek_on_track(state, ui, track));
-    actions.extend(show_buttons(state, ui, buttons));
-    actions.extend(ui.controls.events.keys.iter().filter_map(|(key, _)| action_of(*key)));
-    actions
+        let mut button_rows = buttons(state).to_vec();
+        let in_one_row = button_rows.concat();
+        if in_one_row.len() as f32 * LEAST_BUTTON_WIDTH * ui.unit() < ui.window.w {
+            button_rows = vec![in_one_row];
+        }
+        let remarks_height: f32 =
+            remarks.iter().map(|(text, _)| fit_remark(ui, text).height() + GAP * ui.unit()).sum();
+        let buttons_height = button_rows.len() as f32 * (button_height(ui) + GAP * ui.unit());
+        let height = remarks_height
+            + (STATUS_HEIGHT + TRACK_HEIGHT + MARGIN - GAP) * ui.unit()
+            + buttons_height;
+        Self {
+            place: Rect { y: ui.window.bottom() - height, h: height, ..ui.window },
+            remarks,
+            button_rows,
+        }
+    }
+
+    pub fn top(&self) -> f32 {
+        self.place.y
+    }
+
+    /// Draws it, and gives what the player has asked for by it or by keys.
+    pub fn show(&self, state: &State, ui: &mut Ui) -> Vec<Action> {
+        let unit = ui.unit();
+        ui.painter.block(self.place, theme::PANEL);
+        let mut line = Rect::new(
+            self.place.x + MARGIN * unit,
+            self.place.y,
+            self.place.w - 2.0 * MARGIN * unit,
+            0.0,
+        );
+        let mut next_line = |height: f32| {
+            line = Rect { y: line.bottom(), h: height, ..line };
+            line
+        };
+        for (text, colour) in &self.remarks {
+            let remark = fit_remark(ui, text);
+            let place = next_line(remark.height() + GAP * unit);
+            ui.painter.paragraph(
+                &remark,
+                vec2(place.x, place.center().y + GAP * unit),
+                Align::Left,
+                *colour,
+            );
+            ui.memory.description.texts.push(text.clone());
+        }
+        draw_status(state, ui, next_line(STATUS_HEIGHT * unit));
+        let track = next_line(TRACK_HEIGHT * unit);
+        draw_track(state, ui, track);
+
+        let mut actions = Vec::from_iter(seek_on_track(state, ui, track));
+        for buttons in &self.button_rows {
+            let row = Rect { h: button_height(ui), ..next_line(button_height(ui) + GAP * unit) };
+            actions.extend(show_buttons(state, ui, buttons, row));
+        }
+        actions.extend(ui.controls.events.keys.iter().filter_map(|(key, _)| Action::of_key(*key)));
+        actions
+    }
+}
+
+fn button_height(ui: &Ui) -> f32 {
+    (BUTTON_HEIGHT * ui.unit()).max(LEAST_BUTTON_HEIGHT)
+}
+
+fn fit_remark<'a>(ui: &Ui, text: &'a str) -> Paragraph<'a> {
+    let size = TEXT_SIZE * ui.unit();
+    ui.painter.fit(text, size..=size, ui.window.w - 2.0 * MARGIN * ui.unit())
+}
+
+fn is_moving(state: &State) -> bool {
+    state.is_playing && !state.is_at_end()
+}
+
+fn buttons(state: &State) -> [Vec<(&'static str, Action)>; 2] {
+    let playing = vec![
+        (if is_moving(state) { "Pause" } else { "Play" }, Action::PlayOrPause),
+        ("←", Action::Step(-1)),
+        ("→", Action::Step(1)),
+        ("Slower", Action::Faster(-1)),
+        ("Faster", Action::Faster(1)),
+    ];
+    let mut finding = vec![
+        ("Previous\nhighlight", Action::PreviousHighlight),
+        ("Next\nhighlight", Action::NextHighlight),
+        ("Fields", Action::Fields),
+    ];
+    if state.replays.len() > 1 {
+        finding.push(("Ghost", Action::Ghost));
+    }
+    finding.push(("More", Action::OpenCard(CardKind::More)));
+    [playing, finding]
 }
 
 fn draw_status(state: &State, ui: &mut Ui, line: Rect) {
-    let clock = |frame: u32| {
-        let seconds = (state.period() * frame).as_secs();
-        format!("{}:{:02}", seconds / 60, seconds % 60)
-    };
-    let factor = 1 << state.pace.abs();
-    let speed = if state.pace < 0 { format!("1/{factor}") } else { factor.to_string() };
+    let period = state.period();
+    let factor = 1 << state.speed_exponent.abs();
+    let speed = if state.speed_exponent < 0 { format!("1/{factor}") } else { factor.to_string() };
     let frame = state.frame();
-    let time = format!("{} / {}   frame {frame}   {speed}×", clock(frame), clock(state.frames()));
-    let painter = ui.painter;
-    let size = 14.0 * ui.unit();
+    let time = format!(
+        "{} / {}   frame {frame}   {speed}×",
+        period.clock(frame),
+        period.clock(state.frames())
+    );
+    let size = TEXT_SIZE * ui.unit();
     let middle = line.y + 0.6 * line.h;
-    painter.text(&time, vec2(line.x, middle), size, Align::Left, theme::TEXT);
+    ui.painter.text(&time, vec2(line.x, middle), size, Align::Left, theme::TEXT);
 
-    let verdict = state.verdict.iter().map(|verdict| verdict.words.clone());
-    let remarks = state.replays.iter().filter_map(|replay| replay.remark());
-    let remark = verdict.chain(remarks).collect::<Vec<_>>().join(" ");
-    let room_beside = line.w - painter.width(&time, size) - size;
-    // Where there is no room beside the time, it goes just above the bar.
-    let (room, middle) = match painter.width(&remark, 0.8 * size) < room_beside {
-        true => (room_beside, middle),
-        false => (line.w, line.y - size),
-    };
-    let size = painter.size_to_fit(&remark, size, room);
-    painter.text(&remark, vec2(line.right(), middle), size, Align::Right, theme::WARNING);
-    ui.memory.description.texts.extend([time, remark]);
+    // The card has it too, for where there is no room.
+    let is_of_all = state.verdict.as_ref().is_none_or(|verdict| verdict.is_identical);
+    if let Some(digest) = state.replays[0].digest.filter(|_| is_of_all) {
+        let digest = format!("Digest {digest}");
+        if ui.painter.width(&time, size) + ui.painter.width(&digest, size) + size < line.w {
+            ui.painter.text(&digest, vec2(line.right(), middle), size, Align::Right, theme::QUIET);
+            ui.memory.description.texts.push(digest);
+        }
+    }
+    ui.memory.description.texts.push(time);
 }
 
 fn draw_track(state: &State, ui: &Ui, track: Rect) {
@@ -74,11 +165,16 @@ fn draw_track(state: &State, ui: &Ui, track: Rect) {
     painter.stroke(&Outline::line(at(0), at(state.frames())), 5.0 * unit, theme::RIM);
     painter.stroke(&Outline::line(at(0), at(state.frame())), 5.0 * unit, theme::QUIET);
 
+    if let Some(clip) = &state.clip {
+        let [start, end] = [clip.start(), clip.end()].map(|frame| at(state.frames().min(*frame)));
+        painter.stroke(&Outline::line(start, end), 11.0 * unit, theme::ACCENT);
+    }
+
     let reach = vec2(0.0, 9.0 * unit);
     let mark = |frame, colour| {
         painter.stroke(&Outline::line(at(frame) - reach, at(frame) + reach), 3.0 * unit, colour);
     };
-    let mut highlights = state.replays[0].timeline().highlights().to_vec();
+    let mut highlights = state.highlights().to_vec();
     // One to a pixel.
     highlights.dedup_by_key(|(frame, _)| at(*frame).x as i32);
     for (frame, highlight) in &highlights {
@@ -94,11 +190,7 @@ fn draw_track(state: &State, ui: &Ui, track: Rect) {
     };
     let is_hovered = |frame: u32| (at(frame).x - pointer.x).abs() < 5.0 * unit;
     if let Some((frame, highlight)) = highlights.iter().find(|(frame, _)| is_hovered(*frame)) {
-        let name = highlight.seat.and_then(|seat| state.replays[0].names.get(usize::from(seat)));
-        let text = match name {
-            Some(name) => format!("{}: {name}", highlight.label),
-            None => highlight.label.to_owned(),
-        };
+        let text = highlight_in_words(highlight, &state.replays[0].names);
         let align = if at(*frame).x < track.center().x { Align::Left } else { Align::Right };
         let place = at(*frame) - vec2(0.0, 56.0 * unit);
         painter.text(&text, place, 15.0 * unit, align, colour_of(highlight));
@@ -117,33 +209,26 @@ fn seek_on_track(state: &State, ui: &Ui, track: Rect) -> Option<Action> {
     track.contains(start).then(|| Action::Seek(share * f64::from(state.frames())))
 }
 
-fn show_buttons(state: &State, ui: &mut Ui, row: Rect) -> Option<Action> {
-    let mut buttons = vec![
-        (if state.is_playing { "Pause" } else { "Play" }, Action::PlayOrPause),
-        ("←", Action::Step(-1)),
-        ("→", Action::Step(1)),
-        ("Slower", Action::Faster(-1)),
-        ("Faster", Action::Faster(1)),
-        ("Fields", Action::Fields),
-    ];
-    if state.replays.len() > 1 {
-        buttons.push(("Ghost", Action::Overlay));
-    }
-    buttons.push(("More", Action::Card(true)));
-    let gap = 4.0 * ui.unit();
+fn show_buttons(
+    state: &State,
+    ui: &mut Ui,
+    buttons: &[(&str, Action)],
+    row: Rect,
+) -> Option<Action> {
+    let gap = GAP * ui.unit();
     let stride = (BUTTON_WIDTH * ui.unit()).min((row.w + gap) / buttons.len() as f32);
     let left = row.center().x - (stride * buttons.len() as f32 - gap) / 2.0;
     let mut pressed = None;
-    for (index, (label, action)) in buttons.into_iter().enumerate() {
+    for (index, &(label, action)) in buttons.iter().enumerate() {
         let place = Rect { x: left + stride * index as f32, w: stride - gap, ..row };
         let is_pressed = match action {
             Action::PlayOrPause => {
                 let is_pressed = ui.blank_button(place, label, theme::ACCENT);
-                draw_play_sign(ui.painter, place, state.is_playing);
+                draw_play_sign(ui.painter, place, is_moving(state));
                 is_pressed
             }
             Action::Fields if state.panel.is_some() => ui.button(place, label, theme::ACCENT),
-            Action::Overlay if state.is_overlaid => ui.button(place, label, theme::ACCENT),
+            Action::Ghost if state.is_overlaid => ui.button(place, label, theme::ACCENT),
             _ => ui.button(place, label, theme::RIM),
         };
         if is_pressed {
@@ -151,24 +236,6 @@ fn show_buttons(state: &State, ui: &mut Ui, row: Rect) -> Option<Action> {
         }
     }
     pressed
-}
-
-fn action_of(key: KeyCode) -> Option<Action> {
-    Some(match key {
-        KeyCode::Space | KeyCode::Enter => Action::PlayOrPause,
-        KeyCode::Left => Action::Step(-1),
-        KeyCode::Right => Action::Step(1),
-        KeyCode::Down => Action::Faster(-1),
-        KeyCode::Up => Action::Faster(1),
-        KeyCode::PageUp => Action::Leap(-LEAP_SECONDS),
-        KeyCode::PageDown => Action::Leap(LEAP_SECONDS),
-        KeyCode::Home => Action::Seek(0.0),
-        KeyCode::End => Action::Seek(f64::INFINITY),
-        KeyCode::F => Action::Fields,
-        KeyCode::G => Action::Overlay,
-        KeyCode::Escape => Action::Card(true),
-        _ => return None,
-    })
 }
 
 fn draw_play_sign(painter: &Painter, place: Rect, is_playing: bool) {

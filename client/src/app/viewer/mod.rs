@@ -1,182 +1,251 @@
-//! The replay viewer: one file, or two side by side or one over the other.
+//! The replay viewer: one file, or two that are compared.
 
+mod action;
 mod bar;
+mod cards;
 mod open_replay;
 mod panel;
+mod picture;
 mod state;
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-pub use self::open_replay::file_name;
-use self::open_replay::{OpenReplay, cut_to_show};
+use anyhow::{Context, Result};
+
+use self::action::{Action, CardKind, End};
+use self::cards::Subject;
+use self::open_replay::OpenReplay;
 use self::panel::Panel;
-use self::state::{Action, State};
+use self::state::State;
+use super::notes;
 use super::order::Order;
-use super::shared::{SHARE_LABEL, Shared};
+use super::shared::Shared;
+use crate::clip::{Clip, ClipPlan, DEFAULT_SIZE, Format};
 use crate::failure::Failure;
+use crate::platform;
 use crate::program::Program;
-use crate::ui::{Button, Card, Ui};
-use crate::view::{Align, KeyCode, Rect, Stage, theme, vec2};
+use crate::ui::Ui;
+use crate::view::{Painter, Rect};
 
 /// The speed is 2 to a power in this range.
-const PACES: RangeInclusive<i32> = -3..=4;
-const GHOST_OPACITY: f32 = 0.45;
-/// In the window's units.
-const TITLE_HEIGHT: f32 = 24.0;
+const SPEED_EXPONENTS: RangeInclusive<i32> = -3..=4;
 
 pub struct Viewer {
     state: State,
-    shows_card: bool,
-    /// Where leaving it leads.
-    way_out: &'static str,
+    overlay: Overlay,
+    /// Of two replays, the one that the cards are about.
+    subject: usize,
+    /// The frame that a link has asked for, until it is known whether the replay has it.
+    linked_frame: Option<u32>,
     shown_at: Option<Duration>,
 }
 
+enum Overlay {
+    None,
+    Card(CardKind),
+    MakingClip(Box<Clip>),
+    /// With where it is.
+    SavedClip(String),
+}
+
+/// How the player leaves the viewer.
+pub enum Exit {
+    Leave,
+    /// To choose a second replay for this one.
+    Compare(String),
+    Go(Box<Order>),
+}
+
 impl Viewer {
-    pub fn open(names: &[String], program: &Program) -> Result<Self, Failure> {
+    pub fn open(names: &[String], frame: Option<u32>, program: &Program) -> Result<Self, Failure> {
         let replays = names.iter().take(2).map(|name| OpenReplay::open(name, program));
-        let state = State::new(replays.collect::<Result<_, _>>()?, program);
-        Ok(Self { state, shows_card: false, way_out: "Menu", shown_at: None })
+        let state = State::new(replays.collect::<Result<_, _>>()?, frame, program);
+        Ok(Self { state, overlay: Overlay::None, subject: 0, linked_frame: frame, shown_at: None })
     }
 
-    /// For one that is shown while a room goes on.
-    pub fn over_room(self) -> Self {
-        Self { way_out: "The room", ..self }
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> Option<Order> {
-        for replay in &mut self.state.replays {
-            replay.read_on(ui.now);
-        }
-        let passed = match self.shown_at {
-            Some(last) if !self.shows_card => ui.now.saturating_sub(last),
-            _ => Duration::ZERO,
+    /// `way_out` is the label of the button that leaves it, if there is anywhere to go.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        shared: &mut Shared,
+        way_out: Option<&'static str>,
+    ) -> Result<Option<Exit>> {
+        self.advance_clip(ui.painter)?;
+        let actions = match &self.overlay {
+            // The clip moves through the replay by itself.
+            Overlay::MakingClip(clip) => {
+                cards::making_clip(clip.percent_done()).show(ui).into_iter().collect()
+            }
+            _ => self.show_replays(ui, shared, way_out),
         };
-        self.shown_at = Some(ui.now);
-        self.state.move_on(passed, &mut shared.sounds);
+        for action in actions {
+            if let Some(exit) = self.carry_out(action, ui.painter, shared)? {
+                return Ok(Some(exit));
+            }
+        }
+        Ok(None)
+    }
 
-        let bar = bar::place(ui);
-        let mut screen = Rect { h: (bar.y - ui.window.y).max(1.0), ..ui.window };
+    fn show_replays(
+        &mut self,
+        ui: &mut Ui,
+        shared: &mut Shared,
+        way_out: Option<&'static str>,
+    ) -> Vec<Action> {
+        self.move_on(ui.now, shared);
+        let bar = bar::Bar::new(&self.state, ui);
+        let mut screen = Rect { h: (bar.top() - ui.window.y).max(1.0), ..ui.window };
         if let Some(panel) = &mut self.state.panel {
             let (rest, place) = panel::split(screen, ui.unit());
             panel.show(ui, place, &self.state.replays);
             screen = rest;
         }
-        self.draw_replays(ui, screen);
-        let actions = match self.shows_card {
-            true => self.card().show(ui).into_iter().collect(),
-            false => bar::show(&self.state, ui, bar),
+        picture::draw(&mut self.state, ui, screen);
+        let card = match &self.overlay {
+            Overlay::Card(kind) => Subject { way_out, ..self.subject() }.card(*kind),
+            Overlay::SavedClip(words) => cards::saved_clip(words),
+            _ => return bar.show(&self.state, ui),
         };
-        actions.into_iter().find_map(|action| self.carry_out(action, shared))
+        card.show(ui).into_iter().collect()
     }
 
-    fn draw_replays(&mut self, ui: &Ui, screen: Rect) {
-        let painter = ui.painter;
-        let State { replays, position, is_overlaid, .. } = &mut self.state;
-        let blend = |replay: &OpenReplay| {
-            let frame = f64::from(replay.presented.current().frame());
-            (1.0 + *position - frame).clamp(0.0, 1.0) as f32
-        };
-        let draw = |replay: &mut OpenReplay, area| {
-            let blend = blend(replay);
-            let stage = Stage::for_watching(area, &replay.names, ui.now);
-            let (view, scene) = replay.presented.scene_at(blend, stage);
-            painter.within(area, || view.draw(&scene, painter));
-        };
-        let [first, second] = &mut replays[..] else { return draw(&mut replays[0], screen) };
+    fn subject(&self) -> Subject<'_> {
+        Subject { state: &self.state, index: self.subject, way_out: None }
+    }
 
-        let title_height = TITLE_HEIGHT * ui.unit();
-        let screen =
-            Rect { y: screen.y + title_height, h: (screen.h - title_height).max(1.0), ..screen };
-        let first_title = format!("A: {}", file_name(&first.name));
-        let second_title = format!("B: {}", file_name(&second.name));
-        draw(first, if *is_overlaid { screen } else { Rect { w: screen.w / 2.0, ..screen } });
-        if *is_overlaid {
-            let blend = blend(second);
-            let stage = Stage::for_watching(screen, &second.names, ui.now);
-            let (_, ghost) = second.presented.scene_at(blend, stage);
-            let view = &mut first.presented.view;
-            painter.within(screen, || {
-                painter.faint(GHOST_OPACITY, || view.draw_ghost(&ghost, painter))
-            });
-            draw_title(ui, screen, &format!("{first_title}, and as a ghost {second_title}"));
-        } else {
-            let left = Rect { w: screen.w / 2.0, ..screen };
-            let right = Rect { x: left.right(), ..left };
-            draw(second, right);
-            draw_title(ui, left, &first_title);
-            draw_title(ui, right, &second_title);
+    fn move_on(&mut self, now: Duration, shared: &mut Shared) {
+        for replay in &mut self.state.replays {
+            replay.read_on(now);
+        }
+        let passed = match (self.shown_at.replace(now), &self.overlay) {
+            (Some(last), Overlay::None) => now.saturating_sub(last),
+            _ => Duration::ZERO,
+        };
+        self.state.move_on(passed, &mut shared.sounds);
+        let last = self.state.frames();
+        if let Some(frame) = self.linked_frame.take_if(|_| !self.state.is_indexing())
+            && frame > last
+        {
+            shared
+                .toast
+                .say(&format!("Frame {frame} is past the end: the replay's last is {last}"));
         }
     }
 
-    fn card(&self) -> Card<Action> {
-        let replay = &self.state.replays[0];
-        let header = replay.timeline().header();
-        let mut card = Card::new(file_name(&replay.name));
-        let facts = format!(
-            "Seed {}, recorded {} by {} on {}",
-            header.setup.seed, header.date, header.build, header.platform
-        );
-        card.text(cut_to_show(&facts), theme::QUIET);
-        if !replay.presented.current().standing().finished {
-            for (seat, name) in (0..).zip(&replay.names) {
-                let label = format!("Take over from here as {name}");
-                card.buttons([Button::new(label, Action::TakeOver(seat))]);
-            }
-        }
-        card.buttons([
-            Button::new(SHARE_LABEL, Action::Share),
-            Button::new(self.way_out, Action::Menu).key(KeyCode::Q),
-        ]);
-        card.buttons([Button::escape("Back to the replay", Action::Card(false)).main()]);
-        card
-    }
-
-    fn carry_out(&mut self, action: Action, shared: &mut Shared) -> Option<Order> {
+    fn carry_out(
+        &mut self,
+        action: Action,
+        painter: &Painter,
+        shared: &mut Shared,
+    ) -> Result<Option<Exit>> {
         let state = &mut self.state;
-        let frame = state.frame();
-        let first = &state.replays[0];
+        let subject = &state.replays[self.subject];
         match action {
-            Action::PlayOrPause => {
-                state.is_playing = !state.is_playing;
-                let is_at_end = frame == state.frames() && !first.player.may_grow();
-                state.position = if state.is_playing && is_at_end { 0.0 } else { frame.into() };
-            }
+            Action::PlayOrPause => state.play_or_pause(),
             Action::Step(by) => {
                 state.is_playing = false;
-                state.seek(frame.saturating_add_signed(by).into());
+                state.seek(state.frame().saturating_add_signed(by).into());
             }
             Action::Seek(position) => state.seek(position),
             Action::Leap(seconds) => {
-                state.seek(state.position + seconds / state.period().as_secs_f64());
+                state.seek(state.position + seconds / state.period().0.as_secs_f64())
             }
             Action::Faster(by) => {
-                state.pace = (state.pace + by).clamp(*PACES.start(), *PACES.end())
+                state.speed_exponent = (state.speed_exponent + by)
+                    .clamp(*SPEED_EXPONENTS.start(), *SPEED_EXPONENTS.end())
             }
+            Action::NextHighlight => match state.next_highlight() {
+                Some(frame) => self.show_highlight(frame),
+                None => shared.toast.say("There is no later highlight"),
+            },
+            Action::PreviousHighlight => match state.previous_highlight() {
+                Some(frame) => self.show_highlight(frame),
+                None => state.seek(0.0),
+            },
+            Action::ShowHighlight(frame) => self.show_highlight(frame),
             Action::Fields if state.panel.is_some() => state.panel = None,
             Action::Fields => state.panel = Some(Panel::default()),
-            Action::Overlay => state.is_overlaid = !state.is_overlaid && state.replays.len() > 1,
-            Action::Card(is_shown) => self.shows_card = is_shown,
-            Action::Share => shared.share_replay(&first.name),
-            Action::Menu => return Some(Order::Menu),
+            Action::Ghost => state.is_overlaid = !state.is_overlaid && state.replays.len() > 1,
+
+            Action::OpenCard(kind) => self.overlay = Overlay::Card(kind),
+            Action::CloseCard => self.overlay = Overlay::None,
+            Action::SwitchReplay => self.subject = 1 - self.subject,
             Action::TakeOver(seat) => {
-                return Some(Order::TakeOver {
-                    setup: first.timeline().header().setup.clone(),
-                    replay: first.timeline().bytes().into(),
-                    frame: first.presented.current().frame(),
+                return Ok(Some(Exit::Go(Box::new(Order::TakeOver {
+                    setup: subject.timeline().header().setup.clone(),
+                    replay: subject.timeline().bytes().into(),
+                    frame: subject.presented.current().frame(),
                     seat,
-                });
+                }))));
             }
+            Action::Share => shared.share_replay(&subject.name),
+            Action::Compare => return Ok(Some(Exit::Compare(subject.name.clone()))),
+            Action::Leave => return Ok(Some(Exit::Leave)),
+
+            Action::ClipAround(frame) => {
+                state.clip = Some(state.around(frame));
+                state.seek(frame.into());
+                self.overlay = Overlay::Card(CardKind::Clip);
+            }
+            Action::MoveClipEnd(end, seconds) => self.move_clip_end(end, seconds),
+            Action::MakeClip(format) => self.start_clip(format, painter)?,
         }
-        None
+        Ok(None)
+    }
+
+    fn show_highlight(&mut self, frame: u32) {
+        self.state.seek(f64::from(*self.state.around(frame).start()));
+        self.state.is_playing = true;
+        self.overlay = Overlay::None;
     }
 }
 
-/// In the strip above an area.
-fn draw_title(ui: &Ui, area: Rect, title: &str) {
-    let height = TITLE_HEIGHT * ui.unit();
-    let size = ui.painter.size_to_fit(title, 0.6 * height, 0.95 * area.w);
-    let middle = vec2(area.center().x, area.y - height / 2.0);
-    ui.painter.text(title, middle, size, Align::Centre, theme::QUIET);
+/// Clips.
+impl Viewer {
+    pub fn is_making_clip(&self) -> bool {
+        matches!(self.overlay, Overlay::MakingClip(_))
+    }
+
+    /// An end that passes the other takes it along.
+    fn move_clip_end(&mut self, end: End, seconds: Option<i32>) {
+        let (first, last) = self.subject().clip_frames().into_inner();
+        let second = (self.state.period().frames_in(Duration::from_secs(1)).round() as u32).max(1);
+        let moved = |frame: u32| match seconds {
+            Some(seconds) => {
+                frame.saturating_add_signed(seconds * second as i32).min(self.state.frames())
+            }
+            None => self.state.frame(),
+        };
+        self.state.clip = Some(match end {
+            End::First if moved(first) >= last => moved(first)..=moved(first) + second,
+            End::First => moved(first)..=last,
+            End::Last if moved(last) <= first => moved(last).saturating_sub(second)..=moved(last),
+            End::Last => first..=moved(last),
+        });
+    }
+
+    fn start_clip(&mut self, format: Format, painter: &Painter) -> Result<()> {
+        let plan =
+            ClipPlan::new(self.subject().clip_frames(), self.state.period(), format, DEFAULT_SIZE)?;
+        let replay = &mut self.state.replays[self.subject];
+        self.overlay =
+            Overlay::MakingClip(Box::new(plan.start(&replay.kind, &mut replay.player, painter)?));
+        Ok(())
+    }
+
+    fn advance_clip(&mut self, painter: &Painter) -> Result<()> {
+        let Overlay::MakingClip(clip) = &mut self.overlay else { return Ok(()) };
+        let replay = &mut self.state.replays[self.subject];
+        let Some(made) = clip.advance(&mut replay.player, painter).transpose() else {
+            return Ok(());
+        };
+        self.overlay = Overlay::Card(CardKind::Clip);
+
+        let (file, stem) = (made?, notes::file_stem(&replay.name));
+        let name = format!("{stem}_{}.{}", self.subject().clip_frames().start(), file.extension);
+        let path = platform::save_file(&name, &file.bytes).context("cannot save the clip")?;
+        self.overlay = Overlay::SavedClip(format!("{path}, {} kB", file.bytes.len() / 1000));
+        Ok(())
+    }
 }

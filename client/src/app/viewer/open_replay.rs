@@ -2,35 +2,36 @@
 
 use std::time::Duration;
 
+use bitstep_core::Checksum;
 use bitstep_replays::{ReplayError, Timeline};
 use bitstep_runtime::ReplayPlayer;
 
+use crate::app::notes;
 use crate::failure::Failure;
 use crate::platform;
 use crate::program::Program;
 use crate::summary::Summary;
-use crate::view::{PresentedView, Sounds};
+use crate::view::{PresentedView, Sounds, ViewKind};
 
 /// How long indexing may take in each drawn frame.
 const INDEX_TIME: Duration = Duration::from_millis(5);
 /// How often a file with no end is read again.
 const FOLLOW_GAP: Duration = Duration::from_millis(250);
-/// The most characters that are shown of a player's name, and of any other text from a file.
-const NAME_LIMIT: usize = 32;
+/// The most characters that are shown of a text from a file.
 const TEXT_LIMIT: usize = 200;
 
 pub struct OpenReplay {
     /// Its path, or its name in the browser.
     pub name: String,
+    pub title: String,
     /// The players', by seat.
     pub names: Vec<String>,
+    pub kind: ViewKind,
     pub player: ReplayPlayer,
     pub presented: PresentedView,
+    /// Once all that there is of it has been checked.
+    pub digest: Option<Checksum>,
     read_at: Duration,
-}
-
-pub fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 pub fn cut_to_show(text: &str) -> String {
@@ -42,16 +43,21 @@ impl OpenReplay {
         let open = || -> Result<_, ReplayError> {
             ReplayPlayer::open(platform::read_replay(name, 0)?, &program.games)
         };
-        let mut player = open().map_err(|error| Failure::of_replay(&name, &error))?;
+        let mut player =
+            open().map_err(|error| Failure::of_replay(&format!("cannot open “{name}”"), &error))?;
         let header = player.timeline().header().clone();
         let kind = program.view(&header.setup.game, header.setup.rules)?;
         let presented = PresentedView::new(&kind, player.go_to(0), &mut Sounds::default());
-        let names = Summary::new(&header.setup, &header.names, presented.current()).scores.names;
+        let names =
+            Summary::new(&header.setup, &header.names, presented.current()).scores.short_names();
         Ok(Self {
             name: name.to_owned(),
-            names: names.iter().map(|name| name.chars().take(NAME_LIMIT).collect()).collect(),
+            title: cut_to_show(&notes::title(name)),
+            names,
+            kind,
             player,
             presented,
+            digest: None,
             read_at: Duration::ZERO,
         })
     }
@@ -68,7 +74,10 @@ impl OpenReplay {
             self.player.extend(&platform::read_replay(&self.name, known).unwrap_or_default());
             self.read_at = now;
         }
-        self.player.index_for(INDEX_TIME);
+        if self.player.is_indexing() {
+            self.player.index_for(INDEX_TIME);
+            self.digest = if self.player.is_indexing() { None } else { self.timeline().digest() };
+        }
     }
 
     /// Goes to a frame, or to the last one.
@@ -85,6 +94,6 @@ impl OpenReplay {
             (None, None) if self.player.is_indexing() => return None,
             (None, None) => "it has no end: it was cut short, or is still being written".to_owned(),
         };
-        Some(format!("{}: {remark}", file_name(&self.name)))
+        Some(format!("{}: {remark}", self.title))
     }
 }

@@ -14,6 +14,8 @@ const WIDTH: f32 = 390.0;
 const ROW_HEIGHT: f32 = 20.0;
 const TEXT_SIZE: f32 = 13.0;
 const MARGIN: f32 = 10.0;
+/// In characters.
+const VALUE_LIMIT: usize = 60;
 
 #[derive(Default)]
 pub struct Panel {
@@ -22,18 +24,28 @@ pub struct Panel {
     histories: Vec<Checksum>,
     /// In rows.
     scroll: f32,
+    is_last_shown: bool,
     dragged_to: Option<f32>,
 }
 
 struct Row {
     path: String,
     /// One for each file.
-    values: Vec<Value>,
+    values: Vec<Cell>,
+}
+
+#[derive(Clone, PartialEq)]
+enum Cell {
+    Value(Value),
+    /// The file's frame has no such field.
+    Missing,
+    /// The file stops before this frame, so there is nothing to compare.
+    Ended,
 }
 
 impl Row {
     fn differs(&self) -> bool {
-        self.values.first() != self.values.last()
+        self.values.first() != self.values.last() && !self.values.contains(&Cell::Ended)
     }
 }
 
@@ -56,22 +68,27 @@ impl Panel {
             self.rows = rows(&frames);
             self.histories = histories;
         }
-        let height = ROW_HEIGHT * ui.unit();
         let margin = MARGIN * ui.unit();
-        let fitting = ((place.h - margin) / height - 1.0).floor().max(1.0);
-        self.follow_scrolling(ui, place, fitting);
+        self.follow_scrolling(ui, place);
 
         ui.painter.block(place, theme::mix(theme::PANEL, theme::BACKGROUND, 0.4));
-        let shown = self.rows.iter().skip(self.scroll as usize).take(fitting as usize);
-        for (index, row) in shown.enumerate() {
-            draw_row(ui, row, place, place.y + margin + (index as f32 + 0.5) * height);
+        let mut room =
+            Rect::new(place.x + margin, place.y + margin, place.w - 2.0 * margin, place.h - margin);
+        let mut shown = 0;
+        for row in self.rows.iter().skip(self.scroll as usize) {
+            let Some(height) = draw_row(ui, row, room) else { break };
+            room = Rect { y: room.y + height, h: room.h - height, ..room };
+            shown += 1;
             if row.differs() {
                 ui.memory.description.texts.push(format!("{} differs", row.path));
             }
         }
+        self.is_last_shown = self.scroll as usize + shown >= self.rows.len();
     }
 
-    fn follow_scrolling(&mut self, ui: &Ui, place: Rect, fitting_rows: f32) {
+    fn follow_scrolling(&mut self, ui: &Ui, place: Rect) {
+        let last = self.rows.len().saturating_sub(1) as f32;
+        let furthest = if self.is_last_shown { self.scroll.min(last) } else { last };
         let drag = ui.controls.drag().filter(|(start, _)| place.contains(*start));
         let dragged_to = drag.map(|(_, at)| at.y);
         if let (Some(from), Some(to)) = (self.dragged_to, dragged_to) {
@@ -79,44 +96,53 @@ impl Panel {
         }
         self.dragged_to = dragged_to;
         self.scroll -= 3.0 * ui.controls.wheel();
-        self.scroll = self.scroll.min(self.rows.len() as f32 - fitting_rows).max(0.0);
+        self.scroll = self.scroll.clamp(0.0, furthest);
     }
 }
 
-fn draw_row(ui: &Ui, row: &Row, panel: Rect, middle: f32) {
-    let margin = MARGIN * ui.unit();
-    let column = panel.w * 0.24;
-    let write = |text: &str, x, room, align, usual_colour| {
-        let size = ui.painter.size_to_fit(text, TEXT_SIZE * ui.unit(), room);
-        let colour = if row.differs() { theme::WARNING } else { usual_colour };
-        ui.painter.text(text, vec2(x, middle), size, align, colour);
-    };
-    let room = panel.w - 2.0 * margin - column * row.values.len() as f32;
-    write(row.path.trim_start_matches("state."), panel.x + margin, room, Align::Left, theme::QUIET);
+/// Draws it at the top of the `room` and gives its height, if it fits there.
+fn draw_row(ui: &Ui, row: &Row, room: Rect) -> Option<f32> {
+    let column = room.w * 0.26;
+    let fit = |text, width| ui.painter.fit(text, 0.0..=TEXT_SIZE * ui.unit(), width);
+    let colour = |usual| if row.differs() { theme::WARNING } else { usual };
 
     let first = short(&row.values[0], false);
     let needs_all_places =
         row.differs() && row.values.iter().all(|value| short(value, false) == first);
-    for (from_right, value) in row.values.iter().rev().enumerate() {
-        let right = panel.right() - margin - column * from_right as f32;
-        write(&short(value, needs_all_places), right, column * 0.95, Align::Right, theme::TEXT);
+    let texts: Vec<_> = row.values.iter().map(|value| short(value, needs_all_places)).collect();
+    let values: Vec<_> = texts.iter().map(|text| fit(text, 0.95 * column)).collect();
+    let path = fit(row.path.trim_start_matches("state."), room.w - column * values.len() as f32);
+    let tallest = values.iter().chain([&path]).map(|text| text.height()).fold(0.0, f32::max);
+    let height = (tallest + 2.0).max(ROW_HEIGHT * ui.unit());
+    if height > room.h {
+        return None;
     }
+    let middle = room.y + height / 2.0;
+    ui.painter.paragraph(&path, vec2(room.x, middle), Align::Left, colour(theme::QUIET));
+    for (from_right, value) in values.iter().rev().enumerate() {
+        let right = room.right() - column * from_right as f32;
+        ui.painter.paragraph(value, vec2(right, middle), Align::Right, colour(theme::TEXT));
+    }
+    Some(height)
 }
 
 fn rows(frames: &[&Simulation]) -> Vec<Row> {
+    let latest = frames.iter().map(|frame| frame.frame()).max();
+    let is_current = |frame: &Simulation| Some(frame.frame()) == latest;
+    let blank = |frame: &&Simulation| if is_current(frame) { Cell::Missing } else { Cell::Ended };
     let mut rows: Vec<Row> = Vec::new();
     let mut places = HashMap::new();
-    for (file, frame) in frames.iter().enumerate() {
+    for (file, frame) in frames.iter().enumerate().filter(|(_, frame)| is_current(frame)) {
         let inputs = frame.describe_inputs(frame.inputs());
         let state = frame.state_json();
         for (path, value) in
             leaf_fields("inputs", &inputs).into_iter().chain(leaf_fields("state", &state))
         {
             let place = *places.entry(path.clone()).or_insert_with(|| {
-                rows.push(Row { path, values: vec![Value::Null; frames.len()] });
+                rows.push(Row { path, values: frames.iter().map(blank).collect() });
                 rows.len() - 1
             });
-            rows[place].values[file] = value.clone();
+            rows[place].values[file] = Cell::Value(value.clone());
         }
     }
     rows.sort_by_key(|row| !row.differs());
@@ -124,7 +150,12 @@ fn rows(frames: &[&Simulation]) -> Vec<Row> {
 }
 
 /// Ten places tell any two fixed-point numbers apart.
-fn short(value: &Value, is_exact: bool) -> String {
+fn short(cell: &Cell, is_exact: bool) -> String {
+    let value = match cell {
+        Cell::Value(value) => value,
+        Cell::Missing => return "–".to_owned(),
+        Cell::Ended => return "ended".to_owned(),
+    };
     match value {
         Value::Number(number) if number.is_f64() => {
             let text = format!(
@@ -134,7 +165,21 @@ fn short(value: &Value, is_exact: bool) -> String {
             );
             text.trim_end_matches('0').trim_end_matches('.').to_owned()
         }
-        Value::String(text) => text.clone(),
+        Value::String(text) => text.chars().take(VALUE_LIMIT).collect(),
         other => other.to_string(),
     }
+}
+
+#[test]
+fn a_file_that_has_stopped_differs_in_no_field() {
+    let rules = bitstep_toy::rules::<1>();
+    let start =
+        rules.start(&rules.setup(&serde_json::json!({}), 1).expect("a setup")).expect("a start");
+    let mut next = start.clone();
+    let inputs: Vec<_> = (0..start.seats()).map(|seat| Some(start.neutral_input(seat))).collect();
+    next.step(&inputs).expect("a step");
+    let rows = rows(&[&next, &start]);
+    assert!(
+        !rows.is_empty() && rows.iter().all(|row| !row.differs() && row.values[1] == Cell::Ended)
+    );
 }

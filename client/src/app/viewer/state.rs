@@ -1,17 +1,22 @@
 //! Where the viewer is in its replays, how it shows them, and what can be done to that.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use bitstep_core::Highlight;
 use bitstep_replays::{Comparison, Difference};
 
 use super::open_replay::{OpenReplay, cut_to_show};
 use super::panel::Panel;
 use crate::program::Program;
+use crate::replay_time::FrameTime;
 use crate::summary::difference_in_words;
 use crate::view::Sounds;
 
-/// A game of turns plays a move in this time.
-const TURN: Duration = Duration::from_millis(500);
+/// A window that has not drawn for longer does not leap ahead by all of it.
+const LONGEST_STEP: Duration = Duration::from_millis(500);
+/// So soon after a highlight's start, Previous goes to the one before it.
+const JUST_BEGUN: Duration = Duration::from_secs(1);
 
 pub struct State {
     /// One, or two that are compared.
@@ -21,47 +26,36 @@ pub struct State {
     pub position: f64,
     pub is_playing: bool,
     /// The speed is 2 to this power.
-    pub pace: i32,
+    pub speed_exponent: i32,
     /// The second replay is drawn as a ghost over the first, and not beside it.
     pub is_overlaid: bool,
     pub panel: Option<Panel>,
+    /// The frames that the player has chosen for a clip.
+    pub clip: Option<RangeInclusive<u32>>,
 }
 
 /// How two replays compare.
 pub struct Verdict {
     pub words: String,
+    pub is_identical: bool,
     pub first_difference: Option<u32>,
 }
 
-#[derive(Clone, Copy)]
-pub enum Action {
-    PlayOrPause,
-    Step(i32),
-    Seek(f64),
-    /// By so many seconds.
-    Leap(f64),
-    Faster(i32),
-    Fields,
-    Overlay,
-    Card(bool),
-    TakeOver(u8),
-    Share,
-    Menu,
-}
-
 impl State {
-    /// Two replays that differ start paused, at the first frame that does.
-    pub fn new(replays: Vec<OpenReplay>, program: &Program) -> Self {
+    /// It starts paused at the `frame` that is given, or at the first in which two replays differ.
+    pub fn new(replays: Vec<OpenReplay>, frame: Option<u32>, program: &Program) -> Self {
         let verdict = replays.first_chunk().map(|[a, b]| compare(a, b, program));
         let first_difference = verdict.as_ref().and_then(|verdict| verdict.first_difference);
+        let paused_at = frame.or(first_difference);
         Self {
             replays,
             verdict,
-            position: first_difference.map_or(0.0, f64::from),
-            is_playing: first_difference.is_none(),
-            pace: 0,
+            position: paused_at.map_or(0.0, f64::from),
+            is_playing: paused_at.is_none(),
+            speed_exponent: 0,
             is_overlaid: false,
             panel: first_difference.map(|_| Panel::default()),
+            clip: None,
         }
     }
 
@@ -75,8 +69,50 @@ impl State {
         (self.position.ceil() as u32).min(self.frames())
     }
 
-    pub fn period(&self) -> Duration {
-        self.replays[0].presented.current().pace().period().unwrap_or(TURN)
+    pub fn period(&self) -> FrameTime {
+        FrameTime::of(self.replays[0].presented.current())
+    }
+
+    pub fn is_indexing(&self) -> bool {
+        self.replays.iter().any(|replay| replay.player.is_indexing())
+    }
+
+    /// A file that may still grow is followed there, and so counts as playing.
+    pub fn is_at_end(&self) -> bool {
+        self.frame() == self.frames() && !self.is_indexing()
+    }
+
+    /// The first replay's, by frame.
+    pub fn highlights(&self) -> &[(u32, Highlight)] {
+        self.replays[0].timeline().highlights()
+    }
+
+    /// The frames that show what happens at one.
+    pub fn around(&self, frame: u32) -> RangeInclusive<u32> {
+        self.period().around(frame, self.frames())
+    }
+
+    /// The frame of the highlight whose showing starts next after the position.
+    pub fn next_highlight(&self) -> Option<u32> {
+        let mut frames = self.highlights().iter().map(|(frame, _)| *frame);
+        // The showing of an early one starts with the replay.
+        let has_not_begun = self.position == 0.0 && !self.is_playing;
+        frames
+            .find(|frame| has_not_begun || f64::from(*self.around(*frame).start()) > self.position)
+    }
+
+    pub fn previous_highlight(&self) -> Option<u32> {
+        let before = self.position - self.period().frames_in(JUST_BEGUN);
+        let mut frames = self.highlights().iter().map(|(frame, _)| *frame);
+        frames.rfind(|frame| f64::from(*self.around(*frame).start()) < before)
+    }
+
+    pub fn play_or_pause(&mut self) {
+        if self.is_at_end() {
+            (self.position, self.is_playing) = (0.0, true);
+        } else {
+            (self.position, self.is_playing) = (self.frame().into(), !self.is_playing);
+        }
     }
 
     pub fn seek(&mut self, position: f64) {
@@ -86,18 +122,17 @@ impl State {
     /// Plays on for the time that has passed, and brings each replay to the position.
     pub fn move_on(&mut self, passed: Duration, sounds: &mut Sounds) {
         if self.is_playing {
-            let frames = passed.min(TURN).div_duration_f64(self.period());
-            self.position += frames * f64::from(self.pace).exp2();
+            let frames = self.period().frames_in(passed.min(LONGEST_STEP));
+            self.position += frames * f64::from(self.speed_exponent).exp2();
         }
-        let is_indexing = self.replays.iter().any(|replay| replay.player.is_indexing());
-        if self.position >= f64::from(self.frames()) && !is_indexing {
+        if self.position >= f64::from(self.frames()) && !self.is_indexing() {
             self.position = self.frames().into();
             self.is_playing &= self.replays.iter().any(|replay| replay.player.may_grow());
         }
         let frame = self.frame();
         let mut unheard = Sounds::default();
         for (index, replay) in self.replays.iter_mut().enumerate() {
-            let is_heard = index == 0 && self.is_playing && self.pace <= 1;
+            let is_heard = index == 0 && self.is_playing && self.speed_exponent <= 1;
             replay.go_to(frame, if is_heard { sounds } else { &mut unheard });
         }
     }
@@ -106,19 +141,27 @@ impl State {
 fn compare(a: &OpenReplay, b: &OpenReplay, program: &Program) -> Verdict {
     let compared =
         bitstep_replays::diff(a.timeline().bytes(), b.timeline().bytes(), &program.games);
+    let is_identical = matches!(compared, Ok(Comparison::Identical { .. }));
     let (words, first_difference) = match compared {
         Ok(Comparison::Identical { frames }) => {
             (format!("Identical for all {frames} frames."), None)
         }
-        Ok(Comparison::Different(found)) => (headline(&found), Some(found.frame)),
+        Ok(Comparison::Different(found)) => (
+            headline(&found),
+            Some(found.effect.as_ref().map_or(found.frame, |effect| effect.frame)),
+        ),
         Err(failed) => {
             (format!("They are the same until one cannot be read: {failed}."), failed.error.frame())
         }
     };
-    Verdict { words, first_difference }
+    Verdict { words, is_identical, first_difference }
 }
 
 fn headline(difference: &Difference) -> String {
-    let field = difference.fields.first().map(|field| format!(" {field}")).unwrap_or_default();
-    cut_to_show(&format!("{}{field}", difference_in_words(difference)))
+    let field = difference.fields.first().map(|field| format!(" ({field})")).unwrap_or_default();
+    let words = cut_to_show(&format!("{}{field}", difference_in_words(difference)));
+    match &difference.effect {
+        Some(effect) => format!("{words} They first play differently at frame {}.", effect.frame),
+        None => words,
+    }
 }

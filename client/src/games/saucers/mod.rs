@@ -36,6 +36,10 @@ impl View<Saucers> for SaucersView {
         RoomRule { label: "Fuel", key: "fuel", unit: 1, steps: &[1, 2, 5, 10, 20] },
     ];
 
+    fn is_out(state: &State, seat: u8) -> bool {
+        !state.team(seat).any(|(_, saucer)| saucer.is_flying())
+    }
+
     fn draw_ghost(&mut self, scene: &Scene<Saucers>, painter: &Painter) {
         craft::draw(painter, &self.camera, scene, None);
     }

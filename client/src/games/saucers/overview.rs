@@ -56,7 +56,7 @@ fn draw_scores(painter: &Painter, bar: Rect, map: Rect, unit: f32, scene: &Scene
         let pen = Pen::new(painter, unit, align);
         let mut text = format!("{:.1} m, {flying} flying", scene.settled.score(team).to_f32());
         if !name.is_empty() {
-            text = format!("{}: {text}", pen.shortened(name, 19.0, map.w * 0.2));
+            text = format!("{}: {text}", pen.shortened(name, map.w * 0.2));
         }
         pen.write(&text, at, 19.0, map.w * 0.48, theme::seat(team));
     }

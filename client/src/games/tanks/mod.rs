@@ -56,6 +56,10 @@ impl View<Tanks> for TanksView {
         picks::all(game.config().format.team_size().into())
     }
 
+    fn is_out(state: &State, seat: u8) -> bool {
+        !state.team(seat).any(|(_, tank)| tank.is_alive())
+    }
+
     fn draw(&mut self, scene: &Scene<Tanks>, painter: &Painter) {
         let layout = self.layout.insert(Layout::new(scene));
         field::draw_ground(painter, layout, scene);

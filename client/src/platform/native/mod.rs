@@ -1,9 +1,11 @@
 //! A computer: files and a terminal.
 
 mod command_words;
+mod files;
 mod fonts;
 pub mod interrupt;
 mod storage;
+mod video;
 
 use std::io::{self, ErrorKind, Write, stderr, stdout};
 use std::sync::OnceLock;
@@ -13,8 +15,10 @@ pub use macroquad::miniquad::window::clipboard_set as copy;
 pub use macroquad::window::set_fullscreen as set_full_screen;
 
 pub use self::command_words::split_command;
+pub use self::files::{choose_files, save_file, take_files, take_warning};
 pub use self::fonts::SystemFonts;
 pub use self::storage::*;
+pub use self::video::Video;
 
 pub const IS_BROWSER: bool = false;
 
@@ -44,19 +48,19 @@ pub fn date() -> String {
     format!("{:.0}", jiff::Timestamp::now())
 }
 
+/// A time in RFC 3339, as this machine's clock showed it.
+pub fn local_time(date: &str) -> Option<String> {
+    let time = date.parse::<jiff::Timestamp>().ok()?.to_zoned(jiff::tz::TimeZone::system());
+    Some(time.strftime("%-d %b %Y, %H:%M").to_string())
+}
+
 pub fn link_options() -> LinkOptions {
     LinkOptions::default()
 }
 
 /// Hands a replay to the player.
-pub fn share_replay(name: &str) {
+pub fn share_replay(name: &str, _file_name: &str) {
     copy(name);
-}
-
-/// The replays that have been dropped on the window in this frame.
-pub fn take_dropped() -> Vec<String> {
-    let paths = macroquad::input::get_dropped_files().into_iter().filter_map(|file| file.path);
-    paths.map(|path| path.display().to_string()).collect()
 }
 
 pub fn has_full_screen() -> bool {
@@ -65,7 +69,15 @@ pub fn has_full_screen() -> bool {
 
 // The rest is what only a page does.
 
-pub fn choose_replays() {}
+pub fn is_embedded() -> bool {
+    false
+}
+
+pub fn catch_back(_is_wanted: bool) {}
+
+pub fn take_back() -> bool {
+    false
+}
 
 /// Each window is a player of its own.
 pub fn is_open_elsewhere(_room: &Invite, _is_watching: bool) -> bool {
@@ -75,10 +87,6 @@ pub fn is_open_elsewhere(_room: &Invite, _is_watching: bool) -> bool {
 pub fn bring_here(_room: &Invite, _is_watching: bool) {}
 
 pub fn go_to(_address: &str) {}
-
-pub fn take_warning() -> Option<String> {
-    None
-}
 
 pub fn show_room(_room: Option<&Invite>, _is_watching: bool) {}
 

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
@@ -10,7 +10,7 @@ use bitstep_runtime::{ReplayFiles, ReplaySink, ReplayStore, TokenFiles, TokenSlo
 
 use crate::platform::common::check_replay_size;
 
-const NO_DATA_FOLDER: &str = "this account has no data folder";
+pub(super) const NO_DATA_FOLDER: &str = "this account has no data folder";
 
 /// Each program keeps its own settings and replays, in folders of its name.
 pub static PROGRAM_NAME: OnceLock<&str> = OnceLock::new();
@@ -24,7 +24,7 @@ fn settings_path() -> Result<PathBuf> {
     Ok(folder.join(program_name()).join("settings.json"))
 }
 
-fn data_folder(name: &str) -> Option<PathBuf> {
+pub(super) fn data_folder(name: &str) -> Option<PathBuf> {
     Some(dirs::data_dir()?.join(program_name()).join(name))
 }
 
@@ -34,14 +34,27 @@ pub fn settings_place() -> String {
 
 /// Empty if none have been saved.
 pub fn read_settings() -> Result<String> {
-    match fs::read_to_string(settings_path()?) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
-        read => Ok(read?),
-    }
+    read_if_there(&settings_path()?)
 }
 
 pub fn write_settings(text: &str) -> Result<()> {
     Ok(bitstep_arena::replace_file(&settings_path()?, format!("{text}\n").as_bytes())?)
+}
+
+/// A text that the program keeps beside its replays; empty if there is none.
+pub fn read_data(name: &str) -> Result<String> {
+    read_if_there(&data_folder(name).context(NO_DATA_FOLDER)?)
+}
+
+pub fn write_data(name: &str, text: &str) -> Result<()> {
+    Ok(bitstep_arena::replace_file(&data_folder(name).context(NO_DATA_FOLDER)?, text.as_bytes())?)
+}
+
+fn read_if_there(path: &Path) -> Result<String> {
+    match fs::read_to_string(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
+        read => Ok(read?),
+    }
 }
 
 pub fn replay_library() -> Box<dyn ReplayStore> {
@@ -58,7 +71,7 @@ pub fn token_store() -> Box<dyn TokenStore> {
     }
 }
 
-/// The library's replays, newest first.
+/// The library's replays, in no order.
 pub fn list_replays() -> Result<Vec<String>> {
     let folder = data_folder("replays").context(NO_DATA_FOLDER)?;
     let entries = match fs::read_dir(&folder) {
@@ -66,14 +79,30 @@ pub fn list_replays() -> Result<Vec<String>> {
         entries => entries.with_context(|| folder.display().to_string())?,
     };
     let paths = entries.flatten().map(|entry| entry.path().display().to_string());
-    let mut names: Vec<_> = paths.filter(|name| name.ends_with(".bsr")).collect();
-    names.sort_by(|a, b| b.cmp(a));
-    Ok(names)
+    Ok(paths.filter(|name| name.to_lowercase().ends_with(".bsr")).collect())
+}
+
+/// Whether it can be read now. Only a browser needs time for that.
+pub fn poll_replay_loaded(_name: &str) -> bool {
+    true
+}
+
+/// Whether it will still be there the next time. Only a browser lists one that will not.
+pub fn is_replay_kept(_name: &str) -> bool {
+    true
+}
+
+pub fn delete_replay(name: &str) -> io::Result<()> {
+    fs::remove_file(name)
 }
 
 /// A replay's bytes from an offset on.
 pub fn read_replay(name: &str, offset: usize) -> io::Result<Vec<u8>> {
-    let mut file = File::open(name)?;
+    read_file(Path::new(name), offset)
+}
+
+pub fn read_file(path: &Path, offset: usize) -> io::Result<Vec<u8>> {
+    let mut file = File::open(path)?;
     let size = file.metadata()?.len();
     check_replay_size(size)?;
     file.seek(SeekFrom::Start(offset as u64))?;

@@ -1,29 +1,75 @@
 // The page /determinism. Everything goes in as text, never as markup.
 
+// In bytes; a report takes under a hundredth of it.
+const LIMIT = 16 << 20;
+
 const make = (tag, properties, ...children) => {
   const element = Object.assign(document.createElement(tag), properties);
   element.append(...children);
   return element;
 };
 
+const verdict = (isGood, text) => make("b", { className: isGood ? "good" : "bad" }, text);
+
 export function showReport(json, against) {
   const report = JSON.parse(json);
   (globalThis.bitstep ??= {}).report = report;
-  const verdict = (ok, good, bad) => make("b", { className: ok ? "good" : "bad" }, ok ? good : bad);
-  const row = ({ checksum, name, ok, problem }) =>
-    make("tr", {}, ...[checksum, name, verdict(ok, "ok", problem)].map((it) => make("td", {}, it)));
-  const href = URL.createObjectURL(new Blob([json, "\n"], { type: "application/json" }));
-  const compared = make("p");
-  const onchange = async ({ target }) => (compared.textContent = against(await target.files[0].text()));
+  const headline = make("p", { role: "status" });
+  const table = make("table");
+  const own = report.ok ? "This browser computes the same bits as the reference." : "This browser differs from the reference.";
 
+  // `compared` has a line, whether it says "the same", and the names of the cases that differ.
+  function show(compared) {
+    const isAtOdds = compared && !compared.isSame;
+    const ownVerdict = isAtOdds && report.ok ? own : verdict(report.ok, own);
+    headline.replaceChildren(...(compared ? [verdict(compared.isSame, compared.line), make("br")] : []), ownVerdict);
+    const row = ({ checksum, name, ok, problem }) => {
+      const differs = compared?.cases?.includes(name);
+      const cells = [checksum, name, verdict(ok && !differs, problem ?? (differs ? "differs" : "ok"))];
+      return make("tr", {}, ...cells.map((cell) => make("td", {}, cell)));
+    };
+    table.replaceChildren(...report.cases.map(row));
+  }
+
+  let latest;
+  async function compare(file) {
+    latest = file;
+    show();
+    if (!file) return;
+    let compared;
+    try {
+      if (file.size > LIMIT) throw new Error("it is too large for a report");
+      compared = JSON.parse(against(await file.text()));
+    } catch (error) {
+      compared = { isSame: false, line: `It cannot be read: ${error.message}` };
+    }
+    if (file === latest) show({ ...compared, line: `${file.name}: ${compared.line}` });
+  }
+
+  const chooser = make("input", { type: "file" });
+  chooser.onchange = async () => {
+    await compare(chooser.files[0]);
+    // Otherwise a changed file of the same name would be no change.
+    chooser.value = "";
+  };
+  const onDrop = (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+    compare(event.dataTransfer.files[0]);
+  };
+  addEventListener("drop", onDrop, { capture: true });
+  addEventListener("dragover", (event) => event.preventDefault());
+
+  const href = URL.createObjectURL(new Blob([json, "\n"], { type: "application/json" }));
+  show();
   document.querySelector("main").replaceChildren(
+    make("a", { href: document.documentElement.dataset.root }, "Back to the game"),
     make("h1", {}, "Determinism"),
-    make("p", {}, verdict(report.ok, "This browser computes the same bits as the reference.", "This browser differs.")),
+    headline,
     make("p", {}, `Platform ${report.platform}, digest `, make("code", {}, report.digest)),
-    make("p", {}, make("a", { href, download: "report.json" }, "Download this report"), " for ",
+    make("p", {}, make("a", { href, download: "report.json" }, "Save this report"), " for another machine, or for ",
       make("code", {}, "determinism --against report.json")),
-    make("label", {}, "Or compare it with another machine's here: ", make("input", { type: "file", onchange })),
-    compared,
-    make("table", {}, ...report.cases.map(row)),
+    make("p", {}, make("label", {}, "Compare another machine's report: ", chooser)),
+    table,
   );
 }

@@ -1,16 +1,23 @@
 //! A browser: the page's storage, its fonts, and the server that it came from.
 
+mod files;
 mod fonts;
 pub mod page;
+mod replays;
 mod storage;
+mod video;
 
 use bitstep_net::{Invite, LinkChoice, LinkOptions};
 
+pub use self::files::{choose_files, is_embedded, linked_replay, save_file, take_files};
 pub use self::fonts::{SystemFonts, add_font};
 pub use self::page::{
-    choose_replays, copy, date, go_to, has_full_screen, keep_awake, log, print, set_full_screen,
+    catch_back, copy, date, go_to, has_full_screen, keep_awake, local_time, log, print,
+    set_full_screen, take_back,
 };
+pub use self::replays::*;
 pub use self::storage::*;
+pub use self::video::Video;
 
 pub const IS_BROWSER: bool = true;
 
@@ -27,7 +34,7 @@ pub fn link_options() -> LinkOptions {
 
 /// A line about something that the browser has refused.
 pub fn take_warning() -> Option<String> {
-    storage::take_storage_warning().or_else(page::take_copy_warning)
+    replays::take_storage_warning().or_else(page::take_copy_warning)
 }
 
 /// Puts a room in the address bar, so that a reload comes back to it.
@@ -37,10 +44,4 @@ pub fn show_room(room: Option<&Invite>, is_watching: bool) {
 
 pub fn describe(description: &impl serde::Serialize) {
     crate::ui::show_description(&serde_json::json!(description).to_string());
-}
-
-/// The replays that have been dropped on the page, or chosen, since the last call.
-pub fn take_dropped() -> Vec<String> {
-    let files = page::take_files();
-    files.into_iter().map(storage::add_visitor).collect()
 }

@@ -1,10 +1,11 @@
-// The page around the canvas: its address, its files, and what keeps it running.
+// The page around the canvas: its address, its history, and what keeps it running.
 
 const canvas = document.querySelector("canvas");
 const root = new URL(document.documentElement.dataset.root, location.href);
 const firstAddress = new URL(location.href);
 // A chat may take the bracket or the full stop after a link for a part of it.
 firstAddress.search = firstAddress.search.replace(/(%[0-9a-f]{2}|[.,;:!?)\]'*_])+$/i, "");
+let address = location.href;
 
 // For scripts that drive the page: what the program would print.
 const shared = (globalThis.bitstep ??= {});
@@ -13,6 +14,10 @@ shared.results = [];
 export const print = (json) => void shared.results.push(JSON.parse(json));
 export const log = (line) => console.log(line);
 export const date = () => `${new Date().toISOString().slice(0, 19)}Z`;
+
+const timeFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+export const localTime = (date) => (isNaN(Date.parse(date)) ? undefined : timeFormat.format(new Date(date)));
+
 export const version = () => document.documentElement.dataset.version;
 export const serverUrl = () => root.href;
 export const path = () => firstAddress.pathname.slice(root.pathname.length);
@@ -29,10 +34,35 @@ export function setAddress(room, isWatching) {
   const query = new URLSearchParams(firstAddress.search);
   query.delete("watch");
   const flags = [isWatching && "watch", String(query)].filter(Boolean).join("&");
-  history.replaceState(null, "", room?.startsWith(root.href) ? room + (flags && `?${flags}`) : root);
+  address = room?.startsWith(root.href) ? room + (flags && `?${flags}`) : root;
+  history.replaceState(history.state, "", address);
 }
 
-export const goTo = (address) => location.assign(address);
+// Away from the menu, the page adds one entry to the history. Back then stays on the page, and the
+// program takes it as a key.
+let isCatchingBack = false;
+let hasGoneBack = false;
+
+export function catchBack(isWanted) {
+  isCatchingBack = isWanted;
+  if (isWanted && history.state !== "added") history.pushState("added", "", address);
+}
+
+export function takeBack() {
+  const taken = hasGoneBack;
+  hasGoneBack = false;
+  return taken;
+}
+
+addEventListener("popstate", ({ state }) => {
+  history.replaceState(state, "", address);
+  if (state === "added") return;
+  hasGoneBack = isCatchingBack;
+  // The entry was left over from an earlier screen, and the person wants to leave.
+  if (!isCatchingBack) history.back();
+});
+
+export const goTo = (target) => location.assign(new URL(target, root));
 
 let copyWarning;
 
@@ -92,33 +122,4 @@ for (const kind of ["mouseup", "touchend", "keydown"]) {
   });
 }
 
-// The program refuses a larger file by its size.
-const READ_LIMIT = 256 << 20;
-const arrived = [];
-
-async function takeIn(files) {
-  const read = async (file) => {
-    const bytes = new Uint8Array(file.size > READ_LIMIT ? 0 : await file.arrayBuffer());
-    return { name: file.name, size: file.size, bytes };
-  };
-  arrived.push(...(await Promise.all([...files].slice(0, 2).map(read))));
-}
-
-export const takeFiles = () => arrived.splice(0);
-
-const picker = document.getElementById("picker");
-export const chooseFiles = () => picker.click();
-
-picker.addEventListener("change", async () => {
-  await takeIn(picker.files);
-  // Otherwise choosing the same file again would be no change.
-  picker.value = "";
-});
-
-// Ahead of gl.js, which garbles file names that are not ASCII.
-document.addEventListener("drop", (event) => {
-  event.preventDefault();
-  event.stopPropagation();
-  takeIn(event.dataTransfer.files);
-});
 canvas.addEventListener("contextmenu", (event) => event.preventDefault());

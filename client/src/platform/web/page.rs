@@ -28,10 +28,12 @@ extern "C" {
     pub fn set_full_screen(is_wanted: bool);
     #[wasm_bindgen(js_name = keepCalling)]
     pub fn keep_calling(pump: &Closure<dyn Fn()>);
-    #[wasm_bindgen(js_name = chooseFiles)]
-    pub fn choose_replays();
-    #[wasm_bindgen(js_name = takeFiles)]
-    pub fn take_files() -> Vec<JsValue>;
+    #[wasm_bindgen(js_name = localTime)]
+    pub fn local_time(date: &str) -> Option<String>;
+    #[wasm_bindgen(js_name = catchBack)]
+    pub fn catch_back(is_wanted: bool);
+    #[wasm_bindgen(js_name = takeBack)]
+    pub fn take_back() -> bool;
 }
 
 #[wasm_bindgen(module = "/src/platform/web/determinism.js")]

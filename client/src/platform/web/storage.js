@@ -1,16 +1,16 @@
-// What the page keeps in the browser: settings, a secret for each room, and replays.
+// What the page keeps in the browser: settings, the notes on its replays, and a secret for each room.
 
 const shared = (globalThis.bitstep ??= {});
 
-export function readSettings() {
+export function readText(key) {
   try {
-    return localStorage.getItem("settings") ?? undefined;
+    return localStorage.getItem(key) ?? "";
   } catch {
-    return undefined;
+    return "";
   }
 }
 
-export const writeSettings = (text) => localStorage.setItem("settings", text);
+export const writeText = (key, text) => localStorage.setItem(key, text);
 
 // In milliseconds. A tab that is killed or frozen cannot say so, and only stops marking its entry.
 const BEAT = 1000;
@@ -87,99 +87,3 @@ export class TokenSlot {
     if (text) localStorage.setItem(key, JSON.stringify({ text, owner, isClosed, seen: Date.now() }));
   }
 }
-
-// By name: each replay's size and parts. The parts are also put in IndexedDB as they come, so that
-// closing the tab loses no more than the last. Where that is refused they last as long as the tab.
-const replays = new Map();
-// Only so many of the newest are loaded, so that the page starts as quickly after years of play.
-const LISTED = 200;
-const ready = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-
-async function openDatabase() {
-  const opening = indexedDB.open("bitstep", 1);
-  opening.onupgradeneeded = () => opening.result.createObjectStore("parts", { keyPath: ["name", "offset"] });
-  const opened = await ready(opening);
-  const store = () => opened.transaction("parts").objectStore("parts");
-  const starts = (await ready(store().getAllKeys())).filter(([, offset]) => offset === 0);
-  const [oldest = ""] = starts.slice(-LISTED)[0] ?? [];
-  const parts = await ready(store().getAll(IDBKeyRange.lowerBound([oldest])));
-  // After a part that is missing, the rest would only be damage.
-  parts.forEach(({ name, offset, bytes }) => offset === (replays.get(name)?.size ?? 0) && add(name, bytes));
-  return opened;
-}
-
-const database = await openDatabase().catch(() => {});
-
-function add(name, bytes) {
-  const replay = replays.get(name) ?? { size: 0, parts: [] };
-  replays.set(name, replay);
-  replay.parts.push(bytes);
-  replay.size += bytes.length;
-}
-
-export const replaySize = (name) => replays.get(name)?.size;
-export const replayNames = () => [...replays.keys()].filter((it) => !replays.get(it).isVisitor).sort().reverse();
-
-// Two tabs may record one match in the same second, and neither knows the other's names.
-const tab = Math.random().toString(36).slice(2, 6);
-
-export function createReplay(wanted) {
-  const name = unused(wanted.replace(/\.bsr$/, `_${tab}.bsr`));
-  add(name, new Uint8Array());
-  return name;
-}
-
-export function addVisitor({ name: wanted, size, bytes }) {
-  const name = unused(wanted);
-  replays.set(name, { size, parts: [bytes], isVisitor: true });
-  return name;
-}
-
-function unused(wanted) {
-  let name = wanted;
-  for (let number = 2; replays.has(name); number++) name = wanted.replace(/(\.bsr)?$/, `-${number}$1`);
-  return name;
-}
-
-let refusal;
-
-export function appendToReplay(name, view) {
-  const part = { name, offset: replaySize(name), bytes: view.slice() };
-  add(name, part.bytes);
-  try {
-    const transaction = database.transaction("parts", "readwrite");
-    transaction.onabort = () => (refusal ??= transaction.error.name);
-    transaction.objectStore("parts").put(part);
-  } catch {
-    refusal ??= "no database";
-  }
-}
-
-// Why replays are not being kept. It is given once.
-export function takeRefusal() {
-  const news = refusal || undefined;
-  if (news) refusal = "";
-  return news;
-}
-
-export function replayBytes(name, offset) {
-  const { size, parts } = replays.get(name);
-  const bytes = new Uint8Array(Math.max(0, size - offset));
-  let start = -offset;
-  for (const part of parts) {
-    if (start + part.length > 0) bytes.set(part.subarray(Math.max(0, -start)), Math.max(0, start));
-    start += part.length;
-  }
-  return bytes;
-}
-
-export function downloadReplay(name) {
-  const href = URL.createObjectURL(new Blob(replays.get(name).parts, { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-}
-
-shared.replayBytes = replayBytes;

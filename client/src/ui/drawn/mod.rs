@@ -2,45 +2,58 @@
 
 mod qr;
 mod rows;
-mod text;
 
 use macroquad::miniquad::window::clipboard_get;
 
 use self::rows::GAP;
-use self::text::wrap;
 use super::card::{Card, Pressed};
 use super::context::Ui;
 use super::field::Field;
-use crate::view::{Align, KeyCode, Outline, Rect, theme, vec2};
+use crate::view::{Align, KeyCode, Outline, Paragraph, Rect, theme, vec2};
 
 // In the window's units.
 const WIDTH: f32 = 460.0;
 const PADDING: f32 = 22.0;
 const TITLE_HEIGHT: f32 = 54.0;
+const WHEEL_STEP: f32 = 60.0;
 
-/// A card that is too high for the window shrinks in these steps, until its unit is below the least.
+/// A card that is too high for the window shrinks in these steps, until its text is as small as any
+/// may be. Past that it scrolls.
 const SHRINK_FACTOR: f32 = 0.92;
-const LEAST_UNIT: f32 = 0.3;
+const LEAST_UNIT: f32 = 0.65;
+
+/// The sizes of a card's parts, in pixels.
+struct Layout<'a> {
+    unit: f32,
+    width: f32,
+    title: Paragraph<'a>,
+    /// From the top of the panel: where each row starts, and where the last ends.
+    row_tops: Vec<f32>,
+    height: f32,
+}
 
 pub fn show<'a, A>(card: &'a Card<A>, ui: &mut Ui) -> Option<Pressed<'a, A>> {
-    let (panel, unit) = fit(card, ui);
+    let layout = fit(card, ui);
+    let Layout { unit, width, height, .. } = layout;
+    let panel = Rect::new(ui.window.center().x - width / 2.0, top_of(&layout, ui), width, height);
     draw_panel(ui, panel, unit);
     let padding = PADDING * unit;
-    let mut place = Rect::new(
-        panel.x + padding,
-        panel.y + padding,
-        panel.w - 2.0 * padding,
-        TITLE_HEIGHT * unit,
+    let title_middle = panel.y + (padding + layout.row_tops[0]) / 2.0 - 5.0 * unit;
+    ui.painter.paragraph(
+        &layout.title,
+        vec2(panel.center().x, title_middle),
+        Align::Centre,
+        theme::TEXT,
     );
-    ui.label(&card.title, Rect { h: 0.8 * place.h, ..place }, 32.0 * unit, theme::TEXT);
 
     let mut clicked = None;
-    for (index, row) in card.rows.iter().enumerate() {
-        place = Rect { y: place.bottom(), h: row.height(ui, place.w, unit), ..place };
-        let without_gap = Rect { h: place.h - row.gap() * unit, ..place };
+    for (index, (row, tops)) in card.rows.iter().zip(layout.row_tops.windows(2)).enumerate() {
+        let row_height = tops[1] - tops[0] - row.gap() * unit;
+        let place =
+            Rect::new(panel.x + padding, panel.y + tops[0], width - 2.0 * padding, row_height);
         let focused_column =
             ui.memory.focus.filter(|focus| focus.row == index).map(|focus| focus.column);
-        if let Some(button) = row.show(ui, without_gap, unit, focused_column) {
+        if let Some(button) = row.show(ui, place, unit, focused_column) {
             clicked = Some(button);
         }
     }
@@ -66,36 +79,52 @@ pub fn edit(field: &mut Field, ui: &Ui) {
 pub fn show_toast(ui: &mut Ui, text: &str) {
     let painter = ui.painter;
     let size = 16.0 * ui.unit();
-    let lines = wrap(text, |line| painter.width(line, size) < ui.window.w - 4.0 * size);
-    let widest = lines.iter().map(|line| painter.width(line, size)).fold(0.0, f32::max);
+    let text = painter.fit(text, size..=size, ui.window.w - 4.0 * size);
+    let widest = text.lines.iter().map(|line| painter.width(line, size)).fold(0.0, f32::max);
     let width = widest + 2.0 * size;
-    let place = Rect::new(
-        ui.window.center().x - width / 2.0,
-        size / 2.0,
-        width,
-        (1.4 * lines.len() as f32 + 1.0) * size,
-    );
+    let place =
+        Rect::new(ui.window.center().x - width / 2.0, size / 2.0, width, text.height() + size);
     painter.fill(&Outline::rounded(place, size / 2.0), theme::RIM);
-    for (index, line) in lines.into_iter().enumerate() {
-        let at = vec2(place.center().x, place.y + (1.2 + 1.4 * index as f32) * size);
-        painter.text(line, at, size, Align::Centre, theme::WARNING);
-    }
+    painter.paragraph(&text, place.center(), Align::Centre, theme::WARNING);
 }
 
-/// The panel, and the largest unit at which it fits the window.
-fn fit<A>(card: &Card<A>, ui: &Ui) -> (Rect, f32) {
-    let width = (WIDTH * ui.unit()).min(ui.window.w - 2.0 * GAP).max(4.0 * PADDING);
-    let mut unit = ui.unit();
-    loop {
-        let row_width = width - 2.0 * PADDING * unit;
-        let rows_height: f32 = card.rows.iter().map(|row| row.height(ui, row_width, unit)).sum();
-        let height = rows_height + (TITLE_HEIGHT + 2.0 * PADDING - GAP) * unit;
-        if height <= ui.window.h - GAP || unit < LEAST_UNIT {
-            let corner = ui.window.center() - vec2(width, height) / 2.0;
-            return (Rect::new(corner.x, corner.y, width, height), unit);
-        }
-        unit *= SHRINK_FACTOR;
+/// At the largest unit at which it fits the window, or else at the least.
+fn fit<'a, A>(card: &'a Card<A>, ui: &Ui) -> Layout<'a> {
+    let mut layout = lay_out(card, ui, ui.unit());
+    while layout.height > ui.window.h - GAP && layout.unit > LEAST_UNIT {
+        layout = lay_out(card, ui, (layout.unit * SHRINK_FACTOR).max(LEAST_UNIT));
     }
+    layout
+}
+
+fn lay_out<'a, A>(card: &'a Card<A>, ui: &Ui, unit: f32) -> Layout<'a> {
+    let width = (WIDTH * ui.unit()).min(ui.window.w - 2.0 * GAP).max(4.0 * PADDING);
+    let row_width = width - 2.0 * PADDING * unit;
+    let title = ui.painter.fit(&card.title, 21.0 * unit..=32.0 * unit, row_width);
+    let mut bottom = PADDING * unit + (TITLE_HEIGHT * unit).max(title.height() + GAP * unit);
+    let mut row_tops = vec![bottom];
+    for row in &card.rows {
+        bottom += row.height(ui, row_width, unit);
+        row_tops.push(bottom);
+    }
+    Layout { unit, width, title, row_tops, height: bottom + (PADDING - GAP) * unit }
+}
+
+/// Where the panel starts. One that does not fit follows the wheel, and the keys' focus.
+fn top_of(layout: &Layout, ui: &mut Ui) -> f32 {
+    let room = ui.window.h - GAP;
+    let Some(card) = ui.memory.card.as_mut().filter(|_| layout.height > room) else {
+        return ui.window.center().y - layout.height / 2.0;
+    };
+    card.scroll -= ui.controls.wheel() * WHEEL_STEP;
+    if !ui.controls.events.keys.is_empty()
+        && let Some(focus) = ui.memory.focus
+        && let Some(row_top) = layout.row_tops.get(focus.row)
+    {
+        card.scroll = row_top - room / 2.0;
+    }
+    card.scroll = card.scroll.clamp(0.0, layout.height - room);
+    ui.window.y + GAP / 2.0 - card.scroll
 }
 
 /// Dims the window, and draws the empty panel over it.

@@ -1,18 +1,21 @@
 //! How high each kind of row is, and how it is drawn.
 
 use super::qr;
-use super::text::wrap;
 use crate::ui::button::Button;
 use crate::ui::context::Ui;
 use crate::ui::field::Field;
 use crate::ui::row::{Row, Stepper};
-use crate::view::{Align, Color, Outline, Rect, theme, vec2};
+use crate::view::{Align, Color, Outline, Paragraph, Rect, theme, vec2};
 
 // In the window's units.
 pub const GAP: f32 = 8.0;
 const TEXT_SIZE: f32 = 17.0;
+/// A label shrinks to this, and then wraps.
+const SMALL_TEXT_SIZE: f32 = 14.0;
+const LABEL_SIZE: f32 = 19.3;
 const LINE_HEIGHT: f32 = 24.0;
 const BUTTON_HEIGHT: f32 = 46.0;
+const NARROW_BUTTON_WIDTH: f32 = 66.0;
 const QR_SIDE: f32 = 176.0;
 
 impl<A> Row<A> {
@@ -23,13 +26,29 @@ impl<A> Row<A> {
 
     /// In pixels, with the gap.
     pub fn height(&self, ui: &Ui, width: f32, unit: f32) -> f32 {
+        let places = self.places(Rect::new(0.0, 0.0, width, 0.0), unit);
         let height = match self {
-            Self::Text(text, _) => LINE_HEIGHT * lines(ui, text, width, unit).len() as f32,
-            Self::Cells(_) => LINE_HEIGHT + GAP,
-            Self::Buttons(_) | Self::Stepper(_) | Self::Field(_) => BUTTON_HEIGHT,
-            Self::Qr(_) => QR_SIDE,
+            Self::Text(text, _) => {
+                LINE_HEIGHT * unit * fit_text(ui, text, width, unit).lines.len() as f32
+            }
+            Self::Cells(cells) => {
+                let heights = cells
+                    .iter()
+                    .zip(places)
+                    .map(|((text, _), place)| fit_cell(ui, text, place, unit).height());
+                heights.fold(LINE_HEIGHT * unit, f32::max) + GAP * unit
+            }
+            Self::Buttons(buttons) => {
+                let heights = buttons
+                    .iter()
+                    .zip(places)
+                    .map(|(button, place)| fit_label(ui, button, place, unit).height());
+                (heights.fold(0.0, f32::max) + 1.5 * GAP * unit).max(BUTTON_HEIGHT * unit)
+            }
+            Self::Stepper(_) | Self::Field(_) => BUTTON_HEIGHT * unit,
+            Self::Qr(_) => QR_SIDE * unit,
         };
-        (height + self.gap()) * unit
+        height + self.gap() * unit
     }
 
     /// Draws the row, and gives the button that was clicked.
@@ -40,25 +59,47 @@ impl<A> Row<A> {
         unit: f32,
         focused_column: Option<usize>,
     ) -> Option<&Button<A>> {
-        if let Some(index) = focused_column {
-            let ring = Outline::rounded(column(place, index, self.columns(), unit), place.h / 5.0);
+        let places = self.places(place, unit);
+        if let Some(&focused) = focused_column.and_then(|index| places.get(index)) {
+            let ring = Outline::rounded(focused, ui.corner_radius(focused));
             ui.painter.stroke(&ring, 5.0 * unit, theme::TEXT);
             ui.painter.fill(&ring, theme::PANEL);
         }
         match self {
-            Self::Buttons(buttons) => return show_buttons(ui, buttons, place, unit),
+            Self::Buttons(buttons) => return show_buttons(ui, buttons, &places, unit),
             Self::Stepper(stepper) => return show_stepper(ui, stepper, place, unit),
             Self::Text(text, colour) => show_text(ui, text, *colour, place, unit),
-            Self::Cells(cells) => show_cells(ui, cells, place, unit),
+            Self::Cells(cells) => show_cells(ui, cells, &places, unit),
             Self::Field(field) => show_field(ui, field, place, unit),
             Self::Qr(code) => qr::draw(ui.painter, code, place.center(), place.h),
         }
         None
     }
+
+    /// Those of its buttons or cells, side by side. Any other row has one.
+    fn places(&self, row: Rect, unit: f32) -> Vec<Rect> {
+        let are_narrow: Vec<bool> = match self {
+            Self::Buttons(buttons) => buttons.iter().map(|button| button.is_narrow).collect(),
+            Self::Cells(cells) => vec![false; cells.len()],
+            _ => vec![false],
+        };
+        let narrow_count = are_narrow.iter().filter(|is_narrow| **is_narrow).count();
+        let narrow_stride = (NARROW_BUTTON_WIDTH + GAP) * unit;
+        let shared_room = row.w + GAP * unit - narrow_stride * narrow_count as f32;
+        let wide_stride = shared_room / (are_narrow.len() - narrow_count).max(1) as f32;
+        let mut places = Vec::new();
+        let mut left = row.x;
+        for is_narrow in are_narrow {
+            let stride = if is_narrow { narrow_stride } else { wide_stride };
+            places.push(Rect { x: left, w: stride - GAP * unit, ..row });
+            left += stride;
+        }
+        places
+    }
 }
 
 fn show_text(ui: &mut Ui, text: &str, colour: Color, place: Rect, unit: f32) {
-    for (index, line) in lines(ui, text, place.w, unit).into_iter().enumerate() {
+    for (index, line) in fit_text(ui, text, place.w, unit).lines.into_iter().enumerate() {
         let at = vec2(place.center().x, place.y + (index as f32 + 0.5) * LINE_HEIGHT * unit);
         ui.painter.text(line, at, TEXT_SIZE * unit, Align::Centre, colour);
     }
@@ -81,25 +122,27 @@ fn show_field(ui: &Ui, field: &Field, place: Rect, unit: f32) {
     ui.painter.block(Rect::new(caret.x, caret.y, 1.5 * unit, 1.2 * size), theme::TEXT);
 }
 
-fn show_cells(ui: &mut Ui, cells: &[(String, Color)], place: Rect, unit: f32) {
-    for (index, (text, colour)) in cells.iter().enumerate() {
-        let cell = Rect { h: LINE_HEIGHT * unit, ..column(place, index, cells.len(), unit) };
-        ui.label(text, cell, TEXT_SIZE * unit, *colour);
+fn show_cells(ui: &mut Ui, cells: &[(String, Color)], places: &[Rect], unit: f32) {
+    for ((text, colour), &place) in cells.iter().zip(places) {
+        let middle = place.center() - vec2(0.0, GAP * unit / 2.0);
+        ui.painter.paragraph(&fit_cell(ui, text, place, unit), middle, Align::Centre, *colour);
     }
 }
 
 fn show_buttons<'a, A>(
     ui: &mut Ui,
     buttons: &'a [Button<A>],
-    place: Rect,
+    places: &[Rect],
     unit: f32,
 ) -> Option<&'a Button<A>> {
     let mut clicked = None;
-    for (index, button) in buttons.iter().enumerate() {
+    for (button, &place) in buttons.iter().zip(places) {
         let colour = if button.is_main { theme::ACCENT } else { theme::RIM };
-        if ui.button(column(place, index, buttons.len(), unit), &button.label, colour) {
+        if ui.blank_button(place, &button.label, colour) {
             clicked = Some(button);
         }
+        let label = fit_label(ui, button, place, unit);
+        ui.painter.paragraph(&label, place.center(), Align::Centre, button.text_colour);
     }
     clicked
 }
@@ -114,10 +157,25 @@ fn show_stepper<'a, A>(
     let square =
         |from_right: f32| Rect { x: place.right() - from_right * place.h, w: place.h, ..place };
     let text_size = TEXT_SIZE * unit;
-    let label_size = ui.painter.size_to_fit(stepper.label, text_size, place.w - 4.8 * place.h);
-    let label_start = vec2(place.x + GAP * unit, place.center().y);
-    ui.painter.text(stepper.label, label_start, label_size, Align::Left, theme::TEXT);
-    ui.label(&stepper.value, Rect { w: 2.5 * place.h, ..square(3.5) }, text_size, theme::TEXT);
+    let (label_start, label_room) =
+        (vec2(place.x + GAP * unit, place.center().y), place.w - 4.8 * place.h);
+    ui.painter.fitted_text(
+        stepper.label,
+        label_start,
+        text_size,
+        label_room,
+        Align::Left,
+        theme::TEXT,
+    );
+    let value = Rect { w: 2.5 * place.h, ..square(3.5) };
+    ui.painter.fitted_text(
+        &stepper.value,
+        value.center(),
+        text_size,
+        value.w,
+        Align::Centre,
+        theme::TEXT,
+    );
 
     let mut clicked = None;
     for (button, from_right) in stepper.buttons.iter().zip([4.5, 1.0]) {
@@ -128,12 +186,20 @@ fn show_stepper<'a, A>(
     clicked
 }
 
-/// One of `count` equal columns of `place`, which have gaps between them.
-fn column(place: Rect, index: usize, count: usize, unit: f32) -> Rect {
-    let stride = (place.w + GAP * unit) / count as f32;
-    Rect { x: place.x + stride * index as f32, w: stride - GAP * unit, ..place }
+fn fit_text<'a>(ui: &Ui, text: &'a str, width: f32, unit: f32) -> Paragraph<'a> {
+    ui.painter.fit(text, TEXT_SIZE * unit..=TEXT_SIZE * unit, width)
 }
 
-fn lines<'a>(ui: &Ui, text: &'a str, width: f32, unit: f32) -> Vec<&'a str> {
-    wrap(text, |line| ui.painter.width(line, TEXT_SIZE * unit) <= width)
+fn fit_cell<'a>(ui: &Ui, text: &'a str, place: Rect, unit: f32) -> Paragraph<'a> {
+    // A table may have a column for each of many seats, so its text may be as small as any.
+    ui.painter.fit(text, 0.0..=TEXT_SIZE * unit, place.w)
+}
+
+fn fit_label<'a, A>(ui: &Ui, button: &'a Button<A>, place: Rect, unit: f32) -> Paragraph<'a> {
+    let largest = if button.label.contains('\n') { SMALL_TEXT_SIZE } else { LABEL_SIZE };
+    ui.painter.fit(
+        &button.label,
+        SMALL_TEXT_SIZE * unit..=largest * unit,
+        place.w - 2.0 * GAP * unit,
+    )
 }

@@ -1,13 +1,35 @@
 //! Breaking text into lines.
 
+/// From one line to the next, as a multiple of the text's size.
+const LINE_SPACING: f32 = 1.3;
+
+/// A text that has been fitted to a width.
+pub struct Paragraph<'a> {
+    pub lines: Vec<&'a str>,
+    pub size: f32,
+}
+
+impl Paragraph<'_> {
+    pub fn line_height(&self) -> f32 {
+        LINE_SPACING * self.size
+    }
+
+    pub fn height(&self) -> f32 {
+        self.line_height() * self.lines.len() as f32
+    }
+}
+
 /// Breaks a text into lines that `fit`: between words, or inside one too long for a line, as a link is.
 pub fn wrap(text: &str, fits: impl Fn(&str) -> bool) -> Vec<&str> {
     let mut lines = Vec::new();
-    let mut rest = text.trim();
-    while !rest.is_empty() {
-        let (line, after) = rest.split_at(end_of_first_line(rest, &fits));
-        lines.push(line);
-        rest = after.trim_start();
+    for given_line in text.lines() {
+        let mut rest = given_line.trim();
+        while !rest.is_empty() {
+            let end = if fits(rest) { rest.len() } else { end_of_first_line(rest, &fits) };
+            let (line, after) = rest.split_at(end);
+            lines.push(line);
+            rest = after.trim_start();
+        }
     }
     lines
 }
@@ -27,4 +49,5 @@ fn lines_break_between_words_where_they_can() {
     let lines = wrap("Юля is in http://a.example/r", |line| line.chars().count() <= 6);
     assert_eq!(lines, ["Юля is", "in", "http:/", "/a.exa", "mple/r"]);
     assert_eq!(wrap("ab", |_| false), ["a", "b"]);
+    assert_eq!(wrap("a\nb c", |_| true), ["a", "b c"]);
 }

@@ -1,0 +1,111 @@
+//! What the list says of a replay. Its score takes playing it to know, so the facts are kept.
+
+use std::collections::BTreeMap;
+use std::io::Cursor;
+use std::time::Duration;
+
+use bitstep_core::Registry;
+use bitstep_replays::{Playback, Reason, ReplayError};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use web_time::Instant;
+
+use crate::platform;
+use crate::replay_time::FrameTime;
+use crate::summary::Summary;
+
+const FILE: &str = "library-cache.json";
+/// How many frames are played between two looks at the clock.
+const BATCH: u32 = 64;
+/// In characters.
+const SCORES_LIMIT: usize = 240;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Facts {
+    /// In RFC 3339.
+    pub date: String,
+    /// Such as `hockey: Host 7, Guest 3`.
+    pub scores: String,
+    /// Such as `Host wins, 3:42`.
+    pub ending: String,
+    /// Whether the file has its end, and so will not change.
+    pub is_final: bool,
+}
+
+/// By file name. It can be made again, so no trouble with it is worth a word.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Cache(pub BTreeMap<String, Facts>);
+
+impl Cache {
+    pub fn load() -> Self {
+        serde_json::from_str(&platform::read_data(FILE).unwrap_or_default()).unwrap_or_default()
+    }
+
+    pub fn save(&self) {
+        drop(platform::write_data(FILE, &json!(self).to_string()));
+    }
+}
+
+/// Plays a replay a little at a time.
+pub struct Reading(Result<Playback<Cursor<Vec<u8>>>, ReplayError>);
+
+impl Reading {
+    pub fn new(name: &str, games: &Registry) -> Self {
+        let open = || Playback::open(Cursor::new(platform::read_replay(name, 0)?), games);
+        Self(open())
+    }
+
+    /// Gives the facts, unless the time runs out first.
+    pub fn read_on(&mut self, began: Instant, time: Duration) -> Option<Facts> {
+        let replay = match &mut self.0 {
+            Ok(replay) => replay,
+            Err(error) => {
+                return Some(Facts { ending: format!("Unreadable: {error}"), ..Facts::default() });
+            }
+        };
+        loop {
+            for _ in 0..BATCH {
+                match replay.advance() {
+                    Ok(true) => {}
+                    Ok(false) => return Some(facts_of(replay, "Cut short")),
+                    Err(_) => return Some(facts_of(replay, "Damaged")),
+                }
+            }
+            if began.elapsed() > time {
+                return None;
+            }
+        }
+    }
+}
+
+/// `if_no_end` is what to say of a file whose end was not reached.
+fn facts_of(replay: &Playback<Cursor<Vec<u8>>>, if_no_end: &str) -> Facts {
+    let mut scores = Summary::of_replay(replay).scores;
+    scores.names = scores.short_names();
+    let mut ending = match replay.ending().map(|ending| ending.reason) {
+        None => if_no_end.to_owned(),
+        Some(Reason::Finished) => scores.verdict(),
+        Some(Reason::FrameLimit) => "Stopped at its frame limit".to_owned(),
+        Some(Reason::Quit) => "Abandoned".to_owned(),
+        Some(Reason::Desync) => "Desync".to_owned(),
+        Some(_) => "Broken off".to_owned(),
+    };
+    let last = replay.simulation();
+    let period = FrameTime::of(last);
+    ending += &format!(", {}", period.clock(last.frame()));
+    if let Some(first) = replay.hand_overs().iter().find(|it| it.frame > 0 && it.name.is_some()) {
+        ending += &format!(", taken over at {}", period.clock(first.frame));
+    }
+    let header = replay.header();
+    let player = |(name, score)| format!("{name} {score}");
+    let players: Vec<_> = scores.names.iter().zip(scores.as_text()).map(player).collect();
+    Facts {
+        date: header.date.chars().take(40).collect(),
+        scores: format!("{}: {}", header.setup.game, players.join(", "))
+            .chars()
+            .take(SCORES_LIMIT)
+            .collect(),
+        ending,
+        is_final: replay.ending().is_some(),
+    }
+}

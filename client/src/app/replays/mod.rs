@@ -1,0 +1,214 @@
+//! The library and the viewer, and the ways between them.
+
+mod entries;
+mod facts;
+mod import;
+mod library;
+
+use anyhow::Result;
+use bitstep_core::Setup;
+use bitstep_core::text::sentence;
+use bitstep_replays::Playback;
+
+use self::import::import;
+use self::library::Library;
+use super::order::{Order, Origin};
+use super::shared::Shared;
+use super::viewer::{self, Viewer};
+use crate::failure::Failure;
+use crate::output::shortened;
+use crate::platform::{self, GivenFile};
+use crate::program::Program;
+use crate::ui::{Button, Card, Ui};
+use crate::view::theme;
+
+/// Of the files that come at once and cannot be opened.
+const PROBLEMS_SHOWN: usize = 3;
+
+pub struct Replays {
+    origin: Origin,
+    /// Once it has been opened. It keeps its page and its search under the viewer.
+    library: Option<Library>,
+    screen: Screen,
+    /// On a card in place of the screen.
+    problems: Vec<String>,
+}
+
+enum Screen {
+    /// The library. With none open, this leaves.
+    List,
+    /// These replays are being loaded.
+    Opening(Vec<String>),
+    Watching(Box<Viewer>),
+}
+
+impl Replays {
+    pub fn new(origin: Origin) -> Self {
+        Self { origin, library: None, screen: Screen::List, problems: Vec::new() }
+    }
+
+    pub fn listing() -> Result<Self> {
+        Ok(Self { library: Some(Library::new()?), ..Self::new(Origin::Menu) })
+    }
+
+    pub fn watching(
+        names: &[String],
+        frame: Option<u32>,
+        origin: Origin,
+        program: &Program,
+    ) -> Result<Self, Failure> {
+        let viewer = Viewer::open(names, frame, program)?;
+        Ok(Self { screen: Screen::Watching(Box::new(viewer)), ..Self::new(origin) })
+    }
+
+    pub fn is_linked(&self) -> bool {
+        matches!(self.origin, Origin::Link | Origin::OwnPage) && self.library.is_none()
+    }
+
+    /// They join the library. One or two are viewed, and more are listed.
+    pub fn take_files(&mut self, files: Vec<GivenFile>, shared: &mut Shared) {
+        if self.origin == Origin::OwnPage {
+            return shared.toast.say("This page plays only its own replay");
+        }
+        if matches!(&self.screen, Screen::Watching(viewer) if viewer.is_making_clip()) {
+            return keep_for_later(files, shared);
+        }
+        let mut names;
+        (names, self.problems) = import_all(files, shared);
+        names.dedup();
+        if let Err(error) = self.open_imported(names, shared) {
+            self.problems.push(format!("{error:#}"));
+        }
+    }
+
+    /// If one file is being opened, and is of the same match as `own`, compares the two.
+    pub fn compare_if_same_match(&mut self, own: &str, program: &Program) {
+        if let Screen::Opening(names) = &mut self.screen
+            && let [given] = &names[..]
+            && given != own
+            && setup_of(own, program).is_some_and(|setup| Some(setup) == setup_of(given, program))
+        {
+            names.insert(0, own.to_owned());
+        }
+    }
+
+    /// [`Order::Menu`] stands for the way back to the origin.
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> Option<Order> {
+        if !self.problems.is_empty() {
+            self.show_problems(ui);
+            return None;
+        }
+        self.show_screen(ui, shared).unwrap_or_else(|failure| {
+            self.problems.push(failure.message);
+            None
+        })
+    }
+
+    fn show_screen(&mut self, ui: &mut Ui, shared: &mut Shared) -> Result<Option<Order>, Failure> {
+        let way_out = self.way_out();
+        match (&mut self.screen, &mut self.library) {
+            (Screen::List, None) => return Ok(Some(Order::Menu)),
+            (Screen::List, Some(library)) => match library.show(ui, shared)? {
+                Some(library::Exit::View(names)) => self.screen = Screen::Opening(names),
+                Some(library::Exit::Back) => return Ok(Some(Order::Menu)),
+                None => {}
+            },
+            (Screen::Opening(names), _)
+                if names.iter().all(|name| platform::poll_replay_loaded(name)) =>
+            {
+                let names = std::mem::take(names);
+                self.screen = Screen::List;
+                self.screen =
+                    Screen::Watching(Box::new(Viewer::open(&names, None, &shared.program)?));
+            }
+            (Screen::Opening(_), _) => {}
+            (Screen::Watching(viewer), _) => match viewer.show(ui, shared, way_out)? {
+                Some(viewer::Exit::Leave) => self.screen = Screen::List,
+                Some(viewer::Exit::Compare(name)) => {
+                    self.open_library()?.compare_with(name);
+                    self.screen = Screen::List;
+                }
+                Some(viewer::Exit::Go(order)) => return Ok(Some(*order)),
+                None => {}
+            },
+        }
+        Ok(None)
+    }
+
+    fn show_problems(&mut self, ui: &mut Ui) {
+        let mut card = Card::new("That did not work");
+        for problem in self.problems.iter().take(PROBLEMS_SHOWN) {
+            card.text(sentence(&shortened(problem)), theme::WARNING);
+        }
+        if self.problems.len() > PROBLEMS_SHOWN {
+            card.text(format!("And {} more.", self.problems.len() - PROBLEMS_SHOWN), theme::QUIET);
+        }
+        card.buttons([Button::escape("OK", ()).main()]);
+        if card.show(ui).is_some() {
+            self.problems.clear();
+        }
+    }
+
+    fn open_imported(&mut self, names: Vec<String>, shared: &mut Shared) -> Result<()> {
+        match &mut self.library {
+            // It may be the second of two to compare.
+            Some(library) if names.len() == 1 => library.reload()?,
+            Some(library) if names.len() > 1 => *library = Library::new()?,
+            _ => {}
+        }
+        let to_view = match (&names[..], &mut self.library) {
+            ([], _) => return Ok(()),
+            ([name], Some(library)) => library.choose(name.clone()),
+            ([_] | [_, _], _) => Some(names),
+            _ => {
+                self.open_library()?;
+                shared.toast.say(&format!("{} replays have joined the list", names.len()));
+                None
+            }
+        };
+        self.screen = to_view.map_or(Screen::List, Screen::Opening);
+        Ok(())
+    }
+
+    fn open_library(&mut self) -> Result<&mut Library> {
+        let library = match self.library.take() {
+            Some(library) => library,
+            None => Library::new()?,
+        };
+        Ok(self.library.insert(library))
+    }
+
+    /// What the button that leaves the viewer says, if there is anywhere to go.
+    fn way_out(&self) -> Option<&'static str> {
+        match self.origin {
+            Origin::OwnPage => None,
+            _ if self.library.is_some() => Some("The list"),
+            Origin::Room => Some("The room"),
+            Origin::Result => Some("The result"),
+            Origin::Menu | Origin::Link => Some("Menu"),
+        }
+    }
+}
+
+/// For files that are dropped on a running match, which must not be covered.
+pub fn keep_for_later(files: Vec<GivenFile>, shared: &mut Shared) {
+    let (_, problems) = import_all(files, shared);
+    shared.toast.say(problems.first().map_or("That is kept under Replays", String::as_str));
+}
+
+/// Gives their names in the library, and why any others cannot be opened.
+fn import_all(files: Vec<GivenFile>, shared: &Shared) -> (Vec<String>, Vec<String>) {
+    let (mut names, mut problems) = (Vec::new(), Vec::new());
+    for file in files {
+        match import(file, &shared.program.games) {
+            Ok(name) => names.push(name),
+            Err(error) => problems.push(format!("{error:#}")),
+        }
+    }
+    (names, problems)
+}
+
+fn setup_of(name: &str, program: &Program) -> Option<Setup> {
+    let bytes = platform::read_replay(name, 0).ok()?;
+    Some(Playback::open(&bytes[..], &program.games).ok()?.header().setup.clone())
+}

@@ -1,0 +1,178 @@
+//! A stretch of a replay, drawn into a GIF or a video a little at a time.
+
+mod gif;
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use bitstep_runtime::ReplayPlayer;
+use web_time::Instant;
+
+use self::gif::Gif;
+use crate::platform::{self, ClipFile, Video};
+use crate::replay_time::FrameTime;
+use crate::summary::Summary;
+use crate::view::{Offscreen, Painter, PresentedView, Sounds, Stage, ViewKind};
+
+/// In pixels.
+pub const DEFAULT_SIZE: [u16; 2] = [640, 480];
+const LONGEST: Duration = Duration::from_secs(600);
+/// How many pictures a GIF's palette is chosen from.
+const SAMPLES: u32 = 12;
+/// How long [`Clip::advance`] works before the window is drawn again.
+const WORK_TIME: Duration = Duration::from_millis(40);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Gif,
+    Video,
+}
+
+/// A clip that can be made. It needs no window so far.
+pub struct ClipPlan {
+    frames: RangeInclusive<u32>,
+    length: Duration,
+    size: [u16; 2],
+    video: Option<Video>,
+}
+
+/// A clip that is being made.
+pub struct Clip {
+    camera: Camera,
+    /// `None` once it is finished.
+    encoder: Option<Encoder>,
+}
+
+enum Encoder {
+    Gif(Box<Gif>),
+    Video(Video),
+}
+
+/// Takes pictures of the replay.
+struct Camera {
+    first_frame: u32,
+    length: Duration,
+    names: Vec<String>,
+    presented: PresentedView,
+    offscreen: Offscreen,
+}
+
+impl ClipPlan {
+    pub fn new(
+        frames: RangeInclusive<u32>,
+        period: FrameTime,
+        format: Format,
+        size: [u16; 2],
+    ) -> Result<Self> {
+        let (from, to) = (*frames.start(), *frames.end());
+        ensure!(
+            from < to,
+            "a clip must start before it ends, and this is from frame {from} to {to}"
+        );
+        let length = period.0 * (to - from);
+        let minutes = LONGEST.as_secs() / 60;
+        ensure!(
+            length <= LONGEST + period.0,
+            "a clip is at most {minutes} minutes long; choose fewer frames"
+        );
+        let video = (format == Format::Video).then(|| Video::start(size)).transpose()?;
+        Ok(Self { frames, length, size, video })
+    }
+
+    /// The `player` must have indexed the clip's frames.
+    pub fn start(
+        self,
+        kind: &ViewKind,
+        player: &mut ReplayPlayer,
+        painter: &Painter,
+    ) -> Result<Clip> {
+        let Self { frames, length, size, video } = self;
+        let header = player.timeline().header().clone();
+        let first_frame = *frames.start();
+        let presented = PresentedView::new(kind, player.go_to(first_frame), &mut Sounds::default());
+        let names =
+            Summary::new(&header.setup, &header.names, presented.current()).scores.short_names();
+        let mut camera =
+            Camera { first_frame, length, names, presented, offscreen: Offscreen::new(size) };
+        let encoder = match video {
+            Some(video) => Encoder::Video(video),
+            None => {
+                let times = (1..=SAMPLES).map(|number| length * number / SAMPLES);
+                let samples: Vec<_> =
+                    times.map(|time| camera.picture(time, player, painter)).collect();
+                Encoder::Gif(Box::new(Gif::new(size, &samples)?))
+            }
+        };
+        Ok(Clip { camera, encoder: Some(encoder) })
+    }
+}
+
+impl Clip {
+    /// From 0 to 100.
+    pub fn percent_done(&self) -> u64 {
+        let time = self.encoder.as_ref().map_or(Duration::MAX, Encoder::next_time);
+        (100.0 * time.div_duration_f64(self.camera.length).min(1.0)) as u64
+    }
+
+    /// Call it for each drawn frame, until it gives the file.
+    pub fn advance(
+        &mut self,
+        player: &mut ReplayPlayer,
+        painter: &Painter,
+    ) -> Result<Option<ClipFile>> {
+        let began = Instant::now();
+        while let Some(encoder) = &mut self.encoder
+            && encoder.next_time() <= self.camera.length
+        {
+            let picture = self.camera.picture(encoder.next_time(), player, painter);
+            encoder.add(&picture)?;
+            // A browser records what it is shown, between two of its own frames.
+            let is_recorded_live = platform::IS_BROWSER && matches!(encoder, Encoder::Video(_));
+            if is_recorded_live || began.elapsed() > WORK_TIME {
+                return Ok(None);
+            }
+        }
+        match self.encoder.take() {
+            Some(Encoder::Gif(gif)) => {
+                Ok(Some(ClipFile { bytes: gif.finish()?, extension: "gif".to_owned() }))
+            }
+            Some(Encoder::Video(mut video)) => {
+                let file = video.finish()?;
+                self.encoder = file.is_none().then_some(Encoder::Video(video));
+                Ok(file)
+            }
+            None => Ok(None),
+        }
+    }
+}
+
+impl Encoder {
+    fn next_time(&self) -> Duration {
+        match self {
+            Self::Gif(gif) => gif.next_time(),
+            Self::Video(video) => video.next_time(),
+        }
+    }
+
+    fn add(&mut self, picture: &[u8]) -> Result<()> {
+        match self {
+            Self::Gif(gif) => gif.add(picture),
+            Self::Video(video) => video.add(picture),
+        }
+    }
+}
+
+impl Camera {
+    /// At this time from the clip's start.
+    fn picture(&mut self, time: Duration, player: &mut ReplayPlayer, painter: &Painter) -> Vec<u8> {
+        let period = FrameTime::of(self.presented.current());
+        let position = f64::from(self.first_frame) + period.frames_in(time.min(self.length));
+        self.presented.follow(Some(player.go_to(position.ceil() as u32)), &mut Sounds::default());
+        self.offscreen.capture(painter, |area| {
+            let stage = Stage::for_watching(area, &self.names, time);
+            let (view, scene) = self.presented.scene_at_position(position, stage);
+            view.draw(&scene, painter);
+        })
+    }
+}

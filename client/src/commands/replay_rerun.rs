@@ -1,0 +1,78 @@
+//! `replay rerun`: old inputs under new rules.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use bitstep_core::Setup;
+use bitstep_replays::{Header, Playback, Rerun};
+use clap::Args;
+use serde_json::json;
+
+use super::replay::unreadable;
+use crate::failure::{Failure, Status};
+use crate::files::NewFile;
+use crate::output::Output;
+use crate::summary::Summary;
+use crate::{Program, config_file, platform};
+
+#[derive(Args)]
+pub struct Flags {
+    file: PathBuf,
+    /// Where the new replay goes
+    #[arg(long, value_name = "OUT")]
+    record: PathBuf,
+    /// A TOML file that changes the game's default numbers [default: the replay's own config]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Let --record replace a file
+    #[arg(long)]
+    overwrite: bool,
+}
+
+pub fn rerun(program: &Program, flags: &Flags, out: Output) -> Result<Status, Failure> {
+    let unreadable = |error| unreadable(&flags.file, &error);
+    let file = File::open(&flags.file).map_err(|error| unreadable(error.into()))?;
+    let old = Rerun::open(BufReader::new(file)).map_err(unreadable)?;
+    let new_file = NewFile::at(&flags.record, flags.overwrite)?;
+
+    let mut header = Header::new(new_setup(program, &old.header().setup, flags)?);
+    header.names.clone_from(&old.header().names);
+    header.date = platform::date();
+    header.build = program.build();
+    let bytes = old.record(&header, &program.games).map_err(unreadable)?;
+    new_file.write(&bytes)?;
+
+    let mut new = Playback::open(&bytes[..], &program.games)?;
+    new.play_to_end()?;
+    let summary = Summary::of_replay(&new);
+    let mut object = json!(summary);
+    object["replay"] = json!(flags.record.to_string_lossy());
+    let mut lines = summary.lines();
+    lines
+        .push(format!("Replay: {}. `replay diff` shows what has changed.", flags.record.display()));
+    out.result(&object, &lines);
+    Ok(Status::Success)
+}
+
+/// The newest rules, with the old seed and picks.
+fn new_setup(program: &Program, old: &Setup, flags: &Flags) -> Result<Setup> {
+    let rules = program.games.latest(&old.game)?;
+    let mut setup = match &flags.config {
+        Some(path) => config_file::setup(rules, Some(path), old.seed)?,
+        None => rules
+            .setup(&old.config, old.seed)
+            .context("today's rules refuse the replay's config; give another with --config")?,
+    };
+    let (seats, old_seats) = (setup.picks.len(), old.picks.len());
+    ensure!(
+        seats == old_seats,
+        "the config has {seats} seats, and the replay has inputs for {old_seats}"
+    );
+    for (seat, pick) in (0..=u8::MAX).zip(&old.picks) {
+        let picked = rules.pick(&mut setup, seat, pick.clone());
+        picked.with_context(|| format!("the pick of seat {seat} does not suit the config"))?;
+    }
+    Ok(setup)
+}

@@ -1,0 +1,144 @@
+// The replays that the page keeps. Each is put in IndexedDB a part at a time as it is recorded, so
+// that closing the tab loses no more than the last. Where that is refused they last as long as the tab.
+
+// By name: the size and parts of each that is in memory.
+const loaded = new Map();
+// The names of the library's replays, and of those among them that the browser has not kept.
+const listed = new Set();
+const unkept = new Set();
+const loading = new Set();
+
+// So many of the newest recordings are loaded at the start, since a reload goes on with one at once.
+const PRELOADED = 200;
+const isRecording = (name) => /^\d{4}-\d\d-\d\d_/.test(name);
+
+const ready = (request) =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+
+function openDatabase() {
+  const opening = indexedDB.open("bitstep", 1);
+  opening.onupgradeneeded = () => opening.result.createObjectStore("parts", { keyPath: ["name", "offset"] });
+  return ready(opening);
+}
+
+let database;
+const store = (mode) => database.transaction("parts", mode).objectStore("parts");
+const partsOf = (name) => IDBKeyRange.bound([name, 0], [name, Infinity]);
+
+async function load(name) {
+  loading.add(name);
+  try {
+    const parts = await ready(store().getAll(partsOf(name)));
+    // After a part that is missing, the rest would only be damage.
+    parts.forEach(({ offset, bytes }) => offset === (replaySize(name) ?? 0) && add(name, bytes));
+  } finally {
+    // One that cannot be read is empty, and so is not waited for again.
+    add(name, new Uint8Array());
+    loading.delete(name);
+  }
+}
+
+function add(name, bytes) {
+  const replay = loaded.get(name) ?? { size: 0, parts: [] };
+  loaded.set(name, replay);
+  replay.parts.push(bytes);
+  replay.size += bytes.length;
+}
+
+export const replaySize = (name) => loaded.get(name)?.size;
+export const replayNames = () => [...listed];
+export const isKept = (name) => !unkept.has(name);
+
+// Gives whether the replay can be read now.
+export function loadReplay(name) {
+  if (listed.has(name) && !loaded.has(name) && !loading.has(name)) load(name).catch(() => {});
+  return !loading.has(name);
+}
+
+// Two tabs may record one match in the same second, and neither knows the other's names.
+const tab = Math.random().toString(36).slice(2, 6);
+
+export function createReplay(wanted) {
+  let name = wanted.replace(/\.bsr$/, `_${tab}.bsr`);
+  for (let number = 2; listed.has(name); number++) name = wanted.replace(/\.bsr$/, `_${tab}-${number}.bsr`);
+  add(name, new Uint8Array());
+  listed.add(name);
+  return name;
+}
+
+// For one that is not to join the library.
+export const addUnlisted = (name, view) => add(name, view.slice());
+
+let refusal;
+
+function noteRefusal(name, error) {
+  if (unkept.has(name)) return;
+  unkept.add(name);
+  refusal = error?.name === "QuotaExceededError" ? "its storage is full" : "it lets this site store nothing";
+}
+
+// Why the browser is not keeping a replay. It is given once for each.
+export function takeRefusal() {
+  const taken = refusal;
+  refusal = undefined;
+  return taken;
+}
+
+export function appendToReplay(name, view) {
+  const part = { name, offset: replaySize(name), bytes: view.slice() };
+  add(name, part.bytes);
+  try {
+    const parts = store("readwrite");
+    const { transaction } = parts.put(part);
+    // Another tab may have deleted it in mid-match.
+    parts.getKey([name, 0]).onsuccess = ({ target }) => {
+      if (!target.result && listed.has(name)) parts.put({ name, offset: 0, bytes: replayBytes(name, 0) });
+    };
+    transaction.onabort = () => noteRefusal(name, transaction.error);
+  } catch (error) {
+    noteRefusal(name, error);
+  }
+}
+
+export function deleteReplay(name) {
+  if (database) store("readwrite").delete(partsOf(name));
+  [loaded, listed, unkept].forEach((names) => names.delete(name));
+}
+
+export function replayBytes(name, offset) {
+  const { size, parts } = loaded.get(name);
+  const bytes = new Uint8Array(Math.max(0, size - offset));
+  let start = -offset;
+  for (const part of parts) {
+    if (start + part.length > 0) bytes.set(part.subarray(Math.max(0, -start)), Math.max(0, start));
+    start += part.length;
+  }
+  return bytes;
+}
+
+(globalThis.bitstep ??= {}).replayBytes = replayBytes;
+
+// Takes in what is stored, which other tabs may have added to.
+async function refresh() {
+  const grown = new Set();
+  for (const [name, offset] of await ready(store().getAllKeys())) {
+    listed.add(name);
+    if (offset === replaySize(name)) grown.add(name);
+  }
+  await Promise.all([...grown].map(load));
+}
+
+// A page that was written for one replay keeps nothing.
+if (!globalThis.embedded) {
+  try {
+    database = await openDatabase();
+    await refresh();
+    await Promise.all([...listed].filter(isRecording).slice(-PRELOADED).map(load));
+    addEventListener("focus", () => refresh().catch(() => {}));
+  } catch {
+    // The first recording says that nothing is kept.
+  }
+}

@@ -1,0 +1,36 @@
+// A video, encoded by the browser. Its recorder goes by the clock, so a clip takes its own length.
+
+// More chat apps play the first.
+const TYPES = ["video/mp4;codecs=avc1", "video/webm"];
+
+export class Recording {
+  constructor(width, height) {
+    this.type = TYPES.find((type) => globalThis.MediaRecorder?.isTypeSupported(type));
+    if (!this.type) throw new Error("no recorder");
+    const canvas = Object.assign(document.createElement("canvas"), { width, height });
+    this.pen = canvas.getContext("2d");
+    this.recorder = new MediaRecorder(canvas.captureStream(), { mimeType: this.type, videoBitsPerSecond: 2e6 });
+    const parts = [];
+    this.recorder.ondataavailable = ({ data }) => parts.push(data);
+    this.recorder.onstop = async () => (this.bytes = new Uint8Array(await new Blob(parts).arrayBuffer()));
+  }
+
+  seconds() {
+    return this.began ? (performance.now() - this.began) / 1000 : 0;
+  }
+
+  add(pixels) {
+    if (!this.began) this.recorder.start();
+    this.began ??= performance.now();
+    this.pen.putImageData(new ImageData(new Uint8ClampedArray(pixels), this.pen.canvas.width), 0, 0);
+  }
+
+  finish() {
+    if (this.recorder.state !== "inactive") this.recorder.stop();
+    return this.bytes;
+  }
+
+  extension() {
+    return this.type.match(/video\/(\w+)/)[1];
+  }
+}
