@@ -140,7 +140,7 @@ fn the_check_explains_each_mistake() {
     let words = "bot check hockey BOT --frames 20 --bot-start-timeout 2000";
     for (running, (mode, problem, advice)) in checks.map(|it| (start(&machine, words, it.0), it)) {
         let seat = running.finish().result(1)["seats"][0].take();
-        let says = |key: &str, words| seat[key].as_str().unwrap().contains(words);
+        let says = |key: &str, words| seat[key].as_str().is_some_and(|it| it.contains(words));
         assert!(says("problem", problem) && says("advice", advice), "{mode}: {seat}");
     }
 }

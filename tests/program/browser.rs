@@ -43,14 +43,21 @@ fn a_hidden_tab_plays_on_against_a_native_host_over_webrtc() {
     browser.draw();
     browser.hide_for(Duration::from_secs(10));
 
+    let proof = browser.read("All machines agreed on every frame.");
     for result in [browser.finish(&guest), hosting.finish().result(0)] {
+        assert!(proof.ends_with(result["digest"].as_str().unwrap()), "{proof}");
         assert_eq!(
             (&result["link"], &result["frames"]),
             (&"webrtc".into(), &900.into()),
             "{result}"
         );
     }
-    host.assert_same_match(&guest);
+    // The friend's file, dropped on the result.
+    browser.drop_files(&host, &["match.bsr"]);
+    browser.read("Identical for all 900 frames");
+    browser.click("More");
+    let digest = host.assert_same_match(&guest)["digest"].take();
+    browser.read(&format!("Digest {}", digest.as_str().unwrap()));
     assert_near(
         mallet(host.run("replay export match.bsr").objects().last().unwrap(), 1),
         [-0.26, 0.74],
@@ -123,11 +130,7 @@ fn the_page_finds_the_same_bits_and_shows_a_dropped_replay() {
     visitor.run("play saucers --headless --frames 90 --record гонка.bsr").result(0);
     browser.call("Page.navigate", json!({"url": url}));
     browser.button("Replays");
-    let data = json!({"items": [], "files": [visitor.path("гонка.bsr")], "dragOperationsMask": 1});
-    for kind in ["dragEnter", "dragOver", "drop"] {
-        browser
-            .call("Input.dispatchDragEvent", json!({"type": kind, "x": 50, "y": 50, "data": data}));
-    }
+    browser.drop_files(&visitor, &["гонка.bsr"]);
     browser.read("frame 90 ");
     browser.click("More");
     browser.read("гонка.bsr");

@@ -8,11 +8,13 @@ mod bad_input;
 mod bots;
 mod browser;
 mod browser_networks;
+mod clips;
 mod cluster;
 mod departures;
 mod engines;
 mod evening;
 mod invites;
+mod library;
 mod menu;
 mod networks;
 mod proxy;
@@ -21,6 +23,7 @@ mod pursuit;
 mod rejoining;
 mod released;
 mod replay_commands;
+mod replay_pages;
 mod replay_tools;
 mod rig;
 mod rooms;
@@ -39,11 +42,13 @@ fn main() -> std::process::ExitCode {
         bots::tests(),
         browser::tests(),
         browser_networks::tests(),
+        clips::tests(),
         cluster::tests(),
         departures::tests(),
         engines::tests(),
         evening::tests(),
         invites::tests(),
+        library::tests(),
         menu::tests(),
         networks::tests(),
         proxy::tests(),
@@ -52,6 +57,7 @@ fn main() -> std::process::ExitCode {
         rejoining::tests(),
         released::tests(),
         replay_commands::tests(),
+        replay_pages::tests(),
         replay_tools::tests(),
         rooms::tests(),
         routers::tests(),

@@ -11,6 +11,7 @@ tests! {
     [Need::Xvfb] =>
         two_clicks_start_a_match_and_keys_and_a_mouse_outside_the_window_steer,
         a_setting_is_kept_with_those_of_a_later_version,
+        the_determinism_check_saves_a_report_that_the_command_takes,
         a_replay_is_taken_over_and_the_new_one_verifies;
 }
 
@@ -78,9 +79,11 @@ fn a_replay_is_taken_over_and_the_new_one_verifies() {
     let machine = Machine::here().with_display(&display);
     machine.run("play --headless --seed 1 --frames 200 --record old.bsr").result(0);
     let window = open(&machine, &display, &["replay", "view", "old.bsr"]);
-    display.act(
-        "key End sleep 0.5 key Left sleep 0.5 key Escape sleep 0.5 key Down sleep 0.5 key Return",
-    );
+    display.act("key End sleep 0.5 key Left sleep 0.5 key Escape");
+    // Take over, and then the first seat.
+    for _ in 0..2 {
+        display.act("sleep 0.5 key Down sleep 0.5 key Return");
+    }
     wait_for_recording(&machine, 180);
     display.act("sleep 0.5 key Return");
     let name = wait_for_recording(&machine, 240);
@@ -91,9 +94,27 @@ fn a_replay_is_taken_over_and_the_new_one_verifies() {
         machine.run(&format!("replay verify {name}")).result(0)["checksum"],
         played["checksum"]
     );
+    assert_eq!(
+        machine.run(&format!("replay info {name}")).result(0)["hand_overs"][0]["frame"],
+        199
+    );
     let parted = machine.run(&format!("replay diff old.bsr {name}")).result(1);
     assert_eq!(
         [&parted["cause"], &parted["frame"], &parted["seat"]].map(Value::to_string),
         ["\"input\"", "200", "0"]
     );
+}
+
+fn the_determinism_check_saves_a_report_that_the_command_takes() {
+    let display = Display::new();
+    let machine = Machine::here().with_display(&display);
+    let _window = open(&machine, &display, &[]);
+    display.act("mousemove 480 494 click 1");
+    let report = wait_until("the saved report", || {
+        // Until the check is done, this saves nothing.
+        display.act("sleep 1 mousemove 370 395 click 1");
+        Some(machine.path("bitstep/saved").read_dir().ok()?.next()?.ok()?.path())
+    });
+    let compared = machine.run(&format!("determinism --against {}", report.display()));
+    assert_eq!(compared.result(0)["disagreement"], Value::Null);
 }

@@ -11,6 +11,8 @@ tests! {
         a_replay_gives_the_result_of_its_match,
         export_prints_every_frame,
         diff_names_the_cause_and_the_frame,
+        info_lists_each_goal_as_a_highlight,
+        a_rerun_shows_what_another_config_does,
         a_cut_file_verifies_up_to_the_cut,
         a_damaged_file_fails;
 }
@@ -56,6 +58,47 @@ fn diff_names_the_cause_and_the_frame() {
     }
     record(&machine, "b.bsr", "--seed 1 --frames 300 --name Other --overwrite");
     assert_eq!(machine.run("replay diff a.bsr b.bsr").result(0)["identical"], true);
+}
+
+fn info_lists_each_goal_as_a_highlight() {
+    let machine = Machine::here();
+    let played = record(&machine, "a.bsr", "--seed 1");
+    let highlights = machine.run("replay info a.bsr").result(0)["highlights"].take();
+    let winner = played["winner"].clone();
+    let last = highlights.as_array().unwrap().last().unwrap();
+    assert_eq!(*last, json!({"frame": played["frames"], "label": "Goal", "seat": winner}));
+    let is_winners_goal = |it: &&Value| it["label"] == "Goal" && it["seat"] == winner;
+    assert_eq!(highlights.as_array().unwrap().iter().filter(is_winners_goal).count(), 7);
+}
+
+fn a_rerun_shows_what_another_config_does() {
+    let machine = Machine::here();
+    let drill = "[puck]\nposition = [0.4, 0.3]\nvelocity = [2, 0]";
+    machine.write("old.toml", drill);
+    machine.write("new.toml", format!("wall_restitution = 0.5\n{drill}"));
+    let idle = "--seed 1 --frames 60 --seat idle --seat idle --config";
+    record(&machine, "old.bsr", &format!("{idle} old.toml"));
+    machine.run("replay rerun old.bsr --record same.bsr").result(0);
+    assert_eq!(machine.run("replay diff old.bsr same.bsr").result(0)["identical"], true);
+
+    let rerun = machine.run("replay rerun old.bsr --record new.bsr --config new.toml").result(0);
+    assert_eq!(
+        rerun["checksum"],
+        record(&machine, "played.bsr", &format!("{idle} new.toml"))["checksum"]
+    );
+    // The puck is 8.7 cm from the wall, at 3.3 cm a frame.
+    let difference = machine.run("replay diff old.bsr new.bsr").result(1);
+    assert_eq!(
+        (&difference["cause"], &difference["effect"]["frame"]),
+        (&json!("setup"), &json!(3))
+    );
+    assert_eq!(difference["effect"]["fields"][0]["path"], "state.puck.position[0]");
+
+    machine.run("replay rerun old.bsr --record old.bsr").assert_says("--overwrite");
+    record(&machine, "six.bsr", "tanks --frames 5");
+    machine.write("two.toml", "format = '2x3'");
+    machine.run("replay rerun six.bsr --record two.bsr --config two.toml").assert_says("2 seats");
+    assert!(!machine.path("two.bsr").exists());
 }
 
 fn changed(change: impl FnOnce(&mut Vec<u8>)) -> Machine {

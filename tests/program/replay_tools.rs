@@ -61,6 +61,16 @@ fn determinism_passes_and_names_where_another_report_differs() {
     machine.write("same.json", format!("\u{feff}{report}\r\n"));
     assert_eq!(machine.run("determinism --against same.json").result(0)["ok"], true);
 
+    for (key, value) in [("digest", Value::from("0123456789abcdef")), ("ok", false.into())] {
+        let mut changed = report.clone();
+        changed[key] = value;
+        machine.write("changed.json", changed.to_string());
+        let compared = machine.run("determinism --against changed.json").result(1);
+        assert_eq!(compared["disagreement"]["case"], key);
+    }
+    machine.write("plain.txt", "Platform x86_64-linux\n");
+    machine.run("determinism --against plain.txt").assert_says("the plain output");
+
     let cases = report["cases"].as_array_mut().unwrap();
     let case = cases.iter_mut().find(|case| case["name"] == "hockey/ai:classic").unwrap();
     // Four digits a frame.

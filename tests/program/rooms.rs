@@ -169,7 +169,7 @@ fn a_clubs_server_is_remembered_and_opens_the_room() {
     let mut servers = [0, 1].map(|number| machines[number].start("serve"));
     let [own, club] = servers.each_mut().map(|server| server.first("url"));
     let mut page = Browser::open(&machines[2], &own, DESKTOP);
-    for label in ["Settings", "Club server"] {
+    for label in ["Settings", "Use a club server"] {
         page.click(label);
     }
     page.type_text(&format!(" {club}/ "));

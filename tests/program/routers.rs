@@ -50,7 +50,10 @@ impl Internet {
         let mut guest = self.homes[1].start(format!("join {invite} {flags}").trim());
         wait_until("the match's start", || {
             guest.assert_running();
-            self.homes.iter().all(|home| home.path("match.bsr").exists()).then_some(())
+            // The file is made at once, and gets its header as the match begins.
+            let has_header =
+                |home: &Machine| home.path("match.bsr").metadata().is_ok_and(|it| it.len() > 0);
+            self.homes.iter().all(has_header).then_some(())
         });
         [host, guest]
     }

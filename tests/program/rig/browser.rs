@@ -165,14 +165,42 @@ impl Browser {
         self.call("Target.activateTarget", json!({"targetId": self.tab}));
     }
 
+    pub fn download_to(&mut self, machine: &Machine) {
+        let behaviour = json!({"behavior": "allow", "downloadPath": machine.path("")});
+        self.call("Browser.setDownloadBehavior", behaviour);
+    }
+
+    /// Drags some of a machine's files onto the page.
+    pub fn drop_files(&mut self, machine: &Machine, names: &[&str]) {
+        let files: Vec<_> = names.iter().map(|name| machine.path(name)).collect();
+        let data = json!({"items": [], "files": files, "dragOperationsMask": 1});
+        for kind in ["dragEnter", "dragOver", "drop"] {
+            self.call(
+                "Input.dispatchDragEvent",
+                json!({"type": kind, "x": 5, "y": 5, "data": data}),
+            );
+        }
+    }
+
+    /// As its dialog would, for the file input that a CSS selector finds.
+    pub fn choose_file(&mut self, input: &str, machine: &Machine, name: &str) {
+        let script = json!({"expression": format!("document.querySelector('{input}')")});
+        let id = self.call("Runtime.evaluate", script)["result"]["objectId"].take();
+        self.call("DOM.setFileInputFiles", json!({"objectId": id, "files": [machine.path(name)]}));
+    }
+
+    /// Returns once the old page has gone.
+    pub fn go_to(&mut self, url: &str) {
+        self.eval("isOldPage = true");
+        self.call("Page.navigate", json!({"url": url}));
+        self.wait_for("!globalThis.isOldPage");
+    }
+
     /// Waits for a match to end, and saves its replay as `match.bsr` with the page's own button.
     #[track_caller]
     pub fn finish(&mut self, machine: &Machine) -> Value {
         let result = self.wait_for("bitstep.results.find(it => it.checksum)");
-        self.call(
-            "Browser.setDownloadBehavior",
-            json!({"behavior": "allow", "downloadPath": machine.path("")}),
-        );
+        self.download_to(machine);
         self.click("Download");
         let download = machine.path(result["replay"].as_str().unwrap());
         wait_until("the download", || download.metadata().ok().filter(|it| it.len() > 0));

@@ -12,6 +12,7 @@ pub enum Need {
     Bubblewrap,
     Namespaces,
     Xvfb,
+    Ffmpeg,
     /// coturn, nginx, sshd and their tools.
     Servers,
     /// More than CI has. Such a test runs only with `--ignored`, as in `cargo xtask long`.
@@ -34,6 +35,7 @@ impl Need {
             }
             Self::Time => return false,
             Self::Browser => "command -v chromium && test -n \"$BITSTEP_WEB\"",
+            Self::Ffmpeg => "command -v ffmpeg && command -v ffprobe",
             Self::Xvfb => "command -v Xvfb && command -v xdotool",
         };
         let outcome = Command::new("sh").args(["-c", probe]).output();
