@@ -94,6 +94,11 @@ impl Match {
         recorded
     }
 
+    /// Writes no end, as the program that has taken our place goes on with the same file.
+    pub(crate) fn leave_recording(&mut self) {
+        self.recording = None;
+    }
+
     /// Closes the recording, and gives its name if there is one.
     pub(crate) fn close_recording(
         &mut self,

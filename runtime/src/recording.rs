@@ -46,6 +46,9 @@ impl Recording {
             return None;
         }
         let reached = earlier.play_to_end().ok().map(|()| earlier.simulation().clone());
+        if earlier.ending().is_some() {
+            return None;
+        }
         drop(earlier);
         let sink: ReplaySink = Box::new(Resumed { written, matched: 0, file });
         let recorder = Recorder::new(sink, &earlier_header, start).ok()?;

@@ -245,6 +245,11 @@ impl Online {
         matches!(self.0.role, Role::Guest { host_away_since: Some(_) })
     }
 
+    /// Whether another program has entered with this token. The match stops here and goes on there.
+    pub fn is_replaced(&self) -> bool {
+        self.0.is_replaced
+    }
+
     /// The kind of link in use; the relay if any peer is heard that way.
     pub fn link(&self) -> LinkKind {
         self.0.links.kind()

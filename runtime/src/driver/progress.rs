@@ -171,9 +171,13 @@ impl Driver {
 
     fn end_match(&mut self, ending: Ending, peers_state: Option<Value>) {
         let connection = self.connection();
+        let is_replaced = self.source.online().is_some_and(|source| source.online.is_replaced());
         let (State::Playing { .. }, Some(current)) = (&self.state, &mut self.current) else {
             return;
         };
+        if is_replaced {
+            current.leave_recording();
+        }
         let replay =
             current.close_recording(&ending, peers_state.as_ref()).unwrap_or_else(|warning| {
                 self.events.push_back(Event::Warning(warning));

@@ -98,6 +98,7 @@ impl Room {
             Notice::Refused(reason) => return Err(refused(&reason)),
             Notice::Replaced => {
                 self.links.reach(&[], self.now);
+                self.is_replaced = true;
                 self.unreported_error = Some(OnlineError::Replaced);
             }
             Notice::Pong => {}

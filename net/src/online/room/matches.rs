@@ -104,7 +104,7 @@ impl Room {
     pub(super) fn play(&mut self, ask: impl FnMut(u8, &Simulation, Duration) -> Reply) {
         self.still_watched.retain(|earlier| !earlier.has_served_spectators(self.now));
         let Some(current) = self.matches.current_mut() else { return };
-        let is_replaced = matches!(self.unreported_error, Some(OnlineError::Replaced));
+        let is_replaced = self.is_replaced;
         current.give_up_on(|member, silence| {
             is_replaced || (silence > LAST_SILENCE && self.gone.contains(&member))
         });

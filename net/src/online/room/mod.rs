@@ -58,6 +58,7 @@ pub struct Room {
     pub lobby: Option<Lobby>,
     pub events: VecDeque<Event>,
     pub now: Duration,
+    pub is_replaced: bool,
     invite: Invite,
     games: Registry,
     /// The peers that will not be back.
@@ -110,6 +111,7 @@ impl Room {
             invite: invite.clone(),
             games: games.clone(),
             gone: BTreeSet::new(),
+            is_replaced: false,
             has_quit: false,
             chat: Allowance::default(),
             guest_news: Allowance::default(),
