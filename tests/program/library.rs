@@ -2,12 +2,14 @@
 
 use serde_json::json;
 
-use crate::rig::{Browser, Machine, Need, Network, Page, Process, tests};
+use crate::rig::{Browser, HAS_STARTED, Machine, Need, Network, Page, Process, tests};
 
 tests! {
     [Need::Browser, Need::Namespaces] =>
         opened_files_are_listed_found_starred_renamed_and_deleted,
-        a_stored_replay_is_compared_with_a_friends_file,
+        a_stored_replay_is_compared_with_a_friends_file;
+    [Need::Browser, Need::Namespaces, Need::Time] =>
+        a_second_tab_sees_a_recording_grow_and_cannot_spoil_it,
         the_oldest_of_many_can_be_reached,
         each_replay_that_the_browser_does_not_keep_is_pointed_out;
 }
@@ -155,4 +157,24 @@ fn each_replay_that_the_browser_does_not_keep_is_pointed_out() {
     }
     browser.tap("Replays");
     assert!(rows(&mut browser, 2).iter().all(|row| row.contains("Not saved")));
+}
+
+fn a_second_tab_sees_a_recording_grow_and_cannot_spoil_it() {
+    let (_network, mut serving, _visitor, mut browser) = open_menu();
+    let url = serving.first("url");
+    browser.go_to(&format!("{url}/?play&frames=600&seat=ai&seat=ai"));
+    browser.wait_for(HAS_STARTED);
+    let playing = browser.open_tab(&url);
+    browser.tap("Replays");
+    assert!(rows(&mut browser, 1)[0].contains("Cut short"));
+    for label in ["More", "Delete", "Delete", "Back"] {
+        browser.tap(label);
+    }
+    let listing = browser.turn_to(playing);
+    browser.button("Download");
+
+    browser.turn_to(listing);
+    browser.eval("dispatchEvent(new Event('focus'))");
+    browser.tap("Replays");
+    assert!(rows(&mut browser, 1)[0].contains("frame limit, 0:10"));
 }

@@ -7,6 +7,9 @@ const loaded = new Map();
 const listed = new Set();
 const unkept = new Set();
 const loading = new Set();
+// Those that this tab goes on with. What another tab has added to them since must not be taken in.
+const resumed = new Set();
+export const resumeReplay = (name) => void resumed.add(name);
 
 // So many of the newest recordings are loaded at the start, since a reload goes on with one at once.
 const PRELOADED = 200;
@@ -32,6 +35,7 @@ async function load(name) {
   loading.add(name);
   try {
     const parts = await ready(store().getAll(partsOf(name)));
+    if (resumed.has(name)) return;
     // After a part that is missing, the rest would only be damage.
     parts.forEach(({ offset, bytes }) => offset === (replaySize(name) ?? 0) && add(name, bytes));
   } finally {

@@ -19,6 +19,8 @@ extern "C" {
     pub fn is_replay_kept(name: &str) -> bool;
     #[wasm_bindgen(js_name = createReplay)]
     fn create_replay(name: &str) -> String;
+    #[wasm_bindgen(js_name = resumeReplay)]
+    fn resume_replay(name: &str);
     #[wasm_bindgen(js_name = addUnlisted)]
     pub fn add_unlisted(name: &str, bytes: &[u8]);
     #[wasm_bindgen(js_name = appendToReplay)]
@@ -73,7 +75,9 @@ impl ReplayStore for SiteReplays {
     }
 
     fn reopen(&mut self, name: &str) -> Option<(Vec<u8>, ReplaySink)> {
-        Some((read_replay(name, 0).ok()?, Box::new(Appender(name.to_owned()))))
+        let recorded = read_replay(name, 0).ok()?;
+        resume_replay(name);
+        Some((recorded, Box::new(Appender(name.to_owned()))))
     }
 }
 
