@@ -60,16 +60,20 @@ fn twenty_seconds_offline_cost_too_few_sockets_to_be_throttled() {
         Browser::open(&guest, &format!("{}?seat=ai", hosting.first("invite")), DESKTOP);
     host.wait_for_frames("match.bsr", 60);
     browser.eval(
-        "sockets = 0;
-         WebSocket = class extends WebSocket { constructor(url) { super(url); sockets++ } }",
+        "sockets = [];
+         WebSocket = class extends WebSocket { 
+             constructor(url) { super(url); sockets.push(performance.now() / 1000) } }",
     );
     network.filter("meta l4proto tcp reject with tcp reset");
     std::thread::sleep(Duration::from_secs(20));
     network.heal();
+    // Counted before the host's server ends with the match, which the page also tries to reach again.
+    host.wait_for_frames("match.bsr", 240);
+    let sockets = browser.eval("sockets");
+    let count = sockets.as_array().unwrap().len();
+    assert!((2..=12).contains(&count), "WebSockets were opened at these seconds: {sockets}");
 
     browser.finish(&guest);
     assert_eq!(hosting.finish().result(0)["frames"], 360);
     host.assert_same_match(&guest);
-    let sockets = browser.eval("sockets").as_u64().unwrap();
-    assert!((2..=12).contains(&sockets), "{sockets} WebSockets were opened");
 }

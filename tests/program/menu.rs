@@ -112,7 +112,7 @@ fn the_determinism_check_saves_a_report_that_the_command_takes() {
     display.act("mousemove 480 494 click 1");
     let report = wait_until("the saved report", || {
         // Until the check is done, this saves nothing.
-        display.act("sleep 1 mousemove 370 395 click 1");
+        display.act("sleep 1 mousemove 370 400 click 1");
         Some(machine.path("bitstep/saved").read_dir().ok()?.next()?.ok()?.path())
     });
     let compared = machine.run(&format!("determinism --against {}", report.display()));

@@ -58,6 +58,7 @@ impl DeterminismScreen {
             self.running = Some(std::thread::spawn(move || program.check_determinism()));
         }
         if let Some(done) = self.running.take_if(|thread| thread.is_finished()) {
+            self.saved.clear();
             self.report =
                 Some(done.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         }
