@@ -8,7 +8,7 @@ use crate::rig::{Browser, Display, Machine, Need, Network, Page, tests, wait_unt
 tests! {
     [] => what_cannot_be_clipped_is_explained;
     [Need::Xvfb, Need::Ffmpeg] => a_highlight_becomes_a_small_gif_and_a_video;
-    [Need::Browser, Need::Namespaces, Need::Ffmpeg] => the_page_makes_a_gif_and_a_video;
+    [Need::Browser, Need::Namespaces, Need::Ffmpeg, Need::Time] => the_page_makes_a_gif_and_a_video;
 }
 
 fn record(machine: &Machine) {

@@ -10,16 +10,16 @@ use crate::rig::{Browser, Machine, Nat, Need, Network, Page, Process, tests, wai
 tests! {
     [Need::Namespaces, Need::Servers, Need::Browser] =>
         a_late_name_a_config_file_and_blocked_udp_do_not_stop_cloudflared,
-        where_cloudflared_cannot_connect_ssh_takes_over,
         a_relayed_guest_learns_a_new_name_and_comes_back_by_it,
-        a_guest_who_has_lost_the_server_learns_a_new_name_over_webrtc,
-        a_guest_who_is_cut_off_asks_for_the_new_link_and_keeps_the_seat,
-        a_match_outlasts_error_pages,
         ctrl_c_in_the_hosts_terminal_reaches_the_guest_as_a_forfeit;
     [Need::Namespaces, Need::Servers] =>
         a_tunnel_that_closes_is_opened_again_and_a_killed_host_leaves_none,
         with_no_tunnel_to_be_had_each_cause_is_named;
     [Need::Namespaces, Need::Servers, Need::Browser, Need::Time] =>
+        where_cloudflared_cannot_connect_ssh_takes_over,
+        a_guest_who_has_lost_the_server_learns_a_new_name_over_webrtc,
+        a_guest_who_is_cut_off_asks_for_the_new_link_and_keeps_the_seat,
+        a_match_outlasts_error_pages,
         a_name_that_was_looked_up_too_early_is_replaced,
         a_late_name_alone_does_not_stop_cloudflared,
         blocked_udp_alone_does_not_stop_cloudflared,

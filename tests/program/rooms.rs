@@ -9,9 +9,9 @@ tests! {
     [Need::Browser, Need::Namespaces] =>
         a_seat_follows_its_person_from_tab_to_tab_over_webrtc,
         a_room_outlives_every_screen_of_its_host,
-        a_phone_is_told_what_to_do_and_can_try_again,
         a_clubs_server_is_remembered_and_opens_the_room;
     [Need::Browser, Need::Namespaces, Need::Time] =>
+        a_phone_is_told_what_to_do_and_can_try_again,
         a_seat_follows_its_person_from_tab_to_tab_over_the_relay;
     [Need::Namespaces] => a_guest_drops_into_an_open_seat_of_tanks;
 }
