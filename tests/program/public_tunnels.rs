@@ -120,7 +120,7 @@ fn a_late_name_alone_does_not_stop_cloudflared() {
 
 fn blocked_udp_alone_does_not_stop_cloudflared() {
     let internet = Internet::new(BOTH, 0);
-    internet.network.filter("udp dport != 53 udp sport != 53 drop");
+    internet.network.filter("udp dport 53 accept; udp sport 53 accept; meta l4proto udp drop");
     internet.play_through("trycloudflare.com");
 }
 
