@@ -9,8 +9,9 @@ tests! {
     [Need::Browser, Need::Namespaces] =>
         one_file_plays_from_a_disk_and_asks_nobody,
         a_tournaments_report_opens_its_matches,
-        a_link_plays_a_replay_from_another_site_or_says_why_not,
         a_changed_report_is_never_the_same;
+    [Need::Browser, Need::Namespaces, Need::Time] =>
+        a_link_plays_a_replay_from_another_site_or_says_why_not;
 }
 
 /// Serves its folder. Only under `/open/` may other sites read it.
