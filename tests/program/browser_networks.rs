@@ -7,7 +7,7 @@ use crate::rig::services::coturn;
 use crate::rig::{Browser, Machine, Nat, Need, Network, Page, tests};
 
 tests! {
-    [Need::Browser, Need::Namespaces, Need::Servers] =>
+    [Need::Browser, Need::Namespaces, Need::Servers, Need::Time] =>
         an_adapter_that_cannot_reach_stun_does_not_hold_webrtc_up;
     [Need::Browser, Need::Namespaces] =>
         twenty_seconds_offline_cost_too_few_sockets_to_be_throttled;
@@ -20,7 +20,10 @@ const FIVE_SECONDS: u32 = 300;
 /// Adds an adapter whose packets go nowhere, as a VPN's may.
 fn add_dead_adapter(machine: &Machine) {
     machine.shell(
-        "ip link add tun0 type veth peer name sink; ip link set sink up; ip link set tun0 up
+        "ip link add tun0 type veth peer name sink
+         # An IPv6 address would come a moment later, and make a browser drop its requests.
+         ip link set tun0 addrgenmode none; ip link set sink addrgenmode none
+         ip link set sink up; ip link set tun0 up
          ip address add 10.8.0.2/24 dev tun0
          ip route add default dev tun0 metric 500",
     );

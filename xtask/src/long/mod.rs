@@ -27,7 +27,7 @@ pub enum Check {
     Windows,
     /// `cargo install`, from the packages and from git, gives a working program
     Install,
-    /// The example game builds its web client, and checks its platforms
+    /// The example game passes its tests, builds its web client, and checks its platforms
     Example,
     /// The API of the last release still works
     Semver,
@@ -67,6 +67,8 @@ impl Check {
             }
             Self::Example => {
                 let _inside = workspace.shell().push_dir("examples/sumo");
+                workspace.cargo("test", &[])?.run()?;
+                workspace.cargo("run", &[])?.args(["--example", "own_loop"]).run()?;
                 workspace.cargo("xtask", &[])?.args(["dist", "--profile", "dev"]).run()?;
                 Ok(workspace.cargo("xtask", &[])?.args(["platforms", "wasm32"]).run()?)
             }
