@@ -6,7 +6,8 @@ GAME_PACKAGES="gcc libc6-dev pkg-config libasound2-dev libudev-dev
     libx11-6 libxi6 libxkbcommon0 libgl1 libglx-mesa0 libgl1-mesa-dri"
 
 TEST_PACKAGES="xvfb xdotool chromium chromium-driver iproute2 nftables util-linux
-    coturn nginx openssh-client openssh-server openssl curl python3 bubblewrap ffmpeg"
+    coturn nginx openssh-client openssh-server openssl curl python3 bubblewrap ffmpeg
+    x11-xkb-utils nodejs default-jdk-headless libgoogle-gson-java"
 
 install_game_packages() {
     # shellcheck disable=SC2086 # One word a package.

@@ -16,6 +16,7 @@
 mod determinism;
 #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has no exit status"))]
 mod failure;
+mod keys;
 mod output;
 mod platform;
 mod replay_time;

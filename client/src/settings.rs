@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::keys::Bindings;
 use crate::platform;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +22,7 @@ pub struct Settings {
     pub finger_lead: f32,
     /// The address of a club's room server; empty for none.
     pub server: String,
+    pub keys: Bindings,
     /// Keys of a later version, which saving must not lose.
     #[serde(flatten)]
     unknown_keys: Map<String, Value>,
@@ -39,6 +41,7 @@ impl Default for Settings {
             dead_zone: 0.15,
             finger_lead: 40.0,
             server: String::new(),
+            keys: Bindings::default(),
             unknown_keys: Map::new(),
             is_unreadable: false,
         }

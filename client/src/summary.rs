@@ -89,8 +89,10 @@ impl Scores {
         }
     }
 
+    /// As a screen shows them.
     pub fn short_names(&self) -> Vec<String> {
-        self.names.iter().map(|name| name.chars().take(NAME_LIMIT).collect()).collect()
+        let short = self.names.iter().map(|name| name.chars().take(NAME_LIMIT).collect());
+        crate::wording::names_for_screen(&short.collect::<Vec<_>>())
     }
 
     /// A seat's name, with its number if another seat has the same.

@@ -1,6 +1,7 @@
 //! The words for what the runtime reports as typed values, where its own English will not do.
 //! A terminal is told of flags, and a screen is not.
 
+use bitstep_core::text::capitalised;
 use bitstep_net::OnlineError;
 use bitstep_runtime::{Error, LineupError, Warning};
 
@@ -36,4 +37,20 @@ pub fn warning_for_screen(warning: &Warning, names: &[String]) -> String {
         }
         _ => warning.to_string(),
     }
+}
+
+/// An AI goes by its level, and seats with one name are told apart by number, from 1.
+pub fn names_for_screen(names: &[String]) -> Vec<String> {
+    let for_screen = |(seat, name): (usize, &String)| {
+        let plain = name.strip_prefix("ai:").map_or_else(|| name.clone(), capitalised);
+        let is_shared = names.iter().filter(|other| *other == name).count() > 1;
+        if is_shared { format!("{plain} {}", seat + 1) } else { plain }
+    };
+    names.iter().enumerate().map(for_screen).collect()
+}
+
+#[test]
+fn no_two_seats_look_alike() {
+    let names = ["Юля", "ai:expert", "ai:easy", "ai:expert"].map(str::to_owned);
+    assert_eq!(names_for_screen(&names), ["Юля", "Expert 2", "Easy", "Expert 4"]);
 }

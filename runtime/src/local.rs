@@ -53,8 +53,10 @@ pub struct LocalSource {
     /// The seats that people play.
     people: Vec<u8>,
     in_real_time: bool,
+    /// Whether the running match has been told to hurry.
+    pub is_skipping: bool,
     /// Before play starts, or goes on after a pause.
-    delay: Duration,
+    pub delay: Duration,
     phase: Phase,
     events: VecDeque<SourceEvent>,
 }
@@ -71,7 +73,8 @@ enum Phase {
     Playing {
         game: LocalMatch,
         sync_test: Option<SyncTest>,
-        starts_at: Option<Duration>,
+        /// When the delay began.
+        waits_since: Option<Duration>,
     },
 }
 
@@ -87,6 +90,7 @@ impl LocalSource {
                 .filter_map(|(number, seat)| (*seat == Seat::Human).then_some(number))
                 .collect(),
             in_real_time: lineup.has_screen(),
+            is_skipping: false,
             delay: if lineup.has_people() { PERSONS_DELAY } else { Duration::ZERO },
             phase: Phase::Idle { last: None },
             events: VecDeque::from([SourceEvent::Entered(rules.clone())]),
@@ -115,6 +119,7 @@ impl LocalSource {
         }
         let start = self.rules.start(&setup)?;
         self.is_paused = is_taken_over;
+        self.is_skipping = false;
         self.phase = match &self.options.take_over {
             Some((replay, frame)) => {
                 let games = Registry::default().with(self.rules.clone());
@@ -163,6 +168,11 @@ impl LocalSource {
         }
     }
 
+    pub fn starts_at(&self) -> Option<Duration> {
+        let Phase::Playing { waits_since, .. } = self.phase else { return None };
+        Some(waits_since? + self.delay)
+    }
+
     pub fn is_idle(&self) -> bool {
         matches!(self.phase, Phase::Idle { .. })
     }
@@ -177,7 +187,7 @@ impl LocalSource {
         Phase::Playing {
             game: LocalMatch::new(start, self.options.frame_limit),
             sync_test: self.options.sync_test.then(|| SyncTest::new(start_for_test)),
-            starts_at: None,
+            waits_since: None,
         }
     }
 
@@ -205,16 +215,18 @@ impl LocalSource {
     }
 
     fn play(&mut self, now: Duration, ask: Ask) -> Result<(), Ending> {
-        let Phase::Playing { game, sync_test, starts_at } = &mut self.phase else { return Ok(()) };
+        let Phase::Playing { game, sync_test, waits_since } = &mut self.phase else {
+            return Ok(());
+        };
         if self.is_paused {
-            *starts_at = None;
+            *waits_since = None;
             return Ok(());
         }
-        if now < *starts_at.get_or_insert(now + self.delay) {
+        if now < *waits_since.get_or_insert(now) + self.delay && !self.is_skipping {
             return Ok(());
         }
         for _ in 0..PLAY_BATCH {
-            let stepped = match self.in_real_time {
+            let stepped = match self.in_real_time && !self.is_skipping {
                 true => game.step_if_due(now, &mut *ask),
                 false => game.step(&mut *ask),
             };

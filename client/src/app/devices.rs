@@ -2,20 +2,21 @@
 
 use std::time::Duration;
 
-use macroquad::input::utils::register_input_subscriber;
-use macroquad::input::{clear_input_queue, show_mouse, simulate_mouse_with_touch};
+use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
+use macroquad::input::{clear_input_queue, get_keys_down, show_mouse, simulate_mouse_with_touch};
 
-use crate::devices::{FarMouse, Pads, Speaker};
+use crate::devices::{FarMouse, Keyboard, Pads, Speaker};
 use crate::platform;
 use crate::settings::Settings;
 use crate::ui::Description;
-use crate::view::{Controls, Painter, Sound};
+use crate::view::{Controls, Events, Painter, Sound};
 
 pub struct Devices {
     pub(super) painter: Painter,
     subscriber: usize,
     speaker: Speaker,
     pads: Pads,
+    keyboard: Keyboard,
     far_mouse: FarMouse,
     has_focus: bool,
     // As the system was last told.
@@ -32,6 +33,7 @@ impl Devices {
             subscriber: register_input_subscriber(),
             speaker: Speaker::new(),
             pads: Pads::new(),
+            keyboard: Keyboard::new(),
             far_mouse: FarMouse::new(),
             has_focus: true,
             is_cursor_hidden: false,
@@ -41,11 +43,19 @@ impl Devices {
     }
 
     pub(super) fn read(&mut self, controls: &mut Controls, is_steering: bool, now: Duration) {
+        let mut events = Events::default();
+        repeat_all_miniquad_input(&mut events, self.subscriber);
+        self.has_focus = events.focus.unwrap_or(self.has_focus);
         // Windows would hold the mouse in our window while the player is using another.
-        let is_steering = is_steering && (self.has_focus || !cfg!(windows));
-        let outside = |has_moved| self.far_mouse.read(is_steering, has_moved);
-        controls.read(self.subscriber, self.pads.read(), outside, now);
-        self.has_focus = controls.events.focus.unwrap_or(self.has_focus);
+        let follows_mouse = is_steering && (self.has_focus || !cfg!(windows));
+        events.reports.extend(self.far_mouse.read(follows_mouse));
+        // macroquad lets go of every key when the window loses the focus.
+        let mut held = get_keys_down();
+        self.keyboard.correct(&mut events, &mut held);
+        if let Some(symbols) = self.keyboard.take_layout() {
+            controls.hints.symbols = symbols;
+        }
+        controls.read(events, held, self.pads.read(), is_steering, now);
         clear_input_queue();
     }
 

@@ -2,11 +2,14 @@
 
 mod choices;
 mod devices;
+mod help;
+mod key_settings;
 mod menu;
 mod notes;
 mod order;
 mod page;
 mod play;
+mod played;
 mod replays;
 mod root;
 mod settings;

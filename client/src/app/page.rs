@@ -32,6 +32,7 @@ impl Page {
         let links = options.links.clone();
         let one_person = Preferences::named(&shared.settings.name);
         let came_to_watch = matches!(&order, Order::Open(it) | Order::Join(it) | Order::Rejoin(it, _) if it.is_watching);
+        let mut is_dealt = false;
         let mut running = match order {
             Order::Menu => return Ok(Self::Menu(Box::default())),
             Order::Quit => return Ok(Self::Closing),
@@ -41,7 +42,8 @@ impl Page {
                 return Ok(Self::Replays(Box::new(replays)));
             }
             Order::Play { game, seats, frames } => {
-                let (setup, preferences) = new_match(game, shared)?;
+                let NewMatch { setup, preferences, has_new_start } = new_match(game, shared)?;
+                is_dealt = has_new_start;
                 let lineup = Lineup::local(&seats, setup.picks.len(), preferences)?;
                 let mut local = LocalOptions::new(setup);
                 local.frame_limit = frames;
@@ -56,7 +58,7 @@ impl Page {
                 Running::new(Driver::local(local, lineup, options)?, *out)
             }
             Order::Host { game, seats, frames, server } => {
-                let (setup, preferences) = new_match(game, shared)?;
+                let NewMatch { setup, preferences, .. } = new_match(game, shared)?;
                 let lineup = Lineup::host(&seats, setup.picks.len(), preferences)?;
                 let mut hosting = Hosting::new(setup, lineup.guest_seats());
                 hosting.frame_limit = frames;
@@ -83,7 +85,9 @@ impl Page {
         if running.is_online() && running.driver.lineup().has_people() {
             running.driver.set_ready(false);
         }
-        Ok(Self::Match(Box::new(MatchPage::new(running, false))))
+        let mut page = MatchPage::new(running, false);
+        page.is_dealt = is_dealt;
+        Ok(Self::Match(Box::new(page)))
     }
 
     /// Whether the page's address, as it was given, leads to this.
@@ -104,14 +108,23 @@ impl Page {
     }
 }
 
-/// A match of the named game or else the menu's, as the player has chosen it there.
-fn new_match(game: Option<String>, shared: &Shared) -> Result<(Setup, Preferences)> {
-    let rules = shared.program.rules(game.as_deref().or(shared.game.as_deref()))?;
+struct NewMatch {
+    setup: Setup,
+    preferences: Preferences,
+    has_new_start: bool,
+}
+
+/// A match of the named game or else the menu's, as the player has chosen it there. Only the menu's
+/// is dealt a start.
+fn new_match(game: Option<String>, shared: &Shared) -> Result<NewMatch> {
+    let rules = shared.program.rules(game.as_deref().or(shared.game()))?;
     let kind = shared.program.view(rules.name(), rules.version())?;
     let choices = shared.choices_for(rules.name());
-    let setup = choices.setup(rules, &kind)?;
+    let dealt = if game.is_none() { choices.deal(rules, &kind)? } else { None };
+    let has_new_start = dealt.is_some();
+    let setup = dealt.map_or_else(|| choices.setup(rules, &kind), Ok)?;
     let mut preferences = Preferences::named(&shared.settings.name);
     preferences.pick = choices.pick(rules, &kind, &setup).map(|(_, pick)| pick);
     preferences.most_people = kind.most_people;
-    Ok((setup, preferences))
+    Ok(NewMatch { setup, preferences, has_new_start })
 }

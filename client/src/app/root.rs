@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bitstep_core::Reply;
-use bitstep_core::text::{capitalised, sentence};
+use bitstep_core::text::capitalised;
 use macroquad::window::{Conf, clear_background, screen_height, screen_width};
 
 use super::devices::Devices;
@@ -13,17 +13,19 @@ use super::play::MatchPage;
 use super::replays::Replays;
 use super::shared::Shared;
 use crate::failure::{Failure, Status};
-use crate::output::{Output, shortened};
+use crate::output::Output;
 use crate::platform::{self, GivenFile};
 use crate::program::Program;
 use crate::running::Running;
-use crate::ui::{Button, Card, Memory, Ui};
-use crate::view::{Controls, KeyCode, Rect, Sounds, theme};
+use crate::ui::{Button, Memory, Ui, problem_card};
+use crate::view::{Controls, Device, KeyCode, Rect, Sounds, theme};
 
 /// A window that has not drawn for this long is hidden or being dragged.
 const STALL: Duration = Duration::from_millis(40);
-/// After this long, it can no longer know which keys are held.
+/// After this long, its sounds would come too late.
 const LONG_STALL: Duration = Duration::from_millis(200);
+/// After this long it is no mere late frame, and cannot know which keys are still held.
+const ABSENCE: Duration = Duration::from_millis(1500);
 
 pub struct App {
     /// How the match that the command line asked for ended.
@@ -47,16 +49,25 @@ struct Leaving {
 impl App {
     /// It opens on the menu.
     pub fn new(program: Program, out: Output) -> Self {
+        let mut controls = Controls::default();
+        if platform::is_touch_screen() {
+            controls.hints.device = Device::Touch;
+        }
         Self {
             outcome: Ok(Status::Success),
             shared: Shared::new(program, out),
             page: Page::Menu(Box::default()),
             leaving: Vec::new(),
             problem: None,
-            controls: Controls::default(),
+            controls,
             memory: Memory::default(),
             shown_at: Duration::ZERO,
         }
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub fn restore_menu(&mut self) {
+        self.shared.restore_menu();
     }
 
     pub fn window_conf(&self) -> Conf {
@@ -73,6 +84,9 @@ impl App {
     /// Reads the controls, plays, and draws.
     pub fn show(&mut self, devices: &mut Devices, now: Duration) {
         self.shown_at = now;
+        if let Some(is_full_screen) = platform::actual_full_screen() {
+            self.shared.settings.full_screen = is_full_screen;
+        }
         self.controls.follow(&self.shared.settings);
         let is_steering = self.page.as_match().is_some_and(MatchPage::is_steering);
         devices.read(&mut self.controls, is_steering, now);
@@ -95,6 +109,7 @@ impl App {
         let page = self.page.as_match();
         devices.hide_cursor(page.is_some_and(|page| page.hides_cursor(&self.controls, window)));
         devices.keep_awake(page.is_some());
+        self.memory.was_playing = page.is_some_and(MatchPage::is_undisturbed);
         devices.describe(self.memory.take_description());
         self.carry_out(order);
         platform::catch_back(self.page.catches_back());
@@ -112,6 +127,8 @@ impl App {
         self.play(now);
         if now > self.shown_at + LONG_STALL {
             self.shared.sounds = Sounds::default();
+        }
+        if now > self.shown_at + ABSENCE {
             self.controls.let_go();
         }
     }
@@ -126,7 +143,7 @@ impl App {
         };
         match page {
             Ok(page) => self.turn_to(page),
-            Err(failure) => self.problem = Some(sentence(&shortened(&failure.message))),
+            Err(failure) => self.problem = Some(failure.message),
         }
     }
 
@@ -142,16 +159,14 @@ impl App {
     }
 
     /// Gives files that have been dropped or chosen to the screen that is on show.
-    fn take_files(&mut self, mut files: Vec<GivenFile>) {
-        if let Page::Menu(menu) = &mut self.page {
-            files = menu.offer_files(files);
-        }
+    fn take_files(&mut self, files: Vec<GivenFile>) {
         if files.is_empty() {
             return;
         }
         self.problem = None;
         match &mut self.page {
-            Page::Menu(_) => {
+            Page::Menu(menu) => {
+                let Some(files) = menu.offer_files(files) else { return };
                 let mut replays = Replays::new(Origin::Menu);
                 replays.take_files(files, &mut self.shared);
                 self.turn_to(Page::Replays(Box::new(replays)));
@@ -202,8 +217,7 @@ impl App {
         };
         if let Some(problem) = &self.problem {
             ui.controls = &self.controls;
-            let mut card = Card::new("That did not work");
-            card.text(problem, theme::WARNING);
+            let mut card = problem_card(std::slice::from_ref(problem));
             // A page that was written for one replay has no menu to go on to.
             card.buttons((!platform::is_embedded()).then(|| Button::escape("OK", ()).main()));
             if card.show(&mut ui).is_some() {

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use bitstep_net::ServerUrl;
 
+use super::key_settings::KeysScreen;
 use super::shared::Shared;
 use crate::platform;
 use crate::settings::Settings;
@@ -16,6 +17,7 @@ pub enum SettingsScreen {
     List,
     Name(Prompt),
     Server(Prompt),
+    Keys(KeysScreen),
 }
 
 impl SettingsScreen {
@@ -28,9 +30,15 @@ impl SettingsScreen {
                 Some(Press::Server) => {
                     *self = Self::Server(Prompt::for_server(&shared.settings.server));
                 }
+                Some(Press::Keys) => *self = Self::Keys(KeysScreen::List),
                 Some(Press::Back) => return true,
                 None => {}
             },
+            Self::Keys(screen) => {
+                if screen.show(ui, shared) {
+                    *self = Self::List;
+                }
+            }
             Self::Name(prompt) => match prompt.show(ui) {
                 Some(Answer::Text(name)) => {
                     shared.change_settings(|settings| settings.name = name);
@@ -71,6 +79,7 @@ enum Press {
     Change(Change),
     Name,
     Server,
+    Keys,
     Back,
 }
 
@@ -120,10 +129,12 @@ fn card(settings: &Settings) -> Card<Press> {
     stepper("Key and stick speed", percent(settings.stick_speed), Change::StickSpeed);
     stepper("Stick dead zone", percent(settings.dead_zone), Change::DeadZone);
     stepper("Lead on the finger", format!("{:.0} px", settings.finger_lead), Change::FingerLead);
+    let mut row = vec![Button::new("Keys", Press::Keys)];
     if platform::has_full_screen() {
         let screen = if settings.full_screen { "Full screen: on" } else { "Full screen: off" };
-        card.buttons([Button::new(screen, Press::Change(Change::FullScreen))]);
+        row.push(Button::new(screen, Press::Change(Change::FullScreen)));
     }
+    card.buttons(row);
     let server = match settings.server.as_str() {
         "" => "Use a club server".to_owned(),
         address => format!("Club server: {address}"),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::choices::Choices;
 use super::notes;
+use super::played::Played;
 use super::toast::Toast;
 use crate::output::Output;
 use crate::platform;
@@ -20,8 +21,8 @@ pub struct Shared {
     pub sounds: Sounds,
     pub toast: Toast,
     pub out: Output,
-    /// The game that the menu is about.
-    pub game: Option<String>,
+    pub played: Played,
+    game: Option<String>,
     /// By game.
     choices: BTreeMap<String, Choices>,
 }
@@ -34,16 +35,57 @@ impl Shared {
             out.warning(&problem);
             toast.say(&problem);
         }
-        let sounds = Sounds::default();
-        Self { program, settings, sounds, toast, out, game: None, choices: BTreeMap::new() }
+        Self {
+            program,
+            settings,
+            sounds: Sounds::default(),
+            toast,
+            out,
+            played: Played::load(),
+            game: None,
+            choices: BTreeMap::new(),
+        }
+    }
+
+    /// Goes back to the game and the choices that a tab had before its reload, if they still work.
+    #[cfg(target_family = "wasm")]
+    pub fn restore_menu(&mut self) {
+        let Ok((game, mut choices)) = serde_json::from_str::<(
+            Option<String>,
+            BTreeMap<String, Choices>,
+        )>(&platform::kept_for_tab()) else {
+            return;
+        };
+        let works = |game: &str, choices: &Choices| {
+            let rules = self.program.rules(Some(game))?;
+            choices.setup(rules, &self.program.view(rules.name(), rules.version())?)
+        };
+        choices.retain(|game, choices| works(game, choices).is_ok());
+        self.choices = choices;
+        self.game = game.filter(|game| self.program.rules(Some(game)).is_ok());
+    }
+
+    fn keep_menu(&self) {
+        platform::keep_for_tab(&serde_json::json!([self.game, self.choices]).to_string());
+    }
+
+    /// The one that the menu is about.
+    pub fn game(&self) -> Option<&str> {
+        self.game.as_deref()
+    }
+
+    pub fn choose_game(&mut self, game: &str) {
+        self.game = Some(game.to_owned());
+        self.keep_menu();
     }
 
     pub fn choices_for(&self, game: &str) -> Choices {
         self.choices.get(game).cloned().unwrap_or_default()
     }
 
-    pub fn choices_mut(&mut self, game: &str) -> &mut Choices {
-        self.choices.entry(game.to_owned()).or_default()
+    pub fn change_choices(&mut self, game: &str, change: impl FnOnce(&mut Choices)) {
+        change(self.choices.entry(game.to_owned()).or_default());
+        self.keep_menu();
     }
 
     pub fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) {

@@ -1,4 +1,4 @@
-//! The loudspeaker, gamepads, and the mouse beyond the window's edge.
+//! The loudspeaker, gamepads, the keyboard, and the mouse beyond the window's edge.
 
 #[cfg(not(target_family = "wasm"))]
 mod far_mouse;
@@ -8,6 +8,18 @@ mod pads;
 mod speaker;
 #[cfg(target_family = "wasm")]
 mod web;
+#[cfg(target_os = "linux")]
+mod x11;
+
+#[cfg(not(target_os = "linux"))]
+mod keyboard;
+#[cfg(target_os = "linux")]
+mod x11_keyboard;
+
+#[cfg(not(target_os = "linux"))]
+pub use self::keyboard::Keyboard;
+#[cfg(target_os = "linux")]
+pub use self::x11_keyboard::Keyboard;
 
 #[cfg(target_family = "wasm")]
 pub use self::web::{FarMouse, Pads, Speaker};

@@ -1,4 +1,4 @@
-// Sound, gamepads, and the mouse beyond the window's edge.
+// Sound, gamepads, the keyboard's layout, and the mouse beyond the window's edge.
 
 let audio;
 
@@ -29,6 +29,27 @@ export function readPads() {
     const held = (index) => Number(buttons[index]?.pressed ?? false);
     return [x + held(15) - held(14), y + held(13) - held(12), ...[0, 1, 2, 3, 9].map(held)];
   });
+}
+
+const codes = (prefix, names) => [...names].map((name) => prefix + name);
+const KEY_ROWS = [
+  [...codes("Digit", "1234567890"), "Minus", "Equal"],
+  [...codes("Key", "QWERTYUIOP"), "BracketLeft", "BracketRight"],
+  [...codes("Key", "ASDFGHJKL"), "Semicolon", "Quote"],
+  [...codes("Key", "ZXCVBNM"), "Comma", "Period", "Slash"],
+];
+let layout;
+
+// Only Chromium tells it, and only to a secure page. Elsewhere each key is learnt as it is pressed.
+navigator.keyboard?.getLayoutMap?.().then(
+  (map) => (layout = KEY_ROWS.flat().map((code) => [...(map.get(code) || " ")][0]).join("")),
+  () => {},
+);
+
+export function takeLayout() {
+  const taken = layout;
+  layout = undefined;
+  return taken;
 }
 
 // A page hears of the mouse outside its window only while a button is held, or the mouse is locked.

@@ -1,4 +1,4 @@
-//! Sound, gamepads and the mouse's lock, through `web.js`.
+//! Sound, gamepads, the keyboard's layout and the mouse's lock, through `web.js`.
 
 use wasm_bindgen::prelude::*;
 
@@ -10,6 +10,9 @@ extern "C" {
     /// For each pad: right, down, and its five buttons.
     #[wasm_bindgen(js_name = readPads)]
     fn read_pads() -> Vec<f32>;
+    /// A symbol for each of `keys::ROWS`, or a space where it is not known.
+    #[wasm_bindgen(js_name = takeLayout)]
+    pub fn take_layout() -> Option<String>;
     #[wasm_bindgen(js_name = farMouse)]
     fn far_mouse(is_steering: bool) -> Vec<f32>;
 }
@@ -49,7 +52,7 @@ impl FarMouse {
         Self
     }
 
-    pub fn read(&mut self, is_steering: bool, _has_moved_inside: bool) -> Option<Vec2> {
+    pub fn read(&mut self, is_steering: bool) -> Option<Vec2> {
         far_mouse(is_steering).first_chunk().copied().map(Vec2::from)
     }
 }

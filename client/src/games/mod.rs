@@ -1,5 +1,7 @@
 //! A view for each of Bitstep's games. They use only what the library exports.
 
+mod buttons;
+mod gesture;
 mod hockey;
 mod pursuit;
 mod saucers;

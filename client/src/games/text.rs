@@ -1,6 +1,6 @@
 //! Text that shrinks to fit its place.
 
-use bitstep::view::{Align, Color, Painter, Vec2};
+use bitstep::view::{Align, Color, Hints, KeyCode, Outline, Painter, Rect, Vec2, theme};
 
 /// In pixels.
 const LEAST_NAME_SIZE: f32 = 11.0;
@@ -31,4 +31,35 @@ impl<'a> Pen<'a> {
     pub fn shortened(&self, name: &str, width: f32) -> String {
         self.painter.shortened(name, LEAST_NAME_SIZE, width).into_owned()
     }
+}
+
+/// What a key is called in a sentence of help, which is written for a device that has it.
+pub fn key_name(hints: &Hints, key: KeyCode) -> String {
+    hints.key(key).unwrap_or_default()
+}
+
+/// The second four keys that steer, as in `W, A, S and D`.
+pub fn letter_keys(hints: &Hints) -> String {
+    let [up, left, down, right] =
+        [KeyCode::W, KeyCode::A, KeyCode::S, KeyCode::D].map(|key| key_name(hints, key));
+    format!("{up}, {left}, {down} and {right}")
+}
+
+/// The first four: `the arrows`, unless the player has moved them.
+pub fn arrow_keys(hints: &Hints) -> String {
+    let names =
+        [KeyCode::Up, KeyCode::Left, KeyCode::Down, KeyCode::Right].map(|key| key_name(hints, key));
+    if names == ["Up", "Left", "Down", "Right"] {
+        "the arrows".to_owned()
+    } else {
+        names.join(", ")
+    }
+}
+
+/// A few lines on a dark plate, over the game.
+pub fn draw_notice(painter: &Painter, text: &str, place: Rect, size: f32, colour: Color) {
+    let plate = Outline::rounded(place, 0.5 * size);
+    painter.fill(&plate, theme::BACKGROUND.with_alpha(0.88));
+    painter.stroke(&plate, 1.0, theme::RIM);
+    painter.wrapped_text(text, place.center(), size, place.w - size, Align::Centre, colour);
 }

@@ -29,7 +29,10 @@ pub fn run(program: Program) -> ExitCode {
     platform::add_font(crate::view::FONT);
     let mut app = App::new(program, Output::new(true));
     let clock = Instant::now();
-    app.carry_out(order());
+    match order() {
+        Ok(None) => app.restore_menu(),
+        order => app.carry_out(order),
+    }
     let conf = app.window_conf();
     let app = Rc::new(RefCell::new(app));
 

@@ -6,7 +6,7 @@ use crate::view::{Color, KeyCode, theme};
 pub struct Button<A> {
     pub(super) label: String,
     pub(super) action: A,
-    pub(super) key: Option<KeyCode>,
+    pub(super) keys: Vec<KeyCode>,
     pub(super) is_main: bool,
     pub(super) repeats: bool,
     /// It takes only the room of a short word, and leaves the rest of its row to the others.
@@ -19,7 +19,7 @@ impl<A> Button<A> {
         Self {
             label: label.into(),
             action,
-            key: None,
+            keys: Vec::new(),
             is_main: false,
             repeats: false,
             is_narrow: false,
@@ -37,8 +37,10 @@ impl<A> Button<A> {
         Self { repeats: true, ..self }
     }
 
-    pub fn key(self, key: KeyCode) -> Self {
-        Self { key: Some(key), ..self }
+    /// Adds a key that presses it.
+    pub fn key(mut self, key: KeyCode) -> Self {
+        self.keys.push(key);
+        self
     }
 
     /// Makes it stand out, and answer to Enter.

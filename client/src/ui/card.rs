@@ -1,6 +1,7 @@
 //! A panel over the middle of the window: a title, and rows of text and buttons.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use qrcodegen::QrCode;
 
@@ -15,18 +16,27 @@ use crate::view::{Color, Controls, KeyCode, Vec2};
 pub struct Card<A> {
     pub(super) title: String,
     pub(super) rows: Vec<Row<A>>,
+    /// If so, a browser does not keep Tab for itself.
+    #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "a window gets every key"))]
+    pub(super) awaits_key: bool,
 }
 
 /// A button that has been pressed on a card's surface.
 pub(super) struct Pressed<'a, A> {
     pub button: &'a Button<A>,
-    /// Where the mouse or the finger was; `None` for a key or a screen reader.
+    /// Where the mouse or the finger went down; `None` for a key or a screen reader.
     pub at: Option<Vec2>,
+    pub began: Duration,
 }
 
 impl<A: Clone> Card<A> {
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), rows: Vec::new() }
+        Self { title: title.into(), rows: Vec::new(), awaits_key: false }
+    }
+
+    /// One that asks for any key to be pressed.
+    pub fn awaiting_key(title: impl Into<String>) -> Self {
+        Self { awaits_key: true, ..Self::new(title) }
     }
 
     pub fn text(&mut self, text: impl Into<String>, colour: Color) {
@@ -67,19 +77,38 @@ impl<A: Clone> Card<A> {
 
     /// Shows the card, and gives the action of a button that was pressed.
     pub fn show(self, ui: &mut Ui) -> Option<A> {
-        let is_new = ui.memory.card.as_ref().is_none_or(|shown| shown.title != self.title);
-        if is_new {
-            ui.memory.card =
-                Some(ShownCard { title: self.title.clone(), since: ui.now, scroll: 0.0 });
-            ui.memory.focus = None;
-        }
+        self.note_if_new(ui);
         self.describe(&mut ui.memory.description.texts);
-        let by_key = surface::with_focus(ui, |ui| self.follow_keys(ui));
-        let pressed = surface::show(&self, ui).filter(|Pressed { button, at }| {
-            let is_double_tap = at.is_some_and(|at| ui.memory.note_tap(at, ui.now));
-            button.repeats || !is_double_tap
+        let has_keys = !ui.controls.events.keys.is_empty();
+        let are_keys_meant = !has_keys || ui.memory.guard.admits_key(ui.now);
+        let by_key =
+            if are_keys_meant { surface::with_focus(ui, |ui| self.follow_keys(ui)) } else { None };
+
+        // A shot that misses every button still shows that the firing goes on.
+        for tap in &ui.controls.taps {
+            ui.memory.guard.admits_tap(tap.began);
+        }
+        let pressed = surface::show(&self, ui).filter(|&Pressed { button, at, began }| {
+            let guard = &mut ui.memory.guard;
+            let Some(at) = at else { return guard.admits_key(began) };
+            guard.admits_tap(began) && (!guard.is_double_tap(at, began) || button.repeats)
         });
         pressed.map(|pressed| &pressed.button.action).or(by_key).cloned()
+    }
+
+    fn note_if_new(&self, ui: &mut Ui) {
+        let memory = &mut *ui.memory;
+        // A title that counts down is still that of one card.
+        let words = |title: &str| title.replace(|letter: char| letter.is_ascii_digit(), "");
+        match &mut memory.card {
+            Some(shown) if words(&shown.title) == words(&self.title) => {
+                return shown.title.clone_from(&self.title);
+            }
+            _ if memory.was_playing => memory.guard.interrupt_play(ui.now),
+            _ => memory.guard.turn_card(ui.now),
+        }
+        memory.card = Some(ShownCard { title: self.title.clone(), scroll: 0.0 });
+        memory.focus = None;
     }
 
     fn describe(&self, texts: &mut Vec<String>) {
@@ -98,10 +127,15 @@ impl<A: Clone> Card<A> {
     fn follow_keys(&self, ui: &mut Ui) -> Option<&A> {
         let controls = ui.controls;
         let typed = |key| controls.times_typed(key) as isize;
-        let down = typed(KeyCode::Down) + typed(KeyCode::Tab) - typed(KeyCode::Up);
+        let back_tabs = controls.events.back_tabs as isize;
+        let forward_tabs = typed(KeyCode::Tab) - back_tabs;
+        let down = typed(KeyCode::Down) + forward_tabs - back_tabs - typed(KeyCode::Up);
         let right = typed(KeyCode::Right) - typed(KeyCode::Left);
         let is_entered =
             controls.was_pressed(KeyCode::Enter) || controls.was_pressed(KeyCode::KpEnter);
+
+        let has_field = self.rows.iter().any(|row| matches!(row, Row::Field(_)));
+        let presses_focus = is_entered || (controls.was_pressed(KeyCode::Space) && !has_field);
 
         // The rows may have changed since the focus was set.
         let had_focus = ui.memory.focus.is_some_and(|focus| self.can_focus(focus.row));
@@ -113,7 +147,7 @@ impl<A: Clone> Card<A> {
                 match &self.rows[focus.row] {
                     Row::Stepper(stepper) if right < 0 => return Some(&stepper.buttons[0].action),
                     Row::Stepper(stepper) if right > 0 => return Some(&stepper.buttons[1].action),
-                    Row::Buttons(buttons) if is_entered => {
+                    Row::Buttons(buttons) if presses_focus => {
                         return Some(&buttons[focus.column].action);
                     }
                     _ => {}
@@ -134,6 +168,7 @@ impl<A: Clone> Card<A> {
         let current = focus.and_then(|focus| focusable.iter().position(|&row| row == focus.row));
         let next = match current {
             Some(index) => (index as isize + down).rem_euclid(focusable.len() as isize) as usize,
+            None if down < 0 => focusable.len().checked_sub(1)?,
             None => 0,
         };
         let row = *focusable.get(next)?;
@@ -146,7 +181,7 @@ impl<A: Clone> Card<A> {
         for row in &self.rows {
             let Row::Buttons(buttons) = row else { continue };
             for button in buttons {
-                let is_key_pressed = button.key.is_some_and(|key| controls.was_pressed(key));
+                let is_key_pressed = button.keys.iter().any(|key| controls.was_pressed(*key));
                 if is_key_pressed || (button.is_main && is_entered) {
                     return Some(&button.action);
                 }

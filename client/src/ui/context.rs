@@ -4,11 +4,10 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::view::{Align, Color, Controls, Outline, Painter, Rect, Vec2, theme};
-
-/// A second tap so soon and so near, in pixels, is part of the first.
-const DOUBLE_TAP_TIME: Duration = Duration::from_millis(500);
-const DOUBLE_TAP_REACH: f32 = 24.0;
+use super::press_guard::PressGuard;
+use crate::view::{
+    Align, Color, Controls, Device, LEAST_TARGET, Outline, Painter, Rect, Tap, Vec2, theme,
+};
 
 pub struct Ui<'a> {
     pub painter: &'a Painter,
@@ -23,14 +22,15 @@ pub struct Ui<'a> {
 pub struct Memory {
     pub(super) card: Option<ShownCard>,
     pub(super) focus: Option<Focus>,
-    last_tap: Option<(Vec2, Duration)>,
+    pub(super) guard: PressGuard,
+    /// Whether a person was playing in the last drawn frame, and has asked for no card.
+    pub was_playing: bool,
     pub description: Description,
 }
 
 /// The card that is on show.
 pub(super) struct ShownCard {
     pub title: String,
-    pub since: Duration,
     /// In a window that it does not fit: how many pixels of it are above the top.
     #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a browser scrolls by itself"))]
     pub scroll: f32,
@@ -54,17 +54,6 @@ pub struct Description {
 }
 
 impl Memory {
-    /// Gives whether it is the second of a double tap, which would undo the first or hit the next card.
-    pub(super) fn note_tap(&mut self, at: Vec2, now: Duration) -> bool {
-        let is_second = self.last_tap.is_some_and(|(first, then)| {
-            first.distance(at) < DOUBLE_TAP_REACH && now < then + DOUBLE_TAP_TIME
-        });
-        if !is_second {
-            self.last_tap = Some((at, now));
-        }
-        is_second
-    }
-
     /// Ends a frame, and gives what it showed.
     pub fn take_description(&mut self) -> Description {
         let description = std::mem::take(&mut self.description);
@@ -99,13 +88,24 @@ impl Ui<'_> {
         let colour = theme::mix(colour, theme::TEXT, if is_hovered { 0.15 } else { 0.0 });
         self.painter.fill(&Outline::rounded(place, self.corner_radius(place)), colour);
         self.memory.description.buttons.push((label.to_owned(), place.center().into()));
-        // A finger that was playing when a card came up presses nothing as it lifts.
-        let shown_at = self.memory.card.as_ref().map_or(Duration::ZERO, |card| card.since);
-        let Some((start, pressed_at, end)) = self.controls.tap else { return false };
-        pressed_at >= shown_at && place.contains(start) && place.contains(end)
+        self.tap_on(place).is_some()
+    }
+
+    /// A tap that began and ended there. What is smaller than a finger is taken to be as large.
+    pub fn tap_on(&self, place: Rect) -> Option<Tap> {
+        let is_touch = self.controls.hints.device == Device::Touch;
+        let target = if is_touch { finger_sized(place) } else { place };
+        let mut taps = self.controls.taps.iter().copied();
+        taps.find(|tap| target.contains(tap.start) && target.contains(tap.end))
     }
 
     pub(super) fn corner_radius(&self, button: Rect) -> f32 {
         (button.h / 5.0).min(10.0 * self.unit())
     }
+}
+
+pub fn finger_sized(place: Rect) -> Rect {
+    let size = place.size().max(LEAST_TARGET * Vec2::ONE);
+    let corner = place.center() - size / 2.0;
+    Rect::new(corner.x, corner.y, size.x, size.y)
 }

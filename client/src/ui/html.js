@@ -145,9 +145,14 @@ function actAtOnce() {
   wasm_exports.frame();
 }
 
+let downAt = 0;
+card.addEventListener("pointerdown", () => (downAt = performance.now()));
+
 card.addEventListener("click", ({ target, detail, clientX, clientY }) => {
   if (!target.matches("button")) return;
-  press = { row: rowOf(target), label: target.textContent, at: detail ? [clientX, clientY] : null };
+  // `detail` is 0 for a key or a screen reader.
+  const held = detail ? Math.round(performance.now() - downAt) : 0;
+  press = { row: rowOf(target), label: target.textContent, at: detail ? [clientX, clientY] : null, held };
   actAtOnce();
   press = undefined;
 });
@@ -157,7 +162,8 @@ card.addEventListener("keydown", (event) => {
   const isTyping = event.target.matches("input") && !["Enter", "Escape"].includes(event.key);
   const isOnButton = event.target.matches("button") && ["Enter", " "].includes(event.key);
   const isShortcut = event.ctrlKey || event.metaKey || event.altKey || /^F\d/.test(event.key);
-  if (isTyping || isOnButton || isShortcut || event.isComposing || event.key === "Tab") return;
+  const movesFocus = event.key === "Tab" && !described.card?.awaitsKey;
+  if (isTyping || isOnButton || isShortcut || event.isComposing || movesFocus) return;
   canvas.onkeydown(event);
   event.preventDefault();
   if (!event.repeat) actAtOnce();

@@ -1,5 +1,7 @@
 //! Cards as a page shows them. `html.js` builds the elements from the frame's description.
 
+use std::time::Duration;
+
 use qrcodegen::QrCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -30,17 +32,21 @@ struct Press {
     row: usize,
     label: String,
     at: Option<[f32; 2]>,
+    /// For how many milliseconds it was down.
+    held: u64,
 }
 
 pub fn show<'a, A>(card: &'a Card<A>, ui: &mut Ui) -> Option<Pressed<'a, A>> {
     let rows: Vec<Value> = card.rows.iter().map(row_json).collect();
-    ui.memory.description.card = json!({"title": card.title, "rows": rows});
+    ui.memory.description.card =
+        json!({"title": card.title, "rows": rows, "awaitsKey": card.awaits_key});
 
     let press: Press = serde_json::from_str(&take_press()?).ok()?;
     // The press was on the last frame's card, whose rows may have moved since.
     let rows = card.rows.get(press.row).into_iter().chain(&card.rows);
     let button = rows.flat_map(Row::buttons).find(|button| button.label == press.label)?;
-    Some(Pressed { button, at: press.at.map(Vec2::from) })
+    let began = ui.now.saturating_sub(Duration::from_millis(press.held));
+    Some(Pressed { button, at: press.at.map(Vec2::from), began })
 }
 
 /// The browser moves the focus too, so it has the first and the last word.

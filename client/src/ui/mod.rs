@@ -10,12 +10,14 @@ mod drawn;
 mod field;
 #[cfg(target_family = "wasm")]
 mod html;
+mod press_guard;
+mod problem;
 mod prompt;
 mod row;
 
 pub use self::button::Button;
 pub use self::card::Card;
-pub use self::context::{Description, Memory, Ui};
+pub use self::context::{Description, Memory, Ui, finger_sized};
 #[cfg(not(target_family = "wasm"))]
 use self::drawn as surface;
 pub use self::field::Field;
@@ -23,5 +25,6 @@ pub use self::field::Field;
 use self::html as surface;
 #[cfg(target_family = "wasm")]
 pub use self::html::show_description;
+pub use self::problem::problem_card;
 pub use self::prompt::{Answer, Prompt};
 pub use self::surface::show_toast;

@@ -53,6 +53,10 @@ impl Prompt {
         Self { help, ..Self::new("Search", words, 100) }
     }
 
+    pub fn for_start(line: &str, help: &'static str) -> Self {
+        Self { help, ..Self::new("Type the start", line, 500) }
+    }
+
     fn new(title: &'static str, text: &str, limit: usize) -> Self {
         Self { title, help: "", field: Field::new(title, text, limit) }
     }

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use macroquad::input::utils::repeat_all_miniquad_input;
-use macroquad::input::{get_keys_down, is_mouse_button_down};
+use macroquad::input::is_mouse_button_down;
 use macroquad::miniquad::TouchPhase;
 
 use super::events::{ButtonEvent, Events, TouchEvent};
+use super::hints::{Device, Hints};
 use super::pointer::Pointer;
 use super::presses::Press;
 use crate::settings::Settings;
@@ -40,15 +40,24 @@ pub struct Controls {
     pads: Vec<Pad>,
     held: HashSet<KeyCode>,
     buttons: HashSet<MouseButton>,
-    drag_start: Option<DragStart>,
+    mouse_press: Option<DragStart>,
     settings: Settings,
     /// The time at which places are sampled.
     pub(crate) moment: Duration,
     pub(crate) events: Events,
     /// Those of the drawn frame; or, while an input is asked for, those since the last.
     pub(crate) presses: Vec<Press>,
-    /// A press that has just ended: where and when it began, and where it ended.
-    pub(crate) tap: Option<(Vec2, Duration, Vec2)>,
+    /// The presses of the left button, and of each finger, that have just ended.
+    pub(crate) taps: Vec<Tap>,
+    pub(crate) hints: Hints,
+}
+
+/// A press that has ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Tap {
+    pub start: Vec2,
+    pub end: Vec2,
+    pub began: Duration,
 }
 
 /// A finger on the screen.
@@ -63,7 +72,7 @@ pub struct Finger {
     pub at: Vec2,
 }
 
-/// Where and when the left button or a finger went down, if it has not come up since.
+/// Where and when the left button or a finger went down.
 #[derive(Clone, Copy)]
 struct DragStart {
     at: Vec2,
@@ -74,7 +83,7 @@ struct Touch {
     /// The system's number, which the next finger may have again.
     system_id: u64,
     id: u64,
-    start: Vec2,
+    start: DragStart,
     track: Pointer,
 }
 
@@ -101,8 +110,8 @@ impl Controls {
     pub fn fingers(&self) -> impl Iterator<Item = Finger> {
         self.touches.iter().map(|touch| Finger {
             id: touch.id,
-            start: touch.start,
-            at: touch.track.at(self.moment).unwrap_or(touch.start),
+            start: touch.start.at,
+            at: touch.track.at(self.moment).unwrap_or(touch.start.at),
         })
     }
 
@@ -111,7 +120,7 @@ impl Controls {
         self.settings.finger_lead
     }
 
-    /// Whether a key is down.
+    /// Whether a key is down. A key is named by its place on a US keyboard.
     pub fn is_held(&self, key: KeyCode) -> bool {
         self.held.contains(&key)
     }
@@ -161,32 +170,29 @@ impl Controls {
 
     /// Where a press that still lasts began, and where it is now.
     pub(crate) fn drag(&self) -> Option<(Vec2, Vec2)> {
-        if !self.is_down(MouseButton::Left) {
-            return None;
-        }
-        let start = self.drag_start?.at;
+        let by_mouse = self.mouse_press.filter(|_| self.buttons.contains(&MouseButton::Left));
+        let start = self.touches.first().map(|touch| touch.start).or(by_mouse)?.at;
         Some((start, self.pointer().unwrap_or(start)))
     }
 
-    /// Takes in the window's events. Call it once for each drawn frame. `outside` is given whether
-    /// the mouse has moved in the window, and gives its place if it has moved beyond that.
+    /// Takes in the window's events and the keys that are held. Call it once for each drawn frame.
+    /// The player's bindings hold only `in_play`, so that no menu loses its keys.
     pub(crate) fn read(
         &mut self,
-        subscriber: usize,
+        mut events: Events,
+        held: HashSet<KeyCode>,
         pads: Vec<Pad>,
-        outside: impl FnOnce(bool) -> Option<Vec2>,
+        in_play: bool,
         now: Duration,
     ) {
-        let mut events = Events::default();
-        repeat_all_miniquad_input(&mut events, subscriber);
-        let has_moved_inside = !events.reports.is_empty();
-        if let Some(place) = outside(has_moved_inside) {
-            events.reports.push(place);
-        }
         let buttons = [MouseButton::Left, MouseButton::Middle, MouseButton::Right];
         self.buttons = buttons.into_iter().filter(|&button| is_mouse_button_down(button)).collect();
-        // macroquad lets go of every key when the window loses the focus.
-        self.held = get_keys_down();
+        self.hints.symbols.extend(events.lone_symbol());
+        let meant = |key| if in_play { self.settings.keys.usual_for(key) } else { key };
+        self.held = held.into_iter().map(meant).collect();
+        for (key, _) in &mut events.keys {
+            *key = meant(*key);
+        }
         self.take_in(events, pads, now);
     }
 
@@ -200,6 +206,7 @@ impl Controls {
 
     pub(crate) fn follow(&mut self, settings: &Settings) {
         self.settings.clone_from(settings);
+        self.hints.bindings.clone_from(&settings.keys);
     }
 
     /// For a window that is not being drawn, and so cannot tell when a key comes up. Fingers stay:
@@ -207,7 +214,10 @@ impl Controls {
     pub(crate) fn let_go(&mut self) {
         self.held.clear();
         self.buttons.clear();
-        self.pads.clear();
+        // A pad's buttons stay, or each that is still held would count as pressed again.
+        for pad in &mut self.pads {
+            pad.stick = Vec2::ZERO;
+        }
         self.events = Events::default();
         self.presses.clear();
     }
@@ -221,33 +231,38 @@ impl Controls {
         self.events = events;
         self.moment = now;
         self.mouse.poll(now, &self.events.reports);
+        self.taps.clear();
+        if !self.events.keys.is_empty() || !self.events.buttons.is_empty() {
+            self.hints.device = Device::Keyboard;
+        }
+        self.find_mouse_taps(now);
         self.take_in_touches(now);
-        self.find_tap(now);
         self.take_in_pads(pads);
         self.presses = self.events.presses();
     }
 
-    /// Follows the fingers, and adds their landing and lifting to the events of the left button.
+    /// Follows the fingers, and adds their landing to the events of the left button.
     fn take_in_touches(&mut self, now: Duration) {
         for (order, &TouchEvent { phase, system_id, at }) in self.events.touches.iter().enumerate()
         {
-            if phase != TouchPhase::Moved {
-                self.touches.retain(|touch| touch.system_id != system_id);
+            if phase == TouchPhase::Moved {
+                continue;
             }
-            let left_button = |is_down| ButtonEvent { button: MouseButton::Left, is_down, at };
-            match phase {
-                TouchPhase::Started => {
-                    let id = now.as_micros() as u64 + order as u64;
+            let earlier = self.touches.extract_if(.., |touch| touch.system_id == system_id).last();
+            match (phase, earlier) {
+                (TouchPhase::Started, _) => {
                     self.touches.push(Touch {
                         system_id,
-                        id,
-                        start: at,
+                        id: now.as_micros() as u64 + order as u64,
+                        start: DragStart { at, time: now },
                         track: Pointer::default(),
                     });
-                    self.events.buttons.push(left_button(true));
+                    let button = MouseButton::Left;
+                    self.events.buttons.push(ButtonEvent { button, is_down: true, at });
+                    self.hints.device = Device::Touch;
                 }
-                TouchPhase::Ended => self.events.buttons.push(left_button(false)),
-                TouchPhase::Moved | TouchPhase::Cancelled => {}
+                (TouchPhase::Ended, Some(touch)) => self.taps.push(touch.start.ending_at(at)),
+                _ => {}
             }
         }
         if self.events.has_lost_focus {
@@ -258,16 +273,12 @@ impl Controls {
         }
     }
 
-    fn find_tap(&mut self, now: Duration) {
-        self.tap = None;
-        for event in &self.events.buttons {
-            if event.button != MouseButton::Left {
-                continue;
-            }
+    fn find_mouse_taps(&mut self, now: Duration) {
+        for event in self.events.buttons.iter().filter(|event| event.button == MouseButton::Left) {
             if event.is_down {
-                self.drag_start = Some(DragStart { at: event.at, time: now });
-            } else if let Some(start) = self.drag_start.take() {
-                self.tap = Some((start.at, start.time, event.at));
+                self.mouse_press = Some(DragStart { at: event.at, time: now });
+            } else if let Some(start) = self.mouse_press.take() {
+                self.taps.push(start.ending_at(event.at));
             }
         }
     }
@@ -277,8 +288,11 @@ impl Controls {
         for (index, pad) in pads.iter().enumerate() {
             let before = self.pads.get(index).copied().unwrap_or_default();
             let new_keys = pad.keys().filter(|key| !before.keys().any(|old| old == *key));
-            let is_repeat = false;
-            self.events.keys.extend(new_keys.map(|key| (key, is_repeat)));
+            for key in new_keys {
+                let is_repeat = false;
+                self.events.keys.push((key, is_repeat));
+                self.hints.device = Device::Pad;
+            }
         }
         self.pads = pads;
     }
@@ -326,6 +340,12 @@ fn reports_of(system_id: u64, events: &[TouchEvent]) -> Vec<Vec2> {
         }
     }
     reports
+}
+
+impl DragStart {
+    fn ending_at(self, end: Vec2) -> Tap {
+        Tap { start: self.at, end, began: self.time }
+    }
 }
 
 impl Pad {

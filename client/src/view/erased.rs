@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::controls::Controls;
 use super::game_view::{RoomRule, View};
+use super::hints::Hints;
 use super::painter::Painter;
 use super::scene::{Scene, Stage};
 use super::sound::Sounds;
@@ -46,10 +47,11 @@ pub trait AnyView: Send {
     /// Moves the presenter on, and tells the view what that brings.
     fn follow(&mut self, presenter: &mut Presenter, frames: Option<Frames>, sounds: &mut Sounds);
     fn statistics(&self) -> Vec<(&'static str, Vec<String>)>;
+    fn review(&self) -> Option<String>;
 }
 
 type MakeTyped<G, V> = dyn Fn(&G) -> V + Send + Sync;
-type Make = dyn Fn(&Simulation) -> Option<Box<dyn AnyView>> + Send + Sync;
+type Make = dyn Fn(&Simulation) -> Box<dyn AnyView> + Send + Sync;
 
 /// The constants of a [`View`], and the way to make one.
 #[derive(Clone)]
@@ -60,10 +62,17 @@ pub struct ViewKind {
     pub room_rules: &'static [RoomRule],
     pub most_people: usize,
     pub draws_cursor: bool,
+    pub countdown: Duration,
     pub last_look: Duration,
     pub modes: &'static [(&'static str, &'static str)],
     pub sides: &'static [&'static str],
     pub arranging_help: &'static str,
+    pub typing_help: &'static str,
+    pub levels: &'static [&'static str],
+    pub controls_help: fn(&Hints, usize) -> String,
+    pub deal: fn(&Simulation, usize, u64) -> Option<Value>,
+    pub write_config: fn(&Simulation) -> String,
+    pub read_config: fn(&Simulation, &str) -> Result<Value, String>,
     pub picks: fn(&Simulation) -> Vec<(String, Value)>,
     pub is_out: fn(&Simulation, u8) -> bool,
     make: Arc<Make>,
@@ -73,8 +82,7 @@ impl ViewKind {
     pub fn new<G: Game, V: View<G>>(make: impl Fn(&G) -> V + Send + Sync + 'static) -> Self {
         let make_typed: Arc<MakeTyped<G, V>> = Arc::new(make);
         let make: Arc<Make> = Arc::new(move |start| {
-            let (game, _) = start.typed()?;
-            Some(Box::new(Typed { view: make_typed(game), make: Arc::clone(&make_typed) }))
+            Box::new(Typed { view: make_typed(game_of(start)), make: Arc::clone(&make_typed) })
         });
         Self {
             title: V::TITLE,
@@ -83,12 +91,19 @@ impl ViewKind {
             room_rules: V::ROOM_RULES,
             most_people: V::MOST_PEOPLE,
             draws_cursor: V::DRAWS_CURSOR,
+            countdown: V::COUNTDOWN,
             last_look: V::LAST_LOOK,
             modes: V::MODES,
             sides: V::SIDES,
             arranging_help: V::ARRANGING_HELP,
+            typing_help: V::TYPING_HELP,
+            levels: V::LEVELS,
+            controls_help: V::controls_help,
+            deal: |start, level, seed| Some(json!(V::deal(game_of(start), level, seed)?)),
+            write_config: |start| V::write_config(game_of(start)),
+            read_config: |start, line| Ok(json!(V::read_config(game_of(start), line)?)),
             picks: |start| {
-                let picks = start.typed().map(|(game, _)| V::picks(game)).unwrap_or_default();
+                let picks = V::picks(game_of(start));
                 picks.into_iter().map(|(title, pick)| (title, json!(pick))).collect()
             },
             is_out: |frame, seat| {
@@ -99,8 +114,12 @@ impl ViewKind {
     }
 
     pub fn make(&self, start: &Simulation) -> Box<dyn AnyView> {
-        (self.make)(start).expect("a view is looked up by its game's name and rules version")
+        (self.make)(start)
     }
+}
+
+fn game_of<G: Game>(frame: &Simulation) -> &G {
+    frame.typed().expect("a view is looked up by its game's name and rules version").0
 }
 
 struct Typed<G: Game, V> {
@@ -153,5 +172,9 @@ impl<G: Game, V: View<G>> AnyView for Typed<G, V> {
 
     fn statistics(&self) -> Vec<(&'static str, Vec<String>)> {
         self.view.statistics()
+    }
+
+    fn review(&self) -> Option<String> {
+        self.view.review()
     }
 }

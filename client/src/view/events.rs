@@ -16,7 +16,11 @@ pub struct Events {
     pub wheel: f32,
     /// The keys that went down, and whether by repeating.
     pub keys: Vec<(KeyCode, bool)>,
+    /// How many of those were Tab with Shift.
+    pub back_tabs: usize,
     pub text: String,
+    /// Whether Shift or another such key was held for any key.
+    pub has_modifiers: bool,
     pub wants_paste: bool,
     pub has_lost_focus: bool,
     /// Whether the window has the focus, if that has changed.
@@ -51,6 +55,13 @@ fn is_shortcut(held: KeyMods) -> bool {
 }
 
 impl Events {
+    /// A key and its symbol, if they alone have come. Some systems tell of their layout in no other way.
+    pub fn lone_symbol(&self) -> Option<(KeyCode, char)> {
+        let [(key, _)] = self.keys[..] else { return None };
+        let symbol = self.text.parse().ok()?;
+        (!self.has_modifiers && crate::keys::us_symbol(key).is_some()).then_some((key, symbol))
+    }
+
     pub fn presses(&self) -> Vec<Press> {
         let mut presses = Vec::new();
         for &(key, is_repeat) in &self.keys {
@@ -99,6 +110,8 @@ impl EventHandler for Events {
         if key == KeyCode::V && is_shortcut(held) {
             self.wants_paste = true;
         }
+        self.back_tabs += usize::from(key == KeyCode::Tab && held.shift);
+        self.has_modifiers |= held.shift || held.ctrl || held.alt || held.logo;
         self.keys.push((key, is_repeat));
     }
 

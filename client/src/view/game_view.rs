@@ -3,13 +3,15 @@
 use std::time::Duration;
 
 use bitstep_core::Game;
+use serde_json::Value;
 
 use super::controls::Controls;
+use super::hints::Hints;
 use super::painter::Painter;
 use super::scene::Scene;
 use super::sound::Sounds;
 
-/// A whole number in a game's config, which a host can step through and guests are shown.
+/// A whole number in a game's config, which the menu and a room's host can step through.
 #[derive(Clone, Copy, Debug)]
 pub struct RoomRule {
     /// What it is called, such as `Minutes`.
@@ -20,6 +22,29 @@ pub struct RoomRule {
     pub unit: u32,
     /// The numbers to offer, as they are shown, in rising order.
     pub steps: &'static [u32],
+}
+
+impl RoomRule {
+    /// Its number in a config, as it is shown.
+    pub(crate) fn shown_in(&self, config: &Value) -> u32 {
+        (config[self.key].as_f64().unwrap_or(0.0) / f64::from(self.unit)).round() as u32
+    }
+
+    /// The config's number after a step; `None` past the last one.
+    pub(crate) fn stepped(&self, config: &Value, way: Step) -> Option<u32> {
+        let now = self.shown_in(config);
+        let step = match way {
+            Step::Less => self.steps.iter().rfind(|step| **step < now),
+            Step::More => self.steps.iter().find(|step| **step > now),
+        };
+        Some(step? * self.unit)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Step {
+    Less,
+    More,
 }
 
 /// Draws one match of a game, and turns a person's controls into its inputs. It decides no rule.
@@ -57,23 +82,57 @@ pub trait View<G: Game>: Send + 'static {
     const MOST_PEOPLE: usize = 1;
     /// Whether it shows where the mouse is, so that the system's arrow can be hidden in play.
     const DRAWS_CURSOR: bool = false;
+    /// For how long the first frame of a local match is shown, under a count, and again after a pause.
+    const COUNTDOWN: Duration = Duration::ZERO;
     /// How long the last frame is shown before the result covers it.
     const LAST_LOOK: Duration = Duration::from_millis(900);
     /// Configs for the menu to offer, the default first: a title, and JSON.
     const MODES: &'static [(&'static str, &'static str)] = &[];
-    /// The rules that a host can change in its room, beside the mode.
+    /// The rules that can be changed in the menu and in a room, beside the mode.
     const ROOM_RULES: &'static [RoomRule] = &[];
     /// What the seats are called, if they differ enough for a person to choose one.
     const SIDES: &'static [&'static str] = &[];
     /// How [`arrange`](Self::arrange) is used. If this is not empty, the menu offers it.
     const ARRANGING_HELP: &'static str = "";
 
+    /// How a config is typed on the set-up screen. If this is not empty, that screen offers
+    /// [`write_config`](Self::write_config) and [`read_config`](Self::read_config).
+    const TYPING_HELP: &'static str = "";
+    /// The titles of the levels at which [`deal`](Self::deal) makes a start, the easiest first.
+    const LEVELS: &'static [&'static str] = &[];
+
+    /// How so many `people` work the controls, on the device in use. It follows [`HELP`](Self::HELP).
+    fn controls_help(_hints: &Hints, _people: usize) -> String {
+        String::new()
+    }
+
+    /// A config like the game's, with a new start at one of the [`LEVELS`](Self::LEVELS). The menu
+    /// asks for one for each match.
+    fn deal(_game: &G, _level: usize, _seed: u64) -> Option<G::Config> {
+        None
+    }
+
+    /// The game's config, or the part that is arranged, as a line to edit.
+    fn write_config(_game: &G) -> String {
+        String::new()
+    }
+
+    /// The game's config, changed as such a line says.
+    ///
+    /// # Errors
+    ///
+    /// What is wrong with the line, in words for the player.
+    fn read_config(_game: &G, _line: &str) -> Result<G::Config, String> {
+        Err("this game's config cannot be typed".to_owned())
+    }
+
     /// What a person may pick before the start, the default first, each with a title.
     fn picks(_game: &G) -> Vec<(String, G::Pick)> {
         Vec::new()
     }
 
-    /// Whether a seat has nothing left to play with, so that the viewer does not offer to take it over.
+    /// Whether a seat has nothing left to play with, so that its person can skip to the result, and
+    /// the viewer does not offer to take it over.
     fn is_out(_state: &G::State, _seat: u8) -> bool {
         false
     }
@@ -115,6 +174,12 @@ pub trait View<G: Game>: Send + 'static {
 
     /// A rollback has changed the frame that was last drawn. A view may ease from one to the other.
     fn correct(&mut self, _drawn: &G::State, _corrected: &G::State) {}
+
+    /// Words for the result, in place of the table of scores. The result then has a button that
+    /// puts it aside, so that the view can show more.
+    fn review(&self) -> Option<String> {
+        None
+    }
 
     /// Rows for the result: a label, and a value for each seat.
     fn statistics(&self) -> Vec<(&'static str, Vec<String>)> {

@@ -193,6 +193,19 @@ impl Painter {
         self.paragraph(&self.fit(text, LEAST_TEXT..=size, width), at, align, colour);
     }
 
+    /// As [`text`](Self::text), but on as many lines as it needs to be no wider than `width`.
+    pub fn wrapped_text(
+        &self,
+        text: &str,
+        at: Vec2,
+        size: f32,
+        width: f32,
+        align: Align,
+        colour: Color,
+    ) {
+        self.paragraph(&self.fit(text, size..=size, width), at, align, colour);
+    }
+
     /// The text at the largest of the `sizes` at which it fits, or else wrapped at the least.
     pub(crate) fn fit<'a>(
         &self,

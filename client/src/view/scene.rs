@@ -1,9 +1,15 @@
 //! What a view is given to draw.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use bitstep_core::{Game, Intent};
 use macroquad::math::{Rect, Vec2, vec2};
+
+use super::hints::Hints;
+
+/// The least width and height of what a finger must hit, in pixels.
+pub const LEAST_TARGET: f32 = 44.0;
 
 /// A moment of a match.
 #[non_exhaustive]
@@ -38,6 +44,8 @@ pub struct Stage<'a> {
     pub viewpoint: u8,
     /// The time since the window opened.
     pub now: Duration,
+    /// The player's device and keys.
+    pub hints: &'a Hints,
 }
 
 impl<'a> Stage<'a> {
@@ -48,7 +56,8 @@ impl<'a> Stage<'a> {
 
     /// For a match that is only watched.
     pub(crate) fn for_watching(area: Rect, names: &'a [String], now: Duration) -> Self {
-        Self { area, names, people: &[], intents: &[], viewpoint: 0, now }
+        static NO_PLAYER: LazyLock<Hints> = LazyLock::new(Hints::default);
+        Self { area, names, people: &[], intents: &[], viewpoint: 0, now, hints: &NO_PLAYER }
     }
 }
 

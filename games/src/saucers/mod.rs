@@ -17,7 +17,7 @@ mod wake;
 use bitstep_core::Rules;
 
 #[doc(hidden)]
-pub use ai::{Cruise, Orders, Pilot, Tuning};
+pub use ai::{Autopilot, Cruise, Orders, Pilot, Tuning};
 pub use config::{Config, Start};
 pub use constants::RADIUS;
 pub use game::Saucers;

@@ -22,7 +22,7 @@ mod tables;
 use bitstep_core::Rules;
 
 #[doc(hidden)]
-pub use ai::{Basic, Expert};
+pub use ai::{Basic, Easy, Expert};
 pub use config::{Config, Format};
 pub use constants::OBSTACLE_ID;
 pub use game::Tanks;
@@ -34,6 +34,8 @@ pub use tables::{Ammunition, Bonuses, Field, Model, Physics, Scoring, Table};
 /// The rules of tanks, with their built-in AIs.
 pub fn rules() -> Rules {
     Rules::of::<Tanks>()
+        .with_ai("easy", Easy::new)
         .with_ai("basic", |seat, _| Basic::new(seat))
         .with_ai("expert", |seat, _| Expert::new(seat))
+        .with_default_ai("basic")
 }

@@ -1,7 +1,7 @@
 //! The AIs, on seeds that they were not tuned on. `tune_saucers judge` plays 200.
 
 use bitstep_core::{Controller, Fixed};
-use bitstep_games::saucers::{Cause, Control, Input, Orders, Pilot, Saucers, State, Tuning};
+use bitstep_games::saucers::{Cause, Control, Input, Saucers, State};
 use serde_json::{Value, json};
 
 use crate::{Race, ai, fixed, saucer};
@@ -94,47 +94,4 @@ fn the_ais_land_a_saucer_under_other_configs() {
             assert!(score > 100.0, "{name} scored {score} under {config}");
         }
     }
-}
-
-struct Commanded(Pilot, Orders);
-
-impl Controller<Saucers> for Commanded {
-    fn input(&mut self, game: &Saucers, state: &State) -> Input {
-        self.0.obey(game, state, self.1)
-    }
-}
-
-fn commanded(orders: Orders, watch: impl FnMut(&State, &[Input; 2], &State)) -> Race {
-    let pilot = Commanded(Pilot::new(0, Tuning::EXPERT), orders);
-    Race::new(json!({}), 2).run([Box::new(pilot), ai("cruise", 1)], watch)
-}
-
-#[test]
-fn a_person_flies_one_saucer_and_the_autopilot_the_rest() {
-    let control = Control::new(Fixed::ONE, Fixed::int(5));
-    let orders = Orders::Saucer { index: 3, control };
-    let race = commanded(orders, |before, inputs, _| {
-        assert!(inputs[0].saucers[3] == control || !before.saucers[3].is_flying());
-    });
-    assert!(race.scores()[0] > 300.0, "{:?}", race.scores());
-}
-
-#[test]
-fn a_person_steers_and_throttles_the_formation_and_it_keeps_to_the_track() {
-    let at_frame_400 = |speed, drift| {
-        let mut sums = [0.0; 2];
-        let orders = Orders::Formation { speed: fixed(speed), drift: fixed(drift) };
-        let race = commanded(orders, |_, _, state| {
-            for (_, saucer) in state.team(0).filter(|_| state.frame == 400) {
-                sums = [sums[0] + saucer.position.x.to_f64(), sums[1] + saucer.position.y.to_f64()];
-            }
-        });
-        assert!(race.state.team(0).all(|(_, saucer)| saucer.cause != Some(Cause::OffTrack)));
-        sums.map(|sum| sum / 8.0)
-    };
-    let ([slow_x, left_y], [fast_x, right_y]) = (at_frame_400(3.0, 1.2), at_frame_400(7.0, -0.4));
-    assert!(
-        fast_x > slow_x + 50.0 && left_y > right_y + 5.0,
-        "{slow_x} {fast_x} {left_y} {right_y}"
-    );
 }

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod ais;
+mod autopilot;
 mod collisions;
 mod config;
 mod fairness;

@@ -1,6 +1,7 @@
-use bitstep_core::{Controller, Fixed};
+use bitstep_core::{Controller, Fixed, Game};
 use bitstep_games::tanks::{
-    Basic, Bonus, BonusKind, Effect, Event, Expert, Fire, Format, Kind, Move, ShellKind, Tanks,
+    Basic, Bonus, BonusKind, Easy, Effect, Event, Expert, Fire, Format, Kind, Move, ShellKind,
+    Tanks,
 };
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use serde_json::json;
@@ -123,4 +124,31 @@ fn it_is_first_in_most_battles_against_basics() {
             outcomes.iter().map(|it| i64::from(it.score) - i64::from(it.best_other)).sum();
         assert!(wins >= 12 && lead > 0, "{format:?}: {wins} wins");
     }
+}
+
+/// A beginner who has not found the keys: the tank stands still, and only its gunner works.
+fn is_won_standing_still(seed: u64, opponent: fn(u8, u64) -> Box<dyn Controller<Tanks>>) -> bool {
+    let game = Tanks::new(&Default::default()).unwrap();
+    let mut state = game.start(seed, &vec![vec![Kind::Medium]; 6]).unwrap();
+    let mut gunner = Expert::new(0);
+    let mut others: Vec<_> = (1..6).map(|seat| opponent(seat, seed + u64::from(seat))).collect();
+    while !game.standing(&state).finished {
+        let mut own = gunner.input(&game, &state);
+        own.tanks[0] = Move::new([Fixed::ZERO; 2], own.tanks[0].turret(), own.tanks[0].fire);
+        let theirs = others.iter_mut().map(|ai| ai.input(&game, &state));
+        let inputs: Vec<_> = std::iter::once(own).chain(theirs).map(Some).collect();
+        game.step(&mut state, &inputs, &mut Vec::new());
+    }
+    game.standing(&state).winner() == Some(0)
+}
+
+#[test]
+fn a_beginner_beats_five_easy_opponents_and_not_five_basic_ones() {
+    let wins = |opponent| {
+        (0..20).into_par_iter().filter(|seed| is_won_standing_still(*seed, opponent)).count()
+    };
+    let against_easy = wins(|seat, seed| Box::new(Easy::new(seat, seed)));
+    let against_basic = wins(|seat, _| Box::new(Basic::new(seat)));
+    println!("{against_easy} and {against_basic} wins of 20");
+    assert!(against_easy > 10 && against_basic < 10);
 }

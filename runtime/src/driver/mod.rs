@@ -213,6 +213,21 @@ impl Driver {
         }
     }
 
+    /// Sets how long a local match waits before it starts, and after a pause. With a person in it,
+    /// that is at first 0.9 s.
+    pub fn set_start_delay(&mut self, delay: Duration) {
+        if let Source::Local(local) = &mut self.source {
+            local.delay = delay;
+        }
+    }
+
+    /// Plays the rest of a local match with no regard to the clock, some frames in each update.
+    pub fn skip_to_end(&mut self) {
+        if let Source::Local(local) = &mut self.source {
+            local.is_skipping = true;
+        }
+    }
+
     /// As [`Online::set_server`]: guests now reach the room's server at this address.
     pub fn set_server(&mut self, server: ServerUrl) {
         if let Some(source) = self.source.online_mut() {
@@ -253,6 +268,12 @@ impl Driver {
     /// Whether a local match is paused.
     pub fn is_paused(&self) -> bool {
         matches!(&self.source, Source::Local(local) if local.is_paused)
+    }
+
+    /// When the delay of a running local match ends, or has ended.
+    pub fn starts_at(&self) -> Option<Duration> {
+        let Source::Local(local) = &self.source else { return None };
+        local.starts_at()
     }
 
     /// Who plays here.

@@ -19,7 +19,7 @@ pub enum Check {
     Tests,
     /// The web client in Firefox and in WebKit
     Browsers,
-    /// Ten million frames of rough hockey, and 10,000 storms of each kind
+    /// Ten million frames of rough hockey, 10,000 storms of each kind, and 1,000 races by autopilot
     Endurance,
     /// The determinism check on every platform
     Platforms,
@@ -61,8 +61,10 @@ impl Check {
                 Ok(workspace.command("./test.sh").args(tests).run()?)
             }
             Self::Endurance => {
-                let sizes = [("ROUGH_FRAMES", "10000000"), ("STORMS", "0..10000")];
-                let tests = "--tests -- the_puck_never_escapes _storm crowds::".split(' ');
+                let sizes =
+                    [("ROUGH_FRAMES", "10000000"), ("STORMS", "0..10000"), ("RACES", "1000")];
+                let tests =
+                    "--tests -- the_puck_never_escapes _storm crowds:: autopilot::".split(' ');
                 Ok(workspace.command("./test.sh").envs(sizes).args(tests).run()?)
             }
             Self::Example => {

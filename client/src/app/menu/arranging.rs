@@ -1,67 +1,183 @@
 //! The set-up screen: a game's view of frame 0, in which the player changes the config.
 
-use anyhow::Result;
+use anyhow::{Result, anyhow, ensure};
 use bitstep_core::text::sentence;
 use bitstep_core::{Rules, Simulation};
+use serde_json::Value;
 
 use crate::app::shared::Shared;
-use crate::ui::Ui;
-use crate::view::{Align, AnyScene, AnyView, KeyCode, Rect, Stage, theme, vec2};
+use crate::ui::{Answer, Prompt, Ui};
+use crate::view::{
+    Align, AnyScene, AnyView, KeyCode, LEAST_TARGET, MouseButton, Rect, Stage, ViewKind, theme,
+    vec2,
+};
 
-/// In the window's units.
-const BAR_HEIGHT: f32 = 84.0;
+// In the window's units.
+const HELP_HEIGHT: f32 = 40.0;
+const BUTTON_WIDTH: f32 = 130.0;
+const GAP: f32 = 6.0;
 
 pub struct Arranging {
     rules: Rules,
+    kind: ViewKind,
     start: Simulation,
     view: Box<dyn AnyView>,
     names: Vec<String>,
-    help: &'static str,
+    /// The chosen config before each change; `None` is the game's own.
+    undo: Vec<Option<Value>>,
+    /// All the changes of one drag are undone at once.
+    has_press_changed_it: bool,
+    typing: Option<Prompt>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Action {
+    Undo,
+    Reset,
+    Type,
+    Done,
 }
 
 impl Arranging {
     pub fn new(shared: &Shared) -> Result<Self> {
-        let rules = shared.program.rules(shared.game.as_deref())?.clone();
+        let rules = shared.program.rules(shared.game())?.clone();
         let kind = shared.program.view(rules.name(), rules.version())?;
         let start = rules.start(&shared.choices_for(rules.name()).setup(&rules, &kind)?)?;
-        let names = vec![String::new(); start.seats().into()];
-        Ok(Self { view: kind.make(&start), rules, start, names, help: kind.arranging_help })
+        Ok(Self {
+            names: vec![String::new(); start.seats().into()],
+            view: kind.make(&start),
+            rules,
+            kind,
+            start,
+            undo: Vec::new(),
+            has_press_changed_it: false,
+            typing: None,
+        })
     }
 
     /// Gives whether the player has done.
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> bool {
-        let unit = ui.unit();
-        let start = &self.start;
-        let bar =
-            Rect { y: ui.window.bottom() - BAR_HEIGHT * unit, h: BAR_HEIGHT * unit, ..ui.window };
-        let stage = Stage::for_watching(Rect { h: bar.y, ..ui.window }, &self.names, ui.now);
-        let scene = AnyScene { current: start, previous: start, blend: 1.0, settled: start, stage };
-        let config = self.view.arrange(&scene, ui.controls);
-        self.view.draw(&scene, ui.painter);
-        if let Some(config) = config {
-            match self.rules.setup(&config, 0).and_then(|setup| self.rules.start(&setup)) {
-                Ok(start) => {
-                    self.start = start;
-                    shared.choices_mut(self.rules.name()).config = Some(config);
-                }
-                Err(error) => shared.toast.say(&sentence(&error.to_string())),
+        self.show_or_refuse(ui, shared).unwrap_or_else(|error| {
+            shared.toast.say(&sentence(&error.to_string()));
+            false
+        })
+    }
+
+    fn show_or_refuse(&mut self, ui: &mut Ui, shared: &mut Shared) -> Result<bool> {
+        let height = (HELP_HEIGHT + GAP) * ui.unit() + button_height(ui);
+        let bar = Rect { y: ui.window.bottom() - height, h: height, ..ui.window };
+        let arranged = self.show_view(ui, Rect { h: bar.y, ..ui.window });
+        if let Some(prompt) = &mut self.typing {
+            let Some(answer) = prompt.show(ui) else { return Ok(false) };
+            if let Answer::Text(line) = answer {
+                let config =
+                    (self.kind.read_config)(&self.start, &line).map_err(|it| anyhow!(it))?;
+                self.change_to(Some(config), shared)?;
             }
+            self.typing = None;
+            return Ok(false);
         }
 
+        let action = self.show_bar(ui, bar);
+        if ui.controls.click(MouseButton::Left).is_some() {
+            self.has_press_changed_it = false;
+        }
+        match (action, arranged) {
+            (Some(Action::Done), _) => return Ok(true),
+            (Some(Action::Undo), _) => {
+                if let Some(earlier) = self.undo.pop() {
+                    self.adopt(earlier, shared)?;
+                }
+            }
+            (Some(Action::Reset), _) => self.change_to(None, shared)?,
+            (Some(Action::Type), _) => {
+                let line = (self.kind.write_config)(&self.start);
+                self.typing = Some(Prompt::for_start(&line, self.kind.typing_help));
+            }
+            (None, Some(config)) if self.has_press_changed_it => {
+                self.adopt(Some(config), shared)?
+            }
+            (None, Some(config)) => {
+                self.change_to(Some(config), shared)?;
+                self.has_press_changed_it = true;
+            }
+            (None, None) => {}
+        }
+        Ok(false)
+    }
+
+    /// Gives the config, if the player has changed it there.
+    fn show_view(&mut self, ui: &Ui, area: Rect) -> Option<Value> {
+        let start = &self.start;
+        let watched = Stage::for_watching(area, &self.names, ui.now);
+        let stage = Stage { hints: &ui.controls.hints, ..watched };
+        let scene = AnyScene { current: start, previous: start, blend: 1.0, settled: start, stage };
+        let config =
+            if self.typing.is_some() { None } else { self.view.arrange(&scene, ui.controls) };
+        self.view.draw(&scene, ui.painter);
+        config
+    }
+
+    fn show_bar(&self, ui: &mut Ui, bar: Rect) -> Option<Action> {
+        let unit = ui.unit();
         ui.painter.block(bar, theme::PANEL);
-        let help_at = vec2(bar.center().x, bar.y + 17.0 * unit);
+        let help_at = vec2(bar.center().x, bar.y + HELP_HEIGHT * unit / 2.0);
+        let help = self.kind.arranging_help;
         ui.painter.fitted_text(
-            self.help,
+            help,
             help_at,
             15.0 * unit,
             0.96 * bar.w,
             Align::Centre,
             theme::QUIET,
         );
-        let done =
-            Rect::new(bar.center().x - 80.0 * unit, bar.y + 34.0 * unit, 160.0 * unit, 42.0 * unit);
-        let is_by_key =
-            [KeyCode::Enter, KeyCode::Escape].iter().any(|key| ui.controls.was_pressed(*key));
-        ui.button(done, "Done", theme::ACCENT) || is_by_key
+
+        let mut buttons = vec![("Undo", Action::Undo), ("Reset", Action::Reset)];
+        if !self.kind.typing_help.is_empty() {
+            buttons.push(("Type it", Action::Type));
+        }
+        buttons.push(("Done", Action::Done));
+        let stride = (BUTTON_WIDTH * unit).min(bar.w / buttons.len() as f32);
+        let left = bar.center().x - (stride * buttons.len() as f32 - GAP * unit) / 2.0;
+        let first =
+            Rect::new(left, bar.y + HELP_HEIGHT * unit, stride - GAP * unit, button_height(ui));
+        let mut pressed = None;
+        for (column, (label, action)) in buttons.into_iter().enumerate() {
+            let colour = if action == Action::Done { theme::ACCENT } else { theme::RIM };
+            if ui.button(first.offset(vec2(stride * column as f32, 0.0)), label, colour) {
+                pressed = Some(action);
+            }
+        }
+        let keys = [
+            (KeyCode::Enter, Action::Done),
+            (KeyCode::Escape, Action::Done),
+            (KeyCode::Backspace, Action::Undo),
+        ];
+        let keyed = keys.into_iter().find(|(key, _)| ui.controls.was_pressed(*key));
+        pressed.or(keyed.map(|(_, action)| action))
     }
+
+    /// As a step that can be undone.
+    fn change_to(&mut self, config: Option<Value>, shared: &mut Shared) -> Result<()> {
+        let before = shared.choices_for(self.rules.name()).config;
+        if config != before {
+            self.adopt(config, shared)?;
+            self.undo.push(before);
+        }
+        Ok(())
+    }
+
+    fn adopt(&mut self, config: Option<Value>, shared: &mut Shared) -> Result<()> {
+        let mut choices = shared.choices_for(self.rules.name());
+        choices.config = config;
+        let start = self.rules.start(&choices.setup(&self.rules, &self.kind)?)?;
+        ensure!(!start.standing().finished, "that match would be over before its first move");
+        self.start = start;
+        shared.change_choices(self.rules.name(), |kept| *kept = choices);
+        Ok(())
+    }
+}
+
+fn button_height(ui: &Ui) -> f32 {
+    LEAST_TARGET * ui.unit().max(1.0)
 }

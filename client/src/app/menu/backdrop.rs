@@ -5,33 +5,37 @@ use bitstep_arena::Seat;
 use bitstep_core::{Pace, Reply, Rules};
 use bitstep_runtime::{Driver, Lineup, LocalOptions, Options, Preferences};
 
-use crate::program::{Program, random_seed};
+use crate::app::choices::Choices;
+use crate::program::Program;
 use crate::ui::Ui;
 use crate::view::{PresentedView, Sounds, Stage, ViewKind};
 
 pub struct Backdrop {
     game: &'static str,
+    choices: Choices,
     driver: Driver,
     kind: ViewKind,
     presented: Option<PresentedView>,
 }
 
 impl Backdrop {
-    pub fn new(program: &Program, rules: &Rules) -> Result<Self> {
-        let setup = rules.setup(&serde_json::json!({}), random_seed()?)?;
+    pub fn new(program: &Program, rules: &Rules, choices: Choices) -> Result<Self> {
+        let kind = program.view(rules.name(), rules.version())?;
+        let setup = choices.setup(rules, &kind)?;
         let count = setup.picks.len();
         let lineup = Lineup::local(&vec![Seat::Ai(None); count], count, Preferences::named(""))?;
         let options = Options::new(program.games.clone());
         Ok(Self {
             game: rules.name(),
             driver: Driver::local(LocalOptions::new(setup), lineup, options)?,
-            kind: program.view(rules.name(), rules.version())?,
+            kind,
+            choices,
             presented: None,
         })
     }
 
-    pub fn is_playing(&self, rules: &Rules) -> bool {
-        self.game == rules.name() && !self.driver.is_idle()
+    pub fn is_playing(&self, rules: &Rules, choices: &Choices) -> bool {
+        self.game == rules.name() && self.choices == *choices && !self.driver.is_idle()
     }
 
     pub fn show(&mut self, ui: &Ui) {

@@ -16,13 +16,14 @@ use self::backdrop::Backdrop;
 #[cfg(not(target_family = "wasm"))]
 use self::determinism::DeterminismScreen;
 use super::choices::{Choices, wrapping_get};
+use super::help::add_help;
 use super::order::{Joining, Order};
 use super::settings::SettingsScreen;
 use super::shared::Shared;
 use crate::hosting::{self, ServerChoice};
 use crate::platform::{self, GivenFile};
 use crate::ui::{Answer, Button, Card, Prompt, Ui};
-use crate::view::{ViewKind, theme};
+use crate::view::{Hints, RoomRule, Step, ViewKind, theme};
 
 #[derive(Default)]
 pub struct Menu {
@@ -34,7 +35,9 @@ pub struct Menu {
 enum Screen {
     #[default]
     Home,
-    Levels,
+    Opponents,
+    TwoPlayers,
+    Rules,
     Friend,
     /// A link has been opened whose room another tab is in.
     OtherTab(Joining),
@@ -56,8 +59,9 @@ enum Action {
     AskHowToHost,
     CheckDeterminism,
     ChooseGame(&'static str),
-    /// Goes on to the next mode, pick or side.
+    /// Goes on to the next mode, pick, side or level.
     Choose(fn(&mut Choices)),
+    StepRule(RoomRule, Step),
     Go(Order),
 }
 
@@ -77,21 +81,20 @@ impl Menu {
     }
 
     /// Gives the files back, unless the screen on show has a use for them.
-    pub fn offer_files(&mut self, files: Vec<GivenFile>) -> Vec<GivenFile> {
+    pub fn offer_files(&mut self, files: Vec<GivenFile>) -> Option<Vec<GivenFile>> {
         #[cfg(not(target_family = "wasm"))]
-        if let Screen::Determinism(screen) = &mut self.screen
-            && !files.is_empty()
-        {
+        if let Screen::Determinism(screen) = &mut self.screen {
             screen.compare(files);
-            return Vec::new();
+            return None;
         }
-        files
+        Some(files)
     }
 
     pub fn show_backdrop(&mut self, ui: &Ui, shared: &Shared) -> Result<()> {
-        let rules = shared.program.rules(shared.game.as_deref())?;
-        if self.backdrop.as_ref().is_none_or(|backdrop| !backdrop.is_playing(rules)) {
-            self.backdrop = Backdrop::new(&shared.program, rules).ok();
+        let rules = shared.program.rules(shared.game())?;
+        let choices = shared.choices_for(rules.name());
+        if self.backdrop.as_ref().is_none_or(|backdrop| !backdrop.is_playing(rules, &choices)) {
+            self.backdrop = Backdrop::new(&shared.program, rules, choices).ok();
         }
         if let Some(backdrop) = &mut self.backdrop {
             backdrop.show(ui);
@@ -106,7 +109,9 @@ impl Menu {
         let action = match &mut self.screen {
             Screen::Arranging(arranging) => arranging.show(ui, shared).then_some(HOME),
             Screen::Home => home(shared)?.show(ui),
-            Screen::Levels => levels(shared)?.show(ui),
+            Screen::Opponents => opponents(shared, &ui.controls.hints)?.show(ui),
+            Screen::TwoPlayers => two_players(shared, &ui.controls.hints)?.show(ui),
+            Screen::Rules => common_rules(shared)?.show(ui),
             Screen::Friend => friend(shared).show(ui),
             Screen::OtherTab(joining) => other_tab(joining).show(ui),
             Screen::Games => games(shared).show(ui),
@@ -147,21 +152,41 @@ impl Menu {
                 platform::bring_here(&joining.invite, joining.is_watching)
             }
             Action::ChooseGame(game) => {
-                shared.game = Some(game.to_owned());
+                shared.choose_game(game);
                 self.screen = Screen::Home;
             }
             Action::Choose(change) => {
-                let game = shared.program.rules(shared.game.as_deref())?.name();
-                change(shared.choices_mut(game));
+                let game = shared.program.rules(shared.game())?.name();
+                shared.change_choices(game, change);
             }
+            Action::StepRule(rule, way) => step_rule(shared, rule, way)?,
             Action::Go(order) => return Ok(Some(order)),
         }
         Ok(None)
     }
 }
 
+fn step_rule(shared: &mut Shared, rule: RoomRule, way: Step) -> Result<()> {
+    let (rules, kind, mut choices) = chosen(shared)?;
+    let Some(number) = rule.stepped(&choices.setup(rules, &kind)?.config, way) else {
+        return Ok(());
+    };
+    choices.rules.insert(rule.key.to_owned(), number);
+    // A number that the game refuses is not kept.
+    choices.setup(rules, &kind)?;
+    shared.change_choices(rules.name(), |kept| *kept = choices);
+    Ok(())
+}
+
+/// The game that the menu is about, its view, and what has been chosen for it.
+fn chosen(shared: &Shared) -> Result<(&Rules, ViewKind, Choices)> {
+    let rules = shared.program.rules(shared.game())?;
+    let kind = shared.program.view(rules.name(), rules.version())?;
+    Ok((rules, kind, shared.choices_for(rules.name())))
+}
+
 fn host(shared: &Shared, server: ServerChoice) -> Result<Option<Order>> {
-    let rules = shared.program.rules(shared.game.as_deref())?;
+    let rules = shared.program.rules(shared.game())?;
     // Only the club's own page can come back to the room after a reload.
     if platform::IS_BROWSER
         && let ServerChoice::Club(club) = &server
@@ -178,15 +203,19 @@ fn host(shared: &Shared, server: ServerChoice) -> Result<Option<Order>> {
 
 fn home(shared: &Shared) -> Result<Card<Action>> {
     let open = |label, screen| Button::new(label, Action::Open(screen));
-    let rules = shared.program.rules(shared.game.as_deref())?;
+    let rules = shared.program.rules(shared.game())?;
     let kind = shared.program.view(rules.name(), rules.version()).ok();
     let mut card = Card::new(kind.as_ref().map_or(rules.name(), |kind| kind.title));
     if let Some(kind) = &kind {
-        card.buttons(choice_buttons(rules, kind, shared)?);
+        // More in a row would not fit a phone.
+        let mut buttons = choice_buttons(rules, kind, shared)?.into_iter().peekable();
+        while buttons.peek().is_some() {
+            card.buttons(buttons.by_ref().take(2));
+        }
     }
-    card.buttons([open("Play the computer", |_| Ok(Screen::Levels)).main()]);
+    card.buttons([open("Play the computer", |_| Ok(Screen::Opponents)).main()]);
     if kind.is_some_and(|kind| kind.most_people > 1) {
-        card.buttons([Button::new("Two players here", Action::Play(vec![Seat::Human; 2]))]);
+        card.buttons([open("Two players here", |_| Ok(Screen::TwoPlayers))]);
     }
     let join = open("Join a friend", |_| Ok(Screen::Join(Prompt::for_link())));
     card.buttons([Button::new("Play a friend", Action::AskHowToHost), join]);
@@ -220,19 +249,48 @@ fn choice_buttons(rules: &Rules, kind: &ViewKind, shared: &Shared) -> Result<Vec
     if let Some(title) = wrapping_get(kind.sides, choices.side) {
         buttons.push(button(title, |choices| choices.side += 1));
     }
+    if let Some(title) = wrapping_get(kind.levels, choices.level) {
+        let title = if choices.config.is_some() { "Your own start" } else { title };
+        buttons.push(button(title, Choices::next_level));
+    }
     if !kind.arranging_help.is_empty() {
         let open = |shared: &Shared| Ok(Screen::Arranging(Box::new(Arranging::new(shared)?)));
         buttons.push(Button::new("Set up", Action::Open(open)));
     }
+    if let Some(rule) = kind.room_rules.first() {
+        let first = rule.shown_in(&choices.setup(rules, kind)?.config);
+        let more = if kind.room_rules.len() > 1 { ", and more" } else { "" };
+        let label = format!("{}: {first}{more}", rule.label);
+        buttons.push(Button::new(label, Action::Open(|_| Ok(Screen::Rules))));
+    }
     Ok(buttons)
 }
 
-fn levels(shared: &Shared) -> Result<Card<Action>> {
-    let rules = shared.program.rules(shared.game.as_deref())?;
+fn common_rules(shared: &Shared) -> Result<Card<Action>> {
+    let (rules, kind, choices) = chosen(shared)?;
+    let config = choices.setup(rules, &kind)?.config;
+    let mut card = Card::new("Rules");
+    for &rule in kind.room_rules {
+        let [less, more] = [Step::Less, Step::More].map(|way| Action::StepRule(rule, way));
+        card.stepper(rule.label, rule.shown_in(&config).to_string(), less, more);
+    }
+    card.buttons([Button::escape("Done", HOME).main()]);
+    Ok(card)
+}
+
+fn two_players(shared: &Shared, hints: &Hints) -> Result<Card<Action>> {
+    let (_, kind, _) = chosen(shared)?;
+    let mut card = Card::new("Two players");
+    add_help(&mut card, &kind, hints, 2);
+    card.buttons([Button::new("Start", Action::Play(vec![Seat::Human; 2])).main()]);
+    card.buttons([Button::escape("Back", HOME)]);
+    Ok(card)
+}
+
+fn opponents(shared: &Shared, hints: &Hints) -> Result<Card<Action>> {
+    let (rules, kind, choices) = chosen(shared)?;
     let mut card = Card::new("Choose your opponent");
-    let kind = shared.program.view(rules.name(), rules.version())?;
-    let choices = shared.choices_for(rules.name());
-    card.text(kind.help, theme::QUIET);
+    add_help(&mut card, &kind, hints, 1);
     let count = choices.setup(rules, &kind)?.picks.len();
     let ais = rules.ai_names().into_iter().map(|name| (name, Seat::Ai(Some(name.to_owned()))));
     let stand_in = rules.ai_names().is_empty().then_some(("one that does nothing", Seat::Idle));

@@ -22,6 +22,8 @@ impl MatchPage {
             Action::OpenMenu => self.set_overlay(Overlay::Menu),
             Action::CloseMenu => self.set_overlay(Overlay::None),
             Action::ShowLobby => self.set_overlay(Overlay::Lobby),
+            Action::Review => self.set_overlay(Overlay::Review),
+            Action::SkipToResult => self.skip_to_result(),
             Action::OpenCard(card) => self.side = Some(SideScreen::Card(card)),
             Action::OpenChat => self.side = Some(SideScreen::Chat(chat::new_field())),
             Action::OpenSettings => {

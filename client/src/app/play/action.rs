@@ -13,6 +13,9 @@ pub enum Action {
     CloseMenu,
     /// In place of the last result.
     ShowLobby,
+    /// Puts the result aside.
+    Review,
+    SkipToResult,
     OpenCard(SideCard),
     OpenChat,
     OpenSettings,

@@ -7,6 +7,7 @@ use super::action::Action;
 use super::side::SideCard;
 use super::situation::{Overlay, Showing, Situation};
 use super::{hold_up, lobby, people, result, trouble};
+use crate::app::help::add_help;
 use crate::ui::{Button, Card};
 use crate::view::{KeyCode, theme};
 
@@ -36,12 +37,16 @@ pub fn choose(situation: &Situation) -> Option<Card<Action>> {
     let is_last_look = matches!(report.ending, Ending::Finished { .. })
         && situation.overlay == Overlay::None
         && showing.ended_at.is_none_or(|at| situation.now <= at + showing.kind.last_look);
-    if is_last_look { None } else { Some(result::card(situation, current, report, showing)) }
+    if is_last_look || situation.overlay == Overlay::Review {
+        None
+    } else {
+        Some(result::card(situation, current, report, showing))
+    }
 }
 
 fn between_matches(situation: &Situation) -> Card<Action> {
     if situation.online().is_some_and(Online::is_link_dead) {
-        let way_out = situation.way_out("Leave", KeyCode::Escape);
+        let way_out = situation.way_out("Leave").key(KeyCode::Escape);
         trouble::dead_link("The old one is still being tried.", way_out)
     } else {
         lobby::card(situation)
@@ -51,12 +56,10 @@ fn between_matches(situation: &Situation) -> Card<Action> {
 fn pause(situation: &Situation, showing: &Showing) -> Card<Action> {
     let running = situation.running;
     let mut card = Card::new(if running.is_online() { "The match goes on" } else { "Paused" });
-    card.text(showing.kind.help, theme::QUIET);
-    if running.driver.current_match().is_some_and(|current| current.people.len() > 1) {
-        card.text(showing.kind.second_player_help, theme::QUIET);
-    }
-    if !running.is_online() {
-        card.text("O shows what the computer plans.", theme::QUIET);
+    let people = running.driver.current_match().map_or(0, |current| current.people.len());
+    add_help(&mut card, &showing.kind, situation.hints, people.max(1));
+    if let Some(key) = situation.hints.key(KeyCode::O).filter(|_| !running.is_online()) {
+        card.text(format!("{key} shows what the computer plans."), theme::QUIET);
     }
     if running.invites().is_some() {
         card.buttons([lobby::copy_button()]);
@@ -66,7 +69,8 @@ fn pause(situation: &Situation, showing: &Showing) -> Card<Action> {
         card.buttons(people::seat_button(situation));
         card.buttons([lobby::chat_button(), Button::new("More", Action::OpenCard(SideCard::More))]);
     }
-    let resume = Button::escape("Resume", Action::CloseMenu).main();
-    card.buttons([resume, situation.way_out("Leave", KeyCode::Q)]);
+    let pause_key = situation.hints.bindings.chosen_for(KeyCode::P);
+    let resume = Button::escape("Resume", Action::CloseMenu).key(pause_key).main();
+    card.buttons([resume, situation.way_out("Leave")]);
     card
 }

@@ -5,15 +5,17 @@ use std::time::Duration;
 use bitstep_net::Session;
 use bitstep_runtime::Connection;
 
+use super::action::Action;
 use super::situation::time_left;
 use crate::running::Running;
 use crate::ui::Ui;
-use crate::view::{Align, Rect, theme, vec2};
+use crate::view::{Align, KeyCode, LEAST_TARGET, Rect, theme, vec2};
 
-const HEIGHT: f32 = 28.0;
+const HEIGHT: f32 = LEAST_TARGET;
 const TEXT_SIZE: f32 = 14.0;
 const MARGIN: f32 = 12.0;
 const BUTTON_WIDTH: f32 = 84.0;
+const SKIP_WIDTH: f32 = 270.0;
 /// Above this round trip, in milliseconds, corrections are easy to see.
 const SLOW_PING: f64 = 150.0;
 const SHORT_OF_TIME: Duration = Duration::from_secs(10);
@@ -22,9 +24,17 @@ pub fn area_above(window: Rect) -> Rect {
     Rect { h: (window.h - HEIGHT).max(1.0), ..window }
 }
 
-/// Gives whether its button was pressed.
-pub fn show(running: &Running, ui: &mut Ui, has_button: bool) -> bool {
-    let Some(current) = running.driver.current_match() else { return false };
+/// The buttons that it has, while no card is over it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Buttons {
+    None,
+    Menu,
+    MenuAndSkip,
+    Result,
+}
+
+pub fn show(running: &Running, ui: &mut Ui, buttons: Buttons) -> Option<Action> {
+    let current = running.driver.current_match()?;
     let painter = ui.painter;
     let bar = Rect { y: ui.window.bottom() - HEIGHT, h: HEIGHT, ..ui.window };
     painter.block(bar, theme::PANEL);
@@ -51,6 +61,20 @@ pub fn show(running: &Running, ui: &mut Ui, has_button: bool) -> bool {
         Align::Right,
         colour,
     );
-    let label = if running.is_online() { "Menu" } else { "Pause" };
-    has_button && ui.button(Rect { w: BUTTON_WIDTH, ..bar }, label, theme::RIM)
+    if buttons == Buttons::MenuAndSkip {
+        let left = BUTTON_WIDTH + MARGIN;
+        let place = Rect { x: left, w: (bar.w - left).min(SKIP_WIDTH), ..bar };
+        let key = ui.controls.hints.key(KeyCode::Enter).map(|key| format!(" ({key})"));
+        let label = format!("Skip to the result{}", key.unwrap_or_default());
+        if ui.button(place, &label, theme::ACCENT) || ui.controls.was_pressed(KeyCode::Enter) {
+            return Some(Action::SkipToResult);
+        }
+    }
+    let label = match buttons {
+        Buttons::None => return None,
+        Buttons::Result => "Result",
+        _ if running.is_online() => "Menu",
+        _ => "Pause",
+    };
+    ui.button(Rect { w: BUTTON_WIDTH, ..bar }, label, theme::RIM).then_some(Action::OpenMenu)
 }

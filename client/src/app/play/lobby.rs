@@ -35,7 +35,7 @@ fn on_the_way_in(situation: &Situation) -> Card<Action> {
         None => card.text(what_is_awaited(situation), theme::QUIET),
     }
     result::add_last_match(&mut card, situation);
-    card.buttons([situation.way_out("Leave", KeyCode::Escape)]);
+    card.buttons([situation.way_out("Leave").key(KeyCode::Escape)]);
     card
 }
 
@@ -107,7 +107,7 @@ fn room(situation: &Situation, lobby: &Lobby) -> Card<Action> {
     }
     card.buttons(buttons);
     let more = Button::new("More", Action::OpenCard(SideCard::More)).key(KeyCode::M);
-    card.buttons([chat_button(), more, situation.way_out("Leave", KeyCode::Escape)]);
+    card.buttons([chat_button(), more, situation.way_out("Leave").key(KeyCode::Escape)]);
     card
 }
 

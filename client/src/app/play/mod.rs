@@ -4,6 +4,7 @@ mod acting;
 mod action;
 mod cards;
 mod chat;
+mod countdown;
 mod footer;
 mod hold_up;
 mod invite;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use bitstep_arena::Seat;
 use bitstep_core::Reply;
 use bitstep_net::{Online, Place, RoomNews};
 use bitstep_runtime::{Ending, Match};
@@ -11,17 +12,20 @@ use super::chat::Chat;
 use super::invite::InvitePanel;
 use super::side::SideScreen;
 use super::situation::{Overlay, Showing, Situation};
-use super::{cards, footer};
+use super::{cards, countdown, footer};
 use crate::app::order::Order;
 use crate::app::shared::Shared;
 use crate::running::{Notice, Running};
 use crate::ui::{Answer, Ui};
-use crate::view::{Controls, KeyCode, PresentedView, Presses, Rect, Sounds, Stage};
+use crate::view::{Controls, Hints, KeyCode, PresentedView, Presses, Rect, Sounds, Stage};
+use crate::wording::names_for_screen;
 
 pub struct MatchPage {
     pub running: Running,
     /// If so, leaving it ends the program.
     pub is_from_command_line: bool,
+    /// Whether the menu has dealt its start, and can deal another.
+    pub is_dealt: bool,
     showing: Option<Showing>,
     pub(super) overlay: Overlay,
     shows_intents: bool,
@@ -39,6 +43,7 @@ impl MatchPage {
         Self {
             running,
             is_from_command_line,
+            is_dealt: false,
             showing: None,
             overlay: Overlay::None,
             shows_intents: false,
@@ -52,6 +57,45 @@ impl MatchPage {
 
     pub fn is_steering(&self) -> bool {
         !self.has_card && self.has_person_playing()
+    }
+
+    /// Whether a card that came up now would take a player by surprise.
+    pub fn is_undisturbed(&self) -> bool {
+        !self.has_card && self.overlay == Overlay::None && self.side.is_none()
+    }
+
+    pub(super) fn skip_to_result(&mut self) {
+        self.running.driver.skip_to_end();
+        if let Some(showing) = &mut self.showing {
+            showing.is_skipping = true;
+        }
+    }
+
+    /// Only once all the people are out, and with no bot, which could not keep up.
+    fn can_skip(&self) -> bool {
+        let driver = &self.running.driver;
+        let (Some(showing), Some(current)) = (&self.showing, driver.current_match()) else {
+            return false;
+        };
+        let is_built_in = |seat: &Seat| matches!(seat, Seat::Human | Seat::Ai(_) | Seat::Idle);
+        let is_out = |&seat: &u8| (showing.kind.is_out)(showing.presented.current(), seat);
+        self.has_person_playing()
+            && !self.running.is_online()
+            && !showing.is_skipping
+            && driver.lineup().seats().iter().all(is_built_in)
+            && current.people.iter().all(is_out)
+    }
+
+    fn footer_buttons(&self) -> footer::Buttons {
+        if self.has_card {
+            footer::Buttons::None
+        } else if self.running.driver.report().is_some() {
+            footer::Buttons::Result
+        } else if self.can_skip() {
+            footer::Buttons::MenuAndSkip
+        } else {
+            footer::Buttons::Menu
+        }
     }
 
     fn has_person_playing(&self) -> bool {
@@ -87,7 +131,9 @@ impl MatchPage {
         }
         let period = showing.presented.current().pace().period();
         showing.presses.note(&controls.presses, period, now);
-        let (view, scene) = showing.presented.scene(stage(current, window, now));
+        let names = names_for_screen(&current.names);
+        let stage = stage(current, &names, &controls.hints, window, now);
+        let (view, scene) = showing.presented.scene(stage);
         view.react(&scene, controls);
     }
 
@@ -128,32 +174,38 @@ impl MatchPage {
 
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> Option<Order> {
         let had_card = self.has_card;
-        let mut is_menu_pressed = false;
+        let mut in_footer = None;
         if !matches!(self.side, Some(SideScreen::Replay(_))) {
             self.draw_match(ui);
-            is_menu_pressed = footer::show(&self.running, ui, !had_card);
+            in_footer = footer::show(&self.running, ui, self.footer_buttons());
         }
         self.has_card = true;
         if self.side.is_some() {
             let action = self.show_side(ui, shared)?;
             return self.carry_out(action, shared);
         }
-        if let Some(card) = cards::choose(&self.situation(shared, ui.now)) {
+        if let Some(card) = cards::choose(&self.situation(shared, ui)) {
             let action = card.show(ui)?;
             return self.carry_out(action, shared);
         }
         self.has_card = false;
+        let has_countdown = self.showing.as_ref().is_some_and(|it| !it.kind.countdown.is_zero());
+        if let Some(start) = self.running.driver.starts_at().filter(|start| *start > ui.now)
+            && has_countdown
+        {
+            countdown::show(ui, start - ui.now);
+        }
+        if let Some(action) = in_footer {
+            return self.carry_out(action, shared);
+        }
 
         let is_local_person =
             !self.running.is_online() && self.running.driver.lineup().has_people();
-        let has_looked_away = is_local_person && ui.controls.events.has_lost_focus;
+        let has_looked_away =
+            is_local_person && self.running.is_playing() && ui.controls.events.has_lost_focus;
         // The key that has just closed a card must not open it again.
         let is_pressed = |key| !had_card && ui.controls.was_pressed(key);
-        if is_menu_pressed
-            || has_looked_away
-            || is_pressed(KeyCode::Escape)
-            || is_pressed(KeyCode::P)
-        {
+        if has_looked_away || is_pressed(KeyCode::Escape) || is_pressed(KeyCode::P) {
             self.set_overlay(Overlay::Menu);
         } else if is_pressed(KeyCode::T) && self.running.is_online() {
             return self.carry_out(Action::OpenChat, shared);
@@ -161,7 +213,7 @@ impl MatchPage {
         None
     }
 
-    fn situation<'a>(&'a self, shared: &'a Shared, now: Duration) -> Situation<'a> {
+    fn situation<'a>(&'a self, shared: &'a Shared, ui: &Ui<'a>) -> Situation<'a> {
         Situation {
             running: &self.running,
             program: &shared.program,
@@ -170,7 +222,9 @@ impl MatchPage {
             chat: &self.chat,
             overlay: self.overlay,
             is_from_command_line: self.is_from_command_line,
-            now,
+            is_dealt: self.is_dealt,
+            hints: &ui.controls.hints,
+            now: ui.now,
         }
     }
 
@@ -178,7 +232,7 @@ impl MatchPage {
         let has_problem = self.running.problem().is_some();
         match self.side.as_mut()? {
             SideScreen::Card(card) => {
-                return match card.clone().card(&self.situation(shared, ui.now)) {
+                return match card.clone().card(&self.situation(shared, ui)) {
                     Some(card) => card.show(ui),
                     None => Some(Action::Back),
                 };
@@ -255,7 +309,9 @@ impl MatchPage {
             true => current.intents(showing.presented.current()),
             false => Vec::new(),
         };
-        let stage = Stage { intents: &intents, ..stage(current, ui.window, ui.now) };
+        let names = names_for_screen(&current.names);
+        let plain = stage(current, &names, &ui.controls.hints, ui.window, ui.now);
+        let stage = Stage { intents: &intents, ..plain };
         let (view, scene) = showing.presented.scene(stage);
         view.draw(&scene, ui.painter);
     }
@@ -268,10 +324,15 @@ impl MatchPage {
         if let Some(showing) = self.showing.as_mut().filter(|showing| showing.number == number) {
             let mut unheard = Sounds::default();
             let is_hidden = matches!(self.side, Some(SideScreen::Replay(_)));
-            let sounds = if is_hidden { &mut unheard } else { &mut shared.sounds };
+            let is_silent = is_hidden || showing.is_skipping;
+            let sounds = if is_silent { &mut unheard } else { &mut shared.sounds };
+            let has_people = !current.people.is_empty();
             showing.presented.follow(driver.frames(), sounds);
-            if driver.report().is_some() {
+            if let Some(report) = driver.report() {
                 showing.ended_at.get_or_insert(now);
+                if has_people && matches!(report.ending, Ending::Finished { .. }) {
+                    shared.played.add(&report.setup.game);
+                }
             }
             return;
         }
@@ -280,20 +341,37 @@ impl MatchPage {
             Ok(kind) => kind,
             Err(error) => return self.running.fail(error.into()),
         };
-        shared.game = Some(current.setup.game.clone());
+        shared.choose_game(&current.setup.game);
+        controls.hints.is_newcomer = !shared.played.contains(&current.setup.game);
+        if !kind.countdown.is_zero() && !current.people.is_empty() {
+            driver.set_start_delay(kind.countdown);
+        }
         let Some(frames) = driver.frames() else { return };
         let presented = PresentedView::new(&kind, frames, &mut shared.sounds);
-        self.showing =
-            Some(Showing { number, kind, presented, presses: Presses::default(), ended_at: None });
+        self.showing = Some(Showing {
+            number,
+            kind,
+            presented,
+            presses: Presses::default(),
+            ended_at: None,
+            is_skipping: false,
+        });
         self.overlay = if driver.is_paused() { Overlay::Menu } else { Overlay::None };
         controls.forget_mouse();
     }
 }
 
-fn stage(current: &Match, window: Rect, now: Duration) -> Stage<'_> {
+fn stage<'a>(
+    current: &'a Match,
+    names: &'a [String],
+    hints: &'a Hints,
+    window: Rect,
+    now: Duration,
+) -> Stage<'a> {
     Stage {
         area: footer::area_above(window),
-        names: &current.names,
+        names,
+        hints,
         people: &current.people,
         intents: &[],
         viewpoint: current.viewpoint,

@@ -7,10 +7,12 @@ use bitstep_runtime::{Ending, Match, Report};
 use super::action::Action;
 use super::situation::{Showing, Situation};
 use super::{lobby, people, trouble};
+use crate::app::order::Order;
 use crate::app::shared::SHARE_LABEL;
 use crate::summary::{Scores, Summary};
 use crate::ui::{Button, Card};
 use crate::view::{KeyCode, theme};
+use crate::wording::names_for_screen;
 
 pub fn card(
     situation: &Situation,
@@ -21,7 +23,8 @@ pub fn card(
     let result = situation.online().and_then(Online::last_result);
     let missed_end =
         result.filter(|it| it.seed == report.setup.seed && it.frames > report.last.frame());
-    let scores = missed_end.map_or(Summary::of_report(report).scores, Scores::of_result);
+    let mut scores = missed_end.map_or(Summary::of_report(report).scores, Scores::of_result);
+    scores.names = names_for_screen(&scores.names);
     let has_won = scores.winner.is_some_and(|seat| current.people == [seat]);
     let mut card = Card::new(if has_won { "You win".to_owned() } else { scores.verdict() });
     if missed_end.is_some() {
@@ -33,9 +36,13 @@ pub fn card(
     } else {
         // A view that was rejoined too late has counted nothing.
         let has_seen_all = showing.presented.current().frame() >= report.last.frame();
-        let statistics =
-            if has_seen_all { showing.presented.view.statistics() } else { Vec::new() };
-        add_table(&mut card, &scores, statistics);
+        let view = has_seen_all.then_some(&showing.presented.view);
+        if let Some(review) = view.and_then(|view| view.review()) {
+            card.text(review, theme::TEXT);
+            card.buttons([Button::new("Look back", Action::Review)]);
+        } else {
+            add_table(&mut card, &scores, view.map(|view| view.statistics()).unwrap_or_default());
+        }
         card.text(report.ending.as_recorded().detail, theme::WARNING);
         add_proof(&mut card, situation, report);
     }
@@ -83,11 +90,20 @@ fn onward_buttons(situation: &Situation) -> Vec<Button<Action>> {
     let running = situation.running;
     let play_again = Button::new("Play again", Action::SetReady(true)).key(KeyCode::R).main();
     if running.problem().is_some() {
-        let way_out = situation.way_out("Menu", KeyCode::Escape);
+        let way_out = situation.way_out("Menu").key(KeyCode::Escape);
         return trouble::try_again_button(situation).into_iter().chain([way_out]).collect();
     }
+    if situation.is_dealt {
+        let seats = running.driver.lineup().seats().to_vec();
+        let deal = Action::Go(Order::Play { game: None, seats, frames: None });
+        return vec![
+            Button::new("New start", deal).key(KeyCode::N).main(),
+            Button::new("Same again", Action::SetReady(true)).key(KeyCode::R),
+            situation.way_out("Menu").key(KeyCode::Escape),
+        ];
+    }
     if !running.is_online() {
-        return vec![play_again, situation.way_out("Menu", KeyCode::Escape)];
+        return vec![play_again, situation.way_out("Menu").key(KeyCode::Escape)];
     }
     let to_room = Button::escape("The room", Action::ShowLobby);
     match situation.place() {
@@ -105,12 +121,22 @@ fn add_replay_buttons(card: &mut Card<Action>, name: Option<&str>) {
     }
 }
 
-/// A column for each seat: its name, its score, and the view's statistics.
+/// Each seat's name, its score, and the view's statistics.
 fn add_table(card: &mut Card<Action>, scores: &Scores, statistics: Vec<(&str, Vec<String>)>) {
     let heading = |label: &str| std::iter::once((label.to_owned(), theme::QUIET));
     let names = (0..).zip(&scores.names).map(|(seat, name)| (name.clone(), theme::seat(seat)));
-    card.cells(heading("").chain(names));
+    let mut table: Vec<Vec<_>> = vec![heading("").chain(names).collect()];
     for (label, values) in [("Score", scores.as_text())].into_iter().chain(statistics) {
-        card.cells(heading(label).chain(values.into_iter().map(|value| (value, theme::TEXT))));
+        let values = values.into_iter().map(|value| (value, theme::TEXT));
+        table.push(heading(label).chain(values).collect());
+    }
+    // A phone has room for few columns, so many seats get a row each.
+    if scores.names.len() > table.len() {
+        let column =
+            |index: usize| table.iter().filter_map(|row| row.get(index).cloned()).collect();
+        table = (0..=scores.names.len()).map(column).collect();
+    }
+    for row in table {
+        card.cells(row);
     }
 }

@@ -10,14 +10,13 @@ use super::side::{SideCard, back_to};
 use super::situation::{Situation, time_left};
 use crate::program::Program;
 use crate::ui::{Button, Card};
-use crate::view::{RoomRule, ViewKind, theme};
+use crate::view::{RoomRule, Step, ViewKind, theme};
 
 #[derive(Clone, Copy)]
 pub enum RuleChange {
     NextGame,
     NextMode,
-    Less(RoomRule),
-    More(RoomRule),
+    Step(RoomRule, Step),
 }
 
 /// Such as `Air hockey. Goals to win: 7. Minutes: 15.`
@@ -27,7 +26,9 @@ pub fn in_words(lobby: &Lobby, kind: Option<&ViewKind>) -> String {
     if let Some(kind) = kind {
         parts.extend(mode_of(setup, kind).map(|mode| kind.modes[mode].0.to_owned()));
         parts.extend(
-            kind.room_rules.iter().map(|rule| format!("{}: {}", rule.label, shown(setup, rule))),
+            kind.room_rules
+                .iter()
+                .map(|rule| format!("{}: {}", rule.label, rule.shown_in(&setup.config))),
         );
     }
     if let Some(limit) = lobby.hosting.move_time {
@@ -70,13 +71,8 @@ fn add_choices(card: &mut Card<Action>, situation: &Situation, lobby: &Lobby, ki
     }
     card.buttons(buttons);
     for &rule in kind.room_rules {
-        let value = shown(setup, &rule).to_string();
-        card.stepper(
-            rule.label,
-            value,
-            change(RuleChange::Less(rule)),
-            change(RuleChange::More(rule)),
-        );
+        let [less, more] = [Step::Less, Step::More].map(|way| change(RuleChange::Step(rule, way)));
+        card.stepper(rule.label, rule.shown_in(&setup.config).to_string(), less, more);
     }
 
     let open_seats = &lobby.hosting.open_seats;
@@ -111,22 +107,15 @@ impl RuleChange {
                 let (_, mode) = kind.modes.get(next).or(kind.modes.first()).context("no modes")?;
                 config.extend(serde_json::from_str::<Map<String, Value>>(mode)?);
             }
-            Self::Less(rule) | Self::More(rule) => {
-                let now = shown(setup, &rule);
-                let step = match self {
-                    Self::Less(_) => rule.steps.iter().rfind(|step| **step < now),
-                    _ => rule.steps.iter().find(|step| **step > now),
+            Self::Step(rule, way) => {
+                let Some(number) = rule.stepped(&setup.config, way) else {
+                    return Ok(setup.clone());
                 };
-                let Some(step) = step else { return Ok(setup.clone()) };
-                config.insert(rule.key.to_owned(), json!(step * rule.unit));
+                config.insert(rule.key.to_owned(), json!(number));
             }
         }
         Ok(rules.setup(&Value::Object(config), setup.seed)?)
     }
-}
-
-fn shown(setup: &Setup, rule: &RoomRule) -> u32 {
-    (setup.config[rule.key].as_f64().unwrap_or(0.0) / f64::from(rule.unit)).round() as u32
 }
 
 /// The first of the view's modes that the config agrees with.

@@ -11,7 +11,7 @@ use crate::app::order::Order;
 use crate::program::Program;
 use crate::running::Running;
 use crate::ui::{Button, Card};
-use crate::view::{KeyCode, PresentedView, Presses, ViewKind, theme};
+use crate::view::{Hints, PresentedView, Presses, ViewKind, theme};
 
 /// What the player has asked to see over the match.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,6 +21,8 @@ pub enum Overlay {
     Menu,
     /// The lobby, in place of the last result.
     Lobby,
+    /// The last frame, with the result put aside.
+    Review,
 }
 
 /// The match on show.
@@ -31,6 +33,8 @@ pub struct Showing {
     pub presented: PresentedView,
     pub presses: Presses,
     pub ended_at: Option<Duration>,
+    /// Whether the player has asked to skip to its result.
+    pub is_skipping: bool,
 }
 
 pub struct Situation<'a> {
@@ -41,6 +45,8 @@ pub struct Situation<'a> {
     pub chat: &'a Chat,
     pub overlay: Overlay,
     pub is_from_command_line: bool,
+    pub is_dealt: bool,
+    pub hints: &'a Hints,
     pub now: Duration,
 }
 
@@ -72,12 +78,11 @@ impl Situation<'_> {
     }
 
     /// The button that leads to the menu, or ends a program that has none.
-    pub fn way_out(&self, label: &str, key: KeyCode) -> Button<Action> {
-        let button = match self.is_from_command_line {
+    pub fn way_out(&self, label: &str) -> Button<Action> {
+        match self.is_from_command_line {
             true => Button::new("Quit", Action::Leave(Order::Quit)),
             false => Button::new(label, Action::Leave(Order::Menu)),
-        };
-        button.key(key)
+        }
     }
 
     /// Tells a guest that the link by which they came has been replaced.

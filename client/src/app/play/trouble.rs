@@ -41,7 +41,7 @@ pub fn card(situation: &Situation) -> Card<Action> {
         card.buttons([Button::new("Watch", Action::Go(watch))]);
     }
     result::add_last_match(&mut card, situation);
-    let way_out = situation.way_out("Menu", KeyCode::Escape);
+    let way_out = situation.way_out("Menu").key(KeyCode::Escape);
     card.buttons(try_again_button(situation).into_iter().chain([way_out]));
     card
 }

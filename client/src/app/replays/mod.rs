@@ -7,7 +7,6 @@ mod library;
 
 use anyhow::Result;
 use bitstep_core::Setup;
-use bitstep_core::text::sentence;
 use bitstep_replays::Playback;
 
 use self::import::import;
@@ -16,14 +15,9 @@ use super::order::{Order, Origin};
 use super::shared::Shared;
 use super::viewer::{self, Viewer};
 use crate::failure::Failure;
-use crate::output::shortened;
 use crate::platform::{self, GivenFile};
 use crate::program::Program;
-use crate::ui::{Button, Card, Ui};
-use crate::view::theme;
-
-/// Of the files that come at once and cannot be opened.
-const PROBLEMS_SHOWN: usize = 3;
+use crate::ui::{Button, Ui, problem_card};
 
 pub struct Replays {
     origin: Origin,
@@ -136,13 +130,7 @@ impl Replays {
     }
 
     fn show_problems(&mut self, ui: &mut Ui) {
-        let mut card = Card::new("That did not work");
-        for problem in self.problems.iter().take(PROBLEMS_SHOWN) {
-            card.text(sentence(&shortened(problem)), theme::WARNING);
-        }
-        if self.problems.len() > PROBLEMS_SHOWN {
-            card.text(format!("And {} more.", self.problems.len() - PROBLEMS_SHOWN), theme::QUIET);
-        }
+        let mut card = problem_card(&self.problems);
         card.buttons([Button::escape("OK", ()).main()]);
         if card.show(ui).is_some() {
             self.problems.clear();

@@ -5,8 +5,8 @@ use bitstep_core::Highlight;
 use super::action::{Action, CardKind};
 use super::state::State;
 use crate::summary::highlight_in_words;
-use crate::ui::Ui;
-use crate::view::{Align, Color, Outline, Painter, Paragraph, Rect, theme, vec2};
+use crate::ui::{Ui, finger_sized};
+use crate::view::{Align, Color, LEAST_TARGET, Outline, Painter, Paragraph, Rect, theme, vec2};
 
 // In the window's units.
 const TEXT_SIZE: f32 = 14.0;
@@ -17,8 +17,6 @@ const BUTTON_WIDTH: f32 = 84.0;
 const LEAST_BUTTON_WIDTH: f32 = 62.0;
 const GAP: f32 = 4.0;
 const MARGIN: f32 = 10.0;
-/// In pixels: what a finger can hit.
-const LEAST_BUTTON_HEIGHT: f32 = 44.0;
 
 pub struct Bar {
     place: Rect,
@@ -99,7 +97,7 @@ impl Bar {
 }
 
 fn button_height(ui: &Ui) -> f32 {
-    (BUTTON_HEIGHT * ui.unit()).max(LEAST_BUTTON_HEIGHT)
+    (BUTTON_HEIGHT * ui.unit()).max(LEAST_TARGET)
 }
 
 fn fit_remark<'a>(ui: &Ui, text: &'a str) -> Paragraph<'a> {
@@ -203,10 +201,12 @@ fn colour_of(highlight: &Highlight) -> Color {
 
 /// A tap or a drag that began on the track.
 fn seek_on_track(state: &State, ui: &Ui, track: Rect) -> Option<Action> {
-    let tap = ui.controls.tap.map(|(start, _, end)| (start, end));
+    let tap = ui.controls.taps.first().map(|tap| (tap.start, tap.end));
     let (start, end) = ui.controls.drag().or(tap)?;
     let share = f64::from((end.x - track.x) / track.w);
-    track.contains(start).then(|| Action::Seek(share * f64::from(state.frames())))
+    // It grows upward only, as the buttons are under it.
+    let target = Rect { y: track.bottom() - finger_sized(track).h, ..finger_sized(track) };
+    target.contains(start).then(|| Action::Seek(share * f64::from(state.frames())))
 }
 
 fn show_buttons(

@@ -13,7 +13,7 @@ mod table;
 
 use std::time::Duration;
 
-use bitstep::view::{Controls, Painter, RoomRule, Scene, Sounds, Vec2, View};
+use bitstep::view::{Controls, Device, Hints, Painter, RoomRule, Scene, Sounds, Vec2, View};
 use bitstep_games::hockey::{Event, Hockey, Input, State};
 
 use self::effects::Effects;
@@ -23,6 +23,7 @@ use self::layout::Layout;
 use self::places::Places;
 use self::statistics::Statistics;
 use super::stopwatch::Stopwatch;
+use super::text::{arrow_keys, letter_keys};
 
 /// A correction shrinks to a third in this many seconds. Slower would show a puck where it is not.
 const EASING: f32 = 0.05;
@@ -71,9 +72,7 @@ impl HockeyView {
 
 impl View<Hockey> for HockeyView {
     const TITLE: &'static str = "Air hockey";
-    const HELP: &'static str = "Hit the puck into the far goal. Move your mallet with the mouse, a finger, \
-        the arrow keys or a gamepad.";
-    const SECOND_PLAYER_HELP: &'static str = "The second player has W, A, S and D.";
+    const HELP: &'static str = "Hit the puck into the far goal.";
     const ROOM_RULES: &'static [RoomRule] = &[
         RoomRule {
             label: "Goals to win",
@@ -91,6 +90,24 @@ impl View<Hockey> for HockeyView {
     const MOST_PEOPLE: usize = 2;
     const DRAWS_CURSOR: bool = true;
     const LAST_LOOK: Duration = Duration::from_millis(2400);
+
+    fn controls_help(hints: &Hints, people: usize) -> String {
+        let (arrows, letters) = (arrow_keys(hints), letter_keys(hints));
+        match (hints.device, people) {
+            (Device::Touch, 1) => "Move your mallet with a finger.".to_owned(),
+            (Device::Touch, _) => "Each of you puts a finger on your own half.".to_owned(),
+            (Device::Pad, 1) => "Move your mallet with the stick.".to_owned(),
+            (Device::Pad, _) => {
+                "With two pads, the first is the near player's. A lone pad is the far \
+                player's, and the near one has the mouse."
+                    .to_owned()
+            }
+            (_, 1) => format!("Move your mallet with the mouse or {arrows}."),
+            _ => {
+                format!("The near player has the mouse and {arrows}. The far player has {letters}.")
+            }
+        }
+    }
 
     fn draw(&mut self, scene: &Scene<Hockey>, painter: &Painter) {
         let config = scene.game.config();

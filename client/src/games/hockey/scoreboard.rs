@@ -27,13 +27,16 @@ pub fn draw(painter: &Painter, layout: &Layout, scene: &Scene<Hockey>) {
             }
             Board::Above(board) => {
                 let at = |share: f32| board.center() + vec2(-end * share * board.w, unit);
-                pen.write(&score, at(0.08), 9.0, board.w * 0.14, colour);
-                pen.write_name(name, at(0.32), 3.6, board.w * 0.3, theme::TEXT);
+                pen.write(&score, at(0.16), 8.0, board.w * 0.12, colour);
+                pen.write_name(name, at(0.36), 3.2, board.w * 0.26, theme::TEXT);
             }
         }
     }
-    if let Board::Beside(board) = layout.board {
-        pen.write(&target, board.center(), 2.6, board.w * 0.9, theme::QUIET);
+    match layout.board {
+        Board::Beside(board) => {
+            pen.write(&target, board.center(), 2.6, board.w * 0.9, theme::QUIET)
+        }
+        Board::Above(board) => pen.write(&target, board.center(), 2.2, board.w * 0.2, theme::QUIET),
     }
     if let Some(Announcement { text, seat }) = announcement(scene) {
         let colour = theme::mix(theme::seat(seat), theme::BACKGROUND, 0.2);

@@ -1,107 +1,119 @@
 //! The set-up screen: placing and turning cars, and placing the evader.
 
-use bitstep::view::{Controls, MouseButton};
+use bitstep::view::Vec2;
 use bitstep_games::pursuit::{Car, Config, MOST_CARS, Point};
 
-use super::bars::Bars;
 use super::camera::Camera;
-
-// Places in the row of buttons.
-const RULE_BUTTON: usize = 0;
-const REMOVE_BUTTON: usize = 1;
-const BUTTON_COUNT: usize = 2;
+use crate::games::gesture::Gesture;
 
 #[derive(Default)]
 pub struct Arranging {
-    held: Option<Held>,
+    /// The drag that is going on, and where it began.
+    drag: Option<(Vec2, Dragged)>,
 }
 
-/// The piece in hand.
-struct Held {
+#[derive(Clone, Copy)]
+enum Dragged {
+    Map,
     /// A car's index. The evader comes after the cars.
-    piece: usize,
-    /// Whether it has stayed on its crossing, so that letting go turns it.
-    is_click: bool,
+    Piece(usize),
 }
 
 impl Arranging {
     pub fn holds_a_piece(&self) -> bool {
-        self.held.is_some()
+        matches!(self.drag, Some((_, Dragged::Piece(_))))
     }
 
-    pub fn buttons(config: &Config) -> Vec<String> {
-        let rule = if config.wait_outside_zone {
-            "Cars wait outside their zones"
-        } else {
-            "Cars always drive"
-        };
-        vec![rule.to_owned(), "Take a car away".to_owned()]
-    }
-
-    pub fn arrange(
-        &mut self,
-        before: &Config,
-        camera: &Camera,
-        bars: &Bars,
-        controls: &Controls,
-    ) -> Option<Config> {
-        let mut config = before.clone();
+    /// Call it for each drawn frame. It moves a piece or the camera.
+    pub fn arrange(&mut self, config: &mut Config, gesture: Option<Gesture>, camera: &mut Camera) {
+        let before = config.clone();
         // The config places the evader from the first car, which may be about to move.
-        let mut evader = before.cars[0].position + before.evader;
-        match bars.clicked(controls, BUTTON_COUNT) {
-            Some(RULE_BUTTON) => config.wait_outside_zone = !config.wait_outside_zone,
-            Some(REMOVE_BUTTON) if config.cars.len() > 1 => {
-                config.cars.pop();
+        let mut evader = config.cars[0].position + config.evader;
+        let places: Vec<_> = config.cars.iter().map(|car| car.position).chain([evader]).collect();
+        let piece_at = |pixel| camera.nearest(places.iter().copied(), pixel);
+        match gesture {
+            Some(Gesture::Tap(at)) => tap(piece_at(at), camera.crossing(at), &mut config.cars),
+            Some(drag @ Gesture::Drag { start, to, .. }) => {
+                let dragged = match self.drag {
+                    Some((began, dragged)) if began == start => dragged,
+                    _ => piece_at(start).map_or(Dragged::Map, Dragged::Piece),
+                };
+                self.drag = Some((start, dragged));
+                match dragged {
+                    Dragged::Map => camera.obey(drag),
+                    Dragged::Piece(_) if places.contains(&camera.crossing(to)) => {}
+                    Dragged::Piece(index) => {
+                        let car = config.cars.get_mut(index).map(|car| &mut car.position);
+                        *car.unwrap_or(&mut evader) = camera.crossing(to);
+                    }
+                }
             }
-            _ => {}
-        }
-        if let Some(at) = controls.click(MouseButton::Left)
-            && bars.streets.contains(at)
-        {
-            self.take(camera.crossing(at), &mut config.cars, evader);
-        }
-        if !controls.is_down(MouseButton::Left) {
-            self.let_go(&mut config.cars);
-        } else if let Some(at) = controls.pointer()
-            && bars.streets.contains(at)
-        {
-            self.drag_to(camera.crossing(at), &mut config.cars, &mut evader);
+            Some(zoom) => camera.obey(zoom),
+            None => self.drag = None,
         }
         config.evader = evader - config.cars[0].position;
-        (config != *before).then_some(config)
+        // A drag passes over the crossings at which the evader would be caught already.
+        let is_caught = config.cars.iter().any(|car| (car.position - evader).reach() <= 1);
+        if is_caught && self.holds_a_piece() {
+            *config = before;
+        }
     }
+}
 
-    /// An empty crossing gets a new car.
-    fn take(&mut self, crossing: Point, cars: &mut Vec<Car>, evader: Point) {
-        let mut places = cars.iter().map(|car| car.position).chain([evader]);
-        self.held = match places.position(|place| place == crossing) {
-            Some(piece) => Some(Held { piece, is_click: true }),
-            None if cars.len() < MOST_CARS => {
-                cars.push(Car { position: crossing, ..Car::default() });
-                Some(Held { piece: cars.len() - 1, is_click: false })
+/// A car turns, and an empty crossing gets a new one.
+fn tap(piece: Option<usize>, crossing: Point, cars: &mut Vec<Car>) {
+    match piece {
+        Some(index) => {
+            if let Some(car) = cars.get_mut(index) {
+                car.heading = car.heading.turned(1);
             }
-            None => None,
-        };
-    }
-
-    fn drag_to(&mut self, crossing: Point, cars: &mut [Car], evader: &mut Point) {
-        let Some(held) = &mut self.held else { return };
-        let place = match cars.get_mut(held.piece) {
-            Some(car) => &mut car.position,
-            None => evader,
-        };
-        if *place != crossing {
-            *place = crossing;
-            held.is_click = false;
         }
+        None if cars.len() < MOST_CARS => cars.push(Car { position: crossing, ..Car::default() }),
+        None => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bitstep_games::pursuit::Heading;
+
+    use super::*;
+    use crate::games::pursuit::camera::tests::on_a_phone;
+
+    /// From the usual start, whose evader is at (2, 6) and whose first car is at the origin.
+    fn after(gesture: impl Fn(&Camera) -> Gesture) -> (Config, Camera) {
+        let mut config = Config::default();
+        let (mut camera, _) = on_a_phone(&config);
+        Arranging::default().arrange(&mut config, Some(gesture(&camera)), &mut camera);
+        (config, camera)
     }
 
-    fn let_go(&mut self, cars: &mut [Car]) {
-        let Some(held) = self.held.take() else { return };
-        if held.is_click
-            && let Some(car) = cars.get_mut(held.piece)
+    fn drag(camera: &Camera, from: Point, miss: f32, to: Point) -> Gesture {
+        let start = camera.at(from) + Vec2::X * miss;
+        Gesture::Drag { start, from: start, to: camera.at(to) }
+    }
+
+    #[test]
+    fn a_drag_takes_a_piece_that_it_nearly_hits_and_otherwise_the_map() {
+        let (config, camera) = after(|camera| drag(camera, Point(2, 6), 20.0, Point(4, 4)));
+        assert_eq!((config.evader, config.cars.len(), camera.is_by_hand), (Point(4, 4), 2, false));
+        let (config, camera) = after(|camera| drag(camera, Point(5, 5), 0.0, Point(4, 4)));
+        assert_eq!((config, camera.is_by_hand), (Config::default(), true));
+    }
+
+    #[test]
+    fn no_piece_is_dragged_into_a_capture_or_onto_another() {
+        for (from, to) in
+            [(Point(2, 6), Point(1, 1)), (Point(0, 0), Point(2, 5)), (Point(0, 0), Point(7, 1))]
         {
-            car.heading = car.heading.turned(1);
+            assert_eq!(after(|camera| drag(camera, from, 0.0, to)).0, Config::default());
         }
+    }
+
+    #[test]
+    fn a_tap_turns_a_car_or_adds_one() {
+        let cars = |crossing| after(|camera| Gesture::Tap(camera.at(crossing))).0.cars;
+        assert_eq!(cars(Point(0, 0))[0].heading, Heading::East);
+        assert_eq!(cars(Point(5, 4))[2].position, Point(5, 4));
     }
 }

@@ -5,9 +5,11 @@ use bitstep_games::pursuit::{Car, EVADER, Point};
 
 use super::camera::Camera;
 use super::pieces::Piece;
-use super::zones::{Capture, cells, colour, number_spots};
+use super::zones::{Capture, cells, colour, letter};
 
 const STREET: Color = Color::from_hex(0x1b2640);
+/// However small the blocks, a piece is drawn as for blocks of so many pixels.
+const LEAST_PIECE: f32 = 22.0;
 
 pub fn draw_streets(painter: &Painter, camera: &Camera) {
     let area = camera.area;
@@ -25,26 +27,32 @@ pub fn draw_streets(painter: &Painter, camera: &Camera) {
     }
 }
 
-pub fn draw_zones(painter: &Painter, camera: &Camera, cars: &[Car]) {
-    let cells = cells(cars);
-    let shown = cells
-        .iter()
-        .map(|(place, captures)| (camera.at(*place), captures))
-        .filter(|(at, _)| camera.area.contains(*at));
-    for (at, captures) in shown.clone() {
-        let square = Outline::rounded(camera.square(at, 0.92), 0.1 * camera.scale);
-        let tint = |under, &Capture { car, moves }: &Capture| {
-            theme::mix(under, colour(car), if moves == 0 { 0.42 } else { 0.16 })
-        };
-        painter.fill(&square, captures.iter().fold(theme::BACKGROUND, tint));
+/// The square round each car in which the evader is caught.
+pub fn draw_capture_squares(painter: &Painter, camera: &Camera) {
+    let cars = camera.pieces.split_last().map_or(&[][..], |(_, cars)| cars);
+    for (index, car) in cars.iter().enumerate() {
+        let square =
+            Outline::rounded(camera.square(camera.to_screen(car.place), 2.9), 0.2 * camera.scale);
+        painter.fill(&square, colour(index).with_alpha(0.22));
     }
-    for (at, captures) in shown {
-        for (&Capture { car, moves }, spot) in captures.iter().zip(number_spots(captures.len())) {
-            if moves > 0 {
-                let at = at + spot.offset * camera.scale;
-                let size = spot.size * camera.scale;
-                painter.text(&moves.to_string(), at, size, Align::Centre, colour(car));
-            }
+}
+
+/// Each crossing shows the quickest capture from it, with the letter of the car where that fits.
+pub fn draw_zones(painter: &Painter, camera: &Camera, cars: &[Car]) {
+    for (place, captures) in cells(cars) {
+        let at = camera.at(place);
+        let quickest = captures.iter().min_by_key(|capture| capture.moves);
+        let Some(&Capture { car, moves: moves @ 1.. }) = quickest else { continue };
+        if !camera.area.contains(at) {
+            continue;
+        }
+        let square = Outline::rounded(camera.square(at, 0.92), 0.1 * camera.scale);
+        painter.fill(&square, theme::mix(theme::BACKGROUND, colour(car), 0.16));
+        let size = 0.38 * camera.scale;
+        let labels = [format!("{}{moves}", letter(car)), moves.to_string()];
+        if let Some(label) = labels.iter().find(|it| painter.width(it, size) < 0.92 * camera.scale)
+        {
+            painter.text(label, at, size, Align::Centre, colour(car));
         }
     }
 }
@@ -56,34 +64,45 @@ pub fn draw_pieces(painter: &Painter, camera: &Camera, pieces: &[Piece]) {
     for (index, &Piece { place, heading }) in cars.iter().enumerate() {
         let at = camera.to_screen(place);
         let shown = at
-            .min(area.point() + area.size() - camera.scale / 2.0)
-            .max(area.point() + camera.scale / 2.0);
+            .min(area.point() + area.size() - LEAST_PIECE / 2.0)
+            .max(area.point() + LEAST_PIECE / 2.0);
         painter.faint(if shown == at { 1.0 } else { 0.4 }, || {
-            draw_car(painter, camera, shown, heading, colour(index))
+            draw_car(painter, camera, shown, heading, index);
         });
     }
-    let disc = Outline::circle(camera.to_screen(evader.place), 0.36 * camera.scale);
-    painter.glow(&disc, 0.5 * camera.scale, theme::seat(EVADER).with_alpha(0.6));
+    let scale = camera.scale.max(LEAST_PIECE);
+    let disc = Outline::circle(camera.to_screen(evader.place), 0.36 * scale);
+    painter.glow(&disc, 0.5 * scale, theme::seat(EVADER).with_alpha(0.6));
     painter.fill(&disc, theme::seat(EVADER));
-    painter.stroke(&disc, 0.07 * camera.scale, theme::TEXT);
+    painter.stroke(&disc, 0.07 * scale, theme::TEXT);
 }
 
-pub fn draw_car(painter: &Painter, camera: &Camera, at: Vec2, heading: Vec2, colour: Color) {
-    let ahead = heading.normalize_or(Vec2::Y) * vec2(1.0, -1.0) * camera.scale;
+pub fn draw_car(painter: &Painter, camera: &Camera, at: Vec2, heading: Vec2, index: usize) {
+    let scale = camera.scale.max(LEAST_PIECE);
+    let ahead = heading.normalize_or(Vec2::Y) * vec2(1.0, -1.0) * scale;
     let shape = |corners: &[(f32, f32)]| {
         let points: Vec<_> = corners.iter().map(|&(x, y)| at + ahead.rotate(vec2(x, y))).collect();
         Outline::polygon(&points)
     };
     let body = shape(&[(0.62, 0.0), (0.25, 0.32), (-0.48, 0.32), (-0.48, -0.32), (0.25, -0.32)]);
-    painter.fill(&body, colour);
-    painter.stroke(&body, 0.06 * camera.scale, theme::BACKGROUND);
-    let windscreen = shape(&[(0.24, 0.17), (0.04, 0.22), (0.04, -0.22), (0.24, -0.17)]);
-    painter.fill(&windscreen, theme::BACKGROUND);
+    painter.fill(&body, colour(index));
+    painter.stroke(&body, 0.06 * scale, theme::BACKGROUND);
+    painter.text(&letter(index).to_string(), at, 0.45 * scale, Align::Centre, theme::BACKGROUND);
 }
 
-/// A crossing that can be chosen. The best is ringed in green.
+/// A word over a crossing.
+pub fn draw_word(painter: &Painter, camera: &Camera, crossing: Point, word: &str, colour: Color) {
+    let scale = camera.scale.max(LEAST_PIECE);
+    let at = camera.at(crossing) - Vec2::Y * 0.8 * scale;
+    painter.text(word, at, 0.36 * scale, Align::Centre, colour);
+}
+
+/// A crossing that can be chosen. The best says so.
 pub fn draw_choice(painter: &Painter, camera: &Camera, crossing: Point, is_best: bool) {
     let (colour, width) = if is_best { (theme::GOOD, 0.14) } else { (theme::TEXT, 0.06) };
     let ring = Outline::circle(camera.at(crossing), 0.46 * camera.scale);
-    painter.stroke(&ring, width * camera.scale, colour);
+    painter.stroke(&ring, (width * camera.scale).max(1.5), colour);
+    if is_best {
+        draw_word(painter, camera, crossing, "best", colour);
+    }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bitstep_games::pursuit::{Car, Point};
 use serde_json::{Value, json};
 
-use super::zones::{Capture, Cells, cells};
+use super::zones::{Capture, Cells, cells, letter};
 
 pub struct Map {
     pub cars: Vec<Car>,
@@ -87,6 +87,6 @@ impl Map {
 
     /// A lone car needs no letter.
     fn letter(&self, car: usize) -> String {
-        if self.cars.len() > 1 { char::from(b'a' + car as u8).to_string() } else { String::new() }
+        if self.cars.len() > 1 { letter(car).to_lowercase().to_string() } else { String::new() }
     }
 }

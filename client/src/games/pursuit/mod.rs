@@ -1,4 +1,4 @@
-//! Group pursuit on a map of the streets, with each car's zone.
+//! Group pursuit on a map of the streets.
 
 mod arranging;
 mod bars;
@@ -6,36 +6,42 @@ mod camera;
 mod city;
 #[cfg(not(target_family = "wasm"))]
 pub mod command;
+mod dealing;
+mod lines;
 #[cfg(not(target_family = "wasm"))]
 mod map;
 mod orders;
 #[cfg(not(target_family = "wasm"))]
 mod picture;
 mod pieces;
+mod review;
+mod screens;
 mod turn_id;
+mod typing;
 mod zones;
 
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use bitstep::view::{Controls, KeyCode, Painter, RoomRule, Scene, Sound, Sounds, View, theme};
+use bitstep::view::{Controls, Device, Hints, Painter, RoomRule, Scene, Sound, Sounds, View};
 use bitstep_core::Game;
-use bitstep_games::pursuit::{Config, Event, Input, POLICE, Pursuit, Solution, State};
+use bitstep_games::pursuit::{Config, Event, Input, POLICE, Pursuit, State};
 
 use self::arranging::Arranging;
-use self::bars::{Bars, Line};
 use self::camera::Camera;
+use self::lines::HintLevel;
 use self::orders::Orders;
 use self::pieces::pieces_of;
+use self::review::Review;
+use self::screens::Action;
 use self::turn_id::TurnId;
+use super::buttons;
+use super::gesture::{Gesture, Gestures};
 use super::synth::{mix, tone};
+use super::text::arrow_keys;
 
 /// The police on autopilot leave the evader's move in view for this long.
 const PAUSE: Duration = Duration::from_millis(400);
-
-// Places in the row of buttons.
-const HINTS_BUTTON: usize = 0;
-const POLICE_BUTTON: usize = 1;
 
 static STEP: LazyLock<Sound> = LazyLock::new(|| mix(0.12, &[tone(440.0, 0.3, 0.02)]));
 static SIREN: LazyLock<Sound> = LazyLock::new(|| {
@@ -49,43 +55,42 @@ static SIREN: LazyLock<Sound> = LazyLock::new(|| {
     )
 });
 
-#[derive(Default)]
 pub struct PursuitView {
+    screen: Screen,
     camera: Camera,
+    gestures: Gestures,
     orders: Orders,
-    /// On the set-up screen.
-    arranging: Option<Arranging>,
-    hides_hints: bool,
+    hints: HintLevel,
     police_are_optimal: bool,
+    /// The start, and each settled frame since.
+    history: Vec<State>,
     /// The turn that was last drawn, and when it was first and last drawn.
     drawn_turn: TurnId,
     first_drawn_at: Duration,
     last_drawn_at: Duration,
 }
 
+enum Screen {
+    Chase,
+    SetUp(Arranging),
+    /// After a person's chase: one of their mistakes, or with `None` the last position.
+    Review(Review, Option<usize>),
+}
+
 impl PursuitView {
-    pub fn new(_game: &Pursuit) -> Self {
-        Self::default()
-    }
-
-    fn buttons(&self, scene: &Scene<Pursuit>) -> Vec<String> {
-        if self.arranging.is_some() {
-            return Arranging::buttons(scene.game.config());
+    pub fn new(game: &Pursuit) -> Self {
+        Self {
+            screen: Screen::Chase,
+            camera: Camera::default(),
+            gestures: Gestures::default(),
+            orders: Orders::default(),
+            hints: HintLevel::default(),
+            police_are_optimal: false,
+            history: game.start(0, &[(), ()]).into_iter().collect(),
+            drawn_turn: TurnId::default(),
+            first_drawn_at: Duration::ZERO,
+            last_drawn_at: Duration::ZERO,
         }
-        let mut buttons = Vec::new();
-        if !scene.stage.people.is_empty() {
-            let hints = if self.hides_hints { "off" } else { "on" };
-            buttons.push(format!("Hints: {hints} (H)"));
-        }
-        if scene.stage.people.contains(&POLICE) {
-            let police = if self.police_are_optimal { "optimal" } else { "manual" };
-            buttons.push(format!("Police: {police} (F5)"));
-        }
-        buttons
-    }
-
-    fn bars(&self, scene: &Scene<Pursuit>) -> Bars {
-        Bars::new(&scene.stage, !self.buttons(scene).is_empty())
     }
 
     fn is_persons_turn(&self, scene: &Scene<Pursuit>) -> bool {
@@ -95,103 +100,116 @@ impl PursuitView {
             && !scene.game.standing(scene.current).finished
     }
 
-    fn headline(&self, scene: &Scene<Pursuit>) -> Line {
-        let state = scene.current;
-        if self.arranging.is_some() {
-            return Line { text: "Set up the chase".to_owned(), colour: theme::TEXT };
-        }
-        if scene.game.standing(state).finished {
-            let outcome = if state.is_caught() { "Caught at" } else { "Still free after" };
-            return Line { text: format!("{outcome} move {}", state.moves), colour: theme::TEXT };
-        }
-        // A move is counted once the police have made it.
-        let number = if state.to_move == POLICE { state.moves + 1 } else { state.moves };
-        let side = if state.to_move == POLICE { "the police" } else { "the evader" };
-        let prompt = if self.is_persons_turn(scene) {
-            format!("your turn, as {side}")
-        } else {
-            format!("{side} to move")
-        };
-        let limit = scene.game.config().move_limit;
-        Line {
-            text: format!("Move {number} of {limit}: {prompt}"),
-            colour: theme::seat(state.to_move),
-        }
-    }
-
-    /// Without hints it says only that a start is hopeless.
-    fn outlook(&self, scene: &Scene<Pursuit>, solved: &Result<Solution, u8>) -> Line {
-        let state = scene.current;
-        let quiet = |text| Line { text, colour: theme::QUIET };
-        let solution = match solved {
-            Ok(solution) => solution,
-            Err(percent) => return quiet(format!("Solving the game: {percent}%")),
-        };
-        match solution.moves_to_catch(state) {
-            None if !self.hides_hints || state.moves == 0 => {
-                Line { text: scene.game.no_capture(), colour: theme::WARNING }
-            }
-            Some(moves) if !self.hides_hints && !state.is_caught() => {
-                let steps = if state.to_move == POLICE { moves - 1 } else { moves };
-                quiet(format!("Moves to a capture, with best play: police {moves}, evader {steps}"))
-            }
-            _ => quiet(String::new()),
-        }
-    }
-
-    fn note_drawn_turn(&mut self, scene: &Scene<Pursuit>) {
+    /// Keeps the orders, the timing and the screen in step with the match.
+    fn follow(&mut self, scene: &Scene<Pursuit>) {
+        self.orders.follow(scene.game, scene.current);
         let turn = TurnId::of(scene.current);
         if turn != self.drawn_turn {
             self.drawn_turn = turn;
             self.first_drawn_at = scene.stage.now;
         }
         self.last_drawn_at = scene.stage.now;
+
+        // A chase that was joined late, or that someone has left, gets no review.
+        let is_whole = self.history.len() as u32 >= 2 * scene.settled.moves;
+        let is_played_out =
+            scene.game.standing(scene.settled).finished && scene.settled.gone == [false; 2];
+        if matches!(self.screen, Screen::Chase)
+            && is_whole
+            && is_played_out
+            && !scene.stage.people.is_empty()
+            && let Ok(solution) = scene.game.solve_a_little()
+            && let Some(review) = Review::new(&solution, &self.history, scene.stage.people)
+        {
+            self.screen = Screen::Review(review, None);
+        }
     }
 
     /// Whether this turn has been in view for the whole of [`PAUSE`].
     fn has_been_seen(&self, state: &State) -> bool {
         self.drawn_turn == TurnId::of(state) && self.last_drawn_at >= self.first_drawn_at + PAUSE
     }
+
+    fn act(&mut self, action: Action, state: &State) {
+        match action {
+            Action::Move(heading) => self.orders.give(state, heading),
+            Action::StartMoveAgain => self.orders.start_again(),
+            Action::NextHints => self.hints = self.hints.next(),
+            Action::SwitchAutopilot => self.police_are_optimal = !self.police_are_optimal,
+            Action::ShowAll => self.camera.is_by_hand = false,
+            // These change the config, which only `arrange` can.
+            Action::SwitchWaiting | Action::RemoveCar => {}
+            Action::ShowMistake(index) => {
+                if let Screen::Review(_, shown) = &mut self.screen {
+                    *shown = index;
+                }
+            }
+        }
+    }
 }
 
 impl View<Pursuit> for PursuitView {
     const TITLE: &'static str = "Group pursuit";
-    const HELP: &'static str = "Each car drives two blocks, straight on or after a right turn. Then the evader \
-        steps one, and is caught next to a car. Click a ring, or press the arrow that points to it. A \
-        number is the moves that a car of its colour needs.";
+    const HELP: &'static str = "Each car drives two blocks, straight on or after a right turn. Then \
+        the evader steps one, and is caught next to a car.";
     const ROOM_RULES: &'static [RoomRule] =
         &[RoomRule { label: "Moves", key: "move_limit", unit: 1, steps: &[10, 20, 50, 100] }];
     const MOST_PEOPLE: usize = 2;
+    const LAST_LOOK: Duration = Duration::from_millis(2200);
     const SIDES: &'static [&'static str] = &["As the police", "As the evader"];
     const ARRANGING_HELP: &'static str =
-        "Drag a piece. Click a car to turn it, or an empty crossing to add one.";
+        "Drag a piece, or the map. Press a car to turn it, or an empty crossing to add one.";
+    const TYPING_HELP: &'static str = typing::HELP;
+    const LEVELS: &'static [&'static str] = &dealing::TITLES;
+
+    fn controls_help(hints: &Hints, people: usize) -> String {
+        let moving = match hints.device {
+            Device::Touch => {
+                "Tap a ring or a button to move. Drag the map, and pinch to zoom.".to_owned()
+            }
+            Device::Pad => "Point the stick at a ring to move there.".to_owned(),
+            _ => format!(
+                "Click a ring, or point to it with {}. Drag the map, and zoom with the wheel.",
+                arrow_keys(hints)
+            ),
+        };
+        if people > 1 { format!("You take turns, the police first. {moving}") } else { moving }
+    }
+
+    fn deal(game: &Pursuit, level: usize, seed: u64) -> Option<Config> {
+        dealing::deal(game.config(), level, seed)
+    }
+
+    fn write_config(game: &Pursuit) -> String {
+        typing::write(game.config())
+    }
+
+    fn read_config(game: &Pursuit, line: &str) -> Result<Config, String> {
+        typing::read(line, game.config())
+    }
 
     fn arrange(&mut self, scene: &Scene<Pursuit>, controls: &Controls) -> Option<Config> {
-        let bars = Bars::new(&scene.stage, true);
-        let arranging = self.arranging.get_or_insert_default();
-        arranging.arrange(scene.game.config(), &self.camera, &bars, controls)
+        if !matches!(self.screen, Screen::SetUp(_)) {
+            self.screen = Screen::SetUp(Arranging::default());
+        }
+        let mut config = scene.game.config().clone();
+        let bars = self.bars(scene);
+        match buttons::pressed(&bars.buttons, controls) {
+            Some(Action::SwitchWaiting) => config.wait_outside_zone = !config.wait_outside_zone,
+            Some(Action::RemoveCar) => config.cars.truncate((config.cars.len() - 1).max(1)),
+            Some(action) => self.act(action, scene.current),
+            None => {}
+        }
+        if let Screen::SetUp(arranging) = &mut self.screen {
+            let gesture = self.gestures.read(controls, bars.streets);
+            arranging.arrange(&mut config, gesture, &mut self.camera);
+        }
+        (config != *scene.game.config()).then_some(config)
     }
 
     fn draw(&mut self, scene: &Scene<Pursuit>, painter: &Painter) {
-        let state = scene.current;
-        let bars = self.bars(scene);
-        let solved = scene.game.solve_a_little();
-        self.note_drawn_turn(scene);
-        let is_dragging = self.arranging.as_ref().is_some_and(Arranging::holds_a_piece);
-        self.camera.follow(scene, bars.streets, is_dragging);
-
-        city::draw_streets(painter, &self.camera);
-        city::draw_zones(painter, &self.camera, &state.cars);
-        city::draw_pieces(painter, &self.camera, &self.camera.pieces);
-        if self.is_persons_turn(scene) {
-            let hint = match &solved {
-                Ok(solution) if !self.hides_hints => Some(solution.best_move(scene.game, state)),
-                _ => None,
-            };
-            self.orders.draw(painter, &self.camera, scene.game, state, hint);
-        }
-        let lines = [self.headline(scene), self.outlook(scene, &solved)];
-        bars.draw(painter, lines, &self.buttons(scene), solved.err());
+        self.follow(scene);
+        self.draw_screen(scene, painter);
     }
 
     fn draw_ghost(&mut self, scene: &Scene<Pursuit>, painter: &Painter) {
@@ -199,19 +217,18 @@ impl View<Pursuit> for PursuitView {
     }
 
     fn react(&mut self, scene: &Scene<Pursuit>, controls: &Controls) {
-        let clicked = self.bars(scene).clicked(controls, self.buttons(scene).len());
-        // Tab and Space are a pad's west and north buttons too.
-        let is_pressed = |button, keys: [KeyCode; 2]| {
-            clicked == Some(button) || keys.iter().any(|key| controls.was_pressed(*key))
-        };
-        if is_pressed(HINTS_BUTTON, [KeyCode::H, KeyCode::Tab]) {
-            self.hides_hints = !self.hides_hints;
+        self.orders.follow(scene.game, scene.current);
+        let bars = self.bars(scene);
+        let mut tap = None;
+        match self.gestures.read(controls, bars.streets) {
+            Some(Gesture::Tap(at)) => tap = Some(at),
+            Some(gesture) => self.camera.obey(gesture),
+            None => {}
         }
-        if is_pressed(POLICE_BUTTON, [KeyCode::F5, KeyCode::Space]) {
-            self.police_are_optimal = !self.police_are_optimal;
-        }
-        if self.is_persons_turn(scene) {
-            self.orders.react(scene.game, scene.current, &self.camera, controls);
+        let chosen = self.orders.chosen(scene.current, &self.camera, controls, tap);
+        let on_map = chosen.filter(|_| self.is_persons_turn(scene)).map(Action::Move);
+        if let Some(action) = buttons::pressed(&bars.buttons, controls).or(on_map) {
+            self.act(action, scene.current);
         }
     }
 
@@ -224,9 +241,17 @@ impl View<Pursuit> for PursuitView {
         self.orders.input(game, state)
     }
 
-    fn settle(&mut self, _state: &State, events: &[Event], sounds: &mut Sounds) {
+    fn settle(&mut self, state: &State, events: &[Event], sounds: &mut Sounds) {
+        if self.history.last() != Some(state) {
+            self.history.push(state.clone());
+        }
         for event in events {
             sounds.play(if *event == Event::Caught { &SIREN } else { &STEP }, 0.6);
         }
+    }
+
+    fn review(&self) -> Option<String> {
+        let Screen::Review(review, _) = &self.screen else { return None };
+        Some(review.in_words())
     }
 }

@@ -1,6 +1,6 @@
 //! A person's move, as it is being put together.
 
-use bitstep::view::{Controls, KeyCode, MouseButton, Painter};
+use bitstep::view::{Controls, KeyCode, Painter, Vec2};
 use bitstep_games::pursuit::{Car, EVADER, Heading, Input, Point, Pursuit, State, Turn};
 
 use super::camera::Camera;
@@ -15,8 +15,6 @@ const KEYS: [[KeyCode; 2]; 4] = [
     [KeyCode::Down, KeyCode::S],
     [KeyCode::Left, KeyCode::A],
 ];
-/// A click within so many blocks of a choice takes it.
-const CLICK_REACH: f32 = 1.2;
 
 #[derive(Default)]
 pub struct Orders {
@@ -28,20 +26,46 @@ pub struct Orders {
 }
 
 /// A way that a piece may go, and where that leads.
-struct Choice {
-    heading: Heading,
+pub struct Choice {
+    pub heading: Heading,
     crossing: Point,
 }
 
 impl Orders {
-    pub fn react(&mut self, game: &Pursuit, state: &State, camera: &Camera, controls: &Controls) {
-        self.follow(game, state);
-        if controls.was_pressed(KeyCode::Backspace) {
-            self.cars.clear();
-        }
+    /// The choice whose key has been pressed, or whose ring has been tapped.
+    pub fn chosen(
+        &self,
+        state: &State,
+        camera: &Camera,
+        controls: &Controls,
+        tap: Option<Vec2>,
+    ) -> Option<Heading> {
         let choices = self.choices(state);
-        let chosen = keyed(&choices, controls).or_else(|| clicked(&choices, camera, controls));
-        let Some(heading) = chosen else { return };
+        let is_keyed = |choice: &&Choice| {
+            KEYS[choice.heading as usize].iter().any(|key| controls.was_pressed(*key))
+        };
+        let tapped = tap.and_then(|at| camera.nearest(choices.iter().map(|it| it.crossing), at));
+        let chosen = choices.iter().find(is_keyed).or(tapped.map(|index| &choices[index]));
+        chosen.map(|choice| choice.heading)
+    }
+
+    /// Forgets the cars' orders so far.
+    pub fn start_again(&mut self) {
+        self.cars.clear();
+    }
+
+    /// Such as `A: straight on`, or `North`.
+    pub fn label(&self, state: &State, heading: Heading) -> String {
+        let letter = zones::letter(self.cars.len());
+        match self.next_car(state).filter(|_| state.to_move != EVADER) {
+            Some(car) if car.heading == heading => format!("{letter}: straight on"),
+            Some(_) => format!("{letter}: turn right"),
+            None => format!("{heading:?}"),
+        }
+    }
+
+    /// Sends the next piece that way.
+    pub fn give(&mut self, state: &State, heading: Heading) {
         if state.to_move == EVADER {
             self.step = Some(heading);
         } else if let Some(car) = self.next_car(state) {
@@ -61,14 +85,13 @@ impl Orders {
 
     /// Shows where the cars with orders will go, and rings the choices of the next piece.
     pub fn draw(
-        &mut self,
+        &self,
         painter: &Painter,
         camera: &Camera,
         game: &Pursuit,
         state: &State,
         hint: Option<Input>,
     ) {
-        self.follow(game, state);
         for (index, (&car, &turn)) in state.cars.iter().zip(&self.cars).enumerate() {
             if game.is_parked(car, state) {
                 continue;
@@ -76,8 +99,7 @@ impl Orders {
             let moved = car.after(turn);
             let at = camera.at(moved.position);
             let heading = to_float(moved.heading.step());
-            painter
-                .faint(0.55, || city::draw_car(painter, camera, at, heading, zones::colour(index)));
+            painter.faint(0.55, || city::draw_car(painter, camera, at, heading, index));
         }
         let best = hint.and_then(|hint| self.hinted_heading(&hint, state));
         for choice in self.choices(state) {
@@ -100,7 +122,7 @@ impl Orders {
     }
 
     /// The choices of the next piece; none once the move is whole.
-    fn choices(&self, state: &State) -> Vec<Choice> {
+    pub fn choices(&self, state: &State) -> Vec<Choice> {
         if state.to_move == EVADER {
             if self.step.is_some() {
                 return Vec::new();
@@ -117,7 +139,7 @@ impl Orders {
     }
 
     /// Starts afresh at each turn, and passes over parked cars.
-    fn follow(&mut self, game: &Pursuit, state: &State) {
+    pub fn follow(&mut self, game: &Pursuit, state: &State) {
         let turn = TurnId::of(state);
         if self.turn != turn {
             *self = Self { turn, ..Self::default() };
@@ -129,19 +151,4 @@ impl Orders {
             self.cars.push(Turn::Straight);
         }
     }
-}
-
-/// The choice whose key has been pressed.
-fn keyed(choices: &[Choice], controls: &Controls) -> Option<Heading> {
-    let mut headings = choices.iter().map(|choice| choice.heading);
-    headings.find(|&heading| KEYS[heading as usize].iter().any(|key| controls.was_pressed(*key)))
-}
-
-/// The choice nearest to a click.
-fn clicked(choices: &[Choice], camera: &Camera, controls: &Controls) -> Option<Heading> {
-    let click = controls.click(MouseButton::Left).filter(|at| camera.area.contains(*at))?;
-    let distance = |choice: &Choice| camera.at(choice.crossing).distance(click);
-    let in_reach = choices.iter().filter(|choice| distance(choice) < CLICK_REACH * camera.scale);
-    let nearest = in_reach.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
-    Some(nearest.heading)
 }

@@ -4,7 +4,7 @@ use bitstep::view::{Vec2, vec2};
 use bitstep_games::pursuit::{Car, Point};
 
 use super::map::Map;
-use super::zones::{Capture, colour, number_spots};
+use super::zones::{Capture, colour};
 
 /// A cell's side, in pixels.
 const CELL: usize = 40;
@@ -87,4 +87,26 @@ fn arrow(car: &Car, Vec2 { x, y }: Vec2, fill: &str) -> String {
     format!(
         r#"<path d="M0-17 13 15 0 9-13 15Z" transform="translate({x} {y}) rotate({degrees})" fill="{fill}"/>"#
     )
+}
+
+/// Where a number stands, from the middle of its cell, and its size; both in cells.
+struct Spot {
+    offset: Vec2,
+    size: f32,
+}
+
+/// Where so many numbers stand in one cell.
+fn number_spots(count: usize) -> impl Iterator<Item = Spot> {
+    let (across, size) = match count {
+        1 => (1, 0.46),
+        2..=4 => (2, 0.34),
+        _ => (3, 0.24),
+    };
+    // The first two take opposite corners.
+    let order = [0, across * across - 1].into_iter().chain(1..).take(count);
+    order.map(move |spot| {
+        let in_grid = vec2((spot % across) as f32, (spot / across) as f32);
+        let from_middle = in_grid - (across - 1) as f32 / 2.0;
+        Spot { offset: from_middle * 0.84 / across as f32, size }
+    })
 }

@@ -1,6 +1,8 @@
 //! Which part of the track the window shows.
 
-use bitstep::view::{Controls, KeyCode, Rect, Scene, Vec2, vec2};
+use std::time::Duration;
+
+use bitstep::view::{Rect, Vec2, vec2};
 use bitstep_games::saucers::Saucers;
 
 use crate::games::stopwatch::Stopwatch;
@@ -11,7 +13,8 @@ const VERGE: f32 = 2.5;
 const WIDEST_VIEW: f32 = 64.0;
 /// The rate at which the camera's lag decays, per second.
 const CHASE: f32 = 3.0;
-const ZOOM_STEP: f32 = 1.25;
+/// Until the player zooms, a metre has at least so many pixels, so that a saucer's number can be read.
+const LEAST_SCALE: f32 = 12.0;
 const LEAST_ZOOM: f32 = 0.25;
 const MOST_ZOOM: f32 = 4.0;
 
@@ -42,19 +45,18 @@ impl Default for Camera {
 }
 
 impl Camera {
-    pub fn react(&mut self, controls: &Controls) {
-        let pressed = |key| i32::from(controls.was_pressed(key));
-        let steps = pressed(KeyCode::Equal) - pressed(KeyCode::Minus);
-        self.zoom = (self.zoom * ZOOM_STEP.powi(steps)).clamp(LEAST_ZOOM, MOST_ZOOM);
+    pub fn zoom_by(&mut self, factor: f32) {
+        self.zoom = (self.zoom * factor).clamp(LEAST_ZOOM, MOST_ZOOM);
     }
 
-    pub fn follow(&mut self, scene: &Scene<Saucers>, area: Rect, subject: Vec2) {
-        let width = scene.game.config().track_width.to_f32() + 2.0 * VERGE;
-        let shown = width.min(WIDEST_VIEW) / self.zoom;
+    pub fn follow(&mut self, game: &Saucers, area: Rect, subject: Vec2, now: Duration) {
+        let width = game.config().track_width.to_f32() + 2.0 * VERGE;
+        let legible = area.size().min_element() / LEAST_SCALE;
+        let shown = width.min(WIDEST_VIEW).min(legible) / self.zoom;
         let leeway = (width - shown).max(0.0) / 2.0;
         let target = vec2(subject.x, subject.y.clamp(-leeway, leeway));
 
-        let seconds = self.stopwatch.lap(scene.stage.now).unwrap_or(f32::INFINITY);
+        let seconds = self.stopwatch.lap(now).unwrap_or(f32::INFINITY);
         // However fast the subject goes, it stays in sight.
         let lag = ((self.centre - target) * (-CHASE * seconds).exp()).clamp_length_max(shown / 2.0);
         self.centre = target + lag;
@@ -83,5 +85,20 @@ impl Camera {
 
     pub fn shows(&self, point: Vec2, margin: f32) -> bool {
         (point - self.centre).abs().cmplt(self.reach() + margin).all()
+    }
+}
+
+#[test]
+fn the_subject_stays_in_view_and_a_pixel_leads_back_to_its_place() {
+    let game = <Saucers as bitstep_core::Game>::new(&Default::default()).unwrap();
+    for (width, height) in [(360.0, 480.0), (960.0, 500.0)] {
+        let (mut camera, area) = (Camera::default(), Rect::new(0.0, 80.0, width, height));
+        for frame in 0..200 {
+            let subject = vec2(frame as f32, 19.0);
+            camera.follow(&game, area, subject, Duration::from_millis(50 * frame));
+            let pixel = camera.to_screen(subject);
+            assert!(area.contains(pixel) && camera.to_track(pixel).distance(subject) < 1e-3);
+        }
+        assert!(camera.scale >= 11.0);
     }
 }

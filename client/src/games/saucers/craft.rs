@@ -7,9 +7,9 @@ use bitstep_games::saucers::{Cause, JET_ANGLE, RADIUS, Saucer, Saucers, VORTEX_A
 
 use super::camera::Camera;
 
-/// The wake that tows, and the one that holds back. They differ under colour blindness too.
-pub const VORTEX: Color = Color::from_hex(0x3ee6b0);
-pub const JET: Color = Color::from_hex(0xe85ad0);
+/// The wake that tows is pale and filled. The one that holds back is only barred.
+const VORTEX: Color = Color::from_hex(0xcfe9ff);
+const JET: Color = Color::from_hex(0xff8a5c);
 const FLAME_CORE: Color = Color::from_hex(0xfff6d8);
 /// The flame at full flow, in metres.
 const FLAME_LENGTH: f32 = 3.0;
@@ -38,6 +38,7 @@ pub fn draw(painter: &Painter, camera: &Camera, scene: &Scene<Saucers>, selected
         draw_wake(painter, at, astern(saucer) * wake * camera.scale);
     }
     let tank = fullest_tank(scene.game);
+    let drag_shares = scene.game.drag_shares(scene.current);
     for (index, saucer, at) in flying {
         let flicker = 1.0 + 0.12 * (scene.stage.now.as_secs_f32() * 40.0 + index as f32).sin();
         let flame = saucer.flow.to_f32() * FLAME_LENGTH * camera.scale * flicker;
@@ -51,6 +52,10 @@ pub fn draw(painter: &Painter, camera: &Camera, scene: &Scene<Saucers>, selected
             let number = team.take_while(|(other, _)| *other <= index).count().to_string();
             let size = painter.size_to_fit(&number, radius, radius * 1.1);
             painter.text(&number, at, size, Align::Centre, theme::BACKGROUND);
+            if saucer.is_powered() {
+                let beside = at + vec2(radius + 4.0 * unit, 0.0);
+                draw_saving(painter, beside, drag_shares[index].to_f32(), unit);
+            }
         }
     }
 }
@@ -70,12 +75,27 @@ pub fn fullest_tank(game: &Saucers) -> f32 {
 
 fn draw_wake(painter: &Painter, at: Vec2, tail: Vec2) {
     let [jet, vortex] = [JET_ANGLE, VORTEX_ANGLE].map(|angle| angle.to_f32().to_radians());
-    for (from, to, colour) in [(-jet, jet, JET), (jet, vortex, VORTEX), (-vortex, -jet, VORTEX)] {
-        let rim = (0..=4).map(|step| from + (to - from) * step as f32 / 4.0);
-        let rim = rim.map(|angle| at + Vec2::from_angle(angle).rotate(tail));
+    let turned = |angle: f32| Vec2::from_angle(angle).rotate(tail);
+    for (from, to) in [(jet, vortex), (-vortex, -jet)] {
+        let rim = (0..=4).map(|step| at + turned(from + (to - from) * step as f32 / 4.0));
         let sector = Outline::polygon(&rim.chain([at]).collect::<Vec<_>>());
-        painter.fill(&sector, colour.with_alpha(if colour == JET { 0.09 } else { 0.14 }));
+        painter.fill(&sector, VORTEX.with_alpha(0.17));
     }
+    for share in [0.45, 0.7, 0.95] {
+        let [from, to] = [-0.8, 0.8].map(|side| at + turned(side * jet) * share);
+        painter.stroke(&Outline::line(from, to), 1.5, JET.with_alpha(0.35));
+    }
+}
+
+/// What the wakes do to a saucer's use of fuel, beside it.
+fn draw_saving(painter: &Painter, beside: Vec2, drag_share: f32, unit: f32) {
+    let (text, colour) = match drag_share {
+        0.0 => ("free".to_owned(), VORTEX),
+        ..1.0 => (format!("−{:.0}%", 100.0 * (1.0 - drag_share)), VORTEX),
+        1.0 => return,
+        _ => (format!("+{:.0}%", 100.0 * (drag_share - 1.0)), JET),
+    };
+    painter.text(&text, beside, 13.0 * unit, Align::Left, colour);
 }
 
 fn draw_flame(painter: &Painter, at: Vec2, astern: Vec2, radius: f32, length: f32) {
@@ -129,9 +149,9 @@ fn draw_mark(painter: &Painter, saucer: &Saucer, at: Vec2, radius: f32, unit: f3
 /// What became of a saucer that is down.
 pub fn fate(saucer: &Saucer) -> String {
     match saucer.cause {
-        None => format!("{:.1} m", saucer.position.x.to_f32()),
-        Some(Cause::Stall) => "stalled".to_owned(),
-        Some(Cause::Collision) => "collided".to_owned(),
+        None => format!("{:.0} m", saucer.position.x.to_f32()),
+        Some(Cause::Stall) => "stall".to_owned(),
+        Some(Cause::Collision) => "crash".to_owned(),
         Some(Cause::OffTrack) => "off track".to_owned(),
     }
 }

@@ -4,37 +4,70 @@ mod camera;
 mod cockpit;
 mod craft;
 mod dashboard;
-mod dashboard_layout;
+mod decisions;
+mod lesson;
 mod overview;
 mod subject;
 mod track;
 
-use bitstep::view::{Controls, Painter, Rect, RoomRule, Scene, View};
+use bitstep::view::{Controls, Device, Hints, KeyCode, Painter, Rect, RoomRule, Scene, View};
 use bitstep_games::saucers::{Input, Saucers, State};
 
 use self::camera::Camera;
 use self::cockpit::Cockpit;
-use self::dashboard_layout::DashboardLayout;
+use self::dashboard::Dashboard;
+use self::decisions::Decisions;
+use self::lesson::Lesson;
+use super::text::{arrow_keys, key_name};
 
+#[derive(Default)]
 pub struct SaucersView {
     camera: Camera,
     cockpit: Cockpit,
+    /// Of the person at this window, once there is one.
+    team: Option<Decisions>,
+    lesson: Lesson,
 }
 
 impl SaucersView {
-    pub fn new(game: &Saucers) -> Self {
-        Self { camera: Camera::default(), cockpit: Cockpit::new(game) }
+    pub fn new(_: &Saucers) -> Self {
+        Self::default()
+    }
+
+    fn follow_seat(&mut self, scene: &Scene<Saucers>) {
+        match scene.stage.people.first() {
+            Some(&seat) => {
+                self.team.get_or_insert_with(|| Decisions::new(scene.game, scene.current, seat));
+            }
+            None => self.team = None,
+        }
     }
 }
 
 impl View<Saucers> for SaucersView {
     const TITLE: &'static str = "Flying saucers";
-    const HELP: &'static str = "The team whose saucer lands furthest wins. Steer and throttle with \
-        the arrows, or hold the pointer where you want to go. Tab picks one saucer, and Space the formation.";
+    const HELP: &'static str = "Each saucer has one tank of fuel, and the farthest landing wins. A \
+        saucer in another's pale wake burns less. You choose the shape, the pace and who is spent first.";
     const ROOM_RULES: &'static [RoomRule] = &[
         RoomRule { label: "Saucers each", key: "team_size", unit: 1, steps: &[1, 2, 4, 6, 8, 12] },
-        RoomRule { label: "Fuel", key: "fuel", unit: 1, steps: &[1, 2, 5, 10, 20] },
+        RoomRule { label: "Fuel", key: "fuel", unit: 1, steps: &[1, 2, 5, 10, 15] },
     ];
+
+    fn controls_help(hints: &Hints, _people: usize) -> String {
+        match hints.device {
+            Device::Touch => {
+                "Tap a saucer to pick it. Hold the track to steer, and pinch to zoom.".to_owned()
+            }
+            Device::Pad => {
+                "The stick steers and sets the pace. The west button picks a saucer.".to_owned()
+            }
+            _ => format!(
+                "Steer and set the pace with {}. A click or {} picks a saucer, and the wheel zooms.",
+                arrow_keys(hints),
+                key_name(hints, KeyCode::Tab),
+            ),
+        }
+    }
 
     fn is_out(state: &State, seat: u8) -> bool {
         !state.team(seat).any(|(_, saucer)| saucer.is_flying())
@@ -45,29 +78,39 @@ impl View<Saucers> for SaucersView {
     }
 
     fn draw(&mut self, scene: &Scene<Saucers>, painter: &Painter) {
+        self.follow_seat(scene);
         let area = scene.stage.area;
-        let dashboard = DashboardLayout::new(scene);
+        let dashboard = self.team.as_ref().map(|team| Dashboard::new(scene, team));
+        let picked = self.team.as_ref().and_then(|team| team.focus.saucer());
         let top = Rect { h: overview::HEIGHT * scene.stage.unit(), ..area };
         let bottom = dashboard.as_ref().map_or(area.bottom(), |dashboard| dashboard.area.y);
         let track_area = Rect { y: top.bottom(), h: (bottom - top.bottom()).max(1.0), ..area };
-        self.camera.follow(scene, track_area, subject::find(scene, self.cockpit.selected));
+        self.camera.follow(scene.game, track_area, subject::find(scene, picked), scene.stage.now);
 
         track::draw(painter, &self.camera, scene);
-        craft::draw(painter, &self.camera, scene, self.cockpit.selected);
+        craft::draw(painter, &self.camera, scene, picked);
         overview::draw(painter, top, &self.camera, scene);
-        if let Some(layout) = &dashboard {
-            dashboard::draw(painter, layout, scene, &self.cockpit);
+        if let (Some(dashboard), Some(team)) = (dashboard, &self.team) {
+            dashboard.draw(painter, scene, team);
+            if scene.stage.hints.is_newcomer && !Self::is_out(scene.current, scene.stage.viewpoint)
+            {
+                self.lesson.draw(painter, track_area, scene);
+            }
         }
     }
 
     fn react(&mut self, scene: &Scene<Saucers>, controls: &Controls) {
-        self.camera.react(controls);
-        if let Some(dashboard) = DashboardLayout::new(scene) {
-            self.cockpit.react(scene, controls, &self.camera, &dashboard);
+        self.follow_seat(scene);
+        let decision = self.cockpit.react(scene, controls, &mut self.camera, self.team.as_mut());
+        let Some(team) = &mut self.team else { return };
+        if let Some(decision) = decision {
+            team.decide(decision, scene.game, scene.current);
         }
+        let millis = scene.current.frame.saturating_mul(scene.game.config().step_ms.into());
+        self.lesson.follow(decision, team, millis);
     }
 
     fn input(&mut self, game: &Saucers, state: &State, seat: u8, _: &Controls) -> Option<Input> {
-        Some(self.cockpit.input(game, state, seat))
+        Some(self.team.get_or_insert_with(|| Decisions::new(game, state, seat)).input(game, state))
     }
 }

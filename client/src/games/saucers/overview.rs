@@ -1,7 +1,7 @@
 //! The bar along the top: the scores, and the whole track in small.
 
 use bitstep::view::{Align, Outline, Painter, Rect, Scene, Vec2, theme, to_float, vec2};
-use bitstep_games::saucers::{Saucers, Status};
+use bitstep_games::saucers::{Saucers, State, Status};
 
 use super::camera::Camera;
 use crate::games::text::Pen;
@@ -54,10 +54,16 @@ fn draw_scores(painter: &Painter, bar: Rect, map: Rect, unit: f32, scene: &Scene
         let (x, align) = if team == 0 { (map.x, Align::Left) } else { (map.right(), Align::Right) };
         let at = vec2(x, bar.y + 20.0 * unit);
         let pen = Pen::new(painter, unit, align);
-        let mut text = format!("{:.1} m, {flying} flying", scene.settled.score(team).to_f32());
+        let mut text = format!("{:.0} m, {flying} flying", distance(scene.settled, team));
         if !name.is_empty() {
             text = format!("{}: {text}", pen.shortened(name, map.w * 0.2));
         }
         pen.write(&text, at, 19.0, map.w * 0.48, theme::seat(team));
     }
+}
+
+/// Of the team's foremost saucer that has landed, or still may.
+fn distance(state: &State, team: u8) -> f32 {
+    let counting = state.team(team).filter(|(_, saucer)| saucer.status != Status::Crashed);
+    counting.map(|(_, saucer)| saucer.position.x.to_f32()).fold(0.0, f32::max)
 }

@@ -29,7 +29,8 @@ pub fn draw(painter: &Painter, camera: &Camera, scene: &Scene<Saucers>) {
         let x = mark as f32 * MARK_SPACING;
         let (width, alpha) = if mark % 5 == 0 { (2.0, 1.0) } else { (1.0, 0.55) };
         painter.stroke(&across(x), width * unit, theme::RIM.with_alpha(alpha));
-        let label = at(x, low) + camera.turned(vec2(24.0, 24.0)) * unit * vec2(1.0, 0.5);
+        let nearest_edge = (camera.centre.y - reach.y).max(-edge);
+        let label = at(x, nearest_edge) + camera.turned(vec2(24.0, 24.0)) * unit * vec2(1.0, 0.5);
         painter.text(&format!("{x} m"), label, 13.0 * unit, Align::Centre, theme::QUIET);
     }
     for y in [-edge, edge] {

@@ -1,6 +1,8 @@
 //! A person drives one tank. The expert AI has their others, and their gun unless they take it.
 
-use bitstep::view::{Controls, KeyCode, MouseButton, Painter, Scene, Vec2, theme, to_fixed};
+use bitstep::view::{
+    Controls, KeyCode, LEAST_TARGET, MouseButton, Painter, Scene, Vec2, theme, to_fixed,
+};
 use bitstep_core::{Controller, Fixed};
 use bitstep_games::tanks::{Expert, Fire, Input, Move, State, Tanks};
 
@@ -152,8 +154,9 @@ fn tapped_tank(
         return None;
     }
     let tap = layout.to_field(click_on_field(MouseButton::Left, layout, controls)?);
+    let reach = TAP_REACH.max(LEAST_TARGET / 2.0 / layout.scale);
     let mut team = scene.current.team(seat).map(|(id, _)| id);
-    team.find(|&id| Pose::blended(scene, id).at.distance(tap) < TAP_REACH)
+    team.find(|&id| Pose::blended(scene, id).at.distance(tap) < reach)
 }
 
 /// The power of the left and right tracks. Up, which is -y, drives both forward.

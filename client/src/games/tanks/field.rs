@@ -1,6 +1,6 @@
 //! The ground, and all on it but the tanks.
 
-use bitstep::view::{Align, Color, Outline, Painter, Scene, Vec2, theme, to_float, vec2};
+use bitstep::view::{Align, Color, Outline, Painter, Rect, Scene, Vec2, theme, to_float, vec2};
 use bitstep_games::tanks::{BonusKind, ShellKind, Tanks};
 
 use super::layout::Layout;
@@ -35,26 +35,29 @@ pub fn draw_ground(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>) {
 }
 
 pub fn draw_bonuses(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>) {
-    let side = scene.game.config().bonuses.size.to_f32();
+    let side = scene.game.config().bonuses.size.to_f32() * layout.scale;
     for bonus in &scene.current.bonuses {
-        // Each sign is bars: an offset as a share of the side, and an angle in radians.
-        let (colour, sign): (_, &[_]) = match bonus.kind {
-            BonusKind::Medikit => (CREW, &[(0.0, 0.0), (0.0, 1.57)]),
-            BonusKind::RepairKit => (HULL, &[(0.0, 0.78), (0.0, -0.78)]),
-            BonusKind::AmmoCrate => (PREMIUM, &[(-0.26, 1.57), (0.0, 1.57), (0.26, 1.57)]),
-        };
-        let at = to_float(bonus.position);
+        let at = layout.to_screen(to_float(bonus.position));
         painter.faint(0.25 + f32::from(bonus.life) / FADING_FRAMES, || {
-            painter.fill(&layout.block(at, Vec2::X, Vec2::splat(side)), colour);
-            for &(offset, angle) in sign {
-                let bar = layout.block(
-                    at + Vec2::X * offset * side,
-                    Vec2::from_angle(angle),
-                    vec2(0.68, 0.17) * side,
-                );
-                painter.fill(&bar, GROUND);
-            }
+            draw_bonus(painter, bonus.kind, at, side);
         });
+    }
+}
+
+/// In pixels.
+pub fn draw_bonus(painter: &Painter, kind: BonusKind, at: Vec2, side: f32) {
+    // Each sign is bars: an offset as a share of the side, and an angle in radians.
+    let (colour, sign): (_, &[_]) = match kind {
+        BonusKind::Medikit => (CREW, &[(0.0, 0.0), (0.0, 1.57)]),
+        BonusKind::RepairKit => (HULL, &[(0.0, 0.78), (0.0, -0.78)]),
+        BonusKind::AmmoCrate => (PREMIUM, &[(-0.26, 1.57), (0.0, 1.57), (0.26, 1.57)]),
+    };
+    let square = Rect::new(at.x - side / 2.0, at.y - side / 2.0, side, side);
+    painter.fill(&Outline::rounded(square, 0.0), colour);
+    for &(offset, angle) in sign {
+        let middle = at + Vec2::X * offset * side;
+        let half = Vec2::from_angle(angle) * 0.34 * side;
+        painter.stroke(&Outline::line(middle - half, middle + half), 0.17 * side, GROUND);
     }
 }
 

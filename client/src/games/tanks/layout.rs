@@ -3,9 +3,15 @@
 use bitstep::view::{Outline, Rect, Scene, Vec2, vec2};
 use bitstep_games::tanks::Tanks;
 
+/// In pixels: a line of the legend, and the narrowest window that has all of it in one.
+pub const LEGEND_LINE: f32 = 18.0;
+const WIDE_WINDOW: f32 = 700.0;
+
 pub struct Layout {
     pub scoreboard: Rect,
     pub field: Rect,
+    /// Under the field. It has no height for those who only watch.
+    pub legend: Rect,
     /// A pixel of the default window: the measure of text and bars.
     pub unit: f32,
     /// Pixels to a point.
@@ -27,12 +33,17 @@ impl Layout {
             if is_turned { (Vec2::Y, vec2(size.y, size.x)) } else { (Vec2::X, size) };
         let bar = 48.0 * unit;
         let margin = 8.0 * unit;
-        let scale = ((area.size() - vec2(0.0, bar) - 2.0 * margin) / shown).min_element().max(0.01);
-        let corner = area.center() + vec2(0.0, bar / 2.0) - shown * scale / 2.0;
+        let legend_lines = if area.w < WIDE_WINDOW { 2.0 } else { 1.0 };
+        let legend_height =
+            if scene.stage.people.is_empty() { 0.0 } else { legend_lines * LEGEND_LINE };
+        let room = area.size() - vec2(0.0, bar + legend_height) - 2.0 * margin;
+        let scale = (room / shown).min_element().max(0.01);
+        let corner = area.center() + vec2(0.0, (bar - legend_height) / 2.0) - shown * scale / 2.0;
         let field = Rect::new(corner.x, corner.y, shown.x * scale, shown.y * scale);
         let scoreboard =
             Rect::new(area.x + margin, field.y - bar, area.w - 2.0 * margin, bar - margin);
-        Self { scoreboard, field, unit, scale, x_axis, middle: size / 2.0 }
+        let legend = Rect { y: field.bottom() + margin / 2.0, h: legend_height, ..scoreboard };
+        Self { scoreboard, field, legend, unit, scale, x_axis, middle: size / 2.0 }
     }
 
     pub fn to_screen(&self, point: Vec2) -> Vec2 {

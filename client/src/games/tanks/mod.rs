@@ -4,20 +4,27 @@ mod commander;
 mod effects;
 mod field;
 mod layout;
+mod legend;
+mod news;
 mod picks;
 mod scoreboard;
 mod tank;
 
-use bitstep::view::{Controls, Painter, RoomRule, Scene, Sounds, View};
+use std::time::Duration;
+
+use bitstep::view::{Controls, Device, Hints, KeyCode, Painter, RoomRule, Scene, Sounds, View};
 use bitstep_games::tanks::{Event, Input, Kind, State, Tanks};
 
 use self::commander::Commander;
 use self::effects::Effects;
 use self::layout::Layout;
+use self::news::News;
+use super::text::{arrow_keys, key_name, letter_keys};
 
 pub struct TanksView {
     commander: Commander,
     effects: Effects,
+    news: News,
     /// As last drawn.
     layout: Option<Layout>,
     /// By seat.
@@ -29,6 +36,7 @@ impl TanksView {
         Self {
             commander: Commander::default(),
             effects: Effects::default(),
+            news: News::default(),
             layout: None,
             kills: vec![0; game.config().format.players().into()],
         }
@@ -37,9 +45,10 @@ impl TanksView {
 
 impl View<Tanks> for TanksView {
     const TITLE: &'static str = "Tanks";
-    const HELP: &'static str = "Damage scores. Drive with W, A, S and D, the arrows, a pad or a finger. \
-        Your gunner aims and fires until you click: then you aim with the mouse, and the right button \
-        fires a premium shell. G gives the gun back, and Tab takes your next tank.";
+    const HELP: &'static str = "Damage scores, and the highest score wins. A tank is out when its \
+        crew or its hull is gone. Drive over a bonus to take it.";
+    const COUNTDOWN: Duration = Duration::from_secs(3);
+    const LAST_LOOK: Duration = Duration::from_millis(1500);
     const ROOM_RULES: &'static [RoomRule] = &[RoomRule {
         label: "Seconds",
         key: "max_frames",
@@ -51,6 +60,30 @@ impl View<Tanks> for TanksView {
         ("3 teams of 2", r#"{"format": "3x2"}"#),
         ("2 teams of 3", r#"{"format": "2x3"}"#),
     ];
+
+    fn controls_help(hints: &Hints, _people: usize) -> String {
+        match hints.device {
+            Device::Touch => {
+                "Hold a finger where you want to drive. Your gunner aims and fires. Tap \
+                another of your tanks to take it."
+                    .to_owned()
+            }
+            Device::Pad => {
+                "Drive with the stick. Your gunner aims and fires, and the south button \
+                fires at once. West takes your next tank."
+                    .to_owned()
+            }
+            _ => format!(
+                "Drive with {}, or {}. Your gunner aims and fires until you click: then you aim with \
+                 the mouse, and its right button fires a premium shell. {} gives the gun back, and {} \
+                 takes your next tank.",
+                letter_keys(hints),
+                arrow_keys(hints),
+                key_name(hints, KeyCode::G),
+                key_name(hints, KeyCode::Tab),
+            ),
+        }
+    }
 
     fn picks(game: &Tanks) -> Vec<(String, Vec<Kind>)> {
         picks::all(game.config().format.team_size().into())
@@ -70,6 +103,8 @@ impl View<Tanks> for TanksView {
         self.effects.draw(painter, layout, scene);
         field::draw_intents(painter, layout, scene);
         scoreboard::draw(painter, layout, scene);
+        legend::draw(painter, layout);
+        self.news.draw(painter, layout, scene);
     }
 
     fn draw_ghost(&mut self, scene: &Scene<Tanks>, painter: &Painter) {
@@ -99,6 +134,7 @@ impl View<Tanks> for TanksView {
     }
 
     fn settle(&mut self, state: &State, events: &[Event], sounds: &mut Sounds) {
+        self.news.follow(state, events);
         for event in events {
             if let Event::Kill(_, killer) = *event {
                 if let Some(seat) = killer {

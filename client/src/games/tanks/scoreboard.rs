@@ -1,6 +1,7 @@
 //! Each player's score, from settled frames, and the time left.
 
 use bitstep::view::{Align, Outline, Painter, Rect, Scene, theme, vec2};
+use bitstep_core::Game;
 use bitstep_games::tanks::Tanks;
 
 use super::layout::Layout;
@@ -31,7 +32,9 @@ pub fn draw(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>) {
             painter.stroke(&shape, 1.5 * unit, colour);
         }
     }
-    let seconds = scene.game.config().max_frames.saturating_sub(state.frame).div_ceil(60);
+    let frames_left = scene.game.config().max_frames.saturating_sub(state.frame);
+    let seconds =
+        (scene.game.pace().period().unwrap_or_default() * frames_left).as_secs_f32().round() as u32;
     let at = vec2(bar.right() - 0.3 * stride, bar.center().y);
     let clock = format!("{}:{:02}", seconds / 60, seconds % 60);
     pen.write(&clock, at, 19.0, 0.55 * stride, theme::QUIET);

@@ -1,6 +1,6 @@
 //! Hulls, turrets and the bars above them.
 
-use bitstep::view::{Color, Outline, Painter, Rect, Scene, Vec2, theme, to_float, vec2};
+use bitstep::view::{Align, Color, Outline, Painter, Rect, Scene, Vec2, theme, to_float, vec2};
 use bitstep_games::tanks::{Kind, Tank, Tanks};
 
 use super::field::{CREW, HULL, PREMIUM};
@@ -10,6 +10,8 @@ const IRON: Color = Color::from_hex(0x0f1518);
 const RUST: Color = Color::from_hex(0x3b3634);
 /// In points.
 const BAR: Vec2 = vec2(76.0, 6.0);
+/// From the top: the crew, the hull, and the gun once it is loaded.
+pub const BAR_COLOURS: [Color; 3] = [CREW, HULL, theme::WARNING];
 /// Each premium shell is shown as a pip, up to so many.
 const MOST_PIPS: u16 = 6;
 
@@ -42,7 +44,7 @@ impl Pose {
 }
 
 pub fn draw_all(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>) {
-    for layer in [draw_hull, draw_turret, draw_bars] {
+    for layer in [draw_hull, draw_turret, draw_bars, draw_label] {
         for id in 0..scene.current.tanks.len() {
             layer(painter, layout, scene, id);
         }
@@ -106,10 +108,11 @@ fn draw_bars(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>, id: usize
         .max(layout.field.point() + 2.0);
     let share = |part: u16, whole: u16| (f32::from(part) / f32::from(whole)).min(1.0);
     let loaded = 1.0 - share(tank.reload, scene.game.reload_time(tank));
+    let [crew, hull, gun] = BAR_COLOURS;
     let bars = [
-        (share(tank.crew, model.crew), size.y, CREW),
-        (share(tank.hull, model.hull), size.y, HULL),
-        (loaded, 0.6 * size.y, if tank.reload == 0 { theme::WARNING } else { theme::QUIET }),
+        (share(tank.crew, model.crew), size.y, crew),
+        (share(tank.hull, model.hull), size.y, hull),
+        (loaded, 0.6 * size.y, if tank.reload == 0 { gun } else { theme::QUIET }),
     ];
     for (row, (share, height, colour)) in bars.into_iter().enumerate() {
         let bar = Rect::new(corner.x, corner.y + 1.2 * size.y * row as f32, size.x, height);
@@ -122,4 +125,23 @@ fn draw_bars(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>, id: usize
         let at = corner + vec2(size.x + size.y * (1.0 + 1.1 * column), size.y * (0.5 + 1.1 * row));
         painter.fill(&Outline::circle(at, 0.45 * size.y), PREMIUM);
     }
+}
+
+/// Its player's name, under it and within the field.
+fn draw_label(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>, id: usize) {
+    let tank = &scene.settled.tanks[id];
+    let Some(name) = scene.stage.names.get(usize::from(tank.seat)) else { return };
+    let is_own = scene.stage.people.contains(&tank.seat);
+    let size = if is_own { 16.0 } else { 12.0 } * layout.unit;
+    let label = painter.shortened(if is_own { "You" } else { name }, size, 110.0 * layout.unit);
+    let reach = 0.75 * scene.game.config().model(tank.kind).width.to_f32() * layout.scale;
+    let under = layout.to_screen(Pose::blended(scene, id).at) + Vec2::Y * (reach + 0.5 * size);
+    let margin = vec2(painter.width(&label, size) / 2.0, size) + 2.0;
+    let field = layout.field;
+    let at = under.min(field.point() + field.size() - margin).max(field.point() + margin);
+    let colour =
+        if is_own { theme::TEXT } else { theme::mix(theme::seat(tank.seat), theme::TEXT, 0.4) };
+    painter.faint(if tank.is_alive() { 1.0 } else { 0.35 }, || {
+        painter.text(&label, at, size, Align::Centre, colour);
+    });
 }

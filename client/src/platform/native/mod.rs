@@ -73,6 +73,16 @@ pub fn is_embedded() -> bool {
     false
 }
 
+pub fn actual_full_screen() -> Option<bool> {
+    None
+}
+
+pub fn is_touch_screen() -> bool {
+    false
+}
+
+pub fn keep_for_tab(_text: &str) {}
+
 pub fn catch_back(_is_wanted: bool) {}
 
 pub fn take_back() -> bool {

@@ -87,6 +87,9 @@ export function copy(text) {
 // An iPhone has it only for videos.
 export const hasFullScreen = () => Boolean(document.fullscreenEnabled);
 
+export const isFullScreen = () => Boolean(document.fullscreenElement);
+export const isTouchScreen = () => matchMedia("(pointer: coarse)").matches;
+
 export function setFullScreen(isWanted) {
   const change = isWanted ? document.documentElement.requestFullscreen?.() : document.exitFullscreen?.();
   change?.catch(() => {});

@@ -17,6 +17,10 @@ extern "C" {
     pub fn go_to(address: &str);
     #[wasm_bindgen(js_name = hasFullScreen)]
     pub fn has_full_screen() -> bool;
+    #[wasm_bindgen(js_name = isFullScreen)]
+    pub fn is_full_screen() -> bool;
+    #[wasm_bindgen(js_name = isTouchScreen)]
+    pub fn is_touch_screen() -> bool;
     pub fn path() -> String;
     #[wasm_bindgen(js_name = serverUrl)]
     pub fn server_url() -> String;

@@ -12,6 +12,21 @@ export function readText(key) {
 
 export const writeText = (key, text) => localStorage.setItem(key, text);
 
+// Without storage, a reload only forgets what was chosen in the menu.
+export function keptForTab() {
+  try {
+    return sessionStorage.getItem("menu") ?? "";
+  } catch {
+    return "";
+  }
+}
+
+export function keepForTab(text) {
+  try {
+    sessionStorage.setItem("menu", text);
+  } catch {}
+}
+
 // In milliseconds. A tab that is killed or frozen cannot say so, and only stops marking its entry.
 const BEAT = 1000;
 const ABANDONED = 3500;

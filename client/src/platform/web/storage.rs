@@ -16,6 +16,12 @@ extern "C" {
     #[wasm_bindgen(js_name = writeText, catch)]
     fn write_text(key: &str, text: &str) -> Result<(), JsValue>;
 
+    /// What [`keep_for_tab`] was given before a reload; perhaps empty.
+    #[wasm_bindgen(js_name = keptForTab)]
+    pub fn kept_for_tab() -> String;
+    #[wasm_bindgen(js_name = keepForTab)]
+    pub fn keep_for_tab(text: &str);
+
     #[wasm_bindgen(js_name = isOpenElsewhere)]
     fn is_slot_open_elsewhere(room: &str) -> bool;
     #[wasm_bindgen(js_name = bringHere)]

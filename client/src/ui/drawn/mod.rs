@@ -57,7 +57,8 @@ pub fn show<'a, A>(card: &'a Card<A>, ui: &mut Ui) -> Option<Pressed<'a, A>> {
             clicked = Some(button);
         }
     }
-    Some(Pressed { button: clicked?, at: ui.controls.tap.map(|(start, ..)| start) })
+    let tap = ui.tap_on(panel)?;
+    Some(Pressed { button: clicked?, at: Some(tap.start), began: tap.began })
 }
 
 /// In a window, only `follow_keys` moves the focus.

@@ -60,5 +60,29 @@ fn a_finger_that_lifts_and_lands_within_a_frame_is_a_new_one_at_its_new_place() 
     touch(&mut controls, 26, &[(TouchPhase::Ended, 0, here), (TouchPhase::Started, 0, there)]);
     let fingers: Vec<_> = controls.fingers().collect();
     assert!(matches!(fingers[..], [second] if second.id != first.id && second.at == there));
-    assert_eq!(controls.tap, Some((here, Duration::from_millis(10), here)));
+    assert_eq!(controls.taps, [Tap { start: here, end: here, began: Duration::from_millis(10) }]);
+}
+
+#[test]
+fn a_tap_counts_whatever_other_fingers_do_meanwhile() {
+    let (mut controls, pause, table) = (Controls::default(), vec2(10.0, 690.0), vec2(200.0, 50.0));
+    touch(&mut controls, 10, &[(TouchPhase::Started, 0, table)]);
+    touch(&mut controls, 500, &[(TouchPhase::Started, 1, pause)]);
+    touch(&mut controls, 520, &[(TouchPhase::Ended, 0, table), (TouchPhase::Started, 2, table)]);
+    touch(&mut controls, 560, &[(TouchPhase::Ended, 1, pause)]);
+    let began = Duration::from_millis(500);
+    assert_eq!(controls.taps, [Tap { start: pause, end: pause, began }]);
+    assert_eq!(controls.hints.device, Device::Touch);
+}
+
+#[test]
+fn a_pads_button_that_is_held_through_a_stall_is_pressed_once() {
+    let mut controls = Controls::default();
+    let mut is_pressed = || {
+        let pad = Pad { buttons: [true, false, false, false, false], ..Pad::default() };
+        controls.let_go();
+        controls.take_in(Events::default(), vec![pad], Duration::ZERO);
+        controls.was_pressed(KeyCode::Enter)
+    };
+    assert_eq!([is_pressed(), is_pressed()], [true, false]);
 }

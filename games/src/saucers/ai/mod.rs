@@ -1,5 +1,7 @@
 //! The built-in AIs, and the autopilot of a person's team.
 
+mod autopilot;
+mod guard;
 mod rivals;
 mod squad;
 mod steering;
@@ -7,11 +9,12 @@ mod tuning;
 
 use bitstep_core::{Controller, Fixed};
 
+pub use self::autopilot::{Autopilot, Orders};
 use self::rivals::Rivals;
-use self::squad::{Course, Squad};
+use self::squad::Squad;
 use self::steering::{Steering, Task};
 pub use self::tuning::Tuning;
-use super::{Control, Input, Saucers, State};
+use super::{Input, Saucers, State};
 
 /// `ai:cruise`: each saucer alone, straight ahead at the best speed, dodging what is in its way.
 #[derive(Clone, Debug)]
@@ -52,25 +55,6 @@ pub struct Pilot {
 /// A head that is this near its place behind a rival is being towed.
 const IN_TOW: Fixed = Fixed::int(2);
 
-/// What a person asks of their [`Pilot`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Orders {
-    /// Fly the whole formation so.
-    Formation {
-        /// Along the track.
-        speed: Fixed,
-        /// Across it, toward +y, in m/s.
-        drift: Fixed,
-    },
-    /// Leave one saucer to the person, and fly the rest as before.
-    Saucer {
-        /// Its index in the state.
-        index: usize,
-        /// What it does.
-        control: Control,
-    },
-}
-
 impl Pilot {
     /// The pilot of a seat.
     pub fn new(team: u8, tuning: Tuning) -> Self {
@@ -82,28 +66,6 @@ impl Pilot {
             left_out: None,
             seconds_chasing: Fixed::ZERO,
         }
-    }
-
-    /// The input for a team that a person commands. It leaves the other team to the person.
-    pub fn obey(&mut self, game: &Saucers, state: &State, orders: Orders) -> Input {
-        let (left_out, course) = match orders {
-            Orders::Formation { speed, drift } => (None, Course { speed, drift }),
-            Orders::Saucer { index, .. } => {
-                (Some(index), Course { speed: game.best_speed(), drift: Fixed::ZERO })
-            }
-        };
-        let steering = self.steering(game, state);
-        self.update_squads(&steering, left_out);
-        let mut tasks = steering.cruising();
-        for squad in &self.squads {
-            squad.lead(&steering, Some(course), &mut tasks);
-        }
-        if let Orders::Saucer { index, control } = orders
-            && let Some(task) = tasks.get_mut(index)
-        {
-            *task = Task::Manual(control);
-        }
-        steering.carry_out(&tasks)
     }
 
     fn steering<'a>(&mut self, game: &'a Saucers, state: &'a State) -> Steering<'a> {

@@ -30,10 +30,7 @@ pub struct Course {
 /// Puts saucers that are near each other into lines: lanes side by side, cut to length.
 pub fn form(steering: &Steering, mut members: Vec<usize>) -> Vec<Squad> {
     let saucers = &steering.state.saucers;
-    let places_across =
-        (steering.game.config.track_width - EDGE_MARGIN * 2) / spacing(steering).y.abs();
-    let longest_that_fits = places_across.round().max(1) as usize;
-    let size = longest_that_fits.min(steering.tuning.squad_size.max(1).into());
+    let size = longest(steering);
     let place = |index: &usize| saucers[*index].position;
     let along = || members.iter().map(|index| place(index).x);
     let depth = along().max().unwrap_or_default() - along().min().unwrap_or_default();
@@ -50,6 +47,14 @@ pub fn form(steering: &Steering, mut members: Vec<usize>) -> Vec<Squad> {
         }
     }
     squads
+}
+
+/// The most saucers in a line: as the tuning says, if they fit across the track.
+pub fn longest(steering: &Steering) -> usize {
+    let places_across =
+        (steering.game.config.track_width - EDGE_MARGIN * 2) / spacing(steering).y.abs();
+    let longest_that_fits = places_across.round().max(1) as usize;
+    longest_that_fits.min(steering.tuning.squad_size.max(1).into())
 }
 
 /// From one place in a line to the next.
@@ -102,7 +107,7 @@ impl Squad {
             Some(Course { drift, .. }) if drift != Fixed::ZERO => {
                 outward + drift * side / steering.stable_gain(tuning.across_gain)
             }
-            None if outward > -MIDDLE_MARGIN => meeting.max(MIDDLE_MARGIN),
+            _ if outward > -MIDDLE_MARGIN => meeting.max(MIDDLE_MARGIN),
             _ => meeting,
         };
         wanted.min(self.outermost(steering)) * side
@@ -130,7 +135,7 @@ impl Squad {
 }
 
 /// The velocity with which to close a gap.
-fn approach(steering: &Steering, way: Vec2) -> Vec2 {
+pub fn approach(steering: &Steering, way: Vec2) -> Vec2 {
     let part =
         |way: Fixed, gain, most: Fixed| (way * steering.stable_gain(gain)).clamp(-most, most);
     let tuning = steering.tuning;

@@ -79,6 +79,14 @@ impl Tuning {
         ..Self::EXPERT
     };
 
+    /// A person's team. It begins in pairs, and takes more care than the AIs.
+    pub(super) const AUTOPILOT: Self = Self {
+        squad_size: 2,
+        most_along: thousandths(1500),
+        most_across: thousandths(2000),
+        ..Self::EXPERT
+    };
+
     /// `ai:expert`: one long line that burns its saucers in stages, and makes use of its rivals.
     pub const EXPERT: Self = Self {
         squad_size: 11,

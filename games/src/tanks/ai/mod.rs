@@ -1,6 +1,7 @@
 //! The built-in AIs.
 
 mod dodging;
+mod easy;
 mod gunner;
 mod steering;
 mod tactics;
@@ -8,6 +9,7 @@ mod targets;
 
 use bitstep_core::{Controller, Fixed, Intent, Vec2};
 
+pub use self::easy::Easy;
 use self::tactics::Post;
 use self::targets::{nearest, nearest_enemy};
 use super::constants::TANKS;

@@ -1,0 +1,13 @@
+//! A game's help, on any card.
+
+use crate::ui::Card;
+use crate::view::{Hints, ViewKind, theme};
+
+/// What the game is about, and how so many people work its controls.
+pub fn add_help<A: Clone>(card: &mut Card<A>, kind: &ViewKind, hints: &Hints, people: usize) {
+    card.text(kind.help, theme::TEXT);
+    card.text((kind.controls_help)(hints, people), theme::QUIET);
+    if people > 1 {
+        card.text(kind.second_player_help, theme::QUIET);
+    }
+}

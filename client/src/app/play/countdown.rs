@@ -1,0 +1,15 @@
+//! The count over a local match that is about to start.
+
+use std::time::Duration;
+
+use crate::ui::Ui;
+use crate::view::{Align, Outline, theme};
+
+pub fn show(ui: &mut Ui, left: Duration) {
+    let count = left.as_secs_f32().ceil().to_string();
+    let middle = ui.window.center();
+    let unit = ui.unit();
+    ui.painter.fill(&Outline::circle(middle, 46.0 * unit), theme::BACKGROUND.with_alpha(0.8));
+    ui.painter.text(&count, middle, 64.0 * unit, Align::Centre, theme::TEXT);
+    ui.memory.description.texts.push(count);
+}

@@ -1,0 +1,27 @@
+//! The games of which the player has finished a match, and so needs no teaching.
+
+use std::collections::BTreeSet;
+
+use crate::platform;
+
+const FILE: &str = "played.json";
+
+/// If the list cannot be read or written, the only harm is a lesson too many.
+pub struct Played(BTreeSet<String>);
+
+impl Played {
+    pub fn load() -> Self {
+        let text = platform::read_data(FILE).unwrap_or_default();
+        Self(serde_json::from_str(&text).unwrap_or_default())
+    }
+
+    pub fn contains(&self, game: &str) -> bool {
+        self.0.contains(game)
+    }
+
+    pub fn add(&mut self, game: &str) {
+        if self.0.insert(game.to_owned()) {
+            drop(platform::write_data(FILE, &serde_json::json!(self.0).to_string()));
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! New starts, graded by the solver.
+
+use std::ops::RangeInclusive;
+
+use bitstep_core::{Game, Rng};
+use bitstep_games::pursuit::{Car, Config, Heading, Point, Pursuit};
+
+pub const TITLES: [&str; 3] = ["Easy start", "Medium start", "Hard start"];
+/// For each, the police moves to a capture with best play.
+const MOVES: [RangeInclusive<u8>; 3] = [3..=5, 6..=11, 12..=24];
+/// Both cars start within so many blocks of the evader, for which the solver is quickest.
+const REACH: i32 = 7;
+/// Under the usual rules, one start in five or so is of a given level.
+const MOST_TRIES: usize = 10_000;
+
+/// Two cars that always drive. `None` if the move limit leaves no start at that level.
+pub fn deal(rules: &Config, level: usize, seed: u64) -> Option<Config> {
+    let wanted = MOVES.get(level)?;
+    // A limit that is too low for the level gets the hardest starts that it allows.
+    let most = rules.move_limit.min(u32::from(*wanted.end()));
+    let wanted = most.min(u32::from(*wanted.start()))..=most;
+    let mut rng = Rng::new(seed);
+    let mut starts = std::iter::repeat_with(|| random_start(rules, &mut rng)).take(MOST_TRIES);
+    starts.find(|start| value_of(start).is_some_and(|moves| wanted.contains(&u32::from(moves))))
+}
+
+fn random_start(rules: &Config, rng: &mut Rng) -> Config {
+    let mut car = || {
+        let mut street = || rng.below(2 * REACH as u32 + 1) as i32 - REACH;
+        let position = Point(street(), street());
+        Car { position, heading: Heading::ALL[rng.below(4) as usize] }
+    };
+    let mut config = Config::default();
+    config.move_limit = rules.move_limit;
+    config.cars = vec![car(), car()];
+    // The evader is at the origin.
+    config.evader = config.cars[0].position * -1;
+    config
+}
+
+fn value_of(config: &Config) -> Option<u8> {
+    let game = Pursuit::new(config).ok()?;
+    let state = game.start(0, &[(), ()]).ok()?;
+    game.solve().moves_to_catch(&state).filter(|_| state.cars[0].position != state.cars[1].position)
+}
+
+#[test]
+fn each_level_deals_different_starts_that_take_its_number_of_moves() {
+    let mut rules = Config::default();
+    for (level, moves) in MOVES.iter().enumerate() {
+        let dealt: Vec<_> = (0..30).map(|seed| deal(&rules, level, seed).unwrap()).collect();
+        assert!(dealt.iter().all(|start| moves.contains(&value_of(start).unwrap())));
+        assert!(dealt.windows(2).all(|pair| pair[0] != pair[1]));
+    }
+    rules.move_limit = 10;
+    assert_eq!(value_of(&deal(&rules, 2, 1).unwrap()), Some(10));
+}

@@ -1,0 +1,51 @@
+//! The four steps that teach a first race.
+
+use bitstep::view::{Painter, Rect, Scene, theme};
+use bitstep_games::saucers::Saucers;
+
+use super::decisions::{Decision, Decisions};
+use crate::games::text::draw_notice;
+
+/// A step that the player does not take gives way after so many seconds of the race.
+const PATIENCE: u32 = 18;
+const STEPS: [&str; 4] = [
+    "A saucer in another's pale wake is towed, and burns less fuel. Press Shape until you fly in one line.",
+    "The leader burns the most, and falls away when its ring of fuel is gone. Next leader sends it to the back early.",
+    "Only your farthest landing counts. Pick your fullest saucer by its number, and choose Spend last.",
+    "Slower and Faster set the pace. Drag grows with speed, and time costs fuel too: the pace that you began at goes farthest.",
+];
+
+#[derive(Default)]
+pub struct Lesson {
+    step: usize,
+    /// In milliseconds of the race.
+    step_began: u32,
+}
+
+impl Lesson {
+    /// Goes on once the player has done as it says, or has had time enough.
+    pub fn follow(&mut self, decision: Option<Decision>, team: &Decisions, race_millis: u32) {
+        let is_done = match self.step {
+            0 => team.is_in_one_line(),
+            1 => decision == Some(Decision::NextLeader),
+            2 => matches!(decision, Some(Decision::SpendLast | Decision::SpendFirst)),
+            _ => matches!(decision, Some(Decision::Slower | Decision::Faster)),
+        };
+        if is_done || race_millis > self.step_began.saturating_add(PATIENCE * 1000) {
+            self.step = (self.step + 1).min(STEPS.len());
+            self.step_began = race_millis;
+        }
+    }
+
+    /// Along the top of the track.
+    pub fn draw(&self, painter: &Painter, track: Rect, scene: &Scene<Saucers>) {
+        let Some(step) = STEPS.get(self.step) else { return };
+        let size = (16.0 * scene.stage.unit()).max(14.0);
+        let width = (track.w - size).min(40.0 * size);
+        let lines = if width < 36.0 * size { 4.0 } else { 2.0 };
+        let height = (1.25 * lines + 0.8) * size;
+        let place = Rect::new(track.center().x - width / 2.0, track.y + size / 2.0, width, height);
+        let text = format!("{} of {}. {step}", self.step + 1, STEPS.len());
+        draw_notice(painter, &text, place, size, theme::TEXT);
+    }
+}

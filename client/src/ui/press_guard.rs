@@ -1,0 +1,89 @@
+//! Keeps a new card from taking a press that was meant for what was there before.
+
+use std::time::Duration;
+
+use crate::view::Vec2;
+
+/// Nobody has seen a card, and aimed at it, in less than this.
+const MOMENT: Duration = Duration::from_millis(300);
+/// One who is firing when a card comes up has noticed it after this long.
+const LONGEST_BURST: Duration = Duration::from_millis(1500);
+/// A second tap so soon and so near, in pixels, is part of the first.
+const DOUBLE_TAP_TIME: Duration = Duration::from_millis(500);
+const DOUBLE_TAP_REACH: f32 = 24.0;
+
+#[derive(Default)]
+pub struct PressGuard {
+    /// Taps that began before this do not count.
+    taps_from: Duration,
+    /// For a card that has come up over play: until when each stray press holds off the next.
+    burst_until: Option<Duration>,
+    last_tap: Option<(Vec2, Duration)>,
+}
+
+impl PressGuard {
+    /// For a card that has come in place of another.
+    pub fn turn_card(&mut self, now: Duration) {
+        self.taps_from = now + MOMENT;
+        self.burst_until = None;
+    }
+
+    /// For one that has come up over a match, where the player may be firing away.
+    pub fn interrupt_play(&mut self, now: Duration) {
+        self.taps_from = now + MOMENT;
+        self.burst_until = Some(now + LONGEST_BURST);
+    }
+
+    /// Whether a click or a tap that began then is meant for the card.
+    pub fn admits_tap(&mut self, began: Duration) -> bool {
+        let is_meant = began >= self.taps_from;
+        if !is_meant && let Some(limit) = self.burst_until {
+            self.taps_from = (began + MOMENT).min(limit).max(self.taps_from);
+        }
+        is_meant
+    }
+
+    /// In a menu, keys may come as fast as one likes.
+    pub fn admits_key(&mut self, now: Duration) -> bool {
+        self.burst_until.is_none() || self.admits_tap(now)
+    }
+
+    /// Notes a tap, and gives whether it is the second of two, which would undo the first.
+    pub fn is_double_tap(&mut self, at: Vec2, now: Duration) -> bool {
+        let is_second = self.last_tap.is_some_and(|(first, then)| {
+            first.distance(at) < DOUBLE_TAP_REACH && now < then + DOUBLE_TAP_TIME
+        });
+        if !is_second {
+            self.last_tap = Some((at, now));
+        }
+        is_second
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MILLIS: fn(u64) -> Duration = Duration::from_millis;
+
+    #[test]
+    fn a_card_takes_no_tap_that_began_before_it_or_within_a_moment_of_it() {
+        let mut guard = PressGuard::default();
+        guard.turn_card(MILLIS(1000));
+        assert!(guard.admits_key(MILLIS(1001)));
+        let admitted = [900, 1100, 1299, 1300].map(|began| guard.admits_tap(MILLIS(began)));
+        assert_eq!(admitted, [false, false, false, true]);
+    }
+
+    #[test]
+    fn shots_that_go_on_over_a_result_press_nothing_until_they_pause_or_persist() {
+        let first_admitted = |shots: &[u64]| {
+            let mut guard = PressGuard::default();
+            guard.interrupt_play(MILLIS(0));
+            shots.iter().copied().find(|shot| guard.admits_key(MILLIS(*shot)))
+        };
+        assert_eq!(first_admitted(&[100, 350, 600, 850]), None);
+        assert_eq!(first_admitted(&[100, 350, 700]), Some(700));
+        assert_eq!(first_admitted(&Vec::from_iter((0..3000).step_by(200))), Some(1600));
+    }
+}

@@ -1,0 +1,21 @@
+//! The card that says why something could not be done.
+
+use bitstep_core::text::sentence;
+
+use super::card::Card;
+use crate::output::shortened;
+use crate::view::theme;
+
+const MOST_SHOWN: usize = 3;
+
+/// It has no button yet.
+pub fn problem_card(problems: &[String]) -> Card<()> {
+    let mut card = Card::new("That did not work");
+    for problem in problems.iter().take(MOST_SHOWN) {
+        card.text(sentence(&shortened(problem)), theme::WARNING);
+    }
+    if problems.len() > MOST_SHOWN {
+        card.text(format!("And {} more.", problems.len() - MOST_SHOWN), theme::QUIET);
+    }
+    card
+}

@@ -1,0 +1,124 @@
+//! The autopilot's last word on each control: none may lead to a crash that another would avoid.
+//!
+//! Saucers crash only if they close at over 1 m/s, so a gentle touch is allowed.
+
+use bitstep_core::physics::NearPairs;
+use bitstep_core::{Fixed, Vec2};
+
+use super::steering::Steering;
+use crate::saucers::wake::flying_pairs;
+use crate::saucers::{Control, Input, Saucer};
+
+/// Saucers farther apart than this, in metres, cannot meet within the horizon.
+const LOOKOUT: Fixed = Fixed::int(7);
+/// In seconds.
+const HORIZON: Fixed = Fixed::ratio(4, 5);
+/// Centres that come this near, in metres, are taken to touch.
+const TOUCH: Fixed = Fixed::ratio(21, 10);
+/// Well under what crashes, in m/s.
+const SAFE_CLOSING: Fixed = Fixed::ratio(2, 5);
+/// An impact that is this many seconds away counts half as much as one that is due now.
+const IMMINENT: Fixed = Fixed::ratio(1, 10);
+/// A powered saucer must stay above this speed, in m/s, and this far from an edge, in metres.
+const SAFE_SPEED: Fixed = Fixed::ratio(3, 2);
+const EDGE_ROOM: Fixed = Fixed::ratio(1, 4);
+/// The changes to a planned turn that are tried, in degrees, the gentlest first.
+const TURNS: [i32; 11] = [0, 4, -4, 9, -9, 16, -16, 25, -25, 50, -50];
+/// A saucer's choice may put a neighbour that has chosen already in new danger.
+const ROUNDS: usize = 2;
+
+struct Guard<'a> {
+    steering: &'a Steering<'a>,
+    drag_shares: Vec<Fixed>,
+    /// By index in the state: who is near, and the velocity that is expected.
+    neighbours: Vec<Vec<usize>>,
+    velocities: Vec<Vec2>,
+}
+
+/// Changes the team's controls where they are dangerous, but not that of a saucer flown `by_hand`.
+pub fn made_safe(steering: &Steering, mut input: Input, by_hand: Option<usize>) -> Input {
+    let Steering { game, state, team, .. } = *steering;
+    let mut guard = Guard {
+        steering,
+        drag_shares: game.drag_shares(state),
+        neighbours: vec![Vec::new(); state.saucers.len()],
+        velocities: state.saucers.iter().map(|saucer| saucer.velocity).collect(),
+    };
+    for (a, b) in flying_pairs(&state.saucers, LOOKOUT, &mut NearPairs::default()) {
+        guard.neighbours[a].push(b);
+        guard.neighbours[b].push(a);
+    }
+    let flying = || state.team(team).enumerate().filter(|(_, (_, saucer))| saucer.is_flying());
+    for (place, (index, _)) in flying() {
+        guard.velocities[index] = guard.after(index, input.saucers[place]).velocity;
+    }
+    for _ in 0..ROUNDS {
+        for (place, (index, _)) in flying().filter(|(_, (index, _))| Some(*index) != by_hand) {
+            input.saucers[place] = guard.safest(index, input.saucers[place]);
+            guard.velocities[index] = guard.after(index, input.saucers[place]).velocity;
+        }
+    }
+    input
+}
+
+impl Guard<'_> {
+    /// Of equally safe controls, the one nearest to what was planned.
+    fn safest(&self, index: usize, planned: Control) -> Control {
+        if self.danger(index, planned) == Fixed::ZERO {
+            return planned;
+        }
+        let flows = [planned.flow(), Fixed::ZERO, Fixed::ONE];
+        let with_turn =
+            |turn: i32| flows.map(|flow| Control::new(flow, planned.turn() + Fixed::int(turn)));
+        let controls = TURNS.into_iter().flat_map(with_turn);
+        controls.min_by_key(|control| self.danger(index, *control)).unwrap_or(planned)
+    }
+
+    /// The saucer after this frame. One that is spent has its mean speed over the horizon.
+    fn after(&self, index: usize, control: Control) -> Saucer {
+        let flight = &self.steering.game.flight;
+        let mut saucer = self.steering.state.saucers[index];
+        flight.fly(&mut saucer, control, self.drag_shares[index]);
+        if !saucer.is_powered() {
+            saucer.velocity.x -= flight.drag(saucer.velocity.x) * HORIZON / 2;
+        }
+        saucer
+    }
+
+    /// 0 if the saucer could fly on like this for the whole horizon.
+    fn danger(&self, index: usize, control: Control) -> Fixed {
+        let saucer = self.after(index, control);
+        let Saucer { position, velocity, .. } = saucer;
+        let mut danger = Fixed::ZERO;
+        for &other in &self.neighbours[index] {
+            let offset = position - self.steering.state.saucers[other].position;
+            danger += impact_danger(offset, velocity - self.velocities[other]);
+        }
+        let edge = self.steering.game.config.track_width / 2 - EDGE_ROOM;
+        let overshoot = (position.y + velocity.y * HORIZON / 4).abs() - edge;
+        danger += overshoot.max(Fixed::ZERO) * 100;
+        if saucer.is_powered() {
+            danger += (SAFE_SPEED - velocity.length()).max(Fixed::ZERO) * 100;
+        }
+        danger
+    }
+}
+
+/// For a saucer's offset and velocity from another: more for a harder impact, and for a sooner one.
+fn impact_danger(offset: Vec2, velocity: Vec2) -> Fixed {
+    let approach = -offset.dot(velocity);
+    let speed_squared = velocity.dot(velocity);
+    // |offset + velocity t| = TOUCH is a quadratic in t. Its discriminant's root, over the
+    // distance at the impact, is the closing speed there.
+    let beyond_touch = (offset.dot(offset) - TOUCH * TOUCH).max(Fixed::ZERO);
+    let discriminant = approach * approach - speed_squared * beyond_touch;
+    if approach <= Fixed::ZERO || discriminant <= Fixed::ZERO {
+        return Fixed::ZERO;
+    }
+    let root = discriminant.sqrt();
+    let time = (approach - root) / speed_squared;
+    if time > HORIZON {
+        return Fixed::ZERO;
+    }
+    (root / TOUCH - SAFE_CLOSING).max(Fixed::ZERO) / (time + IMMINENT)
+}

@@ -1,0 +1,39 @@
+//! An opponent for a first battle.
+
+use bitstep_core::{Controller, Fixed, Rng};
+
+use super::{Basic, orders};
+use crate::tanks::{Fire, Input, Move, State, Tanks};
+
+/// It holds its fire for so many ticks, while a beginner finds their tank.
+const GRACE: u32 = 300;
+/// Once it is on target, it fires in one tick of so many.
+const HESITATION: u32 = 240;
+/// The share of the basic AI's power with which it drives.
+const POWER: Fixed = Fixed::ratio(1, 2);
+
+/// As [`Basic`], but it is slow to drive and slow to fire, and uses no premium shell.
+#[derive(Clone, Debug)]
+pub struct Easy {
+    seat: u8,
+    rng: Rng,
+}
+
+impl Easy {
+    /// The AI for a seat.
+    pub fn new(seat: u8, seed: u64) -> Self {
+        Self { seat, rng: Rng::new(seed) }
+    }
+}
+
+impl Controller<Tanks> for Easy {
+    fn input(&mut self, game: &Tanks, state: &State) -> Input {
+        orders(state, self.seat, |_, tank| {
+            let basic = Basic::order(game, state, tank);
+            let is_ready = state.frame >= GRACE && self.rng.below(HESITATION) == 0;
+            let fire =
+                if is_ready && basic.fire != Fire::None { Fire::Regular } else { Fire::None };
+            Move::new(basic.tracks().map(|power| power * POWER), basic.turret(), fire)
+        })
+    }
+}
