@@ -42,7 +42,11 @@ pub fn warning_for_screen(warning: &Warning, names: &[String]) -> String {
 /// An AI goes by its level, and seats with one name are told apart by number, from 1.
 pub fn names_for_screen(names: &[String]) -> Vec<String> {
     let for_screen = |(seat, name): (usize, &String)| {
-        let plain = name.strip_prefix("ai:").map_or_else(|| name.clone(), capitalised);
+        let plain = match name.strip_prefix("ai:") {
+            Some(level) => capitalised(level),
+            None if name == "ai" => "AI".to_owned(),
+            None => name.clone(),
+        };
         let is_shared = names.iter().filter(|other| *other == name).count() > 1;
         if is_shared { format!("{plain} {}", seat + 1) } else { plain }
     };

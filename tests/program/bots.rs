@@ -19,6 +19,7 @@ tests! {
         nothing_that_a_bot_started_outlives_the_program,
         a_crowded_core_causes_no_timeout,
         online_a_slow_bot_repeats_its_input_and_a_failed_one_forfeits;
+    [Need::Bots, Need::OtherLanguages] => the_java_and_javascript_starters_fly_as_the_python_one;
     [Need::Bots, Need::Bubblewrap] => a_wrapper_confines_a_bot;
 }
 
@@ -53,6 +54,22 @@ fn each_starter_beats_idle_from_every_seat_and_passes_the_check() {
         let best = &machine.start_with(words).finish().result(0)["standings"][0];
         assert_eq!((&best["seat"], &best["wins"]), (&json!(bot), &best["games"]), "{best}");
         assert_eq!(machine.start_with(["bot", "check", game, &bot]).finish().result(0)["ok"], true);
+    }
+}
+
+fn the_java_and_javascript_starters_fly_as_the_python_one() {
+    let machine = with_bots();
+    let score = |command: &str| {
+        let bot = format!("cmd:{command}");
+        let words =
+            ["play", "saucers", "--headless", "--seed", "1", "--seat", "idle", "--seat", &bot];
+        let result = machine.start_with(words).finish().result(0);
+        assert_eq!((&result["winner"], &result["faults"]), (&json!(1), &json!([])), "{command}");
+        result["scores"][1].as_f64().unwrap()
+    };
+    let by_python = score("python3 bots/saucers/bot.py");
+    for command in ["node bots/saucers-js/bot.js", "sh bots/saucers-java/run.sh"] {
+        assert!((score(command) - by_python).abs() < 0.1, "{command}");
     }
 }
 

@@ -141,6 +141,8 @@ fn two_fingers_steer_two_mallets_and_a_pad_can_be_plugged_in() {
     let mut serving = server.start("serve");
     let mut browser = Browser::open(&visitor, &serving.first("url"), [240, 420, 2]);
     browser.tap("Two players");
+    browser.read("a finger on your own half");
+    browser.tap("Start");
     browser.wait_for(HAS_STARTED);
     browser.touch("touchStart", &[[170.0, 360.0], [70.0, 70.0]]);
     let play_for_three_seconds = |browser: &mut Browser| {

@@ -16,7 +16,7 @@ tests! {
 
 const PHONE: [u32; 3] = [360, 700, 2];
 
-fn open_menu() -> (Network, Process, Machine, Browser) {
+pub fn open_menu() -> (Network, Process, Machine, Browser) {
     let mut network = Network::new();
     let (server, visitor) = (network.add_machine(), network.add_machine());
     let mut serving = server.start("serve");

@@ -14,9 +14,11 @@ mod departures;
 mod engines;
 mod evening;
 mod invites;
+mod keyboards;
 mod library;
 mod menu;
 mod networks;
+mod newcomers;
 mod proxy;
 mod public_tunnels;
 mod pursuit;
@@ -48,9 +50,11 @@ fn main() -> std::process::ExitCode {
         engines::tests(),
         evening::tests(),
         invites::tests(),
+        keyboards::tests(),
         library::tests(),
         menu::tests(),
         networks::tests(),
+        newcomers::tests(),
         proxy::tests(),
         public_tunnels::tests(),
         pursuit::tests(),

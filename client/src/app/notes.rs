@@ -42,10 +42,27 @@ impl Notes {
         self.0.get(file_name(name)).cloned().unwrap_or_default()
     }
 
-    /// They are read afresh, as another window may have changed them. Damaged ones are left alone.
     pub fn change(name: &str, change: impl FnOnce(&mut Note)) -> Result<()> {
+        Self::rewrite(|notes| change(notes.entry(name)))
+    }
+
+    /// Each is a replay's name, and its title.
+    pub fn give_titles(titles: Vec<(String, String)>) -> Result<()> {
+        Self::rewrite(|notes| {
+            for (name, title) in titles {
+                notes.entry(&name).title = title;
+            }
+        })
+    }
+
+    fn entry(&mut self, name: &str) -> &mut Note {
+        self.0.entry(file_name(name).to_owned()).or_default()
+    }
+
+    /// They are read afresh, as another window may have changed them. Damaged ones are left alone.
+    fn rewrite(change: impl FnOnce(&mut Self)) -> Result<()> {
         let mut notes = Self::load()?;
-        change(notes.0.entry(file_name(name).to_owned()).or_default());
+        change(&mut notes);
         notes.0.retain(|_, note| *note != Note::default());
         platform::write_data(FILE, &json!(notes).to_string())
     }

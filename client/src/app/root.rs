@@ -49,17 +49,13 @@ struct Leaving {
 impl App {
     /// It opens on the menu.
     pub fn new(program: Program, out: Output) -> Self {
-        let mut controls = Controls::default();
-        if platform::is_touch_screen() {
-            controls.hints.device = Device::Touch;
-        }
         Self {
             outcome: Ok(Status::Success),
             shared: Shared::new(program, out),
             page: Page::Menu(Box::default()),
             leaving: Vec::new(),
             problem: None,
-            controls,
+            controls: Controls::default(),
             memory: Memory::default(),
             shown_at: Duration::ZERO,
         }
@@ -86,6 +82,9 @@ impl App {
         self.shown_at = now;
         if let Some(is_full_screen) = platform::actual_full_screen() {
             self.shared.settings.full_screen = is_full_screen;
+        }
+        if let Some(is_touch) = platform::take_is_touch() {
+            self.controls.hints.device = if is_touch { Device::Touch } else { Device::Keyboard };
         }
         self.controls.follow(&self.shared.settings);
         let is_steering = self.page.as_match().is_some_and(MatchPage::is_steering);

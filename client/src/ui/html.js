@@ -146,12 +146,12 @@ function actAtOnce() {
 }
 
 let downAt = 0;
-card.addEventListener("pointerdown", () => (downAt = performance.now()));
+card.addEventListener("pointerdown", ({ timeStamp }) => (downAt = timeStamp));
 
 card.addEventListener("click", ({ target, detail, clientX, clientY }) => {
   if (!target.matches("button")) return;
   // `detail` is 0 for a key or a screen reader.
-  const held = detail ? Math.round(performance.now() - downAt) : 0;
+  const held = detail ? Math.max(0, Math.round(performance.now() - downAt)) : 0;
   press = { row: rowOf(target), label: target.textContent, at: detail ? [clientX, clientY] : null, held };
   actAtOnce();
   press = undefined;

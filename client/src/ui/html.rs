@@ -32,7 +32,7 @@ struct Press {
     row: usize,
     label: String,
     at: Option<[f32; 2]>,
-    /// For how many milliseconds it was down.
+    /// How many milliseconds ago it began, which on a slow page is long before it is handled.
     held: u64,
 }
 

@@ -232,7 +232,7 @@ impl Controls {
         self.moment = now;
         self.mouse.poll(now, &self.events.reports);
         self.taps.clear();
-        if !self.events.keys.is_empty() || !self.events.buttons.is_empty() {
+        if !self.events.keys.is_empty() || self.events.buttons.iter().any(|it| it.is_down) {
             self.hints.device = Device::Keyboard;
         }
         self.find_mouse_taps(now);

@@ -9,6 +9,8 @@ pub enum Need {
     Unix,
     /// Python, on Linux.
     Bots,
+    /// Node.js, a JDK and Gson.
+    OtherLanguages,
     Bubblewrap,
     Namespaces,
     Xvfb,
@@ -26,6 +28,9 @@ impl Need {
         let probe = match self {
             Self::Unix => "true",
             Self::Bots => "command -v python3 && test -r /proc/self/schedstat",
+            Self::OtherLanguages => {
+                "command -v node && command -v javac && test -r /usr/share/java/gson.jar"
+            }
             Self::Bubblewrap => "bwrap --unshare-all --ro-bind / / true",
             Self::Namespaces => {
                 "unshare -Urn sh -c 'ip link add type veth && nft add table inet t'"
@@ -36,7 +41,7 @@ impl Need {
             Self::Time => return false,
             Self::Browser => "command -v chromium && test -n \"$BITSTEP_WEB\"",
             Self::Ffmpeg => "command -v ffmpeg && command -v ffprobe",
-            Self::Xvfb => "command -v Xvfb && command -v xdotool",
+            Self::Xvfb => "command -v Xvfb && command -v xdotool && command -v setxkbmap",
         };
         let outcome = Command::new("sh").args(["-c", probe]).output();
         cfg!(unix) && outcome.is_ok_and(|output| output.status.success())

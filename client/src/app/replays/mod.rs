@@ -9,7 +9,7 @@ use anyhow::Result;
 use bitstep_core::Setup;
 use bitstep_replays::Playback;
 
-use self::import::import;
+use self::import::import_all;
 use self::library::Library;
 use super::order::{Order, Origin};
 use super::shared::Shared;
@@ -68,7 +68,7 @@ impl Replays {
             return keep_for_later(files, shared);
         }
         let mut names;
-        (names, self.problems) = import_all(files, shared);
+        (names, self.problems) = import_all(files, &shared.program.games);
         names.dedup();
         if let Err(error) = self.open_imported(names, shared) {
             self.problems.push(format!("{error:#}"));
@@ -180,20 +180,8 @@ impl Replays {
 
 /// For files that are dropped on a running match, which must not be covered.
 pub fn keep_for_later(files: Vec<GivenFile>, shared: &mut Shared) {
-    let (_, problems) = import_all(files, shared);
+    let (_, problems) = import_all(files, &shared.program.games);
     shared.toast.say(problems.first().map_or("That is kept under Replays", String::as_str));
-}
-
-/// Gives their names in the library, and why any others cannot be opened.
-fn import_all(files: Vec<GivenFile>, shared: &Shared) -> (Vec<String>, Vec<String>) {
-    let (mut names, mut problems) = (Vec::new(), Vec::new());
-    for file in files {
-        match import(file, &shared.program.games) {
-            Ok(name) => names.push(name),
-            Err(error) => problems.push(format!("{error:#}")),
-        }
-    }
-    (names, problems)
 }
 
 fn setup_of(name: &str, program: &Program) -> Option<Setup> {

@@ -8,6 +8,7 @@ use super::pieces::Piece;
 use super::zones::{Capture, cells, colour, letter};
 
 const STREET: Color = Color::from_hex(0x1b2640);
+pub const BEST: &str = "best";
 /// However small the blocks, a piece is drawn as for blocks of so many pixels.
 const LEAST_PIECE: f32 = 22.0;
 
@@ -97,12 +98,16 @@ pub fn draw_word(painter: &Painter, camera: &Camera, crossing: Point, word: &str
     painter.text(word, at, 0.36 * scale, Align::Centre, colour);
 }
 
-/// A crossing that can be chosen. The best says so.
-pub fn draw_choice(painter: &Painter, camera: &Camera, crossing: Point, is_best: bool) {
-    let (colour, width) = if is_best { (theme::GOOD, 0.14) } else { (theme::TEXT, 0.06) };
-    let ring = Outline::circle(camera.at(crossing), 0.46 * camera.scale);
-    painter.stroke(&ring, (width * camera.scale).max(1.5), colour);
-    if is_best {
-        draw_word(painter, camera, crossing, "best", colour);
+/// A ring round a crossing, with a word in it or none.
+pub fn draw_choice(painter: &Painter, camera: &Camera, crossing: Point, word: Option<&str>) {
+    let is_best = word == Some(BEST);
+    let (colour, width) = if is_best { (theme::GOOD, 0.09) } else { (theme::TEXT, 0.06) };
+    let at = camera.at(crossing);
+    let least_radius = if word.is_some() { 15.0 } else { 0.0 };
+    let ring = Outline::circle(at, (0.46 * camera.scale).max(least_radius));
+    if let Some(word) = word {
+        painter.fill(&ring, theme::BACKGROUND);
+        painter.text(word, at, 0.3 * camera.scale, Align::Centre, colour);
     }
+    painter.stroke(&ring, (width * camera.scale).max(1.5), colour);
 }

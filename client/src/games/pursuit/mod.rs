@@ -23,7 +23,9 @@ mod zones;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use bitstep::view::{Controls, Device, Hints, Painter, RoomRule, Scene, Sound, Sounds, View};
+use bitstep::view::{
+    Controls, Device, Hints, KeyCode, Painter, RoomRule, Scene, Sound, Sounds, View,
+};
 use bitstep_core::Game;
 use bitstep_games::pursuit::{Config, Event, Input, POLICE, Pursuit, State};
 
@@ -227,7 +229,10 @@ impl View<Pursuit> for PursuitView {
         }
         let chosen = self.orders.chosen(scene.current, &self.camera, controls, tap);
         let on_map = chosen.filter(|_| self.is_persons_turn(scene)).map(Action::Move);
-        if let Some(action) = buttons::pressed(&bars.buttons, controls).or(on_map) {
+        let second_keys = [(KeyCode::H, Action::NextHints), (KeyCode::F5, Action::SwitchAutopilot)];
+        let keyed = second_keys.into_iter().find(|(key, _)| controls.was_pressed(*key));
+        let pressed = buttons::pressed(&bars.buttons, controls).or(keyed.map(|(_, action)| action));
+        if let Some(action) = pressed.or(on_map) {
             self.act(action, scene.current);
         }
     }

@@ -103,7 +103,8 @@ impl Orders {
         }
         let best = hint.and_then(|hint| self.hinted_heading(&hint, state));
         for choice in self.choices(state) {
-            city::draw_choice(painter, camera, choice.crossing, Some(choice.heading) == best);
+            let word = (Some(choice.heading) == best).then_some(city::BEST);
+            city::draw_choice(painter, camera, choice.crossing, word);
         }
     }
 

@@ -154,11 +154,10 @@ fn draw_mistake(
         if went == should_go {
             continue;
         }
-        for (to, colour) in [(went, theme::TEXT), (should_go, theme::GOOD)] {
+        for (to, word) in [(went, "you"), (should_go, city::BEST)] {
             let line = Outline::line(camera.at(from), camera.at(to));
-            painter.stroke(&line, 0.08 * camera.scale, colour.with_alpha(0.6));
-            city::draw_choice(painter, camera, to, to == should_go);
+            painter.stroke(&line, 0.08 * camera.scale, theme::TEXT.with_alpha(0.4));
+            city::draw_choice(painter, camera, to, Some(word));
         }
-        city::draw_word(painter, camera, went, "you", theme::TEXT);
     }
 }

@@ -37,14 +37,19 @@ impl Lesson {
         }
     }
 
-    /// Along the top of the track.
+    /// Low on the track, clear of the leaders and of the distances.
     pub fn draw(&self, painter: &Painter, track: Rect, scene: &Scene<Saucers>) {
         let Some(step) = STEPS.get(self.step) else { return };
         let size = (16.0 * scene.stage.unit()).max(14.0);
         let width = (track.w - size).min(40.0 * size);
-        let lines = if width < 36.0 * size { 4.0 } else { 2.0 };
+        let lines = if width < 36.0 * size { 3.0 } else { 2.0 };
         let height = (1.25 * lines + 0.8) * size;
-        let place = Rect::new(track.center().x - width / 2.0, track.y + size / 2.0, width, height);
+        let place = Rect::new(
+            track.center().x - width / 2.0,
+            track.bottom() - height - 1.6 * size,
+            width,
+            height,
+        );
         let text = format!("{} of {}. {step}", self.step + 1, STEPS.len());
         draw_notice(painter, &text, place, size, theme::TEXT);
     }

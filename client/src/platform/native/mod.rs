@@ -77,8 +77,8 @@ pub fn actual_full_screen() -> Option<bool> {
     None
 }
 
-pub fn is_touch_screen() -> bool {
-    false
+pub fn take_is_touch() -> Option<bool> {
+    None
 }
 
 pub fn keep_for_tab(_text: &str) {}

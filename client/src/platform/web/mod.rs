@@ -12,8 +12,8 @@ use bitstep_net::{Invite, LinkChoice, LinkOptions};
 pub use self::files::{choose_files, is_embedded, linked_replay, save_file, take_files};
 pub use self::fonts::{SystemFonts, add_font};
 pub use self::page::{
-    catch_back, copy, date, go_to, has_full_screen, is_touch_screen, keep_awake, local_time, log,
-    print, set_full_screen, take_back,
+    catch_back, copy, date, go_to, has_full_screen, keep_awake, local_time, log, print,
+    set_full_screen, take_back, take_is_touch,
 };
 pub use self::replays::*;
 pub use self::storage::*;

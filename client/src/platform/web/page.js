@@ -84,11 +84,20 @@ export function copy(text) {
   else byCommand();
 }
 
+// The program does not see the presses on a card, yet its help should speak of the device in use.
+let isTouch = matchMedia("(pointer: coarse)").matches;
+addEventListener("pointerdown", ({ pointerType }) => (isTouch = pointerType !== "mouse"));
+
+export function takeIsTouch() {
+  const taken = isTouch;
+  isTouch = undefined;
+  return taken;
+}
+
 // An iPhone has it only for videos.
 export const hasFullScreen = () => Boolean(document.fullscreenEnabled);
 
 export const isFullScreen = () => Boolean(document.fullscreenElement);
-export const isTouchScreen = () => matchMedia("(pointer: coarse)").matches;
 
 export function setFullScreen(isWanted) {
   const change = isWanted ? document.documentElement.requestFullscreen?.() : document.exitFullscreen?.();

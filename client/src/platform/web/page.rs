@@ -19,8 +19,9 @@ extern "C" {
     pub fn has_full_screen() -> bool;
     #[wasm_bindgen(js_name = isFullScreen)]
     pub fn is_full_screen() -> bool;
-    #[wasm_bindgen(js_name = isTouchScreen)]
-    pub fn is_touch_screen() -> bool;
+    /// At first, and after each press on the page: whether it is worked by touch.
+    #[wasm_bindgen(js_name = takeIsTouch)]
+    pub fn take_is_touch() -> Option<bool>;
     pub fn path() -> String;
     #[wasm_bindgen(js_name = serverUrl)]
     pub fn server_url() -> String;

@@ -11,12 +11,34 @@ use crate::saucers::{Control, Input, Saucer};
 
 /// Saucers farther apart than this, in metres, cannot meet within the horizon.
 const LOOKOUT: Fixed = Fixed::int(7);
+/// What counts as a dangerous impact.
+struct Danger {
+    /// Centres that come this near, in metres, are taken to touch.
+    touch: Fixed,
+    /// In seconds.
+    horizon: Fixed,
+    /// In m/s.
+    safe_closing: Fixed,
+    weight: i32,
+}
+
+/// One to steer clear of in good time, and one to escape at any cost.
+const DANGERS: [Danger; 2] = [
+    Danger {
+        touch: Fixed::ratio(21, 10),
+        horizon: Fixed::ratio(4, 5),
+        safe_closing: Fixed::ratio(2, 5),
+        weight: 1,
+    },
+    Danger {
+        touch: Fixed::ratio(203, 100),
+        horizon: Fixed::ratio(1, 8),
+        safe_closing: Fixed::ratio(3, 4),
+        weight: 300,
+    },
+];
 /// In seconds.
-const HORIZON: Fixed = Fixed::ratio(4, 5);
-/// Centres that come this near, in metres, are taken to touch.
-const TOUCH: Fixed = Fixed::ratio(21, 10);
-/// Well under what crashes, in m/s.
-const SAFE_CLOSING: Fixed = Fixed::ratio(2, 5);
+const EDGE_HORIZON: Fixed = Fixed::ratio(1, 5);
 /// An impact that is this many seconds away counts half as much as one that is due now.
 const IMMINENT: Fixed = Fixed::ratio(1, 10);
 /// A powered saucer must stay above this speed, in m/s, and this far from an edge, in metres.
@@ -25,12 +47,12 @@ const EDGE_ROOM: Fixed = Fixed::ratio(1, 4);
 /// The changes to a planned turn that are tried, in degrees, the gentlest first.
 const TURNS: [i32; 11] = [0, 4, -4, 9, -9, 16, -16, 25, -25, 50, -50];
 /// A saucer's choice may put a neighbour that has chosen already in new danger.
-const ROUNDS: usize = 2;
+const ROUNDS: usize = 3;
 
 struct Guard<'a> {
     steering: &'a Steering<'a>,
     drag_shares: Vec<Fixed>,
-    /// By index in the state: who is near, and the velocity that is expected.
+    /// By index in the state: who is near, and the velocity after this frame.
     neighbours: Vec<Vec<usize>>,
     velocities: Vec<Vec2>,
 }
@@ -74,14 +96,10 @@ impl Guard<'_> {
         controls.min_by_key(|control| self.danger(index, *control)).unwrap_or(planned)
     }
 
-    /// The saucer after this frame. One that is spent has its mean speed over the horizon.
     fn after(&self, index: usize, control: Control) -> Saucer {
         let flight = &self.steering.game.flight;
         let mut saucer = self.steering.state.saucers[index];
         flight.fly(&mut saucer, control, self.drag_shares[index]);
-        if !saucer.is_powered() {
-            saucer.velocity.x -= flight.drag(saucer.velocity.x) * HORIZON / 2;
-        }
         saucer
     }
 
@@ -92,10 +110,12 @@ impl Guard<'_> {
         let mut danger = Fixed::ZERO;
         for &other in &self.neighbours[index] {
             let offset = position - self.steering.state.saucers[other].position;
-            danger += impact_danger(offset, velocity - self.velocities[other]);
+            for kind in &DANGERS {
+                danger += kind.of(offset, velocity - self.velocities[other]);
+            }
         }
         let edge = self.steering.game.config.track_width / 2 - EDGE_ROOM;
-        let overshoot = (position.y + velocity.y * HORIZON / 4).abs() - edge;
+        let overshoot = (position.y + velocity.y * EDGE_HORIZON).abs() - edge;
         danger += overshoot.max(Fixed::ZERO) * 100;
         if saucer.is_powered() {
             danger += (SAFE_SPEED - velocity.length()).max(Fixed::ZERO) * 100;
@@ -104,21 +124,23 @@ impl Guard<'_> {
     }
 }
 
-/// For a saucer's offset and velocity from another: more for a harder impact, and for a sooner one.
-fn impact_danger(offset: Vec2, velocity: Vec2) -> Fixed {
-    let approach = -offset.dot(velocity);
-    let speed_squared = velocity.dot(velocity);
-    // |offset + velocity t| = TOUCH is a quadratic in t. Its discriminant's root, over the
-    // distance at the impact, is the closing speed there.
-    let beyond_touch = (offset.dot(offset) - TOUCH * TOUCH).max(Fixed::ZERO);
-    let discriminant = approach * approach - speed_squared * beyond_touch;
-    if approach <= Fixed::ZERO || discriminant <= Fixed::ZERO {
-        return Fixed::ZERO;
+impl Danger {
+    /// For a saucer's offset and velocity from another: more for a harder impact, and for a sooner one.
+    fn of(&self, offset: Vec2, velocity: Vec2) -> Fixed {
+        let approach = -offset.dot(velocity);
+        let speed_squared = velocity.dot(velocity);
+        // |offset + velocity t| = touch is a quadratic in t. Its discriminant's root, over the
+        // distance at the impact, is the closing speed there.
+        let beyond_touch = (offset.dot(offset) - self.touch * self.touch).max(Fixed::ZERO);
+        let discriminant = approach * approach - speed_squared * beyond_touch;
+        if approach <= Fixed::ZERO || discriminant <= Fixed::ZERO {
+            return Fixed::ZERO;
+        }
+        let root = discriminant.sqrt();
+        let time = (approach - root) / speed_squared;
+        if time > self.horizon {
+            return Fixed::ZERO;
+        }
+        (root / self.touch - self.safe_closing).max(Fixed::ZERO) * self.weight / (time + IMMINENT)
     }
-    let root = discriminant.sqrt();
-    let time = (approach - root) / speed_squared;
-    if time > HORIZON {
-        return Fixed::ZERO;
-    }
-    (root / TOUCH - SAFE_CLOSING).max(Fixed::ZERO) / (time + IMMINENT)
 }

@@ -13,6 +13,9 @@ const USUAL_REACH: Fixed = Fixed::int(7);
 /// How far a line keeps from the middle of the track, where its mirror image flies.
 const MIDDLE_MARGIN: Fixed = Fixed::ratio(3, 2);
 
+/// The same for a person's line, unless they have steered it past the middle.
+const WIDE_BERTH: Fixed = Fixed::int(3);
+
 /// One line.
 #[derive(Clone, Debug)]
 pub struct Squad {
@@ -107,7 +110,8 @@ impl Squad {
             Some(Course { drift, .. }) if drift != Fixed::ZERO => {
                 outward + drift * side / steering.stable_gain(tuning.across_gain)
             }
-            _ if outward > -MIDDLE_MARGIN => meeting.max(MIDDLE_MARGIN),
+            Some(_) if outward > Fixed::ZERO => meeting.max(WIDE_BERTH),
+            None if outward > -MIDDLE_MARGIN => meeting.max(MIDDLE_MARGIN),
             _ => meeting,
         };
         wanted.min(self.outermost(steering)) * side
