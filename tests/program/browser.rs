@@ -39,7 +39,7 @@ fn a_hidden_tab_plays_on_against_a_native_host_over_webrtc() {
     assert_eq!(browser.read("Юля"), "<b>Юля</b>");
     browser.click("Ready");
     browser.wait_for(HAS_STARTED);
-    browser.move_mouse([280.0, 280.0]);
+    browser.move_mouse([278.0, 266.5]);
     browser.draw();
     browser.hide_for(Duration::from_secs(10));
 
@@ -76,7 +76,7 @@ fn a_phone_plays_a_browser_by_touch() {
     desktop.read("Guest");
     desktop.click("Ready");
     phone.wait_for(HAS_STARTED);
-    phone.touch("touchStart", &[[170.0, 360.0]]);
+    phone.touch("touchStart", &[[168.0, 347.0]]);
 
     phone.wait_for("bitstep.results.length > 0");
     phone.touch("touchEnd", &[]);
@@ -144,7 +144,7 @@ fn two_fingers_steer_two_mallets_and_a_pad_can_be_plugged_in() {
     browser.read("a finger on your own half");
     browser.tap("Start");
     browser.wait_for(HAS_STARTED);
-    browser.touch("touchStart", &[[170.0, 360.0], [70.0, 70.0]]);
+    browser.touch("touchStart", &[[168.0, 347.0], [72.0, 65.5]]);
     let play_for_three_seconds = |browser: &mut Browser| {
         (0..30).for_each(|_| {
             browser.draw();

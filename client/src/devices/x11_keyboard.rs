@@ -45,8 +45,8 @@ impl Keyboard {
                     self.held.insert(key);
                 }
                 Event::KeyRelease(release) if let Some(key) = key_at(release.detail) => {
-                    self.last_release = Some((key, release.time));
-                    self.held.remove(&key);
+                    // The server sends a second listener such a release before a first press too.
+                    self.last_release = self.held.take(&key).map(|key| (key, release.time));
                 }
                 Event::FocusOut(_) => self.held.clear(),
                 Event::MappingNotify(_) => self.is_layout_known = false,

@@ -145,13 +145,15 @@ function actAtOnce() {
   wasm_exports.frame();
 }
 
-let downAt = 0;
+// A screen reader may click with no press before it.
+let downAt;
 card.addEventListener("pointerdown", ({ timeStamp }) => (downAt = timeStamp));
 
-card.addEventListener("click", ({ target, detail, clientX, clientY }) => {
+card.addEventListener("click", ({ target, detail, timeStamp, clientX, clientY }) => {
   if (!target.matches("button")) return;
   // `detail` is 0 for a key or a screen reader.
-  const held = detail ? Math.max(0, Math.round(performance.now() - downAt)) : 0;
+  const held = detail ? Math.max(0, Math.round(performance.now() - (downAt ?? timeStamp))) : 0;
+  downAt = undefined;
   press = { row: rowOf(target), label: target.textContent, at: detail ? [clientX, clientY] : null, held };
   actAtOnce();
   press = undefined;

@@ -7,6 +7,7 @@ use super::action::Action;
 use super::side::SideCard;
 use super::situation::{Situation, time_left};
 use super::{people, result, rules};
+use crate::app::help::add_help;
 use crate::ui::{Button, Card};
 use crate::view::{KeyCode, ViewKind, theme};
 
@@ -72,7 +73,7 @@ fn room(situation: &Situation, lobby: &Lobby) -> Card<Action> {
     if let Some(invitation) = invitation {
         situation.invite.add_to(&mut card, invitation, situation.now);
     } else if let Some(kind) = kind.as_ref().filter(|_| !has_played) {
-        card.text(kind.help, theme::QUIET);
+        add_help(&mut card, kind, situation.hints, 1);
     }
     card.text(rules::in_words(lobby, kind.as_ref()), theme::TEXT);
     people::add_seats(&mut card, lobby);

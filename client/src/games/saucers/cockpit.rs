@@ -10,14 +10,17 @@ use super::decisions::{Decision, Decisions, Focus, Steer};
 use crate::games::buttons;
 use crate::games::gesture::{Gesture, Gestures};
 
-/// A stick that leans this far along the track counts as a key.
-const FLICK: f32 = 0.6;
+/// The keys for each way on the screen. A flick of a pad's stick counts as an arrow.
+const ARROWS: [(Vec2, [KeyCode; 2]); 4] = [
+    (Vec2::NEG_Y, [KeyCode::Up, KeyCode::W]),
+    (Vec2::NEG_X, [KeyCode::Left, KeyCode::A]),
+    (Vec2::Y, [KeyCode::Down, KeyCode::S]),
+    (Vec2::X, [KeyCode::Right, KeyCode::D]),
+];
 
 #[derive(Default)]
 pub struct Cockpit {
     gestures: Gestures,
-    /// Whether the keys were held along the track in the last drawn frame.
-    was_throttling: bool,
 }
 
 impl Cockpit {
@@ -43,21 +46,21 @@ impl Cockpit {
             _ => Steer::Sideways(arrows.y),
         };
 
-        let is_throttling = arrows.x.abs() > FLICK;
-        let was_throttling = std::mem::replace(&mut self.was_throttling, is_throttling);
+        let pressed =
+            ARROWS.iter().find(|(_, keys)| keys.iter().any(|key| controls.was_pressed(*key)));
+        let pressed_way = pressed.map(|(way, _)| camera.turned(*way));
         let dashboard = Dashboard::new(scene, team);
         if let Some(Gesture::Tap(at)) = gesture {
             tapped(scene, camera, at).map(Decision::Pick)
         } else if controls.was_pressed(KeyCode::Tab) {
             Some(Decision::PickNext)
-        } else if matches!(team.focus, Focus::Picked(_)) && arrows.length() > FLICK {
+        } else if matches!(team.focus, Focus::Picked(_)) && pressed_way.is_some() {
             Some(Decision::FlyByHand)
         } else if let Some(decision) = buttons::pressed(&dashboard.buttons, controls) {
             Some(decision)
-        } else if is_throttling && !was_throttling {
-            Some(if arrows.x > 0.0 { Decision::Faster } else { Decision::Slower })
         } else {
-            None
+            let along = pressed_way.filter(|way| way.x != 0.0)?;
+            Some(if along.x > 0.0 { Decision::Faster } else { Decision::Slower })
         }
     }
 }
