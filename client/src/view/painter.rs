@@ -49,6 +49,9 @@ pub struct Painter {
     pub(super) is_offscreen: Cell<bool>,
 }
 
+/// What a panic could leave half done is only a cache of drawn lines.
+impl std::panic::UnwindSafe for Painter {}
+
 /// Which part of a text stands at its position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Align {
