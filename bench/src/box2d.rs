@@ -11,7 +11,7 @@ const SUB_STEPS: i32 = 4;
 const UPRIGHT: b2Rot = b2Rot { c: 1.0, s: 0.0 };
 
 pub struct Box2d {
-    world: b2WorldId,
+    pub world: b2WorldId,
     ground: b2BodyId,
     discs: Vec<b2BodyId>,
     shape: b2ShapeDef,
@@ -21,26 +21,28 @@ fn vector([x, y]: Point) -> b2Vec2 {
     b2Vec2 { x, y }
 }
 
+impl Box2d {
+    pub fn with_rules(rules: &b2WorldDef) -> Self {
+        unsafe {
+            let world = b2CreateWorld(rules);
+            let ground = b2CreateBody(world, &b2DefaultBodyDef());
+            Self { world, ground, discs: Vec::new(), shape: b2DefaultShapeDef() }
+        }
+    }
+}
+
 impl Peer for Box2d {
     fn new(restitution: f32) -> Self {
-        unsafe {
-            let mut rules = b2DefaultWorldDef();
-            rules.gravity = vector([0.0; 2]);
-            rules.enableSleep = false;
-            rules.restitutionThreshold = 0.0;
-            // The fastest shot must not be slowed.
-            rules.maximumLinearSpeed = 1000.0;
-            let mut shape = b2DefaultShapeDef();
-            shape.material.friction = 0.0;
-            shape.material.restitution = restitution;
-            let world = b2CreateWorld(&rules);
-            Self {
-                world,
-                ground: b2CreateBody(world, &b2DefaultBodyDef()),
-                discs: Vec::new(),
-                shape,
-            }
-        }
+        let mut rules = unsafe { b2DefaultWorldDef() };
+        rules.gravity = vector([0.0; 2]);
+        rules.enableSleep = false;
+        rules.restitutionThreshold = 0.0;
+        // The fastest shot must not be slowed.
+        rules.maximumLinearSpeed = 1000.0;
+        let mut new = Self::with_rules(&rules);
+        new.shape.material.friction = 0.0;
+        new.shape.material.restitution = restitution;
+        new
     }
 
     fn add_wall(&mut self, from: Point, to: Point) {

@@ -1,4 +1,5 @@
 //! Measures each engine on each scene, and prints one JSON object. `cargo xtask bench` runs it.
+//! For a profile, name the scenes that are wanted as its arguments.
 
 #[cfg(not(target_family = "wasm"))]
 mod box2d;
@@ -8,6 +9,7 @@ mod ours;
 mod peer;
 #[cfg(not(target_family = "wasm"))]
 mod rapier;
+mod rigid;
 mod scenes;
 
 use serde_json::json;
@@ -29,8 +31,10 @@ fn main() {
     #[cfg(target_family = "wasm")]
     let engines = [ours::ENTRY];
 
+    let chosen: Vec<_> = std::env::args().skip(1).collect();
+    let is_wanted = |scene: &str| chosen.is_empty() || chosen.iter().any(|name| name == scene);
     let mut rows = Vec::new();
-    for scene in scenes::all() {
+    for scene in scenes::all().into_iter().filter(|scene| is_wanted(&scene.name)) {
         let runs: Vec<_> =
             (0..RUNS).map(|_| engines.each_ref().map(|engine| measure(engine, &scene))).collect();
         for (index, measure) in ["step", "rollback", "snapshot"].into_iter().enumerate() {
@@ -43,6 +47,7 @@ fn main() {
             rows.push(row);
         }
     }
+    rows.extend(rigid::rows(is_wanted));
     let shots = scenes::shots();
     let mut tunnelling = json!({"trials": shots.len()});
     for engine in engines {

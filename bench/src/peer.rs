@@ -55,7 +55,31 @@ struct Playing<P> {
     world: P,
     /// For each frame of hockey, as our match had them: the mallets, and the puck's motion.
     script: Vec<[Point; 4]>,
-    saved: [Vec<u8>; DEPTH],
+    saved: Snapshots,
+}
+
+/// Those of the frames of one rollback.
+#[derive(Default)]
+pub struct Snapshots([Vec<u8>; DEPTH]);
+
+impl Snapshots {
+    /// Gives the size of one.
+    pub fn fill(&mut self, world: &mut impl Peer) -> usize {
+        for slot in &mut self.0 {
+            world.save(slot);
+        }
+        self.0[DEPTH - 1].len()
+    }
+
+    /// `step` is given how many frames it is ahead of the one that was restored.
+    pub fn roll_back<P: Peer>(&mut self, world: &mut P, step: impl Fn(&mut P, usize)) {
+        world.restore(&self.0[DEPTH - 1]);
+        for (ahead, slot) in self.0.iter_mut().enumerate() {
+            step(world, ahead);
+            world.save(slot);
+            black_box(Checksum::of(slot));
+        }
+    }
 }
 
 fn point(vector: Vec2, scale: f32) -> Point {
@@ -138,33 +162,29 @@ fn table<P: Peer>() -> P {
     world
 }
 
+fn play(world: &mut impl Peer, script: &[[Point; 4]], frame: usize) {
+    if let Some(&[first, second, position, velocity]) = script.get(frame) {
+        world.steer(0, first);
+        world.steer(1, second);
+        // Its puck would soon be far from where the mallets play, or off the table.
+        if frame.is_multiple_of(60) {
+            world.place(PUCK, position, velocity);
+        }
+    }
+    world.step();
+}
+
 impl<P: Peer> Engine for Playing<P> {
     fn step(&mut self, frame: usize) {
-        if let Some(&[first, second, position, velocity]) = self.script.get(frame) {
-            self.world.steer(0, first);
-            self.world.steer(1, second);
-            // Its puck would soon be far from where the mallets play, or off the table.
-            if frame.is_multiple_of(60) {
-                self.world.place(PUCK, position, velocity);
-            }
-        }
-        self.world.step();
+        play(&mut self.world, &self.script, frame);
     }
 
     fn save(&mut self) -> usize {
-        for slot in &mut self.saved {
-            self.world.save(slot);
-        }
-        self.saved[DEPTH - 1].len()
+        self.saved.fill(&mut self.world)
     }
 
     fn roll_back(&mut self, frame: usize) {
-        self.world.restore(&self.saved[DEPTH - 1]);
-        for slot in 0..DEPTH {
-            Engine::step(self, frame + slot);
-            self.world.save(&mut self.saved[slot]);
-            black_box(Checksum::of(&self.saved[slot]));
-        }
+        self.saved.roll_back(&mut self.world, |world, ahead| play(world, &self.script, frame + ahead));
     }
 }
 

@@ -5,7 +5,7 @@ use rapier2d::prelude::*;
 use crate::peer::{Motion, Peer, Point, Role};
 
 pub struct Rapier {
-    world: PhysicsWorld,
+    pub world: PhysicsWorld,
     discs: Vec<RigidBodyHandle>,
     restitution: f32,
 }

@@ -27,6 +27,14 @@ pub fn canonical<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
     bytes
 }
 
+/// The bytes that a checksum is made of: as [`canonical`], with each [`Shared`](crate::Shared) as its hash.
+#[doc(hidden)]
+pub fn checksummed<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    crate::shared::with_hashes(|| append_canonical(value, &mut bytes));
+    bytes
+}
+
 pub(crate) fn append_canonical<T: Serialize + ?Sized>(value: &T, to: &mut impl std::io::Write) {
     bincode::serde::encode_into_std_write(value, to, CANONICAL).expect(NEEDS_NAMES);
 }

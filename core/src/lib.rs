@@ -18,6 +18,7 @@
 #![deny(clippy::float_arithmetic)]
 
 mod any_game;
+pub mod bulk;
 mod checksum;
 pub mod codec;
 mod config;
@@ -32,6 +33,7 @@ mod registry;
 mod reply;
 mod rng;
 mod rules;
+mod shared;
 mod simulation;
 mod sync_test;
 pub mod text;
@@ -49,5 +51,6 @@ pub use registry::{Registry, UnknownRules};
 pub use reply::Reply;
 pub use rng::Rng;
 pub use rules::{Rules, Setup, UnknownAi};
+pub use shared::Shared;
 pub use simulation::Simulation;
 pub use sync_test::{SyncError, SyncTest};

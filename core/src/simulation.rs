@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use crate::any_game::{AnyGame, Typed};
 use crate::codec::DecodeError;
+use crate::shared::with_hashes;
 use crate::{Checksum, Game, Highlight, InputError, Pace, PackedInput, Reply, Standing};
 
 /// A match of any game at one frame. A clone is a snapshot.
@@ -27,7 +28,7 @@ impl Simulation {
     /// The match at frame 0, in `state`.
     pub fn new<G: Game>(game: G, state: G::State) -> Self {
         let game = Box::new(Typed { game: Arc::new(game), state, events: Vec::new() });
-        let checksum = Checksum::of_written(|bytes| game.append_state(bytes));
+        let checksum = checksum_of(&*game);
         Self { game, frame: 0, inputs: SmallVec::new(), checksum, history: checksum }
     }
 
@@ -42,7 +43,7 @@ impl Simulation {
         for input in inputs {
             self.inputs.push(input.clone());
         }
-        self.checksum = Checksum::of_written(|bytes| self.game.append_state(bytes));
+        self.checksum = checksum_of(&*self.game);
         self.history = running_hash(self.history, inputs, self.checksum);
         Ok(())
     }
@@ -57,7 +58,7 @@ impl Simulation {
         &self.inputs
     }
 
-    /// The hash of the state's canonical bytes.
+    /// The hash of the state's canonical bytes, with each [`Shared`](crate::Shared) as its own hash.
     pub fn checksum(&self) -> Checksum {
         self.checksum
     }
@@ -205,6 +206,10 @@ impl Simulation {
         };
         inputs.iter().map(|input| input.as_ref().map_or(Value::Null, describe)).collect()
     }
+}
+
+fn checksum_of(game: &dyn AnyGame) -> Checksum {
+    Checksum::of_written(|bytes| with_hashes(|| game.append_state(bytes)))
 }
 
 /// The running hash after one more frame. Replays store it, so these bytes are part of their format.

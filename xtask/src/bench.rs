@@ -10,8 +10,13 @@ pub fn run(workspace: &Workspace, as_json: bool) -> Result<()> {
     let platforms = [Platform::named("x86_64-release")?, Platform::named("wasm32")?];
     crate::platforms::install(workspace, &platforms)?;
     let bench = Workspace::holding(&workspace.shell().current_dir().join("bench"))?;
+    // Or Box2D's snapshots would spend most of their time in page faults.
+    for name in ["MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_", "MALLOC_TOP_PAD_"] {
+        bench.shell().set_var(name, (32 << 20).to_string());
+    }
     let measure = |platform: &Platform| -> Result<Value> {
-        bench.cargo_build(&[*platform])?.arg("--locked").run()?;
+        let avx2 = (platform.target.is_none() && has_avx2()).then_some("--features=avx2");
+        bench.cargo_build(&[*platform])?.arg("--locked").args(avx2).run()?;
         Ok(serde_json::from_str(&bench.run_on(platform, PROGRAM)?)?)
     };
     let mut result = measure(&platforms[0])?;
@@ -28,6 +33,13 @@ pub fn run(workspace: &Workspace, as_json: bool) -> Result<()> {
         print_table(&result);
     }
     Ok(())
+}
+
+fn has_avx2() -> bool {
+    cfg_select! {
+        target_arch = "x86_64" => is_x86_feature_detected!("avx2"),
+        _ => false,
+    }
 }
 
 fn print_table(result: &Value) {
@@ -54,10 +66,13 @@ fn print_row(row: &Value) {
     println!("| {scene} | {measure} | {ours} | {rapier} | {box2d} | {ratio:.1}× | {wasm} |");
 }
 
-/// A snapshot's value is in bytes, and any other in nanoseconds.
+/// A snapshot's value is in bytes, a time in nanoseconds, and any other in micrometres.
 fn with_unit(measure: &str, value: f64) -> String {
     if measure == "snapshot" {
         return format!("{value} B");
+    }
+    if !["step", "rollback"].contains(&measure) {
+        return format!("{:.1} mm", value / 1000.0);
     }
     let decimals: usize = if value < 1e4 { 2 } else { 0 };
     format!("{:.decimals$} µs", value / 1000.0)

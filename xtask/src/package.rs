@@ -5,8 +5,9 @@ use bitstep_tasks::Workspace;
 use xshell::cmd;
 
 /// The crates that the program needs, each without `bitstep-`.
-pub const LIBRARIES: [&str; 10] = [
+pub const LIBRARIES: [&str; 11] = [
     "core",
+    "world",
     "games",
     "replays",
     "session",

@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Neg, Sub};
 
+use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::number::divide_to_nearest;
@@ -9,7 +10,8 @@ use super::{Fixed, Vec2};
 
 /// An angle that wraps: 2³² steps make a turn, positive from +x toward +y.
 /// In JSON and TOML it is degrees, from -180 up to 180.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Angle(i32);
 
 const QUARTER_TURN: i64 = 1 << 30;

@@ -6,6 +6,7 @@
 use std::fmt;
 use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub, SubAssign};
 
+use bytemuck::{Pod, Zeroable};
 use fixed::types::I32F32;
 
 /// The one number type of game rules: 32 whole bits and 32 fraction bits.
@@ -21,7 +22,8 @@ use fixed::types::I32F32;
 /// assert_eq!(speed * 4, Fixed::int(6));
 /// assert_eq!(speed / Fixed::ZERO, Fixed::MAX);
 /// ```
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Fixed(I32F32);
 
 /// The bits of [`Fixed::ONE`].

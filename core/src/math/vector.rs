@@ -2,12 +2,14 @@
 
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
+use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 use super::Fixed;
 
 /// A point or a direction in the plane. In JSON and TOML it is `[x, y]`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Pod, Zeroable)]
+#[repr(C)]
 #[serde(from = "[Fixed; 2]", into = "[Fixed; 2]")]
 pub struct Vec2 {
     /// The first coordinate.

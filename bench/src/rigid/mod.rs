@@ -1,0 +1,137 @@
+//! The scenes of general rigid bodies.
+
+#[cfg(not(target_family = "wasm"))]
+mod box2d;
+mod ours;
+#[cfg(not(target_family = "wasm"))]
+mod rapier;
+
+use bitstep_core::Vec2;
+use bitstep_world::scenes::Scene;
+use serde_json::{Value, json};
+use web_time::Instant;
+
+use crate::engine::{DEPTH, Engine};
+
+/// The second half is timed.
+const STEPS: usize = 600;
+/// Each time is the median of so many runs, with the engines taking turns.
+const RUNS: usize = 3;
+
+pub trait RigidEngine: Engine {
+    /// A body's x and y, and its angle in radians.
+    fn pose(&self, body: usize) -> [f64; 3];
+}
+
+type Open = fn(&Scene) -> Box<dyn RigidEngine>;
+
+#[derive(Clone, Copy)]
+enum Measure {
+    Step,
+    Rollback,
+    Snapshot,
+    /// How far the last body has gone down, and sideways.
+    Sinking,
+    Drift,
+    /// The widest gap in any hinge.
+    Stretch,
+}
+
+/// A row of results for each measure of each scene that is wanted.
+pub fn rows(is_wanted: impl Fn(&str) -> bool) -> Vec<Value> {
+    use Measure::*;
+    let engines: &[(&str, Open)] = &[
+        ("bitstep", ours::open),
+        #[cfg(not(target_family = "wasm"))]
+        ("rapier", rapier::open),
+        #[cfg(not(target_family = "wasm"))]
+        ("box2d", box2d::open),
+    ];
+    let scenes: [(_, _, &[Measure]); 8] = [
+        ("pyramid-20", Scene::pyramid(20), &[Step, Rollback, Snapshot, Sinking, Drift]),
+        ("pyramid-100", Scene::pyramid(100), &[Step, Rollback, Snapshot, Sinking, Drift]),
+        ("churn", Scene::churn(1, 25), &[Step, Rollback, Snapshot]),
+        ("tumbler", Scene::tumbler(2000), &[Step, Rollback, Snapshot]),
+        ("joint-grid", Scene::joint_grid(50), &[Step, Rollback, Snapshot, Stretch]),
+        ("game", Scene::game(100), &[Step, Rollback, Snapshot]),
+        ("churn-x10", Scene::churn(10, 25), &[Step]),
+        ("game-x10", Scene::game(1000), &[Step]),
+    ];
+    let mut rows = Vec::new();
+    for (name, scene, measures) in scenes.iter().filter(|(name, ..)| is_wanted(name)) {
+        let run = |_| engines.iter().map(|(_, open)| measure(*open, scene, measures)).collect();
+        let runs: Vec<Vec<_>> = (0..RUNS).map(run).collect();
+        for (index, measure) in measures.iter().enumerate() {
+            let mut row = json!({"scene": name, "measure": measure.name()});
+            for (column, (engine, _)) in engines.iter().enumerate() {
+                let mut values: Vec<_> = runs.iter().map(|run| run[column][index]).collect();
+                row[engine] = json!(values.select_nth_unstable(RUNS / 2).1);
+            }
+            rows.push(row);
+        }
+    }
+    rows
+}
+
+impl Measure {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Step => "step",
+            Self::Rollback => "rollback",
+            Self::Snapshot => "snapshot",
+            Self::Sinking => "sinking",
+            Self::Drift => "drift",
+            Self::Stretch => "stretch",
+        }
+    }
+}
+
+/// In nanoseconds, bytes or micrometres.
+fn measure(open: Open, scene: &Scene, measures: &[Measure]) -> Vec<u64> {
+    let at_half_time = || {
+        let mut engine = open(scene);
+        (0..STEPS / 2).for_each(|step| engine.step(step));
+        engine
+    };
+    let mut engine = at_half_time();
+    let since = Instant::now();
+    (STEPS / 2..STEPS).for_each(|step| engine.step(step));
+    let step = since.elapsed() / (STEPS / 2) as u32;
+
+    let last = scene.bodies.len() - 1;
+    let ([x, y, _], [start_x, start_y]) = (engine.pose(last), floats(scene.bodies[last].position));
+    let micrometres = |metres: f64| (metres.abs() * 1e6) as u64;
+    let value = |measure: &Measure| match measure {
+        Measure::Step => step.as_nanos() as u64,
+        Measure::Snapshot => engine.save() as u64,
+        Measure::Rollback => {
+            let mut rolling = at_half_time();
+            rolling.save();
+            let starts = (STEPS / 2..STEPS).step_by(DEPTH);
+            let since = Instant::now();
+            starts.clone().for_each(|start| rolling.roll_back(start));
+            (since.elapsed() / starts.len() as u32).as_nanos() as u64
+        }
+        Measure::Sinking => micrometres(y - start_y),
+        Measure::Drift => micrometres(x - start_x),
+        Measure::Stretch => micrometres(widest_gap(&*engine, scene)),
+    };
+    measures.iter().map(value).collect()
+}
+
+fn widest_gap(engine: &dyn RigidEngine, scene: &Scene) -> f64 {
+    let gap = |&(bodies, anchor): &([usize; 2], Vec2)| {
+        let [(ax, ay), (bx, by)] = bodies.map(|body| {
+            let [local_x, local_y] = floats(anchor - scene.bodies[body].position);
+            let [x, y, angle] = engine.pose(body);
+            let (sin, cos) = angle.sin_cos();
+            (x + cos * local_x - sin * local_y, y + sin * local_x + cos * local_y)
+        });
+        (ax - bx).hypot(ay - by)
+    };
+    scene.hinges.iter().map(gap).fold(0.0, f64::max)
+}
+
+fn floats(vector: Vec2) -> [f64; 2] {
+    [vector.x.to_f64(), vector.y.to_f64()]
+}

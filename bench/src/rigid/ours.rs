@@ -1,0 +1,94 @@
+//! A scene as a game whose state holds a `World`. A rollback goes through `Simulation`.
+
+use std::hint::black_box;
+
+use bitstep_core::{ConfigError, Game, Pace, Simulation, Standing, codec};
+use bitstep_world::scenes::Scene;
+use bitstep_world::{BodyId, Event, World};
+
+use super::{RigidEngine, floats};
+use crate::engine::{DEPTH, Engine};
+
+#[derive(Clone)]
+struct Playing {
+    scene: Scene,
+    ids: Vec<BodyId>,
+}
+
+struct Ours {
+    game: Playing,
+    state: (u32, World),
+    events: Vec<Event>,
+    saved: Vec<Simulation>,
+}
+
+pub fn open(scene: &Scene) -> Box<dyn RigidEngine> {
+    let (world, ids) = scene.build();
+    let game = Playing { scene: scene.clone(), ids };
+    Box::new(Ours { game, state: (0, world), events: Vec::new(), saved: Vec::new() })
+}
+
+impl Engine for Ours {
+    fn step(&mut self, _frame: usize) {
+        self.events.clear();
+        self.game.step(&mut self.state, &[], &mut self.events);
+    }
+
+    /// What a snapshot copies and hashes. It shares the rest.
+    fn save(&mut self) -> usize {
+        self.saved = vec![Simulation::new(self.game.clone(), self.state.clone()); DEPTH];
+        codec::checksummed(&self.state).len()
+    }
+
+    fn roll_back(&mut self, _frame: usize) {
+        let mut live = self.saved[DEPTH - 1].clone();
+        for slot in &mut self.saved {
+            live.step(&[]).expect("it has no seats");
+            black_box(live.checksum());
+            *slot = live.clone();
+        }
+    }
+}
+
+impl RigidEngine for Ours {
+    fn pose(&self, body: usize) -> [f64; 3] {
+        let body = self.state.1.body(self.game.ids[body]).expect("none is removed");
+        let [x, y] = floats(body.position());
+        [x, y, body.angle().radians().to_f64()]
+    }
+}
+
+impl Game for Playing {
+    const NAME: &'static str = "scene";
+    const RULES: u32 = 1;
+    type Config = ();
+    type Pick = ();
+    type State = (u32, World);
+    type Input = ();
+    type Event = Event;
+
+    fn new(_: &()) -> Result<Self, ConfigError> {
+        Ok(Self { scene: Scene::default(), ids: Vec::new() })
+    }
+
+    fn seats(&self) -> u8 {
+        0
+    }
+
+    fn pace(&self) -> Pace {
+        Pace::per_second(60)
+    }
+
+    fn start(&self, _seed: u64, _picks: &[()]) -> Result<Self::State, ConfigError> {
+        Ok((0, self.scene.build().0))
+    }
+
+    fn step(&self, (frame, world): &mut Self::State, _: &[Option<()>], events: &mut Vec<Event>) {
+        self.scene.step(world, &self.ids, *frame as usize, events);
+        *frame += 1;
+    }
+
+    fn standing(&self, _: &Self::State) -> Standing {
+        Standing::by_score(Vec::new(), &[], false)
+    }
+}

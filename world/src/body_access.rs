@@ -1,0 +1,275 @@
+//! Reading and changing one body.
+
+use bitstep_core::{Angle, ConfigError, Fixed, Shared, Vec2, check_range};
+
+use crate::body::{BodyId, BodyKind, BodyState, HARDEST_PUSH};
+use crate::bounds::Bounds;
+use crate::design::{Design, Plan};
+use crate::math::{Point, Pose, steps_of};
+use crate::proxy::Traits;
+use crate::settings::{Settings, check_position, check_vector, within};
+use crate::shape::{Filter, Geometry, Shape};
+use crate::state::State;
+use crate::world::{World, bounds_of};
+
+/// A body in a world.
+#[derive(Clone, Copy)]
+pub struct Body<'a> {
+    id: BodyId,
+    state: &'a BodyState,
+    design: &'a Design,
+}
+
+/// A body to change. Any change wakes it.
+pub struct BodyMut<'a> {
+    id: BodyId,
+    world: &'a mut World,
+    design: Shared<Design>,
+}
+
+impl<'a> Body<'a> {
+    pub(crate) fn new(id: BodyId, state: &'a State, design: &'a Design) -> Self {
+        Self { id, state: &state.bodies[id.index()], design }
+    }
+
+    /// Its handle.
+    pub fn id(&self) -> BodyId {
+        self.id
+    }
+
+    /// As in its [`BodyDef`](crate::BodyDef).
+    pub fn tag(&self) -> u32 {
+        self.state.tag
+    }
+
+    /// What moves it.
+    pub fn kind(&self) -> BodyKind {
+        self.design.plan.kind
+    }
+
+    /// In its own frame.
+    pub fn shapes(&self) -> &'a [Shape] {
+        &self.design.plan.shapes
+    }
+
+    /// In kg; 0 unless it is dynamic.
+    pub fn mass(&self) -> Fixed {
+        self.design.mass.kilograms
+    }
+
+    /// Where its origin is.
+    pub fn position(&self) -> Vec2 {
+        self.to_world(Vec2::ZERO)
+    }
+
+    /// Where its centre of mass is. Unless it is dynamic, that is its origin.
+    pub fn centre(&self) -> Vec2 {
+        self.state.centre
+    }
+
+    /// Anticlockwise.
+    pub fn angle(&self) -> Angle {
+        self.state.angle
+    }
+
+    /// Of its centre, in m/s.
+    pub fn velocity(&self) -> Vec2 {
+        self.state.velocity
+    }
+
+    /// In radians a second.
+    pub fn spin(&self) -> Fixed {
+        self.state.spin
+    }
+
+    /// Whether it is at rest, and left out of the work until something disturbs it.
+    pub fn is_asleep(&self) -> bool {
+        self.state.is_asleep()
+    }
+
+    /// From its own frame to the world's.
+    pub fn to_world(&self, local: Vec2) -> Vec2 {
+        self.state.centre
+            + self.pose().rotation.apply_far(Point::of(local) - self.design.mass.centre).in_metres()
+    }
+
+    /// From the world's frame to its own.
+    pub fn to_local(&self, point: Vec2) -> Vec2 {
+        (self.pose().undo(Point::of(point)) + self.design.mass.centre).in_metres()
+    }
+
+    pub(crate) fn pose(&self) -> Pose {
+        Pose::new(Point::of(self.state.centre), steps_of(self.state.angle))
+    }
+}
+
+impl<'a> BodyMut<'a> {
+    pub(crate) fn new(id: BodyId, world: &'a mut World, design: Shared<Design>) -> Self {
+        Self { id, world, design }
+    }
+
+    /// Puts its origin at a place, through whatever is in between.
+    ///
+    /// # Errors
+    /// If that is out of range.
+    pub fn set_pose(&mut self, position: Vec2, angle: Angle) -> Result<(), ConfigError> {
+        check_position("position", position)?;
+        self.world.disturb(self.id);
+        let body = &mut self.world.state_mut().bodies[self.id.index()];
+        body.centre = position + self.design.mass.centre.in_metres().rotated(angle);
+        body.angle = angle;
+        if self.design.plan.kind != BodyKind::Dynamic {
+            let area = bounds_of(body, &self.design);
+            self.world.wake_within(&area);
+        }
+        Ok(())
+    }
+
+    /// Sets the velocity of its centre.
+    ///
+    /// # Errors
+    /// If that is over the top speed, or the body is static.
+    pub fn set_velocity(&mut self, velocity: Vec2) -> Result<(), ConfigError> {
+        let is_static = self.design.plan.kind == BodyKind::Static;
+        check_vector(
+            "velocity",
+            velocity,
+            if is_static { Fixed::ZERO } else { self.world.settings().top_speed() },
+        )?;
+        self.woken().velocity = velocity;
+        Ok(())
+    }
+
+    /// Sets its spin, in radians a second.
+    ///
+    /// # Errors
+    /// If that is faster than this body can turn.
+    pub fn set_spin(&mut self, spin: Fixed) -> Result<(), ConfigError> {
+        check_spin(spin, &self.design, self.world.settings())?;
+        self.woken().spin = spin;
+        Ok(())
+    }
+
+    /// A blow in N·s, at a point in the world or else at its centre. Only a dynamic body feels it,
+    /// and none goes past its top speeds.
+    pub fn apply_impulse(&mut self, impulse: Vec2, at: Option<Vec2>) {
+        let Some((change, spin_change)) = self.effect_of(impulse, at) else { return };
+        let top_speed = self.world.settings().top_speed();
+        let top_spin = top_spin(&self.design, self.world.settings());
+        let body = self.woken();
+        body.velocity = within(body.velocity + change, top_speed);
+        body.spin = (body.spin + spin_change).clamp(-top_spin, top_spin);
+    }
+
+    /// The same for a force in N, which acts through the next step.
+    pub fn apply_force(&mut self, force: Vec2, at: Option<Vec2>) {
+        if let Some((acceleration, spin_acceleration)) = self.effect_of(force, at) {
+            self.push(acceleration, spin_acceleration);
+        }
+    }
+
+    /// The same for a torque in N·m.
+    pub fn apply_torque(&mut self, torque: Fixed) {
+        let at_one_metre = self.world.state.bodies[self.id.index()].centre + Vec2::X;
+        if let Some((_, spin_acceleration)) = self.effect_of(Vec2::Y * torque, Some(at_one_metre)) {
+            self.push(Vec2::ZERO, spin_acceleration);
+        }
+    }
+
+    /// Gives all its shapes a filter.
+    pub fn set_filter(&mut self, filter: Filter) {
+        self.world.disturb(self.id);
+        self.redesign(|plan| {
+            for shape in &mut plan.shapes {
+                shape.filter = filter;
+            }
+        });
+    }
+
+    /// Changes a tile in each of its tile maps, and wakes the bodies near that.
+    pub fn set_tile(&mut self, column: i32, row: i32, is_solid: bool) {
+        let pose = Body::new(self.id, &self.world.state, &self.design).pose();
+        let mut changed = Bounds::EMPTY;
+        for (_, map, _) in self.design.tile_maps() {
+            let [columns, rows] = map.size().map(i32::from);
+            if (0..columns).contains(&column)
+                && (0..rows).contains(&row)
+                && map.is_solid(column, row) != is_solid
+            {
+                let tile = Bounds {
+                    least: map.corner(column, row),
+                    most: map.corner(column + 1, row + 1),
+                };
+                changed = changed.union(&tile.placed(&pose));
+            }
+        }
+        if changed == Bounds::EMPTY {
+            return;
+        }
+        self.world.wake_within(&changed);
+        self.world.renew_contacts(self.id);
+        self.redesign(|plan| {
+            for shape in &mut plan.shapes {
+                if let Geometry::Tiles(map) = &mut shape.geometry {
+                    map.set(column, row, is_solid);
+                }
+            }
+        });
+    }
+
+    fn redesign(&mut self, change: impl FnOnce(&mut Plan)) {
+        let mut plan = self.design.plan.clone();
+        change(&mut plan);
+        self.design = Shared::new(plan.try_into().expect("no filter or tile makes a design wrong"));
+        self.world.state_mut().designs.replace(self.id.index(), Some(self.design.clone()));
+    }
+
+    fn woken(&mut self) -> &mut BodyState {
+        let state = self.world.state_mut();
+        state.wake([self.id.index]);
+        &mut state.bodies[self.id.index()]
+    }
+
+    fn push(&mut self, acceleration: Vec2, spin_acceleration: Fixed) {
+        self.woken();
+        let push = self.world.state.pushes.entry(self.id.index).or_default();
+        push.acceleration = within(push.acceleration + acceleration, HARDEST_PUSH);
+        push.spin_acceleration =
+            (push.spin_acceleration + spin_acceleration).clamp(-HARDEST_PUSH, HARDEST_PUSH);
+    }
+
+    /// J / m, and r × J / I; `None` unless it is dynamic.
+    fn effect_of(&self, impulse: Vec2, at: Option<Vec2>) -> Option<(Vec2, Fixed)> {
+        /// Far past any limit, and small enough for the products here.
+        const HUGE: Fixed = Fixed::int(1_000_000);
+        let Design { mass, plan, agility, .. } = &*self.design;
+        if plan.kind != BodyKind::Dynamic {
+            return None;
+        }
+        let change = within(impulse / mass.kilograms, HUGE);
+        let Some(at) = at.filter(|_| *agility > 0) else { return Some((change, Fixed::ZERO)) };
+        let arm = within(
+            within(at, HUGE * 2) - self.world.state.bodies[self.id.index()].centre,
+            Fixed::int(1000),
+        );
+        let wide = |number: Fixed| i128::from(number.to_bits());
+        // From Q64 over Q44, to Q32.
+        let moment = wide(arm.x) * wide(change.y) - wide(arm.y) * wide(change.x);
+        let spin_change = (moment << 12) / i128::from(mass.gyration_squared.max(1));
+        Some((change, Fixed::from_bits(spin_change.clamp(-wide(HUGE), wide(HUGE)) as i64)))
+    }
+}
+
+fn top_spin(design: &Design, settings: &Settings) -> Fixed {
+    let traits = Traits::of(design, settings);
+    traits.spin(traits.top_rim_speed)
+}
+
+pub(crate) fn check_spin(
+    spin: Fixed,
+    design: &Design,
+    settings: &Settings,
+) -> Result<(), ConfigError> {
+    let top = top_spin(design, settings);
+    check_range("spin", spin, -top..=top)
+}

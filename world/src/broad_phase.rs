@@ -1,0 +1,217 @@
+//! Which bodies are near which. None of this is state.
+//!
+//! It lasts across a rollback, and follows whichever state it is given. Its loose boxes depend on
+//! all that it has seen, so they only ever name candidates, in the order of their indices. What
+//! comes of a candidate is decided by boxes and tests that follow from the state alone.
+
+use bitstep_core::Shared;
+
+use crate::body::BodyKind;
+use crate::bounds::Bounds;
+use crate::constants::MILLIMETRE;
+use crate::contact::pair;
+use crate::design::Design;
+use crate::grid::Grid;
+use crate::joint::JointPlan;
+use crate::math::Point;
+use crate::proxy::{Proxy, Role, Traits};
+use crate::state::State;
+use crate::table::Table;
+
+/// A loose box has room for so many steps of its body's motion, and a share of its size.
+const STEPS_AHEAD: i64 = 3;
+const LOOSE_BITS: u32 = 2;
+const LEAST_SLACK: i64 = 10 * MILLIMETRE;
+const MOST_SLACK: i64 = 250 * MILLIMETRE;
+/// A body with more neighbours than this keeps no list of them, which bounds the memory.
+const CROWD: usize = 256;
+
+#[derive(Default)]
+pub struct BroadPhase {
+    /// By body. They never get shorter.
+    pub proxies: Vec<Proxy>,
+    pub traits: Vec<Traits>,
+    designs: Vec<Option<Shared<Design>>>,
+    /// For a dynamic body, at least those whose loose boxes overlap its own, in order. `None` in a crowd.
+    neighbours: Vec<Option<Vec<u16>>>,
+    /// The bodies that move in the next step, in order. The slot of each is its place here, plus 1.
+    pub movers: Vec<u16>,
+    pub sensors: Vec<u16>,
+    statics: Grid,
+    others: Grid,
+    /// Those that a joint keeps from colliding, with the lower index first, in order.
+    joined_pairs: Vec<u32>,
+
+    /// As they were last seen.
+    design_table: Table<Design>,
+    joint_table: Table<JointPlan>,
+    found: Vec<u16>,
+}
+
+impl BroadPhase {
+    /// Brings all up to date.
+    pub fn follow(&mut self, state: &State) {
+        self.follow_designs(state);
+        self.follow_joints(state);
+        self.movers.clear();
+        for (index, body) in state.bodies.iter().enumerate() {
+            let proxy = &mut self.proxies[index];
+            let role = match self.traits[index].kind {
+                None => continue,
+                Some(BodyKind::Static) => Role::Static,
+                Some(BodyKind::Kinematic) => Role::Kinematic,
+                Some(BodyKind::Dynamic) if body.is_asleep() => Role::Asleep,
+                Some(BodyKind::Dynamic) => Role::Awake,
+            };
+            let is_new = std::mem::replace(&mut proxy.role, role) == Role::Absent;
+            proxy.slot = 0;
+            if role == Role::Awake || (role == Role::Kinematic && !body.is_still()) {
+                self.movers.push(index as u16);
+                proxy.slot = self.movers.len() as u16;
+            }
+            if (is_new || !proxy.is_at(body))
+                && let Some(design) = &self.designs[index]
+            {
+                proxy.move_to(body, design);
+                let steps = i64::from(state.settings.steps_per_second);
+                self.keep_loose_box(index as u16, || {
+                    let velocity = Point::of(body.velocity);
+                    Point::new(velocity.x * STEPS_AHEAD / steps, velocity.y * STEPS_AHEAD / steps)
+                });
+            }
+        }
+    }
+
+    /// Of a body that is there.
+    #[inline]
+    pub fn design(&self, body: u16) -> &Design {
+        self.designs[usize::from(body)].as_ref().expect("only a body that is there has a box")
+    }
+
+    /// The candidates for a dynamic body's contacts, in order. `spare` may be used to hold them.
+    #[inline]
+    pub fn neighbours_of<'a>(&'a self, body: u16, spare: &'a mut Vec<u16>) -> &'a [u16] {
+        if let Some(neighbours) = &self.neighbours[usize::from(body)] {
+            return neighbours;
+        }
+        self.find(&self.proxies[usize::from(body)].bounds, spare);
+        spare.retain(|other| *other != body);
+        spare
+    }
+
+    /// The bodies whose own boxes overlap an area, in order.
+    pub fn find(&self, area: &Bounds, found: &mut Vec<u16>) {
+        self.find_in(&[&self.statics, &self.others], area, found);
+    }
+
+    pub fn find_static(&self, area: &Bounds, found: &mut Vec<u16>) {
+        self.find_in(&[&self.statics], area, found);
+    }
+
+    pub fn find_unless_static(&self, area: &Bounds, found: &mut Vec<u16>) {
+        self.find_in(&[&self.others], area, found);
+    }
+
+    #[inline]
+    pub fn are_joined(&self, a: u16, b: u16) -> bool {
+        self.joined_pairs.binary_search(&pair(a.min(b), a.max(b))).is_ok()
+    }
+
+    fn find_in(&self, grids: &[&Grid], area: &Bounds, found: &mut Vec<u16>) {
+        found.clear();
+        for grid in grids {
+            grid.find(area, found);
+        }
+        found.retain(|body| self.proxies[usize::from(*body)].bounds.overlaps(area));
+        found.sort_unstable();
+        found.dedup();
+    }
+
+    fn follow_designs(&mut self, state: &State) {
+        let count = state.bodies.len().max(self.proxies.len());
+        self.proxies.resize(count, Proxy::ABSENT);
+        self.traits.resize(count, Traits::default());
+        self.designs.resize(count, None);
+        self.neighbours.resize(count, None);
+        self.design_table.follow(&state.designs, |index, _, design| {
+            let body = index as u16;
+            self.statics.remove(body);
+            self.others.remove(body);
+            self.proxies[index] = Proxy::ABSENT;
+            self.traits[index] =
+                design.map(|it| Traits::of(it, &state.settings)).unwrap_or_default();
+            self.designs[index] = design.cloned();
+            match (self.sensors.binary_search(&body), design.is_some_and(|it| it.has_sensor)) {
+                (Ok(_), false) => self.sensors.retain(|other| *other != body),
+                (Err(place), true) => self.sensors.insert(place, body),
+                _ => {}
+            }
+        });
+    }
+
+    fn follow_joints(&mut self, state: &State) {
+        let joined = |plan: &JointPlan| {
+            let [a, b] = plan.def.bodies.map(|id| id.index);
+            (!plan.def.lets_bodies_collide).then_some(pair(a.min(b), a.max(b)))
+        };
+        let mut have_pairs_changed = false;
+        self.joint_table.follow(&state.joint_plans, |_, before, now| {
+            have_pairs_changed |= before.and_then(|it| joined(it)) != now.and_then(|it| joined(it));
+        });
+        if have_pairs_changed {
+            self.joined_pairs =
+                state.joint_plans.iter().filter_map(|(_, plan)| joined(plan)).collect();
+            self.joined_pairs.sort_unstable();
+        }
+    }
+
+    /// If a body has left its loose box, gives it a new one, and finds its neighbours.
+    #[inline]
+    fn keep_loose_box(&mut self, body: u16, motion_ahead: impl FnOnce() -> Point) {
+        let index = usize::from(body);
+        let Proxy { bounds, role, .. } = &self.proxies[index];
+        let grid = if *role == Role::Static { &mut self.statics } else { &mut self.others };
+        if grid.bounds_of(body).is_some_and(|loose| loose.contains(bounds)) {
+            return;
+        }
+        let slack = (self.traits[index].reach >> LOOSE_BITS).clamp(LEAST_SLACK, MOST_SLACK);
+        let loose = bounds.union(&bounds.moved(motion_ahead())).grown(slack);
+        grid.insert(body, loose);
+        self.meet_neighbours(body, &loose);
+    }
+
+    fn meet_neighbours(&mut self, body: u16, loose: &Bounds) {
+        let Self { found, statics, others, neighbours, traits, .. } = self;
+        let is_dynamic = |body: u16| traits[usize::from(body)].kind == Some(BodyKind::Dynamic);
+        found.clear();
+        others.find(loose, found);
+        if is_dynamic(body) {
+            statics.find(loose, found);
+        }
+        found.sort_unstable();
+        found.dedup();
+        found.retain(|other| *other != body);
+
+        for &other in found.iter().filter(|other| is_dynamic(**other)) {
+            let place = &mut neighbours[usize::from(other)];
+            let Some(list) = place.as_mut().filter(|list| !list.contains(&body)) else { continue };
+            // Those that have gone away are dropped only when their room is needed.
+            if list.len() == list.capacity()
+                && let Some(own) = others.bounds_of(other)
+            {
+                let loose_box = |it: u16| others.bounds_of(it).or(statics.bounds_of(it));
+                list.retain(|it| loose_box(*it).is_some_and(|theirs| theirs.overlaps(own)));
+            }
+            list.insert(list.partition_point(|it| *it < body), body);
+            if list.len() > CROWD {
+                *place = None;
+            }
+        }
+        let own = &mut neighbours[usize::from(body)];
+        if is_dynamic(body) && found.len() <= CROWD {
+            own.get_or_insert_default().clone_from(found);
+        } else {
+            *own = None;
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! A contact between two parts, as it is kept from step to step.
+//!
+//! B is dynamic, and owns the contact. If both are dynamic, B has the lower index. The geometry is
+//! in A's frame, and is used again for as long as B hardly moves in that.
+
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
+
+/// Its begin event has been given.
+pub const HAS_BEGUN: u16 = 1;
+pub const HAS_TWO_POINTS: u16 = 2;
+/// A shape or a filter has changed, so its geometry must not be used again.
+pub const IS_STALE: u16 = 4;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Pod, Zeroable)]
+#[repr(C)]
+pub struct Contact {
+    pub body_b: u16,
+    pub body_a: u16,
+    pub part_a: u32,
+    pub shape_b: u16,
+    pub flags: u16,
+    /// B's pose when the geometry was found: the low bits of its Q22 position, and its angle.
+    pub found_at: [i32; 3],
+    /// From A toward B, in Q30.
+    pub normal: [i32; 2],
+    pub points: [ContactPoint; 2],
+    /// Both points lie on one tangent, so one row of friction serves them.
+    pub tangent: Lever,
+    /// Q14.
+    pub friction: u16,
+    pub restitution: u16,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Pod, Zeroable)]
+#[repr(C)]
+pub struct ContactPoint {
+    /// In Q26, when the geometry was found.
+    pub separation: i32,
+    pub lever: Lever,
+}
+
+/// A push in one direction n, at one point.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Pod, Zeroable)]
+#[repr(C)]
+pub struct Lever {
+    /// (r × n) / R for each body, in Q30.
+    pub arm_a: i32,
+    pub arm_b: i32,
+    /// That of the last sub-step, from which the next starts.
+    pub impulse: i32,
+}
+
+impl Contact {
+    /// Contacts are kept in the order of this.
+    #[inline]
+    pub fn pair(&self) -> u32 {
+        pair(self.body_b, self.body_a)
+    }
+
+    #[inline]
+    pub fn has(&self, flag: u16) -> bool {
+        self.flags & flag != 0
+    }
+
+    #[inline]
+    pub fn point_count(&self) -> usize {
+        1 + usize::from(self.has(HAS_TWO_POINTS))
+    }
+
+    pub fn involves(&self, body: u16) -> bool {
+        self.body_a == body || self.body_b == body
+    }
+}
+
+#[inline]
+pub fn pair(body_b: u16, body_a: u16) -> u32 {
+    u32::from(body_b) << 16 | u32::from(body_a)
+}

@@ -1,0 +1,225 @@
+//! What seldom changes about a body, and all that follows from that.
+
+use bitstep_core::{ConfigError, Fixed, check_range};
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::body::{BodyDef, BodyKind};
+use crate::bounds::Bounds;
+use crate::constants::{LARGEST_RADIUS, MOST_SHAPES, SMALLEST_RADIUS};
+use crate::mass::Mass;
+use crate::math::{Point, Pose};
+use crate::part::{Part, Surface};
+use crate::shape::{Geometry, Shape};
+use crate::tile_map::TileMap;
+
+/// The solver's angular gains must fit Q27. A disc has 2, and a box 3.
+const MOST_AGILITY: i128 = 15 << 27;
+/// How many boxes each box of the tree holds.
+const BRANCHES: usize = 8;
+
+/// The part of a design that is state.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Plan {
+    pub kind: BodyKind,
+    pub shapes: Vec<Shape>,
+    pub damping: Fixed,
+    pub spin_damping: Fixed,
+    pub gravity_scale: Fixed,
+    pub has_fixed_rotation: bool,
+    pub is_bullet: bool,
+}
+
+/// Its frame is round the centre of mass.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Plan")]
+pub struct Design {
+    pub plan: Plan,
+    /// Zero unless it is dynamic. Its centre is from the body's origin.
+    pub mass: Mass,
+    /// R: to its farthest solid point. Zero for a static body, of which the solver needs no size.
+    pub reach: i64,
+    /// m R² / I, in Q27: how much more readily a push at its rim turns it than moves it.
+    pub agility: i64,
+    /// That of its thinnest solid part.
+    pub inner_radius: i64,
+    /// Whether it looks the same at every angle.
+    pub is_round: bool,
+    pub has_sensor: bool,
+    /// All of it is within `rounding` of this box.
+    core: Bounds,
+    rounding: i64,
+    pub parts: Vec<Part>,
+    /// The first level has a box for each part, and each later one a box for some of those before.
+    tree: Vec<Vec<Bounds>>,
+    /// Those of its shapes that are tile maps, by index.
+    tile_maps: Vec<(usize, Surface)>,
+}
+
+impl Plan {
+    pub fn of(def: BodyDef) -> Self {
+        let BodyDef {
+            kind,
+            shapes,
+            damping,
+            spin_damping,
+            gravity_scale,
+            has_fixed_rotation,
+            is_bullet,
+            ..
+        } = def;
+        Self { kind, shapes, damping, spin_damping, gravity_scale, has_fixed_rotation, is_bullet }
+    }
+
+    fn check(&self) -> Result<(), ConfigError> {
+        check_range("shapes", self.shapes.len(), 0..=MOST_SHAPES)?;
+        check_range("damping", self.damping, Fixed::ZERO..=Fixed::int(1000))?;
+        check_range("spin_damping", self.spin_damping, Fixed::ZERO..=Fixed::int(1000))?;
+        check_range("gravity_scale", self.gravity_scale, Fixed::int(-100)..=Fixed::int(100))?;
+        for shape in &self.shapes {
+            let is_hollow = matches!(shape.geometry, Geometry::Chain(_) | Geometry::Tiles(_));
+            if is_hollow && (self.kind == BodyKind::Dynamic || shape.is_sensor) {
+                let problem = "a chain or a tile map cannot be a sensor, or on a dynamic body";
+                return Err(ConfigError::new("geometry", problem));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl TryFrom<Plan> for Design {
+    type Error = ConfigError;
+
+    fn try_from(plan: Plan) -> Result<Self, ConfigError> {
+        plan.check()?;
+        let (mut parts, mut tile_maps, mut core) = (Vec::new(), Vec::new(), Bounds::EMPTY);
+        for (index, shape) in plan.shapes.iter().enumerate() {
+            parts.extend(Part::all_of(shape, index)?);
+            if let Geometry::Tiles(map) = &shape.geometry {
+                map.check()?;
+                core = core.union(&map.bounds());
+                tile_maps.push((index, Surface::of(shape)?));
+            }
+        }
+        let mut mass = Mass::default();
+        if plan.kind == BodyKind::Dynamic {
+            let density = |part: &Part| plan.shapes[part.id.shape()].density;
+            mass = Mass::of(solid(&parts).map(|part| (&part.hull, part.offset, density(part))))?;
+        }
+
+        let mut reach = if tile_maps.is_empty() { SMALLEST_RADIUS } else { core.most.length() };
+        for part in &mut parts {
+            part.offset = part.offset - mass.centre;
+            core = core.union(&part.hull.core_bounds().moved(part.offset));
+        }
+        for part in solid(&parts) {
+            reach = reach.max(part.hull.reach_from(-part.offset));
+        }
+        if plan.kind == BodyKind::Static {
+            reach = 0;
+        } else if reach > LARGEST_RADIUS {
+            let problem = "those of a body that moves must be within 120 m of its centre";
+            return Err(ConfigError::new("shapes", problem));
+        }
+        let is_centred_circle =
+            |part: &Part| part.hull.normals().is_empty() && part.offset == Point::ZERO;
+        Ok(Self {
+            agility: agility(&plan, &mass, reach)?,
+            mass,
+            reach,
+            inner_radius: solid(&parts).map(|part| part.hull.inner_radius()).min().unwrap_or(0),
+            is_round: tile_maps.is_empty() && solid(&parts).all(is_centred_circle),
+            has_sensor: parts.iter().any(|part| part.surface.is_sensor),
+            core: if core == Bounds::EMPTY { Bounds::of_points([Point::ZERO]) } else { core },
+            rounding: parts.iter().map(|part| part.hull.radius).max().unwrap_or(0),
+            tree: tree_over(&parts),
+            plan,
+            parts,
+            tile_maps,
+        })
+    }
+}
+
+impl Design {
+    /// The box round all of it, in the frame in which it has that pose.
+    #[inline]
+    pub fn bounds(&self, pose: &Pose) -> Bounds {
+        self.core.placed(pose).grown(self.rounding)
+    }
+
+    /// The only part, if it has no other.
+    #[inline]
+    pub fn lone_part(&self) -> Option<&Part> {
+        if let ([part], []) = (&self.parts[..], &self.tile_maps[..]) { Some(part) } else { None }
+    }
+
+    /// Visits each part that may overlap a box in its frame, always in the same order.
+    pub fn parts_within(&self, area: &Bounds, mut visit: impl FnMut(&Part)) {
+        if let Some(top) = self.tree.len().checked_sub(1) {
+            self.descend(top, 0, area, &mut visit);
+        }
+        for (shape, map, surface) in self.tile_maps() {
+            map.edges_within(area, shape, surface, &mut visit);
+        }
+    }
+
+    /// Each with its shape's index.
+    pub fn tile_maps(&self) -> impl Iterator<Item = (usize, &TileMap, Surface)> {
+        self.tile_maps.iter().filter_map(|&(index, surface)| {
+            match &self.plan.shapes[index].geometry {
+                Geometry::Tiles(map) => Some((index, map, surface)),
+                _ => None,
+            }
+        })
+    }
+
+    fn descend(&self, level: usize, first: usize, area: &Bounds, visit: &mut impl FnMut(&Part)) {
+        for (index, bounds) in self.tree[level].iter().enumerate().skip(first).take(BRANCHES) {
+            match level {
+                _ if !bounds.overlaps(area) => {}
+                0 => visit(&self.parts[index]),
+                _ => self.descend(level - 1, index * BRANCHES, area, visit),
+            }
+        }
+    }
+}
+
+fn solid(parts: &[Part]) -> impl Iterator<Item = &Part> {
+    parts.iter().filter(|part| !part.surface.is_sensor)
+}
+
+fn agility(plan: &Plan, mass: &Mass, reach: i64) -> Result<i64, ConfigError> {
+    if plan.kind != BodyKind::Dynamic || plan.has_fixed_rotation {
+        return Ok(0);
+    }
+    let agility = (i128::from(reach * reach) << 27) / i128::from(mass.gyration_squared.max(1));
+    if agility > MOST_AGILITY {
+        let problem = "the mass is too concentrated: m R² / I must be at most 15, where R is the \
+                       body's reach. Make its outer shapes denser, or join two bodies with a weld";
+        return Err(ConfigError::new("density", problem));
+    }
+    Ok(agility as i64)
+}
+
+/// Parts that follow each other, as a chain's do, are near each other. So they need no sorting.
+fn tree_over(parts: &[Part]) -> Vec<Vec<Bounds>> {
+    let mut tree: Vec<Vec<_>> = vec![parts.iter().map(Part::bounds).collect()];
+    while let Some(top) = tree.last().filter(|top| top.len() > BRANCHES) {
+        let union = |boxes: &[Bounds]| boxes.iter().fold(Bounds::EMPTY, |all, one| all.union(one));
+        tree.push(top.chunks(BRANCHES).map(union).collect());
+    }
+    tree
+}
+
+impl Serialize for Design {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.plan.serialize(serializer)
+    }
+}
+
+impl PartialEq for Design {
+    fn eq(&self, other: &Self) -> bool {
+        self.plan == other.plan
+    }
+}
+
+impl Eq for Design {}

@@ -1,0 +1,109 @@
+//! How far apart two hulls are, and in which direction.
+
+use crate::constants::MILLIMETRE;
+use crate::hull::Hull;
+use crate::math::{Point, round};
+
+/// A's face is preferred by this much, so that rounding does not choose between parallel faces.
+const PREFERENCE: i64 = MILLIMETRE / 20;
+/// For a gap that is wanted however wide it is.
+pub const ANY_WIDTH: i64 = i64::MAX / 2;
+
+pub struct Gap {
+    /// Negative for an overlap. Between two sharp corners it may be less than their distance.
+    pub separation: i64,
+    /// From A toward B.
+    pub normal: Point,
+    pub between: Between,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Between {
+    /// This face of A, and B.
+    FaceOfA(usize),
+    FaceOfB(usize),
+    /// This corner of A, and one of B.
+    Corners(Point),
+}
+
+/// Both are in one frame. `None` if it is over `widest`.
+#[inline]
+pub fn gap(a: &Hull, b: &Hull, widest: i64) -> Option<Gap> {
+    let radii = a.radius + b.radius;
+    let limit = widest + radii;
+    let of_a = farthest_face(a, b);
+    if of_a.is_some_and(|(_, separation)| separation > limit) {
+        return None;
+    }
+    let of_b = farthest_face(b, a);
+    let (core, normal, between) = match (of_a, of_b) {
+        (None, None) => between_corners(a.corners()[0], b.corners()[0]),
+        (_, Some((face, separation)))
+            if of_a.is_none_or(|(_, of_a)| separation > of_a + PREFERENCE) =>
+        {
+            let corners = nearest_corners(b, face, a, separation)
+                .map(|(of_b, of_a)| between_corners(of_a, of_b));
+            corners.unwrap_or((separation, -b.normals()[face], Between::FaceOfB(face)))
+        }
+        (of_a, _) => {
+            let (face, separation) = of_a?;
+            let corners = nearest_corners(a, face, b, separation)
+                .map(|(of_a, of_b)| between_corners(of_a, of_b));
+            corners.unwrap_or((separation, a.normals()[face], Between::FaceOfA(face)))
+        }
+    };
+    (core <= limit).then_some(Gap { separation: core - radii, normal, between })
+}
+
+fn between_corners(of_a: Point, of_b: Point) -> (i64, Point, Between) {
+    let (distance, direction) = (of_b - of_a).length_and_direction();
+    (distance, direction, Between::Corners(of_a))
+}
+
+/// The face that has all the other's corners farthest in front of it, and by how much.
+#[inline]
+fn farthest_face(hull: &Hull, other: &Hull) -> Option<(usize, i64)> {
+    if hull.normals().is_empty() {
+        return None;
+    }
+    let mut best = (0, i64::MIN);
+    for (face, (normal, corner)) in hull.normals().iter().zip(hull.corners()).enumerate() {
+        let nearest = other.corners().iter().fold(i64::MAX, |least, it| least.min(it.dot(*normal)));
+        let separation = nearest - corner.dot(*normal);
+        if separation > best.1 {
+            best = (face, separation);
+        }
+    }
+    Some((best.0, round(best.1, 30)))
+}
+
+/// An end of the face and a corner of the other, if those are the nearest points of rounded hulls.
+/// They are if neither hull reaches past its corner toward the other.
+#[inline]
+fn nearest_corners(
+    hull: &Hull,
+    face: usize,
+    other: &Hull,
+    separation: i64,
+) -> Option<(Point, Point)> {
+    if hull.radius + other.radius == 0 || separation <= 0 {
+        return None;
+    }
+    let mut nearest = (Point::ZERO, Point::ZERO, i64::MAX);
+    for own in [hull.corners()[face], hull.corners()[hull.next(face)]] {
+        for &theirs in other.corners() {
+            let square = (theirs - own).dot(theirs - own);
+            if square < nearest.2 {
+                nearest = (own, theirs, square);
+            }
+        }
+    }
+    let (own, theirs, _) = nearest;
+    let way = theirs - own;
+    // Parallel capsules whose ends line up still rest on their sides.
+    let is_off_the_face = way.along(hull.normals()[face].left()).abs() > PREFERENCE;
+    let are_nearest = is_off_the_face
+        && hull.corners().iter().all(|corner| (*corner - own).dot(way) <= 0)
+        && other.corners().iter().all(|corner| (*corner - theirs).dot(way) >= 0);
+    are_nearest.then_some((own, theirs))
+}

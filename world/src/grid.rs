@@ -1,0 +1,125 @@
+//! Finds the boxes that overlap a box, whatever their sizes.
+//!
+//! Each box is filed once: on the level whose cells are just larger than it, in the cell of its
+//! lower left corner. Cells are hashed into buckets.
+
+use crate::bounds::Bounds;
+
+/// A level with so few boxes is quicker to read through than to look up.
+const FEW: usize = 6;
+const FEWEST_BUCKETS: usize = 64;
+
+#[derive(Default)]
+pub struct Grid {
+    /// By body.
+    entries: Vec<Option<Entry>>,
+    /// Those that have been used.
+    levels: Vec<Level>,
+    /// A power of two of them.
+    buckets: Vec<Vec<u16>>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    bounds: Bounds,
+    level: u8,
+    /// Its place among its level's members.
+    place: u16,
+}
+
+struct Level {
+    /// A cell's side is 2 to this power.
+    bits: u32,
+    members: Vec<u16>,
+}
+
+impl Grid {
+    #[inline]
+    pub fn bounds_of(&self, body: u16) -> Option<&Bounds> {
+        Some(&self.entries.get(usize::from(body))?.as_ref()?.bounds)
+    }
+
+    pub fn insert(&mut self, body: u16, bounds: Bounds) {
+        self.remove(body);
+        let index = usize::from(body);
+        if self.entries.len() <= index {
+            self.entries.resize(index + 1, None);
+            self.grow_buckets();
+        }
+        let bits = i64::BITS - bounds.size().reach().leading_zeros();
+        let level = self.levels.iter().position(|level| level.bits == bits).unwrap_or_else(|| {
+            self.levels.push(Level { bits, members: Vec::new() });
+            self.levels.len() - 1
+        });
+        let members = &mut self.levels[level].members;
+        let entry = Entry { bounds, level: level as u8, place: members.len() as u16 };
+        members.push(body);
+        self.entries[index] = Some(entry);
+        let bucket = self.bucket_of(&entry);
+        self.buckets[bucket].push(body);
+    }
+
+    pub fn remove(&mut self, body: u16) {
+        let Some(entry) = self.entries.get_mut(usize::from(body)).and_then(Option::take) else {
+            return;
+        };
+        let bucket = self.bucket_of(&entry);
+        self.buckets[bucket].retain(|other| *other != body);
+        let members = &mut self.levels[usize::from(entry.level)].members;
+        members.swap_remove(entry.place.into());
+        if let Some(&moved) = members.get(usize::from(entry.place))
+            && let Some(moved) = &mut self.entries[usize::from(moved)]
+        {
+            moved.place = entry.place;
+        }
+    }
+
+    /// Adds those that overlap an area, in no order, and perhaps more than once.
+    pub fn find(&self, area: &Bounds, found: &mut Vec<u16>) {
+        let mut try_all = |bodies: &[u16]| {
+            let overlaps = |body: &&u16| self.bounds_of(**body).is_some_and(|it| it.overlaps(area));
+            found.extend(bodies.iter().filter(overlaps));
+        };
+        for Level { bits, members } in &self.levels {
+            // A box may reach in from the cell to the left, or the one below.
+            let (left, right) = ((area.least.x >> bits) - 1, area.most.x >> bits);
+            let (bottom, top) = ((area.least.y >> bits) - 1, area.most.y >> bits);
+            let cells = (right - left + 1).saturating_mul(top - bottom + 1);
+            if members.len() <= FEW || cells > members.len() as i64 {
+                try_all(members);
+                continue;
+            }
+            for y in bottom..top + 1 {
+                for x in left..right + 1 {
+                    try_all(&self.buckets[self.bucket(*bits, x, y)]);
+                }
+            }
+        }
+    }
+
+    fn bucket_of(&self, entry: &Entry) -> usize {
+        let bits = self.levels[usize::from(entry.level)].bits;
+        self.bucket(bits, entry.bounds.least.x >> bits, entry.bounds.least.y >> bits)
+    }
+
+    /// The cells of a row get buckets that follow each other, which suits the processor's cache.
+    #[inline]
+    fn bucket(&self, bits: u32, x: i64, y: i64) -> usize {
+        let row = (y as u64 ^ u64::from(bits) << 40).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 44;
+        row.wrapping_add(x as u64) as usize & (self.buckets.len() - 1)
+    }
+
+    fn grow_buckets(&mut self) {
+        let wanted = (2 * self.entries.len()).next_power_of_two().max(FEWEST_BUCKETS);
+        if wanted == self.buckets.len() {
+            return;
+        }
+        self.buckets = vec![Vec::new(); wanted];
+        for index in 0..self.entries.len() {
+            if let Some(entry) = &self.entries[index] {
+                let bucket = self.bucket_of(entry);
+                self.buckets[bucket].push(index as u16);
+            }
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Sleep. Bodies that touch or are joined form an island, which sleeps and wakes as one.
+
+use std::collections::BTreeMap;
+
+use bitstep_core::{Fixed, Shared, Vec2};
+
+use crate::body::NO_ISLAND;
+use crate::bounds::Bounds;
+use crate::broad_phase::BroadPhase;
+use crate::constants::CONTACT_MARGIN;
+use crate::contact::Contact;
+use crate::proxy::Role;
+use crate::state::{Island, State};
+
+/// A body whose every point is slower than this, in m/s, is at rest.
+pub const RESTING_SPEED: Fixed = Fixed::ratio(5, 100);
+
+impl State {
+    /// Wakes these bodies with their islands, and starts their rest anew.
+    pub fn wake(&mut self, bodies: impl IntoIterator<Item = u16>) {
+        let count = self.contacts.len();
+        for body in bodies {
+            let body = &mut self.bodies[usize::from(body)];
+            body.rest = 0;
+            if !body.is_asleep() {
+                continue;
+            }
+            let Some(island) = self.islands.replace(body.island.into(), None) else { continue };
+            for &member in &island.bodies {
+                let member = &mut self.bodies[usize::from(member)];
+                member.island = NO_ISLAND;
+                member.rest = 0;
+            }
+            self.contacts.extend(&island.contacts);
+        }
+        if self.contacts.len() > count {
+            self.contacts.sort_by_key(Contact::pair);
+        }
+    }
+
+    /// Wakes all that a box overlaps. `broad` is up to date.
+    pub fn wake_within(&mut self, broad: &BroadPhase, area: &Bounds) {
+        let mut found = Vec::new();
+        // A sleeper may have crept a little since its contacts were found.
+        broad.find_unless_static(&area.grown(CONTACT_MARGIN), &mut found);
+        self.wake(found);
+    }
+
+    /// Each joint's bodies.
+    pub fn joined_bodies(&self) -> impl Iterator<Item = [u16; 2]> {
+        self.joint_plans.iter().map(|(_, plan)| plan.def.bodies.map(|id| id.index))
+    }
+}
+
+#[derive(Default)]
+pub struct Islands {
+    /// By slot: another of its island with a lower slot, or else itself.
+    parents: Vec<u16>,
+    /// By slot, for the first of each island.
+    is_restless: Vec<bool>,
+    found: Vec<u16>,
+}
+
+impl Islands {
+    /// Adds the sleepers that a moving kinematic body is about to push or pull.
+    pub fn find_disturbed(&mut self, state: &State, broad: &BroadPhase, disturbed: &mut Vec<u16>) {
+        let proxy = |body: u16| &broad.proxies[usize::from(body)];
+        let is_asleep = |body: &u16| proxy(*body).role == Role::Asleep;
+        let is_driver = |body: u16| proxy(body).role == Role::Kinematic && proxy(body).slot != 0;
+        if !state.settings.allows_sleep || !broad.movers.iter().any(|body| is_driver(*body)) {
+            return;
+        }
+        for &driver in broad.movers.iter().filter(|body| is_driver(**body)) {
+            broad.find_unless_static(&proxy(driver).bounds.grown(CONTACT_MARGIN), &mut self.found);
+            disturbed.extend(self.found.iter().copied().filter(is_asleep));
+        }
+        for bodies in state.joined_bodies().filter(|bodies| bodies.iter().any(|it| is_driver(*it)))
+        {
+            disturbed.extend(bodies.into_iter().filter(is_asleep));
+        }
+    }
+
+    /// Puts each island to sleep whose bodies have all rested for half a second. `broad` is as of
+    /// the start of this step.
+    pub fn put_to_sleep(&mut self, state: &mut State, broad: &BroadPhase) {
+        let patience = u16::from(state.settings.steps_per_second) / 2;
+        let has_rested = |body: &u16| state.bodies[usize::from(*body)].rest >= patience;
+        if !broad.movers.iter().any(has_rested) {
+            return;
+        }
+        // A moving kinematic body never rests, and so keeps all that it touches awake.
+        self.parents.clear();
+        self.parents.extend(0..=broad.movers.len() as u16);
+        let touching = state.contacts.iter().map(|contact| [contact.body_a, contact.body_b]);
+        for bodies in touching.chain(state.joined_bodies()) {
+            let [a, b] = bodies.map(|body| broad.proxies[usize::from(body)].slot);
+            if a != 0 && b != 0 {
+                let (a, b) = (self.first_of(a), self.first_of(b));
+                self.parents[usize::from(a.max(b))] = a.min(b);
+            }
+        }
+        self.is_restless.clear();
+        self.is_restless.resize(self.parents.len(), false);
+        for (slot, body) in (1..=u16::MAX).zip(&broad.movers) {
+            let first = self.first_of(slot);
+            self.is_restless[usize::from(first)] |= !has_rested(body);
+        }
+
+        let mut islands: BTreeMap<u16, Island> = BTreeMap::new();
+        for (slot, &index) in (1..=u16::MAX).zip(&broad.movers) {
+            let first = usize::from(self.first_of(slot));
+            if !self.is_restless[first] {
+                let body = &mut state.bodies[usize::from(index)];
+                body.island = broad.movers[first - 1];
+                body.velocity = Vec2::ZERO;
+                body.spin = Fixed::ZERO;
+                islands.entry(body.island).or_default().bodies.push(index);
+            }
+        }
+        if islands.is_empty() {
+            return;
+        }
+        state.contacts.retain(|contact| {
+            let island = islands.get_mut(&state.bodies[usize::from(contact.body_b)].island);
+            island.map(|island| island.contacts.push(*contact)).is_none()
+        });
+        for (label, island) in islands {
+            state.islands.replace(label.into(), Some(Shared::new(island)));
+        }
+    }
+
+    /// Each call shortens the way for the next.
+    #[inline]
+    fn first_of(&mut self, mut slot: u16) -> u16 {
+        loop {
+            let parent = self.parents[usize::from(slot)];
+            if parent == slot {
+                return slot;
+            }
+            self.parents[usize::from(slot)] = self.parents[usize::from(parent)];
+            slot = parent;
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Adding, reading, changing and removing joints.
+
+use bitstep_core::{ConfigError, Fixed, Shared, Vec2, check_range};
+
+use crate::body::BodyId;
+use crate::body_access::Body;
+use crate::constants::MOST_JOINTS;
+use crate::joint::{JointDef, JointId, JointKind, JointPlan, JointState, Motor};
+use crate::math::Point;
+use crate::settings::check_position;
+use crate::world::World;
+
+/// A joint in a world.
+#[derive(Clone, Copy)]
+pub struct Joint<'a> {
+    id: JointId,
+    plan: &'a JointPlan,
+    state: &'a JointState,
+    bodies: [Body<'a>; 2],
+}
+
+impl World {
+    /// Adds a joint, and wakes its bodies.
+    ///
+    /// # Errors
+    /// If a body has been removed or neither is dynamic, if a number is out of range, or if there are
+    /// 65,535 joints already.
+    pub fn add_joint(&mut self, mut def: JointDef) -> Result<JointId, ConfigError> {
+        let [Some(a), Some(b)] = def.bodies.map(|id| self.body(id)) else {
+            return Err(ConfigError::new("bodies", "one of them has been removed"));
+        };
+        for anchor in def.anchors {
+            check_position("anchors", anchor)?;
+        }
+        let rest_length = (def.anchors[1] - def.anchors[0]).length();
+        for (anchor, body) in def.anchors.iter_mut().zip([a, b]) {
+            *anchor = body.pose().undo(Point::of(*anchor)).in_metres();
+        }
+        def.axis = def.axis.unit().unwrap_or_default().rotated(-a.angle());
+        let plan = JointPlan { def, rest_angle: b.angle() - a.angle(), rest_length };
+        self.state.check_joint(&plan)?;
+        check_range(
+            "joints",
+            self.state.joints.len() - self.state.free_joints.len() + 1,
+            0..=MOST_JOINTS,
+        )?;
+
+        self.disturb_joined(&plan);
+        let state = self.state_mut();
+        let index = state.free_joints.pop().unwrap_or(state.joints.len() as u16);
+        match state.joints.get_mut(usize::from(index)) {
+            Some(last) => {
+                *last = JointState {
+                    generation: last.generation.wrapping_add(1),
+                    ..JointState::default()
+                }
+            }
+            None => state.joints.push(JointState::default()),
+        }
+        state.joint_plans.replace(index.into(), Some(Shared::new(plan)));
+        Ok(JointId { index, generation: state.joints[usize::from(index)].generation })
+    }
+
+    /// Cuts a joint, and wakes its bodies. Gives whether it was there.
+    pub fn remove_joint(&mut self, id: JointId) -> bool {
+        let Some(plan) = self.state.plan_of(id) else { return false };
+        let bodies = plan.def.bodies.map(|body| body.index);
+        let state = self.state_mut();
+        state.wake(bodies);
+        state.joint_plans.replace(id.index.into(), None);
+        state.free_joints.push(id.index);
+        true
+    }
+
+    /// Changes a joint's motor, or with `None` turns it off. A change wakes its bodies.
+    ///
+    /// # Errors
+    /// If the joint has been removed or is a weld, or a number is out of range.
+    pub fn set_motor(&mut self, id: JointId, motor: Option<Motor>) -> Result<(), ConfigError> {
+        self.change_joint(id, |def| def.motor = motor)
+    }
+
+    /// The same for its limits, as to pay out a rope.
+    ///
+    /// # Errors
+    /// As for [`set_motor`](Self::set_motor).
+    pub fn set_limits(
+        &mut self,
+        id: JointId,
+        limits: Option<[Fixed; 2]>,
+    ) -> Result<(), ConfigError> {
+        self.change_joint(id, |def| def.limits = limits)
+    }
+
+    /// `None` once it has been removed.
+    pub fn joint(&self, id: JointId) -> Option<Joint<'_>> {
+        let plan = self.state.plan_of(id)?;
+        let [a, b] = plan.def.bodies.map(|body| self.body(body));
+        Some(Joint { id, plan, state: &self.state.joints[usize::from(id.index)], bodies: [a?, b?] })
+    }
+
+    /// Every joint.
+    pub fn joints(&self) -> impl Iterator<Item = Joint<'_>> {
+        let ids = (0..=u16::MAX).zip(&self.state.joints);
+        ids.filter_map(|(index, joint)| self.joint(JointId { index, generation: joint.generation }))
+    }
+
+    fn change_joint(
+        &mut self,
+        id: JointId,
+        change: impl FnOnce(&mut JointDef),
+    ) -> Result<(), ConfigError> {
+        let before = self
+            .state
+            .plan_of(id)
+            .ok_or_else(|| ConfigError::new("joint", "it has been removed"))?;
+        let mut plan = before.clone();
+        change(&mut plan.def);
+        if plan != *before {
+            self.state.check_joint(&plan)?;
+            let state = self.state_mut();
+            state.wake(plan.def.bodies.map(|body| body.index));
+            state.joint_plans.replace(id.index.into(), Some(Shared::new(plan)));
+        }
+        Ok(())
+    }
+
+    /// Their contact, if they have one, may have to end.
+    fn disturb_joined(&mut self, plan: &JointPlan) {
+        self.state_mut().wake(plan.def.bodies.map(|body| body.index));
+        self.renew_contacts(plan.def.bodies[1]);
+    }
+}
+
+impl Joint<'_> {
+    /// Its handle.
+    pub fn id(&self) -> JointId {
+        self.id
+    }
+
+    /// What it leaves free.
+    pub fn kind(&self) -> JointKind {
+        self.plan.def.kind
+    }
+
+    /// As they were given.
+    pub fn bodies(&self) -> [BodyId; 2] {
+        self.plan.def.bodies
+    }
+
+    /// Where it holds each body, in the world.
+    pub fn anchors(&self) -> [Vec2; 2] {
+        [0, 1].map(|side| {
+            self.bodies[side].pose().apply(Point::of(self.plan.def.anchors[side])).in_metres()
+        })
+    }
+
+    /// The second body's angle from how it began against the first, in radians, with whole turns counted.
+    pub fn angle(&self) -> Fixed {
+        let mut state = *self.state;
+        state.turn_to(self.bodies[1].angle() - self.bodies[0].angle() - self.plan.rest_angle);
+        state.radians()
+    }
+
+    /// In metres: the travel of a slider or a wheel, and otherwise the distance between the anchors.
+    pub fn length(&self) -> Fixed {
+        let [from, to] = self.anchors();
+        match self.kind() {
+            JointKind::Slider | JointKind::Wheel => {
+                (to - from).dot(self.plan.def.axis.rotated(self.bodies[0].angle()))
+            }
+            _ => (to - from).length(),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Rigid bodies in integers, built for rollback.
+//!
+//! A [`World`] is an ordinary field of a game's state: it clones, compares and goes through serde,
+//! and gives the same bits on every machine. Units are metres, kilograms, seconds and radians, and
+//! y is up. `docs/physics.md` is the manual.
+//!
+//! ```
+//! use bitstep_core::{Fixed, Vec2};
+//! use bitstep_world::{BodyDef, Settings, Shape, Solver, World};
+//!
+//! let point = |x, y| Vec2::new(Fixed::int(x), Fixed::int(y));
+//! let mut world = World::new(Solver::V1, Settings::default())?;
+//! world.add_body(BodyDef::fixed(point(0, -1)).with_shape(Shape::rectangle(point(20, 2))))?;
+//! let falling = BodyDef::dynamic(point(0, 4)).with_shape(Shape::rectangle(point(2, 2)));
+//! let crate_id = world.add_body(falling)?;
+//!
+//! let mut events = Vec::new();
+//! for _ in 0..180 {
+//!     world.step(&mut events);
+//! }
+//! let body = world.body(crate_id).expect("it has not been removed");
+//! assert!(body.is_asleep() && (body.position() - point(0, 1)).is_within(Fixed::ratio(1, 1000)));
+//! # Ok::<(), bitstep_core::ConfigError>(())
+//! ```
+#![deny(clippy::float_arithmetic)]
+
+// Imports run one way: each group may use only those above it.
+mod bounds;
+mod constants;
+mod math;
+mod simd;
+mod table;
+
+mod gap;
+mod hull;
+mod manifold;
+mod mass;
+mod part;
+mod shape;
+mod tile_map;
+
+mod body;
+mod contact;
+mod design;
+mod event;
+mod joint;
+mod settings;
+mod state;
+
+mod broad_phase;
+mod grid;
+mod proxy;
+
+mod collide;
+mod continuous;
+mod island;
+mod joint_rows;
+mod sensor;
+mod solver;
+mod step;
+
+mod body_access;
+mod character;
+mod joint_access;
+mod query;
+mod world;
+
+#[doc(hidden)]
+pub mod scenes;
+
+pub use body::{BodyDef, BodyId, BodyKind};
+pub use body_access::{Body, BodyMut};
+pub use character::{Character, CharacterShape};
+pub use event::Event;
+pub use joint::{JointDef, JointId, JointKind, Motor, Spring};
+pub use joint_access::Joint;
+pub use query::{Hit, QueryFilter};
+pub use settings::{Settings, Solver};
+pub use shape::{Filter, Geometry, Shape};
+pub use tile_map::TileMap;
+pub use world::World;

@@ -1,0 +1,84 @@
+//! What holds for a whole world.
+
+use bitstep_core::{ConfigError, Fixed, Vec2, check_range};
+use serde::{Deserialize, Serialize};
+
+use crate::constants::{LONGEST_STRIDE, SUB_STEPS, WORLD_REACH};
+use crate::math::divide;
+
+/// The version of the physics that a game was written for. Each gives the same bits in every later
+/// release, so a game that changes its version needs a new rules version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Solver {
+    /// The first.
+    V1,
+}
+
+/// What holds for a whole world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Settings {
+    /// In m/s², up to 1,000 along each axis. The default is 10, downward.
+    pub gravity: Vec2,
+    /// From 30 to 120. The default is 60.
+    pub steps_per_second: u8,
+    /// Whether bodies at rest are left out of the work. The default is `true`.
+    pub allows_sleep: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { gravity: Vec2::Y * -10, steps_per_second: 60, allows_sleep: true }
+    }
+}
+
+impl Settings {
+    pub(crate) fn check(&self) -> Result<(), ConfigError> {
+        check_range("steps_per_second", self.steps_per_second, 30..=120)?;
+        check_vector("gravity", self.gravity, Fixed::int(1000))
+    }
+
+    pub(crate) fn sub_steps_per_second(&self) -> i32 {
+        SUB_STEPS * i32::from(self.steps_per_second)
+    }
+
+    /// In m/s, along each axis.
+    pub(crate) fn top_speed(&self) -> Fixed {
+        Fixed::int((LONGEST_STRIDE * i32::from(self.steps_per_second)).round() as i32)
+    }
+
+    /// The bits of a `Fixed` in m/s that make one unit of the solver's velocity.
+    #[inline]
+    pub(crate) fn speed_unit(&self) -> i64 {
+        64 * i64::from(self.sub_steps_per_second())
+    }
+
+    /// From m/s to the solver's velocity.
+    #[inline]
+    pub(crate) fn solver_speed(&self, speed: Fixed) -> i32 {
+        divide(speed.to_bits(), self.speed_unit()) as i32
+    }
+
+    /// From m/s² to the solver's change of velocity in a sub-step.
+    pub(crate) fn solver_acceleration(&self, acceleration: Fixed) -> i32 {
+        self.solver_speed(acceleration / self.sub_steps_per_second())
+    }
+}
+
+/// Each of its parts must be within ±`limit`.
+pub fn check_vector(key: &str, vector: Vec2, limit: Fixed) -> Result<(), ConfigError> {
+    check_range(key, vector.x, -limit..=limit)?;
+    check_range(key, vector.y, -limit..=limit)
+}
+
+pub fn check_position(key: &str, position: Vec2) -> Result<(), ConfigError> {
+    check_vector(key, position, WORLD_REACH)
+}
+
+/// With each of its parts held within ±`limit`.
+#[inline]
+pub fn within(vector: Vec2, limit: Fixed) -> Vec2 {
+    Vec2::new(vector.x.clamp(-limit, limit), vector.y.clamp(-limit, limit))
+}

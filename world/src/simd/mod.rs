@@ -1,0 +1,186 @@
+//! Eight 32-bit lanes, with the same bits on every processor.
+//!
+//! `scalar` is the reference. Sums wrap. Everything here is `inline(always)`, and so must be all
+//! that uses it: only code that is inlined into `avx2::run` is compiled with AVX2.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+mod neon;
+mod scalar;
+#[cfg(target_arch = "wasm32")]
+mod simd128;
+
+use std::ops::{Add, Mul, Sub};
+
+pub const LANES: usize = 8;
+
+/// A value for each lane, in memory.
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(32))]
+pub struct Eight(pub [i32; LANES]);
+
+/// A body's x, y and rim, and a spare that fills 16 bytes.
+pub type Quad = [i32; 4];
+
+/// An index into a list of [`Quad`]s for each lane.
+pub type Slots = [u16; LANES];
+
+/// Work that can be done with any instructions.
+pub trait Job {
+    fn run<S: Simd>(self, simd: S);
+}
+
+/// Which instructions to use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Path {
+    Fastest,
+    #[cfg(test)]
+    Scalar,
+}
+
+pub fn run(job: impl Job, path: Path) {
+    match path {
+        #[cfg(test)]
+        Path::Scalar => job.run(scalar::Scalar),
+        Path::Fastest => cfg_select! {
+            target_arch = "x86_64" => avx2::run(job),
+            all(target_arch = "aarch64", target_endian = "little") => neon::run(job),
+            target_arch = "wasm32" => simd128::run(job),
+            _ => job.run(scalar::Scalar),
+        },
+    }
+}
+
+/// A set of instructions. A value of it is the proof that this processor has them.
+pub trait Simd: Copy {
+    /// Eight values of 32 bits.
+    type Narrow: Copy + bytemuck::Pod;
+    /// Eight of 64 bits, in any order.
+    type Wide: Copy;
+
+    fn add(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow;
+    fn sub(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow;
+    fn min(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow;
+    fn max(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow;
+    fn if_positive(
+        self,
+        test: Self::Narrow,
+        then: Self::Narrow,
+        otherwise: Self::Narrow,
+    ) -> Self::Narrow;
+    fn multiply(self, a: Self::Narrow, b: Self::Narrow) -> Self::Wide;
+    fn add_wide(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
+    fn sub_wide(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
+    /// The low 32 bits of `(wide + half) >> bits`, for 1 to 32 bits.
+    fn round(self, wide: Self::Wide, bits: i32) -> Self::Narrow;
+    /// From a quad for each lane, to the lanes of each of the first three fields.
+    fn gather(self, quads: [&Quad; LANES]) -> [Self::Narrow; 3];
+    /// The same backward. The spare becomes anything.
+    fn scatter(self, fields: [Self::Narrow; 3]) -> [Quad; LANES];
+
+    #[inline(always)]
+    fn load(self, values: &Eight) -> Lanes<Self> {
+        Lanes(self, bytemuck::cast(*values))
+    }
+
+    #[inline(always)]
+    fn splat(self, value: i32) -> Lanes<Self> {
+        self.load(&Eight([value; LANES]))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Lanes<S: Simd>(S, S::Narrow);
+
+/// Exact products, or sums of them.
+#[derive(Clone, Copy)]
+pub struct Products<S: Simd>(S, S::Wide);
+
+/// The velocity or the motion of a body in each lane.
+#[derive(Clone, Copy)]
+pub struct Motions<S: Simd> {
+    pub x: Lanes<S>,
+    pub y: Lanes<S>,
+    pub rim: Lanes<S>,
+}
+
+impl<S: Simd> Lanes<S> {
+    #[inline(always)]
+    pub fn store(self) -> Eight {
+        bytemuck::cast(self.1)
+    }
+
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self(self.0, self.0.min(self.1, other.1))
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self(self.0, self.0.max(self.1, other.1))
+    }
+
+    /// By a small whole number.
+    #[inline(always)]
+    pub fn times(self, factor: i32) -> Self {
+        (self * self.0.splat(2 * factor)).round(1)
+    }
+
+    /// Held within ±`limit`.
+    #[inline(always)]
+    pub fn within(self, limit: Self) -> Self {
+        self.min(limit).max(self.0.splat(0) - limit)
+    }
+
+    #[inline(always)]
+    pub fn if_positive(self, then: Self, otherwise: Self) -> Self {
+        Self(self.0, self.0.if_positive(self.1, then.1, otherwise.1))
+    }
+}
+
+impl<S: Simd> Products<S> {
+    /// Drops so many fraction bits.
+    #[inline(always)]
+    pub fn round(self, bits: i32) -> Lanes<S> {
+        Lanes(self.0, self.0.round(self.1, bits))
+    }
+}
+
+impl<S: Simd> Motions<S> {
+    #[inline(always)]
+    pub fn gather(simd: S, quads: &[Quad], slots: &Slots) -> Self {
+        let mut chosen = [&quads[0]; LANES];
+        for (quad, slot) in chosen.iter_mut().zip(slots) {
+            *quad = &quads[usize::from(*slot)];
+        }
+        let [x, y, rim] = simd.gather(chosen);
+        Self { x: Lanes(simd, x), y: Lanes(simd, y), rim: Lanes(simd, rim) }
+    }
+
+    #[inline(always)]
+    pub fn scatter(self, quads: &mut [Quad], slots: &Slots) {
+        let new = self.x.0.scatter([self.x.1, self.y.1, self.rim.1]);
+        for (quad, slot) in new.iter().zip(slots) {
+            quads[usize::from(*slot)] = *quad;
+        }
+    }
+}
+
+macro_rules! operator {
+    ($trait:ident::$name:ident for $type:ident -> $output:ident by $method:ident) => {
+        impl<S: Simd> $trait for $type<S> {
+            type Output = $output<S>;
+            #[inline(always)]
+            fn $name(self, other: Self) -> $output<S> {
+                $output(self.0, self.0.$method(self.1, other.1))
+            }
+        }
+    };
+}
+
+operator!(Add::add for Lanes -> Lanes by add);
+operator!(Sub::sub for Lanes -> Lanes by sub);
+operator!(Mul::mul for Lanes -> Products by multiply);
+operator!(Add::add for Products -> Products by add_wide);
+operator!(Sub::sub for Products -> Products by sub_wide);

@@ -1,0 +1,193 @@
+//! All of a world that is state, and the check of one that has come through serde.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bitstep_core::{ConfigError, Fixed, bulk, check_range};
+use serde::{Deserialize, Serialize};
+
+use crate::body::{BodyId, BodyKind, BodyState, HARDEST_PUSH, Push};
+use crate::constants::{BODY_REACH, MOST_BODIES, MOST_CONTACTS, MOST_JOINTS, WORLD_REACH};
+use crate::contact::Contact;
+use crate::design::Design;
+use crate::joint::{JointId, JointPlan, JointState};
+use crate::settings::{Settings, Solver, check_vector};
+use crate::table::Table;
+
+/// No body turns faster at any rate of steps, in radians a second.
+const FASTEST_SPIN: Fixed = Fixed::int(400);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct State {
+    pub solver: Solver,
+    pub settings: Settings,
+    /// By index, with those that have been removed.
+    #[serde(with = "bulk")]
+    pub bodies: Vec<BodyState>,
+    pub designs: Table<Design>,
+    /// The indices to use again, from the last.
+    #[serde(with = "bulk")]
+    pub free_bodies: Vec<u16>,
+    pub pushes: BTreeMap<u16, Push>,
+    #[serde(with = "bulk")]
+    pub joints: Vec<JointState>,
+    pub joint_plans: Table<JointPlan>,
+    #[serde(with = "bulk")]
+    pub free_joints: Vec<u16>,
+    /// Those of the bodies that are awake, in the order of their pairs.
+    #[serde(with = "bulk")]
+    pub contacts: Vec<Contact>,
+    /// Each by the least index of its bodies.
+    pub islands: Table<Island>,
+    /// Each sensor's body with each of its visitors, in order.
+    pub overlaps: Vec<[BodyId; 2]>,
+    /// The pairs whose contact has ended since the last step, by a body's removal.
+    pub ended: Vec<[BodyId; 2]>,
+}
+
+/// Bodies that sleep together, and their contacts. Snapshots neither copy nor hash these again.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Island {
+    #[serde(with = "bulk")]
+    pub bodies: Vec<u16>,
+    #[serde(with = "bulk")]
+    pub contacts: Vec<Contact>,
+}
+
+impl State {
+    pub fn new(solver: Solver, settings: Settings) -> Self {
+        Self {
+            solver,
+            settings,
+            bodies: Vec::new(),
+            designs: Table::default(),
+            free_bodies: Vec::new(),
+            pushes: BTreeMap::new(),
+            joints: Vec::new(),
+            joint_plans: Table::default(),
+            free_joints: Vec::new(),
+            contacts: Vec::new(),
+            islands: Table::default(),
+            overlaps: Vec::new(),
+            ended: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub fn id_of(&self, index: u16) -> BodyId {
+        BodyId { index, generation: self.bodies[usize::from(index)].generation }
+    }
+
+    /// `None` once the body has been removed.
+    pub fn design_of(&self, id: BodyId) -> Option<&Design> {
+        let design = self.designs.get(id.index())?;
+        (self.bodies.get(id.index())?.generation == id.generation).then_some(design)
+    }
+
+    pub fn plan_of(&self, id: JointId) -> Option<&JointPlan> {
+        let plan = self.joint_plans.get(id.index.into())?;
+        (self.joints.get(usize::from(id.index))?.generation == id.generation).then_some(plan)
+    }
+
+    pub fn check_joint(&self, plan: &JointPlan) -> Result<(), ConfigError> {
+        let [Some(a), Some(b)] = plan.def.bodies.map(|id| self.design_of(id)) else {
+            return Err(ConfigError::new("bodies", "one of them has been removed"));
+        };
+        plan.check([a, b])
+    }
+
+    /// Whether every index is in range, and every number within what the arithmetic can take.
+    pub fn check(&self) -> Result<(), ConfigError> {
+        self.settings.check()?;
+        check_table("bodies", self.bodies.len(), MOST_BODIES, &self.designs, &self.free_bodies)?;
+        check_table(
+            "joints",
+            self.joints.len(),
+            MOST_JOINTS,
+            &self.joint_plans,
+            &self.free_joints,
+        )?;
+        for (index, design) in self.designs.iter() {
+            self.check_body(&self.bodies[index], design)?;
+        }
+        for (index, push) in &self.pushes {
+            require(self.is_dynamic(*index), "pushes", "one is on no dynamic body")?;
+            check_vector("pushes", push.acceleration, HARDEST_PUSH)?;
+            check_range("pushes", push.spin_acceleration, -HARDEST_PUSH..=HARDEST_PUSH)?;
+        }
+        for (_, plan) in self.joint_plans.iter() {
+            self.check_joint(plan)?;
+        }
+        self.check_contacts(&self.contacts)?;
+        self.check_islands()?;
+        require(self.overlaps.is_sorted_by(|a, b| a < b), "overlaps", "they are out of order")
+    }
+
+    fn is_dynamic(&self, index: u16) -> bool {
+        self.designs.get(index.into()).is_some_and(|design| design.plan.kind == BodyKind::Dynamic)
+    }
+
+    fn check_body(&self, body: &BodyState, design: &Design) -> Result<(), ConfigError> {
+        check_vector("centre", body.centre, WORLD_REACH + BODY_REACH * 2)?;
+        check_vector("velocity", body.velocity, self.settings.top_speed() + Fixed::ONE)?;
+        check_range("spin", body.spin, -FASTEST_SPIN..=FASTEST_SPIN)?;
+        require(
+            design.plan.kind != BodyKind::Static || body.is_still(),
+            "velocity",
+            "a static body has none",
+        )
+    }
+
+    fn check_contacts(&self, contacts: &[Contact]) -> Result<(), ConfigError> {
+        check_range("contacts", contacts.len(), 0..=MOST_CONTACTS)?;
+        require(contacts.is_sorted_by_key(Contact::pair), "contacts", "they are out of order")?;
+        let is_sound = |contact: &Contact| {
+            let [x, y] = contact.normal.map(|part| i64::from(part).abs());
+            let has_bodies =
+                self.is_dynamic(contact.body_b) && usize::from(contact.body_a) < self.bodies.len();
+            let levers = [contact.points[0].lever, contact.points[1].lever, contact.tangent];
+            let arms = levers.into_iter().flat_map(|lever| [lever.arm_a, lever.arm_b]);
+            has_bodies
+                && x.max(y) < 5 << 28
+                && arms.into_iter().all(|arm| arm.unsigned_abs() <= 1 << 30)
+        };
+        require(contacts.iter().all(is_sound), "contacts", "one has no such body, normal or arm")
+    }
+
+    fn check_islands(&self) -> Result<(), ConfigError> {
+        let mut members = BTreeSet::new();
+        for (label, island) in self.islands.iter() {
+            self.check_contacts(&island.contacts)?;
+            for &index in &island.bodies {
+                let is_member = self.is_dynamic(index)
+                    && usize::from(self.bodies[usize::from(index)].island) == label
+                    && self.bodies[usize::from(index)].is_asleep();
+                require(
+                    is_member && members.insert(index),
+                    "islands",
+                    "one lists a body of another",
+                )?;
+            }
+        }
+        let sleepers = self.bodies.iter().filter(|body| body.is_asleep()).count();
+        require(sleepers == members.len(), "islands", "a sleeping body is in none")
+    }
+}
+
+/// Each of so many places has an item, or else is free, once.
+fn check_table<T>(
+    key: &str,
+    count: usize,
+    most: usize,
+    table: &Table<T>,
+    free: &[u16],
+) -> Result<(), ConfigError> {
+    check_range(key, count, 0..=most)?;
+    let empty = (0..count).filter(|index| table.get(*index).is_none());
+    let mut free: Vec<_> = free.iter().map(|index| usize::from(*index)).collect();
+    free.sort_unstable();
+    require(table.len() == count && empty.eq(free), key, "their lists do not agree")
+}
+
+fn require(condition: bool, key: &str, problem: &str) -> Result<(), ConfigError> {
+    if condition { Ok(()) } else { Err(ConfigError::new(key, problem)) }
+}

@@ -1,0 +1,150 @@
+//! A grid of solid and empty squares. Only the edges between the two kinds are met.
+
+use bitstep_core::{ConfigError, Fixed, Shared, check_range};
+use serde::{Deserialize, Serialize};
+
+use crate::bounds::Bounds;
+use crate::constants::BODY_REACH;
+use crate::math::{Point, length_of};
+use crate::part::{Neighbours, Part, PartId, Surface};
+
+/// In tiles. The number of each edge then fits 24 bits.
+const LONGEST_SIDE: u16 = 2048;
+
+/// A grid of squares, with the lower left corner of the first at its body's origin. Columns run
+/// toward +x, and rows toward +y. Once it is in a world, [`BodyMut::set_tile`](crate::BodyMut::set_tile)
+/// changes it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TileMap {
+    columns: u16,
+    rows: u16,
+    tile_size: Fixed,
+    solid: Shared<Bits>,
+}
+
+/// A bit for each tile, row by row, from the lowest bit of each word.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Bits(#[serde(with = "bitstep_core::bulk")] Vec<u32>);
+
+impl TileMap {
+    /// An empty map.
+    ///
+    /// # Errors
+    /// Unless it has 1 to 2,048 tiles each way, of 0.01 to 100 m, and is at most 10 km across.
+    pub fn new(columns: u16, rows: u16, tile_size: Fixed) -> Result<Self, ConfigError> {
+        check_size(columns, rows, tile_size)?;
+        let words = vec![0; word_count(columns, rows)];
+        Ok(Self { columns, rows, tile_size, solid: Shared::new(Bits(words)) })
+    }
+
+    /// How many columns and rows it has.
+    pub fn size(&self) -> [u16; 2] {
+        [self.columns, self.rows]
+    }
+
+    /// A tile's side, in metres.
+    pub fn tile_size(&self) -> Fixed {
+        self.tile_size
+    }
+
+    /// Outside the map, nothing is.
+    pub fn is_solid(&self, column: i32, row: i32) -> bool {
+        let word_and_bit =
+            self.index(column, row).and_then(|it| Some((self.solid.0.get(it / 32)?, it % 32)));
+        word_and_bit.is_some_and(|(word, bit)| word >> bit & 1 == 1)
+    }
+
+    /// Outside the map, this does nothing.
+    pub fn set(&mut self, column: i32, row: i32, is_solid: bool) {
+        if let Some(index) = self.index(column, row)
+            && self.is_solid(column, row) != is_solid
+            && let Some(word) = Shared::make_mut(&mut self.solid).0.get_mut(index / 32)
+        {
+            *word ^= 1 << (index % 32);
+        }
+    }
+
+    fn index(&self, column: i32, row: i32) -> Option<usize> {
+        let is_inside =
+            (0..self.columns.into()).contains(&column) && (0..self.rows.into()).contains(&row);
+        is_inside.then(|| row as usize * usize::from(self.columns) + column as usize)
+    }
+
+    /// For one that has come through serde.
+    pub(crate) fn check(&self) -> Result<(), ConfigError> {
+        check_size(self.columns, self.rows, self.tile_size)?;
+        let count = word_count(self.columns, self.rows);
+        check_range("solid", self.solid.0.len(), count..=count)
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds { least: Point::ZERO, most: self.corner(self.columns.into(), self.rows.into()) }
+    }
+
+    /// The lower left one of a tile.
+    pub(crate) fn corner(&self, column: i32, row: i32) -> Point {
+        let size = length_of(self.tile_size);
+        Point::new(i64::from(column) * size, i64::from(row) * size)
+    }
+
+    /// Each solid tile that a box overlaps.
+    pub(crate) fn solid_within(&self, area: &Bounds) -> impl Iterator<Item = (i32, i32)> {
+        let size = length_of(self.tile_size);
+        let range = |least: i64, most: i64, count: u16| {
+            let tile = |length: i64| length.div_euclid(size).clamp(-1, count.into()) as i32;
+            tile(least)..=tile(most)
+        };
+        let columns = range(area.least.x, area.most.x, self.columns);
+        let rows = range(area.least.y, area.most.y, self.rows);
+        let tiles = rows.flat_map(move |row| columns.clone().map(move |column| (column, row)));
+        tiles.filter(|&(column, row)| self.is_solid(column, row))
+    }
+
+    /// The exposed edges of those tiles.
+    pub(crate) fn edges_within(
+        &self,
+        area: &Bounds,
+        shape: usize,
+        surface: Surface,
+        mut visit: impl FnMut(&Part),
+    ) {
+        // Going clockwise round a tile: the corner at which each side starts, and its way from there.
+        const SIDES: [([i32; 2], [i32; 2]); 4] =
+            [([0, 1], [1, 0]), ([1, 1], [0, -1]), ([1, 0], [-1, 0]), ([0, 0], [0, 1])];
+        for (column, row) in self.solid_within(area) {
+            for (side, (start, [x, y])) in SIDES.into_iter().enumerate() {
+                let is_solid = |ahead: i32, out: i32| {
+                    self.is_solid(column + ahead * x - out * y, row + ahead * y + out * x)
+                };
+                if is_solid(0, 1) {
+                    continue;
+                }
+                let along = Point::new(i64::from(x) << 30, i64::from(y) << 30);
+                // Where the surface goes on, or bends toward the edge, it counts as flat.
+                let neighbour = |ahead: i32, if_exposed: Point| {
+                    if is_solid(ahead, 0) || is_solid(ahead, 1) { along.left() } else { if_exposed }
+                };
+                let neighbours =
+                    Neighbours { before: neighbour(-1, -along), after: neighbour(1, along) };
+                let (from_column, from_row) = (column + start[0], row + start[1]);
+                let ends = [
+                    self.corner(from_column, from_row),
+                    self.corner(from_column + x, from_row + y),
+                ];
+                let number = 4 * self.index(column, row).unwrap_or(0) + side;
+                visit(&Part::edge(PartId::new(shape, number), ends, neighbours, surface));
+            }
+        }
+    }
+}
+
+fn word_count(columns: u16, rows: u16) -> usize {
+    (usize::from(columns) * usize::from(rows)).div_ceil(32)
+}
+
+fn check_size(columns: u16, rows: u16, tile_size: Fixed) -> Result<(), ConfigError> {
+    check_range("columns", columns, 1..=LONGEST_SIDE)?;
+    check_range("rows", rows, 1..=LONGEST_SIDE)?;
+    let largest = (BODY_REACH / i32::from(columns.max(rows))).min(Fixed::int(100));
+    check_range("tile_size", tile_size, Fixed::ratio(1, 100)..=largest)
+}

@@ -1,0 +1,267 @@
+//! The world itself: making one, stepping it, and adding and removing its bodies.
+
+use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use bitstep_core::{ConfigError, Fixed, Shared, Vec2, check_range};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::body::{BodyDef, BodyId, BodyKind, BodyState, NO_ISLAND};
+use crate::body_access::{Body, BodyMut, check_spin};
+use crate::bounds::Bounds;
+use crate::broad_phase::BroadPhase;
+use crate::constants::MOST_BODIES;
+use crate::contact::{Contact, HAS_BEGUN, IS_STALE};
+use crate::design::{Design, Plan};
+use crate::event::Event;
+use crate::math::{Point, Pose, steps_of};
+use crate::settings::{Settings, Solver, check_position, check_vector};
+use crate::simd::Path;
+use crate::state::State;
+use crate::step::Stepper;
+
+/// Rigid bodies, and the joints between them. A clone is a snapshot.
+///
+/// Clones share their working memory, so two of them step one at a time even on two threads. For one
+/// with its own, go through serde.
+#[derive(Clone)]
+pub struct World {
+    pub(crate) state: State,
+    /// No world with other bodies, poses or joints has had this number.
+    revision: u64,
+    cache: Arc<Mutex<Cache>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Cache {
+    pub broad: BroadPhase,
+    stepper: Stepper,
+    /// That of the world that `broad` last followed.
+    revision: Option<u64>,
+}
+
+impl World {
+    /// An empty world.
+    ///
+    /// # Errors
+    /// If a setting is out of range.
+    pub fn new(solver: Solver, settings: Settings) -> Result<Self, ConfigError> {
+        settings.check()?;
+        Ok(Self::of(State::new(solver, settings)))
+    }
+
+    fn of(state: State) -> Self {
+        Self { state, revision: new_revision(), cache: Arc::default() }
+    }
+
+    /// As they now are.
+    pub fn settings(&self) -> &Settings {
+        &self.state.settings
+    }
+
+    /// Changes gravity, and wakes every body.
+    ///
+    /// # Errors
+    /// If it is out of range.
+    pub fn set_gravity(&mut self, gravity: Vec2) -> Result<(), ConfigError> {
+        let settings = Settings { gravity, ..self.state.settings };
+        settings.check()?;
+        let state = self.state_mut();
+        state.settings = settings;
+        state.wake(0..state.bodies.len() as u16);
+        Ok(())
+    }
+
+    /// Moves on by one step, and adds what has happened to `events`.
+    pub fn step(&mut self, events: &mut Vec<Event>) {
+        self.step_by(Path::Fastest, events);
+    }
+
+    pub(crate) fn step_by(&mut self, path: Path, events: &mut Vec<Event>) {
+        let Cache { broad, stepper, revision } =
+            &mut *follow(&self.cache, &self.state, self.revision);
+        *revision = None;
+        stepper.step(&mut self.state, broad, events, path);
+        self.revision = new_revision();
+    }
+
+    /// Adds a body, which is awake.
+    ///
+    /// # Errors
+    /// If a shape, a mass or a speed is out of range, or there are 65,535 bodies already.
+    pub fn add_body(&mut self, def: BodyDef) -> Result<BodyId, ConfigError> {
+        let BodyDef { position, angle, velocity, spin, tag, .. } = def;
+        let design = Design::try_from(Plan::of(def))?;
+        check_position("position", position)?;
+        let is_static = design.plan.kind == BodyKind::Static;
+        check_vector(
+            "velocity",
+            velocity,
+            if is_static { Fixed::ZERO } else { self.settings().top_speed() },
+        )?;
+        check_spin(spin, &design, self.settings())?;
+        let state = &self.state;
+        check_range("bodies", state.bodies.len() - state.free_bodies.len() + 1, 0..=MOST_BODIES)?;
+
+        let centre = position + design.mass.centre.in_metres().rotated(angle);
+        let mut body = BodyState {
+            centre,
+            velocity,
+            spin,
+            angle,
+            generation: 0,
+            rest: 0,
+            island: NO_ISLAND,
+            tag,
+        };
+        if design.plan.kind != BodyKind::Dynamic {
+            self.wake_within(&bounds_of(&body, &design));
+        }
+        let state = self.state_mut();
+        let index = state.free_bodies.pop().unwrap_or(state.bodies.len() as u16);
+        match state.bodies.get_mut(usize::from(index)) {
+            Some(last) => {
+                body.generation = last.generation.wrapping_add(1);
+                *last = body;
+            }
+            None => state.bodies.push(body),
+        }
+        state.designs.replace(index.into(), Some(Shared::new(design)));
+        Ok(state.id_of(index))
+    }
+
+    /// Removes a body with its joints, and wakes all that it held. Gives whether it was there.
+    pub fn remove_body(&mut self, id: BodyId) -> bool {
+        if self.state.design_of(id).is_none() {
+            return false;
+        }
+        self.disturb(id);
+        let joints = self.joints().filter(|joint| joint.bodies().contains(&id));
+        for joint in joints.map(|joint| joint.id()).collect::<Vec<_>>() {
+            self.remove_joint(joint);
+        }
+        let state = self.state_mut();
+        let mut gone: Vec<Contact> =
+            state.contacts.extract_if(.., |it| it.involves(id.index)).collect();
+        gone.dedup_by_key(|contact| contact.pair());
+        for contact in gone.iter().filter(|contact| contact.has(HAS_BEGUN)) {
+            state.ended.push([contact.body_a, contact.body_b].map(|body| state.id_of(body)));
+        }
+        state.pushes.remove(&id.index);
+        state.designs.replace(id.index(), None);
+        state.free_bodies.push(id.index);
+        true
+    }
+
+    /// `None` once it has been removed.
+    pub fn body(&self, id: BodyId) -> Option<Body<'_>> {
+        Some(Body::new(id, &self.state, self.state.design_of(id)?))
+    }
+
+    /// `None` once it has been removed.
+    pub fn body_mut(&mut self, id: BodyId) -> Option<BodyMut<'_>> {
+        let design = self.state.design_of(id).and(self.state.designs.get(id.index()))?.clone();
+        Some(BodyMut::new(id, self, design))
+    }
+
+    /// Every body, in the order of their indices.
+    pub fn bodies(&self) -> impl Iterator<Item = Body<'_>> {
+        let state = &self.state;
+        state
+            .designs
+            .iter()
+            .map(|(index, design)| Body::new(state.id_of(index as u16), state, design))
+    }
+
+    /// For any change that the broad phase may have to follow.
+    pub(crate) fn state_mut(&mut self) -> &mut State {
+        self.revision = new_revision();
+        &mut self.state
+    }
+
+    /// With its broad phase up to date.
+    pub(crate) fn cache(&self) -> MutexGuard<'_, Cache> {
+        follow(&self.cache, &self.state, self.revision)
+    }
+
+    /// Before a body is moved by hand, changed or removed: wakes it and all that it touches or is
+    /// joined to, and has its contacts found anew.
+    pub(crate) fn disturb(&mut self, id: BodyId) {
+        let Some(design) = self.state.design_of(id) else { return };
+        if design.plan.kind != BodyKind::Dynamic {
+            self.wake_within(&bounds_of(&self.state.bodies[id.index()], design));
+            let joined: Vec<_> =
+                self.state.joined_bodies().filter(|it| it.contains(&id.index)).flatten().collect();
+            self.state_mut().wake(joined);
+        }
+        self.state_mut().wake([id.index]);
+        self.renew_contacts(id);
+    }
+
+    pub(crate) fn renew_contacts(&mut self, id: BodyId) {
+        for contact in self.state.contacts.iter_mut().filter(|contact| contact.involves(id.index)) {
+            contact.flags |= IS_STALE;
+        }
+    }
+
+    pub(crate) fn wake_within(&mut self, area: &Bounds) {
+        // Until something has slept, as while a level is built, this costs nothing.
+        if self.state.islands.len() > 0 {
+            let cache = follow(&self.cache, &self.state, self.revision);
+            self.state.wake_within(&cache.broad, area);
+            self.revision = new_revision();
+        }
+    }
+}
+
+pub(crate) fn bounds_of(body: &BodyState, design: &Design) -> Bounds {
+    design.bounds(&Pose::new(Point::of(body.centre), steps_of(body.angle)))
+}
+
+fn new_revision() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+fn follow<'a>(cache: &'a Mutex<Cache>, state: &State, revision: u64) -> MutexGuard<'a, Cache> {
+    let mut guard = cache.lock().unwrap_or_else(|poisoned| {
+        cache.clear_poison();
+        let mut guard = poisoned.into_inner();
+        *guard = Cache::default();
+        guard
+    });
+    if guard.revision.replace(revision) != Some(revision) {
+        guard.broad.follow(state);
+    }
+    guard
+}
+
+impl PartialEq for World {
+    fn eq(&self, other: &Self) -> bool {
+        self.state == other.state
+    }
+}
+
+impl Eq for World {}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.state.fmt(f)
+    }
+}
+
+impl Serialize for World {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.state.serialize(serializer)
+    }
+}
+
+/// It refuses a world that could make a step panic, hang or use memory without bound.
+impl<'de> Deserialize<'de> for World {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let state = State::deserialize(deserializer)?;
+        state.check().map_err(de::Error::custom)?;
+        Ok(Self::of(state))
+    }
+}

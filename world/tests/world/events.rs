@@ -1,0 +1,119 @@
+//! Every beginning has exactly one end.
+
+use std::collections::BTreeSet;
+
+use bitstep_core::Rng;
+use bitstep_world::{Filter, JointDef};
+
+use crate::*;
+
+#[test]
+fn a_landing_says_where_and_how_hard_and_sleep_says_nothing() {
+    let mut lab = Lab::new();
+    let floor = lab.add_floor();
+    let ball = lab.add([3.0, 5.5], Shape::circle(fixed(0.5)));
+    lab.run(200);
+    assert!(lab.body(ball).is_asleep());
+    lab.change(ball).set_velocity(Vec2::ZERO).unwrap();
+    lab.run(60);
+    let [Event::ContactBegan { bodies, point: at, normal, speed, .. }] = lab.events[..] else {
+        panic!("{:?}", lab.events);
+    };
+    assert_eq!((bodies, normal), ([floor, ball], Vec2::Y));
+    assert!((at - point(3.0, 0.0)).is_within(fixed(0.1)));
+    assert_near(speed.to_f64(), 10.0, 0.2);
+}
+
+#[test]
+fn a_sensor_reports_what_passes_and_does_not_slow_it() {
+    let mut lab = Lab::new();
+    let gate = lab.add_static([0.0, -2.0], square(2.0).sensor());
+    let ball = lab.add([0.0, 0.0], Shape::circle(fixed(0.5)));
+    lab.run(60);
+    assert!(matches!(
+        lab.events[..],
+        [Event::SensorEntered { sensor, visitor, .. }, Event::SensorLeft { .. }] if (sensor, visitor) == (gate, ball)
+    ));
+    assert_near(lab.velocity(ball)[1], -GRAVITY, 0.002);
+}
+
+#[test]
+fn a_handle_names_nothing_once_its_body_has_gone() {
+    let mut lab = Lab::new();
+    let old = lab.add([0.0, 0.0], square(1.0));
+    assert!(lab.world.remove_body(old));
+    let new = lab.add([0.0, 0.0], square(1.0));
+    assert_eq!(new.index(), old.index());
+    assert!(lab.world.body(old).is_none() && lab.world.body_mut(old).is_none());
+    assert!(!lab.world.remove_body(old) && lab.world.body(new).is_some());
+}
+
+#[test]
+fn beginnings_and_ends_pair_up_whatever_is_done_by_hand() {
+    for seed in 0..12 {
+        let (mut lab, mut rng) = (Lab::new(), Rng::new(seed));
+        let ground = lab.add_static([-4.0, -1.0], tiles(&["#......#", "#......#", "########"]));
+        for _ in 0..1200 {
+            meddle(&mut lab, &mut rng, ground);
+            lab.run(1);
+        }
+        for id in lab.world.bodies().map(|body| body.id()).collect::<Vec<_>>() {
+            lab.world.remove_body(id);
+        }
+        lab.run(1);
+
+        let mut open = BTreeSet::new();
+        for event in &lab.events {
+            let is_in_order = match *event {
+                Event::ContactBegan { bodies, .. } => open.insert(("contact", bodies)),
+                Event::ContactEnded { bodies, .. } => open.remove(&("contact", bodies)),
+                Event::SensorEntered { sensor, visitor, .. } => {
+                    open.insert(("sensor", [sensor, visitor]))
+                }
+                Event::SensorLeft { sensor, visitor, .. } => {
+                    open.remove(&("sensor", [sensor, visitor]))
+                }
+                _ => true,
+            };
+            assert!(is_in_order, "seed {seed}: {event:?}");
+        }
+        assert!(open.is_empty() && lab.events.len() > 200, "seed {seed}: {open:?}");
+    }
+}
+
+/// Now and then, one of all the things that a game may do between steps.
+pub fn meddle(lab: &mut Lab, rng: &mut Rng, ground: BodyId) {
+    let ids: Vec<_> = lab.world.bodies().map(|body| body.id()).collect();
+    let [one, other] = [(); 2].map(|()| ids[rng.below(ids.len() as u32) as usize]);
+    let place =
+        Vec2::new(rng.between(fixed(-3.0), fixed(3.0)), rng.between(fixed(0.5), fixed(3.0)));
+    let shape =
+        [square(0.7), Shape::circle(fixed(0.3)), capsule(0.3, 0.2)][rng.below(3) as usize].clone();
+    match rng.below(150) {
+        0..=4 => _ = lab.add_body(BodyDef::dynamic(place).with_shape(shape)),
+        5 => {
+            _ = lab.add_body(
+                BodyDef::dynamic(place).with_shape(shape).with_shape(square(1.5).sensor()),
+            )
+        }
+        6 => {
+            _ = lab.add_body(
+                BodyDef::kinematic(place).with_velocity(point(1.0, 0.0)).with_shape(shape),
+            )
+        }
+        7 => {
+            _ = lab.add_body(
+                BodyDef::dynamic(place).with_velocity(point(90.0, 0.0)).with_shape(shape).bullet(),
+            )
+        }
+        8..=11 if one != ground => assert!(lab.world.remove_body(one)),
+        12 if one != ground => lab.change(one).set_pose(place, degrees(30.0)).unwrap(),
+        13 if one != ground => {
+            lab.change(one).set_filter(Filter { categories: 1 + rng.below(2), mask: 1 })
+        }
+        14 => lab.change(one).apply_force(point(0.0, 50.0), Some(place)),
+        15 => lab.change(ground).set_tile(rng.below(8) as i32, 1, rng.below(2) == 0),
+        16 => _ = lab.world.add_joint(JointDef::hinge([one, other], place)),
+        _ => {}
+    }
+}
