@@ -2,6 +2,8 @@
 
 mod arithmetic;
 mod report;
+#[cfg(feature = "world")]
+mod world;
 
 use bitstep_core::{Registry, Rules};
 use bitstep_replays::{Playback, ReplayError};
@@ -16,7 +18,8 @@ pub const REFERENCE: &str = "reference.json";
 const AI_FRAMES: u32 = 900;
 const AI_SEED: u64 = 1;
 
-/// Plays the `golden` replays, sweeps the arithmetic, and plays each built-in AI afresh.
+/// Plays the `golden` replays, sweeps the arithmetic, and plays each built-in AI afresh. With the
+/// feature `world`, it also plays scenes of rigid bodies.
 ///
 /// `golden` gives files by path. Those that end in `.bsr` are replays. If there is a [`REFERENCE`],
 /// every case must agree with it.
@@ -25,6 +28,8 @@ pub fn check(games: &Registry, golden: &[(&str, &[u8])]) -> Report {
     let mut cases: Vec<_> = replays.map(|(name, file)| check_replay(name, file, games)).collect();
     cases.sort_by(|a, b| a.name.cmp(&b.name));
     cases.extend(arithmetic::cases());
+    #[cfg(feature = "world")]
+    cases.extend(world::cases());
     for rules in games.newest() {
         cases.extend(rules.ai_names().into_iter().map(|ai| check_ai(rules, ai)));
     }
@@ -38,9 +43,9 @@ pub fn check(games: &Registry, golden: &[(&str, &[u8])]) -> Report {
 /// Fails each case that has passed so far, but differs from the reference.
 fn compare_with_reference(cases: &mut [Case], reference: &[Case]) {
     for case in cases.iter_mut().filter(|case| case.ok) {
-        // A later Bitstep may try more arithmetic than the one that made a game's reference.
+        // A later Bitstep may have more cases of its own than the one that made a game's reference.
         let is_known = reference.iter().any(|known| known.name == case.name);
-        if case.is_arithmetic() && !is_known {
+        if case.is_of_the_framework() && !is_known {
             continue;
         }
         if let Some(found) = case.against(reference) {

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 /// The start of the name of each arithmetic case.
 pub const ARITHMETIC_PREFIX: &str = "arithmetic/";
+/// The same for each scene of rigid bodies.
+pub const WORLD_PREFIX: &str = "world/";
 
 /// The hex digits that each step leaves in a trail.
 const DIGITS: usize = 4;
@@ -25,7 +27,7 @@ pub struct Report {
     pub cases: Vec<Case>,
 }
 
-/// One replay, AI or kind of arithmetic.
+/// One replay, AI, scene or kind of arithmetic.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Case {
@@ -52,7 +54,7 @@ pub struct Case {
 pub struct Disagreement {
     /// Its name; or `digest` or `ok`, if the cases agree and that key of a report does not.
     pub case: String,
-    /// The first frame that differs, or the first step of an arithmetic case.
+    /// The first frame that differs, or the first step of a case that belongs to no game.
     pub frame: Option<u32>,
     /// Where and how, in words.
     pub place: String,
@@ -154,8 +156,9 @@ impl Case {
         self.problem = Some(problem);
     }
 
-    pub(super) fn is_arithmetic(&self) -> bool {
-        self.name.starts_with(ARITHMETIC_PREFIX)
+    /// Whether it belongs to no game.
+    pub(super) fn is_of_the_framework(&self) -> bool {
+        self.name.starts_with(ARITHMETIC_PREFIX) || self.name.starts_with(WORLD_PREFIX)
     }
 
     /// `None` if `others` has this case, with the same checksum.
@@ -174,7 +177,7 @@ impl Case {
         }
         let first_failure = [self.frame, other.frame].into_iter().flatten().min();
         let frame = self.first_different_step(other).or(first_failure);
-        let unit = if self.is_arithmetic() { "step" } else { "frame" };
+        let unit = if self.is_of_the_framework() { "step" } else { "frame" };
         let from = frame.map(|frame| format!(", from {unit} {frame} on")).unwrap_or_default();
         found(frame, format!("checksum {} and not {}{from}", self.checksum, other.checksum))
     }

@@ -4,6 +4,7 @@ mod angles;
 mod blocks;
 mod bytes_and_json;
 mod crowds;
+mod large_parts;
 mod numbers;
 mod pairs;
 mod sweeps;

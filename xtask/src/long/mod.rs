@@ -19,7 +19,8 @@ pub enum Check {
     Tests,
     /// The web client in Firefox and in WebKit
     Browsers,
-    /// Ten million frames of rough hockey, 10,000 storms of each kind, and 1,000 races by autopilot
+    /// Ten million frames of rough hockey, 10,000 storms of each kind, 1,000 races by autopilot,
+    /// and 100,000 garbled worlds
     Endurance,
     /// The determinism check on every platform
     Platforms,
@@ -61,10 +62,14 @@ impl Check {
                 Ok(workspace.command("./test.sh").args(tests).run()?)
             }
             Self::Endurance => {
-                let sizes =
-                    [("ROUGH_FRAMES", "10000000"), ("STORMS", "0..10000"), ("RACES", "1000")];
-                let tests =
-                    "--tests -- the_puck_never_escapes _storm crowds:: autopilot::".split(' ');
+                let sizes = [
+                    ("ROUGH_FRAMES", "10000000"),
+                    ("STORMS", "0..10000"),
+                    ("RACES", "1000"),
+                    ("GARBLED_WORLDS", "100000"),
+                ];
+                let tests = "--tests -- the_puck_never_escapes _storm crowds:: autopilot:: bad_input::";
+                let tests = tests.split(' ');
                 Ok(workspace.command("./test.sh").envs(sizes).args(tests).run()?)
             }
             Self::Example => {
