@@ -184,7 +184,8 @@ impl<P: Peer> Engine for Playing<P> {
     }
 
     fn roll_back(&mut self, frame: usize) {
-        self.saved.roll_back(&mut self.world, |world, ahead| play(world, &self.script, frame + ahead));
+        self.saved
+            .roll_back(&mut self.world, |world, ahead| play(world, &self.script, frame + ahead));
     }
 }
 

@@ -75,7 +75,9 @@ fn draw_shape(body: &Body, shape: &Shape) -> String {
             (0..columns)
                 .flat_map(|x| (0..rows).map(move |y| (x, y)))
                 .filter(|&(x, y)| map.is_solid(x, y))
-                .map(|(x, y)| [corner(x, y), corner(x + 1, y), corner(x + 1, y + 1), corner(x, y + 1)])
+                .map(|(x, y)| {
+                    [corner(x, y), corner(x + 1, y), corner(x + 1, y + 1), corner(x, y + 1)]
+                })
                 .map(|corners| polygon(&corners))
                 .collect()
         }
@@ -85,7 +87,9 @@ fn draw_shape(body: &Body, shape: &Shape) -> String {
 
 fn line(points: &[Vec2], colour: &str, width: Fixed) -> String {
     let (points, width) = (listed(points), width.to_f64());
-    format!("<polyline points=\"{points}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width:.2}\"/>\n")
+    format!(
+        "<polyline points=\"{points}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width:.2}\"/>\n"
+    )
 }
 
 fn listed(points: &[Vec2]) -> String {

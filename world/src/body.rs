@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::shape::Shape;
 
 /// Names a body. Once that has been removed, it names none, even if its index is used again.
+///
+/// Keep it in the game's state. One that is kept elsewhere may name another body after a rollback.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct BodyId {
     pub(crate) index: u16,

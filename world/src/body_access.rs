@@ -224,8 +224,12 @@ impl<'a> BodyMut<'a> {
         self.world.state_mut().designs.replace(self.id.index(), Some(self.design.clone()));
     }
 
+    /// For a change to its velocity or spin, and to nothing else.
     fn woken(&mut self) -> &mut BodyState {
-        let state = self.world.state_mut();
+        // For a dynamic body that is awake, the broad phase has nothing to follow.
+        let is_awake = self.design.plan.kind == BodyKind::Dynamic
+            && !self.world.state.bodies[self.id.index()].is_asleep();
+        let state = if is_awake { &mut self.world.state } else { self.world.state_mut() };
         state.wake([self.id.index]);
         &mut state.bodies[self.id.index()]
     }

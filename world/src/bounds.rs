@@ -2,7 +2,7 @@
 
 use crate::math::{Point, Pose};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Bounds {
     pub least: Point,
     pub most: Point,
@@ -48,14 +48,6 @@ impl Bounds {
     }
 
     #[inline]
-    pub fn contains(&self, other: &Self) -> bool {
-        (self.least.x <= other.least.x)
-            & (self.least.y <= other.least.y)
-            & (other.most.x <= self.most.x)
-            & (other.most.y <= self.most.y)
-    }
-
-    #[inline]
     pub fn size(&self) -> Point {
         self.most - self.least
     }
@@ -66,5 +58,45 @@ impl Bounds {
         let size = self.size();
         let half = Point::new((size.x + 1) >> 1, (size.y + 1) >> 1);
         Self::around(pose.apply(self.least + half), pose.rotation.spread(half))
+    }
+}
+
+/// A box that is rounded outward to about a millimetre, so that one vector instruction compares two.
+/// It holds the least x and y, and then the most with their signs changed.
+#[derive(Clone, Copy, Debug)]
+pub struct CoarseBounds([i32; 4]);
+
+/// The fraction bits that a coarse box drops. What is left spans 2,000 km either way.
+const COARSE_BITS: u32 = 12;
+
+impl CoarseBounds {
+    pub const EMPTY: Self = Self([i32::MAX; 4]);
+
+    #[inline]
+    pub fn around(Bounds { least, most }: &Bounds) -> Self {
+        let coarse = |side: i64| (side >> COARSE_BITS).clamp(-i64::from(i32::MAX), i32::MAX.into());
+        Self([least.x, least.y, -most.x, -most.y].map(|side| coarse(side) as i32))
+    }
+
+    #[inline]
+    pub fn to_fine(self) -> Bounds {
+        let [left, bottom, right, top] = self.0.map(|side| i64::from(side) << COARSE_BITS);
+        Bounds { least: Point::new(left, bottom), most: Point::new(-right, -top) }
+    }
+
+    #[inline]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let [left, bottom, right, top] = other.0;
+        self.is_at_most([-right, -top, -left, -bottom])
+    }
+
+    #[inline]
+    pub fn contains(&self, other: &Self) -> bool {
+        self.is_at_most(other.0)
+    }
+
+    #[inline]
+    fn is_at_most(&self, limits: [i32; 4]) -> bool {
+        (0..4).fold(true, |all, side| all & (self.0[side] <= limits[side]))
     }
 }

@@ -7,7 +7,7 @@
 use bitstep_core::Shared;
 
 use crate::body::BodyKind;
-use crate::bounds::Bounds;
+use crate::bounds::{Bounds, CoarseBounds};
 use crate::constants::MILLIMETRE;
 use crate::contact::pair;
 use crate::design::Design;
@@ -25,6 +25,8 @@ const LEAST_SLACK: i64 = 10 * MILLIMETRE;
 const MOST_SLACK: i64 = 250 * MILLIMETRE;
 /// A body with more neighbours than this keeps no list of them, which bounds the memory.
 const CROWD: usize = 256;
+/// Near pairs are listed about so many at a time, which bounds their memory too.
+const PAIRS_AT_ONCE: usize = 1024;
 
 #[derive(Default)]
 pub struct BroadPhase {
@@ -69,10 +71,8 @@ impl BroadPhase {
                 self.movers.push(index as u16);
                 proxy.slot = self.movers.len() as u16;
             }
-            if (is_new || !proxy.is_at(body))
-                && let Some(design) = &self.designs[index]
-            {
-                proxy.move_to(body, design);
+            if is_new || !proxy.is_at(body) {
+                proxy.move_to(body, &self.traits[index]);
                 let steps = i64::from(state.settings.steps_per_second);
                 self.keep_loose_box(index as u16, || {
                     let velocity = Point::of(body.velocity);
@@ -88,15 +88,36 @@ impl BroadPhase {
         self.designs[usize::from(body)].as_ref().expect("only a body that is there has a box")
     }
 
-    /// The candidates for a dynamic body's contacts, in order. `spare` may be used to hold them.
-    #[inline]
-    pub fn neighbours_of<'a>(&'a self, body: u16, spare: &'a mut Vec<u16>) -> &'a [u16] {
-        if let Some(neighbours) = &self.neighbours[usize::from(body)] {
-            return neighbours;
+    /// Takes some off the front of `movers`, and gives in order the pairs that those own and whose
+    /// boxes overlap. They are held in `pairs`.
+    pub fn take_near_pairs<'a>(&self, movers: &mut &[u16], pairs: &'a mut Vec<u32>) -> &'a [u32] {
+        let (mut count, mut crowd) = (0, Vec::new());
+        while count < PAIRS_AT_ONCE
+            && let Some(&b) = movers.split_off_first()
+        {
+            let own = &self.proxies[usize::from(b)];
+            if own.role != Role::Awake {
+                continue;
+            }
+            let neighbours = match &self.neighbours[usize::from(b)] {
+                Some(neighbours) => neighbours,
+                None => {
+                    self.find(&own.bounds.to_fine(), &mut crowd);
+                    &crowd
+                }
+            };
+            if pairs.len() < count + neighbours.len() {
+                pairs.resize(count + neighbours.len(), 0);
+            }
+            // Each is written, and kept only if it is near, as a branch on that would be slow.
+            for &a in neighbours {
+                let other = &self.proxies[usize::from(a)];
+                let is_own = (other.role != Role::Awake) | (a > b);
+                pairs[count] = pair(b, a);
+                count += usize::from(is_own & other.bounds.overlaps(&own.bounds));
+            }
         }
-        self.find(&self.proxies[usize::from(body)].bounds, spare);
-        spare.retain(|other| *other != body);
-        spare
+        &pairs[..count]
     }
 
     /// The bodies whose own boxes overlap an area, in order.
@@ -118,6 +139,7 @@ impl BroadPhase {
     }
 
     fn find_in(&self, grids: &[&Grid], area: &Bounds, found: &mut Vec<u16>) {
+        let area = &CoarseBounds::around(area);
         found.clear();
         for grid in grids {
             grid.find(area, found);
@@ -175,12 +197,13 @@ impl BroadPhase {
             return;
         }
         let slack = (self.traits[index].reach >> LOOSE_BITS).clamp(LEAST_SLACK, MOST_SLACK);
-        let loose = bounds.union(&bounds.moved(motion_ahead())).grown(slack);
+        let bounds = bounds.to_fine();
+        let loose = CoarseBounds::around(&bounds.union(&bounds.moved(motion_ahead())).grown(slack));
         grid.insert(body, loose);
         self.meet_neighbours(body, &loose);
     }
 
-    fn meet_neighbours(&mut self, body: u16, loose: &Bounds) {
+    fn meet_neighbours(&mut self, body: u16, loose: &CoarseBounds) {
         let Self { found, statics, others, neighbours, traits, .. } = self;
         let is_dynamic = |body: u16| traits[usize::from(body)].kind == Some(BodyKind::Dynamic);
         found.clear();

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::body::BodyId;
 use crate::constants::MILLIMETRE;
 use crate::hull::Hull;
-use crate::math::{Point, Pose, Rotation, length_of, round};
+use crate::math::{ONE, Point, Pose, Rotation, length_of, round};
 use crate::part::Surface;
 use crate::query::{Hit, Probe, QueryFilter};
 use crate::settings::{check_position, check_vector};
@@ -14,6 +14,10 @@ use crate::world::World;
 
 /// A character keeps this far from all that it meets, so that no seam catches it.
 const SKIN: i64 = 10 * MILLIMETRE;
+/// In metres, along each axis.
+const LONGEST_MOTION: Fixed = Fixed::int(100);
+/// A push comes from the front of an edge if its cosine with that is over this.
+const LEAST_FRONTAL: i64 = ONE / 1000;
 /// How often one move may be turned aside.
 const MOST_SLIDES: usize = 4;
 
@@ -90,7 +94,7 @@ impl World {
         )?;
         check_range("step_height", shape.step_height, Fixed::ZERO..=shape.size.y)?;
         check_position("position", character.position)?;
-        check_vector("motion", motion, Fixed::int(100))?;
+        check_vector("motion", motion, LONGEST_MOTION)?;
 
         let half = Point::of(shape.size / 2);
         let corners = [-half, Point::new(half.x, -half.y), half, Point::new(-half.x, half.y)];
@@ -109,7 +113,7 @@ impl World {
         let ground = character.ground.and_then(|ground| Some((ground, self.body(ground.body)?)));
         if let Some((ground, body)) = ground {
             let carried = Point::of(body.to_world(ground.local)) - Point::of(ground.world);
-            walker.be_carried(carried.within(length_of(Fixed::int(100))), ground.body);
+            walker.be_carried(carried.within(length_of(LONGEST_MOTION)), ground.body);
         }
         walker.get_clear();
         let step_height = if ground.is_some() && motion.y <= Fixed::ZERO {
@@ -168,7 +172,7 @@ impl Walker<'_> {
     /// The ground itself has moved already, and must not be in the way.
     fn be_carried(&mut self, mut motion: Point, ground: BodyId) {
         let filter = self.probe.filter;
-        // A filter ignores one body. If the game's own is that, the ground is left in: it has moved away.
+        // A filter can ignore only one body, and the game's choice comes first.
         self.probe.filter.ignored = filter.ignored.or(Some(ground));
         for _ in 0..MOST_SLIDES {
             let Some((hit, rest)) = self.go(motion) else { break };
@@ -185,7 +189,8 @@ impl Walker<'_> {
                 let body_pose = &self.probe.broad.proxies[body.index()].pose;
                 // An edge pushes only toward its front, or the seams in a floor would push sideways.
                 let is_from_front = part.neighbours.is_none()
-                    || gap.normal.dot(body_pose.rotation.apply(part.hull.normals()[0])) > 1 << 50;
+                    || gap.normal.along(body_pose.rotation.apply(part.hull.normals()[0]))
+                        > LEAST_FRONTAL;
                 let is_stood_on = self.is_ground(gap.normal) && gap.separation > -SKIN;
                 if is_from_front
                     && (!part.surface.is_one_way || is_stood_on)
@@ -228,7 +233,8 @@ impl Walker<'_> {
                 return true;
             }
             // It keeps its pace over the map, whatever the slope.
-            motion = Point::new(rest.x, -rest.x * normal.x / normal.y);
+            let rise = -rest.x * normal.x / normal.y;
+            motion = Point::new(rest.x, rise).within(length_of(LONGEST_MOTION));
         }
         true
     }

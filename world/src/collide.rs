@@ -3,22 +3,56 @@
 use crate::bounds::Bounds;
 use crate::broad_phase::BroadPhase;
 use crate::constants::{CONTACT_MARGIN, MOST_CONTACTS, MOST_CONTACTS_OF_A_PAIR};
-use crate::contact::{Contact, ContactPoint, HAS_BEGUN, HAS_TWO_POINTS, IS_STALE, Lever, pair};
+use crate::contact::{Contact, ContactPoint, HAS_BEGUN, HAS_TWO_POINTS, IS_STALE, Lever};
 use crate::manifold::{Manifold, Touch};
 use crate::math::{ONE, Point, Pose, TO_SOLVER, round};
 use crate::part::Part;
-use crate::proxy::{Role, Traits, solver_length};
+use crate::proxy::{Proxy, Role, Traits, share_of_a, solver_length};
+use crate::simd::Quad;
 
 /// A contact whose normal has turned past this cosine starts with no impulse.
 const SIMILAR_NORMAL: i64 = ONE * 7 / 10;
 
-/// What the solver needs of a contact for this step alone.
-#[derive(Clone, Copy)]
+/// What the solver needs of a contact for this step alone. The default is for an empty lane.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
 pub struct Link {
     /// In the world's frame.
     pub normal: [i32; 2],
     /// Of each point now, in Q26.
     pub separations: [i32; 2],
+    /// Of A and B, in Q27.
+    agilities: [i32; 2],
+    share_a: i32,
+    point_count: i32,
+    pub slots: [u16; 2],
+    /// Whether A is not dynamic.
+    pub is_anchored: bool,
+}
+
+impl Link {
+    #[inline(always)]
+    pub fn geometry(&self) -> Quad {
+        [self.normal[0], self.normal[1], self.separations[0], self.separations[1]]
+    }
+
+    #[inline(always)]
+    pub fn masses(&self) -> Quad {
+        [self.agilities[0], self.agilities[1], self.share_a, self.point_count]
+    }
+
+    /// With 0 for a body that is not dynamic.
+    #[inline]
+    pub fn dynamic_slots(&self) -> [u16; 2] {
+        [if self.is_anchored { 0 } else { self.slots[0] }, self.slots[1]]
+    }
+}
+
+/// One of the two bodies of a pair.
+#[derive(Clone, Copy)]
+struct Side<'a> {
+    proxy: &'a Proxy,
+    traits: &'a Traits,
 }
 
 #[derive(Default)]
@@ -30,7 +64,7 @@ pub struct Collisions {
     pub ended: Vec<[u16; 2]>,
     /// Sleepers that have been touched. If there are any, the rest must be found again.
     pub disturbed: Vec<u16>,
-    spare: Vec<u16>,
+    near_pairs: Vec<u32>,
 }
 
 impl Collisions {
@@ -40,27 +74,20 @@ impl Collisions {
         self.links.clear();
         self.ended.clear();
         self.disturbed.clear();
-        let mut spare = std::mem::take(&mut self.spare);
-        for &b in &broad.movers {
-            let own = &broad.proxies[usize::from(b)];
-            if own.role != Role::Awake {
-                continue;
-            }
-            for &a in broad.neighbours_of(b, &mut spare) {
-                let other = &broad.proxies[usize::from(a)];
-                let is_theirs = (other.role == Role::Awake) & (a < b);
-                if is_theirs | !other.bounds.overlaps(&own.bounds) {
-                    continue;
-                }
-                while let Some(gone) = take_pair_if(&mut old, |it| it < pair(b, a)) {
+        let mut near_pairs = std::mem::take(&mut self.near_pairs);
+        let mut movers = &broad.movers[..];
+        while !movers.is_empty() && self.contacts.len() < MOST_CONTACTS {
+            for &near in broad.take_near_pairs(&mut movers, &mut near_pairs) {
+                while let Some(gone) = take_pair_if(&mut old, |it| it < near) {
                     self.end(gone);
                 }
-                let before = take_pair_if(&mut old, |it| it == pair(b, a)).unwrap_or_default();
+                let before = take_pair_if(&mut old, |it| it == near).unwrap_or_default();
+                let (b, a) = ((near >> 16) as u16, near as u16);
                 let count = self.contacts.len();
                 self.collide(broad, a, b, before);
                 if self.contacts.len() == count {
                     self.end(before);
-                } else if other.role == Role::Asleep {
+                } else if broad.proxies[usize::from(a)].role == Role::Asleep {
                     self.disturbed.push(a);
                 }
             }
@@ -68,7 +95,7 @@ impl Collisions {
         while let Some(gone) = take_pair_if(&mut old, |_| true) {
             self.end(gone);
         }
-        self.spare = spare;
+        self.near_pairs = near_pairs;
     }
 
     #[inline]
@@ -80,27 +107,32 @@ impl Collisions {
 
     #[inline]
     fn collide(&mut self, broad: &BroadPhase, a: u16, b: u16, before: &[Contact]) {
-        let [proxy_a, proxy_b] = [a, b].map(|body| &broad.proxies[usize::from(body)]);
-        let [traits_a, traits_b] = [a, b].map(|body| &broad.traits[usize::from(body)]);
-        let place = proxy_a.pose.undo(proxy_b.pose.position);
-        let now = [place.x as i32, place.y as i32, proxy_b.angle.wrapping_sub(proxy_a.angle)];
-        let room = MOST_CONTACTS_OF_A_PAIR.min(MOST_CONTACTS - self.contacts.len());
+        let side = |body: u16| Side {
+            proxy: &broad.proxies[usize::from(body)],
+            traits: &broad.traits[usize::from(body)],
+        };
+        let (side_a, side_b) = (side(a), side(b));
+        let place = side_a.proxy.pose.undo(side_b.proxy.pose.position);
+        let angle = side_b.proxy.angle.wrapping_sub(side_a.proxy.angle);
+        let now = [place.x as i32, place.y as i32, angle];
 
         if let Some(first) = before.first().filter(|first| !first.has(IS_STALE)) {
             let change = |part: usize| now[part].wrapping_sub(first.found_at[part]);
             let moved = Point::new(change(0).into(), change(1).into());
-            let turned = traits_b.sweep(change(2));
-            if moved.x.abs() + moved.y.abs() + turned.abs() < traits_a.drift.min(traits_b.drift) {
-                for contact in before.iter().take(room) {
-                    self.add(contact, &proxy_a.pose, moved, turned);
+            let turned = side_b.traits.sweep(change(2));
+            let drift = side_a.traits.drift.min(side_b.traits.drift);
+            if moved.x.abs() + moved.y.abs() + turned.abs() < drift {
+                for contact in before.iter().take(self.room()) {
+                    self.add(contact, [side_a, side_b], moved, turned);
                 }
                 return;
             }
         }
-        if broad.are_joined(a, b) {
+        // Each dynamic body is within its reach of its centre.
+        let farthest = side_a.traits.reach + side_b.traits.reach + CONTACT_MARGIN;
+        if side_a.traits.mass > 0 && place.within(1 << 30).squared() > farthest * farthest {
             return;
         }
-
         let blank = Contact {
             body_a: a,
             body_b: b,
@@ -108,34 +140,63 @@ impl Collisions {
             found_at: now,
             ..Contact::default()
         };
-        let limit = self.contacts.len() + room;
-        let b_in_a = proxy_a.pose.sees(&proxy_b.pose);
-        for_near_parts(broad, a, b, &b_in_a, |part_a, part_b| {
+        if !broad.are_joined(a, b) {
+            self.find_anew(broad, &blank, [side_a, side_b], place, before);
+        }
+    }
+
+    /// `place` is B's centre in A's frame.
+    #[inline(never)]
+    fn find_anew(
+        &mut self,
+        broad: &BroadPhase,
+        blank: &Contact,
+        [a, b]: [Side; 2],
+        place: Point,
+        before: &[Contact],
+    ) {
+        let limit = self.contacts.len() + self.room();
+        let rotation = a.proxy.pose.rotation.sees(b.proxy.pose.rotation);
+        let b_in_a = Pose { position: place, rotation };
+        for_near_parts(broad, blank.body_a, blank.body_b, &b_in_a, |part_a, part_b| {
             if self.contacts.len() == limit || !part_a.surface.collides_with(&part_b.surface) {
                 return;
             }
             let pose = part_a.sees(part_b, &b_in_a);
             let placed = part_b.hull.placed(&pose);
             if let Some(manifold) = Manifold::of(part_a, &placed, pose.position, CONTACT_MARGIN) {
-                let sides = [(part_a, traits_a), (part_b, traits_b)];
-                let mut contact = contact_of(blank, &manifold, sides, place);
+                let sides = [(part_a, a.traits), (part_b, b.traits)];
+                let mut contact = contact_of(*blank, &manifold, sides, place);
                 inherit_impulses(&mut contact, before);
-                self.add(&contact, &proxy_a.pose, Point::ZERO, 0);
+                self.add(&contact, [a, b], Point::ZERO, 0);
             }
         });
     }
 
-    /// B has moved, and its rim has turned, by so much since the contact was found.
+    /// For the contacts of one more pair.
     #[inline]
-    fn add(&mut self, contact: &Contact, pose_a: &Pose, moved: Point, turned: i64) {
+    fn room(&self) -> usize {
+        MOST_CONTACTS_OF_A_PAIR.min(MOST_CONTACTS - self.contacts.len())
+    }
+
+    /// B has moved, and its rim has turned, by so much since the contact was found.
+    #[inline(always)]
+    fn add(&mut self, contact: &Contact, [a, b]: [Side; 2], moved: Point, turned: i64) {
         let normal = Point::new(contact.normal[0].into(), contact.normal[1].into());
         let separation = |point: &ContactPoint| {
             let change = moved.dot(normal) + turned * i64::from(point.lever.arm_b);
             point.separation.wrapping_add(round(change * TO_SOLVER, 30) as i32)
         };
-        let Point { x, y } = pose_a.rotation.apply(normal);
-        let separations = [separation(&contact.points[0]), separation(&contact.points[1])];
-        self.links.push(Link { normal: [x as i32, y as i32], separations });
+        let Point { x, y } = a.proxy.pose.rotation.apply(normal);
+        self.links.push(Link {
+            normal: [x as i32, y as i32],
+            separations: [separation(&contact.points[0]), separation(&contact.points[1])],
+            agilities: [a.traits.agility, b.traits.agility],
+            share_a: share_of_a(a.traits.mass, b.traits.mass) as i32,
+            point_count: contact.point_count() as i32,
+            slots: [a.proxy.slot, b.proxy.slot],
+            is_anchored: a.traits.mass == 0,
+        });
         self.contacts.push(*contact);
     }
 }

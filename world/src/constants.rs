@@ -16,8 +16,8 @@ pub const TOUCHING: i64 = 5 * MILLIMETRE;
 /// The most that a body moves along each axis in a step, in metres: 400 m/s at 60 steps a second.
 /// Twice that, with two rims' speeds, still fits the solver's 32 bits.
 pub const LONGEST_STRIDE: Fixed = Fixed::ratio(20, 3);
-/// The most that a body turns in a step, in radians. A polygon's contacts must keep up with it. A
-/// lone circle need only stay under a half turn, so that a hinge can count its turns.
+/// The most that a body turns in a step, in radians. A polygon's contacts keep up with an eighth of
+/// a turn. A lone circle need only stay under a half turn, so that a hinge can count its turns.
 pub const SHARPEST_TURN: Fixed = Fixed::ratio(785, 1000);
 pub const SHARPEST_ROUND_TURN: Fixed = Fixed::int(3);
 

@@ -131,7 +131,7 @@ impl Sweep {
     }
 
     fn bounds(&self, broad: &BroadPhase) -> Bounds {
-        let start = &broad.proxies[usize::from(self.body)].bounds;
+        let start = broad.proxies[usize::from(self.body)].bounds.to_fine();
         start.union(&start.moved(self.motion)).grown(self.arc)
     }
 }

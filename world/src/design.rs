@@ -1,4 +1,8 @@
 //! What seldom changes about a body, and all that follows from that.
+//!
+//! A game gives a [`BodyDef`]. Its pose and velocities become a `BodyState`, and the rest a [`Plan`].
+//! A [`Design`] is a plan with what is worked out from it once, and snapshots share it. For a step,
+//! the broad phase keeps each design's numbers at hand as `Traits`, and each pose as a `Proxy`.
 
 use bitstep_core::{ConfigError, Fixed, check_range};
 use serde::{Deserialize, Serialize, Serializer};
@@ -46,8 +50,8 @@ pub struct Design {
     pub is_round: bool,
     pub has_sensor: bool,
     /// All of it is within `rounding` of this box.
-    core: Bounds,
-    rounding: i64,
+    pub core: Bounds,
+    pub rounding: i64,
     pub parts: Vec<Part>,
     /// The first level has a box for each part, and each later one a box for some of those before.
     tree: Vec<Vec<Bounds>>,

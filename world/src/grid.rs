@@ -3,7 +3,7 @@
 //! Each box is filed once: on the level whose cells are just larger than it, in the cell of its
 //! lower left corner. Cells are hashed into buckets.
 
-use crate::bounds::Bounds;
+use crate::bounds::{Bounds, CoarseBounds};
 
 /// A level with so few boxes is quicker to read through than to look up.
 const FEW: usize = 6;
@@ -16,12 +16,12 @@ pub struct Grid {
     /// Those that have been used.
     levels: Vec<Level>,
     /// A power of two of them.
-    buckets: Vec<Vec<u16>>,
+    buckets: Vec<Vec<(CoarseBounds, u16)>>,
 }
 
 #[derive(Clone, Copy)]
 struct Entry {
-    bounds: Bounds,
+    bounds: CoarseBounds,
     level: u8,
     /// Its place among its level's members.
     place: u16,
@@ -35,18 +35,18 @@ struct Level {
 
 impl Grid {
     #[inline]
-    pub fn bounds_of(&self, body: u16) -> Option<&Bounds> {
+    pub fn bounds_of(&self, body: u16) -> Option<&CoarseBounds> {
         Some(&self.entries.get(usize::from(body))?.as_ref()?.bounds)
     }
 
-    pub fn insert(&mut self, body: u16, bounds: Bounds) {
+    pub fn insert(&mut self, body: u16, bounds: CoarseBounds) {
         self.remove(body);
         let index = usize::from(body);
         if self.entries.len() <= index {
             self.entries.resize(index + 1, None);
             self.grow_buckets();
         }
-        let bits = i64::BITS - bounds.size().reach().leading_zeros();
+        let bits = i64::BITS - bounds.to_fine().size().reach().leading_zeros();
         let level = self.levels.iter().position(|level| level.bits == bits).unwrap_or_else(|| {
             self.levels.push(Level { bits, members: Vec::new() });
             self.levels.len() - 1
@@ -56,7 +56,7 @@ impl Grid {
         members.push(body);
         self.entries[index] = Some(entry);
         let bucket = self.bucket_of(&entry);
-        self.buckets[bucket].push(body);
+        self.buckets[bucket].push((bounds, body));
     }
 
     pub fn remove(&mut self, body: u16) {
@@ -64,7 +64,7 @@ impl Grid {
             return;
         };
         let bucket = self.bucket_of(&entry);
-        self.buckets[bucket].retain(|other| *other != body);
+        self.buckets[bucket].retain(|(_, other)| *other != body);
         let members = &mut self.levels[usize::from(entry.level)].members;
         members.swap_remove(entry.place.into());
         if let Some(&moved) = members.get(usize::from(entry.place))
@@ -75,23 +75,31 @@ impl Grid {
     }
 
     /// Adds those that overlap an area, in no order, and perhaps more than once.
-    pub fn find(&self, area: &Bounds, found: &mut Vec<u16>) {
-        let mut try_all = |bodies: &[u16]| {
-            let overlaps = |body: &&u16| self.bounds_of(**body).is_some_and(|it| it.overlaps(area));
-            found.extend(bodies.iter().filter(overlaps));
-        };
+    pub fn find(&self, coarse: &CoarseBounds, found: &mut Vec<u16>) {
+        let area: Bounds = coarse.to_fine();
         for Level { bits, members } in &self.levels {
             // A box may reach in from the cell to the left, or the one below.
             let (left, right) = ((area.least.x >> bits) - 1, area.most.x >> bits);
             let (bottom, top) = ((area.least.y >> bits) - 1, area.most.y >> bits);
             let cells = (right - left + 1).saturating_mul(top - bottom + 1);
             if members.len() <= FEW || cells > members.len() as i64 {
-                try_all(members);
+                let overlaps =
+                    |body: &&u16| self.bounds_of(**body).is_some_and(|it| it.overlaps(coarse));
+                found.extend(members.iter().filter(overlaps));
                 continue;
             }
             for y in bottom..top + 1 {
                 for x in left..right + 1 {
-                    try_all(&self.buckets[self.bucket(*bits, x, y)]);
+                    let bucket = &self.buckets[self.bucket(*bits, x, y)];
+                    let start = found.len();
+                    found.resize(start + bucket.len(), 0);
+                    // Each is written, and kept only if it overlaps, as a branch on that would be slow.
+                    let mut end = start;
+                    for (bounds, body) in bucket {
+                        found[end] = *body;
+                        end += usize::from(bounds.overlaps(coarse));
+                    }
+                    found.truncate(end);
                 }
             }
         }
@@ -99,7 +107,8 @@ impl Grid {
 
     fn bucket_of(&self, entry: &Entry) -> usize {
         let bits = self.levels[usize::from(entry.level)].bits;
-        self.bucket(bits, entry.bounds.least.x >> bits, entry.bounds.least.y >> bits)
+        let corner = entry.bounds.to_fine().least;
+        self.bucket(bits, corner.x >> bits, corner.y >> bits)
     }
 
     /// The cells of a row get buckets that follow each other, which suits the processor's cache.
@@ -118,7 +127,7 @@ impl Grid {
         for index in 0..self.entries.len() {
             if let Some(entry) = &self.entries[index] {
                 let bucket = self.bucket_of(entry);
-                self.buckets[bucket].push(index as u16);
+                self.buckets[bucket].push((entry.bounds, index as u16));
             }
         }
     }

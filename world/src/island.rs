@@ -71,7 +71,10 @@ impl Islands {
             return;
         }
         for &driver in broad.movers.iter().filter(|body| is_driver(**body)) {
-            broad.find_unless_static(&proxy(driver).bounds.grown(CONTACT_MARGIN), &mut self.found);
+            broad.find_unless_static(
+                &proxy(driver).bounds.to_fine().grown(CONTACT_MARGIN),
+                &mut self.found,
+            );
             disturbed.extend(self.found.iter().copied().filter(is_asleep));
         }
         for bodies in state.joined_bodies().filter(|bodies| bodies.iter().any(|it| is_driver(*it)))

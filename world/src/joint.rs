@@ -13,6 +13,10 @@ use crate::settings::check_vector;
 
 /// How far from its body's centre an anchor may be, in multiples of the body's reach.
 pub const LONGEST_ARM: i64 = 100;
+/// By how much rounding may change an axis's length, in Q22.
+const AXIS_TOLERANCE: i64 = 16;
+/// So many turns, in radians, still fit a `Fixed`.
+const MOST_TURNS: i32 = 300_000_000;
 
 /// Names a joint. Once that or one of its bodies has been removed, it names none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -174,7 +178,7 @@ impl JointPlan {
             }
         }
         check_vector("axis", def.axis, Fixed::int(2))?;
-        if (Point::of(def.axis).length() - Point::of(Vec2::X).x).abs() > 16 {
+        if (Point::of(def.axis).length() - Point::of(Vec2::X).x).abs() > AXIS_TOLERANCE {
             return Err(ConfigError::new("axis", "it must have a direction"));
         }
         check_range("length", self.rest_length, Fixed::ZERO..=BODY_REACH)?;
@@ -209,7 +213,7 @@ impl JointState {
 
     /// Its angle, with the whole turns.
     pub fn radians(&self) -> Fixed {
-        let turns = self.turns.clamp(-300_000_000, 300_000_000);
+        let turns = self.turns.clamp(-MOST_TURNS, MOST_TURNS);
         Fixed::PI * 2 * turns + Fixed::from_bits(radians(steps_of(self.angle)) << 4)
     }
 }

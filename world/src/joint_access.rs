@@ -72,7 +72,8 @@ impl World {
         true
     }
 
-    /// Changes a joint's motor, or with `None` turns it off. A change wakes its bodies.
+    /// Changes a joint's motor, or with `None` turns it off. A change wakes its bodies. A distance
+    /// joint that is left with no motor, limits or spring is a rod again, of the length that it began with.
     ///
     /// # Errors
     /// If the joint has been removed or is a weld, or a number is out of range.

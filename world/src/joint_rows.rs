@@ -59,6 +59,7 @@ pub struct JointRow {
 }
 
 /// Two rows between the same bodies.
+#[derive(Default)]
 pub struct RowPair {
     pub slots: [u16; 2],
     /// The same, with 0 for a body that is not dynamic.
@@ -373,7 +374,7 @@ impl<'a> Ends<'a> {
     }
 
     /// `kept` is its impulse as the state has it.
-    #[inline]
+    #[inline(always)]
     fn row(&self, measure: &Measure, rule: Rule, softness: Softness, kept: i32) -> JointRow {
         let k = self.coupling(measure, measure);
         // Nothing can move along it, as for an angle between two bodies that cannot turn.
@@ -403,7 +404,7 @@ impl<'a> Ends<'a> {
 
     /// Two rows that must both hold. Taking a multiple of the first from the second makes it blind
     /// to the first's impulse. Solving one after the other then solves both exactly.
-    #[inline]
+    #[inline(always)]
     fn coupled(
         &self,
         mut measures: [Measure; 2],

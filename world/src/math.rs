@@ -117,6 +117,12 @@ impl Point {
         self.x * other.x + self.y * other.y
     }
 
+    /// The square of its length, exactly.
+    #[inline]
+    pub const fn squared(self) -> i64 {
+        self.dot(self)
+    }
+
     /// Exact.
     #[inline]
     pub const fn cross(self, other: Self) -> i64 {
@@ -258,6 +264,12 @@ impl Rotation {
         Point::new(high.dot(inverse), high.dot(inverse.left())) + self.apply(low)
     }
 
+    /// Another rotation, as seen from this one.
+    #[inline]
+    pub const fn sees(self, other: Self) -> Self {
+        Self(self.undo(other.0))
+    }
+
     #[inline]
     pub const fn inverse(self) -> Self {
         Self(Point::new(self.0.x, -self.0.y))
@@ -302,10 +314,7 @@ impl Pose {
     /// Another pose, as seen from this one.
     #[inline]
     pub fn sees(&self, other: &Self) -> Self {
-        Self {
-            position: self.undo(other.position),
-            rotation: Rotation(self.rotation.undo(other.rotation.0)),
-        }
+        Self { position: self.undo(other.position), rotation: self.rotation.sees(other.rotation) }
     }
 }
 

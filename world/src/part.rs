@@ -164,7 +164,8 @@ pub fn convex_hull(geometry: &Geometry) -> Result<(Point, Hull), ConfigError> {
 fn wrong_size() -> ConfigError {
     ConfigError::new(
         "geometry",
-        "its size is out of range; its sides must be 0.002 to 120 m from its centre",
+        "its size is out of range: all of its outline must be 0.002 to 120 m from its centre. \
+         Longer ground can be a chain",
     )
 }
 

@@ -3,7 +3,7 @@
 use bitstep_core::Fixed;
 
 use crate::body::{BodyKind, BodyState};
-use crate::bounds::Bounds;
+use crate::bounds::{Bounds, CoarseBounds};
 use crate::constants::{
     CONTACT_MARGIN, METRE, MILLIMETRE, SHARPEST_ROUND_TURN, SHARPEST_TURN, SUB_STEPS,
 };
@@ -13,7 +13,7 @@ use crate::settings::Settings;
 
 /// A contact's geometry is used again until its bodies have moved by this share of the smaller's
 /// reach, or by this length. That is well within the margin in which new points are found.
-const DRIFT_BITS: u32 = 7;
+const DRIFT_BITS: u32 = 6;
 const LONGEST_DRIFT: i64 = 8 * MILLIMETRE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub enum Role {
 pub struct Proxy {
     pub pose: Pose,
     /// Two bodies can have a contact only if these overlap.
-    pub bounds: Bounds,
+    pub bounds: CoarseBounds,
     pub angle: i32,
     /// Its place in the solver's lists. All that stand still in this step share the first, 0.
     pub slot: u16,
@@ -59,16 +59,24 @@ pub struct Traits {
     /// In the solver's units.
     pub top_rim_speed: i32,
     /// The shares of its velocity and of its spin that a sub-step leaves, in Q30.
-    pub kept: [i32; 2],
+    pub undamped: [i32; 2],
     /// Q16.
     pub gravity_scale: i32,
+    /// As in [`Design`].
+    core: Bounds,
+    rounding: i64,
     pub is_round: bool,
     pub is_bullet: bool,
 }
 
 impl Proxy {
-    pub const ABSENT: Self =
-        Self { pose: Pose::ORIGIN, bounds: Bounds::EMPTY, angle: 0, slot: 0, role: Role::Absent };
+    pub const ABSENT: Self = Self {
+        pose: Pose::ORIGIN,
+        bounds: CoarseBounds::EMPTY,
+        angle: 0,
+        slot: 0,
+        role: Role::Absent,
+    };
 
     #[inline]
     pub fn is_at(&self, body: &BodyState) -> bool {
@@ -76,10 +84,11 @@ impl Proxy {
     }
 
     #[inline]
-    pub fn move_to(&mut self, body: &BodyState, design: &Design) {
+    pub fn move_to(&mut self, body: &BodyState, traits: &Traits) {
         self.angle = steps_of(body.angle);
         self.pose = Pose::new(Point::of(body.centre), self.angle);
-        self.bounds = design.bounds(&self.pose).grown(CONTACT_MARGIN / 2);
+        let bounds = traits.core.placed(&self.pose).grown(traits.rounding + CONTACT_MARGIN / 2);
+        self.bounds = CoarseBounds::around(&bounds);
     }
 }
 
@@ -87,7 +96,7 @@ impl Traits {
     pub fn of(design: &Design, settings: &Settings) -> Self {
         let Design { plan, reach, is_round, .. } = design;
         let rate = settings.sub_steps_per_second();
-        let kept =
+        let undamped =
             |damping: Fixed| ((Fixed::ONE / (Fixed::ONE + damping / rate)).to_bits() >> 2) as i32;
         let over_reach = |dividend: i64| dividend.checked_div(*reach).unwrap_or(0);
         let sharpest = if *is_round { SHARPEST_ROUND_TURN } else { SHARPEST_TURN };
@@ -112,7 +121,9 @@ impl Traits {
             // 2³² / 2π steps to the radian, 2⁻⁴ from Q26 over Q22, and 2²⁴.
             turn_unit: over_reach(683_565_276 << 20),
             top_rim_speed: rim_speed.min(settings.solver_speed(settings.top_speed()).into()) as i32,
-            kept: [kept(plan.damping), kept(plan.spin_damping)],
+            undamped: [undamped(plan.damping), undamped(plan.spin_damping)],
+            core: design.core,
+            rounding: design.rounding,
             gravity_scale: (plan.gravity_scale.to_bits() >> 16) as i32,
             is_round: *is_round,
             is_bullet: plan.is_bullet,

@@ -20,7 +20,10 @@ impl Sensors {
     pub fn update(&mut self, state: &mut State, broad: &BroadPhase, events: &mut Vec<Event>) {
         self.overlaps.clear();
         for &sensor in &broad.sensors {
-            broad.find_unless_static(&broad.proxies[usize::from(sensor)].bounds, &mut self.found);
+            broad.find_unless_static(
+                &broad.proxies[usize::from(sensor)].bounds.to_fine(),
+                &mut self.found,
+            );
             for &visitor in &self.found {
                 if visitor != sensor
                     && self.overlaps.len() < MOST_CONTACTS

@@ -4,7 +4,7 @@ use bitstep_core::{ConfigError, Fixed, Vec2, check_range};
 use serde::{Deserialize, Serialize};
 
 use crate::constants::{LONGEST_STRIDE, SUB_STEPS, WORLD_REACH};
-use crate::math::divide;
+use crate::math::{divide, round};
 
 /// The version of the physics that a game was written for. Each gives the same bits in every later
 /// release, so a game that changes its version needs a new rules version.
@@ -49,16 +49,25 @@ impl Settings {
         Fixed::int((LONGEST_STRIDE * i32::from(self.steps_per_second)).round() as i32)
     }
 
-    /// The bits of a `Fixed` in m/s that make one unit of the solver's velocity.
+    /// The bits of a `Fixed` in m/s that make one unit of the solver's velocity: from Q26 to Q32,
+    /// and from a sub-step to a second.
     #[inline]
     pub(crate) fn speed_unit(&self) -> i64 {
-        64 * i64::from(self.sub_steps_per_second())
+        i64::from(self.sub_steps_per_second()) << 6
     }
 
-    /// From m/s to the solver's velocity.
+    /// From m/s, up to a little over the top speed, to the solver's velocity.
     #[inline]
     pub(crate) fn solver_speed(&self, speed: Fixed) -> i32 {
-        divide(speed.to_bits(), self.speed_unit()) as i32
+        self.to_solver_speed()(speed)
+    }
+
+    /// The same for many speeds, with one division. It is off by under 0.4 units before it rounds, so
+    /// a velocity that the solver gave comes back exactly.
+    #[inline]
+    pub(crate) fn to_solver_speed(self) -> impl Fn(Fixed) -> i32 {
+        let inverse = divide(1 << 45, self.speed_unit());
+        move |speed| round(round(speed.to_bits(), 12) * inverse, 33) as i32
     }
 
     /// From m/s² to the solver's change of velocity in a sub-step.

@@ -6,15 +6,18 @@ use bitstep_core::{ConfigError, Fixed, bulk, check_range};
 use serde::{Deserialize, Serialize};
 
 use crate::body::{BodyId, BodyKind, BodyState, HARDEST_PUSH, Push};
-use crate::constants::{BODY_REACH, MOST_BODIES, MOST_CONTACTS, MOST_JOINTS, WORLD_REACH};
+use crate::constants::{BODY_REACH, MOST_BODIES, MOST_JOINTS, WORLD_REACH};
 use crate::contact::Contact;
 use crate::design::Design;
 use crate::joint::{JointId, JointPlan, JointState};
+use crate::math::ONE;
 use crate::settings::{Settings, Solver, check_vector};
 use crate::table::Table;
 
 /// No body turns faster at any rate of steps, in radians a second.
 const FASTEST_SPIN: Fixed = Fixed::int(400);
+/// Rounding can leave a normal a little longer than 1.
+const LONGEST_NORMAL: i64 = ONE * 5 / 4;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct State {
@@ -130,6 +133,8 @@ impl State {
         check_vector("centre", body.centre, WORLD_REACH + BODY_REACH * 2)?;
         check_vector("velocity", body.velocity, self.settings.top_speed() + Fixed::ONE)?;
         check_range("spin", body.spin, -FASTEST_SPIN..=FASTEST_SPIN)?;
+        let is_dynamic = design.plan.kind == BodyKind::Dynamic;
+        require(is_dynamic || body.rest == 0, "rest", "only a dynamic body has any")?;
         require(
             design.plan.kind != BodyKind::Static || body.is_still(),
             "velocity",
@@ -138,7 +143,6 @@ impl State {
     }
 
     fn check_contacts(&self, contacts: &[Contact]) -> Result<(), ConfigError> {
-        check_range("contacts", contacts.len(), 0..=MOST_CONTACTS)?;
         require(contacts.is_sorted_by_key(Contact::pair), "contacts", "they are out of order")?;
         let is_sound = |contact: &Contact| {
             let [x, y] = contact.normal.map(|part| i64::from(part).abs());
@@ -147,8 +151,8 @@ impl State {
             let levers = [contact.points[0].lever, contact.points[1].lever, contact.tangent];
             let arms = levers.into_iter().flat_map(|lever| [lever.arm_a, lever.arm_b]);
             has_bodies
-                && x.max(y) < 5 << 28
-                && arms.into_iter().all(|arm| arm.unsigned_abs() <= 1 << 30)
+                && x.max(y) < LONGEST_NORMAL
+                && arms.into_iter().all(|arm| i64::from(arm).abs() <= ONE)
         };
         require(contacts.iter().all(is_sound), "contacts", "one has no such body, normal or arm")
     }
@@ -157,6 +161,8 @@ impl State {
         let mut members = BTreeSet::new();
         for (label, island) in self.islands.iter() {
             self.check_contacts(&island.contacts)?;
+            let first = island.bodies.first().map(|index| usize::from(*index));
+            require(first == Some(label), "islands", "one is not named for its first body")?;
             for &index in &island.bodies {
                 let is_member = self.is_dynamic(index)
                     && usize::from(self.bodies[usize::from(index)].island) == label
@@ -185,7 +191,7 @@ fn check_table<T>(
     let empty = (0..count).filter(|index| table.get(*index).is_none());
     let mut free: Vec<_> = free.iter().map(|index| usize::from(*index)).collect();
     free.sort_unstable();
-    require(table.len() == count && empty.eq(free), key, "their lists do not agree")
+    require(table.place_count() == count && empty.eq(free), key, "their lists do not agree")
 }
 
 fn require(condition: bool, key: &str, problem: &str) -> Result<(), ConfigError> {

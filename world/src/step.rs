@@ -50,7 +50,6 @@ impl Stepper {
         begin_contacts(state, links, broad, &self.sub_steps.bodies, events);
         find_rows(state, broad, &self.sub_steps.bodies.velocities, &mut self.joint_rows);
         self.sub_steps.solve(
-            broad,
             &state.settings,
             (&mut state.contacts, links),
             &mut self.joint_rows,
@@ -93,10 +92,8 @@ fn begin_contacts(
         if contact.has(HAS_BEGUN) {
             continue;
         }
-        let slots =
-            [contact.body_a, contact.body_b].map(|body| broad.proxies[usize::from(body)].slot);
         let points = (0..contact.point_count())
-            .map(|point| (point, bodies.closing_speed(slots, contact, link, point)));
+            .map(|point| (point, bodies.closing_speed(contact, link, point)));
         let mut touching = points.filter(|&(point, closing)| {
             i64::from(link.separations[point]) - closing.max(0) * i64::from(SUB_STEPS)
                 <= TOUCHING * TO_SOLVER

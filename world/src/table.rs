@@ -14,7 +14,8 @@ pub struct Table<T> {
 }
 
 impl<T> Table<T> {
-    pub fn len(&self) -> usize {
+    /// With those that are empty. It never gets smaller.
+    pub fn place_count(&self) -> usize {
         self.chunks.last().map_or(0, |last| (self.chunks.len() - 1) * CHUNK + last.len())
     }
 
@@ -25,7 +26,7 @@ impl<T> Table<T> {
 
     /// Gives what was there. It grows as far as it must.
     pub fn replace(&mut self, index: usize, item: Place<T>) -> Place<T> {
-        while self.len() <= index {
+        while self.place_count() <= index {
             self.push(None);
         }
         std::mem::replace(

@@ -206,8 +206,8 @@ impl World {
     }
 
     pub(crate) fn wake_within(&mut self, area: &Bounds) {
-        // Until something has slept, as while a level is built, this costs nothing.
-        if self.state.islands.len() > 0 {
+        // Until anything has ever slept, as while a level is built, this costs nothing.
+        if self.state.islands.place_count() > 0 {
             let cache = follow(&self.cache, &self.state, self.revision);
             self.state.wake_within(&cache.broad, area);
             self.revision = new_revision();
@@ -257,7 +257,7 @@ impl Serialize for World {
     }
 }
 
-/// It refuses a world that could make a step panic, hang or use memory without bound.
+/// It refuses a world that could make a step panic, never end, or use memory without bound.
 impl<'de> Deserialize<'de> for World {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let state = State::deserialize(deserializer)?;

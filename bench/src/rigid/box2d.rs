@@ -59,12 +59,18 @@ fn add_shape(body: b2BodyId, shape: &Shape) {
         let mut def = b2DefaultShapeDef();
         def.filter.maskBits = shape.filter.mask.into();
         match &shape.geometry {
-            Geometry::Circle { centre, radius } => {
-                b2CreateCircleShape(body, &def, &b2Circle { center: vector(*centre), radius: radius.to_f32() })
-            }
+            Geometry::Circle { centre, radius } => b2CreateCircleShape(
+                body,
+                &def,
+                &b2Circle { center: vector(*centre), radius: radius.to_f32() },
+            ),
             Geometry::Capsule { ends, radius } => {
                 let [center1, center2] = ends.map(vector);
-                b2CreateCapsuleShape(body, &def, &b2Capsule { center1, center2, radius: radius.to_f32() })
+                b2CreateCapsuleShape(
+                    body,
+                    &def,
+                    &b2Capsule { center1, center2, radius: radius.to_f32() },
+                )
             }
             Geometry::Polygon(corners) => {
                 let corners: Vec<_> = corners.iter().copied().map(vector).collect();
@@ -95,14 +101,18 @@ impl Engine for Playing {
     }
 
     fn roll_back(&mut self, frame: usize) {
-        let step = |engine: &mut Box2d, ahead| Self::play(engine, &self.scene, &self.bodies, frame + ahead);
+        let step = |engine: &mut Box2d, ahead| {
+            Self::play(engine, &self.scene, &self.bodies, frame + ahead)
+        };
         self.saved.roll_back(&mut self.engine, step);
     }
 }
 
 impl RigidEngine for Playing {
     fn pose(&self, body: usize) -> [f64; 3] {
-        let (at, turn) = unsafe { (b2Body_GetPosition(self.bodies[body]), b2Body_GetRotation(self.bodies[body])) };
+        let (at, turn) = unsafe {
+            (b2Body_GetPosition(self.bodies[body]), b2Body_GetRotation(self.bodies[body]))
+        };
         [at.x, at.y, turn.s.atan2(turn.c)].map(f64::from)
     }
 }

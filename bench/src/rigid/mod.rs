@@ -33,7 +33,7 @@ enum Measure {
     /// How far the last body has gone down, and sideways.
     Sinking,
     Drift,
-    /// The widest gap in any hinge.
+    /// The widest gap in any hinge, as a mean over the second half.
     Stretch,
 }
 
@@ -114,7 +114,14 @@ fn measure(open: Open, scene: &Scene, measures: &[Measure]) -> Vec<u64> {
         }
         Measure::Sinking => micrometres(y - start_y),
         Measure::Drift => micrometres(x - start_x),
-        Measure::Stretch => micrometres(widest_gap(&*engine, scene)),
+        Measure::Stretch => {
+            let mut hanging = at_half_time();
+            let gaps = (STEPS / 2..STEPS).map(|step| {
+                hanging.step(step);
+                widest_gap(&*hanging, scene)
+            });
+            micrometres(gaps.sum::<f64>() / (STEPS / 2) as f64)
+        }
     };
     measures.iter().map(value).collect()
 }

@@ -63,7 +63,8 @@ fn collider(shape: &Shape) -> ColliderBuilder {
         }
         other => unreachable!("no scene has {other:?}"),
     };
-    let groups = if shape.filter.mask == 0 { InteractionGroups::none() } else { InteractionGroups::all() };
+    let groups =
+        if shape.filter.mask == 0 { InteractionGroups::none() } else { InteractionGroups::all() };
     collider.friction(shape.friction.to_f32()).collision_groups(groups)
 }
 
@@ -86,7 +87,9 @@ impl Engine for Playing {
     }
 
     fn roll_back(&mut self, frame: usize) {
-        let step = |engine: &mut Rapier, ahead| Self::play(engine, &self.scene, &self.bodies, frame + ahead);
+        let step = |engine: &mut Rapier, ahead| {
+            Self::play(engine, &self.scene, &self.bodies, frame + ahead)
+        };
         self.saved.roll_back(&mut self.engine, step);
     }
 }

@@ -74,18 +74,19 @@ impl Simd for Avx2 {
             _mm256_blend_epi32::<0b1010_1010>(even, odd)
         }
 
-        fn gather(quads: [&Quad; LANES]) -> [Narrow; 3] {
+        fn gather(quads: [Quad; LANES]) -> [Narrow; 4] {
             // Each half of the registers is a matrix of 4 by 4, which is transposed.
-            let row0 = _mm256_set_m128i(cast(*quads[4]), cast(*quads[0]));
-            let row1 = _mm256_set_m128i(cast(*quads[5]), cast(*quads[1]));
-            let row2 = _mm256_set_m128i(cast(*quads[6]), cast(*quads[2]));
-            let row3 = _mm256_set_m128i(cast(*quads[7]), cast(*quads[3]));
+            let row0 = _mm256_set_m128i(cast(quads[4]), cast(quads[0]));
+            let row1 = _mm256_set_m128i(cast(quads[5]), cast(quads[1]));
+            let row2 = _mm256_set_m128i(cast(quads[6]), cast(quads[2]));
+            let row3 = _mm256_set_m128i(cast(quads[7]), cast(quads[3]));
             let (xy01, xy23) = (_mm256_unpacklo_epi32(row0, row1), _mm256_unpacklo_epi32(row2, row3));
             let (rim01, rim23) = (_mm256_unpackhi_epi32(row0, row1), _mm256_unpackhi_epi32(row2, row3));
             [
                 _mm256_unpacklo_epi64(xy01, xy23),
                 _mm256_unpackhi_epi64(xy01, xy23),
                 _mm256_unpacklo_epi64(rim01, rim23),
+                _mm256_unpackhi_epi64(rim01, rim23),
             ]
         }
 

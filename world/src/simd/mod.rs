@@ -20,7 +20,7 @@ pub const LANES: usize = 8;
 #[repr(C, align(32))]
 pub struct Eight(pub [i32; LANES]);
 
-/// A body's x, y and rim, and a spare that fills 16 bytes.
+/// Four numbers that are loaded at once. For a body they are its x, y and rim, and a spare.
 pub type Quad = [i32; 4];
 
 /// An index into a list of [`Quad`]s for each lane.
@@ -74,14 +74,25 @@ pub trait Simd: Copy {
     fn sub_wide(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
     /// The low 32 bits of `(wide + half) >> bits`, for 1 to 32 bits.
     fn round(self, wide: Self::Wide, bits: i32) -> Self::Narrow;
-    /// From a quad for each lane, to the lanes of each of the first three fields.
-    fn gather(self, quads: [&Quad; LANES]) -> [Self::Narrow; 3];
-    /// The same backward. The spare becomes anything.
+    /// From a quad for each lane, to the lanes of each field.
+    fn gather(self, quads: [Quad; LANES]) -> [Self::Narrow; 4];
+    /// The same backward, for three fields. The fourth becomes anything.
     fn scatter(self, fields: [Self::Narrow; 3]) -> [Quad; LANES];
 
     #[inline(always)]
     fn load(self, values: &Eight) -> Lanes<Self> {
         Lanes(self, bytemuck::cast(*values))
+    }
+
+    /// The four fields of the quad that `of_lane` gives for each lane.
+    #[inline(always)]
+    fn fields(self, of_lane: impl Fn(usize) -> Quad) -> [Lanes<Self>; 4] {
+        let mut quads = [Quad::default(); LANES];
+        for (lane, quad) in quads.iter_mut().enumerate() {
+            *quad = of_lane(lane);
+        }
+        let [a, b, c, d] = self.gather(quads);
+        [Lanes(self, a), Lanes(self, b), Lanes(self, c), Lanes(self, d)]
     }
 
     #[inline(always)]
@@ -150,12 +161,8 @@ impl<S: Simd> Products<S> {
 impl<S: Simd> Motions<S> {
     #[inline(always)]
     pub fn gather(simd: S, quads: &[Quad], slots: &Slots) -> Self {
-        let mut chosen = [&quads[0]; LANES];
-        for (quad, slot) in chosen.iter_mut().zip(slots) {
-            *quad = &quads[usize::from(*slot)];
-        }
-        let [x, y, rim] = simd.gather(chosen);
-        Self { x: Lanes(simd, x), y: Lanes(simd, y), rim: Lanes(simd, rim) }
+        let [x, y, rim, _] = simd.fields(|lane| quads[usize::from(slots[lane])]);
+        Self { x, y, rim }
     }
 
     #[inline(always)]

@@ -68,11 +68,10 @@ impl Simd for Neon {
             [vcombine_s32(narrow(0), narrow(1)), vcombine_s32(narrow(2), narrow(3))]
         }
 
-        fn gather(quads: [&Quad; LANES]) -> [Narrow; 3] {
-            let row = |lane: usize| cast(*quads[lane]);
-            let low = transposed([row(0), row(1), row(2), row(3)]);
-            let high = transposed([row(4), row(5), row(6), row(7)]);
-            [[low[0], high[0]], [low[1], high[1]], [low[2], high[2]]]
+        fn gather(quads: [Quad; LANES]) -> [Narrow; 4] {
+            let [low, high]: [[int32x4_t; 4]; 2] = cast(quads);
+            let (low, high) = (transposed(low), transposed(high));
+            [[low[0], high[0]], [low[1], high[1]], [low[2], high[2]], [low[3], high[3]]]
         }
 
         fn scatter(fields: [Narrow; 3]) -> [Quad; LANES] {

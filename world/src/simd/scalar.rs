@@ -61,7 +61,7 @@ impl Simd for Scalar {
     }
 
     #[inline]
-    fn gather(self, quads: [&Quad; LANES]) -> [Narrow; 3] {
+    fn gather(self, quads: [Quad; LANES]) -> [Narrow; 4] {
         from_fn(|field| from_fn(|lane| quads[lane][field]))
     }
 

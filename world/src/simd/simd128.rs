@@ -82,10 +82,10 @@ impl Simd for Simd128 {
     }
 
     #[inline(always)]
-    fn gather(self, quads: [&Quad; LANES]) -> [Narrow; 3] {
-        let low = transposed(cast([*quads[0], *quads[1], *quads[2], *quads[3]]));
-        let high = transposed(cast([*quads[4], *quads[5], *quads[6], *quads[7]]));
-        [[low[0], high[0]], [low[1], high[1]], [low[2], high[2]]]
+    fn gather(self, quads: [Quad; LANES]) -> [Narrow; 4] {
+        let [low, high]: [[v128; 4]; 2] = cast(quads);
+        let (low, high) = (transposed(low), transposed(high));
+        [[low[0], high[0]], [low[1], high[1]], [low[2], high[2]], [low[3], high[3]]]
     }
 
     #[inline(always)]

@@ -2,14 +2,14 @@
 
 use bitstep_core::{Fixed, Vec2};
 
-use crate::body::Push;
+use super::contacts::MOST_WARM_SPEED;
+use crate::body::{BodyKind, Push};
 use crate::broad_phase::BroadPhase;
 use crate::collide::Link;
 use crate::constants::{SUB_STEPS, WORLD_REACH};
 use crate::contact::Contact;
 use crate::island::RESTING_SPEED;
 use crate::math::{ONE, angle_of, round};
-use crate::proxy::Role;
 use crate::settings::within;
 use crate::simd::{Eight, Quad, Simd};
 use crate::state::State;
@@ -21,22 +21,26 @@ pub struct Bodies {
     pub velocities: Vec<Quad>,
     /// Since the start of the step.
     pub motions: Vec<Quad>,
+    /// The velocities as they would be if no contact or joint had acted in this sub-step.
+    free_velocities: Vec<Quad>,
     accelerations: Vec<Quad>,
     /// The shares of the velocity that damping leaves, in Q30.
-    kept: Vec<Quad>,
+    undamped: Vec<Quad>,
     top_speeds: Vec<Quad>,
 }
 
 impl Bodies {
     pub fn load(&mut self, state: &State, broad: &BroadPhase) {
         let count = (broad.movers.len() + 1).next_multiple_of(2);
-        let Self { velocities, motions, accelerations, kept, top_speeds } = self;
-        for list in [&mut *velocities, motions, accelerations, kept, top_speeds] {
+        let Self { velocities, motions, free_velocities, accelerations, undamped, top_speeds } =
+            self;
+        for list in [&mut *velocities, motions, accelerations, undamped, top_speeds] {
             list.clear();
             list.resize(count, Quad::default());
         }
         let settings = &state.settings;
-        let top = settings.solver_speed(settings.top_speed());
+        let to_solver = settings.to_solver_speed();
+        let top = to_solver(settings.top_speed());
         let gravity =
             [settings.gravity.x, settings.gravity.y].map(|it| settings.solver_acceleration(it));
         for (slot, &index) in (1..).zip(&broad.movers) {
@@ -44,21 +48,18 @@ impl Bodies {
                 (&state.bodies[usize::from(index)], &broad.traits[usize::from(index)]);
             let top_rim = i64::from(traits.top_rim_speed);
             let rim = traits.rim_speed(body.spin).clamp(-top_rim, top_rim) as i32;
-            velocities[slot] = [
-                settings.solver_speed(body.velocity.x),
-                settings.solver_speed(body.velocity.y),
-                rim,
-                0,
-            ];
+            velocities[slot] = [to_solver(body.velocity.x), to_solver(body.velocity.y), rim, 0];
             top_speeds[slot] = [top, top, traits.top_rim_speed, 0];
-            kept[slot] = [ONE as i32; 4];
-            if broad.proxies[usize::from(index)].role == Role::Awake {
+            undamped[slot] = [ONE as i32; 4];
+            if traits.kind == Some(BodyKind::Dynamic) {
                 let [x, y] = gravity
                     .map(|it| round(i64::from(it) * i64::from(traits.gravity_scale), 16) as i32);
                 accelerations[slot] = [x, y, 0, 0];
-                kept[slot] = [traits.kept[0], traits.kept[0], traits.kept[1], 0];
+                let [of_velocity, of_spin] = traits.undamped;
+                undamped[slot] = [of_velocity, of_velocity, of_spin, 0];
             }
         }
+        free_velocities.clone_from(velocities);
         for (&index, &Push { acceleration, spin_acceleration }) in &state.pushes {
             let slot = broad.proxies[usize::from(index)].slot;
             let traits = &broad.traits[usize::from(index)];
@@ -72,15 +73,9 @@ impl Bodies {
         }
     }
 
-    /// At a point of a contact, once the first sub-step has sped the bodies up. A bounce at just that
-    /// speed keeps the energy that this integrator conserves.
-    pub fn closing_speed(
-        &self,
-        slots: [u16; 2],
-        contact: &Contact,
-        link: &Link,
-        point: usize,
-    ) -> i64 {
+    /// How fast the bodies approach at a point of a contact, with one sub-step of gravity added. The
+    /// integrator has added that much by the time of the impact, so a bounce from it keeps the energy.
+    pub fn closing_speed(&self, contact: &Contact, link: &Link, point: usize) -> i64 {
         let lever = contact.points[point].lever;
         let along_normal = |slot: u16, arm: i32| -> i64 {
             let (velocity, acceleration) =
@@ -92,17 +87,24 @@ impl Bodies {
                 })
                 .sum()
         };
-        round(along_normal(slots[0], lever.arm_a) - along_normal(slots[1], lever.arm_b), 30)
+        let [a, b] = link.slots;
+        round(along_normal(a, lever.arm_a) - along_normal(b, lever.arm_b), 30)
     }
 
+    /// Damps and accelerates each body. Then it repeats all that contacts and joints did to the body
+    /// in the last sub-step, which is their warm start without a visit to any of them.
     #[inline(always)]
-    pub fn accelerate<S: Simd>(&mut self, simd: S) {
-        let given = pairs(&self.accelerations).iter().zip(pairs(&self.kept));
-        for (velocity, (acceleration, kept)) in
-            pairs_mut(&mut self.velocities).iter_mut().zip(given)
-        {
-            let damped = (simd.load(&Eight(*velocity)) * simd.load(&Eight(*kept))).round(30);
-            *velocity = (damped + simd.load(&Eight(*acceleration))).store().0;
+    pub fn begin_sub_step<S: Simd>(&mut self, simd: S) {
+        let given = pairs(&self.accelerations).iter().zip(pairs(&self.undamped));
+        let velocities =
+            pairs_mut(&mut self.velocities).iter_mut().zip(pairs_mut(&mut self.free_velocities));
+        for ((velocity, free), (acceleration, undamped)) in velocities.zip(given) {
+            let before = simd.load(&Eight(*velocity));
+            let warm_start = before - simd.load(&Eight(*free));
+            let damped = (before * simd.load(&Eight(*undamped))).round(30);
+            let accelerated = damped + simd.load(&Eight(*acceleration));
+            *free = accelerated.store().0;
+            *velocity = (accelerated + warm_start).within(simd.splat(MOST_WARM_SPEED)).store().0;
         }
     }
 
@@ -110,8 +112,12 @@ impl Bodies {
     #[inline(always)]
     pub fn advance<S: Simd>(&mut self, simd: S) {
         let limits = pairs(&self.top_speeds).iter().zip(pairs_mut(&mut self.motions));
-        for (velocity, (top, motion)) in pairs_mut(&mut self.velocities).iter_mut().zip(limits) {
-            let held = simd.load(&Eight(*velocity)).within(simd.load(&Eight(*top)));
+        let velocities =
+            pairs_mut(&mut self.velocities).iter_mut().zip(pairs_mut(&mut self.free_velocities));
+        for ((velocity, free), (top, motion)) in velocities.zip(limits) {
+            let before = simd.load(&Eight(*velocity));
+            let held = before.within(simd.load(&Eight(*top)));
+            *free = (simd.load(&Eight(*free)) + held - before).store().0;
             *velocity = held.store().0;
             *motion = (simd.load(&Eight(*motion)) + held).store().0;
         }
@@ -134,7 +140,7 @@ impl Bodies {
             body.centre =
                 within(body.centre + Vec2::new(length(moved_x), length(moved_y)), WORLD_REACH);
             body.angle = body.angle + angle_of(traits.turn(turned));
-            if broad.proxies[usize::from(index)].role != Role::Awake {
+            if traits.kind != Some(BodyKind::Dynamic) {
                 continue;
             }
             body.velocity = Vec2::new(speed(x), speed(y));

@@ -7,15 +7,16 @@ use crate::simd::LANES;
 const COLOURS: usize = 64;
 /// A constraint for which no colour is left has a batch to itself.
 const ALONE: u8 = COLOURS as u8;
+/// It is past the end of any list of constraints.
+const EMPTY: u32 = u32::MAX;
 
 #[derive(Default)]
 pub struct Colouring {
     /// By slot: a bit for each colour that it is in.
     used: Vec<u64>,
     colours: Vec<u8>,
-    /// For each constraint: its batch times [`LANES`], plus its lane.
-    pub places: Vec<u32>,
-    pub batch_count: usize,
+    /// The constraint in each lane of each batch, or [`EMPTY`].
+    pub batches: Vec<[u32; LANES]>,
 }
 
 /// Whether the constraints that hold a body to something immovable go after all others. They then
@@ -62,18 +63,13 @@ impl Colouring {
             end += next.next_multiple_of(LANES);
             *next = start;
         }
-        self.batch_count = end / LANES;
-        self.places.clear();
-        self.places.extend(self.colours.iter().map(|&colour| {
+        self.batches.clear();
+        self.batches.resize(end / LANES, [EMPTY; LANES]);
+        let places = self.batches.as_flattened_mut();
+        for (constraint, &colour) in (0..).zip(&self.colours) {
             let next = &mut next_places[usize::from(colour)];
+            places[*next] = constraint;
             *next += room(colour);
-            (*next - room(colour)) as u32
-        }));
+        }
     }
-}
-
-/// A place's batch and lane.
-#[inline]
-pub fn batch_and_lane(place: u32) -> (usize, usize) {
-    (place as usize / LANES, place as usize % LANES)
 }

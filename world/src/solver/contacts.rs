@@ -13,96 +13,112 @@
 //! The row's velocity is v = n · (v_B - v_A) + a_B w_B - a_A w_A. An impulse adds λ to the first term,
 //! g_B λ to w_B and -g_A λ to w_A, and so (1 + g_A a_A + g_B a_B) λ to v. The inverse of that factor is
 //! the row's effective mass.
+//!
+//! It also adds k λ to the velocity of each other row of the contact, where k is the product of the
+//! two directions plus g_A a_A + g_B a_B, with the gains of the one and the arms of the other. With
+//! those couplings, all three rows are solved in turn before either body is changed. That halves the
+//! chain of products that must wait for each other.
 
 use bytemuck::{Pod, Zeroable};
 
 use super::softness::Softness;
+use crate::collide::Link;
+use crate::contact::Contact;
 use crate::math::ONE;
-use crate::simd::{Eight, Lanes, Motions, Quad, Simd, Slots};
+use crate::simd::{Eight, LANES, Lanes, Motions, Products, Quad, Simd, Slots};
 
 /// With the velocities' own limit, no sum in a row can then wrap.
 const MOST_IMPULSE: i32 = 1 << 29;
 /// Warm starts from many contacts are held to this, in the solver's units.
-const MOST_WARM_SPEED: i32 = 1 << 29;
+pub const MOST_WARM_SPEED: i32 = 1 << 29;
+/// The fraction bits of effective masses and couplings. A coupling can be up to 4.
+const MASS_BITS: i32 = 28;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct ContactBatch {
-    pub slots: [Slots; 2],
-    pub normal: [Eight; 2],
-    pub share_a: Eight,
+    slots: [Slots; 2],
+    normal: [Eight; 2],
+    share_a: Eight,
     /// Q28.
-    pub friction: Eight,
+    friction: Eight,
     /// For each point: at the start of the step, and as the bodies now lie.
-    pub separations: [Eight; 2],
-    pub present_separations: [Eight; 2],
+    separations: [Eight; 2],
+    present_separations: [Eight; 2],
     /// The two points, and then the friction.
-    pub rows: [Row; 3],
+    rows: [Row; 3],
+    /// Each is k times the effective mass of the row that feels it.
+    first_on_second: Eight,
+    points_on_friction: [Eight; 2],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Row {
-    pub arms: [Eight; 2],
+struct Row {
+    arms: [Eight; 2],
     gains: [Eight; 2],
     mass: Eight,
-    pub impulse: Eight,
+    impulse: Eight,
 }
 
-/// What a batch needs only until it has been prepared, or only for a bounce.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct ContactExtras {
-    pub agilities: [Eight; 2],
-    /// How many points each lane has: 0 if it is empty.
-    pub point_count: Eight,
-    /// The speed at which each point must part; 0 for no bounce.
-    pub bounces: [Eight; 2],
-}
-
-/// The bodies of a batch, while it is being solved.
+/// The velocities or the motions of a batch's bodies.
 struct Pair<S: Simd> {
     simd: S,
     a: Motions<S>,
     b: Motions<S>,
-    normal: [Lanes<S>; 2],
 }
 
 impl ContactBatch {
+    /// An empty lane has a contact and a link that are all zero.
     #[inline(always)]
-    pub fn prepare<S: Simd>(&mut self, simd: S, extras: &ContactExtras) {
-        let share_a = simd.load(&self.share_a);
-        let share_b = simd.splat(ONE as i32) - share_a;
-        let turn_a = (share_a * simd.load(&extras.agilities[0])).round(30);
-        let turn_b = (share_b * simd.load(&extras.agilities[1])).round(30);
-        for (row, points_needed) in self.rows.iter_mut().zip([1, 2, 1]) {
-            let (arm_a, arm_b) = (simd.load(&row.arms[0]), simd.load(&row.arms[1]));
-            let (gain_a, gain_b) = ((turn_a * arm_a).round(30), (turn_b * arm_b).round(30));
-            let mass =
-                inverse(simd, simd.splat(1 << 26) + (gain_a * arm_a + gain_b * arm_b).round(31));
-            let is_used = simd.load(&extras.point_count) - simd.splat(points_needed - 1);
-            row.gains = [gain_a.store(), gain_b.store()];
-            row.mass = is_used.if_positive(mass, simd.splat(0)).store();
+    pub fn load<S: Simd>(&mut self, simd: S, contacts: [&Contact; LANES], links: [&Link; LANES]) {
+        for (lane, link) in links.iter().enumerate() {
+            self.slots[0][lane] = link.slots[0];
+            self.slots[1][lane] = link.slots[1];
         }
+        let [x, y, first, second] = simd.fields(|lane| links[lane].geometry());
+        let [agility_a, agility_b, share_a, point_count] = simd.fields(|lane| links[lane].masses());
+        self.normal = [x.store(), y.store()];
+        self.separations = [first.store(), second.store()];
         self.present_separations = self.separations;
+        self.share_a = share_a.store();
+        let share_b = simd.splat(ONE as i32) - share_a;
+        let turns = [(share_a * agility_a).round(30), (share_b * agility_b).round(30)];
+
+        for point in 0..2 {
+            let [_, arm_a, arm_b, impulse] =
+                simd.fields(|lane| bytemuck::cast(contacts[lane].points[point]));
+            let is_used = point_count - simd.splat(point as i32);
+            self.rows[point] = Row::new(simd, [arm_a, arm_b], turns, impulse, is_used);
+        }
+        let [arm_a, arm_b, impulse, friction] = simd.fields(|lane| {
+            let Contact { tangent, friction, .. } = contacts[lane];
+            [tangent.arm_a, tangent.arm_b, tangent.impulse, i32::from(*friction) << 14]
+        });
+        self.rows[2] = Row::new(simd, [arm_a, arm_b], turns, impulse, point_count);
+        self.friction = friction.store();
+
+        let [first, second, friction] = &self.rows;
+        self.first_on_second = second.coupling(simd, first, 1);
+        self.points_on_friction =
+            [friction.coupling(simd, first, 0), friction.coupling(simd, second, 0)];
     }
 
-    /// Applies the impulses of the last sub-step.
+    /// Keeps a lane's impulses for the next step.
+    #[inline]
+    pub fn store(&self, lane: usize, contact: &mut Contact) {
+        contact.points[0].lever.impulse = self.rows[0].impulse.0[lane];
+        contact.points[1].lever.impulse = self.rows[1].impulse.0[lane];
+        contact.tangent.impulse = self.rows[2].impulse.0[lane];
+    }
+
+    /// Applies the impulses that the last step ended with.
     #[inline(always)]
     pub fn warm_start<S: Simd>(&self, simd: S, velocities: &mut [Quad]) {
         let mut pair = self.gather(simd, velocities);
         let [first, second, friction] = &self.rows;
-        let impulses =
-            [simd.load(&first.impulse), simd.load(&second.impulse), simd.load(&friction.impulse)];
-        let mut turns = [simd.splat(0); 2];
-        for (side, turn) in turns.iter_mut().enumerate() {
-            let of_points = simd.load(&first.gains[side]) * impulses[0]
-                + simd.load(&second.gains[side]) * impulses[1];
-            *turn = (of_points + simd.load(&friction.gains[side]) * impulses[2]).round(27);
-        }
-        pair.a.rim = pair.a.rim - turns[0];
-        pair.b.rim = pair.b.rim + turns[1];
-        pair.push_apart(self, impulses[0] + impulses[1], impulses[2]);
+        let points = [simd.load(&first.impulse), simd.load(&second.impulse)];
+        self.apply(&mut pair, points, Some(simd.load(&friction.impulse)));
         let most = simd.splat(MOST_WARM_SPEED);
         for body in [&mut pair.a, &mut pair.b] {
             *body = Motions {
@@ -124,79 +140,157 @@ impl ContactBatch {
         top_push: i32,
     ) {
         let mut pair = self.gather(simd, velocities);
-        let zero = simd.splat(0);
-        let start = pair.along_normal();
-        let mut apart = start;
-        for (row, separation) in self.rows.iter_mut().zip(&self.present_separations) {
-            let (separation, mass) = (simd.load(separation), simd.load(&row.mass));
+        let speeds = self.along_normal(&pair);
+        let mut changes = [simd.splat(0); 2];
+        for point in 0..2 {
+            let separation = simd.load(&self.present_separations[point]);
             let spring =
                 (simd.splat(softness.rate) * separation).round(30).max(simd.splat(-top_push));
             let bias = separation.if_positive(separation, spring);
-            let mass =
-                separation.if_positive(mass, (mass * simd.splat(softness.firmness)).round(30));
-            let decay = separation.if_positive(zero, simd.splat(ONE as i32 - softness.firmness));
-            let before = simd.load(&row.impulse);
-            let excess = (mass * (apart + bias + pair.turning(row)) + decay * before).round(30);
-            apart = apart
-                + pair.set_impulse(row, (before - excess).max(zero).min(simd.splat(MOST_IMPULSE)));
+            let firmness =
+                separation.if_positive(simd.splat(ONE as i32), simd.splat(softness.firmness));
+            let rigid = self.rigid_impulse(simd, point, speeds[point] + bias, changes[0]);
+            let impulse = pushing_only(simd, (firmness * rigid).round(30));
+            changes[point] = self.rows[point].set_impulse(simd, impulse);
         }
-        pair.push_apart(self, apart - start, zero);
+        self.apply(&mut pair, changes, None);
         self.scatter(pair, velocities);
     }
 
     /// Once the bodies have moved: takes back the speed that pushing has left, and applies friction.
     #[inline(always)]
     pub fn relax<S: Simd>(&mut self, simd: S, velocities: &mut [Quad], motions: &[Quad]) {
-        let moved = self.gather(simd, motions);
+        let moved = self.along_normal(&self.gather(simd, motions));
         let mut pair = self.gather(simd, velocities);
+        let speeds = self.along_normal(&pair);
         let zero = simd.splat(0);
-        let moved_apart = moved.along_normal();
-        let start = pair.along_normal();
-        let (mut apart, mut load) = (start, zero);
+        let (mut changes, mut load) = ([zero; 2], zero);
         for point in 0..2 {
-            let row = &mut self.rows[point];
-            let separation = simd.load(&self.separations[point]) + moved_apart + moved.turning(row);
+            let separation = simd.load(&self.separations[point]) + moved[point];
             self.present_separations[point] = separation.store();
-            let excess = (simd.load(&row.mass)
-                * (apart + separation.max(zero) + pair.turning(row)))
-            .round(30);
-            let impulse =
-                (simd.load(&row.impulse) - excess).max(zero).min(simd.splat(MOST_IMPULSE));
-            apart = apart + pair.set_impulse(row, impulse);
+            let speed = speeds[point] + separation.max(zero);
+            let impulse = pushing_only(simd, self.rigid_impulse(simd, point, speed, changes[0]));
+            changes[point] = self.rows[point].set_impulse(simd, impulse);
             load = load + impulse;
         }
 
-        let row = &mut self.rows[2];
         let grip = (simd.load(&self.friction) * load.min(simd.splat(MOST_IMPULSE))).round(28);
-        let excess = (simd.load(&row.mass) * (pair.along_tangent() + pair.turning(row))).round(30);
-        let sideways = pair.set_impulse(row, (simd.load(&row.impulse) - excess).within(grip));
-        pair.push_apart(self, apart - start, sideways);
+        let sliding = self.along_tangent(&pair);
+        let row = &mut self.rows[2];
+        let excess = simd.load(&row.mass) * sliding
+            + simd.load(&self.points_on_friction[0]) * changes[0]
+            + simd.load(&self.points_on_friction[1]) * changes[1];
+        let impulse = (simd.load(&row.impulse) - excess.round(MASS_BITS)).within(grip);
+        let sideways = row.set_impulse(simd, impulse);
+        self.apply(&mut pair, changes, Some(sideways));
         self.scatter(pair, velocities);
     }
 
-    /// At the end of the step. These impulses are not kept, as the next step must not start from them.
+    /// At the end of the step, makes each point part at its `wanted` speed, unless that is 0. The next
+    /// step must not start from these impulses, so they are not kept.
     #[inline(always)]
-    pub fn bounce<S: Simd>(&self, simd: S, velocities: &mut [Quad], extras: &ContactExtras) {
+    pub fn bounce<S: Simd>(&self, simd: S, velocities: &mut [Quad], wanted: &[Eight; 2]) {
         /// The two points of a flat landing disturb each other.
         const ROUNDS: usize = 6;
+        let mut batch = *self;
+        for row in &mut batch.rows {
+            row.impulse = Eight::default();
+        }
         let mut pair = self.gather(simd, velocities);
         let zero = simd.splat(0);
-        let mut rows =
-            [self.rows[0], self.rows[1]].map(|row| Row { impulse: Eight::default(), ..row });
-        let start = pair.along_normal();
-        let mut apart = start;
         for _ in 0..ROUNDS {
-            for (row, wanted) in rows.iter_mut().zip(&extras.bounces) {
-                let wanted = simd.load(wanted);
-                let excess =
-                    (simd.load(&row.mass) * (apart + pair.turning(row) - wanted)).round(30);
-                let impulse =
-                    (simd.load(&row.impulse) - excess).max(zero).min(simd.splat(MOST_IMPULSE));
-                apart = apart + pair.set_impulse(row, wanted.if_positive(impulse, zero));
+            let speeds = self.along_normal(&pair);
+            let mut changes = [zero; 2];
+            for point in 0..2 {
+                let wanted = simd.load(&wanted[point]);
+                let rigid = batch.rigid_impulse(simd, point, speeds[point] - wanted, changes[0]);
+                let impulse = wanted.if_positive(pushing_only(simd, rigid), zero);
+                changes[point] = batch.rows[point].set_impulse(simd, impulse);
             }
+            self.apply(&mut pair, changes, None);
         }
-        pair.push_apart(self, apart - start, zero);
         self.scatter(pair, velocities);
+    }
+
+    /// A point that bounces is not pushed out of its overlap as well, which would add energy.
+    pub fn forget_overlap(&mut self, lane: usize, point: usize) {
+        for separations in [&mut self.separations, &mut self.present_separations] {
+            separations[point].0[lane] = separations[point].0[lane].max(0);
+        }
+    }
+
+    /// The impulse that would bring a point's `speed` to zero. The second point also feels the change
+    /// that has just been made to the first.
+    #[inline(always)]
+    fn rigid_impulse<S: Simd>(
+        &self,
+        simd: S,
+        point: usize,
+        speed: Lanes<S>,
+        first_change: Lanes<S>,
+    ) -> Lanes<S> {
+        let row = &self.rows[point];
+        let mut excess = simd.load(&row.mass) * speed;
+        if point == 1 {
+            excess = excess + simd.load(&self.first_on_second) * first_change;
+        }
+        simd.load(&row.impulse) - excess.round(MASS_BITS)
+    }
+
+    /// At each point.
+    #[inline(always)]
+    fn along_normal<S: Simd>(&self, pair: &Pair<S>) -> [Lanes<S>; 2] {
+        let Pair { simd, a, b } = pair;
+        let straight =
+            simd.load(&self.normal[0]) * (b.x - a.x) + simd.load(&self.normal[1]) * (b.y - a.y);
+        [
+            (straight + self.rows[0].turning(pair)).round(30),
+            (straight + self.rows[1].turning(pair)).round(30),
+        ]
+    }
+
+    #[inline(always)]
+    fn along_tangent<S: Simd>(&self, pair: &Pair<S>) -> Lanes<S> {
+        let Pair { simd, a, b } = pair;
+        let straight =
+            simd.load(&self.normal[0]) * (b.y - a.y) - simd.load(&self.normal[1]) * (b.x - a.x);
+        (straight + self.rows[2].turning(pair)).round(30)
+    }
+
+    /// Gives both bodies the impulses at the two points, and that of friction.
+    #[inline(always)]
+    fn apply<S: Simd>(
+        &self,
+        pair: &mut Pair<S>,
+        points: [Lanes<S>; 2],
+        friction: Option<Lanes<S>>,
+    ) {
+        let Pair { simd, a, b } = pair;
+        let [first, second, tangent] = &self.rows;
+        let (x, y) = (simd.load(&self.normal[0]), simd.load(&self.normal[1]));
+        let apart = points[0] + points[1];
+        let (mut push_x, mut push_y) = (x * apart, y * apart);
+        let mut turn_a =
+            simd.load(&first.gains[0]) * points[0] + simd.load(&second.gains[0]) * points[1];
+        let mut turn_b =
+            simd.load(&first.gains[1]) * points[0] + simd.load(&second.gains[1]) * points[1];
+        if let Some(friction) = friction {
+            push_x = push_x - y * friction;
+            push_y = push_y + x * friction;
+            turn_a = turn_a + simd.load(&tangent.gains[0]) * friction;
+            turn_b = turn_b + simd.load(&tangent.gains[1]) * friction;
+        }
+
+        // A takes its share, and B the exact rest.
+        let (push_x, push_y) = (push_x.round(30), push_y.round(30));
+        let share = simd.load(&self.share_a);
+        let (of_a_x, of_a_y) = ((share * push_x).round(30), (share * push_y).round(30));
+        *a = Motions { x: a.x - of_a_x, y: a.y - of_a_y, rim: a.rim - turn_a.round(27) };
+        *b = Motions {
+            x: b.x + push_x - of_a_x,
+            y: b.y + push_y - of_a_y,
+            rim: b.rim + turn_b.round(27),
+        };
     }
 
     #[inline(always)]
@@ -205,7 +299,6 @@ impl ContactBatch {
             simd,
             a: Motions::gather(simd, quads, &self.slots[0]),
             b: Motions::gather(simd, quads, &self.slots[1]),
-            normal: [simd.load(&self.normal[0]), simd.load(&self.normal[1])],
         }
     }
 
@@ -216,68 +309,68 @@ impl ContactBatch {
     }
 }
 
-impl<S: Simd> Pair<S> {
+impl Row {
+    /// `turns` are each body's s m R² / I. In a lane where `is_used` is not positive, it does nothing.
     #[inline(always)]
-    fn along_normal(&self) -> Lanes<S> {
-        let [x, y] = self.normal;
-        (x * (self.b.x - self.a.x) + y * (self.b.y - self.a.y)).round(30)
+    fn new<S: Simd>(
+        simd: S,
+        [arm_a, arm_b]: [Lanes<S>; 2],
+        turns: [Lanes<S>; 2],
+        impulse: Lanes<S>,
+        is_used: Lanes<S>,
+    ) -> Self {
+        let (gain_a, gain_b) = ((turns[0] * arm_a).round(30), (turns[1] * arm_b).round(30));
+        let k = simd.splat(1 << 26) + (gain_a * arm_a + gain_b * arm_b).round(31);
+        Self {
+            arms: [arm_a.store(), arm_b.store()],
+            gains: [gain_a.store(), gain_b.store()],
+            mass: is_used.if_positive(inverse(simd, k), simd.splat(0)).store(),
+            impulse: impulse.store(),
+        }
     }
 
+    /// `cosine` is that between the two rows' directions: 1 or 0.
     #[inline(always)]
-    fn along_tangent(&self) -> Lanes<S> {
-        let [x, y] = self.normal;
-        (x * (self.b.y - self.a.y) - y * (self.b.x - self.a.x)).round(30)
+    fn coupling<S: Simd>(&self, simd: S, pushed: &Self, cosine: i32) -> Eight {
+        let turning = simd.load(&pushed.gains[0]) * simd.load(&self.arms[0])
+            + simd.load(&pushed.gains[1]) * simd.load(&self.arms[1]);
+        let k = simd.splat(cosine << 26) + turning.round(31);
+        (simd.load(&self.mass) * k).round(26).store()
     }
 
-    /// What the two spins add to a row's velocity.
+    /// What the two spins add to its velocity.
     #[inline(always)]
-    fn turning(&self, row: &Row) -> Lanes<S> {
-        (self.simd.load(&row.arms[1]) * self.b.rim - self.simd.load(&row.arms[0]) * self.a.rim)
-            .round(30)
+    fn turning<S: Simd>(&self, Pair { simd, a, b }: &Pair<S>) -> Products<S> {
+        simd.load(&self.arms[1]) * b.rim - simd.load(&self.arms[0]) * a.rim
     }
 
-    /// Turns both bodies by the change, and gives that. Moving them is left to [`Self::push_apart`].
+    /// Gives the change.
     #[inline(always)]
-    fn set_impulse(&mut self, row: &mut Row, impulse: Lanes<S>) -> Lanes<S> {
-        let change = impulse - self.simd.load(&row.impulse);
-        row.impulse = impulse.store();
-        self.a.rim = self.a.rim - (self.simd.load(&row.gains[0]) * change).round(27);
-        self.b.rim = self.b.rim + (self.simd.load(&row.gains[1]) * change).round(27);
+    fn set_impulse<S: Simd>(&mut self, simd: S, impulse: Lanes<S>) -> Lanes<S> {
+        let change = impulse - simd.load(&self.impulse);
+        self.impulse = impulse.store();
         change
-    }
-
-    /// A takes its share, and B the exact rest.
-    #[inline(always)]
-    fn push_apart(
-        &mut self,
-        batch: &ContactBatch,
-        along_normal: Lanes<S>,
-        along_tangent: Lanes<S>,
-    ) {
-        let [x, y] = self.normal;
-        let push_x = (x * along_normal - y * along_tangent).round(30);
-        let push_y = (y * along_normal + x * along_tangent).round(30);
-        let share = self.simd.load(&batch.share_a);
-        let (of_a_x, of_a_y) = ((share * push_x).round(30), (share * push_y).round(30));
-        self.a.x = self.a.x - of_a_x;
-        self.a.y = self.a.y - of_a_y;
-        self.b.x = self.b.x + (push_x - of_a_x);
-        self.b.y = self.b.y + (push_y - of_a_y);
     }
 }
 
-/// From k in Q26, between 1 and 17, to 1/k in Q30. Each of Newton's steps, x (2 - k x), squares the
-/// error. The first guess is within a third, so four leave under 1e-7.
+#[inline(always)]
+fn pushing_only<S: Simd>(simd: S, impulse: Lanes<S>) -> Lanes<S> {
+    impulse.max(simd.splat(0)).min(simd.splat(MOST_IMPULSE))
+}
+
+/// From k in Q26, between 1 and 16, to 1/k as an effective mass. Each of Newton's steps, x (2 - k x),
+/// squares the error. The first guess is within a third, so three leave it under 0.02% too low.
 #[inline(always)]
 fn inverse<S: Simd>(simd: S, k: Lanes<S>) -> Lanes<S> {
-    let mut guess = simd.splat((ONE * 2 / 3) as i32);
+    const TWO_THIRDS: i32 = (2 << MASS_BITS) / 3;
+    let mut guess = simd.splat(TWO_THIRDS);
     for doublings in 1..=3 {
         let is_past = k - simd.splat(1 << (26 + doublings));
-        guess = is_past.if_positive(simd.splat(((ONE * 2 / 3) >> doublings) as i32), guess);
+        guess = is_past.if_positive(simd.splat(TWO_THIRDS >> doublings), guess);
     }
-    for _ in 0..4 {
-        let shortfall = simd.splat(ONE as i32) - (k * guess).round(26);
-        guess = guess + (guess * shortfall).round(30);
+    for _ in 0..3 {
+        let shortfall = simd.splat(1 << MASS_BITS) - (k * guess).round(26);
+        guess = guess + (guess * shortfall).round(MASS_BITS);
     }
     guess
 }

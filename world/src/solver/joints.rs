@@ -6,21 +6,21 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::joint_rows::{JointRow, Rule};
+use crate::joint_rows::{JointRow, RowPair, Rule};
 use crate::math::ONE;
 use crate::simd::{Eight, Lanes, Motions, Quad, Simd, Slots};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct JointBatch {
-    pub slots: [Slots; 2],
-    pub rows: [Row; 2],
+    slots: [Slots; 2],
+    rows: [Row; 2],
 }
 
 /// As [`JointRow`].
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Row {
+struct Row {
     direction: [Eight; 2],
     arms: [Eight; 2],
     shares: [Eight; 2],
@@ -37,7 +37,7 @@ pub struct Row {
     most: Eight,
     /// 1 or 0.
     is_spring: Eight,
-    pub impulse: Eight,
+    impulse: Eight,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,7 +50,7 @@ pub enum Pass {
 
 impl Row {
     #[inline]
-    pub fn set(&mut self, lane: usize, row: &JointRow) {
+    fn set(&mut self, lane: usize, row: &JointRow) {
         for side in 0..2 {
             self.direction[side].0[lane] = row.direction[side];
             self.arms[side].0[lane] = row.arms[side];
@@ -92,6 +92,21 @@ impl Row {
 }
 
 impl JointBatch {
+    #[inline]
+    pub fn load(&mut self, lane: usize, pair: &RowPair) {
+        for side in 0..2 {
+            self.slots[side][lane] = pair.slots[side];
+            self.rows[side].set(lane, &pair.rows[side]);
+        }
+    }
+
+    #[inline]
+    pub fn store(&self, lane: usize, pair: &mut RowPair) {
+        for (row, solved) in pair.rows.iter_mut().zip(&self.rows) {
+            row.impulse = solved.impulse.0[lane];
+        }
+    }
+
     #[inline(always)]
     pub fn warm_start<S: Simd>(&self, simd: S, velocities: &mut [Quad]) {
         let mut a = Motions::gather(simd, velocities, &self.slots[0]);
@@ -140,10 +155,8 @@ impl JointBatch {
                 room.if_positive(one, is_soft.if_positive(simd.load(&row.firmness), one));
 
             let before = simd.load(&row.impulse);
-            let excess = (firmness * (row.measure(simd, &a, &b) + bias)
-                + (one - firmness) * before)
-                .round(30);
-            let impulse = (before - excess).max(least).min(simd.load(&row.most));
+            let rigid = before - row.measure(simd, &a, &b) - bias;
+            let impulse = (firmness * rigid).round(30).max(least).min(simd.load(&row.most));
             row.impulse = impulse.store();
             row.apply(simd, impulse - before, &mut a, &mut b);
         }

@@ -148,6 +148,14 @@ fn nor_can_numbers_at_the_ends_of_their_ranges() {
 }
 
 #[test]
+fn an_island_with_no_body_which_nothing_could_wake_is_refused() {
+    let mut state = json!(busy_world());
+    state["islands"].as_array_mut().unwrap().push(json!({"bodies": [], "contacts": []}));
+    let error = serde_json::from_value::<World>(state).unwrap_err().to_string();
+    assert!(error.contains("not named for its first body"), "{error}");
+}
+
+#[test]
 fn a_thousand_bodies_in_one_place_take_bounded_memory_and_come_apart() {
     let mut lab = Lab::weightless();
     let ids: Vec<_> =

@@ -138,3 +138,15 @@ fn a_platform_carries_it_any_way_and_a_pusher_pushes_it() {
     walk.go(0.0, 110);
     walk.assert_feet_at([5.3, 0.0]);
 }
+
+#[test]
+fn the_longest_motion_up_the_steepest_slope_is_only_cut_short() {
+    let mut lab = Lab::new();
+    lab.add_static([0.0, 0.0], chain([[-9.0, 0.0], [1.0, 0.0], [4.5, 190.0]]));
+    let mut shape = CharacterShape::new(point(0.6, 1.6));
+    shape.steepest_slope = degrees(88.99);
+    let mut character = Character::new(point(0.0, 0.82));
+    lab.world.move_character(&mut character, &shape, point(100.0, 0.0)).unwrap();
+    let [x, y] = floats(character.position);
+    assert!((0.6..4.5).contains(&x) && y > 0.0, "{x}, {y}");
+}
