@@ -14,7 +14,7 @@ pub const ROWS: [&[KeyCode]; 4] = [
 ];
 const US_SYMBOLS: [&str; 4] = ["1234567890-=", "QWERTYUIOP[]", "ASDFGHJKL;'", "ZXCVBNM,./"];
 /// The others that can be rebound. Esc cannot, so there is always a way to the menu.
-const NAMED: [KeyCode; 21] = [
+const NAMED: [KeyCode; 23] = [
     Up,
     Down,
     Left,
@@ -34,7 +34,9 @@ const NAMED: [KeyCode; 21] = [
     Kp4,
     Kp5,
     Kp6,
+    Kp7,
     Kp8,
+    Kp9,
     KpEnter,
 ];
 

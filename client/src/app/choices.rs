@@ -41,7 +41,8 @@ impl Choices {
         let level = self.level.checked_rem(kind.levels.len());
         let (Some(level), None) = (level, &self.config) else { return Ok(None) };
         let plain = self.setup(rules, kind)?;
-        let config = (kind.deal)(&rules.start(&plain)?, level, random_seed()?);
+        let config =
+            (kind.deal)(&rules.start(&plain)?, level, self.seat(kind) as u8, random_seed()?);
         Ok(config.map(|config| rules.setup(&config, plain.seed)).transpose()?)
     }
 

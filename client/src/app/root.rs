@@ -108,7 +108,7 @@ impl App {
         let page = self.page.as_match();
         devices.hide_cursor(page.is_some_and(|page| page.hides_cursor(&self.controls, window)));
         devices.keep_awake(page.is_some());
-        self.memory.was_playing = page.is_some_and(MatchPage::is_undisturbed);
+        self.memory.was_undisturbed = page.is_some_and(MatchPage::is_undisturbed);
         devices.describe(self.memory.take_description());
         self.carry_out(order);
         platform::catch_back(self.page.catches_back());

@@ -104,7 +104,7 @@ impl<A: Clone> Card<A> {
             Some(shown) if words(&shown.title) == words(&self.title) => {
                 return shown.title.clone_from(&self.title);
             }
-            _ if memory.was_playing => memory.guard.interrupt_play(ui.now),
+            _ if memory.was_undisturbed => memory.guard.interrupt_play(ui.now),
             _ => memory.guard.turn_card(ui.now),
         }
         memory.card = Some(ShownCard { title: self.title.clone(), scroll: 0.0 });

@@ -24,7 +24,7 @@ pub struct Memory {
     pub(super) focus: Option<Focus>,
     pub(super) guard: PressGuard,
     /// Whether a person was playing in the last drawn frame, and has asked for no card.
-    pub was_playing: bool,
+    pub was_undisturbed: bool,
     pub description: Description,
 }
 

@@ -34,7 +34,8 @@ impl PressGuard {
         self.burst_until = Some(now + LONGEST_BURST);
     }
 
-    /// Whether a click or a tap that began then is meant for the card.
+    /// Whether a click or a tap that began then is meant for the card. In a burst, one that is not
+    /// holds off the next as well.
     pub fn admits_tap(&mut self, began: Duration) -> bool {
         let is_meant = began >= self.taps_from;
         if !is_meant && let Some(limit) = self.burst_until {

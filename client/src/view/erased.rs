@@ -70,7 +70,7 @@ pub struct ViewKind {
     pub typing_help: &'static str,
     pub levels: &'static [&'static str],
     pub controls_help: fn(&Hints, usize) -> String,
-    pub deal: fn(&Simulation, usize, u64) -> Option<Value>,
+    pub deal: fn(&Simulation, usize, u8, u64) -> Option<Value>,
     pub write_config: fn(&Simulation) -> String,
     pub read_config: fn(&Simulation, &str) -> Result<Value, String>,
     pub picks: fn(&Simulation) -> Vec<(String, Value)>,
@@ -99,7 +99,9 @@ impl ViewKind {
             typing_help: V::TYPING_HELP,
             levels: V::LEVELS,
             controls_help: V::controls_help,
-            deal: |start, level, seed| Some(json!(V::deal(game_of(start), level, seed)?)),
+            deal: |start, level, seat, seed| {
+                Some(json!(V::deal(game_of(start), level, seat, seed)?))
+            },
             write_config: |start| V::write_config(game_of(start)),
             read_config: |start, line| Ok(json!(V::read_config(game_of(start), line)?)),
             picks: |start| {

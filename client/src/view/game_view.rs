@@ -107,8 +107,8 @@ pub trait View<G: Game>: Send + 'static {
     }
 
     /// A config like the game's, with a new start at one of the [`LEVELS`](Self::LEVELS). The menu
-    /// asks for one for each match.
-    fn deal(_game: &G, _level: usize, _seed: u64) -> Option<G::Config> {
+    /// asks for one for each match, with the seat that the person has chosen.
+    fn deal(_game: &G, _level: usize, _seat: u8, _seed: u64) -> Option<G::Config> {
         None
     }
 

@@ -113,6 +113,17 @@ fn the_saucer_at_the_front_is_spent_first_and_the_one_at_the_back_last() {
         };
         assert_eq!(order_of_spending(Autopilot::send_to_front).first(), Some(&index));
         assert_eq!(order_of_spending(Autopilot::send_to_back).last(), Some(&index));
+
+        // The leader can be told to stay so, while another is on its way there.
+        let after_all_others = |autopilot: &mut Autopilot, index: usize| {
+            let leader = autopilot.leaders()[0];
+            autopilot.send_to_front(index);
+            autopilot.send_to_front(leader);
+        };
+        assert_eq!(
+            order_of_spending(after_all_others).first(),
+            order_of_spending(|_, _| {}).first()
+        );
     }
 }
 

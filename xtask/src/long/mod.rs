@@ -68,7 +68,8 @@ impl Check {
                     ("RACES", "1000"),
                     ("GARBLED_WORLDS", "100000"),
                 ];
-                let tests = "--tests -- the_puck_never_escapes _storm crowds:: autopilot:: bad_input::";
+                let tests =
+                    "--tests -- the_puck_never_escapes _storm crowds:: autopilot:: bad_input::";
                 let tests = tests.split(' ');
                 Ok(workspace.command("./test.sh").envs(sizes).args(tests).run()?)
             }

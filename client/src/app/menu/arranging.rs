@@ -36,6 +36,7 @@ enum Action {
     Reset,
     Type,
     Done,
+    Leave,
 }
 
 impl Arranging {
@@ -83,7 +84,11 @@ impl Arranging {
             self.has_press_changed_it = false;
         }
         match (action, arranged) {
-            (Some(Action::Done), _) => return Ok(true),
+            (Some(Action::Done), _) => {
+                self.keep_shown_start(shared)?;
+                return Ok(true);
+            }
+            (Some(Action::Leave), _) => return Ok(true),
             (Some(Action::Undo), _) => {
                 if let Some(earlier) = self.undo.pop() {
                     self.adopt(earlier, shared)?;
@@ -150,11 +155,20 @@ impl Arranging {
         }
         let keys = [
             (KeyCode::Enter, Action::Done),
-            (KeyCode::Escape, Action::Done),
+            (KeyCode::Escape, Action::Leave),
             (KeyCode::Backspace, Action::Undo),
         ];
         let keyed = keys.into_iter().find(|(key, _)| ui.controls.was_pressed(*key));
         pressed.or(keyed.map(|(_, action)| action))
+    }
+
+    /// Even if it is the game's own, for which the menu would otherwise deal another.
+    fn keep_shown_start(&mut self, shared: &mut Shared) -> Result<()> {
+        let choices = shared.choices_for(self.rules.name());
+        if choices.config.is_none() && !self.kind.levels.is_empty() {
+            self.adopt(Some(choices.setup(&self.rules, &self.kind)?.config), shared)?;
+        }
+        Ok(())
     }
 
     /// As a step that can be undone.

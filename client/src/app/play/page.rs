@@ -15,6 +15,7 @@ use super::situation::{Overlay, Showing, Situation};
 use super::{cards, countdown, footer};
 use crate::app::order::Order;
 use crate::app::shared::Shared;
+use crate::keys::Bindings;
 use crate::running::{Notice, Running};
 use crate::ui::{Answer, Ui};
 use crate::view::{Controls, Hints, KeyCode, PresentedView, Presses, Rect, Sounds, Stage};
@@ -310,7 +311,12 @@ impl MatchPage {
             false => Vec::new(),
         };
         let names = names_for_screen(&current.names);
-        let plain = stage(current, &names, &ui.controls.hints, ui.window, ui.now);
+        let mut hints = ui.controls.hints.clone();
+        // The player's bindings hold only in play.
+        if !self.running.is_playing() {
+            hints.bindings = Bindings::default();
+        }
+        let plain = stage(current, &names, &hints, ui.window, ui.now);
         let stage = Stage { intents: &intents, ..plain };
         let (view, scene) = showing.presented.scene(stage);
         view.draw(&scene, ui.painter);

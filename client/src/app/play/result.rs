@@ -66,7 +66,8 @@ pub fn card(
 pub fn add_last_match(card: &mut Card<Action>, situation: &Situation) {
     let driver = &situation.running.driver;
     if let Some(result) = situation.online().and_then(Online::last_result) {
-        let scores = Scores::of_result(result);
+        let mut scores = Scores::of_result(result);
+        scores.names = names_for_screen(&scores.names);
         card.text(format!("Last match: {}. {}.", scores.verdict(), scores.line()), theme::QUIET);
     }
     add_replay_buttons(card, driver.last_replay());

@@ -3,10 +3,10 @@
 use std::ops::RangeInclusive;
 
 use bitstep_core::{Game, Rng};
-use bitstep_games::pursuit::{Car, Config, Heading, Point, Pursuit};
+use bitstep_games::pursuit::{Car, Config, Heading, POLICE, Point, Pursuit};
 
 pub const TITLES: [&str; 3] = ["Easy start", "Medium start", "Hard start"];
-/// For each, the police moves to a capture with best play.
+/// For each, the police moves to a capture with best play. The evader takes them from the last.
 const MOVES: [RangeInclusive<u8>; 3] = [3..=5, 6..=11, 12..=24];
 /// Both cars start within so many blocks of the evader, for which the solver is quickest.
 const REACH: i32 = 7;
@@ -14,8 +14,8 @@ const REACH: i32 = 7;
 const MOST_TRIES: usize = 10_000;
 
 /// Two cars that always drive. `None` if the move limit leaves no start at that level.
-pub fn deal(rules: &Config, level: usize, seed: u64) -> Option<Config> {
-    let wanted = MOVES.get(level)?;
+pub fn deal(rules: &Config, level: usize, seat: u8, seed: u64) -> Option<Config> {
+    let wanted = if seat == POLICE { MOVES.get(level) } else { MOVES.iter().nth_back(level) }?;
     // A limit that is too low for the level gets the hardest starts that it allows.
     let most = rules.move_limit.min(u32::from(*wanted.end()));
     let wanted = most.min(u32::from(*wanted.start()))..=most;
@@ -48,10 +48,13 @@ fn value_of(config: &Config) -> Option<u8> {
 fn each_level_deals_different_starts_that_take_its_number_of_moves() {
     let mut rules = Config::default();
     for (level, moves) in MOVES.iter().enumerate() {
-        let dealt: Vec<_> = (0..30).map(|seed| deal(&rules, level, seed).unwrap()).collect();
+        let dealt: Vec<_> =
+            (0..30).map(|seed| deal(&rules, level, POLICE, seed).unwrap()).collect();
         assert!(dealt.iter().all(|start| moves.contains(&value_of(start).unwrap())));
         assert!(dealt.windows(2).all(|pair| pair[0] != pair[1]));
     }
+    let easy_for_the_evader = deal(&rules, 0, 1 - POLICE, 1).unwrap();
+    assert!(value_of(&easy_for_the_evader) >= Some(12));
     rules.move_limit = 10;
-    assert_eq!(value_of(&deal(&rules, 2, 1).unwrap()), Some(10));
+    assert_eq!(value_of(&deal(&rules, 2, POLICE, 1).unwrap()), Some(10));
 }

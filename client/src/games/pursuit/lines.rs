@@ -49,15 +49,15 @@ pub fn headline(scene: &Scene<Pursuit>, is_persons_turn: bool) -> Line {
 }
 
 /// Short of the best move's hint, it gives away only that a start is hopeless.
-pub fn outlook(scene: &Scene<Pursuit>, solved: &Result<Solution, u8>, hints: HintLevel) -> Line {
+pub fn outlook(scene: &Scene<Pursuit>, solved: &Result<Solution, u8>, level: HintLevel) -> Line {
     let (game, state) = (scene.game, scene.current);
     let value = match solved {
         Ok(solution) => solution.moves_to_catch(state),
         Err(percent) => return quiet(format!("Solving the game: {percent}%")),
     };
-    match (value, hints) {
+    match (value, level) {
         _ if game.standing(state).finished => quiet(""),
-        (None, _) if hints == HintLevel::BestMove || state.moves == 0 => {
+        (None, _) if level == HintLevel::BestMove || state.moves == 0 => {
             Line { text: game.no_capture(), colour: theme::WARNING }
         }
         (Some(moves), HintLevel::BestMove) => quiet(format!(

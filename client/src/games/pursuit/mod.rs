@@ -62,7 +62,7 @@ pub struct PursuitView {
     camera: Camera,
     gestures: Gestures,
     orders: Orders,
-    hints: HintLevel,
+    hint_level: HintLevel,
     police_are_optimal: bool,
     /// The start, and each settled frame since.
     history: Vec<State>,
@@ -86,7 +86,7 @@ impl PursuitView {
             camera: Camera::default(),
             gestures: Gestures::default(),
             orders: Orders::default(),
-            hints: HintLevel::default(),
+            hint_level: HintLevel::default(),
             police_are_optimal: false,
             history: game.start(0, &[(), ()]).into_iter().collect(),
             drawn_turn: TurnId::default(),
@@ -113,7 +113,8 @@ impl PursuitView {
         self.last_drawn_at = scene.stage.now;
 
         // A chase that was joined late, or that someone has left, gets no review.
-        let is_whole = self.history.len() as u32 >= 2 * scene.settled.moves;
+        let frames = scene.settled.moves * u32::from(scene.game.seats());
+        let is_whole = self.history.len() as u32 >= frames;
         let is_played_out =
             scene.game.standing(scene.settled).finished && scene.settled.gone == [false; 2];
         if matches!(self.screen, Screen::Chase)
@@ -121,7 +122,8 @@ impl PursuitView {
             && is_played_out
             && !scene.stage.people.is_empty()
             && let Ok(solution) = scene.game.solve_a_little()
-            && let Some(review) = Review::new(&solution, &self.history, scene.stage.people)
+            && let Some(review) =
+                Review::new(scene.game, &solution, &self.history, scene.stage.people)
         {
             self.screen = Screen::Review(review, None);
         }
@@ -136,7 +138,7 @@ impl PursuitView {
         match action {
             Action::Move(heading) => self.orders.give(state, heading),
             Action::StartMoveAgain => self.orders.start_again(),
-            Action::NextHints => self.hints = self.hints.next(),
+            Action::NextHints => self.hint_level = self.hint_level.next(),
             Action::SwitchAutopilot => self.police_are_optimal = !self.police_are_optimal,
             Action::ShowAll => self.camera.is_by_hand = false,
             // These change the config, which only `arrange` can.
@@ -178,8 +180,8 @@ impl View<Pursuit> for PursuitView {
         if people > 1 { format!("You take turns, the police first. {moving}") } else { moving }
     }
 
-    fn deal(game: &Pursuit, level: usize, seed: u64) -> Option<Config> {
-        dealing::deal(game.config(), level, seed)
+    fn deal(game: &Pursuit, level: usize, seat: u8, seed: u64) -> Option<Config> {
+        dealing::deal(game.config(), level, seat, seed)
     }
 
     fn write_config(game: &Pursuit) -> String {
@@ -229,8 +231,9 @@ impl View<Pursuit> for PursuitView {
         }
         let chosen = self.orders.chosen(scene.current, &self.camera, controls, tap);
         let on_map = chosen.filter(|_| self.is_persons_turn(scene)).map(Action::Move);
-        let second_keys = [(KeyCode::H, Action::NextHints), (KeyCode::F5, Action::SwitchAutopilot)];
-        let keyed = second_keys.into_iter().find(|(key, _)| controls.was_pressed(*key));
+        // These work beside the keys that the buttons show.
+        let other_keys = [(KeyCode::H, Action::NextHints), (KeyCode::F5, Action::SwitchAutopilot)];
+        let keyed = other_keys.into_iter().find(|(key, _)| controls.was_pressed(*key));
         let pressed = buttons::pressed(&bars.buttons, controls).or(keyed.map(|(_, action)| action));
         if let Some(action) = pressed.or(on_map) {
             self.act(action, scene.current);

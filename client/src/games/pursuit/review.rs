@@ -1,6 +1,6 @@
 //! A finished chase beside best play: how long each takes, and where moves were lost.
 
-use bitstep_games::pursuit::{POLICE, Solution, State};
+use bitstep_games::pursuit::{POLICE, Pursuit, Solution, State};
 
 /// A move that was worse than the best, for the side that made it.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,15 +12,20 @@ pub struct Mistake {
 }
 
 pub struct Review {
-    /// The police moves that best play takes from the start.
-    best: Option<u32>,
+    /// The police moves that best play takes from the start, or what is known if it finds no capture.
+    best: Result<u32, String>,
     last: State,
     pub mistakes: Vec<Mistake>,
 }
 
 impl Review {
     /// `states` are all of a chase. Only the moves of these `seats` are judged.
-    pub fn new(solution: &Solution, states: &[State], seats: &[u8]) -> Option<Self> {
+    pub fn new(
+        game: &Pursuit,
+        solution: &Solution,
+        states: &[State],
+        seats: &[u8],
+    ) -> Option<Self> {
         // The move at which the capture comes, if both play their best from a state on.
         let end = |state: &State| Some(state.moves + u32::from(solution.moves_to_catch(state)?));
         let mut mistakes = Vec::new();
@@ -37,18 +42,27 @@ impl Review {
                 mistakes.push(Mistake { before: before.clone(), after: after.clone(), cost });
             }
         }
-        Some(Self { best: end(states.first()?), last: states.last()?.clone(), mistakes })
+        let best = end(states.first()?).ok_or_else(|| game.no_capture());
+        Some(Self { best, last: states.last()?.clone(), mistakes })
     }
 
     pub fn in_words(&self) -> String {
         let outcome =
             if self.last.is_caught() { "Caught at move" } else { "Still free after move" };
-        let best = match self.best {
-            Some(moves) => format!("With best play by both, the capture comes at move {moves}."),
-            None => "No capture could be forced from that start.".to_owned(),
+        // With three cars or more, the solver knows only what two of them can do.
+        let is_exact = self.last.cars.len() <= 2;
+        let best = match &self.best {
+            Ok(moves) if is_exact => {
+                format!("With best play by both, the capture comes at move {moves}.")
+            }
+            Ok(moves) => format!("Two of the cars could force a capture by move {moves}."),
+            Err(no_capture) => format!("{no_capture}."),
         };
         let mistakes = match &self.mistakes[..] {
-            [] => "None of your moves could have been better.".to_owned(),
+            [] if is_exact && self.best.is_ok() => {
+                "None of your moves could have been better.".to_owned()
+            }
+            [] => "No better move was found.".to_owned(),
             [only] => format!("Your move {} could have been better.", only.number()),
             many => format!("{} of your moves could have been better.", many.len()),
         };
@@ -75,7 +89,7 @@ impl Mistake {
 #[test]
 fn the_moves_that_were_lost_add_up_to_the_delay() {
     use bitstep_core::Game;
-    use bitstep_games::pursuit::{Input, Pursuit, Turn};
+    use bitstep_games::pursuit::{Input, Turn};
 
     let game = Pursuit::new(&Default::default()).unwrap();
     let solution = game.solve();
@@ -90,10 +104,10 @@ fn the_moves_that_were_lost_add_up_to_the_delay() {
             game.step(&mut state, &[Some(input.clone()), Some(input)], &mut Vec::new());
             states.push(state);
         }
-        Review::new(&solution, &states, &[0, 1]).unwrap()
+        Review::new(&game, &solution, &states, &[0, 1]).unwrap()
     };
     let (perfect, flawed) = (review(false), review(true));
-    assert_eq!((perfect.best, perfect.mistakes.len()), (Some(perfect.last.moves), 0));
+    assert_eq!((perfect.best.clone(), perfect.mistakes.len()), (Ok(perfect.last.moves), 0));
     let costs: Vec<_> = flawed.mistakes.iter().map(|it| (it.number(), it.cost)).collect();
     assert_eq!(costs, [(2, Some(flawed.last.moves - perfect.last.moves))]);
 }

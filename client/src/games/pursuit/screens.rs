@@ -42,7 +42,7 @@ impl PursuitView {
             Screen::Chase => {
                 // Tab and Space are a pad's buttons too.
                 let mut options =
-                    vec![Button::new(self.hints.label(), Action::NextHints, KeyCode::Tab)];
+                    vec![Button::new(self.hint_level.label(), Action::NextHints, KeyCode::Tab)];
                 if scene.stage.people.contains(&POLICE) {
                     let label =
                         if self.police_are_optimal { "Autopilot: on" } else { "Autopilot: off" };
@@ -83,14 +83,15 @@ impl PursuitView {
         let is_held = matches!(&self.screen, Screen::SetUp(arranging) if arranging.holds_a_piece());
         self.camera.follow(state, bars.streets, is_held, scene.stage.now);
         // Those who only watch have nothing to work out, and parking cannot be understood without zones.
-        let hints = if scene.stage.people.is_empty() { HintLevel::Zones } else { self.hints };
-        let shows_zones = hints != HintLevel::Off || game.config().wait_outside_zone;
+        let hint_level =
+            if scene.stage.people.is_empty() { HintLevel::Zones } else { self.hint_level };
+        let shows_zones = hint_level != HintLevel::Off || game.config().wait_outside_zone;
         draw_city(painter, &self.camera, game, state, shows_zones);
 
         let solution = solved.as_ref().ok();
         let mut lines = [
             lines::headline(scene, self.is_persons_turn(scene)),
-            lines::outlook(scene, &solved, hints),
+            lines::outlook(scene, &solved, hint_level),
         ];
         if let Screen::SetUp(_) = self.screen {
             let title = Line { text: "Set up the chase".to_owned(), colour: theme::TEXT };
@@ -101,7 +102,7 @@ impl PursuitView {
             lines = [title, lines::quiet("Where you went, and where best play goes")];
         } else if self.is_persons_turn(scene) {
             let best = solution
-                .filter(|_| hints == HintLevel::BestMove)
+                .filter(|_| hint_level == HintLevel::BestMove)
                 .map(|it| it.best_move(game, state));
             self.orders.draw(painter, &self.camera, game, state, best);
         }

@@ -23,6 +23,13 @@ pub struct Cockpit {
     gestures: Gestures,
 }
 
+/// Whether anything that steers is held.
+pub fn is_held(controls: &Controls) -> bool {
+    controls.arrows().length() > 0.0
+        || controls.is_down(bitstep::view::MouseButton::Left)
+        || controls.fingers().next().is_some()
+}
+
 impl Cockpit {
     /// Zooms and steers, and gives what else the person has decided. A spectator has no `team`.
     pub fn react(

@@ -5,7 +5,9 @@ use bitstep_core::Fixed;
 use bitstep_games::saucers::{Autopilot, Control, Input, Orders, Saucers, State};
 
 /// The shapes on offer, each with the most saucers in a line.
-const SHAPES: [(u8, &str); 4] = [(2, "pairs"), (4, "fours"), (u8::MAX, "one line"), (1, "alone")];
+const SHAPES: [(u8, &str); 4] = [(2, "pairs"), (4, "fours"), (ONE_LINE, "one line"), (1, "alone")];
+/// Longer than any team.
+const ONE_LINE: u8 = u8::MAX;
 /// The paces on offer, as shares of the best speed.
 const PACES: [f32; 9] = [0.5, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.4, 1.8];
 const USUAL_PACE: usize = 4;
@@ -153,7 +155,7 @@ impl Decisions {
     }
 
     pub fn is_in_one_line(&self) -> bool {
-        self.autopilot.line_length() == u8::MAX
+        self.autopilot.line_length() == ONE_LINE
     }
 
     fn shape_index(&self) -> usize {

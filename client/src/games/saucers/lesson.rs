@@ -8,12 +8,29 @@ use crate::games::text::draw_notice;
 
 /// A step that the player does not take gives way after so many seconds of the race.
 const PATIENCE: u32 = 18;
-const STEPS: [&str; 4] = [
-    "A saucer in another's pale wake is towed, and burns less fuel. Press Shape until you fly in one line.",
-    "The leader burns the most, and falls away when its ring of fuel is gone. Next leader sends it to the back early.",
-    "Only your farthest landing counts. Pick your fullest saucer by its number, and choose Spend last.",
-    "Slower and Faster set the pace. Drag grows with speed, and time costs fuel too: the pace that you began at goes farthest.",
+const STEPS: [Step; 4] = [
+    Step {
+        text: "A saucer in another's pale wake is towed, and burns less fuel. Press Shape until you fly in one line.",
+        is_done: |_, team| team.is_in_one_line(),
+    },
+    Step {
+        text: "The leader burns the most, and falls away when its ring of fuel is gone. Next leader sends it to the back early.",
+        is_done: |decision, _| decision == Some(Decision::NextLeader),
+    },
+    Step {
+        text: "Only your farthest landing counts. Pick your fullest saucer by its number, and choose Spend last.",
+        is_done: |decision, _| matches!(decision, Some(Decision::SpendLast | Decision::SpendFirst)),
+    },
+    Step {
+        text: "Slower and Faster set the pace. Drag grows with speed, and time costs fuel too: the pace that you began at goes farthest.",
+        is_done: |decision, _| matches!(decision, Some(Decision::Slower | Decision::Faster)),
+    },
 ];
+
+struct Step {
+    text: &'static str,
+    is_done: fn(Option<Decision>, &Decisions) -> bool,
+}
 
 #[derive(Default)]
 pub struct Lesson {
@@ -25,12 +42,7 @@ pub struct Lesson {
 impl Lesson {
     /// Goes on once the player has done as it says, or has had time enough.
     pub fn follow(&mut self, decision: Option<Decision>, team: &Decisions, race_millis: u32) {
-        let is_done = match self.step {
-            0 => team.is_in_one_line(),
-            1 => decision == Some(Decision::NextLeader),
-            2 => matches!(decision, Some(Decision::SpendLast | Decision::SpendFirst)),
-            _ => matches!(decision, Some(Decision::Slower | Decision::Faster)),
-        };
+        let is_done = STEPS.get(self.step).is_some_and(|step| (step.is_done)(decision, team));
         if is_done || race_millis > self.step_began.saturating_add(PATIENCE * 1000) {
             self.step = (self.step + 1).min(STEPS.len());
             self.step_began = race_millis;
@@ -50,7 +62,7 @@ impl Lesson {
             width,
             height,
         );
-        let text = format!("{} of {}. {step}", self.step + 1, STEPS.len());
+        let text = format!("{} of {}. {}", self.step + 1, STEPS.len(), step.text);
         draw_notice(painter, &text, place, size, theme::TEXT);
     }
 }

@@ -16,7 +16,7 @@ use bitstep_games::saucers::{Input, Saucers, State};
 use self::camera::Camera;
 use self::cockpit::Cockpit;
 use self::dashboard::Dashboard;
-use self::decisions::Decisions;
+use self::decisions::{Decisions, Steer};
 use self::lesson::Lesson;
 use super::text::{arrow_keys, key_name};
 
@@ -110,7 +110,18 @@ impl View<Saucers> for SaucersView {
         self.lesson.follow(decision, team, millis);
     }
 
-    fn input(&mut self, game: &Saucers, state: &State, seat: u8, _: &Controls) -> Option<Input> {
-        Some(self.team.get_or_insert_with(|| Decisions::new(game, state, seat)).input(game, state))
+    fn input(
+        &mut self,
+        game: &Saucers,
+        state: &State,
+        seat: u8,
+        controls: &Controls,
+    ) -> Option<Input> {
+        let team = self.team.get_or_insert_with(|| Decisions::new(game, state, seat));
+        // Online, the race goes on under a card, where `react` is not called to let go.
+        if !cockpit::is_held(controls) {
+            team.steer = Steer::Sideways(0.0);
+        }
+        Some(team.input(game, state))
     }
 }

@@ -41,6 +41,14 @@ impl News {
     pub fn follow(&mut self, state: &State, events: &[Event]) {
         for (before, after) in self.tanks.iter().zip(&state.tanks) {
             if let Some(what) = what_happened(before, after, events) {
+                let is_fresh_loss = |item: &Item| {
+                    item.seat == after.seat
+                        && matches!(item.what, What::Destroyed { .. })
+                        && state.frame < item.frame + LOSS_FRAMES
+                };
+                if matches!(what, What::Hit { .. }) && self.items.iter().any(is_fresh_loss) {
+                    continue;
+                }
                 self.items.retain(|item| item.seat != after.seat);
                 self.items.push(Item { seat: after.seat, frame: state.frame, what });
             }
@@ -56,9 +64,9 @@ impl News {
         let is_out = !scene.settled.team(item.seat).any(|(_, tank)| tank.is_alive());
         let age = scene.settled.frame.saturating_sub(item.frame);
         let text = match item.what {
-            What::Hit { crew: 0, hull } if age < HIT_FRAMES => format!("Hit! Hull −{hull}"),
+            What::Hit { crew: 0, hull } if age < HIT_FRAMES => format!("You are hit: hull −{hull}"),
             What::Hit { crew, hull } if age < HIT_FRAMES => {
-                format!("Hit! Crew −{crew}, hull −{hull}")
+                format!("You are hit: crew −{crew}, hull −{hull}")
             }
             What::Destroyed { by } if is_out || age < LOSS_FRAMES => {
                 let name = by.and_then(|seat| scene.stage.names.get(usize::from(seat)));

@@ -145,7 +145,9 @@ impl Autopilot {
     fn send(&mut self, mover: Mover) {
         for line in &mut self.lines {
             let members = &line.squad.members;
-            let at_that_end = if mover.to == End::Front { members.first() } else { members.last() };
+            let there_now = if mover.to == End::Front { members.first() } else { members.last() };
+            let last_sent = line.movers.iter().rfind(|other| other.to == mover.to);
+            let at_that_end = last_sent.map(|other| &other.index).or(there_now);
             let is_in_line = members.contains(&mover.index)
                 || line.movers.iter().any(|other| other.index == mover.index);
             if is_in_line && at_that_end != Some(&mover.index) {

@@ -13,7 +13,7 @@ use crate::saucers::{Control, Input, Saucer};
 const LOOKOUT: Fixed = Fixed::int(7);
 /// What counts as a dangerous impact.
 struct Danger {
-    /// Centres that come this near, in metres, are taken to touch.
+    /// Centres that come this near, in metres, are taken to touch. They really do at 2.
     touch: Fixed,
     /// In seconds.
     horizon: Fixed,
@@ -44,6 +44,8 @@ const IMMINENT: Fixed = Fixed::ratio(1, 10);
 /// A powered saucer must stay above this speed, in m/s, and this far from an edge, in metres.
 const SAFE_SPEED: Fixed = Fixed::ratio(3, 2);
 const EDGE_ROOM: Fixed = Fixed::ratio(1, 4);
+/// Passing either limit counts so much: more than a distant danger, and less than one at hand.
+const LIMIT_WEIGHT: i32 = 100;
 /// The changes to a planned turn that are tried, in degrees, the gentlest first.
 const TURNS: [i32; 11] = [0, 4, -4, 9, -9, 16, -16, 25, -25, 50, -50];
 /// A saucer's choice may put a neighbour that has chosen already in new danger.
@@ -116,9 +118,9 @@ impl Guard<'_> {
         }
         let edge = self.steering.game.config.track_width / 2 - EDGE_ROOM;
         let overshoot = (position.y + velocity.y * EDGE_HORIZON).abs() - edge;
-        danger += overshoot.max(Fixed::ZERO) * 100;
+        danger += overshoot.max(Fixed::ZERO) * LIMIT_WEIGHT;
         if saucer.is_powered() {
-            danger += (SAFE_SPEED - velocity.length()).max(Fixed::ZERO) * 100;
+            danger += (SAFE_SPEED - velocity.length()).max(Fixed::ZERO) * LIMIT_WEIGHT;
         }
         danger
     }

@@ -12,8 +12,7 @@ use crate::saucers::{Saucer, State};
 const USUAL_REACH: Fixed = Fixed::int(7);
 /// How far a line keeps from the middle of the track, where its mirror image flies.
 const MIDDLE_MARGIN: Fixed = Fixed::ratio(3, 2);
-
-/// The same for a person's line, unless they have steered it past the middle.
+/// How far a person's line keeps from the middle, unless they have steered it past that.
 const WIDE_BERTH: Fixed = Fixed::int(3);
 
 /// One line.
