@@ -22,7 +22,7 @@ pub struct Link {
     /// Of each point now, in Q26.
     pub separations: [i32; 2],
     /// Of A and B, in Q27.
-    agilities: [i32; 2],
+    pub agilities: [i32; 2],
     share_a: i32,
     point_count: i32,
     pub slots: [u16; 2],

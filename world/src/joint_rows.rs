@@ -112,6 +112,7 @@ pub fn find_rows(
     state: &mut State,
     broad: &BroadPhase,
     velocities: &[Quad],
+    agilities: &[i32],
     pairs: &mut Vec<RowPair>,
 ) {
     pairs.clear();
@@ -130,6 +131,7 @@ pub fn find_rows(
             proxies,
             plan.def.bodies.map(|id| &broad.traits[id.index()]),
             velocities,
+            agilities,
         );
         let mut add = |number: u8, rows, coupling| {
             pairs.push(RowPair {
@@ -258,6 +260,7 @@ impl<'a> Ends<'a> {
         proxies: [&Proxy; 2],
         traits: [&'a Traits; 2],
         velocities: &[Quad],
+    agilities: &[i32],
     ) -> Self {
         let anchors = [0, 1]
             .map(|side| proxies[side].pose.rotation.apply_far(Point::of(plan.def.anchors[side])));
@@ -286,7 +289,7 @@ impl<'a> Ends<'a> {
             bend: (bend(1) - bend(0)).within(1 << 27),
             turn_of_a: angles[0],
             shares,
-            turns: [0, 1].map(|side| round(shares[side] * i64::from(traits[side].agility), 27)),
+            turns: [0, 1].map(|side| round(shares[side] * i64::from(agilities[usize::from(proxies[side].slot)]), 27)),
         }
     }
 

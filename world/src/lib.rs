@@ -58,6 +58,7 @@ mod joint_rows;
 mod sensor;
 mod solver;
 mod step;
+mod tension;
 
 mod body_access;
 mod character;

@@ -16,11 +16,13 @@ use crate::sensor::Sensors;
 use crate::simd::Path;
 use crate::solver::{Bodies, SubSteps};
 use crate::state::State;
+use crate::tension::Tension;
 
 /// The memory that a step works in. Nothing in it carries over to the next.
 #[derive(Default)]
 pub struct Stepper {
     collisions: Collisions,
+    tension: Tension,
     joint_rows: Vec<RowPair>,
     sub_steps: SubSteps,
     continuous: Continuous,
@@ -48,7 +50,9 @@ impl Stepper {
         self.sub_steps.bodies.load(state, broad);
         state.pushes.clear();
         begin_contacts(state, links, broad, &self.sub_steps.bodies, events);
-        find_rows(state, broad, &self.sub_steps.bodies.velocities, &mut self.joint_rows);
+        self.tension.find(state, broad, links);
+        let agilities = &self.tension.agilities;
+        find_rows(state, broad, &self.sub_steps.bodies.velocities, agilities, &mut self.joint_rows);
         self.sub_steps.solve(
             &state.settings,
             (&mut state.contacts, links),

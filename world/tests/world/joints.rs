@@ -239,6 +239,25 @@ fn a_whipping_chain_gains_no_energy_and_stays_together() {
         };
         assert!(links.iter().map(energy).sum::<f64>() < 5.0);
         let stretch = lab.world.joints().map(|joint| joint.length()).max().unwrap();
-        assert!(stretch < fixed(0.15), "{stretch}");
+        assert!(stretch < fixed(0.1), "{stretch}");
     }
+}
+
+#[test]
+fn a_light_bridge_comes_to_rest_under_a_crate_of_200_times_a_link() {
+    let mut lab = sleepless();
+    let ground = lab.add_body(BodyDef::fixed(Vec2::ZERO));
+    let mut last = ground;
+    for link in 0..30 {
+        let start = 0.3 * f64::from(link);
+        let next = lab.add([start + 0.15, 0.0], capsule(0.15, 0.04));
+        lab.world.add_joint(JointDef::hinge([last, next], point(start, 0.0))).unwrap();
+        last = next;
+    }
+    lab.world.add_joint(JointDef::hinge([last, ground], point(9.0, 0.0))).unwrap();
+    let weight = lab.add([4.0, 1.5], square(1.0).with_density(lab.body(last).mass() * 200));
+    lab.run(1800);
+    assert!((-2.5..0.0).contains(&lab.place(weight)[1]));
+    assert!(lab.world.bodies().all(|body| body.velocity().length() < Fixed::ONE));
+    assert!(lab.world.joints().all(|joint| joint.length() < fixed(0.06)));
 }
