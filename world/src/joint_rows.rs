@@ -260,7 +260,7 @@ impl<'a> Ends<'a> {
         proxies: [&Proxy; 2],
         traits: [&'a Traits; 2],
         velocities: &[Quad],
-    agilities: &[i32],
+        agilities: &[i32],
     ) -> Self {
         let anchors = [0, 1]
             .map(|side| proxies[side].pose.rotation.apply_far(Point::of(plan.def.anchors[side])));
@@ -289,7 +289,9 @@ impl<'a> Ends<'a> {
             bend: (bend(1) - bend(0)).within(1 << 27),
             turn_of_a: angles[0],
             shares,
-            turns: [0, 1].map(|side| round(shares[side] * i64::from(agilities[usize::from(proxies[side].slot)]), 27)),
+            turns: [0, 1].map(|side| {
+                round(shares[side] * i64::from(agilities[usize::from(proxies[side].slot)]), 27)
+            }),
         }
     }
 

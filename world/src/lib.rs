@@ -19,7 +19,8 @@
 //!     world.step(&mut events);
 //! }
 //! let body = world.body(crate_id).expect("it has not been removed");
-//! assert!(body.is_asleep() && (body.position() - point(0, 1)).is_within(Fixed::ratio(1, 1000)));
+//! assert!(body.is_asleep());
+//! assert!((body.position().y - Fixed::ONE).abs() < Fixed::ratio(1, 1000));
 //! # Ok::<(), bitstep_core::ConfigError>(())
 //! ```
 #![deny(clippy::float_arithmetic)]

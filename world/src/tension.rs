@@ -69,7 +69,9 @@ impl Tension {
 #[inline]
 fn pull_of(kind: JointKind, joint: &JointState) -> i64 {
     let impulse = match kind {
-        JointKind::Distance => joint.impulses.as_flattened().iter().map(|it| i64::from(*it).abs()).sum(),
+        JointKind::Distance => {
+            joint.impulses.as_flattened().iter().map(|it| i64::from(*it).abs()).sum()
+        }
         _ => {
             let [_, _, [first, second]] = joint.impulses;
             rough_length(Point::new(first.into(), second.into()))
