@@ -26,7 +26,7 @@ mod local;
 mod seat;
 mod text;
 
-pub use checkup::{CheckError, check_game};
+pub use checkup::{CheckError, check_game, check_game_quickly};
 pub use local::{Fault, LocalMatch};
 pub use seat::{Seat, UnknownSeat};
 

@@ -7,12 +7,15 @@ use serde_json::Value;
 use smallvec::SmallVec;
 
 use crate::codec::{self, DecodeError};
-use crate::json::{from_json, to_json};
-use crate::{Game, Highlight, InputError, Pace, PackedInput, Standing};
+use crate::json::{from_json, to_json, to_text};
+use crate::{ConfigError, Game, Highlight, InputError, Pace, PackedInput, Standing};
 
 /// The object-safe form of [`Game`], holding its state.
 pub trait AnyGame: Any + Send + Sync {
-    fn snapshot(&self) -> Box<dyn AnyGame>;
+    fn copy(&self) -> Arc<dyn AnyGame>;
+    /// The same game in another state, which must pass its check.
+    fn with_state(&self, bytes: &[u8]) -> Result<Arc<dyn AnyGame>, ConfigError>;
+    fn check_state(&self) -> Result<(), ConfigError>;
     fn step(&mut self, inputs: &[Option<PackedInput>]) -> Result<(), InputError>;
     fn seats(&self) -> u8;
     fn pace(&self) -> Pace;
@@ -26,6 +29,8 @@ pub trait AnyGame: Any + Send + Sync {
     fn check_input(&self, input: &PackedInput) -> Result<(), InputError>;
     fn append_state(&self, bytes: &mut Vec<u8>);
     fn state_json(&self) -> Value;
+    fn state_text(&self) -> String;
+    fn describe_state_as_text(&self, bytes: &[u8]) -> Result<String, DecodeError>;
     fn concealed(&self) -> &'static [&'static str];
     fn read_input(&self, json: &Value) -> Result<PackedInput, InputError>;
     fn describe_state(&self, bytes: &[u8]) -> Result<Value, DecodeError>;
@@ -51,12 +56,23 @@ impl<G: Game> Typed<G> {
 }
 
 impl<G: Game> AnyGame for Typed<G> {
-    fn snapshot(&self) -> Box<dyn AnyGame> {
-        Box::new(Self {
+    fn copy(&self) -> Arc<dyn AnyGame> {
+        Arc::new(Self {
             game: Arc::clone(&self.game),
             state: self.state.clone(),
             events: self.events.clone(),
         })
+    }
+
+    fn with_state(&self, bytes: &[u8]) -> Result<Arc<dyn AnyGame>, ConfigError> {
+        let state = codec::from_canonical(bytes)
+            .map_err(|error| ConfigError::new("state", error.to_string()))?;
+        self.game.check_state(&state)?;
+        Ok(Arc::new(Self { game: Arc::clone(&self.game), state, events: Vec::new() }))
+    }
+
+    fn check_state(&self) -> Result<(), ConfigError> {
+        self.game.check_state(&self.state)
     }
 
     fn step(&mut self, inputs: &[Option<PackedInput>]) -> Result<(), InputError> {
@@ -126,6 +142,14 @@ impl<G: Game> AnyGame for Typed<G> {
 
     fn state_json(&self) -> Value {
         to_json(&self.state)
+    }
+
+    fn state_text(&self) -> String {
+        to_text(&self.state)
+    }
+
+    fn describe_state_as_text(&self, bytes: &[u8]) -> Result<String, DecodeError> {
+        Ok(to_text(&codec::from_canonical::<G::State>(bytes)?))
     }
 
     fn concealed(&self) -> &'static [&'static str] {

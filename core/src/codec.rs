@@ -9,7 +9,10 @@ use serde::de::DeserializeOwned;
 pub struct DecodeError(String);
 
 /// The most that decoding one value may allocate, in bytes, whatever lengths the bytes claim.
-const ALLOCATION_LIMIT: usize = 16 << 20;
+const ALLOCATION_LIMIT: usize = STATE_LIMIT + (1 << 20);
+/// The most canonical bytes of a state that can be sent, stored or compared.
+#[doc(hidden)]
+pub const STATE_LIMIT: usize = 16 << 20;
 
 const CANONICAL: bincode::config::Configuration<
     bincode::config::LittleEndian,
@@ -42,7 +45,7 @@ pub(crate) fn append_canonical<T: Serialize + ?Sized>(value: &T, to: &mut impl s
 /// Reads what [`canonical`] wrote.
 ///
 /// # Errors
-/// If the bytes are not a `T`, if some are left over, or if it would take over 16 MiB.
+/// If the bytes are not a `T`, if some are left over, or if it would take over 17 MiB.
 pub fn from_canonical<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
     decode_all(bytes, CANONICAL.with_limit::<ALLOCATION_LIMIT>())
 }

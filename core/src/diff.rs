@@ -1,10 +1,10 @@
 //! Compares JSON values field by field.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// One field in which two values differ.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FieldDiff {
     /// Where it is, such as `mallets[1].position[0]`.
     pub path: String,
@@ -42,7 +42,7 @@ fn collect_diffs(path: &str, a: &Value, b: &Value, found: &mut Vec<FieldDiff>) {
     }
 }
 
-fn field_path(parent: &str, key: &str) -> String {
+pub(crate) fn field_path(parent: &str, key: &str) -> String {
     if parent.is_empty() { key.to_owned() } else { format!("{parent}.{key}") }
 }
 

@@ -193,10 +193,26 @@ pub trait Game: Sized + Send + Sync + 'static {
         None
     }
 
+    /// Whether a state from another machine is safe to play on from: every index in range, and every
+    /// number within the limits that keep [`step`](Self::step) and the view from overflowing.
+    ///
+    /// With this method, one who rejoins or drops in starts from a peer's state. Without it they play
+    /// the match again from frame 0.
+    ///
+    /// # Errors
+    /// If the state is none that these rules could have reached; see [`check_range`](crate::check_range).
+    fn check_state(&self, _state: &Self::State) -> Result<(), ConfigError> {
+        Err(no_state_check())
+    }
+
     /// The most canonical bytes that one seat's input may take. Longer ones are refused.
     fn input_limit(&self) -> usize {
         64
     }
+}
+
+pub(crate) fn no_state_check() -> ConfigError {
+    ConfigError::new("state", "this game has no check for one")
 }
 
 /// A built-in AI for one seat.

@@ -6,9 +6,14 @@ use serde_json::Value;
 
 use crate::ConfigError;
 
+const NEEDS_JSON: &str = "a game's types must have a form in JSON; `check_game` says why";
+
 pub(crate) fn to_json(value: &impl Serialize) -> Value {
-    serde_json::to_value(value)
-        .expect("a game's types must have a form in JSON; `check_game` says why")
+    serde_json::to_value(value).expect(NEEDS_JSON)
+}
+
+pub(crate) fn to_text(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect(NEEDS_JSON)
 }
 
 /// Reads a config, a pick or an input; `whole` is its name in an error that is about no single key.

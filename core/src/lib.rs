@@ -19,11 +19,13 @@
 
 mod any_game;
 pub mod bulk;
+mod cache;
 mod checksum;
 pub mod codec;
 mod config;
 mod diff;
 mod game;
+mod hashes;
 mod input;
 mod json;
 mod math;
@@ -37,7 +39,9 @@ mod shared;
 mod simulation;
 mod sync_test;
 pub mod text;
+mod text_diff;
 
+pub use cache::Cache;
 pub use checksum::Checksum;
 pub use config::{ConfigError, check_range};
 #[doc(hidden)]
@@ -52,5 +56,9 @@ pub use reply::Reply;
 pub use rng::Rng;
 pub use rules::{Rules, Setup, UnknownAi};
 pub use shared::Shared;
+#[doc(hidden)]
+pub use simulation::SavedFrame;
 pub use simulation::Simulation;
 pub use sync_test::{SyncError, SyncTest};
+#[doc(hidden)]
+pub use text_diff::{diff_state_texts, first_diffs_of_state_texts};

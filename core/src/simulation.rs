@@ -2,34 +2,51 @@
 
 use std::any::Any;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock};
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use smallvec::SmallVec;
 
 use crate::any_game::{AnyGame, Typed};
 use crate::codec::DecodeError;
-use crate::shared::with_hashes;
-use crate::{Checksum, Game, Highlight, InputError, Pace, PackedInput, Reply, Standing};
+use crate::game::no_state_check;
+use crate::hashes::Hashes;
+use crate::{
+    Checksum, ConfigError, Game, Highlight, InputError, Pace, PackedInput, Reply, Standing,
+};
 
 /// A match of any game at one frame. A clone is a snapshot.
 ///
 /// The example on [`Game`] starts one and plays it to the end.
+#[derive(Clone)]
 pub struct Simulation {
-    game: Box<dyn AnyGame>,
+    /// Snapshots share it, until one of them plays on.
+    game: Arc<dyn AnyGame>,
     frame: u32,
-    /// Two seats fit in place, which spares a snapshot one allocation.
+    /// Two seats fit in place, which spares a snapshot an allocation.
     inputs: SmallVec<[Option<PackedInput>; 2]>,
-    checksum: Checksum,
-    history: Checksum,
+    hashing: Hashing,
+}
+
+#[derive(Clone)]
+enum Hashing {
+    Done(Hashes),
+    Deferred(Arc<Deferred>),
+}
+
+struct Deferred {
+    /// The frame before, until the hashes have been worked out.
+    previous: Mutex<Option<Simulation>>,
+    hashes: OnceLock<Hashes>,
 }
 
 impl Simulation {
     /// The match at frame 0, in `state`.
     pub fn new<G: Game>(game: G, state: G::State) -> Self {
-        let game = Box::new(Typed { game: Arc::new(game), state, events: Vec::new() });
-        let checksum = checksum_of(&*game);
-        Self { game, frame: 0, inputs: SmallVec::new(), checksum, history: checksum }
+        let game = Arc::new(Typed { game: Arc::new(game), state, events: Vec::new() });
+        let hashing = Hashing::Done(Hashes::of_start(&*game));
+        Self { game, frame: 0, inputs: SmallVec::new(), hashing }
     }
 
     /// Plays one frame.
@@ -37,15 +54,36 @@ impl Simulation {
     /// # Errors
     /// If there is not one input for each seat, or the game refuses one. Nothing has changed then.
     pub fn step(&mut self, inputs: &[Option<PackedInput>]) -> Result<(), InputError> {
-        self.game.step(inputs)?;
+        let earlier_history = self.history();
+        self.play(inputs)?;
+        self.hashing = Hashing::Done(Hashes::after(earlier_history, inputs, &*self.game));
+        Ok(())
+    }
+
+    /// It leaves the hashes out of date.
+    fn play(&mut self, inputs: &[Option<PackedInput>]) -> Result<(), InputError> {
+        if Arc::strong_count(&self.game) > 1 {
+            self.game = self.game.copy();
+        }
+        Arc::get_mut(&mut self.game).expect("no snapshot shares it").step(inputs)?;
         self.frame = self.frame.wrapping_add(1);
         self.inputs.clear();
         for input in inputs {
             self.inputs.push(input.clone());
         }
-        self.checksum = checksum_of(&*self.game);
-        self.history = running_hash(self.history, inputs, self.checksum);
         Ok(())
+    }
+
+    #[inline]
+    fn hashes(&self) -> &Hashes {
+        match &self.hashing {
+            Hashing::Done(hashes) => hashes,
+            Hashing::Deferred(deferred) => deferred.hashes.get_or_init(|| {
+                let previous = deferred.previous.lock().ok().and_then(|mut it| it.take());
+                let previous = previous.expect("a frame is hashed only once");
+                Hashes::after(previous.history(), &self.inputs, &*self.game)
+            }),
+        }
     }
 
     /// How many frames have been played.
@@ -60,13 +98,13 @@ impl Simulation {
 
     /// The hash of the state's canonical bytes, with each [`Shared`](crate::Shared) as its own hash.
     pub fn checksum(&self) -> Checksum {
-        self.checksum
+        self.hashes().checksum
     }
 
     /// The running hash over every input and every state so far. Two matches that agree on it
     /// agree on all their frames.
     pub fn history(&self) -> Checksum {
-        self.history
+        self.hashes().history
     }
 
     /// The game and its state, if the game is a `G`.
@@ -208,33 +246,68 @@ impl Simulation {
     }
 }
 
-fn checksum_of(game: &dyn AnyGame) -> Checksum {
-    Checksum::of_written(|bytes| with_hashes(|| game.append_state(bytes)))
-}
-
-/// The running hash after one more frame. Replays store it, so these bytes are part of their format.
-fn running_hash(previous: Checksum, inputs: &[Option<PackedInput>], state: Checksum) -> Checksum {
-    Checksum::of_written(|bytes| {
-        bytes.extend(previous.0.to_le_bytes());
-        for input in inputs {
-            match input {
-                None => bytes.push(0),
-                Some(input) => {
-                    let input = input.bytes();
-                    bytes.push(1);
-                    bytes.extend_from_slice(&(input.len() as u64).to_le_bytes());
-                    bytes.extend_from_slice(input);
-                }
-            }
-        }
-        bytes.extend(state.0.to_le_bytes());
-    })
-}
-
-impl Clone for Simulation {
-    fn clone(&self) -> Self {
-        Self { game: self.game.snapshot(), inputs: self.inputs.clone(), ..*self }
+/// What sessions and replays need, and games do not.
+#[doc(hidden)]
+impl Simulation {
+    /// The next frame, which is hashed only if it is asked for a hash. Until then it holds on to this one.
+    pub fn guess(&self, inputs: &[Option<PackedInput>]) -> Result<Self, InputError> {
+        let mut next = self.clone();
+        next.play(inputs)?;
+        let previous = Mutex::new(Some(self.clone()));
+        next.hashing = Hashing::Deferred(Arc::new(Deferred { previous, hashes: OnceLock::new() }));
+        Ok(next)
     }
+
+    /// [`Game::check_state`] of this frame; `None` if the game has none.
+    pub fn check_state(&self) -> Option<Result<(), ConfigError>> {
+        Some(self.game.check_state()).filter(|checked| *checked != Err(no_state_check()))
+    }
+
+    /// This frame, for another machine to [`restore`](Self::restore). It must not be frame 0.
+    pub fn save(&self) -> SavedFrame {
+        let bytes_of = |input: &PackedInput| input.bytes().to_vec();
+        SavedFrame {
+            frame: self.frame,
+            earlier_history: self.hashes().earlier_history.0,
+            inputs: self.inputs.iter().map(|input| input.as_ref().map(bytes_of)).collect(),
+            state: self.state_bytes(),
+        }
+    }
+
+    /// Another frame of this match. Its running hash is worked out from its state, so whoever has
+    /// the same hash for that frame vouches for the state.
+    pub fn restore(&self, saved: &SavedFrame) -> Result<Self, ConfigError> {
+        let inputs: SmallVec<_> =
+            saved.inputs.iter().map(|it| it.as_deref().map(PackedInput::from_bytes)).collect();
+        let are_readable = inputs.iter().flatten().all(|input| self.check_input(input).is_ok());
+        if inputs.len() != usize::from(self.seats()) || !are_readable {
+            return Err(ConfigError::new("inputs", "they are not of this match"));
+        }
+        let game = self.game.with_state(&saved.state)?;
+        let hashes = Hashes::after(Checksum(saved.earlier_history), &inputs, &*game);
+        Ok(Self { game, frame: saved.frame, inputs, hashing: Hashing::Done(hashes) })
+    }
+
+    /// [`state_json`](Self::state_json) as text, which takes far less memory.
+    pub fn state_text(&self) -> String {
+        self.game.state_text()
+    }
+
+    /// The same for [`describe_state`](Self::describe_state).
+    pub fn describe_state_as_text(&self, bytes: &[u8]) -> Result<String, DecodeError> {
+        self.game.describe_state_as_text(bytes)
+    }
+}
+
+/// A frame as it is sent to a peer.
+#[derive(Serialize, Deserialize)]
+pub struct SavedFrame {
+    frame: u32,
+    earlier_history: u64,
+    inputs: Vec<Option<Vec<u8>>>,
+    /// Its canonical bytes.
+    #[serde(with = "serde_bytes")]
+    pub state: Vec<u8>,
 }
 
 impl fmt::Debug for Simulation {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::{FieldDiff, InputError, PackedInput, Simulation, diff_fields};
+use crate::{FieldDiff, InputError, PackedInput, Simulation, diff_state_texts};
 
 /// How many frames each rollback goes back.
 const DEPTH: usize = 7;
@@ -72,8 +72,8 @@ impl SyncTest {
                 self.live.step(snapshot.inputs())?;
             }
             if self.live.state_bytes() != *first_time {
-                let before = self.live.describe_state(first_time).unwrap_or_default();
-                let fields = diff_fields("state", &before, &self.live.state_json());
+                let before = self.live.describe_state_as_text(first_time).unwrap_or_default();
+                let fields = diff_state_texts(&before, &self.live.state_text());
                 return Err(SyncError::NotRestored { frame: self.live.frame(), fields });
             }
         }

@@ -16,8 +16,8 @@ pub use bitstep_room::{IceServer, Invite, OnlineError, ServerUrl};
 #[cfg(not(target_family = "wasm"))]
 pub use bitstep_server::{Server, ServerOptions, WebClient};
 pub use bitstep_session::{
-    BadFaults, DELAY_LIMIT, Departure, Faults, INPUT_BYTES_LIMIT, Netcode, Outcome, PEER_LIMIT,
-    PacketError, REJOIN_TIME, Session, SessionConfig, SessionError, Spectator, Stats,
+    BadFaults, DELAY_LIMIT, Departure, Faults, INPUT_BYTES_LIMIT, LeftOut, Netcode, Outcome,
+    PEER_LIMIT, PacketError, REJOIN_TIME, Session, SessionConfig, SessionError, Spectator, Stats,
 };
 pub use link::{LinkChoice, LinkKind, LinkOptions};
 pub use lobby::{

@@ -13,6 +13,8 @@ pub const FRAMES: u8 = b'F';
 pub const STATE: u8 = b'S';
 pub const NAMED_STATE: u8 = b'N';
 pub const PEERS_STATE: u8 = b'P';
+pub const LARGE_STATE: u8 = b'Z';
+pub const DISPUTE: u8 = b'D';
 pub const HAND_OVER: u8 = b'O';
 pub const END: u8 = b'E';
 

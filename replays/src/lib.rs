@@ -39,10 +39,12 @@ mod playback;
 mod reader;
 mod recorder;
 mod rerun;
+mod skim;
+mod stored_state;
 mod timeline;
 
 pub use comparison::{Cause, Comparison, DiffError, Difference, Effect};
-pub use diff::diff;
+pub use diff::{Comparer, diff};
 pub use error::ReplayError;
 pub use format::FORMAT;
 #[cfg(feature = "golden")]
@@ -54,6 +56,6 @@ pub use playback::{Playback, digest};
 pub use recorder::Recorder;
 pub use rerun::Rerun;
 pub use timeline::Timeline;
-// For the determinism check.
+// For the determinism check, and for a recording that is resumed.
 #[doc(hidden)]
-pub use {header::platform, rerun::bless};
+pub use {header::platform, rerun::bless, skim::unfinished};

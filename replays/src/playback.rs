@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use bitstep_core::{Checksum, FieldDiff, Registry, Setup, Simulation, diff_fields};
+use bitstep_core::{Checksum, FieldDiff, Registry, Setup, Simulation, diff_state_texts};
 use serde_json::json;
 
 use crate::reader::{Reader, RecordedFrame};
@@ -80,10 +80,14 @@ impl<R: Read> Playback<R> {
     }
 
     /// At the end of a replay that stopped on a desync: the fields in which the recording machine
-    /// (`a`) and its peer (`b`) differed.
+    /// (`a`) and its peer (`b`) differed. Of a large state, these are the first 200.
     pub fn dispute(&self) -> Option<Vec<FieldDiff>> {
-        let ours = self.reader.evidence.as_ref()?.fields(&self.simulation)?;
-        Some(diff_fields("state", &ours, self.reader.peers_state.as_ref()?))
+        if let Some(fields) = &self.reader.disputed_fields {
+            return Some(fields.clone());
+        }
+        let theirs = self.reader.peers_state.as_ref()?.to_string();
+        let ours = self.reader.evidence.as_ref()?.text(&self.simulation)?;
+        Some(diff_state_texts(&ours, &theirs))
     }
 
     /// After a [mismatch](ReplayError::Mismatch), plays on to the next state that the file stores.
@@ -96,8 +100,8 @@ impl<R: Read> Playback<R> {
             if let Some(stored) =
                 self.reader.evidence.as_ref().filter(|stored| stored.frame == frame)
             {
-                let stored = stored.fields(&self.simulation)?;
-                let fields = diff_fields("state", &stored, &self.simulation.state_json());
+                let stored = stored.text(&self.simulation)?;
+                let fields = diff_state_texts(&stored, &self.simulation.state_text());
                 if !fields.is_empty() {
                     return Some((frame, fields));
                 }

@@ -3,16 +3,13 @@
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use bitstep_core::{Checksum, Row, Simulation};
+use bitstep_core::{Checksum, FieldDiff, Row, Simulation};
 use serde_json::Value;
 
 use crate::block::{self, Block, FRAMES_LIMIT};
 use crate::columns::Columns;
+use crate::stored_state::StoredState;
 use crate::{Ending, HandOver, Header, ReplayError, json};
-
-/// A stored state is given field names only up to this many bytes, or twice this machine's own
-/// state: with names, a byte may take hundreds.
-const NAMED_BYTES_LIMIT: usize = 64 << 10;
 
 /// One frame as the file has it.
 pub struct RecordedFrame {
@@ -34,28 +31,6 @@ impl RecordedFrame {
     }
 }
 
-/// A state that the recording machine had.
-pub struct Evidence {
-    pub frame: u32,
-    /// Whether the bytes are JSON, and not canonical bytes.
-    named: bool,
-    bytes: Vec<u8>,
-}
-
-impl Evidence {
-    /// The state with its field names; `None` if it is unreadable or over a limit.
-    pub fn fields(&self, game: &Simulation) -> Option<Value> {
-        if self.named {
-            return json::read(&self.bytes).ok();
-        }
-        let limit = NAMED_BYTES_LIMIT.max(2 * game.state_bytes().len());
-        if self.bytes.len() > limit {
-            return None;
-        }
-        game.describe_state(&self.bytes).ok()
-    }
-}
-
 enum Progress {
     Reading,
     Damaged(String),
@@ -69,9 +44,11 @@ pub struct Reader<R> {
     /// How many frames have been given out.
     pub frames: u32,
     /// The last stored state that has been passed.
-    pub evidence: Option<Evidence>,
+    pub evidence: Option<StoredState>,
     /// What the other side of a desync had at the last frame.
     pub peers_state: Option<Value>,
+    /// In its place for a large state: the fields in which it differed.
+    pub disputed_fields: Option<Vec<FieldDiff>>,
     /// Those that this reader has passed.
     pub hand_overs: Vec<HandOver>,
     /// The end block, once reached. A file that was cut short has none.
@@ -103,6 +80,7 @@ impl<R: Read> Reader<R> {
             frames: 0,
             evidence: None,
             peers_state: None,
+            disputed_fields: None,
             ending: None,
             hand_overs: Vec::new(),
             seats,
@@ -124,6 +102,7 @@ impl<R: Read> Reader<R> {
             frames: self.frames,
             evidence: None,
             peers_state: None,
+            disputed_fields: None,
             ending: None,
             hand_overs: Vec::new(),
             seats: self.seats,
@@ -184,10 +163,11 @@ impl<R: Read> Reader<R> {
     fn take_block(&mut self, kind: u8, payload: Vec<u8>) -> io::Result<Progress> {
         match kind {
             block::FRAMES => self.take_frames(&payload, false)?,
-            block::STATE | block::NAMED_STATE => {
-                let named = kind == block::NAMED_STATE;
-                self.evidence = Some(Evidence { frame: self.frames, named, bytes: payload });
+            block::STATE | block::NAMED_STATE | block::LARGE_STATE => {
+                self.evidence =
+                    StoredState::after_block(self.evidence.take(), kind, self.frames, payload);
             }
+            block::DISPUTE => self.disputed_fields = json::read(&payload).ok(),
             block::PEERS_STATE => self.peers_state = json::read(&payload).ok(),
             block::HAND_OVER => {
                 let hand_over: HandOver = json::read(&payload)?;

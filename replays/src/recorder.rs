@@ -3,15 +3,15 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use bitstep_core::{Row, Simulation};
+use bitstep_core::{FieldDiff, Row, Simulation, first_diffs_of_state_texts};
 
 use crate::block::FRAMES_LIMIT;
 use crate::columns::{CELL_LIMIT, Columns};
-use crate::{Ending, HandOver, Header, Reason, block, json};
+use crate::{Ending, HandOver, Header, Reason, block, json, stored_state};
 
 /// How much play a killed program can lose.
 const BLOCK_TIME: Duration = Duration::from_secs(1);
-/// A state is stored for `diff` at every frame that is a multiple of this.
+/// A small state is stored for `diff` at every frame that is a multiple of this.
 pub const STATE_INTERVAL: u32 = 1024;
 
 /// Writes a replay as its match is played. What it has written is always a valid file.
@@ -67,12 +67,15 @@ impl<W: Write> Recorder<W> {
         self.rows.push(frame.inputs().to_vec());
         self.checks.extend((frame.history().0 as u16).to_le_bytes());
 
-        let store_state = frame.frame().is_multiple_of(self.state_interval);
-        if store_state || self.rows.len() >= self.frames_per_block {
+        let is_due = |interval: u32| frame.frame().is_multiple_of(interval);
+        let state = is_due(self.state_interval).then(|| frame.state_bytes());
+        if state.is_some() || self.rows.len() >= self.frames_per_block {
             self.write_frames()?;
         }
-        if store_state {
-            self.write_evidence(block::STATE, &frame.state_bytes())?;
+        if let Some(state) = state
+            && is_due(stored_state::interval(state.len(), self.state_interval))
+        {
+            stored_state::write(&mut self.sink, &state)?;
         }
         Ok(())
     }
@@ -94,8 +97,21 @@ impl<W: Write> Recorder<W> {
     /// # Errors
     /// If writing fails.
     pub fn record_peers_state(&mut self, state: &serde_json::Value) -> io::Result<()> {
+        let (ours, theirs) = (self.latest.state_text(), state.to_string());
+        if !fits_a_block(&ours) || !fits_a_block(&theirs) {
+            return self.record_dispute(&first_diffs_of_state_texts(&ours, &theirs));
+        }
         self.write_frames()?;
-        self.write_evidence(block::PEERS_STATE, &serde_json::to_vec(state)?)
+        block::write(&mut self.sink, block::PEERS_STATE, theirs.as_bytes())
+    }
+
+    /// The same where only the fields are known in which that state (`b`) differs from ours (`a`).
+    ///
+    /// # Errors
+    /// If writing fails, or they take over 2 MiB.
+    pub fn record_dispute(&mut self, fields: &[FieldDiff]) -> io::Result<()> {
+        self.write_frames()?;
+        block::write(&mut self.sink, block::DISPUTE, &serde_json::to_vec(fields)?)
     }
 
     /// Writes the last frames, the last state and the end block, and gives the sink back.
@@ -104,12 +120,11 @@ impl<W: Write> Recorder<W> {
     /// If writing fails.
     pub fn finish(mut self, ending: &Ending) -> io::Result<W> {
         self.write_frames()?;
-        if ending.reason == Reason::Desync {
-            // With field names, as the other peer's program may lay its state out differently.
-            let state = serde_json::to_vec(&self.latest.state_json())?;
-            self.write_evidence(block::NAMED_STATE, &state)?;
-        } else {
-            self.write_evidence(block::STATE, &self.latest.state_bytes())?;
+        // With field names, as the other peer's program may lay its state out differently.
+        let named = (ending.reason == Reason::Desync).then(|| self.latest.state_text());
+        match named.filter(|text| fits_a_block(text)) {
+            Some(text) => block::write(&mut self.sink, block::NAMED_STATE, text.as_bytes())?,
+            None => stored_state::write(&mut self.sink, &self.latest.state_bytes())?,
         }
         block::write(&mut self.sink, block::END, &serde_json::to_vec(ending)?)?;
         Ok(self.sink)
@@ -126,15 +141,11 @@ impl<W: Write> Recorder<W> {
         self.rows.clear();
         block::write(&mut self.sink, block::FRAMES, &payload)
     }
+}
 
-    /// A state too large for a block is left out; the replay plays without it.
-    fn write_evidence(&mut self, kind: u8, state: &[u8]) -> io::Result<()> {
-        if state.len() <= block::PAYLOAD_LIMIT {
-            block::write(&mut self.sink, kind, state)
-        } else {
-            Ok(())
-        }
-    }
+/// Whether a reader would take so much JSON.
+fn fits_a_block(text: &str) -> bool {
+    text.len() <= block::PAYLOAD_LIMIT && json::check(text.as_bytes()).is_ok()
 }
 
 /// As many as fit in [`BLOCK_TIME`] and in a reader's limits. A game of turns has one to a block.

@@ -1,6 +1,5 @@
 //! Seeks in a replay, by way of snapshots.
 
-use std::collections::VecDeque;
 use std::io::{self, Cursor};
 
 use bitstep_core::{Checksum, Highlight, Registry, Row, Simulation};
@@ -10,16 +9,21 @@ use crate::{Ending, Header, Playback, ReplayError};
 
 /// The fewest frames between two snapshots.
 const SNAPSHOT_GAP: u32 = 120;
-/// A snapshot may be this many times as large as the bytes of the file since the last one. So
-/// memory follows the file, however large a state its config asks for.
-const SNAPSHOT_SHARE: usize = 16;
+/// In bytes. When the snapshots would take more, every other one is dropped.
+const SNAPSHOT_BUDGET: usize = 64 << 20;
+/// About what a snapshot takes besides its state.
+const SNAPSHOT_OVERHEAD: usize = 512;
+/// On its way from a snapshot, a seek keeps up to so many frames, and at least so far apart. Going back
+/// frame by frame starts from those.
+const MOST_WAYPOINTS: u32 = 16;
+const WAYPOINT_GAP: u32 = 8;
 /// No timeline could show more.
 const HIGHLIGHT_LIMIT: usize = 100_000;
 
 /// A replay in memory, in which any frame can be reached at once.
 ///
-/// [`index`](Self::index) plays and checks it a part at a time, and keeps snapshots on the way. The
-/// file may still be growing.
+/// [`index`](Self::index) plays and checks it a part at a time, and keeps up to 64 MiB of snapshots on the
+/// way. The file may still be growing.
 ///
 /// ```
 /// # use bitstep_replays::{ReplayError, Timeline};
@@ -37,17 +41,32 @@ pub struct Timeline {
     playback: Playback<Cursor<Vec<u8>>>,
     /// In order, from frame 0.
     snapshots: Vec<Snapshot>,
+    /// The fewest frames between two of them. It grows with the file.
+    snapshot_gap: u32,
+    /// What they take in all.
+    snapshot_bytes: usize,
     highlights: Vec<(u32, Highlight)>,
     frames: u32,
     problem: Option<ReplayError>,
     /// Where the last seek went.
     cursor: Simulation,
-    /// The inputs of the frames just after the cursor.
-    ahead: VecDeque<Row>,
+    span: Span,
+}
+
+/// The frames from one snapshot to the next, in which the last seek went.
+#[derive(Default)]
+struct Span {
+    /// The snapshot's frame.
+    start: u32,
+    /// The inputs that follow it.
+    rows: Vec<Row>,
+    /// In order. The first is the snapshot.
+    waypoints: Vec<Simulation>,
 }
 
 struct Snapshot {
     simulation: Simulation,
+    bytes: usize,
     /// Where the next block starts in the file.
     offset: usize,
     reader: Reader<io::Empty>,
@@ -67,7 +86,9 @@ impl Timeline {
             highlights: Vec::new(),
             frames: 0,
             problem: None,
-            ahead: VecDeque::new(),
+            snapshot_gap: SNAPSHOT_GAP,
+            snapshot_bytes: 0,
+            span: Span::default(),
         };
         timeline.keep_snapshot();
         Ok(timeline)
@@ -126,17 +147,14 @@ impl Timeline {
     /// The match at a frame, or at the last one that can be reached.
     pub fn seek(&mut self, frame: u32) -> &Simulation {
         let frame = frame.min(self.frames);
-        let current = self.cursor.frame();
-        let is_just_ahead = frame >= current && (frame - current) as usize <= self.ahead.len();
-        if !is_just_ahead {
-            self.load_snapshot_before(frame);
+        if frame == self.playback.simulation.frame() && self.problem.is_none() {
+            self.cursor = self.playback.simulation.clone();
+            return &self.cursor;
         }
-        while self.cursor.frame() < frame {
-            let Some(inputs) = self.ahead.pop_front() else { break };
-            if self.cursor.step(&inputs).is_err() {
-                break;
-            }
+        if !self.span.holds(frame) {
+            self.span = self.span_of(frame);
         }
+        self.span.move_cursor(&mut self.cursor, frame);
         &self.cursor
     }
 
@@ -173,34 +191,60 @@ impl Timeline {
         let Playback { reader, simulation } = &self.playback;
         let offset = reader.source.position() as usize;
         let last = self.snapshots.last();
-        if last.is_some_and(|last| self.frames < last.simulation.frame() + SNAPSHOT_GAP) {
+        if last.is_some_and(|last| self.frames - last.simulation.frame() < self.snapshot_gap) {
             return;
         }
         let Some(reader) = reader.fork(io::empty()) else { return };
-        if let Some(last) = last {
-            let budget = (offset - last.offset) * SNAPSHOT_SHARE;
-            if simulation.state_bytes().len() > budget {
-                return;
-            }
+        let bytes = simulation.state_bytes().len() + SNAPSHOT_OVERHEAD;
+        self.snapshots.push(Snapshot { simulation: simulation.clone(), bytes, offset, reader });
+        self.snapshot_bytes += bytes;
+        if self.snapshot_bytes > SNAPSHOT_BUDGET && self.snapshots.len() > 2 {
+            self.snapshots = std::mem::take(&mut self.snapshots).into_iter().step_by(2).collect();
+            self.snapshot_bytes = self.snapshots.iter().map(|snapshot| snapshot.bytes).sum();
+            self.snapshot_gap = self.snapshot_gap.saturating_mul(2);
         }
-        self.snapshots.push(Snapshot { simulation: simulation.clone(), offset, reader });
     }
 
-    /// Puts the cursor on the last snapshot at or before `frame`, and reads the inputs up to the next.
-    fn load_snapshot_before(&mut self, frame: u32) {
+    /// Reads the inputs from the last snapshot at or before `frame`, up to the next.
+    fn span_of(&self, frame: u32) -> Span {
         let next = self.snapshots.partition_point(|snapshot| snapshot.simulation.frame() <= frame);
         let end =
             self.snapshots.get(next).map_or(self.frames, |snapshot| snapshot.simulation.frame());
-        let Snapshot { simulation, offset, reader } = &self.snapshots[next - 1];
+        let Snapshot { simulation, offset, reader, .. } = &self.snapshots[next - 1];
 
-        let mut ahead = VecDeque::new();
+        let mut rows = Vec::new();
         if let Some(mut reader) = reader.fork(&self.bytes()[*offset..]) {
             for _ in simulation.frame()..end {
                 let Ok(Some(recorded)) = reader.next() else { break };
-                ahead.push_back(recorded.inputs);
+                rows.push(recorded.inputs);
             }
         }
-        self.ahead = ahead;
-        self.cursor = simulation.clone();
+        Span { start: simulation.frame(), rows, waypoints: vec![simulation.clone()] }
+    }
+}
+
+impl Span {
+    fn holds(&self, frame: u32) -> bool {
+        !self.waypoints.is_empty()
+            && (self.start..=self.start + self.rows.len() as u32).contains(&frame)
+    }
+
+    /// Plays up to a frame from the nearest waypoint, or from the cursor if that is nearer.
+    fn move_cursor(&mut self, cursor: &mut Simulation, frame: u32) {
+        let passed = self.waypoints.partition_point(|waypoint| waypoint.frame() <= frame);
+        let waypoint = &self.waypoints[passed - 1];
+        if !(waypoint.frame()..=frame).contains(&cursor.frame()) {
+            *cursor = waypoint.clone();
+        }
+        let gap = (self.rows.len() as u32 / MOST_WAYPOINTS).max(WAYPOINT_GAP);
+        while cursor.frame() < frame {
+            let Some(row) = self.rows.get((cursor.frame() - self.start) as usize) else { break };
+            if cursor.step(row).is_err() {
+                break;
+            }
+            if self.waypoints.last().is_some_and(|last| cursor.frame() >= last.frame() + gap) {
+                self.waypoints.push(cursor.clone());
+            }
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Why a match stopped.
 
 use bitstep_core::InputError;
-use bitstep_net::{OnlineMatch, Outcome, Session};
+use bitstep_net::{LeftOut, OnlineMatch, Outcome, Session};
 use bitstep_replays::Reason;
 
 /// Why a match stopped.
@@ -37,6 +37,16 @@ pub enum Ending {
         name: String,
         /// The first frame that differs.
         frame: u32,
+        /// Why the replay lacks that machine's state, if it does.
+        left_out: Option<LeftOut>,
+    },
+    /// The state that this machine was sent to start from is false.
+    #[non_exhaustive]
+    BadSnapshot {
+        /// The player who sent it.
+        name: String,
+        /// What is wrong with it, in English.
+        problem: String,
     },
     /// A player here gave an input that is not of this game.
     BadInput(InputError),
@@ -80,12 +90,18 @@ impl Ending {
             Self::PlayersLost => {
                 (Reason::BrokenOff, "The players have stopped, or cannot be reached.".to_owned())
             }
-            Self::Desync { name, frame } => {
-                let advice = "`replay info` or `diff` names the field.";
+            Self::Desync { name, frame, left_out } => {
+                let advice = match left_out {
+                    None => "`replay info` or `diff` names the field.".to_owned(),
+                    Some(cause) => format!("That state was left out, as {cause}."),
+                };
                 (
                     Reason::Desync,
                     format!("{name} computed another state at frame {frame}. {advice}"),
                 )
+            }
+            Self::BadSnapshot { name, problem } => {
+                (Reason::BrokenOff, format!("The state that {name} sent is refused: {problem}."))
             }
             Self::BadInput(error) => (Reason::BrokenOff, format!("A player gave {error}.")),
             Self::SyncTestFailed(cause) | Self::DamagedReplay(cause) => {
@@ -114,7 +130,11 @@ impl Ending {
             }
             Some(Outcome::Quit) => Self::Quit,
             Some(Outcome::Desync { peer, frame, .. }) => {
-                Self::Desync { name: name_of(*peer), frame: *frame }
+                let left_out = ended.session().and_then(|it| it.disputed_fields()?.err());
+                Self::Desync { name: name_of(*peer), frame: *frame, left_out }
+            }
+            Some(Outcome::BadSnapshot { peer, problem, .. }) => {
+                Self::BadSnapshot { name: name_of(*peer), problem: problem.clone() }
             }
             Some(Outcome::BadInput(error)) => Self::BadInput(error.clone()),
             _ if ended.session().is_none() => Self::PlayersLost,

@@ -3,7 +3,6 @@
 use bitstep_arena::Seat;
 use bitstep_core::{Intent, Setup, Simulation};
 use bitstep_replays::HandOver;
-use serde_json::Value;
 
 use crate::ending::Ending;
 use crate::event::Warning;
@@ -11,7 +10,7 @@ use crate::lineup::Lineup;
 use crate::players::Players;
 use crate::recording::Recording;
 use crate::report::{Connection, Report};
-use crate::source_event::MatchStart;
+use crate::source_event::{MatchStart, PeersState};
 
 /// A match that is running, or has just been played.
 pub struct Match {
@@ -28,7 +27,10 @@ pub struct Match {
     pub(crate) players: Players,
     pub(crate) report: Option<Report>,
     recording: Option<Recording>,
+    /// The last of the final frames that come in order.
     settled: Simulation,
+    /// After a start from a snapshot, the last that has come ahead of those.
+    pub(crate) ahead: Option<Simulation>,
 }
 
 impl Match {
@@ -55,6 +57,7 @@ impl Match {
             report: None,
             recording,
             settled: start,
+            ahead: None,
         };
         new.seat(&local_seats, lineup);
         new
@@ -72,6 +75,12 @@ impl Match {
 
     pub(crate) fn hand_over(&mut self, hand_over: &HandOver) -> Result<(), Warning> {
         self.record(|recording, _| recording.hand_over(hand_over))
+    }
+
+    /// The newest final frame.
+    pub(crate) fn newest(&self) -> &Simulation {
+        let ahead = self.ahead.as_ref().filter(|ahead| ahead.frame() > self.settled.frame());
+        ahead.unwrap_or(&self.settled)
     }
 
     /// Takes the next final frame.
@@ -103,13 +112,16 @@ impl Match {
     pub(crate) fn close_recording(
         &mut self,
         ending: &Ending,
-        peers_state: Option<&Value>,
+        peers_state: Option<&PeersState>,
     ) -> Result<Option<String>, Warning> {
         let Some(mut recording) = self.recording.take() else { return Ok(None) };
+        if self.newest().frame() > self.settled.frame() {
+            let cause = "the match ended here before its earlier frames had all come";
+            let cause = std::io::Error::other(cause);
+            return Err(Warning::RecordingStopped { name: recording.name, cause });
+        }
         // After a rejoin that came too late, the file knows more of the match than this run does.
-        if let Some(reached) = recording.reached.take()
-            && reached.frame() > self.settled.frame()
-        {
+        if let Some(reached) = recording.reached_past(self.settled.frame()) {
             self.settled = reached;
             return Ok(Some(recording.name));
         }
@@ -122,12 +134,13 @@ impl Match {
         connection: Option<Connection>,
         replay: Option<String>,
     ) -> &Report {
-        self.players.finish(&self.settled);
+        let last = self.newest().clone();
+        self.players.finish(&last);
         self.report.insert(Report {
             setup: self.setup.clone(),
             names: self.names.clone(),
             ending,
-            last: self.settled.clone(),
+            last,
             connection,
             faults: self.players.faults.clone(),
             replay,

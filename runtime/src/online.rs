@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use bitstep_arena::Seat;
 use bitstep_net::{
-    Event as RoomEvent, Hosting, Invite, Online, OnlineError, Outcome, Profile, RejoinToken,
-    RoomNews, ServerUrl, Session,
+    Event as RoomEvent, Hosting, Invite, Online, OnlineError, OnlineMatch, Outcome, Profile,
+    RejoinToken, RoomNews, ServerUrl, Session,
 };
 use bitstep_replays::HandOver;
 
@@ -17,7 +17,10 @@ use crate::options::Options;
 use crate::players::Choice;
 use crate::report::Connection;
 use crate::saved_seat::{SavedSeat, Slot};
-use crate::source_event::{Ask, MatchStart, SourceEvent};
+use crate::source_event::{Ask, MatchStart, PeersState, SourceEvent};
+
+/// Of a state with more bytes than this, a replay keeps only the fields that differ.
+const SMALL_STATE: usize = 16 << 10;
 
 pub struct OnlineSource {
     pub online: Online,
@@ -97,6 +100,7 @@ impl OnlineSource {
         profile.spectator_name = (is_spectator && has_name).then(|| spectator_name(lineup));
         profile.is_person = lineup.has_people() || (is_spectator && lineup.has_screen());
         profile.watches_if_full = lineup.has_people();
+        profile.starts_from_snapshot = true;
         profile.build = options.build.clone();
         let token = saved.token.clone();
         Ok(Self {
@@ -257,16 +261,28 @@ impl OnlineSource {
                 }))
             }
             RoomEvent::Frame(frame) => Some(SourceEvent::Frame(frame)),
+            RoomEvent::LiveFrame(frame) => {
+                let names = self.online.current_match()?.names().to_vec();
+                Some(SourceEvent::LiveFrame(frame, names))
+            }
             RoomEvent::Ended => {
                 let ended = self.online.current_match()?;
-                let peers_state = match ended.outcome() {
-                    Some(Outcome::Desync { theirs, .. }) => theirs.clone(),
-                    _ => None,
-                };
+                let peers_state = peers_state(ended);
                 Some(SourceEvent::Ended { ending: Ending::of_online(ended), peers_state })
             }
             _ => None,
         }
+    }
+}
+
+/// After a desync, what the replay keeps of the other side's state.
+fn peers_state(ended: &OnlineMatch) -> Option<PeersState> {
+    let Outcome::Desync { theirs, .. } = ended.outcome()? else { return None };
+    match theirs {
+        Some(state) if ended.settled().state_bytes().len() <= SMALL_STATE => {
+            Some(PeersState::Whole(state.clone()))
+        }
+        _ => Some(PeersState::Fields(ended.session()?.disputed_fields()?.ok()?.to_vec())),
     }
 }
 

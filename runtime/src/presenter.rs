@@ -4,7 +4,7 @@ use std::any::Any;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use bitstep_core::{Checksum, Game, Simulation};
+use bitstep_core::{Game, Row, Simulation};
 use bitstep_net::Session;
 
 use crate::frames::Frames;
@@ -12,6 +12,8 @@ use crate::repeats::Repeats;
 
 /// Frames further back than this are old news, as for one who catches up: they make no sound.
 const RECENT_FRAMES: u32 = 30;
+/// No rollback goes further back than this.
+const DEEPEST_ROLLBACK: u32 = 64;
 
 /// Says what to draw, and tells of each event once, however often a rollback plays its frame again.
 ///
@@ -46,7 +48,8 @@ pub enum Cue<'a, G: Game> {
         /// The state after it.
         state: &'a G::State,
     },
-    /// Each frame once it is final, in order. This is for what must never be taken back.
+    /// Each frame once it is final, in order. This is for what must never be taken back. One who
+    /// starts from a snapshot is not told of the frames before it.
     #[non_exhaustive]
     Settled {
         /// Its state.
@@ -116,8 +119,9 @@ struct Run {
     due: Duration,
     /// Final frames that are ahead of the current one, in order. Input delay makes those.
     upcoming: VecDeque<Simulation>,
-    /// The recent frames that have been shown, in order, each with the history that it had then.
-    shown: VecDeque<(u32, Checksum)>,
+    /// The recent frames that have been shown, in order, each with the inputs that it had then. To
+    /// compare hashes instead would have every guess hashed.
+    shown: VecDeque<(u32, Row)>,
     /// Of the game's own type of event.
     repeats: Repeats<Box<dyn Any + Send + Sync>>,
 }
@@ -145,9 +149,11 @@ impl Run {
         let oldest_recent = newest.saturating_sub(RECENT_FRAMES);
 
         let first_changed = self.apply_rollback(&belief, on_cue);
-        let first_new = first_changed.unwrap_or(self.current.frame() + 1).max(oldest_recent);
-        self.shown.retain(|(frame, _)| (oldest_recent..first_new).contains(frame));
-        for frame in (first_new..=newest).filter_map(|number| belief.at(number)) {
+        let first_new = first_changed.unwrap_or(self.current.frame() + 1);
+        let unchanged = newest.saturating_sub(DEEPEST_ROLLBACK)..first_new;
+        self.shown.retain(|(frame, _)| unchanged.contains(frame));
+        for frame in (first_new.max(oldest_recent)..=newest).filter_map(|number| belief.at(number))
+        {
             self.show(frame, on_cue);
         }
 
@@ -174,8 +180,8 @@ impl Run {
         belief: &Belief,
         on_cue: &mut impl FnMut(Cue<G>),
     ) -> Option<u32> {
-        let (first_changed, _) = *self.shown.iter().find(|(number, history)| {
-            belief.at(*number).is_some_and(|frame| frame.history() != *history)
+        let (first_changed, _) = *self.shown.iter().find(|(number, inputs)| {
+            belief.at(*number).is_some_and(|frame| frame.inputs() != &inputs[..])
         })?;
         if let Some(frame) = belief.at(self.current.frame()) {
             if let (Some((_, drawn)), Some((_, corrected))) =
@@ -190,7 +196,7 @@ impl Run {
     }
 
     fn show<G: Game>(&mut self, frame: &Simulation, on_cue: &mut impl FnMut(Cue<G>)) {
-        self.shown.push_back((frame.frame(), frame.history()));
+        self.shown.push_back((frame.frame(), frame.inputs().to_vec()));
         let Some((game, state)) = frame.typed::<G>() else { return };
         self.repeats.begin_frame(frame.frame());
         for event in frame.events::<G>() {
@@ -216,8 +222,8 @@ impl Belief<'_> {
         if number == self.frames.current.frame() {
             return Some(self.frames.current);
         }
-        let index = self.finals.front().and_then(|first| number.checked_sub(first.frame()));
-        let settled = index.and_then(|index| self.finals.get(index as usize));
+        let index = self.finals.binary_search_by_key(&number, Simulation::frame).ok();
+        let settled = index.map(|index| &self.finals[index]);
         settled.or_else(|| self.frames.session?.recent(number))
     }
 }

@@ -1,20 +1,20 @@
 //! A match's replay, while it is being written.
 
-use std::io::{self, Write};
+use std::io::{self, Cursor, Write};
 
 use bitstep_core::{Registry, Simulation};
 use bitstep_replays::{HandOver, Header, Playback, Recorder};
-use serde_json::Value;
 
 use crate::ending::Ending;
 use crate::event::Warning;
+use crate::source_event::PeersState;
 use crate::storage::{ReplaySink, ReplayStore};
 
 pub struct Recording {
     /// In its store.
     pub name: String,
-    /// The last frame that an earlier run has written to it.
-    pub reached: Option<Simulation>,
+    /// What an earlier run has written to it, and how many frames that has.
+    earlier: Option<(Playback<Cursor<Vec<u8>>>, u32)>,
     recorder: Recorder<ReplaySink>,
 }
 
@@ -27,7 +27,7 @@ impl Recording {
         // Such as 2026-12-26_04-15-05, which sorts by age and suits any file system.
         let date = header.date.trim_end_matches('Z').replace('T', "_").replace(':', "-");
         let (name, sink) = store.create(&format!("{date}_{}.bsr", header.setup.game))?;
-        Ok(Self { name, reached: None, recorder: Recorder::new(sink, header, start)? })
+        Ok(Self { name, earlier: None, recorder: Recorder::new(sink, header, start)? })
     }
 
     /// Goes on with the replay that an earlier run began of this match, if that is what `name` is.
@@ -40,19 +40,21 @@ impl Recording {
         start: &Simulation,
     ) -> Option<Self> {
         let (written, file) = store.reopen(name)?;
-        let mut earlier = Playback::open(&written[..], games).ok()?;
-        let earlier_header = earlier.header().clone();
+        let (earlier_header, frames) = bitstep_replays::unfinished(&written)?;
         if earlier_header.setup != header.setup {
             return None;
         }
-        let reached = earlier.play_to_end().ok().map(|()| earlier.simulation().clone());
-        if earlier.ending().is_some() {
-            return None;
-        }
-        drop(earlier);
+        let earlier = Some((Playback::open(Cursor::new(written.clone()), games).ok()?, frames));
         let sink: ReplaySink = Box::new(Resumed { written, matched: 0, file });
         let recorder = Recorder::new(sink, &earlier_header, start).ok()?;
-        Some(Self { name: name.to_owned(), reached, recorder })
+        Some(Self { name: name.to_owned(), earlier, recorder })
+    }
+
+    /// The last frame that an earlier run has written, if that is past this one. Only then is it played.
+    pub fn reached_past(&mut self, frame: u32) -> Option<Simulation> {
+        let (mut earlier, _) = self.earlier.take().filter(|(_, frames)| *frames > frame)?;
+        earlier.play_to_end().ok()?;
+        Some(earlier.simulation().clone())
     }
 
     pub fn record(&mut self, frame: &Simulation) -> Result<(), Warning> {
@@ -66,9 +68,17 @@ impl Recording {
     }
 
     /// Gives its name. After a desync, `peers_state` is what the other side computed.
-    pub fn finish(self, ending: &Ending, peers_state: Option<&Value>) -> Result<String, Warning> {
+    pub fn finish(
+        self,
+        ending: &Ending,
+        peers_state: Option<&PeersState>,
+    ) -> Result<String, Warning> {
         let Self { name, mut recorder, .. } = self;
-        let noted = peers_state.map_or(Ok(()), |state| recorder.record_peers_state(state));
+        let noted = match peers_state {
+            Some(PeersState::Whole(state)) => recorder.record_peers_state(state),
+            Some(PeersState::Fields(fields)) => recorder.record_dispute(fields),
+            None => Ok(()),
+        };
         match noted.and_then(|()| recorder.finish(&ending.as_recorded())) {
             Ok(_) => Ok(name),
             Err(cause) => Err(Warning::RecordingStopped { name, cause }),

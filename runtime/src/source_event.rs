@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bitstep_core::{Reply, Rules, Setup, Simulation};
+use bitstep_core::{FieldDiff, Reply, Rules, Setup, Simulation};
 use bitstep_replays::HandOver;
 use serde_json::Value;
 
@@ -24,13 +24,22 @@ pub enum SourceEvent {
     HandOver(HandOver, Vec<String>),
     /// The next final frame.
     Frame(Simulation),
+    /// A final frame that is ahead of those, after a start from a snapshot; and the names at it.
+    LiveFrame(Simulation, Vec<String>),
     /// After a desync, the peer's state comes with it.
     Ended {
         ending: Ending,
-        peers_state: Option<Value>,
+        peers_state: Option<PeersState>,
     },
     /// For the front end, as it is.
     PassOn(Event),
+}
+
+/// What the other side of a desync computed.
+pub enum PeersState {
+    Whole(Value),
+    /// Only where it differs from ours.
+    Fields(Vec<FieldDiff>),
 }
 
 pub struct MatchStart {

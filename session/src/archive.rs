@@ -1,114 +1,200 @@
-//! The inputs of the whole match, for a peer that returns and for spectators.
+//! The final frames of a match: their inputs for others who ask, and their states for the caller.
+//!
+//! One who starts from a snapshot has a *gap*: the frames before it. Their inputs come later, and are
+//! played a few at a time, and then those since the snapshot. So the caller still gets every frame,
+//! in order. Until then it gets each new one as a *live* frame too.
 
-use bitstep_core::{PackedInput, Row, Simulation, codec};
-use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
 
+use bitstep_core::Simulation;
+
+use crate::chunk::{Chunk, Entry, OtherHash, Played, Unplayed};
 use crate::config::SessionConfig;
-use crate::open_seat::HandOver;
+use crate::packet::{Missing, Report};
 use crate::packet_error::PacketError;
 
-/// The most frames in a chunk, which bounds the work of taking one in.
-const CHUNK_FRAMES: usize = 8192;
+/// While the match goes on, an update plays no more of a gap than this.
+const MOST_FRAMES_BESIDE_PLAY: usize = 512;
 
-/// One frame's inputs, and the running hash after it.
-pub struct Entry {
-    /// A cell for each seat. If hand-overs lead to the frame, one more holds their seats and guests.
-    row: Box<[u8]>,
-    history: u64,
+pub struct Archive {
+    /// The frame that the match starts from.
+    first: u32,
+    /// Of each frame that has been given out in order.
+    entries: Vec<Entry>,
+    /// Those frames, until the caller takes them.
+    ready: VecDeque<Simulation>,
+    live: VecDeque<Simulation>,
+    gap: Option<Gap>,
 }
 
-impl Entry {
-    pub fn of(frame: &Simulation, hand_overs: &[HandOver]) -> Self {
-        let guests: Vec<_> = hand_overs.iter().map(|change| (change.seat, change.guest)).collect();
-        let last_cell = (!guests.is_empty()).then(|| codec::compact(&guests));
-        let inputs = frame.inputs().iter().map(|input| input.as_ref().map(PackedInput::bytes));
-        let row = codec::compact(&inputs.chain(last_cell.as_deref().map(Some)).collect::<Vec<_>>());
-        Self { row: row.into(), history: frame.history().0 }
+struct Gap {
+    /// The last frame that was given out in order.
+    played: Simulation,
+    snapshot: Report,
+    unplayed: Unplayed,
+    /// Of the frames after both of those.
+    later: VecDeque<Entry>,
+    is_given_up: bool,
+}
+
+/// How much of an update may go to the gap.
+#[derive(Clone, Copy)]
+pub enum Effort {
+    BesidePlay,
+    Full,
+}
+
+impl Archive {
+    pub fn new(start: &Simulation) -> Self {
+        Self {
+            first: start.frame(),
+            entries: Vec::new(),
+            ready: VecDeque::new(),
+            live: VecDeque::new(),
+            gap: None,
+        }
     }
-}
 
-/// A run of final frames.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Chunk {
-    pub after: u32,
-    rows: Vec<Box<[u8]>>,
-    /// The running hash after the last row.
-    history: u64,
-}
+    pub fn first_frame(&self) -> u32 {
+        self.first
+    }
 
-/// What a [`Chunk`] holds, once it has been played.
-#[derive(Default)]
-pub struct Played {
-    pub frames: Vec<Simulation>,
-    pub hand_overs: Vec<HandOver>,
-}
+    /// Whether it has no frame.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty() && self.gap.is_none()
+    }
 
-impl Chunk {
-    /// As many of the `entries` that follow frame `after` as make about `bytes`; `None` if there are none.
-    pub fn new<'a>(
-        after: u32,
-        entries: impl Iterator<Item = &'a Entry>,
-        bytes: usize,
-    ) -> Option<Self> {
-        let mut rows = Vec::new();
-        let mut size = 0;
-        let mut history = None;
-        for entry in entries.take(CHUNK_FRAMES) {
-            rows.push(entry.row.clone());
-            // One more byte for its length.
-            size += entry.row.len() + 1;
-            history = Some(entry.history);
-            if size >= bytes {
+    /// Adds the next final frame.
+    pub fn push(&mut self, frame: Simulation, entry: Entry) {
+        match &mut self.gap {
+            Some(gap) => {
+                gap.later.push_back(entry);
+                self.live.push_back(frame);
+            }
+            None => {
+                self.entries.push(entry);
+                self.ready.push_back(frame);
+            }
+        }
+    }
+
+    /// While it is empty: goes on from a later frame than the `start`.
+    pub fn skip_to(&mut self, snapshot: &Simulation, start: Simulation) {
+        self.live.push_back(snapshot.clone());
+        self.gap = Some(Gap {
+            played: start,
+            snapshot: Report::of(snapshot),
+            unplayed: Unplayed::new(snapshot),
+            later: VecDeque::new(),
+            is_given_up: false,
+        });
+    }
+
+    pub fn take_ready(&mut self) -> Option<Simulation> {
+        self.ready.pop_front()
+    }
+
+    pub fn take_live(&mut self) -> Option<Simulation> {
+        self.live.pop_front()
+    }
+
+    /// Those of all final frames after this one; `None` if some are in the gap.
+    pub fn all_after(&self, after: u32) -> Option<Box<dyn Iterator<Item = &Entry> + '_>> {
+        let Some(gap) = &self.gap else {
+            return Some(Box::new(self.given_after(after)?));
+        };
+        let skipped = after.checked_sub(gap.played.frame().max(gap.snapshot.frame))?;
+        Some(Box::new(gap.later.iter().skip(skipped as usize)))
+    }
+
+    /// Those of the frames after this one that have been given out in order.
+    pub fn given_after(&self, after: u32) -> Option<impl Iterator<Item = &Entry>> {
+        Some(self.entries.iter().skip(after.checked_sub(self.first)? as usize))
+    }
+
+    /// For the gap of another.
+    pub fn earlier_chunk(&self, Missing { after, until }: Missing, bytes: usize) -> Option<Chunk> {
+        let count = until.saturating_sub(after) as usize;
+        match self.all_after(after) {
+            Some(entries) => Chunk::new(after, entries.take(count), bytes),
+            None => Chunk::new(after, self.given_after(after)?.take(count), bytes),
+        }
+    }
+
+    /// Whether there is a gap that may yet be closed.
+    pub fn is_closing_gap(&self) -> bool {
+        self.gap.as_ref().is_some_and(|gap| !gap.is_given_up)
+    }
+
+    /// The frames of the gap whose inputs have yet to come.
+    pub fn missing(&self) -> Option<Missing> {
+        let gap = self.gap.as_ref().filter(|gap| !gap.is_given_up)?;
+        let (after, until) = (gap.unplayed.last_frame(&gap.played), gap.snapshot.frame);
+        (after < until).then_some(Missing { after, until })
+    }
+
+    /// Takes some of those, and gives whether they were the next.
+    pub fn add_earlier(
+        &mut self,
+        chunk: &Chunk,
+        config: &SessionConfig,
+    ) -> Result<bool, PacketError> {
+        let is_wanted = self.missing().is_some_and(|missing| chunk.last_frame() <= missing.until);
+        match &mut self.gap {
+            Some(gap) if is_wanted => gap.unplayed.add(chunk, &gap.played, config),
+            _ => Ok(false),
+        }
+    }
+
+    /// From now on, frames are given out only as live ones.
+    pub fn give_up_gap(&mut self) {
+        if let Some(gap) = &mut self.gap {
+            gap.is_given_up = true;
+        }
+    }
+
+    /// Plays an update's share of the gap. If that does not lead to the snapshot, it is given up.
+    pub fn play_gap(&mut self, effort: Effort, config: &SessionConfig) -> Result<(), OtherHash> {
+        let Some(gap) = self.gap.as_mut().filter(|gap| !gap.is_given_up) else { return Ok(()) };
+        let share = match effort {
+            Effort::BesidePlay => (gap.unplayed.frames_an_update / 2).min(MOST_FRAMES_BESIDE_PLAY),
+            Effort::Full => gap.unplayed.frames_an_update,
+        };
+        let goal = self.entries.len() + share;
+        while self.entries.len() < goal {
+            let frames = gap.play_next(config).inspect_err(|_| gap.is_given_up = true)?;
+            if frames.is_empty() {
                 break;
             }
-        }
-        Some(Self { after, rows, history: history? })
-    }
-
-    pub fn last_frame(&self) -> u32 {
-        self.after.saturating_add(self.rows.len() as u32)
-    }
-
-    /// The frames that follow `from`; `None` if this machine computes another hash for them.
-    pub fn play(
-        &self,
-        from: &Simulation,
-        config: &SessionConfig,
-    ) -> Result<Option<Played>, PacketError> {
-        if self.rows.len() > CHUNK_FRAMES {
-            return Err(PacketError::Impossible("too many frames"));
-        }
-        let mut state = from.clone();
-        let mut played = Played::default();
-        for row in &self.rows {
-            let mut row = decode_row(row)?;
-            if row.len() > usize::from(state.seats())
-                && let Some(Some(cell)) = row.pop()
-            {
-                played.hand_overs.extend(decode_hand_overs(cell.bytes(), state.frame(), config)?);
+            for (frame, entry) in frames {
+                self.entries.push(entry);
+                self.ready.push_back(frame);
             }
-            state.step(&row)?;
-            played.frames.push(state.clone());
         }
-        let agrees = state.history().0 == self.history;
-        Ok(agrees.then_some(played))
+        self.gap.take_if(|gap| gap.played.frame() >= gap.snapshot.frame && gap.later.is_empty());
+        Ok(())
     }
 }
 
-fn decode_hand_overs(
-    bytes: &[u8],
-    frame: u32,
-    config: &SessionConfig,
-) -> Result<Vec<HandOver>, PacketError> {
-    let guests: Vec<(u8, Option<u16>)> = codec::from_compact(bytes)?;
-    let are_open = guests.iter().all(|&(seat, _)| config.is_open(seat));
-    if !are_open || !(1..=config.open_seats.len()).contains(&guests.len()) {
-        return Err(PacketError::Impossible("hand-overs that do not fit the open seats"));
+impl Gap {
+    /// The next few frames; none if their inputs have yet to come.
+    fn play_next(&mut self, config: &SessionConfig) -> Result<Vec<(Simulation, Entry)>, OtherHash> {
+        let mut frames = Vec::new();
+        if self.played.frame() < self.snapshot.frame {
+            for Played { frame, hand_overs } in self.unplayed.play_next(&self.played, config)? {
+                if frame.frame() == self.snapshot.frame && Report::of(&frame) != self.snapshot {
+                    return Err(OtherHash);
+                }
+                let entry = Entry::of(&frame, &hand_overs);
+                frames.push((frame, entry));
+            }
+        } else if let Some(entry) = self.later.front() {
+            let frame = entry.play(&self.played, config)?;
+            frames.extend(self.later.pop_front().map(|entry| (frame, entry)));
+        }
+        if let Some((last, _)) = frames.last() {
+            self.played = last.clone();
+        }
+        Ok(frames)
     }
-    Ok(guests.into_iter().map(|(seat, guest)| HandOver { frame, seat, guest }).collect())
-}
-
-fn decode_row(bytes: &[u8]) -> Result<Row, PacketError> {
-    let inputs: Vec<Option<Vec<u8>>> = codec::from_compact(bytes)?;
-    Ok(inputs.iter().map(|input| input.as_deref().map(PackedInput::from_bytes)).collect())
 }

@@ -37,6 +37,10 @@ pub struct SessionConfig {
     pub open_seats: Vec<OpenSeat>,
     /// In a game of turns, the most that one move may take. A seat that takes longer has gone.
     pub move_time: Option<Duration>,
+    /// If this machine comes in late, it starts from a player's state where the game has a
+    /// [`check_state`](bitstep_core::Game::check_state). The caller must then also take
+    /// [`poll_live_frame`](crate::Session::poll_live_frame). Peers may differ in this.
+    pub starts_from_snapshot: bool,
 }
 
 /// What a player sees while another's input is on its way.
@@ -70,6 +74,7 @@ impl SessionConfig {
             life: 0,
             open_seats: Vec::new(),
             move_time: None,
+            starts_from_snapshot: false,
         }
     }
 

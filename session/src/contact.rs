@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::packet::Stamp;
+use crate::packet::{Report, Stamp};
+use crate::parcel::Upload;
 use crate::peers::Peers;
 
 /// The weight of a new sample in the running means.
@@ -25,6 +26,14 @@ pub struct Contact {
     /// Whether it has the match so far, to give to a returning peer.
     pub has_history: bool,
     pub sent_history: Option<SentHistory>,
+    /// The same for frames from before its snapshot.
+    pub sent_earlier: Option<SentHistory>,
+    /// Of a snapshot, or of our state after a desync.
+    pub upload: Upload,
+    /// Until when an ended session stays for it, as it is being sent those.
+    pub served_until: Duration,
+    /// While we are returning: its report of the frame that the next epoch starts from.
+    pub start_report: Option<Report>,
     /// It has ended its side of the match.
     pub has_ended: bool,
     /// It has completed the match, and has not yet heard that we have.

@@ -3,22 +3,37 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use bitstep_core::Simulation;
+use bitstep_core::codec::{self, STATE_LIMIT};
+use bitstep_core::{FieldDiff, Simulation, first_diffs_of_state_texts};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::log::{Log, Mismatch};
-use crate::outcome::Outcome;
+use crate::outcome::{LeftOut, Outcome};
 use crate::packet::{DesyncEvidence, Report};
+use crate::packet_error::PacketError;
+use crate::parcel::{Download, Parcel, Piece};
 use crate::peers::Peers;
 
-/// How long the others' evidence is waited for.
+/// How long the others' evidence is waited for. A large state adds the time to pack it, and each
+/// piece that comes adds the time to send it, at these bytes a second.
 const PATIENCE: Duration = Duration::from_millis(750);
-/// A state with more JSON than this does not fit in a packet, and is not sent.
-const STATE_LIMIT: usize = 160 << 10;
+const SLOWEST_PACKING: f64 = 4e6;
+const SLOWEST_SENDING: f64 = 16e3;
+/// A state of up to so many bytes is sent with its field names, if those fit the other limit. It can
+/// then be compared even with a program that lays its state out differently.
+const SMALL_STATE: usize = 16 << 10;
+const NAMED_LIMIT: usize = 160 << 10;
+/// An outcome holds no state with more values than this, as each takes 72 bytes.
+const MOST_VALUES: usize = 1 << 21;
 
 pub struct Dispute {
-    since: Duration,
+    /// When the wait ends, if no piece comes.
+    deadline: Duration,
     /// Our confirmed frames that were not yet settled.
     frames: Vec<Simulation>,
+    /// Our states at some of those, by frame.
+    parcels: BTreeMap<u32, Parcel>,
     /// Where the desync was noticed, in case no evidence comes.
     noticed: Mismatch,
     /// By peer.
@@ -28,55 +43,104 @@ pub struct Dispute {
 /// What one peer's evidence has shown so far.
 #[derive(Default)]
 struct Finding {
+    has_reported: bool,
     /// The first frame on which it differs from us.
     first_bad: Option<u32>,
-    /// Its state at that frame.
-    state: Option<serde_json::Value>,
-    /// Whether it has all that it needs of our evidence.
-    has_ours: bool,
+    download: Download,
+    /// A frame, and its state there.
+    state: Option<Result<(u32, State), LeftOut>>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum State {
+    Json(String),
+    Canonical(#[serde(with = "serde_bytes")] Vec<u8>),
+    TooLarge,
+}
+
+pub struct Conclusion {
+    pub outcome: Outcome,
+    pub frame: u32,
+    pub fields: Result<Vec<FieldDiff>, LeftOut>,
 }
 
 impl Dispute {
-    pub fn new(log: &Log, peer: u8, frame: u32, since: Duration) -> Self {
+    pub fn new(log: &Log, peer: u8, frame: u32, now: Duration) -> Self {
+        let bytes = log.confirmed().state_bytes().len().min(STATE_LIMIT);
         Self {
-            since,
+            deadline: now + PATIENCE + Duration::from_secs_f64(bytes as f64 / SLOWEST_PACKING),
             frames: log.unsettled().cloned().collect(),
+            parcels: BTreeMap::new(),
             noticed: Mismatch { peer, frame },
             findings: BTreeMap::new(),
         }
     }
 
-    pub fn hear(&mut self, peer: u8, evidence: &DesyncEvidence) {
+    /// Gives our state at the first frame that differs from that peer's, if there is one.
+    pub fn hear(&mut self, peer: u8, evidence: &DesyncEvidence) -> Option<&Parcel> {
         let differing = evidence.reports.iter().filter(|report| self.differs_from(report));
         let first_bad = differing.map(|report| report.frame).min();
         let finding = self.findings.entry(peer).or_default();
+        finding.has_reported = true;
         finding.first_bad = first_bad;
-        finding.has_ours |= evidence.has_yours;
-        if let Some((frame, json)) = &evidence.state
-            && Some(*frame) == first_bad
-        {
-            finding.state = serde_json::from_str(json).ok();
+
+        let ours = self.at(first_bad?)?.clone();
+        let pack = || Parcel::pack(&codec::compact(&(ours.frame(), State::of(&ours))));
+        Some(self.parcels.entry(ours.frame()).or_insert_with(pack))
+    }
+
+    pub fn hear_piece(
+        &mut self,
+        peer: u8,
+        piece: &Piece,
+        now: Duration,
+    ) -> Result<(), PacketError> {
+        let finding = self.findings.entry(peer).or_default();
+        if finding.state.is_none() && finding.download.add(peer, piece, now)? {
+            let bytes = std::mem::take(&mut finding.download).unpack();
+            let state = bytes.and_then(|bytes| codec::from_compact(&bytes).ok());
+            finding.state = Some(state.ok_or(LeftOut::Unreadable));
         }
+        Ok(())
     }
 
     pub fn evidence_for(&self, peer: u8) -> DesyncEvidence {
-        let finding = self.findings.get(&peer);
-        DesyncEvidence {
-            reports: self.frames.iter().map(Report::of).collect(),
-            state: finding.and_then(|finding| self.state_to_send(finding)),
-            has_yours: finding.is_some_and(Finding::is_complete),
-        }
+        let wants = match self.findings.get(&peer) {
+            Some(finding) => (!finding.is_complete()).then(|| finding.download.wanted()),
+            None => Some(Default::default()),
+        };
+        DesyncEvidence { reports: self.frames.iter().map(Report::of).collect(), wants }
     }
 
-    /// The outcome and its frame, once all `others` have been heard or it is too late.
-    pub fn conclusion(&self, others: Peers, now: Duration) -> Option<(Outcome, u32)> {
-        let is_heard = |peer| self.findings.get(&peer).is_some_and(Finding::is_complete);
-        if !others.iter().all(is_heard) && now < self.since + PATIENCE {
+    /// Once all `others` have been heard, or it is too late.
+    pub fn conclusion(&self, others: Peers, now: Duration) -> Option<Conclusion> {
+        let is_awaited = |peer| match self.findings.get(&peer) {
+            Some(finding) => {
+                let earned = finding.download.received_bytes as f64 / SLOWEST_SENDING;
+                let last_piece = finding.download.source.map(|(_, at)| at).unwrap_or_default();
+                !finding.is_complete()
+                    && now < self.deadline + Duration::from_secs_f64(earned)
+                    && now < self.deadline.max(last_piece + 4 * PATIENCE)
+            }
+            None => now < self.deadline,
+        };
+        if others.iter().any(is_awaited) {
             return None;
         }
         let Mismatch { peer, frame } = self.earliest_mismatch().unwrap_or(self.noticed);
-        let theirs = self.findings.get(&peer).and_then(|finding| finding.state.clone());
-        Some((Outcome::Desync { peer, frame, theirs }, frame))
+        let texts = self.texts_at(peer, frame);
+        let theirs = texts.as_ref().ok().and_then(|[_, theirs]| as_value(theirs));
+        let fields = texts.map(|[ours, theirs]| first_diffs_of_state_texts(&ours, &theirs));
+        Some(Conclusion { outcome: Outcome::Desync { peer, frame, theirs }, frame, fields })
+    }
+
+    /// Our state and that peer's, as JSON.
+    fn texts_at(&self, peer: u8, frame: u32) -> Result<[String; 2], LeftOut> {
+        let sent = self.findings.get(&peer).and_then(|finding| finding.state.as_ref());
+        let (at, state) = sent.ok_or(LeftOut::Late)?.as_ref().map_err(|cause| *cause)?;
+        let ours = self.at(frame).filter(|_| *at == frame).ok_or(LeftOut::Late)?;
+        let theirs = state.text(ours)?;
+        Ok([ours.state_text(), theirs])
     }
 
     fn earliest_mismatch(&self) -> Option<Mismatch> {
@@ -84,16 +148,6 @@ impl Dispute {
             .iter()
             .filter_map(|(&peer, finding)| Some(Mismatch { peer, frame: finding.first_bad? }))
             .min_by_key(|mismatch| (mismatch.frame, mismatch.peer))
-    }
-
-    /// Our state at the first frame that differs, if that peer still needs it and it fits.
-    fn state_to_send(&self, finding: &Finding) -> Option<(u32, String)> {
-        if finding.has_ours {
-            return None;
-        }
-        let ours = self.at(finding.first_bad?)?;
-        let json = ours.state_json().to_string();
-        (json.len() <= STATE_LIMIT).then_some((ours.frame(), json))
     }
 
     fn differs_from(&self, theirs: &Report) -> bool {
@@ -108,6 +162,40 @@ impl Dispute {
 
 impl Finding {
     fn is_complete(&self) -> bool {
-        self.first_bad.is_none() || self.state.is_some()
+        self.has_reported && (self.first_bad.is_none() || self.state.is_some())
     }
+}
+
+impl State {
+    fn of(frame: &Simulation) -> Self {
+        let bytes = frame.state_bytes();
+        let named = (bytes.len() <= SMALL_STATE).then(|| frame.state_text());
+        match named.filter(|text| text.len() <= NAMED_LIMIT) {
+            Some(text) => Self::Json(text),
+            None if bytes.len() <= STATE_LIMIT => Self::Canonical(bytes),
+            None => Self::TooLarge,
+        }
+    }
+
+    /// As compact JSON. An honest state is about as large as `ours`, and with names a byte may take hundreds.
+    fn text(&self, ours: &Simulation) -> Result<String, LeftOut> {
+        let text = match self {
+            Self::TooLarge => return Err(LeftOut::TooLarge),
+            Self::Json(text) if text.len() <= NAMED_LIMIT => {
+                serde_json::from_str(text).ok().map(|value: Value| value.to_string())
+            }
+            Self::Canonical(bytes)
+                if bytes.len() <= 4 * ours.state_bytes().len().max(SMALL_STATE) =>
+            {
+                ours.describe_state_as_text(bytes).ok()
+            }
+            _ => None,
+        };
+        text.ok_or(LeftOut::Unreadable)
+    }
+}
+
+fn as_value(text: &str) -> Option<Value> {
+    let values = text.bytes().filter(|byte| b",[{".contains(byte)).count();
+    if values <= MOST_VALUES { serde_json::from_str(text).ok() } else { None }
 }

@@ -31,7 +31,8 @@ const VALID: &str = "the peers were checked when the session was made";
 
 /// GGRS's predictor cannot follow a pointer, and a frame that it guesses rightly is never issued
 /// again as confirmed. So real inputs are always `Some` and its guess is always `None`: we put the
-/// game's own guess in its place, and GGRS plays every such frame again once the truth is known.
+/// game's own guess in its place, and GGRS asks for every such frame again once the truth is known.
+/// Only those whose inputs have changed are really played again.
 struct Ggrs;
 
 impl ggrs::Config for Ggrs {
@@ -50,6 +51,8 @@ pub struct Epoch {
     pub streams: BTreeMap<u8, Stream>,
     /// The latest frames in order, guesses included. It is never empty.
     recent: VecDeque<Arc<Simulation>>,
+    /// In a rollback: the frames after the newest, for as long as their inputs turn out the same.
+    undone: VecDeque<Arc<Simulation>>,
     /// The frame that the player sees. It never goes back.
     shown: u32,
     /// The frame that GGRS calls 0.
@@ -93,6 +96,7 @@ impl Epoch {
             config,
             streams,
             recent: VecDeque::from([Arc::new(start)]),
+            undone: VecDeque::new(),
             shown: base,
             base,
             cursor: 0,
@@ -179,10 +183,10 @@ impl Epoch {
                 }
                 GgrsRequest::LoadGameState { cell, frame } => {
                     self.cursor = frame as u32;
-                    self.load(cell.load().expect("GGRS loads only what it saved"), stats);
+                    self.load(cell.load().expect("GGRS loads only what it saved"));
                 }
                 GgrsRequest::AdvanceFrame { inputs } => {
-                    self.play(inputs.iter().map(|(bundle, _)| bundle.as_ref()), log)?;
+                    self.play(inputs.iter().map(|(bundle, _)| bundle.as_ref()), log, stats)?;
                 }
             }
         }
@@ -191,13 +195,12 @@ impl Epoch {
         Ok(has_played)
     }
 
-    fn load(&mut self, saved: Arc<Simulation>, stats: &mut Stats) {
-        let depth = self.shown.saturating_sub(saved.frame()) as usize;
-        if depth > 0 {
-            stats.note_rollback(depth);
-        }
-        while self.recent.back().is_some_and(|newest| newest.frame() >= saved.frame()) {
-            self.recent.pop_back();
+    fn load(&mut self, saved: Arc<Simulation>) {
+        self.undone.clear();
+        while let Some(frame) = self.recent.pop_back_if(|newest| newest.frame() >= saved.frame()) {
+            if frame.frame() > saved.frame() {
+                self.undone.push_front(frame);
+            }
         }
         self.recent.push_back(saved);
     }
@@ -206,6 +209,7 @@ impl Epoch {
         &mut self,
         bundles: impl Iterator<Item = Option<&'a Bundle>>,
         log: &mut Log,
+        stats: &mut Stats,
     ) -> Result<(), InputError> {
         let frame = self.cursor;
         self.cursor += 1;
@@ -228,13 +232,28 @@ impl Epoch {
                 row[usize::from(seat)] = input.filter(|_| !self.newest().has_gone(seat));
             }
         }
-        let mut next = Simulation::clone(self.newest());
-        next.step(&row)?;
+        let next = self.frame_after_newest(&row, stats)?;
         if !guessed {
             log.confirm(&next);
         }
-        push_within(&mut self.recent, Arc::new(next), RECENT_FRAMES);
+        push_within(&mut self.recent, next, RECENT_FRAMES);
         Ok(())
+    }
+
+    fn frame_after_newest(
+        &mut self,
+        row: &Row,
+        stats: &mut Stats,
+    ) -> Result<Arc<Simulation>, InputError> {
+        if let Some(same) = self.undone.pop_front_if(|undone| undone.inputs() == &row[..]) {
+            return Ok(same);
+        }
+        let depth = self.shown.saturating_sub(self.newest().frame()) as usize;
+        if !self.undone.is_empty() && depth > 0 {
+            stats.note_rollback(depth);
+        }
+        self.undone.clear();
+        Ok(Arc::new(self.newest().guess(row)?))
     }
 }
 

@@ -23,6 +23,11 @@ impl HandOvers {
         &self.all[..self.settled]
     }
 
+    /// Those that go with a snapshot of the last settled frame.
+    pub fn settled_in_play(&self) -> &[HandOver] {
+        &self.all[self.from_config..self.settled]
+    }
+
     /// Those that must be sent along with `frame`.
     pub fn leading_to(&self, frame: u32) -> &[HandOver] {
         let later = &self.all[self.from_config..];
@@ -31,7 +36,7 @@ impl HandOvers {
         &later[first..end]
     }
 
-    /// Adds those that came with a chunk of the match.
+    /// Adds those that came with a chunk of the match, or with a snapshot.
     pub fn extend(&mut self, hand_overs: Vec<HandOver>) {
         self.all.extend(hand_overs);
     }

@@ -8,21 +8,20 @@ use std::collections::{BTreeMap, VecDeque};
 
 use bitstep_core::Simulation;
 
-use crate::archive::{Chunk, Entry, Played};
+use crate::archive::Archive;
+use crate::chunk::{Chunk, Entry, Played};
 use crate::hand_overs::HandOvers;
 use crate::open_seat::HandOver;
 use crate::packet::Report;
 use crate::peers::Peers;
+use crate::snapshot::Snapshot;
 
 pub struct Log {
     settled: Simulation,
     /// The confirmed frames after that.
     unsettled: VecDeque<Simulation>,
-    /// Every settled frame after the first.
-    archive: Vec<Entry>,
+    pub archive: Archive,
     hand_overs: HandOvers,
-    /// Settled frames that the caller has yet to take.
-    ready: VecDeque<Simulation>,
     /// Reports that cannot be compared yet, by peer and frame.
     reports: BTreeMap<(u8, u32), Report>,
     /// For each peer, the latest frame on which it agrees with us.
@@ -39,11 +38,10 @@ pub struct Mismatch {
 impl Log {
     pub fn new(start: Simulation, first_hand_overs: Vec<HandOver>) -> Self {
         Self {
+            archive: Archive::new(&start),
             settled: start,
             unsettled: VecDeque::new(),
-            archive: Vec::new(),
             hand_overs: HandOvers::new(first_hand_overs),
-            ready: VecDeque::new(),
             reports: BTreeMap::new(),
             agreed: BTreeMap::new(),
         }
@@ -53,14 +51,13 @@ impl Log {
         &self.settled
     }
 
-    /// Whether no frame has been settled.
-    pub fn is_empty(&self) -> bool {
-        self.archive.is_empty()
-    }
-
     /// The settled ones.
     pub fn hand_overs(&self) -> &[HandOver] {
         self.hand_overs.settled()
+    }
+
+    pub fn hand_overs_for_snapshot(&self) -> &[HandOver] {
+        self.hand_overs.settled_in_play()
     }
 
     pub fn confirmed(&self) -> &Simulation {
@@ -76,26 +73,36 @@ impl Log {
         let is_wanted = |state: &&Simulation| after < state.frame() && state.frame() <= stable;
         let newer: Vec<Entry> =
             self.unsettled().filter(is_wanted).map(|frame| self.entry(frame)).collect();
-        let missing = self.settled.frame().saturating_sub(after) as usize;
-        let first_missing = self.archive.len().checked_sub(missing)?;
-        let older = &self.archive[first_missing..];
-        Chunk::new(after, older.iter().chain(&newer), bytes)
+        match self.archive.all_after(after) {
+            Some(older) => Chunk::new(after, older.chain(&newer), bytes),
+            None => Chunk::new(after, self.archive.given_after(after)?, bytes),
+        }
     }
 
     /// Adds a frame that was played with no guess, if it is the next one.
     pub fn confirm(&mut self, frame: &Simulation) {
         if frame.frame() == self.confirmed().frame() + 1 {
+            // A guess that was right is hashed now, and lets go of the frames before it.
+            frame.history();
             self.unsettled.push_back(frame.clone());
         }
     }
 
     /// Adds final frames that another peer has sent.
-    pub fn catch_up(&mut self, played: Played) {
-        self.hand_overs.extend(played.hand_overs);
-        for frame in &played.frames {
-            self.confirm(frame);
+    pub fn catch_up(&mut self, played: Vec<Played>) {
+        for Played { frame, hand_overs } in played {
+            self.hand_overs.extend(hand_overs);
+            self.confirm(&frame);
         }
         self.settle(self.confirmed().frame());
+    }
+
+    /// While it has no frame: goes on from a snapshot.
+    pub fn skip_to(&mut self, Snapshot { frame, hand_overs }: Snapshot) {
+        let start = std::mem::replace(&mut self.settled, frame);
+        self.archive.skip_to(&self.settled, start);
+        self.hand_overs.extend(hand_overs);
+        self.hand_overs.settle(self.settled.frame());
     }
 
     /// Goes back to where a new epoch starts, in which the open seats have these guests. The old
@@ -132,18 +139,13 @@ impl Log {
     /// Settles the confirmed frames up to and including `frame`.
     pub fn settle(&mut self, frame: u32) {
         while let Some(next) = self.unsettled.pop_front_if(|next| next.frame() <= frame) {
-            self.archive.push(self.entry(&next));
-            self.settled = next.clone();
-            self.ready.push_back(next);
+            self.archive.push(next.clone(), self.entry(&next));
+            self.settled = next;
         }
         self.hand_overs.settle(self.settled.frame());
     }
 
     fn entry(&self, frame: &Simulation) -> Entry {
         Entry::of(frame, self.hand_overs.leading_to(frame.frame()))
-    }
-
-    pub fn take_ready(&mut self) -> Option<Simulation> {
-        self.ready.pop_front()
     }
 }

@@ -19,11 +19,35 @@ pub enum Outcome {
         peer: u8,
         /// The first frame that differs. It is the last that the session gives out.
         frame: u32,
-        /// That peer's state at that frame, with field names, if it could be had.
+        /// That peer's state at that frame, with field names, if it could be had and has no more
+        /// than two million values. See also [`Session::disputed_fields`](crate::Session::disputed_fields).
         theirs: Option<serde_json::Value>,
     },
     /// A local player gave an input that is not of this game.
     BadInput(InputError),
+    /// The state that this machine was sent to start from is false. Nobody else is affected.
+    #[non_exhaustive]
+    BadSnapshot {
+        /// The peer that sent it.
+        peer: u8,
+        /// What is wrong with it, in English.
+        problem: String,
+    },
+}
+
+/// Why a desync comes without the other side's state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LeftOut {
+    /// It is over the limit.
+    #[error("it is over 16 MiB")]
+    TooLarge,
+    /// The other side fell silent.
+    #[error("it did not come in time")]
+    Late,
+    /// The other program's state has other fields than ours.
+    #[error("this program cannot read it")]
+    Unreadable,
 }
 
 /// A peer that is no longer in the match.

@@ -5,10 +5,11 @@ use bitstep_core::{Simulation, codec};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::archive::Chunk;
+use crate::chunk::Chunk;
 use crate::input_run::InputRun;
 use crate::membership::Membership;
 use crate::packet_error::PacketError;
+use crate::parcel::{Piece, Wanted};
 use crate::peers::Peers;
 
 /// The most bytes in a packet; well over what the fullest honest one takes.
@@ -57,11 +58,11 @@ pub enum Body {
     Waiting {
         frozen_at: u32,
     },
-    /// Back with no memory. One member is asked for the frames after those that it has.
+    /// Back with no memory. One member is asked for the match.
     Returning {
-        wants_after: Option<u32>,
+        want: Option<Want>,
     },
-    /// The answer to that.
+    /// An answer to that.
     History(Chunk),
     Playing {
         base: u32,
@@ -80,10 +81,39 @@ pub enum Body {
     /// The sender has stopped, and no longer counts as a member. With no members in its membership,
     /// it has broken the match off for all.
     Out,
-    /// From a guest that is not yet a member, to the host: it asks for the frames after those that it has.
+    /// From a guest that is not yet a member, to the host.
     Approaching {
-        wants_after: u32,
+        /// The last frame that it has played.
+        played: u32,
+        want: Want,
     },
+    /// These say nothing of who is in the match, and may come in any phase.
+    Aside(Aside),
+}
+
+/// What one who comes in late needs next.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Want {
+    FramesAfter(u32),
+    /// Early in a match it is sent the first frames instead.
+    Snapshot(Wanted),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Aside {
+    Snapshot(Piece),
+    /// Of a state after a desync.
+    Evidence(Piece),
+    /// The frames from before a snapshot that the sender still lacks; `None` once it has them all.
+    WantsEarlier(Option<Missing>),
+    Earlier(Chunk),
+}
+
+/// The frames after one, up to and including another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Missing {
+    pub after: u32,
+    pub until: u32,
 }
 
 /// What peers pace themselves by.
@@ -123,22 +153,16 @@ pub struct Traffic {
 pub struct DesyncEvidence {
     /// Its confirmed frames that were not yet settled.
     pub reports: Vec<Report>,
-    /// The first of those that differs from the receiver's, and its state there as JSON.
-    pub state: Option<(u32, String)>,
-    /// Whether it has the same from the receiver.
-    pub has_yours: bool,
+    /// It lacks the receiver's state at the first of those that differs. `None` once it needs no more.
+    pub wants: Option<Wanted>,
 }
 
-/// A spectator asks a player for the settled frames that follow `after`.
+/// What a spectator asks of a player. With neither, it needs no more from this one.
 #[derive(Serialize, Deserialize)]
 pub struct Question {
     pub round: u8,
-    pub after: u32,
-}
-
-impl Question {
-    /// As `after`: the spectator needs no more from this player.
-    pub const NOTHING_MORE: u32 = u32::MAX;
+    pub want: Option<Want>,
+    pub earlier: Option<Missing>,
 }
 
 /// A player's answer to a [`Question`].
@@ -148,4 +172,14 @@ pub struct Answer {
     pub chunk: Option<Chunk>,
     /// The player's last frame, once its match has stopped.
     pub last: Option<u32>,
+    pub snapshot: Vec<Piece>,
+    pub earlier: EarlierFrames,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum EarlierFrames {
+    NotAsked,
+    /// The player has started from a snapshot itself.
+    Lacking,
+    Here(Chunk),
 }

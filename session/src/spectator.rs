@@ -5,11 +5,16 @@ use std::time::Duration;
 
 use bitstep_core::{Simulation, codec};
 
+use crate::archive::{Archive, Effort};
+use crate::catch_up::CatchUp;
+use crate::chunk::{Entry, Played};
 use crate::config::SessionConfig;
 use crate::open_seat::HandOver;
 use crate::outcome::Outcome;
-use crate::packet::{self, Answer, Question};
+use crate::packet::{self, Answer, EarlierFrames, Question};
 use crate::packet_error::PacketError;
+use crate::parcel::Piece;
+use crate::snapshot::Refutation;
 
 /// The time from a question that was answered to the next.
 const ASK_GAP: Duration = Duration::from_millis(50);
@@ -27,6 +32,17 @@ struct Asked {
     peer: u8,
     at: Duration,
     is_answered: bool,
+    /// The next goes to another player, even so.
+    turns_to_next: bool,
+}
+
+/// What a player's latest answer said of its own frames.
+#[derive(Clone, Copy)]
+struct Answered {
+    peer: u8,
+    /// Its last frame, once its match has stopped.
+    last: Option<u32>,
+    lacks_earlier: bool,
 }
 
 /// One who watches a match, from any moment on. It is driven as a [`Session`](crate::Session) is,
@@ -37,10 +53,13 @@ pub struct Spectator {
     due: Duration,
     /// The frames that have come and are not yet shown.
     backlog: VecDeque<Simulation>,
-    /// The frames that were shown, and that the caller has yet to take.
-    ready: VecDeque<Simulation>,
+    catch_up: CatchUp,
+    /// The frames that were shown.
+    archive: Archive,
     hand_overs: Vec<HandOver>,
     asked: Asked,
+    /// It is weighed once all that has come has been played.
+    answered: Option<Answered>,
     heard_at: Duration,
     /// The peers that have stopped and have nothing more to give.
     spent: Vec<u8>,
@@ -53,12 +72,14 @@ impl Spectator {
     pub fn new(start: Simulation, config: SessionConfig, now: Duration) -> Self {
         Self {
             hand_overs: config.first_hand_overs(start.frame()),
+            catch_up: CatchUp::new(&start, &config),
+            archive: Archive::new(&start),
             config,
             current: start,
             due: now,
             backlog: VecDeque::new(),
-            ready: VecDeque::new(),
-            asked: Asked { peer: 0, at: Duration::ZERO, is_answered: true },
+            asked: Asked { peer: 0, at: Duration::ZERO, is_answered: true, turns_to_next: false },
+            answered: None,
             heard_at: now,
             spent: Vec::new(),
             outcome: None,
@@ -77,42 +98,51 @@ impl Spectator {
         bytes: &[u8],
         arrived: Duration,
     ) -> Result<(), PacketError> {
-        let Answer { round, chunk, last } = packet::read(bytes)?;
+        let Answer { round, chunk, last, snapshot, earlier } = packet::read(bytes)?;
         // A busy player's answer may come after the next has been asked.
         let is_player = from < self.config.regular_peers();
         if round != self.config.round || !is_player || self.outcome.is_some() {
             return Ok(());
         }
-        if let Some(chunk) = chunk
-            && chunk.after == self.newest().frame()
-        {
-            let Some(played) = chunk.play(self.newest(), &self.config)? else {
-                self.outcome =
-                    Some(Outcome::Desync { peer: from, frame: chunk.after + 1, theirs: None });
-                return Ok(());
-            };
-            self.backlog.extend(played.frames);
-            self.hand_overs.extend(played.hand_overs);
+        for piece in &snapshot {
+            self.take_piece(from, piece, arrived)?;
         }
+        if let Some(chunk) = &chunk {
+            let newest = self.backlog.back().unwrap_or(&self.current);
+            self.catch_up.add_chunk(from, chunk, newest, &self.config)?;
+        }
+        if let EarlierFrames::Here(chunk) = &earlier {
+            self.archive.add_earlier(chunk, &self.config)?;
+        }
+        let lacks_earlier = matches!(earlier, EarlierFrames::Lacking);
         self.heard_at = arrived;
         self.asked.is_answered |= from == self.asked.peer;
-        let is_spent = last.is_some_and(|last| last <= self.newest().frame());
-        if self.config.is_over(self.newest()) || (is_spent && !self.spent.contains(&from)) {
-            self.spent.push(from);
-            self.outbox = Some((from, self.question(Question::NOTHING_MORE)));
-        }
+        self.asked.turns_to_next |= lacks_earlier;
+        self.answered = Some(Answered { peer: from, last, lacks_earlier });
         Ok(())
     }
 
     /// Shows the frames that are due, and asks for more.
     pub fn update(&mut self, now: Duration) {
+        if self.outcome.is_none() {
+            self.outcome = self.play_received_frames();
+        }
         if self.outcome.is_some() {
             return;
         }
         self.show(now);
+        self.let_spent_player_go();
         if let Some(peer) = self.player_to_ask(now) {
             self.ask_if_due(peer, now);
-        } else if self.backlog.is_empty() {
+            return;
+        }
+        if self.archive.missing().is_some() {
+            self.archive.give_up_gap();
+        }
+        if self.backlog.is_empty()
+            && !self.catch_up.has_unplayed()
+            && !self.archive.is_closing_gap()
+        {
             let is_over = self.config.is_over(&self.current);
             self.outcome = Some(if is_over { Outcome::Completed } else { Outcome::Lost });
         }
@@ -132,7 +162,12 @@ impl Spectator {
 
     /// The next frame. These come in order from the start of the match.
     pub fn poll_frame(&mut self) -> Option<Simulation> {
-        self.ready.pop_front()
+        self.archive.take_ready()
+    }
+
+    /// As [`Session::poll_live_frame`](crate::Session::poll_live_frame).
+    pub fn poll_live_frame(&mut self) -> Option<Simulation> {
+        self.archive.take_live()
     }
 
     /// As [`Session::hand_overs`](crate::Session::hand_overs). The last may be of frames that are
@@ -160,14 +195,62 @@ impl Spectator {
         self.backlog.back().unwrap_or(&self.current)
     }
 
+    fn take_piece(&mut self, from: u8, piece: &Piece, now: Duration) -> Result<(), PacketError> {
+        match self.catch_up.add_piece((from, piece), &self.current, &self.config, now)? {
+            Some(Ok(snapshot)) => {
+                let start = std::mem::replace(&mut self.current, snapshot.frame);
+                self.archive.skip_to(&self.current, start);
+                self.hand_overs.extend(snapshot.hand_overs);
+                // Another player's frames follow from it only if it is true.
+                self.asked.turns_to_next = true;
+            }
+            Some(Err(outcome)) => self.outcome = Some(outcome),
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Plays this update's share of them, the newer first. Gives the outcome if they are false.
+    fn play_received_frames(&mut self) -> Option<Outcome> {
+        if !self.catch_up.has_unplayed() {
+            self.archive.play_gap(Effort::BesidePlay, &self.config).err()?;
+            return Some(Refutation::EarlierFrames.outcome(self.catch_up.snapshot_sender()?));
+        }
+        let newest = self.backlog.back().unwrap_or(&self.current);
+        let (played, failure) = self.catch_up.play(newest, &self.config);
+        for Played { frame, hand_overs } in played {
+            self.backlog.push_back(frame);
+            self.hand_overs.extend(hand_overs);
+        }
+        failure
+    }
+
+    /// Tells the last player that answered, if it has nothing more to give.
+    fn let_spent_player_go(&mut self) {
+        let Some(answered) = self.answered.take_if(|_| !self.catch_up.has_unplayed()) else {
+            return;
+        };
+        let newest = self.newest();
+        let has_no_later =
+            self.config.is_over(newest) || answered.last.is_some_and(|last| last <= newest.frame());
+        let has_no_earlier = answered.lacks_earlier || self.archive.missing().is_none();
+        if has_no_later && has_no_earlier && !self.spent.contains(&answered.peer) {
+            self.spent.push(answered.peer);
+            let goodbye = Question { round: self.config.round, want: None, earlier: None };
+            self.outbox = Some((answered.peer, codec::compact(&goodbye)));
+        }
+    }
+
     /// The same player while it answers, and otherwise the next. `None` if no more frames will come.
     fn player_to_ask(&self, now: Duration) -> Option<u8> {
         let patience =
             if self.spent.is_empty() { self.config.rejoin_time } else { PATIENCE_AFTER_A_STOP };
-        if self.config.is_over(self.newest()) || now >= self.heard_at + patience {
+        let has_all = self.config.is_over(self.newest()) && self.archive.missing().is_none();
+        if has_all || now >= self.heard_at + patience {
             return None;
         }
-        let first = if self.asked.is_answered { self.asked.peer } else { self.asked.peer + 1 };
+        let stays = self.asked.is_answered && !self.asked.turns_to_next;
+        let first = if stays { self.asked.peer } else { self.asked.peer + 1 };
         // A guest may be absent, and has no frame that the regular peers lack.
         let peers = self.config.regular_peers();
         let mut in_turn = (first..first + peers).map(|peer| peer % peers);
@@ -177,13 +260,12 @@ impl Spectator {
     fn ask_if_due(&mut self, peer: u8, now: Duration) {
         let gap = if self.asked.is_answered { ASK_GAP } else { ANSWER_PATIENCE };
         if self.outbox.is_none() && now >= self.asked.at + gap {
-            self.asked = Asked { peer, at: now, is_answered: false };
-            self.outbox = Some((peer, self.question(self.newest().frame())));
+            self.asked = Asked { peer, at: now, is_answered: false, turns_to_next: false };
+            let want = Some(self.catch_up.want(self.newest()));
+            let question =
+                Question { round: self.config.round, want, earlier: self.archive.missing() };
+            self.outbox = Some((peer, codec::compact(&question)));
         }
-    }
-
-    fn question(&self, after: u32) -> Vec<u8> {
-        codec::compact(&Question { round: self.config.round, after })
     }
 
     fn show(&mut self, now: Duration) {
@@ -201,8 +283,8 @@ impl Spectator {
                 break;
             }
             if let Some(next) = self.backlog.pop_front() {
-                self.current = next.clone();
-                self.ready.push_back(next);
+                self.archive.push(next.clone(), Entry::of(&next, &[]));
+                self.current = next;
             }
         }
     }

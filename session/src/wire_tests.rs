@@ -11,11 +11,11 @@ use crate::bundle::Bundle;
 use crate::input_run::InputRun;
 use crate::packet::{Answer, Body, Packet, Question};
 
-const CHUNK: &str = "09 01 020100 06";
+const CHUNK: &str = "09 01 01020100 06";
 const REPORT: &str = "0a 0102030405060708";
 
 fn chunk() -> Value {
-    json!({"after": 9, "rows": [[1, 0]], "history": 6})
+    json!({"after": 9, "stretches": [{"rows": [[1, 0]], "history": 6}]})
 }
 
 /// The fields go by name, so that two of one type cannot change places unseen.
@@ -43,15 +43,25 @@ fn each_kind_of_body_keeps_its_bytes() {
     let timing = json!({"position": 11, "lead": -2, "delay": 4});
     let traffic = json!({"received": 12, "inputs": null});
     let playing = json!({"base": 9, "report": report, "timing": timing, "traffic": traffic});
-    let evidence = json!({"reports": [report], "state": [10, "{}"], "has_yours": false});
+    let wanted = json!({"id": 8, "pieces": [2]});
+    let evidence = json!({"reports": [report], "wants": wanted});
+    let piece = json!({"id": 8, "count": 3, "index": 2, "bytes": [7]});
     for (body, hex) in [
         (json!({"Waiting": {"frozen_at": 9}}), "00 09".to_owned()),
-        (json!({"Returning": {"wants_after": 9}}), "01 0109".to_owned()),
+        (json!({"Returning": {"want": {"FramesAfter": 9}}}), "01 010009".to_owned()),
+        (json!({"Returning": {"want": {"Snapshot": wanted}}}), "01 0101 0108 0102".to_owned()),
         (json!({"History": chunk()}), format!("02 {CHUNK}")),
         (json!({"Playing": playing}), format!("03 09 {REPORT} 0b0304 0c00")),
         (json!({"Done": {"report": report, "has_yours": true}}), format!("04 {REPORT} 01")),
-        (json!({"Approaching": {"wants_after": 9}}), "07 09".to_owned()),
-        (json!({"Desync": evidence}), format!("05 01{REPORT} 010a027b7d 00")),
+        (
+            json!({"Approaching": {"played": 8, "want": {"FramesAfter": 9}}}),
+            "07 08 0009".to_owned(),
+        ),
+        (json!({"Desync": evidence}), format!("05 01{REPORT} 01 0108 0102")),
+        (json!({"Aside": {"Snapshot": piece}}), "0800 08 03 02 0107".to_owned()),
+        (json!({"Aside": {"Evidence": piece}}), "0801 08 03 02 0107".to_owned()),
+        (json!({"Aside": {"WantsEarlier": {"after": 1, "until": 2}}}), "0802 01 0102".to_owned()),
+        (json!({"Aside": {"Earlier": chunk()}}), format!("0803 {CHUNK}")),
     ] {
         assert_bytes::<Body>(body, &hex);
     }
@@ -67,7 +77,10 @@ fn inputs_go_as_their_changes_from_frame_to_frame() {
 
 #[test]
 fn a_spectators_question_and_its_answer_keep_their_bytes() {
-    assert_bytes::<Question>(json!({"round": 3, "after": 9}), "03 09");
-    let answer = json!({"round": 3, "chunk": chunk(), "last": 10});
-    assert_bytes::<Answer>(answer, &format!("03 01{CHUNK} 010a"));
+    let question =
+        json!({"round": 3, "want": {"FramesAfter": 9}, "earlier": {"after": 1, "until": 2}});
+    assert_bytes::<Question>(question, "03 010009 010102");
+    let answer =
+        json!({"round": 3, "chunk": chunk(), "last": 10, "snapshot": [], "earlier": "Lacking"});
+    assert_bytes::<Answer>(answer, &format!("03 01{CHUNK} 010a 00 01"));
 }

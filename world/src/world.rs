@@ -1,10 +1,10 @@
 //! The world itself: making one, stepping it, and adding and removing its bodies.
 
 use std::fmt;
+use std::ops::DerefMut;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard};
 
-use bitstep_core::{ConfigError, Fixed, Shared, Vec2, check_range};
+use bitstep_core::{Cache, ConfigError, Fixed, Shared, Vec2, check_range};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::body::{BodyDef, BodyId, BodyKind, BodyState, NO_ISLAND};
@@ -30,11 +30,11 @@ pub struct World {
     pub(crate) state: State,
     /// No world with other bodies, poses or joints has had this number.
     revision: u64,
-    cache: Arc<Mutex<Cache>>,
+    cache: Cache<Workspace>,
 }
 
 #[derive(Default)]
-pub(crate) struct Cache {
+pub(crate) struct Workspace {
     pub broad: BroadPhase,
     stepper: Stepper,
     /// That of the world that `broad` last followed.
@@ -52,7 +52,7 @@ impl World {
     }
 
     fn of(state: State) -> Self {
-        Self { state, revision: new_revision(), cache: Arc::default() }
+        Self { state, revision: new_revision(), cache: Cache::default() }
     }
 
     /// As they now are.
@@ -79,7 +79,7 @@ impl World {
     }
 
     pub(crate) fn step_by(&mut self, path: Path, events: &mut Vec<Event>) {
-        let Cache { broad, stepper, revision } =
+        let Workspace { broad, stepper, revision } =
             &mut *follow(&self.cache, &self.state, self.revision);
         *revision = None;
         stepper.step(&mut self.state, broad, events, path);
@@ -181,7 +181,7 @@ impl World {
     }
 
     /// With its broad phase up to date.
-    pub(crate) fn cache(&self) -> MutexGuard<'_, Cache> {
+    pub(crate) fn cache(&self) -> impl DerefMut<Target = Workspace> {
         follow(&self.cache, &self.state, self.revision)
     }
 
@@ -224,13 +224,12 @@ fn new_revision() -> u64 {
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
-fn follow<'a>(cache: &'a Mutex<Cache>, state: &State, revision: u64) -> MutexGuard<'a, Cache> {
-    let mut guard = cache.lock().unwrap_or_else(|poisoned| {
-        cache.clear_poison();
-        let mut guard = poisoned.into_inner();
-        *guard = Cache::default();
-        guard
-    });
+fn follow<'a>(
+    cache: &'a Cache<Workspace>,
+    state: &State,
+    revision: u64,
+) -> impl DerefMut<Target = Workspace> + use<'a> {
+    let mut guard = cache.lock();
     if guard.revision.replace(revision) != Some(revision) {
         guard.broad.follow(state);
     }

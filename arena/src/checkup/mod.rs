@@ -5,14 +5,22 @@ mod trial;
 mod wild;
 
 use std::fmt;
+use std::io::Write;
 
+use bitstep_core::codec::STATE_LIMIT;
 use bitstep_core::{Game, Registry};
 use serde_json::Value;
 
+use self::trial::Sizes;
 use crate::determinism::check_replay;
 
 /// A game with fewer AIs than this still gets as many matches of each kind.
 const FEWEST_MATCHES_OF_A_KIND: usize = 4;
+/// The most frames in each match, and in each of a quick check.
+const FRAMES: u32 = 400;
+const QUICK_FRAMES: u32 = 40;
+/// To copy and hash more bytes than this takes a good part of each frame.
+const MOST_HASHED_BYTES: usize = 1 << 20;
 
 /// The first fault that [`check_game`] found, in words.
 #[derive(thiserror::Error)]
@@ -32,12 +40,15 @@ impl fmt::Debug for CheckError {
 /// with a seat that goes. In each:
 ///
 /// - a rollback at every frame must change nothing;
-/// - the state, saved and loaded into fresh rules, must play on alike;
+/// - the state, saved and loaded into fresh rules, must play on alike. That drops each
+///   [`Cache`](bitstep_core::Cache), while those of the first have seen wrong guesses;
+/// - [`Game::check_state`] must accept each state, and no garbled one that a step panics at;
 /// - states and inputs must hold no float and have a form in JSON, and bots must not be shown the `Rng`;
 /// - an input must read back from its JSON, and the replay must verify;
 /// - each seat must have a score and a place, and nothing may panic.
 ///
 /// It runs on one machine, so it cannot find arithmetic on `usize`, or on floats within a step.
+/// It warns on standard error of a state that is near a limit.
 ///
 /// ```
 /// # use bitstep_toy::registry as my_games;
@@ -54,12 +65,41 @@ pub fn check_game<G: Game>(
     config: &Value,
     golden: &[(&str, &[u8])],
 ) -> Result<(), CheckError> {
+    let ais = games.find(G::NAME, G::RULES).map_or(0, |rules| rules.ai_names().len());
+    check::<G>(games, config, golden, ais.max(FEWEST_MATCHES_OF_A_KIND) as u64, FRAMES)
+}
+
+/// [`check_game`] with one short match of each kind, for a game whose state is large. That is a
+/// fortieth of the work.
+///
+/// # Errors
+///
+/// As for `check_game`.
+pub fn check_game_quickly<G: Game>(
+    games: &Registry,
+    config: &Value,
+    golden: &[(&str, &[u8])],
+) -> Result<(), CheckError> {
+    check::<G>(games, config, golden, 1, QUICK_FRAMES)
+}
+
+fn check<G: Game>(
+    games: &Registry,
+    config: &Value,
+    golden: &[(&str, &[u8])],
+    matches_of_a_kind: u64,
+    frames: u32,
+) -> Result<(), CheckError> {
     let refused = |error: &dyn fmt::Display| CheckError(error.to_string());
     let rules = games.find(G::NAME, G::RULES).map_err(|error| refused(&error))?;
-    let matches_of_a_kind = rules.ai_names().len().max(FEWEST_MATCHES_OF_A_KIND) as u64;
+    let mut largest = Sizes::default();
     for seed in 0..trial::KINDS * matches_of_a_kind {
         let setup = rules.setup(config, seed).map_err(|error| refused(&error))?;
-        trial::run::<G>(rules, setup, games).map_err(CheckError)?;
+        trial::run::<G>(rules, setup, games, frames, &mut largest).map_err(CheckError)?;
+    }
+    for warning in warnings(largest) {
+        // `eprintln!` would be swallowed with a test that passes.
+        drop(writeln!(std::io::stderr(), "warning: {}: {warning}", G::NAME));
     }
     for (name, file) in golden.iter().filter(|(name, _)| name.ends_with(".bsr")) {
         let case = check_replay(name, file, games);
@@ -70,4 +110,27 @@ pub fn check_game<G: Game>(
         }
     }
     Ok(())
+}
+
+fn warnings(Sizes { whole, hashed }: Sizes) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if whole > STATE_LIMIT / 2 {
+        warnings.push(format!(
+            "its state reaches {whole} bytes; past {STATE_LIMIT} it is left out of snapshots, \
+             replays and desync evidence"
+        ));
+    }
+    if hashed > MOST_HASHED_BYTES {
+        warnings.push(format!(
+            "each frame copies and hashes up to {hashed} bytes; put what seldom changes in a `Shared`"
+        ));
+    }
+    warnings
+}
+
+#[test]
+fn each_limit_is_warned_of_when_it_is_near() {
+    assert!(warnings(Sizes { whole: 8_000_000, hashed: 1_000_000 }).is_empty());
+    let found = warnings(Sizes { whole: 9_000_000, hashed: 1_100_000 });
+    assert!(found[0].contains("9000000 bytes; past 16777216") && found[1].contains("`Shared`"));
 }

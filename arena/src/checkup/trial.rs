@@ -7,21 +7,22 @@ use std::time::Duration;
 
 use bitstep_core::{
     Game, Idle, PackedInput, Player, Registry, Rng, Row, Rules, Setup, Simulation, SyncTest, codec,
-    diff_fields,
+    diff_state_texts,
 };
 use bitstep_replays::{Ending, Header, Playback, Reason, Recorder};
 use serde_json::json;
 
 use super::shape;
-use super::wild::garbled;
+use super::wild::{garbled, wild_byte, wild_index};
 
 /// How many [`Kind`]s there are. Seeds take them in turn.
 pub const KINDS: u64 = 3;
-const FRAMES: u32 = 400;
 /// How many of a seat's inputs `predict` is given.
 const RECENT: usize = 4;
 /// How many wild picks each seat tries.
 const PICKS: usize = 100;
+/// How many garbled states are tried at each frame of a wild match.
+const WILD_STATES: usize = 4;
 
 type Checked<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -56,7 +57,16 @@ struct Departure {
     frame: u32,
 }
 
+/// The most bytes that a state has had: in all, and without its shared parts.
+#[derive(Clone, Copy, Default)]
+pub struct Sizes {
+    pub whole: usize,
+    pub hashed: usize,
+}
+
 struct Trial<'a> {
+    frames: u32,
+    largest: &'a mut Sizes,
     rules: &'a Rules,
     setup: Setup,
     rng: Rng,
@@ -65,9 +75,17 @@ struct Trial<'a> {
     place: String,
 }
 
-pub fn run<G: Game>(rules: &Rules, setup: Setup, games: &Registry) -> Result<(), String> {
+pub fn run<G: Game>(
+    rules: &Rules,
+    setup: Setup,
+    games: &Registry,
+    frames: u32,
+    largest: &mut Sizes,
+) -> Result<(), String> {
     let seed = setup.seed;
     let mut trial = Trial {
+        frames,
+        largest,
         rules,
         setup,
         rng: Rng::new(seed),
@@ -98,12 +116,16 @@ impl Trial<'_> {
         let departure = self.draw_departure(live.seats());
         let mut first_seat_inputs = Vec::new();
 
-        while live.frame() < FRAMES && !live.standing().finished {
+        while live.frame() < self.frames && !live.standing().finished {
             self.place = format!("in an AI, at frame {}", live.frame());
             let row = self.row::<G>(&mut players, &live, departure)?;
             let inputs = live.describe_inputs(&row);
             self.place = format!("after frame {}, at the inputs {inputs}", live.frame());
             let mut loaded = self.load::<G>(&live)?;
+            guess_wrongly(&live)?;
+            if live.frame() > 0 {
+                self.try_states::<G>(&live, &row)?;
+            }
             live.step(&row)?;
             loaded.step(&row)?;
             check_frame::<G>(&live)?;
@@ -209,6 +231,38 @@ impl Trial<'_> {
         Ok(wild)
     }
 
+    /// The game's own check must accept this state, and only such garbled ones as it can play on from.
+    fn try_states<G: Game>(&mut self, live: &Simulation, row: &Row) -> Checked {
+        let mut saved = live.save();
+        let hashed = live.typed::<G>().map_or(0, |(_, state)| codec::checksummed(state).len());
+        self.largest.whole = self.largest.whole.max(saved.state.len());
+        self.largest.hashed = self.largest.hashed.max(hashed);
+        let Some(checked) = live.check_state() else { return Ok(()) };
+        let frame = live.frame();
+        checked.map_err(|error| format!("`check_state` refuses frame {frame}: {error}"))?;
+        if !self.kind.is_wild() || saved.state.is_empty() {
+            return Ok(());
+        }
+        let usual_place = std::mem::take(&mut self.place);
+        for _ in 0..WILD_STATES {
+            let index = wild_index(saved.state.len(), &mut self.rng);
+            let wild = wild_byte(&mut self.rng);
+            let honest = std::mem::replace(&mut saved.state[index], wild);
+            self.place =
+                format!("in `check_state`, at frame {frame} with byte {index} set to {wild}");
+            if let Ok(mut garbled) = live.restore(&saved) {
+                let fields = diff_state_texts(&live.state_text(), &garbled.state_text());
+                let change = fields.first().map(ToString::to_string).unwrap_or_default();
+                self.place = format!("after a state that `check_state` accepts; {change}");
+                garbled.step(row)?;
+                garbled.standing();
+            }
+            saved.state[index] = honest;
+        }
+        self.place = usual_place;
+        Ok(())
+    }
+
     /// The live state, saved and loaded into fresh rules.
     fn load<G: Game>(&self, live: &Simulation) -> Checked<Simulation> {
         let game = G::new(&serde_json::from_value(self.setup.config.clone())?)?;
@@ -216,6 +270,13 @@ impl Trial<'_> {
             .map_err(|error| format!("the state cannot be loaded: {error}"))?;
         Ok(Simulation::new(game, state))
     }
+}
+
+/// Plays a frame that never happens, as a rollback does. Only a cache can remember that.
+fn guess_wrongly(live: &Simulation) -> Checked {
+    let guess = |seat| (!live.has_gone(seat)).then(|| live.neutral_input(seat));
+    live.guess(&(0..live.seats()).map(guess).collect::<Row>())?;
+    Ok(())
 }
 
 /// `None` if the seat has gone.
@@ -258,7 +319,7 @@ fn compare_loaded(live: &Simulation, loaded: &Simulation) -> Checked {
     if loaded.checksum() == live.checksum() {
         return Ok(());
     }
-    let fields = diff_fields("state", &live.state_json(), &loaded.state_json());
+    let fields = diff_state_texts(&live.state_text(), &loaded.state_text());
     let in_order = "a map or a set is in another order: use `BTreeMap` and `BTreeSet`";
     let cause = fields.first().map_or(in_order.to_owned(), ToString::to_string);
     Err(format!("after saving and loading, frame {} came out differently; {cause}", live.frame())

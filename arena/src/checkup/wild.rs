@@ -28,11 +28,21 @@ pub fn garbled(honest: &[u8], rng: &mut Rng, is_readable: impl Fn(&[u8]) -> bool
 }
 
 /// An extreme, small or random byte. The small ones make the tags of enums, and counts.
-fn wild_byte(rng: &mut Rng) -> u8 {
+pub fn wild_byte(rng: &mut Rng) -> u8 {
     let small = [4, 8, 32].map(|bound| rng.below(bound) as u8);
     let any = rng.next_u64() as u8;
     let choices = [0, small[0], small[1], small[2], 0x7f, 0x80, 0xff, any];
     choices[rng.below(choices.len() as u32) as usize]
+}
+
+/// A place among so many bytes. Half are near an end, where a large state has its few small fields.
+pub fn wild_index(length: usize, rng: &mut Rng) -> usize {
+    let near_start = rng.below(length.min(64) as u32) as usize;
+    match rng.below(4) {
+        0 => near_start,
+        1 => length - 1 - near_start,
+        _ => rng.below(length as u32) as usize,
+    }
 }
 
 /// Adds [`GROWTH`] bytes. Many are 0, as most bytes of a tag must be.

@@ -170,6 +170,8 @@ pub trait View<G: Game>: Send + 'static {
     fn notice(&mut self, _event: &G::Event, _state: &G::State, _sounds: &mut Sounds) {}
 
     /// Each frame once it is final, in order. This is for what must never be taken back.
+    ///
+    /// In a game with a `check_state`, one who comes in late gets no frames from before their snapshot.
     fn settle(&mut self, _state: &G::State, _events: &[G::Event], _sounds: &mut Sounds) {}
 
     /// A rollback has changed the frame that was last drawn. A view may ease from one to the other.

@@ -4,7 +4,8 @@
 //! bits, so a formula can round once at its end.
 
 use std::fmt;
-use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub, SubAssign};
+use std::iter::Sum;
+use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Rem, Sub, SubAssign};
 
 use bytemuck::{Pod, Zeroable};
 use fixed::types::I32F32;
@@ -76,6 +77,11 @@ impl Fixed {
     /// The value without its sign.
     pub const fn abs(self) -> Self {
         Self(self.0.wrapping_abs())
+    }
+
+    /// -1, 0 or 1.
+    pub const fn signum(self) -> Self {
+        Self::int(self.to_bits().signum() as i32)
     }
 
     /// The square root, rounded down; 0 for a negative value.
@@ -196,6 +202,27 @@ impl Div<i32> for Fixed {
             // The divisor is 0 or the quotient overflows, and the general division saturates.
             None => self / Self::int(divisor),
         }
+    }
+}
+
+/// It is exact, and has the sign of the left side, as for integers. By zero it is 0.
+impl Rem for Fixed {
+    type Output = Self;
+    #[inline]
+    fn rem(self, divisor: Self) -> Self {
+        Self::from_bits(self.to_bits().checked_rem(divisor.to_bits()).unwrap_or(0))
+    }
+}
+
+impl Sum for Fixed {
+    fn sum<I: Iterator<Item = Self>>(terms: I) -> Self {
+        terms.fold(Self::ZERO, Add::add)
+    }
+}
+
+impl<'a> Sum<&'a Self> for Fixed {
+    fn sum<I: Iterator<Item = &'a Self>>(terms: I) -> Self {
+        terms.copied().sum()
     }
 }
 

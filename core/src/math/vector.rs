@@ -78,6 +78,11 @@ impl Vec2 {
         Self::new(-self.y, self.x)
     }
 
+    /// The point that is this `share` of the way to another: itself at 0, and the other at 1.
+    pub fn lerp(self, to: Self, share: Fixed) -> Self {
+        self + (to - self) * share
+    }
+
     /// The exact dot product, with 64 fraction bits.
     #[inline]
     pub(crate) fn wide_dot(self, other: Self) -> i128 {

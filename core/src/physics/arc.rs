@@ -1,5 +1,7 @@
 //! Curved walls.
 
+use serde::{Deserialize, Serialize};
+
 use super::bounds::Bounds;
 use super::passage::Passage;
 use super::{Disc, Impact, RESTING_SPEED};
@@ -7,7 +9,7 @@ use crate::{Fixed, Vec2};
 
 /// The hollow side of a curved wall, such as a rounded corner. For the outer side of a curve,
 /// sweep against a [`Disc`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Arc {
     centre: Vec2,
     radius: Fixed,

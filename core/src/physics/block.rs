@@ -1,11 +1,13 @@
 //! Rectangles at any angle: their overlaps, contacts and sweeps.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Fixed, Vec2};
 
 /// A rectangle at any angle.
 ///
 /// Two are apart exactly when their shadows are apart on one of their four axes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Block {
     /// Its middle.
     pub centre: Vec2,
@@ -16,7 +18,7 @@ pub struct Block {
 }
 
 /// Where two blocks overlap.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Contact {
     /// The axis of least overlap, pointing from the second block to the first.
@@ -30,7 +32,7 @@ pub struct Contact {
 }
 
 /// Where a moving block first meets a still one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Strike {
     /// The share of the move that had been made, from 0 to 1.

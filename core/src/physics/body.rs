@@ -1,10 +1,12 @@
 //! How rigid bodies bounce off each other, and are pushed apart.
 
+use serde::{Deserialize, Serialize};
+
 use super::Contact;
 use crate::{Fixed, Vec2};
 
 /// How a rigid body moves, and how it responds to an impulse.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Body {
     /// Its centre of mass.
     pub position: Vec2,

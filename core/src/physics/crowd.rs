@@ -7,6 +7,8 @@ use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use serde::{Deserialize, Serialize};
+
 use super::bounds::Bounds;
 use super::grid::Grid;
 use super::{Disc, Impact, Wall};
@@ -24,7 +26,7 @@ const SPEED_MARGIN: Fixed = Fixed::ratio(3, 2);
 const REACH_MARGIN: Fixed = Fixed::ratio(1, 1024);
 
 /// An impact in [`play_discs`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Bump {
     /// The index of a disc.

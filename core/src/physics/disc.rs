@@ -18,7 +18,7 @@ pub struct Disc {
 }
 
 /// The moment at which a moving disc meets something.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Impact {
     /// How long from now.

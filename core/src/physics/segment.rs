@@ -1,11 +1,13 @@
 //! Straight walls.
 
+use serde::{Deserialize, Serialize};
+
 use super::bounds::Bounds;
 use super::{Disc, Impact, RESTING_SPEED};
 use crate::{Fixed, Vec2};
 
 /// A straight wall with no thickness. Discs bounce off both faces and both ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Segment {
     ends: [Vec2; 2],
     middle: Vec2,

@@ -1,11 +1,13 @@
 //! Walls of either shape, and how a disc bounces off one.
 
+use serde::{Deserialize, Serialize};
+
 use super::bounds::Bounds;
 use super::{Arc, Disc, Impact, Segment};
 use crate::{Fixed, Vec2};
 
 /// A wall that never moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Wall {
     /// A straight one.

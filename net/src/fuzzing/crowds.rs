@@ -2,7 +2,7 @@
 //!
 //! `STORMS=FIRST..END` chooses other seeds.
 
-use bitstep_core::{Rng, codec};
+use bitstep_core::Rng;
 use rayon::prelude::*;
 
 use super::*;
@@ -81,7 +81,7 @@ impl Storm {
     /// The messages of one tick, each with its receiver and its kind.
     fn misdeeds_of(&mut self, rogue: &Rogue) -> Vec<(bitstep_room::Member, u8, Vec<u8>)> {
         let host = self.room.members[HOST].id;
-        let lobby = |message| json!({"version": 1, "message": message}).to_string().into_bytes();
+        let lobby = |message| json!({"version": 2, "message": message}).to_string().into_bytes();
         let name = self.rng.next_u64().to_string();
         let profile = json!({"names": [], "is_person": true, "build": "", "spectator_name": name});
         let result = self.room.members[HOST].results.last().map(|real| MatchResult {
@@ -95,8 +95,10 @@ impl Storm {
             Misdeed::Floods => vec![(rogue.victim, PACKET_AS_ASKED, vec![7; 8000]); 4],
             Misdeed::AsksForEverything => {
                 let round = self.room.members[HOST].results.len() as u8;
-                let ask = |after: u32| (rogue.victim, SPECTATING, codec::compact(&(round, after)));
-                vec![ask(0), ask(u32::MAX), ask(0), ask(u32::MAX)]
+                // A question, as its bytes: for the frames after 0, for a snapshot, and for nothing more.
+                let questions: [&[u8]; 3] = [&[1, 0, 0, 0], &[1, 1, 0, 0, 1, 0, 200], &[0, 0]];
+                let ask = |rest: &[u8]| (rogue.victim, SPECTATING, [&[round], rest].concat());
+                [0, 2, 1, 2].map(|index| ask(questions[index])).into()
             }
             Misdeed::Pesters => vec![request, (host, LOBBY, lobby(json!({"chat": name})))],
             Misdeed::Churns => vec![request],

@@ -120,7 +120,7 @@ fn one_seed_gives_one_run() {
 fn a_host_keeps_little_of_what_a_crowd_says() {
     let profile = Profile { build: "x".repeat(250_000), ..Profile::default() };
     let request = json!({"wish": {"profile": profile, "link": "auto"}});
-    let request = json!({"version": 1, "message": request}).to_string();
+    let request = json!({"version": 2, "message": request}).to_string();
     let visitor = |member: u64| {
         let entered = json!({"entered": member}).to_string().into_bytes();
         let request =
@@ -154,7 +154,7 @@ fn words_after(from: &str, to: &str) -> Vec<String> {
 fn peers_of_different_versions_are_told_so_and_play_nothing() {
     for (from, to, words) in [
         (
-            r#""version":1"#,
+            r#""version":2"#,
             r#""version":9"#,
             "join the host: its program plays online by version 9",
         ),

@@ -8,7 +8,7 @@ use super::request::SeatRequest;
 
 /// The version of all that members say to each other: in the lobby, in signals and in a session's
 /// packets. The server reads none of that, so it serves every version.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -84,7 +84,7 @@ fn each_message_of_this_version_is_read_and_written_whole() {
     for message in
         [json!({"wish": wish}), json!({"lobby": lobby}), json!("full"), json!({"refusal": "no"})]
     {
-        let sent = json!({"version": 1, "message": message});
+        let sent = json!({"version": 2, "message": message});
         let read = Message::read(sent.to_string().as_bytes());
         let written = read.unwrap_or_else(|| panic!("cannot read {sent}")).write();
         assert_eq!(serde_json::from_slice::<Value>(&written).unwrap(), sent);

@@ -23,6 +23,10 @@ pub struct Profile {
     /// In a room with too few free seats, watch. Otherwise that is an error.
     #[serde(skip)]
     pub watches_if_full: bool,
+    /// As [`SessionConfig::starts_from_snapshot`](crate::SessionConfig::starts_from_snapshot). The
+    /// caller must then also take [`Event::LiveFrame`](crate::Event::LiveFrame).
+    #[serde(skip)]
+    pub starts_from_snapshot: bool,
 }
 
 /// All that one member wants: seats, their picks, and whether to start.

@@ -12,7 +12,6 @@ const QUESTION_PATIENCE: Duration = Duration::from_secs(3);
 /// would take at this rate.
 const SLOWEST_DOWNLOAD: f64 = 8000.0;
 
-#[derive(Default)]
 pub struct Audience {
     /// When each spectator that still wants frames last asked.
     pub asked_at: BTreeMap<Member, Duration>,
@@ -21,6 +20,11 @@ pub struct Audience {
 }
 
 impl Audience {
+    pub fn new(start: &Simulation) -> Self {
+        let snapshot_bytes = start.check_state().map_or(0, |_| start.state_bytes().len());
+        Self { asked_at: BTreeMap::new(), match_bytes: snapshot_bytes }
+    }
+
     pub fn count(&mut self, frame: &Simulation) {
         let length = |input: &Option<PackedInput>| input.as_ref().map_or(0, |it| it.bytes().len());
         self.match_bytes += frame.inputs().iter().map(|input| length(input) + 2).sum::<usize>();

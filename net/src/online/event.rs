@@ -45,4 +45,7 @@ pub enum Event {
         /// The guest who plays it now; `None` for the host's AI.
         name: Option<String>,
     },
+    /// After [a start from a snapshot](crate::Profile::starts_from_snapshot): a final frame that is
+    /// ahead of [`Frame`](Self::Frame), which gives it again once it has caught up.
+    LiveFrame(Simulation),
 }

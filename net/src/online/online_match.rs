@@ -17,13 +17,16 @@ pub struct OnlineMatch {
     plan: Plan,
     start: Simulation,
     part: Part,
+    wants_snapshot: bool,
     role: Role,
     /// Final frames that wait for the name of a guest who plays in them.
     held_back: VecDeque<Simulation>,
     /// The last frame that was given out. A new role plays up to it again, unseen.
-    given: Simulation,
+    given: u32,
     hand_overs_given: usize,
-    /// Who has each seat at that frame.
+    /// That frame, or a later one that was given out as a live frame.
+    newest: Simulation,
+    /// Who has each seat at the newest.
     names: Vec<String>,
     audience: Audience,
     ended_at: Option<Duration>,
@@ -64,13 +67,15 @@ impl Role {
         plan: &Plan,
         start: Simulation,
         part: Part,
+        wants_snapshot: bool,
         now: Duration,
     ) -> Result<Self, SessionError> {
-        let config = match part {
+        let mut config = match part {
             Part::Player { peer, incarnation } => plan.session_config(peer, incarnation),
             Part::Guest { peer, number } => plan.session_config(peer, number),
             Part::Spectator => plan.session_config(0, 0),
         };
+        config.starts_from_snapshot = wants_snapshot;
         config.check(&start)?;
         if part == Part::Spectator {
             return Ok(Self::Spectator(Box::new(Spectator::new(start, config, now))));
@@ -98,6 +103,13 @@ impl Role {
             Self::Spectator(spectator) => spectator.poll_frame(),
         }
     }
+
+    fn poll_live_frame(&mut self) -> Option<Simulation> {
+        match self {
+            Self::Player(session) => session.poll_live_frame(),
+            Self::Spectator(spectator) => spectator.poll_live_frame(),
+        }
+    }
 }
 
 impl OnlineMatch {
@@ -117,12 +129,12 @@ impl OnlineMatch {
             Role::Player(session) => (session.current(), session.current_due()),
             Role::Spectator(spectator) => (spectator.current(), spectator.current_due()),
         };
-        (self.or_given(current), due)
+        (self.or_newest(current), due)
     }
 
     /// The newest frame that is final.
     pub fn settled(&self) -> &Simulation {
-        self.or_given(self.session().map_or(self.current().0, Session::settled))
+        self.or_newest(self.session().map_or(self.current().0, Session::settled))
     }
 
     /// Who has each seat now, as plain text.
@@ -142,18 +154,21 @@ impl OnlineMatch {
         plan: Plan,
         start: Simulation,
         part: Part,
+        wants_snapshot: bool,
         now: Duration,
     ) -> Result<Self, SessionError> {
         Ok(Self {
-            role: Role::new(&plan, start.clone(), part, now)?,
+            role: Role::new(&plan, start.clone(), part, wants_snapshot, now)?,
             part,
             held_back: VecDeque::new(),
-            given: start.clone(),
+            wants_snapshot,
+            given: start.frame(),
+            newest: start.clone(),
             hand_overs_given: 0,
             names: plan.names.clone(),
             plan,
+            audience: Audience::new(&start),
             start,
-            audience: Audience::default(),
             ended_at: None,
         })
     }
@@ -182,12 +197,13 @@ impl OnlineMatch {
 
     /// Each open seat that can change hands, and who had it at the last frame that was given out.
     pub(super) fn drop_in_holders(&self) -> Vec<(u8, Option<Member>)> {
-        let holder = |seat: u8| {
-            let given = self.role.hand_overs().iter().take(self.hand_overs_given);
-            match given.rev().find(|hand_over| hand_over.seat == seat) {
-                Some(hand_over) => self.plan.guest(hand_over.guest?),
-                None => self.plan.guests.iter().find(|guest| guest.seat == seat && guest.is_first),
-            }
+        let holder = |seat: u8| match self
+            .hand_overs_so_far()
+            .iter()
+            .rfind(|hand_over| hand_over.seat == seat)
+        {
+            Some(hand_over) => self.plan.guest(hand_over.guest?),
+            None => self.plan.guests.iter().find(|guest| guest.seat == seat && guest.is_first),
         };
         let seats = self.plan.drop_in_seats.iter();
         seats.map(|&seat| (seat, holder(seat).map(|guest| guest.member))).collect()
@@ -215,7 +231,10 @@ impl OnlineMatch {
         if is_over || part == self.part || matches!(self.part, Part::Player { .. }) {
             return;
         }
-        let Ok(role) = Role::new(&self.plan, self.start.clone(), part, now) else { return };
+        let Ok(role) = Role::new(&self.plan, self.start.clone(), part, self.wants_snapshot, now)
+        else {
+            return;
+        };
         // With this goodbye the AI takes over at once, and without it after a short silence.
         self.quit();
         self.update(links, now, |_, _, _| Reply::Wait);
@@ -226,8 +245,8 @@ impl OnlineMatch {
         self.ended_at = None;
     }
 
-    fn or_given<'a>(&'a self, frame: &'a Simulation) -> &'a Simulation {
-        if frame.frame() < self.given.frame() { &self.given } else { frame }
+    fn or_newest<'a>(&'a self, frame: &'a Simulation) -> &'a Simulation {
+        if frame.frame() < self.newest.frame() { &self.newest } else { frame }
     }
 
     pub(super) fn handle_packet(&mut self, from: Member, packet: &[u8], at: Duration) {
@@ -321,10 +340,26 @@ impl OnlineMatch {
         }
     }
 
-    /// Gives out each new final frame, after the hand-overs that lead to it.
     pub(super) fn take_events(&mut self, events: &mut VecDeque<Event>) {
+        while let Some(frame) = self.role.poll_live_frame() {
+            if frame.frame() > self.newest.frame() {
+                self.newest = frame.clone();
+                events.push_back(Event::LiveFrame(frame));
+            }
+        }
+        self.take_frames_in_order(events);
+        if self.newest.frame() > self.given {
+            for hand_over in self.hand_overs_so_far().to_vec() {
+                let guest = hand_over.guest.map(|number| self.guest_name(number));
+                self.rename(hand_over.seat, guest);
+            }
+        }
+    }
+
+    /// Gives out each new final frame, after the hand-overs that lead to it.
+    fn take_frames_in_order(&mut self, events: &mut VecDeque<Event>) {
         while let Some(frame) = self.role.poll_frame() {
-            if frame.frame() > self.given.frame() {
+            if frame.frame() > self.given {
                 self.held_back.push_back(frame);
             }
         }
@@ -333,23 +368,38 @@ impl OnlineMatch {
             let Some(&HandOver { frame, seat, guest, .. }) =
                 next.filter(|next| next.frame < frame.frame())
             else {
-                self.given = frame.clone();
+                self.given = frame.frame();
+                self.newest = self.or_newest(frame).clone();
                 self.audience.count(frame);
                 events.extend(self.held_back.pop_front().map(Event::Frame));
                 continue;
             };
-            let name = match guest.map(|number| self.plan.guest(number)) {
-                None => None,
-                Some(Some(guest)) => Some(guest.name.clone()),
-                // The host's word comes by the server, and may be slower than the frames.
-                Some(None) if self.outcome().is_none() => return,
-                Some(None) => Some("Guest".to_owned()),
-            };
-            if let Some(shown) = self.names.get_mut(usize::from(seat)) {
-                *shown = name.clone().unwrap_or_else(|| self.plan.hosting.ai_label(seat));
+            // The host's word comes by the server, and may be slower than the frames.
+            let is_unnamed = guest.is_some_and(|number| self.plan.guest(number).is_none());
+            if is_unnamed && self.outcome().is_none() {
+                return;
             }
+            let name = guest.map(|number| self.guest_name(number));
+            self.rename(seat, name.clone());
             self.hand_overs_given += 1;
             events.push_back(Event::HandOver { frame, seat, name });
+        }
+    }
+
+    /// Those that lead to the newest frame that was given out.
+    fn hand_overs_so_far(&self) -> &[HandOver] {
+        let all = self.role.hand_overs();
+        &all[..all.partition_point(|hand_over| hand_over.frame < self.newest.frame())]
+    }
+
+    fn guest_name(&self, number: u16) -> String {
+        self.plan.guest(number).map_or("Guest".to_owned(), |guest| guest.name.clone())
+    }
+
+    /// With no guest, the seat is the AI's.
+    fn rename(&mut self, seat: u8, guest: Option<String>) {
+        if let Some(shown) = self.names.get_mut(usize::from(seat)) {
+            *shown = guest.unwrap_or_else(|| self.plan.hosting.ai_label(seat));
         }
     }
 

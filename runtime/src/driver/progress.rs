@@ -3,7 +3,6 @@
 use bitstep_core::{Rules, Simulation};
 use bitstep_net::RoomNews;
 use bitstep_replays::{HandOver, Header};
-use serde_json::Value;
 
 use super::Driver;
 use crate::ending::Ending;
@@ -14,7 +13,7 @@ use crate::online::OnlineSource;
 use crate::options::Options;
 use crate::players::Players;
 use crate::recording::Recording;
-use crate::source_event::{MatchStart, SourceEvent};
+use crate::source_event::{MatchStart, PeersState, SourceEvent};
 use crate::state::{Preparation, State};
 
 impl Driver {
@@ -37,6 +36,7 @@ impl Driver {
                 }
                 SourceEvent::HandOver(hand_over, names) => self.hand_over(hand_over, names),
                 SourceEvent::Frame(frame) => self.settle(frame),
+                SourceEvent::LiveFrame(frame, names) => self.settle_ahead(frame, names),
                 SourceEvent::Ended { ending, peers_state } => self.end_match(ending, peers_state),
                 SourceEvent::PassOn(event) => self.events.push_back(event),
             }
@@ -161,7 +161,7 @@ impl Driver {
         let (State::Playing { .. }, Some(current)) = (&self.state, &mut self.current) else {
             return;
         };
-        if self.lineup.has_screen() {
+        if self.lineup.has_screen() && frame.frame() > current.newest().frame() {
             self.settled.push(frame.clone());
         }
         if let Err(warning) = current.settle(frame) {
@@ -169,7 +169,19 @@ impl Driver {
         }
     }
 
-    fn end_match(&mut self, ending: Ending, peers_state: Option<Value>) {
+    /// It is shown now, and recorded when its turn comes.
+    fn settle_ahead(&mut self, frame: Simulation, names: Vec<String>) {
+        let (State::Playing { .. }, Some(current)) = (&self.state, &mut self.current) else {
+            return;
+        };
+        if self.lineup.has_screen() {
+            self.settled.push(frame.clone());
+        }
+        current.names = names;
+        current.ahead = Some(frame);
+    }
+
+    fn end_match(&mut self, ending: Ending, peers_state: Option<PeersState>) {
         let connection = self.connection();
         let is_replaced = self.source.online().is_some_and(|source| source.online.is_replaced());
         let (State::Playing { .. }, Some(current)) = (&self.state, &mut self.current) else {

@@ -40,7 +40,7 @@ impl Session {
         } else {
             self.roster.merge(&packet.membership, self.log.confirmed().frame());
         }
-        if has_restarted && !self.log.is_empty() && !self.phase.has_ended() {
+        if has_restarted && !self.knows_nothing() && !self.phase.has_ended() {
             self.end(Outcome::Lost);
         }
         match &packet.body {
@@ -58,19 +58,19 @@ impl Session {
     /// At the host: helps such a guest to catch up, lets it in, or turns it away.
     pub(super) fn on_new_guest(&mut self, from: u8, packet: &Packet) {
         let with_it = self.roster.membership.with_guest(from, packet.membership.incarnation(from));
-        match packet.body {
+        match &packet.body {
             Body::Approaching { .. } if self.is_returning() => self.to_tell.insert(from),
-            Body::Approaching { wants_after } => {
+            Body::Approaching { played, want } => {
                 // The guest before it can no longer be reached.
                 self.remove_members(Peers::only(from));
-                if self.log.settled().frame().saturating_sub(wants_after) <= NEAR_FRAMES {
+                if self.log.settled().frame().saturating_sub(*played) <= NEAR_FRAMES {
                     self.merge_membership(&with_it);
                 } else {
-                    self.send_history(from, wants_after);
+                    self.serve(from, want);
                 }
             }
             // Our last incarnation let it in, and it may be the only one that has the match.
-            _ if self.is_returning() && self.log.is_empty() => self.merge_membership(&with_it),
+            _ if self.is_returning() && self.knows_nothing() => self.merge_membership(&with_it),
             // It has given up, or we have gone on from frames that may not be its own.
             _ => self.merge_membership(&with_it.without(Peers::only(from))),
         }

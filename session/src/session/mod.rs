@@ -1,14 +1,17 @@
 //! A [`Session`]'s state, and what it reports.
 //!
 //! `update` and `receive` drive it. They change its `phase` through `transitions`, and prepare its
-//! packets through `send`. `guests` has the rules for who holds an open seat, `waiting` for who
+//! packets through `send`. `returning` gets the match so far, and `serving` gives it. `guests`
+//! has the rules for who holds an open seat, `waiting` for who
 //! holds the match up, and `hearsay` for whose word is taken.
 
 mod guests;
 mod hearsay;
 mod phase;
 mod receive;
+mod returning;
 mod send;
+mod serving;
 mod transitions;
 mod update;
 mod waiting;
@@ -16,17 +19,20 @@ mod waiting;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use bitstep_core::Simulation;
+use bitstep_core::{Cache, FieldDiff, Simulation};
 
 use self::phase::Phase;
+use self::returning::GapFilling;
+use crate::catch_up::CatchUp;
 use crate::config::{SessionConfig, SessionError};
 use crate::contact::Contact;
 use crate::log::Log;
 use crate::open_seat::{HOST, HandOver};
-use crate::outcome::{Departure, Outcome};
+use crate::outcome::{Departure, LeftOut, Outcome};
 use crate::pacer::Pacer;
 use crate::peers::Peers;
 use crate::roster::Roster;
+use crate::snapshot::Offers;
 use crate::standstill::Standstill;
 use crate::stats::Stats;
 
@@ -46,6 +52,11 @@ pub struct Session {
     /// By peer. This peer's own is unused.
     contacts: Vec<Contact>,
     log: Log,
+    catch_up: CatchUp,
+    gap_filling: GapFilling,
+    offers: Cache<Offers>,
+    /// After a desync among the members.
+    disputed_fields: Option<Result<Vec<FieldDiff>, LeftOut>>,
     /// `None` in a game of turns.
     pacer: Option<Pacer>,
     /// The input delay that this peer's own links call for, in frames.
@@ -88,6 +99,10 @@ impl Session {
             last_sent: None,
             to_tell: Peers::default(),
             outbox: VecDeque::new(),
+            catch_up: CatchUp::new(&start, &config),
+            gap_filling: GapFilling::default(),
+            offers: Cache::default(),
+            disputed_fields: None,
             log: Log::new(start, first_hand_overs),
             config,
         })
@@ -101,7 +116,21 @@ impl Session {
     /// The next frame on which all members agree. These come in order, and none is taken back.
     /// After a desync the disputed frames follow, as evidence.
     pub fn poll_frame(&mut self) -> Option<Simulation> {
-        self.log.take_ready()
+        self.log.archive.take_ready()
+    }
+
+    /// After [a start from a snapshot](SessionConfig::starts_from_snapshot), `poll_frame` is far behind
+    /// for a while. Until it has caught up, this gives the snapshot and each final frame after it.
+    ///
+    /// If nobody has the earlier frames, or this peer quits, it never catches up.
+    pub fn poll_live_frame(&mut self) -> Option<Simulation> {
+        self.log.archive.take_live()
+    }
+
+    /// After a desync among the members: the first 200 fields in which our state (`a`) differs from the
+    /// other side's (`b`), at any size of state.
+    pub fn disputed_fields(&self) -> Option<Result<&[FieldDiff], LeftOut>> {
+        Some(self.disputed_fields.as_ref()?.as_deref().map_err(|cause| *cause))
     }
 
     /// Who has taken each open seat, in order. The list only grows, and is the same on every peer.
@@ -139,10 +168,10 @@ impl Session {
         self.log.settled()
     }
 
-    /// Why the session stopped, once it has.
+    /// Why the session stopped, once it has and [`poll_frame`](Self::poll_frame) has all that it will get.
     pub fn outcome(&self) -> Option<&Outcome> {
         match &self.phase {
-            Phase::Ended(ended) => Some(&ended.outcome),
+            Phase::Ended(ended) if !self.log.archive.is_closing_gap() => Some(&ended.outcome),
             _ => None,
         }
     }
@@ -154,7 +183,10 @@ impl Session {
         let has_lingered = self.now >= ended.since + LINGER;
         let needs_nothing =
             |contact: &Contact| contact.has_ended && (has_lingered || !contact.wants_answer);
-        has_sent_all && (self.now >= ended.closes_at || self.other_contacts().all(needs_nothing))
+        let is_busy = self.log.archive.is_closing_gap() || self.is_serving(ended);
+        has_sent_all
+            && !is_busy
+            && (self.now >= ended.closes_at || self.other_contacts().all(needs_nothing))
     }
 
     /// The other peers that are no longer in the match. A guest is never among them.

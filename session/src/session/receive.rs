@@ -4,14 +4,15 @@ use std::time::Duration;
 
 use super::Session;
 use super::phase::Phase;
-use crate::archive::Chunk;
+use super::serving::SERVING_PATIENCE;
 use crate::contact::Stance;
 use crate::open_seat::HOST;
 use crate::outcome::Outcome;
 use crate::pacer::{self, POSITION_STEPS};
-use crate::packet::{self, Body, DesyncEvidence, Packet, Report, Timing, Traffic};
+use crate::packet::{self, Aside, Body, DesyncEvidence, Packet, Report, Timing, Traffic};
 use crate::packet_error::PacketError;
 use crate::peers::Peers;
+use crate::snapshot::Refutation;
 
 impl Session {
     /// Takes a packet from a peer, with the time at which it arrived. One from an earlier match or
@@ -34,6 +35,9 @@ impl Session {
             || is_from_a_past_incarnation
         {
             return Ok(());
+        }
+        if let Body::Aside(aside) = &packet.body {
+            return self.on_aside(from, aside);
         }
         let lets_guests_in = self.config.me == HOST && self.phase.is_live();
         if lets_guests_in && self.is_from_a_new_guest(from, &packet) {
@@ -70,6 +74,20 @@ impl Session {
         Ok(())
     }
 
+    fn on_aside(&mut self, from: u8, aside: &Aside) -> Result<(), PacketError> {
+        match aside {
+            Aside::Snapshot(piece) => self.on_snapshot_piece(from, piece)?,
+            Aside::Evidence(piece) => {
+                if let Some(dispute) = self.phase.dispute_mut() {
+                    dispute.hear_piece(from, piece, self.now)?;
+                }
+            }
+            Aside::WantsEarlier(missing) => self.serve_earlier_frames(from, *missing),
+            Aside::Earlier(chunk) => self.on_earlier_frames(from, chunk)?,
+        }
+        Ok(())
+    }
+
     /// A packet that comes after we have stopped, or after its sender was put out. A sender that
     /// does not seem to know is told.
     fn on_late_packet(&mut self, from: u8, body: &Body) {
@@ -79,10 +97,10 @@ impl Session {
             }
             Body::Desync(_) | Body::Out => self.contact_mut(from).has_ended = true,
             Body::Done { has_yours, .. } => self.on_late_done(from, *has_yours),
-            Body::Returning { wants_after: Some(after) }
+            Body::Returning { want: Some(want) }
                 if self.phase.dispute().is_none() && self.roster.others().contains(from) =>
             {
-                self.send_history(from, *after);
+                self.serve(from, want);
                 self.to_tell.insert(from);
             }
             _ => self.to_tell.insert(from),
@@ -174,16 +192,23 @@ impl Session {
                 }
                 Stance::Elsewhere { confirmed: *frozen_at }
             }
-            Body::Returning { wants_after } => {
+            Body::Returning { want } => {
                 if is_same_membership {
                     self.roster.hear(from, None);
                 }
-                if is_same_membership && let Some(after) = wants_after {
-                    self.send_history(from, *after);
+                if is_same_membership && let Some(want) = want {
+                    self.serve(from, want);
                 }
                 Stance::Returning
             }
             Body::Playing { base, report, timing, traffic } => {
+                if is_same_membership && self.is_returning() {
+                    self.contact_mut(from).start_report = Some(*report);
+                    // No honest snapshot is newer than the frame that all go on from.
+                    if *base < self.log.settled().frame() {
+                        self.reject_snapshot(Refutation::Members);
+                    }
+                }
                 if is_same_membership && self.accept_base(*base) {
                     self.on_inputs(from, *report, traffic)?;
                     self.on_timing(from, *timing, arrived);
@@ -195,19 +220,6 @@ impl Session {
             _ => return Ok(()),
         };
         self.contact_mut(from).stance = stance;
-        Ok(())
-    }
-
-    pub(super) fn on_history(&mut self, from: u8, chunk: &Chunk) -> Result<(), PacketError> {
-        if !self.is_returning() || chunk.after != self.log.settled().frame() {
-            return Ok(());
-        }
-        let Some(played) = chunk.play(self.log.settled(), &self.config)? else {
-            self.end(Outcome::Desync { peer: from, frame: chunk.after + 1, theirs: None });
-            return Ok(());
-        };
-        self.log.catch_up(played);
-        self.send_at_next_update();
         Ok(())
     }
 
@@ -268,6 +280,9 @@ impl Session {
             if !self.is_returning() {
                 return Err(PacketError::Impossible("an end that we have not reached"));
             }
+            if report.frame <= confirmed.frame() {
+                self.reject_snapshot(Refutation::Members);
+            }
             self.contact_mut(from).has_history = true;
             return Ok(());
         }
@@ -287,11 +302,23 @@ impl Session {
     }
 
     fn hear_evidence(&mut self, from: u8, evidence: &DesyncEvidence) {
-        if let Some(dispute) = self.phase.dispute_mut() {
-            dispute.hear(from, evidence);
-        }
-        if evidence.has_yours {
-            self.contact_mut(from).has_ended = true;
+        let ours = self.phase.dispute_mut().and_then(|dispute| dispute.hear(from, evidence));
+        let contact = &mut self.contacts[usize::from(from)];
+        match (&evidence.wants, ours) {
+            (Some(wanted), Some(parcel)) => {
+                contact.served_until = self.now + SERVING_PATIENCE;
+                for piece in contact.upload.due(parcel, wanted, contact.round_trip, self.now) {
+                    self.send(from, Body::Aside(Aside::Evidence(piece)));
+                }
+            }
+            (Some(_), None) => {}
+            (None, _) => {
+                contact.has_ended = true;
+                // It may still be getting the frames from before its snapshot.
+                if contact.sent_earlier.is_none() {
+                    contact.served_until = Duration::ZERO;
+                }
+            }
         }
     }
 }

@@ -6,12 +6,10 @@ use bitstep_core::codec;
 
 use super::Session;
 use super::phase::{Ended, Phase};
-use crate::contact::SentHistory;
 use crate::epoch::Epoch;
 use crate::outcome::Outcome;
 use crate::pacer::POSITION_STEPS;
-use crate::packet::{Answer, Body, Packet, Question, Report, Timing};
-use crate::packet_error::PacketError;
+use crate::packet::{Body, Packet, Report, Timing};
 use crate::peers::Peers;
 
 /// How often a packet is repeated while an answer is wanted.
@@ -20,37 +18,8 @@ const RESEND: Duration = Duration::from_millis(25);
 const HEARTBEAT: Duration = Duration::from_millis(250);
 /// The same in a match with open seats, so that a few lost packets do not put a guest out.
 const HEARTBEAT_WITH_GUESTS: Duration = Duration::from_millis(50);
-/// About how many bytes of the match a returning peer is sent at a time. The most is 90 s of hockey.
-const FEWEST_HISTORY_BYTES: usize = 1 << 10;
-const MOST_HISTORY_BYTES: usize = 64 << 10;
-/// The least time between two such packets.
-const HISTORY_GAP: Duration = Duration::from_millis(30);
-/// The least time between two with the same frames, besides the round trip.
-const HISTORY_RESEND: Duration = Duration::from_millis(300);
-/// A returning peer asks another member for frames when one has been silent for this long.
-const HISTORY_PATIENCE: Duration = Duration::from_millis(500);
-/// It also turns to the next member this often, in case one talks but gives none.
-const HISTORY_TURN: Duration = Duration::from_secs(2);
-/// About the most bytes in an answer to a spectator. It asks for the next only once that has come,
-/// so one that is catching up takes little of a player's line.
-const ANSWER_BYTES: usize = 8 << 10;
 
 impl Session {
-    /// The answer to a packet from a [`Spectator`](crate::Spectator); `None` if it needs nothing
-    /// more of this match.
-    ///
-    /// # Errors
-    /// If the packet is malformed.
-    pub fn answer_spectator(&self, packet: &[u8]) -> Result<Option<Vec<u8>>, PacketError> {
-        let Question { round, after } = codec::from_compact(packet)?;
-        if round != self.config.round || after == Question::NOTHING_MORE || self.is_returning() {
-            return Ok(None);
-        }
-        let chunk = self.log.chunk(after, 0, ANSWER_BYTES);
-        let last = self.phase.has_ended().then(|| self.settled().frame());
-        Ok(Some(codec::compact(&Answer { round, chunk, last })))
-    }
-
     pub(super) fn send_if_due(&mut self) {
         if self.last_sent.is_some_and(|sent| self.now < sent + self.send_interval()) {
             return;
@@ -65,30 +34,7 @@ impl Session {
         }
     }
 
-    /// Gives a returning peer the frames that follow `after`, as far as they can never be taken back.
-    pub(super) fn send_history(&mut self, peer: u8, after: u32) {
-        let contact = self.contact(peer);
-        let (due, bytes) = match contact.sent_history {
-            None => (self.now, MOST_HISTORY_BYTES),
-            // The last was lost. A link may cut a large packet into many pieces, and lose it with
-            // any one of them, so a smaller one is tried.
-            Some(last) if after < last.last_frame => {
-                let patience = HISTORY_RESEND + contact.round_trip.unwrap_or_default();
-                (last.at + patience, last.bytes / 2)
-            }
-            Some(last) => (last.at + HISTORY_GAP, last.bytes + last.bytes / 4),
-        };
-        let bytes = bytes.clamp(FEWEST_HISTORY_BYTES, MOST_HISTORY_BYTES);
-        if self.now >= due
-            && let Some(chunk) = self.log.chunk(after, self.roster.base.unwrap_or(0), bytes)
-        {
-            let sent = SentHistory { at: self.now, last_frame: chunk.last_frame(), bytes };
-            self.contact_mut(peer).sent_history = Some(sent);
-            self.send(peer, Body::History(chunk));
-        }
-    }
-
-    fn send(&mut self, peer: u8, body: Body) {
+    pub(super) fn send(&mut self, peer: u8, body: Body) {
         let mut membership = self.roster.membership.clone();
         if matches!(self.phase, Phase::Ended(Ended { is_broken_off: true, .. })) {
             membership.members = Peers::default();
@@ -119,7 +65,10 @@ impl Session {
 
     fn body_for(&self, peer: u8) -> Body {
         match &self.phase {
-            Phase::Approaching => Body::Approaching { wants_after: self.log.confirmed().frame() },
+            Phase::Approaching => Body::Approaching {
+                played: self.log.settled().frame(),
+                want: self.catch_up.want(self.log.settled()),
+            },
             Phase::Agreeing => self.agreeing_body(peer),
             Phase::Playing { epoch, .. } => {
                 // A peer that was put out has no stream, and learns of that from the membership.
@@ -142,7 +91,7 @@ impl Session {
             return Body::Waiting { frozen_at };
         }
         let is_asked = self.history_source() == Some(peer);
-        Body::Returning { wants_after: is_asked.then_some(self.log.confirmed().frame()) }
+        Body::Returning { want: is_asked.then(|| self.catch_up.want(self.log.settled())) }
     }
 
     fn playing_body(&self, epoch: &Epoch, peer: u8) -> Option<Body> {
@@ -165,15 +114,5 @@ impl Session {
             lead: (lead * POSITION_STEPS).round() as i16,
             delay: self.wanted_delay,
         }
-    }
-
-    /// The member that a returning peer asks for the match so far.
-    fn history_source(&self) -> Option<u8> {
-        let can_give = |&(peer, silence): &(u8, Duration)| {
-            self.contact(peer).has_history && silence < HISTORY_PATIENCE
-        };
-        let givers: Vec<_> = self.silences().filter(can_give).collect();
-        let turn = self.now.saturating_sub(self.created).div_duration_f64(HISTORY_TURN) as usize;
-        Some(givers[turn.checked_rem(givers.len())?].0)
     }
 }

@@ -21,6 +21,7 @@ impl Session {
         } else {
             self.leave(Outcome::Quit);
         }
+        self.log.archive.give_up_gap();
         if let Phase::Ended(ended) = &mut self.phase {
             ended.closes_at = ended.closes_at.min(self.now + LINGER);
         }
@@ -67,7 +68,7 @@ impl Session {
             return;
         }
         let Some(base) = self.roster.base else { return };
-        if base > self.log.confirmed().frame() {
+        if base > self.log.confirmed().frame() || !self.check_snapshot_with_members() {
             return;
         }
 
@@ -98,6 +99,9 @@ impl Session {
             return;
         }
         self.renew_guest_contacts(&before);
+        for contact in &mut self.contacts {
+            contact.start_report = None;
+        }
         if self.phase.epoch().is_some() {
             // Time spent thinking about a move is no standstill.
             self.standstill.unexplained_since = self.now;
@@ -131,10 +135,11 @@ impl Session {
     /// From `Disputing` to `Ended`, once all evidence has come or it is too late.
     pub(super) fn close_dispute_if_heard(&mut self) {
         if let Phase::Disputing { dispute, .. } = &self.phase
-            && let Some((outcome, frame)) = dispute.conclusion(self.roster.others(), self.now)
+            && let Some(conclusion) = dispute.conclusion(self.roster.others(), self.now)
         {
-            self.log.settle(frame);
-            self.end(outcome);
+            self.log.settle(conclusion.frame);
+            self.disputed_fields = Some(conclusion.fields);
+            self.end(conclusion.outcome);
         }
     }
 
@@ -159,6 +164,11 @@ impl Session {
 
     /// From any other phase to `Ended`.
     pub(super) fn end(&mut self, outcome: Outcome) {
+        // A guest that is lost comes again with a new session, which fetches those frames.
+        let is_lost_guest = outcome == Outcome::Lost && self.config.is_guest(self.config.me);
+        if is_lost_guest || matches!(outcome, Outcome::BadSnapshot { .. }) {
+            self.log.archive.give_up_gap();
+        }
         let patience = match outcome {
             // A peer that is cut off waits this long for us. If we left sooner, the two would differ
             // on the result.

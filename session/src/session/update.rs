@@ -32,6 +32,8 @@ impl Session {
         self.now = now;
         self.watch_for_standstill(elapsed);
         self.drop_silent_peers();
+        self.play_received_frames();
+        self.ask_for_earlier_frames();
         if self.phase.is_live() {
             self.start_epoch_if_agreed();
             self.adjust_input_delay();

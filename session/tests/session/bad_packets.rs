@@ -75,6 +75,25 @@ fn a_million_changed_packets_cause_no_panic() {
 }
 
 #[test]
+fn changed_pieces_of_a_snapshot_or_of_earlier_frames_cause_no_panic() {
+    for seed in 0..300 {
+        let mut rng = Rng::new(seed);
+        let mut network = cards(json!({"frames": 5000}), &[0, 1], seed)
+            .with(|config| config.starts_from_snapshot = true);
+        network.run_for(2500);
+        network.restart(0);
+        for _ in 0..200 {
+            network.tick();
+            let Some((1, _, packet)) = network.sent.front() else { continue };
+            // It arrives before the true one.
+            let changed = [&packet[..5], &bitstep_toy::garbled(&packet[5..], &mut rng)].concat();
+            network.suspect = Some(1);
+            drop(network.peers[0].session.handle_packet(1, &changed, network.now));
+        }
+    }
+}
+
+#[test]
 fn changed_packets_cause_no_panic_around_a_hand_over() {
     let (mut seed, mut fed) = (0, 0);
     while fed < 100_000 {

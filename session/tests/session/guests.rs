@@ -11,10 +11,11 @@ fn hand_overs_before(peer: &Peer, frame: u32) -> Vec<HandOver> {
 
 /// Every peer, in every incarnation, has the same hand-overs as far as it has frames, and no others.
 pub fn assert_same_hand_overs(network: &Network) {
-    let longest = network.incarnations().max_by_key(|peer| peer.frames.len()).expect("a peer");
+    let last_frame = |peer: &&Peer| peer.session.settled().frame();
+    let longest = network.incarnations().max_by_key(last_frame).expect("a peer");
     assert!(longest.hand_overs.is_sorted_by_key(|hand_over| hand_over.frame));
-    for peer in network.incarnations().filter(|peer| peer.last().frame() > 0) {
-        assert_eq!(peer.hand_overs, hand_overs_before(longest, peer.last().frame()));
+    for peer in network.incarnations().filter(|peer| last_frame(peer) > 0) {
+        assert_eq!(peer.hand_overs, hand_overs_before(longest, last_frame(&peer)));
     }
 }
 

@@ -4,6 +4,7 @@ mod bad_packets;
 mod departures;
 mod guests;
 mod in_step;
+mod large_states;
 mod misbehaving;
 mod network;
 mod open_seats;

@@ -18,10 +18,12 @@ pub const REJOIN_TIME: Duration = Duration::from_secs(6);
 pub struct Peer {
     pub session: Session,
     pub config: SessionConfig,
-    rules: Rules,
+    pub rules: Rules,
     pub players: Vec<Box<dyn Player>>,
     /// Every final frame of this incarnation, from frame 0.
     pub frames: Vec<Simulation>,
+    /// After a start from a snapshot: the frames that came ahead of those, by number and running hash.
+    pub live_frames: Vec<(u32, Checksum)>,
     /// Those that the session had given by its last frame.
     pub hand_overs: Vec<HandOver>,
     /// What its players gave for open seats, by seat and by the frame that they saw.
@@ -56,7 +58,7 @@ pub struct Network {
     /// A peer that misbehaves now.
     pub rogue: Option<Rogue>,
     /// One that has done so, and whose packets may be refused.
-    suspect: Option<u8>,
+    pub suspect: Option<u8>,
 }
 
 /// Cards for these owners, with a different pick for each seat.
@@ -174,6 +176,7 @@ impl Network {
 
     pub fn tick(&mut self) {
         self.now += TICK;
+        assert!(self.now.as_secs() < 400, "the test hangs");
         for (&(from, to), link) in &mut self.links {
             let peer = &mut self.peers[usize::from(to)];
             while let Some((packet, at)) = link.receive(self.now) {
@@ -245,10 +248,12 @@ impl Network {
 
     /// No peer, in any of its incarnations, has a final frame that another contradicts.
     pub fn assert_agreement(&self) {
-        let incarnations = self.incarnations().map(|peer| &peer.frames);
-        let longest = incarnations.clone().max_by_key(|frames| frames.len()).expect("a peer");
-        for last in incarnations.filter_map(|frames| frames.last()) {
-            assert_eq!(last.history(), longest[last.frame() as usize].history(), "peers disagree");
+        let mut histories = BTreeMap::new();
+        for peer in self.incarnations() {
+            let in_order = peer.frames.iter().map(|frame| (frame.frame(), frame.history()));
+            for (frame, history) in in_order.chain(peer.live_frames.iter().copied()) {
+                assert_eq!(*histories.entry(frame).or_insert(history), history, "peers disagree");
+            }
         }
     }
 
@@ -273,6 +278,7 @@ impl Peer {
             config,
             rules,
             frames: vec![start],
+            live_frames: Vec::new(),
             hand_overs: Vec::new(),
             given: BTreeMap::new(),
             clock_rate: 1.0,
@@ -302,6 +308,11 @@ impl Peer {
             }
             reply
         });
+        while let Some(frame) = self.session.poll_live_frame() {
+            let follows = self.live_frames.last().is_none_or(|(last, _)| frame.frame() == last + 1);
+            assert!(follows && self.config.starts_from_snapshot, "live frames come in order");
+            self.live_frames.push((frame.frame(), frame.history()));
+        }
         while let Some(frame) = self.session.poll_frame() {
             assert_eq!(frame.frame() as usize, self.frames.len(), "frames come once, in order");
             self.frames.push(frame);

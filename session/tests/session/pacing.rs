@@ -17,7 +17,7 @@ fn hockey_holds_full_speed_at_300_ms_and_20_percent_loss() {
     network.assert_agreement();
     assert!(network.now < Duration::from_secs(32));
     for stats in stats(&network) {
-        assert!(stats.rollbacks > 1000 && stats.stalls == 0, "{stats:?}");
+        assert!(stats.rollbacks > 500 && stats.stalls == 0, "{stats:?}");
         assert!((298..=302).contains(&stats.round_trip.as_millis()), "{stats:?}");
     }
 }

@@ -114,6 +114,7 @@ impl Rogue {
     /// What it sends in place of a packet.
     pub fn forge(&mut self, to: u8, packet: Vec<u8>) -> Vec<Vec<u8>> {
         const RETURNING: u8 = 1;
+        const FRAMES_AFTER: u8 = 0;
         const OUT: u8 = 6;
         let victim = 1 << self.victim;
         let mut parts = Parts::of(&packet);
@@ -136,7 +137,10 @@ impl Rogue {
             }
             Misdeed::AsksForEverything => {
                 parts.raise_incarnation(self.peer);
-                parts.set_body(&codec::compact(&(RETURNING, Some(self.rng.below(50)))));
+                parts.set_body(&codec::compact(&(
+                    RETURNING,
+                    Some((FRAMES_AFTER, self.rng.below(50))),
+                )));
             }
             _ => {}
         }

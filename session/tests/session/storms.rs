@@ -61,9 +61,14 @@ impl Storm {
             [300, 80, 25, 5, 10].map(|most| rng.below(most));
         let faults =
             format!("ping={ping},jitter={jitter},loss={loss},burst={burst},duplicate={duplicate}");
-        let frames = if turns { 40 } else { 300 } * if open > 0 { 2 } else { 1 };
+        // Every other storm starts from snapshots. Its match is longer, as the first frames have none.
+        let has_snapshots = seed % 2 == 1;
+        let frames = if turns { 40 } else { 300 } * if open > 0 || has_snapshots { 2 } else { 1 };
         let network = cards(json!({"turns": turns, "frames": frames}), &owners, seed);
-        let network = network.with(|config| config.netcode = netcode);
+        let network = network.with(|config| {
+            config.netcode = netcode;
+            config.starts_from_snapshot = has_snapshots;
+        });
         let mut network = network.with_open_seats(&open_seats).with_faults(&faults);
         for peer in &mut network.peers {
             peer.clock_rate = 0.985 + f64::from(rng.below(30)) / 1000.0;
@@ -124,6 +129,11 @@ impl Storm {
             let is_excused = self.is_harsh && matches!(outcome, Outcome::Lost | Outcome::Quit);
             assert!(*outcome == Outcome::Completed || is_excused, "a peer did not finish");
         }
+        if !self.is_harsh {
+            for peer in &self.network.peers[..self.regular] {
+                assert_eq!(peer.last().frame(), self.frames, "a replay is not whole");
+            }
+        }
     }
 
     /// At each open seat, a guest may come, quit, crash, be given up on or be replaced.
@@ -162,7 +172,7 @@ impl Storm {
         let has_open_seat = self.regular < self.network.peers.len();
         if self.is_harsh
             || !has_open_seat
-            || self.network.peers[0].last().frame() > self.frames * 2 / 3
+            || self.network.peers[0].session.settled().frame() > self.frames * 2 / 3
         {
             return None;
         }

@@ -4,6 +4,7 @@
 //! Each frame a seat plays any number of cards and scores their sum times its pick, plus a die.
 
 mod garble;
+pub mod meadow;
 pub mod planted;
 
 pub use garble::garbled;
@@ -110,6 +111,17 @@ impl<const VERSION: u32> Game for Cards<VERSION> {
 
     fn to_move(&self, state: &State) -> Option<u8> {
         self.config.turns.then_some((state.frame % u32::from(self.config.seats)) as u8)
+    }
+
+    fn check_state(&self, state: &State) -> Result<(), ConfigError> {
+        let seats = usize::from(self.config.seats);
+        for count in [state.totals.len(), state.factors.len(), state.gone.len()] {
+            check_range("seats", count, seats..=seats)?;
+        }
+        for &total in &state.totals {
+            check_range("totals", total, -1_000_000_000..=1_000_000_000)?;
+        }
+        check_range("frame", state.frame, 0..=self.config.frames)
     }
 
     fn input_limit(&self) -> usize {

@@ -33,7 +33,8 @@ impl Bar {
         });
         let troubles =
             state.replays.iter().filter_map(|replay| Some((replay.remark()?, theme::WARNING)));
-        let remarks: Vec<_> = verdict.chain(troubles).collect();
+        let progress = state.is_comparing().then(|| ("Comparing…".to_owned(), theme::QUIET));
+        let remarks: Vec<_> = verdict.chain(progress).chain(troubles).collect();
 
         let mut button_rows = buttons(state).to_vec();
         let in_one_row = button_rows.concat();
@@ -144,7 +145,8 @@ fn draw_status(state: &State, ui: &mut Ui, line: Rect) {
     ui.painter.text(&time, vec2(line.x, middle), size, Align::Left, theme::TEXT);
 
     // The card has it too, for where there is no room.
-    let is_of_all = state.verdict.as_ref().is_none_or(|verdict| verdict.is_identical);
+    let is_of_all =
+        !state.is_comparing() && state.verdict.as_ref().is_none_or(|verdict| verdict.is_identical);
     if let Some(digest) = state.replays[0].digest.filter(|_| is_of_all) {
         let digest = format!("Digest {digest}");
         if ui.painter.width(&time, size) + ui.painter.width(&digest, size) + size < line.w {

@@ -1,6 +1,7 @@
 //! The fields of the frame on show. Of two files, those that differ come first, and are marked.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use bitstep_core::{Checksum, Simulation, leaf_fields};
 use serde_json::Value;
@@ -14,14 +15,22 @@ const WIDTH: f32 = 390.0;
 const ROW_HEIGHT: f32 = 20.0;
 const TEXT_SIZE: f32 = 13.0;
 const MARGIN: f32 = 10.0;
+const STILL_TIME: Duration = Duration::from_millis(200);
 /// In characters.
 const VALUE_LIMIT: usize = 60;
+/// In bytes. Listing a larger state takes too long for every drawn frame, so it waits until the
+/// replay stands still. Past the second limit it is not listed at all.
+const QUICK_STATE: usize = 16 << 10;
+const LISTED_STATE: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Panel {
     rows: Vec<Row>,
     /// The frames that `rows` are of.
     histories: Vec<Checksum>,
+    /// Those that were last on show, and since when.
+    on_show: (Vec<Checksum>, Duration),
+    is_state_large: bool,
     /// In rows.
     scroll: f32,
     is_last_shown: bool,
@@ -44,6 +53,10 @@ enum Cell {
 }
 
 impl Row {
+    fn note(text: &str) -> Self {
+        Self { path: text.to_owned(), values: vec![Cell::Value("".into())] }
+    }
+
     fn differs(&self) -> bool {
         self.values.first() != self.values.last() && !self.values.contains(&Cell::Ended)
     }
@@ -64,7 +77,17 @@ impl Panel {
     pub fn show(&mut self, ui: &mut Ui, place: Rect, replays: &[OpenReplay]) {
         let frames: Vec<_> = replays.iter().map(|replay| replay.presented.current()).collect();
         let histories: Vec<_> = frames.iter().map(|frame| frame.history()).collect();
-        if histories != self.histories {
+        if histories != self.on_show.0 {
+            self.on_show = (histories.clone(), ui.now);
+        }
+        if histories != self.histories
+            && self.is_state_large
+            && ui.now < self.on_show.1 + STILL_TIME
+        {
+            self.rows = vec![Row::note("Pause to see the fields")];
+            self.histories.clear();
+        } else if histories != self.histories {
+            self.is_state_large = frames[0].state_bytes().len() > QUICK_STATE;
             self.rows = rows(&frames);
             self.histories = histories;
         }
@@ -127,6 +150,9 @@ fn draw_row(ui: &Ui, row: &Row, room: Rect) -> Option<f32> {
 }
 
 fn rows(frames: &[&Simulation]) -> Vec<Row> {
+    if frames.iter().any(|frame| frame.state_bytes().len() > LISTED_STATE) {
+        return vec![Row::note("Too many fields to list. `replay diff` names those that differ.")];
+    }
     let latest = frames.iter().map(|frame| frame.frame()).max();
     let is_current = |frame: &Simulation| Some(frame.frame()) == latest;
     let blank = |frame: &&Simulation| if is_current(frame) { Cell::Missing } else { Cell::Ended };

@@ -1,10 +1,12 @@
 //! Where the viewer is in its replays, how it shows them, and what can be done to that.
 
+use std::io::Cursor;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use bitstep_core::Highlight;
-use bitstep_replays::{Comparison, Difference};
+use bitstep_replays::{Comparer, Comparison, DiffError, Difference};
+use web_time::Instant;
 
 use super::open_replay::{OpenReplay, cut_to_show};
 use super::panel::Panel;
@@ -17,14 +19,21 @@ use crate::view::Sounds;
 const LONGEST_STEP: Duration = Duration::from_millis(500);
 /// So soon after a highlight's start, Previous goes to the one before it.
 const JUST_BEGUN: Duration = Duration::from_secs(1);
+/// How long comparing may take in each drawn frame, and before the first.
+const COMPARING_TIME: Duration = Duration::from_millis(5);
+const FIRST_COMPARING_TIME: Duration = Duration::from_millis(50);
 
 pub struct State {
     /// One, or two that are compared.
     pub replays: Vec<OpenReplay>,
     pub verdict: Option<Verdict>,
+    /// Until it has the verdict.
+    comparer: Option<Comparer<Cursor<Vec<u8>>>>,
     /// In frames. While the files are being indexed it may lie past the last one.
     pub position: f64,
     pub is_playing: bool,
+    /// No frame was asked for, so the verdict says where to start.
+    waits_for_verdict: bool,
     /// The speed is 2 to this power.
     pub speed_exponent: i32,
     /// The second replay is drawn as a ghost over the first, and not beside it.
@@ -44,19 +53,54 @@ pub struct Verdict {
 impl State {
     /// It starts paused at the `frame` that is given, or at the first in which two replays differ.
     pub fn new(replays: Vec<OpenReplay>, frame: Option<u32>, program: &Program) -> Self {
-        let verdict = replays.first_chunk().map(|[a, b]| compare(a, b, program));
-        let first_difference = verdict.as_ref().and_then(|verdict| verdict.first_difference);
-        let paused_at = frame.or(first_difference);
-        Self {
+        let copy = |replay: &OpenReplay| Cursor::new(replay.timeline().bytes().to_vec());
+        let comparer =
+            replays.first_chunk().map(|[a, b]| Comparer::new(copy(a), copy(b), &program.games));
+        let mut state = Self {
             replays,
-            verdict,
-            position: paused_at.map_or(0.0, f64::from),
-            is_playing: paused_at.is_none(),
+            verdict: None,
+            comparer: None,
+            position: frame.map_or(0.0, f64::from),
+            is_playing: frame.is_none() && comparer.is_none(),
+            waits_for_verdict: frame.is_none(),
             speed_exponent: 0,
             is_overlaid: false,
-            panel: first_difference.map(|_| Panel::default()),
+            panel: None,
             clip: None,
+        };
+        match comparer {
+            Some(Ok(comparer)) => state.comparer = Some(comparer),
+            Some(Err(failed)) => state.take_verdict(Verdict::of(Err(failed))),
+            None => {}
         }
+        state.compare_for(FIRST_COMPARING_TIME);
+        state
+    }
+
+    pub fn is_comparing(&self) -> bool {
+        self.comparer.is_some()
+    }
+
+    fn compare_for(&mut self, time: Duration) {
+        let began = Instant::now();
+        while let Some(comparer) = self.comparer.as_mut().filter(|_| began.elapsed() < time) {
+            if let Some(compared) = comparer.advance().transpose() {
+                self.comparer = None;
+                self.take_verdict(Verdict::of(compared));
+            }
+        }
+    }
+
+    /// A player who has begun to watch meanwhile is left where they are.
+    fn take_verdict(&mut self, verdict: Verdict) {
+        if self.waits_for_verdict && self.position == 0.0 && !self.is_playing {
+            self.position = verdict.first_difference.map_or(0.0, f64::from);
+            self.is_playing = verdict.first_difference.is_none();
+        }
+        if verdict.first_difference.is_some() {
+            self.panel.get_or_insert_default();
+        }
+        self.verdict = Some(verdict);
     }
 
     /// The length of the longest replay.
@@ -121,6 +165,7 @@ impl State {
 
     /// Plays on for the time that has passed, and brings each replay to the position.
     pub fn move_on(&mut self, passed: Duration, sounds: &mut Sounds) {
+        self.compare_for(COMPARING_TIME);
         if self.is_playing {
             let frames = self.period().frames_in(passed.min(LONGEST_STEP));
             self.position += frames * f64::from(self.speed_exponent).exp2();
@@ -138,23 +183,24 @@ impl State {
     }
 }
 
-fn compare(a: &OpenReplay, b: &OpenReplay, program: &Program) -> Verdict {
-    let compared =
-        bitstep_replays::diff(a.timeline().bytes(), b.timeline().bytes(), &program.games);
-    let is_identical = matches!(compared, Ok(Comparison::Identical { .. }));
-    let (words, first_difference) = match compared {
-        Ok(Comparison::Identical { frames }) => {
-            (format!("Identical for all {frames} frames."), None)
-        }
-        Ok(Comparison::Different(found)) => (
-            headline(&found),
-            Some(found.effect.as_ref().map_or(found.frame, |effect| effect.frame)),
-        ),
-        Err(failed) => {
-            (format!("They are the same until one cannot be read: {failed}."), failed.error.frame())
-        }
-    };
-    Verdict { words, is_identical, first_difference }
+impl Verdict {
+    fn of(compared: Result<Comparison, DiffError>) -> Self {
+        let is_identical = matches!(compared, Ok(Comparison::Identical { .. }));
+        let (words, first_difference) = match compared {
+            Ok(Comparison::Identical { frames }) => {
+                (format!("Identical for all {frames} frames."), None)
+            }
+            Ok(Comparison::Different(found)) => (
+                headline(&found),
+                Some(found.effect.as_ref().map_or(found.frame, |effect| effect.frame)),
+            ),
+            Err(failed) => (
+                format!("They are the same until one cannot be read: {failed}."),
+                failed.error.frame(),
+            ),
+        };
+        Self { words, is_identical, first_difference }
+    }
 }
 
 fn headline(difference: &Difference) -> String {

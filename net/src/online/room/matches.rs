@@ -93,7 +93,9 @@ impl Room {
         }
         let incarnation = if is_under_way { self.token.incarnation } else { 0 };
         let part = Part::in_plan(plan, me, incarnation, self.request.attempt);
-        let running = OnlineMatch::new(plan.clone(), start.clone(), part, self.now)?;
+        let wants_snapshot = self.request.profile.starts_from_snapshot;
+        let running =
+            OnlineMatch::new(plan.clone(), start.clone(), part, wants_snapshot, self.now)?;
         let local_seats = running.local_seats();
         self.events.push_back(Event::Started { local_seats, start: start.clone() });
         tracing::debug!(plan.number, "the match begins");

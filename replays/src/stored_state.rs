@@ -1,0 +1,97 @@
+//! The states that a file stores as evidence. None is ever stepped.
+
+use std::io::{self, Write};
+
+use bitstep_core::Simulation;
+use bitstep_core::codec::STATE_LIMIT;
+use miniz_oxide::deflate::compress_to_vec;
+use miniz_oxide::inflate::decompress_to_vec_with_limit;
+use serde_json::Value;
+
+use crate::{block, json};
+
+/// A state of more bytes than this is compressed, and is stored less often.
+const SMALL_STATE: usize = 4 << 10;
+/// The quickest, as it is done between two frames.
+const COMPRESSION_LEVEL: u8 = 1;
+/// The first byte of each block of a large state.
+const FIRST_PIECE: u8 = 0;
+const LATER_PIECE: u8 = 1;
+/// A state is given field names only up to this many bytes, or twice this machine's own state: with
+/// names, a byte may take hundreds.
+const NAMED_BYTES_LIMIT: usize = 64 << 10;
+
+/// A state that the recording machine had.
+pub struct StoredState {
+    pub frame: u32,
+    form: Form,
+    bytes: Vec<u8>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Json,
+    Canonical,
+    Compressed,
+}
+
+/// The frames between two stored states of this size, if they are `usual` for a small one. A large
+/// state then takes at most a byte a frame. Two files that differ in it still have frames in common.
+pub fn interval(state_bytes: usize, usual: u32) -> u32 {
+    if state_bytes <= SMALL_STATE {
+        return usual;
+    }
+    usual * (state_bytes.min(STATE_LIMIT) as u32).div_ceil(1024).next_power_of_two()
+}
+
+/// Writes a state's canonical bytes. One that is over the limit is left out.
+pub fn write(sink: &mut impl Write, state: &[u8]) -> io::Result<()> {
+    if state.len() <= SMALL_STATE {
+        return block::write(sink, block::STATE, state);
+    }
+    if state.len() > STATE_LIMIT {
+        return Ok(());
+    }
+    let compressed = compress_to_vec(state, COMPRESSION_LEVEL);
+    for (index, piece) in compressed.chunks(block::PAYLOAD_LIMIT - 1).enumerate() {
+        let mark = if index == 0 { FIRST_PIECE } else { LATER_PIECE };
+        block::write(sink, block::LARGE_STATE, &[&[mark], piece].concat())?;
+    }
+    Ok(())
+}
+
+impl StoredState {
+    /// The last stored state, once a block of any of their kinds has been read.
+    pub fn after_block(last: Option<Self>, kind: u8, frame: u32, payload: Vec<u8>) -> Option<Self> {
+        match (kind, payload.split_first()) {
+            (block::NAMED_STATE, _) => Some(Self { frame, form: Form::Json, bytes: payload }),
+            (block::STATE, _) => Some(Self { frame, form: Form::Canonical, bytes: payload }),
+            (_, Some((&FIRST_PIECE, piece))) => {
+                Some(Self { frame, form: Form::Compressed, bytes: piece.to_vec() })
+            }
+            (_, Some((&LATER_PIECE, piece))) => {
+                let mut state = last.filter(|last| {
+                    (last.frame, last.form) == (frame, Form::Compressed)
+                        && last.bytes.len() <= STATE_LIMIT
+                })?;
+                state.bytes.extend(piece);
+                Some(state)
+            }
+            _ => None,
+        }
+    }
+
+    /// As compact JSON; `None` if it is unreadable or over a limit.
+    pub fn text(&self, game: &Simulation) -> Option<String> {
+        let limit = NAMED_BYTES_LIMIT.max(2 * game.state_bytes().len()).min(STATE_LIMIT);
+        match self.form {
+            Form::Json => Some(json::read::<Value>(&self.bytes).ok()?.to_string()),
+            Form::Canonical if self.bytes.len() > limit => None,
+            Form::Canonical => game.describe_state_as_text(&self.bytes).ok(),
+            Form::Compressed => {
+                let bytes = decompress_to_vec_with_limit(&self.bytes, limit).ok()?;
+                game.describe_state_as_text(&bytes).ok()
+            }
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! What a returning peer, a guest and a spectator all do: get a snapshot if they can, and then the
+//! frames that follow.
+
+use std::time::Duration;
+
+use bitstep_core::Simulation;
+
+use crate::chunk::{Chunk, Played, Unplayed};
+use crate::config::SessionConfig;
+use crate::outcome::Outcome;
+use crate::packet::Want;
+use crate::packet_error::PacketError;
+use crate::parcel::{Download, Piece, STALL};
+use crate::snapshot::{Refutation, Snapshot};
+
+pub struct CatchUp {
+    basis: Basis,
+    unplayed: Unplayed,
+    /// Who sent the last frames.
+    sender: u8,
+}
+
+/// What the frames are played from.
+enum Basis {
+    Start,
+    /// A snapshot is wanted. The first frames are taken too, if they come in its place.
+    Undecided(Download),
+    Snapshot {
+        sender: u8,
+    },
+}
+
+impl CatchUp {
+    pub fn new(start: &Simulation, config: &SessionConfig) -> Self {
+        let wants_snapshot = config.starts_from_snapshot && start.check_state().is_some();
+        Self {
+            basis: if wants_snapshot {
+                Basis::Undecided(Download::default())
+            } else {
+                Basis::Start
+            },
+            unplayed: Unplayed::new(start),
+            sender: 0,
+        }
+    }
+
+    /// Here and below, `played` is the last frame that has been played.
+    pub fn want(&self, played: &Simulation) -> Want {
+        match &self.basis {
+            Basis::Undecided(download) => Want::Snapshot(download.wanted()),
+            _ => Want::FramesAfter(self.last_frame(played)),
+        }
+    }
+
+    /// The last that has come.
+    pub fn last_frame(&self, played: &Simulation) -> u32 {
+        self.unplayed.last_frame(played)
+    }
+
+    /// Whether all that has come has been played.
+    pub fn is_idle(&self) -> bool {
+        self.unplayed.is_empty()
+            && !matches!(&self.basis, Basis::Undecided(it) if it.source.is_some())
+    }
+
+    pub fn has_unplayed(&self) -> bool {
+        !self.unplayed.is_empty()
+    }
+
+    /// The peer whose snapshot is coming in. Another's would be of another frame.
+    pub fn busy_sender(&self, now: Duration) -> Option<u8> {
+        let Basis::Undecided(download) = &self.basis else { return None };
+        download.source.filter(|(_, at)| now < *at + 2 * STALL).map(|(sender, _)| sender)
+    }
+
+    /// The peer whose snapshot has been taken.
+    pub fn snapshot_sender(&self) -> Option<u8> {
+        if let Basis::Snapshot { sender } = self.basis { Some(sender) } else { None }
+    }
+
+    /// Gives whether those were the next frames.
+    pub fn add_chunk(
+        &mut self,
+        from: u8,
+        chunk: &Chunk,
+        played: &Simulation,
+        config: &SessionConfig,
+    ) -> Result<bool, PacketError> {
+        let is_next = self.unplayed.add(chunk, played, config)?;
+        if is_next {
+            self.sender = from;
+            if matches!(self.basis, Basis::Undecided(_)) {
+                self.basis = Basis::Start;
+            }
+        }
+        Ok(is_next)
+    }
+
+    /// With the last piece it gives the snapshot, or how a bad one ends the match here.
+    pub fn add_piece(
+        &mut self,
+        (from, piece): (u8, &Piece),
+        played: &Simulation,
+        config: &SessionConfig,
+        now: Duration,
+    ) -> Result<Option<Result<Snapshot, Outcome>>, PacketError> {
+        let Basis::Undecided(download) = &mut self.basis else { return Ok(None) };
+        if !download.add(from, piece, now)? {
+            return Ok(None);
+        }
+        let unpacked = Snapshot::unpack(std::mem::take(download), played, config);
+        if let Ok(snapshot) = &unpacked {
+            self.basis = Basis::Snapshot { sender: from };
+            self.unplayed = Unplayed::new(&snapshot.frame);
+        }
+        Ok(Some(unpacked.map_err(|problem| Outcome::BadSnapshot { peer: from, problem })))
+    }
+
+    /// Plays an update's share of the frames that have come. If their hash differs here, the match
+    /// ends after those that are given.
+    pub fn play(
+        &mut self,
+        played: &Simulation,
+        config: &SessionConfig,
+    ) -> (Vec<Played>, Option<Outcome>) {
+        let mut frames: Vec<Played> = Vec::new();
+        while self.has_unplayed() && frames.len() < self.unplayed.frames_an_update {
+            let last = frames.last().map_or(played, |last| &last.frame);
+            let Ok(next) = self.unplayed.play_next(last, config) else {
+                let outcome = match self.snapshot_sender() {
+                    Some(sender) => Refutation::LaterFrames.outcome(sender),
+                    None => {
+                        Outcome::Desync { peer: self.sender, frame: last.frame() + 1, theirs: None }
+                    }
+                };
+                return (frames, Some(outcome));
+            };
+            frames.extend(next);
+        }
+        (frames, None)
+    }
+}

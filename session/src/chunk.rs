@@ -1,0 +1,224 @@
+//! Final frames as they are sent: their inputs, with a running hash now and then.
+
+use std::collections::VecDeque;
+
+use bitstep_core::{PackedInput, Row, Simulation, codec};
+use serde::{Deserialize, Serialize};
+
+use crate::config::SessionConfig;
+use crate::open_seat::HandOver;
+use crate::packet_error::PacketError;
+
+/// The most frames in a chunk, which bounds the work of taking one in.
+const CHUNK_FRAMES: usize = 8192;
+/// The most frames between two hashes. So many states are held until their hash has been checked.
+const STRETCH_FRAMES: usize = 16;
+/// The most frames that may wait to be played: over four hours, at 60 a second.
+const MOST_UNPLAYED: u32 = 1 << 20;
+/// One update plays about so many bytes of states, which takes a few milliseconds.
+const BYTES_AN_UPDATE: usize = 8 << 20;
+
+/// One frame's inputs, and the running hash after it.
+pub struct Entry {
+    /// A cell for each seat. If hand-overs lead to the frame, one more holds their seats and guests.
+    row: Box<[u8]>,
+    history: u64,
+}
+
+/// A run of final frames.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Chunk {
+    pub after: u32,
+    stretches: Vec<Stretch>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Stretch {
+    rows: Vec<Box<[u8]>>,
+    /// The running hash after the last row.
+    history: u64,
+}
+
+/// Frames that have come, and wait to be played.
+pub struct Unplayed {
+    stretches: VecDeque<Stretch>,
+    frames: u32,
+    /// How many to play in one update.
+    pub frames_an_update: usize,
+}
+
+/// A frame that has been played, with the hand-overs that lead to it.
+pub struct Played {
+    pub frame: Simulation,
+    pub hand_overs: Vec<HandOver>,
+}
+
+/// This machine computes another hash for some frames than their sender did.
+pub struct OtherHash;
+
+impl Entry {
+    pub fn of(frame: &Simulation, hand_overs: &[HandOver]) -> Self {
+        let guests: Vec<_> = hand_overs.iter().map(|change| (change.seat, change.guest)).collect();
+        let last_cell = (!guests.is_empty()).then(|| codec::compact(&guests));
+        let inputs = frame.inputs().iter().map(|input| input.as_ref().map(PackedInput::bytes));
+        let row = codec::compact(&inputs.chain(last_cell.as_deref().map(Some)).collect::<Vec<_>>());
+        Self { row: row.into(), history: frame.history().0 }
+    }
+
+    /// Its frame, from the one before.
+    pub fn play(&self, from: &Simulation, config: &SessionConfig) -> Result<Simulation, OtherHash> {
+        let Played { frame, .. } = play_row(&self.row, from, config).map_err(|_| OtherHash)?;
+        if frame.history().0 == self.history { Ok(frame) } else { Err(OtherHash) }
+    }
+}
+
+impl Chunk {
+    /// As many of the `entries` that follow frame `after` as make about `bytes`; `None` if there are none.
+    pub fn new<'a>(
+        after: u32,
+        entries: impl Iterator<Item = &'a Entry>,
+        bytes: usize,
+    ) -> Option<Self> {
+        let mut stretches: Vec<Stretch> = Vec::new();
+        let mut size = 0;
+        for entry in entries.take(CHUNK_FRAMES) {
+            match stretches.last_mut().filter(|last| last.rows.len() < STRETCH_FRAMES) {
+                Some(last) => {
+                    last.rows.push(entry.row.clone());
+                    last.history = entry.history;
+                }
+                None => {
+                    stretches
+                        .push(Stretch { rows: vec![entry.row.clone()], history: entry.history });
+                    size += size_of::<u64>() + 2;
+                }
+            }
+            // One more byte for its length.
+            size += entry.row.len() + 1;
+            if size >= bytes {
+                break;
+            }
+        }
+        (!stretches.is_empty()).then_some(Self { after, stretches })
+    }
+
+    pub fn last_frame(&self) -> u32 {
+        self.after.saturating_add(self.frame_count() as u32)
+    }
+
+    fn frame_count(&self) -> usize {
+        self.stretches.iter().map(|stretch| stretch.rows.len()).sum()
+    }
+
+    /// Whether each row could be played in the match of which `game` is a frame.
+    fn check(&self, game: &Simulation, config: &SessionConfig) -> Result<(), PacketError> {
+        let fits = |stretch: &Stretch| (1..=STRETCH_FRAMES).contains(&stretch.rows.len());
+        if self.frame_count() > CHUNK_FRAMES || !self.stretches.iter().all(fits) {
+            return Err(PacketError::Impossible("too many frames"));
+        }
+        for row in self.stretches.iter().flat_map(|stretch| &stretch.rows) {
+            let (inputs, _) = decode_row(row, game, config)?;
+            for input in inputs.iter().flatten() {
+                game.check_input(input)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Unplayed {
+    pub fn new(game: &Simulation) -> Self {
+        Self { stretches: VecDeque::new(), frames: 0, frames_an_update: frames_an_update(game) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.frames == 0
+    }
+
+    /// The last frame that has come, if `played` is the last that has been played.
+    pub fn last_frame(&self, played: &Simulation) -> u32 {
+        played.frame() + self.frames
+    }
+
+    /// Takes a chunk if it is the next, and gives whether it was.
+    pub fn add(
+        &mut self,
+        chunk: &Chunk,
+        played: &Simulation,
+        config: &SessionConfig,
+    ) -> Result<bool, PacketError> {
+        if chunk.after != self.last_frame(played) || self.frames > MOST_UNPLAYED {
+            return Ok(false);
+        }
+        chunk.check(played, config)?;
+        self.stretches.extend(chunk.stretches.iter().cloned());
+        self.frames += chunk.frame_count() as u32;
+        if chunk.stretches.len() > 1 {
+            // The state may have grown.
+            self.frames_an_update = frames_an_update(played);
+        }
+        Ok(true)
+    }
+
+    /// The frames after `from`, up to the next hash; none if none waits.
+    pub fn play_next(
+        &mut self,
+        from: &Simulation,
+        config: &SessionConfig,
+    ) -> Result<Vec<Played>, OtherHash> {
+        let Some(stretch) = self.stretches.pop_front() else { return Ok(Vec::new()) };
+        self.frames -= stretch.rows.len() as u32;
+        let mut played: Vec<Played> = Vec::new();
+        for row in &stretch.rows {
+            let last = played.last().map_or(from, |last| &last.frame);
+            played.push(play_row(row, last, config).map_err(|_| OtherHash)?);
+        }
+        let agrees = played.last().is_some_and(|last| last.frame.history().0 == stretch.history);
+        if agrees { Ok(played) } else { Err(OtherHash) }
+    }
+}
+
+/// A session reads no clock, so it judges what a frame costs by the size of its state.
+fn frames_an_update(game: &Simulation) -> usize {
+    (BYTES_AN_UPDATE / game.state_bytes().len().max(1)).clamp(STRETCH_FRAMES, CHUNK_FRAMES)
+}
+
+fn play_row(row: &[u8], from: &Simulation, config: &SessionConfig) -> Result<Played, PacketError> {
+    let (inputs, hand_overs) = decode_row(row, from, config)?;
+    let mut frame = from.clone();
+    frame.step(&inputs)?;
+    Ok(Played { frame, hand_overs })
+}
+
+/// The inputs and the hand-overs that follow the frame `from`.
+fn decode_row(
+    bytes: &[u8],
+    from: &Simulation,
+    config: &SessionConfig,
+) -> Result<(Row, Vec<HandOver>), PacketError> {
+    let mut cells: Vec<Option<Vec<u8>>> = codec::from_compact(bytes)?;
+    let mut hand_overs = Vec::new();
+    if cells.len() > usize::from(from.seats())
+        && let Some(Some(cell)) = cells.pop()
+    {
+        hand_overs = decode_hand_overs(&cell, from.frame(), config)?;
+    }
+    if cells.len() != usize::from(from.seats()) {
+        return Err(PacketError::Impossible("inputs for another number of seats"));
+    }
+    let inputs = cells.iter().map(|input| input.as_deref().map(PackedInput::from_bytes));
+    Ok((inputs.collect(), hand_overs))
+}
+
+fn decode_hand_overs(
+    bytes: &[u8],
+    frame: u32,
+    config: &SessionConfig,
+) -> Result<Vec<HandOver>, PacketError> {
+    let guests: Vec<(u8, Option<u16>)> = codec::from_compact(bytes)?;
+    let are_open = guests.iter().all(|&(seat, _)| config.is_open(seat));
+    if !are_open || !(1..=config.open_seats.len()).contains(&guests.len()) {
+        return Err(PacketError::Impossible("hand-overs that do not fit the open seats"));
+    }
+    Ok(guests.into_iter().map(|(seat, guest)| HandOver { frame, seat, guest }).collect())
+}

@@ -1,0 +1,174 @@
+//! How a peer that comes back, or a new guest, gets the match so far.
+
+use std::time::Duration;
+
+use super::Session;
+use super::phase::Phase;
+use crate::archive::Effort;
+use crate::chunk::Chunk;
+use crate::contact::Stance;
+use crate::packet::{Aside, Body, Missing, Report};
+use crate::packet_error::PacketError;
+use crate::parcel::Piece;
+use crate::snapshot::Refutation;
+
+/// Another member is asked for frames when one has been silent for this long.
+const HISTORY_PATIENCE: Duration = Duration::from_millis(500);
+/// The next one is also turned to this often, in case one talks but gives none.
+const HISTORY_TURN: Duration = Duration::from_secs(2);
+/// The least time between two requests for the frames from before a snapshot. They share the line
+/// with the match.
+const EARLIER_GAP: Duration = Duration::from_millis(60);
+/// Besides the round trip, before such a request is repeated.
+const EARLIER_RESEND: Duration = Duration::from_millis(150);
+/// So long after the last of those frames came, the next member is asked.
+const EARLIER_TURN: Duration = Duration::from_secs(1);
+/// Once the match has ended, they are given up when none has come for this long.
+const EARLIER_PATIENCE: Duration = Duration::from_secs(5);
+
+/// The fetching of the frames from before a snapshot.
+#[derive(Default)]
+pub struct GapFilling {
+    /// The peer that last gave some, or gave the snapshot, and when.
+    giver: (u8, Duration),
+    last_request: Option<(Missing, Duration)>,
+    /// Whether a member other than its sender has vouched for the snapshot.
+    has_second_voucher: bool,
+}
+
+impl Session {
+    /// The member that is asked for the match so far.
+    pub(super) fn history_source(&self) -> Option<u8> {
+        let can_give = |&(peer, silence): &(u8, Duration)| {
+            self.contact(peer).has_history && silence < HISTORY_PATIENCE
+        };
+        let givers: Vec<_> = self.silences().filter(can_give).map(|(peer, _)| peer).collect();
+        let turn = self.now.saturating_sub(self.created).div_duration_f64(HISTORY_TURN) as usize;
+        let busy = self.catch_up.busy_sender(self.now).filter(|peer| givers.contains(peer));
+        busy.or_else(|| Some(givers[turn.checked_rem(givers.len())?]))
+    }
+
+    /// Whether nothing of the match has come.
+    pub(super) fn knows_nothing(&self) -> bool {
+        self.log.archive.is_empty() && self.catch_up.is_idle()
+    }
+
+    pub(super) fn on_history(&mut self, from: u8, chunk: &Chunk) -> Result<(), PacketError> {
+        if self.is_returning()
+            && self.catch_up.add_chunk(from, chunk, self.log.settled(), &self.config)?
+        {
+            self.send_at_next_update();
+        }
+        Ok(())
+    }
+
+    pub(super) fn on_snapshot_piece(&mut self, from: u8, piece: &Piece) -> Result<(), PacketError> {
+        if !self.is_catching_up() || !self.correspondents().contains(from) {
+            return Ok(());
+        }
+        match self.catch_up.add_piece((from, piece), self.log.settled(), &self.config, self.now)? {
+            Some(Ok(snapshot)) => {
+                self.log.skip_to(snapshot);
+                self.gap_filling.giver = (from, self.now);
+                self.send_at_next_update();
+            }
+            Some(Err(outcome)) => self.end(outcome),
+            None => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn on_earlier_frames(&mut self, from: u8, chunk: &Chunk) -> Result<(), PacketError> {
+        if !self.correspondents().contains(from)
+            || !self.log.archive.add_earlier(chunk, &self.config)?
+        {
+            return Ok(());
+        }
+        self.gap_filling.giver = (from, self.now);
+        if self.log.archive.missing().is_none() {
+            for peer in self.correspondents().iter() {
+                self.send(peer, Body::Aside(Aside::WantsEarlier(None)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Plays this update's share of the frames that have come: first those that play waits for.
+    pub(super) fn play_received_frames(&mut self) {
+        if self.is_catching_up() && self.catch_up.has_unplayed() {
+            let (played, failure) = self.catch_up.play(self.log.settled(), &self.config);
+            self.log.catch_up(played);
+            match failure {
+                Some(outcome) => self.end(outcome),
+                None if !self.catch_up.has_unplayed() => self.send_at_next_update(),
+                None => {}
+            }
+            return;
+        }
+        let effort = if self.phase.has_ended() { Effort::Full } else { Effort::BesidePlay };
+        // If others have vouched for the snapshot, it is the earlier frames that are false.
+        if self.log.archive.play_gap(effort, &self.config).is_err()
+            && !self.gap_filling.has_second_voucher
+        {
+            self.reject_snapshot(Refutation::EarlierFrames);
+        }
+    }
+
+    pub(super) fn ask_for_earlier_frames(&mut self) {
+        let Some(missing) = self.log.archive.missing() else { return };
+        let (last_giver, given_at) = self.gap_filling.giver;
+        if let Phase::Ended(ended) = &self.phase
+            && self.now > given_at.max(ended.since) + EARLIER_PATIENCE
+        {
+            self.log.archive.give_up_gap();
+            return;
+        }
+        let peers: Vec<_> = self.correspondents().iter().collect();
+        let first = peers.iter().position(|peer| *peer == last_giver).unwrap_or(0);
+        let turns = self.now.saturating_sub(given_at).div_duration_f64(EARLIER_TURN) as usize;
+        let Some(place) = (first + turns).checked_rem(peers.len()) else { return };
+        let due = match self.gap_filling.last_request {
+            Some((asked, at)) if asked == missing => {
+                at + EARLIER_RESEND + self.contact(peers[place]).round_trip.unwrap_or_default()
+            }
+            Some((_, at)) => at + EARLIER_GAP,
+            None => self.now,
+        };
+        if self.now >= due {
+            self.gap_filling.last_request = Some((missing, self.now));
+            self.send(peers[place], Body::Aside(Aside::WantsEarlier(Some(missing))));
+        }
+    }
+
+    /// Whether play may start from the frame that we have. After a snapshot, every member that has the
+    /// match must first report the same hash for it. Otherwise a false one would be a desync for all.
+    pub(super) fn check_snapshot_with_members(&mut self) -> bool {
+        let Some(sender) = self.catch_up.snapshot_sender().filter(|_| self.is_returning()) else {
+            return true;
+        };
+        let ours = Report::of(self.log.confirmed());
+        if self.other_contacts().any(|it| it.start_report.is_some_and(|theirs| theirs != ours)) {
+            self.reject_snapshot(Refutation::Members);
+            return false;
+        }
+        let vouches = |peer: u8| {
+            self.contact(peer).start_report.is_some() || self.contact(peer).stance == Stance::Done
+        };
+        let others = self.roster.others();
+        let is_agreed =
+            others.iter().all(|it| vouches(it) || self.contact(it).stance == Stance::Returning);
+        self.gap_filling.has_second_voucher = others.iter().any(|it| it != sender && vouches(it));
+        is_agreed
+    }
+
+    /// It does nothing if this peer has taken none.
+    pub(super) fn reject_snapshot(&mut self, refutation: Refutation) {
+        if let Some(sender) = self.catch_up.snapshot_sender() {
+            self.end(refutation.outcome(sender));
+        }
+    }
+
+    fn is_catching_up(&self) -> bool {
+        self.is_returning() && matches!(self.phase, Phase::Approaching | Phase::Agreeing)
+    }
+}

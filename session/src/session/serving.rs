@@ -1,0 +1,136 @@
+//! What a session gives to those who come in late: a snapshot, and frames.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bitstep_core::codec;
+
+use super::Session;
+use super::phase::Ended;
+use crate::contact::SentHistory;
+use crate::outcome::Outcome;
+use crate::packet::{self, Answer, Aside, Body, EarlierFrames, Missing, Question, Want};
+use crate::packet_error::PacketError;
+use crate::parcel::{Parcel, Wanted};
+
+/// About how many bytes of the match a returning peer is sent at a time. The most is 90 s of hockey.
+const FEWEST_HISTORY_BYTES: usize = 1 << 10;
+const MOST_HISTORY_BYTES: usize = 64 << 10;
+/// The least time between two such packets.
+const HISTORY_GAP: Duration = Duration::from_millis(30);
+/// The least time between two with the same frames, besides the round trip.
+const HISTORY_RESEND: Duration = Duration::from_millis(300);
+/// About the most bytes in an answer to a spectator. It asks for the next only once that has come,
+/// so one that is catching up takes little of a player's line.
+const ANSWER_BYTES: usize = 8 << 10;
+/// So many pieces of a snapshot make about as much.
+const ANSWER_PIECES: usize = 2;
+/// The same for the frames from before a snapshot, which share the line with the match.
+const EARLIER_BYTES: usize = 8 << 10;
+/// So early in a match, its frames are quicker to play than a snapshot is to send.
+const FEWEST_SNAPSHOT_FRAMES: u32 = 120;
+/// An ended session stays this long after it was last asked for something, and no longer than the other.
+pub const SERVING_PATIENCE: Duration = Duration::from_secs(3);
+const LONGEST_SERVING: Duration = Duration::from_secs(120);
+
+impl Session {
+    /// The answer to a packet from a [`Spectator`](crate::Spectator); `None` if it needs nothing
+    /// more of this match.
+    ///
+    /// # Errors
+    /// If the packet is malformed.
+    pub fn answer_spectator(&self, packet: &[u8]) -> Result<Option<Vec<u8>>, PacketError> {
+        let Question { round, want, earlier } = packet::read(packet)?;
+        let Some(want) = want.filter(|_| round == self.config.round && !self.is_returning()) else {
+            return Ok(None);
+        };
+        let frames_after = |after| (self.log.chunk(after, 0, ANSWER_BYTES), Vec::new());
+        let (chunk, snapshot) = match &want {
+            Want::FramesAfter(after) => frames_after(*after),
+            Want::Snapshot(wanted) => match self.snapshot(wanted) {
+                Some(parcel) => (None, parcel.pieces(wanted).take(ANSWER_PIECES).collect()),
+                None => frames_after(self.log.archive.first_frame()),
+            },
+        };
+        let earlier = earlier.map_or(EarlierFrames::NotAsked, |missing| {
+            let chunk = self.log.archive.earlier_chunk(missing, EARLIER_BYTES);
+            chunk.map_or(EarlierFrames::Lacking, EarlierFrames::Here)
+        });
+        let last = self.phase.has_ended().then(|| self.settled().frame());
+        Ok(Some(codec::compact(&Answer { round, chunk, last, snapshot, earlier })))
+    }
+
+    /// Answers a returning peer or a new guest.
+    pub(super) fn serve(&mut self, peer: u8, want: &Want) {
+        let wanted = match want {
+            Want::FramesAfter(after) => return self.send_history(peer, *after),
+            Want::Snapshot(wanted) => wanted,
+        };
+        let Some(parcel) = self.snapshot(wanted) else {
+            return self.send_history(peer, self.log.archive.first_frame());
+        };
+        let contact = &mut self.contacts[usize::from(peer)];
+        contact.served_until = self.now + SERVING_PATIENCE;
+        for piece in contact.upload.due(&parcel, wanted, contact.round_trip, self.now) {
+            self.send(peer, Body::Aside(Aside::Snapshot(piece)));
+        }
+    }
+
+    /// Answers one who has started from a snapshot.
+    pub(super) fn serve_earlier_frames(&mut self, peer: u8, missing: Option<Missing>) {
+        let Some(missing) = missing else {
+            self.contact_mut(peer).served_until = Duration::ZERO;
+            return;
+        };
+        let last = self.contact(peer).sent_earlier;
+        if last.is_some_and(|last| self.now < last.at + HISTORY_GAP) {
+            return;
+        }
+        let was_lost = last.is_some_and(|last| missing.after < last.last_frame);
+        let bytes = if was_lost { EARLIER_BYTES / 4 } else { EARLIER_BYTES };
+        let Some(chunk) = self.log.archive.earlier_chunk(missing, bytes) else { return };
+        let contact = &mut self.contacts[usize::from(peer)];
+        contact.served_until = self.now + SERVING_PATIENCE;
+        contact.sent_earlier =
+            Some(SentHistory { at: self.now, last_frame: chunk.last_frame(), bytes });
+        self.send(peer, Body::Aside(Aside::Earlier(chunk)));
+    }
+
+    /// Whether a peer still gets something from this session. One that quits stays for nobody.
+    pub(super) fn is_serving(&self, ended: &Ended) -> bool {
+        ended.outcome != Outcome::Quit
+            && self.now < ended.since + LONGEST_SERVING
+            && self.contacts.iter().any(|contact| self.now < contact.served_until)
+    }
+
+    fn snapshot(&self, wanted: &Wanted) -> Option<Arc<Parcel>> {
+        let settled = self.log.settled();
+        if settled.frame() - self.log.archive.first_frame() < FEWEST_SNAPSHOT_FRAMES {
+            return None;
+        }
+        self.offers.lock().get(wanted.id, settled, self.log.hand_overs_for_snapshot())
+    }
+
+    /// Gives a returning peer the frames that follow `after`, as far as they can never be taken back.
+    fn send_history(&mut self, peer: u8, after: u32) {
+        let contact = self.contact(peer);
+        let (due, bytes) = match contact.sent_history {
+            None => (self.now, MOST_HISTORY_BYTES),
+            // The last was lost. A link may cut a large packet into many pieces, and lose it with
+            // any one of them, so a smaller one is tried.
+            Some(last) if after < last.last_frame => {
+                let patience = HISTORY_RESEND + contact.round_trip.unwrap_or_default();
+                (last.at + patience, last.bytes / 2)
+            }
+            Some(last) => (last.at + HISTORY_GAP, last.bytes + last.bytes / 4),
+        };
+        let bytes = bytes.clamp(FEWEST_HISTORY_BYTES, MOST_HISTORY_BYTES);
+        if self.now >= due
+            && let Some(chunk) = self.log.chunk(after, self.roster.base.unwrap_or(0), bytes)
+        {
+            let sent = SentHistory { at: self.now, last_frame: chunk.last_frame(), bytes };
+            self.contact_mut(peer).sent_history = Some(sent);
+            self.send(peer, Body::History(chunk));
+        }
+    }
+}

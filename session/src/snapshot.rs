@@ -1,0 +1,118 @@
+//! A settled frame for one who comes in late, who then need not play the match from its start.
+
+use std::sync::Arc;
+
+use bitstep_core::codec::{self, STATE_LIMIT};
+use bitstep_core::{SavedFrame, Simulation};
+use serde::{Deserialize, Serialize};
+
+use crate::config::SessionConfig;
+use crate::open_seat::HandOver;
+use crate::outcome::Outcome;
+use crate::parcel::{Download, Parcel};
+
+/// A snapshot is offered for at least so many frames, so that nobody can make a player pack one often.
+const LEAST_LIFE: u32 = 600;
+/// A large one lasts as long as it takes to send at so many bytes a frame.
+const SLOWEST_BYTES_A_FRAME: usize = 1 << 10;
+/// No match is this long, and so no count of frames overflows.
+const FRAME_LIMIT: u32 = 1 << 30;
+
+/// It has been checked by the game, but nobody has vouched for it yet.
+pub struct Snapshot {
+    pub frame: Simulation,
+    /// All that lead to it, but for those to the first guests.
+    pub hand_overs: Vec<HandOver>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Contents {
+    frame: SavedFrame,
+    /// Each as its frame, seat and guest.
+    hand_overs: Vec<(u32, u8, Option<u16>)>,
+}
+
+/// The snapshots that a player has packed.
+#[derive(Default)]
+pub struct Offers {
+    /// `None` if the state was over the limit.
+    newest: Option<Arc<Parcel>>,
+    /// For those who had begun on it.
+    previous: Option<Arc<Parcel>>,
+    /// From which frame on a new one is packed.
+    renewal: u32,
+}
+
+impl Offers {
+    /// The one with this `id` if it is still here, and otherwise a recent one.
+    pub fn get(
+        &mut self,
+        id: Option<u64>,
+        settled: &Simulation,
+        hand_overs: &[HandOver],
+    ) -> Option<Arc<Parcel>> {
+        let mut known = self.newest.iter().chain(&self.previous);
+        if let Some(parcel) = known.find(|parcel| Some(parcel.id) == id) {
+            return Some(Arc::clone(parcel));
+        }
+        if settled.frame() >= self.renewal {
+            self.previous = std::mem::replace(&mut self.newest, pack(settled, hand_overs));
+            let bytes = self.newest.as_ref().map_or(STATE_LIMIT, |parcel| parcel.bytes());
+            self.renewal = settled.frame() + LEAST_LIFE.max((bytes / SLOWEST_BYTES_A_FRAME) as u32);
+        }
+        self.newest.clone()
+    }
+}
+
+fn pack(settled: &Simulation, hand_overs: &[HandOver]) -> Option<Arc<Parcel>> {
+    let frame = Some(settled.save()).filter(|saved| saved.state.len() <= STATE_LIMIT)?;
+    let hand_overs = hand_overs.iter().map(|it| (it.frame, it.seat, it.guest)).collect();
+    Some(Arc::new(Parcel::pack(&codec::compact(&Contents { frame, hand_overs }))))
+}
+
+impl Snapshot {
+    /// From a whole download. The error says what is wrong with it.
+    pub fn unpack(
+        download: Download,
+        start: &Simulation,
+        config: &SessionConfig,
+    ) -> Result<Self, String> {
+        let bytes = download.unpack().ok_or("it is damaged")?;
+        let contents: Contents =
+            codec::from_compact(&bytes).map_err(|error| format!("it cannot be read: {error}"))?;
+        let frame = start.restore(&contents.frame).map_err(|error| error.to_string())?;
+        let hand_overs: Vec<_> = (contents.hand_overs.into_iter())
+            .map(|(frame, seat, guest)| HandOver { frame, seat, guest })
+            .collect();
+        let earlier_frames = start.frame()..frame.frame();
+        let fits = |it: &HandOver| config.is_open(it.seat) && earlier_frames.contains(&it.frame);
+        if earlier_frames.is_empty()
+            || frame.frame() > FRAME_LIMIT
+            || !hand_overs.iter().all(fits)
+            || !hand_overs.is_sorted_by_key(|it| it.frame)
+        {
+            return Err("its frame or its hand-overs are not of this match".to_owned());
+        }
+        Ok(Self { frame, hand_overs })
+    }
+}
+
+/// How a snapshot that the game has accepted turns out to be false.
+#[derive(Clone, Copy)]
+pub enum Refutation {
+    LaterFrames,
+    Members,
+    EarlierFrames,
+}
+
+impl Refutation {
+    /// `peer` has sent the snapshot.
+    pub fn outcome(self, peer: u8) -> Outcome {
+        let problem = match self {
+            Self::LaterFrames => "the frames after it do not follow from it",
+            Self::Members => "it does not have the players' checksum",
+            Self::EarlierFrames => "the match so far does not lead to it",
+        };
+        Outcome::BadSnapshot { peer, problem: problem.to_owned() }
+    }
+}
