@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use bitstep_arena::check_game;
-use bitstep_core::{ConfigError, Fixed, Game, Pace, Registry, Rng, Rules, Standing};
+use bitstep_arena::{check_game, check_game_quickly};
+use bitstep_core::{Cache, ConfigError, Fixed, Game, Pace, Registry, Rng, Rules, Standing};
+use bitstep_toy::meadow::Meadow;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -22,6 +23,9 @@ struct State {
     dice: Option<Rng>,
     rng: Option<Rng>,
     notes: Vec<Note>,
+    /// What was done at each total, which is no safe key.
+    memo: Cache<BTreeMap<u32, bool>>,
+    lane: u8,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -72,12 +76,26 @@ impl Game for Faulty {
             ("cache", _) => state.total += self.1.fetch_add(1, Ordering::Relaxed),
             ("skip", _) => state.total += state.unsaved,
             ("index", Some(Act::Blast(gem))) => state.total += [1, 2][usize::from(gem)],
+            ("memo", act) => {
+                let has_waited = act == Some(Act::Wait);
+                let remembered = *state.memo.lock().entry(state.total).or_insert(has_waited);
+                state.total += 1 + u32::from(remembered);
+            }
+            ("lax", _) => state.total = [1, 2][usize::from(state.lane)],
             ("float", _) => state.speeds.push(0.5),
             ("grid", _) => drop(state.grid.insert([1, 2], 3)),
             ("hash", _) => state.unordered.extend((0..30).zip(0..)),
             ("dice", _) => state.dice = state.rng.clone(),
             ("note", _) => state.notes.push(Note::default()),
             _ => {}
+        }
+    }
+
+    fn check_state(&self, state: &State) -> Result<(), ConfigError> {
+        match &*self.0 {
+            "lax" => Ok(()),
+            "strict" => Err(ConfigError::new("lane", "it is closed")),
+            _ => bitstep_core::check_range("total", state.total, 0..=1_000_000),
         }
     }
 
@@ -104,6 +122,9 @@ fn each_fault_is_found_and_named() {
         ("hash", "use `BTreeMap`"),
         ("dice", "`state.dice`: bots would be shown it"),
         ("note", "take `skip_serializing_if` off `text`"),
+        ("memo", "after saving and loading, frame"),
+        ("lax", "a panic after a state that `check_state` accepts; state.lane: 0 against"),
+        ("strict", "`check_state` refuses frame 1: `lane`: it is closed"),
         ("scores", "2 scores and 2 places for 1 seats"),
     ] {
         let error = check(fault, &[]).expect_err(fault);
@@ -115,4 +136,10 @@ fn each_fault_is_found_and_named() {
 fn a_bad_golden_is_named() {
     let error = check("none", &[("old.bsr", b"BITSTEP")]).unwrap_err();
     assert!(error.contains("old.bsr") && error.contains("--bless"), "{error}");
+}
+
+#[test]
+fn a_large_state_with_a_harmless_cache_passes_the_quick_check() {
+    let games = Registry::default().with(<Meadow>::rules());
+    check_game_quickly::<Meadow>(&games, &json!({"bytes": 20_000}), &[]).unwrap();
 }

@@ -56,6 +56,11 @@ impl Game for Crates {
         state.frame += 1;
     }
 
+    /// The world has checked itself as it was read.
+    fn check_state(&self, state: &State) -> Result<(), ConfigError> {
+        bitstep_core::check_range("frame", state.frame, 0..=FRAMES)
+    }
+
     fn standing(&self, state: &State) -> Standing {
         Standing::by_score(vec![Fixed::ZERO; 2], &[false; 2], state.frame >= FRAMES)
     }

@@ -11,11 +11,14 @@ use bitstep_session::{Session, SessionConfig, Spectator};
 
 const TICK: Duration = Duration::from_millis(20);
 const TICKS: u8 = 24;
+/// So many ticks, with no edit, make a match long enough for snapshots.
+const LEAD_IN: u8 = 110;
 
 #[derive(Arbitrary, Debug)]
 struct Case {
     game: Match,
     has_third_peer: bool,
+    starts_from_snapshots: bool,
     /// The tick at which peer 1 starts again with no memory, if the match lasts so long.
     restart: u8,
     edits: Vec<Edit>,
@@ -28,13 +31,15 @@ struct Peer {
 }
 
 libfuzzer_sys::fuzz_target!(|case: Case| {
-    let setup = case.game.setup(16);
+    let lead_in = if case.starts_from_snapshots { LEAD_IN } else { 0 };
+    let setup = case.game.setup(16 + u32::from(lead_in) * 6 / 5);
     let start = games().find(&setup.game, setup.rules).unwrap().start(&setup).unwrap();
     let peer_count: u8 = if case.has_third_peer { 3 } else { 2 };
     let config = |me, incarnation| {
         let mut config = SessionConfig::new(me, vec![0, 1]);
         config.peers = peer_count;
         config.life = incarnation;
+        config.starts_from_snapshot = case.starts_from_snapshots;
         config.rejoin_time = TICK * 8;
         config
     };
@@ -46,11 +51,17 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
     let mut spectator = Spectator::new(start.clone(), config(0, 0), Duration::ZERO);
     let mut in_flight = VecDeque::new();
     let mut numbers = 0..;
-    let mut edit = |packet| edited(packet, numbers.next().unwrap(), &case.edits);
 
-    for tick in 0..TICKS {
+    for tick in 0..lead_in + TICKS {
         let now = TICK * tick.into();
-        if tick == case.restart {
+        let mut edit = |packet| match tick < lead_in {
+            true => packet,
+            false => edited(packet, numbers.next().unwrap(), &case.edits),
+        };
+        if tick <= lead_in {
+            spectator = Spectator::new(start.clone(), config(0, 0), now);
+        }
+        if tick.checked_sub(lead_in) == Some(case.restart) {
             peers[1] = new_peer(1, 1, now);
         }
         for (me, Peer { session, replayed }) in (0..).zip(&mut peers) {
@@ -58,6 +69,7 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
             while let Some((to, packet)) = session.poll_packet() {
                 in_flight.push_back((me, to, packet));
             }
+            while session.poll_live_frame().is_some() {}
             while let Some(frame) = session.poll_frame() {
                 replayed.step(frame.inputs()).expect("inputs that were checked");
                 assert_eq!(replayed.history(), frame.history(), "a final frame does not replay");

@@ -15,8 +15,8 @@ const PREAMBLE: usize = 10;
 const WHOLE_FILE: usize = 255;
 
 static GAMES: LazyLock<Registry> = LazyLock::new(games);
-static FILES: LazyLock<[Vec<u8>; 4]> = LazyLock::new(|| {
-    [Match::Cards, Match::CardsInTurns, Match::Hockey, Match::Saucers].map(record)
+static FILES: LazyLock<[Vec<u8>; 5]> = LazyLock::new(|| {
+    [Match::Cards, Match::CardsInTurns, Match::Hockey, Match::Saucers, Match::Meadow].map(record)
 });
 
 #[derive(Arbitrary, Debug)]
@@ -42,7 +42,14 @@ fn record(game: Match) -> Vec<u8> {
         recorder.record(&live).unwrap();
     }
     recorder.record_peers_state(&earlier).unwrap();
-    let reason = if matches!(game, Match::Saucers) { Reason::Finished } else { Reason::Desync };
+    if matches!(game, Match::Meadow) {
+        recorder.record_dispute(&bitstep_core::diff_fields("", &0.into(), &1.into())).unwrap();
+    }
+    let reason = if matches!(game, Match::Saucers | Match::Meadow) {
+        Reason::Finished
+    } else {
+        Reason::Desync
+    };
     recorder.finish(&Ending::new(reason)).unwrap()
 }
 

@@ -36,7 +36,7 @@ pub fn edited(mut bytes: Vec<u8>, number: usize, edits: &[Edit]) -> Vec<u8> {
 
 /// The games of the targets.
 pub fn games() -> Registry {
-    let toys = bitstep_toy::registry();
+    let toys = bitstep_toy::registry().with(<bitstep_toy::meadow::Meadow>::rules());
     toys.with(bitstep_games::hockey::rules()).with(bitstep_games::saucers::rules())
 }
 
@@ -47,6 +47,8 @@ pub enum Match {
     CardsInTurns,
     Hockey,
     Saucers,
+    /// Its state takes two pieces, and is stored compressed.
+    Meadow,
 }
 
 impl Match {
@@ -57,6 +59,7 @@ impl Match {
             Self::CardsInTurns => ("cards", json!({"seats": 2, "frames": frames, "turns": true})),
             Self::Hockey => ("hockey", json!({"max_frames": frames})),
             Self::Saucers => ("saucers", json!({"max_frames": frames, "team_size": 2})),
+            Self::Meadow => ("meadow", json!({"frames": frames, "bytes": 5000})),
         };
         games().latest(game).expect("a game").setup(&config, 1).expect("a legal config")
     }

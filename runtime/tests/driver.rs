@@ -11,9 +11,10 @@ use bitstep_core::{
 use bitstep_net::{Hosting, LinkChoice, OnlineError, Server, ServerOptions};
 use bitstep_replays::{Comparison, Playback, Reason};
 use bitstep_runtime::{
-    Driver, Ending, Error, Lineup, LocalOptions, Options, Phase, Preferences, ReplayFiles,
-    TokenFiles,
+    Cue, Driver, Ending, Error, Lineup, LocalOptions, Options, Phase, Preferences, Presenter,
+    ReplayFiles, TokenFiles,
 };
+use bitstep_toy::meadow::Meadow;
 use bitstep_toy::planted::{self, FAULTY_FRAME, Fault};
 use serde_json::json;
 use tempfile::TempDir;
@@ -80,6 +81,15 @@ impl Room {
     }
 }
 
+/// A panic, as a crash does, leaves without a goodbye.
+fn crash(driver: Driver) {
+    let crash = std::thread::spawn(move || {
+        let _crashed = driver;
+        std::panic::resume_unwind(Box::new(()))
+    });
+    assert!(crash.join().is_err());
+}
+
 fn all_idle(drivers: &[&mut Driver]) -> bool {
     drivers.iter().all(|driver| driver.is_idle())
 }
@@ -128,12 +138,7 @@ fn a_guest_that_starts_again_is_back_in_its_seat_and_its_replay_goes_on() {
     room.run(&mut [&mut stranger, &mut host], |all| all[0].phase() == Phase::Failed);
     assert!(matches!(stranger.error(), Some(Error::Online(OnlineError::Full))));
 
-    // A panic, as a crash does, leaves without a goodbye.
-    let crash = std::thread::spawn(move || {
-        let _crashed = crashed;
-        std::panic::resume_unwind(Box::new(()))
-    });
-    assert!(crash.join().is_err());
+    crash(crashed);
     let mut guest = room.join(&host, 1);
     room.run(&mut [&mut host, &mut guest], all_idle);
     assert!(guest.report().unwrap().ending.is_as_agreed());
@@ -198,4 +203,56 @@ fn a_desync_ends_both_sides_as_a_desync_and_their_replays_say_so() {
         playback.play_to_end().unwrap();
         assert_eq!(playback.ending().map(|ending| ending.reason), Some(Reason::Desync));
     }
+}
+
+fn meadow_room(frames: u32) -> (Room, Driver) {
+    let rules = <Meadow>::rules();
+    let room = Room::new(Registry::default().with(rules.clone()));
+    let hosting = Hosting::new(rules.setup(&json!({"frames": frames}), 1).unwrap(), vec![1]);
+    let host = room.host(hosting, Lineup::host(&[], 2, person()).unwrap());
+    (room, host)
+}
+
+#[test]
+fn with_a_large_state_those_who_come_late_are_shown_the_present_and_record_the_whole_match() {
+    let (room, mut host) = meadow_room(500);
+    let mut crashed = room.join(&host, 1);
+    room.run(&mut [&mut host, &mut crashed], |all| {
+        let playing = all[1].online().unwrap().current_match();
+        playing.is_some_and(|playing| playing.settled().frame() > 200)
+    });
+    let mut spectator = room.join(&host, 2);
+    room.run(&mut [&mut host, &mut crashed, &mut spectator], |all| {
+        all[2].phase() == Phase::Playing
+    });
+    crash(crashed);
+    let mut guest = room.join(&host, 1);
+    room.run(&mut [&mut host, &mut guest, &mut spectator], all_idle);
+
+    for late in [&mut guest, &mut spectator] {
+        assert!(late.report().unwrap().ending.is_as_agreed());
+        let compared =
+            bitstep_replays::diff(&replay_of(&host)[..], &replay_of(late)[..], &room.games);
+        assert!(matches!(compared, Ok(Comparison::Identical { frames: 500 })));
+        let mut told = 0;
+        Presenter::default().follow(late.frames(), |cue: Cue<Meadow>| {
+            told += u32::from(matches!(cue, Cue::Settled { .. }))
+        });
+        assert!((1..=300).contains(&told), "{told}");
+    }
+}
+
+#[test]
+fn a_desync_in_a_large_state_is_explained_in_the_replay() {
+    let (mut room, mut host) = meadow_room(100);
+    let games =
+        std::mem::replace(&mut room.games, Registry::default().with(Meadow::<true>::rules()));
+    let mut guest = room.join(&host, 1);
+    room.run(&mut [&mut host, &mut guest], all_idle);
+    let ending = &host.report().unwrap().ending;
+    assert!(matches!(ending, Ending::Desync { frame: 20, left_out: None, .. }), "{ending:?}");
+    let replay = replay_of(&host);
+    let mut playback = Playback::open(&replay[..], &games).unwrap();
+    playback.play_to_end().unwrap();
+    assert_eq!(playback.dispute().unwrap()[0].path, "state.grass[12499]");
 }

@@ -69,3 +69,14 @@ fn a_list_in_bulk_that_ends_within_an_item_is_refused() {
     bytes[0] -= 1;
     assert!(codec::from_canonical::<Swarm>(&bytes).is_err());
 }
+
+#[test]
+fn the_physics_types_can_be_part_of_a_state() {
+    use bitstep_core::physics::{Arc, Segment, Wall};
+
+    let walls = [
+        Wall::Segment(Segment::new(Vec2::X, Vec2::Y * 3)),
+        Wall::Arc(Arc::new(Vec2::X, bitstep_core::Fixed::ONE, Vec2::X, Vec2::Y)),
+    ];
+    assert_eq!(codec::from_canonical(&codec::canonical(&walls)), Ok(walls));
+}

@@ -100,3 +100,15 @@ fn a_forfeit_is_placed_last_and_a_tie_has_no_winner() {
     assert_eq!((forfeit.winner(), forfeit.places), (Some(2), vec![2, 1, 0]));
     assert_eq!(Standing::by_score(scores(), &[true], false).winner(), None);
 }
+
+#[test]
+fn remainders_signs_sums_and_lerps_are_as_for_reals() {
+    assert_eq!([fixed(7.5) % fixed(2.0), fixed(-7.5) % fixed(2.0)], [fixed(1.5), fixed(-1.5)]);
+    assert_eq!(fixed(7.5) % Fixed::ZERO, Fixed::ZERO);
+    assert_eq!(Fixed::from_bits(i64::MIN) % Fixed::from_bits(-1), Fixed::ZERO);
+    assert_eq!([-STEP, 0.0, 9.5].map(|it| fixed(it).signum()), [-1, 0, 1].map(Fixed::int));
+    assert_eq!([0.5, -2.0, 4.25].map(fixed).iter().sum::<Fixed>(), fixed(2.75));
+    let (from, to) = (Vec2::X * 4, Vec2::Y * 8);
+    assert_eq!(from.lerp(to, fixed(0.25)), Vec2::new(fixed(3.0), fixed(2.0)));
+    assert_eq!([from.lerp(to, Fixed::ZERO), from.lerp(to, Fixed::ONE)], [from, to]);
+}

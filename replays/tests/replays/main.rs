@@ -5,6 +5,7 @@ mod comparing;
 mod hand_overs;
 mod hostile_files;
 mod interrupted_recording;
+mod large_states;
 mod round_trip;
 mod seeking;
 

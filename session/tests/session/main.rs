@@ -13,3 +13,4 @@ mod rejoining;
 mod rogue;
 mod storms;
 mod sync_test;
+mod wasted_work;
