@@ -40,3 +40,18 @@ fn playground() -> Case {
     }
     trail.into_case(&format!("{WORLD_PREFIX}playground"))
 }
+
+/// Games' replays depend on these. A solver that gives other bits is a new `Solver` beside this one.
+#[test]
+fn the_first_solver_keeps_its_bits() {
+    let checksums = Vec::from_iter(cases().into_iter().map(|case| case.checksum));
+    let recorded = [
+        "62cf0a55c71c96ea",
+        "8e794d0e2ceac657",
+        "0bf0ef4aa1b102a9",
+        "595673968cb22eed",
+        "cc0f9c0bf28e5e2d",
+        "f08da059034bfcc2",
+    ];
+    assert_eq!(checksums, recorded);
+}
