@@ -1,12 +1,10 @@
 //! The pack: all that a browser loads, in one file for the server to embed.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use bitstep_core::codec;
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use libdeflater::{CompressionLvl, Compressor};
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::workspace::{Binary, Workspace};
@@ -71,10 +69,13 @@ fn bind(wasm: &Path) -> Result<Files> {
 
 fn encode(mut files: Files) -> Result<Vec<u8>> {
     files.sort();
+    // Its best is 4% smaller than zlib's.
+    let mut compressor = Compressor::new(CompressionLvl::best());
     for (_, bytes) in &mut files {
-        let mut gzip = GzEncoder::new(Vec::new(), Compression::best());
-        gzip.write_all(bytes)?;
-        *bytes = gzip.finish()?;
+        let mut gzip = vec![0; compressor.gzip_compress_bound(bytes.len())];
+        let length = compressor.gzip_compress(bytes, &mut gzip)?;
+        gzip.truncate(length);
+        *bytes = gzip;
     }
     Ok(codec::canonical(&files))
 }

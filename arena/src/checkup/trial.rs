@@ -123,14 +123,15 @@ impl Trial<'_> {
             self.place = format!("after frame {}, at the inputs {inputs}", live.frame());
             let mut loaded = self.load::<G>(&live)?;
             guess_wrongly(&live)?;
-            if live.frame() > 0 {
-                self.try_states::<G>(&live, &row)?;
-            }
+            let before = live.clone();
             live.step(&row)?;
             loaded.step(&row)?;
             check_frame::<G>(&live)?;
             rollbacks.step(&row)?;
             compare_loaded(&live, &loaded)?;
+            if before.frame() > 0 {
+                self.try_states::<G>(&before, &row)?;
+            }
             if let Some(Some(input)) = row.into_iter().next() {
                 first_seat_inputs.push(input);
             }

@@ -7,6 +7,8 @@ use super::report::{Case, Trail, WORLD_PREFIX};
 
 const SCENE_STEPS: usize = 150;
 const PLAYGROUND_STEPS: usize = 400;
+/// The world is hashed once in so many steps, which keeps the report small.
+const HASH_PERIOD: usize = 10;
 
 pub fn cases() -> Vec<Case> {
     vec![
@@ -22,10 +24,12 @@ pub fn cases() -> Vec<Case> {
 fn play(name: &str, scene: &Scene) -> Case {
     let (mut world, ids) = scene.build();
     let mut trail = Trail::default();
-    for step in 0..SCENE_STEPS {
+    for first in (0..SCENE_STEPS).step_by(HASH_PERIOD) {
         let mut events = Vec::new();
-        scene.step(&mut world, &ids, step, &mut events);
-        trail.add(&(codec::checksummed(&world), events.len()));
+        for step in first..first + HASH_PERIOD {
+            scene.step(&mut world, &ids, step, &mut events);
+        }
+        trail.add(&(codec::checksummed(&world), events.len() as u64));
     }
     trail.into_case(&format!("{WORLD_PREFIX}{name}"))
 }
@@ -33,10 +37,16 @@ fn play(name: &str, scene: &Scene) -> Case {
 fn playground() -> Case {
     let mut playground = Playground::default();
     let mut trail = Trail::default();
-    for _ in 0..PLAYGROUND_STEPS {
+    for _ in 0..PLAYGROUND_STEPS / HASH_PERIOD {
         let mut events = Vec::new();
-        playground.step(&mut events);
-        trail.add(&(codec::checksummed(&playground.world), playground.character, events.len()));
+        for _ in 0..HASH_PERIOD {
+            playground.step(&mut events);
+        }
+        trail.add(&(
+            codec::checksummed(&playground.world),
+            playground.character,
+            events.len() as u64,
+        ));
     }
     trail.into_case(&format!("{WORLD_PREFIX}playground"))
 }
@@ -46,12 +56,12 @@ fn playground() -> Case {
 fn the_first_solver_keeps_its_bits() {
     let checksums = Vec::from_iter(cases().into_iter().map(|case| case.checksum));
     let recorded = [
-        "62cf0a55c71c96ea",
-        "8e794d0e2ceac657",
-        "0bf0ef4aa1b102a9",
-        "595673968cb22eed",
-        "cc0f9c0bf28e5e2d",
-        "f08da059034bfcc2",
+        "b89043e0bd5fbcf1",
+        "7b864b0acfbb1bc2",
+        "3885b547b5cf7d2d",
+        "830ee8c416bdbf62",
+        "f12a6f4e87596b60",
+        "f26bc7f223122ef0",
     ];
     assert_eq!(checksums, recorded);
 }

@@ -158,7 +158,7 @@ fn peers_of_different_versions_are_told_so_and_play_nothing() {
             r#""version":9"#,
             "join the host: its program plays online by version 9",
         ),
-        (r#"1,"message":{"wish""#, r#"9,"message":{"wish""#, "A guest could not join: its program"),
+        (r#"2,"message":{"wish""#, r#"9,"message":{"wish""#, "A guest could not join: its program"),
         (r#""turns":"#, r#""newer":"#, "cannot play the host's config: `newer`"),
     ] {
         let said = words_after(from, to);

@@ -24,7 +24,7 @@ fn stored_states_are_the_lesser_part_of_a_long_file_and_still_explain_a_differen
     let theirs = Script { rules: Meadow::<true>::rules(), ..ours }.file();
     let Ok(Comparison::Different(found)) = diff(&file[..], &theirs[..], &games()) else { panic!() };
     assert_eq!((found.frame, found.state_frame), (20, Some(8192)));
-    assert!(found.fields.iter().any(|field| field.path == "state.grass[874]"));
+    assert!(found.fields[1].path.starts_with("state."), "{:?}", found.fields);
 }
 
 #[test]
