@@ -17,9 +17,9 @@ const COMPRESSION_LEVEL: u8 = 1;
 /// The first byte of each block of a large state.
 const FIRST_PIECE: u8 = 0;
 const LATER_PIECE: u8 = 1;
-/// A state is given field names only up to this many bytes, or twice this machine's own state: with
+/// A state is given field names only up to this many bytes, or four times this machine's own state: with
 /// names, a byte may take hundreds.
-const NAMED_BYTES_LIMIT: usize = 64 << 10;
+const NAMED_BYTES_LIMIT: usize = 1 << 20;
 
 /// A state that the recording machine had.
 pub struct StoredState {
@@ -83,7 +83,7 @@ impl StoredState {
 
     /// As compact JSON; `None` if it is unreadable or over a limit.
     pub fn text(&self, game: &Simulation) -> Option<String> {
-        let limit = NAMED_BYTES_LIMIT.max(2 * game.state_bytes().len()).min(STATE_LIMIT);
+        let limit = NAMED_BYTES_LIMIT.max(4 * game.state_bytes().len()).min(STATE_LIMIT);
         match self.form {
             Form::Json => Some(json::read::<Value>(&self.bytes).ok()?.to_string()),
             Form::Canonical if self.bytes.len() > limit => None,

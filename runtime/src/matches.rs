@@ -116,7 +116,7 @@ impl Match {
     ) -> Result<Option<String>, Warning> {
         let Some(mut recording) = self.recording.take() else { return Ok(None) };
         if self.newest().frame() > self.settled.frame() {
-            let cause = "the match ended here before its earlier frames had all come";
+            let cause = "its frames from before this machine came in could not all be had";
             let cause = std::io::Error::other(cause);
             return Err(Warning::RecordingStopped { name: recording.name, cause });
         }

@@ -20,7 +20,7 @@ use crate::saved_seat::{SavedSeat, Slot};
 use crate::source_event::{Ask, MatchStart, PeersState, SourceEvent};
 
 /// Of a state with more bytes than this, a replay keeps only the fields that differ.
-const SMALL_STATE: usize = 16 << 10;
+const WHOLE_STATE_LIMIT: usize = 16 << 10;
 
 pub struct OnlineSource {
     pub online: Online,
@@ -279,7 +279,7 @@ impl OnlineSource {
 fn peers_state(ended: &OnlineMatch) -> Option<PeersState> {
     let Outcome::Desync { theirs, .. } = ended.outcome()? else { return None };
     match theirs {
-        Some(state) if ended.settled().state_bytes().len() <= SMALL_STATE => {
+        Some(state) if ended.settled().state_bytes().len() <= WHOLE_STATE_LIMIT => {
             Some(PeersState::Whole(state.clone()))
         }
         _ => Some(PeersState::Fields(ended.session()?.disputed_fields()?.ok()?.to_vec())),

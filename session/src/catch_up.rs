@@ -70,7 +70,7 @@ impl CatchUp {
     /// The peer whose snapshot is coming in. Another's would be of another frame.
     pub fn busy_sender(&self, now: Duration) -> Option<u8> {
         let Basis::Undecided(download) = &self.basis else { return None };
-        download.source.filter(|(_, at)| now < *at + 2 * STALL).map(|(sender, _)| sender)
+        download.source.filter(|(_, at)| now < *at + 4 * STALL).map(|(sender, _)| sender)
     }
 
     /// The peer whose snapshot has been taken.

@@ -113,8 +113,8 @@ impl Chunk {
     /// Whether each row could be played in the match of which `game` is a frame.
     fn check(&self, game: &Simulation, config: &SessionConfig) -> Result<(), PacketError> {
         let fits = |stretch: &Stretch| (1..=STRETCH_FRAMES).contains(&stretch.rows.len());
-        if self.frame_count() > CHUNK_FRAMES || !self.stretches.iter().all(fits) {
-            return Err(PacketError::Impossible("too many frames"));
+        if !(1..=CHUNK_FRAMES).contains(&self.frame_count()) || !self.stretches.iter().all(fits) {
+            return Err(PacketError::Impossible("no frames, or too many"));
         }
         for row in self.stretches.iter().flat_map(|stretch| &stretch.rows) {
             let (inputs, _) = decode_row(row, game, config)?;

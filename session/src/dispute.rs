@@ -22,7 +22,7 @@ const SLOWEST_PACKING: f64 = 4e6;
 const SLOWEST_SENDING: f64 = 16e3;
 /// A state of up to so many bytes is sent with its field names, if those fit the other limit. It can
 /// then be compared even with a program that lays its state out differently.
-const SMALL_STATE: usize = 16 << 10;
+const NAMED_STATE: usize = 16 << 10;
 const NAMED_LIMIT: usize = 160 << 10;
 /// An outcome holds no state with more values than this, as each takes 72 bytes.
 const MOST_VALUES: usize = 1 << 21;
@@ -169,7 +169,7 @@ impl Finding {
 impl State {
     fn of(frame: &Simulation) -> Self {
         let bytes = frame.state_bytes();
-        let named = (bytes.len() <= SMALL_STATE).then(|| frame.state_text());
+        let named = (bytes.len() <= NAMED_STATE).then(|| frame.state_text());
         match named.filter(|text| text.len() <= NAMED_LIMIT) {
             Some(text) => Self::Json(text),
             None if bytes.len() <= STATE_LIMIT => Self::Canonical(bytes),
@@ -185,7 +185,7 @@ impl State {
                 serde_json::from_str(text).ok().map(|value: Value| value.to_string())
             }
             Self::Canonical(bytes)
-                if bytes.len() <= 4 * ours.state_bytes().len().max(SMALL_STATE) =>
+                if bytes.len() <= (4 * ours.state_bytes().len()).max(1 << 20) =>
             {
                 ours.describe_state_as_text(bytes).ok()
             }

@@ -25,7 +25,7 @@ pub enum Outcome {
     },
     /// A local player gave an input that is not of this game.
     BadInput(InputError),
-    /// The state that this machine was sent to start from is false. Nobody else is affected.
+    /// The state that this machine was sent to start from is false. The others see only that it has gone.
     #[non_exhaustive]
     BadSnapshot {
         /// The peer that sent it.

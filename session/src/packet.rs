@@ -179,7 +179,7 @@ pub struct Answer {
 #[derive(Serialize, Deserialize)]
 pub enum EarlierFrames {
     NotAsked,
-    /// The player has started from a snapshot itself.
+    /// The player has started from a snapshot itself, and lacks those or the frames that were wanted.
     Lacking,
     Here(Chunk),
 }

@@ -107,6 +107,9 @@ impl Spectator {
         for piece in &snapshot {
             self.take_piece(from, piece, arrived)?;
         }
+        // Another player's frames follow from a snapshot only if it is true. After the end, they may have left.
+        let has_whole_snapshot = !snapshot.is_empty() && self.catch_up.snapshot_sender().is_some();
+        self.asked.turns_to_next |= has_whole_snapshot && last.is_none();
         if let Some(chunk) = &chunk {
             let newest = self.backlog.back().unwrap_or(&self.current);
             self.catch_up.add_chunk(from, chunk, newest, &self.config)?;
@@ -201,8 +204,6 @@ impl Spectator {
                 let start = std::mem::replace(&mut self.current, snapshot.frame);
                 self.archive.skip_to(&self.current, start);
                 self.hand_overs.extend(snapshot.hand_overs);
-                // Another player's frames follow from it only if it is true.
-                self.asked.turns_to_next = true;
             }
             Some(Err(outcome)) => self.outcome = Some(outcome),
             None => {}
@@ -231,8 +232,8 @@ impl Spectator {
             return;
         };
         let newest = self.newest();
-        let has_no_later =
-            self.config.is_over(newest) || answered.last.is_some_and(|last| last <= newest.frame());
+        let has_no_later = self.config.is_over(newest)
+            || answered.last.is_some_and(|last| last <= newest.frame() || answered.lacks_earlier);
         let has_no_earlier = answered.lacks_earlier || self.archive.missing().is_none();
         if has_no_later && has_no_earlier && !self.spent.contains(&answered.peer) {
             self.spent.push(answered.peer);
@@ -250,7 +251,8 @@ impl Spectator {
             return None;
         }
         let stays = self.asked.is_answered && !self.asked.turns_to_next;
-        let first = if stays { self.asked.peer } else { self.asked.peer + 1 };
+        let next = if stays { self.asked.peer } else { self.asked.peer + 1 };
+        let first = self.catch_up.busy_sender(now).unwrap_or(next);
         // A guest may be absent, and has no frame that the regular peers lack.
         let peers = self.config.regular_peers();
         let mut in_turn = (first..first + peers).map(|peer| peer % peers);

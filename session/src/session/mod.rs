@@ -54,6 +54,7 @@ pub struct Session {
     log: Log,
     catch_up: CatchUp,
     gap_filling: GapFilling,
+    /// They are packed on demand, and a spectator is answered through a shared reference.
     offers: Cache<Offers>,
     /// After a desync among the members.
     disputed_fields: Option<Result<Vec<FieldDiff>, LeftOut>>,

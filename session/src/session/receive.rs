@@ -9,7 +9,7 @@ use crate::contact::Stance;
 use crate::open_seat::HOST;
 use crate::outcome::Outcome;
 use crate::pacer::{self, POSITION_STEPS};
-use crate::packet::{self, Aside, Body, DesyncEvidence, Packet, Report, Timing, Traffic};
+use crate::packet::{self, Aside, Body, DesyncEvidence, Packet, Report, Stamp, Timing, Traffic};
 use crate::packet_error::PacketError;
 use crate::peers::Peers;
 use crate::snapshot::Refutation;
@@ -36,7 +36,11 @@ impl Session {
         {
             return Ok(());
         }
+        // A member is heard by what it says of the match. To a guest, the host may say nothing else for long.
         if let Body::Aside(aside) = &packet.body {
+            if from == HOST && matches!(self.phase, Phase::Approaching) {
+                self.contact_mut(from).hear(Stamp { echo: None, ..packet.stamp }, arrived);
+            }
             return self.on_aside(from, aside);
         }
         let lets_guests_in = self.config.me == HOST && self.phase.is_live();

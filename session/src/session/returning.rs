@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::Session;
 use super::phase::Phase;
+use super::serving::LONGEST_SERVING;
 use crate::archive::Effort;
 use crate::chunk::Chunk;
 use crate::contact::Stance;
@@ -118,7 +119,8 @@ impl Session {
         let Some(missing) = self.log.archive.missing() else { return };
         let (last_giver, given_at) = self.gap_filling.giver;
         if let Phase::Ended(ended) = &self.phase
-            && self.now > given_at.max(ended.since) + EARLIER_PATIENCE
+            && self.now
+                > (given_at.max(ended.since) + EARLIER_PATIENCE).min(ended.since + LONGEST_SERVING)
         {
             self.log.archive.give_up_gap();
             return;
@@ -140,7 +142,8 @@ impl Session {
         }
     }
 
-    /// Whether play may start from the frame that we have. After a snapshot, every member that has the
+    /// Gives whether play may start from the frame that we have, and ends the session if it never can.
+    /// After a snapshot, every member that has the
     /// match must first report the same hash for it. Otherwise a false one would be a desync for all.
     pub(super) fn check_snapshot_with_members(&mut self) -> bool {
         let Some(sender) = self.catch_up.snapshot_sender().filter(|_| self.is_returning()) else {

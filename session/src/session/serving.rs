@@ -31,7 +31,7 @@ const EARLIER_BYTES: usize = 8 << 10;
 const FEWEST_SNAPSHOT_FRAMES: u32 = 120;
 /// An ended session stays this long after it was last asked for something, and no longer than the other.
 pub const SERVING_PATIENCE: Duration = Duration::from_secs(3);
-const LONGEST_SERVING: Duration = Duration::from_secs(120);
+pub const LONGEST_SERVING: Duration = Duration::from_secs(120);
 
 impl Session {
     /// The answer to a packet from a [`Spectator`](crate::Spectator); `None` if it needs nothing
@@ -52,10 +52,15 @@ impl Session {
                 None => frames_after(self.log.archive.first_frame()),
             },
         };
-        let earlier = earlier.map_or(EarlierFrames::NotAsked, |missing| {
-            let chunk = self.log.archive.earlier_chunk(missing, EARLIER_BYTES);
-            chunk.map_or(EarlierFrames::Lacking, EarlierFrames::Here)
-        });
+        let is_in_gap = |after: u32| chunk.is_none() && after < self.settled().frame();
+        let earlier = match (earlier, want) {
+            (Some(missing), _) => {
+                let chunk = self.log.archive.earlier_chunk(missing, EARLIER_BYTES);
+                chunk.map_or(EarlierFrames::Lacking, EarlierFrames::Here)
+            }
+            (None, Want::FramesAfter(after)) if is_in_gap(after) => EarlierFrames::Lacking,
+            (None, _) => EarlierFrames::NotAsked,
+        };
         let last = self.phase.has_ended().then(|| self.settled().frame());
         Ok(Some(codec::compact(&Answer { round, chunk, last, snapshot, earlier })))
     }

@@ -246,3 +246,25 @@ fn past_the_limit_a_desync_says_that_the_state_was_left_out() {
     assert_eq!(network.finish()[0], Some(Outcome::Desync { peer: 1, frame: 1, theirs: None }));
     assert_eq!(network.peers[0].session.disputed_fields(), Some(Err(LeftOut::TooLarge)));
 }
+
+#[test]
+#[ignore = "slow"]
+fn a_guest_waits_out_a_download_that_takes_longer_than_any_silence() {
+    let rules = <Meadow>::rules();
+    let setup = rules.setup(&json!({"bytes": 1_000_000, "frames": 6000}), 1).unwrap();
+    let mut network = Network::new(setup, &[0, 0], |_| rules.clone())
+        .with(|config| config.starts_from_snapshot = true)
+        .with_open_seats(&[(1, None)])
+        .with_faults("ping=300ms,loss=60%");
+    network.run_for(2500);
+    network.start_as(1, 1);
+    while network.peers[1].live_frames.is_empty() {
+        network.tick();
+        // Or the host's frames would take gigabytes.
+        let frames = &mut network.peers[0].frames;
+        let (last, start) = (frames.len() - 1, frames[0].clone());
+        frames[last] = start;
+        assert_eq!(network.peers[1].session.outcome(), None);
+    }
+    assert!(network.now > Duration::from_secs(35), "{:?}", network.now);
+}
