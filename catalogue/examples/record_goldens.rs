@@ -265,7 +265,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     if let Some(case) = report.cases.iter().find(|case| !case.ok) {
         return Err(case.to_string().into());
     }
-    fs::write(folder.join(REFERENCE), serde_json::to_string_pretty(&report)? + "\n")?;
+    // A case to a line: it is built into the web client, and people read its diffs.
+    let reference = serde_json::to_string(&report)?.replace("{\"name\"", "\n{\"name\"");
+    fs::write(folder.join(REFERENCE), reference + "\n")?;
     println!("digest {}", report.digest);
     Ok(())
 }

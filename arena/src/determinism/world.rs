@@ -8,7 +8,7 @@ use super::report::{Case, Trail, WORLD_PREFIX};
 const SCENE_STEPS: usize = 150;
 const PLAYGROUND_STEPS: usize = 400;
 /// The world is hashed once in so many steps, which keeps the report small.
-const HASH_PERIOD: usize = 10;
+const HASH_PERIOD: usize = 50;
 
 pub fn cases() -> Vec<Case> {
     vec![
@@ -56,12 +56,12 @@ fn playground() -> Case {
 fn the_first_solver_keeps_its_bits() {
     let checksums = Vec::from_iter(cases().into_iter().map(|case| case.checksum));
     let recorded = [
-        "b89043e0bd5fbcf1",
-        "7b864b0acfbb1bc2",
-        "3885b547b5cf7d2d",
-        "830ee8c416bdbf62",
-        "f12a6f4e87596b60",
-        "f26bc7f223122ef0",
+        "583fdb2e41f91a8b",
+        "f638ec7d4a5ee58b",
+        "a39f938f7d84cb21",
+        "04a992e7ce0b596c",
+        "ac2cd32f6d7c2002",
+        "4f031724326e8844",
     ];
     assert_eq!(checksums, recorded);
 }
