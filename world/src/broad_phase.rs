@@ -14,13 +14,14 @@ use crate::design::Design;
 use crate::grid::Grid;
 use crate::joint::JointPlan;
 use crate::math::Point;
+use crate::part::Part;
 use crate::proxy::{Proxy, Role, Traits};
 use crate::state::State;
 use crate::table::Table;
 
 /// A loose box has room for so many steps of its body's motion, and a share of its size.
 const STEPS_AHEAD: i64 = 3;
-const LOOSE_BITS: u32 = 2;
+const LOOSE_BITS: u32 = 3;
 const LEAST_SLACK: i64 = 10 * MILLIMETRE;
 const MOST_SLACK: i64 = 250 * MILLIMETRE;
 /// A body with more neighbours than this keeps no list of them, which bounds the memory.
@@ -34,6 +35,8 @@ pub struct BroadPhase {
     pub proxies: Vec<Proxy>,
     pub traits: Vec<Traits>,
     designs: Vec<Option<Shared<Design>>>,
+    /// Copies, which spare most contacts two pointers to follow.
+    lone_parts: Vec<Option<Part>>,
     /// For a dynamic body, at least those whose loose boxes overlap its own, in order. `None` in a crowd.
     neighbours: Vec<Option<Vec<u16>>>,
     /// The bodies that move in the next step, in order. The slot of each is its place here, plus 1.
@@ -86,6 +89,11 @@ impl BroadPhase {
     #[inline]
     pub fn design(&self, body: u16) -> &Design {
         self.designs[usize::from(body)].as_ref().expect("only a body that is there has a box")
+    }
+
+    #[inline]
+    pub fn lone_part(&self, body: u16) -> Option<&Part> {
+        self.lone_parts[usize::from(body)].as_ref()
     }
 
     /// Takes some off the front of `movers`, and gives in order the pairs that those own and whose
@@ -154,6 +162,7 @@ impl BroadPhase {
         self.proxies.resize(count, Proxy::ABSENT);
         self.traits.resize(count, Traits::default());
         self.designs.resize(count, None);
+        self.lone_parts.resize(count, None);
         self.neighbours.resize(count, None);
         self.design_table.follow(&state.designs, |index, _, design| {
             let body = index as u16;
@@ -163,6 +172,7 @@ impl BroadPhase {
             self.traits[index] =
                 design.map(|it| Traits::of(it, &state.settings)).unwrap_or_default();
             self.designs[index] = design.cloned();
+            self.lone_parts[index] = design.and_then(|it| it.lone_part()).cloned();
             match (self.sensors.binary_search(&body), design.is_some_and(|it| it.has_sensor)) {
                 (Ok(_), false) => self.sensors.retain(|other| *other != body),
                 (Err(place), true) => self.sensors.insert(place, body),

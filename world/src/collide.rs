@@ -128,9 +128,9 @@ impl Collisions {
                 return;
             }
         }
-        // Each dynamic body is within its reach of its centre.
-        let farthest = side_a.traits.reach + side_b.traits.reach + CONTACT_MARGIN;
-        if side_a.traits.mass > 0 && place.within(1 << 30).squared() > farthest * farthest {
+        let rotation = side_a.proxy.pose.rotation.sees(side_b.proxy.pose.rotation);
+        let b_in_a = Pose { position: place, rotation };
+        if side_a.traits.mass > 0 && side_a.traits.is_clear_of(side_b.traits, &b_in_a) {
             return;
         }
         let blank = Contact {
@@ -141,23 +141,20 @@ impl Collisions {
             ..Contact::default()
         };
         if !broad.are_joined(a, b) {
-            self.find_anew(broad, &blank, [side_a, side_b], place, before);
+            self.find_anew(broad, &blank, [side_a, side_b], b_in_a, before);
         }
     }
 
-    /// `place` is B's centre in A's frame.
     #[inline(never)]
     fn find_anew(
         &mut self,
         broad: &BroadPhase,
         blank: &Contact,
         [a, b]: [Side; 2],
-        place: Point,
+        b_in_a: Pose,
         before: &[Contact],
     ) {
         let limit = self.contacts.len() + self.room();
-        let rotation = a.proxy.pose.rotation.sees(b.proxy.pose.rotation);
-        let b_in_a = Pose { position: place, rotation };
         for_near_parts(broad, blank.body_a, blank.body_b, &b_in_a, |part_a, part_b| {
             if self.contacts.len() == limit || !part_a.surface.collides_with(&part_b.surface) {
                 return;
@@ -166,7 +163,7 @@ impl Collisions {
             let placed = part_b.hull.placed(&pose);
             if let Some(manifold) = Manifold::of(part_a, &placed, pose.position, CONTACT_MARGIN) {
                 let sides = [(part_a, a.traits), (part_b, b.traits)];
-                let mut contact = contact_of(*blank, &manifold, sides, place);
+                let mut contact = contact_of(*blank, &manifold, sides, b_in_a.position);
                 inherit_impulses(&mut contact, before);
                 self.add(&contact, [a, b], Point::ZERO, 0);
             }
@@ -221,10 +218,10 @@ pub fn for_near_parts(
     b_in_a: &Pose,
     mut visit: impl FnMut(&Part, &Part),
 ) {
-    let (design_a, design_b) = (broad.design(a), broad.design(b));
-    if let (Some(part_a), Some(part_b)) = (design_a.lone_part(), design_b.lone_part()) {
+    if let (Some(part_a), Some(part_b)) = (broad.lone_part(a), broad.lone_part(b)) {
         return visit(part_a, part_b);
     }
+    let (design_a, design_b) = (broad.design(a), broad.design(b));
     for part_b in &design_b.parts {
         let area: Bounds = part_b.bounds().placed(b_in_a).grown(CONTACT_MARGIN);
         design_a.parts_within(&area, |part_a| visit(part_a, part_b));

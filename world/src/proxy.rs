@@ -130,6 +130,22 @@ impl Traits {
         }
     }
 
+    /// Whether two dynamic bodies can have no contact, judged by the circle and the box round each.
+    /// Most near pairs have none, and this tells with a single branch.
+    #[inline]
+    pub fn is_clear_of(&self, other: &Self, other_pose: &Pose) -> bool {
+        let place = other_pose.position.within(1 << 30);
+        let farthest = self.reach + other.reach + CONTACT_MARGIN;
+        let room = self.rounding + other.rounding + CONTACT_MARGIN + MILLIMETRE;
+        let rotation = other_pose.rotation;
+        let own_pose = Pose { position: rotation.undo(-place), rotation: rotation.inverse() };
+        let other_here = other.core.placed(&Pose { position: place, rotation });
+        let may_touch = (place.squared() <= farthest * farthest)
+            & self.core.grown(room).overlaps(&other_here)
+            & other.core.grown(room).overlaps(&self.core.placed(&own_pose));
+        !may_touch
+    }
+
     /// The solver's speed of the rim, ω R, for radians a second. It is not held to its limit.
     #[inline]
     pub fn rim_speed(&self, spin: Fixed) -> i64 {
