@@ -252,8 +252,8 @@ fn details(entry: &Entry) -> Card<Action> {
         Button::new("Compare", Action::CompareWith(name())),
     ]);
     let rename = |name: String| {
-        let prompt = Prompt::for_replay_title(&notes::title(&name));
-        Screen::Rename(name, prompt)
+        let title = notes::Notes::load().unwrap_or_default().of(&name).title;
+        Screen::Rename(name, Prompt::for_replay_title(&title))
     };
     card.buttons([
         Button::new(
