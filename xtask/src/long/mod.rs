@@ -52,7 +52,8 @@ impl Check {
         match self {
             Self::Tests => {
                 let tests = ["--no-fail-fast", "--", "--ignored", "--skip", ENGINE_TESTS];
-                Ok(workspace.command("./test.sh").args(tests).run()?)
+                // On two cores, a test with five browsers starves any other that runs beside it.
+                Ok(workspace.command("./test.sh").args(tests).arg("--test-threads=1").run()?)
             }
             Self::Browsers => {
                 let install =
