@@ -176,7 +176,8 @@ impl Network {
 
     pub fn tick(&mut self) {
         self.now += TICK;
-        assert!(self.now.as_secs() < 400, "the test hangs");
+        // The longest match, which is in the benchmark, takes ten minutes.
+        assert!(self.now.as_secs() < 900, "the test hangs");
         for (&(from, to), link) in &mut self.links {
             let peer = &mut self.peers[usize::from(to)];
             while let Some((packet, at)) = link.receive(self.now) {
