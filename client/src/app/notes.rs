@@ -75,9 +75,14 @@ pub fn file_name(name: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
+/// Empty if a replay has been given none.
+pub fn given_title(name: &str) -> String {
+    Notes::load().unwrap_or_default().of(name).title
+}
+
 /// What a replay is called on the screen.
 pub fn title(name: &str) -> String {
-    let title = Notes::load().unwrap_or_default().of(name).title;
+    let title = given_title(name);
     if title.is_empty() { file_name(name).to_owned() } else { title }
 }
 

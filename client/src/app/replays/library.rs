@@ -252,8 +252,8 @@ fn details(entry: &Entry) -> Card<Action> {
         Button::new("Compare", Action::CompareWith(name())),
     ]);
     let rename = |name: String| {
-        let title = notes::Notes::load().unwrap_or_default().of(&name).title;
-        Screen::Rename(name, Prompt::for_replay_title(&title))
+        let prompt = Prompt::for_replay_title(&notes::given_title(&name));
+        Screen::Rename(name, prompt)
     };
     card.buttons([
         Button::new(
