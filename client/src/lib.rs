@@ -20,6 +20,8 @@ mod keys;
 mod output;
 mod platform;
 mod replay_time;
+
+mod actions;
 mod settings;
 mod summary;
 mod wording;

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::keys::Bindings;
+use crate::actions::Binding;
 use crate::platform;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,7 +22,8 @@ pub struct Settings {
     pub finger_lead: f32,
     /// The address of a club's room server; empty for none.
     pub server: String,
-    pub keys: Bindings,
+    /// The actions that have been rebound.
+    pub controls: Vec<Binding>,
     /// Keys of a later version, which saving must not lose.
     #[serde(flatten)]
     unknown_keys: Map<String, Value>,
@@ -41,7 +42,7 @@ impl Default for Settings {
             dead_zone: 0.15,
             finger_lead: 40.0,
             server: String::new(),
-            keys: Bindings::default(),
+            controls: Vec::new(),
             unknown_keys: Map::new(),
             is_unreadable: false,
         }

@@ -35,6 +35,7 @@ fn a_moved_key_does_its_new_job() {
     let display = Display::new();
     let machine = Machine::here().with_display(&display);
     fs::create_dir(machine.path("bitstep")).unwrap();
-    machine.write("bitstep/settings.json", r#"{"keys": {"D": "J"}}"#);
+    let binding = r#"{"game": "hockey", "action": "Move right", "on": "keys", "inputs": ["J"]}"#;
+    machine.write("bitstep/settings.json", format!(r#"{{"controls": [{binding}]}}"#));
     assert!(mallet_with_key_held(&machine, &display, PLACE_OF_J) > 0.4);
 }

@@ -55,7 +55,7 @@ impl Devices {
         if let Some(symbols) = self.keyboard.take_layout() {
             controls.hints.symbols = symbols;
         }
-        controls.read(events, held, self.pads.read(), is_steering, now);
+        controls.read(events, held, self.pads.read(), now);
         clear_input_queue();
     }
 

@@ -6,7 +6,9 @@ use crate::view::{Hints, ViewKind, theme};
 /// What the game is about, and how so many people work its controls.
 pub fn add_help<A: Clone>(card: &mut Card<A>, kind: &ViewKind, hints: &Hints, people: usize) {
     card.text(kind.help, theme::TEXT);
-    card.text((kind.controls_help)(hints, people), theme::QUIET);
+    for line in (kind.controls_help)(hints, people).lines() {
+        card.text(line, theme::QUIET);
+    }
     if people > 1 {
         card.text(kind.second_player_help, theme::QUIET);
     }

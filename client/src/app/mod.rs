@@ -3,13 +3,13 @@
 mod choices;
 mod devices;
 mod help;
-mod key_settings;
 mod menu;
 mod notes;
 mod order;
 mod page;
 mod play;
 mod played;
+mod rebinding;
 mod replays;
 mod root;
 mod settings;

@@ -86,16 +86,16 @@ impl App {
         if let Some(is_touch) = platform::take_is_touch() {
             self.controls.hints.device = if is_touch { Device::Touch } else { Device::Keyboard };
         }
-        self.controls.follow(&self.shared.settings);
-        let is_steering = self.page.as_match().is_some_and(MatchPage::is_steering);
-        devices.read(&mut self.controls, is_steering, now);
+        let window = Rect::new(0.0, 0.0, screen_width(), screen_height());
+        let play_area = self.page.as_match().and_then(|page| page.play_area(window));
+        self.controls.follow(&self.shared.settings, self.shared.keymap(), play_area);
+        devices.read(&mut self.controls, play_area.is_some(), now);
         if platform::take_back() {
             self.controls.press_back();
         }
         if self.controls.was_pressed(KeyCode::F11) && !platform::IS_BROWSER {
             self.shared.change_settings(|settings| settings.full_screen = !settings.full_screen);
         }
-        let window = Rect::new(0.0, 0.0, screen_width(), screen_height());
         if let Page::Match(page) = &mut self.page {
             page.react(&self.controls, window, now);
         }

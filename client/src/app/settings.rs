@@ -4,10 +4,9 @@ use std::f32::consts::TAU;
 
 use bitstep_net::ServerUrl;
 
-use super::key_settings::KeysScreen;
+use super::rebinding::Rebinding;
 use super::shared::Shared;
 use crate::platform;
-use crate::settings::Settings;
 use crate::ui::{Answer, Button, Card, Prompt, Ui};
 use crate::view::Sound;
 
@@ -17,24 +16,26 @@ pub enum SettingsScreen {
     List,
     Name(Prompt),
     Server(Prompt),
-    Keys(KeysScreen),
+    Controls(Rebinding),
 }
 
 impl SettingsScreen {
     /// Gives whether the player has left it.
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> bool {
         match self {
-            Self::List => match card(&shared.settings).show(ui) {
+            Self::List => match card(shared).show(ui) {
                 Some(Press::Change(change)) => change.apply(shared),
                 Some(Press::Name) => *self = Self::Name(Prompt::for_name(&shared.settings.name)),
                 Some(Press::Server) => {
                     *self = Self::Server(Prompt::for_server(&shared.settings.server));
                 }
-                Some(Press::Keys) => *self = Self::Keys(KeysScreen::List),
+                Some(Press::Controls) => {
+                    *self = Self::Controls(Rebinding::new(ui.controls.hints.device))
+                }
                 Some(Press::Back) => return true,
                 None => {}
             },
-            Self::Keys(screen) => {
+            Self::Controls(screen) => {
                 if screen.show(ui, shared) {
                     *self = Self::List;
                 }
@@ -79,7 +80,7 @@ enum Press {
     Change(Change),
     Name,
     Server,
-    Keys,
+    Controls,
     Back,
 }
 
@@ -114,7 +115,8 @@ fn nudge(value: &mut f32, steps: f32, step: f32) {
     *value = ((*value / step).round() + steps) * step;
 }
 
-fn card(settings: &Settings) -> Card<Press> {
+fn card(shared: &Shared) -> Card<Press> {
+    let settings = &shared.settings;
     let mut card = Card::new("Settings");
     let name = match settings.name.as_str() {
         "" => "Set your name".to_owned(),
@@ -129,7 +131,10 @@ fn card(settings: &Settings) -> Card<Press> {
     stepper("Key and stick speed", percent(settings.stick_speed), Change::StickSpeed);
     stepper("Stick dead zone", percent(settings.dead_zone), Change::DeadZone);
     stepper("Lead on the finger", format!("{:.0} px", settings.finger_lead), Change::FingerLead);
-    let mut row = vec![Button::new("Keys", Press::Keys)];
+    let mut row = Vec::new();
+    if !shared.keymap().actions.is_empty() {
+        row.push(Button::new("Controls", Press::Controls));
+    }
     if platform::has_full_screen() {
         let screen = if settings.full_screen { "Full screen: on" } else { "Full screen: off" };
         row.push(Button::new(screen, Press::Change(Change::FullScreen)));

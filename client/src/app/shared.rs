@@ -6,6 +6,7 @@ use super::choices::Choices;
 use super::notes;
 use super::played::Played;
 use super::toast::Toast;
+use crate::actions::Keymap;
 use crate::output::Output;
 use crate::platform;
 use crate::program::Program;
@@ -72,6 +73,17 @@ impl Shared {
     /// The one that the menu is about.
     pub fn game(&self) -> Option<&str> {
         self.game.as_deref()
+    }
+
+    /// That game's. It has no actions if the game has no view.
+    pub fn keymap(&self) -> Keymap {
+        let Ok(rules) = self.program.rules(self.game()) else { return Keymap::default() };
+        let kind = self.program.view(rules.name(), rules.version());
+        Keymap {
+            game: rules.name(),
+            actions: kind.map_or(&[], |kind| kind.actions),
+            bindings: self.settings.controls.clone(),
+        }
     }
 
     pub fn choose_game(&mut self, game: &str) {

@@ -27,17 +27,37 @@ impl Pads {
 fn read_pad(pad: &gilrs::Gamepad) -> Pad {
     use gilrs::{Axis, Button};
 
-    // Some pads report their D-pad as two axes, and others as four buttons.
-    let lean = |stick, dpad, more, less| {
-        pad.value(stick) + pad.value(dpad) + f32::from(pad.is_pressed(more))
-            - f32::from(pad.is_pressed(less))
-    };
-    let right = lean(Axis::LeftStickX, Axis::DPadX, Button::DPadRight, Button::DPadLeft);
-    let up = lean(Axis::LeftStickY, Axis::DPadY, Button::DPadUp, Button::DPadDown);
-    let buttons = [Button::South, Button::East, Button::West, Button::North, Button::Start];
+    use crate::view::vec2;
+
+    let amount = |button| pad.button_data(button).map_or(0.0, |data| data.value());
+    // Some pads report their cross as two axes, and others as four buttons.
+    let cross = |button, axis, sign: f32| amount(button).max(sign * pad.value(axis));
+    let stick = |right, up| vec2(pad.value(right), -pad.value(up));
     Pad {
-        stick: crate::view::vec2(right, -up),
-        buttons: buttons.map(|button| pad.is_pressed(button)),
+        id: Some(pad.id().into()),
+        buttons: [
+            amount(Button::South),
+            amount(Button::East),
+            amount(Button::West),
+            amount(Button::North),
+            // gilrs calls the shoulders triggers, and the triggers second triggers.
+            amount(Button::LeftTrigger),
+            amount(Button::RightTrigger),
+            amount(Button::LeftTrigger2),
+            amount(Button::RightTrigger2),
+            amount(Button::Select),
+            amount(Button::LeftThumb),
+            amount(Button::RightThumb),
+            cross(Button::DPadUp, Axis::DPadY, 1.0),
+            cross(Button::DPadLeft, Axis::DPadX, -1.0),
+            cross(Button::DPadDown, Axis::DPadY, -1.0),
+            cross(Button::DPadRight, Axis::DPadX, 1.0),
+        ],
+        is_start_held: pad.is_pressed(Button::Start),
+        sticks: [
+            stick(Axis::LeftStickX, Axis::LeftStickY),
+            stick(Axis::RightStickX, Axis::RightStickY),
+        ],
     }
 }
 

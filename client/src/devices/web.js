@@ -22,13 +22,24 @@ export function play(samples, sampleRate, gain) {
   source.start();
 }
 
-// The numbers are those of the Gamepad API's standard layout.
+// In the Gamepad API's standard layout: Start, and then the buttons in the order of `PadInput`.
+const BUTTONS = [9, 0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 12, 14, 13, 15];
+
+function connectedPads() {
+  try {
+    return [...navigator.getGamepads()].filter((pad) => pad?.connected);
+  } catch {
+    // An insecure page may have no such function, and a frame may be forbidden to call it.
+    return [];
+  }
+}
+
 export function readPads() {
-  const pads = [...(navigator.getGamepads?.() ?? [])].filter((pad) => pad?.connected);
-  return pads.flatMap(({ axes: [x = 0, y = 0], buttons }) => {
-    const held = (index) => Number(buttons[index]?.pressed ?? false);
-    return [x + held(15) - held(14), y + held(13) - held(12), ...[0, 1, 2, 3, 9].map(held)];
-  });
+  return connectedPads().flatMap(({ index = 0, axes, buttons }) => [
+    index,
+    ...[0, 1, 2, 3].map((axis) => axes[axis] ?? 0),
+    ...BUTTONS.map((button) => buttons[button]?.value ?? 0),
+  ]);
 }
 
 const codes = (prefix, names) => [...names].map((name) => prefix + name);

@@ -7,7 +7,7 @@ use crate::view::{Pad, Sound, Vec2, vec2};
 #[wasm_bindgen(module = "/src/devices/web.js")]
 extern "C" {
     fn play(samples: &[f32], rate: u32, gain: f32);
-    /// For each pad: right, down, and its five buttons.
+    /// For each pad: its number, its four axes, Start, and its other buttons.
     #[wasm_bindgen(js_name = readPads)]
     fn read_pads() -> Vec<f32>;
     /// A symbol for each of `keys::ROWS`, or a space where it is not known.
@@ -37,9 +37,11 @@ impl Pads {
     }
 
     pub fn read(&mut self) -> Vec<Pad> {
-        let pad = |&[x, y, ref buttons @ ..]: &[f32; 7]| Pad {
-            stick: vec2(x, y),
-            buttons: buttons.map(|held| held > 0.5),
+        let pad = |&[id, x, y, right_x, right_y, start, buttons @ ..]: &[f32; 21]| Pad {
+            id: Some(id as usize),
+            buttons,
+            is_start_held: start > 0.5,
+            sticks: [vec2(x, y), vec2(right_x, right_y)],
         };
         read_pads().as_chunks().0.iter().map(pad).collect()
     }

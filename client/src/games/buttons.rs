@@ -1,7 +1,7 @@
 //! Buttons that a view draws itself, large enough for a finger, and each with its key.
 
 use bitstep::view::{
-    Align, Controls, Hints, KeyCode, LEAST_TARGET, MouseButton, Outline, Painter, Rect, Vec2, theme,
+    Action, Align, Controls, Hints, LEAST_TARGET, MouseButton, Outline, Painter, Rect, Vec2, theme,
 };
 
 /// In the view's units.
@@ -13,13 +13,14 @@ const INSET: f32 = 2.5;
 pub struct Button<A> {
     pub label: String,
     pub action: A,
-    pub key: Option<KeyCode>,
+    /// What else presses it.
+    pub shortcut: Option<Action>,
     pub place: Rect,
 }
 
 impl<A> Button<A> {
-    pub fn new(label: impl Into<String>, action: A, key: impl Into<Option<KeyCode>>) -> Self {
-        Self { label: label.into(), action, key: key.into(), place: Rect::default() }
+    pub fn new(label: impl Into<String>, action: A, shortcut: impl Into<Option<Action>>) -> Self {
+        Self { label: label.into(), action, shortcut: shortcut.into(), place: Rect::default() }
     }
 
     pub fn shape(&self, unit: f32) -> Outline {
@@ -34,7 +35,7 @@ impl<A> Button<A> {
             let at = middle + Vec2::Y * below * self.place.h;
             painter.fitted_text(text, at, size * unit, room, Align::Centre, colour);
         };
-        match self.key.and_then(|key| hints.key(key)) {
+        match self.shortcut.and_then(|shortcut| hints.action(shortcut, 0)) {
             Some(key) => {
                 write(&self.label, -0.16, 15.0, theme::TEXT);
                 write(&key, 0.22, 12.0, theme::QUIET);
@@ -70,7 +71,7 @@ pub fn pressed<A: Copy>(buttons: &[Button<A>], controls: &Controls) -> Option<A>
     let click = controls.click(MouseButton::Left);
     let is_pressed = |button: &&Button<A>| {
         click.is_some_and(|at| button.place.contains(at))
-            || button.key.is_some_and(|key| controls.was_pressed(key))
+            || button.shortcut.is_some_and(|shortcut| controls.anyone().was_pressed(shortcut))
     };
     buttons.iter().find(is_pressed).map(|button| button.action)
 }

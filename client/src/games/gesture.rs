@@ -1,6 +1,8 @@
 //! Tells a tap from a drag and from a pinch.
 
-use bitstep::view::{Controls, KeyCode, MouseButton, Rect, Vec2};
+use bitstep::view::{Controls, MouseButton, Rect, Vec2};
+
+use super::actions::{ZOOM_IN, ZOOM_OUT};
 
 /// A press that stays within so many pixels of its start is a tap.
 const SLOP: f32 = 9.0;
@@ -91,8 +93,8 @@ impl Gestures {
 
 /// By the wheel, round the mouse; or by the keys, round the middle.
 fn zoom_by_steps(controls: &Controls, area: Rect) -> Option<Gesture> {
-    let pressed = |key| f32::from(controls.was_pressed(key));
-    let steps = pressed(KeyCode::Equal) - pressed(KeyCode::Minus) + controls.wheel();
+    let pressed = |action| f32::from(controls.anyone().was_pressed(action));
+    let steps = pressed(ZOOM_IN) - pressed(ZOOM_OUT) + controls.wheel();
     let at = controls.mouse().filter(|_| controls.wheel() != 0.0).unwrap_or(area.center());
     (steps != 0.0).then(|| Gesture::Zoom { from: at, to: at, factor: ZOOM_STEP.powf(steps) })
 }

@@ -1,5 +1,6 @@
 //! A view for each of Bitstep's games. They use only what the library exports.
 
+mod actions;
 mod buttons;
 mod gesture;
 mod hockey;

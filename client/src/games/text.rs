@@ -1,6 +1,6 @@
 //! Text that shrinks to fit its place.
 
-use bitstep::view::{Align, Color, Hints, KeyCode, Outline, Painter, Rect, Vec2, theme};
+use bitstep::view::{Action, Align, Color, Hints, Outline, Painter, Rect, Vec2, theme};
 
 /// In pixels.
 const LEAST_NAME_SIZE: f32 = 11.0;
@@ -33,27 +33,19 @@ impl<'a> Pen<'a> {
     }
 }
 
-/// What a key is called in a sentence of help, which is written for a device that has it.
-pub fn key_name(hints: &Hints, key: KeyCode) -> String {
-    hints.key(key).unwrap_or_default()
+/// What works an action, for a sentence of help.
+pub fn input_name(hints: &Hints, action: Action) -> String {
+    hints.action(action, 0).unwrap_or_else(|| format!("“{}” in Settings", action.name()))
 }
 
 /// The second four keys that steer, as in `W, A, S and D`.
 pub fn letter_keys(hints: &Hints) -> String {
-    let [up, left, down, right] =
-        [KeyCode::W, KeyCode::A, KeyCode::S, KeyCode::D].map(|key| key_name(hints, key));
-    format!("{up}, {left}, {down} and {right}")
+    hints.action(Action::MOVE, 1).unwrap_or_default()
 }
 
-/// The first four: `the arrows`, unless the player has moved them.
-pub fn arrow_keys(hints: &Hints) -> String {
-    let names =
-        [KeyCode::Up, KeyCode::Left, KeyCode::Down, KeyCode::Right].map(|key| key_name(hints, key));
-    if names == ["Up", "Left", "Down", "Right"] {
-        "the arrows".to_owned()
-    } else {
-        names.join(", ")
-    }
+/// What steers on the device in use, as in `the arrows`.
+pub fn steering(hints: &Hints) -> String {
+    input_name(hints, Action::MOVE)
 }
 
 /// A few lines on a dark plate, over the game.

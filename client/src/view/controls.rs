@@ -8,17 +8,15 @@ use macroquad::miniquad::TouchPhase;
 
 use super::events::{ButtonEvent, Events, TouchEvent};
 use super::hints::{Device, Hints};
+use super::on_screen::OnScreen;
+use super::pad::{self, Pad};
+use super::player::Player;
 use super::pointer::Pointer;
 use super::presses::Press;
+use crate::actions::{Action, Keymap, Source};
 use crate::settings::Settings;
 use macroquad::input::{KeyCode, MouseButton};
-use macroquad::math::{Vec2, vec2};
-
-/// The keys that a pad's buttons stand for: south, east, west, north and start.
-const PAD_KEYS: [KeyCode; 5] =
-    [KeyCode::Enter, KeyCode::Escape, KeyCode::Tab, KeyCode::Space, KeyCode::Escape];
-/// A stick that leans this far counts as an arrow key, in a menu.
-const FLICK: f32 = 0.6;
+use macroquad::math::{Rect, Vec2};
 
 /// The mouse, the keys, the touch screen and the gamepads.
 ///
@@ -37,11 +35,16 @@ const FLICK: f32 = 0.6;
 pub struct Controls {
     mouse: Pointer,
     touches: Vec<Touch>,
-    pads: Vec<Pad>,
+    pub(super) pads: Vec<Pad>,
     held: HashSet<KeyCode>,
-    buttons: HashSet<MouseButton>,
+    pub(super) buttons: HashSet<MouseButton>,
     mouse_press: Option<DragStart>,
-    settings: Settings,
+    pub(super) settings: Settings,
+    /// The seats of the people at this window.
+    people: Vec<u8>,
+    /// Whether a person is steering, with no card over the match.
+    is_in_play: bool,
+    pub(crate) on_screen: OnScreen,
     /// The time at which places are sampled.
     pub(crate) moment: Duration,
     pub(crate) events: Events,
@@ -87,15 +90,20 @@ struct Touch {
     track: Pointer,
 }
 
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Pad {
-    /// The left stick and the D-pad together, with y down.
-    pub stick: Vec2,
-    /// As in [`PAD_KEYS`].
-    pub buttons: [bool; 5],
-}
-
 impl Controls {
+    /// The actions of the person in a seat. For a seat with no person here, those of [`anyone`](Self::anyone).
+    pub fn player(&self, seat: u8) -> Player<'_> {
+        match self.people.iter().position(|own| *own == seat) {
+            Some(person) => Player { controls: self, person, people: self.people.len() },
+            None => self.anyone(),
+        }
+    }
+
+    /// The actions of all devices together, as for a camera or for people who take turns.
+    pub fn anyone(&self) -> Player<'_> {
+        Player { controls: self, person: 0, people: 1 }
+    }
+
     /// Where the first finger is, or else the mouse.
     pub fn pointer(&self) -> Option<Vec2> {
         self.fingers().next().map(|finger| finger.at).or(self.mouse())
@@ -131,16 +139,18 @@ impl Controls {
         self.presses.contains(&Press::Key(key))
     }
 
-    /// The way that the arrow keys, or W, A, S and D, or a pad point on the screen.
+    /// The way that the arrow keys, or W, A, S and D, or a pad point on the screen. That is
+    /// anyone's [`Action::MOVE`].
     pub fn arrows(&self) -> Vec2 {
-        self.steering(0, 1).clamp(Vec2::NEG_ONE, Vec2::ONE)
+        self.anyone().direction(Action::MOVE)
     }
 
     /// The way that one of so many `people` steers: of length 1 at most, times the speed that the
     /// player has set. Of two, the first has the arrow keys and the second has W, A, S and D; a lone
     /// pad is the second's, as the first has the mouse.
     pub fn stick(&self, person: usize, people: usize) -> Vec2 {
-        self.steering(person, people).clamp_length_max(1.0) * self.settings.stick_speed
+        let player = Player { controls: self, person, people };
+        player.direction(Action::MOVE).clamp_length_max(1.0) * self.settings.stick_speed
     }
 
     /// Whether a button is down. A finger counts as the left one.
@@ -175,24 +185,23 @@ impl Controls {
         Some((start, self.pointer().unwrap_or(start)))
     }
 
+    /// Whether a key has just gone down that none of the game's actions has taken.
+    pub(crate) fn was_spare_key_pressed(&self, key: KeyCode) -> bool {
+        self.was_pressed(key) && !self.hints.keymap.is_bound(Source::Key(key))
+    }
+
     /// Takes in the window's events and the keys that are held. Call it once for each drawn frame.
-    /// The player's bindings hold only `in_play`, so that no menu loses its keys.
     pub(crate) fn read(
         &mut self,
-        mut events: Events,
+        events: Events,
         held: HashSet<KeyCode>,
         pads: Vec<Pad>,
-        in_play: bool,
         now: Duration,
     ) {
         let buttons = [MouseButton::Left, MouseButton::Middle, MouseButton::Right];
         self.buttons = buttons.into_iter().filter(|&button| is_mouse_button_down(button)).collect();
         self.hints.symbols.extend(events.lone_symbol());
-        let meant = |key| if in_play { self.settings.keys.usual_for(key) } else { key };
-        self.held = held.into_iter().map(meant).collect();
-        for (key, _) in &mut events.keys {
-            *key = meant(*key);
-        }
+        self.held = held;
         self.take_in(events, pads, now);
     }
 
@@ -204,9 +213,17 @@ impl Controls {
         }
     }
 
-    pub(crate) fn follow(&mut self, settings: &Settings) {
+    /// `play_area` is where the match is shown, while a person is steering in it.
+    pub(crate) fn follow(&mut self, settings: &Settings, keymap: Keymap, play_area: Option<Rect>) {
         self.settings.clone_from(settings);
-        self.hints.bindings.clone_from(&settings.keys);
+        self.is_in_play = play_area.is_some();
+        let shown = if self.is_in_play { keymap.actions } else { &[] };
+        self.on_screen.lay_out(shown, play_area.unwrap_or_default());
+        self.hints.keymap = keymap;
+    }
+
+    pub(crate) fn set_people(&mut self, seats: &[u8]) {
+        seats.clone_into(&mut self.people);
     }
 
     /// For a window that is not being drawn, and so cannot tell when a key comes up. Fingers stay:
@@ -216,15 +233,16 @@ impl Controls {
         self.buttons.clear();
         // A pad's buttons stay, or each that is still held would count as pressed again.
         for pad in &mut self.pads {
-            pad.stick = Vec2::ZERO;
+            pad.sticks = [Vec2::ZERO; 2];
         }
         self.events = Events::default();
         self.presses.clear();
     }
 
-    /// Makes a new match ignore the mouse until it moves.
-    pub(crate) fn forget_mouse(&mut self) {
+    /// A new match ignores the mouse until it moves, and shares the pads out afresh.
+    pub(crate) fn begin_match(&mut self) {
         self.mouse.forget_position();
+        self.pads.retain(|pad| pad.id.is_some());
     }
 
     fn take_in(&mut self, events: Events, pads: Vec<Pad>, now: Duration) {
@@ -236,13 +254,18 @@ impl Controls {
             self.hints.device = Device::Keyboard;
         }
         self.find_mouse_taps(now);
+        self.presses = self.events.presses_by_device();
         self.take_in_touches(now);
         self.take_in_pads(pads);
-        self.presses = self.events.presses();
+        self.presses.extend(self.events.presses());
     }
 
     /// Follows the fingers, and adds their landing to the events of the left button.
     fn take_in_touches(&mut self, now: Duration) {
+        if self.events.touches.iter().any(|touch| touch.phase == TouchPhase::Started) {
+            self.hints.device = Device::Touch;
+        }
+        self.presses.extend(self.on_screen.take_touches(&mut self.events.touches));
         for (order, &TouchEvent { phase, system_id, at }) in self.events.touches.iter().enumerate()
         {
             if phase == TouchPhase::Moved {
@@ -259,7 +282,6 @@ impl Controls {
                     });
                     let button = MouseButton::Left;
                     self.events.buttons.push(ButtonEvent { button, is_down: true, at });
-                    self.hints.device = Device::Touch;
                 }
                 (TouchPhase::Ended, Some(touch)) => self.taps.push(touch.start.ending_at(at)),
                 _ => {}
@@ -267,6 +289,7 @@ impl Controls {
         }
         if self.events.has_lost_focus {
             self.touches.clear();
+            self.on_screen.let_go();
         }
         for touch in &mut self.touches {
             touch.track.poll(now, &reports_of(touch.system_id, &self.events.touches));
@@ -283,48 +306,31 @@ impl Controls {
         }
     }
 
-    /// Adds a key press for each of a pad's buttons and flicks that is new.
+    /// Notes each of a pad's new presses, and adds the key that it stands for.
     fn take_in_pads(&mut self, pads: Vec<Pad>) {
+        let pads = pad::in_their_places(&self.pads, pads);
         for (index, pad) in pads.iter().enumerate() {
             let before = self.pads.get(index).copied().unwrap_or_default();
-            let new_keys = pad.keys().filter(|key| !before.keys().any(|old| old == *key));
-            for key in new_keys {
+            let mut keys = Vec::new();
+            if pad.is_start_held && !before.is_start_held {
+                keys.push(KeyCode::Escape);
+            }
+            for input in pad.pressed_since(before) {
+                self.presses.push(Press::Pad { index, input });
+                self.hints.device = Device::Pad;
+                let is_taken = self.is_in_play && self.hints.keymap.is_bound(Source::Pad(input));
+                // A button that fires must not pause as well.
+                keys.extend(
+                    pad::menu_key(input).filter(|key| !is_taken || *key != KeyCode::Escape),
+                );
+            }
+            for key in keys {
                 let is_repeat = false;
                 self.events.keys.push((key, is_repeat));
                 self.hints.device = Device::Pad;
             }
         }
         self.pads = pads;
-    }
-
-    /// The sum of the keys and pads that belong to one of so many people. A lone person has all.
-    fn steering(&self, person: usize, people: usize) -> Vec2 {
-        use KeyCode::{A, D, Down, Left, Right, S, Up, W};
-        let is_theirs = |owner: usize| people == 1 || owner == person;
-        let axis = |more, less| f32::from(self.is_held(more)) - f32::from(self.is_held(less));
-
-        let mut sum = Vec2::ZERO;
-        if is_theirs(0) {
-            sum += vec2(axis(Right, Left), axis(Down, Up));
-        }
-        if is_theirs(1) {
-            sum += vec2(axis(D, A), axis(S, W));
-        }
-        // With fewer pads than people, the last people get them.
-        let first_with_pad = people.saturating_sub(self.pads.len());
-        for (index, pad) in self.pads.iter().enumerate() {
-            if is_theirs(first_with_pad + index) {
-                sum += self.lean(pad);
-            }
-        }
-        sum
-    }
-
-    /// Past the dead zone the lean starts from nothing, so that there is no jump at its edge.
-    fn lean(&self, pad: &Pad) -> Vec2 {
-        let dead_zone = self.settings.dead_zone;
-        let share = (pad.stick.length() - dead_zone) / (1.0 - dead_zone);
-        pad.stick.normalize_or_zero() * share.clamp(0.0, 1.0)
     }
 }
 
@@ -345,21 +351,6 @@ fn reports_of(system_id: u64, events: &[TouchEvent]) -> Vec<Vec2> {
 impl DragStart {
     fn ending_at(self, end: Vec2) -> Tap {
         Tap { start: self.at, end, began: self.time }
-    }
-}
-
-impl Pad {
-    /// The keys that its stick and its buttons stand for now.
-    fn keys(&self) -> impl Iterator<Item = KeyCode> {
-        let Vec2 { x, y } = self.stick;
-        let arrows = [
-            (KeyCode::Right, x > FLICK),
-            (KeyCode::Left, x < -FLICK),
-            (KeyCode::Down, y > FLICK),
-            (KeyCode::Up, y < -FLICK),
-        ];
-        let buttons = PAD_KEYS.into_iter().zip(self.buttons);
-        arrows.into_iter().chain(buttons).filter_map(|(key, is_down)| is_down.then_some(key))
     }
 }
 

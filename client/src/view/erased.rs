@@ -13,6 +13,7 @@ use super::hints::Hints;
 use super::painter::Painter;
 use super::scene::{Scene, Stage};
 use super::sound::Sounds;
+use crate::actions::Action;
 
 /// A [`Scene`] of any game.
 pub struct AnyScene<'a> {
@@ -60,6 +61,7 @@ pub struct ViewKind {
     pub help: &'static str,
     pub second_player_help: &'static str,
     pub room_rules: &'static [RoomRule],
+    pub actions: &'static [Action],
     pub most_people: usize,
     pub draws_cursor: bool,
     pub countdown: Duration,
@@ -89,6 +91,7 @@ impl ViewKind {
             help: V::HELP,
             second_player_help: V::SECOND_PLAYER_HELP,
             room_rules: V::ROOM_RULES,
+            actions: V::ACTIONS,
             most_people: V::MOST_PEOPLE,
             draws_cursor: V::DRAWS_CURSOR,
             countdown: V::COUNTDOWN,

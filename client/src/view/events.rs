@@ -62,6 +62,16 @@ impl Events {
         (!self.has_modifiers && crate::keys::us_symbol(key).is_some()).then_some((key, symbol))
     }
 
+    /// Ask before pads and fingers are added as keys and clicks.
+    pub fn presses_by_device(&self) -> Vec<Press> {
+        let by_device = |press| match press {
+            Press::Key(key) => Some(Press::Keyboard(key)),
+            Press::Click(button, _) => Some(Press::Mouse(button)),
+            _ => None,
+        };
+        self.presses().into_iter().filter_map(by_device).collect()
+    }
+
     pub fn presses(&self) -> Vec<Press> {
         let mut presses = Vec::new();
         for &(key, is_repeat) in &self.keys {

@@ -10,6 +10,7 @@ use super::hints::Hints;
 use super::painter::Painter;
 use super::scene::Scene;
 use super::sound::Sounds;
+use crate::actions::Action;
 
 /// A whole number in a game's config, which the menu and a room's host can step through.
 #[derive(Clone, Copy, Debug)]
@@ -78,6 +79,8 @@ pub trait View<G: Game>: Send + 'static {
     const HELP: &'static str = "";
     /// What a second person at the same window needs to know.
     const SECOND_PLAYER_HELP: &'static str = "";
+    /// Its buttons, axes and sticks. Settings can rebind these, and a phone shows them on its screen.
+    const ACTIONS: &'static [Action] = &[];
     /// How many people can play at one window.
     const MOST_PEOPLE: usize = 1;
     /// Whether it shows where the mouse is, so that the system's arrow can be hidden in play.
@@ -102,8 +105,9 @@ pub trait View<G: Game>: Send + 'static {
     const LEVELS: &'static [&'static str] = &[];
 
     /// How so many `people` work the controls, on the device in use. It follows [`HELP`](Self::HELP).
-    fn controls_help(_hints: &Hints, _people: usize) -> String {
-        String::new()
+    /// The default lists the [`ACTIONS`](Self::ACTIONS).
+    fn controls_help(hints: &Hints, people: usize) -> String {
+        hints.list(Self::ACTIONS, people)
     }
 
     /// A config like the game's, with a new start at one of the [`LEVELS`](Self::LEVELS). The menu

@@ -5,15 +5,30 @@ use std::time::Duration;
 use macroquad::input::{KeyCode, MouseButton};
 use macroquad::math::Vec2;
 
+use crate::actions::PadInput;
+
 /// How much longer than one of the game's frames a press waits. One from an opponent's turn, or from
 /// before a stall, is no longer meant.
 const PATIENCE: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Press {
+    /// A key, or a pad's button that stands for one.
     Key(KeyCode),
+    /// Of the mouse, or of a finger.
     Click(MouseButton, Vec2),
     Wheel(f32),
+    // These tell the device, so that an action's press reaches only its owner.
+    Keyboard(KeyCode),
+    Mouse(MouseButton),
+    Pad {
+        index: usize,
+        input: PadInput,
+    },
+    OnScreen {
+        action: &'static str,
+        direction: Vec2,
+    },
 }
 
 /// Gives each press to one frame's inputs, however the two rates of frames compare.

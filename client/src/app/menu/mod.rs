@@ -36,7 +36,7 @@ enum Screen {
     #[default]
     Home,
     Opponents,
-    TwoPlayers,
+    People,
     Rules,
     Friend,
     /// A link has been opened whose room another tab is in.
@@ -110,7 +110,7 @@ impl Menu {
             Screen::Arranging(arranging) => arranging.show(ui, shared).then_some(HOME),
             Screen::Home => home(shared)?.show(ui),
             Screen::Opponents => opponents(shared, &ui.controls.hints)?.show(ui),
-            Screen::TwoPlayers => two_players(shared, &ui.controls.hints)?.show(ui),
+            Screen::People => people_here(shared, &ui.controls.hints)?.show(ui),
             Screen::Rules => common_rules(shared)?.show(ui),
             Screen::Friend => friend(shared).show(ui),
             Screen::OtherTab(joining) => other_tab(joining).show(ui),
@@ -214,8 +214,9 @@ fn home(shared: &Shared) -> Result<Card<Action>> {
         }
     }
     card.buttons([open("Play the computer", |_| Ok(Screen::Opponents)).main()]);
-    if kind.is_some_and(|kind| kind.most_people > 1) {
-        card.buttons([open("Two players here", |_| Ok(Screen::TwoPlayers))]);
+    if let Some(kind) = kind.filter(|kind| kind.most_people > 1) {
+        let label = if kind.most_people == 2 { "Two players here" } else { "More players here" };
+        card.buttons([open(label, |_| Ok(Screen::People))]);
     }
     let join = open("Join a friend", |_| Ok(Screen::Join(Prompt::for_link())));
     card.buttons([Button::new("Play a friend", Action::AskHowToHost), join]);
@@ -278,11 +279,16 @@ fn common_rules(shared: &Shared) -> Result<Card<Action>> {
     Ok(card)
 }
 
-fn two_players(shared: &Shared, hints: &Hints) -> Result<Card<Action>> {
-    let (_, kind, _) = chosen(shared)?;
-    let mut card = Card::new("Two players");
-    add_help(&mut card, &kind, hints, 2);
-    card.buttons([Button::new("Start", Action::Play(vec![Seat::Human; 2])).main()]);
+fn people_here(shared: &Shared, hints: &Hints) -> Result<Card<Action>> {
+    let (rules, kind, choices) = chosen(shared)?;
+    let most = kind.most_people.min(choices.setup(rules, &kind)?.picks.len());
+    let mut card = Card::new(if most == 2 { "Two players" } else { "How many of you?" });
+    add_help(&mut card, &kind, hints, most);
+    card.buttons((2..=most).map(|people| {
+        let label = if most == 2 { "Start".to_owned() } else { format!("{people} players") };
+        let button = Button::new(label, Action::Play(vec![Seat::Human; people]));
+        if people == 2 { button.main() } else { button }
+    }));
     card.buttons([Button::escape("Back", HOME)]);
     Ok(card)
 }

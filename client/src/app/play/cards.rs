@@ -69,8 +69,7 @@ fn pause(situation: &Situation, showing: &Showing) -> Card<Action> {
         card.buttons(people::seat_button(situation));
         card.buttons([lobby::chat_button(), Button::new("More", Action::OpenCard(SideCard::More))]);
     }
-    let pause_key = situation.hints.bindings.chosen_for(KeyCode::P);
-    let resume = Button::escape("Resume", Action::CloseMenu).key(pause_key).main();
+    let resume = Button::escape("Resume", Action::CloseMenu).key(KeyCode::P).main();
     card.buttons([resume, situation.way_out("Leave")]);
     card
 }

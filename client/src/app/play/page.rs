@@ -15,10 +15,9 @@ use super::situation::{Overlay, Showing, Situation};
 use super::{cards, countdown, footer};
 use crate::app::order::Order;
 use crate::app::shared::Shared;
-use crate::keys::Bindings;
 use crate::running::{Notice, Running};
 use crate::ui::{Answer, Ui};
-use crate::view::{Controls, Hints, KeyCode, PresentedView, Presses, Rect, Sounds, Stage};
+use crate::view::{Controls, Device, Hints, KeyCode, PresentedView, Presses, Rect, Sounds, Stage};
 use crate::wording::names_for_screen;
 
 pub struct MatchPage {
@@ -56,8 +55,13 @@ impl MatchPage {
         }
     }
 
-    pub fn is_steering(&self) -> bool {
+    fn is_steering(&self) -> bool {
         !self.has_card && self.has_person_playing()
+    }
+
+    /// Where the match is shown, while a person is steering in it.
+    pub fn play_area(&self, window: Rect) -> Option<Rect> {
+        self.is_steering().then(|| footer::area_above(window))
     }
 
     /// Whether a card that came up now would take a player by surprise.
@@ -127,7 +131,7 @@ impl MatchPage {
         if self.has_card {
             return;
         }
-        if controls.was_pressed(KeyCode::O) {
+        if controls.was_spare_key_pressed(KeyCode::O) {
             self.shows_intents = !self.shows_intents;
         }
         let period = showing.presented.current().pace().period();
@@ -190,6 +194,9 @@ impl MatchPage {
             return self.carry_out(action, shared);
         }
         self.has_card = false;
+        if ui.controls.hints.device == Device::Touch {
+            ui.controls.on_screen.draw(ui.painter);
+        }
         let has_countdown = self.showing.as_ref().is_some_and(|it| !it.kind.countdown.is_zero());
         if let Some(start) = self.running.driver.starts_at().filter(|start| *start > ui.now)
             && has_countdown
@@ -205,7 +212,7 @@ impl MatchPage {
         let has_looked_away =
             is_local_person && self.running.is_playing() && ui.controls.events.has_lost_focus;
         // The key that has just closed a card must not open it again.
-        let is_pressed = |key| !had_card && ui.controls.was_pressed(key);
+        let is_pressed = |key| !had_card && ui.controls.was_spare_key_pressed(key);
         if has_looked_away || is_pressed(KeyCode::Escape) || is_pressed(KeyCode::P) {
             self.set_overlay(Overlay::Menu);
         } else if is_pressed(KeyCode::T) && self.running.is_online() {
@@ -311,12 +318,7 @@ impl MatchPage {
             false => Vec::new(),
         };
         let names = names_for_screen(&current.names);
-        let mut hints = ui.controls.hints.clone();
-        // The player's bindings hold only in play.
-        if !self.running.is_playing() {
-            hints.bindings = Bindings::default();
-        }
-        let plain = stage(current, &names, &hints, ui.window, ui.now);
+        let plain = stage(current, &names, &ui.controls.hints, ui.window, ui.now);
         let stage = Stage { intents: &intents, ..plain };
         let (view, scene) = showing.presented.scene(stage);
         view.draw(&scene, ui.painter);
@@ -326,6 +328,7 @@ impl MatchPage {
     fn follow_match(&mut self, controls: &mut Controls, shared: &mut Shared, now: Duration) {
         let driver = &mut self.running.driver;
         let Some(current) = driver.current_match() else { return };
+        controls.set_people(&current.people);
         let number = current.number;
         if let Some(showing) = self.showing.as_mut().filter(|showing| showing.number == number) {
             let mut unheard = Sounds::default();
@@ -363,7 +366,7 @@ impl MatchPage {
             is_skipping: false,
         });
         self.overlay = if driver.is_paused() { Overlay::Menu } else { Overlay::None };
-        controls.forget_mouse();
+        controls.begin_match();
     }
 }
 

@@ -13,7 +13,9 @@ mod table;
 
 use std::time::Duration;
 
-use bitstep::view::{Controls, Device, Hints, Painter, RoomRule, Scene, Sounds, Vec2, View};
+use bitstep::view::{
+    Action, Controls, Device, Hints, Painter, RoomRule, Scene, Sounds, Vec2, View,
+};
 use bitstep_games::hockey::{Event, Hockey, Input, State};
 
 use self::effects::Effects;
@@ -22,8 +24,9 @@ use self::instant_replay::InstantReplay;
 use self::layout::Layout;
 use self::places::Places;
 use self::statistics::Statistics;
+use super::actions::MOVE;
 use super::stopwatch::Stopwatch;
-use super::text::{arrow_keys, letter_keys};
+use super::text::{letter_keys, steering};
 
 /// A correction shrinks to a third in this many seconds. Slower would show a puck where it is not.
 const EASING: f32 = 0.05;
@@ -87,16 +90,17 @@ impl View<Hockey> for HockeyView {
             steps: &[1, 2, 3, 5, 10, 15, 30],
         },
     ];
+    const ACTIONS: &'static [Action] = &[MOVE];
     const MOST_PEOPLE: usize = 2;
     const DRAWS_CURSOR: bool = true;
     const LAST_LOOK: Duration = Duration::from_millis(2400);
 
     fn controls_help(hints: &Hints, people: usize) -> String {
-        let (arrows, letters) = (arrow_keys(hints), letter_keys(hints));
+        let (arrows, letters) = (steering(hints), letter_keys(hints));
         match (hints.device, people) {
             (Device::Touch, 1) => "Move your mallet with a finger.".to_owned(),
             (Device::Touch, _) => "Each of you puts a finger on your own half.".to_owned(),
-            (Device::Pad, 1) => "Move your mallet with the stick.".to_owned(),
+            (Device::Pad, 1) => format!("Move your mallet with {arrows}."),
             (Device::Pad, _) => {
                 "With two pads, the first is the near player's. A lone pad is the far \
                 player's, and the near one has the mouse."

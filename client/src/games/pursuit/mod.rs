@@ -23,9 +23,7 @@ mod zones;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use bitstep::view::{
-    Controls, Device, Hints, KeyCode, Painter, RoomRule, Scene, Sound, Sounds, View,
-};
+use bitstep::view::{Controls, Device, Hints, Painter, RoomRule, Scene, Sound, Sounds, View};
 use bitstep_core::Game;
 use bitstep_games::pursuit::{Config, Event, Input, POLICE, Pursuit, State};
 
@@ -37,10 +35,10 @@ use self::pieces::pieces_of;
 use self::review::Review;
 use self::screens::Action;
 use self::turn_id::TurnId;
-use super::buttons;
 use super::gesture::{Gesture, Gestures};
 use super::synth::{mix, tone};
-use super::text::arrow_keys;
+use super::text::steering;
+use super::{actions, buttons};
 
 /// The police on autopilot leave the evader's move in view for this long.
 const PAUSE: Duration = Duration::from_millis(400);
@@ -158,6 +156,7 @@ impl View<Pursuit> for PursuitView {
         the evader steps one, and is caught next to a car.";
     const ROOM_RULES: &'static [RoomRule] =
         &[RoomRule { label: "Moves", key: "move_limit", unit: 1, steps: &[10, 20, 50, 100] }];
+    const ACTIONS: &'static [bitstep::view::Action] = actions::pursuit::ALL;
     const MOST_PEOPLE: usize = 2;
     const LAST_LOOK: Duration = Duration::from_millis(2200);
     const SIDES: &'static [&'static str] = &["As the police", "As the evader"];
@@ -171,10 +170,10 @@ impl View<Pursuit> for PursuitView {
             Device::Touch => {
                 "Tap a ring or a button to move. Drag the map, and pinch to zoom.".to_owned()
             }
-            Device::Pad => "Point the stick at a ring to move there.".to_owned(),
+            Device::Pad => format!("Point {} at a ring to move there.", steering(hints)),
             _ => format!(
                 "Click a ring, or point to it with {}. Drag the map, and zoom with the wheel.",
-                arrow_keys(hints)
+                steering(hints)
             ),
         };
         if people > 1 { format!("You take turns, the police first. {moving}") } else { moving }
@@ -231,10 +230,7 @@ impl View<Pursuit> for PursuitView {
         }
         let chosen = self.orders.chosen(scene.current, &self.camera, controls, tap);
         let on_map = chosen.filter(|_| self.is_persons_turn(scene)).map(Action::Move);
-        // These work beside the keys that the buttons show.
-        let other_keys = [(KeyCode::H, Action::NextHints), (KeyCode::F5, Action::SwitchAutopilot)];
-        let keyed = other_keys.into_iter().find(|(key, _)| controls.was_pressed(*key));
-        let pressed = buttons::pressed(&bars.buttons, controls).or(keyed.map(|(_, action)| action));
+        let pressed = buttons::pressed(&bars.buttons, controls);
         if let Some(action) = pressed.or(on_map) {
             self.act(action, scene.current);
         }

@@ -1,20 +1,16 @@
 //! A person's move, as it is being put together.
 
-use bitstep::view::{Controls, KeyCode, Painter, Vec2};
+use bitstep::view::{Controls, Painter, Vec2};
 use bitstep_games::pursuit::{Car, EVADER, Heading, Input, Point, Pursuit, State, Turn};
 
 use super::camera::Camera;
 use super::pieces::to_float;
 use super::turn_id::TurnId;
 use super::{city, zones};
+use crate::games::actions::MOVE;
 
-/// In the order of [`Heading::ALL`].
-const KEYS: [[KeyCode; 2]; 4] = [
-    [KeyCode::Up, KeyCode::W],
-    [KeyCode::Right, KeyCode::D],
-    [KeyCode::Down, KeyCode::S],
-    [KeyCode::Left, KeyCode::A],
-];
+/// On the screen, in the order of [`Heading::ALL`].
+const WAYS: [Vec2; 4] = [Vec2::NEG_Y, Vec2::X, Vec2::Y, Vec2::NEG_X];
 
 #[derive(Default)]
 pub struct Orders {
@@ -41,9 +37,8 @@ impl Orders {
         tap: Option<Vec2>,
     ) -> Option<Heading> {
         let choices = self.choices(state);
-        let is_keyed = |choice: &&Choice| {
-            KEYS[choice.heading as usize].iter().any(|key| controls.was_pressed(*key))
-        };
+        let flick = controls.anyone().flick(MOVE);
+        let is_keyed = |choice: &&Choice| flick == Some(WAYS[choice.heading as usize]);
         let tapped = tap.and_then(|at| camera.nearest(choices.iter().map(|it| it.crossing), at));
         let chosen = choices.iter().find(is_keyed).or(tapped.map(|index| &choices[index]));
         chosen.map(|choice| choice.heading)

@@ -1,6 +1,6 @@
 //! The buttons and the picture of each screen: the chase, the set-up and the review.
 
-use bitstep::view::{KeyCode, Outline, Painter, Scene, theme};
+use bitstep::view::{Outline, Painter, Scene, theme};
 use bitstep_core::Game;
 use bitstep_games::pursuit::{Heading, POLICE, Point, Pursuit, Solution, State};
 
@@ -9,6 +9,7 @@ use super::camera::Camera;
 use super::lines::{self, HintLevel};
 use super::review::{Mistake, Review};
 use super::{PursuitView, Screen, city};
+use crate::games::actions::pursuit::{AUTOPILOT, EARLIER, HINTS, LATER, SHOW_ALL, UNDO};
 use crate::games::buttons::Button;
 
 #[derive(Clone, Copy)]
@@ -26,7 +27,7 @@ pub enum Action {
 
 impl PursuitView {
     pub(super) fn bars(&self, scene: &Scene<Pursuit>) -> Bars<Action> {
-        let show_all = Button::new("Show all", Action::ShowAll, KeyCode::F);
+        let show_all = Button::new("Show all", Action::ShowAll, SHOW_ALL);
         let groups = match &self.screen {
             Screen::SetUp(_) => {
                 let waits = scene.game.config().wait_outside_zone;
@@ -40,13 +41,12 @@ impl PursuitView {
             _ if scene.stage.people.is_empty() => Vec::new(),
             Screen::Review(review, shown) => vec![review_buttons(review, *shown), vec![show_all]],
             Screen::Chase => {
-                // Tab and Space are a pad's buttons too.
                 let mut options =
-                    vec![Button::new(self.hint_level.label(), Action::NextHints, KeyCode::Tab)];
+                    vec![Button::new(self.hint_level.label(), Action::NextHints, HINTS)];
                 if scene.stage.people.contains(&POLICE) {
                     let label =
                         if self.police_are_optimal { "Autopilot: on" } else { "Autopilot: off" };
-                    options.push(Button::new(label, Action::SwitchAutopilot, KeyCode::Space));
+                    options.push(Button::new(label, Action::SwitchAutopilot, AUTOPILOT));
                 }
                 options.push(show_all);
                 vec![self.move_buttons(scene), options]
@@ -66,7 +66,7 @@ impl PursuitView {
         let mut buttons: Vec<_> =
             self.orders.choices(state).iter().map(|it| button(it.heading)).collect();
         if state.to_move == POLICE && state.cars.len() > 1 && !buttons.is_empty() {
-            buttons.push(Button::new("Undo", Action::StartMoveAgain, KeyCode::Backspace));
+            buttons.push(Button::new("Undo", Action::StartMoveAgain, UNDO));
         }
         buttons
     }
@@ -119,8 +119,8 @@ fn review_buttons(review: &Review, shown: Option<usize>) -> Vec<Button<Action>> 
     let earlier = shown.unwrap_or(count).checked_sub(1);
     let later = Some(shown.map_or(0, |index| index + 1)).filter(|index| *index < count);
     vec![
-        Button::new("Earlier mistake", Action::ShowMistake(earlier), KeyCode::Left),
-        Button::new("Next mistake", Action::ShowMistake(later), KeyCode::Right),
+        Button::new("Earlier mistake", Action::ShowMistake(earlier), EARLIER),
+        Button::new("Next mistake", Action::ShowMistake(later), LATER),
     ]
 }
 

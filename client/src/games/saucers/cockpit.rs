@@ -1,22 +1,15 @@
 //! From a person's keys and pointer to their decisions.
 
-use bitstep::view::{Controls, KeyCode, LEAST_TARGET, Scene, Vec2};
+use bitstep::view::{Controls, LEAST_TARGET, Scene, Vec2};
 use bitstep_games::saucers::{RADIUS, Saucers};
 
 use super::camera::Camera;
 use super::craft;
 use super::dashboard::Dashboard;
 use super::decisions::{Decision, Decisions, Focus, Steer};
+use crate::games::actions::{MOVE, saucers::PICK};
 use crate::games::buttons;
 use crate::games::gesture::{Gesture, Gestures};
-
-/// The keys for each way on the screen. A flick of a pad's stick counts as an arrow.
-const ARROWS: [(Vec2, [KeyCode; 2]); 4] = [
-    (Vec2::NEG_Y, [KeyCode::Up, KeyCode::W]),
-    (Vec2::NEG_X, [KeyCode::Left, KeyCode::A]),
-    (Vec2::Y, [KeyCode::Down, KeyCode::S]),
-    (Vec2::X, [KeyCode::Right, KeyCode::D]),
-];
 
 #[derive(Default)]
 pub struct Cockpit {
@@ -53,13 +46,11 @@ impl Cockpit {
             _ => Steer::Sideways(arrows.y),
         };
 
-        let pressed =
-            ARROWS.iter().find(|(_, keys)| keys.iter().any(|key| controls.was_pressed(*key)));
-        let pressed_way = pressed.map(|(way, _)| camera.turned(*way));
+        let pressed_way = controls.anyone().flick(MOVE).map(|way| camera.turned(way));
         let dashboard = Dashboard::new(scene, team);
         if let Some(Gesture::Tap(at)) = gesture {
             tapped(scene, camera, at).map(Decision::Pick)
-        } else if controls.was_pressed(KeyCode::Tab) {
+        } else if controls.anyone().was_pressed(PICK) {
             Some(Decision::PickNext)
         } else if matches!(team.focus, Focus::Picked(_)) && pressed_way.is_some() {
             Some(Decision::FlyByHand)

@@ -1,13 +1,12 @@
 //! The bar along the bottom: how the team is doing, a button for each saucer, and the decisions.
 
-use bitstep::view::{
-    Align, Color, KeyCode, LEAST_TARGET, Outline, Painter, Rect, Scene, theme, vec2,
-};
+use bitstep::view::{Align, Color, LEAST_TARGET, Outline, Painter, Rect, Scene, theme, vec2};
 use bitstep_core::Fixed;
 use bitstep_games::saucers::{Saucers, State};
 
 use super::craft;
 use super::decisions::{Decision, Decisions, Focus};
+use crate::games::actions::saucers::{BY_HAND, CANCEL, LEADER, SHAPE};
 use crate::games::buttons::{self, Button};
 use crate::games::text::Pen;
 
@@ -77,19 +76,19 @@ fn decision_buttons(team: &Decisions) -> Vec<Button<Decision>> {
         Focus::Team => vec![
             Button::new("Slower", Decision::Slower, None),
             Button::new("Faster", Decision::Faster, None),
-            Button::new(format!("Shape: {}", team.shape()), Decision::NextShape, KeyCode::Enter),
-            Button::new("Next leader", Decision::NextLeader, KeyCode::Space),
+            Button::new(format!("Shape: {}", team.shape()), Decision::NextShape, SHAPE),
+            Button::new("Next leader", Decision::NextLeader, LEADER),
         ],
         Focus::Picked(_) => vec![
-            Button::new("Fly by hand", Decision::FlyByHand, KeyCode::F),
-            Button::new("Cancel", Decision::BackToTeam, KeyCode::Backspace),
-            Button::new("Spend first", Decision::SpendFirst, KeyCode::Enter),
-            Button::new("Spend last", Decision::SpendLast, KeyCode::Space),
+            Button::new("Fly by hand", Decision::FlyByHand, BY_HAND),
+            Button::new("Cancel", Decision::BackToTeam, CANCEL),
+            Button::new("Spend first", Decision::SpendFirst, SHAPE),
+            Button::new("Spend last", Decision::SpendLast, LEADER),
         ],
         Focus::ByHand { .. } => vec![
             Button::new("Slower", Decision::Slower, None),
             Button::new("Faster", Decision::Faster, None),
-            Button::new("Back to the team", Decision::BackToTeam, KeyCode::Space),
+            Button::new("Back to the team", Decision::BackToTeam, LEADER),
         ],
     }
 }

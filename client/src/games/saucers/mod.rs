@@ -10,7 +10,7 @@ mod overview;
 mod subject;
 mod track;
 
-use bitstep::view::{Controls, Device, Hints, KeyCode, Painter, Rect, RoomRule, Scene, View};
+use bitstep::view::{Action, Controls, Device, Hints, Painter, Rect, RoomRule, Scene, View};
 use bitstep_games::saucers::{Input, Saucers, State};
 
 use self::camera::Camera;
@@ -18,7 +18,8 @@ use self::cockpit::Cockpit;
 use self::dashboard::Dashboard;
 use self::decisions::{Decisions, Steer};
 use self::lesson::Lesson;
-use super::text::{arrow_keys, key_name};
+use super::actions::saucers::{self as actions, PICK};
+use super::text::{input_name, steering};
 
 #[derive(Default)]
 pub struct SaucersView {
@@ -48,6 +49,7 @@ impl View<Saucers> for SaucersView {
     const TITLE: &'static str = "Flying saucers";
     const HELP: &'static str = "Each saucer has one tank of fuel, and the farthest landing wins. A \
         saucer in another's pale wake burns less. You choose the shape, the pace and who is spent first.";
+    const ACTIONS: &'static [Action] = actions::ALL;
     const ROOM_RULES: &'static [RoomRule] = &[
         RoomRule { label: "Saucers each", key: "team_size", unit: 1, steps: &[1, 2, 4, 6, 8, 12] },
         RoomRule { label: "Fuel", key: "fuel", unit: 1, steps: &[1, 2, 5, 10, 15] },
@@ -58,13 +60,15 @@ impl View<Saucers> for SaucersView {
             Device::Touch => {
                 "Tap a saucer to pick it. Hold the track to steer, and pinch to zoom.".to_owned()
             }
-            Device::Pad => {
-                "The stick steers and sets the pace. The west button picks a saucer.".to_owned()
-            }
+            Device::Pad => format!(
+                "Steer and set the pace with {}. To pick a saucer, press {}.",
+                steering(hints),
+                input_name(hints, PICK),
+            ),
             _ => format!(
                 "Steer and set the pace with {}. A click or {} picks a saucer, and the wheel zooms.",
-                arrow_keys(hints),
-                key_name(hints, KeyCode::Tab),
+                steering(hints),
+                input_name(hints, PICK),
             ),
         }
     }

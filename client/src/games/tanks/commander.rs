@@ -1,13 +1,12 @@
 //! A person drives one tank. The expert AI has their others, and their gun unless they take it.
 
-use bitstep::view::{
-    Controls, KeyCode, LEAST_TARGET, MouseButton, Painter, Scene, Vec2, theme, to_fixed,
-};
+use bitstep::view::{Controls, LEAST_TARGET, MouseButton, Painter, Scene, Vec2, theme, to_fixed};
 use bitstep_core::{Controller, Fixed};
 use bitstep_games::tanks::{Expert, Fire, Input, Move, State, Tanks};
 
 use super::layout::Layout;
 use super::tank::Pose;
+use crate::games::actions::tanks::{FIRE, GUN, NEXT_TANK, PREMIUM};
 
 /// A press waits so many frames for the gun to be loaded.
 const TRIGGER_FRAMES: u32 = 20;
@@ -43,7 +42,7 @@ impl Commander {
         let Some(&seat) = scene.stage.people.first() else { return };
         if let Some(id) = tapped_tank(scene, seat, layout, controls) {
             self.taken = id;
-        } else if controls.was_pressed(KeyCode::Tab)
+        } else if controls.player(seat).was_pressed(NEXT_TANK)
             && let Some(id) = self.driven_tank(scene.current, seat)
         {
             self.taken = id + 1;
@@ -62,15 +61,14 @@ impl Commander {
         } else if left || right {
             self.aims_by_mouse = true;
         }
-        if controls.was_pressed(KeyCode::G) {
+        if controls.anyone().was_pressed(GUN) {
             self.aims_by_mouse = !self.aims_by_mouse;
         }
 
-        let is_keyed = controls.was_pressed(KeyCode::Space) || controls.was_pressed(KeyCode::Enter);
         let last_frame = frame + TRIGGER_FRAMES;
-        if right {
+        if right || controls.anyone().was_pressed(PREMIUM) {
             self.trigger = Some(Trigger { fire: Fire::PremiumPreferred, last_frame });
-        } else if left || is_keyed {
+        } else if left || controls.anyone().was_pressed(FIRE) {
             self.trigger = Some(Trigger { fire: Fire::Regular, last_frame });
         }
     }
@@ -102,7 +100,7 @@ impl Commander {
         };
 
         let mouse = controls.mouse().filter(|_| self.aims_by_mouse).and_then(on_field);
-        let is_held = controls.is_held(KeyCode::Space)
+        let is_held = controls.player(seat).is_held(FIRE)
             || (mouse.is_some() && controls.is_down(MouseButton::Left));
         let pressed = if tank.reload == 0 { self.pull_trigger(state.frame) } else { None };
         let fire = pressed.or(is_held.then_some(Fire::Regular));

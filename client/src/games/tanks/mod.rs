@@ -12,14 +12,15 @@ mod tank;
 
 use std::time::Duration;
 
-use bitstep::view::{Controls, Device, Hints, KeyCode, Painter, RoomRule, Scene, Sounds, View};
+use bitstep::view::{Action, Controls, Device, Hints, Painter, RoomRule, Scene, Sounds, View};
 use bitstep_games::tanks::{Event, Input, Kind, State, Tanks};
 
 use self::commander::Commander;
 use self::effects::Effects;
 use self::layout::Layout;
 use self::news::News;
-use super::text::{arrow_keys, key_name, letter_keys};
+use super::actions::tanks::{self as actions, FIRE, GUN, NEXT_TANK};
+use super::text::{input_name, letter_keys, steering};
 
 pub struct TanksView {
     commander: Commander,
@@ -47,6 +48,7 @@ impl View<Tanks> for TanksView {
     const TITLE: &'static str = "Tanks";
     const HELP: &'static str = "Damage scores, and the highest score wins. A tank is out when its \
         crew or its hull is gone. Drive over a bonus to take it.";
+    const ACTIONS: &'static [Action] = actions::ALL;
     const COUNTDOWN: Duration = Duration::from_secs(3);
     const LAST_LOOK: Duration = Duration::from_millis(1500);
     const ROOM_RULES: &'static [RoomRule] = &[RoomRule {
@@ -68,19 +70,21 @@ impl View<Tanks> for TanksView {
                 another of your tanks to take it."
                     .to_owned()
             }
-            Device::Pad => {
-                "Drive with the stick. Your gunner aims and fires, and the south button \
-                fires at once. West takes your next tank."
-                    .to_owned()
-            }
+            Device::Pad => format!(
+                "Drive with {}. Your gunner aims and fires. To fire at once, press {}; to take your \
+                 next tank, {}.",
+                steering(hints),
+                input_name(hints, FIRE),
+                input_name(hints, NEXT_TANK),
+            ),
             _ => format!(
                 "Drive with {}, or {}. Your gunner aims and fires until you click: then you aim with \
                  the mouse, and its right button fires a premium shell. {} gives the gun back, and {} \
                  takes your next tank.",
                 letter_keys(hints),
-                arrow_keys(hints),
-                key_name(hints, KeyCode::G),
-                key_name(hints, KeyCode::Tab),
+                steering(hints),
+                input_name(hints, GUN),
+                input_name(hints, NEXT_TANK),
             ),
         }
     }
