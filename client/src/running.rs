@@ -238,7 +238,7 @@ impl Running {
     }
 
     fn print_invites(&mut self, invites: &Invites) {
-        let mut object = json!({"invite": invites.main.to_string()});
+        let mut object = json!({"invite": platform::link_to(&invites.main)});
         if !invites.others.is_empty() {
             let others = invites.others.iter().map(|(_, invite)| invite.to_string());
             object["other_invites"] = others.collect();

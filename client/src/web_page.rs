@@ -1,13 +1,17 @@
-//! The web client's HTML: for a server, or with all its files in it.
+//! The web client's HTML: for a server, for a static host, or with all its files in it.
 
 use anyhow::{Context, Result};
-use bitstep_core::codec;
 use bitstep_core::text::capitalised;
+use bitstep_core::{Checksum, codec};
+use bitstep_net::ServerUrl;
 use data_encoding::BASE64;
-use maud::{PreEscaped, html};
-use serde_json::{Map, json};
+use maud::{Markup, PreEscaped, html};
+use serde_json::{Map, Value, json};
 
 use crate::program::Program;
+
+pub const NO_WEB_CLIENT: &str = "this build has no web client to put into the page. For one that \
+    has it, use `cargo xtask dist` or a release download";
 
 /// The page can load only what is in it, and scripts beside it.
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' blob: 'self' file:; \
@@ -25,8 +29,7 @@ pub fn for_replay(program: &Program, replay: Option<(&str, &[u8])>) -> Result<Op
     if program.web_pack.is_empty() {
         return Ok(None);
     }
-    let files: Vec<(String, Vec<u8>)> =
-        codec::from_canonical(program.web_pack).context("the built-in web client is damaged")?;
+    let files = files_of(program)?;
     let files: Map<_, _> =
         files.into_iter().map(|(path, bytes)| (path, BASE64.encode(&bytes).into())).collect();
     let mut embedded = json!({"files": files});
@@ -34,13 +37,52 @@ pub fn for_replay(program: &Program, replay: Option<(&str, &[u8])>) -> Result<Op
         embedded["name"] = name.into();
         embedded["replay"] = BASE64.encode(bytes).into();
     }
-    // With no `<` in it, no name can end the script.
-    let script = format!("globalThis.embedded = {embedded};").replace('<', "\\u003c");
     let head = html! {
         meta http-equiv="Content-Security-Policy" content=(POLICY);
-        script { (PreEscaped(script)) }
+        (global("embedded", &embedded))
     };
+    Ok(Some(without_server(program, head)))
+}
+
+/// The two files of a static site.
+pub struct Site {
+    pub page: String,
+    /// It changes with the contents, so that no cache gives an old one.
+    pub pack_name: String,
+    /// The web client's files, each in gzip, which the page inflates. So no host has to compress
+    /// them, or to know their types.
+    pub pack: Vec<u8>,
+}
+
+/// A site whose rooms are on `server`. `None` if this build has no web client.
+pub fn for_site(program: &Program, server: &ServerUrl) -> Result<Option<Site>> {
+    if program.web_pack.is_empty() {
+        return Ok(None);
+    }
+    let mut pack = Vec::new();
+    let mut ranges = Map::new();
+    for (path, bytes) in files_of(program)? {
+        ranges.insert(path, json!([pack.len(), pack.len() + bytes.len()]));
+        pack.extend(bytes);
+    }
+    let pack_name = format!("game-{}.bin", Checksum::of(&pack));
+    let site = json!({"name": program.name, "server": server.to_string(), "pack": pack_name, "files": ranges});
+    Ok(Some(Site { page: without_server(program, global("site", &site)), pack_name, pack }))
+}
+
+fn files_of(program: &Program) -> Result<Vec<(String, Vec<u8>)>> {
+    codec::from_canonical(program.web_pack).context("the built-in web client is damaged")
+}
+
+/// A script that gives a global variable its value.
+fn global(name: &str, value: &Value) -> Markup {
+    // With no `<` in it, no text can end the script.
+    let script = format!("globalThis.{name} = {value};").replace('<', "\\u003c");
+    html! { script { (PreEscaped(script)) } }
+}
+
+fn without_server(program: &Program, head: Markup) -> String {
     let page =
         template(program).replace("{root}", "./").replace("{files}", "./").replace("{version}", "");
-    Ok(Some(page.replace("{preview}", &head.into_string())))
+    page.replace("{preview}", &head.into_string())
 }

@@ -9,7 +9,7 @@ use crate::devices::{FarMouse, Keyboard, Pads, Speaker};
 use crate::platform;
 use crate::settings::Settings;
 use crate::ui::Description;
-use crate::view::{Controls, Events, Painter, Sound};
+use crate::view::{Controls, Events, Painter, Sounds};
 
 pub struct Devices {
     pub(super) painter: Painter,
@@ -59,9 +59,9 @@ impl Devices {
         clear_input_queue();
     }
 
-    pub(super) fn play(&self, sound: Sound, loudness: f32, settings: &Settings) {
+    pub(super) fn play(&self, sounds: Sounds, settings: &Settings) {
         // Squared, since the ear takes equal ratios for equal steps.
-        self.speaker.play(sound, loudness * settings.volume.powi(2));
+        self.speaker.play(sounds, settings.volume.powi(2));
     }
 
     pub(super) fn hide_cursor(&mut self, is_hidden: bool) {

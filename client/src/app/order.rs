@@ -77,6 +77,6 @@ impl Joining {
     pub fn pasted(text: &str) -> anyhow::Result<Self> {
         let lower = text.to_lowercase();
         let is_watching = lower.contains("?watch") || lower.contains("&watch");
-        Ok(Self { invite: text.parse()?, seats: Vec::new(), is_watching })
+        Ok(Self { invite: crate::platform::read_invite(text)?, seats: Vec::new(), is_watching })
     }
 }

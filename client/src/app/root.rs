@@ -112,9 +112,7 @@ impl App {
         devices.describe(self.memory.take_description());
         self.carry_out(order);
         platform::catch_back(self.page.catches_back());
-        for (sound, loudness) in self.shared.sounds.drain() {
-            devices.play(sound, loudness, &self.shared.settings);
-        }
+        devices.play(std::mem::take(&mut self.shared.sounds), &self.shared.settings);
     }
 
     /// Keeps an online match going, in silence, while nothing is drawn.

@@ -32,6 +32,8 @@ pub enum Command {
     Join(Join),
     /// Run the room server alone
     Serve(Serve),
+    /// Write the web client as files for any static host
+    Site(super::site::Flags),
     /// Look into recorded matches
     #[command(subcommand)]
     Replay(Replay),

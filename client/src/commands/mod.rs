@@ -12,6 +12,7 @@ mod replay_diff;
 mod replay_page;
 mod replay_rerun;
 mod serve;
+mod site;
 mod tournament;
 
 use std::ffi::OsString;
@@ -97,6 +98,7 @@ fn carry_out(program: &Program, command: Option<Command>, out: Output) -> Result
         Command::Host(flags) => matches::host(program, flags, out),
         Command::Join(flags) => matches::join(program, flags, out),
         Command::Serve(flags) => serve::serve(program, &flags, out),
+        Command::Site(flags) => site::write(program, &flags, out),
         Command::Determinism(flags) => determinism::check(program, &flags, out),
         Command::Tournament(flags) => tournament::run(program, *flags, out),
         Command::Bot(bot::Command::Check(flags)) => bot::check(program, &flags, out),

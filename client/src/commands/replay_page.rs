@@ -13,9 +13,6 @@ use crate::files::NewFile;
 use crate::output::Output;
 use crate::{Program, platform, web_page};
 
-const NO_WEB_CLIENT: &str = "this build has no web client to put into the page. For one that has \
-    it, use `cargo xtask dist` or a release download";
-
 #[derive(Args)]
 pub struct Flags {
     file: PathBuf,
@@ -39,7 +36,8 @@ pub fn page(program: &Program, flags: &Flags, out: Output) -> Result<Status, Fai
     let new_file = NewFile::at(&flags.out, flags.overwrite)?;
 
     let name = flags.file.file_name().unwrap_or_default().to_string_lossy();
-    let page = web_page::for_replay(program, Some((&name, &bytes)))?.context(NO_WEB_CLIENT)?;
+    let page =
+        web_page::for_replay(program, Some((&name, &bytes)))?.context(web_page::NO_WEB_CLIENT)?;
     new_file.write(page.as_bytes())?;
     let line = format!("{}: {} kB. Open it in a browser.", flags.out.display(), page.len() / 1000);
     out.result(&json!({"out": flags.out.to_string_lossy(), "bytes": page.len()}), &[line]);

@@ -3,6 +3,8 @@
 #[cfg(not(target_family = "wasm"))]
 mod far_mouse;
 #[cfg(not(target_family = "wasm"))]
+mod mixer;
+#[cfg(not(target_family = "wasm"))]
 mod pads;
 #[cfg(not(target_family = "wasm"))]
 mod speaker;

@@ -13,14 +13,65 @@ for (const kind of ["pointerup", "touchend", "keydown"]) {
   });
 }
 
-export function play(samples, sampleRate, gain) {
-  if (audio?.state !== "running" || samples.length === 0) return;
+// In seconds. A sudden change of loudness would click.
+const GLIDE = 0.005;
+
+// A panner halves the power of each side in the middle, which this makes up for.
+const boosted = (gain) => gain * Math.SQRT2;
+
+function start(samples, sampleRate, gain, pan, loop) {
+  if (audio?.state !== "running" || samples.length === 0) return undefined;
   const buffer = new AudioBuffer({ length: samples.length, sampleRate });
   buffer.copyToChannel(samples, 0);
-  const source = new AudioBufferSourceNode(audio, { buffer });
-  source.connect(new GainNode(audio, { gain })).connect(audio.destination);
+  const source = new AudioBufferSourceNode(audio, { buffer, loop });
+  const volume = new GainNode(audio, { gain: boosted(gain) });
+  const panner = new StereoPannerNode(audio, { pan });
+  source.connect(volume).connect(panner).connect(audio.destination);
   source.start();
+  return { source, volume, panner };
 }
+
+function fadeOut({ source, volume }) {
+  volume.gain.setTargetAtTime(0, audio.currentTime, GLIDE);
+  source.stop(audio.currentTime + 8 * GLIDE);
+}
+
+// The sound's id for each voice that plays once.
+const playing = new Map();
+
+export function play(id, samples, sampleRate, gain, pan) {
+  const voice = start(samples, sampleRate, gain, pan, false);
+  if (!voice) return;
+  playing.set(voice, id);
+  voice.source.onended = () => playing.delete(voice);
+}
+
+export function stop(id) {
+  for (const [voice, own] of playing) if (own === id) fadeOut(voice);
+}
+
+// The voices of the loops that the last frame asked for, and of those that this one has.
+let oldLoops = new Map();
+let newLoops = new Map();
+
+export function repeat(id, copy, samples, sampleRate, gain, pan) {
+  const key = `${id} ${copy}`;
+  const voice = oldLoops.get(key) ?? start(samples, sampleRate, gain, pan, true);
+  if (!voice) return;
+  voice.volume.gain.setTargetAtTime(boosted(gain), audio.currentTime, GLIDE);
+  voice.panner.pan.setTargetAtTime(pan, audio.currentTime, GLIDE);
+  oldLoops.delete(key);
+  newLoops.set(key, voice);
+}
+
+export function endOtherLoops() {
+  oldLoops.forEach(fadeOut);
+  oldLoops = newLoops;
+  newLoops = new Map();
+}
+
+// A hidden tab draws no frame that could end them.
+document.addEventListener("visibilitychange", endOtherLoops);
 
 // In the Gamepad API's standard layout: Start, and then the buttons in the order of `PadInput`.
 const BUTTONS = [9, 0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 12, 14, 13, 15];

@@ -2,11 +2,15 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::view::{Pad, Sound, Vec2, vec2};
+use crate::view::{Pad, Sound, Sounds, Vec2, Voice, vec2};
 
 #[wasm_bindgen(module = "/src/devices/web.js")]
 extern "C" {
-    fn play(samples: &[f32], rate: u32, gain: f32);
+    fn play(id: usize, samples: &[f32], rate: u32, gain: f32, pan: f32);
+    fn stop(id: usize);
+    fn repeat(id: usize, copy: usize, samples: &[f32], rate: u32, gain: f32, pan: f32);
+    #[wasm_bindgen(js_name = endOtherLoops)]
+    fn end_other_loops();
     /// For each pad: its number, its four axes, Start, and its other buttons.
     #[wasm_bindgen(js_name = readPads)]
     fn read_pads() -> Vec<f32>;
@@ -24,8 +28,18 @@ impl Speaker {
         Self
     }
 
-    pub fn play(&self, sound: Sound, gain: f32) {
-        play(sound.samples(), Sound::RATE, gain);
+    /// Call it for each drawn frame, since a loop that is not among the `sounds` ends.
+    pub fn play(&self, sounds: Sounds, volume: f32) {
+        for sound in sounds.stopped {
+            stop(sound.id());
+        }
+        for Voice { sound, loudness, pan } in sounds.started {
+            play(sound.id(), sound.samples(), Sound::RATE, loudness * volume, pan);
+        }
+        for (Voice { sound, loudness, pan }, copy) in sounds.loops {
+            repeat(sound.id(), copy, sound.samples(), Sound::RATE, loudness * volume, pan);
+        }
+        end_other_loops();
     }
 }
 

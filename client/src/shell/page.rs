@@ -22,7 +22,7 @@ use crate::platform::{self, GivenFile, page};
 
 pub fn run(program: Program) -> ExitCode {
     std::panic::set_hook(Box::new(|panic| page::crash(&panic.to_string())));
-    if page::path().trim_end_matches('/') == "determinism" && !platform::is_embedded() {
+    if page::is_report() && !platform::is_embedded() {
         show_determinism(program.check_determinism());
         return ExitCode::SUCCESS;
     }
@@ -65,9 +65,12 @@ fn order() -> anyhow::Result<Option<Order>> {
     let frames = page::query("frames").pop().map(|text| text.trim().parse()).transpose();
     let frames = frames.context("`frames` is not a number")?;
     let game = page::query("game").pop();
-    Ok(if page::path().starts_with("r/") {
-        let invite = format!("{}{}", page::server_url(), page::path()).parse()?;
-        Some(Order::Open(Joining { invite, seats, is_watching: has("watch") }))
+    Ok(if let Some(invite) = page::invite() {
+        Some(Order::Open(Joining {
+            invite: invite.parse()?,
+            seats,
+            is_watching: page::is_watching(),
+        }))
     } else if has("host") {
         Some(Order::Host { game, seats, frames, server: ServerChoice::Own })
     } else {

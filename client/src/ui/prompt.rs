@@ -35,7 +35,8 @@ impl Prompt {
 
     pub fn for_link() -> Self {
         // An invite is under a hundred characters, and may come with a message around it.
-        Self::new("Paste the link", "", 2000)
+        let title = if platform::is_framed() { "Paste the code" } else { "Paste the link" };
+        Self::new(title, "", 2000)
     }
 
     pub fn for_server(address: &str) -> Self {

@@ -47,6 +47,7 @@ pub trait AnyView: Send {
     fn input(&mut self, state: &Simulation, seat: u8, controls: &Controls) -> Option<PackedInput>;
     /// Moves the presenter on, and tells the view what that brings.
     fn follow(&mut self, presenter: &mut Presenter, frames: Option<Frames>, sounds: &mut Sounds);
+    fn loops(&self, frame: &Simulation, sounds: &mut Sounds);
     fn statistics(&self) -> Vec<(&'static str, Vec<String>)>;
     fn review(&self) -> Option<String>;
 }
@@ -173,6 +174,12 @@ impl<G: Game, V: View<G>> AnyView for Typed<G, V> {
             }
             _ => {}
         });
+    }
+
+    fn loops(&self, frame: &Simulation, sounds: &mut Sounds) {
+        if let Some((_, state)) = frame.typed::<G>() {
+            self.view.loops(state, sounds);
+        }
     }
 
     fn statistics(&self) -> Vec<(&'static str, Vec<String>)> {

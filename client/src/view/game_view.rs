@@ -178,6 +178,10 @@ pub trait View<G: Game>: Send + 'static {
     /// In a game with a `check_state`, one who comes in late gets no frames from before their snapshot.
     fn settle(&mut self, _state: &G::State, _events: &[G::Event], _sounds: &mut Sounds) {}
 
+    /// Asks for the sounds that go on, such as music or an engine, by [`Sounds::repeat`]. This is
+    /// called for each drawn frame while the match runs, so no rollback or pause can leave one playing.
+    fn loops(&self, _state: &G::State, _sounds: &mut Sounds) {}
+
     /// A rollback has changed the frame that was last drawn. A view may ease from one to the other.
     fn correct(&mut self, _drawn: &G::State, _corrected: &G::State) {}
 

@@ -1,4 +1,4 @@
-//! Draws outlines and text in the window.
+//! Draws outlines, images and text in the window.
 
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
@@ -9,6 +9,7 @@ use macroquad::models::{Mesh, Vertex, draw_mesh};
 use macroquad::text::{Font, TextParams, draw_text_ex, load_ttf_font_from_bytes, measure_text};
 use macroquad::window::{screen_dpi_scale, screen_height};
 
+use super::image::{Image, Sprite, Textures};
 use super::other_scripts::OtherScripts;
 use super::outline::Outline;
 use super::wrap::{Paragraph, wrap};
@@ -44,6 +45,7 @@ pub struct Painter {
     face: ttf_parser::Face<'static>,
     /// Made when it is first needed.
     other_scripts: OnceCell<RefCell<OtherScripts>>,
+    textures: RefCell<Textures>,
     opacity: Cell<f32>,
     /// A picture for a file has one pixel to each logical one, whatever the screen has.
     pub(super) is_offscreen: Cell<bool>,
@@ -71,6 +73,7 @@ impl Painter {
             font,
             face,
             other_scripts: OnceCell::new(),
+            textures: RefCell::default(),
             opacity: Cell::new(1.0),
             is_offscreen: Cell::new(false),
         }
@@ -134,6 +137,11 @@ impl Painter {
         let fading =
             |share: f32| (reach * share, colour.with_alpha(colour.a * (1.0 - share).powi(2)));
         self.draw_bands(outline, &[0.0, 0.3, 0.6, 1.0].map(fading), None);
+    }
+
+    /// Draws an image. Those from one file are quickest when they follow each other.
+    pub fn image(&self, image: &Image, sprite: Sprite) {
+        self.textures.borrow_mut().draw(image, sprite.tinted(self.faded(sprite.tint)));
     }
 
     /// Writes one line, in any script, with the middle of its capitals at the height of `at`.

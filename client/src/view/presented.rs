@@ -27,6 +27,11 @@ impl PresentedView {
         self.view.follow(&mut self.presenter, frames, sounds);
     }
 
+    /// Call it once for each drawn frame in which the match is heard.
+    pub fn ask_for_loops(&self, sounds: &mut Sounds) {
+        self.view.loops(self.current(), sounds);
+    }
+
     /// The frame on show.
     pub fn current(&self) -> &Simulation {
         picture(&self.presenter).current

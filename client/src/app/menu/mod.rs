@@ -147,7 +147,7 @@ impl Menu {
             #[cfg(not(target_family = "wasm"))]
             Action::CheckDeterminism => self.screen = Screen::Determinism(Box::default()),
             #[cfg(target_family = "wasm")]
-            Action::CheckDeterminism => platform::go_to("determinism"),
+            Action::CheckDeterminism => platform::page::go_to_report(),
             Action::BringHere(joining) => {
                 platform::bring_here(&joining.invite, joining.is_watching)
             }

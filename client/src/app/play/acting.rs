@@ -57,8 +57,12 @@ impl MatchPage {
             Action::Pick(pick) => driver.set_pick(Some(pick)),
             Action::CopyInvite => {
                 let invite = self.invite.invite().or(driver.invite())?;
-                platform::copy(&invite.to_string());
+                platform::copy(&platform::link_to(invite));
                 shared.toast.say("The link is copied");
+            }
+            Action::CopyCode => {
+                platform::copy(&driver.invite()?.code());
+                shared.toast.say("The code is copied");
             }
             Action::NextAddress => self.invite.turn_to_next_address(),
             Action::AskForNewLink => self.side = Some(SideScreen::NewLink(Prompt::for_link())),

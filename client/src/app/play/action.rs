@@ -27,6 +27,7 @@ pub enum Action {
     StandUp,
     Pick(serde_json::Value),
     CopyInvite,
+    CopyCode,
     NextAddress,
     AskForNewLink,
     Rename,

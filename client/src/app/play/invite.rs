@@ -8,6 +8,7 @@ use qrcodegen::{QrCode, QrCodeEcc};
 
 use super::action::Action;
 use crate::hosting::{Invitation, Invites};
+use crate::platform;
 use crate::ui::{Button, Card};
 use crate::view::{KeyCode, theme};
 
@@ -35,7 +36,7 @@ impl InvitePanel {
             return false;
         }
         let is_replaced = self.shown.is_some() && invites.others.is_empty();
-        let code = QrCode::encode_text(&invite.to_string(), QrCodeEcc::Low);
+        let code = QrCode::encode_text(&platform::link_to(invite), QrCodeEcc::Low);
         self.shown = code.ok().map(|code| (invite.clone(), Arc::new(code)));
         is_replaced
     }
@@ -55,10 +56,20 @@ impl InvitePanel {
 
     fn add_invites(&self, card: &mut Card<Action>, invites: &Invites) {
         let (adapter, invite) = self.chosen(invites);
+        // A frame's own address is often one that its host keeps from being opened alone.
+        if platform::is_framed() {
+            card.text(invite.code(), theme::TEXT);
+            card.buttons([Button::new("Copy the code", Action::CopyCode).key(KeyCode::C).main()]);
+            card.text(
+                "Your friend opens this page, chooses “Join a friend”, and pastes it.",
+                theme::QUIET,
+            );
+            return;
+        }
         if let Some((_, code)) = &self.shown {
             card.qr(Arc::clone(code));
         }
-        card.text(invite.to_string(), theme::TEXT);
+        card.text(platform::link_to(invite), theme::TEXT);
         let mut buttons =
             vec![Button::new("Copy the link", Action::CopyInvite).key(KeyCode::C).main()];
         if !invites.others.is_empty() {

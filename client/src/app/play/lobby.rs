@@ -8,6 +8,7 @@ use super::side::SideCard;
 use super::situation::{Situation, time_left};
 use super::{people, result, rules};
 use crate::app::help::add_help;
+use crate::platform;
 use crate::ui::{Button, Card};
 use crate::view::{KeyCode, ViewKind, theme};
 
@@ -117,7 +118,11 @@ pub fn chat_button() -> Button<Action> {
 }
 
 pub fn copy_button() -> Button<Action> {
-    Button::new("Copy the link", Action::CopyInvite).key(KeyCode::C)
+    let button = match platform::is_framed() {
+        true => Button::new("Copy the code", Action::CopyCode),
+        false => Button::new("Copy the link", Action::CopyInvite),
+    };
+    button.key(KeyCode::C)
 }
 
 /// It shows the player's pick, and goes on to the next. `None` for a game with no picks.

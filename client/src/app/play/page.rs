@@ -182,6 +182,11 @@ impl MatchPage {
         let mut in_footer = None;
         if !matches!(self.side, Some(SideScreen::Replay(_))) {
             self.draw_match(ui);
+            let is_running = self.running.is_playing() && !self.running.driver.is_paused();
+            if let Some(showing) = self.showing.as_ref().filter(|it| is_running && !it.is_skipping)
+            {
+                showing.presented.ask_for_loops(&mut shared.sounds);
+            }
             in_footer = footer::show(&self.running, ui, self.footer_buttons());
         }
         self.has_card = true;

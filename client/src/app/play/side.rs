@@ -8,6 +8,7 @@ use super::{lobby, people, result, rules};
 use crate::app::order::Order;
 use crate::app::replays::Replays;
 use crate::app::settings::SettingsScreen;
+use crate::platform;
 use crate::ui::{Button, Card, Field, Prompt};
 use crate::view::theme;
 
@@ -85,7 +86,8 @@ fn invite(situation: &Situation) -> Card<Action> {
     if let Some(invitation) = &running.invitation {
         situation.invite.add_to(&mut card, invitation, situation.now);
     } else if let Some(invite) = running.driver.invite() {
-        card.text(invite.to_string(), theme::TEXT);
+        let shown = if platform::is_framed() { invite.code() } else { platform::link_to(invite) };
+        card.text(shown, theme::TEXT);
         card.buttons([lobby::copy_button().main()]);
     }
     card.buttons([back_to(SideCard::More)]);

@@ -179,6 +179,9 @@ impl State {
         for (index, replay) in self.replays.iter_mut().enumerate() {
             let is_heard = index == 0 && self.is_playing && self.speed_exponent <= 1;
             replay.go_to(frame, if is_heard { sounds } else { &mut unheard });
+            if is_heard && !passed.is_zero() {
+                replay.presented.ask_for_loops(sounds);
+            }
         }
     }
 }

@@ -98,6 +98,24 @@ pub fn bring_here(_room: &Invite, _is_watching: bool) {}
 
 pub fn go_to(_address: &str) {}
 
+pub fn show_fatal_error(message: &str) {
+    log(&format!("error: {message}"));
+}
+
+/// What a friend is given to come into a room.
+pub fn link_to(room: &Invite) -> String {
+    room.to_string()
+}
+
+/// The room that a pasted text names.
+pub fn read_invite(text: &str) -> Result<Invite, bitstep_net::OnlineError> {
+    text.parse()
+}
+
+pub fn is_framed() -> bool {
+    false
+}
+
 pub fn show_room(_room: Option<&Invite>, _is_watching: bool) {}
 
 pub fn keep_awake(_is_wanted: bool) {}

@@ -63,7 +63,7 @@ export function showReport(json, against) {
   const href = URL.createObjectURL(new Blob([json, "\n"], { type: "application/json" }));
   show();
   document.querySelector("main").replaceChildren(
-    make("a", { href: document.documentElement.dataset.root }, "Back to the game"),
+    make("a", { href: globalThis.site ? location.pathname : document.documentElement.dataset.root }, "Back to the game"),
     make("h1", {}, "Determinism"),
     headline,
     make("p", {}, `Platform ${report.platform}, digest `, make("code", {}, report.digest)),

@@ -7,12 +7,12 @@ mod replays;
 mod storage;
 mod video;
 
-use bitstep_net::{Invite, LinkChoice, LinkOptions};
+use bitstep_net::{Invite, LinkChoice, LinkOptions, OnlineError};
 
 pub use self::files::{choose_files, is_embedded, linked_replay, save_file, take_files};
 pub use self::fonts::{SystemFonts, add_font};
 pub use self::page::{
-    catch_back, copy, date, go_to, has_full_screen, keep_awake, local_time, log, print,
+    catch_back, copy, date, go_to, has_full_screen, is_framed, keep_awake, local_time, log, print,
     set_full_screen, take_back, take_is_touch,
 };
 pub use self::replays::*;
@@ -23,7 +23,7 @@ pub const IS_BROWSER: bool = true;
 
 pub fn link_options() -> LinkOptions {
     let mut options = LinkOptions::default();
-    options.page_version = Some(page::version());
+    options.page_version = page::version();
     options.choice = match page::query("link").pop().as_deref() {
         Some("webrtc" | "web_rtc") => LinkChoice::WebRtc,
         Some("relay") => LinkChoice::Relay,
@@ -40,6 +40,25 @@ pub fn actual_full_screen() -> Option<bool> {
 /// A line about something that the browser has refused.
 pub fn take_warning() -> Option<String> {
     replays::take_storage_warning().or_else(page::take_copy_warning)
+}
+
+pub fn show_fatal_error(message: &str) {
+    page::crash(message);
+}
+
+/// What a friend is given to come into a room. A static site's leads to that site.
+pub fn link_to(room: &Invite) -> String {
+    page::link_to(&room.to_string())
+}
+
+/// The room that a pasted text names. A code alone is of a room on this page's server.
+pub fn read_invite(text: &str) -> Result<Invite, OnlineError> {
+    let last_word = text.split_whitespace().next_back().unwrap_or_default();
+    let by_code = |word: &str| {
+        let code = word.trim_matches(|letter: char| !letter.is_alphanumeric());
+        format!("{}/r/{code}", page::server_url().trim_end_matches('/')).parse()
+    };
+    text.parse().or_else(|error| by_code(text).or_else(|_| by_code(last_word)).map_err(|_| error))
 }
 
 /// Puts a room in the address bar, so that a reload comes back to it.

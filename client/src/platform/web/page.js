@@ -1,7 +1,9 @@
 // The page around the canvas: its address, its history, and what keeps it running.
 
 const canvas = document.querySelector("canvas");
-const root = new URL(document.documentElement.dataset.root, location.href);
+// Only on a static host. It has no routes, so there an invite follows the page's own address, after `#`.
+const site = globalThis.site;
+const root = new URL(site ? location.pathname : document.documentElement.dataset.root, location.href);
 const firstAddress = new URL(location.href);
 // A chat may take the bracket or the full stop after a link for a part of it.
 firstAddress.search = firstAddress.search.replace(/(%[0-9a-f]{2}|[.,;:!?)\]'*_])+$/i, "");
@@ -18,10 +20,36 @@ export const date = () => `${new Date().toISOString().slice(0, 19)}Z`;
 const timeFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 export const localTime = (date) => (isNaN(Date.parse(date)) ? undefined : timeFormat.format(new Date(date)));
 
-export const version = () => document.documentElement.dataset.version;
-export const serverUrl = () => root.href;
-export const path = () => firstAddress.pathname.slice(root.pathname.length);
+// A room server refuses a page of its own that is out of date. A site is none of its own.
+export const version = () => (site ? undefined : document.documentElement.dataset.version);
+export const serverUrl = () => site?.server ?? root.href;
 export const query = (key) => firstAddress.searchParams.getAll(key);
+export const isFramed = () => window !== top;
+export const linkTo = (room) => (site ? `${root}#${room}` : room);
+
+const path = firstAddress.pathname.slice(root.pathname.length);
+export const isReport = () => (site ? firstAddress.search === "?determinism" : /^determinism\/*$/.test(path));
+export const goToReport = () => goTo(site ? "?determinism" : "determinism");
+
+// A reload of the page around a frame gives the frame its first address again, so the room is kept here.
+function keptHash(hash) {
+  try {
+    if (hash !== undefined) sessionStorage.setItem(root.href, hash);
+    return sessionStorage.getItem(root.href) ?? "";
+  } catch {
+    return "";
+  }
+}
+
+const firstHash = site ? firstAddress.hash || (isFramed() ? keptHash() : "") : "";
+
+// The invite that the page was opened with, if any.
+export function invite() {
+  if (site) return /(\/|%2f)r(\/|%2f)/i.test(firstHash) ? firstHash.slice(1) : undefined;
+  return path.startsWith("r/") ? root.href + path : undefined;
+}
+
+export const isWatching = () => query("watch").length > 0 || /[?&]watch/i.test(firstHash);
 
 export function crash(message) {
   console.error(message);
@@ -33,8 +61,14 @@ export function crash(message) {
 export function setAddress(room, isWatching) {
   const query = new URLSearchParams(firstAddress.search);
   query.delete("watch");
-  const flags = [isWatching && "watch", String(query)].filter(Boolean).join("&");
-  address = room?.startsWith(root.href) ? room + (flags && `?${flags}`) : root;
+  if (site) {
+    const hash = room ? `#${room}${isWatching ? "?watch" : ""}` : "";
+    address = root + (room && String(query) ? `?${query}` : "") + hash;
+    if (isFramed()) keptHash(hash);
+  } else {
+    const flags = [isWatching && "watch", String(query)].filter(Boolean).join("&");
+    address = room?.startsWith(root.href) ? room + (flags && `?${flags}`) : root;
+  }
   history.replaceState(history.state, "", address);
 }
 
@@ -44,8 +78,9 @@ let isCatchingBack = false;
 let hasGoneBack = false;
 
 export function catchBack(isWanted) {
-  isCatchingBack = isWanted;
-  if (isWanted && history.state !== "added") history.pushState("added", "", address);
+  // A frame's history is that of the page around it.
+  isCatchingBack = isWanted && !isFramed();
+  if (isCatchingBack && history.state !== "added") history.pushState("added", "", address);
 }
 
 export function takeBack() {
@@ -54,7 +89,11 @@ export function takeBack() {
   return taken;
 }
 
+if (site) history.replaceState(history.state ?? "first", "");
+
 addEventListener("popstate", ({ state }) => {
+  // An invite that is pasted into this tab's address bar changes only the hash, which loads nothing.
+  if (site && state === null) return location.reload();
   history.replaceState(state, "", address);
   if (state === "added") return;
   hasGoneBack = isCatchingBack;

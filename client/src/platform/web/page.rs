@@ -9,7 +9,7 @@ extern "C" {
     pub fn crash(message: &str);
     pub fn date() -> String;
     pub fn copy(text: &str);
-    pub fn version() -> String;
+    pub fn version() -> Option<String>;
     pub fn query(key: &str) -> Vec<String>;
     #[wasm_bindgen(js_name = takeCopyWarning)]
     pub fn take_copy_warning() -> Option<String>;
@@ -22,7 +22,19 @@ extern "C" {
     /// At first, and after each press on the page: whether it is worked by touch.
     #[wasm_bindgen(js_name = takeIsTouch)]
     pub fn take_is_touch() -> Option<bool>;
-    pub fn path() -> String;
+    /// The one that the page was opened with.
+    pub fn invite() -> Option<String>;
+    #[wasm_bindgen(js_name = isWatching)]
+    pub fn is_watching() -> bool;
+    #[wasm_bindgen(js_name = isReport)]
+    pub fn is_report() -> bool;
+    #[wasm_bindgen(js_name = goToReport)]
+    pub fn go_to_report();
+    /// Whether it is in an iframe.
+    #[wasm_bindgen(js_name = isFramed)]
+    pub fn is_framed() -> bool;
+    #[wasm_bindgen(js_name = linkTo)]
+    pub fn link_to(invite: &str) -> String;
     #[wasm_bindgen(js_name = serverUrl)]
     pub fn server_url() -> String;
     #[wasm_bindgen(js_name = setAddress)]

@@ -22,7 +22,7 @@ const ready = (request) =>
   });
 
 function openDatabase() {
-  const opening = indexedDB.open("bitstep", 1);
+  const opening = indexedDB.open(globalThis.site?.name ?? "bitstep", 1);
   opening.onupgradeneeded = () => opening.result.createObjectStore("parts", { keyPath: ["name", "offset"] });
   return ready(opening);
 }

@@ -2,15 +2,18 @@
 
 const shared = (globalThis.bitstep ??= {});
 
+// Many games may share the origin of a static host.
+const ownKey = (key) => (globalThis.site ? `${site.name} ${key}` : key);
+
 export function readText(key) {
   try {
-    return localStorage.getItem(key) ?? "";
+    return localStorage.getItem(ownKey(key)) ?? "";
   } catch {
     return "";
   }
 }
 
-export const writeText = (key, text) => localStorage.setItem(key, text);
+export const writeText = (key, text) => localStorage.setItem(ownKey(key), text);
 
 // Without storage, a reload only forgets what was chosen in the menu.
 export function keptForTab() {
