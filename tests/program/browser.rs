@@ -10,6 +10,7 @@ use crate::window::assert_near;
 tests! {
     [Need::Browser, Need::Namespaces] =>
         a_hidden_tab_plays_on_against_a_native_host_over_webrtc,
+        a_key_and_a_pads_button_are_bound_in_settings_and_outlast_a_reload,
         a_phone_plays_a_browser_by_touch,
         a_phone_plays_tanks_and_pursuit,
         a_reloaded_tab_is_back_in_its_seat,
@@ -93,6 +94,31 @@ fn a_phone_plays_a_browser_by_touch() {
         mallet(host.run("replay export match.bsr").objects().last().unwrap(), 1),
         [-0.30, 0.64],
     );
+}
+
+fn a_key_and_a_pads_button_are_bound_in_settings_and_outlast_a_reload() {
+    let mut network = Network::new();
+    let machine = network.add_lone_machine();
+    let mut serving = machine.start("serve --listen 127.0.0.1:0");
+    let mut browser = Browser::open(&machine, &serving.first("url"), DESKTOP);
+    for label in ["Settings", "Controls", "Move up"] {
+        browser.click(label);
+    }
+    for kind in ["keyDown", "keyUp"] {
+        browser.call("Input.dispatchKeyEvent", json!({"type": kind, "key": "a", "code": "KeyA"}));
+    }
+    browser.button("Move up\nA");
+    browser.screenshot("controls");
+    browser.click("Keys");
+    browser.button("Move left\nUp");
+    browser.click("Second keys");
+    browser.click("Move down");
+    browser.eval("navigator.getGamepads = () => [{connected: true, axes: [], buttons: [{value: 0}, {value: 1}]}]");
+    browser.button("Move down\neast");
+
+    browser.reload();
+    browser.click("Play the computer");
+    browser.read("A, Left, Down and Right");
 }
 
 fn a_reloaded_tab_is_back_in_its_seat() {

@@ -31,6 +31,7 @@ mod rig;
 mod rooms;
 mod routers;
 mod saucers;
+mod site;
 mod tanks;
 mod tournaments;
 mod tunnel;
@@ -66,6 +67,7 @@ fn main() -> std::process::ExitCode {
         rooms::tests(),
         routers::tests(),
         saucers::tests(),
+        site::tests(),
         tanks::tests(),
         tournaments::tests(),
         tunnel::tests(),

@@ -5,6 +5,7 @@ use bitstep_tasks::{Platform, Workspace};
 use serde_json::Value;
 
 const PROGRAM: &str = "bitstep-bench";
+const BRAWL: &str = "brawl-rollbacks";
 
 pub fn run(workspace: &Workspace, as_json: bool) -> Result<()> {
     let platforms = [Platform::named("x86_64-release")?, Platform::named("wasm32")?];
@@ -16,7 +17,7 @@ pub fn run(workspace: &Workspace, as_json: bool) -> Result<()> {
     }
     let measure = |platform: &Platform| -> Result<Value> {
         let avx2 = (platform.target.is_none() && has_avx2()).then_some("--features=avx2");
-        bench.cargo_build(&[*platform])?.arg("--locked").args(avx2).run()?;
+        bench.cargo_build(&[*platform])?.args(["--locked", "--bin", PROGRAM]).args(avx2).run()?;
         Ok(serde_json::from_str(&bench.run_on(platform, PROGRAM)?)?)
     };
     let mut result = measure(&platforms[0])?;
@@ -31,6 +32,18 @@ pub fn run(workspace: &Workspace, as_json: bool) -> Result<()> {
         println!("{result}");
     } else {
         print_table(&result);
+    }
+    Ok(())
+}
+
+/// The example's frames with rollbacks, natively and on wasm.
+pub fn run_brawl(workspace: &Workspace) -> Result<()> {
+    let platforms = [Platform::named("x86_64-release")?, Platform::named("wasm32")?];
+    crate::platforms::install(workspace, &platforms)?;
+    let bench = Workspace::holding(&workspace.shell().current_dir().join("bench"))?;
+    for platform in platforms {
+        bench.cargo_build(&[platform])?.args(["--locked", "--bin", BRAWL]).run()?;
+        println!("{}: {}", platform.name, bench.run_on(&platform, BRAWL)?);
     }
     Ok(())
 }

@@ -3,12 +3,14 @@
 mod bench;
 mod dist;
 mod long;
+mod new_game;
 mod package;
 mod platforms;
 mod semver;
 mod verdict;
 mod web;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -24,6 +26,14 @@ const fn program(profile: &str) -> Binary<'_> {
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Make a new game's folder, which builds, tests and plays online as it is
+    New {
+        /// Its last part becomes the game's name
+        folder: PathBuf,
+        /// Take Bitstep from this repository [default: from this checkout]
+        #[arg(long, value_name = "URL")]
+        git: Option<String>,
+    },
     /// Build the web client, and print the path to give to BITSTEP_WEB
     Web {
         /// Only warn, and print nothing, if Rust's library for wasm cannot be had
@@ -55,6 +65,9 @@ enum Task {
         /// Print one JSON object
         #[arg(long)]
         json: bool,
+        /// Measure the example `brawl` instead, with eight frames of rollback among 300 bodies
+        #[arg(long, conflicts_with = "json")]
+        brawl: bool,
     },
     /// Check that the public API of a git revision still works
     Semver {
@@ -81,13 +94,15 @@ fn main() -> ExitCode {
 fn run(task: Task) -> Result<()> {
     let workspace = Workspace::current()?;
     match task {
+        Task::New { folder, git } => new_game::run(&workspace, &folder, git.as_deref()),
         Task::Web { if_possible } => web::run(&workspace, if_possible),
         Task::Dist { server } => dist::run(&workspace, server),
         Task::Package { publish, flags } => {
             package::run(&workspace, if publish { "publish" } else { "package" }, &flags)
         }
         Task::Platforms { names } => platforms::run(&workspace, &names),
-        Task::Bench { json } => bench::run(&workspace, json),
+        Task::Bench { brawl: true, .. } => bench::run_brawl(&workspace),
+        Task::Bench { json, .. } => bench::run(&workspace, json),
         Task::Semver { revision } => semver::run(&workspace, revision.as_deref()),
         Task::Long { checks } => long::run(&workspace, &checks),
     }

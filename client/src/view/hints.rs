@@ -75,7 +75,14 @@ impl Hints {
     pub(crate) fn list(&self, actions: &[Action], people: usize) -> String {
         let line = |person| {
             let entry = |action: &Action| {
-                Some(format!("{}: {}.", action.name, self.action(*action, person)?))
+                let has_mouse =
+                    action.mouse.is_some() && person == 0 && self.device == Device::Keyboard;
+                let inputs = self
+                    .action(*action, person)
+                    .into_iter()
+                    .chain(has_mouse.then(|| "the mouse".to_owned()));
+                let inputs = inputs.collect::<Vec<_>>().join(", or ");
+                (!inputs.is_empty()).then(|| format!("{}: {inputs}.", action.name))
             };
             actions.iter().filter_map(entry).collect::<Vec<_>>().join(" ")
         };

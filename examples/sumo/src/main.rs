@@ -1,7 +1,7 @@
 //! The sumo program, and how it draws the game and reads the controls.
 
 use bitstep::view::{
-    Align, Controls, Outline, Painter, Scene, Sound, Sounds, Vec2, View, theme, to_fixed, to_float,
+    Action, Align, Controls, Outline, Painter, Scene, Sound, Sounds, View, theme, to_fixed, to_float,
 };
 use bitstep_core::Fixed;
 use sumo::{GOLDENS, Push, RING, State, Sumo};
@@ -11,38 +11,34 @@ fn main() -> std::process::ExitCode {
     let program = program.with_about("Push the other out of the ring");
     #[cfg(feature = "web")]
     let program = program.with_web_client(include_bytes!(env!("BITSTEP_WEB")));
-    program.with_view(|_| SumoView::default()).with_goldens(GOLDENS.into()).run()
+    program.with_view(|_| SumoView).with_goldens(GOLDENS.into()).run()
 }
 
-#[derive(Default)]
-struct SumoView {
-    /// Where each wrestler was last drawn.
-    drawn: [Vec2; 2],
-}
+struct SumoView;
 
 impl View<Sumo> for SumoView {
     const TITLE: &'static str = "Sumo";
-    const HELP: &'static str = "Push the other out of the ring, with the arrows or a finger.";
+    const HELP: &'static str = "Push the other out of the ring.";
+    const ACTIONS: &'static [Action] = &[Action::MOVE];
+    const MOST_PEOPLE: usize = 2;
 
     fn draw(&mut self, scene: &Scene<Sumo>, painter: &Painter) {
         let area = scene.stage.area;
         let middle = area.center();
         let scale = 0.45 * area.size().min_element() / RING.to_f32();
         painter.fill(&Outline::circle(middle, scene.current.ring.to_f32() * scale), theme::RIM);
-        for (seat, drawn) in self.drawn.iter_mut().enumerate() {
+        for seat in 0..2 {
             let from = to_float(scene.previous.wrestlers[seat].position);
             let to = to_float(scene.current.wrestlers[seat].position);
-            *drawn = middle + from.lerp(to, scene.blend) * scale;
-            painter.fill(&Outline::circle(*drawn, scale), theme::seat(seat as u8));
+            let drawn = middle + from.lerp(to, scene.blend) * scale;
+            painter.fill(&Outline::circle(drawn, scale), theme::seat(seat as u8));
             let score = scene.settled.score[seat].to_string();
-            painter.text(&score, *drawn, scale, Align::Centre, theme::BACKGROUND);
+            painter.text(&score, drawn, scale, Align::Centre, theme::BACKGROUND);
         }
     }
 
     fn input(&mut self, _: &Sumo, _: &State, seat: u8, controls: &Controls) -> Option<Push> {
-        let finger =
-            controls.fingers().next().map(|finger| finger.at - self.drawn[usize::from(seat)]);
-        let way = finger.map_or(controls.arrows(), Vec2::normalize_or_zero);
+        let way = controls.player(seat).direction(Action::MOVE);
         Some(Push::toward(to_fixed(way).unwrap_or_default()))
     }
 

@@ -24,6 +24,8 @@ pub struct Browser {
     screen: [u32; 3],
     tab: Value,
     session: Value,
+    /// That of the frame in which scripts run, if not the page's.
+    frame_session: Option<Value>,
 }
 
 /// One that is open, and not in use.
@@ -56,6 +58,7 @@ impl Browser {
             screen: [width, height, ratio],
             tab: Value::Null,
             session: Value::Null,
+            frame_session: None,
         };
         browser.open_tab(url);
         browser
@@ -89,6 +92,20 @@ impl Browser {
         }
     }
 
+    /// From now on, scripts run in the page's frame. That must be of another site, and fill the page.
+    pub fn enter_frame(&mut self) {
+        wait_until("a frame", || {
+            let targets = self.call("Target.getTargets", json!({}))["targetInfos"].take();
+            let frame = targets.as_array()?.iter().find(|target| target["type"] == "iframe")?;
+            let attach = json!({"targetId": frame["targetId"], "flatten": true});
+            self.frame_session =
+                Some(self.call("Target.attachToTarget", attach).get("sessionId")?.clone());
+            self.call("Runtime.enable", json!({}));
+            (self.eval("!globalThis.isOldPage && globalThis.bitstep?.texts != null") == true)
+                .then_some(())
+        });
+    }
+
     /// Returns once the old page has gone.
     pub fn reload(&mut self) {
         self.eval("isOldPage = true");
@@ -116,7 +133,8 @@ impl Browser {
         self.calls += 1;
         let mut call = json!({"id": self.calls, "method": method, "params": params});
         if !method.starts_with("Target.") && !method.starts_with("Browser.") {
-            call["sessionId"] = self.session.clone();
+            let frame = self.frame_session.as_ref().filter(|_| method.starts_with("Runtime."));
+            call["sessionId"] = frame.unwrap_or(&self.session).clone();
         }
         write!(self.child.stdin.as_ref().unwrap(), "{call}\0").unwrap();
         loop {

@@ -1,5 +1,6 @@
 //! The checks that are too slow for CI.
 
+mod examples;
 mod install;
 mod online;
 mod windows;
@@ -28,7 +29,7 @@ pub enum Check {
     Windows,
     /// `cargo install`, from the packages and from git, gives a working program
     Install,
-    /// The example game passes its tests, builds its web client, and checks its platforms
+    /// The examples and a new game pass their tests, build their web clients, and check their platforms
     Example,
     /// The API of the last release still works
     Semver,
@@ -74,13 +75,7 @@ impl Check {
                 let tests = tests.split(' ');
                 Ok(workspace.command("./test.sh").envs(sizes).args(tests).run()?)
             }
-            Self::Example => {
-                let _inside = workspace.shell().push_dir("examples/sumo");
-                workspace.cargo("test", &[])?.run()?;
-                workspace.cargo("run", &[])?.args(["--example", "own_loop"]).run()?;
-                workspace.cargo("xtask", &[])?.args(["dist", "--profile", "dev"]).run()?;
-                Ok(workspace.cargo("xtask", &[])?.args(["platforms", "wasm32"]).run()?)
-            }
+            Self::Example => examples::check(workspace),
             Self::Semver => {
                 let install = ["install", "cargo-semver-checks", "--locked"];
                 if workspace.command("cargo").args(["semver-checks", "--version"]).read().is_err() {

@@ -1,0 +1,3 @@
+fn main() {
+    bitstep_arena::determinism::print_report(&brawl::games(), brawl::GOLDENS);
+}

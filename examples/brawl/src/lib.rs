@@ -1,0 +1,56 @@
+//! Brawl: two to four robots shoot each other off a crumbling map and into the sea.
+//!
+//! Units are metres, seconds and frames, and y is up. A tile is one metre, and the sea is at y = 0.
+#![deny(clippy::float_arithmetic)]
+
+mod ai;
+mod event;
+mod fighter;
+mod gun;
+mod level;
+mod pickup;
+mod prop;
+mod rules;
+mod state;
+mod terrain;
+
+use bitstep_core::{Registry, Rules};
+
+pub use event::{Event, EventKind};
+pub use fighter::{Fighter, Input, Life};
+pub use gun::{FULL_CHARGE, Gun, trace};
+pub use level::{Level, Tile};
+pub use pickup::{Gift, Pickup};
+pub use prop::{Prop, PropKind};
+pub use rules::{Brawl, Config, FRAME_RATE};
+pub use state::State;
+pub use terrain::Terrain;
+
+pub const GOLDENS: &[(&str, &[u8])] =
+    &[("brawl/islands.bsr", include_bytes!("../golden/islands.bsr"))];
+
+pub fn games() -> Registry {
+    let rules = Rules::of::<Brawl>()
+        .with_ai("easy", |seat, seed| ai::Robot::new(ai::EASY, seat, seed))
+        .with_ai("normal", |seat, seed| ai::Robot::new(ai::NORMAL, seat, seed))
+        .with_ai("hard", |seat, seed| ai::Robot::new(ai::HARD, seat, seed))
+        .with_default_ai("normal");
+    Registry::default().with(rules)
+}
+
+/// The categories of shapes, for filters.
+mod category {
+    /// A shape has this unless it is given another.
+    pub const GROUND: u32 = 1;
+    /// What can be jumped and shot through: ledges, platforms and bridges.
+    pub const LEDGE: u32 = 2;
+    pub const PROP: u32 = 4;
+    pub const FIGHTER: u32 = 8;
+
+    /// A query that sees only these categories.
+    pub fn only(mask: u32) -> bitstep_world::QueryFilter {
+        let mut filter = bitstep_world::QueryFilter::default();
+        filter.mask = mask;
+        filter
+    }
+}

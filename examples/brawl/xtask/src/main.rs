@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    bitstep_tasks::run("brawl")
+}

@@ -1,0 +1,108 @@
+//! The web client on a plain file server, with its rooms on another machine.
+
+use serde_json::json;
+
+use crate::browser::DESKTOP;
+use crate::rig::{Browser, Machine, Need, Network, Page, Process, tests};
+
+tests! {
+    [Need::Browser, Need::Namespaces] =>
+        a_link_leads_to_the_site_and_a_reload_keeps_the_seat,
+        a_frame_of_another_site_shows_a_code_and_takes_one;
+    [Need::Browser] => a_site_replaces_no_page_unasked_and_warns_of_plain_http;
+}
+
+const SITE: &str = "http://127.0.0.1:8000/games/puck/";
+
+/// Writes the site on a machine and serves it there, as a host that knows nothing of it would.
+fn publish(machine: &Machine, rooms: &mut Process) -> Process {
+    machine.run(&format!("site --out games/puck --server {}", rooms.first("url"))).result(0);
+    let words = ["-u", "-m", "http.server", "8000", "--bind", "127.0.0.1"];
+    let mut files = Process::start(machine.command("python3").args(words));
+    files.line(0);
+    files
+}
+
+fn a_link_leads_to_the_site_and_a_reload_keeps_the_seat() {
+    let mut network = Network::new();
+    let (server, host) = (network.add_machine(), network.add_machine());
+    let guest = host.neighbour();
+    let mut rooms = server.start("serve");
+    let _files = publish(&host, &mut rooms);
+
+    let mut hosting = Browser::open(&host, &format!("{SITE}?host&frames=360&seat=ai"), DESKTOP);
+    let link = hosting.read("/r/");
+    assert!(link.starts_with(&format!("{SITE}#")), "{link}");
+    let mut joining = Browser::open(&guest, SITE, DESKTOP);
+    joining.click("Determinism");
+    joining.wait_for("bitstep.report.ok");
+    joining.go_to(SITE);
+    joining.read("Air hockey");
+    // Only the hash changes, as when the link is pasted into a tab that has the site open.
+    joining.go_to(&link);
+    joining.click("Ready");
+    joining.wait_for(crate::rig::HAS_STARTED);
+    joining.reload();
+    assert_eq!(hosting.finish(&host)["frames"], 360);
+    joining.finish(&guest);
+    host.assert_same_match(&guest);
+
+    // The same link works for the native program.
+    let mut native = host.start_with(["join", &link, "--headless", "--watch", "--link", "relay"]);
+    joining.wait_for("bitstep.texts.some(it => /watch/i.test(it))");
+    native.assert_running();
+}
+
+fn a_frame_of_another_site_shows_a_code_and_takes_one() {
+    let mut network = Network::new();
+    let (server, machine) = (network.add_machine(), network.add_machine());
+    let mut rooms = server.start("serve");
+    let _files = publish(&machine, &mut rooms);
+    let style = "position: fixed; inset: 0; width: 100%; height: 100%; border: 0";
+    machine.write(
+        "portal.html",
+        format!(r#"<iframe src="{SITE}index.html" style="{style}"></iframe>"#),
+    );
+    let url = rooms.first("url");
+    let mut hosting =
+        server.start(&format!("host --server {url} --headless --frames 60 --record match.bsr"));
+    let invite = hosting.first("invite");
+    let (_, code) = invite.rsplit_once('/').unwrap();
+
+    let mut browser = Browser::open(&machine, "http://localhost:8000/portal.html", DESKTOP);
+    browser.enter_frame();
+    browser.click("Join a friend");
+    browser.type_text(&format!("Here it is: {}.", code.to_uppercase()));
+    browser.click("OK");
+    browser.click("Ready");
+    let theirs = hosting.finish().result(0);
+    assert_eq!(
+        browser.wait_for("bitstep.results.find(it => it.checksum)")["digest"],
+        theirs["digest"]
+    );
+
+    browser.click("Menu");
+    browser.click("Play a friend");
+    browser.button("Copy the code");
+    let own_code = browser.wait_for("bitstep.texts.find(it => /^[0-9a-z]{24}$/.test(it))");
+    browser.screenshot("framed-room");
+    browser.eval("isOldPage = true");
+    browser.call("Page.reload", json!({}));
+    browser.enter_frame();
+    browser.read(own_code.as_str().unwrap());
+}
+
+fn a_site_replaces_no_page_unasked_and_warns_of_plain_http() {
+    let machine = Machine::here();
+    let first = machine.run("site --out site --server http://rooms.example");
+    first.assert_says("give the server an https address");
+    assert_eq!(first.result(0)["files"].as_array().unwrap().len(), 2);
+    assert_eq!(machine.path("site").read_dir().unwrap().count(), 2);
+
+    let again = machine.run("site --out site --server https://rooms.example");
+    again.assert_says("--overwrite");
+    again.result(2);
+    machine.run("site --out site --server https://rooms.example --overwrite").result(0);
+    let page = std::fs::read_to_string(machine.path("site/index.html")).unwrap();
+    assert!(page.contains("https://rooms.example"));
+}

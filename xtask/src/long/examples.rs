@@ -1,0 +1,26 @@
+//! The games from outside, as their authors would use them.
+
+use anyhow::Result;
+use bitstep_tasks::Workspace;
+
+use crate::new_game;
+
+pub fn check(workspace: &Workspace) -> Result<()> {
+    let shell = workspace.shell();
+    let outside = shell.create_temp_dir()?;
+    let new = outside.path().join("space-duel");
+    new_game::run(workspace, &new, None)?;
+    // They have nearly all their dependencies in common.
+    let _shared = shell.push_env("CARGO_TARGET_DIR", workspace.target_dir().join("examples"));
+
+    for folder in ["examples/sumo".into(), "examples/brawl".into(), new] {
+        let _inside = shell.push_dir(folder);
+        workspace.cargo("test", &[])?.run()?;
+        workspace.cargo("xtask", &[])?.args(["dist", "--profile", "dev"]).run()?;
+        workspace.cargo("xtask", &[])?.args(["platforms", "wasm32"]).run()?;
+        // Each has an xtask of this name, from which cargo could not tell the next one.
+        workspace.cargo("clean", &[])?.args(["--package", "xtask"]).run()?;
+    }
+    let _inside = shell.push_dir("examples/sumo");
+    Ok(workspace.cargo("run", &[])?.args(["--example", "own_loop"]).run()?)
+}
