@@ -238,6 +238,12 @@ pub trait Controller<G: Game>: Send + 'static {
     fn intent(&self, _game: &G) -> Option<Intent> {
         None
     }
+
+    /// A copy that goes on exactly as this one would. Without it, a training match against this AI
+    /// has no snapshots.
+    fn duplicate(&self) -> Option<Box<dyn Controller<G>>> {
+        None
+    }
 }
 
 /// What an AI has in mind.
@@ -325,6 +331,13 @@ impl Standing {
             places.push(ahead.count() as u8);
         }
         Self { scores, places, finished }
+    }
+
+    /// A seat's score less the mean score of the others.
+    pub fn lead(&self, seat: u8) -> Fixed {
+        let own = self.scores.get(usize::from(seat)).copied().unwrap_or_default();
+        let others = self.scores.iter().sum::<Fixed>() - own;
+        own - others / (self.scores.len() as i32 - 1).max(1)
     }
 
     /// The seat that is alone in first place, once the game is over.

@@ -1,6 +1,5 @@
 //! Where a seat's inputs come from.
 
-use std::marker::PhantomData;
 use std::task::Poll;
 use std::time::Duration;
 
@@ -46,35 +45,26 @@ impl Player for Idle {
 }
 
 /// A [`Controller`] with its game's types hidden.
-pub(crate) struct ControllerPlayer<G, C> {
-    controller: C,
-    game: PhantomData<G>,
-}
+pub(crate) struct ControllerPlayer<G>(pub Box<dyn Controller<G>>);
 
-impl<G, C> ControllerPlayer<G, C> {
-    pub fn new(controller: C) -> Self {
-        Self { controller, game: PhantomData }
-    }
-}
-
-impl<G: Game, C: Controller<G>> Player for ControllerPlayer<G, C> {
+impl<G: Game> Player for ControllerPlayer<G> {
     fn input(&mut self, simulation: &Simulation, _due: Duration) -> Reply {
         let (game, state) =
             simulation.typed::<G>().expect("an AI is given a match of its own rules");
-        if !self.controller.prepare(game) {
+        if !self.0.prepare(game) {
             return Reply::Wait;
         }
-        Reply::Input(PackedInput::new(&self.controller.input(game, state)))
+        Reply::Input(PackedInput::new(&self.0.input(game, state)))
     }
 
     fn pick(&mut self, start: &Simulation) -> Poll<Option<Value>> {
         let Some((game, _)) = start.typed::<G>() else { return Poll::Ready(None) };
-        let pick = self.controller.pick(game);
+        let pick = self.0.pick(game);
         Poll::Ready(pick.as_ref().map(to_json))
     }
 
     fn intent(&self, simulation: &Simulation) -> Option<Intent> {
         let (game, _) = simulation.typed::<G>()?;
-        self.controller.intent(game)
+        self.0.intent(game)
     }
 }

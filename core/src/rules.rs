@@ -1,5 +1,6 @@
 //! Sets up and starts matches of a game whose types are hidden.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -34,11 +35,15 @@ impl Setup {
 
 /// Builds an AI from its seat and its own seed.
 type MakeAi = Arc<dyn Fn(u8, u64) -> Box<dyn Player> + Send + Sync>;
+/// The same, with the game's types.
+type MakeController<G> = Arc<dyn Fn(u8, u64) -> Box<dyn Controller<G>> + Send + Sync>;
 
 #[derive(Clone)]
 struct NamedAi {
     name: &'static str,
     make: MakeAi,
+    /// A [`MakeController`].
+    make_controller: Arc<dyn Any + Send + Sync>,
 }
 
 /// One version of one game, with its types hidden, and its built-in AIs.
@@ -95,10 +100,12 @@ impl Rules {
         make: impl Fn(u8, u64) -> C + Send + Sync + 'static,
     ) -> Self {
         assert_eq!((G::NAME, G::RULES), (self.name, self.version), "ai:{name} is of other rules");
+        let controller: MakeController<G> = Arc::new(move |seat, seed| Box::new(make(seat, seed)));
+        let make_controller = Arc::new(Arc::clone(&controller));
         let player = move |seat, seed| -> Box<dyn Player> {
-            Box::new(ControllerPlayer::<G, C>::new(make(seat, seed)))
+            Box::new(ControllerPlayer(controller(seat, seed)))
         };
-        self.ais.push(NamedAi { name, make: Arc::new(player) });
+        self.ais.push(NamedAi { name, make: Arc::new(player), make_controller });
         self
     }
 
@@ -166,7 +173,25 @@ impl Rules {
         seat: u8,
         match_seed: u64,
     ) -> Result<Box<dyn Player>, UnknownAi> {
-        let Checksum(own_seed) = Checksum::of(&codec::canonical(&(match_seed, seat)));
+        Ok((self.find_ai(name)?.make)(seat, own_seed(match_seed, seat)))
+    }
+
+    /// [`ai`](Self::ai), for one who steps the game's own state.
+    ///
+    /// # Panics
+    /// If `G` is not the game of these rules.
+    #[doc(hidden)]
+    pub fn controller<G: Game>(
+        &self,
+        name: Option<&str>,
+        seat: u8,
+        match_seed: u64,
+    ) -> Result<Box<dyn Controller<G>>, UnknownAi> {
+        let make = self.find_ai(name)?.make_controller.downcast_ref::<MakeController<G>>();
+        Ok(make.expect("these are the rules of another game")(seat, own_seed(match_seed, seat)))
+    }
+
+    fn find_ai(&self, name: Option<&str>) -> Result<&NamedAi, UnknownAi> {
         let name = name.or(self.default_ai);
         let found = match name {
             Some(name) => {
@@ -175,15 +200,16 @@ impl Rules {
             }
             None => self.ais.first(),
         };
-        match found {
-            Some(ai) => Ok((ai.make)(seat, own_seed)),
-            None => Err(UnknownAi {
-                game: self.name,
-                name: name.unwrap_or("ai").to_owned(),
-                known: self.ai_names(),
-            }),
-        }
+        found.ok_or_else(|| UnknownAi {
+            game: self.name,
+            name: name.unwrap_or("ai").to_owned(),
+            known: self.ai_names(),
+        })
     }
+}
+
+fn own_seed(match_seed: u64, seat: u8) -> u64 {
+    Checksum::of(&codec::canonical(&(match_seed, seat))).0
 }
 
 const NEEDS_DEFAULTS: &str = "a game's config type needs `#[serde(default)]`";

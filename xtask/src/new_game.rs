@@ -46,7 +46,8 @@ pub fn run(workspace: &Workspace, folder: &Path, git: Option<&str>) -> Result<()
         if file.ends_with("Cargo.toml") {
             text = text.lines().map(|line| with_source(line, &checkout, git) + "\n").collect();
         } else if file == "src/lib.rs" {
-            text = without_goldens(&text)?;
+            // A new game's state will change at once, and most are never trained on.
+            text = without_goldens(&text)?.replace("mod learning;\n\n", "");
         }
         shell.write_file(folder.join(file.replace("sumo", &name.to_snake_case())), text)?;
     }

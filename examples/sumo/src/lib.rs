@@ -1,6 +1,8 @@
 //! Sumo: two discs, and the first to be pushed out of the ring loses the bout.
 #![deny(clippy::float_arithmetic)]
 
+mod learning;
+
 use bitstep_core::physics::{Disc, play_discs};
 use bitstep_core::{
     ConfigError, Controller, Fixed, Game, Pace, Quantised, Registry, Rng, Rules, Standing, Vec2,
@@ -115,6 +117,7 @@ impl Game for Sumo {
 }
 
 /// Runs at the other, and brakes for the edge.
+#[derive(Clone)]
 struct Charger {
     seat: usize,
 }
@@ -126,5 +129,9 @@ impl Controller<Sumo> for Charger {
         let is_safe = own.position_after(Fixed::ratio(1, 3)).is_within(state.ring);
         let way = if is_safe { other.position - own.position } else { -own.position };
         Push::toward(way.unit().unwrap_or_default())
+    }
+
+    fn duplicate(&self) -> Option<Box<dyn Controller<Sumo>>> {
+        Some(Box::new(self.clone()))
     }
 }

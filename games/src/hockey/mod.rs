@@ -8,6 +8,7 @@ mod config;
 mod constants;
 mod game;
 mod halves;
+mod learning;
 mod motion;
 mod planner;
 mod play;

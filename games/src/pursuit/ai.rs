@@ -16,6 +16,10 @@ impl Controller<Pursuit> for Zones {
         }
         flee(state, |place| state.cars.iter().filter_map(|car| car.moves_to_catch(place)).min())
     }
+
+    fn duplicate(&self) -> Option<Box<dyn Controller<Pursuit>>> {
+        Some(Box::new(*self))
+    }
 }
 
 /// Best play, from the [`Solution`](super::Solution).
@@ -29,5 +33,9 @@ impl Controller<Pursuit> for Exact {
 
     fn prepare(&mut self, game: &Pursuit) -> bool {
         game.solve_a_little().is_ok()
+    }
+
+    fn duplicate(&self) -> Option<Box<dyn Controller<Pursuit>>> {
+        Some(Box::new(*self))
     }
 }

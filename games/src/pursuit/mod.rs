@@ -9,6 +9,7 @@ mod config;
 mod constants;
 mod exact;
 mod game;
+mod learning;
 mod play;
 mod solver;
 mod state;

@@ -9,6 +9,7 @@ mod config;
 mod constants;
 mod flight;
 mod game;
+mod learning;
 mod play;
 mod start;
 mod state;

@@ -12,6 +12,7 @@ mod contacts;
 mod damage;
 mod driving;
 mod game;
+mod learning;
 mod play;
 mod shapes;
 mod shells;

@@ -202,4 +202,8 @@ impl Controller<Hockey> for Classic {
         };
         Some(Intent::new(label, vec![self.course.to_vec()]))
     }
+
+    fn duplicate(&self) -> Option<Box<dyn Controller<Hockey>>> {
+        Some(Box::new(self.clone()))
+    }
 }

@@ -95,4 +95,8 @@ impl Controller<Hockey> for Planner {
         };
         Some(Intent::new(label, vec![mallet_path, puck_path]))
     }
+
+    fn duplicate(&self) -> Option<Box<dyn Controller<Hockey>>> {
+        Some(Box::new(self.clone()))
+    }
 }

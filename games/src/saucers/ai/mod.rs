@@ -36,6 +36,10 @@ impl Controller<Saucers> for Cruise {
         let steering = Steering { game, state, tuning: Tuning::FORMATION, team, side };
         steering.carry_out(&steering.cruising())
     }
+
+    fn duplicate(&self) -> Option<Box<dyn Controller<Saucers>>> {
+        Some(Box::new(self.clone()))
+    }
 }
 
 /// Flies a team in lines that tow each other.
@@ -128,6 +132,10 @@ impl Controller<Saucers> for Pilot {
             }
         }
         steering.carry_out(&tasks)
+    }
+
+    fn duplicate(&self) -> Option<Box<dyn Controller<Saucers>>> {
+        Some(Box::new(self.clone()))
     }
 }
 

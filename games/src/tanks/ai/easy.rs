@@ -36,4 +36,8 @@ impl Controller<Tanks> for Easy {
             Move::new(basic.tracks().map(|power| power * POWER), basic.turret(), fire)
         })
     }
+
+    fn duplicate(&self) -> Option<Box<dyn Controller<Tanks>>> {
+        Some(Box::new(self.clone()))
+    }
 }

@@ -53,6 +53,10 @@ impl Controller<Tanks> for Basic {
     fn input(&mut self, game: &Tanks, state: &State) -> Input {
         orders(state, self.seat, |_, tank| Self::order(game, state, tank))
     }
+
+    fn duplicate(&self) -> Option<Box<dyn Controller<Tanks>>> {
+        Some(Box::new(self.clone()))
+    }
 }
 
 /// Keeps out of crossfire, dodges or angles its armour, and fires only shots that it has played ahead.
@@ -111,6 +115,10 @@ impl Controller<Tanks> for Expert {
 
     fn intent(&self, _game: &Tanks) -> Option<Intent> {
         (!self.paths.is_empty()).then(|| Intent::new(self.label, self.paths.clone()))
+    }
+
+    fn duplicate(&self) -> Option<Box<dyn Controller<Tanks>>> {
+        Some(Box::new(self.clone()))
     }
 }
 

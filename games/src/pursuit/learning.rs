@@ -1,0 +1,44 @@
+//! Group pursuit for a policy. The police see as each driver does, and the evader sees the map.
+
+use bitstep_core::{ActionSpace, Fixed, Learnable, Observation, Vec2};
+
+use super::{Heading, Input, POLICE, Point, Pursuit, State, Turn};
+
+/// The blocks that count as 1.
+const DISTANCE_UNIT: i32 = 8;
+
+fn vector(Point(x, y): Point) -> Vec2 {
+    Vec2::new(Fixed::int(x), Fixed::int(y))
+}
+
+impl Learnable for Pursuit {
+    /// A turn for each car, and then the evader's step. Only the seat's own part counts.
+    fn action_space(&self) -> ActionSpace {
+        let mut counts = vec![Turn::ALL.len() as u16; self.config.cars.len()];
+        counts.push(Heading::ALL.len() as u16);
+        ActionSpace::Discrete(counts)
+    }
+
+    fn observe(&self, state: &State, seat: u8, observation: &mut Observation) {
+        let evader = state.evader.position;
+        for car in &state.cars {
+            let offset = if seat == POLICE { car.sees(evader) } else { car.position - evader };
+            observation.vector(vector(offset) / DISTANCE_UNIT);
+            observation.vector(vector(car.heading.step()));
+        }
+        observation.flag(seat == POLICE);
+        observation.flag(seat == state.to_move);
+        observation.number(Fixed::ratio(state.moves.into(), self.config.move_limit.into()));
+    }
+
+    fn act(&self, state: &State, seat: u8, action: &[Fixed]) -> Input {
+        let choice = |index: usize| action[index].floor() as usize;
+        let cars = state.cars.len();
+        if seat == POLICE {
+            let turns = (0..cars).map(|car| Turn::ALL[choice(car)]);
+            Input { cars: turns.collect(), ..Input::default() }
+        } else {
+            Input { step: Heading::ALL[choice(cars)], ..Input::default() }
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! One match, stepped on the game's own state with no checksums.
+
+use bitstep_core::{Controller, Fixed, Learnable, PackedInput, Rng, Setup, Simulation};
+use bitstep_replays::{Ending, Header, Reason, Recorder};
+use pyo3::PyResult;
+use pyo3::exceptions::PyRuntimeError;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::numbers::action_size;
+use crate::plan::{Occupant, Plan};
+use crate::value_error;
+
+/// A seed has this many bits, so that any reader of JSON keeps them all.
+const SEED_BITS: u32 = 53;
+
+pub struct Episode<G: Learnable> {
+    seed: u64,
+    picks: Vec<Value>,
+    state: G::State,
+    frames: u32,
+    /// By seat.
+    ais: Vec<Option<Box<dyn Controller<G>>>>,
+    /// Every input so far, seat by seat. Snapshots share it, so they cost the same at any frame.
+    inputs: Option<imbl::Vector<G::Input>>,
+    /// Each agent's merit when it was last rewarded.
+    rewarded: Vec<Fixed>,
+    /// Whether a step has reported the end.
+    has_ended: bool,
+}
+
+/// The buffers that frames reuse.
+pub struct Scratch<G: Learnable> {
+    row: Vec<Option<G::Input>>,
+    events: Vec<G::Event>,
+}
+
+impl<G: Learnable> Default for Scratch<G> {
+    fn default() -> Self {
+        Self { row: Vec::new(), events: Vec::new() }
+    }
+}
+
+impl<G: Learnable> Episode<G> {
+    /// The match of that seed, at the first frame in which an agent has a say.
+    pub fn new(plan: &Plan<G>, seed: u64) -> PyResult<Self> {
+        let ais = plan.ais(seed)?;
+        let pick = |ai: &Option<Box<dyn Controller<G>>>| ai.as_ref()?.pick(&plan.game);
+        let picks: Vec<G::Pick> = ais.iter().map(|ai| pick(ai).unwrap_or_default()).collect();
+        let state = plan.game.start(seed, &picks).map_err(value_error)?;
+        let mut episode = Self {
+            seed,
+            picks: picks.iter().map(|pick| json!(pick)).collect(),
+            rewarded: plan.agents.iter().map(|&seat| plan.game.merit(&state, seat)).collect(),
+            state,
+            frames: 0,
+            ais,
+            inputs: plan.record.then(imbl::Vector::new),
+            has_ended: false,
+        };
+        episode.play_opponents_turns(plan, &mut Scratch::default());
+        Ok(episode)
+    }
+
+    /// The episode after this one.
+    pub fn next(&self, plan: &Plan<G>) -> PyResult<Self> {
+        Self::new(plan, Rng::new(self.seed).next_u64() >> (u64::BITS - SEED_BITS))
+    }
+
+    pub fn state(&self) -> &G::State {
+        &self.state
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.has_ended
+    }
+
+    /// Plays one step, with an action for each agent.
+    pub fn step(&mut self, plan: &Plan<G>, actions: &[Fixed], scratch: &mut Scratch<G>) {
+        for _ in 0..plan.frames_per_step {
+            if plan.game.is_finished(&self.state) {
+                break;
+            }
+            self.play_frame(plan, actions, scratch);
+        }
+        self.play_opponents_turns(plan, scratch);
+        self.has_ended = plan.game.is_finished(&self.state);
+    }
+
+    /// The change in an agent's merit since the last call.
+    pub fn take_reward(&mut self, plan: &Plan<G>, agent: usize) -> Fixed {
+        let merit = plan.game.merit(&self.state, plan.agents[agent]);
+        merit - std::mem::replace(&mut self.rewarded[agent], merit)
+    }
+
+    fn play_opponents_turns(&mut self, plan: &Plan<G>, scratch: &mut Scratch<G>) {
+        while let Some(mover) = plan.game.to_move(&self.state)
+            && !plan.agents.contains(&mover)
+            && !plan.game.is_finished(&self.state)
+        {
+            self.play_frame(plan, &[], scratch);
+        }
+    }
+
+    fn play_frame(&mut self, plan: &Plan<G>, actions: &[Fixed], scratch: &mut Scratch<G>) {
+        let Plan { game, .. } = plan;
+        let mover = game.to_move(&self.state);
+        let mut actions = actions.chunks(action_size(&plan.action_space));
+        scratch.row.clear();
+        for (seat, (occupant, ai)) in (0..).zip(plan.occupants.iter().zip(&mut self.ais)) {
+            let action = if *occupant == Occupant::Agent { actions.next() } else { None };
+            let has_a_say = mover.is_none_or(|mover| mover == seat);
+            let input = match (action, ai) {
+                (Some(action), _) if has_a_say => game.act(&self.state, seat, action),
+                (_, Some(ai)) if has_a_say => {
+                    while !ai.prepare(game) {}
+                    ai.input(game, &self.state)
+                }
+                _ => game.neutral(seat),
+            };
+            if let Some(inputs) = &mut self.inputs {
+                inputs.push_back(input.clone());
+            }
+            scratch.row.push(Some(input));
+        }
+        scratch.events.clear();
+        game.step(&mut self.state, &scratch.row, &mut scratch.events);
+        self.frames += 1;
+    }
+
+    /// A copy that goes on exactly as this one would.
+    pub fn duplicate(&self) -> PyResult<Self> {
+        let no_copy = || {
+            PyRuntimeError::new_err("a snapshot needs the opponent's `Controller::duplicate`")
+        };
+        let mut ais = Vec::new();
+        for ai in &self.ais {
+            ais.push(match ai {
+                Some(ai) => Some(ai.duplicate().ok_or_else(no_copy)?),
+                None => None,
+            });
+        }
+        Ok(Self {
+            picks: self.picks.clone(),
+            state: self.state.clone(),
+            ais,
+            inputs: self.inputs.clone(),
+            rewarded: self.rewarded.clone(),
+            ..*self
+        })
+    }
+
+    /// How the match stands, with the keys of `replay info --json`.
+    pub fn result(&self, plan: &Plan<G>) -> PyResult<Value> {
+        let config = G::Config::deserialize(&plan.setup.config).map_err(value_error)?;
+        let hashed = Simulation::new(G::new(&config).map_err(value_error)?, self.state.clone());
+        let standing = hashed.standing();
+        Ok(json!({
+            "game": G::NAME,
+            "seed": self.seed,
+            "frames": self.frames,
+            "checksum": hashed.checksum(),
+            "scores": standing.scores,
+            "winner": standing.winner(),
+            "finished": standing.finished,
+        }))
+    }
+
+    /// The bytes of a replay file. It plays the match again, this time with checksums.
+    pub fn replay(&self, plan: &Plan<G>, date: String) -> PyResult<Vec<u8>> {
+        let Some(inputs) = &self.inputs else {
+            let problem = "this episode was not recorded; make its env with record=True";
+            return Err(PyRuntimeError::new_err(problem));
+        };
+        let mut setup: Setup = plan.setup.with_seed(self.seed);
+        setup.picks = self.picks.clone();
+        let mut simulation = plan.rules.start(&setup).map_err(value_error)?;
+        let mut header = Header::new(setup);
+        header.names = plan.occupants.iter().map(Occupant::name).collect();
+        header.date = date;
+        header.build = env!("CARGO_PKG_VERSION").to_owned();
+
+        let mut recorder = Recorder::new(Vec::new(), &header, &simulation)?;
+        let mut packed = inputs.iter().map(|input| Some(PackedInput::new(input)));
+        for _ in 0..self.frames {
+            let row: Vec<_> = packed.by_ref().take(plan.occupants.len()).collect();
+            simulation.step(&row).map_err(value_error)?;
+            recorder.record(&simulation)?;
+        }
+        let reason = if simulation.standing().finished { Reason::Finished } else { Reason::Quit };
+        Ok(recorder.finish(&Ending::new(reason))?)
+    }
+}

@@ -1,0 +1,29 @@
+//! Puts a [`Learnable`] game into a Python module. The package `bitstep` makes environments of it.
+//!
+//! `examples/sumo/python` is a whole module, and `docs/python.md` is the manual.
+
+mod batch;
+mod bot;
+mod classes;
+mod columns;
+mod episode;
+mod numbers;
+mod plan;
+mod workers;
+
+use bitstep_core::{Learnable, Registry};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+/// Adds `G` to a module under the game's name, with `_` for `-`. `games` holds its rules, and those of
+/// any other replays that it should read.
+///
+/// # Errors
+/// If `games` lacks the rules of `G`.
+pub fn add_game<G: Learnable>(module: &Bound<PyModule>, games: Registry) -> PyResult<()> {
+    module.add(G::NAME.replace('-', "_"), classes::Game::of::<G>(games)?)
+}
+
+fn value_error(cause: impl ToString) -> PyErr {
+    PyValueError::new_err(cause.to_string())
+}

@@ -1,0 +1,72 @@
+"""Checks what callers pass, and puts it into the form that Rust takes."""
+
+import json
+import numbers
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import MultiDiscrete, Space
+
+from ._native import Floats
+
+Config = Mapping[str, Any]
+
+
+def whole(name: str, value: object, least: int = -(2**63), most: int = 2**63 - 1) -> int:
+    """The default limits are those of Rust's `i64`, where Rust knows the real ones."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    if not least <= int(value) <= most:
+        raise ValueError(f"{name} is {value}; it must be {least} to {most}")
+    return int(value)
+
+
+def request(
+    config: Config | None, opponent: str | None, seat: int, frames_per_step: int, record: bool
+) -> str:
+    """The JSON of Rust's `Request`."""
+    if config is not None and not isinstance(config, Mapping):
+        raise TypeError(f"config must be a dict or None, not {config!r}")
+    if opponent is not None and not isinstance(opponent, str):
+        raise TypeError(f"opponent must be a text or None, not {opponent!r}")
+    return json.dumps(
+        {
+            "config": _plain("config", config or {}),
+            "opponent": opponent,
+            "seat": whole("seat", seat),
+            "frames_per_step": whole("frames_per_step", frames_per_step),
+            "record": bool(record),
+        }
+    )
+
+
+def _plain(path: str, value: object) -> object:
+    """A config's value in JSON's own types. 7.0 becomes 7, which every kind of number accepts."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): _plain(f"{path}.{key}", item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(f"{path}[{index}]", item) for index, item in enumerate(value)]
+    if isinstance(value, float):
+        if not np.isfinite(value):
+            raise ValueError(f"{path} is {value}; it must be finite")
+        return int(value) if value.is_integer() else value
+    if value is None or isinstance(value, int | str):
+        return value
+    raise TypeError(f"{path} cannot be a {type(value).__name__}")
+
+
+def action_array(name: str, given: object, shape: tuple[int, ...], space: Space[Any]) -> Floats:
+    """Actions of that shape as float32, copied only if they are not so already."""
+    try:
+        array = np.asarray(given)
+    except ValueError as error:
+        raise ValueError(f"{name} must have the shape {shape}: {error}") from None
+    kinds, wanted = ("biu", "integers") if isinstance(space, MultiDiscrete) else ("iuf", "numbers")
+    if array.dtype.kind not in kinds:
+        raise TypeError(f"{name} has the dtype {array.dtype}; it must hold {wanted}")
+    if array.shape != shape:
+        raise ValueError(f"{name} has the shape {array.shape}; it must have {shape}")
+    return np.ascontiguousarray(array, dtype=np.float32)

@@ -1,0 +1,6 @@
+from ._native import Game
+
+hockey: Game
+saucers: Game
+tanks: Game
+pursuit: Game

@@ -1,0 +1,74 @@
+"""One seat of one match, as a Gymnasium env."""
+
+from os import PathLike
+from typing import Any
+
+import gymnasium
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+
+from ._arguments import Config, action_array, request
+from ._episodes import Episodes, Result, Snapshot
+from ._native import Floats, Game
+
+
+def gym_env(
+    game: str | Game,
+    opponent: str = "ai",
+    config: Config | None = None,
+    *,
+    seat: int = 0,
+    frames_per_step: int = 1,
+) -> "GymEnv":
+    """A match in which you play `seat`, and `opponent` the others: "ai", "ai:NAME" or "idle"."""
+    if opponent is None:
+        raise ValueError("opponent is None; to play every seat, use parallel_env or vector_env")
+    return GymEnv(Episodes(game, request(config, opponent, seat, frames_per_step, record=True)))
+
+
+class GymEnv(gymnasium.Env[Floats, NDArray[Any]]):
+    """What `gym_env` gives."""
+
+    def __init__(self, episodes: Episodes) -> None:
+        self._episodes = episodes
+        self.observation_space = episodes.observation_space()
+        self.action_space = episodes.action_space()
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Floats, dict[str, Any]]:
+        """Starts the match that `--seed` with the same number gives."""
+        self._episodes.reset([(0, seed)])
+        super().reset(seed=None if seed is None else int(seed))
+        return self._observation(), {}
+
+    def step(self, action: NDArray[Any]) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
+        """The info is empty until the end, and then it is the `result`."""
+        episodes = self._episodes
+        if episodes.has_ended(0):
+            raise ResetNeeded("the match has ended; call reset()")
+        episodes.step(action_array("action", action, (episodes.action_size,), self.action_space))
+        terminated = bool(episodes.terminated[0])
+        info = dict(self.result()) if terminated else {}
+        return self._observation(), float(episodes.rewards[0, 0]), terminated, False, info
+
+    def snapshot(self) -> Snapshot:
+        """The match as it is now."""
+        return self._episodes.snapshot([0])
+
+    def restore(self, snapshot: Snapshot) -> Floats:
+        """Puts the match back, and gives the observation."""
+        self._episodes.restore(snapshot, [0])
+        return self._observation()
+
+    def result(self) -> Result:
+        """How the match stands."""
+        return self._episodes.result(0)
+
+    def save_replay(self, path: str | PathLike[str]) -> None:
+        """Writes the match so far."""
+        self._episodes.save_replay(path, 0)
+
+    def _observation(self) -> Floats:
+        observation: Floats = self._episodes.observations[0, 0].copy()
+        return observation
