@@ -138,7 +138,10 @@ def main() -> None:
     save_curve(curve, arguments.out / "curve.png")
 
     bot = shlex.join([sys.executable, str(Path(__file__).with_name("hockey_bot.py")), str(policy)])
-    TOURNAMENT
+    seats = ["--seat", f"cmd:{bot}", "--seat", OPPONENT]
+    folder = str(arguments.out / "tournament")
+    tournament = [arguments.bitstep, "tournament", "hockey", *seats, "--games", "100"]
+    sys.exit(subprocess.run([*tournament, "--out", folder]).returncode)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ use crate::value_error;
 use crate::workers::Workers;
 
 /// A thread takes so many episodes at a time: few enough that all threads finish together.
-const EPISODES_PER_JOB: usize = 16;
+const EPISODES_PER_JOB: usize = 32;
 /// These keep a slip of the keyboard from using up the memory, which would abort the interpreter.
 const MOST_EPISODES: i64 = 1 << 18;
 const MOST_OBSERVED_NUMBERS: usize = 1 << 27;

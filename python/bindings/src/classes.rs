@@ -3,7 +3,7 @@
 //! All that is not stepped passes as JSON text.
 
 use std::any::Any;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use bitstep_core::{Learnable, Registry, Rules};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArrayDyn, PyReadwriteArrayDyn};
@@ -15,7 +15,7 @@ use crate::batch::{self, AnyBatch, Outputs};
 use crate::bot::{self, AnyBot};
 use crate::columns::Table;
 use crate::plan::Request;
-use crate::value_error;
+use crate::{lock, value_error};
 
 /// One game's rules, which the functions of `bitstep` take in place of a name.
 #[pyclass(frozen, module = "bitstep")]
@@ -73,11 +73,6 @@ impl Game {
     fn __repr__(&self) -> String {
         format!("<bitstep game {}, rules {}>", self.name(), self.rules())
     }
-}
-
-/// A game's panic has been raised in Python by then, and `reset` makes the episodes whole again.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Its lock is never held while the GIL is asked for, so two threads cannot deadlock on it.

@@ -11,6 +11,8 @@ mod numbers;
 mod plan;
 mod workers;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use bitstep_core::{Learnable, Registry};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -26,4 +28,9 @@ pub fn add_game<G: Learnable>(module: &Bound<PyModule>, games: Registry) -> PyRe
 
 fn value_error(cause: impl ToString) -> PyErr {
     PyValueError::new_err(cause.to_string())
+}
+
+/// A lock is poisoned by a game's panic. That is raised in Python, and `reset` mends the episodes.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,13 +1,18 @@
 //! Shares jobs out among the calling thread and some more.
 
+use std::collections::VecDeque;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
 use pyo3::PyResult;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
 
-use crate::value_error;
+use crate::{lock, value_error};
 
 const MOST_THREADS: i64 = 256;
+/// Waking a thread can take as long as a whole step, so one that waits stays awake for this long.
+const SPIN_TIME: Duration = Duration::from_micros(200);
 
 pub struct Workers {
     /// All but the calling thread, which works too and so need not be woken.
@@ -28,31 +33,58 @@ impl Workers {
         Ok(Self { pool, process: std::process::id() })
     }
 
-    /// Does every job, each on whichever thread is free, and gives an error if any had one.
-    pub fn run<Job>(
+    /// Does every job, and gives an error if any had one.
+    pub fn run<Job: Send>(
         &self,
-        mut jobs: impl Iterator<Item = Job> + Send,
+        mut jobs: impl ExactSizeIterator<Item = Job>,
         work: impl Fn(Job) -> PyResult<()> + Sync,
     ) -> PyResult<()> {
         let Some(pool) = self.pool.as_ref().filter(|_| self.process == std::process::id()) else {
             return jobs.try_for_each(work);
         };
-        let jobs = Mutex::new(jobs);
+        let queues = Queues::deal(jobs, pool.current_num_threads() + 1);
         let outcome = Mutex::new(Ok(()));
-        let take_job = || jobs.lock().expect("no job runs under this lock").next();
-        let work_until_done = || {
-            while let Some(job) = take_job() {
+        let work_as = |thread: usize| {
+            while let Some(job) = queues.take(thread) {
                 if let Err(error) = work(job) {
-                    *outcome.lock().expect("no job runs under this lock") = Err(error);
+                    *lock(&outcome) = Err(error);
                 }
             }
         };
+        let busy = AtomicUsize::new(pool.current_num_threads());
         pool.in_place_scope(|scope| {
-            for _ in 0..pool.current_num_threads() {
-                scope.spawn(|_| work_until_done());
-            }
-            work_until_done();
+            scope.spawn_broadcast(|_, thread| {
+                work_as(thread.index() + 1);
+                busy.fetch_sub(1, Ordering::Release);
+            });
+            pool.spawn_broadcast(|_| spin_until(|| rayon::yield_now() == Some(Yield::Executed)));
+            work_as(0);
+            spin_until(|| busy.load(Ordering::Acquire) == 0);
         });
-        outcome.into_inner().expect("no job runs under this lock")
+        std::mem::replace(&mut lock(&outcome), Ok(()))
+    }
+}
+
+/// It gives up after [`SPIN_TIME`].
+fn spin_until(mut is_done: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !is_done() && start.elapsed() < SPIN_TIME {
+        std::thread::yield_now();
+    }
+}
+
+/// One for each thread. A thread gets the same jobs in every step, so their data stays in its cache.
+struct Queues<Job>(Vec<Mutex<VecDeque<Job>>>);
+
+impl<Job> Queues<Job> {
+    fn deal(mut jobs: impl ExactSizeIterator<Item = Job>, threads: usize) -> Self {
+        let each = jobs.len().div_ceil(threads);
+        Self((0..threads).map(|_| Mutex::new(jobs.by_ref().take(each).collect())).collect())
+    }
+
+    /// The thread's own next job, or else the last of another's.
+    fn take(&self, thread: usize) -> Option<Job> {
+        let own = lock(&self.0[thread]).pop_front();
+        own.or_else(|| self.0.iter().find_map(|queue| lock(queue).pop_back()))
     }
 }
