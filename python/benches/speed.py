@@ -40,6 +40,18 @@ def puffer_pong() -> Step:
     return lambda: env.step(next(actions))
 
 
+def vmas_push() -> Step:
+    """Two discs and a goal, with PyTorch on one thread."""
+    import torch
+    import vmas
+
+    torch.set_num_threads(1)
+    env = vmas.make_env("simple_push", num_envs=ENVS, device="cpu", seed=1)
+    env.reset()
+    actions = cycle([env.get_random_actions() for _ in range(BATCHES_OF_ACTIONS)])
+    return lambda: env.step(next(actions))
+
+
 def steps_a_second(step: Step) -> float:
     calls = 0
     start = time.perf_counter()
@@ -87,10 +99,14 @@ def main() -> None:
         for threads in [1, 2]:
             label = f"hockey, opponent={opponent}, threads={threads}"
             report(label, partial(hockey, opponent, threads))
-    if find_spec("pufferlib"):
-        report("PufferLib's pong, one thread", puffer_pong)
-    else:
-        print("Install pufferlib to see its pong beside these.")
+    for package, label, make_step in [
+        ("pufferlib", "PufferLib's pong", puffer_pong),
+        ("vmas", "VMAS's simple_push", vmas_push),
+    ]:
+        if find_spec(package):
+            report(label, make_step)
+        else:
+            print(f"Install {package} to see {label} beside these.")
 
 
 if __name__ == "__main__":

@@ -120,7 +120,7 @@ def save_curve(curve: list[tuple[float, float]], path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, default=15)
+    parser.add_argument("--minutes", type=float, default=3)
     parser.add_argument("--out", type=Path, default=Path("trained"), help="a new folder")
     parser.add_argument("--bitstep", default="bitstep", help="the program, for the tournament")
     arguments = parser.parse_args()

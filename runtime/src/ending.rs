@@ -37,6 +37,9 @@ pub enum Ending {
         name: String,
         /// The first frame that differs.
         frame: u32,
+        /// The first 200 fields that differ, such as `state.puck.position[0]`; none if the other
+        /// machine's state did not come.
+        fields: Vec<String>,
         /// Why the replay lacks that machine's state, if it does.
         left_out: Option<LeftOut>,
     },
@@ -90,7 +93,7 @@ impl Ending {
             Self::PlayersLost => {
                 (Reason::BrokenOff, "The players have stopped, or cannot be reached.".to_owned())
             }
-            Self::Desync { name, frame, left_out } => {
+            Self::Desync { name, frame, left_out, .. } => {
                 let advice = match left_out {
                     None => "`replay info` or `diff` names the field.".to_owned(),
                     Some(cause) => format!("That state was left out, as {cause}."),
@@ -130,8 +133,14 @@ impl Ending {
             }
             Some(Outcome::Quit) => Self::Quit,
             Some(Outcome::Desync { peer, frame, .. }) => {
-                let left_out = ended.session().and_then(|it| it.disputed_fields()?.err());
-                Self::Desync { name: name_of(*peer), frame: *frame, left_out }
+                let disputed = ended.session().and_then(Session::disputed_fields);
+                let fields = disputed.and_then(Result::ok).unwrap_or_default();
+                Self::Desync {
+                    name: name_of(*peer),
+                    frame: *frame,
+                    fields: fields.iter().map(|field| field.path.clone()).collect(),
+                    left_out: disputed.and_then(Result::err),
+                }
             }
             Some(Outcome::BadSnapshot { peer, problem, .. }) => {
                 Self::BadSnapshot { name: name_of(*peer), problem: problem.clone() }

@@ -66,6 +66,10 @@ mod state;
 mod storage;
 mod typed_pick;
 
+// What the runtime's own functions take and give, so that a front end needs no other dependency.
+pub use bitstep_arena::Seat;
+pub use {bitstep_core, bitstep_net, bitstep_replays};
+
 pub use driver::{Driver, Phase};
 pub use ending::{Departure, Ending};
 pub use error::Error;

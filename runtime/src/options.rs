@@ -45,6 +45,22 @@ impl Options {
             date: system_date,
         }
     }
+
+    /// Keeps replays and rejoin tokens in the user's data folder, where a Bitstep program of this name
+    /// keeps its own. With no such folder, as in a browser, it changes nothing.
+    pub fn with_files_of(self, program: &str) -> Self {
+        #[cfg(not(target_family = "wasm"))]
+        if let Some(folder) = dirs::data_dir().map(|data| data.join(program)) {
+            return Self {
+                replays: Some(Box::new(crate::ReplayFiles::in_folder(folder.join("replays")))),
+                tokens: Some(Box::new(crate::TokenFiles::in_folder(folder.join("rooms")))),
+                ..self
+            };
+        }
+        #[cfg(target_family = "wasm")]
+        let _ = program;
+        self
+    }
 }
 
 fn system_date() -> String {

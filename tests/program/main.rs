@@ -5,6 +5,7 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod bad_input;
+mod bevy;
 mod bots;
 mod browser;
 mod browser_networks;
@@ -42,6 +43,7 @@ use libtest_mimic::Arguments;
 fn main() -> std::process::ExitCode {
     let suites = [
         bad_input::tests(),
+        bevy::tests(),
         bots::tests(),
         browser::tests(),
         browser_networks::tests(),

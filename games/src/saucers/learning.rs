@@ -54,9 +54,8 @@ impl Learnable for Saucers {
         let most_turn = Fixed::ratio(MOST_TURN.into(), TURN_STEPS.into()) * mirror_sign(seat);
         let (pairs, _) = action.as_chunks();
         let own = pairs.iter().take(self.team_sizes[usize::from(seat)]);
-        let control = |&[flow, turn]: &[Fixed; 2]| {
-            Control::new((flow + Fixed::ONE) / 2, turn * most_turn)
-        };
+        let control =
+            |&[flow, turn]: &[Fixed; 2]| Control::new((flow + Fixed::ONE) / 2, turn * most_turn);
         Input { saucers: own.map(control).collect() }
     }
 

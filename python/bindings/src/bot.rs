@@ -58,7 +58,9 @@ impl<G: Learnable> AnyBot for Bot<G> {
         let space = &self.plan.action_space;
         if action.len() != action_size(space) {
             let (given, size) = (action.len(), action_size(space));
-            return Err(value_error(format!("the action has {given} numbers, and must have {size}")));
+            return Err(value_error(format!(
+                "the action has {given} numbers, and must have {size}"
+            )));
         }
         check_actions(space, action)?;
         let mut fixed = Vec::new();

@@ -94,7 +94,10 @@ impl Table {
                         Kind::Whole if !has_gaps => "int64",
                         _ => "float64",
                     };
-                    dict.set_item(name, numbers.into_pyarray(py).call_method1("astype", (dtype,))?)?;
+                    dict.set_item(
+                        name,
+                        numbers.into_pyarray(py).call_method1("astype", (dtype,))?,
+                    )?;
                 }
             }
         }

@@ -130,9 +130,8 @@ impl<G: Learnable> Episode<G> {
 
     /// A copy that goes on exactly as this one would.
     pub fn duplicate(&self) -> PyResult<Self> {
-        let no_copy = || {
-            PyRuntimeError::new_err("a snapshot needs the opponent's `Controller::duplicate`")
-        };
+        let no_copy =
+            || PyRuntimeError::new_err("a snapshot needs the opponent's `Controller::duplicate`");
         let mut ais = Vec::new();
         for ai in &self.ais {
             ais.push(match ai {

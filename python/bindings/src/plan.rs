@@ -140,7 +140,9 @@ impl<G: Learnable> Plan<G> {
         self.game.observe(state, seat, scratch);
         if scratch.numbers().len() != floats.len() {
             let (name, given, size) = (G::NAME, scratch.numbers().len(), floats.len());
-            return Err(value_error(format!("{name} observed {given} numbers, and at first {size}")));
+            return Err(value_error(format!(
+                "{name} observed {given} numbers, and at first {size}"
+            )));
         }
         for (float, &number) in floats.iter_mut().zip(scratch.numbers()) {
             *float = to_float(number);
@@ -151,7 +153,11 @@ impl<G: Learnable> Plan<G> {
 
 fn occupants(seats: u8, request: &Request) -> PyResult<Vec<Occupant>> {
     if !(0..seats.into()).contains(&request.seat) {
-        return Err(value_error(format!("seat is {}; it must be 0 to {}", request.seat, seats - 1)));
+        return Err(value_error(format!(
+            "seat is {}; it must be 0 to {}",
+            request.seat,
+            seats - 1
+        )));
     }
     let other = match &request.opponent {
         Some(typed) => Occupant::opponent(typed)?,

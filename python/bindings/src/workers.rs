@@ -24,7 +24,9 @@ pub struct Workers {
 impl Workers {
     pub fn new(threads: i64) -> PyResult<Self> {
         if !(1..=MOST_THREADS).contains(&threads) {
-            return Err(value_error(format!("threads is {threads}; it must be 1 to {MOST_THREADS}")));
+            return Err(value_error(format!(
+                "threads is {threads}; it must be 1 to {MOST_THREADS}"
+            )));
         }
         let pool = match threads as usize - 1 {
             0 => None,

@@ -1,8 +1,10 @@
 //! The checks that are too slow for CI.
 
+mod bevy;
 mod examples;
 mod install;
 mod online;
+mod training;
 mod windows;
 
 use anyhow::{Result, ensure};
@@ -31,6 +33,10 @@ pub enum Check {
     Install,
     /// The examples and a new game pass their tests, build their web clients, and check their platforms
     Example,
+    /// Brawl in Bevy plays against the macroquad brawl, native and in a browser
+    Bevy,
+    /// The Python example trains a player that beats `ai:easy`; it installs PyTorch
+    Training,
     /// The API of the last release still works
     Semver,
 }
@@ -52,7 +58,15 @@ impl Check {
     fn run(self, workspace: &Workspace) -> Result<()> {
         match self {
             Self::Tests => {
-                let tests = ["--no-fail-fast", "--", "--ignored", "--skip", ENGINE_TESTS];
+                let tests = [
+                    "--no-fail-fast",
+                    "--",
+                    "--ignored",
+                    "--skip",
+                    ENGINE_TESTS,
+                    "--skip",
+                    bevy::TESTS,
+                ];
                 // On two cores, a test with five browsers starves any other that runs beside it.
                 Ok(workspace.command("./test.sh").args(tests).arg("--test-threads=1").run()?)
             }
@@ -76,6 +90,8 @@ impl Check {
                 Ok(workspace.command("./test.sh").envs(sizes).args(tests).run()?)
             }
             Self::Example => examples::check(workspace),
+            Self::Bevy => bevy::check(workspace),
+            Self::Training => training::check(workspace),
             Self::Semver => {
                 let install = ["install", "cargo-semver-checks", "--locked"];
                 if workspace.command("cargo").args(["semver-checks", "--version"]).read().is_err() {

@@ -1,0 +1,40 @@
+//! What the people at this machine give.
+
+use std::collections::BTreeMap;
+
+use bevy_ecs::prelude::*;
+use bitstep_runtime::bitstep_core::{Game, Pace, PackedInput, Reply, Simulation};
+
+/// What the player is called. It is read when a [`Request`](crate::Request) starts something.
+#[derive(Resource, Clone, Debug, Default, PartialEq, Eq)]
+pub struct PlayerName(pub String);
+
+/// The inputs of the seats in [`MatchState::people`](crate::MatchState::people).
+#[derive(Resource)]
+pub struct LocalInputs<G: Game>(BTreeMap<u8, G::Input>);
+
+impl<G: Game> Default for LocalInputs<G> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+impl<G: Game> LocalInputs<G> {
+    /// In real time, the input holds for every frame until it is set again; at first it is neutral.
+    /// In a game of turns it is one move, which the match waits for.
+    pub fn set(&mut self, seat: u8, input: G::Input) {
+        self.0.insert(seat, input);
+    }
+
+    pub(crate) fn reply(&mut self, seat: u8, state: &Simulation) -> Reply {
+        if state.pace() == Pace::Turns {
+            let given = self.0.remove(&seat);
+            return given.map_or(Reply::Wait, |input| Reply::Input(PackedInput::new(&input)));
+        }
+        Reply::Input(self.0.get(&seat).map_or_else(|| state.neutral_input(seat), PackedInput::new))
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.0.clear();
+    }
+}

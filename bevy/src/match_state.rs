@@ -1,0 +1,75 @@
+//! The match as it is to be drawn.
+
+use std::marker::PhantomData;
+
+use bevy_ecs::prelude::*;
+use bitstep_runtime::Picture;
+use bitstep_runtime::bitstep_core::{Game, Simulation, Standing};
+
+/// The running match, the last one, or a replay. The resource is there only while there is one.
+#[derive(Resource)]
+pub struct MatchState<G: Game> {
+    /// Where this moment lies from [`previous`](Self::previous) (0) to [`current`](Self::current) (1).
+    pub blend: f32,
+    /// The players' names, by seat.
+    pub names: Vec<String>,
+    /// The seats of the people at this machine.
+    pub people: Vec<u8>,
+    /// It changes with each new match, and each jump in a replay.
+    pub(crate) run: u32,
+    previous: Simulation,
+    current: Simulation,
+    settled: Simulation,
+    game: PhantomData<G>,
+}
+
+impl<G: Game> MatchState<G> {
+    /// With no names or people yet. `None` for a picture of another game.
+    pub(crate) fn new(picture: Picture, blend: f32, run: u32) -> Option<Self> {
+        picture.current.typed::<G>()?;
+        Some(Self {
+            blend,
+            names: Vec::new(),
+            people: Vec::new(),
+            run,
+            previous: picture.previous.clone(),
+            current: picture.current.clone(),
+            settled: picture.settled.clone(),
+            game: PhantomData,
+        })
+    }
+
+    /// The rules and their config.
+    pub fn game(&self) -> &G {
+        typed(&self.current).0
+    }
+
+    /// The newest state. Online it holds guesses, and may yet be corrected.
+    pub fn current(&self) -> &G::State {
+        typed::<G>(&self.current).1
+    }
+
+    /// An earlier state, to move smoothly from.
+    pub fn previous(&self) -> &G::State {
+        typed::<G>(&self.previous).1
+    }
+
+    /// The newest state that is final.
+    pub fn settled(&self) -> &G::State {
+        typed::<G>(&self.settled).1
+    }
+
+    /// The scores of the [`settled`](Self::settled) state.
+    pub fn standing(&self) -> Standing {
+        self.settled.standing()
+    }
+
+    /// The number of the [`current`](Self::current) frame.
+    pub fn frame(&self) -> u32 {
+        self.current.frame()
+    }
+}
+
+fn typed<G: Game>(frame: &Simulation) -> (&G, &G::State) {
+    frame.typed().expect("`MatchState::new` has checked the game")
+}

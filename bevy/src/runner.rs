@@ -1,0 +1,143 @@
+//! Holds what is being run, and starts and leaves it on request.
+
+use std::collections::VecDeque;
+use std::error::Error;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bitstep_runtime::bitstep_net::Hosting;
+use bitstep_runtime::{Driver, Lineup, LocalOptions, Options, Preferences, ReplayPlayer};
+
+use crate::{Phase, Request};
+
+pub(crate) type MakeOptions = Arc<dyn Fn() -> Options + Send + Sync>;
+
+/// The way to all that has no [`Request`]: chat, picks, pausing, and the host's commands. Take it as
+/// `NonSendMut<Runner>`.
+pub struct Runner {
+    pub(crate) source: Source,
+    /// Those that wait for the last source to be left.
+    pub(crate) requests: VecDeque<Request>,
+    /// Counts the sources.
+    pub(crate) starts: u32,
+    make_options: MakeOptions,
+}
+
+pub(crate) enum Source {
+    Nothing,
+    Matches(Box<Driver>),
+    Replay {
+        player: Box<ReplayPlayer>,
+        /// The length of its frames; `None` for turns.
+        period: Option<Duration>,
+    },
+}
+
+impl Runner {
+    /// `None` while nothing runs, or a replay does.
+    pub fn driver(&mut self) -> Option<&mut Driver> {
+        match &mut self.source {
+            Source::Matches(driver) => Some(driver),
+            Source::Nothing | Source::Replay { .. } => None,
+        }
+    }
+
+    pub(crate) fn new(make_options: MakeOptions) -> Self {
+        Self { source: Source::Nothing, requests: VecDeque::new(), starts: 0, make_options }
+    }
+
+    pub(crate) fn phase(&self) -> Phase {
+        match &self.source {
+            Source::Nothing => Phase::Idle,
+            Source::Matches(driver) => Phase::of(driver),
+            Source::Replay { .. } => Phase::Replay,
+        }
+    }
+
+    /// Carries out what can be now, and gives the reasons for what is refused.
+    pub(crate) fn serve_requests(&mut self, name: &str) -> Vec<String> {
+        let mut refusals = Vec::new();
+        while self.has_finished_leaving()
+            && let Some(request) = self.requests.pop_front()
+        {
+            if let Err(cause) = self.serve(request, name) {
+                refusals.push(cause.to_string());
+            }
+        }
+        refusals
+    }
+
+    /// A driver that has quit is kept until its peers have heard, and its replay is closed.
+    fn has_finished_leaving(&mut self) -> bool {
+        if self.phase() != Phase::Leaving {
+            return true;
+        }
+        let is_idle = self.driver().is_some_and(|driver| driver.is_idle());
+        if is_idle {
+            self.close();
+        }
+        is_idle
+    }
+
+    fn close(&mut self) {
+        if let Source::Matches(driver) = std::mem::replace(&mut self.source, Source::Nothing) {
+            driver.close();
+        }
+    }
+
+    fn leave(&mut self) {
+        match self.driver() {
+            Some(driver) if driver.error().is_none() => driver.quit(),
+            _ => self.close(),
+        }
+    }
+
+    fn serve(&mut self, request: Request, name: &str) -> Result<(), Box<dyn Error>> {
+        let running = self.driver().filter(|driver| driver.error().is_none());
+        match (request, running) {
+            (Request::Leave, _) => self.leave(),
+            (Request::SetReady(is_ready), Some(driver)) => driver.set_ready(is_ready),
+            (Request::SetReady(_), None) => return Err("there is no match to be ready for".into()),
+            (_, Some(driver)) if driver.online().is_some() => {
+                return Err("this machine is in a room already; leave that first".into());
+            }
+            (start, Some(local)) => {
+                local.quit();
+                self.requests.push_front(start);
+            }
+            (start, None) => {
+                // First, so that a room that is tried again finds its rejoin token free.
+                self.close();
+                self.source = start_source(start, name, (self.make_options)())?;
+                self.starts += 1;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn start_source(request: Request, name: &str, options: Options) -> Result<Source, Box<dyn Error>> {
+    let mut preferences = Preferences::named(name);
+    preferences.most_people = usize::MAX;
+    let driver = match request {
+        Request::Play { setup, seats } => {
+            let lineup = Lineup::local(&seats, setup.picks.len(), preferences)?;
+            Driver::local(LocalOptions::new(setup), lineup, options)?
+        }
+        Request::Host { server, setup, seats } => {
+            let lineup = Lineup::host(&seats, setup.picks.len(), preferences)?;
+            Driver::host(server, Hosting::new(setup, lineup.guest_seats()), lineup, options)?
+        }
+        Request::Join { invite, seats } => {
+            Driver::join(invite, Lineup::guest(&seats, preferences)?, options)?
+        }
+        Request::Watch(invite) => Driver::join(invite, Lineup::spectator(preferences), options)?,
+        Request::OpenReplay(file) => {
+            let mut player = Box::new(ReplayPlayer::open(file, &options.games)?);
+            let period = player.go_to(0).current().pace().period();
+            return Ok(Source::Replay { player, period });
+        }
+        Request::SetReady(_) | Request::Leave => return Ok(Source::Nothing),
+    };
+    Ok(Source::Matches(Box::new(driver)))
+}

@@ -1,0 +1,96 @@
+//! A game of things that come and go: each seat may throw a dart, which flies for some frames.
+
+use bitstep_bevy::runtime::bitstep_core::{
+    ConfigError, Fixed, Game, Pace, Registry, Rules, Setup, Standing,
+};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+pub const FLIGHT_FRAMES: u32 = 20;
+/// The frame at which a faulty build goes wrong.
+pub const FAULTY_FRAME: u32 = 30;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Darts<const IS_FAULTY: bool = false> {
+    frames: u32,
+    turns: bool,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct State {
+    pub frame: u32,
+    pub darts: Vec<Dart>,
+    pub thrown: [u16; 2],
+    wind: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Dart {
+    pub seat: u8,
+    pub thrown_at: u32,
+}
+
+pub fn games<const IS_FAULTY: bool>() -> Registry {
+    Registry::default().with(Rules::of::<Darts<IS_FAULTY>>())
+}
+
+pub fn setup(frames: u32, turns: bool) -> Setup {
+    Rules::of::<Darts>().setup(&json!({"frames": frames, "turns": turns}), 1).unwrap()
+}
+
+impl<const IS_FAULTY: bool> Game for Darts<IS_FAULTY> {
+    const NAME: &'static str = "darts";
+    const RULES: u32 = 1;
+    type Config = Self;
+    type Pick = ();
+    type State = State;
+    /// Whether to throw.
+    type Input = bool;
+    type Event = Dart;
+
+    fn new(config: &Self) -> Result<Self, ConfigError> {
+        Ok(config.clone())
+    }
+
+    fn seats(&self) -> u8 {
+        2
+    }
+
+    fn pace(&self) -> Pace {
+        if self.turns { Pace::Turns } else { Pace::per_second(60) }
+    }
+
+    fn start(&self, _seed: u64, _picks: &[()]) -> Result<State, ConfigError> {
+        Ok(State::default())
+    }
+
+    fn step(&self, state: &mut State, inputs: &[Option<bool>], events: &mut Vec<Dart>) {
+        state.frame += 1;
+        state.darts.retain(|dart| state.frame < dart.thrown_at + FLIGHT_FRAMES);
+        for (seat, input) in (0..).zip(inputs) {
+            if *input == Some(true) {
+                let dart = Dart { seat, thrown_at: state.frame };
+                state.darts.push(dart);
+                state.thrown[usize::from(seat)] += 1;
+                events.push(dart);
+            }
+        }
+        if IS_FAULTY && state.frame == FAULTY_FRAME {
+            state.wind += 1;
+        }
+    }
+
+    fn standing(&self, state: &State) -> Standing {
+        let scores = state.thrown.map(|count| Fixed::int(count.into()));
+        Standing::by_score(scores.into(), &[], state.frame >= self.frames)
+    }
+
+    fn to_move(&self, state: &State) -> Option<u8> {
+        self.turns.then_some(state.frame as u8 % 2)
+    }
+
+    fn is_same_event(&self, a: &Dart, b: &Dart) -> bool {
+        a == b
+    }
+}

@@ -1,0 +1,152 @@
+//! Apps in a room.
+
+use std::collections::HashSet;
+use std::net::TcpListener;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use bitstep_bevy::runtime::Ending;
+use bitstep_bevy::runtime::bitstep_net::{Invite, Server, ServerOptions};
+use bitstep_bevy::runtime::bitstep_replays::{Comparison, diff};
+use bitstep_bevy::{Phase, PlayerName, Request};
+use tempfile::TempDir;
+
+use crate::darts::{FAULTY_FRAME, games, setup};
+use crate::machine::{Machine, run};
+
+const LOSSY: &str = "ping=120,jitter=20,loss=10%";
+
+struct Scene {
+    host: Machine,
+    invite: Invite,
+    folder: TempDir,
+    _server: Server,
+}
+
+fn open_room(frames: u32) -> Scene {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let server = Server::start(listener, ServerOptions::default()).unwrap();
+    let folder = TempDir::new().unwrap();
+    let mut host = Machine::new(&folder.path().join("host"), "").throwing();
+    host.app.insert_resource(PlayerName("Host".to_owned()));
+    let (setup, seats) = (setup(frames, false), Vec::new());
+    host.request(Request::Host { server: server.address().into(), setup, seats });
+    host.run_until(|it| it.room().is_some());
+    Scene { invite: host.room().unwrap().invite.clone(), host, folder, _server: server }
+}
+
+impl Scene {
+    fn join(&self) -> Request {
+        Request::Join { invite: self.invite.clone(), seats: Vec::new() }
+    }
+
+    fn guest(&self) -> Machine {
+        let mut guest = Machine::new(&self.folder.path().join("guest"), LOSSY).throwing();
+        guest.request(self.join());
+        guest
+    }
+}
+
+fn have_ended(machines: &[&mut Machine]) -> bool {
+    machines.iter().all(|machine| !machine.notes().reports.is_empty())
+}
+
+#[track_caller]
+fn assert_same_match(a: &Machine, b: &Machine, length: u32) {
+    assert!(b.notes().reports[0].ending.is_as_agreed());
+    let compared = diff(&a.replay()[..], &b.replay()[..], &games::<false>());
+    assert!(matches!(compared, Ok(Comparison::Identical { frames }) if frames == length));
+}
+
+#[test]
+fn two_apps_and_a_spectator_agree_on_a_match_with_loss() {
+    let mut scene = open_room(400);
+    let mut guest = scene.guest();
+    let mut spectator = Machine::new(&scene.folder.path().join("spectator"), "");
+    spectator.request(Request::Watch(scene.invite.clone()));
+    run(&mut [&mut scene.host, &mut guest, &mut spectator], have_ended);
+
+    let host = &scene.host;
+    assert_same_match(host, &guest, 400);
+    assert_same_match(host, &spectator, 400);
+    assert_eq!(
+        host.notes().phases,
+        [Phase::Entering, Phase::Ready, Phase::Playing, Phase::Resting]
+    );
+    let people = [host, &guest, &spectator].map(|it| it.state().unwrap().people.clone());
+    assert_eq!(people, [vec![0], vec![1], vec![]]);
+    assert_eq!(guest.state().unwrap().names[0], "Host");
+    assert_eq!(guest.room().unwrap().lobby.spectators, 1);
+
+    let thrown: u16 = host.state().unwrap().settled().thrown.iter().sum();
+    for notes in [host.notes(), guest.notes()] {
+        assert!(notes.taken_back > 0, "no rollback has despawned a dart");
+        let distinct: HashSet<_> = notes.events.iter().collect();
+        assert_eq!(distinct.len(), notes.events.len(), "an event was told twice");
+        assert_eq!(notes.settled.len(), usize::from(thrown));
+        assert!(notes.settled.iter().all(|dart| distinct.contains(dart)));
+    }
+}
+
+#[test]
+fn an_app_that_restarts_takes_its_seat_again_and_records_the_whole_match() {
+    let mut scene = open_room(400);
+    let mut crashing = scene.guest();
+    run(&mut [&mut scene.host, &mut crashing], |all| all[1].frame() > 150);
+    // Dropped in a panic, it says no goodbye.
+    let crash = AssertUnwindSafe(move || {
+        let _dropped = crashing;
+        resume_unwind(Box::new(()))
+    });
+    assert!(catch_unwind(crash).is_err());
+
+    let mut guest = scene.guest();
+    run(&mut [&mut scene.host, &mut guest], have_ended);
+    assert_eq!(guest.state().unwrap().people, [1]);
+    assert_same_match(&guest, &scene.host, 400);
+    assert!(guest.notes().settled.iter().any(|dart| dart.seat == 1 && dart.thrown_at > 350));
+}
+
+#[test]
+fn a_desync_ends_both_apps_and_names_its_field() {
+    let mut scene = open_room(400);
+    let mut guest = Machine::of::<true>(&scene.folder.path().join("guest"), LOSSY);
+    guest.request(scene.join());
+    run(&mut [&mut scene.host, &mut guest], have_ended);
+    for machine in [&scene.host, &guest] {
+        let ending = &machine.notes().reports[0].ending;
+        let Ending::Desync { frame, fields, .. } = ending else { panic!("{ending:?}") };
+        assert_eq!((*frame, &fields[..]), (FAULTY_FRAME, &["state.wind".to_owned()][..]));
+    }
+}
+
+#[test]
+fn a_second_join_is_refused_and_leaving_tells_the_peer() {
+    let mut scene = open_room(200);
+    let mut guest = scene.guest();
+    run(&mut [&mut scene.host, &mut guest], |all| all[1].frame() > 20);
+    guest.request(scene.join());
+    run(&mut [&mut scene.host, &mut guest], |all| all[1].frame() > 40);
+    assert_eq!(guest.notes().failures, ["this machine is in a room already; leave that first"]);
+
+    guest.request(Request::Leave);
+    run(&mut [&mut scene.host, &mut guest], |all| have_ended(all) && all[1].phase() == Phase::Idle);
+    assert!(guest.room().is_none());
+    let ending = &scene.host.notes().reports[0].ending;
+    assert!(ending.as_recorded().detail.contains("left the match"), "{ending:?}");
+}
+
+#[test]
+fn a_room_that_is_not_there_is_a_failure_after_which_another_can_be_joined() {
+    let mut scene = open_room(20);
+    let mut guest = Machine::new(&scene.folder.path().join("guest"), "");
+    let link = scene.invite.to_string();
+    let last_letter = if link.ends_with('K') { 'M' } else { 'K' };
+    let mistyped = format!("{}{last_letter}", &link[..link.len() - 1]);
+    guest.request(Request::Watch(mistyped.parse().unwrap()));
+    guest.run_until(|it| it.phase() == Phase::Failed);
+    assert_eq!(guest.notes().failures.len(), 1);
+
+    guest.request(scene.join());
+    run(&mut [&mut scene.host, &mut guest], have_ended);
+    assert_same_match(&scene.host, &guest, 20);
+}

@@ -1,0 +1,28 @@
+//! Brawl in Bevy, drawn in software, against the macroquad brawl.
+
+use anyhow::Result;
+use bitstep_tasks::Workspace;
+
+/// What the names of its tests start with.
+pub const TESTS: &str = "bevy::";
+
+pub fn check(workspace: &Workspace) -> Result<()> {
+    let shell = workspace.shell();
+    let install = ". scripts/packages.sh; install_packages mesa-vulkan-drivers libxcursor1 libxkbcommon-x11-0";
+    workspace.command("sh").args(["-ec", install]).run()?;
+
+    let target = workspace.target_dir().join("examples");
+    {
+        let _shared = shell.push_env("CARGO_TARGET_DIR", &target);
+        let example = ["--manifest-path", "bevy/Cargo.toml", "--package", "bevy-brawl", "--locked"];
+        workspace.cargo("clippy", &[])?.args(example).args(["--", "-D", "warnings"]).run()?;
+        workspace.cargo("build", &[])?.args(example).run()?;
+
+        let _inside = shell.push_dir("examples/brawl");
+        workspace.cargo("xtask", &[])?.args(["dist", "--profile", "dev"]).run()?;
+        // Each example has an xtask of this name, from which cargo could not tell the next one.
+        workspace.cargo("clean", &[])?.args(["--package", "xtask"]).run()?;
+    }
+    let tests = workspace.command("./test.sh").env("BITSTEP_EXAMPLES", target.join("debug"));
+    Ok(tests.args(["--test", "program", "--", "--ignored", TESTS]).run()?)
+}
