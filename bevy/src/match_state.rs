@@ -49,7 +49,7 @@ impl<G: Game> MatchState<G> {
         typed::<G>(&self.current).1
     }
 
-    /// An earlier state, to move smoothly from.
+    /// The state to move smoothly from: that of the frame before, or else the last that was drawn.
     pub fn previous(&self) -> &G::State {
         typed::<G>(&self.previous).1
     }

@@ -141,8 +141,9 @@ fn drive<G: Game>(
     mut news: MessageWriter<News>,
     mut failures: MessageWriter<Failure>,
 ) {
-    let Some(driver) = runner.driver() else { return };
     let now = time.elapsed();
+    runner.now = now;
+    let Some(driver) = runner.driver() else { return };
     let had_failed = driver.error().is_some();
     driver.update(now, |seat, state, _due| inputs.reply(seat, state));
     if let Some(error) = driver.error().filter(|_| !had_failed) {

@@ -5,10 +5,15 @@ use std::error::Error;
 use std::sync::Arc;
 use std::time::Duration;
 
+use bitstep_runtime::bitstep_core::Reply;
 use bitstep_runtime::bitstep_net::Hosting;
 use bitstep_runtime::{Driver, Lineup, LocalOptions, Options, Preferences, ReplayPlayer};
 
 use crate::{Phase, Request};
+
+/// How long an app that exits waits for its peers to hear of it.
+const GOODBYE_TIME: Duration = Duration::from_secs(1);
+const GOODBYE_STEP: Duration = Duration::from_millis(5);
 
 pub(crate) type MakeOptions = Arc<dyn Fn() -> Options + Send + Sync>;
 
@@ -20,6 +25,8 @@ pub struct Runner {
     pub(crate) requests: VecDeque<Request>,
     /// Counts the sources.
     pub(crate) starts: u32,
+    /// The time of the driver's last update.
+    pub(crate) now: Duration,
     make_options: MakeOptions,
 }
 
@@ -43,7 +50,13 @@ impl Runner {
     }
 
     pub(crate) fn new(make_options: MakeOptions) -> Self {
-        Self { source: Source::Nothing, requests: VecDeque::new(), starts: 0, make_options }
+        Self {
+            source: Source::Nothing,
+            requests: VecDeque::new(),
+            starts: 0,
+            now: Duration::ZERO,
+            make_options,
+        }
     }
 
     pub(crate) fn phase(&self) -> Phase {
@@ -113,6 +126,25 @@ impl Runner {
             }
         }
         Ok(())
+    }
+}
+
+/// An app that exits leaves its match, and closes the replay. One that panics keeps its seat.
+impl Drop for Runner {
+    fn drop(&mut self) {
+        // A page cannot sleep.
+        if std::thread::panicking() || cfg!(target_family = "wasm") {
+            return;
+        }
+        self.leave();
+        let mut now = self.now;
+        let until = now + GOODBYE_TIME;
+        while let Some(driver) = self.driver().filter(|driver| !driver.is_idle() && now < until) {
+            std::thread::sleep(GOODBYE_STEP);
+            now += GOODBYE_STEP;
+            driver.update(now, |_, _, _| Reply::Wait);
+        }
+        self.close();
     }
 }
 

@@ -32,10 +32,10 @@ impl Phase {
     pub(crate) fn of(driver: &Driver) -> Self {
         use bitstep_runtime::Phase as Driving;
         match driver.phase() {
+            _ if driver.has_quit() => Self::Leaving,
             Driving::Entering => Self::Entering,
             Driving::Ready => Self::Ready,
             Driving::Playing => Self::Playing,
-            Driving::Leaving => Self::Leaving,
             Driving::Failed => Self::Failed,
             _ => Self::Resting,
         }

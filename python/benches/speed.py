@@ -10,9 +10,8 @@ from importlib.util import find_spec
 from itertools import cycle
 from pathlib import Path
 
-import numpy as np
-
 import bitstep
+import numpy as np
 
 ENVS = 1024
 SECONDS = 1.0

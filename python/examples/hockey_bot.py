@@ -2,10 +2,9 @@
 
 import sys
 
+import bitstep
 import numpy as np
 from numpy.typing import NDArray
-
-import bitstep
 
 FRAMES_PER_STEP = 4
 

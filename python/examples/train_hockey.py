@@ -10,6 +10,7 @@ from collections import deque
 from pathlib import Path
 from typing import Any
 
+import bitstep
 import numpy as np
 import torch
 from hockey_bot import FRAMES_PER_STEP
@@ -18,8 +19,6 @@ from numpy.typing import NDArray
 from stable_baselines3 import PPO
 from stable_baselines3.common.vec_env import VecEnv
 from tqdm import tqdm
-
-import bitstep
 
 OPPONENT = "ai:easy"
 ENVS = 512
@@ -127,7 +126,9 @@ def main() -> None:
     if not arguments.minutes > 0:
         parser.error("--minutes must be over 0")
     if shutil.which(arguments.bitstep) is None:
-        parser.error(f"there is no program {arguments.bitstep}; in a checkout, give --bitstep ./run.sh")
+        parser.error(
+            f"there is no program {arguments.bitstep}; in a checkout, give --bitstep ./run.sh"
+        )
     if arguments.out.exists():
         parser.error(f"{arguments.out} exists; give another --out")
     arguments.out.mkdir(parents=True)
@@ -141,7 +142,7 @@ def main() -> None:
     seats = ["--seat", f"cmd:{bot}", "--seat", OPPONENT]
     folder = str(arguments.out / "tournament")
     tournament = [arguments.bitstep, "tournament", "hockey", *seats, "--games", "100"]
-    sys.exit(subprocess.run([*tournament, "--out", folder]).returncode)
+    sys.exit(subprocess.run([*tournament, "--out", folder], check=False).returncode)
 
 
 if __name__ == "__main__":

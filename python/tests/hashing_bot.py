@@ -4,9 +4,8 @@ import json
 import sys
 import zlib
 
-import numpy as np
-
 import bitstep
+import numpy as np
 
 
 def policy_for(space):

@@ -5,11 +5,10 @@ import json
 import shlex
 import sys
 
+import bitstep
 import hashing_bot
 import pytest
 import tomli_w
-
-import bitstep
 
 
 def test_a_bot_plays_the_very_match_that_the_env_does(game, config, program, tmp_path):

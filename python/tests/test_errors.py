@@ -1,10 +1,9 @@
 """Every mistake is a Python error that names it."""
 
+import bitstep
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
-
-import bitstep
 
 
 @pytest.mark.parametrize(

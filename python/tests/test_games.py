@@ -2,11 +2,10 @@
 
 import math
 
+import bitstep
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-
-import bitstep
 
 
 def test_a_hockey_seat_sees_from_its_own_goal_and_a_goal_is_one_point():
@@ -18,7 +17,7 @@ def test_a_hockey_seat_sees_from_its_own_goal_and_a_goal_is_one_point():
     assert_allclose(seen["seat_1"], [-0.09, -0.5, 0, -0.5, *mallets, 1, 0, 0], atol=1e-6)
 
     while env.agents:
-        seen, rewards, _, _, infos = env.step(dict.fromkeys(env.agents, [-0.5, 0]))
+        seen, rewards, _, _, infos = env.step(dict.fromkeys(env.agents, (-0.5, 0)))
     assert rewards == {"seat_0": 1, "seat_1": -1}
     assert infos["seat_1"]["winner"] == 0
     for own in seen.values():
@@ -28,7 +27,7 @@ def test_a_hockey_seat_sees_from_its_own_goal_and_a_goal_is_one_point():
 def test_saucer_teams_that_act_alike_see_alike():
     env = bitstep.parallel_env("saucers", {"team_size": 1})
     start, _ = env.reset(seed=1)
-    seen, *_ = env.step(dict.fromkeys(env.agents, [0, 0.4]))
+    seen, *_ = env.step(dict.fromkeys(env.agents, (0, 0.4)))
     assert_array_equal(seen["seat_0"], seen["seat_1"])
     _, ahead, y, forward, sideways, fuel, flying, landed = seen["seat_0"][:8]
     assert (ahead, flying, landed) == (0, 1, 0)
@@ -58,7 +57,7 @@ def test_the_police_see_as_drivers_and_the_evader_sees_the_map():
     seen, _ = env.reset()
     assert seen["seat_0"].tolist() == [0.5, 1, 1, 0, 1, 1, 0]
     assert seen["seat_1"].tolist() == [-1, 0.5, 1, 0, 0, 0, 0]
-    right_and_west = dict.fromkeys(env.agents, [1, 3])
+    right_and_west = dict.fromkeys(env.agents, (1, 3))
     assert env.step(right_and_west)[0]["seat_1"][:4].tolist() == [-1, 0.25, 0, -1]
     assert env.step(right_and_west)[0]["seat_1"][:4].tolist() == [-0.875, 0.25, 0, -1]
 

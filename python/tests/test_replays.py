@@ -1,11 +1,10 @@
 """Episodes as replays, and replays as columns."""
 
+import bitstep
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-
-import bitstep
 
 
 def test_the_program_verifies_a_match_that_was_rewound(game, config, program, tmp_path):

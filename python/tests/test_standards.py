@@ -1,11 +1,10 @@
 """PettingZoo's and Gymnasium's own checks."""
 
+import bitstep
 import pytest
 from gymnasium.utils.env_checker import check_env
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 from pettingzoo.test import parallel_api_test, parallel_seed_test
-
-import bitstep
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -5,11 +5,10 @@ import signal
 import sys
 import threading
 
+import bitstep
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-
-import bitstep
 
 
 def play(env, steps, seed=1):
@@ -99,7 +98,7 @@ def test_restoring_brings_a_parallel_envs_agents_back():
     env = bitstep.parallel_env("hockey", {"max_frames": 1})
     env.reset()
     start = env.snapshot()
-    env.step(dict.fromkeys(env.agents, [0, 0]))
+    env.step(dict.fromkeys(env.agents, (0, 0)))
     end = env.snapshot()
     env.restore(start)
     assert env.agents == ["seat_0", "seat_1"]

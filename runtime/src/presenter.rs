@@ -67,7 +67,7 @@ pub enum Cue<'a, G: Game> {
 pub struct Picture<'a> {
     /// The newest frame. Online it holds guesses, and may yet be corrected.
     pub current: &'a Simulation,
-    /// An earlier frame, to move smoothly from.
+    /// The frame to move smoothly from: the one before, or else the last that was drawn.
     pub previous: &'a Simulation,
     /// The newest frame that is final: the one to take a score from.
     pub settled: &'a Simulation,

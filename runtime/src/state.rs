@@ -58,6 +58,10 @@ impl State {
         }
     }
 
+    pub fn has_quit(&self) -> bool {
+        matches!(self, Self::Leaving | Self::Playing { afterwards: Afterwards::Leave })
+    }
+
     pub fn enter(&mut self) {
         if let Self::Entering { wants_match } = *self {
             *self = if wants_match { Self::Ready(Preparation::NotBegun) } else { Self::Resting };

@@ -11,7 +11,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let map = include_str!("../../../examples/brawl/levels/crowd.toml").split("'''").nth(1);
     let games = brawl::games();
     let rules = games.latest("brawl")?;
-    let mut play = rules.start(&rules.setup(&serde_json::json!({"map": map, "points_to_win": 99}), 1)?)?;
+    let mut play =
+        rules.start(&rules.setup(&serde_json::json!({"map": map, "points_to_win": 99}), 1)?)?;
     let mut ais = Vec::new();
     for seat in 0..play.seats() {
         ais.push(rules.ai(Some("hard"), seat, 1)?);
@@ -23,7 +24,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut bodies = 0;
     for _ in 0..FRAMES {
         let answers = ais.iter_mut().map(|ai| ai.input(&play, Default::default()));
-        rows.push(answers.map(|it| if let Reply::Input(input) = it { Some(input) } else { None }).collect());
+        rows.push(
+            answers
+                .map(|it| if let Reply::Input(input) = it { Some(input) } else { None })
+                .collect(),
+        );
 
         // As a session does: one frame becomes final and is hashed, and each guess is kept.
         let began = Instant::now();
@@ -43,9 +48,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
 
     millis.sort_by(f64::total_cmp);
-    let [median, high, worst] = [FRAMES / 2, FRAMES * 99 / 100, FRAMES - 1].map(|rank| millis[rank]);
+    let [median, high, worst] =
+        [FRAMES / 2, FRAMES * 99 / 100, FRAMES - 1].map(|rank| millis[rank]);
     let bodies = bodies / FRAMES;
-    let line = format!("{bodies} bodies: median {median:.2} ms, 99th percentile {high:.2} ms, worst {worst:.2} ms");
+    let line = format!(
+        "{bodies} bodies: median {median:.2} ms, 99th percentile {high:.2} ms, worst {worst:.2} ms"
+    );
     #[cfg(not(target_family = "wasm"))]
     println!("{line}");
     #[cfg(target_family = "wasm")]

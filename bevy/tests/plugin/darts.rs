@@ -10,9 +10,11 @@ pub const FLIGHT_FRAMES: u32 = 20;
 /// The frame at which a faulty build goes wrong.
 pub const FAULTY_FRAME: u32 = 30;
 
+pub struct Darts<const IS_FAULTY: bool = false>(Config);
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Darts<const IS_FAULTY: bool = false> {
+pub struct Config {
     frames: u32,
     turns: bool,
 }
@@ -42,15 +44,15 @@ pub fn setup(frames: u32, turns: bool) -> Setup {
 impl<const IS_FAULTY: bool> Game for Darts<IS_FAULTY> {
     const NAME: &'static str = "darts";
     const RULES: u32 = 1;
-    type Config = Self;
+    type Config = Config;
     type Pick = ();
     type State = State;
     /// Whether to throw.
     type Input = bool;
     type Event = Dart;
 
-    fn new(config: &Self) -> Result<Self, ConfigError> {
-        Ok(config.clone())
+    fn new(config: &Config) -> Result<Self, ConfigError> {
+        Ok(Self(config.clone()))
     }
 
     fn seats(&self) -> u8 {
@@ -58,7 +60,7 @@ impl<const IS_FAULTY: bool> Game for Darts<IS_FAULTY> {
     }
 
     fn pace(&self) -> Pace {
-        if self.turns { Pace::Turns } else { Pace::per_second(60) }
+        if self.0.turns { Pace::Turns } else { Pace::per_second(60) }
     }
 
     fn start(&self, _seed: u64, _picks: &[()]) -> Result<State, ConfigError> {
@@ -83,11 +85,11 @@ impl<const IS_FAULTY: bool> Game for Darts<IS_FAULTY> {
 
     fn standing(&self, state: &State) -> Standing {
         let scores = state.thrown.map(|count| Fixed::int(count.into()));
-        Standing::by_score(scores.into(), &[], state.frame >= self.frames)
+        Standing::by_score(scores.into(), &[], state.frame >= self.0.frames)
     }
 
     fn to_move(&self, state: &State) -> Option<u8> {
-        self.turns.then_some(state.frame as u8 % 2)
+        self.0.turns.then_some(state.frame as u8 % 2)
     }
 
     fn is_same_event(&self, a: &Dart, b: &Dart) -> bool {

@@ -159,7 +159,7 @@ fn check_entities<const IS_FAULTY: bool>(
     let Some(state) = state else { return assert_eq!(shown, []) };
     assert_eq!(shown, state.current().darts);
 
-    let frames_back = (state.frame() - state.previous().frame) as f32 * (1.0 - state.blend);
+    let frames_back = (state.frame() as f32 - state.previous().frame as f32) * (1.0 - state.blend);
     for (Mirror(dart), transform) in &entities {
         let mut expected = (state.frame() - dart.thrown_at) as f32;
         if state.previous().darts.contains(dart) {

@@ -6,8 +6,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use bitstep_bevy::runtime::Ending;
 use bitstep_bevy::runtime::bitstep_net::{Invite, Server, ServerOptions};
-use bitstep_bevy::runtime::bitstep_replays::{Comparison, diff};
-use bitstep_bevy::{Phase, PlayerName, Request};
+use bitstep_bevy::runtime::bitstep_replays::{Comparison, Playback, Reason, diff};
+use bitstep_bevy::{Phase, PlayerName, Request, Runner};
 use tempfile::TempDir;
 
 use crate::darts::{FAULTY_FRAME, games, setup};
@@ -92,9 +92,10 @@ fn an_app_that_restarts_takes_its_seat_again_and_records_the_whole_match() {
     let mut scene = open_room(400);
     let mut crashing = scene.guest();
     run(&mut [&mut scene.host, &mut crashing], |all| all[1].frame() > 150);
-    // Dropped in a panic, it says no goodbye.
+    // Dropped in a panic, it says no goodbye. Left in the app, it would be leaked with its socket.
+    let runner = crashing.app.world_mut().remove_non_send::<Runner>();
     let crash = AssertUnwindSafe(move || {
-        let _dropped = crashing;
+        let _dropped = runner;
         resume_unwind(Box::new(()))
     });
     assert!(catch_unwind(crash).is_err());
@@ -149,4 +150,21 @@ fn a_room_that_is_not_there_is_a_failure_after_which_another_can_be_joined() {
     guest.request(scene.join());
     run(&mut [&mut scene.host, &mut guest], have_ended);
     assert_same_match(&scene.host, &guest, 20);
+}
+
+#[test]
+fn an_app_that_exits_leaves_its_match_and_closes_its_replay() {
+    let mut scene = open_room(200);
+    let mut guest = scene.guest();
+    run(&mut [&mut scene.host, &mut guest], |all| all[1].frame() > 20);
+    drop(guest);
+    scene.host.run_until(|it| !it.notes().reports.is_empty());
+    let ending = &scene.host.notes().reports[0].ending;
+    assert!(ending.as_recorded().detail.contains("left the match"), "{ending:?}");
+
+    let mut files = scene.folder.path().join("guest/replays").read_dir().unwrap();
+    let file = std::fs::File::open(files.next().unwrap().unwrap().path()).unwrap();
+    let mut playback = Playback::open(file, &games::<false>()).unwrap();
+    playback.play_to_end().unwrap();
+    assert_eq!(playback.ending().unwrap().reason, Reason::Quit);
 }

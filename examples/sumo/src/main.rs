@@ -1,7 +1,8 @@
 //! The sumo program, and how it draws the game and reads the controls.
 
 use bitstep::view::{
-    Action, Align, Controls, Outline, Painter, Scene, Sound, Sounds, View, theme, to_fixed, to_float,
+    Action, Align, Controls, Outline, Painter, Scene, Sound, Sounds, View, theme, to_fixed,
+    to_float,
 };
 use bitstep_core::Fixed;
 use sumo::{GOLDENS, Push, RING, State, Sumo};

@@ -57,7 +57,7 @@ class Episodes:
         self.terminated = np.zeros(self.count, np.bool_)
         self.action_size: int = self._layout["action_size"]
 
-    def observation_space(self) -> Box:
+    def observation_space(self) -> Space[Any]:
         """A new space for one agent."""
         return Box(-LARGEST_NUMBER, LARGEST_NUMBER, self.observations.shape[2:], np.float32)
 

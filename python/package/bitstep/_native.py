@@ -44,7 +44,9 @@ class Game(Protocol):
     def _columns(self, replay: bytes) -> dict[str, Any]: ...
 
 
-BUILT_IN = {game.name: game for game in (_games.hockey, _games.saucers, _games.tanks, _games.pursuit)}
+BUILT_IN = {
+    game.name: game for game in (_games.hockey, _games.saucers, _games.tanks, _games.pursuit)
+}
 
 
 def find_game(game: str | Game) -> Game:

@@ -265,6 +265,11 @@ impl Driver {
         }
     }
 
+    /// Whether it has [quit](Self::quit). The phase stays `Playing` until that has ended the match.
+    pub fn has_quit(&self) -> bool {
+        self.state.has_quit()
+    }
+
     /// Whether a local match is paused.
     pub fn is_paused(&self) -> bool {
         matches!(&self.source, Source::Local(local) if local.is_paused)
