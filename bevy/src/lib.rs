@@ -22,7 +22,7 @@ pub use bitstep_runtime as runtime;
 
 pub use inputs::{LocalInputs, PlayerName};
 pub use match_state::MatchState;
-pub use messages::{Ended, Failure, GameEvent, News, Request, SettledEvent};
+pub use messages::{Ended, Failure, GameEvent, News, Request, Restarted, SettledEvent};
 pub use mirror::{Mirror, MirrorPlugin};
 pub use plugin::{BitstepPlugin, BitstepSystems};
 pub use replay::ReplayClock;

@@ -45,6 +45,11 @@ pub enum Request {
     Leave,
 }
 
+/// A match has begun, or a replay has been opened or has jumped. Forget all effects and counts: the
+/// events that were jumped over are not told, and after a jump back they are told again.
+#[derive(Message, Clone, Copy, Debug)]
+pub struct Restarted;
+
 /// An event of the game, once, as soon as its frame is shown.
 ///
 /// It may come of a wrong guess at a peer's input, so use it for small things, such as a sound.

@@ -39,7 +39,7 @@ impl<G: Game, Id> MirrorPlugin<G, Id> {
         Self { longest_glide: distance, ..self }
     }
 
-    /// Where each thing is at this moment.
+    /// Where each thing is at this moment. Scale is not blended, so that a negative one can flip it.
     fn blended(&self, state: &MatchState<G>) -> HashMap<Id, Transform>
     where
         Id: Eq + Hash,
@@ -52,7 +52,6 @@ impl<G: Game, Id> MirrorPlugin<G, Id> {
             {
                 to.translation = from.translation.lerp(to.translation, state.blend);
                 to.rotation = from.rotation.slerp(to.rotation, state.blend);
-                to.scale = from.scale.lerp(to.scale, state.blend);
             }
         }
         things

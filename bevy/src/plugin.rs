@@ -15,7 +15,7 @@ use bitstep_runtime::{Cue, Event, Frames, Options, Picture, Presenter};
 use crate::runner::{MakeOptions, Source};
 use crate::{
     Ended, Failure, GameEvent, LocalInputs, MatchState, News, Phase, PlayerName, ReplayClock,
-    Request, Room, Runner, SettledEvent,
+    Request, Restarted, Room, Runner, SettledEvent,
 };
 
 /// How much of a frame goes to reading a long replay.
@@ -61,6 +61,7 @@ impl<G: Game> Plugin for BitstepPlugin<G> {
             .add_message::<Request>()
             .add_message::<GameEvent<G>>()
             .add_message::<SettledEvent<G>>()
+            .add_message::<Restarted>()
             .add_message::<Ended>()
             .add_message::<News>()
             .add_message::<Failure>()
@@ -80,6 +81,7 @@ struct Presenting {
 #[derive(SystemParam)]
 struct Stage<'w, 's, G: Game> {
     presenting: ResMut<'w, Presenting>,
+    restarts: MessageWriter<'w, Restarted>,
     events: MessageWriter<'w, GameEvent<G>>,
     settled_events: MessageWriter<'w, SettledEvent<G>>,
     commands: Commands<'w, 's>,
@@ -89,7 +91,10 @@ impl<G: Game> Stage<'_, '_, G> {
     fn follow(&mut self, frames: Option<Frames>) {
         let Presenting { presenter, run } = &mut *self.presenting;
         presenter.follow::<G>(frames, |cue| match cue {
-            Cue::Restarted { .. } => *run += 1,
+            Cue::Restarted { .. } => {
+                *run += 1;
+                self.restarts.write(Restarted);
+            }
             Cue::Event { event, .. } => {
                 self.events.write(GameEvent(event.clone()));
             }

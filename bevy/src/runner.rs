@@ -21,6 +21,8 @@ pub(crate) type MakeOptions = Arc<dyn Fn() -> Options + Send + Sync>;
 /// `NonSendMut<Runner>`.
 pub struct Runner {
     pub(crate) source: Source,
+    /// It takes over once a local match has closed its replay.
+    next: Option<Source>,
     /// Those that wait for the last source to be left.
     pub(crate) requests: VecDeque<Request>,
     /// Counts the sources.
@@ -52,6 +54,7 @@ impl Runner {
     pub(crate) fn new(make_options: MakeOptions) -> Self {
         Self {
             source: Source::Nothing,
+            next: None,
             requests: VecDeque::new(),
             starts: 0,
             now: Duration::ZERO,
@@ -88,8 +91,23 @@ impl Runner {
         let is_idle = self.driver().is_some_and(|driver| driver.is_idle());
         if is_idle {
             self.close();
+            if let Some(next) = self.next.take() {
+                self.begin(next);
+            }
         }
         is_idle
+    }
+
+    fn begin(&mut self, source: Source) {
+        self.source = source;
+        self.starts += 1;
+    }
+
+    /// Unlike closing, this keeps the rejoin token, and frees it for another try.
+    fn drop_if_failed(&mut self) {
+        if self.driver().is_some_and(|driver| driver.error().is_some()) {
+            self.source = Source::Nothing;
+        }
     }
 
     fn close(&mut self) {
@@ -114,15 +132,16 @@ impl Runner {
             (_, Some(driver)) if driver.online().is_some() => {
                 return Err("this machine is in a room already; leave that first".into());
             }
-            (start, Some(local)) => {
-                local.quit();
-                self.requests.push_front(start);
-            }
-            (start, None) => {
-                // First, so that a room that is tried again finds its rejoin token free.
-                self.close();
-                self.source = start_source(start, name, (self.make_options)())?;
-                self.starts += 1;
+            (start, _) => {
+                self.drop_if_failed();
+                let source = start_source(start, name, (self.make_options)())?;
+                match self.driver() {
+                    Some(local) => {
+                        local.quit();
+                        self.next = Some(source);
+                    }
+                    None => self.begin(source),
+                }
             }
         }
         Ok(())
@@ -136,6 +155,7 @@ impl Drop for Runner {
         if std::thread::panicking() || cfg!(target_family = "wasm") {
             return;
         }
+        self.drop_if_failed();
         self.leave();
         let mut now = self.now;
         let until = now + GOODBYE_TIME;

@@ -114,6 +114,17 @@ mod tests {
     }
 
     #[test]
+    fn a_released_file_with_a_server_and_controls_opens_whole() {
+        let saved = include_str!("../../tests/released/0.1.0-second/settings.json");
+        let settings = Settings::parse(saved).unwrap();
+        assert_eq!(
+            (&*settings.server, settings.unknown_keys.len()),
+            ("https://play.example.org", 0)
+        );
+        assert_eq!(serde_json::json!(settings), saved.parse::<Value>().unwrap());
+    }
+
+    #[test]
     fn a_file_from_an_editor_or_a_later_version_opens_whole() {
         let text =
             "\u{feff}{\r\n \"name\": \"Юля\", \"volume\": 1, \"dead_zone\": 9, \"later\": [1]}\r\n";

@@ -1,5 +1,7 @@
 """Every mistake is a Python error that names it."""
 
+import copy
+
 import bitstep
 import numpy as np
 import pytest
@@ -90,6 +92,10 @@ def test_what_does_not_fit_an_env(tmp_path):
         env.result(3)
     with pytest.raises(ValueError, match="seed is -1"):
         env.reset(seed=-1)
+    with pytest.raises(ValueError, match="no option 'mask'"):
+        env.reset(options={"mask": [True] * 3})
+    with pytest.raises(TypeError, match="use snapshot"):
+        copy.deepcopy(env)
     with pytest.raises(RuntimeError, match="record=True"):
         env.save_replay(tmp_path / "match.bsr", 0)
 

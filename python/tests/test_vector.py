@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import bitstep
 import numpy as np
@@ -92,6 +93,8 @@ def test_one_match_can_be_searched_in_many_envs():
     assert_array_equal(search.restore(match.snapshot()), [seen] * 8)
     actions = search.action_space.sample()
     assert_array_equal(search.step(actions)[0][5], match.step(actions[5])[0])
+    search.reset()
+    assert len({search.result(index)["seed"] for index in range(8)}) == 8
 
 
 def test_restoring_brings_a_parallel_envs_agents_back():
@@ -135,3 +138,18 @@ def test_a_forked_process_steps_without_the_threads():
         play(env, 5)
         os._exit(env.result(99)["frames"])
     assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 6
+
+
+def test_a_view_of_the_observations_can_be_the_actions():
+    env = bitstep.vector_env("hockey", 1)
+    observations, _ = env.reset(seed=1)
+    env.step(observations[:, :2])
+    assert env.result(0)["frames"] == 1
+
+
+def test_threads_that_share_an_env_take_turns():
+    env = bitstep.vector_env("hockey", 256)
+    env.reset(seed=1)
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(env.step, [env.action_space.sample()] * 200))
+    assert env.result(0)["frames"] == 200

@@ -23,10 +23,10 @@ const FILES: [&str; 11] = [
 ];
 /// Names that the template's own code, cargo or Rust has a use for.
 const TAKEN_NAMES: &str = "abstract action align alloc angle as async await become bitstep box break build \
-    charger const continue controller controls core crate default deps deserialize disc do dyn else enum \
+    charger config-error const continue controller controls core crate default deps deserialize disc do dyn else enum \
     examples extern false final fixed fn for game gen if impl in incremental let loop macro match mod move mut \
     ok option outline override pace painter priv pub push quantised ref registry report result return rng \
-    rules scene self serde serialize some sound sounds standing state static std struct super test trait true \
+    rules scene self serde serde-json serialize some sound sounds standing state static std struct super test theme trait true \
     try type typeof unsafe unsized use vec vec2 view virtual where while xtask yield";
 
 /// Bitstep's crates are taken from the repository at `git`, or else from this checkout.

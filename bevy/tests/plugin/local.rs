@@ -51,7 +51,7 @@ fn a_replay_tells_the_same_events_and_can_be_paused_and_sought() {
         viewer.app.update();
         assert_eq!((viewer.frame(), viewer.state().unwrap().blend), (101, 0.25));
     }
-    assert_eq!(viewer.phase(), Phase::Replay);
+    assert_eq!((viewer.phase(), viewer.notes().restarts), (Phase::Replay, 2));
 }
 
 #[test]
@@ -74,6 +74,9 @@ fn a_new_start_replaces_a_local_match_whose_replay_is_closed() {
     let mut machine = Machine::new(folder.path(), "").throwing();
     machine.request(play(1000, false));
     machine.run_until(|it| it.frame() > 50);
+    machine.request(Request::OpenReplay(Vec::new()));
+    machine.run_until(|it| it.frame() > 60);
+    assert_eq!(machine.notes().failures.len(), 1, "a refused start should replace nothing");
     // A double tap.
     machine.request(play(20, false));
     machine.request(play(20, false));

@@ -27,6 +27,7 @@ pub struct Notes {
     pub phases: Vec<Phase>,
     pub events: Vec<Dart>,
     pub settled: Vec<Dart>,
+    pub restarts: usize,
     pub reports: Vec<Report>,
     pub failures: Vec<String>,
     /// Darts that were despawned in flight, which only a rollback does.
@@ -136,6 +137,7 @@ fn take_notes<const IS_FAULTY: bool>(
     phase: Res<State<Phase>>,
     mut events: MessageReader<GameEvent<Darts<IS_FAULTY>>>,
     mut settled: MessageReader<SettledEvent<Darts<IS_FAULTY>>>,
+    mut restarts: MessageReader<Restarted>,
     mut endings: MessageReader<Ended>,
     mut failures: MessageReader<Failure>,
 ) {
@@ -144,6 +146,7 @@ fn take_notes<const IS_FAULTY: bool>(
     }
     notes.events.extend(events.read().map(|GameEvent(dart)| *dart));
     notes.settled.extend(settled.read().map(|settled| settled.event));
+    notes.restarts += restarts.read().count();
     notes.reports.extend(endings.read().map(|Ended(report)| report.clone()));
     notes.failures.extend(failures.read().map(|Failure(cause)| cause.clone()));
 }

@@ -73,12 +73,14 @@ impl Keymap {
     /// Makes `source` a part's only input in a set. What had it before loses it, and takes the
     /// part's old input if it would be left with none.
     pub fn bind(&mut self, part: Part, set: InputSet, source: Source) {
-        let freed = self.sources(part, set).into_iter().find(|old| *old != source);
+        // A game's default may be a key that the settings file has no name for.
+        let can_stay = |input: &Source| *input != source && input.can_be_bound();
+        let freed = self.sources(part, set).into_iter().find(can_stay);
         for other in self.parts() {
             for other_set in InputSet::ALL {
                 let mut inputs = self.sources(other, other_set);
                 if inputs.contains(&source) {
-                    inputs.retain(|input| *input != source);
+                    inputs.retain(can_stay);
                     if inputs.is_empty() {
                         inputs.extend(freed);
                     }
@@ -89,9 +91,7 @@ impl Keymap {
         self.set(part, set, vec![source]);
     }
 
-    fn set(&mut self, part: Part, set: InputSet, mut inputs: Vec<Source>) {
-        // A game's default may be a key that the settings file has no name for.
-        inputs.retain(|input| input.can_be_bound());
+    fn set(&mut self, part: Part, set: InputSet, inputs: Vec<Source>) {
         if let Some(index) = self.find(part, set) {
             self.bindings.remove(index);
         }
@@ -169,8 +169,9 @@ mod tests {
 
     #[test]
     fn whatever_is_bound_can_be_saved_and_read_again() {
-        let (mut keymap, [_, up]) = keymap();
+        let (mut keymap, [jump, up]) = keymap();
         keymap.bind(up, InputSet::Keys, Source::Key(Space));
+        assert_eq!(keymap.sources(jump, InputSet::Keys), [Source::Key(Up)]);
         for input in PadInput::all() {
             keymap.bind(up, InputSet::Pad, Source::Pad(input));
             let saved = serde_json::to_string(&keymap.bindings).unwrap();

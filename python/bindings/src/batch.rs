@@ -14,8 +14,9 @@ use crate::plan::{Plan, Request};
 use crate::value_error;
 use crate::workers::Workers;
 
-/// A thread takes so many episodes at a time: few enough that all threads finish together.
-const EPISODES_PER_JOB: usize = 32;
+/// Small jobs let all threads finish together, and large ones spread the cost of taking one.
+const JOBS_PER_THREAD: usize = 16;
+const MOST_EPISODES_PER_JOB: usize = 32;
 /// These keep a slip of the keyboard from using up the memory, which would abort the interpreter.
 const MOST_EPISODES: i64 = 1 << 18;
 const MOST_OBSERVED_NUMBERS: usize = 1 << 27;
@@ -52,6 +53,8 @@ pub struct Batch<G: Learnable> {
 struct Snapshot<G: Learnable> {
     plan: Arc<Plan<G>>,
     episode: Episode<G>,
+    /// Where it was taken.
+    index: usize,
 }
 
 impl<G: Learnable> Batch<G> {
@@ -189,16 +192,22 @@ impl<G: Learnable> AnyBatch for Batch<G> {
         self.check_length("terminated", outputs.terminated.len(), 1)?;
         check_actions(&self.plan.action_space, actions)?;
 
-        let outputs = (outputs.observations.chunks_mut(EPISODES_PER_JOB * widths.observations))
-            .zip(outputs.rewards.chunks_mut(EPISODES_PER_JOB * widths.rewards))
-            .zip(outputs.terminated.chunks_mut(EPISODES_PER_JOB))
+        let job_size = match self.workers.threads() {
+            1 => MOST_EPISODES_PER_JOB,
+            threads => {
+                self.episodes.len().div_ceil(threads * JOBS_PER_THREAD).min(MOST_EPISODES_PER_JOB)
+            }
+        };
+        let outputs = (outputs.observations.chunks_mut(job_size * widths.observations))
+            .zip(outputs.rewards.chunks_mut(job_size * widths.rewards))
+            .zip(outputs.terminated.chunks_mut(job_size))
             .map(|((observations, rewards), terminated)| Outputs {
                 observations,
                 rewards,
                 terminated,
             });
-        let jobs = (self.episodes.chunks_mut(EPISODES_PER_JOB))
-            .zip(actions.chunks(EPISODES_PER_JOB * widths.actions))
+        let jobs = (self.episodes.chunks_mut(job_size))
+            .zip(actions.chunks(job_size * widths.actions))
             .zip(outputs);
         let plan = &*self.plan;
         self.workers.run(jobs, |((episodes, actions), outputs)| {
@@ -212,7 +221,7 @@ impl<G: Learnable> AnyBatch for Batch<G> {
 
     fn snapshot(&self, index: usize) -> PyResult<Box<dyn Any + Send>> {
         let episode = self.episode(index)?.duplicate()?;
-        Ok(Box::new(Snapshot { plan: Arc::clone(&self.plan), episode }))
+        Ok(Box::new(Snapshot { plan: Arc::clone(&self.plan), episode, index }))
     }
 
     fn restore(&mut self, index: usize, snapshot: &dyn Any) -> PyResult<()> {
@@ -224,6 +233,10 @@ impl<G: Learnable> AnyBatch for Batch<G> {
             return Err(value_error("the snapshot is of another game, config, seat or opponent"));
         };
         self.episodes[index] = snapshot.episode.duplicate()?;
+        // Or all that were filled from one snapshot would play the same matches ever after.
+        if index != snapshot.index {
+            self.episodes[index].branch_off(index as u64);
+        }
         Ok(())
     }
 

@@ -14,8 +14,14 @@ use crate::value_error;
 /// A seed has this many bits, so that any reader of JSON keeps them all.
 const SEED_BITS: u32 = 53;
 
+fn seed_after(seed: u64) -> u64 {
+    Rng::new(seed).next_u64() >> (u64::BITS - SEED_BITS)
+}
+
 pub struct Episode<G: Learnable> {
     seed: u64,
+    /// That of the episode after this one.
+    next_seed: u64,
     picks: Vec<Value>,
     state: G::State,
     frames: u32,
@@ -50,6 +56,7 @@ impl<G: Learnable> Episode<G> {
         let state = plan.game.start(seed, &picks).map_err(value_error)?;
         let mut episode = Self {
             seed,
+            next_seed: seed_after(seed),
             picks: picks.iter().map(|pick| json!(pick)).collect(),
             rewarded: plan.agents.iter().map(|&seat| plan.game.merit(&state, seat)).collect(),
             state,
@@ -64,7 +71,12 @@ impl<G: Learnable> Episode<G> {
 
     /// The episode after this one.
     pub fn next(&self, plan: &Plan<G>) -> PyResult<Self> {
-        Self::new(plan, Rng::new(self.seed).next_u64() >> (u64::BITS - SEED_BITS))
+        Self::new(plan, self.next_seed)
+    }
+
+    /// Gives a copy later episodes of its own, which differ for each `branch`.
+    pub fn branch_off(&mut self, branch: u64) {
+        self.next_seed = seed_after(self.next_seed.wrapping_add(branch));
     }
 
     pub fn state(&self) -> &G::State {
@@ -168,7 +180,7 @@ impl<G: Learnable> Episode<G> {
     /// The bytes of a replay file. It plays the match again, this time with checksums.
     pub fn replay(&self, plan: &Plan<G>, date: String) -> PyResult<Vec<u8>> {
         let Some(inputs) = &self.inputs else {
-            let problem = "this episode was not recorded; make its env with record=True";
+            let problem = "this episode began in a vector env that was made without record=True";
             return Err(PyRuntimeError::new_err(problem));
         };
         let mut setup: Setup = plan.setup.with_seed(self.seed);

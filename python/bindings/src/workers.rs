@@ -35,6 +35,10 @@ impl Workers {
         Ok(Self { pool, process: std::process::id() })
     }
 
+    pub fn threads(&self) -> usize {
+        1 + self.pool.as_ref().map_or(0, ThreadPool::current_num_threads)
+    }
+
     /// Does every job, and gives an error if any had one.
     pub fn run<Job: Send>(
         &self,
@@ -44,7 +48,7 @@ impl Workers {
         let Some(pool) = self.pool.as_ref().filter(|_| self.process == std::process::id()) else {
             return jobs.try_for_each(work);
         };
-        let queues = Queues::deal(jobs, pool.current_num_threads() + 1);
+        let queues = Queues::deal(jobs, self.threads());
         let outcome = Mutex::new(Ok(()));
         let work_as = |thread: usize| {
             while let Some(job) = queues.take(thread) {

@@ -59,14 +59,14 @@ def _plain(path: str, value: object) -> object:
 
 
 def action_array(name: str, given: object, shape: tuple[int, ...], space: Space[Any]) -> Floats:
-    """Actions of that shape as float32, copied only if they are not so already."""
+    """Actions of that shape as float32. They are copied, as they may be a view of the outputs."""
     try:
         array = np.asarray(given)
     except ValueError as error:
         raise ValueError(f"{name} must have the shape {shape}: {error}") from None
-    kinds, wanted = ("biu", "integers") if isinstance(space, MultiDiscrete) else ("iuf", "numbers")
+    kinds, wanted = ("biu", "integers") if isinstance(space, MultiDiscrete) else ("biuf", "numbers")
     if array.dtype.kind not in kinds:
         raise TypeError(f"{name} has the dtype {array.dtype}; it must hold {wanted}")
     if array.shape != shape:
         raise ValueError(f"{name} has the shape {array.shape}; it must have {shape}")
-    return np.ascontiguousarray(array, dtype=np.float32)
+    return np.array(array, dtype=np.float32, order="C")

@@ -2,12 +2,13 @@
 
 import json
 import secrets
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, NoReturn, TypedDict
 
 import numpy as np
 from gymnasium.error import ResetNeeded
@@ -41,6 +42,9 @@ class Snapshot:
 
     _saved: tuple[object, ...]
 
+    def __deepcopy__(self, memo: object) -> "Snapshot":
+        return self
+
 
 class Episodes:
     def __init__(self, game: str | Game, request: str, count: int = 1, threads: int = 1) -> None:
@@ -49,6 +53,8 @@ class Episodes:
         self._batch = self.game._batch(request, self.count, whole("threads", threads))
         self._layout = json.loads(self._batch.layout())
         self._has_started = False
+        # Rust writes the arrays with the GIL released, so other threads must wait their turn.
+        self._arrays_lock = threading.Lock()
         self.seats: list[int] = self._layout["agents"]
 
         each_agent = (self.count, len(self.seats))
@@ -56,6 +62,9 @@ class Episodes:
         self.rewards = np.zeros(each_agent, np.float32)
         self.terminated = np.zeros(self.count, np.bool_)
         self.action_size: int = self._layout["action_size"]
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("an env cannot be copied or pickled; use snapshot() and restore()")
 
     def observation_space(self) -> Space[Any]:
         """A new space for one agent."""
@@ -76,11 +85,13 @@ class Episodes:
             checked.append((index, None if seed is None else whole("seed", seed, 0, LARGEST_SEED)))
         self._batch.reset(checked)
         self._has_started = True
-        self._batch.observe(self.observations)
+        with self._arrays_lock:
+            self._batch.observe(self.observations)
 
     def step(self, actions: Floats) -> None:
         self._check_started()
-        self._batch.step(actions, self.observations, self.rewards, self.terminated)
+        with self._arrays_lock:
+            self._batch.step(actions, self.observations, self.rewards, self.terminated)
 
     def has_ended(self, index: int) -> bool:
         return self._batch.has_ended(self._index(index))
@@ -101,7 +112,8 @@ class Episodes:
         for index, episode in zip(indices, saved, strict=True):
             self._batch.restore(whole("index", index, 0, self.count - 1), episode)
         self._has_started = True
-        self._batch.observe(self.observations)
+        with self._arrays_lock:
+            self._batch.observe(self.observations)
 
     def result(self, index: int) -> Result:
         result: Result = json.loads(self._batch.result(self._index(index)))

@@ -68,6 +68,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Floats, NDArray[Any], NDArray[Any]]):
     ) -> tuple[Floats, dict[str, Any]]:
         """Env i plays the match of `seed + i`. `options={"reset_mask": flags}` resets only some."""
         seeds = self._seed_for_each(seed)
+        if unknown := set(options or {}) - {"reset_mask"}:
+            raise ValueError(f"reset has no option {unknown.pop()!r}; it has only 'reset_mask'")
         mask = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, np.bool_)))
         if mask.shape != (self.num_envs,) or mask.dtype != np.bool_:
             raise ValueError(f"reset_mask must be {self.num_envs} bools")

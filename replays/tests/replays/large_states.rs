@@ -1,5 +1,5 @@
 use bitstep_core::Registry;
-use bitstep_replays::{Comparison, Timeline, diff};
+use bitstep_replays::{Comparison, Playback, Timeline, diff};
 use bitstep_toy::meadow::Meadow;
 use serde_json::{Value, json};
 
@@ -44,4 +44,24 @@ fn a_timeline_keeps_to_its_memory_and_reaches_every_frame() {
         assert_eq!(timeline.seek(frame + 1).history(), from_there.history());
     }
     assert_eq!(timeline.seek(3000).history(), last.history());
+}
+
+#[test]
+fn released_files_with_compressed_states_and_disputed_fields_open_whole() {
+    let finished = &include_bytes!("../../../tests/released/0.1.0-second/meadow/finished.bsr")[..];
+    let mut playback = Playback::open(finished, &games()).unwrap();
+    playback.play_to_end().unwrap();
+    assert_eq!(playback.digest().to_string(), "DIGEST");
+
+    // Only the stored state can name the field.
+    let faulty = Registry::default().with(Meadow::<true>::rules());
+    let mut playback = Playback::open(finished, &faulty).unwrap();
+    playback.play_to_end().unwrap_err();
+    let (frame, fields) = playback.explain().unwrap();
+    assert_eq!((frame, &*fields[0].path), (30, "state.grass[874]"));
+
+    let desync = &include_bytes!("../../../tests/released/0.1.0-second/meadow/desync.bsr")[..];
+    let mut playback = Playback::open(desync, &games()).unwrap();
+    playback.play_to_end().unwrap();
+    assert_eq!(playback.dispute().unwrap()[0].path, "state.grass[874]");
 }

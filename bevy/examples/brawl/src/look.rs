@@ -45,7 +45,8 @@ pub fn plugin(app: &mut App) {
     app.add_plugins(MirrorPlugin::new(things).with_longest_glide(2.0))
         .insert_resource(ClearColor(Color::srgb_u8(52, 74, 128)))
         .add_systems(Startup, |mut commands: Commands| {
-            commands.spawn(Camera2d);
+            // Multisampling would bleed the neighbours in a sheet into each sprite.
+            commands.spawn((Camera2d, Msaa::Off));
             let sea = Sprite::from_color(Color::srgb_u8(29, 90, 158), Vec2::splat(400.0));
             commands.spawn((sea, Transform::from_xyz(0.0, -200.0, 4.0)));
         })
