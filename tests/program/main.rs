@@ -5,8 +5,8 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod bad_input;
-mod bevy;
 mod bots;
+mod brawl;
 mod browser;
 mod browser_networks;
 mod clips;
@@ -43,8 +43,8 @@ use libtest_mimic::Arguments;
 fn main() -> std::process::ExitCode {
     let suites = [
         bad_input::tests(),
-        bevy::tests(),
         bots::tests(),
+        brawl::tests(),
         browser::tests(),
         browser_networks::tests(),
         clips::tests(),

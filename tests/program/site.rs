@@ -48,8 +48,9 @@ fn a_link_leads_to_the_site_and_a_reload_keeps_the_seat() {
     host.assert_same_match(&guest);
 
     // The same link works for the native program.
-    let mut native = host.start_with(["join", &link, "--headless", "--watch", "--link", "relay"]);
-    joining.wait_for("bitstep.texts.some(it => /watch/i.test(it))");
+    let mut native = host.start_with(["join", &link, "--headless", "--watch", "--name", "Native"]);
+    joining.click("The room");
+    joining.read("Native");
     native.assert_running();
 }
 

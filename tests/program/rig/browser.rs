@@ -147,6 +147,12 @@ impl Browser {
             if message["id"] == self.calls {
                 return message["result"].take();
             }
+            // A frame that a reload has taken away never answers.
+            if message["method"] == "Target.detachedFromTarget"
+                && message["params"]["sessionId"] == call["sessionId"]
+            {
+                return Value::Null;
+            }
         }
     }
 

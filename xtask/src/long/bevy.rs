@@ -3,8 +3,8 @@
 use anyhow::Result;
 use bitstep_tasks::Workspace;
 
-/// What the names of its tests start with.
-pub const TESTS: &str = "bevy::";
+/// What the names of the tests of both brawls start with.
+pub const TESTS: &str = "brawl::";
 
 pub fn check(workspace: &Workspace) -> Result<()> {
     let shell = workspace.shell();
