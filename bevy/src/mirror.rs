@@ -30,7 +30,7 @@ pub struct Mirror<Id: Send + Sync + 'static>(pub Id);
 
 impl<G: Game, Id> MirrorPlugin<G, Id> {
     /// `things` lists each thing in a state once, with where it is.
-    pub fn new(things: fn(&G, &G::State) -> Vec<(Id, Transform)>) -> Self {
+    pub fn new(things: Things<G, Id>) -> Self {
         Self { things, longest_glide: f32::INFINITY }
     }
 

@@ -51,7 +51,7 @@ fn released_files_with_compressed_states_and_disputed_fields_open_whole() {
     let finished = &include_bytes!("../../../tests/released/0.1.0-second/meadow/finished.bsr")[..];
     let mut playback = Playback::open(finished, &games()).unwrap();
     playback.play_to_end().unwrap();
-    assert_eq!(playback.digest().to_string(), "DIGEST");
+    assert_eq!(playback.digest().to_string(), "51050231d8fcddfa");
 
     // Only the stored state can name the field.
     let faulty = Registry::default().with(Meadow::<true>::rules());
