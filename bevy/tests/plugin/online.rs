@@ -141,7 +141,7 @@ fn a_room_that_is_not_there_is_a_failure_after_which_another_can_be_joined() {
     let mut scene = open_room(20);
     let mut guest = Machine::new(&scene.folder.path().join("guest"), "");
     let link = scene.invite.to_string();
-    let last_letter = if link.ends_with('K') { 'M' } else { 'K' };
+    let last_letter = if link.ends_with('k') { 'm' } else { 'k' };
     let mistyped = format!("{}{last_letter}", &link[..link.len() - 1]);
     guest.request(Request::Watch(mistyped.parse().unwrap()));
     guest.run_until(|it| it.phase() == Phase::Failed);
