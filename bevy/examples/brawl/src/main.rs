@@ -53,7 +53,9 @@ fn main() -> Result<AppExit> {
     app.add_plugins(DefaultPlugins.set(assets).set(ImagePlugin::default_nearest()))
         .add_plugins((BitstepPlugin::<Brawl>::new("brawl", "0.1.0", brawl::games()), look::plugin))
         .insert_resource(PlayerName("Bevy".into()))
-        .add_systems(Startup, |mut commands: Commands| drop(commands.spawn(Text::default())))
+        .add_systems(Startup, |mut commands: Commands| {
+            commands.spawn(Text::default());
+        })
         .add_systems(PreUpdate, read_keys.after(InputSystems).before(BitstepSystems))
         .add_systems(Update, (write_status, report));
     app.world_mut().write_message(request);
