@@ -32,7 +32,7 @@ pub struct Running {
     server: Option<RoomServer>,
     /// One that is not the driver's, such as a tunnel's.
     own_failure: Option<Failure>,
-    has_printed_invite: bool,
+    printed_invite: Option<Invite>,
     out: Output,
 }
 
@@ -68,7 +68,7 @@ impl Running {
             came_to_watch: false,
             server: None,
             own_failure: None,
-            has_printed_invite: false,
+            printed_invite: None,
             out,
         }
     }
@@ -238,16 +238,19 @@ impl Running {
     }
 
     fn print_invites(&mut self, invites: &Invites) {
+        let earlier = self.printed_invite.replace(invites.main.clone());
+        if earlier.as_ref() == Some(&invites.main) {
+            return self.out.note("The link works again.");
+        }
         let mut object = json!({"invite": platform::link_to(&invites.main)});
         if !invites.others.is_empty() {
             let others = invites.others.iter().map(|(_, invite)| invite.to_string());
             object["other_invites"] = others.collect();
         }
         self.out.result(&object, &[format!("Invite: {}", invites.main)]);
-        if self.has_printed_invite {
+        if earlier.is_some() {
             return self.out.note("The link has changed. The old one no longer works.");
         }
-        self.has_printed_invite = true;
         for (adapter, invite) in &invites.others {
             self.out.note(&format!("Or, for a friend on {adapter}: {invite}"));
         }

@@ -14,7 +14,14 @@ tests! {
         ctrl_c_in_the_hosts_terminal_reaches_the_guest_as_a_forfeit;
     [Need::Namespaces, Need::Servers] =>
         a_tunnel_that_closes_is_opened_again_and_a_killed_host_leaves_none,
+        a_tunnel_that_the_service_has_forgotten_is_replaced,
+        ssh_hands_the_service_nothing_from_the_users_config,
         with_no_tunnel_to_be_had_each_cause_is_named;
+    [Need::Namespaces, Need::Servers, Need::Time] =>
+        cloudflared_is_replaced_when_it_retries_for_ever,
+        a_tunnel_that_stalls_is_replaced,
+        a_command_of_ones_own_is_run_again_when_its_tunnel_stalls,
+        a_host_who_was_offline_keeps_the_link;
     [Need::Namespaces, Need::Servers, Need::Browser, Need::Time] =>
         where_cloudflared_cannot_connect_ssh_takes_over,
         a_guest_who_has_lost_the_server_learns_a_new_name_over_webrtc,
@@ -88,6 +95,29 @@ impl Internet {
         host.stderr
     }
 
+    /// Kills the host's first tunnel, checks that it is replaced, and gives what the host logged.
+    #[track_caller]
+    fn replace_tunnel(&self, mut host: Process, kill: fn(&Service)) -> String {
+        host.first("invite");
+        kill(&self.service);
+        let invite = new_invite(&mut host);
+        self.assert_opens(&invite);
+        wait_for_note(&host, "The old one no longer works");
+        self.wait_for_tunnel_programs(1);
+        host.log()
+    }
+
+    fn assert_opens(&self, invite: &str) {
+        let page = self.guest.shell(&format!("curl -fsS --cacert \"$SSL_CERT_FILE\" {invite}"));
+        assert!(page.contains("<html"), "{page}");
+    }
+
+    fn wait_for_tunnel_programs(&self, count: usize) {
+        let connections = |port| sockets(&self.service.home, "established", port);
+        let has_count = || connections(22) + connections(7844) == count;
+        wait_until("the other tunnels' end", || has_count().then_some(()));
+    }
+
     /// Plays a short match by an invite in `domain`, and gives what the host logged.
     #[track_caller]
     fn play_through(&self, domain: &str) -> String {
@@ -104,6 +134,10 @@ fn new_invite(host: &mut Process) -> String {
     let invite = host.json_line(1)["invite"].as_str().unwrap().to_owned();
     assert_ne!(invite, host.first("invite"));
     invite
+}
+
+fn wait_for_note(host: &Process, words: &str) {
+    wait_until(words, || host.log().contains(words).then_some(()));
 }
 
 fn a_late_name_a_config_file_and_blocked_udp_do_not_stop_cloudflared() {
@@ -213,11 +247,65 @@ fn a_tunnel_that_closes_is_opened_again_and_a_killed_host_leaves_none() {
     let server = invite.split("/r/").next().unwrap();
     assert!(page.contains(&format!(r#"og:image" content="{server}/preview.png""#)), "{page}");
 
-    wait_until("the note", || host.log().contains("The old one no longer works").then_some(()));
+    wait_for_note(&host, "The old one no longer works");
 
     host.signal("KILL");
-    let tunnels = || sockets(&internet.service.home, "established", 22);
-    wait_until("the tunnel's end", || (tunnels() == 0).then_some(()));
+    internet.wait_for_tunnel_programs(0);
+}
+
+fn a_tunnel_that_the_service_has_forgotten_is_replaced() {
+    let internet = Internet::new(ONLY_SSH, 0);
+    let log = internet.replace_tunnel(internet.start_host("--link relay"), Service::forget_tunnels);
+    assert!(log.contains("The link has stopped working: an error page answers."), "{log}");
+}
+
+fn cloudflared_is_replaced_when_it_retries_for_ever() {
+    let internet = Internet::new(BOTH, 0);
+    let log = internet.replace_tunnel(internet.start_host("--link relay"), Service::forget_tunnels);
+    assert!(log.contains("Unauthorized: Tunnel not found"), "{log}");
+}
+
+fn a_tunnel_that_stalls_is_replaced() {
+    let internet = Internet::new(ONLY_SSH, 0);
+    let log = internet.replace_tunnel(internet.start_host("--link relay"), Service::stall_tunnels);
+    assert!(log.contains("The link has stopped working: no answer in time."), "{log}");
+}
+
+fn a_command_of_ones_own_is_run_again_when_its_tunnel_stalls() {
+    let internet = Internet::new(ONLY_SSH, 0);
+    let host = "host --headless --link relay --tunnel-command".split(' ');
+    let host = internet.host.start_with(host.chain(["ssh -R 80:{address} service"]));
+    internet.replace_tunnel(host, Service::stall_tunnels);
+}
+
+fn a_host_who_was_offline_keeps_the_link() {
+    let internet = Internet::new(ONLY_SSH, 0);
+    let mut host = internet.start_host("--link relay");
+    let invite = host.first("invite");
+    internet.network.filter("drop");
+    wait_for_note(&host, "No tunnel yet");
+    internet.network.heal();
+    wait_for_note(&host, "The link works again");
+    internet.assert_opens(&invite);
+    internet.wait_for_tunnel_programs(1);
+    assert!(!host.log().contains("The link has changed"), "{}", host.log());
+}
+
+fn ssh_hands_the_service_nothing_from_the_users_config() {
+    let internet = Internet::new(ONLY_SSH, 0);
+    internet.start_host("--link relay").first("invite");
+    let config = "ForwardAgent yes\nForwardX11 yes\nSendEnv SECRET\nRemoteForward 90 private:90\n";
+    internet.host.write("ssh_config", config);
+    // The real ssh finds no home by `HOME`, so it gets the config as the system's.
+    let settings_with = |arguments: &str| {
+        internet.host.shell(&format!(
+            "mount --bind ssh_config /etc/ssh/ssh_config; command -p ssh -G {arguments}"
+        ))
+    };
+    let (usual, ours) = (settings_with("service"), settings_with("$(cat ssh-arguments)"));
+    for setting in ["forwardagent yes", "forwardx11 yes", "SECRET", "private"] {
+        assert!(usual.contains(setting) && !ours.contains(setting), "{setting}: {ours}");
+    }
 }
 
 fn with_no_tunnel_to_be_had_each_cause_is_named() {

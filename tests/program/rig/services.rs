@@ -11,6 +11,21 @@ pub struct Service {
     pub home: Machine,
 }
 
+/// Two ways in which the open tunnels of a [`tunnel_service`] die while their programs go on
+/// running. Later tunnels work.
+impl Service {
+    /// Visitors are cut off, and get error pages. `ssh` prints nothing, and `cloudflared` retries
+    /// for ever with "Unauthorized: Tunnel not found".
+    pub fn forget_tunnels(&self) {
+        self.process.tell("forget");
+    }
+
+    /// Nothing more gets through. No connection closes, and no program prints a word.
+    pub fn stall_tunnels(&self) {
+        self.process.tell("stall");
+    }
+}
+
 /// STUN and TURN, on port 3478 of `address`, which is the machine's.
 pub fn coturn(machine: &Machine, address: &str) -> Service {
     let command = format!(

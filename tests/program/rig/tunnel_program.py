@@ -73,24 +73,34 @@ async def cloudflared():
     log("INF", f"|  https://{name}  |")
     log("INF", f"Settings: map[ha-connections:1 url:{flag('--url')}]")
     log("WRN", 'ICMP proxy feature is disabled error="cannot create ICMPv4 proxy"')
-    await asyncio.sleep(1)
+    origin = None if has_rules else flag("--url").removeprefix("http://")
+    # It never gives up, even on a tunnel that has been deleted.
     while True:
+        await asyncio.sleep(1)
         try:
-            if flag("--protocol", "quic") == "quic":
-                has_quic()
-            reader, writer = await asyncio.wait_for(asyncio.open_connection(SERVICE, 7844), 2)
-            break
+            await connect_to_cloudflare(name, origin)
         except (OSError, TimeoutError):
             cause = f"DialContext error: dial tcp {SERVICE}:7844: i/o timeout"
             log("ERR", f'Unable to establish connection with Cloudflare edge error="{cause}"')
-            log("INF", "Retrying connection in up to 2s connIndex=0 event=0")
-            await asyncio.sleep(1)
+        log("INF", "Retrying connection in up to 2s connIndex=0 event=0")
+
+
+async def connect_to_cloudflare(name, origin):
+    if flag("--protocol", "quic") == "quic":
+        has_quic()
+    reader, writer = await asyncio.wait_for(asyncio.open_connection(SERVICE, 7844), 2)
     writer.write(f"cloudflared {name}\n".encode())
-    log("INF", "Registered tunnel connection connIndex=0 event=0")
-    await serve(reader, 7844, None if has_rules else flag("--url").removeprefix("http://"))
+    if await reader.readline() == b"registered\n":
+        log("INF", "Registered tunnel connection connIndex=0 event=0")
+        await serve(reader, 7844, origin)
+    else:
+        cause = "Unauthorized: Tunnel not found"
+        log("ERR", f'Register tunnel error from server side error="{cause}" connIndex=0 event=0')
+    writer.close()
 
 
 async def ssh():
+    Path("ssh-arguments").write_text(" ".join(sys.argv[1:]))
     limit = re.search(r"ConnectTimeout=(\d+)", " ".join(sys.argv))
     try:
         connecting = asyncio.open_connection(SERVICE, 22)

@@ -6,6 +6,8 @@ Usage: tunnel_service.py ADDRESS NAME_DELAY. It reads orders from standard input
     rename cut   the same, and closes those connections
     outage N     closes all visitors' connections, and shows error pages for N seconds
     hang up      closes the tunnels
+    forget       deletes the tunnels: visitors get error pages, and cloudflared may not connect again
+    stall        lets nothing more through the tunnels, and closes nothing
 """
 
 import asyncio
@@ -23,6 +25,8 @@ published_at = {}
 failed_names = set()  # The real resolver keeps these for 1,800 s.
 awaited = {}  # By visit: the future of the program's connection for it.
 visitors = set()
+forgotten_names = set()
+stalled_programs = set()
 outage_ends = 0.0
 
 
@@ -65,9 +69,12 @@ async def serve_program(reader, writer):
     if kind == "visit":
         awaited.pop(value).set_result((reader, writer))
         return
-    if kind == "cloudflared":
+    if value in forgotten_names:
+        writer.write(b"unknown\n")
+    elif kind == "cloudflared":
         tunnels[value] = writer
-        published_at[value] = time.monotonic() + NAME_DELAY
+        published_at.setdefault(value, time.monotonic() + NAME_DELAY)
+        writer.write(b"registered\n")
     else:
         give_ssh_name(writer)
     await reader.read()
@@ -75,14 +82,16 @@ async def serve_program(reader, writer):
         del tunnels[name]
 
 
-async def copy(reader, writer):
+async def copy(reader, writer, program):
     try:
         while data := await reader.read(65536):
-            writer.write(data)
-            await writer.drain()
+            if program not in stalled_programs:
+                writer.write(data)
+                await writer.drain()
     except OSError:
         pass
-    writer.close()
+    if program not in stalled_programs:
+        writer.close()
 
 
 async def serve_visitor(reader, writer):
@@ -98,6 +107,9 @@ async def serve_visitor(reader, writer):
         writer.write(f"HTTP/1.1 {status}\r\nContent-Length: {len(page)}\r\n\r\n{page}".encode())
         writer.close()
         return
+    if program in stalled_programs:
+        await copy(reader, writer, program)
+        return
     visit = str(next(numbers))
     awaited[visit] = asyncio.Future()
     program.write(f"visit {visit}\n".encode())
@@ -108,7 +120,7 @@ async def serve_visitor(reader, writer):
     head = [lines[0], *(f"{key}: {value}" for key, value in headers.items()), "", ""]
     to_origin.write("\r\n".join(head).encode())
     visitors.add(writer)
-    await asyncio.gather(copy(reader, to_origin), copy(from_origin, writer))
+    await asyncio.gather(copy(reader, to_origin, program), copy(from_origin, writer, program))
     visitors.discard(writer)
 
 
@@ -122,7 +134,15 @@ def obey(order):
     if order[0] == "hang":
         for program in tunnels.values():
             program.close()
-    if order != ["rename"]:
+    if order[0] == "forget":
+        forgotten_names.update(tunnels)
+        for name, program in tunnels.items():
+            if name.endswith(".trycloudflare.com"):
+                program.close()
+        tunnels.clear()
+    if order[0] == "stall":
+        stalled_programs.update(tunnels.values())
+    if order not in (["rename"], ["stall"]):
         for visitor in list(visitors):
             visitor.transport.abort()
 

@@ -2,6 +2,7 @@
 
 use std::io::{self, ErrorKind};
 use std::process::{Child, Stdio};
+use std::slice;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -22,17 +23,26 @@ const CONNECT_LIMIT: Duration = Duration::from_secs(15);
 const LATE_NAME_LIMIT: Duration = Duration::from_secs(8);
 /// The most links that are tried at once.
 const LINK_LIMIT: usize = 8;
+/// How often an open tunnel is checked.
+const CHECK_GAP: Duration = Duration::from_secs(10);
+/// A check fails after this long, and no fewer tries. One slow try proves nothing, and a laptop
+/// may sleep through another.
+const SILENCE_LIMIT: Duration = Duration::from_secs(15);
+const FEWEST_TRIES: u32 = 3;
+/// The limit for the user's own command. That may hold a port or an account which a second run
+/// needs, so a failed check ends it, and cannot be taken back.
+const OWN_SILENCE_LIMIT: Duration = Duration::from_secs(45);
 
-/// How an attempt ended. Each text is the cause.
-pub enum Outcome {
-    /// The room has closed.
-    Stopped,
-    /// No link ever worked.
+/// Each text is the cause.
+pub enum Event {
+    /// A link works: the first, a new name, or one that was silent.
+    Works,
+    /// The link has stopped answering, though the program runs. The attempt can go on.
+    Silent(String),
+    /// The attempt is over.
     Failed(String),
-    /// The tunnel was connected, and its name did not work after the delay.
+    /// It is over because the tunnel was connected, and its name did not work after the delay.
     NameTooLate(String),
-    /// A link worked, and now does not.
-    Closed(String),
 }
 
 enum Phase {
@@ -44,13 +54,17 @@ enum Phase {
     Publishing { link: ServerUrl },
     /// The late name is being tried.
     Checking { probe: Probe },
-    /// The link works. A new name that the program prints is tried, to replace it.
-    Open { link: ServerUrl, successor: Option<Probe> },
+    /// The link works, and is checked now and then. A new name that the program prints is tried,
+    /// to replace it.
+    Open { link: ServerUrl, check: Option<Box<Probe>>, successor: Option<Probe> },
+    /// The link has failed a check, and is still being tried.
+    Silent { probe: Probe },
 }
 
 pub struct Attempt<'a> {
     context: &'a Context,
     service: &'a Service,
+    program: RunningProgram,
     name_delay: Duration,
     phase: Phase,
     phase_began: Instant,
@@ -58,43 +72,68 @@ pub struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    pub fn run(context: &'a Context, service: &'a Service, name_delay: Duration) -> Outcome {
-        let program = match RunningProgram::start(service) {
-            Ok(program) => program,
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                return Outcome::Failed(format!(
-                    "cannot run `{}`, as it is not installed",
-                    service.program
-                ));
+    /// Fails with the cause.
+    pub fn start(
+        context: &'a Context,
+        service: &'a Service,
+        name_delay: Duration,
+    ) -> Result<Self, String> {
+        let program = RunningProgram::start(service).map_err(|error| match error.kind() {
+            ErrorKind::NotFound => {
+                format!("cannot run `{}`, as it is not installed", service.program)
             }
-            Err(error) => {
-                return Outcome::Failed(format!("cannot run `{}` ({error})", service.program));
-            }
-        };
+            _ => format!("cannot run `{}` ({error})", service.program),
+        })?;
         let reason = match service.domain {
             Some(_) => format!("Asking {} for a tunnel.", service.name),
             None => format!("Waiting for `{}` to print its link.", service.program),
         };
         context.report_wait(reason, None);
-        let mut attempt = Self {
+        Ok(Self {
             context,
             service,
+            program,
             name_delay,
             phase: Phase::Searching { probes: Vec::new() },
             phase_began: Instant::now(),
             last_words: LastWords::default(),
-        };
-        while !context.should_stop() {
-            match program.lines.recv_timeout(TICK) {
-                Ok(line) => attempt.read(&line),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return attempt.on_program_end(),
-            }
-            if let Some(outcome) = attempt.update() {
-                return outcome;
+        })
+    }
+
+    /// Waits up to a [`TICK`] for a line from the program, and goes on with the probes.
+    pub fn update(&mut self) -> Option<Event> {
+        match self.program.lines.recv_timeout(TICK) {
+            Ok(line) => self.read(&line),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => {
+                let ended = format!("`{}` has ended", self.service.program);
+                return Some(Event::Failed(self.explain(&ended)));
             }
         }
-        Outcome::Stopped
+        self.advance()
+    }
+
+    /// Gives the host the link, if one works.
+    pub fn report_link(&self) {
+        if let Phase::Open { link, .. } = &self.phase {
+            let address = Address::new(link.clone(), self.context.notes.clone());
+            self.context.report(AddressNews::Ready(Address { may_change: true, ..address }));
+        }
+    }
+
+    /// Gives a silent tunnel back if it answers a new try.
+    pub fn try_once_more(mut self) -> Option<Self> {
+        if let Phase::Silent { probe } = &mut self.phase {
+            *probe = Probe::new(probe.link.clone());
+        }
+        while matches!(&self.phase, Phase::Silent { probe } if probe.failed_tries == 0)
+            && !self.context.should_stop()
+        {
+            if let Some(event) = self.update() {
+                return matches!(event, Event::Works).then_some(self);
+            }
+        }
+        None
     }
 
     fn read(&mut self, line: &str) {
@@ -135,7 +174,7 @@ impl<'a> Attempt<'a> {
             {
                 probes.push(Probe::new(link));
             }
-            Phase::Open { link: current, successor } if is_new_name(current, &link) => {
+            Phase::Open { link: current, successor, .. } if is_new_name(current, &link) => {
                 self.last_words = LastWords::default();
                 *successor = Some(Probe::new(link));
             }
@@ -143,77 +182,86 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    /// Gives the outcome, if the attempt is over.
-    fn update(&mut self) -> Option<Outcome> {
+    fn advance(&mut self) -> Option<Event> {
         let waited = self.phase_began.elapsed();
+        if let Some(link) = self.newly_working_link() {
+            self.open(link);
+            return Some(Event::Works);
+        }
         match &mut self.phase {
-            Phase::Searching { probes } => {
-                if let Some(index) = probes.iter_mut().position(Probe::has_reached_server) {
-                    let link = probes[index].link.clone();
-                    self.open(link);
-                } else if waited > PATIENCE {
-                    let cause = match probes.last() {
-                        Some(probe) => why_unusable(probe),
-                        None => self.explain("it gave no link in time"),
-                    };
-                    return Some(Outcome::Failed(cause));
-                }
+            Phase::Searching { probes } if waited > PATIENCE => {
+                let cause = probes.last().map(why_unusable);
+                return Some(Event::Failed(
+                    cause.unwrap_or_else(|| self.explain("it gave no link in time")),
+                ));
             }
             Phase::Connecting { .. } if waited > CONNECT_LIMIT => {
-                return Some(Outcome::Failed(self.explain("it could not connect")));
+                return Some(Event::Failed(self.explain("it could not connect")));
             }
             Phase::Publishing { link } if waited > self.name_delay => {
                 let probe = Probe::new(link.clone());
                 self.context.report_wait("Checking that the link works.".to_owned(), None);
                 self.enter(Phase::Checking { probe });
             }
-            Phase::Checking { probe } => {
-                if probe.has_reached_server() {
-                    let link = probe.link.clone();
-                    self.open(link);
-                } else if waited > LATE_NAME_LIMIT {
-                    return Some(Outcome::NameTooLate(why_unusable(probe)));
-                }
+            Phase::Checking { probe } if waited > LATE_NAME_LIMIT => {
+                return Some(Event::NameTooLate(why_unusable(probe)));
             }
-            Phase::Open { successor: None, .. } => {}
-            Phase::Open { link, successor: Some(probe) } => {
-                if probe.has_reached_server() {
-                    let link = probe.link.clone();
-                    self.open(link);
-                } else if probe.age() > PATIENCE {
-                    // A service prints a name only to replace the last. Another program may print any link.
-                    if self.service.domain.is_some() {
-                        return Some(Outcome::Closed(why_unusable(probe)));
-                    }
-                    self.phase = Phase::Open { link: link.clone(), successor: None };
+            Phase::Open { successor, .. } => {
+                // A service prints a name only to replace the last. Another program may print any link.
+                if let Some(probe) = successor.take_if(|probe| probe.age() > PATIENCE)
+                    && !self.service.is_own()
+                {
+                    return Some(Event::Failed(why_unusable(&probe)));
                 }
+                return self.check_link();
             }
-            Phase::Connecting { .. } | Phase::Publishing { .. } => {}
+            _ => {}
         }
         None
     }
 
+    fn newly_working_link(&mut self) -> Option<ServerUrl> {
+        let probes = match &mut self.phase {
+            Phase::Searching { probes } => probes.as_mut_slice(),
+            Phase::Checking { probe } | Phase::Silent { probe } => slice::from_mut(probe),
+            Phase::Open { successor, .. } => successor.as_mut_slice(),
+            Phase::Connecting { .. } | Phase::Publishing { .. } => return None,
+        };
+        probes.iter_mut().find_map(|probe| probe.has_reached_server().then(|| probe.link.clone()))
+    }
+
+    /// A program need not notice that its tunnel is dead, and cloudflared never ends over it.
+    fn check_link(&mut self) -> Option<Event> {
+        let Phase::Open { link, check, .. } = &mut self.phase else { return None };
+        if self.phase_began.elapsed() < CHECK_GAP {
+            return None;
+        }
+        let probe = check.get_or_insert_with(|| Box::new(Probe::new(link.clone())));
+        if probe.has_reached_server() {
+            *check = None;
+            self.phase_began = Instant::now();
+            self.last_words = LastWords::default();
+            return None;
+        }
+        let limit = if self.service.is_own() { OWN_SILENCE_LIMIT } else { SILENCE_LIMIT };
+        let probe = *check.take_if(|it| it.age() > limit && it.failed_tries >= FEWEST_TRIES)?;
+        let cause = self.explain(&probe.cause);
+        if self.service.is_own() {
+            return Some(Event::Failed(cause));
+        }
+        self.enter(Phase::Silent { probe });
+        Some(Event::Silent(cause))
+    }
+
     fn open(&mut self, link: ServerUrl) {
-        self.context.report(AddressNews::Ready(Address {
-            may_change: true,
-            ..Address::new(link.clone(), self.context.notes.clone())
-        }));
         // What it said on the way here does not explain a later failure.
         self.last_words = LastWords::default();
-        self.enter(Phase::Open { link, successor: None });
+        self.enter(Phase::Open { link, check: None, successor: None });
     }
 
     fn enter(&mut self, phase: Phase) {
         self.phase = phase;
         self.phase_began = Instant::now();
-    }
-
-    fn on_program_end(&self) -> Outcome {
-        let cause = self.explain(&format!("`{}` has ended", self.service.program));
-        match self.phase {
-            Phase::Open { .. } => Outcome::Closed(cause),
-            _ => Outcome::Failed(cause),
-        }
     }
 
     /// Adds the program's own words to what happened, and advice if there is any.

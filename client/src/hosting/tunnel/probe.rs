@@ -16,6 +16,7 @@ pub struct Probe {
     pub link: ServerUrl,
     /// Why the last try failed.
     pub cause: String,
+    pub failed_tries: u32,
     guest: Option<Online>,
     started: Instant,
     next_try: Duration,
@@ -26,6 +27,7 @@ impl Probe {
         Self {
             link,
             cause: "no answer".to_owned(),
+            failed_tries: 0,
             guest: None,
             started: Instant::now(),
             next_try: Duration::ZERO,
@@ -46,6 +48,7 @@ impl Probe {
             Err(OnlineError::DeadLink) => "an error page answers".to_owned(),
             Err(other) => other.to_string(),
         };
+        self.failed_tries += 1;
         self.guest = None;
         self.next_try = now + RETRY_GAP;
         false

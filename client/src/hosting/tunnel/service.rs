@@ -50,9 +50,11 @@ impl Service {
     }
 
     pub fn localhost_run(server: SocketAddr) -> Self {
+        // `-F none` leaves out the user's config, which could hand the service their agent, their
+        // display, their variables or other ports.
         let arguments = format!(
-            "-T -o BatchMode=yes -o StrictHostKeyChecking=accept-new -o ConnectTimeout=10 \
-             -o ServerAliveInterval=10 -o ExitOnForwardFailure=yes -o ControlPath=none \
+            "-F none -T -o BatchMode=yes -o StrictHostKeyChecking=accept-new -o ConnectTimeout=10 \
+             -o ServerAliveInterval=10 -o ExitOnForwardFailure=yes \
              -R 80:{server} nokey@localhost.run"
         );
         Self {
@@ -78,6 +80,11 @@ impl Service {
             domain: None,
             port: None,
         })
+    }
+
+    /// Whether it is the user's own command.
+    pub fn is_own(&self) -> bool {
+        self.domain.is_none()
     }
 
     pub fn command(&self) -> Command {
