@@ -299,15 +299,24 @@ impl Simulation {
     }
 }
 
-/// A frame as it is sent to a peer.
+/// A frame as it is sent to a peer, or begins a replay.
 #[derive(Serialize, Deserialize)]
 pub struct SavedFrame {
-    frame: u32,
-    earlier_history: u64,
-    inputs: Vec<Option<Vec<u8>>>,
+    /// Its number.
+    pub frame: u32,
+    /// The running hash of the frame before.
+    pub earlier_history: u64,
+    /// The inputs that led to it.
+    pub inputs: Vec<Option<Vec<u8>>>,
     /// Its canonical bytes.
     #[serde(with = "serde_bytes")]
     pub state: Vec<u8>,
+}
+
+impl SavedFrame {
+    /// The highest number that one from elsewhere may have. No match is this long, and so no count of
+    /// frames overflows.
+    pub const FRAME_LIMIT: u32 = 1 << 30;
 }
 
 impl fmt::Debug for Simulation {

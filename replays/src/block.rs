@@ -1,14 +1,17 @@
 //! The outer layer of the file: its first bytes, and blocks with a length and checksums.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 
 use bitstep_core::Checksum;
 
-use crate::{FORMAT, ReplayError};
+use crate::ReplayError;
+use crate::format::{FORMAT, PART_FORMAT};
 
 const MAGIC: &[u8; 8] = b"BITSTEP\x1a";
 
 pub const HEADER: u8 = b'H';
+pub const BEGINNING: u8 = b'B';
+pub const FIRST_STATE: u8 = b'C';
 pub const FRAMES: u8 = b'F';
 pub const STATE: u8 = b'S';
 pub const NAMED_STATE: u8 = b'N';
@@ -28,23 +31,24 @@ const HEAD_SIZE: usize = 5;
 const HEAD_CHECK_SIZE: usize = 2;
 const PAYLOAD_CHECK_SIZE: usize = 4;
 
-pub fn write_preamble(sink: &mut impl Write) -> io::Result<()> {
-    sink.write_all(&[&MAGIC[..], &FORMAT.to_le_bytes()].concat())
+pub fn preamble(format: u16) -> Vec<u8> {
+    [&MAGIC[..], &format.to_le_bytes()].concat()
 }
 
-pub fn read_preamble(source: &mut impl Read) -> Result<(), ReplayError> {
+/// Gives the file's format version.
+pub fn read_preamble(source: &mut impl Read) -> Result<u16, ReplayError> {
     let bytes = read_up_to(source, MAGIC.len() + size_of_val(&FORMAT))?;
     let Some(&[low, high]) = bytes.strip_prefix(MAGIC) else {
         return Err(ReplayError::NotAReplay);
     };
     match u16::from_le_bytes([low, high]) {
-        FORMAT => Ok(()),
+        format @ (FORMAT | PART_FORMAT) => Ok(format),
         other => Err(ReplayError::Format(other)),
     }
 }
 
-/// Writes a block in one piece and flushes it, so that a killed program leaves whole blocks.
-pub fn write(sink: &mut impl Write, kind: u8, payload: &[u8]) -> io::Result<()> {
+/// Appends a block to the bytes that are to be written.
+pub fn append(to: &mut Vec<u8>, kind: u8, payload: &[u8]) -> io::Result<()> {
     if payload.len() > PAYLOAD_LIMIT {
         return Err(io::Error::other(format!(
             "a block is over the limit of {PAYLOAD_LIMIT} bytes"
@@ -53,8 +57,10 @@ pub fn write(sink: &mut impl Write, kind: u8, payload: &[u8]) -> io::Result<()> 
     let head = [&[kind][..], &(payload.len() as u32).to_le_bytes()].concat();
     let head_check = &check(&head)[..HEAD_CHECK_SIZE];
     let payload_check = &check(payload)[..PAYLOAD_CHECK_SIZE];
-    sink.write_all(&[&head, head_check, payload, payload_check].concat())?;
-    sink.flush()
+    for bytes in [&head, head_check, payload, payload_check] {
+        to.extend(bytes);
+    }
+    Ok(())
 }
 
 pub enum Block {

@@ -2,7 +2,7 @@
 
 use bitstep_core::{ConfigError, InputError, UnknownRules};
 
-use crate::FORMAT;
+use crate::format::PART_FORMAT;
 
 /// Why a replay cannot be played, or played on.
 #[derive(Debug, thiserror::Error)]
@@ -16,12 +16,16 @@ pub enum ReplayError {
     NotAReplay,
     /// The file is in another format version.
     #[error(
-        "this replay has format {0}, and this program reads format {FORMAT}; update the program"
+        "this replay has format {0}, and this program reads formats up to {PART_FORMAT}; \
+         update the program"
     )]
     Format(u16),
     /// The header is cut short, damaged or malformed.
     #[error("the replay's header cannot be read: {0}")]
     Header(String),
+    /// The file is a part of a match, and the frame at which it begins cannot be read or is refused.
+    #[error("this replay is a part of a match, and its first frame cannot be used: {0}")]
+    FirstFrame(String),
     /// The program lacks the replay's game or rules version.
     #[error(transparent)]
     Rules(#[from] UnknownRules),

@@ -1,4 +1,6 @@
-//! The file format's version.
+//! The file format's versions.
 
-/// The version of the file format that this crate writes.
+/// The version of the file format in which this crate writes a whole replay.
 pub const FORMAT: u16 = 1;
+/// The version for a part of a match, which a reader of [`FORMAT`] would play from frame 0.
+pub const PART_FORMAT: u16 = 2;

@@ -2,6 +2,7 @@
 //!
 //! A [`Recorder`] writes one as the match goes on, a [`Playback`] plays it again and checks it,
 //! a [`Timeline`] seeks in it, and [`diff`] says where two of them part.
+//! A replay that begins after frame 0 is a *part* of its match.
 //! `docs/replay-format.md` describes the bytes.
 //!
 //! ```
@@ -29,6 +30,7 @@ mod columns;
 mod comparison;
 mod diff;
 mod error;
+mod first_frame;
 mod format;
 #[cfg(feature = "golden")]
 mod golden;
@@ -58,4 +60,4 @@ pub use rerun::Rerun;
 pub use timeline::Timeline;
 // For the determinism check, and for a recording that is resumed.
 #[doc(hidden)]
-pub use {header::platform, rerun::bless, skim::unfinished};
+pub use {header::platform, rerun::bless, skim::Skimmed, skim::skim};

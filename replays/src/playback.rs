@@ -1,4 +1,4 @@
-//! Plays a replay from its start, and checks it.
+//! Plays a replay from its first frame, and checks it.
 
 use std::io::Read;
 
@@ -17,19 +17,27 @@ pub struct Playback<R> {
 }
 
 impl<R: Read> Playback<R> {
-    /// Reads the header and starts the match under the rules version that recorded it.
+    /// Reads the header and starts the match under the rules version that recorded it. A part
+    /// starts at its [first frame](Self::first_frame).
     ///
     /// # Errors
-    /// If the header cannot be read, `games` lacks its rules, or the game refuses its setup.
+    /// If the header cannot be read, `games` lacks its rules, or the game refuses its setup or a part's
+    /// first frame.
     pub fn open(source: R, games: &Registry) -> Result<Self, ReplayError> {
-        let reader = Reader::open(source)?;
-        let simulation = start(&reader.header.setup, games)?;
+        let mut reader = Reader::open(source)?;
+        let start = start(&reader.header.setup, games)?;
+        let simulation = reader.begin(start)?;
         Ok(Self { reader, simulation })
     }
 
     /// The header.
     pub fn header(&self) -> &Header {
         &self.reader.header
+    }
+
+    /// The frame at which the replay begins: 0, unless it is only a part of its match.
+    pub fn first_frame(&self) -> u32 {
+        self.reader.first_frame
     }
 
     /// The match at the last frame played.

@@ -8,6 +8,8 @@ use serde_json::Value;
 
 use crate::block::{self, Block, FRAMES_LIMIT};
 use crate::columns::Columns;
+use crate::first_frame::FirstFrame;
+use crate::format::PART_FORMAT;
 use crate::stored_state::StoredState;
 use crate::{Ending, HandOver, Header, ReplayError, json};
 
@@ -40,8 +42,13 @@ enum Progress {
 pub struct Reader<R> {
     pub source: R,
     pub header: Arc<Header>,
+    /// The checksum of the file's first frame.
     pub start_checksum: Checksum,
-    /// How many frames have been given out.
+    /// 0, unless the file is a part.
+    pub first_frame: u32,
+    /// A part's first frame, until it has been restored.
+    unrestored: Option<FirstFrame>,
+    /// The last frame that has been given out, or the first frame.
     pub frames: u32,
     /// The last stored state that has been passed.
     pub evidence: Option<StoredState>,
@@ -62,7 +69,7 @@ pub struct Reader<R> {
 
 impl<R: Read> Reader<R> {
     pub fn open(mut source: R) -> Result<Self, ReplayError> {
-        block::read_preamble(&mut source)?;
+        let format = block::read_preamble(&mut source)?;
         let bad = |problem: &str| ReplayError::Header(problem.to_owned());
         let payload = match block::read(&mut source)? {
             Block::Whole { kind: block::HEADER, payload, intact: true } => payload,
@@ -73,11 +80,16 @@ impl<R: Read> Reader<R> {
         let header: Header = json::read(text).map_err(|error| bad(&error.to_string()))?;
         let seats =
             u8::try_from(header.setup.picks.len()).map_err(|_| bad("it has too many seats"))?;
+        let unrestored = (format == PART_FORMAT).then(|| FirstFrame::read(&mut source));
+        let unrestored = unrestored.transpose()?;
+        let first_frame = unrestored.as_ref().map_or(0, FirstFrame::frame);
         Ok(Self {
             source,
             header: Arc::new(header),
             start_checksum: Checksum(u64::from_le_bytes(*checksum)),
-            frames: 0,
+            first_frame,
+            unrestored,
+            frames: first_frame,
             evidence: None,
             peers_state: None,
             disputed_fields: None,
@@ -90,6 +102,14 @@ impl<R: Read> Reader<R> {
         })
     }
 
+    /// The match at the file's first frame, given the match at frame 0. It can be asked for once.
+    pub fn begin(&mut self, start: Simulation) -> Result<Simulation, ReplayError> {
+        match self.unrestored.take() {
+            Some(first) => first.restore(&start, self.start_checksum),
+            None => Ok(start),
+        }
+    }
+
     /// A reader that goes on from here in another source; `None` in the middle of a block.
     pub fn fork<S>(&self, source: S) -> Option<Reader<S>> {
         if self.block.len() > 0 {
@@ -99,6 +119,8 @@ impl<R: Read> Reader<R> {
             source,
             header: Arc::clone(&self.header),
             start_checksum: self.start_checksum,
+            first_frame: self.first_frame,
+            unrestored: None,
             frames: self.frames,
             evidence: None,
             peers_state: None,

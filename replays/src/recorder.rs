@@ -7,7 +7,8 @@ use bitstep_core::{FieldDiff, Row, Simulation, first_diffs_of_state_texts};
 
 use crate::block::FRAMES_LIMIT;
 use crate::columns::{CELL_LIMIT, Columns};
-use crate::{Ending, HandOver, Header, Reason, block, json, stored_state};
+use crate::format::{FORMAT, PART_FORMAT};
+use crate::{Ending, HandOver, Header, Reason, block, first_frame, json, stored_state};
 
 /// How much play a killed program can lose.
 const BLOCK_TIME: Duration = Duration::from_secs(1);
@@ -17,6 +18,9 @@ pub const STATE_INTERVAL: u32 = 1024;
 /// Writes a replay as its match is played. What it has written is always a valid file.
 pub struct Recorder<W> {
     sink: W,
+    /// Blocks that go out with the next write. Hand-overs wait here for their frames, so that a file
+    /// which is cut between two writes never ends in one.
+    unwritten: Vec<u8>,
     columns: Columns,
     frames_per_block: usize,
     pub(crate) state_interval: u32,
@@ -25,24 +29,31 @@ pub struct Recorder<W> {
     /// The low 16 bits of their running hashes.
     checks: Vec<u8>,
     latest: Simulation,
-    /// How many hand-overs have been written.
+    /// How many hand-overs have been noted.
     hand_overs: usize,
 }
 
 impl<W: Write> Recorder<W> {
-    /// Writes the header. `start` is the match at frame 0.
+    /// Writes the header. `start` is the match at frame 0, or at a later frame for a replay that is only a
+    /// part of its match. A part's header has the names of frame 0 all the same.
     ///
     /// # Errors
-    /// If writing fails, or the header is over the limits of the format.
-    pub fn new(mut sink: W, header: &Header, start: &Simulation) -> io::Result<Self> {
+    /// If writing fails, the header or a part's first frame is over the limits of the format, or the
+    /// game has no [`check_state`](bitstep_core::Game::check_state) that accepts that frame.
+    pub fn new(sink: W, header: &Header, start: &Simulation) -> io::Result<Self> {
         let text = serde_json::to_vec(header)?;
         json::check(&text).map_err(|error| io::Error::other(format!("the header is {error}")))?;
-        block::write_preamble(&mut sink)?;
+        let is_part = start.frame() > 0;
+        let mut unwritten = block::preamble(if is_part { PART_FORMAT } else { FORMAT });
         let payload = [&start.checksum().0.to_le_bytes()[..], &text].concat();
-        block::write(&mut sink, block::HEADER, &payload)?;
+        block::append(&mut unwritten, block::HEADER, &payload)?;
+        if is_part {
+            first_frame::append(&mut unwritten, start)?;
+        }
 
-        Ok(Self {
+        let mut recorder = Self {
             sink,
+            unwritten,
             columns: Columns::new(start.seats().into()),
             frames_per_block: frames_per_block(start),
             state_interval: STATE_INTERVAL,
@@ -50,7 +61,9 @@ impl<W: Write> Recorder<W> {
             checks: Vec::new(),
             latest: start.clone(),
             hand_overs: 0,
-        })
+        };
+        recorder.write()?;
+        Ok(recorder)
     }
 
     /// Adds the next frame, which must be final: a replay never takes one back.
@@ -70,26 +83,49 @@ impl<W: Write> Recorder<W> {
         let is_due = |interval: u32| frame.frame().is_multiple_of(interval);
         let state = is_due(self.state_interval).then(|| frame.state_bytes());
         if state.is_some() || self.rows.len() >= self.frames_per_block {
-            self.write_frames()?;
+            self.flush()?;
         }
         if let Some(state) = state
             && is_due(stored_state::interval(state.len(), self.state_interval))
         {
-            stored_state::write(&mut self.sink, &state)?;
+            stored_state::append(&mut self.unwritten, &state)?;
+            self.write()?;
         }
         Ok(())
     }
 
+    /// Writes the frames that wait for their block to fill, if there are any.
+    ///
+    /// # Errors
+    /// If writing fails.
+    pub fn flush(&mut self) -> io::Result<()> {
+        if self.rows.is_empty() {
+            return Ok(());
+        }
+        let mut payload = (self.rows.len() as u16).to_le_bytes().to_vec();
+        payload.extend(self.latest.history().0.to_le_bytes());
+        payload.append(&mut self.checks);
+        self.columns.encode(&self.rows, &mut payload)?;
+        self.rows.clear();
+        self.write_block(block::FRAMES, &payload)
+    }
+
+    /// What the replay is written to.
+    pub fn sink_mut(&mut self) -> &mut W {
+        &mut self.sink
+    }
+
     /// Notes that a seat changes hands. Call it just before the frame after `hand_over.frame` is recorded.
+    /// It is written together with that frame.
     ///
     /// # Errors
     /// If writing fails, its frame is not the last recorded, the match has no such seat, or it is
     /// over the limits of the format.
     pub fn hand_over(&mut self, hand_over: &HandOver) -> io::Result<()> {
         hand_over.check(self.latest.seats(), self.latest.frame(), self.hand_overs)?;
-        self.write_frames()?;
+        self.flush()?;
         self.hand_overs += 1;
-        block::write(&mut self.sink, block::HAND_OVER, &serde_json::to_vec(hand_over)?)
+        block::append(&mut self.unwritten, block::HAND_OVER, &serde_json::to_vec(hand_over)?)
     }
 
     /// After a desync, adds the state that the other side computed for the last frame.
@@ -101,8 +137,8 @@ impl<W: Write> Recorder<W> {
         if !fits_a_block(&ours) || !fits_a_block(&theirs) {
             return self.record_dispute(&first_diffs_of_state_texts(&ours, &theirs));
         }
-        self.write_frames()?;
-        block::write(&mut self.sink, block::PEERS_STATE, theirs.as_bytes())
+        self.flush()?;
+        self.write_block(block::PEERS_STATE, theirs.as_bytes())
     }
 
     /// The same where only the fields are known in which that state (`b`) differs from ours (`a`).
@@ -110,8 +146,8 @@ impl<W: Write> Recorder<W> {
     /// # Errors
     /// If writing fails, or they take over 2 MiB.
     pub fn record_dispute(&mut self, fields: &[FieldDiff]) -> io::Result<()> {
-        self.write_frames()?;
-        block::write(&mut self.sink, block::DISPUTE, &serde_json::to_vec(fields)?)
+        self.flush()?;
+        self.write_block(block::DISPUTE, &serde_json::to_vec(fields)?)
     }
 
     /// Writes the last frames, the last state and the end block, and gives the sink back.
@@ -119,27 +155,26 @@ impl<W: Write> Recorder<W> {
     /// # Errors
     /// If writing fails.
     pub fn finish(mut self, ending: &Ending) -> io::Result<W> {
-        self.write_frames()?;
+        self.flush()?;
         // With field names, as the other peer's program may lay its state out differently.
         let named = (ending.reason == Reason::Desync).then(|| self.latest.state_text());
         match named.filter(|text| fits_a_block(text)) {
-            Some(text) => block::write(&mut self.sink, block::NAMED_STATE, text.as_bytes())?,
-            None => stored_state::write(&mut self.sink, &self.latest.state_bytes())?,
+            Some(text) => block::append(&mut self.unwritten, block::NAMED_STATE, text.as_bytes())?,
+            None => stored_state::append(&mut self.unwritten, &self.latest.state_bytes())?,
         }
-        block::write(&mut self.sink, block::END, &serde_json::to_vec(ending)?)?;
+        self.write_block(block::END, &serde_json::to_vec(ending)?)?;
         Ok(self.sink)
     }
 
-    fn write_frames(&mut self) -> io::Result<()> {
-        if self.rows.is_empty() {
-            return Ok(());
-        }
-        let mut payload = (self.rows.len() as u16).to_le_bytes().to_vec();
-        payload.extend(self.latest.history().0.to_le_bytes());
-        payload.append(&mut self.checks);
-        self.columns.encode(&self.rows, &mut payload)?;
-        self.rows.clear();
-        block::write(&mut self.sink, block::FRAMES, &payload)
+    fn write_block(&mut self, kind: u8, payload: &[u8]) -> io::Result<()> {
+        block::append(&mut self.unwritten, kind, payload)?;
+        self.write()
+    }
+
+    /// Writes in one piece and flushes, so that a killed program leaves whole blocks.
+    fn write(&mut self) -> io::Result<()> {
+        self.sink.write_all(&std::mem::take(&mut self.unwritten))?;
+        self.sink.flush()
     }
 }
 

@@ -1,21 +1,38 @@
 //! What can be told of a file without playing it.
 
-use crate::Header;
-use crate::block::{self, Block};
-use crate::reader::Reader;
+use bitstep_core::{Checksum, Registry, Row, Simulation};
 
-/// The header of a replay that has no end, and how many frames it has.
-pub fn unfinished(file: &[u8]) -> Option<(Header, u32)> {
-    let mut reader = Reader::open(file).ok()?;
-    let mut frames = 0_u32;
-    while let Ok(Block::Whole { kind, payload, intact: true }) = block::read(&mut reader.source) {
-        match (kind, payload.first_chunk()) {
-            (block::END, _) => return None,
-            (block::FRAMES, Some(count)) => {
-                frames = frames.saturating_add(u16::from_le_bytes(*count).into());
-            }
-            _ => {}
+use crate::{Header, Playback};
+
+/// A file's frames up to its end, a cut or the first damage. None has been checked against the rules.
+pub struct Skimmed {
+    /// The header.
+    pub header: Header,
+    /// Frame 0, or a part's first frame, which the game has checked.
+    pub start: Simulation,
+    /// The inputs of each later frame, and the low 16 bits of its running hash.
+    pub frames: Vec<(Row, u16)>,
+    /// The last frame of each block. [Flushing](crate::Recorder::flush) at each gives the same bytes again.
+    pub block_ends: Vec<u32>,
+    /// The running hash of the last frame, or of `start`.
+    pub history: Checksum,
+    /// Whether the file has its end block.
+    pub has_ended: bool,
+}
+
+/// Reads a file without playing it; `None` if it cannot be opened.
+pub fn skim(file: &[u8], games: &Registry) -> Option<Skimmed> {
+    let Playback { mut reader, simulation: start } = Playback::open(file, games).ok()?;
+    let (mut frames, mut block_ends, mut history) = (Vec::new(), Vec::new(), start.history());
+    while let Ok(Some(recorded)) = reader.next()
+        && !recorded.damaged
+    {
+        frames.push((recorded.inputs, recorded.check));
+        if let Some(whole) = recorded.history {
+            block_ends.push(recorded.frame);
+            history = whole;
         }
     }
-    Some((Header::clone(&reader.header), frames))
+    let (header, has_ended) = (Header::clone(&reader.header), reader.ending.is_some());
+    Some(Skimmed { header, start, frames, block_ends, history, has_ended })
 }

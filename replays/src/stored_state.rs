@@ -1,6 +1,6 @@
 //! The states that a file stores as evidence. None is ever stepped.
 
-use std::io::{self, Write};
+use std::io;
 
 use bitstep_core::Simulation;
 use bitstep_core::codec::STATE_LIMIT;
@@ -13,7 +13,7 @@ use crate::{block, json};
 /// A state of more bytes than this is compressed, and is stored less often.
 const SMALL_STATE: usize = 4 << 10;
 /// The quickest, as it is done between two frames.
-const COMPRESSION_LEVEL: u8 = 1;
+pub const COMPRESSION_LEVEL: u8 = 1;
 /// The first byte of each block of a large state.
 const FIRST_PIECE: u8 = 0;
 const LATER_PIECE: u8 = 1;
@@ -44,10 +44,10 @@ pub fn interval(state_bytes: usize, usual: u32) -> u32 {
     usual * (state_bytes.min(STATE_LIMIT) as u32).div_ceil(1024).next_power_of_two()
 }
 
-/// Writes a state's canonical bytes. One that is over the limit is left out.
-pub fn write(sink: &mut impl Write, state: &[u8]) -> io::Result<()> {
+/// Appends a state's canonical bytes. One that is over the limit is left out.
+pub fn append(to: &mut Vec<u8>, state: &[u8]) -> io::Result<()> {
     if state.len() <= SMALL_STATE {
-        return block::write(sink, block::STATE, state);
+        return block::append(to, block::STATE, state);
     }
     if state.len() > STATE_LIMIT {
         return Ok(());
@@ -55,7 +55,7 @@ pub fn write(sink: &mut impl Write, state: &[u8]) -> io::Result<()> {
     let compressed = compress_to_vec(state, COMPRESSION_LEVEL);
     for (index, piece) in compressed.chunks(block::PAYLOAD_LIMIT - 1).enumerate() {
         let mark = if index == 0 { FIRST_PIECE } else { LATER_PIECE };
-        block::write(sink, block::LARGE_STATE, &[&[mark], piece].concat())?;
+        block::append(to, block::LARGE_STATE, &[&[mark], piece].concat())?;
     }
     Ok(())
 }

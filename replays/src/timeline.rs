@@ -22,7 +22,7 @@ const HIGHLIGHT_LIMIT: usize = 100_000;
 
 /// A replay in memory, in which any frame can be reached at once.
 ///
-/// [`index`](Self::index) plays and checks it a part at a time, and keeps up to 64 MiB of snapshots on the
+/// [`index`](Self::index) plays and checks it a stretch at a time, and keeps up to 64 MiB of snapshots on the
 /// way. The file may still be growing.
 ///
 /// ```
@@ -39,7 +39,7 @@ const HIGHLIGHT_LIMIT: usize = 100_000;
 /// ```
 pub struct Timeline {
     playback: Playback<Cursor<Vec<u8>>>,
-    /// In order, from frame 0.
+    /// In order, from the first frame.
     snapshots: Vec<Snapshot>,
     /// The fewest frames between two of them. It grows with the file.
     snapshot_gap: u32,
@@ -73,7 +73,7 @@ struct Snapshot {
 }
 
 impl Timeline {
-    /// Reads the header. So far only frame 0 can be reached.
+    /// Reads the header. So far only the first frame can be reached.
     ///
     /// # Errors
     /// As [`Playback::open`].
@@ -81,10 +81,10 @@ impl Timeline {
         let playback = Playback::open(Cursor::new(file), games)?;
         let mut timeline = Self {
             cursor: playback.simulation.clone(),
+            frames: playback.first_frame(),
             playback,
             snapshots: Vec::new(),
             highlights: Vec::new(),
-            frames: 0,
             problem: None,
             snapshot_gap: SNAPSHOT_GAP,
             snapshot_bytes: 0,
@@ -119,6 +119,11 @@ impl Timeline {
         self.playback.header()
     }
 
+    /// [`Playback::first_frame`].
+    pub fn first_frame(&self) -> u32 {
+        self.playback.first_frame()
+    }
+
     /// The last frame that can be reached so far.
     pub fn frames(&self) -> u32 {
         self.frames
@@ -144,9 +149,9 @@ impl Timeline {
         &self.highlights
     }
 
-    /// The match at a frame, or at the last one that can be reached.
+    /// The match at a frame, or at the nearest one that can be reached.
     pub fn seek(&mut self, frame: u32) -> &Simulation {
-        let frame = frame.min(self.frames);
+        let frame = frame.clamp(self.first_frame(), self.frames);
         if frame == self.playback.simulation.frame() && self.problem.is_none() {
             self.cursor = self.playback.simulation.clone();
             return &self.cursor;

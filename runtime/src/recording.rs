@@ -40,8 +40,9 @@ impl Recording {
         start: &Simulation,
     ) -> Option<Self> {
         let (written, file) = store.reopen(name)?;
-        let (earlier_header, frames) = bitstep_replays::unfinished(&written)?;
-        if earlier_header.setup != header.setup {
+        let skimmed = bitstep_replays::skim(&written, games)?;
+        let (earlier_header, frames) = (skimmed.header, skimmed.frames.len() as u32);
+        if skimmed.has_ended || earlier_header.setup != header.setup {
             return None;
         }
         let earlier = Some((Playback::open(Cursor::new(written.clone()), games).ok()?, frames));

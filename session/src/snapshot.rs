@@ -15,8 +15,6 @@ use crate::parcel::{Download, Parcel};
 const LEAST_LIFE: u32 = 600;
 /// A large one lasts as long as it takes to send at so many bytes a frame.
 const SLOWEST_BYTES_A_FRAME: usize = 1 << 10;
-/// No match is this long, and so no count of frames overflows.
-const FRAME_LIMIT: u32 = 1 << 30;
 
 /// It has been checked by the game, but nobody has vouched for it yet.
 pub struct Snapshot {
@@ -87,7 +85,7 @@ impl Snapshot {
         let earlier_frames = start.frame()..frame.frame();
         let fits = |it: &HandOver| config.is_open(it.seat) && earlier_frames.contains(&it.frame);
         if earlier_frames.is_empty()
-            || frame.frame() > FRAME_LIMIT
+            || frame.frame() > SavedFrame::FRAME_LIMIT
             || !hand_overs.iter().all(fits)
             || !hand_overs.is_sorted_by_key(|it| it.frame)
         {

@@ -1,9 +1,9 @@
 use std::io::BufWriter;
 
-use bitstep_replays::Recorder;
+use bitstep_replays::{HandOver, Reason, Recorder, skim};
 use serde_json::json;
 
-use crate::{Script, verify};
+use crate::{Script, blocks, verify};
 
 /// Records through a buffer on to a disk of this size, and then dies without a flush. Gives the
 /// disk's bytes and the frames that were taken without an error.
@@ -41,4 +41,56 @@ fn a_full_disk_is_an_error_and_what_was_written_plays() {
         assert!(taken < 200 && taken - playback.simulation().frame() < 60, "on {size} bytes");
         assert_eq!(playback.ending(), None);
     }
+}
+
+/// An unfinished file from `first_frame` on, with a hand-over at frame 100.
+fn flushed_at(script: &Script, first_frame: usize, flushes: &[u32]) -> Vec<u8> {
+    let mut live = script.at(first_frame);
+    let mut recorder = Recorder::new(Vec::new(), &script.header, &live).expect("memory");
+    for row in &script.rows[first_frame..] {
+        if live.frame() == 100 {
+            recorder.hand_over(&HandOver::new(100, 1, None)).expect("a legal hand-over");
+            recorder.flush().expect("memory");
+        }
+        assert_ne!(blocks(recorder.sink_mut()).last().expect("a header").0, b'O');
+        live.step(row).expect("legal inputs");
+        recorder.record(&live).expect("memory");
+        if flushes.contains(&live.frame()) {
+            recorder.flush().expect("memory");
+        }
+    }
+    recorder.sink_mut().clone()
+}
+
+#[test]
+fn a_skimmed_file_is_recorded_again_to_the_same_bytes() {
+    let script = Script::new(json!({"seats": 2, "frames": 1100}));
+    for first_frame in [0, 30] {
+        let file = flushed_at(&script, first_frame, &[31, 45, 101, 1024, 1090]);
+        let skimmed = skim(&file, &bitstep_toy::registry()).unwrap();
+        assert_eq!(skimmed.block_ends[..5], [31, 45, 100, 101, 161]);
+        assert_eq!(flushed_at(&script, first_frame, &skimmed.block_ends), file);
+
+        assert_eq!((&skimmed.header, skimmed.has_ended), (&script.header, false));
+        assert_eq!(skimmed.history, script.at(1090).history());
+        assert_eq!(skimmed.frames.len(), 1090 - first_frame);
+        let mut live = skimmed.start;
+        for (row, check) in skimmed.frames {
+            live.step(&row).unwrap();
+            assert_eq!(live.history().0 as u16, check);
+        }
+    }
+}
+
+#[test]
+fn skimming_stops_before_a_damaged_block() {
+    let script = Script::new(json!({"seats": 2}));
+    let mut file = script.record_as(Reason::Quit).0;
+    assert!(skim(&file, &bitstep_toy::registry()).unwrap().has_ended);
+
+    let second_block = crate::sealed(&blocks(&file)[..2]).len();
+    file[second_block + 20] ^= 1;
+    let skimmed = skim(&file, &bitstep_toy::registry()).unwrap();
+    assert_eq!((skimmed.frames.len(), skimmed.has_ended), (60, false));
+    assert_eq!(skimmed.history, script.at(60).history());
 }

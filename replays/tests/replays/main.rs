@@ -6,6 +6,7 @@ mod hand_overs;
 mod hostile_files;
 mod interrupted_recording;
 mod large_states;
+mod parts;
 mod round_trip;
 mod seeking;
 
@@ -45,9 +46,23 @@ impl Script {
     }
 
     fn record_as(&self, reason: Reason) -> (Vec<u8>, Simulation) {
+        self.record_from(0, reason)
+    }
+
+    fn at(&self, frame: usize) -> Simulation {
         let mut live = self.rules.start(&self.header.setup).expect("a legal setup");
+        self.rows[..frame].iter().for_each(|row| live.step(row).expect("legal inputs"));
+        live
+    }
+
+    fn part_from(&self, first_frame: usize) -> Vec<u8> {
+        self.record_from(first_frame, Reason::Finished).0
+    }
+
+    fn record_from(&self, first_frame: usize, reason: Reason) -> (Vec<u8>, Simulation) {
+        let mut live = self.at(first_frame);
         let mut recorder = Recorder::new(Vec::new(), &self.header, &live).expect("memory");
-        for row in &self.rows {
+        for row in &self.rows[first_frame..] {
             live.step(row).expect("legal inputs");
             recorder.record(&live).expect("memory");
         }
@@ -65,7 +80,7 @@ fn verify(file: &[u8]) -> Result<Playback<&[u8]>, ReplayError> {
     Ok(playback)
 }
 
-/// The running hash of every frame, from frame 0.
+/// The running hash of every frame, from the first.
 fn histories(file: &[u8]) -> Vec<Checksum> {
     let mut playback = Playback::open(file, &bitstep_toy::registry()).expect("a replay");
     let mut all = vec![playback.simulation().history()];
@@ -89,7 +104,8 @@ fn blocks(file: &[u8]) -> Vec<(u8, Vec<u8>)> {
 /// Blocks as a file, each with good checksums of its own, as a careful editor would leave them.
 fn sealed(blocks: &[(u8, Vec<u8>)]) -> Vec<u8> {
     let check = |bytes: &[u8]| Checksum::of(bytes).0.to_le_bytes();
-    let mut file = b"BITSTEP\x1a\x01\x00".to_vec();
+    let is_part = blocks.iter().any(|(kind, _)| b"BC".contains(kind));
+    let mut file = [&b"BITSTEP\x1a"[..], &[1 + u8::from(is_part), 0]].concat();
     for (kind, payload) in blocks {
         let head = [&[*kind][..], &(payload.len() as u32).to_le_bytes()].concat();
         file.extend([&head, &check(&head)[..2], payload, &check(payload)[..4]].concat());
