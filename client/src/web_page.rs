@@ -17,6 +17,10 @@ pub const NO_WEB_CLIENT: &str = "this build has no web client to put into the pa
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' blob: 'self' file:; \
     style-src 'unsafe-inline'; connect-src blob: data:; worker-src blob:; img-src data:";
 
+/// What a site's pack starts with. itch.io serves any file that starts like gzip with
+/// `Content-Encoding: gzip`, and a browser would then inflate the first file and lose the rest.
+const PACK_MARK: &str = "BSTP";
+
 /// With the gaps that [`bitstep_net::WebClient`] fills.
 pub fn template(program: &Program) -> String {
     let title = html! { (capitalised(program.name)) }.into_string();
@@ -59,14 +63,19 @@ pub fn for_site(program: &Program, server: &ServerUrl) -> Result<Option<Site>> {
     if program.web_pack.is_empty() {
         return Ok(None);
     }
-    let mut pack = Vec::new();
+    let mut pack = Vec::from(PACK_MARK);
     let mut ranges = Map::new();
     for (path, bytes) in files_of(program)? {
         ranges.insert(path, json!([pack.len(), pack.len() + bytes.len()]));
         pack.extend(bytes);
     }
     let pack_name = format!("game-{}.bin", Checksum::of(&pack));
-    let site = json!({"name": program.name, "server": server.to_string(), "pack": pack_name, "files": ranges});
+    let site = json!({
+        "name": program.name,
+        "server": server.to_string(),
+        "pack": {"name": pack_name, "mark": PACK_MARK, "size": pack.len()},
+        "files": ranges,
+    });
     Ok(Some(Site { page: without_server(program, global("site", &site)), pack_name, pack }))
 }
 

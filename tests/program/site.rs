@@ -1,5 +1,7 @@
 //! The web client on a plain file server, with its rooms on another machine.
 
+use std::fs;
+
 use serde_json::json;
 
 use crate::browser::DESKTOP;
@@ -8,17 +10,18 @@ use crate::rig::{Browser, Machine, Need, Network, Page, Process, tests};
 tests! {
     [Need::Browser, Need::Namespaces] =>
         a_link_leads_to_the_site_and_a_reload_keeps_the_seat,
-        a_frame_of_another_site_shows_a_code_and_takes_one;
+        a_frame_of_another_site_shows_a_code_and_takes_one,
+        a_site_that_cannot_start_says_why;
     [Need::Browser] => a_site_replaces_no_page_unasked_and_warns_of_plain_http;
 }
 
 const SITE: &str = "http://127.0.0.1:8000/games/puck/";
 
-/// Writes the site on a machine and serves it there, as a host that knows nothing of it would.
+/// Writes the site on a machine and serves it there, as itch.io would.
 fn publish(machine: &Machine, rooms: &mut Process) -> Process {
     machine.run(&format!("site --out games/puck --server {}", rooms.first("url"))).result(0);
-    let words = ["-u", "-m", "http.server", "8000", "--bind", "127.0.0.1"];
-    let mut files = Process::start(machine.command("python3").args(words));
+    machine.write("host.py", include_str!("rig/static_host.py"));
+    let mut files = Process::start(machine.command("python3").arg("host.py"));
     files.line(0);
     files
 }
@@ -93,6 +96,41 @@ fn a_frame_of_another_site_shows_a_code_and_takes_one() {
     browser.read(own_code.as_str().unwrap());
 }
 
+fn a_site_that_cannot_start_says_why() {
+    let mut network = Network::new();
+    let machine = network.add_machine();
+    let _files = publish(&machine, &mut machine.start("serve"));
+    let mut files = machine.path("games/puck").read_dir().unwrap().map(|it| it.unwrap().path());
+    let path = files.find(|it| it.extension().unwrap() == "bin").unwrap();
+    let pack = fs::read(&path).unwrap();
+    let mut garbled = pack.clone();
+    garbled[pack.len() / 2] ^= 0xff;
+
+    let mut browser = Browser::open(&machine, "about:blank", DESKTOP);
+    browser.call("Network.enable", json!({}));
+    browser.call("Network.setCacheDisabled", json!({"cacheDisabled": true}));
+    let assert_says = |browser: &mut Browser, words: &str| {
+        browser.go_to(SITE);
+        browser.wait_for(&format!("document.body.innerText.includes({})", json!(words)));
+    };
+    let page = fs::read(machine.path("games/puck/index.html")).unwrap();
+    for (contents, words) in [
+        (&pack[..1000], ".bin has 1000 bytes instead of"),
+        (&page, ".bin is missing, and the site sends something else"),
+        (&garbled, ".bin is damaged"),
+    ] {
+        fs::write(&path, contents).unwrap();
+        assert_says(&mut browser, words);
+    }
+    fs::remove_file(&path).unwrap();
+    assert_says(&mut browser, ".bin cannot be had (error 404)");
+
+    let old_browser = json!({"source": "delete globalThis.DecompressionStream"});
+    browser.call("Page.enable", json!({}));
+    browser.call("Page.addScriptToEvaluateOnNewDocument", old_browser);
+    assert_says(&mut browser, "this browser is too old");
+}
+
 fn a_site_replaces_no_page_unasked_and_warns_of_plain_http() {
     let machine = Machine::here();
     let first = machine.run("site --out site --server http://rooms.example");
@@ -104,6 +142,6 @@ fn a_site_replaces_no_page_unasked_and_warns_of_plain_http() {
     again.assert_says("--overwrite");
     again.result(2);
     machine.run("site --out site --server https://rooms.example --overwrite").result(0);
-    let page = std::fs::read_to_string(machine.path("site/index.html")).unwrap();
+    let page = fs::read_to_string(machine.path("site/index.html")).unwrap();
     assert!(page.contains("https://rooms.example"));
 }
