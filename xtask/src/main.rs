@@ -6,6 +6,7 @@ mod long;
 mod new_game;
 mod package;
 mod platforms;
+mod publish;
 mod semver;
 mod verdict;
 mod web;
@@ -48,7 +49,7 @@ enum Task {
     },
     /// Run `cargo package`, with the web client in the program's crate
     Package {
-        /// Run `cargo publish` instead
+        /// Run `cargo publish` instead, and wait whenever crates.io asks for that
         #[arg(long)]
         publish: bool,
         /// More flags for cargo
@@ -97,9 +98,8 @@ fn run(task: Task) -> Result<()> {
         Task::New { folder, git } => new_game::run(&workspace, &folder, git.as_deref()),
         Task::Web { if_possible } => web::run(&workspace, if_possible),
         Task::Dist { server } => dist::run(&workspace, server),
-        Task::Package { publish, flags } => {
-            package::run(&workspace, if publish { "publish" } else { "package" }, &flags)
-        }
+        Task::Package { publish: false, flags } => package::make(&workspace, &flags),
+        Task::Package { publish: true, flags } => package::publish(&workspace, &flags),
         Task::Platforms { names } => platforms::run(&workspace, &names),
         Task::Bench { brawl: true, .. } => bench::run_brawl(&workspace),
         Task::Bench { json, .. } => bench::run(&workspace, json),

@@ -2,7 +2,9 @@
 
 use anyhow::{Result, ensure};
 use bitstep_tasks::Workspace;
-use xshell::cmd;
+use xshell::{Cmd, cmd};
+
+use crate::publish;
 
 /// The crates that the program needs, each without `bitstep-`.
 pub const LIBRARIES: [&str; 11] = [
@@ -22,8 +24,31 @@ pub const LIBRARIES: [&str; 11] = [
 /// Where `client/build.rs` looks.
 const PACKAGED: &str = "client/packaged";
 
-/// Runs `cargo package` or `cargo publish` for every published crate, with more `flags`.
-pub fn run(workspace: &Workspace, subcommand: &str, flags: &[String]) -> Result<()> {
+/// Runs `cargo package` for every published crate, with more `flags`.
+pub fn make(workspace: &Workspace, flags: &[String]) -> Result<()> {
+    let packages = names().into_iter().flat_map(|name| ["--package".to_owned(), name]);
+    with_web_client(workspace, || Ok(cargo(workspace, "package", flags)?.args(packages).run()?))
+}
+
+/// Runs `cargo publish` until every such crate is out, with more `flags`.
+pub fn publish(workspace: &Workspace, flags: &[String]) -> Result<()> {
+    let command = || Ok(cargo(workspace, "publish", flags)?.into());
+    let wait = || std::thread::sleep(publish::NEW_CRATE_GAP);
+    with_web_client(workspace, || publish::all(&names(), command, wait))
+}
+
+fn names() -> Vec<String> {
+    let libraries = LIBRARIES.into_iter().chain(["tasks"]).map(|it| format!("bitstep-{it}"));
+    libraries.chain(["bitstep".to_owned()]).collect()
+}
+
+fn cargo<'a>(workspace: &'a Workspace, subcommand: &str, flags: &[String]) -> Result<Cmd<'a>> {
+    // To cargo, the files that git does not have are changes.
+    Ok(workspace.cargo(subcommand, &[])?.env_remove("BITSTEP_WEB").arg("--allow-dirty").args(flags))
+}
+
+/// Does `task` while the web client is in the program's crate.
+fn with_web_client(workspace: &Workspace, task: impl FnOnce() -> Result<()>) -> Result<()> {
     let shell = workspace.shell();
     let changes = cmd!(shell, "git status --porcelain").read()?;
     ensure!(changes.is_empty(), "commit these changes first:\n{changes}");
@@ -34,13 +59,8 @@ pub fn run(workspace: &Workspace, subcommand: &str, flags: &[String]) -> Result<
     shell.write_file(format!("{PACKAGED}/commit"), commit)?;
     shell.copy_file(pack, format!("{PACKAGED}/web.pack"))?;
 
-    let mut cargo = workspace.cargo(subcommand, &[])?.env_remove("BITSTEP_WEB");
-    for library in LIBRARIES.into_iter().chain(["tasks"]) {
-        cargo = cargo.args(["--package", &format!("bitstep-{library}")]);
-    }
-    // To cargo, the files that git does not have are changes.
-    let packaged = cargo.args(["--package", "bitstep", "--allow-dirty"]).args(flags).run();
+    let outcome = task();
     // Left there, they would go stale, and into the checkout's own builds.
     shell.remove_path(PACKAGED)?;
-    Ok(packaged?)
+    outcome
 }

@@ -53,7 +53,7 @@ pub fn check(workspace: &Workspace) -> Result<()> {
 
     // It waits for a guest until it is stopped.
     let host = cmd!(shell, "timeout 5 {cloned} host --headless --link relay --listen 127.0.0.1:0");
-    let said = host.env("XDG_DATA_HOME", folder).ignore_status().read_stderr()?;
+    let said = host.env("BITSTEP_HOME", folder).ignore_status().read_stderr()?;
     ensure!(
         said.contains("no web client"),
         "`host` does not say that it has no web client: {said}"
@@ -68,7 +68,7 @@ pub fn check(workspace: &Workspace) -> Result<()> {
 fn unpack(workspace: &Workspace, folder: &Path) -> Result<Vec<String>> {
     let names = LIBRARIES.map(|library| format!("bitstep-{library}"));
     let chosen = names.iter().map(String::as_str).chain(["bitstep", "bitstep-tasks"]);
-    crate::package::run(workspace, "package", &["--no-verify".to_owned()])?;
+    crate::package::make(workspace, &["--no-verify".to_owned()])?;
     for package in
         chosen.map(|name| workspace.target_dir().join(format!("package/{name}-{VERSION}.crate")))
     {
