@@ -138,7 +138,9 @@ def main() -> None:
     save_policy(model, policy)
     save_curve(curve, arguments.out / "curve.png")
 
-    bot = shlex.join([sys.executable, str(Path(__file__).with_name("hockey_bot.py")), str(policy)])
+    words = [sys.executable, str(Path(__file__).with_name("hockey_bot.py")), str(policy)]
+    # On Windows a bot is started by cmd.exe, which knows only double quotes. No path there has one.
+    bot = " ".join(f'"{word}"' for word in words) if sys.platform == "win32" else shlex.join(words)
     seats = ["--seat", f"cmd:{bot}", "--seat", OPPONENT]
     folder = str(arguments.out / "tournament")
     tournament = [arguments.bitstep, "tournament", "hockey", *seats, "--games", "100"]

@@ -3,6 +3,7 @@
 import io
 import json
 import shlex
+import subprocess
 import sys
 
 import bitstep
@@ -20,7 +21,8 @@ def test_a_bot_plays_the_very_match_that_the_env_does(game, config, program, tmp
         observation, _, _, _, info = env.step(policy(observation))
 
     (tmp_path / "config.toml").write_text(tomli_w.dumps(config))
-    bot = shlex.join([sys.executable, hashing_bot.__file__, game, str(stride), json.dumps(config)])
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    bot = join([sys.executable, hashing_bot.__file__, game, str(stride), json.dumps(config)])
     seats = ["--seat", "ai", "--seat", f"cmd:{bot}"]
     match = ["--seed", 11, "--config", tmp_path / "config.toml"]
     played = program("play", game, "--headless", *seats, *match)
