@@ -22,10 +22,15 @@ fn main() -> io::Result<()> {
 /// Sets `has_sound` and `has_gamepad`, which only on Linux depend on features.
 fn name_devices() {
     let system = env::var("CARGO_CFG_TARGET_OS").unwrap_or_default();
+    let has_apple_sdk = env::var_os("CARGO_CFG_NO_APPLE_SDK").is_none();
     for (feature, flag) in [("SOUND", "has_sound"), ("GAMEPAD", "has_gamepad")] {
         println!("cargo::rustc-check-cfg=cfg({flag})");
-        let is_asked_for = env::var_os(format!("CARGO_FEATURE_{feature}")).is_some();
-        if system == "macos" || system == "windows" || system == "linux" && is_asked_for {
+        let has_device = match system.as_str() {
+            "linux" => env::var_os(format!("CARGO_FEATURE_{feature}")).is_some(),
+            "macos" => has_apple_sdk || feature != "SOUND",
+            other => other == "windows",
+        };
+        if has_device {
             println!("cargo::rustc-cfg={flag}");
         }
     }

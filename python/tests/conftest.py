@@ -45,7 +45,7 @@ def program(tmp_path):
     def run(*arguments):
         done = subprocess.run(
             [path, *map(str, arguments), "--json"],
-            env=os.environ | {"XDG_DATA_HOME": str(tmp_path), "XDG_CONFIG_HOME": str(tmp_path)},
+            env=os.environ | {"BITSTEP_HOME": str(tmp_path)},
             capture_output=True,
             text=True,
             timeout=120,

@@ -47,6 +47,8 @@ mod error;
 mod event;
 #[cfg(not(target_family = "wasm"))]
 mod files;
+#[cfg(not(target_family = "wasm"))]
+mod folders;
 mod frames;
 mod lineup;
 mod local;
@@ -76,6 +78,8 @@ pub use error::Error;
 pub use event::{Event, Warning};
 #[cfg(not(target_family = "wasm"))]
 pub use files::{ReplayFiles, TokenFiles};
+#[cfg(not(target_family = "wasm"))]
+pub use folders::Folders;
 pub use frames::Frames;
 pub use lineup::{Lineup, LineupError, Preferences};
 pub use local::LocalOptions;

@@ -47,10 +47,10 @@ impl Options {
     }
 
     /// Keeps replays and rejoin tokens in the user's data folder, where a Bitstep program of this name
-    /// keeps its own. With no such folder, as in a browser, it changes nothing.
+    /// keeps its own. `BITSTEP_HOME` moves that. With no such folder, as in a browser, it changes nothing.
     pub fn with_files_of(self, program: &str) -> Self {
         #[cfg(not(target_family = "wasm"))]
-        if let Some(folder) = dirs::data_dir().map(|data| data.join(program)) {
+        if let Some(folder) = crate::Folders::of(program).data {
             return Self {
                 replays: Some(Box::new(crate::ReplayFiles::in_folder(folder.join("replays")))),
                 tokens: Some(Box::new(crate::TokenFiles::in_folder(folder.join("rooms")))),

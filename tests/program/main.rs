@@ -14,6 +14,7 @@ mod cluster;
 mod departures;
 mod engines;
 mod evening;
+mod folders;
 mod invites;
 mod keyboards;
 mod library;
@@ -52,6 +53,7 @@ fn main() -> std::process::ExitCode {
         departures::tests(),
         engines::tests(),
         evening::tests(),
+        folders::tests(),
         invites::tests(),
         keyboards::tests(),
         library::tests(),

@@ -279,7 +279,8 @@ fn a_command_of_ones_own_is_run_again_when_its_tunnel_stalls() {
 }
 
 fn a_host_who_was_offline_keeps_the_link() {
-    let internet = Internet::new(ONLY_SSH, 0);
+    // The real ssh would end by itself, after 30 s.
+    let internet = Internet::new(&["cloudflared"], 0);
     let mut host = internet.start_host("--link relay");
     let invite = host.first("invite");
     internet.network.filter("drop");

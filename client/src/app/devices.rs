@@ -80,6 +80,9 @@ impl Devices {
 
     pub(super) fn describe(&mut self, description: Description) {
         if description != self.description {
+            if description.has_field != self.description.has_field {
+                platform::allow_input_method(description.has_field);
+            }
             platform::describe(&description);
             self.description = description;
         }

@@ -69,8 +69,8 @@ impl App {
     pub fn window_conf(&self) -> Conf {
         Conf {
             window_title: capitalised(self.shared.program.name),
-            window_width: 960,
-            window_height: 720,
+            window_width: platform::WINDOW_SIZE.0 as i32,
+            window_height: platform::WINDOW_SIZE.1 as i32,
             high_dpi: true,
             fullscreen: self.shared.settings.full_screen && !platform::IS_BROWSER,
             ..Conf::default()

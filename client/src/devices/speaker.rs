@@ -33,8 +33,9 @@ fn open_device(mixer: Arc<Mutex<Mixer>>) -> Option<Box<dyn std::any::Any>> {
     let format = tinyaudio::OutputDeviceParameters {
         sample_rate: crate::view::Sound::RATE as usize,
         channels_count: 2,
-        // 12 ms, so that a hit is heard as it is seen.
-        channel_sample_count: 512,
+        // 12 ms, so that a hit is heard as it is seen. On Windows one buffer is filled while the
+        // other plays, and DirectSound reads up to 30 ms ahead of that, so there it is 35 ms.
+        channel_sample_count: if cfg!(windows) { 1536 } else { 512 },
     };
     let fill =
         move |buffer: &mut [f32]| mixer.lock().unwrap_or_else(PoisonError::into_inner).fill(buffer);

@@ -5,6 +5,9 @@ use std::io;
 /// The largest replay that is read into memory, in bytes: some 150 hours of hockey.
 pub const REPLAY_LIMIT: u64 = 256 << 20;
 
+/// The width and height at which a window opens, in pixels.
+pub const WINDOW_SIZE: (u32, u32) = (960, 720);
+
 /// A file that has been dropped on the window, or chosen in a dialog.
 pub struct GivenFile {
     /// Without its folder.

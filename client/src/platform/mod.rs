@@ -7,7 +7,7 @@ mod native;
 #[cfg(target_family = "wasm")]
 mod web;
 
-pub use self::common::{BASELINE, ClipFile, GivenFile};
+pub use self::common::{BASELINE, ClipFile, GivenFile, WINDOW_SIZE};
 #[cfg(not(target_family = "wasm"))]
 pub use self::native::*;
 #[cfg(target_family = "wasm")]

@@ -13,7 +13,7 @@ use macroquad::window::{Conf, next_frame};
 
 use crate::app::{App, Devices};
 use crate::failure::{Failure, Status};
-use crate::platform::interrupt;
+use crate::platform::{self, interrupt};
 
 const STALLED_TICK: Duration = Duration::from_millis(4);
 /// Where the system does not pace drawing, this does. It is shorter than any screen's frame.
@@ -44,6 +44,7 @@ pub fn run_task<T: 'static>(
     let (sender, result) = channel();
     let in_window = async move {
         IS_OPEN.store(true, Ordering::Relaxed);
+        platform::prepare_window();
         drop(sender.send(task.await));
     };
     match panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(conf, in_window)))

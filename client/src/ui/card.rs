@@ -79,6 +79,7 @@ impl<A: Clone> Card<A> {
     pub fn show(self, ui: &mut Ui) -> Option<A> {
         self.note_if_new(ui);
         self.describe(&mut ui.memory.description.texts);
+        ui.memory.description.has_field |= self.has_field();
         let has_keys = !ui.controls.events.keys.is_empty();
         let are_keys_meant = !has_keys || ui.memory.guard.admits_key(ui.now);
         let by_key =
@@ -134,8 +135,8 @@ impl<A: Clone> Card<A> {
         let is_entered =
             controls.was_pressed(KeyCode::Enter) || controls.was_pressed(KeyCode::KpEnter);
 
-        let has_field = self.rows.iter().any(|row| matches!(row, Row::Field(_)));
-        let presses_focus = is_entered || (controls.was_pressed(KeyCode::Space) && !has_field);
+        let presses_focus =
+            is_entered || (controls.was_pressed(KeyCode::Space) && !self.has_field());
 
         // The rows may have changed since the focus was set.
         let had_focus = ui.memory.focus.is_some_and(|focus| self.can_focus(focus.row));
@@ -155,6 +156,10 @@ impl<A: Clone> Card<A> {
             }
         }
         self.shortcut_action(controls, is_entered)
+    }
+
+    fn has_field(&self) -> bool {
+        self.rows.iter().any(|row| matches!(row, Row::Field(_)))
     }
 
     fn can_focus(&self, row: usize) -> bool {

@@ -51,6 +51,9 @@ pub struct Description {
     buttons: Vec<(String, [f32; 2])>,
     pub(super) card: serde_json::Value,
     pub(super) toast: String,
+    /// Whether text can be typed.
+    #[serde(skip)]
+    pub has_field: bool,
 }
 
 impl Memory {

@@ -1,7 +1,5 @@
 //! Asks for a line of text.
 
-use macroquad::miniquad::window::clipboard_get;
-
 use super::button::Button;
 use super::card::Card;
 use super::context::Ui;
@@ -76,7 +74,7 @@ impl Prompt {
         match card.show(ui)? {
             Action::Accept => return Some(Answer::Text(self.field.text().to_owned())),
             Action::Cancel => return Some(Answer::Cancelled),
-            Action::Paste => self.field.add(&clipboard_get().unwrap_or_default()),
+            Action::Paste => self.field.add(&platform::paste().unwrap_or_default()),
         }
         None
     }

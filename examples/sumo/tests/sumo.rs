@@ -13,7 +13,7 @@ fn two_programs_play_online_and_record_the_same_match() {
     let program = |words: &str| {
         let (mut command, folder) =
             (Command::new(env!("CARGO_BIN_EXE_sumo")), env!("CARGO_TARGET_TMPDIR"));
-        command.args(words.split(' ')).current_dir(folder).env("XDG_DATA_HOME", folder);
+        command.args(words.split(' ')).current_dir(folder).env("BITSTEP_HOME", folder);
         command
     };
     let flags = "--json --headless --link relay --overwrite --record";

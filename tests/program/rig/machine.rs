@@ -55,7 +55,8 @@ impl Machine {
         let mut words = self.enter.iter().map(OsStr::new).chain([program.as_ref()]);
         let mut command = Command::new(words.next().unwrap());
         command.args(words).current_dir(&self.folder).env_remove("DISPLAY");
-        for variable in ["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"] {
+        // The others are for browsers and tools.
+        for variable in ["BITSTEP_HOME", "HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"] {
             command.env(variable, self.folder.path());
         }
         command.envs(self.display.iter().map(|display| ("DISPLAY", display)));

@@ -4,6 +4,7 @@ mod bevy;
 mod examples;
 mod install;
 mod online;
+mod systems;
 mod training;
 mod windows;
 
@@ -27,6 +28,8 @@ pub enum Check {
     Endurance,
     /// The determinism check on every platform
     Platforms,
+    /// The code for macOS and Windows passes the compiler's checks and clippy's
+    Systems,
     /// The Windows build hosts a whole match under Wine
     Windows,
     /// `cargo install`, from the packages and from git, gives a working program
@@ -100,6 +103,7 @@ impl Check {
                 semver::run(workspace, None)
             }
             Self::Platforms => platforms::run(workspace, &[]),
+            Self::Systems => systems::check(workspace),
             Self::Windows => windows::check(workspace),
             Self::Install => install::check(workspace),
         }

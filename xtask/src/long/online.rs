@@ -20,7 +20,7 @@ pub fn play(
 ) -> Result<Value> {
     let folder = shell.create_temp_dir()?;
     let _inside = shell.push_dir(folder.path());
-    let _home = shell.push_env("XDG_DATA_HOME", folder.path());
+    let _home = shell.push_env("BITSTEP_HOME", folder.path());
     let flags = ["--json", "--headless", "--link", "relay", "--record"];
     let hosting =
         cmd!(shell, "timeout {TIMEOUT} {host...} host {host_flags...} {flags...} host.bsr");

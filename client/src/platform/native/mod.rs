@@ -1,28 +1,47 @@
 //! A computer: files and a terminal.
 
+mod clipboard;
 mod command_words;
+mod dialog;
 mod files;
 mod fonts;
 pub mod interrupt;
 mod storage;
 mod video;
+mod window;
+#[cfg(windows)]
+mod windows_drops;
 
+use std::cell::Cell;
 use std::io::{self, ErrorKind, Write, stderr, stdout};
 use std::sync::OnceLock;
 
 use bitstep_net::{Invite, LinkOptions};
-pub use macroquad::miniquad::window::clipboard_set as copy;
-pub use macroquad::window::set_fullscreen as set_full_screen;
 
+pub use self::clipboard::{copy, paste};
 pub use self::command_words::split_command;
-pub use self::files::{choose_files, save_file, take_files, take_warning};
+pub use self::files::{choose_files, save_file, take_files};
 pub use self::fonts::SystemFonts;
 pub use self::storage::*;
 pub use self::video::Video;
+pub use self::window::{allow_input_method, prepare_window, set_full_screen};
 
 pub const IS_BROWSER: bool = false;
 
 static PRINT_ERROR: OnceLock<io::Error> = OnceLock::new();
+
+thread_local! {
+    static WARNING: Cell<Option<String>> = const { Cell::new(None) };
+}
+
+/// Keeps a line for the window to show.
+fn warn(line: String) {
+    WARNING.set(Some(line));
+}
+
+pub fn take_warning() -> Option<String> {
+    WARNING.take()
+}
 
 /// A failed write must not end a match, so it is kept for [`print_error`]. A reader that has closed
 /// its pipe, as `head` does, is no failure.

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
-use bitstep_runtime::{ReplayFiles, ReplaySink, ReplayStore, TokenFiles, TokenSlot, TokenStore};
+use bitstep_runtime::{
+    Folders, ReplayFiles, ReplaySink, ReplayStore, TokenFiles, TokenSlot, TokenStore,
+};
 
 use crate::platform::common::check_replay_size;
 
@@ -15,17 +17,16 @@ pub(super) const NO_DATA_FOLDER: &str = "this account has no data folder";
 /// Each program keeps its own settings and replays, in folders of its name.
 pub static PROGRAM_NAME: OnceLock<&str> = OnceLock::new();
 
-fn program_name() -> &'static str {
-    PROGRAM_NAME.get().unwrap_or(&"bitstep")
+pub(super) fn folders() -> Folders {
+    Folders::of(PROGRAM_NAME.get().unwrap_or(&"bitstep"))
 }
 
 fn settings_path() -> Result<PathBuf> {
-    let folder = dirs::config_dir().context("this account has no config folder")?;
-    Ok(folder.join(program_name()).join("settings.json"))
+    Ok(folders().config.context("this account has no config folder")?.join("settings.json"))
 }
 
-pub(super) fn data_folder(name: &str) -> Option<PathBuf> {
-    Some(dirs::data_dir()?.join(program_name()).join(name))
+fn data_folder(name: &str) -> Option<PathBuf> {
+    Some(folders().data?.join(name))
 }
 
 pub fn settings_place() -> String {

@@ -38,6 +38,14 @@ pub fn actual_full_screen() -> Option<bool> {
 }
 
 /// A line about something that the browser has refused.
+/// A page may not read the clipboard.
+pub fn paste() -> Option<String> {
+    None
+}
+
+/// A page's fields are HTML, and the browser composes text only in those.
+pub fn allow_input_method(_is_allowed: bool) {}
+
 pub fn take_warning() -> Option<String> {
     replays::take_storage_warning().or_else(page::take_copy_warning)
 }

@@ -3,8 +3,6 @@
 mod qr;
 mod rows;
 
-use macroquad::miniquad::window::clipboard_get;
-
 use self::rows::GAP;
 use super::card::{Card, Pressed};
 use super::context::Ui;
@@ -72,7 +70,7 @@ pub fn edit(field: &mut Field, ui: &Ui) {
         field.text.pop();
     }
     if ui.controls.events.wants_paste {
-        field.add(&clipboard_get().unwrap_or_default());
+        field.add(&crate::platform::paste().unwrap_or_default());
     }
 }
 

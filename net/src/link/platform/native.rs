@@ -7,10 +7,11 @@ use std::time::Duration;
 use futures::{FutureExt, SinkExt, StreamExt};
 use matchbox_socket::RtcIceServerConfig;
 use tokio::sync::mpsc::Receiver;
-use tokio_tungstenite::connect_async_with_config;
+use tokio_tungstenite::connect_async_tls_with_config;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{self, Message};
 
+use super::tls;
 use crate::link::wire::{Closed, Wire};
 use crate::panics::LINK_THREAD;
 use bitstep_room::Background;
@@ -65,7 +66,8 @@ async fn try_to_carry(
 ) -> tungstenite::Result<()> {
     let limit = Some(MESSAGE_LIMIT);
     let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
-    let (mut socket, _) = connect_async_with_config(url, Some(config), true).await?;
+    let tls = url.starts_with("wss:").then(tls::connector).transpose()?;
+    let (mut socket, _) = connect_async_tls_with_config(url, Some(config), true, tls).await?;
     loop {
         tokio::select! {
             message = outgoing.recv() => match message {
