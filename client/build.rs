@@ -15,7 +15,8 @@ fn main() -> io::Result<()> {
     name_devices();
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
     fs::write(out.join("web.pack"), web_pack()?)?;
-    println!("cargo::rustc-env=BITSTEP_COMMIT={}", commit().unwrap_or_default().trim_end());
+    let note = rules_commit().map(|commit| format!(" (rules last changed in {commit})"));
+    println!("cargo::rustc-env=BITSTEP_VERSION_NOTE={}", note.unwrap_or_default());
     Ok(())
 }
 
@@ -60,10 +61,11 @@ fn web_pack() -> io::Result<Vec<u8>> {
     }
 }
 
-/// Such as ` (0123456789)`. A package has its web client's, or the two would warn of each other.
-fn commit() -> Option<String> {
+/// The last commit that touched the rules. A package has its web client's, or the two would warn of
+/// each other.
+fn rules_commit() -> Option<String> {
     if let Ok(commit) = fs::read_to_string(PACKAGED_COMMIT) {
-        return Some(commit);
+        return Some(commit.trim().to_owned());
     }
     for source in RULES {
         if Path::new(source).exists() {
@@ -71,6 +73,7 @@ fn commit() -> Option<String> {
         }
     }
     let mut git = Command::new("git");
-    git.args(["log", "-1", "--format= (%h)", "--abbrev=10", "--"]).args(RULES);
-    String::from_utf8(git.output().ok()?.stdout).ok()
+    git.args(["log", "-1", "--format=%h", "--abbrev=10", "--"]).args(RULES);
+    let commit = String::from_utf8(git.output().ok()?.stdout).ok()?;
+    Some(commit.trim().to_owned()).filter(|commit| !commit.is_empty())
 }

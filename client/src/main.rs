@@ -3,7 +3,7 @@
 mod games;
 
 fn main() -> std::process::ExitCode {
-    let version = concat!(env!("CARGO_PKG_VERSION"), env!("BITSTEP_COMMIT"));
+    let version = concat!(env!("CARGO_PKG_VERSION"), env!("BITSTEP_VERSION_NOTE"));
     let program = bitstep::Program::new("bitstep", version, bitstep_catalogue::games());
     #[cfg(not(target_family = "wasm"))]
     let program = program.with_adapters(bitstep_catalogue::raic::ADAPTERS).with_command(

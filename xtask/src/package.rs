@@ -54,7 +54,7 @@ fn with_web_client(workspace: &Workspace, task: impl FnOnce() -> Result<()>) -> 
     ensure!(changes.is_empty(), "commit these changes first:\n{changes}");
 
     let pack = crate::web::build(workspace)?;
-    let format = "--format= (%h)";
+    let format = "--format=%h";
     let commit = cmd!(shell, "git log -1 {format} --abbrev=10 -- core games").read()?;
     shell.write_file(format!("{PACKAGED}/commit"), commit)?;
     shell.copy_file(pack, format!("{PACKAGED}/web.pack"))?;
