@@ -186,10 +186,11 @@ fn play_replay<G: Game>(
             failures.write(Failure(problem.to_string()));
         }
     }
+    clock.first_frame = player.timeline().first_frame();
     clock.length = player.timeline().frames();
     clock.advance(time.delta(), *period);
     stage.follow(Some(player.go_to(clock.current_frame())));
-    stage.show(|_| clock.blend(), &player.timeline().header().names, &[]);
+    stage.show(|_| clock.blend(), &player.timeline().names_at(clock.current_frame()), &[]);
 }
 
 fn publish_status<G: Game>(

@@ -15,21 +15,24 @@ pub struct ReplayClock {
     pub frame: f64,
     /// 1 is the game's own speed, and 0 pauses.
     pub speed: f64,
+    /// The first frame: 0, unless the replay is only a part of its match.
+    pub first_frame: u32,
     /// The last frame, as far as the file has been read.
     pub length: u32,
 }
 
 impl Default for ReplayClock {
     fn default() -> Self {
-        Self { frame: 0.0, speed: 1.0, length: 0 }
+        Self { frame: 0.0, speed: 1.0, first_frame: 0, length: 0 }
     }
 }
 
 impl ReplayClock {
     /// `period` is the length of a frame; `None` for turns.
     pub(crate) fn advance(&mut self, passed: Duration, period: Option<Duration>) {
+        let (first, last) = (f64::from(self.first_frame), f64::from(self.length));
         let next = self.frame + self.speed * passed.div_duration_f64(period.unwrap_or(MOVE_TIME));
-        self.frame = if next.is_nan() { 0.0 } else { next.clamp(0.0, self.length.into()) };
+        self.frame = if next.is_nan() { first } else { next.clamp(first, last) };
     }
 
     /// The frame that is being moved toward.

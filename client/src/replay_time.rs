@@ -32,21 +32,24 @@ impl FrameTime {
     }
 
     /// Five seconds around `frame`, or the first five if it is near the start.
-    pub fn default_clip(self, frame: u32, frames: u32) -> RangeInclusive<u32> {
-        self.around(frame.max(self.frames_in(LEAD_IN).round() as u32), frames)
+    pub fn default_clip(self, frame: u32, replay: RangeInclusive<u32>) -> RangeInclusive<u32> {
+        self.around(frame.max(replay.start() + self.frames_in(LEAD_IN).round() as u32), replay)
     }
 
-    /// The frames that show a highlight, in a replay of so many.
-    pub fn around(self, highlight: u32, frames: u32) -> RangeInclusive<u32> {
+    /// The frames that show a highlight, within those of its replay.
+    pub fn around(self, highlight: u32, replay: RangeInclusive<u32>) -> RangeInclusive<u32> {
         let [before, after] = [LEAD_IN, LEAD_OUT].map(|time| self.frames_in(time).round() as u32);
-        highlight.saturating_sub(before)..=highlight.saturating_add(after).min(frames)
+        let (first, last) = replay.into_inner();
+        highlight.saturating_sub(before).max(first)..=highlight.saturating_add(after).min(last)
     }
 }
 
 #[test]
 fn a_highlight_is_shown_for_five_seconds_within_its_replay() {
     let period = FrameTime(Duration::from_secs(1) / 60);
-    assert_eq!(period.around(600, 9000), 360..=660);
-    assert_eq!(period.around(100, 120), 0..=120);
+    assert_eq!(period.around(600, 0..=9000), 360..=660);
+    assert_eq!(period.around(100, 0..=120), 0..=120);
+    assert_eq!(period.around(600, 500..=9000), 500..=660);
+    assert_eq!(period.default_clip(500, 500..=9000), 500..=800);
     assert_eq!(period.clock(7500), "2:05");
 }

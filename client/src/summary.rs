@@ -32,7 +32,7 @@ pub struct Scores {
 }
 
 impl Summary {
-    pub fn new(setup: &Setup, names: &[String], last: &Simulation) -> Self {
+    fn new(setup: &Setup, names: &[String], last: &Simulation) -> Self {
         let standing = last.standing();
         let name = |seat| names.get(seat).cloned().unwrap_or_else(|| format!("seat {seat}"));
         Self {
@@ -61,8 +61,7 @@ impl Summary {
 
     /// The same for a replay that has been played to its end.
     pub fn of_replay(replay: &Playback<impl Read>) -> Self {
-        let header = replay.header();
-        let mut summary = Self::new(&header.setup, &header.names, replay.simulation());
+        let mut summary = Self::new(&replay.header().setup, &replay.names(), replay.simulation());
         if replay.ending().is_none_or(|ending| ending.reason == Reason::Desync) {
             summary.scores.finished = false;
             summary.scores.winner = None;
@@ -87,12 +86,6 @@ impl Scores {
             finished: result.finished,
             names: result.names.clone(),
         }
-    }
-
-    /// As a screen shows them.
-    pub fn short_names(&self) -> Vec<String> {
-        let short = self.names.iter().map(|name| name.chars().take(NAME_LIMIT).collect());
-        crate::wording::names_for_screen(&short.collect::<Vec<_>>())
     }
 
     /// A seat's name, with its number if another seat has the same.
@@ -134,11 +127,30 @@ fn score_json(score: Fixed) -> Value {
     if Fixed::ratio(whole, 1) == score { whole.into() } else { serde_json::json!(score) }
 }
 
+/// Names from a file, as a screen shows them.
+pub fn short_names(names: &[String]) -> Vec<String> {
+    let short = names.iter().map(|name| name.chars().take(NAME_LIMIT).collect());
+    crate::wording::names_for_screen(&short.collect::<Vec<_>>())
+}
+
+/// Whose a highlight is, given the names at its frame.
+pub fn player_of(highlight: &Highlight, names: &[String]) -> Option<String> {
+    names.get(usize::from(highlight.seat?)).cloned()
+}
+
 /// Such as `Goal: Host`.
-pub fn highlight_in_words(highlight: &Highlight, names: &[String]) -> String {
-    match highlight.seat.and_then(|seat| names.get(usize::from(seat))) {
+pub fn highlight_in_words(highlight: &Highlight, player: Option<&str>) -> String {
+    match player {
         Some(name) => format!("{}: {name}", highlight.label),
         None => highlight.label.to_owned(),
+    }
+}
+
+/// What two identical replays agree on, if they were compared from frame `first` to `last`.
+pub fn agreed_frames(first: u32, last: u32) -> String {
+    match first {
+        0 => format!("all {last} frames"),
+        _ => format!("the frames that both have, {first} to {last}"),
     }
 }
 
@@ -162,6 +174,9 @@ pub fn difference_in_words(Difference { cause, frame, seat, damaged, .. }: &Diff
         }
         (Cause::Length, _) => {
             format!("Different in length: they agree until one stops, before frame {frame}.")
+        }
+        (Cause::Earlier, _) => {
+            format!("Different at frame {frame}, the first that both have: they parted by then.")
         }
         _ => format!("Different at frame {frame}."),
     }

@@ -5,40 +5,51 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use arbitrary::Arbitrary;
-use bitstep_core::{Checksum, Registry, Row};
+use bitstep_core::{Checksum, Registry, Row, Simulation};
 use bitstep_fuzz::{Edit, Match, edited, games};
-use bitstep_replays::{Ending, Header, Playback, Reason, Recorder, Timeline, bless, diff};
+use bitstep_replays::{Ending, Header, Playback, Reason, Recorder, Timeline, bless, diff, skim};
 
 /// The bytes before the first block.
 const PREAMBLE: usize = 10;
 /// The message that stands for the whole file, after its blocks are sealed.
 const WHOLE_FILE: usize = 255;
+/// The frame at which a part begins.
+const PART_START: u32 = 5;
 
 static GAMES: LazyLock<Registry> = LazyLock::new(games);
-static FILES: LazyLock<[Vec<u8>; 5]> = LazyLock::new(|| {
-    [Match::Cards, Match::CardsInTurns, Match::Hockey, Match::Saucers, Match::Meadow].map(record)
+/// Of each match, the whole and a part. A game with no `check_state` has the whole twice.
+static FILES: LazyLock<[[Vec<u8>; 2]; 5]> = LazyLock::new(|| {
+    [Match::Cards, Match::CardsInTurns, Match::Hockey, Match::Saucers, Match::Meadow]
+        .map(|game| [0, PART_START].map(|first_frame| record(game, first_frame)))
 });
 
 #[derive(Arbitrary, Debug)]
 struct Case {
     game: Match,
+    is_part: bool,
     /// How much of the file a timeline has at first.
     so_far: u16,
     edits: Vec<Edit>,
 }
 
 /// A replay with a peer's state in it, as after a desync, so that it has most kinds of block.
-fn record(game: Match) -> Vec<u8> {
+fn record(game: Match, first_frame: u32) -> Vec<u8> {
     let setup = game.setup(if matches!(game, Match::Cards | Match::Hockey) { 62 } else { 22 });
     let rules = GAMES.find(&setup.game, setup.rules).unwrap();
     let mut live = rules.start(&setup).unwrap();
     let mut ais = [0, 1].map(|seat| rules.ai(None, seat, 1).unwrap());
+    let mut play = |live: &mut Simulation| {
+        let row: Row =
+            ais.iter_mut().map(|ai| ai.input(live, Duration::ZERO).into_input()).collect();
+        live.step(&row).unwrap();
+    };
+    while live.frame() < first_frame && live.check_state().is_some() {
+        play(&mut live);
+    }
     let mut recorder = Recorder::new(Vec::new(), &Header::new(setup), &live).unwrap();
     let earlier = live.state_json();
     while !live.standing().finished {
-        let row: Row =
-            ais.iter_mut().map(|ai| ai.input(&live, Duration::ZERO).into_input()).collect();
-        live.step(&row).unwrap();
+        play(&mut live);
         recorder.record(&live).unwrap();
     }
     recorder.record_peers_state(&earlier).unwrap();
@@ -73,15 +84,18 @@ fn forge(file: &[u8], edits: &[Edit]) -> Vec<u8> {
 }
 
 libfuzzer_sys::fuzz_target!(|case: Case| {
-    let honest = &FILES[case.game as usize][..];
-    let forged = &forge(honest, &case.edits)[..];
-    drop(diff(forged, honest, &GAMES));
+    let honest = &FILES[case.game as usize];
+    let forged = &forge(&honest[usize::from(case.is_part)], &case.edits)[..];
+    for other in honest {
+        drop(diff(forged, &other[..], &GAMES));
+    }
+    drop(skim(forged, &GAMES));
     let Ok(mut playback) = Playback::open(forged, &GAMES) else { return };
     let mut good = playback.simulation().clone();
     while let Ok(true) = playback.advance() {
         good = playback.simulation().clone();
     }
-    drop((playback.digest(), playback.dispute()));
+    drop((playback.digest(), playback.dispute(), playback.names()));
     drop(playback.explain());
     drop(bless(forged, &GAMES));
 
@@ -91,5 +105,6 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
         timeline.extend(more);
         while timeline.index(100) {}
         assert_eq!(timeline.seek(u32::MAX).history(), good.history(), "a timeline ends elsewhere");
+        assert_eq!(timeline.seek(0).frame(), timeline.first_frame());
     }
 });

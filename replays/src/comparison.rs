@@ -8,9 +8,9 @@ use crate::ReplayError;
 /// What comparing two replays found. Names, dates, platforms and block boundaries never count.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Comparison {
-    /// The same setup, inputs and checksums.
+    /// The same setup, inputs and checksums. If either is a part, that is over the frames that both have.
     Identical {
-        /// How many frames each has.
+        /// The last frame that both have.
         frames: u32,
     },
     /// They part somewhere.
@@ -72,8 +72,10 @@ pub enum Cause {
     Input,
     /// The same inputs gave different checksums.
     Simulation,
-    /// One is the start of the other.
+    /// One is the start of the other, and neither is a part.
     Length,
+    /// They differ in the first frame that both have, so they parted where one of them has no frames.
+    Earlier,
 }
 
 /// One of two replays could not be read far enough to compare them.

@@ -6,14 +6,15 @@ use std::sync::Arc;
 use bitstep_core::{Registry, Setup, Simulation, diff_fields, diff_state_texts};
 use serde_json::{Value, json};
 
-use crate::playback::{start, step};
+use crate::playback::{play_next, start, step};
 use crate::reader::{Reader, RecordedFrame};
 use crate::{Cause, Comparison, DiffError, Difference, Effect, ReplayError};
 
-/// Compares two replays frame by frame.
+/// Compares two replays frame by frame. If either is a part, only the frames that both have count.
 ///
 /// # Errors
-/// If one of them cannot be read or played as far as the first difference.
+/// If one of them cannot be read or played as far as the first difference, or they have no frame in
+/// common.
 pub fn diff<R: Read>(a: R, b: R, games: &Registry) -> Result<Comparison, DiffError> {
     let mut comparer = Comparer::new(a, b, games)?;
     loop {
@@ -30,8 +31,10 @@ pub struct Comparer<R> {
     stage: Option<Stage>,
 }
 
-/// Each stage but the first has found the difference, and looks for more to say of it.
+/// Each stage but the first two has found the difference, and looks for more to say of it.
 enum Stage {
+    /// The file that begins earlier is played up to the other's first frame. Their setups may differ.
+    CatchingUp(Option<Box<Difference>>, Box<[Simulation; 2]>),
     /// With this machine's own play of the frames that both files share.
     Same(Simulation),
     /// Each file is played by itself, until their states part.
@@ -55,12 +58,18 @@ impl<R: Read> Comparer<R> {
         Ok(comparer)
     }
 
+    /// The frame from which they are compared: 0, unless one of them is a part.
+    pub fn first_frame(&self) -> u32 {
+        self.readers[0].first_frame.max(self.readers[1].first_frame)
+    }
+
     /// Goes on by one frame. Gives the answer once, when that is known.
     ///
     /// # Errors
     /// As [`diff`].
     pub fn advance(&mut self) -> Result<Option<Comparison>, DiffError> {
         self.stage = Some(match self.stage.take() {
+            Some(Stage::CatchingUp(of_setups, both)) => self.catch_up(of_setups, both)?,
             Some(Stage::Same(simulation)) => self.compare_frame(simulation)?,
             Some(Stage::PlayingBoth(difference, both)) => self.play_both(difference, both),
             Some(Stage::SeekingStoredStates(difference, simulation)) => {
@@ -87,13 +96,17 @@ impl<R: Read> Comparer<R> {
                 && setup_a["game"] == setup_b["game"]
                 && let Ok(setup_b) = serde_json::from_value(setup_b)
                 && let Ok(b) = start(&setup_b, games)
+                && let Ok(both) = self.begin([a, b])
             {
-                return Ok(Stage::PlayingBoth(difference, Box::new([a, b])));
+                return Ok(Stage::CatchingUp(Some(difference), both));
             }
             return Ok(done(difference));
         }
 
         let simulation = simulation.map_err(in_file(0))?;
+        if self.first_frame() > 0 {
+            return Ok(Stage::CatchingUp(None, self.begin([simulation.clone(), simulation])?));
+        }
         let starts = self.readers.each_ref().map(|reader| reader.start_checksum);
         if starts[0] == starts[1] {
             return Ok(Stage::Same(simulation));
@@ -101,6 +114,34 @@ impl<R: Read> Comparer<R> {
         let agrees = starts.map(|start| start == simulation.checksum());
         let difference = self.by_simulation(0, starts.map(|start| start.to_string()), agrees);
         Ok(Stage::SeekingStoredStates(Box::new(difference), simulation))
+    }
+
+    /// Each match at its file's first frame, given each at frame 0.
+    fn begin(&mut self, [a, b]: [Simulation; 2]) -> Result<Box<[Simulation; 2]>, DiffError> {
+        let a = self.readers[0].begin(a).map_err(in_file(0))?;
+        let b = self.readers[1].begin(b).map_err(in_file(1))?;
+        Ok(Box::new([a, b]))
+    }
+
+    fn catch_up(
+        &mut self,
+        of_setups: Option<Box<Difference>>,
+        mut both: Box<[Simulation; 2]>,
+    ) -> Result<Stage, DiffError> {
+        let first = self.first_frame();
+        let Some(behind) = both.iter().position(|simulation| simulation.frame() < first) else {
+            return Ok(match of_setups {
+                Some(difference) => Stage::PlayingBoth(difference, both),
+                None => compare_first_frames(*both),
+            });
+        };
+        let last = both[behind].frame();
+        let error = match play_next(&mut self.readers[behind], &mut both[behind]) {
+            Ok(true) => return Ok(Stage::CatchingUp(of_setups, both)),
+            Ok(false) => ReplayError::NoCommonFrame { last, first },
+            Err(error) => error,
+        };
+        of_setups.map(done).ok_or(in_file(behind)(error))
     }
 
     fn next(&mut self) -> Result<[Option<RecordedFrame>; 2], DiffError> {
@@ -112,11 +153,11 @@ impl<R: Read> Comparer<R> {
         let frames = simulation.frame();
         let (a, b) = match self.next()? {
             [Some(a), Some(b)] => (a, b),
-            [None, None] => return Ok(Stage::Done(Comparison::Identical { frames })),
-            _ => {
+            [Some(_), None] | [None, Some(_)] if self.first_frame() == 0 => {
                 let difference = Difference::new(Cause::Length, frames + 1, Vec::new());
                 return Ok(Stage::Counting(Box::new(difference)));
             }
+            _ => return Ok(Stage::Done(Comparison::Identical { frames })),
         };
         let damaged = (a.damaged || b.damaged).then_some([a.damaged, b.damaged]);
         if a.inputs != b.inputs {
@@ -194,6 +235,20 @@ impl<R: Read> Comparer<R> {
 
 fn done(difference: Box<Difference>) -> Stage {
     Stage::Done(Comparison::Different(difference))
+}
+
+/// The running hash covers every earlier frame, so two that agree here have agreed all along.
+fn compare_first_frames([a, b]: [Simulation; 2]) -> Stage {
+    if a.history() == b.history() {
+        return Stage::Same(a);
+    }
+    let hashes = diff_fields("checksum", &json!(a.history()), &json!(b.history()));
+    let mut difference = Box::new(Difference::new(Cause::Earlier, a.frame(), hashes));
+    let fields = diff_state_texts(&a.state_text(), &b.state_text());
+    if !fields.is_empty() {
+        add_states(&mut difference, Effect { frame: a.frame(), fields });
+    }
+    done(difference)
 }
 
 fn step_both(

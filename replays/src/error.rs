@@ -48,6 +48,18 @@ pub enum ReplayError {
         /// Whether that frame's block fails its own checksum too.
         damaged: bool,
     },
+    /// In a comparison: this replay stops before the other, which is a part, begins.
+    #[error(
+        "the two replays have no frame in common: one ends at frame {last}, and the other begins at \
+         frame {first}"
+    )]
+    #[non_exhaustive]
+    NoCommonFrame {
+        /// This replay's last frame.
+        last: u32,
+        /// The other's first.
+        first: u32,
+    },
     /// In a [`Rerun`](crate::Rerun): the new rules or config refuse a recorded input.
     #[error("the new rules cannot play frame {frame}, which has {cause}")]
     #[non_exhaustive]

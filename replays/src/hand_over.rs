@@ -42,3 +42,20 @@ impl HandOver {
         Err(io::Error::other(format!("a hand-over {problem}")))
     }
 }
+
+/// Who plays a seat after these hand-overs. `first_names` are those of frame 0.
+pub fn holder(seat: u8, first_names: &[String], hand_overs: &[HandOver]) -> String {
+    let first = first_names.get(usize::from(seat)).map(String::as_str);
+    let name = match hand_overs.iter().rfind(|hand_over| hand_over.seat == seat) {
+        None => first,
+        Some(HandOver { name: Some(guest), .. }) => Some(guest.as_str()),
+        // A file says which AI an open seat has only if no guest had the seat at frame 0.
+        Some(_) => Some(first.filter(|name| is_an_ais(name)).unwrap_or("ai")),
+    };
+    name.map_or_else(|| format!("seat {seat}"), |name| name.chars().take(NAME_LIMIT).collect())
+}
+
+/// Whether it is like `ai:hard` or `ai (2)`.
+fn is_an_ais(name: &str) -> bool {
+    name.starts_with("ai:") || name.starts_with("ai (")
+}

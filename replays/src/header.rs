@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Header {
     /// The game, rules version, seed, config and picks.
     pub setup: Setup,
-    /// Who sat in each seat.
+    /// Who sat in each seat at frame 0. [`Playback::names`](crate::Playback::names) follows the hand-overs.
     #[serde(default)]
     pub names: Vec<String>,
     /// When the match began, as RFC 3339.

@@ -5,6 +5,7 @@ use std::io::Read;
 use bitstep_core::{Checksum, FieldDiff, Registry, Setup, Simulation, diff_state_texts};
 use serde_json::json;
 
+use crate::hand_over::holder;
 use crate::reader::{Reader, RecordedFrame};
 use crate::{Ending, HandOver, Header, ReplayError};
 
@@ -50,6 +51,19 @@ impl<R: Read> Playback<R> {
         &self.reader.hand_overs
     }
 
+    /// Who holds each seat at the last frame played: the player whose input led to it. At the first
+    /// frame it is the one who plays next, as far as the hand-overs have been read.
+    pub fn names(&self) -> Vec<String> {
+        self.names_at(self.simulation.frame())
+    }
+
+    pub(crate) fn names_at(&self, frame: u32) -> Vec<String> {
+        let (frame, all) = (frame.max(self.first_frame() + 1), self.hand_overs());
+        let earlier = &all[..all.partition_point(|hand_over| hand_over.frame < frame)];
+        let seats = 0..self.simulation.seats();
+        seats.map(|seat| holder(seat, &self.header().names, earlier)).collect()
+    }
+
     /// Why play stopped, once the last frame has been played; `None` if the file was cut short.
     pub fn ending(&self) -> Option<&Ending> {
         self.reader.ending.as_ref()
@@ -64,12 +78,7 @@ impl<R: Read> Playback<R> {
         if is_at_start && self.simulation.checksum() != self.reader.start_checksum {
             return Err(ReplayError::Mismatch { frame: 0, damaged: false });
         }
-        let Some(recorded) = self.reader.next()? else { return Ok(false) };
-        step(&mut self.simulation, &recorded)?;
-        if !recorded.matches(&self.simulation) {
-            return Err(ReplayError::Mismatch { frame: recorded.frame, damaged: recorded.damaged });
-        }
-        Ok(true)
+        play_next(&mut self.reader, &mut self.simulation)
     }
 
     /// Plays every frame that is left.
@@ -128,6 +137,19 @@ pub fn digest(setup: &Setup, last: &Simulation) -> Checksum {
 
 pub(crate) fn start(setup: &Setup, games: &Registry) -> Result<Simulation, ReplayError> {
     games.find(&setup.game, setup.rules)?.start(setup).map_err(ReplayError::Setup)
+}
+
+/// Plays a file's next frame and checks it; `false` when there is none.
+pub(crate) fn play_next(
+    reader: &mut Reader<impl Read>,
+    simulation: &mut Simulation,
+) -> Result<bool, ReplayError> {
+    let Some(recorded) = reader.next()? else { return Ok(false) };
+    step(simulation, &recorded)?;
+    if !recorded.matches(simulation) {
+        return Err(ReplayError::Mismatch { frame: recorded.frame, damaged: recorded.damaged });
+    }
+    Ok(true)
 }
 
 pub(crate) fn step(

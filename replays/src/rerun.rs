@@ -33,12 +33,21 @@ impl<R: Read> Rerun<R> {
         &self.reader.header
     }
 
-    /// Gives a replay with this header and the old inputs, up to their end or the game's.
+    /// Gives a replay with this header and the old inputs, up to their end or the game's. A part goes
+    /// on from its own first frame, which only the rules version that recorded it can read.
     ///
     /// # Errors
-    /// If the file is damaged, `games` lacks the new rules, or they refuse the setup or an input.
+    /// If the file is damaged, `games` lacks the new rules, or they refuse the setup, an input
+    /// or a part's first frame.
     pub fn record(mut self, header: &Header, games: &Registry) -> Result<Vec<u8>, ReplayError> {
-        let mut live = start(&header.setup, games)?;
+        let (old, new) = (&self.header().setup, &header.setup);
+        if self.reader.first_frame > 0 && (&old.game, old.rules) != (&new.game, new.rules) {
+            return Err(ReplayError::FirstFrame(format!(
+                "it is a state of {}@{}, which {}@{} cannot play on from",
+                old.game, old.rules, new.game, new.rules
+            )));
+        }
+        let mut live = self.reader.begin(start(new, games)?)?;
         let mut recorder = Recorder::new(Vec::new(), header, &live)?;
         recorder.state_interval = self.state_interval;
         while !live.standing().finished

@@ -129,6 +129,11 @@ impl Timeline {
         self.frames
     }
 
+    /// [`Playback::names`] at a frame that has been indexed.
+    pub fn names_at(&self, frame: u32) -> Vec<String> {
+        self.playback.names_at(frame)
+    }
+
     /// Why play stopped, once indexing has come to the end block.
     pub fn ending(&self) -> Option<&Ending> {
         self.playback.ending()

@@ -33,7 +33,7 @@ pub struct LocalOptions {
     /// Roll back at every frame, and stop at any field that is not restored.
     pub sync_test: bool,
     /// A replay of that setup, and the frame of it from which each match goes on. Such a match
-    /// starts paused.
+    /// starts paused. If the replay is a part of its match, so is the new one.
     pub take_over: Option<(Arc<[u8]>, u32)>,
 }
 
@@ -69,6 +69,8 @@ enum Phase {
     Replaying {
         playback: Box<Playback<Cursor<Arc<[u8]>>>>,
         until: u32,
+        /// Who plays each seat from there on.
+        new_names: Vec<String>,
     },
     Playing {
         game: LocalMatch,
@@ -117,14 +119,17 @@ impl LocalSource {
                 names[seat] = name;
             }
         }
-        let start = self.rules.start(&setup)?;
+        let mut start = self.rules.start(&setup)?;
         self.is_paused = is_taken_over;
         self.is_skipping = false;
         self.phase = match &self.options.take_over {
             Some((replay, frame)) => {
                 let games = Registry::default().with(self.rules.clone());
                 let playback = Playback::open(Cursor::new(Arc::clone(replay)), &games)?;
-                Phase::Replaying { playback: Box::new(playback), until: *frame }
+                start = playback.simulation().clone();
+                // The frames so far stay those of their own players.
+                let new_names = std::mem::replace(&mut names, playback.names());
+                Phase::Replaying { playback: Box::new(playback), until: *frame, new_names }
             }
             None => {
                 self.options.setup.seed = setup.seed.wrapping_add(1);
@@ -192,25 +197,34 @@ impl LocalSource {
     }
 
     fn replay(&mut self) -> Result<(), Ending> {
-        let Phase::Replaying { playback, until } = &mut self.phase else { return Ok(()) };
+        let Phase::Replaying { playback, until, new_names } = &mut self.phase else {
+            return Ok(());
+        };
         for _ in 0..REPLAY_BATCH {
+            let known = playback.hand_overs().len();
             let has_advanced = playback.simulation().frame() < *until
                 && playback.advance().map_err(|error| Ending::DamagedReplay(error.to_string()))?;
             let frame = playback.simulation().clone();
             if !has_advanced {
-                self.note_take_over(frame.frame());
+                let (old_names, new_names) = (playback.names(), std::mem::take(new_names));
+                self.note_take_over(frame.frame(), &old_names, &new_names);
                 self.phase = self.playing_from(frame.clone(), frame);
                 break;
+            }
+            for hand_over in &playback.hand_overs()[known..] {
+                self.events.push_back(SourceEvent::HandOver(hand_over.clone(), playback.names()));
             }
             self.events.push_back(SourceEvent::Frame(frame));
         }
         Ok(())
     }
 
-    fn note_take_over(&mut self, frame: u32) {
-        for &seat in &self.people {
-            let hand_over = HandOver::new(frame, seat, self.names.get(usize::from(seat)).cloned());
-            self.events.push_back(SourceEvent::HandOver(hand_over, self.names.clone()));
+    fn note_take_over(&mut self, frame: u32, old_names: &[String], new_names: &[String]) {
+        for (seat, (old, new)) in (0..=u8::MAX).zip(old_names.iter().zip(new_names)) {
+            if old != new || self.people.contains(&seat) {
+                let hand_over = HandOver::new(frame, seat, Some(new.clone()));
+                self.events.push_back(SourceEvent::HandOver(hand_over, new_names.to_vec()));
+            }
         }
     }
 

@@ -27,9 +27,11 @@ impl ReplayPlayer {
     ///
     /// # Errors
     ///
-    /// If it is no replay, or is of rules that are not among the `games`.
+    /// If it is no replay, is of rules that are not among the `games`, or is a part whose first frame
+    /// they refuse.
     pub fn open(file: Vec<u8>, games: &Registry) -> Result<Self, ReplayError> {
-        Ok(Self { timeline: Timeline::open(file, games)?, is_indexing: true, frame: 0, jumps: 0 })
+        let timeline = Timeline::open(file, games)?;
+        Ok(Self { frame: timeline.first_frame(), timeline, is_indexing: true, jumps: 0 })
     }
 
     /// Its header, length, highlights and ending, as far as they are known.
@@ -61,9 +63,9 @@ impl ReplayPlayer {
         self.is_indexing |= !more.is_empty();
     }
 
-    /// Goes to a frame, or to the last one that is known.
+    /// Goes to a frame, or to the nearest one that is known.
     pub fn go_to(&mut self, frame: u32) -> Frames<'_> {
-        let frame = frame.min(self.timeline.frames());
+        let frame = frame.clamp(self.timeline.first_frame(), self.timeline.frames());
         let mut settled = Vec::new();
         if frame < self.frame || frame - self.frame > LONGEST_STRIDE {
             self.jumps = self.jumps.wrapping_add(1);

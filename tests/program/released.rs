@@ -14,6 +14,12 @@ tests! {
     [Need::Bots] => each_release_s_commands_print_all_that_they_did;
 }
 
+/// Results that a release got wrong: its folder, a place in its `commands.jsonl`, and what is right.
+const CORRECTIONS: [(&str, &str, &str); 1] = [
+    // The guest holds the seat at the last frame, and the AI was named.
+    ("0.1.0-second", "/0/printed/0/names/1", "Guest"),
+];
+
 fn releases() -> Vec<PathBuf> {
     let folders = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("released")).unwrap();
     folders.map(|entry| entry.unwrap().path()).collect()
@@ -22,7 +28,11 @@ fn releases() -> Vec<PathBuf> {
 /// Each line of `commands.jsonl` has a command's `words`, its `status` and what it `printed`.
 fn commands(release: &Path) -> Vec<Value> {
     let text = fs::read_to_string(release.join("commands.jsonl")).unwrap();
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    let mut commands: Value = text.lines().map(|line| line.parse::<Value>().unwrap()).collect();
+    for (_, place, right) in CORRECTIONS.iter().filter(|(folder, ..)| release.ends_with(folder)) {
+        *commands.pointer_mut(place).unwrap() = (*right).into();
+    }
+    serde_json::from_value(commands).unwrap()
 }
 
 /// Objects may have gained keys, and nothing else may have changed.

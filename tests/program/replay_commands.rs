@@ -2,9 +2,10 @@
 
 use std::fs;
 
+use bitstep_replays::{HandOver, Playback, Recorder};
 use serde_json::{Value, json};
 
-use crate::rig::{Machine, tests};
+use crate::rig::{Machine, Process, program, tests};
 
 tests! {
     [] =>
@@ -12,6 +13,7 @@ tests! {
         export_prints_every_frame,
         diff_names_the_cause_and_the_frame,
         info_lists_each_goal_as_a_highlight,
+        goals_and_the_win_go_to_who_held_the_seat_then,
         a_rerun_shows_what_another_config_does,
         a_cut_file_verifies_up_to_the_cut,
         a_damaged_file_fails;
@@ -66,9 +68,40 @@ fn info_lists_each_goal_as_a_highlight() {
     let highlights = machine.run("replay info a.bsr").result(0)["highlights"].take();
     let winner = played["winner"].clone();
     let last = highlights.as_array().unwrap().last().unwrap();
-    assert_eq!(*last, json!({"frame": played["frames"], "label": "Goal", "seat": winner}));
+    let expected =
+        json!({"frame": played["frames"], "label": "Goal", "seat": winner, "name": "ai"});
+    assert_eq!(*last, expected);
     let is_winners_goal = |it: &&Value| it["label"] == "Goal" && it["seat"] == winner;
     assert_eq!(highlights.as_array().unwrap().iter().filter(is_winners_goal).count(), 7);
+}
+
+fn goals_and_the_win_go_to_who_held_the_seat_then() {
+    let machine = Machine::here();
+    let seat = record(&machine, "ai.bsr", "--seed 1")["winner"].as_u64().unwrap() as usize;
+    let goals = |file: &str| {
+        let info = machine.run(&format!("replay info {file}")).result(0);
+        let all = info["highlights"].as_array().unwrap().iter();
+        all.filter(|it| it["label"] == "Goal" && it["seat"] == seat).cloned().collect::<Vec<_>>()
+    };
+    // The same match, in which Ada takes the winner's seat right at its fifth goal.
+    let frame = goals("ai.bsr")[4]["frame"].as_u64().unwrap() as u32;
+    let file = fs::read(machine.path("ai.bsr")).unwrap();
+    let mut old = Playback::open(&file[..], &bitstep_catalogue::games()).unwrap();
+    let mut new = Recorder::new(Vec::new(), old.header(), old.simulation()).unwrap();
+    while old.advance().unwrap() {
+        new.record(old.simulation()).unwrap();
+        if old.simulation().frame() == frame {
+            new.hand_over(&HandOver::new(frame, seat as u8, Some("Ada".to_owned()))).unwrap();
+        }
+    }
+    machine.write("ada.bsr", new.finish(old.ending().unwrap()).unwrap());
+
+    let scorers: Vec<_> = goals("ada.bsr").iter().map(|goal| goal["name"].clone()).collect();
+    assert_eq!(scorers, ["ai", "ai", "ai", "ai", "ai", "Ada", "Ada"]);
+    assert_eq!(machine.run("replay info ada.bsr").result(0)["names"][seat], "Ada");
+    let mut info = machine.command(program());
+    let text = Process::start(info.args(["replay", "info", "ada.bsr"])).finish().stdout;
+    assert!(text.contains("Ada wins") && text.matches("Goal: Ada").count() == 2, "{text}");
 }
 
 fn a_rerun_shows_what_another_config_does() {

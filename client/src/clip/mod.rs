@@ -12,7 +12,7 @@ use web_time::Instant;
 use self::gif::Gif;
 use crate::platform::{self, ClipFile, Video};
 use crate::replay_time::FrameTime;
-use crate::summary::Summary;
+use crate::summary::short_names;
 use crate::view::{Offscreen, Painter, PresentedView, Sounds, Stage, ViewKind};
 
 /// In pixels.
@@ -53,7 +53,6 @@ enum Encoder {
 struct Camera {
     first_frame: u32,
     length: Duration,
-    names: Vec<String>,
     presented: PresentedView,
     offscreen: Offscreen,
 }
@@ -88,13 +87,9 @@ impl ClipPlan {
         painter: &Painter,
     ) -> Result<Clip> {
         let Self { frames, length, size, video } = self;
-        let header = player.timeline().header().clone();
         let first_frame = *frames.start();
         let presented = PresentedView::new(kind, player.go_to(first_frame), &mut Sounds::default());
-        let names =
-            Summary::new(&header.setup, &header.names, presented.current()).scores.short_names();
-        let mut camera =
-            Camera { first_frame, length, names, presented, offscreen: Offscreen::new(size) };
+        let mut camera = Camera { first_frame, length, presented, offscreen: Offscreen::new(size) };
         let encoder = match video {
             Some(video) => Encoder::Video(video),
             None => {
@@ -169,8 +164,9 @@ impl Camera {
         let period = FrameTime::of(self.presented.current());
         let position = f64::from(self.first_frame) + period.frames_in(time.min(self.length));
         self.presented.follow(Some(player.go_to(position.ceil() as u32)), &mut Sounds::default());
+        let names = short_names(&player.timeline().names_at(self.presented.current().frame()));
         self.offscreen.capture(painter, |area| {
-            let stage = Stage::for_watching(area, &self.names, time);
+            let stage = Stage::for_watching(area, &names, time);
             let (view, scene) = self.presented.scene_at_position(position, stage);
             view.draw(&scene, painter);
         })

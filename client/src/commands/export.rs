@@ -47,12 +47,14 @@ fn as_json(frame: &Simulation) -> Value {
 struct Table {
     /// The column of each field, by path.
     columns: HashMap<String, usize>,
+    /// The titles go before its row.
+    first_frame: u32,
 }
 
 impl Table {
     /// Plays the whole replay to find the columns, because a field may appear late in a match.
     fn survey(mut replay: Replay) -> Self {
-        let mut table = Self { columns: HashMap::new() };
+        let mut table = Self { columns: HashMap::new(), first_frame: replay.first_frame() };
         table.add_columns(replay.simulation());
         // The export itself reports a bad frame, after printing the good ones.
         while replay.advance().unwrap_or(false) {
@@ -70,7 +72,7 @@ impl Table {
 
     fn write(&self, sink: &mut impl Write, frame: &Simulation) -> io::Result<()> {
         let mut text = csv::Writer::from_writer(Vec::new());
-        if frame.frame() == 0 {
+        if frame.frame() == self.first_frame {
             let titles = self.columns.keys().map(|path| (path.clone(), path.clone()));
             text.write_record(self.row(titles))?;
         }

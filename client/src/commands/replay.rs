@@ -5,14 +5,14 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use bitstep_core::{Highlight, Registry, Simulation, SyncError, SyncTest};
+use bitstep_core::{Highlight, Registry, SyncError, SyncTest};
 use bitstep_replays::{Ending, HandOver, Playback, Reason, ReplayError};
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Status};
 use crate::files;
 use crate::output::Output;
-use crate::summary::{Summary, highlight_in_words};
+use crate::summary::{Summary, highlight_in_words, player_of};
 
 pub type Replay = Playback<BufReader<File>>;
 
@@ -29,8 +29,8 @@ const HIGHLIGHT_LIMIT: usize = 100_000;
 struct Played {
     replay: Replay,
     summary: Summary,
-    /// By frame.
-    highlights: Vec<(u32, Highlight)>,
+    /// By frame, each with who held its seat then.
+    highlights: Vec<(u32, Highlight, Option<String>)>,
 }
 
 /// Why one file failed.
@@ -47,9 +47,14 @@ pub fn info(games: &Registry, paths: &[PathBuf], out: Output) -> Result<Status, 
 fn info_lines(path: &Path, Played { replay, summary, highlights }: &Played) -> Vec<String> {
     let header = replay.header();
     let mut facts = summary.lines();
+    if replay.first_frame() > 0 {
+        let (first, last) = (replay.first_frame(), summary.frames);
+        facts
+            .push(format!("A part of the match: it has frames {first} to {last}, and none before"));
+    }
     facts.push(format!(
         "{}; rules version {}; match digest {}",
-        length(replay.simulation()),
+        length(replay),
         header.setup.rules,
         replay.digest()
     ));
@@ -58,8 +63,8 @@ fn info_lines(path: &Path, Played { replay, summary, highlights }: &Played) -> V
         let who = name.as_deref().unwrap_or("the AI");
         facts.push(format!("From frame {frame}, {who} plays seat {seat}"));
     }
-    for (number, (frame, highlight)) in (1..).zip(highlights).take(HIGHLIGHTS_SHOWN) {
-        let what = highlight_in_words(highlight, &summary.scores.names);
+    for (number, (frame, highlight, player)) in (1..).zip(highlights).take(HIGHLIGHTS_SHOWN) {
+        let what = highlight_in_words(highlight, player.as_deref());
         facts.push(format!("Highlight {number}, at frame {frame}: {what}"));
     }
     if highlights.len() > HIGHLIGHTS_SHOWN {
@@ -88,7 +93,11 @@ pub fn verify(
 ) -> Result<Status, Failure> {
     play_each(games, paths, sync_test, out, |path, played| {
         let Summary { frames, checksum, .. } = &played.summary;
-        vec![format!("{}: all {frames} frames match; checksum {checksum}", path.display())]
+        let which = match played.replay.first_frame() {
+            0 => format!("all {frames} frames"),
+            first => format!("a part of a match; frames {first} to {frames}"),
+        };
+        vec![format!("{}: {which} match; checksum {checksum}", path.display())]
     })
 }
 
@@ -167,8 +176,10 @@ fn play(games: &Registry, path: &Path, sync_test: bool) -> Result<Played, BadFil
     let mut highlights = Vec::new();
     while replay.advance().map_err(bad_file)? {
         let frame = replay.simulation();
-        let new = frame.highlights().into_iter().take(HIGHLIGHT_LIMIT - highlights.len());
-        highlights.extend(new.map(|highlight| (frame.frame(), highlight)));
+        for highlight in frame.highlights().into_iter().take(HIGHLIGHT_LIMIT - highlights.len()) {
+            let player = player_of(&highlight, &replay.names());
+            highlights.push((frame.frame(), highlight, player));
+        }
         if let Some(test) = &mut test {
             test.step(replay.simulation().inputs())
                 .map_err(|error| failed_sync_test(path, &error))?;
@@ -190,6 +201,7 @@ fn describe(path: &Path, Played { replay, summary, highlights }: &Played) -> Val
     let mut object = json!(summary);
     object["file"] = json!(path.to_string_lossy());
     object["ok"] = json!(true);
+    object["first_frame"] = json!(replay.first_frame());
     object["digest"] = json!(replay.digest());
     object["rules"] = json!(header.setup.rules);
     object["date"] = json!(header.date);
@@ -199,16 +211,19 @@ fn describe(path: &Path, Played { replay, summary, highlights }: &Played) -> Val
     object["hand_overs"] = json!(replay.hand_overs());
     object["highlights"] = highlights
         .iter()
-        .map(|(frame, it)| json!({"frame": frame, "label": it.label, "seat": it.seat}))
+        .map(|(frame, it, name)| json!({"frame": frame, "label": it.label, "seat": it.seat, "name": name}))
         .collect();
     object["dispute"] = json!(replay.dispute());
     object["config"] = header.setup.config.clone();
     object
 }
 
-fn length(last: &Simulation) -> String {
-    let Some(period) = last.pace().period() else { return format!("{} moves", last.frame()) };
-    let seconds = (period * last.frame()).as_secs_f64().round() as u64;
+/// How much play the file has.
+fn length(replay: &Replay) -> String {
+    let last = replay.simulation();
+    let frames = last.frame() - replay.first_frame();
+    let Some(period) = last.pace().period() else { return format!("{frames} moves") };
+    let seconds = (period * frames).as_secs_f64().round() as u64;
     format!("{} min {} s of play", seconds / 60, seconds % 60)
 }
 

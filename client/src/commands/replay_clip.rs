@@ -33,7 +33,7 @@ pub struct Flags {
     /// Where the clip goes. Its ending says what it is: .gif, or .mp4, which needs ffmpeg
     #[arg(long, value_name = "OUT")]
     out: PathBuf,
-    /// The first frame [default: 0]
+    /// The first frame [default: the replay's first]
     #[arg(long, value_name = "FRAME")]
     from: Option<u32>,
     /// The last frame [default: the replay's last]
@@ -125,7 +125,7 @@ fn format_of(path: &Path) -> Result<Format> {
 }
 
 fn frames_of(flags: &Flags, timeline: &Timeline, period: FrameTime) -> Result<RangeInclusive<u32>> {
-    let last = timeline.frames();
+    let (first, last) = (timeline.first_frame(), timeline.frames());
     if let Some(number) = flags.highlight {
         let highlights = timeline.highlights();
         let found = number.checked_sub(1).and_then(|index| highlights.get(index));
@@ -135,13 +135,18 @@ fn frames_of(flags: &Flags, timeline: &Timeline, period: FrameTime) -> Result<Ra
                 highlights.len()
             )
         })?;
-        return Ok(period.around(*frame, last));
+        return Ok(period.around(*frame, first..=last));
     }
-    let (from, to) = (flags.from.unwrap_or(0), flags.to.unwrap_or(last));
+    let (from, to) = (flags.from.unwrap_or(first), flags.to.unwrap_or(last));
     ensure!(
         from.max(to) <= last,
         "frame {} is past the end: the replay's last is {last}",
         from.max(to)
+    );
+    ensure!(
+        from.min(to) >= first,
+        "frame {} is before the start: the replay is a part of a match, from frame {first}",
+        from.min(to)
     );
     Ok(from..=to)
 }

@@ -5,30 +5,45 @@ use std::io::BufReader;
 use std::path::Path;
 
 use bitstep_core::{FieldDiff, Registry};
-use bitstep_replays::{Comparison, Difference};
+use bitstep_replays::{Comparer, Comparison, DiffError, Difference};
 use serde_json::json;
 
 use super::replay::{FIELDS_SHOWN, unreadable};
 use crate::failure::{Failure, Status};
 use crate::output::Output;
-use crate::summary::difference_in_words;
+use crate::summary::{agreed_frames, difference_in_words};
 
 pub fn diff(games: &Registry, paths: [&Path; 2], out: Output) -> Result<Status, Failure> {
     let open = |path: &Path| {
         File::open(path).map(BufReader::new).map_err(|error| unreadable(path, &error.into()))
     };
-    let compared = bitstep_replays::diff(open(paths[0])?, open(paths[1])?, games);
-    match compared.map_err(|failed| unreadable(paths[failed.file], &failed.error))? {
+    let failure = |failed: DiffError| unreadable(paths[failed.file], &failed.error);
+    let mut comparer = Comparer::new(open(paths[0])?, open(paths[1])?, games).map_err(failure)?;
+    let first = comparer.first_frame();
+    let comparison = loop {
+        if let Some(comparison) = comparer.advance().map_err(failure)? {
+            break comparison;
+        }
+    };
+    match comparison {
         Comparison::Identical { frames } => {
-            let line =
-                format!("Identical: the same setup, inputs and checksums for {frames} frames.");
-            out.result(&json!({"identical": true, "frames": frames}), &[line]);
+            let which = agreed_frames(first, frames);
+            let line = format!("Identical: the same setup, inputs and checksums for {which}.");
+            out.result(
+                &json!({"identical": true, "first_frame": first, "frames": frames}),
+                &[line],
+            );
             Ok(Status::Success)
         }
         Comparison::Different(difference) => {
             let mut object = json!(difference);
             object["identical"] = false.into();
-            out.result(&object, &explain(&difference, paths));
+            object["first_frame"] = first.into();
+            let mut lines = explain(&difference, paths);
+            if first > 0 {
+                lines.push(format!("No frame before {first} was compared: a part begins there."));
+            }
+            out.result(&object, &lines);
             Ok(Status::Failed)
         }
     }

@@ -49,7 +49,12 @@ pub fn rerun(program: &Program, flags: &Flags, out: Output) -> Result<Status, Fa
     let summary = Summary::of_replay(&new);
     let mut object = json!(summary);
     object["replay"] = json!(flags.record.to_string_lossy());
+    object["first_frame"] = json!(new.first_frame());
     let mut lines = summary.lines();
+    if new.first_frame() > 0 {
+        let first = new.first_frame();
+        lines.push(format!("A part of the match: it goes on from the old state at frame {first}."));
+    }
     lines
         .push(format!("Replay: {}. `replay diff` shows what has changed.", flags.record.display()));
     out.result(&object, &lines);

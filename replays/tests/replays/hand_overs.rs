@@ -1,5 +1,5 @@
 use bitstep_replays::{
-    Comparison, Ending, HandOver, Playback, Reason, Recorder, ReplayError, bless, diff,
+    Comparison, Ending, HandOver, Playback, Reason, Recorder, ReplayError, Timeline, bless, diff,
 };
 use serde_json::json;
 
@@ -15,10 +15,13 @@ fn hand_overs() -> Vec<HandOver> {
 }
 
 fn file_with(hand_overs: &[HandOver]) -> Vec<u8> {
-    let script = script();
-    let mut live = script.rules.start(&script.header.setup).expect("a legal setup");
+    part_with(&script(), 0, hand_overs)
+}
+
+fn part_with(script: &Script, first_frame: usize, hand_overs: &[HandOver]) -> Vec<u8> {
+    let mut live = script.at(first_frame);
     let mut recorder = Recorder::new(Vec::new(), &script.header, &live).expect("memory");
-    for row in &script.rows {
+    for row in &script.rows[first_frame..] {
         for hand_over in hand_overs.iter().filter(|hand_over| hand_over.frame == live.frame()) {
             recorder.hand_over(hand_over).expect("a legal hand-over");
         }
@@ -63,6 +66,29 @@ fn a_file_cut_after_any_block_has_the_hand_overs_of_all_its_frames() {
         let rest = all[read.len()..].iter().map(|next| HandOver::new(next.frame, next.seat, None));
         assert!(file_with(&[read.to_vec(), rest.collect()].concat()).starts_with(&cut));
     }
+}
+
+#[test]
+fn each_frame_has_the_names_of_those_who_played_it() {
+    let timeline_of = |first_names: &[&str], first_frame, hand_overs: &[HandOver]| {
+        let mut script = script();
+        script.header.names = first_names.iter().map(|name| name.to_string()).collect();
+        let file = part_with(&script, first_frame, hand_overs);
+        let mut timeline = Timeline::open(file.clone(), &bitstep_toy::registry()).unwrap();
+        while timeline.index(100) {}
+        assert_eq!(verify(&file).unwrap().names(), timeline.names_at(200));
+        timeline
+    };
+    let whole = timeline_of(&["Host", "ai:hard", "ai"], 0, &hand_overs());
+    assert_eq!(whole.names_at(0), ["Host", "Ada", "ai"]);
+    assert_eq!(whole.names_at(75), ["Host", "Ada", "ai"]);
+    assert_eq!(whole.names_at(76), ["Host", "ai:hard", "Zoë"]);
+    assert_eq!(whole.names_at(200), ["Host", "Ada", "Zoë"]);
+
+    // Ada had her seat at frame 0, and the header lacks the last name.
+    assert_eq!(timeline_of(&["Host", "Ada"], 0, &hand_overs()).names_at(1)[2], "seat 2");
+    let part = timeline_of(&["Host", "Ada"], 75, &hand_overs());
+    assert_eq!(part.names_at(75), ["Host", "ai", "Zoë"]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Replays that begin after frame 0.
 
 use bitstep_core::{Checksum, Registry};
-use bitstep_replays::{Playback, Recorder, Timeline};
+use bitstep_replays::{Playback, Recorder, Rerun, Timeline, bless};
 use bitstep_toy::meadow::Meadow;
 use serde_json::json;
 
@@ -79,4 +79,43 @@ fn a_first_state_may_fill_several_blocks_up_to_16_mib() {
     let error = Recorder::new(&mut file, &script.header, &script.at(1)).err().unwrap();
     assert!(error.to_string().contains("over the limit of 16777216 bytes"), "{error}");
     assert!(file.is_empty());
+}
+
+#[test]
+fn no_flipped_bit_in_a_part_goes_unnoticed() {
+    let part = Script::new(json!({"seats": 2, "frames": 10})).part_from(5);
+    for bit in 0..8 * part.len() {
+        let mut flipped = part.clone();
+        flipped[bit / 8] ^= 1 << (bit % 8);
+        assert!(verify(&flipped).is_err(), "bit {bit}");
+    }
+}
+
+#[test]
+fn a_part_is_rerun_from_its_first_frame_under_its_own_rules_only() {
+    let (part, games) = (script().part_from(77), bitstep_toy::registry());
+    assert_eq!(histories(&bless(&part[..], &games).unwrap()), histories(&part));
+
+    let rerun = |rules, frames: u32| {
+        let mut header = script().header;
+        (header.setup.rules, header.setup.config["frames"]) = (rules, frames.into());
+        Rerun::open(&part[..]).unwrap().record(&header, &games)
+    };
+    assert_eq!(histories(&rerun(2, 100).unwrap()), histories(&part)[..=23]);
+    assert!(rerun(2, 50).unwrap_err().to_string().contains("the game refuses it: `frame`"));
+    assert!(rerun(1, 500).unwrap_err().to_string().contains("cards@2, which cards@1 cannot"));
+}
+
+#[test]
+fn released_parts_play_to_the_same_digests() {
+    let games = bitstep_toy::registry().with(<Meadow>::rules());
+    for (name, first_frame, digest) in
+        [("cards", 300, "450546f4c4dbf2f3"), ("meadow", 10, "de30f23ac37c032b")]
+    {
+        let file = std::fs::read(format!("../tests/released/0.1.0-third/{name}/part.bsr")).unwrap();
+        let mut playback = Playback::open(&file[..], &games).unwrap();
+        playback.play_to_end().unwrap();
+        assert_eq!(playback.first_frame(), first_frame);
+        assert_eq!(playback.digest().to_string(), digest);
+    }
 }

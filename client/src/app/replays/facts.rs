@@ -12,9 +12,11 @@ use web_time::Instant;
 
 use crate::platform;
 use crate::replay_time::FrameTime;
-use crate::summary::Summary;
+use crate::summary::{Summary, short_names};
 
 const FILE: &str = "library-cache.json";
+/// Raise it when the same file gives other facts, so that those which were kept are made again.
+const EDITION: u32 = 2;
 /// How many frames are played between two looks at the clock.
 const BATCH: u32 = 64;
 /// In characters.
@@ -33,16 +35,19 @@ pub struct Facts {
 }
 
 /// By file name. It can be made again, so no trouble with it is worth a word.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub struct Cache(pub BTreeMap<String, Facts>);
 
 impl Cache {
     pub fn load() -> Self {
-        serde_json::from_str(&platform::read_data(FILE).unwrap_or_default()).unwrap_or_default()
+        match serde_json::from_str(&platform::read_data(FILE).unwrap_or_default()) {
+            Ok((EDITION, facts)) => Self(facts),
+            _ => Self::default(),
+        }
     }
 
     pub fn save(&self) {
-        drop(platform::write_data(FILE, &json!(self).to_string()));
+        drop(platform::write_data(FILE, &json!([EDITION, self.0]).to_string()));
     }
 }
 
@@ -81,7 +86,7 @@ impl Reading {
 /// `if_no_end` is what to say of a file whose end was not reached.
 fn facts_of(replay: &Playback<Cursor<Vec<u8>>>, if_no_end: &str) -> Facts {
     let mut scores = Summary::of_replay(replay).scores;
-    scores.names = scores.short_names();
+    scores.names = short_names(&scores.names);
     let mut ending = match replay.ending().map(|ending| ending.reason) {
         None => if_no_end.to_owned(),
         Some(Reason::Finished) => scores.verdict(),
@@ -93,7 +98,12 @@ fn facts_of(replay: &Playback<Cursor<Vec<u8>>>, if_no_end: &str) -> Facts {
     let last = replay.simulation();
     let period = FrameTime::of(last);
     ending += &format!(", {}", period.clock(last.frame()));
-    if let Some(first) = replay.hand_overs().iter().find(|it| it.frame > 0 && it.name.is_some()) {
+    let first_frame = replay.first_frame();
+    if first_frame > 0 {
+        ending += &format!(", a part from {}", period.clock(first_frame));
+    }
+    let mut hand_overs = replay.hand_overs().iter();
+    if let Some(first) = hand_overs.find(|it| it.frame > first_frame && it.name.is_some()) {
         ending += &format!(", taken over at {}", period.clock(first.frame));
     }
     let header = replay.header();
@@ -108,4 +118,16 @@ fn facts_of(replay: &Playback<Cursor<Vec<u8>>>, if_no_end: &str) -> Facts {
         ending,
         is_final: replay.ending().is_some(),
     }
+}
+
+#[test]
+fn a_part_is_listed_as_one_and_each_seat_under_its_last_player() {
+    let [whole, part] = ["whole", "part"].map(|name| {
+        let path = format!("../tests/released/0.1.0-third/cards/{name}.bsr");
+        let mut reading = Reading::new(&path, &bitstep_toy::registry());
+        reading.read_on(Instant::now(), Duration::MAX).expect("it has time enough")
+    });
+    assert!(whole.scores.contains(", Ada ") && whole.ending.ends_with("0:10, taken over at 0:03"));
+    assert_eq!(part.scores, "cards: Host -1154, Ada -226");
+    assert_eq!(part.ending, "Abandoned, 0:07, a part from 0:05");
 }

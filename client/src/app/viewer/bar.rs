@@ -4,7 +4,6 @@ use bitstep_core::Highlight;
 
 use super::action::{Action, CardKind};
 use super::state::State;
-use crate::summary::highlight_in_words;
 use crate::ui::{Ui, finger_sized};
 use crate::view::{Align, Color, LEAST_TARGET, Outline, Painter, Paragraph, Rect, theme, vec2};
 
@@ -20,7 +19,7 @@ const MARGIN: f32 = 10.0;
 
 pub struct Bar {
     place: Rect,
-    /// How the replays compare, and what is amiss with them.
+    /// How the replays compare, which are parts, and what is amiss with them.
     remarks: Vec<(String, Color)>,
     /// On a narrow screen there are two.
     button_rows: Vec<Vec<(&'static str, Action)>>,
@@ -33,8 +32,10 @@ impl Bar {
         });
         let troubles =
             state.replays.iter().filter_map(|replay| Some((replay.remark()?, theme::WARNING)));
+        let parts =
+            state.replays.iter().filter_map(|replay| Some((replay.note_on_part()?, theme::QUIET)));
         let progress = state.is_comparing().then(|| ("Comparing…".to_owned(), theme::QUIET));
-        let remarks: Vec<_> = verdict.chain(progress).chain(troubles).collect();
+        let remarks: Vec<_> = verdict.chain(progress).chain(parts).chain(troubles).collect();
 
         let mut button_rows = buttons(state).to_vec();
         let in_one_row = button_rows.concat();
@@ -145,9 +146,8 @@ fn draw_status(state: &State, ui: &mut Ui, line: Rect) {
     ui.painter.text(&time, vec2(line.x, middle), size, Align::Left, theme::TEXT);
 
     // The card has it too, for where there is no room.
-    let is_of_all =
-        !state.is_comparing() && state.verdict.as_ref().is_none_or(|verdict| verdict.is_identical);
-    if let Some(digest) = state.replays[0].digest.filter(|_| is_of_all) {
+    let is_of_all = |digest: &_| state.replays.iter().all(|replay| replay.digest == Some(*digest));
+    if let Some(digest) = state.replays[0].digest.filter(is_of_all) {
         let digest = format!("Digest {digest}");
         if ui.painter.width(&time, size) + ui.painter.width(&digest, size) + size < line.w {
             ui.painter.text(&digest, vec2(line.right(), middle), size, Align::Right, theme::QUIET);
@@ -160,10 +160,12 @@ fn draw_status(state: &State, ui: &mut Ui, line: Rect) {
 fn draw_track(state: &State, ui: &Ui, track: Rect) {
     let painter = ui.painter;
     let unit = ui.unit();
-    let frames = state.frames().max(1) as f32;
-    let at = |frame: u32| vec2(track.x + track.w * frame as f32 / frames, track.center().y);
-    painter.stroke(&Outline::line(at(0), at(state.frames())), 5.0 * unit, theme::RIM);
-    painter.stroke(&Outline::line(at(0), at(state.frame())), 5.0 * unit, theme::QUIET);
+    let first = state.first_frame();
+    let share =
+        |frame: u32| frame.saturating_sub(first) as f32 / (state.frames() - first).max(1) as f32;
+    let at = |frame: u32| vec2(track.x + track.w * share(frame), track.center().y);
+    painter.stroke(&Outline::line(at(first), at(state.frames())), 5.0 * unit, theme::RIM);
+    painter.stroke(&Outline::line(at(first), at(state.frame())), 5.0 * unit, theme::QUIET);
 
     if let Some(clip) = &state.clip {
         let [start, end] = [clip.start(), clip.end()].map(|frame| at(state.frames().min(*frame)));
@@ -190,7 +192,7 @@ fn draw_track(state: &State, ui: &Ui, track: Rect) {
     };
     let is_hovered = |frame: u32| (at(frame).x - pointer.x).abs() < 5.0 * unit;
     if let Some((frame, highlight)) = highlights.iter().find(|(frame, _)| is_hovered(*frame)) {
-        let text = highlight_in_words(highlight, &state.replays[0].names);
+        let text = state.replays[0].describe(*frame, highlight);
         let align = if at(*frame).x < track.center().x { Align::Left } else { Align::Right };
         let place = at(*frame) - vec2(0.0, 56.0 * unit);
         painter.text(&text, place, 15.0 * unit, align, colour_of(highlight));
@@ -208,7 +210,8 @@ fn seek_on_track(state: &State, ui: &Ui, track: Rect) -> Option<Action> {
     let share = f64::from((end.x - track.x) / track.w);
     // It grows upward only, as the buttons are under it.
     let target = Rect { y: track.bottom() - finger_sized(track).h, ..finger_sized(track) };
-    target.contains(start).then(|| Action::Seek(share * f64::from(state.frames())))
+    let [first, last] = [state.first_frame(), state.frames()].map(f64::from);
+    target.contains(start).then_some(Action::Seek(first + share * (last - first)))
 }
 
 fn show_buttons(

@@ -8,7 +8,6 @@ use super::state::State;
 use crate::app::shared::SHARE_LABEL;
 use crate::clip::Format;
 use crate::platform;
-use crate::summary::highlight_in_words;
 use crate::ui::{Button, Card};
 use crate::view::{KeyCode, theme};
 
@@ -34,8 +33,9 @@ impl Subject<'_> {
     }
 
     pub fn clip_frames(&self) -> RangeInclusive<u32> {
-        let chosen = self.state.clip.clone().unwrap_or_else(|| {
-            self.state.period().default_clip(self.state.frame(), self.state.frames())
+        let state = self.state;
+        let chosen = state.clip.clone().unwrap_or_else(|| {
+            state.period().default_clip(state.frame(), state.first_frame()..=state.frames())
         });
         let last = self.replay().timeline().frames();
         last.min(*chosen.start())..=last.min(*chosen.end())
@@ -81,6 +81,7 @@ impl Subject<'_> {
                 .unwrap_or_default(),
             theme::TEXT,
         );
+        card.text(replay.note_on_part().unwrap_or_default(), theme::QUIET);
         card.text(replay.remark().unwrap_or_default(), theme::WARNING);
 
         if self.way_out.is_some() {
@@ -104,12 +105,12 @@ impl Subject<'_> {
         let mut card = Card::new("Highlights");
         self.add_switch(&mut card);
         let replay = self.replay();
-        let all = replay.timeline().highlights();
+        let all = self.state.highlights_of(replay);
         let last_page = all.len().saturating_sub(1) / HIGHLIGHTS_A_PAGE;
         let page = page.min(last_page);
         for (frame, highlight) in all.iter().skip(page * HIGHLIGHTS_A_PAGE).take(HIGHLIGHTS_A_PAGE)
         {
-            let what = highlight_in_words(highlight, &replay.names);
+            let what = replay.describe(*frame, highlight);
             let label = format!("{} {what}", self.state.period().clock(*frame));
             card.buttons([
                 Button::new(label, Action::ShowHighlight(*frame))
@@ -118,7 +119,11 @@ impl Subject<'_> {
             ]);
         }
         if all.is_empty() {
-            card.text("This match has none.", theme::QUIET);
+            let is_whole = self.state.first_frame() == 0;
+            card.text(
+                if is_whole { "This match has none." } else { "This part has none." },
+                theme::QUIET,
+            );
         }
         if last_page > 0 {
             let turn = |label, page| {

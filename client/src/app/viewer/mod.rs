@@ -123,13 +123,13 @@ impl Viewer {
             _ => Duration::ZERO,
         };
         self.state.move_on(passed, &mut shared.sounds);
-        let last = self.state.frames();
-        if let Some(frame) = self.linked_frame.take_if(|_| !self.state.is_indexing())
-            && frame > last
-        {
-            shared
-                .toast
-                .say(&format!("Frame {frame} is past the end: the replay's last is {last}"));
+        let Some(frame) = self.linked_frame.take_if(|_| !self.state.is_indexing()) else { return };
+        let (first, last) = (self.state.first_frame(), self.state.frames());
+        let toast = &mut shared.toast;
+        if frame > last {
+            toast.say(&format!("Frame {frame} is past the end: the replay's last is {last}"));
+        } else if frame < first {
+            toast.say(&format!("Frame {frame} is before the start: the replay's first is {first}"));
         }
     }
 
@@ -211,16 +211,20 @@ impl Viewer {
     fn move_clip_end(&mut self, end: End, seconds: Option<i32>) {
         let (first, last) = self.subject().clip_frames().into_inner();
         let second = (self.state.period().frames_in(Duration::from_secs(1)).round() as u32).max(1);
+        let earliest = self.state.first_frame();
         let moved = |frame: u32| match seconds {
             Some(seconds) => {
-                frame.saturating_add_signed(seconds * second as i32).min(self.state.frames())
+                let moved = frame.saturating_add_signed(seconds * second as i32);
+                moved.clamp(earliest, self.state.frames())
             }
             None => self.state.frame(),
         };
         self.state.clip = Some(match end {
             End::First if moved(first) >= last => moved(first)..=moved(first) + second,
             End::First => moved(first)..=last,
-            End::Last if moved(last) <= first => moved(last).saturating_sub(second)..=moved(last),
+            End::Last if moved(last) <= first => {
+                moved(last).saturating_sub(second).max(earliest)..=moved(last)
+            }
             End::Last => first..=moved(last),
         });
     }

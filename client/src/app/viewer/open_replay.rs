@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bitstep_core::Checksum;
+use bitstep_core::{Checksum, Highlight};
 use bitstep_replays::{ReplayError, Timeline};
 use bitstep_runtime::ReplayPlayer;
 
@@ -10,7 +10,8 @@ use crate::app::notes;
 use crate::failure::Failure;
 use crate::platform;
 use crate::program::Program;
-use crate::summary::Summary;
+use crate::replay_time::FrameTime;
+use crate::summary::{highlight_in_words, player_of, short_names};
 use crate::view::{PresentedView, Sounds, ViewKind};
 
 /// How long indexing may take in each drawn frame.
@@ -24,7 +25,7 @@ pub struct OpenReplay {
     /// Its path, or its name in the browser.
     pub name: String,
     pub title: String,
-    /// The players', by seat.
+    /// Who holds each seat at the frame on show.
     pub names: Vec<String>,
     pub kind: ViewKind,
     pub player: ReplayPlayer,
@@ -48,8 +49,7 @@ impl OpenReplay {
         let header = player.timeline().header().clone();
         let kind = program.view(&header.setup.game, header.setup.rules)?;
         let presented = PresentedView::new(&kind, player.go_to(0), &mut Sounds::default());
-        let names =
-            Summary::new(&header.setup, &header.names, presented.current()).scores.short_names();
+        let names = short_names(&player.timeline().names_at(presented.current().frame()));
         Ok(Self {
             name: name.to_owned(),
             title: cut_to_show(&notes::title(name)),
@@ -80,9 +80,23 @@ impl OpenReplay {
         }
     }
 
-    /// Goes to a frame, or to the last one.
+    /// Goes to a frame, or to the nearest one that it has.
     pub fn go_to(&mut self, frame: u32, sounds: &mut Sounds) {
         self.presented.follow(Some(self.player.go_to(frame)), sounds);
+        self.names = short_names(&self.timeline().names_at(self.presented.current().frame()));
+    }
+
+    /// Such as `Goal: Host`, with the name of who held the seat at that frame.
+    pub fn describe(&self, frame: u32, highlight: &Highlight) -> String {
+        let player = player_of(highlight, &short_names(&self.timeline().names_at(frame)));
+        highlight_in_words(highlight, player.as_deref())
+    }
+
+    /// Says that it is a part of its match, if it is.
+    pub fn note_on_part(&self) -> Option<String> {
+        let first = Some(self.timeline().first_frame()).filter(|first| *first > 0)?;
+        let time = FrameTime::of(self.presented.current()).clock(first);
+        Some(format!("{}: a part of a match, from {time} (frame {first})", self.title))
     }
 
     /// What is amiss at its end, if anything.

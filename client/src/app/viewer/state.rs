@@ -5,14 +5,14 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use bitstep_core::Highlight;
-use bitstep_replays::{Comparer, Comparison, DiffError, Difference};
+use bitstep_replays::{Comparer, Comparison, DiffError, Difference, ReplayError};
 use web_time::Instant;
 
 use super::open_replay::{OpenReplay, cut_to_show};
 use super::panel::Panel;
 use crate::program::Program;
 use crate::replay_time::FrameTime;
-use crate::summary::difference_in_words;
+use crate::summary::{agreed_frames, difference_in_words};
 use crate::view::Sounds;
 
 /// A window that has not drawn for longer does not leap ahead by all of it.
@@ -60,7 +60,7 @@ impl State {
             replays,
             verdict: None,
             comparer: None,
-            position: frame.map_or(0.0, f64::from),
+            position: 0.0,
             is_playing: frame.is_none() && comparer.is_none(),
             waits_for_verdict: frame.is_none(),
             speed_exponent: 0,
@@ -68,9 +68,10 @@ impl State {
             panel: None,
             clip: None,
         };
+        state.position = frame.unwrap_or(0).max(state.first_frame()).into();
         match comparer {
             Some(Ok(comparer)) => state.comparer = Some(comparer),
-            Some(Err(failed)) => state.take_verdict(Verdict::of(Err(failed))),
+            Some(Err(failed)) => state.take_verdict(Verdict::of(Err(failed), state.first_frame())),
             None => {}
         }
         state.compare_for(FIRST_COMPARING_TIME);
@@ -86,15 +87,15 @@ impl State {
         while let Some(comparer) = self.comparer.as_mut().filter(|_| began.elapsed() < time) {
             if let Some(compared) = comparer.advance().transpose() {
                 self.comparer = None;
-                self.take_verdict(Verdict::of(compared));
+                self.take_verdict(Verdict::of(compared, self.first_frame()));
             }
         }
     }
 
     /// A player who has begun to watch meanwhile is left where they are.
     fn take_verdict(&mut self, verdict: Verdict) {
-        if self.waits_for_verdict && self.position == 0.0 && !self.is_playing {
-            self.position = verdict.first_difference.map_or(0.0, f64::from);
+        if self.waits_for_verdict && self.has_not_begun() {
+            self.position = verdict.first_difference.unwrap_or(0).max(self.first_frame()).into();
             self.is_playing = verdict.first_difference.is_none();
         }
         if verdict.first_difference.is_some() {
@@ -103,7 +104,16 @@ impl State {
         self.verdict = Some(verdict);
     }
 
-    /// The length of the longest replay.
+    fn has_not_begun(&self) -> bool {
+        self.position == f64::from(self.first_frame()) && !self.is_playing
+    }
+
+    /// The first frame that can be shown. Two replays are shown from where both have begun.
+    pub fn first_frame(&self) -> u32 {
+        self.replays.iter().map(|replay| replay.timeline().first_frame()).max().unwrap_or(0)
+    }
+
+    /// The last frame of the replay that goes furthest.
     pub fn frames(&self) -> u32 {
         self.replays.iter().map(|replay| replay.timeline().frames()).max().unwrap_or(0)
     }
@@ -128,19 +138,25 @@ impl State {
 
     /// The first replay's, by frame.
     pub fn highlights(&self) -> &[(u32, Highlight)] {
-        self.replays[0].timeline().highlights()
+        self.highlights_of(&self.replays[0])
+    }
+
+    /// Those of a replay that can be shown, by frame.
+    pub fn highlights_of<'a>(&self, replay: &'a OpenReplay) -> &'a [(u32, Highlight)] {
+        let all = replay.timeline().highlights();
+        &all[all.partition_point(|(frame, _)| *frame < self.first_frame())..]
     }
 
     /// The frames that show what happens at one.
     pub fn around(&self, frame: u32) -> RangeInclusive<u32> {
-        self.period().around(frame, self.frames())
+        self.period().around(frame, self.first_frame()..=self.frames())
     }
 
     /// The frame of the highlight whose showing starts next after the position.
     pub fn next_highlight(&self) -> Option<u32> {
         let mut frames = self.highlights().iter().map(|(frame, _)| *frame);
         // The showing of an early one starts with the replay.
-        let has_not_begun = self.position == 0.0 && !self.is_playing;
+        let has_not_begun = self.has_not_begun();
         frames
             .find(|frame| has_not_begun || f64::from(*self.around(*frame).start()) > self.position)
     }
@@ -153,14 +169,14 @@ impl State {
 
     pub fn play_or_pause(&mut self) {
         if self.is_at_end() {
-            (self.position, self.is_playing) = (0.0, true);
+            (self.position, self.is_playing) = (self.first_frame().into(), true);
         } else {
             (self.position, self.is_playing) = (self.frame().into(), !self.is_playing);
         }
     }
 
     pub fn seek(&mut self, position: f64) {
-        self.position = position.round().clamp(0.0, self.frames().into());
+        self.position = position.round().clamp(self.first_frame().into(), self.frames().into());
     }
 
     /// Plays on for the time that has passed, and brings each replay to the position.
@@ -187,16 +203,20 @@ impl State {
 }
 
 impl Verdict {
-    fn of(compared: Result<Comparison, DiffError>) -> Self {
+    /// They were compared from `first_frame` on.
+    fn of(compared: Result<Comparison, DiffError>, first_frame: u32) -> Self {
         let is_identical = matches!(compared, Ok(Comparison::Identical { .. }));
         let (words, first_difference) = match compared {
             Ok(Comparison::Identical { frames }) => {
-                (format!("Identical for all {frames} frames."), None)
+                (format!("Identical for {}.", agreed_frames(first_frame, frames)), None)
             }
             Ok(Comparison::Different(found)) => (
                 headline(&found),
                 Some(found.effect.as_ref().map_or(found.frame, |effect| effect.frame)),
             ),
+            Err(DiffError { error: error @ ReplayError::NoCommonFrame { .. }, .. }) => {
+                (format!("Not compared: {error}."), None)
+            }
             Err(failed) => (
                 format!("They are the same until one cannot be read: {failed}."),
                 failed.error.frame(),
@@ -214,3 +234,6 @@ fn headline(difference: &Difference) -> String {
         None => words,
     }
 }
+
+#[cfg(test)]
+mod tests;
