@@ -17,6 +17,9 @@ pub fn read_server(text: &str) -> Result<String, String> {
 fn read_address(text: &str) -> Result<String, String> {
     let text: String = text.chars().filter(|letter| !is_blank(*letter)).collect();
     let text = text.trim_start_matches(is_decoration);
+    if text.is_empty() {
+        return Err("it names no server".to_owned());
+    }
     let with_scheme = if text.contains("://") { text.to_owned() } else { format!("http://{text}") };
     let url = parse_url(&with_scheme)?;
     let scheme = match url.scheme() {
@@ -82,7 +85,7 @@ fn why_no_invite(text: &str) -> String {
             Ok(_) => "its code is cut short or mistyped".to_owned(),
             Err(cause) => cause,
         },
-        None if text.trim().is_empty() => "it has an empty host".to_owned(),
+        None if text.chars().all(is_blank) => "it is empty".to_owned(),
         None => "it has no room code".to_owned(),
     }
 }

@@ -38,7 +38,9 @@ fn a_broken_invite_says_what_is_wrong() {
         ("hello", "no room code"),
         (&CLEAN[..CLEAN.len() - 2], "cut short or mistyped"),
         ("ftp://example.org/r/x", "starts with ftp://"),
-        ("", "empty host"),
+        ("", "it is empty"),
+        (" \u{200b}\n", "it is empty"),
+        (&CLEAN[CLEAN.find("/r/").unwrap()..], "it names no server"),
         ("http://Aé/r/x", "not ASCII"),
         ("http://A%C3%A9/r/x", "not ASCII"),
     ] {

@@ -54,7 +54,7 @@ impl SettingsScreen {
                         shared.change_settings(|settings| settings.server = address);
                         *self = Self::List;
                     }
-                    Err(error) => shared.toast.say(&error.to_string()),
+                    Err(error) => prompt.refuse(error),
                 },
                 Some(Answer::Cancelled) => *self = Self::List,
                 None => {}

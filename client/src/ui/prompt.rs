@@ -1,9 +1,12 @@
 //! Asks for a line of text.
 
+use bitstep_core::text::sentence;
+
 use super::button::Button;
 use super::card::Card;
 use super::context::Ui;
 use super::field::Field;
+use crate::output::shortened;
 use crate::platform;
 use crate::view::theme;
 
@@ -11,6 +14,13 @@ pub struct Prompt {
     title: &'static str,
     help: &'static str,
     field: Field,
+    refusal: Option<Refusal>,
+}
+
+/// What is wrong with a text. It is shown until that text is changed.
+struct Refusal {
+    text: String,
+    problem: String,
 }
 
 /// What a person has answered.
@@ -57,12 +67,22 @@ impl Prompt {
     }
 
     fn new(title: &'static str, text: &str, limit: usize) -> Self {
-        Self { title, help: "", field: Field::new(title, text, limit) }
+        Self { title, help: "", field: Field::new(title, text, limit), refusal: None }
+    }
+
+    /// Says what is wrong with the answer just given. Go on showing the prompt, which keeps its text.
+    pub fn refuse(&mut self, problem: impl ToString) {
+        let problem = sentence(&shortened(&problem.to_string()));
+        self.refusal = Some(Refusal { text: self.field.text().to_owned(), problem });
     }
 
     pub fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
         let mut card = Card::new(self.title);
         card.field(&mut self.field, ui);
+        self.refusal.take_if(|refusal| refusal.text != self.field.text());
+        if let Some(refusal) = &self.refusal {
+            card.text(&refusal.problem, theme::WARNING);
+        }
         card.text(self.help, theme::QUIET);
         let mut buttons = vec![Button::new("OK", Action::Accept).main()];
         // A page may not read the clipboard. Its field has the browser's own menu.
