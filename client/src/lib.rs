@@ -45,6 +45,7 @@ mod clip;
 #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has no server or tunnel"))]
 mod hosting;
 mod running;
+mod way_back;
 
 mod app;
 

@@ -11,10 +11,12 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::failure::{Failure, Status};
-use crate::hosting::{Address, AddressNews, Invitation, Invites, RoomServer};
+use crate::hosting::{self, Address, AddressNews, Invitation, Invites, RoomServer};
 use crate::output::Output;
 use crate::platform;
+use crate::program::Program;
 use crate::summary::Summary;
+use crate::way_back::{Keeper, WayBack};
 use crate::wording;
 
 pub struct Running {
@@ -28,6 +30,7 @@ pub struct Running {
     /// As it came into its room, for trying again.
     pub links: LinkOptions,
     pub came_to_watch: bool,
+    keeper: Keeper,
     /// Dropped after the driver, which says goodbye through it.
     server: Option<RoomServer>,
     /// One that is not the driver's, such as a tunnel's.
@@ -66,6 +69,7 @@ impl Running {
             notices: Vec::new(),
             links: platform::link_options(),
             came_to_watch: false,
+            keeper: Keeper::default(),
             server: None,
             own_failure: None,
             printed_invite: None,
@@ -82,7 +86,29 @@ impl Running {
     ) -> Result<Self, Failure> {
         hosting.runs_server = server.own.is_some();
         let driver = Driver::host(server.inner.clone(), hosting, lineup, options)?;
-        Ok(Self { server: Some(server), ..Self::new(driver, out) })
+        let keeper = Keeper::new(WayBack::for_host(server.kept.clone()), &driver);
+        Ok(Self { keeper, server: Some(server), ..Self::new(driver, out) })
+    }
+
+    /// Enters a room by the newest link known. A host that ran its server starts that again.
+    pub fn join(
+        program: &Program,
+        invite: Invite,
+        lineup: Lineup,
+        options: Options,
+        out: Output,
+    ) -> Result<Self, Failure> {
+        let way = WayBack::to(&invite, &lineup).unwrap_or_default();
+        let server = way.server.as_ref().map(|kept| hosting::start_again(program, kept));
+        let server = server.transpose()?;
+        let invite = match &server {
+            Some(server) => invite.through(server.inner.clone()),
+            None => way.newest_for(invite),
+        };
+        let came_to_watch = lineup.seats().is_empty();
+        let driver = Driver::join(invite, lineup, options)?;
+        let keeper = Keeper::new(way, &driver);
+        Ok(Self { keeper, server, came_to_watch, ..Self::new(driver, out) })
     }
 
     /// Plays what is due. People's inputs come from `ask`.
@@ -91,10 +117,16 @@ impl Running {
         while let Some(event) = self.driver.poll_event() {
             self.handle(event);
         }
+        self.keeper.follow(&mut self.driver, self.came_to_watch);
         // An invite is of no use before the room is open.
         if self.driver.rules().is_some() {
             self.follow_address(now);
         }
+    }
+
+    /// The link for a page's address, by which a reload comes back.
+    pub fn first_link(&self) -> Option<Invite> {
+        self.keeper.way.first_link().or_else(|| self.driver.invite().cloned())
     }
 
     pub fn is_online(&self) -> bool {
@@ -153,6 +185,9 @@ impl Running {
     /// Gives the status of the last match; `after_quit` if it was left. Leaving before any match
     /// has begun is an error, unless `after_quit` is a success.
     pub fn close(self, after_quit: Status) -> Result<Status, Failure> {
+        // A host that has come back, and got no tunnel, may try again.
+        let keeps_token =
+            self.keeper.has_returned && self.own_failure.is_some() && self.printed_invite.is_none();
         let failure = self.own_failure.or_else(|| self.driver.error().map(Failure::of_runtime));
         let outcome = match (self.driver.report(), failure) {
             (Some(report), _) => Ok(Status::of_ending(&report.ending, after_quit)),
@@ -160,13 +195,15 @@ impl Running {
             (None, None) if after_quit == Status::Success => Ok(after_quit),
             (None, None) => Err(Failure::failed("stopped before a match began")),
         };
-        self.driver.close();
+        if !keeps_token {
+            self.driver.close();
+        }
         outcome
     }
 
     fn handle(&mut self, event: Event) {
         match event {
-            // A host that has come back by `join` has no server but the one in its link.
+            // A host that has come back to another's server knows it only by its link.
             Event::Entered if self.is_host() && self.server.is_none() => {
                 if let Some(url) = self.driver.invite().map(|invite| invite.server().clone()) {
                     self.server = Some(RoomServer::new(url.clone(), Address::new(url, Vec::new())));

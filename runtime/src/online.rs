@@ -9,6 +9,7 @@ use bitstep_net::{
     RejoinToken, RoomNews, ServerUrl, Session,
 };
 use bitstep_replays::HandOver;
+use serde_json::Value;
 
 use crate::ending::Ending;
 use crate::event::{Event, Warning};
@@ -55,13 +56,7 @@ impl OnlineSource {
         options: &Options,
     ) -> Result<Self, OnlineError> {
         let is_watching = lineup.seats().is_empty();
-        let tokens = options.tokens.as_deref();
-        let mut slot = match is_watching {
-            false => Slot::open(tokens, &invite),
-            // A person may sit down later, or be locked out after a reload.
-            true if lineup.has_screen() => Slot::open_for_watching(tokens, &invite),
-            true => Slot::Unwanted,
-        };
+        let mut slot = Slot::open_for(lineup, options.tokens.as_deref(), &invite);
         let Some(mut saved) = slot.read() else {
             let saved = new_seat(RejoinToken::for_guest()?, lineup);
             return Self::enter(invite, slot, saved, lineup, options);
@@ -76,6 +71,7 @@ impl OnlineSource {
             saved = SavedSeat {
                 last_replay: saved.last_replay,
                 recording: saved.recording,
+                note: saved.note,
                 ..new_seat(saved.token, lineup)
             };
         }
@@ -203,6 +199,11 @@ impl OnlineSource {
         self.saved.last_replay.as_deref()
     }
 
+    pub fn set_note(&mut self, note: Value) {
+        self.saved.note = note;
+        self.save();
+    }
+
     /// For a machine that has left of its own accord.
     pub fn give_up_seat(&mut self) {
         self.slot.discard();
@@ -288,7 +289,14 @@ fn peers_state(ended: &OnlineMatch) -> Option<PeersState> {
 
 fn new_seat(token: RejoinToken, lineup: &Lineup) -> SavedSeat {
     let seats = lineup.own().map(Seat::to_string).collect();
-    SavedSeat { names: names(&token, lineup), token, seats, recording: None, last_replay: None }
+    SavedSeat {
+        names: names(&token, lineup),
+        token,
+        seats,
+        recording: None,
+        last_replay: None,
+        note: Value::Null,
+    }
 }
 
 fn names(token: &RejoinToken, lineup: &Lineup) -> Vec<String> {

@@ -4,7 +4,9 @@ use std::io;
 
 use bitstep_net::{Invite, RejoinToken};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+use crate::lineup::Lineup;
 use crate::storage::{TokenSlot, TokenStore};
 
 #[derive(Serialize, Deserialize)]
@@ -19,6 +21,9 @@ pub struct SavedSeat {
     /// That of the latest match, even if it has ended.
     #[serde(default)]
     pub last_replay: Option<String>,
+    /// The front end's own.
+    #[serde(default)]
+    pub note: Value,
 }
 
 /// Where a [`SavedSeat`] goes.
@@ -31,12 +36,31 @@ pub enum Slot {
 }
 
 impl Slot {
+    /// For one who comes to play. With no token left by a player, they get that of a spectator
+    /// who has sat down, since that is the same person.
     pub fn open(store: Option<&dyn TokenStore>, room: &Invite) -> Self {
-        Self::named(store, &room.code())
+        let mut players = Self::named(store, &room.code());
+        if players.read().is_some() {
+            return players;
+        }
+        let mut spectators = Self::open_for_watching(store, room);
+        // Unlike its seats, a token's names outlast standing up.
+        let has_sat_down = spectators.read().is_some_and(|seat| !seat.names.is_empty());
+        if has_sat_down { spectators } else { players }
+    }
+
+    /// The one with which this lineup joins.
+    pub fn open_for(lineup: &Lineup, store: Option<&dyn TokenStore>, room: &Invite) -> Self {
+        match lineup.seats().is_empty() {
+            false => Self::open(store, room),
+            // A person may sit down later, or be locked out after a reload.
+            true if lineup.has_screen() => Self::open_for_watching(store, room),
+            true => Self::Unwanted,
+        }
     }
 
     /// One who comes to watch must not get the seat that this machine has in the same room.
-    pub fn open_for_watching(store: Option<&dyn TokenStore>, room: &Invite) -> Self {
+    fn open_for_watching(store: Option<&dyn TokenStore>, room: &Invite) -> Self {
         Self::named(store, &format!("{}-watching", room.code()))
     }
 
@@ -72,4 +96,16 @@ impl Slot {
 /// The name of the replay that an earlier run was recording in this room, which joining would go on with.
 pub fn unfinished_replay(tokens: &dyn TokenStore, room: &Invite) -> Option<String> {
     Slot::open(Some(tokens), room).read()?.recording
+}
+
+/// The [note](crate::Driver::set_note) on the token with which this lineup would join a room.
+pub fn note_for(tokens: &dyn TokenStore, room: &Invite, lineup: &Lineup) -> Option<Value> {
+    Some(Slot::open_for(lineup, Some(tokens), room).read()?.note).filter(|note| !note.is_null())
+}
+
+/// The [notes](crate::Driver::set_note) on all the tokens that no running program has.
+pub fn notes_left_behind(tokens: &dyn TokenStore) -> Vec<Value> {
+    let texts = tokens.left_behind();
+    let seats = texts.iter().filter_map(|text| serde_json::from_str::<SavedSeat>(text).ok());
+    seats.map(|seat| seat.note).filter(|note| !note.is_null()).collect()
 }

@@ -32,6 +32,12 @@ pub trait TokenStore: Send {
     ///
     /// If there is none to be had. The room is then entered without one.
     fn open(&self, room_code: &str) -> io::Result<Box<dyn TokenSlot>>;
+
+    /// The texts, of every room, that earlier runs have left and no running program has. Looking
+    /// must not keep another program from its slot. By default none are found.
+    fn left_behind(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// One text in a [`TokenStore`], which is ours alone until this is dropped.

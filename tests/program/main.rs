@@ -37,6 +37,7 @@ mod site;
 mod tanks;
 mod tournaments;
 mod tunnel;
+mod ways_back;
 mod window;
 
 use libtest_mimic::Arguments;
@@ -75,6 +76,7 @@ fn main() -> std::process::ExitCode {
         tanks::tests(),
         tournaments::tests(),
         tunnel::tests(),
+        ways_back::tests(),
         window::tests(),
     ];
     libtest_mimic::run(&Arguments::from_args(), suites.into_iter().flatten().collect()).exit_code()

@@ -31,7 +31,6 @@ impl Page {
         }
         let links = options.links.clone();
         let one_person = Preferences::named(&shared.settings.name);
-        let came_to_watch = matches!(&order, Order::Open(it) | Order::Join(it) | Order::Rejoin(it, _) if it.is_watching);
         let mut is_dealt = false;
         let mut running = match order {
             Order::Menu => return Ok(Self::Menu(Box::default())),
@@ -76,11 +75,10 @@ impl Page {
                     true => Lineup::spectator(one_person),
                     false => Lineup::guest(&seats, one_person)?,
                 };
-                Running::new(Driver::join(invite, lineup, options)?, *out)
+                Running::join(program, invite, lineup, options, *out)?
             }
         };
         running.links = links;
-        running.came_to_watch = came_to_watch;
         // In a room, a person says when they are ready: they may be away, sending the link.
         if running.is_online() && running.driver.lineup().has_people() {
             running.driver.set_ready(false);

@@ -230,10 +230,13 @@ impl App {
 
     fn turn_to(&mut self, page: Page) {
         let running = page.as_match().map(|page| &page.running);
-        let room = running.and_then(|running| running.driver.invite());
+        let room = running.and_then(Running::first_link);
         // The question about another tab keeps its link in the address bar, as does a replay.
         if !matches!(&page, Page::Menu(menu) if menu.is_asking_about_tab()) && !page.is_linked() {
-            platform::show_room(room, running.is_some_and(|running| running.came_to_watch));
+            platform::show_room(
+                room.as_ref(),
+                running.is_some_and(|running| running.came_to_watch),
+            );
         }
         if let Page::Match(left) = std::mem::replace(&mut self.page, page) {
             let MatchPage { mut running, is_from_command_line, .. } = *left;

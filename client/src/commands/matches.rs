@@ -24,6 +24,7 @@ use crate::program::{Program, random_seed};
 use crate::running::Running;
 use crate::settings::Settings;
 use crate::shell::window;
+use crate::way_back::WayBack;
 
 pub fn play(program: &Program, flags: Play, out: Output) -> Result<Status, Failure> {
     let (setup, preferences) = first_match(program, &flags.game, out)?;
@@ -63,6 +64,7 @@ pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failu
         cli::Netcode::Lockstep => Netcode::Lockstep,
     };
 
+    note_room_that_was_cut_off(program, out);
     let server = match flags.server {
         Some(url) => {
             let public_url = flags.address.public_url.unwrap_or(url.clone());
@@ -86,6 +88,18 @@ pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failu
     run(program, running, here, out)
 }
 
+/// After a crash, a host may well run the same command again, while its guests wait in the old room.
+fn note_room_that_was_cut_off(program: &Program, out: Output) {
+    let hosted = WayBack::recent().into_iter().find(|way| way.is_host);
+    if let Some(link) = hosted.and_then(|way| way.first_link()) {
+        out.note(&format!(
+            "This opens a new room. To go back to the one that was cut off a short while ago, \
+             stop this and run: {} join {link}",
+            program.name
+        ));
+    }
+}
+
 pub fn join(program: &Program, flags: Join, out: Output) -> Result<Status, Failure> {
     if flags.seed.is_some() || flags.config.is_some() || flags.frames.is_some() {
         out.warning("the host's --seed, --config and --frames hold for everyone; yours are unused");
@@ -103,9 +117,8 @@ pub fn join(program: &Program, flags: Join, out: Output) -> Result<Status, Failu
     options.start_bot = here.bots.starter(program, true, out);
     options.links = flags.links.options();
     let links = options.links.clone();
-    let mut running = Running::new(Driver::join(flags.invite, lineup, options)?, out);
+    let mut running = Running::join(program, flags.invite, lineup, options, out)?;
     running.links = links;
-    running.came_to_watch = flags.watch;
     run(program, running, here, out)
 }
 

@@ -4,6 +4,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use bitstep_net::{Invite, ServerUrl};
+use serde::{Deserialize, Serialize};
 
 /// It may be another's, or this program's own.
 pub struct RoomServer {
@@ -13,6 +14,19 @@ pub struct RoomServer {
     pub news: Receiver<AddressNews>,
     /// This program's own server and tunnel, which stop when they are dropped.
     pub own: Option<Box<dyn Send>>,
+    /// How to start those again.
+    pub kept: Option<KeptServer>,
+}
+
+/// What a host keeps of its own server, to start it again after a crash. It may hold a TURN password.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct KeptServer {
+    /// With the port that it really had.
+    pub listen: String,
+    pub public_url: Option<String>,
+    pub over_internet: bool,
+    pub tunnel_command: Option<String>,
+    pub ice_servers: Vec<String>,
 }
 
 pub enum AddressNews {
@@ -58,7 +72,7 @@ impl RoomServer {
     pub fn new(inner: ServerUrl, address: Address) -> Self {
         let (sender, news) = channel();
         drop(sender.send(AddressNews::Ready(address)));
-        Self { inner, news, own: None }
+        Self { inner, news, own: None, kept: None }
     }
 }
 

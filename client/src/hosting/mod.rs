@@ -11,7 +11,9 @@ mod tunnel;
 use anyhow::Result;
 use bitstep_net::ServerUrl;
 
-pub use self::address::{Address, AddressNews, Invitation, Invites, RoomServer};
+pub use self::address::{Address, AddressNews, Invitation, Invites, KeptServer, RoomServer};
+#[cfg(not(target_family = "wasm"))]
+pub use self::own_server::start_again;
 #[cfg(not(target_family = "wasm"))]
 pub use self::tunnel::third_parties;
 use crate::program::Program;
@@ -46,6 +48,11 @@ fn own(program: &Program, over_internet: bool) -> Result<RoomServer> {
 #[cfg(target_family = "wasm")]
 fn own(_: &Program, _over_internet: bool) -> Result<RoomServer> {
     Ok(others_server(crate::platform::page::server_url().parse()?))
+}
+
+#[cfg(target_family = "wasm")]
+pub fn start_again(_: &Program, _: &KeptServer) -> Result<RoomServer> {
+    anyhow::bail!("a page cannot run a room's server")
 }
 
 /// A page has no tunnel to offer.

@@ -4,12 +4,12 @@ use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
 use std::sync::mpsc::channel;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use bitstep_net::{IceServer, Server, ServerOptions, ServerUrl, WebClient};
 
 use super::lan;
 use super::tunnel::{self, Tunnel};
-use crate::hosting::address::{Address, RoomServer};
+use crate::hosting::address::{Address, KeptServer, RoomServer};
 use crate::program::Program;
 use crate::web_page;
 
@@ -31,6 +31,52 @@ pub struct Reach {
     pub ice_servers: Vec<IceServer>,
 }
 
+impl Reach {
+    fn to_keep(&self, listen: SocketAddr) -> KeptServer {
+        KeptServer {
+            listen: listen.to_string(),
+            public_url: self.public_url.as_ref().map(ServerUrl::to_string),
+            over_internet: self.over_internet,
+            tunnel_command: self.tunnel_command.clone(),
+            ice_servers: self.ice_servers.iter().map(IceServer::to_string).collect(),
+        }
+    }
+
+    fn from_kept(kept: &KeptServer) -> Result<Self> {
+        Ok(Self {
+            listen: Some(kept.listen.parse()?),
+            public_url: kept.public_url.as_deref().map(str::parse).transpose()?,
+            over_internet: kept.over_internet,
+            tunnel_command: kept.tunnel_command.clone(),
+            ice_servers: kept
+                .ice_servers
+                .iter()
+                .map(|url| url.parse())
+                .collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+/// Starts the server and the tunnel that an earlier run had, where its guests are looking for them.
+pub fn start_again(program: &Program, kept: &KeptServer) -> Result<RoomServer> {
+    let reach = Reach::from_kept(kept).context("what was kept of your room's server is damaged")?;
+    start_for_room(program, &reach).map_err(|error| {
+        let listen = &kept.listen;
+        let problem = match error_kind(&error) {
+            Some(ErrorKind::AddrInUse) => "another program has its port. Stop that, and try again",
+            Some(ErrorKind::AddrNotAvailable) => {
+                "this machine no longer has that address. Go back to its network, and try again"
+            }
+            _ => return anyhow!("cannot open your room again at {listen}: {}", error.root_cause()),
+        };
+        anyhow!("cannot open your room again at {listen}: {problem}")
+    })
+}
+
+fn error_kind(error: &anyhow::Error) -> Option<ErrorKind> {
+    error.downcast_ref().map(std::io::Error::kind)
+}
+
 /// Starts a host's own server, and its tunnel if one is asked for.
 pub fn start_for_room(program: &Program, reach: &Reach) -> Result<RoomServer> {
     let mut reach = reach.clone();
@@ -39,11 +85,17 @@ pub fn start_for_room(program: &Program, reach: &Reach) -> Result<RoomServer> {
     }
     let server = OwnServer::start_for_host(program, &reach)?;
     let inner = server.inner_address();
+    let kept = Some(reach.to_keep(server.address()));
     let mut notes = vec![how_to_join(program).to_owned()];
     if reach.over_internet || reach.tunnel_command.is_some() {
         let (sender, news) = channel();
         let tunnel = Tunnel::open(reach.tunnel_command.as_deref(), inner, notes, sender)?;
-        return Ok(RoomServer { inner: inner.into(), news, own: Some(Box::new((tunnel, server))) });
+        return Ok(RoomServer {
+            inner: inner.into(),
+            news,
+            own: Some(Box::new((tunnel, server))),
+            kept,
+        });
     }
     let address = match reach.public_url {
         Some(url) => Address::new(url, notes),
@@ -55,7 +107,7 @@ pub fn start_for_room(program: &Program, reach: &Reach) -> Result<RoomServer> {
             Address { notes, ..address }
         }
     };
-    Ok(RoomServer { own: Some(Box::new(server)), ..RoomServer::new(inner.into(), address) })
+    Ok(RoomServer { own: Some(Box::new(server)), kept, ..RoomServer::new(inner.into(), address) })
 }
 
 pub fn how_to_join(program: &Program) -> &'static str {
@@ -83,9 +135,7 @@ impl OwnServer {
 
     /// A host that asked for no port takes any, if the usual one is in use: the invite names it.
     fn start_for_host(program: &Program, reach: &Reach) -> Result<Self> {
-        let is_taken = |error: &anyhow::Error| {
-            error.downcast_ref().map(std::io::Error::kind) == Some(ErrorKind::AddrInUse)
-        };
+        let is_taken = |error: &anyhow::Error| error_kind(error) == Some(ErrorKind::AddrInUse);
         match Self::start(program, reach) {
             Err(error) if reach.listen.is_none() && is_taken(&error) => {
                 let any_port = SocketAddr::new(DEFAULT_ADDRESS.ip(), 0);

@@ -1,6 +1,7 @@
 //! What a member does in a room.
 
 use bitstep_net::{HostCommand, Place};
+use serde_json::Value;
 
 use super::Driver;
 use crate::error::Error;
@@ -23,6 +24,14 @@ impl Driver {
         let Some(source) = self.source.online_mut() else { return };
         source.stand_up();
         self.set_ready(false);
+    }
+
+    /// Keeps a note of the front end's with the rejoin token, as privately and for as long. A later
+    /// run finds it by [`note_for`](crate::note_for) or [`notes_left_behind`](crate::notes_left_behind).
+    pub fn set_note(&mut self, note: Value) {
+        if let Some(source) = self.source.online_mut() {
+            source.set_note(note);
+        }
     }
 
     /// As [`Online::say`].

@@ -3,7 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::folder::make_folder;
 use crate::storage::{TokenSlot, TokenStore};
@@ -12,6 +12,8 @@ use crate::storage::{TokenSlot, TokenStore};
 const SLOTS: u8 = 32;
 /// A file that a killed program left so long ago is of no more use.
 const STALE: Duration = Duration::from_secs(7 * 24 * 3600);
+/// How long a program that only reads a file is waited for.
+const LONGEST_LOOK: Duration = Duration::from_secs(1);
 
 /// Keeps rejoin tokens in a folder, in files that only their owner can read.
 pub struct TokenFiles {
@@ -46,13 +48,39 @@ impl TokenStore for TokenFiles {
         paths.sort_by_key(|path| !path.metadata().is_ok_and(|file| file.len() > 0));
         for path in paths {
             let file = options.open(&path)?;
-            match file.try_lock() {
-                Ok(()) => return Ok(Box::new(TokenFile { file, path })),
-                Err(TryLockError::WouldBlock) => {}
-                Err(TryLockError::Error(error)) => return Err(error),
+            if take(&file)? {
+                return Ok(Box::new(TokenFile { file, path }));
             }
         }
         Err(io::Error::other(format!("{SLOTS} programs are in this room already")))
+    }
+
+    fn left_behind(&self) -> Vec<String> {
+        let look = |path: PathBuf| {
+            let file = File::open(path).ok()?;
+            file.try_lock_shared().ok()?;
+            io::read_to_string(&file).ok()
+        };
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        entries.filter_map(|entry| look(entry.path())).collect()
+    }
+}
+
+/// Locks a slot's file, unless another program has it. One that only looks holds a shared lock,
+/// and is waited for.
+fn take(file: &File) -> io::Result<bool> {
+    let since = Instant::now();
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(true),
+            Err(TryLockError::WouldBlock) => {}
+            Err(TryLockError::Error(error)) => return Err(error),
+        }
+        if since.elapsed() > LONGEST_LOOK || file.try_lock_shared().is_err() {
+            return Ok(false);
+        }
+        file.unlock()?;
+        std::thread::sleep(Duration::from_millis(1));
     }
 }
 
@@ -91,4 +119,23 @@ fn remove_stale(folder: &Path) {
             drop(fs::remove_file(entry.path()));
         }
     }
+}
+
+#[test]
+fn a_slot_is_left_behind_only_while_free_and_a_look_does_not_cost_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = TokenFiles::in_folder(folder.path());
+    let mut slot = store.open("room").unwrap();
+    slot.write("1").unwrap();
+    assert!(store.left_behind().is_empty());
+    drop(slot);
+    assert_eq!(store.left_behind(), ["1"]);
+
+    let looking = File::open(folder.path().join("room-0.json")).unwrap();
+    looking.lock_shared().unwrap();
+    std::thread::spawn(move || {
+        std::thread::sleep(Duration::from_millis(50));
+        drop(looking);
+    });
+    assert_eq!(store.open("room").unwrap().read().unwrap(), "1");
 }

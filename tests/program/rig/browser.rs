@@ -113,6 +113,18 @@ impl Browser {
         self.wait_for("!globalThis.isOldPage && globalThis.bitstep?.texts != null");
     }
 
+    /// Waits until the server's service worker has kept the page.
+    pub fn wait_until_page_is_kept(&mut self) {
+        self.wait_for("navigator.serviceWorker.getRegistration().then(it => it?.active?.state == 'activated')");
+    }
+
+    /// Closes the tab in use, and turns to a new one.
+    pub fn replace_tab(&mut self, url: &str) {
+        let old = self.open_tab("about:blank");
+        self.call("Target.closeTarget", json!({"targetId": old.id}));
+        self.go_to(url);
+    }
+
     /// Into the card's field, in place of what it holds.
     pub fn type_text(&mut self, text: &str) {
         self.wait_for("{ const field = document.querySelector('#card input'); field.focus(); field.select(); true }");

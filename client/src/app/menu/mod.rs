@@ -4,6 +4,7 @@ mod arranging;
 mod backdrop;
 #[cfg(not(target_family = "wasm"))]
 mod determinism;
+mod offer;
 
 use anyhow::Result;
 use bitstep_arena::Seat;
@@ -15,6 +16,7 @@ use self::arranging::Arranging;
 use self::backdrop::Backdrop;
 #[cfg(not(target_family = "wasm"))]
 use self::determinism::DeterminismScreen;
+use self::offer::Offer;
 use super::choices::{Choices, wrapping_get};
 use super::help::add_help;
 use super::order::{Joining, Order};
@@ -29,6 +31,7 @@ use crate::view::{Hints, RoomRule, Step, ViewKind, theme};
 pub struct Menu {
     screen: Screen,
     backdrop: Option<Backdrop>,
+    offer: Offer,
 }
 
 #[derive(Default)]
@@ -56,6 +59,7 @@ enum Action {
     Play(Vec<Seat>),
     Host(ServerChoice),
     BringHere(Joining),
+    DismissOffer,
     AskHowToHost,
     CheckDeterminism,
     ChooseGame(&'static str),
@@ -69,7 +73,7 @@ const HOME: Action = Action::Open(|_| Ok(Screen::Home));
 
 impl Menu {
     pub fn asking_about_tab(joining: Joining) -> Self {
-        Self { screen: Screen::OtherTab(joining), backdrop: None }
+        Self { screen: Screen::OtherTab(joining), ..Self::default() }
     }
 
     pub fn is_asking_about_tab(&self) -> bool {
@@ -108,7 +112,10 @@ impl Menu {
         }
         let action = match &mut self.screen {
             Screen::Arranging(arranging) => arranging.show(ui, shared).then_some(HOME),
-            Screen::Home => home(shared)?.show(ui),
+            Screen::Home => {
+                self.offer.update(&shared.program, ui.now);
+                home(shared, &self.offer)?.show(ui)
+            }
             Screen::Opponents => opponents(shared, &ui.controls.hints)?.show(ui),
             Screen::People => people_here(shared, &ui.controls.hints)?.show(ui),
             Screen::Rules => common_rules(shared)?.show(ui),
@@ -119,10 +126,13 @@ impl Menu {
             #[cfg(not(target_family = "wasm"))]
             Screen::Determinism(screen) => screen.show(ui, shared).then_some(HOME),
             Screen::Join(prompt) => match prompt.show(ui) {
-                Some(Answer::Text(link)) => {
-                    self.screen = Screen::Home;
-                    Some(Action::Go(Order::Open(Joining::pasted(&link)?)))
-                }
+                Some(Answer::Text(link)) => match Joining::pasted(&link) {
+                    Ok(joining) => Some(Action::Go(Order::Open(joining))),
+                    Err(error) => {
+                        prompt.refuse(error);
+                        None
+                    }
+                },
                 Some(Answer::Cancelled) => Some(HOME),
                 None => None,
             },
@@ -140,6 +150,7 @@ impl Menu {
                 return Ok(Some(Order::Play { game: None, seats, frames: None }));
             }
             Action::Host(server) => return host(shared, server),
+            Action::DismissOffer => self.offer.dismiss()?,
             Action::AskHowToHost if platform::IS_BROWSER && shared.settings.server.is_empty() => {
                 return host(shared, ServerChoice::Own);
             }
@@ -201,11 +212,12 @@ fn host(shared: &Shared, server: ServerChoice) -> Result<Option<Order>> {
     Ok(Some(Order::Host { game: None, seats, frames: None, server }))
 }
 
-fn home(shared: &Shared) -> Result<Card<Action>> {
+fn home(shared: &Shared, offer: &Offer) -> Result<Card<Action>> {
     let open = |label, screen| Button::new(label, Action::Open(screen));
     let rules = shared.program.rules(shared.game())?;
     let kind = shared.program.view(rules.name(), rules.version()).ok();
     let mut card = Card::new(kind.as_ref().map_or(rules.name(), |kind| kind.title));
+    let has_offer = offer.add_to(&mut card, &shared.program);
     if let Some(kind) = &kind {
         // More in a row would not fit a phone.
         let mut buttons = choice_buttons(rules, kind, shared)?.into_iter().peekable();
@@ -213,7 +225,8 @@ fn home(shared: &Shared) -> Result<Card<Action>> {
             card.buttons(buttons.by_ref().take(2));
         }
     }
-    card.buttons([open("Play the computer", |_| Ok(Screen::Opponents)).main()]);
+    let play = open("Play the computer", |_| Ok(Screen::Opponents));
+    card.buttons([if has_offer { play } else { play.main() }]);
     if let Some(kind) = kind.filter(|kind| kind.most_people > 1) {
         let label = if kind.most_people == 2 { "Two players here" } else { "More players here" };
         card.buttons([open(label, |_| Ok(Screen::People))]);
@@ -342,7 +355,8 @@ fn other_tab(joining: &Joining) -> Card<Action> {
     let mut card = Card::new("You are in this room already");
     card.text("It is open in another tab. You can move your place here.", theme::TEXT);
     card.buttons([Button::new("Play here", Action::BringHere(joining.clone())).main()]);
-    card.buttons([Button::new("Join as someone else", Action::Go(Order::Join(joining.clone())))]);
+    let anew = if joining.is_watching { "Only watch here" } else { "Join as someone else" };
+    card.buttons([Button::new(anew, Action::Go(Order::Join(joining.clone())))]);
     card.buttons([Button::escape("Menu", HOME)]);
     card
 }

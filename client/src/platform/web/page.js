@@ -9,6 +9,14 @@ const firstAddress = new URL(location.href);
 firstAddress.search = firstAddress.search.replace(/(%[0-9a-f]{2}|[.,;:!?)\]'*_])+$/i, "");
 let address = location.href;
 
+// The server's service worker keeps this page for a reload while the server cannot be reached. It
+// takes the files from the browser's cache, so it is asked for only once they have come. A browser
+// may refuse it, and has none outside HTTPS and localhost.
+if (document.documentElement.dataset.version) {
+  const register = async () => navigator.serviceWorker.register(new URL("service-worker.js", root));
+  register().catch(() => {});
+}
+
 // For scripts that drive the page: what the program would print.
 const shared = (globalThis.bitstep ??= {});
 shared.results = [];
@@ -67,7 +75,10 @@ export function setAddress(room, isWatching) {
     if (isFramed()) keptHash(hash);
   } else {
     const flags = [isWatching && "watch", String(query)].filter(Boolean).join("&");
-    address = room?.startsWith(root.href) ? room + (flags && `?${flags}`) : root;
+    // A room that has moved keeps its address here, since this origin has its token and its recording.
+    const here = room && `${root}r/${room.split("/").pop()}`;
+    const isHere = room && (room === here || String(address).toLowerCase().startsWith(here.toLowerCase()));
+    address = isHere ? here + (flags && `?${flags}`) : root;
   }
   history.replaceState(history.state, "", address);
 }

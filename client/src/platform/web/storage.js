@@ -40,28 +40,53 @@ const entry = (key) => JSON.parse(localStorage.getItem(key));
 const age = (key) => Date.now() - entry(key).seen;
 const isFree = (key) => entry(key).isClosed || age(key) > ABANDONED;
 
-// Whether this tab is new to a room in which every place of this browser's is held by an open tab.
-export function isOpenElsewhere(room) {
+// A slot's name is a room's code, with "-watching" for one who came to watch. Its text is a `SavedSeat`.
+const nameOf = (key) => key.split(" ")[1];
+const isOwn = (key) => sessionStorage.getItem(nameOf(key)) === key;
+const hasSat = (key) => JSON.parse(entry(key).text).names.length > 0;
+
+// The entries of one name: those who have sat down first, and then the latest.
+const entriesOf = (name) => keysOf(`room ${name} `).sort((a, b) => hasSat(b) - hasSat(a) || age(a) - age(b));
+
+// The places of this browser's that a link to a room may be meant for. One who came to watch and sat
+// down has theirs by either kind of link.
+function placesFor(room, isWatching) {
+  const cameToWatch = entriesOf(`${room}-watching`);
+  if (isWatching) return cameToWatch.filter((key) => hasSat(key) || isOwn(key));
+  return [...entriesOf(room), ...cameToWatch.filter(hasSat)];
+}
+
+// Whether this tab is new to a room in which every such place is held by an open tab.
+export function isOpenElsewhere(room, isWatching) {
   try {
-    const keys = keysOf(`room ${room} `);
-    return !sessionStorage.getItem(room) && keys.length > 0 && !keys.some(isFree);
+    const keys = placesFor(room, isWatching);
+    return keys.length > 0 && !keys.some((key) => isOwn(key) || isFree(key));
   } catch {
     return false;
   }
 }
 
 // The reload also reads what the other tab has recorded since this one was loaded.
-export function bringHere(room) {
-  const key = sessionStorage.getItem(room) ?? keysOf(`room ${room} `)[0];
-  if (key) sessionStorage.setItem(room, key);
+export function bringHere(room, isWatching) {
+  const keys = placesFor(room, isWatching);
+  const key = keys.find(isOwn) ?? keys[0];
+  if (key) sessionStorage.setItem(nameOf(key), key);
   location.reload();
+}
+
+export function leftBehind() {
+  try {
+    return keysOf("room ").filter(isFree).map((key) => entry(key).text);
+  } catch {
+    return [];
+  }
 }
 
 // A reloaded or duplicated tab finds its entry by its session. A new tab takes one whose tab has
 // closed. An entry belongs to the last slot that was opened on it, and no other writes to it.
 export class TokenSlot {
   constructor(room) {
-    const left = keysOf(`room ${room} `).find(isFree);
+    const left = entriesOf(room).find(isFree);
     keysOf("room ").filter((key) => key !== left && age(key) > STALE).forEach((key) => localStorage.removeItem(key));
 
     const own = sessionStorage.getItem(room);

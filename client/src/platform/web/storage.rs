@@ -23,9 +23,11 @@ extern "C" {
     pub fn keep_for_tab(text: &str);
 
     #[wasm_bindgen(js_name = isOpenElsewhere)]
-    fn is_slot_open_elsewhere(room: &str) -> bool;
+    fn is_slot_open_elsewhere(room: &str, is_watching: bool) -> bool;
     #[wasm_bindgen(js_name = bringHere)]
-    fn bring_slot_here(room: &str);
+    fn bring_slot_here(room: &str, is_watching: bool);
+    #[wasm_bindgen(js_name = leftBehind)]
+    fn slots_left_behind() -> Vec<String>;
 
     #[wasm_bindgen(js_name = TokenSlot)]
     type PageSlot;
@@ -68,15 +70,16 @@ pub fn token_store() -> Box<dyn TokenStore> {
     Box::new(SiteData)
 }
 
-/// Whether another tab plays in this room. One who comes to watch takes nothing from that.
+/// Whether another tab has the place that this link leads to. A link for watching leads only to a
+/// seat that was taken from such a link, so one tab can watch what another plays.
 pub fn is_open_elsewhere(room: &Invite, is_watching: bool) -> bool {
-    !is_watching && is_slot_open_elsewhere(&room.code())
+    is_slot_open_elsewhere(&room.code(), is_watching)
 }
 
 /// Takes the other tab's place in the room, by a reload.
 pub fn bring_here(room: &Invite, is_watching: bool) {
     show_room(Some(room), is_watching);
-    bring_slot_here(&room.code());
+    bring_slot_here(&room.code(), is_watching);
 }
 
 /// What the browser keeps for this site.
@@ -85,6 +88,10 @@ struct SiteData;
 impl TokenStore for SiteData {
     fn open(&self, room_code: &str) -> io::Result<Box<dyn TokenSlot>> {
         Ok(Box::new(TabsSlot(PageSlot::new(room_code).map_err(refused)?)))
+    }
+
+    fn left_behind(&self) -> Vec<String> {
+        slots_left_behind()
     }
 }
 

@@ -1,0 +1,152 @@
+//! What this machine notes beside a room's rejoin token, so that it finds that room again.
+
+use std::time::Duration;
+
+use bitstep_net::{Invite, OnlineError};
+use bitstep_runtime::{Driver, Error, Lineup, note_for, notes_left_behind};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use web_time::SystemTime;
+
+use crate::hosting::KeptServer;
+use crate::platform;
+
+/// For how long after it was cut off a room is offered. By then its people have stopped waiting.
+const OFFER_TIME: Duration = Duration::from_secs(15 * 60);
+/// How often the note says that this machine is still in the room. A crash cannot say when it came.
+const BEAT: Duration = Duration::from_secs(10);
+/// The most replaced links that are kept: some hours of a tunnel that is renamed every few minutes.
+const REPLACED_LIMIT: usize = 100;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct WayBack {
+    /// The newest link to the room.
+    link: String,
+    /// Those that it has replaced, the oldest first.
+    replaced: Vec<String>,
+    pub game: String,
+    pub is_host: bool,
+    pub came_to_watch: bool,
+    /// Only a host that runs the room's server has one.
+    pub server: Option<KeptServer>,
+    /// When this machine was last in the room, in milliseconds since 1970. It is 0 once the room has
+    /// been left, or will not have it.
+    pub seen: u64,
+}
+
+impl WayBack {
+    pub fn for_host(server: Option<KeptServer>) -> Self {
+        Self { server, ..Self::default() }
+    }
+
+    /// What an earlier run has noted on the token with which this lineup would join.
+    pub fn to(room: &Invite, lineup: &Lineup) -> Option<Self> {
+        serde_json::from_value(note_for(&*platform::token_store(), room, lineup)?).ok()
+    }
+
+    /// The rooms that this machine was cut off from a short while ago and that nothing else on it
+    /// has open, the latest first.
+    pub fn recent() -> Vec<Self> {
+        let notes = notes_left_behind(&*platform::token_store()).into_iter();
+        let mut ways: Vec<Self> =
+            notes.filter_map(|note| serde_json::from_value(note).ok()).collect();
+        ways.retain(|way| way.age() < OFFER_TIME);
+        ways.sort_by_key(Self::age);
+        ways
+    }
+
+    /// The link by which this machine first came. A page's address can hold no later one.
+    pub fn first_link(&self) -> Option<Invite> {
+        self.replaced.first().unwrap_or(&self.link).parse().ok()
+    }
+
+    /// The link to use in place of one that was given.
+    pub fn newest_for(&self, given: Invite) -> Invite {
+        let is_replaced = self.replaced.contains(&given.to_string());
+        self.link.parse().ok().filter(|_| is_replaced).unwrap_or(given)
+    }
+
+    fn age(&self) -> Duration {
+        Duration::from_millis(now().abs_diff(self.seen))
+    }
+
+    fn replace_link(&mut self, link: String) {
+        self.replaced.push(std::mem::replace(&mut self.link, link));
+        self.replaced.retain(|old| !old.is_empty() && *old != self.link);
+        if self.replaced.len() > REPLACED_LIMIT {
+            self.replaced.remove(1);
+        }
+    }
+}
+
+/// Keeps the note of a running room up to date.
+#[derive(Default)]
+pub struct Keeper {
+    pub way: WayBack,
+    /// Whether an earlier run began the note.
+    pub has_returned: bool,
+    /// The driver's, when it was last looked at.
+    last_link: Option<Invite>,
+}
+
+impl Keeper {
+    pub fn new(way: WayBack, driver: &Driver) -> Self {
+        Self { has_returned: !way.link.is_empty(), way, last_link: driver.invite().cloned() }
+    }
+
+    pub fn follow(&mut self, driver: &mut Driver, came_to_watch: bool) {
+        let (Some(online), Some(link)) = (driver.online(), driver.invite()) else { return };
+        let mut way = self.way.clone();
+        let last_link = self.last_link.replace(link.clone());
+        if let Some(old) = last_link.filter(|old| old != link) {
+            way.replace_link(old.to_string());
+            way.replace_link(link.to_string());
+        }
+        let has_entered = driver.rules().is_some();
+        if let Some(rules) = driver.rules() {
+            // On a computer, two links that were each typed may both be good. A page comes back by
+            // its own address whatever was typed.
+            if platform::IS_BROWSER {
+                way.replace_link(link.to_string());
+            }
+            way.link = link.to_string();
+            way.game = rules.name().to_owned();
+            way.is_host = online.token().is_hosts();
+            way.came_to_watch = came_to_watch;
+        }
+        if driver.has_quit() || driver.error().is_some_and(is_final) {
+            way.seen = 0;
+        } else if has_entered && way.age() > BEAT {
+            way.seen = now();
+        }
+        if way != self.way {
+            driver.set_note(json!(way));
+            self.way = way;
+        }
+    }
+}
+
+/// Whether coming back would only meet this error again.
+fn is_final(error: &Error) -> bool {
+    use OnlineError::{Full, HostLeft, NoRoom, Refused, Rules};
+    matches!(error, Error::Online(NoRoom | HostLeft | Full | Refused(_) | Rules(_)))
+}
+
+/// In milliseconds since 1970.
+fn now() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64)
+}
+
+#[test]
+fn every_replaced_link_leads_to_the_newest_and_the_first_is_never_forgotten() {
+    let link = |name: usize| format!("https://t{name}.example/r/0123456789abcdefghijklmn");
+    let newest = |way: &WayBack, name| way.newest_for(link(name).parse().unwrap()).to_string();
+    let mut way = WayBack::default();
+    (0..=150).for_each(|name| way.replace_link(link(name)));
+    assert_eq!(way.replaced.len(), REPLACED_LIMIT);
+    assert_eq!([0, 149, 151].map(|name| newest(&way, name)), [150, 150, 151].map(link));
+
+    way.replace_link(link(0));
+    assert_eq!([0, 150].map(|name| newest(&way, name)), [0, 0].map(link));
+}
