@@ -26,6 +26,7 @@ pub fn routes() -> Router<Arc<Shared>> {
         .route("/r/{code}/", get(invite_page))
         .route("/r/{code}/ping", get(ping))
         .route("/preview.png", get(preview_picture))
+        .route("/service-worker.js", get(service_worker))
         .route("/app/{version}/{*path}", get(file))
         .fallback(stray_link)
 }
@@ -75,6 +76,13 @@ async fn preview_picture() -> impl IntoResponse {
     let headers =
         [(header::CONTENT_TYPE, "image/png"), (header::CACHE_CONTROL, "public, max-age=86400")];
     (headers, preview::PICTURE)
+}
+
+/// It lies at the top, since a worker serves only its own folder.
+async fn service_worker(State(shared): State<Arc<Shared>>) -> Result<Response, StatusCode> {
+    let web = shared.web.as_ref().ok_or(StatusCode::NOT_FOUND)?;
+    let headers = [(header::CONTENT_TYPE, "text/javascript"), (header::CACHE_CONTROL, "no-cache")];
+    Ok((headers, web.service_worker()).into_response())
 }
 
 /// A file of the web client. Its address holds the version, so it can be cached for ever.

@@ -8,6 +8,7 @@ use axum::body::Bytes;
 use bitstep_core::Checksum;
 use bitstep_core::codec::{self, DecodeError};
 use flate2::read::GzDecoder;
+use serde_json::json;
 
 /// A program built for browsers, as `bitstep-tasks` packs it.
 pub struct WebClient {
@@ -61,6 +62,13 @@ impl WebClient {
     /// The HTML, with `{root}` and `{preview}` still to be filled in for each request.
     pub(super) fn page(&self) -> &str {
         &self.page
+    }
+
+    /// The script that keeps this version in a browser, for when the server cannot be reached.
+    pub(super) fn service_worker(&self) -> String {
+        let files: Vec<_> = self.files.keys().collect();
+        let client = json!({"version": self.version, "page": self.page, "files": files});
+        format!("const CLIENT = {client};\n{}", include_str!("service_worker.js"))
     }
 
     pub(super) fn file(&self, path: &str) -> Option<&File> {

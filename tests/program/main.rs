@@ -16,6 +16,7 @@ mod engines;
 mod evening;
 mod folders;
 mod invites;
+mod kept_page;
 mod keyboards;
 mod library;
 mod menu;
@@ -56,6 +57,7 @@ fn main() -> std::process::ExitCode {
         evening::tests(),
         folders::tests(),
         invites::tests(),
+        kept_page::tests(),
         keyboards::tests(),
         library::tests(),
         menu::tests(),

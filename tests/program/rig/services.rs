@@ -99,6 +99,14 @@ pub fn tunnel_user(machine: &Machine, service: &Service, address: &str, has: &[&
     user.running_under("unshare --mount sh -e enter")
 }
 
+/// Passes the page of `server`, whose version is `version`, on to port 7465 under that version
+/// backwards. The page begins after `delay` seconds, and takes four more.
+pub fn other_version(machine: &Machine, server: &str, version: &str, delay: u32) -> Service {
+    let home = machine.neighbour();
+    home.write("other.py", include_str!("other_version.py"));
+    start(home, &format!("python3 other.py 7465 {server} {version} {delay}"), 7465)
+}
+
 /// As root a server would change to another user, and the namespace has only one.
 fn unprivileged(machine: &Machine) -> Machine {
     machine.neighbour().running_under("unshare --map-user=nobody --map-group=65534")
