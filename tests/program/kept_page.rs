@@ -12,7 +12,7 @@ tests! {
         a_slow_server_of_another_version_replaces_the_kept_page;
     [Need::Namespaces, Need::Servers, Need::Browser] =>
         a_reload_at_a_dead_link_comes_back_by_the_newest;
-    [Need::Namespaces, Need::Browser, Need::Time] => a_slow_download_is_not_a_dead_one;
+    [Need::Namespaces, Need::Browser, Need::Time] => a_slow_download_is_waited_for_and_only_its_version_is_kept;
 }
 
 const FRONT_PAGE: &str = "http://localhost:7465/";
@@ -46,8 +46,8 @@ fn the_page_starts_while_its_server_hangs_or_refuses() {
     assert!(kept.to_string().contains(".wasm") && !kept.to_string().contains("/r/"), "{kept}");
 }
 
-/// Gives whether the page that was kept was started first.
-fn reload_at_another_version(delay: u32) -> bool {
+/// `check` gets the page once it has the new version, and that version.
+fn reload_at_another_version(delay: u32, check: fn(&mut Browser, &str)) {
     let mut network = Network::new();
     let machine = network.add_lone_machine();
     let mut first = machine.start("serve");
@@ -67,16 +67,24 @@ fn reload_at_another_version(delay: u32) -> bool {
     browser.call("Page.reload", json!({}));
     browser.wait_for(&format!("{VERSION} == '{new}'"));
     browser.button("Play a friend");
-    browser.wait_for(&format!("caches.keys().then(it => it.join() == '{FRONT_PAGE} {new}')"));
-    browser.eval("sessionStorage.loads") != "1"
+    check(&mut browser, &new);
 }
 
 fn a_slow_server_of_another_version_replaces_the_kept_page() {
-    assert!(reload_at_another_version(4));
+    reload_at_another_version(4, |browser, new| {
+        assert_eq!(browser.eval("sessionStorage.loads"), "2");
+        let is_only_new =
+            format!("caches.keys().then(all => all.every(it => it.endsWith('{new}')))");
+        assert_eq!(browser.eval(&is_only_new), true);
+    });
 }
 
-fn a_slow_download_is_not_a_dead_one() {
-    assert!(!reload_at_another_version(0));
+/// A Chromium that has just started takes over a minute to update a worker.
+fn a_slow_download_is_waited_for_and_only_its_version_is_kept() {
+    reload_at_another_version(0, |browser, new| {
+        assert_eq!(browser.eval("sessionStorage.loads"), "1");
+        browser.wait_for(&format!("caches.keys().then(it => it.join() == '{FRONT_PAGE} {new}')"));
+    });
 }
 
 fn a_reload_at_a_dead_link_comes_back_by_the_newest() {
