@@ -5,13 +5,16 @@
 //! in order. Until then it gets each new one as a *live* frame too.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use bitstep_core::Simulation;
 
-use crate::chunk::{Chunk, Entry, OtherHash, Played, Unplayed};
+use crate::chunk::{Chunk, Entry, OtherHash, Played};
 use crate::config::SessionConfig;
 use crate::packet::{Missing, Report};
 use crate::packet_error::PacketError;
+use crate::recorded::OwnRecording;
+use crate::unplayed::Unplayed;
 
 /// While the match goes on, an update plays no more of a gap than this.
 const MOST_FRAMES_BESIDE_PLAY: usize = 512;
@@ -59,11 +62,6 @@ impl Archive {
         self.first
     }
 
-    /// Whether it has no frame.
-    pub fn is_empty(&self) -> bool {
-        self.entries.is_empty() && self.gap.is_none()
-    }
-
     /// Adds the next final frame.
     pub fn push(&mut self, frame: Simulation, entry: Entry) {
         match &mut self.gap {
@@ -79,12 +77,19 @@ impl Archive {
     }
 
     /// While it is empty: goes on from a later frame than the `start`.
-    pub fn skip_to(&mut self, snapshot: &Simulation, start: Simulation) {
+    pub fn skip_to(
+        &mut self,
+        snapshot: &Simulation,
+        start: Simulation,
+        recording: Option<Arc<OwnRecording>>,
+    ) {
+        let mut unplayed = Unplayed::new(snapshot, snapshot.frame(), recording);
+        unplayed.add_recorded(&start);
         self.live.push_back(snapshot.clone());
         self.gap = Some(Gap {
             played: start,
             snapshot: Report::of(snapshot),
-            unplayed: Unplayed::new(snapshot),
+            unplayed,
             later: VecDeque::new(),
             is_given_up: false,
         });
@@ -124,6 +129,11 @@ impl Archive {
     /// Whether there is a gap that may yet be closed.
     pub fn is_closing_gap(&self) -> bool {
         self.gap.as_ref().is_some_and(|gap| !gap.is_given_up)
+    }
+
+    /// Whether frames of the gap wait to be played.
+    pub fn has_unplayed(&self) -> bool {
+        self.gap.as_ref().is_some_and(|gap| !gap.is_given_up && !gap.unplayed.is_empty())
     }
 
     /// The frames of the gap whose inputs have yet to come.

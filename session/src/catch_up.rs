@@ -1,23 +1,26 @@
 //! What a returning peer, a guest and a spectator all do: get a snapshot if they can, and then the
 //! frames that follow.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use bitstep_core::Simulation;
 
-use crate::chunk::{Chunk, Played, Unplayed};
+use crate::chunk::{Chunk, Played};
 use crate::config::SessionConfig;
 use crate::outcome::Outcome;
-use crate::packet::Want;
+use crate::packet::{Holding, Want};
 use crate::packet_error::PacketError;
 use crate::parcel::{Download, Piece, STALL};
+use crate::recorded::OwnRecording;
 use crate::snapshot::{Refutation, Snapshot};
+use crate::unplayed::Unplayed;
 
 pub struct CatchUp {
     basis: Basis,
     unplayed: Unplayed,
-    /// Who sent the last frames.
-    sender: u8,
+    /// Who sent the last frames, or the snapshot.
+    sender: Option<u8>,
 }
 
 /// What the frames are played from.
@@ -39,9 +42,44 @@ impl CatchUp {
             } else {
                 Basis::Start
             },
-            unplayed: Unplayed::new(start),
-            sender: 0,
+            unplayed: Unplayed::new(start, u32::MAX, None),
+            sender: None,
         }
+    }
+
+    /// Plays from this recording whatever it has. A snapshot is still wanted, as it is quicker.
+    pub fn use_recording(&mut self, recording: OwnRecording, played: &Simulation) {
+        self.unplayed.recording = Some(Arc::new(recording));
+        if matches!(self.basis, Basis::Start) {
+            self.unplayed.add_recorded(played);
+        }
+    }
+
+    pub fn recording(&self) -> Option<Arc<OwnRecording>> {
+        self.unplayed.recording.clone()
+    }
+
+    /// Stops waiting for a peer's snapshot, and queues the recording. If that has a hole, this gives
+    /// the recorded state after it, for which `me` answers.
+    pub fn fall_back_on_recording(&mut self, me: u8, played: &Simulation) -> Option<Snapshot> {
+        let recording = self.recording().filter(|_| matches!(self.basis, Basis::Undecided(_)))?;
+        let Some(snapshot) = recording.snapshot_past_holes(played.frame()) else {
+            self.basis = Basis::Start;
+            self.unplayed.add_recorded(played);
+            return None;
+        };
+        self.start_from(&snapshot, me);
+        Some(snapshot)
+    }
+
+    /// How far this machine could play with no more help.
+    pub fn holding(&self, played: &Simulation) -> Holding {
+        let recording = self.unplayed.recording.as_ref();
+        let last_frame = match (&self.basis, recording) {
+            (Basis::Undecided(_), Some(recording)) => recording.last_frame(),
+            _ => self.last_frame(played),
+        };
+        Holding { last_frame, has_recording: recording.is_some() }
     }
 
     /// Here and below, `played` is the last frame that has been played.
@@ -57,10 +95,9 @@ impl CatchUp {
         self.unplayed.last_frame(played)
     }
 
-    /// Whether all that has come has been played.
-    pub fn is_idle(&self) -> bool {
-        self.unplayed.is_empty()
-            && !matches!(&self.basis, Basis::Undecided(it) if it.source.is_some())
+    /// Whether a peer has sent any of the match.
+    pub fn has_received(&self) -> bool {
+        self.sender.is_some() || matches!(&self.basis, Basis::Undecided(it) if it.source.is_some())
     }
 
     pub fn has_unplayed(&self) -> bool {
@@ -88,7 +125,7 @@ impl CatchUp {
     ) -> Result<bool, PacketError> {
         let is_next = self.unplayed.add(chunk, played, config)?;
         if is_next {
-            self.sender = from;
+            self.sender = Some(from);
             if matches!(self.basis, Basis::Undecided(_)) {
                 self.basis = Basis::Start;
             }
@@ -110,8 +147,8 @@ impl CatchUp {
         }
         let unpacked = Snapshot::unpack(std::mem::take(download), played, config);
         if let Ok(snapshot) = &unpacked {
-            self.basis = Basis::Snapshot { sender: from };
-            self.unplayed = Unplayed::new(&snapshot.frame);
+            self.sender = Some(from);
+            self.start_from(snapshot, from);
         }
         Ok(Some(unpacked.map_err(|problem| Outcome::BadSnapshot { peer: from, problem })))
     }
@@ -130,7 +167,8 @@ impl CatchUp {
                 let outcome = match self.snapshot_sender() {
                     Some(sender) => Refutation::LaterFrames.outcome(sender),
                     None => {
-                        Outcome::Desync { peer: self.sender, frame: last.frame() + 1, theirs: None }
+                        let peer = self.sender.unwrap_or(config.me);
+                        Outcome::Desync { peer, frame: last.frame() + 1, theirs: None }
                     }
                 };
                 return (frames, Some(outcome));
@@ -138,5 +176,11 @@ impl CatchUp {
             frames.extend(next);
         }
         (frames, None)
+    }
+
+    fn start_from(&mut self, snapshot: &Snapshot, sender: u8) {
+        self.basis = Basis::Snapshot { sender };
+        self.unplayed = Unplayed::new(&snapshot.frame, u32::MAX, self.recording());
+        self.unplayed.add_recorded(&snapshot.frame);
     }
 }

@@ -1,7 +1,5 @@
 //! Final frames as they are sent: their inputs, with a running hash now and then.
 
-use std::collections::VecDeque;
-
 use bitstep_core::{PackedInput, Row, Simulation, codec};
 use serde::{Deserialize, Serialize};
 
@@ -10,13 +8,9 @@ use crate::open_seat::HandOver;
 use crate::packet_error::PacketError;
 
 /// The most frames in a chunk, which bounds the work of taking one in.
-const CHUNK_FRAMES: usize = 8192;
+pub const CHUNK_FRAMES: usize = 8192;
 /// The most frames between two hashes. So many states are held until their hash has been checked.
-const STRETCH_FRAMES: usize = 16;
-/// The most frames that may wait to be played: over four hours, at 60 a second.
-const MOST_UNPLAYED: u32 = 1 << 20;
-/// One update plays about so many bytes of states, which takes a few milliseconds.
-const BYTES_AN_UPDATE: usize = 8 << 20;
+pub const STRETCH_FRAMES: usize = 16;
 
 /// One frame's inputs, and the running hash after it.
 pub struct Entry {
@@ -29,22 +23,14 @@ pub struct Entry {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Chunk {
     pub after: u32,
-    stretches: Vec<Stretch>,
+    pub stretches: Vec<Stretch>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Stretch {
+pub struct Stretch {
     rows: Vec<Box<[u8]>>,
     /// The running hash after the last row.
     history: u64,
-}
-
-/// Frames that have come, and wait to be played.
-pub struct Unplayed {
-    stretches: VecDeque<Stretch>,
-    frames: u32,
-    /// How many to play in one update.
-    pub frames_an_update: usize,
 }
 
 /// A frame that has been played, with the hand-overs that lead to it.
@@ -111,7 +97,7 @@ impl Chunk {
     }
 
     /// Whether each row could be played in the match of which `game` is a frame.
-    fn check(&self, game: &Simulation, config: &SessionConfig) -> Result<(), PacketError> {
+    pub fn check(&self, game: &Simulation, config: &SessionConfig) -> Result<(), PacketError> {
         let fits = |stretch: &Stretch| (1..=STRETCH_FRAMES).contains(&stretch.rows.len());
         if !(1..=CHUNK_FRAMES).contains(&self.frame_count()) || !self.stretches.iter().all(fits) {
             return Err(PacketError::Impossible("no frames, or too many"));
@@ -126,61 +112,25 @@ impl Chunk {
     }
 }
 
-impl Unplayed {
-    pub fn new(game: &Simulation) -> Self {
-        Self { stretches: VecDeque::new(), frames: 0, frames_an_update: frames_an_update(game) }
+impl Stretch {
+    pub fn frame_count(&self) -> u32 {
+        self.rows.len() as u32
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.frames == 0
-    }
-
-    /// The last frame that has come, if `played` is the last that has been played.
-    pub fn last_frame(&self, played: &Simulation) -> u32 {
-        played.frame() + self.frames
-    }
-
-    /// Takes a chunk if it is the next, and gives whether it was.
-    pub fn add(
-        &mut self,
-        chunk: &Chunk,
-        played: &Simulation,
-        config: &SessionConfig,
-    ) -> Result<bool, PacketError> {
-        if chunk.after != self.last_frame(played) || self.frames > MOST_UNPLAYED {
-            return Ok(false);
-        }
-        chunk.check(played, config)?;
-        self.stretches.extend(chunk.stretches.iter().cloned());
-        self.frames += chunk.frame_count() as u32;
-        if chunk.stretches.len() > 1 {
-            // The state may have grown.
-            self.frames_an_update = frames_an_update(played);
-        }
-        Ok(true)
-    }
-
-    /// The frames after `from`, up to the next hash; none if none waits.
-    pub fn play_next(
-        &mut self,
+    /// Its frames, from the one before them.
+    pub fn play(
+        &self,
         from: &Simulation,
         config: &SessionConfig,
     ) -> Result<Vec<Played>, OtherHash> {
-        let Some(stretch) = self.stretches.pop_front() else { return Ok(Vec::new()) };
-        self.frames -= stretch.rows.len() as u32;
         let mut played: Vec<Played> = Vec::new();
-        for row in &stretch.rows {
+        for row in &self.rows {
             let last = played.last().map_or(from, |last| &last.frame);
             played.push(play_row(row, last, config).map_err(|_| OtherHash)?);
         }
-        let agrees = played.last().is_some_and(|last| last.frame.history().0 == stretch.history);
+        let agrees = played.last().is_some_and(|last| last.frame.history().0 == self.history);
         if agrees { Ok(played) } else { Err(OtherHash) }
     }
-}
-
-/// A session reads no clock, so it judges what a frame costs by the size of its state.
-fn frames_an_update(game: &Simulation) -> usize {
-    (BYTES_AN_UPDATE / game.state_bytes().len().max(1)).clamp(STRETCH_FRAMES, CHUNK_FRAMES)
 }
 
 fn play_row(row: &[u8], from: &Simulation, config: &SessionConfig) -> Result<Played, PacketError> {

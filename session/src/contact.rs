@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use crate::packet::{Report, Stamp};
+use crate::packet::{Holding, Report, Stamp};
 use crate::parcel::Upload;
 use crate::peers::Peers;
+use crate::witness::Testimony;
 
 /// The weight of a new sample in the running means.
 const SMOOTHING: f64 = 0.1;
@@ -25,6 +26,11 @@ pub struct Contact {
     pub wanted_delay: u8,
     /// Whether it has the match so far, to give to a returning peer.
     pub has_history: bool,
+    /// From its latest packet as a returning peer.
+    pub holding: Holding,
+    /// When it last showed that it hears us too.
+    pub in_touch_at: Option<Duration>,
+    pub testimony: Option<Testimony>,
     pub sent_history: Option<SentHistory>,
     /// The same for frames from before its snapshot.
     pub sent_earlier: Option<SentHistory>,

@@ -53,6 +53,7 @@ mod packet_error;
 mod parcel;
 mod peers;
 mod queue;
+mod recorded;
 mod roster;
 mod session;
 mod snapshot;
@@ -60,8 +61,10 @@ mod spectator;
 mod standstill;
 mod stats;
 mod stream;
+mod unplayed;
 #[cfg(test)]
 mod wire_tests;
+mod witness;
 
 pub use bundle::INPUT_BYTES_LIMIT;
 pub use config::{Netcode, REJOIN_TIME, SessionConfig, SessionError};
@@ -71,6 +74,8 @@ pub use open_seat::{HandOver, OpenSeat};
 pub use outcome::{Departure, LeftOut, Outcome};
 pub use packet_error::PacketError;
 pub use peers::PEER_LIMIT;
+pub use recorded::{RecordedFrames, SessionNotes};
 pub use session::Session;
 pub use spectator::Spectator;
 pub use stats::Stats;
+pub use witness::{STEADY_GAP, Testimony};

@@ -5,6 +5,7 @@
 //! session: a peer that is cut off may hold confirmed frames that the others never get.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 
 use bitstep_core::Simulation;
 
@@ -14,6 +15,7 @@ use crate::hand_overs::HandOvers;
 use crate::open_seat::HandOver;
 use crate::packet::Report;
 use crate::peers::Peers;
+use crate::recorded::OwnRecording;
 use crate::snapshot::Snapshot;
 
 pub struct Log {
@@ -98,9 +100,13 @@ impl Log {
     }
 
     /// While it has no frame: goes on from a snapshot.
-    pub fn skip_to(&mut self, Snapshot { frame, hand_overs }: Snapshot) {
+    pub fn skip_to(
+        &mut self,
+        Snapshot { frame, hand_overs }: Snapshot,
+        recording: Option<Arc<OwnRecording>>,
+    ) {
         let start = std::mem::replace(&mut self.settled, frame);
-        self.archive.skip_to(&self.settled, start);
+        self.archive.skip_to(&self.settled, start, recording);
         self.hand_overs.extend(hand_overs);
         self.hand_overs.settle(self.settled.frame());
     }

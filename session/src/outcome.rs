@@ -13,6 +13,8 @@ pub enum Outcome {
     /// Too few peers can be heard to play on, or they cannot all hear each other; see
     /// [`Session::departures`](crate::Session::departures).
     Lost,
+    /// The host has [called the match off](crate::Session::call_off).
+    CalledOff,
     /// Two peers computed different states.
     Desync {
         /// The peer that showed it.

@@ -58,9 +58,10 @@ pub enum Body {
     Waiting {
         frozen_at: u32,
     },
-    /// Back with no memory. One member is asked for the match.
+    /// Back after a restart. One member is asked for the match.
     Returning {
         want: Option<Want>,
+        holding: Holding,
     },
     /// An answer to that.
     History(Chunk),
@@ -89,6 +90,16 @@ pub enum Body {
     },
     /// These say nothing of who is in the match, and may come in any phase.
     Aside(Aside),
+    /// The host has ended a match in which it was the only regular peer.
+    CalledOff,
+}
+
+/// How much of the match a returning peer has. It counts only if every member has restarted.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Holding {
+    pub last_frame: u32,
+    /// Without a recording of its own, its frames may stop far short of where the match was.
+    pub has_recording: bool,
 }
 
 /// What one who comes in late needs next.
@@ -174,6 +185,8 @@ pub struct Answer {
     pub last: Option<u32>,
     pub snapshot: Vec<Piece>,
     pub earlier: EarlierFrames,
+    /// How often the regular peers have restarted, in all.
+    pub restarts: u16,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -3,7 +3,8 @@
 //! GGRS's own handling of a peer that leaves is unsafe with more than two, and it has none for one
 //! that returns. So on any such change each peer freezes and says how many frames it had confirmed,
 //! and all start afresh from the least of those. A settled frame was confirmed by every member, so
-//! none is ever taken back. A returning peer has forgotten what it confirmed, and has no say.
+//! none is ever taken back. A returning peer has forgotten what it confirmed, and has no say. If all
+//! are returning, the one with the longest recording freezes at its last frame.
 
 use std::collections::BTreeMap;
 
@@ -11,6 +12,7 @@ use crate::config::SessionConfig;
 use crate::membership::Membership;
 use crate::open_seat::HOST;
 use crate::peers::Peers;
+use crate::recorded::SessionNotes;
 
 pub struct Roster {
     me: u8,
@@ -18,8 +20,10 @@ pub struct Roster {
     /// Those that are not reserved for guests. Only these count toward a majority.
     regular: Peers,
     pub membership: Membership,
-    /// The peers that left of their own will.
+    /// The peers that left of their own will, or that a witness saw drop out. No majority needs them.
     pub quitters: Peers,
+    /// Those of the quitters that only dropped out.
+    pub dropped_out: Peers,
     /// What each member had confirmed when it froze for this membership; `None` from a returning one.
     frozen_at: BTreeMap<u8, Option<u32>>,
     /// Where this membership's epoch starts, once that is known.
@@ -48,9 +52,20 @@ impl Roster {
             regular,
             membership,
             quitters: Peers::default(),
+            dropped_out: Peers::default(),
             frozen_at: BTreeMap::from([(me, my_frozen_frame)]),
             base: None,
             last_played: everyone,
+        }
+    }
+
+    /// Takes up the last epoch that this peer played before it restarted.
+    pub fn recall(&mut self, notes: &SessionNotes) {
+        if notes.membership.members.contains(self.me) {
+            self.membership =
+                self.membership.merged(&notes.membership, self.everyone, self.reserved());
+            self.quitters = notes.quitters.intersection(self.gone());
+            self.last_played = self.membership.members;
         }
     }
 
@@ -93,13 +108,48 @@ impl Roster {
     fn has_quorum(&self) -> bool {
         let not_quit = self.regular.without(self.quitters);
         let put_out = not_quit.intersection(self.last_played).without(self.membership.members);
-        let mut votes = self.membership.members.intersection(self.regular).count();
+        let mut voters = self.membership.members.intersection(self.regular);
         if !put_out.is_empty() && self.my_frozen_frame().is_some() {
-            let returning =
-                self.regular.iter().filter(|peer| self.frozen_at.get(peer) == Some(&None));
-            votes -= returning.count() as u32;
+            voters = voters.without(self.returning());
         }
-        votes * 2 > not_quit.count()
+        voters.count() * 2 > not_quit.count()
+    }
+
+    /// If losing the `leaving` costs the majority, but leaves half of the last epoch's regular peers:
+    /// the other half. Those are no majority either.
+    pub fn other_half(&self, leaving: Peers) -> Option<Peers> {
+        let not_quit = self.regular.without(self.quitters);
+        let staying = self.membership.members.intersection(self.regular).without(leaving);
+        let missing = not_quit.intersection(self.last_played).without(staying);
+        let votes = staying.without(self.returning()).count();
+        let is_tie = votes * 2 <= not_quit.count() && votes >= missing.count();
+        (is_tie && !missing.is_empty() && self.my_frozen_frame().is_some()).then_some(missing)
+    }
+
+    /// From now on, a majority is one of the members that stay after the `leaving`.
+    pub fn break_tie(&mut self, leaving: Peers) {
+        let absent = self.gone().union(leaving.intersection(self.regular));
+        self.dropped_out = self.dropped_out.union(absent.without(self.quitters));
+        self.quitters = self.quitters.union(absent);
+    }
+
+    /// Whether every member has said, in this membership, that it has restarted.
+    pub fn are_all_returning(&self) -> bool {
+        self.returning() == self.membership.members
+    }
+
+    /// Whether every regular peer of the last epoch that started here is still a member.
+    pub fn has_lost_nobody(&self) -> bool {
+        self.gone().intersection(self.last_played).is_empty()
+    }
+
+    /// For a returning peer that has the most of a match that nobody remembers.
+    pub fn resume_at(&mut self, frame: u32) {
+        self.frozen_at.insert(self.me, Some(frame));
+    }
+
+    fn returning(&self) -> Peers {
+        self.frozen_at.iter().filter(|(_, frame)| frame.is_none()).map(|(peer, _)| *peer).collect()
     }
 
     /// Notes where a member of this membership froze. Once all are heard, the base is known.

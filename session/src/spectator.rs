@@ -61,6 +61,8 @@ pub struct Spectator {
     /// It is weighed once all that has come has been played.
     answered: Option<Answered>,
     heard_at: Duration,
+    /// The players' restarts, by the answers that brought the last frames and the ones before.
+    restarts: [Option<u16>; 2],
     /// The peers that have stopped and have nothing more to give.
     spent: Vec<u8>,
     outcome: Option<Outcome>,
@@ -81,6 +83,7 @@ impl Spectator {
             asked: Asked { peer: 0, at: Duration::ZERO, is_answered: true, turns_to_next: false },
             answered: None,
             heard_at: now,
+            restarts: [None; 2],
             spent: Vec::new(),
             outcome: None,
             outbox: None,
@@ -98,13 +101,14 @@ impl Spectator {
         bytes: &[u8],
         arrived: Duration,
     ) -> Result<(), PacketError> {
-        let Answer { round, chunk, last, snapshot, earlier } = packet::read(bytes)?;
+        let Answer { round, chunk, last, snapshot, earlier, restarts } = packet::read(bytes)?;
         // A busy player's answer may come after the next has been asked.
         let is_player = from < self.config.regular_peers();
         if round != self.config.round || !is_player || self.outcome.is_some() {
             return Ok(());
         }
         for piece in &snapshot {
+            self.restarts[0] = Some(restarts);
             self.take_piece(from, piece, arrived)?;
         }
         // Another player's frames follow from a snapshot only if it is true. After the end, they may have left.
@@ -112,7 +116,9 @@ impl Spectator {
         self.asked.turns_to_next |= has_whole_snapshot && last.is_none();
         if let Some(chunk) = &chunk {
             let newest = self.backlog.back().unwrap_or(&self.current);
-            self.catch_up.add_chunk(from, chunk, newest, &self.config)?;
+            if self.catch_up.add_chunk(from, chunk, newest, &self.config)? {
+                self.restarts = [Some(restarts), self.restarts[0]];
+            }
         }
         if let EarlierFrames::Here(chunk) = &earlier {
             self.archive.add_earlier(chunk, &self.config)?;
@@ -202,7 +208,7 @@ impl Spectator {
         match self.catch_up.add_piece((from, piece), &self.current, &self.config, now)? {
             Some(Ok(snapshot)) => {
                 let start = std::mem::replace(&mut self.current, snapshot.frame);
-                self.archive.skip_to(&self.current, start);
+                self.archive.skip_to(&self.current, start, None);
                 self.hand_overs.extend(snapshot.hand_overs);
             }
             Some(Err(outcome)) => self.outcome = Some(outcome),
@@ -223,7 +229,10 @@ impl Spectator {
             self.backlog.push_back(frame);
             self.hand_overs.extend(hand_overs);
         }
-        failure
+        // Players who all restart go on from their recordings, which may lack the last frames seen here.
+        let may_have_gone_back =
+            matches!(self.restarts, [Some(last), Some(before)] if last != before);
+        failure.map(|failure| if may_have_gone_back { Outcome::Lost } else { failure })
     }
 
     /// Tells the last player that answered, if it has nothing more to give.

@@ -46,10 +46,13 @@ fn each_kind_of_body_keeps_its_bytes() {
     let wanted = json!({"id": 8, "pieces": [2]});
     let evidence = json!({"reports": [report], "wants": wanted});
     let piece = json!({"id": 8, "count": 3, "index": 2, "bytes": [7]});
+    let holding = json!({"last_frame": 5, "has_recording": true});
+    let returning = |want| json!({"Returning": {"want": want, "holding": holding}});
     for (body, hex) in [
         (json!({"Waiting": {"frozen_at": 9}}), "00 09".to_owned()),
-        (json!({"Returning": {"want": {"FramesAfter": 9}}}), "01 010009".to_owned()),
-        (json!({"Returning": {"want": {"Snapshot": wanted}}}), "01 0101 0108 0102".to_owned()),
+        (returning(json!({"FramesAfter": 9})), "01 010009 0501".to_owned()),
+        (returning(json!({"Snapshot": wanted})), "01 0101 0108 0102 0501".to_owned()),
+        (json!("CalledOff"), "09".to_owned()),
         (json!({"History": chunk()}), format!("02 {CHUNK}")),
         (json!({"Playing": playing}), format!("03 09 {REPORT} 0b0304 0c00")),
         (json!({"Done": {"report": report, "has_yours": true}}), format!("04 {REPORT} 01")),
@@ -80,7 +83,6 @@ fn a_spectators_question_and_its_answer_keep_their_bytes() {
     let question =
         json!({"round": 3, "want": {"FramesAfter": 9}, "earlier": {"after": 1, "until": 2}});
     assert_bytes::<Question>(question, "03 010009 010102");
-    let answer =
-        json!({"round": 3, "chunk": chunk(), "last": 10, "snapshot": [], "earlier": "Lacking"});
-    assert_bytes::<Answer>(answer, &format!("03 01{CHUNK} 010a 00 01"));
+    let answer = json!({"round": 3, "chunk": chunk(), "last": 10, "snapshot": [], "earlier": "Lacking", "restarts": 2});
+    assert_bytes::<Answer>(answer, &format!("03 01{CHUNK} 010a 00 01 02"));
 }

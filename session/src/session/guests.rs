@@ -31,7 +31,9 @@ impl Session {
         // A host that has restarted may not have the frames that it gave us.
         let has_restarted =
             packet.membership.incarnation(HOST) > self.roster.membership.incarnation(HOST);
-        if packet.membership.guest(me) == Some(self.config.life) {
+        if matches!(packet.body, Body::CalledOff) {
+            self.end(Outcome::CalledOff);
+        } else if packet.membership.guest(me) == Some(self.config.life) {
             self.take_seat(&packet.membership);
         } else if packet.membership.incarnation(me) >= self.config.life
             || matches!(packet.body, Body::Done { .. } | Body::Desync(_) | Body::Out)
@@ -40,7 +42,7 @@ impl Session {
         } else {
             self.roster.merge(&packet.membership, self.log.confirmed().frame());
         }
-        if has_restarted && !self.knows_nothing() && !self.phase.has_ended() {
+        if has_restarted && self.catch_up.has_received() && !self.phase.has_ended() {
             self.end(Outcome::Lost);
         }
         match &packet.body {
@@ -59,7 +61,11 @@ impl Session {
     pub(super) fn on_new_guest(&mut self, from: u8, packet: &Packet) {
         let with_it = self.roster.membership.with_guest(from, packet.membership.incarnation(from));
         match &packet.body {
-            Body::Approaching { .. } if self.is_returning() => self.to_tell.insert(from),
+            Body::Approaching { .. } if self.is_returning() => {
+                // The guest before it will not bring us the match.
+                self.give_up_on(from);
+                self.to_tell.insert(from);
+            }
             Body::Approaching { played, want } => {
                 // The guest before it can no longer be reached.
                 self.remove_members(Peers::only(from));
@@ -70,7 +76,9 @@ impl Session {
                 }
             }
             // Our last incarnation let it in, and it may be the only one that has the match.
-            _ if self.is_returning() && self.knows_nothing() => self.merge_membership(&with_it),
+            _ if self.is_returning() && !self.catch_up.has_received() => {
+                self.merge_membership(&with_it)
+            }
             // It has given up, or we have gone on from frames that may not be its own.
             _ => self.merge_membership(&with_it.without(Peers::only(from))),
         }

@@ -1,13 +1,15 @@
 //! A [`Session`]'s state, and what it reports.
 //!
 //! `update` and `receive` drive it. They change its `phase` through `transitions`, and prepare its
-//! packets through `send`. `returning` gets the match so far, and `serving` gives it. `guests`
-//! has the rules for who holds an open seat, `waiting` for who
-//! holds the match up, and `hearsay` for whose word is taken.
+//! packets through `send`. `returning` gets the match so far, and `serving` gives it. `recalling`
+//! uses this machine's own recording. `guests` has the rules for who holds an open seat, `waiting` for
+//! who holds the match up, `absences` for who is put out, and `hearsay` for whose word is taken.
 
+mod absences;
 mod guests;
 mod hearsay;
 mod phase;
+mod recalling;
 mod receive;
 mod returning;
 mod send;
@@ -31,6 +33,7 @@ use crate::open_seat::{HOST, HandOver};
 use crate::outcome::{Departure, LeftOut, Outcome};
 use crate::pacer::Pacer;
 use crate::peers::Peers;
+use crate::recorded::SessionNotes;
 use crate::roster::Roster;
 use crate::snapshot::Offers;
 use crate::standstill::Standstill;
@@ -54,6 +57,10 @@ pub struct Session {
     log: Log,
     catch_up: CatchUp,
     gap_filling: GapFilling,
+    notes: SessionNotes,
+    has_new_notes: bool,
+    /// No silent peer is put out before this.
+    waits_until: Duration,
     /// They are packed on demand, and a spectator is answered through a shared reference.
     offers: Cache<Offers>,
     /// After a desync among the members.
@@ -87,9 +94,14 @@ impl Session {
         config.check(&start)?;
         let is_late_guest = config.is_guest(config.me) && !config.is_from_the_start();
         let first_hand_overs = config.first_hand_overs(start.frame());
+        let roster = Roster::new(&config, start.frame());
+        let membership = roster.membership.clone();
         Ok(Self {
             phase: if is_late_guest { Phase::Approaching } else { Phase::Agreeing },
-            roster: Roster::new(&config, start.frame()),
+            roster,
+            notes: SessionNotes { membership, quitters: Peers::default(), hand_overs: Vec::new() },
+            has_new_notes: false,
+            waits_until: Duration::ZERO,
             contacts: vec![Contact::expected_from(now); config.peers.into()],
             pacer: start.pace().period().map(|period| Pacer::new(period, now)),
             wanted_delay: 0,
@@ -169,10 +181,15 @@ impl Session {
         self.log.settled()
     }
 
+    /// The newest frame for which this peer has every input. The others may not agree on it yet.
+    pub fn confirmed(&self) -> &Simulation {
+        self.log.confirmed()
+    }
+
     /// Why the session stopped, once it has and [`poll_frame`](Self::poll_frame) has all that it will get.
     pub fn outcome(&self) -> Option<&Outcome> {
         match &self.phase {
-            Phase::Ended(ended) if !self.log.archive.is_closing_gap() => Some(&ended.outcome),
+            Phase::Ended(ended) if !self.has_frames_to_come() => Some(&ended.outcome),
             _ => None,
         }
     }
@@ -184,7 +201,7 @@ impl Session {
         let has_lingered = self.now >= ended.since + LINGER;
         let needs_nothing =
             |contact: &Contact| contact.has_ended && (has_lingered || !contact.wants_answer);
-        let is_busy = self.log.archive.is_closing_gap() || self.is_serving(ended);
+        let is_busy = self.has_frames_to_come() || self.is_serving(ended);
         has_sent_all
             && !is_busy
             && (self.now >= ended.closes_at || self.other_contacts().all(needs_nothing))
@@ -193,10 +210,8 @@ impl Session {
     /// The other peers that are no longer in the match. A guest is never among them.
     pub fn departures(&self) -> Vec<Departure> {
         let others = self.roster.gone().without(Peers::only(self.config.me));
-        others
-            .iter()
-            .map(|peer| Departure { peer, quit: self.roster.quitters.contains(peer) })
-            .collect()
+        let quitters = self.roster.quitters.without(self.roster.dropped_out);
+        others.iter().map(|peer| Departure { peer, quit: quitters.contains(peer) }).collect()
     }
 
     /// Each other member, with how long it has been silent, or has talked without playing. Past about
@@ -211,6 +226,11 @@ impl Session {
         let playing = Peers::first(self.config.regular_peers()).union(self.roster.others());
         let round_trip = playing.iter().filter_map(|peer| self.contact(peer).round_trip).max();
         Stats { round_trip: round_trip.unwrap_or_default(), ..self.stats }
+    }
+
+    /// For a session that has ended.
+    fn has_frames_to_come(&self) -> bool {
+        self.log.archive.is_closing_gap() || self.is_playing_out_recording()
     }
 
     /// The peers that this one keeps in touch with.

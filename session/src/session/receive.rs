@@ -73,8 +73,18 @@ impl Session {
             // It echoes another incarnation's clock.
             stamp.echo = None;
         }
-        self.contact_mut(from).hear(stamp, arrived);
-        self.contact_mut(from).awaited = packet.awaited(from);
+        let hears_us = !packet.awaited(from).contains(self.config.me);
+        let contact = self.contact_mut(from);
+        contact.hear(stamp, arrived);
+        contact.awaited = packet.awaited(from);
+        if hears_us
+            && matches!(
+                packet.body,
+                Body::Playing { .. } | Body::Waiting { .. } | Body::Returning { .. }
+            )
+        {
+            contact.in_touch_at = Some(arrived);
+        }
         Ok(())
     }
 
@@ -99,9 +109,11 @@ impl Session {
             Body::Desync(evidence) if self.phase.dispute().is_some() => {
                 self.hear_evidence(from, evidence);
             }
-            Body::Desync(_) | Body::Out => self.contact_mut(from).has_ended = true,
+            Body::Desync(_) | Body::Out | Body::CalledOff => {
+                self.contact_mut(from).has_ended = true
+            }
             Body::Done { has_yours, .. } => self.on_late_done(from, *has_yours),
-            Body::Returning { want: Some(want) }
+            Body::Returning { want: Some(want), .. }
                 if self.phase.dispute().is_none() && self.roster.others().contains(from) =>
             {
                 self.serve(from, want);
@@ -133,7 +145,7 @@ impl Session {
         let counts_us_in = is_behind || packet.membership.members.contains(me);
         match packet.body {
             _ if matches!(self.phase, Phase::Disputing { .. }) => false,
-            Body::Approaching { .. } | Body::Out => false,
+            Body::Approaching { .. } | Body::Out | Body::CalledOff => false,
             Body::Done { .. } | Body::Desync(_) => !counts_us_in,
             _ => !counts_us_in || packet.membership.incarnation(me) > life,
         }
@@ -155,7 +167,10 @@ impl Session {
             Body::Done { report, .. } => self.on_done(from, *report)?,
             // It has yet to hear that it was let in.
             Body::Approaching { .. } => {}
-            Body::Out => self.on_out(from, packet),
+            Body::CalledOff if from == HOST && self.config.regular_peers() == 1 => {
+                self.end(Outcome::CalledOff)
+            }
+            Body::Out | Body::CalledOff => self.on_out(from, packet),
             _ => self.on_live_packet(from, packet, arrived)?,
         }
         Ok(())
@@ -196,7 +211,8 @@ impl Session {
                 }
                 Stance::Elsewhere { confirmed: *frozen_at }
             }
-            Body::Returning { want } => {
+            Body::Returning { want, holding } => {
+                self.contact_mut(from).holding = *holding;
                 if is_same_membership {
                     self.roster.hear(from, None);
                 }

@@ -49,11 +49,6 @@ impl Session {
         busy.or_else(|| Some(givers[turn.checked_rem(givers.len())?]))
     }
 
-    /// Whether nothing of the match has come.
-    pub(super) fn knows_nothing(&self) -> bool {
-        self.log.archive.is_empty() && self.catch_up.is_idle()
-    }
-
     pub(super) fn on_history(&mut self, from: u8, chunk: &Chunk) -> Result<(), PacketError> {
         if self.is_returning()
             && self.catch_up.add_chunk(from, chunk, self.log.settled(), &self.config)?
@@ -69,7 +64,7 @@ impl Session {
         }
         match self.catch_up.add_piece((from, piece), self.log.settled(), &self.config, self.now)? {
             Some(Ok(snapshot)) => {
-                self.log.skip_to(snapshot);
+                self.log.skip_to(snapshot, self.catch_up.recording());
                 self.gap_filling.giver = (from, self.now);
                 self.send_at_next_update();
             }
@@ -96,7 +91,9 @@ impl Session {
 
     /// Plays this update's share of the frames that have come: first those that play waits for.
     pub(super) fn play_received_frames(&mut self) {
-        if self.is_catching_up() && self.catch_up.has_unplayed() {
+        if (self.is_catching_up() && self.catch_up.has_unplayed())
+            || self.is_playing_out_recording()
+        {
             let (played, failure) = self.catch_up.play(self.log.settled(), &self.config);
             self.log.catch_up(played);
             match failure {
@@ -117,6 +114,10 @@ impl Session {
 
     pub(super) fn ask_for_earlier_frames(&mut self) {
         let Some(missing) = self.log.archive.missing() else { return };
+        if self.phase.has_ended() && self.log.archive.has_unplayed() {
+            // The others may be playing their own recordings too, and can give only what they have played.
+            self.gap_filling.giver.1 = self.now;
+        }
         let (last_giver, given_at) = self.gap_filling.giver;
         if let Phase::Ended(ended) = &self.phase
             && self.now

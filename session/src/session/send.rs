@@ -82,6 +82,7 @@ impl Session {
             | Phase::Ended(Ended { dispute: Some(dispute), .. }) => {
                 Body::Desync(dispute.evidence_for(peer))
             }
+            Phase::Ended(Ended { outcome: Outcome::CalledOff, .. }) => Body::CalledOff,
             Phase::Ended(_) => Body::Out,
         }
     }
@@ -91,7 +92,11 @@ impl Session {
             return Body::Waiting { frozen_at };
         }
         let is_asked = self.history_source() == Some(peer);
-        Body::Returning { want: is_asked.then(|| self.catch_up.want(self.log.settled())) }
+        let settled = self.log.settled();
+        Body::Returning {
+            want: is_asked.then(|| self.catch_up.want(settled)),
+            holding: self.catch_up.holding(settled),
+        }
     }
 
     fn playing_body(&self, epoch: &Epoch, peer: u8) -> Option<Body> {

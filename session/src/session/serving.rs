@@ -62,7 +62,9 @@ impl Session {
             (None, _) => EarlierFrames::NotAsked,
         };
         let last = self.phase.has_ended().then(|| self.settled().frame());
-        Ok(Some(codec::compact(&Answer { round, chunk, last, snapshot, earlier })))
+        let incarnation = |peer| self.roster.membership.incarnation(peer);
+        let restarts = (0..self.config.regular_peers()).map(incarnation).fold(0, u16::wrapping_add);
+        Ok(Some(codec::compact(&Answer { round, chunk, last, snapshot, earlier, restarts })))
     }
 
     /// Answers a returning peer or a new guest.

@@ -27,20 +27,13 @@ impl Session {
         }
     }
 
-    /// Counts a peer as gone without waiting out its silence, as when its links have closed.
-    /// A guest has no say in who is put out: it ends as lost if it gives up on the last regular
-    /// peer, and otherwise leaves the matter to them.
-    pub fn give_up_on(&mut self, peer: u8) {
-        if !self.config.is_other_peer(peer) {
-            return;
-        }
-        let is_absent_guest = self.config.is_guest(peer) && !self.roster.others().contains(peer);
-        if self.phase.has_ended() || is_absent_guest {
-            self.contact_mut(peer).has_ended = true;
-        } else if !self.config.is_guest(self.config.me) {
-            self.remove_members(Peers::only(peer));
-        } else if self.roster.others().without(self.config.reserved_peers()) == Peers::only(peer) {
-            self.end(Outcome::Lost);
+    /// For a host that is the only regular peer: ends the match for its guests too, with no result.
+    /// Any other peer [quits](Self::quit).
+    pub fn call_off(&mut self) {
+        if self.config.regular_peers() == 1 && self.config.me == HOST && self.phase.is_live() {
+            self.end(Outcome::CalledOff);
+        } else {
+            self.quit();
         }
     }
 
@@ -63,9 +56,13 @@ impl Session {
         }
         // Our own frozen frame counts too, so that a peer that is left alone can agree.
         self.roster.hear(self.config.me, self.roster.my_frozen_frame());
-        if !self.roster.can_play_on() || self.has_nobody_to_ask() {
+        let is_forgotten = self.has_nobody_to_ask();
+        if !self.roster.can_play_on() || (is_forgotten && !self.can_resume_from_recordings()) {
             self.end(Outcome::Lost);
             return;
+        }
+        if is_forgotten {
+            self.resume_if_furthest();
         }
         let Some(base) = self.roster.base else { return };
         if base > self.log.confirmed().frame() || !self.check_snapshot_with_members() {
@@ -74,6 +71,7 @@ impl Session {
 
         self.log.restart_from(base, self.config.guests_in(&self.roster.membership));
         self.roster.note_epoch_started();
+        self.note_members();
         for contact in &mut self.contacts {
             contact.apparent_leads = None;
             contact.note_report(base, self.now);
@@ -169,6 +167,9 @@ impl Session {
         if is_lost_guest || matches!(outcome, Outcome::BadSnapshot { .. }) {
             self.log.archive.give_up_gap();
         }
+        if outcome == Outcome::Lost {
+            self.fall_back_on_recording();
+        }
         let patience = match outcome {
             // A peer that is cut off waits this long for us. If we left sooner, the two would differ
             // on the result.
@@ -187,14 +188,5 @@ impl Session {
     fn enter(&mut self, phase: Phase) {
         self.phase = phase;
         self.send_at_next_update();
-    }
-
-    /// Whether every member has forgotten the match.
-    fn has_nobody_to_ask(&self) -> bool {
-        let has_forgotten =
-            |contact: &Contact| contact.heard_at().is_some() && !contact.has_history;
-        self.is_returning()
-            && self.other_contacts().all(has_forgotten)
-            && !self.may_hear_from_a_guest()
     }
 }

@@ -1,21 +1,17 @@
-//! What a session does as time passes: it drops silent peers, and plays the frames that are due.
+//! What a session does as time passes: it plays the frames that are due.
 
 use std::time::Duration;
 
 use bitstep_core::{InputError, Reply, Row, Simulation};
 
 use super::Session;
-use super::guests::GUEST_SILENCE;
 use super::phase::Phase;
 use crate::bundle::{Bundle, INPUT_BYTES_LIMIT};
 use crate::config::SessionConfig;
 use crate::contact::Contact;
 use crate::delay::{self, DELAY_LIMIT};
-use crate::open_seat::HOST;
 use crate::outcome::Outcome;
 
-/// The least that is waited for a peer's first packet, while it may still be connecting.
-const FIRST_PACKET_LIMIT: Duration = Duration::from_secs(30);
 /// Bounds the work of one update in a game of turns whose players answer at once.
 const MOST_FRAMES_AN_UPDATE: u32 = 64;
 
@@ -44,35 +40,6 @@ impl Session {
         }
         self.close_dispute_if_heard();
         self.send_if_due();
-    }
-
-    fn drop_silent_peers(&mut self) {
-        if self.config.is_guest(self.config.me) {
-            self.leave_if_cut_off();
-            return;
-        }
-        if self.config.me == HOST {
-            self.drop_unreachable_guests();
-        }
-        let silent = self.silences().filter(|&(peer, silence)| silence > self.silence_limit(peer));
-        self.remove_members(silent.map(|(peer, _)| peer).collect());
-    }
-
-    /// A guest puts nobody out. It waits a little longer than the regular peers, to hear what they decide.
-    fn leave_if_cut_off(&mut self) {
-        let is_too_long = |(peer, silence): (u8, Duration)| {
-            silence.saturating_sub(GUEST_SILENCE) > self.silence_limit(peer)
-        };
-        if !self.phase.has_ended() && self.silences().any(is_too_long) {
-            self.end(Outcome::Lost);
-        }
-    }
-
-    fn silence_limit(&self, peer: u8) -> Duration {
-        match self.contact(peer).heard_at() {
-            Some(_) => self.config.rejoin_time,
-            None => self.config.rejoin_time.max(FIRST_PACKET_LIMIT),
-        }
     }
 
     /// Takes the greatest delay that any member's links call for.

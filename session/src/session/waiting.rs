@@ -73,7 +73,8 @@ impl Session {
         }
         let may_think_for_ever = self.thinking_time() == Duration::MAX;
         let is_anyone_connecting = self.other_contacts().any(|it| it.heard_at().is_none());
-        if !may_think_for_ever && !is_anyone_connecting && !self.roster.others().is_empty() {
+        let is_excused = may_think_for_ever || is_anyone_connecting || self.now < self.waits_until;
+        if !is_excused && !self.roster.others().is_empty() {
             self.standstill.lost_time += elapsed;
         }
 

@@ -42,7 +42,9 @@ fn one_who_rejoins_plays_within_a_second_and_gets_the_whole_replay_later() {
         network.tick();
     }
     assert!(network.now - since < Duration::from_secs(1), "{:?}", network.now - since);
-    assert!(network.peers[1].live_frames[0].0 >= frame && network.peers[1].last().frame() < frame);
+    assert!(
+        network.peers[1].live_frames[0].frame() >= frame && network.peers[1].last().frame() < frame
+    );
     assert_eq!(network.finish(), [COMPLETED; 2]);
     assert_identical_replays(&network, 2400);
 }
@@ -104,7 +106,7 @@ fn a_guest_drops_in_from_a_snapshot_and_learns_of_the_earlier_hand_overs() {
     network.start_as(1, 2);
     assert_eq!(network.finish(), [COMPLETED; 2]);
     let guest = &network.peers[1];
-    assert!(guest.live_frames[0].0 > 400 && guest.last().frame() == 900);
+    assert!(guest.live_frames[0].frame() > 400 && guest.last().frame() == 900);
     assert_eq!(guest.hand_overs.len(), 3);
     assert_same_hand_overs(&network);
 }

@@ -2,6 +2,7 @@
 
 mod bad_packets;
 mod departures;
+mod forfeits;
 mod guests;
 mod in_step;
 mod large_states;
@@ -9,6 +10,7 @@ mod misbehaving;
 mod network;
 mod open_seats;
 mod pacing;
+mod recordings;
 mod rejoining;
 mod rogue;
 mod storms;

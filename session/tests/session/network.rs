@@ -5,7 +5,10 @@ use std::time::Duration;
 
 use bitstep_core::{Checksum, PackedInput, Player, Reply, Rules, Setup, Simulation};
 use bitstep_replays::{Ending, Header, Reason, Recorder};
-use bitstep_session::{Faults, FaultyLink, HandOver, OpenSeat, Outcome, Session, SessionConfig};
+use bitstep_session::{
+    Faults, FaultyLink, HandOver, OpenSeat, Outcome, RecordedFrames, STEADY_GAP, Session,
+    SessionConfig, SessionNotes, Testimony,
+};
 use serde_json::{Value, json};
 
 use crate::rogue::Rogue;
@@ -22,8 +25,12 @@ pub struct Peer {
     pub players: Vec<Box<dyn Player>>,
     /// Every final frame of this incarnation, from frame 0.
     pub frames: Vec<Simulation>,
-    /// After a start from a snapshot: the frames that came ahead of those, by number and running hash.
-    pub live_frames: Vec<(u32, Checksum)>,
+    /// What it has stored, through all its incarnations.
+    pub disk: Disk,
+    /// The witness's view of it: when it was last heard, and since when steadily.
+    witnessed: Option<(Duration, Duration)>,
+    /// After a start from a snapshot: the frames that came ahead of those.
+    pub live_frames: Vec<Simulation>,
     /// Those that the session had given by its last frame.
     pub hand_overs: Vec<HandOver>,
     /// What its players gave for open seats, by seat and by the frame that they saw.
@@ -39,6 +46,27 @@ pub struct Peer {
     pub bytes_sent: usize,
 }
 
+/// Runs of final frames, each from the state that it starts at.
+#[derive(Clone, Default)]
+pub struct Disk {
+    pub runs: Vec<Vec<Simulation>>,
+    notes: Option<SessionNotes>,
+}
+
+impl Disk {
+    pub fn last_frame(&self) -> u32 {
+        self.runs.iter().flatten().map(Simulation::frame).max().unwrap_or(0)
+    }
+
+    fn recorded(&self) -> Vec<RecordedFrames> {
+        let row = |frame: &Simulation| (frame.inputs().to_vec(), frame.history().0 as u16);
+        let recorded = |run: &Vec<Simulation>| {
+            RecordedFrames::new(run[0].clone(), run[1..].iter().map(row).collect())
+        };
+        self.runs.iter().map(recorded).collect()
+    }
+}
+
 pub struct Network {
     pub setup: Setup,
     pub peers: Vec<Peer>,
@@ -47,6 +75,8 @@ pub struct Network {
     links: BTreeMap<(u8, u8), FaultyLink<Vec<u8>>>,
     /// Directed links that carry nothing.
     pub cuts: Vec<(u8, u8)>,
+    /// The peers that cannot reach the witness; `None` if there is no witness.
+    pub off_server: Option<Vec<u8>>,
     /// Longer packets are lost.
     pub longest_packet: usize,
     /// The latest packets: sender, receiver and bytes.
@@ -100,6 +130,7 @@ impl Network {
             now: Duration::ZERO,
             links,
             cuts: Vec::new(),
+            off_server: None,
             longest_packet: usize::MAX,
             sent: VecDeque::new(),
             trace: Checksum(0),
@@ -163,6 +194,18 @@ impl Network {
         self.start_as(peer, self.peers[peer].config.life + 1);
     }
 
+    /// Starts a peer again, with all that it had recorded but for the last `unwritten` frames.
+    pub fn restart_from_disk(&mut self, peer: usize, unwritten: usize) {
+        let old = &self.peers[peer];
+        let mut disk = old.disk.clone();
+        for run in [&old.frames, &old.live_frames].into_iter().filter(|run| !run.is_empty()) {
+            disk.runs.push(run[..run.len().saturating_sub(unwritten).max(1)].to_vec());
+        }
+        self.restart(peer);
+        self.peers[peer].session.recall(disk.notes.clone(), disk.recorded());
+        self.peers[peer].disk = disk;
+    }
+
     /// Puts a new session in a peer's place, such as a guest with this number.
     pub fn start_as(&mut self, peer: usize, life: u16) {
         let old = &mut self.peers[peer];
@@ -170,7 +213,9 @@ impl Network {
         config.life = life;
         let now = self.now.mul_f64(old.clock_rate);
         let new = Peer::new(old.rules.clone(), &self.setup, config, now);
-        let new = Peer { clock_rate: old.clock_rate, move_time: old.move_time, ..new };
+        // Its new connection to the witness has not been steady for any time.
+        let witnessed = old.witnessed.map(|(heard, _)| (heard, self.now));
+        let new = Peer { clock_rate: old.clock_rate, move_time: old.move_time, witnessed, ..new };
         self.past_incarnations.push(std::mem::replace(old, new));
     }
 
@@ -178,6 +223,7 @@ impl Network {
         self.now += TICK;
         // The longest match, which is in the benchmark, takes ten minutes.
         assert!(self.now.as_secs() < 900, "the test hangs");
+        self.bear_witness();
         for (&(from, to), link) in &mut self.links {
             let peer = &mut self.peers[usize::from(to)];
             while let Some((packet, at)) = link.receive(self.now) {
@@ -220,6 +266,30 @@ impl Network {
         }
     }
 
+    /// Once a second, each peer that reaches the witness is told when it last heard the others.
+    fn bear_witness(&mut self) {
+        let Some(off_server) = &self.off_server else { return };
+        let now = self.now;
+        for me in 0..self.peers.len() {
+            let is_due = now.as_millis() % 1000 == 124 * me as u128;
+            if !is_due || !self.peers[me].is_alive || off_server.contains(&(me as u8)) {
+                continue;
+            }
+            let steady = self.peers[me].witnessed.filter(|(heard, _)| now <= *heard + STEADY_GAP);
+            let steady_since = steady.map_or(now, |(_, since)| since);
+            self.peers[me].witnessed = Some((now, steady_since));
+            for other in 0..self.peers.len() {
+                let heard = self.peers[other].witnessed.map_or(Duration::ZERO, |(heard, _)| heard);
+                let absent_for =
+                    if now > heard + STEADY_GAP { now - heard } else { Duration::ZERO };
+                let at = now.mul_f64(self.peers[me].clock_rate);
+                let testimony =
+                    Testimony { at, steady_for: now.saturating_sub(steady_since), absent_for };
+                self.peers[me].session.hear_witness(other as u8, testimony);
+            }
+        }
+    }
+
     /// The rogue behaves again.
     pub fn reform(&mut self) {
         if let Some(rogue) = self.rogue.take() {
@@ -251,9 +321,9 @@ impl Network {
     pub fn assert_agreement(&self) {
         let mut histories = BTreeMap::new();
         for peer in self.incarnations() {
-            let in_order = peer.frames.iter().map(|frame| (frame.frame(), frame.history()));
-            for (frame, history) in in_order.chain(peer.live_frames.iter().copied()) {
-                assert_eq!(*histories.entry(frame).or_insert(history), history, "peers disagree");
+            for frame in peer.frames.iter().chain(&peer.live_frames) {
+                let history = *histories.entry(frame.frame()).or_insert(frame.history());
+                assert_eq!(history, frame.history(), "peers disagree");
             }
         }
     }
@@ -279,6 +349,8 @@ impl Peer {
             config,
             rules,
             frames: vec![start],
+            disk: Disk::default(),
+            witnessed: None,
             live_frames: Vec::new(),
             hand_overs: Vec::new(),
             given: BTreeMap::new(),
@@ -309,10 +381,14 @@ impl Peer {
             }
             reply
         });
+        if let Some(notes) = self.session.poll_notes() {
+            self.disk.notes = Some(notes);
+        }
         while let Some(frame) = self.session.poll_live_frame() {
-            let follows = self.live_frames.last().is_none_or(|(last, _)| frame.frame() == last + 1);
+            let follows =
+                self.live_frames.last().is_none_or(|last| frame.frame() == last.frame() + 1);
             assert!(follows && self.config.starts_from_snapshot, "live frames come in order");
-            self.live_frames.push((frame.frame(), frame.history()));
+            self.live_frames.push(frame);
         }
         while let Some(frame) = self.session.poll_frame() {
             assert_eq!(frame.frame() as usize, self.frames.len(), "frames come once, in order");

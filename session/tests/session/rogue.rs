@@ -140,6 +140,7 @@ impl Rogue {
                 parts.set_body(&codec::compact(&(
                     RETURNING,
                     Some((FRAMES_AFTER, self.rng.below(50))),
+                    (self.rng.below(500), true),
                 )));
             }
             _ => {}

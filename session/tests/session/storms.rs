@@ -30,9 +30,13 @@ struct Storm {
     regular: usize,
     /// How many guests have been given a number.
     guests: u16,
+    /// Whether those who restart have their recordings.
+    has_disks: bool,
     /// Every regular peer has forgotten the match while a guest had been put out. That guest may
     /// bring them an older match than they had, and nobody can tell.
     may_have_gone_back: bool,
+    /// The last recorded frame, at each time that every regular peer had to restart from its recording.
+    resumed_at: Vec<u32>,
     diary: Vec<String>,
 }
 
@@ -77,8 +81,11 @@ impl Storm {
             // Alone, the host would finish before any guest came.
             network.peers[0].move_time = Duration::from_millis(150);
         }
+        let has_disks = rng.below(3) > 0;
+        network.off_server = (rng.below(4) > 0).then(Vec::new);
         let diary = vec![format!(
-            "owners {owners:?}, open {open_seats:?}, turns {turns}, {netcode:?}, {faults}, harsh {is_harsh}"
+            "owners {owners:?}, open {open_seats:?}, turns {turns}, {netcode:?}, {faults}, harsh {is_harsh}, disks {has_disks}, witness {}",
+            network.off_server.is_some()
         )];
         Self {
             rng,
@@ -87,7 +94,9 @@ impl Storm {
             is_harsh,
             regular: peers as usize,
             guests,
+            has_disks,
             may_have_gone_back: false,
+            resumed_at: Vec::new(),
             diary,
         }
     }
@@ -108,6 +117,8 @@ impl Storm {
         self.note(format!("{outcomes:?}"));
 
         assert_seats_played_by_their_holders(&self.network);
+        self.assert_one_ending();
+        self.forget_what_only_guests_had();
         if self.may_have_gone_back {
             self.network.past_incarnations.clear();
             self.network.peers.retain(|peer| peer.session.outcome() == Some(&Outcome::Completed));
@@ -134,6 +145,33 @@ impl Storm {
                 assert_eq!(peer.last().frame(), self.frames, "a replay is not whole");
             }
         }
+    }
+
+    /// A guest may have settled a few frames more than any regular peer. If it then drops out with all
+    /// of them, the match goes on without those frames.
+    fn forget_what_only_guests_had(&mut self) {
+        let Network { peers, past_incarnations, .. } = &mut self.network;
+        for guest in peers.iter_mut().chain(past_incarnations) {
+            let last = guest.session.settled().frame();
+            let fork =
+                self.resumed_at.iter().filter(|&&frame| (frame..frame + 64).contains(&last)).min();
+            let has_finished = guest.session.outcome() == Some(&Outcome::Completed);
+            if let Some(&fork) =
+                fork.filter(|_| usize::from(guest.config.me) >= self.regular && !has_finished)
+            {
+                guest.frames.truncate(fork as usize + 1);
+                guest.live_frames.retain(|frame| frame.frame() <= fork);
+                guest.hand_overs.retain(|hand_over| hand_over.frame < fork);
+            }
+        }
+    }
+
+    /// Two sides of a split never both finish, each in its own way.
+    fn assert_one_ending(&self) {
+        let has_finished = |peer: &&Peer| peer.session.outcome() == Some(&Outcome::Completed);
+        let finishers = self.network.incarnations().filter(has_finished);
+        let endings: Vec<_> = finishers.map(|peer| peer.session.settled().history()).collect();
+        assert!(endings.windows(2).all(|pair| pair[0] == pair[1]), "two sides have finished");
     }
 
     /// At each open seat, a guest may come, quit, crash, be given up on or be replaced.
@@ -189,9 +227,6 @@ impl Storm {
     /// Whether no regular peer remembers the match, while one had put out a guest that does.
     fn may_go_back(&self) -> bool {
         let (regular, guests) = self.network.peers.split_at(self.regular);
-        let remembers = |peer: &Peer| {
-            peer.is_alive && !peer.session.is_returning() && peer.session.outcome().is_none()
-        };
         let is_put_out = |guest: &Peer| {
             let counts_it_in =
                 |peer: &Peer| peer.session.silences().any(|(other, _)| other == guest.config.me);
@@ -212,8 +247,11 @@ impl Storm {
                     peer.session.quit();
                     "quits".to_owned()
                 }
-                // Somebody must remember the match.
-                1..=3 if peer.session.outcome().is_none() && (self.is_harsh || a != 0) => {
+                // Somebody must remember the match, or have recorded it.
+                1..=3
+                    if peer.session.outcome().is_none()
+                        && (self.is_harsh || self.has_disks || a != 0) =>
+                {
                     peer.is_alive = false;
                     "crashes".to_owned()
                 }
@@ -227,20 +265,45 @@ impl Storm {
                 }
             };
             self.note(format!("{a} {what}"));
-            self.run_for_up_to(if self.is_harsh { 4500 } else { 700 });
+            self.draw_reach_of_server([a, b]);
+            self.run_for_up_to(if self.is_harsh { 9000 } else { 700 });
         }
         self.change_guests();
-        self.may_have_gone_back |= self.may_go_back();
+        self.may_have_gone_back |= !self.has_disks && self.may_go_back();
+        let regular = &self.network.peers[..self.regular];
+        if self.has_disks && !regular.iter().any(remembers) {
+            let recorded = |peer: &Peer| peer.disk.last_frame().max(peer.session.settled().frame());
+            self.resumed_at.extend(regular.iter().map(recorded).max());
+        }
         for peer in 0..self.regular {
             if !self.network.peers[peer].is_alive && (!self.is_harsh || self.rng.below(4) > 0) {
                 self.note(format!("{peer} restarts"));
-                self.network.restart(peer);
+                match self.has_disks {
+                    true => self.network.restart_from_disk(peer, 0),
+                    false => self.network.restart(peer),
+                }
             }
         }
         self.run_for_up_to(if self.is_harsh { 4500 } else { 300 });
         self.network.cuts.clear();
+        self.network.off_server.iter_mut().for_each(Vec::clear);
         self.note("all links carry".to_owned());
         self.network.run_for(if self.is_harsh { 0 } else { 600 });
+    }
+
+    /// The witness may lose those whom an accident has hit, or the others, or anyone.
+    fn draw_reach_of_server(&mut self, hit: [u8; 2]) {
+        let Some(off_server) = &mut self.network.off_server else { return };
+        let peers = 0..self.network.peers.len() as u8;
+        *off_server = match self.rng.below(5) {
+            0 => return,
+            1 => Vec::new(),
+            2 => hit.into(),
+            3 => peers.filter(|peer| !hit.contains(peer)).collect(),
+            _ => peers.filter(|_| self.rng.below(2) == 0).collect(),
+        };
+        let what = format!("{off_server:?} cannot reach the server");
+        self.note(what);
     }
 
     fn note(&mut self, what: String) {
@@ -248,6 +311,10 @@ impl Storm {
         self.diary
             .push(format!("{:>7.3} s, frames {frames:?}: {what}", self.network.now.as_secs_f64()));
     }
+}
+
+fn remembers(peer: &Peer) -> bool {
+    peer.is_alive && !peer.session.is_returning() && peer.session.outcome().is_none()
 }
 
 /// The hash of every packet, or what happened and how to repeat it.

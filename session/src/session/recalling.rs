@@ -1,0 +1,101 @@
+//! How a returning peer uses its own recording, and how a match goes on when every member has restarted.
+
+use std::cmp::Reverse;
+
+use super::Session;
+use super::phase::{Ended, Phase};
+use crate::contact::Contact;
+use crate::outcome::Outcome;
+use crate::packet::Holding;
+use crate::recorded::{OwnRecording, RecordedFrames, SessionNotes};
+
+impl Session {
+    /// Gives a returning peer what it kept before it restarted. Call it before the first update.
+    ///
+    /// Only the frames that it lacks are then fetched. If every member has restarted, the match goes
+    /// on from the longest recording. A guest in an open seat needs neither, and ignores both.
+    pub fn recall(&mut self, notes: Option<SessionNotes>, recorded: Vec<RecordedFrames>) {
+        if !self.is_returning() || self.config.is_guest(self.config.me) {
+            return;
+        }
+        if let Some(notes) = notes {
+            self.roster.recall(&notes);
+            self.notes = notes;
+        }
+        if !recorded.is_empty() {
+            let recording = OwnRecording::new(recorded, &self.notes, &self.config);
+            self.catch_up.use_recording(recording, self.log.settled());
+        }
+    }
+
+    /// The notes for [`recall`](Self::recall), whenever they have changed. Save them before the frames
+    /// of the same update.
+    pub fn poll_notes(&mut self) -> Option<SessionNotes> {
+        let hand_overs = self.log.hand_overs_for_snapshot();
+        if hand_overs.len() > self.notes.hand_overs.len() {
+            self.notes.hand_overs =
+                hand_overs.iter().map(|it| (it.frame, it.seat, it.guest)).collect();
+            self.has_new_notes = true;
+        }
+        std::mem::take(&mut self.has_new_notes).then(|| self.notes.clone())
+    }
+
+    pub(super) fn note_members(&mut self) {
+        self.notes.membership = self.roster.membership.clone();
+        self.notes.quitters = self.roster.quitters;
+        self.has_new_notes = true;
+    }
+
+    /// Whether this peer is returning, and no member remembers the match.
+    pub(super) fn has_nobody_to_ask(&self) -> bool {
+        let has_forgotten =
+            |contact: &Contact| contact.heard_at().is_some() && !contact.has_history;
+        self.is_returning()
+            && self.other_contacts().all(has_forgotten)
+            && !self.may_hear_from_a_guest()
+    }
+
+    /// Whether the recordings will do in that case. A peer that has not come back may have recorded
+    /// more, or have finished the match.
+    pub(super) fn can_resume_from_recordings(&self) -> bool {
+        self.roster.has_lost_nobody() && self.holdings().any(|(_, holding)| holding.has_recording)
+    }
+
+    /// If this peer has the most frames, it plays them and then stands as one that remembers the match.
+    /// The others fetch from it what they lack.
+    pub(super) fn resume_if_furthest(&mut self) {
+        let furthest =
+            self.holdings().max_by_key(|(peer, holding)| (holding.last_frame, Reverse(*peer)));
+        if !self.roster.are_all_returning()
+            || furthest.is_none_or(|(peer, _)| peer != self.config.me)
+        {
+            return;
+        }
+        self.fall_back_on_recording();
+        if !self.catch_up.has_unplayed() {
+            self.roster.resume_at(self.log.settled().frame());
+            self.roster.hear(self.config.me, self.roster.my_frozen_frame());
+            self.send_at_next_update();
+        }
+    }
+
+    pub(super) fn fall_back_on_recording(&mut self) {
+        if let Some(snapshot) =
+            self.catch_up.fall_back_on_recording(self.config.me, self.log.settled())
+        {
+            self.log.skip_to(snapshot, self.catch_up.recording());
+        }
+    }
+
+    /// A peer that has come back too late still plays its recording, so that its result is the true one.
+    pub(super) fn is_playing_out_recording(&self) -> bool {
+        matches!(self.phase, Phase::Ended(Ended { outcome: Outcome::Lost, .. }))
+            && self.catch_up.has_unplayed()
+            && self.catch_up.recording().is_some()
+    }
+
+    fn holdings(&self) -> impl Iterator<Item = (u8, Holding)> {
+        let theirs = self.roster.others().iter().map(|peer| (peer, self.contact(peer).holding));
+        theirs.chain([(self.config.me, self.catch_up.holding(self.log.settled()))])
+    }
+}
