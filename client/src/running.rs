@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use bitstep_arena::Fault;
 use bitstep_core::{Reply, Simulation};
-use bitstep_net::{Hosting, Invite, LinkOptions, OnlineError, RoomNews, Session};
-use bitstep_runtime::{Connection, Driver, Event, Lineup, Options, Phase, Report, Warning};
+use bitstep_net::{Hosting, Invite, OnlineError, RoomNews, Session};
+use bitstep_runtime::{Connection, Driver, Error, Event, Lineup, Options, Phase, Report, Warning};
 use serde::Serialize;
 use serde_json::json;
 
@@ -27,8 +27,6 @@ pub struct Running {
     pub new_link: Option<Invite>,
     /// For a window to take.
     pub notices: Vec<Notice>,
-    /// As it came into its room, for trying again.
-    pub links: LinkOptions,
     pub came_to_watch: bool,
     keeper: Keeper,
     /// Dropped after the driver, which says goodbye through it.
@@ -67,7 +65,6 @@ impl Running {
             invitation: None,
             new_link: None,
             notices: Vec::new(),
-            links: platform::link_options(),
             came_to_watch: false,
             keeper: Keeper::default(),
             server: None,
@@ -147,14 +144,17 @@ impl Running {
         current.is_some_and(|current| current.session().is_none())
     }
 
+    /// For a host that is playing only against open seats: how many guests have taken one.
+    pub fn friends_in_warm_up(&self) -> Option<usize> {
+        let lobby =
+            self.driver.online()?.lobby().filter(|_| self.is_host() && self.is_playing())?;
+        let guests = lobby.seats.iter().flatten().filter(|it| !it.is_local && !it.is_stand_in);
+        lobby.plan.as_ref()?.is_warm_up().then(|| guests.count())
+    }
+
     /// Of the online match that is being played here.
     pub fn session(&self) -> Option<&Session> {
         self.driver.online()?.current_match()?.session().filter(|_| self.is_playing())
-    }
-
-    /// Whether the room is on a server that outlasts this page.
-    pub fn can_rejoin(&self) -> bool {
-        self.own_failure.is_none() && self.server.as_ref().is_none_or(|it| it.own.is_none())
     }
 
     /// Whether there is nothing to do until another match is asked for.
@@ -174,6 +174,11 @@ impl Running {
     pub fn fail(&mut self, failure: Failure) {
         self.own_failure.get_or_insert(failure);
         self.driver.set_ready(false);
+    }
+
+    /// Whether the fault lies with this program, such as with its tunnel, and not with the room.
+    pub fn has_own_failure(&self) -> bool {
+        self.own_failure.is_some() || !matches!(self.driver.error(), None | Some(Error::Online(_)))
     }
 
     /// Why no further match can be played, for a screen.
@@ -257,7 +262,9 @@ impl Running {
         match server.news.try_recv() {
             Err(_) => {}
             Ok(AddressNews::Failed(cause)) => self.fail(Failure::failed(cause)),
+            Ok(AddressNews::InDoubt) => self.driver.lose_server(),
             Ok(AddressNews::Waiting { reason, time }) => {
+                self.driver.lose_server();
                 self.out.note(&reason);
                 let until = time.map(|time| now + time);
                 self.invitation = Some(Invitation::Waiting { reason, until });

@@ -52,10 +52,8 @@ impl Summary {
     /// A match that did not end by the game's own rules has no winner, whatever its last state says.
     pub fn of_report(report: &Report) -> Self {
         let mut summary = Self::new(&report.setup, &report.names, &report.last);
-        if !matches!(report.ending, Ending::Finished { .. }) {
-            summary.scores.finished = false;
-            summary.scores.winner = None;
-        }
+        summary.scores.finished &= matches!(report.ending, Ending::Finished { .. });
+        summary.scores.winner = report.winner;
         summary
     }
 

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use bitstep_net::{Invite, OnlineError};
-use bitstep_runtime::{Driver, Error, Lineup, note_for, notes_left_behind};
+use bitstep_net::{Awaited, Exit, Invite, Status};
+use bitstep_runtime::{Driver, Lineup, note_for, notes_left_behind};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use web_time::SystemTime;
@@ -115,7 +115,7 @@ impl Keeper {
             way.is_host = online.token().is_hosts();
             way.came_to_watch = came_to_watch;
         }
-        if driver.has_quit() || driver.error().is_some_and(is_final) {
+        if driver.has_quit() || is_shut_out(online.status(), has_entered) {
             way.seen = 0;
         } else if has_entered && way.age() > BEAT {
             way.seen = now();
@@ -127,10 +127,13 @@ impl Keeper {
     }
 }
 
-/// Whether coming back would only meet this error again.
-fn is_final(error: &Error) -> bool {
-    use OnlineError::{Full, HostLeft, NoRoom, Refused, Rules};
-    matches!(error, Error::Online(NoRoom | HostLeft | Full | Refused(_) | Rules(_)))
+/// Whether coming back would only meet the same error again.
+fn is_shut_out(status: Status, has_entered: bool) -> bool {
+    match status {
+        Status::Out(exit) => exit != Exit::Replaced,
+        Status::Stranded(Awaited::Room) => !has_entered,
+        _ => false,
+    }
 }
 
 /// In milliseconds since 1970.

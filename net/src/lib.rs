@@ -17,13 +17,14 @@ pub use bitstep_room::{IceServer, Invite, OnlineError, ServerUrl};
 pub use bitstep_server::{Server, ServerOptions, WebClient};
 pub use bitstep_session::{
     BadFaults, DELAY_LIMIT, Departure, Faults, INPUT_BYTES_LIMIT, LeftOut, Netcode, Outcome,
-    PEER_LIMIT, PacketError, REJOIN_TIME, Session, SessionConfig, SessionError, Spectator, Stats,
+    PEER_LIMIT, PacketError, REJOIN_TIME, RecordedFrames, Session, SessionConfig, SessionError,
+    Spectator, Stats,
 };
 pub use link::{LinkChoice, LinkKind, LinkOptions};
 pub use lobby::{
     HostCommand, Hosting, Lobby, MatchResult, Occupant, Person, Place, Plan, Profile, RoomNews,
 };
-pub use online::{Event, Online, OnlineMatch, RejoinToken};
+pub use online::{Awaited, Event, Exit, Online, OnlineMatch, RejoinToken, Status};
 #[cfg(not(target_family = "wasm"))]
 pub use panics::hide_contained_panics;
 

@@ -36,6 +36,12 @@ pub enum OnlineError {
     /// The host has not said anything for too long.
     #[error("the host does not answer")]
     HostAway,
+    /// The room takes no newcomers.
+    #[error("the host has locked this room. Ask them to unlock it")]
+    Locked,
+    /// The host has put this member out.
+    #[error("the host has removed you from this room")]
+    Removed,
     /// The server or the host said no.
     #[error("{0}")]
     Refused(String),

@@ -18,6 +18,9 @@ pub const MESSAGE_LIMIT: usize = 256 << 10;
 /// owner sends the invite.
 pub const HOST_PATIENCE: Duration = Duration::from_secs(300);
 
+/// The longest gap between two pings of a member that is in steady touch with the server.
+pub const STEADY_GAP: Duration = bitstep_session::STEADY_GAP;
+
 /// A member's first message. `protocol` keeps its name and meaning in every version.
 #[derive(Serialize, Deserialize)]
 pub struct Hello {
@@ -48,6 +51,8 @@ pub enum Request {
     /// The members that it plays with or watches. Any other, but for the host, may then send it only
     /// a little. Those that the host names can always come back to the room.
     Players(Vec<Member>),
+    /// Asks for a [`Notice::Witness`].
+    Witness,
 }
 
 /// What the server tells a member. `Refused` keeps its form in every version.
@@ -78,6 +83,13 @@ pub enum Notice {
     },
     /// The answer to a ping.
     Pong,
+    /// Who keeps in touch with the server, by their pings.
+    Witness {
+        /// For how long the asker has, with no long gap.
+        steady_for: Duration,
+        /// The members that are still connected but have missed a ping, each with its silence.
+        quiet: Vec<(Member, Duration)>,
+    },
 }
 
 /// The address of a room's WebSocket.

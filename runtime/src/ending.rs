@@ -22,6 +22,8 @@ pub enum Ending {
     },
     /// It was left at this machine.
     Quit,
+    /// The host ended its warm-up, to start afresh.
+    CalledOff,
     /// Too few peers could be heard to play on.
     #[non_exhaustive]
     Lost {
@@ -86,6 +88,7 @@ impl Ending {
             Self::Finished { departures } => (Reason::Finished, in_words(departures)),
             Self::FrameLimit { departures } => (Reason::FrameLimit, in_words(departures)),
             Self::Quit => (Reason::Quit, String::new()),
+            Self::CalledOff => (Reason::Quit, "The host ended the warm-up.".to_owned()),
             Self::Lost { departures } if departures.is_empty() => {
                 (Reason::BrokenOff, "The connection was lost.".to_owned())
             }
@@ -122,16 +125,27 @@ impl Ending {
 
     pub(crate) fn of_online(ended: &OnlineMatch) -> Self {
         let name_of = |peer| ended.plan().name_of(peer).to_owned();
-        let departures = ended.session().map(Session::departures).unwrap_or_default();
-        let departures = departures
-            .iter()
-            .map(|gone| Departure { name: name_of(gone.peer), quit: gone.quit })
-            .collect();
+        let departures = match ended.session() {
+            Some(session) => {
+                let departures = session.departures().into_iter();
+                departures
+                    .map(|gone| Departure { name: name_of(gone.peer), quit: gone.quit })
+                    .collect()
+            }
+            // A spectator sees only that a seat gives no more inputs.
+            None => {
+                let gone = (0..=u8::MAX)
+                    .zip(ended.names())
+                    .filter(|(seat, _)| ended.settled().has_gone(*seat));
+                gone.map(|(_, name)| Departure { name: name.clone(), quit: true }).collect()
+            }
+        };
         match ended.outcome() {
             Some(Outcome::Completed) => {
                 Self::completed(ended.settled().standing().finished, departures)
             }
             Some(Outcome::Quit) => Self::Quit,
+            Some(Outcome::CalledOff) => Self::CalledOff,
             Some(Outcome::Desync { peer, frame, .. }) => {
                 let disputed = ended.session().and_then(Session::disputed_fields);
                 let fields = disputed.and_then(Result::ok).unwrap_or_default();

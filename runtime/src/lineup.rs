@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use bitstep_arena::Seat;
 use bitstep_core::{Rules, UnknownAi};
+use bitstep_net::PEER_LIMIT;
 
 /// What holds for whoever is at this machine.
 #[derive(Clone, Debug)]
@@ -38,6 +39,16 @@ pub enum LineupError {
     /// A host has none.
     #[error("no seat is left `remote`, for a guest")]
     NoRemote,
+    /// A host leaves more seats for guests than a match has machines to play them.
+    #[error(
+        "this match needs {guests} guests, and one takes at most {most}; give the other seats to AIs, \
+         with seats such as `open` or `ai`",
+        most = PEER_LIMIT - 1
+    )]
+    TooManyGuests {
+        /// How many seats are left for them.
+        guests: usize,
+    },
     /// The game has fewer.
     #[error("{given} seats were given, and the game has {seats}")]
     TooManySeats {
@@ -101,6 +112,12 @@ impl Lineup {
         let lineup = Self::fill(given, count, has_own, opponent.clone(), preferences)?;
         if !lineup.seats.iter().any(is_for_guest) {
             return Err(LineupError::NoRemote);
+        }
+        // One who names each remote seat may know of guests that bring several players.
+        let remote = |seats: &[Seat]| seats.iter().filter(|seat| **seat == Seat::Remote).count();
+        let guests = remote(&lineup.seats);
+        if guests >= usize::from(PEER_LIMIT) && guests > remote(given) {
+            return Err(LineupError::TooManyGuests { guests });
         }
         Ok(lineup)
     }
@@ -250,5 +267,14 @@ mod tests {
         assert_eq!(filled(Lineup::host, "idle", false), "idle remote remote");
         assert_eq!(filled(Lineup::host, "remote", true), "remote ai remote");
         assert_eq!(filled(Lineup::host, "human open:hard", false), "human open:hard open:hard");
+    }
+
+    #[test]
+    fn a_host_is_refused_a_match_that_needs_more_machines_than_can_come() {
+        let host = |given: &[Seat], count| Lineup::host(given, count, Preferences::named("")).err();
+        assert_eq!(host(&[], 8), None);
+        assert_eq!(host(&[], 9), Some(LineupError::TooManyGuests { guests: 8 }));
+        assert_eq!(host(&[Seat::Human, Seat::Open(None)], 9), None);
+        assert_eq!(host(&vec![Seat::Remote; 8], 9), None);
     }
 }

@@ -1,16 +1,16 @@
 //! One match as this machine sees it: its players, its recording and its result.
 
+use std::time::Duration;
+
 use bitstep_arena::Seat;
 use bitstep_core::{Intent, Setup, Simulation};
-use bitstep_replays::HandOver;
 
 use crate::ending::Ending;
-use crate::event::Warning;
 use crate::lineup::Lineup;
 use crate::players::Players;
 use crate::recording::Recording;
 use crate::report::{Connection, Report};
-use crate::source_event::{MatchStart, PeersState};
+use crate::source_event::MatchStart;
 
 /// A match that is running, or has just been played.
 pub struct Match {
@@ -26,7 +26,9 @@ pub struct Match {
     pub viewpoint: u8,
     pub(crate) players: Players,
     pub(crate) report: Option<Report>,
-    recording: Option<Recording>,
+    pub(crate) recording: Option<Recording>,
+    /// The newest final frame, and when it came.
+    moved: (u32, Duration),
     /// The last of the final frames that come in order.
     settled: Simulation,
     /// After a start from a snapshot, the last that has come ahead of those.
@@ -56,6 +58,7 @@ impl Match {
             players,
             report: None,
             recording,
+            moved: (start.frame(), Duration::ZERO),
             settled: start,
             ahead: None,
         };
@@ -73,10 +76,6 @@ impl Match {
         }
     }
 
-    pub(crate) fn hand_over(&mut self, hand_over: &HandOver) -> Result<(), Warning> {
-        self.record(|recording, _| recording.hand_over(hand_over))
-    }
-
     /// The newest final frame.
     pub(crate) fn newest(&self) -> &Simulation {
         let ahead = self.ahead.as_ref().filter(|ahead| ahead.frame() > self.settled.frame());
@@ -84,53 +83,24 @@ impl Match {
     }
 
     /// Takes the next final frame.
-    pub(crate) fn settle(&mut self, frame: Simulation) -> Result<(), Warning> {
+    pub(crate) fn settle(&mut self, frame: Simulation) {
         self.players.note_absences(&self.settled, &frame);
         self.settled = frame;
-        self.record(Recording::record)
     }
 
-    /// A recording that fails stops, and the match goes on.
-    fn record(
-        &mut self,
-        write: impl FnOnce(&mut Recording, &Simulation) -> Result<(), Warning>,
-    ) -> Result<(), Warning> {
-        let Some(recording) = &mut self.recording else { return Ok(()) };
-        let recorded = write(recording, &self.settled);
-        if recorded.is_err() {
-            self.recording = None;
+    /// How long it has had no new final frame. Call it at each update.
+    pub(crate) fn standstill(&mut self, now: Duration) -> Duration {
+        let frame = self.newest().frame();
+        if self.moved.0 != frame {
+            self.moved = (frame, now);
         }
-        recorded
-    }
-
-    /// Writes no end, as the program that has taken our place goes on with the same file.
-    pub(crate) fn leave_recording(&mut self) {
-        self.recording = None;
-    }
-
-    /// Closes the recording, and gives its name if there is one.
-    pub(crate) fn close_recording(
-        &mut self,
-        ending: &Ending,
-        peers_state: Option<&PeersState>,
-    ) -> Result<Option<String>, Warning> {
-        let Some(mut recording) = self.recording.take() else { return Ok(None) };
-        if self.newest().frame() > self.settled.frame() {
-            let cause = "its frames from before this machine came in could not all be had";
-            let cause = std::io::Error::other(cause);
-            return Err(Warning::RecordingStopped { name: recording.name, cause });
-        }
-        // After a rejoin that came too late, the file knows more of the match than this run does.
-        if let Some(reached) = recording.reached_past(self.settled.frame()) {
-            self.settled = reached;
-            return Ok(Some(recording.name));
-        }
-        recording.finish(ending, peers_state).map(Some)
+        now.saturating_sub(self.moved.1)
     }
 
     pub(crate) fn end(
         &mut self,
         ending: Ending,
+        winner: Option<u8>,
         connection: Option<Connection>,
         replay: Option<String>,
     ) -> &Report {
@@ -139,6 +109,7 @@ impl Match {
         self.report.insert(Report {
             setup: self.setup.clone(),
             names: self.names.clone(),
+            winner: winner.filter(|_| matches!(ending, Ending::Finished { .. })),
             ending,
             last,
             connection,

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use bitstep_arena::Seat;
 use bitstep_net::{
-    Event as RoomEvent, Hosting, Invite, Online, OnlineError, OnlineMatch, Outcome, Profile,
-    RejoinToken, RoomNews, ServerUrl, Session,
+    Awaited, Event as RoomEvent, Hosting, Invite, Online, OnlineError, OnlineMatch, Outcome,
+    Profile, RecordedFrames, RejoinToken, RoomNews, ServerUrl, Session,
 };
-use bitstep_replays::HandOver;
+use bitstep_replays::{HandOver, skim};
 use serde_json::Value;
 
 use crate::ending::Ending;
@@ -53,7 +53,7 @@ impl OnlineSource {
     pub fn join(
         invite: Invite,
         lineup: &mut Lineup,
-        options: &Options,
+        options: &mut Options,
     ) -> Result<Self, OnlineError> {
         let is_watching = lineup.seats().is_empty();
         let mut slot = Slot::open_for(lineup, options.tokens.as_deref(), &invite);
@@ -72,14 +72,26 @@ impl OnlineSource {
                 last_replay: saved.last_replay,
                 recording: saved.recording,
                 note: saved.note,
+                parts: saved.parts,
                 ..new_seat(saved.token, lineup)
             };
         }
         saved.token = saved.token.returning();
         let mut source = Self::enter(invite, slot, saved, lineup, options)?;
         source.is_returning = true;
+        source.recall_recording(options);
         source.save();
         Ok(source)
+    }
+
+    fn recall_recording(&mut self, options: &mut Options) {
+        let Some(store) = &mut options.replays else { return };
+        for bytes in self.recording().iter().filter_map(|name| store.read(name)) {
+            if let Some(file) = skim(&bytes, &options.games) {
+                self.online
+                    .recall(&file.header.setup, RecordedFrames::new(file.start, file.frames));
+            }
+        }
     }
 
     fn enter(
@@ -164,9 +176,10 @@ impl OnlineSource {
     }
 
     pub fn update(&mut self, now: Duration, ask: Ask) -> Result<(), OnlineError> {
-        let was_link_dead = self.online.is_link_dead();
+        let is_link_dead = |online: &Online| online.status().awaited() == Some(Awaited::Link);
+        let was_link_dead = is_link_dead(&self.online);
         self.online.update(now, ask)?;
-        if self.online.is_link_dead() && !was_link_dead {
+        if is_link_dead(&self.online) && !was_link_dead {
             self.events.push_back(SourceEvent::PassOn(Event::LinkDead));
         }
         Ok(())
@@ -182,16 +195,23 @@ impl OnlineSource {
         self.events.pop_front()
     }
 
-    /// The replay that an earlier run was recording here, or that this one is.
-    pub fn recording(&self) -> Option<&str> {
-        self.saved.recording.as_deref()
+    /// The files that an earlier run was recording to here, or that this one is. The main one is first.
+    pub fn recording(&self) -> Vec<String> {
+        self.saved.recording.iter().chain(&self.saved.parts).cloned().collect()
     }
 
-    pub fn set_recording(&mut self, name: Option<String>) {
-        if name.is_some() {
-            self.saved.last_replay.clone_from(&name);
+    pub fn set_recording(&mut self, names: Vec<String>) {
+        if names == self.recording() {
+            return;
         }
-        self.saved.recording = name;
+        let mut names = names.into_iter();
+        self.saved.recording = names.next();
+        self.saved.parts = names.collect();
+        self.set_last_replay(self.saved.recording.clone());
+    }
+
+    pub fn set_last_replay(&mut self, name: Option<String>) {
+        self.saved.last_replay = name.or(self.saved.last_replay.take());
         self.save();
     }
 
@@ -262,9 +282,9 @@ impl OnlineSource {
                 }))
             }
             RoomEvent::Frame(frame) => Some(SourceEvent::Frame(frame)),
-            RoomEvent::LiveFrame(frame) => {
+            RoomEvent::LiveFrame { frame, guests, .. } => {
                 let names = self.online.current_match()?.names().to_vec();
-                Some(SourceEvent::LiveFrame(frame, names))
+                Some(SourceEvent::LiveFrame { frame, names, guests })
             }
             RoomEvent::Ended => {
                 let ended = self.online.current_match()?;
@@ -296,6 +316,7 @@ fn new_seat(token: RejoinToken, lineup: &Lineup) -> SavedSeat {
         recording: None,
         last_replay: None,
         note: Value::Null,
+        parts: Vec::new(),
     }
 }
 

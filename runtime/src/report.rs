@@ -17,6 +17,8 @@ pub struct Report {
     pub names: Vec<String>,
     /// Why it stopped. Only after [`Ending::Finished`] is there a winner.
     pub ending: Ending,
+    /// The seat that won. In a room it is the best of those that stayed, whatever the game's scores.
+    pub winner: Option<u8>,
     /// Its last final frame.
     pub last: Simulation,
     /// `None` for a local match.

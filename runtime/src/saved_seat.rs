@@ -18,6 +18,9 @@ pub struct SavedSeat {
     pub names: Vec<String>,
     /// The replay of the match that is running.
     pub recording: Option<String>,
+    /// Its other files, which hold parts of it.
+    #[serde(default)]
+    pub parts: Vec<String>,
     /// That of the latest match, even if it has ended.
     #[serde(default)]
     pub last_replay: Option<String>,

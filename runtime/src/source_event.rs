@@ -1,5 +1,6 @@
 //! What passes between a driver and the source of its frames.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use bitstep_core::{FieldDiff, Reply, Rules, Setup, Simulation};
@@ -24,8 +25,13 @@ pub enum SourceEvent {
     HandOver(HandOver, Vec<String>),
     /// The next final frame.
     Frame(Simulation),
-    /// A final frame that is ahead of those, after a start from a snapshot; and the names at it.
-    LiveFrame(Simulation, Vec<String>),
+    /// A final frame that is ahead of those, after a start from a snapshot.
+    LiveFrame {
+        frame: Simulation,
+        names: Vec<String>,
+        /// Of the seats that have changed hands.
+        guests: BTreeMap<u8, Option<String>>,
+    },
     /// After a desync, the peer's state comes with it.
     Ended {
         ending: Ending,
@@ -49,6 +55,6 @@ pub struct MatchStart {
     pub local_seats: Vec<u8>,
     /// The open seats that an AI plays here while no guest has them, each with the AI's name.
     pub stand_ins: Vec<(u8, Option<String>)>,
-    /// Frame 0.
+    /// Frame 0, or the first frame of a part that is taken over.
     pub start: Simulation,
 }

@@ -1,6 +1,5 @@
 //! A driver's phases, each with its own data, and every transition between them.
 
-use crate::error::Error;
 use crate::players::Players;
 
 pub enum State {
@@ -17,7 +16,6 @@ pub enum State {
         afterwards: Afterwards,
     },
     Leaving,
-    Failed(Error),
 }
 
 /// How far this machine's players are with the next match.
@@ -36,7 +34,6 @@ pub enum Afterwards {
     Rest,
     PlayAgain,
     Leave,
-    Fail(Error),
 }
 
 impl Preparation {
@@ -49,15 +46,6 @@ impl Preparation {
 }
 
 impl State {
-    pub fn error(&self) -> Option<&Error> {
-        match self {
-            Self::Failed(error) | Self::Playing { afterwards: Afterwards::Fail(error) } => {
-                Some(error)
-            }
-            _ => None,
-        }
-    }
-
     pub fn has_quit(&self) -> bool {
         matches!(self, Self::Leaving | Self::Playing { afterwards: Afterwards::Leave })
     }
@@ -94,7 +82,6 @@ impl State {
             Self::Entering { .. } | Self::Resting | Self::Ready(_) => Afterwards::Rest,
             Self::Playing { afterwards } => afterwards,
             Self::Leaving => Afterwards::Leave,
-            Self::Failed(error) => Afterwards::Fail(error),
         };
         *self = Self::Playing { afterwards };
     }
@@ -105,24 +92,13 @@ impl State {
             Afterwards::Rest => Self::Resting,
             Afterwards::PlayAgain => Self::Ready(Preparation::NotBegun),
             Afterwards::Leave => Self::Leaving,
-            Afterwards::Fail(error) => Self::Failed(error),
         };
     }
 
     pub fn leave(&mut self) {
         match self {
-            _ if self.error().is_some() => {}
             Self::Playing { afterwards } => *afterwards = Afterwards::Leave,
             _ => *self = Self::Leaving,
-        }
-    }
-
-    /// The first error is the one that is kept.
-    pub fn fail(&mut self, error: Error) {
-        match self {
-            _ if self.error().is_some() => {}
-            Self::Playing { afterwards } => *afterwards = Afterwards::Fail(error),
-            _ => *self = Self::Failed(error),
         }
     }
 }

@@ -20,6 +20,24 @@ pub trait ReplayStore: Send {
     fn reopen(&mut self, _name: &str) -> Option<(Vec<u8>, ReplaySink)> {
         None
     }
+
+    /// What a replay holds, for a match that is rejoined.
+    fn read(&mut self, name: &str) -> Option<Vec<u8>> {
+        self.reopen(name).map(|(bytes, _)| bytes)
+    }
+
+    /// Puts these bytes in a replay's place, all at once, and gives a sink that adds to them. A machine
+    /// that came in from a snapshot first records a part, and replaces that with the whole match.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot, which is the default. A new replay is then begun beside it.
+    fn replace(&mut self, _name: &str, _bytes: &[u8]) -> io::Result<ReplaySink> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// Deletes a part whose frames the whole replay now has. By default it stays.
+    fn remove(&mut self, _name: &str) {}
 }
 
 /// A place for what lets a machine come back to a room after a crash or a reload. That is a secret,

@@ -20,7 +20,7 @@ use crate::usage::Excess;
 /// How long a hello may take to come, or a message to go out.
 const MESSAGE_TIMEOUT: Duration = Duration::from_secs(10);
 /// Members ping every second, so one that is silent for this long is gone.
-const IDLE_LIMIT: Duration = Duration::from_secs(30);
+pub const IDLE_LIMIT: Duration = Duration::from_secs(30);
 /// How long the last notice is given to go out, and then to arrive. Closing with a flood unread
 /// resets the connection, which could lose it.
 const PARTING_TIME: Duration = Duration::from_secs(1);
@@ -32,7 +32,7 @@ pub async fn serve(connection: Upgraded, shared: Arc<Shared>, code: RoomCode) {
             let outbox = Arc::clone(&presence.outbox);
             // Side by side, so that a member on a slow line is still heard.
             let last_word = tokio::select! {
-                last_word = read_all(&mut stream, &mut presence, &shared) => last_word,
+                last_word = read_all(&mut stream, &mut presence) => last_word,
                 last_word = write_all(&mut sink, &outbox) => last_word,
             };
             (last_word, PARTING_TIME)
@@ -51,16 +51,11 @@ async fn greet(stream: &mut Reader, shared: &Shared, code: RoomCode) -> Result<P
     let Ok(Some(Ok(Message::Text(text)))) = timeout(MESSAGE_TIMEOUT, stream.next()).await else {
         return Err(refused("the first message must be a hello"));
     };
-    admit(text.as_bytes(), shared, code, shared.started.elapsed())
+    admit(text.as_bytes(), shared, code)
 }
 
 /// Checks a hello, and enters the room. An error is the answer to send.
-pub fn admit(
-    hello: &[u8],
-    shared: &Shared,
-    code: RoomCode,
-    now: Duration,
-) -> Result<Presence, Notice> {
+pub fn admit(hello: &[u8], shared: &Shared, code: RoomCode) -> Result<Presence, Notice> {
     let Hello { protocol, secret, page, attempt } =
         serde_json::from_slice(hello).map_err(|_| refused("its hello cannot be read"))?;
     let served_version = shared.web.as_ref().map(|web| web.version());
@@ -75,11 +70,11 @@ pub fn admit(
              update the older one"
         )));
     }
-    shared.rooms.enter(code, &secret, attempt, now)
+    shared.rooms.enter(code, &secret, attempt)
 }
 
 /// Runs until the member goes. If it is put out, gives the reason.
-async fn read_all(stream: &mut Reader, presence: &mut Presence, shared: &Shared) -> Option<Notice> {
+async fn read_all(stream: &mut Reader, presence: &mut Presence) -> Option<Notice> {
     loop {
         let Ok(received) = timeout(IDLE_LIMIT, stream.next()).await else {
             return Some(refused("the connection was silent for too long"));
@@ -89,8 +84,7 @@ async fn read_all(stream: &mut Reader, presence: &mut Presence, shared: &Shared)
             return Some(refused(&format!("a message was damaged, or over {kibibytes} KiB")));
         };
         let is_binary = matches!(message, Message::Binary(_));
-        let now = shared.started.elapsed();
-        if let Err(Excess(reason)) = presence.handle(is_binary, &message.into_data(), now) {
+        if let Err(Excess(reason)) = presence.handle(is_binary, &message.into_data()) {
             return Some(refused(reason));
         }
     }

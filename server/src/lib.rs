@@ -10,6 +10,7 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod clock;
 mod connection;
 mod listener;
 mod outbox;
@@ -28,7 +29,7 @@ mod web_client;
 use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use axum::Router;
 use axum::body::Body;
@@ -84,11 +85,13 @@ impl Server {
         let listener = threads.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
 
         let shared = Arc::new(Shared {
-            rooms: Rooms::new(options.ice_servers.iter().map(IceServer::to_string).collect()),
+            rooms: Rooms::new(
+                options.ice_servers.iter().map(IceServer::to_string).collect(),
+                clock::real_clock(),
+            ),
             web: options.web_client,
             public_url: options.public_url,
             connections: Arc::new(Semaphore::new(CONNECTION_LIMIT)),
-            started: Instant::now(),
         });
         let routes = Router::new().route("/r/{code}/socket", get(upgrade)).merge(pages::routes());
         threads.spawn(listener::accept_all(listener, routes.with_state(Arc::clone(&shared))));

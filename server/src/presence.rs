@@ -1,11 +1,12 @@
 //! One connection's part in a room: what is done with its messages, and with its leaving.
 
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bitstep_room::Member;
-use bitstep_room::protocol::{HOST_PATIENCE, Notice, Request, envelope, open_envelope};
+use bitstep_room::protocol::{HOST_PATIENCE, Notice, Request, STEADY_GAP, envelope, open_envelope};
 
+use crate::clock::Clock;
 use crate::lock;
 use crate::outbox::Outbox;
 use crate::room::{MEMBER_LIMIT, Room, UNASKED_BYTES};
@@ -13,6 +14,8 @@ use crate::usage::{Excess, UNASKED_OVERHEAD, Usage};
 
 /// The most bytes in a request. The longest names a few players.
 const REQUEST_LIMIT: usize = 2 << 10;
+/// Members ping every second, so one that is silent for this long has missed a ping.
+const QUIET: Duration = Duration::from_millis(1500);
 
 /// The member leaves when this is dropped.
 pub struct Presence {
@@ -21,25 +24,38 @@ pub struct Presence {
     member: Member,
     is_host: bool,
     is_leaving_for_good: bool,
-    entered_at: Instant,
+    clock: Clock,
+    entered_at: Duration,
+    /// Since when its pings have come with no long gap.
+    steady_since: Duration,
     usage: Usage,
 }
 
 impl Presence {
-    pub fn new(room: Arc<Mutex<Room>>, member: Member, is_host: bool, outbox: Arc<Outbox>) -> Self {
+    pub fn new(
+        room: Arc<Mutex<Room>>,
+        member: Member,
+        is_host: bool,
+        outbox: Arc<Outbox>,
+        clock: Clock,
+    ) -> Self {
+        let now = clock();
         Self {
             outbox,
             room,
             member,
             is_host,
             is_leaving_for_good: false,
-            entered_at: Instant::now(),
+            clock,
+            entered_at: now,
+            steady_since: now,
             usage: Usage::default(),
         }
     }
 
     /// Acts on a member's message. Nonsense is ignored.
-    pub fn handle(&mut self, is_binary: bool, data: &[u8], now: Duration) -> Result<(), Excess> {
+    pub fn handle(&mut self, is_binary: bool, data: &[u8]) -> Result<(), Excess> {
+        let now = (self.clock)();
         self.usage.count(data.len(), now)?;
         if is_binary {
             return open_envelope(data)
@@ -49,12 +65,37 @@ impl Presence {
             return Ok(());
         }
         match serde_json::from_slice(data) {
-            Ok(Request::Ping) => self.outbox.tell(&Notice::Pong),
+            Ok(Request::Ping) => self.answer_ping(now),
+            Ok(Request::Witness) => self.bear_witness(now),
             Ok(Request::Leave) => self.is_leaving_for_good = true,
             Ok(Request::Players(players)) => self.name_players(players),
             Err(_) => {}
         }
         Ok(())
+    }
+
+    fn answer_ping(&mut self, now: Duration) {
+        self.outbox.tell(&Notice::Pong);
+        let mut room = lock(&self.room);
+        if self.is_current(&room)
+            && let Some(own) = room.members.get_mut(&self.member)
+            && now > std::mem::replace(&mut own.pinged_at, now) + STEADY_GAP
+        {
+            self.steady_since = now;
+        }
+    }
+
+    fn bear_witness(&self, now: Duration) {
+        let room = lock(&self.room);
+        let silences =
+            room.members.iter().map(|(member, it)| (*member, now.saturating_sub(it.pinged_at)));
+        let quiet: Vec<_> = silences.filter(|(_, silence)| *silence > QUIET).collect();
+        if quiet.iter().all(|(member, _)| *member != self.member) {
+            self.outbox.tell(&Notice::Witness {
+                steady_for: now.saturating_sub(self.steady_since),
+                quiet,
+            });
+        }
     }
 
     /// Passes contents to another member of this room, and of no other.
@@ -105,14 +146,13 @@ impl Drop for Presence {
         if !self.is_current(&room) {
             return;
         }
-        let (member, for_good) = (self.member, self.is_leaving_for_good);
+        let (member, for_good, now) = (self.member, self.is_leaving_for_good, (self.clock)());
         room.members.remove(&member);
-        room.remember(member, self.entered_at.elapsed());
+        room.remember(member, now.saturating_sub(self.entered_at));
         for other in room.members.values() {
             other.outbox.tell_after(member, &Notice::Left { member, for_good });
         }
         if self.is_host {
-            let now = Instant::now();
             room.closes_at = Some(if for_good { now } else { now + HOST_PATIENCE });
         }
     }

@@ -1,23 +1,26 @@
 //! The server without its sockets and on the caller's clock, for fuzzing and simulation.
 
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use bitstep_room::RoomCode;
 use bitstep_room::protocol::Notice;
 use tokio::sync::Semaphore;
 use tokio_tungstenite::tungstenite::Message;
 
+use crate::clock::Clock;
+use crate::connection::IDLE_LIMIT;
 use crate::outbox::as_message;
 use crate::presence::Presence;
 use crate::rooms::Rooms;
 use crate::shared::Shared;
 use crate::usage::Excess;
-use crate::{connection, refused};
+use crate::{connection, lock, refused};
 
 /// The rooms, to which messages are handed directly.
 pub struct PretendServer {
     shared: Shared,
+    now: Arc<Mutex<Duration>>,
 }
 
 /// One WebSocket, after its hello.
@@ -25,44 +28,71 @@ pub struct Visit {
     /// `None` once it has been refused or put out.
     presence: Option<Presence>,
     last_word: Option<Notice>,
+    clock: Clock,
+    heard_at: Duration,
 }
 
 impl PretendServer {
     /// With no rooms yet.
     pub fn new(ice_servers: Vec<String>) -> Self {
+        let now = Arc::default();
         let shared = Shared {
-            rooms: Rooms::new(ice_servers),
+            rooms: Rooms::new(ice_servers, clock_of(&now)),
             web: None,
             public_url: None,
             connections: Arc::new(Semaphore::new(0)),
-            started: Instant::now(),
         };
-        Self { shared }
+        Self { shared, now }
+    }
+
+    /// Moves its clock on.
+    pub fn set_time(&self, now: Duration) {
+        *lock(&self.now) = now;
+        self.shared.rooms.sweep();
     }
 
     /// Takes a new WebSocket's first message.
-    pub fn greet(&self, code: RoomCode, hello: &[u8], now: Duration) -> Visit {
-        match connection::admit(hello, &self.shared, code, now) {
-            Ok(presence) => Visit { presence: Some(presence), last_word: None },
-            Err(refusal) => Visit { presence: None, last_word: Some(refusal) },
-        }
+    pub fn greet(&self, code: RoomCode, hello: &[u8]) -> Visit {
+        let (presence, last_word) = match connection::admit(hello, &self.shared, code) {
+            Ok(presence) => (Some(presence), None),
+            Err(refusal) => (None, Some(refusal)),
+        };
+        Visit { presence, last_word, clock: clock_of(&self.now), heard_at: *lock(&self.now) }
     }
+}
+
+fn clock_of(now: &Arc<Mutex<Duration>>) -> Clock {
+    let now = Arc::clone(now);
+    Arc::new(move || *lock(&now))
 }
 
 impl Visit {
     /// Gives `false` if the server no longer listens.
-    pub fn hear(&mut self, is_binary: bool, data: &[u8], now: Duration) -> bool {
+    pub fn hear(&mut self, is_binary: bool, data: &[u8]) -> bool {
         let Some(presence) = &mut self.presence else { return false };
-        if let Err(Excess(reason)) = presence.handle(is_binary, data, now) {
-            *self = Self { presence: None, last_word: Some(refused(reason)) };
+        self.heard_at = (self.clock)();
+        if let Err(Excess(reason)) = presence.handle(is_binary, data) {
+            self.end(refused(reason));
         }
         true
+    }
+
+    /// Ends it if it has been silent for as long as a real server waits. Gives whether it has ended.
+    pub fn time_out(&mut self) -> bool {
+        if self.presence.is_some() && (self.clock)() > self.heard_at + IDLE_LIMIT {
+            self.end(refused("the connection was silent for too long"));
+        }
+        self.presence.is_none()
+    }
+
+    fn end(&mut self, last_word: Notice) {
+        (self.presence, self.last_word) = (None, Some(last_word));
     }
 
     /// The next message for the member, and whether it is binary.
     pub fn poll(&mut self) -> Option<(bool, Vec<u8>)> {
         if let Some(last_word) = self.presence.as_ref().and_then(|it| it.outbox.take_last_word()) {
-            *self = Self { presence: None, last_word: Some(last_word) };
+            self.end(last_word);
         }
         let message = match &self.presence {
             Some(presence) => presence.outbox.take()?.message,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bitstep_room::protocol::{Attempt, Notice};
 use bitstep_room::{Allowance, Member, Rate};
@@ -22,7 +22,7 @@ pub struct Room {
     /// Those that the host last named as players.
     pub players: Vec<Member>,
     /// From when the room takes no newcomers; `None` while the host is in.
-    pub closes_at: Option<Instant>,
+    pub closes_at: Option<Duration>,
     /// Of those who have left, the ones who had stayed longest. A host of an earlier version names
     /// no players.
     past_stays: BTreeMap<Member, Duration>,
@@ -33,6 +33,7 @@ pub struct Room {
 pub struct Occupant {
     pub outbox: Arc<Outbox>,
     pub attempt: Attempt,
+    pub pinged_at: Duration,
     /// Those that may send it much. `None`, which is everyone, until it has named them.
     pub players: Option<Vec<Member>>,
     pub unasked_bytes: Allowance,
@@ -48,7 +49,7 @@ impl Room {
         now: Duration,
     ) -> Result<(), Notice> {
         let is_newcomer = !is_host && !self.knows(member);
-        if (is_newcomer && self.is_closed()) || (!is_host && self.is_abandoned()) {
+        if (is_newcomer && self.is_closed(now)) || (!is_host && self.is_abandoned(now)) {
             return Err(Notice::NoRoom);
         }
         if is_newcomer && self.members.len() >= MEMBER_LIMIT {
@@ -65,8 +66,8 @@ impl Room {
         Ok(())
     }
 
-    pub fn is_abandoned(&self) -> bool {
-        self.members.is_empty() && self.is_closed()
+    pub fn is_abandoned(&self, now: Duration) -> bool {
+        self.members.is_empty() && self.is_closed(now)
     }
 
     /// Notes how long a member that has left had been in.
@@ -86,7 +87,7 @@ impl Room {
             || self.past_stays.contains_key(&member)
     }
 
-    fn is_closed(&self) -> bool {
-        self.closes_at.is_some_and(|at| at <= Instant::now())
+    fn is_closed(&self, now: Duration) -> bool {
+        self.closes_at.is_some_and(|at| at <= now)
     }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use bitstep_room::protocol::{Attempt, Notice};
 use bitstep_room::{Allowance, RoomCode, Secret};
 
+use crate::clock::Clock;
 use crate::outbox::{FreeBytes, Outbox};
 use crate::presence::Presence;
 use crate::room::{Occupant, Room};
@@ -20,11 +20,12 @@ pub struct Rooms {
     rooms: Mutex<RoomsByCode>,
     free_bytes: FreeBytes,
     ice_servers: Vec<String>,
+    clock: Clock,
 }
 
 impl Rooms {
-    pub fn new(ice_servers: Vec<String>) -> Self {
-        Self { rooms: Mutex::default(), free_bytes: FreeBytes::default(), ice_servers }
+    pub fn new(ice_servers: Vec<String>, clock: Clock) -> Self {
+        Self { rooms: Mutex::default(), free_bytes: FreeBytes::default(), ice_servers, clock }
     }
 
     /// Opens a room or enters one. An error is the answer to give the visitor.
@@ -33,8 +34,8 @@ impl Rooms {
         code: RoomCode,
         secret: &Secret,
         attempt: Attempt,
-        now: Duration,
     ) -> Result<Presence, Notice> {
+        let now = (self.clock)();
         let member = secret.member();
         let is_host = secret.room() == code;
         // Held to the end, so that a sweep cannot forget the room before the member is in it.
@@ -62,17 +63,18 @@ impl Rooms {
         let occupant = Occupant {
             outbox: Arc::clone(&outbox),
             attempt,
+            pinged_at: now,
             players: None,
             unasked_bytes: Allowance::default(),
         };
         room.members.insert(member, occupant);
         drop(room);
-        Ok(Presence::new(shared_room, member, is_host, outbox))
+        Ok(Presence::new(shared_room, member, is_host, outbox, Arc::clone(&self.clock)))
     }
 
     /// Forgets the rooms that nobody can come back to.
     pub fn sweep(&self) {
-        lock(&self.rooms).retain(|_, room| !lock(room).is_abandoned());
+        lock(&self.rooms).retain(|_, room| !lock(room).is_abandoned((self.clock)()));
     }
 }
 
@@ -99,10 +101,10 @@ fn longest_empty(rooms: &RoomsByCode) -> Option<RoomCode> {
 
 #[test]
 fn a_full_server_gives_up_an_empty_room_and_no_other() {
-    let rooms = Rooms::new(Vec::new());
+    let rooms = Rooms::new(Vec::new(), crate::clock::real_clock());
     let open = |number: usize| {
         let secret: Secret = serde_json::from_value(number.to_string().into()).unwrap();
-        rooms.enter(secret.room(), &secret, (0, 0), Duration::ZERO)
+        rooms.enter(secret.room(), &secret, (0, 0))
     };
     let mut hosts: Vec<_> = (0..ROOM_LIMIT).map(|number| open(number).unwrap()).collect();
     assert!(open(ROOM_LIMIT).is_err());

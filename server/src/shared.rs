@@ -1,7 +1,6 @@
 //! What the handlers of all requests share.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use bitstep_room::ServerUrl;
 use tokio::sync::Semaphore;
@@ -15,6 +14,4 @@ pub struct Shared {
     pub public_url: Option<ServerUrl>,
     /// A permit for each WebSocket that may still be opened.
     pub connections: Arc<Semaphore>,
-    /// Limits of rate count their time from this.
-    pub started: Instant,
 }

@@ -7,7 +7,7 @@ use crate::rig::{Finished, Machine, Need, tests};
 tests! {
     [Need::Unix] =>
         a_guest_that_quits_forfeits,
-        a_guest_that_is_killed_breaks_the_match_off,
+        a_guest_that_is_killed_forfeits,
         a_host_that_is_killed_breaks_the_match_off;
     [Need::Bots] =>
         a_guests_own_flag_does_not_lift_the_move_time;
@@ -39,10 +39,10 @@ fn a_guest_that_quits_forfeits() {
     assert_eq!((&replay["finished"], &replay["winner"]), (&true.into(), &0.into()));
 }
 
-fn a_guest_that_is_killed_breaks_the_match_off() {
+fn a_guest_that_is_killed_forfeits() {
     let (host, replay) = lose(1, "KILL");
     host.assert_says("The connection to Right was lost");
-    assert_eq!(replay["ending"]["reason"], "broken_off");
+    assert_eq!((&replay["finished"], &replay["winner"]), (&true.into(), &0.into()));
 }
 
 fn a_host_that_is_killed_breaks_the_match_off() {

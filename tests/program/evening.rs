@@ -205,7 +205,7 @@ fn five_people_play_ten_matches_on_one_link() {
         evening.host().click("−");
         evening.host().wait_for(&format!("bitstep.texts.includes('{seconds}')"));
     }
-    evening.host_clicks(&["Back", "Back", "Play the AI meanwhile"]);
+    evening.host_clicks(&["Back", "Back", "Play the AI meanwhile", "Not ready"]);
     assert_eq!(evening.play()["game"], "tanks");
 
     evening.start_match();
@@ -217,6 +217,7 @@ fn five_people_play_ten_matches_on_one_link() {
         "People",
         "Red",
         "Remove from the room",
+        "Remove them",
         "Leave it open",
         "Back",
         "Back",
@@ -225,7 +226,7 @@ fn five_people_play_ten_matches_on_one_link() {
     removed.page().reload();
     removed.page().read("removed you");
     drop(removed);
-    evening.host_clicks(&["Play the AI meanwhile"]);
+    evening.host_clicks(&["Play the AI meanwhile", "Not ready"]);
     evening.play();
 
     let mut latecomer = Person::in_browser("Green", network.add_machine(), &url, &url);

@@ -116,6 +116,7 @@ fn a_reload_at_a_dead_link_comes_back_by_the_newest() {
 
     service.process.tell("rename cut");
     let pasted = invite(2);
+    browser.reload();
     browser.click("Enter the new link");
     browser.type_text(&pasted);
     browser.click("OK");

@@ -8,7 +8,8 @@ use crate::rig::{Machine, Need, Process, tests};
 tests! {
     [Need::Unix] =>
         a_killed_guest_comes_back_and_ends_with_the_whole_replay,
-        a_killed_host_comes_back_when_the_server_is_elsewhere;
+        a_killed_host_comes_back_when_the_server_is_elsewhere,
+        when_both_are_killed_the_match_goes_on_from_their_files;
     [] =>
         a_late_spectator_gets_the_whole_match_and_a_third_player_is_refused,
         lockstep_never_rolls_back_under_simulated_faults,
@@ -53,6 +54,21 @@ fn a_killed_host_comes_back_when_the_server_is_elsewhere() {
     let machine = Machine::here();
     let mut server = machine.start("serve --listen 127.0.0.1:0");
     kill_and_rejoin(0, &format!("--server {}", server.first("url")));
+}
+
+fn when_both_are_killed_the_match_goes_on_from_their_files() {
+    let machines = [Machine::here(), Machine::here()];
+    let (invite, peers) = host_with_guest(&machines, "--listen 127.0.0.1:0");
+    drop(peers);
+    let recorded =
+        machines.each_ref().map(|machine| std::fs::read(machine.path("match.bsr")).unwrap());
+    // The guest is back before the host's server is.
+    let peers = [1, 0].map(|seat| machines[seat].start(&format!("join {invite} {FLAGS}")));
+    assert_eq!(peers.map(|peer| peer.finish().result(0)["frames"].take()), [330, 330]);
+    assert_eq!(machines[0].assert_same_match(&machines[1])["frames"], 330);
+    for (machine, before) in machines.iter().zip(recorded) {
+        assert!(std::fs::read(machine.path("match.bsr")).unwrap().starts_with(&before));
+    }
 }
 
 fn a_late_spectator_gets_the_whole_match_and_a_third_player_is_refused() {

@@ -11,7 +11,7 @@ tests! {
         a_room_outlives_every_screen_of_its_host,
         a_clubs_server_is_remembered_and_opens_the_room;
     [Need::Browser, Need::Namespaces, Need::Time] =>
-        a_phone_is_told_what_to_do_and_can_try_again,
+        a_phone_is_told_what_to_do_and_comes_in_when_it_may,
         a_seat_follows_its_person_from_tab_to_tab_over_the_relay;
     [Need::Namespaces] => a_guest_drops_into_an_open_seat_of_tanks;
 }
@@ -125,7 +125,7 @@ fn a_room_outlives_every_screen_of_its_host() {
     phone.read("The room has closed");
 }
 
-fn a_phone_is_told_what_to_do_and_can_try_again() {
+fn a_phone_is_told_what_to_do_and_comes_in_when_it_may() {
     let mut network = Network::new();
     let (server, host, guest) =
         (network.add_machine(), network.add_machine(), network.add_machine());
@@ -146,7 +146,6 @@ fn a_phone_is_told_what_to_do_and_can_try_again() {
     phone.screenshot("locked-phone");
 
     page.click("Unlock the room");
-    phone.tap("Try again");
     phone.read("Watching: Guest (you)");
     phone.tap("Sit down");
     phone.button("Ready");

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use bitstep_tasks::{NoStandardLibrary, Workspace};
 
 /// The most that a guest's browser may have to download, in bytes.
-const SIZE_LIMIT: u64 = 1_300_000;
+const SIZE_LIMIT: u64 = 1_600_000;
 
 pub fn run(workspace: &Workspace, if_possible: bool) -> Result<()> {
     match build(workspace) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bitstep_arena::Seat;
 use bitstep_core::Setup;
-use bitstep_net::{Invite, LinkOptions};
+use bitstep_net::Invite;
 
 use crate::hosting::ServerChoice;
 
@@ -25,8 +25,6 @@ pub enum Order {
     /// As `Join`, but it asks first if another tab is in the room.
     Open(Joining),
     Join(Joining),
-    /// Enters the room that has just failed again, with the same token.
-    Rejoin(Joining, LinkOptions),
     Library,
     /// One replay, or two to compare. With a `frame`, it starts paused there.
     View {

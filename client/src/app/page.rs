@@ -25,11 +25,7 @@ pub enum Page {
 impl Page {
     pub fn open(order: Order, shared: &Shared) -> Result<Self, Failure> {
         let Shared { program, out, .. } = shared;
-        let mut options = program.runtime_options();
-        if let Order::Rejoin(_, links) = &order {
-            options.links = links.clone();
-        }
-        let links = options.links.clone();
+        let options = program.runtime_options();
         let one_person = Preferences::named(&shared.settings.name);
         let mut is_dealt = false;
         let mut running = match order {
@@ -69,7 +65,7 @@ impl Page {
             {
                 return Ok(Self::Menu(Box::new(Menu::asking_about_tab(joining))));
             }
-            Order::Open(joining) | Order::Join(joining) | Order::Rejoin(joining, _) => {
+            Order::Open(joining) | Order::Join(joining) => {
                 let Joining { invite, seats, is_watching } = joining;
                 let lineup = match is_watching {
                     true => Lineup::spectator(one_person),
@@ -78,7 +74,6 @@ impl Page {
                 Running::join(program, invite, lineup, options, *out)?
             }
         };
-        running.links = links;
         // In a room, a person says when they are ready: they may be away, sending the link.
         if running.is_online() && running.driver.lineup().has_people() {
             running.driver.set_ready(false);

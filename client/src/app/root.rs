@@ -134,7 +134,6 @@ impl App {
     pub fn carry_out(&mut self, order: anyhow::Result<Option<Order>>) {
         let page = match order {
             Ok(None) => return,
-            Ok(Some(order @ Order::Rejoin(..))) => self.rejoin(order),
             Ok(Some(order)) => Page::open(order, &self.shared),
             Err(error) => Err(error.into()),
         };
@@ -142,17 +141,6 @@ impl App {
             Ok(page) => self.turn_to(page),
             Err(failure) => self.problem = Some(failure.message),
         }
-    }
-
-    /// The failed page is dropped first and not closed, so that the new one finds its token.
-    fn rejoin(&mut self, order: Order) -> Result<Page, Failure> {
-        let is_from_command_line = self.page.as_match().is_some_and(|it| it.is_from_command_line);
-        self.page = Page::Menu(Box::default());
-        let mut page = Page::open(order, &self.shared)?;
-        if let Page::Match(page) = &mut page {
-            page.is_from_command_line = is_from_command_line;
-        }
-        Ok(page)
     }
 
     /// Gives files that have been dropped or chosen to the screen that is on show.

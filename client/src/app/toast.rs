@@ -1,4 +1,4 @@
-//! A line at the top of the window that goes away by itself.
+//! A line that goes away by itself, at the top of the window or in the bar under a match.
 
 use std::time::Duration;
 
@@ -27,13 +27,17 @@ impl Toast {
         *self = Self { text: text.to_owned(), until: None };
     }
 
+    /// Its time runs from the first call.
+    pub fn current(&mut self, now: Duration) -> Option<&str> {
+        let time = LEAST_TIME + READING_TIME * self.text.chars().count() as u32;
+        (now <= *self.until.get_or_insert(now + time) && !self.text.is_empty())
+            .then_some(&self.text)
+    }
+
     pub fn show(&mut self, ui: &mut Ui) {
-        let until =
-            *self.until.get_or_insert(ui.now + LEAST_TIME + READING_TIME * self.text.len() as u32);
-        if self.text.is_empty() || ui.now > until {
-            return;
+        if let Some(text) = self.current(ui.now) {
+            show_toast(ui, text);
+            ui.memory.description.texts.push(text.to_owned());
         }
-        show_toast(ui, &self.text);
-        ui.memory.description.texts.push(self.text.clone());
     }
 }

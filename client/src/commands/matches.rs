@@ -82,9 +82,7 @@ pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failu
             own_server::start_for_room(program, &reach)?
         }
     };
-    let links = options.links.clone();
-    let mut running = Running::host(server, hosting, lineup, options, out)?;
-    running.links = links;
+    let running = Running::host(server, hosting, lineup, options, out)?;
     run(program, running, here, out)
 }
 
@@ -116,9 +114,7 @@ pub fn join(program: &Program, flags: Join, out: Output) -> Result<Status, Failu
     let mut options = runtime_options(program, here, &lineup, unfinished.as_deref())?;
     options.start_bot = here.bots.starter(program, true, out);
     options.links = flags.links.options();
-    let links = options.links.clone();
-    let mut running = Running::join(program, flags.invite, lineup, options, out)?;
-    running.links = links;
+    let running = Running::join(program, flags.invite, lineup, options, out)?;
     run(program, running, here, out)
 }
 

@@ -35,6 +35,8 @@ pub enum AddressNews {
         reason: String,
         time: Option<Duration>,
     },
+    /// The address has failed a check. `Ready` or `Waiting` follows.
+    InDoubt,
     Ready(Address),
     /// There will be none.
     Failed(String),

@@ -6,6 +6,7 @@ use bitstep_core::Rng;
 use rayon::prelude::*;
 
 use super::*;
+use crate::Status;
 use crate::link::wire::kind::{LOBBY, PACKET_AS_ASKED, SPECTATING};
 
 const TICK: Duration = Duration::from_millis(8);
@@ -67,7 +68,7 @@ impl Storm {
 
     fn visitor(&mut self) -> Visit {
         let hello = json!({"protocol": 1, "secret": self.rng.next_u64().to_string()}).to_string();
-        self.room.server.greet(RoomCode::of(&self.room.invite), hello.as_bytes(), self.room.now)
+        self.room.server.greet(RoomCode::of(&self.room.invite), hello.as_bytes())
     }
 
     fn add_rogue(&mut self) {
@@ -112,11 +113,7 @@ impl Storm {
                 rogue.visit = self.visitor();
             }
             for (to, kind, body) in self.misdeeds_of(&rogue) {
-                rogue.visit.hear(
-                    true,
-                    &envelope(to, &[&[kind], &body[..]].concat()),
-                    self.room.now,
-                );
+                rogue.visit.hear(true, &envelope(to, &[&[kind], &body[..]].concat()));
             }
             while let Some((_, bytes)) = rogue.visit.poll() {
                 rogue.was_told_why |= bytes.starts_with(br#"{"refused":"the connection sent"#);
@@ -181,8 +178,12 @@ impl Storm {
         self.room.members[GUEST].visit = None;
         self.room.members[GUEST].socket = None;
         let _crowd: Vec<Visit> = (0..40).map(|_| self.visitor()).collect();
-        self.run_until("the guest to notice", |room| !room.members[GUEST].online.is_in_room());
-        self.run_until("the guest's return", |room| room.members[GUEST].online.is_in_room());
+        self.run_until("the guest to notice", |room| {
+            room.members[GUEST].online.status() != Status::InRoom
+        });
+        self.run_until("the guest's return", |room| {
+            room.members[GUEST].online.status() == Status::InRoom
+        });
     }
 }
 

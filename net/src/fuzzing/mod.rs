@@ -5,7 +5,7 @@
 mod crowds;
 #[cfg(test)]
 mod tests;
-pub(crate) mod transport;
+pub mod transport;
 
 use bitstep_room::RoomCode;
 use std::sync::mpsc::{Receiver, channel};
@@ -15,7 +15,6 @@ use bitstep_core::{Registry, Reply, Setup};
 use serde_json::json;
 
 use self::transport::{PretendTransport, ServerEnd};
-use crate::link::wire::Wire;
 use crate::link::wire::kind::SIGNAL;
 use crate::{
     Event, HostCommand, Hosting, Invite, LinkOptions, MatchResult, Online, Profile, RejoinToken,
@@ -109,6 +108,7 @@ impl Room {
         I: IntoIterator<Item = Message>,
     {
         self.now += time;
+        self.server.set_time(self.now);
         self.words.clear();
         // The WebSocket library refuses longer ones.
         let mut tamper =
@@ -137,8 +137,8 @@ impl Room {
             let is_changed = version != *real;
             let Message { is_binary, bytes } = version;
             if is_hello {
-                *visit = Some(self.server.greet(RoomCode::of(&self.invite), &bytes, self.now));
-            } else if !visit.as_mut().is_some_and(|visit| visit.hear(is_binary, &bytes, self.now)) {
+                *visit = Some(self.server.greet(RoomCode::of(&self.invite), &bytes));
+            } else if !visit.as_mut().is_some_and(|visit| visit.hear(is_binary, &bytes)) {
                 return;
             }
             self.read[0] += usize::from(is_changed);
@@ -153,12 +153,7 @@ impl Room {
     ) {
         for version in versions {
             let is_changed = version != *real;
-            let Message { is_binary, bytes } = version;
-            let wire = match is_binary {
-                true => Wire::Binary(bytes),
-                false => Wire::Text(String::from_utf8_lossy(&bytes).into_owned()),
-            };
-            if !self.members[index].socket.as_ref().is_some_and(|socket| socket.deliver(wire)) {
+            if !self.members[index].socket.as_ref().is_some_and(|socket| socket.deliver(version)) {
                 return;
             }
             self.read[1] += usize::from(is_changed);
@@ -224,11 +219,7 @@ impl Member {
     }
 
     fn next_for_server(&mut self) -> Option<Message> {
-        match self.socket.as_mut()?.outgoing.try_recv() {
-            Ok(Wire::Text(text)) => Some(Message { is_binary: false, bytes: text.into_bytes() }),
-            Ok(Wire::Binary(bytes)) => Some(Message { is_binary: true, bytes }),
-            Err(_) => self.signals.pop(),
-        }
+        self.socket.as_mut()?.take().or_else(|| self.signals.pop())
     }
 }
 
@@ -239,9 +230,8 @@ fn enter(
     games: &Registry,
 ) -> (Online, Receiver<ServerEnd>) {
     let (sender, new_sockets) = channel();
-    let transport = Box::new(PretendTransport(sender));
-    let online =
-        Online::over(transport, invite, token, profile.clone(), games, LinkOptions::default());
+    let options = LinkOptions { pretend: Some(PretendTransport(sender)), ..LinkOptions::default() };
+    let online = Online::new(invite, token, profile.clone(), games, options);
     (online.expect("the game takes the setup"), new_sockets)
 }
 

@@ -7,23 +7,47 @@ use bitstep_room::IceServer;
 use futures::future::AbortHandle;
 use tokio::sync::mpsc::Receiver;
 
+use super::Message;
 use crate::link::transport::{Received, Transport};
 use crate::link::webrtc::{Side, WebRtc};
-use crate::link::wire::Wire;
+use crate::link::wire::{Closed, Wire};
 
 /// Hands the server's end of each WebSocket to whoever stands in for the server.
+#[derive(Clone, Debug)]
 pub struct PretendTransport(pub Sender<ServerEnd>);
 
 /// Dropping it closes the WebSocket.
 pub struct ServerEnd {
-    pub outgoing: Receiver<Wire>,
+    outgoing: Receiver<Wire>,
     incoming: SyncSender<Received>,
 }
 
 impl ServerEnd {
     /// Gives `false` if the member has hung up.
-    pub fn deliver(&self, message: Wire) -> bool {
-        self.incoming.try_send(Received::Message(message, None)).is_ok()
+    pub fn deliver(&self, Message { is_binary, bytes }: Message) -> bool {
+        let wire = match is_binary {
+            true => Wire::Binary(bytes),
+            false => Wire::Text(String::from_utf8_lossy(&bytes).into_owned()),
+        };
+        self.incoming.try_send(Received::Message(wire, None)).is_ok()
+    }
+
+    /// The member's next message.
+    pub fn take(&mut self) -> Option<Message> {
+        Some(match self.outgoing.try_recv().ok()? {
+            Wire::Text(text) => Message { is_binary: false, bytes: text.into_bytes() },
+            Wire::Binary(bytes) => Message { is_binary: true, bytes },
+        })
+    }
+
+    /// Whether the member has closed it, and all its messages have been taken.
+    pub fn is_closed(&self) -> bool {
+        self.outgoing.is_closed() && self.outgoing.is_empty()
+    }
+
+    /// Closes it as a server's machine does when nothing listens.
+    pub fn refuse(self) {
+        drop(self.incoming.try_send(Received::Closed(Closed::because("connection refused"))));
     }
 }
 

@@ -48,12 +48,14 @@ pub struct Links {
     /// The others that are in the room, as far as we know.
     pub present: BTreeSet<Member>,
     pub side_traffic: SideTraffic,
+    /// If so, dropping the links says no goodbye.
+    pub may_come_back: bool,
     choice: LinkChoice,
     /// Our calls must outnumber all our earlier ones: those of a link that has been dropped, and
     /// those of an earlier incarnation.
     last_call: u32,
     ice_servers: Vec<IceServer>,
-    room: RoomSocket,
+    pub room: RoomSocket,
     peers: BTreeMap<Member, PeerLink>,
     /// The match's packets pass through simulated faults each way. With none, they pass at once.
     outbound_faults: FaultyLink<(Member, Vec<u8>)>,
@@ -80,6 +82,7 @@ impl Links {
             me,
             present: BTreeSet::new(),
             side_traffic: SideTraffic::default(),
+            may_come_back: false,
             choice: options.choice,
             last_call: u32::from(incarnation) << 16,
             ice_servers: options.ice_servers,
@@ -323,7 +326,7 @@ impl Links {
 impl Drop for Links {
     fn drop(&mut self) {
         // After a crash the others should wait for us to come back.
-        if !std::thread::panicking() {
+        if !self.may_come_back && !std::thread::panicking() {
             self.room.leave(self.transport.goodbye_time());
         }
     }

@@ -19,6 +19,9 @@ pub struct LinkOptions {
     pub faults: Faults,
     /// In a browser, the version of the page: a server that has a newer one says to reload.
     pub page_version: Option<String>,
+    /// In place of the system's sockets and WebRTC.
+    #[cfg(any(test, feature = "test-support"))]
+    pub pretend: Option<crate::fuzzing::transport::PretendTransport>,
 }
 
 /// Which kinds of link to use.

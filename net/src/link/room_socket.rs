@@ -19,6 +19,8 @@ const FIRST_TRY_LIMIT: Duration = Duration::from_secs(7);
 /// A later try is soon given up, since TCP waits ever longer between its own tries.
 const RETRY_LIMIT: Duration = Duration::from_millis(2500);
 const RETRY_GAP: Duration = Duration::from_millis(400);
+/// Once the room has been given up for lost. A page may be left open like that for days.
+const SLOW_RETRY_GAP: Duration = Duration::from_secs(2);
 const PING_INTERVAL: Duration = Duration::from_secs(1);
 /// With no answer to a ping for this long, the connection is dead.
 const PING_LIMIT: Duration = Duration::from_secs(4);
@@ -33,6 +35,7 @@ pub struct RoomSocket {
     url: String,
     hello: Hello,
     state: State,
+    pub is_stranded: bool,
 }
 
 enum State {
@@ -58,7 +61,7 @@ struct Connection {
 
 impl RoomSocket {
     pub fn new(url: String, hello: Hello) -> Self {
-        Self { url, hello, state: State::Waiting { until: Duration::ZERO } }
+        Self { url, hello, state: State::Waiting { until: Duration::ZERO }, is_stranded: false }
     }
 
     pub fn is_up(&self) -> bool {
@@ -68,6 +71,23 @@ impl RoomSocket {
     /// Makes later tries go to another address. A connection that works is kept.
     pub fn move_to(&mut self, url: String) {
         self.url = url;
+        self.try_now();
+    }
+
+    /// Unless it is up, it connects anew at once, even after a refusal.
+    pub fn try_now(&mut self) {
+        if !self.is_up()
+            && let State::Open(connection) =
+                std::mem::replace(&mut self.state, State::Waiting { until: Duration::ZERO })
+        {
+            connection.task.abort();
+        }
+    }
+
+    pub fn ask_for_witness(&self) {
+        if let State::Open(connection) = &self.state {
+            connection.say(&Request::Witness);
+        }
     }
 
     /// Tells the server, if this connection has not done so yet.
@@ -101,9 +121,9 @@ impl RoomSocket {
                 State::Waiting { until: now + RETRY_GAP }
             }
             RoomEvent::Notice(Notice::Refused(_) | Notice::Replaced) => State::Finished,
-            RoomEvent::Notice(Notice::NoRoom) | RoomEvent::Closed(_) => {
-                State::Waiting { until: now + RETRY_GAP }
-            }
+            RoomEvent::Notice(Notice::NoRoom) | RoomEvent::Closed(_) => State::Waiting {
+                until: now + if self.is_stranded { SLOW_RETRY_GAP } else { RETRY_GAP },
+            },
             _ => return Some(event),
         };
         connection.task.abort();

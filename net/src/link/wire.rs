@@ -24,9 +24,6 @@ pub enum Wire {
 
 /// Why a WebSocket ended.
 pub enum Closed {
-    /// The machine is there, and nothing listens on the port.
-    #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a browser does not tell"))]
-    Refused(String),
     /// Something answers with an error page, as a tunnel does for a server that it cannot reach.
     ErrorPage,
     Other(String),

@@ -19,4 +19,9 @@ pub enum HostCommand {
     SetWinnerStays(bool),
     /// Puts out the [`Person`](crate::Person) with this id, and bars their rejoin token.
     Remove(u64),
+    /// Lifts that bar. A program of theirs that is still open comes back in by itself.
+    Readmit(u64),
+    /// Ends a [warm-up](crate::Plan::is_warm_up) with no result. The open seats that guests have taken
+    /// become theirs, and they are ready for the next match.
+    EndWarmUp,
 }

@@ -8,7 +8,7 @@ use super::request::SeatRequest;
 
 /// The version of all that members say to each other: in the lobby, in signals and in a session's
 /// packets. The server reads none of that, so it serves every version.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -20,12 +20,19 @@ pub enum Message {
     Lobby(Box<Lobby>),
     /// From the host: too few seats are free.
     Full,
+    /// From the host, in place of the room's description.
+    Locked,
+    Removed,
     /// From either: why this guest will not play.
     Refusal(String),
     /// From a guest: a line for everyone.
     Chat(String),
     /// From the host: a member's line.
-    Said { id: u64, name: String, text: String },
+    Said {
+        id: u64,
+        name: String,
+        text: String,
+    },
     /// Stands for any message of this other version.
     #[serde(skip)]
     OtherVersion(u32),
@@ -81,10 +88,15 @@ fn each_message_of_this_version_is_read_and_written_whole() {
     });
     let profile = json!({"names": ["Guest"], "is_person": true, "build": "0.1.0"});
     let wish = json!({"profile": profile, "link": "relay", "picks": [3], "ready_for": 5});
-    for message in
-        [json!({"wish": wish}), json!({"lobby": lobby}), json!("full"), json!({"refusal": "no"})]
-    {
-        let sent = json!({"version": 2, "message": message});
+    for message in [
+        json!({"wish": wish}),
+        json!({"lobby": lobby}),
+        json!("full"),
+        json!("locked"),
+        json!("removed"),
+        json!({"refusal": "no"}),
+    ] {
+        let sent = json!({"version": 3, "message": message});
         let read = Message::read(sent.to_string().as_bytes());
         let written = read.unwrap_or_else(|| panic!("cannot read {sent}")).write();
         assert_eq!(serde_json::from_slice::<Value>(&written).unwrap(), sent);

@@ -25,7 +25,7 @@ pub use self::news::RoomNews;
 pub use self::plan::Plan;
 pub use self::request::{Profile, SeatRequest, SeatWish};
 pub use self::result::MatchResult;
-pub use self::roster::Roster;
+pub use self::roster::{LastMatch, Roster};
 
 /// A key with its default value is left out, so that a plain room's messages suit every program.
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -58,6 +58,11 @@ impl Plan {
         first.and_then(|seat| self.names.get(seat)).map_or("The host", String::as_str)
     }
 
+    /// Whether the host plays only against open seats, and so may end the match for all.
+    pub fn is_warm_up(&self) -> bool {
+        self.peers.len() == 1
+    }
+
     /// Whether the match waits for this member, as it does not for a guest in an open seat.
     pub(crate) fn depends_on(&self, member: Member) -> bool {
         self.peers.iter().any(|(known, _)| *known == member)

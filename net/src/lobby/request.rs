@@ -41,8 +41,7 @@ pub struct SeatRequest {
     pub ready_for: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub wish: SeatWish,
-    /// Rises each time that it needs a new session in an open seat. A program that knows nothing of
-    /// open seats gives none.
+    /// Rises each time that it needs a new session in an open seat.
     #[serde(default, skip_serializing_if = "is_default")]
     pub attempt: Option<u32>,
     /// Of the last match that it saw, for a host that has missed the end.

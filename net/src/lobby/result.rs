@@ -19,7 +19,7 @@ pub struct MatchResult {
     pub scores: Vec<Fixed>,
     /// Whether the game reached its end.
     pub finished: bool,
-    /// The seat that won, if one did.
+    /// The seat that won, if one did. It is the best of those that stayed, whatever the scores.
     pub winner: Option<u8>,
     /// By seat: how many seats are ahead of it.
     pub(crate) places: Vec<u8>,
@@ -27,13 +27,19 @@ pub struct MatchResult {
 
 impl MatchResult {
     pub(crate) fn new(setup: &Setup, names: Vec<String>, last: &Simulation) -> Self {
-        let standing = last.standing();
+        let mut standing = last.standing();
+        let stayers = (0..=u8::MAX).zip(&standing.places).filter(|(seat, _)| !last.has_gone(*seat));
+        let stayers: Vec<u8> = stayers.map(|(_, place)| *place).collect();
+        for (seat, place) in (0..=u8::MAX).zip(&mut standing.places) {
+            let is_ahead = |other: &&u8| last.has_gone(seat) || **other < *place;
+            *place = stayers.iter().filter(is_ahead).count() as u8;
+        }
         Self {
             seed: setup.seed,
             frames: last.frame(),
             names,
             finished: standing.finished,
-            winner: standing.winner(),
+            winner: standing.winner().filter(|seat| !last.has_gone(*seat)),
             scores: standing.scores,
             places: standing.places,
         }
@@ -56,4 +62,26 @@ impl MatchResult {
         }
         fits.then_some(self)
     }
+}
+
+#[test]
+fn a_leader_who_leaves_keeps_the_points_and_gets_no_win() {
+    use bitstep_core::Reply;
+    let rules = bitstep_games::tanks::rules();
+    let setup = rules.setup(&serde_json::json!({"format": "2x3", "max_frames": 900}), 1).unwrap();
+    let mut game = rules.start(&setup).unwrap();
+    let mut leader = rules.ai(None, 0, 1).unwrap();
+    while !game.standing().finished {
+        let input = match leader.input(&game, std::time::Duration::ZERO) {
+            Reply::Input(input) if game.standing().places != [0, 1] && !game.has_gone(0) => {
+                Some(input)
+            }
+            _ => None,
+        };
+        game.step(&[input, Some(game.neutral_input(1))]).unwrap();
+    }
+    let result = MatchResult::new(&setup, vec![String::new(); 2], &game);
+    assert_eq!((game.standing().winner(), game.has_gone(0)), (Some(0), true));
+    assert_eq!((result.winner, result.places), (Some(1), vec![1, 0]));
+    assert!(result.scores[0] > result.scores[1]);
 }

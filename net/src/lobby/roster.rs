@@ -46,6 +46,12 @@ pub struct LastMatch {
     pub result: MatchResult,
     /// Who had each seat at its end.
     pub holders: Vec<Option<Member>>,
+    /// Whether the host had dropped out as it stopped, and so must take the others' word for its end.
+    #[serde(default)]
+    pub was_host_cut_off: bool,
+    /// How it ends by the inputs that the host had, though not all had agreed on that.
+    #[serde(default)]
+    pub confirmed: Option<MatchResult>,
 }
 
 impl Roster {
@@ -90,6 +96,10 @@ impl Roster {
     pub fn bar(&mut self, member: Member) {
         self.barred.insert(0, member);
         self.barred.truncate(MEMORY);
+    }
+
+    pub fn lift_bar(&mut self, member: Member) {
+        self.barred.retain(|barred| *barred != member);
     }
 
     pub fn is_barred(&self, member: Member) -> bool {

@@ -1,5 +1,7 @@
 //! What a member hears from its room.
 
+use std::collections::BTreeMap;
+
 use bitstep_core::Simulation;
 use bitstep_room::Invite;
 
@@ -47,5 +49,11 @@ pub enum Event {
     },
     /// After [a start from a snapshot](crate::Profile::starts_from_snapshot): a final frame that is
     /// ahead of [`Frame`](Self::Frame), which gives it again once it has caught up.
-    LiveFrame(Simulation),
+    #[non_exhaustive]
+    LiveFrame {
+        /// The frame.
+        frame: Simulation,
+        /// Each seat that has changed hands so far, and its guest at that frame; `None` for the AI.
+        guests: BTreeMap<u8, Option<String>>,
+    },
 }

@@ -5,19 +5,23 @@ mod event;
 mod online_match;
 mod phase;
 mod room;
+mod status;
 mod token;
+mod witness;
 
 use std::time::Duration;
 
 use bitstep_core::{Registry, Reply, Rules, Setup, Simulation};
 use bitstep_room::{Invite, OnlineError, ServerUrl};
+use bitstep_session::RecordedFrames;
 
 pub use self::event::Event;
 pub use self::online_match::OnlineMatch;
-use self::phase::{Connection, MatchPhase};
-use self::room::{Role, Room};
+use self::phase::MatchPhase;
+use self::room::Room;
+pub use self::status::{Awaited, Exit, Status};
 pub use self::token::RejoinToken;
-use crate::link::transport::{System, Transport};
+use crate::link::transport::System;
 use crate::link::{LinkKind, LinkOptions};
 use crate::lobby::{HostCommand, Lobby, MatchResult, Profile, SeatWish};
 
@@ -67,18 +71,29 @@ impl Online {
         games: &Registry,
         options: LinkOptions,
     ) -> Result<Self, OnlineError> {
-        Self::over(Box::new(System::new()?), invite, token, profile, games, options)
+        #[cfg(any(test, feature = "test-support"))]
+        if let Some(pretend) = options.pretend.clone() {
+            return Room::new(invite, token, profile, games, options, Box::new(pretend)).map(Self);
+        }
+        Room::new(invite, token, profile, games, options, Box::new(System::new()?)).map(Self)
     }
 
-    pub(crate) fn over(
-        transport: Box<dyn Transport>,
-        invite: &Invite,
-        token: RejoinToken,
-        profile: Profile,
-        games: &Registry,
-        options: LinkOptions,
-    ) -> Result<Self, OnlineError> {
-        Room::new(invite, token, profile, games, options, transport).map(Self)
+    /// Gives frames that an earlier run recorded of the match with this setup, for
+    /// [`Session::recall`](crate::Session::recall). Call it before the first update.
+    pub fn recall(&mut self, setup: &Setup, frames: RecordedFrames) {
+        if self.token().plan.as_ref().is_some_and(|plan| plan.hosting.setup == *setup) {
+            self.0.recorded.push(frames);
+        }
+    }
+
+    /// Where this machine stands with its room.
+    pub fn status(&self) -> Status {
+        self.0.status()
+    }
+
+    /// After a failure: connects at once, or asks the host again. It keeps this machine's place.
+    pub fn try_again(&mut self) {
+        self.0.try_again();
     }
 
     /// The rules that are played in this room.
@@ -173,21 +188,16 @@ impl Online {
     /// The result of the room's last match, from whoever saw most of it.
     pub fn last_result(&self) -> Option<&MatchResult> {
         let own = self.0.token.result.as_ref();
-        let hosts = self.lobby().and_then(|lobby| lobby.last_result.as_ref());
-        // The host's word may be of the match before, if it has yet to see this one end.
-        let is_playing = self.lobby().is_some_and(|lobby| lobby.plan.is_some());
-        match (own, hosts) {
-            (Some(own), Some(hosts)) if is_playing && own.seed != hosts.seed => Some(own),
-            (Some(own), Some(hosts)) if own.completes(hosts) => Some(own),
-            // What was seen to its end here needs nobody's word.
-            (Some(own), Some(hosts)) if own.finished && own.seed == hosts.seed => Some(own),
-            _ => hosts.or(own),
-        }
-    }
-
-    /// While the server or the host is away: how much longer they are waited for, between matches.
-    pub fn patience_left(&self) -> Option<Duration> {
-        self.0.deadline().map(|(deadline, _)| deadline.saturating_sub(self.0.now))
+        let Some(lobby) = self.lobby() else { return own };
+        let hosts = lobby.last_result.as_ref();
+        // The host's word is of the match before, if it has yet to see this one end.
+        let is_running = |own: &MatchResult| {
+            lobby.plan.as_ref().is_some_and(|plan| plan.hosting.setup.seed == own.seed)
+        };
+        // What was seen to its end here needs nobody's word.
+        let is_final =
+            |own: &MatchResult| own.finished && hosts.is_some_and(|hosts| hosts.seed == own.seed);
+        own.filter(|own| is_running(own) || is_final(own)).or(hosts)
     }
 
     /// Takes in what has arrived, plays what is due, and sends. Local inputs come from `ask`, as in
@@ -195,8 +205,8 @@ impl Online {
     ///
     /// # Errors
     ///
-    /// If the room cannot be entered or is lost, so that no further match can be played. A match
-    /// that is running is played out first.
+    /// Once, each time that the [`status`](Self::status) becomes a failure. A match that is running is
+    /// played out first.
     pub fn update(
         &mut self,
         now: Duration,
@@ -221,17 +231,6 @@ impl Online {
         self.current_match()
     }
 
-    /// Whether the room's server can be reached. While it cannot, it is tried again and again.
-    pub fn is_in_room(&self) -> bool {
-        self.0.links.is_in_room()
-    }
-
-    /// Whether an error page answers in place of the room's server. That may pass. If it is a
-    /// tunnel that has a new name, give that to [`set_server`](Self::set_server).
-    pub fn is_link_dead(&self) -> bool {
-        matches!(self.0.connection, Connection::Down { is_link_dead: true, .. })
-    }
-
     /// Says that guests now reach the room's server at this address, as when a tunnel has a new name.
     ///
     /// A host passes it on to the guests that it can still reach, who get [`Event::Moved`]. A guest
@@ -240,14 +239,10 @@ impl Online {
         self.0.set_server(server);
     }
 
-    /// Whether the host has dropped out of the room. Until it is back, the lobby is out of date.
-    pub fn is_host_away(&self) -> bool {
-        matches!(self.0.role, Role::Guest { host_away_since: Some(_) })
-    }
-
-    /// Whether another program has entered with this token. The match stops here and goes on there.
-    pub fn is_replaced(&self) -> bool {
-        self.0.is_replaced
+    /// For a host: guests cannot reach the server until the next [`set_server`](Self::set_server). A match
+    /// waits for them meanwhile, and none of them forfeits.
+    pub fn lose_server(&mut self) {
+        self.0.lose_server();
     }
 
     /// The kind of link in use; the relay if any peer is heard that way.
@@ -255,7 +250,7 @@ impl Online {
         self.0.links.kind()
     }
 
-    /// Leaves the match, if one is running. Keep updating until [`is_idle`](Self::is_idle).
+    /// Leaves the room, and the match if one is running. Keep updating until [`is_idle`](Self::is_idle).
     pub fn quit(&mut self) {
         self.0.quit();
     }

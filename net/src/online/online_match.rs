@@ -1,11 +1,13 @@
 //! One match of a room, played or watched.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use bitstep_core::{Reply, Simulation};
 use bitstep_room::Member;
-use bitstep_session::{HandOver, Outcome, Session, SessionError, Spectator};
+use bitstep_session::{
+    HandOver, Outcome, RecordedFrames, Session, SessionError, SessionNotes, Spectator,
+};
 
 use super::audience::Audience;
 use super::event::Event;
@@ -22,12 +24,17 @@ pub struct OnlineMatch {
     /// Final frames that wait for the name of a guest who plays in them.
     held_back: VecDeque<Simulation>,
     /// The last frame that was given out. A new role plays up to it again, unseen.
-    given: u32,
+    given: Simulation,
     hand_overs_given: usize,
     /// That frame, or a later one that was given out as a live frame.
     newest: Simulation,
     /// Who has each seat at the newest.
     names: Vec<String>,
+    /// A new role has played to another frame than one that was given out: the players have all
+    /// restarted, and gone on from recordings that lacked it.
+    is_forked: bool,
+    /// When a frame was last given out that was no mere catching up.
+    moved_at: Option<Duration>,
     audience: Audience,
     ended_at: Option<Duration>,
 }
@@ -80,14 +87,7 @@ impl Role {
         if part == Part::Spectator {
             return Ok(Self::Spectator(Box::new(Spectator::new(start, config, now))));
         }
-        let mut session = Session::new(start, config, now)?;
-        if matches!(part, Part::Player { incarnation: 1.., .. }) {
-            // Or it would wait for them to bring it the match.
-            for peer in plan.vacant_peers() {
-                session.give_up_on(peer);
-            }
-        }
-        Ok(Self::Player(Box::new(session)))
+        Ok(Self::Player(Box::new(Session::new(start, config, now)?)))
     }
 
     fn hand_overs(&self) -> &[HandOver] {
@@ -142,9 +142,20 @@ impl OnlineMatch {
         &self.names
     }
 
+    /// How it stands at its newest final frame.
+    pub fn result(&self) -> MatchResult {
+        let mut result =
+            MatchResult::new(&self.plan.hosting.setup, self.names.clone(), self.settled());
+        if matches!(self.outcome(), Some(Outcome::Desync { .. } | Outcome::BadSnapshot { .. })) {
+            (result.finished, result.winner) = (false, None);
+        }
+        result
+    }
+
     /// Why it stopped, once it has.
     pub fn outcome(&self) -> Option<&Outcome> {
         match &self.role {
+            _ if self.is_forked => Some(&Outcome::Lost),
             Role::Player(session) => session.outcome(),
             Role::Spectator(spectator) => spectator.outcome(),
         }
@@ -162,7 +173,9 @@ impl OnlineMatch {
             part,
             held_back: VecDeque::new(),
             wants_snapshot,
-            given: start.frame(),
+            given: start.clone(),
+            is_forked: false,
+            moved_at: None,
             newest: start.clone(),
             hand_overs_given: 0,
             names: plan.names.clone(),
@@ -171,6 +184,27 @@ impl OnlineMatch {
             start,
             ended_at: None,
         })
+    }
+
+    /// Gives a player that has come back what it kept of the match.
+    pub(super) fn recall(&mut self, notes: Option<SessionNotes>, recorded: Vec<RecordedFrames>) {
+        if let (Role::Player(session), Part::Player { incarnation: 1.., .. }) =
+            (&mut self.role, self.part)
+        {
+            session.recall(notes, recorded);
+            // Or it would wait for them to bring it the match.
+            for peer in self.plan.vacant_peers() {
+                session.give_up_on(peer);
+            }
+        }
+    }
+
+    pub(super) fn session_mut(&mut self) -> Option<&mut Session> {
+        if let Role::Player(session) = &mut self.role { Some(session) } else { None }
+    }
+
+    pub(super) fn moved_at(&self) -> Option<Duration> {
+        self.moved_at
     }
 
     pub(super) fn plan_mut(&mut self) -> &mut Plan {
@@ -191,12 +225,18 @@ impl OnlineMatch {
         }
     }
 
-    pub(crate) fn result(&self) -> MatchResult {
-        MatchResult::new(&self.plan.hosting.setup, self.names.clone(), self.settled())
+    /// The result by the inputs that this machine has, agreed on or not.
+    pub(super) fn confirmed_result(&self) -> Option<MatchResult> {
+        Some(MatchResult::new(
+            &self.plan.hosting.setup,
+            self.names.clone(),
+            self.session()?.confirmed(),
+        ))
     }
 
-    /// Each open seat that can change hands, and who had it at the last frame that was given out.
-    pub(super) fn drop_in_holders(&self) -> Vec<(u8, Option<Member>)> {
+    /// Who had each seat at the last frame that was given out. An open seat may have another holder
+    /// in the lobby by now.
+    pub(super) fn holders(&self, in_lobby: &[Option<Member>]) -> Vec<Option<Member>> {
         let holder = |seat: u8| match self
             .hand_overs_so_far()
             .iter()
@@ -205,8 +245,13 @@ impl OnlineMatch {
             Some(hand_over) => self.plan.guest(hand_over.guest?),
             None => self.plan.guests.iter().find(|guest| guest.seat == seat && guest.is_first),
         };
-        let seats = self.plan.drop_in_seats.iter();
-        seats.map(|&seat| (seat, holder(seat).map(|guest| guest.member))).collect()
+        let of_seat =
+            |(seat, in_lobby): (u8, &Option<Member>)| match self.plan.drop_in_seats.contains(&seat)
+            {
+                true => holder(seat).map(|guest| guest.member),
+                false => *in_lobby,
+            };
+        (0..=u8::MAX).zip(in_lobby).map(of_seat).collect()
     }
 
     /// Whether this machine was cut off from a match that does not depend on it.
@@ -216,7 +261,9 @@ impl OnlineMatch {
 
     /// Whether the others have gone on without this guest, who must then ask for the seat again.
     pub(super) fn has_lost_open_seat(&self) -> bool {
-        matches!(self.part, Part::Guest { .. }) && matches!(self.outcome(), Some(Outcome::Lost))
+        matches!(self.part, Part::Guest { .. })
+            && matches!(self.outcome(), Some(Outcome::Lost))
+            && !self.is_forked
     }
 
     /// Turns from watching to playing an open seat, or back, as the plan now says.
@@ -296,17 +343,6 @@ impl OnlineMatch {
         links.send_aside(to, Topic::Spectating, answer, now);
     }
 
-    /// Stops waiting for the members that `is_gone` says cannot come back, given their silence.
-    pub(super) fn give_up_on(&mut self, is_gone: impl Fn(Member, Duration) -> bool) {
-        let Role::Player(session) = &mut self.role else { return };
-        let silences: Vec<_> = session.silences().collect();
-        for (peer, silence) in silences {
-            if is_gone(self.plan.member_of(peer), silence) {
-                session.give_up_on(peer);
-            }
-        }
-    }
-
     /// Plays what is due, and sends.
     pub(super) fn update(
         &mut self,
@@ -340,26 +376,53 @@ impl OnlineMatch {
         }
     }
 
-    pub(super) fn take_events(&mut self, events: &mut VecDeque<Event>) {
+    pub(super) fn take_events(&mut self, events: &mut VecDeque<Event>, now: Duration) {
+        let before = self.newest.frame();
         while let Some(frame) = self.role.poll_live_frame() {
-            if frame.frame() > self.newest.frame() {
+            self.note_fork(&frame);
+            if frame.frame() > self.newest.frame() && !self.is_forked {
                 self.newest = frame.clone();
-                events.push_back(Event::LiveFrame(frame));
+                events.push_back(Event::LiveFrame { frame, guests: self.guests() });
             }
         }
         self.take_frames_in_order(events);
-        if self.newest.frame() > self.given {
-            for hand_over in self.hand_overs_so_far().to_vec() {
-                let guest = hand_over.guest.map(|number| self.guest_name(number));
-                self.rename(hand_over.seat, guest);
+        if self.newest.frame() > self.given.frame() {
+            for (seat, guest) in self.guests() {
+                self.rename(seat, guest);
             }
+        }
+        if self.newest.frame() > before
+            && self.session().is_some_and(|session| !session.is_returning())
+        {
+            self.moved_at = Some(now);
+        }
+    }
+
+    /// Each seat that has changed hands by the newest frame, and the name of its guest then.
+    fn guests(&self) -> BTreeMap<u8, Option<String>> {
+        let latest: BTreeMap<_, _> =
+            self.hand_overs_so_far().iter().map(|it| (it.seat, it.guest)).collect();
+        latest
+            .into_iter()
+            .map(|(seat, guest)| (seat, guest.map(|number| self.guest_name(number))))
+            .collect()
+    }
+
+    fn note_fork(&mut self, replayed: &Simulation) {
+        let differs = |given: &Simulation| {
+            given.frame() == replayed.frame() && given.history() != replayed.history()
+        };
+        if differs(&self.given) || differs(&self.newest) {
+            self.is_forked = true;
+            self.quit();
         }
     }
 
     /// Gives out each new final frame, after the hand-overs that lead to it.
     fn take_frames_in_order(&mut self, events: &mut VecDeque<Event>) {
         while let Some(frame) = self.role.poll_frame() {
-            if frame.frame() > self.given {
+            self.note_fork(&frame);
+            if frame.frame() > self.given.frame() && !self.is_forked {
                 self.held_back.push_back(frame);
             }
         }
@@ -368,7 +431,7 @@ impl OnlineMatch {
             let Some(&HandOver { frame, seat, guest, .. }) =
                 next.filter(|next| next.frame < frame.frame())
             else {
-                self.given = frame.frame();
+                self.given = frame.clone();
                 self.newest = self.or_newest(frame).clone();
                 self.audience.count(frame);
                 events.extend(self.held_back.pop_front().map(Event::Frame));
@@ -407,6 +470,14 @@ impl OnlineMatch {
         match &mut self.role {
             Role::Player(session) => session.quit(),
             Role::Spectator(spectator) => spectator.quit(),
+        }
+    }
+
+    /// For a program whose place another has taken. A player with peers gives them up instead, as its
+    /// quitting would be a forfeit.
+    pub(super) fn give_way(&mut self) {
+        if !matches!(self.part, Part::Player { .. }) || self.plan.is_warm_up() {
+            self.quit();
         }
     }
 

@@ -8,37 +8,36 @@ use std::time::Duration;
 use bitstep_core::{Rules, Simulation};
 
 use super::online_match::OnlineMatch;
+use super::status::Awaited;
 use crate::lobby::Plan;
 
 /// The connection to the room's server.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Connection {
-    /// The server has never let us in, so any failure is final.
+    /// The first try is under way.
     Opening,
     Up,
-    /// It is being tried again. The link counts as dead once a try has met an error page.
+    /// It is being tried again and again.
     Down {
         since: Duration,
-        is_link_dead: bool,
+        awaited: Awaited,
     },
 }
 
 impl Connection {
-    pub fn welcome(&mut self) {
-        *self = Self::Up;
+    pub fn lose(&mut self, awaited: Awaited, now: Duration) {
+        *self = match *self {
+            // A link that has once met an error page stays in doubt.
+            Self::Down { awaited: Awaited::Link, .. } => *self,
+            Self::Down { since, .. } => Self::Down { since, awaited },
+            Self::Opening | Self::Up => Self::Down { since: now, awaited },
+        };
     }
 
-    pub fn lose(&mut self, is_link_dead: bool, now: Duration) {
-        match self {
-            Self::Down { is_link_dead: was_dead, .. } => *was_dead |= is_link_dead,
-            Self::Opening | Self::Up => *self = Self::Down { since: now, is_link_dead },
-        }
-    }
-
-    /// The server has a new address, which gets the whole time to answer.
-    pub fn take_new_link(&mut self, now: Duration) {
+    /// A new address or another try gets the whole time to answer.
+    pub fn start_over(&mut self, now: Duration) {
         if let Self::Down { .. } = self {
-            *self = Self::Down { since: now, is_link_dead: false };
+            *self = Self::Down { since: now, awaited: Awaited::Server };
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What lets a machine come back to its seat.
 
 use bitstep_room::{Invite, OnlineError, Secret, ServerUrl};
+use bitstep_session::SessionNotes;
 use serde::{Deserialize, Serialize};
 
 use crate::lobby::{Hosting, MatchResult, Plan, Roster};
@@ -19,6 +20,9 @@ pub struct RejoinToken {
     pub(super) hosting: Option<Hosting>,
     /// The match that is being played.
     pub(super) plan: Option<Plan>,
+    /// What its session has noted.
+    #[serde(default)]
+    pub(super) notes: Option<SessionNotes>,
     /// The number of the first match that this machine has not begun.
     #[serde(rename = "next_round")]
     pub(super) next_number: u32,
@@ -54,6 +58,7 @@ impl RejoinToken {
             incarnation: 0,
             hosting: None,
             plan: None,
+            notes: None,
             next_number: 0,
             roster: None,
             result: None,

@@ -34,6 +34,21 @@ impl Driver {
         }
     }
 
+    /// As [`Online::try_again`].
+    pub fn try_again(&mut self) {
+        if let Some(source) = self.source.online_mut() {
+            source.online.try_again();
+        }
+        self.clear_passed_error();
+    }
+
+    /// As [`Online::lose_server`].
+    pub fn lose_server(&mut self) {
+        if let Some(source) = self.source.online_mut() {
+            source.online.lose_server();
+        }
+    }
+
     /// As [`Online::say`].
     #[must_use]
     pub fn say(&mut self, text: &str) -> bool {

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use bitstep_core::{Reply, Rules, Simulation};
-use bitstep_net::{Hosting, Invite, Online, OnlineMatch, ServerUrl};
+use bitstep_net::{Hosting, Invite, Online, OnlineMatch, ServerUrl, Status};
 use serde_json::Value;
 
 use crate::error::Error;
@@ -36,7 +36,7 @@ pub enum Phase {
     Playing,
     /// It has [quit](Driver::quit).
     Leaving,
-    /// No further match can be played; [`Driver::error`] says why.
+    /// No further match can be played; [`Driver::error`] says why. In a room, that may pass.
     Failed,
 }
 
@@ -47,6 +47,8 @@ pub enum Phase {
 pub struct Driver {
     source: Source,
     state: State,
+    /// It takes effect once the running match has been played out.
+    error: Option<Error>,
     lineup: Lineup,
     options: Options,
     /// Known once the room has been entered.
@@ -96,8 +98,8 @@ impl Driver {
     ///
     /// If the system refuses a thread or random bytes. A room that cannot be entered is a later
     /// [`error`](Self::error).
-    pub fn join(invite: Invite, mut lineup: Lineup, options: Options) -> Result<Self, Error> {
-        let source = OnlineSource::join(invite, &mut lineup, &options)?;
+    pub fn join(invite: Invite, mut lineup: Lineup, mut options: Options) -> Result<Self, Error> {
+        let source = OnlineSource::join(invite, &mut lineup, &mut options)?;
         Ok(Self::new(Source::Online(Box::new(source)), lineup, options))
     }
 
@@ -114,6 +116,7 @@ impl Driver {
         if let Some(source) = self.source.online_mut() {
             // After a failure to get back in, the seat may still be waiting.
             if !(source.is_returning && never_got_in) {
+                source.online.quit();
                 source.give_up_seat();
             }
         }
@@ -123,6 +126,7 @@ impl Driver {
         Self {
             source,
             state: State::Entering { wants_match: true },
+            error: None,
             lineup,
             options,
             rules: None,
@@ -150,7 +154,9 @@ impl Driver {
             current.players.ask(seat, state, due, now).unwrap_or_else(|| ask(seat, state, due))
         };
         let updated = self.source.update(now, &mut ask_anyone);
+        self.clear_passed_error();
         self.take_in(updated);
+        self.flush_if_held_up(now);
         while let Some(fault) =
             self.current.as_mut().and_then(|current| current.players.next_new_fault())
         {
@@ -241,27 +247,33 @@ impl Driver {
     /// What it is doing.
     pub fn phase(&self) -> Phase {
         match self.state {
+            State::Playing { .. } => Phase::Playing,
+            _ if self.error.is_some() => Phase::Failed,
             State::Entering { .. } => Phase::Entering,
             State::Resting => Phase::Resting,
             State::Ready(_) => Phase::Ready,
-            State::Playing { .. } => Phase::Playing,
             State::Leaving => Phase::Leaving,
-            State::Failed(_) => Phase::Failed,
         }
     }
 
-    /// Why no further match can be played. One that is running is still played out.
+    /// Where this machine stands with its room; `None` for local matches.
+    pub fn status(&self) -> Option<Status> {
+        Some(self.online()?.status())
+    }
+
+    /// Why no further match can be played. One that is running is still played out. An error of the room
+    /// ends by itself once its cause has gone, if the driver is still updated.
     pub fn error(&self) -> Option<&Error> {
-        self.state.error()
+        self.error.as_ref()
     }
 
     /// Whether no match is running or asked for, and no peer waits for a packet. It can then be
     /// dropped. To stay in a room, go on updating it.
     pub fn is_idle(&self) -> bool {
-        match self.state {
-            State::Failed(_) => true,
-            State::Resting | State::Leaving => self.source.is_idle(),
-            State::Entering { .. } | State::Ready(_) | State::Playing { .. } => false,
+        match self.phase() {
+            Phase::Failed => true,
+            Phase::Resting | Phase::Leaving => self.source.is_idle(),
+            Phase::Entering | Phase::Ready | Phase::Playing => false,
         }
     }
 

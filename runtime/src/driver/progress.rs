@@ -1,7 +1,11 @@
 //! From asking for a match to its result.
 
+use std::collections::BTreeMap;
+use std::io;
+use std::time::Duration;
+
 use bitstep_core::{Rules, Simulation};
-use bitstep_net::RoomNews;
+use bitstep_net::{Exit, OnlineMatch, Place, RoomNews, Status};
 use bitstep_replays::{HandOver, Header};
 
 use super::Driver;
@@ -15,6 +19,11 @@ use crate::players::Players;
 use crate::recording::Recording;
 use crate::source_event::{MatchStart, PeersState, SourceEvent};
 use crate::state::{Preparation, State};
+use crate::storage::ReplayStore;
+
+/// Once an online match has stood still for this long, all its frames are written. If this machine is the
+/// next to fail, it then loses none.
+const FLUSH_AFTER: Duration = Duration::from_millis(250);
 
 impl Driver {
     /// Handles what the source has to tell, and then the `result` of the call that led to it.
@@ -24,25 +33,77 @@ impl Driver {
                 SourceEvent::Entered(rules) => self.enter(rules),
                 SourceEvent::Started(start) => {
                     if let Err(error) = self.begin_match(start) {
-                        self.state.fail(error);
+                        self.fail(error);
                     }
                 }
                 SourceEvent::RulesChanged(rules) => self.change_rules(rules),
                 SourceEvent::LocalSeats(seats) => {
                     if let Err(error) = self.change_seats(&seats) {
                         self.source.quit();
-                        self.state.fail(error);
+                        self.fail(error);
                     }
                 }
                 SourceEvent::HandOver(hand_over, names) => self.hand_over(hand_over, names),
                 SourceEvent::Frame(frame) => self.settle(frame),
-                SourceEvent::LiveFrame(frame, names) => self.settle_ahead(frame, names),
+                SourceEvent::LiveFrame { frame, names, guests } => {
+                    self.settle_ahead(frame, names, guests)
+                }
                 SourceEvent::Ended { ending, peers_state } => self.end_match(ending, peers_state),
                 SourceEvent::PassOn(event) => self.events.push_back(event),
             }
         }
         if let Err(error) = result {
-            self.state.fail(error);
+            self.fail(error);
+        }
+    }
+
+    /// An error that is not the room's is final. A person who comes back gets ready anew.
+    fn fail(&mut self, error: Error) {
+        if matches!(self.error, None | Some(Error::Online(_))) {
+            self.error = Some(error);
+        }
+        if self.lineup.has_people() {
+            self.set_ready(false);
+        }
+    }
+
+    pub(super) fn clear_passed_error(&mut self) {
+        if self.status().is_some_and(|status| !status.is_failure()) && !self.has_quit() {
+            self.error.take_if(|error| matches!(error, Error::Online(_)));
+        }
+    }
+
+    pub(super) fn flush_if_held_up(&mut self, now: Duration) {
+        let Some(current) = self.current.as_mut().filter(|_| self.source.online().is_some()) else {
+            return;
+        };
+        if current.standstill(now) >= FLUSH_AFTER {
+            self.record(|recording, _| recording.flush());
+        }
+    }
+
+    /// A recording that fails stops, and the match goes on.
+    fn record(
+        &mut self,
+        write: impl FnOnce(&mut Recording, &mut dyn ReplayStore) -> io::Result<()>,
+    ) {
+        let (Some(current), Some(store)) = (&mut self.current, &mut self.options.replays) else {
+            return;
+        };
+        let Some(recording) = &mut current.recording else { return };
+        if let Err(cause) = write(recording, &mut **store) {
+            let name = recording.name().to_owned();
+            current.recording = None;
+            self.warn(Warning::RecordingStopped { name, cause });
+        }
+        self.note_recording();
+    }
+
+    /// Keeps the names of the recording's files with the rejoin token.
+    fn note_recording(&mut self) {
+        if let Some(source) = self.source.online_mut() {
+            let recording = self.current.as_ref().and_then(|current| current.recording.as_ref());
+            source.set_recording(recording.map(Recording::names).unwrap_or_default());
         }
     }
 
@@ -53,7 +114,7 @@ impl Driver {
     fn enter(&mut self, rules: Rules) {
         match self.lineup.check(&rules) {
             Ok(()) => self.state.enter(),
-            Err(error) => self.state.fail(error.into()),
+            Err(error) => self.fail(error.into()),
         }
         self.rules = Some(rules);
         self.events.push_back(Event::Entered);
@@ -82,16 +143,16 @@ impl Driver {
     fn hand_over(&mut self, hand_over: HandOver, names: Vec<String>) {
         let Some(current) = &mut self.current else { return };
         current.names = names;
-        if let Err(warning) = current.hand_over(&hand_over) {
-            self.warn(warning);
-        }
+        self.record(|recording, _| recording.hand_over(&hand_over));
         self.events.push_back(Event::HandOver(hand_over));
     }
 
     /// Starts the players of the match that has been asked for. Once all have chosen, this machine
     /// is ready.
     pub(super) fn prepare(&mut self) -> Result<(), Error> {
-        let (State::Ready(preparation), Some(rules)) = (&mut self.state, &self.rules) else {
+        let (State::Ready(preparation), Some(rules), None) =
+            (&mut self.state, &self.rules, &self.error)
+        else {
             return Ok(());
         };
         let Some((setup, seats)) = self.source.next_match() else { return Ok(()) };
@@ -129,18 +190,16 @@ impl Driver {
             self.warn(Warning::NotRecorded(error));
             None
         });
-        if let Some(source) = self.source.online_mut() {
-            source.set_recording(recording.as_ref().map(|recording| recording.name.clone()));
-        }
         let number = self.current.as_ref().map_or(1, |last| last.number + 1);
         self.current = Some(Match::new(number, start, &self.lineup, players, recording));
+        self.note_recording();
         self.settled.clear();
         self.state.begin_match();
         self.events.push_back(Event::Started);
         Ok(())
     }
 
-    fn begin_recording(&mut self, start: &MatchStart) -> std::io::Result<Option<Recording>> {
+    fn begin_recording(&mut self, start: &MatchStart) -> io::Result<Option<Recording>> {
         let Options { replays: Some(store), games, build, date, .. } = &mut self.options else {
             return Ok(None);
         };
@@ -148,13 +207,8 @@ impl Driver {
         header.names = start.names.clone();
         header.date = date();
         header.build = build.clone();
-        if let Some(unfinished) = self.source.online().and_then(OnlineSource::recording)
-            && let Some(resumed) =
-                Recording::resume(&mut **store, unfinished, games, &header, &start.start)
-        {
-            return Ok(Some(resumed));
-        }
-        Recording::start(&mut **store, &header, &start.start).map(Some)
+        let earlier = self.source.online().map(OnlineSource::recording).unwrap_or_default();
+        Recording::begin(&mut **store, &earlier, games, header, &start.start).map(Some)
     }
 
     fn settle(&mut self, frame: Simulation) {
@@ -164,13 +218,17 @@ impl Driver {
         if self.lineup.has_screen() && frame.frame() > current.newest().frame() {
             self.settled.push(frame.clone());
         }
-        if let Err(warning) = current.settle(frame) {
-            self.warn(warning);
-        }
+        current.settle(frame.clone());
+        self.record(|recording, store| recording.record(store, &frame));
     }
 
-    /// It is shown now, and recorded when its turn comes.
-    fn settle_ahead(&mut self, frame: Simulation, names: Vec<String>) {
+    /// It is shown now, and comes again in its turn.
+    fn settle_ahead(
+        &mut self,
+        frame: Simulation,
+        names: Vec<String>,
+        guests: BTreeMap<u8, Option<String>>,
+    ) {
         let (State::Playing { .. }, Some(current)) = (&self.state, &mut self.current) else {
             return;
         };
@@ -178,28 +236,45 @@ impl Driver {
             self.settled.push(frame.clone());
         }
         current.names = names;
-        current.ahead = Some(frame);
+        current.ahead = Some(frame.clone());
+        self.record(|recording, store| recording.record_ahead(store, &frame, guests));
     }
 
     fn end_match(&mut self, ending: Ending, peers_state: Option<PeersState>) {
         let connection = self.connection();
-        let is_replaced = self.source.online().is_some_and(|source| source.online.is_replaced());
+        let is_replaced = self.status() == Some(Status::Out(Exit::Replaced));
+        let result =
+            self.online().and_then(|online| online.current_match()).map(OnlineMatch::result);
         let (State::Playing { .. }, Some(current)) = (&self.state, &mut self.current) else {
             return;
         };
-        if is_replaced {
-            current.leave_recording();
-        }
-        let replay =
-            current.close_recording(&ending, peers_state.as_ref()).unwrap_or_else(|warning| {
-                self.events.push_back(Event::Warning(warning));
-                None
-            });
-        let report = current.end(ending, connection, replay).clone();
+        // The program that has taken our place goes on with the same files.
+        let recording = current.recording.take().filter(|_| !is_replaced);
+        let replay = recording.and_then(|recording| {
+            let name = recording.name().to_owned();
+            let stopped = |cause| {
+                self.events.push_back(Event::Warning(Warning::RecordingStopped { name, cause }))
+            };
+            recording.finish(&ending, peers_state.as_ref()).map_err(stopped).ok()
+        });
+        let is_called_off = ending == Ending::CalledOff;
+        let winner = result.map_or(current.newest().standing().winner(), |result| result.winner);
+        let report = current.end(ending, winner, connection, replay.clone()).clone();
         self.events.push_back(Event::Ended(Box::new(report)));
-        if let Some(source) = self.source.online_mut() {
-            source.set_recording(None);
+        if let Some(source) = self.source.online_mut().filter(|_| !is_replaced) {
+            source.set_recording(Vec::new());
+            source.set_last_replay(replay);
         }
         self.state.end_match();
+        if is_called_off {
+            self.ready_after_warm_up();
+        }
+    }
+
+    /// The host's one press starts the next match for all who were playing. Alone, it leads to the lobby.
+    fn ready_after_warm_up(&mut self) {
+        let Some(lobby) = self.online().and_then(|online| online.lobby()) else { return };
+        let seated = lobby.people.iter().filter(|person| person.place == Place::Seated);
+        self.set_ready(seated.count() > 1);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::folder::make_folder;
@@ -42,7 +42,7 @@ impl ReplayFiles {
     /// another run is about to record there.
     pub fn at(path: &Path, overwrite: bool, unfinished: Option<&str>) -> io::Result<Self> {
         let first = match unfinished {
-            Some(name) if is_same_file(path, name) => None,
+            Some(name) if is_same_file(path, name) || is_rematch_of(path, name) => None,
             _ => Some(Claim::new(path, overwrite)?),
         };
         Ok(Self(Place::Named { path: path.to_owned(), first }))
@@ -65,15 +65,31 @@ impl ReplayStore for ReplayFiles {
     }
 
     fn reopen(&mut self, name: &str) -> Option<(Vec<u8>, ReplaySink)> {
-        if matches!(&self.0, Place::Named { path, .. } if !is_same_file(path, name)) {
+        if matches!(&self.0, Place::Named { first: Some(_), .. }) {
             return None;
         }
+        let bytes = self.read(name)?;
+        Some((bytes, Box::new(File::options().append(true).open(name).ok()?)))
+    }
+
+    fn read(&mut self, name: &str) -> Option<Vec<u8>> {
         // Reading a pipe or a device might never end.
-        if !Path::new(name).is_file() {
-            return None;
-        }
-        let file = File::options().append(true).open(name).ok()?;
-        Some((fs::read(name).ok()?, Box::new(file)))
+        Path::new(name).is_file().then(|| fs::read(name).ok())?
+    }
+
+    fn replace(&mut self, name: &str, bytes: &[u8]) -> io::Result<ReplaySink> {
+        let path = Path::new(name).canonicalize()?;
+        let (Some(folder), true) = (path.parent(), path.is_file()) else {
+            return Err(ErrorKind::Unsupported.into());
+        };
+        let mut new = tempfile::NamedTempFile::new_in(folder)?;
+        new.write_all(bytes)?;
+        new.as_file().set_permissions(path.metadata()?.permissions())?;
+        Ok(Box::new(new.persist(&path)?))
+    }
+
+    fn remove(&mut self, name: &str) {
+        drop(fs::remove_file(name));
     }
 }
 
@@ -116,6 +132,18 @@ fn is_same_file(path: &Path, name: &str) -> bool {
         (Ok(path), Ok(other)) => path == other,
         _ => false,
     }
+}
+
+/// Whether `name` is one such as [`create_unused`] makes beside `first`.
+fn is_rematch_of(first: &Path, name: &str) -> bool {
+    let rematch = Path::new(name);
+    let stem = rematch.file_stem().and_then(|stem| stem.to_str()?.rsplit_once('-'));
+    stem.is_some_and(|(stem, number)| {
+        let unnumbered = rematch
+            .with_file_name(stem)
+            .with_added_extension(rematch.extension().unwrap_or_default());
+        number.parse::<u64>().is_ok() && is_same_file(first, &unnumbered.to_string_lossy())
+    })
 }
 
 /// Creates `NAME.EXT`, or else the first of `NAME-2.EXT`, `NAME-3.EXT`... that is not there.

@@ -1,9 +1,8 @@
 //! What a match's page does when one of its buttons is pressed, or a question is answered.
 
-use bitstep_net::{HostCommand, Invite, Online};
+use bitstep_net::{Awaited, HostCommand, Invite, Online, OnlineError, Status};
 
 use super::action::Action;
-use super::chat;
 use super::page::MatchPage;
 use super::rules::RuleChange;
 use super::side::{SideCard, SideScreen};
@@ -13,6 +12,7 @@ use crate::app::replays::{self, Replays};
 use crate::app::settings::SettingsScreen;
 use crate::app::shared::Shared;
 use crate::platform::{self, GivenFile};
+use crate::running::Running;
 use crate::ui::Prompt;
 
 impl MatchPage {
@@ -25,7 +25,7 @@ impl MatchPage {
             Action::Review => self.set_overlay(Overlay::Review),
             Action::SkipToResult => self.skip_to_result(),
             Action::OpenCard(card) => self.side = Some(SideScreen::Card(card)),
-            Action::OpenChat => self.side = Some(SideScreen::Chat(chat::new_field())),
+            Action::OpenChat => self.side = Some(SideScreen::Chat(self.chat.take_draft())),
             Action::OpenSettings => {
                 self.side = Some(SideScreen::Settings(SettingsScreen::default()))
             }
@@ -38,7 +38,7 @@ impl MatchPage {
                     Err(failure) => shared.toast.say(&failure.message),
                 }
             }
-            Action::Back => self.side = None,
+            Action::Back => self.close_side(),
             Action::SetReady(is_ready) => {
                 driver.set_ready(is_ready);
                 if self.running.is_online() {
@@ -72,6 +72,31 @@ impl MatchPage {
             }
             Action::ShareReplay(name) => shared.share_replay(&name),
             Action::BringHere => platform::bring_here(driver.invite()?, self.running.came_to_watch),
+            Action::TryAgain => {
+                driver.try_again();
+                self.overlay = Overlay::Lobby;
+            }
+            Action::WatchInstead => {
+                driver.stand_up();
+                driver.try_again();
+            }
+            Action::WarmUp(seats) => {
+                driver.set_ready(true);
+                self.overlay = Overlay::Lobby;
+                for seat in seats {
+                    self.command(HostCommand::OpenSeat(seat), shared);
+                }
+            }
+            Action::EndWarmUp => self.command(HostCommand::EndWarmUp, shared),
+            Action::Remove(id, name) => {
+                self.command(HostCommand::Remove(id), shared);
+                self.removed.push((id, name));
+                self.side = Some(SideScreen::Card(SideCard::OfferLock));
+            }
+            Action::Readmit(id) => {
+                self.command(HostCommand::Readmit(id), shared);
+                self.removed.retain(|(removed, _)| *removed != id);
+            }
             Action::SendLine => self.send_line(shared),
             Action::Say(phrase) => {
                 if self.say(phrase, shared) {
@@ -130,16 +155,15 @@ impl MatchPage {
         shared.change_settings(|settings| settings.name = name);
     }
 
-    pub(super) fn follow_link(&mut self, pasted: &str, shared: &mut Shared) {
-        let driver = &mut self.running.driver;
-        match pasted.parse::<Invite>() {
-            Ok(link) if driver.invite().is_some_and(|room| room.code() == link.code()) => {
-                driver.set_server(link.server().clone());
-                self.running.new_link = Some(link);
-            }
-            Ok(_) => shared.toast.say("That link is to another room"),
-            Err(error) => shared.toast.say(&error.to_string()),
+    /// An error says what is wrong with the text.
+    pub(super) fn follow_link(running: &mut Running, pasted: &str) -> Result<(), String> {
+        let link: Invite = pasted.parse().map_err(|error: OnlineError| error.to_string())?;
+        if running.driver.invite().is_none_or(|room| room.code() != link.code()) {
+            return Err("that link is to another room".to_owned());
         }
+        running.driver.set_server(link.server().clone());
+        running.new_link = Some(link);
+        Ok(())
     }
 
     pub(super) fn set_overlay(&mut self, overlay: Overlay) {
@@ -147,16 +171,27 @@ impl MatchPage {
         self.running.driver.set_paused(overlay == Overlay::Menu);
     }
 
+    /// A line that is being typed is kept for when the chat is opened again.
+    pub(super) fn close_side(&mut self) {
+        if let Some(SideScreen::Chat(field)) = self.side.take() {
+            self.chat.keep_draft(&field);
+        }
+    }
+
     /// Takes away all that covers the running match, or else the lobby.
     fn return_to_room(&mut self) {
-        self.side = None;
+        self.close_side();
         self.set_overlay(if self.running.is_playing() { Overlay::None } else { Overlay::Lobby });
     }
 
     fn has_place_to_lose(&self) -> bool {
         let running = &self.running;
         let is_in = running.is_online() && running.driver.rules().is_some();
-        is_in && (running.problem().is_none() || running.is_playing())
+        let is_out =
+            running.has_own_failure() || matches!(running.driver.status(), Some(Status::Out(_)));
+        // A host that is only cut off still has a room to close.
+        let has_place = running.problem().is_none() || (running.is_host() && !is_out);
+        is_in && (has_place || running.is_playing())
     }
 
     fn send_line(&mut self, shared: &mut Shared) {
@@ -165,18 +200,19 @@ impl MatchPage {
         if line.is_empty() || !self.say(&line, shared) {
             return;
         }
+        self.side = Some(SideScreen::Chat(self.chat.take_draft()));
         if self.running.is_playing() {
             self.return_to_room();
-        } else {
-            self.side = Some(SideScreen::Chat(chat::new_field()));
         }
     }
 
     fn say(&mut self, line: &str, shared: &mut Shared) -> bool {
         let is_sent = self.running.driver.say(line);
         if !is_sent {
-            let is_in_room = self.running.driver.online().is_some_and(Online::is_in_room);
-            let cause = if is_in_room { "wait a moment" } else { "the connection is down" };
+            let cause = match self.running.driver.status().and_then(Status::awaited) {
+                None | Some(Awaited::Host) => "wait a moment",
+                Some(_) => "the connection is down",
+            };
             shared.toast.say(&format!("Not sent: {cause}"));
         }
         is_sent

@@ -34,6 +34,10 @@ pub enum Action {
     ShareReplay(String),
     /// Takes the room back from another tab.
     BringHere,
+    /// After a failure. It keeps this machine's place.
+    TryAgain,
+    /// In a room that has too few seats.
+    WatchInstead,
 
     /// Sends what has been typed.
     SendLine,
@@ -43,6 +47,12 @@ pub enum Action {
     /// For the host: each in turn, and then back to a card if one is given.
     Command(Vec<HostCommand>, Option<SideCard>),
     ChangeRules(RuleChange),
+    /// Gives these seats to the AI, and starts.
+    WarmUp(Vec<u8>),
+    EndWarmUp,
+    /// By id and name.
+    Remove(u64, String),
+    Readmit(u64),
 
     /// As `Go`, but it asks first if that would lose a place in a room.
     Leave(Order),

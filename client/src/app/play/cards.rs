@@ -1,6 +1,6 @@
 //! Which card the page shows when it is not simply showing a match.
 
-use bitstep_net::Online;
+use bitstep_net::Awaited;
 use bitstep_runtime::Ending;
 
 use super::action::Action;
@@ -28,10 +28,11 @@ pub fn choose(situation: &Situation) -> Option<Card<Action>> {
             _ => hold_up::card(situation, showing),
         };
     };
-    if has_problem && (situation.overlay == Overlay::Lobby || trouble::is_put_out(situation)) {
+    let shows_room = situation.overlay == Overlay::Lobby || report.ending == Ending::CalledOff;
+    if has_problem && (shows_room || trouble::is_put_out(situation)) {
         return Some(trouble::card(situation));
     }
-    if situation.overlay == Overlay::Lobby {
+    if shows_room {
         return Some(between_matches(situation));
     }
     let is_last_look = matches!(report.ending, Ending::Finished { .. })
@@ -45,9 +46,9 @@ pub fn choose(situation: &Situation) -> Option<Card<Action>> {
 }
 
 fn between_matches(situation: &Situation) -> Card<Action> {
-    if situation.online().is_some_and(Online::is_link_dead) {
+    if situation.awaited() == Some(Awaited::Link) {
         let way_out = situation.way_out("Leave").key(KeyCode::Escape);
-        trouble::dead_link("The old one is still being tried.", way_out)
+        trouble::dead_link(trouble::STILL_TRYING_LINK, way_out)
     } else {
         lobby::card(situation)
     }
@@ -65,6 +66,10 @@ fn pause(situation: &Situation, showing: &Showing) -> Card<Action> {
         card.buttons([lobby::copy_button()]);
     }
     situation.add_new_link(&mut card);
+    if let Some(friends) = running.friends_in_warm_up() {
+        let label = if friends > 0 { "Start afresh" } else { "End the warm-up" };
+        card.buttons([Button::new(label, Action::EndWarmUp)]);
+    }
     if situation.live_lobby().is_some() {
         card.buttons(people::seat_button(situation));
         card.buttons([lobby::chat_button(), Button::new("More", Action::OpenCard(SideCard::More))]);

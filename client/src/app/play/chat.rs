@@ -23,13 +23,19 @@ pub struct Chat {
     /// Each with the id of who said it.
     lines: VecDeque<(u64, String)>,
     muted: BTreeSet<u64>,
-}
-
-pub fn new_field() -> Field {
-    Field::new("Your line", "", LINE_LIMIT)
+    /// What had been typed when the chat's card was last closed.
+    draft: String,
 }
 
 impl Chat {
+    pub fn take_draft(&mut self) -> Field {
+        Field::new("Your line", &std::mem::take(&mut self.draft), LINE_LIMIT)
+    }
+
+    pub fn keep_draft(&mut self, field: &Field) {
+        field.text().clone_into(&mut self.draft);
+    }
+
     /// Gives whether the line is to be shown.
     pub fn hear(&mut self, id: u64, line: &str) -> bool {
         if self.is_muted(id) {

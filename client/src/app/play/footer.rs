@@ -7,6 +7,7 @@ use bitstep_runtime::Connection;
 
 use super::action::Action;
 use super::situation::time_left;
+use crate::app::toast::Toast;
 use crate::running::Running;
 use crate::ui::Ui;
 use crate::view::{Align, KeyCode, LEAST_TARGET, Rect, theme, vec2};
@@ -15,7 +16,7 @@ const HEIGHT: f32 = LEAST_TARGET;
 const TEXT_SIZE: f32 = 14.0;
 const MARGIN: f32 = 12.0;
 const BUTTON_WIDTH: f32 = 84.0;
-const SKIP_WIDTH: f32 = 270.0;
+const WIDE_BUTTON_WIDTH: f32 = 270.0;
 /// Above this round trip, in milliseconds, corrections are easy to see.
 const SLOW_PING: f64 = 150.0;
 const SHORT_OF_TIME: Duration = Duration::from_secs(10);
@@ -30,10 +31,12 @@ pub enum Buttons {
     None,
     Menu,
     MenuAndSkip,
+    MenuAndStartAfresh,
     Result,
 }
 
-pub fn show(running: &Running, ui: &mut Ui, buttons: Buttons) -> Option<Action> {
+/// `news` takes the place of the connection's figures.
+pub fn show(running: &Running, ui: &mut Ui, buttons: Buttons, news: &mut Toast) -> Option<Action> {
     let current = running.driver.current_match()?;
     let painter = ui.painter;
     let bar = Rect { y: ui.window.bottom() - HEIGHT, h: HEIGHT, ..ui.window };
@@ -53,21 +56,36 @@ pub fn show(running: &Running, ui: &mut Ui, buttons: Buttons) -> Option<Action> 
         }
         None => (format!("{}, seed {}", current.setup.game, current.setup.seed), theme::QUIET),
     };
-    painter.fitted_text(
-        &text,
-        vec2(bar.right() - MARGIN, bar.center().y),
-        TEXT_SIZE,
-        bar.w - BUTTON_WIDTH - 2.0 * MARGIN,
-        Align::Right,
-        colour,
-    );
-    if buttons == Buttons::MenuAndSkip {
-        let left = BUTTON_WIDTH + MARGIN;
-        let place = Rect { x: left, w: (bar.w - left).min(SKIP_WIDTH), ..bar };
+    let left = BUTTON_WIDTH + MARGIN;
+    let rest = Rect { x: left, w: bar.w - left - MARGIN, ..bar };
+    let wide_button = match buttons {
+        Buttons::MenuAndSkip => Some(("Skip to the result", Action::SkipToResult)),
+        Buttons::MenuAndStartAfresh => Some(("Start afresh", Action::EndWarmUp)),
+        Buttons::None | Buttons::Menu | Buttons::Result => None,
+    };
+    let taken = if wide_button.is_some() { WIDE_BUTTON_WIDTH.min(rest.w) } else { 0.0 };
+    let for_text = Rect { x: rest.x + taken, w: rest.w - taken, ..rest };
+    match news.current(ui.now) {
+        _ if for_text.w < BUTTON_WIDTH => {}
+        Some(news) => show_news(news, for_text, ui),
+        None => painter.fitted_text(
+            &text,
+            vec2(for_text.right(), bar.center().y),
+            TEXT_SIZE,
+            for_text.w,
+            Align::Right,
+            colour,
+        ),
+    }
+    if let Some((label, action)) = wide_button {
         let key = ui.controls.hints.key(KeyCode::Enter).map(|key| format!(" ({key})"));
-        let label = format!("Skip to the result{}", key.unwrap_or_default());
-        if ui.button(place, &label, theme::ACCENT) || ui.controls.was_pressed(KeyCode::Enter) {
-            return Some(Action::SkipToResult);
+        let label = format!("{label}{}", key.unwrap_or_default());
+        let is_key_pressed = match buttons {
+            Buttons::MenuAndSkip => ui.controls.was_pressed(KeyCode::Enter),
+            _ => ui.controls.was_spare_key_pressed(KeyCode::Enter),
+        };
+        if ui.button(Rect { w: taken, ..rest }, &label, theme::ACCENT) || is_key_pressed {
+            return Some(action);
         }
     }
     let label = match buttons {
@@ -77,4 +95,20 @@ pub fn show(running: &Running, ui: &mut Ui, buttons: Buttons) -> Option<Action> 
         _ => "Pause",
     };
     ui.button(Rect { w: BUTTON_WIDTH, ..bar }, label, theme::RIM).then_some(Action::OpenMenu)
+}
+
+/// As much as fits in two lines. The chat's card has the whole of a longer line.
+fn show_news(news: &str, place: Rect, ui: &mut Ui) {
+    let fit = |text| ui.painter.fit(text, TEXT_SIZE..=TEXT_SIZE, place.w - TEXT_SIZE);
+    let lines = fit(news).lines;
+    let shown =
+        if lines.len() > 2 { format!("{}…", lines[..2].join("\n")) } else { news.to_owned() };
+    let text = ui.painter.fit(&shown, TEXT_SIZE..=TEXT_SIZE, place.w);
+    ui.painter.paragraph(
+        &text,
+        vec2(place.right(), place.center().y),
+        Align::Right,
+        theme::WARNING,
+    );
+    ui.memory.description.texts.push(news.to_owned());
 }

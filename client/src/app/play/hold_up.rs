@@ -2,51 +2,51 @@
 
 use std::time::Duration;
 
-use bitstep_net::{Online, Plan, Session};
+use bitstep_net::{Awaited, Plan, Session};
 
 use super::action::Action;
-use super::situation::{Showing, Situation};
+use super::situation::{Showing, Situation, time_left};
 use super::{lobby, trouble};
+use crate::hosting::Invitation;
 use crate::ui::{Button, Card};
 use crate::view::theme;
 
 /// A peer that is quiet for this long has held the match up noticeably.
 const NOTICEABLE_SILENCE: Duration = Duration::from_secs(1);
+/// Only the other side knows how long it will wait.
+const CUT_OFF: &str = "The match is paused. It goes on if you are back in time.";
 
 /// Says why an online match stands still. It comes up in mid-play, so nothing on it may forfeit.
 pub fn card(situation: &Situation, showing: &Showing) -> Option<Card<Action>> {
-    let online = situation.online()?;
-    let current = online.current_match()?;
+    let current = situation.online()?.current_match()?;
     match current.session() {
-        Some(session) => players_hold_up(situation, online, current.plan(), session),
+        Some(session) => players_hold_up(situation, current.plan(), session),
         None => spectators_hold_up(situation, showing, current.plan()),
     }
 }
 
-fn players_hold_up(
-    situation: &Situation,
-    online: &Online,
-    plan: &Plan,
-    session: &Session,
-) -> Option<Card<Action>> {
+fn players_hold_up(situation: &Situation, plan: &Plan, session: &Session) -> Option<Card<Action>> {
     // A guest in an open seat is not waited for.
     let silences = session.silences().filter(|(peer, _)| *peer == 0 || plan.owners.contains(peer));
     let (peer, silence) = silences.max_by_key(|(_, silence)| *silence)?;
-    let left = plan.hosting.rejoin_time.saturating_sub(silence).as_secs_f32().ceil();
-    let pause = format!("The match is paused. The seat is kept for {left} s more.");
-    let mut card = if silence < NOTICEABLE_SILENCE {
-        if !session.is_returning() {
-            return standstill(session);
+    let left = time_left(session.time_left_for(peer));
+    let pause = format!("The match is paused. The seat is kept for {left} more.");
+    let mut card = match situation.awaited() {
+        _ if silence < NOTICEABLE_SILENCE && !session.is_returning() => return standstill(session),
+        _ if silence < NOTICEABLE_SILENCE => Card::new("Catching up"),
+        Some(Awaited::Link) => return Some(trouble::dead_link(CUT_OFF, menu_button())),
+        Some(Awaited::Server | Awaited::Room) => {
+            let mut card = Card::new("Reconnecting");
+            card.text(CUT_OFF, theme::QUIET);
+            card.buttons(trouble::new_link_button(situation).into_iter().chain([menu_button()]));
+            return Some(card);
         }
-        Card::new("Catching up")
-    } else if online.is_link_dead() {
-        return Some(trouble::dead_link(&pause, menu_button()));
-    } else if !online.is_in_room() {
-        Card::new("Reconnecting")
-    } else {
-        Card::new(format!("Waiting for {}", plan.name_of(peer)))
+        Some(Awaited::Host) | None => Card::new(format!("Waiting for {}", plan.name_of(peer))),
     };
     card.text(pause, theme::QUIET);
+    if let Some(Invitation::Waiting { reason, .. }) = &situation.running.invitation {
+        card.text(reason, theme::WARNING);
+    }
     if situation.running.invites().is_some() {
         card.text("If they ask for the link, it may have changed.", theme::QUIET);
         card.buttons([lobby::copy_button()]);

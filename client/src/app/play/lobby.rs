@@ -1,12 +1,12 @@
 //! The card of a room between matches: the link, who is in, and who is ready.
 
-use bitstep_net::{HostCommand, Lobby, Online, Place};
+use bitstep_net::{Awaited, Lobby, Place, Status};
 use bitstep_runtime::Phase;
 
 use super::action::Action;
 use super::side::SideCard;
 use super::situation::{Situation, time_left};
-use super::{people, result, rules};
+use super::{people, result, rules, trouble};
 use crate::app::help::add_help;
 use crate::platform;
 use crate::ui::{Button, Card};
@@ -29,6 +29,8 @@ fn on_the_way_in(situation: &Situation) -> Card<Action> {
         "Opening a room"
     } else if running.driver.rules().is_none() {
         "Joining"
+    } else if situation.awaited() == Some(Awaited::Server) {
+        "Reconnecting"
     } else {
         "Waiting for the host"
     });
@@ -36,22 +38,25 @@ fn on_the_way_in(situation: &Situation) -> Card<Action> {
         Some(invitation) => situation.invite.add_to(&mut card, invitation, situation.now),
         None => card.text(what_is_awaited(situation), theme::QUIET),
     }
+    card.buttons(trouble::new_link_button(situation));
     result::add_last_match(&mut card, situation);
     card.buttons([situation.way_out("Leave").key(KeyCode::Escape)]);
     card
 }
 
 fn what_is_awaited(situation: &Situation) -> String {
-    let online = situation.online();
-    let Some(left) = online.and_then(Online::patience_left).map(time_left) else {
+    let Some(Status::Waiting(awaited, left)) = situation.status() else {
         return "One moment.".to_owned();
     };
-    if online.is_some_and(Online::is_in_room) {
-        format!(
+    let left = time_left(left);
+    match awaited {
+        Awaited::Host => format!(
             "The host has closed the page or lost their connection. The room waits {left} more for them."
-        )
-    } else {
-        format!("The connection to the room is down. Trying again for {left} more.")
+        ),
+        Awaited::Room => "The server is back. The host has yet to open the room again.".to_owned(),
+        Awaited::Server | Awaited::Link => {
+            "The connection to the room is down. Trying again.".to_owned()
+        }
     }
 }
 
@@ -64,6 +69,11 @@ fn room(situation: &Situation, lobby: &Lobby) -> Card<Action> {
     let invitation = running.invitation.as_ref().filter(|_| needs_people);
 
     let mut card = Card::new(match (lobby.countdown, &lobby.plan) {
+        (_, Some(plan))
+            if running.driver.report().is_some_and(|it| it.setup == plan.hosting.setup) =>
+        {
+            "The others are still playing".to_owned()
+        }
         (_, Some(_)) => "Starting".to_owned(),
         (Some(left), _) => format!("Starting in {}", left.as_secs_f32().ceil().max(1.0)),
         _ if invitation.is_some() => "Invite a friend".to_owned(),
@@ -82,8 +92,9 @@ fn room(situation: &Situation, lobby: &Lobby) -> Card<Action> {
     people::add_wins(&mut card, lobby);
     situation.chat.add_latest(&mut card);
     situation.add_new_link(&mut card);
-    if situation.online().is_some_and(|online| !online.is_in_room()) {
+    if situation.awaited().is_some() {
         card.text(what_is_awaited(situation), theme::WARNING);
+        card.buttons(trouble::new_link_button(situation));
     }
     if running.driver.report().is_none() {
         result::add_last_match(&mut card, situation);
@@ -102,10 +113,8 @@ fn room(situation: &Situation, lobby: &Lobby) -> Card<Action> {
         buttons.push(Button::new("Not ready", Action::SetReady(false)).key(KeyCode::R));
     }
     if running.is_host() && !free_seats.is_empty() {
-        let open = free_seats.into_iter().map(HostCommand::OpenSeat).collect();
-        buttons.push(
-            Button::new("Play the AI meanwhile", Action::Command(open, None)).key(KeyCode::A),
-        );
+        buttons
+            .push(Button::new("Play the AI meanwhile", Action::WarmUp(free_seats)).key(KeyCode::A));
     }
     card.buttons(buttons);
     let more = Button::new("More", Action::OpenCard(SideCard::More)).key(KeyCode::M);

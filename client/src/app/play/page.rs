@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bitstep_arena::Seat;
 use bitstep_core::Reply;
-use bitstep_net::{Online, Place, RoomNews};
+use bitstep_net::{Online, Place, RoomNews, Status};
 use bitstep_runtime::{Ending, Match};
 
 use super::action::Action;
@@ -12,13 +12,17 @@ use super::chat::Chat;
 use super::invite::InvitePanel;
 use super::side::SideScreen;
 use super::situation::{Overlay, Showing, Situation};
-use super::{cards, countdown, footer};
+use super::{cards, countdown, footer, people};
 use crate::app::order::Order;
 use crate::app::shared::Shared;
+use crate::app::toast::Toast;
 use crate::running::{Notice, Running};
 use crate::ui::{Answer, Ui};
 use crate::view::{Controls, Device, Hints, KeyCode, PresentedView, Presses, Rect, Sounds, Stage};
 use crate::wording::names_for_screen;
+
+/// For so long after a friend has come into the warm-up, the bar offers to start afresh. The menu always does.
+const AFRESH_OFFER_TIME: Duration = Duration::from_secs(30);
 
 pub struct MatchPage {
     pub running: Running,
@@ -36,6 +40,13 @@ pub struct MatchPage {
     pub(super) chat: Chat,
     /// Whether a person here had a seat in a running match, at the last update.
     was_called_to_play: bool,
+    /// In the room, at the last update that had one.
+    place: Option<Place>,
+    /// For the bar under the match, where it covers none of the play.
+    news: Toast,
+    pub(super) removed: Vec<(u64, String)>,
+    /// When the first friend took a seat in the running warm-up.
+    friend_came_at: Option<Duration>,
 }
 
 impl MatchPage {
@@ -51,6 +62,10 @@ impl MatchPage {
             side: None,
             chat: Chat::default(),
             was_called_to_play: false,
+            place: None,
+            news: Toast::default(),
+            removed: Vec::new(),
+            friend_came_at: None,
             invite: InvitePanel::default(),
         }
     }
@@ -91,13 +106,15 @@ impl MatchPage {
             && current.people.iter().all(is_out)
     }
 
-    fn footer_buttons(&self) -> footer::Buttons {
+    fn footer_buttons(&self, now: Duration) -> footer::Buttons {
         if self.has_card {
             footer::Buttons::None
         } else if self.running.driver.report().is_some() {
             footer::Buttons::Result
         } else if self.can_skip() {
             footer::Buttons::MenuAndSkip
+        } else if self.friend_came_at.is_some_and(|at| now < at + AFRESH_OFFER_TIME) {
+            footer::Buttons::MenuAndStartAfresh
         } else {
             footer::Buttons::Menu
         }
@@ -172,9 +189,27 @@ impl MatchPage {
         });
         let is_called_to_play = is_counting_down || self.has_person_playing();
         if is_called_to_play && !self.was_called_to_play {
-            self.side = None;
+            self.close_side();
         }
         self.was_called_to_play = is_called_to_play;
+        self.follow_place(shared);
+        let has_friend = self.running.friends_in_warm_up().is_some_and(|friends| friends > 0);
+        self.friend_came_at = has_friend.then(|| self.friend_came_at.unwrap_or(now));
+    }
+
+    fn follow_place(&mut self, shared: &mut Shared) {
+        let Some(lobby) = self.running.driver.online().and_then(Online::lobby) else { return };
+        let Some(now) = lobby.me().map(|me| me.place) else { return };
+        let before = self.place.replace(now);
+        if let Some(news) = before.and_then(|before| people::news_of_place(before, now, lobby)) {
+            self.tell(&news, shared);
+        }
+    }
+
+    /// In the bar while a match is being played, and otherwise at the top of the window.
+    fn tell(&mut self, news: &str, shared: &mut Shared) {
+        let is_in_play = self.running.is_playing() && !self.has_card;
+        if is_in_play { &mut self.news } else { &mut shared.toast }.quote(news);
     }
 
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> Option<Order> {
@@ -187,7 +222,8 @@ impl MatchPage {
             {
                 showing.presented.ask_for_loops(&mut shared.sounds);
             }
-            in_footer = footer::show(&self.running, ui, self.footer_buttons());
+            let buttons = self.footer_buttons(ui.now);
+            in_footer = footer::show(&self.running, ui, buttons, &mut self.news);
         }
         self.has_card = true;
         if self.side.is_some() {
@@ -233,6 +269,7 @@ impl MatchPage {
             showing: self.showing.as_ref(),
             invite: &self.invite,
             chat: &self.chat,
+            removed: &self.removed,
             overlay: self.overlay,
             is_from_command_line: self.is_from_command_line,
             is_dealt: self.is_dealt,
@@ -270,12 +307,12 @@ impl MatchPage {
                 }
             }
             SideScreen::NewLink(prompt) => {
-                let is_link_dead = self.running.driver.online().is_some_and(Online::is_link_dead);
-                if is_link_dead
-                    && !has_problem
+                if self.running.driver.status().and_then(Status::awaited).is_some()
                     && let Answer::Text(link) = prompt.show(ui)?
+                    && let Err(problem) = Self::follow_link(&mut self.running, &link)
                 {
-                    self.follow_link(&link, shared);
+                    prompt.refuse(problem);
+                    return None;
                 }
             }
         }
@@ -288,11 +325,11 @@ impl MatchPage {
             && (self.overlay == Overlay::Lobby || self.showing.is_none());
         match notice {
             Notice::Warning(text) => shared.toast.say(&text),
-            Notice::Play(text) => shared.toast.quote(&text),
+            Notice::Play(text) => self.tell(&text, shared),
             Notice::Room(news @ RoomNews::Said { id, .. }) => {
                 let is_on_card = is_in_lobby || matches!(self.side, Some(SideScreen::Chat(_)));
                 if self.chat.hear(id, &news.to_string()) && !is_on_card {
-                    shared.toast.quote(&news.to_string());
+                    self.tell(&news.to_string(), shared);
                 }
             }
             Notice::Room(news @ RoomNews::RulesChanged) => {
@@ -308,7 +345,7 @@ impl MatchPage {
             Notice::Room(
                 RoomNews::Joined { .. } | RoomNews::Left { .. } | RoomNews::HostIsAway,
             ) if is_in_lobby => {}
-            Notice::Room(news) => shared.toast.quote(&news.to_string()),
+            Notice::Room(news) => self.tell(&news.to_string(), shared),
         }
     }
 

@@ -76,6 +76,9 @@ pub fn list(situation: &Situation, lobby: &Lobby) -> Card<Action> {
     for row in others.chunks(others.len().div_ceil(6).max(1)) {
         card.buttons(row.iter().map(button));
     }
+    for (id, name) in situation.removed {
+        card.buttons([Button::new(format!("Let {name} back in"), Action::Readmit(*id))]);
+    }
     if situation.running.is_host() {
         let label = if lobby.is_locked { "Unlock the room" } else { "Lock the room" };
         card.buttons([Button::new(
@@ -92,12 +95,42 @@ pub fn one(situation: &Situation, person: &Person) -> Card<Action> {
     let mute = if situation.chat.is_muted(person.id) { "Unmute" } else { "Mute" };
     card.buttons([Button::new(mute, Action::ToggleMute(person.id))]);
     if situation.running.is_host() {
-        let remove =
-            Action::Command(vec![HostCommand::Remove(person.id)], Some(SideCard::OfferLock));
-        card.buttons([Button::new("Remove from the room", remove)]);
+        let remove = Action::OpenCard(SideCard::ConfirmRemoving(person.id));
+        card.buttons([Button::new("Remove from the room", remove).coloured(theme::WARNING)]);
     }
     card.buttons([back_to(SideCard::People)]);
     card
+}
+
+pub fn confirm_removing(lobby: &Lobby, person: &Person) -> Card<Action> {
+    let mut card = Card::new(format!("Remove {}?", person.name));
+    if lobby.plan.is_some() && person.place == Place::Seated {
+        card.text("They leave the match that is being played.", theme::WARNING);
+    }
+    card.text("They lose their place. You can let them back in under People.", theme::TEXT);
+    card.buttons([
+        Button::escape("Keep them", Action::OpenCard(SideCard::Person(person.id))).main(),
+        Button::new("Remove them", Action::Remove(person.id, person.name.clone())),
+    ]);
+    card
+}
+
+/// For one whose place has changed, unless that needs no words.
+pub fn news_of_place(before: Place, now: Place, lobby: &Lobby) -> Option<String> {
+    let turn = |ahead: u8| match ahead {
+        0 => "You are next to play.".to_owned(),
+        _ => format!("You are number {} in the queue.", u32::from(ahead) + 1),
+    };
+    Some(match (before, now) {
+        (Place::Seated, Place::Queued(ahead)) if lobby.winner_stays => {
+            format!("Winner stays. {}", turn(ahead))
+        }
+        (Place::Seated, Place::Queued(ahead)) => format!("Your seat is taken. {}", turn(ahead)),
+        (Place::Seated, Place::Watching) => "You are watching now.".to_owned(),
+        (Place::Watching, Place::Queued(ahead)) => turn(ahead),
+        (Place::Queued(_), Place::Seated) => "It is your turn: you have a seat.".to_owned(),
+        _ => return None,
+    })
 }
 
 pub fn offer_lock() -> Card<Action> {

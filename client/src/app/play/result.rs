@@ -27,10 +27,11 @@ pub fn card(
     scores.names = names_for_screen(&scores.names);
     let has_won = scores.winner.is_some_and(|seat| current.people == [seat]);
     let mut card = Card::new(if has_won { "You win".to_owned() } else { scores.verdict() });
-    if missed_end.is_some() {
+    if let Some(result) = missed_end {
         add_table(&mut card, &scores, Vec::new());
+        let what = if result.finished { "went on without you" } else { "was broken off" };
         card.text(
-            "The match went on without you. Your replay stops where you left it.",
+            format!("The match {what}. Your replay stops where you left it."),
             theme::WARNING,
         );
     } else {

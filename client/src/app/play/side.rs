@@ -1,6 +1,6 @@
 //! What can be called up over a room, which goes on behind it.
 
-use bitstep_net::{Lobby, Place};
+use bitstep_net::{Lobby, Online, Place};
 
 use super::action::Action;
 use super::situation::Situation;
@@ -30,6 +30,7 @@ pub enum SideCard {
     People,
     /// By id.
     Person(u64),
+    ConfirmRemoving(u64),
     /// After someone has been removed.
     OfferLock,
     /// With where the player wants to go.
@@ -40,15 +41,15 @@ impl SideCard {
     /// `None` once what it is about has gone.
     pub fn card(&self, situation: &Situation) -> Option<Card<Action>> {
         let lobby = situation.live_lobby();
+        let person = |id: &u64| lobby?.people.iter().find(|person| person.id == *id);
         Some(match self {
             Self::ConfirmLeaving(order) => confirm_leaving(situation, order),
             Self::More => more(situation, lobby?),
             Self::Invite => invite(situation),
             Self::Rules => rules::card(situation, lobby?),
             Self::People => people::list(situation, lobby?),
-            Self::Person(id) => {
-                people::one(situation, lobby?.people.iter().find(|person| person.id == *id)?)
-            }
+            Self::Person(id) => people::one(situation, person(id)?),
+            Self::ConfirmRemoving(id) => people::confirm_removing(lobby?, person(id)?),
             Self::OfferLock if lobby?.is_locked => people::list(situation, lobby?),
             Self::OfferLock => people::offer_lock(),
         })
@@ -100,6 +101,11 @@ fn confirm_leaving(situation: &Situation, order: &Order) -> Card<Action> {
     if running.is_host() {
         card.text(
             "You are its host. It closes for everyone, and its link stops working.",
+            theme::WARNING,
+        );
+    } else if situation.online().and_then(Online::lobby).is_some_and(|lobby| lobby.is_locked) {
+        card.text(
+            "You give up your place. The room is locked, so the link will not let you in again.",
             theme::WARNING,
         );
     } else {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bitstep_net::{Lobby, Online, Place};
+use bitstep_net::{Awaited, Lobby, Online, Place, Status};
 
 use super::action::Action;
 use super::chat::Chat;
@@ -43,6 +43,8 @@ pub struct Situation<'a> {
     pub showing: Option<&'a Showing>,
     pub invite: &'a InvitePanel,
     pub chat: &'a Chat,
+    /// Those that this host has removed, by id and name.
+    pub removed: &'a [(u64, String)],
     pub overlay: Overlay,
     pub is_from_command_line: bool,
     pub is_dealt: bool,
@@ -55,20 +57,30 @@ impl Situation<'_> {
         self.running.driver.online()
     }
 
-    /// The room's lobby, while that is up to date and another match can follow.
-    pub fn live_lobby(&self) -> Option<&Lobby> {
-        let online = self.online()?;
-        if online.is_host_away() || self.running.problem().is_some() {
-            return None;
-        }
-        online.lobby()
+    /// Where this machine stands with its room. `None` in a local match, or after a failure of its own.
+    pub fn status(&self) -> Option<Status> {
+        self.running.driver.status().filter(|_| !self.running.has_own_failure())
     }
 
-    /// This machine's, in a live lobby. A host of an earlier version lists only its seats.
+    pub fn awaited(&self) -> Option<Awaited> {
+        self.status()?.awaited()
+    }
+
+    /// The room's lobby, while another match can follow. A short loss of the server leaves it on show.
+    pub fn live_lobby(&self) -> Option<&Lobby> {
+        match self.status()? {
+            Status::Entering
+            | Status::InRoom
+            | Status::Waiting(Awaited::Server | Awaited::Link, _) => self.online()?.lobby(),
+            Status::Waiting(Awaited::Room | Awaited::Host, _)
+            | Status::Stranded(_)
+            | Status::Out(_) => None,
+        }
+    }
+
+    /// This machine's, in a live lobby.
     pub fn place(&self) -> Option<Place> {
-        let lobby = self.live_lobby()?;
-        let is_seated = lobby.seats.iter().flatten().any(|occupant| occupant.is_local);
-        lobby.me().map(|me| me.place).or(is_seated.then_some(Place::Seated))
+        Some(self.live_lobby()?.me()?.place)
     }
 
     /// The view of the room's next match.

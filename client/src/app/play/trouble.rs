@@ -1,72 +1,92 @@
-//! The cards of a room that cannot be entered, or has been lost: what happened, and what to do.
+//! The cards of a room that cannot be entered, or is out of reach: what happened, and what to do.
 
 use bitstep_core::text::sentence;
-use bitstep_net::OnlineError;
-use bitstep_runtime::Error;
+use bitstep_net::{Awaited, Exit, Status};
 
 use super::action::Action;
 use super::result;
 use super::situation::Situation;
-use crate::app::order::{Joining, Order};
 use crate::output::shortened;
 use crate::platform;
 use crate::ui::{Button, Card};
 use crate::view::{KeyCode, theme};
 
 pub fn card(situation: &Situation) -> Card<Action> {
-    let problem = sentence(&shortened(&situation.running.problem().unwrap_or_default()));
-    let (title, advice) = match online_error(situation) {
-        Some(OnlineError::NoRoom) => ("No such room", "Ask your friend for a new link."),
-        Some(OnlineError::HostLeft) => {
+    let way_out = situation.way_out("Menu").key(KeyCode::Escape);
+    let has_been_in = situation.running.driver.rules().is_some();
+    let (title, advice) = match situation.status() {
+        Some(Status::Stranded(Awaited::Link)) => return dead_link(STILL_TRYING_LINK, way_out),
+        Some(Status::Stranded(Awaited::Server)) => (
+            "No connection",
+            "Check your network. The tries go on, and you are back in once one works.",
+        ),
+        Some(Status::Stranded(Awaited::Room)) if !has_been_in => {
+            ("No such room", "Ask your friend for a new link.")
+        }
+        Some(Status::Stranded(Awaited::Room | Awaited::Host)) => {
+            ("The host is away", "If they come back while this is open, you are back in too.")
+        }
+        Some(Status::Out(Exit::HostLeft)) => {
             ("The room has closed", "Ask for a new link, or open a room of your own from the menu.")
         }
-        Some(OnlineError::HostAway) => ("The host is away", "Try again once they are back."),
-        Some(OnlineError::RoomLost | OnlineError::Unreachable { .. }) => {
-            ("No connection", "Check your network, and try again.")
+        Some(Status::Out(Exit::Locked)) => {
+            ("The room is locked", "If they do while this is open, you come in.")
         }
-        Some(OnlineError::Replaced) => ("Open in another window", "You can bring it back here."),
-        Some(OnlineError::Full) => ("The room is full", "You can watch, or try again later."),
-        Some(OnlineError::Refused(_)) => ("Not in the room", ""),
-        _ => ("No match", ""),
+        Some(Status::Out(Exit::Removed)) => (
+            "Not in the room",
+            "Only the host can let you back in. Ask them, or open a room of your own from the menu.",
+        ),
+        Some(Status::Out(Exit::Replaced)) => {
+            ("Open in another window", "You can bring it back here.")
+        }
+        Some(Status::Out(Exit::Full)) => ("The room is full", "You can watch, or try again later."),
+        Some(Status::Out(Exit::Refused)) => ("Not in the room", ""),
+        Some(Status::Entering | Status::InRoom | Status::Waiting(..)) | None => ("No match", ""),
     };
     let mut card = Card::new(title);
-    card.text(problem, theme::WARNING);
+    card.text(
+        sentence(&shortened(&situation.running.problem().unwrap_or_default())),
+        theme::WARNING,
+    );
     card.text(advice, theme::TEXT);
-    if let (Some(OnlineError::Full), Some(joining)) = (online_error(situation), joining(situation))
-    {
-        let watch = Order::Rejoin(
-            Joining { is_watching: true, ..joining },
-            situation.running.links.clone(),
-        );
-        card.buttons([Button::new("Watch", Action::Go(watch))]);
+    if situation.status() == Some(Status::Out(Exit::Full)) {
+        card.buttons([Button::new("Watch", Action::WatchInstead)]);
     }
+    card.buttons(new_link_button(situation));
     result::add_last_match(&mut card, situation);
-    let way_out = situation.way_out("Menu").key(KeyCode::Escape);
     card.buttons(try_again_button(situation).into_iter().chain([way_out]));
     card
 }
 
 /// Whether this machine has been taken out of the room, so that its own result would mislead.
 pub fn is_put_out(situation: &Situation) -> bool {
-    matches!(online_error(situation), Some(OnlineError::Replaced | OnlineError::Refused(_)))
+    matches!(
+        situation.status(),
+        Some(Status::Out(Exit::Replaced | Exit::Removed | Exit::Locked | Exit::Refused))
+    )
 }
 
 /// `None` where another try cannot help.
 pub fn try_again_button(situation: &Situation) -> Option<Button<Action>> {
-    let running = situation.running;
-    let button = match online_error(situation)? {
-        OnlineError::Replaced if platform::IS_BROWSER => {
+    let button = match situation.status()? {
+        Status::Out(Exit::Replaced) if platform::IS_BROWSER => {
             Button::new("Play here", Action::BringHere)
         }
-        OnlineError::HostLeft | OnlineError::Rules(_) => return None,
-        _ if !running.can_rejoin() => return None,
-        _ => {
-            let order = Order::Rejoin(joining(situation)?, running.links.clone());
-            Button::new("Try again", Action::Go(order))
+        Status::Stranded(_) | Status::Out(Exit::Full | Exit::Refused) => {
+            Button::new("Try again", Action::TryAgain)
         }
+        _ => return None,
     };
     Some(button.main())
 }
+
+/// For a guest who cannot reach the server. It may be behind a tunnel, which can die with no error page.
+pub fn new_link_button(situation: &Situation) -> Option<Button<Action>> {
+    (!situation.running.is_host() && situation.awaited() == Some(Awaited::Server))
+        .then(enter_link_button)
+}
+
+pub const STILL_TRYING_LINK: &str = "The old one is still being tried.";
 
 pub fn dead_link(wait: &str, way_out: Button<Action>) -> Card<Action> {
     let mut card = Card::new("The link has stopped working");
@@ -75,19 +95,10 @@ pub fn dead_link(wait: &str, way_out: Button<Action>) -> Card<Action> {
         theme::TEXT,
     );
     card.text(wait, theme::QUIET);
-    card.buttons([Button::new("Enter the new link", Action::AskForNewLink).main(), way_out]);
+    card.buttons([enter_link_button().main(), way_out]);
     card
 }
 
-fn online_error<'a>(situation: &Situation<'a>) -> Option<&'a OnlineError> {
-    match situation.running.driver.error()? {
-        Error::Online(error) => Some(error),
-        _ => None,
-    }
-}
-
-fn joining(situation: &Situation) -> Option<Joining> {
-    let running = situation.running;
-    let invite = running.driver.invite()?.clone();
-    Some(Joining { invite, seats: Vec::new(), is_watching: running.came_to_watch })
+fn enter_link_button() -> Button<Action> {
+    Button::new("Enter the new link", Action::AskForNewLink)
 }

@@ -237,11 +237,15 @@ impl<'a> Attempt<'a> {
             return None;
         }
         let probe = check.get_or_insert_with(|| Box::new(Probe::new(link.clone())));
+        let was_in_doubt = probe.failed_tries > 0;
         if probe.has_reached_server() {
             *check = None;
             self.phase_began = Instant::now();
             self.last_words = LastWords::default();
-            return None;
+            return was_in_doubt.then_some(Event::Works);
+        }
+        if probe.failed_tries > 0 && !was_in_doubt {
+            self.context.report(AddressNews::InDoubt);
         }
         let limit = if self.service.is_own() { OWN_SILENCE_LIMIT } else { SILENCE_LIMIT };
         let probe = *check.take_if(|it| it.age() > limit && it.failed_tries >= FEWEST_TRIES)?;

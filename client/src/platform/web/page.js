@@ -12,10 +12,14 @@ let address = location.href;
 // The server's service worker keeps this page for a reload while the server cannot be reached. It
 // takes the files from the browser's cache, so it is asked for only once they have come. A browser
 // may refuse it, and has none outside HTTPS and localhost.
-if (document.documentElement.dataset.version) {
-  const register = async () => navigator.serviceWorker.register(new URL("service-worker.js", root));
-  register().catch(() => {});
+async function keepPage(tries) {
+  const { serviceWorker } = navigator;
+  await serviceWorker.register(new URL("service-worker.js", root)).catch(() => {});
+  // A hiccup of the network fails the worker's installing, and the browser does not try again.
+  await new Promise((resolve) => setTimeout(resolve, 10_000));
+  if (tries > 1 && !(await serviceWorker.getRegistration())?.active) await keepPage(tries - 1);
 }
+if (document.documentElement.dataset.version) keepPage(5).catch(() => {});
 
 // For scripts that drive the page: what the program would print.
 const shared = (globalThis.bitstep ??= {});

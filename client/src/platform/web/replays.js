@@ -91,11 +91,21 @@ export function takeRefusal() {
   return taken;
 }
 
+// In one transaction, so that a tab that is closed meanwhile leaves the old bytes or the new.
+export function replaceReplay(name, view) {
+  loaded.delete(name);
+  add(name, new Uint8Array());
+  appendToReplay(name, view);
+  resumed.add(name);
+}
+
 export function appendToReplay(name, view) {
   const part = { name, offset: replaySize(name), bytes: view.slice() };
   add(name, part.bytes);
   try {
     const parts = store("readwrite");
+    // Whatever is stored from here on is of bytes that this replaces, such as another tab's last block.
+    parts.delete(IDBKeyRange.bound([name, part.offset], [name, Infinity]));
     const { transaction } = parts.put(part);
     // Another tab may have deleted it in mid-match.
     parts.getKey([name, 0]).onsuccess = ({ target }) => {

@@ -25,6 +25,8 @@ extern "C" {
     pub fn add_unlisted(name: &str, bytes: &[u8]);
     #[wasm_bindgen(js_name = appendToReplay)]
     fn append(name: &str, bytes: &[u8]);
+    #[wasm_bindgen(js_name = replaceReplay)]
+    fn replace_replay(name: &str, bytes: &[u8]);
     #[wasm_bindgen(js_name = deleteReplay, catch)]
     fn delete(name: &str) -> Result<(), JsValue>;
     #[wasm_bindgen(js_name = takeRefusal)]
@@ -78,6 +80,15 @@ impl ReplayStore for SiteReplays {
         let recorded = read_replay(name, 0).ok()?;
         resume_replay(name);
         Some((recorded, Box::new(Appender(name.to_owned()))))
+    }
+
+    fn replace(&mut self, name: &str, bytes: &[u8]) -> io::Result<ReplaySink> {
+        replace_replay(name, bytes);
+        Ok(Box::new(Appender(name.to_owned())))
+    }
+
+    fn remove(&mut self, name: &str) {
+        drop(delete(name));
     }
 }
 

@@ -1,6 +1,6 @@
 //! Links on a thread of their own.
 
-use std::io::{self, ErrorKind};
+use std::io::{self};
 use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
@@ -50,9 +50,6 @@ pub async fn carry(
 ) -> Closed {
     match try_to_carry(url, outgoing, deliver).await {
         Ok(()) => Closed::because("it closed the connection"),
-        Err(tungstenite::Error::Io(error)) if error.kind() == ErrorKind::ConnectionRefused => {
-            Closed::Refused(error.to_string())
-        }
         Err(tungstenite::Error::Io(error)) => Closed::because(error),
         Err(tungstenite::Error::Http(page)) if page.status().is_server_error() => Closed::ErrorPage,
         Err(error) => Closed::because(format!("it is not a Bitstep server ({error})")),

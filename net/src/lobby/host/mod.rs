@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use bitstep_core::{Registry, Rules, Setup};
 use bitstep_room::{Member, OnlineError};
+use bitstep_session::PEER_LIMIT;
 
 use super::chat::{HEARD_LINES, clean_line};
 use super::command::HostCommand;
@@ -19,7 +20,7 @@ use super::news::RoomNews;
 use super::plan::Plan;
 use super::request::SeatRequest;
 use super::result::MatchResult;
-use super::roster::{LastMatch, Roster};
+use super::roster::{Entry, LastMatch, Roster};
 use super::text::clean;
 
 /// Only where a person plays.
@@ -53,7 +54,7 @@ pub struct HostLobby {
     rules: Rules,
     me: Member,
     /// The number of the next match.
-    next_number: u32,
+    pub next_number: u32,
     phase: Phase,
     announced_at: Option<Duration>,
     has_news: bool,
@@ -75,7 +76,14 @@ impl HostLobby {
         request: SeatRequest,
         kept: Kept,
     ) -> Self {
-        let Kept { next_number, plan, roster } = kept;
+        let Kept { mut next_number, plan, roster } = kept;
+        // The last run may have begun that match after its token was read, as a first tab may beside a second.
+        let was_ready = |entry: &Entry| entry.request.ready_for == Some(next_number);
+        if plan.is_none()
+            && roster.as_ref().is_some_and(|roster| roster.entries.iter().any(was_ready))
+        {
+            next_number = next_number.wrapping_add(1);
+        }
         let holder = |seat: u8| match &plan {
             Some(plan) => plan.owners.get(usize::from(seat)).map(|owner| plan.member_of(*owner)),
             None if hosting.guest_seats.contains(&seat) => None,
@@ -104,21 +112,9 @@ impl HostLobby {
         self.has_news = true;
     }
 
-    /// An open seat counts for the one who played it last, who may not be the one that holds it now.
-    pub fn end_match(
-        &mut self,
-        result: MatchResult,
-        drop_in_holders: &[(u8, Option<Member>)],
-        now: Duration,
-    ) {
+    pub fn end_match(&mut self, ended: LastMatch, now: Duration) {
         self.phase = Phase::Gathering;
-        let mut holders = self.roster.holders.clone();
-        for &(seat, member) in drop_in_holders {
-            if let Some(holder) = holders.get_mut(usize::from(seat)) {
-                *holder = member;
-            }
-        }
-        self.roster.record(LastMatch { result, holders });
+        self.roster.record(ended);
         self.complete_result();
         // The match's own ending has said who went.
         self.dismiss_absent(now);
@@ -138,7 +134,11 @@ impl HostLobby {
                 self.tell(RoomNews::GuestCannotPlay { reason: clean(&reason, REASON_LIMIT) });
             }
             Message::OtherVersion(version) => self.tell(RoomNews::GuestHasOtherVersion { version }),
-            Message::Lobby(_) | Message::Full | Message::Said { .. } => {}
+            Message::Lobby(_)
+            | Message::Full
+            | Message::Locked
+            | Message::Removed
+            | Message::Said { .. } => {}
         }
     }
 
@@ -152,6 +152,16 @@ impl HostLobby {
             HostCommand::Remove(member) => {
                 self.roster.bar(member);
                 self.roster.dismiss(member);
+            }
+            HostCommand::Readmit(member) => self.roster.lift_bar(member),
+            HostCommand::EndWarmUp if !self.plan().is_some_and(Plan::is_warm_up) => {
+                return Err(refused("no warm-up is being played"));
+            }
+            HostCommand::EndWarmUp => {
+                let holders = &self.roster.holders;
+                self.hosting
+                    .open_seats
+                    .retain(|seat, _| holders.get(usize::from(*seat)) == Some(&None));
             }
             _ if self.plan().is_some() => return Err(refused("wait for the match to end")),
             HostCommand::SetMatch(setup) => self.set_match(setup, games)?,
@@ -173,6 +183,7 @@ impl HostLobby {
     pub fn update(&mut self, now: Duration) -> Option<Lobby> {
         for name in self.dismiss_absent(now) {
             self.tell(RoomNews::Left { name });
+            self.complete_result();
         }
         self.follow_wishes();
         self.follow_guests();
@@ -253,6 +264,10 @@ impl HostLobby {
         hosting.guest_seats = hosting.seats().filter(is_guests).collect();
         hosting.likely_seating().check(&rules.start(&hosting.setup)?)?;
         hosting.open_seats.retain(|seat, _| usize::from(*seat) < seats);
+        // No more guests could come for these, and the match would never start.
+        for &seat in hosting.guest_seats.iter().skip(usize::from(PEER_LIMIT) - 1) {
+            hosting.open_seats.entry(seat).or_default();
+        }
         if rules.name() != self.rules.name() {
             // Each game names its own AIs.
             hosting.open_seats.values_mut().for_each(|ai| *ai = None);
@@ -265,21 +280,38 @@ impl HostLobby {
         Ok(())
     }
 
-    /// If the host has missed the end of the last match, takes it from those who played in it. A
-    /// score is taken from any one of them, but a winner only from a majority.
+    /// If the host has missed the end of the last match, takes it from those who saw it. A score is taken
+    /// from any one of them, but a winner only from a majority.
     fn complete_result(&mut self) {
         let Some(last) = &self.roster.last_match else { return };
-        let players: BTreeSet<Member> = last.holders.iter().flatten().copied().collect();
+        let mut voters: BTreeSet<Member> = last.holders.iter().flatten().copied().collect();
+        // One witness is not enough, even where only one person played.
+        let mut count = voters.len().max(2);
+        if last.was_host_cut_off {
+            // It has no view of its own to set against theirs. With no player left, spectators must do.
+            let others = self.roster.entries.iter().filter(|entry| entry.member != self.me);
+            let (players, spectators): (Vec<_>, _) =
+                others.partition(|it| voters.contains(&it.member));
+            let saw_it = |entry: &&Entry| {
+                entry.request.result.as_ref().is_some_and(|it| it.completes(&last.result))
+            };
+            let witnesses = if players.is_empty() {
+                spectators.into_iter().filter(saw_it).collect()
+            } else {
+                players
+            };
+            voters = witnesses.iter().map(|entry| entry.member).collect();
+            count = voters.len();
+        }
         let told_by = |member: &Member| self.roster.request(*member)?.result.as_deref();
-        let told: Vec<&MatchResult> = players.iter().filter_map(told_by).collect();
+        let told: Vec<&MatchResult> = voters.iter().filter_map(told_by).collect();
         let is_credible = |result: &MatchResult| {
             let witnesses = told.iter().filter(|other| **other == result).count();
-            // One witness is never enough, even where only one person played.
-            !result.finished || witnesses * 2 > players.len().max(2)
+            !result.finished || witnesses * 2 > count || last.confirmed.as_ref() == Some(result)
         };
         let fuller = told.iter().filter(|told| told.completes(&last.result) && is_credible(told));
         if let Some(&result) = fuller.max_by_key(|told| (told.finished, told.frames)) {
-            self.roster.record(LastMatch { result: result.clone(), holders: last.holders.clone() });
+            self.roster.record(LastMatch { result: result.clone(), ..last.clone() });
             self.has_news = true;
         }
     }

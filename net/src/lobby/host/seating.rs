@@ -16,11 +16,13 @@ use crate::lobby::text::{clean_build, clean_name};
 
 /// How many are waited for who are away and have no seat. A crowd could otherwise fill the roster.
 const ABSENT_LIMIT: usize = 32;
+/// What members need to find a server that is back.
+const LEAST_RETURN_TIME: Duration = Duration::from_secs(8);
 
 impl HostLobby {
     /// What a member is told in place of the room's description, if it may not be in the room.
     pub fn refusal_for(&self, member: Member) -> Option<Message> {
-        self.check_entry(member, self.roster.request(member)).err()
+        self.check_entry(member).err()
     }
 
     /// Keeps a person's place for a while after their connection has dropped, as in a reload.
@@ -28,10 +30,10 @@ impl HostLobby {
         for entry in &mut self.roster.entries {
             if entry.member == self.me || present.contains(&entry.member) {
                 entry.kept_until = None;
-            } else if entry.kept_until.is_none() {
+            } else {
                 let is_person = entry.request.profile.is_person;
                 let patience = if is_person { self.hosting.patience() } else { Duration::ZERO };
-                entry.kept_until = Some(now + patience);
+                entry.kept_until.get_or_insert(now + patience);
                 entry.request.ready_for = None;
             }
         }
@@ -44,6 +46,15 @@ impl HostLobby {
             self.roster.dismiss(member);
         }
         self.has_news = true;
+    }
+
+    /// The same, as the host itself comes back to the server. Everyone gets the whole time again, as they
+    /// may have been unable to come.
+    pub fn note_own_return(&mut self, present: &BTreeSet<Member>, now: Duration) {
+        for entry in &mut self.roster.entries {
+            entry.kept_until = Some(now + self.hosting.patience().max(LEAST_RETURN_TIME));
+        }
+        self.note_presence(present, now);
     }
 
     /// For a member that has said goodbye.
@@ -79,8 +90,8 @@ impl HostLobby {
         member: Member,
         mut request: SeatRequest,
     ) -> Result<(), Message> {
-        self.check_entry(member, Some(&request))?;
-        if request.seats() > self.roster.holders.len() {
+        self.check_entry(member)?;
+        if request.seats() > self.roster.holders.len() && request.wish != SeatWish::Watch {
             return Err(Message::Full);
         }
         let profile = &mut request.profile;
@@ -148,18 +159,14 @@ impl HostLobby {
         self.plan().is_some_and(|plan| plan.depends_on(member))
     }
 
-    fn check_entry(&self, member: Member, request: Option<&SeatRequest>) -> Result<(), Message> {
-        let lacks_open_seats = request.is_some_and(|request| request.attempt.is_none());
-        let reason = if self.roster.is_barred(member) {
-            "the host has removed you from this room"
+    fn check_entry(&self, member: Member) -> Result<(), Message> {
+        if self.roster.is_barred(member) {
+            Err(Message::Removed)
         } else if self.roster.is_locked && !self.roster.has_been_in(member) {
-            "the host has locked this room. Ask them to unlock it"
-        } else if lacks_open_seats && !self.hosting.open_seats.is_empty() {
-            "this room has open seats, which need a newer program. Update it, or use a browser"
+            Err(Message::Locked)
         } else {
-            return Ok(());
-        };
-        Err(Message::Refusal(reason.to_owned()))
+            Ok(())
+        }
     }
 
     fn let_in(&mut self, member: Member, request: SeatRequest) -> Result<(), Message> {

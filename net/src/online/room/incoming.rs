@@ -10,10 +10,11 @@ use crate::link::Incoming;
 use crate::link::wire::Closed;
 use crate::lobby::chat::clean_line;
 use crate::lobby::text::{clean, clean_name};
-use crate::lobby::{Lobby, Message, Place, RoomNews, SeatWish, version_clash};
+use crate::lobby::{Lobby, Message, Place, Plan, RoomNews, SeatWish, version_clash};
 use crate::online::event::Event;
 use crate::online::online_match::OnlineMatch;
 use crate::online::phase::{Arrival, Connection};
+use crate::online::status::{Awaited, Exit};
 
 /// In bytes. The host keeps each guest's latest request, and saves it with its token.
 const GUEST_MESSAGE_LIMIT: usize = 32 << 10;
@@ -32,7 +33,7 @@ impl Room {
                 }
             }
             Incoming::Notice(notice) => self.on_notice(notice)?,
-            Incoming::RoomClosed(closed) => self.on_closed(closed)?,
+            Incoming::RoomClosed(closed) => self.on_closed(closed),
             Incoming::ServerAddress(from, server) => {
                 if !self.is_host() && from == self.host() && server != *self.invite.server() {
                     self.set_server(server);
@@ -62,9 +63,13 @@ impl Room {
         match message {
             Message::Lobby(lobby) => self.on_lobby(*lobby),
             Message::Full => Err(OnlineError::Full),
+            Message::Locked => Err(OnlineError::Locked),
+            Message::Removed => {
+                self.leave_match();
+                Err(OnlineError::Removed)
+            }
             Message::Refusal(reason) => {
-                // One who is removed leaves the match too.
-                self.quit();
+                self.leave_match();
                 Err(refused(&reason))
             }
             Message::Said { id, name, text } => {
@@ -82,36 +87,39 @@ impl Room {
     }
 
     fn on_notice(&mut self, notice: Notice) -> Result<(), OnlineError> {
+        self.witness.note_notice(self.now);
         match notice {
             Notice::Welcome { .. } => self.on_welcome()?,
             Notice::Entered(member) => self.on_entered(member),
             Notice::Left { member, for_good } => self.on_left(member, for_good)?,
-            Notice::NoRoom if self.connection == Connection::Opening => {
-                return Err(OnlineError::NoRoom);
-            }
-            // The server has been restarted, and the host may yet open the room again.
-            Notice::NoRoom => {}
+            // The server may have been restarted, and the host may yet open the room again.
+            Notice::NoRoom => self.connection.lose(Awaited::Room, self.now),
             Notice::Refused(reason) if self.connection == Connection::Up => {
-                self.connection.lose(false, self.now);
+                self.connection.lose(Awaited::Server, self.now);
                 self.tell_player(RoomNews::PutOut { reason: clean(&reason, REASON_LIMIT) });
             }
             Notice::Refused(reason) => return Err(refused(&reason)),
             Notice::Replaced => {
                 self.links.reach(&[], self.now);
-                self.is_replaced = true;
-                self.unreported_error = Some(OnlineError::Replaced);
+                return Err(OnlineError::Replaced);
             }
+            Notice::Witness { steady_for, quiet } => self.on_witness(steady_for, &quiet),
             Notice::Pong => {}
         }
         Ok(())
     }
 
     fn on_welcome(&mut self) -> Result<(), OnlineError> {
-        let is_first = self.connection == Connection::Opening;
-        self.connection.welcome();
+        let is_first = !std::mem::replace(&mut self.has_been_welcome, true);
+        self.reconnected_at = (!is_first).then_some(self.now);
+        self.connection = Connection::Up;
+        self.witness.start_over(!is_first || self.token.plan.is_some(), self.now);
+        self.gone.retain(|member| !self.links.present.contains(member));
         // Until the host describes the room again.
         self.note_host_away(Some(self.now));
-        self.note_presence();
+        if let Role::Host { lobby, .. } = &mut self.role {
+            lobby.note_own_return(&self.links.present, self.now);
+        }
         self.send_request();
         if !is_first {
             return Ok(());
@@ -134,6 +142,7 @@ impl Room {
 
     fn on_entered(&mut self, member: Member) {
         self.gone.remove(&member);
+        self.witness.note_entered(member);
         self.note_presence();
         if let Role::Host { lobby, public_server } = &mut self.role {
             lobby.repeat();
@@ -149,8 +158,9 @@ impl Room {
     fn on_left(&mut self, member: Member, for_good: bool) -> Result<(), OnlineError> {
         // A match that has ended here may still be waiting for its peers' word.
         let plan = self.token.plan.as_ref().or(self.matches.current().map(OnlineMatch::plan));
-        if for_good && plan.is_some_and(|plan| plan.depends_on(member)) {
-            self.gone.insert(member);
+        if plan.is_some_and(|plan| plan.depends_on(member)) {
+            self.witness.note_left(member, for_good, self.now);
+            self.gone.extend(for_good.then_some(member));
         }
         self.note_presence();
         if for_good && let Role::Host { lobby, .. } = &mut self.role {
@@ -163,30 +173,28 @@ impl Room {
         if for_good { Err(OnlineError::HostLeft) } else { Ok(()) }
     }
 
-    fn on_closed(&mut self, closed: Closed) -> Result<(), OnlineError> {
-        if self.connection == Connection::Opening {
-            let cause = match closed {
-                Closed::ErrorPage if !self.is_host() => return Err(OnlineError::DeadLink),
-                Closed::ErrorPage => "an error page answers in its place".to_owned(),
-                Closed::Refused(cause) | Closed::Other(cause) => cause,
-            };
-            return Err(OnlineError::Unreachable {
-                server: self.invite.server().to_string(),
-                cause,
-            });
-        }
-        // Any other server may only be restarting.
-        let is_hosts_server = self.lobby.as_ref().is_some_and(|lobby| lobby.hosting.runs_server);
-        // A tunnel shows the same page while the host's network is down, so the tries go on.
-        self.connection.lose(is_hosts_server && matches!(closed, Closed::ErrorPage), self.now);
-        if is_hosts_server && matches!(closed, Closed::Refused(_)) {
-            return self.on_left(self.host(), true);
-        }
-        Ok(())
+    fn on_closed(&mut self, closed: Closed) {
+        let hosting = self.lobby.as_ref().map(|lobby| &lobby.hosting);
+        let hosting = hosting.or(self.token.plan.as_ref().map(|plan| &plan.hosting));
+        // Any other server keeps its address, and may only be restarting.
+        let may_have_moved = !self.is_host() && hosting.is_none_or(|hosting| hosting.runs_server);
+        let (awaited, cause) = match closed {
+            Closed::ErrorPage if may_have_moved => (Awaited::Link, String::new()),
+            Closed::ErrorPage => (Awaited::Server, "an error page answers in its place".to_owned()),
+            Closed::Other(cause) => (Awaited::Server, cause),
+        };
+        self.closed_because = cause;
+        self.connection.lose(awaited, self.now);
     }
 
     /// The host takes its own description in too.
     pub(super) fn on_lobby(&mut self, mut lobby: Lobby) -> Result<(), OnlineError> {
+        match self.exit {
+            // The host describes the room only to those whom it would let in.
+            Some(Exit::Locked | Exit::Removed | Exit::HostLeft) => self.clear_exit(),
+            Some(Exit::Replaced | Exit::Full | Exit::Refused) if !self.is_host() => return Ok(()),
+            _ => {}
+        }
         self.note_host_away(None);
         let is_first = self.admission.rules().is_none();
         if is_first {
@@ -208,10 +216,18 @@ impl Room {
         if is_seated && self.matches.is_between() {
             self.link_up_early(&lobby);
         }
+        let is_over =
+            |plan: &Plan| lobby.plan.as_ref().is_none_or(|running| running.number != plan.number);
+        if self.matches.is_between() && self.token.plan.as_ref().is_some_and(is_over) {
+            self.forget_match();
+        }
         let place = lobby.me().map(|person| person.place);
         self.lobby = Some(lobby);
 
-        if place.is_none() && !is_seated && self.request.seats() > 0 {
+        if place.is_none()
+            && !is_seated
+            && (self.request.seats() > 0 || self.admission.has_entered())
+        {
             // The host has yet to hear of us, or has given us up while our connection was down.
             self.send_request();
             return Ok(());

@@ -7,13 +7,11 @@ use bitstep_core::{Reply, Rules, Simulation};
 use bitstep_room::OnlineError;
 
 use super::{Role, Room, refused};
-use crate::lobby::Plan;
+use crate::lobby::{LastMatch, Plan};
 use crate::online::event::Event;
 use crate::online::online_match::{OnlineMatch, Part};
 use crate::online::phase::{AgreedMatch, Arrival, MatchPhase};
-
-/// A peer that cannot come back is given up after this much silence.
-const LAST_SILENCE: Duration = Duration::from_millis(1500);
+use crate::online::status::Exit;
 
 impl Room {
     /// Goes into the match that the host describes, or learns who has its open seats now.
@@ -22,7 +20,13 @@ impl Room {
             return Ok(());
         };
         let Some(known) = self.matches.plan_mut() else {
-            let is_new = arrival == Arrival::UnderWay || plan.number >= self.token.next_number;
+            // After a failure to link up, another try goes into the match that was agreed to.
+            let is_agreed =
+                self.token.plan.as_ref().is_some_and(|agreed| agreed.number == plan.number);
+            let arrival = if is_agreed { Arrival::UnderWay } else { arrival };
+            let is_new = arrival == Arrival::UnderWay
+                || self.is_host()
+                || plan.number >= self.token.next_number;
             return if is_new { self.agree_to(plan.clone(), arrival) } else { Ok(()) };
         };
         if known.number == plan.number && known.guests != plan.guests {
@@ -43,9 +47,18 @@ impl Room {
 
     /// Takes part in a match, or watches it.
     pub(super) fn agree_to(&mut self, mut plan: Plan, arrival: Arrival) -> Result<(), OnlineError> {
-        let is_leaving = self.has_quit || self.unreported_error.is_some();
-        if !self.matches.is_between() || is_leaving {
+        // Another session of a player whose match has ended could give that match a second ending.
+        let has_ended = plan.depends_on(self.links.me)
+            && self
+                .token
+                .result
+                .as_ref()
+                .is_some_and(|result| result.seed == plan.hosting.setup.seed);
+        if !self.matches.is_between() || self.has_quit || self.exit.is_some() || has_ended {
             return Ok(());
+        }
+        if self.token.plan.as_ref().is_some_and(|agreed| agreed.number != plan.number) {
+            self.forget_match();
         }
         self.token.next_number = plan.number.saturating_add(1);
         let start = self.check(&plan)?;
@@ -53,6 +66,13 @@ impl Room {
         self.take_part_in(&plan);
         self.matches.agree(AgreedMatch { plan, start, arrival });
         Ok(())
+    }
+
+    pub(super) fn forget_match(&mut self) {
+        self.token.plan = None;
+        self.token.notes = None;
+        self.recorded.clear();
+        self.events.push_back(Event::TicketChanged);
     }
 
     /// Keeps the links that a plan needs here, and what it takes to come back to its match.
@@ -94,8 +114,9 @@ impl Room {
         let incarnation = if is_under_way { self.token.incarnation } else { 0 };
         let part = Part::in_plan(plan, me, incarnation, self.request.attempt);
         let wants_snapshot = self.request.profile.starts_from_snapshot;
-        let running =
+        let mut running =
             OnlineMatch::new(plan.clone(), start.clone(), part, wants_snapshot, self.now)?;
+        running.recall(self.token.notes.clone(), std::mem::take(&mut self.recorded));
         let local_seats = running.local_seats();
         self.events.push_back(Event::Started { local_seats, start: start.clone() });
         tracing::debug!(plan.number, "the match begins");
@@ -105,23 +126,26 @@ impl Room {
 
     pub(super) fn play(&mut self, ask: impl FnMut(u8, &Simulation, Duration) -> Reply) {
         self.still_watched.retain(|earlier| !earlier.has_served_spectators(self.now));
+        self.follow_absences();
         let Some(current) = self.matches.current_mut() else { return };
-        let is_replaced = self.is_replaced;
-        current.give_up_on(|member, silence| {
-            is_replaced || (silence > LAST_SILENCE && self.gone.contains(&member))
-        });
-        if is_replaced && !matches!(current.part(), Part::Player { .. }) {
-            current.quit();
+        if self.exit == Some(Exit::Replaced) {
+            current.give_way();
         }
         current.update(&mut self.links, self.now, ask);
         let was_part = current.part();
-        if !self.has_quit && self.unreported_error.is_none() {
+        if !self.has_quit && self.exit.is_none() {
             if current.has_lost_open_seat() {
                 self.request.attempt = self.request.attempt.map(|it| it.wrapping_add(1));
             }
             current.follow_open_seats(self.request.attempt, &mut self.links, self.now);
         }
-        current.take_events(&mut self.events);
+        if let Some(notes) = current.session_mut().and_then(|session| session.poll_notes())
+            && self.token.plan.is_some()
+        {
+            self.token.notes = Some(notes);
+            self.events.push_back(Event::TicketChanged);
+        }
+        current.take_events(&mut self.events, self.now);
         if current.part() != was_part {
             self.events.push_back(Event::LocalSeats(current.local_seats()));
             self.send_request();
@@ -145,15 +169,35 @@ impl Room {
     }
 
     fn note_end_of_match(&mut self) {
+        // The match goes on in the program that has taken our place, so it has no result here.
+        if self.exit == Some(Exit::Replaced) {
+            return self.events.push_back(Event::Ended);
+        }
         let Some(ended) = self.matches.current() else { return };
-        let (result, drop_in_holders) = (ended.result(), ended.drop_in_holders());
-        self.token.plan = None;
+        let result = ended.result();
+        if let Role::Host { lobby, .. } = &mut self.role {
+            let was_there = ended
+                .moved_at()
+                .is_some_and(|at| self.witness.has_been_in_touch_since(at, self.now));
+            let last = LastMatch {
+                result: result.clone(),
+                holders: ended.holders(&lobby.roster.holders),
+                was_host_cut_off: !was_there && !ended.plan().is_warm_up(),
+                confirmed: ended.confirmed_result(),
+            };
+            lobby.end_match(last, self.now);
+        }
+        if ended.has_lost_sight() {
+            // An open seat then needs a new session.
+            self.request.attempt = self.request.attempt.map(|it| it.wrapping_add(1));
+        }
         self.token.result = Some(result.clone());
-        self.request.result = Some(Box::new(result.clone()));
-        self.events.extend([Event::TicketChanged, Event::Ended]);
-        match &mut self.role {
-            Role::Host { lobby, .. } => lobby.end_match(result, &drop_in_holders, self.now),
-            Role::Guest { .. } => self.send_request(),
+        self.request.result = Some(Box::new(result));
+        self.forget_match();
+        self.keep_room_in_token();
+        self.events.push_back(Event::Ended);
+        if !self.is_host() {
+            self.send_request();
         }
     }
 }

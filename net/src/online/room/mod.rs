@@ -1,19 +1,24 @@
 //! One member's side of a room: what it knows, what it asks of the host, and what time brings.
 
+mod absences;
 mod incoming;
 mod matches;
+mod standing;
 
 use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
 use bitstep_core::{Registry, Reply, Simulation};
-use bitstep_room::protocol::HOST_PATIENCE;
 use bitstep_room::{Allowance, Invite, Member, OnlineError, Rate, RoomCode, ServerUrl};
+use bitstep_session::RecordedFrames;
 
+use self::absences::Access;
 use super::event::Event;
 use super::online_match::OnlineMatch;
 use super::phase::{Admission, Arrival, Connection, MatchPhase};
+use super::status::{Exit, Status};
 use super::token::RejoinToken;
+use super::witness::Witness;
 use crate::link::transport::Transport;
 use crate::link::wire::QUEUE_LIMIT;
 use crate::link::{LinkOptions, Links, Topic};
@@ -23,10 +28,6 @@ use crate::lobby::{
     HostAction, HostCommand, HostLobby, Kept, Lobby, Message, Profile, RoomNews, SeatRequest,
 };
 
-/// How long a lost connection to the room is tried again, between matches.
-const RECONNECT_LIMIT: Duration = Duration::from_secs(30);
-/// How long a program waits for a host to describe its room. A person waits for [`HOST_PATIENCE`].
-const ANSWER_LIMIT: Duration = Duration::from_secs(5);
 /// The most characters shown of a reason from another machine.
 const REASON_LIMIT: usize = 300;
 /// How much news of its guests a host is shown. A crowd that comes and goes could cause any amount.
@@ -58,7 +59,8 @@ pub struct Room {
     pub lobby: Option<Lobby>,
     pub events: VecDeque<Event>,
     pub now: Duration,
-    pub is_replaced: bool,
+    /// What an earlier run recorded of the token's match, until that begins here.
+    pub recorded: Vec<RecordedFrames>,
     invite: Invite,
     games: Registry,
     /// The peers that will not be back.
@@ -66,8 +68,18 @@ pub struct Room {
     has_quit: bool,
     chat: Allowance,
     guest_news: Allowance,
+    witness: Witness,
+    access: Access,
+    exit: Option<Exit>,
     /// It is held back until the running match has closed, since that may still finish.
-    unreported_error: Option<OnlineError>,
+    exit_error: Option<OnlineError>,
+    reported_failure: Option<Status>,
+    /// Why the last try to connect failed.
+    closed_because: String,
+    has_been_welcome: bool,
+    /// When the server last let us in again after a lost connection.
+    reconnected_at: Option<Duration>,
+    has_tried_again: bool,
 }
 
 impl Room {
@@ -111,11 +123,19 @@ impl Room {
             invite: invite.clone(),
             games: games.clone(),
             gone: BTreeSet::new(),
-            is_replaced: false,
+            recorded: Vec::new(),
             has_quit: false,
             chat: Allowance::default(),
             guest_news: Allowance::default(),
-            unreported_error: None,
+            witness: Witness::default(),
+            access: Access::Open,
+            exit: None,
+            exit_error: None,
+            reported_failure: None,
+            closed_because: String::new(),
+            has_been_welcome: false,
+            reconnected_at: None,
+            has_tried_again: false,
         })
     }
 
@@ -140,13 +160,7 @@ impl Room {
         }
         self.guard_line();
         self.links.flush(now);
-
-        if self.is_match_closed()
-            && let Some(error) = self.unreported_error.take()
-        {
-            return Err(error);
-        }
-        Ok(())
+        self.report_failure()
     }
 
     /// Whether no peer waits for a packet of the running match, or of the last.
@@ -156,6 +170,11 @@ impl Room {
 
     pub fn quit(&mut self) {
         self.has_quit = true;
+        self.links.may_come_back = false;
+        self.leave_match();
+    }
+
+    fn leave_match(&mut self) {
         self.matches.call_off();
         if let Some(current) = self.matches.current_mut() {
             current.quit();
@@ -179,26 +198,21 @@ impl Room {
     }
 
     pub fn command(&mut self, command: HostCommand) -> Result<(), OnlineError> {
-        match &mut self.role {
-            Role::Host { lobby, .. } => lobby.command(command, &self.games),
-            Role::Guest { .. } => Err(refused("only the host can do that")),
+        let Role::Host { lobby, .. } = &mut self.role else {
+            return Err(refused("only the host can do that"));
+        };
+        let ends_match = matches!(command, HostCommand::EndWarmUp);
+        if ends_match && !matches!(self.matches, MatchPhase::Playing(_)) {
+            return Err(refused("no warm-up is being played"));
         }
-    }
-
-    /// When the server or the host that is being waited for is given up, and with what error.
-    pub fn deadline(&self) -> Option<(Duration, OnlineError)> {
-        let is_person = self.request.profile.is_person;
-        if let Connection::Down { since, is_link_dead } = self.connection {
-            return Some(match is_link_dead {
-                // A person may need a while to ask for the new link, and to paste it.
-                true if is_person => (since + HOST_PATIENCE, OnlineError::DeadLink),
-                true => (since + RECONNECT_LIMIT, OnlineError::DeadLink),
-                false => (since + RECONNECT_LIMIT, OnlineError::RoomLost),
-            });
+        lobby.command(command, &self.games)?;
+        if ends_match
+            && let Some(session) = self.matches.current_mut().and_then(OnlineMatch::session_mut)
+        {
+            session.call_off();
         }
-        let Role::Guest { host_away_since: Some(since) } = self.role else { return None };
-        let limit = if is_person || self.lobby.is_some() { HOST_PATIENCE } else { ANSWER_LIMIT };
-        Some((since + limit, OnlineError::HostAway))
+        self.keep_room_in_token();
+        Ok(())
     }
 
     pub fn set_server(&mut self, server: ServerUrl) {
@@ -207,12 +221,19 @@ impl Room {
                 for member in self.links.everyone() {
                     self.links.send_server_address(member, &server);
                 }
+                let has_moved = public_server.as_ref().is_some_and(|last| *last != server);
+                // A host that has restarted does not know the link that its guests have.
+                let is_resumed = public_server.is_none() && self.token.plan.is_some();
+                if has_moved || is_resumed || self.access != Access::Open {
+                    self.access = Access::Moved { since: self.now };
+                }
                 *public_server = Some(server);
             }
             Role::Guest { .. } => {
                 self.invite = self.invite.through(server);
                 self.links.move_to(&self.invite);
-                self.connection.take_new_link(self.now);
+                self.connection.start_over(self.now);
+                self.has_tried_again = true;
             }
         }
     }
@@ -247,9 +268,14 @@ impl Room {
         self.events.extend([Event::Room(news), in_english]);
     }
 
-    fn fail(&mut self, error: OnlineError) {
-        self.matches.call_off();
-        self.unreported_error.get_or_insert(error);
+    /// For a host, so that a reload loses none of it.
+    fn keep_room_in_token(&mut self) {
+        if let Role::Host { lobby, .. } = &self.role {
+            self.token.hosting = Some(lobby.hosting.clone());
+            self.token.roster = Some(lobby.roster.clone());
+            self.token.next_number = lobby.next_number;
+            self.events.push_back(Event::TicketChanged);
+        }
     }
 
     fn move_clock(&mut self, now: Duration) {
@@ -270,16 +296,9 @@ impl Room {
 impl Room {
     fn do_what_is_due(&mut self) -> Result<(), OnlineError> {
         self.run_lobby()?;
-        if self.matches.is_between() {
-            if let Some((deadline, error)) = self.deadline()
-                && self.now > deadline
-            {
-                return Err(error);
-            }
-            // One who watches may have seen the last match end after the next had begun.
-            if self.admission.has_entered() {
-                self.follow_plan(Arrival::FromTheStart)?;
-            }
+        // One who watches may have seen the last match end after the next had begun.
+        if self.matches.is_between() && self.status() == Status::InRoom {
+            self.follow_plan(Arrival::FromTheStart)?;
         }
         self.begin_if_linked()
     }
@@ -298,12 +317,7 @@ impl Room {
                 let bytes = refusal.unwrap_or_else(|| message.clone());
                 self.links.send_aside(member, Topic::State, bytes, self.now);
             }
-            self.token.hosting = Some(lobby.hosting.clone());
-            self.token.roster = Some(lobby.roster.clone());
-            if description.plan.is_none() {
-                self.token.next_number = description.next_number;
-            }
-            self.events.push_back(Event::TicketChanged);
+            self.keep_room_in_token();
         }
         for action in actions {
             match action {

@@ -1,0 +1,119 @@
+//! What a member tells its session of the peers that are away: who has forfeited, who will not be
+//! back, and who must be waited for because the fault is not theirs.
+
+use std::time::Duration;
+
+use bitstep_room::Member;
+use bitstep_room::protocol::HOST_PATIENCE;
+
+use super::{Role, Room};
+use crate::lobby::{Lobby, Plan};
+use crate::online::phase::{Connection, MatchPhase};
+use crate::online::status::Exit;
+use crate::online::witness::Venue;
+
+/// A peer that cannot come back is given up after this much silence.
+const LAST_SILENCE: Duration = Duration::from_millis(1500);
+
+/// Whether guests can reach a host's server.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Open,
+    /// Its tunnel is down.
+    Closed {
+        since: Duration,
+    },
+    /// It has a new link, which some players may not have yet.
+    Moved {
+        since: Duration,
+    },
+}
+
+impl Room {
+    pub fn lose_server(&mut self) {
+        if self.is_host() && !matches!(self.access, Access::Closed { .. }) {
+            self.access = Access::Closed { since: self.now };
+        }
+    }
+
+    pub(super) fn follow_absences(&mut self) {
+        let is_running = matches!(self.matches, MatchPhase::Playing(_));
+        if is_running && self.witness.is_due(self.now) {
+            self.links.room.ask_for_witness();
+        }
+        let Some(current) = self.matches.current() else { return };
+        let plan = current.plan();
+        let silences: Vec<_> =
+            current.session().into_iter().flat_map(|session| session.silences()).collect();
+        let is_back = |&(peer, silence): &(u8, Duration)| {
+            silence < LAST_SILENCE && self.links.present.contains(&plan.member_of(peer))
+        };
+        if let Access::Moved { since } = self.access
+            && self.now > since + 2 * LAST_SILENCE
+            && (!is_running || silences.iter().all(is_back))
+        {
+            self.access = Access::Open;
+        }
+        let is_lost = |&(peer, silence): &(u8, Duration)| {
+            let has_gone =
+                silence > LAST_SILENCE && self.has_left_match(plan.member_of(peer), plan);
+            has_gone || self.exit == Some(Exit::Replaced)
+        };
+        let lost: Vec<u8> = silences.into_iter().filter(is_lost).map(|(peer, _)| peer).collect();
+        let waits_until = self.excused_until(plan.hosting.patience());
+
+        let Some(session) = self.matches.current_mut().and_then(|current| current.session_mut())
+        else {
+            return;
+        };
+        session.wait_until(waits_until);
+        for peer in lost {
+            session.give_up_on(peer);
+        }
+    }
+
+    pub(super) fn on_witness(&mut self, steady_for: Duration, quiet: &[(Member, Duration)]) {
+        if self.access != Access::Open {
+            return self.witness.forget_absences();
+        }
+        self.witness.note_quiet(quiet, self.now);
+        let Some(current) = self.matches.current_mut() else { return };
+        let venue = if current.plan().hosting.runs_server { Venue::Hosts } else { Venue::Neutral };
+        let peers = current.plan().peers.clone();
+        let Some(session) = current.session_mut() else { return };
+        for (peer, (member, _)) in (0..).zip(peers) {
+            let testimony =
+                self.witness.testimony(member, &self.links.present, (venue, steady_for), self.now);
+            session.hear_witness(peer, testimony);
+        }
+    }
+
+    /// Whether a peer has said goodbye, or that its side of this match has ended.
+    fn has_left_match(&self, member: Member, plan: &Plan) -> bool {
+        let has_ended = match &self.role {
+            Role::Host { lobby, .. } => {
+                let result = lobby.roster.request(member).and_then(|it| it.result.as_deref());
+                result.is_some_and(|result| result.seed == plan.hosting.setup.seed)
+            }
+            Role::Guest { .. } => {
+                let has_moved_on =
+                    |lobby: &Lobby| lobby.plan.as_ref().is_none_or(|it| it.number != plan.number);
+                member == self.host() && self.lobby.as_ref().is_some_and(has_moved_on)
+            }
+        };
+        has_ended || self.gone.contains(&member)
+    }
+
+    /// While the way to the others is blocked at this end, their silence is not held against them.
+    /// Only a person waits out a lost connection: a program keeps to the time for a rejoin.
+    fn excused_until(&self, rejoin_time: Duration) -> Duration {
+        if let Access::Closed { since } | Access::Moved { since } = self.access {
+            return since + HOST_PATIENCE;
+        }
+        match self.connection {
+            _ if !self.request.profile.is_person => Duration::ZERO,
+            Connection::Down { since, .. } => since + HOST_PATIENCE,
+            _ => self.reconnected_at.map_or(Duration::ZERO, |at| at + rejoin_time),
+        }
+    }
+}

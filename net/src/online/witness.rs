@@ -1,0 +1,114 @@
+//! What the room's server can vouch for: since when it has heard us, and since when not the others.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use bitstep_room::Member;
+use bitstep_session::{STEADY_GAP, Testimony};
+
+const ASK_GAP: Duration = Duration::from_secs(1);
+/// For so long after a return, a match may move only by packets that were held up.
+const BACKLOG_TIME: Duration = Duration::from_secs(3);
+
+#[derive(Default)]
+pub struct Witness {
+    asked_at: Duration,
+    /// The silences in the server's last answer, each as the time at which it began.
+    quiet_since: BTreeMap<Member, Duration>,
+    /// The peers of the running match that are not connected.
+    absent: BTreeMap<Member, Absence>,
+    last_notice_at: Duration,
+    /// When this machine last came back, after a restart or a time out of touch with the server.
+    returned_at: Option<Duration>,
+}
+
+#[derive(Clone, Copy)]
+struct Absence {
+    since: Duration,
+    /// Whether its connection was closed from the far end, and did not fall silent first.
+    has_hung_up: bool,
+    is_for_good: bool,
+}
+
+/// Whose machine the server runs on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Venue {
+    Neutral,
+    /// It hears the host even while the host's network is down. So a silence proves nothing there, and
+    /// only a peer that has hung up is known to have gone.
+    Hosts,
+}
+
+impl Witness {
+    /// Gives whether it is time to ask the server again.
+    pub fn is_due(&mut self, now: Duration) -> bool {
+        let is_due = now >= self.asked_at + ASK_GAP;
+        if is_due {
+            self.asked_at = now;
+        }
+        is_due
+    }
+
+    /// For when guests may have been unable to reach the server.
+    pub fn forget_absences(&mut self) {
+        self.absent.clear();
+    }
+
+    /// For each new connection.
+    pub fn start_over(&mut self, is_return: bool, now: Duration) {
+        *self =
+            Self { last_notice_at: now, returned_at: is_return.then_some(now), ..Self::default() };
+    }
+
+    pub fn note_notice(&mut self, now: Duration) {
+        if now > std::mem::replace(&mut self.last_notice_at, now) + STEADY_GAP {
+            self.returned_at = Some(now);
+        }
+    }
+
+    pub fn has_been_in_touch_since(&self, time: Duration, now: Duration) -> bool {
+        now <= self.last_notice_at + STEADY_GAP
+            && self.returned_at.is_none_or(|at| at + BACKLOG_TIME <= time)
+    }
+
+    pub fn note_entered(&mut self, member: Member) {
+        self.absent.remove(&member);
+        self.quiet_since.remove(&member);
+    }
+
+    pub fn note_left(&mut self, member: Member, is_for_good: bool, now: Duration) {
+        let quiet_since = self.quiet_since.get(&member).copied();
+        let absence = Absence {
+            since: quiet_since.unwrap_or(now),
+            has_hung_up: quiet_since.is_none(),
+            is_for_good,
+        };
+        self.absent.insert(member, absence);
+    }
+
+    pub fn note_quiet(&mut self, quiet: &[(Member, Duration)], now: Duration) {
+        self.quiet_since =
+            quiet.iter().map(|&(member, silence)| (member, now.saturating_sub(silence))).collect();
+    }
+
+    /// `steady_for` is from the server's answer, which has just come.
+    pub fn testimony(
+        &mut self,
+        peer: Member,
+        present: &BTreeSet<Member>,
+        (venue, steady_for): (Venue, Duration),
+        now: Duration,
+    ) -> Testimony {
+        let silent = |since| Absence { since, has_hung_up: false, is_for_good: false };
+        let absence = match present.contains(&peer) {
+            true => silent(self.quiet_since.get(&peer).copied().unwrap_or(now)),
+            false => *self.absent.entry(peer).or_insert(silent(now)),
+        };
+        let absent_for = match absence {
+            Absence { is_for_good: true, .. } => Duration::MAX,
+            Absence { has_hung_up: false, .. } if venue == Venue::Hosts => Duration::ZERO,
+            Absence { since, .. } => now.saturating_sub(since),
+        };
+        Testimony { at: now, steady_for, absent_for }
+    }
+}

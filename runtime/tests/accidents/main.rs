@@ -1,0 +1,9 @@
+//! A room through accidents: real drivers and the real server's logic, on a virtual clock.
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod checks;
+mod disk;
+mod machine;
+mod pairs;
+mod room;
+mod storms;
