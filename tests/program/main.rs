@@ -4,6 +4,7 @@
 //! and fails.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod accidents;
 mod bad_input;
 mod bots;
 mod brawl;
@@ -31,6 +32,7 @@ mod replay_commands;
 mod replay_pages;
 mod replay_tools;
 mod rig;
+mod room_cards;
 mod rooms;
 mod routers;
 mod saucers;
@@ -45,6 +47,7 @@ use libtest_mimic::Arguments;
 
 fn main() -> std::process::ExitCode {
     let suites = [
+        accidents::tests(),
         bad_input::tests(),
         bots::tests(),
         brawl::tests(),
@@ -71,6 +74,7 @@ fn main() -> std::process::ExitCode {
         replay_commands::tests(),
         replay_pages::tests(),
         replay_tools::tests(),
+        room_cards::tests(),
         rooms::tests(),
         routers::tests(),
         saucers::tests(),
