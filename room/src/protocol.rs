@@ -65,6 +65,9 @@ pub enum Notice {
         present: Vec<Member>,
         /// For every member to use.
         ice_servers: Vec<String>,
+        /// For the host: how long the server had not heard it.
+        #[serde(default)]
+        away_for: Duration,
     },
     /// The member is put out, for this reason. One that had been let in may come back.
     Refused(String),

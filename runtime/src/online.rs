@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use bitstep_arena::Seat;
 use bitstep_net::{
-    Awaited, Event as RoomEvent, Hosting, Invite, Online, OnlineError, OnlineMatch, Outcome,
-    Profile, RecordedFrames, RejoinToken, RoomNews, ServerUrl, Session,
+    Awaited, Event as RoomEvent, Exit, Hosting, Invite, Online, OnlineError, OnlineMatch, Outcome,
+    Profile, RecordedFrames, RejoinToken, RoomNews, ServerUrl, Session, Status,
 };
 use bitstep_replays::{HandOver, skim};
 use serde_json::Value;
@@ -213,6 +213,11 @@ impl OnlineSource {
     pub fn set_last_replay(&mut self, name: Option<String>) {
         self.saved.last_replay = name.or(self.saved.last_replay.take());
         self.save();
+    }
+
+    /// Whether another program has this one's place, and goes on with its files.
+    pub fn is_replaced(&self) -> bool {
+        self.online.status() == Status::Out(Exit::Replaced) || self.slot.is_taken_over()
     }
 
     pub fn last_replay(&self) -> Option<&str> {

@@ -89,6 +89,10 @@ impl Slot {
         }
     }
 
+    pub fn is_taken_over(&self) -> bool {
+        matches!(self, Self::Open(slot) if slot.is_taken_over())
+    }
+
     pub fn discard(&mut self) {
         if let Self::Open(slot) = self {
             slot.discard();

@@ -74,6 +74,11 @@ pub trait TokenSlot: Send {
     /// If it cannot be kept.
     fn write(&mut self, json: &str) -> io::Result<()>;
 
+    /// Whether a later program has taken it over, as a second tab may. This one then records no more.
+    fn is_taken_over(&self) -> bool {
+        false
+    }
+
     /// Forgets the text, as the seat has been given up.
     fn discard(&mut self);
 }

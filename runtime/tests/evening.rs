@@ -356,12 +356,12 @@ fn guests_drop_in_and_out_of_an_open_seat_and_all_record_who_played_when() {
 fn a_host_who_reloads_alone_with_the_ai_waits_for_nobody() {
     let mut evening = Evening::new(setup(2, 6000), &["human", "open"]);
     evening.start_match(&[HOST]);
-    evening.run_until(|it| it.frame(HOST) > 30);
+    evening.run_until(|it| it.frame(HOST) > 600);
     evening.vanish(HOST);
     evening.join(HOST);
     // Half the time for which it would wait for a guest.
     evening.run_for(4);
-    assert_eq!(evening.driver(HOST).phase(), Phase::Resting);
+    assert!(evening.frame(HOST) > 620, "it has not gone on from its recording");
 }
 
 #[test]

@@ -147,12 +147,13 @@ impl Drop for Presence {
             return;
         }
         let (member, for_good, now) = (self.member, self.is_leaving_for_good, (self.clock)());
-        room.members.remove(&member);
+        let heard_at = room.members.remove(&member).map(|own| own.pinged_at);
         room.remember(member, now.saturating_sub(self.entered_at));
         for other in room.members.values() {
             other.outbox.tell_after(member, &Notice::Left { member, for_good });
         }
         if self.is_host {
+            room.host_heard_at = heard_at;
             room.closes_at = Some(if for_good { now } else { now + HOST_PATIENCE });
         }
     }

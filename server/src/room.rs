@@ -23,6 +23,8 @@ pub struct Room {
     pub players: Vec<Member>,
     /// From when the room takes no newcomers; `None` while the host is in.
     pub closes_at: Option<Duration>,
+    /// The host's last ping, once it has left.
+    pub host_heard_at: Option<Duration>,
     /// Of those who have left, the ones who had stayed longest. A host of an earlier version names
     /// no players.
     past_stays: BTreeMap<Member, Duration>,

@@ -47,6 +47,8 @@ impl Rooms {
         };
         let mut room = lock(&shared_room);
         room.check_entry(member, is_host, attempt, now)?;
+        let heard_at = room.members.get(&member).map(|own| own.pinged_at).or(room.host_heard_at);
+        let away_for = now.saturating_sub(heard_at.filter(|_| is_host).unwrap_or(now));
         if let Some(replaced) = room.members.remove(&member) {
             replaced.outbox.close(Notice::Replaced);
         }
@@ -59,7 +61,7 @@ impl Rooms {
 
         let outbox = Arc::new(Outbox::new(self.free_bytes.clone()));
         let present = room.members.keys().copied().collect();
-        outbox.tell(&Notice::Welcome { present, ice_servers: self.ice_servers.clone() });
+        outbox.tell(&Notice::Welcome { present, ice_servers: self.ice_servers.clone(), away_for });
         let occupant = Occupant {
             outbox: Arc::clone(&outbox),
             attempt,

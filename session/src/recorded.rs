@@ -22,6 +22,10 @@ impl RecordedFrames {
         Self { start, frames }
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.frames.is_empty()
+    }
+
     fn last_frame(&self) -> u32 {
         self.start.frame().saturating_add(self.frames.len() as u32)
     }
@@ -38,6 +42,7 @@ pub struct SessionNotes {
     /// Of the last epoch that started.
     pub(crate) membership: Membership,
     pub(crate) quitters: Peers,
+    pub(crate) dropped_out: Peers,
     /// The settled ones, each as its frame, seat and guest. Those to the first guests are left out.
     pub(crate) hand_overs: Vec<(u32, u8, Option<u16>)>,
 }

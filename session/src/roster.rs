@@ -65,6 +65,7 @@ impl Roster {
             self.membership =
                 self.membership.merged(&notes.membership, self.everyone, self.reserved());
             self.quitters = notes.quitters.intersection(self.gone());
+            self.dropped_out = notes.dropped_out;
             self.last_played = self.membership.members;
         }
     }

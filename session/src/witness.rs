@@ -9,7 +9,7 @@ use crate::contact::Contact;
 
 /// The longest silence of a peer that a witness may still count as being in touch.
 pub const STEADY_GAP: Duration = Duration::from_millis(2500);
-/// No shorter absence is a forfeit, so that nobody is ever both absent and in touch.
+/// No shorter silence is a forfeit, so that nobody is ever both absent and in touch.
 const LEAST_ABSENCE: Duration = Duration::from_secs(4);
 /// A frozen program reads old packets as it wakes, and they must not count as recent play.
 const WAKING_TIME: Duration = Duration::from_secs(1);

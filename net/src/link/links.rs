@@ -269,7 +269,7 @@ impl Links {
 
     fn on_notice(&mut self, notice: &Notice) {
         match notice {
-            Notice::Welcome { present, ice_servers } => {
+            Notice::Welcome { present, ice_servers, .. } => {
                 self.present = present.iter().copied().take(QUEUE_LIMIT).collect();
                 for link in self.peers.values_mut() {
                     link.hurry();
@@ -326,9 +326,13 @@ impl Links {
 impl Drop for Links {
     fn drop(&mut self) {
         // After a crash the others should wait for us to come back.
-        if !self.may_come_back && !std::thread::panicking() {
-            self.room.leave(self.transport.goodbye_time());
+        if std::thread::panicking() {
+            return;
         }
+        if !self.may_come_back {
+            self.room.say_goodbye();
+        }
+        self.room.close(self.transport.goodbye_time());
     }
 }
 

@@ -131,15 +131,21 @@ impl RoomSocket {
         Some(event)
     }
 
-    /// Tells the server that we will not be back, and waits up to `patience` for that to go out.
-    pub fn leave(&mut self, patience: Duration) {
+    /// Tells the server that we will not be back.
+    pub fn say_goodbye(&self) {
+        if let State::Open(connection) = &self.state {
+            connection.say(&Request::Leave);
+        }
+    }
+
+    /// Waits up to `patience` for the last messages to go out.
+    pub fn close(&mut self, patience: Duration) {
         let State::Open(connection) = std::mem::replace(&mut self.state, State::Finished) else {
             return;
         };
         if !connection.is_welcome {
             return connection.task.abort();
         }
-        connection.say(&Request::Leave);
         drop(connection.outgoing);
         if patience.is_zero() {
             return;

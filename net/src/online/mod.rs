@@ -185,7 +185,7 @@ impl Online {
         self.0.command(command)
     }
 
-    /// The result of the room's last match, from whoever saw most of it.
+    /// The result of the room's last match. The host has it from whichever player saw most of it.
     pub fn last_result(&self) -> Option<&MatchResult> {
         let own = self.0.token.result.as_ref();
         let Some(lobby) = self.lobby() else { return own };
@@ -194,10 +194,7 @@ impl Online {
         let is_running = |own: &MatchResult| {
             lobby.plan.as_ref().is_some_and(|plan| plan.hosting.setup.seed == own.seed)
         };
-        // What was seen to its end here needs nobody's word.
-        let is_final =
-            |own: &MatchResult| own.finished && hosts.is_some_and(|hosts| hosts.seed == own.seed);
-        own.filter(|own| is_running(own) || is_final(own)).or(hosts)
+        own.filter(|own| is_running(own)).or(hosts)
     }
 
     /// Takes in what has arrived, plays what is due, and sends. Local inputs come from `ask`, as in

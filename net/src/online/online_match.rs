@@ -33,8 +33,8 @@ pub struct OnlineMatch {
     /// A new role has played to another frame than one that was given out: the players have all
     /// restarted, and gone on from recordings that lacked it.
     is_forked: bool,
-    /// When a frame was last given out that was no mere catching up.
-    moved_at: Option<Duration>,
+    /// When it began, or last gave out a frame.
+    moved_at: Duration,
     audience: Audience,
     ended_at: Option<Duration>,
 }
@@ -175,7 +175,7 @@ impl OnlineMatch {
             wants_snapshot,
             given: start.clone(),
             is_forked: false,
-            moved_at: None,
+            moved_at: now,
             newest: start.clone(),
             hand_overs_given: 0,
             names: plan.names.clone(),
@@ -203,7 +203,7 @@ impl OnlineMatch {
         if let Role::Player(session) = &mut self.role { Some(session) } else { None }
     }
 
-    pub(super) fn moved_at(&self) -> Option<Duration> {
+    pub(super) fn moved_at(&self) -> Duration {
         self.moved_at
     }
 
@@ -391,10 +391,8 @@ impl OnlineMatch {
                 self.rename(seat, guest);
             }
         }
-        if self.newest.frame() > before
-            && self.session().is_some_and(|session| !session.is_returning())
-        {
-            self.moved_at = Some(now);
+        if self.newest.frame() > before {
+            self.moved_at = now;
         }
     }
 
@@ -470,14 +468,6 @@ impl OnlineMatch {
         match &mut self.role {
             Role::Player(session) => session.quit(),
             Role::Spectator(spectator) => spectator.quit(),
-        }
-    }
-
-    /// For a program whose place another has taken. A player with peers gives them up instead, as its
-    /// quitting would be a forfeit.
-    pub(super) fn give_way(&mut self) {
-        if !matches!(self.part, Part::Player { .. }) || self.plan.is_warm_up() {
-            self.quit();
         }
     }
 

@@ -9,6 +9,8 @@ use bitstep_session::{STEADY_GAP, Testimony};
 const ASK_GAP: Duration = Duration::from_secs(1);
 /// For so long after a return, a match may move only by packets that were held up.
 const BACKLOG_TIME: Duration = Duration::from_secs(3);
+/// Pings are a second apart, so an absence may have seemed this much longer to the others.
+const DOUBT: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub struct Witness {
@@ -17,8 +19,8 @@ pub struct Witness {
     quiet_since: BTreeMap<Member, Duration>,
     /// The peers of the running match that are not connected.
     absent: BTreeMap<Member, Absence>,
-    last_notice_at: Duration,
-    /// When this machine last came back, after a restart or a time out of touch with the server.
+    last_notice_at: Option<Duration>,
+    /// When this machine last came back from being out of touch for long enough to forfeit.
     returned_at: Option<Duration>,
 }
 
@@ -55,20 +57,33 @@ impl Witness {
     }
 
     /// For each new connection.
-    pub fn start_over(&mut self, is_return: bool, now: Duration) {
-        *self =
-            Self { last_notice_at: now, returned_at: is_return.then_some(now), ..Self::default() };
+    pub fn start_over(&mut self) {
+        self.quiet_since.clear();
+        self.absent.clear();
     }
 
-    pub fn note_notice(&mut self, now: Duration) {
-        if now > std::mem::replace(&mut self.last_notice_at, now) + STEADY_GAP {
+    /// `away_for` is the server's word on our absence, as a sleeping machine's clock may stand still.
+    pub fn note_notice(&mut self, away_for: Duration, rejoin_time: Duration, now: Duration) {
+        if self.is_long(away_for, rejoin_time, now) {
             self.returned_at = Some(now);
         }
+        self.last_notice_at = Some(now);
     }
 
-    pub fn has_been_in_touch_since(&self, time: Duration, now: Duration) -> bool {
-        now <= self.last_notice_at + STEADY_GAP
-            && self.returned_at.is_none_or(|at| at + BACKLOG_TIME <= time)
+    /// Whether the others may rightly have put this machine out of a match that last moved then.
+    pub fn may_have_forfeited(
+        &self,
+        moved_at: Duration,
+        rejoin_time: Duration,
+        now: Duration,
+    ) -> bool {
+        self.is_long(Duration::ZERO, rejoin_time, now)
+            || self.returned_at.is_some_and(|at| moved_at < at + BACKLOG_TIME)
+    }
+
+    fn is_long(&self, away_for: Duration, rejoin_time: Duration, now: Duration) -> bool {
+        let gap = now.saturating_sub(self.last_notice_at.unwrap_or(now));
+        gap.max(away_for) > rejoin_time.saturating_sub(DOUBT).max(STEADY_GAP)
     }
 
     pub fn note_entered(&mut self, member: Member) {

@@ -154,6 +154,7 @@ impl Driver {
             current.players.ask(seat, state, due, now).unwrap_or_else(|| ask(seat, state, due))
         };
         let updated = self.source.update(now, &mut ask_anyone);
+        self.leave_recording_if_replaced();
         self.clear_passed_error();
         self.take_in(updated);
         self.flush_if_held_up(now);

@@ -5,7 +5,7 @@ use std::io;
 use std::time::Duration;
 
 use bitstep_core::{Rules, Simulation};
-use bitstep_net::{Exit, OnlineMatch, Place, RoomNews, Status};
+use bitstep_net::{OnlineMatch, Place, RoomNews};
 use bitstep_replays::{HandOver, Header};
 
 use super::Driver;
@@ -91,19 +91,29 @@ impl Driver {
             return;
         };
         let Some(recording) = &mut current.recording else { return };
-        if let Err(cause) = write(recording, &mut **store) {
-            let name = recording.name().to_owned();
+        let written = write(recording, &mut **store);
+        let name = written.is_err().then(|| recording.name().to_owned());
+        // Even after an error, as a restart still needs the frames that the files have.
+        self.note_recording();
+        if let (Err(cause), Some(name), Some(current)) = (written, name, &mut self.current) {
             current.recording = None;
             self.warn(Warning::RecordingStopped { name, cause });
         }
-        self.note_recording();
+    }
+
+    pub(super) fn leave_recording_if_replaced(&mut self) {
+        if let Some(current) = self.current.as_mut().filter(|current| current.recording.is_some())
+            && self.source.online().is_some_and(OnlineSource::is_replaced)
+        {
+            current.recording = None;
+        }
     }
 
     /// Keeps the names of the recording's files with the rejoin token.
     fn note_recording(&mut self) {
-        if let Some(source) = self.source.online_mut() {
-            let recording = self.current.as_ref().and_then(|current| current.recording.as_ref());
-            source.set_recording(recording.map(Recording::names).unwrap_or_default());
+        let recording = self.current.as_ref().and_then(|current| current.recording.as_ref());
+        if let (Some(source), Some(recording)) = (self.source.online_mut(), recording) {
+            source.set_recording(recording.names());
         }
     }
 
@@ -242,15 +252,13 @@ impl Driver {
 
     fn end_match(&mut self, ending: Ending, peers_state: Option<PeersState>) {
         let connection = self.connection();
-        let is_replaced = self.status() == Some(Status::Out(Exit::Replaced));
+        let is_replaced = self.source.online().is_some_and(OnlineSource::is_replaced);
         let result =
             self.online().and_then(|online| online.current_match()).map(OnlineMatch::result);
         let (State::Playing { .. }, Some(current)) = (&self.state, &mut self.current) else {
             return;
         };
-        // The program that has taken our place goes on with the same files.
-        let recording = current.recording.take().filter(|_| !is_replaced);
-        let replay = recording.and_then(|recording| {
+        let replay = current.recording.take().and_then(|recording| {
             let name = recording.name().to_owned();
             let stopped = |cause| {
                 self.events.push_back(Event::Warning(Warning::RecordingStopped { name, cause }))

@@ -95,6 +95,9 @@ impl TokenSlot for TokenFile {
         let old_length = self.file.metadata()?.len() as usize;
         let mut bytes = json.as_bytes().to_vec();
         bytes.resize(bytes.len().max(old_length), b' ');
+        // Room is made first, so that a full disk leaves the old text whole.
+        self.file.seek(io::SeekFrom::End(0))?;
+        self.file.write_all(&vec![b' '; bytes.len() - old_length])?;
         self.file.rewind()?;
         self.file.write_all(&bytes)
     }

@@ -21,6 +21,8 @@ pub struct Recording {
     header: Header,
     whole: Whole,
     part: Option<Part>,
+    /// The newest frame that has come ahead of the whole replay, if no part could be begun for it.
+    unrecorded: Option<u32>,
     /// The files that are no longer written to.
     others: Vec<Span>,
     /// The file that the user knows the match by. The whole replay ends up there.
@@ -76,7 +78,14 @@ impl Recording {
         let Some((name, skimmed, written, sink)) = main else {
             let (name, sink) = store.create(&usual_name(&header, ""))?;
             let whole = Whole::new(&header, start, Destination::File(sink))?;
-            return Ok(Self { header, whole, part: None, others: Vec::new(), name });
+            return Ok(Self {
+                header,
+                whole,
+                part: None,
+                unrecorded: None,
+                others: Vec::new(),
+                name,
+            });
         };
         let mut others: Vec<Span> = (earlier[1..].iter())
             .filter_map(|name| Some(Span::of(name, &unfinished(&store.read(name)?)?)))
@@ -90,7 +99,8 @@ impl Recording {
             whole.block_ends = block_ends.into_iter().rev().collect();
             whole.destination = Destination::Resuming { span, written, sink };
         }
-        let mut recording = Self { header, whole, part: None, others, name: name.clone() };
+        let mut recording =
+            Self { header, whole, part: None, unrecorded: None, others, name: name.clone() };
         recording.tidy(store, start)?;
         Ok(recording)
     }
@@ -129,9 +139,14 @@ impl Recording {
             earlier.file.write(Recorder::flush)?;
             self.others.push(earlier.span);
         }
+        if self.unrecorded.replace(frame.frame()).is_some() {
+            return Ok(());
+        }
         let mut recorder = Recorder::new(Vec::new(), &self.header, frame)?;
         let head = std::mem::take(recorder.sink_mut());
-        let (name, sink) = self.place_part(store, &head)?;
+        // Beside a pipe there is no place for one. The whole replay goes on, and may yet catch up.
+        let Ok((name, sink)) = self.place_part(store, &head) else { return Ok(()) };
+        self.unrecorded = None;
         let mut part = Part {
             file: File { recorder, sink },
             span: Span::at(name, frame),
@@ -159,6 +174,11 @@ impl Recording {
         peers_state: Option<&PeersState>,
     ) -> io::Result<String> {
         self.flush()?;
+        if self.unrecorded.is_some_and(|frame| frame > self.whole.frame) {
+            return Err(io::Error::other(
+                "its frames from before this machine came in could not all be had",
+            ));
+        }
         let furthest = self.others.iter().max_by_key(|span| span.last);
         match (self.part, self.whole.destination) {
             (Some(part), _) if furthest.is_none_or(|span| span.last <= part.span.last) => {

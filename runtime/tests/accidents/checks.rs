@@ -40,6 +40,17 @@ pub fn assert_one_result(room: &Room) {
             .last_result()
             .map(|it| (it.seed, it.finished, it.winner, &it.scores))
     };
+    // A player who has seen it finish is not then told that it has not.
+    for (who, machine) in room.machines.iter().enumerate() {
+        let Some((seed, finished, winner, _)) = told(HOST) else { break };
+        let is_last = |report: &&Report| report.setup.seed == seed && has_finished(report);
+        let is_player = |report: &&Report| report.names.iter().any(|name| name == machine.name);
+        if let Some(report) =
+            machine.reports[machine.reports_as_another..].iter().filter(is_last).find(is_player)
+        {
+            assert_eq!((finished, winner), (true, report.winner), "{who} is told another result");
+        }
+    }
     for who in 1..room.machines.len() {
         assert_eq!(told(who), told(HOST), "{who} and the host are told different results");
     }

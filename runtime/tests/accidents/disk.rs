@@ -129,6 +129,10 @@ impl TokenSlot for Mount {
         Ok(())
     }
 
+    fn is_taken_over(&self) -> bool {
+        self.disk.contents().owner != self.owner
+    }
+
     fn discard(&mut self) {
         self.change(|contents| contents.token.clear());
     }

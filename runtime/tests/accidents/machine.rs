@@ -26,6 +26,8 @@ pub struct Machine {
     /// Those that a later tab has taken over from, and those that are leaving the room.
     pub old_tabs: Vec<Tab>,
     pub reports: Vec<Report>,
+    /// How many of those are from before its person left, and came again as a newcomer.
+    pub reports_as_another: usize,
     /// Each way.
     pub delay: Duration,
     /// Its network carries nothing before this.
@@ -74,6 +76,7 @@ impl Machine {
             tab: None,
             old_tabs: Vec::new(),
             reports: Vec::new(),
+            reports_as_another: 0,
             delay: Duration::from_millis(20),
             cut_until: Duration::ZERO,
             starts_at: None,
@@ -89,6 +92,7 @@ impl Machine {
         let saved = json!({"ticket": token, "seats": ["human"], "names": [self.name]});
         self.disk.contents().token = saved.to_string();
         self.member = secret(id).member();
+        self.reports_as_another = self.reports.len();
     }
 
     pub fn driver(&self) -> Option<&Driver> {

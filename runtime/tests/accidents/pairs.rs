@@ -3,6 +3,7 @@
 use bitstep_net::{Awaited, Exit, HostCommand, Place, Status};
 use bitstep_replays::Playback;
 use bitstep_runtime::{Ending, Phase};
+use serde_json::{Value, json};
 
 use crate::checks::{assert_one_result, assert_sound_replays, assert_whole_match};
 use crate::room::{BLUE, HOST, RED, Room, cards, games, hockey, hosting, seconds};
@@ -113,6 +114,53 @@ fn pulling_the_plug_is_a_forfeit_and_all_are_told() {
             assert_eq!(departures[0].name, room.machines[loser].name);
         }
     }
+}
+
+#[test]
+fn a_loser_who_comes_back_only_to_say_goodbye_still_forfeits() {
+    for stay in [0.1, 0.25, 0.4, 0.6, 1.0, 2.0] {
+        let mut room = Room::new(&hosting(hockey(50_000)), 2);
+        room.start_match(200);
+        room.reload(BLUE, 5.0);
+        room.run_for(5.0 + stay);
+        room.machines[BLUE].leave();
+        room.run_until(35.0, |room| !room.machines[HOST].reports.is_empty());
+        assert_eq!(room.report(HOST).winner, Some(0), "after {stay} s");
+    }
+}
+
+#[test]
+fn a_guests_word_wins_nothing_from_a_host_that_was_there() {
+    for frames in [0, 200] {
+        let mut room = Room::new(&hosting(hockey(50_000)), 2);
+        room.start_match(frames);
+        room.machines[BLUE].kill();
+        let mut saved: Value =
+            serde_json::from_str(&room.machines[BLUE].disk.contents().token).unwrap();
+        saved["ticket"]["result"] = json!({
+            "seed": 5, "frames": 900, "names": ["Host", "Blue"], "scores": [0, 7], "finished": true,
+            "winner": 1, "places": [1, 0],
+        });
+        room.machines[BLUE].disk.contents().token = saved.to_string();
+        room.machines[BLUE].open_tab(&room.invite);
+        room.run_until(5.0, Room::is_at_rest);
+        assert!(matches!(room.report(HOST).ending, Ending::Lost { .. }));
+        assert_eq!(room.wins(), [0, 0]);
+    }
+}
+
+#[test]
+fn a_tunnel_that_is_renamed_again_and_again_does_not_keep_a_match_waiting_for_ever() {
+    let mut hosting = hosting(hockey(600));
+    hosting.runs_server = true;
+    let mut room = Room::new(&hosting, 2);
+    room.start_match(200);
+    room.machines[BLUE].kill();
+    for name in 0..17 {
+        room.at(HOST).set_server(format!("https://t{name}.example").parse().unwrap());
+        room.run_for(20.0);
+    }
+    assert!(matches!(room.report(HOST).ending, Ending::Lost { .. }));
 }
 
 #[test]

@@ -99,7 +99,12 @@ impl Session {
         Ok(Self {
             phase: if is_late_guest { Phase::Approaching } else { Phase::Agreeing },
             roster,
-            notes: SessionNotes { membership, quitters: Peers::default(), hand_overs: Vec::new() },
+            notes: SessionNotes {
+                membership,
+                quitters: Peers::default(),
+                dropped_out: Peers::default(),
+                hand_overs: Vec::new(),
+            },
             has_new_notes: false,
             waits_until: Duration::ZERO,
             contacts: vec![Contact::expected_from(now); config.peers.into()],

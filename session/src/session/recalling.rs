@@ -18,11 +18,14 @@ impl Session {
         if !self.is_returning() || self.config.is_guest(self.config.me) {
             return;
         }
+        // Only the notes say which guest each hand-over in a recording is to.
+        let is_usable = notes.is_some() || self.config.open_seats.is_empty();
         if let Some(notes) = notes {
             self.roster.recall(&notes);
             self.notes = notes;
         }
-        if !recorded.is_empty() {
+        let has_no_frames = recorded.iter().all(RecordedFrames::is_empty);
+        if !recorded.is_empty() && (is_usable || has_no_frames) {
             let recording = OwnRecording::new(recorded, &self.notes, &self.config);
             self.catch_up.use_recording(recording, self.log.settled());
         }
@@ -31,11 +34,9 @@ impl Session {
     /// The notes for [`recall`](Self::recall), whenever they have changed. Save them before the frames
     /// of the same update.
     pub fn poll_notes(&mut self) -> Option<SessionNotes> {
-        let hand_overs = self.log.hand_overs_for_snapshot();
-        if hand_overs.len() > self.notes.hand_overs.len() {
-            self.notes.hand_overs =
-                hand_overs.iter().map(|it| (it.frame, it.seat, it.guest)).collect();
-            self.has_new_notes = true;
+        // While it is returning, the notes may have more than the frames that it has played so far.
+        if self.log.hand_overs_for_snapshot().len() > self.notes.hand_overs.len() {
+            self.note_hand_overs();
         }
         std::mem::take(&mut self.has_new_notes).then(|| self.notes.clone())
     }
@@ -43,6 +44,14 @@ impl Session {
     pub(super) fn note_members(&mut self) {
         self.notes.membership = self.roster.membership.clone();
         self.notes.quitters = self.roster.quitters;
+        self.notes.dropped_out = self.roster.dropped_out;
+        // Those from after the last recorded frame may not have happened in the end.
+        self.note_hand_overs();
+    }
+
+    fn note_hand_overs(&mut self) {
+        let settled = self.log.hand_overs_for_snapshot().iter();
+        self.notes.hand_overs = settled.map(|it| (it.frame, it.seat, it.guest)).collect();
         self.has_new_notes = true;
     }
 

@@ -33,7 +33,8 @@ impl Session {
             None => self.thinking_time().min(LONG_THOUGHT),
         };
         let is_overdue = self.has_stood_still_for(thinking_time.saturating_add(NOTICEABLE));
-        let waits_for_others = self.phase.epoch().is_none() || !self.laggards().is_empty();
+        let is_between_epochs = self.phase.epoch().is_none() && !self.is_returning();
+        let waits_for_others = is_between_epochs || !self.laggards().is_empty();
         let is_anyone_silent = self.silences().any(|(_, silence)| silence > NOTICEABLE);
         self.phase.is_live() && (is_anyone_silent || (is_overdue && waits_for_others))
     }

@@ -11,7 +11,7 @@ fn hand_overs_before(peer: &Peer, frame: u32) -> Vec<HandOver> {
 
 /// Every peer, in every incarnation, has the same hand-overs as far as it has frames, and no others.
 pub fn assert_same_hand_overs(network: &Network) {
-    let last_frame = |peer: &&Peer| peer.session.settled().frame();
+    let last_frame = |peer: &&Peer| peer.session.settled().frame().min(peer.counted_until);
     let longest = network.incarnations().max_by_key(last_frame).expect("a peer");
     assert!(longest.hand_overs.is_sorted_by_key(|hand_over| hand_over.frame));
     for peer in network.incarnations().filter(|peer| last_frame(peer) > 0) {

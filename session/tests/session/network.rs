@@ -38,6 +38,8 @@ pub struct Peer {
     /// How fast its clock runs.
     pub clock_rate: f64,
     pub is_alive: bool,
+    /// Its later frames are no part of the match, which went on from others' recordings.
+    pub counted_until: u32,
     /// Its players are thinking, and give no input.
     pub is_thinking: bool,
     /// The least time between two of its moves.
@@ -356,6 +358,7 @@ impl Peer {
             given: BTreeMap::new(),
             clock_rate: 1.0,
             is_alive: true,
+            counted_until: u32::MAX,
             is_thinking: false,
             move_time: Duration::ZERO,
             moved_at: now,

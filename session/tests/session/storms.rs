@@ -159,6 +159,7 @@ impl Storm {
             if let Some(&fork) =
                 fork.filter(|_| usize::from(guest.config.me) >= self.regular && !has_finished)
             {
+                guest.counted_until = fork;
                 guest.frames.truncate(fork as usize + 1);
                 guest.live_frames.retain(|frame| frame.frame() <= fork);
                 guest.hand_overs.retain(|hand_over| hand_over.frame < fork);

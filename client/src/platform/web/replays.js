@@ -117,6 +117,15 @@ export function appendToReplay(name, view) {
   }
 }
 
+// A part goes only once the browser has stored the whole replay that has its frames. Transactions
+// run in order, so this one ends after those that wrote it.
+export function dropPart(name) {
+  if (!database) return deleteReplay(name);
+  store("readwrite").transaction.oncomplete = () => {
+    if (unkept.size == 0 || unkept.has(name)) deleteReplay(name);
+  };
+}
+
 export function deleteReplay(name) {
   if (database) store("readwrite").delete(partsOf(name));
   [loaded, listed, unkept].forEach((names) => names.delete(name));

@@ -27,6 +27,8 @@ extern "C" {
     fn append(name: &str, bytes: &[u8]);
     #[wasm_bindgen(js_name = replaceReplay)]
     fn replace_replay(name: &str, bytes: &[u8]);
+    #[wasm_bindgen(js_name = dropPart)]
+    fn drop_part(name: &str);
     #[wasm_bindgen(js_name = deleteReplay, catch)]
     fn delete(name: &str) -> Result<(), JsValue>;
     #[wasm_bindgen(js_name = takeRefusal)]
@@ -88,7 +90,7 @@ impl ReplayStore for SiteReplays {
     }
 
     fn remove(&mut self, name: &str) {
-        drop(delete(name));
+        drop_part(name);
     }
 }
 

@@ -37,6 +37,8 @@ extern "C" {
     fn read(this: &PageSlot) -> String;
     #[wasm_bindgen(method, js_class = TokenSlot, catch)]
     fn write(this: &PageSlot, text: &str) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, js_class = TokenSlot, js_name = isOurs)]
+    fn is_ours(this: &PageSlot) -> bool;
     #[wasm_bindgen(method, js_class = TokenSlot)]
     fn close(this: &PageSlot, is_discarded: bool);
 }
@@ -105,6 +107,10 @@ impl TokenSlot for TabsSlot {
 
     fn write(&mut self, json: &str) -> io::Result<()> {
         self.0.write(json).map_err(refused)
+    }
+
+    fn is_taken_over(&self) -> bool {
+        !self.0.is_ours()
     }
 
     fn discard(&mut self) {

@@ -280,7 +280,7 @@ impl HostLobby {
         Ok(())
     }
 
-    /// If the host has missed the end of the last match, takes it from those who saw it. A score is taken
+    /// If the host has missed the end of the last match, takes it from those who played in it. A score is taken
     /// from any one of them, but a winner only from a majority.
     fn complete_result(&mut self) {
         let Some(last) = &self.roster.last_match else { return };
@@ -288,19 +288,8 @@ impl HostLobby {
         // One witness is not enough, even where only one person played.
         let mut count = voters.len().max(2);
         if last.was_host_cut_off {
-            // It has no view of its own to set against theirs. With no player left, spectators must do.
-            let others = self.roster.entries.iter().filter(|entry| entry.member != self.me);
-            let (players, spectators): (Vec<_>, _) =
-                others.partition(|it| voters.contains(&it.member));
-            let saw_it = |entry: &&Entry| {
-                entry.request.result.as_ref().is_some_and(|it| it.completes(&last.result))
-            };
-            let witnesses = if players.is_empty() {
-                spectators.into_iter().filter(saw_it).collect()
-            } else {
-                players
-            };
-            voters = witnesses.iter().map(|entry| entry.member).collect();
+            // It has no view of its own to set against theirs.
+            voters.retain(|player| *player != self.me && self.roster.entry(*player).is_some());
             count = voters.len();
         }
         let told_by = |member: &Member| self.roster.request(*member)?.result.as_deref();

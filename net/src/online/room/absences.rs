@@ -9,11 +9,14 @@ use bitstep_room::protocol::HOST_PATIENCE;
 use super::{Role, Room};
 use crate::lobby::{Lobby, Plan};
 use crate::online::phase::{Connection, MatchPhase};
-use crate::online::status::Exit;
 use crate::online::witness::Venue;
 
 /// A peer that cannot come back is given up after this much silence.
 const LAST_SILENCE: Duration = Duration::from_millis(1500);
+/// After a goodbye, the server's word on it is waited for. That makes it a forfeit.
+const WITNESS_TIME: Duration = Duration::from_secs(2);
+/// What a program that was frozen needs to find its connection dead, and to open another.
+const WAKING_TIME: Duration = Duration::from_secs(8);
 
 /// Whether guests can reach a host's server.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,12 +58,16 @@ impl Room {
             self.access = Access::Open;
         }
         let is_lost = |&(peer, silence): &(u8, Duration)| {
-            let has_gone =
-                silence > LAST_SILENCE && self.has_left_match(plan.member_of(peer), plan);
-            has_gone || self.exit == Some(Exit::Replaced)
+            silence > LAST_SILENCE && self.has_left_match(plan.member_of(peer), plan)
         };
+        // However often the excuse is renewed, the wait ends.
+        let longest_silence =
+            silences.iter().map(|(_, silence)| *silence).max().unwrap_or_default();
+        let latest =
+            (self.now + HOST_PATIENCE + plan.hosting.patience()).saturating_sub(longest_silence);
         let lost: Vec<u8> = silences.into_iter().filter(is_lost).map(|(peer, _)| peer).collect();
-        let waits_until = self.excused_until(plan.hosting.patience());
+        let awake_by = self.woke_at.map_or(Duration::ZERO, |at| at + WAKING_TIME);
+        let waits_until = self.excused_until(plan.hosting.patience()).max(awake_by).min(latest);
 
         let Some(session) = self.matches.current_mut().and_then(|current| current.session_mut())
         else {
@@ -101,7 +108,7 @@ impl Room {
                 member == self.host() && self.lobby.as_ref().is_some_and(has_moved_on)
             }
         };
-        has_ended || self.gone.contains(&member)
+        has_ended || self.gone.get(&member).is_some_and(|at| self.now > *at + WITNESS_TIME)
     }
 
     /// While the way to the others is blocked at this end, their silence is not held against them.

@@ -1,5 +1,7 @@
 //! What a member does with each message and notice that comes in.
 
+use std::time::Duration;
+
 use bitstep_core::{Rules, Setup};
 use bitstep_room::protocol::Notice;
 use bitstep_room::{Member, OnlineError};
@@ -87,7 +89,11 @@ impl Room {
     }
 
     fn on_notice(&mut self, notice: Notice) -> Result<(), OnlineError> {
-        self.witness.note_notice(self.now);
+        let away_for =
+            if let Notice::Welcome { away_for, .. } = notice { away_for } else { Duration::ZERO };
+        let rejoin_time =
+            self.token.plan.as_ref().map_or(Duration::MAX, |plan| plan.hosting.patience());
+        self.witness.note_notice(away_for, rejoin_time, self.now);
         match notice {
             Notice::Welcome { .. } => self.on_welcome()?,
             Notice::Entered(member) => self.on_entered(member),
@@ -113,8 +119,8 @@ impl Room {
         let is_first = !std::mem::replace(&mut self.has_been_welcome, true);
         self.reconnected_at = (!is_first).then_some(self.now);
         self.connection = Connection::Up;
-        self.witness.start_over(!is_first || self.token.plan.is_some(), self.now);
-        self.gone.retain(|member| !self.links.present.contains(member));
+        self.witness.start_over();
+        self.gone.retain(|member, _| !self.links.present.contains(member));
         // Until the host describes the room again.
         self.note_host_away(Some(self.now));
         if let Role::Host { lobby, .. } = &mut self.role {
@@ -130,7 +136,11 @@ impl Room {
         if self.is_host() || self.links.present.contains(&self.host()) {
             return Ok(());
         }
-        // With no host to say what is being played, the token does.
+        self.enter_without_host()
+    }
+
+    /// With no host to say what is being played, the token does.
+    fn enter_without_host(&mut self) -> Result<(), OnlineError> {
         let Some(plan) = self.token.plan.clone() else {
             self.tell_player(RoomNews::HostIsAway);
             return Ok(());
@@ -160,7 +170,7 @@ impl Room {
         let plan = self.token.plan.as_ref().or(self.matches.current().map(OnlineMatch::plan));
         if plan.is_some_and(|plan| plan.depends_on(member)) {
             self.witness.note_left(member, for_good, self.now);
-            self.gone.extend(for_good.then_some(member));
+            self.gone.extend(for_good.then_some((member, self.now)));
         }
         self.note_presence();
         if for_good && let Role::Host { lobby, .. } = &mut self.role {
@@ -170,7 +180,11 @@ impl Room {
             return Ok(());
         }
         self.note_host_away(Some(self.now));
-        if for_good { Err(OnlineError::HostLeft) } else { Ok(()) }
+        match (for_good, self.admission.has_entered()) {
+            (true, _) => Err(OnlineError::HostLeft),
+            (false, false) => self.enter_without_host(),
+            (false, true) => Ok(()),
+        }
     }
 
     fn on_closed(&mut self, closed: Closed) {
@@ -191,7 +205,10 @@ impl Room {
     pub(super) fn on_lobby(&mut self, mut lobby: Lobby) -> Result<(), OnlineError> {
         match self.exit {
             // The host describes the room only to those whom it would let in.
-            Some(Exit::Locked | Exit::Removed | Exit::HostLeft) => self.clear_exit(),
+            Some(Exit::Locked | Exit::Removed | Exit::HostLeft) => {
+                self.clear_exit();
+                self.send_request();
+            }
             Some(Exit::Replaced | Exit::Full | Exit::Refused) if !self.is_host() => return Ok(()),
             _ => {}
         }
@@ -224,10 +241,7 @@ impl Room {
         let place = lobby.me().map(|person| person.place);
         self.lobby = Some(lobby);
 
-        if place.is_none()
-            && !is_seated
-            && (self.request.seats() > 0 || self.admission.has_entered())
-        {
+        if place.is_none() && !is_seated && self.request.seats() > 0 {
             // The host has yet to hear of us, or has given us up while our connection was down.
             self.send_request();
             return Ok(());

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use bitstep_core::{Reply, Rules, Simulation};
 use bitstep_room::OnlineError;
+use bitstep_session::Session;
 
 use super::{Role, Room, refused};
 use crate::lobby::{LastMatch, Plan};
@@ -128,8 +129,9 @@ impl Room {
         self.still_watched.retain(|earlier| !earlier.has_served_spectators(self.now));
         self.follow_absences();
         let Some(current) = self.matches.current_mut() else { return };
+        // Its links are gone, so nobody takes that for a forfeit.
         if self.exit == Some(Exit::Replaced) {
-            current.give_way();
+            current.quit();
         }
         current.update(&mut self.links, self.now, ask);
         let was_part = current.part();
@@ -176,13 +178,14 @@ impl Room {
         let Some(ended) = self.matches.current() else { return };
         let result = ended.result();
         if let Role::Host { lobby, .. } = &mut self.role {
-            let was_there = ended
-                .moved_at()
-                .is_some_and(|at| self.witness.has_been_in_touch_since(at, self.now));
+            let rejoin_time = ended.plan().hosting.patience();
+            // A host that has restarted takes the rest of the match from another player in any case.
+            let was_cut_off = ended.session().is_some_and(Session::is_returning)
+                || self.witness.may_have_forfeited(ended.moved_at(), rejoin_time, self.now);
             let last = LastMatch {
                 result: result.clone(),
                 holders: ended.holders(&lobby.roster.holders),
-                was_host_cut_off: !was_there && !ended.plan().is_warm_up(),
+                was_host_cut_off: was_cut_off && !ended.plan().is_warm_up(),
                 confirmed: ended.confirmed_result(),
             };
             lobby.end_match(last, self.now);

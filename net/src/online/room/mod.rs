@@ -5,12 +5,12 @@ mod incoming;
 mod matches;
 mod standing;
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use bitstep_core::{Registry, Reply, Simulation};
 use bitstep_room::{Allowance, Invite, Member, OnlineError, Rate, RoomCode, ServerUrl};
-use bitstep_session::RecordedFrames;
+use bitstep_session::{RecordedFrames, STEADY_GAP};
 
 use self::absences::Access;
 use super::event::Event;
@@ -63,8 +63,8 @@ pub struct Room {
     pub recorded: Vec<RecordedFrames>,
     invite: Invite,
     games: Registry,
-    /// The peers that will not be back.
-    gone: BTreeSet<Member>,
+    /// The peers that have said goodbye, and when.
+    gone: BTreeMap<Member, Duration>,
     has_quit: bool,
     chat: Allowance,
     guest_news: Allowance,
@@ -79,6 +79,8 @@ pub struct Room {
     has_been_welcome: bool,
     /// When the server last let us in again after a lost connection.
     reconnected_at: Option<Duration>,
+    /// When this program last ran again after being frozen.
+    woke_at: Option<Duration>,
     has_tried_again: bool,
 }
 
@@ -122,7 +124,7 @@ impl Room {
             now: Duration::ZERO,
             invite: invite.clone(),
             games: games.clone(),
-            gone: BTreeSet::new(),
+            gone: BTreeMap::new(),
             recorded: Vec::new(),
             has_quit: false,
             chat: Allowance::default(),
@@ -135,6 +137,7 @@ impl Room {
             closed_because: String::new(),
             has_been_welcome: false,
             reconnected_at: None,
+            woke_at: None,
             has_tried_again: false,
         })
     }
@@ -281,6 +284,9 @@ impl Room {
     fn move_clock(&mut self, now: Duration) {
         if let Some(lobby) = &mut self.lobby {
             lobby.let_pass(now.saturating_sub(self.now));
+        }
+        if self.has_been_welcome && now > self.now + STEADY_GAP {
+            self.woke_at = Some(now);
         }
         self.now = now;
     }

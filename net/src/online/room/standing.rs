@@ -102,7 +102,11 @@ impl Room {
             return Some((awaited, since + limit));
         }
         let Role::Guest { host_away_since: Some(since) } = self.role else { return None };
-        let limit = if is_person || self.lobby.is_some() { HOST_PATIENCE } else { ANSWER_LIMIT };
+        let limit = if is_person || self.lobby.is_some() || self.token.plan.is_some() {
+            HOST_PATIENCE
+        } else {
+            ANSWER_LIMIT
+        };
         let is_answering =
             self.links.present.contains(&self.host()) && self.now < since + ANSWER_LIMIT;
         (self.admission.has_entered() || !is_answering).then_some((Awaited::Host, since + limit))
