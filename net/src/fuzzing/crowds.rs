@@ -82,7 +82,7 @@ impl Storm {
     /// The messages of one tick, each with its receiver and its kind.
     fn misdeeds_of(&mut self, rogue: &Rogue) -> Vec<(bitstep_room::Member, u8, Vec<u8>)> {
         let host = self.room.members[HOST].id;
-        let lobby = |message| json!({"version": 2, "message": message}).to_string().into_bytes();
+        let lobby = |message| json!({"version": 3, "message": message}).to_string().into_bytes();
         let name = self.rng.next_u64().to_string();
         let profile = json!({"names": [], "is_person": true, "build": "", "spectator_name": name});
         let result = self.room.members[HOST].results.last().map(|real| MatchResult {
@@ -108,6 +108,7 @@ impl Storm {
 
     fn tick(&mut self) {
         self.room.now += TICK;
+        self.room.server.set_time(self.room.now);
         for mut rogue in std::mem::take(&mut self.rogues) {
             if rogue.misdeed == Misdeed::Churns && self.rng.below(4) == 0 {
                 rogue.visit = self.visitor();
