@@ -1,5 +1,7 @@
 //! Why a match stopped.
 
+use std::collections::BTreeMap;
+
 use bitstep_core::InputError;
 use bitstep_net::{LeftOut, OnlineMatch, Outcome, Session};
 use bitstep_replays::Reason;
@@ -69,6 +71,16 @@ pub struct Departure {
     pub name: String,
     /// They said that they were leaving. Otherwise they fell silent.
     pub quit: bool,
+    cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Cause {
+    Quit,
+    Lost,
+    Removed,
+    /// A spectator sees only that a seat gives no more inputs.
+    Unknown,
 }
 
 impl Ending {
@@ -125,21 +137,7 @@ impl Ending {
 
     pub(crate) fn of_online(ended: &OnlineMatch) -> Self {
         let name_of = |peer| ended.plan().name_of(peer).to_owned();
-        let departures = match ended.session() {
-            Some(session) => {
-                let departures = session.departures().into_iter();
-                departures
-                    .map(|gone| Departure { name: name_of(gone.peer), quit: gone.quit })
-                    .collect()
-            }
-            // A spectator sees only that a seat gives no more inputs.
-            None => {
-                let gone = (0..=u8::MAX)
-                    .zip(ended.names())
-                    .filter(|(seat, _)| ended.settled().has_gone(*seat));
-                gone.map(|(_, name)| Departure { name: name.clone(), quit: true }).collect()
-            }
-        };
+        let departures = departures(ended);
         match ended.outcome() {
             Some(Outcome::Completed) => {
                 Self::completed(ended.settled().standing().finished, departures)
@@ -160,16 +158,41 @@ impl Ending {
                 Self::BadSnapshot { name: name_of(*peer), problem: problem.clone() }
             }
             Some(Outcome::BadInput(error)) => Self::BadInput(error.clone()),
-            _ if ended.session().is_none() => Self::PlayersLost,
+            _ if ended.session().is_none() && ended.plan().removed.is_empty() => Self::PlayersLost,
             _ => Self::Lost { departures },
         }
     }
 }
 
+fn departures(ended: &OnlineMatch) -> Vec<Departure> {
+    let plan = ended.plan();
+    let mut causes: BTreeMap<u8, Cause> = match ended.session() {
+        Some(session) => {
+            let gone = session.departures().into_iter();
+            gone.map(|gone| (gone.peer, if gone.quit { Cause::Quit } else { Cause::Lost }))
+                .collect()
+        }
+        None => {
+            let gone =
+                (0..=u8::MAX).zip(&plan.owners).filter(|(seat, _)| ended.settled().has_gone(*seat));
+            gone.map(|(_, peer)| (*peer, Cause::Unknown)).collect()
+        }
+    };
+    causes.extend(plan.removed.iter().map(|peer| (*peer, Cause::Removed)));
+    let departure = |(peer, cause)| Departure {
+        name: plan.name_of(peer).to_owned(),
+        quit: cause == Cause::Quit,
+        cause,
+    };
+    causes.into_iter().map(departure).collect()
+}
+
 fn in_words(departures: &[Departure]) -> String {
-    let sentence = |Departure { name, quit }: &Departure| match quit {
-        true => format!("{name} left the match."),
-        false => format!("The connection to {name} was lost."),
+    let sentence = |Departure { name, cause, .. }: &Departure| match cause {
+        Cause::Quit => format!("{name} left the match."),
+        Cause::Lost => format!("The connection to {name} was lost."),
+        Cause::Removed => format!("The host removed {name}."),
+        Cause::Unknown => format!("{name} left the match or dropped out."),
     };
     departures.iter().map(sentence).collect::<Vec<_>>().join(" ")
 }

@@ -157,6 +157,12 @@ impl Spectator {
         }
     }
 
+    /// Sets how long the players may be silent before the match counts as lost. It is at first the time
+    /// for a rejoin.
+    pub fn set_patience(&mut self, patience: Duration) {
+        self.config.rejoin_time = patience;
+    }
+
     /// Stops watching.
     pub fn quit(&mut self) {
         if self.outcome.is_none() {

@@ -120,7 +120,7 @@ fn one_seed_gives_one_run() {
 fn a_host_keeps_little_of_what_a_crowd_says() {
     let profile = Profile { build: "x".repeat(250_000), ..Profile::default() };
     let request = json!({"wish": {"profile": profile, "link": "auto"}});
-    let request = json!({"version": 2, "message": request}).to_string();
+    let request = json!({"version": 3, "message": request}).to_string();
     let visitor = |member: u64| {
         let entered = json!({"entered": member}).to_string().into_bytes();
         let request =

@@ -1,5 +1,7 @@
 //! What the peers of a match agree on.
 
+use std::collections::BTreeSet;
+
 use bitstep_room::Member;
 use bitstep_session::{OpenSeat, SessionConfig};
 use serde::{Deserialize, Serialize};
@@ -26,10 +28,13 @@ pub struct Plan {
     /// The open seats that can change hands. Each has a peer number, after those of `peers`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) drop_in_seats: Vec<u8>,
-    /// All who have been given one of those, in order. They are numbered from 1. This is the only
-    /// part of a plan that changes during its match.
+    /// All who have been given one of those, in order. They are numbered from 1. Only this and
+    /// `removed` change during the match.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) guests: Vec<Guest>,
+    /// The peers that the host has removed from the room.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub removed: BTreeSet<u8>,
 }
 
 /// One member's time in an open seat.

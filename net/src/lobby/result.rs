@@ -21,6 +21,9 @@ pub struct MatchResult {
     pub finished: bool,
     /// The seat that won, if one did. It is the best of those that stayed, whatever the scores.
     pub winner: Option<u8>,
+    /// Whether the host ended it as a warm-up, which has no result to show.
+    #[serde(default)]
+    pub(crate) was_called_off: bool,
     /// By seat: how many seats are ahead of it.
     pub(crate) places: Vec<u8>,
 }
@@ -41,6 +44,7 @@ impl MatchResult {
             finished: standing.finished,
             winner: standing.winner().filter(|seat| !last.has_gone(*seat)),
             scores: standing.scores,
+            was_called_off: false,
             places: standing.places,
         }
     }

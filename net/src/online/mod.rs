@@ -188,13 +188,17 @@ impl Online {
     /// The result of the room's last match. The host has it from whichever player saw most of it.
     pub fn last_result(&self) -> Option<&MatchResult> {
         let own = self.0.token.result.as_ref();
-        let Some(lobby) = self.lobby() else { return own };
+        let is_shown = |result: &&MatchResult| !result.was_called_off;
+        let Some(lobby) = self.lobby() else {
+            // A match that is being rejoined has come after it.
+            return own.filter(is_shown).filter(|_| self.token().plan.is_none());
+        };
         let hosts = lobby.last_result.as_ref();
         // The host's word is of the match before, if it has yet to see this one end.
         let is_running = |own: &MatchResult| {
             lobby.plan.as_ref().is_some_and(|plan| plan.hosting.setup.seed == own.seed)
         };
-        own.filter(|own| is_running(own)).or(hosts)
+        own.filter(|own| is_running(own)).or(hosts).filter(is_shown)
     }
 
     /// Takes in what has arrived, plays what is due, and sends. Local inputs come from `ask`, as in

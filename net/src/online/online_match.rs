@@ -146,6 +146,7 @@ impl OnlineMatch {
     pub fn result(&self) -> MatchResult {
         let mut result =
             MatchResult::new(&self.plan.hosting.setup, self.names.clone(), self.settled());
+        result.was_called_off = self.outcome() == Some(&Outcome::CalledOff);
         if matches!(self.outcome(), Some(Outcome::Desync { .. } | Outcome::BadSnapshot { .. })) {
             (result.finished, result.winner) = (false, None);
         }
@@ -201,6 +202,10 @@ impl OnlineMatch {
 
     pub(super) fn session_mut(&mut self) -> Option<&mut Session> {
         if let Role::Player(session) = &mut self.role { Some(session) } else { None }
+    }
+
+    pub(super) fn spectator_mut(&mut self) -> Option<&mut Spectator> {
+        if let Role::Spectator(spectator) = &mut self.role { Some(spectator) } else { None }
     }
 
     pub(super) fn moved_at(&self) -> Duration {

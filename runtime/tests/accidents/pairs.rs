@@ -198,11 +198,12 @@ fn nobody_forfeits_while_the_hosts_tunnel_is_down() {
 #[test]
 fn a_match_between_people_outlasts_a_long_stop_of_the_server() {
     for time in [29.0, 31.0, 200.0] {
-        let mut room = Room::new(&hosting(hockey(600)), 2);
+        let mut room = Room::new(&hosting(hockey(600)), 3);
         room.start_match(200);
         room.stop_server(time);
         play_out(&mut room);
-        assert_whole_match(&room, [HOST, BLUE]);
+        assert_whole_match(&room, [HOST, BLUE, RED]);
+        assert_eq!(file_count(&room, RED), 1, "the spectator had given the match up");
     }
 }
 
@@ -287,6 +288,20 @@ fn one_who_is_removed_or_locked_out_comes_in_when_the_host_relents() {
 }
 
 #[test]
+fn a_host_wins_nothing_by_removing_its_opponent_and_all_are_told_why() {
+    let mut room = Room::new(&hosting(hockey(600)), 3);
+    room.start_match(100);
+    let blue = room.machines[BLUE].member;
+    room.at(HOST).command(HostCommand::Remove(blue)).unwrap();
+    room.run_for(6.0);
+    for who in [HOST, RED] {
+        assert_eq!(room.report(who).winner, None);
+        assert_eq!(room.report(who).ending.as_recorded().detail, "The host removed Blue.");
+    }
+    assert_eq!(room.wins(), [0, 0, 0]);
+}
+
+#[test]
 fn one_press_ends_the_warm_up_and_starts_a_match_with_the_friend() {
     for stay in [0.8, 1.5, 5.0] {
         let mut room = Room::new(&hosting(hockey(900)), 2);
@@ -305,6 +320,7 @@ fn one_press_ends_the_warm_up_and_starts_a_match_with_the_friend() {
                 (&Ending::CalledOff, Phase::Playing)
             );
         }
+        assert_eq!(room.driver(BLUE).online().unwrap().last_result(), None);
         assert!(room.at(HOST).command(HostCommand::EndWarmUp).is_err(), "it is no warm-up");
         play_out(&mut room);
         assert_whole_match(&room, [HOST, BLUE]);

@@ -27,6 +27,14 @@ impl Session {
         }
     }
 
+    /// Leaves the match on another's order. That is never a forfeit, so nobody wins by giving one.
+    pub fn withdraw(&mut self) {
+        if !self.phase.has_ended() {
+            self.end(Outcome::Quit);
+        }
+        self.quit();
+    }
+
     /// For a host that is the only regular peer: ends the match for its guests too, with no result.
     /// Any other peer [quits](Self::quit).
     pub fn call_off(&mut self) {

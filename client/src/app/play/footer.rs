@@ -47,6 +47,7 @@ pub fn show(running: &Running, ui: &mut Ui, buttons: Buttons, news: &mut Toast) 
             let colour = if left < SHORT_OF_TIME { theme::WARNING } else { theme::TEXT };
             (format!("{} left for this move", time_left(left)), colour)
         }
+        Some(_) if running.is_watching() && !running.is_playing() => (String::new(), theme::QUIET),
         Some(_) if running.is_watching() => {
             ("Watching. To play, open the menu".to_owned(), theme::QUIET)
         }

@@ -105,7 +105,10 @@ pub fn one(situation: &Situation, person: &Person) -> Card<Action> {
 pub fn confirm_removing(lobby: &Lobby, person: &Person) -> Card<Action> {
     let mut card = Card::new(format!("Remove {}?", person.name));
     if lobby.plan.is_some() && person.place == Place::Seated {
-        card.text("They leave the match that is being played.", theme::WARNING);
+        card.text(
+            "They leave the running match. Between two players, it ends with no winner.",
+            theme::WARNING,
+        );
     }
     card.text("They lose their place. You can let them back in under People.", theme::TEXT);
     card.buttons([

@@ -109,6 +109,10 @@ fn onward_buttons(situation: &Situation) -> Vec<Button<Action>> {
     }
     let to_room = Button::escape("The room", Action::ShowLobby);
     match situation.place() {
+        Some(Place::Seated) if running.is_watching() => {
+            let play = Button::new("Your turn: play", Action::SetReady(true)).key(KeyCode::R);
+            vec![play.main(), lobby::chat_button(), to_room]
+        }
         Some(Place::Seated) => vec![play_again, lobby::chat_button(), to_room],
         _ => vec![lobby::chat_button(), to_room.main()],
     }

@@ -150,6 +150,11 @@ impl HostLobby {
                 return Err(refused("the host cannot be removed"));
             }
             HostCommand::Remove(member) => {
+                if let Phase::Playing(plan) = &mut self.phase
+                    && plan.depends_on(member)
+                {
+                    plan.removed.extend(plan.peer_of(member));
+                }
                 self.roster.bar(member);
                 self.roster.dismiss(member);
             }

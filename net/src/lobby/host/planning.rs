@@ -1,5 +1,7 @@
 //! From the lobby to a match's plan, and the guests who come and go while it is played.
 
+use std::collections::BTreeSet;
+
 use bitstep_session::PEER_LIMIT;
 
 use super::{HostLobby, Phase};
@@ -42,6 +44,7 @@ impl HostLobby {
             peers: peers.iter().map(|member| (*member, self.link_of(*member))).collect(),
             guests: guests.map(|guest| Guest { is_first: true, ..guest }).collect(),
             drop_in_seats,
+            removed: BTreeSet::new(),
         }
     }
 

@@ -9,6 +9,7 @@ use bitstep_room::protocol::HOST_PATIENCE;
 use super::{Role, Room};
 use crate::lobby::{Lobby, Plan};
 use crate::online::phase::{Connection, MatchPhase};
+use crate::online::status::Status;
 use crate::online::witness::Venue;
 
 /// A peer that cannot come back is given up after this much silence.
@@ -69,10 +70,22 @@ impl Room {
         let awake_by = self.woke_at.map_or(Duration::ZERO, |at| at + WAKING_TIME);
         let waits_until = self.excused_until(plan.hosting.patience()).max(awake_by).min(latest);
 
-        let Some(session) = self.matches.current_mut().and_then(|current| current.session_mut())
-        else {
-            return;
-        };
+        // A spectator waits for as long as the players may, while the match is on by the host's last word.
+        let is_on = self
+            .lobby
+            .as_ref()
+            .and_then(|it| it.plan.as_ref())
+            .is_some_and(|it| it.number == plan.number);
+        let stays = is_on
+            && self.exit.is_none()
+            && (self.request.profile.is_person || self.status() == Status::InRoom);
+        let patience = plan.hosting.patience() + if stays { HOST_PATIENCE } else { Duration::ZERO };
+
+        let Some(current) = self.matches.current_mut() else { return };
+        if let Some(spectator) = current.spectator_mut() {
+            spectator.set_patience(patience);
+        }
+        let Some(session) = current.session_mut() else { return };
         session.wait_until(waits_until);
         for peer in lost {
             session.give_up_on(peer);

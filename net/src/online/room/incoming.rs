@@ -67,6 +67,10 @@ impl Room {
             Message::Full => Err(OnlineError::Full),
             Message::Locked => Err(OnlineError::Locked),
             Message::Removed => {
+                if let Some(session) = self.matches.current_mut().and_then(OnlineMatch::session_mut)
+                {
+                    session.withdraw();
+                }
                 self.leave_match();
                 Err(OnlineError::Removed)
             }

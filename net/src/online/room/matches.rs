@@ -30,6 +30,9 @@ impl Room {
                 || plan.number >= self.token.next_number;
             return if is_new { self.agree_to(plan.clone(), arrival) } else { Ok(()) };
         };
+        if known.number == plan.number {
+            known.removed.clone_from(&plan.removed);
+        }
         if known.number == plan.number && known.guests != plan.guests {
             known.guests.clone_from(&plan.guests);
             let plan = known.clone();
