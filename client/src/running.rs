@@ -83,6 +83,9 @@ impl Running {
     ) -> Result<Self, Failure> {
         hosting.runs_server = server.own.is_some();
         let driver = Driver::host(server.inner.clone(), hosting, lineup, options)?;
+        if let Some(invite) = driver.invite() {
+            server.set_room(invite);
+        }
         let keeper = Keeper::new(WayBack::for_host(server.kept.clone()), &driver);
         Ok(Self { keeper, server: Some(server), ..Self::new(driver, out) })
     }
@@ -99,7 +102,10 @@ impl Running {
         let server = way.server.as_ref().map(|kept| hosting::start_again(program, kept));
         let server = server.transpose()?;
         let invite = match &server {
-            Some(server) => invite.through(server.inner.clone()),
+            Some(server) => {
+                server.set_room(&invite);
+                invite.through(server.inner.clone())
+            }
             None => way.newest_for(invite),
         };
         let came_to_watch = lineup.seats().is_empty();

@@ -14,7 +14,7 @@ mod panics;
 
 pub use bitstep_room::{IceServer, Invite, OnlineError, ServerUrl};
 #[cfg(not(target_family = "wasm"))]
-pub use bitstep_server::{Server, ServerOptions, WebClient};
+pub use bitstep_server::{Server, ServerOptions, TrustedProxy, TurnServers, WebClient};
 pub use bitstep_session::{
     BadFaults, DELAY_LIMIT, Departure, Faults, INPUT_BYTES_LIMIT, LeftOut, Netcode, Outcome,
     PEER_LIMIT, PacketError, REJOIN_TIME, RecordedFrames, Session, SessionConfig, SessionError,

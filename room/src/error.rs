@@ -72,4 +72,10 @@ pub enum OnlineError {
          Ask them for the new link"
     )]
     DeadLink,
+    /// The room server has reached one of its limits, which the text names. The tries go on.
+    #[error("the server is full: {0}")]
+    ServerFull(String),
+    /// The text is no address of a TURN server.
+    #[error("a TURN server with a shared secret is turn:HOST:PORT, with no user or password")]
+    BadTurnServer,
 }

@@ -93,6 +93,25 @@ pub enum Notice {
         /// The members that are still connected but have missed a ping, each with its silence.
         quiet: Vec<(Member, Duration)>,
     },
+    /// In place of those of the welcome, before their TURN password expires.
+    IceServers(Vec<String>),
+}
+
+/// How the reason of a full server's refusal begins, in every version. It is no notice of its own,
+/// so that a program of any version can show it.
+const SERVER_FULL: &str = "the server is full: ";
+
+impl Notice {
+    /// A refusal after which a member keeps trying.
+    pub fn server_full(cause: &str) -> Self {
+        Self::Refused(format!("{SERVER_FULL}{cause}"))
+    }
+
+    /// The cause, if this is such a refusal.
+    pub fn as_server_full(&self) -> Option<&str> {
+        let Self::Refused(reason) = self else { return None };
+        reason.strip_prefix(SERVER_FULL)
+    }
 }
 
 /// The address of a room's WebSocket.

@@ -1,20 +1,22 @@
 //! One member's WebSocket, from its hello to its end.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use bitstep_room::RoomCode;
 use bitstep_room::protocol::{Hello, MESSAGE_LIMIT, Notice, PROTOCOL};
-use futures_util::StreamExt;
 use hyper::upgrade::Upgraded;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_tungstenite::tungstenite::Message;
 
 use crate::outbox::{Outbox, Queued, as_message};
 use crate::presence::Presence;
 use crate::refused;
+use crate::rooms::Denial;
 use crate::shared::Shared;
-use crate::socket::{self, Reader, Writer};
+use crate::shares::{Held, Resource, Share, Shortage};
+use crate::socket::{self, ReadError, Reader, Received, Writer};
 use crate::usage::Excess;
 
 /// How long a hello may take to come, or a message to go out.
@@ -24,38 +26,57 @@ pub const IDLE_LIMIT: Duration = Duration::from_secs(30);
 /// How long the last notice is given to go out, and then to arrive. Closing with a flood unread
 /// resets the connection, which could lose it.
 const PARTING_TIME: Duration = Duration::from_secs(1);
+/// The most frames that are read from one who is no member, for its hello or after a refusal.
+const STRANGERS_FRAMES: usize = 16;
 
-pub async fn serve(connection: Upgraded, shared: Arc<Shared>, code: RoomCode) {
-    let (mut stream, mut sink) = socket::open(connection).await;
-    let (last_word, linger) = match greet(&mut stream, &shared, code).await {
-        Ok(mut presence) => {
-            let outbox = Arc::clone(&presence.outbox);
-            // Side by side, so that a member on a slow line is still heard.
-            let last_word = tokio::select! {
-                last_word = read_all(&mut stream, &mut presence) => last_word,
-                last_word = write_all(&mut sink, &outbox) => last_word,
-            };
-            (last_word, PARTING_TIME)
-        }
-        Err(notice) => (Some(notice), Duration::ZERO),
+/// Ends once the hello is answered. A member goes on in a task of its own.
+pub async fn greet(connection: Upgraded, shared: &Shared, code: RoomCode, address: IpAddr) {
+    let share = shared.shares.of(address);
+    let (mut reader, mut writer) = socket::open(connection);
+    let admitted = match timeout(MESSAGE_TIMEOUT, read_hello(&mut reader)).await {
+        Ok(Some(hello)) => admit(&hello, shared, code, &share),
+        _ => Err(refused("the first message must be a hello")),
     };
-    if let Some(notice) = last_word {
-        tracing::debug!(?notice, "ended a connection");
-        if let Ok(Ok(())) = timeout(PARTING_TIME, sink.send(as_message(&notice))).await {
-            sleep(linger).await;
+    match admitted {
+        Ok((presence, place)) => {
+            reader.share = Some(share);
+            tokio::spawn(serve(reader, writer, presence, place));
+        }
+        Err(notice) => {
+            if say_last(&mut writer, as_message(&notice)).await {
+                drop(timeout(PARTING_TIME, read_to_end(&mut reader)).await);
+            }
         }
     }
 }
 
-async fn greet(stream: &mut Reader, shared: &Shared, code: RoomCode) -> Result<Presence, Notice> {
-    let Ok(Some(Ok(Message::Text(text)))) = timeout(MESSAGE_TIMEOUT, stream.next()).await else {
-        return Err(refused("the first message must be a hello"));
-    };
-    admit(text.as_bytes(), shared, code)
+async fn read_to_end(reader: &mut Reader) {
+    for _ in 0..STRANGERS_FRAMES {
+        if let Ok(Received::Close) | Err(_) = reader.next().await {
+            return;
+        }
+    }
 }
 
-/// Checks a hello, and enters the room. An error is the answer to send.
-pub fn admit(hello: &[u8], shared: &Shared, code: RoomCode) -> Result<Presence, Notice> {
+async fn read_hello(reader: &mut Reader) -> Option<Vec<u8>> {
+    for _ in 0..STRANGERS_FRAMES {
+        match reader.next().await.ok()? {
+            Received::Message { is_binary: false, data } => return Some(data),
+            _ if reader.is_within_message() => {}
+            _ => break,
+        }
+    }
+    None
+}
+
+/// Checks a hello, and enters the room. Keep the place until the connection has closed. An error is
+/// the answer to send.
+pub fn admit(
+    hello: &[u8],
+    shared: &Shared,
+    code: RoomCode,
+    share: &Arc<Share>,
+) -> Result<(Presence, Held), Notice> {
     let Hello { protocol, secret, page, attempt } =
         serde_json::from_slice(hello).map_err(|_| refused("its hello cannot be read"))?;
     let served_version = shared.web.as_ref().map(|web| web.version());
@@ -70,34 +91,80 @@ pub fn admit(hello: &[u8], shared: &Shared, code: RoomCode) -> Result<Presence, 
              update the older one"
         )));
     }
-    shared.rooms.enter(code, &secret, attempt)
+    let full = |cause| {
+        let text = format!("the server is full: {cause}. One from {} was refused", share.address);
+        shared.warnings.log(cause, &text);
+        Notice::server_full(cause)
+    };
+    let place = share.take(Resource::Members, 1).map_err(|shortage| match shortage {
+        Shortage::Address => full("it takes no more players from one address"),
+        Shortage::Server => full("it takes no more players"),
+    })?;
+    match shared.rooms.enter(code, &secret, attempt, share) {
+        Ok(presence) => Ok((presence, place)),
+        Err(Denial::Answer(notice)) => Err(notice),
+        Err(Denial::Full(Shortage::Address)) => Err(full("it opens no more rooms for one address")),
+        Err(Denial::Full(Shortage::Server)) => Err(full("it opens no more rooms")),
+    }
 }
 
-/// Runs until the member goes. If it is put out, gives the reason.
-async fn read_all(stream: &mut Reader, presence: &mut Presence) -> Option<Notice> {
+async fn serve(mut reader: Reader, mut writer: Writer, mut presence: Presence, _place: Held) {
+    let outbox = Arc::clone(&presence.outbox);
+    // Side by side, so that a member on a slow line is still heard.
+    let last_word = tokio::select! {
+        last_word = read_all(&mut reader, &mut presence) => last_word,
+        last_word = write_all(&mut writer, &outbox) => last_word.as_ref().map(as_message),
+    };
+    drop((presence, outbox, reader));
+    let Some(last_word) = last_word else { return };
+    let is_put_out = !last_word.is_close();
+    if say_last(&mut writer, last_word).await && is_put_out {
+        sleep(PARTING_TIME).await;
+    }
+}
+
+/// Gives whether it went out.
+async fn say_last(writer: &mut Writer, last_word: Message) -> bool {
+    tracing::debug!(%last_word, "ended a connection");
+    matches!(timeout(PARTING_TIME, writer.send(last_word, None)).await, Ok(Ok(())))
+}
+
+/// Runs until the member goes. Gives the last message for it, if it can still be sent one.
+async fn read_all(reader: &mut Reader, presence: &mut Presence) -> Option<Message> {
+    let put_out = |reason: &str| Some(as_message(&refused(reason)));
+    let mut deadline = Instant::now();
     loop {
-        let Ok(received) = timeout(IDLE_LIMIT, stream.next()).await else {
-            return Some(refused("the connection was silent for too long"));
+        // An unfinished message holds memory, so its parts win no time.
+        if !reader.is_within_message() {
+            deadline = Instant::now() + IDLE_LIMIT;
+        }
+        let handled = match timeout_at(deadline, reader.next()).await {
+            Ok(Ok(Received::Message { is_binary, data })) => presence.handle(is_binary, &data),
+            Ok(Ok(Received::Ping(payload))) => {
+                presence.count(payload.len()).map(|()| presence.outbox.pong(payload))
+            }
+            Ok(Ok(Received::Nothing(length))) => presence.count(length),
+            Ok(Ok(Received::Close)) => return Some(Message::Close(None)),
+            Ok(Err(ReadError::Ended)) => return None,
+            Ok(Err(ReadError::BadFrame)) => {
+                let kibibytes = MESSAGE_LIMIT >> 10;
+                return put_out(&format!("a message was damaged, or over {kibibytes} KiB"));
+            }
+            Err(_) => return put_out("the connection was silent for too long"),
         };
-        let Ok(message) = received? else {
-            let kibibytes = MESSAGE_LIMIT >> 10;
-            return Some(refused(&format!("a message was damaged, or over {kibibytes} KiB")));
-        };
-        let is_binary = matches!(message, Message::Binary(_));
-        if let Err(Excess(reason)) = presence.handle(is_binary, &message.into_data()) {
-            return Some(refused(reason));
+        if let Err(Excess(reason)) = handled {
+            return put_out(reason);
         }
     }
 }
 
-/// The same, for what goes to the member.
-async fn write_all(sink: &mut Writer, outbox: &Outbox) -> Option<Notice> {
-    while let Some(Queued { message, permit, .. }) = outbox.next().await {
-        let Ok(sent) = timeout(MESSAGE_TIMEOUT, sink.send(message)).await else {
+/// Runs until the member cannot be written to. If it is put out, gives the reason.
+async fn write_all(writer: &mut Writer, outbox: &Outbox) -> Option<Notice> {
+    while let Some(Queued { message, held, .. }) = outbox.next().await {
+        let Ok(sent) = timeout(MESSAGE_TIMEOUT, writer.send(message, held)).await else {
             return Some(refused("the connection does not take its messages"));
         };
         sent.ok()?;
-        drop(permit);
     }
     outbox.take_last_word()
 }

@@ -13,17 +13,22 @@
 mod clock;
 mod connection;
 mod listener;
+mod open_files;
 mod outbox;
 mod pages;
 mod presence;
 #[cfg(feature = "test-support")]
 pub mod pretend;
 mod preview;
+mod proxies;
 mod room;
 mod rooms;
 mod shared;
+mod shares;
 mod socket;
+mod turn;
 mod usage;
+mod warnings;
 mod web_client;
 
 use std::io;
@@ -31,24 +36,19 @@ use std::net::{SocketAddr, TcpListener};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use axum::Router;
-use axum::body::Body;
-use axum::extract::{Path, Request, State};
-use axum::http::StatusCode;
-use axum::response::{IntoResponse, Response};
-use axum::routing::get;
 use bitstep_room::protocol::Notice;
 use bitstep_room::{Background, RoomCode};
-pub use bitstep_room::{IceServer, ServerUrl};
-use tokio::sync::Semaphore;
-use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
+pub use bitstep_room::{IceServer, Invite, ServerUrl};
 
+pub use self::proxies::TrustedProxy;
 use self::rooms::Rooms;
 use self::shared::Shared;
+use self::shares::{Limits, Shares};
+use self::turn::IceServers;
+pub use self::turn::TurnServers;
+use self::warnings::Warnings;
 pub use self::web_client::WebClient;
 
-/// The most WebSockets that are open at once.
-const CONNECTION_LIMIT: usize = 30_000;
 /// How often abandoned rooms are forgotten.
 const SWEEP_INTERVAL: Duration = Duration::from_secs(10);
 
@@ -58,21 +58,31 @@ const SWEEP_INTERVAL: Duration = Duration::from_secs(10);
 pub struct ServerOptions {
     /// The client for browsers. Without one, the pages say how to join from the command line.
     pub web_client: Option<WebClient>,
-    /// STUN and TURN servers for every member to use. Members see their passwords.
+    /// STUN and TURN servers for every member to use. Members see their passwords, so a server
+    /// that is open to all wants `turn_servers`.
     pub ice_servers: Vec<IceServer>,
+    /// TURN servers for which members get passwords that expire.
+    pub turn_servers: Option<TurnServers>,
     /// Its address behind a proxy, for the picture that a chat shows of a link. Without it, each
     /// request's own headers give the address.
     pub public_url: Option<ServerUrl>,
+    /// Without these, all who come through a proxy share the limits of one address.
+    pub trusted_proxies: Vec<TrustedProxy>,
+    /// For a server inside a host's program: it opens only the room that [`Server::set_room`] names.
+    /// It has no limits for each address, since behind a tunnel all guests have the same one.
+    pub has_one_room: bool,
 }
 
 /// A running room server. It stops when this is dropped.
 pub struct Server {
     address: SocketAddr,
+    shared: Arc<Shared>,
     _threads: Background,
 }
 
 impl Server {
-    /// Serves on a socket that is already bound, on threads of its own.
+    /// Serves on a socket that is already bound, on threads of its own. It raises the process's
+    /// limit on open files, and logs what its owner should know as `tracing`'s warnings.
     ///
     /// # Errors
     ///
@@ -84,53 +94,46 @@ impl Server {
         listener.set_nonblocking(true)?;
         let listener = threads.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
 
+        let limits = Limits { members: open_files::make_room_for_members(), ..Limits::SERVER };
+        let ice_servers = IceServers {
+            fixed: options.ice_servers.iter().map(IceServer::to_string).collect(),
+            turn: options.turn_servers,
+        };
+        let has_one_room = options.has_one_room;
         let shared = Arc::new(Shared {
-            rooms: Rooms::new(
-                options.ice_servers.iter().map(IceServer::to_string).collect(),
-                clock::real_clock(),
+            rooms: Rooms::new(ice_servers, has_one_room, clock::real_clock()),
+            shares: Shares::new(
+                limits,
+                if has_one_room { Limits::SERVER } else { Limits::ADDRESS },
             ),
-            web: options.web_client,
+            web: options.web_client.map(|web| web.for_server(has_one_room)),
             public_url: options.public_url,
-            connections: Arc::new(Semaphore::new(CONNECTION_LIMIT)),
+            trusted_proxies: options.trusted_proxies,
+            warnings: Warnings::default(),
         });
-        let routes = Router::new().route("/r/{code}/socket", get(upgrade)).merge(pages::routes());
-        threads.spawn(listener::accept_all(listener, routes.with_state(Arc::clone(&shared))));
-        threads.spawn(async move {
-            loop {
-                tokio::time::sleep(SWEEP_INTERVAL).await;
-                shared.rooms.sweep();
-            }
-        });
-        Ok(Self { address, _threads: threads })
+        threads.spawn(listener::accept_all(listener, Arc::clone(&shared)));
+        threads.spawn(sweep_for_ever(Arc::clone(&shared)));
+        Ok(Self { address, shared, _threads: threads })
     }
 
     /// The address that it listens on.
     pub fn address(&self) -> SocketAddr {
         self.address
     }
+
+    /// Names the room of a server that [has one](ServerOptions::has_one_room). Call it before the
+    /// host's first update. Any other server opens all rooms anyway.
+    pub fn set_room(&self, invite: &Invite) {
+        self.shared.rooms.set_only_room(RoomCode::of(invite));
+    }
 }
 
-/// Turns a request for a room's socket into a WebSocket.
-async fn upgrade(
-    State(shared): State<Arc<Shared>>,
-    Path(code): Path<String>,
-    request: Request,
-) -> Response {
-    let Some(code) = RoomCode::parse(&code) else { return StatusCode::NOT_FOUND.into_response() };
-    let Ok(permit) = Arc::clone(&shared.connections).try_acquire_owned() else {
-        return StatusCode::SERVICE_UNAVAILABLE.into_response();
-    };
-    let response = match create_response_with_body(&request, Body::empty) {
-        Ok(response) => response,
-        Err(error) => return (StatusCode::BAD_REQUEST, error.to_string()).into_response(),
-    };
-    tokio::spawn(async move {
-        if let Ok(connection) = hyper::upgrade::on(request).await {
-            connection::serve(connection, shared, code).await;
-        }
-        drop(permit);
-    });
-    response
+async fn sweep_for_ever(shared: Arc<Shared>) {
+    loop {
+        tokio::time::sleep(SWEEP_INTERVAL).await;
+        shared.rooms.sweep();
+        shared.shares.sweep();
+    }
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -1,19 +1,35 @@
-//! Takes connections, and bounds those that are not WebSockets in number and in time.
+//! Takes connections, and bounds those that are not a member's in number and in time.
 
-use std::collections::VecDeque;
-use std::time::Duration;
+use std::cmp::Reverse;
+use std::collections::{HashMap, VecDeque};
+use std::net::IpAddr;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
-use axum::Router;
+use axum::body::Body;
+use axum::extract::{Path, Request};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Extension, Router};
+use bitstep_room::RoomCode;
+use hyper::body::Incoming;
 use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
+use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use socket2::SockRef;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
+use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
-/// Past this many, the oldest is closed. An honest request is done long before it gets that old.
-const CONNECTION_LIMIT: usize = 4096;
+use crate::shared::Shared;
+use crate::{connection, lock, pages, proxies};
+
+/// Past this many, one is closed. An honest request is done long before its turn comes.
+pub const CONNECTION_LIMIT: usize = 4096;
 /// The most bytes in a request's line and headers.
 const HEAD_LIMIT: usize = 16 << 10;
 /// How long those may take to come.
@@ -25,40 +41,136 @@ const SEND_BUFFER: usize = 64 << 10;
 /// The pause after a failure to accept, when there is no connection to close.
 const RETRY_GAP: Duration = Duration::from_millis(50);
 
-pub async fn accept_all(listener: TcpListener, routes: Router) {
-    let mut connections: VecDeque<JoinHandle<()>> = VecDeque::new();
+pub async fn accept_all(listener: TcpListener, shared: Arc<Shared>) {
+    let routes = Router::new().route("/r/{code}/socket", get(upgrade)).merge(pages::routes());
+    let routes = routes.with_state(Arc::clone(&shared));
+    let mut connections = Connections::default();
     loop {
-        let accepted = listener.accept().await;
-        if accepted.is_err() || connections.len() >= CONNECTION_LIMIT {
-            connections.retain(|connection| !connection.is_finished());
-        }
-        // Accepting fails when the process has too many files open.
-        if accepted.is_err() || connections.len() >= CONNECTION_LIMIT {
-            match connections.pop_front() {
-                Some(oldest) => close(oldest).await,
-                None => sleep(RETRY_GAP).await,
+        match listener.accept().await {
+            Ok((stream, peer)) => {
+                let task = serve(stream, peer.ip(), routes.clone(), Arc::clone(&shared));
+                connections.add(proxies::household(peer.ip()), tokio::spawn(task)).await;
             }
-        }
-        if let Ok((stream, _)) = accepted {
-            connections.push_back(tokio::spawn(serve(stream, routes.clone())));
+            // Accepting fails when the process has too many files open.
+            Err(_) => {
+                connections.forget_finished();
+                if !connections.close_one().await {
+                    sleep(RETRY_GAP).await;
+                }
+            }
         }
     }
 }
 
-async fn close(connection: JoinHandle<()>) {
-    connection.abort();
-    drop(connection.await);
+#[derive(Default)]
+struct Connections {
+    /// The tasks of each address with their times, the oldest first. Some may have finished.
+    by_address: HashMap<IpAddr, VecDeque<(Instant, JoinHandle<()>)>>,
+    count: usize,
 }
 
-/// Ends when the connection does, or becomes a WebSocket.
-async fn serve(stream: TcpStream, routes: Router) {
+impl Connections {
+    async fn add(&mut self, address: IpAddr, task: JoinHandle<()>) {
+        self.by_address.entry(address).or_default().push_back((Instant::now(), task));
+        self.count += 1;
+        // A finished task keeps its memory until it is forgotten.
+        if self.count > CONNECTION_LIMIT || self.count.is_multiple_of(64) {
+            self.forget_finished();
+        }
+        if self.count > CONNECTION_LIMIT {
+            self.close_one().await;
+        }
+    }
+
+    fn forget_finished(&mut self) {
+        self.by_address.retain(|_, tasks| {
+            tasks.retain(|(_, task)| !task.is_finished());
+            !tasks.is_empty()
+        });
+        self.count = self.by_address.values().map(VecDeque::len).sum();
+    }
+
+    /// Closes the oldest of the address that has the most, so that a flood closes only its own.
+    async fn close_one(&mut self) -> bool {
+        let busiest = self.by_address.values_mut().max_by_key(|tasks| {
+            (tasks.len(), Reverse(tasks.front().map(|(accepted_at, _)| *accepted_at)))
+        });
+        let Some((_, task)) = busiest.and_then(VecDeque::pop_front) else { return false };
+        self.count -= 1;
+        task.abort();
+        drop(task.await);
+        true
+    }
+}
+
+/// What a request's handler is told of its connection.
+#[derive(Clone)]
+struct Caller {
+    address: IpAddr,
+    /// Where a request for a WebSocket is left, for the connection's task to go on with.
+    upgrade: Arc<Mutex<Option<(OnUpgrade, RoomCode, IpAddr)>>>,
+}
+
+/// Ends when the connection does, or becomes a member's. So a WebSocket that sends no hello can be
+/// closed like any unfinished request, and takes no member's place.
+async fn serve(stream: TcpStream, peer: IpAddr, routes: Router, shared: Arc<Shared>) {
     // Nagle's algorithm would hold relayed packets back.
     drop(stream.set_nodelay(true));
     drop(SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER));
+    let upgrade = Arc::default();
+    let routes = TowerToHyperService::new(routes);
+    let service = service_fn(|mut request: Request<Incoming>| {
+        let address = address_of(&request, peer, &shared);
+        request.extensions_mut().insert(Caller { address, upgrade: Arc::clone(&upgrade) });
+        routes.call(request)
+    });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(HEAD_TIMEOUT)
         .max_buf_size(HEAD_LIMIT)
-        .serve_connection(TokioIo::new(stream), TowerToHyperService::new(routes));
+        .serve_connection(TokioIo::new(stream), service);
     drop(timeout(LIFETIME, connection.with_upgrades()).await);
+
+    let Some((upgrading, code, address)) = lock(&upgrade).take() else { return };
+    if let Ok(connection) = upgrading.await {
+        connection::greet(connection, &shared, code, address).await;
+    }
+}
+
+fn address_of(request: &Request<Incoming>, peer: IpAddr, shared: &Shared) -> IpAddr {
+    if !shared.rooms.has_one_room()
+        && let Some(advice) = proxies::advice(peer, request.headers(), &shared.trusted_proxies)
+    {
+        shared.warnings.log("proxy", &advice);
+    }
+    proxies::client_address(peer, request.headers(), &shared.trusted_proxies)
+}
+
+/// Answers a request for a room's WebSocket.
+async fn upgrade(
+    Extension(caller): Extension<Caller>,
+    Path(code): Path<String>,
+    request: Request,
+) -> Response {
+    let Some(code) = RoomCode::parse(&code) else { return StatusCode::NOT_FOUND.into_response() };
+    let response = match create_response_with_body(&request, Body::empty) {
+        Ok(response) => response,
+        Err(error) => return (StatusCode::BAD_REQUEST, error.to_string()).into_response(),
+    };
+    *lock(&caller.upgrade) = Some((hyper::upgrade::on(request), code, caller.address));
+    response
+}
+
+#[tokio::test]
+async fn a_flood_of_connections_closes_only_its_own() {
+    let mut connections = Connections::default();
+    let [slow, first_of_flood] = [(); 2].map(|()| tokio::spawn(std::future::pending()));
+    let handles = [slow.abort_handle(), first_of_flood.abort_handle()];
+    connections.add([10, 0, 0, 1].into(), slow).await;
+    connections.add([10, 0, 0, 2].into(), first_of_flood).await;
+    for _ in 0..CONNECTION_LIMIT {
+        connections.add([10, 0, 0, 2].into(), tokio::spawn(std::future::pending())).await;
+    }
+    assert_eq!(handles.map(|task| task.is_finished()), [false, true]);
+    assert_eq!(connections.count, CONNECTION_LIMIT);
 }

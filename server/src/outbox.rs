@@ -8,34 +8,25 @@ use std::sync::{Arc, Mutex};
 
 use bitstep_room::Member;
 use bitstep_room::protocol::Notice;
-use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore};
+use tokio::sync::Notify;
 use tokio_tungstenite::tungstenite::Message;
 
 use crate::lock;
+use crate::shares::{Held, Resource, Share};
 
-/// The most bytes that wait in all outboxes together, beyond their reserves.
-const TOTAL_BYTES: usize = 16 << 20;
-/// An outbox can always hold this much, so that a match goes on while others use up the total.
-const RESERVE_BYTES: usize = 16 << 10;
+/// A member can always have this much coming in, and this much waiting. So a match goes on while
+/// others use up the server's bytes.
+pub const RESERVE_BYTES: usize = 16 << 10;
 /// The most bytes from one sender in one outbox.
 const SENDER_BYTES: usize = 512 << 10;
 /// Each message counts as this much more than its length, for its place in a queue.
 const MESSAGE_OVERHEAD: usize = 128;
 
-/// A permit for each byte that may still be queued, anywhere in the server.
-#[derive(Clone)]
-pub struct FreeBytes(Arc<Semaphore>);
-
-impl Default for FreeBytes {
-    fn default() -> Self {
-        Self(Arc::new(Semaphore::new(TOTAL_BYTES)))
-    }
-}
-
 pub struct Outbox {
     contents: Mutex<Contents>,
     has_news: Notify,
-    free_bytes: FreeBytes,
+    /// That of the member's address.
+    share: Arc<Share>,
 }
 
 #[derive(Default)]
@@ -55,8 +46,8 @@ struct Queue {
 
 pub struct Queued {
     pub message: Message,
-    /// Its share of the [`FreeBytes`]. Keep it until the message has been written.
-    pub permit: Option<OwnedSemaphorePermit>,
+    /// Keep it until the message has been written. `None` for one that is in the reserve.
+    pub held: Option<Held>,
     bytes: usize,
 }
 
@@ -65,13 +56,18 @@ pub fn as_message(notice: &Notice) -> Message {
 }
 
 impl Outbox {
-    pub fn new(free_bytes: FreeBytes) -> Self {
-        Self { contents: Mutex::default(), has_news: Notify::new(), free_bytes }
+    pub fn new(share: Arc<Share>) -> Self {
+        Self { contents: Mutex::default(), has_news: Notify::new(), share }
     }
 
     /// If there is no room the message is lost, as a packet may be.
     pub fn relay(&self, from: Member, message: Vec<u8>) {
         self.post(Some(from), message.len(), Message::binary(message));
+    }
+
+    /// Answers a WebSocket's own ping, which a proxy may send.
+    pub fn pong(&self, payload: Vec<u8>) {
+        self.post(None, payload.len(), Message::Pong(payload.into()));
     }
 
     /// A member that missed a notice would have a wrong picture of the room, so it is put out instead.
@@ -144,14 +140,14 @@ impl Outbox {
             return false;
         }
         let all_bytes: usize = contents.queues.values().map(|queue| queue.bytes).sum();
-        let permit = match Arc::clone(&self.free_bytes.0).try_acquire_many_owned(bytes as u32) {
-            Ok(permit) => Some(permit),
+        let held = match self.share.take(Resource::Bytes, bytes) {
+            Ok(held) => Some(held),
             Err(_) if all_bytes + bytes <= RESERVE_BYTES => None,
             Err(_) => return false,
         };
         let queue = contents.queues.entry(sender).or_default();
         queue.bytes += bytes;
-        queue.messages.push_back(Queued { message, permit, bytes });
+        queue.messages.push_back(Queued { message, held, bytes });
         self.has_news.notify_one();
         true
     }
@@ -160,6 +156,11 @@ impl Outbox {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::shares::{Limits, Shares};
+
+    fn share() -> Arc<Share> {
+        Shares::new(Limits::SERVER, Limits::ADDRESS).of([10, 0, 0, 1].into())
+    }
 
     fn lengths(outbox: &Outbox) -> Vec<usize> {
         std::iter::from_fn(|| outbox.take()).map(|it| it.message.into_data().len()).collect()
@@ -167,7 +168,7 @@ mod tests {
 
     #[test]
     fn a_flood_waits_behind_anothers_packets_and_loses_only_its_own() {
-        let outbox = Outbox::new(FreeBytes::default());
+        let outbox = Outbox::new(share());
         (0..100).for_each(|_| outbox.relay(1, vec![0; 200_000]));
         (0..3).for_each(|_| outbox.relay(2, vec![0; 50]));
         assert_eq!(lengths(&outbox), [50, 50, 50, 200_000, 200_000]);
@@ -175,21 +176,18 @@ mod tests {
 
     #[test]
     fn all_outboxes_together_are_bounded_and_small_messages_still_pass() {
-        let free_bytes = FreeBytes::default();
-        let outboxes: Vec<_> = (0..300).map(|_| Outbox::new(free_bytes.clone())).collect();
+        let (share, total) = (share(), Limits::ADDRESS.bytes);
+        let outboxes: Vec<_> = (0..300).map(|_| Outbox::new(Arc::clone(&share))).collect();
         for length in [200_000, 1000] {
             for outbox in &outboxes {
                 (0..200).for_each(|_| outbox.relay(1, vec![0; length]));
             }
         }
-        let honest = Outbox::new(free_bytes.clone());
+        let honest = Outbox::new(Arc::clone(&share));
         honest.relay(1, vec![0; 5000]);
         assert_eq!(lengths(&honest), [5000]);
         let held: usize = outboxes.iter().flat_map(lengths).sum();
-        assert!(
-            (TOTAL_BYTES * 9 / 10..TOTAL_BYTES + 300 * RESERVE_BYTES).contains(&held),
-            "{held}"
-        );
-        assert_eq!(free_bytes.0.available_permits(), TOTAL_BYTES);
+        assert!((total * 9 / 10..total + 300 * RESERVE_BYTES).contains(&held), "{held}");
+        assert!(share.take(Resource::Bytes, total).is_ok(), "not all was given back");
     }
 }

@@ -12,6 +12,7 @@ use percent_encoding::percent_decode_str;
 
 use crate::preview;
 use crate::shared::Shared;
+use crate::web_client::marked;
 
 /// A page's address holds a room's code, which must reach no cache and no other site.
 const PAGE_HEADERS: [(HeaderName, &str); 2] =
@@ -32,7 +33,10 @@ pub fn routes() -> Router<Arc<Shared>> {
 }
 
 async fn page(State(shared): State<Arc<Shared>>, uri: Uri, request: HeaderMap) -> Response {
-    let template = shared.web.as_ref().map_or(include_str!("no_client.html"), |web| web.page());
+    let template = match &shared.web {
+        Some(web) => web.page().to_owned(),
+        None => marked(include_str!("no_client.html"), shared.rooms.has_one_room()),
+    };
     let preview = preview::tags(shared.public_url.as_ref(), &uri, &request);
     let page = template.replace("{root}", &path_to_root(&uri)).replace("{preview}", &preview);
     (PAGE_HEADERS, Html(page)).into_response()

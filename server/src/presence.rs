@@ -10,6 +10,7 @@ use crate::clock::Clock;
 use crate::lock;
 use crate::outbox::Outbox;
 use crate::room::{MEMBER_LIMIT, Room, UNASKED_BYTES};
+use crate::turn::IceSupply;
 use crate::usage::{Excess, UNASKED_OVERHEAD, Usage};
 
 /// The most bytes in a request. The longest names a few players.
@@ -29,6 +30,7 @@ pub struct Presence {
     /// Since when its pings have come with no long gap.
     steady_since: Duration,
     usage: Usage,
+    ice_supply: IceSupply,
 }
 
 impl Presence {
@@ -37,6 +39,7 @@ impl Presence {
         member: Member,
         is_host: bool,
         outbox: Arc<Outbox>,
+        ice_supply: IceSupply,
         clock: Clock,
     ) -> Self {
         let now = clock();
@@ -50,7 +53,13 @@ impl Presence {
             entered_at: now,
             steady_since: now,
             usage: Usage::default(),
+            ice_supply,
         }
+    }
+
+    /// Counts a frame that brings no message toward the member's limits.
+    pub fn count(&mut self, length: usize) -> Result<(), Excess> {
+        self.usage.count(length, (self.clock)())
     }
 
     /// Acts on a member's message. Nonsense is ignored.
@@ -76,6 +85,9 @@ impl Presence {
 
     fn answer_ping(&mut self, now: Duration) {
         self.outbox.tell(&Notice::Pong);
+        if let Some(ice_servers) = self.ice_supply.renew() {
+            self.outbox.tell(&Notice::IceServers(ice_servers));
+        }
         let mut room = lock(&self.room);
         if self.is_current(&room)
             && let Some(own) = room.members.get_mut(&self.member)

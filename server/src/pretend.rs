@@ -1,11 +1,11 @@
 //! The server without its sockets and on the caller's clock, for fuzzing and simulation.
 
+use std::net::Ipv4Addr;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use bitstep_room::RoomCode;
 use bitstep_room::protocol::Notice;
-use tokio::sync::Semaphore;
 use tokio_tungstenite::tungstenite::Message;
 
 use crate::clock::Clock;
@@ -14,7 +14,10 @@ use crate::outbox::as_message;
 use crate::presence::Presence;
 use crate::rooms::Rooms;
 use crate::shared::Shared;
+use crate::shares::{Limits, Shares};
+use crate::turn::IceServers;
 use crate::usage::Excess;
+use crate::warnings::Warnings;
 use crate::{connection, lock, refused};
 
 /// The rooms, to which messages are handed directly.
@@ -37,10 +40,12 @@ impl PretendServer {
     pub fn new(ice_servers: Vec<String>) -> Self {
         let now = Arc::default();
         let shared = Shared {
-            rooms: Rooms::new(ice_servers, clock_of(&now)),
+            rooms: Rooms::new(IceServers { fixed: ice_servers, turn: None }, false, clock_of(&now)),
+            shares: Shares::new(Limits::SERVER, Limits::ADDRESS),
             web: None,
             public_url: None,
-            connections: Arc::new(Semaphore::new(0)),
+            trusted_proxies: Vec::new(),
+            warnings: Warnings::default(),
         };
         Self { shared, now }
     }
@@ -53,8 +58,9 @@ impl PretendServer {
 
     /// Takes a new WebSocket's first message.
     pub fn greet(&self, code: RoomCode, hello: &[u8]) -> Visit {
-        let (presence, last_word) = match connection::admit(hello, &self.shared, code) {
-            Ok(presence) => (Some(presence), None),
+        let share = self.shared.shares.of(Ipv4Addr::LOCALHOST.into());
+        let (presence, last_word) = match connection::admit(hello, &self.shared, code, &share) {
+            Ok((presence, _)) => (Some(presence), None),
             Err(refusal) => (None, Some(refusal)),
         };
         Visit { presence, last_word, clock: clock_of(&self.now), heard_at: *lock(&self.now) }

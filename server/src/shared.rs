@@ -1,17 +1,18 @@
 //! What the handlers of all requests share.
 
-use std::sync::Arc;
-
 use bitstep_room::ServerUrl;
-use tokio::sync::Semaphore;
 
+use crate::proxies::TrustedProxy;
 use crate::rooms::Rooms;
+use crate::shares::Shares;
+use crate::warnings::Warnings;
 use crate::web_client::WebClient;
 
 pub struct Shared {
     pub rooms: Rooms,
+    pub shares: Shares,
     pub web: Option<WebClient>,
     pub public_url: Option<ServerUrl>,
-    /// A permit for each WebSocket that may still be opened.
-    pub connections: Arc<Semaphore>,
+    pub trusted_proxies: Vec<TrustedProxy>,
+    pub warnings: Warnings,
 }

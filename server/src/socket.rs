@@ -1,67 +1,207 @@
-//! A WebSocket with small buffers. The library keeps each as large as it has ever been.
+//! A WebSocket's frames. tungstenite reads and writes their headers only: its own socket takes the
+//! memory for a message without asking, and keeps each buffer as large as it has ever been.
+
+use std::io::{self, Cursor};
+use std::sync::Arc;
 
 use bitstep_room::protocol::MESSAGE_LIMIT;
-use futures_util::stream::{SplitSink, SplitStream};
-use futures_util::{SinkExt, StreamExt};
+use hyper::body::Buf;
 use hyper::upgrade::Upgraded;
 use hyper_util::rt::TokioIo;
-use tokio_tungstenite::WebSocketStream;
-use tokio_tungstenite::tungstenite::protocol::frame::Frame;
-use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
-use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
-use tokio_tungstenite::tungstenite::{Bytes, Message, Result};
+use tokio::io::{AsyncReadExt, AsyncWriteExt, BufReader, ReadHalf, WriteHalf};
+use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{Control, Data, OpCode};
+use tokio_tungstenite::tungstenite::{Bytes, Message};
 
-/// Packets are small, and the library's default of 128 kB a connection would add up.
-const READ_BUFFER: usize = 4 << 10;
-/// A longer message is written in fragments of so many bytes.
-const FRAGMENT_BYTES: usize = 16 << 10;
+use crate::outbox::RESERVE_BYTES;
+use crate::shares::{Held, Resource, Share};
 
-type Socket = WebSocketStream<TokioIo<Upgraded>>;
-pub type Reader = SplitStream<Socket>;
+/// In bytes: several packets of a match. Longer reads go past it.
+const READ_BUFFER: usize = 2 << 10;
+/// The most bytes in a ping or a close, by RFC 6455.
+const CONTROL_LIMIT: usize = 125;
 
-pub struct Writer {
-    sink: SplitSink<Socket, Message>,
-    /// What has yet to be written of a long message.
-    rest: Bytes,
+type Stream = TokioIo<Upgraded>;
+
+pub fn open(connection: Upgraded) -> (Reader, Writer) {
+    let (input, output) = tokio::io::split(TokioIo::new(connection));
+    let input = BufReader::with_capacity(READ_BUFFER, input);
+    let writer = Writer { output, header: Bytes::new(), payload: Bytes::new(), held: None };
+    (Reader { input, share: None, unfinished: None }, writer)
 }
 
-pub async fn open(connection: Upgraded) -> (Reader, Writer) {
-    let config = WebSocketConfig::default()
-        .max_message_size(Some(MESSAGE_LIMIT))
-        .max_frame_size(Some(MESSAGE_LIMIT))
-        .read_buffer_size(READ_BUFFER);
-    let socket =
-        Socket::from_raw_socket(TokioIo::new(connection), Role::Server, Some(config)).await;
-    let (sink, reader) = socket.split();
-    (reader, Writer { sink, rest: Bytes::new() })
+/// What one frame brings.
+pub enum Received {
+    Message {
+        is_binary: bool,
+        data: Vec<u8>,
+    },
+    Ping(Vec<u8>),
+    Close,
+    /// So many bytes with nothing to act on: a pong, a part of a message, or a dropped message.
+    Nothing(usize),
 }
 
-impl Writer {
-    /// If it is cancelled in the middle of a message, the next call finishes that first.
-    pub async fn send(&mut self, message: Message) -> Result<()> {
-        self.send_rest().await?;
-        match message {
-            Message::Binary(bytes) if bytes.len() > FRAGMENT_BYTES => {
-                self.send_fragment(bytes, Data::Binary).await?;
-                self.send_rest().await
+pub enum ReadError {
+    Ended,
+    /// The frame breaks the protocol, or its message is too long.
+    BadFrame,
+}
+
+impl From<io::Error> for ReadError {
+    fn from(_: io::Error) -> Self {
+        Self::Ended
+    }
+}
+
+pub struct Reader {
+    input: BufReader<ReadHalf<Stream>>,
+    /// What pays for long messages. A stranger has none, so its hello must be short.
+    pub share: Option<Arc<Share>>,
+    unfinished: Option<Unfinished>,
+}
+
+/// A message whose last frame has yet to come.
+struct Unfinished {
+    is_binary: bool,
+    length: usize,
+    /// `None` once there was no memory for it. It is then lost, as a packet may be.
+    data: Option<Vec<u8>>,
+    held: Option<Held>,
+}
+
+impl Reader {
+    pub fn is_within_message(&self) -> bool {
+        self.unfinished.is_some()
+    }
+
+    /// After an error, or if it is cancelled, nothing more can be read.
+    pub async fn next(&mut self) -> Result<Received, ReadError> {
+        let (header, length) = self.read_header().await?;
+        let has_extension = header.rsv1 || header.rsv2 || header.rsv3;
+        let mask = header.mask.filter(|_| !has_extension).ok_or(ReadError::BadFrame)?;
+        let kind = match header.opcode {
+            OpCode::Data(kind) => kind,
+            OpCode::Control(kind) if header.is_final && length <= CONTROL_LIMIT => {
+                let mut payload = Vec::new();
+                self.read_payload(&mut payload, length, mask).await?;
+                return Ok(match kind {
+                    Control::Ping => Received::Ping(payload),
+                    Control::Close => Received::Close,
+                    Control::Pong | Control::Reserved(_) => Received::Nothing(length),
+                });
             }
-            short => self.sink.send(short).await,
+            OpCode::Control(_) => return Err(ReadError::BadFrame),
+        };
+
+        let mut message = self.message_for(kind, length)?;
+        match &mut message.data {
+            Some(data) => self.read_payload(data, length, mask).await?,
+            None => self.skip(length).await?,
+        }
+        if !header.is_final {
+            self.unfinished = Some(message);
+            return Ok(Received::Nothing(0));
+        }
+        Ok(match message.data {
+            Some(data) => Received::Message { is_binary: message.is_binary, data },
+            None => Received::Nothing(message.length),
+        })
+    }
+
+    /// The message that a frame begins or continues, with the memory for the frame if there is any.
+    fn message_for(&mut self, kind: Data, length: usize) -> Result<Unfinished, ReadError> {
+        let mut message = match (kind, self.unfinished.take()) {
+            (Data::Continue, Some(message)) => message,
+            (Data::Text | Data::Binary, None) => {
+                let is_binary = kind == Data::Binary;
+                Unfinished { is_binary, length: 0, data: Some(Vec::new()), held: None }
+            }
+            _ => return Err(ReadError::BadFrame),
+        };
+        message.length = message.length.saturating_add(length);
+        if message.length > MESSAGE_LIMIT {
+            return Err(ReadError::BadFrame);
+        }
+        if message.length > RESERVE_BYTES && message.data.is_some() {
+            message.held = match message.held.take() {
+                Some(mut held) => held.grow_to(message.length).ok().map(|()| held),
+                None => {
+                    self.share.as_ref().and_then(|it| it.take(Resource::Bytes, message.length).ok())
+                }
+            };
+            message.data = message.data.filter(|_| message.held.is_some());
+        }
+        Ok(message)
+    }
+
+    /// Gives the length of the payload too. A header takes 14 bytes at most.
+    async fn read_header(&mut self) -> Result<(FrameHeader, usize), ReadError> {
+        let mut bytes = Vec::new();
+        loop {
+            bytes.push(self.input.read_u8().await?);
+            let parsed = FrameHeader::parse(&mut Cursor::new(&bytes));
+            if let Some((header, length)) = parsed.map_err(|_| ReadError::BadFrame)? {
+                return Ok((header, length.try_into().map_err(|_| ReadError::BadFrame)?));
+            }
         }
     }
 
-    async fn send_rest(&mut self) -> Result<()> {
-        while !self.rest.is_empty() {
-            self.send_fragment(self.rest.clone(), Data::Continue).await?;
+    async fn read_payload(
+        &mut self,
+        data: &mut Vec<u8>,
+        length: usize,
+        mask: [u8; 4],
+    ) -> io::Result<()> {
+        let start = data.len();
+        data.resize(start + length, 0);
+        self.input.read_exact(&mut data[start..]).await?;
+        let (words, rest) = data[start..].as_chunks_mut();
+        for word in words {
+            *word = (u32::from_ne_bytes(*word) ^ u32::from_ne_bytes(mask)).to_ne_bytes();
         }
+        rest.iter_mut().zip(mask).for_each(|(byte, key)| *byte ^= key);
         Ok(())
     }
 
-    /// Writes the start of `bytes`, and keeps the rest.
-    async fn send_fragment(&mut self, mut bytes: Bytes, kind: Data) -> Result<()> {
-        let fragment = bytes.split_to(bytes.len().min(FRAGMENT_BYTES));
-        let frame = Frame::message(fragment, OpCode::Data(kind), bytes.is_empty());
-        self.sink.feed(Message::Frame(frame)).await?;
-        self.rest = bytes;
-        self.sink.flush().await
+    async fn skip(&mut self, length: usize) -> io::Result<()> {
+        let mut payload = (&mut self.input).take(length as u64);
+        tokio::io::copy_buf(&mut payload, &mut tokio::io::sink()).await.map(drop)
+    }
+}
+
+pub struct Writer {
+    output: WriteHalf<Stream>,
+    /// What has yet to be written of a frame.
+    header: Bytes,
+    payload: Bytes,
+    held: Option<Held>,
+}
+
+impl Writer {
+    /// Keeps `held` for as long as it keeps the message. If it is cancelled in the middle of a
+    /// message, the next call finishes that first.
+    pub async fn send(&mut self, message: Message, held: Option<Held>) -> io::Result<()> {
+        self.finish().await?;
+        let opcode = match message {
+            Message::Text(_) => OpCode::Data(Data::Text),
+            Message::Binary(_) | Message::Frame(_) => OpCode::Data(Data::Binary),
+            Message::Ping(_) => OpCode::Control(Control::Ping),
+            Message::Pong(_) => OpCode::Control(Control::Pong),
+            Message::Close(_) => OpCode::Control(Control::Close),
+        };
+        let (mut header, payload) = (Vec::new(), message.into_data());
+        FrameHeader { opcode, ..FrameHeader::default() }
+            .format(payload.len() as u64, &mut header)
+            .map_err(io::Error::other)?;
+        (self.header, self.payload, self.held) = (header.into(), payload, held);
+        self.finish().await
+    }
+
+    async fn finish(&mut self) -> io::Result<()> {
+        self.output.write_all_buf(&mut Buf::chain(&mut self.header, &mut self.payload)).await?;
+        // An empty `Bytes` may still own its memory.
+        (self.payload, self.held) = (Bytes::new(), None);
+        Ok(())
     }
 }

@@ -10,6 +10,12 @@ use bitstep_core::codec::{self, DecodeError};
 use flate2::read::GzDecoder;
 use serde_json::json;
 
+/// Tells a page's scripts if its server has one room, so that they offer no other.
+pub fn marked(page: &str, has_one_room: bool) -> String {
+    let mark = if has_one_room { r#"<meta name="one-room">"# } else { "" };
+    page.replace("{preview}", &format!("{mark}{{preview}}"))
+}
+
 /// A program built for browsers, as `bitstep-tasks` packs it.
 pub struct WebClient {
     version: String,
@@ -53,6 +59,11 @@ impl WebClient {
         let file = |bytes: Vec<u8>| File { gzipped: bytes.into(), plain: OnceLock::new() };
         let files = files.into_iter().map(|(path, bytes)| (path, file(bytes))).collect();
         Ok(Self { version, page, files })
+    }
+
+    /// Marks the page here, and not for each request, so that a browser's kept copy is marked too.
+    pub(super) fn for_server(self, has_one_room: bool) -> Self {
+        Self { page: marked(&self.page, has_one_room), ..self }
     }
 
     pub(super) fn version(&self) -> &str {

@@ -36,6 +36,7 @@ mod room_cards;
 mod rooms;
 mod routers;
 mod saucers;
+mod server_limits;
 mod site;
 mod tanks;
 mod tournaments;
@@ -78,6 +79,7 @@ fn main() -> std::process::ExitCode {
         rooms::tests(),
         routers::tests(),
         saucers::tests(),
+        server_limits::tests(),
         site::tests(),
         tanks::tests(),
         tournaments::tests(),

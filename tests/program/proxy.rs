@@ -8,16 +8,16 @@ tests! {
     [Need::Namespaces, Need::Servers] => behind_nginx_every_guest_reaches_the_hosts_server;
 }
 
-const SITE: &str = include_str!("../../deploy/nginx.conf");
+pub const SITE: &str = include_str!("../../deploy/nginx.conf");
 const UNIT: &str = include_str!("../../deploy/bitstep.service");
-const ADDRESS: &str = "10.0.1.2";
+pub const ADDRESS: &str = "10.0.1.2";
 const PORTS: [u16; 2] = [7465, 7466];
 const PLAYER: &str = "--headless --link relay --seat ai --record match.bsr";
 /// Enough that guests who were sent to a server by chance would not all find their rooms.
 const ROOMS: usize = 10;
 
 /// The unit's command, on another port, and with an address for a name that nothing resolves.
-fn serve(port: u16) -> String {
+pub fn serve(port: u16) -> String {
     let start = UNIT.lines().find_map(|it| it.strip_prefix("ExecStart=/usr/local/bin/bitstep "));
     start.unwrap().replace("7465", &port.to_string()).replace("play.example.org", ADDRESS)
 }
@@ -29,7 +29,7 @@ fn behind_nginx_every_guest_reaches_the_hosts_server() {
     let mut servers = PORTS.map(|port| public.start(&serve(port)));
     let [url, _] = servers.each_mut().map(|server| server.first("url"));
     assert_eq!(url, "https://10.0.1.2");
-    let proxy = nginx(&public, ADDRESS, SITE);
+    let proxy = nginx(&public, ADDRESS, &SITE.replace("# server 127", "server 127"));
     let certificate = proxy.home.path("bitstep/fullchain.pem").display().to_string();
     let trusting =
         |it: &Machine| it.neighbour().running_under(&format!("env SSL_CERT_FILE={certificate}"));

@@ -1,7 +1,7 @@
 //! Two friends behind home routers get into a match, directly where that can be done.
 
 use crate::networks::{SIX_SECONDS, assert_link, compare};
-use crate::rig::services::{Service, TURN_LOGIN, coturn};
+use crate::rig::services::{Service, TURN_SECRET, coturn};
 use crate::rig::{Machine, Nat, Need, Network, Process, tests, wait_until};
 
 tests! {
@@ -13,12 +13,14 @@ tests! {
         behind_cone_nat_with_no_stun_the_match_is_relayed,
         with_udp_blocked_the_relay_starts_during_the_first_call,
         behind_symmetric_nat_the_servers_turn_carries_webrtc,
+        a_match_through_turn_outlasts_its_password_and_is_dialled_again,
         a_match_whose_direct_link_dies_goes_on_over_the_relay;
 }
 
 /// The first machine of a network.
 const SERVER: &str = "10.0.1.2";
 const STUN: &str = "--ice-server stun:10.0.1.2:3478";
+const TURN: &str = "--turn-server turn:10.0.1.2:3478 --turn-secret-file secret";
 /// For the packets that go straight from one home to the other.
 const DIRECT: &str = "ip saddr != 10.0.1.2 ip daddr != 10.0.1.2";
 
@@ -27,7 +29,7 @@ struct Internet {
     network: Network,
     homes: [Machine; 2],
     server: Process,
-    _coturn: Service,
+    coturn: Service,
 }
 
 impl Internet {
@@ -36,15 +38,20 @@ impl Internet {
         let public = network.add_machine();
         let homes = [network.add_machine_behind(nat), network.add_machine_behind(nat)];
         let coturn = coturn(&public, SERVER);
+        coturn.home.write("secret", format!("{TURN_SECRET}\n"));
         let mut server = coturn.home.start(format!("serve {server_flags}").trim());
         server.first("url");
-        Self { network, homes, server, _coturn: coturn }
+        Self { network, homes, server, coturn }
     }
 
     /// Starts host and guest, and waits for the match to start.
     fn start(&self, flags: &str) -> [Process; 2] {
+        self.start_for(SIX_SECONDS, flags)
+    }
+
+    fn start_for(&self, length: &str, flags: &str) -> [Process; 2] {
         let flags = format!("--headless --seat ai --record match.bsr {flags}");
-        let room = format!("--server http://{SERVER}:7465 --seed 1 {SIX_SECONDS}");
+        let room = format!("--server http://{SERVER}:7465 --seed 1 {length}");
         let mut host = self.homes[0].start(format!("host {room} {flags}").trim());
         let invite = host.first("invite");
         let mut guest = self.homes[1].start(format!("join {invite} {flags}").trim());
@@ -118,11 +125,47 @@ fn with_udp_blocked_the_relay_starts_during_the_first_call() {
 }
 
 fn behind_symmetric_nat_the_servers_turn_carries_webrtc() {
-    let turn = format!("--ice-server turn:{TURN_LOGIN}@{SERVER}:3478");
-    let internet = Internet::new(Nat::Symmetric, &turn);
+    let internet = Internet::new(Nat::Symmetric, TURN);
     internet.network.filter("udp dport 3478 counter");
     internet.finish(internet.start("--link webrtc"), "webrtc");
     assert!(internet.network.counters()[0] > 360, "the frames did not go through TURN");
+}
+
+fn a_match_through_turn_outlasts_its_password_and_is_dialled_again() {
+    let internet = Internet::new(Nat::Symmetric, &format!("{TURN} --turn-password-time 10"));
+    let players = internet.start_for("--frames 1800", "--link webrtc --verbose");
+    let calls = || players[0].log().matches("a WebRTC call begins").count();
+    let coturns_log = || std::fs::read_to_string(internet.coturn.home.path("log")).unwrap();
+    let first_log = coturns_log();
+    let (_, first_user) = first_log.split_once("username=<").unwrap();
+    let (first_user, _) = first_user.split_once('>').unwrap();
+    let first_calls = calls();
+
+    // After 15 s the relay is refreshed, with a password that has expired by then.
+    internet.homes[1].wait_for_frames("match.bsr", 1200);
+    let refresh = format!("<{first_user}>: incoming packet REFRESH processed, success");
+    assert!(coturns_log().contains(&refresh), "{}", coturns_log());
+    assert_eq!(calls(), first_calls);
+
+    // The expired one opens no new relay, though the same command with a later time does.
+    let opens_relay = |user: &str| {
+        let said = internet.homes[0].shell(&format!(
+            "password=$(printf %s {user} | openssl sha1 -hmac {TURN_SECRET} -binary | base64)
+             timeout 5 stdbuf -oL turnutils_uclient -v -y -c -n 1 -u {user} -w $password {SERVER} 2>&1 || true"
+        ));
+        said.contains("Received relay addr")
+    };
+    assert!(!opens_relay(first_user));
+
+    internet.network.filter("meta l4proto udp drop");
+    wait_until("another call", || (calls() > first_calls).then_some(()));
+    internet.network.heal();
+    let results = players.map(|player| player.finish().result(0));
+    compare(&internet.homes[0], &internet.homes[1], &results);
+    for result in results {
+        assert_eq!((&result["link"], &result["frames"]), (&"webrtc".into(), &1800.into()));
+    }
+    assert!(opens_relay("2147483647:later"));
 }
 
 fn a_match_whose_direct_link_dies_goes_on_over_the_relay() {

@@ -5,8 +5,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use bitstep_arena::Seat;
-use bitstep_net::{DELAY_LIMIT, Faults, IceServer, Invite, LinkChoice, LinkOptions, ServerUrl};
+use bitstep_net::{
+    DELAY_LIMIT, Faults, IceServer, Invite, LinkChoice, LinkOptions, ServerUrl, TrustedProxy,
+};
 use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::hosting::TurnSetup;
 
 /// Deterministic multiplayer games: play a friend online, and compare the replays
 #[derive(Parser)]
@@ -85,7 +89,7 @@ pub struct Host {
     #[command(flatten)]
     pub game: NewMatch,
     /// Open the room on this server, instead of running one
-    #[arg(long, value_name = "URL", conflicts_with = "listen")]
+    #[arg(long, value_name = "URL", conflicts_with_all = ["listen", "turn_servers"])]
     pub server: Option<ServerUrl>,
     #[command(flatten)]
     pub address: Address,
@@ -110,6 +114,8 @@ pub struct Host {
     pub move_time: Option<Duration>,
     #[command(flatten)]
     pub links: Links,
+    #[command(flatten)]
+    pub turn: Turn,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -125,9 +131,30 @@ pub enum Netcode {
 pub struct Serve {
     #[command(flatten)]
     pub address: Address,
-    /// A STUN or TURN server for all guests: stun:HOST:PORT or turn:USER:PASSWORD@HOST:PORT
-    #[arg(long = "ice-server", value_name = "URL")]
+    /// A proxy whose X-Forwarded-For gives a player's address: an address, or a network as in 10.0.0.0/8
+    #[arg(long = "trust-proxy", value_name = "ADDR")]
+    pub trusted_proxies: Vec<TrustedProxy>,
+    /// A STUN server for all players, as stun:HOST:PORT; or @FILE, which holds the URL
+    #[arg(long = "ice-server", value_name = "URL", value_parser = ice_server)]
     pub ice_servers: Vec<IceServer>,
+    #[command(flatten)]
+    pub turn: Turn,
+    /// Take --ice-server turn:USER:PASSWORD@HOST:PORT, and give that password to anyone who asks
+    #[arg(long, conflicts_with = "turn_servers")]
+    pub public_turn_password: bool,
+}
+
+#[derive(Args)]
+pub struct Turn {
+    /// A TURN server for which players get passwords that expire: turn:HOST:PORT
+    #[arg(long = "turn-server", value_name = "URL", requires = "turn_secret_file")]
+    turn_servers: Vec<String>,
+    /// The file that holds the TURN server's shared secret, which is coturn's static-auth-secret
+    #[arg(long, value_name = "FILE", requires = "turn_servers")]
+    turn_secret_file: Option<PathBuf>,
+    /// How long such a password lasts; players get new ones as they play
+    #[arg(long, value_name = "SECONDS", default_value_t = 3600, requires = "turn_servers", value_parser = clap::value_parser!(u64).range(10..=86_400))]
+    turn_password_time: u64,
 }
 
 #[derive(Args)]
@@ -206,8 +233,8 @@ pub struct Links {
     /// How packets travel
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     link: Link,
-    /// stun:HOST:PORT or turn:USER:PASSWORD@HOST:PORT [default: none]
-    #[arg(long = "ice-server", value_name = "URL")]
+    /// stun:HOST:PORT or turn:USER:PASSWORD@HOST:PORT; or @FILE, which holds the URL [default: none]
+    #[arg(long = "ice-server", value_name = "URL", value_parser = ice_server)]
     ice_servers: Vec<IceServer>,
     /// Make the network worse, as in ping=100ms,jitter=10ms,loss=5%,burst=3,duplicate=1%
     #[arg(long, value_name = "FAULTS")]
@@ -275,6 +302,30 @@ impl Links {
         };
         options
     }
+}
+
+impl Turn {
+    pub fn setup(&self) -> Option<TurnSetup> {
+        let file = self.turn_secret_file.as_ref()?;
+        Some(TurnSetup {
+            urls: self.turn_servers.clone(),
+            // A host may come back from another folder.
+            secret_file: std::path::absolute(file).unwrap_or_else(|_| file.clone()),
+            password_seconds: self.turn_password_time,
+        })
+    }
+}
+
+/// A file keeps a password off the command line, which other users can read.
+fn ice_server(text: &str) -> Result<IceServer, String> {
+    let url = match text.strip_prefix('@') {
+        Some(path) => std::fs::read_to_string(path).map_err(|error| error.to_string())?,
+        None => text.to_owned(),
+    };
+    url.parse().map_err(|error| match url.starts_with("turn") && !url.contains('@') {
+        true => format!("{error}; for one with a shared secret, use --turn-server"),
+        false => format!("{error}"),
+    })
 }
 
 fn pick(text: &str) -> Result<serde_json::Value, serde_json::Error> {

@@ -78,6 +78,7 @@ pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failu
                 tunnel_command: flags.tunnel_command,
                 // The server passes them to every member, this one too.
                 ice_servers: std::mem::take(&mut options.links.ice_servers),
+                turn: flags.turn.setup(),
             };
             own_server::start_for_room(program, &reach)?
         }

@@ -49,8 +49,11 @@ fn run_command(program: &Program, words: Vec<OsString>) -> Status {
         return own.carry_out(&program.games, given);
     }
     let cli = Cli::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
-    if cli.verbose {
-        tracing_subscriber::fmt().with_max_level(Level::DEBUG).with_writer(std::io::stderr).init();
+    // A server has no screen on which to say what its owner should know.
+    let is_server = matches!(cli.command, Some(Command::Serve(_)));
+    if cli.verbose || is_server {
+        let level = if cli.verbose { Level::DEBUG } else { Level::WARN };
+        tracing_subscriber::fmt().with_max_level(level).with_writer(std::io::stderr).init();
     }
     bitstep_net::hide_contained_panics();
     let out = Output::new(cli.json);

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use anyhow::anyhow;
+use bitstep_net::ServerOptions;
 use serde_json::json;
 
 use super::cli::Serve;
@@ -13,13 +15,24 @@ use crate::output::Output;
 use crate::platform::interrupt;
 
 pub fn serve(program: &Program, flags: &Serve, out: Output) -> Result<Status, Failure> {
+    if !flags.public_turn_password && flags.ice_servers.iter().any(|it| it.login().is_some()) {
+        return Err(anyhow!(
+            "anyone who opens a room would get the TURN password of --ice-server. For passwords \
+             that expire, give --turn-server turn:HOST:PORT and --turn-secret-file FILE. To hand \
+             out the lasting one, add --public-turn-password"
+        )
+        .into());
+    }
     let reach = Reach {
         listen: flags.address.listen,
         public_url: flags.address.public_url.clone(),
         ice_servers: flags.ice_servers.clone(),
+        turn: flags.turn.setup(),
         ..Reach::default()
     };
-    let server = OwnServer::start(program, &reach)?;
+    let mut options = ServerOptions::default();
+    options.trusted_proxies = flags.trusted_proxies.clone();
+    let server = OwnServer::start(program, &reach, options)?;
     let address = match reach.public_url {
         Some(url) => Address::new(url, Vec::new()),
         None => server.lan_address(),

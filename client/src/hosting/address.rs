@@ -1,5 +1,6 @@
 //! The server on which a host opens its room, and its address for guests.
 
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
@@ -13,9 +14,15 @@ pub struct RoomServer {
     /// Of its address for guests. A tunnel takes a while to have one, and may change it.
     pub news: Receiver<AddressNews>,
     /// This program's own server and tunnel, which stop when they are dropped.
-    pub own: Option<Box<dyn Send>>,
+    pub own: Option<Box<dyn Own>>,
     /// How to start those again.
     pub kept: Option<KeptServer>,
+}
+
+/// A server that runs in this program.
+pub trait Own: Send {
+    /// Names the one room that it may open.
+    fn set_room(&self, invite: &Invite);
 }
 
 /// What a host keeps of its own server, to start it again after a crash. It may hold a TURN password.
@@ -27,6 +34,15 @@ pub struct KeptServer {
     pub over_internet: bool,
     pub tunnel_command: Option<String>,
     pub ice_servers: Vec<String>,
+    pub turn: Option<TurnSetup>,
+}
+
+/// TURN servers with a shared secret, which stays in its file.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct TurnSetup {
+    pub urls: Vec<String>,
+    pub secret_file: PathBuf,
+    pub password_seconds: u64,
 }
 
 pub enum AddressNews {
@@ -75,6 +91,13 @@ impl RoomServer {
         let (sender, news) = channel();
         drop(sender.send(AddressNews::Ready(address)));
         Self { inner, news, own: None, kept: None }
+    }
+
+    /// A host's own server opens this room, and no other.
+    pub fn set_room(&self, invite: &Invite) {
+        if let Some(own) = &self.own {
+            own.set_room(invite);
+        }
     }
 }
 

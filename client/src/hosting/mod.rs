@@ -11,6 +11,8 @@ mod tunnel;
 use anyhow::Result;
 use bitstep_net::ServerUrl;
 
+#[cfg(not(target_family = "wasm"))]
+pub use self::address::TurnSetup;
 pub use self::address::{Address, AddressNews, Invitation, Invites, KeptServer, RoomServer};
 #[cfg(not(target_family = "wasm"))]
 pub use self::own_server::start_again;
@@ -36,6 +38,18 @@ pub fn server_for_menu(program: &Program, choice: ServerChoice) -> Result<RoomSe
     }
 }
 
+/// Why [`ServerChoice::Own`] can open no room, if it cannot.
+pub fn why_not_here() -> Option<&'static str> {
+    #[cfg(target_family = "wasm")]
+    if crate::platform::page::has_one_room() {
+        return Some(
+            "This page comes from a host's own server, which has only their room. Ask them for \
+             its invite. For a room of your own, use the program, or a club server in the settings.",
+        );
+    }
+    None
+}
+
 fn others_server(url: ServerUrl) -> RoomServer {
     RoomServer::new(url.clone(), Address::new(url, Vec::new()))
 }
@@ -47,6 +61,9 @@ fn own(program: &Program, over_internet: bool) -> Result<RoomServer> {
 
 #[cfg(target_family = "wasm")]
 fn own(_: &Program, _over_internet: bool) -> Result<RoomServer> {
+    if let Some(reason) = why_not_here() {
+        anyhow::bail!(reason);
+    }
     Ok(others_server(crate::platform::page::server_url().parse()?))
 }
 

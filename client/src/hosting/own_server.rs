@@ -3,13 +3,14 @@
 use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
 use std::sync::mpsc::channel;
+use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
-use bitstep_net::{IceServer, Server, ServerOptions, ServerUrl, WebClient};
+use anyhow::{Context, Result, anyhow, ensure};
+use bitstep_net::{IceServer, Invite, Server, ServerOptions, ServerUrl, TurnServers, WebClient};
 
 use super::lan;
 use super::tunnel::{self, Tunnel};
-use crate::hosting::address::{Address, KeptServer, RoomServer};
+use crate::hosting::address::{Address, KeptServer, Own, RoomServer, TurnSetup};
 use crate::program::Program;
 use crate::web_page;
 
@@ -29,6 +30,7 @@ pub struct Reach {
     pub over_internet: bool,
     pub tunnel_command: Option<String>,
     pub ice_servers: Vec<IceServer>,
+    pub turn: Option<TurnSetup>,
 }
 
 impl Reach {
@@ -39,6 +41,7 @@ impl Reach {
             over_internet: self.over_internet,
             tunnel_command: self.tunnel_command.clone(),
             ice_servers: self.ice_servers.iter().map(IceServer::to_string).collect(),
+            turn: self.turn.clone(),
         }
     }
 
@@ -53,6 +56,7 @@ impl Reach {
                 .iter()
                 .map(|url| url.parse())
                 .collect::<Result<_, _>>()?,
+            turn: kept.turn.clone(),
         })
     }
 }
@@ -115,15 +119,38 @@ pub fn how_to_join(program: &Program) -> &'static str {
     if program.web_pack.is_empty() { NO_WEB_CLIENT } else { with_client }
 }
 
+fn turn_servers(setup: &TurnSetup) -> Result<TurnServers> {
+    let file = setup.secret_file.display();
+    let contents = std::fs::read(&setup.secret_file)
+        .map_err(|error| anyhow!("cannot read the --turn-secret-file {file}: {error}"))?;
+    let secret = contents.trim_ascii();
+    ensure!(!secret.is_empty(), "the --turn-secret-file {file} is empty");
+    TurnServers::new(&setup.urls, secret, Duration::from_secs(setup.password_seconds))
+        .map_err(|error| anyhow!("--turn-server: {error}"))
+}
+
 pub struct OwnServer(Server);
 
+impl Own for OwnServer {
+    fn set_room(&self, invite: &Invite) {
+        self.0.set_room(invite);
+    }
+}
+
+impl Own for (Tunnel, OwnServer) {
+    fn set_room(&self, invite: &Invite) {
+        self.1.set_room(invite);
+    }
+}
+
 impl OwnServer {
-    pub fn start(program: &Program, reach: &Reach) -> Result<Self> {
+    /// Adds the program's web client, and what `reach` says, to the options.
+    pub fn start(program: &Program, reach: &Reach, mut options: ServerOptions) -> Result<Self> {
         let address = reach.listen.unwrap_or(DEFAULT_ADDRESS);
         let listener = TcpListener::bind(address).with_context(|| {
             format!("cannot listen on {address} (choose another address with --listen)")
         })?;
-        let mut options = ServerOptions::default();
+        options.turn_servers = reach.turn.as_ref().map(turn_servers).transpose()?;
         options.ice_servers = reach.ice_servers.clone();
         options.public_url = reach.public_url.clone();
         if !program.web_pack.is_empty() {
@@ -136,10 +163,15 @@ impl OwnServer {
     /// A host that asked for no port takes any, if the usual one is in use: the invite names it.
     fn start_for_host(program: &Program, reach: &Reach) -> Result<Self> {
         let is_taken = |error: &anyhow::Error| error_kind(error) == Some(ErrorKind::AddrInUse);
-        match Self::start(program, reach) {
+        let start = |reach: &Reach| {
+            let mut options = ServerOptions::default();
+            options.has_one_room = true;
+            Self::start(program, reach, options)
+        };
+        match start(reach) {
             Err(error) if reach.listen.is_none() && is_taken(&error) => {
                 let any_port = SocketAddr::new(DEFAULT_ADDRESS.ip(), 0);
-                Self::start(program, &Reach { listen: Some(any_port), ..reach.clone() })
+                start(&Reach { listen: Some(any_port), ..reach.clone() })
             }
             started => started,
         }

@@ -54,7 +54,9 @@ pub struct Links {
     /// Our calls must outnumber all our earlier ones: those of a link that has been dropped, and
     /// those of an earlier incarnation.
     last_call: u32,
+    /// This member's own, and then the latest from the room's server.
     ice_servers: Vec<IceServer>,
+    own_ice_server_count: usize,
     pub room: RoomSocket,
     peers: BTreeMap<Member, PeerLink>,
     /// The match's packets pass through simulated faults each way. With none, they pass at once.
@@ -85,6 +87,7 @@ impl Links {
             may_come_back: false,
             choice: options.choice,
             last_call: u32::from(incarnation) << 16,
+            own_ice_server_count: options.ice_servers.len(),
             ice_servers: options.ice_servers,
             room: RoomSocket::new(socket_url(invite), hello),
             peers: BTreeMap::new(),
@@ -274,13 +277,9 @@ impl Links {
                 for link in self.peers.values_mut() {
                     link.hurry();
                 }
-                for server in ice_servers.iter().filter_map(|text| text.parse().ok()) {
-                    let has_room = self.ice_servers.len() < ICE_SERVER_LIMIT;
-                    if has_room && !self.ice_servers.contains(&server) {
-                        self.ice_servers.push(server);
-                    }
-                }
+                self.replace_ice_servers(ice_servers);
             }
+            Notice::IceServers(ice_servers) => self.replace_ice_servers(ice_servers),
             Notice::Entered(member) if self.present.len() < QUEUE_LIMIT => {
                 self.present.insert(*member);
                 if let Some(link) = self.peers.get_mut(member) {
@@ -292,6 +291,16 @@ impl Links {
                 self.side_traffic.forget(*member);
             }
             _ => {}
+        }
+    }
+
+    /// The server's earlier ones go, since their password may have expired.
+    fn replace_ice_servers(&mut self, given: &[String]) {
+        self.ice_servers.truncate(self.own_ice_server_count);
+        for server in given.iter().filter_map(|text| text.parse().ok()).take(ICE_SERVER_LIMIT) {
+            if !self.ice_servers.contains(&server) {
+                self.ice_servers.push(server);
+            }
         }
     }
 
@@ -346,6 +355,25 @@ fn read_server_address(bytes: &[u8]) -> Option<ServerUrl> {
         return None;
     }
     str::from_utf8(bytes).ok()?.parse().ok()
+}
+
+#[test]
+fn a_member_keeps_its_own_ice_servers_and_only_the_latest_of_the_room() {
+    let secret = Secret::random().unwrap();
+    let invite = secret.room().invite("127.0.0.1".parse().unwrap());
+    let transport = crate::fuzzing::transport::PretendTransport(std::sync::mpsc::channel().0);
+    let own: IceServer = "stun:127.0.0.1:1".parse().unwrap();
+    let options = LinkOptions { ice_servers: vec![own.clone()], ..LinkOptions::default() };
+    let mut links = Links::new(&invite, &secret, 0, options, Box::new(transport));
+    for number in 0..20 {
+        let turn = format!("turn:{number}:me:password@127.0.0.1:2");
+        let ice_servers = vec![turn.clone()];
+        links.on_notice(&match number % 2 {
+            0 => Notice::Welcome { present: Vec::new(), ice_servers, away_for: Duration::ZERO },
+            _ => Notice::IceServers(ice_servers),
+        });
+        assert_eq!(links.ice_servers, [own.clone(), turn.parse().unwrap()]);
+    }
 }
 
 #[test]

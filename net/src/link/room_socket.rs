@@ -36,6 +36,8 @@ pub struct RoomSocket {
     hello: Hello,
     state: State,
     pub is_stranded: bool,
+    /// The server's words, if the last try failed because it is full.
+    pub full_because: Option<String>,
 }
 
 enum State {
@@ -61,7 +63,8 @@ struct Connection {
 
 impl RoomSocket {
     pub fn new(url: String, hello: Hello) -> Self {
-        Self { url, hello, state: State::Waiting { until: Duration::ZERO }, is_stranded: false }
+        let state = State::Waiting { until: Duration::ZERO };
+        Self { url, hello, state, is_stranded: false, full_because: None }
     }
 
     pub fn is_up(&self) -> bool {
@@ -115,7 +118,16 @@ impl RoomSocket {
             self.state = State::Open(self.connect(transport, now));
         }
         let State::Open(connection) = &mut self.state else { return None };
-        let event = connection.poll(now)?;
+        let mut event = connection.poll(now)?;
+        self.full_because = match &event {
+            RoomEvent::Notice(notice) => notice.as_server_full().map(str::to_owned),
+            _ => None,
+        };
+        // A full server is waited for like one that is away.
+        if self.full_because.is_some() {
+            tracing::debug!("the server is full");
+            event = closed("it is full");
+        }
         let next_state = match &event {
             RoomEvent::Notice(Notice::Refused(_)) if connection.is_welcome => {
                 State::Waiting { until: now + RETRY_GAP }

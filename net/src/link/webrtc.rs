@@ -123,11 +123,14 @@ impl Drop for WebRtc {
     }
 }
 
-/// matchbox takes one login for all its servers.
+/// matchbox takes one login for all its servers, so those with another than the first are left out.
 fn ice_config(servers: &[IceServer]) -> RtcIceServerConfig {
-    let (username, credential) = servers.iter().find_map(|server| server.login()).unzip();
+    let login = servers.iter().find_map(IceServer::login);
+    let usable =
+        servers.iter().filter(|server| server.login().is_none() || server.login() == login);
+    let (username, credential) = login.unzip();
     RtcIceServerConfig {
-        urls: servers.iter().map(|server| server.url().to_owned()).collect(),
+        urls: usable.map(|server| server.url().to_owned()).collect(),
         username: username.map(str::to_owned),
         credential: credential.map(str::to_owned),
     }

@@ -5,8 +5,10 @@ use std::net::TcpStream;
 use std::time::Duration;
 
 use bitstep_room::{Invite, Secret};
-use bitstep_server::{Server, ServerOptions};
+use bitstep_server::{Server, ServerOptions, TurnServers};
 use serde_json::{Value, json};
+use tokio_tungstenite::tungstenite::protocol::frame::Frame;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket, stream::MaybeTlsStream};
 
 use crate::server;
@@ -105,6 +107,83 @@ fn members_are_given_the_servers_ice_servers() {
     let (_host, invite) = Visitor::host(&server);
     let answer = Visitor::new(&invite, guest("a")).1;
     assert_eq!(answer["welcome"]["ice_servers"], json!(["turn:me:secret@127.0.0.1:9"]));
+}
+
+#[test]
+fn a_member_gets_a_new_turn_password_before_the_last_expires_and_never_the_secret() {
+    let urls = ["turn:127.0.0.1:9".to_owned()];
+    let mut options = ServerOptions::default();
+    options.turn_servers = TurnServers::new(&urls, b"hidden", Duration::from_secs(2)).ok();
+    let server = server(options);
+    let (secret, invite) = new_room(&server);
+    let (mut host, welcome) = Visitor::new(&invite, json!({"protocol": 1, "secret": secret}));
+    std::thread::sleep(Duration::from_millis(1100));
+    host.name_players(&[]);
+    let expiries = [&welcome["welcome"], &host.notice()].map(|notice| {
+        let url = notice["ice_servers"][0].as_str().unwrap();
+        assert!(!url.contains("hidden"), "{url}");
+        url.split(':').nth(1).unwrap().parse::<u64>().unwrap()
+    });
+    assert!(expiries[0] < expiries[1], "{expiries:?}");
+}
+
+#[test]
+fn a_server_of_one_room_opens_no_other_though_a_stranger_comes_first() {
+    let mut options = ServerOptions::default();
+    options.has_one_room = true;
+    let server = server(options);
+    let open = |(secret, invite): &(Secret, Invite)| {
+        Visitor::new(invite, json!({"protocol": 1, "secret": secret})).1
+    };
+    let [hosts, strangers] = [(); 2].map(|()| new_room(&server));
+    assert!(open(&strangers)["refused"].is_string());
+    server.set_room(&hosts.1);
+    assert!(open(&strangers)["refused"].is_string());
+    assert_eq!(Visitor::new(&strangers.1, guest("a tunnel's probe")).1, "no_room");
+    assert!(open(&hosts)["welcome"].is_object());
+}
+
+#[test]
+fn a_message_may_come_in_parts_with_pings_between_and_a_close_is_answered() {
+    let server = server(ServerOptions::default());
+    let (secret, invite) = new_room(&server);
+    let mut host = Visitor::new(&invite, json!({"protocol": 1, "secret": secret})).0;
+    let contents: Vec<u8> = (0..70_000).map(|place| (place % 251) as u8).collect();
+    let message = envelope(&json!(secret.member()), &contents);
+    let parts = [(0..3, Data::Binary), (3..3, Data::Continue), (3..30_001, Data::Continue)];
+    for (range, kind) in parts {
+        let part = Frame::message(message[range].to_vec(), OpCode::Data(kind), false);
+        host.0.send(Message::Frame(part)).unwrap();
+        host.0.send(Message::Ping("there?".into())).unwrap();
+        assert_eq!(host.0.read().unwrap(), Message::Pong("there?".into()));
+    }
+    let last = Frame::message(message[30_001..].to_vec(), OpCode::Data(Data::Continue), true);
+    host.0.send(Message::Frame(last)).unwrap();
+    assert!(host.0.read().unwrap().into_data() == message);
+    host.0.close(None).unwrap();
+    assert_eq!(host.0.read().unwrap(), Message::Close(None));
+}
+
+#[test]
+fn a_member_is_put_out_for_a_frame_that_breaks_the_protocol() {
+    let server = server(ServerOptions::default());
+    let masked = |start: &[u8]| [start, &[0; 4]].concat();
+    let longest_part = [masked(&[0x02, 0xff, 0, 0, 0, 0, 0, 4, 0, 0]), vec![0; 256 << 10]].concat();
+    for (fault, bytes) in [
+        ("no mask", vec![0x82, 0]),
+        ("an extension", masked(&[0xc2, 0x80])),
+        ("an unknown kind", masked(&[0x83, 0x80])),
+        ("a continuation of nothing", masked(&[0x80, 0x80])),
+        ("a message within another", masked(&[0x02, 0x80]).repeat(2)),
+        ("a ping in parts", masked(&[0x09, 0x80])),
+        ("a long ping", masked(&[0x89, 0xfe, 0, 126])),
+        ("the greatest length", masked(&[[0x82].as_slice(), &[0xff; 9]].concat())),
+        ("too much in parts", [longest_part, masked(&[0x80, 0x81])].concat()),
+    ] {
+        let mut host = Visitor::host(&server).0;
+        host.0.get_mut().write_all(&bytes).unwrap();
+        assert!(host.notice()["refused"].to_string().contains("damaged"), "{fault}");
+    }
 }
 
 #[test]

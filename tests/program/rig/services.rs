@@ -2,8 +2,8 @@
 
 use super::{Machine, Process, run_tool, wait_until};
 
-/// The user and password of [`coturn`].
-pub const TURN_LOGIN: &str = "player:secret";
+/// What [`coturn`] shares with a room server.
+pub const TURN_SECRET: &str = "a-shared-secret";
 
 /// A server, which stops when this is dropped.
 pub struct Service {
@@ -26,14 +26,19 @@ impl Service {
     }
 }
 
-/// STUN and TURN, on port 3478 of `address`, which is the machine's.
+/// STUN and TURN as `deploy/` has them, on port 3478 of `address`, which is the machine's. A
+/// relay must be refreshed after 15 s, so that a short match does that too.
 pub fn coturn(machine: &Machine, address: &str) -> Service {
+    let home = machine.neighbour();
+    let config = include_str!("../../../deploy/turnserver.conf");
+    home.write("turnserver.conf", format!("{config}static-auth-secret={TURN_SECRET}\n"));
+    // The networks that stand for the internet here are private ones.
     let command = format!(
-        "turnserver -n --listening-ip {address} --relay-ip {address} --no-tls --no-dtls --no-tcp \
-         --no-cli --lt-cred-mech --realm test --user {TURN_LOGIN} --userdb users --pidfile pid \
-         --log-file stdout"
+        "turnserver -c $PWD/turnserver.conf --listening-ip {address} --relay-ip {address} --no-tcp \
+         --allowed-peer-ip 10.0.0.0-10.0.255.255 --max-allocate-lifetime=30 \
+         --userdb users --pidfile pid --log-file $PWD/log --simple-log --verbose"
     );
-    start(machine.neighbour(), &command, 3478)
+    start(home, &command, 3478)
 }
 
 /// nginx with `site` as its only one. Its certificate for `address` is `bitstep/fullchain.pem`.
@@ -48,10 +53,10 @@ pub fn nginx(machine: &Machine, address: &str, site: &str) -> Service {
     ));
     let folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
     let folders = folders.map(|name| format!("{name}_temp_path {name};")).concat();
-    let main = "daemon off; master_process off; pid pid; events {}";
+    let main = "daemon off; master_process off; pid pid; events { worker_connections 8192; }";
     home.write("nginx.conf", format!("{main} http {{ {folders} access_log off; include site; }}"));
     home.write("site", site);
-    start(home, "nginx -p $PWD -c nginx.conf -e stderr", 443)
+    start(home, "prlimit --nofile=8192: nginx -p $PWD -c nginx.conf -e stderr", 443)
 }
 
 /// sshd on port 2222, which shows `banner`, and lets `nobody` in with the file `key` to open ports.

@@ -151,7 +151,11 @@ impl Menu {
             }
             Action::Host(server) => return host(shared, server),
             Action::DismissOffer => self.offer.dismiss()?,
-            Action::AskHowToHost if platform::IS_BROWSER && shared.settings.server.is_empty() => {
+            Action::AskHowToHost
+                if platform::IS_BROWSER
+                    && shared.settings.server.is_empty()
+                    && hosting::why_not_here().is_none() =>
+            {
                 return host(shared, ServerChoice::Own);
             }
             Action::AskHowToHost => self.screen = Screen::Friend,
@@ -326,21 +330,27 @@ fn opponents(shared: &Shared, hints: &Hints) -> Result<Card<Action>> {
 fn friend(shared: &Shared) -> Card<Action> {
     let mut card = Card::new("Where is your friend?");
     let own_label = if platform::IS_BROWSER { "On this site" } else { "On this network" };
-    let own = Button::new(own_label, Action::Host(ServerChoice::Own));
+    let own = match hosting::why_not_here() {
+        Some(reason) => {
+            card.text(reason, theme::TEXT);
+            None
+        }
+        None => Some(Button::new(own_label, Action::Host(ServerChoice::Own))),
+    };
     match shared.settings.server.parse::<ServerUrl>() {
         Ok(club) => {
             card.text(format!("Your club's server is {club}"), theme::QUIET);
             let on_club = Button::new("On the club server", Action::Host(ServerChoice::Club(club)));
             card.buttons([on_club.main()]);
-            card.buttons([own]);
+            card.buttons(own);
         }
-        Err(_) if shared.settings.server.trim().is_empty() => card.buttons([own.main()]),
+        Err(_) if shared.settings.server.trim().is_empty() => card.buttons(own.map(Button::main)),
         Err(error) => {
             card.text(
                 format!("The club server in the settings is unusable: {error}"),
                 theme::WARNING,
             );
-            card.buttons([own.main()]);
+            card.buttons(own.map(Button::main));
         }
     }
     if let Some(third_parties) = hosting::third_parties() {

@@ -1,7 +1,8 @@
 //! The cards of a room that cannot be entered, or is out of reach: what happened, and what to do.
 
 use bitstep_core::text::sentence;
-use bitstep_net::{Awaited, Exit, Status};
+use bitstep_net::{Awaited, Exit, OnlineError, Status};
+use bitstep_runtime::Error;
 
 use super::action::Action;
 use super::result;
@@ -14,8 +15,13 @@ use crate::view::{KeyCode, theme};
 pub fn card(situation: &Situation) -> Card<Action> {
     let way_out = situation.way_out("Menu").key(KeyCode::Escape);
     let has_been_in = situation.running.driver.rules().is_some();
+    let error = situation.running.driver.error();
+    let is_server_full = matches!(error, Some(Error::Online(OnlineError::ServerFull(_))));
     let (title, advice) = match situation.status() {
         Some(Status::Stranded(Awaited::Link)) => return dead_link(STILL_TRYING_LINK, way_out),
+        Some(Status::Stranded(Awaited::Server)) if is_server_full => {
+            ("The server is full", "The tries go on, and you come in once it has a place.")
+        }
         Some(Status::Stranded(Awaited::Server)) => (
             "No connection",
             "Check your network. The tries go on, and you are back in once one works.",

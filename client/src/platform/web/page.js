@@ -34,6 +34,7 @@ export const localTime = (date) => (isNaN(Date.parse(date)) ? undefined : timeFo
 
 // A room server refuses a page of its own that is out of date. A site is none of its own.
 export const version = () => (site ? undefined : document.documentElement.dataset.version);
+export const hasOneRoom = () => document.querySelector("meta[name=one-room]") != null;
 export const serverUrl = () => site?.server ?? root.href;
 export const query = (key) => firstAddress.searchParams.getAll(key);
 export const isFramed = () => window !== top;

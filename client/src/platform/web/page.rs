@@ -37,6 +37,9 @@ extern "C" {
     pub fn link_to(invite: &str) -> String;
     #[wasm_bindgen(js_name = serverUrl)]
     pub fn server_url() -> String;
+    /// Whether its server is a host's own.
+    #[wasm_bindgen(js_name = hasOneRoom)]
+    pub fn has_one_room() -> bool;
     #[wasm_bindgen(js_name = setAddress)]
     pub fn set_address(room: Option<String>, is_watching: bool);
     #[wasm_bindgen(js_name = keepAwake)]

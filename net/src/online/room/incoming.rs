@@ -114,7 +114,7 @@ impl Room {
                 return Err(OnlineError::Replaced);
             }
             Notice::Witness { steady_for, quiet } => self.on_witness(steady_for, &quiet),
-            Notice::Pong => {}
+            Notice::Pong | Notice::IceServers(_) => {}
         }
         Ok(())
     }

@@ -5,7 +5,8 @@ use std::time::Duration;
 use bitstep_room::OnlineError;
 use bitstep_room::protocol::HOST_PATIENCE;
 
-use super::{Role, Room};
+use super::{REASON_LIMIT, Role, Room};
+use crate::lobby::text::clean;
 use crate::online::phase::Connection;
 use crate::online::status::{Awaited, Exit, Status};
 
@@ -116,6 +117,9 @@ impl Room {
         match awaited {
             Awaited::Host => OnlineError::HostAway,
             Awaited::Link => OnlineError::DeadLink,
+            Awaited::Server if let Some(cause) = &self.links.room.full_because => {
+                OnlineError::ServerFull(clean(cause, REASON_LIMIT))
+            }
             Awaited::Server | Awaited::Room if self.has_been_welcome => OnlineError::RoomLost,
             Awaited::Room => OnlineError::NoRoom,
             Awaited::Server => OnlineError::Unreachable {
