@@ -1,6 +1,6 @@
 //! Those who would sink the server. Each comes again as soon as it is put out.
 
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -14,17 +14,21 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::sleep;
 use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::protocol::frame::Frame;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 
 use super::{DURATION, Socket, enter};
 
 const DEAF_MEMBERS: usize = 300;
 const UNFINISHED_REQUESTS: usize = 2000;
 const FLOODERS: usize = 10;
-/// The honest members take a moment to come in.
-const HEAD_START: Duration = Duration::from_secs(5);
+/// So many send one longest message, and as many again never finish theirs.
+const LONG_SENDERS: usize = 2000;
 
 /// Runs for as long as the honest matches, and says what it did.
-pub async fn besiege(server: ServerUrl, address: SocketAddr) -> String {
+pub async fn besiege(address: SocketAddr) -> String {
+    let server = ServerUrl::from(address);
     let sent = Arc::new(AtomicUsize::new(0));
     for _ in 0..DEAF_MEMBERS {
         tokio::spawn(fill_own_queue(server.clone(), Arc::clone(&sent)));
@@ -36,19 +40,36 @@ pub async fn besiege(server: ServerUrl, address: SocketAddr) -> String {
         let length = if number % 2 == 0 { 16 } else { 64 << 10 };
         tokio::spawn(flood(server.clone(), length, Arc::clone(&sent)));
     }
-    sleep(HEAD_START + DURATION).await;
+    let long_senders = futures::stream::iter(0..2 * LONG_SENDERS)
+        .map(|number| send_one_longest(&server, number % 2 == 0))
+        .buffer_unordered(100)
+        .collect::<Vec<_>>();
+    // Their sockets stay open to the end.
+    let (_sockets, ()) = tokio::join!(long_senders, sleep(DURATION));
     format!(
-        "{DEAF_MEMBERS} members that do not read, {UNFINISHED_REQUESTS} unfinished requests and \
-         {FLOODERS} flooders, who sent {} MB",
+        "{DEAF_MEMBERS} members that do not read, {LONG_SENDERS} that send one longest message, \
+         {LONG_SENDERS} that never finish one, {UNFINISHED_REQUESTS} unfinished requests and \
+         {FLOODERS} flooders; the first and the last sent {} MB",
         sent.load(Ordering::Relaxed) / 1_000_000
     )
 }
 
-/// The host of a new room, and a message from it to itself.
+/// The host of a new room, and a message from it to itself. The crowd has 256 addresses, so that
+/// the limits for one address do not spare the server.
 async fn talk_to_self(server: &ServerUrl, length: usize) -> (Socket, Message) {
     let secret = Secret::random().expect("random bytes");
-    let (socket, _) = enter(&secret.room().invite(server.clone()), &json!(secret)).await;
+    let address = Ipv4Addr::new(10, 1, 0, secret.member() as u8);
+    let (socket, _) = enter(&secret.room().invite(server.clone()), &json!(secret), address).await;
     (socket, Message::binary(envelope(secret.member(), &vec![0; length])))
+}
+
+async fn send_one_longest(server: &ServerUrl, is_whole: bool) -> Socket {
+    let (mut socket, message) = talk_to_self(server, MESSAGE_LIMIT - 8).await;
+    let frame = Frame::message(message.into_data(), OpCode::Data(Data::Binary), is_whole);
+    socket.send(Message::Frame(frame)).await.expect("it is open");
+    // The library would keep its copy.
+    let config = WebSocketConfig::default().read_buffer_size(0);
+    Socket::from_raw_socket(socket.into_inner(), Role::Client, Some(config)).await
 }
 
 /// It sends the longest messages, within the limit of rate, and reads none.
@@ -83,7 +104,7 @@ async fn flood(server: ServerUrl, length: usize, sent: Arc<AtomicUsize>) {
 async fn never_finish(address: SocketAddr) {
     let start = format!("GET / HTTP/1.1\r\nCookie: {}", "x".repeat(8000));
     loop {
-        let mut stream = TcpStream::connect(address).await.expect("this needs `ulimit -n 8192`");
+        let mut stream = TcpStream::connect(address).await.expect("it listens");
         drop(stream.write_all(start.as_bytes()).await);
         drop(stream.read_to_end(&mut Vec::new()).await);
     }

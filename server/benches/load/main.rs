@@ -1,24 +1,26 @@
 //! One server, in a process of its own, with waiting rooms and relayed matches on loopback. It is
 //! measured twice: left in peace, and beside a hostile crowd.
 //!
-//! A packet is timed from before its sender writes it until its receiver has read it. That holds
-//! this process's share of the work too, so it is an upper bound on what the server adds.
+//! The load counts its lost packets. Their time is taken apart from it, in `probe.rs`.
 
 mod crowd;
+mod probe;
 
 use std::io::{BufRead, BufReader, Read};
-use std::net::TcpListener;
+use std::net::{Ipv4Addr, TcpListener};
 use std::process::{Command, Stdio};
+use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
 use bitstep_core::Rng;
-use bitstep_room::protocol::{PROTOCOL, socket_url};
+use bitstep_room::protocol::{PROTOCOL, envelope, socket_url};
 use bitstep_room::{Invite, Secret};
 use bitstep_server::{Server, ServerOptions, ServerUrl};
 use futures::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, interval_at, sleep_until};
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{Message, protocol::WebSocketConfig};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
@@ -32,8 +34,8 @@ const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 const PING_INTERVAL: Duration = Duration::from_secs(1);
 /// About what hockey sends on a bad network.
 const PACKET_BYTES: usize = 128;
-/// A match plays on guesses for this long, in seconds. A packet that is later would stall it.
-const STALL: f64 = 0.4;
+/// Enough for the honest members and the crowd.
+const FILES: u64 = 10_000;
 
 type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
@@ -50,13 +52,18 @@ fn main() {
     if std::env::args().any(|word| word == CHILD) {
         return serve();
     }
+    let files = rlimit::increase_nofile_limit(FILES).expect("a limit on open files");
+    assert!(files >= FILES, "this needs a `ulimit -Hn` of {FILES}");
     measure(Company::Peaceful);
     measure(Company::Hostile);
 }
 
 fn serve() {
     let listener = TcpListener::bind("127.0.0.1:0").expect("loopback");
-    let server = Server::start(listener, ServerOptions::default()).expect("a server");
+    // The benchmark stands in for a proxy, so that its members can have many addresses.
+    let mut options = ServerOptions::default();
+    options.trusted_proxies = vec!["127.0.0.1".parse().expect("an address")];
+    let server = Server::start(listener, options).expect("a server");
     println!("{}", server.address());
     drop(std::io::stdin().read(&mut [0]));
 }
@@ -68,25 +75,26 @@ fn measure(company: Company) {
     let mut address = String::new();
     BufReader::new(server.stdout.as_mut().expect("piped")).read_line(&mut address).expect("text");
 
-    let url: ServerUrl = address.parse().expect("a server");
+    let address = address.trim().parse().expect("an address");
     let runtime =
         || tokio::runtime::Builder::new_current_thread().enable_all().build().expect("a runtime");
-    let crowd = (company == Company::Hostile).then(|| {
-        let (url, address) = (url.clone(), address.trim().parse().expect("an address"));
-        std::thread::spawn(move || runtime().block_on(crowd::besiege(url, address)))
-    });
-    let (mut trips, sent) = runtime().block_on(load(url));
-    trips.sort_by(f64::total_cmp);
-    let milliseconds_at =
-        |share: f64| 1000.0 * trips[(trips.len() as f64 * share).ceil() as usize - 1];
-    let [median, high, most] = [0.5, 0.99, 1.0].map(milliseconds_at);
-    let stalls = trips.iter().filter(|trip| **trip > STALL).count();
-    println!("{company:?}: {WAITING_ROOMS} waiting rooms, {MATCHES} matches, {sent} packets");
+    let (has_begun, beginning) = channel();
+    let honest =
+        std::thread::spawn(move || runtime().block_on(load(ServerUrl::from(address), has_begun)));
+    beginning.recv().expect("the matches begin");
+    let crowd = (company == Company::Hostile)
+        .then(|| std::thread::spawn(move || runtime().block_on(crowd::besiege(address))));
+    let echo = std::thread::spawn(probe::through_bare_echo);
+    let trips = probe::through_relay(address);
+
+    let (received, sent) = honest.join().expect("nobody is put out");
+    println!("{company:?}: {WAITING_ROOMS} waiting rooms, {MATCHES} matches");
     if let Some(crowd) = crowd {
         println!("beside {}", crowd.join().expect("the crowd's report"));
     }
-    println!("lost: {}; late enough to stall a match: {stalls}", sent - trips.len());
-    println!("one way: median {median:.2} ms, 99th percentile {high:.2} ms, most {most:.2} ms");
+    println!("lost: {} of {sent} packets", sent - received);
+    println!("through the relay: {}", describe(trips));
+    println!("through a bare echo: {}", describe(echo.join().expect("its times")));
 
     // Only Linux has these.
     let read = |path: &str| std::fs::read_to_string(path).unwrap_or_default();
@@ -97,36 +105,47 @@ fn measure(company: Company) {
     server.wait().expect("it ends with its input");
 }
 
-/// Gives the seconds that each packet took, and how many were sent.
-async fn load(server: ServerUrl) -> (Vec<f64>, usize) {
+fn describe(mut seconds: Vec<f64>) -> String {
+    seconds.sort_by(f64::total_cmp);
+    let milliseconds_at =
+        |share: f64| 1000.0 * seconds[(seconds.len() as f64 * share).ceil() as usize - 1];
+    let [median, high, most] = [0.5, 0.99, 1.0].map(milliseconds_at);
+    format!("median {median:.2} ms, 99th percentile {high:.2} ms, most {most:.2} ms")
+}
+
+/// Gives how many packets were received, and how many were sent.
+async fn load(server: ServerUrl, has_begun: Sender<()>) -> (usize, usize) {
     let mut members: Vec<Member> = Vec::new();
     for room in 0..WAITING_ROOMS + MATCHES {
         let secret = Secret::random().expect("random bytes");
         let invite = secret.room().invite(server.clone());
-        let (mut host, _) = enter(&invite, &json!(secret)).await;
+        let address = Ipv4Addr::new(10, 0, 0, (room % 100) as u8);
+        let (mut host, _) = enter(&invite, &json!(secret), address).await;
         let mut guests_id = None;
         if room >= WAITING_ROOMS {
-            let (guest, welcome) = enter(&invite, &json!("guest")).await;
+            let (guest, welcome) = enter(&invite, &json!("guest"), address).await;
             members.push((guest, welcome["present"][0].as_u64()));
             guests_id = notice(&mut host).await["entered"].as_u64();
         }
         members.push((host, guests_id));
     }
+    has_begun.send(()).expect("it is waited for");
     let (start, mut rng) = (Instant::now(), Rng::new(1));
     let begin = |member| {
         let phase = PING_INTERVAL * rng.below(10_000) / 10_000;
         tokio::spawn(stay(member, start, start + phase))
     };
     let stays = futures::future::try_join_all(members.into_iter().map(begin)).await;
-    let (trips, sent): (Vec<_>, Vec<_>) = stays.expect("nobody is put out").into_iter().unzip();
-    (trips.concat(), sent.iter().sum())
+    let counts = stays.expect("nobody is put out");
+    (counts.iter().map(|count| count.0).sum(), counts.iter().map(|count| count.1).sum())
 }
 
-async fn enter(invite: &Invite, secret: &Value) -> (Socket, Value) {
-    let url = socket_url(invite);
+async fn enter(invite: &Invite, secret: &Value, address: Ipv4Addr) -> (Socket, Value) {
+    let mut request = socket_url(invite).into_client_request().expect("a URL");
+    request.headers_mut().insert("x-forwarded-for", address.to_string().parse().expect("ASCII"));
     let config = WebSocketConfig::default().read_buffer_size(4096);
-    let connected = connect_async_with_config(url, Some(config), true).await;
-    let mut socket = connected.expect("a WebSocket; this needs `ulimit -n 8192`").0;
+    let connected = connect_async_with_config(request, Some(config), true).await;
+    let mut socket = connected.expect("a WebSocket").0;
     let hello = json!({"protocol": PROTOCOL, "secret": secret});
     socket.send(Message::text(hello.to_string())).await.expect("it is open");
     let mut answer = notice(&mut socket).await;
@@ -143,26 +162,21 @@ async fn notice(socket: &mut Socket) -> Value {
 }
 
 /// Pings from `first` on, and sends its partner a packet each frame.
-async fn stay((mut socket, partner): Member, start: Instant, first: Instant) -> (Vec<f64>, usize) {
+async fn stay((mut socket, partner): Member, start: Instant, first: Instant) -> (usize, usize) {
     let [mut frames, mut pings] = [FRAME, PING_INTERVAL].map(|gap| interval_at(first, gap));
     // The last packets are given time to arrive.
     let mut end = Box::pin(sleep_until(start + DURATION + PING_INTERVAL));
-    let (mut trips, mut count) = (Vec::new(), 0);
+    let (mut received, mut sent) = (0, 0);
     loop {
         let message = tokio::select! {
-            () = &mut end => return (trips, count),
+            () = &mut end => return (received, sent),
             _ = pings.tick() => Message::text("\"ping\""),
             _ = frames.tick(), if partner.is_some() && start.elapsed() < DURATION => {
-                count += 1;
-                let (to, sent) = (partner.unwrap_or(0), start.elapsed().as_secs_f64());
-                let padding = [0; PACKET_BYTES - 8];
-                Message::binary([&to.to_le_bytes()[..], &padding, &sent.to_le_bytes()].concat())
+                sent += 1;
+                Message::binary(envelope(partner.unwrap_or(0), &[0; PACKET_BYTES]))
             }
             message = receive(&mut socket) => {
-                if let Message::Binary(packet) = message {
-                    let sent = f64::from_le_bytes(*packet.last_chunk().expect("our own packet"));
-                    trips.push(start.elapsed().as_secs_f64() - sent);
-                }
+                received += usize::from(message.is_binary());
                 continue;
             }
         };
