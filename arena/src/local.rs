@@ -36,6 +36,8 @@ pub struct LocalMatch {
     frame_limit: Option<u32>,
     /// When the current frame was due.
     current_due: Option<Duration>,
+    /// Whether no frame has been played on time since the last hold-up.
+    is_held_up: bool,
     /// The inputs that have come in for the next frame.
     row: Row,
 }
@@ -43,7 +45,7 @@ pub struct LocalMatch {
 impl LocalMatch {
     /// A match that goes on from `start`, to its end or to the frame limit.
     pub fn new(start: Simulation, frame_limit: Option<u32>) -> Self {
-        Self { current: start, frame_limit, current_due: None, row: Row::new() }
+        Self { current: start, frame_limit, current_due: None, is_held_up: false, row: Row::new() }
     }
 
     /// The latest frame.
@@ -100,8 +102,15 @@ impl LocalMatch {
         now: Duration,
         ask: impl FnMut(u8, &Simulation, Duration) -> Reply,
     ) -> Result<bool, InputError> {
-        if self.current_due.is_none() || now > self.next_due() + LONGEST_CATCH_UP {
+        if self.current_due.is_none() {
             self.current_due = Some(now);
+        } else if now > self.next_due() + LONGEST_CATCH_UP {
+            // On a machine so slow that every call is late, each still plays a frame.
+            let period = self.current.pace().period().filter(|_| self.is_held_up);
+            self.current_due = Some(now.saturating_sub(period.unwrap_or_default()));
+            self.is_held_up = true;
+        } else if self.next_due() <= now {
+            self.is_held_up = false;
         }
         if self.next_due() <= now { self.step(ask) } else { Ok(false) }
     }
@@ -135,6 +144,13 @@ mod tests {
         let frames =
             [1000, 1010, 1105, 1201, 9000, 9017, 9100].map(|millis| frames_at(&mut game, millis));
         assert_eq!(frames, [0, 0, 6, 12, 12, 13, 14]);
+    }
+
+    #[test]
+    fn a_match_goes_on_where_every_call_is_late() {
+        let mut game = cards(json!({}), None);
+        let frames = [0, 400, 800, 1200, 1220, 5000].map(|millis| frames_at(&mut game, millis));
+        assert_eq!(frames, [0, 0, 1, 2, 3, 3]);
     }
 
     #[test]
