@@ -26,6 +26,7 @@ fn a_report_that_contradicts_itself_is_never_the_same() {
         *changed.pointer_mut(key).unwrap() = value;
         Report::parse(&changed.to_string()).unwrap()
     };
+    let trail = json!(ours)["cases"][0]["trail"].as_str().unwrap().to_owned();
     let twice = json!([&ours.cases[..], &ours.cases[..]].concat());
     for (key, value, case) in [
         ("/digest", json!("0123456789abcdef"), "digest"),
@@ -33,6 +34,9 @@ fn a_report_that_contradicts_itself_is_never_the_same() {
         ("/cases", twice, "digest"),
         ("/cases/0/ok", json!(false), first_case),
         ("/cases/0/trail", json!("zzzz"), first_case),
+        ("/cases/0/trail", json!(trail[..8]), first_case),
+        ("/cases/0/trail", json!(""), first_case),
+        ("/cases/0/trail", json!(format!("{trail}0000")), first_case),
     ] {
         let theirs = changed(key, value);
         assert_eq!(ours.against(&theirs).unwrap().case, case, "{key}");

@@ -1,15 +1,26 @@
 //! The determinism check's words, which the command, the window and the page share.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use bitstep_arena::determinism::{Disagreement, Report};
+use serde_json::error::Category;
+
+const ADVICE: &str = "save a report with `determinism --json`";
 
 /// Reads another machine's report.
 pub fn parse_report(text: &str) -> Result<Report> {
+    let contents = text.trim_start_matches('\u{feff}').trim();
+    ensure!(!contents.is_empty(), "it is empty; {ADVICE}");
+    // A browser reads bytes that are not UTF-8 as the replacement character.
+    ensure!(!contents.contains(['\0', '\u{fffd}']), "it is not UTF-8 text; {ADVICE}");
     ensure!(
-        !text.trim_start_matches('\u{feff}').starts_with("Platform "),
-        "it is the plain output of `determinism`; save a report with `determinism --json`"
+        !contents.starts_with("Platform "),
+        "it is the plain output of `determinism`; {ADVICE}"
     );
-    Report::parse(text).context("it is not what `determinism --json` prints")
+    Report::parse(text).map_err(|error| match error.classify() {
+        Category::Eof => anyhow!("it is cut short; copy all of the report"),
+        Category::Data => anyhow!("it is JSON of another kind; {ADVICE}"),
+        _ => anyhow!("its line {} is not JSON; {ADVICE}", error.line()),
+    })
 }
 
 #[cfg(not(target_family = "wasm"))]
@@ -34,5 +45,19 @@ pub fn comparison_line(platform: &str, disagreement: Option<&Disagreement>) -> S
             format!("NOT the same as on {platform}. The first to differ is {case}: {place}.")
         }
         None => format!("The same as on {platform}."),
+    }
+}
+
+#[test]
+fn a_file_that_is_no_report_is_told_what_it_is() {
+    for (text, words) in [
+        ("\u{feff}\r\n", "it is empty;"),
+        ("BITSTEP\x1a\x01\0", "it is not UTF-8 text;"),
+        ("{\"platform\": \"x86", "it is cut short;"),
+        ("{\"scores\": [7, 3]}", "it is JSON of another kind;"),
+        ("\nDear Ada", "its line 2 is not JSON;"),
+    ] {
+        let error = format!("{:#}", parse_report(text).expect_err("no report"));
+        assert!(error.starts_with(words), "{error}");
     }
 }

@@ -84,6 +84,7 @@ impl Report {
             |a: &Self, b: &Self| a.cases.iter().find_map(|case| case.against(&b.cases));
         first_difference(self, other)
             .or_else(|| first_difference(other, self))
+            .or_else(|| self.cases.iter().find_map(|case| case.cut_trail(&other.cases)))
             .or_else(|| other.flaw("that"))
             .or_else(|| self.flaw("this"))
             .or_else(|| {
@@ -180,6 +181,14 @@ impl Case {
         let unit = if self.is_of_the_framework() { "step" } else { "frame" };
         let from = frame.map(|frame| format!(", from {unit} {frame} on")).unwrap_or_default();
         found(frame, format!("checksum {} and not {}{from}", self.checksum, other.checksum))
+    }
+
+    /// For a case that has the same checksum among the `others`, and so took as many steps.
+    fn cut_trail(&self, others: &[Self]) -> Option<Disagreement> {
+        let other = others.iter().find(|other| other.name == self.name)?;
+        let place = "its checksum is the same and one trail is shorter, so a report was changed";
+        (self.trail.len() != other.trail.len())
+            .then(|| Disagreement::new(&self.name, place.to_owned()))
     }
 
     fn first_different_step(&self, other: &Self) -> Option<u32> {
