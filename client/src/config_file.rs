@@ -22,19 +22,21 @@ const EXACT_LIMIT: f64 = (1_u64 << 53) as f64;
 /// A setup that is known to start, from a config file or else the game's defaults.
 pub fn setup(rules: &Rules, path: Option<&Path>, seed: u64) -> Result<Setup> {
     let Some(path) = path else { return checked_setup(rules, &Map::new().into(), seed) };
-    setup_from_file(rules, path, seed)
-        .with_context(|| format!("cannot use the config {}", path.display()))
+    read_into(path, |config| checked_setup(rules, config, seed))
 }
 
-fn setup_from_file(rules: &Rules, path: &Path, seed: u64) -> Result<Setup> {
-    let config = parse(&files::read_text(path, SIZE_LIMIT)?)?;
-    // A word such as "North" is first tried as it is written, since a game may want it so.
-    checked_setup(rules, &config, seed).or_else(|error_as_written| {
-        checked_setup(rules, &in_lower_case(&config), seed).map_err(|_| error_as_written)
-    })
+/// Gives what `make` makes of the keys in a file.
+pub fn read_into<T>(path: &Path, make: impl Fn(&Value) -> Result<T>) -> Result<T> {
+    let read = || {
+        let config = parse(&files::read_text(path, SIZE_LIMIT)?)?;
+        // A word such as "North" is first tried as it is written, since a game may want it so.
+        make(&config)
+            .or_else(|error_as_written| make(&in_lower_case(&config)).map_err(|_| error_as_written))
+    };
+    read().with_context(|| format!("cannot use the config {}", path.display()))
 }
 
-fn checked_setup(rules: &Rules, config: &Value, seed: u64) -> Result<Setup> {
+pub fn checked_setup(rules: &Rules, config: &Value, seed: u64) -> Result<Setup> {
     let setup = rules.setup(config, seed)?;
     rules.start(&setup)?;
     Ok(setup)

@@ -69,7 +69,7 @@ pub fn for_site(program: &Program, server: &ServerUrl) -> Result<Option<Site>> {
         ranges.insert(path, json!([pack.len(), pack.len() + bytes.len()]));
         pack.extend(bytes);
     }
-    let pack_name = format!("game-{}.bin", Checksum::of(&pack));
+    let pack_name = pack_name(&pack);
     let site = json!({
         "name": program.name,
         "server": server.to_string(),
@@ -77,6 +77,11 @@ pub fn for_site(program: &Program, server: &ServerUrl) -> Result<Option<Site>> {
         "files": ranges,
     });
     Ok(Some(Site { page: without_server(program, global("site", &site)), pack_name, pack }))
+}
+
+/// Every release has named its packs so.
+pub fn pack_name(pack: &[u8]) -> String {
+    format!("game-{}.bin", Checksum::of(pack))
 }
 
 fn files_of(program: &Program) -> Result<Vec<(String, Vec<u8>)>> {

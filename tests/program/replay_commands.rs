@@ -114,7 +114,8 @@ fn a_rerun_shows_what_another_config_does() {
     machine.run("replay rerun old.bsr --record same.bsr").result(0);
     assert_eq!(machine.run("replay diff old.bsr same.bsr").result(0)["identical"], true);
 
-    let rerun = machine.run("replay rerun old.bsr --record new.bsr --config new.toml").result(0);
+    machine.write("one.toml", "wall_restitution = 0.5");
+    let rerun = machine.run("replay rerun old.bsr --record new.bsr --config one.toml").result(0);
     assert_eq!(
         rerun["checksum"],
         record(&machine, "played.bsr", &format!("{idle} new.toml"))["checksum"]

@@ -12,7 +12,9 @@ tests! {
         a_link_leads_to_the_site_and_a_reload_keeps_the_seat,
         a_frame_of_another_site_shows_a_code_and_takes_one,
         a_site_that_cannot_start_says_why;
-    [Need::Browser] => a_site_replaces_no_page_unasked_and_warns_of_plain_http;
+    [Need::Browser] =>
+        a_site_replaces_no_page_unasked_and_warns_of_plain_http,
+        a_new_site_deletes_the_old_ones_pack_and_nothing_else;
 }
 
 const SITE: &str = "http://127.0.0.1:8000/games/puck/";
@@ -144,4 +146,25 @@ fn a_site_replaces_no_page_unasked_and_warns_of_plain_http() {
     machine.run("site --out site --server https://rooms.example --overwrite").result(0);
     let page = fs::read_to_string(machine.path("site/index.html")).unwrap();
     assert!(page.contains("https://rooms.example"));
+}
+
+fn a_new_site_deletes_the_old_ones_pack_and_nothing_else() {
+    let machine = Machine::here();
+    let [old, in_use] = ["an old pack", "another game's"].map(|pack| {
+        let name = format!("game-{}.bin", bitstep_core::Checksum::of(pack.as_bytes()));
+        machine.write(&name, pack);
+        name
+    });
+    machine.write("index.html", &old);
+    machine.write("other.html", &in_use);
+    let own_files = ["game-0123456789abcdef.bin", "game-save.bin"];
+    own_files.iter().for_each(|name| machine.write(name, "mine"));
+
+    machine.run("site --out . --server https://rooms.example").result(2);
+    assert!(machine.path(&old).exists());
+    let site = machine.run("site --out . --server https://rooms.example --overwrite").result(0);
+    assert!(site["removed"] == json!([old]) && !machine.path(&old).exists(), "{site}");
+    for name in own_files.into_iter().chain([&in_use, site["files"][1].as_str().unwrap()]) {
+        assert!(machine.path(name).exists(), "{name}");
+    }
 }

@@ -8,6 +8,7 @@ mod headless;
 mod matches;
 mod replay;
 mod replay_clip;
+mod replay_config;
 mod replay_diff;
 mod replay_page;
 mod replay_rerun;

@@ -11,6 +11,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::replay::unreadable;
+use super::replay_config::ReplayConfig;
 use crate::failure::{Failure, Status};
 use crate::files::NewFile;
 use crate::output::Output;
@@ -23,7 +24,7 @@ pub struct Flags {
     /// Where the new replay goes
     #[arg(long, value_name = "OUT")]
     record: PathBuf,
-    /// A TOML file that changes the game's default numbers [default: the replay's own config]
+    /// A TOML file that changes some keys of the replay's config. The others stay
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Let --record replace a file
@@ -37,7 +38,7 @@ pub fn rerun(program: &Program, flags: &Flags, out: Output) -> Result<Status, Fa
     let old = Rerun::open(BufReader::new(file)).map_err(unreadable)?;
     let new_file = NewFile::at(&flags.record, flags.overwrite)?;
 
-    let mut header = Header::new(new_setup(program, &old.header().setup, flags)?);
+    let mut header = Header::new(new_setup(program, &old.header().setup, flags, out)?);
     header.names.clone_from(&old.header().names);
     header.date = platform::date();
     header.build = program.build();
@@ -62,13 +63,19 @@ pub fn rerun(program: &Program, flags: &Flags, out: Output) -> Result<Status, Fa
 }
 
 /// The newest rules, with the old seed and picks.
-fn new_setup(program: &Program, old: &Setup, flags: &Flags) -> Result<Setup> {
+fn new_setup(program: &Program, old: &Setup, flags: &Flags, out: Output) -> Result<Setup> {
     let rules = program.games.latest(&old.game)?;
     let mut setup = match &flags.config {
-        Some(path) => config_file::setup(rules, Some(path), old.seed)?,
+        Some(path) => {
+            let config = ReplayConfig::new(rules, old);
+            for key in &config.dropped {
+                out.warning(&format!("today's rules have no key `{key}`, so it is left out"));
+            }
+            config_file::read_into(path, |changes| config.with(changes))?
+        }
         None => rules
             .setup(&old.config, old.seed)
-            .context("today's rules refuse the replay's config; give another with --config")?,
+            .context("today's rules refuse the replay's config; change it with --config")?,
     };
     let (seats, old_seats) = (setup.picks.len(), old.picks.len());
     ensure!(

@@ -1,7 +1,8 @@
 //! `site`: the web client as files for a static host.
 
 use std::fs;
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use bitstep_net::ServerUrl;
@@ -21,7 +22,7 @@ pub struct Flags {
     /// The room server, as `serve` runs one
     #[arg(long, value_name = "URL")]
     server: ServerUrl,
-    /// Replace the folder's index.html
+    /// Replace the folder's index.html. The old site's .bin is deleted
     #[arg(long)]
     overwrite: bool,
 }
@@ -36,6 +37,10 @@ pub fn write(program: &Program, flags: &Flags, out: Output) -> Result<Status, Fa
     // In this order, a folder that is being served never has a page without its pack.
     NewFile::at(&folder.join(&site.pack_name), true)?.write(&site.pack)?;
     page_file.write(site.page.as_bytes())?;
+    let removed = remove_old_packs(folder, &site.pack_name).unwrap_or_else(|error| {
+        out.warning(&format!("cannot delete an older .bin in {}: {error}", folder.display()));
+        Vec::new()
+    });
 
     let server = flags.server.to_string();
     if flags.server.is_loopback() {
@@ -56,6 +61,33 @@ pub fn write(program: &Program, flags: &Flags, out: Output) -> Result<Status, Fa
         bytes / 1000
     );
     let files = ["index.html", &site.pack_name];
-    out.result(&json!({"out": folder.to_string_lossy(), "files": files, "bytes": bytes}), &[line]);
+    let mut lines = vec![line];
+    lines.extend(removed.iter().map(|name| format!("Deleted {name}, of an earlier site.")));
+    let folder = folder.to_string_lossy();
+    out.result(&json!({"out": folder, "files": files, "bytes": bytes, "removed": removed}), &lines);
     Ok(Status::Success)
+}
+
+/// Deletes the packs that an earlier `site` wrote, and that no page in the folder loads. Such a file
+/// is known by its name, which holds the checksum of its contents. Gives their names.
+fn remove_old_packs(folder: &Path, new_pack: &str) -> io::Result<Vec<String>> {
+    let (mut packs, mut pages) = (Vec::new(), String::new());
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+        if name.to_lowercase().contains(".htm") && path.is_file() {
+            pages += &String::from_utf8_lossy(&fs::read(path)?);
+        } else if name.starts_with("game-")
+            && name.ends_with(".bin")
+            && name != new_pack
+            && entry.file_type()?.is_file()
+            && web_page::pack_name(&fs::read(path)?) == name
+        {
+            packs.push(name);
+        }
+    }
+    packs.retain(|name| !pages.contains(name));
+    packs.sort();
+    packs.iter().try_for_each(|name| fs::remove_file(folder.join(name)))?;
+    Ok(packs)
 }
