@@ -9,7 +9,7 @@ use bitstep_core::Simulation;
 const TURN: Duration = Duration::from_millis(500);
 /// What is shown before a highlight, and after it.
 const LEAD_IN: Duration = Duration::from_secs(4);
-const LEAD_OUT: Duration = Duration::from_secs(1);
+pub const LEAD_OUT: Duration = Duration::from_secs(1);
 
 /// How long each frame of a replay is shown.
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use crate::rig::{Browser, Display, Machine, Need, Network, Page, tests, wait_unt
 
 tests! {
     [] => what_cannot_be_clipped_is_explained;
-    [Need::Xvfb, Need::Ffmpeg] => a_highlight_becomes_a_small_gif_and_a_video;
+    [Need::Xvfb, Need::Ffmpeg] => a_highlight_becomes_a_small_gif_and_a_video, the_winning_goal_is_shown_and_held;
     [Need::Browser, Need::Namespaces, Need::Ffmpeg, Need::Time] => the_page_makes_a_gif_and_a_video;
 }
 
@@ -88,6 +88,16 @@ fn a_highlight_becomes_a_small_gif_and_a_video() {
     let (codec, size, pictures) = probe(&machine, "a.mp4");
     assert!(codec == "h264" && size == [320, 240] && (30..=31).contains(&pictures), "{pictures}");
     assert_shows_hockey(&machine, "a.mp4");
+}
+
+fn the_winning_goal_is_shown_and_held() {
+    let display = Display::new();
+    let machine = Machine::here().with_display(&display);
+    record(&machine);
+    let from = machine.run("replay info a.bsr").result(0)["frames"].as_u64().unwrap() - 11;
+    machine.run(&format!("replay clip a.bsr --out a.gif --from {from} --size 160x160")).result(0);
+    // Eleven frames take 0.18 s, and hockey's last look 2.4 s.
+    assert_eq!(probe(&machine, "a.gif").2, 66);
 }
 
 fn the_page_makes_a_gif_and_a_video() {

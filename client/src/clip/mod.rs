@@ -11,7 +11,7 @@ use web_time::Instant;
 
 use self::gif::Gif;
 use crate::platform::{self, ClipFile, Video};
-use crate::replay_time::FrameTime;
+use crate::replay_time::{FrameTime, LEAD_OUT};
 use crate::summary::short_names;
 use crate::view::{Offscreen, Painter, PresentedView, Sounds, Stage, ViewKind};
 
@@ -20,6 +20,8 @@ pub const DEFAULT_SIZE: [u16; 2] = [640, 480];
 const LONGEST: Duration = Duration::from_secs(600);
 /// How many pictures a GIF's palette is chosen from.
 const SAMPLES: u32 = 12;
+/// A period is rounded to nanoseconds, so a clip's length may be out by this much.
+const ROUNDING: Duration = Duration::from_micros(100);
 /// How long [`Clip::advance`] works before the window is drawn again.
 const WORK_TIME: Duration = Duration::from_millis(40);
 
@@ -40,6 +42,8 @@ pub struct ClipPlan {
 /// A clip that is being made.
 pub struct Clip {
     camera: Camera,
+    /// Until the picture of its very end is taken, which may fall between two others.
+    is_filming: bool,
     /// `None` once it is finished.
     encoder: Option<Encoder>,
 }
@@ -51,7 +55,8 @@ enum Encoder {
 
 /// Takes pictures of the replay.
 struct Camera {
-    first_frame: u32,
+    frames: RangeInclusive<u32>,
+    /// That of its frames, and of the time for which the last is held.
     length: Duration,
     presented: PresentedView,
     offscreen: Offscreen,
@@ -86,10 +91,14 @@ impl ClipPlan {
         player: &mut ReplayPlayer,
         painter: &Painter,
     ) -> Result<Clip> {
-        let Self { frames, length, size, video } = self;
-        let first_frame = *frames.start();
-        let presented = PresentedView::new(kind, player.go_to(first_frame), &mut Sounds::default());
-        let mut camera = Camera { first_frame, length, presented, offscreen: Offscreen::new(size) };
+        let Self { frames, mut length, size, video } = self;
+        // A match stops at the frame that decides it, and a view needs time to show what happened.
+        if player.go_to(*frames.end()).current().standing().finished {
+            length += kind.last_look.max(LEAD_OUT);
+        }
+        let first = player.go_to(*frames.start());
+        let presented = PresentedView::new(kind, first, &mut Sounds::default());
+        let mut camera = Camera { frames, length, presented, offscreen: Offscreen::new(size) };
         let encoder = match video {
             Some(video) => Encoder::Video(video),
             None => {
@@ -99,7 +108,7 @@ impl ClipPlan {
                 Encoder::Gif(Box::new(Gif::new(size, &samples)?))
             }
         };
-        Ok(Clip { camera, encoder: Some(encoder) })
+        Ok(Clip { camera, is_filming: true, encoder: Some(encoder) })
     }
 }
 
@@ -118,9 +127,11 @@ impl Clip {
     ) -> Result<Option<ClipFile>> {
         let began = Instant::now();
         while let Some(encoder) = &mut self.encoder
-            && encoder.next_time() <= self.camera.length
+            && self.is_filming
         {
-            let picture = self.camera.picture(encoder.next_time(), player, painter);
+            let time = encoder.next_time();
+            self.is_filming = time + ROUNDING < self.camera.length;
+            let picture = self.camera.picture(time, player, painter);
             encoder.add(&picture)?;
             // A browser records what it is shown, between two of its own frames.
             let is_recorded_live = platform::IS_BROWSER && matches!(encoder, Encoder::Video(_));
@@ -162,7 +173,8 @@ impl Camera {
     /// At this time from the clip's start.
     fn picture(&mut self, time: Duration, player: &mut ReplayPlayer, painter: &Painter) -> Vec<u8> {
         let period = FrameTime::of(self.presented.current());
-        let position = f64::from(self.first_frame) + period.frames_in(time.min(self.length));
+        let [first, last] = [*self.frames.start(), *self.frames.end()].map(f64::from);
+        let position = last.min(first + period.frames_in(time));
         self.presented.follow(Some(player.go_to(position.ceil() as u32)), &mut Sounds::default());
         let names = short_names(&player.timeline().names_at(self.presented.current().frame()));
         self.offscreen.capture(painter, |area| {

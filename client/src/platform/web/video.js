@@ -13,6 +13,18 @@ export class Recording {
     const parts = [];
     this.recorder.ondataavailable = ({ data }) => parts.push(data);
     this.recorder.onstop = async () => (this.bytes = new Uint8Array(await new Blob(parts).arrayBuffer()));
+    document.addEventListener("visibilitychange", this);
+  }
+
+  // A hidden tab draws nothing, so the clip waits for it.
+  handleEvent() {
+    if (document.hidden && this.recorder.state === "recording") {
+      this.recorder.pause();
+      this.pausedAt = performance.now();
+    } else if (!document.hidden && this.recorder.state === "paused") {
+      this.recorder.resume();
+      this.began += performance.now() - this.pausedAt;
+    }
   }
 
   seconds() {
@@ -26,6 +38,7 @@ export class Recording {
   }
 
   finish() {
+    document.removeEventListener("visibilitychange", this);
     if (this.recorder.state !== "inactive") this.recorder.stop();
     return this.bytes;
   }
