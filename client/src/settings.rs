@@ -27,9 +27,6 @@ pub struct Settings {
     /// Keys of a later version, which saving must not lose.
     #[serde(flatten)]
     unknown_keys: Map<String, Value>,
-    /// A file that could not be read is left for its owner to mend.
-    #[serde(skip)]
-    is_unreadable: bool,
 }
 
 impl Default for Settings {
@@ -44,7 +41,6 @@ impl Default for Settings {
             server: String::new(),
             controls: Vec::new(),
             unknown_keys: Map::new(),
-            is_unreadable: false,
         }
     }
 }
@@ -52,27 +48,38 @@ impl Default for Settings {
 impl Settings {
     /// The saved settings; or the defaults, and what is wrong with the saved ones.
     pub fn load() -> (Self, Option<String>) {
-        match platform::read_settings().and_then(|text| Self::parse(&text)) {
+        match Self::read() {
             Ok(settings) => (settings, None),
             Err(error) => {
                 let place = platform::settings_place();
                 let problem = format!(
                     "the settings in {place} cannot be read ({error:#}), so the defaults are used"
                 );
-                (Self { is_unreadable: true, ..Self::default() }, Some(problem))
+                (Self::default(), Some(problem))
             }
         }
     }
 
-    /// Fails if the saved settings could not be read, or the new ones cannot be written.
-    pub fn save(&self) -> Result<()> {
+    /// Makes a change here, and in the saved settings. Those are read afresh, as another window may
+    /// have changed them. If they cannot be read, they are left for their owner to mend.
+    pub fn change(&mut self, change: impl Fn(&mut Self)) -> Result<()> {
+        let changed = |mut settings: Self| {
+            change(&mut settings);
+            settings.within_limits()
+        };
+        *self = changed(self.clone());
         let place = platform::settings_place();
-        anyhow::ensure!(!self.is_unreadable, "to keep changes, first mend or delete {place}");
-        platform::write_settings(&serde_json::to_string_pretty(self)?)
+        let saved = Self::read()
+            .with_context(|| format!("to keep changes, first mend or delete {place}"))?;
+        platform::write_settings(&serde_json::to_string_pretty(&changed(saved))?)
             .with_context(|| format!("cannot save the settings in {place}"))
     }
 
-    pub fn within_limits(self) -> Self {
+    fn read() -> Result<Self> {
+        Self::parse(&platform::read_settings()?)
+    }
+
+    fn within_limits(self) -> Self {
         Self {
             volume: self.volume.clamp(0.0, 1.0),
             stick_speed: self.stick_speed.clamp(0.5, 2.0),

@@ -101,13 +101,15 @@ impl Scores {
         self.scores.iter().map(text).collect()
     }
 
-    /// Such as `Host 7, Guest 3`.
+    /// Such as `Host 7, Guest 3`; or `AI 1 (225), AI 2 (80)`, where a name would run into its score.
     pub fn line(&self) -> String {
-        let scores = self.as_text().into_iter().enumerate();
-        scores
-            .map(|(seat, score)| format!("{} {score}", self.label(seat)))
-            .collect::<Vec<_>>()
-            .join(", ")
+        let labels: Vec<_> = (0..self.names.len()).map(|seat| self.label(seat)).collect();
+        let has_numbers = labels.iter().any(|label| label.ends_with(char::is_numeric));
+        let player = |(label, score)| match has_numbers {
+            true => format!("{label} ({score})"),
+            false => format!("{label} {score}"),
+        };
+        labels.iter().zip(self.as_text()).map(player).collect::<Vec<_>>().join(", ")
     }
 
     pub fn verdict(&self) -> String {

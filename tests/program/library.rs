@@ -11,6 +11,7 @@ tests! {
     [Need::Browser, Need::Namespaces, Need::Time] =>
         a_second_tab_sees_a_recording_grow_and_cannot_spoil_it,
         the_oldest_of_many_can_be_reached,
+        two_replays_keep_their_own_clocks_and_fit_a_small_phone,
         each_replay_that_the_browser_does_not_keep_is_pointed_out;
 }
 
@@ -27,7 +28,7 @@ pub fn open_menu() -> (Network, Process, Machine, Browser) {
 
 /// The labels of the list's rows, once there are so many and all have been read.
 #[track_caller]
-fn rows(browser: &mut Browser, count: usize) -> Vec<String> {
+pub fn rows(browser: &mut Browser, count: usize) -> Vec<String> {
     let script = format!(
         "{{ const rows = bitstep.buttons.map(([it]) => it).filter(it => it.includes(' · '));
             rows.length == {count} && rows }}"
@@ -116,6 +117,29 @@ fn a_stored_replay_is_compared_with_a_friends_file() {
     browser.tap("Take over");
     browser.read("from frame 101");
     browser.screenshot("take-over");
+}
+
+fn two_replays_keep_their_own_clocks_and_fit_a_small_phone() {
+    let (_network, _serving, visitor, mut browser) = open_menu();
+    visitor.run("play --headless --seed 1 --frames 120 --record short.bsr").result(0);
+    visitor.run("play --headless --seed 2 --record a-long-match-with-a-long-name.bsr").result(0);
+    visitor.run("play saucers --headless --seed 1 --frames 200 --record race.bsr").result(0);
+    browser.drop_files(&visitor, &["short.bsr", "a-long-match-with-a-long-name.bsr"]);
+    browser.read(" differs");
+    browser.screenshot("two-phone");
+    browser.resize([375, 553]);
+    browser.wait_for("!bitstep.texts.some(it => it.endsWith(' differs'))");
+    browser.screenshots_on_small_phones("two");
+    browser.tap("Fields");
+    browser.read(" differs");
+    browser.screenshots_on_small_phones("two-fields");
+
+    browser.drop_files(&visitor, &["race.bsr", "short.bsr"]);
+    browser.read("A: race.bsr, 0:00 / 0:10");
+    browser.tap("Play");
+    browser.read("A: race.bsr, 0:03 / 0:10");
+    browser.read("B: short.bsr, 0:02 / 0:02   frame 120");
+    browser.screenshots_on_small_phones("two-games");
 }
 
 fn the_oldest_of_many_can_be_reached() {

@@ -41,6 +41,7 @@ mod site;
 mod tanks;
 mod tournaments;
 mod tunnel;
+mod two_tabs;
 mod ways_back;
 mod window;
 
@@ -84,6 +85,7 @@ fn main() -> std::process::ExitCode {
         tanks::tests(),
         tournaments::tests(),
         tunnel::tests(),
+        two_tabs::tests(),
         ways_back::tests(),
         window::tests(),
     ];

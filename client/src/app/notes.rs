@@ -1,8 +1,10 @@
 //! What the player has noted about the library's replays: their titles and stars.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
+use bitstep_core::text::capitalised;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -11,6 +13,11 @@ use crate::platform;
 const FILE: &str = "library.json";
 /// In characters.
 const STEM_LIMIT: usize = 60;
+
+thread_local! {
+    /// The titles of opened files that could not be saved, by file name. The next save has them.
+    static UNSAVED_TITLES: RefCell<BTreeMap<String, String>> = RefCell::default();
+}
 
 /// By file name.
 #[derive(Default, Serialize, Deserialize)]
@@ -39,20 +46,23 @@ impl Notes {
     }
 
     pub fn of(&self, name: &str) -> Note {
-        self.0.get(file_name(name)).cloned().unwrap_or_default()
+        let mut note = self.0.get(file_name(name)).cloned().unwrap_or_default();
+        if note.title.is_empty() {
+            let unsaved = UNSAVED_TITLES.with_borrow(|it| it.get(file_name(name)).cloned());
+            note.title = unsaved.unwrap_or_default();
+        }
+        note
     }
 
     pub fn change(name: &str, change: impl FnOnce(&mut Note)) -> Result<()> {
         Self::rewrite(|notes| change(notes.entry(name)))
     }
 
-    /// Each is a replay's name, and its title.
-    pub fn give_titles(titles: Vec<(String, String)>) -> Result<()> {
-        Self::rewrite(|notes| {
-            for (name, title) in titles {
-                notes.entry(&name).title = title;
-            }
-        })
+    /// Each is a replay's name, and its title. If they cannot be saved, they last as long as the window.
+    pub fn give_titles(titles: Vec<(String, String)>) {
+        let titles = titles.into_iter().map(|(name, title)| (file_name(&name).to_owned(), title));
+        UNSAVED_TITLES.with_borrow_mut(|unsaved| unsaved.extend(titles));
+        drop(Self::rewrite(|_| {}));
     }
 
     fn entry(&mut self, name: &str) -> &mut Note {
@@ -62,9 +72,14 @@ impl Notes {
     /// They are read afresh, as another window may have changed them. Damaged ones are left alone.
     fn rewrite(change: impl FnOnce(&mut Self)) -> Result<()> {
         let mut notes = Self::load()?;
+        for name in UNSAVED_TITLES.with_borrow(BTreeMap::clone).keys() {
+            *notes.entry(name) = notes.of(name);
+        }
         change(&mut notes);
         notes.0.retain(|_, note| *note != Note::default());
-        platform::write_data(FILE, &json!(notes).to_string())
+        platform::write_data(FILE, &json!(notes).to_string())?;
+        UNSAVED_TITLES.take();
+        Ok(())
     }
 }
 
@@ -83,12 +98,35 @@ pub fn given_title(name: &str) -> String {
 /// What a replay is called on the screen.
 pub fn title(name: &str) -> String {
     let title = given_title(name);
-    if title.is_empty() { file_name(name).to_owned() } else { title }
+    if title.is_empty() { plain_name(name) } else { title }
+}
+
+/// What one with no title is called. The name that a browser keeps it under is of no use to a person.
+pub fn plain_name(name: &str) -> String {
+    let is_internal = platform::IS_BROWSER && platform::is_replay_listed(name);
+    let readable = is_internal.then(|| opened_as(name).or_else(|| game_and_time(name)));
+    readable.flatten().unwrap_or_else(|| file_name(name).to_owned())
+}
+
+/// An opened file is kept as `STEM_CHECKSUM_TAB.bsr`.
+fn opened_as(name: &str) -> Option<String> {
+    let (stem, checksum) = name.rsplit_once('_')?.0.rsplit_once('_')?;
+    let is_checksum = checksum.len() == 16 && checksum.bytes().all(|it| it.is_ascii_hexdigit());
+    is_checksum.then(|| format!("{stem}.bsr"))
+}
+
+/// A recording is kept as `2026-12-26_04-15-05_GAME_TAB.bsr`, in UTC.
+fn game_and_time(name: &str) -> Option<String> {
+    let (day, rest) = name.rsplit_once('_')?.0.split_once('_')?;
+    let (time, game) = rest.split_once('_')?;
+    let time = platform::local_time(&format!("{day}T{}Z", time.replace('-', ":")))?;
+    Some(format!("{}, {time}", capitalised(game)))
 }
 
 /// What a file that is made from a replay is called, before its ending.
 pub fn file_stem(name: &str) -> String {
-    safe_stem(&title(name))
+    let title = Some(given_title(name)).filter(|title| !title.is_empty());
+    safe_stem(&title.or_else(|| opened_as(name)).unwrap_or_else(|| file_name(name).to_owned()))
 }
 
 /// A name with no `.bsr`, and with nothing in it that a file system might mind.
@@ -101,4 +139,13 @@ pub fn safe_stem(title: &str) -> String {
 fn no_title_leads_out_of_a_folder() {
     assert_eq!(safe_stem("../Юля's \\final.bsr"), "___Юля_s__final");
     assert_eq!(file_name("https://a.example/b/c.bsr?key=d/e"), "c.bsr");
+}
+
+#[test]
+fn a_browsers_own_names_are_put_into_words() {
+    assert_eq!(opened_as("my_final_0123456789abcdef_k3x9.bsr").as_deref(), Some("my_final.bsr"));
+    let recording = "2026-06-15_12-00-05_hockey_k3x9.bsr";
+    let time = platform::local_time("2026-06-15T12:00:05Z").expect("a time");
+    assert_eq!(opened_as(recording), None);
+    assert_eq!(game_and_time(recording), Some(format!("Hockey, {time}")));
 }

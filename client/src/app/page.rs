@@ -96,6 +96,16 @@ impl Page {
         }
     }
 
+    /// So that a reload of a browser's tab comes back to the replay.
+    pub fn keep_viewer_for_tab(&self) {
+        let bookmark = match self {
+            Self::Replays(replays) => replays.bookmark(),
+            Self::Match(page) => page.replays().and_then(Replays::bookmark),
+            _ => None,
+        };
+        platform::keep_viewer_for_tab(&serde_json::json!(bookmark).to_string());
+    }
+
     pub fn as_match(&self) -> Option<&MatchPage> {
         if let Self::Match(page) = self { Some(page) } else { None }
     }

@@ -21,6 +21,8 @@ impl Played {
 
     pub fn add(&mut self, game: &str) {
         if self.0.insert(game.to_owned()) {
+            // Another window may have added to the list.
+            self.0.extend(Self::load().0);
             drop(platform::write_data(FILE, &serde_json::json!(self.0).to_string()));
         }
     }

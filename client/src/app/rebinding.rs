@@ -1,7 +1,7 @@
 //! The screen on which the player binds a game's actions to other keys and pad inputs.
 
 use super::shared::Shared;
-use crate::actions::{InputSet, Part, Source};
+use crate::actions::{InputSet, Keymap, Part, Source};
 use crate::ui::{Button, Card, Ui};
 use crate::view::{Device, Hints, Press, theme};
 
@@ -30,11 +30,14 @@ impl Rebinding {
 
     /// Gives whether the player has left it.
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> bool {
-        let mut keymap = shared.keymap();
+        let keymap = shared.keymap();
         let pressed = ui.controls.presses.iter().find_map(|press| self.source_of(*press));
         if let (Some(part), Some(source)) = (self.waiting, pressed) {
-            keymap.bind(part, self.set, source);
-            shared.change_settings(|settings| settings.controls = keymap.bindings);
+            shared.change_settings(|settings| {
+                let mut keymap = Keymap { bindings: settings.controls.clone(), ..keymap };
+                keymap.bind(part, self.set, source);
+                settings.controls = keymap.bindings;
+            });
             self.waiting = None;
             return false;
         }

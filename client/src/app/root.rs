@@ -61,9 +61,15 @@ impl App {
         }
     }
 
+    /// Goes back to where a tab was before its reload.
     #[cfg(target_family = "wasm")]
-    pub fn restore_menu(&mut self) {
+    pub fn restore_tab(&mut self) {
         self.shared.restore_menu();
+        match Replays::as_before_reload() {
+            Ok(Some(replays)) => self.page = Page::Replays(Box::new(replays)),
+            Ok(None) => {}
+            Err(error) => self.shared.toast.say(&format!("{error:#}")),
+        }
     }
 
     pub fn window_conf(&self) -> Conf {
@@ -94,7 +100,7 @@ impl App {
             self.controls.press_back();
         }
         if self.controls.was_pressed(KeyCode::F11) && !platform::IS_BROWSER {
-            self.shared.change_settings(|settings| settings.full_screen = !settings.full_screen);
+            self.shared.toggle_full_screen();
         }
         if let Page::Match(page) = &mut self.page {
             page.react(&self.controls, window, now);
@@ -111,6 +117,7 @@ impl App {
         self.memory.was_undisturbed = page.is_some_and(MatchPage::is_undisturbed);
         devices.describe(self.memory.take_description());
         self.carry_out(order);
+        self.page.keep_viewer_for_tab();
         platform::catch_back(self.page.catches_back());
         devices.play(std::mem::take(&mut self.shared.sounds), &self.shared.settings);
     }

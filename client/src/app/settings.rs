@@ -25,6 +25,7 @@ impl SettingsScreen {
         match self {
             Self::List => match card(shared).show(ui) {
                 Some(Press::Change(change)) => change.apply(shared),
+                Some(Press::FullScreen) => shared.toggle_full_screen(),
                 Some(Press::Name) => *self = Self::Name(Prompt::for_name(&shared.settings.name)),
                 Some(Press::Server) => {
                     *self = Self::Server(Prompt::for_server(&shared.settings.server));
@@ -42,7 +43,7 @@ impl SettingsScreen {
             }
             Self::Name(prompt) => match prompt.show(ui) {
                 Some(Answer::Text(name)) => {
-                    shared.change_settings(|settings| settings.name = name);
+                    shared.change_settings(|settings| settings.name.clone_from(&name));
                     *self = Self::List;
                 }
                 Some(Answer::Cancelled) => *self = Self::List,
@@ -51,7 +52,7 @@ impl SettingsScreen {
             Self::Server(prompt) => match prompt.show(ui) {
                 Some(Answer::Text(typed)) => match server_address(&typed) {
                     Ok(address) => {
-                        shared.change_settings(|settings| settings.server = address);
+                        shared.change_settings(|settings| settings.server.clone_from(&address));
                         *self = Self::List;
                     }
                     Err(error) => prompt.refuse(error),
@@ -78,30 +79,30 @@ fn server_address(typed: &str) -> Result<String, bitstep_net::OnlineError> {
 #[derive(Clone, Copy)]
 enum Press {
     Change(Change),
+    FullScreen,
     Name,
     Server,
     Controls,
     Back,
 }
 
-/// A number's change is in steps.
+/// In steps.
 #[derive(Clone, Copy)]
 enum Change {
     Volume(f32),
     StickSpeed(f32),
     DeadZone(f32),
     FingerLead(f32),
-    FullScreen,
 }
 
 impl Change {
     fn apply(self, shared: &mut Shared) {
-        shared.change_settings(|settings| match self {
-            Self::Volume(steps) => nudge(&mut settings.volume, steps, 0.1),
-            Self::StickSpeed(steps) => nudge(&mut settings.stick_speed, steps, 0.25),
-            Self::DeadZone(steps) => nudge(&mut settings.dead_zone, steps, 0.05),
-            Self::FingerLead(steps) => nudge(&mut settings.finger_lead, steps, 10.0),
-            Self::FullScreen => settings.full_screen = !settings.full_screen,
+        let shown = shared.settings.clone();
+        shared.change_settings(|new| match self {
+            Self::Volume(steps) => new.volume = nudged(shown.volume, steps, 0.1),
+            Self::StickSpeed(steps) => new.stick_speed = nudged(shown.stick_speed, steps, 0.25),
+            Self::DeadZone(steps) => new.dead_zone = nudged(shown.dead_zone, steps, 0.05),
+            Self::FingerLead(steps) => new.finger_lead = nudged(shown.finger_lead, steps, 10.0),
         });
         if let Self::Volume(_) = self {
             let beep = Sound::new(0.15, |time| (TAU * 660.0 * time).sin() * (-35.0 * time).exp());
@@ -110,9 +111,9 @@ impl Change {
     }
 }
 
-/// Moves a value by whole steps, from the nearest step.
-fn nudge(value: &mut f32, steps: f32, step: f32) {
-    *value = ((*value / step).round() + steps) * step;
+/// A value that is moved by whole steps, from the nearest step.
+fn nudged(value: f32, steps: f32, step: f32) -> f32 {
+    ((value / step).round() + steps) * step
 }
 
 fn card(shared: &Shared) -> Card<Press> {
@@ -137,7 +138,7 @@ fn card(shared: &Shared) -> Card<Press> {
     }
     if platform::has_full_screen() {
         let screen = if settings.full_screen { "Full screen: on" } else { "Full screen: off" };
-        row.push(Button::new(screen, Press::Change(Change::FullScreen)));
+        row.push(Button::new(screen, Press::FullScreen));
     }
     card.buttons(row);
     let server = match settings.server.as_str() {

@@ -16,6 +16,14 @@ use crate::view::Sounds;
 /// The label of the button that calls [`Shared::share_replay`].
 pub const SHARE_LABEL: &str = if platform::IS_BROWSER { "Download" } else { "Copy its path" };
 
+/// What a card says, beside that button, of a replay that will be gone with the tab; else empty.
+pub fn warning_if_unkept(name: &str) -> &'static str {
+    match platform::is_replay_kept(name) {
+        true => "",
+        false => "This replay is not saved in the browser. Download it to keep it.",
+    }
+}
+
 pub struct Shared {
     pub program: Program,
     pub settings: Settings,
@@ -100,16 +108,17 @@ impl Shared {
         self.keep_menu();
     }
 
-    pub fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) {
-        let mut settings = self.settings.clone();
-        change(&mut settings);
-        if settings.full_screen != self.settings.full_screen {
-            platform::set_full_screen(settings.full_screen);
-        }
-        self.settings = settings.within_limits();
-        if let Err(error) = self.settings.save() {
+    /// The `change` is made twice: to this window's settings, and to the saved ones.
+    pub fn change_settings(&mut self, change: impl Fn(&mut Settings)) {
+        if let Err(error) = self.settings.change(change) {
             self.toast.say(&format!("{error:#}"));
         }
+    }
+
+    pub fn toggle_full_screen(&mut self) {
+        let is_wanted = !self.settings.full_screen;
+        platform::set_full_screen(is_wanted);
+        self.change_settings(|settings| settings.full_screen = is_wanted);
     }
 
     pub fn share_replay(&mut self, name: &str) {

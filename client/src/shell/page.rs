@@ -30,7 +30,7 @@ pub fn run(program: Program) -> ExitCode {
     let mut app = App::new(program, Output::new(true));
     let clock = Instant::now();
     match order() {
-        Ok(None) => app.restore_menu(),
+        Ok(None) => app.restore_tab(),
         order => app.carry_out(order),
     }
     let conf = app.window_conf();

@@ -72,8 +72,7 @@ impl Browser {
         let attach = json!({"targetId": self.tab, "flatten": true});
         self.session = self.call("Target.attachToTarget", attach)["sessionId"].take();
         let [width, height, ratio] = self.screen;
-        let screen = json!({"width": width, "height": height, "deviceScaleFactor": ratio, "mobile": ratio > 1});
-        self.call("Emulation.setDeviceMetricsOverride", screen);
+        self.resize([width, height]);
         self.call(
             "Emulation.setTouchEmulationEnabled",
             json!({"enabled": ratio > 1, "maxTouchPoints": 5}),
@@ -138,6 +137,25 @@ impl Browser {
         let picture = self.call("Page.captureScreenshot", json!({}))["data"].take();
         let png = data_encoding::BASE64.decode(picture.as_str().unwrap().as_bytes()).unwrap();
         std::fs::write(std::path::Path::new(&folder).join(format!("{name}.png")), png).unwrap();
+    }
+
+    /// In CSS pixels.
+    pub fn resize(&mut self, [width, height]: [u32; 2]) {
+        let ratio = self.screen[2];
+        self.screen = [width, height, ratio];
+        let screen = json!({"width": width, "height": height, "deviceScaleFactor": ratio, "mobile": ratio > 1});
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+    }
+
+    /// Two screenshots: upright, and on its side.
+    pub fn screenshots_on_small_phones(&mut self, name: &str) {
+        let [width, height, _] = self.screen;
+        for size in [[375, 553], [700, 340]] {
+            self.resize(size);
+            self.draw();
+            self.screenshot(&format!("{name}-{}", size[0]));
+        }
+        self.resize([width, height]);
     }
 
     /// Any error in the page fails the test.

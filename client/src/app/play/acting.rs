@@ -132,6 +132,11 @@ impl MatchPage {
         true
     }
 
+    /// Those that are shown over the match.
+    pub fn replays(&self) -> Option<&Replays> {
+        if let Some(SideScreen::Replay(replays)) = &self.side { Some(replays) } else { None }
+    }
+
     /// A file that is dropped on a result is compared with that match, if it is a replay of the same.
     pub fn take_files(&mut self, files: Vec<GivenFile>, shared: &mut Shared) {
         if let Some(SideScreen::Replay(replays)) = &mut self.side {
@@ -152,7 +157,7 @@ impl MatchPage {
 
     pub(super) fn rename(&mut self, name: String, shared: &mut Shared) {
         self.running.driver.set_name(&name);
-        shared.change_settings(|settings| settings.name = name);
+        shared.change_settings(|settings| settings.name.clone_from(&name));
     }
 
     /// An error says what is wrong with the text.

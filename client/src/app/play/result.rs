@@ -8,7 +8,7 @@ use super::action::Action;
 use super::situation::{Showing, Situation};
 use super::{lobby, people, trouble};
 use crate::app::order::Order;
-use crate::app::shared::SHARE_LABEL;
+use crate::app::shared::{SHARE_LABEL, warning_if_unkept};
 use crate::summary::{Scores, Summary};
 use crate::ui::{Button, Card};
 use crate::view::{KeyCode, theme};
@@ -59,6 +59,9 @@ pub fn card(
         }
     }
     card.buttons(onward_buttons(situation));
+    if report.replay.is_none() {
+        card.text("No replay of this match was kept.", theme::QUIET);
+    }
     add_replay_buttons(&mut card, report.replay.as_deref());
     card
 }
@@ -120,6 +123,7 @@ fn onward_buttons(situation: &Situation) -> Vec<Button<Action>> {
 
 fn add_replay_buttons(card: &mut Card<Action>, name: Option<&str>) {
     if let Some(name) = name {
+        card.text(warning_if_unkept(name), theme::WARNING);
         card.buttons([
             Button::new("Watch the replay", Action::WatchReplay(name.to_owned())).key(KeyCode::V),
             Button::new(SHARE_LABEL, Action::ShareReplay(name.to_owned())),

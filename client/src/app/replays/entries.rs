@@ -8,7 +8,7 @@ use bitstep_core::Registry;
 use web_time::Instant;
 
 use super::facts::{Cache, Facts, Reading};
-use crate::app::notes::{Note, Notes, file_name};
+use crate::app::notes::{Note, Notes, file_name, plain_name};
 use crate::platform;
 
 /// How long reading replays may take in each drawn frame.
@@ -27,6 +27,7 @@ pub struct Entry {
     pub name: String,
     pub note: Note,
     facts: Option<Facts>,
+    is_kept: bool,
     /// What the list shows, on several lines.
     pub label: String,
     /// What a search looks through, in lower case.
@@ -60,6 +61,19 @@ impl Entries {
 
     pub fn unread(&self) -> usize {
         self.iter().filter(|entry| entry.facts.is_none()).count()
+    }
+
+    /// Of those `on_show`, drops any that another window has deleted, and sees which are now kept.
+    pub fn look_again(&mut self, on_show: &[String]) {
+        for name in on_show {
+            let Some(index) = self.all.iter().position(|it| it.name == *name) else { continue };
+            let entry = &mut self.all[index];
+            if !platform::is_replay_listed(name) {
+                self.all.remove(index);
+            } else if entry.is_kept != platform::is_replay_kept(name) {
+                *entry = Entry::new(name.clone(), entry.note.clone(), entry.facts.take());
+            }
+        }
     }
 
     /// Learns the facts of some more replays: first of those that are `on_show`.
@@ -140,16 +154,17 @@ impl Entry {
     fn new(name: String, note: Note, facts: Option<Facts>) -> Self {
         let known = facts.clone().unwrap_or_default();
         let title = match note.title.is_empty() && known.scores.is_empty() {
-            true => file_name(&name),
+            true => &plain_name(&name),
             false => &note.title,
         };
         let time = platform::local_time(&known.date).unwrap_or_default();
         let star = if note.is_starred { "Starred" } else { "" };
-        let warning = if platform::is_replay_kept(&name) { "" } else { "Not saved: download it" };
+        let is_kept = platform::is_replay_kept(&name);
+        let warning = if is_kept { "" } else { "Not saved: download it" };
         let details = joined(&[star, &time, &known.ending, warning], " · ");
         let label = joined(&[title, &known.scores, &details], "\n");
         let words = format!("{label} {} {}", known.date, file_name(&name)).to_lowercase();
-        Self { name, note, facts, label, words }
+        Self { name, note, facts, is_kept, label, words }
     }
 
     /// Whether it has each of the words, which are in lower case.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::time::Duration;
 
-use bitstep_core::Registry;
+use bitstep_core::{Checksum, Registry};
 use bitstep_replays::{Playback, Reason, ReplayError};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -16,7 +16,7 @@ use crate::summary::{Summary, short_names};
 
 const FILE: &str = "library-cache.json";
 /// Raise it when the same file gives other facts, so that those which were kept are made again.
-const EDITION: u32 = 2;
+const EDITION: u32 = 3;
 /// How many frames are played between two looks at the clock.
 const BATCH: u32 = 64;
 /// In characters.
@@ -32,6 +32,8 @@ pub struct Facts {
     pub ending: String,
     /// Whether the file has its end, and so will not change.
     pub is_final: bool,
+    /// Of the file's bytes. By it a browser knows a file again without loading the stored one.
+    pub checksum: String,
 }
 
 /// By file name. It can be made again, so no trouble with it is worth a word.
@@ -52,17 +54,23 @@ impl Cache {
 }
 
 /// Plays a replay a little at a time.
-pub struct Reading(Result<Playback<Cursor<Vec<u8>>>, ReplayError>);
+pub struct Reading {
+    replay: Result<Playback<Cursor<Vec<u8>>>, ReplayError>,
+    checksum: String,
+}
 
 impl Reading {
     pub fn new(name: &str, games: &Registry) -> Self {
-        let open = || Playback::open(Cursor::new(platform::read_replay(name, 0)?), games);
-        Self(open())
+        let bytes = platform::read_replay(name, 0).map_err(ReplayError::from);
+        Self {
+            checksum: bytes.as_ref().map(|it| Checksum::of(it).to_string()).unwrap_or_default(),
+            replay: bytes.and_then(|bytes| Playback::open(Cursor::new(bytes), games)),
+        }
     }
 
     /// Gives the facts, unless the time runs out first.
     pub fn read_on(&mut self, began: Instant, time: Duration) -> Option<Facts> {
-        let replay = match &mut self.0 {
+        let replay = match &mut self.replay {
             Ok(replay) => replay,
             Err(error) => {
                 return Some(Facts { ending: format!("Unreadable: {error}"), ..Facts::default() });
@@ -72,8 +80,8 @@ impl Reading {
             for _ in 0..BATCH {
                 match replay.advance() {
                     Ok(true) => {}
-                    Ok(false) => return Some(facts_of(replay, "Cut short")),
-                    Err(_) => return Some(facts_of(replay, "Damaged")),
+                    Ok(false) => return Some(facts_of(replay, &self.checksum, "Cut short")),
+                    Err(_) => return Some(facts_of(replay, &self.checksum, "Damaged")),
                 }
             }
             if began.elapsed() > time {
@@ -84,7 +92,7 @@ impl Reading {
 }
 
 /// `if_no_end` is what to say of a file whose end was not reached.
-fn facts_of(replay: &Playback<Cursor<Vec<u8>>>, if_no_end: &str) -> Facts {
+fn facts_of(replay: &Playback<Cursor<Vec<u8>>>, checksum: &str, if_no_end: &str) -> Facts {
     let mut scores = Summary::of_replay(replay).scores;
     scores.names = short_names(&scores.names);
     let mut ending = match replay.ending().map(|ending| ending.reason) {
@@ -107,16 +115,15 @@ fn facts_of(replay: &Playback<Cursor<Vec<u8>>>, if_no_end: &str) -> Facts {
         ending += &format!(", taken over at {}", period.clock(first.frame));
     }
     let header = replay.header();
-    let player = |(name, score)| format!("{name} {score}");
-    let players: Vec<_> = scores.names.iter().zip(scores.as_text()).map(player).collect();
     Facts {
         date: header.date.chars().take(40).collect(),
-        scores: format!("{}: {}", header.setup.game, players.join(", "))
+        scores: format!("{}: {}", header.setup.game, scores.line())
             .chars()
             .take(SCORES_LIMIT)
             .collect(),
         ending,
         is_final: replay.ending().is_some(),
+        checksum: checksum.to_owned(),
     }
 }
 

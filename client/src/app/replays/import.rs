@@ -6,49 +6,79 @@ use anyhow::{Context, Result};
 use bitstep_core::{Checksum, Registry};
 use bitstep_replays::Playback;
 
+use super::facts::Cache;
 use crate::app::notes::{Notes, file_name, safe_stem};
 use crate::platform::{self, GivenFile};
 
 /// Gives their names in the library, and why any others cannot be opened. A file that is there
-/// already is not added again.
+/// already is not added again, whatever it is called.
 pub fn import_all(files: Vec<GivenFile>, games: &Registry) -> (Vec<String>, Vec<String>) {
-    let mut library = match platform::list_replays() {
-        Ok(library) => library,
+    let mut stock = match Stock::take() {
+        Ok(stock) => stock,
         Err(error) => return (Vec::new(), vec![format!("{error:#}")]),
     };
     let (mut names, mut problems, mut titles) = (Vec::new(), Vec::new(), Vec::new());
     for GivenFile { name: given_name, bytes } in files {
-        let added = bytes.map_err(Into::into).and_then(|it| add(&given_name, &it, &library, games));
-        match added {
-            Ok(name) if library.contains(&name) => names.push(name),
-            Ok(name) => {
-                library.push(name.clone());
-                names.push(name.clone());
-                titles.push((name, given_name));
+        let import = || -> Result<String> {
+            let bytes = bytes?;
+            Playback::open(&bytes[..], games)?;
+            if let Some(name) = stock.find(&bytes) {
+                platform::store_replay_again(name, &bytes);
+                return Ok(name.to_owned());
             }
+            let name = add(&given_name, &bytes)?;
+            stock.replays.push((name.clone(), Some(bytes.len() as u64)));
+            titles.push((name.clone(), given_name.clone()));
+            Ok(name)
+        };
+        match import() {
+            Ok(name) => names.push(name),
             Err(error) => problems.push(format!("cannot open “{given_name}”: {error:#}")),
         }
     }
-    // With no title one goes by its name in the library, which starts as the given one does.
-    drop(Notes::give_titles(titles));
+    Notes::give_titles(titles);
     (names, problems)
 }
 
-fn add(given_name: &str, bytes: &[u8], library: &[String], games: &Registry) -> Result<String> {
-    Playback::open(bytes, games)?;
-    // Two friends' files may have one name.
-    let stem = format!("{}_{}", safe_stem(given_name), Checksum::of(bytes));
-    let is_this_file = |name: &&String| {
-        let is_own_recording = file_name(name) == given_name
-            && platform::read_replay(name, 0).is_ok_and(|recorded| recorded == bytes);
-        is_own_recording || file_name(name).starts_with(&stem)
-    };
-    if let Some(name) = library.iter().find(is_this_file) {
-        return Ok(name.clone());
+/// What is in the library.
+struct Stock {
+    /// Each name, with its size in bytes if it can be read now.
+    replays: Vec<(String, Option<u64>)>,
+    facts: Cache,
+}
+
+impl Stock {
+    fn take() -> Result<Self> {
+        let with_size = |name: String| {
+            let size = platform::replay_size(&name);
+            (name, size)
+        };
+        let replays = platform::list_replays()?.into_iter().map(with_size).collect();
+        Ok(Self { replays, facts: Cache::load() })
     }
-    let (name, mut sink) = platform::replay_library().create(&format!("{stem}.bsr"))?;
+
+    /// The name of a replay that has these bytes.
+    fn find(&self, bytes: &[u8]) -> Option<&str> {
+        let checksum = Checksum::of(bytes).to_string();
+        let is_same = |(name, size): &&(String, Option<u64>)| match *size {
+            Some(size) => {
+                size == bytes.len() as u64
+                    && platform::read_replay(name, 0).is_ok_and(|stored| stored == bytes)
+            }
+            None => {
+                let facts = self.facts.0.get(file_name(name));
+                name.contains(&checksum) || facts.is_some_and(|facts| facts.checksum == checksum)
+            }
+        };
+        self.replays.iter().find(is_same).map(|(name, _)| name.as_str())
+    }
+}
+
+fn add(given_name: &str, bytes: &[u8]) -> Result<String> {
+    // Two friends' files may have one name.
+    let wanted = format!("{}_{}.bsr", safe_stem(given_name), Checksum::of(bytes));
+    let (name, mut sink) = platform::replay_library().create(&wanted)?;
     if let Err(error) = sink.write_all(bytes) {
-        // Or the next try would take the part for the whole.
         drop(platform::delete_replay(&name));
         return Err(error).context("it cannot be copied into the library");
     }

@@ -100,6 +100,7 @@ impl Library {
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> Result<Option<Exit>> {
         self.page = self.page.min(self.found().count().saturating_sub(1) / PAGE_LENGTH);
         let on_show: Vec<String> = self.on_page().map(|entry| entry.name.clone()).collect();
+        self.entries.look_again(&on_show);
         self.entries.read_on(&on_show, &shared.program.games);
         let action = match &mut self.screen {
             Screen::List => self.list().show(ui),

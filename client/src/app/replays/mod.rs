@@ -8,6 +8,7 @@ mod library;
 use anyhow::Result;
 use bitstep_core::Setup;
 use bitstep_replays::Playback;
+use serde::{Deserialize, Serialize};
 
 use self::import::import_all;
 use self::library::Library;
@@ -31,9 +32,17 @@ pub struct Replays {
 enum Screen {
     /// The library. With none open, this leaves.
     List,
-    /// These replays are being loaded.
-    Opening(Vec<String>),
+    /// These replays are being loaded, perhaps to be shown at a frame.
+    Opening(Vec<String>, Option<u32>),
     Watching(Box<Viewer>),
+}
+
+/// What the viewer shows of the library.
+#[derive(Serialize, Deserialize)]
+pub struct Bookmark {
+    names: Vec<String>,
+    frame: Option<u32>,
+    is_from_list: bool,
 }
 
 impl Replays {
@@ -55,6 +64,32 @@ impl Replays {
         Ok(Self { screen: Screen::Watching(Box::new(viewer)), ..Self::new(origin) })
     }
 
+    /// `None` if the tab was not in the viewer.
+    #[cfg(target_family = "wasm")]
+    pub fn as_before_reload() -> Result<Option<Self>> {
+        let Ok(Bookmark { names, frame, is_from_list }) =
+            serde_json::from_str(&platform::viewer_kept_for_tab())
+        else {
+            return Ok(None);
+        };
+        anyhow::ensure!(
+            names.iter().all(|name| platform::is_replay_listed(name)),
+            "the replay that you were watching is not saved in the browser"
+        );
+        let replays = if is_from_list { Self::listing()? } else { Self::new(Origin::Menu) };
+        Ok(Some(Self { screen: Screen::Opening(names, frame), ..replays }))
+    }
+
+    pub fn bookmark(&self) -> Option<Bookmark> {
+        let (names, frame) = match &self.screen {
+            Screen::List => return None,
+            _ if self.is_linked() => return None,
+            Screen::Opening(names, frame) => (names.clone(), *frame),
+            Screen::Watching(viewer) => (viewer.names(), Some(viewer.frame())),
+        };
+        Some(Bookmark { names, frame, is_from_list: self.library.is_some() })
+    }
+
     pub fn is_linked(&self) -> bool {
         matches!(self.origin, Origin::Link | Origin::OwnPage) && self.library.is_none()
     }
@@ -69,7 +104,11 @@ impl Replays {
         }
         let mut names;
         (names, self.problems) = import_all(files, &shared.program.games);
-        names.dedup();
+        // Two files with the same bytes are one in the library, and are still compared.
+        if names.len() > 2 {
+            names.sort();
+            names.dedup();
+        }
         if let Err(error) = self.open_imported(names, shared) {
             self.problems.push(format!("{error:#}"));
         }
@@ -77,9 +116,8 @@ impl Replays {
 
     /// If one file is being opened, and is of the same match as `own`, compares the two.
     pub fn compare_if_same_match(&mut self, own: &str, program: &Program) {
-        if let Screen::Opening(names) = &mut self.screen
+        if let Screen::Opening(names, _) = &mut self.screen
             && let [given] = &names[..]
-            && given != own
             && setup_of(own, program).is_some_and(|setup| Some(setup) == setup_of(given, program))
         {
             names.insert(0, own.to_owned());
@@ -103,19 +141,19 @@ impl Replays {
         match (&mut self.screen, &mut self.library) {
             (Screen::List, None) => return Ok(Some(Order::Menu)),
             (Screen::List, Some(library)) => match library.show(ui, shared)? {
-                Some(library::Exit::View(names)) => self.screen = Screen::Opening(names),
+                Some(library::Exit::View(names)) => self.screen = Screen::Opening(names, None),
                 Some(library::Exit::Back) => return Ok(Some(Order::Menu)),
                 None => {}
             },
-            (Screen::Opening(names), _)
+            (Screen::Opening(names, frame), _)
                 if names.iter().all(|name| platform::poll_replay_loaded(name)) =>
             {
-                let names = std::mem::take(names);
+                let (names, frame) = (std::mem::take(names), *frame);
                 self.screen = Screen::List;
                 self.screen =
-                    Screen::Watching(Box::new(Viewer::open(&names, None, &shared.program)?));
+                    Screen::Watching(Box::new(Viewer::open(&names, frame, &shared.program)?));
             }
-            (Screen::Opening(_), _) => {}
+            (Screen::Opening(..), _) => {}
             (Screen::Watching(viewer), _) => match viewer.show(ui, shared, way_out)? {
                 Some(viewer::Exit::Leave) => self.screen = Screen::List,
                 Some(viewer::Exit::Compare(name)) => {
@@ -154,7 +192,7 @@ impl Replays {
                 None
             }
         };
-        self.screen = to_view.map_or(Screen::List, Screen::Opening);
+        self.screen = to_view.map_or(Screen::List, |names| Screen::Opening(names, None));
         Ok(())
     }
 

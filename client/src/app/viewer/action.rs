@@ -6,6 +6,7 @@ use crate::view::KeyCode;
 /// How far Page Up and Page Down go.
 const LEAP_SECONDS: f64 = 5.0;
 
+/// Frames are those of the viewer's shared clock.
 #[derive(Clone, Copy)]
 pub enum Action {
     PlayOrPause,

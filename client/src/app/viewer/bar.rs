@@ -3,6 +3,7 @@
 use bitstep_core::Highlight;
 
 use super::action::{Action, CardKind};
+use super::is_small;
 use super::state::State;
 use crate::ui::{Ui, finger_sized};
 use crate::view::{Align, Color, LEAST_TARGET, Outline, Painter, Paragraph, Rect, theme, vec2};
@@ -28,7 +29,8 @@ pub struct Bar {
 impl Bar {
     pub fn new(state: &State, ui: &Ui) -> Self {
         let verdict = state.verdict.iter().map(|verdict| {
-            (verdict.words.clone(), if verdict.is_identical { theme::GOOD } else { theme::WARNING })
+            let words = if is_small(ui.window) { &verdict.in_short } else { &verdict.words };
+            (words.clone(), if verdict.is_identical { theme::GOOD } else { theme::WARNING })
         });
         let troubles =
             state.replays.iter().filter_map(|replay| Some((replay.remark()?, theme::WARNING)));
@@ -124,7 +126,7 @@ fn buttons(state: &State) -> [Vec<(&'static str, Action)>; 2] {
         ("Next\nhighlight", Action::NextHighlight),
         ("Fields", Action::Fields),
     ];
-    if state.replays.len() > 1 {
+    if state.replays.len() > 1 && state.is_of_one_game() {
         finding.push(("Ghost", Action::Ghost));
     }
     finding.push(("More", Action::OpenCard(CardKind::More)));
@@ -136,11 +138,11 @@ fn draw_status(state: &State, ui: &mut Ui, line: Rect) {
     let factor = 1 << state.speed_exponent.abs();
     let speed = if state.speed_exponent < 0 { format!("1/{factor}") } else { factor.to_string() };
     let frame = state.frame();
-    let time = format!(
-        "{} / {}   frame {frame}   {speed}×",
-        period.clock(frame),
-        period.clock(state.frames())
-    );
+    let [now, end] = [frame, state.frames()].map(|frame| period.clock(frame));
+    // Replays of two paces have no frame in common, and each shows its own.
+    let is_one_pace = state.replays.iter().all(|replay| replay.period.0 == period.0);
+    let frame = if is_one_pace { format!("frame {frame}   ") } else { String::new() };
+    let time = format!("{now} / {end}   {frame}{speed}×");
     let size = TEXT_SIZE * ui.unit();
     let middle = line.y + 0.6 * line.h;
     ui.painter.text(&time, vec2(line.x, middle), size, Align::Left, theme::TEXT);
@@ -160,9 +162,8 @@ fn draw_status(state: &State, ui: &mut Ui, line: Rect) {
 fn draw_track(state: &State, ui: &Ui, track: Rect) {
     let painter = ui.painter;
     let unit = ui.unit();
-    let first = state.first_frame();
-    let share =
-        |frame: u32| frame.saturating_sub(first) as f32 / (state.frames() - first).max(1) as f32;
+    let (first, last) = (state.first_frame(), state.frames());
+    let share = |frame: u32| frame.saturating_sub(first) as f32 / (last - first).max(1) as f32;
     let at = |frame: u32| vec2(track.x + track.w * share(frame), track.center().y);
     painter.stroke(&Outline::line(at(first), at(state.frames())), 5.0 * unit, theme::RIM);
     painter.stroke(&Outline::line(at(first), at(state.frame())), 5.0 * unit, theme::QUIET);
@@ -172,30 +173,43 @@ fn draw_track(state: &State, ui: &Ui, track: Rect) {
         painter.stroke(&Outline::line(start, end), 11.0 * unit, theme::ACCENT);
     }
 
-    let reach = vec2(0.0, 9.0 * unit);
-    let mark = |frame, colour| {
-        painter.stroke(&Outline::line(at(frame) - reach, at(frame) + reach), 3.0 * unit, colour);
+    // Of two replays, A's marks are above the line and B's under it.
+    let mark = |frame, replay: Option<usize>, colour| {
+        let [top, bottom] = match replay.filter(|_| state.replays.len() > 1) {
+            None => [-9.0, 9.0],
+            Some(0) => [-12.0, -3.0],
+            Some(_) => [3.0, 12.0],
+        }
+        .map(|y| at(frame) + vec2(0.0, y * unit));
+        painter.stroke(&Outline::line(top, bottom), 3.0 * unit, colour);
     };
-    let mut highlights = state.highlights().to_vec();
-    // One to a pixel.
-    highlights.dedup_by_key(|(frame, _)| at(*frame).x as i32);
-    for (frame, highlight) in &highlights {
-        mark(*frame, colour_of(highlight));
+    let pointer = ui.controls.pointer().filter(|pointer| track.contains(*pointer));
+    let mut hovered = None;
+    for (index, replay) in state.replays.iter().enumerate() {
+        let mut highlights = state.highlights_of(replay).to_vec();
+        // One to a pixel.
+        highlights.dedup_by_key(|(frame, _)| at(state.shared_frame(replay, *frame)).x as i32);
+        for (own_frame, highlight) in &highlights {
+            let frame = state.shared_frame(replay, *own_frame);
+            mark(frame, Some(index), colour_of(highlight));
+            if let Some(pointer) = pointer
+                && (at(frame).x - pointer.x).abs() < 5.0 * unit
+                && (hovered.is_none() || index > 0 && pointer.y > track.center().y)
+            {
+                let whose = if state.replays.len() > 1 { ["A: ", "B: "][index] } else { "" };
+                let text = format!("{whose}{}", replay.describe(*own_frame, highlight));
+                hovered = Some((text, at(frame), colour_of(highlight)));
+            }
+        }
     }
     if let Some(frame) = state.verdict.as_ref().and_then(|verdict| verdict.first_difference) {
-        mark(frame.min(state.frames()), theme::WARNING);
+        mark(frame.min(last), None, theme::WARNING);
     }
     painter.fill(&Outline::circle(at(state.frame()), 7.0 * unit), theme::TEXT);
 
-    let Some(pointer) = ui.controls.pointer().filter(|pointer| track.contains(*pointer)) else {
-        return;
-    };
-    let is_hovered = |frame: u32| (at(frame).x - pointer.x).abs() < 5.0 * unit;
-    if let Some((frame, highlight)) = highlights.iter().find(|(frame, _)| is_hovered(*frame)) {
-        let text = state.replays[0].describe(*frame, highlight);
-        let align = if at(*frame).x < track.center().x { Align::Left } else { Align::Right };
-        let place = at(*frame) - vec2(0.0, 56.0 * unit);
-        painter.text(&text, place, 15.0 * unit, align, colour_of(highlight));
+    if let Some((text, place, colour)) = hovered {
+        let align = if place.x < track.center().x { Align::Left } else { Align::Right };
+        painter.text(&text, place - vec2(0.0, 56.0 * unit), 15.0 * unit, align, colour);
     }
 }
 

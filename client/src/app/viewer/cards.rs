@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::action::{Action, CardKind, End};
 use super::open_replay::{OpenReplay, cut_to_show};
 use super::state::State;
-use crate::app::shared::SHARE_LABEL;
+use crate::app::shared::{SHARE_LABEL, warning_if_unkept};
 use crate::clip::Format;
 use crate::platform;
 use crate::ui::{Button, Card};
@@ -32,12 +32,19 @@ impl Subject<'_> {
         }
     }
 
+    /// In the replay's own frames.
     pub fn clip_frames(&self) -> RangeInclusive<u32> {
+        let (first, last) = self.clip_on_shared_clock().into_inner();
+        self.state.own_frame(self.replay(), first)..=self.state.own_frame(self.replay(), last)
+    }
+
+    /// Until the player chooses, it is around the frame on show, or the end of a replay that has stopped.
+    pub fn clip_on_shared_clock(&self) -> RangeInclusive<u32> {
         let state = self.state;
+        let last = state.shared_frame(self.replay(), self.replay().timeline().frames());
         let chosen = state.clip.clone().unwrap_or_else(|| {
-            state.period().default_clip(state.frame(), state.first_frame()..=state.frames())
+            state.period().default_clip(state.frame().min(last), state.first_frame()..=last)
         });
-        let last = self.replay().timeline().frames();
         last.min(*chosen.start())..=last.min(*chosen.end())
     }
 
@@ -83,6 +90,7 @@ impl Subject<'_> {
         );
         card.text(replay.note_on_part().unwrap_or_default(), theme::QUIET);
         card.text(replay.remark().unwrap_or_default(), theme::WARNING);
+        card.text(warning_if_unkept(&replay.name), theme::WARNING);
 
         if self.way_out.is_some() {
             let is_over = replay.presented.current().standing().finished;
@@ -111,11 +119,12 @@ impl Subject<'_> {
         for (frame, highlight) in all.iter().skip(page * HIGHLIGHTS_A_PAGE).take(HIGHLIGHTS_A_PAGE)
         {
             let what = replay.describe(*frame, highlight);
-            let label = format!("{} {what}", self.state.period().clock(*frame));
+            let label = format!("{} {what}", replay.period.clock(*frame));
+            let frame = self.state.shared_frame(replay, *frame);
             card.buttons([
-                Button::new(label, Action::ShowHighlight(*frame))
+                Button::new(label, Action::ShowHighlight(frame))
                     .coloured(highlight.seat.map_or(theme::TEXT, theme::seat)),
-                Button::new("Clip", Action::ClipAround(*frame)).narrow(),
+                Button::new("Clip", Action::ClipAround(frame)).narrow(),
             ]);
         }
         if all.is_empty() {
@@ -166,7 +175,7 @@ impl Subject<'_> {
             [("From", End::First, frames.start()), ("To", End::Last, frames.end())]
         {
             let moved = |seconds| Action::MoveClipEnd(end, Some(seconds));
-            card.stepper(label, self.state.period().clock(*frame), moved(-1), moved(1));
+            card.stepper(label, self.replay().period.clock(*frame), moved(-1), moved(1));
         }
         card.buttons([
             Button::new("Start here", Action::MoveClipEnd(End::First, None)),

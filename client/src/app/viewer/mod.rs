@@ -31,6 +31,9 @@ use crate::view::{Painter, Rect};
 /// The speed is 2 to a power in this range.
 const SPEED_EXPONENTS: RangeInclusive<i32> = -3..=4;
 
+/// In pixels: a window that is within either size is a small phone's, upright or on its side.
+const SMALL_WINDOWS: [[f32; 2]; 2] = [[500.0, 620.0], [f32::MAX, 400.0]];
+
 pub struct Viewer {
     state: State,
     overlay: Overlay,
@@ -57,11 +60,24 @@ pub enum Exit {
     Go(Box<Order>),
 }
 
+fn is_small(window: Rect) -> bool {
+    SMALL_WINDOWS.iter().any(|[width, height]| window.w < *width && window.h < *height)
+}
+
 impl Viewer {
     pub fn open(names: &[String], frame: Option<u32>, program: &Program) -> Result<Self, Failure> {
         let replays = names.iter().take(2).map(|name| OpenReplay::open(name, program));
         let state = State::new(replays.collect::<Result<_, _>>()?, frame, program);
         Ok(Self { state, overlay: Overlay::None, subject: 0, linked_frame: frame, shown_at: None })
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.state.replays.iter().map(|replay| replay.name.clone()).collect()
+    }
+
+    /// The frame on show, or the one that it is still indexing its way to.
+    pub fn frame(&self) -> u32 {
+        self.state.position.ceil() as u32
     }
 
     /// `way_out` is the label of the button that leaves it, if there is anywhere to go.
@@ -95,19 +111,28 @@ impl Viewer {
     ) -> Vec<Action> {
         self.move_on(ui.now, shared);
         let bar = bar::Bar::new(&self.state, ui);
-        let mut screen = Rect { h: (bar.top() - ui.window.y).max(1.0), ..ui.window };
-        if let Some(panel) = &mut self.state.panel {
-            let (rest, place) = panel::split(screen, ui.unit());
-            panel.show(ui, place, &self.state.replays);
-            screen = rest;
-        }
-        picture::draw(&mut self.state, ui, screen);
+        self.show_above_bar(ui, Rect { h: (bar.top() - ui.window.y).max(1.0), ..ui.window });
         let card = match &self.overlay {
             Overlay::Card(kind) => Subject { way_out, ..self.subject() }.card(*kind),
             Overlay::SavedClip(words) => cards::saved_clip(words),
             _ => return bar.show(&self.state, ui),
         };
         card.show(ui).into_iter().collect()
+    }
+
+    /// A small window has room for two pictures or for their fields, and starts with the pictures.
+    fn show_above_bar(&mut self, ui: &mut Ui, screen: Rect) {
+        let state = &mut self.state;
+        let is_either_or = is_small(ui.window) && state.replays.len() > 1;
+        state.panel.take_if(|panel| is_either_or && panel.is_unasked);
+        let have_ended: Vec<_> = state.replays.iter().map(|it| state.has_ended(it)).collect();
+        let Some(panel) = &mut state.panel else { return picture::draw(state, ui, screen) };
+        if is_either_or {
+            return panel.show(ui, screen, &state.replays, &have_ended);
+        }
+        let (rest, place) = panel::split(screen, ui.unit());
+        panel.show(ui, place, &state.replays, &have_ended);
+        picture::draw(state, ui, rest);
     }
 
     fn subject(&self) -> Subject<'_> {
@@ -166,7 +191,10 @@ impl Viewer {
             Action::ShowHighlight(frame) => self.show_highlight(frame),
             Action::Fields if state.panel.is_some() => state.panel = None,
             Action::Fields => state.panel = Some(Panel::default()),
-            Action::Ghost => state.is_overlaid = !state.is_overlaid && state.replays.len() > 1,
+            Action::Ghost => {
+                state.is_overlaid =
+                    !state.is_overlaid && state.replays.len() > 1 && state.is_of_one_game()
+            }
 
             Action::OpenCard(kind) => self.overlay = Overlay::Card(kind),
             Action::CloseCard => self.overlay = Overlay::None,
@@ -209,7 +237,7 @@ impl Viewer {
 
     /// An end that passes the other takes it along.
     fn move_clip_end(&mut self, end: End, seconds: Option<i32>) {
-        let (first, last) = self.subject().clip_frames().into_inner();
+        let (first, last) = self.subject().clip_on_shared_clock().into_inner();
         let second = (self.state.period().frames_in(Duration::from_secs(1)).round() as u32).max(1);
         let earliest = self.state.first_frame();
         let moved = |frame: u32| match seconds {
@@ -230,9 +258,9 @@ impl Viewer {
     }
 
     fn start_clip(&mut self, format: Format, painter: &Painter) -> Result<()> {
-        let plan =
-            ClipPlan::new(self.subject().clip_frames(), self.state.period(), format, DEFAULT_SIZE)?;
+        let frames = self.subject().clip_frames();
         let replay = &mut self.state.replays[self.subject];
+        let plan = ClipPlan::new(frames, replay.period, format, DEFAULT_SIZE)?;
         self.overlay =
             Overlay::MakingClip(Box::new(plan.start(&replay.kind, &mut replay.player, painter)?));
         Ok(())

@@ -28,6 +28,7 @@ pub struct OpenReplay {
     /// Who holds each seat at the frame on show.
     pub names: Vec<String>,
     pub kind: ViewKind,
+    pub period: FrameTime,
     pub player: ReplayPlayer,
     pub presented: PresentedView,
     /// Once all that there is of it has been checked.
@@ -44,17 +45,20 @@ impl OpenReplay {
         let open = || -> Result<_, ReplayError> {
             ReplayPlayer::open(platform::read_replay(name, 0)?, &program.games)
         };
-        let mut player =
-            open().map_err(|error| Failure::of_replay(&format!("cannot open “{name}”"), &error))?;
+        let title = cut_to_show(&notes::title(name));
+        let is_internal = platform::IS_BROWSER && !name.contains('/');
+        let what = format!("cannot open “{}”", if is_internal { &title } else { name });
+        let mut player = open().map_err(|error| Failure::of_replay(&what, &error))?;
         let header = player.timeline().header().clone();
         let kind = program.view(&header.setup.game, header.setup.rules)?;
         let presented = PresentedView::new(&kind, player.go_to(0), &mut Sounds::default());
         let names = short_names(&player.timeline().names_at(presented.current().frame()));
         Ok(Self {
             name: name.to_owned(),
-            title: cut_to_show(&notes::title(name)),
+            title,
             names,
             kind,
+            period: FrameTime::of(presented.current()),
             player,
             presented,
             digest: None,
@@ -92,10 +96,16 @@ impl OpenReplay {
         highlight_in_words(highlight, player.as_deref())
     }
 
+    /// Such as `0:05 / 2:30   frame 300`.
+    pub fn progress(&self, frame: u32) -> String {
+        let [now, end] = [frame, self.timeline().frames()].map(|frame| self.period.clock(frame));
+        format!("{now} / {end}   frame {frame}")
+    }
+
     /// Says that it is a part of its match, if it is.
     pub fn note_on_part(&self) -> Option<String> {
         let first = Some(self.timeline().first_frame()).filter(|first| *first > 0)?;
-        let time = FrameTime::of(self.presented.current()).clock(first);
+        let time = self.period.clock(first);
         Some(format!("{}: a part of a match, from {time} (frame {first})", self.title))
     }
 

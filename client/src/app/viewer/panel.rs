@@ -15,6 +15,8 @@ const WIDTH: f32 = 390.0;
 const ROW_HEIGHT: f32 = 20.0;
 const TEXT_SIZE: f32 = 13.0;
 const MARGIN: f32 = 10.0;
+/// The width of a file's values, as a share of the panel's.
+const COLUMN: f32 = 0.26;
 const STILL_TIME: Duration = Duration::from_millis(200);
 /// In characters.
 const VALUE_LIMIT: usize = 60;
@@ -25,11 +27,13 @@ const LISTED_STATE: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Panel {
+    /// A difference has opened it, and not the player.
+    pub is_unasked: bool,
     rows: Vec<Row>,
-    /// The frames that `rows` are of.
-    histories: Vec<Checksum>,
+    /// The frames that `rows` are of, each with whether its file had ended.
+    histories: Vec<(Checksum, bool)>,
     /// Those that were last on show, and since when.
-    on_show: (Vec<Checksum>, Duration),
+    on_show: (Vec<(Checksum, bool)>, Duration),
     is_state_large: bool,
     /// In rows.
     scroll: f32,
@@ -74,9 +78,14 @@ pub fn split(screen: Rect, unit: f32) -> (Rect, Rect) {
 }
 
 impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, place: Rect, replays: &[OpenReplay]) {
+    pub fn unasked() -> Self {
+        Self { is_unasked: true, ..Self::default() }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, place: Rect, replays: &[OpenReplay], have_ended: &[bool]) {
         let frames: Vec<_> = replays.iter().map(|replay| replay.presented.current()).collect();
-        let histories: Vec<_> = frames.iter().map(|frame| frame.history()).collect();
+        let histories: Vec<_> =
+            frames.iter().map(|frame| frame.history()).zip(have_ended.iter().copied()).collect();
         if histories != self.on_show.0 {
             self.on_show = (histories.clone(), ui.now);
         }
@@ -88,7 +97,7 @@ impl Panel {
             self.histories.clear();
         } else if histories != self.histories {
             self.is_state_large = frames[0].state_bytes().len() > QUICK_STATE;
-            self.rows = rows(&frames);
+            self.rows = rows(&frames, have_ended);
             self.histories = histories;
         }
         let margin = MARGIN * ui.unit();
@@ -97,6 +106,10 @@ impl Panel {
         ui.painter.block(place, theme::mix(theme::PANEL, theme::BACKGROUND, 0.4));
         let mut room =
             Rect::new(place.x + margin, place.y + margin, place.w - 2.0 * margin, place.h - margin);
+        if replays.len() > 1 {
+            let height = draw_heading(ui, room);
+            room = Rect { y: room.y + height, h: room.h - height, ..room };
+        }
         let mut shown = 0;
         for row in self.rows.iter().skip(self.scroll as usize) {
             let Some(height) = draw_row(ui, row, room) else { break };
@@ -123,9 +136,19 @@ impl Panel {
     }
 }
 
+/// Says which column is of which file, and gives its height.
+fn draw_heading(ui: &Ui, room: Rect) -> f32 {
+    let height = ROW_HEIGHT * ui.unit();
+    for (letter, from_right) in [("A", COLUMN * room.w), ("B", 0.0)] {
+        let at = vec2(room.right() - from_right, room.y + height / 2.0);
+        ui.painter.text(letter, at, TEXT_SIZE * ui.unit(), Align::Right, theme::QUIET);
+    }
+    height
+}
+
 /// Draws it at the top of the `room` and gives its height, if it fits there.
 fn draw_row(ui: &Ui, row: &Row, room: Rect) -> Option<f32> {
-    let column = room.w * 0.26;
+    let column = room.w * COLUMN;
     let fit = |text, width| ui.painter.fit(text, 0.0..=TEXT_SIZE * ui.unit(), width);
     let colour = |usual| if row.differs() { theme::WARNING } else { usual };
 
@@ -149,23 +172,21 @@ fn draw_row(ui: &Ui, row: &Row, room: Rect) -> Option<f32> {
     Some(height)
 }
 
-fn rows(frames: &[&Simulation]) -> Vec<Row> {
+fn rows(frames: &[&Simulation], have_ended: &[bool]) -> Vec<Row> {
     if frames.iter().any(|frame| frame.state_bytes().len() > LISTED_STATE) {
         return vec![Row::note("Too many fields to list. `replay diff` names those that differ.")];
     }
-    let latest = frames.iter().map(|frame| frame.frame()).max();
-    let is_current = |frame: &Simulation| Some(frame.frame()) == latest;
-    let blank = |frame: &&Simulation| if is_current(frame) { Cell::Missing } else { Cell::Ended };
+    let blank = |has_ended: &bool| if *has_ended { Cell::Ended } else { Cell::Missing };
     let mut rows: Vec<Row> = Vec::new();
     let mut places = HashMap::new();
-    for (file, frame) in frames.iter().enumerate().filter(|(_, frame)| is_current(frame)) {
+    for (file, frame) in frames.iter().enumerate().filter(|(file, _)| !have_ended[*file]) {
         let inputs = frame.describe_inputs(frame.inputs());
         let state = frame.state_json();
         for (path, value) in
             leaf_fields("inputs", &inputs).into_iter().chain(leaf_fields("state", &state))
         {
             let place = *places.entry(path.clone()).or_insert_with(|| {
-                rows.push(Row { path, values: frames.iter().map(blank).collect() });
+                rows.push(Row { path, values: have_ended.iter().map(blank).collect() });
                 rows.len() - 1
             });
             rows[place].values[file] = Cell::Value(value.clone());
@@ -204,7 +225,7 @@ fn a_file_that_has_stopped_differs_in_no_field() {
     let mut next = start.clone();
     let inputs: Vec<_> = (0..start.seats()).map(|seat| Some(start.neutral_input(seat))).collect();
     next.step(&inputs).expect("a step");
-    let rows = rows(&[&next, &start]);
+    let rows = rows(&[&next, &start], &[false, true]);
     assert!(
         !rows.is_empty() && rows.iter().all(|row| !row.differs() && row.values[1] == Cell::Ended)
     );

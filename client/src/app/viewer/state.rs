@@ -29,7 +29,7 @@ pub struct State {
     pub verdict: Option<Verdict>,
     /// Until it has the verdict.
     comparer: Option<Comparer<Cursor<Vec<u8>>>>,
-    /// In frames. While the files are being indexed it may lie past the last one.
+    /// In frames of the shared clock: see [`Self::period`]. While the files are being indexed it may lie past the last one.
     pub position: f64,
     pub is_playing: bool,
     /// No frame was asked for, so the verdict says where to start.
@@ -46,6 +46,8 @@ pub struct State {
 /// How two replays compare.
 pub struct Verdict {
     pub words: String,
+    /// Without the field that differs, for a small window.
+    pub in_short: String,
     pub is_identical: bool,
     pub first_difference: Option<u32>,
 }
@@ -93,13 +95,15 @@ impl State {
     }
 
     /// A player who has begun to watch meanwhile is left where they are.
-    fn take_verdict(&mut self, verdict: Verdict) {
+    fn take_verdict(&mut self, mut verdict: Verdict) {
+        verdict.first_difference =
+            verdict.first_difference.map(|frame| self.shared_frame(&self.replays[0], frame));
         if self.waits_for_verdict && self.has_not_begun() {
             self.position = verdict.first_difference.unwrap_or(0).max(self.first_frame()).into();
             self.is_playing = verdict.first_difference.is_none();
         }
-        if verdict.first_difference.is_some() {
-            self.panel.get_or_insert_default();
+        if verdict.first_difference.is_some() && self.is_of_one_game() {
+            self.panel.get_or_insert_with(Panel::unasked);
         }
         self.verdict = Some(verdict);
     }
@@ -110,12 +114,20 @@ impl State {
 
     /// The first frame that can be shown. Two replays are shown from where both have begun.
     pub fn first_frame(&self) -> u32 {
-        self.replays.iter().map(|replay| replay.timeline().first_frame()).max().unwrap_or(0)
+        self.replays
+            .iter()
+            .map(|it| self.shared_frame(it, it.timeline().first_frame()))
+            .max()
+            .unwrap_or(0)
     }
 
     /// The last frame of the replay that goes furthest.
     pub fn frames(&self) -> u32 {
-        self.replays.iter().map(|replay| replay.timeline().frames()).max().unwrap_or(0)
+        self.replays
+            .iter()
+            .map(|it| self.shared_frame(it, it.timeline().frames()))
+            .max()
+            .unwrap_or(0)
     }
 
     /// The frame on show.
@@ -123,8 +135,32 @@ impl State {
         (self.position.ceil() as u32).min(self.frames())
     }
 
+    /// Each replay runs at its own pace. The shared clock counts the frames of the quicker one.
     pub fn period(&self) -> FrameTime {
-        FrameTime::of(self.replays[0].presented.current())
+        FrameTime(self.replays.iter().map(|replay| replay.period.0).min().unwrap_or_default())
+    }
+
+    /// When a replay shows one of its frames, on the shared clock.
+    pub fn shared_frame(&self, replay: &OpenReplay, own_frame: u32) -> u32 {
+        let time = replay.period.0.as_nanos() * u128::from(own_frame);
+        (time / self.period().0.as_nanos().max(1)).try_into().unwrap_or(u32::MAX)
+    }
+
+    /// The frame of a replay that is due then, whether or not it goes so far.
+    pub fn own_frame(&self, replay: &OpenReplay, shared_frame: u32) -> u32 {
+        let time = self.period().0.as_nanos() * u128::from(shared_frame);
+        time.div_ceil(replay.period.0.as_nanos().max(1)) as u32
+    }
+
+    /// Whether a replay stops before the frame on show.
+    pub fn has_ended(&self, replay: &OpenReplay) -> bool {
+        self.own_frame(replay, self.frame()) > replay.timeline().frames()
+    }
+
+    /// Only then do two replays have the same fields, and can one be a ghost over the other.
+    pub fn is_of_one_game(&self) -> bool {
+        let setups: Vec<_> = self.replays.iter().map(|it| &it.timeline().header().setup).collect();
+        setups.windows(2).all(|pair| pair[0].game == pair[1].game)
     }
 
     pub fn is_indexing(&self) -> bool {
@@ -136,15 +172,20 @@ impl State {
         self.frame() == self.frames() && !self.is_indexing()
     }
 
-    /// The first replay's, by frame.
-    pub fn highlights(&self) -> &[(u32, Highlight)] {
-        self.highlights_of(&self.replays[0])
+    /// When the highlights of all the replays come, on the shared clock and in no order.
+    fn highlight_frames(&self) -> impl Iterator<Item = u32> {
+        self.replays.iter().flat_map(move |replay| {
+            self.highlights_of(replay)
+                .iter()
+                .map(move |(frame, _)| self.shared_frame(replay, *frame))
+        })
     }
 
-    /// Those of a replay that can be shown, by frame.
+    /// Those of a replay that can be shown, by its own frames.
     pub fn highlights_of<'a>(&self, replay: &'a OpenReplay) -> &'a [(u32, Highlight)] {
         let all = replay.timeline().highlights();
-        &all[all.partition_point(|(frame, _)| *frame < self.first_frame())..]
+        let first = self.own_frame(replay, self.first_frame());
+        &all[all.partition_point(|(frame, _)| *frame < first)..]
     }
 
     /// The frames that show what happens at one.
@@ -154,17 +195,18 @@ impl State {
 
     /// The frame of the highlight whose showing starts next after the position.
     pub fn next_highlight(&self) -> Option<u32> {
-        let mut frames = self.highlights().iter().map(|(frame, _)| *frame);
         // The showing of an early one starts with the replay.
         let has_not_begun = self.has_not_begun();
-        frames
-            .find(|frame| has_not_begun || f64::from(*self.around(*frame).start()) > self.position)
+        self.highlight_frames()
+            .filter(|frame| {
+                has_not_begun || f64::from(*self.around(*frame).start()) > self.position
+            })
+            .min()
     }
 
     pub fn previous_highlight(&self) -> Option<u32> {
         let before = self.position - self.period().frames_in(JUST_BEGUN);
-        let mut frames = self.highlights().iter().map(|(frame, _)| *frame);
-        frames.rfind(|frame| f64::from(*self.around(*frame).start()) < before)
+        self.highlight_frames().filter(|it| f64::from(*self.around(*it).start()) < before).max()
     }
 
     pub fn play_or_pause(&mut self) {
@@ -190,10 +232,13 @@ impl State {
             self.position = self.frames().into();
             self.is_playing &= self.replays.iter().any(|replay| replay.player.may_grow());
         }
-        let frame = self.frame();
+        let frames: Vec<_> =
+            self.replays.iter().map(|it| self.own_frame(it, self.frame())).collect();
+        // The first is heard for as long as it lasts.
+        let heard = self.replays.iter().position(|replay| !self.has_ended(replay));
         let mut unheard = Sounds::default();
-        for (index, replay) in self.replays.iter_mut().enumerate() {
-            let is_heard = index == 0 && self.is_playing && self.speed_exponent <= 1;
+        for (index, (replay, frame)) in self.replays.iter_mut().zip(frames).enumerate() {
+            let is_heard = Some(index) == heard && self.is_playing && self.speed_exponent <= 1;
             replay.go_to(frame, if is_heard { sounds } else { &mut unheard });
             if is_heard && !passed.is_zero() {
                 replay.presented.ask_for_loops(sounds);
@@ -206,6 +251,10 @@ impl Verdict {
     /// They were compared from `first_frame` on.
     fn of(compared: Result<Comparison, DiffError>, first_frame: u32) -> Self {
         let is_identical = matches!(compared, Ok(Comparison::Identical { .. }));
+        let in_short = match &compared {
+            Ok(Comparison::Different(found)) => Some(difference_in_words(found)),
+            _ => None,
+        };
         let (words, first_difference) = match compared {
             Ok(Comparison::Identical { frames }) => {
                 (format!("Identical for {}.", agreed_frames(first_frame, frames)), None)
@@ -222,7 +271,12 @@ impl Verdict {
                 failed.error.frame(),
             ),
         };
-        Self { words, is_identical, first_difference }
+        Self {
+            in_short: in_short.unwrap_or_else(|| words.clone()),
+            words,
+            is_identical,
+            first_difference,
+        }
     }
 }
 

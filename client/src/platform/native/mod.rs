@@ -102,6 +102,8 @@ pub fn take_is_touch() -> Option<bool> {
 
 pub fn keep_for_tab(_text: &str) {}
 
+pub fn keep_viewer_for_tab(_text: &str) {}
+
 pub fn catch_back(_is_wanted: bool) {}
 
 pub fn take_back() -> bool {

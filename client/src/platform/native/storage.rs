@@ -93,6 +93,19 @@ pub fn is_replay_kept(_name: &str) -> bool {
     true
 }
 
+/// `false` once it has been deleted, as by another window.
+pub fn is_replay_listed(name: &str) -> bool {
+    Path::new(name).symlink_metadata().is_ok()
+}
+
+/// In bytes, if it can be read now.
+pub fn replay_size(name: &str) -> Option<u64> {
+    Some(fs::metadata(name).ok()?.len())
+}
+
+/// Only a browser lists a replay that it has not stored.
+pub fn store_replay_again(_name: &str, _bytes: &[u8]) {}
+
 pub fn delete_replay(name: &str) -> io::Result<()> {
     fs::remove_file(name)
 }

@@ -6,6 +6,8 @@ const loaded = new Map();
 // The names of the library's replays, and of those among them that the browser has not kept.
 const listed = new Set();
 const unkept = new Set();
+// Those that another tab has deleted. What this one has loaded of them can still be watched.
+const lost = new Set();
 const loading = new Set();
 // Those that this tab goes on with. What another tab has added to them since must not be taken in.
 const resumed = new Set();
@@ -28,6 +30,8 @@ function openDatabase() {
 }
 
 let database;
+// Tells the other tabs of a deletion.
+let otherTabs;
 const store = (mode) => database.transaction("parts", mode).objectStore("parts");
 const partsOf = (name) => IDBKeyRange.bound([name, 0], [name, Infinity]);
 
@@ -54,11 +58,13 @@ function add(name, bytes) {
 
 export const replaySize = (name) => loaded.get(name)?.size;
 export const replayNames = () => [...listed];
-export const isKept = (name) => !unkept.has(name);
+export const isListed = (name) => listed.has(name);
+export const isKept = (name) => !unkept.has(name) && !lost.has(name);
 
 // Gives whether the replay can be read now.
 export function loadReplay(name) {
   if (listed.has(name) && !loaded.has(name) && !loading.has(name)) load(name).catch(() => {});
+  if (unkept.has(name) && loaded.has(name)) storeAgain(name);
   return !loading.has(name);
 }
 
@@ -79,7 +85,7 @@ export const addUnlisted = (name, view) => add(name, view.slice());
 let refusal;
 
 function noteRefusal(name, error) {
-  if (unkept.has(name)) return;
+  if (unkept.has(name) || !loaded.has(name)) return;
   unkept.add(name);
   refusal = error?.name === "QuotaExceededError" ? "its storage is full" : "it lets this site store nothing";
 }
@@ -99,22 +105,65 @@ export function replaceReplay(name, view) {
   resumed.add(name);
 }
 
-export function appendToReplay(name, view) {
-  const part = { name, offset: replaySize(name), bytes: view.slice() };
-  add(name, part.bytes);
+// Runs `change` on the store, in one transaction.
+function write(name, change) {
   try {
     const parts = store("readwrite");
-    // Whatever is stored from here on is of bytes that this replaces, such as another tab's last block.
-    parts.delete(IDBKeyRange.bound([name, part.offset], [name, Infinity]));
-    const { transaction } = parts.put(part);
-    // Another tab may have deleted it in mid-match.
-    parts.getKey([name, 0]).onsuccess = ({ target }) => {
-      if (!target.result && listed.has(name)) parts.put({ name, offset: 0, bytes: replayBytes(name, 0) });
-    };
-    transaction.onabort = () => noteRefusal(name, transaction.error);
+    parts.transaction.onabort = () => noteRefusal(name, parts.transaction.error);
+    change(parts);
   } catch (error) {
     noteRefusal(name, error);
   }
+}
+
+// In place of whatever is stored of it.
+function putWhole(parts, name, bytes) {
+  parts.delete(partsOf(name));
+  parts.put({ name, offset: 0, bytes });
+  parts.transaction.oncomplete = () => unkept.delete(name);
+}
+
+export function appendToReplay(name, view) {
+  const part = { name, offset: replaySize(name), bytes: view.slice() };
+  add(name, part.bytes);
+  if (lost.delete(name)) listed.add(name);
+  write(name, (parts) => {
+    // After a part that was refused, this one alone would be of no use.
+    if (unkept.has(name)) return putWhole(parts, name, replayBytes(name, 0));
+    // Whatever is stored from here on is of bytes that this replaces, such as another tab's last block.
+    parts.delete(IDBKeyRange.bound([name, part.offset], [name, Infinity]));
+    parts.put(part);
+    // Another tab may have deleted it in mid-match.
+    parts.getKey([name, 0]).onsuccess = ({ target }) => {
+      if (target.result || !(listed.has(name) || lost.has(name))) return;
+      parts.put({ name, offset: 0, bytes: replayBytes(name, 0) });
+    };
+  });
+}
+
+// More may be stored than these bytes, by another tab that is recording.
+function areAllStored(bytes, parts) {
+  let size = 0;
+  for (const part of parts) {
+    const isSame = (byte, index) => size + index >= bytes.length || byte === bytes[size + index];
+    if (part.offset !== size || !part.bytes.every(isSame)) break;
+    size += part.bytes.length;
+  }
+  return size >= bytes.length;
+}
+
+// Stores a listed replay, unless all of it is stored. If it is not loaded, `view` has its bytes.
+export function storeAgain(name, view) {
+  if (!loaded.has(name)) add(name, view.slice());
+  write(name, (parts) => {
+    parts.getAll(partsOf(name)).onsuccess = ({ target }) => {
+      if (!loaded.has(name)) return;
+      const bytes = replayBytes(name, 0);
+      if (areAllStored(bytes, target.result)) unkept.delete(name);
+      else putWhole(parts, name, bytes);
+      if (lost.delete(name)) listed.add(name);
+    };
+  });
 }
 
 // A part goes only once the browser has stored the whole replay that has its frames. Transactions
@@ -127,9 +176,16 @@ export function dropPart(name) {
 }
 
 export function deleteReplay(name) {
-  if (database) store("readwrite").delete(partsOf(name));
-  [loaded, listed, unkept].forEach((names) => names.delete(name));
+  [loaded, listed, unkept, lost].forEach((names) => names.delete(name));
+  if (!database) return;
+  store("readwrite").delete(partsOf(name)).transaction.oncomplete = () => {
+    otherTabs?.postMessage("deleted");
+    storeUnkept();
+  };
 }
+
+// For when there may be room again.
+const storeUnkept = () => unkept.forEach((name) => loaded.has(name) && storeAgain(name));
 
 export function replayBytes(name, offset) {
   const { size, parts } = loaded.get(name);
@@ -144,12 +200,17 @@ export function replayBytes(name, offset) {
 
 (globalThis.bitstep ??= {}).replayBytes = replayBytes;
 
-// Takes in what is stored, which other tabs may have added to.
+// Takes in what is stored, which other tabs may have added to or deleted from.
 async function refresh() {
   const grown = new Set();
+  const missing = new Set(listed);
   for (const [name, offset] of await ready(store().getAllKeys())) {
     listed.add(name);
+    [missing, lost].forEach((names) => names.delete(name));
     if (offset === replaySize(name)) grown.add(name);
+  }
+  for (const name of missing) {
+    if (!unkept.has(name) && listed.delete(name)) lost.add(name);
   }
   await Promise.all([...grown].map(load));
 }
@@ -160,7 +221,9 @@ if (!globalThis.embedded) {
     database = await openDatabase();
     await refresh();
     await Promise.all([...listed].filter(isRecording).slice(-PRELOADED).map(load));
-    addEventListener("focus", () => refresh().catch(() => {}));
+    const catchUp = () => refresh().then(storeUnkept, () => {});
+    addEventListener("focus", catchUp);
+    otherTabs = Object.assign(new BroadcastChannel(`${database.name} replays`), { onmessage: catchUp });
   } catch {
     // The first recording says that nothing is kept.
   }

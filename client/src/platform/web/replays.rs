@@ -17,6 +17,11 @@ extern "C" {
     pub fn poll_replay_loaded(name: &str) -> bool;
     #[wasm_bindgen(js_name = isKept)]
     pub fn is_replay_kept(name: &str) -> bool;
+    #[wasm_bindgen(js_name = isListed)]
+    pub fn is_replay_listed(name: &str) -> bool;
+    /// For a listed replay with these bytes, which the browser may have refused or lost.
+    #[wasm_bindgen(js_name = storeAgain)]
+    pub fn store_replay_again(name: &str, bytes: &[u8]);
     #[wasm_bindgen(js_name = createReplay)]
     fn create_replay(name: &str) -> String;
     #[wasm_bindgen(js_name = resumeReplay)]
@@ -34,7 +39,7 @@ extern "C" {
     #[wasm_bindgen(js_name = takeRefusal)]
     fn take_refusal() -> Option<String>;
     #[wasm_bindgen(js_name = replaySize)]
-    fn replay_size(name: &str) -> Option<f64>;
+    fn loaded_size(name: &str) -> Option<f64>;
     #[wasm_bindgen(js_name = replayBytes)]
     fn replay_bytes(name: &str, offset: usize) -> Vec<u8>;
 }
@@ -47,8 +52,13 @@ pub fn list_replays() -> Result<Vec<String>> {
     Ok(replay_names())
 }
 
+/// In bytes, if it can be read now.
+pub fn replay_size(name: &str) -> Option<u64> {
+    loaded_size(name).map(|size| size as u64)
+}
+
 pub fn read_replay(name: &str, offset: usize) -> io::Result<Vec<u8>> {
-    check_replay_size(replay_size(name).ok_or(io::ErrorKind::NotFound)? as u64)?;
+    check_replay_size(replay_size(name).ok_or(io::ErrorKind::NotFound)?)?;
     Ok(replay_bytes(name, offset))
 }
 

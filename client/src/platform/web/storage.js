@@ -15,19 +15,32 @@ export function readText(key) {
 
 export const writeText = (key, text) => localStorage.setItem(ownKey(key), text);
 
-// Without storage, a reload only forgets what was chosen in the menu.
-export function keptForTab() {
+// Without storage, a reload only forgets what was chosen in the menu, and what was being watched.
+function readForTab(key) {
   try {
-    return sessionStorage.getItem("menu") ?? "";
+    return sessionStorage.getItem(key) ?? "";
   } catch {
     return "";
   }
 }
 
-export function keepForTab(text) {
+function writeForTab(key, text) {
   try {
-    sessionStorage.setItem("menu", text);
+    sessionStorage.setItem(key, text);
   } catch {}
+}
+
+export const keptForTab = () => readForTab("menu");
+export const keepForTab = (text) => writeForTab("menu", text);
+
+// One who follows a link to the site wants its menu. A frame cannot tell that from a reload.
+const isNewVisit = window === top && performance.getEntriesByType("navigation")[0]?.type === "navigate";
+let viewer;
+
+export const viewerKeptForTab = () => (isNewVisit ? "" : readForTab(ownKey("viewer")));
+
+export function keepViewerForTab(text) {
+  if (text !== viewer) writeForTab(ownKey("viewer"), (viewer = text));
 }
 
 // In milliseconds. A tab that is killed or frozen cannot say so, and only stops marking its entry.

@@ -21,6 +21,11 @@ extern "C" {
     pub fn kept_for_tab() -> String;
     #[wasm_bindgen(js_name = keepForTab)]
     pub fn keep_for_tab(text: &str);
+    /// The same for what the viewer shows.
+    #[wasm_bindgen(js_name = viewerKeptForTab)]
+    pub fn viewer_kept_for_tab() -> String;
+    #[wasm_bindgen(js_name = keepViewerForTab)]
+    pub fn keep_viewer_for_tab(text: &str);
 
     #[wasm_bindgen(js_name = isOpenElsewhere)]
     fn is_slot_open_elsewhere(room: &str, is_watching: bool) -> bool;

@@ -1,21 +1,80 @@
-//! Moving through the released replays of one match: the whole, and a part from frame 300 to 420.
+//! Moving through replays: of two paces, and the released ones of one match, the whole and a part
+//! from frame 300 to 420.
 
 use std::time::Duration;
 
-use bitstep_toy::{Cards, Hand};
+use bitstep_core::{Game, Registry};
+use bitstep_games::hockey::{self, Hockey};
+use bitstep_replays::{Ending, Header, Reason, Recorder};
+use bitstep_toy::Cards;
+use serde_json::json;
 
 use super::{OpenReplay, State};
+use crate::app::viewer::cards::Subject;
 use crate::program::Program;
 use crate::view::{Controls, Painter, Scene, Sounds, View};
 
 struct Blank;
 
-impl View<Cards<2>> for Blank {
-    fn draw(&mut self, _scene: &Scene<Cards<2>>, _painter: &Painter) {}
+impl<G: Game> View<G> for Blank {
+    fn draw(&mut self, _scene: &Scene<G>, _painter: &Painter) {}
 
-    fn input(&mut self, _: &Cards<2>, _: &bitstep_toy::State, _: u8, _: &Controls) -> Option<Hand> {
-        Some(Hand::default())
+    fn input(&mut self, _: &G, _: &G::State, _: u8, _: &Controls) -> Option<G::Input> {
+        None
     }
+}
+
+/// A is 6 turns of cards, at half a second each. B is 10 s of idle hockey, with a foul at 7 s.
+fn of_two_paces() -> State {
+    let games = Registry::default().with(bitstep_toy::rules::<2>()).with(hockey::rules());
+    let program = Program::new("toy", "1", games)
+        .with_view(|_: &Cards<2>| Blank)
+        .with_view(|_: &Hockey| Blank);
+    let folder = tempfile::tempdir().expect("a folder");
+    let open = |(game, config, frames)| {
+        let rules = program.games.latest(game).expect("rules");
+        let setup = rules.setup(&config, 1).expect("a setup");
+        let mut live = rules.start(&setup).expect("a start");
+        let mut recorder = Recorder::new(Vec::new(), &Header::new(setup), &live).expect("a file");
+        for _ in 0..frames {
+            let inputs: Vec<_> = (0..live.seats()).map(|it| Some(live.neutral_input(it))).collect();
+            live.step(&inputs).expect("a step");
+            recorder.record(&live).expect("a frame");
+        }
+        let path = folder.path().join(game);
+        let bytes = recorder.finish(&Ending::new(Reason::FrameLimit)).expect("an end");
+        std::fs::write(&path, bytes).expect("a file");
+        let mut replay = OpenReplay::open(&path.to_string_lossy(), &program).expect("a replay");
+        replay.player.index_for(Duration::MAX);
+        replay
+    };
+    let replays = [("cards", json!({"turns": true}), 6), ("hockey", json!({}), 600)].map(open);
+    State::new(replays.into(), Some(0), &program)
+}
+
+#[test]
+fn each_of_two_replays_runs_on_its_own_clock() {
+    let mut state = of_two_paces();
+    state.is_playing = true;
+    for _ in 0..5 {
+        state.move_on(Duration::from_millis(398), &mut Sounds::default());
+    }
+    let frames = [0, 1].map(|index| state.replays[index].presented.current().frame());
+    assert_eq!(frames, [4, 120]);
+    assert!(!state.has_ended(&state.replays[0]));
+
+    state.seek(f64::INFINITY);
+    assert!(state.has_ended(&state.replays[0]) && !state.has_ended(&state.replays[1]));
+    let clips = [0, 1].map(|index| Subject { state: &state, index, way_out: None }.clip_frames());
+    assert_eq!(clips, [0..=6, 360..=600]);
+}
+
+#[test]
+fn the_second_replays_highlights_are_found_too() {
+    let mut state = of_two_paces();
+    assert_eq!(state.next_highlight(), Some(420));
+    state.seek(f64::INFINITY);
+    assert_eq!(state.previous_highlight(), Some(420));
 }
 
 fn open(names: &[&str], frame: Option<u32>) -> State {
