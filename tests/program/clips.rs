@@ -1,5 +1,7 @@
 //! Clips, by the command and in the viewer, as ffmpeg reads them.
 
+use std::time::Duration;
+
 use serde_json::Value;
 
 use crate::browser::DESKTOP;
@@ -114,11 +116,17 @@ fn the_page_makes_a_gif_and_a_video() {
         browser.click("Make a clip");
         browser.screenshot("clip");
         browser.click(format);
+        browser.hide_for(Duration::from_secs(8));
         let saved = browser.read(" kB");
         let name = saved.split(',').next().unwrap();
         wait_until("the download", || machine.path(name).metadata().ok().filter(|it| it.len() > 0));
         assert_eq!(probe(&machine, name).1, [640, 480]);
         assert_shows_hockey(&machine, name);
+        // The clip has five seconds, and none of the time for which its tab was hidden.
+        let times = machine
+            .shell(&format!("ffprobe -v error -show_entries packet=pts_time -of csv=p=0 {name}"));
+        let last = times.lines().filter_map(|time| time.parse().ok()).fold(0.0, f64::max);
+        assert!((3.0..8.0).contains(&last), "{name} lasts {last} s");
         browser.click("Back to the replay");
     }
 }
