@@ -1,12 +1,12 @@
 # shellcheck shell=sh
 # Debian packages, for the scripts that source this file.
 
-# What building the program, opening its window, sound and gamepads need.
-GAME_PACKAGES="gcc libc6-dev pkg-config libasound2-dev libudev-dev
+# What building the program, opening its window, sound and gamepads and the bots' sandbox need.
+GAME_PACKAGES="gcc libc6-dev pkg-config libasound2-dev libudev-dev bubblewrap
     libx11-6 libxi6 libxkbcommon0 libgl1 libglx-mesa0 libgl1-mesa-dri"
 
 TEST_PACKAGES="xvfb xdotool chromium chromium-driver iproute2 nftables util-linux
-    coturn nginx openssh-client openssh-server openssl curl python3 bubblewrap ffmpeg
+    coturn nginx openssh-client openssh-server openssl curl python3 ffmpeg
     x11-xkb-utils nodejs default-jdk-headless libgoogle-gson-java"
 
 install_game_packages() {

@@ -8,7 +8,9 @@ The words after -- go to `bitstep tournament` on the workers.
 import argparse
 import hashlib
 import io
+import json
 import os
+import secrets
 import shutil
 import subprocess
 import sys
@@ -19,6 +21,8 @@ from pathlib import Path
 import ray
 
 RETRIES = 5
+# Any reader of JSON keeps so many bits of a number.
+SEED_BITS = 53
 
 
 def play_shard(program: str, words: list[str], shard: str) -> bytes:
@@ -35,12 +39,27 @@ def play_shard(program: str, words: list[str], shard: str) -> bytes:
         return packed.getvalue()
 
 
+def with_shared_seed(words: list[str], folder: Path) -> list[str]:
+    """Puts one number in place of a random seed: that of a shard in `folder`, or a new one."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--seed")
+    given, others = parser.parse_known_args(words)
+    has_bots = any(word.partition("=")[0] == "--bots" for word in others)
+    is_random = has_bots if given.seed is None else given.seed.strip().lower() == "random"
+    if not is_random:
+        return words
+    plan = next(folder.glob("*/tournament.json"), None)
+    seed = json.loads(plan.read_bytes())["setup"]["seed"] if plan else secrets.randbits(SEED_BITS)
+    return [*others, "--seed", str(seed)]
+
+
 def play_all(options: argparse.Namespace, folder: Path) -> list[Path]:
     """Gives each shard's folder, and plays those not there. Ray plays again if a worker dies."""
     task = ray.remote(num_cpus=1, max_retries=RETRIES)(play_shard)
     folders = [folder / str(index) for index in range(1, options.shards + 1)]
+    words = with_shared_seed(options.words, folder)
     pending = {
-        task.remote(options.program, options.words, f"{it.name}/{options.shards}"): it
+        task.remote(options.program, words, f"{it.name}/{options.shards}"): it
         for it in folders
         if not it.exists()
     }

@@ -225,15 +225,15 @@ fn online_a_slow_bot_repeats_its_input_and_a_failed_one_forfeits() {
     assert_eq!((&hosted["winner"], &joined["faults"][0]["seat"]), (&json!(0), &json!(1)));
 }
 
-/// The wrapper is the one in the manual.
 fn a_wrapper_confines_a_bot() {
-    let manual = fs::read_to_string(format!("{ROOT}/docs/bots.md")).unwrap();
-    let wrapper = manual.split("--bot-wrapper '").nth(1).unwrap().split('\'').next().unwrap();
+    let wrapper = "bwrap --unshare-all --new-session --clearenv --ro-bind /usr /usr
+        --ro-bind-try /bin /bin --ro-bind-try /lib /lib --ro-bind-try /lib64 /lib64 --proc /proc
+        --dev /dev --tmpfs /tmp --ro-bind {folder} {folder}";
     let machine = with_bots();
     machine.shell("mkdir -p class/ann && mv unruly.py class/ann && mv bots/hockey class/bo");
     machine.write("class/ann/command.txt", "python3 unruly.py trespass");
     let run = |flags: &[&str]| {
-        let words = "tournament --bots class --games 2 --frames 50".split(' ');
+        let words = "tournament --bots class --no-sandbox --games 2 --frames 50".split(' ');
         machine.start_with(words.chain(flags.iter().copied())).finish().result(0)["broken"].take()
     };
     let broken = run(&["--out", "confined", "--bot-wrapper", wrapper]);

@@ -70,6 +70,8 @@ fn ray_gives_the_local_table_though_a_worker_is_killed() {
     let runs = fs::read_to_string(machine.path("runs")).unwrap();
     assert_eq!(runs.matches("--shard 3/6").count(), 2, "{runs}");
 
-    machine.run(&format!("tournament {WORDS} --out local")).result(0);
+    let seed = crate::tournaments::seed_in(&machine, "cluster");
+    assert!(seed > 1 << 20, "{seed}");
+    machine.run(&format!("tournament {WORDS} --seed {seed} --out local")).result(0);
     assert_same_files(&machine, "cluster", "local");
 }

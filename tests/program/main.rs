@@ -35,6 +35,7 @@ mod rig;
 mod room_cards;
 mod rooms;
 mod routers;
+mod sandbox;
 mod saucers;
 mod server_limits;
 mod site;
@@ -79,6 +80,7 @@ fn main() -> std::process::ExitCode {
         room_cards::tests(),
         rooms::tests(),
         routers::tests(),
+        sandbox::tests(),
         saucers::tests(),
         server_limits::tests(),
         site::tests(),

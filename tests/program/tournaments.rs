@@ -15,7 +15,10 @@ tests! {
         a_folder_takes_more_games_and_refuses_another_tournament,
         the_sprt_stops_at_the_same_match_for_any_jobs,
         a_wrong_plan_is_refused_before_a_folder_is_made;
-    [Need::Bots] =>
+    [Need::Bots, Need::Bubblewrap] =>
+        a_folder_of_bots_gets_a_random_seed_which_shards_must_be_given,
+        results_are_not_kept_for_a_bot_that_has_changed,
+        a_folder_of_bots_that_the_last_release_began_is_continued,
         a_class_is_ranked_and_its_broken_bots_are_listed,
         a_name_stays_text_in_the_page_the_spreadsheet_and_the_paths;
 }
@@ -31,6 +34,11 @@ pub fn assert_same_files(machine: &Machine, a: &str, b: &str) {
     for name in ["results.jsonl", "standings.csv", "matches.csv", "report.html"] {
         assert_eq!(read(machine, &format!("{a}/{name}")), read(machine, &format!("{b}/{name}")));
     }
+}
+
+pub fn seed_in(machine: &Machine, folder: &str) -> u64 {
+    let plan = read(machine, &format!("{folder}/tournament.json"));
+    serde_json::from_str::<Value>(&plan).unwrap()["setup"]["seed"].as_u64().unwrap()
 }
 
 fn column(table: &Value, key: &str) -> Value {
@@ -169,6 +177,9 @@ fn a_name_stays_text_in_the_page_the_spreadsheet_and_the_paths() {
 
     let page = read(&machine, "out/report.html");
     assert!(page.contains("=&lt;script&gt;&quot;") && !page.contains("<script"));
+    for name in ["out/standings.csv", "out/matches.csv"] {
+        assert!(!read(&machine, name).contains('\x1b'), "{name}");
+    }
     assert!(read(&machine, "out/standings.csv").contains("\n\"'=<script>\"\""));
     assert!(read(&machine, "out/matches.csv").contains(",\"'=<script>\"\""));
     assert_eq!(
@@ -190,4 +201,48 @@ fn a_random_seed_is_large_and_is_kept_for_the_next_run() {
     assert_eq!(first_seed("--games 4", "a"), Some(a));
     let sharded = machine.run(&format!("{random} --shard 1/2 --out c"));
     crate::bad_input::assert_refused(sharded, 2, "cannot go with --shard");
+}
+
+fn a_folder_of_bots_gets_a_random_seed_which_shards_must_be_given() {
+    let machine = with_bots();
+    machine.shell("mkdir class && mv bots/hockey class");
+    let run = |flags: &str| machine.run(&format!("tournament --seat idle --frames 5 {flags}"));
+    run("--bots class --games 2 --out a").result(0);
+    run("--bots class --games 2 --out b --no-sandbox").result(0);
+    let [a, b] = ["a", "b"].map(|folder| seed_in(&machine, folder));
+    assert!(a != b && a.min(b) > 1 << 20, "{a} {b}");
+    assert_eq!(run("--bots class --games 4 --out a").result(0)["played"], 4);
+    assert_eq!(seed_in(&machine, "a"), a);
+
+    crate::bad_input::assert_refused(run("--bots class --shard 1/2 --out c"), 2, "same --seed");
+    run("--bots class --games 2 --shard 1/2 --seed 77 --out c").result(0);
+    run("--seat ai --shard 1/2 --out d").result(0);
+    assert_eq!(["c", "d"].map(|folder| seed_in(&machine, folder)), [77, 1]);
+}
+
+fn results_are_not_kept_for_a_bot_that_has_changed() {
+    let machine = with_bots();
+    machine.shell("mkdir class && mv bots/hockey class/ann");
+    let words = "tournament --seat idle --bots class --frames 5 --games 2 --out out";
+    machine.run(words).result(0);
+    machine.shell("mkdir class/ann/__pycache__ && touch class/ann/__pycache__/bot.pyc");
+    machine.run(words).result(0);
+    machine.shell("echo '# Mended' >> class/ann/bot.py");
+    crate::bad_input::assert_refused(machine.run(words), 2, "`ann`; give another --out");
+}
+
+/// Its plan is the released one, with the bot moved into a folder.
+fn a_folder_of_bots_that_the_last_release_began_is_continued() {
+    let machine = with_bots();
+    machine.shell(&format!(
+        "cp -r '{}/tests/released/0.1.0/tournament' out && mkdir -p class/ann
+         echo true > class/ann/command.txt",
+        crate::bots::ROOT
+    ));
+    let plan = read(&machine, "out/tournament.json").replacen("cmd:true", "ann", 1);
+    machine.write("out/tournament.json", plan);
+    let words = "tournament hockey@1 --seat idle --bots class --frames 30 --out out --games";
+    machine.run(&format!("{words} 4 --shard 1/1")).assert_says("2 of 4 matches are kept");
+    assert_eq!(machine.run(&format!("{words} 6")).result(0)["played"], 6);
+    assert_eq!(seed_in(&machine, "out"), 1);
 }

@@ -10,6 +10,11 @@ mod player;
 mod process;
 mod protocol;
 mod quote;
+#[cfg(all(target_os = "linux", target_pointer_width = "64", target_endian = "little"))]
+mod sandbox;
+#[cfg(not(all(target_os = "linux", target_pointer_width = "64", target_endian = "little")))]
+#[path = "no_sandbox.rs"]
+mod sandbox;
 mod stopwatch;
 mod transport;
 
@@ -20,3 +25,6 @@ pub use self::log::LogSink;
 pub use self::options::Options;
 pub use self::player::Bot;
 pub use self::protocol::{Adapter, Heard, Limits, Open, Problem, Protocol};
+pub(crate) use self::sandbox::Sandbox;
+#[doc(hidden)]
+pub use self::sandbox::enter_sandbox_if_asked;

@@ -1,6 +1,7 @@
 //! The user's choices of how bots are run.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use bitstep_core::Setup;
@@ -8,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::json_lines;
 use super::protocol::{Adapter, Limits, Protocol};
+use super::sandbox::Sandbox;
 
 /// How bots are run. What bears on a result is serialised, and the rest is not.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -32,6 +34,9 @@ pub struct Options {
     /// The kinds of bot that there are besides `cmd`.
     #[serde(skip)]
     pub adapters: Vec<Adapter>,
+    /// What the bot of `folder` runs in, around its wrapper.
+    #[serde(skip)]
+    pub(crate) sandbox: Option<Arc<Sandbox>>,
 }
 
 impl Options {

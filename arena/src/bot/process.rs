@@ -1,39 +1,60 @@
 //! A bot's process.
 
 use std::io;
+use std::net::TcpListener;
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use super::guard::ProcessGuard;
 use super::log::{Log, LogSink};
 use super::options::Options;
+use super::sandbox::{Doorway, Watch};
 
 pub struct Process {
     pub child: Child,
+    /// For a bot that connects to a port in a sandbox, the listener on that sandbox's loopback.
+    pub listener: Option<TcpListener>,
     guard: Option<ProcessGuard>,
+    watch: Option<Watch>,
     log: Log,
 }
 
 impl Process {
-    /// Unless it `talks_on_stdio`, its standard output is a part of its log.
+    /// If it connects to a `port`, its standard output is a part of its log.
     pub fn start(
         line: &str,
-        talks_on_stdio: bool,
+        port: Option<u16>,
         options: &Options,
         sink: LogSink,
     ) -> io::Result<Self> {
-        let mut command = shell_command(line, options)?;
+        let mut command = shell_command(line, port, options)?;
         let (log_reader, log_writer) = io::pipe()?;
-        if talks_on_stdio {
+        let mut doorway = None;
+        if port.is_none() {
             command.stdin(Stdio::piped()).stdout(Stdio::piped());
         } else {
             command.stdin(Stdio::null()).stdout(log_writer.try_clone()?);
+            if options.sandbox.is_some() {
+                doorway = Some(Doorway::attach(&mut command)?);
+            }
         }
         command.stderr(log_writer);
         let (child, guard) = ProcessGuard::spawn(&mut command).map_err(|error| {
             io::Error::other(format!("cannot run {}: {error}", command.get_program().display()))
         })?;
-        Ok(Self { child, guard: Some(guard), log: Log::read(log_reader, sink)? })
+        // It holds the bot's ends of the log and of the doorway.
+        drop(command);
+        let log = Log::read(log_reader, sink)?;
+        let mut process = Self { child, listener: None, guard: Some(guard), watch: None, log };
+        if let Some(sandbox) = &options.sandbox {
+            process.watch = Some(sandbox.watch(&process.child)?);
+        }
+        process.listener = doorway.map(Doorway::listener).transpose().map_err(|error| {
+            let last_line = process.end().unwrap_or_default();
+            io::Error::other(format!("cannot listen for a bot: {error}: {last_line}"))
+        })?;
+        Ok(process)
     }
 
     /// Its status, if it exits within `wait`.
@@ -48,8 +69,14 @@ impl Process {
         }
     }
 
+    /// The limit for which its sandbox was ended, if it was.
+    pub fn excess(&self) -> Option<&str> {
+        self.watch.as_ref()?.excess()
+    }
+
     /// Kills it and all that it started, and gives the last line of its log.
     pub fn end(&mut self) -> Option<String> {
+        self.watch = None;
         drop(self.guard.take());
         // Without this the wait could hang, if the bot had done away with its guard.
         drop(self.child.kill());
@@ -64,14 +91,25 @@ impl Drop for Process {
     }
 }
 
-/// Runs `line` in the system's shell, inside the wrapper if there is one.
-fn shell_command(line: &str, options: &Options) -> io::Result<Command> {
-    let folder = std::path::absolute(options.folder.as_deref().unwrap_or(".".as_ref()))?;
-    let wrapper =
-        options.wrapper.iter().map(|word| word.replace("{folder}", &folder.to_string_lossy()));
+/// The wrapper for the bot of this folder.
+pub fn wrapper_words(wrapper: &[String], folder: &Path) -> Vec<String> {
+    wrapper.iter().map(|word| word.replace("{folder}", &folder.to_string_lossy())).collect()
+}
+
+/// Runs `line` in the system's shell, inside the wrapper and the sandbox if it has them.
+fn shell_command(line: &str, port: Option<u16>, options: &Options) -> io::Result<Command> {
+    let folder = options.folder.as_deref().unwrap_or(".".as_ref());
+    let folder = if options.sandbox.is_some() {
+        folder.canonicalize()
+    } else {
+        std::path::absolute(folder)
+    }?;
     let shell = if cfg!(windows) { "cmd" } else { "sh" };
-    let mut words = wrapper.chain([shell.to_owned()]);
-    let mut command = Command::new(words.next().expect("there is at least the shell"));
+    let mut words = wrapper_words(&options.wrapper, &folder).into_iter().chain([shell.to_owned()]);
+    let mut command = match &options.sandbox {
+        Some(sandbox) => sandbox.command(&folder, port),
+        None => Command::new(words.next().expect("there is at least the shell")),
+    };
     command.args(words);
     #[cfg(windows)]
     std::os::windows::process::CommandExt::raw_arg(&mut command, format!("/S /C \"{line}\""))

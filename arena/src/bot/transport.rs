@@ -63,12 +63,20 @@ impl Transport {
             connection = Connection::Listening(listener);
         }
         let mut process = match protocol.command(port) {
-            Some(line) => Some(Process::start(&line, protocol.port().is_none(), options, log)?),
+            Some(line) => {
+                Some(Process::start(&line, protocol.port().and(Some(port)), options, log)?)
+            }
             None => {
                 log(&format!("Waiting for a bot to connect to 127.0.0.1, port {port}."));
                 None
             }
         };
+        // A sandbox has a loopback of its own, on which the same port takes the place of ours.
+        if let Some(listener) = process.as_mut().and_then(|process| process.listener.take()) {
+            let _inside = runtime.enter();
+            listener.set_nonblocking(true)?;
+            connection = Connection::Listening(TcpListener::from_std(listener)?);
+        }
         if let Some(process) = &mut process
             && let Some(stdin) = process.child.stdin.take()
             && let Some(stdout) = process.child.stdout.take()
@@ -156,6 +164,9 @@ impl Transport {
 
     /// Says how a bot has gone, after its output has ended.
     fn departure(&mut self) -> Problem {
+        if let Some(excess) = self.process.as_ref().and_then(Process::excess) {
+            return Problem::new(excess, "Make it smaller, or raise --bot-memory.");
+        }
         let Some(status) = self.exit_status(EXIT_TIME) else {
             let what = if matches!(self.connection, Connection::Pipes(..)) {
                 "standard output"

@@ -2,11 +2,18 @@
 
 use std::io;
 
+use bitstep_core::text::printable;
+
 use super::layout::replay_name;
 use super::plan::Plan;
 use super::record::Records;
 use super::table::Table;
 use crate::text::spreadsheet_text;
+
+/// Someone else's text, made harmless for a spreadsheet and for a terminal that prints the file.
+fn cell(text: &str) -> String {
+    spreadsheet_text(&printable(text))
+}
 
 /// A row for each entrant.
 pub fn standings(table: &Table) -> io::Result<Vec<u8>> {
@@ -15,7 +22,7 @@ pub fn standings(table: &Table) -> io::Result<Vec<u8>> {
         .write_record("seat games wins draws losses faults mean_score elo elo_error".split(' '))?;
     for standing in &table.standings {
         writer.serialize((
-            spreadsheet_text(&standing.name),
+            cell(&standing.name),
             standing.games,
             standing.wins,
             standing.draws,
@@ -43,10 +50,10 @@ pub fn matches(plan: &Plan, records: &Records) -> io::Result<Vec<u8>> {
                 record.seed,
                 record.frames,
                 seat,
-                spreadsheet_text(&names[entrant]),
+                cell(&names[entrant]),
                 record.scores[seat],
                 place_from_one,
-                fault.map(|fault| spreadsheet_text(&fault.reason)),
+                fault.map(|fault| cell(&fault.reason)),
                 replay_name(record.number),
             ))?;
         }

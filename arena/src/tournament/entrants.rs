@@ -4,10 +4,14 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use bitstep_core::Setup;
 use serde::{Deserialize, Serialize};
 
+use super::digest::digest_of;
 use super::error::{Result, at};
 use super::layout::PLAN;
+use crate::Seat;
+use crate::bot::Options;
 
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 const COMMAND_FILE: &str = "command.txt";
@@ -31,6 +35,9 @@ pub struct Entrant {
     /// Where a bot's command runs. It is not saved, as it may differ between machines.
     #[serde(skip)]
     pub folder: Option<PathBuf>,
+    /// Of the files in that folder, once they have been [noted](Self::note_files).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) digest: Option<String>,
 }
 
 /// A bot that cannot play at all.
@@ -46,7 +53,13 @@ pub struct Broken {
 impl Entrant {
     /// A seat, named as it was typed.
     pub fn new(typed: &str) -> Self {
-        Self { name: typed.to_owned(), player: typed.to_owned(), folder: None }
+        Self { name: typed.to_owned(), player: typed.to_owned(), folder: None, digest: None }
+    }
+
+    /// Ties the tournament to this bot's files as they are now. That is for a sandboxed bot, as any
+    /// other may write to its folder.
+    pub fn note_files(&mut self) {
+        self.digest = self.folder.as_deref().map(digest_of);
     }
 }
 
@@ -55,7 +68,11 @@ impl Entrant {
 /// # Errors
 ///
 /// If the folder cannot be listed.
-pub fn entrants_in(folder: &Path) -> Result<(Vec<Entrant>, Vec<Broken>)> {
+pub fn entrants_in(
+    folder: &Path,
+    options: &Options,
+    setup: &Setup,
+) -> Result<(Vec<Entrant>, Vec<Broken>)> {
     let mut entrants = Vec::new();
     let mut broken = Vec::new();
     for path in paths_in(folder).map_err(at(folder))? {
@@ -68,24 +85,38 @@ pub fn entrants_in(folder: &Path) -> Result<(Vec<Entrant>, Vec<Broken>)> {
             }
             continue;
         }
-        match command_in(&path) {
-            Ok(line) => {
-                let player = format!("cmd:{line}");
-                entrants.push(Entrant { name, player, folder: Some(path) });
-            }
+        match command_in(&path).and_then(|line| player(line, options, setup)) {
+            Ok(player) => entrants.push(Entrant { name, player, folder: Some(path), digest: None }),
             Err(reason) => broken.push(Broken { seat: name, reason: reason.to_string() }),
         }
     }
     Ok((entrants, broken))
 }
 
-/// In order, without what tools leave behind, such as `.git`, `__pycache__` and `__MACOSX`.
+/// A bot's command as a seat. It may start with the name of a protocol, as in `raic:./strategy`.
+fn player(line: String, options: &Options, setup: &Setup) -> FoundCommand {
+    match line.parse() {
+        Ok(Seat::Bot { kind, argument }) if options.check_kind(&kind).is_ok() => {
+            match options.protocol(&kind, &argument, setup, 0)?.command(0) {
+                Some(_) => Ok(line),
+                None => Err(format!("`{kind}:` starts no program").into()),
+            }
+        }
+        _ => Ok(format!("cmd:{line}")),
+    }
+}
+
+/// Such as `.git`, `__pycache__` and `__MACOSX`.
+pub(super) fn is_left_by_tools(name: &str) -> bool {
+    name.starts_with('.') || name.starts_with("__")
+}
+
+/// In order, without what tools leave behind.
 fn paths_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
-        let name = name_of(&path);
-        if !name.starts_with('.') && !name.starts_with("__") {
+        if !is_left_by_tools(&name_of(&path)) {
             paths.push(path);
         }
     }
@@ -124,7 +155,7 @@ fn command_in(folder: &Path) -> FoundCommand {
     let files: Vec<_> =
         paths.iter().filter(|path| path.is_file()).map(|path| name_of(path)).collect();
     if let Some(name) = find_file(&files, COMMAND_FILE) {
-        return command_file(&folder.join(name)).map_err(|error| format!("{name}: {error}").into());
+        return command_file(folder, name).map_err(|error| format!("{name}: {error}").into());
     }
     let Some((program, name)) = find_script(&files) else {
         return Err(format!(
@@ -139,7 +170,12 @@ fn command_in(folder: &Path) -> FoundCommand {
     Ok(format!("{program} \"./{name}\""))
 }
 
-fn command_file(path: &Path) -> FoundCommand {
+fn command_file(folder: &Path, name: &str) -> FoundCommand {
+    // It is read with the user's rights, and its text is handed to the bot.
+    let path = folder.join(name).canonicalize()?;
+    if !path.starts_with(folder.canonicalize()?) {
+        return Err("it is a link to a file outside the bot's folder".into());
+    }
     let file = File::open(path)?;
     if file.metadata()?.len() > COMMAND_LIMIT {
         return Err(format!("it is over the limit of {COMMAND_LIMIT} bytes").into());

@@ -4,6 +4,7 @@
 //! can be resumed, or split into [`Shard`]s and merged. Its [`Table`] depends on nothing else.
 
 mod csv_files;
+mod digest;
 mod entrants;
 mod error;
 mod folder;
@@ -14,6 +15,7 @@ mod play;
 mod rating;
 mod record;
 mod run;
+mod sandbox;
 mod schedule;
 mod sprt;
 mod storage;

@@ -36,6 +36,9 @@ pub struct Plan {
     pub sprt: Option<u16>,
     /// How bots are run.
     pub bots: Options,
+    /// Replaces the usual limit on the memory of a sandboxed bot.
+    #[serde(default)]
+    pub bot_memory_mib: Option<u32>,
 }
 
 impl Plan {
@@ -51,6 +54,7 @@ impl Plan {
             frames: None,
             sprt: None,
             bots: Options::default(),
+            bot_memory_mib: None,
         }
     }
 

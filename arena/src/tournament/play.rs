@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::task::Poll;
 
 use bitstep_core::{Player, Rules, Setup, Simulation};
@@ -13,7 +14,7 @@ use super::layout::{log_name, replay_name};
 use super::plan::Plan;
 use super::record::Record;
 use super::schedule::Fixture;
-use crate::bot::{Bot, LogSink, Options};
+use crate::bot::{Bot, LogSink, Options, Sandbox};
 use crate::{Fault, LocalMatch, Seat};
 
 /// Unless another is given: 4.6 hours at 60 frames a second. A game may have no end of its own.
@@ -29,6 +30,8 @@ pub struct MatchRunner<'a> {
     pub date: &'a str,
     pub build: &'a str,
     pub folder: &'a Path,
+    /// For the bots that have a folder.
+    pub sandbox: Option<Arc<Sandbox>>,
 }
 
 impl MatchRunner<'_> {
@@ -106,7 +109,8 @@ impl MatchRunner<'_> {
             return Ok(player);
         }
         let folder = self.plan.entrants[entrant].folder.clone();
-        let options = Options { folder, in_real_time: false, ..self.plan.bots.clone() };
+        let sandbox = self.sandbox.clone().filter(|_| folder.is_some());
+        let options = Options { folder, sandbox, in_real_time: false, ..self.plan.bots.clone() };
         let log = log_to(self.log_path(fixture, seat));
         Ok(Box::new(Bot::start(who, &options, (self.rules, setup), seat, log)?))
     }

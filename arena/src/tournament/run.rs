@@ -2,9 +2,9 @@
 
 use std::num::NonZero;
 use std::slice::Iter;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Sender, channel};
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use super::error::Result;
@@ -22,6 +22,9 @@ pub struct Run {
     pub jobs: NonZero<usize>,
     /// Which of the matches are played.
     pub shard: Shard,
+    /// Whether the bots that have a folder run in a sandbox, as they do by default. The program must
+    /// then have called [`enter_sandbox_if_asked`](crate::bot::enter_sandbox_if_asked).
+    pub is_sandboxed: bool,
     /// The date for the replays, as RFC 3339.
     pub date: String,
     /// This program's version, for the replays.
@@ -31,7 +34,13 @@ pub struct Run {
 impl Default for Run {
     fn default() -> Self {
         let jobs = thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
-        Self { jobs, shard: Shard::WHOLE, date: String::new(), build: String::new() }
+        Self {
+            jobs,
+            shard: Shard::WHOLE,
+            is_sandboxed: true,
+            date: String::new(),
+            build: String::new(),
+        }
     }
 }
 
@@ -64,6 +73,7 @@ impl Folder {
         let games = self.games.clone();
         let folder = self.path.clone();
         let rules = plan.rules(&games)?;
+        let sandbox = if run.is_sandboxed { plan.sandbox(&folder)? } else { None };
         let runner = MatchRunner {
             plan: &plan,
             rules,
@@ -71,6 +81,7 @@ impl Folder {
             date: &run.date,
             build: &run.build,
             folder: &folder,
+            sandbox: sandbox.map(Arc::new),
         };
 
         let mut missing = fixtures(&plan);

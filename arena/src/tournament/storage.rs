@@ -94,6 +94,17 @@ fn check_same_plan(folder: &Path, plan: &Plan, games: &Registry) -> Result<()> {
     let mut stored = read_plan(folder, games)?;
     stored.games = stored.games.max(plan.games);
     stored.broken.clone_from(&plan.broken);
+    for (then, now) in stored.entrants.iter_mut().zip(&plan.entrants) {
+        let digests = then.digest.as_ref().zip(now.digest.as_ref());
+        if then.name == now.name && digests.is_some_and(|(then, now)| then != now) {
+            let problem = format!(
+                "its results are of other files than those of the bot `{}`; give another --out",
+                now.name
+            );
+            return Err(file_error(folder, problem));
+        }
+        then.digest.clone_from(&now.digest);
+    }
     if let Some(field) = diff_fields("plan", &json!(stored), &json!(plan)).first() {
         let problem = format!(
             "it holds another tournament: `{}` is {} there, and {} here",

@@ -50,7 +50,7 @@ pub struct BotFlags {
     /// Its time for all the frames of a headless local match [default: 300000]; 0 waits for ever
     #[arg(long, value_name = "MS")]
     bot_match_timeout: Option<u32>,
-    /// Run each bot inside this command, such as a sandbox; {folder} stands for the bot's folder
+    /// Run each bot inside this command; {folder} stands for the bot's folder
     #[arg(long, value_name = "COMMAND", value_parser = split_wrapper)]
     bot_wrapper: Option<Wrapper>,
 }

@@ -39,9 +39,15 @@ pub struct Flags {
     /// An entrant: ai, ai:NAME, idle or cmd:COMMAND
     #[arg(long = "seat", value_name = "SEAT")]
     seats: Vec<String>,
-    /// Enter each subfolder as a bot, under its name
+    /// Enter each subfolder as a bot, under its name and in a sandbox
     #[arg(long = "bots", value_name = "DIR")]
     bot_folder: Option<PathBuf>,
+    /// Run the bots of --bots with all your own rights
+    #[arg(long)]
+    no_sandbox: bool,
+    /// The memory of a sandboxed bot, with all its processes [default: 1024]
+    #[arg(long, value_name = "MIB", requires = "bot_folder", conflicts_with = "no_sandbox", value_parser = value_parser!(u32).range(16..))]
+    bot_memory: Option<u32>,
     /// Matches for each pairing [default: five seeds, each with the seats rotated; with --sprt, 20000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     games: Option<u32>,
@@ -63,9 +69,9 @@ pub struct Flags {
     /// Play only the I-th of N parts, counted from 1
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// The first seed; `random` draws one that no bot can guess, and keeps it in the plan
-    #[arg(long, value_name = "N", default_value = "1", value_parser = first_seed)]
-    seed: FirstSeed,
+    /// The first seed; `random` draws one that no bot can guess, and keeps it in the plan [default: random with --bots, and otherwise 1]
+    #[arg(long, value_name = "N", value_parser = parse_seed)]
+    seed: Option<FirstSeed>,
     /// A TOML file that changes the game's numbers
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -82,7 +88,7 @@ enum FirstSeed {
     Random,
 }
 
-fn first_seed(text: &str) -> Result<FirstSeed, String> {
+fn parse_seed(text: &str) -> Result<FirstSeed, String> {
     match text.trim() {
         word if word.eq_ignore_ascii_case("random") => Ok(FirstSeed::Random),
         number => number
@@ -143,6 +149,7 @@ fn play(program: &Program, flags: &Flags, out: Output) -> Result<Status, Failure
         run.jobs = jobs;
     }
     run.shard = flags.shard.unwrap_or(Shard::WHOLE);
+    run.is_sandboxed = !flags.no_sandbox;
     run.date = platform::date();
     run.build = program.build();
 
@@ -190,23 +197,31 @@ fn start_progress_bar(played: usize, planned: usize, out: Output) -> ProgressBar
     files::progress_bar(planned).with_position(played as u64)
 }
 
+fn first_seed(program: &Program, flags: &Flags, path: &Path) -> Result<u64> {
+    match flags.seed {
+        Some(FirstSeed::Given(seed)) => return Ok(seed),
+        None if flags.bot_folder.is_none() => return Ok(1),
+        Some(FirstSeed::Random) | None => {}
+    }
+    // A run that was stopped goes on with the seed that it had.
+    if let Ok(earlier) = Folder::plan_in(path, &program.games) {
+        return Ok(earlier.setup.seed);
+    }
+    anyhow::ensure!(
+        flags.shard.is_none(),
+        "a random seed cannot go with --shard, as each shard would draw its own: give them all the \
+         same --seed, a large number that the bots' authors do not know"
+    );
+    random_seed()
+}
+
 fn plan(program: &Program, flags: &Flags, path: &Path, out: Output) -> Result<Plan> {
     let rules = program.rules(flags.game.as_deref())?;
-    let seed = match flags.seed {
-        FirstSeed::Given(seed) => seed,
-        FirstSeed::Random if flags.shard.is_some() => anyhow::bail!(
-            "--seed random cannot go with --shard, as each shard would draw its own: give all the \
-             same large number"
-        ),
-        // A run that was stopped goes on with the seed that it drew.
-        FirstSeed::Random => match Folder::plan_in(path, &program.games) {
-            Ok(earlier) => earlier.setup.seed,
-            Err(_) => random_seed()?,
-        },
-    };
+    let seed = first_seed(program, flags, path)?;
+    let options = flags.bots.options(program);
     let setup = config_file::setup(rules, flags.config.as_deref(), seed)?;
     let (found, broken) = match &flags.bot_folder {
-        Some(folder) => entrants_in(folder)?,
+        Some(folder) => entrants_in(folder, &options, &setup)?,
         None => (Vec::new(), Vec::new()),
     };
     for bot in &broken {
@@ -214,6 +229,9 @@ fn plan(program: &Program, flags: &Flags, path: &Path, out: Output) -> Result<Pl
     }
     let mut entrants: Vec<_> = flags.seats.iter().map(|seat| Entrant::new(seat)).collect();
     entrants.extend(found);
+    if !flags.no_sandbox {
+        entrants.iter_mut().for_each(Entrant::note_files);
+    }
 
     let mut plan = Plan::new(setup, entrants, 0);
     let seat_count = plan.table_size() as u32;
@@ -224,11 +242,17 @@ fn plan(program: &Program, flags: &Flags, path: &Path, out: Output) -> Result<Pl
     plan.gauntlet = flags.gauntlet;
     plan.frames = flags.frames;
     plan.sprt = flags.sprt.then_some(flags.sprt_elo);
-    plan.bots = flags.bots.options(program);
+    plan.bots = options;
+    plan.bot_memory_mib = flags.bot_memory;
 
     let advice = "give each entrant with --seat, or a subfolder for each with --bots";
     anyhow::ensure!(plan.entrants.len() >= 2, "a tournament needs two entrants or more: {advice}");
     plan.check(&program.games)?;
+    if !flags.no_sandbox
+        && let Err(error) = plan.check_sandbox()
+    {
+        anyhow::bail!("{error}, or give --no-sandbox to run the bots with all your own rights");
+    }
     if !plan.games.is_multiple_of(seat_count) {
         out.warning(&format!(
             "--games is no multiple of {seat_count}, so the last seed is not played from every seat"

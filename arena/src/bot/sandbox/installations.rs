@@ -1,0 +1,72 @@
+//! Finds the interpreters and libraries that the user has installed, wherever they are.
+//!
+//! Only the user's environment leads to them. Nothing in a bot's folder does, or a bot could name
+//! what it wants to read.
+
+use std::collections::BTreeSet;
+use std::path::{Component, Path, PathBuf};
+use std::{env, fs};
+
+use super::environment::LIBRARY_PATHS;
+
+/// What programs need from beside their `bin`. The rest may be private, as `~/.cargo/credentials.toml` is.
+const BESIDE_BIN: [&str; 6] = ["conf", "include", "lib", "lib64", "libexec", "pyvenv.cfg"];
+/// Linux follows no more symbolic links in one path.
+const LINK_LIMIT: usize = 40;
+
+/// Files and folders, of which some may not exist.
+pub fn paths(home: &Path) -> BTreeSet<PathBuf> {
+    let mut found: BTreeSet<_> = LIBRARY_PATHS.into_iter().flat_map(listed_in).collect();
+    // What `pip install --user` has installed.
+    found.insert(home.join(".local/lib"));
+    for folder in listed_in("PATH") {
+        add_programs(&folder, &mut found);
+        for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+            add_link_targets(entry.path(), &mut found);
+        }
+    }
+    found
+}
+
+fn listed_in(variable: &str) -> Vec<PathBuf> {
+    let list = env::var_os(variable).unwrap_or_default();
+    env::split_paths(&list).filter(|path| path.is_absolute()).map(|path| tidy(&path)).collect()
+}
+
+/// Adds a folder of programs, with what they need to run.
+fn add_programs(folder: &Path, found: &mut BTreeSet<PathBuf>) {
+    found.insert(folder.to_owned());
+    let Some(prefix) = folder.parent() else { return };
+    if folder.ends_with("bin") {
+        found.extend(BESIDE_BIN.map(|name| prefix.join(name)));
+    } else if folder.ends_with("shims") {
+        // A version manager, such as pyenv, keeps its interpreters beside its shims.
+        found.insert(prefix.to_owned());
+    }
+}
+
+/// Adds the installation that a program links to, as a venv's `python` does.
+fn add_link_targets(mut program: PathBuf, found: &mut BTreeSet<PathBuf>) {
+    for _ in 0..LINK_LIMIT {
+        let Ok(target) = fs::read_link(&program) else { return };
+        program = tidy(&program.with_file_name("").join(target));
+        match program.parent() {
+            _ if !program.is_file() => return,
+            Some(folder) if folder.ends_with("bin") => add_programs(folder, found),
+            _ => drop(found.insert(program.clone())),
+        }
+    }
+}
+
+/// The same absolute path with no `..`, so that it can be compared.
+fn tidy(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for component in path.components() {
+        if component == Component::ParentDir {
+            tidied.pop();
+        } else {
+            tidied.push(component);
+        }
+    }
+    tidied
+}

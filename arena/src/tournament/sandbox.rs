@@ -1,0 +1,52 @@
+//! Which of a tournament's bots are sandboxed, and what is kept from them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::error::{Result, at, refusal};
+use super::layout::PLAN;
+use super::plan::Plan;
+use crate::bot::Sandbox;
+
+const USUAL_MEMORY_MIB: u32 = 1024;
+
+impl Plan {
+    /// Checks that this machine can sandbox the bots that have a folder.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot. The message ends with what to do about it.
+    pub fn check_sandbox(&self) -> Result<()> {
+        if self.bot_folders().is_empty() {
+            return Ok(());
+        }
+        Sandbox::check(&self.bots.wrapper, self.memory_mib()).map_err(refusal)
+    }
+
+    /// For a tournament that is kept in `folder`; `None` if no bot needs one.
+    pub(super) fn sandbox(&self, folder: &Path) -> Result<Option<Sandbox>> {
+        let bots = self.bot_folders();
+        if bots.is_empty() {
+            return Ok(None);
+        }
+        let tournaments = tournaments_beside(&folder.canonicalize().map_err(at(folder))?);
+        let mut private = vec![folder];
+        private.extend(tournaments.iter().map(PathBuf::as_path));
+        private.extend(bots.iter().filter_map(|bot| bot.parent()));
+        Ok(Some(Sandbox::new(&bots, &private, self.memory_mib())?))
+    }
+
+    fn bot_folders(&self) -> Vec<&Path> {
+        self.entrants.iter().filter_map(|entrant| entrant.folder.as_deref()).collect()
+    }
+
+    fn memory_mib(&self) -> u32 {
+        self.bot_memory_mib.unwrap_or(USUAL_MEMORY_MIB)
+    }
+}
+
+/// Other shards have the same seed in their plans.
+fn tournaments_beside(folder: &Path) -> Vec<PathBuf> {
+    let neighbours = fs::read_dir(folder.join("..")).into_iter().flatten().flatten();
+    neighbours.map(|entry| entry.path()).filter(|path| path.join(PLAN).exists()).collect()
+}
