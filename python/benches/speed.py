@@ -22,8 +22,8 @@ BATCHES_OF_ACTIONS = 256
 Step = Callable[[], object]
 
 
-def hockey(opponent: str | None, threads: int) -> Step:
-    env = bitstep.vector_env("hockey", ENVS, opponent, threads=threads)
+def hockey(opponent: str | None, threads: int, copy: bool = True) -> Step:
+    env = bitstep.vector_env("hockey", ENVS, opponent, threads=threads, copy=copy)
     env.reset(seed=1)
     env.action_space.seed(1)
     actions = cycle([env.action_space.sample() for _ in range(BATCHES_OF_ACTIONS)])
@@ -70,6 +70,19 @@ def report(label: str, make_step: Callable[[], Step]) -> None:
     print(f"{label:<40} {statistics.median(rates):6.2f} million steps a second ({spread})")
 
 
+def report_cost_of_copies() -> None:
+    """In processor time, and by turns, so that a busy machine slows both alike."""
+    steps = [hockey("idle", threads=1, copy=copy) for copy in [True, False]]
+    seconds = [0.0, 0.0]
+    for _ in range(200):
+        for index, step in enumerate(steps):
+            start = time.process_time()
+            for _ in range(25):
+                step()
+            seconds[index] += time.process_time() - start
+    print(f"Against idle, copies cost {1 - seconds[1] / seconds[0]:.1%} of the steps a second.")
+
+
 def resident_megabytes() -> float:
     """Linux only."""
     pages = int(Path("/proc/self/statm").read_text().split()[1])
@@ -98,6 +111,7 @@ def main() -> None:
         for threads in [1, 2]:
             label = f"hockey, opponent={opponent}, threads={threads}"
             report(label, partial(hockey, opponent, threads))
+    report_cost_of_copies()
     for package, label, make_step in [
         ("pufferlib", "PufferLib's pong", puffer_pong),
         ("vmas", "VMAS's simple_push", vmas_push),

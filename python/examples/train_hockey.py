@@ -40,7 +40,7 @@ class Matches(VecEnv):
 
     def reset(self) -> NDArray[np.float32]:
         observations, _ = self.env.reset(seed=1)
-        return observations.copy()
+        return observations
 
     def step_async(self, actions: NDArray[Any]) -> None:
         self.actions = actions
@@ -52,7 +52,7 @@ class Matches(VecEnv):
             observations, _ = self.env.reset(options={"reset_mask": terminated})
         # To the learner each goal ends an episode, since nothing before it bears on the next one.
         dones = terminated | (rewards != 0)
-        return observations.copy(), rewards.copy(), dones, [{}] * ENVS
+        return observations, rewards, dones, [{}] * ENVS
 
     def close(self) -> None:
         self.env.close()

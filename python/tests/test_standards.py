@@ -1,8 +1,10 @@
 """PettingZoo's and Gymnasium's own checks."""
 
 import bitstep
+import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
+from gymnasium.vector import SyncVectorEnv
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
@@ -36,3 +38,14 @@ def test_gymnasiums_wrappers_count_episodes_rightly():
     infos = [env.step(env.action_space.sample())[4] for _ in range(17)]
     ends = {step: info["episode"]["l"].tolist() for step, info in enumerate(infos) if info}
     assert ends == {4: [5, 5], 10: [5, 5], 16: [5, 5]}
+
+
+def test_gymnasium_stacks_the_infos_of_a_win_and_a_draw_and_of_any_seed():
+    def make(opponent):
+        return lambda: bitstep.gym_env("hockey", opponent, {"max_frames": 600}, frames_per_step=600)
+
+    env = SyncVectorEnv([make("ai"), make("idle")])
+    env.reset(seed=[1, 2**64 - 1])
+    infos = env.step(np.array([[1, -1], [1, -1]]))[4]
+    assert infos["seed"].tolist() == [1, 2**64 - 1]
+    assert infos["winner"].tolist() == [1, -1]

@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import combinations
 
 import bitstep
 import numpy as np
@@ -49,10 +50,28 @@ def test_each_env_plays_the_match_of_its_own_seed(game, config):
     assert (rewards[2], ends[2], many.result(2)) == (0, False, one.result())
 
 
-def test_arrays_are_reused_and_a_mask_resets_only_its_envs():
+@pytest.mark.parametrize("opponent", ["idle", None])
+def test_no_call_changes_what_an_earlier_one_returned(opponent):
+    env = bitstep.vector_env("hockey", 2, opponent)
+    actions = np.ones(env.action_space.shape)
+    arrays = [env.reset(seed=1)[0], *env.step(actions)[:4], *env.step(actions)[:4]]
+    arrays += [env.restore(env.snapshot()), env.reset()[0]]
+    assert not any(np.shares_memory(a, b) for a, b in combinations(arrays, 2))
+
+
+def test_without_copies_the_arrays_are_reused_and_all_written_again():
+    env = bitstep.vector_env("hockey", 2, copy=False)
+    first, _ = env.reset(seed=1)
+    observations, _, _, truncated, _ = env.step(np.ones((2, 2)))
+    assert observations is first
+    truncated[:] = True
+    assert not env.step(np.ones((2, 2)))[3].any()
+
+
+def test_a_mask_resets_only_its_envs():
     env = bitstep.vector_env("hockey", 2, frames_per_step=3)
-    first, _ = env.reset(seed=[5, 6])
-    assert env.step(np.ones((2, 2)))[0] is first
+    env.reset(seed=[5, 6])
+    env.step(np.ones((2, 2)))
     env.reset(options={"reset_mask": np.array([False, True])})
     assert [env.result(index)["frames"] for index in range(2)] == [3, 0]
 

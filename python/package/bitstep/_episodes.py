@@ -22,6 +22,8 @@ LARGEST_NUMBER = 2.0**31
 LARGEST_SEED = 2**64 - 1
 # Any reader of JSON keeps so many bits of a number.
 RANDOM_SEED_BITS = 53
+# An info's `winner` after a draw. Gymnasium cannot stack None with ints.
+NO_WINNER = -1
 
 
 class Result(TypedDict):
@@ -34,6 +36,10 @@ class Result(TypedDict):
     scores: list[float]
     winner: int | None
     finished: bool
+
+
+class Seed(int):
+    """Gymnasium stacks plain ints as `int64`, which half of all seeds overflow, and these as objects."""
 
 
 @dataclass(frozen=True)
@@ -118,6 +124,12 @@ class Episodes:
     def result(self, index: int) -> Result:
         result: Result = json.loads(self._batch.result(self._index(index)))
         return result
+
+    def final_info(self, index: int) -> dict[str, Any]:
+        """The result, in values that a Gymnasium vector env can stack."""
+        result = self.result(index)
+        winner = NO_WINNER if result["winner"] is None else result["winner"]
+        return {**result, "seed": Seed(result["seed"]), "winner": winner}
 
     def save_replay(self, path: str | PathLike[str], index: int) -> None:
         date = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")

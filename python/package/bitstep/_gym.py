@@ -43,13 +43,13 @@ class GymEnv(gymnasium.Env[Floats, NDArray[Any]]):
         return self._observation(), {}
 
     def step(self, action: NDArray[Any]) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
-        """The info is empty until the end, and then it is the `result`."""
+        """The info is empty until the end, and then it is the `result`, with a draw's winner -1."""
         episodes = self._episodes
         if episodes.has_ended(0):
             raise ResetNeeded("the match has ended; call reset()")
         episodes.step(action_array("action", action, (episodes.action_size,), self.action_space))
         terminated = bool(episodes.terminated[0])
-        info = dict(self.result()) if terminated else {}
+        info = episodes.final_info(0) if terminated else {}
         return self._observation(), float(episodes.rewards[0, 0]), terminated, False, info
 
     def snapshot(self) -> Snapshot:

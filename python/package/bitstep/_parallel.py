@@ -54,7 +54,7 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Floats, NDArray[Any]]):
     def step(
         self, actions: dict[str, NDArray[Any]]
     ) -> tuple[dict[str, Floats], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
-        """The infos are empty until the end, and then each is the `result`."""
+        """The infos are empty until the end, and then each is the `result`, with a draw's winner -1."""
         agents = self.agents
         if not agents:
             raise ResetNeeded("no match is going on; call reset()")
@@ -67,7 +67,7 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Floats, NDArray[Any]]):
             dict(zip(agents, self._episodes.rewards[0].tolist(), strict=True)),
             dict.fromkeys(agents, has_ended),
             dict.fromkeys(agents, False),
-            {agent: dict(self.result()) if has_ended else {} for agent in agents},
+            {agent: self._episodes.final_info(0) if has_ended else {} for agent in agents},
         )
 
     def _stacked(self, actions: dict[str, NDArray[Any]]) -> Floats:

@@ -24,22 +24,26 @@ def vector_env(
     seat: int = 0,
     frames_per_step: int = 1,
     record: bool = False,
+    copy: bool = True,
 ) -> "VectorEnv":
     """Many matches that step together in Rust, with the GIL released.
 
     `opponent` fills the seats other than `seat`: "ai", "ai:NAME" or "idle". With None you play
     every seat, and observations, actions and rewards have an axis of seats after that of envs.
-    `record` keeps each episode's inputs, for `save_replay`.
+    `record` keeps each episode's inputs, for `save_replay`. With `copy=False`, each call overwrites
+    the arrays that the last one returned.
     """
     asked = request(config, opponent, seat, frames_per_step, record)
-    return VectorEnv(Episodes(game, asked, num_envs, threads), has_seat_axis=opponent is None)
+    episodes = Episodes(game, asked, num_envs, threads)
+    return VectorEnv(episodes, has_seat_axis=opponent is None, copy=copy)
 
 
 class VectorEnv(gymnasium.vector.VectorEnv[Floats, NDArray[Any], NDArray[Any]]):
-    """What `vector_env` gives. Each call overwrites the arrays that the last one returned."""
+    """What `vector_env` gives."""
 
-    def __init__(self, episodes: Episodes, has_seat_axis: bool) -> None:
+    def __init__(self, episodes: Episodes, has_seat_axis: bool, copy: bool = True) -> None:
         self._episodes = episodes
+        self.copy = copy
         self.metadata = {"autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}
         self.num_envs = episodes.count
         self.single_observation_space = episodes.observation_space()
@@ -75,7 +79,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Floats, NDArray[Any], NDArray[Any]]):
             raise ValueError(f"reset_mask must be {self.num_envs} bools")
         self._episodes.reset((int(index), seeds[index]) for index in np.flatnonzero(mask))
         super().reset(seed=None if seeds[0] is None else int(seeds[0]))
-        return self._observations, {}
+        return self._given(self._observations), {}
 
     def _seed_for_each(self, seed: int | Sequence[int | None] | None) -> list[int | None]:
         if seed is None:
@@ -91,7 +95,18 @@ class VectorEnv(gymnasium.vector.VectorEnv[Floats, NDArray[Any], NDArray[Any]]):
         """An env that ended in the last step ignores its action, and starts its next match."""
         space = self._agent_action_space
         self._episodes.step(action_array("actions", actions, self._action_shape, space))
-        return self._observations, self._rewards, self._episodes.terminated, self._truncated, {}
+        # With `copy=False`, the caller may have written to it.
+        self._truncated.fill(False)
+        return (
+            self._given(self._observations),
+            self._given(self._rewards),
+            self._given(self._episodes.terminated),
+            self._given(self._truncated),
+            {},
+        )
+
+    def _given(self, array: NDArray[Any]) -> NDArray[Any]:
+        return array.copy() if self.copy else array
 
     def snapshot(self, index: int | None = None) -> Snapshot:
         """One env as it is now, or all of them."""
@@ -100,7 +115,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Floats, NDArray[Any], NDArray[Any]]):
     def restore(self, snapshot: Snapshot, index: int | None = None) -> Floats:
         """Puts one env back, or all, and gives the observations. One env's snapshot can fill all."""
         self._episodes.restore(snapshot, self._indices(index))
-        return self._observations
+        return self._given(self._observations)
 
     def _indices(self, index: int | None) -> list[int]:
         return list(range(self.num_envs)) if index is None else [index]
