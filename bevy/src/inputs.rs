@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use bevy_ecs::prelude::*;
 use bitstep_runtime::bitstep_core::{Game, Pace, PackedInput, Reply, Simulation};
 
+use crate::taps::Taps;
+
 /// What the player is called. It is read when a [`Request`](crate::Request) starts something.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Eq)]
 pub struct PlayerName(pub String);
 
 /// The inputs of the seats in [`MatchState::people`](crate::MatchState::people).
 #[derive(Resource)]
-pub struct LocalInputs<G: Game>(BTreeMap<u8, G::Input>);
+pub struct LocalInputs<G: Game>(BTreeMap<u8, Taps<G>>);
 
 impl<G: Game> Default for LocalInputs<G> {
     fn default() -> Self {
@@ -21,17 +23,22 @@ impl<G: Game> Default for LocalInputs<G> {
 
 impl<G: Game> LocalInputs<G> {
     /// In real time, the input holds for every frame until it is set again; at first it is neutral.
+    /// A press that ends before the next frame is still given to that frame.
     /// In a game of turns it is one move, which the match waits for.
     pub fn set(&mut self, seat: u8, input: G::Input) {
-        self.0.insert(seat, input);
+        self.0.entry(seat).or_default().set(input);
     }
 
     pub(crate) fn reply(&mut self, seat: u8, state: &Simulation) -> Reply {
         if state.pace() == Pace::Turns {
             let given = self.0.remove(&seat);
-            return given.map_or(Reply::Wait, |input| Reply::Input(PackedInput::new(&input)));
+            return given
+                .map_or(Reply::Wait, |given| Reply::Input(PackedInput::new(given.latest())));
         }
-        Reply::Input(self.0.get(&seat).map_or_else(|| state.neutral_input(seat), PackedInput::new))
+        Reply::Input(match self.0.get_mut(&seat) {
+            Some(given) => PackedInput::new(&given.take()),
+            None => state.neutral_input(seat),
+        })
     }
 
     pub(crate) fn clear(&mut self) {

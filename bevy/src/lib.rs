@@ -17,6 +17,7 @@ mod plugin;
 mod replay;
 mod runner;
 mod status;
+mod taps;
 
 pub use bitstep_runtime as runtime;
 

@@ -69,6 +69,21 @@ fn a_turn_waits_for_its_move_and_uses_it_once() {
 }
 
 #[test]
+fn each_tap_between_two_steps_reaches_one_step() {
+    let folder = TempDir::new().unwrap();
+    let mut machine = Machine::new(folder.path(), "");
+    machine.request(play(100, false));
+    for frame in [10, 20, 30] {
+        machine.run_until(|it| it.frame() >= frame);
+        let mut inputs = machine.app.world_mut().resource_mut::<LocalInputs<Darts>>();
+        inputs.set(0, true);
+        inputs.set(0, false);
+    }
+    machine.run_until(|it| it.phase() == Phase::Resting);
+    assert_eq!(machine.state().unwrap().settled().thrown, [3, 0]);
+}
+
+#[test]
 fn a_new_start_replaces_a_local_match_whose_replay_is_closed() {
     let folder = TempDir::new().unwrap();
     let mut machine = Machine::new(folder.path(), "").throwing();
