@@ -64,6 +64,8 @@ pub struct Collisions {
     pub ended: Vec<[u16; 2]>,
     /// Sleepers that have been touched. If there are any, the rest must be found again.
     pub disturbed: Vec<u16>,
+    /// The pairs that have as many contacts as a pair can.
+    pub full_pairs: Vec<[u16; 2]>,
     near_pairs: Vec<u32>,
 }
 
@@ -74,6 +76,7 @@ impl Collisions {
         self.links.clear();
         self.ended.clear();
         self.disturbed.clear();
+        self.full_pairs.clear();
         let mut near_pairs = std::mem::take(&mut self.near_pairs);
         let mut movers = &broad.movers[..];
         while !movers.is_empty() && self.contacts.len() < MOST_CONTACTS {
@@ -89,6 +92,8 @@ impl Collisions {
                     self.end(before);
                 } else if broad.proxies[usize::from(a)].role == Role::Asleep {
                     self.disturbed.push(a);
+                } else if self.contacts.len() - count == MOST_CONTACTS_OF_A_PAIR {
+                    self.full_pairs.push([a, b]);
                 }
             }
         }

@@ -46,4 +46,12 @@ pub enum Event {
         /// The other.
         visitor: BodyId,
     },
+    /// This step has as many contacts as it can, and leaves out any more, so bodies may pass through
+    /// each other or go unsensed.
+    #[non_exhaustive]
+    ContactLimitReached {
+        /// Two bodies that have 256 contacts with each other. `None` if the whole world has 262,144
+        /// contacts, or as many overlaps with sensors.
+        bodies: Option<[BodyId; 2]>,
+    },
 }

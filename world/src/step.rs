@@ -4,6 +4,7 @@ use bitstep_core::Fixed;
 
 use crate::broad_phase::BroadPhase;
 use crate::collide::{Collisions, Link};
+use crate::constants::MOST_CONTACTS;
 use crate::constants::{SUB_STEPS, TOUCHING};
 use crate::contact::{Contact, HAS_BEGUN};
 use crate::continuous::Continuous;
@@ -42,10 +43,15 @@ impl Stepper {
         events.extend(state.ended.drain(..).map(|bodies| Event::ContactEnded { bodies }));
         self.sensors.update(state, broad, events);
         self.find_contacts(state, broad);
-        let Collisions { contacts, links, ended, .. } = &mut self.collisions;
+        let Collisions { contacts, links, ended, full_pairs, .. } = &mut self.collisions;
         std::mem::swap(&mut state.contacts, contacts);
         let ids = |pair: &[u16; 2]| pair.map(|body| state.id_of(body));
         events.extend(ended.iter().map(|pair| Event::ContactEnded { bodies: ids(pair) }));
+        let limit_reached = |pair| Event::ContactLimitReached { bodies: Some(ids(pair)) };
+        events.extend(full_pairs.iter().map(limit_reached));
+        if state.contacts.len() == MOST_CONTACTS || state.overlaps.len() == MOST_CONTACTS {
+            events.push(Event::ContactLimitReached { bodies: None });
+        }
 
         self.sub_steps.bodies.load(state, broad);
         state.pushes.clear();

@@ -117,3 +117,51 @@ pub fn meddle(lab: &mut Lab, rng: &mut Rng, ground: BodyId) {
         _ => {}
     }
 }
+
+/// What one step says of the limits on contacts.
+fn limits_reached(lab: &mut Lab) -> Vec<Option<[BodyId; 2]>> {
+    lab.run(1);
+    let bodies = |event: &Event| match *event {
+        Event::ContactLimitReached { bodies, .. } => Some(bodies),
+        _ => None,
+    };
+    lab.events.iter().filter_map(bodies).collect()
+}
+
+#[test]
+fn a_step_that_leaves_out_contacts_says_so() {
+    // 724 bodies make 261,726 pairs, and 725 make 262,450.
+    for (count, expected) in [(724, vec![]), (725, vec![None])] {
+        let mut lab = Lab::new();
+        for _ in 0..count {
+            lab.add([0.0, 0.0], Shape::circle(fixed(0.5)));
+        }
+        assert_eq!(limits_reached(&mut lab), expected, "{count}");
+    }
+}
+
+#[test]
+fn a_step_that_leaves_out_overlaps_with_sensors_says_so() {
+    for (sensors, expected) in [(511, vec![]), (513, vec![None])] {
+        let mut lab = Lab::new();
+        for _ in 0..sensors {
+            lab.add_static([0.0, 0.0], square(60.0).sensor());
+        }
+        for place in 0..512 {
+            lab.add([place % 23, place / 23].map(f64::from), Shape::circle(fixed(0.2)));
+        }
+        assert_eq!(limits_reached(&mut lab), expected, "{sensors}");
+    }
+}
+
+#[test]
+fn a_pair_with_too_many_contacts_is_named() {
+    for (length, is_too_long) in [(20.0, false), (40.0, true)] {
+        let mut lab = Lab::new();
+        let links = (-300..=300).map(|tenth| [f64::from(tenth) / 10.0, 0.0]);
+        let ground = lab.add_static([0.0, 0.0], chain(links));
+        let plank = lab.add([0.0, 2.0], Shape::rectangle(point(length, 4.0)));
+        let expected = Vec::from_iter(is_too_long.then_some(Some([ground, plank])));
+        assert_eq!(limits_reached(&mut lab), expected, "{length}");
+    }
+}
