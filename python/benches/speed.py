@@ -22,7 +22,7 @@ BATCHES_OF_ACTIONS = 256
 Step = Callable[[], object]
 
 
-def hockey(opponent: str | None, threads: int, copy: bool = True) -> Step:
+def hockey(opponent: str | None, threads: int, copy: bool = False) -> Step:
     env = bitstep.vector_env("hockey", ENVS, opponent, threads=threads, copy=copy)
     env.reset(seed=1)
     env.action_space.seed(1)
