@@ -440,6 +440,12 @@ impl OnlineMatch {
                 events.extend(self.held_back.pop_front().map(Event::Frame));
                 continue;
             };
+            // The players have gone back, and the inputs happen to have been the same since.
+            if frame < self.given.frame() {
+                self.is_forked = true;
+                self.held_back.clear();
+                return self.quit();
+            }
             // The host's word comes by the server, and may be slower than the frames.
             let is_unnamed = guest.is_some_and(|number| self.plan.guest(number).is_none());
             if is_unnamed && self.outcome().is_none() {

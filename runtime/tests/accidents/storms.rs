@@ -122,6 +122,12 @@ impl Storm {
             self.run_until(60.0, Room::is_at_rest);
             self.run_for(seconds(1.5));
         }
+        // One who left with no connection could not say goodbye, and is waited for a while.
+        self.run_until(65.0, |room| {
+            let is_here = |id| room.machines.iter().any(|machine| machine.member == id);
+            room.lobby(HOST).unwrap().people.iter().all(|person| is_here(person.id))
+        });
+        self.run_for(seconds(1.0));
         assert_one_result(&self.room);
         assert_sound_replays(&self.room);
     }
@@ -131,11 +137,8 @@ impl Storm {
         for who in 0..self.people.len() {
             self.room.at(who).sit_down();
         }
-        // One who left with no connection could not say goodbye, and keeps a seat for a while.
-        self.run_until(65.0, |room| {
-            let lobby = room.lobby(HOST).unwrap();
-            let is_here = |id| room.machines.iter().any(|machine| machine.member == id);
-            lobby.people.iter().all(|person| is_here(person.id) && person.place != Place::Watching)
+        self.run_until(2.0, |room| {
+            room.lobby(HOST).unwrap().people.iter().all(|person| person.place != Place::Watching)
         });
         self.room.start_match(1);
         self.run_until(20.0, Room::is_at_rest);
@@ -410,7 +413,7 @@ fn no_storm_costs_a_seat_the_room_a_result_or_a_replay() {
         seeds.into_par_iter().filter_map(|seed| weather(seed).err()).collect();
     let count = failures.len();
     failures.sort_by_key(String::len);
-    failures.truncate(3);
+    failures.truncate(6);
     assert!(count == 0, "{count} failed; the shortest are:\n{}", failures.join("\n\n"));
 }
 
