@@ -24,3 +24,25 @@ pub(crate) fn from_json<T: DeserializeOwned>(value: &Value, whole: &str) -> Resu
         ConfigError::new(key, error.into_inner().to_string())
     })
 }
+
+/// Refuses a key that `T` would pass over in silence, as it does without `deny_unknown_fields`.
+pub(crate) fn check_keys<T: DeserializeOwned>(value: &Value) -> Result<(), ConfigError> {
+    let mut unknown = None;
+    drop(serde_ignored::deserialize::<_, _, T>(value, |path| {
+        unknown.get_or_insert_with(|| path.to_string());
+    }));
+    unknown.map_or(Ok(()), |key| Err(ConfigError::new(key, "the game has no such key")))
+}
+
+#[test]
+fn a_mistyped_key_is_named_whatever_the_type_would_do_with_it() {
+    use serde_json::json;
+    #[derive(serde::Deserialize)]
+    struct Lax {
+        #[serde(rename = "inner", alias = "within")]
+        _inner: Option<Box<Lax>>,
+    }
+    assert_eq!(check_keys::<Lax>(&json!({"within": {"inner": null}})), Ok(()));
+    let error = check_keys::<Lax>(&json!({"inner": {"iner": 1}})).unwrap_err().to_string();
+    assert!(error.contains("iner") && error.contains("no such key"), "{error}");
+}

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::json::{from_json, to_json};
+use crate::json::{check_keys, from_json, to_json};
 use crate::player::ControllerPlayer;
 use crate::{Checksum, ConfigError, Controller, Game, Player, Simulation, codec};
 
@@ -231,8 +231,9 @@ fn resolve_pick<G: Game>(pick: &Value) -> Result<Value, ConfigError> {
     Ok(to_json(&pick))
 }
 
-fn setup<G: Game>(config: &Value, seed: u64) -> Result<Setup, ConfigError> {
-    let config = read_config::<G>(config)?;
+fn setup<G: Game>(given: &Value, seed: u64) -> Result<Setup, ConfigError> {
+    let config = read_config::<G>(given)?;
+    check_keys::<G::Config>(given)?;
     let default_pick = to_json(&G::Pick::default());
     let seats = G::new(&config)?.seats();
     let picks = vec![default_pick; usize::from(seats)];
