@@ -45,7 +45,7 @@ enum State {
         until: Duration,
     },
     Open(Connection),
-    /// The server has refused us, or we have left.
+    /// Another connection has replaced ours, or we have left.
     Finished,
 }
 
@@ -132,7 +132,9 @@ impl RoomSocket {
             RoomEvent::Notice(Notice::Refused(_)) if connection.is_welcome => {
                 State::Waiting { until: now + RETRY_GAP }
             }
-            RoomEvent::Notice(Notice::Refused(_) | Notice::Replaced) => State::Finished,
+            // The cause may pass, as with a crowd that is coming in.
+            RoomEvent::Notice(Notice::Refused(_)) => State::Waiting { until: now + SLOW_RETRY_GAP },
+            RoomEvent::Notice(Notice::Replaced) => State::Finished,
             RoomEvent::Notice(Notice::NoRoom) | RoomEvent::Closed(_) => State::Waiting {
                 until: now + if self.is_stranded { SLOW_RETRY_GAP } else { RETRY_GAP },
             },

@@ -254,7 +254,12 @@ impl OnlineMatch {
             |(seat, in_lobby): (u8, &Option<Member>)| match self.plan.drop_in_seats.contains(&seat)
             {
                 true => holder(seat).map(|guest| guest.member),
-                false => *in_lobby,
+                // One who was removed in mid-match has played it all the same.
+                false => in_lobby.or_else(|| {
+                    let owner =
+                        self.plan.owners.get(usize::from(seat)).filter(|peer| **peer != 0)?;
+                    Some(self.plan.member_of(*owner))
+                }),
             };
         (0..=u8::MAX).zip(in_lobby).map(of_seat).collect()
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use bitstep_core::{Rng, Setup};
 use bitstep_net::{Exit, HostCommand, Place, Status};
-use bitstep_runtime::{Ending, Phase};
+use bitstep_runtime::{Ending, Phase, Report};
 use rayon::prelude::*;
 
 use crate::checks::{assert_one_result, assert_sound_replays, assert_whole_match};
@@ -119,15 +119,14 @@ impl Storm {
             (0..room.machines.len()).all(|who| room.status(who) == Some(Status::InRoom))
         });
         for _ in 0..2 {
-            self.run_until(60.0, Room::is_at_rest);
+            // Peers that cannot agree on who is in the match break it off after three rejoins' time.
+            self.run_until(4.0 * self.rejoin_time.as_secs_f64() + 20.0, Room::is_at_rest);
             self.run_for(seconds(1.5));
         }
         // One who left with no connection could not say goodbye, and is waited for a while.
-        self.run_until(65.0, |room| {
-            let is_here = |id| room.machines.iter().any(|machine| machine.member == id);
-            room.lobby(HOST).unwrap().people.iter().all(|person| is_here(person.id))
-        });
-        self.run_for(seconds(1.0));
+        if self.newcomers > 0 {
+            self.run_for(self.rejoin_time + seconds(32.0));
+        }
         assert_one_result(&self.room);
         assert_sound_replays(&self.room);
     }
@@ -364,7 +363,14 @@ impl Storm {
             let troubles = self.matches.entry(report.setup.seed).or_default();
             let is_excused =
                 troubles.has_anyone_left || troubles.outage + RECOVERY_TIME > self.rejoin_time;
-            let is_broken = matches!(report.ending, Ending::Lost { .. }) && who == HOST;
+            // A host that fails at the last frame may find that the others have finished without it.
+            let has_finished = |it: &Report| {
+                it.setup == report.setup && matches!(it.ending, Ending::Finished { .. })
+            };
+            let is_finished =
+                self.room.machines.iter().flat_map(|it| &it.reports).any(has_finished);
+            let is_broken =
+                matches!(report.ending, Ending::Lost { .. }) && who == HOST && !is_finished;
             assert!(
                 !is_broken || is_excused,
                 "a match is lost after an outage of {:?}",

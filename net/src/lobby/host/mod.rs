@@ -118,6 +118,8 @@ impl HostLobby {
         self.complete_result();
         // The match's own ending has said who went.
         self.dismiss_absent(now);
+        // Those who have gone no longer count toward a majority.
+        self.complete_result();
         self.has_news = true;
     }
 

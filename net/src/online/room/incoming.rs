@@ -108,7 +108,10 @@ impl Room {
                 self.connection.lose(Awaited::Server, self.now);
                 self.tell_player(RoomNews::PutOut { reason: clean(&reason, REASON_LIMIT) });
             }
-            Notice::Refused(reason) => return Err(refused(&reason)),
+            Notice::Refused(reason) => {
+                self.is_refused_by_server |= self.exit.is_none();
+                return Err(refused(&reason));
+            }
             Notice::Replaced => {
                 self.links.reach(&[], self.now);
                 return Err(OnlineError::Replaced);
@@ -123,6 +126,9 @@ impl Room {
         let is_first = !std::mem::replace(&mut self.has_been_welcome, true);
         self.reconnected_at = (!is_first).then_some(self.now);
         self.connection = Connection::Up;
+        if self.is_refused_by_server {
+            self.clear_exit();
+        }
         self.witness.start_over();
         self.gone.retain(|member, _| !self.links.present.contains(member));
         // Until the host describes the room again.
@@ -144,7 +150,7 @@ impl Room {
     }
 
     /// With no host to say what is being played, the token does.
-    fn enter_without_host(&mut self) -> Result<(), OnlineError> {
+    pub(super) fn enter_without_host(&mut self) -> Result<(), OnlineError> {
         let Some(plan) = self.token.plan.clone() else {
             self.tell_player(RoomNews::HostIsAway);
             return Ok(());

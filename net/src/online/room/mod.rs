@@ -16,7 +16,7 @@ use self::absences::Access;
 use super::event::Event;
 use super::online_match::OnlineMatch;
 use super::phase::{Admission, Arrival, Connection, MatchPhase};
-use super::status::{Exit, Status};
+use super::status::{Awaited, Exit, Status};
 use super::token::RejoinToken;
 use super::witness::Witness;
 use crate::link::transport::Transport;
@@ -73,6 +73,8 @@ pub struct Room {
     exit: Option<Exit>,
     /// It is held back until the running match has closed, since that may still finish.
     exit_error: Option<OnlineError>,
+    /// If so, that exit ends when the server lets us in.
+    is_refused_by_server: bool,
     reported_failure: Option<Status>,
     /// Why the last try to connect failed.
     closed_because: String,
@@ -133,6 +135,7 @@ impl Room {
             access: Access::Open,
             exit: None,
             exit_error: None,
+            is_refused_by_server: false,
             reported_failure: None,
             closed_because: String::new(),
             has_been_welcome: false,
@@ -302,6 +305,12 @@ impl Room {
 impl Room {
     fn do_what_is_due(&mut self) -> Result<(), OnlineError> {
         self.run_lobby()?;
+        // The server may list a host for a while whose connection is dead.
+        let is_kept_out =
+            !self.admission.has_entered() && self.token.plan.is_some() && self.exit.is_none();
+        if is_kept_out && self.status().awaited() == Some(Awaited::Host) {
+            self.enter_without_host()?;
+        }
         // One who watches may have seen the last match end after the next had begun.
         if self.matches.is_between() && self.status() == Status::InRoom {
             self.follow_plan(Arrival::FromTheStart)?;

@@ -64,6 +64,7 @@ impl Room {
     pub(super) fn clear_exit(&mut self) {
         self.exit = None;
         self.exit_error = None;
+        self.is_refused_by_server = false;
         self.reported_failure = None;
     }
 
