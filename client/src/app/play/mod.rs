@@ -15,6 +15,7 @@ mod result;
 mod rules;
 mod side;
 mod situation;
+mod telling;
 mod trouble;
 
 pub use self::page::MatchPage;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bitstep_arena::Seat;
 use bitstep_core::Reply;
-use bitstep_net::{Online, Place, RoomNews, Status};
+use bitstep_net::{Online, Place, Status};
 use bitstep_runtime::{Ending, Match};
 
 use super::action::Action;
@@ -12,11 +12,11 @@ use super::chat::Chat;
 use super::invite::InvitePanel;
 use super::side::SideScreen;
 use super::situation::{Overlay, Showing, Situation};
-use super::{cards, countdown, footer, people};
+use super::{cards, countdown, footer};
 use crate::app::order::Order;
 use crate::app::shared::Shared;
 use crate::app::toast::Toast;
-use crate::running::{Notice, Running};
+use crate::running::Running;
 use crate::ui::{Answer, Ui};
 use crate::view::{Controls, Device, Hints, KeyCode, PresentedView, Presses, Rect, Sounds, Stage};
 use crate::wording::names_for_screen;
@@ -30,20 +30,20 @@ pub struct MatchPage {
     pub is_from_command_line: bool,
     /// Whether the menu has dealt its start, and can deal another.
     pub is_dealt: bool,
-    showing: Option<Showing>,
+    pub(super) showing: Option<Showing>,
     pub(super) overlay: Overlay,
     shows_intents: bool,
     /// Whether the last drawn frame had a card over the match.
-    has_card: bool,
+    pub(super) has_card: bool,
     pub(super) side: Option<SideScreen>,
     pub(super) invite: InvitePanel,
     pub(super) chat: Chat,
     /// Whether a person here had a seat in a running match, at the last update.
     was_called_to_play: bool,
     /// In the room, at the last update that had one.
-    place: Option<Place>,
+    pub(super) place: Option<Place>,
     /// For the bar under the match, where it covers none of the play.
-    news: Toast,
+    pub(super) news: Toast,
     pub(super) removed: Vec<(u64, String)>,
     /// When the first friend took a seat in the running warm-up.
     friend_came_at: Option<Duration>,
@@ -197,21 +197,6 @@ impl MatchPage {
         self.friend_came_at = has_friend.then(|| self.friend_came_at.unwrap_or(now));
     }
 
-    fn follow_place(&mut self, shared: &mut Shared) {
-        let Some(lobby) = self.running.driver.online().and_then(Online::lobby) else { return };
-        let Some(now) = lobby.me().map(|me| me.place) else { return };
-        let before = self.place.replace(now);
-        if let Some(news) = before.and_then(|before| people::news_of_place(before, now, lobby)) {
-            self.tell(&news, shared);
-        }
-    }
-
-    /// In the bar while a match is being played, and otherwise at the top of the window.
-    fn tell(&mut self, news: &str, shared: &mut Shared) {
-        let is_in_play = self.running.is_playing() && !self.has_card;
-        if is_in_play { &mut self.news } else { &mut shared.toast }.quote(news);
-    }
-
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> Option<Order> {
         let had_card = self.has_card;
         let mut in_footer = None;
@@ -317,36 +302,6 @@ impl MatchPage {
             }
         }
         Some(Action::Back)
-    }
-
-    fn take_notice(&mut self, notice: Notice, shared: &mut Shared) {
-        let is_in_lobby = self.side.is_none()
-            && !self.running.is_playing()
-            && (self.overlay == Overlay::Lobby || self.showing.is_none());
-        match notice {
-            Notice::Warning(text) => shared.toast.say(&text),
-            Notice::Play(text) => self.tell(&text, shared),
-            Notice::Room(news @ RoomNews::Said { id, .. }) => {
-                let is_on_card = is_in_lobby || matches!(self.side, Some(SideScreen::Chat(_)));
-                if self.chat.hear(id, &news.to_string()) && !is_on_card {
-                    self.tell(&news.to_string(), shared);
-                }
-            }
-            Notice::Room(news @ RoomNews::RulesChanged) => {
-                // The result's Play again would agree to rules that it does not show.
-                if !self.running.is_playing() {
-                    self.overlay = Overlay::Lobby;
-                }
-                if !self.running.is_host() {
-                    shared.toast.say(&news.to_string());
-                }
-            }
-            // The lobby shows who is there.
-            Notice::Room(
-                RoomNews::Joined { .. } | RoomNews::Left { .. } | RoomNews::HostIsAway,
-            ) if is_in_lobby => {}
-            Notice::Room(news) => self.tell(&news.to_string(), shared),
-        }
     }
 
     fn draw_match(&mut self, ui: &Ui) {
