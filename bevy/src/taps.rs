@@ -87,11 +87,24 @@ fn last_tap<'a>(history: &[&'a Value], neutral: &Value) -> Option<&'a Value> {
     // A stick or a pointer must not lag. So a number counts as a tap only if it has come back to
     // where it was, as an axis on keys and a set of bits do.
     let start = match latest {
+        Value::Number(_) if let Some(bits) = last_tap_of_bits(history) => return Some(bits),
         Value::Number(_) => history.iter().position(|&value| value == latest)?,
         _ => 0,
     };
     let changes = history[start..].windows(2).filter(|pair| pair[0] != pair[1]).map(|pair| pair[1]);
     changes.rev().find(|&value| value != neutral && value != latest)
+}
+
+/// A number that changes one bit at a time may be a set of buttons. Gives its newest value that has the
+/// bits which are still held, and one more that no step has seen.
+fn last_tap_of_bits<'a>(history: &[&'a Value]) -> Option<&'a Value> {
+    let bits = history.iter().map(|value| value.as_u64()).collect::<Option<Vec<_>>>()?;
+    if bits.windows(2).any(|pair| (pair[0] ^ pair[1]).count_ones() > 1) {
+        return None;
+    }
+    let (seen, held) = (bits[0], bits[bits.len() - 1]);
+    let tap = bits.iter().rposition(|bits| bits & held == held && bits & !(seen | held) != 0)?;
+    Some(history[tap])
 }
 
 #[cfg(test)]
@@ -113,6 +126,7 @@ mod tests {
             (json!(false), json!([true, false, true, false]), json!(true)),
             (json!(0), json!([0, -100, 0]), json!(-100)),
             (json!(0), json!([0b10, 0b11, 0b10]), json!(0b11)),
+            (json!(0), json!([0, 0b01, 0b11, 0b10]), json!(0b11)),
             (json!("idle"), json!(["left", "fire", "left"]), json!("fire")),
             (json!(null), json!([null, [3, 4], null]), json!([3, 4])),
         ] {

@@ -139,7 +139,11 @@ impl Outbox {
         if contents.is_closed || senders_bytes + bytes > SENDER_BYTES {
             return false;
         }
-        let all_bytes: usize = contents.queues.values().map(|queue| queue.bytes).sum();
+        // The server's notices have a reserve of their own, since losing one puts the member out.
+        let all_bytes = match sender {
+            None => senders_bytes,
+            Some(_) => contents.queues.values().map(|queue| queue.bytes).sum(),
+        };
         let held = match self.share.take(Resource::Bytes, bytes) {
             Ok(held) => Some(held),
             Err(_) if all_bytes + bytes <= RESERVE_BYTES => None,

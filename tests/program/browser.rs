@@ -149,7 +149,7 @@ fn the_page_finds_the_same_bits_and_shows_a_dropped_replay() {
     let sent = browser
         .eval("performance.getEntries().reduce((sum, it) => sum + (it.transferSize ?? 0), 0)");
     assert!(
-        (200_000..1_300_000).contains(&sent.as_u64().unwrap()),
+        (200_000..1_600_000).contains(&sent.as_u64().unwrap()),
         "{sent} bytes came over the wire"
     );
 

@@ -12,10 +12,11 @@ use crate::rig::{Finished, Machine, Need, Process, program, tests, wait_until};
 tests! {
     [Need::Bots, Need::Bubblewrap] =>
         a_bot_has_its_own_files_and_nothing_of_the_users,
-        the_plan_and_the_rivals_are_hidden_in_a_folder_that_bots_may_read,
+        a_library_path_that_holds_the_bots_is_not_shown,
         a_command_file_that_links_out_of_its_folder_is_not_read,
         a_bot_is_held_to_its_memory_over_all_its_processes,
         a_bot_is_held_to_its_processes,
+        a_bot_that_writes_to_its_folder_is_told_of_the_sandbox,
         an_interpreter_in_the_home_folder_runs,
         a_2012_bot_plays_from_a_folder,
         a_bot_ends_when_the_tournament_is_killed,
@@ -82,7 +83,7 @@ fn a_bot_has_its_own_files_and_nothing_of_the_users() {
     });
 }
 
-fn the_plan_and_the_rivals_are_hidden_in_a_folder_that_bots_may_read() {
+fn a_library_path_that_holds_the_bots_is_not_shown() {
     let machine = class_with(
         "import os; course = os.environ['PYTHONPATH']
 for top in course, os.path.realpath('../..'):
@@ -90,7 +91,7 @@ for top in course, os.path.realpath('../..'):
     );
     machine.shell(
         "mkdir -p course/shard && mv class course && ln -s course alias
-         touch course/library.py course/shard/tournament.json course/class/marks.csv",
+         touch course/class.zip course/shard/tournament.json course/class/marks.csv",
     );
     let machine_path = machine.path("alias");
     let machine = machine.running_under(&format!("env PYTHONPATH={}", machine_path.display()));
@@ -98,7 +99,7 @@ for top in course, os.path.realpath('../..'):
     assert_no_faults(&machine.run(&words));
     let log = fs::read_to_string(machine.path("course/out/logs/000001-seat1.log")).unwrap();
     let own = "class/ann/bot.py class/ann/command.txt class/ann/first.py";
-    assert_eq!(log, format!("library.py\n{own} library.py\n"));
+    assert_eq!(log, format!("\n{own}\n"));
 }
 
 fn a_command_file_that_links_out_of_its_folder_is_not_read() {
@@ -122,6 +123,12 @@ time.sleep(2)";
         machine.shell("rm -r out");
         assert_no_faults(&run("--bot-memory 280 --gauntlet"));
     });
+}
+
+fn a_bot_that_writes_to_its_folder_is_told_of_the_sandbox() {
+    let run = class_with("open('log.txt', 'a')").run(TOURNAMENT);
+    assert!(run.result(0)["broken"][0]["reason"].to_string().contains("Read-only file system"));
+    run.assert_says("can write only to /tmp");
 }
 
 fn a_bot_is_held_to_its_processes() {

@@ -227,8 +227,10 @@ fn results_are_not_kept_for_a_bot_that_has_changed() {
     machine.run(words).result(0);
     machine.shell("mkdir class/ann/__pycache__ && touch class/ann/__pycache__/bot.pyc");
     machine.run(words).result(0);
+    let outside = machine.run(&format!("{words} --no-sandbox"));
+    crate::bad_input::assert_refused(outside, 2, "it began in the sandbox");
     machine.shell("echo '# Mended' >> class/ann/bot.py");
-    crate::bad_input::assert_refused(machine.run(words), 2, "`ann`; give another --out");
+    crate::bad_input::assert_refused(machine.run(words), 2, "`ann`; undo that, or give another");
 }
 
 /// Its plan is the released one, with the bot moved into a folder.

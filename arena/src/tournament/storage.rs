@@ -95,12 +95,15 @@ fn check_same_plan(folder: &Path, plan: &Plan, games: &Registry) -> Result<()> {
     stored.games = stored.games.max(plan.games);
     stored.broken.clone_from(&plan.broken);
     for (then, now) in stored.entrants.iter_mut().zip(&plan.entrants) {
-        let digests = then.digest.as_ref().zip(now.digest.as_ref());
-        if then.name == now.name && digests.is_some_and(|(then, now)| then != now) {
-            let problem = format!(
-                "its results are of other files than those of the bot `{}`; give another --out",
-                now.name
-            );
+        if then.name == now.name && then.digest.is_some() && then.digest != now.digest {
+            let name = &now.name;
+            let problem = match now.digest {
+                Some(_) => format!(
+                    "since it began, a file was changed, added or removed in the folder of the bot \
+                     `{name}`; undo that, or give another --out"
+                ),
+                None => "it began in the sandbox; for --no-sandbox, give another --out".to_owned(),
+            };
             return Err(file_error(folder, problem));
         }
         then.digest.clone_from(&now.digest);

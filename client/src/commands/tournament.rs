@@ -166,6 +166,12 @@ fn play(program: &Program, flags: &Flags, out: Output) -> Result<Status, Failure
     outcome.map_err(|error| with_advice_on_jobs(error, run.jobs.get()))?;
 
     let table = report(program, &mut folder, path, out)?;
+    if run.is_sandboxed && flags.bot_folder.is_some() && !table.broken.is_empty() {
+        out.note(
+            "A bot of --bots can write only to /tmp, and has no network. Bots that you trust get \
+             more with --no-sandbox.",
+        );
+    }
     if !table.complete && interrupt::is_asked() {
         out.warning("it was stopped: give the same command to go on");
         return Ok(Status::Failed);
@@ -191,7 +197,7 @@ fn start_progress_bar(played: usize, planned: usize, out: Output) -> ProgressBar
     if played > 0 {
         out.note(&format!(
             "{played} of {planned} matches are kept from an earlier run. \
-             If a bot has changed since, give another --out."
+             If a bot that is not sandboxed has changed since, give another --out."
         ));
     }
     files::progress_bar(planned).with_position(played as u64)
@@ -209,8 +215,8 @@ fn first_seed(program: &Program, flags: &Flags, path: &Path) -> Result<u64> {
     }
     anyhow::ensure!(
         flags.shard.is_none(),
-        "a random seed cannot go with --shard, as each shard would draw its own: give them all the \
-         same --seed, a large number that the bots' authors do not know"
+        "a random seed, the default for --bots, cannot go with --shard, as each shard would draw its \
+         own: give them all the same --seed, a large number that the bots' authors do not know"
     );
     random_seed()
 }

@@ -60,7 +60,8 @@ impl Files {
         for path in installations::paths(&home) {
             if let Ok(source) = path.canonicalize()
                 && !real_home.starts_with(&source)
-                && !private.contains(&source)
+                // A folder that holds the bots may hold copies of them too, in `.git` or an archive.
+                && !private.iter().any(|private| private.starts_with(&source))
             {
                 // A link on the way may itself lie in what is shown, and then its target is needed.
                 shared.insert(source.clone(), Mount::Shown(source.clone()));

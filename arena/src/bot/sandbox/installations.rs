@@ -10,7 +10,7 @@ use std::{env, fs};
 use super::environment::LIBRARY_PATHS;
 
 /// What programs need from beside their `bin`. The rest may be private, as `~/.cargo/credentials.toml` is.
-const BESIDE_BIN: [&str; 6] = ["conf", "include", "lib", "lib64", "libexec", "pyvenv.cfg"];
+const BESIDE_BIN: [&str; 5] = ["include", "lib", "lib64", "libexec", "pyvenv.cfg"];
 /// Linux follows no more symbolic links in one path.
 const LINK_LIMIT: usize = 40;
 
@@ -20,9 +20,9 @@ pub fn paths(home: &Path) -> BTreeSet<PathBuf> {
     // What `pip install --user` has installed.
     found.insert(home.join(".local/lib"));
     for folder in listed_in("PATH") {
-        add_programs(&folder, &mut found);
+        add_programs(&folder, home, &mut found);
         for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
-            add_link_targets(entry.path(), &mut found);
+            add_link_targets(entry.path(), home, &mut found);
         }
     }
     found
@@ -34,11 +34,16 @@ fn listed_in(variable: &str) -> Vec<PathBuf> {
 }
 
 /// Adds a folder of programs, with what they need to run.
-fn add_programs(folder: &Path, found: &mut BTreeSet<PathBuf>) {
+fn add_programs(folder: &Path, home: &Path, found: &mut BTreeSet<PathBuf>) {
     found.insert(folder.to_owned());
-    let Some(prefix) = folder.parent() else { return };
+    // What lies beside `~/bin` is the user's own, and no installation.
+    let Some(prefix) = folder.parent().filter(|prefix| *prefix != home) else { return };
     if folder.ends_with("bin") {
         found.extend(BESIDE_BIN.map(|name| prefix.join(name)));
+        // A JDK needs its `conf`. Another program's may hold passwords.
+        if folder.join("java").exists() && prefix.join("release").exists() {
+            found.insert(prefix.join("conf"));
+        }
     } else if folder.ends_with("shims") {
         // A version manager, such as pyenv, keeps its interpreters beside its shims.
         found.insert(prefix.to_owned());
@@ -46,13 +51,13 @@ fn add_programs(folder: &Path, found: &mut BTreeSet<PathBuf>) {
 }
 
 /// Adds the installation that a program links to, as a venv's `python` does.
-fn add_link_targets(mut program: PathBuf, found: &mut BTreeSet<PathBuf>) {
+fn add_link_targets(mut program: PathBuf, home: &Path, found: &mut BTreeSet<PathBuf>) {
     for _ in 0..LINK_LIMIT {
         let Ok(target) = fs::read_link(&program) else { return };
         program = tidy(&program.with_file_name("").join(target));
         match program.parent() {
             _ if !program.is_file() => return,
-            Some(folder) if folder.ends_with("bin") => add_programs(folder, found),
+            Some(folder) if folder.ends_with("bin") => add_programs(folder, home, found),
             _ => drop(found.insert(program.clone())),
         }
     }
@@ -69,4 +74,22 @@ fn tidy(path: &Path) -> PathBuf {
         }
     }
     tidied
+}
+
+#[test]
+fn only_an_installations_own_folders_go_with_its_programs() {
+    let home = tempfile::tempdir().expect("a folder");
+    let shown_with = |folder: &str| {
+        let mut found = BTreeSet::new();
+        add_programs(&home.path().join(folder), home.path(), &mut found);
+        found
+    };
+    assert_eq!(shown_with("bin"), BTreeSet::from([home.path().join("bin")]));
+    let (lib, conf) = (home.path().join("app/lib"), home.path().join("app/conf"));
+    assert!(shown_with("app/bin").contains(&lib) && !shown_with("app/bin").contains(&conf));
+    fs::create_dir_all(home.path().join("app/bin")).expect("a folder");
+    for name in ["app/bin/java", "app/release"] {
+        fs::write(home.path().join(name), "").expect("a file");
+    }
+    assert!(shown_with("app/bin").contains(&conf));
 }

@@ -141,6 +141,11 @@ export function appendToReplay(name, view) {
   });
 }
 
+// Another tab may have put the whole replay in the place of this part.
+function beginsOtherwise(bytes, [first]) {
+  return first?.offset === 0 && first.bytes.some((byte, index) => index < bytes.length && byte !== bytes[index]);
+}
+
 // More may be stored than these bytes, by another tab that is recording.
 function areAllStored(bytes, parts) {
   let size = 0;
@@ -160,7 +165,7 @@ export function storeAgain(name, view) {
       if (!loaded.has(name)) return;
       const bytes = replayBytes(name, 0);
       if (areAllStored(bytes, target.result)) unkept.delete(name);
-      else putWhole(parts, name, bytes);
+      else if (unkept.has(name) || !beginsOtherwise(bytes, target.result)) putWhole(parts, name, bytes);
       if (lost.delete(name)) listed.add(name);
     };
   });
@@ -171,7 +176,7 @@ export function storeAgain(name, view) {
 export function dropPart(name) {
   if (!database) return deleteReplay(name);
   store("readwrite").transaction.oncomplete = () => {
-    if (unkept.size == 0 || unkept.has(name)) deleteReplay(name);
+    if ([...unkept].every((other) => other === name)) deleteReplay(name);
   };
 }
 
