@@ -28,6 +28,8 @@ fn a_warm_up_ends_with_one_press_and_chat_covers_no_play() {
     host.button("Menu");
 
     let mut guest = Browser::open(&friend, &invite, PHONE);
+    // Until then a card may be up, whose own Menu button goes with it.
+    guest.read("takes over from the AI");
     host.button("Start afresh");
     host.screenshot("warm-up");
     guest.tap("Menu");
