@@ -94,13 +94,16 @@ fn hold(unshare: &mut Command) -> (Process, Machine) {
 /// A new machine at SUBNET.2, with a default route to `router` at SUBNET.1.
 fn plug_into(router: &Machine, socket: &str, subnet: &str) -> (Process, Machine) {
     let (holder, machine) = hold(router.command("unshare").arg("-n"));
+    // An IPv6 address would come a moment later, and make a browser drop its requests.
     router.shell(&format!(
         "ip link add name {socket} type veth peer name eth0 netns {}
+         ip link set {socket} addrgenmode none
          ip address add {subnet}.1/24 dev {socket}; ip link set {socket} up",
         holder.id()
     ));
     machine.shell(&format!(
-        "ip address add {subnet}.2/24 dev eth0; ip link set eth0 up
+        "ip link set eth0 addrgenmode none
+         ip address add {subnet}.2/24 dev eth0; ip link set eth0 up
          ip route add default via {subnet}.1"
     ));
     (holder, machine)
