@@ -40,6 +40,11 @@ impl Session {
         if let Body::Aside(aside) = &packet.body {
             if from == HOST && matches!(self.phase, Phase::Approaching) {
                 self.contact_mut(from).hear(Stamp { echo: None, ..packet.stamp }, arrived);
+                // A guest must know of the host's restart before it takes frames from it, or it would
+                // count them as from before the restart.
+                if packet.membership.incarnation(HOST) > self.roster.membership.incarnation(HOST) {
+                    self.on_packet_while_approaching(&packet)?;
+                }
             }
             return self.on_aside(from, aside);
         }

@@ -338,6 +338,14 @@ fn peers_agree_on_hand_overs_through_any_storm() {
     weather_all("0..100", |seed| weather(seed, Seating::Open));
 }
 
+/// In these storms, the first that a guest hears from a host that has restarted is an aside.
+#[test]
+fn a_guest_gets_a_seat_from_a_host_that_restarted_before_it_came() {
+    for seed in [327, 341, 397] {
+        weather(seed, Seating::Open).unwrap();
+    }
+}
+
 pub fn weather_all<T>(usual_seeds: &str, weather: impl Fn(u64) -> Result<T, String> + Sync) {
     let seeds = std::env::var("STORMS").unwrap_or(usual_seeds.to_owned());
     let (first, end) = seeds.split_once("..").expect("STORMS=FIRST..END");
