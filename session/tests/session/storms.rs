@@ -5,7 +5,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use bitstep_core::{Checksum, Rng};
+use bitstep_core::{Checksum, Rng, Simulation};
 use bitstep_session::{Netcode, Outcome};
 use rayon::prelude::*;
 use serde_json::json;
@@ -141,10 +141,26 @@ impl Storm {
             assert!(*outcome == Outcome::Completed || is_excused, "a peer did not finish");
         }
         if !self.is_harsh {
-            for peer in &self.network.peers[..self.regular] {
-                assert_eq!(peer.last().frame(), self.frames, "a replay is not whole");
-            }
+            self.network.peers[..self.regular].iter().for_each(|peer| self.assert_whole(peer));
         }
+    }
+
+    /// A replay lacks no frame, unless that frame reached only guests, who have since vanished.
+    /// The peer then has the parts before and after the hole.
+    fn assert_whole(&self, peer: &Peer) {
+        let next = peer.last().frame() + 1;
+        if next > self.frames {
+            return;
+        }
+        let Network { peers, past_incarnations, .. } = &self.network;
+        let is_regular = |other: &&Peer| usize::from(other.config.me) < self.regular;
+        let mut sources = peers.iter().chain(past_incarnations.iter().filter(is_regular));
+        let has_next = |other: &Peer| {
+            let after_snapshot = other.live_frames.iter().skip(1);
+            other.frames.iter().chain(after_snapshot).any(|frame| frame.frame() == next)
+        };
+        assert!(!sources.any(has_next), "a replay is not whole");
+        assert_eq!(peer.live_frames.last().map(Simulation::frame), Some(self.frames));
     }
 
     /// A guest may have settled a few frames more than any regular peer. If it then drops out with all
@@ -344,6 +360,17 @@ fn a_guest_gets_a_seat_from_a_host_that_restarted_before_it_came() {
     for seed in [327, 341, 397] {
         weather(seed, Seating::Open).unwrap();
     }
+}
+
+/// The host starts from a guest's snapshot, and the guest vanishes with the two frames before it.
+#[test]
+fn a_host_keeps_both_parts_if_a_guest_vanishes_with_the_frames_between() {
+    let mut storm = Storm::new(403, Seating::Open);
+    storm.blow();
+    let host = &storm.network.peers[0];
+    let later_part = [host.live_frames.first(), host.live_frames.last()];
+    assert_eq!(host.last().frame(), 174);
+    assert_eq!(later_part.map(|frame| frame.map(Simulation::frame)), [Some(176), Some(600)]);
 }
 
 pub fn weather_all<T>(usual_seeds: &str, weather: impl Fn(u64) -> Result<T, String> + Sync) {
