@@ -9,7 +9,7 @@ const PACKAGED_WEB: &str = "packaged/web.pack";
 const PACKAGED_COMMIT: &str = "packaged/commit";
 
 /// The crates that decide a match's bits, so that a commit elsewhere starts no warning.
-const RULES: [&str; 2] = ["../core", "../games"];
+const RULES: [&str; 2] = ["../core", "../games/src"];
 
 fn main() -> io::Result<()> {
     name_devices();

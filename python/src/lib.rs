@@ -1,18 +1,12 @@
 //! Bitstep's own games, as the Python module `bitstep._games`.
 
-use bitstep_core::Registry;
 use bitstep_games::{hockey, pursuit, saucers, tanks};
 use bitstep_python::add_game;
 use pyo3::prelude::*;
 
 #[pymodule]
 fn _games(module: &Bound<PyModule>) -> PyResult<()> {
-    // As in `bitstep-catalogue`, which would bring the physics of `World` and the golden replays.
-    let games = Registry::default()
-        .with(hockey::rules())
-        .with(saucers::rules())
-        .with(tanks::rules())
-        .with(pursuit::rules());
+    let games = bitstep_catalogue::games();
     add_game::<hockey::Hockey>(module, games.clone())?;
     add_game::<saucers::Saucers>(module, games.clone())?;
     add_game::<tanks::Tanks>(module, games.clone())?;

@@ -32,8 +32,6 @@ mod diff;
 mod error;
 mod first_frame;
 mod format;
-#[cfg(feature = "golden")]
-mod golden;
 mod hand_over;
 mod header;
 mod json;
@@ -49,9 +47,6 @@ pub use comparison::{Cause, Comparison, DiffError, Difference, Effect};
 pub use diff::{Comparer, diff};
 pub use error::ReplayError;
 pub use format::FORMAT;
-#[cfg(feature = "golden")]
-#[doc(hidden)]
-pub use golden::golden_files;
 pub use hand_over::HandOver;
 pub use header::{Ending, Header, Reason};
 pub use playback::{Playback, digest};

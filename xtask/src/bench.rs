@@ -10,7 +10,7 @@ const BRAWL: &str = "brawl-rollbacks";
 pub fn run(workspace: &Workspace, as_json: bool) -> Result<()> {
     let platforms = [Platform::named("x86_64-release")?, Platform::named("wasm32")?];
     crate::platforms::install(workspace, &platforms)?;
-    let bench = Workspace::holding(&workspace.shell().current_dir().join("bench"))?;
+    let bench = Workspace::holding(&workspace.shell().current_dir().join("tests/bench"))?;
     // Or Box2D's snapshots would spend most of their time in page faults.
     for name in ["MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_", "MALLOC_TOP_PAD_"] {
         bench.shell().set_var(name, (32 << 20).to_string());
@@ -40,7 +40,7 @@ pub fn run(workspace: &Workspace, as_json: bool) -> Result<()> {
 pub fn run_brawl(workspace: &Workspace) -> Result<()> {
     let platforms = [Platform::named("x86_64-release")?, Platform::named("wasm32")?];
     crate::platforms::install(workspace, &platforms)?;
-    let bench = Workspace::holding(&workspace.shell().current_dir().join("bench"))?;
+    let bench = Workspace::holding(&workspace.shell().current_dir().join("tests/bench"))?;
     for platform in platforms {
         bench.cargo_build(&[platform])?.args(["--locked", "--bin", BRAWL]).run()?;
         println!("{}: {}", platform.name, bench.run_on(&platform, BRAWL)?);

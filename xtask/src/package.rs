@@ -55,7 +55,7 @@ fn with_web_client(workspace: &Workspace, task: impl FnOnce() -> Result<()>) -> 
 
     let pack = crate::web::build(workspace)?;
     let format = "--format=%h";
-    let commit = cmd!(shell, "git log -1 {format} --abbrev=10 -- core games").read()?;
+    let commit = cmd!(shell, "git log -1 {format} --abbrev=10 -- core games/src").read()?;
     shell.write_file(format!("{PACKAGED}/commit"), commit)?;
     shell.copy_file(pack, format!("{PACKAGED}/web.pack"))?;
 

@@ -1,5 +1,6 @@
 //! What all the episodes of an environment have in common.
 
+use bitstep_arena::Seat;
 use bitstep_core::{ActionSpace, Controller, Learnable, Observation, Pace, Rules, Setup};
 use pyo3::PyResult;
 use serde::Deserialize;
@@ -34,12 +35,9 @@ pub enum Occupant {
 
 impl Occupant {
     fn opponent(typed: &str) -> PyResult<Self> {
-        let text = typed.to_lowercase();
-        let parts: Vec<_> = text.split(':').map(str::trim).collect();
-        match parts[..] {
-            ["idle"] => Ok(Self::Idle),
-            ["ai"] => Ok(Self::Ai(None)),
-            ["ai", name] => Ok(Self::Ai(Some(name.to_owned()))),
+        match typed.parse() {
+            Ok(Seat::Idle) => Ok(Self::Idle),
+            Ok(Seat::Ai(name)) => Ok(Self::Ai(name)),
             _ => Err(value_error(format!(
                 "opponent is {typed:?}; it must be \"ai\", \"ai:NAME\" or \"idle\", \
                  or None to give a vector env every seat"
@@ -51,9 +49,8 @@ impl Occupant {
     pub fn name(&self) -> String {
         match self {
             Self::Agent => "python".to_owned(),
-            Self::Idle => "idle".to_owned(),
-            Self::Ai(None) => "ai".to_owned(),
-            Self::Ai(Some(name)) => format!("ai:{name}"),
+            Self::Idle => Seat::Idle.to_string(),
+            Self::Ai(name) => Seat::Ai(name.clone()).to_string(),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Records `replays/golden/` afresh: matches that between them reach every branch of the rules, and
+//! Records `games/catalogue/golden/` afresh: matches that between them reach every branch of the rules, and
 //! the reference report of the determinism check.
 //!
 //! `cargo run -p bitstep-catalogue --example record_goldens`
@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use self::Seat::{Ai, Erratic, Idle, LeavesAt, Presses, Reckless, Rough};
 
-const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../replays/golden");
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/golden");
 const SEED: u64 = 1;
 
 /// A match's file name, config and seats. It is played to its end.

@@ -23,6 +23,9 @@ pub fn games() -> Registry {
 }
 
 /// The recorded matches of these games and the reference report, for the determinism check.
+#[cfg(feature = "goldens")]
 pub fn goldens() -> Vec<(&'static str, &'static [u8])> {
-    bitstep_replays::golden_files().collect()
+    static FOLDER: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/golden");
+    let files = FOLDER.dirs().flat_map(include_dir::Dir::files).chain(FOLDER.files());
+    files.filter_map(|file| Some((file.path().to_str()?, file.contents()))).collect()
 }

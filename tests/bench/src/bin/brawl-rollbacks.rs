@@ -8,7 +8,7 @@ const DEPTH: usize = 8;
 const FRAMES: usize = 3600;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let map = include_str!("../../../examples/brawl/levels/crowd.toml").split("'''").nth(1);
+    let map = include_str!("../../../../examples/brawl/levels/crowd.toml").split("'''").nth(1);
     let games = brawl::games();
     let rules = games.latest("brawl")?;
     let mut play =
