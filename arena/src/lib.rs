@@ -1,5 +1,4 @@
-//! Who plays, matches with every seat on one machine, and the [`determinism`] check. With the feature
-//! `bots`, also external bots.
+//! Seats, local matches, and the checks of a game: [`check_game`] and [`determinism`].
 //!
 //! ```
 //! // `bitstep_toy` is a small card game, which stands for yours.
@@ -16,26 +15,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[cfg(feature = "bots")]
-pub mod bot;
 mod checkup;
 pub mod determinism;
-#[cfg(feature = "bots")]
-mod files;
 mod local;
 mod seat;
-mod text;
 
 pub use checkup::{CheckError, check_game, check_game_quickly};
 pub use local::{Fault, LocalMatch};
 pub use seat::{Seat, UnknownSeat};
-
-// For Bitstep's client, and no part of the public API. Programs get tournaments as a command.
-#[cfg(feature = "bots")]
-#[doc(hidden)]
-pub mod tournament;
-#[cfg(feature = "bots")]
-#[doc(hidden)]
-pub use files::replace_file;
-#[doc(hidden)]
-pub use text::spreadsheet_text;

@@ -54,7 +54,7 @@ impl<'a> NewFile<'a> {
             if self.0.metadata().is_ok_and(|old| !old.is_file()) {
                 return std::fs::write(self.0, bytes);
             }
-            bitstep_arena::replace_file(&std::path::absolute(self.0)?, bytes)
+            bitstep_tournament::replace_file(&std::path::absolute(self.0)?, bytes)
         };
         write().with_context(|| format!("cannot write {}", self.0.display()))
     }

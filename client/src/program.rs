@@ -18,7 +18,7 @@ pub struct Program {
     #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has no help"))]
     pub(crate) about: Option<&'static str>,
     #[cfg(not(target_family = "wasm"))]
-    pub(crate) adapters: Vec<bitstep_arena::bot::Adapter>,
+    pub(crate) adapters: Vec<bitstep_bots::Adapter>,
     #[cfg(not(target_family = "wasm"))]
     pub(crate) commands: Vec<crate::own_command::OwnCommand>,
     views: Vec<((&'static str, u32), ViewKind)>,
@@ -64,7 +64,7 @@ impl Program {
     #[cfg(not(target_family = "wasm"))]
     pub fn with_adapters(
         mut self,
-        adapters: impl IntoIterator<Item = bitstep_arena::bot::Adapter>,
+        adapters: impl IntoIterator<Item = bitstep_bots::Adapter>,
     ) -> Self {
         self.adapters.extend(adapters);
         self

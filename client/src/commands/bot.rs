@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bitstep_arena::Seat;
-use bitstep_arena::bot::{self, Bot, LogSink, Options, SeatReport};
+use bitstep_bots::{Bot, LogSink, Options, SeatReport};
 use clap::{Args, Subcommand};
 use serde_json::json;
 
@@ -99,8 +99,14 @@ pub fn check(program: &Program, flags: &Check, out: Output) -> Result<Status, Fa
     let options = flags.bots.options(program);
     let mut reports = Vec::new();
     for seat in 0..setup.picks.len() as u8 {
-        let report =
-            bot::check(&flags.seat, &options, (rules, &setup), seat, flags.frames, log(seat, out))?;
+        let report = bitstep_bots::check(
+            &flags.seat,
+            &options,
+            (rules, &setup),
+            seat,
+            flags.frames,
+            log(seat, out),
+        )?;
         let has_started = report.started;
         reports.push(report);
         // A bot that cannot start would fail in the same way in every other seat.

@@ -67,7 +67,7 @@ fn case_name(folder: &Path, path: &Path) -> String {
 fn check_file(games: &Registry, path: &Path, name: &str, should_bless: bool) -> Result<Case> {
     if should_bless {
         let blessed = bitstep_replays::bless(&fs::read(path)?[..], games)?;
-        bitstep_arena::replace_file(path, &blessed)?;
+        bitstep_tournament::replace_file(path, &blessed)?;
     }
     Ok(check_replay(name, &fs::read(path)?, games))
 }

@@ -108,7 +108,7 @@ fn cells(frame: &Simulation) -> Vec<(String, String)> {
 
 fn cell(value: &Value) -> Option<String> {
     match value {
-        Value::String(text) => Some(bitstep_arena::spreadsheet_text(text)),
+        Value::String(text) => Some(bitstep_tournament::spreadsheet_text(text)),
         Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
         _ => None,
     }

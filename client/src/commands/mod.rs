@@ -34,7 +34,7 @@ use crate::platform::interrupt;
 use crate::shell::window;
 
 pub fn run(program: &Program, words: Vec<OsString>) -> ExitCode {
-    bitstep_arena::bot::enter_sandbox_if_asked();
+    bitstep_bots::enter_sandbox_if_asked();
     let status = run_command(program, words);
     let Some(error) = crate::platform::print_error() else { return status.into() };
     Output::new(false).error(&format!("cannot write to standard output: {error}"));

@@ -4,9 +4,7 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use bitstep_arena::tournament::{
-    Entrant, Folder, Plan, Run, Shard, Table, TournamentError, entrants_in,
-};
+use bitstep_tournament::{Entrant, Folder, Plan, Run, Shard, Table, TournamentError, entrants_in};
 use clap::{Args, Subcommand, value_parser};
 use indicatif::ProgressBar;
 use serde_json::json;

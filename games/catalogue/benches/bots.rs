@@ -4,7 +4,7 @@ use std::error::Error;
 use std::num::NonZero;
 use std::time::Instant;
 
-use bitstep_arena::tournament::{Entrant, Folder, Plan, Run};
+use bitstep_tournament::{Entrant, Folder, Plan, Run};
 use serde_json::json;
 
 const TRIVIAL: &str = r#"cmd:python3 -c '

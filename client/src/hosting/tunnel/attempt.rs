@@ -6,7 +6,7 @@ use std::slice;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use bitstep_arena::bot::ProcessGuard;
+use bitstep_bots::ProcessGuard;
 use bitstep_net::ServerUrl;
 
 use super::context::{Context, TICK};

@@ -32,7 +32,7 @@ pub fn ask_for_files() -> io::Result<Vec<PathBuf>> {
     let mut command = Command::new("/usr/bin/osascript");
     command.args(["-e", &script]).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
     // The guard closes the dialog if the program ends first.
-    let (child, _guard) = bitstep_arena::bot::ProcessGuard::spawn(&mut command)?;
+    let (child, _guard) = bitstep_bots::ProcessGuard::spawn(&mut command)?;
     let printed = child.wait_with_output()?.stdout;
     let lines = String::from_utf8_lossy(&printed);
     Ok(lines.lines().filter(|line| !line.is_empty()).map(PathBuf::from).collect())

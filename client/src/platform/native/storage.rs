@@ -39,7 +39,7 @@ pub fn read_settings() -> Result<String> {
 }
 
 pub fn write_settings(text: &str) -> Result<()> {
-    Ok(bitstep_arena::replace_file(&settings_path()?, format!("{text}\n").as_bytes())?)
+    Ok(bitstep_tournament::replace_file(&settings_path()?, format!("{text}\n").as_bytes())?)
 }
 
 /// A text that the program keeps beside its replays; empty if there is none.
@@ -48,7 +48,10 @@ pub fn read_data(name: &str) -> Result<String> {
 }
 
 pub fn write_data(name: &str, text: &str) -> Result<()> {
-    Ok(bitstep_arena::replace_file(&data_folder(name).context(NO_DATA_FOLDER)?, text.as_bytes())?)
+    Ok(bitstep_tournament::replace_file(
+        &data_folder(name).context(NO_DATA_FOLDER)?,
+        text.as_bytes(),
+    )?)
 }
 
 fn read_if_there(path: &Path) -> Result<String> {

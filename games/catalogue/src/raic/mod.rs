@@ -7,7 +7,7 @@ mod world;
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
-use bitstep_arena::bot::{Adapter, Heard, Limits, Problem, Protocol};
+use bitstep_bots::{Adapter, Heard, Limits, Problem, Protocol};
 use bitstep_core::{Game, PackedInput, Setup, Simulation};
 use bitstep_games::tanks::{Input, Tanks};
 use serde_json::json;

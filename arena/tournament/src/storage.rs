@@ -7,12 +7,12 @@ use std::path::Path;
 use bitstep_core::{Registry, diff_fields};
 use serde_json::{Value, json};
 
-use super::error::{Result, at, file_error};
-use super::layout::{PLAN, RESULTS};
-use super::plan::{FORMAT, Plan};
-use super::record::{Record, Records};
-use super::schedule::{Fixture, fixtures};
+use crate::error::{Result, at, file_error};
 use crate::files::replace_file;
+use crate::layout::{PLAN, RESULTS};
+use crate::plan::{FORMAT, Plan};
+use crate::record::{Record, Records};
+use crate::schedule::{Fixture, fixtures};
 
 /// In bytes: of the plan, and of one result.
 const JSON_LIMIT: u64 = 8 << 20;

@@ -6,9 +6,9 @@
 
 use serde::Serialize;
 
-use super::plan::Plan;
-use super::rating::expected_points;
-use super::record::Records;
+use crate::plan::Plan;
+use crate::rating::expected_points;
+use crate::record::Records;
 
 /// The chance of naming a given one of two equals as better.
 const FALSE_CLAIM: f64 = 0.025;
@@ -129,7 +129,7 @@ mod tests {
     use bitstep_core::Rng;
 
     use super::*;
-    use crate::tournament::schedule::tests::plan;
+    use crate::schedule::tests::plan;
 
     fn sequence(elo: u16) -> SequentialTest {
         SequentialTest::new(&Plan { sprt: Some(elo), ..plan(2, 2, 2) }).unwrap()

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use bitstep_core::{Registry, Rules, Setup};
 use serde::{Deserialize, Serialize};
 
-use super::entrants::{Broken, Entrant};
-use super::error::{Result, refusal};
-use crate::Seat;
-use crate::bot::Options;
+use crate::entrants::{Broken, Entrant};
+use crate::error::{Result, refusal};
+use bitstep_arena::Seat;
+use bitstep_bots::Options;
 
 /// The version of a tournament's files.
 pub(super) const FORMAT: u32 = 1;

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::layout::{log_name, replay_name};
-use super::schedule::Fixture;
-use crate::Fault;
+use crate::layout::{log_name, replay_name};
+use crate::schedule::Fixture;
+use bitstep_arena::Fault;
 
 /// By the match's number.
 pub type Records = BTreeMap<u32, Record>;

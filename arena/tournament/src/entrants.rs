@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use bitstep_core::Setup;
 use serde::{Deserialize, Serialize};
 
-use super::digest::digest_of;
-use super::error::{Result, at};
-use super::layout::PLAN;
-use crate::Seat;
-use crate::bot::Options;
+use crate::digest::digest_of;
+use crate::error::{Result, at};
+use crate::layout::PLAN;
+use bitstep_arena::Seat;
+use bitstep_bots::Options;
 
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 const COMMAND_FILE: &str = "command.txt";
@@ -30,7 +30,7 @@ type FoundCommand = std::result::Result<String, Box<dyn std::error::Error>>;
 pub struct Entrant {
     /// Any text. It never becomes part of a path or a command.
     pub name: String,
-    /// Who plays, as a [`Seat`](crate::Seat) is typed.
+    /// Who plays, as a [`Seat`](bitstep_arena::Seat) is typed.
     pub player: String,
     /// Where a bot's command runs. It is not saved, as it may differ between machines.
     #[serde(skip)]

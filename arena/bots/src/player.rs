@@ -7,13 +7,13 @@ use std::time::Duration;
 use bitstep_core::{PackedInput, Player, Reply, Rules, Setup, Simulation};
 use serde_json::Value;
 
-use super::log::LogSink;
-use super::options::Options;
-use super::protocol::{Heard, Limits, Problem, Protocol};
-use super::quote::quote;
-use super::stopwatch::Stopwatch;
-use super::transport::Transport;
-use crate::Seat;
+use crate::log::LogSink;
+use crate::options::Options;
+use crate::protocol::{Heard, Limits, Problem, Protocol};
+use crate::quote::quote;
+use crate::stopwatch::Stopwatch;
+use crate::transport::Transport;
+use bitstep_arena::Seat;
 
 /// The longest that one call waits for a bot, in a match with no clock to keep.
 const PATIENT_WAIT: Duration = Duration::from_millis(50);

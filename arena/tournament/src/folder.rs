@@ -7,16 +7,16 @@ use std::path::{Path, PathBuf};
 
 use bitstep_core::Registry;
 
-use super::error::{Result, at, file_error};
-use super::layout::{
+use crate::error::{Result, at, file_error};
+use crate::layout::{
     self, LOCK, LOGS, MATCHES_CSV, OUTPUTS, PLAN, REPLAYS, RESULTS, STANDINGS_CSV,
 };
-use super::plan::Plan;
-use super::record::{Record, Records};
-use super::sprt::SequentialTest;
-use super::storage::{read_plan, read_records, record_line, write_file, write_plan, write_records};
-use super::table::Table;
-use super::{csv_files, html, viewer};
+use crate::plan::Plan;
+use crate::record::{Record, Records};
+use crate::sprt::SequentialTest;
+use crate::storage::{read_plan, read_records, record_line, write_file, write_plan, write_records};
+use crate::table::Table;
+use crate::{csv_files, html, viewer};
 
 /// The folder of one tournament, which no other run can use while this is held.
 pub struct Folder {

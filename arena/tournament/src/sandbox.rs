@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::error::{Result, at, refusal};
-use super::layout::PLAN;
-use super::plan::Plan;
-use crate::bot::Sandbox;
+use crate::error::{Result, at, refusal};
+use crate::layout::PLAN;
+use crate::plan::Plan;
+use bitstep_bots::Sandbox;
 
 const USUAL_MEMORY_MIB: u32 = 1024;
 

@@ -13,10 +13,10 @@ use tokio::process::{ChildStdin, ChildStdout};
 use tokio::runtime::Runtime;
 use tokio::time::timeout;
 
-use super::log::LogSink;
-use super::options::Options;
-use super::process::Process;
-use super::protocol::{Heard, Problem, Protocol};
+use crate::log::LogSink;
+use crate::options::Options;
+use crate::process::Process;
+use crate::protocol::{Heard, Problem, Protocol};
 
 /// In bytes. An input for each of 4,096 pieces takes a third of it.
 const MESSAGE_LIMIT: usize = 1 << 20;

@@ -2,7 +2,7 @@
 #![cfg(unix)]
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
-use bitstep_arena::tournament::{Entrant, Folder, Plan, Run, Table};
+use bitstep_tournament::{Entrant, Folder, Plan, Run, Table};
 use serde_json::{Value, json};
 
 /// A bot that always plays one card. Ten more is worth more than any luck with the die.

@@ -6,10 +6,10 @@ use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use super::guard::ProcessGuard;
-use super::log::{Log, LogSink};
-use super::options::Options;
-use super::sandbox::{Doorway, Watch};
+use crate::guard::ProcessGuard;
+use crate::log::{Log, LogSink};
+use crate::options::Options;
+use crate::sandbox::{Doorway, Watch};
 
 pub struct Process {
     pub child: Child,

@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use bitstep_core::{Idle, Player, Reply, Rules, Setup, Simulation};
 use serde::Serialize;
 
-use super::json_lines::ANSWER_ADVICE;
-use super::log::LogSink;
-use super::options::Options;
-use super::player::{Bot, EXIT_GRACE};
-use super::protocol::Problem;
-use super::quote::quote;
-use crate::{LocalMatch, Seat};
+use crate::json_lines::ANSWER_ADVICE;
+use crate::log::LogSink;
+use crate::options::Options;
+use crate::player::{Bot, EXIT_GRACE};
+use crate::protocol::Problem;
+use crate::quote::quote;
+use bitstep_arena::{LocalMatch, Seat};
 
 /// A slow bot is not kept for all the frames.
 const PLAYING_TIME: Duration = Duration::from_secs(4);

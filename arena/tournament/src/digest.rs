@@ -7,8 +7,8 @@ use std::path::Path;
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::entrants::is_left_by_tools;
-use super::layout::PLAN;
+use crate::entrants::is_left_by_tools;
+use crate::layout::PLAN;
 
 /// What cannot be read counts only by its name. Links are not followed.
 pub fn digest_of(folder: &Path) -> String {

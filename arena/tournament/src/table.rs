@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::entrants::Broken;
-use super::plan::Plan;
-use super::rating::{Duel, rate};
-use super::record::{Record, Records};
-use super::sprt::{Decision, Sprt};
+use crate::entrants::Broken;
+use crate::plan::Plan;
+use crate::rating::{Duel, rate};
+use crate::record::{Record, Records};
+use crate::sprt::{Decision, Sprt};
 
 /// The outcome of a tournament, as far as it has been played.
 #[derive(Clone, Debug, Serialize)]

@@ -9,13 +9,13 @@ use std::task::Poll;
 use bitstep_core::{Player, Rules, Setup, Simulation};
 use bitstep_replays::{Ending, Header, Reason, Recorder};
 
-use super::error::{Result, at, refusal};
-use super::layout::{log_name, replay_name};
-use super::plan::Plan;
-use super::record::Record;
-use super::schedule::Fixture;
-use crate::bot::{Bot, LogSink, Options, Sandbox};
-use crate::{Fault, LocalMatch, Seat};
+use crate::error::{Result, at, refusal};
+use crate::layout::{log_name, replay_name};
+use crate::plan::Plan;
+use crate::record::Record;
+use crate::schedule::Fixture;
+use bitstep_arena::{Fault, LocalMatch, Seat};
+use bitstep_bots::{Bot, LogSink, Options, Sandbox};
 
 /// Unless another is given: 4.6 hours at 60 frames a second. A game may have no end of its own.
 const FRAME_LIMIT: u32 = 1_000_000;

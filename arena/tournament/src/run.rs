@@ -7,12 +7,12 @@ use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
-use super::error::Result;
-use super::folder::Folder;
-use super::play::MatchRunner;
-use super::record::Record;
-use super::schedule::{Fixture, Shard, fixtures};
-use super::sprt::SequentialTest;
+use crate::error::Result;
+use crate::folder::Folder;
+use crate::play::MatchRunner;
+use crate::record::Record;
+use crate::schedule::{Fixture, Shard, fixtures};
+use crate::sprt::SequentialTest;
 
 /// How a tournament is run on this machine.
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ pub struct Run {
     /// Which of the matches are played.
     pub shard: Shard,
     /// Whether the bots that have a folder run in a sandbox, as they do by default. The program must
-    /// then have called [`enter_sandbox_if_asked`](crate::bot::enter_sandbox_if_asked).
+    /// then have called [`enter_sandbox_if_asked`](bitstep_bots::enter_sandbox_if_asked).
     pub is_sandboxed: bool,
     /// The date for the replays, as RFC 3339.
     pub date: String,

@@ -4,8 +4,8 @@ use bitstep_core::text::printable;
 use bitstep_core::{Checksum, InputError, PackedInput, Setup, Simulation, codec};
 use serde_json::{Map, Value, json};
 
-use super::protocol::{Adapter, Heard, Problem, Protocol};
-use super::quote::quote;
+use crate::protocol::{Adapter, Heard, Problem, Protocol};
+use crate::quote::quote;
 
 pub static ADAPTER: Adapter = Adapter::new("cmd", |command, setup, seat| {
     Ok(Box::new(JsonLines {

@@ -4,10 +4,10 @@ use std::io;
 
 use bitstep_core::text::printable;
 
-use super::layout::replay_name;
-use super::plan::Plan;
-use super::record::Records;
-use super::table::Table;
+use crate::layout::replay_name;
+use crate::plan::Plan;
+use crate::record::Records;
+use crate::table::Table;
 use crate::text::spreadsheet_text;
 
 /// Someone else's text, made harmless for a spreadsheet and for a terminal that prints the file.

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::layout::{log_name, replay_name};
-use super::plan::Plan;
-use super::record::{Record, Records};
-use super::table::{Standing, Table};
-use super::viewer;
+use crate::layout::{log_name, replay_name};
+use crate::plan::Plan;
+use crate::record::{Record, Records};
+use crate::table::{Standing, Table};
+use crate::viewer;
 
 /// A browser is slow to show more.
 const LISTED_MATCHES: usize = 20_000;

@@ -7,9 +7,9 @@ use std::time::Duration;
 use bitstep_core::Setup;
 use serde::{Deserialize, Serialize};
 
-use super::json_lines;
-use super::protocol::{Adapter, Limits, Protocol};
-use super::sandbox::Sandbox;
+use crate::json_lines;
+use crate::protocol::{Adapter, Limits, Protocol};
+use crate::sandbox::Sandbox;
 
 /// How bots are run. What bears on a result is serialised, and the rest is not.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -36,7 +36,8 @@ pub struct Options {
     pub adapters: Vec<Adapter>,
     /// What the bot of `folder` runs in, around its wrapper.
     #[serde(skip)]
-    pub(crate) sandbox: Option<Arc<Sandbox>>,
+    #[doc(hidden)]
+    pub sandbox: Option<Arc<Sandbox>>,
 }
 
 impl Options {
@@ -49,7 +50,8 @@ impl Options {
         self.adapter(kind).map(drop)
     }
 
-    pub(crate) fn protocol(
+    #[doc(hidden)]
+    pub fn protocol(
         &self,
         kind: &str,
         argument: &str,

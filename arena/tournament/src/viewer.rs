@@ -9,10 +9,10 @@ use std::path::Path;
 
 use data_encoding::BASE64;
 
-use super::error::{Result, at};
-use super::layout::{VIEWER, replay_name};
-use super::record::Records;
-use super::storage::write_file;
+use crate::error::{Result, at};
+use crate::layout::{VIEWER, replay_name};
+use crate::record::Records;
+use crate::storage::write_file;
 
 /// Only the first matches get a script, up to so many and so many bytes of replays.
 const MATCH_LIMIT: usize = 2000;

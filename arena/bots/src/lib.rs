@@ -25,6 +25,5 @@ pub use self::log::LogSink;
 pub use self::options::Options;
 pub use self::player::Bot;
 pub use self::protocol::{Adapter, Heard, Limits, Open, Problem, Protocol};
-pub(crate) use self::sandbox::Sandbox;
 #[doc(hidden)]
-pub use self::sandbox::enter_sandbox_if_asked;
+pub use self::sandbox::{Sandbox, enter_sandbox_if_asked};

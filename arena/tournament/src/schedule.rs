@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use super::error::{TournamentError, refusal};
-use super::plan::Plan;
+use crate::error::{TournamentError, refusal};
+use crate::plan::Plan;
 
 /// One match.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,7 +74,7 @@ pub(super) mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::tournament::Entrant;
+    use crate::Entrant;
 
     pub fn plan(entrants: usize, seats: usize, games: u32) -> Plan {
         let setup = bitstep_toy::rules::<1>().setup(&serde_json::json!({"seats": seats}), 5);

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use bitstep_core::text::printable;
 
-use super::quote::quote;
+use crate::quote::quote;
 
 /// Takes the lines of a bot's log, on a thread of their own: its first 256 KiB as they come, and
 /// its last 30 lines at the end. They are plain text.
