@@ -56,7 +56,7 @@ jobs:
           for program in target/dist/*; do
             name=$(basename "$program" .exe)
             mkdir "$name"
-            cp LICENSE-* docs/installing.md client/assets/*-LICENSE.txt "$name"
+            cp LICENSE-* docs/installing.md client/view/assets/*-LICENSE.txt "$name"
             if [ "$RUNNER_OS" = Windows ]; then
               cp "$program" "$name/bitstep.exe"
               7z a "downloads/$name.zip" "$name"

@@ -13,22 +13,26 @@
 //! ```
 
 // Imports run one way: each group may use only those above it.
+pub mod view {
+    //! What a game needs to be seen and played in a window: the crate [`bitstep_view`].
+
+    pub(crate) use bitstep_view::internal::*;
+    pub use bitstep_view::*;
+}
+
 mod determinism;
 #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has no exit status"))]
 mod failure;
-mod keys;
 mod output;
 mod platform;
 mod replay_time;
 
-mod actions;
 mod settings;
 mod summary;
 mod wording;
 
 mod devices;
 mod ui;
-pub mod view;
 
 #[cfg(not(target_family = "wasm"))]
 mod config_file;
@@ -59,3 +63,5 @@ mod entry;
 #[cfg(not(target_family = "wasm"))]
 pub use own_command::{Invocation, Run};
 pub use program::Program;
+
+pub use bitstep_view::asset;

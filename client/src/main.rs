@@ -1,6 +1,9 @@
 //! The `bitstep` program: the library's commands, with Bitstep's own games.
 
-mod games;
+#[cfg(not(target_family = "wasm"))]
+mod pursuit_command;
+
+use bitstep_game_views::{HockeyView, PursuitView, SaucersView, TanksView};
 
 fn main() -> std::process::ExitCode {
     let version = concat!(env!("CARGO_PKG_VERSION"), env!("BITSTEP_VERSION_NOTE"));
@@ -9,13 +12,13 @@ fn main() -> std::process::ExitCode {
     let program = program.with_adapters(bitstep_catalogue::raic::ADAPTERS).with_command(
         "pursuit",
         "Capture maps, and the value of a position",
-        games::pursuit_command,
+        pursuit_command::run,
     );
     program
-        .with_view(games::HockeyView::new)
-        .with_view(games::SaucersView::new)
-        .with_view(games::TanksView::new)
-        .with_view(games::PursuitView::new)
+        .with_view(HockeyView::new)
+        .with_view(SaucersView::new)
+        .with_view(TanksView::new)
+        .with_view(PursuitView::new)
         .with_goldens(bitstep_catalogue::goldens())
         .with_web_client(include_bytes!(concat!(env!("OUT_DIR"), "/web.pack")))
         .run()

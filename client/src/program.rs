@@ -62,6 +62,7 @@ impl Program {
 
     /// Adds kinds of seat, for bots with protocols of their own.
     #[cfg(not(target_family = "wasm"))]
+    #[doc(hidden)]
     pub fn with_adapters(
         mut self,
         adapters: impl IntoIterator<Item = bitstep_bots::Adapter>,

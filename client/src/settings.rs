@@ -4,8 +4,9 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::actions::Binding;
 use crate::platform;
+use crate::view::Sensitivity;
+use bitstep_view::internal::actions::Binding;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -31,13 +32,14 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
+        let Sensitivity { stick_speed, dead_zone, finger_lead } = Sensitivity::default();
         Self {
             name: String::new(),
             volume: 0.7,
             full_screen: false,
-            stick_speed: 1.0,
-            dead_zone: 0.15,
-            finger_lead: 40.0,
+            stick_speed,
+            dead_zone,
+            finger_lead,
             server: String::new(),
             controls: Vec::new(),
             unknown_keys: Map::new(),
@@ -73,6 +75,11 @@ impl Settings {
             .with_context(|| format!("to keep changes, first mend or delete {place}"))?;
         platform::write_settings(&serde_json::to_string_pretty(&changed(saved))?)
             .with_context(|| format!("cannot save the settings in {place}"))
+    }
+
+    pub fn sensitivity(&self) -> Sensitivity {
+        let Self { stick_speed, dead_zone, finger_lead, .. } = *self;
+        Sensitivity { stick_speed, dead_zone, finger_lead }
     }
 
     fn read() -> Result<Self> {

@@ -1,5 +1,8 @@
 //! External bots: programs in any language that play a seat, through JSON Lines or a [`Protocol`]
 //! of their own.
+//!
+//! This crate is internal to Bitstep. Programs get bots through their seats.
+#![doc(hidden)]
 
 mod check;
 mod guard;
@@ -18,12 +21,10 @@ mod sandbox;
 mod stopwatch;
 mod transport;
 
-#[doc(hidden)]
 pub use self::check::{SeatReport, check};
 pub use self::guard::ProcessGuard;
 pub use self::log::LogSink;
 pub use self::options::Options;
 pub use self::player::Bot;
 pub use self::protocol::{Adapter, Heard, Limits, Open, Problem, Protocol};
-#[doc(hidden)]
 pub use self::sandbox::{Sandbox, enter_sandbox_if_asked};

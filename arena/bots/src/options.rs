@@ -14,7 +14,6 @@ use crate::sandbox::Sandbox;
 /// How bots are run. What bears on a result is serialised, and the rest is not.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Options {
     /// Replaces [`Limits::frame`]. 0 waits for ever, and lifts the other limits too.
     pub timeout_ms: Option<u32>,
@@ -36,7 +35,6 @@ pub struct Options {
     pub adapters: Vec<Adapter>,
     /// What the bot of `folder` runs in, around its wrapper.
     #[serde(skip)]
-    #[doc(hidden)]
     pub sandbox: Option<Arc<Sandbox>>,
 }
 
@@ -50,7 +48,6 @@ impl Options {
         self.adapter(kind).map(drop)
     }
 
-    #[doc(hidden)]
     pub fn protocol(
         &self,
         kind: &str,

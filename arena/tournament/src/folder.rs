@@ -110,7 +110,6 @@ impl Folder {
     }
 
     /// The same, with links to this page, which must play the script that its `?match=` names.
-    #[doc(hidden)]
     pub fn report_with_viewer(&mut self, viewer_page: Option<&str>) -> Result<Table> {
         let mut test = SequentialTest::new(&self.plan);
         let mut surplus = Records::new();

@@ -1,9 +1,9 @@
 //! The screen on which the player binds a game's actions to other keys and pad inputs.
 
 use super::shared::Shared;
-use crate::actions::{InputSet, Keymap, Part, Source};
 use crate::ui::{Button, Card, Ui};
 use crate::view::{Device, Hints, Press, theme};
+use bitstep_view::internal::actions::{InputSet, Keymap, Part, Source};
 
 #[derive(Clone, Copy)]
 pub struct Rebinding {

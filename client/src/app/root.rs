@@ -94,7 +94,7 @@ impl App {
         }
         let window = Rect::new(0.0, 0.0, screen_width(), screen_height());
         let play_area = self.page.as_match().and_then(|page| page.play_area(window));
-        self.controls.follow(&self.shared.settings, self.shared.keymap(), play_area);
+        self.controls.follow(self.shared.settings.sensitivity(), self.shared.keymap(), play_area);
         devices.read(&mut self.controls, play_area.is_some(), now);
         if platform::take_back() {
             self.controls.press_back();

@@ -6,12 +6,12 @@ use super::choices::Choices;
 use super::notes;
 use super::played::Played;
 use super::toast::Toast;
-use crate::actions::Keymap;
 use crate::output::Output;
 use crate::platform;
 use crate::program::Program;
 use crate::settings::Settings;
 use crate::view::Sounds;
+use bitstep_view::internal::actions::Keymap;
 
 /// The label of the button that calls [`Shared::share_replay`].
 pub const SHARE_LABEL: &str = if platform::IS_BROWSER { "Download" } else { "Copy its path" };

@@ -17,7 +17,7 @@ impl Keyboard {
     pub fn take_layout(&mut self) -> Option<HashMap<KeyCode, char>> {
         #[cfg(target_family = "wasm")]
         if let Some(symbols) = super::web::take_layout() {
-            let keys = crate::keys::ROWS.into_iter().flatten().copied();
+            let keys = bitstep_view::internal::keys::ROWS.into_iter().flatten().copied();
             return Some(keys.zip(symbols.chars()).filter(|(_, symbol)| *symbol != ' ').collect());
         }
         None

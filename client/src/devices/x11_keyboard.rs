@@ -8,8 +8,8 @@ use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt, EventMas
 use xkeysym::Keysym;
 
 use super::x11::OwnWindow;
-use crate::keys::{ROWS, us_symbol};
 use crate::view::{Events, KeyCode};
+use bitstep_view::internal::keys::{ROWS, us_symbol};
 
 /// The keycode of the first key in each of the [`ROWS`].
 const ROW_STARTS: [u8; 4] = [10, 24, 38, 52];

@@ -22,18 +22,6 @@ pub struct ClipFile {
     pub extension: String,
 }
 
-/// A line of text as the system's fonts draw it.
-pub struct Bitmap {
-    pub width: u16,
-    pub height: u16,
-    /// Red, green, blue and alpha, row by row.
-    pub pixels: Vec<u8>,
-}
-
-/// The room for a line of text, and its baseline from the top of that, as multiples of its size.
-pub const LINE_BOX: f32 = 1.6;
-pub const BASELINE: f32 = 1.15;
-
 pub fn check_replay_size(bytes: u64) -> io::Result<()> {
     if bytes > REPLAY_LIMIT {
         let limit = REPLAY_LIMIT >> 20;

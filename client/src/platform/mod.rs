@@ -1,4 +1,4 @@
-//! What differs between a computer and a browser: storage, files, printing, fonts and video. Both
+//! What differs between a computer and a browser: storage, files, printing and video. Both
 //! have the same names.
 
 mod common;
@@ -7,7 +7,7 @@ mod native;
 #[cfg(target_family = "wasm")]
 mod web;
 
-pub use self::common::{BASELINE, ClipFile, GivenFile, WINDOW_SIZE};
+pub use self::common::{ClipFile, GivenFile, WINDOW_SIZE};
 #[cfg(not(target_family = "wasm"))]
 pub use self::native::*;
 #[cfg(target_family = "wasm")]

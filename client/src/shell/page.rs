@@ -21,12 +21,12 @@ use crate::output::Output;
 use crate::platform::{self, GivenFile, page};
 
 pub fn run(program: Program) -> ExitCode {
-    std::panic::set_hook(Box::new(|panic| page::crash(&panic.to_string())));
+    std::panic::set_hook(Box::new(|panic| crate::view::show_fatal_error(&panic.to_string())));
     if page::is_report() && !platform::is_embedded() {
         show_determinism(program.check_determinism());
         return ExitCode::SUCCESS;
     }
-    platform::add_font(crate::view::FONT);
+    crate::view::add_own_font();
     let mut app = App::new(program, Output::new(true));
     let clock = Instant::now();
     match order() {

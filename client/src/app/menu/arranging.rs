@@ -1,6 +1,6 @@
 //! The set-up screen: a game's view of frame 0, in which the player changes the config.
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use bitstep_core::text::sentence;
 use bitstep_core::{Rules, Simulation};
 use serde_json::Value;
@@ -8,8 +8,8 @@ use serde_json::Value;
 use crate::app::shared::Shared;
 use crate::ui::{Answer, Prompt, Ui};
 use crate::view::{
-    Align, AnyScene, AnyView, KeyCode, LEAST_TARGET, MouseButton, Rect, Stage, ViewKind, theme,
-    vec2,
+    Align, AnyScene, AnySetUpScreen, AnyView, KeyCode, LEAST_TARGET, MouseButton, Rect, Stage,
+    ViewKind, theme, vec2,
 };
 
 // In the window's units.
@@ -20,6 +20,7 @@ const GAP: f32 = 6.0;
 pub struct Arranging {
     rules: Rules,
     kind: ViewKind,
+    screen: AnySetUpScreen,
     start: Simulation,
     view: Box<dyn AnyView>,
     names: Vec<String>,
@@ -47,6 +48,7 @@ impl Arranging {
         Ok(Self {
             names: vec![String::new(); start.seats().into()],
             view: kind.make(&start),
+            screen: kind.set_up.context("this game has no set-up screen")?,
             rules,
             kind,
             start,
@@ -72,7 +74,7 @@ impl Arranging {
             let Some(answer) = prompt.show(ui) else { return Ok(false) };
             if let Answer::Text(line) = answer {
                 let config =
-                    (self.kind.read_config)(&self.start, &line).map_err(|it| anyhow!(it))?;
+                    (self.screen.read_config)(&self.start, &line).map_err(|it| anyhow!(it))?;
                 self.change_to(Some(config), shared)?;
             }
             self.typing = None;
@@ -96,8 +98,8 @@ impl Arranging {
             }
             (Some(Action::Reset), _) => self.change_to(None, shared)?,
             (Some(Action::Type), _) => {
-                let line = (self.kind.write_config)(&self.start);
-                self.typing = Some(Prompt::for_start(&line, self.kind.typing_help));
+                let typed = (self.screen.write_config)(&self.start).zip(self.screen.typing_help);
+                self.typing = typed.map(|(line, help)| Prompt::for_start(&line, help));
             }
             (None, Some(config)) if self.has_press_changed_it => {
                 self.adopt(Some(config), shared)?
@@ -114,8 +116,8 @@ impl Arranging {
     /// Gives the config, if the player has changed it there.
     fn show_view(&mut self, ui: &Ui, area: Rect) -> Option<Value> {
         let start = &self.start;
-        let watched = Stage::for_watching(area, &self.names, ui.now);
-        let stage = Stage { hints: &ui.controls.hints, ..watched };
+        let mut stage = Stage::for_watching(area, &self.names, ui.now);
+        stage.hints = &ui.controls.hints;
         let scene = AnyScene { current: start, previous: start, blend: 1.0, settled: start, stage };
         let config =
             if self.typing.is_some() { None } else { self.view.arrange(&scene, ui.controls) };
@@ -127,7 +129,7 @@ impl Arranging {
         let unit = ui.unit();
         ui.painter.block(bar, theme::PANEL);
         let help_at = vec2(bar.center().x, bar.y + HELP_HEIGHT * unit / 2.0);
-        let help = self.kind.arranging_help;
+        let help = self.screen.help;
         ui.painter.fitted_text(
             help,
             help_at,
@@ -138,7 +140,7 @@ impl Arranging {
         );
 
         let mut buttons = vec![("Undo", Action::Undo), ("Reset", Action::Reset)];
-        if !self.kind.typing_help.is_empty() {
+        if self.screen.typing_help.is_some() {
             buttons.push(("Type it", Action::Type));
         }
         buttons.push(("Done", Action::Done));

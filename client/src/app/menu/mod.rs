@@ -271,7 +271,7 @@ fn choice_buttons(rules: &Rules, kind: &ViewKind, shared: &Shared) -> Result<Vec
         let title = if choices.config.is_some() { "Your own start" } else { title };
         buttons.push(button(title, Choices::next_level));
     }
-    if !kind.arranging_help.is_empty() {
+    if kind.set_up.is_some() {
         let open = |shared: &Shared| Ok(Screen::Arranging(Box::new(Arranging::new(shared)?)));
         buttons.push(Button::new("Set up", Action::Open(open)));
     }

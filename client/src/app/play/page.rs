@@ -315,8 +315,8 @@ impl MatchPage {
             false => Vec::new(),
         };
         let names = names_for_screen(&current.names);
-        let plain = stage(current, &names, &ui.controls.hints, ui.window, ui.now);
-        let stage = Stage { intents: &intents, ..plain };
+        let mut stage = stage(current, &names, &ui.controls.hints, ui.window, ui.now);
+        stage.intents = &intents;
         let (view, scene) = showing.presented.scene(stage);
         view.draw(&scene, ui.painter);
     }
@@ -374,13 +374,9 @@ fn stage<'a>(
     window: Rect,
     now: Duration,
 ) -> Stage<'a> {
-    Stage {
-        area: footer::area_above(window),
-        names,
-        hints,
-        people: &current.people,
-        intents: &[],
-        viewpoint: current.viewpoint,
-        now,
-    }
+    let mut stage = Stage::for_watching(footer::area_above(window), names, now);
+    stage.hints = hints;
+    stage.people = &current.people;
+    stage.viewpoint = current.viewpoint;
+    stage
 }

@@ -4,7 +4,6 @@ mod clipboard;
 mod command_words;
 mod dialog;
 mod files;
-mod fonts;
 pub mod interrupt;
 mod storage;
 mod video;
@@ -21,7 +20,6 @@ use bitstep_net::{Invite, LinkOptions};
 pub use self::clipboard::{copy, paste};
 pub use self::command_words::split_command;
 pub use self::files::{choose_files, save_file, take_files};
-pub use self::fonts::SystemFonts;
 pub use self::storage::*;
 pub use self::video::Video;
 pub use self::window::{allow_input_method, prepare_window, set_full_screen};
@@ -118,10 +116,6 @@ pub fn is_open_elsewhere(_room: &Invite, _is_watching: bool) -> bool {
 pub fn bring_here(_room: &Invite, _is_watching: bool) {}
 
 pub fn go_to(_address: &str) {}
-
-pub fn show_fatal_error(message: &str) {
-    log(&format!("error: {message}"));
-}
 
 /// What a friend is given to come into a room.
 pub fn link_to(room: &Invite) -> String {

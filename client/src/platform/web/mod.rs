@@ -1,7 +1,6 @@
-//! A browser: the page's storage, its fonts, and the server that it came from.
+//! A browser: the page's storage, and the server that it came from.
 
 mod files;
-mod fonts;
 pub mod page;
 mod replays;
 mod storage;
@@ -10,7 +9,6 @@ mod video;
 use bitstep_net::{Invite, LinkChoice, LinkOptions, OnlineError};
 
 pub use self::files::{choose_files, is_embedded, linked_replay, save_file, take_files};
-pub use self::fonts::{SystemFonts, add_font};
 pub use self::page::{
     catch_back, copy, date, go_to, has_full_screen, is_framed, keep_awake, local_time, log, print,
     set_full_screen, take_back, take_is_touch,
@@ -37,7 +35,6 @@ pub fn actual_full_screen() -> Option<bool> {
     Some(page::is_full_screen())
 }
 
-/// A line about something that the browser has refused.
 /// A page may not read the clipboard.
 pub fn paste() -> Option<String> {
     None
@@ -46,12 +43,9 @@ pub fn paste() -> Option<String> {
 /// A page's fields are HTML, and the browser composes text only in those.
 pub fn allow_input_method(_is_allowed: bool) {}
 
+/// A message about something that the browser has refused.
 pub fn take_warning() -> Option<String> {
     replays::take_storage_warning().or_else(page::take_copy_warning)
-}
-
-pub fn show_fatal_error(message: &str) {
-    page::crash(message);
 }
 
 /// What a friend is given to come into a room. A static site's leads to that site.

@@ -64,13 +64,6 @@ export function invite() {
 
 export const isWatching = () => query("watch").length > 0 || /[?&]watch/i.test(firstHash);
 
-export function crash(message) {
-  console.error(message);
-  document.querySelector("main").hidden = false;
-  document.getElementById("status").textContent =
-    `The game has stopped. Reload the page to go on. (${message})`;
-}
-
 export function setAddress(room, isWatching) {
   const query = new URLSearchParams(firstAddress.search);
   query.delete("watch");

@@ -6,7 +6,6 @@ use wasm_bindgen::prelude::*;
 extern "C" {
     pub fn print(json: &str);
     pub fn log(line: &str);
-    pub fn crash(message: &str);
     pub fn date() -> String;
     pub fn copy(text: &str);
     pub fn version() -> Option<String>;

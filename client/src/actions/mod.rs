@@ -1,9 +1,0 @@
-//! A game's named buttons and axes, and the keys and pad inputs that are bound to them.
-
-mod action;
-mod keymap;
-mod pad_input;
-
-pub use self::action::{Action, Kind, Part};
-pub use self::keymap::{Binding, InputSet, Keymap, Source};
-pub use self::pad_input::PadInput;

@@ -1,0 +1,15 @@
+//! The built-in font, and the metrics of a line of text.
+
+pub const FONT: &[u8] = include_bytes!("../assets/Inter-SemiBold.otf");
+
+/// A line of text as the system's fonts draw it.
+pub struct Bitmap {
+    pub width: u16,
+    pub height: u16,
+    /// Red, green, blue and alpha, row by row.
+    pub pixels: Vec<u8>,
+}
+
+/// The room for a line of text, and its baseline from the top of that, as multiples of its size.
+pub const LINE_BOX: f32 = 1.6;
+pub const BASELINE: f32 = 1.15;

@@ -1,0 +1,94 @@
+use bitstep_core::{Fixed, Game, Rng};
+use bitstep_games::hockey::{Config, Drill, Event, Hockey, Input};
+
+use super::*;
+use crate::{to_fixed, vec2};
+
+/// Of the table in the default window.
+const PIXELS_A_METRE: f64 = 320.0;
+/// Metres a second.
+const SWIPE_SPEED: f64 = 2.5;
+const SWIPE_START: f64 = 1.0;
+
+/// A hand that waves across the table, stops behind the puck, and then swipes through it.
+fn hand(time: f64) -> Vec2 {
+    let x = if time < 0.75 { 0.3 * (time / 0.75 * std::f64::consts::TAU).sin() } else { 0.0 };
+    let y = -0.85 + SWIPE_SPEED * (time - SWIPE_START).clamp(0.0, 0.3);
+    (vec2(x as f32, y as f32) * PIXELS_A_METRE as f32).round()
+}
+
+/// The puck's speed after that swipe, with the three clocks out of phase as the seed says.
+fn shot(mouse_rate: f64, screen_rate: f64, seed: u64, sample: fn(&Pointer, f64) -> Vec2) -> f64 {
+    let mut rng = Rng::new(seed);
+    let mut share = || rng.between(Fixed::ZERO, Fixed::ONE).to_f64();
+    let mut config = Config::default();
+    let position = to_fixed(vec2(0.0, -0.5 + 0.2 * share() as f32)).unwrap();
+    config.puck = Some(Drill { position, ..Drill::default() });
+    let game = Hockey::new(&config).unwrap();
+    let mut state = game.start(0, &[(), ()]).unwrap();
+
+    let (mut report, mut due, mut drawn) = (share() / mouse_rate, share() / 60.0, 0.0);
+    let (mut pointer, mut last, mut events) = (Pointer::default(), None, Vec::new());
+    while drawn < 2.0 {
+        drawn += 1.0 / screen_rate;
+        let now = drawn + 0.001 * share();
+        let mut reports = Vec::new();
+        while report <= now {
+            // A mouse says nothing while it lies still.
+            let place = hand(report);
+            reports.extend((last.replace(place) != Some(place)).then_some(place));
+            report += 1.0 / mouse_rate;
+        }
+        pointer.poll(Duration::from_secs_f64(now), &reports);
+        while due <= now && last.is_some() {
+            let target = to_fixed(sample(&pointer, due) / PIXELS_A_METRE as f32).unwrap();
+            game.step(
+                &mut state,
+                &[Some(Input::toward(target)), Some(Input::default())],
+                &mut events,
+            );
+            if events.iter().any(|event| matches!(event, Event::Hit { .. })) {
+                return state.puck.velocity.length().to_f64();
+            }
+            due += 1.0 / 60.0;
+        }
+    }
+    panic!("the swipe missed the puck");
+}
+
+/// The worst gap between the three mice in one swipe, and the worst miss of the ideal shot, as shares.
+fn errors(sample: fn(&Pointer, f64) -> Vec2) -> (f64, f64) {
+    let ideal = SWIPE_SPEED * (1.0 + Config::default().mallet_restitution.to_f64());
+    let (mut gap, mut miss) = (0.0_f64, 0.0_f64);
+    for screen in [30.0, 59.94, 60.0, 75.0, 144.0, 240.0] {
+        for seed in 0..50 {
+            let mut shots = [60.0, 125.0, 1000.0].map(|mouse| shot(mouse, screen, seed, sample));
+            shots.sort_by(f64::total_cmp);
+            gap = gap.max(shots[2] / shots[0] - 1.0);
+            miss = miss.max(shots[2] / ideal - 1.0).max(1.0 - shots[0] / ideal);
+        }
+    }
+    println!("between mice: {:.1}%; from the ideal: {:.1}%", gap * 100.0, miss * 100.0);
+    (gap, miss)
+}
+
+#[test]
+fn a_steady_swipe_gives_the_same_shot_from_any_mouse_on_any_screen() {
+    let (gap, miss) = errors(|pointer, due| pointer.at(Duration::from_secs_f64(due)).unwrap());
+    assert!(gap < 0.1 && miss < 0.07);
+}
+
+#[test]
+fn taking_the_newest_report_would_not() {
+    assert!(errors(|pointer, _| *pointer.reports.back().unwrap()).0 > 0.4);
+}
+
+#[test]
+fn the_pointer_comes_to_rest_exactly_where_the_mouse_did() {
+    let (mut pointer, millis) = (Pointer::default(), Duration::from_millis);
+    assert_eq!(pointer.at(millis(0)), None);
+    pointer.poll(millis(10), &[vec2(5.0, 5.0), vec2(90.0, 40.0)]);
+    (2..200).for_each(|poll| pointer.poll(millis(poll * 10), &[]));
+    assert_eq!(pointer.at(millis(1995)), Some(vec2(90.0, 40.0)));
+    assert_eq!(pointer.reports.len(), 1, "old reports are let go");
+}

@@ -1,0 +1,243 @@
+//! One person's mouse, finger, keys or stick, as a target for their mallet.
+
+use bitstep_core::Game;
+use bitstep_games::hockey::{Config, FRAME_RATE, Hockey, Input, State};
+use bitstep_view::{
+    Controls, Finger, Outline, Painter, Scene, Vec2, theme, to_fixed, to_float, vec2,
+};
+
+use super::layout::Layout;
+use crate::actions::MOVE;
+
+const FRAME_SECONDS: f32 = 1.0 / FRAME_RATE as f32;
+/// The mallet's speed at a full lean of the stick, in m/s.
+const STICK_SPEED: f32 = 3.0;
+/// The share of a change of speed that is made in a frame. Keys are all or nothing, so a tap must
+/// make a small move.
+const STICK_RESPONSE: f32 = 0.3;
+/// How fast the mallet glides to a new touch, in m/s.
+const GLIDE_SPEED: f32 = 2.0;
+/// In how many steps the way to the hand is checked for the puck.
+const PATH_STEPS: u8 = 32;
+
+pub struct Hand {
+    seat: u8,
+    /// Which of the people at this window it is, and how many they are.
+    person: usize,
+    people: usize,
+    grip: Grip,
+    mouse: Option<Vec2>,
+    /// Where the hand was on the table at the last drawn frame.
+    aim: Option<Vec2>,
+}
+
+/// What the person last steered with.
+#[derive(Clone, Copy)]
+enum Grip {
+    Nothing,
+    Mouse,
+    Stick {
+        mallet_velocity: Vec2,
+    },
+    Finger {
+        id: u64,
+        /// How far the mallet still is from its place ahead of the finger.
+        slack: Vec2,
+    },
+}
+
+impl Hand {
+    pub fn new(seat: u8, person: usize, people: usize) -> Self {
+        Self { seat, person, people, grip: Grip::Nothing, mouse: None, aim: None }
+    }
+
+    pub fn react(&mut self, layout: &Layout, scene: &Scene<Hockey>, controls: &Controls) {
+        let mouse = if self.person == 0 { controls.mouse() } else { None };
+        let has_mouse_moved = mouse != self.mouse;
+        self.mouse = mouse;
+        self.grip = match self.own_finger(layout, scene, controls) {
+            Some(finger) => self.grip_with_finger(finger, scene.current, layout, controls),
+            None if has_mouse_moved => Grip::Mouse,
+            None => self.grip_without_pointer(controls),
+        };
+        self.aim = self.pointed_at(layout, controls);
+    }
+
+    /// Of two people, each has the fingers that came down in their half.
+    fn own_finger(
+        &self,
+        layout: &Layout,
+        scene: &Scene<Hockey>,
+        controls: &Controls,
+    ) -> Option<Finger> {
+        controls.fingers().find(|finger| {
+            let below_centre = finger.start.y - layout.surface.center().y;
+            let is_in_own_half = below_centre * layout.end_of(self.seat) > 0.0;
+            scene.stage.area.contains(finger.start) && (self.people == 1 || is_in_own_half)
+        })
+    }
+
+    fn grip_with_finger(
+        &self,
+        finger: Finger,
+        state: &State,
+        layout: &Layout,
+        controls: &Controls,
+    ) -> Grip {
+        match self.grip {
+            Grip::Finger { id, .. } if id == finger.id => self.grip,
+            _ => {
+                let slack = self.place(state) - self.ahead_of(finger, layout, controls);
+                Grip::Finger { id: finger.id, slack }
+            }
+        }
+    }
+
+    /// The direction of this person's keys or stick, scaled by the speed in their settings.
+    fn stick(&self, controls: &Controls) -> Vec2 {
+        controls.player(self.seat).direction(MOVE).clamp_length_max(1.0) * controls.stick_speed()
+    }
+
+    /// The grip while no finger is down and the mouse is still.
+    fn grip_without_pointer(&self, controls: &Controls) -> Grip {
+        let is_stick_leaning = self.stick(controls) != Vec2::ZERO;
+        match self.grip {
+            Grip::Stick { .. } => self.grip,
+            _ if is_stick_leaning => Grip::Stick { mallet_velocity: Vec2::ZERO },
+            Grip::Finger { .. } => Grip::Nothing,
+            Grip::Mouse | Grip::Nothing => self.grip,
+        }
+    }
+
+    pub fn input(
+        &mut self,
+        game: &Hockey,
+        state: &State,
+        layout: &Layout,
+        controls: &Controls,
+    ) -> Input {
+        let place = self.place(state);
+        let stick = self.stick(controls);
+        let target = match &mut self.grip {
+            Grip::Stick { mallet_velocity } => {
+                let wanted = layout.to_table_direction(stick) * STICK_SPEED;
+                *mallet_velocity = mallet_velocity.lerp(wanted, STICK_RESPONSE);
+                Some(place + *mallet_velocity * FRAME_SECONDS)
+            }
+            Grip::Finger { slack, .. } => {
+                *slack = glided(*slack, place, state, game.config());
+                self.pointed_at(layout, controls)
+            }
+            Grip::Mouse | Grip::Nothing => self.pointed_at(layout, controls),
+        };
+        let Some(target) = target.and_then(to_fixed) else { return Input::default() };
+        // Kept to the seat's half, so that a peer's guess stops at the wall as the mallet does.
+        Input::toward(game.reachable(self.seat, target))
+    }
+
+    /// Where to draw the mallet: where the hand is now, which the rules reach a frame later.
+    pub fn mallet(&self, scene: &Scene<Hockey>, puck: Vec2) -> Option<Vec2> {
+        if scene.game.standing(scene.current).finished {
+            return None;
+        }
+        let config = scene.game.config();
+        let place = self.place(scene.current);
+        let wanted = match self.grip {
+            Grip::Stick { mallet_velocity } => {
+                place + mallet_velocity * FRAME_SECONDS * scene.blend
+            }
+            _ => self.aim?,
+        };
+        let wanted = to_float(scene.game.reachable(self.seat, to_fixed(wanted)?));
+        let way = (wanted - place)
+            .clamp_length_max(2.0 * config.mallet_top_speed.to_f32() * FRAME_SECONDS);
+        // It stops at the puck: only the rules may say what a hit does.
+        let reach = (config.puck_radius + config.mallet_radius).to_f32();
+        let path =
+            (0..=PATH_STEPS).map(|step| place + way * (f32::from(step) / f32::from(PATH_STEPS)));
+        path.take_while(|point| point.distance(puck) >= reach).last()
+    }
+
+    /// A ring for the mouse, where the mallet cannot follow it.
+    pub fn draw_cursor(&self, painter: &Painter, layout: &Layout, config: &Config) {
+        let (Grip::Mouse, Some(aim), Some(mouse)) = (self.grip, self.aim, self.mouse) else {
+            return;
+        };
+        let is_over_the_line = if self.seat == 0 { aim.y > 0.0 } else { aim.y < 0.0 };
+        if is_over_the_line || !layout.surface.contains(mouse) {
+            let ring = Outline::circle(mouse, layout.pixels(config.mallet_radius) * 0.4);
+            painter.stroke(&ring, 2.0, theme::seat(self.seat).with_alpha(0.7));
+        }
+    }
+
+    fn place(&self, state: &State) -> Vec2 {
+        to_float(state.mallets[usize::from(self.seat)].position)
+    }
+
+    fn pointed_at(&self, layout: &Layout, controls: &Controls) -> Option<Vec2> {
+        match self.grip {
+            Grip::Mouse => Some(layout.to_table(controls.mouse()?)),
+            Grip::Finger { id, slack } => {
+                let finger = controls.fingers().find(|finger| finger.id == id)?;
+                Some(self.ahead_of(finger, layout, controls) + slack)
+            }
+            Grip::Stick { .. } | Grip::Nothing => None,
+        }
+    }
+
+    fn ahead_of(&self, finger: Finger, layout: &Layout, controls: &Controls) -> Vec2 {
+        layout.to_table(finger.at - vec2(0.0, layout.end_of(self.seat) * controls.finger_lead()))
+    }
+}
+
+/// The slack a frame later. Near the puck the glide is no faster than a push, so it never shoots.
+fn glided(slack: Vec2, mallet: Vec2, state: &State, config: &Config) -> Vec2 {
+    let puck = to_float(state.puck.position);
+    let way = -slack.clamp_length_max(GLIDE_SPEED * FRAME_SECONDS);
+    let margin = 2.0 * GLIDE_SPEED * FRAME_SECONDS;
+    let is_clear = (mallet + way).distance(puck)
+        > (config.puck_radius + config.mallet_radius).to_f32() + margin;
+    let is_moving_away = way.dot(puck - mallet) < 0.0;
+    if is_clear || is_moving_away {
+        slack + way
+    } else {
+        slack + way.clamp_length_max(0.7 * config.push_speed.to_f32() * FRAME_SECONDS)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bitstep_core::PackedInput;
+    use bitstep_games::hockey::{self, Event};
+
+    use super::*;
+
+    #[test]
+    fn wherever_a_finger_lands_the_mallet_comes_without_a_shot() {
+        let rules = hockey::rules();
+        let config = serde_json::json!({"puck": {"position": [0.1, -0.5], "velocity": [0, 0]}});
+        let mut pushes = 0;
+        for finger in (-4..=4).flat_map(|x| (1..=8).map(move |y| vec2(x as f32, -y as f32) / 10.0))
+        {
+            let mut live = rules.start(&rules.setup(&config, 1).unwrap()).unwrap();
+            let mut slack =
+                to_float(live.typed::<Hockey>().unwrap().1.mallets[0].position) - finger;
+            for _ in 0..300 {
+                let (game, state) = live.typed::<Hockey>().unwrap();
+                slack = glided(slack, to_float(state.mallets[0].position), state, game.config());
+                let input = PackedInput::new(&Input::toward(to_fixed(finger + slack).unwrap()));
+                live.step(&[Some(input), Some(live.neutral_input(1))]).unwrap();
+                assert!(
+                    !live.events::<Hockey>().iter().any(|event| matches!(event, Event::Hit { .. })),
+                    "a touch at {finger}"
+                );
+            }
+            assert_eq!(slack, Vec2::ZERO, "the mallet never came to {finger}");
+            let puck = to_float(live.typed::<Hockey>().unwrap().1.puck.position);
+            if puck.distance(vec2(0.1, -0.5)) > 0.01 {
+                pushes += 1;
+            }
+        }
+        assert!(pushes > 5, "the puck was hardly ever in the way");
+    }
+}

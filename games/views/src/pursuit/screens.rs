@@ -1,0 +1,164 @@
+//! The buttons and the picture of each screen: the chase, the set-up and the review.
+
+use bitstep_core::Game;
+use bitstep_games::pursuit::{Heading, POLICE, Point, Pursuit, Solution, State};
+use bitstep_view::{Outline, Painter, Scene, theme};
+
+use super::bars::{Bars, Line};
+use super::camera::Camera;
+use super::lines::{self, HintLevel};
+use super::review::{Mistake, Review};
+use super::{PursuitView, Screen, city};
+use crate::actions::pursuit::{AUTOPILOT, EARLIER, HINTS, LATER, SHOW_ALL, UNDO};
+use crate::buttons::Button;
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    Move(Heading),
+    StartMoveAgain,
+    NextHints,
+    SwitchAutopilot,
+    ShowAll,
+    SwitchWaiting,
+    RemoveCar,
+    /// By its place in the review; `None` is the last position.
+    ShowMistake(Option<usize>),
+}
+
+impl PursuitView {
+    pub(super) fn bars(&self, scene: &Scene<Pursuit>) -> Bars<Action> {
+        let show_all = Button::new("Show all", Action::ShowAll, SHOW_ALL);
+        let groups = match &self.screen {
+            Screen::SetUp(_) => {
+                let waits = scene.game.config().wait_outside_zone;
+                let rule = if waits { "Cars may park" } else { "Cars always drive" };
+                vec![vec![
+                    Button::new(rule, Action::SwitchWaiting, None),
+                    Button::new("Take a car away", Action::RemoveCar, None),
+                    show_all,
+                ]]
+            }
+            _ if scene.stage.people.is_empty() => Vec::new(),
+            Screen::Review(review, shown) => vec![review_buttons(review, *shown), vec![show_all]],
+            Screen::Chase => {
+                let mut options =
+                    vec![Button::new(self.hint_level.label(), Action::NextHints, HINTS)];
+                if scene.stage.people.contains(&POLICE) {
+                    let label =
+                        if self.police_are_optimal { "Autopilot: on" } else { "Autopilot: off" };
+                    options.push(Button::new(label, Action::SwitchAutopilot, AUTOPILOT));
+                }
+                options.push(show_all);
+                vec![self.move_buttons(scene), options]
+            }
+        };
+        Bars::new(&scene.stage, groups)
+    }
+
+    /// With these a piece can be moved wherever it is on the map.
+    fn move_buttons(&self, scene: &Scene<Pursuit>) -> Vec<Button<Action>> {
+        let state = scene.current;
+        if !self.is_persons_turn(scene) {
+            return Vec::new();
+        }
+        let button =
+            |heading| Button::new(self.orders.label(state, heading), Action::Move(heading), None);
+        let mut buttons: Vec<_> =
+            self.orders.choices(state).iter().map(|it| button(it.heading)).collect();
+        if state.to_move == POLICE && state.cars.len() > 1 && !buttons.is_empty() {
+            buttons.push(Button::new("Undo", Action::StartMoveAgain, UNDO));
+        }
+        buttons
+    }
+
+    pub(super) fn draw_screen(&mut self, scene: &Scene<Pursuit>, painter: &Painter) {
+        let game = scene.game;
+        let bars = self.bars(scene);
+        let solved = game.solve_a_little();
+        let mistake = match &self.screen {
+            Screen::Review(review, Some(index)) => review.mistakes.get(*index),
+            _ => None,
+        };
+        let state = mistake.map_or(scene.current, |mistake| &mistake.before);
+        let is_held = matches!(&self.screen, Screen::SetUp(arranging) if arranging.holds_a_piece());
+        self.camera.follow(state, bars.streets, is_held, scene.stage.now);
+        // Those who only watch have nothing to work out, and parking cannot be understood without zones.
+        let hint_level =
+            if scene.stage.people.is_empty() { HintLevel::Zones } else { self.hint_level };
+        let shows_zones = hint_level != HintLevel::Off || game.config().wait_outside_zone;
+        draw_city(painter, &self.camera, game, state, shows_zones);
+
+        let solution = solved.as_ref().ok();
+        let mut lines = [
+            lines::headline(scene, self.is_persons_turn(scene)),
+            lines::outlook(scene, &solved, hint_level),
+        ];
+        if let Screen::SetUp(_) = self.screen {
+            let title = Line { text: "Set up the chase".to_owned(), colour: theme::TEXT };
+            lines = [title, lines::outlook(scene, &solved, HintLevel::BestMove)];
+        } else if let (Some(mistake), Some(solution)) = (mistake, solution) {
+            draw_mistake(painter, &self.camera, game, solution, mistake);
+            let title = Line { text: mistake.in_words(), colour: theme::WARNING };
+            lines = [title, lines::quiet("Where you went, and where best play goes")];
+        } else if self.is_persons_turn(scene) {
+            let best = solution
+                .filter(|_| hint_level == HintLevel::BestMove)
+                .map(|it| it.best_move(game, state));
+            self.orders.draw(painter, &self.camera, game, state, best);
+        }
+        bars.draw(painter, &scene.stage, lines, solved.err());
+    }
+}
+
+/// They go round: from the last position to the first mistake, and from the last mistake back.
+fn review_buttons(review: &Review, shown: Option<usize>) -> Vec<Button<Action>> {
+    let count = review.mistakes.len();
+    if count == 0 {
+        return Vec::new();
+    }
+    let earlier = shown.unwrap_or(count).checked_sub(1);
+    let later = Some(shown.map_or(0, |index| index + 1)).filter(|index| *index < count);
+    vec![
+        Button::new("Earlier mistake", Action::ShowMistake(earlier), EARLIER),
+        Button::new("Next mistake", Action::ShowMistake(later), LATER),
+    ]
+}
+
+fn draw_city(painter: &Painter, camera: &Camera, game: &Pursuit, state: &State, shows_zones: bool) {
+    city::draw_streets(painter, camera);
+    if shows_zones {
+        city::draw_zones(painter, camera, &state.cars);
+    }
+    city::draw_capture_squares(painter, camera);
+    city::draw_pieces(painter, camera, &camera.pieces);
+    for car in state.cars.iter().filter(|car| game.is_parked(**car, state)) {
+        city::draw_word(painter, camera, car.position, "parked", theme::TEXT);
+    }
+}
+
+/// For each piece that went wrong, a line to where it went and one to where it should have gone.
+fn draw_mistake(
+    painter: &Painter,
+    camera: &Camera,
+    game: &Pursuit,
+    solution: &Solution,
+    mistake: &Mistake,
+) {
+    let input = solution.best_move(game, &mistake.before);
+    let mut best = mistake.before.clone();
+    game.step(&mut best, &[Some(input.clone()), Some(input)], &mut Vec::new());
+    let places = |state: &State| -> Vec<Point> {
+        state.cars.iter().map(|car| car.position).chain([state.evader.position]).collect()
+    };
+    let ends = places(&mistake.after).into_iter().zip(places(&best));
+    for (from, (went, should_go)) in places(&mistake.before).into_iter().zip(ends) {
+        if went == should_go {
+            continue;
+        }
+        for (to, word) in [(went, "you"), (should_go, city::BEST)] {
+            let line = Outline::line(camera.at(from), camera.at(to));
+            painter.stroke(&line, 0.08 * camera.scale, theme::TEXT.with_alpha(0.4));
+            city::draw_choice(painter, camera, to, Some(word));
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The saucers: their wakes, flames and fuel, and the marks where they came down.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use bitstep_games::saucers::{Cause, JET_ANGLE, RADIUS, Saucer, Saucers, VORTEX_ANGLE};
+use bitstep_view::{Align, Color, Outline, Painter, Scene, Vec2, theme, to_float, vec2};
+
+use super::camera::Camera;
+
+/// The wake that tows is pale and filled. The one that holds back is only barred.
+const VORTEX: Color = Color::from_hex(0xcfe9ff);
+const JET: Color = Color::from_hex(0xff8a5c);
+const FLAME_CORE: Color = Color::from_hex(0xfff6d8);
+/// The flame at full flow, in metres.
+const FLAME_LENGTH: f32 = 3.0;
+
+pub fn draw(painter: &Painter, camera: &Camera, scene: &Scene<Saucers>, selected: Option<usize>) {
+    let wake = scene.game.config().wake_reach.to_f32();
+    let radius = RADIUS.to_f32() * camera.scale;
+    let unit = scene.stage.unit();
+    let astern = |saucer: &Saucer| -camera.turned(to_float(saucer.velocity)).normalize_or_zero();
+
+    // Marks lie under all wakes, and wakes under all hulls.
+    let mut flying = Vec::new();
+    for (index, saucer) in scene.current.saucers.iter().enumerate() {
+        let place = place(scene, index);
+        if !camera.shows(place, wake + FLAME_LENGTH) {
+            continue;
+        }
+        let at = camera.to_screen(place);
+        if saucer.is_flying() {
+            flying.push((index, saucer, at));
+        } else {
+            draw_mark(painter, saucer, at, radius, unit);
+        }
+    }
+    for &(_, saucer, at) in &flying {
+        draw_wake(painter, at, astern(saucer) * wake * camera.scale);
+    }
+    let tank = fullest_tank(scene.game);
+    let drag_shares = scene.game.drag_shares(scene.current);
+    for (index, saucer, at) in flying {
+        let flicker = 1.0 + 0.12 * (scene.stage.now.as_secs_f32() * 40.0 + index as f32).sin();
+        let flame = saucer.flow.to_f32() * FLAME_LENGTH * camera.scale * flicker;
+        draw_flame(painter, at, astern(saucer), radius, flame);
+        draw_hull(painter, at, radius, saucer.team, saucer.fuel.to_f32() / tank);
+        if selected == Some(index) {
+            painter.stroke(&Outline::circle(at, radius * 1.45), 2.0 * unit, theme::TEXT);
+        }
+        if scene.stage.people.contains(&saucer.team) {
+            let team = scene.current.team(saucer.team);
+            let number = team.take_while(|(other, _)| *other <= index).count().to_string();
+            let size = painter.size_to_fit(&number, radius, radius * 1.1);
+            painter.text(&number, at, size, Align::Centre, theme::BACKGROUND);
+            if saucer.is_powered() {
+                let beside = at + vec2(radius + 4.0 * unit, 0.0);
+                draw_saving(painter, beside, drag_shares[index].to_f32(), unit);
+            }
+        }
+    }
+}
+
+/// Where a saucer is on the track at this moment.
+pub fn place(scene: &Scene<Saucers>, index: usize) -> Vec2 {
+    let [from, to] = [scene.previous, scene.current].map(|state| state.saucers[index].position);
+    to_float(from).lerp(to_float(to), scene.blend)
+}
+
+/// What a full gauge stands for.
+pub fn fullest_tank(game: &Saucers) -> f32 {
+    let config = game.config();
+    let given = config.saucers.iter().map(|start| start.fuel.unwrap_or(config.fuel));
+    given.max().unwrap_or(config.fuel).to_f32().max(f32::EPSILON)
+}
+
+fn draw_wake(painter: &Painter, at: Vec2, tail: Vec2) {
+    let [jet, vortex] = [JET_ANGLE, VORTEX_ANGLE].map(|angle| angle.to_f32().to_radians());
+    let turned = |angle: f32| Vec2::from_angle(angle).rotate(tail);
+    for (from, to) in [(jet, vortex), (-vortex, -jet)] {
+        let rim = (0..=4).map(|step| at + turned(from + (to - from) * step as f32 / 4.0));
+        let sector = Outline::polygon(&rim.chain([at]).collect::<Vec<_>>());
+        painter.fill(&sector, VORTEX.with_alpha(0.17));
+    }
+    for share in [0.45, 0.7, 0.95] {
+        let [from, to] = [-0.8, 0.8].map(|side| at + turned(side * jet) * share);
+        painter.stroke(&Outline::line(from, to), 1.5, JET.with_alpha(0.35));
+    }
+}
+
+/// What the wakes do to a saucer's use of fuel, beside it.
+fn draw_saving(painter: &Painter, beside: Vec2, drag_share: f32, unit: f32) {
+    let (text, colour) = match drag_share {
+        0.0 => ("free".to_owned(), VORTEX),
+        ..1.0 => (format!("−{:.0}%", 100.0 * (1.0 - drag_share)), VORTEX),
+        1.0 => return,
+        _ => (format!("+{:.0}%", 100.0 * (drag_share - 1.0)), JET),
+    };
+    painter.text(&text, beside, 13.0 * unit, Align::Left, colour);
+}
+
+fn draw_flame(painter: &Painter, at: Vec2, astern: Vec2, radius: f32, length: f32) {
+    for (share, colour) in [(1.0, theme::WARNING), (0.55, FLAME_CORE)] {
+        let root = at + astern * radius * 0.85;
+        let side = astern.perp() * radius * 0.42 * share;
+        let tip = root + astern * (length * share + 0.1);
+        painter.fill(&Outline::polygon(&[root + side, tip, root - side]), colour);
+    }
+}
+
+/// The rim is the fuel gauge.
+fn draw_hull(painter: &Painter, at: Vec2, radius: f32, team: u8, fuel: f32) {
+    let colour = theme::seat(team);
+    painter.fill(&Outline::circle(at, radius), theme::mix(colour, theme::BACKGROUND, 0.6));
+    if fuel > 0.0 {
+        let gauge = Outline::arc(at, radius * 0.86, -FRAC_PI_2, TAU * fuel - FRAC_PI_2);
+        painter.stroke(&gauge, radius * 0.28, colour);
+    }
+    painter.shade(
+        &Outline::circle(at, radius * 0.62),
+        theme::mix(colour, theme::TEXT, 0.8),
+        colour,
+    );
+}
+
+fn draw_mark(painter: &Painter, saucer: &Saucer, at: Vec2, radius: f32, unit: f32) {
+    let colour = theme::seat(saucer.team);
+    if saucer.cause.is_some() {
+        for arm in [vec2(0.6, 0.6), vec2(0.6, -0.6)] {
+            painter.stroke(
+                &Outline::line(at - arm * radius, at + arm * radius),
+                3.0 * unit,
+                colour,
+            );
+        }
+    } else {
+        painter.stroke(&Outline::circle(at, radius * 0.8), 2.0 * unit, colour);
+        painter.fill(&Outline::circle(at, radius * 0.25), colour);
+    }
+    let beside = at + vec2(radius + 4.0 * unit, 0.0);
+    painter.text(
+        &fate(saucer),
+        beside,
+        13.0 * unit,
+        Align::Left,
+        theme::mix(colour, theme::TEXT, 0.5),
+    );
+}
+
+/// What became of a saucer that is down.
+pub fn fate(saucer: &Saucer) -> String {
+    match saucer.cause {
+        None => format!("{:.0} m", saucer.position.x.to_f32()),
+        Some(Cause::Stall) => "stall".to_owned(),
+        Some(Cause::Collision) => "crash".to_owned(),
+        Some(Cause::OffTrack) => "off track".to_owned(),
+    }
+}

@@ -1,0 +1,150 @@
+//! The bar along the bottom: how the team is doing, a button for each saucer, and the decisions.
+
+use bitstep_core::Fixed;
+use bitstep_games::saucers::{Saucers, State};
+use bitstep_view::{Align, Color, LEAST_TARGET, Outline, Painter, Rect, Scene, theme, vec2};
+
+use super::craft;
+use super::decisions::{Decision, Decisions, Focus};
+use crate::actions::saucers::{BY_HAND, CANCEL, LEADER, SHAPE};
+use crate::buttons::{self, Button};
+use crate::text::Pen;
+
+/// In the view's units.
+const READING_HEIGHT: f32 = 30.0;
+/// A powered saucer slower than this, in m/s, is said to be stalling.
+const STALL_WARNING: f32 = 2.0;
+
+pub struct Dashboard {
+    pub area: Rect,
+    pub buttons: Vec<Button<Decision>>,
+}
+
+impl Dashboard {
+    pub fn new(scene: &Scene<Saucers>, team: &Decisions) -> Self {
+        let whole = scene.stage.area;
+        let unit = scene.stage.unit();
+        let row_height = buttons::row_height(unit);
+        let height = READING_HEIGHT * unit + 2.0 * row_height;
+        let area = Rect { y: whole.bottom() - height, h: height, ..whole };
+        let last_row = Rect { y: area.bottom() - row_height, h: row_height, ..area };
+
+        let mut decisions = decision_buttons(team);
+        buttons::lay_out(&mut decisions, last_row, unit);
+        // A large team gets as many buttons as fit, and its spent saucers give theirs up.
+        let room = (area.w / LEAST_TARGET) as usize;
+        let saucers = scene.current.team(scene.stage.viewpoint);
+        let do_all_fit = saucers.clone().count() <= room;
+        let shown = (1..).zip(saucers).filter(|(_, (_, saucer))| do_all_fit || saucer.is_flying());
+        let button = |(number, (index, _)): (u32, _)| {
+            Button::new(number.to_string(), Decision::Pick(index), None)
+        };
+        let mut buttons: Vec<_> = shown.take(room).map(button).collect();
+        buttons::lay_out(&mut buttons, last_row.offset(vec2(0.0, -row_height)), unit / 2.0);
+        buttons.extend(decisions);
+        Self { area, buttons }
+    }
+
+    pub fn draw(&self, painter: &Painter, scene: &Scene<Saucers>, team: &Decisions) {
+        let unit = scene.stage.unit();
+        painter.fill(&Outline::rounded(self.area, 0.0), theme::PANEL);
+        let (reading, colour) = reading(scene.game, scene.current, scene.stage.viewpoint, team);
+        let at = vec2(self.area.center().x, self.area.y + 0.55 * READING_HEIGHT * unit);
+        Pen::new(painter, unit, Align::Centre).write(
+            &reading,
+            at,
+            17.0,
+            0.96 * self.area.w,
+            colour,
+        );
+        for button in &self.buttons {
+            match button.action {
+                Decision::Pick(index) => {
+                    draw_gauge(painter, scene, button, index);
+                    if team.focus.saucer() == Some(index) {
+                        painter.stroke(&button.shape(unit), 2.5 * unit, theme::TEXT);
+                    }
+                }
+                _ => button.draw(painter, scene.stage.hints, unit),
+            }
+        }
+    }
+}
+
+fn decision_buttons(team: &Decisions) -> Vec<Button<Decision>> {
+    match team.focus {
+        Focus::Team => vec![
+            Button::new("Slower", Decision::Slower, None),
+            Button::new("Faster", Decision::Faster, None),
+            Button::new(format!("Shape: {}", team.shape()), Decision::NextShape, SHAPE),
+            Button::new("Next leader", Decision::NextLeader, LEADER),
+        ],
+        Focus::Picked(_) => vec![
+            Button::new("Fly by hand", Decision::FlyByHand, BY_HAND),
+            Button::new("Cancel", Decision::BackToTeam, CANCEL),
+            Button::new("Spend first", Decision::SpendFirst, SHAPE),
+            Button::new("Spend last", Decision::SpendLast, LEADER),
+        ],
+        Focus::ByHand { .. } => vec![
+            Button::new("Slower", Decision::Slower, None),
+            Button::new("Faster", Decision::Faster, None),
+            Button::new("Back to the team", Decision::BackToTeam, LEADER),
+        ],
+    }
+}
+
+/// A saucer's button is its fuel gauge too.
+fn draw_gauge(painter: &Painter, scene: &Scene<Saucers>, button: &Button<Decision>, index: usize) {
+    let unit = scene.stage.unit();
+    let saucer = &scene.current.saucers[index];
+    let pen = Pen::new(painter, unit, Align::Centre);
+    let place = buttons::inset(button.place, unit);
+    painter.fill(&button.shape(unit), theme::BACKGROUND);
+    if !saucer.is_flying() {
+        return pen.write(&craft::fate(saucer), place.center(), 13.0, place.w, theme::QUIET);
+    }
+    let height = place.h * saucer.fuel.to_f32() / craft::fullest_tank(scene.game);
+    let level = Rect { y: place.bottom() - height, h: height, ..place };
+    painter.fill(&Outline::rounded(level, 7.0 * unit), theme::seat(saucer.team).with_alpha(0.5));
+    pen.write(&button.label, place.center(), 18.0, place.w, theme::TEXT);
+}
+
+/// How the picked saucer or the team is doing.
+fn reading(game: &Saucers, state: &State, seat: u8, team: &Decisions) -> (String, Color) {
+    let drag_shares = game.drag_shares(state);
+    let Some(index) = team.focus.saucer() else {
+        let powered = state.team(seat).filter(|(_, saucer)| saucer.is_powered());
+        let shares: Vec<_> = powered.map(|(index, _)| drag_shares[index]).collect();
+        if shares.is_empty() {
+            return ("No fuel is left".to_owned(), theme::QUIET);
+        }
+        let towed = shares.iter().filter(|share| **share < Fixed::ONE).count();
+        let mean = shares.iter().map(|share| share.to_f32()).sum::<f32>() / shares.len() as f32;
+        let (speed, count) = (team.speed(game), shares.len());
+        return (
+            format!("{speed:.1} m/s. {towed} of {count} towed: {}", saving(mean)),
+            theme::TEXT,
+        );
+    };
+    let saucer = &state.saucers[index];
+    let speed = saucer.velocity.length().to_f32();
+    if speed < STALL_WARNING && saucer.is_powered() {
+        return ("Stalling! Go faster".to_owned(), theme::WARNING);
+    }
+    let fuel = saucer.fuel.to_f32();
+    let last = match team.focus {
+        Focus::ByHand { flow, .. } => format!("burning {flow:.1} a second"),
+        _ => saving(drag_shares[index].to_f32()),
+    };
+    (format!("{speed:.1} m/s, {fuel:.1} cm³ left, {last}"), theme::TEXT)
+}
+
+/// At a steady speed, the fuel that is burnt is in proportion to the drag.
+fn saving(drag_share: f32) -> String {
+    let percent = 100.0 * (1.0 - drag_share);
+    if percent < 0.0 {
+        format!("{:.0}% more fuel burnt", -percent)
+    } else {
+        format!("{percent:.0}% of the fuel saved")
+    }
+}

@@ -1,0 +1,68 @@
+//! The four steps that teach a first race.
+
+use bitstep_games::saucers::Saucers;
+use bitstep_view::{Painter, Rect, Scene, theme};
+
+use super::decisions::{Decision, Decisions};
+use crate::text::draw_notice;
+
+/// A step that the player does not take gives way after so many seconds of the race.
+const PATIENCE: u32 = 18;
+const STEPS: [Step; 4] = [
+    Step {
+        text: "A saucer in another's pale wake is towed, and burns less fuel. Press Shape until you fly in one line.",
+        is_done: |_, team| team.is_in_one_line(),
+    },
+    Step {
+        text: "The leader burns the most, and falls away when its ring of fuel is gone. Next leader sends it to the back early.",
+        is_done: |decision, _| decision == Some(Decision::NextLeader),
+    },
+    Step {
+        text: "Only your farthest landing counts. Pick your fullest saucer by its number, and choose Spend last.",
+        is_done: |decision, _| matches!(decision, Some(Decision::SpendLast | Decision::SpendFirst)),
+    },
+    Step {
+        text: "Slower and Faster set the pace. Drag grows with speed, and time costs fuel too: the pace that you began at goes farthest.",
+        is_done: |decision, _| matches!(decision, Some(Decision::Slower | Decision::Faster)),
+    },
+];
+
+struct Step {
+    text: &'static str,
+    is_done: fn(Option<Decision>, &Decisions) -> bool,
+}
+
+#[derive(Default)]
+pub struct Lesson {
+    step: usize,
+    /// In milliseconds of the race.
+    step_began: u32,
+}
+
+impl Lesson {
+    /// Goes on once the player has done as it says, or has had time enough.
+    pub fn follow(&mut self, decision: Option<Decision>, team: &Decisions, race_millis: u32) {
+        let is_done = STEPS.get(self.step).is_some_and(|step| (step.is_done)(decision, team));
+        if is_done || race_millis > self.step_began.saturating_add(PATIENCE * 1000) {
+            self.step = (self.step + 1).min(STEPS.len());
+            self.step_began = race_millis;
+        }
+    }
+
+    /// Low on the track, clear of the leaders and of the distances.
+    pub fn draw(&self, painter: &Painter, track: Rect, scene: &Scene<Saucers>) {
+        let Some(step) = STEPS.get(self.step) else { return };
+        let size = (16.0 * scene.stage.unit()).max(14.0);
+        let width = (track.w - size).min(40.0 * size);
+        let lines = if width < 36.0 * size { 3.0 } else { 2.0 };
+        let height = (1.25 * lines + 0.8) * size;
+        let place = Rect::new(
+            track.center().x - width / 2.0,
+            track.bottom() - height - 1.6 * size,
+            width,
+            height,
+        );
+        let text = format!("{} of {}. {}", self.step + 1, STEPS.len(), step.text);
+        draw_notice(painter, &text, place, size, theme::TEXT);
+    }
+}

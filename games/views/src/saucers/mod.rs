@@ -1,0 +1,131 @@
+//! Flying saucers from above, with a camera that follows the race.
+
+mod camera;
+mod cockpit;
+mod craft;
+mod dashboard;
+mod decisions;
+mod lesson;
+mod overview;
+mod subject;
+mod track;
+
+use bitstep_games::saucers::{Input, Saucers, State};
+use bitstep_view::{Action, Controls, Device, Hints, Painter, Rect, RoomRule, Scene, View};
+
+use self::camera::Camera;
+use self::cockpit::Cockpit;
+use self::dashboard::Dashboard;
+use self::decisions::{Decisions, Steer};
+use self::lesson::Lesson;
+use super::actions::saucers::{self as actions, PICK};
+use super::text::{input_name, steering};
+
+#[derive(Default)]
+pub struct SaucersView {
+    camera: Camera,
+    cockpit: Cockpit,
+    /// Of the person at this window, once there is one.
+    team: Option<Decisions>,
+    lesson: Lesson,
+}
+
+impl SaucersView {
+    pub fn new(_: &Saucers) -> Self {
+        Self::default()
+    }
+
+    fn follow_seat(&mut self, scene: &Scene<Saucers>) {
+        match scene.stage.people.first() {
+            Some(&seat) => {
+                self.team.get_or_insert_with(|| Decisions::new(scene.game, scene.current, seat));
+            }
+            None => self.team = None,
+        }
+    }
+}
+
+impl View<Saucers> for SaucersView {
+    const TITLE: &'static str = "Flying saucers";
+    const HELP: &'static str = "Each saucer has one tank of fuel, and the farthest landing wins. A \
+        saucer in another's pale wake burns less. You choose the shape, the pace and who is spent first.";
+    const ACTIONS: &'static [Action] = actions::ALL;
+    const ROOM_RULES: &'static [RoomRule] = &[
+        RoomRule { label: "Saucers each", key: "team_size", unit: 1, steps: &[1, 2, 4, 6, 8, 12] },
+        RoomRule { label: "Fuel", key: "fuel", unit: 1, steps: &[1, 2, 5, 10, 15] },
+    ];
+
+    fn controls_help(hints: &Hints, _people: usize) -> String {
+        match hints.device {
+            Device::Touch => {
+                "Tap a saucer to pick it. Hold the track to steer, and pinch to zoom.".to_owned()
+            }
+            Device::Pad => format!(
+                "Steer and set the pace with {}. To pick a saucer, press {}.",
+                steering(hints),
+                input_name(hints, PICK),
+            ),
+            _ => format!(
+                "Steer and set the pace with {}. A click or {} picks a saucer, and the wheel zooms.",
+                steering(hints),
+                input_name(hints, PICK),
+            ),
+        }
+    }
+
+    fn is_out(state: &State, seat: u8) -> bool {
+        !state.team(seat).any(|(_, saucer)| saucer.is_flying())
+    }
+
+    fn draw_ghost(&mut self, scene: &Scene<Saucers>, painter: &Painter) {
+        craft::draw(painter, &self.camera, scene, None);
+    }
+
+    fn draw(&mut self, scene: &Scene<Saucers>, painter: &Painter) {
+        self.follow_seat(scene);
+        let area = scene.stage.area;
+        let dashboard = self.team.as_ref().map(|team| Dashboard::new(scene, team));
+        let picked = self.team.as_ref().and_then(|team| team.focus.saucer());
+        let top = Rect { h: overview::HEIGHT * scene.stage.unit(), ..area };
+        let bottom = dashboard.as_ref().map_or(area.bottom(), |dashboard| dashboard.area.y);
+        let track_area = Rect { y: top.bottom(), h: (bottom - top.bottom()).max(1.0), ..area };
+        self.camera.follow(scene.game, track_area, subject::find(scene, picked), scene.stage.now);
+
+        track::draw(painter, &self.camera, scene);
+        craft::draw(painter, &self.camera, scene, picked);
+        overview::draw(painter, top, &self.camera, scene);
+        if let (Some(dashboard), Some(team)) = (dashboard, &self.team) {
+            dashboard.draw(painter, scene, team);
+            if scene.stage.hints.is_newcomer && !Self::is_out(scene.current, scene.stage.viewpoint)
+            {
+                self.lesson.draw(painter, track_area, scene);
+            }
+        }
+    }
+
+    fn react(&mut self, scene: &Scene<Saucers>, controls: &Controls) {
+        self.follow_seat(scene);
+        let decision = self.cockpit.react(scene, controls, &mut self.camera, self.team.as_mut());
+        let Some(team) = &mut self.team else { return };
+        if let Some(decision) = decision {
+            team.decide(decision, scene.game, scene.current);
+        }
+        let millis = scene.current.frame.saturating_mul(scene.game.config().step_ms.into());
+        self.lesson.follow(decision, team, millis);
+    }
+
+    fn input(
+        &mut self,
+        game: &Saucers,
+        state: &State,
+        seat: u8,
+        controls: &Controls,
+    ) -> Option<Input> {
+        let team = self.team.get_or_insert_with(|| Decisions::new(game, state, seat));
+        // Online, the race goes on under a card, where `react` is not called to let go.
+        if !cockpit::is_held(controls) {
+            team.steer = Steer::Sideways(0.0);
+        }
+        Some(team.input(game, state))
+    }
+}

@@ -1,0 +1,57 @@
+//! Text that shrinks to fit its place.
+
+use bitstep_view::{Action, Align, Color, Hints, Outline, Painter, Rect, Vec2, theme};
+
+/// In pixels.
+const LEAST_NAME_SIZE: f32 = 11.0;
+
+/// Writes lines of text, with sizes in a view's own unit.
+pub struct Pen<'a> {
+    painter: &'a Painter,
+    /// Pixels to a unit.
+    unit: f32,
+    align: Align,
+}
+
+impl<'a> Pen<'a> {
+    pub fn new(painter: &'a Painter, unit: f32, align: Align) -> Self {
+        Self { painter, unit, align }
+    }
+
+    /// Writes at `size` units, or smaller or wrapped if the text would be wider than `width` pixels.
+    pub fn write(&self, text: &str, at: Vec2, size: f32, width: f32, colour: Color) {
+        self.painter.fitted_text(text, at, size * self.unit, width, self.align, colour);
+    }
+
+    /// The same for a player's name, which is cut short instead of wrapped.
+    pub fn write_name(&self, name: &str, at: Vec2, size: f32, width: f32, colour: Color) {
+        self.write(&self.shortened(name, width), at, size, width, colour);
+    }
+
+    pub fn shortened(&self, name: &str, width: f32) -> String {
+        self.painter.shortened(name, LEAST_NAME_SIZE, width).into_owned()
+    }
+}
+
+/// What works an action, for a sentence of help.
+pub fn input_name(hints: &Hints, action: Action) -> String {
+    hints.action(action, 0).unwrap_or_else(|| format!("“{}” in Settings", action.name()))
+}
+
+/// The second four keys that steer, as in `W, A, S and D`.
+pub fn letter_keys(hints: &Hints) -> String {
+    hints.action(Action::MOVE, 1).unwrap_or_default()
+}
+
+/// What steers on the device in use, as in `the arrows`.
+pub fn steering(hints: &Hints) -> String {
+    input_name(hints, Action::MOVE)
+}
+
+/// A few lines on a dark plate, over the game.
+pub fn draw_notice(painter: &Painter, text: &str, place: Rect, size: f32, colour: Color) {
+    let plate = Outline::rounded(place, 0.5 * size);
+    painter.fill(&plate, theme::BACKGROUND.with_alpha(0.88));
+    painter.stroke(&plate, 1.0, theme::RIM);
+    painter.wrapped_text(text, place.center(), size, place.w - size, Align::Centre, colour);
+}
