@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use bitstep::Invocation;
 use bitstep_core::Game;
 use bitstep_game_views::capture_map::{Map, picture};
-use bitstep_games::pursuit::{Car, Input, POLICE, Point, Pursuit, Solution, State};
+use bitstep_games::pursuit::{Car, Input, POLICE, Point, Pursuit, Solution, Solving, State};
 use clap::Parser;
 use indicatif::ProgressBar;
 use serde_json::{Value, json};
@@ -125,11 +125,11 @@ fn solve_with_progress_bar(game: &Pursuit) -> Solution {
     let bar = ProgressBar::new(100);
     loop {
         match game.solve_a_little() {
-            Ok(solution) => {
+            Solving::Done(solution) => {
                 bar.finish_and_clear();
                 return solution;
             }
-            Err(percent) => bar.set_position(percent.into()),
+            Solving::InProgress(percent) => bar.set_position(percent.into()),
         }
     }
 }

@@ -5,20 +5,35 @@ use std::ops::RangeInclusive;
 
 /// A config or a pick that a game cannot play.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`{key}`: {problem}")]
-pub struct ConfigError {
-    key: String,
-    problem: String,
+#[error(transparent)]
+pub struct ConfigError(Cause);
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+enum Cause {
+    #[error("`{key}`: {problem}")]
+    BadValue { key: String, problem: String },
+    /// From the default [`Game::check_state`](crate::Game::check_state).
+    #[error("`state`: this game has no check for one")]
+    NoStateCheck,
 }
 
 impl ConfigError {
+    pub(crate) const NO_STATE_CHECK: Self = Self(Cause::NoStateCheck);
+
     /// Names the key at fault, and says what is wrong with its value.
     pub fn new(key: impl Into<String>, problem: impl Into<String>) -> Self {
-        Self { key: key.into(), problem: problem.into() }
+        Self(Cause::BadValue { key: key.into(), problem: problem.into() })
     }
 
-    pub(crate) fn with_advice(self, advice: &str) -> Self {
-        Self { problem: format!("{}; {advice}", self.problem), ..self }
+    pub(crate) fn with_advice(mut self, advice: &str) -> Self {
+        if let Cause::BadValue { problem, .. } = &mut self.0 {
+            *problem += &format!("; {advice}");
+        }
+        self
+    }
+
+    pub(crate) fn is_no_state_check(&self) -> bool {
+        matches!(self.0, Cause::NoStateCheck)
     }
 }
 

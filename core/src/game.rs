@@ -202,17 +202,13 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// # Errors
     /// If the state is none that these rules could have reached; see [`check_range`](crate::check_range).
     fn check_state(&self, _state: &Self::State) -> Result<(), ConfigError> {
-        Err(no_state_check())
+        Err(ConfigError::NO_STATE_CHECK)
     }
 
     /// The most canonical bytes that one seat's input may take. Longer ones are refused.
     fn input_limit(&self) -> usize {
         64
     }
-}
-
-pub(crate) fn no_state_check() -> ConfigError {
-    ConfigError::new("state", "this game has no check for one")
 }
 
 /// A built-in AI for one seat.

@@ -40,14 +40,13 @@ mod shared;
 mod simulation;
 mod sync_test;
 pub mod text;
-mod text_diff;
 
 pub use cache::Cache;
 pub use checksum::Checksum;
 pub use config::{ConfigError, check_range};
-#[doc(hidden)]
-pub use diff::leaf_fields;
 pub use diff::{FieldDiff, diff_fields};
+#[doc(hidden)]
+pub use diff::{diff_state_texts, first_diffs_of_state_texts, leaf_fields};
 pub use game::{Controller, Game, Highlight, Intent, Pace, Standing};
 pub use input::{InputError, PackedInput, Row};
 pub use learning::{ActionSpace, Learnable, Observation};
@@ -62,5 +61,3 @@ pub use shared::Shared;
 pub use simulation::SavedFrame;
 pub use simulation::Simulation;
 pub use sync_test::{SyncError, SyncTest};
-#[doc(hidden)]
-pub use text_diff::{diff_state_texts, first_diffs_of_state_texts};

@@ -10,7 +10,6 @@ use smallvec::SmallVec;
 
 use crate::any_game::{AnyGame, Typed};
 use crate::codec::DecodeError;
-use crate::game::no_state_check;
 use crate::hashes::Hashes;
 use crate::{
     Checksum, ConfigError, Game, Highlight, InputError, Pace, PackedInput, Reply, Standing,
@@ -260,7 +259,10 @@ impl Simulation {
 
     /// [`Game::check_state`] of this frame; `None` if the game has none.
     pub fn check_state(&self) -> Option<Result<(), ConfigError>> {
-        Some(self.game.check_state()).filter(|checked| *checked != Err(no_state_check()))
+        match self.game.check_state() {
+            Err(error) if error.is_no_state_check() => None,
+            checked => Some(checked),
+        }
     }
 
     /// This frame, for another machine to [`restore`](Self::restore). It must not be frame 0.

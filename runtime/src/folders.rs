@@ -30,4 +30,14 @@ impl Folders {
         let saved = downloads.or_else(|| Some(data.as_ref()?.join("saved")));
         Self { data, config, saved }
     }
+
+    /// The library of replays.
+    pub fn replays(&self) -> Option<PathBuf> {
+        Some(self.data.as_ref()?.join("replays"))
+    }
+
+    /// The rejoin tokens.
+    pub fn tokens(&self) -> Option<PathBuf> {
+        Some(self.data.as_ref()?.join("rooms"))
+    }
 }

@@ -50,10 +50,12 @@ impl Options {
     /// keeps its own. `BITSTEP_HOME` moves that. With no such folder, as in a browser, it changes nothing.
     pub fn with_files_of(self, program: &str) -> Self {
         #[cfg(not(target_family = "wasm"))]
-        if let Some(folder) = crate::Folders::of(program).data {
+        if let folders = crate::Folders::of(program)
+            && let Some((replays, tokens)) = folders.replays().zip(folders.tokens())
+        {
             return Self {
-                replays: Some(Box::new(crate::ReplayFiles::in_folder(folder.join("replays")))),
-                tokens: Some(Box::new(crate::TokenFiles::in_folder(folder.join("rooms")))),
+                replays: Some(Box::new(crate::ReplayFiles::in_folder(replays))),
+                tokens: Some(Box::new(crate::TokenFiles::in_folder(tokens))),
                 ..self
             };
         }

@@ -1,4 +1,4 @@
-//! A button on a card.
+//! A button, on a card or on a bar.
 
 use crate::view::{Color, KeyCode, theme};
 
@@ -43,9 +43,13 @@ impl<A> Button<A> {
         self
     }
 
-    /// Makes it stand out, and answer to Enter.
+    /// Makes it stand out, and on a card answer to Enter.
     pub fn main(self) -> Self {
         Self { is_main: true, ..self }
+    }
+
+    pub fn main_if(self, is_main: bool) -> Self {
+        Self { is_main, ..self }
     }
 
     pub fn narrow(self) -> Self {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::button::Button;
 use super::press_guard::PressGuard;
 use crate::view::{
     Align, Color, Controls, Device, LEAST_TARGET, Outline, Painter, Rect, Tap, Vec2, theme,
@@ -76,21 +77,28 @@ impl Ui<'_> {
         (self.window.size().min_element() / 720.0).clamp(0.9, 2.0)
     }
 
-    /// Draws a button, and says whether it was pressed and let go.
-    pub fn button(&mut self, place: Rect, label: &str, colour: Color) -> bool {
-        let is_pressed = self.blank_button(place, label, colour);
+    /// Draws a button outside a card, and returns its action if it was pressed.
+    pub fn button<A>(&mut self, button: Button<A>, place: Rect) -> Option<A> {
+        self.labelled_button(&button, place).then_some(button.action)
+    }
+
+    /// Draws a button with its label on one line. Returns whether it was pressed.
+    pub(super) fn labelled_button<A>(&mut self, button: &Button<A>, place: Rect) -> bool {
+        let is_pressed = self.blank_button(button, place);
+        let label = &button.label;
         let share_of_height = if label.contains('\n') { 0.3 } else { 0.42 };
         let (size, width) = (share_of_height * place.h, place.w - 0.2 * place.h);
         self.painter.fitted_text(label, place.center(), size, width, Align::Centre, theme::TEXT);
         is_pressed
     }
 
-    /// A button on which the caller draws a sign.
-    pub fn blank_button(&mut self, place: Rect, label: &str, colour: Color) -> bool {
+    /// Draws a button without its label, for the caller to draw on. Returns whether it was pressed.
+    pub fn blank_button<A>(&mut self, button: &Button<A>, place: Rect) -> bool {
+        let colour = if button.is_main { theme::ACCENT } else { theme::RIM };
         let is_hovered = self.controls.pointer().is_some_and(|pointer| place.contains(pointer));
         let colour = theme::mix(colour, theme::TEXT, if is_hovered { 0.15 } else { 0.0 });
         self.painter.fill(&Outline::rounded(place, self.corner_radius(place)), colour);
-        self.memory.description.buttons.push((label.to_owned(), place.center().into()));
+        self.memory.description.buttons.push((button.label.clone(), place.center().into()));
         self.tap_on(place).is_some()
     }
 

@@ -32,7 +32,7 @@ impl Controller<Pursuit> for Exact {
     }
 
     fn prepare(&mut self, game: &Pursuit) -> bool {
-        game.solve_a_little().is_ok()
+        game.solve_a_little().solution().is_some()
     }
 
     fn duplicate(&self) -> Option<Box<dyn Controller<Pursuit>>> {

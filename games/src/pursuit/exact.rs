@@ -44,12 +44,27 @@ pub struct Solution {
     pairs: Option<Arc<Table>>,
 }
 
+/// How far [`Pursuit::solve_a_little`] has come.
+pub enum Solving {
+    /// The game is solved.
+    Done(Solution),
+    /// This percentage of the work is done.
+    InProgress(u8),
+}
+
+impl Solving {
+    /// `None` while it is in progress.
+    pub fn solution(self) -> Option<Solution> {
+        if let Self::Done(solution) = self { Some(solution) } else { None }
+    }
+}
+
 impl Pursuit {
-    /// Does a few milliseconds of solving, if any is left. Until all is done, it gives the percentage.
+    /// Does a few milliseconds of solving, if any is left.
     #[doc(hidden)]
-    pub fn solve_a_little(&self) -> Result<Solution, u8> {
+    pub fn solve_a_little(&self) -> Solving {
         if self.config.cars.len() == 1 {
-            return Ok(Solution { pairs: None });
+            return Solving::Done(Solution { pairs: None });
         }
         let radius = self.radius();
         let waits = self.config.wait_outside_zone;
@@ -61,17 +76,17 @@ impl Pursuit {
             Stage::Solved(table) => table.clone(),
             Stage::Solving(solver) => match solver.work(SLICE_WORDS) {
                 Some(table) => Arc::new(table),
-                None => return Err(solver.percent()),
+                None => return Solving::InProgress(solver.percent()),
             },
         };
         *stage = Stage::Solved(table.clone());
-        Ok(Solution { pairs: Some(table) })
+        Solving::Done(Solution { pairs: Some(table) })
     }
 
     /// Does all the solving that is left.
     pub fn solve(&self) -> Solution {
         loop {
-            if let Ok(solution) = self.solve_a_little() {
+            if let Solving::Done(solution) = self.solve_a_little() {
                 return solution;
             }
         }

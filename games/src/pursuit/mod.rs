@@ -23,6 +23,8 @@ pub use ai::{Exact, Zones};
 pub use config::{Config, MOST_CARS};
 pub use constants::{EVADER, POLICE};
 pub use exact::Solution;
+#[doc(hidden)]
+pub use exact::Solving;
 pub use game::Pursuit;
 pub use state::{Car, Evader, Event, Heading, Input, Point, State, Turn};
 

@@ -10,7 +10,7 @@ const WIDEST: f32 = 190.0;
 const INSET: f32 = 2.5;
 
 /// `A` is what it does.
-pub struct Button<A> {
+pub struct BarButton<A> {
     pub label: String,
     pub action: A,
     /// What else presses it.
@@ -18,7 +18,7 @@ pub struct Button<A> {
     pub place: Rect,
 }
 
-impl<A> Button<A> {
+impl<A> BarButton<A> {
     pub fn new(label: impl Into<String>, action: A, shortcut: impl Into<Option<Action>>) -> Self {
         Self { label: label.into(), action, shortcut: shortcut.into(), place: Rect::default() }
     }
@@ -57,7 +57,7 @@ pub fn row_height(unit: f32) -> f32 {
 }
 
 /// Puts them side by side in the middle of a row.
-pub fn lay_out<A>(buttons: &mut [Button<A>], row: Rect, unit: f32) {
+pub fn lay_out<A>(buttons: &mut [BarButton<A>], row: Rect, unit: f32) {
     let count = buttons.len() as f32;
     let width = (row.w / count).min(WIDEST * unit);
     for (column, button) in buttons.iter_mut().enumerate() {
@@ -67,9 +67,9 @@ pub fn lay_out<A>(buttons: &mut [Button<A>], row: Rect, unit: f32) {
 }
 
 /// The action of the one that has been clicked, or whose key has been pressed.
-pub fn pressed<A: Copy>(buttons: &[Button<A>], controls: &Controls) -> Option<A> {
+pub fn pressed<A: Copy>(buttons: &[BarButton<A>], controls: &Controls) -> Option<A> {
     let click = controls.click(MouseButton::Left);
-    let is_pressed = |button: &&Button<A>| {
+    let is_pressed = |button: &&BarButton<A>| {
         click.is_some_and(|at| button.place.contains(at))
             || button.shortcut.is_some_and(|shortcut| controls.anyone().was_pressed(shortcut))
     };

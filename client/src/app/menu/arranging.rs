@@ -6,7 +6,7 @@ use bitstep_core::{Rules, Simulation};
 use serde_json::Value;
 
 use crate::app::shared::Shared;
-use crate::ui::{Answer, Prompt, Ui};
+use crate::ui::{Answer, Button, Prompt, Ui};
 use crate::view::{
     Align, AnyScene, AnySetUpScreen, AnyView, KeyCode, LEAST_TARGET, MouseButton, Rect, Stage,
     ViewKind, theme, vec2,
@@ -150,10 +150,9 @@ impl Arranging {
             Rect::new(left, bar.y + HELP_HEIGHT * unit, stride - GAP * unit, button_height(ui));
         let mut pressed = None;
         for (column, (label, action)) in buttons.into_iter().enumerate() {
-            let colour = if action == Action::Done { theme::ACCENT } else { theme::RIM };
-            if ui.button(first.offset(vec2(stride * column as f32, 0.0)), label, colour) {
-                pressed = Some(action);
-            }
+            let button = Button::new(label, action).main_if(action == Action::Done);
+            pressed =
+                ui.button(button, first.offset(vec2(stride * column as f32, 0.0))).or(pressed);
         }
         let keys = [
             (KeyCode::Enter, Action::Done),

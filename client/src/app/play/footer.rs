@@ -9,7 +9,7 @@ use super::action::Action;
 use super::situation::time_left;
 use crate::app::toast::Toast;
 use crate::running::Running;
-use crate::ui::Ui;
+use crate::ui::{Button, Ui};
 use crate::view::{Align, KeyCode, LEAST_TARGET, Rect, theme, vec2};
 
 const HEIGHT: f32 = LEAST_TARGET;
@@ -85,7 +85,9 @@ pub fn show(running: &Running, ui: &mut Ui, buttons: Buttons, news: &mut Toast) 
             Buttons::MenuAndSkip => ui.controls.was_pressed(KeyCode::Enter),
             _ => ui.controls.was_spare_key_pressed(KeyCode::Enter),
         };
-        if ui.button(Rect { w: taken, ..rest }, &label, theme::ACCENT) || is_key_pressed {
+        let is_clicked =
+            ui.button(Button::new(label, ()).main(), Rect { w: taken, ..rest }).is_some();
+        if is_clicked || is_key_pressed {
             return Some(action);
         }
     }
@@ -95,7 +97,7 @@ pub fn show(running: &Running, ui: &mut Ui, buttons: Buttons, news: &mut Toast) 
         _ if running.is_online() => "Menu",
         _ => "Pause",
     };
-    ui.button(Rect { w: BUTTON_WIDTH, ..bar }, label, theme::RIM).then_some(Action::OpenMenu)
+    ui.button(Button::new(label, Action::OpenMenu), Rect { w: BUTTON_WIDTH, ..bar })
 }
 
 /// As much as fits in two lines. The chat's card has the whole of a longer line.

@@ -5,7 +5,7 @@ use bitstep_core::Highlight;
 use super::action::{Action, CardKind};
 use super::is_small;
 use super::state::State;
-use crate::ui::{Ui, finger_sized};
+use crate::ui::{Button, Ui, finger_sized};
 use crate::view::{Align, Color, LEAST_TARGET, Outline, Painter, Paragraph, Rect, theme, vec2};
 
 // In the window's units.
@@ -240,18 +240,18 @@ fn show_buttons(
     let mut pressed = None;
     for (index, &(label, action)) in buttons.iter().enumerate() {
         let place = Rect { x: left + stride * index as f32, w: stride - gap, ..row };
-        let is_pressed = match action {
-            Action::PlayOrPause => {
-                let is_pressed = ui.blank_button(place, label, theme::ACCENT);
-                draw_play_sign(ui.painter, place, is_moving(state));
-                is_pressed
-            }
-            Action::Fields if state.panel.is_some() => ui.button(place, label, theme::ACCENT),
-            Action::Ghost if state.is_overlaid => ui.button(place, label, theme::ACCENT),
-            _ => ui.button(place, label, theme::RIM),
+        let is_on = match action {
+            Action::PlayOrPause => true,
+            Action::Fields => state.panel.is_some(),
+            Action::Ghost => state.is_overlaid,
+            _ => false,
         };
-        if is_pressed {
-            pressed = Some(action);
+        let button = Button::new(label, action).main_if(is_on);
+        if matches!(action, Action::PlayOrPause) {
+            pressed = ui.blank_button(&button, place).then_some(action).or(pressed);
+            draw_play_sign(ui.painter, place, is_moving(state));
+        } else {
+            pressed = ui.button(button, place).or(pressed);
         }
     }
     pressed

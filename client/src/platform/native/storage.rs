@@ -62,14 +62,14 @@ fn read_if_there(path: &Path) -> Result<String> {
 }
 
 pub fn replay_library() -> Box<dyn ReplayStore> {
-    match data_folder("replays") {
+    match folders().replays() {
         Some(folder) => Box::new(ReplayFiles::in_folder(folder)),
         None => Box::new(NoDataFolder),
     }
 }
 
 pub fn token_store() -> Box<dyn TokenStore> {
-    match data_folder("rooms") {
+    match folders().tokens() {
         Some(folder) => Box::new(TokenFiles::in_folder(folder)),
         None => Box::new(NoDataFolder),
     }
@@ -77,7 +77,7 @@ pub fn token_store() -> Box<dyn TokenStore> {
 
 /// The library's replays, in no order.
 pub fn list_replays() -> Result<Vec<String>> {
-    let folder = data_folder("replays").context(NO_DATA_FOLDER)?;
+    let folder = folders().replays().context(NO_DATA_FOLDER)?;
     let entries = match fs::read_dir(&folder) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
         entries => entries.with_context(|| folder.display().to_string())?,

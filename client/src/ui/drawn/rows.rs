@@ -137,8 +137,7 @@ fn show_buttons<'a, A>(
 ) -> Option<&'a Button<A>> {
     let mut clicked = None;
     for (button, &place) in buttons.iter().zip(places) {
-        let colour = if button.is_main { theme::ACCENT } else { theme::RIM };
-        if ui.blank_button(place, &button.label, colour) {
+        if ui.blank_button(button, place) {
             clicked = Some(button);
         }
         let label = fit_label(ui, button, place, unit);
@@ -179,7 +178,7 @@ fn show_stepper<'a, A>(
 
     let mut clicked = None;
     for (button, from_right) in stepper.buttons.iter().zip([4.5, 1.0]) {
-        if ui.button(square(from_right), &button.label, theme::RIM) {
+        if ui.labelled_button(button, square(from_right)) {
             clicked = Some(button);
         }
     }

@@ -2,7 +2,7 @@
 
 use bitstep_view::{Align, Color, Outline, Painter, Rect, Stage, theme, vec2};
 
-use crate::buttons::{self, Button};
+use crate::buttons::{self, BarButton};
 use crate::text::Pen;
 
 /// In the view's units. A narrower window has its two groups of buttons one over the other.
@@ -17,14 +17,14 @@ pub struct Line {
 /// `A` is what the buttons do.
 pub struct Bars<A> {
     pub streets: Rect,
-    pub buttons: Vec<Button<A>>,
+    pub buttons: Vec<BarButton<A>>,
     top: Rect,
     bottom: Rect,
 }
 
 impl<A> Bars<A> {
     /// A group keeps its place while it is empty, so that no button moves under a finger.
-    pub fn new(stage: &Stage, groups: Vec<Vec<Button<A>>>) -> Self {
+    pub fn new(stage: &Stage, groups: Vec<Vec<BarButton<A>>>) -> Self {
         let area = stage.area;
         let unit = stage.unit();
         let is_wide = area.w > WIDE_WINDOW * unit;

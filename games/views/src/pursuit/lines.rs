@@ -1,7 +1,7 @@
 //! What the two lines over the streets say during a chase.
 
 use bitstep_core::Game;
-use bitstep_games::pursuit::{POLICE, Pursuit, Solution};
+use bitstep_games::pursuit::{POLICE, Pursuit, Solving};
 use bitstep_view::{Scene, theme};
 
 use super::bars::Line;
@@ -49,11 +49,11 @@ pub fn headline(scene: &Scene<Pursuit>, is_persons_turn: bool) -> Line {
 }
 
 /// Short of the best move's hint, it gives away only that a start is hopeless.
-pub fn outlook(scene: &Scene<Pursuit>, solved: &Result<Solution, u8>, level: HintLevel) -> Line {
+pub fn outlook(scene: &Scene<Pursuit>, solved: &Solving, level: HintLevel) -> Line {
     let (game, state) = (scene.game, scene.current);
     let value = match solved {
-        Ok(solution) => solution.moves_to_catch(state),
-        Err(percent) => return quiet(format!("Solving the game: {percent}%")),
+        Solving::Done(solution) => solution.moves_to_catch(state),
+        Solving::InProgress(percent) => return quiet(format!("Solving the game: {percent}%")),
     };
     match (value, level) {
         _ if game.standing(state).finished => quiet(""),

@@ -117,7 +117,7 @@ impl PursuitView {
             && is_whole
             && is_played_out
             && !scene.stage.people.is_empty()
-            && let Ok(solution) = scene.game.solve_a_little()
+            && let Some(solution) = scene.game.solve_a_little().solution()
             && let Some(review) =
                 Review::new(scene.game, &solution, &self.history, scene.stage.people)
         {
@@ -235,7 +235,7 @@ impl View<Pursuit> for PursuitView {
 
     fn input(&mut self, game: &Pursuit, state: &State, seat: u8, _: &Controls) -> Option<Input> {
         if seat == POLICE && self.police_are_optimal {
-            let solution = game.solve_a_little().ok()?;
+            let solution = game.solve_a_little().solution()?;
             return self.has_been_seen(state).then(|| solution.best_move(game, state));
         }
         // With every car parked there is nothing to choose, and the move makes itself.

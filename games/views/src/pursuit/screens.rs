@@ -1,7 +1,7 @@
 //! The buttons and the picture of each screen: the chase, the set-up and the review.
 
 use bitstep_core::Game;
-use bitstep_games::pursuit::{Heading, POLICE, Point, Pursuit, Solution, State};
+use bitstep_games::pursuit::{Heading, POLICE, Point, Pursuit, Solution, Solving, State};
 use bitstep_view::{Outline, Painter, Scene, theme};
 
 use super::bars::{Bars, Line};
@@ -10,7 +10,7 @@ use super::lines::{self, HintLevel};
 use super::review::{Mistake, Review};
 use super::{PursuitView, Screen, city};
 use crate::actions::pursuit::{AUTOPILOT, EARLIER, HINTS, LATER, SHOW_ALL, UNDO};
-use crate::buttons::Button;
+use crate::buttons::BarButton;
 
 #[derive(Clone, Copy)]
 pub enum Action {
@@ -27,14 +27,14 @@ pub enum Action {
 
 impl PursuitView {
     pub(super) fn bars(&self, scene: &Scene<Pursuit>) -> Bars<Action> {
-        let show_all = Button::new("Show all", Action::ShowAll, SHOW_ALL);
+        let show_all = BarButton::new("Show all", Action::ShowAll, SHOW_ALL);
         let groups = match &self.screen {
             Screen::SetUp(_) => {
                 let waits = scene.game.config().wait_outside_zone;
                 let rule = if waits { "Cars may park" } else { "Cars always drive" };
                 vec![vec![
-                    Button::new(rule, Action::SwitchWaiting, None),
-                    Button::new("Take a car away", Action::RemoveCar, None),
+                    BarButton::new(rule, Action::SwitchWaiting, None),
+                    BarButton::new("Take a car away", Action::RemoveCar, None),
                     show_all,
                 ]]
             }
@@ -42,11 +42,11 @@ impl PursuitView {
             Screen::Review(review, shown) => vec![review_buttons(review, *shown), vec![show_all]],
             Screen::Chase => {
                 let mut options =
-                    vec![Button::new(self.hint_level.label(), Action::NextHints, HINTS)];
+                    vec![BarButton::new(self.hint_level.label(), Action::NextHints, HINTS)];
                 if scene.stage.people.contains(&POLICE) {
                     let label =
                         if self.police_are_optimal { "Autopilot: on" } else { "Autopilot: off" };
-                    options.push(Button::new(label, Action::SwitchAutopilot, AUTOPILOT));
+                    options.push(BarButton::new(label, Action::SwitchAutopilot, AUTOPILOT));
                 }
                 options.push(show_all);
                 vec![self.move_buttons(scene), options]
@@ -56,17 +56,18 @@ impl PursuitView {
     }
 
     /// With these a piece can be moved wherever it is on the map.
-    fn move_buttons(&self, scene: &Scene<Pursuit>) -> Vec<Button<Action>> {
+    fn move_buttons(&self, scene: &Scene<Pursuit>) -> Vec<BarButton<Action>> {
         let state = scene.current;
         if !self.is_persons_turn(scene) {
             return Vec::new();
         }
-        let button =
-            |heading| Button::new(self.orders.label(state, heading), Action::Move(heading), None);
+        let button = |heading| {
+            BarButton::new(self.orders.label(state, heading), Action::Move(heading), None)
+        };
         let mut buttons: Vec<_> =
             self.orders.choices(state).iter().map(|it| button(it.heading)).collect();
         if state.to_move == POLICE && state.cars.len() > 1 && !buttons.is_empty() {
-            buttons.push(Button::new("Undo", Action::StartMoveAgain, UNDO));
+            buttons.push(BarButton::new("Undo", Action::StartMoveAgain, UNDO));
         }
         buttons
     }
@@ -88,7 +89,7 @@ impl PursuitView {
         let shows_zones = hint_level != HintLevel::Off || game.config().wait_outside_zone;
         draw_city(painter, &self.camera, game, state, shows_zones);
 
-        let solution = solved.as_ref().ok();
+        let solution = if let Solving::Done(solution) = &solved { Some(solution) } else { None };
         let mut lines = [
             lines::headline(scene, self.is_persons_turn(scene)),
             lines::outlook(scene, &solved, hint_level),
@@ -106,12 +107,13 @@ impl PursuitView {
                 .map(|it| it.best_move(game, state));
             self.orders.draw(painter, &self.camera, game, state, best);
         }
-        bars.draw(painter, &scene.stage, lines, solved.err());
+        let progress = if let Solving::InProgress(percent) = solved { Some(percent) } else { None };
+        bars.draw(painter, &scene.stage, lines, progress);
     }
 }
 
 /// They go round: from the last position to the first mistake, and from the last mistake back.
-fn review_buttons(review: &Review, shown: Option<usize>) -> Vec<Button<Action>> {
+fn review_buttons(review: &Review, shown: Option<usize>) -> Vec<BarButton<Action>> {
     let count = review.mistakes.len();
     if count == 0 {
         return Vec::new();
@@ -119,8 +121,8 @@ fn review_buttons(review: &Review, shown: Option<usize>) -> Vec<Button<Action>> 
     let earlier = shown.unwrap_or(count).checked_sub(1);
     let later = Some(shown.map_or(0, |index| index + 1)).filter(|index| *index < count);
     vec![
-        Button::new("Earlier mistake", Action::ShowMistake(earlier), EARLIER),
-        Button::new("Next mistake", Action::ShowMistake(later), LATER),
+        BarButton::new("Earlier mistake", Action::ShowMistake(earlier), EARLIER),
+        BarButton::new("Next mistake", Action::ShowMistake(later), LATER),
     ]
 }
 

@@ -7,7 +7,7 @@ use bitstep_view::{Align, Color, LEAST_TARGET, Outline, Painter, Rect, Scene, th
 use super::craft;
 use super::decisions::{Decision, Decisions, Focus};
 use crate::actions::saucers::{BY_HAND, CANCEL, LEADER, SHAPE};
-use crate::buttons::{self, Button};
+use crate::buttons::{self, BarButton};
 use crate::text::Pen;
 
 /// In the view's units.
@@ -17,7 +17,7 @@ const STALL_WARNING: f32 = 2.0;
 
 pub struct Dashboard {
     pub area: Rect,
-    pub buttons: Vec<Button<Decision>>,
+    pub buttons: Vec<BarButton<Decision>>,
 }
 
 impl Dashboard {
@@ -37,7 +37,7 @@ impl Dashboard {
         let do_all_fit = saucers.clone().count() <= room;
         let shown = (1..).zip(saucers).filter(|(_, (_, saucer))| do_all_fit || saucer.is_flying());
         let button = |(number, (index, _)): (u32, _)| {
-            Button::new(number.to_string(), Decision::Pick(index), None)
+            BarButton::new(number.to_string(), Decision::Pick(index), None)
         };
         let mut buttons: Vec<_> = shown.take(room).map(button).collect();
         buttons::lay_out(&mut buttons, last_row.offset(vec2(0.0, -row_height)), unit / 2.0);
@@ -71,30 +71,35 @@ impl Dashboard {
     }
 }
 
-fn decision_buttons(team: &Decisions) -> Vec<Button<Decision>> {
+fn decision_buttons(team: &Decisions) -> Vec<BarButton<Decision>> {
     match team.focus {
         Focus::Team => vec![
-            Button::new("Slower", Decision::Slower, None),
-            Button::new("Faster", Decision::Faster, None),
-            Button::new(format!("Shape: {}", team.shape()), Decision::NextShape, SHAPE),
-            Button::new("Next leader", Decision::NextLeader, LEADER),
+            BarButton::new("Slower", Decision::Slower, None),
+            BarButton::new("Faster", Decision::Faster, None),
+            BarButton::new(format!("Shape: {}", team.shape()), Decision::NextShape, SHAPE),
+            BarButton::new("Next leader", Decision::NextLeader, LEADER),
         ],
         Focus::Picked(_) => vec![
-            Button::new("Fly by hand", Decision::FlyByHand, BY_HAND),
-            Button::new("Cancel", Decision::BackToTeam, CANCEL),
-            Button::new("Spend first", Decision::SpendFirst, SHAPE),
-            Button::new("Spend last", Decision::SpendLast, LEADER),
+            BarButton::new("Fly by hand", Decision::FlyByHand, BY_HAND),
+            BarButton::new("Cancel", Decision::BackToTeam, CANCEL),
+            BarButton::new("Spend first", Decision::SpendFirst, SHAPE),
+            BarButton::new("Spend last", Decision::SpendLast, LEADER),
         ],
         Focus::ByHand { .. } => vec![
-            Button::new("Slower", Decision::Slower, None),
-            Button::new("Faster", Decision::Faster, None),
-            Button::new("Back to the team", Decision::BackToTeam, LEADER),
+            BarButton::new("Slower", Decision::Slower, None),
+            BarButton::new("Faster", Decision::Faster, None),
+            BarButton::new("Back to the team", Decision::BackToTeam, LEADER),
         ],
     }
 }
 
 /// A saucer's button is its fuel gauge too.
-fn draw_gauge(painter: &Painter, scene: &Scene<Saucers>, button: &Button<Decision>, index: usize) {
+fn draw_gauge(
+    painter: &Painter,
+    scene: &Scene<Saucers>,
+    button: &BarButton<Decision>,
+    index: usize,
+) {
     let unit = scene.stage.unit();
     let saucer = &scene.current.saucers[index];
     let pen = Pen::new(painter, unit, Align::Centre);
