@@ -129,7 +129,7 @@ impl Runner {
             (Request::Leave, _) => self.leave(),
             (Request::SetReady(is_ready), Some(driver)) => driver.set_ready(is_ready),
             (Request::SetReady(_), None) => return Err("there is no match to be ready for".into()),
-            (_, Some(driver)) if driver.online().is_some() => {
+            (_, Some(driver)) if driver.status().is_some() => {
                 return Err("this machine is in a room already; leave that first".into());
             }
             (start, _) => {

@@ -57,6 +57,6 @@ impl Room {
         if driver.error().is_some() {
             return None;
         }
-        Some(Self { invite: driver.invite()?.clone(), lobby: driver.online()?.lobby()?.clone() })
+        Some(Self { invite: driver.invite()?.clone(), lobby: driver.lobby()?.clone() })
     }
 }

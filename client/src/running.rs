@@ -5,8 +5,11 @@ use std::time::Duration;
 
 use bitstep_arena::Fault;
 use bitstep_core::{Reply, Simulation};
-use bitstep_net::{Hosting, Invite, OnlineError, RoomNews, Session};
-use bitstep_runtime::{Connection, Driver, Error, Event, Lineup, Options, Phase, Report, Warning};
+use bitstep_net::{Hosting, Invite, OnlineError, RoomNews};
+use bitstep_runtime::{
+    Connection, Driver, Error, Event, Lineup, Options, Phase, Report, Warning, WrongMode,
+};
+use bitstep_session::Session;
 use serde::Serialize;
 use serde_json::json;
 
@@ -123,7 +126,7 @@ impl Running {
         self.keeper.follow(&mut self.driver, self.came_to_watch);
         // An invite is of no use before the room is open.
         if self.driver.rules().is_some() {
-            self.follow_address(now);
+            self.follow_address(now).expect("only a driver in a room has a server");
         }
     }
 
@@ -133,11 +136,11 @@ impl Running {
     }
 
     pub fn is_online(&self) -> bool {
-        self.driver.online().is_some()
+        self.driver.status().is_some()
     }
 
     pub fn is_host(&self) -> bool {
-        self.driver.online().is_some_and(|online| online.token().is_hosts())
+        self.driver.is_host()
     }
 
     pub fn is_playing(&self) -> bool {
@@ -146,21 +149,19 @@ impl Running {
 
     /// Whether this machine has no seat in the room's running match, or had none in the last.
     pub fn is_watching(&self) -> bool {
-        let current = self.driver.online().and_then(|online| online.current_match());
-        current.is_some_and(|current| current.session().is_none())
+        self.driver.plan().is_some() && self.driver.session().is_none()
     }
 
     /// For a host that is playing only against open seats: how many guests have taken one.
     pub fn friends_in_warm_up(&self) -> Option<usize> {
-        let lobby =
-            self.driver.online()?.lobby().filter(|_| self.is_host() && self.is_playing())?;
+        let lobby = self.driver.lobby().filter(|_| self.is_host() && self.is_playing())?;
         let guests = lobby.seats.iter().flatten().filter(|it| !it.is_local && !it.is_stand_in);
         lobby.plan.as_ref()?.is_warm_up().then(|| guests.count())
     }
 
     /// Of the online match that is being played here.
     pub fn session(&self) -> Option<&Session> {
-        self.driver.online()?.current_match()?.session().filter(|_| self.is_playing())
+        self.driver.session().filter(|_| self.is_playing())
     }
 
     /// Whether there is nothing to do until another match is asked for.
@@ -212,6 +213,7 @@ impl Running {
         outcome
     }
 
+    #[deny(clippy::wildcard_enum_match_arm)]
     fn handle(&mut self, event: Event) {
         match event {
             // A host that has come back to another's server knows it only by its link.
@@ -247,6 +249,9 @@ impl Running {
                 self.show(Notice::Play(wording::warning_for_screen(&warning, names)));
             }
             Event::Warning(warning) => self.warn(warning.to_string()),
+            // The screens read these from the driver.
+            Event::Entered | Event::Started | Event::HandOver(_) => {}
+            // `Event` is non-exhaustive. The lint above fails if a variant reaches this arm.
             _ => {}
         }
     }
@@ -263,14 +268,16 @@ impl Running {
         }
     }
 
-    fn follow_address(&mut self, now: Duration) {
-        let (Some(server), Some(room)) = (&self.server, self.driver.invite()) else { return };
+    fn follow_address(&mut self, now: Duration) -> Result<(), WrongMode> {
+        let (Some(server), Some(room)) = (&self.server, self.driver.invite()) else {
+            return Ok(());
+        };
         match server.news.try_recv() {
             Err(_) => {}
             Ok(AddressNews::Failed(cause)) => self.fail(Failure::failed(cause)),
-            Ok(AddressNews::InDoubt) => self.driver.lose_server(),
+            Ok(AddressNews::InDoubt) => self.driver.lose_server()?,
             Ok(AddressNews::Waiting { reason, time }) => {
-                self.driver.lose_server();
+                self.driver.lose_server()?;
                 self.out.note(&reason);
                 let until = time.map(|time| now + time);
                 self.invitation = Some(Invitation::Waiting { reason, until });
@@ -279,12 +286,13 @@ impl Running {
                 let may_change = address.may_change;
                 let invites = address.invites_to(room);
                 if may_change {
-                    self.driver.set_server(invites.main.server().clone());
+                    self.driver.set_server(invites.main.server().clone())?;
                 }
                 self.print_invites(&invites);
                 self.invitation = Some(Invitation::Ready(invites));
             }
         }
+        Ok(())
     }
 
     fn print_invites(&mut self, invites: &Invites) {

@@ -96,7 +96,7 @@ impl Keeper {
     }
 
     pub fn follow(&mut self, driver: &mut Driver, came_to_watch: bool) {
-        let (Some(online), Some(link)) = (driver.online(), driver.invite()) else { return };
+        let (Some(status), Some(link)) = (driver.status(), driver.invite()) else { return };
         let mut way = self.way.clone();
         let last_link = self.last_link.replace(link.clone());
         if let Some(old) = last_link.filter(|old| old != link) {
@@ -112,16 +112,15 @@ impl Keeper {
             }
             way.link = link.to_string();
             way.game = rules.name().to_owned();
-            way.is_host = online.token().is_hosts();
+            way.is_host = driver.is_host();
             way.came_to_watch = came_to_watch;
         }
-        if driver.has_quit() || is_shut_out(online.status(), has_entered) {
+        if driver.has_quit() || is_shut_out(status, has_entered) {
             way.seen = 0;
         } else if has_entered && way.age() > BEAT {
             way.seen = now();
         }
-        if way != self.way {
-            driver.set_note(json!(way));
+        if way != self.way && driver.set_note(json!(way)).is_ok() {
             self.way = way;
         }
     }

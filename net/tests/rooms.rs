@@ -4,9 +4,10 @@ use std::net::TcpListener;
 use std::time::{Duration, Instant};
 
 use bitstep_core::{Registry, Reply, Simulation};
+use bitstep_net::internal::{Profile, RejoinToken, RoomClient, RoomEvent, ServerProbe};
 use bitstep_net::{
-    Event, Hosting, Invite, LinkChoice, LinkOptions, Online, OnlineError, Profile, RejoinToken,
-    RoomNews, Server, ServerOptions, ServerUrl,
+    Hosting, Invite, LinkChoice, LinkOptions, OnlineError, RoomNews, Server, ServerOptions,
+    ServerUrl,
 };
 use serde_json::json;
 
@@ -18,10 +19,9 @@ struct Room {
 }
 
 struct Member {
-    online: Online,
+    online: RoomClient,
     has_entered: bool,
-    news: Vec<String>,
-    typed_news: Vec<RoomNews>,
+    news: Vec<RoomNews>,
     frames: u32,
     /// The last frame of each match.
     results: Vec<Simulation>,
@@ -72,12 +72,11 @@ impl Room {
     ) -> Result<(), OnlineError> {
         let mut options = LinkOptions::default();
         options.choice = link;
-        let online = Online::new(&self.invite, token, profile, &games, options)?;
+        let online = RoomClient::new(&self.invite, token, profile, &games, options)?;
         self.members.push(Member {
             online,
             has_entered: false,
             news: vec![],
-            typed_news: vec![],
             frames: 0,
             results: vec![],
         });
@@ -109,9 +108,9 @@ impl Room {
         last
     }
 
-    fn wait_for_news(&mut self, count: usize) -> &str {
+    fn wait_for_news(&mut self, count: usize) -> String {
         self.run_until(|all| all[0].news.len() >= count).expect("the room stays open");
-        &self.members[0].news[count - 1]
+        self.members[0].news[count - 1].to_string()
     }
 }
 
@@ -120,12 +119,11 @@ impl Member {
         let updated = self.online.update(now, |_, state, _| Reply::Input(state.neutral_input(0)));
         while let Some(event) = self.online.poll_event() {
             match event {
-                Event::Entered => self.has_entered = true,
-                Event::News(text) | Event::Warning(text) => self.news.push(text),
-                Event::Room(news) => self.typed_news.push(news),
-                Event::Started { .. } => self.frames = 0,
-                Event::Frame(_) => self.frames += 1,
-                Event::Ended => {
+                RoomEvent::Entered => self.has_entered = true,
+                RoomEvent::News(news) => self.news.push(news),
+                RoomEvent::Started { .. } => self.frames = 0,
+                RoomEvent::Frame(_) => self.frames += 1,
+                RoomEvent::Ended => {
                     self.results.extend(self.online.current_match().map(|it| it.settled().clone()))
                 }
                 _ => {}
@@ -211,7 +209,7 @@ fn both_sides_are_warned_of_another_build() {
     )
     .unwrap();
     assert!(room.wait_for_news(2).starts_with("Guest runs fork 2"));
-    assert!(room.members[1].news[0].contains("this is fork 2"));
+    assert!(room.members[1].news[0].to_string().contains("this is fork 2"));
 }
 
 #[test]
@@ -225,7 +223,7 @@ fn a_full_room_takes_a_guest_again_once_one_has_left() {
     room.join(&["Third"]).unwrap();
     assert_eq!(room.wait_for_news(3), "Third has joined.");
     assert!(matches!(
-        &room.members[0].typed_news[..],
+        &room.members[0].news[..],
         [RoomNews::Joined { .. }, RoomNews::Left { name, .. }, RoomNews::Joined { free_seats: 0, .. }]
             if name == "First"
     ));
@@ -245,4 +243,21 @@ fn a_waiting_guest_hears_that_the_host_has_left() {
     room.join(&["Early"]).unwrap();
     room.members.remove(0);
     assert!(matches!(room.run_until(|_| false), Err(OnlineError::HostLeft)));
+}
+
+#[test]
+fn a_probe_tells_a_room_server_from_a_closed_port() {
+    let probe = |address: std::net::SocketAddr| {
+        let (mut probe, clock) = (ServerProbe::new(address.into()).unwrap(), Instant::now());
+        loop {
+            std::thread::sleep(Duration::from_millis(2));
+            if let Some(result) = probe.poll(clock.elapsed()) {
+                return result;
+            }
+        }
+    };
+    let server = server(ServerOptions::default());
+    assert_eq!(probe(server.address()), Ok(()));
+    let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    assert!(probe(closed).is_err());
 }

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use bitstep_core::InputError;
-use bitstep_net::{LeftOut, OnlineMatch, Outcome, Session};
+use bitstep_net::internal::OnlineMatch;
 use bitstep_replays::Reason;
+use bitstep_session::{LeftOut, Outcome, Session};
 
 /// Why a match stopped.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -158,8 +159,10 @@ impl Ending {
                 Self::BadSnapshot { name: name_of(*peer), problem: problem.clone() }
             }
             Some(Outcome::BadInput(error)) => Self::BadInput(error.clone()),
-            _ if ended.session().is_none() && ended.plan().removed.is_empty() => Self::PlayersLost,
-            _ => Self::Lost { departures },
+            Some(Outcome::Lost) | None => {
+                let is_watching = ended.session().is_none() && ended.plan().removed.is_empty();
+                if is_watching { Self::PlayersLost } else { Self::Lost { departures } }
+            }
         }
     }
 }

@@ -29,4 +29,18 @@ pub enum Error {
     /// The replay that is to be taken over cannot be opened.
     #[error(transparent)]
     Replay(#[from] ReplayError),
+    /// A host's command was given to a local driver.
+    #[error(transparent)]
+    WrongMode(#[from] WrongMode),
+}
+
+/// A method for rooms was called on a local driver, or the other way round. Nothing has changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum WrongMode {
+    /// The driver plays local matches.
+    #[error("that can be done only in a room")]
+    NotInRoom,
+    /// The driver is in a room.
+    #[error("that can be done only in a local match")]
+    NotLocal,
 }

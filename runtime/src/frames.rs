@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bitstep_core::Simulation;
-use bitstep_net::Session;
+use bitstep_session::Session;
 
 /// The frames of a [`Driver`](crate::Driver) or a [`ReplayPlayer`](crate::ReplayPlayer) since it was
 /// last asked. Give them to a [`Presenter`](crate::Presenter).

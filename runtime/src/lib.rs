@@ -52,9 +52,11 @@ mod folders;
 mod frames;
 mod lineup;
 mod local;
+mod match_start;
 mod matches;
 mod online;
 mod options;
+mod peers_state;
 mod players;
 mod presenter;
 mod recording;
@@ -63,18 +65,17 @@ mod replay_player;
 mod report;
 mod saved_seat;
 mod source;
-mod source_event;
 mod state;
 mod storage;
 mod typed_pick;
 
 // What the runtime's own functions take and give, so that a front end needs no other dependency.
 pub use bitstep_arena::Seat;
-pub use {bitstep_core, bitstep_net, bitstep_replays};
+pub use {bitstep_core, bitstep_net, bitstep_replays, bitstep_session};
 
 pub use driver::{Driver, Phase};
 pub use ending::{Departure, Ending};
-pub use error::Error;
+pub use error::{Error, WrongMode};
 pub use event::{Event, Warning};
 #[cfg(not(target_family = "wasm"))]
 pub use files::{ReplayFiles, TokenFiles};
@@ -88,5 +89,6 @@ pub use options::{Options, StartBot};
 pub use presenter::{Cue, Picture, Presenter};
 pub use replay_player::ReplayPlayer;
 pub use report::{Connection, Report};
+#[doc(hidden)]
 pub use saved_seat::{note_for, notes_left_behind, unfinished_replay};
 pub use storage::{ReplaySink, ReplayStore, TokenSlot, TokenStore};

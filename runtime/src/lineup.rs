@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bitstep_arena::Seat;
 use bitstep_core::{Rules, UnknownAi};
-use bitstep_net::PEER_LIMIT;
+use bitstep_session::PEER_LIMIT;
 
 /// What holds for whoever is at this machine.
 #[derive(Clone, Debug)]

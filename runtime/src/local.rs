@@ -12,8 +12,8 @@ use bitstep_replays::{HandOver, Playback};
 use crate::ending::Ending;
 use crate::error::Error;
 use crate::lineup::Lineup;
-use crate::players::Choice;
-use crate::source_event::{Ask, MatchStart, SourceEvent};
+use crate::match_start::MatchStart;
+use crate::players::{Ask, Choice};
 
 /// The most frames that one update plays, so that Ctrl-C is heard and few frames wait in memory.
 const PLAY_BATCH: usize = 32;
@@ -58,7 +58,18 @@ pub struct LocalSource {
     /// Before play starts, or goes on after a pause.
     pub delay: Duration,
     phase: Phase,
-    events: VecDeque<SourceEvent>,
+    events: VecDeque<LocalEvent>,
+}
+
+pub enum LocalEvent {
+    /// The first event: a match can be asked for.
+    Entered(Rules),
+    Started(MatchStart),
+    /// A seat of a replay that is taken over changes hands. These are all the players' names now.
+    HandOver(HandOver, Vec<String>),
+    /// The next frame.
+    Frame(Simulation),
+    Ended(Ending),
 }
 
 enum Phase {
@@ -95,7 +106,7 @@ impl LocalSource {
             is_skipping: false,
             delay: if lineup.has_people() { PERSONS_DELAY } else { Duration::ZERO },
             phase: Phase::Idle { last: None },
-            events: VecDeque::from([SourceEvent::Entered(rules.clone())]),
+            events: VecDeque::from([LocalEvent::Entered(rules.clone())]),
         }
     }
 
@@ -138,7 +149,7 @@ impl LocalSource {
             }
         };
         let local_seats = (0..start.seats()).collect();
-        self.events.push_back(SourceEvent::Started(MatchStart {
+        self.events.push_back(LocalEvent::Started(MatchStart {
             stand_ins: Vec::new(),
             setup,
             names,
@@ -159,7 +170,7 @@ impl LocalSource {
         }
     }
 
-    pub fn poll(&mut self) -> Option<SourceEvent> {
+    pub fn poll(&mut self) -> Option<LocalEvent> {
         self.events.pop_front()
     }
 
@@ -212,9 +223,9 @@ impl LocalSource {
                 break;
             }
             for hand_over in &playback.hand_overs()[known..] {
-                self.events.push_back(SourceEvent::HandOver(hand_over.clone(), playback.names()));
+                self.events.push_back(LocalEvent::HandOver(hand_over.clone(), playback.names()));
             }
-            self.events.push_back(SourceEvent::Frame(frame));
+            self.events.push_back(LocalEvent::Frame(frame));
         }
         Ok(())
     }
@@ -223,7 +234,7 @@ impl LocalSource {
         for (seat, (old, new)) in (0..=u8::MAX).zip(old_names.iter().zip(new_names)) {
             if old != new || self.people.contains(&seat) {
                 let hand_over = HandOver::new(frame, seat, Some(new.clone()));
-                self.events.push_back(SourceEvent::HandOver(hand_over, new_names.to_vec()));
+                self.events.push_back(LocalEvent::HandOver(hand_over, new_names.to_vec()));
             }
         }
     }
@@ -247,7 +258,7 @@ impl LocalSource {
             if !stepped.map_err(Ending::BadInput)? {
                 break;
             }
-            self.events.push_back(SourceEvent::Frame(game.current().clone()));
+            self.events.push_back(LocalEvent::Frame(game.current().clone()));
             if let Some(test) = sync_test {
                 let tested = test.step(game.current().inputs());
                 tested.map_err(|error| Ending::SyncTestFailed(error.to_string()))?;
@@ -265,6 +276,6 @@ impl LocalSource {
             Phase::Playing { game, .. } => Some(game),
         };
         self.phase = Phase::Idle { last };
-        self.events.push_back(SourceEvent::Ended { ending, peers_state: None });
+        self.events.push_back(LocalEvent::Ended(ending));
     }
 }

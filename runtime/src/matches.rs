@@ -7,10 +7,10 @@ use bitstep_core::{Intent, Setup, Simulation};
 
 use crate::ending::Ending;
 use crate::lineup::Lineup;
+use crate::match_start::MatchStart;
 use crate::players::Players;
 use crate::recording::Recording;
 use crate::report::{Connection, Report};
-use crate::source_event::MatchStart;
 
 /// A match that is running, or has just been played.
 pub struct Match {
@@ -77,7 +77,7 @@ impl Match {
     }
 
     /// The newest final frame.
-    pub(crate) fn newest(&self) -> &Simulation {
+    pub fn settled(&self) -> &Simulation {
         let ahead = self.ahead.as_ref().filter(|ahead| ahead.frame() > self.settled.frame());
         ahead.unwrap_or(&self.settled)
     }
@@ -90,7 +90,7 @@ impl Match {
 
     /// How long it has had no new final frame. Call it at each update.
     pub(crate) fn standstill(&mut self, now: Duration) -> Duration {
-        let frame = self.newest().frame();
+        let frame = self.settled().frame();
         if self.moved.0 != frame {
             self.moved = (frame, now);
         }
@@ -104,7 +104,7 @@ impl Match {
         connection: Option<Connection>,
         replay: Option<String>,
     ) -> &Report {
-        let last = self.newest().clone();
+        let last = self.settled().clone();
         self.players.finish(&last);
         self.report.insert(Report {
             setup: self.setup.clone(),

@@ -1,38 +1,33 @@
 //! Matches in a room.
 
-use std::collections::VecDeque;
-use std::time::Duration;
+use std::io;
 
 use bitstep_arena::Seat;
-use bitstep_net::{
-    Awaited, Event as RoomEvent, Exit, Hosting, Invite, Online, OnlineError, OnlineMatch, Outcome,
-    Profile, RecordedFrames, RejoinToken, RoomNews, ServerUrl, Session, Status,
-};
-use bitstep_replays::{HandOver, skim};
+use bitstep_core::Simulation;
+use bitstep_net::internal::{Profile, RejoinToken, RoomClient};
+use bitstep_net::{Exit, Hosting, Invite, OnlineError, ServerUrl, Status};
+use bitstep_replays::skim;
+use bitstep_session::{RecordedFrames, Session};
 use serde_json::Value;
 
-use crate::ending::Ending;
-use crate::event::{Event, Warning};
 use crate::lineup::Lineup;
+use crate::match_start::MatchStart;
 use crate::options::Options;
 use crate::players::Choice;
 use crate::report::Connection;
 use crate::saved_seat::{SavedSeat, Slot};
-use crate::source_event::{Ask, MatchStart, PeersState, SourceEvent};
 
-/// Of a state with more bytes than this, a replay keeps only the fields that differ.
-const WHOLE_STATE_LIMIT: usize = 16 << 10;
-
+/// A room's client, with what is saved for a return to the room.
 pub struct OnlineSource {
-    pub online: Online,
+    pub online: RoomClient,
     /// The room, at the address that this machine uses.
     pub invite: Invite,
     /// Whether an earlier run of the program was in this room.
     pub is_returning: bool,
     saved: SavedSeat,
     slot: Slot,
-    has_entered: bool,
-    events: VecDeque<SourceEvent>,
+    /// The first error in saving the token, until the driver takes it.
+    pub save_error: Option<io::Error>,
 }
 
 impl OnlineSource {
@@ -112,13 +107,18 @@ impl OnlineSource {
         profile.build = options.build.clone();
         let token = saved.token.clone();
         Ok(Self {
-            online: Online::new(&invite, token, profile, &options.games, options.links.clone())?,
+            online: RoomClient::new(
+                &invite,
+                token,
+                profile,
+                &options.games,
+                options.links.clone(),
+            )?,
             invite,
             is_returning: false,
             saved,
             slot,
-            has_entered: false,
-            events: VecDeque::new(),
+            save_error: None,
         })
     }
 
@@ -169,30 +169,22 @@ impl OnlineSource {
     }
 
     pub fn set_server(&mut self, server: ServerUrl) {
-        if !self.online.token().is_hosts() {
+        if !self.online.is_host() {
             self.invite = self.invite.through(server.clone());
         }
         self.online.set_server(server);
     }
 
-    pub fn update(&mut self, now: Duration, ask: Ask) -> Result<(), OnlineError> {
-        let is_link_dead = |online: &Online| online.status().awaited() == Some(Awaited::Link);
-        let was_link_dead = is_link_dead(&self.online);
-        self.online.update(now, ask)?;
-        if is_link_dead(&self.online) && !was_link_dead {
-            self.events.push_back(SourceEvent::PassOn(Event::LinkDead));
+    /// Describes the match that has just started.
+    pub fn match_start(&self, mut local_seats: Vec<u8>, start: Simulation) -> Option<MatchStart> {
+        let plan = self.online.current_match()?.plan();
+        let mut stand_ins = Vec::new();
+        if self.online.is_host() {
+            stand_ins.extend(plan.hosting.open_seats.clone());
+            local_seats.retain(|seat| !plan.hosting.open_seats.contains_key(seat));
         }
-        Ok(())
-    }
-
-    pub fn poll(&mut self) -> Option<SourceEvent> {
-        while self.events.is_empty() {
-            let event = self.online.poll_event()?;
-            if let Some(event) = self.take_in(event) {
-                return Some(event);
-            }
-        }
-        self.events.pop_front()
+        let (setup, names) = (plan.hosting.setup.clone(), plan.names.clone());
+        Some(MatchStart { setup, names, local_seats, stand_ins, start })
     }
 
     /// The files that an earlier run was recording to here, or that this one is. The main one is first.
@@ -234,81 +226,11 @@ impl OnlineSource {
         self.slot.discard();
     }
 
-    fn save(&mut self) {
+    pub fn save(&mut self) {
         self.saved.token = self.online.token().clone();
-        // One warning, on the way in, is enough.
-        if let Err(error) = self.slot.write(&self.saved)
-            && !self.has_entered
-        {
-            let warning = Event::Warning(Warning::TokenNotSaved(error));
-            self.events.push_back(SourceEvent::PassOn(warning));
+        if let Err(error) = self.slot.write(&self.saved) {
+            self.save_error.get_or_insert(error);
         }
-    }
-
-    fn take_in(&mut self, event: RoomEvent) -> Option<SourceEvent> {
-        match event {
-            RoomEvent::Entered => {
-                self.has_entered = true;
-                Some(SourceEvent::Entered(self.online.rules()?.clone()))
-            }
-            RoomEvent::TicketChanged => {
-                self.save();
-                None
-            }
-            RoomEvent::Room(RoomNews::RulesChanged) => {
-                Some(SourceEvent::RulesChanged(self.online.rules()?.clone()))
-            }
-            RoomEvent::LocalSeats(seats) => Some(SourceEvent::LocalSeats(seats)),
-            RoomEvent::HandOver { frame, seat, name, .. } => {
-                let names = self.online.current_match()?.names().to_vec();
-                Some(SourceEvent::HandOver(HandOver::new(frame, seat, name), names))
-            }
-            RoomEvent::Room(news) => Some(SourceEvent::PassOn(Event::Room(news))),
-            RoomEvent::Moved(invite) => {
-                self.invite = invite.clone();
-                Some(SourceEvent::PassOn(Event::Moved(invite)))
-            }
-            RoomEvent::Started { mut local_seats, start } => {
-                self.online.set_ready(false);
-                let plan = self.online.current_match()?.plan();
-                let setup = plan.hosting.setup.clone();
-                let names = plan.names.clone();
-                let mut stand_ins = Vec::new();
-                if self.online.token().is_hosts() {
-                    stand_ins.extend(plan.hosting.open_seats.clone());
-                    local_seats.retain(|seat| !plan.hosting.open_seats.contains_key(seat));
-                }
-                Some(SourceEvent::Started(MatchStart {
-                    setup,
-                    names,
-                    local_seats,
-                    stand_ins,
-                    start,
-                }))
-            }
-            RoomEvent::Frame(frame) => Some(SourceEvent::Frame(frame)),
-            RoomEvent::LiveFrame { frame, guests, .. } => {
-                let names = self.online.current_match()?.names().to_vec();
-                Some(SourceEvent::LiveFrame { frame, names, guests })
-            }
-            RoomEvent::Ended => {
-                let ended = self.online.current_match()?;
-                let peers_state = peers_state(ended);
-                Some(SourceEvent::Ended { ending: Ending::of_online(ended), peers_state })
-            }
-            _ => None,
-        }
-    }
-}
-
-/// After a desync, what the replay keeps of the other side's state.
-fn peers_state(ended: &OnlineMatch) -> Option<PeersState> {
-    let Outcome::Desync { theirs, .. } = ended.outcome()? else { return None };
-    match theirs {
-        Some(state) if ended.settled().state_bytes().len() <= WHOLE_STATE_LIMIT => {
-            Some(PeersState::Whole(state.clone()))
-        }
-        _ => Some(PeersState::Fields(ended.session()?.disputed_fields()?.ok()?.to_vec())),
     }
 }
 

@@ -13,6 +13,9 @@ use crate::lineup::Lineup;
 use crate::options::StartBot;
 use crate::typed_pick::as_meant;
 
+/// Gives a seat's input for the frame after a state, which is due at a time.
+pub type Ask<'a> = &'a mut dyn FnMut(u8, &Simulation, Duration) -> Reply;
+
 /// Lets people see each move of a game of turns before the computer answers it.
 const TURN_PAUSE: Duration = Duration::from_millis(400);
 

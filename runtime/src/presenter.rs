@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use bitstep_core::{Game, Row, Simulation};
-use bitstep_net::Session;
+use bitstep_session::Session;
 
 use crate::frames::Frames;
 use crate::repeats::Repeats;

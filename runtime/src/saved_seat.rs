@@ -2,7 +2,8 @@
 
 use std::io;
 
-use bitstep_net::{Invite, RejoinToken};
+use bitstep_net::Invite;
+use bitstep_net::internal::RejoinToken;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 

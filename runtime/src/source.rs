@@ -4,11 +4,10 @@ use std::time::Duration;
 
 use bitstep_core::{Setup, Simulation};
 
-use crate::error::Error;
+use crate::error::{Error, WrongMode};
 use crate::local::LocalSource;
 use crate::online::OnlineSource;
-use crate::players::Choice;
-use crate::source_event::{Ask, SourceEvent};
+use crate::players::{Ask, Choice};
 
 /// Where frames come from, match after match.
 pub enum Source {
@@ -21,7 +20,7 @@ impl Source {
     pub fn update(&mut self, now: Duration, ask: Ask) -> Result<(), Error> {
         match self {
             Self::Local(local) => local.update(now, ask),
-            Self::Online(online) => online.update(now, ask)?,
+            Self::Online(source) => source.online.update(now, ask)?,
         }
         Ok(())
     }
@@ -41,13 +40,6 @@ impl Source {
             Self::Online(source) => source.submit_choices(choices),
         }
         Ok(())
-    }
-
-    pub fn poll(&mut self) -> Option<SourceEvent> {
-        match self {
-            Self::Local(local) => local.poll(),
-            Self::Online(online) => online.poll(),
-        }
     }
 
     /// The newest frame of the running match or the last, guesses included, and when it was due.
@@ -77,7 +69,11 @@ impl Source {
         if let Self::Online(online) = self { Some(online) } else { None }
     }
 
-    pub fn online_mut(&mut self) -> Option<&mut OnlineSource> {
-        if let Self::Online(online) = self { Some(online) } else { None }
+    pub fn local_mut(&mut self) -> Result<&mut LocalSource, WrongMode> {
+        if let Self::Local(local) = self { Ok(local) } else { Err(WrongMode::NotLocal) }
+    }
+
+    pub fn online_mut(&mut self) -> Result<&mut OnlineSource, WrongMode> {
+        if let Self::Online(online) = self { Ok(online) } else { Err(WrongMode::NotInRoom) }
     }
 }

@@ -127,7 +127,7 @@ fn a_guest_that_starts_again_is_back_in_its_seat_and_its_replay_goes_on() {
     let mut host = room.host(Hosting::new(setup, vec![1]), Lineup::host(&[], 2, person()).unwrap());
     let mut crashed = room.join(&host, 1);
     room.run(&mut [&mut host, &mut crashed], |all| {
-        let playing = all[1].online().unwrap().current_match();
+        let playing = all[1].current_match();
         playing.is_some_and(|playing| playing.settled().frame() > 20)
     });
     let mut program = person();
@@ -218,7 +218,7 @@ fn with_a_large_state_those_who_come_late_are_shown_the_present_and_record_the_w
     let (room, mut host) = meadow_room(500);
     let mut crashed = room.join(&host, 1);
     room.run(&mut [&mut host, &mut crashed], |all| {
-        let playing = all[1].online().unwrap().current_match();
+        let playing = all[1].current_match();
         playing.is_some_and(|playing| playing.settled().frame() > 200)
     });
     let mut spectator = room.join(&host, 2);

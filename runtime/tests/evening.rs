@@ -99,11 +99,11 @@ impl Evening {
     }
 
     fn lobby(&self, who: usize) -> &Lobby {
-        self.driver(who).online().unwrap().lobby().unwrap()
+        self.driver(who).lobby().unwrap()
     }
 
     fn frame(&self, who: usize) -> u32 {
-        let current = self.driver(who).online().unwrap().current_match();
+        let current = self.driver(who).current_match();
         current.map_or(0, |current| current.settled().frame())
     }
 
@@ -233,9 +233,9 @@ fn a_seat_is_kept_through_a_reload_and_nobody_gets_it_unasked() {
     evening.join(RED);
     evening.run_for(1);
     evening.expect("Host ?Red");
-    evening.at(RED).sit_down();
+    evening.at(RED).sit_down().unwrap();
     evening.expect("Host Red");
-    evening.at(HOST).stand_up();
+    evening.at(HOST).stand_up().unwrap();
     evening.expect("Red ?Host");
 }
 
@@ -244,9 +244,9 @@ fn the_winner_stays_the_queue_moves_and_the_score_outlasts_the_hosts_reload() {
     let mut evening = Evening::new(setup(2, 60), &[]);
     [BLUE, RED, GREEN].into_iter().for_each(|who| evening.join(who));
     evening.command(HostCommand::SetWinnerStays(true));
-    evening.at(GREEN).sit_down();
+    evening.at(GREEN).sit_down().unwrap();
     evening.expect("Host Blue +Green ?Red");
-    evening.at(RED).sit_down();
+    evening.at(RED).sit_down().unwrap();
     evening.expect("Host Blue +Green +Red");
 
     for (players, afterwards) in [
@@ -263,7 +263,7 @@ fn the_winner_stays_the_queue_moves_and_the_score_outlasts_the_hosts_reload() {
     evening.expect("Host Green +Blue +Red");
     let wins: Vec<_> = evening.lobby(HOST).people.iter().map(|person| person.wins).collect();
     assert_eq!(wins, [0, 2, 1, 0]);
-    let result = evening.driver(HOST).online().unwrap().last_result().unwrap();
+    let result = evening.driver(HOST).last_result().unwrap();
     assert_eq!(result.names[usize::from(result.winner.unwrap())], "Green");
     assert!(evening.driver(HOST).last_replay().is_some());
 }
@@ -272,7 +272,7 @@ fn the_winner_stays_the_queue_moves_and_the_score_outlasts_the_hosts_reload() {
 fn new_rules_unready_everyone_and_seat_only_those_who_have_asked() {
     let mut evening = Evening::new(setup(2, 60), &[]);
     [BLUE, RED, GREEN].into_iter().for_each(|who| evening.join(who));
-    evening.at(RED).sit_down();
+    evening.at(RED).sit_down().unwrap();
     evening.at(BLUE).set_ready(true);
     evening.run_until(|it| it.lobby(HOST).seats[1].as_ref().unwrap().is_ready);
 
@@ -330,9 +330,9 @@ fn guests_drop_in_and_out_of_an_open_seat_and_all_record_who_played_when() {
     evening.run_until(|it| plays(it, "Blue"));
     assert_eq!(evening.driver(BLUE).current_match().unwrap().people, [1]);
     evening.join(RED);
-    evening.at(BLUE).stand_up();
+    evening.at(BLUE).stand_up().unwrap();
     evening.run_until(|it| plays(it, "ai"));
-    evening.at(RED).sit_down();
+    evening.at(RED).sit_down().unwrap();
     evening.run_until(|it| plays(it, "Red"));
     evening.vanish(RED);
     evening.run_until(|it| plays(it, "ai"));
@@ -375,7 +375,7 @@ fn one_who_is_back_too_late_has_the_same_result_and_keeps_their_replay() {
         evening.run_until(|it| it.driver(other).report().is_some());
 
         evening.join(late);
-        let result = |it: &Evening, who| it.driver(who).online().unwrap().last_result().cloned();
+        let result = |it: &Evening, who| it.driver(who).last_result().cloned();
         evening.run_until(|it| result(it, late).is_some_and(|result| result.frames > 190));
         evening.run_until(|it| {
             it.driver(late).phase() == Phase::Resting && result(it, late) == result(it, other)

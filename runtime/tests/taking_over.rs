@@ -42,7 +42,7 @@ fn taken_over(replay: &[u8], frame: u32) -> Timeline {
     let lineup = Lineup::local(&[], 2, Preferences::named("Zoe")).unwrap();
     let mut driver = Driver::local(local, lineup, options).unwrap();
     for tick in 0..1000 {
-        driver.set_paused(false);
+        driver.set_paused(false).unwrap();
         let now = Duration::from_millis(10) * tick;
         driver.update(now, |seat, state, _| Reply::Input(state.neutral_input(seat)));
     }

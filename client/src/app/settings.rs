@@ -66,7 +66,7 @@ impl SettingsScreen {
 }
 
 /// An invite to any room on the server will do for its address.
-fn server_address(typed: &str) -> Result<String, bitstep_net::OnlineError> {
+fn server_address(typed: &str) -> Result<String, bitstep_net::AddressError> {
     if typed.is_empty() {
         return Ok(String::new());
     }

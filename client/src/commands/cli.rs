@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use bitstep_arena::Seat;
-use bitstep_net::{
-    DELAY_LIMIT, Faults, IceServer, Invite, LinkChoice, LinkOptions, ServerUrl, TrustedProxy,
-};
+use bitstep_net::{IceServer, Invite, LinkChoice, LinkOptions, ServerUrl, TrustedProxy};
+use bitstep_session::{DELAY_LIMIT, Faults, REJOIN_TIME};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::hosting::TurnSetup;
@@ -107,7 +106,7 @@ pub struct Host {
     #[arg(long, value_name = "FRAMES", value_parser = clap::value_parser!(u8).range(..=i64::from(DELAY_LIMIT)))]
     pub input_delay: Option<u8>,
     /// How long the match waits for a player who has dropped out
-    #[arg(long, value_name = "SECONDS", default_value_t = bitstep_net::REJOIN_TIME.as_secs(), value_parser = clap::value_parser!(u64).range(1..=3600))]
+    #[arg(long, value_name = "SECONDS", default_value_t = REJOIN_TIME.as_secs(), value_parser = clap::value_parser!(u64).range(1..=3600))]
     pub rejoin_time: u64,
     /// In a game of turns, the most that one move may take; a player who takes longer forfeits [default: no limit]
     #[arg(long, value_name = "SECONDS", value_parser = move_time)]

@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use bitstep_arena::Seat;
 use bitstep_core::{Pace, Setup};
-use bitstep_net::{Hosting, Netcode};
+use bitstep_net::Hosting;
 use bitstep_runtime::{
     Driver, Lineup, LocalOptions, Options, Preferences, ReplayFiles, unfinished_replay,
 };
+use bitstep_session::Netcode;
 
 use super::cli::{self, Here, Host, Join, NewMatch, Play};
 use super::headless;

@@ -57,7 +57,7 @@ fn run_command(program: &Program, words: Vec<OsString>) -> Status {
         let level = if cli.verbose { Level::DEBUG } else { Level::WARN };
         tracing_subscriber::fmt().with_max_level(level).with_writer(std::io::stderr).init();
     }
-    bitstep_net::hide_contained_panics();
+    bitstep_net::internal::hide_contained_panics();
     let out = Output::new(cli.json);
     carry_out(program, cli.command, out).unwrap_or_else(|failure| failure.report(out))
 }

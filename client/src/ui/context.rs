@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::button::Button;
 use super::press_guard::PressGuard;
 use crate::view::{
-    Align, Color, Controls, Device, LEAST_TARGET, Outline, Painter, Rect, Tap, Vec2, theme,
+    Align, Controls, Device, LEAST_TARGET, Outline, Painter, Rect, Tap, Vec2, theme,
 };
 
 pub struct Ui<'a> {

@@ -177,6 +177,7 @@ impl<G: Game, V: View<G>> AnyView for Typed<G, V> {
         self.view.input(game, state, seat, controls).map(|input| PackedInput::new(&input))
     }
 
+    #[deny(clippy::wildcard_enum_match_arm)]
     fn follow(&mut self, presenter: &mut Presenter, frames: Option<Frames>, sounds: &mut Sounds) {
         presenter.follow::<G>(frames, |cue| match cue {
             Cue::Restarted { game, .. } => self.view = (self.make)(game),

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::OnlineError;
+use crate::AddressError;
 use crate::pasted::parse_url;
 
 /// `stun:HOST:PORT` or `turn:USER:PASSWORD@HOST:PORT`.
@@ -26,10 +26,10 @@ impl IceServer {
 }
 
 impl FromStr for IceServer {
-    type Err = OnlineError;
+    type Err = AddressError;
 
-    fn from_str(text: &str) -> Result<Self, OnlineError> {
-        let (scheme, rest) = text.trim().split_once(':').ok_or(OnlineError::BadIceServer)?;
+    fn from_str(text: &str) -> Result<Self, AddressError> {
+        let (scheme, rest) = text.trim().split_once(':').ok_or(AddressError::BadIceServer)?;
         let scheme = scheme.to_ascii_lowercase();
         let rest = rest.trim_start_matches("//");
         let (login, host) = match rest.rsplit_once('@') {
@@ -40,7 +40,7 @@ impl FromStr for IceServer {
         let has_right_login =
             matches!((scheme.as_str(), login), ("stun", None) | ("turn" | "turns", Some(_)));
         if !has_host || !has_right_login {
-            return Err(OnlineError::BadIceServer);
+            return Err(AddressError::BadIceServer);
         }
         let login = login.map(|(user, password)| (user.to_owned(), password.to_owned()));
         Ok(Self { url: format!("{scheme}:{host}"), login })

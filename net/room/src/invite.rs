@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use url::{Host, Url};
 
-use crate::{OnlineError, RoomCode, pasted};
+use crate::{AddressError, RoomCode, pasted};
 
 /// Where a room server is, such as `http://192.168.1.5:7465` or `https://example.org/play`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,10 +66,10 @@ impl ServerUrl {
 }
 
 impl FromStr for ServerUrl {
-    type Err = OnlineError;
+    type Err = AddressError;
 
-    fn from_str(text: &str) -> Result<Self, OnlineError> {
-        pasted::read_server(text).map(Self).map_err(OnlineError::BadServerUrl)
+    fn from_str(text: &str) -> Result<Self, AddressError> {
+        pasted::read_server(text).map(Self).map_err(AddressError::BadServerUrl)
     }
 }
 
@@ -80,10 +80,10 @@ impl From<SocketAddr> for ServerUrl {
 }
 
 impl FromStr for Invite {
-    type Err = OnlineError;
+    type Err = AddressError;
 
-    fn from_str(text: &str) -> Result<Self, OnlineError> {
-        let (server, code) = pasted::read_invite(text).map_err(OnlineError::BadInvite)?;
+    fn from_str(text: &str) -> Result<Self, AddressError> {
+        let (server, code) = pasted::read_invite(text).map_err(AddressError::BadInvite)?;
         Ok(Self { server: ServerUrl(server), code })
     }
 }

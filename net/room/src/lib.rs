@@ -16,7 +16,7 @@ mod secret;
 pub use allowance::{Allowance, Rate};
 #[cfg(not(target_family = "wasm"))]
 pub use background::Background;
-pub use error::OnlineError;
+pub use error::AddressError;
 pub use ice_server::IceServer;
 pub use invite::{Invite, ServerUrl};
 pub use pasted::find_code;

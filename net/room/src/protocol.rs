@@ -19,7 +19,7 @@ pub const MESSAGE_LIMIT: usize = 256 << 10;
 pub const HOST_PATIENCE: Duration = Duration::from_secs(300);
 
 /// The longest gap between two pings of a member that is in steady touch with the server.
-pub const STEADY_GAP: Duration = bitstep_session::STEADY_GAP;
+pub const STEADY_GAP: Duration = Duration::from_millis(2500);
 
 /// A member's first message. `protocol` keeps its name and meaning in every version.
 #[derive(Serialize, Deserialize)]

@@ -37,8 +37,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use bitstep_room::protocol::Notice;
+pub use bitstep_room::{AddressError, IceServer, Invite, ServerUrl};
 use bitstep_room::{Background, RoomCode};
-pub use bitstep_room::{IceServer, Invite, ServerUrl};
 
 pub use self::proxies::TrustedProxy;
 use self::rooms::Rooms;

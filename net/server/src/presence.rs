@@ -26,7 +26,6 @@ pub struct Presence {
     is_host: bool,
     is_leaving_for_good: bool,
     clock: Clock,
-    entered_at: Duration,
     /// Since when its pings have come with no long gap.
     steady_since: Duration,
     usage: Usage,
@@ -50,7 +49,6 @@ impl Presence {
             is_host,
             is_leaving_for_good: false,
             clock,
-            entered_at: now,
             steady_since: now,
             usage: Usage::default(),
             ice_supply,
@@ -160,7 +158,6 @@ impl Drop for Presence {
         }
         let (member, for_good, now) = (self.member, self.is_leaving_for_good, (self.clock)());
         let heard_at = room.members.remove(&member).map(|own| own.pinged_at);
-        room.remember(member, now.saturating_sub(self.entered_at));
         for other in room.members.values() {
             other.outbox.tell_after(member, &Notice::Left { member, for_good });
         }

@@ -25,9 +25,6 @@ pub struct Room {
     pub closes_at: Option<Duration>,
     /// The host's last ping, once it has left.
     pub host_heard_at: Option<Duration>,
-    /// Of those who have left, the ones who had stayed longest. A host of an earlier version names
-    /// no players.
-    past_stays: BTreeMap<Member, Duration>,
     newcomers: Allowance,
 }
 
@@ -72,21 +69,9 @@ impl Room {
         self.members.is_empty() && self.is_closed(now)
     }
 
-    /// Notes how long a member that has left had been in.
-    pub fn remember(&mut self, member: Member, stay: Duration) {
-        *self.past_stays.entry(member).or_default() += stay;
-        if self.past_stays.len() > MEMBER_LIMIT {
-            let others = self.past_stays.iter().filter(|(other, _)| **other != member);
-            let briefest = others.min_by_key(|(_, stay)| **stay).map(|(other, _)| *other);
-            self.past_stays.retain(|other, _| Some(*other) != briefest);
-        }
-    }
-
     /// One that it knows may come back though the room is full, or its host has left.
     fn knows(&self, member: Member) -> bool {
-        self.members.contains_key(&member)
-            || self.players.contains(&member)
-            || self.past_stays.contains_key(&member)
+        self.members.contains_key(&member) || self.players.contains(&member)
     }
 
     fn is_closed(&self, now: Duration) -> bool {

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use bitstep_room::{IceServer, OnlineError};
+use bitstep_room::{AddressError, IceServer};
 use data_encoding::BASE64;
 use hmac::{Hmac, Mac};
 use sha1::Sha1;
@@ -29,7 +29,7 @@ impl TurnServers {
         urls: &[String],
         secret: &[u8],
         password_time: Duration,
-    ) -> Result<Self, OnlineError> {
+    ) -> Result<Self, AddressError> {
         let split = |url: &String| {
             let (scheme, host) = url.trim().split_once(':')?;
             let host = host.trim_start_matches("//");
@@ -38,7 +38,7 @@ impl TurnServers {
         };
         let urls = urls.iter().map(split).collect::<Option<_>>();
         Ok(Self {
-            urls: urls.ok_or(OnlineError::BadTurnServer)?,
+            urls: urls.ok_or(AddressError::BadTurnServer)?,
             secret: secret.to_vec(),
             password_time,
         })

@@ -101,7 +101,7 @@ impl Match {
         config.starts_from_snapshot = true;
         if has_open_seat {
             let mut seat = OpenSeat::new(1, 1);
-            seat.first_guest = Some(1);
+            seat.first_drop_in = Some(1);
             config.open_seats.push(seat);
         }
         let mut new = Self {
@@ -116,9 +116,9 @@ impl Match {
         new
     }
 
-    fn peer(&self, me: u8, life: u16) -> Peer {
+    fn peer(&self, me: u8, incarnation: u16) -> Peer {
         let mut config = self.config.clone();
-        (config.me, config.life) = (me, life);
+        (config.me, config.incarnation) = (me, incarnation);
         Peer {
             session: Session::new(self.start.clone(), config, self.now).expect("a legal seating"),
             shepherd: Shepherd::new(me.into()),
@@ -191,8 +191,8 @@ impl Match {
     }
 
     /// The second peer comes again, with no memory.
-    fn measure_return(&mut self, what: &str, life: u16) {
-        self.peers[1] = self.peer(1, life);
+    fn measure_return(&mut self, what: &str, incarnation: u16) {
+        self.peers[1] = self.peer(1, incarnation);
         self.peers[0].longest_tick = Duration::ZERO;
         let wait = self.run_until(|peers| !peers[1].session.is_returning());
         let until_whole =

@@ -1,4 +1,4 @@
-//! What a returning peer, a guest and a spectator all do: get a snapshot if they can, and then the
+//! What a returning peer, a drop-in player and a spectator all do: get a snapshot if they can, and then the
 //! frames that follow.
 
 use std::sync::Arc;

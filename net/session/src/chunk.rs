@@ -14,7 +14,7 @@ pub const STRETCH_FRAMES: usize = 16;
 
 /// One frame's inputs, and the running hash after it.
 pub struct Entry {
-    /// A cell for each seat. If hand-overs lead to the frame, one more holds their seats and guests.
+    /// A cell for each seat. If hand-overs lead to the frame, one more holds their seats and drop-in players.
     row: Box<[u8]>,
     history: u64,
 }
@@ -44,8 +44,9 @@ pub struct OtherHash;
 
 impl Entry {
     pub fn of(frame: &Simulation, hand_overs: &[HandOver]) -> Self {
-        let guests: Vec<_> = hand_overs.iter().map(|change| (change.seat, change.guest)).collect();
-        let last_cell = (!guests.is_empty()).then(|| codec::compact(&guests));
+        let drop_ins: Vec<_> =
+            hand_overs.iter().map(|change| (change.seat, change.drop_in)).collect();
+        let last_cell = (!drop_ins.is_empty()).then(|| codec::compact(&drop_ins));
         let inputs = frame.inputs().iter().map(|input| input.as_ref().map(PackedInput::bytes));
         let row = codec::compact(&inputs.chain(last_cell.as_deref().map(Some)).collect::<Vec<_>>());
         Self { row: row.into(), history: frame.history().0 }
@@ -165,10 +166,10 @@ fn decode_hand_overs(
     frame: u32,
     config: &SessionConfig,
 ) -> Result<Vec<HandOver>, PacketError> {
-    let guests: Vec<(u8, Option<u16>)> = codec::from_compact(bytes)?;
-    let are_open = guests.iter().all(|&(seat, _)| config.is_open(seat));
-    if !are_open || !(1..=config.open_seats.len()).contains(&guests.len()) {
+    let drop_ins: Vec<(u8, Option<u16>)> = codec::from_compact(bytes)?;
+    let are_open = drop_ins.iter().all(|&(seat, _)| config.is_open(seat));
+    if !are_open || !(1..=config.open_seats.len()).contains(&drop_ins.len()) {
         return Err(PacketError::Impossible("hand-overs that do not fit the open seats"));
     }
-    Ok(guests.into_iter().map(|(seat, guest)| HandOver { frame, seat, guest }).collect())
+    Ok(drop_ins.into_iter().map(|(seat, drop_in)| HandOver { frame, seat, drop_in }).collect())
 }

@@ -9,7 +9,7 @@ use crate::bundle::{Bundle, INPUT_BYTES_LIMIT};
 use crate::open_seat::OpenSeat;
 use crate::peers::PEER_LIMIT;
 
-/// Who plays which seats. Apart from `me` and `life`, every peer needs the same.
+/// Who plays which seats. Apart from `me` and `incarnation`, every peer needs the same.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SessionConfig {
@@ -22,7 +22,7 @@ pub struct SessionConfig {
     /// Stop after this many frames.
     pub frame_limit: Option<u32>,
     /// Tells this match's packets from those of the last one on the same links.
-    pub round: u8,
+    pub match_number: u8,
     /// Whether guessed frames are shown.
     pub netcode: Netcode,
     /// In frames, up to [`DELAY_LIMIT`](crate::DELAY_LIMIT). `None` follows the round trip.
@@ -30,10 +30,10 @@ pub struct SessionConfig {
     /// How long the match waits for a silent peer before its seats have gone.
     pub rejoin_time: Duration,
     /// This peer's incarnation: 0 if it is there from the start. One that comes back with no memory
-    /// of the match gives a greater number each time, and is sent the frames so far. A guest
-    /// gives its number: guests count from 1 through the match, across all open seats.
-    pub life: u16,
-    /// The seats that guests may take in mid-match. Their peers count among `peers`.
+    /// of the match gives a greater number each time, and is sent the frames so far. A drop-in player
+    /// gives its number: drop-in players count from 1 through the match, across all open seats.
+    pub incarnation: u16,
+    /// The seats that drop-in players may take in mid-match. Their peers count among `peers`.
     pub open_seats: Vec<OpenSeat>,
     /// In a game of turns, the most that one move may take. A seat that takes longer has gone.
     pub move_time: Option<Duration>,
@@ -67,11 +67,11 @@ impl SessionConfig {
             peers: last_peer.saturating_add(1),
             owners,
             frame_limit: None,
-            round: 0,
+            match_number: 0,
             netcode: Netcode::Rollback,
             input_delay: None,
             rejoin_time: REJOIN_TIME,
-            life: 0,
+            incarnation: 0,
             open_seats: Vec::new(),
             move_time: None,
             starts_from_snapshot: false,

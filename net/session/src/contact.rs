@@ -52,7 +52,7 @@ pub struct Contact {
     pub reported_at: Duration,
     /// Since when it has held the match up, with no excuse.
     pub stalling_since: Option<Duration>,
-    /// At the host, for a guest: since when one of its links has seemed dead.
+    /// At the host, for a drop-in player: since when one of its links has seemed dead.
     pub blamed_since: Option<Duration>,
 }
 

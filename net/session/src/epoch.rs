@@ -46,7 +46,7 @@ pub struct Epoch {
     ggrs: P2PSession<Ggrs>,
     /// A peer's place here is its GGRS handle.
     members: Vec<u8>,
-    /// Its `owners` are this epoch's, with the guests in their seats.
+    /// Its `owners` are this epoch's, with the drop-in players in their seats.
     pub config: SessionConfig,
     pub streams: BTreeMap<u8, Stream>,
     /// The latest frames in order, guesses included. It is never empty.
@@ -65,7 +65,7 @@ pub struct Epoch {
 
 impl Epoch {
     pub fn new(start: Simulation, members: Peers, config: &SessionConfig) -> Self {
-        let config = config.with_guests_seated(members);
+        let config = config.with_drop_ins_seated(members);
         let members: Vec<u8> = members.iter().collect();
         let mut builder = SessionBuilder::<Ggrs>::new()
             .with_num_players(members.len())

@@ -10,7 +10,7 @@ pub struct HandOvers {
     all: Vec<HandOver>,
     /// How many of those are settled.
     settled: usize,
-    /// How many are to the first guests. Every peer has those from its config.
+    /// How many are to the first drop-in players. Every peer has those from its config.
     from_config: usize,
 }
 
@@ -41,14 +41,14 @@ impl HandOvers {
         self.all.extend(hand_overs);
     }
 
-    /// Starts an epoch at `frame`, in which the open seats have these guests.
-    pub fn restart_from(&mut self, frame: u32, guests: impl Iterator<Item = (u8, Option<u16>)>) {
+    /// Starts an epoch at `frame`, in which the open seats have these drop-in players.
+    pub fn restart_from(&mut self, frame: u32, drop_ins: impl Iterator<Item = (u8, Option<u16>)>) {
         let kept = self.count_before(frame);
         self.all.truncate(kept);
-        for (seat, guest) in guests {
+        for (seat, drop_in) in drop_ins {
             let last = self.all.iter().rfind(|hand_over| hand_over.seat == seat);
-            if guest != last.and_then(|hand_over| hand_over.guest) {
-                self.all.push(HandOver { frame, seat, guest });
+            if drop_in != last.and_then(|hand_over| hand_over.drop_in) {
+                self.all.push(HandOver { frame, seat, drop_in });
             }
         }
     }

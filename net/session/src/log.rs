@@ -111,11 +111,11 @@ impl Log {
         self.hand_overs.settle(self.settled.frame());
     }
 
-    /// Goes back to where a new epoch starts, in which the open seats have these guests. The old
+    /// Goes back to where a new epoch starts, in which the open seats have these drop-in players. The old
     /// one's reports no longer bind anyone.
-    pub fn restart_from(&mut self, frame: u32, guests: impl Iterator<Item = (u8, Option<u16>)>) {
+    pub fn restart_from(&mut self, frame: u32, drop_ins: impl Iterator<Item = (u8, Option<u16>)>) {
         self.unsettled.truncate(frame.saturating_sub(self.settled.frame()) as usize);
-        self.hand_overs.restart_from(self.confirmed().frame(), guests);
+        self.hand_overs.restart_from(self.confirmed().frame(), drop_ins);
         self.reports.clear();
         self.agreed.clear();
     }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::peers::{PEER_LIMIT, Peers};
 
 /// Names an epoch. Members only leave and incarnations only grow, so any two of these merge into a
-/// third, whatever the order in which peers hear the news. A peer that is reserved for guests is the
-/// exception: it is a member again with each later guest, whose number is its incarnation.
+/// third, whatever the order in which peers hear the news. A peer that is reserved for drop-in players is the
+/// exception: it is a member again with each later drop-in player, whose number is its incarnation.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Membership {
     pub members: Peers,
@@ -28,13 +28,13 @@ impl Membership {
         self.incarnations.get(usize::from(peer)).copied().unwrap_or(0)
     }
 
-    /// The number of the guest that is a member as this reserved peer.
-    pub fn guest(&self, peer: u8) -> Option<u16> {
+    /// The number of the drop-in player that is a member as this reserved peer.
+    pub fn drop_in(&self, peer: u8) -> Option<u16> {
         self.members.contains(peer).then(|| self.incarnation(peer))
     }
 
-    pub fn with_guest(&self, peer: u8, guest: u16) -> Self {
-        let incarnation = |other| if other == peer { guest } else { self.incarnation(other) };
+    pub fn with_drop_in(&self, peer: u8, drop_in: u16) -> Self {
+        let incarnation = |other| if other == peer { drop_in } else { self.incarnation(other) };
         Self::new(self.members.union(Peers::only(peer)), (0..PEER_LIMIT).map(incarnation).collect())
     }
 
@@ -51,7 +51,7 @@ impl Membership {
     }
 
     /// The members of both, with the later incarnation of each of `everyone`. For one of the
-    /// `reserved`, the side that knows of the later guest decides.
+    /// `reserved`, the side that knows of the later drop-in player decides.
     pub fn merged(&self, other: &Self, everyone: Peers, reserved: Peers) -> Self {
         let is_member = |&peer: &u8| match self.incarnation(peer).cmp(&other.incarnation(peer)) {
             Ordering::Greater if reserved.contains(peer) => self.members.contains(peer),

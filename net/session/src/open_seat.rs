@@ -1,29 +1,29 @@
-//! Seats that pass between the host's AI and guests.
+//! Seats that pass between the host's AI and drop-in players.
 
 use crate::config::{SessionConfig, SessionError};
 use crate::membership::Membership;
 use crate::peers::Peers;
 
-/// The peer that lets guests in, and plays an open seat while it has none.
+/// The peer that lets drop-in players in, and plays an open seat while it has none.
 pub const HOST: u8 = 0;
 
-/// A seat that peer 0 plays while no guest holds it. It always has an input: if its player answers
+/// A seat that peer 0 plays while no drop-in player holds it. It always has an input: if its player answers
 /// [`Reply::Gone`](bitstep_core::Reply::Gone), the neutral one is played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct OpenSeat {
     /// Which. In [`SessionConfig::owners`] it belongs to peer 0.
     pub seat: u8,
-    /// The peer number of whichever guest holds it. Such reserved peers come after the regular ones.
+    /// The peer number of whichever drop-in player holds it. Such reserved peers come after the regular ones.
     pub peer: u8,
-    /// The number of the guest that holds it from frame 0.
-    pub first_guest: Option<u16>,
+    /// The number of the drop-in player that holds it from frame 0.
+    pub first_drop_in: Option<u16>,
 }
 
 impl OpenSeat {
-    /// One that has no guest at first.
+    /// One that has no drop-in player at first.
     pub fn new(seat: u8, peer: u8) -> Self {
-        Self { seat, peer, first_guest: None }
+        Self { seat, peer, first_drop_in: None }
     }
 }
 
@@ -35,12 +35,12 @@ pub struct HandOver {
     pub frame: u32,
     /// Which seat.
     pub seat: u8,
-    /// The number of the guest that takes it; `None` for the host's AI.
-    pub guest: Option<u16>,
+    /// The number of the drop-in player that takes it; `None` for the host's AI.
+    pub drop_in: Option<u16>,
 }
 
 impl SessionConfig {
-    /// The peers that are reserved for guests.
+    /// The peers that are reserved for drop-in players.
     pub(crate) fn reserved_peers(&self) -> Peers {
         self.open_seats.iter().map(|open| open.peer).collect()
     }
@@ -50,7 +50,7 @@ impl SessionConfig {
         self.peers.saturating_sub(self.reserved_peers().count() as u8)
     }
 
-    pub(crate) fn is_guest(&self, peer: u8) -> bool {
+    pub(crate) fn is_drop_in(&self, peer: u8) -> bool {
         self.reserved_peers().contains(peer)
     }
 
@@ -61,27 +61,27 @@ impl SessionConfig {
     /// Whether this peer is a member of the first epoch, in this incarnation.
     pub(crate) fn is_from_the_start(&self) -> bool {
         match self.open_seats.iter().find(|open| open.peer == self.me) {
-            Some(open) => open.first_guest == Some(self.life),
-            None => self.life == 0,
+            Some(open) => open.first_drop_in == Some(self.incarnation),
+            None => self.incarnation == 0,
         }
     }
 
-    /// The hand-overs to the first guests.
+    /// The hand-overs to the first drop-in players.
     pub(crate) fn first_hand_overs(&self, frame: u32) -> Vec<HandOver> {
-        let taken = self.open_seats.iter().filter(|open| open.first_guest.is_some());
-        taken.map(|open| HandOver { frame, seat: open.seat, guest: open.first_guest }).collect()
+        let taken = self.open_seats.iter().filter(|open| open.first_drop_in.is_some());
+        taken.map(|open| HandOver { frame, seat: open.seat, drop_in: open.first_drop_in }).collect()
     }
 
-    /// Each open seat, with its guest in this membership.
-    pub(crate) fn guests_in(
+    /// Each open seat, with its drop-in player in this membership.
+    pub(crate) fn drop_ins_in(
         &self,
         membership: &Membership,
     ) -> impl Iterator<Item = (u8, Option<u16>)> {
-        self.open_seats.iter().map(|open| (open.seat, membership.guest(open.peer)))
+        self.open_seats.iter().map(|open| (open.seat, membership.drop_in(open.peer)))
     }
 
-    /// The config of an epoch, in which the guests among `members` own their seats.
-    pub(crate) fn with_guests_seated(&self, members: Peers) -> Self {
+    /// The config of an epoch, in which the drop-in players among `members` own their seats.
+    pub(crate) fn with_drop_ins_seated(&self, members: Peers) -> Self {
         let mut config = self.clone();
         for open in self.open_seats.iter().filter(|open| members.contains(open.peer)) {
             config.owners[usize::from(open.seat)] = open.peer;
@@ -91,7 +91,7 @@ impl SessionConfig {
 
     pub(crate) fn check_open_seats(&self) -> Result<(), SessionError> {
         let require = |holds: bool, rule| holds.then_some(()).ok_or(SessionError::OpenSeats(rule));
-        let guest_peers = self.regular_peers().max(HOST + 1)..self.peers;
+        let drop_in_peers = self.regular_peers().max(HOST + 1)..self.peers;
         for (index, open) in self.open_seats.iter().enumerate() {
             let is_repeat = |other: &OpenSeat| other.seat == open.seat || other.peer == open.peer;
             require(
@@ -103,13 +103,13 @@ impl SessionConfig {
                 "each must belong to peer 0",
             )?;
             require(
-                guest_peers.contains(&open.peer) && !self.owners.contains(&open.peer),
+                drop_in_peers.contains(&open.peer) && !self.owners.contains(&open.peer),
                 "their peers must be the last ones, and own no seat",
             )?;
-            let first_number = open.first_guest.unwrap_or(1);
+            let first_number = open.first_drop_in.unwrap_or(1);
             require(
-                first_number > 0 && (open.peer != self.me || self.life >= first_number),
-                "guests are numbered upward from 1",
+                first_number > 0 && (open.peer != self.me || self.incarnation >= first_number),
+                "drop-in players are numbered upward from 1",
             )?;
         }
         Ok(())

@@ -4,7 +4,6 @@ use bitstep_core::InputError;
 
 /// Why a session stopped.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Outcome {
     /// Every member has the last frame: the game's end, or the frame limit.
     Completed,

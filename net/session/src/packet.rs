@@ -25,7 +25,7 @@ pub fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, PacketError> {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Packet {
     /// Which match in the room, so that a rematch ignores the last one's packets.
-    pub round: u8,
+    pub match_number: u8,
     pub membership: Membership,
     /// Of the peers that are out, and the sender itself: those that left of their own will. Of the
     /// other members: those that the sender has been waiting for.
@@ -82,7 +82,7 @@ pub enum Body {
     /// The sender has stopped, and no longer counts as a member. With no members in its membership,
     /// it has broken the match off for all.
     Out,
-    /// From a guest that is not yet a member, to the host.
+    /// From a drop-in player that is not yet a member, to the host.
     Approaching {
         /// The last frame that it has played.
         played: u32,
@@ -171,7 +171,7 @@ pub struct DesyncEvidence {
 /// What a spectator asks of a player. With neither, it needs no more from this one.
 #[derive(Serialize, Deserialize)]
 pub struct Question {
-    pub round: u8,
+    pub match_number: u8,
     pub want: Option<Want>,
     pub earlier: Option<Missing>,
 }
@@ -179,7 +179,7 @@ pub struct Question {
 /// A player's answer to a [`Question`].
 #[derive(Serialize, Deserialize)]
 pub struct Answer {
-    pub round: u8,
+    pub match_number: u8,
     pub chunk: Option<Chunk>,
     /// The player's last frame, once its match has stopped.
     pub last: Option<u32>,

@@ -35,7 +35,7 @@ impl RecordedFrames {
     }
 }
 
-/// What a replay does not say of a session: its members, and its guests' numbers. Save each one that
+/// What a replay does not say of a session: its members, and its drop-in players' numbers. Save each one that
 /// [`Session::poll_notes`](crate::Session::poll_notes) gives.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SessionNotes {
@@ -43,7 +43,7 @@ pub struct SessionNotes {
     pub(crate) membership: Membership,
     pub(crate) quitters: Peers,
     pub(crate) dropped_out: Peers,
-    /// The settled ones, each as its frame, seat and guest. Those to the first guests are left out.
+    /// The settled ones, each as its frame, seat and drop-in player. Those to the first drop-in players are left out.
     pub(crate) hand_overs: Vec<(u32, u8, Option<u16>)>,
 }
 
@@ -56,8 +56,11 @@ pub struct OwnRecording {
 
 impl OwnRecording {
     pub fn new(runs: Vec<RecordedFrames>, notes: &SessionNotes, config: &SessionConfig) -> Self {
-        let noted =
-            notes.hand_overs.iter().map(|&(frame, seat, guest)| HandOver { frame, seat, guest });
+        let noted = notes.hand_overs.iter().map(|&(frame, seat, drop_in)| HandOver {
+            frame,
+            seat,
+            drop_in,
+        });
         let mut hand_overs: Vec<_> = noted.filter(|noted| config.is_open(noted.seat)).collect();
         hand_overs.sort_by_key(|hand_over| hand_over.frame);
         Self { runs, hand_overs }

@@ -19,14 +19,14 @@ const SLOWEST_BYTES_A_FRAME: usize = 1 << 10;
 /// It has been checked by the game, but nobody has vouched for it yet.
 pub struct Snapshot {
     pub frame: Simulation,
-    /// All that lead to it, but for those to the first guests.
+    /// All that lead to it, but for those to the first drop-in players.
     pub hand_overs: Vec<HandOver>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Contents {
     frame: SavedFrame,
-    /// Each as its frame, seat and guest.
+    /// Each as its frame, seat and drop-in player.
     hand_overs: Vec<(u32, u8, Option<u16>)>,
 }
 
@@ -64,7 +64,7 @@ impl Offers {
 
 fn pack(settled: &Simulation, hand_overs: &[HandOver]) -> Option<Arc<Parcel>> {
     let frame = Some(settled.save()).filter(|saved| saved.state.len() <= STATE_LIMIT)?;
-    let hand_overs = hand_overs.iter().map(|it| (it.frame, it.seat, it.guest)).collect();
+    let hand_overs = hand_overs.iter().map(|it| (it.frame, it.seat, it.drop_in)).collect();
     Some(Arc::new(Parcel::pack(&codec::compact(&Contents { frame, hand_overs }))))
 }
 
@@ -80,7 +80,7 @@ impl Snapshot {
             codec::from_compact(&bytes).map_err(|error| format!("it cannot be read: {error}"))?;
         let frame = start.restore(&contents.frame).map_err(|error| error.to_string())?;
         let hand_overs: Vec<_> = (contents.hand_overs.into_iter())
-            .map(|(frame, seat, guest)| HandOver { frame, seat, guest })
+            .map(|(frame, seat, drop_in)| HandOver { frame, seat, drop_in })
             .collect();
         let earlier_frames = start.frame()..frame.frame();
         let fits = |it: &HandOver| config.is_open(it.seat) && earlier_frames.contains(&it.frame);

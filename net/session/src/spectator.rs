@@ -101,10 +101,11 @@ impl Spectator {
         bytes: &[u8],
         arrived: Duration,
     ) -> Result<(), PacketError> {
-        let Answer { round, chunk, last, snapshot, earlier, restarts } = packet::read(bytes)?;
+        let Answer { match_number, chunk, last, snapshot, earlier, restarts } =
+            packet::read(bytes)?;
         // A busy player's answer may come after the next has been asked.
         let is_player = from < self.config.regular_peers();
-        if round != self.config.round || !is_player || self.outcome.is_some() {
+        if match_number != self.config.match_number || !is_player || self.outcome.is_some() {
             return Ok(());
         }
         for piece in &snapshot {
@@ -252,7 +253,8 @@ impl Spectator {
         let has_no_earlier = answered.lacks_earlier || self.archive.missing().is_none();
         if has_no_later && has_no_earlier && !self.spent.contains(&answered.peer) {
             self.spent.push(answered.peer);
-            let goodbye = Question { round: self.config.round, want: None, earlier: None };
+            let goodbye =
+                Question { match_number: self.config.match_number, want: None, earlier: None };
             self.outbox = Some((answered.peer, codec::compact(&goodbye)));
         }
     }
@@ -268,7 +270,7 @@ impl Spectator {
         let stays = self.asked.is_answered && !self.asked.turns_to_next;
         let next = if stays { self.asked.peer } else { self.asked.peer + 1 };
         let first = self.catch_up.busy_sender(now).unwrap_or(next);
-        // A guest may be absent, and has no frame that the regular peers lack.
+        // A drop-in player may be absent, and has no frame that the regular peers lack.
         let peers = self.config.regular_peers();
         let mut in_turn = (first..first + peers).map(|peer| peer % peers);
         in_turn.find(|peer| !self.spent.contains(peer))
@@ -279,8 +281,11 @@ impl Spectator {
         if self.outbox.is_none() && now >= self.asked.at + gap {
             self.asked = Asked { peer, at: now, is_answered: false, turns_to_next: false };
             let want = Some(self.catch_up.want(self.newest()));
-            let question =
-                Question { round: self.config.round, want, earlier: self.archive.missing() };
+            let question = Question {
+                match_number: self.config.match_number,
+                want,
+                earlier: self.archive.missing(),
+            };
             self.outbox = Some((peer, codec::compact(&question)));
         }
     }

@@ -28,7 +28,7 @@ fn assert_bytes<T: Serialize + DeserializeOwned>(fields: Value, hex: &str) {
 #[test]
 fn a_packet_starts_with_its_round_membership_and_stamp() {
     let packet = json!({
-        "round": 3,
+        "match_number": 3,
         "membership": {"members": 5, "incarnations": [0, 300]},
         "absent": 2,
         "stamp": {"sent": 1000, "echo": 7},
@@ -81,8 +81,8 @@ fn inputs_go_as_their_changes_from_frame_to_frame() {
 #[test]
 fn a_spectators_question_and_its_answer_keep_their_bytes() {
     let question =
-        json!({"round": 3, "want": {"FramesAfter": 9}, "earlier": {"after": 1, "until": 2}});
+        json!({"match_number": 3, "want": {"FramesAfter": 9}, "earlier": {"after": 1, "until": 2}});
     assert_bytes::<Question>(question, "03 010009 010102");
-    let answer = json!({"round": 3, "chunk": chunk(), "last": 10, "snapshot": [], "earlier": "Lacking", "restarts": 2});
+    let answer = json!({"match_number": 3, "chunk": chunk(), "last": 10, "snapshot": [], "earlier": "Lacking", "restarts": 2});
     assert_bytes::<Answer>(answer, &format!("03 01{CHUNK} 010a 00 01 02"));
 }

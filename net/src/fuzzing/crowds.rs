@@ -95,10 +95,11 @@ impl Storm {
         match rogue.misdeed {
             Misdeed::Floods => vec![(rogue.victim, PACKET_AS_ASKED, vec![7; 8000]); 4],
             Misdeed::AsksForEverything => {
-                let round = self.room.members[HOST].results.len() as u8;
+                let match_number = self.room.members[HOST].results.len() as u8;
                 // A question, as its bytes: for the frames after 0, for a snapshot, and for nothing more.
                 let questions: [&[u8]; 3] = [&[1, 0, 0, 0], &[1, 1, 0, 0, 1, 0, 200], &[0, 0]];
-                let ask = |rest: &[u8]| (rogue.victim, SPECTATING, [&[round], rest].concat());
+                let ask =
+                    |rest: &[u8]| (rogue.victim, SPECTATING, [&[match_number], rest].concat());
                 [0, 2, 1, 2].map(|index| ask(questions[index])).into()
             }
             Misdeed::Pesters => vec![request, (host, LOBBY, lobby(json!({"chat": name})))],

@@ -15,10 +15,9 @@ use bitstep_core::{Registry, Reply, Setup};
 use serde_json::json;
 
 use self::transport::{PretendTransport, ServerEnd};
+use crate::internal::{Profile, RejoinToken, RoomClient, RoomEvent};
 use crate::link::wire::kind::SIGNAL;
-use crate::{
-    Event, HostCommand, Hosting, Invite, LinkOptions, MatchResult, Online, Profile, RejoinToken,
-};
+use crate::{HostCommand, Hosting, Invite, LinkOptions, MatchResult};
 use bitstep_room::protocol::{MESSAGE_LIMIT, envelope};
 use bitstep_server::pretend::{PretendServer, Visit};
 
@@ -49,7 +48,7 @@ pub struct Room {
 }
 
 struct Member {
-    online: Online,
+    online: RoomClient,
     id: bitstep_room::Member,
     profile: Profile,
     /// The WebSockets that it opens, and the latest of them.
@@ -173,17 +172,17 @@ impl Room {
         }
         while let Some(event) = member.online.poll_event() {
             match event {
-                Event::Entered => member.online.set_ready(true),
-                Event::Started { .. } => member.signals = signals(partner),
-                Event::Ended => {
+                RoomEvent::Entered => member.online.set_ready(true),
+                RoomEvent::Started { .. } => member.signals = signals(partner),
+                RoomEvent::Ended => {
                     member.results.extend(member.online.current_match().map(|it| it.result()));
                     if self.is_lively {
                         member.stir();
                     }
                     member.online.set_ready(true);
                 }
-                Event::Frame(_) => self.frames += 1,
-                Event::News(news) => self.words.push(news),
+                RoomEvent::Frame(_) => self.frames += 1,
+                RoomEvent::News(news) => self.words.push(news.to_string()),
                 _ => {}
             }
         }
@@ -228,10 +227,10 @@ fn enter(
     token: RejoinToken,
     profile: &Profile,
     games: &Registry,
-) -> (Online, Receiver<ServerEnd>) {
+) -> (RoomClient, Receiver<ServerEnd>) {
     let (sender, new_sockets) = channel();
     let options = LinkOptions { pretend: Some(PretendTransport(sender)), ..LinkOptions::default() };
-    let online = Online::new(invite, token, profile.clone(), games, options);
+    let online = RoomClient::new(invite, token, profile.clone(), games, options);
     (online.expect("the game takes the setup"), new_sockets)
 }
 

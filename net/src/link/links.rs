@@ -4,17 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use bitstep_room::protocol::{Hello, Notice, PROTOCOL, socket_url};
-use bitstep_room::{IceServer, Invite, Member, OnlineError, Secret, ServerUrl};
+use bitstep_room::{IceServer, Invite, Member, Secret, ServerUrl};
 use bitstep_session::FaultyLink;
 
 use super::options::{LinkChoice, LinkKind, LinkOptions};
 use super::peer_link::{PeerEvent, PeerLink};
-use super::room_socket::{RoomEvent, RoomSocket};
+use super::room_socket::{RoomSocket, SocketEvent};
 use super::route::Relaying;
 use super::side_traffic::{SideMessage, SideTraffic, Topic};
 use super::transport::Transport;
 use super::webrtc::Side;
 use super::wire::{Closed, QUEUE_LIMIT, kind};
+use crate::error::OnlineError;
 
 /// A packet over this many bytes goes by the relay if it can: WebRTC would cut it into many pieces,
 /// and lose it with any one of them.
@@ -230,9 +231,9 @@ impl Links {
     fn poll_room(&mut self, now: Duration) -> Option<Incoming> {
         for _ in 0..QUEUE_LIMIT {
             let incoming = match self.room.poll(&*self.transport, now)? {
-                RoomEvent::Closed(closed) => Some(Incoming::RoomClosed(closed)),
-                RoomEvent::Relayed { from, contents, at } => self.on_relayed(from, &contents, at),
-                RoomEvent::Notice(notice) => {
+                SocketEvent::Closed(closed) => Some(Incoming::RoomClosed(closed)),
+                SocketEvent::Relayed { from, contents, at } => self.on_relayed(from, &contents, at),
+                SocketEvent::Notice(notice) => {
                     self.on_notice(&notice);
                     Some(Incoming::Notice(notice))
                 }

@@ -4,6 +4,7 @@ mod links;
 mod options;
 mod peer_link;
 mod platform;
+mod probe;
 mod room_socket;
 mod route;
 mod side_traffic;
@@ -13,4 +14,5 @@ pub mod wire;
 
 pub use self::links::{Incoming, Links};
 pub use self::options::{LinkChoice, LinkKind, LinkOptions};
+pub use self::probe::ServerProbe;
 pub use self::side_traffic::Topic;

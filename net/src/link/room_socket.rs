@@ -25,7 +25,7 @@ const PING_INTERVAL: Duration = Duration::from_secs(1);
 /// With no answer to a ping for this long, the connection is dead.
 const PING_LIMIT: Duration = Duration::from_secs(4);
 
-pub enum RoomEvent {
+pub enum SocketEvent {
     Notice(Notice),
     Relayed { from: Member, contents: Vec<u8>, at: Duration },
     Closed(Closed),
@@ -113,14 +113,14 @@ impl RoomSocket {
         }
     }
 
-    pub fn poll(&mut self, transport: &dyn Transport, now: Duration) -> Option<RoomEvent> {
+    pub fn poll(&mut self, transport: &dyn Transport, now: Duration) -> Option<SocketEvent> {
         if matches!(self.state, State::Waiting { until } if now >= until) {
             self.state = State::Open(self.connect(transport, now));
         }
         let State::Open(connection) = &mut self.state else { return None };
         let mut event = connection.poll(now)?;
         self.full_because = match &event {
-            RoomEvent::Notice(notice) => notice.as_server_full().map(str::to_owned),
+            SocketEvent::Notice(notice) => notice.as_server_full().map(str::to_owned),
             _ => None,
         };
         // A full server is waited for like one that is away.
@@ -129,13 +129,15 @@ impl RoomSocket {
             event = closed("it is full");
         }
         let next_state = match &event {
-            RoomEvent::Notice(Notice::Refused(_)) if connection.is_welcome => {
+            SocketEvent::Notice(Notice::Refused(_)) if connection.is_welcome => {
                 State::Waiting { until: now + RETRY_GAP }
             }
             // The cause may pass, as with a crowd that is coming in.
-            RoomEvent::Notice(Notice::Refused(_)) => State::Waiting { until: now + SLOW_RETRY_GAP },
-            RoomEvent::Notice(Notice::Replaced) => State::Finished,
-            RoomEvent::Notice(Notice::NoRoom) | RoomEvent::Closed(_) => State::Waiting {
+            SocketEvent::Notice(Notice::Refused(_)) => {
+                State::Waiting { until: now + SLOW_RETRY_GAP }
+            }
+            SocketEvent::Notice(Notice::Replaced) => State::Finished,
+            SocketEvent::Notice(Notice::NoRoom) | SocketEvent::Closed(_) => State::Waiting {
                 until: now + if self.is_stranded { SLOW_RETRY_GAP } else { RETRY_GAP },
             },
             _ => return Some(event),
@@ -196,23 +198,23 @@ impl Connection {
         drop(self.outgoing.try_send(Wire::Text(serde_json::json!(message).to_string())));
     }
 
-    fn poll(&mut self, now: Duration) -> Option<RoomEvent> {
+    fn poll(&mut self, now: Duration) -> Option<SocketEvent> {
         match self.incoming.try_recv() {
             Ok(Received::Message(message, arrival)) => {
                 let age = arrival.map_or(Duration::ZERO, |arrival| arrival.elapsed());
                 self.on_message(message, now.saturating_sub(age))
             }
-            Ok(Received::Closed(closed)) => Some(RoomEvent::Closed(closed)),
+            Ok(Received::Closed(closed)) => Some(SocketEvent::Closed(closed)),
             Err(TryRecvError::Disconnected) => Some(closed("it sent more than we could take")),
             Err(TryRecvError::Empty) => self.keep_alive(now),
         }
     }
 
-    fn on_message(&mut self, message: Wire, at: Duration) -> Option<RoomEvent> {
+    fn on_message(&mut self, message: Wire, at: Duration) -> Option<SocketEvent> {
         self.deadline = None;
         match read(message, at) {
             Some(event) => {
-                self.is_welcome |= matches!(event, RoomEvent::Notice(Notice::Welcome { .. }));
+                self.is_welcome |= matches!(event, SocketEvent::Notice(Notice::Welcome { .. }));
                 Some(event)
             }
             // A later server may have notices that this program does not know.
@@ -221,7 +223,7 @@ impl Connection {
         }
     }
 
-    fn keep_alive(&mut self, now: Duration) -> Option<RoomEvent> {
+    fn keep_alive(&mut self, now: Duration) -> Option<SocketEvent> {
         if self.deadline.is_some_and(|deadline| now > deadline) {
             return Some(closed("no answer in time"));
         }
@@ -234,16 +236,16 @@ impl Connection {
     }
 }
 
-fn closed(cause: &str) -> RoomEvent {
-    RoomEvent::Closed(Closed::because(cause))
+fn closed(cause: &str) -> SocketEvent {
+    SocketEvent::Closed(Closed::because(cause))
 }
 
-fn read(message: Wire, at: Duration) -> Option<RoomEvent> {
+fn read(message: Wire, at: Duration) -> Option<SocketEvent> {
     match message {
-        Wire::Text(text) => serde_json::from_str(&text).ok().map(RoomEvent::Notice),
+        Wire::Text(text) => serde_json::from_str(&text).ok().map(SocketEvent::Notice),
         Wire::Binary(bytes) => {
             let (from, contents) = open_envelope(&bytes)?;
-            Some(RoomEvent::Relayed { from, contents: contents.to_vec(), at })
+            Some(SocketEvent::Relayed { from, contents: contents.to_vec(), at })
         }
     }
 }

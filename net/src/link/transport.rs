@@ -9,6 +9,7 @@ use futures::future::{AbortHandle, abortable};
 use tokio::sync::mpsc::Receiver;
 use web_time::Instant;
 
+use super::options::LinkOptions;
 use super::platform::{self, Tasks};
 use super::webrtc::{Side, WebRtc};
 use super::wire::{Closed, Wire};
@@ -37,14 +38,17 @@ pub trait Transport: Send + Sync {
     fn goodbye_time(&self) -> Duration;
 }
 
-/// The real one.
-pub struct System(Tasks);
-
-impl System {
-    pub fn new() -> io::Result<Self> {
-        Tasks::new().map(Self)
+/// Returns the system's sockets and WebRTC, unless a test has put a stand-in into the `options`.
+#[cfg_attr(not(any(test, feature = "test-support")), allow(unused_variables))]
+pub fn transport_for(options: &LinkOptions) -> io::Result<Box<dyn Transport>> {
+    #[cfg(any(test, feature = "test-support"))]
+    if let Some(pretend) = options.pretend.clone() {
+        return Ok(Box::new(pretend));
     }
+    Ok(Box::new(System(Tasks::new()?)))
 }
+
+struct System(Tasks);
 
 impl Transport for System {
     fn open_socket(

@@ -2,7 +2,7 @@
 
 use bitstep_core::Setup;
 
-/// For [`Online::command`](crate::Online::command).
+/// What a host can tell its room to do, through `Driver::command`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum HostCommand {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use bitstep_core::Setup;
 use bitstep_room::Member;
 use serde::{Deserialize, Serialize};
 
@@ -96,6 +97,11 @@ pub enum Place {
 }
 
 impl Lobby {
+    /// The next match, with its own seed and before the players' picks.
+    pub fn next_setup(&self) -> Setup {
+        self.hosting.setup_of(self.next_number)
+    }
+
     /// This machine, once the host has let it in.
     pub fn me(&self) -> Option<&Person> {
         self.people.iter().find(|person| person.is_local)

@@ -30,8 +30,8 @@ pub struct Plan {
     pub(crate) drop_in_seats: Vec<u8>,
     /// All who have been given one of those, in order. They are numbered from 1. Only this and
     /// `removed` change during the match.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(crate) guests: Vec<Guest>,
+    #[serde(rename = "guests", default, skip_serializing_if = "is_default")]
+    pub(crate) drop_ins: Vec<DropIn>,
     /// The peers that the host has removed from the room.
     #[serde(default, skip_serializing_if = "is_default")]
     pub removed: BTreeSet<u8>,
@@ -39,13 +39,13 @@ pub struct Plan {
 
 /// One member's time in an open seat.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Guest {
+pub struct DropIn {
     pub seat: u8,
     pub member: Member,
     pub link: LinkChoice,
     pub name: String,
     /// As in its request.
-    pub attempt: Option<u32>,
+    pub attempt: u32,
     /// Whether it has had the seat from frame 0.
     pub is_first: bool,
     pub has_left: bool,
@@ -54,8 +54,8 @@ pub struct Guest {
 impl Plan {
     /// The name of a peer's first seat.
     pub fn name_of(&self, peer: u8) -> &str {
-        if let Some(guest) = self.guest_at(peer) {
-            return &guest.name;
+        if let Some(drop_in) = self.drop_in_at(peer) {
+            return &drop_in.name;
         }
         let is_own = |seat: &usize| !self.hosting.open_seats.contains_key(&(*seat as u8));
         let mut seats = (0..self.owners.len()).filter(is_own);
@@ -68,7 +68,7 @@ impl Plan {
         self.peers.len() == 1
     }
 
-    /// Whether the match waits for this member, as it does not for a guest in an open seat.
+    /// Whether the match waits for this member, as it does not for a drop-in player in an open seat.
     pub(crate) fn depends_on(&self, member: Member) -> bool {
         self.peers.iter().any(|(known, _)| *known == member)
     }
@@ -77,52 +77,58 @@ impl Plan {
         if let Some(peer) = self.peers.iter().position(|(known, _)| *known == member) {
             return peer.try_into().ok();
         }
-        let latest = self.guests.iter().rfind(|guest| guest.member == member)?;
+        let latest = self.drop_ins.iter().rfind(|drop_in| drop_in.member == member)?;
         self.peer_at(latest.seat).filter(|peer| self.member_of(*peer) == member)
     }
 
     pub(crate) fn member_of(&self, peer: u8) -> Member {
         let regular = self.peers.get(usize::from(peer)).map(|(member, _)| *member);
-        regular.or(self.guest_at(peer).map(|guest| guest.member)).unwrap_or(0)
+        regular.or(self.drop_in_at(peer).map(|drop_in| drop_in.member)).unwrap_or(0)
     }
 
     /// The members that need links to each other.
     pub(crate) fn linked(&self) -> Vec<(Member, LinkChoice)> {
-        let guests = self.drop_in_seats.iter().filter_map(|seat| self.guest_in(*seat));
-        self.peers.iter().copied().chain(guests.map(|guest| (guest.member, guest.link))).collect()
+        let drop_ins = self.drop_in_seats.iter().filter_map(|seat| self.latest_in(*seat));
+        self.peers
+            .iter()
+            .copied()
+            .chain(drop_ins.map(|drop_in| (drop_in.member, drop_in.link)))
+            .collect()
     }
 
     /// The members that play now.
     pub(crate) fn players(&self) -> impl Iterator<Item = Member> {
-        let guests = self.guests.iter().filter(|guest| !guest.has_left).map(|guest| guest.member);
-        self.peers.iter().map(|(member, _)| *member).chain(guests)
+        let drop_ins =
+            self.drop_ins.iter().filter(|drop_in| !drop_in.has_left).map(|drop_in| drop_in.member);
+        self.peers.iter().map(|(member, _)| *member).chain(drop_ins)
     }
 
-    /// The peer numbers of the open seats that no guest has now.
+    /// The peer numbers of the open seats that no drop-in player has now.
     pub(crate) fn vacant_peers(&self) -> impl Iterator<Item = u8> {
-        let is_vacant = |seat: &&u8| self.guest_in(**seat).is_none_or(|guest| guest.has_left);
+        let is_vacant = |seat: &&u8| self.latest_in(**seat).is_none_or(|drop_in| drop_in.has_left);
         self.drop_in_seats.iter().filter(is_vacant).filter_map(|seat| self.peer_at(*seat))
     }
 
-    /// The latest guest of a seat, who may have left.
-    pub(crate) fn guest_in(&self, seat: u8) -> Option<&Guest> {
-        self.guests.iter().rfind(|guest| guest.seat == seat)
+    /// The latest drop-in player of a seat, who may have left.
+    pub(crate) fn latest_in(&self, seat: u8) -> Option<&DropIn> {
+        self.drop_ins.iter().rfind(|drop_in| drop_in.seat == seat)
     }
 
-    pub(crate) fn guest(&self, number: u16) -> Option<&Guest> {
-        self.guests.get(usize::from(number).checked_sub(1)?)
+    pub(crate) fn drop_in(&self, number: u16) -> Option<&DropIn> {
+        self.drop_ins.get(usize::from(number).checked_sub(1)?)
     }
 
     /// The number under which a member's present attempt has an open seat.
-    pub(crate) fn guest_number(&self, member: Member, attempt: Option<u32>) -> Option<u16> {
-        let is_theirs =
-            |guest: &Guest| guest.member == member && guest.attempt == attempt && !guest.has_left;
-        (self.guests.iter().rposition(is_theirs)? + 1).try_into().ok()
+    pub(crate) fn drop_in_number(&self, member: Member, attempt: u32) -> Option<u16> {
+        let is_theirs = |drop_in: &DropIn| {
+            drop_in.member == member && drop_in.attempt == attempt && !drop_in.has_left
+        };
+        (self.drop_ins.iter().rposition(is_theirs)? + 1).try_into().ok()
     }
 
     pub(crate) fn clean_names(&mut self) {
-        let guests = self.guests.iter_mut().map(|guest| &mut guest.name);
-        for name in self.names.iter_mut().chain(guests) {
+        let drop_ins = self.drop_ins.iter_mut().map(|drop_in| &mut drop_in.name);
+        for name in self.names.iter_mut().chain(drop_ins) {
             *name = clean_name(name);
         }
     }
@@ -132,16 +138,17 @@ impl Plan {
         let mut config = SessionConfig::new(me, self.owners.clone());
         config.peers = (self.peers.len() + self.drop_in_seats.len()).try_into().unwrap_or(u8::MAX);
         config.frame_limit = frame_limit;
-        config.round = self.number as u8;
+        config.match_number = self.number as u8;
         config.netcode = netcode;
         config.input_delay = input_delay;
         config.rejoin_time = self.hosting.patience();
         config.move_time = move_time;
-        config.life = incarnation;
+        config.incarnation = incarnation;
         for &seat in &self.drop_in_seats {
             let mut open = OpenSeat::new(seat, self.peer_at(seat).unwrap_or(u8::MAX));
-            let first = self.guests.iter().position(|guest| guest.seat == seat && guest.is_first);
-            open.first_guest = first.and_then(|index| (index + 1).try_into().ok());
+            let first =
+                self.drop_ins.iter().position(|drop_in| drop_in.seat == seat && drop_in.is_first);
+            open.first_drop_in = first.and_then(|index| (index + 1).try_into().ok());
             config.open_seats.push(open);
         }
         config
@@ -152,8 +159,8 @@ impl Plan {
         (self.peers.len() + rank).try_into().ok()
     }
 
-    fn guest_at(&self, peer: u8) -> Option<&Guest> {
+    fn drop_in_at(&self, peer: u8) -> Option<&DropIn> {
         let rank = usize::from(peer).checked_sub(self.peers.len())?;
-        self.guest_in(*self.drop_in_seats.get(rank)?)
+        self.latest_in(*self.drop_in_seats.get(rank)?)
     }
 }

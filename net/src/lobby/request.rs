@@ -23,8 +23,7 @@ pub struct Profile {
     /// In a room with too few free seats, watch. Otherwise that is an error.
     #[serde(skip)]
     pub watches_if_full: bool,
-    /// As [`SessionConfig::starts_from_snapshot`](crate::SessionConfig::starts_from_snapshot). The
-    /// caller must then also take [`Event::LiveFrame`](crate::Event::LiveFrame).
+    /// As in [`SessionConfig`](bitstep_session::SessionConfig::starts_from_snapshot).
     #[serde(skip)]
     pub starts_from_snapshot: bool,
 }
@@ -43,7 +42,7 @@ pub struct SeatRequest {
     pub wish: SeatWish,
     /// Rises each time that it needs a new session in an open seat.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub attempt: Option<u32>,
+    pub attempt: u32,
     /// Of the last match that it saw, for a host that has missed the end.
     #[serde(default, skip_serializing_if = "is_default")]
     pub result: Option<Box<MatchResult>>,
@@ -66,7 +65,7 @@ pub enum SeatWish {
 impl SeatRequest {
     pub fn new(profile: Profile, link: LinkChoice, incarnation: u16) -> Self {
         let wish = if profile.watches_if_full { SeatWish::IfFree } else { SeatWish::Required };
-        let attempt = Some(u32::from(incarnation) << 16);
+        let attempt = u32::from(incarnation) << 16;
         Self { profile, link, picks: Vec::new(), ready_for: None, wish, attempt, result: None }
     }
 

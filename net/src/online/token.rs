@@ -1,14 +1,15 @@
 //! What lets a machine come back to its seat.
 
-use bitstep_room::{Invite, OnlineError, Secret, ServerUrl};
+use bitstep_room::{Invite, Secret, ServerUrl};
 use bitstep_session::SessionNotes;
 use serde::{Deserialize, Serialize};
 
+use crate::error::OnlineError;
 use crate::lobby::{Hosting, MatchResult, Plan, Roster};
 
 /// One machine's right to its place in a room.
 ///
-/// Save it at each [`Event::TicketChanged`](crate::Event::TicketChanged), where only its owner can
+/// Save it at each `RoomEvent::TokenChanged`, where only its owner can
 /// read it. After a crash, [`returning`](Self::returning) takes the same seats again.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct RejoinToken {

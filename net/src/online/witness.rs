@@ -6,6 +6,11 @@ use std::time::Duration;
 use bitstep_room::Member;
 use bitstep_session::{STEADY_GAP, Testimony};
 
+// The server does not depend on the session, so each has this constant.
+const _: () = assert!(
+    bitstep_room::protocol::STEADY_GAP.as_millis() == bitstep_session::STEADY_GAP.as_millis()
+);
+
 const ASK_GAP: Duration = Duration::from_secs(1);
 /// For so long after a return, a match may move only by packets that were held up.
 const BACKLOG_TIME: Duration = Duration::from_secs(3);

@@ -1,67 +1,140 @@
-//! What a member does in a room.
+//! What a member reads and does in a room.
 
-use bitstep_net::{HostCommand, Place};
+use bitstep_net::internal::{OnlineMatch, RoomClient};
+use bitstep_net::{HostCommand, Invite, Lobby, MatchResult, Place, Plan, ServerUrl, Status};
+use bitstep_session::Session;
 use serde_json::Value;
 
 use super::Driver;
-use crate::error::Error;
-#[cfg(doc)]
-use bitstep_net::Online;
+use crate::error::{Error, WrongMode};
+use crate::report::Connection;
 
-/// What a member does in a room. With local matches these do nothing.
+/// The state of the room. For a local driver these return `None` or `false`.
 impl Driver {
-    /// As [`Online::sit_down`], for the lineup's seats. A spectator asks for one.
-    pub fn sit_down(&mut self) {
-        let Some(source) = self.source.online_mut() else { return };
+    /// Where this machine stands with its room.
+    pub fn status(&self) -> Option<Status> {
+        Some(self.room()?.status())
+    }
+
+    /// Who is in the room, and who is ready. It is known once the host has described the room.
+    pub fn lobby(&self) -> Option<&Lobby> {
+        self.room()?.lobby()
+    }
+
+    /// Whether this machine is the room's host.
+    pub fn is_host(&self) -> bool {
+        self.room().is_some_and(RoomClient::is_host)
+    }
+
+    /// The room's link, at the server's address that this machine uses.
+    pub fn invite(&self) -> Option<&Invite> {
+        Some(&self.source.online()?.invite)
+    }
+
+    /// The result of the room's last match, even if this machine missed its end.
+    pub fn last_result(&self) -> Option<&MatchResult> {
+        self.room()?.last_result()
+    }
+
+    /// The name of the latest replay that was begun in this room, perhaps by an earlier run.
+    pub fn last_replay(&self) -> Option<&str> {
+        self.source.online()?.last_replay()
+    }
+
+    /// Who plays which seat in the running match, or in the last.
+    pub fn plan(&self) -> Option<&Plan> {
+        Some(self.online_match()?.plan())
+    }
+
+    /// This machine's session in that match; `None` for a spectator.
+    pub fn session(&self) -> Option<&Session> {
+        self.online_match()?.session()
+    }
+
+    /// The network figures of that match.
+    pub fn connection(&self) -> Option<Connection> {
+        self.source.online()?.connection()
+    }
+
+    pub(super) fn online_match(&self) -> Option<&OnlineMatch> {
+        self.room()?.current_match()
+    }
+
+    fn room(&self) -> Option<&RoomClient> {
+        Some(&self.source.online()?.online)
+    }
+}
+
+/// What a member does in a room. For a local driver these fail with [`WrongMode::NotInRoom`].
+impl Driver {
+    /// Asks for the lineup's seats, or for one if this machine is watching, and waits in the queue
+    /// until they are free. An open seat can be taken in mid-match.
+    pub fn sit_down(&mut self) -> Result<(), WrongMode> {
+        let source = self.source.online_mut()?;
         if self.lineup.own().next().is_none() {
             self.lineup.reduce_to_player();
         }
         source.sit_down(&self.lineup);
+        Ok(())
     }
 
-    /// As [`Online::stand_up`].
-    pub fn stand_up(&mut self) {
-        let Some(source) = self.source.online_mut() else { return };
-        source.stand_up();
+    /// Leaves the queue, or gives up this machine's seats to watch. An open seat goes back to its AI at
+    /// once. Any other is played to the end of the match.
+    pub fn stand_up(&mut self) -> Result<(), WrongMode> {
+        self.source.online_mut()?.stand_up();
         self.set_ready(false);
+        Ok(())
     }
 
-    /// Keeps a note of the front end's with the rejoin token, as privately and for as long. A later
-    /// run finds it by [`note_for`](crate::note_for) or [`notes_left_behind`](crate::notes_left_behind).
-    pub fn set_note(&mut self, note: Value) {
-        if let Some(source) = self.source.online_mut() {
-            source.set_note(note);
-        }
-    }
-
-    /// As [`Online::try_again`].
-    pub fn try_again(&mut self) {
-        if let Some(source) = self.source.online_mut() {
-            source.online.try_again();
-        }
+    /// After a failure: reconnects at once, or asks the host again. This machine keeps its place.
+    pub fn try_again(&mut self) -> Result<(), WrongMode> {
+        self.source.online_mut()?.online.try_again();
         self.clear_passed_error();
+        Ok(())
     }
 
-    /// As [`Online::lose_server`].
-    pub fn lose_server(&mut self) {
-        if let Some(source) = self.source.online_mut() {
-            source.online.lose_server();
-        }
+    /// Sets the address at which guests now reach the room's server, as when a tunnel has a new name.
+    ///
+    /// A host passes it on to the guests that it can still reach, who get [`Event::Moved`](crate::Event::Moved).
+    /// A guest uses it the next time that it connects.
+    pub fn set_server(&mut self, server: ServerUrl) -> Result<(), WrongMode> {
+        self.source.online_mut()?.set_server(server);
+        Ok(())
     }
 
-    /// As [`Online::say`].
+    /// For a host: guests cannot reach the server until the next [`set_server`](Self::set_server). A match
+    /// waits for them meanwhile, and none of them forfeits.
+    pub fn lose_server(&mut self) -> Result<(), WrongMode> {
+        self.source.online_mut()?.online.lose_server();
+        Ok(())
+    }
+
+    /// Saves a front end's note with the rejoin token, as privately and for as long. A later run finds it
+    /// by `note_for` or `notes_left_behind`.
+    #[doc(hidden)]
+    pub fn set_note(&mut self, note: Value) -> Result<(), WrongMode> {
+        self.source.online_mut()?.set_note(note);
+        Ok(())
+    }
+
+    /// Sends a line of chat, cut to 200 characters. Everyone gets it as
+    /// [`RoomNews::Said`](bitstep_net::RoomNews::Said), this machine too.
+    ///
+    /// Returns `false` if it was not sent: there is no room to reach, or this machine is over the rate
+    /// limit of five lines at once and then one every two seconds.
     #[must_use]
     pub fn say(&mut self, text: &str) -> bool {
-        self.source.online_mut().is_some_and(|source| source.online.say(text))
+        self.source.online_mut().is_ok_and(|source| source.online.say(text))
     }
 
-    /// As [`Online::command`]. In a match of another game or size, the host keeps one seat.
+    /// Gives the room a host's command. In a match of another game or size, the host keeps one seat.
     ///
     /// # Errors
     ///
-    /// If the room cannot do that now.
+    /// For a guest, for a match that cannot be played online, and for a command that must wait for the
+    /// running match to end. The room stays as it was.
     pub fn command(&mut self, command: HostCommand) -> Result<(), Error> {
-        let Some(source) = self.source.online_mut() else { return Ok(()) };
+        let source = self.source.online_mut()?;
         if let (HostCommand::SetMatch(new), Some(lobby)) = (&command, source.online.lobby()) {
             let old = &lobby.hosting.setup;
             let has_other_seats = new.game != old.game || new.picks.len() != old.picks.len();

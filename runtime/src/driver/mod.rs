@@ -1,5 +1,6 @@
 //! Runs matches, local or online, one after another.
 
+mod events;
 mod in_room;
 mod progress;
 
@@ -7,10 +8,10 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use bitstep_core::{Reply, Rules, Simulation};
-use bitstep_net::{Hosting, Invite, Online, OnlineMatch, ServerUrl, Status};
+use bitstep_net::{Hosting, Invite, ServerUrl};
 use serde_json::Value;
 
-use crate::error::Error;
+use crate::error::{Error, WrongMode};
 use crate::event::{Event, Warning};
 use crate::frames::Frames;
 use crate::lineup::Lineup;
@@ -18,7 +19,7 @@ use crate::local::{LocalOptions, LocalSource};
 use crate::matches::Match;
 use crate::online::OnlineSource;
 use crate::options::Options;
-use crate::report::{Connection, Report};
+use crate::report::Report;
 use crate::source::Source;
 use crate::state::State;
 
@@ -113,7 +114,7 @@ impl Driver {
     /// Gives up the seat in a room for good. Merely dropping the driver keeps the rejoin token.
     pub fn close(mut self) {
         let never_got_in = self.current.is_none() && self.error().is_some();
-        if let Some(source) = self.source.online_mut() {
+        if let Ok(source) = self.source.online_mut() {
             // After a failure to get back in, the seat may still be waiting.
             if !(source.is_returning && never_got_in) {
                 source.online.quit();
@@ -175,17 +176,16 @@ impl Driver {
     /// The frames since the last call, for a [`Presenter`](crate::Presenter); `None` before the first
     /// match. Where there is a screen, final frames pile up until this takes them.
     pub fn frames(&mut self) -> Option<Frames<'_>> {
+        let run = self.current.as_ref()?.number;
+        let settled = std::mem::take(&mut self.settled);
         let (current, due) = self.source.current()?;
-        let online_match = self.source.online().and_then(|source| source.online.current_match());
         Some(Frames {
-            run: self.current.as_ref()?.number,
-            settled: std::mem::take(&mut self.settled),
+            run,
+            settled,
             current,
             due,
-            // A guest's session has nothing to show until it has caught up with what was watched.
-            session: online_match
-                .and_then(OnlineMatch::session)
-                .filter(|session| session.current().frame() == current.frame()),
+            // A drop-in player's session has nothing to show until it has caught up with what was watched.
+            session: self.session().filter(|session| session.current().frame() == current.frame()),
         })
     }
 }
@@ -195,7 +195,7 @@ impl Driver {
     /// Asks for the next match, or takes that back.
     pub fn set_ready(&mut self, is_ready: bool) {
         self.state.set_ready(is_ready);
-        if !is_ready && let Some(source) = self.source.online_mut() {
+        if !is_ready && let Ok(source) = self.source.online_mut() {
             source.online.set_ready(false);
         }
     }
@@ -203,7 +203,7 @@ impl Driver {
     /// Renames the player in a room, from the next match on.
     pub fn set_name(&mut self, name: &str) {
         self.lineup.preferences.name = name.to_owned();
-        if let Some(source) = self.source.online_mut() {
+        if let Ok(source) = self.source.online_mut() {
             source.rename(&self.lineup);
         }
     }
@@ -213,33 +213,35 @@ impl Driver {
         self.lineup.preferences.pick = pick;
     }
 
-    /// Pauses a local match, or goes on with it. An online match cannot be paused.
-    pub fn set_paused(&mut self, is_paused: bool) {
-        if let Source::Local(local) = &mut self.source {
-            local.is_paused = is_paused;
-        }
+    /// Pauses a local match, or resumes it.
+    ///
+    /// # Errors
+    ///
+    /// In a room.
+    pub fn set_paused(&mut self, is_paused: bool) -> Result<(), WrongMode> {
+        self.source.local_mut()?.is_paused = is_paused;
+        Ok(())
     }
 
-    /// Sets how long a local match waits before it starts, and after a pause. With a person in it,
-    /// that is at first 0.9 s.
-    pub fn set_start_delay(&mut self, delay: Duration) {
-        if let Source::Local(local) = &mut self.source {
-            local.delay = delay;
-        }
+    /// Sets how long a local match waits before it starts, and after a pause. With a person in the
+    /// match, the default is 0.9 s.
+    ///
+    /// # Errors
+    ///
+    /// In a room.
+    pub fn set_start_delay(&mut self, delay: Duration) -> Result<(), WrongMode> {
+        self.source.local_mut()?.delay = delay;
+        Ok(())
     }
 
     /// Plays the rest of a local match with no regard to the clock, some frames in each update.
-    pub fn skip_to_end(&mut self) {
-        if let Source::Local(local) = &mut self.source {
-            local.is_skipping = true;
-        }
-    }
-
-    /// As [`Online::set_server`]: guests now reach the room's server at this address.
-    pub fn set_server(&mut self, server: ServerUrl) {
-        if let Some(source) = self.source.online_mut() {
-            source.set_server(server);
-        }
+    ///
+    /// # Errors
+    ///
+    /// In a room.
+    pub fn skip_to_end(&mut self) -> Result<(), WrongMode> {
+        self.source.local_mut()?.is_skipping = true;
+        Ok(())
     }
 }
 
@@ -255,11 +257,6 @@ impl Driver {
             State::Ready(_) => Phase::Ready,
             State::Leaving => Phase::Leaving,
         }
-    }
-
-    /// Where this machine stands with its room; `None` for local matches.
-    pub fn status(&self) -> Option<Status> {
-        Some(self.online()?.status())
     }
 
     /// Why no further match can be played. One that is running is still played out. An error of the room
@@ -312,25 +309,5 @@ impl Driver {
     /// The last match's result, until the next begins.
     pub fn report(&self) -> Option<&Report> {
         self.current.as_ref()?.report.as_ref()
-    }
-
-    /// The name of the latest replay that was begun in this room, perhaps by an earlier run.
-    pub fn last_replay(&self) -> Option<&str> {
-        self.source.online()?.last_replay()
-    }
-
-    /// The room, for its lobby and its links; `None` for local matches.
-    pub fn online(&self) -> Option<&Online> {
-        Some(&self.source.online()?.online)
-    }
-
-    /// The room's link, at the server's address that this machine uses.
-    pub fn invite(&self) -> Option<&Invite> {
-        Some(&self.source.online()?.invite)
-    }
-
-    /// The figures of the online match that is running, or of the last.
-    pub fn connection(&self) -> Option<Connection> {
-        self.source.online()?.connection()
     }
 }

@@ -5,19 +5,21 @@ use std::io;
 use std::time::Duration;
 
 use bitstep_core::{Rules, Simulation};
-use bitstep_net::{OnlineMatch, Place, RoomNews};
+use bitstep_net::internal::OnlineMatch;
+use bitstep_net::{Place, RoomNews};
 use bitstep_replays::{HandOver, Header};
 
 use super::Driver;
 use crate::ending::Ending;
 use crate::error::Error;
 use crate::event::{Event, Warning};
+use crate::match_start::MatchStart;
 use crate::matches::Match;
 use crate::online::OnlineSource;
 use crate::options::Options;
+use crate::peers_state::PeersState;
 use crate::players::Players;
 use crate::recording::Recording;
-use crate::source_event::{MatchStart, PeersState, SourceEvent};
 use crate::state::{Preparation, State};
 use crate::storage::ReplayStore;
 
@@ -26,39 +28,8 @@ use crate::storage::ReplayStore;
 const FLUSH_AFTER: Duration = Duration::from_millis(250);
 
 impl Driver {
-    /// Handles what the source has to tell, and then the `result` of the call that led to it.
-    pub(super) fn take_in(&mut self, result: Result<(), Error>) {
-        while let Some(event) = self.source.poll() {
-            match event {
-                SourceEvent::Entered(rules) => self.enter(rules),
-                SourceEvent::Started(start) => {
-                    if let Err(error) = self.begin_match(start) {
-                        self.fail(error);
-                    }
-                }
-                SourceEvent::RulesChanged(rules) => self.change_rules(rules),
-                SourceEvent::LocalSeats(seats) => {
-                    if let Err(error) = self.change_seats(&seats) {
-                        self.source.quit();
-                        self.fail(error);
-                    }
-                }
-                SourceEvent::HandOver(hand_over, names) => self.hand_over(hand_over, names),
-                SourceEvent::Frame(frame) => self.settle(frame),
-                SourceEvent::LiveFrame { frame, names, guests } => {
-                    self.settle_ahead(frame, names, guests)
-                }
-                SourceEvent::Ended { ending, peers_state } => self.end_match(ending, peers_state),
-                SourceEvent::PassOn(event) => self.events.push_back(event),
-            }
-        }
-        if let Err(error) = result {
-            self.fail(error);
-        }
-    }
-
     /// An error that is not the room's is final. A person who comes back gets ready anew.
-    fn fail(&mut self, error: Error) {
+    pub(super) fn fail(&mut self, error: Error) {
         if matches!(self.error, None | Some(Error::Online(_))) {
             self.error = Some(error);
         }
@@ -112,7 +83,7 @@ impl Driver {
     /// Keeps the names of the recording's files with the rejoin token.
     fn note_recording(&mut self) {
         let recording = self.current.as_ref().and_then(|current| current.recording.as_ref());
-        if let (Some(source), Some(recording)) = (self.source.online_mut(), recording) {
+        if let (Ok(source), Some(recording)) = (self.source.online_mut(), recording) {
             source.set_recording(recording.names());
         }
     }
@@ -121,7 +92,7 @@ impl Driver {
         self.events.push_back(Event::Warning(warning));
     }
 
-    fn enter(&mut self, rules: Rules) {
+    pub(super) fn enter(&mut self, rules: Rules) {
         match self.lineup.check(&rules) {
             Ok(()) => self.state.enter(),
             Err(error) => self.fail(error.into()),
@@ -131,7 +102,7 @@ impl Driver {
     }
 
     /// A person sees the new rules before getting ready for them. A program plays whatever comes.
-    fn change_rules(&mut self, rules: Rules) {
+    pub(super) fn change_rules(&mut self, rules: Rules) {
         self.rules = Some(rules);
         self.lineup.preferences.pick = None;
         if self.lineup.has_people() {
@@ -140,7 +111,7 @@ impl Driver {
         self.events.push_back(Event::Room(RoomNews::RulesChanged));
     }
 
-    fn change_seats(&mut self, seats: &[u8]) -> Result<(), Error> {
+    pub(super) fn change_seats(&mut self, seats: &[u8]) -> Result<(), Error> {
         let (Some(rules), Some(current)) = (&self.rules, &mut self.current) else { return Ok(()) };
         let faults = std::mem::take(&mut current.players.faults);
         current.players =
@@ -150,7 +121,7 @@ impl Driver {
         Ok(())
     }
 
-    fn hand_over(&mut self, hand_over: HandOver, names: Vec<String>) {
+    pub(super) fn hand_over(&mut self, hand_over: HandOver, names: Vec<String>) {
         let Some(current) = &mut self.current else { return };
         current.names = names;
         self.record(|recording, _| recording.hand_over(&hand_over));
@@ -188,7 +159,7 @@ impl Driver {
         self.source.submit_choices(choices)
     }
 
-    fn begin_match(&mut self, start: MatchStart) -> Result<(), Error> {
+    pub(super) fn begin_match(&mut self, start: MatchStart) -> Result<(), Error> {
         let Some(rules) = &self.rules else { return Ok(()) };
         let MatchStart { setup, local_seats, .. } = &start;
         let mut players = match self.state.take_players() {
@@ -221,11 +192,11 @@ impl Driver {
         Recording::begin(&mut **store, &earlier, games, header, &start.start).map(Some)
     }
 
-    fn settle(&mut self, frame: Simulation) {
+    pub(super) fn settle(&mut self, frame: Simulation) {
         let (State::Playing { .. }, Some(current)) = (&self.state, &mut self.current) else {
             return;
         };
-        if self.lineup.has_screen() && frame.frame() > current.newest().frame() {
+        if self.lineup.has_screen() && frame.frame() > current.settled().frame() {
             self.settled.push(frame.clone());
         }
         current.settle(frame.clone());
@@ -233,11 +204,11 @@ impl Driver {
     }
 
     /// It is shown now, and comes again in its turn.
-    fn settle_ahead(
+    pub(super) fn settle_ahead(
         &mut self,
         frame: Simulation,
         names: Vec<String>,
-        guests: BTreeMap<u8, Option<String>>,
+        drop_ins: BTreeMap<u8, Option<String>>,
     ) {
         let (State::Playing { .. }, Some(current)) = (&self.state, &mut self.current) else {
             return;
@@ -247,14 +218,13 @@ impl Driver {
         }
         current.names = names;
         current.ahead = Some(frame.clone());
-        self.record(|recording, store| recording.record_ahead(store, &frame, guests));
+        self.record(|recording, store| recording.record_ahead(store, &frame, drop_ins));
     }
 
-    fn end_match(&mut self, ending: Ending, peers_state: Option<PeersState>) {
+    pub(super) fn end_match(&mut self, ending: Ending, peers_state: Option<PeersState>) {
         let connection = self.connection();
         let is_replaced = self.source.online().is_some_and(OnlineSource::is_replaced);
-        let result =
-            self.online().and_then(|online| online.current_match()).map(OnlineMatch::result);
+        let result = self.online_match().map(OnlineMatch::result);
         let (State::Playing { .. }, Some(current)) = (&self.state, &mut self.current) else {
             return;
         };
@@ -266,10 +236,10 @@ impl Driver {
             recording.finish(&ending, peers_state.as_ref()).map_err(stopped).ok()
         });
         let is_called_off = ending == Ending::CalledOff;
-        let winner = result.map_or(current.newest().standing().winner(), |result| result.winner);
+        let winner = result.map_or(current.settled().standing().winner(), |result| result.winner);
         let report = current.end(ending, winner, connection, replay.clone()).clone();
         self.events.push_back(Event::Ended(Box::new(report)));
-        if let Some(source) = self.source.online_mut().filter(|_| !is_replaced) {
+        if !is_replaced && let Ok(source) = self.source.online_mut() {
             source.set_recording(Vec::new());
             source.set_last_replay(replay);
         }
@@ -281,7 +251,7 @@ impl Driver {
 
     /// The host's one press starts the next match for all who were playing. Alone, it leads to the lobby.
     fn ready_after_warm_up(&mut self) {
-        let Some(lobby) = self.online().and_then(|online| online.lobby()) else { return };
+        let Some(lobby) = self.lobby() else { return };
         let seated = lobby.people.iter().filter(|person| person.place == Place::Seated);
         self.set_ready(seated.count() > 1);
     }

@@ -3,7 +3,7 @@
 use bitstep_core::{PackedInput, Reply};
 use bitstep_games::hockey::{self, Hockey};
 use bitstep_games::tanks::{self, Tanks};
-use bitstep_net::{Session, SessionConfig};
+use bitstep_session::{Session, SessionConfig};
 use serde_json::json;
 
 use super::*;

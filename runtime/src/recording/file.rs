@@ -6,7 +6,7 @@ use bitstep_core::Simulation;
 use bitstep_replays::{Recorder, Skimmed};
 
 use crate::ending::Ending;
-use crate::source_event::PeersState;
+use crate::peers_state::PeersState;
 use crate::storage::{ReplaySink, ReplayStore};
 
 /// When every player restarts, the match goes on from their recordings. Another machine's may have

@@ -14,7 +14,7 @@ use bitstep_replays::{HandOver, Header, Recorder, Skimmed, skim};
 
 use self::file::{File, Span};
 use crate::ending::Ending;
-use crate::source_event::PeersState;
+use crate::peers_state::PeersState;
 use crate::storage::{ReplaySink, ReplayStore};
 
 pub struct Recording {
@@ -55,7 +55,7 @@ enum Destination {
 struct Part {
     file: File,
     span: Span,
-    guests: BTreeMap<u8, Option<String>>,
+    drop_ins: BTreeMap<u8, Option<String>>,
 }
 
 impl Recording {
@@ -123,15 +123,15 @@ impl Recording {
         self.whole.write()
     }
 
-    /// Takes a frame that has come ahead of the whole replay. `guests` says who has the open seats in it.
+    /// Takes a frame that has come ahead of the whole replay. `drop_ins` says who has the open seats in it.
     pub fn record_ahead(
         &mut self,
         store: &mut dyn ReplayStore,
         frame: &Simulation,
-        guests: BTreeMap<u8, Option<String>>,
+        drop_ins: BTreeMap<u8, Option<String>>,
     ) -> io::Result<()> {
         if let Some(part) = self.part.as_mut().filter(|part| part.span.last + 1 == frame.frame()) {
-            part.hand_over(guests)?;
+            part.hand_over(drop_ins)?;
             part.span.extend(frame);
             return part.file.write(|recorder| recorder.record(frame));
         }
@@ -150,9 +150,9 @@ impl Recording {
         let mut part = Part {
             file: File { recorder, sink },
             span: Span::at(name, frame),
-            guests: BTreeMap::new(),
+            drop_ins: BTreeMap::new(),
         };
-        part.hand_over(guests)?;
+        part.hand_over(drop_ins)?;
         self.part = Some(part);
         Ok(())
     }
@@ -319,14 +319,14 @@ impl Whole {
 }
 
 impl Part {
-    fn hand_over(&mut self, guests: BTreeMap<u8, Option<String>>) -> io::Result<()> {
-        for (&seat, guest) in
-            guests.iter().filter(|(seat, guest)| self.guests.get(seat) != Some(guest))
+    fn hand_over(&mut self, drop_ins: BTreeMap<u8, Option<String>>) -> io::Result<()> {
+        for (&seat, drop_in) in
+            drop_ins.iter().filter(|(seat, drop_in)| self.drop_ins.get(seat) != Some(drop_in))
         {
-            let hand_over = HandOver::new(self.span.last, seat, guest.clone());
+            let hand_over = HandOver::new(self.span.last, seat, drop_in.clone());
             self.file.write(|recorder| recorder.hand_over(&hand_over))?;
         }
-        self.guests = guests;
+        self.drop_ins = drop_ins;
         Ok(())
     }
 }

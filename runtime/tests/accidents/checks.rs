@@ -34,11 +34,7 @@ pub fn assert_one_result(room: &Room) {
         }
     }
     let told = |who| {
-        room.driver(who)
-            .online()
-            .unwrap()
-            .last_result()
-            .map(|it| (it.seed, it.finished, it.winner, &it.scores))
+        room.driver(who).last_result().map(|it| (it.seed, it.finished, it.winner, &it.scores))
     };
     // A player who has seen it finish is not then told that it has not.
     for (who, machine) in room.machines.iter().enumerate() {

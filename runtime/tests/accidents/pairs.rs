@@ -157,7 +157,7 @@ fn a_tunnel_that_is_renamed_again_and_again_does_not_keep_a_match_waiting_for_ev
     room.start_match(200);
     room.machines[BLUE].kill();
     for name in 0..17 {
-        room.at(HOST).set_server(format!("https://t{name}.example").parse().unwrap());
+        room.at(HOST).set_server(format!("https://t{name}.example").parse().unwrap()).unwrap();
         room.run_for(20.0);
     }
     assert!(matches!(room.report(HOST).ending, Ending::Lost { .. }));
@@ -188,9 +188,9 @@ fn nobody_forfeits_while_the_hosts_tunnel_is_down() {
     room.start_match(200);
     room.reload(BLUE, 100.0);
     room.run_for(15.0);
-    room.at(HOST).lose_server();
+    room.at(HOST).lose_server().unwrap();
     room.run_for(30.0);
-    room.at(HOST).set_server("https://new.example".parse().unwrap());
+    room.at(HOST).set_server("https://new.example".parse().unwrap()).unwrap();
     play_out(&mut room);
     assert_whole_match(&room, [HOST, BLUE]);
 }
@@ -218,7 +218,7 @@ fn all_come_back_to_their_places_after_a_long_outage_whoever_presses_try_again()
             (false, Some(HOST)),
         ] {
             let mut room = Room::new(&hosting(hockey(600)), 3);
-            room.at(RED).sit_down();
+            room.at(RED).sit_down().unwrap();
             room.run_for(1.0);
             if stops_server {
                 room.stop_server(time)
@@ -231,7 +231,7 @@ fn all_come_back_to_their_places_after_a_long_outage_whoever_presses_try_again()
                 time > if stops_server { 30.5 } else { 36.0 }
             );
             for _ in 0..3 {
-                presser.into_iter().for_each(|who| room.at(who).try_again());
+                presser.into_iter().for_each(|who| room.at(who).try_again().unwrap());
                 room.run_for(0.3);
             }
             room.run_until(6.0, Room::is_at_rest);
@@ -320,7 +320,7 @@ fn one_press_ends_the_warm_up_and_starts_a_match_with_the_friend() {
                 (&Ending::CalledOff, Phase::Playing)
             );
         }
-        assert_eq!(room.driver(BLUE).online().unwrap().last_result(), None);
+        assert_eq!(room.driver(BLUE).last_result(), None);
         assert!(room.at(HOST).command(HostCommand::EndWarmUp).is_err(), "it is no warm-up");
         play_out(&mut room);
         assert_whole_match(&room, [HOST, BLUE]);

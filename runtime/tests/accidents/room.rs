@@ -76,7 +76,7 @@ impl Room {
 
     pub fn tick(&mut self) {
         let is_playing = |machine: &Machine| {
-            let session = machine.driver().and_then(|it| it.online()?.current_match()?.session());
+            let session = machine.driver().and_then(|it| it.session());
             session.is_some_and(|it| {
                 it.outcome().is_none() && it.silences().all(|(_, silence)| silence.as_secs() < 1)
             })
@@ -165,7 +165,7 @@ impl Room {
 
     pub fn is_at_rest(&self) -> bool {
         let rests = |machine: &Machine| {
-            let lobby = machine.driver().and_then(|driver| driver.online()?.lobby());
+            let lobby = machine.driver().and_then(|driver| driver.lobby());
             machine.driver().is_some_and(|it| {
                 it.status() == Some(Status::InRoom) && it.phase() == Phase::Resting && it.is_idle()
             }) && lobby.is_some_and(|lobby| lobby.plan.is_none())
@@ -186,7 +186,7 @@ impl Room {
     }
 
     pub fn lobby(&self, who: usize) -> Option<&Lobby> {
-        self.machines[who].driver()?.online()?.lobby()
+        self.machines[who].driver()?.lobby()
     }
 
     pub fn place(&self, who: usize) -> Option<Place> {
@@ -202,7 +202,7 @@ impl Room {
     }
 
     pub fn frame(&self, who: usize) -> u32 {
-        let current = self.machines[who].driver().and_then(|it| it.online()?.current_match());
+        let current = self.machines[who].driver().and_then(|it| it.current_match());
         current.map_or(0, |current| current.settled().frame())
     }
 

@@ -134,7 +134,7 @@ impl Storm {
     fn play_last_match(&mut self) {
         self.note("the last match".to_owned());
         for who in 0..self.people.len() {
-            self.room.at(who).sit_down();
+            self.room.at(who).sit_down().unwrap();
         }
         self.run_until(2.0, |room| {
             room.lobby(HOST).unwrap().people.iter().all(|person| person.place != Place::Watching)
@@ -189,7 +189,7 @@ impl Storm {
         let what = match self.rng.below(if who == HOST { 16 } else { 9 }) {
             0 if who != HOST && self.rng.below(3) == 0 => return self.leave(who),
             _ if status.is_failure() => {
-                self.room.at(who).try_again();
+                self.room.at(who).try_again().unwrap();
                 "try again"
             }
             _ if status != Status::InRoom => return,
@@ -202,11 +202,11 @@ impl Storm {
                 "not ready"
             }
             5 | 6 => {
-                self.room.at(who).sit_down();
+                self.room.at(who).sit_down().unwrap();
                 "sit down"
             }
             7 => {
-                self.room.at(who).stand_up();
+                self.room.at(who).stand_up().unwrap();
                 self.people[who].may_lose_seat = true;
                 "stand up"
             }
@@ -271,9 +271,10 @@ impl Storm {
     fn excuse_leaving(&mut self, who: usize) {
         self.people[who].may_lose_seat = true;
         // The host may have begun a match that they have yet to hear of.
-        let next = self.room.machines[HOST].driver().and_then(|it| it.online()?.next_match());
+        let next = self.room.machines[HOST].driver().and_then(|it| it.lobby());
+        let next = next.filter(|lobby| lobby.plan.is_none());
         let last = self.matches.last_key_value().map(|(seed, _)| *seed);
-        for seed in last.into_iter().chain(next.map(|(setup, _)| setup.seed)) {
+        for seed in last.into_iter().chain(next.map(|lobby| lobby.next_setup().seed)) {
             self.matches.entry(seed).or_default().has_anyone_left = true;
         }
     }

@@ -38,7 +38,7 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
     let config = |me, incarnation| {
         let mut config = SessionConfig::new(me, vec![0, 1]);
         config.peers = peer_count;
-        config.life = incarnation;
+        config.incarnation = incarnation;
         config.starts_from_snapshot = case.starts_from_snapshots;
         config.rejoin_time = TICK * 8;
         config

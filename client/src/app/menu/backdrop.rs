@@ -51,7 +51,7 @@ impl Backdrop {
             None => self.presented.insert(PresentedView::new(&self.kind, frames, &mut unheard)),
         };
         // A game of turns would be over at once, so it only shows its start.
-        self.driver.set_paused(presented.current().pace() == Pace::Turns);
+        self.driver.set_paused(presented.current().pace() == Pace::Turns).expect("it is local");
 
         let names = vec![String::new(); presented.current().seats().into()];
         let (view, scene) = presented.scene(Stage::for_watching(ui.window, &names, ui.now));

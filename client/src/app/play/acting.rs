@@ -1,6 +1,6 @@
 //! What a match's page does when one of its buttons is pressed, or a question is answered.
 
-use bitstep_net::{Awaited, HostCommand, Invite, Online, OnlineError, Status};
+use bitstep_net::{AddressError, Awaited, HostCommand, Invite, Status};
 
 use super::action::Action;
 use super::page::MatchPage;
@@ -29,7 +29,7 @@ impl MatchPage {
             Action::OpenSettings => {
                 self.side = Some(SideScreen::Settings(SettingsScreen::default()))
             }
-            Action::WatchReplay(name) if driver.online().is_none() => {
+            Action::WatchReplay(name) if driver.status().is_none() => {
                 return Some(Order::view(vec![name]));
             }
             Action::WatchReplay(name) => {
@@ -46,12 +46,12 @@ impl MatchPage {
                 }
             }
             Action::SitDown => {
-                driver.sit_down();
+                driver.sit_down().ok()?;
                 driver.set_ready(false);
                 self.return_to_room();
             }
             Action::StandUp => {
-                driver.stand_up();
+                driver.stand_up().ok()?;
                 self.return_to_room();
             }
             Action::Pick(pick) => driver.set_pick(Some(pick)),
@@ -73,12 +73,12 @@ impl MatchPage {
             Action::ShareReplay(name) => shared.share_replay(&name),
             Action::BringHere => platform::bring_here(driver.invite()?, self.running.came_to_watch),
             Action::TryAgain => {
-                driver.try_again();
+                driver.try_again().ok()?;
                 self.overlay = Overlay::Lobby;
             }
             Action::WatchInstead => {
-                driver.stand_up();
-                driver.try_again();
+                driver.stand_up().ok()?;
+                driver.try_again().ok()?;
             }
             Action::WarmUp(seats) => {
                 driver.set_ready(true);
@@ -162,18 +162,19 @@ impl MatchPage {
 
     /// An error says what is wrong with the text.
     pub(super) fn follow_link(running: &mut Running, pasted: &str) -> Result<(), String> {
-        let link: Invite = pasted.parse().map_err(|error: OnlineError| error.to_string())?;
+        let link: Invite = pasted.parse().map_err(|error: AddressError| error.to_string())?;
         if running.driver.invite().is_none_or(|room| room.code() != link.code()) {
             return Err("that link is to another room".to_owned());
         }
-        running.driver.set_server(link.server().clone());
+        running.driver.set_server(link.server().clone()).map_err(|error| error.to_string())?;
         running.new_link = Some(link);
         Ok(())
     }
 
     pub(super) fn set_overlay(&mut self, overlay: Overlay) {
         self.overlay = overlay;
-        self.running.driver.set_paused(overlay == Overlay::Menu);
+        // An online match refuses, and goes on under the menu.
+        self.running.driver.set_paused(overlay == Overlay::Menu).ok();
     }
 
     /// A line that is being typed is kept for when the chat is opened again.
@@ -230,7 +231,7 @@ impl MatchPage {
     }
 
     fn change_rules(&mut self, change: RuleChange, shared: &mut Shared) {
-        let Some(lobby) = self.running.driver.online().and_then(Online::lobby) else { return };
+        let Some(lobby) = self.running.driver.lobby() else { return };
         match change.applied_to(&lobby.hosting.setup, &shared.program) {
             Ok(setup) if setup == lobby.hosting.setup => {}
             Ok(setup) => self.command(HostCommand::SetMatch(setup), shared),

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use bitstep_net::Session;
 use bitstep_runtime::Connection;
+use bitstep_session::Session;
 
 use super::action::Action;
 use super::situation::time_left;

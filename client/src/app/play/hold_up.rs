@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use bitstep_net::{Awaited, Plan, Session};
+use bitstep_net::{Awaited, Plan};
+use bitstep_session::Session;
 
 use super::action::Action;
 use super::situation::{Showing, Situation, time_left};
@@ -18,15 +19,16 @@ const CUT_OFF: &str = "The match is paused. It goes on if you are back in time."
 
 /// Says why an online match stands still. It comes up in mid-play, so nothing on it may forfeit.
 pub fn card(situation: &Situation, showing: &Showing) -> Option<Card<Action>> {
-    let current = situation.online()?.current_match()?;
-    match current.session() {
-        Some(session) => players_hold_up(situation, current.plan(), session),
-        None => spectators_hold_up(situation, showing, current.plan()),
+    let driver = &situation.running.driver;
+    let plan = driver.plan()?;
+    match driver.session() {
+        Some(session) => players_hold_up(situation, plan, session),
+        None => spectators_hold_up(situation, showing, plan),
     }
 }
 
 fn players_hold_up(situation: &Situation, plan: &Plan, session: &Session) -> Option<Card<Action>> {
-    // A guest in an open seat is not waited for.
+    // A drop-in player is not waited for.
     let silences = session.silences().filter(|(peer, _)| *peer == 0 || plan.owners.contains(peer));
     let (peer, silence) = silences.max_by_key(|(_, silence)| *silence)?;
     let left = time_left(session.time_left_for(peer));

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bitstep_arena::Seat;
 use bitstep_core::Reply;
-use bitstep_net::{Online, Place, Status};
+use bitstep_net::{Place, Status};
 use bitstep_runtime::{Ending, Match};
 
 use super::action::Action;
@@ -85,7 +85,7 @@ impl MatchPage {
     }
 
     pub(super) fn skip_to_result(&mut self) {
-        self.running.driver.skip_to_end();
+        self.running.driver.skip_to_end().expect("only a local match offers to skip");
         if let Some(showing) = &mut self.showing {
             showing.is_skipping = true;
         }
@@ -183,7 +183,7 @@ impl MatchPage {
         self.follow_match(controls, shared, now);
 
         // Nothing that a player has called up may hide the start of their own match.
-        let lobby = self.running.driver.online().and_then(Online::lobby);
+        let lobby = self.running.driver.lobby();
         let is_counting_down = lobby.is_some_and(|lobby| {
             lobby.countdown.is_some() && lobby.me().is_some_and(|me| me.place == Place::Seated)
         });
@@ -350,7 +350,8 @@ impl MatchPage {
         shared.choose_game(&current.setup.game);
         controls.hints.is_newcomer = !shared.played.contains(&current.setup.game);
         if !kind.countdown.is_zero() && !current.people.is_empty() {
-            driver.set_start_delay(kind.countdown);
+            // An online match refuses, as its host counts down.
+            driver.set_start_delay(kind.countdown).ok();
         }
         let Some(frames) = driver.frames() else { return };
         let presented = PresentedView::new(&kind, frames, &mut shared.sounds);

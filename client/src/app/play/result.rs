@@ -1,7 +1,7 @@
 //! The result of a match.
 
 use bitstep_core::text::sentence;
-use bitstep_net::{Online, Place};
+use bitstep_net::Place;
 use bitstep_runtime::{Ending, Match, Report};
 
 use super::action::Action;
@@ -20,7 +20,7 @@ pub fn card(
     report: &Report,
     showing: &Showing,
 ) -> Card<Action> {
-    let result = situation.online().and_then(Online::last_result);
+    let result = situation.running.driver.last_result();
     let missed_end =
         result.filter(|it| it.seed == report.setup.seed && it.frames > report.last.frame());
     let mut scores = missed_end.map_or(Summary::of_report(report).scores, Scores::of_result);
@@ -69,7 +69,7 @@ pub fn card(
 /// For a card that has no result of its own, as after a reload.
 pub fn add_last_match(card: &mut Card<Action>, situation: &Situation) {
     let driver = &situation.running.driver;
-    if let Some(result) = situation.online().and_then(Online::last_result) {
+    if let Some(result) = situation.running.driver.last_result() {
         let mut scores = Scores::of_result(result);
         scores.names = names_for_screen(&scores.names);
         card.text(format!("Last match: {}. {}.", scores.verdict(), scores.line()), theme::QUIET);
@@ -79,9 +79,10 @@ pub fn add_last_match(card: &mut Card<Action>, situation: &Situation) {
 
 /// A frame is final only once every machine has reported the same checksum for it.
 fn add_proof(card: &mut Card<Action>, situation: &Situation, report: &Report) {
-    let Some(played) = situation.online().and_then(Online::current_match) else { return };
-    let has_had_guests = played.session().is_none_or(|session| !session.hand_overs().is_empty());
-    let has_others = has_had_guests || played.plan().owners.iter().any(|peer| *peer != 0);
+    let driver = &situation.running.driver;
+    let Some(plan) = driver.plan() else { return };
+    let has_had_drop_ins = driver.session().is_none_or(|session| !session.hand_overs().is_empty());
+    let has_others = has_had_drop_ins || plan.owners.iter().any(|peer| *peer != 0);
     if !has_others || !matches!(report.ending, Ending::Finished { .. } | Ending::FrameLimit { .. })
     {
         return;

@@ -1,6 +1,6 @@
 //! What can be called up over a room, which goes on behind it.
 
-use bitstep_net::{Lobby, Online, Place};
+use bitstep_net::{Lobby, Place};
 
 use super::action::Action;
 use super::situation::Situation;
@@ -103,7 +103,7 @@ fn confirm_leaving(situation: &Situation, order: &Order) -> Card<Action> {
             "You are its host. It closes for everyone, and its link stops working.",
             theme::WARNING,
         );
-    } else if situation.online().and_then(Online::lobby).is_some_and(|lobby| lobby.is_locked) {
+    } else if situation.running.driver.lobby().is_some_and(|lobby| lobby.is_locked) {
         card.text(
             "You give up your place. The room is locked, so the link will not let you in again.",
             theme::WARNING,

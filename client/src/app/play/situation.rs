@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bitstep_net::{Awaited, Lobby, Online, Place, Status};
+use bitstep_net::{Awaited, Lobby, Place, Status};
 
 use super::action::Action;
 use super::chat::Chat;
@@ -53,10 +53,6 @@ pub struct Situation<'a> {
 }
 
 impl Situation<'_> {
-    pub fn online(&self) -> Option<&Online> {
-        self.running.driver.online()
-    }
-
     /// Where this machine stands with its room. `None` in a local match, or after a failure of its own.
     pub fn status(&self) -> Option<Status> {
         self.running.driver.status().filter(|_| !self.running.has_own_failure())
@@ -71,7 +67,7 @@ impl Situation<'_> {
         match self.status()? {
             Status::Entering
             | Status::InRoom
-            | Status::Waiting(Awaited::Server | Awaited::Link, _) => self.online()?.lobby(),
+            | Status::Waiting(Awaited::Server | Awaited::Link, _) => self.running.driver.lobby(),
             Status::Waiting(Awaited::Room | Awaited::Host, _)
             | Status::Stranded(_)
             | Status::Out(_) => None,

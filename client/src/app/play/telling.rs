@@ -1,6 +1,6 @@
 //! Where a match's page shows what has happened: on a card, in the bar, or at the top of the window.
 
-use bitstep_net::{Online, RoomNews};
+use bitstep_net::RoomNews;
 
 use super::page::MatchPage;
 use super::people;
@@ -11,7 +11,7 @@ use crate::running::Notice;
 
 impl MatchPage {
     pub(super) fn follow_place(&mut self, shared: &mut Shared) {
-        let Some(lobby) = self.running.driver.online().and_then(Online::lobby) else { return };
+        let Some(lobby) = self.running.driver.lobby() else { return };
         let Some(now) = lobby.me().map(|me| me.place) else { return };
         let before = self.place.replace(now);
         if let Some(news) = before.and_then(|before| people::news_of_place(before, now, lobby)) {

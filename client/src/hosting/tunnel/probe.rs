@@ -2,14 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use bitstep_core::{Registry, Reply};
-use bitstep_net::{
-    Invite, LinkChoice, LinkOptions, Online, OnlineError, Profile, RejoinToken, ServerUrl,
-};
+use bitstep_net::ServerUrl;
+use bitstep_net::internal::ServerProbe;
 
 const RETRY_GAP: Duration = Duration::from_secs(1);
-/// Only a room server says that it has no such room, and a wrong link learns no real room's code.
-const NO_ROOMS_CODE: &str = "000000000000000000000000";
 
 /// Tries a link again and again, until it works.
 pub struct Probe {
@@ -17,7 +13,7 @@ pub struct Probe {
     /// Why the last try failed.
     pub cause: String,
     pub failed_tries: u32,
-    guest: Option<Online>,
+    attempt: Option<ServerProbe>,
     started: Instant,
     next_try: Duration,
 }
@@ -28,7 +24,7 @@ impl Probe {
             link,
             cause: "no answer".to_owned(),
             failed_tries: 0,
-            guest: None,
+            attempt: None,
             started: Instant::now(),
             next_try: Duration::ZERO,
         }
@@ -41,39 +37,24 @@ impl Probe {
     /// Goes on with the tries, without blocking.
     pub fn has_reached_server(&mut self) -> bool {
         let now = self.age();
-        self.cause = match self.update(now) {
-            Ok(()) => return false,
-            Err(OnlineError::NoRoom) => return true,
-            Err(OnlineError::Unreachable { cause, .. }) => cause,
-            Err(OnlineError::DeadLink) => "an error page answers".to_owned(),
-            Err(other) => other.to_string(),
+        self.cause = match self.poll(now) {
+            None => return false,
+            Some(Ok(())) => return true,
+            Some(Err(cause)) => cause,
         };
         self.failed_tries += 1;
-        self.guest = None;
+        self.attempt = None;
         self.next_try = now + RETRY_GAP;
         false
     }
 
-    fn update(&mut self, now: Duration) -> Result<(), OnlineError> {
-        if self.guest.is_none() && now >= self.next_try {
-            self.guest = Some(self.new_guest()?);
+    fn poll(&mut self, now: Duration) -> Option<Result<(), String>> {
+        if self.attempt.is_none() && now >= self.next_try {
+            match ServerProbe::new(self.link.clone()) {
+                Ok(attempt) => self.attempt = Some(attempt),
+                Err(error) => return Some(Err(error.to_string())),
+            }
         }
-        match &mut self.guest {
-            Some(guest) => guest.update(now, |_, _, _| Reply::Wait),
-            None => Ok(()),
-        }
-    }
-
-    fn new_guest(&self) -> Result<Online, OnlineError> {
-        let invite: Invite = format!("{}/r/{NO_ROOMS_CODE}", self.link).parse()?;
-        let mut options = LinkOptions::default();
-        options.choice = LinkChoice::Relay;
-        Online::new(
-            &invite,
-            RejoinToken::for_guest()?,
-            Profile::default(),
-            &Registry::default(),
-            options,
-        )
+        self.attempt.as_mut()?.poll(now)
     }
 }

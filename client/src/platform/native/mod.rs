@@ -123,7 +123,7 @@ pub fn link_to(room: &Invite) -> String {
 }
 
 /// The room that a pasted text names.
-pub fn read_invite(text: &str) -> Result<Invite, bitstep_net::OnlineError> {
+pub fn read_invite(text: &str) -> Result<Invite, bitstep_net::AddressError> {
     text.parse()
 }
 

@@ -6,7 +6,7 @@ mod replays;
 mod storage;
 mod video;
 
-use bitstep_net::{Invite, LinkChoice, LinkOptions, OnlineError};
+use bitstep_net::{AddressError, Invite, LinkChoice, LinkOptions};
 
 pub use self::files::{choose_files, is_embedded, linked_replay, save_file, take_files};
 pub use self::page::{
@@ -54,7 +54,7 @@ pub fn link_to(room: &Invite) -> String {
 }
 
 /// The room that a pasted text names. A code alone is of a room on this page's server.
-pub fn read_invite(text: &str) -> Result<Invite, OnlineError> {
+pub fn read_invite(text: &str) -> Result<Invite, AddressError> {
     let last_word = text.split_whitespace().next_back().unwrap_or_default();
     let by_code = |word: &str| {
         let code = word.trim_matches(|letter: char| !letter.is_alphanumeric());

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Session;
-use super::guests::GUEST_SILENCE;
+use super::drop_ins::DROP_IN_SILENCE;
 use crate::open_seat::HOST;
 use crate::outcome::Outcome;
 use crate::peers::Peers;
@@ -34,32 +34,32 @@ impl Session {
     }
 
     /// Counts a peer as gone without waiting out its silence, as when its links have closed.
-    /// A guest has no say in who is put out: it ends as lost if it gives up on the last regular
+    /// A drop-in player has no say in who is put out: it ends as lost if it gives up on the last regular
     /// peer, and otherwise leaves the matter to them.
     pub fn give_up_on(&mut self, peer: u8) {
         if !self.config.is_other_peer(peer) {
             return;
         }
-        let is_absent_guest = self.config.is_guest(peer) && !self.roster.others().contains(peer);
-        if self.phase.has_ended() || is_absent_guest {
+        let is_absent_drop_in = self.config.is_drop_in(peer) && !self.group.others().contains(peer);
+        if self.phase.has_ended() || is_absent_drop_in {
             self.contact_mut(peer).has_ended = true;
-        } else if !self.config.is_guest(self.config.me) {
+        } else if !self.config.is_drop_in(self.config.me) {
             self.put_out(Peers::only(peer), self.forfeit_of(Peers::only(peer)));
-            // A returning peer would otherwise wait for that guest to bring it the match.
-            let is_guest = self.config.is_guest(peer);
-            self.contact_mut(peer).has_ended |= is_guest;
-        } else if self.roster.others().without(self.config.reserved_peers()) == Peers::only(peer) {
+            // A returning peer would otherwise wait for that drop-in player to bring it the match.
+            let is_drop_in = self.config.is_drop_in(peer);
+            self.contact_mut(peer).has_ended |= is_drop_in;
+        } else if self.group.others().without(self.config.reserved_peers()) == Peers::only(peer) {
             self.end(Outcome::Lost);
         }
     }
 
     pub(super) fn drop_silent_peers(&mut self) {
-        if self.config.is_guest(self.config.me) {
+        if self.config.is_drop_in(self.config.me) {
             self.leave_if_cut_off();
             return;
         }
         if self.config.me == HOST {
-            self.drop_unreachable_guests();
+            self.drop_unreachable_drop_ins();
         }
         let silent = self.silences().filter(|&(peer, silence)| silence > self.silence_limit(peer));
         let silent: Peers = silent.map(|(peer, _)| peer).collect();
@@ -74,22 +74,22 @@ impl Session {
 
     /// It is asked of the witness only where the members that stay need it to play on.
     fn forfeit_of(&self, leaving: Peers) -> Forfeit {
-        let other_half = self.roster.other_half(leaving).unwrap_or_default();
+        let other_half = self.group.other_half(leaving).unwrap_or_default();
         let of_peer = |peer| self.contact(peer).forfeit(self.config.rejoin_time, self.now);
         other_half.iter().map(of_peer).min().unwrap_or(Forfeit::Unproven)
     }
 
     fn put_out(&mut self, leaving: Peers, forfeit: Forfeit) {
         if forfeit == Forfeit::Proven && self.phase.is_live() {
-            self.roster.break_tie(leaving);
+            self.group.break_tie(leaving);
         }
         self.remove_members(leaving);
     }
 
-    /// A guest puts nobody out. It waits a little longer than the regular peers, to hear what they decide.
+    /// A drop-in player puts nobody out. It waits a little longer than the regular peers, to hear what they decide.
     fn leave_if_cut_off(&mut self) {
         let is_too_long = |(peer, silence): (u8, Duration)| {
-            silence.saturating_sub(GUEST_SILENCE) > self.silence_limit(peer)
+            silence.saturating_sub(DROP_IN_SILENCE) > self.silence_limit(peer)
         };
         if !self.phase.has_ended()
             && self.now >= self.waits_until

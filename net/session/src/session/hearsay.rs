@@ -21,15 +21,15 @@ impl Session {
         if self.is_returning() || self.must_believe(from) {
             let quitters =
                 packet.quitters().intersection(believed).without(self.config.reserved_peers());
-            self.roster.quitters = self.roster.quitters.union(quitters);
+            self.group.quitters = self.group.quitters.union(quitters);
         }
-        self.merge_membership(&self.roster.membership.with_news_of(believed, news));
+        self.merge_membership(&self.group.membership.with_news_of(believed, news));
     }
 
     /// A member has gone on without us. That is final only if those who have not are no majority.
     pub(super) fn hear_that_we_are_out(&mut self, from: u8) {
         self.contact_mut(from).stance = Stance::WithoutUs;
-        let members = self.roster.membership.members.without(self.config.reserved_peers());
+        let members = self.group.membership.members.without(self.config.reserved_peers());
         let is_with_us = |peer: &u8| {
             let contact = self.contact(*peer);
             // A returning peer does not know who has gone since.
@@ -37,7 +37,7 @@ impl Session {
             *peer == self.config.me || (contact.stance != Stance::WithoutUs && !may_have_gone)
         };
         let supporters = members.iter().filter(is_with_us).count() as u32;
-        let is_outvoted = !self.config.is_guest(from) && supporters * 2 <= members.count();
+        let is_outvoted = !self.config.is_drop_in(from) && supporters * 2 <= members.count();
         if is_outvoted || self.must_believe(from) {
             self.end(Outcome::Lost);
         }
@@ -54,14 +54,14 @@ impl Session {
             };
             // A returning peer has its frames from one member only, so it needs the others' word.
             let is_in_doubt = reached < frame || self.is_returning();
-            is_in_doubt && silence < 2 * NOTICEABLE && !self.config.is_guest(peer)
+            is_in_doubt && silence < 2 * NOTICEABLE && !self.config.is_drop_in(peer)
         };
         self.silences().any(has_not_reached)
     }
 
-    /// A guest has no vote, and takes the regular peers' word.
+    /// A drop-in player has no vote, and takes the regular peers' word.
     fn must_believe(&self, from: u8) -> bool {
-        self.config.is_guest(self.config.me) && !self.config.is_guest(from)
+        self.config.is_drop_in(self.config.me) && !self.config.is_drop_in(from)
     }
 
     fn believes(&self, from: u8, about: u8, news: &Membership) -> bool {
@@ -72,15 +72,15 @@ impl Session {
             return false;
         }
         let is_unheard =
-            |peer| !self.roster.others().contains(peer) || self.silence_of(peer) > NOTICEABLE;
-        if !self.config.is_guest(about) {
-            let has_gone = !self.roster.others().contains(about);
+            |peer| !self.group.others().contains(peer) || self.silence_of(peer) > NOTICEABLE;
+        if !self.config.is_drop_in(about) {
+            let has_gone = !self.group.others().contains(about);
             return has_gone || (self.is_returning() && is_unheard(about));
         }
-        // Any regular peer may put a guest out. Only the host lets one in.
-        let is_same_guest = news.incarnation(about) == self.roster.membership.incarnation(about);
+        // Any regular peer may put a drop-in player out. Only the host lets one in.
+        let is_same_drop_in = news.incarnation(about) == self.group.membership.incarnation(about);
         let is_host_away = self.config.me != HOST && is_unheard(HOST);
-        let may_say = from == HOST || is_same_guest || is_host_away;
-        self.is_returning() || (may_say && !self.config.is_guest(from))
+        let may_say = from == HOST || is_same_drop_in || is_host_away;
+        self.is_returning() || (may_say && !self.config.is_drop_in(from))
     }
 }

@@ -2,11 +2,11 @@
 //!
 //! `update` and `receive` drive it. They change its `phase` through `transitions`, and prepare its
 //! packets through `send`. `returning` gets the match so far, and `serving` gives it. `recalling`
-//! uses this machine's own recording. `guests` has the rules for who holds an open seat, `waiting` for
+//! uses this machine's own recording. `drop_ins` has the rules for who holds an open seat, `waiting` for
 //! who holds the match up, `absences` for who is put out, and `hearsay` for whose word is taken.
 
 mod absences;
-mod guests;
+mod drop_ins;
 mod hearsay;
 mod phase;
 mod recalling;
@@ -28,13 +28,13 @@ use self::returning::GapFilling;
 use crate::catch_up::CatchUp;
 use crate::config::{SessionConfig, SessionError};
 use crate::contact::Contact;
+use crate::group::Group;
 use crate::log::Log;
 use crate::open_seat::{HOST, HandOver};
 use crate::outcome::{Departure, LeftOut, Outcome};
 use crate::pacer::Pacer;
 use crate::peers::Peers;
 use crate::recorded::SessionNotes;
-use crate::roster::Roster;
 use crate::snapshot::Offers;
 use crate::standstill::Standstill;
 use crate::stats::Stats;
@@ -51,7 +51,7 @@ const LINGER: Duration = Duration::from_secs(1);
 pub struct Session {
     config: SessionConfig,
     phase: Phase,
-    roster: Roster,
+    group: Group,
     /// By peer. This peer's own is unused.
     contacts: Vec<Contact>,
     log: Log,
@@ -92,13 +92,13 @@ impl Session {
         now: Duration,
     ) -> Result<Self, SessionError> {
         config.check(&start)?;
-        let is_late_guest = config.is_guest(config.me) && !config.is_from_the_start();
+        let is_late_drop_in = config.is_drop_in(config.me) && !config.is_from_the_start();
         let first_hand_overs = config.first_hand_overs(start.frame());
-        let roster = Roster::new(&config, start.frame());
-        let membership = roster.membership.clone();
+        let group = Group::new(&config, start.frame());
+        let membership = group.membership.clone();
         Ok(Self {
-            phase: if is_late_guest { Phase::Approaching } else { Phase::Agreeing },
-            roster,
+            phase: if is_late_drop_in { Phase::Approaching } else { Phase::Agreeing },
+            group,
             notes: SessionNotes {
                 membership,
                 quitters: Peers::default(),
@@ -171,9 +171,9 @@ impl Session {
         self.phase.shown_epoch()?.at(frame)
     }
 
-    /// Whether this peer has come back or is a new guest, and is still being sent the match so far.
+    /// Whether this peer has come back or is a new drop-in player, and is still being sent the match so far.
     pub fn is_returning(&self) -> bool {
-        self.roster.my_frozen_frame().is_none()
+        self.group.my_frozen_frame().is_none()
     }
 
     /// When the frame to draw was due.
@@ -212,23 +212,23 @@ impl Session {
             && (self.now >= ended.closes_at || self.other_contacts().all(needs_nothing))
     }
 
-    /// The other peers that are no longer in the match. A guest is never among them.
+    /// The other peers that are no longer in the match. A drop-in player is never among them.
     pub fn departures(&self) -> Vec<Departure> {
-        let others = self.roster.gone().without(Peers::only(self.config.me));
-        let quitters = self.roster.quitters.without(self.roster.dropped_out);
+        let others = self.group.gone().without(Peers::only(self.config.me));
+        let quitters = self.group.quitters.without(self.group.dropped_out);
         others.iter().map(|peer| Departure { peer, quit: quitters.contains(peer) }).collect()
     }
 
     /// Each other member, with how long it has been silent, or has talked without playing. Past about
     /// half a second the match waits for it, until [`SessionConfig::rejoin_time`], or for 2 s if it
-    /// is a guest.
+    /// is a drop-in player.
     pub fn silences(&self) -> impl Iterator<Item = (u8, Duration)> {
         self.correspondents().iter().map(|peer| (peer, self.silence_of(peer)))
     }
 
     /// The figures so far.
     pub fn stats(&self) -> Stats {
-        let playing = Peers::first(self.config.regular_peers()).union(self.roster.others());
+        let playing = Peers::first(self.config.regular_peers()).union(self.group.others());
         let round_trip = playing.iter().filter_map(|peer| self.contact(peer).round_trip).max();
         Stats { round_trip: round_trip.unwrap_or_default(), ..self.stats }
     }
@@ -242,7 +242,7 @@ impl Session {
     fn correspondents(&self) -> Peers {
         match self.phase {
             Phase::Approaching => Peers::only(HOST),
-            _ => self.roster.others(),
+            _ => self.group.others(),
         }
     }
 
@@ -262,7 +262,7 @@ impl Session {
 
     /// Those of the other members.
     fn other_contacts(&self) -> impl Iterator<Item = &Contact> {
-        self.roster.others().iter().map(|peer| self.contact(peer))
+        self.group.others().iter().map(|peer| self.contact(peer))
     }
 
     fn send_at_next_update(&mut self) {

@@ -11,7 +11,7 @@
 //!    +------------------>  Ended  <-------------------+    with an `Outcome`
 //! ```
 //!
-//! A guest that comes in mid-match is `Approaching` first. That leads to `Agreeing` or `Ended`.
+//! A drop-in player that comes in mid-match is `Approaching` first. That leads to `Agreeing` or `Ended`.
 //!
 //! Only `transitions.rs` changes the phase.
 
@@ -25,7 +25,7 @@ use crate::outcome::Outcome;
 
 #[derive(Default)]
 pub enum Phase {
-    /// A guest that is not yet a member is sent the match so far, while the members play on.
+    /// A drop-in player that is not yet a member is sent the match so far, while the members play on.
     Approaching,
     /// Play is frozen while the members agree on the frame that the next epoch starts from. A
     /// returning peer is sent the match so far in this phase.

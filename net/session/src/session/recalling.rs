@@ -13,15 +13,15 @@ impl Session {
     /// Gives a returning peer what it kept before it restarted. Call it before the first update.
     ///
     /// Only the frames that it lacks are then fetched. If every member has restarted, the match goes
-    /// on from the longest recording. A guest in an open seat needs neither, and ignores both.
+    /// on from the longest recording. A drop-in player in an open seat needs neither, and ignores both.
     pub fn recall(&mut self, notes: Option<SessionNotes>, recorded: Vec<RecordedFrames>) {
-        if !self.is_returning() || self.config.is_guest(self.config.me) {
+        if !self.is_returning() || self.config.is_drop_in(self.config.me) {
             return;
         }
-        // Only the notes say which guest each hand-over in a recording is to.
+        // Only the notes say which drop-in player each hand-over in a recording is to.
         let is_usable = notes.is_some() || self.config.open_seats.is_empty();
         if let Some(notes) = notes {
-            self.roster.recall(&notes);
+            self.group.recall(&notes);
             self.notes = notes;
         }
         let has_no_frames = recorded.iter().all(RecordedFrames::is_empty);
@@ -42,16 +42,16 @@ impl Session {
     }
 
     pub(super) fn note_members(&mut self) {
-        self.notes.membership = self.roster.membership.clone();
-        self.notes.quitters = self.roster.quitters;
-        self.notes.dropped_out = self.roster.dropped_out;
+        self.notes.membership = self.group.membership.clone();
+        self.notes.quitters = self.group.quitters;
+        self.notes.dropped_out = self.group.dropped_out;
         // Those from after the last recorded frame may not have happened in the end.
         self.note_hand_overs();
     }
 
     fn note_hand_overs(&mut self) {
         let settled = self.log.hand_overs_for_snapshot().iter();
-        self.notes.hand_overs = settled.map(|it| (it.frame, it.seat, it.guest)).collect();
+        self.notes.hand_overs = settled.map(|it| (it.frame, it.seat, it.drop_in)).collect();
         self.has_new_notes = true;
     }
 
@@ -61,13 +61,13 @@ impl Session {
             |contact: &Contact| contact.heard_at().is_some() && !contact.has_history;
         self.is_returning()
             && self.other_contacts().all(has_forgotten)
-            && !self.may_hear_from_a_guest()
+            && !self.may_hear_from_a_drop_in()
     }
 
     /// Whether the recordings will do in that case. A peer that has not come back may have recorded
     /// more, or have finished the match.
     pub(super) fn can_resume_from_recordings(&self) -> bool {
-        self.roster.has_lost_nobody() && self.holdings().any(|(_, holding)| holding.has_recording)
+        self.group.has_lost_nobody() && self.holdings().any(|(_, holding)| holding.has_recording)
     }
 
     /// If this peer has the most frames, it plays them and then stands as one that remembers the match.
@@ -75,15 +75,15 @@ impl Session {
     pub(super) fn resume_if_furthest(&mut self) {
         let furthest =
             self.holdings().max_by_key(|(peer, holding)| (holding.last_frame, Reverse(*peer)));
-        if !self.roster.are_all_returning()
+        if !self.group.are_all_returning()
             || furthest.is_none_or(|(peer, _)| peer != self.config.me)
         {
             return;
         }
         self.fall_back_on_recording();
         if !self.catch_up.has_unplayed() {
-            self.roster.resume_at(self.log.settled().frame());
-            self.roster.hear(self.config.me, self.roster.my_frozen_frame());
+            self.group.resume_at(self.log.settled().frame());
+            self.group.hear(self.config.me, self.group.my_frozen_frame());
             self.send_at_next_update();
         }
     }
@@ -104,7 +104,7 @@ impl Session {
     }
 
     fn holdings(&self) -> impl Iterator<Item = (u8, Holding)> {
-        let theirs = self.roster.others().iter().map(|peer| (peer, self.contact(peer).holding));
+        let theirs = self.group.others().iter().map(|peer| (peer, self.contact(peer).holding));
         theirs.chain([(self.config.me, self.catch_up.holding(self.log.settled()))])
     }
 }

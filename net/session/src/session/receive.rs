@@ -29,39 +29,39 @@ impl Session {
     ) -> Result<(), PacketError> {
         let packet: Packet = packet::read(bytes)?;
         let is_from_a_past_incarnation =
-            packet.membership.incarnation(from) < self.roster.membership.incarnation(from);
-        if packet.round != self.config.round
+            packet.membership.incarnation(from) < self.group.membership.incarnation(from);
+        if packet.match_number != self.config.match_number
             || !self.config.is_other_peer(from)
             || is_from_a_past_incarnation
         {
             return Ok(());
         }
-        // A member is heard by what it says of the match. To a guest, the host may say nothing else for long.
+        // A member is heard by what it says of the match. To a drop-in player, the host may say nothing else for long.
         if let Body::Aside(aside) = &packet.body {
             if from == HOST && matches!(self.phase, Phase::Approaching) {
                 self.contact_mut(from).hear(Stamp { echo: None, ..packet.stamp }, arrived);
-                // A guest must know of the host's restart before it takes frames from it, or it would
+                // A drop-in player must know of the host's restart before it takes frames from it, or it would
                 // count them as from before the restart.
-                if packet.membership.incarnation(HOST) > self.roster.membership.incarnation(HOST) {
+                if packet.membership.incarnation(HOST) > self.group.membership.incarnation(HOST) {
                     self.on_packet_while_approaching(&packet)?;
                 }
             }
             return self.on_aside(from, aside);
         }
-        let lets_guests_in = self.config.me == HOST && self.phase.is_live();
-        if lets_guests_in && self.is_from_a_new_guest(from, &packet) {
-            self.on_new_guest(from, &packet);
+        let lets_drop_ins_in = self.config.me == HOST && self.phase.is_live();
+        if lets_drop_ins_in && self.is_from_a_new_drop_in(from, &packet) {
+            self.on_new_drop_in(from, &packet);
         }
         match self.phase {
             Phase::Approaching if from == HOST => self.on_packet_while_approaching(&packet)?,
             Phase::Approaching => return Ok(()),
-            // Only timed: the host paces what it sends an approaching guest by the round trip.
-            _ if lets_guests_in && self.is_from_a_new_guest(from, &packet) => {}
+            // Only timed: the host paces what it sends an approaching drop-in player by the round trip.
+            _ if lets_drop_ins_in && self.is_from_a_new_drop_in(from, &packet) => {}
             // The host will say whether it is a member.
-            _ if !self.phase.has_ended() && self.is_from_a_new_guest(from, &packet) => {
+            _ if !self.phase.has_ended() && self.is_from_a_new_drop_in(from, &packet) => {
                 return Ok(());
             }
-            _ if self.phase.has_ended() || !self.roster.others().contains(from) => {
+            _ if self.phase.has_ended() || !self.group.others().contains(from) => {
                 self.on_late_packet(from, &packet.body);
                 return Ok(());
             }
@@ -74,7 +74,7 @@ impl Session {
 
         // Only now, so that a peer whose packets are all refused counts as silent.
         let mut stamp = packet.stamp;
-        if packet.membership.incarnation(self.config.me) != self.config.life {
+        if packet.membership.incarnation(self.config.me) != self.config.incarnation {
             // It echoes another incarnation's clock.
             stamp.echo = None;
         }
@@ -119,7 +119,7 @@ impl Session {
             }
             Body::Done { has_yours, .. } => self.on_late_done(from, *has_yours),
             Body::Returning { want: Some(want), .. }
-                if self.phase.dispute().is_none() && self.roster.others().contains(from) =>
+                if self.phase.dispute().is_none() && self.group.others().contains(from) =>
             {
                 self.serve(from, want);
                 self.to_tell.insert(from);
@@ -144,15 +144,16 @@ impl Session {
 
     /// Whether the sender has gone on without this incarnation of ours.
     fn is_left_out_of(&self, packet: &Packet) -> bool {
-        let (me, life) = (self.config.me, self.config.life);
-        // A member may not have heard yet that this guest was let in, or may have forgotten.
-        let is_behind = self.config.is_guest(me) && packet.membership.incarnation(me) < life;
+        let (me, incarnation) = (self.config.me, self.config.incarnation);
+        // A member may not have heard yet that this drop-in player was let in, or may have forgotten.
+        let is_behind =
+            self.config.is_drop_in(me) && packet.membership.incarnation(me) < incarnation;
         let counts_us_in = is_behind || packet.membership.members.contains(me);
         match packet.body {
             _ if matches!(self.phase, Phase::Disputing { .. }) => false,
             Body::Approaching { .. } | Body::Out | Body::CalledOff => false,
             Body::Done { .. } | Body::Desync(_) => !counts_us_in,
-            _ => !counts_us_in || packet.membership.incarnation(me) > life,
+            _ => !counts_us_in || packet.membership.incarnation(me) > incarnation,
         }
     }
 
@@ -182,13 +183,13 @@ impl Session {
     }
 
     fn on_out(&mut self, from: u8, packet: &Packet) {
-        let is_broken_off = packet.membership.members.is_empty() && !self.config.is_guest(from);
+        let is_broken_off = packet.membership.members.is_empty() && !self.config.is_drop_in(from);
         if is_broken_off && self.has_cause_to_break_off() {
             self.break_off();
             return;
         }
-        if packet.absent.contains(from) && !self.config.is_guest(from) {
-            self.roster.quitters.insert(from);
+        if packet.absent.contains(from) && !self.config.is_drop_in(from) {
+            self.group.quitters.insert(from);
         }
         self.remove_members(Peers::only(from));
     }
@@ -206,20 +207,20 @@ impl Session {
             return Ok(());
         }
 
-        let is_same_membership = packet.membership == self.roster.membership;
+        let is_same_membership = packet.membership == self.group.membership;
         let stance = match &packet.body {
             Body::History(chunk) => return self.on_history(from, chunk),
             Body::Waiting { frozen_at } => {
                 // No honest member has confirmed less than all have settled.
                 if is_same_membership && *frozen_at >= self.log.settled().frame() {
-                    self.roster.hear(from, Some(*frozen_at));
+                    self.group.hear(from, Some(*frozen_at));
                 }
                 Stance::Elsewhere { confirmed: *frozen_at }
             }
             Body::Returning { want, holding } => {
                 self.contact_mut(from).holding = *holding;
                 if is_same_membership {
-                    self.roster.hear(from, None);
+                    self.group.hear(from, None);
                 }
                 if is_same_membership && let Some(want) = want {
                     self.serve(from, want);
@@ -253,11 +254,11 @@ impl Session {
     fn accept_base(&mut self, base: u32) -> bool {
         let is_too_new = base > self.log.confirmed().frame() && !self.is_returning();
         let is_too_old = base < self.log.settled().frame();
-        if self.roster.base.is_none() && !is_too_new && !is_too_old {
-            self.roster.base = Some(base);
+        if self.group.base.is_none() && !is_too_new && !is_too_old {
+            self.group.base = Some(base);
         }
         self.start_epoch_if_agreed();
-        self.roster.base == Some(base)
+        self.group.base == Some(base)
     }
 
     fn on_inputs(

@@ -1,4 +1,4 @@
-//! How a peer that comes back, or a new guest, gets the match so far.
+//! How a peer that comes back, or a new drop-in player, gets the match so far.
 
 use std::time::Duration;
 
@@ -158,7 +158,7 @@ impl Session {
         let vouches = |peer: u8| {
             self.contact(peer).start_report.is_some() || self.contact(peer).stance == Stance::Done
         };
-        let others = self.roster.others();
+        let others = self.group.others();
         let is_agreed =
             others.iter().all(|it| vouches(it) || self.contact(it).stance == Stance::Returning);
         self.gap_filling.has_second_voucher = others.iter().any(|it| it != sender && vouches(it));

@@ -16,8 +16,8 @@ use crate::peers::Peers;
 const RESEND: Duration = Duration::from_millis(25);
 /// How often a game of turns says that it is still there.
 const HEARTBEAT: Duration = Duration::from_millis(250);
-/// The same in a match with open seats, so that a few lost packets do not put a guest out.
-const HEARTBEAT_WITH_GUESTS: Duration = Duration::from_millis(50);
+/// The same in a match with open seats, so that a few lost packets do not put a drop-in player out.
+const HEARTBEAT_WITH_DROP_INS: Duration = Duration::from_millis(50);
 
 impl Session {
     pub(super) fn send_if_due(&mut self) {
@@ -35,15 +35,15 @@ impl Session {
     }
 
     pub(super) fn send(&mut self, peer: u8, body: Body) {
-        let mut membership = self.roster.membership.clone();
+        let mut membership = self.group.membership.clone();
         if matches!(self.phase, Phase::Ended(Ended { is_broken_off: true, .. })) {
             membership.members = Peers::default();
         }
         let awaited = if self.phase.is_live() { self.awaited() } else { Peers::default() };
         let packet = Packet {
-            round: self.config.round,
+            match_number: self.config.match_number,
             // Those that are no members have quit, and those that are, are being waited for.
-            absent: self.roster.quitters.union(awaited),
+            absent: self.group.quitters.union(awaited),
             membership,
             stamp: self.contact(peer).stamp(self.now),
             body,
@@ -54,7 +54,7 @@ impl Session {
     fn send_interval(&self) -> Duration {
         let Some(epoch) = self.phase.epoch() else { return RESEND };
         let heartbeat =
-            if self.config.open_seats.is_empty() { HEARTBEAT } else { HEARTBEAT_WITH_GUESTS };
+            if self.config.open_seats.is_empty() { HEARTBEAT } else { HEARTBEAT_WITH_DROP_INS };
         match &self.pacer {
             // Each frame sends one anyway; this covers stalls.
             Some(pacer) => (pacer.period * 3 / 2).min(heartbeat),
@@ -88,7 +88,7 @@ impl Session {
     }
 
     fn agreeing_body(&self, peer: u8) -> Body {
-        if let Some(frozen_at) = self.roster.my_frozen_frame() {
+        if let Some(frozen_at) = self.group.my_frozen_frame() {
             return Body::Waiting { frozen_at };
         }
         let is_asked = self.history_source() == Some(peer);
@@ -102,7 +102,7 @@ impl Session {
     fn playing_body(&self, epoch: &Epoch, peer: u8) -> Option<Body> {
         let stream = epoch.streams.get(&peer)?;
         Some(Body::Playing {
-            base: self.roster.my_frozen_frame()?,
+            base: self.group.my_frozen_frame()?,
             report: Report::of(self.log.confirmed()),
             timing: self.timing_for(epoch, peer),
             traffic: stream.traffic(),

@@ -40,8 +40,10 @@ impl Session {
     /// # Errors
     /// If the packet is malformed.
     pub fn answer_spectator(&self, packet: &[u8]) -> Result<Option<Vec<u8>>, PacketError> {
-        let Question { round, want, earlier } = packet::read(packet)?;
-        let Some(want) = want.filter(|_| round == self.config.round && !self.is_returning()) else {
+        let Question { match_number, want, earlier } = packet::read(packet)?;
+        let Some(want) =
+            want.filter(|_| match_number == self.config.match_number && !self.is_returning())
+        else {
             return Ok(None);
         };
         let frames_after = |after| (self.log.chunk(after, 0, ANSWER_BYTES), Vec::new());
@@ -62,12 +64,12 @@ impl Session {
             (None, _) => EarlierFrames::NotAsked,
         };
         let last = self.phase.has_ended().then(|| self.settled().frame());
-        let incarnation = |peer| self.roster.membership.incarnation(peer);
+        let incarnation = |peer| self.group.membership.incarnation(peer);
         let restarts = (0..self.config.regular_peers()).map(incarnation).fold(0, u16::wrapping_add);
-        Ok(Some(codec::compact(&Answer { round, chunk, last, snapshot, earlier, restarts })))
+        Ok(Some(codec::compact(&Answer { match_number, chunk, last, snapshot, earlier, restarts })))
     }
 
-    /// Answers a returning peer or a new guest.
+    /// Answers a returning peer or a new drop-in player.
     pub(super) fn serve(&mut self, peer: u8, want: &Want) {
         let wanted = match want {
             Want::FramesAfter(after) => return self.send_history(peer, *after),
@@ -133,7 +135,7 @@ impl Session {
         };
         let bytes = bytes.clamp(FEWEST_HISTORY_BYTES, MOST_HISTORY_BYTES);
         if self.now >= due
-            && let Some(chunk) = self.log.chunk(after, self.roster.base.unwrap_or(0), bytes)
+            && let Some(chunk) = self.log.chunk(after, self.group.base.unwrap_or(0), bytes)
         {
             let sent = SentHistory { at: self.now, last_frame: chunk.last_frame(), bytes };
             self.contact_mut(peer).sent_history = Some(sent);

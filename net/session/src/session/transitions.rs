@@ -35,7 +35,7 @@ impl Session {
         self.quit();
     }
 
-    /// For a host that is the only regular peer: ends the match for its guests too, with no result.
+    /// For a host that is the only regular peer: ends the match for its drop-in players too, with no result.
     /// Any other peer [quits](Self::quit).
     pub fn call_off(&mut self) {
         if self.config.regular_peers() == 1 && self.config.me == HOST && self.phase.is_live() {
@@ -45,7 +45,7 @@ impl Session {
         }
     }
 
-    /// From `Approaching` to `Agreeing`, now that the host counts this guest in.
+    /// From `Approaching` to `Agreeing`, now that the host counts this drop-in player in.
     pub(super) fn take_seat(&mut self, membership: &Membership) {
         // The other members have only now been told to write to us.
         for peer in (0..self.config.peers).filter(|&peer| peer != HOST) {
@@ -63,22 +63,22 @@ impl Session {
             return;
         }
         // Our own frozen frame counts too, so that a peer that is left alone can agree.
-        self.roster.hear(self.config.me, self.roster.my_frozen_frame());
+        self.group.hear(self.config.me, self.group.my_frozen_frame());
         let is_forgotten = self.has_nobody_to_ask();
-        if !self.roster.can_play_on() || (is_forgotten && !self.can_resume_from_recordings()) {
+        if !self.group.can_play_on() || (is_forgotten && !self.can_resume_from_recordings()) {
             self.end(Outcome::Lost);
             return;
         }
         if is_forgotten {
             self.resume_if_furthest();
         }
-        let Some(base) = self.roster.base else { return };
+        let Some(base) = self.group.base else { return };
         if base > self.log.confirmed().frame() || !self.check_snapshot_with_members() {
             return;
         }
 
-        self.log.restart_from(base, self.config.guests_in(&self.roster.membership));
-        self.roster.note_epoch_started();
+        self.log.restart_from(base, self.config.drop_ins_in(&self.group.membership));
+        self.group.note_epoch_started();
         self.note_members();
         for contact in &mut self.contacts {
             contact.apparent_leads = None;
@@ -89,7 +89,7 @@ impl Session {
             pacer.last_due = self.now;
         }
         let start = self.log.confirmed().clone();
-        let epoch = Epoch::new(start, self.roster.membership.members, &self.config);
+        let epoch = Epoch::new(start, self.group.membership.members, &self.config);
         self.enter(Phase::Playing { epoch: Box::new(epoch), gathered: Vec::new() });
     }
 
@@ -99,12 +99,12 @@ impl Session {
         if !self.phase.is_live() {
             return;
         }
-        let before = self.roster.membership.clone();
-        let has_changed = self.roster.merge(news, self.log.confirmed().frame());
+        let before = self.group.membership.clone();
+        let has_changed = self.group.merge(news, self.log.confirmed().frame());
         if !has_changed {
             return;
         }
-        self.renew_guest_contacts(&before);
+        self.renew_drop_in_contacts(&before);
         for contact in &mut self.contacts {
             contact.start_report = None;
         }
@@ -112,7 +112,7 @@ impl Session {
             // Time spent thinking about a move is no standstill.
             self.standstill.unexplained_since = self.now;
         }
-        if self.roster.can_play_on() {
+        if self.group.can_play_on() {
             self.enter(Phase::Agreeing);
         } else {
             self.end(Outcome::Lost);
@@ -121,7 +121,7 @@ impl Session {
 
     pub(super) fn remove_members(&mut self, leaving: Peers) {
         if !leaving.is_empty() {
-            self.merge_membership(&self.roster.membership.without(leaving));
+            self.merge_membership(&self.group.membership.without(leaving));
         }
     }
 
@@ -141,7 +141,7 @@ impl Session {
     /// From `Disputing` to `Ended`, once all evidence has come or it is too late.
     pub(super) fn close_dispute_if_heard(&mut self) {
         if let Phase::Disputing { dispute, .. } = &self.phase
-            && let Some(conclusion) = dispute.conclusion(self.roster.others(), self.now)
+            && let Some(conclusion) = dispute.conclusion(self.group.others(), self.now)
         {
             self.log.settle(conclusion.frame);
             self.disputed_fields = Some(conclusion.fields);
@@ -152,7 +152,7 @@ impl Session {
     /// To `Ended` by this peer's own doing, so that the others need no majority to go on without it.
     pub(super) fn leave(&mut self, outcome: Outcome) {
         if !self.phase.has_ended() {
-            self.roster.quitters.insert(self.config.me);
+            self.group.quitters.insert(self.config.me);
             self.end(outcome);
         }
     }
@@ -164,15 +164,15 @@ impl Session {
         }
         self.end(Outcome::Lost);
         if let Phase::Ended(ended) = &mut self.phase {
-            ended.is_broken_off = !self.config.is_guest(self.config.me);
+            ended.is_broken_off = !self.config.is_drop_in(self.config.me);
         }
     }
 
     /// From any other phase to `Ended`.
     pub(super) fn end(&mut self, outcome: Outcome) {
-        // A guest that is lost comes again with a new session, which fetches those frames.
-        let is_lost_guest = outcome == Outcome::Lost && self.config.is_guest(self.config.me);
-        if is_lost_guest || matches!(outcome, Outcome::BadSnapshot { .. }) {
+        // A drop-in player that is lost comes again with a new session, which fetches those frames.
+        let is_lost_drop_in = outcome == Outcome::Lost && self.config.is_drop_in(self.config.me);
+        if is_lost_drop_in || matches!(outcome, Outcome::BadSnapshot { .. }) {
             self.log.archive.give_up_gap();
         }
         if outcome == Outcome::Lost {

@@ -74,7 +74,7 @@ impl Session {
 
     /// How many frames this peer is ahead of the other members, on average.
     fn mean_lead(&self) -> f64 {
-        let others = self.roster.others().count().max(1);
+        let others = self.group.others().count().max(1);
         self.other_contacts().map(Contact::lead).sum::<f64>() / f64::from(others)
     }
 
@@ -125,7 +125,7 @@ impl Session {
         if !matches!(self.phase, Phase::Playing { .. }) {
             return;
         }
-        if let Err(mismatch) = self.log.compare(self.roster.others()) {
+        if let Err(mismatch) = self.log.compare(self.group.others()) {
             tracing::debug!(mismatch.peer, mismatch.frame, "checksums differ");
             self.open_dispute(mismatch.peer, mismatch.frame);
         } else if self.config.is_over(self.log.settled()) {

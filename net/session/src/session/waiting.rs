@@ -15,8 +15,8 @@ use crate::peers::Peers;
 pub const NOTICEABLE: Duration = Duration::from_secs(1);
 /// With no limit on a move, leaving is no forfeit once another has thought for this long.
 const LONG_THOUGHT: Duration = Duration::from_secs(5);
-/// How long the host bears a standstill that a guest may have caused.
-const GUEST_STANDSTILL: Duration = Duration::from_secs(5);
+/// How long the host bears a standstill that a drop-in player may have caused.
+const DROP_IN_STANDSTILL: Duration = Duration::from_secs(5);
 /// Lets the other members' own time limits run out first.
 const GRACE: Duration = Duration::from_secs(3);
 /// In all, a match may lose this many times the time for a rejoin, and the time to catch up.
@@ -58,7 +58,7 @@ impl Session {
             true => self.awaited(),
             false => self.contact(peer).awaited,
         };
-        !awaited.intersection(self.roster.membership.members).without(Peers::only(asker)).is_empty()
+        !awaited.intersection(self.group.membership.members).without(Peers::only(asker)).is_empty()
     }
 
     /// Moves the clocks on by `elapsed`, and ends a wait that has lasted too long.
@@ -75,15 +75,16 @@ impl Session {
         let may_think_for_ever = self.thinking_time() == Duration::MAX;
         let is_anyone_connecting = self.other_contacts().any(|it| it.heard_at().is_none());
         let is_excused = may_think_for_ever || is_anyone_connecting || self.now < self.waits_until;
-        if !is_excused && !self.roster.others().is_empty() {
+        if !is_excused && !self.group.others().is_empty() {
             self.standstill.lost_time += elapsed;
         }
 
         let unexplained = self.now.saturating_sub(self.standstill.unexplained_since);
-        if self.config.me == HOST && unexplained > GUEST_STANDSTILL {
-            self.remove_members(self.guests_out_of_step());
+        if self.config.me == HOST && unexplained > DROP_IN_STANDSTILL {
+            self.remove_members(self.drop_ins_out_of_step());
         }
-        let unexplained_limit = self.config.rejoin_time.max(GUEST_STANDSTILL).saturating_add(GRACE);
+        let unexplained_limit =
+            self.config.rejoin_time.max(DROP_IN_STANDSTILL).saturating_add(GRACE);
         if unexplained > unexplained_limit || self.standstill.lost_time > self.lost_time_limit() {
             self.break_off();
         }
@@ -104,13 +105,13 @@ impl Session {
         let Some(epoch) = self.phase.epoch() else { return Peers::default() };
         let confirmed = self.log.confirmed();
         let has_not_reported = |peer: &u8| self.contact(*peer).reported < confirmed.frame();
-        let unreported: Peers = self.roster.others().iter().filter(has_not_reported).collect();
+        let unreported: Peers = self.group.others().iter().filter(has_not_reported).collect();
         if self.config.is_over(confirmed) { unreported } else { unreported.union(epoch.laggards()) }
     }
 
     fn note_stalling_members(&mut self) {
         let (now, laggards, thinking_time) = (self.now, self.laggards(), self.thinking_time());
-        for peer in self.roster.others().iter() {
+        for peer in self.group.others().iter() {
             let has_excuse = self.waits_for_a_third(peer, self.config.me);
             let contact = self.contact_mut(peer);
             let is_stalling = laggards.contains(peer)
@@ -125,20 +126,20 @@ impl Session {
     fn is_wait_explained(&self) -> bool {
         let has_own_deadline = |(peer, silence): (u8, Duration)| {
             let is_returning = self.contact(peer).stance == Stance::Returning;
-            silence > NOTICEABLE || (is_returning && !self.config.is_guest(peer))
+            silence > NOTICEABLE || (is_returning && !self.config.is_drop_in(peer))
         };
-        self.roster.others().is_empty()
+        self.group.others().is_empty()
             || self.is_returning()
             || !self.has_stood_still_for(self.thinking_time())
             || self.silences().any(has_own_deadline)
     }
 
     /// Those that hold this epoch up, or have not agreed to the next.
-    fn guests_out_of_step(&self) -> Peers {
-        let has_not_agreed = |peer: &u8| !self.roster.has_frozen(*peer);
+    fn drop_ins_out_of_step(&self) -> Peers {
+        let has_not_agreed = |peer: &u8| !self.group.has_frozen(*peer);
         let out_of_step = match self.phase.epoch() {
             Some(_) => self.laggards(),
-            None => self.roster.others().iter().filter(has_not_agreed).collect(),
+            None => self.group.others().iter().filter(has_not_agreed).collect(),
         };
         out_of_step.intersection(self.config.reserved_peers())
     }

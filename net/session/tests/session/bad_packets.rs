@@ -42,7 +42,7 @@ fn feed_changed_packets(seed: u64, has_open_seat: bool) -> usize {
     let real: Vec<_> = network.sent.iter().filter(|(_, to, _)| *to == 0).cloned().collect();
     let (session, mut now, mut count) = (&mut network.peers[0].session, network.now, 0);
     for (from, _, packet) in real.iter().cycle().take(2000) {
-        // The first bytes are the round and the membership: changing those mostly just ends the match.
+        // The first bytes are the match number and the membership: changing those mostly just ends the match.
         let spared = if rng.below(200) == 0 { 0 } else { 4 };
         let packet =
             [&packet[..spared], &bitstep_toy::garbled(&packet[spared..], &mut rng)].concat();

@@ -8,7 +8,7 @@ use bitstep_session::{LeftOut, Outcome, Spectator};
 use bitstep_toy::meadow::Meadow;
 use serde_json::{Value, json};
 
-use crate::guests::assert_same_hand_overs;
+use crate::drop_ins::assert_same_hand_overs;
 use crate::network::{Network, cards};
 
 const COMPLETED: Option<Outcome> = Some(Outcome::Completed);
@@ -96,7 +96,7 @@ fn without_the_option_a_large_match_is_played_again_a_few_frames_at_a_time() {
 }
 
 #[test]
-fn a_guest_drops_in_from_a_snapshot_and_learns_of_the_earlier_hand_overs() {
+fn a_drop_in_drops_in_from_a_snapshot_and_learns_of_the_earlier_hand_overs() {
     let mut network = cards(json!({"frames": 900}), &[0, 0], 1)
         .with(|config| config.starts_from_snapshot = true)
         .with_open_seats(&[(1, Some(1))]);
@@ -105,9 +105,9 @@ fn a_guest_drops_in_from_a_snapshot_and_learns_of_the_earlier_hand_overs() {
     network.run_for(5000);
     network.start_as(1, 2);
     assert_eq!(network.finish(), [COMPLETED; 2]);
-    let guest = &network.peers[1];
-    assert!(guest.live_frames[0].frame() > 400 && guest.last().frame() == 900);
-    assert_eq!(guest.hand_overs.len(), 3);
+    let drop_in = &network.peers[1];
+    assert!(drop_in.live_frames[0].frame() > 400 && drop_in.last().frame() == 900);
+    assert_eq!(drop_in.hand_overs.len(), 3);
     assert_same_hand_overs(&network);
 }
 
@@ -251,7 +251,7 @@ fn past_the_limit_a_desync_says_that_the_state_was_left_out() {
 
 #[test]
 #[ignore = "slow"]
-fn a_guest_waits_out_a_download_that_takes_longer_than_any_silence() {
+fn a_drop_in_waits_out_a_download_that_takes_longer_than_any_silence() {
     let rules = <Meadow>::rules();
     let setup = rules.setup(&json!({"bytes": 1_000_000, "frames": 6000}), 1).unwrap();
     let mut network = Network::new(setup, &[0, 0], |_| rules.clone())

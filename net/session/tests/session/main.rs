@@ -2,8 +2,8 @@
 
 mod bad_packets;
 mod departures;
+mod drop_ins;
 mod forfeits;
-mod guests;
 mod in_step;
 mod large_states;
 mod misbehaving;

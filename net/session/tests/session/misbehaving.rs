@@ -163,7 +163,7 @@ fn a_move_may_take_the_move_time_and_no_longer() {
 }
 
 #[test]
-fn a_guest_whose_program_ignores_the_move_time_does_not_lift_it() {
+fn a_drop_in_whose_program_ignores_the_move_time_does_not_lift_it() {
     let network = cards(json!({"turns": true}), &[0, 1], 1);
     let mut network =
         network.with(|config| config.move_time = (config.me == 0).then_some(MOVE_TIME));
@@ -182,8 +182,8 @@ fn one_players_word_that_all_have_finished_settles_nothing() {
     network.cuts.push((2, 1));
     network.run_for(600);
     let last = network.peers[0].session.current();
-    let (round, members, no_incarnations, absent, stamp, done) = (0, 0b111, 0, 0, [0, 0], 4);
-    let head = [round, members, no_incarnations, absent, stamp[0], stamp[1], done, 60];
+    let (match_number, members, no_incarnations, absent, stamp, done) = (0, 0b111, 0, 0, [0, 0], 4);
+    let head = [match_number, members, no_incarnations, absent, stamp[0], stamp[1], done, 60];
     let forged = [&head[..], &last.history().0.to_le_bytes(), &[0]].concat();
     for _ in 0..100 {
         network.peers[0].session.handle_packet(2, &forged, network.now).unwrap();
@@ -195,7 +195,7 @@ fn one_players_word_that_all_have_finished_settles_nothing() {
 }
 
 #[test]
-fn a_guest_in_an_open_seat_cannot_hold_the_match_up_for_long() {
+fn a_drop_in_in_an_open_seat_cannot_hold_the_match_up_for_long() {
     for misdeed in Misdeed::ALL.into_iter().filter(|misdeed| *misdeed != Misdeed::Creeps) {
         let network = cards(json!({"frames": 300}), &[0, 1, 0], 1);
         let mut network = network.with_open_seats(&[(2, Some(1))]);

@@ -153,22 +153,22 @@ impl Network {
         self
     }
 
-    /// Opens these seats of peer 0, each with its first guest if it has one. The links are made anew.
+    /// Opens these seats of peer 0, each with its first drop-in player if it has one. The links are made anew.
     pub fn with_open_seats(mut self, seats: &[(u8, Option<u16>)]) -> Self {
         let regular = self.peers.len() as u8;
         self = self.with(|config| {
-            for &(seat, first_guest) in seats {
+            for &(seat, first_drop_in) in seats {
                 let mut open = OpenSeat::new(seat, config.peers);
-                open.first_guest = first_guest;
+                open.first_drop_in = first_drop_in;
                 config.open_seats.push(open);
                 config.peers += 1;
             }
         });
-        for (me, (_, first_guest)) in (regular..).zip(seats) {
+        for (me, (_, first_drop_in)) in (regular..).zip(seats) {
             let mut config = self.peers[0].config.clone();
-            (config.me, config.life) = (me, first_guest.unwrap_or(1));
-            let guest = Peer::new(self.peers[0].rules.clone(), &self.setup, config, self.now);
-            self.peers.push(Peer { is_alive: first_guest.is_some(), ..guest });
+            (config.me, config.incarnation) = (me, first_drop_in.unwrap_or(1));
+            let drop_in = Peer::new(self.peers[0].rules.clone(), &self.setup, config, self.now);
+            self.peers.push(Peer { is_alive: first_drop_in.is_some(), ..drop_in });
         }
         self.links = links(self.peers.len() as u8, self.setup.seed);
         self.with_faults(USUAL_FAULTS)
@@ -193,7 +193,7 @@ impl Network {
 
     /// Starts a peer again, with no memory but the count of its incarnations.
     pub fn restart(&mut self, peer: usize) {
-        self.start_as(peer, self.peers[peer].config.life + 1);
+        self.start_as(peer, self.peers[peer].config.incarnation + 1);
     }
 
     /// Starts a peer again, with all that it had recorded but for the last `unwritten` frames.
@@ -208,11 +208,11 @@ impl Network {
         self.peers[peer].disk = disk;
     }
 
-    /// Puts a new session in a peer's place, such as a guest with this number.
-    pub fn start_as(&mut self, peer: usize, life: u16) {
+    /// Puts a new session in a peer's place, such as a drop-in player with this number.
+    pub fn start_as(&mut self, peer: usize, incarnation: u16) {
         let old = &mut self.peers[peer];
         let mut config = old.config.clone();
-        config.life = life;
+        config.incarnation = incarnation;
         let now = self.now.mul_f64(old.clock_rate);
         let new = Peer::new(old.rules.clone(), &self.setup, config, now);
         // Its new connection to the witness has not been steady for any time.
@@ -343,7 +343,7 @@ impl Peer {
     fn new(rules: Rules, setup: &Setup, config: SessionConfig, now: Duration) -> Self {
         let start = rules.start(setup).expect("a legal setup");
         // A returning player does not repeat the moves of its last incarnation.
-        let seed = setup.seed.wrapping_add(config.life.into());
+        let seed = setup.seed.wrapping_add(config.incarnation.into());
         let ai = |seat| rules.ai(None, seat, seed).expect("the game has an AI");
         Self {
             players: (0..start.seats()).map(ai).collect(),

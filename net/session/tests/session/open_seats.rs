@@ -5,14 +5,14 @@ use bitstep_session::Outcome::{Completed, Lost, Quit};
 use bitstep_session::{Netcode, OpenSeat, Outcome, SessionConfig, SessionError, Spectator};
 use serde_json::json;
 
-use crate::guests::{assert_same_hand_overs, assert_seats_played_by_their_holders};
+use crate::drop_ins::{assert_same_hand_overs, assert_seats_played_by_their_holders};
 use crate::network::{Network, cards};
 
-/// Twenty seconds of cards among so many regular peers, and then a seat for each of `first_guests`.
+/// Twenty seconds of cards among so many regular peers, and then a seat for each of `first_drop_ins`.
 /// Each peer's number is that of its seat.
-fn table(regular: u8, first_guests: &[Option<u16>]) -> Network {
-    let owners: Vec<u8> = (0..regular).chain(first_guests.iter().map(|_| 0)).collect();
-    let open: Vec<_> = (regular..).zip(first_guests.iter().copied()).collect();
+fn table(regular: u8, first_drop_ins: &[Option<u16>]) -> Network {
+    let owners: Vec<u8> = (0..regular).chain(first_drop_ins.iter().map(|_| 0)).collect();
+    let open: Vec<_> = (regular..).zip(first_drop_ins.iter().copied()).collect();
     cards(json!({"frames": 1200}), &owners, 1).with_open_seats(&open)
 }
 
@@ -24,9 +24,9 @@ fn finish(network: &mut Network) -> Vec<Option<Outcome>> {
     outcomes
 }
 
-/// The guest of each hand-over, as the host has them.
-fn guests(network: &Network) -> Vec<Option<u16>> {
-    network.peers[0].hand_overs.iter().map(|hand_over| hand_over.guest).collect()
+/// The drop-in player of each hand-over, as the host has them.
+fn drop_ins(network: &Network) -> Vec<Option<u16>> {
+    network.peers[0].hand_overs.iter().map(|hand_over| hand_over.drop_in).collect()
 }
 
 /// The longest that the host's picture stands still within so many milliseconds.
@@ -51,12 +51,12 @@ fn a_host_alone_plays_in_real_time() {
         network.run_for(10_000);
         assert!((598..=600).contains(&network.peers[0].last().frame()));
         assert_eq!(finish(&mut network), [Some(Completed), None]);
-        assert_eq!((guests(&network), network.peers[0].bytes_sent), (vec![], 0));
+        assert_eq!((drop_ins(&network), network.peers[0].bytes_sent), (vec![], 0));
     }
 }
 
 #[test]
-fn a_guest_takes_the_seat_and_gives_it_back_with_any_netcode() {
+fn a_drop_in_takes_the_seat_and_gives_it_back_with_any_netcode() {
     for (netcode, turns) in
         [(Netcode::Rollback, false), (Netcode::Lockstep, false), (Netcode::Rollback, true)]
     {
@@ -71,7 +71,7 @@ fn a_guest_takes_the_seat_and_gives_it_back_with_any_netcode() {
         network.run_for(3000);
         network.peers[1].session.quit();
         assert_eq!(finish(&mut network), [Some(Completed), Some(Quit)]);
-        assert_eq!(guests(&network), [Some(1), None]);
+        assert_eq!(drop_ins(&network), [Some(1), None]);
         assert_eq!(network.peers[0].session.departures(), []);
         let [came, went] = [0, 1].map(|index| network.peers[0].hand_overs[index].frame);
         assert!(!network.peers[0].given.keys().any(|(_, frame)| (came + 2..went).contains(frame)));
@@ -79,7 +79,7 @@ fn a_guest_takes_the_seat_and_gives_it_back_with_any_netcode() {
 }
 
 #[test]
-fn the_host_hardly_pauses_for_a_guest_however_long_the_match_has_run() {
+fn the_host_hardly_pauses_for_a_drop_in_however_long_the_match_has_run() {
     let mut network = cards(json!({"frames": 20_000}), &[0, 0], 1)
         .with_open_seats(&[(1, None)])
         .with_faults("ping=100ms");
@@ -88,40 +88,40 @@ fn the_host_hardly_pauses_for_a_guest_however_long_the_match_has_run() {
     let coming = longest_pause(&mut network, 6000);
     network.peers[1].session.quit();
     let going = longest_pause(&mut network, 2000);
-    println!("pauses: {coming:?} as a guest comes, {going:?} as it quits");
-    assert_eq!(guests(&network), [Some(1), None]);
+    println!("pauses: {coming:?} as a drop-in player comes, {going:?} as it quits");
+    assert_eq!(drop_ins(&network), [Some(1), None]);
     assert!(coming.max(going) < Duration::from_millis(200), "{coming:?}, {going:?}");
 }
 
 #[test]
-fn a_guest_catches_up_over_a_long_round_trip() {
+fn a_drop_in_catches_up_over_a_long_round_trip() {
     let network = cards(json!({"frames": 20_000}), &[0, 0], 1);
     let mut network = network.with_open_seats(&[(1, None)]).with_faults("ping=600ms");
     network.run_for(120_000);
     network.start_as(1, 1);
     network.run_for(10_000);
-    assert_eq!(guests(&network), [Some(1)]);
+    assert_eq!(drop_ins(&network), [Some(1)]);
 }
 
 #[test]
-fn a_silent_guest_is_put_out_after_two_seconds_and_learns_of_it() {
+fn a_silent_drop_in_is_put_out_after_two_seconds_and_learns_of_it() {
     let mut network = table(1, &[Some(1)]);
     network.run_for(1000);
     network.split_off(&[1]);
     network.run_for(1900);
-    assert_eq!(guests(&network), [Some(1)]);
+    assert_eq!(drop_ins(&network), [Some(1)]);
     network.run_for(300);
-    assert_eq!(guests(&network), [Some(1), None]);
+    assert_eq!(drop_ins(&network), [Some(1), None]);
     network.cuts.clear();
     network.run_for(200);
     assert_eq!(network.peers[1].session.outcome(), Some(&Lost));
     network.start_as(1, 2);
     assert_eq!(finish(&mut network), [Some(Completed), Some(Completed)]);
-    assert_eq!(guests(&network), [Some(1), None, Some(2)]);
+    assert_eq!(drop_ins(&network), [Some(1), None, Some(2)]);
 }
 
 #[test]
-fn any_dead_link_of_a_guest_costs_one_guest_its_seat_and_nobody_else() {
+fn any_dead_link_of_a_drop_in_costs_one_drop_in_its_seat_and_nobody_else() {
     for cut in [(0, 2), (2, 0), (1, 2), (2, 1), (3, 2)] {
         let mut network = table(2, &[Some(1), Some(2)]);
         network.run_for(1000);
@@ -133,37 +133,38 @@ fn any_dead_link_of_a_guest_costs_one_guest_its_seat_and_nobody_else() {
 }
 
 #[test]
-fn a_guest_that_is_given_up_on_loses_the_seat_at_once() {
+fn a_drop_in_that_is_given_up_on_loses_the_seat_at_once() {
     let mut network = table(2, &[Some(1)]);
     network.run_for(1000);
     network.peers[1].session.give_up_on(2);
     network.run_for(300);
-    assert_eq!(guests(&network), [Some(1), None]);
+    assert_eq!(drop_ins(&network), [Some(1), None]);
     assert_eq!(finish(&mut network), [Completed, Completed, Lost].map(Some));
 }
 
 #[test]
-fn a_guest_that_reloads_takes_the_seat_under_its_new_number() {
+fn a_drop_in_that_reloads_takes_the_seat_under_its_new_number() {
     let mut network = table(1, &[Some(1)]);
     network.run_for(5000);
     network.start_as(1, 2);
     assert!(longest_pause(&mut network, 2000) < Duration::from_millis(300));
     assert_eq!(finish(&mut network), [Completed, Completed].map(Some));
-    assert_eq!(guests(&network), [Some(1), None, Some(2)]);
+    assert_eq!(drop_ins(&network), [Some(1), None, Some(2)]);
 }
 
 #[test]
-fn the_ai_plays_for_a_first_guest_that_never_turns_up() {
+fn the_ai_plays_for_a_first_drop_in_that_never_turns_up() {
     let mut network = table(1, &[Some(1)]);
     network.peers[1].is_alive = false;
     network.run_for(5200);
-    let hand_overs = network.peers[0].hand_overs.iter().map(|change| (change.frame, change.guest));
+    let hand_overs =
+        network.peers[0].hand_overs.iter().map(|change| (change.frame, change.drop_in));
     assert_eq!(hand_overs.collect::<Vec<_>>(), [(0, Some(1)), (0, None)]);
     assert_eq!(finish(&mut network), [Some(Completed), None]);
 }
 
 #[test]
-fn guests_make_no_majority_and_break_none() {
+fn drop_ins_make_no_majority_and_break_none() {
     let mut network = table(3, &[Some(1), Some(2), Some(3)]);
     network.run_for(1000);
     network.split_off(&[0, 1]);
@@ -176,13 +177,13 @@ fn guests_make_no_majority_and_break_none() {
 }
 
 #[test]
-fn without_the_host_the_match_lasts_while_guests_hold_the_open_seats() {
-    for guest_stays in [true, false] {
+fn without_the_host_the_match_lasts_while_drop_ins_hold_the_open_seats() {
+    for drop_in_stays in [true, false] {
         let mut network = table(3, &[Some(1)]);
         network.run_for(1000);
         network.peers[0].session.quit();
         network.run_for(2000);
-        let expected = if guest_stays {
+        let expected = if drop_in_stays {
             [Quit, Completed, Completed, Completed]
         } else {
             network.peers[3].session.quit();
@@ -193,7 +194,7 @@ fn without_the_host_the_match_lasts_while_guests_hold_the_open_seats() {
 }
 
 #[test]
-fn a_crashed_host_gets_the_match_back_from_its_guest() {
+fn a_crashed_host_gets_the_match_back_from_its_drop_in() {
     let mut network = table(1, &[None]);
     network.run_for(3000);
     network.start_as(1, 1);
@@ -202,11 +203,11 @@ fn a_crashed_host_gets_the_match_back_from_its_guest() {
     network.run_for(4000);
     network.restart(0);
     assert_eq!(finish(&mut network), [Completed, Completed].map(Some));
-    assert_eq!(guests(&network), [Some(1)]);
+    assert_eq!(drop_ins(&network), [Some(1)]);
 }
 
 #[test]
-fn a_crashed_host_waits_for_a_guest_with_the_match_until_it_gives_up() {
+fn a_crashed_host_waits_for_a_drop_in_with_the_match_until_it_gives_up() {
     let mut network = table(1, &[None]);
     network.run_for(3000);
     network.restart(0);
@@ -256,7 +257,7 @@ fn a_late_spectator_has_the_same_hand_overs_and_asks_no_reserved_peer() {
         }
     }
     assert_eq!(spectator.outcome(), Some(&Completed));
-    assert_eq!(guests(&network), [Some(1), None, Some(2), None]);
+    assert_eq!(drop_ins(&network), [Some(1), None, Some(2), None]);
     assert_eq!(spectator.hand_overs(), network.peers[0].hand_overs);
 }
 
@@ -268,10 +269,10 @@ fn open_seats_that_do_not_fit_the_match_are_refused() {
         |config| config.open_seats[0].seat = 200,
         |config| config.open_seats[0].peer = 1,
         |config| config.open_seats[0].peer = 200,
-        |config| config.open_seats[0].first_guest = Some(0),
+        |config| config.open_seats[0].first_drop_in = Some(0),
         |config| config.open_seats[1] = OpenSeat::new(2, 3),
-        |config| (config.me, config.life) = (3, 0),
-        |config| (config.me, config.life) = (2, 1),
+        |config| (config.me, config.incarnation) = (3, 0),
+        |config| (config.me, config.incarnation) = (2, 1),
     ];
     for change in changes {
         let mut config = network.peers[0].config.clone();

@@ -3,7 +3,7 @@
 use bitstep_session::Outcome::{Completed, Lost};
 use serde_json::json;
 
-use crate::guests::assert_same_hand_overs;
+use crate::drop_ins::assert_same_hand_overs;
 use crate::network::{Network, cards, hockey};
 
 fn assert_all_finish_whole(network: &mut Network, frames: u32) {
@@ -107,7 +107,7 @@ fn those_who_had_gone_before_everyone_restarted_are_not_waited_for() {
 }
 
 #[test]
-fn a_host_and_its_guest_who_both_restart_keep_the_hand_overs() {
+fn a_host_and_its_drop_in_who_both_restart_keep_the_hand_overs() {
     let network = cards(json!({"frames": 900}), &[0, 0], 1);
     let mut network = network.with_open_seats(&[(1, None)]);
     network.run_for(2000);
@@ -119,8 +119,8 @@ fn a_host_and_its_guest_who_both_restart_keep_the_hand_overs() {
     assert!(network.peers.iter().all(|peer| !peer.session.is_returning()));
     assert_all_finish_whole(&mut network, 900);
     assert_same_hand_overs(&network);
-    let guests: Vec<_> = network.peers[0].hand_overs.iter().map(|it| it.guest).collect();
-    assert_eq!((guests.first(), guests.last()), (Some(&Some(1)), Some(&Some(2))));
+    let drop_ins: Vec<_> = network.peers[0].hand_overs.iter().map(|it| it.drop_in).collect();
+    assert_eq!((drop_ins.first(), drop_ins.last()), (Some(&Some(1)), Some(&Some(2))));
 }
 
 #[test]

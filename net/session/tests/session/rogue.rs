@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bitstep_core::{Rng, codec};
 
-// A packet starts with its round, its members, their incarnations, the absent peers and a stamp.
+// A packet starts with its match number, its members, their incarnations, the absent peers and a stamp.
 const MEMBERS: usize = 1;
 const INCARNATIONS: usize = 2;
 
@@ -60,7 +60,7 @@ pub struct Rogue {
 
 /// The parts of a packet, as bytes.
 struct Parts {
-    round: u8,
+    match_number: u8,
     members: u8,
     /// One byte each, as long as they are small.
     incarnations: Vec<u8>,
@@ -72,7 +72,7 @@ impl Parts {
     fn of(packet: &[u8]) -> Self {
         let (incarnations, rest) = packet[INCARNATIONS + 1..].split_at(packet[INCARNATIONS].into());
         Self {
-            round: packet[0],
+            match_number: packet[0],
             members: packet[MEMBERS],
             incarnations: incarnations.to_vec(),
             absent: rest[0],
@@ -92,7 +92,7 @@ impl Parts {
     }
 
     fn bytes(&self) -> Vec<u8> {
-        let head = [self.round, self.members, self.incarnations.len() as u8];
+        let head = [self.match_number, self.members, self.incarnations.len() as u8];
         [&head[..], &self.incarnations, &[self.absent], &self.stamp_and_body].concat()
     }
 }

@@ -10,13 +10,13 @@ use bitstep_session::{Netcode, Outcome};
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::guests::{assert_same_hand_overs, assert_seats_played_by_their_holders};
+use crate::drop_ins::{assert_same_hand_overs, assert_seats_played_by_their_holders};
 use crate::network::{Network, Peer, cards};
 
 #[derive(Clone, Copy)]
 enum Seating {
     Fixed,
-    /// Up to three seats are open, and guests come and go among the accidents.
+    /// Up to three seats are open, and drop-in players come and go among the accidents.
     Open,
 }
 
@@ -26,13 +26,13 @@ struct Storm {
     frames: u32,
     /// Outages may outlast the time for a rejoin, and anyone may crash or quit, at any moment.
     is_harsh: bool,
-    /// How many peers are not reserved for guests.
+    /// How many peers are not reserved for drop-in players.
     regular: usize,
-    /// How many guests have been given a number.
-    guests: u16,
+    /// How many drop-in players have been given a number.
+    drop_ins: u16,
     /// Whether those who restart have their recordings.
     has_disks: bool,
-    /// Every regular peer has forgotten the match while a guest had been put out. That guest may
+    /// Every regular peer has forgotten the match while a drop-in player had been put out. That drop-in player may
     /// bring them an older match than they had, and nobody can tell.
     may_have_gone_back: bool,
     /// The last recorded frame, at each time that every regular peer had to restart from its recording.
@@ -52,11 +52,11 @@ impl Storm {
             .chain((0..extra_seats).map(|_| rng.below(peers)))
             .map(|owner| owner as u8)
             .collect();
-        let (mut open_seats, mut guests) = (Vec::new(), 0);
+        let (mut open_seats, mut drop_ins) = (Vec::new(), 0);
         for _ in 0..open {
             let is_taken = rng.below(3) == 0;
-            guests += u16::from(is_taken);
-            open_seats.push((owners.len() as u8, is_taken.then_some(guests)));
+            drop_ins += u16::from(is_taken);
+            open_seats.push((owners.len() as u8, is_taken.then_some(drop_ins)));
             owners.push(0);
         }
         let (turns, is_harsh) = (rng.below(5) == 0, rng.below(3) == 0);
@@ -78,7 +78,7 @@ impl Storm {
             peer.clock_rate = 0.985 + f64::from(rng.below(30)) / 1000.0;
         }
         if turns && open > 0 {
-            // Alone, the host would finish before any guest came.
+            // Alone, the host would finish before any drop-in player came.
             network.peers[0].move_time = Duration::from_millis(150);
         }
         let has_disks = rng.below(3) > 0;
@@ -93,7 +93,7 @@ impl Storm {
             frames,
             is_harsh,
             regular: peers as usize,
-            guests,
+            drop_ins,
             has_disks,
             may_have_gone_back: false,
             resumed_at: Vec::new(),
@@ -103,7 +103,7 @@ impl Storm {
 
     fn blow(&mut self) {
         for _ in 0..self.rng.below(5) {
-            self.change_guests();
+            self.change_drop_ins();
             self.run_for_up_to(1500);
             let newest = self.network.peers.iter().map(|peer| peer.session.current().frame()).max();
             // One who crashes at the very end may come back to find that all have gone home.
@@ -112,13 +112,13 @@ impl Storm {
             }
         }
         self.note("healed".to_owned());
-        let last_guest = self.invite_last_guest();
+        let last_drop_in = self.invite_last_drop_in();
         let outcomes = self.network.finish();
         self.note(format!("{outcomes:?}"));
 
         assert_seats_played_by_their_holders(&self.network);
         self.assert_one_ending();
-        self.forget_what_only_guests_had();
+        self.forget_what_only_drop_ins_had();
         if self.may_have_gone_back {
             self.network.past_incarnations.clear();
             self.network.peers.retain(|peer| peer.session.outcome() == Some(&Outcome::Completed));
@@ -127,13 +127,17 @@ impl Storm {
             self.network.assert_agreement();
             assert_same_hand_overs(&self.network);
         }
-        if let Some(guest) = last_guest {
-            assert_eq!(outcomes[self.regular], Some(Outcome::Completed), "the last guest is out");
+        if let Some(drop_in) = last_drop_in {
+            assert_eq!(
+                outcomes[self.regular],
+                Some(Outcome::Completed),
+                "the last drop-in player is out"
+            );
             let hand_overs = &self.network.peers[0].hand_overs;
-            assert!(hand_overs.iter().any(|hand_over| hand_over.guest == Some(guest)));
+            assert!(hand_overs.iter().any(|hand_over| hand_over.drop_in == Some(drop_in)));
         }
-        let (regular, guests) = outcomes.split_at(self.regular);
-        for outcome in guests.iter().flatten() {
+        let (regular, drop_ins) = outcomes.split_at(self.regular);
+        for outcome in drop_ins.iter().flatten() {
             assert!(matches!(outcome, Outcome::Completed | Outcome::Lost | Outcome::Quit));
         }
         for outcome in regular.iter().flatten() {
@@ -145,7 +149,7 @@ impl Storm {
         }
     }
 
-    /// A replay lacks no frame, unless that frame reached only guests, who have since vanished.
+    /// A replay lacks no frame, unless that frame reached only drop-in players, who have since vanished.
     /// The peer then has the parts before and after the hole.
     fn assert_whole(&self, peer: &Peer) {
         let next = peer.last().frame() + 1;
@@ -163,22 +167,22 @@ impl Storm {
         assert_eq!(peer.live_frames.last().map(Simulation::frame), Some(self.frames));
     }
 
-    /// A guest may have settled a few frames more than any regular peer. If it then drops out with all
+    /// A drop-in player may have settled a few frames more than any regular peer. If it then drops out with all
     /// of them, the match goes on without those frames.
-    fn forget_what_only_guests_had(&mut self) {
+    fn forget_what_only_drop_ins_had(&mut self) {
         let Network { peers, past_incarnations, .. } = &mut self.network;
-        for guest in peers.iter_mut().chain(past_incarnations) {
-            let last = guest.session.settled().frame();
+        for drop_in in peers.iter_mut().chain(past_incarnations) {
+            let last = drop_in.session.settled().frame();
             let fork =
                 self.resumed_at.iter().filter(|&&frame| (frame..frame + 64).contains(&last)).min();
-            let has_finished = guest.session.outcome() == Some(&Outcome::Completed);
+            let has_finished = drop_in.session.outcome() == Some(&Outcome::Completed);
             if let Some(&fork) =
-                fork.filter(|_| usize::from(guest.config.me) >= self.regular && !has_finished)
+                fork.filter(|_| usize::from(drop_in.config.me) >= self.regular && !has_finished)
             {
-                guest.counted_until = fork;
-                guest.frames.truncate(fork as usize + 1);
-                guest.live_frames.retain(|frame| frame.frame() <= fork);
-                guest.hand_overs.retain(|hand_over| hand_over.frame < fork);
+                drop_in.counted_until = fork;
+                drop_in.frames.truncate(fork as usize + 1);
+                drop_in.live_frames.retain(|frame| frame.frame() <= fork);
+                drop_in.hand_overs.retain(|hand_over| hand_over.frame < fork);
             }
         }
     }
@@ -191,18 +195,18 @@ impl Storm {
         assert!(endings.windows(2).all(|pair| pair[0] == pair[1]), "two sides have finished");
     }
 
-    /// At each open seat, a guest may come, quit, crash, be given up on or be replaced.
-    fn change_guests(&mut self) {
+    /// At each open seat, a drop-in player may come, quit, crash, be given up on or be replaced.
+    fn change_drop_ins(&mut self) {
         for peer in self.regular..self.network.peers.len() {
-            let guest = &mut self.network.peers[peer];
-            let is_there = guest.is_alive && guest.session.outcome().is_none();
+            let drop_in = &mut self.network.peers[peer];
+            let is_there = drop_in.is_alive && drop_in.session.outcome().is_none();
             let what = match self.rng.below(10) {
                 0 if is_there => {
-                    guest.session.quit();
+                    drop_in.session.quit();
                     "quits".to_owned()
                 }
                 1 if is_there => {
-                    guest.is_alive = false;
+                    drop_in.is_alive = false;
                     "crashes".to_owned()
                 }
                 2 if is_there => {
@@ -212,9 +216,9 @@ impl Storm {
                 }
                 4.. if is_there => continue,
                 _ => {
-                    self.guests += 1;
-                    self.network.start_as(peer, self.guests);
-                    format!("comes as guest {}", self.guests)
+                    self.drop_ins += 1;
+                    self.network.start_as(peer, self.drop_ins);
+                    format!("comes as drop-in player {}", self.drop_ins)
                 }
             };
             self.note(format!("{peer} {what}"));
@@ -222,8 +226,8 @@ impl Storm {
         }
     }
 
-    /// If there is time, a guest comes over a good network. It must get the seat, and keep it.
-    fn invite_last_guest(&mut self) -> Option<u16> {
+    /// If there is time, a drop-in player comes over a good network. It must get the seat, and keep it.
+    fn invite_last_drop_in(&mut self) -> Option<u16> {
         let has_open_seat = self.regular < self.network.peers.len();
         if self.is_harsh
             || !has_open_seat
@@ -232,25 +236,25 @@ impl Storm {
             return None;
         }
         self.network.set_faults("ping=40ms");
-        self.guests += 1;
-        self.network.start_as(self.regular, self.guests);
-        Some(self.guests)
+        self.drop_ins += 1;
+        self.network.start_as(self.regular, self.drop_ins);
+        Some(self.drop_ins)
     }
 
     fn run_for_up_to(&mut self, millis: u32) {
         self.network.run_for(self.rng.below(millis).into());
     }
 
-    /// Whether no regular peer remembers the match, while one had put out a guest that does.
+    /// Whether no regular peer remembers the match, while one had put out a drop-in player that does.
     fn may_go_back(&self) -> bool {
-        let (regular, guests) = self.network.peers.split_at(self.regular);
-        let is_put_out = |guest: &Peer| {
+        let (regular, drop_ins) = self.network.peers.split_at(self.regular);
+        let is_put_out = |drop_in: &Peer| {
             let counts_it_in =
-                |peer: &Peer| peer.session.silences().any(|(other, _)| other == guest.config.me);
+                |peer: &Peer| peer.session.silences().any(|(other, _)| other == drop_in.config.me);
             !regular.iter().filter(|peer| !peer.session.is_returning()).all(counts_it_in)
         };
         !regular.iter().any(remembers)
-            && guests.iter().any(|guest| remembers(guest) && is_put_out(guest))
+            && drop_ins.iter().any(|drop_in| remembers(drop_in) && is_put_out(drop_in))
     }
 
     /// One to three things go wrong at about the same time, and are then put right.
@@ -285,7 +289,7 @@ impl Storm {
             self.draw_reach_of_server([a, b]);
             self.run_for_up_to(if self.is_harsh { 9000 } else { 700 });
         }
-        self.change_guests();
+        self.change_drop_ins();
         self.may_have_gone_back |= !self.has_disks && self.may_go_back();
         let regular = &self.network.peers[..self.regular];
         if self.has_disks && !regular.iter().any(remembers) {
@@ -354,17 +358,17 @@ fn peers_agree_on_hand_overs_through_any_storm() {
     weather_all("0..100", |seed| weather(seed, Seating::Open));
 }
 
-/// In these storms, the first that a guest hears from a host that has restarted is an aside.
+/// In these storms, the first that a drop-in player hears from a host that has restarted is an aside.
 #[test]
-fn a_guest_gets_a_seat_from_a_host_that_restarted_before_it_came() {
+fn a_drop_in_gets_a_seat_from_a_host_that_restarted_before_it_came() {
     for seed in [327, 341, 397] {
         weather(seed, Seating::Open).unwrap();
     }
 }
 
-/// The host starts from a guest's snapshot, and the guest vanishes with the two frames before it.
+/// The host starts from a drop-in player's snapshot, and the drop-in player vanishes with the two frames before it.
 #[test]
-fn a_host_keeps_both_parts_if_a_guest_vanishes_with_the_frames_between() {
+fn a_host_keeps_both_parts_if_a_drop_in_vanishes_with_the_frames_between() {
     let mut storm = Storm::new(403, Seating::Open);
     storm.blow();
     let host = &storm.network.peers[0];

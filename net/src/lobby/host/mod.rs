@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use bitstep_core::{Registry, Rules, Setup};
-use bitstep_room::{Member, OnlineError};
+use bitstep_room::Member;
 use bitstep_session::PEER_LIMIT;
 
 use super::chat::{HEARD_LINES, clean_line};
@@ -22,6 +22,7 @@ use super::request::SeatRequest;
 use super::result::MatchResult;
 use super::roster::{Entry, LastMatch, Roster};
 use super::text::clean;
+use crate::error::OnlineError;
 
 /// Only where a person plays.
 const COUNTDOWN: Duration = Duration::from_secs(3);
@@ -193,7 +194,7 @@ impl HostLobby {
             self.complete_result();
         }
         self.follow_wishes();
-        self.follow_guests();
+        self.follow_drop_ins();
         self.advance_phase(now);
         let gap = if self.plan().is_some() { ANNOUNCE_GAP_IN_MATCH } else { ANNOUNCE_GAP };
         let is_too_soon = self.announced_at.is_some_and(|at| now < at + gap);

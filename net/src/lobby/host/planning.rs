@@ -1,14 +1,14 @@
-//! From the lobby to a match's plan, and the guests who come and go while it is played.
+//! From the lobby to a match's plan, and the drop-in players who come and go while it is played.
 
 use std::collections::BTreeSet;
 
 use bitstep_session::PEER_LIMIT;
 
 use super::{HostLobby, Phase};
-use crate::lobby::plan::{Guest, Plan};
+use crate::lobby::plan::{DropIn, Plan};
 
-/// A match's open seats take no more guests than this, in all.
-const GUEST_LIMIT: usize = 200;
+/// A match's open seats take no more drop-in players than this, in all.
+const DROP_IN_LIMIT: usize = 200;
 
 impl HostLobby {
     pub(super) fn make_plan(&self) -> Plan {
@@ -22,7 +22,7 @@ impl HostLobby {
                 }
             }
         }
-        // Only the guest of a single seat comes and goes. The host, or one with several, stays.
+        // Only the drop-in player of a single seat comes and goes. The host, or one with several, stays.
         let holder = |seat: u8| self.roster.holders.get(usize::from(seat)).copied().flatten();
         let stays = |member| member == self.me || self.roster.seats_of(member).count() > 1;
         hosting.open_seats.retain(|seat, _| !holder(*seat).is_some_and(stays));
@@ -35,45 +35,45 @@ impl HostLobby {
         drop_in_seats.truncate(usize::from(PEER_LIMIT).saturating_sub(peers.len()));
 
         let owner = |seat| peers.iter().position(|peer| Some(*peer) == holder(seat)).unwrap_or(0);
-        let guests = drop_in_seats.iter().filter_map(|seat| self.guest_for(*seat));
+        let drop_ins = drop_in_seats.iter().filter_map(|seat| self.drop_in_for(*seat));
         Plan {
             names: self.names().by_seat,
             owners: hosting.seats().map(|seat| owner(seat) as u8).collect(),
             hosting,
             number: self.next_number,
             peers: peers.iter().map(|member| (*member, self.link_of(*member))).collect(),
-            guests: guests.map(|guest| Guest { is_first: true, ..guest }).collect(),
+            drop_ins: drop_ins.map(|drop_in| DropIn { is_first: true, ..drop_in }).collect(),
             drop_in_seats,
             removed: BTreeSet::new(),
         }
     }
 
-    /// Brings the running match's guests into line with who has its open seats now.
-    pub(super) fn follow_guests(&mut self) {
+    /// Brings the running match's drop-in players into line with who has its open seats now.
+    pub(super) fn follow_drop_ins(&mut self) {
         // Seats change hands only with news.
         let Some(plan) = self.plan().filter(|_| self.has_news) else { return };
         let holders: Vec<_> =
-            plan.drop_in_seats.iter().map(|seat| (*seat, self.guest_for(*seat))).collect();
+            plan.drop_in_seats.iter().map(|seat| (*seat, self.drop_in_for(*seat))).collect();
         let Phase::Playing(plan) = &mut self.phase else { return };
-        let identity = |guest: &Guest| (guest.member, guest.attempt);
+        let identity = |drop_in: &DropIn| (drop_in.member, drop_in.attempt);
         for (seat, holder) in holders {
-            let present = plan.guests.iter_mut().find(|it| it.seat == seat && !it.has_left);
+            let present = plan.drop_ins.iter_mut().find(|it| it.seat == seat && !it.has_left);
             if present.as_deref().map(identity) == holder.as_ref().map(identity) {
                 continue;
             }
             if let Some(present) = present {
                 present.has_left = true;
             }
-            if plan.guests.len() < GUEST_LIMIT {
-                plan.guests.extend(holder);
+            if plan.drop_ins.len() < DROP_IN_LIMIT {
+                plan.drop_ins.extend(holder);
             }
         }
     }
 
-    fn guest_for(&self, seat: u8) -> Option<Guest> {
+    fn drop_in_for(&self, seat: u8) -> Option<DropIn> {
         let member = (*self.roster.holders.get(usize::from(seat))?)?;
         let request = self.roster.request(member)?;
-        Some(Guest {
+        Some(DropIn {
             seat,
             member,
             link: request.link,

@@ -7,22 +7,26 @@ use bitstep_core::Simulation;
 use bitstep_session::HandOver;
 
 use super::OnlineMatch;
-use crate::online::event::Event;
+use crate::online::event::RoomEvent;
 
 impl OnlineMatch {
-    pub(in crate::online) fn take_events(&mut self, events: &mut VecDeque<Event>, now: Duration) {
+    pub(in crate::online) fn take_events(
+        &mut self,
+        events: &mut VecDeque<RoomEvent>,
+        now: Duration,
+    ) {
         let before = self.newest.frame();
         while let Some(frame) = self.role.poll_live_frame() {
             self.note_fork(&frame);
             if frame.frame() > self.newest.frame() && !self.is_forked {
                 self.newest = frame.clone();
-                events.push_back(Event::LiveFrame { frame, guests: self.guests() });
+                events.push_back(RoomEvent::LiveFrame { frame, drop_ins: self.drop_ins() });
             }
         }
         self.take_frames_in_order(events);
         if self.newest.frame() > self.given.frame() {
-            for (seat, guest) in self.guests() {
-                self.rename(seat, guest);
+            for (seat, drop_in) in self.drop_ins() {
+                self.rename(seat, drop_in);
             }
         }
         if self.newest.frame() > before {
@@ -30,13 +34,13 @@ impl OnlineMatch {
         }
     }
 
-    /// Each seat that has changed hands by the newest frame, and the name of its guest then.
-    fn guests(&self) -> BTreeMap<u8, Option<String>> {
+    /// Each seat that has changed hands by the newest frame, and the name of its drop-in player then.
+    fn drop_ins(&self) -> BTreeMap<u8, Option<String>> {
         let latest: BTreeMap<_, _> =
-            self.hand_overs_so_far().iter().map(|it| (it.seat, it.guest)).collect();
+            self.hand_overs_so_far().iter().map(|it| (it.seat, it.drop_in)).collect();
         latest
             .into_iter()
-            .map(|(seat, guest)| (seat, guest.map(|number| self.guest_name(number))))
+            .map(|(seat, drop_in)| (seat, drop_in.map(|number| self.drop_in_name(number))))
             .collect()
     }
 
@@ -51,7 +55,7 @@ impl OnlineMatch {
     }
 
     /// Gives out each new final frame, after the hand-overs that lead to it.
-    fn take_frames_in_order(&mut self, events: &mut VecDeque<Event>) {
+    fn take_frames_in_order(&mut self, events: &mut VecDeque<RoomEvent>) {
         while let Some(frame) = self.role.poll_frame() {
             self.note_fork(&frame);
             if frame.frame() > self.given.frame() && !self.is_forked {
@@ -60,13 +64,13 @@ impl OnlineMatch {
         }
         while let Some(frame) = self.held_back.front() {
             let next = self.role.hand_overs().get(self.hand_overs_given);
-            let Some(&HandOver { frame, seat, guest, .. }) =
+            let Some(&HandOver { frame, seat, drop_in, .. }) =
                 next.filter(|next| next.frame < frame.frame())
             else {
                 self.given = frame.clone();
                 self.newest = self.or_newest(frame).clone();
                 self.audience.count(frame);
-                events.extend(self.held_back.pop_front().map(Event::Frame));
+                events.extend(self.held_back.pop_front().map(RoomEvent::Frame));
                 continue;
             };
             // The players have gone back, and the inputs happen to have been the same since.
@@ -76,14 +80,14 @@ impl OnlineMatch {
                 return self.quit();
             }
             // The host's word comes by the server, and may be slower than the frames.
-            let is_unnamed = guest.is_some_and(|number| self.plan.guest(number).is_none());
+            let is_unnamed = drop_in.is_some_and(|number| self.plan.drop_in(number).is_none());
             if is_unnamed && self.outcome().is_none() {
                 return;
             }
-            let name = guest.map(|number| self.guest_name(number));
+            let name = drop_in.map(|number| self.drop_in_name(number));
             self.rename(seat, name.clone());
             self.hand_overs_given += 1;
-            events.push_back(Event::HandOver { frame, seat, name });
+            events.push_back(RoomEvent::HandOver { frame, seat, name });
         }
     }
 
@@ -93,14 +97,14 @@ impl OnlineMatch {
         &all[..all.partition_point(|hand_over| hand_over.frame < self.newest.frame())]
     }
 
-    fn guest_name(&self, number: u16) -> String {
-        self.plan.guest(number).map_or("Guest".to_owned(), |guest| guest.name.clone())
+    fn drop_in_name(&self, number: u16) -> String {
+        self.plan.drop_in(number).map_or("Guest".to_owned(), |drop_in| drop_in.name.clone())
     }
 
-    /// With no guest, the seat is the AI's.
-    fn rename(&mut self, seat: u8, guest: Option<String>) {
+    /// With no drop-in player, the seat is the AI's.
+    fn rename(&mut self, seat: u8, drop_in: Option<String>) {
         if let Some(shown) = self.names.get_mut(usize::from(seat)) {
-            *shown = guest.unwrap_or_else(|| self.plan.hosting.ai_label(seat));
+            *shown = drop_in.unwrap_or_else(|| self.plan.hosting.ai_label(seat));
         }
     }
 }

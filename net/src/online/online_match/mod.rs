@@ -22,7 +22,7 @@ pub struct OnlineMatch {
     part: Part,
     wants_snapshot: bool,
     role: Role,
-    /// Final frames that wait for the name of a guest who plays in them.
+    /// Final frames that wait for the name of a drop-in player who plays in them.
     held_back: VecDeque<Simulation>,
     /// The last frame that was given out. A new role plays up to it again, unseen.
     given: Simulation,
@@ -52,8 +52,8 @@ pub enum Part {
         peer: u8,
         incarnation: u16,
     },
-    /// In an open seat, as the guest of this number.
-    Guest {
+    /// In an open seat, as the drop-in player of this number.
+    DropIn {
         peer: u8,
         number: u16,
     },
@@ -61,10 +61,10 @@ pub enum Part {
 }
 
 impl Part {
-    pub fn in_plan(plan: &Plan, me: Member, incarnation: u16, attempt: Option<u32>) -> Self {
-        match (plan.peer_of(me), plan.guest_number(me, attempt)) {
+    pub fn in_plan(plan: &Plan, me: Member, incarnation: u16, attempt: u32) -> Self {
+        match (plan.peer_of(me), plan.drop_in_number(me, attempt)) {
             (Some(peer), _) if plan.depends_on(me) => Self::Player { peer, incarnation },
-            (Some(peer), Some(number)) => Self::Guest { peer, number },
+            (Some(peer), Some(number)) => Self::DropIn { peer, number },
             _ => Self::Spectator,
         }
     }
@@ -80,7 +80,7 @@ impl Role {
     ) -> Result<Self, SessionError> {
         let mut config = match part {
             Part::Player { peer, incarnation } => plan.session_config(peer, incarnation),
-            Part::Guest { peer, number } => plan.session_config(peer, number),
+            Part::DropIn { peer, number } => plan.session_config(peer, number),
             Part::Spectator => plan.session_config(0, 0),
         };
         config.starts_from_snapshot = wants_snapshot;
@@ -224,8 +224,8 @@ impl OnlineMatch {
     pub(super) fn local_seats(&self) -> Vec<u8> {
         match self.part {
             Part::Player { peer, .. } => self.plan.session_config(peer, 0).seats_of(peer).collect(),
-            Part::Guest { number, .. } => {
-                self.plan.guest(number).iter().map(|it| it.seat).collect()
+            Part::DropIn { number, .. } => {
+                self.plan.drop_in(number).iter().map(|it| it.seat).collect()
             }
             Part::Spectator => Vec::new(),
         }
@@ -248,13 +248,15 @@ impl OnlineMatch {
             .iter()
             .rfind(|hand_over| hand_over.seat == seat)
         {
-            Some(hand_over) => self.plan.guest(hand_over.guest?),
-            None => self.plan.guests.iter().find(|guest| guest.seat == seat && guest.is_first),
+            Some(hand_over) => self.plan.drop_in(hand_over.drop_in?),
+            None => {
+                self.plan.drop_ins.iter().find(|drop_in| drop_in.seat == seat && drop_in.is_first)
+            }
         };
         let of_seat =
             |(seat, in_lobby): (u8, &Option<Member>)| match self.plan.drop_in_seats.contains(&seat)
             {
-                true => holder(seat).map(|guest| guest.member),
+                true => holder(seat).map(|drop_in| drop_in.member),
                 // One who was removed in mid-match has played it all the same.
                 false => in_lobby.or_else(|| {
                     let owner =
@@ -270,20 +272,15 @@ impl OnlineMatch {
         !matches!(self.part, Part::Player { .. }) && matches!(self.outcome(), Some(Outcome::Lost))
     }
 
-    /// Whether the others have gone on without this guest, who must then ask for the seat again.
+    /// Whether the others have gone on without this drop-in player, who must then ask for the seat again.
     pub(super) fn has_lost_open_seat(&self) -> bool {
-        matches!(self.part, Part::Guest { .. })
+        matches!(self.part, Part::DropIn { .. })
             && matches!(self.outcome(), Some(Outcome::Lost))
             && !self.is_forked
     }
 
     /// Turns from watching to playing an open seat, or back, as the plan now says.
-    pub(super) fn follow_open_seats(
-        &mut self,
-        attempt: Option<u32>,
-        links: &mut Links,
-        now: Duration,
-    ) {
+    pub(super) fn follow_open_seats(&mut self, attempt: u32, links: &mut Links, now: Duration) {
         let is_over = self.outcome().is_some() && !self.has_lost_open_seat();
         let part = Part::in_plan(&self.plan, links.me, 0, attempt);
         if is_over || part == self.part || matches!(self.part, Part::Player { .. }) {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use bitstep_room::Member;
 use bitstep_room::protocol::HOST_PATIENCE;
 
-use super::{Role, Room};
+use super::{Role, RoomClient};
 use crate::lobby::{Lobby, Plan};
 use crate::online::phase::{Connection, MatchPhase};
 use crate::online::status::Status;
@@ -33,7 +33,7 @@ pub enum Access {
     },
 }
 
-impl Room {
+impl RoomClient {
     pub fn lose_server(&mut self) {
         if self.is_host() && !matches!(self.access, Access::Closed { .. }) {
             self.access = Access::Closed { since: self.now };

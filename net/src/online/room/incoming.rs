@@ -3,17 +3,18 @@
 use std::time::Duration;
 
 use bitstep_core::{Rules, Setup};
+use bitstep_room::Member;
 use bitstep_room::protocol::Notice;
-use bitstep_room::{Member, OnlineError};
 use bitstep_session::PEER_LIMIT;
 
-use super::{REASON_LIMIT, Role, Room, refused};
+use super::{REASON_LIMIT, Role, RoomClient, refused};
+use crate::error::OnlineError;
 use crate::link::Incoming;
 use crate::link::wire::Closed;
 use crate::lobby::chat::clean_line;
 use crate::lobby::text::{clean, clean_name};
 use crate::lobby::{Lobby, Message, Place, Plan, RoomNews, SeatWish, version_clash};
-use crate::online::event::Event;
+use crate::online::event::RoomEvent;
 use crate::online::online_match::OnlineMatch;
 use crate::online::phase::{Arrival, Connection};
 use crate::online::status::{Awaited, Exit};
@@ -21,7 +22,7 @@ use crate::online::status::{Awaited, Exit};
 /// In bytes. The host keeps each guest's latest request, and saves it with its token.
 const GUEST_MESSAGE_LIMIT: usize = 32 << 10;
 
-impl Room {
+impl RoomClient {
     pub(super) fn handle(&mut self, incoming: Incoming) -> Result<(), OnlineError> {
         match incoming {
             Incoming::Packet { from, packet, at } => {
@@ -39,7 +40,7 @@ impl Room {
             Incoming::ServerAddress(from, server) => {
                 if !self.is_host() && from == self.host() && server != *self.invite.server() {
                     self.set_server(server);
-                    self.events.push_back(Event::Moved(self.invite.clone()));
+                    self.events.push_back(RoomEvent::Moved(self.invite.clone()));
                 }
             }
             Incoming::Lobby(from, bytes) => {
@@ -308,7 +309,7 @@ impl Room {
     fn enter(&mut self) -> bool {
         let is_new = self.admission.enter();
         if is_new {
-            self.events.extend([Event::TicketChanged, Event::Entered]);
+            self.events.extend([RoomEvent::TokenChanged, RoomEvent::Entered]);
         }
         is_new
     }

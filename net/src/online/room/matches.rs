@@ -4,17 +4,17 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use bitstep_core::{Reply, Rules, Simulation};
-use bitstep_room::OnlineError;
 use bitstep_session::Session;
 
-use super::{Role, Room, refused};
+use super::{Role, RoomClient, refused};
+use crate::error::OnlineError;
 use crate::lobby::{LastMatch, Plan};
-use crate::online::event::Event;
+use crate::online::event::RoomEvent;
 use crate::online::online_match::{OnlineMatch, Part};
 use crate::online::phase::{AgreedMatch, Arrival, MatchPhase};
 use crate::online::status::Exit;
 
-impl Room {
+impl RoomClient {
     /// Goes into the match that the host describes, or learns who has its open seats now.
     pub(super) fn follow_plan(&mut self, arrival: Arrival) -> Result<(), OnlineError> {
         let Some(plan) = self.lobby.as_ref().and_then(|lobby| lobby.plan.as_ref()) else {
@@ -33,8 +33,8 @@ impl Room {
         if known.number == plan.number {
             known.removed.clone_from(&plan.removed);
         }
-        if known.number == plan.number && known.guests != plan.guests {
-            known.guests.clone_from(&plan.guests);
+        if known.number == plan.number && known.drop_ins != plan.drop_ins {
+            known.drop_ins.clone_from(&plan.drop_ins);
             let plan = known.clone();
             self.take_part_in(&plan);
         }
@@ -76,7 +76,7 @@ impl Room {
         self.token.plan = None;
         self.token.notes = None;
         self.recorded.clear();
-        self.events.push_back(Event::TicketChanged);
+        self.events.push_back(RoomEvent::TokenChanged);
     }
 
     /// Keeps the links that a plan needs here, and what it takes to come back to its match.
@@ -85,7 +85,7 @@ impl Room {
         self.links.reach(&if plays { plan.linked() } else { Vec::new() }, self.now);
         if plan.depends_on(self.links.me) {
             self.token.plan = Some(plan.clone());
-            self.events.push_back(Event::TicketChanged);
+            self.events.push_back(RoomEvent::TokenChanged);
         }
     }
 
@@ -122,7 +122,7 @@ impl Room {
             OnlineMatch::new(plan.clone(), start.clone(), part, wants_snapshot, self.now)?;
         running.recall(self.token.notes.clone(), std::mem::take(&mut self.recorded));
         let local_seats = running.local_seats();
-        self.events.push_back(Event::Started { local_seats, start: start.clone() });
+        self.events.push_back(RoomEvent::Started { local_seats, start: start.clone() });
         tracing::debug!(plan.number, "the match begins");
         self.still_watched.extend(self.matches.begin(running));
         Ok(())
@@ -140,7 +140,7 @@ impl Room {
         let was_part = current.part();
         if !self.has_quit && self.exit.is_none() {
             if current.has_lost_open_seat() {
-                self.request.attempt = self.request.attempt.map(|it| it.wrapping_add(1));
+                self.request.attempt = self.request.attempt.wrapping_add(1);
             }
             current.follow_open_seats(self.request.attempt, &mut self.links, self.now);
         }
@@ -148,11 +148,11 @@ impl Room {
             && self.token.plan.is_some()
         {
             self.token.notes = Some(notes);
-            self.events.push_back(Event::TicketChanged);
+            self.events.push_back(RoomEvent::TokenChanged);
         }
         current.take_events(&mut self.events, self.now);
         if current.part() != was_part {
-            self.events.push_back(Event::LocalSeats(current.local_seats()));
+            self.events.push_back(RoomEvent::LocalSeats(current.local_seats()));
             self.send_request();
         }
         if self.matches.end_if_stopped() {
@@ -176,7 +176,7 @@ impl Room {
     fn note_end_of_match(&mut self) {
         // The match goes on in the program that has taken our place, so it has no result here.
         if self.exit == Some(Exit::Replaced) {
-            return self.events.push_back(Event::Ended);
+            return self.events.push_back(RoomEvent::Ended);
         }
         let Some(ended) = self.matches.current() else { return };
         let result = ended.result();
@@ -195,13 +195,13 @@ impl Room {
         }
         if ended.has_lost_sight() {
             // An open seat then needs a new session.
-            self.request.attempt = self.request.attempt.map(|it| it.wrapping_add(1));
+            self.request.attempt = self.request.attempt.wrapping_add(1);
         }
         self.token.result = Some(result.clone());
         self.request.result = Some(Box::new(result));
         self.forget_match();
         self.keep_room_in_token();
-        self.events.push_back(Event::Ended);
+        self.events.push_back(RoomEvent::Ended);
         if !self.is_host() {
             self.send_request();
         }

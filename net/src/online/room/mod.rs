@@ -3,23 +3,26 @@
 mod absences;
 mod incoming;
 mod matches;
+mod queries;
+mod requests;
 mod standing;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use bitstep_core::{Registry, Reply, Simulation};
-use bitstep_room::{Allowance, Invite, Member, OnlineError, Rate, RoomCode, ServerUrl};
+use bitstep_core::{Registry, Reply, Setup, Simulation};
+use bitstep_room::{Allowance, Invite, Member, Rate, RoomCode, ServerUrl};
 use bitstep_session::{RecordedFrames, STEADY_GAP};
 
 use self::absences::Access;
-use super::event::Event;
+use super::event::RoomEvent;
 use super::online_match::OnlineMatch;
 use super::phase::{Admission, Arrival, Connection, MatchPhase};
 use super::status::{Awaited, Exit, Status};
 use super::token::RejoinToken;
 use super::witness::Witness;
-use crate::link::transport::Transport;
+use crate::error::OnlineError;
+use crate::link::transport::transport_for;
 use crate::link::wire::QUEUE_LIMIT;
 use crate::link::{LinkOptions, Links, Topic};
 use crate::lobby::chat::{SAID_LINES, clean_line};
@@ -33,7 +36,7 @@ const REASON_LIMIT: usize = 300;
 /// How much news of its guests a host is shown. A crowd that comes and goes could cause any amount.
 const GUEST_NEWS: Rate = Rate::per_second(5, 100);
 
-pub enum Role {
+enum Role {
     Host {
         lobby: Box<HostLobby>,
         /// The server's address for guests, where that may change.
@@ -45,22 +48,26 @@ pub enum Role {
     },
 }
 
-pub struct Room {
-    pub links: Links,
-    pub token: RejoinToken,
-    pub request: SeatRequest,
-    pub role: Role,
-    pub connection: Connection,
-    pub admission: Admission,
-    pub matches: MatchPhase,
+/// A host, a guest or a spectator in a room, through any number of matches. `Driver` is built on it.
+///
+/// Call [`update`](Self::update) every few milliseconds, and [`set_ready`](Self::set_ready) before
+/// each match. Nothing here blocks: the sockets run on a thread of their own, or in the browser.
+pub struct RoomClient {
+    links: Links,
+    token: RejoinToken,
+    request: SeatRequest,
+    role: Role,
+    connection: Connection,
+    admission: Admission,
+    matches: MatchPhase,
     /// Earlier matches, of which a spectator still lacks frames.
-    pub still_watched: Vec<OnlineMatch>,
+    still_watched: Vec<OnlineMatch>,
     /// The host's latest description.
-    pub lobby: Option<Lobby>,
-    pub events: VecDeque<Event>,
-    pub now: Duration,
+    lobby: Option<Lobby>,
+    events: VecDeque<RoomEvent>,
+    now: Duration,
     /// What an earlier run recorded of the token's match, until that begins here.
-    pub recorded: Vec<RecordedFrames>,
+    recorded: Vec<RecordedFrames>,
     invite: Invite,
     games: Registry,
     /// The peers that have said goodbye, and when.
@@ -86,15 +93,20 @@ pub struct Room {
     has_tried_again: bool,
 }
 
-impl Room {
+impl RoomClient {
+    /// Starts to open or enter the room, as the `token` allows.
+    ///
+    /// # Errors
+    ///
+    /// If the system refuses a thread. For a host, also if the match cannot be played online.
     pub fn new(
         invite: &Invite,
         token: RejoinToken,
         profile: Profile,
         games: &Registry,
         options: LinkOptions,
-        transport: Box<dyn Transport>,
     ) -> Result<Self, OnlineError> {
+        let transport = transport_for(&options)?;
         let mut request = SeatRequest::new(profile, options.choice, token.incarnation);
         request.result = token.result.clone().map(Box::new);
         let role = match token.hosting.clone() {
@@ -145,11 +157,26 @@ impl Room {
         })
     }
 
+    /// Gives frames that an earlier run recorded of the match with this setup, for
+    /// [`Session::recall`](bitstep_session::Session::recall). Call it before the first update.
+    pub fn recall(&mut self, setup: &Setup, frames: RecordedFrames) {
+        if self.token().plan.as_ref().is_some_and(|plan| plan.hosting.setup == *setup) {
+            self.recorded.push(frames);
+        }
+    }
+
+    /// Handles what has arrived, plays the frames that are due, and sends. Local inputs come from `ask`.
+    ///
+    /// # Errors
+    ///
+    /// Once, each time that the [`status`](Self::status) becomes a failure. A running match is played
+    /// to its end first.
     pub fn update(
         &mut self,
         now: Duration,
         ask: impl FnMut(u8, &Simulation, Duration) -> Reply,
     ) -> Result<(), OnlineError> {
+        let was_link_dead = self.is_link_dead();
         self.move_clock(now);
         for _ in 0..QUEUE_LIMIT {
             let Some(incoming) = self.links.poll(now) else { break };
@@ -166,14 +193,23 @@ impl Room {
         }
         self.guard_line();
         self.links.flush(now);
-        self.report_failure()
+        self.report_failure()?;
+        if self.is_link_dead() && !was_link_dead {
+            self.events.push_back(RoomEvent::LinkDead);
+        }
+        Ok(())
+    }
+
+    fn is_link_dead(&self) -> bool {
+        self.status().awaited() == Some(Awaited::Link)
     }
 
     /// Whether no peer waits for a packet of the running match, or of the last.
-    pub fn is_match_closed(&self) -> bool {
+    fn is_match_closed(&self) -> bool {
         self.matches.current().is_none_or(|current| current.is_closed(self.now))
     }
 
+    /// Leaves the room and any running match. Keep updating until [`is_idle`](Self::is_idle).
     pub fn quit(&mut self) {
         self.has_quit = true;
         self.links.may_come_back = false;
@@ -188,13 +224,14 @@ impl Room {
     }
 
     /// Tells the host what we want now.
-    pub fn send_request(&mut self) {
+    fn send_request(&mut self) {
         if self.is_host() || self.admission.rules().is_some() {
             self.send_to_lobby(Message::Request(Box::new(self.request.clone())));
         }
     }
 
-    /// Gives whether the line was sent.
+    /// Sends a line of chat, and returns whether it was sent.
+    #[must_use]
     pub fn say(&mut self, text: &str) -> bool {
         let may_speak = self.links.is_in_room() && self.chat.spend(SAID_LINES, 1, self.now);
         if may_speak {
@@ -221,6 +258,7 @@ impl Room {
         Ok(())
     }
 
+    /// Sets the address at which guests now reach the server. A host passes it on to its guests.
     pub fn set_server(&mut self, server: ServerUrl) {
         match &mut self.role {
             Role::Host { public_server, .. } => {
@@ -248,7 +286,7 @@ impl Room {
         RoomCode::of(&self.invite).host()
     }
 
-    fn is_host(&self) -> bool {
+    pub fn is_host(&self) -> bool {
         matches!(self.role, Role::Host { .. })
     }
 
@@ -267,11 +305,7 @@ impl Room {
     }
 
     fn tell_player(&mut self, news: RoomNews) {
-        let in_english = match news.is_warning() {
-            true => Event::Warning(news.to_string()),
-            false => Event::News(news.to_string()),
-        };
-        self.events.extend([Event::Room(news), in_english]);
+        self.events.push_back(RoomEvent::News(news));
     }
 
     /// For a host, so that a reload loses none of it.
@@ -280,7 +314,7 @@ impl Room {
             self.token.hosting = Some(lobby.hosting.clone());
             self.token.roster = Some(lobby.roster.clone());
             self.token.next_number = lobby.next_number;
-            self.events.push_back(Event::TicketChanged);
+            self.events.push_back(RoomEvent::TokenChanged);
         }
     }
 
@@ -302,7 +336,7 @@ impl Room {
 }
 
 /// What time brings.
-impl Room {
+impl RoomClient {
     fn do_what_is_due(&mut self) -> Result<(), OnlineError> {
         self.run_lobby()?;
         // The server may list a host for a while whose connection is dead.

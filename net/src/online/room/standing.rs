@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use bitstep_room::OnlineError;
 use bitstep_room::protocol::HOST_PATIENCE;
 
-use super::{REASON_LIMIT, Role, Room};
+use super::{REASON_LIMIT, Role, RoomClient};
+use crate::error::OnlineError;
 use crate::lobby::text::clean;
 use crate::online::phase::Connection;
 use crate::online::status::{Awaited, Exit, Status};
@@ -15,7 +15,7 @@ const RECONNECT_LIMIT: Duration = Duration::from_secs(30);
 /// How long a program waits for a host to describe its room. A person waits for [`HOST_PATIENCE`].
 const ANSWER_LIMIT: Duration = Duration::from_secs(5);
 
-impl Room {
+impl RoomClient {
     pub fn status(&self) -> Status {
         match (self.exit, self.wait()) {
             (Some(exit), _) => Status::Out(exit),

@@ -28,17 +28,17 @@ pub fn assert_seats_played_by_their_holders(network: &Network) {
                 after.inputs()[usize::from(open.seat)].as_ref().expect("an open seat's input");
             let is_in_force =
                 |change: &&HandOver| change.seat == open.seat && change.frame <= before.frame();
-            let guest =
-                longest.hand_overs.iter().rfind(is_in_force).and_then(|change| change.guest);
-            let is_holder = |peer: &&Peer| match guest {
-                Some(guest) => (peer.config.me, peer.config.life) == (open.peer, guest),
+            let drop_in =
+                longest.hand_overs.iter().rfind(is_in_force).and_then(|change| change.drop_in);
+            let is_holder = |peer: &&Peer| match drop_in {
+                Some(drop_in) => (peer.config.me, peer.config.incarnation) == (open.peer, drop_in),
                 None => peer.config.me == 0,
             };
             let holders = network.incarnations().filter(is_holder);
             let mut given = holders.filter_map(|peer| peer.given.get(&(open.seat, before.frame())));
             assert!(
                 !before.asks(open.seat) || given.any(|inputs| inputs.contains(input)),
-                "{guest:?} did not play seat {} at frame {}",
+                "{drop_in:?} did not play seat {} at frame {}",
                 open.seat,
                 before.frame()
             );

@@ -1,4 +1,4 @@
-//! How a guest comes into a match, and when it is put out. The host decides both.
+//! How a drop-in player comes into a match, and when it is put out. The host decides both.
 
 use std::time::Duration;
 
@@ -11,18 +11,18 @@ use crate::packet::{Body, Packet};
 use crate::packet_error::PacketError;
 use crate::peers::Peers;
 
-/// A guest is let in once it lacks no more frames than this. The others wait while it gets those.
+/// A drop-in player is let in once it lacks no more frames than this. The others wait while it gets those.
 const NEAR_FRAMES: u32 = 120;
-/// How long the match waits for a silent guest.
-pub const GUEST_SILENCE: Duration = Duration::from_secs(2);
-/// The same for a guest that has never been heard, which may still be connecting.
-const FIRST_GUEST_SILENCE: Duration = Duration::from_secs(5);
-/// How long a link to a guest may be reported dead, before the guest is put out. A link is reported
+/// How long the match waits for a silent drop-in player.
+pub const DROP_IN_SILENCE: Duration = Duration::from_secs(2);
+/// The same for a drop-in player that has never been heard, which may still be connecting.
+const FIRST_DROP_IN_SILENCE: Duration = Duration::from_secs(5);
+/// How long a link to a drop-in player may be reported dead, before the drop-in player is put out. A link is reported
 /// this much sooner than the limits above, so that the two add up to them.
 const COMPLAINT_TIME: Duration = Duration::from_secs(1);
 
 impl Session {
-    /// At a guest that is not yet a member: a packet from the host.
+    /// At a drop-in player that is not yet a member: a packet from the host.
     pub(super) fn on_packet_while_approaching(
         &mut self,
         packet: &Packet,
@@ -30,17 +30,17 @@ impl Session {
         let me = self.config.me;
         // A host that has restarted may not have the frames that it gave us.
         let has_restarted =
-            packet.membership.incarnation(HOST) > self.roster.membership.incarnation(HOST);
+            packet.membership.incarnation(HOST) > self.group.membership.incarnation(HOST);
         if matches!(packet.body, Body::CalledOff) {
             self.end(Outcome::CalledOff);
-        } else if packet.membership.guest(me) == Some(self.config.life) {
+        } else if packet.membership.drop_in(me) == Some(self.config.incarnation) {
             self.take_seat(&packet.membership);
-        } else if packet.membership.incarnation(me) >= self.config.life
+        } else if packet.membership.incarnation(me) >= self.config.incarnation
             || matches!(packet.body, Body::Done { .. } | Body::Desync(_) | Body::Out)
         {
             self.end(Outcome::Lost);
         } else {
-            self.roster.merge(&packet.membership, self.log.confirmed().frame());
+            self.group.merge(&packet.membership, self.log.confirmed().frame());
         }
         if has_restarted && self.catch_up.has_received() && !self.phase.has_ended() {
             self.end(Outcome::Lost);
@@ -51,23 +51,23 @@ impl Session {
         }
     }
 
-    /// Whether the sender is a later guest than any that we know at its seat.
-    pub(super) fn is_from_a_new_guest(&self, from: u8, packet: &Packet) -> bool {
-        self.config.is_guest(from)
-            && packet.membership.incarnation(from) > self.roster.membership.incarnation(from)
+    /// Whether the sender is a later drop-in player than any that we know at its seat.
+    pub(super) fn is_from_a_new_drop_in(&self, from: u8, packet: &Packet) -> bool {
+        self.config.is_drop_in(from)
+            && packet.membership.incarnation(from) > self.group.membership.incarnation(from)
     }
 
-    /// At the host: helps such a guest to catch up, lets it in, or turns it away.
-    pub(super) fn on_new_guest(&mut self, from: u8, packet: &Packet) {
-        let with_it = self.roster.membership.with_guest(from, packet.membership.incarnation(from));
+    /// At the host: helps such a drop-in player to catch up, lets it in, or turns it away.
+    pub(super) fn on_new_drop_in(&mut self, from: u8, packet: &Packet) {
+        let with_it = self.group.membership.with_drop_in(from, packet.membership.incarnation(from));
         match &packet.body {
             Body::Approaching { .. } if self.is_returning() => {
-                // The guest before it will not bring us the match.
+                // The drop-in player before it will not bring us the match.
                 self.give_up_on(from);
                 self.to_tell.insert(from);
             }
             Body::Approaching { played, want } => {
-                // The guest before it can no longer be reached.
+                // The drop-in player before it can no longer be reached.
                 self.remove_members(Peers::only(from));
                 if self.log.settled().frame().saturating_sub(*played) <= NEAR_FRAMES {
                     self.merge_membership(&with_it);
@@ -84,10 +84,10 @@ impl Session {
         }
     }
 
-    /// Forgets what was measured of each guest that has come or gone since `before`.
-    pub(super) fn renew_guest_contacts(&mut self, before: &Membership) {
+    /// Forgets what was measured of each drop-in player that has come or gone since `before`.
+    pub(super) fn renew_drop_in_contacts(&mut self, before: &Membership) {
         for peer in self.config.reserved_peers().iter() {
-            if self.roster.membership.guest(peer) != before.guest(peer) {
+            if self.group.membership.drop_in(peer) != before.drop_in(peer) {
                 *self.contact_mut(peer) = Contact::expected_from(self.now);
             }
         }
@@ -96,44 +96,44 @@ impl Session {
     /// The members that have been silent for so long that the others should know.
     pub(super) fn unheard(&self) -> Peers {
         let is_unheard = |&(peer, silence): &(u8, Duration)| {
-            silence + COMPLAINT_TIME > self.guest_silence_limit(peer)
+            silence + COMPLAINT_TIME > self.drop_in_silence_limit(peer)
         };
         self.silences().filter(is_unheard).map(|(peer, _)| peer).collect()
     }
 
-    /// At the host: puts out the guests that hold the match up.
-    pub(super) fn drop_unreachable_guests(&mut self) {
-        let (now, blamed) = (self.now, self.guests_with_a_dead_link());
+    /// At the host: puts out the drop-in players that hold the match up.
+    pub(super) fn drop_unreachable_drop_ins(&mut self) {
+        let (now, blamed) = (self.now, self.drop_ins_with_a_dead_link());
         let mut leaving = Peers::default();
-        let guests = self.roster.others().intersection(self.config.reserved_peers());
-        for guest in guests.iter() {
-            let is_blamed = blamed.contains(guest) && !self.may_alone_have_the_match(guest);
-            let contact = self.contact_mut(guest);
+        let drop_ins = self.group.others().intersection(self.config.reserved_peers());
+        for drop_in in drop_ins.iter() {
+            let is_blamed = blamed.contains(drop_in) && !self.may_alone_have_the_match(drop_in);
+            let contact = self.contact_mut(drop_in);
             contact.blamed_since = is_blamed.then(|| contact.blamed_since.unwrap_or(now));
             if contact.blamed_since.is_some_and(|since| now > since + COMPLAINT_TIME) {
-                leaving.insert(guest);
+                leaving.insert(drop_in);
             }
         }
         self.remove_members(leaving);
     }
 
-    /// Whether a guest that a returning peer does not know of may yet bring it the match.
-    pub(super) fn may_hear_from_a_guest(&self) -> bool {
-        let absent = self.config.reserved_peers().without(self.roster.membership.members);
+    /// Whether a drop-in player that a returning peer does not know of may yet bring it the match.
+    pub(super) fn may_hear_from_a_drop_in(&self) -> bool {
+        let absent = self.config.reserved_peers().without(self.group.membership.members);
         self.now.saturating_sub(self.created) < self.config.rejoin_time
             && absent.iter().any(|peer| !self.contact(peer).has_ended)
     }
 
-    /// The guests that the host does not hear, and those with a dead link to a member that it does.
-    fn guests_with_a_dead_link(&self) -> Peers {
+    /// The drop-in players that the host does not hear, and those with a dead link to a member that it does.
+    fn drop_ins_with_a_dead_link(&self) -> Peers {
         let mut blamed = self.unheard();
-        let heard = self.roster.membership.members.without(blamed);
+        let heard = self.group.membership.members.without(blamed);
         for peer in heard.without(Peers::only(HOST)).iter() {
             // One that is itself waiting for a third is not the cause.
             let awaited = self.contact(peer).awaited.intersection(heard);
             let missed: Peers =
                 awaited.iter().filter(|&other| !self.waits_for_a_third(other, peer)).collect();
-            if self.config.is_guest(peer) && !missed.is_empty() {
+            if self.config.is_drop_in(peer) && !missed.is_empty() {
                 blamed.insert(peer);
             } else if !missed.contains(HOST) {
                 // One that does not even hear the host has a fault of its own.
@@ -143,16 +143,16 @@ impl Session {
         blamed.intersection(self.config.reserved_peers())
     }
 
-    /// A returning host waits for such a guest as for a regular peer.
-    fn may_alone_have_the_match(&self, guest: u8) -> bool {
-        let others = self.roster.others().without(Peers::only(guest));
+    /// A returning host waits for such a drop-in player as for a regular peer.
+    fn may_alone_have_the_match(&self, drop_in: u8) -> bool {
+        let others = self.group.others().without(Peers::only(drop_in));
         self.is_returning() && !others.iter().any(|peer| self.contact(peer).has_history)
     }
 
-    fn guest_silence_limit(&self, peer: u8) -> Duration {
+    fn drop_in_silence_limit(&self, peer: u8) -> Duration {
         match self.contact(peer).heard_at() {
-            Some(_) => GUEST_SILENCE,
-            None => FIRST_GUEST_SILENCE,
+            Some(_) => DROP_IN_SILENCE,
+            None => FIRST_DROP_IN_SILENCE,
         }
     }
 }

@@ -14,10 +14,10 @@ use crate::open_seat::HOST;
 use crate::peers::Peers;
 use crate::recorded::SessionNotes;
 
-pub struct Roster {
+pub struct Group {
     me: u8,
     everyone: Peers,
-    /// Those that are not reserved for guests. Only these count toward a majority.
+    /// Those that are not reserved for drop-in players. Only these count toward a majority.
     regular: Peers,
     pub membership: Membership,
     /// The peers that left of their own will, or that a witness saw drop out. No majority needs them.
@@ -32,17 +32,18 @@ pub struct Roster {
     last_played: Peers,
 }
 
-impl Roster {
+impl Group {
     pub fn new(config: &SessionConfig, start: u32) -> Self {
         let me = config.me;
         let everyone = Peers::first(config.peers);
         let regular = Peers::first(config.regular_peers());
-        let incarnations = everyone.iter().map(|peer| if peer == me { config.life } else { 0 });
+        let incarnations =
+            everyone.iter().map(|peer| if peer == me { config.incarnation } else { 0 });
         let mut membership =
             Membership::new(regular.union(Peers::only(me)), incarnations.collect());
         for open in config.open_seats.iter().filter(|open| open.peer != me) {
-            if let Some(guest) = open.first_guest {
-                membership = membership.with_guest(open.peer, guest);
+            if let Some(drop_in) = open.first_drop_in {
+                membership = membership.with_drop_in(open.peer, drop_in);
             }
         }
         let my_frozen_frame = config.is_from_the_start().then_some(start);

@@ -1,0 +1,43 @@
+//! What a member asks of the host: seats, picks, names and readiness.
+
+use super::RoomClient;
+use crate::lobby::{Profile, SeatWish};
+
+impl RoomClient {
+    /// Gives a pick for each of those seats. `None`, or one that the game refuses, leaves the host's.
+    pub fn set_picks(&mut self, picks: Vec<Option<serde_json::Value>>) {
+        self.request.picks = picks;
+        self.send_request();
+    }
+
+    /// Says whether this machine wants the next match, which starts when all do.
+    pub fn set_ready(&mut self, is_ready: bool) {
+        let number = self.lobby().map_or(self.token().next_number, |lobby| lobby.next_number);
+        self.request.ready_for = is_ready.then_some(number);
+        self.send_request();
+    }
+
+    /// Renames the players of this machine's seats from the next match on, or else its spectator.
+    pub fn set_names(&mut self, names: &[String]) {
+        let Profile { names: players, spectator_name, .. } = &mut self.request.profile;
+        for (old, new) in players.iter_mut().chain(spectator_name).zip(names) {
+            old.clone_from(new);
+        }
+        self.send_request();
+    }
+
+    /// Asks for a seat for each name, and waits in the queue until they are free. An open seat can be
+    /// taken in mid-match.
+    pub fn sit_down(&mut self, names: Vec<String>) {
+        self.request.profile.names = names;
+        self.request.wish = SeatWish::Queue;
+        self.send_request();
+    }
+
+    /// Leaves the queue, or gives up our seats to watch. An open seat goes back to its AI at once; any
+    /// other is played to the end of the match.
+    pub fn stand_up(&mut self) {
+        self.request.wish = SeatWish::Watch;
+        self.send_request();
+    }
+}
