@@ -1,4 +1,4 @@
-//! A game and its state, with their types hidden.
+//! A type-erased game and its state.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -13,7 +13,8 @@ use crate::{ConfigError, Game, Highlight, InputError, Pace, PackedInput, Standin
 /// The object-safe form of [`Game`], holding its state.
 pub trait AnyGame: Any + Send + Sync {
     fn copy(&self) -> Arc<dyn AnyGame>;
-    /// The same game in another state, which must pass its check.
+    /// Returns the same game with the state decoded from `bytes`, which must pass
+    /// [`Game::check_state`].
     fn with_state(&self, bytes: &[u8]) -> Result<Arc<dyn AnyGame>, ConfigError>;
     fn check_state(&self) -> Result<(), ConfigError>;
     fn step(&mut self, inputs: &[Option<PackedInput>]) -> Result<(), InputError>;

@@ -1,7 +1,8 @@
-//! Writes a `Vec` in one copy, and not field by field: `#[serde(with = "bitstep_core::bulk")]`.
+//! Serializes a `Vec` in one copy instead of field by field:
+//! `#[serde(with = "bitstep_core::bulk")]`.
 //!
-//! The items must be [`Pod`], with fields of fixed width that serde writes in order and as they
-//! are. JSON and diffs still name each field.
+//! The items must be [`Pod`], with fixed-width fields that serde writes unchanged and in order.
+//! JSON and diffs still name each field.
 //!
 //! ```
 //! use bitstep_core::{Vec2, codec};
@@ -26,10 +27,11 @@ use serde_bytes::ByteBuf;
 
 use crate::codec;
 
-/// For serde's `with`.
+/// Serializes the items, for `#[serde(with)]`.
 ///
 /// # Errors
-/// If the serializer fails, or in a debug build if an item is not written as it lies in memory.
+/// If the serializer fails or, in a debug build, the last item's canonical bytes differ from its
+/// bytes in memory.
 pub fn serialize<T: Pod + Serialize, S: Serializer>(
     items: &[T],
     serializer: S,
@@ -52,10 +54,10 @@ pub fn serialize<T: Pod + Serialize, S: Serializer>(
     serializer.serialize_bytes(bytemuck::cast_slice(items))
 }
 
-/// For serde's `with`.
+/// Deserializes the items, for `#[serde(with)]`.
 ///
 /// # Errors
-/// If the input is no list of such items.
+/// If the input is not a list of `T`.
 pub fn deserialize<'de, T: Pod + DeserializeOwned, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Vec<T>, D::Error> {

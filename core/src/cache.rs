@@ -1,4 +1,4 @@
-//! Working memory that is no part of a state.
+//! Working memory that is left out of checksums and saved states.
 
 use std::fmt;
 use std::ops::DerefMut;
@@ -6,11 +6,12 @@ use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// Working memory that lives in a state and is no part of it, such as a search tree or a path finder's table.
+/// Working memory that is stored in a state but never serialized, such as a search tree or a path
+/// finder's table.
 ///
-/// Snapshots share it, so after a rollback it still holds what a wrong future left there. It has no
-/// bytes, and a state that is read from bytes has an empty one. So a step must give the same result
-/// whatever it holds: keep with each entry what that was worked out from. `check_game` tests this.
+/// Snapshots share the cache, so after a rollback it still holds entries from mispredicted frames.
+/// A deserialized state has an empty cache. A step must therefore have the same result whatever the
+/// cache holds: store with each entry the data that it was computed from. `check_game` tests this.
 ///
 /// ```
 /// use std::collections::HashMap;
@@ -25,10 +26,10 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub struct Cache<T>(Arc<Mutex<T>>);
 
 impl<T: Default> Cache<T> {
-    /// Its contents, for as long as the result is held. Let go of that before you lock it again.
+    /// Locks the cache until the guard is dropped. Drop the guard before locking again.
     pub fn lock(&self) -> impl DerefMut<Target = T> {
         self.0.lock().unwrap_or_else(|poisoned| {
-            // A panic may have left it half changed.
+            // A panic may have left the contents half updated.
             self.0.clear_poison();
             let mut contents = poisoned.into_inner();
             *contents = T::default();
@@ -43,7 +44,7 @@ impl<T> Clone for Cache<T> {
     }
 }
 
-/// Any two are equal.
+/// All caches compare equal.
 impl<T> PartialEq for Cache<T> {
     fn eq(&self, _: &Self) -> bool {
         true

@@ -15,7 +15,8 @@ impl Checksum {
         Self(xxhash_rust::xxh3::xxh3_64(bytes))
     }
 
-    /// The hash of what `write` appends to a buffer. The buffer is reused, so a step allocates nothing.
+    /// Hashes the bytes that `write` appends to a buffer. The buffer is reused, so a step allocates
+    /// nothing.
     #[inline]
     pub(crate) fn of_written(write: impl FnOnce(&mut Vec<u8>)) -> Self {
         thread_local! {

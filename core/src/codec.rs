@@ -1,16 +1,16 @@
-//! Values as bytes. This is the only module that knows bincode.
+//! Binary serialization. This is the only module that uses bincode.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// Bytes that do not hold the value that was expected.
+/// The bytes could not be decoded as the expected type.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct DecodeError(String);
 
 /// The most that decoding one value may allocate, in bytes, whatever lengths the bytes claim.
 const ALLOCATION_LIMIT: usize = STATE_LIMIT + (1 << 20);
-/// The most canonical bytes of a state that can be sent, stored or compared.
+/// The largest state that can be sent, stored or compared, in canonical bytes.
 #[doc(hidden)]
 pub const STATE_LIMIT: usize = 16 << 20;
 
@@ -19,8 +19,8 @@ const CANONICAL: bincode::config::Configuration<
     bincode::config::Fixint,
 > = bincode::config::legacy();
 
-/// A value's canonical bytes: little-endian, with fixed-width integers and 64-bit lengths.
-/// Checksums and replays are made of these.
+/// Serializes a value to its canonical bytes: little-endian, with fixed-width integers and 64-bit
+/// lengths. Checksums and replays use this encoding.
 ///
 /// # Panics
 /// If the type cannot be written without field names, as with `#[serde(flatten)]`.
@@ -30,7 +30,8 @@ pub fn canonical<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
     bytes
 }
 
-/// The bytes that a checksum is made of: as [`canonical`], with each [`Shared`](crate::Shared) as its hash.
+/// Returns the bytes that a checksum covers: like [`canonical`], but each [`Shared`](crate::Shared)
+/// is replaced by its hash.
 #[doc(hidden)]
 pub fn checksummed<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
     let mut bytes = Vec::new();
@@ -45,12 +46,12 @@ pub(crate) fn append_canonical<T: Serialize + ?Sized>(value: &T, to: &mut impl s
 /// Reads what [`canonical`] wrote.
 ///
 /// # Errors
-/// If the bytes are not a `T`, if some are left over, or if it would take over 17 MiB.
+/// If the bytes are not a `T`, some are left over, or decoding would allocate over 17 MiB.
 pub fn from_canonical<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
     decode_all(bytes, CANONICAL.with_limit::<ALLOCATION_LIMIT>())
 }
 
-/// A value's bytes with variable-width integers, for packets.
+/// Serializes a value with variable-width integers, for packets.
 ///
 /// # Panics
 /// As [`canonical`].

@@ -1,9 +1,9 @@
-//! Errors in a config or a pick, and the check of a range.
+//! Errors in a config or a pick, and range checks.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-/// A config or a pick that a game cannot play.
+/// An invalid config or pick.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(transparent)]
 pub struct ConfigError(Cause);

@@ -1,4 +1,4 @@
-//! The traits that a game and its AIs implement, and the values that they give back.
+//! The traits that a game and its AIs implement, and the types that they return.
 
 use std::time::Duration;
 
@@ -113,14 +113,15 @@ pub trait Game: Sized + Send + Sync + 'static {
     const NAME: &'static str;
     /// The version of the rules. Any change to a released game's logic needs a new one.
     const RULES: u32;
-    /// The fields of the state that an external bot is not shown; the [`Rng`](crate::Rng) above all.
+    /// The state's fields that are hidden from external bots, above all the [`Rng`](crate::Rng).
     const CONCEALED: &'static [&'static str] = &["rng"];
 
-    /// Every tunable number. Keys that are left out take their defaults. `()` has none.
+    /// The tunable settings. Missing keys take their defaults. Use `()` for a game without
+    /// settings.
     type Config: Serialize + DeserializeOwned;
     /// What a seat chooses before the start, such as its tank types; `()` for nothing.
     type Pick: Default + Serialize + DeserializeOwned;
-    /// All that changes, the [`Rng`](crate::Rng) included.
+    /// Everything that changes during a match, including the [`Rng`](crate::Rng).
     type State: Clone + Serialize + DeserializeOwned + Send + Sync + 'static;
     /// What one seat does in one frame. Integers only (see [`Quantised`](crate::Quantised)); the
     /// default does nothing, and [`step`](Self::step) must cope with any value.
@@ -128,16 +129,16 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Something that happened in a step, for sound and effects.
     type Event: Clone + Send + Sync + 'static;
 
-    /// Checks the config, so that no later arithmetic can overflow.
+    /// Builds the rules. Must validate the config, so that no later arithmetic can overflow.
     ///
     /// # Errors
     /// If a value is out of range; see [`check_range`](crate::check_range).
     fn new(config: &Self::Config) -> Result<Self, ConfigError>;
 
-    /// How many seats play.
+    /// The number of seats.
     fn seats(&self) -> u8;
 
-    /// When frames happen.
+    /// The frame rate, or [`Pace::Turns`] for a turn-based game.
     fn pace(&self) -> Pace;
 
     /// The state at frame 0. There is one pick for each seat.
@@ -146,8 +147,8 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// If the game cannot be played with these picks.
     fn start(&self, seed: u64, picks: &[Self::Pick]) -> Result<Self::State, ConfigError>;
 
-    /// Plays one frame, with one input for each seat. `None` is a seat that has gone for good, so
-    /// a forfeit replays like anything else.
+    /// Plays one frame, with one input for each seat. `None` means that the seat has left for good,
+    /// so a forfeit is replayed like any other input.
     fn step(
         &self,
         state: &mut Self::State,
@@ -155,10 +156,11 @@ pub trait Game: Sized + Send + Sync + 'static {
         events: &mut Vec<Self::Event>,
     );
 
-    /// The scores, and whether the game has reached its end.
+    /// The scores, and whether the match is over.
     fn standing(&self, state: &Self::State) -> Standing;
 
-    /// The seat whose turn it is; the others give the neutral input. `None` asks every seat.
+    /// The seat whose turn it is; the other seats get the neutral input. With `None`, every seat is
+    /// asked for an input.
     fn to_move(&self, _state: &Self::State) -> Option<u8> {
         None
     }
@@ -168,44 +170,46 @@ pub trait Game: Sized + Send + Sync + 'static {
         Self::Input::default()
     }
 
-    /// A guess at an input that is late. `recent` holds that seat's last few, newest last, and is
-    /// never empty; the guess is for `ahead` frames after the newest.
+    /// Predicts an input that has not arrived yet. `recent` holds the seat's last few inputs,
+    /// newest last, and is never empty. The prediction is for `ahead` frames after the newest.
     fn predict(&self, recent: &[Self::Input], _ahead: u32) -> Self::Input {
         recent.last().cloned().unwrap_or_default()
     }
 
-    /// How an event is marked on a replay's timeline; `None` for a small one.
+    /// The event's marker on a replay's timeline; `None` for a minor event.
     fn highlight(&self, _event: &Self::Event) -> Option<Highlight> {
         None
     }
 
-    /// Whether two events are one and the same, seen before and after a rollback. The same event is
-    /// shown only once, even if the rollback has moved it by a few frames.
+    /// Whether `a` and `b` are the same event, seen before and after a rollback. An event is shown
+    /// only once, even if the rollback has moved it by a few frames.
     ///
-    /// Compare who and what, such as the seat that fired. A correction may change a place or a
-    /// speed a little, so compare those loosely or not at all. By default, events of one enum variant are the same.
+    /// Compare identifying fields, such as the seat that fired. A rollback may change a position or
+    /// a speed slightly, so compare those loosely or not at all. By default, events of the same
+    /// enum variant match.
     fn is_same_event(&self, a: &Self::Event, b: &Self::Event) -> bool {
         std::mem::discriminant(a) == std::mem::discriminant(b)
     }
 
-    /// What the players should be told before they start from `state`. It may take a second.
+    /// A note to show the players before they start from `state`. The call may take a second.
     fn remark(&self, _state: &Self::State) -> Option<String> {
         None
     }
 
-    /// Whether a state from another machine is safe to play on from: every index in range, and every
-    /// number within the limits that keep [`step`](Self::step) and the view from overflowing.
+    /// Checks that a state from another machine is safe to continue from: every index is in range,
+    /// and every number is within the limits that keep [`step`](Self::step) and the view from
+    /// overflowing.
     ///
-    /// With this method, one who rejoins or drops in starts from a peer's state. Without it they play
-    /// the match again from frame 0.
+    /// If a game implements this, a player who rejoins or drops in starts from a peer's state.
+    /// Otherwise they simulate the match from frame 0.
     ///
     /// # Errors
-    /// If the state is none that these rules could have reached; see [`check_range`](crate::check_range).
+    /// If these rules could not have reached the state; see [`check_range`](crate::check_range).
     fn check_state(&self, _state: &Self::State) -> Result<(), ConfigError> {
         Err(ConfigError::NO_STATE_CHECK)
     }
 
-    /// The most canonical bytes that one seat's input may take. Longer ones are refused.
+    /// The maximum size of one seat's input, in canonical bytes. Longer inputs are rejected.
     fn input_limit(&self) -> usize {
         64
     }
@@ -219,36 +223,37 @@ pub trait Controller<G: Game>: Send + 'static {
     /// The input for the frame that follows `state`.
     fn input(&mut self, game: &G, state: &G::State) -> G::Input;
 
-    /// Does a few milliseconds of any long work that [`input`](Self::input) would otherwise do at
-    /// once, and gives whether that is done. Between calls, a window can be drawn.
+    /// Does a few milliseconds of any long computation that would otherwise block
+    /// [`input`](Self::input), and returns whether it is finished. The window can redraw between
+    /// calls.
     fn prepare(&mut self, _game: &G) -> bool {
         true
     }
 
-    /// What it chooses before the start; `None` leaves the seat's pick as it is.
+    /// The AI's pick before the start; `None` leaves the seat's pick unchanged.
     fn pick(&self, _game: &G) -> Option<G::Pick> {
         None
     }
 
-    /// What its last decision was meant to do, for an overlay.
+    /// The plan behind the AI's last decision, for an overlay.
     fn intent(&self, _game: &G) -> Option<Intent> {
         None
     }
 
-    /// A copy that goes on exactly as this one would. Without it, a training match against this AI
-    /// has no snapshots.
+    /// Returns a clone that behaves identically from here on. With `None`, a training match against
+    /// this AI does not support snapshots.
     fn duplicate(&self) -> Option<Box<dyn Controller<G>>> {
         None
     }
 }
 
-/// What an AI has in mind.
+/// An AI's current plan.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Intent {
-    /// In a few words.
+    /// A description in a few words.
     pub label: &'static str,
-    /// Where it expects things to go, in the game's coordinates.
+    /// The paths that the AI predicts, in the game's coordinates.
     pub paths: Vec<Vec<Vec2>>,
 }
 
@@ -259,18 +264,18 @@ impl Intent {
     }
 }
 
-/// A moment worth finding again, such as a goal.
+/// A notable moment of a match, such as a goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Highlight {
-    /// In a word or two.
+    /// A description in a word or two.
     pub label: &'static str,
-    /// Whose it is, if anyone's.
+    /// The seat that the highlight belongs to, if any.
     pub seat: Option<u8>,
 }
 
 impl Highlight {
-    /// A highlight that belongs to a seat, or with `None` to nobody.
+    /// Creates a highlight for a seat, or for no seat with `None`.
     pub fn new(label: &'static str, seat: impl Into<Option<u8>>) -> Self {
         Self { label, seat: seat.into() }
     }
@@ -280,19 +285,19 @@ impl Highlight {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Pace {
-    /// A frame every so often.
+    /// Real time, with this interval between frames.
     Every(Duration),
-    /// One frame a move, whenever the seat to move is ready.
+    /// Turn-based: one frame per move, whenever the seat to move is ready.
     Turns,
 }
 
 impl Pace {
-    /// So many frames a second.
+    /// A real-time pace of `frames` per second.
     pub const fn per_second(frames: u32) -> Self {
         Self::Every(Duration::from_nanos(1_000_000_000 / frames as u64))
     }
 
-    /// The length of a frame; `None` for turns.
+    /// The duration of a frame; `None` for a turn-based game.
     pub const fn period(self) -> Option<Duration> {
         match self {
             Self::Every(period) => Some(period),
@@ -301,20 +306,20 @@ impl Pace {
     }
 }
 
-/// How a match stands.
+/// The scores and ranking of a match.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Standing {
     /// Each seat's score.
     pub scores: Vec<Fixed>,
-    /// Each seat's place: the number of seats ahead of it. Equal seats share one.
+    /// Each seat's place: the number of seats ahead of it. Tied seats share a place.
     pub places: Vec<u8>,
-    /// Whether the game has reached its end.
+    /// Whether the match is over.
     pub finished: bool,
 }
 
 impl Standing {
-    /// Places the seats by score, with those that have `forfeited` behind all others.
+    /// Ranks the seats by score. Seats that have `forfeited` rank last.
     pub fn by_score(scores: Vec<Fixed>, forfeited: &[bool], finished: bool) -> Self {
         // `None` is less than any score.
         let merit = |seat: usize| match forfeited.get(seat) {
@@ -329,7 +334,7 @@ impl Standing {
         Self { scores, places, finished }
     }
 
-    /// A seat's score less the mean score of the others.
+    /// A seat's score minus the mean score of the other seats.
     pub fn lead(&self, seat: u8) -> Fixed {
         let own = self.scores.get(usize::from(seat)).copied().unwrap_or_default();
         let others = self.scores.iter().sum::<Fixed>() - own;

@@ -8,7 +8,7 @@ use crate::{Checksum, PackedInput};
 pub struct Hashes {
     pub checksum: Checksum,
     pub history: Checksum,
-    /// The running hash of the frame before. With it, a peer can work out this one from the state.
+    /// The previous frame's running hash. A peer needs it to recompute `history` from the state.
     pub earlier_history: Checksum,
 }
 

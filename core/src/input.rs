@@ -1,4 +1,4 @@
-//! Inputs as bytes, with their game's type hidden.
+//! Type-erased inputs, held as bytes.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -7,11 +7,11 @@ use smallvec::SmallVec;
 use crate::ConfigError;
 use crate::codec::{self, DecodeError};
 
-/// One seat's input as canonical bytes, so that sessions and replays carry any game's.
+/// One seat's input as canonical bytes, so that sessions and replays work with any game.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct PackedInput(SmallVec<[u8; 16]>);
 
-/// The inputs of one frame, by seat. `None` is a seat that has gone.
+/// The inputs of one frame, by seat. `None` means that the seat has left.
 pub type Row = Vec<Option<PackedInput>>;
 
 // A derived `Clone` would copy byte by byte.
@@ -28,7 +28,8 @@ impl PackedInput {
         Self::from_bytes(&codec::canonical(input))
     }
 
-    /// Takes bytes on trust; a [`Simulation`](crate::Simulation) checks them before use.
+    /// Wraps bytes without validating them; a [`Simulation`](crate::Simulation) checks them before
+    /// use.
     pub fn from_bytes(bytes: &[u8]) -> Self {
         Self(SmallVec::from_slice(bytes))
     }
@@ -38,7 +39,7 @@ impl PackedInput {
         &self.0
     }
 
-    /// The game's input.
+    /// Decodes the game's input.
     ///
     /// # Errors
     /// If the bytes are not exactly one `I`.
@@ -47,20 +48,20 @@ impl PackedInput {
     }
 }
 
-/// Inputs that are not of the game being played.
+/// An input, or a row of inputs, is invalid for the game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum InputError {
     /// The row is too short or too long.
     #[error("{0} inputs for {1} seats")]
     SeatCount(usize, u8),
-    /// The input is over [`Game::input_limit`](crate::Game::input_limit).
+    /// The input is longer than [`Game::input_limit`](crate::Game::input_limit).
     #[error("an input of {0} bytes, where the game allows {1}")]
     TooLong(usize, usize),
-    /// The bytes are no input of this game.
+    /// The bytes do not decode as the game's input type.
     #[error("an input that the game cannot read: {0}")]
     Unreadable(#[from] DecodeError),
-    /// JSON with a field that the game's input does not have, or cannot hold.
+    /// A JSON field is unknown to the game's input type, or has an invalid value.
     #[error(transparent)]
     Field(#[from] ConfigError),
 }

@@ -16,7 +16,8 @@ pub(crate) fn to_text(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect(NEEDS_JSON)
 }
 
-/// Reads a config, a pick or an input; `whole` is its name in an error that is about no single key.
+/// Deserializes a config, a pick or an input. An error that concerns no single key is reported
+/// under the name `whole`.
 pub(crate) fn from_json<T: DeserializeOwned>(value: &Value, whole: &str) -> Result<T, ConfigError> {
     serde_path_to_error::deserialize(value).map_err(|error| {
         let at_top = error.path().iter().next().is_none();
@@ -25,7 +26,7 @@ pub(crate) fn from_json<T: DeserializeOwned>(value: &Value, whole: &str) -> Resu
     })
 }
 
-/// Refuses a key that `T` would pass over in silence, as it does without `deny_unknown_fields`.
+/// Rejects keys that `T` would silently ignore because it lacks `deny_unknown_fields`.
 pub(crate) fn check_keys<T: DeserializeOwned>(value: &Value) -> Result<(), ConfigError> {
     let mut unknown = None;
     drop(serde_ignored::deserialize::<_, _, T>(value, |path| {

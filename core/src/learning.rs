@@ -1,31 +1,33 @@
-//! What a game adds so that a policy can be trained on it.
+//! The interface for training a policy on a game.
 
 use crate::{Fixed, Game, Vec2};
 
-/// A game as a policy meets it: numbers to look at, numbers to act with, and a reward.
+/// A game's reinforcement learning interface: observations, actions and a reward.
 ///
-/// It is optional, and the Python package is built on it. All is seen from the seat's own side, so
-/// that one policy can take any seat. `examples/sumo` has a short implementation.
+/// This trait is optional, and the Python package is built on it. Everything is relative to the
+/// seat's own side, so that one policy can take any seat. `examples/sumo` has a short
+/// implementation.
 pub trait Learnable: Game {
-    /// What an action is. It is the same for every seat.
+    /// The action space, which is the same for every seat.
     fn action_space(&self) -> ActionSpace;
 
-    /// Adds what the seat sees: for one config, always equally many numbers, best of about size 1.
-    /// It must not read the [concealed](Game::CONCEALED) fields, which a bot is not shown.
+    /// Appends what the seat sees. The count of numbers must be constant for a given config, and
+    /// their magnitude should be about 1. Must not read the [concealed](Game::CONCEALED) fields,
+    /// which are hidden from bots.
     fn observe(&self, state: &Self::State, seat: u8, observation: &mut Observation);
 
-    /// The input that an action stands for. The action is within the [`ActionSpace`].
+    /// Converts an action to an input. The action is within the [`ActionSpace`].
     fn act(&self, state: &Self::State, seat: u8, action: &[Fixed]) -> Self::Input;
 
-    /// How well the seat has done so far. The reward of a step is the change in this.
+    /// How well the seat has done so far. A step's reward is the change in this value.
     ///
-    /// By default it is the seat's score less the mean score of the others.
+    /// Defaults to the seat's score minus the mean score of the other seats.
     fn merit(&self, state: &Self::State, seat: u8) -> Fixed {
         self.standing(state).lead(seat)
     }
 
-    /// Whether the game has reached its end. It is asked in every frame, so a game with a very quick
-    /// step gains by answering without [`Game::standing`].
+    /// Whether the match is over. Called every frame, so a game with a very fast step should
+    /// override it to avoid the cost of [`Game::standing`].
     fn is_finished(&self, state: &Self::State) -> bool {
         self.standing(state).finished
     }
@@ -34,9 +36,9 @@ pub trait Learnable: Game {
 /// The actions that a policy can choose from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ActionSpace {
-    /// So many numbers, each from -1 to 1.
+    /// This many numbers, each from -1 to 1.
     Continuous(usize),
-    /// One whole number for each of these counts, from 0 to one less than the count.
+    /// One integer per entry, from 0 to that entry minus one.
     Discrete(Vec<u16>),
 }
 
@@ -63,18 +65,18 @@ impl Observation {
         self.0.push(Fixed::int(flag.into()));
     }
 
-    /// Adds zeros, in place of things that are not there.
+    /// Adds zeros, as padding for absent objects.
     pub fn zeros(&mut self, count: usize) {
         self.0.resize(self.0.len() + count, Fixed::ZERO);
     }
 
-    /// All that has been added.
+    /// The numbers added so far.
     #[inline]
     pub fn numbers(&self) -> &[Fixed] {
         &self.0
     }
 
-    /// Empties it, and keeps its memory.
+    /// Removes all numbers, and keeps the allocation.
     #[inline]
     pub fn clear(&mut self) {
         self.0.clear();

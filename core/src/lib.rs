@@ -1,8 +1,8 @@
 //! The deterministic core of Bitstep: fixed-point numbers, swept collisions, and the traits that a
 //! game implements.
 //!
-//! A match is a [`Setup`] and one row of inputs a frame. Its state is a pure function of those, and
-//! everything here gives the same bits on every machine.
+//! A match is a [`Setup`] and one row of inputs per frame. Its state is a pure function of those,
+//! and every result in this crate is bit-identical on all machines.
 //!
 //! ```
 //! use bitstep_core::physics::{Disc, Segment, Wall};

@@ -14,27 +14,27 @@ pub trait Player: Send {
     /// caller's clock.
     fn input(&mut self, simulation: &Simulation, due: Duration) -> Reply;
 
-    /// What it chooses before the start; `None` leaves the seat's pick as it is. `start` is frame 0
-    /// as it would then be. It is asked again for as long as it is pending.
+    /// The player's pick before the start; `None` leaves the seat's pick unchanged. `start` is
+    /// frame 0 without the player's pick. Polled until it is ready.
     fn pick(&mut self, _start: &Simulation) -> Poll<Option<Value>> {
         Poll::Ready(None)
     }
 
-    /// What it calls itself, once it has said. That may be any text.
+    /// The name that the player has reported, if any. It may be arbitrary text.
     fn name(&self) -> Option<&str> {
         None
     }
 
-    /// The match has stopped, at `last`.
+    /// Called when the match has stopped, with its `last` frame.
     fn finish(&mut self, _last: &Simulation) {}
 
-    /// [`Controller::intent`], in any frame of its match.
+    /// Returns [`Controller::intent`]. `simulation` may be any frame of the player's match.
     fn intent(&self, _simulation: &Simulation) -> Option<Intent> {
         None
     }
 }
 
-/// A player that always gives the neutral input of this seat.
+/// A player that always returns the neutral input of the given seat.
 #[derive(Clone, Copy, Debug)]
 pub struct Idle(pub u8);
 
@@ -44,7 +44,7 @@ impl Player for Idle {
     }
 }
 
-/// A [`Controller`] with its game's types hidden.
+/// A type-erased [`Controller`].
 pub(crate) struct ControllerPlayer<G>(pub Box<dyn Controller<G>>);
 
 impl<G: Game> Player for ControllerPlayer<G> {

@@ -1,4 +1,4 @@
-//! Finds rules by the name of their game and their version.
+//! Looks up rules by game name and version.
 
 use crate::Rules;
 
@@ -10,10 +10,10 @@ pub struct Registry(Vec<Rules>);
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum UnknownRules {
-    /// No version of the game is there.
+    /// The registry has no version of the game.
     #[error("there is no game called `{0}`; this program has: {1}")]
     Game(String, String),
-    /// The game is there, but only in other versions.
+    /// The registry has the game, but only in other versions.
     #[error("this needs {0} rules version {1}, but this program has version {2}")]
     Version(String, u32, String),
 }
@@ -37,7 +37,7 @@ impl Registry {
         })
     }
 
-    /// The newest rules of a game: those for a new match.
+    /// Returns the newest rules of a game, which new matches use.
     ///
     /// # Errors
     /// If there is no game of that name.
@@ -50,7 +50,7 @@ impl Registry {
         })
     }
 
-    /// Exactly these rules: those for a replay, or for another's match.
+    /// Returns an exact rules version, as needed for a replay or to join a match.
     ///
     /// # Errors
     /// If there is no game of that name, or it lacks that version.

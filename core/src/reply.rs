@@ -6,11 +6,11 @@ use crate::PackedInput;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Reply {
-    /// Its input.
+    /// The seat's input.
     Input(PackedInput),
-    /// Nothing yet. The match is held up, and the same is asked again later.
+    /// Not ready yet. The match waits, and the seat is asked again later.
     Wait,
-    /// The seat has gone for good, and why. It is not asked again.
+    /// The seat has left for good, with this reason. It is not asked again.
     Gone(String),
 }
 

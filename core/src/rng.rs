@@ -23,9 +23,9 @@ impl Rng {
         self.0.next_u64()
     }
 
-    /// A whole number from 0 to `count - 1`; 0 if `count` is 0.
+    /// An integer from 0 to `count - 1`; 0 if `count` is 0.
     pub fn below(&mut self, count: u32) -> u32 {
-        // The draw is read as a fraction of 2⁶⁴, so one is always enough.
+        // Treats the draw as a fraction of 2⁶⁴, so no retry is needed.
         let scaled = u128::from(self.next_u64()) * u128::from(count);
         (scaled >> 64) as u32
     }

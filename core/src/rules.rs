@@ -1,4 +1,4 @@
-//! Sets up and starts matches of a game whose types are hidden.
+//! Sets up and starts matches of a type-erased game.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use crate::json::{check_keys, from_json, to_json};
 use crate::player::ControllerPlayer;
 use crate::{Checksum, ConfigError, Controller, Game, Player, Simulation, codec};
 
-/// All that fixes a match apart from its inputs.
+/// Everything that determines a match, apart from its inputs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Setup {
@@ -18,7 +18,7 @@ pub struct Setup {
     pub game: String,
     /// [`Game::RULES`].
     pub rules: u32,
-    /// The source of all chance.
+    /// The seed of all randomness in the match.
     pub seed: u64,
     /// The config by key, with every default filled in.
     pub config: Value,
@@ -27,7 +27,7 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// The same with another seed.
+    /// Returns a copy with another seed.
     pub fn with_seed(&self, seed: u64) -> Self {
         Self { seed, ..self.clone() }
     }
@@ -35,7 +35,7 @@ impl Setup {
 
 /// Builds an AI from its seat and its own seed.
 type MakeAi = Arc<dyn Fn(u8, u64) -> Box<dyn Player> + Send + Sync>;
-/// The same, with the game's types.
+/// Like [`MakeAi`], but not type-erased.
 type MakeController<G> = Arc<dyn Fn(u8, u64) -> Box<dyn Controller<G>> + Send + Sync>;
 
 #[derive(Clone)]
@@ -46,7 +46,7 @@ struct NamedAi {
     make_controller: Arc<dyn Any + Send + Sync>,
 }
 
-/// One version of one game, with its types hidden, and its built-in AIs.
+/// One version of one game, type-erased, with its built-in AIs.
 ///
 /// The example on [`Game`] uses one to start a match.
 #[derive(Clone)]
@@ -77,7 +77,7 @@ fn choices(known: &[&str]) -> String {
 }
 
 impl Rules {
-    /// The rules of `G`, so far without an AI.
+    /// The rules of `G`, with no AIs yet.
     pub fn of<G: Game>() -> Self {
         Self {
             name: G::NAME,
@@ -109,7 +109,7 @@ impl Rules {
         self
     }
 
-    /// Names the AI that plays where none is named, in place of the first one added.
+    /// Sets the default AI, which is otherwise the first one added.
     pub fn with_default_ai(self, name: &'static str) -> Self {
         Self { default_ai: Some(name), ..self }
     }
@@ -127,7 +127,7 @@ impl Rules {
     /// Checks a config (a JSON object), fills in its defaults, and gives each seat the default pick.
     ///
     /// # Errors
-    /// If the config cannot be read, or the game refuses it. The error names the key.
+    /// If the config cannot be parsed, or the game rejects it. The error names the key.
     pub fn setup(&self, config: &Value, seed: u64) -> Result<Setup, ConfigError> {
         (self.setup)(config, seed)
     }
@@ -162,8 +162,8 @@ impl Rules {
         self.ais.iter().map(|ai| ai.name).collect()
     }
 
-    /// A built-in AI for a seat; `None` is the default one. Its own seed follows from the match's
-    /// seed and the seat.
+    /// Creates a built-in AI for a seat; `None` selects the default AI. The AI's seed is derived
+    /// from the match's seed and the seat.
     ///
     /// # Errors
     /// If the game has no AI of that name, or none at all.
@@ -176,7 +176,7 @@ impl Rules {
         Ok((self.find_ai(name)?.make)(seat, own_seed(match_seed, seat)))
     }
 
-    /// [`ai`](Self::ai), for one who steps the game's own state.
+    /// Like [`ai`](Self::ai), for callers that step the game's typed state directly.
     ///
     /// # Panics
     /// If `G` is not the game of these rules.

@@ -9,14 +9,15 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::{Checksum, codec};
 
 thread_local! {
-    /// Serde gives a value no way to ask what its bytes are for, so this tells it.
+    /// Whether the current serialization is for a checksum. Serde has no way to pass such context.
     static IS_FOR_CHECKSUM: Cell<bool> = const { Cell::new(false) };
 }
 
 /// A large part of a state that seldom changes, such as a map.
 ///
-/// Snapshots share it until one of them changes it. It keeps the hash of its contents, and a
-/// checksum takes in that hash in place of them. JSON, diffs and saved states hold the contents.
+/// Copy-on-write: snapshots share the contents until one of them changes them. The contents' hash
+/// is cached, and a checksum covers that hash instead of the contents. JSON, diffs and saved states
+/// hold the contents.
 ///
 /// ```
 /// use bitstep_core::Shared;
@@ -37,13 +38,13 @@ struct Contents<T> {
 }
 
 impl<T> Shared<T> {
-    /// Wraps a value, which must have no way to change through a shared reference.
+    /// Wraps a value, which must not have interior mutability.
     pub fn new(value: T) -> Self {
         Self(Arc::new(Contents { value, hash: OnceLock::new() }))
     }
 
-    /// The contents, to change. They are copied if a snapshot shares them, and hashed anew for the
-    /// next checksum.
+    /// Returns the contents for mutation. They are copied if a snapshot shares them, and rehashed
+    /// for the next checksum.
     pub fn make_mut(this: &mut Self) -> &mut T
     where
         T: Clone,
@@ -53,7 +54,8 @@ impl<T> Shared<T> {
         &mut contents.value
     }
 
-    /// Whether two share their contents. This is for caches: it is no part of any state.
+    /// Whether `a` and `b` share their contents. Use this only for caches: it must not affect a
+    /// state.
     pub fn ptr_eq(a: &Self, b: &Self) -> bool {
         Arc::ptr_eq(&a.0, &b.0)
     }
@@ -62,7 +64,7 @@ impl<T> Shared<T> {
 /// While `write` runs, each [`Shared`] is written as its hash.
 #[inline]
 pub(crate) fn with_hashes(write: impl FnOnce()) {
-    /// Also if `write` panics.
+    /// Restores the flag, even if `write` panics.
     struct Restore(bool);
 
     impl Drop for Restore {

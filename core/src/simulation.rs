@@ -20,10 +20,10 @@ use crate::{
 /// The example on [`Game`] starts one and plays it to the end.
 #[derive(Clone)]
 pub struct Simulation {
-    /// Snapshots share it, until one of them plays on.
+    /// Shared with snapshots, and copied on the next step.
     game: Arc<dyn AnyGame>,
     frame: u32,
-    /// Two seats fit in place, which spares a snapshot an allocation.
+    /// Two seats fit inline, which saves an allocation per snapshot.
     inputs: SmallVec<[Option<PackedInput>; 2]>,
     hashing: Hashing,
 }
@@ -35,7 +35,7 @@ enum Hashing {
 }
 
 struct Deferred {
-    /// The frame before, until the hashes have been worked out.
+    /// The previous frame, kept until the hashes are computed.
     previous: Mutex<Option<Simulation>>,
     hashes: OnceLock<Hashes>,
 }
@@ -51,7 +51,8 @@ impl Simulation {
     /// Plays one frame.
     ///
     /// # Errors
-    /// If there is not one input for each seat, or the game refuses one. Nothing has changed then.
+    /// If there is not one input for each seat, or the game rejects one. The simulation is then
+    /// unchanged.
     pub fn step(&mut self, inputs: &[Option<PackedInput>]) -> Result<(), InputError> {
         let earlier_history = self.history();
         self.play(inputs)?;
@@ -59,7 +60,7 @@ impl Simulation {
         Ok(())
     }
 
-    /// It leaves the hashes out of date.
+    /// Plays one frame without updating the hashes.
     fn play(&mut self, inputs: &[Option<PackedInput>]) -> Result<(), InputError> {
         if Arc::strong_count(&self.game) > 1 {
             self.game = self.game.copy();
@@ -111,7 +112,7 @@ impl Simulation {
         self.downcast().map(|typed: &Typed<G>| (&*typed.game, &typed.state))
     }
 
-    /// What happened in the last step, if the game is a `G`.
+    /// The events of the last step; empty if the game is not a `G`.
     pub fn events<G: Game>(&self) -> &[G::Event] {
         self.downcast().map_or(&[], |typed: &Typed<G>| &typed.events)
     }
@@ -140,19 +141,19 @@ impl Simulation {
         self.game.standing()
     }
 
-    /// Whether the seat has a say in the next frame; see [`Game::to_move`].
+    /// Whether the seat is asked for an input for the next frame; see [`Game::to_move`].
     pub fn asks(&self, seat: u8) -> bool {
         self.game.to_move().is_none_or(|mover| mover == seat)
     }
 
-    /// Whether the seat gave no input for this frame. It never gives one again.
+    /// Whether the seat has left: it has no input in this frame or any later one.
     pub fn has_gone(&self, seat: u8) -> bool {
         matches!(self.inputs.get(usize::from(seat)), Some(None))
     }
 
-    /// The seat's part of the next row, from `ask` if it has a say.
+    /// Returns the seat's input for the next frame, calling `ask` only if the seat is to move.
     ///
-    /// It is `None` while the seat is not ready, and `Some(None)` for a seat that has gone.
+    /// The result is `None` while the seat is not ready, and `Some(None)` if it has left.
     pub fn next_input(&self, seat: u8, ask: impl FnOnce() -> Reply) -> Option<Option<PackedInput>> {
         if self.has_gone(seat) {
             return Some(None);
@@ -182,15 +183,15 @@ impl Simulation {
         self.game.neutral(seat)
     }
 
-    /// [`Game::predict`]; the default input if there is nothing to go by.
+    /// [`Game::predict`], or the default input if `recent` has no valid input.
     pub fn predict(&self, recent: &[PackedInput], ahead: u32) -> PackedInput {
         self.game.predict(recent, ahead)
     }
 
-    /// Whether [`step`](Self::step) would take this input.
+    /// Checks that [`step`](Self::step) would accept this input.
     ///
     /// # Errors
-    /// If it is over the limit on its length, or is no input of this game.
+    /// If the input is too long, or does not decode as this game's input type.
     pub fn check_input(&self, input: &PackedInput) -> Result<(), InputError> {
         self.game.check_input(input)
     }
@@ -202,12 +203,12 @@ impl Simulation {
         bytes
     }
 
-    /// The state with its field names.
+    /// The state as JSON.
     pub fn state_json(&self) -> Value {
         self.game.state_json()
     }
 
-    /// The state with its field names, less [`Game::CONCEALED`].
+    /// The state as JSON, without the [`Game::CONCEALED`] fields.
     pub fn visible_state_json(&self) -> Value {
         let mut state = self.state_json();
         if let Some(fields) = state.as_object_mut() {
@@ -216,27 +217,28 @@ impl Simulation {
         state
     }
 
-    /// An input from its JSON, as [`describe_inputs`](Self::describe_inputs) writes it.
+    /// Parses an input from JSON in the form that [`describe_inputs`](Self::describe_inputs)
+    /// writes.
     ///
     /// # Errors
-    /// If the JSON is no input of this game, or the input is over the limit on its length.
+    /// If the JSON is not an input of this game, or the input is too long.
     pub fn read_input(&self, json: &Value) -> Result<PackedInput, InputError> {
         let input = self.game.read_input(json)?;
         self.check_input(&input)?;
         Ok(input)
     }
 
-    /// Names the fields of another state of this game. Such a state is evidence only: it may break
-    /// the limits that prevent overflow, so it cannot be stepped.
+    /// Converts the bytes of another state of this game to JSON. That state is for diagnosis only:
+    /// it may break the limits that prevent overflow, so it cannot be stepped.
     ///
     /// # Errors
-    /// If the bytes are no state of this game.
+    /// If the bytes are not a state of this game.
     pub fn describe_state(&self, bytes: &[u8]) -> Result<Value, DecodeError> {
         self.game.describe_state(bytes)
     }
 
-    /// A row of this game's inputs as a JSON array: null for a seat that has gone, and the bare
-    /// bytes for an input that the game cannot read.
+    /// A row of this game's inputs as a JSON array: null for a seat that has left, and the raw
+    /// bytes for an input that the game cannot decode.
     pub fn describe_inputs(&self, inputs: &[Option<PackedInput>]) -> Value {
         let describe = |input: &PackedInput| {
             self.game.describe_input(input).unwrap_or_else(|_| input.bytes().into())
@@ -245,10 +247,10 @@ impl Simulation {
     }
 }
 
-/// What sessions and replays need, and games do not.
+/// Methods for sessions and replays, which games don't need.
 #[doc(hidden)]
 impl Simulation {
-    /// The next frame, which is hashed only if it is asked for a hash. Until then it holds on to this one.
+    /// Returns the next frame, hashed lazily. It keeps this frame alive until a hash is requested.
     pub fn guess(&self, inputs: &[Option<PackedInput>]) -> Result<Self, InputError> {
         let mut next = self.clone();
         next.play(inputs)?;
@@ -257,7 +259,7 @@ impl Simulation {
         Ok(next)
     }
 
-    /// [`Game::check_state`] of this frame; `None` if the game has none.
+    /// Runs [`Game::check_state`] on this frame; `None` if the game does not implement it.
     pub fn check_state(&self) -> Option<Result<(), ConfigError>> {
         match self.game.check_state() {
             Err(error) if error.is_no_state_check() => None,
@@ -265,7 +267,8 @@ impl Simulation {
         }
     }
 
-    /// This frame, for another machine to [`restore`](Self::restore). It must not be frame 0.
+    /// Serializes this frame for another machine to [`restore`](Self::restore). Not valid at frame
+    /// 0.
     pub fn save(&self) -> SavedFrame {
         let bytes_of = |input: &PackedInput| input.bytes().to_vec();
         SavedFrame {
@@ -276,8 +279,8 @@ impl Simulation {
         }
     }
 
-    /// Another frame of this match. Its running hash is worked out from its state, so whoever has
-    /// the same hash for that frame vouches for the state.
+    /// Loads a saved frame of this match. The running hash is recomputed from the state, so a peer
+    /// with the same hash for that frame confirms the state.
     pub fn restore(&self, saved: &SavedFrame) -> Result<Self, ConfigError> {
         let inputs: SmallVec<_> =
             saved.inputs.iter().map(|it| it.as_deref().map(PackedInput::from_bytes)).collect();
@@ -295,29 +298,29 @@ impl Simulation {
         self.game.state_text()
     }
 
-    /// The same for [`describe_state`](Self::describe_state).
+    /// [`describe_state`](Self::describe_state) as text.
     pub fn describe_state_as_text(&self, bytes: &[u8]) -> Result<String, DecodeError> {
         self.game.describe_state_as_text(bytes)
     }
 }
 
-/// A frame as it is sent to a peer, or begins a replay.
+/// A serialized frame, which is sent to a peer or begins a replay.
 #[derive(Serialize, Deserialize)]
 pub struct SavedFrame {
-    /// Its number.
+    /// The frame number.
     pub frame: u32,
     /// The running hash of the frame before.
     pub earlier_history: u64,
-    /// The inputs that led to it.
+    /// The inputs that led to this frame.
     pub inputs: Vec<Option<Vec<u8>>>,
-    /// Its canonical bytes.
+    /// The state's canonical bytes.
     #[serde(with = "serde_bytes")]
     pub state: Vec<u8>,
 }
 
 impl SavedFrame {
-    /// The highest number that one from elsewhere may have. No match is this long, and so no count of
-    /// frames overflows.
+    /// The highest frame number accepted from a peer or a file. No match is this long, and the
+    /// limit keeps frame counts from overflowing.
     pub const FRAME_LIMIT: u32 = 1 << 30;
 }
 

@@ -31,10 +31,10 @@ impl PastFrame {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SyncError {
-    /// The inputs are not of this game.
+    /// The inputs are invalid for this game.
     #[error(transparent)]
     Input(#[from] InputError),
-    /// A frame came out otherwise the second time.
+    /// A frame differed when it was resimulated.
     #[error("after a rollback, frame {frame} came out differently{}", first_few(fields))]
     NotRestored {
         /// The first such frame.
@@ -49,13 +49,13 @@ fn first_few(fields: &[FieldDiff]) -> String {
 }
 
 impl SyncTest {
-    /// Give it a `start` of its own, not a clone of one that is played elsewhere: clones share
-    /// whatever the snapshot misses.
+    /// Creates the test. `start` must not be a clone of a simulation that is played elsewhere,
+    /// because clones share any state that a snapshot misses.
     pub fn new(start: Simulation) -> Self {
         Self { past: VecDeque::from([PastFrame::of(&start)]), live: start }
     }
 
-    /// Plays one frame, goes back, and plays up to it again.
+    /// Plays one frame, rolls back, and resimulates up to that frame.
     ///
     /// # Errors
     /// If the game refuses the inputs, or a frame comes out differently the second time.

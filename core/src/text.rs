@@ -1,8 +1,8 @@
-//! Text for people and from people. Game rules need none of this.
+//! Helpers for displayed and typed text. Game rules need none of them.
 
 use serde_json::Value;
 
-/// Whether a character could steer a terminal, or turn the rest of a line round.
+/// Whether a character is a terminal control code or a bidirectional text control.
 pub fn is_unsafe(letter: char) -> bool {
     letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
@@ -19,13 +19,14 @@ pub fn capitalised(text: &str) -> String {
     first.chain(letters).collect()
 }
 
-/// An error, which starts in lower case and has no full stop, as a sentence.
+/// Capitalises an error message and ends it with a full stop.
 pub fn sentence(error: &str) -> String {
     let stop = if error.ends_with(['.', '?']) { "" } else { "." };
     capitalised(error) + stop
 }
 
-/// A config or a pick with every word and key trimmed and in lower case, as games name things.
+/// Trims and lower-cases every string and key in a config or a pick, to match how games name
+/// things.
 pub fn in_lower_case(typed: &Value) -> Value {
     let lower = |word: &str| word.trim().to_lowercase();
     match typed {

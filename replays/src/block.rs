@@ -1,4 +1,4 @@
-//! The outer layer of the file: its first bytes, and blocks with a length and checksums.
+//! The file's framing: the preamble, and blocks with a length and checksums.
 
 use std::io::{self, Read};
 
@@ -26,7 +26,8 @@ pub const PAYLOAD_LIMIT: usize = 2 << 20;
 /// The most frames in one block.
 pub const FRAMES_LIMIT: usize = 1024;
 
-// Sizes in bytes. A block is a head (its kind and length), the head's check, a payload and its check.
+// Sizes in bytes. A block is a head (kind and length), the head's checksum, a payload and its
+// checksum.
 const HEAD_SIZE: usize = 5;
 const HEAD_CHECK_SIZE: usize = 2;
 const PAYLOAD_CHECK_SIZE: usize = 4;
@@ -35,7 +36,7 @@ pub fn preamble(format: u16) -> Vec<u8> {
     [&MAGIC[..], &format.to_le_bytes()].concat()
 }
 
-/// Gives the file's format version.
+/// Checks the magic bytes, and returns the file's format version.
 pub fn read_preamble(source: &mut impl Read) -> Result<u16, ReplayError> {
     let bytes = read_up_to(source, MAGIC.len() + size_of_val(&FORMAT))?;
     let Some(&[low, high]) = bytes.strip_prefix(MAGIC) else {
@@ -47,7 +48,7 @@ pub fn read_preamble(source: &mut impl Read) -> Result<u16, ReplayError> {
     }
 }
 
-/// Appends a block to the bytes that are to be written.
+/// Appends a block to the buffer `to`.
 pub fn append(to: &mut Vec<u8>, kind: u8, payload: &[u8]) -> io::Result<()> {
     if payload.len() > PAYLOAD_LIMIT {
         return Err(io::Error::other(format!(
@@ -67,7 +68,7 @@ pub enum Block {
     Whole {
         kind: u8,
         payload: Vec<u8>,
-        /// Whether the payload passes its check.
+        /// Whether the payload matches its checksum.
         intact: bool,
     },
     /// The file ends here, or within this block.
@@ -84,7 +85,7 @@ pub fn read(source: &mut impl Read) -> io::Result<Block> {
     let (head, head_check) = bytes.split_at(HEAD_SIZE);
     let kind = head[0];
     let length = u32::from_le_bytes([head[1], head[2], head[3], head[4]]) as usize;
-    // The head has its own check, or a damaged length would pass for a cut.
+    // The head has its own checksum, or a damaged length would look like a truncated file.
     if !check(head).starts_with(head_check) || length > PAYLOAD_LIMIT {
         return Ok(Block::Lost);
     }
@@ -99,7 +100,7 @@ pub fn read(source: &mut impl Read) -> io::Result<Block> {
     Ok(Block::Whole { kind, payload, intact })
 }
 
-/// A hash with its low bytes first. A block stores only the first few.
+/// A little-endian hash. A block stores only its first few bytes.
 fn check(bytes: &[u8]) -> [u8; 8] {
     Checksum::of(bytes).0.to_le_bytes()
 }

@@ -1,21 +1,22 @@
 //! Inputs, delta-coded by column.
 //!
-//! Each input's bytes are taken as one little-endian number, and the seat's previous input is
-//! subtracted from it in signed digits. A small change to any integer field then gives a small
-//! digit, whatever the field's width and offset, so this needs to know nothing about the game.
-//! Each byte position is a column, packed at the width of its widest digit.
+//! Each input's bytes are treated as one little-endian number, and the seat's previous input is
+//! subtracted from it in signed digits. A small change to any integer field then produces a small
+//! digit, whatever the field's width and offset, so the coding works for any game. Each byte
+//! position is a column, packed at the width of its widest digit.
 
 use std::io;
 
 use bitstep_core::{PackedInput, Row};
 use bitstream_io::{BitRead, BitReader, BitWrite, BitWriter, LittleEndian};
 
-/// The most cells (frames times byte columns, over all seats) in one block. Columns of width 0
-/// take no room in the file, so this is what bounds a reader's memory and time.
+/// The most cells (frames times byte columns, over all seats) in one block. Columns of width 0 take
+/// no space in the file, so this limit is needed to bound a reader's memory and time.
 pub const CELL_LIMIT: usize = 1 << 20;
 
 const WIDTH_BITS: u32 = 5;
-/// Added to the width of a column of digits in which a 0 takes one bit, as suits held keys.
+/// Added to a column's width to mark it as sparse: each 0 then takes one bit, which suits held
+/// keys.
 const SPARSE: u32 = 16;
 
 /// Each seat's previous input, which carries over from block to block.
@@ -51,7 +52,7 @@ impl Columns {
         bits.byte_align()
     }
 
-    /// Reads the inputs of a block of so many frames.
+    /// Decodes the inputs of a block that has `frames` frames.
     pub fn decode(&mut self, frames: usize, from: &[u8]) -> io::Result<Vec<Row>> {
         let mut bits = BitReader::endian(from, LittleEndian);
         let mut rows = vec![Row::new(); frames];
@@ -116,7 +117,7 @@ fn bytes(input: &Option<PackedInput>) -> &[u8] {
     input.as_ref().map_or(&[], PackedInput::bytes)
 }
 
-/// The length plus one, or 0 for a seat that has gone.
+/// The input's length plus one, or 0 for a seat that has left.
 fn size(input: &Option<PackedInput>) -> u32 {
     input.as_ref().map_or(0, |input| input.bytes().len() as u32 + 1)
 }

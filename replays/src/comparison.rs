@@ -1,19 +1,20 @@
-//! What comparing two replays can find.
+//! The result of comparing two replays.
 
 use bitstep_core::FieldDiff;
 use serde::Serialize;
 
 use crate::ReplayError;
 
-/// What comparing two replays found. Names, dates, platforms and block boundaries never count.
+/// The result of comparing two replays. Names, dates, platforms and block boundaries are ignored.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Comparison {
-    /// The same setup, inputs and checksums. If either is a part, that is over the frames that both have.
+    /// The same setup, inputs and checksums. If either replay is a part, this covers only their
+    /// common frames.
     Identical {
         /// The last frame that both have.
         frames: u32,
     },
-    /// They part somewhere.
+    /// The replays differ.
     Different(Box<Difference>),
 }
 
@@ -27,11 +28,12 @@ pub struct Difference {
     pub frame: u32,
     /// The fields that differ: keys of the setup, or paths under `inputs` and `state`.
     pub fields: Vec<FieldDiff>,
-    /// The frame that the `state` fields are from: a later one if an input took time to change the state, or
-    /// if the files store no earlier state.
+    /// The frame that the `state` fields are from. It is later than `frame` if an input took time
+    /// to change the state, or if the files store no earlier state.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state_frame: Option<u32>,
-    /// For [`Cause::Simulation`]: whether this machine computes each file's checksum there.
+    /// For [`Cause::Simulation`]: whether this machine reproduces each file's checksum at that
+    /// frame.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub agrees_with: Option<[bool; 2]>,
     /// For [`Cause::Simulation`]: the program that recorded each file.
@@ -43,10 +45,12 @@ pub struct Difference {
     /// For [`Cause::Input`]: the first seat whose input differs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seat: Option<u8>,
-    /// If either file fails its own checks at that frame: which. The damage is then the true cause.
+    /// Whether each file's block fails its checksum at that frame; `None` if neither does. Damage
+    /// is then the real cause.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub damaged: Option<[bool; 2]>,
-    /// For [`Cause::Setup`] in one game: where the two matches first play differently, if they do.
+    /// For [`Cause::Setup`] within one game: where the two matches' states first differ, if they
+    /// do.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub effect: Option<Effect>,
 }
@@ -55,7 +59,7 @@ pub struct Difference {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Effect {
-    /// Which.
+    /// The frame number.
     pub frame: u32,
     /// The paths under `state` that differ there.
     pub fields: Vec<FieldDiff>,
@@ -66,15 +70,16 @@ pub struct Effect {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Cause {
-    /// They start differently.
+    /// The setups differ.
     Setup,
-    /// A seat did something else.
+    /// A seat's input differs.
     Input,
-    /// The same inputs gave different checksums.
+    /// The same inputs produced different checksums.
     Simulation,
-    /// One is the start of the other, and neither is a part.
+    /// One replay is a prefix of the other, and neither is a part.
     Length,
-    /// They differ in the first frame that both have, so they parted where one of them has no frames.
+    /// The replays already differ in their first common frame, so they diverged before one of them
+    /// begins.
     Earlier,
 }
 
@@ -83,9 +88,9 @@ pub enum Cause {
 #[error("{error}")]
 #[non_exhaustive]
 pub struct DiffError {
-    /// 0 for the first, 1 for the second.
+    /// The replay that failed: 0 for the first, 1 for the second.
     pub file: usize,
-    /// What is wrong with it.
+    /// The underlying error.
     pub error: ReplayError,
 }
 

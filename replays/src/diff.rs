@@ -13,7 +13,7 @@ use crate::{Cause, Comparison, DiffError, Difference, Effect, ReplayError};
 /// Compares two replays frame by frame. If either is a part, only the frames that both have count.
 ///
 /// # Errors
-/// If one of them cannot be read or played as far as the first difference, or they have no frame in
+/// If a replay cannot be read or played as far as the first difference, or the two have no frame in
 /// common.
 pub fn diff<R: Read>(a: R, b: R, games: &Registry) -> Result<Comparison, DiffError> {
     let mut comparer = Comparer::new(a, b, games)?;
@@ -24,24 +24,25 @@ pub fn diff<R: Read>(a: R, b: R, games: &Registry) -> Result<Comparison, DiffErr
     }
 }
 
-/// [`diff`] one frame at a time, for a window that must go on drawing.
+/// An incremental [`diff`], which compares one frame per call so that a window can keep drawing.
 pub struct Comparer<R> {
     readers: [Reader<R>; 2],
-    /// `None` once it has its answer.
+    /// `None` once the result has been returned.
     stage: Option<Stage>,
 }
 
-/// Each stage but the first two has found the difference, and looks for more to say of it.
+/// Every stage after the first two has found the difference, and collects more detail about it.
 enum Stage {
-    /// The file that begins earlier is played up to the other's first frame. Their setups may differ.
+    /// Plays the file that begins earlier up to the other's first frame. Holds the setups'
+    /// difference, if any.
     CatchingUp(Option<Box<Difference>>, Box<[Simulation; 2]>),
-    /// With this machine's own play of the frames that both files share.
+    /// No difference so far. Holds this machine's simulation of the common frames.
     Same(Simulation),
-    /// Each file is played by itself, until their states part.
+    /// Plays each file separately until their states diverge.
     PlayingBoth(Box<Difference>, Box<[Simulation; 2]>),
-    /// The files are read up to a frame for which both store a state.
+    /// Reads on to a frame for which both files store a state.
     SeekingStoredStates(Box<Difference>, Simulation),
-    /// The longer file is read to its end.
+    /// Reads the longer file to its end, to count its frames.
     Counting(Box<Difference>),
     Done(Comparison),
 }
@@ -50,7 +51,7 @@ impl<R: Read> Comparer<R> {
     /// Reads both headers.
     ///
     /// # Errors
-    /// If one cannot be read, or their match cannot be started.
+    /// If a header cannot be read, or the match cannot be started.
     pub fn new(a: R, b: R, games: &Registry) -> Result<Self, DiffError> {
         let readers = [Reader::open(a).map_err(in_file(0))?, Reader::open(b).map_err(in_file(1))?];
         let mut comparer = Self { readers, stage: None };
@@ -58,12 +59,12 @@ impl<R: Read> Comparer<R> {
         Ok(comparer)
     }
 
-    /// The frame from which they are compared: 0, unless one of them is a part.
+    /// The first frame that is compared: 0, unless one of the replays is a part.
     pub fn first_frame(&self) -> u32 {
         self.readers[0].first_frame.max(self.readers[1].first_frame)
     }
 
-    /// Goes on by one frame. Gives the answer once, when that is known.
+    /// Advances by one frame. Returns `Some` once, when the result is known.
     ///
     /// # Errors
     /// As [`diff`].
@@ -83,7 +84,8 @@ impl<R: Read> Comparer<R> {
     }
 
     fn compare_starts(&mut self, games: &Registry) -> Result<Stage, DiffError> {
-        // Started before its setup is taken apart. A failure counts only if the setups are the same.
+        // Start the match before `take_resolved` empties the setup. A failure matters only if the
+        // setups are equal.
         let simulation = start(&self.readers[0].header.setup, games);
         let [setup_a, setup_b] = self.readers.each_mut().map(|reader| {
             let header = Arc::make_mut(&mut reader.header);
@@ -116,7 +118,7 @@ impl<R: Read> Comparer<R> {
         Ok(Stage::SeekingStoredStates(Box::new(difference), simulation))
     }
 
-    /// Each match at its file's first frame, given each at frame 0.
+    /// Returns each match at its file's first frame, given each at frame 0.
     fn begin(&mut self, [a, b]: [Simulation; 2]) -> Result<Box<[Simulation; 2]>, DiffError> {
         let a = self.readers[0].begin(a).map_err(in_file(0))?;
         let b = self.readers[1].begin(b).map_err(in_file(1))?;
@@ -191,7 +193,8 @@ impl<R: Read> Comparer<R> {
                 add_states(&mut difference, states);
                 return done(difference);
             }
-            // Two rules versions may lay the same fields out differently.
+            // Two rules versions may serialize equal fields differently, so checksums alone prove
+            // nothing.
             if !states.fields.is_empty() {
                 difference.effect = Some(states);
                 return done(difference);
@@ -237,7 +240,8 @@ fn done(difference: Box<Difference>) -> Stage {
     Stage::Done(Comparison::Different(difference))
 }
 
-/// The running hash covers every earlier frame, so two that agree here have agreed all along.
+/// The running hash covers every earlier frame, so replays that agree here agree on all of those
+/// too.
 fn compare_first_frames([a, b]: [Simulation; 2]) -> Stage {
     if a.history() == b.history() {
         return Stage::Same(a);
@@ -292,7 +296,8 @@ fn take_resolved(setup: &mut Setup, games: &Registry) -> Value {
     fields
 }
 
-/// The two running hashes as text, if they differ: whole where both files have them whole.
+/// The two running hashes as text, if they differ: all 64 bits where both files store them, or else
+/// 16.
 fn differing_hashes(a: &RecordedFrame, b: &RecordedFrame) -> Option<[String; 2]> {
     if let (Some(whole_a), Some(whole_b)) = (a.history, b.history)
         && whole_a != whole_b

@@ -4,35 +4,35 @@ use bitstep_core::{ConfigError, InputError, UnknownRules};
 
 use crate::format::PART_FORMAT;
 
-/// Why a replay cannot be played, or played on.
+/// Why a replay cannot be opened, or played any further.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReplayError {
     /// Reading failed.
     #[error(transparent)]
     Io(#[from] std::io::Error),
-    /// The file does not start as a replay does.
+    /// The file does not start with a replay's magic bytes.
     #[error("this is not a Bitstep replay")]
     NotAReplay,
-    /// The file is in another format version.
+    /// The file has an unsupported format version.
     #[error(
         "this replay has format {0}, and this program reads formats up to {PART_FORMAT}; \
          update the program"
     )]
     Format(u16),
-    /// The header is cut short, damaged or malformed.
+    /// The header is truncated, damaged or malformed.
     #[error("the replay's header cannot be read: {0}")]
     Header(String),
-    /// The file is a part of a match, and the frame at which it begins cannot be read or is refused.
+    /// The file is a part of a match, and its first frame is unreadable or invalid.
     #[error("this replay is a part of a match, and its first frame cannot be used: {0}")]
     FirstFrame(String),
     /// The program lacks the replay's game or rules version.
     #[error(transparent)]
     Rules(#[from] UnknownRules),
-    /// The game refuses the replay's setup.
+    /// The game rejects the replay's setup.
     #[error("the replay's setup cannot be played: {0}")]
     Setup(ConfigError),
-    /// The bytes after some frame are not as they were written.
+    /// The file is corrupt after some frame.
     #[error("the file is damaged after frame {after}: {problem}")]
     Damaged {
         /// The last frame that could be read.
@@ -40,7 +40,7 @@ pub enum ReplayError {
         /// What is wrong.
         problem: String,
     },
-    /// Playing the inputs does not give the recorded checksum.
+    /// Playing the inputs does not reproduce the recorded checksum.
     #[error("frame {frame} does not match its recorded checksum: {}", mismatch_cause(*.damaged))]
     Mismatch {
         /// The first frame that differs.
@@ -57,16 +57,16 @@ pub enum ReplayError {
     NoCommonFrame {
         /// This replay's last frame.
         last: u32,
-        /// The other's first.
+        /// The other replay's first frame.
         first: u32,
     },
-    /// In a [`Rerun`](crate::Rerun): the new rules or config refuse a recorded input.
+    /// In a [`Rerun`](crate::Rerun): the new rules or config reject a recorded input.
     #[error("the new rules cannot play frame {frame}, which has {cause}")]
     #[non_exhaustive]
     UnfitInput {
         /// The frame that the input leads to.
         frame: u32,
-        /// What is wrong with it.
+        /// What is wrong with the input.
         cause: InputError,
     },
 }
@@ -80,7 +80,7 @@ fn mismatch_cause(damaged: bool) -> &'static str {
 }
 
 impl ReplayError {
-    /// The first frame that is not good, if the file could be opened at all.
+    /// The first bad frame, for an error that occurs at a particular frame.
     pub fn frame(&self) -> Option<u32> {
         match self {
             Self::Damaged { after, .. } => Some(after.saturating_add(1)),

@@ -12,7 +12,7 @@ use crate::ReplayError;
 use crate::block::{self, Block};
 use crate::stored_state::COMPRESSION_LEVEL;
 
-/// The most bytes of the state in one block. They fit it even if they do not compress.
+/// The most state bytes in one block, which fit even if they do not compress.
 const PIECE_SIZE: usize = block::PAYLOAD_LIMIT / 2;
 
 const NO_STATE_CHECK: &str = "the game has no `check_state`, so it plays only from frame 0";
@@ -27,13 +27,13 @@ struct Beginning {
     inputs: Vec<Option<Vec<u8>>>,
 }
 
-/// A part's first frame as the file has it, which the game has yet to check.
+/// A part's first frame as stored in the file, not yet validated by the game.
 pub struct FirstFrame {
     saved: SavedFrame,
     history: Checksum,
 }
 
-/// Appends the blocks that follow a part's header. It refuses a frame that a reader would.
+/// Appends the blocks that follow a part's header. Rejects any frame that a reader would reject.
 pub fn append(to: &mut Vec<u8>, first: &Simulation) -> io::Result<()> {
     let SavedFrame { frame, earlier_history, inputs, state } = first.save();
     let refused =
@@ -77,8 +77,8 @@ impl FirstFrame {
         self.saved.frame
     }
 
-    /// The match at this frame, if the game accepts it. `start` is the match at frame 0, and `checksum` is
-    /// the header's.
+    /// Returns the match at this frame, if the game accepts it. `start` is the match at frame 0,
+    /// and `checksum` is from the header.
     pub fn restore(
         &self,
         start: &Simulation,

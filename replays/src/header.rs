@@ -1,37 +1,38 @@
-//! What the first and the last block of a replay say about its match.
+//! The metadata in a replay's first and last blocks.
 
 use bitstep_core::Setup;
 use serde::{Deserialize, Serialize};
 
-/// What a replay says about its match before the first frame. Only the setup decides how it plays.
+/// A replay's setup and metadata, stored before the first frame. Only the setup affects playback.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Header {
     /// The game, rules version, seed, config and picks.
     pub setup: Setup,
-    /// Who sat in each seat at frame 0. [`Playback::names`](crate::Playback::names) follows the hand-overs.
+    /// Each seat's player at frame 0. [`Playback::names`](crate::Playback::names) also applies
+    /// hand-overs.
     #[serde(default)]
     pub names: Vec<String>,
     /// When the match began, as RFC 3339.
     #[serde(default)]
     pub date: String,
-    /// The version of the program that recorded it.
+    /// The version of the program that recorded the replay.
     #[serde(default)]
     pub build: String,
-    /// The processor and system that it ran on.
+    /// The CPU architecture and operating system that recorded the replay.
     #[serde(default)]
     pub platform: String,
 }
 
 impl Header {
-    /// A header for this platform, so far without names, date or build.
+    /// Creates a header for this platform, with empty names, date and build.
     pub fn new(setup: Setup) -> Self {
         let platform = platform();
         Self { setup, names: Vec::new(), date: String::new(), build: String::new(), platform }
     }
 }
 
-/// This program's processor and system, such as `x86_64-linux`.
+/// This program's CPU architecture and operating system, such as `x86_64-linux`.
 pub fn platform() -> String {
     let system = if std::env::consts::OS.is_empty() { "web" } else { std::env::consts::OS };
     format!("{}-{system}", std::env::consts::ARCH)
@@ -43,7 +44,7 @@ pub fn platform() -> String {
 pub struct Ending {
     /// Why play stopped.
     pub reason: Reason,
-    /// More about that, for people; often empty.
+    /// Human-readable detail; often empty.
     #[serde(default)]
     pub detail: String,
 }
@@ -62,15 +63,15 @@ impl Ending {
 pub enum Reason {
     /// The game reached its end.
     Finished,
-    /// The match was set to stop after so many frames.
+    /// The match reached its frame limit.
     FrameLimit,
     /// The person at this machine left.
     Quit,
-    /// The match could not go on, as when a peer is lost.
+    /// The match could not continue, for example because a peer disconnected.
     BrokenOff,
     /// The peers computed different states.
     Desync,
-    /// A reason from a later version.
+    /// An unknown reason, written by a later version.
     #[serde(other)]
     Other,
 }

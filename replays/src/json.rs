@@ -1,11 +1,11 @@
-//! JSON from a file, within limits. Its size alone bounds little: two bytes of nested lists take
-//! 300 in memory, and `diff` repeats a long key in the path of every field under it.
+//! Parses untrusted JSON within limits. Limiting its size is not enough: two bytes of nested lists
+//! take 300 in memory, and `diff` repeats a long key in the path of every field under it.
 
 use std::fmt;
 
 use serde::de::{DeserializeOwned, DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 
-/// The most values in one block, and the most of them that are lists or objects.
+/// The most values in one block, and the most lists and objects among them.
 const VALUE_LIMIT: usize = 1 << 16;
 const CONTAINER_LIMIT: usize = 1 << 14;
 /// The most bytes in the path to a value, such as `.setup.picks[1]`.
@@ -16,7 +16,7 @@ pub fn read<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
     serde_json::from_slice(bytes)
 }
 
-/// Whether the text is within the limits. Nothing of it is kept.
+/// Checks that the text is within the limits, without building its values.
 pub fn check(bytes: &[u8]) -> serde_json::Result<()> {
     let walk = Walk { seen: &mut Seen::default(), path_length: 0 };
     walk.deserialize(&mut serde_json::Deserializer::from_slice(bytes))
@@ -28,7 +28,7 @@ struct Seen {
     containers: usize,
 }
 
-/// Visits one value and all that is in it, and counts them.
+/// Visits a value recursively, and counts what it contains.
 struct Walk<'a> {
     seen: &'a mut Seen,
     /// The length of the path to the value, in bytes.
@@ -61,7 +61,7 @@ impl<'de> DeserializeSeed<'de> for Walk<'_> {
     }
 }
 
-/// Writes visitor methods that accept a value with nothing in it.
+/// Generates visitor methods that accept a scalar value.
 macro_rules! accept {
     ($($visit:ident($($leaf:ty)?)),*) => {
         $(fn $visit<E>(self $(, _: $leaf)?) -> Result<(), E> {

@@ -1,9 +1,8 @@
 //! Replay files: a match's setup and inputs, with a checksum for every frame.
 //!
-//! A [`Recorder`] writes one as the match goes on, a [`Playback`] plays it again and checks it,
-//! a [`Timeline`] seeks in it, and [`diff`] says where two of them part.
-//! A replay that begins after frame 0 is a *part* of its match.
-//! `docs/replay-format.md` describes the bytes.
+//! A [`Recorder`] writes a replay during the match, a [`Playback`] plays and verifies it, a
+//! [`Timeline`] seeks in it, and [`diff`] finds where two replays diverge. A replay that begins
+//! after frame 0 is a *part* of its match. `docs/replay-format.md` describes the bytes.
 //!
 //! ```
 //! // `bitstep_toy` is a small card game, which stands for yours.

@@ -9,7 +9,7 @@ use crate::hand_over::holder;
 use crate::reader::{Reader, RecordedFrame};
 use crate::{Ending, HandOver, Header, ReplayError};
 
-/// Plays a replay again, frame by frame, and checks every checksum on the way.
+/// Plays a replay frame by frame, and verifies every checksum.
 ///
 /// It holds one block at a time, so memory does not grow with the frames.
 pub struct Playback<R> {
@@ -22,8 +22,8 @@ impl<R: Read> Playback<R> {
     /// starts at its [first frame](Self::first_frame).
     ///
     /// # Errors
-    /// If the header cannot be read, `games` lacks its rules, or the game refuses its setup or a part's
-    /// first frame.
+    /// If the header cannot be read, `games` lacks its rules, or the game rejects its setup or a
+    /// part's first frame.
     pub fn open(source: R, games: &Registry) -> Result<Self, ReplayError> {
         let mut reader = Reader::open(source)?;
         let start = start(&reader.header.setup, games)?;
@@ -46,13 +46,14 @@ impl<R: Read> Playback<R> {
         &self.simulation
     }
 
-    /// The hand-overs that have been read: each by the time that the frame after its own is played.
+    /// The hand-overs read so far. A hand-over at frame `n` has been read once frame `n + 1` is
+    /// played.
     pub fn hand_overs(&self) -> &[HandOver] {
         &self.reader.hand_overs
     }
 
-    /// Who holds each seat at the last frame played: the player whose input led to it. At the first
-    /// frame it is the one who plays next, as far as the hand-overs have been read.
+    /// Each seat's player at the last frame played: the player whose input led to that frame. At
+    /// the first frame it is the player who plays next, according to the hand-overs read so far.
     pub fn names(&self) -> Vec<String> {
         self.names_at(self.simulation.frame())
     }
@@ -64,12 +65,12 @@ impl<R: Read> Playback<R> {
         seats.map(|seat| holder(seat, &self.header().names, earlier)).collect()
     }
 
-    /// Why play stopped, once the last frame has been played; `None` if the file was cut short.
+    /// Why play stopped, once the last frame has been played; `None` if the file is truncated.
     pub fn ending(&self) -> Option<&Ending> {
         self.reader.ending.as_ref()
     }
 
-    /// Plays the next frame; `false` when there is none.
+    /// Plays the next frame. Returns `false` if there is none.
     ///
     /// # Errors
     /// If reading fails, the file is damaged, or the frame does not match its recorded checksum.
@@ -90,14 +91,14 @@ impl<R: Read> Playback<R> {
         Ok(())
     }
 
-    /// One hash of the setup as it is stored, and of every frame played so far. All replays of one
-    /// match have the same, whatever their names, dates and platforms, and in every release.
+    /// A hash of the stored setup and of every frame played so far. All replays of one match have
+    /// the same digest, whatever their names, dates and platforms, and in every release.
     pub fn digest(&self) -> Checksum {
         digest(&self.header().setup, &self.simulation)
     }
 
     /// At the end of a replay that stopped on a desync: the fields in which the recording machine
-    /// (`a`) and its peer (`b`) differed. Of a large state, these are the first 200.
+    /// (`a`) and its peer (`b`) differed. For a large state, only the first 200.
     pub fn dispute(&self) -> Option<Vec<FieldDiff>> {
         if let Some(fields) = &self.reader.disputed_fields {
             return Some(fields.clone());
@@ -107,11 +108,12 @@ impl<R: Read> Playback<R> {
         Some(diff_state_texts(&ours, &theirs))
     }
 
-    /// After a [mismatch](ReplayError::Mismatch), plays on to the next state that the file stores.
-    /// Gives its frame, and the fields in which the file (`a`) and this machine (`b`) differ there.
+    /// After a [mismatch](ReplayError::Mismatch), plays on to the next stored state that differs.
+    /// Returns its frame, and the fields in which the file (`a`) and this machine (`b`) differ
+    /// there.
     pub fn explain(mut self) -> Option<(u32, Vec<FieldDiff>)> {
         loop {
-            // Reading the next frame first passes any state that is stored for this one.
+            // Read the next frame first, because that loads any state stored for the current frame.
             let next = self.reader.next().ok()?;
             let frame = self.simulation.frame();
             if let Some(stored) =
@@ -139,7 +141,7 @@ pub(crate) fn start(setup: &Setup, games: &Registry) -> Result<Simulation, Repla
     games.find(&setup.game, setup.rules)?.start(setup).map_err(ReplayError::Setup)
 }
 
-/// Plays a file's next frame and checks it; `false` when there is none.
+/// Plays and verifies a file's next frame. Returns `false` if there is none.
 pub(crate) fn play_next(
     reader: &mut Reader<impl Read>,
     simulation: &mut Simulation,

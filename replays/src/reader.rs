@@ -13,20 +13,21 @@ use crate::format::PART_FORMAT;
 use crate::stored_state::StoredState;
 use crate::{Ending, HandOver, Header, ReplayError, json};
 
-/// One frame as the file has it.
+/// One frame as stored in the file.
 pub struct RecordedFrame {
     pub frame: u32,
     pub inputs: Row,
     /// The low 16 bits of the running hash.
     pub check: u16,
-    /// The whole running hash, at the end of a block.
+    /// The full running hash, stored only for a block's last frame.
     pub history: Option<Checksum>,
-    /// Its block fails its checksum. Such frames are still read, to find the exact one at fault.
+    /// Whether the frame's block fails its checksum. Such frames are still read, to find the exact
+    /// frame at fault.
     pub damaged: bool,
 }
 
 impl RecordedFrame {
-    /// Whether playing the frame gave the running hash that the file has.
+    /// Whether `played` has the running hash that the file stores for this frame.
     pub fn matches(&self, played: &Simulation) -> bool {
         let history = played.history();
         self.check == history.0 as u16 && self.history.is_none_or(|whole| whole == history)
@@ -48,21 +49,21 @@ pub struct Reader<R> {
     pub first_frame: u32,
     /// A part's first frame, until it has been restored.
     unrestored: Option<FirstFrame>,
-    /// The last frame that has been given out, or the first frame.
+    /// The last frame that `next` returned; initially the first frame.
     pub frames: u32,
-    /// The last stored state that has been passed.
+    /// The last stored state that was read.
     pub evidence: Option<StoredState>,
-    /// What the other side of a desync had at the last frame.
+    /// After a desync: the peer's state at the last frame.
     pub peers_state: Option<Value>,
-    /// In its place for a large state: the fields in which it differed.
+    /// Replaces `peers_state` for a large state: the fields that differed.
     pub disputed_fields: Option<Vec<FieldDiff>>,
-    /// Those that this reader has passed.
+    /// The hand-overs read so far.
     pub hand_overs: Vec<HandOver>,
-    /// The end block, once reached. A file that was cut short has none.
+    /// The end block, once reached. A truncated file has none.
     pub ending: Option<Ending>,
     seats: u8,
     columns: Columns,
-    /// The frames of the current block that have not been given out.
+    /// The frames of the current block that have not been returned yet.
     block: std::vec::IntoIter<RecordedFrame>,
     progress: Progress,
 }
@@ -102,7 +103,8 @@ impl<R: Read> Reader<R> {
         })
     }
 
-    /// The match at the file's first frame, given the match at frame 0. It can be asked for once.
+    /// Returns the match at the file's first frame, given the match at frame 0. Call this only
+    /// once.
     pub fn begin(&mut self, start: Simulation) -> Result<Simulation, ReplayError> {
         match self.unrestored.take() {
             Some(first) => first.restore(&start, self.start_checksum),
@@ -110,7 +112,8 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// A reader that goes on from here in another source; `None` in the middle of a block.
+    /// Returns a reader that continues from this point in `source`; `None` in the middle of a
+    /// block.
     pub fn fork<S>(&self, source: S) -> Option<Reader<S>> {
         if self.block.len() > 0 {
             return None;
@@ -134,15 +137,16 @@ impl<R: Read> Reader<R> {
         })
     }
 
-    /// Reads on after a cut, once the source is back where the last block of frames ends.
+    /// Resumes after a truncation. The source must first be rewound to the end of the last frame
+    /// block.
     pub fn resume(&mut self) {
-        // Those that follow that block are read again.
+        // The hand-overs after that block will be read again.
         let kept = self.hand_overs.partition_point(|hand_over| hand_over.frame < self.frames);
         self.hand_overs.truncate(kept);
         self.progress = Progress::Reading;
     }
 
-    /// The next frame; `None` at the end block, or where the file was cut.
+    /// Returns the next frame; `None` at the end block, or where the file is truncated.
     pub fn next(&mut self) -> Result<Option<RecordedFrame>, ReplayError> {
         loop {
             if let Some(recorded) = self.block.next() {
@@ -170,7 +174,7 @@ impl<R: Read> Reader<R> {
         };
         if !intact {
             if kind == block::FRAMES {
-                // Its frames are still given out if they can be read, to find the exact one at fault.
+                // Still return its frames if they decode, to find the exact frame at fault.
                 let _ = self.take_frames(&payload, true);
             }
             return Ok(Progress::Damaged("a block fails its checksum".to_owned()));
@@ -181,7 +185,7 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// Takes in a block that has passed its check.
+    /// Handles a block that has passed its checksum.
     fn take_block(&mut self, kind: u8, payload: Vec<u8>) -> io::Result<Progress> {
         match kind {
             block::FRAMES => self.take_frames(&payload, false)?,
@@ -200,7 +204,7 @@ impl<R: Read> Reader<R> {
                 self.ending = Some(json::read(&payload)?);
                 return Ok(Progress::Stopped);
             }
-            // A later release may add kinds.
+            // Skip unknown block kinds, which a later release may add.
             _ => {}
         }
         Ok(Progress::Reading)

@@ -10,16 +10,16 @@ use crate::columns::{CELL_LIMIT, Columns};
 use crate::format::{FORMAT, PART_FORMAT};
 use crate::{Ending, HandOver, Header, Reason, block, first_frame, json, stored_state};
 
-/// How much play a killed program can lose.
+/// The play time per block, which is the most that a killed program can lose.
 const BLOCK_TIME: Duration = Duration::from_secs(1);
 /// A small state is stored for `diff` at every frame that is a multiple of this.
 pub const STATE_INTERVAL: u32 = 1024;
 
-/// Writes a replay as its match is played. What it has written is always a valid file.
+/// Writes a replay as its match is played. The output so far is always a valid file.
 pub struct Recorder<W> {
     sink: W,
-    /// Blocks that go out with the next write. Hand-overs wait here for their frames, so that a file
-    /// which is cut between two writes never ends in one.
+    /// Blocks buffered for the next write. Hand-overs are buffered until their frames are written,
+    /// so that a file truncated between two writes never ends in a hand-over.
     unwritten: Vec<u8>,
     columns: Columns,
     frames_per_block: usize,
@@ -29,13 +29,13 @@ pub struct Recorder<W> {
     /// The low 16 bits of their running hashes.
     checks: Vec<u8>,
     latest: Simulation,
-    /// How many hand-overs have been noted.
+    /// How many hand-overs have been recorded.
     hand_overs: usize,
 }
 
 impl<W: Write> Recorder<W> {
-    /// Writes the header. `start` is the match at frame 0, or at a later frame for a replay that is only a
-    /// part of its match. A part's header has the names of frame 0 all the same.
+    /// Writes the header. `start` is the match at frame 0, or at a later frame for a replay that is
+    /// only a part of its match. A part's header still has the names of frame 0.
     ///
     /// # Errors
     /// If writing fails, the header or a part's first frame is over the limits of the format, or the
@@ -66,7 +66,7 @@ impl<W: Write> Recorder<W> {
         Ok(recorder)
     }
 
-    /// Adds the next frame, which must be final: a replay never takes one back.
+    /// Adds the next frame, which must be final: a replay cannot be rolled back.
     ///
     /// # Errors
     /// If writing fails, or the frame is not the one after the last.
@@ -94,7 +94,7 @@ impl<W: Write> Recorder<W> {
         Ok(())
     }
 
-    /// Writes the frames that wait for their block to fill, if there are any.
+    /// Writes any buffered frames as a block, even if it is not full.
     ///
     /// # Errors
     /// If writing fails.
@@ -110,17 +110,17 @@ impl<W: Write> Recorder<W> {
         self.write_block(block::FRAMES, &payload)
     }
 
-    /// What the replay is written to.
+    /// The underlying writer.
     pub fn sink_mut(&mut self) -> &mut W {
         &mut self.sink
     }
 
-    /// Notes that a seat changes hands. Call it just before the frame after `hand_over.frame` is recorded.
-    /// It is written together with that frame.
+    /// Records that a seat changes hands. Call this just before recording the frame after
+    /// `hand_over.frame`. The hand-over is written together with that frame.
     ///
     /// # Errors
-    /// If writing fails, its frame is not the last recorded, the match has no such seat, or it is
-    /// over the limits of the format.
+    /// If writing fails, the hand-over's frame is not the last recorded, the match has no such
+    /// seat, or the hand-over is over the limits of the format.
     pub fn hand_over(&mut self, hand_over: &HandOver) -> io::Result<()> {
         hand_over.check(self.latest.seats(), self.latest.frame(), self.hand_overs)?;
         self.flush()?;
@@ -141,16 +141,17 @@ impl<W: Write> Recorder<W> {
         self.write_block(block::PEERS_STATE, theirs.as_bytes())
     }
 
-    /// The same where only the fields are known in which that state (`b`) differs from ours (`a`).
+    /// Like [`record_peers_state`](Self::record_peers_state), when only the fields are known in
+    /// which the peer's state (`b`) differs from ours (`a`).
     ///
     /// # Errors
-    /// If writing fails, or they take over 2 MiB.
+    /// If writing fails, or the fields take over 2 MiB.
     pub fn record_dispute(&mut self, fields: &[FieldDiff]) -> io::Result<()> {
         self.flush()?;
         self.write_block(block::DISPUTE, &serde_json::to_vec(fields)?)
     }
 
-    /// Writes the last frames, the last state and the end block, and gives the sink back.
+    /// Writes the last frames, the last state and the end block, and returns the sink.
     ///
     /// # Errors
     /// If writing fails.
@@ -171,19 +172,19 @@ impl<W: Write> Recorder<W> {
         self.write()
     }
 
-    /// Writes in one piece and flushes, so that a killed program leaves whole blocks.
+    /// Writes the buffer in one call and flushes, so that a killed program leaves whole blocks.
     fn write(&mut self) -> io::Result<()> {
         self.sink.write_all(&std::mem::take(&mut self.unwritten))?;
         self.sink.flush()
     }
 }
 
-/// Whether a reader would take so much JSON.
+/// Whether this JSON is within a reader's limits.
 fn fits_a_block(text: &str) -> bool {
     text.len() <= block::PAYLOAD_LIMIT && json::check(text.as_bytes()).is_ok()
 }
 
-/// As many as fit in [`BLOCK_TIME`] and in a reader's limits. A game of turns has one to a block.
+/// As many frames as fit in [`BLOCK_TIME`] and in a reader's limits; one for a turn-based game.
 fn frames_per_block(start: &Simulation) -> usize {
     let by_time = match start.pace().period() {
         Some(period) => BLOCK_TIME.div_duration_f64(period) as usize,

@@ -10,10 +10,11 @@ use crate::reader::Reader;
 use crate::recorder::STATE_INTERVAL;
 use crate::{Ending, Header, Reason, Recorder, ReplayError};
 
-/// Closer than in a match's replay, so that a later change is seen in a stored state soon after.
+/// Shorter than a normal replay's interval, so that a change of behaviour soon shows in a stored
+/// state.
 const GOLDEN_STATE_INTERVAL: u32 = 60;
 
-/// A replay of which only the inputs count, and not the checksums.
+/// Plays a replay's inputs again, ignoring its recorded checksums.
 pub struct Rerun<R> {
     reader: Reader<R>,
     state_interval: u32,
@@ -33,12 +34,13 @@ impl<R: Read> Rerun<R> {
         &self.reader.header
     }
 
-    /// Gives a replay with this header and the old inputs, up to their end or the game's. A part goes
-    /// on from its own first frame, which only the rules version that recorded it can read.
+    /// Returns a new replay with `header` and the old inputs, until they run out or the game ends.
+    /// A part continues from its own first frame, which only the rules version that recorded it can
+    /// read.
     ///
     /// # Errors
-    /// If the file is damaged, `games` lacks the new rules, or they refuse the setup, an input
-    /// or a part's first frame.
+    /// If the file is damaged, `games` lacks the new rules, or they reject the setup, an input or a
+    /// part's first frame.
     pub fn record(mut self, header: &Header, games: &Registry) -> Result<Vec<u8>, ReplayError> {
         let (old, new) = (&self.header().setup, &header.setup);
         if self.reader.first_frame > 0 && (&old.game, old.rules) != (&new.game, new.rules) {
@@ -66,7 +68,7 @@ impl<R: Read> Rerun<R> {
         }
         let ending = match self.reader.ending {
             _ if live.standing().finished => Ending::new(Reason::Finished),
-            // A desync's evidence is not of this play.
+            // Keep the old ending, unless it is a finish or a desync, which this run did not have.
             Some(ending) if !matches!(ending.reason, Reason::Finished | Reason::Desync) => ending,
             // The inputs ran out before the end of the game.
             _ => Ending::new(Reason::FrameLimit),
@@ -75,8 +77,8 @@ impl<R: Read> Rerun<R> {
     }
 }
 
-/// Records a golden replay again after a change that was meant: under its own rules version while
-/// the program has that, and otherwise under the newest.
+/// Re-records a golden replay after an intended change: under its own rules version if the program
+/// has it, and otherwise under the newest.
 ///
 /// # Errors
 /// As [`Rerun::record`].

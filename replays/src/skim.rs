@@ -1,10 +1,10 @@
-//! What can be told of a file without playing it.
+//! Reads a file's contents without simulating it.
 
 use bitstep_core::{Checksum, Registry, Row, Simulation};
 
 use crate::{Header, Playback};
 
-/// A file's frames up to its end, a cut or the first damage. None has been checked against the rules.
+/// A file's frames up to its end, its truncation or the first damage. The frames are not verified.
 pub struct Skimmed {
     /// The header.
     pub header: Header,
@@ -12,7 +12,8 @@ pub struct Skimmed {
     pub start: Simulation,
     /// The inputs of each later frame, and the low 16 bits of its running hash.
     pub frames: Vec<(Row, u16)>,
-    /// The last frame of each block. [Flushing](crate::Recorder::flush) at each gives the same bytes again.
+    /// The last frame of each block. [Flushing](crate::Recorder::flush) at each reproduces the same
+    /// bytes.
     pub block_ends: Vec<u32>,
     /// The running hash of the last frame, or of `start`.
     pub history: Checksum,

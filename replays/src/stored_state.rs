@@ -1,4 +1,4 @@
-//! The states that a file stores as evidence. None is ever stepped.
+//! The states that a file stores for diagnosis. They are never stepped.
 
 use std::io;
 
@@ -12,13 +12,13 @@ use crate::{block, json};
 
 /// A state of more bytes than this is compressed, and is stored less often.
 const SMALL_STATE: usize = 4 << 10;
-/// The quickest, as it is done between two frames.
+/// The fastest level, because compression runs between two frames.
 pub const COMPRESSION_LEVEL: u8 = 1;
 /// The first byte of each block of a large state.
 const FIRST_PIECE: u8 = 0;
 const LATER_PIECE: u8 = 1;
-/// A state is given field names only up to this many bytes, or four times this machine's own state: with
-/// names, a byte may take hundreds.
+/// A state is converted to JSON only up to this many bytes, or four times this machine's own state
+/// if that is more: one byte may become hundreds in JSON.
 const NAMED_BYTES_LIMIT: usize = 1 << 20;
 
 /// A state that the recording machine had.
@@ -35,8 +35,9 @@ enum Form {
     Compressed,
 }
 
-/// The frames between two stored states of this size, if they are `usual` for a small one. A large
-/// state then takes at most a byte a frame. Two files that differ in it still have frames in common.
+/// The number of frames between stored states of this size; `usual` for a small state. A large
+/// state then costs at most a byte per frame. The multiplier is a power of two, so files with
+/// different state sizes still store states at common frames.
 pub fn interval(state_bytes: usize, usual: u32) -> u32 {
     if state_bytes <= SMALL_STATE {
         return usual;
@@ -44,7 +45,7 @@ pub fn interval(state_bytes: usize, usual: u32) -> u32 {
     usual * (state_bytes.min(STATE_LIMIT) as u32).div_ceil(1024).next_power_of_two()
 }
 
-/// Appends a state's canonical bytes. One that is over the limit is left out.
+/// Appends the blocks for a state's canonical bytes. A state over the size limit is skipped.
 pub fn append(to: &mut Vec<u8>, state: &[u8]) -> io::Result<()> {
     if state.len() <= SMALL_STATE {
         return block::append(to, block::STATE, state);
@@ -61,7 +62,7 @@ pub fn append(to: &mut Vec<u8>, state: &[u8]) -> io::Result<()> {
 }
 
 impl StoredState {
-    /// The last stored state, once a block of any of their kinds has been read.
+    /// Returns the latest stored state after reading a state block, which may continue `last`.
     pub fn after_block(last: Option<Self>, kind: u8, frame: u32, payload: Vec<u8>) -> Option<Self> {
         match (kind, payload.split_first()) {
             (block::NAMED_STATE, _) => Some(Self { frame, form: Form::Json, bytes: payload }),
@@ -81,7 +82,7 @@ impl StoredState {
         }
     }
 
-    /// As compact JSON; `None` if it is unreadable or over a limit.
+    /// The state as compact JSON; `None` if it is unreadable or over a limit.
     pub fn text(&self, game: &Simulation) -> Option<String> {
         let limit = NAMED_BYTES_LIMIT.max(4 * game.state_bytes().len()).min(STATE_LIMIT);
         match self.form {

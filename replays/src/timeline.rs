@@ -1,4 +1,4 @@
-//! Seeks in a replay, by way of snapshots.
+//! Seeks in a replay, using snapshots.
 
 use std::io::{self, Cursor};
 
@@ -9,21 +9,21 @@ use crate::{Ending, Header, Playback, ReplayError};
 
 /// The fewest frames between two snapshots.
 const SNAPSHOT_GAP: u32 = 120;
-/// In bytes. When the snapshots would take more, every other one is dropped.
+/// The memory budget for snapshots, in bytes. Beyond it, every second snapshot is dropped.
 const SNAPSHOT_BUDGET: usize = 64 << 20;
-/// About what a snapshot takes besides its state.
+/// A snapshot's approximate size in bytes, excluding its state.
 const SNAPSHOT_OVERHEAD: usize = 512;
-/// On its way from a snapshot, a seek keeps up to so many frames, and at least so far apart. Going back
-/// frame by frame starts from those.
+/// While playing from a snapshot, a seek caches up to `MOST_WAYPOINTS` frames, at least
+/// `WAYPOINT_GAP` apart. Stepping backward starts from those.
 const MOST_WAYPOINTS: u32 = 16;
 const WAYPOINT_GAP: u32 = 8;
-/// No timeline could show more.
+/// The most highlights that are kept. No timeline could show more.
 const HIGHLIGHT_LIMIT: usize = 100_000;
 
-/// A replay in memory, in which any frame can be reached at once.
+/// A replay in memory, with fast seeking to any frame.
 ///
-/// [`index`](Self::index) plays and checks it a stretch at a time, and keeps up to 64 MiB of snapshots on the
-/// way. The file may still be growing.
+/// [`index`](Self::index) plays and verifies the replay incrementally, and keeps up to 64 MiB of
+/// snapshots. The file may still be growing.
 ///
 /// ```
 /// # use bitstep_replays::{ReplayError, Timeline};
@@ -41,26 +41,26 @@ pub struct Timeline {
     playback: Playback<Cursor<Vec<u8>>>,
     /// In order, from the first frame.
     snapshots: Vec<Snapshot>,
-    /// The fewest frames between two of them. It grows with the file.
+    /// The fewest frames between two snapshots. It grows with the file.
     snapshot_gap: u32,
-    /// What they take in all.
+    /// The total size of the snapshots.
     snapshot_bytes: usize,
     highlights: Vec<(u32, Highlight)>,
     frames: u32,
     problem: Option<ReplayError>,
-    /// Where the last seek went.
+    /// The frame of the last seek.
     cursor: Simulation,
     span: Span,
 }
 
-/// The frames from one snapshot to the next, in which the last seek went.
+/// The frames between two snapshots, around the last seek.
 #[derive(Default)]
 struct Span {
     /// The snapshot's frame.
     start: u32,
-    /// The inputs that follow it.
+    /// The inputs that follow the snapshot.
     rows: Vec<Row>,
-    /// In order. The first is the snapshot.
+    /// Cached frames, in order. The first is the snapshot.
     waypoints: Vec<Simulation>,
 }
 
@@ -73,7 +73,7 @@ struct Snapshot {
 }
 
 impl Timeline {
-    /// Reads the header. So far only the first frame can be reached.
+    /// Reads the header. Only the first frame can be reached until the replay is indexed.
     ///
     /// # Errors
     /// As [`Playback::open`].
@@ -94,17 +94,17 @@ impl Timeline {
         Ok(timeline)
     }
 
-    /// The file, as far as it has been given.
+    /// The file's bytes so far.
     pub fn bytes(&self) -> &[u8] {
         self.playback.reader.source.get_ref()
     }
 
-    /// Adds what has been written to the file since.
+    /// Appends new bytes of a file that is still growing.
     pub fn extend(&mut self, more: &[u8]) {
         self.playback.reader.source.get_mut().extend(more);
     }
 
-    /// Plays up to so many more frames. Gives `false` once there are no more for now.
+    /// Indexes up to `frames` more frames. Returns `false` if there are no more for now.
     pub fn index(&mut self, frames: u32) -> bool {
         for _ in 0..frames {
             if self.problem.is_some() || !self.index_frame() {
@@ -124,7 +124,7 @@ impl Timeline {
         self.playback.first_frame()
     }
 
-    /// The last frame that can be reached so far.
+    /// The last frame that has been indexed.
     pub fn frames(&self) -> u32 {
         self.frames
     }
@@ -139,7 +139,7 @@ impl Timeline {
         self.playback.ending()
     }
 
-    /// What is wrong after the last good frame.
+    /// The error that stopped indexing after the last good frame, if any.
     pub fn problem(&self) -> Option<&ReplayError> {
         self.problem.as_ref()
     }
@@ -149,12 +149,12 @@ impl Timeline {
         self.problem.is_none().then(|| self.playback.digest())
     }
 
-    /// The moments worth finding so far, by frame.
+    /// The highlights indexed so far, each with its frame.
     pub fn highlights(&self) -> &[(u32, Highlight)] {
         &self.highlights
     }
 
-    /// The match at a frame, or at the nearest one that can be reached.
+    /// Returns the match at `frame`, clamped to the indexed frames.
     pub fn seek(&mut self, frame: u32) -> &Simulation {
         let frame = frame.clamp(self.first_frame(), self.frames);
         if frame == self.playback.simulation.frame() && self.problem.is_none() {
@@ -182,7 +182,7 @@ impl Timeline {
             Err(problem) => self.problem = Some(problem),
         }
         if self.ending().is_none() {
-            // The block that was cut is read again when the rest of it has come.
+            // Rewind, so that the truncated block is read again when the rest of it arrives.
             self.playback.reader.source.set_position(position_before);
             self.playback.reader.resume();
         }

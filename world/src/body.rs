@@ -1,4 +1,4 @@
-//! Bodies: how one is described, its handle, and what changes about it.
+//! Bodies: their definitions, handles and per-step state.
 
 use bitstep_core::{Angle, Fixed, Vec2};
 use bytemuck::{Pod, Zeroable};
@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::shape::Shape;
 
-/// Names a body. Once that has been removed, it names none, even if its index is used again.
+/// A handle to a body. It becomes invalid when the body is removed, even if the index is reused.
 ///
-/// Keep it in the game's state. One that is kept elsewhere may name another body after a rollback.
+/// Store it in the game's state. A handle stored elsewhere may refer to another body after a
+/// rollback.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct BodyId {
     pub(crate) index: u16,
@@ -16,7 +17,8 @@ pub struct BodyId {
 }
 
 impl BodyId {
-    /// Its place in the state's `bodies`. No two bodies have one index at the same time.
+    /// The body's index in the state's `bodies`. No two bodies have the same index at the same
+    /// time.
     pub fn index(self) -> usize {
         self.index.into()
     }
@@ -26,41 +28,42 @@ impl BodyId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum BodyKind {
-    /// Nothing.
+    /// Never moves.
     Static,
-    /// Only its own velocity. It pushes dynamic bodies, and passes through all others.
+    /// Moves only by its own velocity. It pushes dynamic bodies, and passes through all others.
     Kinematic,
-    /// Gravity, forces, contacts and joints.
+    /// Moved by gravity, forces, contacts and joints.
     Dynamic,
 }
 
-/// A body that is to be added to a world.
+/// The definition of a body to add to a world.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BodyDef {
-    /// What moves it.
+    /// Whether the body is static, kinematic or dynamic.
     pub kind: BodyKind,
-    /// Of its origin, up to 1,000 km along each axis.
+    /// The position of the body's origin, up to 1,000 km along each axis.
     pub position: Vec2,
-    /// Anticlockwise.
+    /// The rotation, anticlockwise.
     pub angle: Angle,
-    /// Of its centre of mass, in m/s.
+    /// The velocity of the centre of mass, in m/s.
     pub velocity: Vec2,
-    /// In radians a second.
+    /// The angular velocity, in radians per second.
     pub spin: Fixed,
-    /// Up to 64. Only a dynamic body needs any.
+    /// Up to 64 shapes. Only a dynamic body must have one.
     pub shapes: Vec<Shape>,
-    /// The rate at which its velocity decays, a second, up to 1,000.
+    /// The decay rate of the velocity, per second, up to 1,000.
     pub damping: Fixed,
-    /// The same for its spin.
+    /// The decay rate of the spin, with the same unit and limit.
     pub spin_damping: Fixed,
-    /// From -100 to 100. The default is 1.
+    /// A multiplier for gravity, from -100 to 100. The default is 1.
     pub gravity_scale: Fixed,
-    /// Whether nothing can turn it.
+    /// Whether the body's rotation is locked.
     pub has_fixed_rotation: bool,
-    /// However fast a body is, it passes no static one. A bullet passes no moving one either.
+    /// Whether to prevent tunnelling through moving bodies too. Tunnelling through static bodies is
+    /// always prevented.
     pub is_bullet: bool,
-    /// Any number, by which the game knows what the body is.
+    /// Any number, for the game to identify the body by.
     pub tag: u32,
 }
 
@@ -83,12 +86,12 @@ impl BodyDef {
         }
     }
 
-    /// A kinematic one.
+    /// A kinematic body, with no shape yet.
     pub fn kinematic(position: Vec2) -> Self {
         Self { kind: BodyKind::Kinematic, ..Self::fixed(position) }
     }
 
-    /// A dynamic one.
+    /// A dynamic body, with no shape yet.
     pub fn dynamic(position: Vec2) -> Self {
         Self { kind: BodyKind::Dynamic, ..Self::fixed(position) }
     }
@@ -127,18 +130,18 @@ pub const NO_ISLAND: u16 = u16::MAX;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Pod, Zeroable)]
 #[repr(C)]
 pub struct BodyState {
-    /// Of its mass. For a body that is not dynamic, this is its origin.
+    /// The centre of mass; the origin for a body that is not dynamic.
     pub centre: Vec2,
     pub velocity: Vec2,
     pub spin: Fixed,
     pub angle: Angle,
     /// How many bodies have had this index before.
     pub generation: u32,
-    /// For how many steps it has hardly moved.
+    /// How many consecutive steps the body has been at rest.
     pub rest: u16,
-    /// The least index of those that it sleeps with.
+    /// The lowest body index in its sleeping island, or [`NO_ISLAND`].
     pub island: u16,
-    /// The game's own number for it.
+    /// As in [`BodyDef`].
     pub tag: u32,
 }
 
@@ -154,14 +157,14 @@ impl BodyState {
     }
 }
 
-/// What the forces on a body will do to it in the next step.
+/// The accelerations that applied forces give a body in the next step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Push {
     /// In m/s².
     pub acceleration: Vec2,
-    /// In radians a second, a second.
+    /// In radians/s².
     pub spin_acceleration: Fixed,
 }
 
-/// Each part of a [`Push`] is held to this.
+/// Each component of a [`Push`] is clamped to this.
 pub const HARDEST_PUSH: Fixed = Fixed::int(40_000);

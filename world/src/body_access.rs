@@ -12,7 +12,7 @@ use crate::shape::{Filter, Geometry, Shape};
 use crate::state::State;
 use crate::world::{World, bounds_of};
 
-/// A body in a world.
+/// Read access to a body in a world.
 #[derive(Clone, Copy)]
 pub struct Body<'a> {
     id: BodyId,
@@ -20,7 +20,7 @@ pub struct Body<'a> {
     design: &'a Design,
 }
 
-/// A body to change. Any change wakes it.
+/// Write access to a body in a world. Any change wakes the body.
 pub struct BodyMut<'a> {
     id: BodyId,
     world: &'a mut World,
@@ -32,68 +32,68 @@ impl<'a> Body<'a> {
         Self { id, state: &state.bodies[id.index()], design }
     }
 
-    /// Its handle.
+    /// The body's handle.
     pub fn id(&self) -> BodyId {
         self.id
     }
 
-    /// As in its [`BodyDef`](crate::BodyDef).
+    /// The tag from its [`BodyDef`](crate::BodyDef).
     pub fn tag(&self) -> u32 {
         self.state.tag
     }
 
-    /// What moves it.
+    /// Whether the body is static, kinematic or dynamic.
     pub fn kind(&self) -> BodyKind {
         self.design.plan.kind
     }
 
-    /// In its own frame.
+    /// The shapes, in local coordinates.
     pub fn shapes(&self) -> &'a [Shape] {
         &self.design.plan.shapes
     }
 
-    /// In kg; 0 unless it is dynamic.
+    /// The mass in kg; 0 unless the body is dynamic.
     pub fn mass(&self) -> Fixed {
         self.design.mass.kilograms
     }
 
-    /// Where its origin is.
+    /// The position of the body's origin.
     pub fn position(&self) -> Vec2 {
         self.to_world(Vec2::ZERO)
     }
 
-    /// Where its centre of mass is. Unless it is dynamic, that is its origin.
+    /// The position of the centre of mass; the origin for a body that is not dynamic.
     pub fn centre(&self) -> Vec2 {
         self.state.centre
     }
 
-    /// Anticlockwise.
+    /// The rotation, anticlockwise.
     pub fn angle(&self) -> Angle {
         self.state.angle
     }
 
-    /// Of its centre, in m/s.
+    /// The velocity of the centre of mass, in m/s.
     pub fn velocity(&self) -> Vec2 {
         self.state.velocity
     }
 
-    /// In radians a second.
+    /// The angular velocity, in radians per second.
     pub fn spin(&self) -> Fixed {
         self.state.spin
     }
 
-    /// Whether it is at rest, and left out of the work until something disturbs it.
+    /// Whether the body is asleep: at rest, and not simulated until something wakes it.
     pub fn is_asleep(&self) -> bool {
         self.state.is_asleep()
     }
 
-    /// From its own frame to the world's.
+    /// Converts a point from local to world coordinates.
     pub fn to_world(&self, local: Vec2) -> Vec2 {
         self.state.centre
             + self.pose().rotation.apply_far(Point::of(local) - self.design.mass.centre).in_metres()
     }
 
-    /// From the world's frame to its own.
+    /// Converts a point from world to local coordinates.
     pub fn to_local(&self, point: Vec2) -> Vec2 {
         (self.pose().undo(Point::of(point)) + self.design.mass.centre).in_metres()
     }
@@ -108,10 +108,10 @@ impl<'a> BodyMut<'a> {
         Self { id, world, design }
     }
 
-    /// Puts its origin at a place, through whatever is in between.
+    /// Teleports the body's origin to `position`, ignoring anything in between.
     ///
     /// # Errors
-    /// If that is out of range.
+    /// If the position is out of range.
     pub fn set_pose(&mut self, position: Vec2, angle: Angle) -> Result<(), ConfigError> {
         check_position("position", position)?;
         self.world.disturb(self.id);
@@ -128,7 +128,7 @@ impl<'a> BodyMut<'a> {
     /// Sets the velocity of its centre.
     ///
     /// # Errors
-    /// If that is over the top speed, or the body is static.
+    /// If the velocity is over the top speed, or is non-zero for a static body.
     pub fn set_velocity(&mut self, velocity: Vec2) -> Result<(), ConfigError> {
         let is_static = self.design.plan.kind == BodyKind::Static;
         check_vector(
@@ -140,18 +140,18 @@ impl<'a> BodyMut<'a> {
         Ok(())
     }
 
-    /// Sets its spin, in radians a second.
+    /// Sets the angular velocity, in radians per second.
     ///
     /// # Errors
-    /// If that is faster than this body can turn.
+    /// If the spin is over this body's limit.
     pub fn set_spin(&mut self, spin: Fixed) -> Result<(), ConfigError> {
         check_spin(spin, &self.design, self.world.settings())?;
         self.woken().spin = spin;
         Ok(())
     }
 
-    /// A blow in N·s, at a point in the world or else at its centre. Only a dynamic body feels it,
-    /// and none goes past its top speeds.
+    /// Applies an impulse in N·s at a world point or, with `None`, at the centre of mass. Only
+    /// dynamic bodies are affected. The velocity and the spin are clamped to their limits.
     pub fn apply_impulse(&mut self, impulse: Vec2, at: Option<Vec2>) {
         let Some((change, spin_change)) = self.effect_of(impulse, at) else { return };
         let top_speed = self.world.settings().top_speed();
@@ -161,14 +161,15 @@ impl<'a> BodyMut<'a> {
         body.spin = (body.spin + spin_change).clamp(-top_spin, top_spin);
     }
 
-    /// The same for a force in N, which acts through the next step.
+    /// Like [`apply_impulse`](Self::apply_impulse), for a force in N that acts throughout the next
+    /// step.
     pub fn apply_force(&mut self, force: Vec2, at: Option<Vec2>) {
         if let Some((acceleration, spin_acceleration)) = self.effect_of(force, at) {
             self.push(acceleration, spin_acceleration);
         }
     }
 
-    /// The same for a torque in N·m.
+    /// Applies a torque in N·m throughout the next step. Only dynamic bodies are affected.
     pub fn apply_torque(&mut self, torque: Fixed) {
         let at_one_metre = self.world.state.bodies[self.id.index()].centre + Vec2::X;
         if let Some((_, spin_acceleration)) = self.effect_of(Vec2::Y * torque, Some(at_one_metre)) {
@@ -176,7 +177,7 @@ impl<'a> BodyMut<'a> {
         }
     }
 
-    /// Gives all its shapes a filter.
+    /// Sets the collision filter of all the body's shapes.
     pub fn set_filter(&mut self, filter: Filter) {
         self.world.disturb(self.id);
         self.redesign(|plan| {
@@ -186,7 +187,7 @@ impl<'a> BodyMut<'a> {
         });
     }
 
-    /// Changes a tile in each of its tile maps, and wakes the bodies near that.
+    /// Sets a tile in each of the body's tile maps, and wakes the bodies near that tile.
     pub fn set_tile(&mut self, column: i32, row: i32, is_solid: bool) {
         let pose = Body::new(self.id, &self.world.state, &self.design).pose();
         let mut changed = Bounds::EMPTY;
@@ -224,9 +225,9 @@ impl<'a> BodyMut<'a> {
         self.world.state_mut().designs.replace(self.id.index(), Some(self.design.clone()));
     }
 
-    /// For a change to its velocity or spin, and to nothing else.
+    /// Wakes the body and returns its state. The caller may change only the velocity and the spin.
     fn woken(&mut self) -> &mut BodyState {
-        // For a dynamic body that is awake, the broad phase has nothing to follow.
+        // The broad phase needs no update for a dynamic body that is already awake.
         let is_awake = self.design.plan.kind == BodyKind::Dynamic
             && !self.world.state.bodies[self.id.index()].is_asleep();
         let state = if is_awake { &mut self.world.state } else { self.world.state_mut() };
@@ -242,7 +243,8 @@ impl<'a> BodyMut<'a> {
             (push.spin_acceleration + spin_acceleration).clamp(-HARDEST_PUSH, HARDEST_PUSH);
     }
 
-    /// J / m, and r × J / I; `None` unless it is dynamic.
+    /// Returns the changes of velocity and spin, J / m and r × J / I; `None` unless the body is
+    /// dynamic.
     fn effect_of(&self, impulse: Vec2, at: Option<Vec2>) -> Option<(Vec2, Fixed)> {
         /// Far past any limit, and small enough for the products here.
         const HUGE: Fixed = Fixed::int(1_000_000);

@@ -1,4 +1,4 @@
-//! Upright boxes.
+//! Axis-aligned bounding boxes.
 
 use crate::math::{Point, Pose};
 
@@ -9,7 +9,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// It overlaps nothing, and adds nothing to a union.
+    /// Overlaps nothing, and adds nothing to a union.
     pub const EMPTY: Self = Self { least: Point::splat(1 << 60), most: Point::splat(-1 << 60) };
 
     #[inline]
@@ -38,7 +38,7 @@ impl Bounds {
         Self { least: self.least + by, most: self.most + by }
     }
 
-    /// With `&`, as one branch is quicker than four.
+    /// Uses `&`, because one branch is faster than four.
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
         (self.least.x <= other.most.x)
@@ -52,7 +52,7 @@ impl Bounds {
         self.most - self.least
     }
 
-    /// The box round this one, once that has been taken out of a frame.
+    /// The bounding box of this box after it is transformed by `pose`.
     #[inline]
     pub fn placed(&self, pose: &Pose) -> Self {
         let size = self.size();
@@ -61,12 +61,12 @@ impl Bounds {
     }
 }
 
-/// A box that is rounded outward to about a millimetre, so that one vector instruction compares two.
-/// It holds the least x and y, and then the most with their signs changed.
+/// A box rounded outward to about a millimetre, so that one SIMD instruction compares two boxes.
+/// Stored as `[min x, min y, -max x, -max y]`.
 #[derive(Clone, Copy, Debug)]
 pub struct CoarseBounds([i32; 4]);
 
-/// The fraction bits that a coarse box drops. What is left spans 2,000 km either way.
+/// The fraction bits that a coarse box drops. The remaining bits span ±2,000 km.
 const COARSE_BITS: u32 = 12;
 
 impl CoarseBounds {

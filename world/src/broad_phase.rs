@@ -1,8 +1,8 @@
-//! Which bodies are near which. None of this is state.
+//! The broad phase: finds the bodies that are near each other. It is a cache, and not state.
 //!
-//! It lasts across a rollback, and follows whichever state it is given. Its loose boxes depend on
-//! all that it has seen, so they only ever name candidates, in the order of their indices. What
-//! comes of a candidate is decided by boxes and tests that follow from the state alone.
+//! It survives a rollback, and updates itself to match any state. Its loose (enlarged) boxes depend
+//! on its history, so they only select candidates, sorted by index. The outcome for each candidate
+//! is decided by boxes and tests that depend only on the state.
 
 use bitstep_core::Shared;
 
@@ -19,42 +19,43 @@ use crate::proxy::{Proxy, Role, Traits};
 use crate::state::State;
 use crate::table::Table;
 
-/// A loose box has room for so many steps of its body's motion, and a share of its size.
+/// A loose box has room for this many steps of its body's motion, plus a fraction of its size.
 const STEPS_AHEAD: i64 = 3;
 const LOOSE_BITS: u32 = 3;
 const LEAST_SLACK: i64 = 10 * MILLIMETRE;
 const MOST_SLACK: i64 = 250 * MILLIMETRE;
-/// A body with more neighbours than this keeps no list of them, which bounds the memory.
+/// A body with more neighbours than this has no neighbour list, which bounds memory use.
 const CROWD: usize = 256;
-/// Near pairs are listed about so many at a time, which bounds their memory too.
+/// Near pairs are listed in batches of about this size, to bound memory use.
 const PAIRS_AT_ONCE: usize = 1024;
 
 #[derive(Default)]
 pub struct BroadPhase {
-    /// By body. They never get shorter.
+    /// Indexed by body. These lists never shrink.
     pub proxies: Vec<Proxy>,
     pub traits: Vec<Traits>,
     designs: Vec<Option<Shared<Design>>>,
-    /// Copies, which spare most contacts two pointers to follow.
+    /// A copy of each single-part body's part, which saves most contacts two pointer lookups.
     lone_parts: Vec<Option<Part>>,
-    /// For a dynamic body, at least those whose loose boxes overlap its own, in order. `None` in a crowd.
+    /// For each dynamic body, a sorted superset of the bodies whose loose boxes overlap its own.
+    /// `None` if there are more than [`CROWD`].
     neighbours: Vec<Option<Vec<u16>>>,
-    /// The bodies that move in the next step, in order. The slot of each is its place here, plus 1.
+    /// The bodies that move in the next step, sorted. A body's slot is its index here plus 1.
     pub movers: Vec<u16>,
     pub sensors: Vec<u16>,
     statics: Grid,
     others: Grid,
-    /// Those that a joint keeps from colliding, with the lower index first, in order.
+    /// The pairs that a joint keeps from colliding, sorted, each with its lower index first.
     joined_pairs: Vec<u32>,
 
-    /// As they were last seen.
+    /// The tables as of the last update, for detecting changes.
     design_table: Table<Design>,
     joint_table: Table<JointPlan>,
     found: Vec<u16>,
 }
 
 impl BroadPhase {
-    /// Brings all up to date.
+    /// Updates the broad phase to match `state`.
     pub fn follow(&mut self, state: &State) {
         self.follow_designs(state);
         self.follow_joints(state);
@@ -85,7 +86,7 @@ impl BroadPhase {
         }
     }
 
-    /// Of a body that is there.
+    /// The body's design. Panics if the body does not exist.
     #[inline]
     pub fn design(&self, body: u16) -> &Design {
         self.designs[usize::from(body)].as_ref().expect("only a body that is there has a box")
@@ -96,8 +97,8 @@ impl BroadPhase {
         self.lone_parts[usize::from(body)].as_ref()
     }
 
-    /// Takes some off the front of `movers`, and gives in order the pairs that those own and whose
-    /// boxes overlap. They are held in `pairs`.
+    /// Takes a batch off the front of `movers`, and returns the sorted pairs that those bodies own
+    /// and whose boxes overlap. `pairs` is the buffer for the result.
     pub fn take_near_pairs<'a>(&self, movers: &mut &[u16], pairs: &'a mut Vec<u32>) -> &'a [u32] {
         let (mut count, mut crowd) = (0, Vec::new());
         while count < PAIRS_AT_ONCE
@@ -117,7 +118,7 @@ impl BroadPhase {
             if pairs.len() < count + neighbours.len() {
                 pairs.resize(count + neighbours.len(), 0);
             }
-            // Each is written, and kept only if it is near, as a branch on that would be slow.
+            // Write every pair, but count it only if near: a branch would be slow.
             for &a in neighbours {
                 let other = &self.proxies[usize::from(a)];
                 let is_own = (other.role != Role::Awake) | (a > b);
@@ -128,7 +129,7 @@ impl BroadPhase {
         &pairs[..count]
     }
 
-    /// The bodies whose own boxes overlap an area, in order.
+    /// Sets `found` to the bodies whose tight boxes overlap `area`, sorted.
     pub fn find(&self, area: &Bounds, found: &mut Vec<u16>) {
         self.find_in(&[&self.statics, &self.others], area, found);
     }
@@ -228,7 +229,7 @@ impl BroadPhase {
         for &other in found.iter().filter(|other| is_dynamic(**other)) {
             let place = &mut neighbours[usize::from(other)];
             let Some(list) = place.as_mut().filter(|list| !list.contains(&body)) else { continue };
-            // Those that have gone away are dropped only when their room is needed.
+            // Prune stale neighbours only when the list is at capacity.
             if list.len() == list.capacity()
                 && let Some(own) = others.bounds_of(other)
             {

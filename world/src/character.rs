@@ -1,4 +1,5 @@
-//! A box that walks: up slopes and steps, over one-way platforms, and along with moving ones.
+//! A character controller: a box that walks up slopes and steps, stands on one-way platforms and
+//! rides moving ones.
 
 use bitstep_core::{Angle, ConfigError, Fixed, Vec2, check_range};
 use serde::{Deserialize, Serialize};
@@ -12,34 +13,34 @@ use crate::query::{Hit, Probe, QueryFilter};
 use crate::settings::{check_position, check_vector};
 use crate::world::World;
 
-/// A character keeps this far from all that it meets, so that no seam catches it.
+/// A character stays this far from every surface, so that it doesn't catch on seams.
 const SKIN: i64 = 10 * MILLIMETRE;
-/// In metres, along each axis.
+/// The longest motion in one move, in metres along each axis.
 const LONGEST_MOTION: Fixed = Fixed::int(100);
-/// A push comes from the front of an edge if its cosine with that is over this.
+/// A push comes from an edge's front if its cosine with the front normal is over this.
 const LEAST_FRONTAL: i64 = ONE / 1000;
-/// How often one move may be turned aside.
+/// The maximum number of deflections in one move.
 const MOST_SLIDES: usize = 4;
 
 /// The size of a character, and what it can walk on. Up is +y.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CharacterShape {
-    /// Its box's width and height, each from 0.05 to 20 m.
+    /// The box's width and height, each from 0.05 to 20 m.
     pub size: Vec2,
-    /// The steepest ground, under 90°. The default is 50°.
+    /// The steepest walkable slope, under 90°. The default is 50°.
     pub steepest_slope: Angle,
     /// The highest step that it walks up, and the deepest that it walks down without falling. The
     /// default is a quarter of its height.
     pub step_height: Fixed,
-    /// What stops it.
+    /// The shapes that block the character.
     pub filter: QueryFilter,
 }
 
-/// A character's own state. It is no body, so nothing in the world feels it.
+/// A character's state. A character is not a body, so it does not affect the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Character {
-    /// Of the middle of its box.
+    /// The centre of the character's box.
     pub position: Vec2,
     ground: Option<Ground>,
 }
@@ -47,7 +48,8 @@ pub struct Character {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Ground {
     body: BodyId,
-    /// The point that it stands on, in that body's frame and where that then was in the world.
+    /// The point that the character stands on, in the body's coordinates and in world coordinates
+    /// as of the last move.
     local: Vec2,
     world: Vec2,
 }
@@ -61,20 +63,20 @@ impl CharacterShape {
 }
 
 impl Character {
-    /// One that is in the air.
+    /// Creates an airborne character.
     pub fn new(position: Vec2) -> Self {
         Self { position, ground: None }
     }
 
-    /// The body that it stands on.
+    /// The body that the character stands on, if any.
     pub fn ground(&self) -> Option<BodyId> {
         self.ground.map(|ground| ground.body)
     }
 }
 
 impl World {
-    /// Carries a character along with its ground, and then moves it as far as it can go. The
-    /// `motion` is that of one step, with the fall in it. Gives all that it has met.
+    /// Carries a character along with its ground, and then moves it as far as it can go. `motion`
+    /// is one step's displacement, including any fall. Returns everything that the character hit.
     ///
     /// # Errors
     /// If the shape or the position is out of range, or the motion is over 100 m along an axis.
@@ -138,7 +140,7 @@ impl World {
 struct Walker<'a> {
     probe: Probe<'a>,
     position: Point,
-    /// The least y of the normal of ground.
+    /// A surface is ground if the y of its normal is at least this.
     least_upward: i64,
     hits: Vec<Hit>,
 }
@@ -152,7 +154,7 @@ impl Walker<'_> {
         normal.y >= self.least_upward
     }
 
-    /// Goes until it is a skin away from something. Gives that, and what is left of the motion.
+    /// Moves until [`SKIN`] away from an obstacle. Returns the hit and the remaining motion.
     fn go(&mut self, motion: Point) -> Option<(Hit, Point)> {
         let (length, direction) = motion.length_and_direction();
         let counts =
@@ -169,7 +171,7 @@ impl Walker<'_> {
         Some((hit, direction.times(length - free)))
     }
 
-    /// The ground itself has moved already, and must not be in the way.
+    /// Moves with the ground. The ground has moved already, and must not block the character.
     fn be_carried(&mut self, mut motion: Point, ground: BodyId) {
         let filter = self.probe.filter;
         // A filter can ignore only one body, and the game's choice comes first.
@@ -181,7 +183,7 @@ impl Walker<'_> {
         self.probe.filter = filter;
     }
 
-    /// Steps out of what has moved into it, the deepest first.
+    /// Pushes the character out of shapes that have moved into it, deepest overlap first.
     fn get_clear(&mut self) {
         for _ in 0..MOST_SLIDES {
             let mut deepest = (SKIN / 2, None);
@@ -204,7 +206,7 @@ impl Walker<'_> {
         }
     }
 
-    /// Sideways, up any slope that is ground, and up a step if that gets it farther.
+    /// Moves horizontally, following walkable slopes, and climbs a step if that gets farther.
     fn walk(&mut self, distance: i64, step_height: i64) {
         let mut stepping = self.clone();
         let is_blocked = self.walk_along(distance);
@@ -223,7 +225,7 @@ impl Walker<'_> {
         }
     }
 
-    /// Gives whether a wall has stopped it.
+    /// Returns whether a wall stopped the character.
     fn walk_along(&mut self, distance: i64) -> bool {
         let mut motion = Point::new(distance, 0);
         for _ in 0..MOST_SLIDES {
@@ -232,14 +234,15 @@ impl Walker<'_> {
             if !self.is_ground(normal) {
                 return true;
             }
-            // It keeps its pace over the map, whatever the slope.
+            // Keep the horizontal speed, whatever the slope.
             let rise = -rest.x * normal.x / normal.y;
             motion = Point::new(rest.x, rise).within(length_of(LONGEST_MOTION));
         }
         true
     }
 
-    /// It slides off what is too steep, and stays on ground that is within `snap` under it. Gives that ground.
+    /// Moves vertically. Slides off slopes that are too steep, and snaps to ground within `snap`
+    /// below. Returns the ground that it lands on.
     fn rise_or_fall(&mut self, distance: i64, snap: i64) -> Option<Hit> {
         let mut snapped = self.clone();
         if snap > 0
@@ -262,7 +265,7 @@ impl Walker<'_> {
     }
 }
 
-/// What is left of a motion along a surface.
+/// Projects a motion onto a surface.
 fn slid(motion: Point, normal: Point) -> Point {
     motion - normal.times(round(motion.dot(normal), 30))
 }

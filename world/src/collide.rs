@@ -10,18 +10,18 @@ use crate::part::Part;
 use crate::proxy::{Proxy, Role, Traits, share_of_a, solver_length};
 use crate::simd::Quad;
 
-/// A contact whose normal has turned past this cosine starts with no impulse.
+/// A contact is not warm-started if the cosine between its old and new normals is below this.
 const SIMILAR_NORMAL: i64 = ONE * 7 / 10;
 
-/// What the solver needs of a contact for this step alone. The default is for an empty lane.
+/// The solver's data about a contact, valid for one step. The default fills an empty lane.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct Link {
-    /// In the world's frame.
+    /// In world coordinates.
     pub normal: [i32; 2],
-    /// Of each point now, in Q26.
+    /// The current separation of each point, in Q26.
     pub separations: [i32; 2],
-    /// Of A and B, in Q27.
+    /// The agilities of A and B, in Q27.
     pub agilities: [i32; 2],
     share_a: i32,
     point_count: i32,
@@ -41,7 +41,7 @@ impl Link {
         [self.agilities[0], self.agilities[1], self.share_a, self.point_count]
     }
 
-    /// With 0 for a body that is not dynamic.
+    /// The slots, with 0 for a body that is not dynamic.
     #[inline]
     pub fn dynamic_slots(&self) -> [u16; 2] {
         [if self.is_anchored { 0 } else { self.slots[0] }, self.slots[1]]
@@ -60,17 +60,18 @@ pub struct Collisions {
     pub contacts: Vec<Contact>,
     /// One for each contact.
     pub links: Vec<Link>,
-    /// The pairs, as A and B, that had begun and have no contact now.
+    /// The pairs `[A, B]` whose contact had begun and is now gone.
     pub ended: Vec<[u16; 2]>,
-    /// Sleepers that have been touched. If there are any, the rest must be found again.
+    /// Sleeping bodies that were touched. If there are any, wake them and repeat the search.
     pub disturbed: Vec<u16>,
-    /// The pairs that have as many contacts as a pair can.
+    /// The pairs that reached [`MOST_CONTACTS_OF_A_PAIR`].
     pub full_pairs: Vec<[u16; 2]>,
     near_pairs: Vec<u32>,
 }
 
 impl Collisions {
-    /// `old` are the last step's contacts. Both lists are in order, so they are read side by side.
+    /// Finds this step's contacts. `old` holds the last step's. Both lists are sorted, so one pass
+    /// matches them.
     pub fn find(&mut self, broad: &BroadPhase, mut old: &[Contact]) {
         self.contacts.clear();
         self.links.clear();
@@ -175,13 +176,14 @@ impl Collisions {
         });
     }
 
-    /// For the contacts of one more pair.
+    /// How many contacts the next pair may have.
     #[inline]
     fn room(&self) -> usize {
         MOST_CONTACTS_OF_A_PAIR.min(MOST_CONTACTS - self.contacts.len())
     }
 
-    /// B has moved, and its rim has turned, by so much since the contact was found.
+    /// Adds a contact. `moved` and `turned` are how far B and its rim have moved since the contact
+    /// was found.
     #[inline(always)]
     fn add(&mut self, contact: &Contact, [a, b]: [Side; 2], moved: Point, turned: i64) {
         let normal = Point::new(contact.normal[0].into(), contact.normal[1].into());
@@ -203,7 +205,7 @@ impl Collisions {
     }
 }
 
-/// Takes off the contacts of the first pair, if that is wanted.
+/// Removes and returns the contacts of the first pair, if `is_wanted` accepts that pair.
 #[inline]
 fn take_pair_if<'a>(
     contacts: &mut &'a [Contact],
@@ -269,7 +271,8 @@ fn contact_of(
     }
 }
 
-/// Points are in the same order from step to step. If one comes or goes, the nearer is the same.
+/// Copies the last step's impulses for warm starting. Points keep their order from step to step; if
+/// their count changes, the nearest points are matched.
 #[inline]
 fn inherit_impulses(contact: &mut Contact, before: &[Contact]) {
     let is_same = |old: &&Contact| (old.part_a, old.shape_b) == (contact.part_a, contact.shape_b);

@@ -8,9 +8,9 @@ pub const METRE: i64 = 1 << 22;
 pub const MILLIMETRE: i64 = METRE / 1000;
 
 pub const SUB_STEPS: i32 = 4;
-/// Shapes this near have a contact, which lets them close the gap and no more.
+/// Shapes this close have a speculative contact, which lets them close the gap but not overlap.
 pub const CONTACT_MARGIN: i64 = 20 * MILLIMETRE;
-/// Shapes this near are said to touch, in events.
+/// Shapes this close count as touching, for events.
 pub const TOUCHING: i64 = 5 * MILLIMETRE;
 
 /// The most that a body moves along each axis in a step, in metres: 400 m/s at 60 steps a second.
@@ -21,19 +21,19 @@ pub const LONGEST_STRIDE: Fixed = Fixed::ratio(20, 3);
 pub const SHARPEST_TURN: Fixed = Fixed::ratio(785, 1000);
 pub const SHARPEST_ROUND_TURN: Fixed = Fixed::int(3);
 
-/// In metres: how far from the origin a body may be, and a point from its body.
+/// In metres: the maximum distance of a body from the origin, and of a point from its body.
 pub const WORLD_REACH: Fixed = Fixed::int(1_000_000);
 pub const BODY_REACH: Fixed = Fixed::int(10_000);
-/// From its centre to its farthest point, for a convex shape and for a body that moves. Squares of
-/// lengths in the narrow phase then fit 64 bits.
+/// The maximum distance from the centre to the farthest point of a convex shape or a moving body.
+/// Squared lengths in the narrow phase then fit 64 bits.
 pub const LARGEST_RADIUS: i64 = 120 * METRE;
-/// From its centre to its nearest side.
+/// The minimum distance from a convex shape's centre to its nearest side.
 pub const SMALLEST_RADIUS: i64 = 2 * MILLIMETRE;
 
-/// Indices are 16 bits, and the last stands for none.
+/// Indices are 16 bits, and the highest value means none.
 pub const MOST_BODIES: usize = 65_535;
 pub const MOST_JOINTS: usize = 65_535;
 pub const MOST_SHAPES: usize = 64;
-/// Past these, further contacts are not made. They bound a step's memory, whatever overlaps.
+/// Contacts beyond these limits are dropped, which bounds a step's memory however much overlaps.
 pub const MOST_CONTACTS: usize = 1 << 18;
 pub const MOST_CONTACTS_OF_A_PAIR: usize = 256;

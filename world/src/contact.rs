@@ -1,15 +1,15 @@
 //! A contact between two parts, as it is kept from step to step.
 //!
 //! B is dynamic, and owns the contact. If both are dynamic, B has the lower index. The geometry is
-//! in A's frame, and is used again for as long as B hardly moves in that.
+//! in A's frame, and is reused as long as B barely moves relative to A.
 
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
-/// Its begin event has been given.
+/// The contact's begin event has been reported.
 pub const HAS_BEGUN: u16 = 1;
 pub const HAS_TWO_POINTS: u16 = 2;
-/// A shape or a filter has changed, so its geometry must not be used again.
+/// A body has changed, such as in a shape or a filter, so the geometry must not be reused.
 pub const IS_STALE: u16 = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Pod, Zeroable)]
@@ -25,7 +25,7 @@ pub struct Contact {
     /// From A toward B, in Q30.
     pub normal: [i32; 2],
     pub points: [ContactPoint; 2],
-    /// Both points lie on one tangent, so one row of friction serves them.
+    /// Both points lie on one tangent, so they share one friction row.
     pub tangent: Lever,
     /// Q14.
     pub friction: u16,
@@ -40,19 +40,19 @@ pub struct ContactPoint {
     pub lever: Lever,
 }
 
-/// A push in one direction n, at one point.
+/// An impulse along one direction n, at one point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Pod, Zeroable)]
 #[repr(C)]
 pub struct Lever {
     /// (r × n) / R for each body, in Q30.
     pub arm_a: i32,
     pub arm_b: i32,
-    /// That of the last sub-step, from which the next starts.
+    /// The last sub-step's impulse, for warm starting.
     pub impulse: i32,
 }
 
 impl Contact {
-    /// Contacts are kept in the order of this.
+    /// The sort key of contacts.
     #[inline]
     pub fn pair(&self) -> u32 {
         pair(self.body_b, self.body_a)

@@ -1,4 +1,5 @@
-//! Stops a fast body at the first thing that it would pass through. The next step's contact does the rest.
+//! Continuous collision detection: stops a fast body at the first thing that it would tunnel
+//! through. The next step's contact resolves the impact.
 
 use bitstep_core::Fixed;
 
@@ -13,12 +14,12 @@ use crate::proxy::Role;
 use crate::settings::within;
 use crate::state::State;
 
-/// A body is stopped this deep in what it hits, or at a quarter of its own depth. So what it
-/// merely slides along does not stop it.
+/// A body is stopped at this penetration depth, or at a quarter of its inner radius if that is
+/// less. So a surface that it merely slides along does not stop it.
 const DEPTH: i64 = 10 * MILLIMETRE;
 const MOST_ADVANCES: usize = 24;
 
-/// A body's way through a step.
+/// A body's path through a step.
 #[derive(Clone, Copy)]
 struct Sweep {
     body: u16,
@@ -26,7 +27,7 @@ struct Sweep {
     motion: Point,
     angle: i32,
     turn: i32,
-    /// How far the turn moves its surface, at most.
+    /// The most that the rotation moves any point of the body's surface.
     arc: i64,
 }
 
@@ -37,7 +38,8 @@ pub struct Continuous {
 }
 
 impl Continuous {
-    /// The bodies have moved since `broad` was brought up to date.
+    /// Moves tunnelling bodies back to their first impact. `broad` holds the poses from the step's
+    /// start.
     pub fn stop_fast_bodies(&mut self, state: &mut State, broad: &BroadPhase) {
         self.fast.clear();
         for &body in &broad.movers {
@@ -61,7 +63,8 @@ impl Continuous {
             if let Some((time, _)) = first_impact(&sweep, obstacles, broad) {
                 sweep = sweep.until(time);
                 is_stopped = true;
-                // It has fallen for only part of the step. All of that speed would add to a bounce.
+                // The body fell for only part of the step. Remove the excess speed, or it would add
+                // to a bounce.
                 let lost_time = Fixed::from_bits((ONE - time) << 2)
                     / i32::from(state.settings.steps_per_second);
                 let unearned = state.settings.gravity
@@ -77,7 +80,8 @@ impl Continuous {
         }
     }
 
-    /// From the impact on, the bullet goes along with what it has hit.
+    /// Stops a bullet at the first non-static body that it hits, and returns whether it hit one.
+    /// After the impact, the bullet moves along with that body.
     fn stop_at_movers(&mut self, bullet: &mut Sweep, state: &State, broad: &BroadPhase) -> bool {
         let area = bullet.bounds(broad);
         broad.find_unless_static(&area, &mut self.found);
@@ -87,7 +91,7 @@ impl Continuous {
             .fast
             .iter()
             .filter(|other| other.body != bullet.body && other.bounds(broad).overlaps(&area));
-        // A bullet that has been stopped already is met where it has been put.
+        // A bullet that has already been stopped is tested with its shortened path.
         let others = slow.copied().chain(fast.map(|other| other.body));
         let sweeps = others.map(|other| Sweep::of(state, broad, other));
         let Some((time, other)) = first_impact(bullet, sweeps, broad) else { return false };
@@ -116,7 +120,7 @@ impl Sweep {
         }
     }
 
-    /// `time` is a share of the step.
+    /// The sweep up to `time`, a Q30 fraction of the step.
     fn until(&self, time: i64) -> Self {
         Self {
             motion: self.motion.within(1 << 31).times(time),
@@ -136,7 +140,8 @@ impl Sweep {
     }
 }
 
-/// The share of the step after which B first hits one of the others, and which.
+/// Returns the fraction of the step at which B first hits one of `others`, and the sweep that it
+/// hits.
 fn first_impact(
     b: &Sweep,
     others: impl Iterator<Item = Sweep>,
@@ -170,20 +175,21 @@ fn first_impact(
 enum Advance {
     Hit(i64),
     Miss,
-    /// They overlap deeply from the start, and would go so much deeper.
+    /// The shapes overlap deeply from the start, and would sink deeper by `closing`.
     Sunk {
         closing: i64,
     },
-    /// It has taken too many advances.
+    /// The iteration limit was reached.
     Unknown,
 }
 
-/// If B's whole hull cannot be swept, at least its middle must not pass through.
+/// Sweeps B's hull. If that is inconclusive, sweeps a small core circle, so that at least the
+/// middle doesn't tunnel.
 fn time_of_impact(sides: [(&Sweep, &Part); 2], limit: i64) -> Option<i64> {
     let hull = &sides[1].1.hull;
     let depth = (hull.inner_radius() / 4).min(DEPTH);
     let core = Hull::circle(hull.inner_radius() / 2);
-    // A part that is its body's centre takes its core along a straight line.
+    // The core of a part at its body's centre moves in a straight line.
     let core_arc = if sides[1].1.offset == Point::ZERO { 0 } else { sides[1].0.arc };
     match advance(sides, hull, sides[1].0.arc, depth, limit) {
         Advance::Hit(time) => Some(time),
@@ -191,7 +197,7 @@ fn time_of_impact(sides: [(&Sweep, &Part); 2], limit: i64) -> Option<i64> {
         Advance::Sunk { .. } | Advance::Unknown => {
             match advance(sides, &core, core_arc, depth / 4, limit) {
                 Advance::Hit(time) => Some(time),
-                // It waits where it is, while its contact slows it.
+                // Hold the body in place while its contact slows it.
                 Advance::Sunk { closing } if closing > core.radius / 2 => Some(0),
                 _ => None,
             }
@@ -199,8 +205,8 @@ fn time_of_impact(sides: [(&Sweep, &Part); 2], limit: i64) -> Option<i64> {
     }
 }
 
-/// Conservative advancement: no point closes the gap faster than the motion along its normal plus
-/// both bodies' arcs, so that long is always safe to go on.
+/// Conservative advancement: no point closes the gap faster than the motion along the normal plus
+/// both bodies' arcs, so advancing by the gap divided by that speed is always safe.
 fn advance(sides: [(&Sweep, &Part); 2], hull: &Hull, arc: i64, depth: i64, limit: i64) -> Advance {
     let [(a, part_a), (b, part_b)] = sides;
     let mut time = 0;

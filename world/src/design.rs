@@ -1,8 +1,8 @@
-//! What seldom changes about a body, and all that follows from that.
+//! The rarely changing properties of a body, and the data derived from them.
 //!
-//! A game gives a [`BodyDef`]. Its pose and velocities become a `BodyState`, and the rest a [`Plan`].
-//! A [`Design`] is a plan with what is worked out from it once, and snapshots share it. For a step,
-//! the broad phase keeps each design's numbers at hand as `Traits`, and each pose as a `Proxy`.
+//! A game supplies a [`BodyDef`]. Its pose and velocities become a `BodyState`, and the rest a
+//! [`Plan`]. A [`Design`] is a plan plus derived data, computed once and shared by snapshots. The
+//! broad phase caches each design's numbers as `Traits`, and each pose as a `Proxy`.
 
 use bitstep_core::{ConfigError, Fixed, check_range};
 use serde::{Deserialize, Serialize, Serializer};
@@ -18,7 +18,7 @@ use crate::tile_map::TileMap;
 
 /// The solver's angular gains must fit Q27. A disc has 2, and a box 3.
 const MOST_AGILITY: i128 = 15 << 27;
-/// How many boxes each box of the tree holds.
+/// The branching factor of the bounding box tree.
 const BRANCHES: usize = 8;
 
 /// The part of a design that is state.
@@ -33,29 +33,31 @@ pub struct Plan {
     pub is_bullet: bool,
 }
 
-/// Its frame is round the centre of mass.
+/// A plan and its derived data, in a frame whose origin is the centre of mass.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Plan")]
 pub struct Design {
     pub plan: Plan,
-    /// Zero unless it is dynamic. Its centre is from the body's origin.
+    /// Zero unless the body is dynamic. The centre is relative to the body's origin.
     pub mass: Mass,
-    /// R: to its farthest solid point. Zero for a static body, of which the solver needs no size.
+    /// R: the distance to the farthest solid point. Zero for a static body, whose size the solver
+    /// doesn't need.
     pub reach: i64,
-    /// m R² / I, in Q27: how much more readily a push at its rim turns it than moves it.
+    /// m R² / I, in Q27: how much more a push at the rim rotates the body than translates it.
     pub agility: i64,
-    /// That of its thinnest solid part.
+    /// The inner radius of the thinnest solid part.
     pub inner_radius: i64,
-    /// Whether it looks the same at every angle.
+    /// Whether the solid parts are unchanged by rotation.
     pub is_round: bool,
     pub has_sensor: bool,
-    /// All of it is within `rounding` of this box.
+    /// The whole body lies within `rounding` of this box.
     pub core: Bounds,
     pub rounding: i64,
     pub parts: Vec<Part>,
-    /// The first level has a box for each part, and each later one a box for some of those before.
+    /// A bounding box tree, by level. Level 0 has a box per part, and each higher level a box per
+    /// [`BRANCHES`] boxes below.
     tree: Vec<Vec<Bounds>>,
-    /// Those of its shapes that are tile maps, by index.
+    /// The index and surface of each shape that is a tile map.
     tile_maps: Vec<(usize, Surface)>,
 }
 
@@ -144,19 +146,20 @@ impl TryFrom<Plan> for Design {
 }
 
 impl Design {
-    /// The box round all of it, in the frame in which it has that pose.
+    /// The bounding box of the whole body at `pose`.
     #[inline]
     pub fn bounds(&self, pose: &Pose) -> Bounds {
         self.core.placed(pose).grown(self.rounding)
     }
 
-    /// The only part, if it has no other.
+    /// The body's part, if it has exactly one and no tile map.
     #[inline]
     pub fn lone_part(&self) -> Option<&Part> {
         if let ([part], []) = (&self.parts[..], &self.tile_maps[..]) { Some(part) } else { None }
     }
 
-    /// Visits each part that may overlap a box in its frame, always in the same order.
+    /// Visits each part that may overlap `area`, given in the body's frame. The order is
+    /// deterministic.
     pub fn parts_within(&self, area: &Bounds, mut visit: impl FnMut(&Part)) {
         if let Some(top) = self.tree.len().checked_sub(1) {
             self.descend(top, 0, area, &mut visit);
@@ -166,7 +169,7 @@ impl Design {
         }
     }
 
-    /// Each with its shape's index.
+    /// Each tile map, with its shape's index and its surface.
     pub fn tile_maps(&self) -> impl Iterator<Item = (usize, &TileMap, Surface)> {
         self.tile_maps.iter().filter_map(|&(index, surface)| {
             match &self.plan.shapes[index].geometry {
@@ -204,7 +207,8 @@ fn agility(plan: &Plan, mass: &Mass, reach: i64) -> Result<i64, ConfigError> {
     Ok(agility as i64)
 }
 
-/// Parts that follow each other, as a chain's do, are near each other. So they need no sorting.
+/// Builds the tree without sorting: consecutive parts, such as a chain's, are already near each
+/// other.
 fn tree_over(parts: &[Part]) -> Vec<Vec<Bounds>> {
     let mut tree: Vec<Vec<_>> = vec![parts.iter().map(Part::bounds).collect()];
     while let Some(top) = tree.last().filter(|top| top.len() > BRANCHES) {

@@ -4,50 +4,51 @@ use bitstep_core::{Fixed, Vec2};
 
 use crate::body::BodyId;
 
-/// Something that has happened between two bodies, however many shapes they have.
+/// An event between two bodies, reported once however many shapes they have.
 ///
-/// Each beginning has exactly one end, which may name a body that has been removed. Sleep ends nothing.
+/// Each begin event has exactly one end event, which may refer to a removed body. Falling asleep
+/// ends nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
-    /// They touch, or come within 5 mm.
+    /// Two bodies touch, or come within 5 mm.
     #[non_exhaustive]
     ContactBegan {
-        /// The second is dynamic.
+        /// The two bodies. The second is dynamic.
         bodies: [BodyId; 2],
-        /// For each, the index of the shape that touched first.
+        /// For each body, the index of the shape that touched first.
         shapes: [usize; 2],
-        /// Where.
+        /// The contact point, in world coordinates.
         point: Vec2,
-        /// From the first toward the second.
+        /// The contact normal, from the first body toward the second.
         normal: Vec2,
-        /// At which they met along the normal, in m/s.
+        /// The closing speed along the normal, in m/s.
         speed: Fixed,
     },
-    /// They are over 2 cm apart, or no longer meet for another reason.
+    /// Two bodies are now over 2 cm apart, or no longer collide for another reason.
     #[non_exhaustive]
     ContactEnded {
-        /// As in the beginning.
+        /// The two bodies, as in the begin event.
         bodies: [BodyId; 2],
     },
-    /// A solid shape of a body that is not static overlaps a sensor.
+    /// A solid shape of a non-static body has begun to overlap a sensor.
     #[non_exhaustive]
     SensorEntered {
         /// The body that has the sensor.
         sensor: BodyId,
-        /// The other.
+        /// The body that entered.
         visitor: BodyId,
     },
-    /// It no longer does.
+    /// A body no longer overlaps a sensor.
     #[non_exhaustive]
     SensorLeft {
         /// The body that has the sensor.
         sensor: BodyId,
-        /// The other.
+        /// The body that left.
         visitor: BodyId,
     },
-    /// This step has as many contacts as it can, and leaves out any more, so bodies may pass through
-    /// each other or go unsensed.
+    /// This step reached a contact limit and dropped any further contacts, so bodies may pass
+    /// through each other or be missed by sensors.
     #[non_exhaustive]
     ContactLimitReached {
         /// Two bodies that have 256 contacts with each other. `None` if the whole world has 262,144

@@ -4,9 +4,9 @@ use crate::constants::MILLIMETRE;
 use crate::hull::Hull;
 use crate::math::{Point, round};
 
-/// A's face is preferred by this much, so that rounding does not choose between parallel faces.
+/// A bias toward A's face, so that rounding doesn't decide between parallel faces.
 const PREFERENCE: i64 = MILLIMETRE / 20;
-/// For a gap that is wanted however wide it is.
+/// The `widest` for a gap with no width limit.
 pub const ANY_WIDTH: i64 = i64::MAX / 2;
 
 pub struct Gap {
@@ -26,7 +26,7 @@ pub enum Between {
     Corners(Point),
 }
 
-/// Both are in one frame. `None` if it is over `widest`.
+/// Returns the gap between two hulls in the same frame; `None` if it is wider than `widest`.
 #[inline]
 pub fn gap(a: &Hull, b: &Hull, widest: i64) -> Option<Gap> {
     let radii = a.radius + b.radius;
@@ -60,7 +60,7 @@ fn between_corners(of_a: Point, of_b: Point) -> (i64, Point, Between) {
     (distance, direction, Between::Corners(of_a))
 }
 
-/// The face that has all the other's corners farthest in front of it, and by how much.
+/// Returns the face of `hull` with the greatest separation from `other`, and that separation.
 #[inline]
 fn farthest_face(hull: &Hull, other: &Hull) -> Option<(usize, i64)> {
     if hull.normals().is_empty() {
@@ -77,8 +77,8 @@ fn farthest_face(hull: &Hull, other: &Hull) -> Option<(usize, i64)> {
     Some((best.0, round(best.1, 30)))
 }
 
-/// An end of the face and a corner of the other, if those are the nearest points of rounded hulls.
-/// They are if neither hull reaches past its corner toward the other.
+/// Returns an end of the face and a corner of `other`, if those are the nearest points of two
+/// rounded hulls. That holds when neither hull extends past its corner toward the other.
 #[inline]
 fn nearest_corners(
     hull: &Hull,

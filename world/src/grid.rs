@@ -1,21 +1,21 @@
-//! Finds the boxes that overlap a box, whatever their sizes.
+//! A hierarchical hash grid, which finds overlapping boxes of any size.
 //!
-//! Each box is filed once: on the level whose cells are just larger than it, in the cell of its
-//! lower left corner. Cells are hashed into buckets.
+//! Each box is stored once: on the level whose cells are just larger than the box, in the cell of
+//! its lower left corner. Cells are hashed into buckets.
 
 use crate::bounds::{Bounds, CoarseBounds};
 
-/// A level with so few boxes is quicker to read through than to look up.
+/// A level with at most this many boxes is faster to scan than to look up.
 const FEW: usize = 6;
 const FEWEST_BUCKETS: usize = 64;
 
 #[derive(Default)]
 pub struct Grid {
-    /// By body.
+    /// Indexed by body.
     entries: Vec<Option<Entry>>,
-    /// Those that have been used.
+    /// The levels that have been used so far.
     levels: Vec<Level>,
-    /// A power of two of them.
+    /// The bucket count is a power of two.
     buckets: Vec<Vec<(CoarseBounds, u16)>>,
 }
 
@@ -23,7 +23,7 @@ pub struct Grid {
 struct Entry {
     bounds: CoarseBounds,
     level: u8,
-    /// Its place among its level's members.
+    /// The entry's index in its level's `members`.
     place: u16,
 }
 
@@ -74,7 +74,7 @@ impl Grid {
         }
     }
 
-    /// Adds those that overlap an area, in no order, and perhaps more than once.
+    /// Appends the bodies whose boxes overlap `coarse`, unordered and possibly with duplicates.
     pub fn find(&self, coarse: &CoarseBounds, found: &mut Vec<u16>) {
         let area: Bounds = coarse.to_fine();
         for Level { bits, members } in &self.levels {
@@ -93,7 +93,7 @@ impl Grid {
                     let bucket = &self.buckets[self.bucket(*bits, x, y)];
                     let start = found.len();
                     found.resize(start + bucket.len(), 0);
-                    // Each is written, and kept only if it overlaps, as a branch on that would be slow.
+                    // Write every body, but count it only if it overlaps: a branch would be slow.
                     let mut end = start;
                     for (bounds, body) in bucket {
                         found[end] = *body;
@@ -111,7 +111,7 @@ impl Grid {
         self.bucket(bits, corner.x >> bits, corner.y >> bits)
     }
 
-    /// The cells of a row get buckets that follow each other, which suits the processor's cache.
+    /// The cells of a row get consecutive buckets, for CPU cache locality.
     #[inline]
     fn bucket(&self, bits: u32, x: i64, y: i64) -> usize {
         let row = (y as u64 ^ u64::from(bits) << 40).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 44;

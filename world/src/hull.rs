@@ -1,11 +1,11 @@
-//! The one convex form that the narrow phase knows: a few corners, and a radius round them.
+//! The narrow phase's only convex shape: a few corners, and a radius around them.
 
 use crate::bounds::Bounds;
 use crate::constants::{METRE, MILLIMETRE};
 use crate::math::{Point, Pose};
 
 pub const MOST_CORNERS: usize = 8;
-/// An edge is a thin box, so that a point too can be inside it.
+/// An edge is a thin box, so that even a point can be inside it.
 const EDGE_THICKNESS: i64 = MILLIMETRE;
 /// Edges overlap by this much, so that no ray passes between two.
 const EDGE_OVERHANG: i64 = MILLIMETRE / 100;
@@ -18,7 +18,7 @@ pub struct Hull {
     count: usize,
     /// Anticlockwise.
     corners: [Point; MOST_CORNERS],
-    /// Outward, of the face from each corner to the next.
+    /// The outward normal of the face from each corner to the next.
     normals: [Point; MOST_CORNERS],
     pub radius: i64,
 }
@@ -38,12 +38,12 @@ impl Hull {
         Self { radius, ..Self::slab(-end, end, 0, 0) }
     }
 
-    /// From `-end` to `end`. Its first face is its front, on the left of that way.
+    /// An edge from `-end` to `end`. Its first face is the front, on the left of that direction.
     pub fn edge(end: Point) -> Self {
         Self::slab(-end, end, EDGE_OVERHANG, EDGE_THICKNESS)
     }
 
-    /// The corners are convex and anticlockwise.
+    /// The corners must form a convex polygon, anticlockwise.
     pub fn polygon(corners: &[Point]) -> Self {
         let mut hull = Self { count: corners.len(), ..Self::circle(0) };
         for (index, &corner) in corners.iter().enumerate() {
@@ -70,7 +70,7 @@ impl Hull {
         &self.corners[..self.count]
     }
 
-    /// None for a circle.
+    /// Empty for a circle.
     #[inline]
     pub fn normals(&self) -> &[Point] {
         &self.normals[..if self.count == 1 { 0 } else { self.count }]
@@ -81,7 +81,7 @@ impl Hull {
         if corner + 1 == self.count { 0 } else { corner + 1 }
     }
 
-    /// This hull in the frame in which it has that pose.
+    /// Returns this hull transformed by `pose`.
     #[inline]
     pub fn placed(&self, pose: &Pose) -> Self {
         let position = pose.position.within(FAR_APART);
@@ -93,18 +93,18 @@ impl Hull {
         placed
     }
 
-    /// Of the corners, without the radius.
+    /// The bounding box of the corners, without the radius.
     pub fn core_bounds(&self) -> Bounds {
         Bounds::of_points(self.corners().iter().copied())
     }
 
-    /// From the origin, which is inside it, to its nearest side.
+    /// The distance from the origin, which is inside the hull, to the nearest side.
     pub fn inner_radius(&self) -> i64 {
         let faces = self.corners().iter().zip(self.normals());
         self.radius + faces.map(|(corner, normal)| corner.along(*normal)).min().unwrap_or(0)
     }
 
-    /// From a point to the hull's farthest.
+    /// The distance from `point` to the hull's farthest point.
     pub fn reach_from(&self, point: Point) -> i64 {
         self.radius
             + self.corners().iter().map(|corner| (*corner - point).length()).max().unwrap_or(0)

@@ -16,7 +16,7 @@ use crate::state::{Island, State};
 pub const RESTING_SPEED: Fixed = Fixed::ratio(5, 100);
 
 impl State {
-    /// Wakes these bodies with their islands, and starts their rest anew.
+    /// Wakes these bodies and their islands, and resets their rest counters.
     pub fn wake(&mut self, bodies: impl IntoIterator<Item = u16>) {
         let count = self.contacts.len();
         for body in bodies {
@@ -38,7 +38,7 @@ impl State {
         }
     }
 
-    /// Wakes all that a box overlaps. `broad` is up to date.
+    /// Wakes every body that overlaps `area`. `broad` must be up to date.
     pub fn wake_within(&mut self, broad: &BroadPhase, area: &Bounds) {
         let mut found = Vec::new();
         // A sleeper may have crept a little since its contacts were found.
@@ -54,9 +54,9 @@ impl State {
 
 #[derive(Default)]
 pub struct Islands {
-    /// By slot: another of its island with a lower slot, or else itself.
+    /// A union-find forest by slot: a lower slot in the same island, or the slot itself for a root.
     parents: Vec<u16>,
-    /// By slot, for the first of each island.
+    /// By root slot: whether some body of the island has not rested long enough.
     is_restless: Vec<bool>,
     found: Vec<u16>,
 }
@@ -83,8 +83,8 @@ impl Islands {
         }
     }
 
-    /// Puts each island to sleep whose bodies have all rested for half a second. `broad` is as of
-    /// the start of this step.
+    /// Puts each island to sleep whose bodies have all rested for half a second. `broad` must be
+    /// from the start of this step.
     pub fn put_to_sleep(&mut self, state: &mut State, broad: &BroadPhase) {
         let patience = u16::from(state.settings.steps_per_second) / 2;
         let has_rested = |body: &u16| state.bodies[usize::from(*body)].rest >= patience;
@@ -132,7 +132,7 @@ impl Islands {
         }
     }
 
-    /// Each call shortens the way for the next.
+    /// Finds the root of a slot's island, with path compression.
     #[inline]
     fn first_of(&mut self, mut slot: u16) -> u16 {
         loop {

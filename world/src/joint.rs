@@ -1,4 +1,4 @@
-//! Joints: how one is described, its handle, and what is kept of it.
+//! Joints: their definitions, handles and state.
 
 use bitstep_core::{Angle, ConfigError, Fixed, Vec2, check_range};
 use bytemuck::{Pod, Zeroable};
@@ -15,70 +15,74 @@ use crate::settings::check_vector;
 pub const LONGEST_ARM: i64 = 100;
 /// By how much rounding may change an axis's length, in Q22.
 const AXIS_TOLERANCE: i64 = 16;
-/// So many turns, in radians, still fit a `Fixed`.
+/// The limit on counted turns, so that the angle in radians fits a `Fixed`.
 const MOST_TURNS: i32 = 300_000_000;
 
-/// Names a joint. Once that or one of its bodies has been removed, it names none.
+/// A handle to a joint. It becomes invalid when the joint or one of its bodies is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct JointId {
     pub(crate) index: u16,
     pub(crate) generation: u32,
 }
 
-/// What a joint leaves free. Its limits, motor and spring act on that.
+/// The type of a joint, which sets the free motion that its limits, motor and spring act on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum JointKind {
-    /// The second body's angle from how it began, in radians, with whole turns counted.
+    /// Frees the second body's angle, measured from its initial value in radians, counting whole
+    /// turns.
     Hinge,
-    /// The second body's travel along an axis of the first, in metres.
+    /// Frees the second body's travel along an axis of the first, in metres.
     Slider,
-    /// All but the distance between the anchors. With a spring, a motor or limits, that is free too.
+    /// Fixes only the distance between the anchors. A spring, a motor or limits free that distance
+    /// too.
     Distance,
-    /// Nothing; or with a spring, the angle.
+    /// Frees nothing or, with a spring, the angle.
     Weld,
-    /// Travel along an axis, for the spring and the limits; and the angle, for the motor.
+    /// Frees travel along an axis, which the spring and the limits act on, and the angle, which the
+    /// motor drives.
     Wheel,
 }
 
-/// Drives a joint at a speed, if it can.
+/// Drives a joint at a target speed, with limited force.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Motor {
-    /// In m/s or radians a second, up to 400.
+    /// The target speed in m/s or radians per second, up to 400.
     pub speed: Fixed,
-    /// Its greatest force or torque, in N or N·m.
+    /// The maximum force or torque, in N or N·m.
     pub strength: Fixed,
 }
 
-/// Pulls a joint back to how it began.
+/// Pulls a joint back to its initial position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spring {
-    /// How often it swings in a second, whatever the masses: 0.01 to 1,000.
+    /// The oscillation frequency, independent of the masses: 0.01 to 1,000.
     pub hertz: Fixed,
-    /// At 0 it swings on, and at 1 it just does not overshoot. Up to 100.
+    /// 0 is undamped, and 1 is critically damped. Up to 100.
     pub damping_ratio: Fixed,
 }
 
-/// A joint that is to be added to a world. Its points are in the world, as the bodies now lie.
+/// The definition of a joint to add to a world. Points are in world coordinates, at the bodies'
+/// current poses.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct JointDef {
-    /// What it leaves free.
+    /// The type of joint.
     pub kind: JointKind,
-    /// At least one must be dynamic.
+    /// The two bodies, at least one of which must be dynamic.
     pub bodies: [BodyId; 2],
-    /// Where it holds each. Only a distance joint's differ.
+    /// The attachment point on each body. The two differ only for a distance joint.
     pub anchors: [Vec2; 2],
     /// The direction of a slider or a wheel.
     pub axis: Vec2,
-    /// The least and the most of what is free, up to 10,000 either way.
+    /// The minimum and maximum of the free angle or length, within ±10,000.
     pub limits: Option<[Fixed; 2]>,
-    /// None by default.
+    /// The motor; `None` by default.
     pub motor: Option<Motor>,
-    /// None by default.
+    /// The spring; `None` by default.
     pub spring: Option<Spring>,
-    /// Whether its two bodies still collide. The default is `false`, but for a distance joint.
+    /// Whether the two bodies still collide. The default is `true` only for a distance joint.
     pub lets_bodies_collide: bool,
 }
 
@@ -102,12 +106,13 @@ impl JointDef {
         Self::new(JointKind::Hinge, bodies, [anchor; 2], Vec2::X)
     }
 
-    /// Lets the second slide along an axis, without turning.
+    /// Lets the second body slide along an axis, without rotating.
     pub fn slider(bodies: [BodyId; 2], anchor: Vec2, axis: Vec2) -> Self {
         Self::new(JointKind::Slider, bodies, [anchor; 2], axis)
     }
 
-    /// A rod between two points. With a spring it is a spring, and with limits from 0 it is a rope.
+    /// A rod between two points. Adding a spring makes it elastic, and limits from 0 make it a
+    /// rope.
     pub fn distance(bodies: [BodyId; 2], anchors: [Vec2; 2]) -> Self {
         Self::new(JointKind::Distance, bodies, anchors, Vec2::X)
     }
@@ -117,7 +122,7 @@ impl JointDef {
         Self::new(JointKind::Weld, bodies, [anchor; 2], Vec2::X)
     }
 
-    /// Lets the second turn round an anchor that slides along an axis of the first.
+    /// Lets the second body rotate around an anchor that slides along an axis of the first.
     pub fn wheel(bodies: [BodyId; 2], anchor: Vec2, axis: Vec2) -> Self {
         Self::new(JointKind::Wheel, bodies, [anchor; 2], axis)
     }
@@ -138,31 +143,32 @@ impl JointDef {
     }
 }
 
-/// What seldom changes about a joint.
+/// The rarely changing properties of a joint.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct JointPlan {
-    /// Here each anchor is from its own body's centre of mass, in that body's frame. The axis is a
-    /// unit vector in the first body's.
+    /// Here each anchor is relative to its body's centre of mass, in that body's frame. The axis is
+    /// a unit vector in the first body's frame.
     pub def: JointDef,
-    /// The second body's angle from the first, and the distance between the anchors, as they began.
+    /// The initial angle of the second body relative to the first, and distance between the
+    /// anchors.
     pub rest_angle: Angle,
     pub rest_length: Fixed,
 }
 
-/// What changes about it from step to step.
+/// A joint's per-step state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Pod, Zeroable)]
 #[repr(C)]
 pub struct JointState {
-    /// Those of the last sub-step, for its three pairs of rows.
+    /// The last sub-step's impulses, for the joint's three pairs of rows.
     pub impulses: [[i32; 2]; 3],
-    /// As of the start of the last step: its angle from how it began, and the whole turns beside that.
+    /// The angle from `rest_angle` at the start of the last step, and the count of whole turns.
     pub angle: Angle,
     pub turns: i32,
     pub generation: u32,
 }
 
 impl JointPlan {
-    /// `designs` are those of its bodies.
+    /// Validates the joint, given the `designs` of its two bodies.
     pub fn check(&self, designs: [&Design; 2]) -> Result<(), ConfigError> {
         let def = &self.def;
         if def.bodies[0] == def.bodies[1]
@@ -202,7 +208,7 @@ impl JointPlan {
 }
 
 impl JointState {
-    /// Takes in the joint's angle, which has changed by less than a half turn.
+    /// Updates the angle and the turn count. The angle must have changed by less than half a turn.
     #[inline]
     pub fn turn_to(&mut self, angle: Angle) {
         let [before, now] = [self.angle, angle].map(steps_of);
@@ -211,7 +217,7 @@ impl JointState {
         self.angle = angle;
     }
 
-    /// Its angle, with the whole turns.
+    /// The angle in radians, including whole turns.
     pub fn radians(&self) -> Fixed {
         let turns = self.turns.clamp(-MOST_TURNS, MOST_TURNS);
         Fixed::PI * 2 * turns + Fixed::from_bits(radians(steps_of(self.angle)) << 4)

@@ -10,7 +10,7 @@ use crate::math::Point;
 use crate::settings::check_position;
 use crate::world::World;
 
-/// A joint in a world.
+/// Read access to a joint in a world.
 #[derive(Clone, Copy)]
 pub struct Joint<'a> {
     id: JointId,
@@ -61,7 +61,7 @@ impl World {
         Ok(JointId { index, generation: state.joints[usize::from(index)].generation })
     }
 
-    /// Cuts a joint, and wakes its bodies. Gives whether it was there.
+    /// Removes a joint, and wakes its bodies. Returns whether the joint existed.
     pub fn remove_joint(&mut self, id: JointId) -> bool {
         let Some(plan) = self.state.plan_of(id) else { return false };
         let bodies = plan.def.bodies.map(|body| body.index);
@@ -72,8 +72,8 @@ impl World {
         true
     }
 
-    /// Changes a joint's motor, or with `None` turns it off. A change wakes its bodies. A distance
-    /// joint that is left with no motor, limits or spring is a rod again, of the length that it began with.
+    /// Sets a joint's motor, or removes it with `None`. A change wakes the bodies. A distance joint
+    /// left with no motor, limits or spring becomes a rod of its initial length.
     ///
     /// # Errors
     /// If the joint has been removed or is a weld, or a number is out of range.
@@ -81,7 +81,7 @@ impl World {
         self.change_joint(id, |def| def.motor = motor)
     }
 
-    /// The same for its limits, as to pay out a rope.
+    /// Like [`set_motor`](Self::set_motor), for the limits. Use it to pay out a rope, for example.
     ///
     /// # Errors
     /// As for [`set_motor`](Self::set_motor).
@@ -93,7 +93,7 @@ impl World {
         self.change_joint(id, |def| def.limits = limits)
     }
 
-    /// `None` once it has been removed.
+    /// Returns the joint; `None` if it has been removed.
     pub fn joint(&self, id: JointId) -> Option<Joint<'_>> {
         let plan = self.state.plan_of(id)?;
         let [a, b] = plan.def.bodies.map(|body| self.body(body));
@@ -126,7 +126,8 @@ impl World {
         Ok(())
     }
 
-    /// Their contact, if they have one, may have to end.
+    /// Wakes a new joint's bodies and marks their contacts stale, as the joint may disable their
+    /// collision.
     fn disturb_joined(&mut self, plan: &JointPlan) {
         self.state_mut().wake(plan.def.bodies.map(|body| body.index));
         self.renew_contacts(plan.def.bodies[1]);
@@ -134,29 +135,30 @@ impl World {
 }
 
 impl Joint<'_> {
-    /// Its handle.
+    /// The joint's handle.
     pub fn id(&self) -> JointId {
         self.id
     }
 
-    /// What it leaves free.
+    /// The type of joint.
     pub fn kind(&self) -> JointKind {
         self.plan.def.kind
     }
 
-    /// As they were given.
+    /// The two bodies, in the order of the definition.
     pub fn bodies(&self) -> [BodyId; 2] {
         self.plan.def.bodies
     }
 
-    /// Where it holds each body, in the world.
+    /// The attachment point on each body, in world coordinates.
     pub fn anchors(&self) -> [Vec2; 2] {
         [0, 1].map(|side| {
             self.bodies[side].pose().apply(Point::of(self.plan.def.anchors[side])).in_metres()
         })
     }
 
-    /// The second body's angle from how it began against the first, in radians, with whole turns counted.
+    /// How far the second body has rotated relative to the first since the joint was added, in
+    /// radians, counting whole turns.
     pub fn angle(&self) -> Fixed {
         let mut state = *self.state;
         state.turn_to(self.bodies[1].angle() - self.bodies[0].angle() - self.plan.rest_angle);

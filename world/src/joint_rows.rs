@@ -1,8 +1,9 @@
-//! Turns each joint into rows: numbers that the solver holds at zero, drives, or keeps positive.
+//! Converts each joint into constraint rows: values that the solver holds at zero, drives, or keeps
+//! positive.
 //!
-//! A row keeps one direction and one pair of arms for a whole step. They are those that it will have
-//! 3/8 of the way through, as foreseen from the velocities, and the bend of the true path is added as
-//! a parabola. The sub-steps' velocities lie evenly round that moment, so a swing keeps its energy.
+//! A row keeps one direction and one pair of arms for a whole step: those predicted from the
+//! velocities for 3/8 of the way through. The true path's curvature (the bend) is added as a
+//! parabola. The sub-steps' velocities are centred on that moment, so a swing keeps its energy.
 
 use bitstep_core::Fixed;
 
@@ -19,25 +20,25 @@ use crate::state::State;
 /// 1 in Q24.
 const UNIT: i64 = 1 << 24;
 const MOST_IMPULSE: i64 = 1 << 29;
-/// A joint's spring swings once in so many sub-steps: 60 times a second at 60 steps.
+/// The period of a joint's spring, in sub-steps: 60 Hz at 60 steps per second.
 const JOINT_PERIOD: i64 = 4;
 const JOINT_DAMPING: Fixed = Fixed::int(2);
-/// The share of a step by which a row looks ahead, in Q30.
+/// The fraction of a step that a row predicts ahead, in Q30.
 const FORESIGHT: i64 = ONE * 3 / 8;
-/// Anchors are taken to be no farther apart than this, along each axis.
+/// The offset between two anchors is clamped to this along each axis.
 const WIDEST_SPAN: i64 = 16_000 * METRE;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Rule {
-    /// Its error is held at zero; or for a motor, its velocity.
+    /// Holds the error at zero or, for a motor, the velocity at its target.
     #[default]
     Hold,
     Spring,
-    /// Its error is kept positive.
+    /// Keeps the error positive.
     Limit,
 }
 
-/// In the form that `solver::joints` takes. The default does nothing.
+/// A row in the form that `solver::joints` takes. The default row has no effect.
 #[derive(Clone, Copy, Default)]
 pub struct JointRow {
     pub rule: Rule,
@@ -49,12 +50,13 @@ pub struct JointRow {
     pub error: i32,
     /// An eighth of what the bend adds to the error over a whole step.
     pub bend: i32,
-    /// The velocity that a motor wants.
+    /// A motor's target velocity.
     pub speed: i32,
     pub softness: Softness,
     pub most: i32,
     pub impulse: i32,
-    /// 1/k, in Q30. The state keeps impulses as a contact's are, since k changes from step to step.
+    /// 1/k, in Q30. The state stores impulses in a contact's units, since k changes from step to
+    /// step.
     mass: i64,
 }
 
@@ -62,13 +64,13 @@ pub struct JointRow {
 #[derive(Default)]
 pub struct RowPair {
     pub slots: [u16; 2],
-    /// The same, with 0 for a body that is not dynamic.
+    /// `slots`, with 0 for a body that is not dynamic.
     pub dynamic_slots: [u16; 2],
     pub rows: [JointRow; 2],
     joint: u16,
-    /// Which of its joint's pairs it is.
+    /// The index of this pair within its joint.
     number: u8,
-    /// Set if the two have been made independent: see [`Ends::coupled`].
+    /// Set if the two rows have been decoupled; see [`Ends::coupled`].
     coupling: Coupling,
 }
 
@@ -79,7 +81,8 @@ struct Coupling {
     factor: i64,
 }
 
-/// How a number changes with the bodies' motions: by n · (d_B - d_A) + a_B rim_B - a_A rim_A.
+/// How a constrained value changes with the bodies' motions: by n · (d_B - d_A) + a_B rim_B - a_A
+/// rim_A.
 #[derive(Clone, Copy)]
 struct Measure {
     /// n and the arms are Q24.
@@ -93,11 +96,11 @@ struct Measure {
 /// A joint's two bodies, at the start of a step.
 struct Ends<'a> {
     traits: [&'a Traits; 2],
-    /// From each centre to its anchor, in the world's frame, as foreseen.
+    /// From each centre to its anchor, in the world's frame, as predicted.
     anchors: [Point; 2],
     /// From A's anchor to B's, now.
     span: Point,
-    /// How the span changes in a step: in a straight line, and by the bend in the anchors' ways.
+    /// How the span changes in a step: the linear part, and the bend of the anchors' paths.
     stride: Point,
     bend: Point,
     /// A's turn in a step, in Q30 radians.
@@ -107,7 +110,7 @@ struct Ends<'a> {
     turns: [i64; 2],
 }
 
-/// The rows of all joints that have a body awake.
+/// Sets `pairs` to the rows of every joint that has an awake body.
 pub fn find_rows(
     state: &mut State,
     broad: &BroadPhase,
@@ -162,7 +165,7 @@ pub fn keep_impulses(state: &mut State, pairs: &[RowPair]) {
     }
 }
 
-/// The rows that must hold go last, and so have the last word.
+/// Adds a joint's rows. Those that must hold are added last, so that they take priority.
 fn add_rows(
     ends: &Ends,
     plan: &JointPlan,
@@ -175,7 +178,7 @@ fn add_rows(
     let def = &plan.def;
     let axis = || proxy_a.pose.rotation.apply(Point::of_direction(def.axis));
     let has_freedom = def.motor.is_some() || def.spring.is_some() || def.limits.is_some();
-    // What is free: its measure from a given value, which is in metres or radians.
+    // Measures the free angle or length relative to `from`, in radians or metres.
     let free = |from: Fixed| match def.kind {
         JointKind::Hinge | JointKind::Weld => ends.angle(kept.radians() - from),
         JointKind::Slider | JointKind::Wheel => ends.travel(axis(), length_of(from)),
@@ -229,7 +232,7 @@ fn add_rows(
 }
 
 impl Measure {
-    /// By a Q24 factor of at most 1.
+    /// Scales by a Q24 factor of at most 1.
     #[inline]
     fn times(&self, factor: i64) -> Self {
         let scaled = |value: i64| round(value * factor, 24);
@@ -301,9 +304,11 @@ impl<'a> Ends<'a> {
         self.along(direction, self.anchors[0], self.span_along(direction), 0)
     }
 
-    /// The same along an axis that turns with A, less a length. Then A is pushed at B's anchor.
+    /// Like `offset`, but along an axis that rotates with A, minus `from`. A is pushed at B's
+    /// anchor.
     fn travel(&self, axis: Point, from: i64) -> Measure {
-        // The axis gains θ n⊥ - θ² n / 2. Against the span, only the first is in the arm.
+        // The axis changes by θ n⊥ - θ² n / 2. The arm accounts only for the first term's effect on
+        // the span.
         let half_turn = self.turn_of_a >> 1;
         let bend = round(self.stride.along(axis.left()) * self.turn_of_a, 30)
             - round(self.span.within(1 << 28).along(axis) * round(half_turn * half_turn, 29), 30);
@@ -316,7 +321,7 @@ impl<'a> Ends<'a> {
         )
     }
 
-    /// How far apart the anchors are, less a length. Passing sideways adds stride² / 2 L.
+    /// The distance between the anchors, minus `from`. Sideways motion adds stride² / 2 L.
     fn distance(&self, from: i64) -> Measure {
         let (length, direction) = self.foreseen_span().length_and_direction();
         let sideways = self.stride.along(direction.left()).abs();
@@ -328,7 +333,7 @@ impl<'a> Ends<'a> {
         self.span + self.stride.times(FORESIGHT)
     }
 
-    /// A long span can take only a coarse direction without overflow.
+    /// Projects the span onto `direction`. A long span uses a Q24 direction, to avoid overflow.
     #[inline]
     fn span_along(&self, direction: Point) -> i64 {
         match self.span.reach() < 1 << 31 {
@@ -358,7 +363,7 @@ impl<'a> Ends<'a> {
         }
     }
 
-    /// B's angle from A, which is now `error` radians from where it should be.
+    /// B's angle relative to A, which is currently `error` radians from its target.
     fn angle(&self, error: Fixed) -> Measure {
         let lever = self.lever();
         let error = error.clamp(Fixed::int(-1000), Fixed::int(1000)).to_bits() >> 10;
@@ -370,7 +375,8 @@ impl<'a> Ends<'a> {
         }
     }
 
-    /// How much the second's velocity changes for a contact's unit of impulse along the first, in Q24.
+    /// The change in the velocity of `second` per unit of impulse along `first`, in Q24. The unit
+    /// is that of a contact's impulse.
     #[inline]
     fn coupling(&self, first: &Measure, second: &Measure) -> i64 {
         let turning =
@@ -378,11 +384,11 @@ impl<'a> Ends<'a> {
         round(first.direction.dot(second.direction), 24) + round(turning(0) + turning(1), 19)
     }
 
-    /// `kept` is its impulse as the state has it.
+    /// Builds a row. `kept` is its impulse as stored in the state.
     #[inline(always)]
     fn row(&self, measure: &Measure, rule: Rule, softness: Softness, kept: i32) -> JointRow {
         let k = self.coupling(measure, measure);
-        // Nothing can move along it, as for an angle between two bodies that cannot turn.
+        // Nothing can move along this row, as with the angle between two bodies that cannot rotate.
         if k < 1 << 8 {
             return JointRow::default();
         }
@@ -407,8 +413,9 @@ impl<'a> Ends<'a> {
         }
     }
 
-    /// Two rows that must both hold. Taking a multiple of the first from the second makes it blind
-    /// to the first's impulse. Solving one after the other then solves both exactly.
+    /// Builds two rows that must both hold. Subtracting a multiple of the first row from the second
+    /// makes the second independent of the first's impulse, so solving them in turn solves both
+    /// exactly.
     #[inline(always)]
     fn coupled(
         &self,
@@ -460,7 +467,7 @@ impl<'a> Ends<'a> {
     }
 }
 
-/// How a vector that turns by this angle in a step has changed at the moment that a row foresees.
+/// The change in a vector that rotates by `step_angle` per step, after [`FORESIGHT`] of the step.
 #[inline]
 fn foreseen_change(vector: Point, step_angle: i64) -> Point {
     let angle = round(step_angle * FORESIGHT, 30);

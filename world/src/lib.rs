@@ -1,8 +1,8 @@
 //! Rigid bodies in integers, built for rollback.
 //!
-//! A [`World`] is an ordinary field of a game's state: it clones, compares and goes through serde,
-//! and gives the same bits on every machine. Units are metres, kilograms, seconds and radians, and
-//! y is up. `docs/physics.md` is the manual.
+//! A [`World`] is an ordinary field of a game's state: it can be cloned, compared and serialized,
+//! and its results are bit-identical on every machine. Units are metres, kilograms, seconds and
+//! radians, and y is up. `docs/physics.md` is the manual.
 //!
 //! ```
 //! use bitstep_core::{Fixed, Vec2};

@@ -6,11 +6,12 @@ use crate::hull::Hull;
 use crate::math::{ONE, Point, round};
 use crate::part::{Neighbours, Part};
 
-/// Two points that are nearer than this are one.
+/// Two points closer than this are merged.
 const SAME_POINT: i64 = MILLIMETRE / 5;
-/// A corner of a chain that turns by less than this sine is flat.
+/// A chain's corner counts as flat if the sine of its bend is less than this.
 const FLAT: i64 = ONE / 10_000;
-/// The sine by which a normal may pass a neighbouring edge's, and still be this edge's.
+/// The sine of the angle by which a contact normal may pass a neighbouring edge's normal and still
+/// belong to this edge.
 const OVERLAP: i64 = ONE / 20;
 
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +19,7 @@ pub struct Manifold {
     /// From A toward B.
     pub normal: Point,
     pub first: Touch,
-    /// It lies to the left of the first, looking along the normal.
+    /// Lies to the left of the first, looking along the normal.
     pub second: Option<Touch>,
 }
 
@@ -30,8 +31,8 @@ pub struct Touch {
 }
 
 impl Manifold {
-    /// `b` is in the frame of `a`'s hull, and `b_centre` is inside it. `None` if they are over
-    /// `margin` apart.
+    /// Returns the manifold; `None` if the hulls are over `margin` apart. `b` is in the frame of
+    /// `a`'s hull, and `b_centre` is a point inside `b`.
     #[inline]
     pub fn of(a: &Part, b: &Hull, b_centre: Point, margin: i64) -> Option<Self> {
         if a.is_behind(b_centre) {
@@ -71,8 +72,8 @@ impl Manifold {
         }
     }
 
-    /// An edge's end is no corner of the surface unless that bends away there. And then it pushes
-    /// only in the directions between its own normal and its neighbour's.
+    /// An edge's end counts as a corner only where the surface is convex. Even then it pushes only
+    /// in directions between the edge's normal and its neighbour's.
     fn at_end_of_edge(
         edge: &Hull,
         neighbours: &Neighbours,
@@ -95,8 +96,8 @@ impl Manifold {
         }
     }
 
-    /// Cuts the other's nearest side down to what lies over the face. If nothing does, but it is
-    /// within the `overhang`, it is taken to touch the face's end.
+    /// Clips the nearest side of `other` to the face. A side that misses the face by no more than
+    /// `overhang` counts as touching the face's end.
     #[inline]
     fn on_face(hull: &Hull, face: usize, other: &Hull, margin: i64, overhang: i64) -> Option<Self> {
         let normal = hull.normals()[face];

@@ -1,4 +1,4 @@
-//! Mass, its centre, and its spread. Lengths are Q22, and areas Q44.
+//! Mass, centre of mass and inertia. Lengths are Q22, and areas Q44.
 
 use bitstep_core::{ConfigError, Fixed};
 
@@ -15,12 +15,12 @@ const PI: i128 = Fixed::PI.to_bits() as i128;
 pub struct Mass {
     pub kilograms: Fixed,
     pub centre: Point,
-    /// The moment of inertia for each kilogram. The moment itself would not fit any one format.
+    /// The moment of inertia per kilogram. The moment itself would not fit any one format.
     pub gyration_squared: i64,
 }
 
 impl Mass {
-    /// Of hulls, each with the place of its own centre and its density.
+    /// The combined mass of hulls, each given with its centre's position and its density.
     pub fn of<'a>(
         pieces: impl Iterator<Item = (&'a Hull, Point, Fixed)>,
     ) -> Result<Self, ConfigError> {
@@ -40,13 +40,14 @@ impl Mass {
             (weighted.fold(0, i128::saturating_add) / total) as i64
         };
         let centre = Point::new(mean(&|place, _| place.x.into()), mean(&|place, _| place.y.into()));
-        // The parallel axis theorem: each piece adds the square of its distance to its own spread.
+        // The parallel axis theorem: each piece adds its squared distance to its own squared
+        // gyration.
         let gyration_squared = mean(&|place, own| own + wide_dot(place - centre, place - centre));
         Ok(Self { kilograms: Fixed::from_bits(total as i64), centre, gyration_squared })
     }
 }
 
-/// Of an anticlockwise polygon: the mean of a fan of triangles' centres, by their areas.
+/// The centroid of an anticlockwise polygon: the area-weighted mean of a triangle fan's centroids.
 pub fn centroid(corners: &[Point]) -> Point {
     let (mut area, mut x, mut y) = (0, 0, 0);
     for &[from, to] in corners[1..].array_windows() {
@@ -63,7 +64,7 @@ fn wide_dot(a: Point, b: Point) -> i128 {
     i128::from(a.x) * i128::from(b.x) + i128::from(a.y) * i128::from(b.y)
 }
 
-/// About the hull's origin, which is its centre.
+/// The area, and the squared radius of gyration about the hull's origin, which is its centre.
 fn area_and_gyration(hull: &Hull) -> (i128, i128) {
     let corners = hull.corners();
     if hull.radius > 0 {
@@ -74,7 +75,7 @@ fn area_and_gyration(hull: &Hull) -> (i128, i128) {
         let of_middle = (r * r + h * h) / 3;
         return (disc + middle, (disc * of_disc + middle * of_middle) / (disc + middle));
     }
-    // A triangle from the origin to a and b has the spread (a² + a·b + b²) / 6.
+    // A triangle from the origin to a and b has the squared gyration (a² + a·b + b²) / 6.
     let (mut twice_area, mut moment) = (0, 0);
     for (index, &a) in corners.iter().enumerate() {
         let b = corners[hull.next(index)];

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | a body's centre and velocity, in the state | `Fixed`, which is Q32 |
 //! | lengths in the broad and narrow phases | Q22 metres, in an `i64` |
-//! | unit vectors, and shares from 0 to 1 | Q30 |
+//! | unit vectors, and fractions from 0 to 1 | Q30 |
 //! | the solver's velocities and impulses | Q26 metres a sub-step, in an `i32` |
 //! | the solver's separations and motions | Q26 metres, in an `i32` |
 //! | angles | 2³² to a turn, wrapping |
@@ -24,19 +24,19 @@ pub const TO_SOLVER: i64 = 16;
 /// 2π in Q28.
 const TAU: i64 = 1_686_629_713;
 
-/// Divides by 2 to that power, to the nearest.
+/// Divides by 2 to the power `bits`, rounding to nearest.
 #[inline]
 pub const fn round(value: i64, bits: u32) -> i64 {
     (value + (1 << (bits - 1))) >> bits
 }
 
-/// A quotient, to the nearest. The divisor is positive.
+/// Divides, rounding to nearest. The divisor must be positive.
 #[inline]
 pub const fn divide(value: i64, divisor: i64) -> i64 {
     (value + value.signum() * (divisor / 2)) / divisor
 }
 
-/// Metres in Q22.
+/// Converts metres to Q22.
 #[inline]
 pub const fn length_of(metres: Fixed) -> i64 {
     // In two shifts, as adding a half could overflow.
@@ -64,13 +64,13 @@ pub const fn radians(steps: i32) -> i64 {
     round(steps as i64 * TAU, 32)
 }
 
-/// The length of the arc that a point at this radius goes through, with the angle's sign.
+/// The length of the arc through this angle at `radius`, with the angle's sign.
 #[inline]
 pub const fn arc(steps: i32, radius: i64) -> i64 {
     round(radians(steps) * radius, 28)
 }
 
-/// A place or a vector in Q22, or a direction in Q30.
+/// A position or a vector in Q22, or a direction in Q30.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Point {
     pub x: i64,
@@ -111,37 +111,37 @@ impl Point {
         Vec2::new(Fixed::from_bits(self.x << 2), Fixed::from_bits(self.y << 2))
     }
 
-    /// Exact, so with the fraction bits of both.
+    /// The exact dot product, which has the fraction bits of both operands.
     #[inline]
     pub const fn dot(self, other: Self) -> i64 {
         self.x * other.x + self.y * other.y
     }
 
-    /// The square of its length, exactly.
+    /// The exact squared length.
     #[inline]
     pub const fn squared(self) -> i64 {
         self.dot(self)
     }
 
-    /// Exact.
+    /// The exact cross product.
     #[inline]
     pub const fn cross(self, other: Self) -> i64 {
         self.x * other.y - self.y * other.x
     }
 
-    /// How far it goes in a direction. It must be under 1,000 m long.
+    /// The projection onto a direction. The vector must be under 1,000 m long.
     #[inline]
     pub const fn along(self, direction: Self) -> i64 {
         round(self.dot(direction), 30)
     }
 
-    /// A direction times a length, or a vector times a share.
+    /// A direction times a length, or a vector times a Q30 fraction.
     #[inline]
     pub const fn times(self, factor: i64) -> Self {
         Self::new(round(self.x * factor, 30), round(self.y * factor, 30))
     }
 
-    /// A quarter turn to the left.
+    /// Rotates a quarter turn anticlockwise.
     #[inline]
     pub const fn left(self) -> Self {
         Self::new(-self.y, self.x)
@@ -157,25 +157,26 @@ impl Point {
         Self::new(self.x.max(other.x), self.y.max(other.y))
     }
 
-    /// With each part held within ±`limit`.
+    /// Clamps each component to ±`limit`.
     #[inline]
     pub fn within(self, limit: i64) -> Self {
         self.min(Self::splat(limit)).max(Self::splat(-limit))
     }
 
-    /// The greater of its parts' sizes.
+    /// The larger of |x| and |y|.
     #[inline]
     pub fn reach(self) -> i64 {
         self.x.abs().max(self.y.abs())
     }
 
-    /// Of a vector of any length. The direction of the zero vector is up.
+    /// Works for a vector of any length. The direction of the zero vector is up.
     #[inline]
     pub fn length_and_direction(self) -> (i64, Self) {
         if self == Self::ZERO {
             return (0, Self::Y);
         }
-        // Scaled to 30 bits, so that a short one loses nothing and a long one does not overflow.
+        // Scale to 30 bits, so that a short vector loses no precision and a long one doesn't
+        // overflow.
         let excess = 34 - self.reach().leading_zeros() as i32;
         let scale = |value: i64, bits: i32| {
             if bits > 0 { round(value, bits as u32) } else { value << -bits }
@@ -223,8 +224,8 @@ pub struct Rotation(Point);
 impl Rotation {
     pub const NONE: Self = Self(Point::X);
 
-    /// The nearest of 256 known rotations, turned by the rest. For that rest, under 0.013 radians,
-    /// two terms of each series are within 1e-9.
+    /// Looks up the nearest of 256 rotations, and rotates it by the remainder. The remainder is
+    /// under 0.013 radians, so two terms of each Taylor series are accurate to 1e-9.
     #[inline]
     pub fn of(steps: i32) -> Self {
         static KNOWN: LazyLock<[Point; 256]> = LazyLock::new(|| {
@@ -239,13 +240,13 @@ impl Rotation {
         Self(Self(KNOWN[index as usize]).apply(small))
     }
 
-    /// For a vector under 1,000 m long, or a direction.
+    /// Rotates a direction, or a vector under 1,000 m long.
     #[inline]
     pub const fn apply(self, vector: Point) -> Point {
         self.inverse().undo(vector)
     }
 
-    /// The same backward.
+    /// The inverse of [`apply`](Self::apply).
     #[inline]
     pub const fn undo(self, vector: Point) -> Point {
         Point::new(vector.along(self.0), vector.along(self.0.left()))
@@ -257,14 +258,14 @@ impl Rotation {
         if vector.reach() < 1 << 31 {
             return self.apply(vector);
         }
-        // Its high bits are turned exactly, as a whole multiple of the rotation.
+        // The high bits rotate exactly, as an integer multiple of the rotation.
         let high = Point::new(vector.x >> 30, vector.y >> 30);
         let low = vector - Point::new(high.x << 30, high.y << 30);
         let inverse = self.inverse().0;
         Point::new(high.dot(inverse), high.dot(inverse.left())) + self.apply(low)
     }
 
-    /// Another rotation, as seen from this one.
+    /// Returns `other` relative to this rotation.
     #[inline]
     pub const fn sees(self, other: Self) -> Self {
         Self(self.undo(other.0))
@@ -275,7 +276,7 @@ impl Rotation {
         Self(Point::new(self.0.x, -self.0.y))
     }
 
-    /// The half sizes of the upright box round a turned one.
+    /// The half extents of the axis-aligned box around a rotated box.
     #[inline]
     pub const fn spread(self, half: Point) -> Point {
         let (cos, sin) = (self.0.x.abs(), self.0.y.abs());
@@ -300,7 +301,7 @@ impl Pose {
         Self { position, rotation: Rotation::of(angle) }
     }
 
-    /// From inside it to outside.
+    /// Transforms a point from this pose's local frame to the outer frame.
     #[inline]
     pub fn apply(&self, point: Point) -> Point {
         self.position + self.rotation.apply_far(point)
@@ -311,7 +312,7 @@ impl Pose {
         self.rotation.inverse().apply_far(point - self.position)
     }
 
-    /// Another pose, as seen from this one.
+    /// Returns `other` relative to this pose.
     #[inline]
     pub fn sees(&self, other: &Self) -> Self {
         Self { position: self.undo(other.position), rotation: self.rotation.sees(other.rotation) }

@@ -1,4 +1,4 @@
-//! The convex pieces that shapes are made into.
+//! The convex pieces that shapes are decomposed into.
 
 use bitstep_core::{ConfigError, Fixed, Vec2, check_range};
 
@@ -15,26 +15,26 @@ const SHORTEST_SIDE: i64 = MILLIMETRE;
 #[derive(Clone, Debug)]
 pub struct Part {
     pub id: PartId,
-    /// From its body's centre of mass to the origin of its hull, which is inside that.
+    /// The offset from the body's centre of mass to the hull's origin, which is inside the hull.
     pub offset: Point,
     pub hull: Hull,
-    /// Only an edge has them.
+    /// `Some` only for an edge.
     pub neighbours: Option<Neighbours>,
     pub surface: Surface,
 }
 
-/// A shape's index in the top byte, and under it the number of an edge.
+/// A shape's index in the top byte, and an edge's index in the lower bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PartId(pub u32);
 
-/// The normals of the edges on either side of one.
+/// The normals of an edge's two neighbouring edges.
 #[derive(Clone, Copy, Debug)]
 pub struct Neighbours {
     pub before: Point,
     pub after: Point,
 }
 
-/// A shape's material, in the forms that a contact wants.
+/// A shape's material, in the formats that contacts use.
 #[derive(Clone, Copy, Debug)]
 pub struct Surface {
     /// Q22.
@@ -77,8 +77,8 @@ impl Surface {
 }
 
 impl Part {
-    /// Those of the shape with this index, with offsets from the body's origin. A tile map has none
-    /// until they are asked for.
+    /// Returns the parts of a shape, with offsets from the body's origin. A tile map returns none:
+    /// its parts are generated on demand.
     pub fn all_of(shape: &Shape, index: usize) -> Result<Vec<Self>, ConfigError> {
         let surface = Surface::of(shape)?;
         match &shape.geometry {
@@ -113,12 +113,13 @@ impl Part {
         }
     }
 
-    /// In its body's frame.
+    /// The bounding box, in the body's frame.
     pub fn bounds(&self) -> Bounds {
         self.hull.core_bounds().grown(self.hull.radius).moved(self.offset)
     }
 
-    /// The pose of another body's part in this one's frame, from that body's pose in this body's frame.
+    /// The pose of another body's part in this part's frame. `other_body` is that body's pose in
+    /// this body's frame.
     #[inline]
     pub fn sees(&self, other: &Self, other_body: &Pose) -> Pose {
         Pose { position: other_body.apply(other.offset) - self.offset, ..*other_body }
@@ -131,7 +132,7 @@ impl Part {
     }
 }
 
-/// A circle, a capsule or a polygon: its centre, and its hull round that.
+/// Returns the centre of a circle, a capsule or a polygon, and its hull relative to that centre.
 pub fn convex_hull(geometry: &Geometry) -> Result<(Point, Hull), ConfigError> {
     let check_radius = |radius| {
         check_range("radius", radius, metres(SMALLEST_RADIUS)..=metres(LARGEST_RADIUS))
@@ -200,7 +201,8 @@ fn polygon(corners: &[Vec2]) -> Result<(Point, Hull), ConfigError> {
     if (corners[1] - corners[0]).cross(corners[2] - corners[0]) < 0 {
         corners.reverse();
     }
-    // Every other corner is to the left of each side. A star turns left at each corner, and fails this.
+    // All other corners must be left of each side. Checking only for left turns would accept a
+    // star.
     for index in 0..count {
         let from_here = |step: usize| corners[(index + step) % count] - corners[index];
         if (2..count).any(|step| from_here(1).cross(from_here(step)) <= 0) {

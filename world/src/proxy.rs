@@ -1,4 +1,4 @@
-//! What is worked out about each body and kept at hand. None of it is state.
+//! Cached data derived from each body. None of it is state.
 
 use bitstep_core::Fixed;
 
@@ -11,8 +11,9 @@ use crate::design::Design;
 use crate::math::{ONE, Point, Pose, TO_SOLVER, arc, divide, metres, round, steps_of};
 use crate::settings::Settings;
 
-/// A contact's geometry is used again until its bodies have moved by this share of the smaller's
-/// reach, or by this length. That is well within the margin in which new points are found.
+/// A contact's geometry is reused until its bodies have moved by 2^-`DRIFT_BITS` of the smaller
+/// body's reach, or by `LONGEST_DRIFT`. That is well within the margin in which new points are
+/// found.
 const DRIFT_BITS: u32 = 6;
 const LONGEST_DRIFT: i64 = 8 * MILLIMETRE;
 
@@ -32,12 +33,13 @@ pub struct Proxy {
     /// Two bodies can have a contact only if these overlap.
     pub bounds: CoarseBounds,
     pub angle: i32,
-    /// Its place in the solver's lists. All that stand still in this step share the first, 0.
+    /// The body's index in the solver's lists. All bodies that are stationary in this step share
+    /// slot 0.
     pub slot: u16,
     pub role: Role,
 }
 
-/// A body's design, in the forms that a step wants.
+/// A body's design, in the formats that a step uses.
 #[derive(Clone, Copy, Default)]
 pub struct Traits {
     pub kind: Option<BodyKind>,
@@ -50,15 +52,15 @@ pub struct Traits {
     /// Q27.
     pub agility: i32,
     pub inner_radius: i64,
-    /// How far it may move against another before their contacts are found anew.
+    /// How far the body may move relative to another before their contacts are recomputed.
     pub drift: i64,
-    /// From the solver's speed of the rim to a `Fixed` spin, in Q16.
+    /// The Q16 factor from the solver's rim speed to a `Fixed` spin.
     spin_unit: i64,
-    /// From the solver's motion of the rim to an angle, in Q24.
+    /// The Q24 factor from the solver's rim motion to an angle.
     turn_unit: i64,
     /// In the solver's units.
     pub top_rim_speed: i32,
-    /// The shares of its velocity and of its spin that a sub-step leaves, in Q30.
+    /// The fractions of the velocity and the spin that remain after a sub-step's damping, in Q30.
     pub undamped: [i32; 2],
     /// Q16.
     pub gravity_scale: i32,
@@ -130,8 +132,8 @@ impl Traits {
         }
     }
 
-    /// Whether two dynamic bodies can have no contact, judged by the circle and the box round each.
-    /// Most near pairs have none, and this tells with a single branch.
+    /// Whether the bounding circles and boxes of two dynamic bodies rule out a contact. Most near
+    /// pairs have no contact, and this rejects them with a single branch.
     #[inline]
     pub fn is_clear_of(&self, other: &Self, other_pose: &Pose) -> bool {
         let place = other_pose.position.within(1 << 30);
@@ -146,7 +148,7 @@ impl Traits {
         !may_touch
     }
 
-    /// The solver's speed of the rim, ω R, for radians a second. It is not held to its limit.
+    /// Converts radians per second to the solver's rim speed, ω R, without clamping.
     #[inline]
     pub fn rim_speed(&self, spin: Fixed) -> i64 {
         if self.spin_unit == 0 { 0 } else { divide(spin.to_bits() << 16, self.spin_unit) }
@@ -157,19 +159,19 @@ impl Traits {
         Fixed::from_bits(round(i64::from(rim_speed) * self.spin_unit, 16))
     }
 
-    /// The angle through which a motion of the rim turns it.
+    /// Converts a rim motion to an angle.
     #[inline]
     pub fn turn(&self, rim_motion: i32) -> i32 {
         round(i64::from(rim_motion) * self.turn_unit, 24) as i32
     }
 
-    /// How far its surface moves in a turn, at most. A lone circle's stays where it is.
+    /// The most that a rotation moves the body's surface; 0 for a centred circle.
     #[inline]
     pub fn sweep(&self, turn: i32) -> i64 {
         if self.is_round { 0 } else { arc(turn, self.reach) }
     }
 
-    /// (r × n) / R in Q30, held to ±1, for a point r and a direction n.
+    /// (r × n) / R in Q30, clamped to ±1, for a point r and a direction n.
     #[inline]
     pub fn arm(&self, point: Point, direction: Point) -> i32 {
         if self.reach == 0 {
@@ -179,21 +181,21 @@ impl Traits {
         round(moment * self.inverse_reach, 22).clamp(-ONE, ONE) as i32
     }
 
-    /// A length over R in Q24, held to ±127.
+    /// A length divided by R in Q24, clamped to ±127.
     #[inline]
     pub fn long_arm(&self, length: i64) -> i64 {
         round(length.clamp(-127 * self.reach, 127 * self.reach) * self.inverse_reach, 28)
     }
 
-    /// The angle in Q30 radians that a speed of the rim makes in a step.
+    /// The angle that a rim speed covers in a step, in Q30 radians.
     #[inline]
     pub fn step_angle(&self, rim_speed: i32) -> i64 {
         round(i64::from(rim_speed) * self.inverse_reach, 26) * i64::from(SUB_STEPS)
     }
 }
 
-/// The share of a change in their relative velocity that falls to A, in Q30: m_B / (m_A + m_B).
-/// A mass of 0 stands for one that nothing moves.
+/// A's share of a change in the relative velocity, in Q30: m_B / (m_A + m_B). A mass of 0 means an
+/// immovable body.
 #[inline]
 pub fn share_of_a(mass_a: i64, mass_b: i64) -> i64 {
     match (mass_a, mass_b) {
@@ -207,7 +209,7 @@ pub fn share_of_a(mass_a: i64, mass_b: i64) -> i64 {
     }
 }
 
-/// A length in the solver's Q26, held to ±8 m.
+/// A length in the solver's Q26, clamped to ±8 m.
 #[inline]
 pub fn solver_length(length: i64) -> i32 {
     (length.clamp(-8 * METRE, 8 * METRE) * TO_SOLVER) as i32

@@ -1,4 +1,4 @@
-//! Rays, shape casts and overlaps. Of two equal answers, the body with the lower index is given.
+//! Ray casts, shape casts and overlap queries. Ties go to the body with the lower index.
 
 use bitstep_core::{Angle, ConfigError, Fixed, Vec2};
 
@@ -15,35 +15,35 @@ use crate::settings::{check_position, check_vector};
 use crate::shape::Geometry;
 use crate::world::World;
 
-/// A cast hits once it is this deep, so that one that only grazes does not.
+/// A cast hits at this penetration depth, so that a grazing cast misses.
 const BITE: i64 = MILLIMETRE / 500;
 const MOST_ADVANCES: usize = 32;
-/// A long cast is made in stretches of this length, so that it looks only at what is near its way.
+/// A long cast is split into segments of this length, so that it tests only shapes near its path.
 const STRETCH: i64 = 16 * METRE;
 
-/// What a query looks at. The default is every solid shape.
+/// Selects the shapes that a query tests. The default is every solid shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct QueryFilter {
-    /// The categories of the shapes that count.
+    /// The categories of the shapes to test.
     pub mask: u32,
-    /// A body that does not, such as the one that shoots.
+    /// A body to ignore, such as the shooter.
     pub ignored: Option<BodyId>,
 }
 
-/// Where a cast has first met a shape.
+/// Where a cast first hit a shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// Whose it is.
+    /// The body that was hit.
     pub body: BodyId,
-    /// Its index in that body.
+    /// The index of the shape within that body.
     pub shape: usize,
-    /// On its surface.
+    /// The hit point on the shape's surface.
     pub point: Vec2,
-    /// Out of its surface.
+    /// The outward surface normal.
     pub normal: Vec2,
-    /// How far the cast had gone, in metres.
+    /// How far the cast travelled, in metres.
     pub distance: Fixed,
 }
 
@@ -65,12 +65,12 @@ impl QueryFilter {
 }
 
 impl World {
-    /// The first shape that a ray enters. It ignores a shape in which it starts, the back of a chain
-    /// and the inside of a tile map. A ray along a polygon's side misses that, and one of no length
-    /// hits nothing.
+    /// Returns the first shape that a ray enters. The ray ignores a shape in which it starts, the
+    /// back of a chain and the inside of a tile map. A ray along a polygon's side misses it, and a
+    /// ray of zero length hits nothing.
     ///
     /// # Errors
-    /// If it starts out of range, or goes over 10 km along an axis.
+    /// If the start is out of range, or the motion is over 10 km along an axis.
     pub fn cast_ray(
         &self,
         from: Vec2,
@@ -86,7 +86,7 @@ impl World {
         )
     }
 
-    /// The same for a circle, a capsule or a polygon, which does not turn on its way.
+    /// Like [`cast_ray`](Self::cast_ray), for a circle, a capsule or a polygon at a constant angle.
     ///
     /// # Errors
     /// As for a ray, or if the geometry is of another kind or out of range.
@@ -105,7 +105,7 @@ impl World {
     /// The bodies that a circle, a capsule or a polygon overlaps, in the order of their indices.
     ///
     /// # Errors
-    /// If the geometry is of another kind, or it or its position is out of range.
+    /// If the geometry is of another kind, or its size or position is out of range.
     pub fn overlapping(
         &self,
         geometry: &Geometry,
@@ -154,7 +154,7 @@ fn placed(geometry: &Geometry, position: Vec2, angle: Angle) -> Result<(Hull, Po
     Ok((hull, Pose { position: frame.apply(centre), ..frame }))
 }
 
-/// A hull that asks what is round it.
+/// A hull that queries the world around it.
 #[derive(Clone, Copy)]
 pub(crate) struct Probe<'a> {
     pub world: &'a World,
@@ -164,7 +164,7 @@ pub(crate) struct Probe<'a> {
 }
 
 impl Probe<'_> {
-    /// Only a hit for which `counts` is true, by its surface and its normal, stops it.
+    /// Returns the first hit whose surface and normal `counts` accepts.
     pub fn cast(
         &self,
         start: &Pose,
@@ -172,7 +172,8 @@ impl Probe<'_> {
         counts: impl Fn(&Surface, Point) -> bool,
     ) -> Option<Hit> {
         let (length, direction) = motion.length_and_direction();
-        // In two parts, as a long way times a direction would overflow.
+        // Split the distance into high and low bits, as a long distance times a direction would
+        // overflow.
         let after = |distance: i64| {
             let whole = Point::new(direction.x * (distance >> 30), direction.y * (distance >> 30));
             Pose {
@@ -268,8 +269,8 @@ impl Probe<'_> {
         first
     }
 
-    /// In the part's frame: how far the hull goes, if that is under the limit, and the point and the
-    /// normal that it meets. Each advance goes up to the line that parts the two.
+    /// Returns the distance to the hit, if under `limit`, with its point and normal in the part's
+    /// frame. Each iteration advances to the line that separates the two hulls.
     fn advance(
         &self,
         part: &Part,

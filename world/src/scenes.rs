@@ -1,5 +1,4 @@
-//! The scenes of the benchmark, of the tests and of the determinism check, as lists that any
-//! engine can be given.
+//! Engine-independent scenes for the benchmark, the tests and the determinism check.
 
 use bitstep_core::{Fixed, Rng, Vec2};
 
@@ -8,14 +7,14 @@ use crate::{
     Shape, Solver, TileMap, World,
 };
 
-/// Each jumper is thrown up once in so many steps.
+/// The number of steps between a jumper's launches.
 const JUMP_PERIOD: usize = 60;
 
 #[derive(Clone, Default)]
 pub struct Scene {
     pub allows_sleep: bool,
     pub bodies: Vec<BodyDef>,
-    /// Each with its bodies' indices, and its anchor.
+    /// The body indices and the anchor of each hinge.
     pub hinges: Vec<([usize; 2], Vec2)>,
     /// The indices of the bodies that are kept jumping.
     pub jumpers: Vec<usize>,
@@ -35,7 +34,7 @@ fn wall(centre: Vec2, size: Vec2) -> BodyDef {
 }
 
 impl Scene {
-    /// Unit boxes, with so many along the bottom. The top one is last.
+    /// A pyramid of unit boxes, with `base` in the bottom row. The top box is the last body.
     pub fn pyramid(base: i64) -> Self {
         let mut bodies = vec![wall(cm(0, -100), cm(22_000, 200))];
         for row in 0..base {
@@ -114,7 +113,8 @@ impl Scene {
         scene
     }
 
-    /// Piles of ten boxes, in no order. In each tenth pile three jump, and keep the other seven awake.
+    /// Piles of ten boxes, with shuffled indices. In every tenth pile, three boxes jump and keep
+    /// the other seven awake.
     pub fn game(piles: i64) -> Self {
         let mut boxes = Vec::new();
         let mut bodies = Vec::new();
@@ -153,7 +153,7 @@ impl Scene {
             .map(|(_, &body)| (body, cm(0, 400)))
     }
 
-    /// In a new world, a body's index is its place in the scene.
+    /// Builds the world. Each body has the same index there as in the scene.
     pub fn build(&self) -> (World, Vec<BodyId>) {
         let settings = Settings { allows_sleep: self.allows_sleep, ..Settings::default() };
         let mut world = World::new(Solver::V1, settings).expect(LEGAL);
@@ -165,7 +165,7 @@ impl Scene {
         (world, ids)
     }
 
-    /// Plays the step with this number.
+    /// Applies the jumps of step number `step`, and steps the world.
     pub fn step(&self, world: &mut World, ids: &[BodyId], step: usize, events: &mut Vec<Event>) {
         for (body, velocity) in self.jumps(step) {
             world.body_mut(ids[body]).expect(LEGAL).set_velocity(velocity).expect(LEGAL);
@@ -176,8 +176,8 @@ impl Scene {
 
 const LEGAL: &str = "every scene is within the ranges";
 
-/// All that the benchmark's scenes leave out: each kind of joint, a chain, tiles that are shot away,
-/// bounces, bullets, a sensor, queries and a character.
+/// A scene with the features that the benchmark's scenes lack: each kind of joint, a chain, tiles
+/// that are shot away, bounces, bullets, a sensor, queries and a character.
 #[derive(Clone)]
 pub struct Playground {
     pub world: World,

@@ -1,4 +1,4 @@
-//! What holds for a whole world.
+//! Settings for a whole world.
 
 use bitstep_core::{ConfigError, Fixed, Vec2, check_range};
 use serde::{Deserialize, Serialize};
@@ -6,25 +6,25 @@ use serde::{Deserialize, Serialize};
 use crate::constants::{LONGEST_STRIDE, SUB_STEPS, WORLD_REACH};
 use crate::math::{divide, round};
 
-/// The version of the physics that a game was written for. Each gives the same bits in every later
-/// release, so a game that changes its version needs a new rules version.
+/// The version of the physics that a game was written for. Each version stays bit-identical in
+/// every later release. A game that switches solver needs a new rules version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Solver {
-    /// The first.
+    /// The first version.
     V1,
 }
 
-/// What holds for a whole world.
+/// Settings for a whole world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Settings {
     /// In m/s², up to 1,000 along each axis. The default is 10, downward.
     pub gravity: Vec2,
-    /// From 30 to 120. The default is 60.
+    /// The step rate, from 30 to 120. The default is 60.
     pub steps_per_second: u8,
-    /// Whether bodies at rest are left out of the work. The default is `true`.
+    /// Whether bodies at rest fall asleep, and are then not simulated. The default is `true`.
     pub allows_sleep: bool,
 }
 
@@ -44,26 +44,26 @@ impl Settings {
         SUB_STEPS * i32::from(self.steps_per_second)
     }
 
-    /// In m/s, along each axis.
+    /// The speed limit, in m/s along each axis.
     pub(crate) fn top_speed(&self) -> Fixed {
         Fixed::int((LONGEST_STRIDE * i32::from(self.steps_per_second)).round() as i32)
     }
 
-    /// The bits of a `Fixed` in m/s that make one unit of the solver's velocity: from Q26 to Q32,
-    /// and from a sub-step to a second.
+    /// One unit of solver velocity, as the raw bits of a `Fixed` in m/s. It converts from Q26 to
+    /// Q32, and from a sub-step to a second.
     #[inline]
     pub(crate) fn speed_unit(&self) -> i64 {
         i64::from(self.sub_steps_per_second()) << 6
     }
 
-    /// From m/s, up to a little over the top speed, to the solver's velocity.
+    /// Converts m/s, up to a little over the top speed, to the solver's velocity.
     #[inline]
     pub(crate) fn solver_speed(&self, speed: Fixed) -> i32 {
         self.to_solver_speed()(speed)
     }
 
-    /// The same for many speeds, with one division. It is off by under 0.4 units before it rounds, so
-    /// a velocity that the solver gave comes back exactly.
+    /// Returns a converter for many speeds, which needs only one division. Its error is under 0.4
+    /// units before rounding, so a velocity from the solver round-trips exactly.
     #[inline]
     pub(crate) fn to_solver_speed(self) -> impl Fn(Fixed) -> i32 {
         let inverse = divide(1 << 45, self.speed_unit());
@@ -76,7 +76,7 @@ impl Settings {
     }
 }
 
-/// Each of its parts must be within ±`limit`.
+/// Checks that each component is within ±`limit`.
 pub fn check_vector(key: &str, vector: Vec2, limit: Fixed) -> Result<(), ConfigError> {
     check_range(key, vector.x, -limit..=limit)?;
     check_range(key, vector.y, -limit..=limit)
@@ -86,7 +86,7 @@ pub fn check_position(key: &str, position: Vec2) -> Result<(), ConfigError> {
     check_vector(key, position, WORLD_REACH)
 }
 
-/// With each of its parts held within ±`limit`.
+/// Clamps each component to ±`limit`.
 #[inline]
 pub fn within(vector: Vec2, limit: Fixed) -> Vec2 {
     Vec2::new(vector.x.clamp(-limit, limit), vector.y.clamp(-limit, limit))

@@ -5,60 +5,63 @@ use serde::{Deserialize, Serialize};
 
 use crate::tile_map::TileMap;
 
-/// A shape's form, in its body's frame.
+/// A shape's geometry, in its body's frame.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Geometry {
     /// A disc.
     Circle {
-        /// Its centre.
+        /// The centre.
         centre: Vec2,
-        /// In metres.
+        /// The radius, in metres.
         radius: Fixed,
     },
-    /// All that is within a radius of a line.
+    /// All points within a radius of a line segment.
     Capsule {
-        /// The line's ends.
+        /// The segment's ends.
         ends: [Vec2; 2],
-        /// In metres.
+        /// The radius, in metres.
         radius: Fixed,
     },
-    /// A convex polygon of 3 to 8 corners, listed either way round.
+    /// A convex polygon of 3 to 8 corners, in either winding order.
     Polygon(Vec<Vec2>),
-    /// A surface through these points, with no seams. It is solid only from its left side, so ground
-    /// runs from left to right. If the last point is the first, it is a loop. No dynamic body has one.
+    /// A seamless surface through these points. It is solid only from its left side, so ground runs
+    /// from left to right. If the last point equals the first, it is a loop. Not allowed on a
+    /// dynamic body.
     Chain(Vec<Vec2>),
-    /// Squares with no seams between them. No dynamic body has these.
+    /// A seamless grid of squares. Not allowed on a dynamic body.
     Tiles(TileMap),
 }
 
-/// Two shapes meet only if each has a category that is in the other's mask.
+/// A collision filter. Two shapes collide only if each has a category that is in the other's mask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Filter {
-    /// A bit for each category that it is in. The default is the lowest bit.
+    /// A bit for each category that the shape is in. The default is the lowest bit.
     pub categories: u32,
-    /// The categories that it meets. The default is all.
+    /// The categories that the shape collides with. The default is all.
     pub mask: u32,
 }
 
-/// A form, and what it is made of.
+/// A geometry with its material and collision settings.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Shape {
-    /// Its form.
+    /// The geometry.
     pub geometry: Geometry,
     /// In kg/m², up to 100,000. The default is 1.
     pub density: Fixed,
-    /// From 0 to 3. A contact has the root of the product of its two. The default is 0.6.
+    /// From 0 to 3. A contact uses the geometric mean of its two shapes' values. The default is
+    /// 0.6.
     pub friction: Fixed,
-    /// From 0, the default, to 1. A contact has the greater of its two.
+    /// From 0, the default, to 1. A contact uses the greater of its two shapes' values.
     pub restitution: Fixed,
-    /// What it meets.
+    /// Which shapes this shape collides with.
     pub filter: Filter,
     /// A sensor has no mass and stops nothing. It reports what overlaps it.
     pub is_sensor: bool,
-    /// A [`Character`](crate::Character) can stand on it, and otherwise passes through it.
+    /// A [`Character`](crate::Character) can stand on a one-way shape, and otherwise passes through
+    /// it.
     pub is_one_way: bool,
 }
 
@@ -76,17 +79,17 @@ impl Shape {
         }
     }
 
-    /// A disc round its body's origin.
+    /// A disc centred on its body's origin.
     pub fn circle(radius: Fixed) -> Self {
         Self::new(Geometry::Circle { centre: Vec2::ZERO, radius })
     }
 
-    /// A box of this whole width and height, round its body's origin.
+    /// A box with this full width and height, centred on its body's origin.
     pub fn rectangle(size: Vec2) -> Self {
         Self::rectangle_at(Vec2::ZERO, size)
     }
 
-    /// The same round another point.
+    /// A box with this full width and height, centred on `centre`.
     pub fn rectangle_at(centre: Vec2, size: Vec2) -> Self {
         let Vec2 { x, y } = size / 2;
         let corners = [Vec2::new(-x, -y), Vec2::new(x, -y), Vec2::new(x, y), Vec2::new(-x, y)];

@@ -1,4 +1,4 @@
-//! All of a world that is state, and the check of one that has come through serde.
+//! A world's state, and its validation after deserializing.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,7 +14,7 @@ use crate::math::ONE;
 use crate::settings::{Settings, Solver, check_vector};
 use crate::table::Table;
 
-/// No body turns faster at any rate of steps, in radians a second.
+/// An upper bound on any body's spin at any step rate, in radians per second.
 const FASTEST_SPIN: Fixed = Fixed::int(400);
 /// Rounding can leave a normal a little longer than 1.
 const LONGEST_NORMAL: i64 = ONE * 5 / 4;
@@ -23,11 +23,11 @@ const LONGEST_NORMAL: i64 = ONE * 5 / 4;
 pub struct State {
     pub solver: Solver,
     pub settings: Settings,
-    /// By index, with those that have been removed.
+    /// By index, including removed bodies.
     #[serde(with = "bulk")]
     pub bodies: Vec<BodyState>,
     pub designs: Table<Design>,
-    /// The indices to use again, from the last.
+    /// A stack of indices to reuse.
     #[serde(with = "bulk")]
     pub free_bodies: Vec<u16>,
     pub pushes: BTreeMap<u16, Push>,
@@ -36,18 +36,18 @@ pub struct State {
     pub joint_plans: Table<JointPlan>,
     #[serde(with = "bulk")]
     pub free_joints: Vec<u16>,
-    /// Those of the bodies that are awake, in the order of their pairs.
+    /// The contacts of awake bodies, sorted by pair.
     #[serde(with = "bulk")]
     pub contacts: Vec<Contact>,
-    /// Each by the least index of its bodies.
+    /// The sleeping islands, each at the lowest index of its bodies.
     pub islands: Table<Island>,
-    /// Each sensor's body with each of its visitors, in order.
+    /// The overlapping `[sensor, visitor]` pairs, sorted.
     pub overlaps: Vec<[BodyId; 2]>,
-    /// The pairs whose contact has ended since the last step, by a body's removal.
+    /// The pairs whose contact was ended by a body's removal since the last step.
     pub ended: Vec<[BodyId; 2]>,
 }
 
-/// Bodies that sleep together, and their contacts. Snapshots neither copy nor hash these again.
+/// Bodies that sleep together, and their contacts. Snapshots neither copy nor rehash an island.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Island {
     #[serde(with = "bulk")]
@@ -98,7 +98,7 @@ impl State {
         plan.check([a, b])
     }
 
-    /// Whether every index is in range, and every number within what the arithmetic can take.
+    /// Checks that every index is in range, and every number within the limits of the arithmetic.
     pub fn check(&self) -> Result<(), ConfigError> {
         self.settings.check()?;
         check_table("bodies", self.bodies.len(), MOST_BODIES, &self.designs, &self.free_bodies)?;
@@ -179,7 +179,7 @@ impl State {
     }
 }
 
-/// Each of so many places has an item, or else is free, once.
+/// Checks that each of the `count` indices either has an item or is in `free` exactly once.
 fn check_table<T>(
     key: &str,
     count: usize,

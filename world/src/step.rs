@@ -19,7 +19,7 @@ use crate::solver::{Bodies, SubSteps};
 use crate::state::State;
 use crate::tension::Tension;
 
-/// The memory that a step works in. Nothing in it carries over to the next.
+/// A step's scratch memory. Nothing in it affects the next step.
 #[derive(Default)]
 pub struct Stepper {
     collisions: Collisions,
@@ -32,7 +32,7 @@ pub struct Stepper {
 }
 
 impl Stepper {
-    /// `broad` is up to date at the start, and not at the end.
+    /// Runs one step. `broad` must be up to date, and is stale afterwards.
     pub fn step(
         &mut self,
         state: &mut State,
@@ -129,7 +129,7 @@ fn normal_of(link: &Link) -> Point {
     Point::new(link.normal[0].into(), link.normal[1].into())
 }
 
-/// B's two arms are its r × n and r × t over R, and so r = R (a_t n - a_n t).
+/// The contact point. B's arms are (r × n) / R and (r × t) / R, so r = R (a_t n - a_n t).
 fn place_of(contact: &Contact, link: &Link, point: usize, broad: &BroadPhase) -> Point {
     let body = usize::from(contact.body_b);
     let length = |arm: i32| round(i64::from(arm) * broad.traits[body].reach, 30);

@@ -1,9 +1,10 @@
-//! A list of things that seldom change, of which snapshots copy and hash only what has.
+//! A chunked copy-on-write list of rarely changing items. Snapshots copy and hash only what has
+//! changed.
 
 use bitstep_core::Shared;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// A snapshot copies a pointer for each chunk, and a change copies one for each place in a chunk.
+/// A snapshot copies one pointer per chunk, and a change copies one per entry of its chunk.
 const CHUNK: usize = 64;
 
 type Place<T> = Option<Shared<T>>;
@@ -14,7 +15,7 @@ pub struct Table<T> {
 }
 
 impl<T> Table<T> {
-    /// With those that are empty. It never gets smaller.
+    /// The length, including empty entries. It never shrinks.
     pub fn place_count(&self) -> usize {
         self.chunks.last().map_or(0, |last| (self.chunks.len() - 1) * CHUNK + last.len())
     }
@@ -24,7 +25,7 @@ impl<T> Table<T> {
         self.chunks.get(index / CHUNK)?.get(index % CHUNK)?.as_ref()
     }
 
-    /// Gives what was there. It grows as far as it must.
+    /// Sets an entry and returns the old one, growing the table if needed.
     pub fn replace(&mut self, index: usize, item: Place<T>) -> Place<T> {
         while self.place_count() <= index {
             self.push(None);
@@ -40,8 +41,8 @@ impl<T> Table<T> {
         self.places().enumerate().filter_map(|(index, place)| Some((index, &**place.as_ref()?)))
     }
 
-    /// Becomes a copy of `newer`, and calls `changed` for each index at which that has another
-    /// item, with the old item and the new.
+    /// Updates this table to match `newer`. Calls `changed` with the index, old item and new item
+    /// of each entry that differs.
     pub fn follow(
         &mut self,
         newer: &Self,
@@ -95,7 +96,7 @@ impl<T> Clone for Table<T> {
     }
 }
 
-/// In JSON it is one flat list, so that a diff gives an item's own index.
+/// In JSON a table is one flat list, so that a diff shows an item's own index.
 impl<T: Serialize> Serialize for Table<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if serializer.is_human_readable() {

@@ -1,9 +1,9 @@
-//! Steadies the bodies that joints pull hard on.
+//! Stabilises bodies that are under high joint tension.
 //!
-//! A pull P at an anchor r swings a body back into line, like a pendulum of frequency Ω, where
-//! Ω² = P r / I. A joint's rows keep their arms for a whole step, so that swing would grow without end
-//! once Ω neared 2 radians a step. Such a body gets more inertia, just enough to keep Ω down. This is
-//! what lets a light chain carry a heavy weight.
+//! A pull P at an anchor r swings a body back into line, like a pendulum of frequency Ω, where Ω² =
+//! P r / I. A joint's rows keep their arms for a whole step, so that swing would diverge as Ω
+//! neared 2 radians per step. Such a body gets just enough extra inertia to limit Ω. This lets a
+//! light chain carry a heavy weight.
 
 use crate::broad_phase::BroadPhase;
 use crate::collide::Link;
@@ -13,8 +13,8 @@ use crate::math::{ONE, Point, round};
 use crate::proxy::share_of_a;
 use crate::state::State;
 
-/// The greatest Ω², in radians a step. Under 1.5 a whipping chain begins to gain energy from the
-/// changes of its inertia, and over 3 it begins to shake.
+/// The maximum Ω², with Ω in radians per step. Under 1.5 a whipping chain begins to gain energy
+/// from the changes of its inertia, and over 3 it begins to shake.
 const MOST_SWING: i64 = 2;
 
 #[derive(Default)]
@@ -26,8 +26,8 @@ pub struct Tension {
 }
 
 impl Tension {
-    /// Finds the agilities from the impulses that the last step ended with, and gives them to the
-    /// contacts' `links` too.
+    /// Computes the agilities from the last step's final impulses, and copies them to the contacts'
+    /// `links`.
     pub fn find(&mut self, state: &State, broad: &BroadPhase, links: &mut [Link]) {
         self.agilities.clear();
         if state.joints.is_empty() {
@@ -80,7 +80,7 @@ fn pull_of(kind: JointKind, joint: &JointState) -> i64 {
     impulse.min(ONE)
 }
 
-/// Up to 12% too long.
+/// An approximate length, up to 12% too long.
 #[inline]
 fn rough_length(vector: Point) -> i64 {
     let (x, y) = (vector.x.abs(), vector.y.abs());

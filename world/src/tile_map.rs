@@ -1,4 +1,4 @@
-//! A grid of solid and empty squares. Only the edges between the two kinds are met.
+//! A grid of solid and empty squares. Only the edges between solid and empty tiles collide.
 
 use bitstep_core::{ConfigError, Fixed, Shared, check_range};
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use crate::constants::BODY_REACH;
 use crate::math::{Point, length_of};
 use crate::part::{Neighbours, Part, PartId, Surface};
 
-/// In tiles. The number of each edge then fits 24 bits.
+/// In tiles. Each edge's index then fits 24 bits.
 const LONGEST_SIDE: u16 = 2048;
 
 /// A grid of squares, with the lower left corner of the first at its body's origin. Columns run
@@ -37,7 +37,7 @@ impl TileMap {
         Ok(Self { columns, rows, tile_size, solid: Shared::new(Bits(words)) })
     }
 
-    /// How many columns and rows it has.
+    /// The number of columns and rows.
     pub fn size(&self) -> [u16; 2] {
         [self.columns, self.rows]
     }
@@ -47,14 +47,14 @@ impl TileMap {
         self.tile_size
     }
 
-    /// Outside the map, nothing is.
+    /// Whether a tile is solid; `false` outside the map.
     pub fn is_solid(&self, column: i32, row: i32) -> bool {
         let word_and_bit =
             self.index(column, row).and_then(|it| Some((self.solid.0.get(it / 32)?, it % 32)));
         word_and_bit.is_some_and(|(word, bit)| word >> bit & 1 == 1)
     }
 
-    /// Outside the map, this does nothing.
+    /// Makes a tile solid or empty. Does nothing outside the map.
     pub fn set(&mut self, column: i32, row: i32, is_solid: bool) {
         if let Some(index) = self.index(column, row)
             && self.is_solid(column, row) != is_solid
@@ -70,7 +70,7 @@ impl TileMap {
         is_inside.then(|| row as usize * usize::from(self.columns) + column as usize)
     }
 
-    /// For one that has come through serde.
+    /// Validates a deserialized map.
     pub(crate) fn check(&self) -> Result<(), ConfigError> {
         check_size(self.columns, self.rows, self.tile_size)?;
         let count = word_count(self.columns, self.rows);
@@ -81,7 +81,7 @@ impl TileMap {
         Bounds { least: Point::ZERO, most: self.corner(self.columns.into(), self.rows.into()) }
     }
 
-    /// The lower left one of a tile.
+    /// A tile's lower left corner.
     pub(crate) fn corner(&self, column: i32, row: i32) -> Point {
         let size = length_of(self.tile_size);
         Point::new(i64::from(column) * size, i64::from(row) * size)
@@ -100,7 +100,7 @@ impl TileMap {
         tiles.filter(|&(column, row)| self.is_solid(column, row))
     }
 
-    /// The exposed edges of those tiles.
+    /// Visits the exposed edges of the solid tiles that overlap `area`.
     pub(crate) fn edges_within(
         &self,
         area: &Bounds,
@@ -108,7 +108,7 @@ impl TileMap {
         surface: Surface,
         mut visit: impl FnMut(&Part),
     ) {
-        // Going clockwise round a tile: the corner at which each side starts, and its way from there.
+        // Clockwise around a tile: each side's starting corner and direction.
         const SIDES: [([i32; 2], [i32; 2]); 4] =
             [([0, 1], [1, 0]), ([1, 1], [0, -1]), ([1, 0], [-1, 0]), ([0, 0], [0, 1])];
         for (column, row) in self.solid_within(area) {
@@ -120,7 +120,7 @@ impl TileMap {
                     continue;
                 }
                 let along = Point::new(i64::from(x) << 30, i64::from(y) << 30);
-                // Where the surface goes on, or bends toward the edge, it counts as flat.
+                // A neighbour that continues straight, or forms a concave corner, counts as flat.
                 let neighbour = |ahead: i32, if_exposed: Point| {
                     if is_solid(ahead, 0) || is_solid(ahead, 1) { along.left() } else { if_exposed }
                 };

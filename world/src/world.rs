@@ -1,4 +1,4 @@
-//! The world itself: making one, stepping it, and adding and removing its bodies.
+//! Creating and stepping a world, and adding and removing its bodies.
 
 use std::fmt;
 use std::ops::DerefMut;
@@ -23,12 +23,12 @@ use crate::step::Stepper;
 
 /// Rigid bodies, and the joints between them. A clone is a snapshot.
 ///
-/// Clones share their working memory, so two of them step one at a time even on two threads. For one
-/// with its own, go through serde.
+/// Clones share their working memory behind a lock, so they cannot step in parallel. For an
+/// independent copy, serialize and deserialize.
 #[derive(Clone)]
 pub struct World {
     pub(crate) state: State,
-    /// No world with other bodies, poses or joints has had this number.
+    /// A globally unique number for this set of bodies, poses and joints.
     revision: u64,
     cache: Cache<Workspace>,
 }
@@ -37,7 +37,7 @@ pub struct World {
 pub(crate) struct Workspace {
     pub broad: BroadPhase,
     stepper: Stepper,
-    /// That of the world that `broad` last followed.
+    /// The revision of the world that `broad` was last updated for.
     revision: Option<u64>,
 }
 
@@ -55,7 +55,7 @@ impl World {
         Self { state, revision: new_revision(), cache: Cache::default() }
     }
 
-    /// As they now are.
+    /// The current settings.
     pub fn settings(&self) -> &Settings {
         &self.state.settings
     }
@@ -73,7 +73,7 @@ impl World {
         Ok(())
     }
 
-    /// Moves on by one step, and adds what has happened to `events`.
+    /// Advances by one step, and appends the step's events to `events`.
     pub fn step(&mut self, events: &mut Vec<Event>) {
         self.step_by(Path::Fastest, events);
     }
@@ -131,7 +131,8 @@ impl World {
         Ok(state.id_of(index))
     }
 
-    /// Removes a body with its joints, and wakes all that it held. Gives whether it was there.
+    /// Removes a body and its joints, and wakes everything that it touched or was joined to.
+    /// Returns whether the body existed.
     pub fn remove_body(&mut self, id: BodyId) -> bool {
         if self.state.design_of(id).is_none() {
             return false;
@@ -154,12 +155,12 @@ impl World {
         true
     }
 
-    /// `None` once it has been removed.
+    /// Returns the body; `None` if it has been removed.
     pub fn body(&self, id: BodyId) -> Option<Body<'_>> {
         Some(Body::new(id, &self.state, self.state.design_of(id)?))
     }
 
-    /// `None` once it has been removed.
+    /// Returns the body for changing; `None` if it has been removed.
     pub fn body_mut(&mut self, id: BodyId) -> Option<BodyMut<'_>> {
         let design = self.state.design_of(id).and(self.state.designs.get(id.index()))?.clone();
         Some(BodyMut::new(id, self, design))
@@ -174,19 +175,19 @@ impl World {
             .map(|(index, design)| Body::new(state.id_of(index as u16), state, design))
     }
 
-    /// For any change that the broad phase may have to follow.
+    /// Returns the state for changing, and marks the broad phase as stale.
     pub(crate) fn state_mut(&mut self) -> &mut State {
         self.revision = new_revision();
         &mut self.state
     }
 
-    /// With its broad phase up to date.
+    /// Locks the workspace, and brings its broad phase up to date.
     pub(crate) fn cache(&self) -> impl DerefMut<Target = Workspace> {
         follow(&self.cache, &self.state, self.revision)
     }
 
-    /// Before a body is moved by hand, changed or removed: wakes it and all that it touches or is
-    /// joined to, and has its contacts found anew.
+    /// Wakes a body and everything that it touches or is joined to, and marks its contacts stale.
+    /// Call this before teleporting, changing or removing the body.
     pub(crate) fn disturb(&mut self, id: BodyId) {
         let Some(design) = self.state.design_of(id) else { return };
         if design.plan.kind != BodyKind::Dynamic {
@@ -206,7 +207,7 @@ impl World {
     }
 
     pub(crate) fn wake_within(&mut self, area: &Bounds) {
-        // Until anything has ever slept, as while a level is built, this costs nothing.
+        // Skip the broad phase update if nothing has ever slept, as while a level is being built.
         if self.state.islands.place_count() > 0 {
             let cache = follow(&self.cache, &self.state, self.revision);
             self.state.wake_within(&cache.broad, area);
@@ -256,7 +257,7 @@ impl Serialize for World {
     }
 }
 
-/// It refuses a world that could make a step panic, never end, or use memory without bound.
+/// Rejects a world that could make a step panic, hang, or use unbounded memory.
 impl<'de> Deserialize<'de> for World {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let state = State::deserialize(deserializer)?;

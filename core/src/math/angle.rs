@@ -29,7 +29,7 @@ impl Angle {
     /// Along +x.
     pub const ZERO: Self = Self(0);
 
-    /// The nearest angle to so many degrees.
+    /// The angle nearest to `degrees`.
     pub const fn from_degrees(degrees: Fixed) -> Self {
         Self(divide_to_nearest(degrees.wide(), 360) as i32)
     }
@@ -39,7 +39,7 @@ impl Angle {
         Fixed::from_bits(self.0 as i64 * 360)
     }
 
-    /// The nearest angle to so many radians.
+    /// The angle nearest to `radians`.
     pub const fn from_radians(radians: Fixed) -> Self {
         Self(divide_to_nearest(radians.wide() * (UNIT >> 2), HALF_PI) as i32)
     }
@@ -84,8 +84,8 @@ impl Vec2 {
 
 /// The sine of an angle of up to a quarter turn.
 ///
-/// It sums Taylor's series in Horner's form. Up to 45° that is the series of the sine. Above, it is
-/// that of the complement's cosine, which converges faster there.
+/// Sums a Taylor series in Horner's form: that of the sine up to 45°, and above it that of the
+/// complement's cosine, which converges faster there.
 fn acute_sine(steps: i64) -> Fixed {
     let as_sine = steps <= QUARTER_TURN / 2;
     let small = if as_sine { steps } else { QUARTER_TURN - steps };

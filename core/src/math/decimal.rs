@@ -1,4 +1,4 @@
-//! How [`Fixed`] is written: raw bits in binary, a plain number in JSON and TOML.
+//! Serialization of [`Fixed`]: raw bits in binary, a plain number in JSON and TOML.
 
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 use serde::{Serialize, Serializer};
@@ -10,8 +10,8 @@ use super::number::{SCALE, divide_to_nearest};
 const MOST_PLACES: u32 = 10;
 
 impl Fixed {
-    /// The shortest decimal that reads back as this value, so that 1.038 stays 1.038. Above 2²¹ a
-    /// float cannot hold every bit, and this is the nearest one.
+    /// The shortest decimal that parses back to this value, so that 1.038 stays 1.038. Above 2²¹ a
+    /// float cannot hold every bit, so the result is the nearest float.
     #[allow(clippy::float_arithmetic, reason = "one IEEE division is the same everywhere")]
     fn shortest_decimal(self) -> f64 {
         for places in 1..=MOST_PLACES {

@@ -10,11 +10,11 @@ use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Rem, Sub, SubAssign};
 use bytemuck::{Pod, Zeroable};
 use fixed::types::I32F32;
 
-/// The one number type of game rules: 32 whole bits and 32 fraction bits.
+/// The number type of game rules: fixed point, with 32 integer bits and 32 fraction bits.
 ///
 /// It spans ±2.1e9 in steps of 2.3e-10. Products and quotients round toward zero. No operation
-/// panics: sums and products wrap, alike in debug and release, and quotients saturate. A game keeps
-/// clear of both by limiting its config and clamping its inputs.
+/// panics: sums and products wrap, in both debug and release builds, and quotients saturate. A game
+/// avoids overflow by limiting its config and clamping its inputs.
 ///
 /// ```
 /// use bitstep_core::Fixed;
@@ -41,12 +41,13 @@ impl Fixed {
     /// π.
     pub const PI: Self = Self::from_bits(13_493_037_705);
 
-    /// A whole number.
+    /// Converts an integer.
     pub const fn int(value: i32) -> Self {
         Self::from_bits((value as i64) << 32)
     }
 
-    /// The value nearest to `numerator / denominator`: what the same decimal in a config becomes.
+    /// The value nearest to `numerator / denominator`. The same decimal in a config parses to this
+    /// value.
     ///
     /// # Panics
     /// If `denominator` is zero.
@@ -64,17 +65,17 @@ impl Fixed {
         self.0.to_bits()
     }
 
-    /// The nearest whole number; halves go away from zero.
+    /// Rounds to the nearest integer, with halves away from zero.
     pub const fn round(self) -> i64 {
         divide_to_nearest(self.wide(), SCALE) as i64
     }
 
-    /// The greatest whole number that is not above the value.
+    /// Rounds down to an integer.
     pub const fn floor(self) -> i32 {
         (self.to_bits() >> 32) as i32
     }
 
-    /// The value without its sign.
+    /// The absolute value.
     pub const fn abs(self) -> Self {
         Self(self.0.wrapping_abs())
     }
@@ -89,7 +90,7 @@ impl Fixed {
         Self::root_of_wide(self.scaled())
     }
 
-    /// The nearest float, for drawing and reports. It must never find its way back into a state.
+    /// The nearest float, for drawing and reports. The result must never affect a state.
     pub fn to_f64(self) -> f64 {
         self.0.to_num()
     }
@@ -99,13 +100,13 @@ impl Fixed {
         self.0.to_num()
     }
 
-    /// The nearest value to a float from outside the rules, such as a pointer position; `None` if
-    /// it is out of range or not a number.
+    /// Converts a float from outside the rules, such as a pointer position, to the nearest value.
+    /// Returns `None` if it is out of range or NaN.
     pub fn from_f64(value: f64) -> Option<Self> {
         I32F32::checked_from_num(value).map(Self)
     }
 
-    /// The bits, with room for an exact product.
+    /// The bits as an `i128`, which can hold an exact product.
     pub(crate) const fn wide(self) -> i128 {
         self.to_bits() as i128
     }
@@ -120,7 +121,7 @@ impl Fixed {
         Self::from_bits((product / SCALE) as i64)
     }
 
-    /// The square root of an exact product, so that squaring loses nothing on the way.
+    /// The square root of an exact product, so that no precision is lost in squaring.
     pub(crate) fn root_of_wide(product: i128) -> Self {
         Self::saturate((product.max(0) as u128).isqrt() as i128)
     }
@@ -138,7 +139,7 @@ impl Fixed {
     }
 }
 
-/// Halves go away from zero.
+/// Rounds halves away from zero.
 pub(crate) const fn divide_to_nearest(numerator: i128, denominator: i128) -> i128 {
     (numerator + numerator.signum() * (denominator.abs() / 2)) / denominator
 }
@@ -176,7 +177,7 @@ impl Mul for Fixed {
     }
 }
 
-/// Dividing by zero gives ±[`Fixed::MAX`], or 0 for 0 / 0.
+/// Dividing by zero returns ±[`Fixed::MAX`], or 0 for 0 / 0.
 impl Div for Fixed {
     type Output = Self;
     #[inline]
@@ -205,7 +206,8 @@ impl Div<i32> for Fixed {
     }
 }
 
-/// It is exact, and has the sign of the left side, as for integers. By zero it is 0.
+/// The remainder is exact and has the sign of the dividend, as for integers. A zero divisor returns
+/// 0.
 impl Rem for Fixed {
     type Output = Self;
     #[inline]

@@ -7,15 +7,15 @@ use super::decimal::read_number;
 
 /// A number in an input, held as a small integer `T` that counts steps of `1 / STEPS`.
 ///
-/// In binary it is that integer, which keeps packets and replays small. In JSON it is a plain
-/// number in the game's units; one that is too large is clamped.
+/// The binary encoding is that integer, which keeps packets and replays small. The JSON is a plain
+/// number in the game's units, which is clamped if out of range.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Quantised<T, const STEPS: i32>(pub T);
 
 macro_rules! quantised_over {
     ($($integer:ty),*) => {$(
         impl<const STEPS: i32> Quantised<$integer, STEPS> {
-            /// The nearest step that the integer can hold.
+            /// Rounds to the nearest step, clamped to the integer's range.
             pub fn nearest(value: Fixed) -> Self {
                 let least = Self(<$integer>::MIN).value();
                 let most = Self(<$integer>::MAX).value();

@@ -14,7 +14,7 @@ use super::Fixed;
 pub struct Vec2 {
     /// The first coordinate.
     pub x: Fixed,
-    /// The second coordinate, a quarter turn on from the first.
+    /// The second coordinate, whose axis is a quarter turn from the first.
     pub y: Fixed,
 }
 
@@ -78,7 +78,7 @@ impl Vec2 {
         Self::new(-self.y, self.x)
     }
 
-    /// The point that is this `share` of the way to another: itself at 0, and the other at 1.
+    /// Linear interpolation: returns `self` when `share` is 0, and `to` when it is 1.
     pub fn lerp(self, to: Self, share: Fixed) -> Self {
         self + (to - self) * share
     }

@@ -7,8 +7,8 @@ use super::passage::Passage;
 use super::{Disc, Impact, RESTING_SPEED};
 use crate::{Fixed, Vec2};
 
-/// The hollow side of a curved wall, such as a rounded corner. For the outer side of a curve,
-/// sweep against a [`Disc`].
+/// The concave side of a curved wall, such as a rounded corner. For the convex side, sweep against
+/// a [`Disc`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Arc {
     centre: Vec2,
@@ -21,8 +21,8 @@ pub struct Arc {
 /// straight wall is exactly tangent, and rounding must not let it slip through the joint.
 const OVERHANG: Fixed = Fixed::ratio(1, 1024);
 
-/// The sine and cosine of the least angle (3°) at which a disc leaves an arc. Ever flatter bounces
-/// would be infinitely many; this way a disc rides round a quarter turn in 15.
+/// The sine and cosine of the minimum angle (3°) at which a disc leaves an arc. Without a minimum,
+/// a grazing disc would bounce infinitely often. With it, a quarter turn takes 15 bounces.
 const LIFT_SINE: Fixed = Fixed::ratio(52_336, 1_000_000);
 const LIFT_COSINE: Fixed = Fixed::ratio(998_629, 1_000_000);
 
@@ -37,7 +37,7 @@ impl Arc {
         Self { centre, radius, from, to }
     }
 
-    /// A box round the whole circle.
+    /// The bounding box of the whole circle.
     pub(super) fn bounds(&self) -> Bounds {
         Bounds { least: self.centre, most: self.centre }.widened(self.radius)
     }
@@ -70,7 +70,8 @@ impl Arc {
         is_hit.then_some(Impact { time, normal: -outward })
     }
 
-    /// Turns a velocity, without speeding it up, so that it leaves at the least angle or more.
+    /// Rotates a velocity, without speeding it up, so that it leaves the arc at the minimum angle
+    /// or more.
     pub(super) fn lift(velocity: Vec2, normal: Vec2) -> Vec2 {
         let speed = velocity.length();
         if velocity.dot(normal) >= speed * LIFT_SINE {

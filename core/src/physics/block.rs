@@ -6,14 +6,15 @@ use crate::{Fixed, Vec2};
 
 /// A rectangle at any angle.
 ///
-/// Two are apart exactly when their shadows are apart on one of their four axes.
+/// Uses the separating axis test: two blocks are disjoint exactly when their projections are
+/// disjoint on one of their four axes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Block {
-    /// Its middle.
+    /// The position of the centre.
     pub centre: Vec2,
-    /// The unit vector along it.
+    /// The unit vector along the block's own x axis.
     pub heading: Vec2,
-    /// Half of its size: x along the heading, and y across.
+    /// The half extents: x along the heading, and y across it.
     pub half: Vec2,
 }
 
@@ -23,28 +24,29 @@ pub struct Block {
 pub struct Contact {
     /// The axis of least overlap, pointing from the second block to the first.
     pub normal: Vec2,
-    /// The deepest corner, or the middle of the shared stretch of two faces that lie flat.
+    /// The deepest corner or, if two faces lie flat on each other, the middle of their shared
+    /// segment.
     pub point: Vec2,
-    /// How far that stretch reaches to either side of the point; 0 for a corner.
+    /// Half the length of the shared segment; 0 for a corner.
     pub stretch: Fixed,
     /// The overlap along the normal.
     pub depth: Fixed,
 }
 
-/// Where a moving block first meets a still one.
+/// Where a moving block first hits a stationary one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Strike {
-    /// The share of the move that had been made, from 0 to 1.
+    /// The fraction of the move completed at impact, from 0 to 1.
     pub time: Fixed,
-    /// The outward normal of the still block's face: that on whichever of its axes began to overlap
-    /// later, or on a tie overlaps less.
+    /// The outward normal of the stationary block's face. Of that block's two axes, this is on the
+    /// one that began to overlap later or, on a tie, overlaps less.
     pub normal: Vec2,
     /// The point of that face that is nearest to the moving block's centre.
     pub point: Vec2,
 }
 
-/// How far the shadows of two blocks overlap on one axis.
+/// How far the projections of two blocks overlap on one axis.
 #[derive(Clone, Copy)]
 struct Overlap {
     axis: Vec2,
@@ -52,7 +54,7 @@ struct Overlap {
     depth: Fixed,
 }
 
-/// The shadow of a moving block on one axis, measured from that of a still one.
+/// The projection of a moving block on one axis, relative to that of a stationary block.
 ///
 /// At time t they overlap if `-span < start + travel t < span`.
 #[derive(Clone, Copy, Default)]
@@ -68,7 +70,7 @@ impl Shadow {
         self.start.min(end) >= self.span || self.start.max(end) <= -self.span
     }
 
-    /// The same, mirrored if need be so that `travel` is not negative.
+    /// Mirrors the projection if needed, so that `travel` is not negative.
     fn moving_forward(self) -> Self {
         if self.travel < Fixed::ZERO {
             Self { start: -self.start, travel: -self.travel, span: self.span }
@@ -77,7 +79,7 @@ impl Shadow {
         }
     }
 
-    /// When a shadow that moves forward begins to overlap. Dividing by 0 gives the farthest time.
+    /// The time at which a forward-moving projection begins to overlap. Division by 0 saturates.
     fn entry_time(self) -> Fixed {
         ((-self.span - self.start) / self.travel).max(Fixed::ZERO)
     }
@@ -88,31 +90,31 @@ impl Shadow {
 }
 
 impl Block {
-    /// One that lies along x.
+    /// Creates an axis-aligned block.
     pub fn level(centre: Vec2, size: Vec2) -> Self {
         Self { centre, heading: Vec2::X, half: size / 2 }
     }
 
-    /// Its corners, in order round it.
+    /// The corners, in order around the block.
     pub fn corners(&self) -> [Vec2; 4] {
         let [along, across] = self.half_edges();
         let offsets = [along + across, across - along, -along - across, along - across];
         offsets.map(|offset| self.centre + offset)
     }
 
-    /// How far it reaches from its centre along a unit vector.
+    /// How far the block extends from its centre along the unit vector `axis`.
     #[inline]
     pub fn reach(&self, axis: Vec2) -> Fixed {
         self.half.x * self.heading.dot(axis).abs() + self.half.y * self.heading.cross(axis).abs()
     }
 
-    /// Whether they overlap. A bare touch is no overlap.
+    /// Whether the blocks overlap. Merely touching does not count.
     pub fn overlaps(&self, other: &Self) -> bool {
         self.depths(other).all(|overlap| overlap.depth > Fixed::ZERO)
     }
 
-    /// `None` unless they overlap. A face lies flat on another if its ends differ in depth by at
-    /// most `flatness`.
+    /// Returns the contact, or `None` if the blocks don't overlap. A face counts as lying flat on
+    /// another if its ends differ in depth by at most `flatness`.
     pub fn contact(&self, other: &Self, flatness: Fixed) -> Option<Contact> {
         let mut least = Overlap { axis: Vec2::ZERO, depth: Fixed::MAX };
         let mut is_others_face = true;
@@ -150,14 +152,16 @@ impl Block {
             *slot = shadow.moving_forward();
         }
 
-        // The blocks meet when the last shadow begins to overlap, unless another has left by then.
+        // The blocks meet when the last axis begins to overlap, unless another has separated by
+        // then.
         let entry_times = shadows.map(Shadow::entry_time);
         let time = entry_times.into_iter().max()?;
         if shadows.iter().any(|shadow| shadow.offset_at(time) >= shadow.span) {
             return None;
         }
 
-        // Of the still block's two axes, take that which was entered later, or else overlaps less.
+        // Of the stationary block's axes, pick the one entered later or, on a tie, overlapping
+        // less.
         let rank = |index: usize| {
             let gap = shadows[index].offset_at(time).abs() - shadows[index].span;
             (entry_times[index], gap)
@@ -180,20 +184,21 @@ impl Block {
         [self.heading * self.half.x, self.heading.perpendicular() * self.half.y]
     }
 
-    /// The four axes on which two blocks can be apart. The other's two come first.
+    /// The four candidate separating axes, with the two of `other` first.
     #[inline]
     fn axes_with(&self, other: &Self) -> [Vec2; 4] {
         [other.heading, other.heading.perpendicular(), self.heading, self.heading.perpendicular()]
     }
 
-    /// How far the shadows overlap on each axis.
+    /// How far the projections overlap on each axis.
     fn depths(&self, other: &Self) -> impl Iterator<Item = Overlap> {
         let offset = self.centre - other.centre;
         let depth = move |axis| self.reach(axis) + other.reach(axis) - offset.dot(axis).abs();
         self.axes_with(other).into_iter().map(move |axis| Overlap { axis, depth: depth(axis) })
     }
 
-    /// This block's farthest point along `inward`, which is into a face of `other`; and its stretch.
+    /// Returns this block's farthest point along `inward`, which points into a face of `other`, and
+    /// the contact's stretch.
     fn deepest_point(&self, other: &Self, inward: Vec2, flatness: Fixed) -> (Vec2, Fixed) {
         let [mut out, mut along] = self.half_edges().map(|edge| toward(edge, inward));
         if self.heading.dot(inward).abs() < self.heading.cross(inward).abs() {
@@ -202,10 +207,10 @@ impl Block {
         if along.dot(inward) * 2 > flatness {
             return (self.centre + out + along, Fixed::ZERO);
         }
-        // The face is taken as quite flat. With its tilt, a block that is pushed on would rock for ever.
+        // Ignore the face's tilt, or a block that is being pushed would rock for ever.
         let middle = self.centre + inward * out.dot(inward);
         let side = inward.perpendicular();
-        // The stretch that both faces share, measured along `side` from the middle of this one.
+        // The segment that both faces share, measured along `side` from the middle of this face.
         let own_reach = along.dot(side).abs();
         let others_reach = other.reach(side);
         let others_middle = (other.centre - middle).dot(side);

@@ -8,15 +8,15 @@ use crate::{Fixed, Vec2};
 /// How a rigid body moves, and how it responds to an impulse.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Body {
-    /// Its centre of mass.
+    /// The centre of mass.
     pub position: Vec2,
-    /// That point's velocity.
+    /// The velocity of the centre of mass.
     pub velocity: Vec2,
-    /// Radians for each unit of time, from +x toward +y.
+    /// The angular velocity in radians per unit of time, from +x toward +y.
     pub spin: Fixed,
-    /// `None`, the default, for one that nothing moves.
+    /// The mass; `None`, the default, means infinite.
     pub mass: Option<Fixed>,
-    /// Its moment of inertia; `None` for one that nothing turns.
+    /// The moment of inertia; `None` means infinite.
     pub inertia: Option<Fixed>,
 }
 
@@ -26,21 +26,21 @@ struct Bounce {
     impulse: Fixed,
     /// The lever arm `r × n` of the first body.
     own_arm: Fixed,
-    /// That of the second.
+    /// The lever arm of the second body.
     other_arm: Fixed,
 }
 
 impl Body {
-    /// The moment of inertia of an even rectangle.
+    /// The moment of inertia of a uniform rectangle.
     pub fn block_inertia(mass: Fixed, size: Vec2) -> Fixed {
         mass * size.dot(size) / 12
     }
 
-    /// Bounces two bodies that touch at `point`, with no friction, and gives their closing speed
-    /// there. `normal` points from `other` to this one. Bodies that are parting are left alone.
+    /// Bounces two bodies that touch at `point`, with no friction, and returns their closing speed
+    /// there. `normal` points from `other` to `self`. Separating bodies are unchanged.
     ///
     /// An impulse `j` along the normal `n` lowers the closing speed `u` by `j k`, where `k` sums
-    /// `1/m + (r × n)²/I` over both. It must end at `-restitution u`.
+    /// `1/m + (r × n)²/I` over both bodies. The final closing speed is `-restitution u`.
     pub fn collide(
         &mut self,
         other: &mut Self,
@@ -54,9 +54,10 @@ impl Body {
         bounce.closing_speed
     }
 
-    /// The same for two blocks. Flat faces that already turn against each other press harder at
-    /// one end, so the impulse moves along their stretch, just far enough to stop that turning.
-    /// If it stayed in the middle, a block that is pushed on would rock from corner to corner for ever.
+    /// Like [`collide`](Self::collide), for two blocks. Flat faces that rotate against each other
+    /// press harder at one end, so the impulse shifts along their shared segment, just far enough
+    /// to stop that rotation. Otherwise a block that is being pushed would rock from corner to
+    /// corner for ever.
     pub fn collide_blocks(
         &mut self,
         other: &mut Self,

@@ -1,4 +1,4 @@
-//! Boxes along the axes, which rule out collisions cheaply.
+//! Axis-aligned bounding boxes, which rule out collisions cheaply.
 
 use crate::{Fixed, Vec2};
 

@@ -1,7 +1,8 @@
 //! Many discs among walls, with each impact at its exact time.
 //!
-//! A disc is moved only when it is hit, and keeps its own clock until the end. So an impact costs work
-//! only among its neighbours. Impacts go in order of time and then of index, whatever the grid does.
+//! A disc's position is updated only when it is hit, and at the end, so each disc has its own time.
+//! An impact therefore involves only the neighbours. Impacts are ordered by time and then by index,
+//! independently of the grid.
 
 use std::cell::RefCell;
 use std::cmp::Reverse;
@@ -14,15 +15,16 @@ use super::grid::Grid;
 use super::{Disc, Impact, Wall};
 use crate::{Fixed, Vec2};
 
-// Changing any of these changes the bits of every game that calls `play_discs`.
-/// After so many impacts in one call, a disc bounces off others with no loss. Otherwise a heap could
-/// need infinitely many, each slower than the last.
+// Changing these constants changes the checksums of every game that calls `play_discs`.
+/// After this many impacts in one call, a disc bounces off other discs elastically. Otherwise a
+/// heap could need infinitely many impacts, each slower than the last.
 const LOSSY_IMPACTS: u8 = 32;
-/// After so many it is wedged: it stops, and nothing moves it.
+/// After this many impacts in one call, a disc counts as wedged: it stops and becomes immovable.
 const MOST_IMPACTS: u8 = 200;
-/// Neighbours are found for speeds up to this times the fastest. Past it, all start again.
+/// The neighbour search covers speeds up to this multiple of the fastest disc's. If a disc exceeds
+/// that, the search is repeated.
 const SPEED_MARGIN: Fixed = Fixed::ratio(3, 2);
-/// A length added to the reach of every disc, so that rounding hides no neighbour.
+/// A length added to the reach of every disc, so that rounding can't cause a missed neighbour.
 const REACH_MARGIN: Fixed = Fixed::ratio(1, 1024);
 
 /// An impact in [`play_discs`].
@@ -31,21 +33,21 @@ const REACH_MARGIN: Fixed = Fixed::ratio(1, 1024);
 pub struct Bump {
     /// The index of a disc.
     pub disc: usize,
-    /// That of the other; `None` for a wall.
+    /// The index of the other disc; `None` for a wall.
     pub other: Option<usize>,
-    /// How fast they closed.
+    /// The closing speed.
     pub speed: Fixed,
 }
 
-/// Moves discs of equal mass on by `duration`. They bounce off each other and off the walls with no
-/// friction, keeping the share `restitution` of their closing speed.
+/// Advances discs of equal mass by `duration`. They bounce off each other and off the walls with no
+/// friction, keeping the fraction `restitution` of their closing speed.
 ///
-/// Within one call, a disc loses nothing to other discs after its 32nd impact, and after its 200th it
-/// is taken to be wedged, and stops.
+/// Within one call, a disc bounces elastically off other discs after its 32nd impact. After its
+/// 200th it counts as wedged, and stops.
 ///
-/// The work grows with the discs, as long as none is far larger than the rest, lies far from them all,
-/// or crosses many of them in one call. Each thread keeps its working memory, so a step allocates
-/// nothing.
+/// The cost is linear in the number of discs, as long as none is far larger than the rest, lies far
+/// from them all, or crosses many of them in one call. Buffers are reused per thread, so a step
+/// allocates nothing.
 pub fn play_discs(
     discs: &mut [Disc],
     walls: &[Wall],
@@ -80,10 +82,10 @@ struct Memory {
     forecasts: Forecasts,
 }
 
-/// A queue that gives the earliest first.
+/// A priority queue that pops the earliest forecast first.
 type Forecasts = BinaryHeap<Reverse<Forecast>>;
 
-/// How far one disc has been played.
+/// How far one disc has been simulated.
 #[derive(Clone, Copy, Default)]
 struct Progress {
     /// The time at which the disc is at its `position`.
@@ -96,11 +98,12 @@ struct Progress {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Forecast {
     time: Fixed,
-    /// The lesser index first. Walls are numbered on from the discs.
+    /// The lower index is first. Wall indices follow the disc indices.
     pair: [u32; 2],
-    /// Each one's impacts so far. Another makes this forecast stale.
+    /// The impact count of each when the forecast was made. The forecast is stale if either
+    /// changes.
     impacts: [u8; 2],
-    /// Toward the first.
+    /// Points toward the first of the pair.
     normal: [Fixed; 2],
 }
 
@@ -119,7 +122,8 @@ fn axis_speed(disc: &Disc) -> Fixed {
 }
 
 impl Crowd<'_> {
-    /// Plays to the end, or gives the time at which a disc became faster than its neighbours allow for.
+    /// Simulates to the end, or returns the time at which a disc exceeded the neighbour search's
+    /// speed limit.
     fn play_from(&mut self, now: Fixed, notice: &mut impl FnMut(Bump)) -> Option<Fixed> {
         let speed_limit = self.find_neighbours(now);
 
@@ -138,8 +142,8 @@ impl Crowd<'_> {
         restart
     }
 
-    /// Finds what each disc could meet in the time that is left. That holds for as long as no
-    /// [`axis_speed`] is above the limit that this returns.
+    /// Finds what each disc could hit in the remaining time. Returns a speed limit: the neighbours
+    /// are valid while no [`axis_speed`] exceeds it.
     fn find_neighbours(&mut self, now: Fixed) -> Fixed {
         let mut fastest = Fixed::ZERO;
         let mut largest_radius = Fixed::ZERO;
@@ -158,7 +162,8 @@ impl Crowd<'_> {
         speed_limit
     }
 
-    /// Plays impacts in order until there are none, or gives the time of one that breaks the limit.
+    /// Resolves all impacts in order. Stops and returns the time if one takes a disc over
+    /// `speed_limit`.
     fn play_forecasts(
         &mut self,
         forecasts: &mut Forecasts,
@@ -238,7 +243,7 @@ impl Crowd<'_> {
 
         let is_lossy = forecast.impacts.iter().all(|&count| count < LOSSY_IMPACTS);
         let restitution = if is_lossy { self.restitution } else { Fixed::ONE };
-        // Two that can both move share the change.
+        // Two movable discs share the change in velocity.
         let is_one_wedged = forecast.impacts.contains(&MOST_IMPACTS);
         let movers = if is_one_wedged { 1 } else { 2 };
         let change = normal * ((speed + speed * restitution) / movers);

@@ -9,11 +9,11 @@ use crate::{Fixed, Vec2};
 /// A disc moving in a straight line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Disc {
-    /// Its centre.
+    /// The centre.
     pub position: Vec2,
-    /// Length for each unit of time.
+    /// The velocity, in length per unit of time.
     pub velocity: Vec2,
-    /// Its radius; 0 makes a point.
+    /// The radius; 0 for a point.
     pub radius: Fixed,
 }
 
@@ -21,9 +21,9 @@ pub struct Disc {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Impact {
-    /// How long from now.
+    /// The time until the impact.
     pub time: Fixed,
-    /// The unit vector from what is met toward the disc's centre.
+    /// The unit vector from the obstacle toward the disc's centre.
     pub normal: Vec2,
 }
 
@@ -34,8 +34,8 @@ impl Disc {
         self.position + self.velocity * time
     }
 
-    /// When this disc first meets `other` within `limit`. Discs that already touch meet at once if
-    /// they are closing, and never if they are not.
+    /// Returns the first impact with `other` within the time `limit`. Discs that already touch
+    /// collide at time zero if they are closing, and otherwise not at all.
     #[inline]
     pub fn sweep(&self, other: &Self, limit: Fixed) -> Option<Impact> {
         let offset = self.position - other.position;

@@ -1,18 +1,18 @@
-//! Points sorted into cells, so that those near one another are found without a search.
+//! A uniform grid of points, for finding neighbours quickly.
 
 use std::ops::Range;
 
 use crate::{Fixed, Vec2};
 
-/// Coordinates are taken without their lowest bits, so that no sum of them overflows.
+/// The number of low bits dropped from coordinates, so that their sums can't overflow.
 const COARSE: u32 = 8;
 
-/// Finds the neighbours of points. It keeps its memory from one use to the next.
+/// Finds the neighbours of points, reusing its buffers between calls.
 #[derive(Default)]
 pub struct Grid {
     /// The points, cell by cell and row by row.
     entries: Vec<Entry>,
-    /// Where each cell's entries start. There is an empty cell on every side.
+    /// The index of each cell's first entry. A border of empty cells surrounds the grid.
     starts: Vec<u32>,
     /// The cell of each point, by the point's index.
     cells: Vec<u32>,
@@ -48,7 +48,7 @@ struct Axis {
 
 impl Axis {
     fn new(least: i64, most: i64, reach: i64, point_count: usize) -> Self {
-        // Cells are wider than the reach where that would make far more cells than points.
+        // Widen the cells beyond the reach if there would otherwise be far more cells than points.
         let most_cells = 2 * point_count.isqrt() as i64 + 1;
         Self { least, cell_width: reach.max((most - least) / most_cells + 1) as u64 }
     }
@@ -61,7 +61,8 @@ impl Axis {
 }
 
 impl Grid {
-    /// Afterwards, points that are within `reach` along both axes are near. So may a few more be.
+    /// Rebuilds the grid. Points within `reach` along both axes count as near, and so may a few
+    /// points that are slightly farther apart.
     pub fn fill(&mut self, points: impl ExactSizeIterator<Item = Vec2> + Clone, reach: Fixed) {
         let points = points.map(CoarsePoint::of);
         let mut least = points.clone().next().unwrap_or_default();
@@ -106,19 +107,20 @@ impl Grid {
         }
     }
 
-    /// Each pair that is near, once, in no order that may be relied on.
+    /// Writes each near pair to `found` once, in unspecified order.
     pub fn pairs(&self, found: &mut Vec<[u32; 2]>) {
         let mut count = 0;
         for (at, &Entry { index, point }) in self.entries.iter().enumerate() {
             let cell = self.cells[index as usize] as usize;
-            // Looking only onward finds each pair once.
+            // Searching only forward finds each pair once.
             let rest_of_row = at + 1..self.row(cell).end;
             let next_row = self.row(cell + self.columns);
             let room = count + rest_of_row.len() + next_row.len();
             if found.len() < room {
                 found.resize(2 * room, [0; 2]);
             }
-            // Each is written, and kept only if it is near: a branch here could not be predicted.
+            // Write every candidate, but count it only if near: a branch here would be
+            // unpredictable.
             for other in [rest_of_row, next_row].into_iter().flat_map(|row| &self.entries[row]) {
                 found[count] = [index, other.index];
                 count += usize::from(self.are_near(point, other.point));
@@ -127,7 +129,7 @@ impl Grid {
         found.truncate(count);
     }
 
-    /// The others that were near a point when the grid was filled.
+    /// The other points that were near point `index` when the grid was filled.
     pub fn near(&self, index: u32) -> impl Iterator<Item = u32> {
         let cell = self.cells[index as usize] as usize;
         let own_entry = self.entries[self.row(cell)].iter().find(|entry| entry.index == index);

@@ -1,4 +1,4 @@
-//! Swept collisions of discs with discs, segments and arcs; and boxes that turn.
+//! Swept collisions of discs with discs, segments and arcs, and collisions of rotating boxes.
 //!
 //! Bodies move in straight lines between impacts, and each impact is found at its exact time, so
 //! nothing passes through anything at any speed. Lengths and speeds up to 10⁴ are safe.
@@ -28,7 +28,7 @@ pub use wall::Wall;
 
 use crate::Fixed;
 
-/// Bodies that close more slowly than this (2.4e-7 a unit of time) are at rest against each other.
-/// It is well above the rounding left by a rebound, which would otherwise be a new impact at once,
-/// for ever. Changing it changes every replay.
+/// Bodies that close more slowly than this (2.4e-7 per unit of time) are at rest against each
+/// other. It is well above the rounding error of a rebound, which would otherwise cause endless
+/// immediate impacts. Changing it changes every replay.
 pub const RESTING_SPEED: Fixed = Fixed::from_bits(1 << 10);

@@ -2,7 +2,7 @@
 
 use crate::{Fixed, Vec2};
 
-/// Finds points that are near each other. It keeps its memory from one search to the next.
+/// Finds points that are near each other, reusing its buffers between searches.
 ///
 /// ```
 /// use bitstep_core::physics::NearPairs;
@@ -27,8 +27,9 @@ struct Place {
 impl NearPairs {
     /// Every pair of ids `(a, b)`, with `a < b`, whose points are at most `reach` apart.
     ///
-    /// The list is exact and sorted, so it says nothing of how it was found. The work grows with the
-    /// points and the pairs, not with the square of the points or with the area that they cover.
+    /// The list is exact and sorted, so it does not depend on the search algorithm. The cost grows
+    /// with the number of points and pairs, not with the square of the points or with the area that
+    /// they cover.
     pub fn find(
         &mut self,
         points: impl IntoIterator<Item = (u32, Vec2)>,
@@ -48,7 +49,8 @@ impl NearPairs {
         places.sort_unstable_by_key(|place| (place.column, place.point.y));
 
         pairs.clear();
-        // The first place in the next column that is not too low. It only ever moves on.
+        // The first place in the next column whose y is not below the reach. This index only
+        // increases.
         let mut beside = 0;
         for (at, place) in places.iter().enumerate() {
             let next_column = place.column.saturating_add(1);

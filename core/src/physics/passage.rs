@@ -28,7 +28,7 @@ impl Passage {
         Fixed::root_of_wide(radius.wide().pow(2) - self.aside.wide().pow(2))
     }
 
-    /// When it enters the circle; `None` if it misses.
+    /// The time at which the point enters the circle; `None` if it misses.
     pub fn entry(&self, radius: Fixed) -> Option<Fixed> {
         if self.aside.abs() >= radius {
             return None;
@@ -36,7 +36,7 @@ impl Passage {
         Some(self.time_to(self.ahead - self.half_chord(radius)))
     }
 
-    /// When it leaves the circle; if it misses, when it comes nearest.
+    /// The time at which the point leaves the circle or, if it misses, comes nearest.
     pub fn exit(&self, radius: Fixed) -> Fixed {
         self.time_to(self.ahead + self.half_chord(radius))
     }

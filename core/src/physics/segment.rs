@@ -53,7 +53,7 @@ impl Segment {
                 return Some(Impact { time, normal });
             }
         }
-        // It misses the face, but may still clip an end.
+        // The disc misses the face, but may still hit an end.
         let end = |position| Disc { position, velocity: Vec2::ZERO, radius: Fixed::ZERO };
         let at_ends = self.ends.iter().filter_map(|&position| disc.sweep(&end(position), limit));
         at_ends.min_by_key(|impact| impact.time)

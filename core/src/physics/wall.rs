@@ -10,14 +10,14 @@ use crate::{Fixed, Vec2};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Wall {
-    /// A straight one.
+    /// A straight wall.
     Segment(Segment),
-    /// A hollow curve.
+    /// A concave curved wall.
     Arc(Arc),
 }
 
 impl Wall {
-    /// When the disc first meets this wall within `limit`.
+    /// Returns the disc's first impact with this wall within the time `limit`.
     pub fn sweep(&self, disc: &Disc, limit: Fixed) -> Option<Impact> {
         match self {
             Self::Segment(segment) => segment.sweep(disc, limit),
@@ -25,7 +25,7 @@ impl Wall {
         }
     }
 
-    /// A box that holds it.
+    /// The bounding box.
     pub(super) fn bounds(&self) -> Bounds {
         match self {
             Self::Segment(segment) => segment.bounds(),
@@ -33,8 +33,8 @@ impl Wall {
         }
     }
 
-    /// The offset of `point` from the nearest point of the wall. An arc answers only between its
-    /// ends.
+    /// The offset of `point` from the nearest point of the wall; `None` if `point` is beyond an
+    /// arc's ends.
     pub fn offset_of(&self, point: Vec2) -> Option<Vec2> {
         let nearest = match self {
             Self::Segment(segment) => segment.nearest(point),
@@ -43,8 +43,8 @@ impl Wall {
         Some(point - nearest)
     }
 
-    /// A disc's velocity after it meets this wall: `v - (1 + e)(v·n) n`, with no friction. It never
-    /// comes out faster.
+    /// A disc's velocity after it hits this wall: `v - (1 + e)(v·n) n`, with no friction. The speed
+    /// never increases.
     pub fn rebound(&self, velocity: Vec2, normal: Vec2, restitution: Fixed) -> Vec2 {
         let closing = (-velocity.dot(normal)).max(Fixed::ZERO);
         let mut leaving = velocity + normal * (closing + closing * restitution);

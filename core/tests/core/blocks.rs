@@ -18,7 +18,7 @@ fn moved(block: Block, shift: Vec2) -> Block {
     Block { centre: block.centre + shift, ..block }
 }
 
-/// By another method: some edges cross, or one holds a corner of the other.
+/// A reference overlap test: some edges cross, or one block contains the other's centre.
 fn overlap(a: &Block, b: &Block) -> bool {
     let edges = |it: &Block| [0, 1, 2, 3].map(|at| (it.corners()[at], it.corners()[(at + 1) % 4]));
     let is_left =

@@ -1,4 +1,4 @@
-//! What the core promises, each against an independent reference.
+//! Tests of the core's guarantees, each against an independent reference.
 
 mod angles;
 mod blocks;

@@ -3,7 +3,8 @@ use bitstep_core::{Fixed, Vec2};
 use proptest::prelude::*;
 
 proptest! {
-    /// Whole coordinates put many points on the same line, on a column's edge, or exactly in reach.
+    /// Integer coordinates put many points on the same line, on a column's edge, or exactly in
+    /// reach.
     #[test]
     fn the_broad_phase_finds_what_trying_every_pair_finds(
         points in prop::collection::vec((-15..15, -15..15), 0..80),
@@ -19,7 +20,7 @@ proptest! {
         }
         let points = points.iter().map(|&(x, y)| Vec2::new(Fixed::int(x), Fixed::int(y)));
         let mut near = NearPairs::default();
-        // What an earlier search left behind must not show.
+        // An earlier search must not affect the result.
         near.find((0..5).map(|id| (id, Vec2::ZERO)), Fixed::ONE);
         prop_assert_eq!(near.find((0..).zip(points), Fixed::int(reach)), expected);
     }

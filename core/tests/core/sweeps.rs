@@ -8,7 +8,7 @@ fn disc(position: Vec2, velocity: Vec2, radius: f64) -> Disc {
     Disc { position, velocity, radius: fixed(radius) }
 }
 
-/// Holds a sweep to a search in small steps, where `gap` is the free distance at a time.
+/// Checks a sweep against a search in small steps. `gap` returns the clearance at a given time.
 fn agrees_with_search(impact: Option<Impact>, gap: impl Fn(Fixed) -> Fixed) -> bool {
     let end = impact.map_or(Fixed::ONE, |impact| impact.time);
     let clear_before = (0..=400).all(|step| gap(end * step / 400) > fixed(-1e-6));

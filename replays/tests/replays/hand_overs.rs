@@ -52,7 +52,8 @@ fn the_block_is_json_and_changes_nothing_of_the_match() {
     assert_eq!(comparison, Comparison::Identical { frames: 200 });
 }
 
-/// So a recording that is resumed can take their names from the file, and write the same bytes again.
+/// A resumed recording relies on this to take the names from the file, and write the same bytes
+/// again.
 #[test]
 fn a_file_cut_after_any_block_has_the_hand_overs_of_all_its_frames() {
     let blocks = blocks(&file_with(&hand_overs()));
@@ -62,7 +63,7 @@ fn a_file_cut_after_any_block_has_the_hand_overs_of_all_its_frames() {
         let (read, all) = (playback.hand_overs(), hand_overs());
         assert!(all.starts_with(read));
         assert!(all[read.len()..].iter().all(|next| next.frame >= playback.simulation().frame()));
-        // The names of those that the file lacks may have been forgotten.
+        // The names in hand-overs that the file lacks may be unknown.
         let rest = all[read.len()..].iter().map(|next| HandOver::new(next.frame, next.seat, None));
         assert!(file_with(&[read.to_vec(), rest.collect()].concat()).starts_with(&cut));
     }
@@ -114,7 +115,7 @@ fn a_bad_one_is_refused_by_the_recorder_and_is_damage_in_a_file() {
     assert!(damage_from(br#"{"frame":0,"seat":0}"#, 65_537).contains("over the limit of 65536"));
 }
 
-/// What is said of a file that has so many hand-over blocks with this payload after its header.
+/// Returns the damage reported for a file with `count` such hand-over blocks after its header.
 fn damage_from(payload: &[u8], count: usize) -> String {
     let mut blocks = blocks(&script().file());
     blocks.splice(1..1, vec![(b'O', payload.to_vec()); count]);

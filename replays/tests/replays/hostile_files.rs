@@ -1,4 +1,4 @@
-//! Files with good checksums, made to take much memory or time.
+//! Files with valid checksums, crafted to use much memory or time.
 
 use bitstep_core::{Checksum, Registry};
 use bitstep_replays::{Header, Playback, Recorder, Timeline, bless, diff, skim};
@@ -11,7 +11,7 @@ use crate::{Script, blocks, sealed, verify, with_changed_check};
 const MEMORY_LIMIT: u64 = 100_000_000;
 const FULL_BLOCK: usize = (2 << 20) - 1000;
 
-/// Does all that can be done with two files, within the memory limit.
+/// Runs every operation on two files, and checks the memory limit.
 fn use_in_every_way(what: &str, [a, b]: &[Vec<u8>; 2]) {
     let games = bitstep_toy::registry();
     let used = allocation_counter::measure(|| {
@@ -35,8 +35,8 @@ fn list(item: &str, count: usize) -> String {
     format!("[{}]", vec![item; count].join(","))
 }
 
-/// The JSON that costs most for its length: as much as a block holds, and just within the limits.
-/// Texts for two sides differ in every field.
+/// The JSON that costs most for its length: some that fills a block, and some just within the
+/// limits. The texts for two values of `side` differ in every field.
 fn costly_json(side: u8) -> Vec<(&'static str, String)> {
     let nested = format!("{}{side}{}", r#"{"":"#.repeat(16), "}".repeat(16));
     let keys: Vec<_> = (0..49_000).map(|key| format!(r#""{side}{key}":0"#)).collect();

@@ -5,8 +5,8 @@ use serde_json::json;
 
 use crate::{Script, blocks, verify};
 
-/// Records through a buffer on to a disk of this size, and then dies without a flush. Gives the
-/// disk's bytes and the frames that were taken without an error.
+/// Records through a buffer to a disk of this size, and then stops without a flush. Returns the
+/// disk's bytes, and how many frames were recorded without an error.
 fn killed_after(script: &Script, frames: usize, disk_size: usize) -> (Vec<u8>, u32) {
     let mut disk = vec![0; disk_size];
     let mut sink = BufWriter::new(&mut disk[..]);

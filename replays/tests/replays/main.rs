@@ -1,4 +1,4 @@
-//! What replay files promise, shown on a game with six seats and inputs of varying length.
+//! Tests of replay files, on a game with six seats and inputs of varying length.
 
 mod changed_files;
 mod comparing;
@@ -101,7 +101,7 @@ fn blocks(file: &[u8]) -> Vec<(u8, Vec<u8>)> {
     found
 }
 
-/// Blocks as a file, each with good checksums of its own, as a careful editor would leave them.
+/// Builds a file from blocks, with a valid checksum on each.
 fn sealed(blocks: &[(u8, Vec<u8>)]) -> Vec<u8> {
     let check = |bytes: &[u8]| Checksum::of(bytes).0.to_le_bytes();
     let is_part = blocks.iter().any(|(kind, _)| b"BC".contains(kind));

@@ -1,6 +1,6 @@
 //! Box2D v3 on one thread, with the four sub-steps that its manual suggests.
 //!
-//! Every call is given ids of a world that lives until the drop, and pointers to locals.
+//! Safety: every call gets ids from a world that lives until the drop, and pointers to locals.
 
 use boxdd_sys::ffi::*;
 
@@ -91,7 +91,7 @@ impl Peer for Box2d {
         unsafe { b2World_Step(self.world, TICK, SUB_STEPS) }
     }
 
-    /// Box2D writes nothing unless all fits, so the buffer is kept roomy.
+    /// Box2D writes nothing unless the whole snapshot fits, so the buffer has spare capacity.
     fn save(&mut self, bytes: &mut Vec<u8>) {
         bytes.clear();
         loop {

@@ -1,16 +1,16 @@
-//! What the benchmark asks of each engine.
+//! The interface that each benchmarked engine implements.
 
 use crate::scenes::{Scene, Shot};
 
-/// The frames of one rollback.
+/// The number of frames in one rollback.
 pub const DEPTH: usize = 8;
 
-/// An engine, in a scene. `frame` says where the mallets go.
+/// An engine running a scene. `frame` selects the mallets' scripted positions.
 pub trait Engine {
     fn step(&mut self, frame: usize);
-    /// Takes the snapshot that the first rollback starts from, and gives its size in bytes.
+    /// Takes the snapshot that the first rollback starts from, and returns its size in bytes.
     fn save(&mut self) -> usize;
-    /// Restores the last snapshot. Then it steps, saves and checksums [`DEPTH`] frames.
+    /// Restores the last snapshot, and then steps, saves and checksums [`DEPTH`] frames.
     fn roll_back(&mut self, frame: usize);
 }
 

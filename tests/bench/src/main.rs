@@ -1,5 +1,5 @@
-//! Measures each engine on each scene, and prints one JSON object. `cargo xtask bench` runs it.
-//! For a profile, name the scenes that are wanted as its arguments.
+//! Measures each engine on each scene, and prints one JSON object. `cargo xtask bench` runs it. To
+//! profile particular scenes, pass their names as arguments.
 
 #[cfg(not(target_family = "wasm"))]
 mod box2d;
@@ -18,7 +18,7 @@ use web_time::Instant;
 use self::engine::{DEPTH, Entry};
 use self::scenes::Scene;
 
-/// Each figure is the median of so many runs of a scene, with the engines taking turns.
+/// Each figure is the median of this many runs of a scene, with the engines taking turns.
 const RUNS: usize = 9;
 
 fn main() {
@@ -57,7 +57,7 @@ fn main() {
     print(&json!({"rows": rows, "tunnelling": tunnelling}).to_string());
 }
 
-/// Nanoseconds for a step and for a rollback, and a snapshot's bytes. Both play the same frames.
+/// Returns the nanoseconds per step and per rollback, over the same frames, and a snapshot's bytes.
 fn measure(entry: &Entry, scene: &Scene) -> [u64; 3] {
     let frames = scenes::WARM_UP..scenes::WARM_UP + scene.frames;
     let mut stepping = (entry.open)(scene);

@@ -1,4 +1,4 @@
-//! The scenes, for a general engine. Its checksum is the hash of its snapshot, as ours is.
+//! The scenes for a third-party engine. Its checksum is the hash of its snapshot, as ours is.
 
 use std::f32::consts::FRAC_PI_2;
 use std::hint::black_box;
@@ -9,11 +9,12 @@ use bitstep_games::hockey::Config;
 use crate::engine::{DEPTH, Engine, Entry};
 use crate::scenes::{self, Kind, Scene, Shot};
 
-/// Both engines are tuned for things of 0.1 to 10 m, so the hockey table is made this much larger.
+/// Both engines are tuned for objects of 0.1 to 10 m, so the hockey table is scaled up by this
+/// factor.
 const SCALE: f32 = 10.0;
-/// The straight pieces of each round corner.
+/// The number of segments that approximate each round corner.
 const CORNER_PIECES: u8 = 4;
-/// The number of the puck among the discs. The mallets are 0 and 1.
+/// The puck's index among the discs. The mallets are 0 and 1.
 const PUCK: usize = 2;
 
 pub type Point = [f32; 2];
@@ -29,7 +30,7 @@ pub trait Peer: 'static {
     fn add_wall(&mut self, from: Point, to: Point);
     /// Discs are numbered from 0.
     fn add_disc(&mut self, role: Role, position: Point, velocity: Point, radius: f32);
-    /// Sends a mallet to be there after the next step.
+    /// Moves a mallet so that it reaches `target` after the next step.
     fn steer(&mut self, disc: usize, target: Point);
     fn place(&mut self, disc: usize, position: Point, velocity: Point);
     fn motion(&self, disc: usize) -> Motion;
@@ -53,17 +54,18 @@ pub fn entry<P: Peer>(name: &'static str) -> Entry {
 
 struct Playing<P> {
     world: P,
-    /// For each frame of hockey, as our match had them: the mallets, and the puck's motion.
+    /// For each frame of our hockey match: both mallets' positions, and the puck's position and
+    /// velocity.
     script: Vec<[Point; 4]>,
     saved: Snapshots,
 }
 
-/// Those of the frames of one rollback.
+/// A snapshot for each frame of one rollback.
 #[derive(Default)]
 pub struct Snapshots([Vec<u8>; DEPTH]);
 
 impl Snapshots {
-    /// Gives the size of one.
+    /// Saves the world into every slot, and returns a snapshot's size in bytes.
     pub fn fill(&mut self, world: &mut impl Peer) -> usize {
         for slot in &mut self.0 {
             world.save(slot);
@@ -71,7 +73,7 @@ impl Snapshots {
         self.0[DEPTH - 1].len()
     }
 
-    /// `step` is given how many frames it is ahead of the one that was restored.
+    /// `step` receives the number of frames played since the restored one.
     pub fn roll_back<P: Peer>(&mut self, world: &mut P, step: impl Fn(&mut P, usize)) {
         world.restore(&self.0[DEPTH - 1]);
         for (ahead, slot) in self.0.iter_mut().enumerate() {
@@ -166,7 +168,7 @@ fn play(world: &mut impl Peer, script: &[[Point; 4]], frame: usize) {
     if let Some(&[first, second, position, velocity]) = script.get(frame) {
         world.steer(0, first);
         world.steer(1, second);
-        // Its puck would soon be far from where the mallets play, or off the table.
+        // Reset the puck every second, or it would soon be far from the mallets, or off the table.
         if frame.is_multiple_of(60) {
             world.place(PUCK, position, velocity);
         }

@@ -67,7 +67,7 @@ impl Peer for Rapier {
     fn restore(&mut self, bytes: &[u8]) {
         let (world, _) = bincode::serde::decode_from_slice(bytes, bincode::config::legacy())
             .expect("its own snapshot");
-        // These hold only working memory, which need not be taken again.
+        // These hold only working memory, so reuse them instead of allocating again.
         let old: PhysicsWorld = std::mem::replace(&mut self.world, world);
         self.world.physics_pipeline = old.physics_pipeline;
         self.world.ccd_solver = old.ccd_solver;

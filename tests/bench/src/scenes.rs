@@ -10,7 +10,7 @@ pub const WARM_UP: usize = 30;
 
 pub struct Scene {
     pub name: String,
-    /// How many are timed.
+    /// How many frames are timed.
     pub frames: usize,
     pub kind: Kind,
 }
@@ -22,7 +22,7 @@ pub enum Kind {
     Discs(Vec<Disc>, Fixed),
 }
 
-/// A puck that starts at `from` on the table's long axis, straight at a mallet that comes to meet it.
+/// A puck shot from `from` on the table's long axis, straight at an approaching mallet.
 pub struct Shot {
     pub from: Fixed,
     pub puck_speed: Fixed,

@@ -1,4 +1,5 @@
-//! AVX2, if this processor has it. A product of eight lanes is the even ones' and the odd ones'.
+//! AVX2, if this processor has it. An eight-lane product takes two registers: even lanes and odd
+//! lanes.
 
 use std::arch::x86_64::*;
 

@@ -1,7 +1,7 @@
 //! Eight 32-bit lanes, with the same bits on every processor.
 //!
-//! `scalar` is the reference. Sums wrap. Everything here is `inline(always)`, and so must be all
-//! that uses it: only code that is inlined into `avx2::run` is compiled with AVX2.
+//! `scalar` is the reference implementation. Sums wrap. Everything here is `inline(always)`, and
+//! its callers must be too: only code that is inlined into `avx2::run` is compiled with AVX2.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -20,18 +20,18 @@ pub const LANES: usize = 8;
 #[repr(C, align(32))]
 pub struct Eight(pub [i32; LANES]);
 
-/// Four numbers that are loaded at once. For a body they are its x, y and rim, and a spare.
+/// Four numbers that are loaded together. For a body they are x, y, rim and padding.
 pub type Quad = [i32; 4];
 
 /// An index into a list of [`Quad`]s for each lane.
 pub type Slots = [u16; LANES];
 
-/// Work that can be done with any instructions.
+/// Work that is generic over the instruction set.
 pub trait Job {
     fn run<S: Simd>(self, simd: S);
 }
 
-/// Which instructions to use.
+/// Which instruction set to use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Path {
     Fastest,
@@ -52,11 +52,11 @@ pub fn run(job: impl Job, path: Path) {
     }
 }
 
-/// A set of instructions. A value of it is the proof that this processor has them.
+/// An instruction set. Holding a value proves that this processor supports it.
 pub trait Simd: Copy {
     /// Eight values of 32 bits.
     type Narrow: Copy + bytemuck::Pod;
-    /// Eight of 64 bits, in any order.
+    /// Eight values of 64 bits, in an unspecified lane order.
     type Wide: Copy;
 
     fn add(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow;
@@ -74,9 +74,9 @@ pub trait Simd: Copy {
     fn sub_wide(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
     /// The low 32 bits of `(wide + half) >> bits`, for 1 to 32 bits.
     fn round(self, wide: Self::Wide, bits: i32) -> Self::Narrow;
-    /// From a quad for each lane, to the lanes of each field.
+    /// Transposes one quad per lane into one vector per field.
     fn gather(self, quads: [Quad; LANES]) -> [Self::Narrow; 4];
-    /// The same backward, for three fields. The fourth becomes anything.
+    /// The inverse of `gather`, for three fields. The fourth field is unspecified.
     fn scatter(self, fields: [Self::Narrow; 3]) -> [Quad; LANES];
 
     #[inline(always)]
@@ -84,7 +84,7 @@ pub trait Simd: Copy {
         Lanes(self, bytemuck::cast(*values))
     }
 
-    /// The four fields of the quad that `of_lane` gives for each lane.
+    /// The four fields of the quad that `of_lane` returns for each lane.
     #[inline(always)]
     fn fields(self, of_lane: impl Fn(usize) -> Quad) -> [Lanes<Self>; 4] {
         let mut quads = [Quad::default(); LANES];
@@ -132,13 +132,13 @@ impl<S: Simd> Lanes<S> {
         Self(self.0, self.0.max(self.1, other.1))
     }
 
-    /// By a small whole number.
+    /// Multiplies by a small integer.
     #[inline(always)]
     pub fn times(self, factor: i32) -> Self {
         (self * self.0.splat(2 * factor)).round(1)
     }
 
-    /// Held within ±`limit`.
+    /// Clamps to ±`limit`.
     #[inline(always)]
     pub fn within(self, limit: Self) -> Self {
         self.min(limit).max(self.0.splat(0) - limit)
@@ -151,7 +151,7 @@ impl<S: Simd> Lanes<S> {
 }
 
 impl<S: Simd> Products<S> {
-    /// Drops so many fraction bits.
+    /// Drops `bits` fraction bits, rounding to nearest.
     #[inline(always)]
     pub fn round(self, bits: i32) -> Lanes<S> {
         Lanes(self.0, self.0.round(self.1, bits))

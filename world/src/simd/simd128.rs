@@ -1,5 +1,5 @@
-//! WebAssembly's vectors. Eight lanes are two of them. A module cannot ask for them at run time, so
-//! they are always used.
+//! WebAssembly SIMD. Eight lanes are two vectors. A module cannot detect SIMD support at run time,
+//! so it is always used.
 
 use std::arch::wasm32::*;
 

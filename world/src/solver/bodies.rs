@@ -1,4 +1,4 @@
-//! The moving bodies, as the solver has them.
+//! The moving bodies, in the solver's formats.
 
 use bitstep_core::{Fixed, Vec2};
 
@@ -14,17 +14,17 @@ use crate::settings::within;
 use crate::simd::{Eight, Quad, Simd};
 use crate::state::State;
 
-/// Each list is by slot, and has an even length, so that two bodies fill the lanes. The first
-/// slot stands still.
+/// Each list is indexed by slot and has an even length, because two bodies fill the eight lanes.
+/// Slot 0 is stationary.
 #[derive(Default)]
 pub struct Bodies {
     pub velocities: Vec<Quad>,
-    /// Since the start of the step.
+    /// The displacements since the start of the step.
     pub motions: Vec<Quad>,
     /// The velocities as they would be if no contact or joint had acted in this sub-step.
     free_velocities: Vec<Quad>,
     accelerations: Vec<Quad>,
-    /// The shares of the velocity that damping leaves, in Q30.
+    /// The fractions of the velocity that remain after damping, in Q30.
     undamped: Vec<Quad>,
     top_speeds: Vec<Quad>,
 }
@@ -91,8 +91,8 @@ impl Bodies {
         round(along_normal(a, lever.arm_a) - along_normal(b, lever.arm_b), 30)
     }
 
-    /// Damps and accelerates each body. Then it repeats all that contacts and joints did to the body
-    /// in the last sub-step, which is their warm start without a visit to any of them.
+    /// Damps and accelerates each body, and reapplies the velocity change that contacts and joints
+    /// caused in the last sub-step. That warm-starts them without visiting any of them.
     #[inline(always)]
     pub fn begin_sub_step<S: Simd>(&mut self, simd: S) {
         let given = pairs(&self.accelerations).iter().zip(pairs(&self.undamped));
@@ -108,7 +108,7 @@ impl Bodies {
         }
     }
 
-    /// Holds each velocity to its limit, and moves by it.
+    /// Clamps each velocity to its limit, and integrates it into the motion.
     #[inline(always)]
     pub fn advance<S: Simd>(&mut self, simd: S) {
         let limits = pairs(&self.top_speeds).iter().zip(pairs_mut(&mut self.motions));
@@ -123,7 +123,7 @@ impl Bodies {
         }
     }
 
-    /// Writes the step's outcome into the state, and counts each body's rest.
+    /// Writes the step's outcome into the state, and updates each body's rest counter.
     pub fn store(&self, state: &mut State, broad: &BroadPhase) {
         let settings = state.settings;
         let resting = settings.solver_speed(RESTING_SPEED).unsigned_abs();

@@ -1,26 +1,27 @@
-//! Sorts constraints into batches in which no dynamic body comes twice, so that all lanes can be
-//! solved at once.
+//! Graph colouring: sorts constraints into batches in which no dynamic body appears twice, so that
+//! all lanes can be solved at once.
 
 use crate::simd::LANES;
 
-/// Half are for constraints between two dynamic bodies, and the later half for those on one.
+/// The first half are for constraints between two dynamic bodies, the second for those with only
+/// one.
 const COLOURS: usize = 64;
 /// A constraint for which no colour is left has a batch to itself.
 const ALONE: u8 = COLOURS as u8;
-/// It is past the end of any list of constraints.
+/// Marks an empty lane. It is past the end of any list of constraints.
 const EMPTY: u32 = u32::MAX;
 
 #[derive(Default)]
 pub struct Colouring {
-    /// By slot: a bit for each colour that it is in.
+    /// By slot: a bit for each colour that the body's constraints use.
     used: Vec<u64>,
     colours: Vec<u8>,
     /// The constraint in each lane of each batch, or [`EMPTY`].
     pub batches: Vec<[u32; LANES]>,
 }
 
-/// Whether the constraints that hold a body to something immovable go after all others. They then
-/// have the last word, so that nothing is pressed through the ground.
+/// Whether constraints against an immovable body are solved after all others. That gives them
+/// priority, so that nothing is pressed through the ground.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Anchored {
     Last,

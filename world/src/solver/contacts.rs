@@ -1,8 +1,8 @@
-//! Eight contacts at a time.
+//! Solves eight contacts at a time.
 //!
-//! No mass or size is left in here. An impulse P is counted by the change of relative velocity that
-//! it makes, λ = P (1/m_A + 1/m_B), and a spin by the speed of the rim, w = ω R. For a row with the
-//! direction n, each body has
+//! Masses and sizes are normalised away. An impulse P is measured by the change of relative
+//! velocity that it causes, λ = P (1/m_A + 1/m_B), and a spin by the speed of the rim, w = ω R. For
+//! a row with the direction n, each body has
 //!
 //! ```text
 //! arm   a = (r × n) / R           Q30, within ±1
@@ -14,10 +14,10 @@
 //! g_B λ to w_B and -g_A λ to w_A, and so (1 + g_A a_A + g_B a_B) λ to v. The inverse of that factor is
 //! the row's effective mass.
 //!
-//! It also adds k λ to the velocity of each other row of the contact, where k is the product of the
-//! two directions plus g_A a_A + g_B a_B, with the gains of the one and the arms of the other. With
-//! those couplings, all three rows are solved in turn before either body is changed. That halves the
-//! chain of products that must wait for each other.
+//! The impulse also adds k λ to the velocity of each other row of the contact, where k is the dot
+//! product of the two directions plus g_A a_A + g_B a_B, using one row's gains and the other's
+//! arms. With these couplings, all three rows are solved in turn before either body is updated,
+//! which halves the dependency chain of multiplications.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -27,9 +27,9 @@ use crate::contact::Contact;
 use crate::math::ONE;
 use crate::simd::{Eight, LANES, Lanes, Motions, Products, Quad, Simd, Slots};
 
-/// With the velocities' own limit, no sum in a row can then wrap.
+/// This limit, with the limit on velocities, keeps every sum in a row from wrapping.
 const MOST_IMPULSE: i32 = 1 << 29;
-/// Warm starts from many contacts are held to this, in the solver's units.
+/// The limit on a velocity after warm starts from many contacts, in the solver's units.
 pub const MOST_WARM_SPEED: i32 = 1 << 29;
 /// The fraction bits of effective masses and couplings. A coupling can be up to 4.
 const MASS_BITS: i32 = 28;
@@ -42,12 +42,12 @@ pub struct ContactBatch {
     share_a: Eight,
     /// Q28.
     friction: Eight,
-    /// For each point: at the start of the step, and as the bodies now lie.
+    /// Each point's separation, at the start of the step and at the current poses.
     separations: [Eight; 2],
     present_separations: [Eight; 2],
     /// The two points, and then the friction.
     rows: [Row; 3],
-    /// Each is k times the effective mass of the row that feels it.
+    /// The couplings. Each is k times the effective mass of the affected row.
     first_on_second: Eight,
     points_on_friction: [Eight; 2],
 }
@@ -157,7 +157,7 @@ impl ContactBatch {
         self.scatter(pair, velocities);
     }
 
-    /// Once the bodies have moved: takes back the speed that pushing has left, and applies friction.
+    /// After the bodies have moved: removes the velocity that `push` added, and applies friction.
     #[inline(always)]
     pub fn relax<S: Simd>(&mut self, simd: S, velocities: &mut [Quad], motions: &[Quad]) {
         let moved = self.along_normal(&self.gather(simd, motions));
@@ -186,11 +186,11 @@ impl ContactBatch {
         self.scatter(pair, velocities);
     }
 
-    /// At the end of the step, makes each point part at its `wanted` speed, unless that is 0. The next
-    /// step must not start from these impulses, so they are not kept.
+    /// Applies restitution at the end of the step: each point separates at its `wanted` speed,
+    /// unless that is 0. These impulses are not stored, as they must not warm-start the next step.
     #[inline(always)]
     pub fn bounce<S: Simd>(&self, simd: S, velocities: &mut [Quad], wanted: &[Eight; 2]) {
-        /// The two points of a flat landing disturb each other.
+        /// Several rounds are needed because the two points of a flat landing affect each other.
         const ROUNDS: usize = 6;
         let mut batch = *self;
         for row in &mut batch.rows {
@@ -219,8 +219,8 @@ impl ContactBatch {
         }
     }
 
-    /// The impulse that would bring a point's `speed` to zero. The second point also feels the change
-    /// that has just been made to the first.
+    /// The impulse that would bring a point's `speed` to zero. For the second point, it accounts
+    /// for the change just made to the first.
     #[inline(always)]
     fn rigid_impulse<S: Simd>(
         &self,
@@ -237,7 +237,7 @@ impl ContactBatch {
         simd.load(&row.impulse) - excess.round(MASS_BITS)
     }
 
-    /// At each point.
+    /// The relative velocity or motion along the normal, at each point.
     #[inline(always)]
     fn along_normal<S: Simd>(&self, pair: &Pair<S>) -> [Lanes<S>; 2] {
         let Pair { simd, a, b } = pair;
@@ -257,7 +257,7 @@ impl ContactBatch {
         (straight + self.rows[2].turning(pair)).round(30)
     }
 
-    /// Gives both bodies the impulses at the two points, and that of friction.
+    /// Applies the impulses at the two points, and the friction impulse, to both bodies.
     #[inline(always)]
     fn apply<S: Simd>(
         &self,
@@ -281,7 +281,7 @@ impl ContactBatch {
             turn_b = turn_b + simd.load(&tangent.gains[1]) * friction;
         }
 
-        // A takes its share, and B the exact rest.
+        // A takes its share, and B the exact remainder.
         let (push_x, push_y) = (push_x.round(30), push_y.round(30));
         let share = simd.load(&self.share_a);
         let (of_a_x, of_a_y) = ((share * push_x).round(30), (share * push_y).round(30));
@@ -310,7 +310,8 @@ impl ContactBatch {
 }
 
 impl Row {
-    /// `turns` are each body's s m R² / I. In a lane where `is_used` is not positive, it does nothing.
+    /// `turns` are each body's s m R² / I. The row has no effect in a lane where `is_used` is not
+    /// positive.
     #[inline(always)]
     fn new<S: Simd>(
         simd: S,
@@ -329,7 +330,7 @@ impl Row {
         }
     }
 
-    /// `cosine` is that between the two rows' directions: 1 or 0.
+    /// The coupling from `pushed` to this row. `cosine` is between the rows' directions: 1 or 0.
     #[inline(always)]
     fn coupling<S: Simd>(&self, simd: S, pushed: &Self, cosine: i32) -> Eight {
         let turning = simd.load(&pushed.gains[0]) * simd.load(&self.arms[0])
@@ -338,13 +339,13 @@ impl Row {
         (simd.load(&self.mass) * k).round(26).store()
     }
 
-    /// What the two spins add to its velocity.
+    /// What the two spins add to the row's velocity.
     #[inline(always)]
     fn turning<S: Simd>(&self, Pair { simd, a, b }: &Pair<S>) -> Products<S> {
         simd.load(&self.arms[1]) * b.rim - simd.load(&self.arms[0]) * a.rim
     }
 
-    /// Gives the change.
+    /// Returns the change in the impulse.
     #[inline(always)]
     fn set_impulse<S: Simd>(&mut self, simd: S, impulse: Lanes<S>) -> Lanes<S> {
         let change = impulse - simd.load(&self.impulse);

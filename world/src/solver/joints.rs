@@ -1,7 +1,7 @@
-//! Eight pairs of joint rows at a time.
+//! Solves eight pairs of joint rows at a time.
 //!
-//! A joint's anchor may be far outside its body, so its arms and gains have no small bound as a
-//! contact's do. Here an impulse is counted by the change that it makes to its own row's velocity.
+//! A joint's anchor may be far outside its body, so its arms and gains are not tightly bounded like
+//! a contact's. Here an impulse is measured by the change that it causes in its own row's velocity.
 //! Every effective mass is then 1, and every gain is small. Directions, arms and gains are Q24.
 
 use bytemuck::{Pod, Zeroable};
@@ -25,14 +25,14 @@ struct Row {
     arms: [Eight; 2],
     shares: [Eight; 2],
     gains: [Eight; 2],
-    /// At the start of the step, and as the bodies now lie.
+    /// The error at the start of the step, and at the current poses.
     error: Eight,
     present_error: Eight,
     bend: Eight,
     speed: Eight,
     rate: Eight,
     firmness: Eight,
-    /// The least is 0 for a limit, and for no other row that does anything.
+    /// The impulse's bounds. Among active rows, `least` is 0 only for a limit.
     least: Eight,
     most: Eight,
     /// 1 or 0.
@@ -42,9 +42,9 @@ struct Row {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pass {
-    /// It corrects errors.
+    /// Corrects position errors.
     Push,
-    /// Once the bodies have moved, it takes back the speed that correcting has left.
+    /// After the bodies have moved, removes the velocity that the correction added.
     Relax,
 }
 
@@ -69,7 +69,7 @@ impl Row {
         self.impulse.0[lane] = row.impulse;
     }
 
-    /// Its velocity, or its change of error, without the bend.
+    /// The row's velocity, or its change of error, without the bend.
     #[inline(always)]
     fn measure<S: Simd>(&self, simd: S, a: &Motions<S>, b: &Motions<S>) -> Lanes<S> {
         let straight = simd.load(&self.direction[0]) * (b.x - a.x)
@@ -146,7 +146,7 @@ impl JointBatch {
         for row in &mut self.rows {
             let (error, least) = (simd.load(&row.present_error), simd.load(&row.least));
             let is_soft = if pass == Pass::Push { one } else { simd.load(&row.is_spring) };
-            // A limit that has not been reached may be closed, and no more.
+            // Short of a limit, the bodies may close the remaining gap but not pass it.
             let room = (zero - least).if_positive(zero, error);
             let spring = is_soft.if_positive((simd.load(&row.rate) * error).round(30), zero);
             let bias = room.if_positive(room, spring) + simd.load(&row.bend).times(bending)

@@ -22,8 +22,8 @@ use crate::math::round;
 use crate::settings::Settings;
 use crate::simd::{self, Eight, Job, LANES, Path, Simd};
 
-/// A contact's spring swings once in so many sub-steps: 30 times a second at 60 steps. Against what
-/// cannot move it is twice as stiff.
+/// The period of a contact's spring, in sub-steps: 30 Hz at 60 steps per second. Against an
+/// immovable body the frequency is doubled.
 const CONTACT_PERIOD: i64 = 8;
 const CONTACT_DAMPING: Fixed = Fixed::int(10);
 /// In m/s: the fastest that an overlap is pushed out, and the slowest impact that bounces.
@@ -38,13 +38,13 @@ pub struct SubSteps {
     colouring_order: Vec<u32>,
     /// For each batch of contacts.
     is_anchored: Vec<bool>,
-    /// The batches that have a bounce, by index, with the speed at which each point must part.
+    /// The indices of the batches that have a bounce, with each point's separation speed.
     bounces: Vec<(usize, [Eight; 2])>,
     joints: Vec<JointBatch>,
     joint_colouring: Colouring,
 }
 
-/// All the work that is done in lanes.
+/// The SIMD part of a step.
 struct Solving<'a> {
     sub_steps: &'a mut SubSteps,
     settings: &'a Settings,
@@ -81,14 +81,14 @@ impl SubSteps {
         }
     }
 
-    /// In the order of their pairs, a tall pile's colours would all lean one way, and it would sway.
-    /// So a hash deals each contact to the front or the back of the order.
+    /// Colouring in pair order would bias a tall pile to one side and make it sway. So a hash
+    /// assigns each contact to the front or the back of the order.
     fn colour_contacts(&mut self, links: &[Link]) {
         let order = &mut self.colouring_order;
         order.resize(links.len(), 0);
         let mut front = 0;
         for (index, link) in links.iter().enumerate() {
-            // It is written to both ends, as a branch on a hash would be slow.
+            // Write to both ends, as a branch on a hash would be slow.
             let back = links.len() - 1 - (index - front);
             order[front] = index as u32;
             order[back] = index as u32;
@@ -152,7 +152,7 @@ impl SubSteps {
     }
 }
 
-/// The speed at which each point of a batch must part, or 0; `None` if none bounces.
+/// The speed at which each point of a batch must separate, or 0; `None` if no point bounces.
 fn find_bounces(
     batch: &mut ContactBatch,
     contacts: [&Contact; LANES],

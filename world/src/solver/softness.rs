@@ -14,7 +14,7 @@ use bitstep_core::Fixed;
 
 use crate::math::ONE;
 
-/// All are Q30.
+/// Both fields are Q30.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Softness {
     /// hω / a
@@ -24,7 +24,7 @@ pub struct Softness {
 }
 
 impl Softness {
-    /// It holds a velocity, and corrects no error.
+    /// Holds a velocity, and corrects no position error.
     pub const RIGID: Self = Self { rate: 0, firmness: ONE as i32 };
 
     /// `swings` is the frequency times the length of a sub-step.

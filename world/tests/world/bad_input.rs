@@ -1,4 +1,4 @@
-//! What is out of range is refused in words, and nothing that is accepted can do harm.
+//! Out-of-range input is rejected with a message, and accepted input is safe.
 
 use bitstep_core::{Rng, codec};
 use bitstep_world::scenes::Playground;
@@ -53,7 +53,7 @@ fn what_is_out_of_range_is_refused_with_its_range() {
     }
 }
 
-/// CI tries a few thousand, and `cargo xtask long endurance` more.
+/// How many corrupted worlds to try: a few thousand in CI, more in `cargo xtask long endurance`.
 fn tries() -> u64 {
     std::env::var("GARBLED_WORLDS").map_or(3000, |count| count.parse().unwrap())
 }
@@ -131,7 +131,7 @@ fn nor_can_numbers_at_the_ends_of_their_ranges() {
         i32::MAX,
         i32::MIN
     ]);
-    // Each change that is accepted stays for a while, so that the extremes meet.
+    // Accepted changes accumulate for a while, so that extreme values are combined.
     let start = json!(busy_world());
     let (mut state, mut rng) = (start.clone(), Rng::new(1));
     for count in 0..tries() {

@@ -2,7 +2,7 @@
 
 use crate::*;
 
-/// The heights of its lowest point at the tops of so many bounces.
+/// The height of the shape's lowest point at the peak of each of `count` bounces.
 fn peaks(shape: Shape, drop: f64, count: usize) -> Vec<f64> {
     let mut lab = Lab::with(|settings| settings.allows_sleep = false);
     lab.add_floor();

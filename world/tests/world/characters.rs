@@ -18,7 +18,7 @@ impl Walk {
         walk
     }
 
-    /// Gives the steps that it has ended in the air.
+    /// Returns how many of the steps ended with the character in the air.
     fn go(&mut self, speed: f64, steps: usize) -> usize {
         let mut airborne = 0;
         for _ in 0..steps {

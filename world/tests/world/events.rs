@@ -1,4 +1,4 @@
-//! Every beginning has exactly one end.
+//! Every begin event has exactly one end event.
 
 use std::collections::BTreeSet;
 
@@ -81,7 +81,7 @@ fn beginnings_and_ends_pair_up_whatever_is_done_by_hand() {
     }
 }
 
-/// Now and then, one of all the things that a game may do between steps.
+/// Occasionally makes a random change of a kind that a game may make between steps.
 pub fn meddle(lab: &mut Lab, rng: &mut Rng, ground: BodyId) {
     let ids: Vec<_> = lab.world.bodies().map(|body| body.id()).collect();
     let [one, other] = [(); 2].map(|()| ids[rng.below(ids.len() as u32) as usize]);
@@ -118,7 +118,7 @@ pub fn meddle(lab: &mut Lab, rng: &mut Rng, ground: BodyId) {
     }
 }
 
-/// What one step says of the limits on contacts.
+/// Runs one step, and returns the `bodies` of each `ContactLimitReached` event.
 fn limits_reached(lab: &mut Lab) -> Vec<Option<[BodyId; 2]>> {
     lab.run(1);
     let bodies = |event: &Event| match *event {

@@ -20,7 +20,7 @@ fn an_off_centre_blow_moves_and_turns_a_body_of_any_size_and_form() {
     for size in [0.01, 0.1, 1.0, 10.0, 100.0] {
         let triangle = [(-0.5, -1.0 / 3.0), (0.5, -1.0 / 3.0), (0.0, 2.0 / 3.0)];
         let triangle = Geometry::Polygon(triangle.map(|(x, y)| point(x * size, y * size)).into());
-        // Each with its area and its I / m, for a size of 1.
+        // Each shape with its area and its I / m, for a size of 1.
         let of_capsule =
             (0.25 * (0.125 / 3.0) + PI / 16.0 * (0.09375 + 1.0 / (6.0 * PI))) / (0.25 + PI / 16.0);
         for (shape, area, gyration) in [
@@ -82,7 +82,7 @@ fn a_pushed_crate_stops_where_friction_says() {
     lab.run(10);
     lab.change(body).set_velocity(point(6.0, 0.0)).unwrap();
     lab.run(200);
-    // The root of 0.15 times the floor's 0.6.
+    // The friction is the square root of 0.15 times the floor's 0.6.
     assert_near(lab.place(body)[0], 36.0 / (2.0 * 0.3 * GRAVITY), 0.05);
 }
 

@@ -30,7 +30,7 @@ impl Rig {
         self.lab.world.joint(self.joint).unwrap()
     }
 
-    /// A number after each of so many steps.
+    /// Runs `steps` steps, and returns the value of `read` after each.
     fn trace(&mut self, steps: usize, read: impl Fn(&Self) -> f64) -> Vec<f64> {
         let step = |_| {
             self.lab.run(1);
@@ -44,7 +44,7 @@ fn sleepless() -> Lab {
     Lab::with(|settings| settings.allows_sleep = false)
 }
 
-/// In seconds, from the times at which the values rise through a level.
+/// The period in seconds, from the times at which the values rise through `level`.
 fn period(values: &[f64], level: f64) -> f64 {
     let rises: Vec<_> = (1..values.len())
         .filter(|&step| values[step - 1] < level && values[step] >= level)

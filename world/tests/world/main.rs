@@ -1,4 +1,4 @@
-//! The world against mechanics. Each file is one kind of promise.
+//! Tests of the world against the laws of mechanics. Each file covers one kind of guarantee.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod bad_input;
@@ -88,7 +88,7 @@ impl Lab {
         Self::with(|settings| (settings.gravity, settings.allows_sleep) = (Vec2::ZERO, false))
     }
 
-    /// Its top is at y = 0.
+    /// Adds a floor with its top at y = 0.
     fn add_floor(&mut self) -> BodyId {
         self.add_static([0.0, -1.0], Shape::rectangle(point(220.0, 2.0)))
     }

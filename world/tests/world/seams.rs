@@ -1,8 +1,8 @@
-//! A chain and a tile map feel like one slab.
+//! A chain and a tile map behave like one slab.
 
 use crate::*;
 
-/// Each has its top at y = 0, from x = 0 to 60.
+/// Three floors, each with its top at y = 0, from x = 0 to 60.
 fn floors() -> [BodyDef; 3] {
     [
         BodyDef::fixed(point(30.0, -1.0)).with_shape(Shape::rectangle(point(60.0, 2.0))),

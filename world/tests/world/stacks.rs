@@ -6,7 +6,7 @@ use crate::*;
 
 #[test]
 fn crates_of_any_size_stand_and_fall_asleep_anywhere_in_the_world() {
-    // Contacts are springs, on which a taller column of the smallest would buckle.
+    // Contacts are springs, so a taller column of the smallest crates would buckle.
     for (side, count, x) in
         [(0.01, 3, 0.0), (0.05, 5, 0.0), (1.0, 5, 0.0), (1.0, 5, 900_000.0), (100.0, 5, 0.0)]
     {

@@ -1,4 +1,4 @@
-//! Nothing fast passes through.
+//! Fast bodies don't tunnel.
 
 use proptest::prelude::*;
 

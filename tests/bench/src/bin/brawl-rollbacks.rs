@@ -1,4 +1,4 @@
-//! How long a frame of the example `brawl` takes if it always rolls back by eight, among 300 bodies.
+//! Times a frame of the example `brawl` with 300 bodies, if every frame rolls back by eight.
 
 use bitstep_core::{Reply, Row};
 use brawl::Brawl;
@@ -30,7 +30,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 .collect(),
         );
 
-        // As a session does: one frame becomes final and is hashed, and each guess is kept.
+        // As in a session: one frame becomes final and is hashed, and each predicted frame is kept.
         let began = Instant::now();
         if rows.len() > DEPTH {
             settled.step(&rows.remove(0))?;

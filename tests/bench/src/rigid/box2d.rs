@@ -1,6 +1,6 @@
 //! A scene in Box2D, with its defaults.
 //!
-//! Every call is given ids of a world that lives until the drop, and pointers to locals.
+//! Safety: every call gets ids from a world that lives until the drop, and pointers to locals.
 
 use bitstep_core::Vec2;
 use bitstep_world::scenes::Scene;

@@ -13,9 +13,9 @@ use web_time::Instant;
 
 use crate::engine::{DEPTH, Engine};
 
-/// The second half is timed.
+/// The steps in a run, of which the second half is timed.
 const STEPS: usize = 600;
-/// Each time is the median of so many runs, with the engines taking turns.
+/// Each time is the median of this many runs, with the engines taking turns.
 const RUNS: usize = 3;
 
 pub trait RigidEngine: Engine {
@@ -86,7 +86,7 @@ impl Measure {
     }
 }
 
-/// In nanoseconds, bytes or micrometres.
+/// Returns the value of each measure, in nanoseconds, bytes or micrometres.
 fn measure(open: Open, scene: &Scene, measures: &[Measure]) -> Vec<u64> {
     let at_half_time = || {
         let mut engine = open(scene);

@@ -34,7 +34,7 @@ impl Engine for Ours {
         self.game.step(&mut self.state, &[], &mut self.events);
     }
 
-    /// What a snapshot copies and hashes. It shares the rest.
+    /// Returns the size of what a snapshot copies and hashes, without the shared parts.
     fn save(&mut self) -> usize {
         self.saved = vec![Simulation::new(self.game.clone(), self.state.clone()); DEPTH];
         codec::checksummed(&self.state).len()

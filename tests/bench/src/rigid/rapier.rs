@@ -52,7 +52,7 @@ fn collider(shape: &Shape) -> ColliderBuilder {
         Geometry::Capsule { ends: [from, to], radius } => {
             ColliderBuilder::capsule_from_endpoints(vector(*from), vector(*to), radius.to_f32())
         }
-        // Each polygon of four corners is an upright box, for which Rapier has quicker code.
+        // Every four-cornered polygon is an axis-aligned box, for which Rapier has faster code.
         Geometry::Polygon(corners) if let [low, _, high, _] = corners[..] => {
             let half = vector(high - low) / 2.0;
             ColliderBuilder::cuboid(half.x, half.y).translation(vector(low) + half)
