@@ -3,7 +3,7 @@
 # the program, which `./test.sh` has built. Arguments go to pytest.
 set -eu
 cd "$(dirname "$0")/.."
-# Built so, the package takes half as long.
+# These settings halve the package's build time.
 export CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_LTO=false
 export CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16 CARGO_TARGET_DIR="$PWD/target/python-build"
 export MATURIN_PEP517_ARGS=--locked

@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # Debian packages, for the scripts that source this file.
 
-# What building the program, opening its window, sound and gamepads and the bots' sandbox need.
+# Needed to build the program, and for its window, sound, gamepads and bot sandbox.
 GAME_PACKAGES="gcc libc6-dev pkg-config libasound2-dev libudev-dev bubblewrap
     libx11-6 libxi6 libxkbcommon0 libgl1 libglx-mesa0 libgl1-mesa-dri"
 
@@ -39,7 +39,7 @@ install_packages() {
     done
 }
 
-# Debian starts a server as it installs it. The tests start their own, on networks of their own.
+# Stops the service that Debian starts on install. The tests start their own, on private networks.
 keep_from_serving() {
     [ -d /run/systemd/system ] || return 0
     case $1 in

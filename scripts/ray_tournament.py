@@ -21,7 +21,7 @@ from pathlib import Path
 import ray
 
 RETRIES = 5
-# Any reader of JSON keeps so many bits of a number.
+# Any JSON parser keeps this many bits of a number.
 SEED_BITS = 53
 
 
@@ -40,7 +40,7 @@ def play_shard(program: str, words: list[str], shard: str) -> bytes:
 
 
 def with_shared_seed(words: list[str], folder: Path) -> list[str]:
-    """Puts one number in place of a random seed: that of a shard in `folder`, or a new one."""
+    """Replaces a random seed with a fixed one: that of a shard in `folder`, or a new one."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--seed")
     given, others = parser.parse_known_args(words)
@@ -54,7 +54,7 @@ def with_shared_seed(words: list[str], folder: Path) -> list[str]:
 
 
 def play_all(options: argparse.Namespace, folder: Path) -> list[Path]:
-    """Gives each shard's folder, and plays those not there. Ray plays again if a worker dies."""
+    """Plays the missing shards, and returns every shard's folder. Ray retries if a worker dies."""
     task = ray.remote(num_cpus=1, max_retries=RETRIES)(play_shard)
     folders = [folder / str(index) for index in range(1, options.shards + 1)]
     words = with_shared_seed(options.words, folder)
@@ -95,13 +95,13 @@ def main() -> int:
     options = read_options()
     # Nothing contacts a third party unless the user asks for it.
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-    # Ray prints its own news, such as a worker's death, to standard output.
+    # Ray prints its own messages, such as a worker's death, to standard output.
     table = os.dup(sys.stdout.fileno())
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     try:
         environment = {"working_dir": options.send} if options.send else None
         ray.init(options.address, runtime_env=environment, log_to_driver=False)
-        # Finished shards are kept until the merge, so that the same command can go on from them.
+        # Finished shards are kept until the merge, so that the same command can resume from them.
         run = hashlib.sha256(repr((options.shards, options.words)).encode()).hexdigest()[:12]
         folder = options.out / f"shards-{run}"
         shutil.rmtree(folder / "unpacking", ignore_errors=True)

@@ -23,7 +23,7 @@ PR_SET_CHILD_SUBREAPER = 36
 
 
 def processor_seconds() -> float:
-    """Of all the processes that have run under this one."""
+    """The total CPU time of this process's descendants."""
     with contextlib.suppress(ChildProcessError):
         while True:
             os.wait()
@@ -31,7 +31,7 @@ def processor_seconds() -> float:
 
 
 def rates(program: Path, folder: Path, flags: list[str]) -> tuple[float, float]:
-    """Frames for each second of processor time, and of the clock."""
+    """Returns frames per second of CPU time, and of wall-clock time."""
     shutil.rmtree(folder / "out", ignore_errors=True)
     processor, clock = processor_seconds(), time.perf_counter()
     command = [str(program), *TOURNAMENT.split(), *flags]

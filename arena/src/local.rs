@@ -5,18 +5,18 @@ use std::time::Duration;
 use bitstep_core::{InputError, Reply, Row, Simulation};
 use serde::{Deserialize, Serialize};
 
-/// After a longer hold-up than this, the match goes on from where it was instead of catching up.
+/// After a longer stall than this, the match resumes where it was instead of catching up.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(250);
 
-/// A player that failed, so that its seat has gone.
+/// A player's failure, which takes its seat out of the match.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Fault {
-    /// Whose.
+    /// The seat that failed.
     pub seat: u8,
-    /// The frame that it gave no input for.
+    /// The frame for which the player gave no input.
     pub frame: u32,
-    /// What it did.
+    /// What went wrong.
     pub reason: String,
 }
 
@@ -28,7 +28,7 @@ impl Fault {
     }
 }
 
-/// A match with every seat on this machine. It reads no clock: the caller gives the time.
+/// A match with every seat on this machine. It reads no clock: the caller passes the time.
 ///
 /// Inputs come from `ask(seat, state, due)`, as from [`Player::input`](bitstep_core::Player::input).
 pub struct LocalMatch {
@@ -36,14 +36,14 @@ pub struct LocalMatch {
     frame_limit: Option<u32>,
     /// When the current frame was due.
     current_due: Option<Duration>,
-    /// Whether no frame has been played on time since the last hold-up.
+    /// Whether no frame has been played on time since the last stall.
     is_held_up: bool,
     /// The inputs that have come in for the next frame.
     row: Row,
 }
 
 impl LocalMatch {
-    /// A match that goes on from `start`, to its end or to the frame limit.
+    /// A match that runs from `start` to its end or to the frame limit.
     pub fn new(start: Simulation, frame_limit: Option<u32>) -> Self {
         Self { current: start, frame_limit, current_due: None, is_held_up: false, row: Row::new() }
     }
@@ -64,7 +64,7 @@ impl LocalMatch {
             || self.current.standing().finished
     }
 
-    /// Plays one frame at once; `false` if the match is over or a seat is not ready.
+    /// Plays one frame immediately. Returns `false` if the match is over or a seat is not ready.
     ///
     /// # Errors
     ///
@@ -92,7 +92,7 @@ impl LocalMatch {
         Ok(true)
     }
 
-    /// Plays one frame if it is due by `now`. Call it until it gives `false`.
+    /// Plays one frame if it is due by `now`. Call it until it returns `false`.
     ///
     /// # Errors
     ///
@@ -105,7 +105,7 @@ impl LocalMatch {
         if self.current_due.is_none() {
             self.current_due = Some(now);
         } else if now > self.next_due() + LONGEST_CATCH_UP {
-            // On a machine so slow that every call is late, each still plays a frame.
+            // On a machine so slow that every call is late, each call still plays a frame.
             let period = self.current.pace().period().filter(|_| self.is_held_up);
             self.current_due = Some(now.saturating_sub(period.unwrap_or_default()));
             self.is_held_up = true;

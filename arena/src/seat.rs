@@ -1,4 +1,4 @@
-//! Who fills a seat, and how that is typed.
+//! Who fills a seat, and the syntax of `--seat`.
 
 use std::fmt;
 use std::str::FromStr;
@@ -27,12 +27,12 @@ pub enum Seat {
     Remote,
     /// `KIND:ARGUMENT`, such as `cmd:python3 bot.py`: an external bot.
     Bot {
-        /// Which protocol it speaks.
+        /// The protocol that the bot speaks.
         kind: String,
-        /// Usually its command line.
+        /// Usually the bot's command line.
         argument: String,
     },
-    /// `open` or `open:NAME`: in a room, a built-in AI that gives way to a guest.
+    /// `open` or `open:NAME`: in a room, a built-in AI that a drop-in player can replace.
     Open(Option<String>),
 }
 
@@ -63,7 +63,7 @@ impl Seat {
         }
     }
 
-    /// A name to show to others. Of a command it is only a file's name, without its folder.
+    /// A name to show to others. For a command, this is only a file name, without its folder.
     pub fn label(&self) -> String {
         match self {
             Self::Bot { argument, .. } => script_or_program(argument).to_owned(),
@@ -80,7 +80,7 @@ fn script_or_program(line: &str) -> &str {
     // A word such as `KEY=value` sets a variable.
     let mut files = without_folders.filter(|name| !name.contains('='));
     let program = files.clone().next().unwrap_or("bot");
-    // `python3.11` has a dot, but is no script.
+    // `python3.11` has a dot, but is not a script.
     let script = files.find(|name| name.contains('.') && !name.starts_with("python"));
     script.unwrap_or(program)
 }

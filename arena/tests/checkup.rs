@@ -1,4 +1,4 @@
-//! The check of a game finds each fault that it claims to.
+//! `check_game` finds each fault that it claims to.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -9,7 +9,7 @@ use bitstep_toy::meadow::Meadow;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-/// Its config names its fault.
+/// A game whose config names the fault that it has.
 struct Faulty(String, AtomicU32);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ struct State {
     dice: Option<Rng>,
     rng: Option<Rng>,
     notes: Vec<Note>,
-    /// What was done at each total, which is no safe key.
+    /// Caches the action by total, which is not a safe key.
     memo: Cache<BTreeMap<u32, bool>>,
     lane: u8,
 }

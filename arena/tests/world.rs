@@ -56,7 +56,7 @@ impl Game for Crates {
         state.frame += 1;
     }
 
-    /// The world has checked itself as it was read.
+    /// The world has already validated itself when it was deserialised.
     fn check_state(&self, state: &State) -> Result<(), ConfigError> {
         bitstep_core::check_range("frame", state.frame, 0..=FRAMES)
     }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use bitstep_core::{Controller, Game};
 use bitstep_games::hockey::{Classic, Config, Hockey, Level, Planner};
 
-/// None of the levels was tuned on seeds from here on.
+/// No level was tuned on this seed or later ones.
 const FIRST_SEED: u64 = 1_000_000;
 const EVERYTHING: &str = "time classic:easy hard:classic expert:hard expert:classic hard:easy \
     expert:easy easy:easy classic:classic hard:hard expert:expert";
@@ -38,8 +38,8 @@ fn main() {
     }
 }
 
-/// A decision that seems the slowest yet counts by its best of many runs, which leaves the system's
-/// interruptions out.
+/// Times an AI's decisions. One that seems the slowest yet is timed again as the best of many runs,
+/// to exclude the system's interruptions.
 fn time_decisions<C: Controller<Hockey> + Clone>(name: &str, make: impl Fn(u8) -> C) {
     let mut config = Config::default();
     config.goals_to_win = u16::MAX;

@@ -5,7 +5,7 @@ use bitstep_games::saucers::{Cruise, Saucers};
 use divan::Bencher;
 use divan::counter::ItemsCount;
 
-/// Enough that the processor cannot learn one frame's branches by heart.
+/// Enough that the branch predictor cannot memorise one frame.
 const SAUCERS_A_SAMPLE: usize = 16_384;
 
 fn main() {

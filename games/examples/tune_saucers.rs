@@ -1,11 +1,11 @@
-//! Searches for the numbers of the saucer AIs, and judges them on seeds that the search never saw.
+//! Tunes the parameters of the saucer AIs, and evaluates them on seeds that the search never saw.
 //!
 //! ```sh
 //! cargo run --release -p bitstep-games --example tune_saucers -- judge
 //! cargo run --release -p bitstep-games --example tune_saucers -- expert 40
 //! ```
 //!
-//! The search is an evolution strategy. It prints numbers for `games/src/saucers/ai/tuning.rs`.
+//! The search is an evolution strategy. It prints values for `games/src/saucers/ai/tuning.rs`.
 
 use std::ops::Range;
 
@@ -19,9 +19,9 @@ const FIRST_TUNING_SEED: u64 = 1_000_000;
 const SEEDS_A_GENERATION: u64 = 8;
 const POPULATION: usize = 16;
 const PARENTS: usize = 4;
-/// The most by which a number changes, as a factor's logarithm, in the first and last generation.
+/// The largest mutation, as the logarithm of a factor, in the first and the last generation.
 const STRIDES: (f64, f64) = (0.3, 0.08);
-/// The places in a line have little leeway, so these change by less.
+/// Sensitive parameters, such as the places in a line, which get smaller mutations.
 const FINE_KEYS: [&str; 5] = ["pace", "behind", "aside", "clearance", "draft_gap"];
 
 /// `None` is `ai:cruise`.
@@ -106,7 +106,7 @@ fn tune(start: Tuning, rivals: &[Ai], generations: u64) {
             }
             numbers
         };
-        // New seeds each time, so that no number is fitted to a few starts.
+        // New seeds in each generation, to avoid overfitting to a few starts.
         let first = FIRST_TUNING_SEED + generation * SEEDS_A_GENERATION;
         let merit = |numbers: Value| {
             let rival = |seed| rivals[(seed / 2) as usize % rivals.len()];

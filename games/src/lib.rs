@@ -1,7 +1,7 @@
 //! Bitstep's games: rules, config and built-in AIs, a module each.
 //!
-//! They use only what `bitstep-core` exports, as a game from outside would. The AIs' own types are
-//! not part of the API: ask a game's `rules()` for an AI by name.
+//! They use only what `bitstep-core` exports, as an external game would. The AIs' own types are not
+//! part of the API: ask a game's `rules()` for an AI by name.
 //!
 //! ```
 //! use bitstep_core::Game;

@@ -62,7 +62,7 @@ def steps_a_second(step: Step) -> float:
 
 def report(label: str, make_step: Callable[[], Step]) -> None:
     step = make_step()
-    # This gets the matches out of step with one another.
+    # A warm-up, which also staggers the matches.
     for _ in range(600):
         step()
     rates = [steps_a_second(step) / 1e6 for _ in range(RUNS)]
@@ -71,7 +71,7 @@ def report(label: str, make_step: Callable[[], Step]) -> None:
 
 
 def report_cost_of_copies() -> None:
-    """In processor time, and by turns, so that a busy machine slows both alike."""
+    """Measures CPU time, alternating the two envs so that a busy machine slows both alike."""
     steps = [hockey("idle", threads=1, copy=copy) for copy in [True, False]]
     seconds = [0.0, 0.0]
     for _ in range(200):

@@ -24,12 +24,12 @@ OPPONENT = "ai:easy"
 ENVS = 512
 STEPS_PER_ROLLOUT = 64
 LEARNING_RATE = 1e-3
-# The learning curve is the mean over so many of the latest goals.
+# The learning curve is the mean over this many of the latest goals.
 GOALS_IN_MEAN = 2000
 
 
 class Matches(VecEnv):
-    """Our vector env as Stable-Baselines3 wants it, which is not Gymnasium's way."""
+    """Adapts our vector env to Stable-Baselines3's interface, which differs from Gymnasium's."""
 
     def __init__(self) -> None:
         self.env = bitstep.vector_env(
@@ -71,7 +71,7 @@ class Matches(VecEnv):
 
 
 def train(minutes: float) -> tuple[PPO, list[tuple[float, float]]]:
-    """Gives the model, and the share of the goals that it scored as the minutes passed."""
+    """Returns the model, and its share of the goals by minute of training."""
     matches = Matches()
     start = time.monotonic()
 
@@ -139,7 +139,7 @@ def main() -> None:
     save_curve(curve, arguments.out / "curve.png")
 
     words = [sys.executable, str(Path(__file__).with_name("hockey_bot.py")), str(policy)]
-    # On Windows a bot is started by cmd.exe, which knows only double quotes. No path there has one.
+    # On Windows a bot is started by cmd.exe, which takes only double quotes. Paths contain none.
     bot = " ".join(f'"{word}"' for word in words) if sys.platform == "win32" else shlex.join(words)
     seats = ["--seat", f"cmd:{bot}", "--seat", OPPONENT]
     folder = str(arguments.out / "tournament")

@@ -39,7 +39,7 @@ def root():
 
 @pytest.fixture
 def program(tmp_path):
-    """Runs the real program, and gives the last line of its JSON."""
+    """Runs the real program, and returns the last line of its JSON."""
     path = os.environ.get("BITSTEP_PROGRAM", ROOT / "target/debug/bitstep")
 
     def run(*arguments):

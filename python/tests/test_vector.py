@@ -14,7 +14,7 @@ from numpy.testing import assert_array_equal
 
 
 def play(env, steps, seed=1):
-    """All that random actions bring, as bytes."""
+    """Plays random actions, and returns each step's outputs as bytes."""
     env.action_space.seed(seed)
     outputs = (env.step(env.action_space.sample())[:3] for _ in range(steps))
     return [np.concatenate([np.ravel(part) for part in output]).tobytes() for output in outputs]
@@ -135,7 +135,7 @@ def test_other_threads_run_during_a_step():
     order = []
     stepping = threading.Thread(target=lambda: (env.step(actions), order.append("stepped")))
     interval = sys.getswitchinterval()
-    # Python then never takes the GIL from a thread, so this one goes on only if the step lets go.
+    # Python then never preempts a thread, so this one runs only if the step releases the GIL.
     sys.setswitchinterval(1000)
     try:
         stepping.start()

@@ -14,32 +14,33 @@ use crate::protocol::Problem;
 use crate::quote::quote;
 use bitstep_arena::{LocalMatch, Seat};
 
-/// A slow bot is not kept for all the frames.
+/// Caps the check's duration, so a slow bot plays fewer frames.
 const PLAYING_TIME: Duration = Duration::from_secs(4);
-/// After a time-out, how much longer an answer is awaited, to tell a slow bot from a silent one.
+/// Extra time to wait after a timeout, to tell a slow bot from a silent one.
 const GRACE: Duration = Duration::from_secs(3);
 
 /// How a bot did in one seat.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct SeatReport {
-    /// Which seat.
+    /// The seat that the bot played.
     pub seat: u8,
-    /// What the bot calls itself.
+    /// The name that the bot reported.
     pub name: Option<String>,
-    /// Whether it answered the start message. If not, other seats would show the same.
+    /// Whether the bot answered the start message. If not, the other seats would fail in the same
+    /// way.
     pub started: bool,
-    /// How many frames it answered.
+    /// How many frames the bot answered.
     pub frames: usize,
-    /// The time that it took for a frame, in milliseconds: the median.
+    /// The median response time, in milliseconds.
     pub median_ms: f64,
-    /// The same, for its slowest frame.
+    /// The longest response time, in milliseconds.
     pub slowest_ms: f64,
-    /// What it got wrong, if anything.
+    /// What the bot got wrong, if anything.
     pub problem: Option<String>,
-    /// What to do about that.
+    /// How to fix the problem.
     pub advice: Option<String>,
-    /// What is amiss, but costs it nothing.
+    /// A flaw that does not affect the bot's result.
     pub warning: Option<String>,
 }
 
@@ -53,7 +54,7 @@ struct Finding {
 ///
 /// # Errors
 ///
-/// If the match or the bot cannot be started. What the bot gets wrong is in the report.
+/// If the match or the bot cannot be started. The bot's own mistakes go into the report instead.
 pub fn check(
     who: &Seat,
     options: &Options,
@@ -161,7 +162,8 @@ fn crash_at_the_end(bot: &mut Bot, last: &Simulation) -> Option<String> {
     Some(format!("it crashed when the match was over ({status}); the end message has no `state`"))
 }
 
-/// An answer that comes by itself was slow. One that comes only as the bot exits was in a buffer.
+/// Diagnoses a timeout. A late answer means that the bot is slow, and an answer that arrives only
+/// as the bot exits means that its output was not flushed.
 fn explain_silence(problem: &Problem, bot: &mut Bot, state: &Simulation) -> Finding {
     let finding = |cause: &str, advice: &str| Finding {
         problem: format!("{cause} ({problem})"),

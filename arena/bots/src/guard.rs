@@ -1,15 +1,15 @@
-//! Ends a child process and all that it started, when its guard is dropped or this program dies in
-//! any way.
+//! Kills a child process and its descendants when the guard is dropped or this program dies in any
+//! way.
 
 use std::io;
 use std::process::{Child, Command};
 
-/// Ends a child process, and all that it started, when this is dropped or this program dies.
+/// Kills a child process and its descendants when dropped, or when this program dies.
 pub struct ProcessGuard {
-    /// A shell that waits for a pipe from us to close.
+    /// A shell that kills the child once our pipe to the shell closes.
     #[cfg(unix)]
     watcher: Child,
-    /// Windows ends a job's processes when its last handle closes.
+    /// Windows kills a job's processes when the job's last handle closes.
     #[cfg(windows)]
     _job: win32job::Job,
 }
@@ -19,14 +19,14 @@ impl ProcessGuard {
     ///
     /// # Errors
     ///
-    /// If the command, or what watches it, cannot be started.
+    /// If the command or its watcher cannot be started.
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
         spawn(command)
     }
 }
 
-/// It kills the child's process group. Where there is a `/proc`, it also finds those who left the
-/// group, by the mark that they inherited; in rounds, as they may be starting others.
+/// Kills the child's process group. With `/proc`, it also finds processes that left the group, by
+/// their inherited `BITSTEP_BOT` variable. That search repeats, as they may be spawning others.
 #[cfg(unix)]
 const SCRIPT: &str = r#"
 trap '' HUP INT TERM
@@ -60,7 +60,7 @@ fn spawn(command: &mut Command) -> io::Result<(Child, ProcessGuard)> {
 #[cfg(unix)]
 impl Drop for ProcessGuard {
     fn drop(&mut self) {
-        // Waiting closes the pipe.
+        // `wait` closes the watcher's stdin, which triggers the kill.
         drop(self.watcher.wait());
     }
 }

@@ -1,4 +1,4 @@
-//! The protocol of `cmd:` seats, as `docs/bots.md` gives it.
+//! The protocol of `cmd:` seats, as specified in `docs/bots.md`.
 
 use bitstep_core::text::printable;
 use bitstep_core::{Checksum, InputError, PackedInput, Setup, Simulation, codec};
@@ -16,7 +16,7 @@ pub static ADAPTER: Adapter = Adapter::new("cmd", |command, setup, seat| {
 });
 
 const VERSION: u32 = 1;
-/// In characters.
+/// The longest bot name, in characters.
 const NAME_LIMIT: usize = 32;
 
 const STRAY_ADVICE: &str = "Standard output is for answers only. Print all else to standard error: in Python, print(..., file=sys.stderr).";
@@ -29,7 +29,7 @@ pub const ANSWER_ADVICE: &str =
 struct JsonLines {
     command: String,
     start: Value,
-    /// The frame that was last asked for; `None` while the hello is due.
+    /// The frame that was last requested; `None` until the first, when a hello is expected.
     asked: Option<u32>,
 }
 
@@ -107,7 +107,7 @@ fn read_hello(line: &[u8]) -> Result<Heard, Problem> {
     Ok(Heard::Hello { name, pick })
 }
 
-/// `None` for a blank name.
+/// Trims, truncates and sanitises a bot's name. Returns `None` if it is blank.
 fn clean_name(name: &str) -> Option<String> {
     let name: String = name.trim().chars().take(NAME_LIMIT).collect();
     if name.is_empty() { None } else { Some(printable(&name)) }

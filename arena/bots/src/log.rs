@@ -1,4 +1,5 @@
-//! A bot's standard error. All is read, so that logging never holds a bot up, but not all is kept.
+//! A bot's standard error. It is always drained, so that logging never blocks a bot, but only its
+//! start and end are kept.
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
@@ -9,15 +10,16 @@ use bitstep_core::text::printable;
 
 use crate::quote::quote;
 
-/// Takes the lines of a bot's log, on a thread of their own: its first 256 KiB as they come, and
-/// its last 30 lines at the end. They are plain text.
+/// A callback for the lines of a bot's log, called on a separate thread. It gets the first 256 KiB
+/// as they arrive, and the last 30 lines at the end, as plain text.
 pub type LogSink = Box<dyn FnMut(&str) + Send>;
 
 const START_BYTES: usize = 256 << 10;
 const END_LINES: usize = 30;
-/// A longer line is cut into several.
+/// A longer line is split into several.
 const LINE_BYTES: u64 = 4096;
-/// Only a process that has escaped its guard keeps the log open for this long.
+/// How long to wait for the log to close. Only a process that has escaped its guard takes this
+/// long.
 const CLOSING_TIME: Duration = Duration::from_secs(1);
 
 pub struct Log {
@@ -32,13 +34,13 @@ impl Log {
         Ok(Self { closed: Some(closed) })
     }
 
-    /// Waits until the sink has had all of a dead bot's log, and gives its last line.
+    /// Waits until a dead bot's whole log has reached the sink, and returns the last line.
     pub fn finish(&mut self) -> Option<String> {
         self.closed.take()?.recv_timeout(CLOSING_TIME).ok()?
     }
 }
 
-/// Reads the whole log, and gives its last line that is not blank.
+/// Forwards the log to `sink` until it closes, and returns the last non-blank line.
 fn pass_on(stderr: impl Read, mut sink: LogSink) -> Option<String> {
     let mut stderr = BufReader::new(stderr);
     let mut pass = |line: &[u8]| {
@@ -61,7 +63,7 @@ fn pass_on(stderr: impl Read, mut sink: LogSink) -> Option<String> {
             end.push_back(std::mem::take(&mut line));
         }
         if end.len() > END_LINES {
-            // The dropped line's buffer serves for the next.
+            // Reuses the dropped line's buffer.
             line = end.pop_front().unwrap_or_default();
             left_out += 1;
         }

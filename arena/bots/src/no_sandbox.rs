@@ -1,4 +1,4 @@
-//! The sandbox's names, on a system that has none. No value of these types can be made.
+//! Stubs for systems without a sandbox. The types have no values.
 
 use std::io;
 use std::net::TcpListener;
@@ -12,7 +12,7 @@ pub enum Sandbox {}
 pub enum Watch {}
 pub enum Doorway {}
 
-/// A program that plays tournaments calls this first. On this system it does nothing.
+/// A program that plays tournaments must call this first. On this system it does nothing.
 pub fn enter_sandbox_if_asked() {}
 
 impl Sandbox {

@@ -1,4 +1,4 @@
-//! The user's choices of how bots are run.
+//! The user's options for running bots.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -11,29 +11,30 @@ use crate::json_lines;
 use crate::protocol::{Adapter, Limits, Protocol};
 use crate::sandbox::Sandbox;
 
-/// How bots are run. What bears on a result is serialised, and the rest is not.
+/// How bots are run. Only the options that can affect a result are serialised.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Options {
-    /// Replaces [`Limits::frame`]. 0 waits for ever, and lifts the other limits too.
+    /// Overrides [`Limits::frame`]. 0 disables this timeout, and the other default limits too.
     pub timeout_ms: Option<u32>,
-    /// Replaces [`Limits::start`]; 0 waits for ever.
+    /// Overrides [`Limits::start`]; 0 disables the timeout.
     pub start_timeout_ms: Option<u32>,
-    /// Replaces [`Limits::whole_match`] and [`Limits::processor`]; 0 waits for ever.
+    /// Overrides [`Limits::whole_match`], where 0 disables it. Any value disables
+    /// [`Limits::processor`].
     pub match_timeout_ms: Option<u32>,
-    /// A program and its arguments, to which a bot's command is added. `{folder}` in an argument
-    /// stands for the bot's folder.
+    /// A program and its arguments, to which the bot's command is appended. `{folder}` in an
+    /// argument expands to the bot's folder.
     pub wrapper: Vec<String>,
-    /// Where the command runs; by default, where this program does.
+    /// The command's working directory; by default, this program's.
     #[serde(skip)]
     pub folder: Option<PathBuf>,
-    /// Whether the match goes on without a late answer, repeating the last input.
+    /// Whether the match repeats the last input instead of waiting for a late answer.
     #[serde(skip)]
     pub in_real_time: bool,
-    /// The kinds of bot that there are besides `cmd`.
+    /// The available kinds of bot besides `cmd`.
     #[serde(skip)]
     pub adapters: Vec<Adapter>,
-    /// What the bot of `folder` runs in, around its wrapper.
+    /// The sandbox for the bot of `folder`. The wrapper runs inside it.
     #[serde(skip)]
     pub sandbox: Option<Arc<Sandbox>>,
 }
@@ -43,7 +44,7 @@ impl Options {
     ///
     /// # Errors
     ///
-    /// If there is none. The message lists the kinds that there are.
+    /// If there is none. The message lists the known kinds.
     pub fn check_kind(&self, kind: &str) -> Result<(), String> {
         self.adapter(kind).map(drop)
     }

@@ -1,4 +1,4 @@
-//! A running bot as a [`Player`]: what it is asked, and how long it may take.
+//! A running bot as a [`Player`]: requests, answers and timeouts.
 
 use std::io;
 use std::task::Poll;
@@ -15,14 +15,14 @@ use crate::stopwatch::Stopwatch;
 use crate::transport::Transport;
 use bitstep_arena::Seat;
 
-/// The longest that one call waits for a bot, in a match with no clock to keep.
+/// The longest that one call blocks on a bot, when the match is not in real time.
 const PATIENT_WAIT: Duration = Duration::from_millis(50);
-/// The same in real time. It is also the shortest wait.
+/// The longest that one call blocks in real time, and the shortest wait in any match.
 const REAL_TIME_WAIT: Duration = Duration::from_millis(1);
-/// How long a bot may take to exit after its match, as to save what it has learnt.
+/// How long a bot may take to exit after its match, for example to save what it has learnt.
 pub const EXIT_GRACE: Duration = Duration::from_secs(1);
 
-/// A running bot in one seat of one match. Dropping it ends its process and all that this started.
+/// A running bot in one seat of one match. Dropping it kills the bot's process and its descendants.
 pub struct Bot {
     pub(super) transport: Transport,
     pub(super) protocol: Box<dyn Protocol>,
@@ -30,7 +30,7 @@ pub struct Bot {
     limits: Limits,
     in_real_time: bool,
     rules: Rules,
-    /// With the bot's pick, once it has said hello.
+    /// Includes the bot's pick, once it has said hello.
     pub(super) setup: Setup,
     seat: u8,
     awaited: Awaited,
@@ -40,11 +40,11 @@ pub struct Bot {
     failure: Option<Problem>,
 }
 
-/// What the bot owes us.
+/// The message that we expect from the bot.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Awaited {
     Hello,
-    /// Its input for this frame.
+    /// The bot's input for this frame.
     Answer(u32),
     Nothing,
 }
@@ -54,8 +54,8 @@ impl Bot {
     ///
     /// # Errors
     ///
-    /// For a fault of the user's or this machine's, such as a missing wrapper. Whatever the bot does
-    /// wrong comes later, as [`Reply::Gone`].
+    /// If the user or this machine is at fault, as with a missing wrapper. The bot's own failures
+    /// are reported later, as [`Reply::Gone`].
     pub fn start(
         who: &Seat,
         options: &Options,
@@ -93,13 +93,13 @@ impl Bot {
         self.awaited != Awaited::Hello
     }
 
-    /// Says that the match is over, and gives the bot a moment to exit.
+    /// Tells the bot that the match is over, and gives it a moment to exit.
     pub(super) fn say_goodbye(&mut self, last: &Simulation) {
         self.protocol.finish(last, &mut self.transport.unsent);
         self.transport.close(EXIT_GRACE);
     }
 
-    /// Asks for the input that follows `state`, once any earlier question has been answered.
+    /// Requests the input that follows `state`, once any earlier request has been answered. Returns
     /// `None` while the match must wait.
     pub(super) fn exchange(&mut self, state: &Simulation) -> Result<Option<PackedInput>, Problem> {
         let repeats_when_late = self.in_real_time && state.pace().period().is_some();
@@ -123,7 +123,7 @@ impl Bot {
         }
     }
 
-    /// Waits a little for what is awaited, and gives whether it came.
+    /// Waits briefly for the expected message, and returns whether it arrived.
     pub(super) fn listen(&mut self, state: &Simulation) -> Result<bool, Problem> {
         let limit =
             if self.awaited == Awaited::Hello { self.limits.start } else { self.limits.frame };
@@ -168,7 +168,7 @@ impl Bot {
         Err(Problem { is_silence: true, ..Problem::new(reason, "") })
     }
 
-    /// Holds the bot to its limits for the whole match.
+    /// Enforces the time limits for the whole match.
     fn check_totals(&self) -> Result<(), Problem> {
         if !self.has_said_hello() {
             return Ok(());

@@ -13,7 +13,8 @@ use crate::sandbox::{Doorway, Watch};
 
 pub struct Process {
     pub child: Child,
-    /// For a bot that connects to a port in a sandbox, the listener on that sandbox's loopback.
+    /// The listener on the sandbox's loopback interface, if the bot is sandboxed and connects to a
+    /// port.
     pub listener: Option<TcpListener>,
     guard: Option<ProcessGuard>,
     watch: Option<Watch>,
@@ -21,7 +22,7 @@ pub struct Process {
 }
 
 impl Process {
-    /// If it connects to a `port`, its standard output is a part of its log.
+    /// Starts a bot. If it connects to a `port`, its standard output goes to its log.
     pub fn start(
         line: &str,
         port: Option<u16>,
@@ -43,7 +44,7 @@ impl Process {
         let (child, guard) = ProcessGuard::spawn(&mut command).map_err(|error| {
             io::Error::other(format!("cannot run {}: {error}", command.get_program().display()))
         })?;
-        // It holds the bot's ends of the log and of the doorway.
+        // The command holds the bot's ends of the log pipe and the doorway socket open.
         drop(command);
         let log = Log::read(log_reader, sink)?;
         let mut process = Self { child, listener: None, guard: Some(guard), watch: None, log };
@@ -57,7 +58,7 @@ impl Process {
         Ok(process)
     }
 
-    /// Its status, if it exits within `wait`.
+    /// Returns the exit status, if the process exits within `wait`.
     pub fn exit_status(&mut self, wait: Duration) -> Option<ExitStatus> {
         let since = Instant::now();
         loop {
@@ -69,16 +70,16 @@ impl Process {
         }
     }
 
-    /// The limit for which its sandbox was ended, if it was.
+    /// Why the sandbox was killed, if it exceeded a limit.
     pub fn excess(&self) -> Option<&str> {
         self.watch.as_ref()?.excess()
     }
 
-    /// Kills it and all that it started, and gives the last line of its log.
+    /// Kills the process and its descendants, and returns the last line of its log.
     pub fn end(&mut self) -> Option<String> {
         self.watch = None;
         drop(self.guard.take());
-        // Without this the wait could hang, if the bot had done away with its guard.
+        // Without this kill, `wait` could hang if the bot had killed its guard's watcher.
         drop(self.child.kill());
         drop(self.child.wait());
         self.log.finish()
@@ -91,12 +92,12 @@ impl Drop for Process {
     }
 }
 
-/// The wrapper for the bot of this folder.
+/// The wrapper's arguments, with `{folder}` expanded.
 pub fn wrapper_words(wrapper: &[String], folder: &Path) -> Vec<String> {
     wrapper.iter().map(|word| word.replace("{folder}", &folder.to_string_lossy())).collect()
 }
 
-/// Runs `line` in the system's shell, inside the wrapper and the sandbox if it has them.
+/// Builds a command that runs `line` in the system's shell, inside the wrapper and sandbox, if any.
 fn shell_command(line: &str, port: Option<u16>, options: &Options) -> io::Result<Command> {
     let folder = options.folder.as_deref().unwrap_or(".".as_ref());
     let folder = if options.sandbox.is_some() {
@@ -114,7 +115,8 @@ fn shell_command(line: &str, port: Option<u16>, options: &Options) -> io::Result
     #[cfg(windows)]
     std::os::windows::process::CommandExt::raw_arg(&mut command, format!("/S /C \"{line}\""))
         .current_dir(folder);
-    // The wrapper starts outside the bot's folder, whose files must not stand in for its own.
+    // The wrapper starts outside the bot's folder, so that the bot's files cannot shadow the
+    // wrapper's.
     #[cfg(unix)]
     match options.folder {
         Some(_) => command.args(["-c", r#"cd "$0" && exec sh -c "$1""#]).arg(folder).arg(line),

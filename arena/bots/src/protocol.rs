@@ -1,13 +1,13 @@
-//! What a bot's protocol must say. It does no I/O: bytes come in, and go out.
+//! The interface of a bot protocol. A protocol does no I/O: it only reads and writes byte buffers.
 
 use std::time::Duration;
 
 use bitstep_core::{PackedInput, Setup, Simulation};
 use serde_json::Value;
 
-/// One conversation with one bot. Each method adds what it sends to `out`.
+/// One conversation with one bot. Each method appends the bytes that it sends to `out`.
 pub trait Protocol: Send {
-    /// The loopback port that the bot connects to, where 0 is any free one. With `None` it talks on
+    /// The loopback port that the bot connects to, or 0 for any free port. With `None` the bot uses
     /// its standard input and output.
     fn port(&self) -> Option<u16> {
         None
@@ -16,7 +16,7 @@ pub trait Protocol: Send {
     /// The command line that starts the bot, given the port; `None` if someone else starts it.
     fn command(&self, port: u16) -> Option<String>;
 
-    /// Its time limits, unless the user gives others.
+    /// The default time limits, which the user can override.
     fn limits(&self) -> Limits {
         Limits::default()
     }
@@ -27,8 +27,8 @@ pub trait Protocol: Send {
     /// Asks for the input that follows `state`.
     fn ask(&mut self, state: &Simulation, out: &mut Vec<u8>);
 
-    /// Reads the message that `bytes` start with, and gives its length; `None` if it is not whole
-    /// yet. It is a hello until one has been heard, and then the answer to the last question.
+    /// Parses the message at the start of `bytes`, and returns it with its length; `None` if it is
+    /// incomplete. The first message is a hello, and each later one answers the last request.
     ///
     /// # Errors
     ///
@@ -40,7 +40,7 @@ pub trait Protocol: Send {
         out: &mut Vec<u8>,
     ) -> Result<Option<(usize, Heard)>, Problem>;
 
-    /// Says that the match has stopped, at `last`.
+    /// Tells the bot that the match has stopped at the state `last`.
     fn finish(&mut self, last: &Simulation, out: &mut Vec<u8>);
 }
 
@@ -48,14 +48,14 @@ pub trait Protocol: Send {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Heard {
-    /// It is ready.
+    /// The bot is ready.
     Hello {
-        /// What it calls itself, as plain text.
+        /// The bot's name, as plain text.
         name: Option<String>,
-        /// What it chooses before the start.
+        /// The bot's pick, if it makes one.
         pick: Option<Value>,
     },
-    /// Its answer.
+    /// The bot's input for the requested frame.
     Input(PackedInput),
 }
 
@@ -75,22 +75,22 @@ impl Problem {
     }
 }
 
-/// How long a bot may take. `None` waits for ever.
+/// A bot's time limits. `None` means no limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// To start, and say hello.
+    /// The time to start and say hello.
     pub start: Option<Duration>,
-    /// For one frame.
+    /// The time to answer one frame.
     pub frame: Option<Duration>,
-    /// For all the frames of a match that waits for it.
+    /// The total time for all frames, in a match that waits for the bot.
     pub whole_match: Option<Duration>,
-    /// Of processor time, for all the frames. Only Linux holds it to this.
+    /// The total CPU time for all frames. Enforced only on Linux.
     pub processor: Option<Duration>,
 }
 
 impl Limits {
-    /// None at all.
+    /// No limits.
     pub const NONE: Self = Self { start: None, frame: None, whole_match: None, processor: None };
 }
 
@@ -105,7 +105,7 @@ impl Default for Limits {
     }
 }
 
-/// Makes the conversation for a seat, from the text after the colon; or says why it cannot.
+/// Creates a seat's protocol from the text after the colon, or returns an error message.
 pub type Open = fn(&str, &Setup, u8) -> Result<Box<dyn Protocol>, String>;
 
 /// A kind of seat besides `cmd`, for bots with a protocol of their own.
@@ -116,7 +116,7 @@ pub struct Adapter {
 }
 
 impl Adapter {
-    /// Seats are typed as `kind:ARGUMENT`, with `kind` in lower case here.
+    /// An adapter for seats written as `kind:ARGUMENT`. `kind` must be in lower case.
     pub const fn new(kind: &'static str, open: Open) -> Self {
         Self { kind, open }
     }

@@ -1,39 +1,39 @@
-//! The time that a bot is charged: the time that we waited, less what a busy machine cost it.
+//! The time that a bot is charged: our wait, minus the time that it spent waiting for a free core.
 
 use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-/// However busy the machine, we wait no longer than so many times a limit.
+/// However busy the machine is, we wait at most this multiple of a limit.
 const MOST_EXTENSION: u32 = 20;
-/// A longer gap between two looks at a bot means that we were suspended, or the match was paused.
+/// A longer gap between two polls means that we were suspended, or the match was paused.
 const LONGEST_LAP: Duration = Duration::from_millis(100);
-/// Of a bot's threads, so many are looked at.
+/// The most threads of a bot that are sampled.
 const THREAD_LIMIT: usize = 256;
 
 pub struct Stopwatch {
     process: Option<u32>,
     looked_at: Instant,
-    /// For the last question.
+    /// The wait for the last request.
     waited: Duration,
-    /// For all questions.
+    /// The wait for all requests.
     total: Duration,
     at_start: Usage,
-    /// Taken shortly before the last question. Taking it at every one would be too slow.
+    /// Sampled shortly before the last request. Sampling at every request would be too slow.
     recent: Usage,
     recent_at: Instant,
 }
 
-/// What Linux's scheduler has counted. On other systems it stays zero, and nothing is excused.
+/// Linux's scheduler statistics. On other systems they stay zero, so the whole wait is charged.
 #[derive(Clone, Copy, Default)]
 struct Usage {
     running: Duration,
-    /// Ready to run, but with no core free.
+    /// Time spent runnable, but with no core free.
     queued: Duration,
 }
 
 impl Stopwatch {
-    /// As if a question had just been asked.
+    /// Starts timing, as if a request had just been sent.
     pub fn start(process: Option<u32>) -> Self {
         let now = Instant::now();
         let usage = Usage::of(process);
@@ -48,7 +48,7 @@ impl Stopwatch {
         }
     }
 
-    /// Starts timing a question that has this limit.
+    /// Starts timing a request that has this limit.
     pub fn ask(&mut self, limit: Option<Duration>) {
         if limit.is_some_and(|limit| self.recent_at.elapsed() > limit / 10) {
             self.recent_at = Instant::now();
@@ -58,7 +58,7 @@ impl Stopwatch {
         self.waited = Duration::ZERO;
     }
 
-    /// Counts the time since the question, or since the last lap.
+    /// Adds the time since the request, or since the last lap.
     pub fn lap(&mut self) {
         let before = std::mem::replace(&mut self.looked_at, Instant::now());
         let lap = (self.looked_at - before).min(LONGEST_LAP);
@@ -66,12 +66,12 @@ impl Stopwatch {
         self.total += lap;
     }
 
-    /// For the last question, with nothing excused.
+    /// The wait for the last request, with nothing deducted.
     pub fn waited(&self) -> Duration {
         self.waited
     }
 
-    /// The processor time that it has used, as of a recent question.
+    /// The CPU time that the bot has used, as of a recent request.
     pub fn running(&self) -> Duration {
         self.recent.since(self.at_start).running
     }
@@ -96,7 +96,8 @@ impl Stopwatch {
 }
 
 impl Usage {
-    /// Of a process and all under it. Our own thread's queueing counts too: it delays our reading.
+    /// Sums over a process and its descendants. Our own thread's queueing counts too, as it delays
+    /// our reading.
     fn of(process: Option<u32>) -> Self {
         let own = Self::of_thread(Path::new("/proc/thread-self")).unwrap_or_default();
         let mut sum = Self { running: Duration::ZERO, ..own };
@@ -128,7 +129,8 @@ impl Usage {
         Self { running, queued: self.queued.saturating_sub(before.queued) }
     }
 
-    /// A bot that crowds the cores with its own threads is charged for all that they ran.
+    /// The part of `waited` to charge. A bot that crowds the cores with its own threads is charged
+    /// for their running time.
     fn charge(self, waited: Duration) -> Duration {
         waited.saturating_sub(self.queued).max(self.running).min(waited)
     }

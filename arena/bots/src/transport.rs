@@ -1,4 +1,4 @@
-//! Bytes to and from a bot, through pipes or a socket. No call waits longer than it is told to.
+//! Bytes to and from a bot, through pipes or a socket. No call blocks beyond its timeout.
 
 use std::convert::Infallible;
 use std::io;
@@ -18,10 +18,10 @@ use crate::options::Options;
 use crate::process::Process;
 use crate::protocol::{Heard, Problem, Protocol};
 
-/// In bytes. An input for each of 4,096 pieces takes a third of it.
+/// The longest message, in bytes. An input for each of 4,096 pieces takes a third of it.
 const MESSAGE_LIMIT: usize = 1 << 20;
 const READ_SIZE: usize = 16 << 10;
-/// A process closes its output a moment before its status can be had.
+/// How long to wait for an exit status, which comes a moment after a process closes its output.
 const EXIT_TIME: Duration = Duration::from_millis(250);
 /// How long we spin for an answer before we sleep.
 const AWAKE_TIME: Duration = Duration::from_micros(200);
@@ -29,20 +29,21 @@ const STOPPED_ADVICE: &str =
     "It must run until it is told that the match is over. Its log may say why it stopped.";
 
 pub struct Transport {
-    /// It goes out with the next [`receive`](Self::receive) or [`close`](Self::close).
+    /// The send buffer, flushed by the next [`receive`](Self::receive) or [`close`](Self::close).
     pub unsent: Vec<u8>,
-    /// What has come of the next message.
+    /// The receive buffer: the bytes of the next message so far.
     pub unread: Vec<u8>,
     /// `None` if someone else starts the bot, and after [`end`](Self::end).
     process: Option<Process>,
     connection: Connection,
     has_exited: bool,
-    /// Runs on the caller's thread: handing bytes to another would cost more than a bot's frame.
+    /// Runs on the caller's thread: passing bytes to another thread would cost more than a bot's
+    /// frame.
     runtime: Runtime,
 }
 
 enum Connection {
-    /// The input is `None` once we have closed it.
+    /// Standard input is `None` once we have closed it.
     Pipes(Option<ChildStdin>, ChildStdout),
     Listening(TcpListener),
     Socket(TcpStream),
@@ -71,7 +72,7 @@ impl Transport {
                 None
             }
         };
-        // A sandbox has a loopback of its own, on which the same port takes the place of ours.
+        // A sandbox has its own loopback interface, so its listener on the same port replaces ours.
         if let Some(listener) = process.as_mut().and_then(|process| process.listener.take()) {
             let _inside = runtime.enter();
             listener.set_nonblocking(true)?;
@@ -101,7 +102,7 @@ impl Transport {
         self.process.as_ref().map(|process| process.child.id())
     }
 
-    /// The next message, if it is whole within `wait`.
+    /// Returns the next message, if all of it arrives within `wait`.
     pub fn receive(
         &mut self,
         wait: Duration,
@@ -123,14 +124,15 @@ impl Transport {
             Ok(Err(problem)) => Err(problem),
             Err(_timeout) if self.has_exited => Err(self.departure()),
             Err(_timeout) => {
-                // A child of its own may hold the pipe open. It gets one more read for its last words.
+                // The bot may have exited while its child holds the pipe open. Allow one more read.
                 self.has_exited = self.exit_status(Duration::ZERO).is_some();
                 Ok(None)
             }
         }
     }
 
-    /// Sends no more, and waits for the end of the bot's output. Gives whether any more came.
+    /// Closes the bot's input, and waits for the end of its output. Returns whether more output
+    /// arrived.
     pub fn close(&mut self, wait: Duration) -> bool {
         let Self { runtime, connection, unsent, unread, .. } = self;
         unread.clear();
@@ -150,19 +152,19 @@ impl Transport {
         !self.unread.is_empty()
     }
 
-    /// Kills the bot and all that it started, and gives the last line of its log.
+    /// Kills the bot and its descendants, and returns the last line of its log.
     pub fn end(&mut self) -> Option<String> {
         let last_line = self.process.take().and_then(|mut process| process.end());
         self.connection = Connection::Closed;
         last_line
     }
 
-    /// The status of the bot's process, if it has one and that exits within `wait`.
+    /// The exit status, if we started the bot and it exits within `wait`.
     pub fn exit_status(&mut self, wait: Duration) -> Option<ExitStatus> {
         self.process.as_mut()?.exit_status(wait)
     }
 
-    /// Says how a bot has gone, after its output has ended.
+    /// Explains why the bot's output has ended.
     fn departure(&mut self) -> Problem {
         if let Some(excess) = self.process.as_ref().and_then(Process::excess) {
             return Problem::new(excess, "Make it smaller, or raise --bot-memory.");
@@ -180,7 +182,8 @@ impl Transport {
     }
 }
 
-/// Waking an idle core takes longer than a quick bot's answer. Any other work still comes first.
+/// Spins briefly, because waking an idle core takes longer than a quick bot's answer. Yields to any
+/// other work.
 async fn stay_awake() -> Infallible {
     let since = Instant::now();
     while since.elapsed() < AWAKE_TIME {
@@ -191,8 +194,8 @@ async fn stay_awake() -> Infallible {
 }
 
 impl Connection {
-    /// Sends what is unsent, and reads until a message is whole; `None` if the bot's output ends
-    /// first. It can be cancelled at any `await`, as all its progress is in the two buffers.
+    /// Flushes `unsent`, and reads until a message is complete; `None` if the bot's output ends
+    /// first. Cancel-safe, as all progress is kept in the two buffers.
     async fn next_message(
         &mut self,
         unsent: &mut Vec<u8>,
@@ -218,7 +221,7 @@ impl Connection {
         }
     }
 
-    /// What the bot no longer takes is dropped. That it has gone shows when we read.
+    /// Discards the bytes if the write fails. The next read detects the disconnect.
     async fn write(&mut self, unsent: &mut Vec<u8>) {
         let sink: &mut (dyn AsyncWrite + Unpin) = match self {
             Self::Pipes(Some(stdin), _) => stdin,
@@ -236,13 +239,13 @@ impl Connection {
         drop(sink.flush().await);
     }
 
-    /// Gives whether there may be more.
+    /// Reads into `unread`. Returns `false` at the end of the stream or on an error.
     async fn read(&mut self, unread: &mut Vec<u8>) -> bool {
         unread.reserve(READ_SIZE);
         match self {
             Self::Pipes(_, stdout) => stdout.read_buf(unread).await.is_ok_and(|count| count > 0),
             Self::Socket(socket) => {
-                // A bot that writes field by field would wait 40 ms for each acknowledgement.
+                // A bot that writes field by field would wait 40 ms for each delayed ACK.
                 #[cfg(target_os = "linux")]
                 drop(socket.set_quickack(true));
                 socket.read_buf(unread).await.is_ok_and(|count| count > 0)

@@ -16,18 +16,18 @@ use crate::determinism::check_replay;
 
 /// A game with fewer AIs than this still gets as many matches of each kind.
 const FEWEST_MATCHES_OF_A_KIND: usize = 4;
-/// The most frames in each match, and in each of a quick check.
+/// The frame limits of a match, in a full check and in a quick one.
 const FRAMES: u32 = 400;
 const QUICK_FRAMES: u32 = 40;
-/// To copy and hash more bytes than this takes a good part of each frame.
+/// Copying and hashing more bytes than this takes a good part of each frame.
 const MOST_HASHED_BYTES: usize = 1 << 20;
 
-/// The first fault that [`check_game`] found, in words.
+/// A description of the first fault that [`check_game`] found.
 #[derive(thiserror::Error)]
 #[error("{0}")]
 pub struct CheckError(String);
 
-/// As a sentence, since that is what `unwrap` prints.
+/// Prints the plain message, because `unwrap` uses `Debug`.
 impl fmt::Debug for CheckError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
@@ -36,19 +36,20 @@ impl fmt::Debug for CheckError {
 
 /// Checks the game `G` of these `games` under one config, and the `golden` replays.
 ///
-/// It plays seeded matches with each of the game's AIs: as they are, with wild picks and inputs, and
-/// with a seat that goes. In each:
+/// Plays seeded matches of three kinds with each of the game's AIs: unchanged, with fuzzed picks
+/// and inputs, and with a seat that leaves. In each match:
 ///
 /// - a rollback at every frame must change nothing;
-/// - the state, saved and loaded into fresh rules, must play on alike. That drops each
-///   [`Cache`](bitstep_core::Cache), while those of the first have seen wrong guesses;
-/// - [`Game::check_state`] must accept each state, and no garbled one that a step panics at;
-/// - states and inputs must hold no float and have a form in JSON, and bots must not be shown the `Rng`;
-/// - an input must read back from its JSON, and the replay must verify;
+/// - the state, saved and loaded into fresh rules, must play on identically. Loading empties each
+///   [`Cache`](bitstep_core::Cache), while the original's caches have seen wrong guesses;
+/// - [`Game::check_state`] must accept each real state, and reject any corrupted one that makes a
+///   step panic;
+/// - states and inputs must hold no float and serialise to JSON, and bots must not see the `Rng`;
+/// - an input must round-trip through JSON, and the replay must verify;
 /// - each seat must have a score and a place, and nothing may panic.
 ///
-/// It runs on one machine, so it cannot find arithmetic on `usize`, or on floats within a step.
-/// It warns on standard error of a state that is near a limit.
+/// The check runs on one machine, so it cannot detect arithmetic on `usize`, or on floats within a
+/// step. It warns on standard error if a state is near a size limit.
 ///
 /// ```
 /// # use bitstep_toy::registry as my_games;
@@ -98,7 +99,7 @@ fn check<G: Game>(
         trial::run::<G>(rules, setup, games, frames, &mut largest).map_err(CheckError)?;
     }
     for warning in warnings(largest) {
-        // `eprintln!` would be swallowed with a test that passes.
+        // The test harness would capture `eprintln!`, and hide it when the test passes.
         drop(writeln!(std::io::stderr(), "warning: {}: {warning}", G::NAME));
     }
     for (name, file) in golden.iter().filter(|(name, _)| name.ends_with(".bsr")) {

@@ -1,10 +1,10 @@
-//! Looks through a value, as its canonical bytes are written, for what a game's types must not have.
+//! Checks that a value serialises nothing that a game's types must not have, such as floats.
 
 use serde::ser::{self, Error as _, Serialize, Serializer};
 use serde_json::Error;
 
-/// The error starts with the field's path. An `Rng` may be only under the `concealed` fields, unless
-/// the game conceals nothing.
+/// Checks one value. An error starts with the field's path. An `Rng` is allowed only under the
+/// `concealed` fields, unless the game conceals nothing.
 pub fn check(root: &str, value: &impl Serialize, concealed: &[&str]) -> Result<(), String> {
     let at = |error: serde_path_to_error::Error<Error>| match error.path().iter().next() {
         Some(_) => format!("`{root}.{}`: {}", error.path(), error.inner()),
@@ -37,7 +37,7 @@ macro_rules! accept {
     };
 }
 
-/// Methods that start a compound value, whose parts the same probe then looks at.
+/// Methods that start a compound value, whose parts the same probe then checks.
 macro_rules! enter {
     ($($part:ident: $method:ident($($type:ty),*)),*) => {$(
         type $part = Self;

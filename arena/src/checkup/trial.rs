@@ -15,24 +15,24 @@ use serde_json::json;
 use super::shape;
 use super::wild::{garbled, wild_byte, wild_index};
 
-/// How many [`Kind`]s there are. Seeds take them in turn.
+/// The number of [`Kind`]s. Consecutive seeds cycle through them.
 pub const KINDS: u64 = 3;
 /// How many of a seat's inputs `predict` is given.
 const RECENT: usize = 4;
-/// How many wild picks each seat tries.
+/// How many fuzzed picks each seat tries.
 const PICKS: usize = 100;
-/// How many garbled states are tried at each frame of a wild match.
+/// How many corrupted states are tried at each frame of a wild match.
 const WILD_STATES: usize = 4;
 
 type Checked<T = ()> = Result<T, Box<dyn Error>>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
-    /// The AIs play as they are.
+    /// The AIs play normally.
     Honest,
-    /// Their picks and inputs are garbled.
+    /// The AIs' picks and inputs are fuzzed.
     Wild,
-    /// The same, and one seat goes.
+    /// Like `Wild`, and one seat leaves.
     WildWithDeparture,
 }
 
@@ -50,14 +50,14 @@ impl Kind {
     }
 }
 
-/// Which seat goes, and when.
+/// Which seat leaves, and when.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Departure {
     seat: u8,
     frame: u32,
 }
 
-/// The most bytes that a state has had: in all, and without its shared parts.
+/// The largest state seen, in bytes: whole, and without its shared parts.
 #[derive(Clone, Copy, Default)]
 pub struct Sizes {
     pub whole: usize,
@@ -71,7 +71,7 @@ struct Trial<'a> {
     setup: Setup,
     rng: Rng,
     kind: Kind,
-    /// What is being played, to name it after a panic.
+    /// What is being played, for the error message after a panic.
     place: String,
 }
 
@@ -149,7 +149,7 @@ impl Trial<'_> {
             return None;
         }
         let seat = self.rng.below(seats.into()) as u8;
-        // A product, so that it is often the very first frame.
+        // A product, so that the seat often leaves at the very first frame.
         let frame = self.rng.below(4) * self.rng.below(20);
         Some(Departure { seat, frame })
     }
@@ -191,7 +191,7 @@ impl Trial<'_> {
         {
             let pick = json!(pick);
             self.place = format!("at the pick {pick} of seat {seat}");
-            // The game may refuse it.
+            // The game may reject the pick.
             drop(self.rules.pick(&mut self.setup, seat, pick));
         }
         Ok(())
@@ -232,7 +232,8 @@ impl Trial<'_> {
         Ok(wild)
     }
 
-    /// The game's own check must accept this state, and only such garbled ones as it can play on from.
+    /// Checks that `check_state` accepts this state, and that no corrupted state that it accepts
+    /// makes a step panic.
     fn try_states<G: Game>(&mut self, live: &Simulation, row: &Row) -> Checked {
         let mut saved = live.save();
         let hashed = live.typed::<G>().map_or(0, |(_, state)| codec::checksummed(state).len());
@@ -273,14 +274,14 @@ impl Trial<'_> {
     }
 }
 
-/// Plays a frame that never happens, as a rollback does. Only a cache can remember that.
+/// Plays a mispredicted frame and discards it, as a rollback does. Only a cache can keep a trace.
 fn guess_wrongly(live: &Simulation) -> Checked {
     let guess = |seat| (!live.has_gone(seat)).then(|| live.neutral_input(seat));
     live.guess(&(0..live.seats()).map(guess).collect::<Row>())?;
     Ok(())
 }
 
-/// `None` if the seat has gone.
+/// Returns `None` if the seat has left.
 fn wait_for_input(player: &mut dyn Player, seat: u8, live: &Simulation) -> Option<PackedInput> {
     loop {
         if let Some(input) = live.next_input(seat, || player.input(live, Duration::ZERO)) {

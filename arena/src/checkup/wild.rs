@@ -1,4 +1,4 @@
-//! Values that no honest player gives, made by changing the bytes of honest ones.
+//! Fuzzing: values that no honest player sends, made by mutating the bytes of honest ones.
 
 use bitstep_core::Rng;
 
@@ -35,7 +35,8 @@ pub fn wild_byte(rng: &mut Rng) -> u8 {
     choices[rng.below(choices.len() as u32) as usize]
 }
 
-/// A place among so many bytes. Half are near an end, where a large state has its few small fields.
+/// A random index below `length`. Half are near an end, where a large state has its few small
+/// fields.
 pub fn wild_index(length: usize, rng: &mut Rng) -> usize {
     let near_start = rng.below(length.min(64) as u32) as usize;
     match rng.below(4) {

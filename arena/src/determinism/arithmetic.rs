@@ -48,14 +48,14 @@ pub fn cases() -> Vec<Case> {
     ]
 }
 
-/// Zero, the ends of the range, and the neighbours of the powers of two at which words meet.
+/// Zero, the ends of the range, and values around the powers of two at word boundaries.
 fn edge_values() -> Vec<Fixed> {
     let powers = [0, 15, 16, 31, 32, 33, 47, 48, 62].map(|bit| 1_i64 << bit);
     let near = powers.into_iter().flat_map(|power| [power - 1, power, power + 1, power / 3 * 5]);
     near.flat_map(|bits| [bits, -bits]).chain([i64::MAX, i64::MIN]).map(Fixed::from_bits).collect()
 }
 
-/// A step for each edge value, which is paired with every other.
+/// A case with one step for each edge value, which is paired with every edge value.
 fn sweep<T: Serialize>(name: &str, operation: impl Fn(Fixed, Fixed) -> T) -> Case {
     let values = edge_values();
     let mut trail = Trail::default();
@@ -65,7 +65,7 @@ fn sweep<T: Serialize>(name: &str, operation: impl Fn(Fixed, Fixed) -> T) -> Cas
     trail.into_case(&format!("{ARITHMETIC_PREFIX}{name}"))
 }
 
-/// 100 steps, each of 10 random trials.
+/// A case of 100 steps, each of 10 random trials.
 fn seeded<T: Serialize>(name: &str, operation: impl Fn(&mut Rng) -> T) -> Case {
     let mut rng = Rng::new(1);
     let mut trail = Trail::default();
@@ -76,14 +76,14 @@ fn seeded<T: Serialize>(name: &str, operation: impl Fn(&mut Rng) -> T) -> Case {
     trail.into_case(&format!("{ARITHMETIC_PREFIX}{name}"))
 }
 
-/// As a config's numbers travel.
+/// Round-trips a number through JSON, as happens to a config's numbers.
 fn through_text(number: Fixed) -> (String, Option<Fixed>) {
     let text = serde_json::json!(number).to_string();
     let read = serde_json::from_str(&text).ok();
     (text, read)
 }
 
-/// Each part is between `-reach` and `reach`.
+/// A vector with each component between `-reach` and `reach`.
 fn random_vector(rng: &mut Rng, reach: i32) -> Vec2 {
     let x = rng.between(Fixed::int(-reach), Fixed::int(reach));
     let y = rng.between(Fixed::int(-reach), Fixed::int(reach));

@@ -1,4 +1,4 @@
-//! Whether this machine computes the same bits as every other.
+//! Checks that this machine computes the same bits as every other.
 
 mod arithmetic;
 mod report;
@@ -12,7 +12,7 @@ use self::report::Trail;
 pub use self::report::{Case, Disagreement, Report};
 use crate::LocalMatch;
 
-/// Among golden files, the report of a trusted machine.
+/// The name of the golden file that holds a trusted machine's report.
 pub const REFERENCE: &str = "reference.json";
 /// How long each AI plays.
 const AI_FRAMES: u32 = 900;
@@ -21,8 +21,8 @@ const AI_SEED: u64 = 1;
 /// Plays the `golden` replays, sweeps the arithmetic, and plays each built-in AI afresh. With the
 /// feature `world`, it also plays scenes of rigid bodies.
 ///
-/// `golden` gives files by path. Those that end in `.bsr` are replays. If there is a [`REFERENCE`],
-/// every case must agree with it.
+/// `golden` lists paths and contents. Paths that end in `.bsr` are replays. If there is a
+/// [`REFERENCE`], every case must agree with it.
 pub fn check(games: &Registry, golden: &[(&str, &[u8])]) -> Report {
     let replays = golden.iter().filter_map(|(path, file)| Some((path.strip_suffix(".bsr")?, file)));
     let mut cases: Vec<_> = replays.map(|(name, file)| check_replay(name, file, games)).collect();
@@ -43,7 +43,7 @@ pub fn check(games: &Registry, golden: &[(&str, &[u8])]) -> Report {
 /// Fails each case that has passed so far, but differs from the reference.
 fn compare_with_reference(cases: &mut [Case], reference: &[Case]) {
     for case in cases.iter_mut().filter(|case| case.ok) {
-        // A later Bitstep may have more cases of its own than the one that made a game's reference.
+        // A newer Bitstep may have framework cases that a game's older reference lacks.
         let is_known = reference.iter().any(|known| known.name == case.name);
         if case.is_of_the_framework() && !is_known {
             continue;
@@ -54,7 +54,7 @@ fn compare_with_reference(cases: &mut [Case], reference: &[Case]) {
     }
 }
 
-/// Prints the report of [`check`] as JSON: all that the program for a platform check has to do.
+/// Prints the report of [`check`] as JSON. A program for a platform check needs only this call.
 pub fn print_report(games: &Registry, golden: &[(&str, &[u8])]) {
     let line = serde_json::json!(check(games, golden)).to_string();
     #[cfg(not(target_family = "wasm"))]
@@ -71,7 +71,7 @@ extern "C" {
     fn log(line: &str);
 }
 
-/// Plays one replay, which must be whole. A failure names its frame and, if the file can tell, a field.
+/// Plays one replay, which must be complete. A failure names its frame and, if possible, a field.
 #[doc(hidden)]
 pub fn check_replay(name: &str, file: &[u8], games: &Registry) -> Case {
     let mut playback = match Playback::open(file, games) {

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 /// The start of the name of each arithmetic case.
 pub const ARITHMETIC_PREFIX: &str = "arithmetic/";
-/// The same for each scene of rigid bodies.
+/// The start of the name of each rigid-body scene.
 pub const WORLD_PREFIX: &str = "world/";
 
-/// The hex digits that each step leaves in a trail.
+/// The hex digits that each step adds to a trail.
 const DIGITS: usize = 4;
 
 /// What the check found on one machine.
@@ -19,11 +19,11 @@ const DIGITS: usize = 4;
 pub struct Report {
     /// The processor and system.
     pub platform: String,
-    /// One hash of every case. Machines that agree have the same.
+    /// One hash of all cases, equal on machines that agree.
     pub digest: String,
     /// Whether there are cases, and all have passed.
     pub ok: bool,
-    /// In the order they ran.
+    /// The cases, in the order they ran.
     pub cases: Vec<Case>,
 }
 
@@ -31,19 +31,19 @@ pub struct Report {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Case {
-    /// Such as `hockey/ai:classic`.
+    /// The case's name, such as `hockey/ai:classic`.
     pub name: String,
-    /// The hash of all that it computed.
+    /// The hash of all that the case computed.
     pub checksum: String,
-    /// Whether that is what was expected.
+    /// Whether the case passed.
     pub ok: bool,
-    /// If not, why.
+    /// Why the case failed, if it did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
-    /// And the first frame that was wrong.
+    /// The first wrong frame of a failed case.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub frame: Option<u32>,
-    /// The end of the running hash at each step, from which two reports tell where they part.
+    /// The last digits of the running hash at each step, to find where two reports diverge.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     trail: String,
 }
@@ -52,11 +52,12 @@ pub struct Case {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Disagreement {
-    /// Its name; or `digest` or `ok`, if the cases agree and that key of a report does not.
+    /// The case's name; or `digest` or `ok`, if the cases agree but that field of a report is
+    /// wrong.
     pub case: String,
     /// The first frame that differs, or the first step of a case that belongs to no game.
     pub frame: Option<u32>,
-    /// Where and how, in words.
+    /// A description of the difference.
     pub place: String,
 }
 
@@ -72,13 +73,13 @@ impl Report {
     ///
     /// # Errors
     ///
-    /// If the text is no report.
+    /// If the text is not a report.
     pub fn parse(text: &str) -> serde_json::Result<Self> {
         serde_json::from_str(text.trim_start_matches('\u{feff}'))
     }
 
-    /// `None` if both reports have the same cases with the same checksums, all have passed, and
-    /// neither report contradicts itself.
+    /// Returns the first disagreement; `None` if both reports have the same cases with the same
+    /// checksums, all have passed, and neither report contradicts itself.
     pub fn against(&self, other: &Self) -> Option<Disagreement> {
         let first_difference =
             |a: &Self, b: &Self| a.cases.iter().find_map(|case| case.against(&b.cases));
@@ -94,7 +95,7 @@ impl Report {
             })
     }
 
-    /// A failed case, or a summary that the cases do not bear out. `which` is "this" or "that".
+    /// Finds a failed case, or a summary that contradicts the cases. `which` is "this" or "that".
     fn flaw(&self, which: &str) -> Option<Disagreement> {
         if let Some(case) = self.cases.iter().find(|case| !case.ok || case.problem.is_some()) {
             let problem = case.problem.as_deref().unwrap_or("no cause is given");
@@ -157,12 +158,12 @@ impl Case {
         self.problem = Some(problem);
     }
 
-    /// Whether it belongs to no game.
+    /// Whether this is an arithmetic or rigid-body case, rather than a game's.
     pub(super) fn is_of_the_framework(&self) -> bool {
         self.name.starts_with(ARITHMETIC_PREFIX) || self.name.starts_with(WORLD_PREFIX)
     }
 
-    /// `None` if `others` has this case, with the same checksum.
+    /// Returns `None` if `others` has this case, with the same checksum.
     pub(super) fn against(&self, others: &[Self]) -> Option<Disagreement> {
         let found =
             |frame, place: String| Some(Disagreement { case: self.name.clone(), frame, place });
@@ -183,7 +184,8 @@ impl Case {
         found(frame, format!("checksum {} and not {}{from}", self.checksum, other.checksum))
     }
 
-    /// For a case that has the same checksum among the `others`, and so took as many steps.
+    /// Detects a truncated trail: a case with the same checksum in `others` must have as many
+    /// steps.
     fn cut_trail(&self, others: &[Self]) -> Option<Disagreement> {
         let other = others.iter().find(|other| other.name == self.name)?;
         let place = "its checksum is the same and one trail is shorter, so a report was changed";

@@ -1,4 +1,4 @@
-//! Small scenes of rigid bodies. The solver has a path of its own for each kind of processor.
+//! Small scenes of rigid bodies. The solver has a separate code path for each kind of processor.
 
 use bitstep_core::codec;
 use bitstep_world::scenes::{Playground, Scene};
@@ -7,7 +7,7 @@ use super::report::{Case, Trail, WORLD_PREFIX};
 
 const SCENE_STEPS: usize = 150;
 const PLAYGROUND_STEPS: usize = 400;
-/// The world is hashed once in so many steps, which keeps the report small.
+/// The steps between hashes of the world. Hashing seldom keeps the report small.
 const HASH_PERIOD: usize = 50;
 
 pub fn cases() -> Vec<Case> {
@@ -51,7 +51,8 @@ fn playground() -> Case {
     trail.into_case(&format!("{WORLD_PREFIX}playground"))
 }
 
-/// Games' replays depend on these. A solver that gives other bits is a new `Solver` beside this one.
+/// Games' replays depend on these checksums. A change to the results needs a new `Solver` beside
+/// this one.
 #[test]
 fn the_first_solver_keeps_its_bits() {
     let checksums = Vec::from_iter(cases().into_iter().map(|case| case.checksum));

@@ -1,4 +1,4 @@
-//! The standings and the matches, for a spreadsheet.
+//! The standings and the matches as CSV.
 
 use std::io;
 
@@ -10,7 +10,7 @@ use crate::record::Records;
 use crate::table::Table;
 use crate::text::spreadsheet_text;
 
-/// Someone else's text, made harmless for a spreadsheet and for a terminal that prints the file.
+/// Escapes untrusted text for a spreadsheet, and for a terminal that prints the file.
 fn cell(text: &str) -> String {
     spreadsheet_text(&printable(text))
 }

@@ -1,4 +1,4 @@
-//! A digest of a bot's files, by which a tournament knows that the bot has changed.
+//! A hash of a bot's files, by which a tournament detects that the bot has changed.
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::entrants::is_left_by_tools;
 use crate::layout::PLAN;
 
-/// What cannot be read counts only by its name. Links are not followed.
+/// Hashes a folder. An unreadable file contributes only its name. Symlinks are not followed.
 pub fn digest_of(folder: &Path) -> String {
     let entries = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
     let own_entries = entries.filter_entry(|entry| {

@@ -1,4 +1,4 @@
-//! Who plays, and finding them in a folder of bots.
+//! A tournament's entrants, and finding them in a folder of bots.
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -15,9 +15,9 @@ use bitstep_bots::Options;
 
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 const COMMAND_FILE: &str = "command.txt";
-/// In bytes.
+/// The largest command file, in bytes.
 const COMMAND_LIMIT: u64 = 4096;
-/// The scripts that are looked for, in order, each after the program that runs it.
+/// Interpreters and their script names, in search order.
 const KNOWN_SCRIPTS: [(&str, &str); 4] =
     [(PYTHON, "bot.py"), (PYTHON, "main.py"), ("node", "bot.js"), ("sh", "run.sh")];
 
@@ -28,14 +28,14 @@ type FoundCommand = std::result::Result<String, Box<dyn std::error::Error>>;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Entrant {
-    /// Any text. It never becomes part of a path or a command.
+    /// The display name. It may be any text, and never becomes part of a path or a command.
     pub name: String,
     /// Who plays, as a [`Seat`](bitstep_arena::Seat) is typed.
     pub player: String,
-    /// Where a bot's command runs. It is not saved, as it may differ between machines.
+    /// A bot's working directory. It is not saved, as it may differ between machines.
     #[serde(skip)]
     pub folder: Option<PathBuf>,
-    /// Of the files in that folder, once they have been [noted](Self::note_files).
+    /// The hash of the files in `folder`, once they have been [noted](Self::note_files).
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) digest: Option<String>,
 }
@@ -46,24 +46,24 @@ pub struct Entrant {
 pub struct Broken {
     /// The [`Entrant::name`].
     pub seat: String,
-    /// Why not.
+    /// Why the bot cannot play.
     pub reason: String,
 }
 
 impl Entrant {
-    /// A seat, named as it was typed.
+    /// An entrant for a `--seat` value, which is also its name.
     pub fn new(typed: &str) -> Self {
         Self { name: typed.to_owned(), player: typed.to_owned(), folder: None, digest: None }
     }
 
-    /// Ties the tournament to this bot's files as they are now. That is for a sandboxed bot, as any
-    /// other may write to its folder.
+    /// Records a hash of the bot's files, so that a later change is detected. Only for a sandboxed
+    /// bot, as any other may write to its folder.
     pub fn note_files(&mut self) {
         self.digest = self.folder.as_deref().map(digest_of);
     }
 }
 
-/// A bot for each subfolder, in order of name; and the subfolders with nothing to run.
+/// Returns a bot for each subfolder, sorted by name, and the subfolders with nothing to run.
 ///
 /// # Errors
 ///
@@ -93,7 +93,8 @@ pub fn entrants_in(
     Ok((entrants, broken))
 }
 
-/// A bot's command as a seat. It may start with the name of a protocol, as in `raic:./strategy`.
+/// Turns a bot's command into a seat. The command may start with a protocol, as in
+/// `raic:./strategy`.
 fn player(line: String, options: &Options, setup: &Setup) -> FoundCommand {
     match line.parse() {
         Ok(Seat::Bot { kind, argument }) if options.check_kind(&kind).is_ok() => {
@@ -106,12 +107,12 @@ fn player(line: String, options: &Options, setup: &Setup) -> FoundCommand {
     }
 }
 
-/// Such as `.git`, `__pycache__` and `__MACOSX`.
+/// Whether tools create this name, as they do `.git`, `__pycache__` and `__MACOSX`.
 pub(super) fn is_left_by_tools(name: &str) -> bool {
     name.starts_with('.') || name.starts_with("__")
 }
 
-/// In order, without what tools leave behind.
+/// A folder's entries, sorted, without those that tools create.
 fn paths_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for entry in fs::read_dir(folder)? {
@@ -136,7 +137,7 @@ fn find_file<'a>(files: &'a [String], wanted: &str) -> Option<&'a String> {
     files.iter().find(|name| name.eq_ignore_ascii_case(wanted))
 }
 
-/// The program to run, and the script among `files` to give it.
+/// The interpreter to run, and its script among `files`.
 fn find_script(files: &[String]) -> Option<(&'static str, &String)> {
     for (program, script) in KNOWN_SCRIPTS {
         if let Some(name) = find_file(files, script) {
@@ -163,7 +164,7 @@ fn command_in(folder: &Path) -> FoundCommand {
         )
         .into());
     };
-    // The name goes into a command, between quotes that both `sh` and `cmd` take.
+    // The name goes into a command, inside quotes that both `sh` and `cmd` accept.
     if !name.chars().all(|character| character.is_alphanumeric() || " ._-()".contains(character)) {
         return Err(format!("rename {name} to bot.py").into());
     }
@@ -171,7 +172,8 @@ fn command_in(folder: &Path) -> FoundCommand {
 }
 
 fn command_file(folder: &Path, name: &str) -> FoundCommand {
-    // It is read with the user's rights, and its text is handed to the bot.
+    // We read the file with the user's rights and hand its text to the bot, so it must be the bot's
+    // own.
     let path = folder.join(name).canonicalize()?;
     if !path.starts_with(folder.canonicalize()?) {
         return Err("it is a link to a file outside the bot's folder".into());

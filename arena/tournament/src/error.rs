@@ -1,9 +1,9 @@
-//! What stops a tournament.
+//! Errors that stop a tournament.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// Why a tournament cannot go on. A bot's failure is no such thing: it goes into the results.
+/// Why a tournament cannot continue. A bot's failure is not an error: it goes into the results.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum TournamentError {
@@ -13,9 +13,9 @@ pub enum TournamentError {
     /// A file or folder cannot be used.
     #[error("{}: {problem}", path.display())]
     File {
-        /// Which.
+        /// The file or folder.
         path: PathBuf,
-        /// Why not.
+        /// What went wrong.
         problem: String,
     },
     /// This machine could not start a bot or a thread.

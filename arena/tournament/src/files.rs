@@ -1,4 +1,4 @@
-//! Replacing a file in one step.
+//! Atomic file replacement.
 
 use std::fs;
 use std::io::{self, Write};
@@ -6,10 +6,10 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-/// Writes a file in one step, so that a crash or a full disk leaves the old file or the new one.
+/// Writes a file atomically, so that a crash or a full disk leaves the old file or the new one.
 ///
-/// It creates the folder if need be. An old file's permissions are kept, and a new file gets the
-/// usual ones.
+/// Creates the folder if needed. An existing file keeps its permissions, and a new file gets the
+/// default ones.
 ///
 /// # Errors
 ///
@@ -18,7 +18,7 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().ok_or_else(|| io::Error::other("the file has no folder"))?;
     fs::create_dir_all(folder)?;
     let mut new = temporary_file_in(folder)?;
-    // Before the write, so that a private file's bytes never lie in a public one.
+    // Set before the write, so that a private file's bytes are never readable by others.
     if let Ok(old) = path.metadata() {
         new.as_file().set_permissions(old.permissions())?;
     }
@@ -28,7 +28,7 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-/// With the mode that `File::create` asks for, which the umask narrows. `tempfile`'s own is 0600.
+/// Uses the mode of `File::create`, which the umask narrows. `tempfile`'s default is 0600.
 #[cfg(unix)]
 fn temporary_file_in(folder: &Path) -> io::Result<NamedTempFile> {
     use std::os::unix::fs::PermissionsExt;

@@ -18,7 +18,7 @@ use crate::storage::{read_plan, read_records, record_line, write_file, write_pla
 use crate::table::Table;
 use crate::{csv_files, html, viewer};
 
-/// The folder of one tournament, which no other run can use while this is held.
+/// The folder of one tournament, locked against other runs until this is dropped.
 pub struct Folder {
     pub(super) path: PathBuf,
     pub(super) plan: Plan,
@@ -29,11 +29,11 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// The file in which [`report`](Self::report) describes it all, for a browser.
+    /// The name of the HTML file that [`report`](Self::report) writes.
     pub const REPORT: &str = layout::REPORT;
 
-    /// Starts a tournament there, or goes on with the one that is there. That must have the same
-    /// plan, except that `games` may have grown.
+    /// Starts a tournament in `path`, or resumes the one there. A resumed tournament must have the
+    /// same plan, except that `games` may have grown.
     ///
     /// # Errors
     ///
@@ -64,7 +64,8 @@ impl Folder {
         })
     }
 
-    /// The plan of the tournament in a folder, with any config key that is newer than it filled in.
+    /// Reads the plan of the tournament in a folder, and fills in config keys that were added
+    /// since.
     ///
     /// # Errors
     ///
@@ -74,7 +75,7 @@ impl Folder {
     }
 
     /// Copies in the results, replays and logs of a shard. A match that is already here must have
-    /// had the same result.
+    /// the same result in the shard.
     ///
     /// # Errors
     ///
@@ -145,7 +146,7 @@ impl Folder {
     }
 }
 
-/// The folder is ours until the file is dropped. A file system that has no locks is used without.
+/// Locks the folder until the file is dropped. Carries on unlocked if the file system has no locks.
 fn lock(folder: &Path) -> Result<File> {
     let file = File::create(folder.join(LOCK)).map_err(at(folder))?;
     if let Err(TryLockError::WouldBlock) = file.try_lock() {
@@ -154,7 +155,7 @@ fn lock(folder: &Path) -> Result<File> {
     Ok(file)
 }
 
-/// In a folder with no plan, files with our names are someone else's.
+/// In a folder with no plan, files with the names of our outputs belong to someone else.
 fn check_nothing_is_overwritten(folder: &Path) -> Result<()> {
     if let Some(name) = OUTPUTS.iter().find(|name| folder.join(name).exists()) {
         let problem = format!("it has `{name}` but no {PLAN}; choose another folder");

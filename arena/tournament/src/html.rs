@@ -1,4 +1,4 @@
-//! The report: one page that needs no other file. The template escapes every name.
+//! The report: one self-contained HTML page. The template escapes every name.
 
 use std::collections::BTreeSet;
 
@@ -10,10 +10,10 @@ use crate::record::{Record, Records};
 use crate::table::{Standing, Table};
 use crate::viewer;
 
-/// A browser is slow to show more.
+/// The most matches that the page lists. A browser is slow to show more.
 const LISTED_MATCHES: usize = 20_000;
 
-/// The viewer has the `watchable` matches.
+/// Renders the report. The `watchable` matches get a link to the viewer.
 pub fn page(plan: &Plan, records: &Records, table: &Table, watchable: &BTreeSet<u32>) -> String {
     let title = format!("Tournament: {}", table.game);
     let names = plan.distinct_names();

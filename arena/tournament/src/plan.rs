@@ -15,28 +15,28 @@ pub(super) const FORMAT: u32 = 1;
 const ENTRANT_LIMIT: usize = 250;
 const MATCH_LIMIT: u64 = 1_000_000;
 
-/// All that fixes a tournament's matches.
+/// Everything that determines a tournament's matches.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Plan {
     pub(super) format: u32,
-    /// The game and its config. Each further seed is one more than this one.
+    /// The game, its config and the first seed. Later seeds count up by one.
     pub setup: Setup,
     /// Who plays.
     pub entrants: Vec<Entrant>,
-    /// Who could not be entered.
+    /// The bots that could not be entered.
     pub broken: Vec<Broken>,
     /// How many matches each pairing plays.
     pub games: u32,
     /// Whether only the pairings of the first entrant are played.
     pub gauntlet: bool,
-    /// Stops each match after so many frames, and takes the score as it stands.
+    /// Stops each match after this many frames, and takes the score as it stands.
     pub frames: Option<u32>,
-    /// For two entrants: stops once a difference of so many Elo points is shown, or ruled out.
+    /// For two entrants: stops once a difference of this many Elo points is shown, or ruled out.
     pub sprt: Option<u16>,
     /// How bots are run.
     pub bots: Options,
-    /// Replaces the usual limit on the memory of a sandboxed bot.
+    /// Overrides the default memory limit of a sandboxed bot.
     #[serde(default)]
     pub bot_memory_mib: Option<u32>,
 }
@@ -58,7 +58,7 @@ impl Plan {
         }
     }
 
-    /// Checks that these games can play it.
+    /// Checks that the plan can be played with these games.
     ///
     /// # Errors
     ///
@@ -95,15 +95,15 @@ impl Plan {
         self.pairings().len() as u64 * u64::from(self.games)
     }
 
-    /// How many entrants meet in a match, which is how many matches a whole set has. Where the
-    /// game has more seats, they take several each.
+    /// How many entrants meet in a match, which is also the number of matches in a full set. If the
+    /// game has more seats, each entrant takes several.
     pub fn table_size(&self) -> usize {
         self.entrants.len().min(self.setup.picks.len())
     }
 
-    /// The groups of entrants that meet. With two seats, that is every pair. With more, every
-    /// choice would be too many, so a pairing takes entrants at a fixed stride round the list:
-    /// every pair still meets, and all play equally often.
+    /// The groups of entrants that meet. With two seats, that is every pair. With more, there are
+    /// too many combinations, so a pairing takes entrants at a fixed stride round the list: every
+    /// pair still meets, and all play equally often.
     pub(super) fn pairings(&self) -> Vec<Vec<usize>> {
         let count = self.entrants.len();
         let mut pairings = BTreeSet::new();
@@ -118,7 +118,8 @@ impl Plan {
         pairings.into_iter().collect()
     }
 
-    /// Every `stride`th entrant from `first`, sorted. One that is taken already gives way to the next.
+    /// Every `stride`th entrant from `first`, sorted. If an entrant is already taken, the next one
+    /// is used.
     fn pairing(&self, first: usize, stride: usize) -> Vec<usize> {
         let mut taken = BTreeSet::new();
         let mut next = first;
@@ -134,12 +135,12 @@ impl Plan {
         games.find(&self.setup.game, self.setup.rules).map_err(refusal)
     }
 
-    /// By entrant.
+    /// Each entrant's parsed seat.
     pub(super) fn players(&self, rules: &Rules) -> Result<Vec<Seat>> {
         self.entrants.iter().map(|entrant| self.player(&entrant.player, rules)).collect()
     }
 
-    /// Reads a player as it was typed, and makes one on trial, so that no match fails on it later.
+    /// Parses a seat, and creates a trial player so that a bad one fails now and not in a match.
     fn player(&self, typed: &str, rules: &Rules) -> Result<Seat> {
         let seat = match typed.parse() {
             Ok(Seat::Human | Seat::Remote | Seat::Open(_)) | Err(_) => {
@@ -157,7 +158,7 @@ impl Plan {
         Ok(seat)
     }
 
-    /// The entrants' names, with a number after each that an earlier one has too.
+    /// The entrants' names, with a number appended to duplicates.
     pub(super) fn distinct_names(&self) -> Vec<String> {
         let mut names = Vec::new();
         for (index, Entrant { name, .. }) in self.entrants.iter().enumerate() {

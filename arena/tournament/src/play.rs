@@ -17,16 +17,16 @@ use crate::schedule::Fixture;
 use bitstep_arena::{Fault, LocalMatch, Seat};
 use bitstep_bots::{Bot, LogSink, Options, Sandbox};
 
-/// Unless another is given: 4.6 hours at 60 frames a second. A game may have no end of its own.
+/// The default limit, as a game may never end: 4.6 hours at 60 frames a second.
 const FRAME_LIMIT: u32 = 1_000_000;
 
 /// Plays the matches of a run, and holds what they all share.
 pub struct MatchRunner<'a> {
     pub plan: &'a Plan,
     pub rules: &'a Rules,
-    /// By entrant.
+    /// Indexed by entrant.
     pub players: Vec<Seat>,
-    /// For the replays' headers, as is `build`.
+    /// `date` and `build` go into the replays' headers.
     pub date: &'a str,
     pub build: &'a str,
     pub folder: &'a Path,
@@ -35,7 +35,7 @@ pub struct MatchRunner<'a> {
 }
 
 impl MatchRunner<'_> {
-    /// `None` if it was stopped, and then it leaves no file.
+    /// Plays one match. If it is stopped, returns `None` and leaves no file.
     pub fn play(&self, fixture: &Fixture, is_stopped: impl Fn() -> bool) -> Result<Option<Record>> {
         let mut setup = self.plan.setup.with_seed(fixture.seed);
         let unpicked = self.rules.start(&setup).map_err(refusal)?;
@@ -59,7 +59,7 @@ impl MatchRunner<'_> {
         let mut faults = Vec::new();
         while !game.is_over() {
             if is_stopped() {
-                // They hold the files open.
+                // The players and the recorder hold the files open.
                 drop(players);
                 drop(recorder);
                 for seat in seats {
@@ -124,7 +124,7 @@ impl MatchRunner<'_> {
         header
     }
 
-    /// An entrant with no folder is named by its command, of which a replay shows only the label.
+    /// An entrant with no folder is named by its command, so a replay shows only the label.
     fn name_in_replay(&self, index: usize) -> String {
         let entrant = &self.plan.entrants[index];
         if entrant.folder.is_some() { entrant.name.clone() } else { self.players[index].label() }
@@ -151,7 +151,8 @@ fn wait_for_pick(
     }
 }
 
-/// A silent bot gets no file. A failure to write shows in the match's replay, on the same disk.
+/// Logs to a file that is created on the first line. Write errors are ignored: the replay is on the
+/// same disk, and reports them.
 fn log_to(path: PathBuf) -> LogSink {
     drop(fs::remove_file(&path));
     let mut file = None;

@@ -11,12 +11,12 @@ use std::f64::consts::LN_10;
 use nalgebra::{DMatrix, DVector};
 
 const ELO_PER_UNIT: f64 = 400.0 / LN_10;
-/// Standard deviations either way that hold 95%.
+/// The half-width of a 95% interval, in standard deviations.
 const SPREAD: f64 = 1.96;
-/// Of Newton's method.
+/// The iteration limit of Newton's method.
 const MOST_STEPS: usize = 100;
 
-/// What `first` took from `second` in one match: from 0 to 1.
+/// The points that `first` scored against `second` in one match, from 0 to 1.
 #[derive(Clone, Copy)]
 pub struct Duel {
     pub first: usize,
@@ -26,14 +26,14 @@ pub struct Duel {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Rating {
-    /// The mean of all is 0.
+    /// The mean of all ratings is 0.
     pub elo: f64,
     /// Half of the 95% interval.
     pub error: f64,
 }
 
-/// A rating for each of `count` entrants, from the duels of each set. Each entrant is given one
-/// drawn match, shared among all the others, so that one who wins everything has a finite rating.
+/// Rates `count` entrants from the duels of each set. As a prior, each entrant gets one drawn
+/// match, shared among all the others, so that an entrant who wins everything has a finite rating.
 pub fn rate(count: usize, sets: &[Vec<Duel>]) -> Vec<Rating> {
     let prior = 1.0 / (count - 1) as f64;
     let mut games = DMatrix::from_fn(count, count, |i, j| if i == j { 0.0 } else { prior });
@@ -52,8 +52,8 @@ pub fn rate(count: usize, sets: &[Vec<Duel>]) -> Vec<Rating> {
     (0..count).map(|i| Rating { elo: strengths[i] * ELO_PER_UNIT, error: error(i) }).collect()
 }
 
-/// The strengths at which each entrant expects the `points` that it has. `games` counts the matches
-/// between each two.
+/// Finds the strengths at which each entrant's expected points equal `points`. `games` counts the
+/// matches of each pair.
 fn fit(games: &DMatrix<f64>, points: &DVector<f64>) -> DVector<f64> {
     let mut strengths = DVector::zeros(points.len());
     for _ in 0..MOST_STEPS {
@@ -68,13 +68,14 @@ fn fit(games: &DMatrix<f64>, points: &DVector<f64>) -> DVector<f64> {
     strengths
 }
 
-/// `M`: how far the sets' points stray from those expected. `prior` is the share of the drawn match
-/// that each two entrants have.
+/// `M`: how far the sets' points stray from those expected. `prior` is each pair's share of the
+/// drawn match.
 fn scatter(sets: &[Vec<Duel>], strengths: &DVector<f64>, prior: f64) -> DMatrix<f64> {
     let count = strengths.len();
-    // The drawn match is as unsure as a coin's toss, so that no run of equal sets claims certainty.
+    // The drawn match has a coin toss's variance, so that identical sets never give an error of
+    // zero.
     let mut scatter = laplacian(DMatrix::from_element(count, count, prior / 4.0));
-    // The fit has used up one set's worth of scatter for each rating but one.
+    // The fit uses up one degree of freedom for each rating but one.
     let small_sample = sets.len() as f64 / sets.len().saturating_sub(count - 1).max(1) as f64;
     let chances = chances(strengths);
     for set in sets {
@@ -92,7 +93,7 @@ fn scatter(sets: &[Vec<Duel>], strengths: &DVector<f64>, prior: f64) -> DMatrix<
     scatter
 }
 
-/// The points that a match is expected to give one who is so many Elo ahead.
+/// The expected points from one match, for a player who is `elo` ahead.
 pub fn expected_points(elo: f64) -> f64 {
     1.0 / (1.0 + (-elo / ELO_PER_UNIT).exp())
 }
@@ -107,7 +108,8 @@ fn laplacian(weights: DMatrix<f64>) -> DMatrix<f64> {
     DMatrix::from_diagonal(&weights.column_sum()) - weights
 }
 
-/// `H⁺`, for vectors that sum to 0. Adding 1 throughout fixes the mean, which no match can tell.
+/// `H⁺`, for vectors that sum to 0. Adding 1 to every element pins the mean, which no match
+/// determines.
 fn inverse_curvature(games: &DMatrix<f64>, strengths: &DVector<f64>) -> DMatrix<f64> {
     let weights = games.component_mul(&chances(strengths).map(|p| p * (1.0 - p)));
     laplacian(weights).add_scalar(1.0).try_inverse().expect("the drawn matches join all entrants")
@@ -158,7 +160,7 @@ mod tests {
         assert!(ratings.is_sorted_by(|a, b| a.elo > b.elo), "{ratings:?}");
     }
 
-    /// Half of the seeds decide both of their matches by one draw of the lot.
+    /// For half of the seeds, one random number decides both matches.
     #[test]
     fn the_interval_holds_the_true_rating_95_times_in_100() {
         let truth = [150.0, 60.0, -30.0, -180.0];

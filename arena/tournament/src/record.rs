@@ -9,10 +9,10 @@ use crate::layout::{log_name, replay_name};
 use crate::schedule::Fixture;
 use bitstep_arena::Fault;
 
-/// By the match's number.
+/// Results by match number.
 pub type Records = BTreeMap<u32, Record>;
 
-/// A line of `results.jsonl`. Its lists are by seat.
+/// A line of `results.jsonl`. Its lists are indexed by seat.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     #[serde(rename = "match")]
@@ -30,13 +30,13 @@ pub struct Record {
 }
 
 impl Record {
-    /// The match's logs and replay, within the tournament's folder.
+    /// The paths of the match's logs and replay, relative to the tournament's folder.
     pub fn files(&self) -> impl Iterator<Item = String> {
         let logs = self.logs.iter().map(|&seat| log_name(self.number, seat));
         logs.chain([replay_name(self.number)])
     }
 
-    /// Whether it fits the fixture, so that every seat and entrant in it can serve as an index.
+    /// Whether the record fits the fixture, so that every seat and entrant in it is a valid index.
     pub fn is_result_of(&self, fixture: &Fixture) -> bool {
         let seats = fixture.entrants.len();
         let exists = |seat: u8| usize::from(seat) < seats;
@@ -48,8 +48,8 @@ impl Record {
             && self.logs.iter().all(|&seat| exists(seat))
     }
 
-    /// What an entrant took from another: 1 for a better place and ½ for the same, as a mean over
-    /// their seats. `None` unless both played.
+    /// The points that `entrant` scored against `other`: 1 for a better place and ½ for the same,
+    /// averaged over their seats. `None` unless both played.
     pub fn points(&self, entrant: usize, other: usize) -> Option<f64> {
         let mut points = 0.0;
         let mut duels = 0;

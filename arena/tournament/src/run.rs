@@ -48,15 +48,15 @@ impl Default for Run {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress {
-    /// Those with a result, from this run or an earlier one.
+    /// Matches with a result, from this run or an earlier one.
     pub played: usize,
-    /// All.
+    /// All matches of the shard.
     pub planned: usize,
 }
 
 impl Folder {
     /// Plays the matches that have no result yet, until `is_interrupted` or the SPRT decides.
-    /// `progress` is called at the start and after each.
+    /// `progress` is called at the start and after each match.
     ///
     /// # Errors
     ///
@@ -104,7 +104,7 @@ impl Folder {
                 let worker = || work(&runner, &queue, &is_stopped, sender);
                 thread::Builder::new().spawn_scoped(scope, worker)?;
             }
-            // The results end when the last worker drops its sender.
+            // The channel closes when the last worker drops its sender.
             drop(sender);
             let outcome = results.into_iter().try_for_each(|record| {
                 self.append(record?)?;
@@ -122,7 +122,7 @@ impl Folder {
     }
 }
 
-/// Plays matches from the queue, until it is empty, the run is stopped or nobody takes the results.
+/// Plays matches from the queue, until it is empty, the run is stopped or the receiver is dropped.
 fn work(
     runner: &MatchRunner,
     queue: &Mutex<Iter<Fixture>>,

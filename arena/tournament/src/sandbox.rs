@@ -1,4 +1,4 @@
-//! Which of a tournament's bots are sandboxed, and what is kept from them.
+//! Which of a tournament's bots are sandboxed, and what is hidden from them.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -23,7 +23,7 @@ impl Plan {
         Sandbox::check(&self.bots.wrapper, self.memory_mib()).map_err(refusal)
     }
 
-    /// For a tournament that is kept in `folder`; `None` if no bot needs one.
+    /// Creates the sandbox for a tournament in `folder`; `None` if no bot needs one.
     pub(super) fn sandbox(&self, folder: &Path) -> Result<Option<Sandbox>> {
         let bots = self.bot_folders();
         if bots.is_empty() {
@@ -45,7 +45,7 @@ impl Plan {
     }
 }
 
-/// Other shards have the same seed in their plans.
+/// Sibling tournament folders. They must be hidden, as other shards' plans hold the same seed.
 fn tournaments_beside(folder: &Path) -> Vec<PathBuf> {
     let neighbours = fs::read_dir(folder.join("..")).into_iter().flatten().flatten();
     neighbours.map(|entry| entry.path()).filter(|path| path.join(PLAN).exists()).collect()

@@ -8,7 +8,7 @@ use crate::plan::Plan;
 /// One match.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fixture {
-    /// From 1. It stays the same when more games are asked for.
+    /// Counts from 1, and stays the same when the plan's `games` grows.
     pub number: u32,
     /// The matches of a set have one seed and one pairing, and differ in who sits where.
     pub set: u32,
@@ -25,7 +25,7 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// All of it.
+    /// The whole tournament.
     pub const WHOLE: Self = Self { index: 1, count: 1 };
 
     pub(super) fn holds(self, fixture: &Fixture) -> bool {
@@ -45,8 +45,8 @@ impl FromStr for Shard {
     }
 }
 
-/// Every match, in order of number: seed by seed, so that a tournament that is cut short is still
-/// even.
+/// Every match, in order of number. They go seed by seed, so that a tournament that is cut short is
+/// still balanced.
 pub fn fixtures(plan: &Plan) -> Vec<Fixture> {
     let pairings = plan.pairings();
     let set_size = plan.table_size() as u32;
@@ -55,7 +55,7 @@ pub fn fixtures(plan: &Plan) -> Vec<Fixture> {
     for seed_index in 0..plan.games.div_ceil(set_size) {
         let seed = plan.setup.seed.wrapping_add(seed_index.into());
         let first_set = seed_index * pairings.len() as u32;
-        // The last seed's sets are cut short where `games` is no multiple of their size.
+        // The last seed's sets are partial if `games` is not a multiple of the set size.
         let rotations = set_size.min(plan.games - seed_index * set_size);
         for (set, pairing) in (first_set..).zip(&pairings) {
             for rotation in 0..rotations {

@@ -1,4 +1,4 @@
-//! Wald's sequential test, of whether one of two entrants is better.
+//! Wald's sequential probability ratio test (SPRT) of whether one of two entrants is better.
 //!
 //! A sample is the first entrant's mean points over one set. With their mean `m` and variance `v`,
 //! the log-likelihood ratio of a true mean `s` against ½ is about `n (s - ½) (2m - s - ½) / 2v`. It
@@ -10,7 +10,7 @@ use crate::plan::Plan;
 use crate::rating::expected_points;
 use crate::record::Records;
 
-/// The chance of naming a given one of two equals as better.
+/// The chance of wrongly naming a given entrant as better, when the two are equal.
 const FALSE_CLAIM: f64 = 0.025;
 /// The chance of missing a real difference.
 const MISS: f64 = 0.05;
@@ -19,15 +19,16 @@ const MISS: f64 = 0.05;
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Sprt {
-    /// The difference that it looks for.
+    /// The Elo difference that is tested for.
     pub elo: u16,
-    /// What it has found.
+    /// The verdict so far.
     pub decision: Decision,
     /// The name of the better entrant, if one is.
     pub better: Option<String>,
-    /// For each entrant, the log-likelihood ratio that it is so much better, against equal.
+    /// For each entrant, the log-likelihood ratio of being `elo` better against being equal.
     pub llr: [f64; 2],
-    /// Both ratios at or under the first rule a difference out. One at or over the second shows it.
+    /// The lower and upper bounds. Both ratios at or below the lower rule a difference out, and
+    /// either at or above the upper shows one.
     pub bounds: [f64; 2],
 }
 
@@ -38,9 +39,9 @@ pub struct Sprt {
 pub enum Decision {
     /// One entrant is better.
     Better,
-    /// They differ by less than was looked for.
+    /// The entrants differ by less than the tested difference.
     Equal,
-    /// It needs more matches.
+    /// The test needs more matches.
     Undecided,
 }
 
@@ -57,7 +58,8 @@ impl Sprt {
     }
 }
 
-/// Takes whole sets in order of seed, so it stops at the same one however the matches were run.
+/// The running test. It takes whole sets in seed order, so it stops at the same set however the
+/// matches were run.
 pub struct SequentialTest {
     elo: u16,
     names: Vec<String>,
@@ -69,7 +71,7 @@ pub struct SequentialTest {
 impl SequentialTest {
     /// `None` unless the plan asks for the test.
     pub fn new(plan: &Plan) -> Option<Self> {
-        // It starts with one set won and one lost, so that a few equal sets cannot seem certain.
+        // The prior is one set won and one lost, so that a few identical sets cannot seem certain.
         Some(Self {
             elo: plan.sprt?,
             names: plan.distinct_names(),
@@ -79,7 +81,7 @@ impl SequentialTest {
         })
     }
 
-    /// Takes in the sets that are next, and gives whether it has decided.
+    /// Adds the next complete sets, and returns whether the test has decided.
     pub fn advance(&mut self, records: &Records) -> bool {
         while self.result().decision == Decision::Undecided {
             let points = |number| records.get(&number)?.points(0, 1);
@@ -90,13 +92,13 @@ impl SequentialTest {
         true
     }
 
-    /// How many matches it has taken in.
+    /// How many matches the test has used.
     pub fn matches(&self) -> u32 {
         self.sets * 2
     }
 
     pub fn result(&self) -> Sprt {
-        // With the two sets that it starts with.
+        // Includes the two sets of the prior.
         let count = f64::from(self.sets + 2);
         let mean = self.sum / count;
         let variance = self.sum_of_squares / count - mean * mean;

@@ -14,7 +14,7 @@ use crate::plan::{FORMAT, Plan};
 use crate::record::{Record, Records};
 use crate::schedule::{Fixture, fixtures};
 
-/// In bytes: of the plan, and of one result.
+/// The largest plan or result line, in bytes.
 const JSON_LIMIT: u64 = 8 << 20;
 
 /// Replaces one file of the folder.
@@ -50,7 +50,7 @@ pub fn record_line(record: &Record) -> String {
     format!("{}\n", json!(record))
 }
 
-/// Replaces the results file, and gives it open for appending.
+/// Replaces the results file, and returns it open for appending.
 pub fn write_records(folder: &Path, records: &Records) -> Result<File> {
     let text: String = records.values().map(record_line).collect();
     write_file(folder, RESULTS, text.as_bytes())?;
@@ -89,7 +89,7 @@ pub fn read_records(folder: &Path, plan: &Plan, games: &Registry) -> Result<Reco
     Ok(records)
 }
 
-/// `plan` may have more games than the folder's, and other broken bots.
+/// Checks that the folder holds `plan`, which may differ only by more games and its broken bots.
 fn check_same_plan(folder: &Path, plan: &Plan, games: &Registry) -> Result<()> {
     let mut stored = read_plan(folder, games)?;
     stored.games = stored.games.max(plan.games);

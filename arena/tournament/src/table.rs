@@ -16,20 +16,20 @@ use crate::sprt::{Decision, Sprt};
 pub struct Table {
     /// The game's name.
     pub game: String,
-    /// The best first.
+    /// The entrants' results, best first.
     pub standings: Vec<Standing>,
-    /// The share of the points that each took from each other, in the order of the standings;
-    /// `None` where they did not meet.
+    /// Each entrant's share of the points against each other entrant, in the order of the
+    /// standings; `None` where they did not meet.
     pub cross_table: Vec<Vec<Option<f64>>>,
-    /// Those who could not be entered, and those who failed in every match.
+    /// The bots that could not be entered, and those that failed in every match.
     pub broken: Vec<Broken>,
     /// How many matches have a result.
     pub played: usize,
-    /// How many the plan has.
+    /// How many matches the plan has.
     pub planned: usize,
     /// Whether nothing is left to play.
     pub complete: bool,
-    /// If the plan asks for it.
+    /// The sequential test's result, if the plan asks for the test.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sprt: Option<Sprt>,
 }
@@ -40,25 +40,25 @@ pub struct Table {
 pub struct Standing {
     /// The [`Entrant::name`](super::Entrant::name).
     pub seat: String,
-    /// The same, with a number if an earlier entrant has it too.
+    /// The entrant's name, with a number appended if it is a duplicate.
     pub name: String,
-    /// Its matches.
+    /// Matches played.
     pub games: u32,
-    /// Those in which it was first, alone.
+    /// Matches in which the entrant alone came first.
     pub wins: u32,
-    /// Those in which it shared first place.
+    /// Matches in which the entrant shared first place.
     pub draws: u32,
-    /// The rest.
+    /// Matches in which the entrant did not come first.
     pub losses: u32,
-    /// Those in which its bot failed.
+    /// Matches in which the entrant's bot failed.
     pub faults: u32,
-    /// In the game's own points.
+    /// The mean score, in the game's own points.
     pub mean_score: f64,
-    /// The mean of all entrants is 0.
+    /// The Elo rating. The mean of all entrants is 0.
     pub elo: f64,
     /// Half of the rating's 95% interval.
     pub elo_error: f64,
-    /// Why it failed, the first time that it did.
+    /// The reason for the bot's first failure.
     pub first_fault: Option<String>,
 }
 
@@ -93,7 +93,7 @@ impl Table {
     }
 }
 
-/// In the order of the plan's entrants.
+/// The standings, in the order of the plan's entrants.
 fn standings(plan: &Plan, records: &Records) -> Vec<Standing> {
     let mut standings = vec![Standing::default(); plan.entrants.len()];
     for record in records.values() {
@@ -129,7 +129,7 @@ fn duels_by_set(records: &Records) -> Vec<Vec<Duel>> {
     sets.into_values().collect()
 }
 
-/// What one entrant has taken from another.
+/// One entrant's points against another.
 #[derive(Clone, Copy, Default)]
 struct HeadToHead {
     points: f64,
@@ -142,7 +142,7 @@ impl HeadToHead {
     }
 }
 
-/// Its rows and columns are the entrants of `ranking`.
+/// Rows and columns follow the order of `ranking`.
 fn cross_table(records: &Records, ranking: &[usize]) -> Vec<Vec<Option<f64>>> {
     let mut taken = vec![vec![HeadToHead::default(); ranking.len()]; ranking.len()];
     for record in records.values() {

@@ -1,6 +1,6 @@
-//! Other people's text, made harmless for where it is going.
+//! Escaping of untrusted text.
 
-/// Puts a quote before what a spreadsheet would take for a formula.
+/// Prefixes a quote to text that a spreadsheet would run as a formula.
 pub fn spreadsheet_text(text: &str) -> String {
     let is_formula =
         text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);

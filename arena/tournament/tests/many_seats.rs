@@ -5,7 +5,8 @@
 use bitstep_tournament::{Entrant, Folder, Plan, Run, Table};
 use serde_json::{Value, json};
 
-/// A bot that always plays one card. Ten more is worth more than any luck with the die.
+/// A bot that always plays the same card. A card that is ten higher outweighs any luck with the
+/// die.
 fn playing(card: i32) -> Entrant {
     let answer = format!(r#"{{\"frame\": ${{frame%%,*}}, \"input\": {{\"cards\": [{card}]}}}}"#);
     let mut entrant = Entrant::new(&format!(

@@ -1,4 +1,4 @@
-//! The figures of `docs/bots.md`: a trivial bot's frames a second, and what more jobs gain.
+//! The figures of `docs/bots.md`: a trivial bot's frames a second, and the speedup from more jobs.
 
 use std::error::Error;
 use std::num::NonZero;
@@ -34,7 +34,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// The median, over whole tournaments: starting the bots and recording are counted.
+/// The median over whole tournaments, including the bots' start and the recording.
 fn frames_a_second(seats: [&str; 2], jobs: usize) -> Result<f64, Box<dyn Error>> {
     let games = bitstep_catalogue::games();
     let setup =

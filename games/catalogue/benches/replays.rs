@@ -37,7 +37,7 @@ fn record(game: &str, config: &Value) -> Vec<u8> {
     recorder.finish(&Ending::new(Reason::Finished)).expect("memory")
 }
 
-/// Hockey at its defaults, but for when it ends.
+/// A hockey replay of this length, with an otherwise default config.
 fn long_match(minutes: u32) -> &'static [u8] {
     static FILES: Mutex<BTreeMap<u32, &[u8]>> = Mutex::new(BTreeMap::new());
     let config = json!({"goals_to_win": u16::MAX, "max_frames": minutes * 3600});
@@ -83,7 +83,7 @@ mod defaults {
     }
 }
 
-/// Equal rates of bytes mean that time grows as the file does.
+/// Equal byte rates mean that time is linear in the file's size.
 mod minutes_of_hockey {
     use super::*;
 
@@ -114,7 +114,7 @@ fn verifying_a_whole_tank_battle(bencher: Bencher) {
     bencher.bench(|| verify(&file));
 }
 
-/// The costliest config that is known: the most saucers, all on one spot.
+/// The costliest known config: the most saucers, all on one spot.
 #[divan::bench(sample_count = 5)]
 fn refusing(bencher: Bencher) {
     let rules = games().latest("saucers").expect("a game").clone();

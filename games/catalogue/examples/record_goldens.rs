@@ -75,7 +75,7 @@ fn saucer_races() -> Vec<Golden> {
         // A touch too gentle to count.
         saucer(0, [85.0, 1.0], [4.0, -0.000_000_1]),
         saucer(1, [85.0, -1.0], [4.0, 0.0]),
-        // Over each edge, too slow from the start, exactly on the least speed, and with no fuel.
+        // Over each edge, too slow from the start, exactly at the minimum speed, and with no fuel.
         saucer(0, [100.0, 19.5], [1.0, 4.0]),
         saucer(1, [0.5, -10.0], [-4.0, 0.0]),
         saucer(1, [120.0, 0.0], [0.5, 0.0]),
@@ -97,7 +97,7 @@ fn saucer_races() -> Vec<Golden> {
 }
 
 fn tank_battles() -> Vec<Golden> {
-    // Small fields, quick guns and many bonuses bring much about in few ticks.
+    // Small fields, quick guns and many bonuses pack many events into few ticks.
     let brawl = |format, table| {
         let quick = json!({"reload": 25, "power": 20_000, "hull": 30});
         json!({
@@ -137,13 +137,13 @@ fn chases() -> Vec<Golden> {
 enum Seat {
     Ai(&'static str),
     Idle,
-    /// Idle, and from this frame on gone.
+    /// Idles, and leaves at this frame.
     LeavesAt(u32),
-    /// A mallet that makes for one point, given in millimetres.
+    /// A mallet that heads for one point, given in millimetres.
     Presses([i64; 2]),
     /// A mallet that smashes, traps and shakes the puck.
     Rough,
-    /// Saucers with random controls, of which the last are sometimes missing.
+    /// Saucers with random controls. The last saucer's control is sometimes missing.
     Erratic,
     /// Tanks that hold a random move for a while.
     Reckless,
@@ -231,7 +231,7 @@ fn record(rules: &Rules, config: &Value, seats: &[Seat]) -> Result<Vec<u8>, Box<
     let mut recorder = Recorder::new(Vec::new(), &header, &live)?;
     let players = (0..).zip(seats).map(|(seat, who)| who.inputs(rules, seat));
     let mut players = players.collect::<Result<Vec<_>, _>>()?;
-    // One frame past the end, in which nothing may change, holds the rules to ending there.
+    // Record one frame past the end, to check that the rules change nothing after it.
     let mut had_ended = false;
     while !had_ended {
         had_ended = live.standing().finished;
@@ -265,7 +265,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     if let Some(case) = report.cases.iter().find(|case| !case.ok) {
         return Err(case.to_string().into());
     }
-    // A case to a line: it is built into the web client, and people read its diffs.
+    // One case per line: the file is built into the web client, and people read its diffs.
     let reference = serde_json::to_string(&report)?.replace("{\"name\"", "\n{\"name\"");
     fs::write(folder.join(REFERENCE), reference + "\n")?;
     println!("digest {}", report.digest);

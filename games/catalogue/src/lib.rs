@@ -12,8 +12,8 @@ pub mod raic;
 use bitstep_core::Registry;
 use bitstep_games::{hockey, pursuit, saucers, tanks};
 
-/// Every game, in every rules version that has been released. None is ever taken out, because a
-/// replay plays only under the rules that made it.
+/// Every game, in every released rules version. No version is ever removed, because a replay plays
+/// only under the rules that made it.
 pub fn games() -> Registry {
     Registry::default()
         .with(hockey::rules())

@@ -1,20 +1,20 @@
-//! The numbers of air hockey, their defaults and their limits.
+//! The config of air hockey, its defaults and its limits.
 
 use bitstep_core::{ConfigError, Fixed, Vec2, check_range};
 use serde::{Deserialize, Serialize};
 
-/// Every number of air hockey. Lengths are metres and speeds are metres a second.
+/// The config of air hockey. Lengths are in metres and speeds in metres a second.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Config {
     /// The score that wins.
     pub goals_to_win: u16,
-    /// The frame at which the match ends on the score.
+    /// The frame at which the match ends, and the score decides.
     pub max_frames: u32,
-    /// The playing surface, across.
+    /// The playing surface's width.
     pub table_width: Fixed,
-    /// The playing surface, from goal to goal.
+    /// The playing surface's length, from goal to goal.
     pub table_length: Fixed,
     /// The rounding of the corners.
     pub corner_radius: Fixed,
@@ -30,7 +30,7 @@ pub struct Config {
     pub mallet_restitution: Fixed,
     /// The share of the puck's sideways speed that a hit takes away.
     pub mallet_grip: Fixed,
-    /// The share of its speed that the puck loses, for each second.
+    /// The share of its speed that the puck loses per second.
     pub puck_damping: Fixed,
     /// The fastest the puck goes.
     pub puck_top_speed: Fixed,
@@ -42,7 +42,7 @@ pub struct Config {
     pub pause_frames: u16,
     /// How long the puck may stay in one half.
     pub foul_frames: u32,
-    /// For drills: where the puck starts, in place of the first serve.
+    /// For drills: the puck's start, which replaces the first serve.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub puck: Option<Drill>,
 }
@@ -51,9 +51,9 @@ pub struct Config {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Drill {
-    /// Its centre.
+    /// The puck's centre.
     pub position: Vec2,
-    /// Its velocity.
+    /// The puck's velocity.
     pub velocity: Vec2,
 }
 
@@ -86,9 +86,9 @@ impl Default for Config {
     }
 }
 
-/// Over a month of play, and far from the end of a frame counter.
+/// Over a month of play, and far from overflowing a frame counter.
 const MAX_FRAMES: u32 = 200_000_000;
-/// In metres a second.
+/// The highest top speed that a config may set, in metres a second.
 const MAX_SPEED: Fixed = Fixed::int(50);
 
 impl Config {
@@ -118,7 +118,7 @@ impl Config {
     fn check_sizes(&self) -> Result<(), ConfigError> {
         check_range("table_width", self.table_width, thousandths(500)..=Fixed::int(10))?;
         check_range("table_length", self.table_length, Fixed::ONE..=Fixed::int(10))?;
-        // Leaves room to serve clear of a mallet, wherever that stands.
+        // Leaves room to serve clear of a mallet, wherever the mallet stands.
         let radii = thousandths(5)..=self.table_length / 16;
         check_range("puck_radius", self.puck_radius, radii.clone())?;
         check_range("mallet_radius", self.mallet_radius, radii)?;

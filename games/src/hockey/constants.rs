@@ -1,4 +1,4 @@
-//! The numbers that no config changes.
+//! Constants that no config changes.
 
 /// Frames a second.
 pub const FRAME_RATE: i32 = 60;

@@ -13,12 +13,12 @@ pub struct Hockey {
 }
 
 impl Hockey {
-    /// The table and the rules' numbers.
+    /// The match's config.
     pub fn config(&self) -> &Config {
         &self.config
     }
 
-    /// The place nearest to `target` where the centre of a seat's mallet may be.
+    /// Returns the point nearest to `target` that the centre of a seat's mallet may occupy.
     pub fn reachable(&self, seat: u8, target: Vec2) -> Vec2 {
         self.rink.reachable(seat, target)
     }

@@ -1,16 +1,17 @@
-//! Air hockey for a policy. Seat 1 sees the table turned round, so that each defends negative y.
+//! Air hockey for reinforcement learning. Seat 1 sees the table rotated, so that each seat defends
+//! negative y.
 
 use bitstep_core::{ActionSpace, Fixed, Learnable, Observation, Vec2};
 
 use super::halves::home_sign;
 use super::{FRAME_RATE, Hockey, Input, State};
 
-/// The metres a second that count as 1.
+/// The speed that an observation scales to 1, in metres a second.
 const SPEED_UNIT: i32 = 4;
-/// The frames that count as 1.
+/// The number of frames that an observation scales to 1.
 const TIME_UNIT: i32 = 10 * FRAME_RATE;
 
-/// From the table's coordinates to the seat's, and also back.
+/// Converts between the table's coordinates and the seat's, in either direction.
 fn turned_for(seat: u8, vector: Vec2) -> Vec2 {
     vector * -home_sign(seat)
 }

@@ -9,8 +9,8 @@ use super::{Body, Event, FRAME_RATE, Hockey, State};
 /// A frame, in seconds. It rounds down, so a mallet never passes its target.
 const FRAME: Fixed = Fixed::ratio(1, FRAME_RATE as i64);
 
-/// Bodies this near (0.2 mm) count as touching when the puck is squeezed between them. Without it
-/// the puck would bounce ever more often as the gap closed.
+/// Bodies this near (0.2 mm) count as touching when the puck is squeezed between them. Without this
+/// margin the puck would bounce ever more often as the gap closed.
 const SKIN: Fixed = Fixed::ratio(1, 5000);
 
 /// Enough for a puck at 50 m/s to ride round two corners. A puck that needs more is wedged.
@@ -45,7 +45,7 @@ impl Hockey {
     }
 }
 
-/// The bodies while one frame's impacts are played.
+/// The bodies, while one frame's impacts are resolved.
 struct Table<'a> {
     game: &'a Hockey,
     puck: Disc,
@@ -99,7 +99,7 @@ impl Scene for Table<'_> {
     }
 }
 
-/// For each mallet that touches the puck, the unit vector from it to the puck.
+/// For each mallet that touches the puck, the unit vector from the mallet to the puck.
 type Touches = [Option<Vec2>; 2];
 
 impl Table<'_> {
@@ -195,8 +195,8 @@ impl Table<'_> {
         }
     }
 
-    /// Slows each mallet, on its own path, to what the puck can get away from. A puck that would
-    /// run even into a mallet at rest is caught between two things, and stops.
+    /// Slows each mallet, along its own path, to the speed at which the puck can escape. A puck
+    /// that would run into the mallet even if that stood still is trapped, and stops.
     fn make_mallets_yield(&mut self, touches: Touches) {
         let caught = self.mallets.iter().zip(touches).any(|(mallet, line)| {
             let Some(line) = line else { return false };

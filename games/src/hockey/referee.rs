@@ -5,7 +5,7 @@ use bitstep_core::{Fixed, Rng, Vec2};
 use super::halves::{half_of, home_sign};
 use super::{Body, Call, Drill, Event, Hockey, State};
 
-/// The least room between a puck that is put down and a mallet: 5 mm.
+/// The smallest gap between a served puck and a mallet: 5 mm.
 const CLEARANCE: Fixed = Fixed::ratio(5, 1000);
 
 impl Hockey {
@@ -73,8 +73,8 @@ impl Hockey {
         }
     }
 
-    /// Puts the puck down in the middle of the server's half; if their mallet is there, just in
-    /// front of it, or behind it if that would be too near the centre line.
+    /// Places the puck in the middle of the server's half. If their mallet is there, the puck goes
+    /// just in front of it, or behind it if that would be too near the centre line.
     fn serve(&self, state: &mut State) {
         let mallet = state.mallets[usize::from(state.side)].position;
         let mut position = self.on_axis(state.side, self.config.table_length / 4);
@@ -98,7 +98,7 @@ impl Hockey {
         Vec2::new(Fixed::ZERO, depth * home_sign(seat))
     }
 
-    /// The distance between the centres of a mallet and a puck that is put down beside it.
+    /// The distance between the centres of a mallet and a puck that is served beside it.
     fn spacing(&self) -> Fixed {
         self.config.reach() + CLEARANCE
     }
@@ -108,7 +108,7 @@ impl Hockey {
     }
 }
 
-/// Makes the puck that side's, and restarts the foul clock.
+/// Assigns the puck to `side`, and restarts the foul clock.
 fn hand_over(state: &mut State, side: u8, call: Call) {
     state.side = side;
     state.side_frames = 0;

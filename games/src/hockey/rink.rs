@@ -8,8 +8,8 @@ use super::halves::home_sign;
 
 #[derive(Clone, Debug)]
 pub(super) struct Rink {
-    /// Sides, then ends, then corners. Ties go to the first, so like kinds stay together and a
-    /// mirrored tie has the mirrored winner. The ends' inner tips are the posts.
+    /// Sides, then ends, then corners. A tie goes to the first wall, so grouping them by kind makes
+    /// a mirrored tie pick the mirrored wall. The ends' inner tips are the posts.
     walls: Vec<Wall>,
     /// The centre of the corner at positive x and y.
     corner: Vec2,
@@ -45,19 +45,19 @@ impl Rink {
         point - Vec2::new(point.x.clamp(-x, x), point.y.clamp(-y, y))
     }
 
-    /// Whether a puck there is more than `margin` away from the table's outline.
+    /// Whether a puck at `point` is more than `margin` away from the table's outline.
     fn is_clear(&self, point: Vec2, margin: Fixed) -> bool {
         self.beyond_core(point).is_within(self.corner_radius - self.puck_radius - margin)
     }
 
-    /// Whether a puck may lie there: clear of the walls, or between the posts.
+    /// Whether a puck may lie at `point`: clear of the walls, or between the posts.
     pub fn holds_puck(&self, point: Vec2) -> bool {
         let rounding = Fixed::ratio(1, 1_000_000);
         let inside = self.beyond_core(point).is_within(self.corner_radius);
         inside && self.wall_within(point, -rounding).is_none()
     }
 
-    /// The place nearest to `target` where the centre of a seat's mallet may be.
+    /// The point nearest to `target` that the centre of a seat's mallet may occupy.
     pub fn reachable(&self, seat: u8, target: Vec2) -> Vec2 {
         let depth = (target.y * home_sign(seat)).max(self.mallet_radius);
         let target = Vec2::new(target.x, depth * home_sign(seat));

@@ -1,4 +1,4 @@
-//! The table as the AI sees it: turned so that its own goal is at negative y.
+//! The table as the AI sees it: rotated so that its own goal is at negative y.
 
 use bitstep_core::physics::Disc;
 use bitstep_core::{Fixed, Rng, Vec2};
@@ -21,11 +21,11 @@ pub(super) struct Sight<'a> {
     pub mallet: Body,
     opponent: Body,
     pub puck_is_mine: bool,
-    /// Since the last frame.
+    /// Whether the puck has bounced since the last frame.
     pub puck_has_collided: bool,
-    /// The puck was put down in this frame, for this seat to serve.
+    /// Whether the puck was placed in this frame, for this seat to serve.
     pub is_fresh_serve: bool,
-    /// 1 or -1: what turns table coordinates into these, and back.
+    /// 1 or -1: the factor that converts table coordinates into the AI's, and back.
     turn: i32,
 }
 
@@ -48,7 +48,7 @@ impl<'a> Sight<'a> {
         }
     }
 
-    /// Turns a point or a velocity from these coordinates into the table's, or back.
+    /// Converts a point or a velocity from the AI's coordinates into the table's, or back.
     pub fn to_table(&self, point: Vec2) -> Vec2 {
         point * self.turn
     }
@@ -98,15 +98,15 @@ impl<'a> Sight<'a> {
         Vec2::new(x, config.table_length / 2)
     }
 
-    /// From the mallet to the middle of the defence line. That is too near the goal for the puck to
-    /// pass behind, where it would bounce in off the mallet's back.
+    /// The vector from the mallet to the middle of the defence line. That line is too near the goal
+    /// for the puck to pass behind the mallet and bounce in off its back.
     pub fn way_home(&self) -> Vec2 {
         let config = &self.game.config;
         let home = Vec2::new(Fixed::ZERO, config.mallet_radius * 2 - config.table_length / 2);
         home - self.mallet.position
     }
 
-    /// Follows the puck's x at about its speed, while drifting to the defence line.
+    /// A velocity that follows the puck's x at about its speed, while drifting to the defence line.
     pub fn defence(&self, drift: Fixed) -> Vec2 {
         let range = self.game.config.table_width / 6;
         let across = self.puck.position.x.clamp(-range, range) - self.mallet.position.x;
@@ -122,7 +122,7 @@ impl<'a> Sight<'a> {
         if self.to_puck().y < Fixed::ZERO { self.around_puck(velocity) } else { velocity }
     }
 
-    /// Bends a velocity that would soon bring the mallet to the puck, so that it passes beside.
+    /// Bends a velocity that would soon hit the puck, so that the mallet passes beside it.
     pub fn around_puck(&self, velocity: Vec2) -> Vec2 {
         let radius = self.game.config.reach() + CLEARANCE;
         let mallet = Disc { position: self.mallet.position, velocity, radius };

@@ -16,18 +16,18 @@ pub struct State {
     pub frame: u32,
     /// The seat whose half the puck is in, or was last in; during a pause, the next to serve.
     pub side: u8,
-    /// How long the puck has been on that side.
+    /// How many frames the puck has been on `side`.
     pub side_frames: u32,
     /// Frames left of the pause after a goal.
     pub pause: u16,
-    /// Why the puck came to be on that side.
+    /// Why the puck came to be on `side`.
     pub call: Call,
     /// The seats that have left.
     pub gone: [bool; 2],
 }
 
 impl State {
-    /// Whether the puck has been put down for a serve, and is not moving.
+    /// Whether the puck has been placed for a serve, and is not moving.
     pub(super) fn is_serve_at_rest(&self) -> bool {
         self.call != Call::Play && self.puck.velocity == Vec2::ZERO
     }
@@ -36,9 +36,9 @@ impl State {
 /// The puck or a mallet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Body {
-    /// Its centre, in metres.
+    /// The centre, in metres.
     pub position: Vec2,
-    /// Metres a second.
+    /// The velocity, in metres a second.
     pub velocity: Vec2,
 }
 
@@ -46,13 +46,13 @@ pub struct Body {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Call {
-    /// It is the first serve.
+    /// The first serve of the match.
     Start,
-    /// It came over the centre line.
+    /// The puck crossed the centre line.
     Play,
-    /// That side conceded a goal.
+    /// This side conceded a goal.
     Goal,
-    /// The other side kept it too long.
+    /// The other side kept the puck too long.
     Foul,
 }
 
@@ -70,7 +70,7 @@ impl Input {
         Self { target: Some([target.x, target.y].map(Quantised::<i16, _>::nearest)) }
     }
 
-    /// The point; `None` for the neutral input.
+    /// The mallet's target; `None` for the neutral input.
     pub fn target(&self) -> Option<Vec2> {
         self.target.map(|[x, y]| Vec2::new(x.value(), y.value()))
     }
@@ -82,26 +82,26 @@ impl Input {
 pub enum Event {
     /// The puck bounced off a wall or a post.
     Wall {
-        /// How hard.
+        /// The closing speed.
         speed: Fixed,
     },
-    /// A mallet hit the puck. A push is no hit.
+    /// A mallet hit the puck. A push does not count.
     Hit {
-        /// Whose mallet.
+        /// The seat whose mallet hit the puck.
         seat: u8,
-        /// How hard.
+        /// The closing speed.
         speed: Fixed,
     },
     /// A goal.
     Goal {
-        /// Who gains it.
+        /// The seat that gets the point.
         scorer: u8,
         /// How fast the puck went in.
         speed: Fixed,
     },
     /// The puck stayed in one half for too long.
     Foul {
-        /// Whose half.
+        /// The seat whose half it was.
         seat: u8,
     },
 }

@@ -1,11 +1,11 @@
-//! The built-in players. Each can take either seat.
+//! The built-in AIs. Each can take either seat.
 
 use bitstep_core::Controller;
 
 use super::strategy::{chase, flee};
 use super::{EVADER, Input, Pursuit, State};
 
-/// The classic strategy, in which each car minds only its own zone.
+/// The classic strategy, in which each car considers only its own capture zone.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Zones;
 

@@ -53,7 +53,7 @@ impl Bitboard {
         }
     }
 
-    /// Turns it a quarter to the right: `(x, y)` takes the bit of `(-y, x)`.
+    /// Rotates the board a quarter turn to the right: `(x, y)` takes the bit of `(-y, x)`.
     pub fn turn_right(&mut self) {
         // A turn is a transposition, and then a reversal of the rows.
         // Transposing swaps the two far corners of each square, for squares of every size.

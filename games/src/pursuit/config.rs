@@ -19,13 +19,14 @@ const FARTHEST: i32 = 1_000_000;
 pub struct Config {
     /// Where the police start.
     pub cars: Vec<Car>,
-    /// From the first car to the evader, in the map's own directions.
+    /// The evader's offset from the first car, in map coordinates.
     pub evader: Point,
     /// Whether a car stays parked while the evader is outside its zone.
     pub wait_outside_zone: bool,
-    /// The evader wins if it is still free after so many moves of each side.
+    /// The evader wins if it is still free after this many moves of each side.
     pub move_limit: u32,
-    /// How far from the evader the exact solver follows a car. It does not change the rules.
+    /// How far from the evader the exact solver tracks a car, in blocks. It does not change the
+    /// rules.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub radius: Option<u8>,
 }

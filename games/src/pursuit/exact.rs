@@ -9,7 +9,7 @@ use super::strategy::{chase, flee};
 use super::zone::value_after_best_step;
 use super::{Car, EVADER, Input, Point, Pursuit, State, Turn};
 
-/// About 5 ms of work.
+/// The words that one call of the solver processes: about 5 ms of work.
 const SLICE_WORDS: usize = 300_000;
 
 /// A radius that gives the same values as the greatest one, if the cars start near enough.
@@ -21,7 +21,7 @@ struct SuitedRadius {
 const SUITED_RADII: [SuitedRadius; 2] =
     [SuitedRadius { start_within: 7, radius: 16 }, SuitedRadius { start_within: 10, radius: 22 }];
 
-/// Of equally good moves, the first is played.
+/// Among equally good moves, the first is played.
 const TURNS_OF_A_PAIR: [(Turn, Turn); 4] = [
     (Turn::Straight, Turn::Straight),
     (Turn::Straight, Turn::Right),
@@ -34,7 +34,7 @@ enum Stage {
     Solved(Arc<Table>),
 }
 
-/// A table depends only on its radius and on whether cars wait, so all matches share each.
+/// A cache of tables for all matches, keyed by radius and by whether cars wait.
 static TABLES: Mutex<BTreeMap<(i32, bool), Stage>> = Mutex::new(BTreeMap::new());
 
 /// Best play for one or two cars. For more cars, it is the play of their best pair.
@@ -83,7 +83,7 @@ impl Pursuit {
         Solving::Done(Solution { pairs: Some(table) })
     }
 
-    /// Does all the solving that is left.
+    /// Runs the solver to the end, and returns the solution.
     pub fn solve(&self) -> Solution {
         loop {
             if let Solving::Done(solution) = self.solve_a_little() {
@@ -92,7 +92,7 @@ impl Pursuit {
         }
     }
 
-    /// How far from the evader the solver follows a car: the config's `radius`, or else one that
+    /// How far from the evader the solver tracks a car: the config's `radius`, or else one that
     /// suits the start of the second nearest car.
     pub fn radius(&self) -> i32 {
         if let Some(radius) = self.config.radius {
@@ -109,7 +109,7 @@ impl Pursuit {
         GREATEST_RADIUS.into()
     }
 
-    /// Says that no capture can be forced, and how far that is proven.
+    /// A message that no capture can be forced, with the limits of that proof.
     #[doc(hidden)]
     pub fn no_capture(&self) -> String {
         let start = self.first_state();
@@ -151,8 +151,8 @@ impl Solution {
         }
     }
 
-    /// Two cars are enough to lower the value, so it tries the turns of each pair. The other cars
-    /// go by their zones.
+    /// Two cars are enough to lower the value, so this tries the turns of each pair. The other cars
+    /// follow the zone strategy.
     fn best_police_move(&self, game: &Pursuit, state: &State) -> Input {
         let value_after = |input: &Input| {
             let mut after = state.clone();

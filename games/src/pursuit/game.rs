@@ -22,7 +22,7 @@ pub struct Pursuit {
 }
 
 impl Pursuit {
-    /// The start, and the rules' choices.
+    /// The match's config.
     pub fn config(&self) -> &Config {
         &self.config
     }

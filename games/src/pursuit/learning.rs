@@ -1,10 +1,11 @@
-//! Group pursuit for a policy. The police see as each driver does, and the evader sees the map.
+//! Group pursuit for reinforcement learning. The police observe from each driver's seat, and the
+//! evader in map coordinates.
 
 use bitstep_core::{ActionSpace, Fixed, Learnable, Observation, Vec2};
 
 use super::{Heading, Input, POLICE, Point, Pursuit, State, Turn};
 
-/// The blocks that count as 1.
+/// The distance that an observation scales to 1, in blocks.
 const DISTANCE_UNIT: i32 = 8;
 
 fn vector(Point(x, y): Point) -> Vec2 {

@@ -85,7 +85,7 @@ impl Game for Pursuit {
     }
 
     fn remark(&self, state: &State) -> Option<String> {
-        // The zones are asked first, as solving is slow.
+        // Check the zones first, as solving is slow.
         let is_in_a_zone =
             state.cars.iter().any(|car| car.moves_to_catch(state.evader.position).is_some());
         if is_in_a_zone || self.solve().moves_to_catch(state).is_some() {

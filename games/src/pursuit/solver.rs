@@ -15,9 +15,9 @@ use std::ops::{BitAnd, BitOr, Range};
 use super::bitboard::Bitboard;
 use super::{Car, Heading, Point, Turn};
 
-/// In place of a count of moves: no capture has been found.
+/// A move count that means that no capture has been found.
 const UNKNOWN: u8 = u8::MAX;
-/// Every offset is from the evader, so it stands at the origin.
+/// All offsets are relative to the evader, so the evader is at the origin.
 const EVADER_PLACE: Point = Point(0, 0);
 const NO_SHIFT: Point = Point(0, 0);
 
@@ -28,7 +28,8 @@ pub struct Solver {
     /// The positions that the police win, with the police to move. It holds a bitboard's rows for
     /// each heading of the second car, and each offset of the first.
     wins_police_to_move: Vec<u64>,
-    /// The positions that the evader loses, with the evader to move. It is laid out like `wins_police_to_move`.
+    /// The positions that the evader loses, with the evader to move. It is laid out like
+    /// `wins_police_to_move`.
     wins_evader_to_move: Vec<u64>,
     /// For each bit of `wins_police_to_move`, the pass that set it. That is the position's value.
     moves: Vec<u8>,
@@ -54,7 +55,7 @@ pub struct Table {
 }
 
 impl Table {
-    /// With the police to move.
+    /// The moves to a capture, with the police to move.
     pub fn moves_to_catch(&self, first: Car, second: Car, evader: Point) -> Option<u8> {
         let index =
             |car: Car| (car.position - evader).facing(first.heading).index_within(self.radius);
@@ -82,7 +83,7 @@ impl Solver {
         }
     }
 
-    /// Works through about so many words, and gives the table if that finishes it.
+    /// Processes about `words` words, and returns the table if that completes it.
     pub fn work(&mut self, words: usize) -> Option<Table> {
         let words_per_heading = self.wins_police_to_move.len() / 4;
         for _ in 0..words.div_ceil(words_per_heading) {
@@ -98,7 +99,7 @@ impl Solver {
         None
     }
 
-    /// Moves on to the next heading, phase or pass. Gives true if no more can be found.
+    /// Moves on to the next heading, phase or pass. Returns `true` once the game is solved.
     fn advance(&mut self) -> bool {
         self.heading = self.heading.turned(1);
         if self.heading != Heading::North {
@@ -118,7 +119,7 @@ impl Solver {
         }
     }
 
-    /// An estimate: the number of passes is not known until the last.
+    /// The estimated progress. The number of passes is not known until the last.
     pub fn percent(&self) -> u8 {
         (i32::from(self.pass) * 100 / (3 * self.radius)).min(99) as u8
     }
@@ -183,7 +184,7 @@ impl Solver {
     /// The second car's offsets from which one of its `moves` leaves the evader lost.
     ///
     /// `firsts` holds the first car after each of its own moves. A car that has turned must come
-    /// first there, because the whole bitboard is turned back after it.
+    /// first in the list, because the whole bitboard is rotated back after it.
     fn leading_to_lost<const COUNT: usize>(
         &self,
         firsts: &[Car],
@@ -219,8 +220,8 @@ impl Solver {
         }
     }
 
-    /// Where a bitboard's rows are in `wins_police_to_move` and `wins_evader_to_move`. It is empty for a first car that is out of
-    /// the radius.
+    /// The range of a bitboard's rows in `wins_police_to_move` and `wins_evader_to_move`. It is
+    /// empty if the first car is outside the radius.
     fn rows(&self, heading: Heading, first: Point) -> Range<usize> {
         let Some(first_index) = first.index_within(self.radius) else { return 0..0 };
         let side = side(self.radius);

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct State {
     /// The police.
     pub cars: Vec<Car>,
-    /// Whom they chase.
+    /// The evader.
     pub evader: Evader,
     /// How many moves the police have made.
     pub moves: u32,
@@ -23,20 +23,20 @@ pub struct State {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Car {
-    /// Where it is.
+    /// The crossing that the car is on.
     pub position: Point,
-    /// Which way it faces.
+    /// The direction that the car faces.
     pub heading: Heading,
 }
 
-/// The one who is chased.
+/// The player whom the police chase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Evader {
-    /// Where it is.
+    /// The crossing that the evader is on.
     pub position: Point,
 }
 
-/// A crossing, or the way from one to another, in blocks. In JSON and TOML it is `[x, y]`.
+/// A crossing, or an offset between two, in blocks. In JSON and TOML it is `[x, y]`.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -61,10 +61,10 @@ pub enum Heading {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Turn {
-    /// Nothing.
+    /// The car keeps its heading.
     #[default]
     Straight,
-    /// It turns right.
+    /// The car turns right.
     Right,
 }
 
@@ -72,9 +72,9 @@ pub enum Turn {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Input {
-    /// Of the police: one for each car, parked or not. Any that are missing go straight.
+    /// The police's turns: one for each car, parked or not. A car without one goes straight.
     pub cars: Vec<Turn>,
-    /// Of the evader.
+    /// The evader's step.
     pub step: Heading,
 }
 
@@ -105,7 +105,7 @@ impl Car {
         Self { position: self.position + heading.step() * 2, heading }
     }
 
-    /// Whether an evader there is caught: in the square of 3 by 3 round the car.
+    /// Whether `evader` is in the square of 3 by 3 round the car.
     pub(super) fn catches(self, evader: Point) -> bool {
         (self.position - evader).reach() <= 1
     }
@@ -117,15 +117,15 @@ impl Car {
 }
 
 impl Turn {
-    /// Both.
+    /// Both turns.
     pub const ALL: [Self; 2] = [Self::Straight, Self::Right];
 }
 
 impl Heading {
-    /// All four, clockwise.
+    /// All four headings, clockwise.
     pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
 
-    /// After so many right turns.
+    /// This heading after `quarters` right turns.
     pub fn turned(self, quarters: usize) -> Self {
         Self::ALL[(self as usize + quarters) % 4]
     }
@@ -135,7 +135,7 @@ impl Heading {
         self.turned(4 - ahead as usize)
     }
 
-    /// One block that way.
+    /// The offset of one block in this direction.
     pub fn step(self) -> Point {
         match self {
             Self::North => Point(0, 1),
@@ -147,7 +147,7 @@ impl Heading {
 }
 
 impl Point {
-    /// Its greater distance along either axis.
+    /// The Chebyshev distance from the origin: the larger of `|x|` and `|y|`.
     pub fn reach(self) -> i32 {
         let Self(x, y) = self;
         x.abs().max(y.abs())
@@ -158,7 +158,7 @@ impl Point {
         i64::from(x).pow(2) + i64::from(y).pow(2)
     }
 
-    /// With the map turned until `heading` is north.
+    /// This point, with the map turned until `heading` is north.
     pub(super) fn facing(self, heading: Heading) -> Self {
         let Self(x, y) = self;
         match heading {
@@ -174,7 +174,7 @@ impl Point {
         (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| Self(x, y)))
     }
 
-    /// Its place in the list that `all_within` gives; `None` if it is beyond `reach`.
+    /// This point's index in `all_within`; `None` if it is beyond `reach`.
     pub(super) fn index_within(self, reach: i32) -> Option<usize> {
         if self.reach() > reach {
             return None;

@@ -2,14 +2,15 @@
 
 use super::state::{Car, Heading, Input, Point, State, Turn};
 
-/// The police's move when each car minds only its own zone.
+/// The police's move when each car considers only its own zone.
 pub(super) fn chase(state: &State) -> Input {
     let evader = state.evader.position;
     let cars = state.cars.iter().map(|&car| best_turn(car, evader)).collect();
     Input { cars, ..Input::default() }
 }
 
-/// A car with the evader in its zone takes its quicker capture, and any other comes closer.
+/// Picks the quicker capture if the evader is in the car's zone, and otherwise the turn that ends
+/// nearer.
 fn best_turn(car: Car, evader: Point) -> Turn {
     let cost = |&turn: &Turn| {
         let moves = car.moves_after(turn, evader).unwrap_or(u8::MAX);
@@ -19,8 +20,8 @@ fn best_turn(car: Car, evader: Point) -> Turn {
     Turn::ALL.into_iter().min_by_key(cost).unwrap_or_default()
 }
 
-/// The evader's step after which capture takes longest. Of equal steps, it takes the one that ends
-/// farthest from the nearest car.
+/// The evader's step that delays capture longest. A tie goes to the step that ends farthest from
+/// the nearest car.
 pub(super) fn flee(state: &State, moves_to_catch: impl Fn(Point) -> Option<u8>) -> Input {
     let safety = |heading: &Heading| {
         let place = state.evader.position + heading.step();

@@ -8,7 +8,7 @@ use super::{Car, Heading, Point, Turn};
 /// lies beyond.
 const REACH: i32 = 15;
 
-/// The moves to a capture for each place of the evader, by a car at the origin that faces north.
+/// The moves to a capture for each position of the evader, by a car at the origin that faces north.
 static MAP: LazyLock<Vec<Option<u8>>> = LazyLock::new(solve_map);
 
 /// Each pass adds the places that take one more move, until a pass adds none.
@@ -39,13 +39,13 @@ fn look_up(map: &[Option<u8>], car: Car, evader: Point) -> Option<u8> {
 }
 
 impl Car {
-    /// How many moves this car alone needs to catch an evader there, with the police to move.
-    /// `None` is outside its zone.
+    /// How many moves this car alone needs to catch `evader`, with the police to move; `None` if
+    /// the evader is outside its zone.
     pub fn moves_to_catch(self, evader: Point) -> Option<u8> {
         look_up(&MAP, self, evader)
     }
 
-    /// Each crossing of its zone, with those moves.
+    /// Each crossing of the car's zone, with the moves needed to catch an evader there.
     pub fn zone(self) -> impl Iterator<Item = (Point, u8)> {
         Point::all_within(REACH).filter_map(move |offset| {
             let place = self.position + offset;
@@ -53,14 +53,14 @@ impl Car {
         })
     }
 
-    /// The moves that it still needs once it has made this one.
+    /// The moves that the car still needs after this turn.
     pub(super) fn moves_after(self, turn: Turn, evader: Point) -> Option<u8> {
         value_after_move(self.after(turn), evader, Self::moves_to_catch)
     }
 }
 
-/// The moves that a car still needs when it has just moved. `value` gives them with the police to
-/// move.
+/// The moves that a car still needs when it has just moved. `value` returns that count with the
+/// police to move.
 fn value_after_move(
     car: Car,
     evader: Point,

@@ -15,7 +15,7 @@ use super::{Cause, Event, RADIUS, Saucer};
 
 /// Saucers that close faster than this crash.
 const CRASH_SPEED: Fixed = Fixed::ONE;
-/// A saucer that has bounced this often meets nothing more until the next frame.
+/// A saucer that has bounced this often has no more impacts until the next frame.
 const MOST_IMPACTS: u8 = 16;
 
 /// The order of impacts, compared field by field. It is the same for an impact and its mirror image.
@@ -34,7 +34,7 @@ struct Priority {
 struct Forecast {
     priority: Priority,
     pair: [usize; 2],
-    /// Each saucer's impacts so far. Another one makes this forecast stale.
+    /// Each saucer's count of impacts so far. A further impact makes this forecast stale.
     impacts: [u8; 2],
 }
 
@@ -65,7 +65,7 @@ struct Solver<'a> {
     step: Fixed,
 }
 
-/// Moves every saucer on by `step` seconds, bouncing or crashing those that meet.
+/// Advances every saucer by `step` seconds, bouncing or crashing those that meet.
 pub fn advance(
     saucers: &mut [Saucer],
     step: Fixed,

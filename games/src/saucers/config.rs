@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::constants::DIAMETER;
 use super::{Saucer, Status};
 
-/// Every number of flying saucers.
+/// The config of flying saucers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 // `remote` makes the derived code inherent functions, which the trait impls below call.
 #[serde(remote = "Self", default, deny_unknown_fields)]
@@ -15,7 +15,7 @@ use super::{Saucer, Status};
 pub struct Config {
     /// The saucers in each team of a random start.
     pub team_size: u16,
-    /// The track, from edge to edge.
+    /// The track's width, in metres.
     pub track_width: Fixed,
     /// How far along the track a random start reaches.
     pub start_depth: Fixed,
@@ -27,16 +27,16 @@ pub struct Config {
     pub start_speed: Fixed,
     /// The constant part of drag, in newtons.
     pub c1: Fixed,
-    /// Drag for each square of speed.
+    /// The drag per square of speed.
     pub c2: Fixed,
-    /// Thrust for each cm³/s of flow.
+    /// The thrust per cm³/s of flow.
     pub c4: Fixed,
     /// A saucer's mass.
     pub mass: Fixed,
     /// How far a wake reaches, from centre to centre.
     pub wake_reach: Fixed,
     max_frames: Option<u32>,
-    /// Replaces the random start, unless it is empty.
+    /// An explicit start, which replaces the random one unless this list is empty.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub saucers: Vec<Start>,
 }
@@ -45,9 +45,9 @@ pub struct Config {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Start {
-    /// 0 or 1.
+    /// The saucer's team: 0 or 1.
     pub team: u8,
-    /// Its centre.
+    /// The saucer's centre.
     pub position: Vec2,
     /// By default, `start_speed` straight ahead.
     pub velocity: Option<Vec2>,
@@ -107,12 +107,12 @@ const MOST_FUEL: Fixed = Fixed::int(15);
 const MOST_START_SPEED: Fixed = Fixed::int(100);
 const LONGEST_SIDE: Fixed = Fixed::int(1_000_000);
 const MINUTE_MS: u32 = 60_000;
-/// Saucers that are meant to touch may overlap by this much, having been typed to a few decimals.
+/// How far starting saucers may overlap, as touching positions are typed to only a few decimals.
 const SLOP: Fixed = Fixed::ratio(1, 100);
 
 impl Config {
-    /// The frame at which the race ends, with those still flying counting for nothing. By default
-    /// it is ten minutes' worth.
+    /// The frame at which the race ends. Saucers that are still flying then do not score. The
+    /// default is ten minutes' worth.
     pub fn max_frames(&self) -> u32 {
         self.max_frames.unwrap_or(10 * MINUTE_MS / u32::from(self.step_ms.max(1)))
     }

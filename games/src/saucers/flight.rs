@@ -5,7 +5,7 @@ use bitstep_core::{Angle, Fixed, Vec2};
 use super::state::{FLOW_STEPS, MOST_TURN, TURN_STEPS};
 use super::{Config, Control, Saucer};
 
-/// Limits on the best speed, in m/s. If a term of drag is 0 there is no best, and one of these stands in.
+/// Limits on the best speed, in m/s. If a drag term is 0 there is no optimum, and a limit is used.
 const LEAST_BEST_SPEED: Fixed = Fixed::int(2);
 const MOST_BEST_SPEED: Fixed = Fixed::int(20);
 
@@ -61,8 +61,8 @@ impl Flight {
         velocity * cos + velocity.perpendicular() * (sin * i32::from(steps.signum()))
     }
 
-    /// The fuel that a control asks for in a frame. It is rounded up, so that a tank that is empty
-    /// on paper holds no last speck, which would turn a landing into a crash.
+    /// The fuel that a control uses in a frame. It is rounded up, so that rounding leaves no trace
+    /// of fuel in a tank that should be empty, which would turn a landing into a crash.
     fn burn(&self, control: Control) -> Fixed {
         // The shift makes the quotient the bits of a `Fixed`.
         let numerator = (u64::from(control.flow_steps()) * self.step_ms) << 32;

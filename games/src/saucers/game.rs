@@ -26,7 +26,7 @@ pub struct Saucers {
 }
 
 impl Saucers {
-    /// The track and the rules' numbers.
+    /// The match's config.
     pub fn config(&self) -> &Config {
         &self.config
     }

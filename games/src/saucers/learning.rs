@@ -1,11 +1,12 @@
-//! Flying saucers for a policy. Seat 1 sees the track mirrored, so that each starts at positive y.
+//! Flying saucers for reinforcement learning. Seat 1 sees the track mirrored, so that each seat
+//! starts at positive y.
 
 use bitstep_core::{ActionSpace, Fixed, Game, Learnable, Observation, Vec2};
 
 use super::state::{MOST_TURN, TURN_STEPS};
 use super::{Control, Input, Saucer, Saucers, State, Status};
 
-// What counts as 1.
+// The values that an observation scales to 1.
 const DISTANCE_METRES: i32 = 100;
 const OFFSET_METRES: i32 = 10;
 const SPEED_METRES_A_SECOND: i32 = 5;

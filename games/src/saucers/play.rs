@@ -10,7 +10,7 @@ use super::constants::LEAST_SPEED;
 use super::flight::Flight;
 use super::{Cause, Config, Control, Event, Input, Saucer, Saucers, State, collisions, start};
 
-/// The buffers that a step reuses, to spare allocations. No value in them outlasts the step.
+/// The buffers that a step reuses, to avoid allocations. No value in them outlasts the step.
 #[derive(Default)]
 struct Scratch {
     near: NearPairs,
@@ -81,7 +81,7 @@ impl Game for Saucers {
         Input { saucers: vec![Control::default(); size] }
     }
 
-    /// A turn is a change of course: repeated, it would send a saucer round in circles.
+    /// Repeats the flow but not the turn, which would send a saucer round in circles.
     fn predict(&self, recent: &[Input], _ahead: u32) -> Input {
         let mut guess = recent.last().cloned().unwrap_or_default();
         for control in &mut guess.saucers {
@@ -95,8 +95,8 @@ impl Game for Saucers {
         Some(Highlight::new(if cause.is_some() { "Crash" } else { "Landing" }, team))
     }
 
-    /// An event does not name its saucer, so two of a team that come down for one cause are alike,
-    /// and so are all bumps.
+    /// An event does not name its saucer, so `Down` events compare by team and cause, and all bumps
+    /// are the same.
     fn is_same_event(&self, a: &Event, b: &Event) -> bool {
         match *a {
             Event::Bump { .. } => matches!(b, Event::Bump { .. }),
@@ -118,7 +118,7 @@ impl Game for Saucers {
 /// A saucer that is too slow to fly lands if its tank is empty, and otherwise stalls.
 fn retire_slow(saucers: &mut [Saucer], events: &mut Vec<Event>) {
     for saucer in saucers.iter_mut().filter(|saucer| saucer.is_flying()) {
-        // The first test is the quick one; the second spares a saucer exactly on the limit.
+        // The first test is the fast one; the second keeps a saucer that is exactly on the limit.
         if saucer.velocity.is_within(LEAST_SPEED) && saucer.velocity.length() < LEAST_SPEED {
             let cause = if saucer.fuel > Fixed::ZERO { Some(Cause::Stall) } else { None };
             events.push(saucer.retire(cause));

@@ -7,7 +7,8 @@ use super::config::Lattice;
 use super::constants::DIAMETER;
 use super::{Config, RADIUS, Saucer, Start};
 
-/// How often each saucer tries a new place. By default, one in a million finds none.
+/// How many times each saucer tries a new place. With the default config, one in a million finds
+/// none.
 const SCATTER_PASSES: u32 = 16;
 
 /// The config's own saucers, or else a random team 0 and its mirror image.
@@ -16,7 +17,7 @@ pub fn saucers(config: &Config, seed: u64) -> Vec<Saucer> {
         return config.saucers.iter().map(|start| config.saucer_from(start)).collect();
     }
     let mut rng = Rng::new(seed);
-    // Random places could jam before all are found. So the saucers start spread over a lattice,
+    // Purely random placement could run out of room. So the saucers start spread over a lattice,
     // where they fit, and each then moves to random places that are free.
     let mut places = spread_over_lattice(config, &mut rng);
     let mut near = NearPairs::default();
@@ -48,8 +49,8 @@ fn spread_over_lattice(config: &Config, rng: &mut Rng) -> Vec<Vec2> {
     places
 }
 
-/// Draws a candidate place for each saucer. It moves there unless the candidate touches a saucer
-/// or an earlier candidate.
+/// Draws a candidate place for each saucer, and moves the saucer there unless the candidate touches
+/// a saucer or an earlier candidate.
 fn scatter(config: &Config, places: &mut Vec<Vec2>, near: &mut NearPairs, rng: &mut Rng) {
     // The candidates follow the places in one list, so that one search covers both.
     let count = places.len();

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 /// All that changes in a race.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct State {
-    /// In the config's order, or else team 0 first.
+    /// All saucers: in the config's order, or team 0 first after a random start.
     pub saucers: Vec<Saucer>,
     /// Frames played.
     pub frame: u32,
@@ -17,31 +17,31 @@ pub struct State {
 /// One saucer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Saucer {
-    /// The seat that flies it.
+    /// The seat that flies the saucer.
     pub team: u8,
-    /// Its centre.
+    /// The centre, in metres.
     pub position: Vec2,
-    /// Zero once it is down.
+    /// The velocity, in m/s. Zero after a landing or a crash.
     pub velocity: Vec2,
-    /// What its tank holds, in cm³.
+    /// The fuel left, in cm³.
     pub fuel: Fixed,
-    /// Whether it flies.
+    /// Whether the saucer is flying, has landed or has crashed.
     pub status: Status,
-    /// Why it crashed.
+    /// Why the saucer crashed, if it did.
     pub cause: Option<Cause>,
-    /// What it burnt in the last frame, in cm³ a second.
+    /// The fuel flow in the last frame, in cm³ a second.
     pub flow: Fixed,
 }
 
-/// Whether a saucer flies.
+/// Whether a saucer is flying, has landed or has crashed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
-    /// It is in the air.
+    /// In the air.
     Flying,
-    /// It has landed with an empty tank, and its distance counts.
+    /// Landed with an empty tank, so its distance counts.
     Finished,
-    /// It counts for nothing.
+    /// Crashed, so its distance does not count.
     Crashed,
 }
 
@@ -49,11 +49,11 @@ pub enum Status {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
-    /// It came down with fuel left.
+    /// The saucer fell below the minimum speed with fuel left.
     Stall,
-    /// It hit another too hard.
+    /// The saucer hit another too hard.
     Collision,
-    /// It left the track.
+    /// The saucer left the track.
     OffTrack,
 }
 
@@ -61,7 +61,7 @@ pub enum Cause {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Input {
-    /// One for each of the seat's saucers, flying or not. Any that are missing are neutral.
+    /// A control for each of the seat's saucers, flying or not. Missing controls are neutral.
     pub saucers: Vec<Control>,
 }
 
@@ -73,9 +73,9 @@ pub struct Control {
     turn: Quantised<i8, TURN_STEPS>,
 }
 
-/// The steps in the full flow.
+/// The quantisation steps in the full flow.
 pub(super) const FLOW_STEPS: i32 = 250;
-/// The steps in a degree.
+/// The quantisation steps in a degree.
 pub(super) const TURN_STEPS: i32 = 5;
 /// 25°, in steps.
 pub(super) const MOST_TURN: i8 = 125;
@@ -91,11 +91,11 @@ pub enum Event {
     },
     /// A saucer landed or crashed.
     Down {
-        /// Whose.
+        /// The team that the saucer belongs to.
         team: u8,
-        /// Where.
+        /// Where the saucer came down.
         position: Vec2,
-        /// Why it crashed; `None` for a landing.
+        /// Why the saucer crashed; `None` for a landing.
         cause: Option<Cause>,
     },
 }
@@ -114,17 +114,17 @@ impl State {
 }
 
 impl Saucer {
-    /// Whether it is in the air.
+    /// Whether the saucer is in the air.
     pub fn is_flying(&self) -> bool {
         self.status == Status::Flying
     }
 
-    /// Whether it is in the air with fuel left.
+    /// Whether the saucer is in the air with fuel left.
     pub fn is_powered(&self) -> bool {
         self.is_flying() && self.fuel > Fixed::ZERO
     }
 
-    /// Brings it down: a crash if there is a cause, and otherwise a landing.
+    /// Brings the saucer down: a crash if there is a cause, and otherwise a landing.
     pub(super) fn retire(&mut self, cause: Option<Cause>) -> Event {
         self.status = if cause.is_some() { Status::Crashed } else { Status::Finished };
         self.cause = cause;

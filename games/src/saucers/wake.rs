@@ -16,8 +16,8 @@ const VORTEX_SLOPE: Fixed = Fixed::ratio(839_099_631_177, 1_000_000_000_000);
 const HALF: Fixed = Fixed::ratio(1, 2);
 
 impl Saucers {
-    /// For each saucer, the share of its usual drag that it has where it is now: a half less for
-    /// each vortex that it is in, a half more for each jet, and never under 0.
+    /// Each saucer's drag, as a share of the usual: a half less for each vortex that it is in, a
+    /// half more for each jet, and never under 0.
     pub fn drag_shares(&self, state: &State) -> Vec<Fixed> {
         let mut shares = Vec::new();
         self.find_drag_shares(&state.saucers, &mut NearPairs::default(), &mut shares);

@@ -1,4 +1,4 @@
-//! Bonuses are taken, expire and appear.
+//! Picking up, expiring and spawning bonuses.
 
 use bitstep_core::Vec2;
 
@@ -22,7 +22,7 @@ impl Tanks {
         }
     }
 
-    /// Gives a bonus to the first living tank that touches it, and says whether there was one.
+    /// Gives a bonus to the first living tank that touches it, and returns whether there was one.
     fn try_pick_up(&self, bonus: &Bonus, tanks: &mut [Tank], hulls: &Hulls) -> bool {
         let physics = &self.config.physics;
         let block = self.bonus_block(bonus.position);

@@ -10,7 +10,7 @@ use super::tables::{
 };
 use super::{Kind, ShellKind};
 
-/// Every number of tanks. Keys that a file leaves out come from its `table`.
+/// The config of tanks. Keys that a file leaves out come from its `table`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Given")]
 #[non_exhaustive]
@@ -91,7 +91,7 @@ impl Default for Config {
 }
 
 impl Config {
-    /// The numbers of a type of tank.
+    /// The parameters of a type of tank.
     pub fn model(&self, kind: Kind) -> &Model {
         match kind {
             Kind::Medium => &self.medium,
@@ -100,7 +100,7 @@ impl Config {
         }
     }
 
-    /// The numbers of a type of shell.
+    /// The parameters of a type of shell.
     pub fn ammunition(&self, kind: ShellKind) -> &Ammunition {
         match kind {
             ShellKind::Regular => &self.regular,
@@ -135,7 +135,7 @@ impl Format {
         6 / self.team_size()
     }
 
-    /// How many tanks each has.
+    /// How many tanks each seat has.
     pub const fn team_size(self) -> u8 {
         match self {
             Self::SixOfOne => 1,

@@ -19,7 +19,8 @@ pub struct Blow {
 }
 
 impl Tanks {
-    /// Each pair once, in order. The solids come last, so that no tank is left pushed into one.
+    /// Resolves each pair of tanks once, in order. The solids come last, so that no tank is left
+    /// pushed into one.
     pub(super) fn resolve_contacts(
         &self,
         state: &mut State,
@@ -65,7 +66,7 @@ impl Tanks {
         }
     }
 
-    /// Bounces a point mass off a tank, and gives the point mass's new velocity.
+    /// Bounces a point mass off a tank, and returns the point mass's new velocity.
     pub(super) fn knock(&self, tank: &mut Tank, blow: Blow) -> Vec2 {
         let Blow { mass, velocity, point, normal, restitution } = blow;
         let mut particle = Body { position: point, velocity, mass: Some(mass), ..Body::default() };
@@ -86,7 +87,7 @@ impl Tanks {
         }
     }
 
-    /// Bounces two bodies and pushes them apart. Gives the speed at which they were closing.
+    /// Bounces two bodies and pushes them apart. Returns the speed at which they were closing.
     fn bounce(&self, first: &mut Body, second: &mut Body, contact: &Contact) -> Fixed {
         let physics = &self.config.physics;
         let closing = first.collide_blocks(second, contact, physics.restitution);
@@ -95,7 +96,7 @@ impl Tanks {
         closing
     }
 
-    /// Both are harmed at once, so each scores if it lived before the blow.
+    /// Damages both tanks at once, so each scores if it was alive before the collision.
     fn ram(
         &self,
         state: &mut State,

@@ -54,7 +54,7 @@ impl Tanks {
     }
 }
 
-/// A score stops at the most that a standing can hold.
+/// Adds points, saturating at the most that a standing can hold.
 fn add_points(state: &mut State, seat: u8, points: u32) {
     let score = &mut state.scores[usize::from(seat)];
     *score = (*score + points).min(i32::MAX as u32);

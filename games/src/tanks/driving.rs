@@ -16,13 +16,13 @@ impl Tanks {
         (2 * full * base).div_ceil(full + u32::from(tank.crew)) as u16
     }
 
-    /// From ½ with no crew to 1 with a full one.
+    /// The crew's efficiency: from ½ with no crew to 1 with a full one.
     fn efficiency(&self, tank: &Tank) -> Fixed {
         let full = i32::from(self.config.model(tank.kind).crew);
         Fixed::int(full + i32::from(tank.crew)) / (2 * full)
     }
 
-    /// In radians a tick.
+    /// The turret's top speed, in radians a tick.
     pub(super) fn turret_speed(&self, tank: &Tank) -> Fixed {
         radians(self.config.model(tank.kind).turret_speed) * self.efficiency(tank)
     }
@@ -51,14 +51,14 @@ impl Tanks {
     }
 }
 
-/// Spin is so small that rounding would show in a path, so it is worked out this much larger.
+/// Spin is computed at this scale, as it is so small that rounding would show in a tank's path.
 const SPIN_SCALE: i32 = 1 << 12;
 
 /// What one track at full power adds in a tick, and what drag leaves.
 pub struct Engine {
     rear_power: Fixed,
     acceleration: Fixed,
-    /// Times `SPIN_SCALE`.
+    /// Multiplied by `SPIN_SCALE`.
     angular_acceleration: Fixed,
     speed_kept: Fixed,
     spin_kept: Fixed,

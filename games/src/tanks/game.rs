@@ -23,12 +23,12 @@ pub struct Tanks {
     pub(super) config: Config,
     /// The obstacle if there is one, and then the walls.
     pub(super) solids: Vec<Block>,
-    /// By the type of shell: the cosine of its ricochet angle.
+    /// The cosine of the ricochet angle, by type of shell.
     pub(super) ricochet_cosines: [Fixed; 2],
 }
 
 impl Tanks {
-    /// The field and the rules' numbers.
+    /// The match's config.
     pub fn config(&self) -> &Config {
         &self.config
     }

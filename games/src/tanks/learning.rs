@@ -1,10 +1,11 @@
-//! Tanks for a policy. Each tank sees from its own hull: x ahead, and y to its right.
+//! Tanks for reinforcement learning. Each tank observes from its own hull: x ahead, and y to its
+//! right.
 
 use bitstep_core::{ActionSpace, Angle, Fixed, Game, Learnable, Observation, Vec2};
 
 use super::{BonusKind, Fire, Input, Move, ShellKind, State, Tank, Tanks};
 
-// What counts as 1.
+// The values that an observation scales to 1.
 const DISTANCE_POINTS: i32 = 500;
 const TANK_POINTS_A_TICK: i32 = 4;
 const SHELL_POINTS_A_TICK: i32 = 16;
@@ -15,7 +16,7 @@ const BONUSES_SEEN: usize = 3;
 const NUMBERS_PER_SHELL: usize = 6;
 const NUMBERS_PER_BONUS: usize = 5;
 
-/// The tank that looks.
+/// The tank that observes.
 struct Viewer<'a> {
     tank: &'a Tank,
     heading: Vec2,
@@ -91,7 +92,7 @@ impl Learnable for Tanks {
     fn observe(&self, state: &State, seat: u8, observation: &mut Observation) {
         for (id, tank) in state.team(seat) {
             let viewer = Viewer { tank, heading: direction(tank.angle) };
-            // The walls are told by where the field's centre is, and which way its long side runs.
+            // The field's centre and the direction of its long side locate the walls.
             observation.vector(viewer.offset(self.size() / 2));
             observation.vector(viewer.turned(Vec2::X));
             let (earlier, from_itself) = state.tanks.split_at(id);

@@ -6,14 +6,14 @@ use super::{
     Ammunition, Config, Event, Fire, Input, Kind, Move, OBSTACLE_ID, State, Tanks, driving, shapes,
 };
 
-/// In pixels. A correction seldom moves an event further, and two tanks are never this close.
+/// In points. A rollback seldom moves an event further, and two tanks are never this close.
 const SAME_EVENT_RANGE: Fixed = Fixed::int(50);
 
 impl Game for Tanks {
     const NAME: &'static str = "tanks";
     const RULES: u32 = 1;
     type Config = Config;
-    /// A type for each tank of the team. The last stands for any that are missing.
+    /// A type for each tank of the team. The last type repeats for any that are missing.
     type Pick = Vec<Kind>;
     type State = State;
     type Input = Input;
@@ -83,7 +83,7 @@ impl Game for Tanks {
         self.reward_survivor(state);
     }
 
-    /// A player that has gone keeps its score, and may still win.
+    /// A seat that has left keeps its score, and may still win.
     fn standing(&self, state: &State) -> Standing {
         let scores = state.scores.iter().map(|&score| Fixed::int(score as i32)).collect();
         Standing::by_score(scores, &[], self.is_over(state))
@@ -93,7 +93,8 @@ impl Game for Tanks {
         Input { tanks: vec![Move::default(); self.config.format.team_size().into()] }
     }
 
-    /// A shot that was only guessed would show a shell that then vanishes.
+    /// Repeats the last input but never fires. A mispredicted shot would show a shell that then
+    /// vanishes.
     fn predict(&self, recent: &[Input], _ahead: u32) -> Input {
         let mut guess = recent.last().cloned().unwrap_or_default();
         for order in &mut guess.tanks {
@@ -106,7 +107,7 @@ impl Game for Tanks {
         if let Event::Kill(_, seat) = *event { Some(Highlight::new("Kill", seat)) } else { None }
     }
 
-    /// An event does not name its tank, so its place stands for that.
+    /// An event does not name its tank, so events are matched by position.
     fn is_same_event(&self, a: &Event, b: &Event) -> bool {
         let is_near = |a: Vec2, b: Vec2| (a - b).is_within(SAME_EVENT_RANGE);
         match (*a, *b) {

@@ -1,4 +1,4 @@
-//! The block that each thing on the field fills.
+//! The collision rectangle of each object on the field.
 
 use bitstep_core::physics::Block;
 use bitstep_core::{Fixed, Vec2};

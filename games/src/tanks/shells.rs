@@ -15,7 +15,7 @@ use super::{Effect, Event, Fire, Kind, Shell, ShellKind, State, Tank, Tanks};
 /// shell would then fail against armour that it should just pierce.
 const COSINE_ALLOWANCE: Fixed = Fixed::from_bits(16);
 
-/// What a shell meets, by its place in its list. Hits at one time go in this order.
+/// What a shell hits, by index in its list. Simultaneous hits are resolved in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Target {
     Tank(usize),
@@ -26,20 +26,20 @@ enum Target {
 
 /// Something in a shell's path in this tick.
 struct Impact {
-    /// The shell's place in its list.
+    /// The shell's index.
     shell: usize,
     target: Target,
     strike: Strike,
 }
 
-/// The buffers that a tick reuses, to spare allocations. No value in them outlasts the tick.
+/// The buffers that a tick reuses, to avoid allocations. No value in them outlasts the tick.
 #[derive(Default)]
 struct Scratch {
-    /// All that each shell would meet, earliest first.
+    /// Every possible impact of every shell, earliest first.
     impacts: Vec<Impact>,
-    /// The shells after the one at hand, where they would end the tick.
+    /// The shells after the current one, at their positions at the end of the tick.
     later_shells: Vec<(usize, Block)>,
-    /// The shells that have met something.
+    /// The shells that have hit something.
     resolved: Vec<usize>,
 }
 
@@ -84,7 +84,7 @@ impl Tanks {
         }
     }
 
-    /// The tanks have already moved, and `hulls` are where they now stand.
+    /// Moves the shells and resolves their hits. The tanks have already moved to `hulls`.
     pub(super) fn fly_shells(&self, state: &mut State, hulls: &Hulls, events: &mut Vec<Event>) {
         for shell in &mut state.shells {
             shell.velocity = shell.velocity * self.config.ammunition(shell.kind).speed_factor;
@@ -97,7 +97,7 @@ impl Tanks {
         self.resolve_impacts(state, hulls, &mut scratch, events);
         SCRATCH.set(scratch);
 
-        // The first test is the quick one; the second spares a shell exactly on the limit.
+        // The first test is the fast one; the second keeps a shell that is exactly on the limit.
         let least = self.config.physics.least_shell_speed;
         state
             .shells
@@ -110,7 +110,7 @@ impl Tanks {
         later_shells.clear();
         for (index, shell) in state.shells.iter().enumerate().rev() {
             let casing = self.shell_block(shell);
-            // The sweep is relative to the target, as that stands at the end of the tick.
+            // The sweep is relative to the target, at its position at the end of the tick.
             let mut sweep_against = |target, block: &Block, velocity: Vec2| {
                 let start = Block { centre: casing.centre + velocity, ..casing };
                 if let Some(strike) = start.sweep(shell.velocity - velocity, block) {
@@ -134,8 +134,8 @@ impl Tanks {
         impacts.sort_by_key(|impact| (impact.strike.time, impact.shell, impact.target));
     }
 
-    /// A shell meets one thing in a tick. A spent shell is left with no speed, and a destroyed bonus
-    /// with no life, so that the lists keep their order until the caller removes them.
+    /// A shell hits at most one thing in a tick. A spent shell gets zero speed and a destroyed
+    /// bonus zero life, so that indices stay valid until the caller removes them.
     fn resolve_impacts(
         &self,
         state: &mut State,
@@ -209,7 +209,7 @@ impl Tanks {
         }
     }
 
-    /// A shell that has turned may reach into the face that it struck, and would strike it again.
+    /// A shell that a ricochet has turned may overlap the face that it hit, and would hit it again.
     fn move_clear_of_face(&self, shell: &mut Shell, strike: &Strike) {
         let height = (shell.position - strike.point).dot(strike.normal);
         let gap = height - self.shell_block(shell).reach(strike.normal);

@@ -5,7 +5,8 @@ use bitstep_core::{Angle, ConfigError, Fixed};
 use super::{Field, Kind, Tank, Tanks};
 
 impl Tanks {
-    /// Seat by seat. It fails if a pick has more types than the team has tanks.
+    /// The tanks at the start, seat by seat. Fails if a pick has more types than the team has
+    /// tanks.
     pub(super) fn starting_tanks(&self, picks: &[Vec<Kind>]) -> Result<Vec<Tank>, ConfigError> {
         let team_size = self.config.format.team_size();
         let mut tanks = Vec::new();

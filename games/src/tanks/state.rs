@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 /// All that changes in a battle. Its lists are in order of id.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct State {
-    /// Seat by seat, wrecks included. A tank's id is its place here.
+    /// All tanks, seat by seat, wrecks included. A tank's id is its index here.
     pub tanks: Vec<Tank>,
-    /// Those in flight.
+    /// The shells in flight.
     pub shells: Vec<Shell>,
-    /// Those on the field.
+    /// The bonuses on the field.
     pub bonuses: Vec<Bonus>,
-    /// By seat.
+    /// The scores, by seat.
     pub scores: Vec<u32>,
     /// The seats that have left or crashed. Their tanks get the neutral input.
     pub gone: Vec<bool>,
@@ -20,35 +20,35 @@ pub struct State {
     pub frame: u32,
     /// The id of the next shell or bonus.
     pub next_id: u32,
-    /// Where bonuses come from.
+    /// The random number generator that spawns bonuses.
     pub rng: Rng,
 }
 
 /// A tank or a wreck.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tank {
-    /// Whose it is.
+    /// The seat that the tank belongs to.
     pub seat: u8,
-    /// Its type.
+    /// The type of tank.
     #[serde(rename = "type")]
     pub kind: Kind,
-    /// Its centre.
+    /// The centre, in points.
     pub position: Vec2,
-    /// Points a tick.
+    /// The velocity, in points a tick.
     pub velocity: Vec2,
     /// The hull's heading, from -π to π.
     pub angle: Fixed,
-    /// Radians a tick.
+    /// The hull's spin, in radians a tick.
     pub angular_speed: Fixed,
-    /// From the hull's heading.
+    /// The turret's angle relative to the hull's heading, in radians.
     pub turret_angle: Fixed,
     /// The crew's health.
     pub crew: u16,
     /// The hull's durability.
     pub hull: u16,
-    /// Ticks until it can fire.
+    /// Ticks until the gun can fire.
     pub reload: u16,
-    /// How many it has.
+    /// How many premium shells are left.
     pub premium_shells: u16,
 }
 
@@ -68,18 +68,18 @@ pub enum Kind {
 /// A shell in flight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shell {
-    /// No other object of the match has it.
+    /// An id that is unique among the match's objects.
     pub id: u32,
-    /// Who fired it.
+    /// The seat that fired the shell.
     pub seat: u8,
-    /// Its type.
+    /// The type of shell.
     #[serde(rename = "type")]
     pub kind: ShellKind,
-    /// Its centre.
+    /// The centre, in points.
     pub position: Vec2,
-    /// Points a tick.
+    /// The velocity, in points a tick.
     pub velocity: Vec2,
-    /// Where it points, from -π to π.
+    /// The shell's heading, from -π to π.
     pub angle: Fixed,
 }
 
@@ -89,21 +89,21 @@ pub struct Shell {
 pub enum ShellKind {
     /// Fast, and never runs out.
     Regular,
-    /// Slower and stronger, and never glances off.
+    /// Slower and stronger, and never ricochets.
     Premium,
 }
 
 /// A bonus that waits to be taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bonus {
-    /// No other object of the match has it.
+    /// An id that is unique among the match's objects.
     pub id: u32,
-    /// Its type.
+    /// The type of bonus.
     #[serde(rename = "type")]
     pub kind: BonusKind,
-    /// Its centre.
+    /// The centre, in points.
     pub position: Vec2,
-    /// Ticks until it expires.
+    /// Ticks until the bonus expires.
     pub life: u16,
 }
 
@@ -123,7 +123,7 @@ pub enum BonusKind {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Input {
-    /// One for each of the seat's tanks, wrecks included. Any that are missing are neutral.
+    /// A move for each of the seat's tanks, wrecks included. Missing moves are neutral.
     pub tanks: Vec<Move>,
 }
 
@@ -156,11 +156,11 @@ pub enum Fire {
 /// What a shell does to the tank that it strikes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
-    /// It glances off.
+    /// The shell glances off.
     Ricochet,
-    /// It damages only the hull.
+    /// The shell damages only the hull.
     Dent,
-    /// It damages the hull and the crew.
+    /// The shell damages the hull and the crew.
     Pierce,
 }
 
@@ -194,7 +194,7 @@ impl State {
         id
     }
 
-    /// Whether the living tanks, if any, are all one player's.
+    /// Whether at most one seat has living tanks.
     pub(super) fn is_decided(&self) -> bool {
         let mut seats = self.tanks.iter().filter(|tank| tank.is_alive()).map(|tank| tank.seat);
         seats.next().is_none_or(|first| seats.all(|seat| seat == first))
@@ -202,7 +202,7 @@ impl State {
 }
 
 impl Tank {
-    /// Whether it has both crew and hull left. Otherwise it is a wreck.
+    /// Whether the tank has both crew and hull left. Otherwise it is a wreck.
     pub fn is_alive(&self) -> bool {
         self.crew > 0 && self.hull > 0
     }
@@ -221,7 +221,7 @@ impl Move {
         [self.left, self.right].map(|power| within_one(power.value()))
     }
 
-    /// The turn that is asked of the turret.
+    /// The requested turn of the turret, in radians.
     pub fn turret(&self) -> Fixed {
         self.turret.value()
     }

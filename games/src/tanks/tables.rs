@@ -1,4 +1,4 @@
-//! The config's tables of numbers, with their ranges and presets.
+//! The config's tables of parameters, with their ranges and presets.
 
 use bitstep_core::{ConfigError, Fixed, Vec2, check_range};
 use serde::{Deserialize, Serialize};
@@ -47,15 +47,15 @@ const fn milli(thousandths: i64) -> Fixed {
 table! {
     /// The battlefield.
     Field / GivenField {
-        /// Along x.
+        /// The size along x.
         width: Fixed = whole(200) => whole(4000),
-        /// Along y.
+        /// The size along y.
         height: Fixed = whole(200) => whole(4000),
         /// The side of the square in the centre of a match of two players.
         obstacle: Fixed = whole(1) => whole(1000),
-        /// The circle that tanks start on.
+        /// The radius of the circle that tanks start on.
         start_radius: Fixed = whole(0) => whole(2000),
-        /// Degrees between teammates on that circle.
+        /// Degrees between teammates on the starting circle.
         start_spread: Fixed = whole(0) => whole(120),
     }
 }
@@ -63,31 +63,31 @@ table! {
 table! {
     /// One type of tank.
     Model / GivenModel {
-        /// Along its heading.
+        /// The hull's size along its heading.
         width: Fixed = whole(10) => whole(200),
-        /// Across.
+        /// The hull's size across its heading.
         height: Fixed = whole(10) => whole(200),
-        /// From the centre to the gun's tip.
+        /// The distance from the centre to the gun's tip.
         gun_length: Fixed = whole(0) => whole(400),
-        /// Its mass.
+        /// The tank's mass.
         mass: Fixed = whole(1) => whole(1000),
-        /// Its engine.
+        /// The engine's power.
         power: Fixed = whole(0) => whole(50_000),
-        /// The share of that for a track that runs backward.
+        /// The share of `power` for a track that runs backward.
         rear_power: Fixed = whole(0) => whole(1),
-        /// Degrees a tick.
+        /// The turret's top speed, in degrees a tick.
         turret_speed: Fixed = whole(0) => milli(3750),
-        /// Degrees to either side; 180 is no limit.
+        /// How far the turret turns to either side, in degrees; 180 is no limit.
         turret_limit: Fixed = whole(0) => whole(180),
         /// The crew's full health.
         crew: u16 = 1 => 10_000,
         /// The hull's full durability.
         hull: u16 = 1 => 10_000,
-        /// In millimetres.
+        /// The front armour, in millimetres.
         front_armour: Fixed = whole(0) => whole(10_000),
-        /// In millimetres.
+        /// The side armour, in millimetres.
         side_armour: Fixed = whole(0) => whole(10_000),
-        /// In millimetres.
+        /// The rear armour, in millimetres.
         rear_armour: Fixed = whole(0) => whole(10_000),
         /// Ticks between shots, with a full crew.
         reload: u16 = 10 => 10_000,
@@ -97,23 +97,24 @@ table! {
 table! {
     /// One type of shell.
     Ammunition / GivenAmmunition {
-        /// Along its flight.
+        /// The shell's size along its flight.
         width: Fixed = whole(1) => whole(100),
-        /// Across.
+        /// The shell's size across its flight.
         height: Fixed = whole(1) => whole(100),
-        /// Its mass.
+        /// The shell's mass.
         mass: Fixed = milli(10) => whole(100),
-        /// At the muzzle.
+        /// The muzzle speed, in points a tick.
         speed: Fixed = whole(1) => whole(500),
-        /// The share of its speed that it keeps in a tick.
+        /// The share of its speed that the shell keeps in a tick.
         speed_factor: Fixed = milli(500) => whole(1),
-        /// What it takes from the hull, and from the crew if it pierces.
+        /// The damage to the hull, and also to the crew if the shell pierces.
         damage: u16 = 0 => 10_000,
-        /// The thickest armour that it pierces at the muzzle.
+        /// The thickest armour that the shell pierces at muzzle speed, in millimetres.
         penetration: Fixed = whole(0) => whole(10_000),
-        /// Whether its penetration falls with its speed.
+        /// Whether penetration falls with the shell's speed.
         weakens: bool = false => true,
-        /// It glances off above so many degrees from a face's normal; at 180 it never does.
+        /// The shell ricochets at more than this many degrees from a face's normal; at 180 it never
+        /// does.
         ricochet_angle: Fixed = whole(0) => whole(180),
     }
 }
@@ -121,27 +122,27 @@ table! {
 table! {
     /// Driving and collisions.
     Physics / GivenPhysics {
-        /// Power over this and the mass is one track's acceleration.
+        /// One track's acceleration is `power / (drive_divisor * mass)`.
         drive_divisor: Fixed = whole(1000) => whole(100_000),
-        /// Power over this and the inertia is one track's angular acceleration.
+        /// One track's angular acceleration is `power / (turn_divisor * inertia)`.
         turn_divisor: Fixed = whole(1000) => whole(100_000),
-        /// This over the mass is the share of speed lost in a tick.
+        /// The share of speed lost in a tick is `drag / mass`.
         drag: Fixed = milli(100) => whole(10),
-        /// This times the mass over the inertia is the share of spin lost in a tick.
+        /// The share of spin lost in a tick is `turn_drag * mass / inertia`.
         turn_drag: Fixed = whole(1) => whole(1000),
         /// The share of the closing speed that a bounce keeps.
         restitution: Fixed = whole(0) => whole(1),
         /// The overlap that is not pushed out.
         slop: Fixed = whole(0) => whole(5),
-        /// The share of the rest that is pushed out in a tick.
+        /// The share of the overlap beyond `slop` that is pushed out in a tick.
         push_out: Fixed = milli(100) => whole(1),
         /// A face lies flat on another if its ends differ in depth by at most this.
         flatness: Fixed = whole(0) => whole(5),
         /// Tanks that close faster than this are damaged.
         ram_speed: Fixed = whole(0) => whole(1000),
-        /// Hull lost for each point a tick above that.
+        /// The hull lost per point a tick of closing speed above `ram_speed`.
         ram_damage: Fixed = whole(0) => whole(100),
-        /// A slower shell vanishes.
+        /// A shell slower than this is removed.
         least_shell_speed: Fixed = milli(500) => whole(100),
     }
 }
@@ -149,13 +150,13 @@ table! {
 table! {
     /// Bonuses.
     Bonuses / GivenBonuses {
-        /// One appears once in so many ticks, on average; never at 0.
+        /// The mean number of ticks between bonuses; 0 disables them.
         interval: u32 = 0 => 1_000_000,
-        /// The ticks that it lasts.
+        /// How many ticks a bonus lasts.
         life: u16 = 1 => 10_000,
-        /// Its side.
+        /// The side of a bonus's square.
         size: Fixed = whole(10) => whole(200),
-        /// Its mass, for the tank that takes it.
+        /// A bonus's mass, in its collision with the tank that takes it.
         mass: Fixed = milli(10) => whole(100),
         /// The crew that a medikit restores.
         medikit: u16 = 0 => 10_000,
@@ -167,7 +168,7 @@ table! {
 }
 
 table! {
-    /// Points.
+    /// The points that are scored.
     Scoring / GivenScoring {
         /// For each point of crew or hull taken from an enemy.
         damage: u16 = 0 => 100,
@@ -178,16 +179,16 @@ table! {
     }
 }
 
-/// Which of the contest's three tables gives the tanks' numbers.
+/// Which of the contest's three tables supplies the tanks' parameters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Table {
-    /// That of the published rules.
+    /// The table of the published rules.
     #[default]
     Default,
-    /// That of the language packs to about 12 November 2012.
+    /// The table of the language packs up to about 12 November 2012.
     Early,
-    /// That of the later packs.
+    /// The table of the later language packs.
     Late,
 }
 
@@ -305,7 +306,7 @@ impl Table {
 }
 
 impl Model {
-    /// Its width and height.
+    /// The hull's width and height.
     pub fn size(&self) -> Vec2 {
         Vec2::new(self.width, self.height)
     }

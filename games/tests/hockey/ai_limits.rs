@@ -1,4 +1,4 @@
-//! What every AI is held to: a player's speed and reaction time, and the same play in both seats.
+//! The limits on every AI: a player's speed and reaction time, and the same play in both seats.
 
 use bitstep_core::{Fixed, Vec2};
 use bitstep_games::hockey::{Body, Call, Event, FRAME_RATE, Input, State};
@@ -44,8 +44,8 @@ fn every_level_plays_on_unusual_tables() {
     }
 }
 
-/// Seat 1 strikes a drifting puck from one side. Gives the AI's inputs from the frame in which it
-/// could first see that, for as long as it is held to its reaction time.
+/// Seat 1 strikes a drifting puck from one side. Returns the AI's inputs from the frame in which it
+/// could first see the hit, for as long as its reaction time applies.
 fn answer(level: &str, puck: [Point; 2], strike_at: u32, side: f64) -> Vec<Input> {
     let (mut table, mut ai) = (Table::drill(json!({}), puck[0], puck[1]), ai(level, 0, 1));
     (0..strike_at).for_each(|_| table.let_play(&mut *ai));
@@ -64,7 +64,8 @@ fn answer(level: &str, puck: [Point; 2], strike_at: u32, side: f64) -> Vec<Input
 
 #[test]
 fn no_ai_can_tell_two_shots_apart_within_a_reaction_time() {
-    // The last puck meets a wall first, so that the hit comes while the AI is busy with that.
+    // The last puck hits a wall first, so that the strike comes while the AI is reacting to the
+    // bounce.
     let pucks = [[[0.0, 0.7], [0.1, 0.0]], [[0.1, 0.1], [0.0; 2]], [[0.48, 0.7], [0.8, 0.0]]];
     for level in LEVELS {
         let mut answered = 0;

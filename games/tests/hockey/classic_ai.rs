@@ -6,7 +6,7 @@ use crate::{Point, Table, floats, speed};
 
 const DEFENCE_LINE: f64 = -0.974 + 2.0 * 0.04815;
 
-/// Plays seat 0 against an idle seat, and gives the scenario of each frame.
+/// Plays seat 0 against an idle seat, and returns the scenario of each frame.
 fn play(table: &mut Table, ai: &mut Classic, frames: u32) -> Vec<Scenario> {
     let frame = |_| {
         table.step([ai.input(&table.game, &table.state), Input::default()]);
@@ -71,7 +71,7 @@ fn scenario_4_it_hits_a_near_puck_with_medium_or_full_force() {
     }
 }
 
-/// Just after its first hit, far from its goal.
+/// The table and the AI just after the AI's first hit, far from its goal.
 fn after_a_hit() -> (Table, Classic) {
     let (mut table, mut ai) = facing([0.2, -0.3], [0.0, -0.05]);
     while table.hits() == 0 {
@@ -129,7 +129,7 @@ fn it_clears_a_resting_puck_from_almost_anywhere_in_its_half() {
         }
     }
     assert!(tried > 30 && own_goals == 0, "{own_goals} own goals");
-    // On the goal line no mallet can get behind the puck. It takes the foul, not an own goal.
+    // On the goal line no mallet can get behind the puck. The AI takes the foul, not an own goal.
     assert!(stuck.iter().all(|place| *place == [0.0, -0.942]), "{stuck:?}");
 }
 

@@ -1,4 +1,4 @@
-//! Matches between two AIs, with the sides swapped, and what came of them.
+//! Matches between two AIs, with the sides swapped, and their results.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ use bitstep_core::{Game, Simulation};
 use bitstep_games::hockey::{self, Event, Hockey, Input, State};
 use rayon::prelude::*;
 
-/// Each pair is by entrant, not by seat.
+/// Totals over the matches. Each pair is indexed by entrant, not by seat.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
     pub wins: [u32; 2],

@@ -1,4 +1,4 @@
-//! The rules of air hockey, and the faults that its simulations are known for.
+//! The rules of air hockey, and the bugs that are typical of its simulations.
 
 mod ai_levels;
 mod ai_limits;
@@ -81,7 +81,7 @@ impl Table {
         (0..frames).for_each(|_| self.step([Input::default(); 2]));
     }
 
-    /// Sends seat 0's mallet toward a target for so many frames.
+    /// Sends seat 0's mallet toward a target for `frames` frames.
     fn steer(&mut self, target: Point, frames: u32) {
         (0..frames).for_each(|_| self.step([Input::toward(vec2(target)), Input::default()]));
     }

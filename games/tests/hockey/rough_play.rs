@@ -18,7 +18,7 @@ fn enough_matches() -> ProptestConfig {
 
 struct Ruffian {
     rng: Rng,
-    /// Where it aims from the puck, and how far it shakes about that.
+    /// The aim point's offset from the puck, and how far the mallet shakes about that point.
     habit: (Vec2, Fixed),
 }
 
@@ -59,7 +59,7 @@ fn any_config() -> impl Strategy<Value = Value> {
     })
 }
 
-/// How far a disc on the default table sticks out past the walls, worked out afresh in floats.
+/// How far a disc on the default table sticks out past the walls, computed independently in floats.
 fn protrusion(body: &Body, radius: f64) -> f64 {
     let [x, y] = floats(body.position).map(f64::abs);
     (x - 0.379).max(0.0).hypot((y - 0.834).max(0.0)) + radius - 0.14

@@ -1,4 +1,4 @@
-//! The solver against a search forwards that shares no code with it, and has no radius.
+//! Compares the solver with a forward search that shares no code with it, and has no radius.
 
 use std::collections::HashMap;
 
@@ -54,7 +54,7 @@ impl Search {
     }
 }
 
-/// Within `reach` of an evader at the origin.
+/// Two random cars within `reach` of an evader at the origin.
 fn any_cars(rng: &mut Rng, reach: u32) -> [Car; 2] {
     [(); 2].map(|()| {
         let [x, y] = [(); 2].map(|()| rng.below(2 * reach + 1) as i32 - reach as i32);

@@ -1,4 +1,4 @@
-//! A person's team: what their decisions do, and that none of them crashes it.
+//! The autopilot: what a person's orders do, and that none of them crashes the team.
 
 use bitstep_core::{Controller, Fixed, Rng};
 use bitstep_games::saucers::{Autopilot, Cause, Control, Input, Orders, Saucers, State};
@@ -26,7 +26,7 @@ impl<F: Decide> Controller<Saucers> for Person<F> {
     }
 }
 
-/// Against `ai:formation`.
+/// Races a person's team against `ai:formation`.
 fn race(seed: u64, decide: impl Decide, watch: impl FnMut(&State, &[Input; 2], &State)) -> Race {
     let race = Race::new(json!({}), seed);
     let orders = Orders { speed: race.game.best_speed(), drift: Fixed::ZERO, by_hand: None };
@@ -43,7 +43,7 @@ fn crashes(race: &Race) -> Vec<Cause> {
     race.state.team(0).filter_map(|(_, saucer)| saucer.cause).collect()
 }
 
-/// The share of the races that are won. None may have a crash.
+/// Returns the share of the races that are won, and asserts that none has a crash.
 fn share_won(what: &str, play: impl Fn(u64) -> Race + Sync) -> f64 {
     let races: Vec<_> = seeds().into_par_iter().map(|seed| (seed, play(seed))).collect();
     let crashed = races.iter().map(|(seed, race)| (seed, crashes(race)));
@@ -114,7 +114,7 @@ fn the_saucer_at_the_front_is_spent_first_and_the_one_at_the_back_last() {
         assert_eq!(order_of_spending(Autopilot::send_to_front).first(), Some(&index));
         assert_eq!(order_of_spending(Autopilot::send_to_back).last(), Some(&index));
 
-        // The leader can be told to stay so, while another is on its way there.
+        // The leader can be told to stay in front, while another saucer is on its way there.
         let after_all_others = |autopilot: &mut Autopilot, index: usize| {
             let leader = autopilot.leaders()[0];
             autopilot.send_to_front(index);

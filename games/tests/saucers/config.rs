@@ -1,4 +1,4 @@
-//! The config's keys and limits, and the start that they give.
+//! The config's keys and limits, and the start that they produce.
 
 use bitstep_core::Fixed;
 use bitstep_core::physics::NearPairs;
@@ -15,7 +15,7 @@ fn refusal(config: Value) -> String {
 proptest! {
     #![proptest_config(ProptestConfig::with_cases(48))]
 
-    /// 120 is all that fits.
+    /// The default start area holds at most 120 saucers a team.
     #[test]
     fn a_random_start_is_in_its_quarter_and_free_of_overlap(seed: u64, size in 1..=120_usize) {
         let race = Race::new(json!({"team_size": size}), seed);

@@ -1,5 +1,5 @@
-//! The rules once more, in floats, with angles and with every pair tried. It reads the game only
-//! through JSON, and shares no code with it.
+//! A reference implementation of the rules in floats, with explicit angles and no broad phase. It
+//! reads the game only through JSON, and shares no code with it.
 
 use serde::Deserialize;
 use serde_json::{Value, json};

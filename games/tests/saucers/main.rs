@@ -85,7 +85,7 @@ impl Race {
         self.game.step(&mut self.state, &inputs.clone().map(Some), &mut Vec::new());
     }
 
-    /// Gives every saucer the same flow and turn for so many frames.
+    /// Gives every saucer the same flow and turn for `frames` frames.
     fn hold(mut self, flow: f64, turn: f64, frames: u32) -> Self {
         let saucers = vec![Control::new(fixed(flow), fixed(turn)); self.state.saucers.len()];
         let input = Input { saucers };

@@ -21,7 +21,7 @@ fn order(range: &Range, ai: &mut impl Controller<Tanks>) -> Move {
     ai.input(&range.game, &range.state).tanks[0]
 }
 
-/// The expert drives and does not fire, while tank 1 fires once.
+/// The expert drives and does not fire, while tank 1 fires once. Returns the effects of the hits.
 fn shot_at(range: &mut Range) -> Vec<Effect> {
     let mut expert = Expert::new(0);
     for _ in 0..90 {
@@ -113,7 +113,7 @@ fn it_saves_premium_shells_for_close_range() {
     assert_eq!([shell(300.0), shell(900.0)], [ShellKind::Premium, ShellKind::Regular]);
 }
 
-/// The benchmark plays 200 of each.
+/// The benchmark plays 200 battles of each format.
 #[test]
 fn it_is_first_in_most_battles_against_basics() {
     for format in [Format::SixOfOne, Format::ThreeOfTwo, Format::TwoOfThree] {

@@ -9,7 +9,7 @@ pub struct Outcome {
     pub best_other: u32,
 }
 
-/// The expert's seat goes round with the seed.
+/// Plays one battle. The expert's seat rotates with the seed.
 pub fn expert_against_basics(format: Format, seed: u64) -> Outcome {
     let mut config = Config::default();
     config.format = format;

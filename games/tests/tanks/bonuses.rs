@@ -64,7 +64,7 @@ fn they_appear_once_in_200_ticks_of_every_type_inside_the_field_and_on_nothing_e
             counts[new.kind as usize] += 1;
         }
     }
-    // Of 600, about a tenth fall on something.
+    // Of 600 spawns, about a tenth are blocked by something.
     assert!(counts.iter().all(|count| (140..220).contains(count)), "{counts:?}");
     assert_eq!(range.events, [], "one appeared under a tank");
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::{Range, assert_near, fixed, point, tracks};
 
-/// What drag leaves of a medium's speed before contacts are looked at.
+/// The share of a medium's speed that drag leaves before contacts are resolved.
 const KEPT: f64 = 0.95;
 
 fn hull(range: &Range, tank: &Tank) -> Block {

@@ -29,7 +29,7 @@ fn firing(fire: Fire) -> Move {
     Move::new([Fixed::ZERO; 2], Fixed::ZERO, fire)
 }
 
-/// To the six places of the figures.
+/// Compares to the six decimal places of the expected figures.
 #[track_caller]
 fn assert_near(value: Fixed, expected: f64) {
     assert!((value.to_f64() - expected).abs() < 2e-6, "{value} is not {expected}");
@@ -70,7 +70,8 @@ impl Range {
         tank
     }
 
-    /// `moves` are by tank; those that are missing are neutral.
+    /// Plays `ticks` ticks and returns tank 0. `moves` is indexed by tank, and missing moves are
+    /// neutral.
     fn play(&mut self, ticks: u32, moves: &[Move]) -> Tank {
         let mut all = moves.to_vec();
         all.resize(6, Move::default());

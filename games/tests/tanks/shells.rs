@@ -14,7 +14,7 @@ fn effects(range: &Range) -> Vec<Effect> {
         .collect()
 }
 
-/// How far a regular shell has flown after so many ticks.
+/// How far a regular shell has flown after `ticks` ticks.
 fn flown(ticks: i32) -> f64 {
     (1..=ticks).map(|tick| 50.0 / 3.0 * 0.995_f64.powi(tick)).sum()
 }

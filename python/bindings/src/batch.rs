@@ -14,28 +14,28 @@ use crate::plan::{Plan, Request};
 use crate::value_error;
 use crate::workers::Workers;
 
-/// Small jobs let all threads finish together, and large ones spread the cost of taking one.
+/// Small jobs let all threads finish together, and large ones amortise the cost of taking a job.
 const JOBS_PER_THREAD: usize = 16;
 const MOST_EPISODES_PER_JOB: usize = 32;
-/// These keep a slip of the keyboard from using up the memory, which would abort the interpreter.
+/// These limits keep a typo from exhausting the memory, which would abort the interpreter.
 const MOST_EPISODES: i64 = 1 << 18;
 const MOST_OBSERVED_NUMBERS: usize = 1 << 27;
 
-/// What a step writes: by episode, and within that by agent.
+/// The arrays that a step writes, indexed by episode and then by agent.
 pub struct Outputs<'a> {
     pub observations: &'a mut [f32],
     pub rewards: &'a mut [f32],
     pub terminated: &'a mut [bool],
 }
 
-/// A [`Batch`] with its game's types hidden.
+/// A type-erased [`Batch`].
 pub trait AnyBatch: Send {
     /// The sizes that Python makes its spaces and arrays from.
     fn layout(&self) -> Value;
-    /// Starts an episode anew: with that seed, or with one that follows from its last.
+    /// Restarts an episode with `seed`, or else with a seed derived from its last one.
     fn reset(&mut self, index: usize, seed: Option<u64>) -> PyResult<()>;
     fn observe(&self, observations: &mut [f32]) -> PyResult<()>;
-    /// An episode that ended in the last step starts anew instead, with no reward.
+    /// Steps every episode. One that ended in the last step restarts instead, with no reward.
     fn step(&mut self, actions: &[f32], outputs: Outputs) -> PyResult<()>;
     fn has_ended(&self, index: usize) -> PyResult<bool>;
     fn snapshot(&self, index: usize) -> PyResult<Box<dyn Any + Send>>;
@@ -53,7 +53,7 @@ pub struct Batch<G: Learnable> {
 struct Snapshot<G: Learnable> {
     plan: Arc<Plan<G>>,
     episode: Episode<G>,
-    /// Where it was taken.
+    /// The index of the env that the snapshot was taken from.
     index: usize,
 }
 
@@ -233,7 +233,8 @@ impl<G: Learnable> AnyBatch for Batch<G> {
             return Err(value_error("the snapshot is of another game, config, seat or opponent"));
         };
         self.episodes[index] = snapshot.episode.duplicate()?;
-        // Or all that were filled from one snapshot would play the same matches ever after.
+        // Otherwise all envs that were restored from one snapshot would play the same later
+        // matches.
         if index != snapshot.index {
             self.episodes[index].branch_off(index as u64);
         }

@@ -1,4 +1,4 @@
-//! Between the bot protocol's JSON and a policy's numbers.
+//! Converts between the bot protocol's JSON and a policy's numbers.
 
 use bitstep_core::{Learnable, Observation, Rules};
 use pyo3::PyResult;
@@ -9,12 +9,12 @@ use crate::numbers::{action_size, check_actions, read_actions};
 use crate::plan::{Plan, Request};
 use crate::value_error;
 
-/// A [`Bot`] with its game's types hidden.
+/// A type-erased [`Bot`].
 pub trait AnyBot: Send {
-    /// Takes in the `state` of a frame message.
+    /// Loads the `state` of a frame message.
     fn see(&mut self, state: Value) -> PyResult<()>;
     fn observation(&self) -> PyResult<Vec<f32>>;
-    /// The `input` of the answer.
+    /// Converts an action into the `input` of the answer.
     fn input(&self, action: &[f32]) -> PyResult<Value>;
 }
 
@@ -22,7 +22,8 @@ pub struct Bot<G: Learnable> {
     plan: Plan<G>,
     seat: u8,
     state: G::State,
-    /// Its concealed fields stand in for those that a bot is not shown.
+    /// The start state, which supplies placeholders for the concealed fields that a bot is not
+    /// sent.
     start: Value,
 }
 

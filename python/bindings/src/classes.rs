@@ -1,6 +1,6 @@
-//! The classes that Python sees. `package/bitstep/_native.py` states their types.
+//! The classes that Python sees. `package/bitstep/_native.py` declares their types.
 //!
-//! All that is not stepped passes as JSON text.
+//! Everything but the arrays of a step is passed as JSON text.
 
 use std::any::Any;
 use std::sync::Mutex;
@@ -26,7 +26,7 @@ pub struct Game {
     make_bot: fn(&Rules, &Request) -> PyResult<Box<dyn AnyBot>>,
 }
 
-/// From the rules, a request, and the counts of episodes and of threads.
+/// Creates a batch from the rules, a request, and the counts of episodes and of threads.
 type MakeBatch = fn(&Rules, &Request, i64, i64) -> PyResult<Box<dyn AnyBatch>>;
 
 impl Game {
@@ -75,7 +75,7 @@ impl Game {
     }
 }
 
-/// Its lock is never held while the GIL is asked for, so two threads cannot deadlock on it.
+/// The mutex is never held while acquiring the GIL, so two threads cannot deadlock on it.
 #[pyclass(frozen, module = "bitstep")]
 struct Batch(Mutex<Box<dyn AnyBatch>>);
 

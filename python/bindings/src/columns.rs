@@ -10,18 +10,19 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::{Value, json};
 
-/// 2 GiB of numbers. A small file can hold far more, and running out of memory aborts the interpreter.
+/// 2 GiB of numbers. A small file can expand to far more, and running out of memory aborts the
+/// interpreter.
 const MOST_CELLS: usize = 1 << 28;
 
 #[derive(Default)]
 pub struct Table {
     columns: Vec<(String, Column)>,
-    /// Each column's place, by name.
+    /// Each column's index, by name.
     places: HashMap<String, usize>,
     rows: usize,
 }
 
-/// A column may be shorter than the table, where its field was not in the last frames.
+/// A column is shorter than the table if its field was missing from the last frames.
 enum Column {
     /// NaN where the field is missing.
     Numbers(Vec<f64>, Kind),
@@ -77,7 +78,7 @@ impl Table {
         &mut self.columns[place].1
     }
 
-    /// Numbers become arrays, and texts become lists.
+    /// Converts to a Python dict, with arrays for numbers and lists for strings.
     pub fn into_dict(self, py: Python) -> PyResult<Bound<PyDict>> {
         let dict = PyDict::new(py);
         for (name, column) in self.columns {

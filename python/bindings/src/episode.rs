@@ -11,7 +11,7 @@ use crate::numbers::action_size;
 use crate::plan::{Occupant, Plan};
 use crate::value_error;
 
-/// A seed has this many bits, so that any reader of JSON keeps them all.
+/// The bits in a derived seed: few enough that any JSON parser keeps them all.
 const SEED_BITS: u32 = 53;
 
 fn seed_after(seed: u64) -> u64 {
@@ -20,12 +20,12 @@ fn seed_after(seed: u64) -> u64 {
 
 pub struct Episode<G: Learnable> {
     seed: u64,
-    /// That of the episode after this one.
+    /// The seed of the next episode.
     next_seed: u64,
     picks: Vec<Value>,
     state: G::State,
     frames: u32,
-    /// By seat.
+    /// Indexed by seat.
     ais: Vec<Option<Box<dyn Controller<G>>>>,
     /// Every input so far, seat by seat. Snapshots share it, so they cost the same at any frame.
     inputs: Option<imbl::Vector<G::Input>>,
@@ -48,7 +48,7 @@ impl<G: Learnable> Default for Scratch<G> {
 }
 
 impl<G: Learnable> Episode<G> {
-    /// The match of that seed, at the first frame in which an agent has a say.
+    /// Starts the match of `seed`, and plays on to the first frame in which an agent moves.
     pub fn new(plan: &Plan<G>, seed: u64) -> PyResult<Self> {
         let ais = plan.ais(seed)?;
         let pick = |ai: &Option<Box<dyn Controller<G>>>| ai.as_ref()?.pick(&plan.game);
@@ -74,7 +74,7 @@ impl<G: Learnable> Episode<G> {
         Self::new(plan, self.next_seed)
     }
 
-    /// Gives a copy later episodes of its own, which differ for each `branch`.
+    /// Reseeds the later episodes of a copy, differently for each `branch`.
     pub fn branch_off(&mut self, branch: u64) {
         self.next_seed = seed_after(self.next_seed.wrapping_add(branch));
     }
@@ -140,7 +140,7 @@ impl<G: Learnable> Episode<G> {
         self.frames += 1;
     }
 
-    /// A copy that goes on exactly as this one would.
+    /// A copy that continues exactly as this episode would.
     pub fn duplicate(&self) -> PyResult<Self> {
         let no_copy =
             || PyRuntimeError::new_err("a snapshot needs the opponent's `Controller::duplicate`");
@@ -161,7 +161,7 @@ impl<G: Learnable> Episode<G> {
         })
     }
 
-    /// How the match stands, with the keys of `replay info --json`.
+    /// The match's current result, with the keys of `replay info --json`.
     pub fn result(&self, plan: &Plan<G>) -> PyResult<Value> {
         let config = G::Config::deserialize(&plan.setup.config).map_err(value_error)?;
         let hashed = Simulation::new(G::new(&config).map_err(value_error)?, self.state.clone());
@@ -177,7 +177,7 @@ impl<G: Learnable> Episode<G> {
         }))
     }
 
-    /// The bytes of a replay file. It plays the match again, this time with checksums.
+    /// Returns the bytes of a replay file, by playing the match again with checksums.
     pub fn replay(&self, plan: &Plan<G>, date: String) -> PyResult<Vec<u8>> {
         let Some(inputs) = &self.inputs else {
             let problem = "this episode began in a vector env that was made without record=True";

@@ -1,6 +1,7 @@
-//! Puts a [`Learnable`] game into a Python module. The package `bitstep` makes environments of it.
+//! Puts a [`Learnable`] game into a Python module, from which the package `bitstep` makes
+//! environments.
 //!
-//! `examples/sumo/python` is a whole module, and `docs/python.md` is the manual.
+//! `examples/sumo/python` is a complete module, and `docs/python.md` is the manual.
 
 mod batch;
 mod bot;
@@ -30,7 +31,7 @@ fn value_error(cause: impl ToString) -> PyErr {
     PyValueError::new_err(cause.to_string())
 }
 
-/// A lock is poisoned by a game's panic. That is raised in Python, and `reset` mends the episodes.
+/// Locks, ignoring poison. A game's panic is raised in Python, and `reset` repairs the episodes.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

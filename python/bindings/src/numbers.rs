@@ -1,11 +1,12 @@
-//! Between NumPy's floats and a game's fixed-point numbers.
+//! Converts between NumPy's floats and a game's fixed-point numbers.
 
 use bitstep_core::{ActionSpace, Fixed};
 use pyo3::PyResult;
 
 use crate::value_error;
 
-/// The bits of [`Fixed::ONE`]. Scaling by a power of two is exact, so every machine gets the same.
+/// The bits of [`Fixed::ONE`]. Scaling by a power of two is exact, so every machine gets the same
+/// result.
 const SCALE: f32 = Fixed::ONE.to_bits() as f32;
 
 pub fn to_float(number: Fixed) -> f32 {
@@ -20,7 +21,7 @@ pub fn action_size(space: &ActionSpace) -> usize {
     }
 }
 
-/// Checks any number of actions, which follow one another.
+/// Validates a flat array of any number of actions.
 pub fn check_actions(space: &ActionSpace, actions: &[f32]) -> PyResult<()> {
     let size = action_size(space);
     let refuse = |index: usize, problem: &str| {
@@ -40,7 +41,7 @@ pub fn check_actions(space: &ActionSpace, actions: &[f32]) -> PyResult<()> {
     Ok(())
 }
 
-/// Replaces `fixed` with checked actions. Continuous numbers are clamped into their range.
+/// Converts validated actions into `fixed`, replacing its contents. Continuous numbers are clamped.
 pub fn read_actions(space: &ActionSpace, actions: &[f32], fixed: &mut Vec<Fixed>) {
     let limit = match space {
         ActionSpace::Continuous(_) => 1.0,

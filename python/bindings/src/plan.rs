@@ -9,14 +9,14 @@ use serde_json::Value;
 use crate::numbers::{action_size, to_float};
 use crate::value_error;
 
-/// Ten seconds of most games.
+/// Ten seconds in most games.
 const MOST_FRAMES_PER_STEP: u32 = 600;
 
 /// What Python asks for, as JSON.
 #[derive(Deserialize)]
 pub struct Request {
     pub config: Value,
-    /// Who fills the other seats, as typed; `None` gives every seat to the caller.
+    /// Who fills the other seats, such as `ai:hard`; `None` gives every seat to the caller.
     pub opponent: Option<String>,
     pub seat: i64,
     pub frames_per_step: i64,
@@ -45,7 +45,7 @@ impl Occupant {
         }
     }
 
-    /// Its name in a replay.
+    /// The occupant's name in a replay.
     pub fn name(&self) -> String {
         match self {
             Self::Agent => "python".to_owned(),
@@ -61,7 +61,7 @@ pub struct Plan<G: Learnable> {
     pub rules: Rules,
     /// With seed 0, and the default picks.
     pub setup: Setup,
-    /// By seat.
+    /// Indexed by seat.
     pub occupants: Vec<Occupant>,
     /// The seats of the caller.
     pub agents: Vec<u8>,
@@ -120,12 +120,12 @@ impl<G: Learnable> Plan<G> {
         Ok(ais)
     }
 
-    /// Whether an episode of one plan can go on under the other.
+    /// Whether an episode of one plan can continue under the other.
     pub fn is_same_match(&self, other: &Self) -> bool {
         self.setup == other.setup && self.occupants == other.occupants
     }
 
-    /// Writes what a seat sees. `scratch` only spares an allocation.
+    /// Writes a seat's observation into `floats`. `scratch` only avoids an allocation.
     pub fn observe(
         &self,
         state: &G::State,

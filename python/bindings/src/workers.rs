@@ -1,4 +1,4 @@
-//! Shares jobs out among the calling thread and some more.
+//! Distributes jobs among the calling thread and a thread pool.
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
@@ -11,13 +11,13 @@ use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
 use crate::{lock, value_error};
 
 const MOST_THREADS: i64 = 256;
-/// Waking a thread can take as long as a whole step, so one that waits stays awake for this long.
+/// How long an idle thread spins, because waking a sleeping one can take as long as a whole step.
 const SPIN_TIME: Duration = Duration::from_micros(200);
 
 pub struct Workers {
-    /// All but the calling thread, which works too and so need not be woken.
+    /// All threads but the calling one, which works too and so need not be woken.
     pool: Option<ThreadPool>,
-    /// Whose threads they are. A forked process has none of them.
+    /// The id of the process that owns the pool. A forked child has none of its threads.
     process: u32,
 }
 
@@ -39,7 +39,7 @@ impl Workers {
         1 + self.pool.as_ref().map_or(0, ThreadPool::current_num_threads)
     }
 
-    /// Does every job, and gives an error if any had one.
+    /// Runs the jobs, and returns an error if any of them fails.
     pub fn run<Job: Send>(
         &self,
         mut jobs: impl ExactSizeIterator<Item = Job>,
@@ -71,7 +71,7 @@ impl Workers {
     }
 }
 
-/// It gives up after [`SPIN_TIME`].
+/// Spins until `is_done`, or for at most [`SPIN_TIME`].
 fn spin_until(mut is_done: impl FnMut() -> bool) {
     let start = Instant::now();
     while !is_done() && start.elapsed() < SPIN_TIME {
@@ -79,7 +79,8 @@ fn spin_until(mut is_done: impl FnMut() -> bool) {
     }
 }
 
-/// One for each thread. A thread gets the same jobs in every step, so their data stays in its cache.
+/// A job queue for each thread. A thread gets the same jobs in every step, so their data stays in
+/// its cache.
 struct Queues<Job>(Vec<Mutex<VecDeque<Job>>>);
 
 impl<Job> Queues<Job> {
@@ -88,7 +89,7 @@ impl<Job> Queues<Job> {
         Self((0..threads).map(|_| Mutex::new(jobs.by_ref().take(each).collect())).collect())
     }
 
-    /// The thread's own next job, or else the last of another's.
+    /// The thread's own next job, or else one stolen from the back of another queue.
     fn take(&self, thread: usize) -> Option<Job> {
         let own = lock(&self.0[thread]).pop_front();
         own.or_else(|| self.0.iter().find_map(|queue| lock(queue).pop_back()))

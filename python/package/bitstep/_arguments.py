@@ -1,4 +1,4 @@
-"""Checks what callers pass, and puts it into the form that Rust takes."""
+"""Validates arguments, and converts them into the form that Rust takes."""
 
 import json
 import numbers
@@ -14,7 +14,7 @@ Config = Mapping[str, Any]
 
 
 def whole(name: str, value: object, least: int = -(2**63), most: int = 2**63 - 1) -> int:
-    """The default limits are those of Rust's `i64`, where Rust knows the real ones."""
+    """Validates an integer. The default limits are `i64`'s, for values whose range Rust checks."""
     if isinstance(value, bool) or not isinstance(value, numbers.Integral):
         raise TypeError(f"{name} must be a whole number, not {value!r}")
     if not least <= int(value) <= most:
@@ -42,7 +42,7 @@ def request(
 
 
 def _plain(path: str, value: object) -> object:
-    """A config's value in JSON's own types. 7.0 becomes 7, which every kind of number accepts."""
+    """Converts a config value to JSON types. 7.0 becomes 7, which any numeric field accepts."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, Mapping):
@@ -59,7 +59,7 @@ def _plain(path: str, value: object) -> object:
 
 
 def action_array(name: str, given: object, shape: tuple[int, ...], space: Space[Any]) -> Floats:
-    """Actions of that shape as float32. They are copied, as they may be a view of the outputs."""
+    """Validates actions and returns a float32 copy, as they may be a view of the outputs."""
     try:
         array = np.asarray(given)
     except ValueError as error:

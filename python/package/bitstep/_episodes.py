@@ -20,14 +20,14 @@ from ._native import Floats, Game, find_game
 # The range of a fixed-point number.
 LARGEST_NUMBER = 2.0**31
 LARGEST_SEED = 2**64 - 1
-# Any reader of JSON keeps so many bits of a number.
+# Any JSON parser keeps this many bits of a number.
 RANDOM_SEED_BITS = 53
 # An info's `winner` after a draw. Gymnasium cannot stack None with ints.
 NO_WINNER = -1
 
 
 class Result(TypedDict):
-    """How a match stands, with the keys of `replay info --json`."""
+    """A match's current result, with the keys of `replay info --json`."""
 
     game: str
     seed: int
@@ -39,7 +39,7 @@ class Result(TypedDict):
 
 
 class Seed(int):
-    """Gymnasium stacks plain ints as `int64`, which half of all seeds overflow, and these as objects."""
+    """An int that Gymnasium stacks as an object. As `int64`, half of all seeds would overflow."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Episodes:
         return MultiDiscrete(self._layout["choices"])
 
     def reset(self, seeds: Iterable[tuple[int, int | None]]) -> None:
-        """Starts these episodes anew. With no seed, each one's follows from its last."""
+        """Restarts these episodes. A seed of None is derived from the episode's last seed."""
         checked: list[tuple[int, int | None]] = []
         if not self._has_started:
             checked = [(index, secrets.randbits(RANDOM_SEED_BITS)) for index in range(self.count)]

@@ -27,7 +27,7 @@ def gym_env(
 
 
 class GymEnv(gymnasium.Env[Floats, NDArray[Any]]):
-    """What `gym_env` gives."""
+    """The env that `gym_env` returns."""
 
     def __init__(self, episodes: Episodes) -> None:
         self._episodes = episodes
@@ -37,7 +37,7 @@ class GymEnv(gymnasium.Env[Floats, NDArray[Any]]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Floats, dict[str, Any]]:
-        """Starts the match that `--seed` with the same number gives."""
+        """Starts a match. A seed starts the same match as it does with `--seed`."""
         self._episodes.reset([(0, seed)])
         super().reset(seed=None if seed is None else int(seed))
         return self._observation(), {}
@@ -53,16 +53,16 @@ class GymEnv(gymnasium.Env[Floats, NDArray[Any]]):
         return self._observation(), float(episodes.rewards[0, 0]), terminated, False, info
 
     def snapshot(self) -> Snapshot:
-        """The match as it is now."""
+        """Saves the match's current state."""
         return self._episodes.snapshot([0])
 
     def restore(self, snapshot: Snapshot) -> Floats:
-        """Puts the match back, and gives the observation."""
+        """Restores a snapshot, and returns the observation."""
         self._episodes.restore(snapshot, [0])
         return self._observation()
 
     def result(self) -> Result:
-        """How the match stands."""
+        """The match's current result."""
         return self._episodes.result(0)
 
     def save_replay(self, path: str | PathLike[str]) -> None:

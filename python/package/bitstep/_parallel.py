@@ -26,7 +26,7 @@ def parallel_env(
 
 
 class ParallelEnv(pettingzoo.ParallelEnv[str, Floats, NDArray[Any]]):
-    """What `parallel_env` gives. Every agent stays until the match ends."""
+    """The env that `parallel_env` returns. Every agent stays until the match ends."""
 
     def __init__(self, episodes: Episodes) -> None:
         self._episodes = episodes
@@ -46,7 +46,7 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Floats, NDArray[Any]]):
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Floats], Infos]:
-        """Starts the match that `--seed` with the same number gives."""
+        """Starts a match. A seed starts the same match as it does with `--seed`."""
         self._episodes.reset([(0, seed)])
         self.agents = list(self.possible_agents)
         return self._observations(), {agent: {} for agent in self.agents}
@@ -83,17 +83,17 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Floats, NDArray[Any]]):
         return np.stack(rows)
 
     def snapshot(self) -> Snapshot:
-        """The match as it is now."""
+        """Saves the match's current state."""
         return self._episodes.snapshot([0])
 
     def restore(self, snapshot: Snapshot) -> dict[str, Floats]:
-        """Puts the match back, and gives the observations."""
+        """Restores a snapshot, and returns the observations."""
         self._episodes.restore(snapshot, [0])
         self.agents = [] if self._episodes.has_ended(0) else list(self.possible_agents)
         return self._observations()
 
     def result(self) -> Result:
-        """How the match stands."""
+        """The match's current result."""
         return self._episodes.result(0)
 
     def save_replay(self, path: str | PathLike[str]) -> None:

@@ -39,7 +39,7 @@ def vector_env(
 
 
 class VectorEnv(gymnasium.vector.VectorEnv[Floats, NDArray[Any], NDArray[Any]]):
-    """What `vector_env` gives."""
+    """The env that `vector_env` returns."""
 
     def __init__(self, episodes: Episodes, has_seat_axis: bool, copy: bool = True) -> None:
         self._episodes = episodes
@@ -109,11 +109,11 @@ class VectorEnv(gymnasium.vector.VectorEnv[Floats, NDArray[Any], NDArray[Any]]):
         return array.copy() if self.copy else array
 
     def snapshot(self, index: int | None = None) -> Snapshot:
-        """One env as it is now, or all of them."""
+        """Saves the current state of one env, or of all."""
         return self._episodes.snapshot(self._indices(index))
 
     def restore(self, snapshot: Snapshot, index: int | None = None) -> Floats:
-        """Puts one env back, or all, and gives the observations. One env's snapshot can fill all."""
+        """Restores one env or all, and returns the observations. One env's snapshot fits all."""
         self._episodes.restore(snapshot, self._indices(index))
         return self._given(self._observations)
 
@@ -121,7 +121,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Floats, NDArray[Any], NDArray[Any]]):
         return list(range(self.num_envs)) if index is None else [index]
 
     def result(self, index: int) -> Result:
-        """How one env's match stands."""
+        """The current result of one env's match."""
         return self._episodes.result(index)
 
     def save_replay(self, path: str | PathLike[str], index: int) -> None:

@@ -1,4 +1,4 @@
-//! What runs first inside a sandbox, and then becomes the bot.
+//! The entry point inside a sandbox, which drops privileges and then execs the bot.
 
 use std::convert::Infallible;
 use std::error::Error;
@@ -27,7 +27,7 @@ pub const ENTRY_WORD: &str = "--enter-bot-sandbox";
 
 #[derive(Serialize, Deserialize)]
 pub struct Entry {
-    /// The user and the group to become.
+    /// The user and group id to switch to.
     pub user: Option<u32>,
     /// A port to listen on. The listener is sent out through standard input.
     pub port: Option<u16>,
@@ -39,7 +39,7 @@ impl Entry {
     }
 }
 
-/// A program that plays tournaments calls this first. Inside a sandbox it never returns.
+/// A program that plays tournaments must call this first. Inside a sandbox it never returns.
 pub fn enter_sandbox_if_asked() {
     let words: Vec<_> = std::env::args_os().collect();
     if let [_, first, entry, program, arguments @ ..] = &words[..]
@@ -90,7 +90,7 @@ fn send_listener(listener: &TcpListener) -> io::Result<()> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
     let mut control = SendAncillaryBuffer::new(&mut space);
     control.push(SendAncillaryMessage::ScmRights(&descriptors));
-    // A descriptor travels only beside data.
+    // A file descriptor can only be sent along with data.
     sendmsg(io::stdin(), &[IoSlice::new(&[0])], &mut control, SendFlags::empty())?;
     Ok(())
 }

@@ -1,4 +1,5 @@
-//! A sandboxed bot's environment: what finds and sets up an interpreter, and no secret.
+//! A sandboxed bot's environment: the variables that locate and configure interpreters, and no
+//! secrets.
 
 use std::env;
 use std::ffi::OsString;
@@ -29,7 +30,8 @@ pub fn variables(home: &Path, memory_mib: u32) -> Vec<(OsString, OsString)> {
     };
     let mut variables: Vec<_> =
         env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_kept)).collect();
-    // Java and Node size their heaps by the machine, and would let garbage grow past the limit.
+    // Java and Node size their heaps by the machine's memory, and would let garbage exceed the
+    // limit.
     let heap_mib = memory_mib / 4 * 3;
     variables.extend([
         ("HOME".into(), home.into()),

@@ -19,32 +19,32 @@ const SYSTEM: [&str; 10] = [
     "/sys/devices/system/cpu",
     "/usr",
 ];
-/// A version manager looks for these in a bot's folder, and in each one above it.
+/// A version manager looks for these files in a bot's folder and its ancestors.
 const VERSION_FILES: [&str; 2] = [".python-version", ".tool-versions"];
-/// Of each scratch folder, which is kept in memory.
+/// The size of each scratch folder, which is a tmpfs.
 const SCRATCH_BYTES: u32 = 128 << 20;
 
 /// What is at a path inside the sandbox.
 #[derive(Clone, Debug)]
 enum Mount {
-    /// This canonical path outside, to read.
+    /// A read-only bind mount of this canonical host path.
     Shown(PathBuf),
     /// A symbolic link, as `/bin` is on most systems.
     Link(PathBuf),
-    /// An empty folder, over a part of what is shown.
+    /// An empty folder that masks part of a bind mount.
     Hidden,
-    /// An empty folder to write in.
+    /// An empty, writable folder.
     Scratch,
 }
 
-/// A folder sorts before what is in it, which is the order in which they must be mounted.
+/// Mounts by path. A folder sorts before its contents, which is the order that mounting needs.
 type Mounts = BTreeMap<PathBuf, Mount>;
 
 #[derive(Debug)]
 pub struct Files {
     /// What every bot may read.
     shared: Mounts,
-    /// Canonical paths that stay hidden even where they lie in what is shown.
+    /// Canonical paths that stay hidden even inside a mounted folder.
     private: BTreeSet<PathBuf>,
     home: PathBuf,
 }
@@ -63,7 +63,7 @@ impl Files {
                 // A folder that holds the bots may hold copies of them too, in `.git` or an archive.
                 && !private.iter().any(|private| private.starts_with(&source))
             {
-                // A link on the way may itself lie in what is shown, and then its target is needed.
+                // The path may go through a symlink in a mounted folder, so mount the target too.
                 shared.insert(source.clone(), Mount::Shown(source.clone()));
                 shared.insert(path, Mount::Shown(source));
             }
@@ -78,12 +78,13 @@ impl Files {
         Self { shared, private, home }
     }
 
-    /// The bot's home has the path of the user's, so that interpreters find what they keep there.
+    /// The bot's home has the same path as the user's, so that interpreters find their files there.
     pub fn home(&self) -> &Path {
         &self.home
     }
 
-    /// Adds bubblewrap's arguments for the bot of `folder`, which is given `source` at that path.
+    /// Adds bubblewrap's mount arguments for the bot of `folder`, with `source` mounted at that
+    /// path.
     pub fn mount(&self, command: &mut Command, folder: &Path, source: &Path) {
         command.args(["--proc", "/proc", "--dev", "/dev", "--ro-bind", "/dev/null", "/dev/tty"]);
         let mut mounts = self.for_bot(folder);
@@ -92,7 +93,7 @@ impl Files {
         }
         let mut read_only = Vec::from(["/", "/dev", "/proc"].map(Path::new));
         for (path, mount) in &mounts {
-            // The folders that bubblewrap makes by itself on the way to a path are only root's.
+            // Parent folders that bubblewrap creates implicitly are accessible only to root.
             command.arg("--dir").arg(path.parent().unwrap_or(path));
             match mount {
                 Mount::Shown(source) => command.arg("--ro-bind").arg(source),
@@ -137,7 +138,7 @@ impl Files {
         without_needless(mounts)
     }
 
-    /// Each path inside the sandbox at which these mounts would show something private.
+    /// The paths inside the sandbox at which these mounts would expose something private.
     fn ways_to_private(&self, mounts: &Mounts) -> Vec<PathBuf> {
         let mut ways = Vec::new();
         for (path, mount) in mounts {
@@ -150,7 +151,7 @@ impl Files {
     }
 }
 
-/// Leaves out what is shown or hidden already by a folder above it. Each mount costs a bot's start time.
+/// Drops mounts that an ancestor's mount makes redundant. Each mount slows a bot's start.
 fn without_needless(mounts: Mounts) -> Mounts {
     let mut needed = Mounts::new();
     for (path, mount) in mounts {

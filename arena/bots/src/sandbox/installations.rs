@@ -1,7 +1,7 @@
 //! Finds the interpreters and libraries that the user has installed, wherever they are.
 //!
-//! Only the user's environment leads to them. Nothing in a bot's folder does, or a bot could name
-//! what it wants to read.
+//! Only the user's environment is searched. A bot's folder is not, or a bot could choose which
+//! paths it gets to read.
 
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
@@ -9,12 +9,13 @@ use std::{env, fs};
 
 use super::environment::LIBRARY_PATHS;
 
-/// What programs need from beside their `bin`. The rest may be private, as `~/.cargo/credentials.toml` is.
+/// The siblings of `bin` that programs need. Others may be private, like
+/// `~/.cargo/credentials.toml`.
 const BESIDE_BIN: [&str; 5] = ["include", "lib", "lib64", "libexec", "pyvenv.cfg"];
-/// Linux follows no more symbolic links in one path.
+/// The most symbolic links that Linux follows in one path.
 const LINK_LIMIT: usize = 40;
 
-/// Files and folders, of which some may not exist.
+/// The files and folders to mount. Some may not exist.
 pub fn paths(home: &Path) -> BTreeSet<PathBuf> {
     let mut found: BTreeSet<_> = LIBRARY_PATHS.into_iter().flat_map(listed_in).collect();
     // What `pip install --user` has installed.
@@ -36,11 +37,11 @@ fn listed_in(variable: &str) -> Vec<PathBuf> {
 /// Adds a folder of programs, with what they need to run.
 fn add_programs(folder: &Path, home: &Path, found: &mut BTreeSet<PathBuf>) {
     found.insert(folder.to_owned());
-    // What lies beside `~/bin` is the user's own, and no installation.
+    // The siblings of `~/bin` are the user's own files, not an installation.
     let Some(prefix) = folder.parent().filter(|prefix| *prefix != home) else { return };
     if folder.ends_with("bin") {
         found.extend(BESIDE_BIN.map(|name| prefix.join(name)));
-        // A JDK needs its `conf`. Another program's may hold passwords.
+        // A JDK needs its `conf`. Another program's `conf` may hold passwords.
         if folder.join("java").exists() && prefix.join("release").exists() {
             found.insert(prefix.join("conf"));
         }
@@ -63,7 +64,7 @@ fn add_link_targets(mut program: PathBuf, home: &Path, found: &mut BTreeSet<Path
     }
 }
 
-/// The same absolute path with no `..`, so that it can be compared.
+/// Removes `..` from an absolute path, so that paths can be compared.
 fn tidy(path: &Path) -> PathBuf {
     let mut tidied = PathBuf::new();
     for component in path.components() {

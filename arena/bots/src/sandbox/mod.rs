@@ -1,8 +1,8 @@
 //! The sandbox of a tournament's bots.
 //!
-//! Bubblewrap gives each bot its own files, processes and network. Inside, this program starts
-//! again, gives up what bubblewrap leaves it, and becomes the bot. A thread outside holds the bot to
-//! its memory.
+//! Bubblewrap gives each bot its own mount, process and network namespaces. Inside, this program
+//! starts again, drops its remaining privileges, and execs the bot. A thread outside enforces the
+//! memory limit.
 
 mod entry;
 mod environment;
@@ -30,9 +30,9 @@ use super::quote::quote;
 
 /// The most processes and threads of one bot. A JVM has about 20, and more on many cores.
 const TASK_LIMIT: u64 = 256;
-/// Where this program is, inside.
+/// This program's path inside the sandbox.
 const PROGRAM: &str = "/.sandbox-entry";
-/// Before this version, Linux holds all of a user's processes to the limit that is meant for a bot's.
+/// Older kernels count all of a user's processes against the limit that is meant for one bot.
 const OLDEST_KERNEL: [u32; 2] = [5, 14];
 /// The first of 2²⁴ user ids that neither distributions nor systemd give out.
 const FIRST_SPARE_USER: u32 = 0x7000_0000;
@@ -46,12 +46,12 @@ pub struct Sandbox {
     files: Files,
     memory_mib: u32,
     is_root: bool,
-    /// By the bot's folder, where it needs one.
+    /// Readable copies by bot folder, for the folders that need one.
     copies: BTreeMap<PathBuf, ReadableCopy>,
 }
 
 impl Sandbox {
-    /// Each of the `bots` sees its own folder, but no other's, and none that is `private`.
+    /// Each of the `bots` sees its own folder, but neither another bot's nor the `private` ones.
     pub fn new(bots: &[&Path], private: &[&Path], memory_mib: u32) -> io::Result<Self> {
         let is_root = is_real_root();
         let mut copies = BTreeMap::new();
@@ -64,7 +64,8 @@ impl Sandbox {
         Ok(Self { program: env::current_exe()?, files, memory_mib, is_root, copies })
     }
 
-    /// Tries a sandbox, and then the wrapper inside one. An error says what to do.
+    /// Checks that a sandbox starts, and that the wrapper runs inside one. An error includes
+    /// advice.
     pub fn check(wrapper: &[String], memory_mib: u32) -> Result<(), String> {
         let release = fs::read_to_string("/proc/sys/kernel/osrelease").unwrap_or_default();
         let version = release.split(['.', '-']).map_while(|number| number.parse::<u32>().ok());
@@ -81,15 +82,15 @@ impl Sandbox {
         })
     }
 
-    /// Runs the arguments that are added to it, as the bot of `folder`, which is a canonical path.
-    /// With a `port`, it must be given a [`Doorway`].
+    /// A command that runs the arguments appended to it as the bot of `folder`, which must be
+    /// canonical. With a `port`, the caller must attach a [`Doorway`].
     pub fn command(&self, folder: &Path, port: Option<u16>) -> Command {
         let mut command = Command::new("bwrap");
-        // Bubblewrap's `--clearenv` would leave our variables to be read in `/proc/1/environ`.
+        // Bubblewrap's `--clearenv` would leave our variables readable in `/proc/1/environ`.
         command.env_clear().envs(environment::variables(self.files.home(), self.memory_mib));
         command.args(["--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts"]);
-        // No `--new-session`: Linux schedules sessions apart, and our spinning for an answer would no
-        // longer yield to the bot. The terminal is kept from it by its files and its system calls.
+        // No `--new-session`: Linux schedules sessions separately, so our spin-wait would no longer
+        // yield to the bot. The mounts and the seccomp filter protect the terminal instead.
         command.args(["--die-with-parent", "--cap-drop", "ALL"]);
         if self.is_root {
             command.args(["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]);
@@ -105,24 +106,24 @@ impl Sandbox {
         command
     }
 
-    /// Starts to hold what [`command`](Self::command) has started to its limits.
+    /// Starts enforcing the limits on a child that was spawned from [`command`](Self::command).
     pub fn watch(&self, child: &Child) -> io::Result<Watch> {
         Watch::start(child, self.memory_mib)
     }
 }
 
-/// How a listener on a sandbox's own loopback comes out to us.
+/// A Unix socket over which the sandbox passes us a listener on its own loopback interface.
 pub struct Doorway(UnixStream);
 
 impl Doorway {
-    /// Takes the command's standard input for it.
+    /// Makes the socket's other end the command's standard input.
     pub fn attach(command: &mut Command) -> io::Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
         command.stdin(OwnedFd::from(theirs));
         Ok(Self(ours))
     }
 
-    /// Waits for the sandbox to start. The command must have been dropped.
+    /// Waits for the sandbox to send its listener. The command must have been dropped.
     pub fn listener(self) -> io::Result<TcpListener> {
         entry::receive_listener(&self.0)
     }
@@ -142,15 +143,15 @@ fn try_out(wrapper: &[String], memory_mib: u32) -> io::Result<()> {
     }
 }
 
-/// Root owns the system's files and has no limit on processes, even in a user namespace of its own.
-/// The root of a rootless container is an ordinary user to the kernel.
+/// Whether we are the host's root, who owns the system's files and has no process limit, even in a
+/// new user namespace. To the kernel, the root of a rootless container is an ordinary user.
 fn is_real_root() -> bool {
     let has_every_user = |map: String| map.split_whitespace().eq(["0", "0", "4294967295"]);
     rustix::process::geteuid().is_root()
         && fs::read_to_string("/proc/self/uid_map").map_or(true, has_every_user)
 }
 
-/// One for each bot, because the kernel counts processes by their user.
+/// A random user id. Each bot gets its own, because the kernel's process limit is per user.
 fn spare_user() -> u32 {
     FIRST_SPARE_USER + (RandomState::new().hash_one(0) >> 40) as u32
 }

@@ -1,4 +1,5 @@
-//! Root's bots run as users of their own, who could not read a folder that is only its owner's.
+//! Copies of bots' folders. Under root, each bot runs as a separate user, who cannot read an
+//! owner-only folder.
 
 use std::fs::{self, Permissions};
 use std::io;
@@ -8,12 +9,12 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 use walkdir::{DirEntry, WalkDir};
 
-/// A copy of a bot's folder that anyone may read, inside a folder that only we may enter.
+/// A world-readable copy of a bot's folder, inside a folder that only we may enter.
 #[derive(Debug)]
 pub struct ReadableCopy(TempDir);
 
 impl ReadableCopy {
-    /// `None` if anyone may read the folder as it is.
+    /// Returns `None` if the folder is world-readable already.
     pub fn if_needed(folder: &Path) -> io::Result<Option<Self>> {
         let folder = folder.canonicalize()?;
         let mut entries = Vec::new();
@@ -38,12 +39,12 @@ impl ReadableCopy {
     }
 }
 
-/// The owner's rights to read and to run, as the bits for other users.
+/// The owner's read and execute bits, shifted to the bits for other users.
 fn for_others(mode: u32) -> u32 {
     (mode & 0o500) >> 6
 }
 
-/// A link is copied and not followed. Pipes, sockets and devices are left out.
+/// Copies a symlink without following it. Skips pipes, sockets and devices.
 fn copy_entry(entry: &DirEntry, to: &Path, mode: u32) -> io::Result<()> {
     let kind = entry.file_type();
     if kind.is_symlink() {

@@ -13,29 +13,29 @@ const REFUSED: [i64; 11] = [
     libc::SYS_add_key,
     libc::SYS_keyctl,
     libc::SYS_request_key,
-    // Memory that shows in no process's size.
+    // Memory that is not counted in any process's size.
     libc::SYS_memfd_create,
     libc::SYS_msgget,
     libc::SYS_shmget,
-    // Control of bubblewrap's first process, with which the sandbox ends.
+    // Control over bubblewrap's init process, whose death ends the sandbox.
     libc::SYS_process_vm_writev,
     libc::SYS_ptrace,
     // In a user namespace of its own, a bot could mount scratch space with no limit.
     libc::SYS_unshare,
-    // A filter cannot see what these two are asked to do.
+    // A seccomp filter cannot inspect the requests of these two.
     libc::SYS_clone3,
     libc::SYS_io_uring_setup,
 ];
 
-/// Binds this thread, and all that it starts. A refused call seems to be missing from the kernel,
-/// so that libraries fall back on another.
+/// Installs the seccomp filter on this thread and its descendants. A refused call fails with
+/// `ENOSYS`, so that libraries fall back on another.
 pub fn restrict() -> Result<(), Box<dyn Error>> {
     let mut rules = BTreeMap::from(REFUSED.map(|call| (call, Vec::new())));
     let new_user = libc::CLONE_NEWUSER as u64;
     rules.insert(libc::SYS_clone, vec![argument(0, SeccompCmpOp::MaskedEq(new_user), new_user)?]);
-    // A virtual machine's line to its host belongs to no network namespace.
+    // A vsock, which connects a virtual machine to its host, bypasses network namespaces.
     rules.insert(libc::SYS_socket, vec![argument(0, SeccompCmpOp::Eq, libc::AF_VSOCK as u64)?]);
-    // These type into a terminal.
+    // These ioctls inject input into a terminal.
     let typing = [libc::TIOCSTI, libc::TIOCLINUX].map(|request| request as u32);
     let typing = typing.iter().map(|&request| argument(1, SeccompCmpOp::Eq, request.into()));
     rules.insert(libc::SYS_ioctl, typing.collect::<Result<_, _>>()?);

@@ -1,7 +1,7 @@
-//! Ends a sandbox whose processes together take too much.
+//! Kills a sandbox whose processes together exceed the memory or task limit.
 //!
-//! The kernel's limits on memory are for one process, and count address space, of which a JVM or
-//! Node reserves gigabytes. A control group would do, but few users may make one.
+//! The kernel's memory rlimits are per process and count address space, of which a JVM or Node
+//! reserves gigabytes. A cgroup would work, but few users may create one.
 
 use std::path::{Path, PathBuf};
 use std::process::Child;
@@ -14,12 +14,12 @@ use rustix::process::{Pid, PidfdFlags, Signal, pidfd_open, pidfd_send_signal};
 
 use super::TASK_LIMIT;
 
-/// A thread fills about 100 MiB in this time.
+/// The polling interval. A thread can fill about 100 MiB in this time.
 const PERIOD: Duration = Duration::from_millis(50);
-/// From this size, the kernel is told to end the bot first if the whole machine runs short.
+/// Above this size, the bot is made the OOM killer's first choice.
 const LARGE_KIB: u64 = 64 << 10;
 
-/// Watches until it is dropped.
+/// A thread that polls a sandbox until this handle is dropped.
 pub struct Watch {
     excess: Arc<OnceLock<String>>,
     _stop: Sender<()>,
@@ -36,7 +36,7 @@ impl Watch {
             while stopped.recv_timeout(PERIOD) == Err(RecvTimeoutError::Timeout) {
                 if let Some(found) = find_excess(id, memory_mib) {
                     excess.get_or_init(|| found);
-                    // It fails only if the sandbox has ended by itself.
+                    // Fails only if the sandbox has already exited.
                     _ = pidfd_send_signal(&handle, Signal::KILL);
                     return;
                 }
@@ -45,7 +45,7 @@ impl Watch {
         Ok(watch)
     }
 
-    /// Why the sandbox was ended, if it was.
+    /// Why the sandbox was killed, if it was.
     pub fn excess(&self) -> Option<&str> {
         self.excess.get().map(String::as_str)
     }
@@ -62,14 +62,14 @@ fn find_excess(bubblewrap: u32, memory_mib: u32) -> Option<String> {
         }
     }
     let limit_kib = u64::from(memory_mib) << 10;
-    // The exact sum takes milliseconds.
+    // The exact sum takes milliseconds, so it is computed only when the estimate is over the limit.
     let exact_kib = || processes.iter().map(|threads| share_kib(threads)).sum::<u64>();
     (resident_kib > limit_kib && exact_kib() > limit_kib)
         .then(|| format!("it used over {memory_mib} MiB of memory"))
 }
 
-/// For each process, its threads' folders in `/proc`. `None` if there are too many, which the kernel
-/// allows only to a root that has entered a user namespace.
+/// Each process's thread folders in `/proc`. Returns `None` if there are too many threads, which
+/// the kernel allows only to a root that has entered a user namespace.
 fn processes_under(first: u32) -> Option<Vec<Vec<PathBuf>>> {
     let mut processes = Vec::new();
     let mut tasks = 0;
@@ -91,13 +91,13 @@ fn processes_under(first: u32) -> Option<Vec<Vec<PathBuf>>> {
     Some(processes)
 }
 
-/// A process's memory, with all of what it shares. Any thread that still runs can tell it.
+/// A process's memory, counting shared pages in full. Any live thread reports it.
 fn resident_kib(threads: &[PathBuf]) -> u64 {
     let fields = ["RssAnon:", "RssShmem:", "VmPTE:", "VmSwap:"];
     threads.iter().find_map(|thread| sum_of(&thread.join("status"), &fields)).unwrap_or(0)
 }
 
-/// The same with only its share of each page, so that a forked worker does not count twice.
+/// A process's proportional memory (PSS), so that a forked worker's pages do not count twice.
 fn share_kib(threads: &[PathBuf]) -> u64 {
     let share = |thread: &PathBuf| {
         let pages = sum_of(&thread.join("smaps_rollup"), &["Pss_Anon:", "Pss_Shmem:", "SwapPss:"])?;

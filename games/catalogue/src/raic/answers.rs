@@ -5,13 +5,13 @@ use bitstep_games::tanks::{Fire, Kind, Move};
 
 use super::message::{MOVES, PRESENT, TANK_TYPES, TOKEN};
 
-/// In bytes; the contest's have 16.
+/// The longest token, in bytes. The contest's tokens have 16.
 const TOKEN_LIMIT: usize = 1024;
 
 pub enum ReadError {
-    /// The message is not whole yet.
+    /// More bytes are needed.
     Incomplete,
-    /// It breaks the protocol, in this way.
+    /// The message violates the protocol, for this reason.
     Broken(String),
 }
 

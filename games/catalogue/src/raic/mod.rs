@@ -32,7 +32,7 @@ pub const ADAPTERS: [Adapter; 2] = [
 /// How we start a bot.
 struct Launch {
     command: String,
-    /// The bot sends it back, which shows that the connection is its own.
+    /// The bot echoes the token, which proves that the connection is its own.
     token: String,
 }
 
@@ -44,7 +44,7 @@ struct Raic {
     stage: Stage,
 }
 
-/// The message that is due from the bot.
+/// The message that we expect from the bot.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     Token,
@@ -65,7 +65,8 @@ impl Raic {
         Ok(Box::new(Self { launch, port, seat, stage: Stage::Token }))
     }
 
-    /// The token and the tank types count as one hello, so the token is read again with those.
+    /// Parses one message. The token and the tank types form one hello, so the token is parsed
+    /// again when the types arrive.
     fn read(
         &mut self,
         reader: &mut Reader,
@@ -102,7 +103,8 @@ impl Protocol for Raic {
         Some(format!("{command} 127.0.0.1 {port} {token}"))
     }
 
-    /// The contest's; none for a bot that may be in a debugger.
+    /// The contest's limits, or none for a bot that someone else starts, as it may be in a
+    /// debugger.
     fn limits(&self) -> Limits {
         let mut limits = Limits::NONE;
         if self.launch.is_some() {

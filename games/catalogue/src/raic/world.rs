@@ -7,7 +7,7 @@ use bitstep_games::tanks::{OBSTACLE_ID, State, Tank, Tanks};
 
 use super::message::PRESENT;
 
-/// The seat's own tanks, and then the whole world.
+/// Writes the seat's own tanks, and then the whole world.
 pub fn write_context(game: &Tanks, state: &State, seat: u8, out: &mut Vec<u8>) {
     let config = game.config();
     let mut out = Writer { buffer: out };
@@ -26,7 +26,7 @@ pub fn write_context(game: &Tanks, state: &State, seat: u8, out: &mut Vec<u8>) {
     out.byte(PRESENT);
     out.objects(state.team(seat), write_tank);
 
-    // The world within it.
+    // The world, nested in the context.
     out.byte(PRESENT);
     out.count(state.frame as usize);
     out.number(config.field.width).number(config.field.height);
@@ -82,7 +82,7 @@ impl Writer<'_> {
         self.bytes(&i64::from(id).to_le_bytes())
     }
 
-    /// Bots tell players apart by name, so these are not the players' own, which may be the same.
+    /// Writes `SeatN`. Bots tell players apart by name, and real names may be equal.
     fn name(&mut self, seat: u8) -> &mut Self {
         let name = format!("Seat{seat}");
         self.count(name.len()).bytes(name.as_bytes())
@@ -92,7 +92,7 @@ impl Writer<'_> {
         self.bytes(&number.to_f64().to_le_bytes())
     }
 
-    /// Our π is a little over the float's.
+    /// Clamps the angle, because our π is slightly larger than the float's.
     fn angle(&mut self, radians: Fixed) -> &mut Self {
         self.bytes(&radians.to_f64().clamp(-PI, PI).to_le_bytes())
     }

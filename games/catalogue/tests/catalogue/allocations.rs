@@ -1,11 +1,11 @@
-//! A step takes no memory, once its thread has played for a while.
+//! A step does not allocate, once its thread has warmed up.
 
 use bitstep_core::Game;
 use bitstep_games::{hockey, pursuit, saucers, tanks};
 use bitstep_replays::Playback;
 
-/// Steps through each golden of `G` twice, and counts the allocations of the second time.
-/// `make_room` gives the state's own lists the room that they would have grown to.
+/// Steps through each golden of `G` twice, and counts the allocations of the second pass.
+/// `make_room` reserves the capacity that the state's own lists would have grown to.
 fn assert_no_step_allocates<G: Game>(make_room: fn(&mut G::State)) {
     let mut steps = 0;
     for (name, file) in bitstep_catalogue::goldens() {

@@ -1,4 +1,4 @@
-//! Our games, through the parts of the framework that know none of them.
+//! Tests of our games through the game-independent parts of the framework.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod allocations;

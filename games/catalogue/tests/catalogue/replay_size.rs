@@ -1,10 +1,11 @@
-//! How much a minute of two people's play takes in a file.
+//! The size of a replay, per minute of play between two people.
 
 use bitstep_core::{Fixed, PackedInput, Rng, Vec2};
 use bitstep_games::hockey::Input;
 use bitstep_replays::{Ending, Header, Reason, Recorder};
 
-/// A hand that never rests: strokes of 0.1 to 0.4 s to anywhere in its half, with a tremor.
+/// A simulated hand that never rests: strokes of 0.1 to 0.4 s to anywhere in its half, with a
+/// tremor.
 struct Hand {
     rng: Rng,
     end: i32,

@@ -5,16 +5,17 @@ use bitstep_core::{Fixed, Game, Vec2};
 use crate::hockey::halves::home_sign;
 use crate::hockey::{FRAME_RATE, Hockey, Input, State};
 
-/// It takes care while the puck is within this of the mallet: 40 cm.
+/// The check runs only while the puck is this close to the mallet: 40 cm.
 const CLOSE: Fixed = Fixed::ratio(2, 5);
 /// How long a move is taken to last.
 const MOVE_FRAMES: u32 = 3;
-/// How far ahead the rules are played.
+/// How far ahead the rules are simulated.
 const LOOKAHEAD_FRAMES: u32 = 20;
 /// The speed of a step aside, in metres a second.
 const SIDESTEP: Fixed = Fixed::int(3);
 
-/// `wanted` or, if that would score an own goal, a velocity that would not. It never saves a shot.
+/// Returns `wanted` or, if that would score an own goal, a velocity that would not. It never saves
+/// a shot that was going in anyway.
 pub(super) fn avoid_own_goal(game: &Hockey, state: &State, seat: u8, wanted: Vec2) -> Vec2 {
     let own = usize::from(seat);
     let is_close = (state.puck.position - state.mallets[own].position).is_within(CLOSE);

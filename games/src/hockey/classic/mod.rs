@@ -1,4 +1,4 @@
-//! `ai:classic`: six scenarios, each of which gives a short stack of timed actions.
+//! `ai:classic`: six scenarios, each of which produces a short stack of timed actions.
 
 mod caution;
 mod stroke;
@@ -12,15 +12,15 @@ use super::{FRAME_RATE, Hockey, Input, State};
 
 /// About a person's reaction time: 0.13 s.
 const REACTION_FRAMES: u32 = 8;
-/// How long it heads home after a hit, which prevents own goals and dribbling.
+/// How long the AI heads home after a hit, which prevents own goals and dribbling.
 const RETREAT_FRAMES: u32 = 14;
-/// The least time it looks at a puck that has been put down for it.
+/// The shortest wait before the AI plays its own serve.
 const SERVE_FRAMES: u32 = 40;
-/// Puck speeds that it attacks for, in metres a second.
+/// The puck speeds that attacks aim for, in metres a second.
 const SOFT: Fixed = Fixed::int(2);
 const MEDIUM: Fixed = Fixed::ratio(9, 2);
 
-/// What the classic AI makes of a moment.
+/// How the classic AI classifies the current frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scenario {
     /// The puck is in the other half: defend, a reaction time behind each collision.
@@ -31,7 +31,7 @@ pub enum Scenario {
     FarAndFast,
     /// Own half and near: attack with medium or full force.
     Near,
-    /// It has just hit the puck: go back to the goal.
+    /// The AI has just hit the puck: go back to the goal.
     JustHit,
     /// A timed action is running: finish it.
     Busy,
@@ -46,7 +46,7 @@ enum Action {
         velocity: Vec2,
         frames: u32,
     },
-    /// Runs until the scenario changes, and works out its velocity anew in each frame.
+    /// Runs until the scenario changes, and recomputes the velocity in each frame.
     Defend {
         drift: Fixed,
     },
@@ -60,12 +60,12 @@ pub struct Classic {
     seat: u8,
     rng: Rng,
     scenario: Scenario,
-    /// The last is the one that runs.
+    /// A stack: the last action is the one that runs.
     actions: Vec<Action>,
     last_puck_velocity: Vec2,
-    /// Frames until it may answer the opponent's last hit.
+    /// Frames until the AI may react to the opponent's last hit.
     reacts_in: u32,
-    /// The path that `intent` shows: from its mallet to where it was making for, on the table.
+    /// The path that `intent` shows: from the mallet to its target, in table coordinates.
     course: [Vec2; 3],
 }
 
@@ -83,7 +83,7 @@ impl Classic {
         }
     }
 
-    /// The scenario of its last decision.
+    /// The scenario of the last decision.
     pub fn scenario(&self) -> Scenario {
         self.scenario
     }
@@ -122,7 +122,7 @@ impl Classic {
         }
     }
 
-    /// The frames that it waits before it acts on a scenario.
+    /// The frames to wait before acting on a scenario.
     fn hesitation(&mut self, scenario: Scenario, sight: &Sight) -> u32 {
         match scenario {
             Scenario::Busy | Scenario::FarAndFast | Scenario::JustHit => 0,
@@ -132,7 +132,7 @@ impl Classic {
         }
     }
 
-    /// Runs the top action for one frame, and gives the mallet's velocity.
+    /// Runs the top action for one frame, and returns the mallet's velocity.
     fn act(&mut self, sight: &Sight) -> Vec2 {
         let (velocity, frames_left) = match self.actions.last_mut() {
             None => return Vec2::ZERO,
@@ -149,7 +149,8 @@ impl Classic {
         velocity
     }
 
-    /// An attack's course runs through the puck. Any other shows a fifth of a second of the move.
+    /// The path to show: through the puck for an attack, and otherwise a fifth of a second of the
+    /// move.
     fn planned_course(&self, sight: &Sight, velocity: Vec2) -> [Vec2; 3] {
         let mallet = sight.mallet.position;
         let course = match self.actions.last() {

@@ -5,15 +5,16 @@ use bitstep_core::{Fixed, Rng, Vec2};
 use crate::hockey::FRAME_RATE;
 use crate::hockey::sight::Sight;
 
-/// The cosine of the widest angle (25°) between its approach and its shot at which it strikes.
+/// The AI strikes once its approach is within 25° of the shot. This is that angle's cosine.
 const LINED_UP: Fixed = Fixed::ratio(9, 10);
-/// It drives at this share of the touching distance from the puck's centre, so as not to miss.
+/// The mallet aims at this share of the touching distance from the puck's centre, so as not to
+/// miss.
 const CONTACT_SHARE: Fixed = Fixed::ratio(98, 100);
-/// How far behind the puck it lines up: 4 cm.
+/// How far behind the puck the mallet lines up: 4 cm.
 const BACKSWING: Fixed = Fixed::ratio(4, 100);
-/// Its speed while lining up, in metres a second.
+/// The mallet's speed while lining up, in metres a second.
 const LINE_UP_SPEED: Fixed = Fixed::ratio(5, 2);
-/// It leads a moving puck by no more than this many seconds.
+/// The longest lead on a moving puck, in seconds.
 const LONGEST_LEAD: Fixed = Fixed::ratio(1, 5);
 
 #[derive(Clone, Copy, Debug)]

@@ -1,4 +1,4 @@
-//! The numbers that set the planners apart. After a change, run the `hockey_ais` benchmark.
+//! The parameters of the planners' levels. After a change, run the `hockey_ais` benchmark.
 
 use bitstep_core::Fixed;
 
@@ -7,21 +7,21 @@ use crate::hockey::config::thousandths;
 /// How good a [`Planner`](super::Planner) is.
 #[derive(Clone, Copy, Debug)]
 pub struct Level {
-    /// How many frames late it sees everything.
+    /// The reaction time: how many frames late the planner sees the table.
     pub(super) reaction: usize,
-    /// Its fastest while getting into place, in metres a second.
+    /// The top speed while getting into place, in metres a second.
     pub(super) footwork: Fixed,
-    /// Its fastest while striking, in metres a second.
+    /// The top speed while striking, in metres a second.
     pub(super) swing: Fixed,
-    /// The steps of the rules that it may play in a frame, to try strokes.
+    /// The simulation steps that the search may use in one frame.
     pub(super) budget: u32,
-    /// How far its mallet may be beside where it meant to strike, in metres.
+    /// The largest sideways error of a strike, in metres.
     pub(super) tremor: Fixed,
-    /// How far aside it may see the puck, in metres for each metre a second of the puck's speed.
+    /// The largest sideways error in the puck's perceived position, in metres per m/s of its speed.
     pub(super) misjudgement: Fixed,
-    /// How far in front of its goal it waits, in metres.
+    /// The guard position's distance in front of the goal, in metres.
     pub(super) guard_depth: Fixed,
-    /// The share of the puck's x by which it strays from its guard position.
+    /// The share of the puck's x by which the mallet strays from the guard position.
     pub(super) lure: Fixed,
 }
 

@@ -1,6 +1,6 @@
-//! `ai:easy`, `ai:hard` and `ai:expert`: they try strokes out by playing the real rules ahead.
+//! `ai:easy`, `ai:hard` and `ai:expert`, which evaluate strokes by simulating the real rules.
 //!
-//! Everything here is seen as if the planner were seat 0, whose goal is at negative y.
+//! All coordinates here are as if the planner were seat 0, whose goal is at negative y.
 
 mod level;
 mod perception;
@@ -16,17 +16,18 @@ use self::stroke::{Stroke, steer};
 use super::halves::home_sign;
 use super::{Hockey, Input, State};
 
-/// It waits at its goal until a shot is faster than this, in metres a second, or is in its half.
+/// The planner guards its goal until the puck is in its half, or approaches faster than this, in
+/// m/s.
 const FAST_SHOT: Fixed = Fixed::int(2);
 
-/// An AI that plans.
+/// An AI that searches for its strokes by simulation.
 #[derive(Clone, Debug)]
 pub struct Planner {
     seat: u8,
     level: Level,
     rng: Rng,
     perception: Perception,
-    /// The table as it believed it to be at its last decision.
+    /// The estimated state at the last decision.
     believed: Option<State>,
     stroke: Option<Stroke>,
 }
@@ -48,7 +49,7 @@ impl Planner {
         point * -home_sign(self.seat)
     }
 
-    /// The stroke to play; `None` to keep guard.
+    /// Returns the stroke to play; `None` to guard the goal.
     fn decide(&mut self, game: &Hockey, believed: &State) -> Option<Stroke> {
         let is_ours = self.perception.seen_puck().y <= game.config.puck_radius;
         let is_coming = believed.puck.velocity.y < -FAST_SHOT;

@@ -1,4 +1,4 @@
-//! What a planner knows: the table of a reaction time ago, and its own moves since.
+//! What a planner knows: the state one reaction time ago, and its own inputs since.
 
 use std::collections::VecDeque;
 
@@ -11,7 +11,7 @@ use crate::hockey::{Body, Hockey, Input, State};
 pub struct Perception {
     seat: u8,
     level: Level,
-    /// How far aside it now sees the puck, for each metre a second of its speed along the table.
+    /// The current sideways error in the puck's position, per m/s of its speed along the table.
     error: Fixed,
     /// The frames of the last reaction time. The planner sees only the oldest.
     past: VecDeque<PastFrame>,
@@ -20,7 +20,7 @@ pub struct Perception {
 #[derive(Clone, Debug)]
 struct PastFrame {
     state: State,
-    /// The input that the planner gave in answer; `None` until it has decided.
+    /// The planner's input for this frame; `None` until it has decided.
     own_input: Option<Input>,
 }
 
@@ -29,7 +29,7 @@ impl Perception {
         Self { seat, level, error: Fixed::ZERO, past: VecDeque::new() }
     }
 
-    /// The table as it should be by now, if the opponent has stood still.
+    /// Returns an estimate of the current state, assuming that the opponent has stood still.
     pub fn look(&mut self, game: &Hockey, state: &State, rng: &mut Rng) -> State {
         self.past.push_back(PastFrame { state: self.as_seat_0(state), own_input: None });
         if self.past.len() > self.level.reaction + 1 {
@@ -43,7 +43,8 @@ impl Perception {
         believed
     }
 
-    /// The error is drawn anew each time the puck reaches the opponent, and holds for their shot.
+    /// Adds the perception error, which is drawn anew each time the puck enters the opponent's
+    /// half.
     fn misjudge(&mut self, game: &Hockey, puck: &mut Body, rng: &mut Rng) {
         let seen = &self.past[0].state;
         if seen.side == 1 && seen.side_frames == 0 {
@@ -55,7 +56,7 @@ impl Perception {
         }
     }
 
-    /// Notes the input that answers the last `look`.
+    /// Records the input that answers the last `look`.
     pub fn remember(&mut self, own: Input) {
         if let Some(newest) = self.past.back_mut() {
             newest.own_input = Some(own);
@@ -67,8 +68,8 @@ impl Perception {
         self.past.front().map_or(Vec2::ZERO, |frame| frame.state.puck.position)
     }
 
-    /// The state turned so that the planner is seat 0. The score is cleared, so that no goal that
-    /// it imagines ends the match.
+    /// The state rotated so that the planner is seat 0. The score is cleared, so that no simulated
+    /// goal ends the match.
     fn as_seat_0(&self, state: &State) -> State {
         let mut state = State { score: [0, 0], ..state.clone() };
         if self.seat == 1 {

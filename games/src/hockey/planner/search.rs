@@ -1,4 +1,4 @@
-//! Tries strokes by playing them out, within a budget of steps.
+//! Searches for strokes by simulating them, within a budget of steps.
 
 use bitstep_core::{Angle, Fixed, Game, Rng, Vec2};
 
@@ -7,34 +7,34 @@ use super::stroke::{Stroke, steer};
 use crate::hockey::sight::Sight;
 use crate::hockey::{Body, Event, FRAME_RATE, Hockey, Input, State};
 
-/// The most frames that it plans to wait for a stroke.
+/// The longest planned wait before a stroke, in frames.
 const LONGEST_WAIT: u32 = 36;
-/// How many frames it plays on after a swing has begun.
+/// How many frames are simulated after a swing begins.
 const FOLLOW_THROUGH: u32 = 45;
-/// It lets a serve lie for this many frames, so that a person is ready.
+/// The frames to wait before serving, so that a person is ready.
 const SERVE_FRAMES: u32 = 40;
-/// It holds out for a shot at the goal for this many frames, and then takes any way out.
+/// For this many frames the planner holds out for a shot at the goal. Then any clearance will do.
 const PATIENCE: u32 = 130;
-/// How far a variant of the best stroke stands from it: 4 mm.
+/// The largest sideways shift of a variant of the best stroke: 4 mm.
 const NUDGE: Fixed = Fixed::ratio(4, 1000);
 /// A shot gains nothing by passing the opponent's mallet at more than this: 20 cm.
 const AMPLE_CLEARANCE: Fixed = Fixed::ratio(1, 5);
 
-// What an outcome is worth.
+// The scores of outcomes.
 const CONCEDED: i64 = -100_000;
 const SCORED: i64 = 2000;
 const CLEARED: i64 = 300;
 const KEPT: i64 = 400;
 const A_FRAME_OF_WAITING: i64 = -4;
 const A_FRAME_OF_FLIGHT: i64 = -20;
-/// A new stroke must be better by this much, or it would dither.
+/// A new stroke must score this much more than the current one, or the planner would dither.
 const CHANGE_OF_MIND: i64 = 15;
 
 pub struct Search<'a> {
     game: &'a Hockey,
     from: &'a State,
     level: Level,
-    /// How much of the budget is spent: the steps of the rules played, and the strokes drawn.
+    /// The budget spent so far: simulation steps, plus random strokes drawn.
     steps: u32,
 }
 
@@ -43,7 +43,8 @@ impl<'a> Search<'a> {
         Self { game, from, level, steps: 0 }
     }
 
-    /// The best of the current stroke and of new ones; `None` if keeping guard is better still.
+    /// Returns the best of the current stroke and some new ones; `None` if guarding is better
+    /// still.
     pub fn best(mut self, current: Option<Stroke>, rng: &mut Rng) -> Option<Stroke> {
         if self.from.is_serve_at_rest() && self.from.side_frames < SERVE_FRAMES {
             return None;
@@ -78,8 +79,8 @@ impl<'a> Search<'a> {
         best_stroke
     }
 
-    /// Plays a stroke against an opponent who stands still, and shows each frame to `watch`. Gives
-    /// the seat that scores, if one does.
+    /// Simulates a stroke against an opponent who stands still, and calls `watch` on each frame.
+    /// Returns the seat that scores, if one does.
     pub fn play_out(
         &mut self,
         stroke: Option<Stroke>,
@@ -121,7 +122,7 @@ impl<'a> Search<'a> {
         course
     }
 
-    /// A stroke at some point of the puck's `course`; `None` if the one drawn is out of reach.
+    /// A random stroke at some point of the puck's `course`; `None` if it is out of reach.
     fn random_stroke(&self, course: &[Body], rng: &mut Rng) -> Option<Stroke> {
         // The lesser of two draws favours early strokes.
         let wait = rng.below(LONGEST_WAIT).min(rng.below(LONGEST_WAIT));
@@ -149,7 +150,7 @@ impl<'a> Search<'a> {
         Some((aim - puck).unit()? * fastest)
     }
 
-    /// Plays a stroke out, and scores what comes of it. Higher is better.
+    /// Simulates a stroke, and scores the outcome. Higher is better.
     fn worth(&mut self, stroke: Option<Stroke>) -> i64 {
         let mut flight = Flight {
             frames: 0,
@@ -175,14 +176,14 @@ impl<'a> Search<'a> {
     }
 }
 
-/// What the puck did while a stroke was played out.
+/// What the puck did while a stroke was simulated.
 struct Flight {
     frames: i64,
-    /// Its greatest y.
+    /// The puck's greatest y.
     furthest: Fixed,
-    /// The nearest that it came to the opponent's mallet.
+    /// The puck's closest approach to the opponent's mallet.
     clearance: Fixed,
-    /// Where it was last.
+    /// The puck's last position.
     end: Vec2,
 }
 

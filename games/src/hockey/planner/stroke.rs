@@ -6,9 +6,9 @@ use super::level::Level;
 use crate::hockey::sight::Sight;
 use crate::hockey::{Body, FRAME_RATE, Hockey, Input, State};
 
-/// The frames that a swing lasts. It meets the puck half-way through the second.
+/// The frames that a swing lasts. The mallet meets the puck half-way through the second.
 const SWING_FRAMES: u32 = 3;
-/// A slow puck that has been in its half for this many frames will not come by itself.
+/// After this many frames in the planner's half, a slow puck must be fetched.
 const LINGERING: u32 = 60;
 
 #[derive(Clone, Copy, Debug)]
@@ -17,7 +17,7 @@ pub struct Stroke {
     pub stance: Vec2,
     /// The frame at which the swing begins.
     pub swing_at: u32,
-    /// In metres a second.
+    /// The swing's velocity, in metres a second.
     velocity: Vec2,
 }
 
@@ -48,12 +48,12 @@ impl Stroke {
         state.frame >= self.swing_at + SWING_FRAMES
     }
 
-    /// The same from a little to one side.
+    /// This stroke with its stance shifted sideways at random, by up to `most`.
     pub fn shifted(self, most: Fixed, rng: &mut Rng) -> Self {
         Self { stance: self.stance + self.sideways(most, rng), ..self }
     }
 
-    /// The same with a swing that goes a little astray.
+    /// This stroke with a random error in its swing, which misses by up to `most`.
     pub fn trembling(self, most: Fixed, rng: &mut Rng) -> Self {
         Self { velocity: self.velocity + self.sideways(most, rng) * (2 * FRAME_RATE) / 3, ..self }
     }
@@ -63,7 +63,7 @@ impl Stroke {
     }
 }
 
-/// The input that carries a stroke out. With no stroke, it keeps guard.
+/// The input that carries out a stroke, or guards the goal if there is none.
 pub fn steer(game: &Hockey, state: &State, level: Level, stroke: Option<Stroke>) -> Input {
     let mallet = state.mallets[0].position;
     let sight = Sight::new(game, state, 0, Vec2::ZERO);
@@ -73,7 +73,7 @@ pub fn steer(game: &Hockey, state: &State, level: Level, stroke: Option<Stroke>)
         Some(stroke) if sight.puck_is_slow() => sight.around_puck(toward(stroke.stance)),
         Some(stroke) => toward(stroke.stance),
         None if sight.puck_is_mine && sight.puck_is_slow() && state.side_frames > LINGERING => {
-            // No further from the puck than half a second's footwork, or no stroke is in reach.
+            // Stay within half a second's footwork of the puck, or no stroke would be in reach.
             let to_guard = guard_position(game, state, level) - state.puck.position;
             let near_puck = state.puck.position + to_guard.limited_to(level.footwork / 2);
             sight.avoiding_puck(toward(near_puck))
@@ -83,8 +83,8 @@ pub fn steer(game: &Hockey, state: &State, level: Level, stroke: Option<Stroke>)
     Input::toward(mallet + velocity / FRAME_RATE)
 }
 
-/// On the line from the middle of the goal to the puck, where a straight shot would come, unless
-/// the puck lures it further aside.
+/// The guard position: on the line from the middle of the goal to the puck, where a straight shot
+/// would come, plus the level's `lure` to the side.
 fn guard_position(game: &Hockey, state: &State, level: Level) -> Vec2 {
     let goal_line = game.rink.goal_line();
     let puck = state.puck.position;

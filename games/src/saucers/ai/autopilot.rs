@@ -1,4 +1,4 @@
-//! Flies a person's team as they decide: its pace, its shape, and the order of each line.
+//! Flies a person's team on their orders: its pace, its shape, and the order of each line.
 
 use bitstep_core::{Fixed, Vec2};
 
@@ -9,37 +9,38 @@ use crate::saucers::{Control, Input, Saucers, State};
 
 /// How far beside its line a saucer passes the others, in metres.
 const PASSING_ROOM: Fixed = Fixed::ratio(7, 2);
-/// Within so many metres of its new place, along the track, it turns in.
+/// A passing saucer turns in once it is this many metres from its new place, along the track.
 const TURN_IN: Fixed = Fixed::ratio(3, 2);
 
 /// What a person asks for in a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Orders {
-    /// Along the track, in m/s.
+    /// The speed along the track, in m/s.
     pub speed: Fixed,
-    /// Across it, toward +y.
+    /// The speed across the track, toward +y, in m/s.
     pub drift: Fixed,
     /// A saucer that the person flies by hand, by its index in the state.
     pub by_hand: Option<(usize, Control)>,
 }
 
-/// Left alone, it flies in pairs. It never attacks, and leaves the other team to the person.
+/// Flies a person's team, in pairs by default. It never attacks, and leaves the other team to the
+/// person.
 #[derive(Clone, Debug)]
 pub struct Autopilot {
     team: u8,
     tuning: Tuning,
-    /// The sign of y where the team was at first.
+    /// The sign of y on the side where the team started.
     side: i32,
     lines: Vec<Line>,
-    /// A saucer that is flown by hand is in no line.
+    /// The saucer that is flown by hand, which is in no line.
     by_hand: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
 struct Line {
-    /// Those that are in their places. It is never empty.
+    /// The saucers that are in their places. Never empty.
     squad: Squad,
-    /// Those on their way to one end, in the order in which they were sent.
+    /// The saucers on their way to one end, in the order in which they were sent.
     movers: Vec<Mover>,
 }
 
@@ -65,28 +66,28 @@ impl Autopilot {
         new
     }
 
-    /// The most saucers that it puts in one line.
+    /// The most saucers in one line.
     pub fn line_length(&self) -> u8 {
         self.tuning.squad_size
     }
 
-    /// Forms new lines of up to so many, or of as many as fit across the track.
+    /// Forms new lines of up to `length` saucers, or of as many as fit across the track.
     pub fn set_line_length(&mut self, game: &Saucers, state: &State, length: u8) {
         self.tuning.squad_size = length;
         self.form_lines(game, state);
     }
 
-    /// The saucer at the head of each line, where it burns the most.
+    /// The saucer at the head of each line, which burns the most fuel.
     pub fn leaders(&self) -> Vec<usize> {
         self.lines.iter().map(|line| line.squad.members[0]).collect()
     }
 
-    /// Has a saucer lead its line, and so be spent first.
+    /// Sends a saucer to the front of its line, so that it runs out of fuel first.
     pub fn send_to_front(&mut self, index: usize) {
         self.send(Mover { index, to: End::Front });
     }
 
-    /// Has a saucer go to the back of its line, and so be spent last.
+    /// Sends a saucer to the back of its line, so that it runs out of fuel last.
     pub fn send_to_back(&mut self, index: usize) {
         self.send(Mover { index, to: End::Back });
     }
@@ -159,7 +160,7 @@ impl Autopilot {
 }
 
 impl Line {
-    /// Keeps only some saucers, and gives whether any is left.
+    /// Keeps only the saucers for which `stays` is true, and returns whether any is left.
     fn retain(&mut self, stays: impl Fn(usize) -> bool) -> bool {
         self.squad.members.retain(|index| stays(*index));
         self.movers.retain(|mover| stays(mover.index));

@@ -1,4 +1,4 @@
-//! The autopilot's last word on each control: none may lead to a crash that another would avoid.
+//! The autopilot's collision avoidance: it replaces any control that leads to an avoidable crash.
 //!
 //! Saucers crash only if they close at over 1 m/s, so a gentle touch is allowed.
 
@@ -13,16 +13,16 @@ use crate::saucers::{Control, Input, Saucer};
 const LOOKOUT: Fixed = Fixed::int(7);
 /// What counts as a dangerous impact.
 struct Danger {
-    /// Centres that come this near, in metres, are taken to touch. They really do at 2.
+    /// Centres this near, in metres, count as touching. Real contact is at 2.
     touch: Fixed,
-    /// In seconds.
+    /// How far ahead to look, in seconds.
     horizon: Fixed,
-    /// In m/s.
+    /// The highest harmless closing speed, in m/s.
     safe_closing: Fixed,
     weight: i32,
 }
 
-/// One to steer clear of in good time, and one to escape at any cost.
+/// A distant danger to steer clear of in good time, and an imminent one to escape at any cost.
 const DANGERS: [Danger; 2] = [
     Danger {
         touch: Fixed::ratio(21, 10),
@@ -37,29 +37,29 @@ const DANGERS: [Danger; 2] = [
         weight: 300,
     },
 ];
-/// In seconds.
+/// How far ahead to look for the track's edge, in seconds.
 const EDGE_HORIZON: Fixed = Fixed::ratio(1, 5);
 /// An impact that is this many seconds away counts half as much as one that is due now.
 const IMMINENT: Fixed = Fixed::ratio(1, 10);
 /// A powered saucer must stay above this speed, in m/s, and this far from an edge, in metres.
 const SAFE_SPEED: Fixed = Fixed::ratio(3, 2);
 const EDGE_ROOM: Fixed = Fixed::ratio(1, 4);
-/// Passing either limit counts so much: more than a distant danger, and less than one at hand.
+/// The weight of passing either limit: more than a distant danger, and less than an imminent one.
 const LIMIT_WEIGHT: i32 = 100;
 /// The changes to a planned turn that are tried, in degrees, the gentlest first.
 const TURNS: [i32; 11] = [0, 4, -4, 9, -9, 16, -16, 25, -25, 50, -50];
-/// A saucer's choice may put a neighbour that has chosen already in new danger.
+/// Several rounds, because a saucer's choice may endanger a neighbour that has already chosen.
 const ROUNDS: usize = 3;
 
 struct Guard<'a> {
     steering: &'a Steering<'a>,
     drag_shares: Vec<Fixed>,
-    /// By index in the state: who is near, and the velocity after this frame.
+    /// Each saucer's neighbours, and its velocity after this frame, by index in the state.
     neighbours: Vec<Vec<usize>>,
     velocities: Vec<Vec2>,
 }
 
-/// Changes the team's controls where they are dangerous, but not that of a saucer flown `by_hand`.
+/// Replaces the team's dangerous controls, except that of a saucer flown `by_hand`.
 pub fn made_safe(steering: &Steering, mut input: Input, by_hand: Option<usize>) -> Input {
     let Steering { game, state, team, .. } = *steering;
     let mut guard = Guard {
@@ -86,7 +86,7 @@ pub fn made_safe(steering: &Steering, mut input: Input, by_hand: Option<usize>) 
 }
 
 impl Guard<'_> {
-    /// Of equally safe controls, the one nearest to what was planned.
+    /// Returns the safest control. A tie goes to the one nearest to `planned`.
     fn safest(&self, index: usize, planned: Control) -> Control {
         if self.danger(index, planned) == Fixed::ZERO {
             return planned;
@@ -105,7 +105,7 @@ impl Guard<'_> {
         saucer
     }
 
-    /// 0 if the saucer could fly on like this for the whole horizon.
+    /// Scores a control's danger: 0 if the saucer could fly on like this for the whole horizon.
     fn danger(&self, index: usize, control: Control) -> Fixed {
         let saucer = self.after(index, control);
         let Saucer { position, velocity, .. } = saucer;
@@ -127,7 +127,8 @@ impl Guard<'_> {
 }
 
 impl Danger {
-    /// For a saucer's offset and velocity from another: more for a harder impact, and for a sooner one.
+    /// Scores a saucer's offset and velocity relative to another. Harder and sooner impacts score
+    /// more.
     fn of(&self, offset: Vec2, velocity: Vec2) -> Fixed {
         let approach = -offset.dot(velocity);
         let speed_squared = velocity.dot(velocity);

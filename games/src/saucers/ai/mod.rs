@@ -52,7 +52,7 @@ pub struct Pilot {
     squads: Vec<Squad>,
     /// The saucer that was left out when the squads were formed.
     left_out: Option<usize>,
-    /// The seconds that it has spent making for a rival's wake.
+    /// The seconds spent so far on chasing a rival's wake.
     seconds_chasing: Fixed,
 }
 
@@ -77,7 +77,7 @@ impl Pilot {
         Steering { game, state, tuning: self.tuning, team: self.team, side }
     }
 
-    /// Brings the squads up to date: a spent saucer leaves its line.
+    /// Updates the squads: a saucer that is out of fuel leaves its line.
     fn update_squads(&mut self, steering: &Steering, left_out: Option<usize>) {
         if self.squads.is_empty() || self.left_out != left_out {
             let mut members = Vec::new();
@@ -139,7 +139,7 @@ impl Controller<Saucers> for Pilot {
     }
 }
 
-/// The sign of y where most of a team is. On a tie, it is that of the team's usual start.
+/// The sign of y where most of a team is. A tie goes to the team's usual starting side.
 fn side_of(state: &State, team: u8) -> i32 {
     let sum: i64 = state.team(team).map(|(_, saucer)| saucer.position.y.to_bits().signum()).sum();
     if sum != 0 {

@@ -14,9 +14,9 @@ const STEADY_SHARE: Fixed = Fixed::ratio(1, 8);
 const SAFE_LEAD: Fixed = Fixed::ratio(1, 10);
 /// The closing speed of a ram: well over what crashes both.
 const RAM_SPEED: Fixed = Fixed::int(4);
-/// Seconds in which a blocker means to be in its rival's path.
+/// The seconds in which a blocker aims to reach its rival's path.
 const BLOCK_TIME: Fixed = Fixed::ratio(1, 4);
-/// The most metres that a cm³ of fuel is taken to be worth, which holds when there is no drag.
+/// A cap on the estimated metres per cm³ of fuel, for configs with no drag.
 const MOST_RANGE: Fixed = Fixed::int(10_000);
 
 /// A moving place in a rival's wake.
@@ -30,14 +30,14 @@ pub struct Tow {
 pub struct Attack {
     /// The attacker's index in the state.
     pub saucer: usize,
-    /// Where it is to head.
+    /// The direction to head in.
     pub way: Vec2,
 }
 
 /// The other team, as it is in this frame.
 pub struct Rivals<'a> {
     steering: &'a Steering<'a>,
-    /// Those with fuel, the foremost first.
+    /// The rivals with fuel, the foremost first.
     powered: Vec<&'a Saucer>,
 }
 
@@ -64,8 +64,8 @@ impl<'a> Rivals<'a> {
         fits.then_some(Tow { place, velocity: Vec2::X * rival.velocity.x })
     }
 
-    /// A spent saucer has nothing to lose, as long as a teammate flies on. So it blocks, if it
-    /// can glide into the path of a rival that is coming up behind.
+    /// The blocks to attempt. A saucer with no fuel has nothing to lose while a teammate flies on,
+    /// so it blocks if it can glide into the path of a rival that is coming up behind.
     pub fn blocks(&self) -> impl Iterator<Item = Attack> {
         let own = self.steering.state.team(self.steering.team);
         let spent = own.filter(|(_, saucer)| saucer.is_flying() && !saucer.is_powered());
@@ -76,7 +76,7 @@ impl<'a> Rivals<'a> {
 
     fn block_by(&self, spent: &Saucer) -> Option<Vec2> {
         let speed = spent.velocity.length();
-        // The metres until it is down to 1 m/s, at its present drag.
+        // The metres until the saucer slows to 1 m/s, at its present drag.
         let glide = (speed * speed - Fixed::ONE) / (self.steering.game.flight.drag(speed) * 2);
         let ways = self.powered.iter().map(|rival| rival.position - spent.position);
         let in_reach =
@@ -112,13 +112,13 @@ impl<'a> Rivals<'a> {
         })
     }
 
-    /// About what a team would score with its `saucers`, less any that are `lost`.
+    /// Estimates a team's score with its `saucers`, less any that are `lost`.
     fn likely_score(&self, team: u8, saucers: &[&'a Saucer], lost: &[&Saucer]) -> Fixed {
         let left = saucers.iter().copied().filter(|saucer| !lost.contains(saucer));
         self.likely_distance(left).max(self.steering.state.score(team))
     }
 
-    /// About how far the last of these saucers would get, towed in stages by the others.
+    /// Estimates how far the last of these saucers would get, towed in stages by the others.
     fn likely_distance(&self, saucers: impl Iterator<Item = &'a Saucer> + Clone) -> Fixed {
         let flight = &self.steering.game.flight;
         let speed = self.steering.game.best_speed();

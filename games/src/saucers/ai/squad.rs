@@ -1,18 +1,18 @@
 //! A slanted line of saucers, each in the vortex of the one or two ahead.
 //!
-//! The head has full drag, the second half, and the rest none. When the head is spent, the second
-//! takes over: the line is a rocket of many stages.
+//! The head has full drag, the second half, and the rest none. When the head runs out of fuel, the
+//! second takes over, like the stages of a rocket.
 
 use bitstep_core::{Fixed, Vec2};
 
 use super::steering::{EDGE_MARGIN, Steering, Task};
 use crate::saucers::{Saucer, State};
 
-/// The wake reach for which the tuning's distances hold.
+/// The wake reach that the tuning's distances assume.
 const USUAL_REACH: Fixed = Fixed::int(7);
 /// How far a line keeps from the middle of the track, where its mirror image flies.
 const MIDDLE_MARGIN: Fixed = Fixed::ratio(3, 2);
-/// How far a person's line keeps from the middle, unless they have steered it past that.
+/// How far a person's line keeps from the middle, unless they have steered it across.
 const WIDE_BERTH: Fixed = Fixed::int(3);
 
 /// One line.
@@ -51,7 +51,7 @@ pub fn form(steering: &Steering, mut members: Vec<usize>) -> Vec<Squad> {
     squads
 }
 
-/// The most saucers in a line: as the tuning says, if they fit across the track.
+/// The most saucers in a line: the tuning's size, or as many as fit across the track.
 pub fn longest(steering: &Steering) -> usize {
     let places_across =
         (steering.game.config.track_width - EDGE_MARGIN * 2) / spacing(steering).y.abs();
@@ -59,7 +59,7 @@ pub fn longest(steering: &Steering) -> usize {
     longest_that_fits.min(steering.tuning.squad_size.max(1).into())
 }
 
-/// From one place in a line to the next.
+/// The offset from one place in a line to the next.
 pub fn spacing(steering: &Steering) -> Vec2 {
     let usual = Vec2::new(-steering.tuning.behind, steering.tuning.aside * steering.side);
     let scale = steering.game.config.wake_reach / USUAL_REACH;
@@ -71,13 +71,13 @@ impl Squad {
         &state.saucers[self.members[0]]
     }
 
-    /// How far out from the middle its head may be, with the tail still on the track.
+    /// How far out from the middle the head may be, with the tail still on the track.
     pub fn outermost(&self, steering: &Steering) -> Fixed {
         let width = spacing(steering).y.abs() * (self.members.len() as i32 - 1);
         steering.game.config.track_width / 2 - EDGE_MARGIN - width
     }
 
-    /// The head flies its own course, and waits for the others.
+    /// Has the head fly its own course and wait for the others, who follow it.
     pub fn lead(&self, steering: &Steering, course: Option<Course>, tasks: &mut [Task]) {
         let tuning = steering.tuning;
         let head = self.head(steering.state);
@@ -99,7 +99,7 @@ impl Squad {
         tasks[self.members[0]] = Task::Fly(Vec2::new(speed - wait, across));
     }
 
-    /// The y that the head makes for. `error_across` is the members' mean way to their places, in y.
+    /// The head's target y. `error_across` is the members' mean offset to their places, in y.
     fn lane(&self, steering: &Steering, course: Option<Course>, error_across: Fixed) -> Fixed {
         let Steering { tuning, side, .. } = *steering;
         // These distances run outward from the middle, on the team's side.
@@ -116,14 +116,14 @@ impl Squad {
         wanted.min(self.outermost(steering)) * side
     }
 
-    /// Every member makes for its place in a line that starts at a moving point.
+    /// Steers every member to its place in a line that starts at a moving point.
     pub fn follow(&self, steering: &Steering, start: Vec2, velocity: Vec2, tasks: &mut [Task]) {
         for (index, to_place) in self.ways_to_places(steering, start) {
             tasks[index] = Task::Fly(velocity + approach(steering, to_place));
         }
     }
 
-    /// Each member's index, and the way to its place in a line that begins at `start`.
+    /// Each member's index, and the offset to its place in a line that begins at `start`.
     fn ways_to_places(
         &self,
         steering: &Steering,

@@ -1,4 +1,4 @@
-//! From the velocity that a saucer wants to its flow and turn, clear of the others and the edges.
+//! Converts a saucer's wanted velocity into flow and turn, avoiding other saucers and the edges.
 
 use bitstep_core::physics::NearPairs;
 use bitstep_core::{Angle, Fixed, Vec2};
@@ -9,13 +9,13 @@ use crate::saucers::{Control, Input, Saucer, Saucers, State};
 
 /// Saucers farther apart than this ignore each other.
 const LOOKOUT: Fixed = Fixed::int(8);
-/// How far it keeps its centre from the track's edge.
+/// How far a saucer keeps its centre from the track's edge.
 pub const EDGE_MARGIN: Fixed = Fixed::ratio(3, 4);
-/// Well clear of a stall.
+/// The lowest target speed, in m/s, well clear of a stall.
 const SLOWEST: Fixed = Fixed::ratio(7, 4);
 /// Seconds to allow for the glide to a landing, at the frame limit.
 const GLIDE_TIME: Fixed = Fixed::int(12);
-/// The most speed toward an edge, for each metre that is left to it.
+/// The top speed toward an edge, per metre of distance to it.
 const EDGE_GAIN: Fixed = Fixed::int(3);
 
 /// What a saucer is to do in this frame.
@@ -25,7 +25,7 @@ pub enum Task {
     Fly(Vec2),
     /// Head this way at full flow, whatever is there.
     Charge(Vec2),
-    /// A person flies it.
+    /// A person flies the saucer.
     Manual(Control),
 }
 
@@ -40,7 +40,7 @@ pub struct Steering<'a> {
 }
 
 impl Steering<'_> {
-    /// Straight ahead, alone, at the best speed: a task for every saucer of the state.
+    /// A task for every saucer of the state: fly straight ahead, alone, at the best speed.
     pub fn cruising(&self) -> Vec<Task> {
         let task = |saucer: &Saucer| {
             let speed =
@@ -50,7 +50,7 @@ impl Steering<'_> {
         self.state.saucers.iter().map(task).collect()
     }
 
-    /// `tasks` has one for every saucer of the state.
+    /// Converts tasks into the team's input. `tasks` has one for every saucer of the state.
     pub fn carry_out(&self, tasks: &[Task]) -> Input {
         let dodges = self.dodges(tasks);
         let drag_shares = self.game.drag_shares(self.state);
@@ -85,7 +85,7 @@ impl Steering<'_> {
         dodges
     }
 
-    /// A gain, held to what frames of this length can follow without overshooting.
+    /// Caps a gain at what frames of this length can follow without overshooting.
     pub fn stable_gain(&self, gain: Fixed) -> Fixed {
         gain.min(Fixed::ratio(1, 2) / self.game.flight.step)
     }
@@ -93,7 +93,7 @@ impl Steering<'_> {
     /// The change of velocity that lets `other` pass at the clearance.
     fn dodge(&self, saucer: &Saucer, wanted: Vec2, other: &Saucer) -> Vec2 {
         let offset = saucer.position - other.position;
-        // It can turn at once, but changes its speed slowly.
+        // A saucer can turn at once, but changes its speed slowly.
         let velocity = Vec2::new(saucer.velocity.x, wanted.y) - other.velocity;
         let time_of_closest = (-offset.dot(velocity) / velocity.dot(velocity)).max(Fixed::ZERO);
         let time = time_of_closest.min(self.tuning.foresight);
@@ -105,7 +105,7 @@ impl Steering<'_> {
         if saucer.is_powered() && !other.is_powered() && other.team == self.team {
             urge *= self.tuning.right_of_way;
         }
-        // It has no brakes, so even what is dead ahead is passed to one side.
+        // A saucer has no brakes, so even what is dead ahead is passed to one side.
         let hints = [miss.y, offset.y, offset.x * self.side];
         let side = hints.into_iter().find(|hint| *hint != Fixed::ZERO).unwrap_or_default();
         let sideways = if side < Fixed::ZERO { -Vec2::Y } else { Vec2::Y };
@@ -125,7 +125,7 @@ impl Steering<'_> {
         Control::new(flow, turn_to(saucer, way))
     }
 
-    /// Whether it must empty its tank now, to land before the frame limit.
+    /// Whether the saucer must empty its tank now, to land before the frame limit.
     fn must_land(&self, saucer: &Saucer) -> bool {
         let frames_left = self.game.config.max_frames().saturating_sub(self.state.frame);
         let seconds_left = self.game.flight.step * frames_left as i32;
@@ -149,7 +149,7 @@ impl Steering<'_> {
     }
 }
 
-/// The turn from its course to a direction, in degrees.
+/// The turn from a saucer's course to a direction, in degrees.
 fn turn_to(saucer: &Saucer, way: Vec2) -> Fixed {
     Angle::of(Vec2::new(saucer.velocity.dot(way), saucer.velocity.cross(way))).degrees()
 }

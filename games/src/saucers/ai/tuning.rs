@@ -1,4 +1,4 @@
-//! The numbers by which the AIs fly.
+//! The AIs' tuning parameters.
 
 use bitstep_core::Fixed;
 use serde::{Deserialize, Serialize};
@@ -9,46 +9,46 @@ use serde::{Deserialize, Serialize};
 pub struct Tuning {
     /// The most saucers in one line.
     pub(super) squad_size: u8,
-    /// Whether it rides the other team's wakes.
+    /// Whether the pilot rides the other team's wakes.
     pub(super) drafts: bool,
-    /// Whether it rams and blocks.
+    /// Whether the pilot rams and blocks.
     pub(super) attacks: bool,
 
     /// A line's speed, as a share of the best speed of a saucer alone.
     pub(super) pace: Fixed,
     /// How far a place in the line is behind the one ahead, in metres, for a wake that reaches 7.
     pub(super) behind: Fixed,
-    /// How far it is to the side, likewise.
+    /// How far a place is to the side of the one ahead, likewise.
     pub(super) aside: Fixed,
-    /// Speed for each metre out of place, along the track.
+    /// The correcting speed per metre out of place, along the track.
     pub(super) along_gain: Fixed,
-    /// The same across the track.
+    /// The correcting speed per metre out of place, across the track.
     pub(super) across_gain: Fixed,
-    /// The most speed that it adds to reach its place, along the track.
+    /// The top correcting speed along the track.
     pub(super) most_along: Fixed,
-    /// The same across the track.
+    /// The top correcting speed across the track.
     pub(super) most_across: Fixed,
-    /// Acceleration for each m/s too slow.
+    /// The acceleration per m/s below the wanted speed.
     pub(super) thrust_gain: Fixed,
     /// How much a line's head slows for each metre that its followers lag.
     pub(super) wait_gain: Fixed,
-    /// How far it moves toward them for each metre that they are to one side.
+    /// How far the head moves toward its followers for each metre that they are to one side.
     pub(super) meet_gain: Fixed,
 
-    /// The least distance between centres that it lets another saucer pass at.
+    /// The least distance between centres at which another saucer may pass.
     pub(super) clearance: Fixed,
-    /// How many seconds ahead it looks for that.
+    /// How many seconds ahead to look for a pass within `clearance`.
     pub(super) foresight: Fixed,
-    /// The fewest seconds that it takes to get clear.
+    /// The shortest time over which a dodge is spread, in seconds.
     pub(super) dodge_time: Fixed,
-    /// How much of a dodge falls to a saucer with fuel when a spent teammate is in its way.
+    /// The share of a dodge that a saucer with fuel makes for a teammate with none.
     pub(super) right_of_way: Fixed,
 
     /// How far a saucer alone goes out of its way to get behind a rival, in metres.
     pub(super) draft_reach: Fixed,
-    /// For how many seconds in all it tries: a rival may be trying the same.
+    /// The total seconds to spend on chasing wakes. A rival may be trying the same.
     pub(super) draft_patience: Fixed,
-    /// Its distance from that rival, as a multiple of that within the line.
+    /// The distance behind a towing rival, as a multiple of the spacing within a line.
     pub(super) draft_gap: Fixed,
 }
 
@@ -57,7 +57,7 @@ const fn thousandths(count: i64) -> Fixed {
 }
 
 impl Tuning {
-    /// `ai:formation`: lines of four, in which three tow the last, and no more.
+    /// `ai:formation`: lines of four, in which three tow the last. It neither drafts nor attacks.
     pub const FORMATION: Self = Self {
         squad_size: 4,
         drafts: false,

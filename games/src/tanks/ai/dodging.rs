@@ -1,4 +1,4 @@
-//! Plays the shells in flight ahead, against each way that a tank could drive.
+//! Dodging: simulates the shells in flight against each way that a tank could drive.
 
 use bitstep_core::physics::Block;
 use bitstep_core::{Fixed, Vec2};
@@ -6,7 +6,7 @@ use bitstep_core::{Fixed, Vec2};
 use crate::tanks::shapes::Hulls;
 use crate::tanks::{Effect, Shell, State, Tank, Tanks, driving};
 
-/// How far ahead it looks, in ticks.
+/// How far ahead the forecast looks, in ticks.
 const HORIZON: usize = 70;
 /// A shell that passes farther from the tank's centre than this is no threat.
 const BERTH: Fixed = Fixed::int(170);
@@ -31,8 +31,8 @@ const MANOEUVRES: [[i32; 2]; 13] = [
     [0, 0],
 ];
 
-/// Tracks that come off better than the `wanted` ones, if any do. Where no way escapes a shell, the
-/// best is one that turns the armour to it.
+/// Returns track powers that take less damage than `wanted`, if there are any. If no manoeuvre
+/// escapes a shell, the best one angles the armour against it.
 pub fn escape(
     game: &Tanks,
     state: &State,
@@ -64,7 +64,7 @@ pub fn escape(
 struct Threat {
     shell: Shell,
     casing: Block,
-    /// The most that it has cost in any tick of the forecast so far.
+    /// The shell's highest cost in any tick of the forecast so far.
     worst_cost: u32,
 }
 
@@ -85,8 +85,8 @@ impl Threat {
         Some(Self { shell: *shell, casing, worst_cost: 0 })
     }
 
-    /// Flies one tick against a tank that has already moved, and says whether it is still a threat.
-    /// `padded` is the hull with the margin round it.
+    /// Advances the shell one tick against a tank that has already moved, and returns whether it is
+    /// still a threat. `padded` is the hull plus the margin.
     fn fly(&mut self, game: &Tanks, tank: &Tank, hull: &Block, padded: &Block) -> bool {
         let ammunition = game.config.ammunition(self.shell.kind);
         self.shell.velocity = self.shell.velocity * ammunition.speed_factor;

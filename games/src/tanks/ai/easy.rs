@@ -5,14 +5,14 @@ use bitstep_core::{Controller, Fixed, Rng};
 use super::{Basic, orders};
 use crate::tanks::{Fire, Input, Move, State, Tanks};
 
-/// It holds its fire for so many ticks, while a beginner finds their tank.
+/// The AI holds its fire for this many ticks, while a beginner finds their tank.
 const GRACE: u32 = 300;
-/// Once it is on target, it fires in one tick of so many.
+/// Once on target, the AI fires in one of this many ticks, on average.
 const HESITATION: u32 = 240;
-/// The share of the basic AI's power with which it drives.
+/// The track power, as a share of the basic AI's.
 const POWER: Fixed = Fixed::ratio(1, 2);
 
-/// As [`Basic`], but it is slow to drive and slow to fire, and uses no premium shell.
+/// Like [`Basic`], but slow to drive and slow to fire, and it uses no premium shell.
 #[derive(Clone, Debug)]
 pub struct Easy {
     seat: u8,

@@ -12,24 +12,24 @@ use crate::tanks::{Fire, ShellKind, State, Tank, Tanks};
 /// No shot is worth a longer flight, in ticks.
 const LONGEST_FLIGHT: i32 = 110;
 
-/// It fires when the shell would pass this near to its mark.
+/// The gun fires when the shell would pass this near to the aim point.
 const ON_TARGET: Fixed = Fixed::int(12);
 /// A premium shell is slow, and is dodged from farther than this.
 const PREMIUM_RANGE: Fixed = Fixed::int(500);
-/// The points of a shot that is not open now, but may be by the time the gun is ready.
+/// The base score of any target. A blocked shot may be open by the time the gun is ready.
 const BASE_POINTS: Fixed = Fixed::int(5);
-/// A shot hits half the time when its flight, in ticks, is the root of this.
+/// The square of the flight time, in ticks, at which a shot hits half the time.
 const EVEN_ODDS: Fixed = Fixed::int(1500);
 /// Ticks added to every wait, so that a good target is worth turning to.
 const PATIENCE: Fixed = Fixed::int(100);
 /// The share of its velocity that a target is taken to keep in a tick.
 const STEADINESS: Fixed = Fixed::ratio(985, 1000);
-/// The most ticks that a turn of the turret is taken to need, which holds when it cannot turn.
+/// A cap on the estimated ticks for a turret's turn, for turrets that cannot turn.
 const LONGEST_TURN: Fixed = Fixed::int(1000);
 
 /// What a gun is to do in this tick.
 pub struct Aim {
-    /// From the tank to where its target will be.
+    /// The offset from the tank to where its target will be.
     pub way: Vec2,
     pub turn: Fixed,
     pub fire: Fire,
@@ -67,9 +67,9 @@ struct Prospect {
     way: Vec2,
     /// How far the turret has yet to turn.
     error: Fixed,
-    /// Whether it would strike the target first, and not glance off.
+    /// Whether the shell would hit the target first, and not ricochet.
     is_open: bool,
-    /// The points that it may gain, for each tick that it takes.
+    /// The expected points per tick that the shot takes.
     merit: Fixed,
 }
 
@@ -86,7 +86,7 @@ impl Prospect {
         let Intercept { ticks, way, speed } = intercept(game, tank, enemy, kind);
         let error = tank.turret_turn_to(tank.position + way);
 
-        // Play the shot ahead, as if the turret had already turned.
+        // Simulate the shot, as if the turret had already turned.
         let aimed = Tank { turret_angle: wrapped(tank.turret_angle + error), ..*tank };
         let mut shell = game.shot(&aimed, kind);
         let casing = game.shell_block(&shell);
@@ -113,7 +113,7 @@ impl Prospect {
     }
 }
 
-/// What it is worth to do this damage to an enemy.
+/// The points for doing this damage to an enemy.
 fn points_for(game: &Tanks, enemy: &Tank, damage: Damage) -> Fixed {
     let mut points = damage.crew.min(enemy.crew) + damage.hull.min(enemy.hull);
     if damage.crew >= enemy.crew || damage.hull >= enemy.hull {
@@ -122,13 +122,13 @@ fn points_for(game: &Tanks, enemy: &Tank, damage: Damage) -> Fixed {
     Fixed::int(points.into())
 }
 
-/// The path of a shot that is played ahead.
+/// The path of a simulated shot.
 struct Path {
     /// The shell at the muzzle.
     casing: Block,
-    /// From there to the target's centre.
+    /// The offset from the muzzle to the target's centre.
     flight: Vec2,
-    /// The share of that flight before it strikes the target.
+    /// The share of `flight` before the shell hits the target.
     share: Fixed,
     ticks: i32,
 }
@@ -140,7 +140,7 @@ impl Path {
             if id == shooter || is_enemy(&state.tanks[shooter], other) {
                 continue;
             }
-            // It may drive on, or stop.
+            // The other tank may drive on, or stop.
             if self.meets(&hulls[id], other.velocity * self.ticks)
                 || self.meets(&hulls[id], Vec2::ZERO)
             {
@@ -160,7 +160,7 @@ impl Path {
 /// When and where a shell could meet an enemy.
 struct Intercept {
     ticks: i32,
-    /// From the tank that fires.
+    /// The offset from the tank that fires to the meeting point.
     way: Vec2,
     /// The shell's speed by then.
     speed: Fixed,

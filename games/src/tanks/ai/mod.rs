@@ -18,7 +18,7 @@ use super::{Fire, Input, Kind, Move, State, Tank, Tanks};
 
 /// How far off its target the basic gun may point and still fire, in radians.
 const BASIC_AIM: Fixed = Fixed::ratio(2, 100);
-/// The expert thinks about where to stand once in so many ticks.
+/// The ticks between the expert's choices of where to stand.
 const POST_TICKS: u32 = 20;
 
 /// Drives to the nearest bonus, and shoots at the nearest enemy.
@@ -59,13 +59,13 @@ impl Controller<Tanks> for Basic {
     }
 }
 
-/// Keeps out of crossfire, dodges or angles its armour, and fires only shots that it has played ahead.
+/// Keeps out of crossfire, dodges or angles its armour, and fires only shots that it has simulated.
 #[derive(Clone, Debug)]
 pub struct Expert {
     seat: u8,
     /// By the tank's id.
     posts: [Option<Post>; TANKS],
-    /// With `label`, what it shows as its intent.
+    /// `paths` and `label` are what `intent` shows.
     paths: Vec<Vec<Vec2>>,
     label: &'static str,
 }
@@ -89,7 +89,7 @@ impl Expert {
         Move::new(escape.unwrap_or(wanted), aim.turn, aim.fire)
     }
 
-    /// A tank keeps its post until it is time to think again, or the bonus there has gone.
+    /// A tank keeps its post until the next scheduled choice, or until the bonus there has gone.
     fn update_post(&mut self, game: &Tanks, state: &State, id: usize) -> Post {
         let is_time_to_think = state.frame.is_multiple_of(POST_TICKS);
         let post = match self.posts[id] {
@@ -108,7 +108,8 @@ impl Controller<Tanks> for Expert {
         orders(state, self.seat, |id, _| self.order(game, state, &hulls, id))
     }
 
-    /// A medium dodges best. With it the expert wins far more than with either other type.
+    /// Picks mediums, which dodge best. The expert wins far more with them than with either other
+    /// type.
     fn pick(&self, _game: &Tanks) -> Option<Vec<Kind>> {
         Some(vec![Kind::Medium])
     }
@@ -122,7 +123,7 @@ impl Controller<Tanks> for Expert {
     }
 }
 
-/// Wrecks get the neutral move.
+/// Builds a seat's input by calling `order` for each living tank. Wrecks get the neutral move.
 fn orders(state: &State, seat: u8, mut order: impl FnMut(usize, &Tank) -> Move) -> Input {
     let orders = state
         .team(seat)

@@ -1,15 +1,15 @@
-//! From where a tank wants to go, to its tracks.
+//! Converts a tank's destination into track powers.
 
 use bitstep_core::{Angle, Fixed, Vec2};
 
 use crate::tanks::Tank;
 use crate::tanks::angles::wrapped;
 
-/// A spinning hull goes on for about so many ticks against its tracks.
+/// A spinning hull keeps turning for about this many ticks against its tracks.
 const SPIN_TICKS: i32 = 14;
 /// Track power for each radian that is left to turn.
 const TURN_GAIN: i32 = 5;
-/// It backs up to a place that is over so many radians from ahead.
+/// A tank reverses to a place that is more than this many radians from straight ahead.
 const BEHIND: Fixed = Fixed::ratio(19, 10);
 
 /// The shorter turn from an angle to a direction.
@@ -18,7 +18,8 @@ fn turn_to(angle: Fixed, way: Vec2) -> Fixed {
 }
 
 impl Tank {
-    /// The track powers that take it straight to a place, backward if that is behind.
+    /// The track powers that take the tank straight to a place, in reverse if the place is behind
+    /// it.
     pub fn tracks_to(&self, place: Vec2) -> [Fixed; 2] {
         let error = turn_to(self.angle, place - self.position);
         if error.abs() > BEHIND {
@@ -28,7 +29,7 @@ impl Tank {
         }
     }
 
-    /// The turn that points its gun at a place.
+    /// The turn that points the tank's gun at a place.
     pub fn turret_turn_to(&self, place: Vec2) -> Fixed {
         turn_to(self.angle + self.turret_angle, place - self.position)
     }

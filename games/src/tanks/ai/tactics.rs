@@ -8,37 +8,37 @@ use super::{gunner, steering};
 use crate::tanks::shapes::Hulls;
 use crate::tanks::{Bonus, State, Tank, Tanks};
 
-/// The places that are weighed, across and down the field.
+/// The grid of candidate posts, across and down the field.
 const GRID_COLUMNS: i32 = 9;
 const GRID_ROWS: i32 = 6;
-/// Between the outer ones and the walls.
+/// The distance between the outer posts and the walls.
 const EDGE: Fixed = Fixed::int(90);
 /// Within this of its post a tank has arrived.
 const ARRIVED: Fixed = Fixed::int(70);
 /// A place this near to another tank or to the obstacle's centre is taken.
 const CROWDED: Fixed = Fixed::int(130);
-/// Stands for the distance to a tank that is not there.
+/// The distance to use when there is no such tank.
 const FAR_AWAY: Fixed = Fixed::int(5000);
 
-/// The costs below are in one measure, in which an enemy at point-blank range is this.
+/// The cost of an enemy at point-blank range. All costs below are on this scale.
 const THREAT: Fixed = Fixed::int(60);
 /// The distance at which an enemy is half as great a threat.
 const HALF_THREAT_RANGE: Fixed = Fixed::int(350);
-/// An enemy attends to us wholly when we are half of this nearer than its next target.
+/// An enemy's attention is fully on us when we are nearer than its next target by half of this.
 const ATTENTION_SPAN: Fixed = Fixed::int(400);
 const LEAST_ATTENTION: Fixed = Fixed::ratio(1, 10);
-/// For each point to drive, and for each point from the nearest enemy.
+/// The costs per point of distance to drive, and per point of distance from the nearest enemy.
 const TRAVEL_COST: Fixed = Fixed::ratio(3, 100);
 const DISTANCE_COST: Fixed = Fixed::ratio(3, 100);
-/// By how much another post must be better.
+/// How much better a new post must be than the current one.
 const LOYALTY: Fixed = Fixed::int(4);
-/// For each point of need.
+/// The worth of restored crew and hull, per point of need.
 const CREW_WORTH: Fixed = Fixed::ratio(3, 2);
 const HULL_WORTH: Fixed = Fixed::ratio(1, 2);
-/// A crate to a tank with no premium shells; and any kit, for keeping it from others.
+/// The worth of an ammo crate to a tank with no premium shells, and of denying any kit to others.
 const AMMO_WORTH: Fixed = Fixed::int(40);
 const DENIAL_WORTH: Fixed = Fixed::int(5);
-/// The chance of winning a race for a bonus that another is nearer to.
+/// The chance of winning a race for a bonus that another tank is nearer to.
 const RACE_ODDS: Fixed = Fixed::ratio(3, 10);
 
 /// Where a tank means to stand.
@@ -50,7 +50,7 @@ pub struct Post {
 }
 
 impl Post {
-    /// False once the bonus that it was chosen for has gone.
+    /// Returns `false` once the bonus that the post was chosen for has gone.
     pub fn is_still_valid(&self, state: &State) -> bool {
         self.bonus.is_none_or(|id| state.bonuses.iter().any(|bonus| bonus.id == id))
     }
@@ -99,12 +99,12 @@ fn is_free(game: &Tanks, state: &State, tank: &Tank, place: Vec2) -> bool {
     !has_tank && !game.obstacle().is_some_and(|obstacle| is_close(obstacle.centre))
 }
 
-/// How much a tank wants a bonus: by its need, unless another would get there first.
+/// A bonus's worth to a tank: its need, discounted if another tank is nearer.
 fn worth(game: &Tanks, state: &State, tank: &Tank, bonus: &Bonus) -> Fixed {
     let model = game.config.model(tank.kind);
     let mut after = *tank;
     game.apply_bonus(bonus.kind, &mut after);
-    // A point counts for more, the fewer the tank has left.
+    // The fewer points the tank has left, the more each is worth.
     let need = |now: u16, then: u16, full: u16| {
         Fixed::int((then - now).into()) * i32::from(full) / i32::from(now + full / 2)
     };
@@ -127,7 +127,7 @@ struct Danger {
 
 struct Enemy {
     position: Vec2,
-    /// How far it is from the nearest other tank that it could shoot at.
+    /// The enemy's distance from the nearest other tank that it could shoot at.
     to_other_target: Fixed,
 }
 
@@ -160,14 +160,15 @@ impl Danger {
             resultant += to_enemy * (threat / distance);
             closest = closest.min(distance);
         }
-        // Threats from opposite sides cancel in the resultant, so what it lacks is crossfire.
+        // Threats from opposite sides cancel in the resultant, so the shortfall measures crossfire.
         let crossfire = total - resultant.length();
-        // Far from everyone, its own shots would miss.
+        // Far from every enemy, the tank's own shots would miss.
         total + crossfire + closest * DISTANCE_COST
     }
 }
 
-/// The track powers that take a tank to its post, or turn it once there. `aim` is the way to its target.
+/// The track powers that take a tank to its post, or turn it once there. `aim` is the offset to its
+/// target.
 pub fn tracks(
     game: &Tanks,
     state: &State,
@@ -183,7 +184,7 @@ pub fn tracks(
     if gunner::is_fixed(game, tank) {
         return steering::face(tank, aim);
     }
-    // Side on, it can drive out of a shell's way.
+    // Side on to the enemy, the tank can drive out of a shell's way.
     let threat = nearest_enemy(state, tank);
     let across = threat.map_or(aim, |enemy| enemy - tank.position).perpendicular();
     steering::face(tank, if across.dot(hulls[id].heading) < Fixed::ZERO { -across } else { across })

@@ -4,7 +4,7 @@ use bitstep_core::Vec2;
 
 use crate::tanks::{State, Tank};
 
-/// Whether `other` lives and is another seat's.
+/// Whether `other` is alive and belongs to another seat.
 pub fn is_enemy(tank: &Tank, other: &Tank) -> bool {
     other.is_alive() && other.seat != tank.seat
 }
