@@ -84,7 +84,7 @@ fn save(path: &Path, picture: &str, overwrite: bool) -> Result<()> {
     std::fs::write(path, picture).map_err(|error| failure(&error.to_string()))
 }
 
-/// The same result for programs and for people.
+/// One result, as JSON and as text.
 struct Report {
     json: Value,
     text: Vec<String>,

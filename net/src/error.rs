@@ -14,7 +14,7 @@ pub enum OnlineError {
     /// The room server does not answer.
     #[error("cannot reach the server at {server}: {cause}. Is it running, and on your network?")]
     Unreachable {
-        /// Its address.
+        /// The server's address.
         server: String,
         /// What went wrong.
         cause: String,
@@ -25,19 +25,19 @@ pub enum OnlineError {
     /// Too few seats are free.
     #[error("the room is full; to watch, join with --watch")]
     Full,
-    /// Another program has come in with this one's rejoin token.
+    /// Another program has connected with the same rejoin token.
     #[error("your seat has been taken up in another window")]
     Replaced,
-    /// The host has not said anything for too long.
+    /// The host has been silent for too long.
     #[error("the host does not answer")]
     HostAway,
-    /// The room takes no newcomers.
+    /// The host has locked the room to newcomers.
     #[error("the host has locked this room. Ask them to unlock it")]
     Locked,
-    /// The host has put this member out.
+    /// The host has removed this member.
     #[error("the host has removed you from this room")]
     Removed,
-    /// The server or the host said no.
+    /// The server or the host refused, for this reason.
     #[error("{0}")]
     Refused(String),
     /// The host plays rules that this program lacks.
@@ -55,10 +55,10 @@ pub enum OnlineError {
     /// The host left between matches.
     #[error("the host has left the room")]
     HostLeft,
-    /// WebRTC was demanded, and failed.
+    /// WebRTC was required, and failed.
     #[error("WebRTC could not connect; use `--link auto` to fall back on the relay")]
     NoWebRtc,
-    /// The system refused a thread or random bytes.
+    /// The system failed to provide a thread or random bytes.
     #[error(transparent)]
     System(#[from] std::io::Error),
     /// A tunnel or a proxy answers with an error page, in place of the room's server.
@@ -67,7 +67,7 @@ pub enum OnlineError {
          Ask them for the new link"
     )]
     DeadLink,
-    /// The room server has reached one of its limits, which the text names. The tries go on.
+    /// The room server has reached one of its limits, which the text names. The member keeps retrying.
     #[error("the server is full: {0}")]
     ServerFull(String),
 }

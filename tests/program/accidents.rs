@@ -1,4 +1,4 @@
-//! A native host and a person in a browser finish a match of hockey after two accidents at once.
+//! A native host and a person in a browser finish a match of hockey after two simultaneous failures.
 
 use std::thread::sleep;
 use std::time::Duration;
@@ -28,10 +28,10 @@ const OVERLAP: Duration = Duration::from_secs(1);
 struct Duel {
     home: Machine,
     friend: Machine,
-    /// `None` while it is killed.
+    /// `None` while the host is killed.
     host: Option<Process>,
     guest: Browser,
-    /// The one by which the host comes back.
+    /// The invite with which the host rejoins.
     invite: String,
     flags: String,
     /// What the host had recorded before the accidents.
@@ -61,7 +61,7 @@ impl Duel {
         self.host = Some(self.home.start(&format!("join {} {}", self.invite, self.flags)));
     }
 
-    /// The host's invite of this number, from 0.
+    /// The host's Nth invite, counted from 0.
     fn hosts_invite(&mut self, number: usize) -> String {
         self.host.as_mut().unwrap().json_line(number)["invite"].as_str().unwrap().to_owned()
     }
@@ -92,7 +92,7 @@ fn serve(machine: &Machine) -> (Process, String) {
     (server, url)
 }
 
-/// The server is on the guest's machine, as a browser keeps a page only from there or from https.
+/// The server is on the guest's machine, as a browser caches a page only from localhost or https.
 fn on_a_server(link: &str, accidents: impl Fn(&mut Duel, &mut Option<Process>)) {
     let mut network = Network::new();
     let [home, friend] = [(); 2].map(|()| network.add_machine());
@@ -168,7 +168,7 @@ fn behind_a_tunnel(network: &mut Network) -> (Service, [Machine; 2]) {
     (service, users)
 }
 
-/// Each way in which the host's own tunnel dies, once with each kind of link.
+/// Runs `accident` for each way in which the host's tunnel can die, each with a different kind of link.
 fn with_the_hosts_tunnel_dead(accident: impl Fn(&mut Duel)) {
     for (link, die) in
         [("relay", Service::stall_tunnels as fn(&Service)), ("auto", Service::forget_tunnels)]
@@ -202,7 +202,7 @@ fn the_tunnel_dies_and_the_guest_reloads() {
     });
 }
 
-/// The server and its tunnel are programs of their own here, which their owner starts again.
+/// The server and its tunnel are separate programs here, which their owner restarts.
 fn the_tunnel_dies_and_the_server_restarts() {
     let open_tunnel = |home: &Machine| {
         let mut ssh =

@@ -125,7 +125,7 @@ fn a_recording_that_another_run_is_about_to_make() {
     assert_refused(machine.run("play --headless --record match.bsr"), 2, "another run");
 }
 
-/// Runs the program in a shell, and gives its standard error and its exit status.
+/// Runs the program in a shell, and returns its standard error and its exit status.
 fn errors_of(machine: &Machine, before: &str, words: &str) -> String {
     machine.shell(&format!("({before} {} {words}) 2>&1 || echo status $?", program().display()))
 }

@@ -32,11 +32,11 @@ pub fn with_bots() -> Machine {
     machine
 }
 
-/// Runs `words`, in which `BOT` stands for the unruly bot in a mode.
+/// Runs `words`, in which `BOT` stands for the unruly bot in `mode`.
 fn start(machine: &Machine, words: &str, mode: &str) -> Process {
     let bot = format!("cmd:python3 unruly.py {mode}");
     let words = words.split(' ').map(|word| if word == "BOT" { &bot } else { word });
-    // With this set, no output would ever be unflushed.
+    // With `PYTHONUNBUFFERED` set, a bot that forgets to flush could not be tested.
     let mut command = machine.command(crate::rig::program());
     Process::start(command.env_remove("PYTHONUNBUFFERED").arg("--json").args(words))
 }
@@ -172,7 +172,7 @@ fn nothing_that_a_bot_started_outlives_the_program() {
         let mode = if signal.is_some() { "hang children" } else { "random children" };
         let mut running = start(&machine, &words, mode);
         let ids = wait_until("the bot", || fs::read_to_string(machine.path("ids")).ok());
-        // One that has died and is not yet reaped has no command line.
+        // A zombie process has no command line.
         let is_alive =
             |id: &&str| fs::read(format!("/proc/{id}/cmdline")).is_ok_and(|it| !it.is_empty());
         let alive = || ids.split_whitespace().filter(is_alive).count();

@@ -57,7 +57,7 @@ fn bevy_hosts_a_native_guest_and_a_browser_and_all_replays_are_identical() {
     let mut browser = Browser::open(&visitor, &invite, DESKTOP);
     browser.click("Ready");
     browser.wait_for(crate::rig::HAS_STARTED);
-    // With no window manager, nothing gives the window the keyboard.
+    // With no window manager, nothing gives the window the keyboard focus.
     display.act("search --name bevy-brawl windowfocus --sync");
     display.act("keydown Return");
     browser.screenshot("brawl-against-bevy");

@@ -53,7 +53,7 @@ fn a_hidden_tab_plays_on_against_a_native_host_over_webrtc() {
             "{result}"
         );
     }
-    // The friend's file, dropped on the result.
+    // Drop the friend's replay on the result card.
     browser.drop_files(&host, &["match.bsr"]);
     browser.read("Identical for all 900 frames");
     browser.click("More");
@@ -67,7 +67,7 @@ fn a_hidden_tab_plays_on_against_a_native_host_over_webrtc() {
 
 fn a_phone_plays_a_browser_by_touch() {
     let (_network, server, host) = two_machines();
-    // Browsers find each other by multicast names, which do not cross the router.
+    // Browsers find each other by mDNS names, which do not cross the router.
     let guest = host.neighbour();
     let mut serving = server.start("serve");
     let mut desktop =

@@ -1,4 +1,4 @@
-//! A browser on an awkward network. Times are counted in the match's own frames, or in tries.
+//! A browser on an awkward network. Times are counted in the match's own frames, or in connection attempts.
 
 use std::time::Duration;
 
@@ -70,7 +70,7 @@ fn twenty_seconds_offline_cost_too_few_sockets_to_be_throttled() {
     network.filter("meta l4proto tcp reject with tcp reset");
     std::thread::sleep(Duration::from_secs(20));
     network.heal();
-    // Counted before the host's server ends with the match, which the page also tries to reach again.
+    // Count before the match ends: the host's server then stops, and the page would try to reconnect.
     host.wait_for_frames("match.bsr", 240);
     let sockets = browser.eval("sockets");
     let count = sockets.as_array().unwrap().len();

@@ -17,7 +17,7 @@ fn record(machine: &Machine) {
     machine.run("play --headless --seed 1 --record a.bsr").result(0);
 }
 
-/// Its codec, size and number of pictures.
+/// Returns a clip's codec, size and number of pictures.
 fn probe(machine: &Machine, name: &str) -> (String, [u64; 2], u32) {
     let json =
         machine.shell(&format!("ffprobe -v error -count_frames -show_streams -of json {name}"));
@@ -98,7 +98,7 @@ fn the_winning_goal_is_shown_and_held() {
     record(&machine);
     let from = machine.run("replay info a.bsr").result(0)["frames"].as_u64().unwrap() - 11;
     machine.run(&format!("replay clip a.bsr --out a.gif --from {from} --size 160x160")).result(0);
-    // Eleven frames take 0.18 s, and hockey's last look 2.4 s.
+    // Eleven frames take 0.18 s, and hockey's final picture is held for 2.4 s.
     assert_eq!(probe(&machine, "a.gif").2, 66);
 }
 
@@ -122,7 +122,7 @@ fn the_page_makes_a_gif_and_a_video() {
         wait_until("the download", || machine.path(name).metadata().ok().filter(|it| it.len() > 0));
         assert_eq!(probe(&machine, name).1, [640, 480]);
         assert_shows_hockey(&machine, name);
-        // The clip has five seconds, and none of the time for which its tab was hidden.
+        // The clip lasts five seconds, with none of the time for which its tab was hidden.
         let times = machine
             .shell(&format!("ffprobe -v error -show_entries packet=pts_time -of csv=p=0 {name}"));
         let last = times.lines().filter_map(|time| time.parse().ok()).fold(0.0, f64::max);

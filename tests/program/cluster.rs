@@ -1,4 +1,4 @@
-//! A tournament on a real Ray cluster, in a network namespace with no way out.
+//! A tournament on a real Ray cluster, in a network namespace with no internet access.
 
 use std::fs;
 

@@ -13,7 +13,7 @@ tests! {
         a_guests_own_flag_does_not_lift_the_move_time;
 }
 
-/// Signals the peer in a seat in mid-match. Gives what the other printed, and its verified replay.
+/// Signals the peer in a seat in mid-match. Returns what the other printed, and its verified replay.
 fn lose(seat: usize, signal: &str) -> (Finished, Value) {
     let machines = [Machine::here(), Machine::here()];
     let flags = "--headless --link relay --record match.bsr";

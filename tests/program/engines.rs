@@ -87,7 +87,7 @@ fn plays_the_native_program(engine: Engine) {
     let mut hosting = host.start("host --headless --frames 900 --record match.bsr");
     let invite = format!("{}?seat=ai", hosting.first("invite"));
     browser.go_to(&invite);
-    // Only what it has stored gets it back into its seat.
+    // Only the browser's stored token gets it back into its seat.
     host.wait_for_frames("match.bsr", 120);
     browser.go_to(&invite);
 
@@ -103,7 +103,7 @@ fn plays_chromium(engine: Engine) {
     let (_network, server, mut host) = set_up(engine);
     let mut serving = server.start("serve");
     host.go_to(&format!("{}/?host&frames=600", serving.first("url")));
-    // Browsers find each other by multicast names, which do not cross the router.
+    // Browsers find each other by mDNS names, which do not cross the router.
     let guest = host.machine.neighbour();
     let mut chromium = Browser::open(&guest, &format!("{}?seat=ai", host.read("/r/")), DESKTOP);
     host.wait_for("!bitstep.texts.includes('A free seat')");

@@ -79,7 +79,7 @@ impl Person {
     }
 }
 
-/// The host is the first, and has its lobby on show.
+/// The first person is the host, whose lobby is on screen.
 struct Evening(Vec<Person>);
 
 impl Evening {
@@ -106,7 +106,7 @@ impl Evening {
         });
     }
 
-    /// The host goes last.
+    /// Makes everyone ready, the host last.
     fn start_match(&mut self) {
         for who in (0..self.0.len()).rev() {
             let name = if who == 0 {
@@ -123,7 +123,7 @@ impl Evening {
         self.host().wait_for("bitstep.buttons.length == 1");
     }
 
-    /// Checks that everyone has the host's replay, and gives what `replay info` says of it.
+    /// Checks that everyone has the host's replay, and returns the output of `replay info` for it.
     fn finish_match(&mut self) -> Value {
         self.host().click("The room");
         let hosts = self.0[0].replay().unwrap();
@@ -196,7 +196,7 @@ fn five_people_play_ten_matches_on_one_link() {
         has_anyone_won |= !info["winner"].is_null();
     }
     assert!(evening.0.iter().all(|person| players.contains(&person.name.into())), "{players:?}");
-    // With hands off, most races are drawn.
+    // With no input, most races are draws.
     let shows_wins = "bitstep.texts.some(it => it.startsWith('Wins so far'))";
     evening.host().wait_for(&format!("{shows_wins} == {has_anyone_won}"));
 

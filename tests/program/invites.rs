@@ -1,4 +1,4 @@
-//! The invite names an address that a friend can reach, and opens however a chat has changed it.
+//! The invite names an address that a friend can reach, and opens however a chat app has mangled it.
 
 use serde_json::json;
 
@@ -15,7 +15,7 @@ tests! {
     [] => turn_over_tls_is_said_to_be_unused;
 }
 
-/// Gives the hosts of the invite, and of the other invites.
+/// Returns the hosts of the invite, and of the other invites.
 fn invited_to(machine: &Machine) -> Vec<String> {
     let line = machine.start("host --headless --link relay").json_line(0);
     let others = line["other_invites"].as_array().unwrap();
@@ -23,7 +23,7 @@ fn invited_to(machine: &Machine) -> Vec<String> {
     invites.map(|invite| invite.as_str().unwrap().split('/').nth(2).unwrap().to_owned()).collect()
 }
 
-/// Adds one end of a cable, which has a signal.
+/// Adds a network adapter: one end of a veth pair, with the other end up so that it has a carrier.
 fn add_adapter(machine: &Machine, name: &str, address: &str) {
     machine.shell(&format!(
         "ip link add {name} type veth peer name {name}-end; ip link set {name}-end up

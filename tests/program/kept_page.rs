@@ -79,7 +79,7 @@ fn a_slow_server_of_another_version_replaces_the_kept_page() {
     });
 }
 
-/// A Chromium that has just started takes over a minute to update a worker.
+/// A Chromium that has just started takes over a minute to update a service worker.
 fn a_slow_download_is_waited_for_and_only_its_version_is_kept() {
     reload_at_another_version(0, |browser, new| {
         assert_eq!(browser.eval("sessionStorage.loads"), "1");
@@ -108,7 +108,7 @@ fn a_reload_at_a_dead_link_comes_back_by_the_newest() {
         assert_eq!(browser.eval("location.href"), first);
     };
 
-    // The host tells the guest of this name.
+    // The host sends the guest this new host name.
     service.process.tell("rename");
     browser.read(&invite(1));
     reload_into_seat(&mut browser);

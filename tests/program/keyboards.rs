@@ -1,4 +1,4 @@
-//! Keys go by their places, in any layout, and can be moved.
+//! Keys are bound by physical position, in any layout, and can be rebound.
 
 use std::fs;
 
@@ -8,11 +8,11 @@ tests! {
     [Need::Xvfb] => keys_go_by_place_in_a_russian_and_a_french_layout, a_moved_key_does_its_new_job;
 }
 
-/// X's keycodes, for the places of a US keyboard's A and J.
+/// X11 keycodes for the positions of a US keyboard's A and J.
 const PLACE_OF_A: u8 = 38;
 const PLACE_OF_J: u8 = 44;
 
-/// Where across the table the mallet ends, in metres, with a key held.
+/// The mallet's final x coordinate, in metres, after a match with a key held.
 fn mallet_with_key_held(machine: &Machine, display: &Display, keycode: u8) -> f64 {
     let window = machine.start("play --seat human --seat idle --frames 150 --record match.bsr");
     machine.wait_for_frames("match.bsr", 0);

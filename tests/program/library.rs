@@ -26,7 +26,7 @@ pub fn open_menu() -> (Network, Process, Machine, Browser) {
     (network, serving, visitor, browser)
 }
 
-/// The labels of the list's rows, once there are so many and all have been read.
+/// The labels of the list's rows, once there are `count` and all have been read.
 #[track_caller]
 pub fn rows(browser: &mut Browser, count: usize) -> Vec<String> {
     let script = format!(

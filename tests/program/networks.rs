@@ -13,7 +13,7 @@ tests! {
     [] => a_separate_server_carries_a_match;
 }
 
-/// Plays two AIs for six seconds, and gives the host's and the guest's results.
+/// Plays two AIs for six seconds, and returns the host's and the guest's results.
 pub fn play(host: &Machine, guest: &Machine, host_flags: &str, flags: &str) -> [Value; 2] {
     let flags = format!("--headless --seat ai --record match.bsr {flags}");
     let mut hosting = host.start(&format!("host {host_flags} --seed 1 {flags}"));

@@ -92,7 +92,7 @@ fn a_typed_pursuit_outlasts_a_reload_and_is_reviewed() {
     browser.tap("Exact");
     browser.wait_for(HAS_STARTED);
 
-    // Straight on would catch at once. The car turns right instead, again and again.
+    // Going straight would capture at once. The car turns right instead, again and again.
     while browser.eval("bitstep.results.length") == 0 {
         tap_at(&mut browser, [260.0, UPPER_ROW]);
     }
@@ -118,7 +118,7 @@ fn pursuit_deals_a_new_start_each_time() {
         browser.screenshot("pursuit");
         tap_at(&mut browser, [60.0, LOWER_ROW]);
         browser.screenshot("pursuit-zones");
-        // The autopilot.
+        // Turn on the autopilot.
         tap_at(&mut browser, [180.0, LOWER_ROW]);
         let played = result(&mut browser, number);
         assert!((11..=22).contains(&played["frames"].as_u64().unwrap()), "{played}");
@@ -137,7 +137,7 @@ fn a_first_race_is_won_by_doing_as_the_screen_says() {
     browser.tap("Formation");
     browser.wait_for(HAS_STARTED);
     browser.screenshot("saucers-start");
-    // Shape twice, Next leader, the third saucer, and Spend last.
+    // Press Shape twice, Next leader, the third saucer, and Spend last.
     let (shape, last) = ([225.0, LOWER_ROW], [315.0, LOWER_ROW]);
     for (step, place) in [shape, shape, last, [112.0, UPPER_ROW], last].into_iter().enumerate() {
         tap_at(&mut browser, place);

@@ -13,10 +13,10 @@ const UNIT: &str = include_str!("../../deploy/bitstep.service");
 pub const ADDRESS: &str = "10.0.1.2";
 const PORTS: [u16; 2] = [7465, 7466];
 const PLAYER: &str = "--headless --link relay --seat ai --record match.bsr";
-/// Enough that guests who were sent to a server by chance would not all find their rooms.
+/// Enough rooms that randomly routed guests would not all find theirs.
 const ROOMS: usize = 10;
 
-/// The unit's command, on another port, and with an address for a name that nothing resolves.
+/// The systemd unit's command, with another port, and an IP address in place of its unresolvable host name.
 pub fn serve(port: u16) -> String {
     let start = UNIT.lines().find_map(|it| it.strip_prefix("ExecStart=/usr/local/bin/bitstep "));
     start.unwrap().replace("7465", &port.to_string()).replace("play.example.org", ADDRESS)

@@ -1,5 +1,5 @@
-//! `host --internet` against stand-ins that have the faults of trycloudflare.com and localhost.run.
-//! A native host plays a guest in Chromium.
+//! `host --internet` against mocks that have the faults of trycloudflare.com and localhost.run. A
+//! native host plays a guest in Chromium.
 
 use serde_json::json;
 
@@ -85,7 +85,7 @@ impl Internet {
         (host, guest)
     }
 
-    /// Gives what the host logged.
+    /// Finishes the match, compares the replays, and returns the host's log.
     #[track_caller]
     fn finish(&self, host: Process, mut guest: Browser) -> String {
         guest.finish(&self.guest);
@@ -95,7 +95,7 @@ impl Internet {
         host.stderr
     }
 
-    /// Kills the host's first tunnel, checks that it is replaced, and gives what the host logged.
+    /// Kills the host's first tunnel, checks that it is replaced, and returns the host's log.
     #[track_caller]
     fn replace_tunnel(&self, mut host: Process, kill: fn(&Service)) -> String {
         host.first("invite");
@@ -118,7 +118,7 @@ impl Internet {
         wait_until("the other tunnels' end", || has_count().then_some(()));
     }
 
-    /// Plays a short match by an invite in `domain`, and gives what the host logged.
+    /// Plays a short match by an invite in `domain`, and returns the host's log.
     #[track_caller]
     fn play_through(&self, domain: &str) -> String {
         let mut host = self.start_host("--frames 180");
@@ -297,7 +297,7 @@ fn ssh_hands_the_service_nothing_from_the_users_config() {
     internet.start_host("--link relay").first("invite");
     let config = "ForwardAgent yes\nForwardX11 yes\nSendEnv SECRET\nRemoteForward 90 private:90\n";
     internet.host.write("ssh_config", config);
-    // The real ssh finds no home by `HOME`, so it gets the config as the system's.
+    // The real ssh ignores `HOME`, so mount the config as the system's.
     let settings_with = |arguments: &str| {
         internet.host.shell(&format!(
             "mount --bind ssh_config /etc/ssh/ssh_config; command -p ssh -G {arguments}"

@@ -1,4 +1,4 @@
-//! Group pursuit: its commands, and a game of turns online and in a window.
+//! Group pursuit: its commands, and a turn-based match online and in a window.
 
 use std::fs;
 

@@ -1,4 +1,4 @@
-//! Players who come back, spectators, and the other ways to play online.
+//! Players who rejoin, spectators, and the other ways to play online.
 
 use serde_json::Value;
 
@@ -33,7 +33,7 @@ fn kill_and_rejoin(seat: usize, host_flags: &str) {
     peers[seat].wait();
     // Without the secret there is no way into the seat.
     Machine::here().run(&format!("join {invite} {FLAGS}")).result(1);
-    // Nor does a look at the match cost it.
+    // Nor does spectating cost the player its seat.
     let _watcher = machines[seat].start(&format!("join {invite} --watch --headless --link relay"));
     peers[seat] = machines[seat].start(&format!("join {invite} {FLAGS}"));
 

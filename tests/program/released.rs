@@ -14,9 +14,10 @@ tests! {
     [Need::Bots] => each_release_s_commands_print_all_that_they_did;
 }
 
-/// Results that a release got wrong: its folder, a place in its `commands.jsonl`, and what is right.
+/// Results that a release got wrong: its folder, a JSON pointer into its `commands.jsonl`, and the
+/// right value.
 const CORRECTIONS: [(&str, &str, &str); 1] = [
-    // The guest holds the seat at the last frame, and the AI was named.
+    // The guest holds the seat at the last frame, but the release printed the AI's name.
     ("0.1.0-second", "/0/printed/0/names/1", "Guest"),
 ];
 

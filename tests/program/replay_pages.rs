@@ -14,7 +14,7 @@ tests! {
         a_link_plays_a_replay_from_another_site_or_says_why_not;
 }
 
-/// Serves its folder. Only under `/open/` may other sites read it.
+/// A static file server for its folder, which allows cross-origin reads only under `/open/`.
 const STATIC_HOST: &str = r#"
 import http.server
 class Handler(http.server.SimpleHTTPRequestHandler):

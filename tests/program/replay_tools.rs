@@ -1,4 +1,4 @@
-//! Folders of replays, CSV, the determinism check, and recordings that meet trouble.
+//! Folders of replays, CSV, the determinism check, and recordings that fail.
 
 use std::fs;
 
@@ -73,7 +73,7 @@ fn determinism_passes_and_names_where_another_report_differs() {
 
     let cases = report["cases"].as_array_mut().unwrap();
     let case = cases.iter_mut().find(|case| case["name"] == "hockey/ai:classic").unwrap();
-    // Four digits a frame.
+    // The trail has four digits a frame.
     case["trail"] = format!("{}zzzz", &case["trail"].as_str().unwrap()[..4 * 77]).into();
     case["checksum"] = "0000000000000000".into();
     machine.write("other.json", report.to_string());

@@ -28,7 +28,7 @@ fn a_warm_up_ends_with_one_press_and_chat_covers_no_play() {
     host.button("Menu");
 
     let mut guest = Browser::open(&friend, &invite, PHONE);
-    // Until then a card may be up, whose own Menu button goes with it.
+    // Until then a card may be up, and its own Menu button disappears with it.
     guest.read("takes over from the AI");
     host.button("Start afresh");
     host.screenshot("warm-up");
@@ -40,7 +40,7 @@ fn a_warm_up_ends_with_one_press_and_chat_covers_no_play() {
     guest.screenshot("afresh");
     assert_eq!(host.eval("bitstep.results.at(-1).ending.detail"), "The host ended the warm-up.");
 
-    // The line that the countdown took away is still there.
+    // The chat line that the countdown interrupted is still there.
     guest.tap("Menu");
     guest.tap("Chat");
     guest.wait_for(&format!("document.querySelector('#card input').value == '{LONG_LINE}'"));

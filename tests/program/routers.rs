@@ -21,7 +21,7 @@ tests! {
 const SERVER: &str = "10.0.1.2";
 const STUN: &str = "--ice-server stun:10.0.1.2:3478";
 const TURN: &str = "--turn-server turn:10.0.1.2:3478 --turn-secret-file secret";
-/// For the packets that go straight from one home to the other.
+/// Matches the packets that go straight from one home to the other.
 const DIRECT: &str = "ip saddr != 10.0.1.2 ip daddr != 10.0.1.2";
 
 /// Two homes, and a machine that both can reach, with a room server and coturn.
@@ -147,7 +147,7 @@ fn a_match_through_turn_outlasts_its_password_and_is_dialled_again() {
     assert!(coturns_log().contains(&refresh), "{}", coturns_log());
     assert_eq!(calls(), first_calls);
 
-    // The expired one opens no new relay, though the same command with a later time does.
+    // The expired password opens no new relay, though the same command with a later time does.
     let opens_relay = |user: &str| {
         let said = internet.homes[0].shell(&format!(
             "password=$(printf %s {user} | openssl sha1 -hmac {TURN_SECRET} -binary | base64)

@@ -1,4 +1,4 @@
-//! The bots of a folder play in a sandbox, and keep to it.
+//! The bots of a folder play in a sandbox, and cannot escape it.
 
 use std::fs;
 use std::net::TcpListener;
@@ -27,7 +27,7 @@ tests! {
 
 const TOURNAMENT: &str = "tournament --seat idle --bots class --games 1 --frames 5 --out out";
 
-/// The hockey starter as `class/ann`, with `first` run before it; and as `class/bo`.
+/// A machine with the hockey starter as `class/ann`, which runs `first` before it, and as `class/bo`.
 fn class_with(first: &str) -> Machine {
     let machine = with_bots();
     machine.shell("mkdir class && cp -r bots/hockey class/ann && cp -r bots/hockey class/bo");
@@ -36,7 +36,7 @@ fn class_with(first: &str) -> Machine {
     machine
 }
 
-/// The same as this user, and if that is root, also as an ordinary one, for whom the sandbox differs.
+/// Runs `test` as the current user. If that is root, also runs it as an ordinary user, whose sandbox differs.
 fn for_each_user(first: &str, test: impl Fn(&Machine, &dyn Fn(&str) -> Finished)) {
     let machine = class_with(first);
     let run = |machine: &Machine, words: String| {
@@ -50,7 +50,7 @@ fn for_each_user(first: &str, test: impl Fn(&Machine, &dyn Fn(&str) -> Finished)
         return;
     }
     let machine = class_with(first);
-    // The program may lie where only root can reach it.
+    // The program may be where only root can reach it.
     fs::copy(program(), machine.path("program")).unwrap();
     let user = "chown -R 65534 . && exec setpriv --reuid 65534 --regid 65534 --clear-groups";
     test(&machine, &|flags| run(&machine, format!("sh -c '{user} ./program {words} {flags}'")));

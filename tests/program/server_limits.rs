@@ -49,7 +49,8 @@ impl Crowd {
     }
 }
 
-/// The server dies past 200 MB or a minute of CPU. Each core's thread would add to its memory.
+/// The server dies past 200 MB or a minute of CPU. It gets two cores, since each core's thread adds
+/// to its memory.
 fn capped(machine: &Machine, files: &str) -> Machine {
     let cap = format!("taskset 3 prlimit --data=200000000 --cpu=60 --nofile={files}");
     machine.neighbour().running_under(&cap)
@@ -120,7 +121,7 @@ fn under_the_usual_limit_on_files_each_address_gets_its_rooms() {
     }
 }
 
-/// A server with few files, and the crowd that has filled it.
+/// A server with a low open-file limit, and the crowd that has filled it.
 fn full_server(home: &Machine, crowds_home: &Machine) -> (Process, Crowd) {
     let mut server = home.start("serve");
     let mut crowd = Crowd::new(crowds_home.neighbour(), &server.first("url"));

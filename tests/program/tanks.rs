@@ -138,7 +138,7 @@ fn split_and_merged_messages_play_the_same_match() {
             && merged["checksum"] == plain["checksum"]
     );
 
-    // With one tank it sends the 31 bytes of a Java bot's move.
+    // With one tank the bot sends the 31 bytes of a Java bot's move.
     play(&machine, "plain", "--frames 1").result(0);
     let input = machine.run("replay export match.bsr").result(0)["inputs"][1].take();
     assert_eq!(input, json!({"tanks": [{"left": 1, "right": -1, "turret": 0, "fire": "none"}]}));

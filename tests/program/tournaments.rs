@@ -233,7 +233,7 @@ fn results_are_not_kept_for_a_bot_that_has_changed() {
     crate::bad_input::assert_refused(machine.run(words), 2, "`ann`; undo that, or give another");
 }
 
-/// Its plan is the released one, with the bot moved into a folder.
+/// The folder's plan is the released one, with the bot moved into a folder.
 fn a_folder_of_bots_that_the_last_release_began_is_continued() {
     let machine = with_bots();
     machine.shell(&format!(

@@ -12,7 +12,7 @@ tests! {
 }
 
 const SERVICE: &str = "10.0.1.2";
-/// As real services do, it names another address before the tunnel's.
+/// As real services do, the banner names another address before the tunnel's.
 const BANNER: &str = "Our terms: http://10.0.1.2:81/terms\nYour tunnel: http://10.0.1.2:8080\n";
 const PLAYER: &str = "--headless --seat ai --record match.bsr";
 

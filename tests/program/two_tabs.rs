@@ -19,7 +19,7 @@ fn tap_all(browser: &mut Browser, labels: &[&str]) {
     labels.iter().for_each(|label| browser.tap(label));
 }
 
-/// Waits until so many replays have their first part in the browser's database.
+/// Waits until `count` replays have their first part in the browser's database.
 fn wait_for_stored(browser: &mut Browser, count: usize) {
     browser.wait_for(&format!(
         "new Promise(done => indexedDB.open('bitstep').onsuccess = ({{ target }}) =>

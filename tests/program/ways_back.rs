@@ -132,7 +132,7 @@ fn the_front_page_offers_a_room_whose_tab_was_closed() {
     browser.read("Bob");
     assert_eq!(browser.wait_for("bitstep.results[0].invite"), invite);
 
-    // It is of no use an hour later.
+    // The offer is gone an hour later.
     browser.replace_tab(&front_page);
     browser.button("Back to the room");
     browser.eval("realNow = Date.now; Date.now = () => realNow() + 3600e3");
@@ -168,7 +168,7 @@ fn a_bad_link_stays_in_its_prompt_and_is_explained() {
     browser.tap("OK");
     browser.button("Ready");
 
-    // One who leaves is not asked back.
+    // A player who has left gets no offer to go back.
     browser.tap("Leave");
     browser.read("Leave");
     browser.tap("Leave");
@@ -209,7 +209,7 @@ fn one_who_sat_down_from_a_link_for_watching_stays_one_person() {
     browser.button("Ready");
     assert_eq!(people(&mut browser), 1);
 
-    // They can still watch in one tab, also after a reload, and play in the other.
+    // The player can still watch in one tab, also after a reload, and play in the other.
     let playing = browser.open_tab(&for_watching);
     browser.click("Only watch here");
     browser.read("Watching: Guest (2) (you)");

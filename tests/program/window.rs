@@ -13,7 +13,7 @@ tests! {
 
 /// A pixel of the window that lies in the near half of the table, right of the middle.
 const NEAR_RIGHT: &str = "mousemove 578 547";
-/// Where that is on the table, in metres, for seat 0.
+/// Where that pixel is on the table, in metres, for seat 0.
 const NEAR_RIGHT_PLACE: [f64; 2] = [0.31, -0.665];
 
 #[track_caller]

@@ -1,4 +1,4 @@
-//! The computer's fighter. It knows no map: it feels for the ground with rays.
+//! The AI. It has no model of the map, and finds the ground with ray casts.
 
 use bitstep_core::{Controller, Fixed, Quantised, Rng, Vec2};
 
@@ -12,7 +12,7 @@ use crate::state::State;
 pub struct Skill {
     /// The most frames that it waits between two shots.
     pause: u32,
-    /// The most by which it misses, in metres at the target.
+    /// The largest aiming error, in metres at the target.
     error: Fixed,
 }
 
@@ -20,7 +20,7 @@ pub const EASY: Skill = Skill { pause: 240, error: Fixed::int(2) };
 pub const NORMAL: Skill = Skill { pause: 100, error: Fixed::ratio(13, 10) };
 pub const HARD: Skill = Skill { pause: 25, error: Fixed::ratio(7, 10) };
 
-/// In frames.
+/// How many frames a shot may be overdue before the AI considers a detour.
 const PATIENCE: u32 = 120;
 // In metres.
 const LONGEST_JUMP: i32 = 7;
@@ -35,7 +35,7 @@ pub struct Robot {
     plan: Plan,
 }
 
-/// For the next shot.
+/// The plan for the next shot.
 #[derive(Default)]
 struct Plan {
     not_before: u32,
@@ -43,7 +43,7 @@ struct Plan {
     error: Fixed,
     /// Where it wants to stand, in metres to the right of its target.
     offset: Fixed,
-    /// A way to go instead, in metres to the right.
+    /// A detour that replaces the goal, in metres to the right.
     detour: Option<Fixed>,
 }
 
@@ -64,7 +64,7 @@ impl Robot {
         };
     }
 
-    /// Holds the trigger until the charge is as planned. What is in the way then gets the shot.
+    /// Holds the trigger until the planned charge is reached, and then fires at whatever is in the way.
     fn fire(&mut self, state: &State, own: &Fighter, foe: &Fighter, input: Input) -> Input {
         let way = foe.position() - own.position();
         let is_in_sight = gun::cast(&state.world, own, way).is_some_and(|hit| hit.body == foe.body);
@@ -88,7 +88,7 @@ impl Controller<Brawl> for Robot {
         if self.plan.charge == 0 {
             self.make_plan(state.frame);
         }
-        // With no shot for so long, something is in its way. Now and then it tries another.
+        // A long-overdue shot means that something blocks the path, so now and then try a detour.
         let overdue = state.frame.saturating_sub(self.plan.not_before);
         if overdue > PATIENCE && own.gun.charge == 0 && overdue.is_multiple_of(PATIENCE / 2) {
             self.plan.detour =
@@ -105,9 +105,9 @@ impl Controller<Brawl> for Robot {
     }
 }
 
-/// The input that takes a fighter along `way`, unless that leads into the sea.
+/// The input that moves a fighter along `way`, unless that leads into the sea.
 fn walk(state: &State, own: &Fighter, way: Vec2) -> Input {
-    // Whether there is ground so far to the right, no higher than `above` over the fighter.
+    // Whether there is ground `right` metres to the right, at most `above` metres over the fighter.
     let has_ground = |right: Fixed, above: i32| {
         let from = own.position() + Vec2::new(right, Fixed::int(above));
         let hit = state.world.cast_ray(
@@ -145,7 +145,7 @@ fn walk(state: &State, own: &Fighter, way: Vec2) -> Input {
     let feet = -Fighter::SIZE.y.floor() - 1;
     Input {
         run: Quantised::<i8, _>::nearest(run),
-        // The button must come up between two jumps.
+        // The button must be released between two jumps.
         jump: if own.jump.is_held { is_rising } else { wants_jump },
         drop: way.y < Fixed::int(-2) && own.is_on_ground() && has_ground(Fixed::ZERO, feet),
         ..Input::default()

@@ -1,4 +1,4 @@
-//! What a step tells the view.
+//! The events that a step reports to the view.
 
 use bitstep_core::Vec2;
 
@@ -24,7 +24,7 @@ pub enum EventKind {
     Took {
         seat: u8,
     },
-    /// A fighter is in the sea. `by` is who put it there.
+    /// A fighter fell into the sea. `by` is the seat that knocked it in.
     Fell {
         seat: u8,
         by: Option<u8>,
@@ -42,7 +42,7 @@ impl EventKind {
 }
 
 impl Event {
-    /// Whether the two are one event, before and after a rollback that may have moved it a little.
+    /// Whether these are the same event, before and after a rollback that may have moved it a little.
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         use EventKind::{Crumbled, Shot};
         match (self.kind, other.kind) {

@@ -20,29 +20,29 @@ pub(crate) const TOP_SPEED: Fixed = Fixed::int(50);
 const GRAVITY: Fixed = Fixed::int(44);
 const GROUND_GRIP: Fixed = Fixed::int(70);
 const AIR_GRIP: Fixed = Fixed::int(36);
-/// In newtons: what a bridge feels of it, and how hard it shoves a crate.
+/// In newtons: a fighter's weight on a bridge, and its push on a crate.
 const WEIGHT: Fixed = Fixed::int(700);
 const SHOVE: Fixed = Fixed::int(450);
-/// A jump still works so many frames after the edge, and so many before the landing.
+/// A jump still works this many frames after leaving an edge, or if pressed this many before landing.
 const FORGIVEN_FRAMES: u8 = 6;
 const MOST_DAMAGE: u16 = 300;
-/// At this damage a blow throws twice as fast as at none.
+/// At this damage, knockback is twice as fast as at zero damage.
 const DOUBLING_DAMAGE: i64 = 70;
-/// A fall counts for whoever has hit the fighter within so many frames.
+/// A fall scores for whoever last hit the fighter within this many frames.
 const BLAME_FRAMES: u16 = 6 * FRAME_RATE as u16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Input {
-    /// From -1 at the left to 1.
+    /// From -1 (left) to 1 (right).
     pub run: Quantised<i8, 100>,
     /// Held for a higher jump.
     pub jump: bool,
-    /// Down through a ledge, a platform or a bridge.
+    /// Drops through a ledge, a platform or a bridge.
     pub drop: bool,
-    /// Held to charge. The shot goes when it is let go.
+    /// Held to charge. Releasing it fires.
     pub fire: bool,
-    /// With none, the gun finds a target ahead by itself.
+    /// The aim direction. If it is zero, the gun aims itself at a target ahead.
     pub aim: [Quantised<i8, 100>; 2],
 }
 
@@ -62,13 +62,13 @@ pub struct Fighter {
     pub life: Life,
     pub score: i16,
     pub character: Character,
-    /// It follows the character, which is no body, so that rays and crates can hit it.
+    /// A kinematic body that follows the character, so that rays and crates can hit the fighter.
     pub body: BodyId,
     pub velocity: Vec2,
     pub faces_left: bool,
-    /// In percent. The more it has, the farther it flies.
+    /// In percent. More damage means more knockback.
     pub damage: u16,
-    /// While it tumbles, it cannot be steered.
+    /// The frames left of a tumble, during which the fighter cannot be steered.
     pub stun_frames: u8,
     pub shield_frames: u16,
     pub gun: Gun,
@@ -80,7 +80,8 @@ pub struct Fighter {
 pub(crate) struct Jump {
     pub is_held: bool,
     pub has_air_jump: bool,
-    /// Each counts down from [`FORGIVEN_FRAMES`].
+    /// The frames since it stood on the ground, and since jump was pressed, counted down from
+    /// [`FORGIVEN_FRAMES`].
     ground_frames: u8,
     press_frames: u8,
 }
@@ -94,7 +95,7 @@ pub(crate) struct Blame {
 /// A shot, a blast or a flying crate.
 #[derive(Clone, Copy)]
 pub(crate) struct Blow {
-    /// That of a fighter with no damage, after it.
+    /// The knockback velocity for a fighter with no damage.
     pub velocity: Vec2,
     pub damage: u16,
     pub by: Option<u8>,
@@ -160,7 +161,7 @@ impl Fighter {
                 events.push(EventKind::Jumped { seat }.at(self.position()));
             }
         }
-        // Letting go of the button cuts a jump short.
+        // Releasing the button cuts a jump short.
         let is_cut = !input.jump && self.stun_frames == 0 && self.velocity.y > Fixed::ZERO;
         let gravity = if is_cut { GRAVITY * 2 } else { GRAVITY };
         self.velocity.y = (self.velocity.y - gravity / FRAME_RATE).max(-FALL_SPEED);
@@ -177,7 +178,7 @@ impl Fighter {
 
     pub(crate) fn take(&mut self, blow: Blow) {
         self.damage = self.damage.saturating_add(blow.damage).min(MOST_DAMAGE);
-        // Some lift, or the ground would stop it at once.
+        // Add some lift, or the ground would stop the fighter at once.
         let lifted = blow.velocity + Vec2::Y * blow.velocity.length() / 2;
         let gain = Fixed::ONE + Fixed::ratio(self.damage.into(), DOUBLING_DAMAGE);
         self.velocity = (lifted * gain).limited_to(TOP_SPEED);
@@ -207,7 +208,7 @@ impl Fighter {
         self.velocity.x += (wanted - self.velocity.x).clamp(-most, most);
     }
 
-    /// Gives whether it has jumped.
+    /// Returns whether the fighter jumped.
     fn try_jump(&mut self, is_held: bool) -> bool {
         let is_on_ground = self.is_on_ground();
         let jump = &mut self.jump;
@@ -232,13 +233,13 @@ impl Fighter {
         true
     }
 
-    /// Loses its speed into what it has met, and pushes that.
+    /// Handles a collision: removes the velocity into the surface, and pushes the body that was hit.
     fn meet(&mut self, hit: Hit, world: &mut World) {
         let is_floor = hit.normal.y > Fixed::ratio(6, 10);
         let force = if is_floor { -Vec2::Y * WEIGHT } else { -hit.normal * SHOVE };
         let is_bridge =
             world.body(hit.body).is_some_and(|body| body.shapes().iter().any(|it| it.is_one_way));
-        // A crate that is stood on is left alone, so that it can fall asleep.
+        // Don't push a crate that the fighter stands on, so that it can fall asleep.
         if (is_bridge || !is_floor)
             && let Some(mut body) = world.body_mut(hit.body)
         {

@@ -12,17 +12,17 @@ use crate::state::State;
 
 /// In frames.
 pub const FULL_CHARGE: u8 = 45;
-/// A trigger that is held no longer is a tap, and does not slow its fighter.
+/// A trigger held for at most this long is a tap, and does not slow the fighter.
 const TAP_FRAMES: u8 = 10;
 const RELOAD_FRAMES: u8 = 22;
-// For a tap and for a full charge: metres, m/s, m/s and percent.
+// Each pair is for a tap and for a full charge. The units are metres, m/s, m/s and percent.
 const RANGE: [i32; 2] = [7, 18];
 const THROW: [i32; 2] = [4, 11];
 const RECOIL: [i32; 2] = [1, 8];
 const DAMAGE: [i32; 2] = [5, 20];
-/// In metres, for a full charge.
+/// The crater's radius for a full charge, in metres.
 const CRATER: Fixed = Fixed::ratio(13, 10);
-/// The share of the way to its target that the gun turns in a frame, by itself. So a jump can dodge it.
+/// The fraction of the way to its target that auto-aim turns in a frame. A jump can dodge it.
 const TRACKING: Fixed = Fixed::ratio(1, 8);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ pub struct Gun {
     pub charge: u8,
     /// A unit vector, while the trigger is held.
     pub aim: Vec2,
-    /// So many of its next shots are fully charged at once.
+    /// How many of the next shots are fully charged at once.
     pub super_shots: u8,
     reload_frames: u8,
 }
@@ -41,7 +41,7 @@ impl Gun {
         self.charge > TAP_FRAMES
     }
 
-    /// From 0 to 1.
+    /// The charge, from 0 to 1.
     pub fn power(&self) -> Fixed {
         let charge = if self.super_shots > 0 { FULL_CHARGE } else { self.charge.min(FULL_CHARGE) };
         Fixed::ratio(charge.into(), FULL_CHARGE.into())
@@ -73,7 +73,7 @@ pub(crate) struct Shot {
 }
 
 impl State {
-    /// Charges and aims a seat's gun, and gives its shot if the trigger has just been let go.
+    /// Charges and aims a seat's gun, and returns its shot if the trigger has been released.
     pub(crate) fn work_gun(
         &mut self,
         seat: u8,
@@ -120,7 +120,8 @@ impl State {
         }
     }
 
-    /// The way to the nearest other fighter that is within 45° of straight ahead; or else straight ahead.
+    /// The direction to the nearest other fighter that is within 45° of straight ahead; or else
+    /// straight ahead.
     fn target_ahead(&self, seat: u8) -> Vec2 {
         let own = &self.fighters[usize::from(seat)];
         let ahead = if own.faces_left { -Vec2::X } else { Vec2::X };

@@ -10,7 +10,7 @@ const FILES: [(&str, &str); 2] = [
 /// In tiles.
 const LONGEST_SIDE: usize = 100;
 const LONGEST_BRIDGE: i32 = 20;
-/// Of anything but air, earth and stone.
+/// The most tiles that are not air, earth or stone.
 const MOST_THINGS: usize = 600;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub enum Tile {
     Bridge,
     /// A platform goes to and fro along a row of these.
     Track,
-    /// And up and down a column of these.
+    /// A platform goes up and down a column of these.
     Shaft,
     Crate,
     Barrel,
@@ -115,7 +115,7 @@ impl Level {
         tile.copied().unwrap_or(Tile::Air)
     }
 
-    /// The column and row of each such tile.
+    /// The column and row of each tile of this kind.
     pub fn find(&self, tile: Tile) -> impl Iterator<Item = [i32; 2]> {
         let places =
             (0..self.height).flat_map(|row| (0..self.width).map(move |column| [column, row]));
@@ -137,7 +137,7 @@ impl Level {
         runs
     }
 
-    /// Whether something there is in the sea, or too far out ever to come back.
+    /// Whether a point is in the sea, or too far out ever to come back.
     pub fn is_out(&self, at: Vec2) -> bool {
         let margin = 15;
         let is_over_level = (Fixed::int(-margin)..Fixed::int(self.width + margin)).contains(&at.x);

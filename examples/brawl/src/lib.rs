@@ -40,7 +40,7 @@ pub fn games() -> Registry {
 
 /// The categories of shapes, for filters.
 mod category {
-    /// A shape has this unless it is given another.
+    /// The default category of a shape.
     pub const GROUND: u32 = 1;
     /// What can be jumped and shot through: ledges, platforms and bridges.
     pub const LEDGE: u32 = 2;

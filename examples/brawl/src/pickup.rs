@@ -7,7 +7,7 @@ use crate::event::{Event, EventKind};
 use crate::fighter::Fighter;
 use crate::rules::FRAME_RATE;
 
-/// The least and the most seconds between one gift and the next in its place.
+/// The shortest and longest wait between two gifts at one place, in seconds.
 const WAIT: [u32; 2] = [8, 24];
 const REACH: Fixed = Fixed::ONE;
 
@@ -35,7 +35,7 @@ impl Pickup {
         Self { at, gift, frames_to_wait: seconds as u16 * FRAME_RATE as u16 }
     }
 
-    /// What lies there now.
+    /// The gift that lies here now, if any.
     pub fn gift(&self) -> Option<Gift> {
         (self.frames_to_wait == 0).then_some(self.gift)
     }

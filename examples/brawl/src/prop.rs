@@ -13,7 +13,7 @@ use crate::state::State;
 
 /// In kg/m².
 const DENSITY: Fixed = Fixed::int(14);
-/// One that is lost comes back from the sky after so many frames.
+/// A lost prop respawns from the sky after this many frames.
 const RETURN_FRAMES: u16 = 8 * FRAME_RATE as u16;
 const FUSE_FRAMES: u8 = 20;
 /// In metres.
@@ -23,7 +23,7 @@ const CRATER: Fixed = Fixed::ratio(23, 10);
 const BLAST_THROW: Fixed = Fixed::int(13);
 const HARMFUL_SPEED: Fixed = Fixed::int(8);
 const AUDIBLE_SPEED: Fixed = Fixed::int(4);
-/// A prop takes a blow as so many times the speed that a fighter would.
+/// A blow gives a prop this many times the speed that it gives a fighter.
 const LIGHTNESS: i32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,11 +36,11 @@ pub enum PropKind {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Prop {
     pub kind: PropKind,
-    /// It names no body while the prop is lost.
+    /// Refers to a removed body while the prop is lost.
     pub body: BodyId,
     /// Frames until a barrel that has been hit explodes.
     pub fuse: Option<u8>,
-    /// Who answers for what it hits.
+    /// The seat that last struck the prop, which gets the credit for what it hits.
     struck_by: Option<u8>,
     column: u8,
     frames_lost: u16,
@@ -64,7 +64,7 @@ impl Prop {
         Ok(Self { kind, body, fuse: None, struck_by: None, column: place[0] as u8, frames_lost: 0 })
     }
 
-    /// Gives where it explodes, if it does.
+    /// Advances the fuse and the respawn timer by a frame. Returns the position if the prop explodes.
     fn age(&mut self, level: &Level, world: &mut World) -> Option<Vec2> {
         let Some(body) = world.body(self.body) else {
             self.frames_lost = self.frames_lost.saturating_add(1);
@@ -91,7 +91,7 @@ impl Prop {
 }
 
 impl State {
-    /// A blow at a point of a body, which may be a fighter's or a prop.
+    /// Applies a blow at a point of a fighter's or a prop's body.
     pub(crate) fn strike(&mut self, body: BodyId, at: Vec2, blow: Blow, events: &mut Vec<Event>) {
         for (seat, fighter) in (0..).zip(&mut self.fighters) {
             if fighter.body == body && fighter.is_fighting() && fighter.shield_frames == 0 {
@@ -110,7 +110,7 @@ impl State {
         }
     }
 
-    /// A prop that flies into a fighter is a blow.
+    /// Handles a contact. A prop that flies into a fighter deals a blow.
     pub(crate) fn follow_contact(&mut self, contact: WorldEvent, events: &mut Vec<Event>) {
         let WorldEvent::ContactBegan { bodies: [other, moving], point, normal, speed, .. } =
             contact

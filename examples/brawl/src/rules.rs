@@ -13,7 +13,7 @@ use crate::state::State;
 use crate::terrain::{self, Terrain};
 
 pub const FRAME_RATE: i32 = 60;
-/// On props, in m/s². Fighters have their own.
+/// The gravity on props, in m/s². Fighters have their own.
 const GRAVITY: Fixed = Fixed::int(25);
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -21,11 +21,11 @@ const GRAVITY: Fixed = Fixed::int(25);
 pub struct Config {
     pub players: u8,
     pub points_to_win: u8,
-    /// When so many have been played, the highest score wins.
+    /// After this many frames, the highest score wins.
     pub max_frames: u32,
     /// The name of a file in `levels/`.
     pub level: String,
-    /// A level's own text, in place of that file. It goes into the replay, and to every guest.
+    /// A level as text, which overrides `level`. It goes into the replay, and to every guest.
     pub map: Option<String>,
 }
 
@@ -99,7 +99,7 @@ impl Game for Brawl {
         }
         state.move_bodies();
 
-        // All fire before any is hit, so that no seat is quicker than another.
+        // All fighters fire before any is hit, so that the order of seats gives no advantage.
         let mut shots = Vec::new();
         for (seat, input) in (0..).zip(inputs) {
             if state.fighters[usize::from(seat)].is_fighting() {
@@ -134,8 +134,8 @@ impl Game for Brawl {
         a.is_same_as(b)
     }
 
-    /// With this, a friend who drops in starts from a snapshot. The world has checked itself, and
-    /// the rules cope with any `BodyId`.
+    /// Lets a drop-in player start from a snapshot. The world has already validated itself, and the
+    /// rules cope with any `BodyId`.
     fn check_state(&self, state: &State) -> Result<(), ConfigError> {
         let check_vector = |key, vector: Vec2, limit: Fixed| {
             check_range(key, vector.x, -limit..=limit)?;

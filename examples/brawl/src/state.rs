@@ -1,4 +1,4 @@
-//! All that changes in a match, and how fighters leave it and come back.
+//! The state of a match, and how fighters fall out and respawn.
 
 use bitstep_core::{Angle, Fixed, Rng, Vec2};
 use bitstep_world::World;
@@ -26,13 +26,13 @@ pub struct State {
 }
 
 impl State {
-    /// The others that are fighting now.
+    /// The other fighters that are in play now.
     pub fn opponents(&self, seat: u8) -> impl Iterator<Item = &Fighter> {
         let others = (0..).zip(&self.fighters).filter(move |(other, _): &(u8, _)| *other != seat);
         others.map(|(_, fighter)| fighter).filter(|fighter| fighter.is_fighting())
     }
 
-    /// A fall scores for whoever caused it. One that nobody caused costs a point.
+    /// A fall scores for whoever caused it. A fall that nobody caused costs a point.
     pub(crate) fn sink_if_out(&mut self, seat: u8, level: &Level, events: &mut Vec<Event>) {
         let fighter = &mut self.fighters[usize::from(seat)];
         if !level.is_out(fighter.position()) {
@@ -50,7 +50,7 @@ impl State {
         }
     }
 
-    /// Puts a fighter back, at the start that is farthest from the others.
+    /// Respawns a fighter at the start that is farthest from the others.
     pub(crate) fn revive(&mut self, seat: u8, starts: &[Vec2]) {
         let room_at =
             |start: &Vec2| self.opponents(seat).map(|it| (it.position() - *start).length()).min();
@@ -60,7 +60,7 @@ impl State {
         *old = Fighter { score: old.score, ..Fighter::new(old.body, start) };
     }
 
-    /// Brings each fighter's body to its character, or out of the way.
+    /// Moves each fighter's body to its character, or out of the way if the fighter is not in play.
     pub(crate) fn move_bodies(&mut self) {
         let sea_bed = Vec2::Y * Fixed::int(-20);
         for fighter in &self.fighters {

@@ -11,7 +11,7 @@ use crate::rules::FRAME_RATE;
 
 const REGROWTH_FRAMES: u16 = 15 * FRAME_RATE as u16;
 const THICKNESS: Fixed = Fixed::ratio(1, 4);
-/// A platform's, at the middle of its way, in m/s.
+/// A platform's speed at the middle of its route, in m/s.
 const PLATFORM_SPEED: Fixed = Fixed::int(4);
 /// In kg/m².
 const PLANK_DENSITY: Fixed = Fixed::int(50);
@@ -81,7 +81,7 @@ impl Terrain {
         matches!(shape.map(|shape| &shape.geometry), Some(Geometry::Tiles(map)) if map.is_solid(column, row))
     }
 
-    /// A platform is given a velocity and not a place, so that it carries crates along.
+    /// A platform is given a velocity and not a position, so that it carries crates along.
     pub(crate) fn drive_platforms(&self, routes: &[[Vec2; 2]], frame: u32, world: &mut World) {
         for (&id, &route) in self.platforms.iter().zip(routes) {
             let Some(position) = world.body(id).map(|body| body.position()) else { continue };
@@ -141,7 +141,7 @@ impl Terrain {
         });
     }
 
-    /// Lets the earth near a point grow back at once, so that one who starts there has ground.
+    /// Lets the earth near a point grow back at once, so that a fighter that respawns there has ground.
     pub(crate) fn mend_near(&mut self, at: Vec2) {
         for hole in &mut self.holes {
             if (centre_of(hole.place.map(i32::from)) - at).is_within(Fixed::int(2)) {
@@ -151,7 +151,7 @@ impl Terrain {
     }
 }
 
-/// The two ends of each platform's way.
+/// The two ends of each platform's route.
 pub(crate) fn routes(level: &Level) -> Vec<[Vec2; 2]> {
     let runs = [level.runs(Tile::Track, [1, 0]), level.runs(Tile::Shaft, [0, 1])].concat();
     runs.into_iter().map(|ends| ends.map(top_of)).collect()
@@ -195,7 +195,7 @@ fn build_bridge(
     Ok(planks)
 }
 
-/// It holds props, and fighters who come from above.
+/// A one-way board, which holds props, and fighters that land from above.
 fn board(width: Fixed) -> Shape {
     let filter = Filter { categories: LEDGE, mask: PROP };
     Shape::rectangle(Vec2::new(width, THICKNESS)).one_way().with_filter(filter)

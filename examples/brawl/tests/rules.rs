@@ -10,7 +10,7 @@ const RIGHT: Input = Input { run: Quantised(100), ..IDLE };
 const JUMP: Input = Input { jump: true, ..IDLE };
 const FIRE: Input = Input { fire: true, ..IDLE };
 
-/// Two fighters, of which the second stands still. The lower and then the left start is the first's.
+/// Two fighters, of which the second stands still. The first gets the lowest start, or the leftmost of those.
 struct Bout {
     game: Brawl,
     state: State,
@@ -18,7 +18,7 @@ struct Bout {
 }
 
 impl Bout {
-    /// Once all has come to rest, and the shields are down.
+    /// Starts a bout, and plays until everything is at rest and the shields are down.
     fn on(rows: &[&str]) -> Self {
         let config = Config { players: 2, map: Some(rows.join("\n")), ..Config::default() };
         let game = Brawl::new(&config).unwrap();

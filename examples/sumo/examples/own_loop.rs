@@ -39,7 +39,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         presenter.follow::<Sumo>(host.frames(), |_cue| {});
         std::thread::sleep(Duration::from_millis(5));
     }
-    // The ending says whether it was finished, broken off or a desync, and so does the replay.
+    // The ending says whether the match finished, was aborted or desynced, and so does the replay.
     let report = host.report().ok_or("no match was played")?;
     println!("{:?}, recorded in {:?}", report.ending, report.replay);
     assert!(report.ending.is_as_agreed() && report.last.standing().winner() == Some(0));

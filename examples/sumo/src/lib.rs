@@ -116,7 +116,7 @@ impl Game for Sumo {
     }
 }
 
-/// Runs at the other, and brakes for the edge.
+/// Runs at the opponent, and brakes before the edge.
 #[derive(Clone)]
 struct Charger {
     seat: usize,

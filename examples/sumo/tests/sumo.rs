@@ -21,7 +21,7 @@ fn two_programs_play_online_and_record_the_same_match() {
     let mut host = host.stdout(Stdio::piped()).spawn().unwrap();
     let first = BufReader::new(host.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
     let invite = serde_json::from_str::<Value>(&first).unwrap()["invite"].take();
-    // The guest takes every other seat.
+    // The guest takes all the remaining seats.
     let seats = sumo::games().latest("sumo").unwrap().setup(&json!({}), 0).unwrap().picks.len();
     let (invite, seats) = (invite.as_str().unwrap(), " --seat ai".repeat(seats - 1));
     let joined = program(&format!("join {invite}{seats} {flags} b.bsr")).status().unwrap();

@@ -1,4 +1,4 @@
-//! What a player can do in each game. The views read fingers themselves, so none is on the screen.
+//! Each game's actions. The views handle touch themselves, so no action has an on-screen control.
 
 use bitstep_view::Action;
 use bitstep_view::KeyCode::{self, Backspace, Enter, Equal, F, F5, G, H, Minus, Space, Tab};
@@ -45,6 +45,6 @@ pub mod pursuit {
         button("Earlier mistake", &[KeyCode::Left], &[PadInput::DPadLeft, PadInput::LeftStickLeft]);
     pub const LATER: Action =
         button("Next mistake", &[KeyCode::Right], &[PadInput::DPadRight, PadInput::LeftStickRight]);
-    /// The review's two are left out, as they share their keys with moving.
+    /// The review's two actions are left out, because they share their keys with `MOVE`.
     pub const ALL: &[Action] = &[MOVE, HINTS, AUTOPILOT, UNDO, SHOW_ALL, ZOOM_IN, ZOOM_OUT];
 }

@@ -4,16 +4,16 @@ use bitstep_view::{
     Action, Align, Controls, Hints, LEAST_TARGET, MouseButton, Outline, Painter, Rect, Vec2, theme,
 };
 
-/// In the view's units.
+/// The widest that a button gets, in the view's units.
 const WIDEST: f32 = 190.0;
-/// Of a button's place, so much on each side is not drawn. It still takes a tap.
+/// The undrawn margin on each side of a button, in the view's units. It still accepts taps.
 const INSET: f32 = 2.5;
 
 /// `A` is what it does.
 pub struct BarButton<A> {
     pub label: String,
     pub action: A,
-    /// What else presses it.
+    /// The key or pad action that also presses the button.
     pub shortcut: Option<Action>,
     pub place: Rect,
 }

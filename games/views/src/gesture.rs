@@ -4,21 +4,21 @@ use bitstep_view::{Controls, MouseButton, Rect, Vec2};
 
 use super::actions::{ZOOM_IN, ZOOM_OUT};
 
-/// A press that stays within so many pixels of its start is a tap.
+/// A press that stays within this many pixels of its start is a tap.
 const SLOP: f32 = 9.0;
-/// The zoom for a click of the wheel, or a key.
+/// The zoom factor for one wheel notch or key press.
 const ZOOM_STEP: f32 = 1.25;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gesture {
     Tap(Vec2),
-    /// `from` is where it was at the last such gesture, or where it began.
+    /// `from` is the position at the previous `Drag`, or `start` for the first.
     Drag {
         start: Vec2,
         from: Vec2,
         to: Vec2,
     },
-    /// What was at `from` is to be at `to`, and larger by the factor.
+    /// Moves the point at `from` to `to`, and scales by `factor`.
     Zoom {
         from: Vec2,
         to: Vec2,
@@ -36,7 +36,7 @@ enum Contact {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Gestures {
-    /// Also for a press that began elsewhere, and for the finger that a pinch leaves behind.
+    /// No gesture. Also covers a press that began outside the area, and the finger left after a pinch.
     #[default]
     Idle,
     Pressed(Vec2),
@@ -48,7 +48,7 @@ pub enum Gestures {
 }
 
 impl Gestures {
-    /// Call it for each drawn frame. Only a press that begins in the `area` counts.
+    /// Call this once per drawn frame. Only a press that begins in the `area` counts.
     pub fn read(&mut self, controls: &Controls, area: Rect) -> Option<Gesture> {
         let mut fingers = controls.fingers().filter(|finger| area.contains(finger.start));
         let contact = match (fingers.next(), fingers.next(), controls.mouse()) {
@@ -61,7 +61,7 @@ impl Gestures {
         self.follow(landed, contact).or_else(|| zoom_by_steps(controls, area))
     }
 
-    /// A quick tap has `landed`, and is no longer in contact, within one frame.
+    /// Advances the state machine. A quick tap can have `landed` and be out of contact in the same frame.
     fn follow(&mut self, landed: Option<Vec2>, contact: Contact) -> Option<Gesture> {
         if let Some(at) = landed {
             *self = Self::Pressed(at);
@@ -74,7 +74,7 @@ impl Gestures {
             }
             (_, Contact::Two(a, b)) => (Self::Pinching(a, b), None),
             (Self::Pressed(start), Contact::None) => (Self::Idle, Some(Gesture::Tap(start))),
-            // The mouse's smoothed place lags behind a click that follows a jump.
+            // The mouse's smoothed position lags behind a click that follows a jump of the pointer.
             (Self::Pressed(start), Contact::One(at))
                 if landed.is_some() || at.distance(start) < SLOP =>
             {
@@ -91,7 +91,7 @@ impl Gestures {
     }
 }
 
-/// By the wheel, round the mouse; or by the keys, round the middle.
+/// Zooms around the mouse for the wheel, or around the centre for the keys.
 fn zoom_by_steps(controls: &Controls, area: Rect) -> Option<Gesture> {
     let pressed = |action| f32::from(controls.anyone().was_pressed(action));
     let steps = pressed(ZOOM_IN) - pressed(ZOOM_OUT) + controls.wheel();

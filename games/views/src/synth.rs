@@ -30,7 +30,7 @@ pub fn noise(strength: f32, fade: f32) -> Partial {
 }
 
 impl Partial {
-    /// The same, starting so many seconds into the sound.
+    /// The same, starting `seconds` into the sound.
     pub fn after(self, seconds: f32) -> Self {
         Self { start: seconds, ..self }
     }
@@ -44,7 +44,7 @@ impl Partial {
     }
 }
 
-/// The sum of some partials, so many seconds long.
+/// The sum of some partials, `seconds` long.
 pub fn mix(seconds: f32, partials: &[Partial]) -> Sound {
     let mut rng = bitstep_core::Rng::new(1);
     Sound::new(seconds, |time| {

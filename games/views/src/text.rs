@@ -8,7 +8,7 @@ const LEAST_NAME_SIZE: f32 = 11.0;
 /// Writes lines of text, with sizes in a view's own unit.
 pub struct Pen<'a> {
     painter: &'a Painter,
-    /// Pixels to a unit.
+    /// Pixels per unit.
     unit: f32,
     align: Align,
 }
@@ -23,7 +23,7 @@ impl<'a> Pen<'a> {
         self.painter.fitted_text(text, at, size * self.unit, width, self.align, colour);
     }
 
-    /// The same for a player's name, which is cut short instead of wrapped.
+    /// The same for a player's name, which is truncated instead of wrapped.
     pub fn write_name(&self, name: &str, at: Vec2, size: f32, width: f32, colour: Color) {
         self.write(&self.shortened(name, width), at, size, width, colour);
     }
@@ -33,17 +33,17 @@ impl<'a> Pen<'a> {
     }
 }
 
-/// What works an action, for a sentence of help.
+/// The name of the key or button that is bound to an action, for help text.
 pub fn input_name(hints: &Hints, action: Action) -> String {
     hints.action(action, 0).unwrap_or_else(|| format!("“{}” in Settings", action.name()))
 }
 
-/// The second four keys that steer, as in `W, A, S and D`.
+/// The names of the second set of movement keys, as in `W, A, S and D`.
 pub fn letter_keys(hints: &Hints) -> String {
     hints.action(Action::MOVE, 1).unwrap_or_default()
 }
 
-/// What steers on the device in use, as in `the arrows`.
+/// The name of the steering control on the device in use, as in `the arrows`.
 pub fn steering(hints: &Hints) -> String {
     input_name(hints, Action::MOVE)
 }

@@ -1,18 +1,18 @@
-//! Limits of rate.
+//! Rate limits.
 
 use std::time::Duration;
 
-/// How fast something may be done, and how much of it at once.
+/// A sustained rate, and the burst allowed on top of it.
 #[derive(Clone, Copy)]
 pub struct Rate {
     /// The time that one unit costs.
     pub gap: Duration,
-    /// In units.
+    /// The most units that may be spent at once.
     pub burst: u32,
 }
 
 impl Rate {
-    /// So many units a second.
+    /// A rate of `units` a second.
     pub const fn per_second(units: u64, burst: u32) -> Self {
         Self { gap: Duration::from_nanos(1_000_000_000 / units), burst }
     }
@@ -21,12 +21,12 @@ impl Rate {
 /// A token bucket: what has been used of a [`Rate`]. Times count from any fixed moment.
 #[derive(Clone, Default)]
 pub struct Allowance {
-    /// When all that was used so far is paid for.
+    /// When the bucket will be full again.
     paid_at: Duration,
 }
 
 impl Allowance {
-    /// Counts these units, unless they are too many.
+    /// Spends `units` if the bucket has that many. Returns whether they were spent.
     pub fn spend(&mut self, rate: Rate, units: usize, now: Duration) -> bool {
         let paid_at = self.paid_at_after(rate, units, now);
         let is_allowed = paid_at <= now + rate.gap * rate.burst;
@@ -36,7 +36,7 @@ impl Allowance {
         is_allowed
     }
 
-    /// Counts any number of units, unless the burst is used up already.
+    /// Spends any number of units, unless the bucket is already empty. Returns whether they were spent.
     pub fn overdraw(&mut self, rate: Rate, units: usize, now: Duration) -> bool {
         let is_allowed = self.paid_at < now + rate.gap * rate.burst;
         if is_allowed {

@@ -5,11 +5,11 @@ use std::ops::Deref;
 
 use tokio::runtime::{Builder, Runtime};
 
-/// A runtime whose tasks end when it is dropped, without waiting for a slow name look-up.
+/// A tokio runtime whose tasks end when it is dropped, without waiting for a slow DNS lookup.
 pub struct Background(Option<Runtime>);
 
 impl Background {
-    /// Starts so many threads of this name.
+    /// Starts a runtime with `threads` worker threads named `name`.
     pub fn new(name: &str, threads: usize) -> io::Result<Self> {
         let mut builder = Builder::new_multi_thread();
         builder.thread_name(name).worker_threads(threads).enable_all();

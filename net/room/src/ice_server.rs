@@ -14,7 +14,7 @@ pub struct IceServer {
 }
 
 impl IceServer {
-    /// Its address as WebRTC takes it, without the login.
+    /// The URL as WebRTC takes it, without the login.
     pub fn url(&self) -> &str {
         &self.url
     }

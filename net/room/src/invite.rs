@@ -38,7 +38,7 @@ impl Invite {
     }
 }
 
-// Here, and not on `Invite`, so that they are no part of its API.
+// These are on `RoomCode` so that they stay out of `Invite`'s public API.
 impl RoomCode {
     /// The code in an invite.
     pub fn of(invite: &Invite) -> Self {
@@ -52,8 +52,7 @@ impl RoomCode {
 }
 
 impl ServerUrl {
-    /// Whether it names the machine that uses it, as `localhost` does, so that it is of no use to
-    /// a friend.
+    /// Whether the URL points at the local machine, as `localhost` does, and so is useless to a friend.
     pub fn is_loopback(&self) -> bool {
         let Ok(url) = Url::parse(&self.0) else { return false };
         match url.host() {

@@ -1,19 +1,19 @@
-//! Links as they come out of chats and mail: in a sentence, wrapped, quoted or escaped.
+//! Parses links pasted from chats and mail: in a sentence, wrapped, quoted or escaped.
 
 use percent_encoding::percent_decode_str;
 use url::{Position, Url};
 
 use crate::RoomCode;
 
-/// What stands between the server's address and the room's code.
+/// The separator between the server's address and the room's code.
 const ROOM_MARK: &str = "/r/";
 
-/// Reads a server's address, which may lack its scheme. Gives it with no slash at the end.
+/// Parses a server's address, which may lack its scheme. Returns it with no trailing slash.
 pub fn read_server(text: &str) -> Result<String, String> {
     read_address(text.trim_end_matches(is_decoration))
 }
 
-/// The same, for an address whose end is known.
+/// Like `read_server`, but keeps trailing punctuation.
 fn read_address(text: &str) -> Result<String, String> {
     let text: String = text.chars().filter(|letter| !is_blank(*letter)).collect();
     let text = text.trim_start_matches(is_decoration);
@@ -31,7 +31,7 @@ fn read_address(text: &str) -> Result<String, String> {
     Ok(format!("{scheme}://{host_and_port}{}", url.path().trim_end_matches('/')))
 }
 
-/// We build the URL library without its Unicode tables, and it must then be given no other host.
+/// Parses a URL. Rejects a non-ASCII host first, because we build `url` without its Unicode tables.
 pub fn parse_url(text: &str) -> Result<Url, String> {
     let (_, address) = text.split_once(':').unwrap_or_default();
     let host = address.trim_start_matches(['/', '\\']).split(['/', '?', '#']).next();
@@ -41,7 +41,7 @@ pub fn parse_url(text: &str) -> Result<Url, String> {
     Url::parse(text).map_err(|error| error.to_string())
 }
 
-/// Finds an invite in a text, and gives its server's address and its code.
+/// Finds an invite in a text, and returns its server's address and its code.
 pub fn read_invite(text: &str) -> Result<(String, RoomCode), String> {
     // A mail filter's link holds the real one, escaped.
     let unescaped = percent_decode_str(text).decode_utf8_lossy();
@@ -51,9 +51,9 @@ pub fn read_invite(text: &str) -> Result<(String, RoomCode), String> {
     Ok((read_address(last_link(before))?, code))
 }
 
-/// Finds the last `/r/CODE` in a text. Gives the text before it, and the code.
+/// Finds the last `/r/CODE` in a text. Returns the text before it, and the code.
 pub fn find_code(text: &str) -> Option<(&str, RoomCode)> {
-    // A line may have been wrapped anywhere, so blanks are passed over.
+    // A line may have been wrapped anywhere, so blanks are skipped.
     let (places, letters): (Vec<usize>, Vec<char>) =
         text.char_indices().filter(|(_, letter)| !is_blank(*letter)).unzip();
     let mut windows = letters.windows(ROOM_MARK.len() + RoomCode::LETTERS).zip(places).rev();
@@ -90,7 +90,7 @@ fn why_no_invite(text: &str) -> String {
     }
 }
 
-/// Brackets belong to an IPv6 address.
+/// Whether a character may be punctuation around a link. Square brackets belong to an IPv6 address.
 fn is_decoration(letter: char) -> bool {
     !letter.is_ascii_alphanumeric() && !"[]".contains(letter)
 }

@@ -1,5 +1,5 @@
-//! The room's WebSocket. Text messages are JSON between a member and the server. Binary ones pass
-//! between members, and the server reads only their address.
+//! The room's WebSocket. Text messages are JSON between a member and the server. Binary messages
+//! are relayed between members, and the server reads only their address.
 
 use std::time::Duration;
 
@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Invite, Member, Secret};
 
-/// The version of what a member and the server say to each other. New keys and notices need no new
-/// one, as both sides pass over those that they do not know.
+/// The version of the protocol between a member and the server. New keys and notices need no new
+/// version, because both sides ignore unknown ones.
 pub const PROTOCOL: u32 = 1;
 
 /// The most bytes in one WebSocket message.
@@ -24,32 +24,32 @@ pub const STEADY_GAP: Duration = Duration::from_millis(2500);
 /// A member's first message. `protocol` keeps its name and meaning in every version.
 #[derive(Serialize, Deserialize)]
 pub struct Hello {
-    /// Its [`PROTOCOL`].
+    /// The sender's [`PROTOCOL`].
     pub protocol: u32,
-    /// The one whose hash is the room's code opens the room.
+    /// The member's secret. Only the secret whose hash is the room's code can open the room.
     #[serde(default)]
     pub secret: Secret,
     /// From a browser: the version of the page that it loaded.
     #[serde(default)]
     pub page: Option<String>,
-    /// A hello that was held up on its way must not put out a later connection.
+    /// Orders a member's connections, so that a delayed hello can't replace a later connection.
     #[serde(default)]
     pub attempt: Attempt,
 }
 
-/// A member's incarnation, and the number of its try to connect within that.
+/// A member's incarnation, and the number of its connection attempt within that incarnation.
 pub type Attempt = (u16, u32);
 
-/// What a member tells the server after that.
+/// What a member tells the server after its hello.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Request {
-    /// A browser cannot send the WebSocket's own pings.
+    /// A keep-alive. A browser cannot send WebSocket ping frames.
     Ping,
-    /// It is leaving, and will not be back.
+    /// The member is leaving, and will not be back.
     Leave,
-    /// The members that it plays with or watches. Any other, but for the host, may then send it only
-    /// a little. Those that the host names can always come back to the room.
+    /// The members that the sender plays with or watches. Messages to it from any other member but
+    /// the host are then tightly rate-limited. Members that the host names can always reconnect.
     Players(Vec<Member>),
     /// Asks for a [`Notice::Witness`].
     Witness,
@@ -61,17 +61,18 @@ pub enum Request {
 pub enum Notice {
     /// The member is in the room.
     Welcome {
-        /// The others who are.
+        /// The other members in the room.
         present: Vec<Member>,
-        /// For every member to use.
+        /// The STUN and TURN servers for every member to use.
         ice_servers: Vec<String>,
-        /// For the host: how long the server had not heard it.
+        /// For the host: how long the server had not heard from it.
         #[serde(default)]
         away_for: Duration,
     },
-    /// The member is put out, for this reason. One that had been let in may come back.
+    /// The member is refused or disconnected, for this reason. A member that had been admitted may reconnect.
     Refused(String),
-    /// Unlike a refusal, this may pass: a host opens its room again after a server's restart.
+    /// The room does not exist. Unlike a refusal, this may be temporary: a host reopens its room
+    /// after a server restart.
     NoRoom,
     /// A later connection has given the same secret.
     Replaced,
@@ -79,35 +80,35 @@ pub enum Notice {
     Entered(Member),
     /// Another member's connection has ended.
     Left {
-        /// Which.
+        /// The member that left.
         member: Member,
         /// Whether it said that it will not be back.
         for_good: bool,
     },
     /// The answer to a ping.
     Pong,
-    /// Who keeps in touch with the server, by their pings.
+    /// Reports which members are continuously connected, judged by their pings.
     Witness {
-        /// For how long the asker has, with no long gap.
+        /// How long the requester's pings have arrived with no gap over [`STEADY_GAP`].
         steady_for: Duration,
-        /// The members that are still connected but have missed a ping, each with its silence.
+        /// The members that are still connected but have missed a ping, each with the time since its last.
         quiet: Vec<(Member, Duration)>,
     },
-    /// In place of those of the welcome, before their TURN password expires.
+    /// Replaces the ICE servers of the welcome, before their TURN password expires.
     IceServers(Vec<String>),
 }
 
-/// How the reason of a full server's refusal begins, in every version. It is no notice of its own,
-/// so that a program of any version can show it.
+/// The prefix of a full server's refusal, in every version. It is not a separate notice, so that a
+/// program of any version can show it.
 const SERVER_FULL: &str = "the server is full: ";
 
 impl Notice {
-    /// A refusal after which a member keeps trying.
+    /// A full server's refusal, after which a member keeps retrying.
     pub fn server_full(cause: &str) -> Self {
         Self::Refused(format!("{SERVER_FULL}{cause}"))
     }
 
-    /// The cause, if this is such a refusal.
+    /// The cause, if this is a full server's refusal.
     pub fn as_server_full(&self) -> Option<&str> {
         let Self::Refused(reason) = self else { return None };
         reason.strip_prefix(SERVER_FULL)

@@ -1,19 +1,19 @@
-//! Who is who. Each member makes up a secret, and is known by its hash; a room's code is the hash
-//! of its host's. So a member that comes back proves who it is to any server, even a restarted one.
+//! Identity. Each member generates a secret, and is identified by its hash. A room's code is the hash of the
+//! host's secret. So a returning member can prove its identity to any server, even a restarted one.
 
 use data_encoding::BASE32_DNSSEC as BASE32;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-/// The first 64 bits of a secret's hash.
+/// A member's id: the first 64 bits of a secret's hash.
 pub type Member = u64;
 
-/// What proves who a member is. Only the server is ever shown it.
+/// Proves a member's identity. It is sent only to the server.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Secret(String);
 
 impl Secret {
-    /// A new one, of 160 random bits.
+    /// Generates a secret of 160 random bits.
     pub fn random() -> std::io::Result<Self> {
         let mut bytes = [0; 20];
         getrandom::fill(&mut bytes).map_err(|error| std::io::Error::other(error.to_string()))?;
@@ -26,7 +26,7 @@ impl Secret {
         RoomCode(std::array::from_fn(|index| hash[index]))
     }
 
-    /// The member that it stands for.
+    /// The id of the member that holds this secret.
     pub fn member(&self) -> Member {
         self.room().host()
     }
@@ -37,7 +37,7 @@ impl Secret {
 pub struct RoomCode([u8; 15]);
 
 impl RoomCode {
-    /// Its length as text.
+    /// The code's length as text.
     pub const LETTERS: usize = 24;
 
     /// Reads a code in either letter case.

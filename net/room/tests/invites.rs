@@ -73,7 +73,7 @@ proptest::proptest! {
     fn an_invite_is_found_in_any_message(before in "\\PC{0,40}", after in "\\PC{0,40}") {
         let invite: Invite = format!("{before} {CLEAN}{after}").parse().unwrap();
         proptest::prop_assert_eq!(invite.to_string(), CLEAN);
-        // Without one it is an error, and no panic.
+        // A text with no invite gives an error, and does not panic.
         let without = format!("{before}://{after}/r/");
         proptest::prop_assert!(without.parse::<Invite>().is_err());
     }

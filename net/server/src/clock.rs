@@ -1,9 +1,9 @@
-//! The server's time, which a simulation can stand in for.
+//! The server's clock, which a simulation can replace.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// Gives the time since some fixed moment.
+/// Returns the time since some fixed moment.
 pub type Clock = Arc<dyn Fn() -> Duration + Send + Sync>;
 
 pub fn real_clock() -> Clock {

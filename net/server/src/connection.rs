@@ -1,4 +1,4 @@
-//! One member's WebSocket, from its hello to its end.
+//! One member's WebSocket, from its hello message until it closes.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -19,17 +19,17 @@ use crate::shares::{Held, Resource, Share, Shortage};
 use crate::socket::{self, ReadError, Reader, Received, Writer};
 use crate::usage::Excess;
 
-/// How long a hello may take to come, or a message to go out.
+/// The timeout for receiving the hello, and for sending a message.
 const MESSAGE_TIMEOUT: Duration = Duration::from_secs(10);
 /// Members ping every second, so one that is silent for this long is gone.
 pub const IDLE_LIMIT: Duration = Duration::from_secs(30);
-/// How long the last notice is given to go out, and then to arrive. Closing with a flood unread
-/// resets the connection, which could lose it.
+/// The time allowed for sending the last notice, and again for it to arrive. Closing a socket with
+/// unread input resets the connection, which could lose the notice.
 const PARTING_TIME: Duration = Duration::from_secs(1);
-/// The most frames that are read from one who is no member, for its hello or after a refusal.
+/// The most frames read from a non-member, while awaiting its hello or after refusing it.
 const STRANGERS_FRAMES: usize = 16;
 
-/// Ends once the hello is answered. A member goes on in a task of its own.
+/// Returns once the hello is answered. An admitted member continues in its own task.
 pub async fn greet(connection: Upgraded, shared: &Shared, code: RoomCode, address: IpAddr) {
     let share = shared.shares.of(address);
     let (mut reader, mut writer) = socket::open(connection);
@@ -69,8 +69,8 @@ async fn read_hello(reader: &mut Reader) -> Option<Vec<u8>> {
     None
 }
 
-/// Checks a hello, and enters the room. Keep the place until the connection has closed. An error is
-/// the answer to send.
+/// Checks a hello, and enters the room. Keep the returned `Held` until the connection has closed.
+/// An error is the notice to send back.
 pub fn admit(
     hello: &[u8],
     shared: &Shared,
@@ -110,7 +110,7 @@ pub fn admit(
 
 async fn serve(mut reader: Reader, mut writer: Writer, mut presence: Presence, _place: Held) {
     let outbox = Arc::clone(&presence.outbox);
-    // Side by side, so that a member on a slow line is still heard.
+    // Read and write concurrently, so that a member on a slow connection is still heard.
     let last_word = tokio::select! {
         last_word = read_all(&mut reader, &mut presence) => last_word,
         last_word = write_all(&mut writer, &outbox) => last_word.as_ref().map(as_message),
@@ -123,18 +123,18 @@ async fn serve(mut reader: Reader, mut writer: Writer, mut presence: Presence, _
     }
 }
 
-/// Gives whether it went out.
+/// Returns whether the message was sent.
 async fn say_last(writer: &mut Writer, last_word: Message) -> bool {
     tracing::debug!(%last_word, "ended a connection");
     matches!(timeout(PARTING_TIME, writer.send(last_word, None)).await, Ok(Ok(())))
 }
 
-/// Runs until the member goes. Gives the last message for it, if it can still be sent one.
+/// Reads until the connection ends. Returns the last message to send, if one can still be sent.
 async fn read_all(reader: &mut Reader, presence: &mut Presence) -> Option<Message> {
     let put_out = |reason: &str| Some(as_message(&refused(reason)));
     let mut deadline = Instant::now();
     loop {
-        // An unfinished message holds memory, so its parts win no time.
+        // An unfinished message holds memory, so its fragments don't extend the deadline.
         if !reader.is_within_message() {
             deadline = Instant::now() + IDLE_LIMIT;
         }
@@ -158,7 +158,7 @@ async fn read_all(reader: &mut Reader, presence: &mut Presence) -> Option<Messag
     }
 }
 
-/// Runs until the member cannot be written to. If it is put out, gives the reason.
+/// Writes until that fails or the outbox closes. Returns the reason if the server disconnects the member.
 async fn write_all(writer: &mut Writer, outbox: &Outbox) -> Option<Notice> {
     while let Some(Queued { message, held, .. }) = outbox.next().await {
         let Ok(sent) = timeout(MESSAGE_TIMEOUT, writer.send(message, held)).await else {

@@ -49,7 +49,7 @@ pub use self::turn::TurnServers;
 use self::warnings::Warnings;
 pub use self::web_client::WebClient;
 
-/// How often abandoned rooms are forgotten.
+/// How often abandoned rooms are removed.
 const SWEEP_INTERVAL: Duration = Duration::from_secs(10);
 
 /// What a [`Server`] offers besides rooms.
@@ -58,18 +58,19 @@ const SWEEP_INTERVAL: Duration = Duration::from_secs(10);
 pub struct ServerOptions {
     /// The client for browsers. Without one, the pages say how to join from the command line.
     pub web_client: Option<WebClient>,
-    /// STUN and TURN servers for every member to use. Members see their passwords, so a server
-    /// that is open to all wants `turn_servers`.
+    /// STUN and TURN servers for every member to use. Members see their passwords, so a public
+    /// server should use `turn_servers`.
     pub ice_servers: Vec<IceServer>,
     /// TURN servers for which members get passwords that expire.
     pub turn_servers: Option<TurnServers>,
-    /// Its address behind a proxy, for the picture that a chat shows of a link. Without it, each
-    /// request's own headers give the address.
+    /// The server's URL behind a proxy, for the picture in link previews. If `None`, the URL comes
+    /// from each request's headers.
     pub public_url: Option<ServerUrl>,
-    /// Without these, all who come through a proxy share the limits of one address.
+    /// The proxies whose `X-Forwarded-For` is trusted. All clients behind any other proxy share the
+    /// limits of one address.
     pub trusted_proxies: Vec<TrustedProxy>,
-    /// For a server inside a host's program: it opens only the room that [`Server::set_room`] names.
-    /// It has no limits for each address, since behind a tunnel all guests have the same one.
+    /// For a server inside a host's program: it opens only the room that [`Server::set_room`]
+    /// names. It has no per-address limits, since behind a tunnel all guests have the same one.
     pub has_one_room: bool,
 }
 
@@ -81,12 +82,12 @@ pub struct Server {
 }
 
 impl Server {
-    /// Serves on a socket that is already bound, on threads of its own. It raises the process's
-    /// limit on open files, and logs what its owner should know as `tracing`'s warnings.
+    /// Serves on an already bound socket, on background threads. Raises the process's open-file
+    /// limit, and logs warnings for the operator through `tracing`.
     ///
     /// # Errors
     ///
-    /// If the system refuses the threads, or the use of the socket.
+    /// If the threads can't be started, or the socket can't be used.
     pub fn start(listener: TcpListener, options: ServerOptions) -> io::Result<Self> {
         let cores = std::thread::available_parallelism()?.get();
         let threads = Background::new("bitstep-server", cores)?;
@@ -116,7 +117,7 @@ impl Server {
         Ok(Self { address, shared, _threads: threads })
     }
 
-    /// The address that it listens on.
+    /// The address that the server listens on.
     pub fn address(&self) -> SocketAddr {
         self.address
     }

@@ -1,4 +1,4 @@
-//! Takes connections, and bounds those that are not a member's in number and in time.
+//! Accepts connections, and limits the number and lifetime of those that aren't members.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, VecDeque};
@@ -28,15 +28,17 @@ use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body
 use crate::shared::Shared;
 use crate::{connection, lock, pages, proxies};
 
-/// Past this many, one is closed. An honest request is done long before its turn comes.
+/// The most non-member connections. Past this, an old one is closed. An honest request finishes
+/// long before it would be chosen.
 pub const CONNECTION_LIMIT: usize = 4096;
 /// The most bytes in a request's line and headers.
 const HEAD_LIMIT: usize = 16 << 10;
-/// How long those may take to come.
+/// The timeout for receiving a request's line and headers.
 const HEAD_TIMEOUT: Duration = Duration::from_secs(10);
 /// Enough for the web client's download at 50 kbit/s.
 const LIFETIME: Duration = Duration::from_secs(300);
-/// In bytes. What waits in the system's buffer can neither be counted nor overtaken by a match's packets.
+/// The socket's send buffer, in bytes. It is small because data in the kernel's buffer can't be
+/// counted, or overtaken by a match's packets.
 const SEND_BUFFER: usize = 64 << 10;
 /// The pause after a failure to accept, when there is no connection to close.
 const RETRY_GAP: Duration = Duration::from_millis(50);
@@ -64,7 +66,7 @@ pub async fn accept_all(listener: TcpListener, shared: Arc<Shared>) {
 
 #[derive(Default)]
 struct Connections {
-    /// The tasks of each address with their times, the oldest first. Some may have finished.
+    /// Each address's tasks with their accept times, oldest first. Some may have finished.
     by_address: HashMap<IpAddr, VecDeque<(Instant, JoinHandle<()>)>>,
     count: usize,
 }
@@ -73,7 +75,7 @@ impl Connections {
     async fn add(&mut self, address: IpAddr, task: JoinHandle<()>) {
         self.by_address.entry(address).or_default().push_back((Instant::now(), task));
         self.count += 1;
-        // A finished task keeps its memory until it is forgotten.
+        // A finished task keeps its memory until its handle is dropped.
         if self.count > CONNECTION_LIMIT || self.count.is_multiple_of(64) {
             self.forget_finished();
         }
@@ -90,7 +92,8 @@ impl Connections {
         self.count = self.by_address.values().map(VecDeque::len).sum();
     }
 
-    /// Closes the oldest of the address that has the most, so that a flood closes only its own.
+    /// Closes the oldest connection of the address that has the most, so that a flood closes only
+    /// its own connections. Returns whether one was closed.
     async fn close_one(&mut self) -> bool {
         let busiest = self.by_address.values_mut().max_by_key(|tasks| {
             (tasks.len(), Reverse(tasks.front().map(|(accepted_at, _)| *accepted_at)))
@@ -103,16 +106,16 @@ impl Connections {
     }
 }
 
-/// What a request's handler is told of its connection.
+/// What a request handler knows about its connection.
 #[derive(Clone)]
 struct Caller {
     address: IpAddr,
-    /// Where a request for a WebSocket is left, for the connection's task to go on with.
+    /// The handler stores a WebSocket upgrade here, and the connection's task completes it.
     upgrade: Arc<Mutex<Option<(OnUpgrade, RoomCode, IpAddr)>>>,
 }
 
-/// Ends when the connection does, or becomes a member's. So a WebSocket that sends no hello can be
-/// closed like any unfinished request, and takes no member's place.
+/// Returns when the connection closes or is admitted as a member. So a WebSocket that sends no
+/// hello can be closed like any unfinished request, and takes no member slot.
 async fn serve(stream: TcpStream, peer: IpAddr, routes: Router, shared: Arc<Shared>) {
     // Nagle's algorithm would hold relayed packets back.
     drop(stream.set_nodelay(true));

@@ -3,12 +3,12 @@
 use crate::listener::CONNECTION_LIMIT;
 use crate::shares::Limits;
 
-/// For the rest of the program.
+/// Files reserved for the rest of the program.
 const OTHER_FILES: usize = 32;
 /// The limit that is assumed where it cannot be raised.
 const USUAL_LIMIT: u64 = 1024;
 
-/// Raises the limit as far as is needed and allowed, and gives the number of members that then fit.
+/// Raises the limit as far as is needed and allowed, and returns the number of members that then fit.
 pub fn make_room_for_members() -> usize {
     let wanted = Limits::SERVER.members + CONNECTION_LIMIT + OTHER_FILES;
     let files = rlimit::increase_nofile_limit(wanted as u64).unwrap_or_else(|error| {

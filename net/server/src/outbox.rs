@@ -1,7 +1,7 @@
-//! The messages that wait to go out to one member.
+//! The messages queued for one member.
 //!
-//! Each sender has a queue of its own, and the shortest is served first. So a flood delays and loses
-//! the flooder's messages, and nobody else's.
+//! Each sender has a queue of its own, and the shortest is served first. So a flood delays and
+//! drops the flooder's messages, and nobody else's.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex};
@@ -14,26 +14,26 @@ use tokio_tungstenite::tungstenite::Message;
 use crate::lock;
 use crate::shares::{Held, Resource, Share};
 
-/// A member can always have this much coming in, and this much waiting. So a match goes on while
-/// others use up the server's bytes.
+/// A member can always have this many bytes incoming, and as many queued. So a match continues
+/// while others use up the server's byte limit.
 pub const RESERVE_BYTES: usize = 16 << 10;
 /// The most bytes from one sender in one outbox.
 const SENDER_BYTES: usize = 512 << 10;
-/// Each message counts as this much more than its length, for its place in a queue.
+/// Bytes added to each message's length, to account for its queue entry.
 const MESSAGE_OVERHEAD: usize = 128;
 
 pub struct Outbox {
     contents: Mutex<Contents>,
     has_news: Notify,
-    /// That of the member's address.
+    /// The share of the member's IP address, which queued bytes count against.
     share: Arc<Share>,
 }
 
 #[derive(Default)]
 struct Contents {
-    /// By sender, which is `None` for the server. None of them is empty.
+    /// One queue per sender, where `None` is the server. Empty queues are removed.
     queues: BTreeMap<Option<Member>, Queue>,
-    /// Once it is there, it is all that the member gets.
+    /// The closing notice. Once it is set, the member gets nothing else.
     last_word: Option<Notice>,
     is_closed: bool,
 }
@@ -46,7 +46,8 @@ struct Queue {
 
 pub struct Queued {
     pub message: Message,
-    /// Keep it until the message has been written. `None` for one that is in the reserve.
+    /// The message's bytes in the share. Keep it until the message is written. `None` if the
+    /// message uses the reserve.
     pub held: Option<Held>,
     bytes: usize,
 }
@@ -60,17 +61,17 @@ impl Outbox {
         Self { contents: Mutex::default(), has_news: Notify::new(), share }
     }
 
-    /// If there is no room the message is lost, as a packet may be.
+    /// Queues a relayed message. If the outbox is full the message is dropped, as a packet may be.
     pub fn relay(&self, from: Member, message: Vec<u8>) {
         self.post(Some(from), message.len(), Message::binary(message));
     }
 
-    /// Answers a WebSocket's own ping, which a proxy may send.
+    /// Answers a WebSocket ping frame, which a proxy may send.
     pub fn pong(&self, payload: Vec<u8>) {
         self.post(None, payload.len(), Message::Pong(payload.into()));
     }
 
-    /// A member that missed a notice would have a wrong picture of the room, so it is put out instead.
+    /// Queues a notice. If it doesn't fit, disconnects the member, whose view of the room would be wrong.
     pub fn tell(&self, notice: &Notice) {
         let text = serde_json::json!(notice).to_string();
         if !self.post(None, text.len(), Message::text(text)) {
@@ -78,7 +79,7 @@ impl Outbox {
         }
     }
 
-    /// Drops all that waits, and ends the connection with this notice.
+    /// Drops all queued messages, and ends the connection with this notice.
     pub fn close(&self, last_word: Notice) {
         let mut contents = lock(&self.contents);
         if !contents.is_closed {
@@ -103,7 +104,8 @@ impl Outbox {
         None
     }
 
-    /// The server's notices go first: a member's messages mean nothing before the news of its coming.
+    /// Takes the next message without waiting. The server's notices go first, because a member's
+    /// messages mean nothing before the notice that it has entered.
     pub fn take(&self) -> Option<Queued> {
         let queues = &mut lock(&self.contents).queues;
         let (&sender, queue) =
@@ -116,7 +118,8 @@ impl Outbox {
         Some(queued)
     }
 
-    /// Tells that a member's connection has ended, after its last messages. A backlog of those is dropped.
+    /// Queues a notice behind the messages from `sender`'s ended connection. If those exceed the
+    /// reserve, they are dropped.
     pub fn tell_after(&self, sender: Member, notice: &Notice) {
         let mut contents = lock(&self.contents);
         let own_bytes = contents.queues.get(&None).map_or(0, |queue| queue.bytes);
@@ -131,7 +134,7 @@ impl Outbox {
         self.tell(notice);
     }
 
-    /// Gives `false` if there is no room.
+    /// Returns `false` if the outbox is full or closed.
     fn post(&self, sender: Option<Member>, length: usize, message: Message) -> bool {
         let bytes = length + MESSAGE_OVERHEAD;
         let mut contents = lock(&self.contents);
@@ -139,7 +142,7 @@ impl Outbox {
         if contents.is_closed || senders_bytes + bytes > SENDER_BYTES {
             return false;
         }
-        // The server's notices have a reserve of their own, since losing one puts the member out.
+        // The server's notices have a reserve of their own, since losing one disconnects the member.
         let all_bytes = match sender {
             None => senders_bytes,
             Some(_) => contents.queues.values().map(|queue| queue.bytes).sum(),

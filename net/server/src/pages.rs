@@ -14,7 +14,7 @@ use crate::preview;
 use crate::shared::Shared;
 use crate::web_client::marked;
 
-/// A page's address holds a room's code, which must reach no cache and no other site.
+/// A page's URL holds a room's code, which must not leak to a cache or to another site.
 const PAGE_HEADERS: [(HeaderName, &str); 2] =
     [(header::CACHE_CONTROL, "no-store"), (header::REFERRER_POLICY, "no-referrer")];
 
@@ -50,7 +50,7 @@ async fn invite_page(shared: State<Arc<Shared>>, uri: Uri, request: HeaderMap) -
     }
 }
 
-/// Sends a link with a whole code in it on to its room. For any other, says what to do.
+/// Redirects to the room if the path holds a complete code. Otherwise serves a page of advice.
 async fn stray_link(uri: Uri) -> Response {
     let root = path_to_root(&uri);
     let path = percent_decode_str(uri.path()).decode_utf8_lossy();
@@ -63,14 +63,14 @@ async fn stray_link(uri: Uri) -> Response {
     (StatusCode::NOT_FOUND, PAGE_HEADERS, Html(page)).into_response()
 }
 
-/// Relative, since a proxy may serve all this under a path of its own.
+/// The path is relative, since a proxy may serve the site under a prefix.
 fn path_to_root(uri: &Uri) -> String {
     let depth = uri.path().matches('/').count().saturating_sub(1);
     format!("./{}", "../".repeat(depth))
 }
 
-/// Lets a page tell this server from a tunnel's error page, which a WebSocket does not show it.
-/// The page may be from an earlier name of the tunnel, so any origin may ask.
+/// Lets a page tell this server from a tunnel's error page, which a failed WebSocket doesn't
+/// reveal. The page may come from an earlier host name of the tunnel, so any origin is allowed.
 async fn ping() -> impl IntoResponse {
     let headers = [(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*"), (header::CACHE_CONTROL, "no-store")];
     (StatusCode::NO_CONTENT, headers)
@@ -82,14 +82,14 @@ async fn preview_picture() -> impl IntoResponse {
     (headers, preview::PICTURE)
 }
 
-/// It lies at the top, since a worker serves only its own folder.
+/// Served at the root, since a service worker's scope is its own folder.
 async fn service_worker(State(shared): State<Arc<Shared>>) -> Result<Response, StatusCode> {
     let web = shared.web.as_ref().ok_or(StatusCode::NOT_FOUND)?;
     let headers = [(header::CONTENT_TYPE, "text/javascript"), (header::CACHE_CONTROL, "no-cache")];
     Ok((headers, web.service_worker()).into_response())
 }
 
-/// A file of the web client. Its address holds the version, so it can be cached for ever.
+/// A file of the web client. Its URL holds the version, so it can be cached for ever.
 async fn file(
     State(shared): State<Arc<Shared>>,
     Path((version, path)): Path<(String, String)>,

@@ -1,4 +1,4 @@
-//! One connection's part in a room: what is done with its messages, and with its leaving.
+//! One connection's membership of a room: handles its messages and its disconnection.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -13,7 +13,7 @@ use crate::room::{MEMBER_LIMIT, Room, UNASKED_BYTES};
 use crate::turn::IceSupply;
 use crate::usage::{Excess, UNASKED_OVERHEAD, Usage};
 
-/// The most bytes in a request. The longest names a few players.
+/// The most bytes in a request. The longest request lists a few players.
 const REQUEST_LIMIT: usize = 2 << 10;
 /// Members ping every second, so one that is silent for this long has missed a ping.
 const QUIET: Duration = Duration::from_millis(1500);
@@ -55,12 +55,12 @@ impl Presence {
         }
     }
 
-    /// Counts a frame that brings no message toward the member's limits.
+    /// Counts a frame that carries no message against the member's rate limits.
     pub fn count(&mut self, length: usize) -> Result<(), Excess> {
         self.usage.count(length, (self.clock)())
     }
 
-    /// Acts on a member's message. Nonsense is ignored.
+    /// Handles a member's message. Malformed messages are ignored.
     pub fn handle(&mut self, is_binary: bool, data: &[u8]) -> Result<(), Excess> {
         let now = (self.clock)();
         self.usage.count(data.len(), now)?;
@@ -108,7 +108,7 @@ impl Presence {
         }
     }
 
-    /// Passes contents to another member of this room, and of no other.
+    /// Forwards `contents` to a member of the same room.
     fn relay(&mut self, to: Member, contents: &[u8], now: Duration) -> Result<(), Excess> {
         let mut room = lock(&self.room);
         if !self.is_current(&room) {

@@ -20,7 +20,7 @@ use crate::usage::Excess;
 use crate::warnings::Warnings;
 use crate::{connection, lock, refused};
 
-/// The rooms, to which messages are handed directly.
+/// A server whose messages are passed by direct calls.
 pub struct PretendServer {
     shared: Shared,
     now: Arc<Mutex<Duration>>,
@@ -28,7 +28,7 @@ pub struct PretendServer {
 
 /// One WebSocket, after its hello.
 pub struct Visit {
-    /// `None` once it has been refused or put out.
+    /// `None` once the member has been refused or disconnected.
     presence: Option<Presence>,
     last_word: Option<Notice>,
     clock: Clock,
@@ -36,7 +36,7 @@ pub struct Visit {
 }
 
 impl PretendServer {
-    /// With no rooms yet.
+    /// Creates a server with no rooms.
     pub fn new(ice_servers: Vec<String>) -> Self {
         let now = Arc::default();
         let shared = Shared {
@@ -50,13 +50,13 @@ impl PretendServer {
         Self { shared, now }
     }
 
-    /// Moves its clock on.
+    /// Sets the clock, and removes abandoned rooms.
     pub fn set_time(&self, now: Duration) {
         *lock(&self.now) = now;
         self.shared.rooms.sweep();
     }
 
-    /// Takes a new WebSocket's first message.
+    /// Handles a new WebSocket's first message.
     pub fn greet(&self, code: RoomCode, hello: &[u8]) -> Visit {
         let share = self.shared.shares.of(Ipv4Addr::LOCALHOST.into());
         let (presence, last_word) = match connection::admit(hello, &self.shared, code, &share) {
@@ -73,7 +73,7 @@ fn clock_of(now: &Arc<Mutex<Duration>>) -> Clock {
 }
 
 impl Visit {
-    /// Gives `false` if the server no longer listens.
+    /// Handles a message from the member. Returns `false` if the connection had already ended.
     pub fn hear(&mut self, is_binary: bool, data: &[u8]) -> bool {
         let Some(presence) = &mut self.presence else { return false };
         self.heard_at = (self.clock)();
@@ -83,7 +83,7 @@ impl Visit {
         true
     }
 
-    /// Ends it if it has been silent for as long as a real server waits. Gives whether it has ended.
+    /// Ends the connection if it has been silent past the idle timeout. Returns whether it has ended.
     pub fn time_out(&mut self) -> bool {
         if self.presence.is_some() && (self.clock)() > self.heard_at + IDLE_LIMIT {
             self.end(refused("the connection was silent for too long"));

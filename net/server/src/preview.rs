@@ -1,4 +1,4 @@
-//! What a chat shows of a link, besides the page's title: a line and a picture.
+//! The link preview that chat apps show beside the page's title: a description and a picture.
 
 use axum::http::{HeaderMap, Uri};
 use bitstep_room::ServerUrl;
@@ -13,7 +13,7 @@ pub fn tags(public_url: Option<&ServerUrl>, uri: &Uri, request: &HeaderMap) -> S
     } else {
         "Play a friend online. All they need is a link."
     };
-    // Chats take only a whole address for a picture.
+    // Chat apps need an absolute URL for the picture.
     let server = public_url.cloned().or_else(|| requested_server(request));
     let tags = html! {
         meta property="og:type" content="website";
@@ -27,7 +27,7 @@ pub fn tags(public_url: Option<&ServerUrl>, uri: &Uri, request: &HeaderMap) -> S
     tags.into_string()
 }
 
-/// The server's address as this visitor knows it, which behind a tunnel may change.
+/// The server's URL as this visitor requested it. Behind a tunnel it may change.
 fn requested_server(request: &HeaderMap) -> Option<ServerUrl> {
     // Each further proxy adds its own value after a comma.
     let first = |name: &str| request.get(name)?.to_str().ok()?.split(',').next();

@@ -1,4 +1,4 @@
-//! Which address a request comes from, when proxies may stand between.
+//! Finds the client's IP address for a request that may have come through proxies.
 
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::str::FromStr;
@@ -7,10 +7,10 @@ use axum::http::HeaderMap;
 use ipnet::IpNet;
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
-/// The headers by which a proxy shows itself.
+/// The headers that reveal a proxy.
 const PROXY_HEADERS: [&str; 4] = [FORWARDED_FOR, "x-forwarded-proto", "x-real-ip", "forwarded"];
 
-/// A proxy whose `X-Forwarded-For` is believed: an address, or a network such as `172.16.0.0/12`.
+/// A proxy whose `X-Forwarded-For` is trusted: an address, or a network such as `172.16.0.0/12`.
 #[derive(Clone, Debug)]
 pub struct TrustedProxy(IpNet);
 
@@ -28,9 +28,9 @@ fn is_trusted(address: IpAddr, proxies: &[TrustedProxy]) -> bool {
     proxies.iter().any(|proxy| proxy.0.contains(&address))
 }
 
-/// The address that a request's limits are counted for.
+/// The address whose limits a request counts against.
 pub fn client_address(peer: IpAddr, headers: &HeaderMap, proxies: &[TrustedProxy]) -> IpAddr {
-    // Each proxy appends the address that it heard from. All before that, a client may have made up.
+    // Each proxy appends its client's address. Earlier entries may be forged by that client.
     let lines = headers.get_all(FORWARDED_FOR).iter();
     let mut hops = lines.flat_map(|line| line.as_bytes().split(|byte| *byte == b','));
     let mut address = peer.to_canonical();
@@ -56,7 +56,7 @@ pub fn household(address: IpAddr) -> IpAddr {
     }
 }
 
-/// For the log, if this request shows that all who come through a proxy count as one address.
+/// Returns a warning to log if this request shows that all clients of a proxy count as one address.
 pub fn advice(peer: IpAddr, headers: &HeaderMap, proxies: &[TrustedProxy]) -> Option<String> {
     let peer = peer.to_canonical();
     if !PROXY_HEADERS.iter().any(|name| headers.contains_key(*name)) {

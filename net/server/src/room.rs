@@ -11,19 +11,19 @@ use crate::outbox::Outbox;
 use crate::refused;
 
 pub const MEMBER_LIMIT: usize = 32;
-/// Each one who comes and goes costs every member two notices.
+/// The rate limit on entering. Each visitor who enters and leaves costs every member two notices.
 const NEWCOMERS: Rate = Rate::per_second(50, 2000);
-/// The bytes that a member gets from all those together whom it has not named as players.
+/// The rate limit on the total bytes that a member receives from senders it has not named as players.
 pub const UNASKED_BYTES: Rate = Rate::per_second(128 << 10, 256 << 10);
 
 #[derive(Default)]
 pub struct Room {
     pub members: BTreeMap<Member, Occupant>,
-    /// Those that the host last named as players.
+    /// The members that the host last named as players.
     pub players: Vec<Member>,
-    /// From when the room takes no newcomers; `None` while the host is in.
+    /// When the room stops admitting newcomers. `None` while the host is connected.
     pub closes_at: Option<Duration>,
-    /// The host's last ping, once it has left.
+    /// The time of the host's last ping, set when the host disconnects.
     pub host_heard_at: Option<Duration>,
     newcomers: Allowance,
 }
@@ -33,13 +33,14 @@ pub struct Occupant {
     pub outbox: Arc<Outbox>,
     pub attempt: Attempt,
     pub pinged_at: Duration,
-    /// Those that may send it much. `None`, which is everyone, until it has named them.
+    /// The senders that are exempt from `UNASKED_BYTES`. `None` exempts everyone, until the member
+    /// names its players.
     pub players: Option<Vec<Member>>,
     pub unasked_bytes: Allowance,
 }
 
 impl Room {
-    /// An error is the answer to give the visitor.
+    /// Checks whether a visitor may enter. An error is the notice to send back.
     pub fn check_entry(
         &mut self,
         member: Member,
@@ -54,7 +55,7 @@ impl Room {
         if is_newcomer && self.members.len() >= MEMBER_LIMIT {
             return Err(refused("the room is full"));
         }
-        // A hello that was held up must not replace the member's newer connection.
+        // A delayed hello must not replace the member's newer connection.
         if self.members.get(&member).is_some_and(|present| present.attempt > attempt) {
             return Err(Notice::Replaced);
         }

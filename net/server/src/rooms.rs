@@ -17,13 +17,13 @@ use crate::{lock, refused};
 const ONE_ROOM: &str = "this is a host's own server, and has only their room. Give --server one \
     that was started with `serve`";
 
-/// Each with the place that it takes of its opener's share.
+/// Each room with the slot that it holds in the share of its opener's address.
 type RoomsByCode = HashMap<RoomCode, (Arc<Mutex<Room>>, Held)>;
 
 pub struct Rooms {
     rooms: Mutex<RoomsByCode>,
     has_one_room: bool,
-    /// Until it is named, a server of one room opens none.
+    /// The room of a one-room server, which opens no room until this is set.
     only_room: Mutex<Option<RoomCode>>,
     ice_servers: Arc<IceServers>,
     clock: Clock,
@@ -67,7 +67,7 @@ impl Rooms {
         let now = (self.clock)();
         let member = secret.member();
         let is_host = secret.room() == code;
-        // Held to the end, so that a sweep cannot forget the room before the member is in it.
+        // The lock is held to the end, so that a sweep can't remove the room before the member is in it.
         let mut rooms = lock(&self.rooms);
         let shared_room = match rooms.get(&code) {
             Some((room, _)) => Arc::clone(room),
@@ -107,7 +107,7 @@ impl Rooms {
         Ok(Presence::new(shared_room, member, is_host, outbox, ice_supply, Arc::clone(&self.clock)))
     }
 
-    /// Forgets the rooms that nobody can come back to.
+    /// Removes the rooms that nobody can return to.
     pub fn sweep(&self) {
         lock(&self.rooms).retain(|_, (room, _)| !lock(room).is_abandoned((self.clock)()));
     }
@@ -119,7 +119,7 @@ fn open_room(
     share: &Arc<Share>,
 ) -> Result<Arc<Mutex<Room>>, Shortage> {
     let place = share.take(Resource::Rooms, 1).or_else(|shortage| {
-        // An empty room costs nothing to open again, so it gives way to one with people in it.
+        // An empty room costs nothing to reopen, so evict one to make space for the new room.
         let would_help =
             |place: &Held| shortage == Shortage::Server || place.address() == share.address;
         let empty = longest_empty(rooms, would_help).ok_or(shortage)?;
@@ -150,7 +150,7 @@ mod tests {
     const EACH: usize = Limits::ADDRESS.rooms;
     const ALL: usize = Limits::SERVER.rooms;
 
-    /// Opens the room of a number, from the address of a number.
+    /// Returns a function that opens a numbered room from a numbered address.
     fn opener() -> impl Fn(usize, usize) -> Result<Presence, Denial> {
         let rooms = Rooms::new(IceServers::default(), false, crate::clock::real_clock());
         let shares = Shares::new(Limits::SERVER, Limits::ADDRESS);

@@ -1,12 +1,12 @@
-// Keeps the page, for a reload while its server cannot be reached. The page then starts at its old
-// origin, which has its rejoin token and its recording.
+// Caches the page, for a reload while its server is unreachable. The page then starts at its old
+// origin, whose storage has its rejoin token and its recording.
 //
-// The server puts `CLIENT` before this: the `version`, the `page` and the paths of the `files`. So a
-// new version is a new worker, and no address with a room's code in it is ever stored.
+// The server prepends `CLIENT`: the `version`, the `page` and the paths of the `files`. So a new
+// version is a new worker, and no URL with a room's code in it is ever stored.
 
-// In milliseconds: how long the server has to begin its answer. The rest may take any time.
+// The timeout for the start of the server's response, in milliseconds. The body has no timeout.
 const PATIENCE = 3000;
-// A proxy asks for a password or a proof with these, and the person must see that.
+// The statuses with which a proxy asks for a password or a challenge. The user must see those pages.
 const CHALLENGES = [401, 403, 407];
 
 const root = registration.scope;
@@ -20,7 +20,7 @@ addEventListener("fetch", (event) => {
   const { method, mode, url } = event.request;
   if (method !== "GET") return;
   if (mode === "navigate" && isPage(url)) event.respondWith(page(event));
-  // A file's address holds its version, so what is kept of it is never stale.
+  // A file's URL holds its version, so a cached copy is never stale.
   if (files.includes(url)) event.respondWith(kept(url).then((file) => file ?? fetch(event.request)));
 });
 
@@ -55,7 +55,8 @@ async function page(event) {
   return new Response(html, { headers });
 }
 
-// A server that was only slow may have another version. With nothing kept, the next load waits for it.
+// A server that was only slow may have another version. If so, clear the cache and reload: with no
+// cached copy, the next load waits for the server.
 async function replaceIfStale(asking, clientId) {
   const answer = await asking;
   if (!answer.ok) return;

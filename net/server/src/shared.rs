@@ -1,4 +1,4 @@
-//! What the handlers of all requests share.
+//! The state that all request handlers share.
 
 use bitstep_room::ServerUrl;
 

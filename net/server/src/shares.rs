@@ -1,4 +1,4 @@
-//! How much the server has to give, and how much of it one address may hold.
+//! Resource quotas, for the whole server and for each IP address.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
@@ -11,7 +11,7 @@ use crate::lock;
 pub enum Resource {
     Members,
     Rooms,
-    /// Of messages that are coming in, or are waiting to go out.
+    /// The bytes of buffered messages, incoming or outgoing.
     Bytes,
 }
 
@@ -80,7 +80,7 @@ impl Shares {
     }
 }
 
-/// One address's part of the server.
+/// One IP address's quota.
 pub struct Share {
     pub address: IpAddr,
     own: Stock,
@@ -95,7 +95,7 @@ impl Share {
     }
 }
 
-/// It is given back when this is dropped.
+/// An amount taken from a share, which is released on drop.
 pub struct Held {
     share: Arc<Share>,
     resource: Resource,

@@ -1,5 +1,5 @@
-//! A WebSocket's frames. tungstenite reads and writes their headers only: its own socket takes the
-//! memory for a message without asking, and keeps each buffer as large as it has ever been.
+//! Reads and writes WebSocket frames. tungstenite handles only their headers, because its own
+//! socket allocates for a message without checking our quota, and never shrinks its buffers.
 
 use std::io::{self, Cursor};
 use std::sync::Arc;
@@ -16,9 +16,9 @@ use tokio_tungstenite::tungstenite::{Bytes, Message};
 use crate::outbox::RESERVE_BYTES;
 use crate::shares::{Held, Resource, Share};
 
-/// In bytes: several packets of a match. Longer reads go past it.
+/// In bytes: enough for several packets of a match. Longer reads bypass the buffer.
 const READ_BUFFER: usize = 2 << 10;
-/// The most bytes in a ping or a close, by RFC 6455.
+/// The most bytes in a ping or close frame, by RFC 6455.
 const CONTROL_LIMIT: usize = 125;
 
 type Stream = TokioIo<Upgraded>;
@@ -30,7 +30,7 @@ pub fn open(connection: Upgraded) -> (Reader, Writer) {
     (Reader { input, share: None, unfinished: None }, writer)
 }
 
-/// What one frame brings.
+/// The result of reading one frame.
 pub enum Received {
     Message {
         is_binary: bool,
@@ -38,7 +38,7 @@ pub enum Received {
     },
     Ping(Vec<u8>),
     Close,
-    /// So many bytes with nothing to act on: a pong, a part of a message, or a dropped message.
+    /// A byte count with nothing to handle: a pong, a fragment, or a dropped message.
     Nothing(usize),
 }
 
@@ -56,7 +56,7 @@ impl From<io::Error> for ReadError {
 
 pub struct Reader {
     input: BufReader<ReadHalf<Stream>>,
-    /// What pays for long messages. A stranger has none, so its hello must be short.
+    /// The quota that long messages count against. A non-member has none, so its hello must be short.
     pub share: Option<Arc<Share>>,
     unfinished: Option<Unfinished>,
 }
@@ -65,7 +65,7 @@ pub struct Reader {
 struct Unfinished {
     is_binary: bool,
     length: usize,
-    /// `None` once there was no memory for it. It is then lost, as a packet may be.
+    /// `None` if the quota had no memory for the message, which is then dropped, as a packet may be.
     data: Option<Vec<u8>>,
     held: Option<Held>,
 }
@@ -109,7 +109,8 @@ impl Reader {
         })
     }
 
-    /// The message that a frame begins or continues, with the memory for the frame if there is any.
+    /// Returns the message that a frame begins or continues. Reserves memory for the frame, or else
+    /// marks the message as dropped.
     fn message_for(&mut self, kind: Data, length: usize) -> Result<Unfinished, ReadError> {
         let mut message = match (kind, self.unfinished.take()) {
             (Data::Continue, Some(message)) => message,
@@ -135,7 +136,7 @@ impl Reader {
         Ok(message)
     }
 
-    /// Gives the length of the payload too. A header takes 14 bytes at most.
+    /// Returns the header and the payload's length. A header takes 14 bytes at most.
     async fn read_header(&mut self) -> Result<(FrameHeader, usize), ReadError> {
         let mut bytes = Vec::new();
         loop {
@@ -172,15 +173,15 @@ impl Reader {
 
 pub struct Writer {
     output: WriteHalf<Stream>,
-    /// What has yet to be written of a frame.
+    /// The unwritten rest of the current frame.
     header: Bytes,
     payload: Bytes,
     held: Option<Held>,
 }
 
 impl Writer {
-    /// Keeps `held` for as long as it keeps the message. If it is cancelled in the middle of a
-    /// message, the next call finishes that first.
+    /// Sends a message, and keeps `held` until it is written. If a call is cancelled in
+    /// mid-message, the next call finishes that message first.
     pub async fn send(&mut self, message: Message, held: Option<Held>) -> io::Result<()> {
         self.finish().await?;
         let opcode = match message {

@@ -10,17 +10,17 @@ use hmac::{Hmac, Mac};
 use sha1::Sha1;
 
 /// TURN servers that share a secret with the room server. Members never see the secret: each gets a
-/// password that expires, and a new one when half of its time has passed.
+/// password that expires, and a new one when half of its lifetime has passed.
 pub struct TurnServers {
-    /// Each as its scheme, and the rest.
+    /// Each URL, split into its scheme and the rest.
     urls: Vec<(String, String)>,
     secret: Vec<u8>,
     password_time: Duration,
 }
 
 impl TurnServers {
-    /// Each URL is `turn:HOST:PORT` or `turns:HOST:PORT`. A password opens connections for
-    /// `password_time`, in whole seconds. coturn lets those that are open go on.
+    /// Each URL is `turn:HOST:PORT` or `turns:HOST:PORT`. A password is valid for `password_time`,
+    /// in whole seconds. coturn keeps open connections after it expires.
     ///
     /// # Errors
     ///
@@ -47,7 +47,7 @@ impl TurnServers {
     fn with_password(&self, address: IpAddr, now: SystemTime) -> Vec<String> {
         let since_1970 = now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
         let expiry = since_1970.saturating_add(self.password_time).as_secs();
-        // coturn counts its `user-quota` for the name after the colon, and so for each address.
+        // coturn counts its `user-quota` by the name after the colon, so the quota is per address.
         let user = format!("{expiry}:{}", address.to_string().replace(':', "-"));
         let mac = Hmac::<Sha1>::new_from_slice(&self.secret).expect("HMAC takes any key");
         let password = BASE64.encode(&mac.chain_update(&user).finalize().into_bytes());
@@ -65,11 +65,11 @@ pub struct IceServers {
     pub turn: Option<TurnServers>,
 }
 
-/// One member's supply of [`IceServers`].
+/// Issues and renews one member's [`IceServers`].
 pub struct IceSupply {
     servers: Arc<IceServers>,
     address: IpAddr,
-    /// By the calendar, as the TURN server's time is: that runs on while a host's laptop sleeps.
+    /// Wall-clock time, as the TURN server uses. Unlike `Instant`, it advances while a host's laptop sleeps.
     issued_at: SystemTime,
 }
 
@@ -85,7 +85,7 @@ impl IceSupply {
         turn.chain(self.servers.fixed.iter().cloned()).collect()
     }
 
-    /// New ones, once half of a password's time has passed.
+    /// Returns the servers with new passwords, once half of a password's lifetime has passed.
     pub fn renew(&mut self) -> Option<Vec<String>> {
         let half_time = self.servers.turn.as_ref()?.password_time / 2;
         let is_fresh = self.issued_at.elapsed().is_ok_and(|age| age < half_time);

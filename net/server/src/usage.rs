@@ -1,22 +1,23 @@
-//! How much one member may send.
+//! The rate limits on what one member sends.
 
 use std::time::Duration;
 
 use bitstep_room::{Allowance, Rate};
 
-/// Relaying to seven peers takes 420 messages a second, and those of several seconds can arrive
-/// together after a hold-up.
+/// Relaying to seven peers takes 420 messages a second, and several seconds' worth can arrive
+/// together after a stall.
 const MESSAGES: Rate = Rate::per_second(4000, 4000);
 const BYTES: Rate = Rate::per_second(8 << 20, 8 << 20);
-/// To members that have not named it as a player. A spectator's questions take 1.6 kB a second.
+/// The limit toward members that have not named the sender as a player. A spectator's requests take
+/// 1.6 kB a second.
 const UNASKED_BYTES: Rate = Rate::per_second(4 << 10, 64 << 10);
-/// What may be dropped of those before the member is put out. A player that has just lost its seat
-/// sends a little before it knows.
+/// How many such bytes may be dropped before the sender is disconnected. A player that has just
+/// lost its seat keeps sending briefly.
 const DROPPED_BYTES: Rate = Rate::per_second(16 << 10, 1 << 20);
-/// Each such message counts as this much more than its length.
+/// Bytes added to the length of each such message.
 pub const UNASKED_OVERHEAD: usize = 64;
 
-/// Why a member is put out.
+/// Why a member is disconnected.
 pub struct Excess(pub &'static str);
 
 #[derive(Default)]
@@ -35,7 +36,7 @@ impl Usage {
         Err(Excess("the connection sent more than the server's limit"))
     }
 
-    /// For a message to a member that does not play with the sender. Gives whether it may pass.
+    /// Counts a message to a member that does not play with the sender. Returns whether to relay it.
     pub fn count_unasked(&mut self, length: usize, now: Duration) -> Result<bool, Excess> {
         let cost = length + UNASKED_OVERHEAD;
         if self.unasked_bytes.spend(UNASKED_BYTES, cost, now) {

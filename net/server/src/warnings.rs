@@ -1,4 +1,4 @@
-//! What a server's owner should know, logged so seldom that no visitor can flood the log.
+//! Warnings for the server's operator, rate-limited so that no visitor can flood the log.
 
 use std::collections::HashMap;
 use std::sync::Mutex;

@@ -10,7 +10,7 @@ use bitstep_core::codec::{self, DecodeError};
 use flate2::read::GzDecoder;
 use serde_json::json;
 
-/// Tells a page's scripts if its server has one room, so that they offer no other.
+/// Adds a meta tag to the page of a one-room server, so that its scripts don't offer to open a room.
 pub fn marked(page: &str, has_one_room: bool) -> String {
     let mark = if has_one_room { r#"<meta name="one-room">"# } else { "" };
     page.replace("{preview}", &format!("{mark}{{preview}}"))
@@ -30,7 +30,8 @@ pub struct File {
 }
 
 impl File {
-    /// Few ask for this, so it is inflated for the first of them. `None` if the gzip is damaged.
+    /// Returns the uncompressed file, or `None` if the gzip is corrupt. Few clients need it, so it
+    /// is decompressed on first use.
     pub fn plain(&self) -> Option<Bytes> {
         let inflate = || {
             let mut plain = Vec::new();
@@ -47,7 +48,7 @@ impl WebClient {
     /// - `{files}`: the folder that holds the pack's files;
     /// - `{root}`: the server's top folder;
     /// - `{version}`: the pack's hash;
-    /// - `{preview}`: the tags from which a chat takes a link's line and picture.
+    /// - `{preview}`: the Open Graph tags for link previews.
     ///
     /// # Errors
     ///
@@ -61,7 +62,7 @@ impl WebClient {
         Ok(Self { version, page, files })
     }
 
-    /// Marks the page here, and not for each request, so that a browser's kept copy is marked too.
+    /// Marks the page once, and not per request, so that the service worker's cached copy is marked too.
     pub(super) fn for_server(self, has_one_room: bool) -> Self {
         Self { page: marked(&self.page, has_one_room), ..self }
     }
@@ -75,7 +76,7 @@ impl WebClient {
         &self.page
     }
 
-    /// The script that keeps this version in a browser, for when the server cannot be reached.
+    /// The service worker script, which caches this version for when the server is unreachable.
     pub(super) fn service_worker(&self) -> String {
         let files: Vec<_> = self.files.keys().collect();
         let client = json!({"version": self.version, "page": self.page, "files": files});

@@ -11,7 +11,7 @@ use bitstep_session::{Session, SessionConfig, Spectator};
 
 const TICK: Duration = Duration::from_millis(20);
 const TICKS: u8 = 24;
-/// So many ticks, with no edit, make a match long enough for snapshots.
+/// This many ticks without edits make a match long enough for snapshots.
 const LEAD_IN: u8 = 110;
 
 #[derive(Arbitrary, Debug)]
@@ -19,14 +19,14 @@ struct Case {
     game: Match,
     has_third_peer: bool,
     starts_from_snapshots: bool,
-    /// The tick at which peer 1 starts again with no memory, if the match lasts so long.
+    /// The tick at which peer 1 restarts with no recording, if the match lasts that long.
     restart: u8,
     edits: Vec<Edit>,
 }
 
 struct Peer {
     session: Session,
-    /// The frames that the session has given out, played again.
+    /// A second simulation, which replays the session's final frames.
     replayed: Simulation,
 }
 

@@ -11,13 +11,13 @@ use bitstep_replays::{Ending, Header, Playback, Reason, Recorder, Timeline, bles
 
 /// The bytes before the first block.
 const PREAMBLE: usize = 10;
-/// The message that stands for the whole file, after its blocks are sealed.
+/// The message number that selects the whole file, after its blocks' checksums are recomputed.
 const WHOLE_FILE: usize = 255;
 /// The frame at which a part begins.
 const PART_START: u32 = 5;
 
 static GAMES: LazyLock<Registry> = LazyLock::new(games);
-/// Of each match, the whole and a part. A game with no `check_state` has the whole twice.
+/// For each match, its whole replay and a part. A game with no `check_state` has the whole replay twice.
 static FILES: LazyLock<[[Vec<u8>; 2]; 5]> = LazyLock::new(|| {
     [Match::Cards, Match::CardsInTurns, Match::Hockey, Match::Saucers, Match::Meadow]
         .map(|game| [0, PART_START].map(|first_frame| record(game, first_frame)))
@@ -27,7 +27,7 @@ static FILES: LazyLock<[[Vec<u8>; 2]; 5]> = LazyLock::new(|| {
 struct Case {
     game: Match,
     is_part: bool,
-    /// How much of the file a timeline has at first.
+    /// How many bytes of the file a timeline is opened with.
     so_far: u16,
     edits: Vec<Edit>,
 }

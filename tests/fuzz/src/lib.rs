@@ -11,16 +11,16 @@ use serde_json::json;
 /// A change to one of a series of messages.
 #[derive(Arbitrary, Debug)]
 pub struct Edit {
-    /// The message's number in the series.
+    /// The message's index in the series.
     message: u8,
     at: u16,
-    /// Below 128, the inserted bytes overwrite. 255 removes all that follows `at`. Any other value
-    /// removes 128 fewer bytes than it says.
+    /// Below 128, the inserted bytes overwrite. 255 removes everything from `at` on. Any other
+    /// value removes `removed - 128` bytes.
     removed: u8,
     inserted: Vec<u8>,
 }
 
-/// The message with the edits made that are for its number.
+/// Applies the edits that are addressed to message `number`.
 pub fn edited(mut bytes: Vec<u8>, number: usize, edits: &[Edit]) -> Vec<u8> {
     for edit in edits.iter().filter(|edit| usize::from(edit.message) == number) {
         let at = usize::from(edit.at) % (bytes.len() + 1);
@@ -47,12 +47,12 @@ pub enum Match {
     CardsInTurns,
     Hockey,
     Saucers,
-    /// Its state takes two pieces, and is stored compressed.
+    /// Its state is sent in two pieces, and is stored compressed.
     Meadow,
 }
 
 impl Match {
-    /// Its setup, for two seats.
+    /// The match's setup, for two seats.
     pub fn setup(self, frames: u32) -> Setup {
         let (game, config) = match self {
             Self::Cards => ("cards", json!({"seats": 2, "frames": frames})),

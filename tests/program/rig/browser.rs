@@ -24,11 +24,11 @@ pub struct Browser {
     screen: [u32; 3],
     tab: Value,
     session: Value,
-    /// That of the frame in which scripts run, if not the page's.
+    /// The debugging session of the iframe in which scripts run, if they don't run in the page.
     frame_session: Option<Value>,
 }
 
-/// One that is open, and not in use.
+/// An open tab that is not the current one.
 pub struct Tab {
     id: Value,
     session: Value,
@@ -64,7 +64,7 @@ impl Browser {
         browser
     }
 
-    /// Turns to a new tab, and gives the one that was in use.
+    /// Switches to a new tab, and returns the previous one.
     pub fn open_tab(&mut self, url: &str) -> Tab {
         let left = Tab { id: self.tab.take(), session: self.session.take() };
         self.tab =
@@ -82,7 +82,7 @@ impl Browser {
         left
     }
 
-    /// Gives the tab that was in use.
+    /// Switches to `tab`, and returns the previous one.
     pub fn turn_to(&mut self, tab: Tab) -> Tab {
         self.call("Target.activateTarget", json!({"targetId": tab.id}));
         Tab {
@@ -91,7 +91,7 @@ impl Browser {
         }
     }
 
-    /// From now on, scripts run in the page's frame. That must be of another site, and fill the page.
+    /// Runs later scripts in the page's iframe, which must be cross-site and fill the page.
     pub fn enter_frame(&mut self) {
         wait_until("a frame", || {
             let targets = self.call("Target.getTargets", json!({}))["targetInfos"].take();
@@ -105,26 +105,26 @@ impl Browser {
         });
     }
 
-    /// Returns once the old page has gone.
+    /// Reloads, and returns once the old page has gone.
     pub fn reload(&mut self) {
         self.eval("isOldPage = true");
         self.call("Page.reload", json!({}));
         self.wait_for("!globalThis.isOldPage && globalThis.bitstep?.texts != null");
     }
 
-    /// Waits until the server's service worker has kept the page.
+    /// Waits until the server's service worker has cached the page.
     pub fn wait_until_page_is_kept(&mut self) {
         self.wait_for("navigator.serviceWorker.getRegistration().then(it => it?.active?.state == 'activated')");
     }
 
-    /// Closes the tab in use, and turns to a new one.
+    /// Closes the current tab, and switches to a new one.
     pub fn replace_tab(&mut self, url: &str) {
         let old = self.open_tab("about:blank");
         self.call("Target.closeTarget", json!({"targetId": old.id}));
         self.go_to(url);
     }
 
-    /// Into the card's field, in place of what it holds.
+    /// Replaces the contents of the card's text field.
     pub fn type_text(&mut self, text: &str) {
         self.wait_for("{ const field = document.querySelector('#card input'); field.focus(); field.select(); true }");
         self.call("Input.insertText", json!({"text": text}));
@@ -139,7 +139,7 @@ impl Browser {
         std::fs::write(std::path::Path::new(&folder).join(format!("{name}.png")), png).unwrap();
     }
 
-    /// In CSS pixels.
+    /// Resizes the viewport, in CSS pixels.
     pub fn resize(&mut self, [width, height]: [u32; 2]) {
         let ratio = self.screen[2];
         self.screen = [width, height, ratio];
@@ -147,7 +147,7 @@ impl Browser {
         self.call("Emulation.setDeviceMetricsOverride", screen);
     }
 
-    /// Two screenshots: upright, and on its side.
+    /// Takes two screenshots: portrait and landscape.
     pub fn screenshots_on_small_phones(&mut self, name: &str) {
         let [width, height, _] = self.screen;
         for size in [[375, 553], [700, 340]] {
@@ -158,7 +158,7 @@ impl Browser {
         self.resize([width, height]);
     }
 
-    /// Any error in the page fails the test.
+    /// Sends a DevTools command, and returns its result. Any error in the page fails the test.
     pub fn call(&mut self, method: &str, params: Value) -> Value {
         self.calls += 1;
         let mut call = json!({"id": self.calls, "method": method, "params": params});
@@ -171,13 +171,13 @@ impl Browser {
             let mut message = self.messages.recv_timeout(PATIENCE).unwrap();
             let is_error = message["method"] == "Runtime.exceptionThrown"
                 || message["params"]["type"] == "error";
-            // macroquad drops its texture of letters in mid-frame when it needs a larger one.
+            // macroquad drops its glyph atlas in mid-frame when it needs a larger one.
             let is_harmless = || message.to_string().contains("already deleted texture");
             assert!(!is_error || is_harmless(), "the page says {message}");
             if message["id"] == self.calls {
                 return message["result"].take();
             }
-            // A frame that a reload has taken away never answers.
+            // An iframe that a reload has detached never answers.
             if message["method"] == "Target.detachedFromTarget"
                 && message["params"]["sessionId"] == call["sessionId"]
             {
@@ -236,14 +236,14 @@ impl Browser {
         }
     }
 
-    /// As its dialog would, for the file input that a CSS selector finds.
+    /// Sets the file of the input that a CSS selector finds, as the file dialog would.
     pub fn choose_file(&mut self, input: &str, machine: &Machine, name: &str) {
         let script = json!({"expression": format!("document.querySelector('{input}')")});
         let id = self.call("Runtime.evaluate", script)["result"]["objectId"].take();
         self.call("DOM.setFileInputFiles", json!({"objectId": id, "files": [machine.path(name)]}));
     }
 
-    /// Returns once the old page has gone.
+    /// Navigates, and returns once the old page has gone.
     pub fn go_to(&mut self, url: &str) {
         self.eval("isOldPage = true");
         self.call("Page.navigate", json!({"url": url}));
@@ -280,7 +280,7 @@ impl Page for Browser {
 }
 
 impl Drop for Browser {
-    /// It closes, with all its processes, when its pipe does.
+    /// Chromium exits, with all its processes, when its pipe closes.
     fn drop(&mut self) {
         drop(self.child.stdin.take());
         drop(self.child.wait());

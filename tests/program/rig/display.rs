@@ -15,7 +15,7 @@ impl Display {
         Self::of_width(960)
     }
 
-    /// The mouse can leave the window to the right.
+    /// A wider screen, on which the mouse can leave the window to the right.
     pub fn with_room_beside() -> Self {
         Self::of_width(1280)
     }
@@ -33,7 +33,7 @@ impl Display {
 }
 
 impl Drop for Display {
-    /// Asked to end, it takes its socket away; killed, it would not.
+    /// Xvfb removes its socket on SIGTERM, but not on SIGKILL.
     fn drop(&mut self) {
         self.server.signal("TERM");
         self.server.wait();

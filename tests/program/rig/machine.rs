@@ -13,13 +13,13 @@ use super::{Display, Finished, Process, run_tool, wait_until};
 
 pub struct Machine {
     folder: TempDir,
-    /// The words that run a command in this machine's namespaces.
+    /// The command prefix that runs a command in this machine's namespaces.
     enter: Vec<String>,
     display: Option<String>,
 }
 
 impl Machine {
-    /// On the real network stack, so its matches must use `--link relay` and listen on loopback.
+    /// A machine on the real network stack, so its matches must use `--link relay` and listen on loopback.
     pub fn here() -> Self {
         Self::entered_by(Vec::new())
     }
@@ -33,7 +33,7 @@ impl Machine {
         Self::entered_by(self.enter.clone())
     }
 
-    /// Runs every command through another, such as `env NAME=VALUE`.
+    /// Runs every command under a wrapper, such as `env NAME=VALUE`.
     pub fn running_under(mut self, words: &str) -> Self {
         self.enter.extend(words.split(' ').map(str::to_owned));
         self
@@ -55,7 +55,7 @@ impl Machine {
         let mut words = self.enter.iter().map(OsStr::new).chain([program.as_ref()]);
         let mut command = Command::new(words.next().unwrap());
         command.args(words).current_dir(&self.folder).env_remove("DISPLAY");
-        // The others are for browsers and tools.
+        // All but `BITSTEP_HOME` are for browsers and tools.
         for variable in ["BITSTEP_HOME", "HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"] {
             command.env(variable, self.folder.path());
         }
@@ -63,12 +63,12 @@ impl Machine {
         command
     }
 
-    /// Runs a script, which must succeed, and gives its output.
+    /// Runs a script, which must succeed, and returns its output.
     pub fn shell(&self, script: &str) -> String {
         run_tool(self.command("sh").args(["-ec", script]))
     }
 
-    /// Starts `bitstep --json` with more words, which are split at spaces.
+    /// Starts `bitstep --json` with more arguments, which are split at spaces.
     pub fn start(&self, words: &str) -> Process {
         self.start_with(words.split(' '))
     }
@@ -81,7 +81,7 @@ impl Machine {
         self.start(words).finish()
     }
 
-    /// Waits until a recording that is being written holds so many frames.
+    /// Waits until a recording that is being written holds at least `frames` frames.
     pub fn wait_for_frames(&self, name: &str, frames: u32) {
         wait_until("frames in the recording", || {
             let file = File::open(self.path(name)).ok()?;
@@ -91,8 +91,8 @@ impl Machine {
         });
     }
 
-    /// Checks that `match.bsr` here and on the other machine are identical and verify, and gives
-    /// what verifying says.
+    /// Checks that `match.bsr` here and on the other machine are identical and verify, and returns
+    /// the result of `replay verify`.
     #[track_caller]
     pub fn assert_same_match(&self, other: &Self) -> Value {
         fs::copy(other.path("match.bsr"), self.path("theirs.bsr")).unwrap();
@@ -101,7 +101,7 @@ impl Machine {
     }
 }
 
-/// Cargo puts tests in `deps`, beside the program. `BITSTEP_PROGRAM` names another to test.
+/// The path of the program under test. Cargo puts tests in `deps`, beside it. `BITSTEP_PROGRAM` overrides it.
 pub fn program() -> PathBuf {
     if let Some(path) = std::env::var_os("BITSTEP_PROGRAM") {
         return path.into();

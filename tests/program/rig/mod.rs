@@ -1,4 +1,4 @@
-//! What the tests are made of.
+//! The test harness.
 
 mod browser;
 mod display;

@@ -17,7 +17,7 @@ pub enum Need {
     Ffmpeg,
     /// coturn, nginx, sshd and their tools.
     Servers,
-    /// More than CI has. Such a test runs only with `--ignored`, as in `cargo xtask long`.
+    /// More time than CI has. Such a test runs only with `--ignored`, as in `cargo xtask long`.
     Time,
     /// Chromium, and a program with the web client built in.
     Browser,

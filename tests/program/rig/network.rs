@@ -1,4 +1,4 @@
-//! Machines in network namespaces of the test's own, joined by a router. None has a way out.
+//! Machines in network namespaces of the test's own, joined by a router. None can reach the internet.
 
 use std::process::Command;
 
@@ -6,16 +6,16 @@ use super::{Machine, Process, run_tool};
 
 pub struct Network {
     router: Machine,
-    /// A process for each namespace, which lasts as long as it does. The router's is first.
+    /// One process per namespace, which keeps the namespace alive. The router's is first.
     holders: Vec<Process>,
 }
 
-/// How a home router chooses a machine's outer port.
+/// How a home router chooses a machine's external port.
 #[derive(Clone, Copy)]
 pub enum Nat {
     /// The same for every destination, so STUN can find it.
     Cone,
-    /// Another for each destination.
+    /// A different port for each destination.
     Symmetric,
 }
 
@@ -34,7 +34,7 @@ impl Network {
         machine
     }
 
-    /// A machine on a private network, behind a home router that lets in only answers.
+    /// A machine on a private network, behind a home router that lets in only replies.
     pub fn add_machine_behind(&mut self, nat: Nat) -> Machine {
         let gateway = self.add_machine();
         let ports = match nat {
@@ -70,7 +70,7 @@ impl Network {
         );
     }
 
-    /// Takes away all the rules.
+    /// Removes all the nftables rules.
     pub fn heal(&self) {
         run_tool(self.router.command("nft").args(["flush", "ruleset"]));
     }
@@ -83,7 +83,8 @@ impl Network {
     }
 }
 
-/// `cat` ends when the test's end of its pipe closes, even if the test is killed.
+/// Starts a process that keeps a new namespace alive. Its `cat` exits when the pipe closes, even if
+/// the test is killed.
 fn hold(unshare: &mut Command) -> (Process, Machine) {
     let mut holder = Process::start(unshare.args(["sh", "-c", "ip link set lo up && echo && cat"]));
     holder.line(0);

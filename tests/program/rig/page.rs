@@ -5,14 +5,14 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 pub const PATIENCE: Duration = Duration::from_secs(90);
-/// A script that is true while a match is on show, with no card over it.
+/// A script that is true while a match is on screen, with no card over it.
 pub const HAS_STARTED: &str = "bitstep.buttons.length == 1 && bitstep.texts.length == 0";
 
 pub trait Page {
     /// The value of a script; null if it fails, as it does while the page loads.
     fn eval(&mut self, script: &str) -> Value;
 
-    /// Presses and lets go of the left button, at a place in CSS pixels.
+    /// Clicks the left button, at a position in CSS pixels.
     fn click_at(&mut self, place: [f64; 2]);
 
     #[track_caller]
@@ -32,14 +32,14 @@ pub trait Page {
         }
     }
 
-    /// Waits for a text on the screen that holds these words, and gives it.
+    /// Waits for a text on the screen that holds these words, and returns it.
     #[track_caller]
     fn read(&mut self, words: &str) -> String {
         let script = format!("bitstep.texts.find(it => it.includes({}))", json!(words));
         self.wait_for(&script).as_str().unwrap().to_owned()
     }
 
-    /// Waits for a button, scrolls to it, and gives its middle. An exact label goes first.
+    /// Waits for a button, scrolls to it, and returns its centre. An exact label match is preferred.
     #[track_caller]
     fn button(&mut self, label: &str) -> [f64; 2] {
         let script = format!(
@@ -52,7 +52,7 @@ pub trait Page {
         serde_json::from_value(self.wait_for(&script)).unwrap()
     }
 
-    /// The same, once a press on it could not be taken for the second of a double tap.
+    /// Like `button`, but also waits until a press can't be taken for the second of a double tap.
     #[track_caller]
     fn aim_at(&mut self, label: &str) -> [f64; 2] {
         self.button(label);

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tempfile::NamedTempFile;
 
-/// Only for a test that has hung: none should come near it.
+/// The timeout for a hung test. No healthy test should come near it.
 const PATIENCE: Duration = Duration::from_secs(120);
 
 pub struct Process {
@@ -52,7 +52,7 @@ impl Process {
         serde_json::from_str(&self.line(number)).unwrap()
     }
 
-    /// A text from the first line of JSON.
+    /// Returns the string under `key` in the first line of JSON.
     pub fn first(&mut self, key: &str) -> String {
         let line = self.json_line(0);
         line[key].as_str().unwrap_or_else(|| panic!("no {key} in {line}")).to_owned()
@@ -67,7 +67,7 @@ impl Process {
         run_tool(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.id())]));
     }
 
-    /// As a terminal's Ctrl-C does. The process must lead a group of its own.
+    /// Signals the process group, as a terminal's Ctrl-C does. The process must be the group's leader.
     pub fn signal_group(&self, name: &str) {
         run_tool(Command::new("sh").args(["-c", &format!("kill -{name} -{}", self.id())]));
     }
@@ -125,7 +125,7 @@ fn read(file: &NamedTempFile) -> String {
     String::from_utf8_lossy(&fs::read(file).unwrap()).into_owned()
 }
 
-/// Runs another program, which must succeed, and gives its output.
+/// Runs another program, which must succeed, and returns its output.
 pub fn run_tool(command: &mut Command) -> String {
     let finished = Process::start(command).finish();
     assert_eq!(finished.status, Some(0), "{command:?}: {}", finished.stderr);

@@ -1,8 +1,8 @@
-//! Other people's servers, on machines of a test's network.
+//! Third-party servers, on machines of a test's network.
 
 use super::{Machine, Process, run_tool, wait_until};
 
-/// What [`coturn`] shares with a room server.
+/// The secret that [`coturn`] shares with a room server.
 pub const TURN_SECRET: &str = "a-shared-secret";
 
 /// A server, which stops when this is dropped.
@@ -41,7 +41,7 @@ pub fn coturn(machine: &Machine, address: &str) -> Service {
     start(home, &command, 3478)
 }
 
-/// nginx with `site` as its only one. Its certificate for `address` is `bitstep/fullchain.pem`.
+/// nginx with `site` as its only site. Its certificate for `address` is `bitstep/fullchain.pem`.
 pub fn nginx(machine: &Machine, address: &str, site: &str) -> Service {
     machine.shell("echo 0 > /proc/sys/net/ipv4/ip_unprivileged_port_start");
     let home = unprivileged(machine);
@@ -59,7 +59,8 @@ pub fn nginx(machine: &Machine, address: &str, site: &str) -> Service {
     start(home, "prlimit --nofile=8192: nginx -p $PWD -c nginx.conf -e stderr", 443)
 }
 
-/// sshd on port 2222, which shows `banner`, and lets `nobody` in with the file `key` to open ports.
+/// sshd on port 2222, which shows `banner`, and lets the user `nobody` log in with the file `key`
+/// to forward ports.
 pub fn sshd(machine: &Machine, banner: &str) -> Service {
     let home = unprivileged(machine);
     home.shell("ssh-keygen -q -t ed25519 -N '' -f key; ssh-keygen -q -t ed25519 -N '' -f host");
@@ -70,8 +71,8 @@ pub fn sshd(machine: &Machine, banner: &str) -> Service {
     start(home, command, 2222)
 }
 
-/// Stands in for the public tunnel services, and for a resolver that caches failures. A name of
-/// trycloudflare.com exists `name_delay` seconds after its tunnel connects.
+/// Mocks the public tunnel services, and a resolver that caches failures. A name of
+/// trycloudflare.com resolves `name_delay` seconds after its tunnel connects.
 pub fn tunnel_service(machine: &Machine, address: &str, name_delay: u32) -> Service {
     let home = machine.neighbour();
     home.write("service.py", include_str!("tunnel_service.py"));
@@ -84,7 +85,7 @@ pub fn tunnel_service(machine: &Machine, address: &str, name_delay: u32) -> Serv
 }
 
 /// An account on `machine` that uses a [`tunnel_service`] as its resolver, trusts its certificate,
-/// and has stand-ins for these programs: `cloudflared`, `ssh` or both.
+/// and has mocks of these programs: `cloudflared`, `ssh` or both.
 pub fn tunnel_user(machine: &Machine, service: &Service, address: &str, has: &[&str]) -> Machine {
     let user = machine.neighbour();
     for program in has {
@@ -104,8 +105,8 @@ pub fn tunnel_user(machine: &Machine, service: &Service, address: &str, has: &[&
     user.running_under("unshare --mount sh -e enter")
 }
 
-/// Passes the page of `server`, whose version is `version`, on to port 7465 under that version
-/// backwards. The page begins after `delay` seconds, and takes four more.
+/// Proxies `server`'s page on port 7465, with its `version` string reversed. The response begins
+/// after `delay` seconds, and takes four more.
 pub fn other_version(machine: &Machine, server: &str, version: &str, delay: u32) -> Service {
     let home = machine.neighbour();
     home.write("other.py", include_str!("other_version.py"));

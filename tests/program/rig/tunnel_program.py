@@ -74,7 +74,7 @@ async def cloudflared():
     log("INF", f"Settings: map[ha-connections:1 url:{flag('--url')}]")
     log("WRN", 'ICMP proxy feature is disabled error="cannot create ICMPv4 proxy"')
     origin = None if has_rules else flag("--url").removeprefix("http://")
-    # It never gives up, even on a tunnel that has been deleted.
+    # cloudflared never gives up, even on a tunnel that has been deleted.
     while True:
         await asyncio.sleep(1)
         try:

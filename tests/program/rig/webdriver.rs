@@ -1,5 +1,5 @@
 //! Firefox and WebKit, each in a real window. WebDriver runs the scripts. Clicks and keys come from
-//! the X server, so that the browser judges them as it would a person's.
+//! the X server, so that the browser treats them as real user input.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Stdio};
@@ -60,7 +60,7 @@ impl DrivenBrowser {
                 format!("WebKitWebDriver --port={PORT}")
             }
         };
-        // In a group of its own, so that all its processes can be ended.
+        // In its own process group, so that all its processes can be killed.
         let script = format!("LC_ALL=C.UTF-8 exec setsid {command}");
         let mut process = Process::start(machine.command("sh").args(["-c", &script]));
         wait_until("the browser", || {
@@ -72,7 +72,7 @@ impl DrivenBrowser {
             Engine::WebKit => Connection::Http(format!("http://127.0.0.1:{PORT}/session")),
         };
         let mut browser = Self { connection, process, machine, display };
-        // WebDriver would close a dialog in silence, which a person would be held up by.
+        // By default WebDriver silently dismisses a dialog that would block a person.
         let capabilities = json!({"alwaysMatch": {"unhandledPromptBehavior": "ignore"}});
         let session = browser.call("NewSession", "", json!({"capabilities": capabilities}));
         if let Connection::Http(url) = &mut browser.connection {
@@ -147,7 +147,7 @@ fn read_marionette(answers: &mut BufReader<ChildStdout>) -> Value {
 
 impl Page for DrivenBrowser {
     fn eval(&mut self, script: &str) -> Value {
-        // `window.eval` runs it among the page's own variables. JSON gets the value out whole.
+        // `window.eval` runs the script in the page's global scope. JSON carries the whole value back.
         let wrapper = "return (async () => JSON.stringify(await window.eval(arguments[0])))()";
         let call = json!({"script": wrapper, "args": [script]});
         let json = self.call("ExecuteScript", "/execute/sync", call);

@@ -1,4 +1,4 @@
-//! Damages messages at random, for tests of bad input.
+//! Corrupts messages at random, for tests of bad input.
 
 use bitstep_core::Rng;
 
@@ -12,7 +12,7 @@ pub fn garbled(message: &[u8], rng: &mut Rng) -> Vec<u8> {
             (0, _) => bytes = (0..noise).map(|_| rng.next_u64() as u8).collect(),
             (1, _) => bytes.truncate(at),
             (2, _) | (_, None) => bytes.insert(at, noise),
-            // Text stays text, with other numbers in it.
+            // JSON stays valid text, with different digits.
             (3..12, _) if message.ends_with(b"}") => {
                 if let Some(digit) = bytes[at..].iter_mut().find(|byte| byte.is_ascii_digit()) {
                     *digit = b'0' + noise % 10;

@@ -1,5 +1,5 @@
-//! A tiny game that takes sessions and replays through what hockey does not: up to six seats,
-//! picks, seats that go, inputs of varying length, turns, chance, and two rules versions.
+//! A tiny game that tests what hockey does not, in sessions and replays: up to six seats, picks,
+//! seats that leave, inputs of varying length, turns, randomness, and two rules versions.
 //!
 //! Each frame a seat plays any number of cards and scores their sum times its pick, plus a die.
 
@@ -125,7 +125,7 @@ impl<const VERSION: u32> Game for Cards<VERSION> {
     }
 
     fn input_limit(&self) -> usize {
-        // The count of the list, and then an `i16` for each card.
+        // The list's length, and then an `i16` for each card.
         8 + 2 * MOST_CARDS as usize
     }
 }

@@ -1,4 +1,4 @@
-//! A game with a large state, which uses all that there is for those.
+//! A game with a large state, which uses every feature for large states.
 //!
 //! Half of its state is soil that seldom changes, and half is grass that grows in every frame. Two
 //! sheep walk along it and graze.
@@ -9,7 +9,7 @@ use bitstep_core::{
 };
 use serde::{Deserialize, Serialize};
 
-/// The soil is dug once in so many frames.
+/// The soil is dug once in this many frames.
 const DIGGING_PERIOD: u32 = 600;
 
 /// With `IS_FAULTY`, one blade grows wrongly at the config's `faulty_frame`.
@@ -21,7 +21,7 @@ pub struct Meadow<const IS_FAULTY: bool = false> {
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
-    /// The size of the state.
+    /// The size of the state, in bytes.
     bytes: u32,
     /// How many blades grow in a frame, which sets what a step costs.
     growth: u32,
@@ -67,7 +67,7 @@ impl<const IS_FAULTY: bool> Meadow<IS_FAULTY> {
         self.config.bytes / 8
     }
 
-    /// With [`Shepherd`] as its AI.
+    /// The rules, with [`Shepherd`] as their AI.
     pub fn rules() -> Rules {
         Rules::of::<Self>().with_ai::<Self, _>("shepherd", |_seat, seed| Shepherd::new(seed))
     }
@@ -150,12 +150,12 @@ pub struct Shepherd {
 }
 
 impl Shepherd {
-    /// One that draws its strides from a seed.
+    /// Creates a shepherd that draws its strides from a seed.
     pub fn new(seed: u64) -> Self {
         Self { rng: Rng::new(seed), stride: 0 }
     }
 
-    /// Its input for the frame after this one.
+    /// Returns the input for the frame after `frame`.
     pub fn stride(&mut self, frame: u32) -> u8 {
         if frame.is_multiple_of(10) {
             self.stride = (self.stride + 1 + self.rng.below(7) as u8) % 8;

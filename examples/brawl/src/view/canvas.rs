@@ -8,7 +8,7 @@ pub struct Canvas<'a> {
     pub painter: &'a Painter,
     pub camera: &'a Camera,
     pub art: &'a Art,
-    /// The match's time, in seconds. It stands still in a pause, and follows a replay's seeks.
+    /// The match's time, in seconds. It stops during a pause, and follows a replay's seeks.
     pub time: f32,
 }
 

@@ -29,7 +29,7 @@ pub const SHOW_PHYSICS: Action = Action::button("Physics").keys(&[B]).pad(&[Sele
 
 pub const ACTIONS: &[Action] = &[RUN, JUMP, FIRE, DROP, AIM, SHOW_PHYSICS];
 
-/// `has_mouse` is for the first person at the window.
+/// Reads a seat's input. `has_mouse` is true for the first person at the window.
 pub fn read(
     controls: &Controls,
     seat: u8,
@@ -46,7 +46,7 @@ pub fn read(
         fire: player.is_held(FIRE),
         ..Input::default()
     };
-    // An aim that changed in every frame would make every guess of a peer's wrong.
+    // Aim only while firing: an aim that changed every frame would make all the peers' guesses wrong.
     if !input.fire {
         return input;
     }

@@ -19,12 +19,12 @@ const RAY_LIFE: f32 = 0.2;
 #[derive(Default)]
 pub struct Effects(Vec<(Event, f32)>);
 
-/// Bits that fly out of one point.
+/// Particles that fly out of one point.
 struct Burst {
     thing: Thing,
     colour: Color,
     count: u8,
-    /// In metres and m/s.
+    /// `size` is in metres, and `speed` and `lift` are in m/s.
     size: f32,
     speed: f32,
     lift: f32,
@@ -36,7 +36,7 @@ impl Effects {
         self.0.push((event, time));
     }
 
-    /// How far the picture is thrown about, in metres.
+    /// The screen shake's offset, in metres.
     pub fn shake(&self, time: f32) -> Vec2 {
         let blasts = self.0.iter().filter(|(event, _)| event.kind == EventKind::Exploded);
         let strength = blasts.map(|(_, began)| 1.0 - (time - began) / LIFE).fold(0.0, f32::max);

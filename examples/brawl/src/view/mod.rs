@@ -1,4 +1,4 @@
-//! How brawl is seen, heard and played. It decides no rule, so floats are welcome.
+//! Brawl's drawing, sound and controls. The view decides no rule, so it may use floats.
 
 mod art;
 mod canvas;
@@ -25,7 +25,8 @@ use self::effects::Effects;
 const ELBOW_ROOM: Vec2 = vec2(7.0, 5.0);
 const MARGIN: Vec2 = vec2(4.0, 2.0);
 const SKY: f32 = 12.0;
-/// In pixels to the metre. Where all would be smaller, as on a phone, the camera keeps to one's own fighter.
+/// In pixels per metre. If showing every fighter needs a smaller scale, as on a phone, the camera
+/// follows the player's own.
 const LEAST_SCALE: f32 = 17.0;
 
 pub struct BrawlView {
@@ -36,7 +37,7 @@ pub struct BrawlView {
     shows_physics: bool,
     /// The seat of the person who has the mouse.
     first_person: Option<u8>,
-    /// By seat.
+    /// Each seat's number of falls.
     falls: Vec<u32>,
 }
 

@@ -9,7 +9,7 @@ use super::canvas::Canvas;
 /// The side of a cell of `robot.png`, and how far its middle is above a fighter's, in metres.
 const CELL: f32 = 1.5;
 const RAISE: f32 = 0.08;
-/// At this damage its number is at its reddest.
+/// At this damage, the damage label is fully red.
 const DANGER: f32 = 120.0;
 
 pub fn draw(canvas: &Canvas, state: &State, seat: u8, at: Vec2, is_own: bool) {

@@ -12,7 +12,7 @@ const LIT_FUSE: Color = Color::from_hex(0x804040);
 pub fn draw_sky(canvas: &Canvas, area: Rect) {
     let sky = &canvas.art.sky;
     let size = sky.size() * (area.size() / sky.size()).max_element();
-    // Its foot stays on the horizon for as long as it still covers the top.
+    // The sky's bottom edge stays on the horizon, as long as the image still covers the top of the view.
     let horizon = canvas.camera.to_screen(Vec2::ZERO).y.min(area.y + size.y);
     canvas.painter.image(sky, Sprite::new(vec2(area.center().x, horizon - size.y / 2.0), size));
 }

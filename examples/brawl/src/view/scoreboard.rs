@@ -4,7 +4,7 @@ use bitstep::view::{Align, Outline, Painter, Rect, Scene, theme, vec2};
 use brawl::{Brawl, FRAME_RATE};
 
 pub fn draw(scene: &Scene<Brawl>, painter: &Painter) {
-    // Behind the menu, nobody has a name.
+    // The match behind the menu has no names, and gets no scoreboard.
     if scene.stage.names.iter().all(String::is_empty) {
         return;
     }

@@ -13,7 +13,7 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
-      # The lint at the top of the rules refuses floats.
+      # The lint at the top of the rules forbids floats.
       - run: cargo clippy
       - run: cargo test
 

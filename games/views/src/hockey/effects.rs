@@ -12,10 +12,10 @@ use super::layout::Layout;
 const TRAIL_TIME: f32 = 0.16;
 /// A puck that seems to move faster than this, in m/s, has been served, and leaves no trail.
 const JUMP_SPEED: f32 = 60.0;
-/// So has one that moves farther than this between two drawn frames, in metres.
+/// The same for a puck that moves farther than this between two drawn frames, in metres.
 const JUMP_DISTANCE: f32 = 0.45;
 const TRAIL: Color = Color::from_hex(0x5b7db8);
-/// When nothing is drawn for a while, no more than these wait.
+/// The most bursts kept, since they pile up while nothing is drawn.
 const MOST_BURSTS: usize = 8;
 
 #[derive(Default)]
@@ -50,7 +50,7 @@ impl Effects {
         }
     }
 
-    /// `seconds` have passed since the last call.
+    /// `seconds` is the time since the last call.
     pub fn draw(
         &mut self,
         painter: &Painter,
@@ -132,7 +132,7 @@ impl Burst {
         let radius = self.reach * layout.scale * (1.0 - strength.powi(3));
         painter.stroke(&Outline::circle(centre, radius), 0.8 * layout.unit() * strength, colour);
         for spark in 0..self.sparks {
-            // The golden ratio scatters them evenly, with no random numbers.
+            // The golden ratio scatters the sparks evenly, with no random numbers.
             let scatter = (f32::from(spark) * 0.618).fract();
             let angle = TAU * f32::from(spark) / f32::from(self.sparks) + self.at.x * 50.0;
             let tip = Vec2::from_angle(angle) * radius * (0.7 + 0.7 * scatter);

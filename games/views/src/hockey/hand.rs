@@ -10,19 +10,19 @@ use super::layout::Layout;
 use crate::actions::MOVE;
 
 const FRAME_SECONDS: f32 = 1.0 / FRAME_RATE as f32;
-/// The mallet's speed at a full lean of the stick, in m/s.
+/// The mallet's speed at full tilt of the stick, in m/s.
 const STICK_SPEED: f32 = 3.0;
-/// The share of a change of speed that is made in a frame. Keys are all or nothing, so a tap must
+/// The fraction of a speed change that is applied per frame. Keys are on or off, so this lets a tap
 /// make a small move.
 const STICK_RESPONSE: f32 = 0.3;
 /// How fast the mallet glides to a new touch, in m/s.
 const GLIDE_SPEED: f32 = 2.0;
-/// In how many steps the way to the hand is checked for the puck.
+/// The number of steps in which the path to the hand is checked for the puck.
 const PATH_STEPS: u8 = 32;
 
 pub struct Hand {
     seat: u8,
-    /// Which of the people at this window it is, and how many they are.
+    /// This person's index among the people at this window, and their number.
     person: usize,
     people: usize,
     grip: Grip,
@@ -41,7 +41,7 @@ enum Grip {
     },
     Finger {
         id: u64,
-        /// How far the mallet still is from its place ahead of the finger.
+        /// How far the mallet still is from its position ahead of the finger.
         slack: Vec2,
     },
 }
@@ -63,7 +63,7 @@ impl Hand {
         self.aim = self.pointed_at(layout, controls);
     }
 
-    /// Of two people, each has the fingers that came down in their half.
+    /// With two people, each owns the touches that began in their half.
     fn own_finger(
         &self,
         layout: &Layout,
@@ -131,7 +131,7 @@ impl Hand {
             Grip::Mouse | Grip::Nothing => self.pointed_at(layout, controls),
         };
         let Some(target) = target.and_then(to_fixed) else { return Input::default() };
-        // Kept to the seat's half, so that a peer's guess stops at the wall as the mallet does.
+        // Clamped to the seat's half, so that a peer's guess stops at the wall as the mallet does.
         Input::toward(game.reachable(self.seat, target))
     }
 
@@ -158,7 +158,7 @@ impl Hand {
         path.take_while(|point| point.distance(puck) >= reach).last()
     }
 
-    /// A ring for the mouse, where the mallet cannot follow it.
+    /// Draws a ring at the mouse, when it is where the mallet cannot follow.
     pub fn draw_cursor(&self, painter: &Painter, layout: &Layout, config: &Config) {
         let (Grip::Mouse, Some(aim), Some(mouse)) = (self.grip, self.aim, self.mouse) else {
             return;

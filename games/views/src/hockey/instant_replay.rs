@@ -1,4 +1,4 @@
-//! Each goal again, slowly, on a small table. The match does not wait for it.
+//! A slow-motion replay of each goal, on a small table. The match does not wait for it.
 
 use std::collections::VecDeque;
 
@@ -13,9 +13,9 @@ use super::table;
 const PLAYBACK_SPEED: f32 = 0.5;
 /// How many frames before the goal the clip starts, when it is shown beside the table.
 const FRAMES_BESIDE: usize = 66;
-/// The same when it covers the table, where it must be gone by the serve.
+/// The same when the clip covers the table, and so must end before the serve.
 const FRAMES_OVER: usize = 32;
-/// One who catches up on a match is not shown a goal from longer ago.
+/// A player who is catching up is not shown a goal older than this.
 const STALE_FRAMES: u32 = 180;
 const FADE_SECONDS: f32 = 0.15;
 
@@ -82,7 +82,7 @@ impl InstantReplay {
     }
 }
 
-/// The room on the other side of the table from the scoreboard.
+/// The space on the other side of the table from the scoreboard.
 fn area_opposite(board: Rect, surface: Rect) -> Rect {
     let left = 2.0 * surface.center().x - board.right();
     Rect::new(left + 0.1 * board.w, surface.y + 0.22 * surface.h, 0.8 * board.w, 0.56 * surface.h)

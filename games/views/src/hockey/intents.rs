@@ -1,4 +1,4 @@
-//! What the AIs have in mind.
+//! Draws what the AIs are planning.
 
 use bitstep_games::hockey::Hockey;
 use bitstep_view::{Align, Outline, Painter, Scene, theme, to_float, vec2};

@@ -4,16 +4,16 @@ use bitstep_core::Fixed;
 use bitstep_games::hockey::Config;
 use bitstep_view::{Rect, Vec2, to_float, vec2};
 
-/// The room round the playing surface for the rail, as a share of the table's length.
+/// The space around the playing surface for the rail, as a share of the table's length.
 const BORDER: f32 = 0.052;
-/// The room that the scoreboard needs beside the table, in the same measure.
+/// The width that the scoreboard needs beside the table, as a share of the table's length.
 const SIDE_ROOM: f32 = 0.3;
-/// Its height when it goes above the table.
+/// The scoreboard's height when it goes above the table.
 const TOP_ROOM: f32 = 0.1;
 
 pub struct Layout {
     centre: Vec2,
-    /// Pixels a metre.
+    /// Pixels per metre.
     pub scale: f32,
     /// Turns table coordinates into the screen's, for this player's end.
     flip: Vec2,
@@ -33,7 +33,7 @@ impl Layout {
         Self::with_room(config, area, viewpoint, SIDE_ROOM, TOP_ROOM)
     }
 
-    /// With no room for a scoreboard.
+    /// A layout with no space for a scoreboard.
     pub fn bare(config: &Config, area: Rect, viewpoint: u8) -> Self {
         Self::with_room(config, area, viewpoint, 0.0, 0.0)
     }
@@ -86,7 +86,7 @@ impl Layout {
         if seat == 0 { -self.flip.y } else { self.flip.y }
     }
 
-    /// A hundredth of the table's length: the measure of lines and text.
+    /// A hundredth of the table's length: the unit for lines and text.
     pub fn unit(&self) -> f32 {
         self.surface.h / 100.0
     }

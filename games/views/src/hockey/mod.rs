@@ -28,12 +28,12 @@ use super::text::{letter_keys, steering};
 
 /// A correction shrinks to a third in this many seconds. Slower would show a puck where it is not.
 const EASING: f32 = 0.05;
-/// A larger correction, in metres, is shown as the jump that it is.
+/// A larger correction, in metres, is not eased.
 const LARGEST_EASED: f32 = 0.5;
 
 #[derive(Default)]
 pub struct HockeyView {
-    /// As last drawn: the player aims at what they see.
+    /// The layout as last drawn, since the player aims at what they see.
     layout: Option<Layout>,
     /// By seat, for the people at this window.
     hands: [Option<Hand>; 2],
@@ -195,7 +195,7 @@ impl View<Hockey> for HockeyView {
     }
 }
 
-/// The offset to ease away, which is none if the correction is too large to hide.
+/// The offset to ease away, which is zero if the correction is too large to hide.
 fn eased_offset(offset: Vec2) -> Vec2 {
     if offset.length() > LARGEST_EASED { Vec2::ZERO } else { offset }
 }

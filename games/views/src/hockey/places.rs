@@ -19,7 +19,7 @@ impl Places {
         }
     }
 
-    /// At the scene's moment, between its two states.
+    /// Interpolates between the scene's two states.
     pub fn blended(scene: &Scene<Hockey>) -> Self {
         let from = Self::of(scene.previous);
         let to = Self::of(scene.current);

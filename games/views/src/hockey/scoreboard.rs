@@ -8,7 +8,7 @@ use crate::text::Pen;
 
 /// For how many frames a foul or the first serve is announced.
 const CALL_FRAMES: u32 = 90;
-/// How many seconds before a foul the count shows.
+/// How many seconds before a foul the countdown appears.
 const COUNTDOWN: u32 = 3;
 
 pub fn draw(painter: &Painter, layout: &Layout, scene: &Scene<Hockey>) {
@@ -47,7 +47,7 @@ pub fn draw(painter: &Painter, layout: &Layout, scene: &Scene<Hockey>) {
 
 struct Announcement {
     text: String,
-    /// In whose half and colour it is written.
+    /// The seat in whose half and colour the call is written.
     seat: u8,
 }
 

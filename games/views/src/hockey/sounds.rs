@@ -7,7 +7,7 @@ use bitstep_view::{Sound, Sounds};
 
 use crate::synth::{mix, noise, tone};
 
-/// A goal at this speed or more, in m/s, slams in.
+/// A goal at this speed or more, in m/s, plays the louder sound.
 const FAST_GOAL_SPEED: f32 = 3.0;
 /// An impact is at its loudest from this closing speed on, in m/s.
 const LOUDEST_SPEED: f32 = 8.0;
@@ -49,7 +49,7 @@ static SLOW_GOAL: LazyLock<Sound> = LazyLock::new(|| {
         ],
     )
 });
-/// It slams the back of the goal, and the chime climbs higher.
+/// The puck slams the back of the goal, and the chime climbs higher.
 static FAST_GOAL: LazyLock<Sound> = LazyLock::new(|| {
     mix(
         1.2,

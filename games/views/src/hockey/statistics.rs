@@ -1,4 +1,4 @@
-//! The figures of a match, from its settled frames.
+//! The statistics of a match, from its settled frames.
 
 use bitstep_games::hockey::{Call, Event, State};
 
@@ -61,7 +61,7 @@ fn a_puck_that_bounces_off_a_mallet_and_over_the_line_is_one_shot() {
         statistics.add(live.typed::<Hockey>().unwrap().1, live.events::<Hockey>());
     }
     assert_eq!((statistics.shots, statistics.top_speeds[1]), ([1, 0], 0.0));
-    // A still mallet gives back four fifths.
+    // A still mallet returns four fifths of the speed.
     assert!((3.7..4.0).contains(&statistics.top_speeds[0]), "{:?}", statistics.top_speeds);
     assert!(statistics.frames_in_half[0] > statistics.frames_in_half[1]);
 }

@@ -18,7 +18,7 @@ const SHADOW: Color = Color::new(0.02, 0.05, 0.15, 0.4);
 /// In the layout's units.
 const RAIL_WIDTH: f32 = 3.6;
 const HOLE_SPACING: f32 = 4.0;
-/// With fewer pixels to the unit they could not be seen.
+/// With fewer pixels per unit, the air holes would be invisible.
 const SMALLEST_WITH_HOLES: f32 = 4.0;
 
 pub fn draw_table(painter: &Painter, layout: &Layout, config: &Config) {

@@ -8,7 +8,7 @@ use crate::gesture::Gesture;
 
 #[derive(Default)]
 pub struct Arranging {
-    /// The drag that is going on, and where it began.
+    /// The drag in progress, and where it began.
     drag: Option<(Vec2, Dragged)>,
 }
 
@@ -24,10 +24,10 @@ impl Arranging {
         matches!(self.drag, Some((_, Dragged::Piece(_))))
     }
 
-    /// Call it for each drawn frame. It moves a piece or the camera.
+    /// Moves a piece or the camera. Call this once per drawn frame.
     pub fn arrange(&mut self, config: &mut Config, gesture: Option<Gesture>, camera: &mut Camera) {
         let before = config.clone();
-        // The config places the evader from the first car, which may be about to move.
+        // The config gives the evader's position relative to the first car, which may be about to move.
         let mut evader = config.cars[0].position + config.evader;
         let places: Vec<_> = config.cars.iter().map(|car| car.position).chain([evader]).collect();
         let piece_at = |pixel| camera.nearest(places.iter().copied(), pixel);
@@ -52,7 +52,7 @@ impl Arranging {
             None => self.drag = None,
         }
         config.evader = evader - config.cars[0].position;
-        // A drag passes over the crossings at which the evader would be caught already.
+        // A drag skips the crossings at which the evader would be caught already.
         let is_caught = config.cars.iter().any(|car| (car.position - evader).reach() <= 1);
         if is_caught && self.holds_a_piece() {
             *config = before;
@@ -60,7 +60,7 @@ impl Arranging {
     }
 }
 
-/// A car turns, and an empty crossing gets a new one.
+/// A tap turns a car, or puts a new car on an empty crossing.
 fn tap(piece: Option<usize>, crossing: Point, cars: &mut Vec<Car>) {
     match piece {
         Some(index) => {
@@ -80,7 +80,8 @@ mod tests {
     use super::*;
     use crate::pursuit::camera::tests::on_a_phone;
 
-    /// From the usual start, whose evader is at (2, 6) and whose first car is at the origin.
+    /// Applies a gesture to the default start, whose evader is at (2, 6) and whose first car is at
+    /// the origin.
     fn after(gesture: impl Fn(&Camera) -> Gesture) -> (Config, Camera) {
         let mut config = Config::default();
         let (mut camera, _) = on_a_phone(&config);

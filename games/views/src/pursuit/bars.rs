@@ -5,7 +5,7 @@ use bitstep_view::{Align, Color, Outline, Painter, Rect, Stage, theme, vec2};
 use crate::buttons::{self, BarButton};
 use crate::text::Pen;
 
-/// In the view's units. A narrower window has its two groups of buttons one over the other.
+/// In the view's units. A narrower window stacks its two groups of buttons.
 const WIDE_WINDOW: f32 = 860.0;
 
 /// One of the two lines of the top bar.
@@ -14,7 +14,7 @@ pub struct Line {
     pub colour: Color,
 }
 
-/// `A` is what the buttons do.
+/// `A` is the type of the buttons' actions.
 pub struct Bars<A> {
     pub streets: Rect,
     pub buttons: Vec<BarButton<A>>,

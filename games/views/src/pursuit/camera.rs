@@ -1,4 +1,4 @@
-//! Which streets are in view, and where the pieces are on their way.
+//! Which streets are in view, and the pieces' animated positions.
 
 use std::time::Duration;
 
@@ -9,25 +9,25 @@ use super::pieces::{Piece, pieces_of, to_float};
 use crate::gesture::Gesture;
 use crate::stopwatch::Stopwatch;
 
-/// The seconds in which a piece or the camera covers two thirds of its way.
+/// The seconds in which a piece or the camera covers two thirds of the distance to its target.
 const PIECE_LAG: f32 = 0.08;
 const CAMERA_LAG: f32 = 0.3;
 /// The blocks that are shown beyond each piece: enough for its next move.
 const MARGIN: f32 = 2.7;
 /// The fewest blocks across the view, until the player zooms.
 const NARROWEST: f32 = 11.0;
-/// In pixels to a block.
+/// In pixels per block.
 const LEAST_SCALE: f32 = 5.0;
 const MOST_SCALE: f32 = 120.0;
 
 #[derive(Default)]
 pub struct Camera {
     pub area: Rect,
-    /// Pixels to a block.
+    /// Pixels per block.
     pub scale: f32,
     /// As drawn: the cars and then the evader.
     pub pieces: Vec<Piece>,
-    /// Once the player has panned or zoomed, it stays where they put it.
+    /// Whether the player has panned or zoomed, which stops the camera from following the chase.
     pub is_by_hand: bool,
     centre: Vec2,
     stopwatch: Stopwatch,
@@ -44,7 +44,7 @@ impl Camera {
         }
     }
 
-    /// A drag pans, and a zoom zooms.
+    /// Pans for a drag, and zooms for a zoom gesture.
     pub fn obey(&mut self, gesture: Gesture) {
         let (from, to, factor) = match gesture {
             Gesture::Tap(_) => return,
@@ -104,7 +104,7 @@ impl Camera {
         Point(place.x as i32, place.y as i32)
     }
 
-    /// Of some crossings, the index of the nearest that a finger at this pixel may have meant.
+    /// Returns the index of the crossing nearest to a pixel, if it is within a finger's reach.
     pub fn nearest(&self, crossings: impl Iterator<Item = Point>, pixel: Vec2) -> Option<usize> {
         let distances = crossings.map(|crossing| self.at(crossing).distance(pixel)).enumerate();
         let (index, distance) = distances.min_by(|a, b| a.1.total_cmp(&b.1))?;
@@ -118,7 +118,7 @@ impl Camera {
     }
 }
 
-/// The share of its way that something with this lag covers in so many seconds.
+/// The fraction of the remaining distance that is covered in `seconds`, with this lag.
 fn share_covered(seconds: f32, lag: f32) -> f32 {
     1.0 - (-seconds / lag).exp()
 }

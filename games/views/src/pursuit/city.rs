@@ -9,7 +9,7 @@ use super::zones::{Capture, cells, colour, letter};
 
 const STREET: Color = Color::from_hex(0x1b2640);
 pub const BEST: &str = "best";
-/// However small the blocks, a piece is drawn as for blocks of so many pixels.
+/// The smallest block size, in pixels, that pieces are scaled to.
 const LEAST_PIECE: f32 = 22.0;
 
 pub fn draw_streets(painter: &Painter, camera: &Camera) {
@@ -91,14 +91,14 @@ pub fn draw_car(painter: &Painter, camera: &Camera, at: Vec2, heading: Vec2, ind
     painter.text(&letter(index).to_string(), at, 0.45 * scale, Align::Centre, theme::BACKGROUND);
 }
 
-/// A word over a crossing.
+/// Draws a word over a crossing.
 pub fn draw_word(painter: &Painter, camera: &Camera, crossing: Point, word: &str, colour: Color) {
     let scale = camera.scale.max(LEAST_PIECE);
     let at = camera.at(crossing) - Vec2::Y * 0.8 * scale;
     painter.text(word, at, 0.36 * scale, Align::Centre, colour);
 }
 
-/// A ring round a crossing, with a word in it or none.
+/// Draws a ring around a crossing, with an optional word in it.
 pub fn draw_choice(painter: &Painter, camera: &Camera, crossing: Point, word: Option<&str>) {
     let is_best = word == Some(BEST);
     let (colour, width) = if is_best { (theme::GOOD, 0.09) } else { (theme::TEXT, 0.06) };

@@ -6,14 +6,15 @@ use bitstep_core::{Game, Rng};
 use bitstep_games::pursuit::{Car, Config, Heading, POLICE, Point, Pursuit};
 
 pub const TITLES: [&str; 3] = ["Easy start", "Medium start", "Hard start"];
-/// For each, the police moves to a capture with best play. The evader takes them from the last.
+/// For each level, the police moves to a capture with best play. For the evader, the order is reversed.
 const MOVES: [RangeInclusive<u8>; 3] = [3..=5, 6..=11, 12..=24];
-/// Both cars start within so many blocks of the evader, for which the solver is quickest.
+/// Both cars start within this many blocks of the evader, for which the solver is quickest.
 const REACH: i32 = 7;
 /// Under the usual rules, one start in five or so is of a given level.
 const MOST_TRIES: usize = 10_000;
 
-/// Two cars that always drive. `None` if the move limit leaves no start at that level.
+/// Returns a random start with two cars that never park. `None` if the move limit leaves no start
+/// at that level.
 pub fn deal(rules: &Config, level: usize, seat: u8, seed: u64) -> Option<Config> {
     let wanted = if seat == POLICE { MOVES.get(level) } else { MOVES.iter().nth_back(level) }?;
     // A limit that is too low for the level gets the hardest starts that it allows.

@@ -10,8 +10,8 @@ use super::zones::{Capture, Cells, cells, letter};
 pub struct Map {
     pub cars: Vec<Car>,
     pub cells: Cells,
-    /// The streets that have a cell: west to east, and north to south. Others would make the map of
-    /// far-flung cars huge.
+    /// The streets that have a cell: west to east, and north to south. Empty streets would make the
+    /// map of distant cars huge.
     pub columns: Vec<i32>,
     pub rows: Vec<i32>,
 }

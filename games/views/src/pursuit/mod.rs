@@ -38,7 +38,7 @@ use super::synth::{mix, tone};
 use super::text::steering;
 use super::{actions, buttons};
 
-/// The police on autopilot leave the evader's move in view for this long.
+/// How long the police autopilot waits, so that the evader's move can be seen.
 const PAUSE: Duration = Duration::from_millis(400);
 
 static STEP: LazyLock<Sound> = LazyLock::new(|| mix(0.12, &[tone(440.0, 0.3, 0.02)]));
@@ -71,7 +71,7 @@ pub struct PursuitView {
 enum Screen {
     Chase,
     SetUp(Arranging),
-    /// After a person's chase: one of their mistakes, or with `None` the last position.
+    /// After a person's chase. Shows one of their mistakes, or the last position for `None`.
     Review(Review, Option<usize>),
 }
 
@@ -137,7 +137,7 @@ impl PursuitView {
             Action::NextHints => self.hint_level = self.hint_level.next(),
             Action::SwitchAutopilot => self.police_are_optimal = !self.police_are_optimal,
             Action::ShowAll => self.camera.is_by_hand = false,
-            // These change the config, which only `arrange` can.
+            // These change the config, which only `arrange` can do.
             Action::SwitchWaiting | Action::RemoveCar => {}
             Action::ShowMistake(index) => {
                 if let Screen::Review(_, shown) = &mut self.screen {
@@ -238,7 +238,7 @@ impl View<Pursuit> for PursuitView {
             let solution = game.solve_a_little().solution()?;
             return self.has_been_seen(state).then(|| solution.best_move(game, state));
         }
-        // With every car parked there is nothing to choose, and the move makes itself.
+        // With every car parked there is nothing to choose, and the move is made automatically.
         self.orders.input(game, state)
     }
 

@@ -1,4 +1,4 @@
-//! A person's move, as it is being put together.
+//! A person's move, while it is being entered.
 
 use bitstep_games::pursuit::{Car, EVADER, Heading, Input, Point, Pursuit, State, Turn};
 use bitstep_view::{Controls, Painter, Vec2};
@@ -9,19 +9,19 @@ use super::turn_id::TurnId;
 use super::{city, zones};
 use crate::actions::MOVE;
 
-/// On the screen, in the order of [`Heading::ALL`].
+/// The screen directions, in the order of [`Heading::ALL`].
 const WAYS: [Vec2; 4] = [Vec2::NEG_Y, Vec2::X, Vec2::Y, Vec2::NEG_X];
 
 #[derive(Default)]
 pub struct Orders {
-    /// The turn that they are for.
+    /// The turn that the orders are for.
     turn: TurnId,
-    /// For the cars that have their orders so far.
+    /// The orders given to cars so far.
     cars: Vec<Turn>,
     step: Option<Heading>,
 }
 
-/// A way that a piece may go, and where that leads.
+/// A direction in which a piece may go, and the crossing that it leads to.
 pub struct Choice {
     pub heading: Heading,
     crossing: Point,
@@ -59,7 +59,7 @@ impl Orders {
         }
     }
 
-    /// Sends the next piece that way.
+    /// Orders the next piece to go toward `heading`.
     pub fn give(&mut self, state: &State, heading: Heading) {
         if state.to_move == EVADER {
             self.step = Some(heading);
@@ -68,7 +68,8 @@ impl Orders {
         }
     }
 
-    /// The move, once it is whole. It stays until it has been played, as it may be asked for again.
+    /// Returns the move once it is complete. The move is kept until it has been played, as it may
+    /// be requested again.
     pub fn input(&mut self, game: &Pursuit, state: &State) -> Option<Input> {
         self.follow(game, state);
         if state.to_move == EVADER {
@@ -78,7 +79,7 @@ impl Orders {
         is_whole.then(|| Input { cars: self.cars.clone(), ..Input::default() })
     }
 
-    /// Shows where the cars with orders will go, and rings the choices of the next piece.
+    /// Shows where the cars with orders will go, and circles the choices of the next piece.
     pub fn draw(
         &self,
         painter: &Painter,
@@ -117,7 +118,7 @@ impl Orders {
         Some(self.next_car(state)?.after(turn).heading)
     }
 
-    /// The choices of the next piece; none once the move is whole.
+    /// The choices of the next piece; none once the move is complete.
     pub fn choices(&self, state: &State) -> Vec<Choice> {
         if state.to_move == EVADER {
             if self.step.is_some() {
@@ -134,7 +135,7 @@ impl Orders {
         moves.map(|moved| Choice { heading: moved.heading, crossing: moved.position }).into()
     }
 
-    /// Starts afresh at each turn, and passes over parked cars.
+    /// Resets the orders at each new turn, and skips parked cars.
     pub fn follow(&mut self, game: &Pursuit, state: &State) {
         let turn = TurnId::of(state);
         if self.turn != turn {

@@ -9,7 +9,7 @@ use super::zones::{Capture, colour};
 /// A cell's side, in pixels.
 const CELL: usize = 40;
 const SIDE: f32 = CELL as f32;
-/// Of the street numbers along the top and the left.
+/// The text size of the street numbers along the top and the left.
 const LABEL_SIZE: f32 = 13.0;
 const LABEL_COLOUR: &str = "#93a2c2";
 
@@ -89,13 +89,13 @@ fn arrow(car: &Car, Vec2 { x, y }: Vec2, fill: &str) -> String {
     )
 }
 
-/// Where a number stands, from the middle of its cell, and its size; both in cells.
+/// A number's offset from the middle of its cell, and its size; both in cells.
 struct Spot {
     offset: Vec2,
     size: f32,
 }
 
-/// Where so many numbers stand in one cell.
+/// The spots for `count` numbers in one cell.
 fn number_spots(count: usize) -> impl Iterator<Item = Spot> {
     let (across, size) = match count {
         1 => (1, 0.46),

@@ -1,4 +1,4 @@
-//! A finished chase beside best play: how long each takes, and where moves were lost.
+//! Compares a finished chase with best play: how long each takes, and where moves were lost.
 
 use bitstep_games::pursuit::{POLICE, Pursuit, Solution, State};
 
@@ -12,14 +12,15 @@ pub struct Mistake {
 }
 
 pub struct Review {
-    /// The police moves that best play takes from the start, or what is known if it finds no capture.
+    /// The police moves that best play takes from the start, or the message to show if the solver
+    /// finds no capture.
     best: Result<u32, String>,
     last: State,
     pub mistakes: Vec<Mistake>,
 }
 
 impl Review {
-    /// `states` are all of a chase. Only the moves of these `seats` are judged.
+    /// `states` holds every state of the chase. Only the moves of `seats` are judged.
     pub fn new(
         game: &Pursuit,
         solution: &Solution,

@@ -21,7 +21,7 @@ pub enum Action {
     ShowAll,
     SwitchWaiting,
     RemoveCar,
-    /// By its place in the review; `None` is the last position.
+    /// The mistake's index in the review. `None` is the last position.
     ShowMistake(Option<usize>),
 }
 
@@ -83,7 +83,8 @@ impl PursuitView {
         let state = mistake.map_or(scene.current, |mistake| &mistake.before);
         let is_held = matches!(&self.screen, Screen::SetUp(arranging) if arranging.holds_a_piece());
         self.camera.follow(state, bars.streets, is_held, scene.stage.now);
-        // Those who only watch have nothing to work out, and parking cannot be understood without zones.
+        // Spectators always see the zones, as they have nothing to solve. So does everyone if cars
+        // park, since parking makes no sense without the zones.
         let hint_level =
             if scene.stage.people.is_empty() { HintLevel::Zones } else { self.hint_level };
         let shows_zones = hint_level != HintLevel::Off || game.config().wait_outside_zone;

@@ -1,4 +1,4 @@
-//! Tells one turn of a match from another.
+//! Identifies a turn of a match.
 
 use bitstep_games::pursuit::State;
 

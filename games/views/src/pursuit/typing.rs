@@ -17,7 +17,8 @@ pub fn write(config: &Config) -> String {
     format!("{line}{x} {y}")
 }
 
-/// Any punctuation may part the words, and a heading may be cut to its first letter.
+/// Parses a start. Any punctuation may separate the words, and a heading may be shortened to its
+/// first letter.
 pub fn read(line: &str, rules: &Config) -> Result<Config, String> {
     let line = line.to_lowercase().replace('−', "-");
     let words = line.split(|letter: char| !letter.is_alphanumeric() && !"-.".contains(letter));

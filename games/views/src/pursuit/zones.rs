@@ -33,7 +33,7 @@ pub fn colour(car: usize) -> Color {
     Color::from_hex(COLOURS[car % COLOURS.len()])
 }
 
-/// What a car is called.
+/// The letter that names a car.
 pub fn letter(car: usize) -> char {
     char::from(b'A' + car as u8)
 }

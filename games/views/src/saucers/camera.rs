@@ -13,7 +13,7 @@ const VERGE: f32 = 2.5;
 const WIDEST_VIEW: f32 = 64.0;
 /// The rate at which the camera's lag decays, per second.
 const CHASE: f32 = 3.0;
-/// Until the player zooms, a metre has at least so many pixels, so that a saucer's number can be read.
+/// Until the player zooms, a metre has at least this many pixels, so that a saucer's number can be read.
 const LEAST_SCALE: f32 = 12.0;
 const LEAST_ZOOM: f32 = 0.25;
 const MOST_ZOOM: f32 = 4.0;
@@ -21,9 +21,9 @@ const MOST_ZOOM: f32 = 4.0;
 pub struct Camera {
     /// The part of the window that shows the track.
     pub area: Rect,
-    /// The point of the track in the middle of that.
+    /// The point of the track at the middle of `area`.
     pub centre: Vec2,
-    /// Pixels a metre.
+    /// Pixels per metre.
     pub scale: f32,
     /// The screen's direction for +x: right in a wide window, and up in a tall one.
     pub forward: Vec2,
@@ -65,7 +65,7 @@ impl Camera {
         self.scale = area.size().min_element() / shown;
     }
 
-    /// A direction on the track as one on the screen, and the other way round.
+    /// Converts a direction on the track to a direction on the screen, or back.
     pub fn turned(&self, direction: Vec2) -> Vec2 {
         self.forward * direction.x - self.forward.perp() * direction.y
     }

@@ -24,7 +24,7 @@ pub fn is_held(controls: &Controls) -> bool {
 }
 
 impl Cockpit {
-    /// Zooms and steers, and gives what else the person has decided. A spectator has no `team`.
+    /// Zooms and steers, and returns any other decision that the person made. A spectator has no `team`.
     pub fn react(
         &mut self,
         scene: &Scene<Saucers>,
@@ -69,7 +69,7 @@ fn tapped(scene: &Scene<Saucers>, camera: &Camera, at: Vec2) -> Option<usize> {
     nearest(places, at, RADIUS.to_f32() * camera.scale)
 }
 
-/// Of saucers of this radius, in pixels, the nearest that a finger there may have meant.
+/// Returns the index of the saucer nearest to `at`, if it is within a finger's reach. `radius` is in pixels.
 fn nearest(places: impl Iterator<Item = (usize, Vec2)>, at: Vec2, radius: f32) -> Option<usize> {
     let distances = places.map(|(index, place)| (index, place.distance(at)));
     let (index, distance) = distances.min_by(|a, b| a.1.total_cmp(&b.1))?;

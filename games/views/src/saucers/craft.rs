@@ -7,7 +7,7 @@ use bitstep_view::{Align, Color, Outline, Painter, Scene, Vec2, theme, to_float,
 
 use super::camera::Camera;
 
-/// The wake that tows is pale and filled. The one that holds back is only barred.
+/// The wake that tows is drawn pale and filled. The wake that adds drag is drawn only as bars.
 const VORTEX: Color = Color::from_hex(0xcfe9ff);
 const JET: Color = Color::from_hex(0xff8a5c);
 const FLAME_CORE: Color = Color::from_hex(0xfff6d8);
@@ -66,7 +66,7 @@ pub fn place(scene: &Scene<Saucers>, index: usize) -> Vec2 {
     to_float(from).lerp(to_float(to), scene.blend)
 }
 
-/// What a full gauge stands for.
+/// The amount of fuel that a full gauge shows.
 pub fn fullest_tank(game: &Saucers) -> f32 {
     let config = game.config();
     let given = config.saucers.iter().map(|start| start.fuel.unwrap_or(config.fuel));
@@ -87,7 +87,7 @@ fn draw_wake(painter: &Painter, at: Vec2, tail: Vec2) {
     }
 }
 
-/// What the wakes do to a saucer's use of fuel, beside it.
+/// Writes beside a saucer how the wakes change its fuel use.
 fn draw_saving(painter: &Painter, beside: Vec2, drag_share: f32, unit: f32) {
     let (text, colour) = match drag_share {
         0.0 => ("free".to_owned(), VORTEX),
@@ -146,7 +146,7 @@ fn draw_mark(painter: &Painter, saucer: &Saucer, at: Vec2, radius: f32, unit: f3
     );
 }
 
-/// What became of a saucer that is down.
+/// A label for a saucer that is down: its distance, or why it crashed.
 pub fn fate(saucer: &Saucer) -> String {
     match saucer.cause {
         None => format!("{:.0} m", saucer.position.x.to_f32()),

@@ -12,7 +12,7 @@ use crate::text::Pen;
 
 /// In the view's units.
 const READING_HEIGHT: f32 = 30.0;
-/// A powered saucer slower than this, in m/s, is said to be stalling.
+/// A powered saucer slower than this, in m/s, gets a stall warning.
 const STALL_WARNING: f32 = 2.0;
 
 pub struct Dashboard {

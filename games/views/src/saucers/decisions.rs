@@ -4,16 +4,16 @@ use bitstep_core::Fixed;
 use bitstep_games::saucers::{Autopilot, Control, Input, Orders, Saucers, State};
 use bitstep_view::{Vec2, to_float};
 
-/// The shapes on offer, each with the most saucers in a line.
+/// The formations to choose from, each with the most saucers in a line.
 const SHAPES: [(u8, &str); 4] = [(2, "pairs"), (4, "fours"), (ONE_LINE, "one line"), (1, "alone")];
 /// Longer than any team.
 const ONE_LINE: u8 = u8::MAX;
-/// The paces on offer, as shares of the best speed.
+/// The paces to choose from, as shares of the best speed.
 const PACES: [f32; 9] = [0.5, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.4, 1.8];
 const USUAL_PACE: usize = 4;
 /// In cm³ a second.
 const FLOW_STEP: f32 = 0.2;
-/// The flow at which a saucer alone holds its best speed, in the usual config.
+/// The flow at which a saucer alone holds its best speed, in the default config.
 const CRUISING_FLOW: f32 = 0.4;
 /// How fast one saucer turns by key and by pointer, in degrees a second.
 const KEY_TURN: f32 = 70.0;
@@ -21,7 +21,7 @@ const POINTER_TURN: f32 = 240.0;
 /// How fast the formation moves across the track, in m/s.
 const DRIFT: f32 = 1.2;
 
-/// Saucers go by their indices in the state.
+/// A saucer is identified by its index in the state.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Decision {
     Slower,
@@ -31,18 +31,18 @@ pub enum Decision {
     NextLeader,
     Pick(usize),
     PickNext,
-    /// These three are about the saucer that is picked.
+    /// These three apply to the picked saucer.
     SpendFirst,
     SpendLast,
     FlyByHand,
     BackToTeam,
 }
 
-/// What the buttons and the steering are about.
+/// What the buttons and the steering apply to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Focus {
     Team,
-    /// The autopilot goes on flying it.
+    /// A picked saucer, which the autopilot still flies.
     Picked(usize),
     ByHand {
         index: usize,
@@ -54,7 +54,7 @@ pub enum Focus {
 pub enum Steer {
     /// Toward +y, from -1 to 1.
     Sideways(f32),
-    /// For a point of the track.
+    /// Toward a point of the track.
     Toward(Vec2),
 }
 
@@ -63,7 +63,7 @@ pub struct Decisions {
     pub steer: Steer,
     seat: u8,
     autopilot: Autopilot,
-    /// A place in [`PACES`].
+    /// An index into [`PACES`].
     pace: usize,
 }
 
@@ -177,7 +177,7 @@ impl Decisions {
         }
     }
 
-    /// Of the whole team, from -1 to 1.
+    /// The whole team's sideways steering, from -1 to 1.
     fn lean(&self, state: &State) -> f32 {
         match self.steer {
             Steer::Sideways(lean) => lean,
@@ -201,7 +201,7 @@ mod tests {
     use super::Decision::*;
     use super::*;
 
-    /// The team's state so many frames after these decisions, with the other team idle.
+    /// The team's state `frames` frames after these decisions, with the other team idle.
     fn after(decided: &[Decision], frames: u32) -> (State, Decisions) {
         let game = Saucers::new(&Default::default()).unwrap();
         let mut state = game.start(1, &[(), ()]).unwrap();

@@ -6,7 +6,7 @@ use bitstep_view::{Painter, Rect, Scene, theme};
 use super::decisions::{Decision, Decisions};
 use crate::text::draw_notice;
 
-/// A step that the player does not take gives way after so many seconds of the race.
+/// A step that the player ignores is skipped after this many seconds of the race.
 const PATIENCE: u32 = 18;
 const STEPS: [Step; 4] = [
     Step {
@@ -40,7 +40,7 @@ pub struct Lesson {
 }
 
 impl Lesson {
-    /// Goes on once the player has done as it says, or has had time enough.
+    /// Advances to the next step once the player has done this one, or it has timed out.
     pub fn follow(&mut self, decision: Option<Decision>, team: &Decisions, race_millis: u32) {
         let is_done = STEPS.get(self.step).is_some_and(|step| (step.is_done)(decision, team));
         if is_done || race_millis > self.step_began.saturating_add(PATIENCE * 1000) {
@@ -49,7 +49,7 @@ impl Lesson {
         }
     }
 
-    /// Low on the track, clear of the leaders and of the distances.
+    /// Draws the step low on the track, clear of the leaders and of the distances.
     pub fn draw(&self, painter: &Painter, track: Rect, scene: &Scene<Saucers>) {
         let Some(step) = STEPS.get(self.step) else { return };
         let size = (16.0 * scene.stage.unit()).max(14.0);

@@ -25,7 +25,7 @@ use super::text::{input_name, steering};
 pub struct SaucersView {
     camera: Camera,
     cockpit: Cockpit,
-    /// Of the person at this window, once there is one.
+    /// The decisions of the person at this window, if there is one.
     team: Option<Decisions>,
     lesson: Lesson,
 }
@@ -122,7 +122,7 @@ impl View<Saucers> for SaucersView {
         controls: &Controls,
     ) -> Option<Input> {
         let team = self.team.get_or_insert_with(|| Decisions::new(game, state, seat));
-        // Online, the race goes on under a card, where `react` is not called to let go.
+        // Online, the race continues under a card, where `react` is not called to release the steering.
         if !cockpit::is_held(controls) {
             team.steer = Steer::Sideways(0.0);
         }

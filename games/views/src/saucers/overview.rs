@@ -1,4 +1,4 @@
-//! The bar along the top: the scores, and the whole track in small.
+//! The bar along the top: the scores, and a minimap of the track.
 
 use bitstep_games::saucers::{Saucers, State, Status};
 use bitstep_view::{Align, Outline, Painter, Rect, Scene, Vec2, theme, to_float, vec2};
@@ -62,7 +62,7 @@ fn draw_scores(painter: &Painter, bar: Rect, map: Rect, unit: f32, scene: &Scene
     }
 }
 
-/// Of the team's foremost saucer that has landed, or still may.
+/// The distance of the team's foremost saucer that has landed, or still may.
 fn distance(state: &State, team: u8) -> f32 {
     let counting = state.team(team).filter(|(_, saucer)| saucer.status != Status::Crashed);
     counting.map(|(_, saucer)| saucer.position.x.to_f32()).fold(0.0, f32::max)

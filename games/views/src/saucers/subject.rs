@@ -19,7 +19,7 @@ pub fn find(scene: &Scene<Saucers>, selected: Option<usize>) -> Vec2 {
         .unwrap_or_default()
 }
 
-/// The centre of the foremost of the wanted saucers; `None` if none is wanted.
+/// The centre of the leading pack among the wanted saucers. `None` if no saucer is wanted.
 fn leading_pack(
     scene: &Scene<Saucers>,
     is_wanted: impl Fn(usize, &Saucer) -> bool,

@@ -1,4 +1,5 @@
-//! A person drives one tank. The expert AI has their others, and their gun unless they take it.
+//! A person drives one tank. The expert AI drives their other tanks, and works their gun unless
+//! they take it over.
 
 use bitstep_core::{Controller, Fixed};
 use bitstep_games::tanks::{Expert, Fire, Input, Move, State, Tanks};
@@ -9,18 +10,18 @@ use super::tank::Pose;
 use crate::actions::MOVE;
 use crate::actions::tanks::{FIRE, GUN, NEXT_TANK, PREMIUM};
 
-/// A press waits so many frames for the gun to be loaded.
+/// How many frames a fire press stays buffered while the gun reloads.
 const TRIGGER_FRAMES: u32 = 20;
 /// How far the line of fire is shown, in points.
 const SIGHT_LENGTH: f32 = 420.0;
 const SIGHT_DOTS: u8 = 12;
-/// A tap this many points from a tank's centre takes it.
+/// A tap within this many points of a tank's centre selects it.
 const TAP_REACH: f32 = 60.0;
 
 #[derive(Default)]
 pub struct Commander {
     expert: Option<Expert>,
-    /// The id of the tank that was last taken.
+    /// The id of the tank that was last selected.
     taken: usize,
     aims_by_mouse: bool,
     trigger: Option<Trigger>,
@@ -33,7 +34,7 @@ struct Trigger {
 }
 
 impl Commander {
-    /// The one that was taken, or else the next that lives.
+    /// The selected tank, or else the next living one.
     fn driven_tank(&self, state: &State, seat: u8) -> Option<usize> {
         let mut living = state.team(seat).filter(|(_, tank)| tank.is_alive()).map(|(id, _)| id);
         living.clone().find(|&id| id >= self.taken).or(living.next())
@@ -74,7 +75,7 @@ impl Commander {
         }
     }
 
-    /// Uses up the waiting press, and gives what it fires unless it has waited too long.
+    /// Consumes the buffered press. Returns what it fires, unless it has expired.
     fn pull_trigger(&mut self, frame: u32) -> Option<Fire> {
         let trigger = self.trigger.take()?;
         (frame <= trigger.last_frame).then_some(trigger.fire)
@@ -112,7 +113,7 @@ impl Commander {
         input
     }
 
-    /// Rings the driven tank, and dots its line of fire.
+    /// Draws a ring around the driven tank, and a dotted line of fire.
     pub fn draw(&self, painter: &Painter, layout: &Layout, scene: &Scene<Tanks>) {
         let Some(&seat) = scene.stage.people.first() else { return };
         let Some(id) = self.driven_tank(scene.current, seat) else { return };
@@ -142,7 +143,7 @@ fn click_on_field(button: MouseButton, layout: &Layout, controls: &Controls) -> 
     controls.click(button).filter(|at| layout.field.contains(*at))
 }
 
-/// The seat's tank that a finger has just come down on.
+/// The seat's tank that a finger has just tapped.
 fn tapped_tank(
     scene: &Scene<Tanks>,
     seat: u8,

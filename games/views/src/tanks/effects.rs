@@ -27,7 +27,7 @@ pub struct Effects {
     flashes: Vec<Flash>,
 }
 
-/// It lasts a frame for each two points of its radius.
+/// A flash, which lasts a frame for each two points of its radius.
 struct Flash {
     at: Vec2,
     radius: f32,
@@ -70,7 +70,7 @@ impl Effects {
 }
 
 impl Flash {
-    /// As a share of its lifetime.
+    /// The flash's age, as a share of its lifetime.
     fn age(&self, frame: f32) -> f32 {
         (frame - self.start_frame as f32) / (self.radius / 2.0)
     }

@@ -44,7 +44,7 @@ pub fn draw_bonuses(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>) {
     }
 }
 
-/// In pixels.
+/// `at` and `side` are in pixels.
 pub fn draw_bonus(painter: &Painter, kind: BonusKind, at: Vec2, side: f32) {
     // Each sign is bars: an offset as a share of the side, and an angle in radians.
     let (colour, sign): (_, &[_]) = match kind {

@@ -1,20 +1,20 @@
-//! Where the field lies in the window. In a tall one it is turned a quarter.
+//! Where the field lies in the window. In a tall window it is rotated by 90°.
 
 use bitstep_games::tanks::Tanks;
 use bitstep_view::{Outline, Rect, Scene, Vec2, vec2};
 
-/// In pixels: a line of the legend, and the narrowest window that has all of it in one.
+/// In pixels: the height of a legend line, and the narrowest window that fits the legend on one line.
 pub const LEGEND_LINE: f32 = 18.0;
 const WIDE_WINDOW: f32 = 700.0;
 
 pub struct Layout {
     pub scoreboard: Rect,
     pub field: Rect,
-    /// Under the field. It has no height for those who only watch.
+    /// Under the field. It has no height for spectators.
     pub legend: Rect,
-    /// A pixel of the default window: the measure of text and bars.
+    /// A pixel of the default window: the unit for text and bars.
     pub unit: f32,
-    /// Pixels to a point.
+    /// Pixels per point.
     pub scale: f32,
     /// The field's x axis on the screen.
     x_axis: Vec2,

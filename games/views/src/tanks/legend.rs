@@ -13,7 +13,7 @@ const TEXT_SIZE: f32 = 12.0;
 
 #[derive(Clone, Copy)]
 enum Sign {
-    /// The three bars, with the one in this row picked out.
+    /// The three bars, with the one in this row highlighted.
     Bar(usize),
     Bonus(BonusKind),
 }

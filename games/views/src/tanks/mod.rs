@@ -26,7 +26,7 @@ pub struct TanksView {
     commander: Commander,
     effects: Effects,
     news: News,
-    /// As last drawn.
+    /// The layout as last drawn.
     layout: Option<Layout>,
     /// By seat.
     kills: Vec<u32>,

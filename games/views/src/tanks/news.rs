@@ -1,4 +1,4 @@
-//! A word to a player whose tank is hit or destroyed.
+//! Notices for a player whose tank is hit or destroyed.
 
 use bitstep_games::tanks::{Event, State, Tank, Tanks};
 use bitstep_view::{Painter, Rect, Scene, theme};
@@ -12,9 +12,9 @@ const LOSS_FRAMES: u32 = 240;
 
 #[derive(Default)]
 pub struct News {
-    /// As of the last settled frame.
+    /// The tanks as of the last settled frame.
     tanks: Vec<Tank>,
-    /// The latest for each seat that has any.
+    /// The latest notice of each seat that has one.
     items: Vec<Item>,
 }
 

@@ -12,7 +12,7 @@ pub fn draw(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>) {
     let bar = layout.scoreboard;
     let unit = layout.unit;
     let pen = Pen::new(painter, unit, Align::Centre);
-    // The clock takes 0.6 of the room of a seat.
+    // The clock is 0.6 times as wide as a seat.
     let stride = bar.w / (state.scores.len() as f32 + 0.6);
     for (seat, (name, score)) in (0..).zip(scene.stage.names.iter().zip(&state.scores)) {
         let place = Rect { x: bar.x + stride * f32::from(seat), w: stride - 4.0 * unit, ..bar };

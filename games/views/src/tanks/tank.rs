@@ -12,7 +12,7 @@ const RUST: Color = Color::from_hex(0x3b3634);
 const BAR: Vec2 = vec2(76.0, 6.0);
 /// From the top: the crew, the hull, and the gun once it is loaded.
 pub const BAR_COLOURS: [Color; 3] = [CREW, HULL, theme::WARNING];
-/// Each premium shell is shown as a pip, up to so many.
+/// Each premium shell is shown as a pip, up to this many.
 const MOST_PIPS: u16 = 6;
 
 /// Where a tank is, and the directions in which its hull and its gun point.
@@ -23,7 +23,7 @@ pub struct Pose {
 }
 
 impl Pose {
-    /// At the scene's moment, between its two states.
+    /// Interpolates between the scene's two states.
     pub fn blended(scene: &Scene<Tanks>, id: usize) -> Self {
         let from = Self::of(&scene.previous.tanks[id]);
         let to = Self::of(&scene.current.tanks[id]);
@@ -127,7 +127,7 @@ fn draw_bars(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>, id: usize
     }
 }
 
-/// Its player's name, under it and within the field.
+/// Draws the player's name under a tank, kept within the field.
 fn draw_label(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>, id: usize) {
     let tank = &scene.settled.tanks[id];
     let Some(name) = scene.stage.names.get(usize::from(tank.seat)) else { return };

@@ -1,4 +1,4 @@
-//! Those who would sink the server. Each comes again as soon as it is put out.
+//! The hostile clients. Those that the server disconnects reconnect at once.
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
@@ -23,10 +23,10 @@ use super::{DURATION, Socket, enter};
 const DEAF_MEMBERS: usize = 300;
 const UNFINISHED_REQUESTS: usize = 2000;
 const FLOODERS: usize = 10;
-/// So many send one longest message, and as many again never finish theirs.
+/// This many members send one message of the maximum length, and as many more never finish theirs.
 const LONG_SENDERS: usize = 2000;
 
-/// Runs for as long as the honest matches, and says what it did.
+/// Runs for as long as the honest matches, and returns a summary of what the crowd did.
 pub async fn besiege(address: SocketAddr) -> String {
     let server = ServerUrl::from(address);
     let sent = Arc::new(AtomicUsize::new(0));
@@ -54,8 +54,8 @@ pub async fn besiege(address: SocketAddr) -> String {
     )
 }
 
-/// The host of a new room, and a message from it to itself. The crowd has 256 addresses, so that
-/// the limits for one address do not spare the server.
+/// Opens a room, and returns its host's socket and a message addressed to that host. The crowd has
+/// 256 addresses, so that the per-address limits don't shield the server.
 async fn talk_to_self(server: &ServerUrl, length: usize) -> (Socket, Message) {
     let secret = Secret::random().expect("random bytes");
     let address = Ipv4Addr::new(10, 1, 0, secret.member() as u8);
@@ -67,12 +67,12 @@ async fn send_one_longest(server: &ServerUrl, is_whole: bool) -> Socket {
     let (mut socket, message) = talk_to_self(server, MESSAGE_LIMIT - 8).await;
     let frame = Frame::message(message.into_data(), OpCode::Data(Data::Binary), is_whole);
     socket.send(Message::Frame(frame)).await.expect("it is open");
-    // The library would keep its copy.
+    // Rebuild the socket, or tungstenite would keep its copy of the message.
     let config = WebSocketConfig::default().read_buffer_size(0);
     Socket::from_raw_socket(socket.into_inner(), Role::Client, Some(config)).await
 }
 
-/// It sends the longest messages, within the limit of rate, and reads none.
+/// Sends messages of the maximum length, within the rate limit, and reads none.
 async fn fill_own_queue(server: ServerUrl, sent: Arc<AtomicUsize>) {
     loop {
         let (mut socket, message) = talk_to_self(&server, MESSAGE_LIMIT - 8).await;
@@ -83,7 +83,7 @@ async fn fill_own_queue(server: ServerUrl, sent: Arc<AtomicUsize>) {
     }
 }
 
-/// It sends as fast as it can, and reads all that comes back.
+/// Sends as fast as it can, and reads all that comes back.
 async fn flood(server: ServerUrl, length: usize, sent: Arc<AtomicUsize>) {
     loop {
         let (socket, message) = talk_to_self(&server, length).await;

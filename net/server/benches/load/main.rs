@@ -1,7 +1,7 @@
 //! One server, in a process of its own, with waiting rooms and relayed matches on loopback. It is
-//! measured twice: left in peace, and beside a hostile crowd.
+//! measured twice: alone, and with a hostile crowd.
 //!
-//! The load counts its lost packets. Their time is taken apart from it, in `probe.rs`.
+//! The load only counts its lost packets. Latency is measured separately, in `probe.rs`.
 
 mod crowd;
 mod probe;
@@ -39,7 +39,7 @@ const FILES: u64 = 10_000;
 
 type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
-/// A member, and the one that it plays with.
+/// A member's socket, and the id of the member that it plays with.
 type Member = (Socket, Option<u64>);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,7 +60,7 @@ fn main() {
 
 fn serve() {
     let listener = TcpListener::bind("127.0.0.1:0").expect("loopback");
-    // The benchmark stands in for a proxy, so that its members can have many addresses.
+    // The benchmark acts as a proxy, so that its members can have many addresses.
     let mut options = ServerOptions::default();
     options.trusted_proxies = vec!["127.0.0.1".parse().expect("an address")];
     let server = Server::start(listener, options).expect("a server");
@@ -96,7 +96,7 @@ fn measure(company: Company) {
     println!("through the relay: {}", describe(trips));
     println!("through a bare echo: {}", describe(echo.join().expect("its times")));
 
-    // Only Linux has these.
+    // Only Linux has these files.
     let read = |path: &str| std::fs::read_to_string(path).unwrap_or_default();
     let status = read(&format!("/proc/{}/status", server.id()));
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
@@ -113,7 +113,7 @@ fn describe(mut seconds: Vec<f64>) -> String {
     format!("median {median:.2} ms, 99th percentile {high:.2} ms, most {most:.2} ms")
 }
 
-/// Gives how many packets were received, and how many were sent.
+/// Returns how many packets were received, and how many were sent.
 async fn load(server: ServerUrl, has_begun: Sender<()>) -> (usize, usize) {
     let mut members: Vec<Member> = Vec::new();
     for room in 0..WAITING_ROOMS + MATCHES {

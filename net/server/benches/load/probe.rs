@@ -1,4 +1,4 @@
-//! Times packets, on threads that do nothing else. So no packet waits for the benchmark's own load.
+//! Measures latency on dedicated threads, so that no packet waits for the benchmark's own load.
 
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
@@ -11,7 +11,7 @@ use tokio_tungstenite::tungstenite::{self, Message};
 
 use super::{DURATION, FRAME, PACKET_BYTES, PING_INTERVAL};
 
-/// It begins with the time of its sending, in seconds from the start.
+/// A packet begins with its send time, in seconds from the start.
 type Packet = [u8; PACKET_BYTES];
 
 /// The seconds that each packet took from one member of a room to another.
@@ -42,7 +42,7 @@ pub fn through_relay(server: SocketAddr) -> Vec<f64> {
     })
 }
 
-/// The same through a thread that only copies bytes, which shows the machine's own part.
+/// The same measurement through a thread that only copies bytes, which shows the machine's own latency.
 pub fn through_bare_echo() -> Vec<f64> {
     let listener = TcpListener::bind("127.0.0.1:0").expect("loopback");
     let stream = connect(listener.local_addr().expect("its address"));

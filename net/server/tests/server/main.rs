@@ -1,4 +1,4 @@
-//! The server on loopback, as browsers, chats and hand-written programs see it.
+//! The server on loopback, as browsers, chat apps and hand-written programs see it.
 
 mod pages;
 mod sockets;

@@ -1,4 +1,4 @@
-//! What a browser or a chat gets from the server, for links as people send them.
+//! What a browser or a chat app gets from the server, for links as people send them.
 
 use std::io::{Read, Write};
 use std::net::TcpStream;

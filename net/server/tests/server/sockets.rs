@@ -16,7 +16,7 @@ use crate::server;
 struct Visitor(WebSocket<MaybeTlsStream<TcpStream>>);
 
 impl Visitor {
-    /// The visitor, and the server's answer to its hello.
+    /// Connects and sends a hello. Returns the visitor and the server's answer.
     fn new(invite: &Invite, hello: Value) -> (Self, Value) {
         let url = format!("{invite}/socket").replacen("http", "ws", 1);
         let mut visitor = Self(tungstenite::connect(url).expect("a WebSocket").0);
@@ -34,7 +34,7 @@ impl Visitor {
         serde_json::from_slice(&self.0.read().expect("a notice").into_data()).expect("JSON")
     }
 
-    /// Returns once the server has taken it in.
+    /// Returns once the server has processed the list.
     fn name_players(&mut self, players: &[Value]) {
         for request in [json!({"players": players}), json!("ping")] {
             self.0.send(Message::text(request.to_string())).expect("it is open");
@@ -270,7 +270,7 @@ fn a_player_comes_back_to_a_full_or_closed_room_however_many_have_passed() {
     assert!(host.notice()["left"].is_object());
     for number in 0..100 {
         let visitor = Visitor::new(&invite, guest(number));
-        // Each stays longer than the player did.
+        // Each visitor stays longer than the player did.
         std::thread::sleep(Duration::from_millis(5));
         drop(visitor);
         assert!(host.notice()["entered"].is_u64() && host.notice()["left"].is_object());
