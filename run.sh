@@ -9,7 +9,7 @@ install_game_packages
 # The same profile and features for both programs, so that what they share is built once.
 flags="--locked --profile quick --features bitstep/sound,bitstep/gamepad"
 # shellcheck disable=SC2086 # One word a flag.
-BITSTEP_WEB=$(cd "$root" && cargo run $flags --bin xtask -- web --if-possible)
+BITSTEP_WEB=$(cd "$root" && cargo run $flags --bin xtask-jobs -- web --if-possible)
 export BITSTEP_WEB
 # shellcheck disable=SC2086
 exec cargo run $flags --manifest-path "$root/Cargo.toml" --bin bitstep -- "$@"

@@ -1,109 +1,69 @@
-//! Bitstep's build and checking tasks.
+//! `cargo xtask`. It makes a new game itself, and runs `xtask-jobs` for every other task, because that
+//! program takes minutes to compile.
 
-mod bench;
-mod dist;
-mod long;
 mod new_game;
-mod package;
-mod platforms;
-mod publish;
-mod semver;
-mod verdict;
-mod web;
 
-use std::path::PathBuf;
-use std::process::ExitCode;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
 
-use anyhow::Result;
-use bitstep_tasks::{Binary, Workspace};
-use clap::Parser;
+use anyhow::{Context, Result, ensure};
+use pico_args::Arguments;
 
-/// The program, in a cargo profile.
-const fn program(profile: &str) -> Binary<'_> {
-    Binary { package: "bitstep", name: "bitstep", profile }
-}
+const NEW_HELP: &str = "\
+Make a new game's folder, which builds, tests and plays online as it is
 
-/// Bitstep's build and checking tasks.
-#[derive(Parser)]
-#[command(bin_name = "cargo xtask")]
-enum Task {
-    /// Make a new game's folder, which builds, tests and plays online as it is
-    New {
-        /// Its last part becomes the game's name
-        folder: PathBuf,
-        /// Take Bitstep from this repository [default: from this checkout]
-        #[arg(long, value_name = "URL")]
-        git: Option<String>,
-    },
-    /// Build the web client, and print the path to give to BITSTEP_WEB
-    Web {
-        /// Only warn, and print nothing, if Rust's library for wasm cannot be had
-        #[arg(long)]
-        if_possible: bool,
-    },
-    /// Build one self-contained release program, and print its path
-    Dist {
-        /// Leave out sound and gamepads, so that on Linux it starts without ALSA and udev
-        #[arg(long)]
-        server: bool,
-    },
-    /// Run `cargo package`, with the web client in the program's crate
-    Package {
-        /// Run `cargo publish` instead, and wait whenever crates.io asks for that
-        #[arg(long)]
-        publish: bool,
-        /// More flags for cargo
-        #[arg(last = true)]
-        flags: Vec<String>,
-    },
-    /// Run the determinism check on other platforms, and compare them with x86_64
-    Platforms {
-        /// Which platforms [default: all]
-        names: Vec<String>,
-    },
-    /// Measure Bitstep beside Rapier and Box2D
-    Bench {
-        /// Print one JSON object
-        #[arg(long)]
-        json: bool,
-        /// Measure the example `brawl` instead, with eight frames of rollback among 300 bodies
-        #[arg(long, conflicts_with = "json")]
-        brawl: bool,
-    },
-    /// Check that the public API of a git revision still works
-    Semver {
-        /// Such as a release's tag [default: the last release]
-        revision: Option<String>,
-    },
-    /// Run the checks that are too slow for CI
-    Long {
-        /// Which checks [default: all]
-        checks: Vec<long::Check>,
-    },
-}
+Usage: cargo xtask new [--git <URL>] <FOLDER>
+
+  <FOLDER>     Its last part becomes the game's name
+  --git <URL>  Take Bitstep from this repository [default: from this checkout]";
 
 fn main() -> ExitCode {
-    match run(Task::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    let words: Vec<_> = std::env::args_os().skip(1).collect();
+    let result = match words.split_first() {
+        Some((task, rest)) if task == "new" => new(Arguments::from_vec(rest.to_vec())),
+        _ => run_job(&words),
+    };
+    result.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
 }
 
-fn run(task: Task) -> Result<()> {
-    let workspace = Workspace::current()?;
-    match task {
-        Task::New { folder, git } => new_game::run(&workspace, &folder, git.as_deref()),
-        Task::Web { if_possible } => web::run(&workspace, if_possible),
-        Task::Dist { server } => dist::run(&workspace, server),
-        Task::Package { publish: false, flags } => package::make(&workspace, &flags),
-        Task::Package { publish: true, flags } => package::publish(&workspace, &flags),
-        Task::Platforms { names } => platforms::run(&workspace, &names),
-        Task::Bench { brawl: true, .. } => bench::run_brawl(&workspace),
-        Task::Bench { json, .. } => bench::run(&workspace, json),
-        Task::Semver { revision } => semver::run(&workspace, revision.as_deref()),
-        Task::Long { checks } => long::run(&workspace, &checks),
+fn new(mut arguments: Arguments) -> Result<ExitCode> {
+    if arguments.contains(["-h", "--help"]) {
+        println!("{NEW_HELP}");
+        return Ok(ExitCode::SUCCESS);
     }
+    let git: Option<String> = arguments.opt_value_from_str("--git")?;
+    let rest = arguments.finish();
+    let is_flag = |word: &OsString| word.as_encoded_bytes().starts_with(b"-");
+    ensure!(rest.len() == 1 && !is_flag(&rest[0]), "give one folder\n\n{NEW_HELP}");
+    new_game::run(&checkout()?, Path::new(&rest[0]), git.as_deref())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The top folder of the checkout in which cargo has started this program.
+fn checkout() -> Result<PathBuf> {
+    let own = std::env::var_os("CARGO_MANIFEST_DIR").context("run this as `cargo xtask`")?;
+    Ok(Path::new(&own).parent().context("xtask is outside a checkout")?.to_owned())
+}
+
+fn run_job(words: &[OsString]) -> Result<ExitCode> {
+    let mut cargo = Command::new("cargo");
+    // `--bin` and not `--package`: dependencies then get the workspace's features, and are built once.
+    cargo
+        .args(["run", "--bin", "xtask-jobs", "--manifest-path"])
+        .arg(checkout()?.join("Cargo.toml"));
+    // Build scripts that watch the variables of our own `cargo run` would otherwise run again.
+    for name in std::env::vars_os().filter_map(|(name, _)| name.into_string().ok()) {
+        if name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") {
+            cargo.env_remove(name);
+        }
+    }
+    let status = cargo.arg("--").args(words).status().context("cannot run cargo")?;
+    Ok(status
+        .code()
+        .and_then(|code| u8::try_from(code).ok())
+        .map_or(ExitCode::FAILURE, ExitCode::from))
 }

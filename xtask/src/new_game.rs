@@ -1,11 +1,12 @@
 //! A new game's folder, made from the example `sumo`.
 
+use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use bitstep_tasks::Workspace;
 use heck::{ToSnakeCase, ToTitleCase, ToUpperCamelCase};
-use serde_json::json;
+use toml_writer::ToTomlValue;
 
 const TEMPLATE: &str = "examples/sumo";
 const FILES: [&str; 11] = [
@@ -30,44 +31,45 @@ const TAKEN_NAMES: &str = "abstract action align alloc angle as async await beco
     try type typeof unsafe unsized use vec vec2 view virtual where while xtask yield";
 
 /// Bitstep's crates are taken from the repository at `git`, or else from this checkout.
-pub fn run(workspace: &Workspace, folder: &Path, git: Option<&str>) -> Result<()> {
+pub fn run(checkout: &Path, folder: &Path, git: Option<&str>) -> Result<()> {
     let folder = std::path::absolute(folder)?;
     let name = name_of(&folder)?;
     let is_free =
         folder.read_dir().map_or(!folder.exists(), |mut entries| entries.next().is_none());
     ensure!(is_free, "{} exists, and is no empty folder", folder.display());
 
-    let shell = workspace.shell();
-    let checkout = shell.current_dir();
     let template = checkout.join(TEMPLATE);
     for file in FILES {
-        let mut text =
-            renamed(&shell.read_file(template.join(file))?, &name, file.ends_with(".rs"));
+        let mut text = renamed(&read(&template.join(file))?, &name, file.ends_with(".rs"));
         if file.ends_with("Cargo.toml") {
-            text = text.lines().map(|line| with_source(line, &checkout, git) + "\n").collect();
+            text = without_example_dependencies(&text);
+            text = text.lines().map(|line| with_source(line, checkout, git) + "\n").collect();
         } else if file == "src/lib.rs" {
             // A new game's state will change at once, and most are never trained on.
             text = without_goldens(&text)?.replace("mod learning;\n\n", "");
         }
-        shell.write_file(folder.join(file.replace("sumo", &name.to_snake_case())), text)?;
+        write(&folder.join(file.replace("sumo", &name.to_snake_case())), &text)?;
     }
     // These versions are known to work together, and one keeps the web client small.
-    shell.copy_file(template.join("Cargo.lock"), folder.join("Cargo.lock"))?;
+    write(&folder.join("Cargo.lock"), &read(&template.join("Cargo.lock"))?)?;
     // A longer name moves the ends of lines. The game works without this.
-    if workspace
-        .command("cargo")
-        .arg("fmt")
-        .arg("--manifest-path")
-        .arg(folder.join("Cargo.toml"))
-        .quiet()
-        .run()
-        .is_err()
-    {
+    let formatted = Command::new("cargo").arg("fmt").current_dir(&folder).status();
+    if !formatted.is_ok_and(|status| status.success()) {
         eprintln!("warning: the new files are not formatted, as `cargo fmt` failed");
     }
     println!("Made {}. In it, `cargo run` plays and `cargo test` checks.", folder.display());
     println!("The guide is {}.", checkout.join("docs/your-own-game.md").display());
     Ok(())
+}
+
+fn read(path: &Path) -> Result<String> {
+    fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn write(path: &Path, text: &str) -> Result<()> {
+    let written =
+        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, text));
+    written.with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// The folder's last part, as cargo and a command line take it: `Space Duel` gives `space-duel`.
@@ -104,14 +106,20 @@ fn renamed(text: &str, name: &str, is_rust: bool) -> String {
 fn with_source(line: &str, checkout: &Path, git: Option<&str>) -> String {
     let Some((before, rest)) = line.split_once("path = \"../") else { return line.to_owned() };
     let (path, after) = rest.split_once('"').unwrap_or((rest, ""));
-    // A string of JSON is one of TOML too.
     match git {
-        Some(url) => format!("{before}git = {}{after}", json!(url.trim())),
+        Some(url) => format!("{before}git = {}{after}", url.trim().to_toml_value()),
         None => {
             let path = checkout.join(path.trim_start_matches("../"));
-            format!("{before}path = {}{after}", json!(path.to_string_lossy()))
+            format!("{before}path = {}{after}", path.to_string_lossy().to_toml_value())
         }
     }
+}
+
+/// Only the template's `examples/own_loop.rs` uses these, and a new game does not get that file.
+fn without_example_dependencies(manifest: &str) -> String {
+    let is_for_example =
+        |line: &str| line.starts_with("bitstep-net") || line.starts_with("bitstep-runtime");
+    manifest.split_inclusive('\n').filter(|line| !is_for_example(line)).collect()
 }
 
 /// The template's golden replay is of another game, and the first change of a rule would outdate it.
@@ -135,10 +143,10 @@ mod tests {
 
     #[test]
     fn the_new_folder_has_no_trace_of_the_template_and_cargo_reads_it() {
-        let workspace = Workspace::current().unwrap();
-        let parent = workspace.shell().create_temp_dir().unwrap();
+        let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+        let parent = tempfile::tempdir().unwrap();
         let folder = parent.path().join("space-duel");
-        run(&workspace, &folder, None).unwrap();
+        run(checkout, &folder, None).unwrap();
         for file in FILES {
             let text =
                 std::fs::read_to_string(folder.join(file.replace("sumo", "space_duel"))).unwrap();
@@ -147,7 +155,9 @@ mod tests {
                 "{file}: {text}"
             );
         }
-        Workspace::holding(&folder).unwrap();
-        assert!(run(&workspace, &folder, None).unwrap_err().to_string().contains("exists"));
+        let mut metadata = Command::new("cargo");
+        metadata.args(["metadata", "--no-deps", "--format-version=1"]).current_dir(&folder);
+        assert!(metadata.output().unwrap().status.success());
+        assert!(run(checkout, &folder, None).unwrap_err().to_string().contains("exists"));
     }
 }

@@ -3,13 +3,11 @@
 use anyhow::Result;
 use bitstep_tasks::Workspace;
 
-use crate::new_game;
-
 pub fn check(workspace: &Workspace) -> Result<()> {
     let shell = workspace.shell();
     let outside = shell.create_temp_dir()?;
     let new = outside.path().join("space-duel");
-    new_game::run(workspace, &new, None)?;
+    workspace.command("cargo").args(["xtask", "new"]).arg(&new).run()?;
     // They have nearly all their dependencies in common.
     let _shared = shell.push_env("CARGO_TARGET_DIR", workspace.target_dir().join("examples"));
 

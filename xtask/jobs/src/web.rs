@@ -21,7 +21,7 @@ pub fn run(workspace: &Workspace, if_possible: bool) -> Result<()> {
 
 /// Builds the pack, and gives its path.
 pub fn build(workspace: &Workspace) -> Result<PathBuf> {
-    let pack = bitstep_tasks::build_pack(workspace, crate::program("web"))?;
+    let pack = bitstep_tasks::build_pack(workspace, crate::program::in_profile("web"))?;
     let size = pack.metadata()?.len();
     ensure!(size <= SIZE_LIMIT, "the web client is {size} bytes, over its limit of {SIZE_LIMIT}");
     eprintln!("The web client is {} kB.", size / 1000);

@@ -7,7 +7,7 @@ use xshell::{Cmd, cmd};
 use crate::publish;
 
 /// The crates that the program needs, each without `bitstep-`.
-pub const LIBRARIES: [&str; 11] = [
+pub const LIBRARIES: [&str; 15] = [
     "core",
     "world",
     "games",
@@ -17,7 +17,11 @@ pub const LIBRARIES: [&str; 11] = [
     "server",
     "net",
     "arena",
+    "bots",
+    "tournament",
     "runtime",
+    "view",
+    "game-views",
     "catalogue",
 ];
 

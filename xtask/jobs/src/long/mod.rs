@@ -2,6 +2,7 @@
 
 mod bevy;
 mod examples;
+mod fuzz;
 mod install;
 mod online;
 mod systems;
@@ -40,8 +41,10 @@ pub enum Check {
     Bevy,
     /// The Python example trains a player that beats `ai:easy`; it installs PyTorch
     Training,
-    /// The API of the last release still works
+    /// The changelog names every break in the API of the last release
     Semver,
+    /// Two minutes of each fuzz target
+    Fuzz,
 }
 
 /// Runs the chosen checks, or all if none is chosen. One that fails does not stop the rest.
@@ -95,17 +98,20 @@ impl Check {
             Self::Example => examples::check(workspace),
             Self::Bevy => bevy::check(workspace),
             Self::Training => training::check(workspace),
-            Self::Semver => {
-                let install = ["install", "cargo-semver-checks", "--locked"];
-                if workspace.command("cargo").args(["semver-checks", "--version"]).read().is_err() {
-                    workspace.command("cargo").args(install).run()?;
-                }
-                semver::run(workspace, None)
-            }
+            Self::Semver => semver::run(workspace, None),
+            Self::Fuzz => fuzz::check(workspace),
             Self::Platforms => platforms::run(workspace, &[]),
             Self::Systems => systems::check(workspace),
             Self::Windows => windows::check(workspace),
             Self::Install => install::check(workspace),
         }
+    }
+}
+
+#[test]
+fn the_scheduled_workflow_runs_every_check() {
+    let workflow = include_str!("../../../../.github/workflows/long.yml");
+    for check in Check::value_variants().iter().filter_map(ValueEnum::to_possible_value) {
+        assert!(workflow.contains(&format!("- {}\n", check.get_name())), "{}", check.get_name());
     }
 }

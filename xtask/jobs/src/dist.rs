@@ -11,7 +11,7 @@ const MAC_TARGETS: [&str; 2] = ["aarch64-apple-darwin", "x86_64-apple-darwin"];
 
 pub fn run(workspace: &Workspace, for_server: bool) -> Result<()> {
     let is_mac = OS == "macos";
-    let program = crate::program("release");
+    let program = crate::program::in_profile("release");
     let pack = crate::web::build(workspace)?;
     let features: &[&str] = if for_server { &[] } else { &["--features", "sound,gamepad"] };
     let targets: &[&str] = if is_mac { &MAC_TARGETS } else { &[] };
