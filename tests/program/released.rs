@@ -5,12 +5,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::rig::{Machine, Need, tests};
 
 tests! {
     [] => every_rules_version_has_a_released_replay;
+    [Need::Unix] => a_match_that_a_release_was_killed_in_goes_on_from_its_tokens;
     [Need::Bots] => each_release_s_commands_print_all_that_they_did;
 }
 
@@ -53,10 +54,32 @@ fn assert_holds(now: &Value, then: &Value, path: &str) {
     }
 }
 
+/// A machine whose folder is a copy of this one.
+fn machine_with(folder: &Path) -> Machine {
+    let machine = Machine::here();
+    crate::rig::run_tool(machine.command("cp").arg("-R").arg(folder.join(".")).arg("."));
+    machine
+}
+
+fn a_match_that_a_release_was_killed_in_goes_on_from_its_tokens() {
+    const CODE: &str = "jeomil7o8kpk8lhnaflh5eeg";
+    let saved = Path::new(env!("CARGO_MANIFEST_DIR")).join("released/0.1.0-second-data");
+    let machines = ["host", "guest"].map(|who| machine_with(&saved.join(who)));
+    let recorded = fs::read(machines[0].path("match.bsr")).unwrap();
+    let mut server = machines[0].start("serve --listen 127.0.0.1:0");
+    let invite = format!("{}/r/{CODE}", server.first("url"));
+    let join = format!("join {invite} --headless --link relay --record match.bsr");
+    for peer in machines.each_ref().map(|machine| machine.start(&join)) {
+        let result = peer.finish().result(0);
+        assert_eq!((&result["frames"], &result["names"]), (&json!(420), &json!(["Blue", "Red"])));
+    }
+    assert_eq!(machines[0].assert_same_match(&machines[1])["frames"], 420);
+    assert!(fs::read(machines[0].path("match.bsr")).unwrap().starts_with(&recorded));
+}
+
 fn each_release_s_commands_print_all_that_they_did() {
     for release in releases() {
-        let machine = Machine::here();
-        crate::rig::run_tool(machine.command("cp").arg("-R").arg(release.join(".")).arg("."));
+        let machine = machine_with(&release);
         for command in commands(&release) {
             let words = command["words"].as_array().unwrap().iter().filter_map(Value::as_str);
             let finished = machine.start_with(words).finish();

@@ -36,7 +36,10 @@ pub struct Note {
 
 impl Notes {
     pub fn load() -> Result<Self> {
-        let text = platform::read_data(FILE)?;
+        Self::parse(&platform::read_data(FILE)?)
+    }
+
+    fn parse(text: &str) -> Result<Self> {
         match text.trim_start_matches('\u{feff}').trim() {
             "" => Ok(Self::default()),
             json => serde_json::from_str(json).with_context(|| {
@@ -133,6 +136,16 @@ pub fn file_stem(name: &str) -> String {
 pub fn safe_stem(title: &str) -> String {
     let safe = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
     title.trim_end_matches(".bsr").chars().take(STEM_LIMIT).map(safe).collect()
+}
+
+#[test]
+fn a_released_library_opens_whole() {
+    let saved =
+        include_str!("../../../tests/released/0.1.0-second-data/library/bitstep/library.json");
+    let notes = Notes::parse(saved).unwrap();
+    let note = notes.of("replays/2027-01-02_14-43-17_hockey.bsr");
+    assert_eq!((&*note.title, note.is_starred, note.unknown.len()), ("Финал", true, 0));
+    assert_eq!(json!(notes).to_string(), saved);
 }
 
 #[test]
