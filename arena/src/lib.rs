@@ -20,6 +20,8 @@ pub mod determinism;
 mod local;
 mod seat;
 
+#[cfg(not(target_family = "wasm"))]
+pub use checkup::check_online;
 pub use checkup::{CheckError, check_game, check_game_quickly};
 pub use local::{Fault, LocalMatch};
 pub use seat::{Seat, UnknownSeat};

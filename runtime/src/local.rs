@@ -64,7 +64,7 @@ pub struct LocalSource {
 pub enum LocalEvent {
     /// The first event: a match can be asked for.
     Entered(Rules),
-    Started(MatchStart),
+    Started(Box<MatchStart>),
     /// A seat of a replay that is taken over changes hands. These are all the players' names now.
     HandOver(HandOver, Vec<String>),
     /// The next frame.
@@ -149,13 +149,13 @@ impl LocalSource {
             }
         };
         let local_seats = (0..start.seats()).collect();
-        self.events.push_back(LocalEvent::Started(MatchStart {
+        self.events.push_back(LocalEvent::Started(Box::new(MatchStart {
             stand_ins: Vec::new(),
             setup,
             names,
             local_seats,
             start,
-        }));
+        })));
         Ok(())
     }
 

@@ -1,5 +1,8 @@
-//! One call, for a game's own tests, that checks what the framework relies on.
+//! Calls for a game's own tests, which check what the framework relies on.
 
+mod error;
+#[cfg(not(target_family = "wasm"))]
+mod online;
 mod shape;
 mod trial;
 mod wild;
@@ -11,6 +14,9 @@ use bitstep_core::codec::STATE_LIMIT;
 use bitstep_core::{Game, Registry};
 use serde_json::Value;
 
+pub use self::error::CheckError;
+#[cfg(not(target_family = "wasm"))]
+pub use self::online::check_online;
 use self::trial::Sizes;
 use crate::determinism::check_replay;
 
@@ -21,18 +27,6 @@ const FRAMES: u32 = 400;
 const QUICK_FRAMES: u32 = 40;
 /// Copying and hashing more bytes than this takes a good part of each frame.
 const MOST_HASHED_BYTES: usize = 1 << 20;
-
-/// A description of the first fault that [`check_game`] found.
-#[derive(thiserror::Error)]
-#[error("{0}")]
-pub struct CheckError(String);
-
-/// Prints the plain message, because `unwrap` uses `Debug`.
-impl fmt::Debug for CheckError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
 
 /// Checks the game `G` of these `games` under one config, and the `golden` replays.
 ///

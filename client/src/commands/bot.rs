@@ -68,15 +68,14 @@ fn split_wrapper(text: &str) -> Result<Wrapper, &'static str> {
 
 impl BotFlags {
     pub fn options(&self, program: &Program) -> Options {
-        let mut options = Options::default();
-        options.timeout_ms = self.bot_timeout;
-        options.start_timeout_ms = self.bot_start_timeout;
-        options.match_timeout_ms = self.bot_match_timeout;
-        if let Some(wrapper) = &self.bot_wrapper {
-            options.wrapper.clone_from(&wrapper.words);
+        Options {
+            timeout_ms: self.bot_timeout,
+            start_timeout_ms: self.bot_start_timeout,
+            match_timeout_ms: self.bot_match_timeout,
+            wrapper: self.bot_wrapper.as_ref().map(|it| it.words.clone()).unwrap_or_default(),
+            adapters: program.adapters.clone(),
+            ..Options::default()
         }
-        options.adapters.clone_from(&program.adapters);
-        options
     }
 
     /// Its bots log to standard error.

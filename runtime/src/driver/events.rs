@@ -37,7 +37,7 @@ impl Driver {
     fn on_local_event(&mut self, event: LocalEvent) -> Result<(), Error> {
         match event {
             LocalEvent::Entered(rules) => self.enter(rules),
-            LocalEvent::Started(start) => self.begin_match(start)?,
+            LocalEvent::Started(start) => self.begin_match(*start)?,
             LocalEvent::HandOver(hand_over, names) => self.hand_over(hand_over, names),
             LocalEvent::Frame(frame) => self.settle(frame),
             LocalEvent::Ended(ending) => self.end_match(ending, None),

@@ -134,6 +134,7 @@ fn nor_can_numbers_at_the_ends_of_their_ranges() {
     // Accepted changes accumulate for a while, so that extreme values are combined.
     let start = json!(busy_world());
     let (mut state, mut rng) = (start.clone(), Rng::new(1));
+    let mut accepted = 0;
     for count in 0..tries() {
         let mut changed = if count % 300 == 0 { start.clone() } else { state.clone() };
         let mut found = Vec::new();
@@ -142,9 +143,11 @@ fn nor_can_numbers_at_the_ends_of_their_ranges() {
         *found[place] = ends[rng.below(17) as usize].clone();
         if let Ok(world) = serde_json::from_value(changed.clone()) {
             exercise(world);
+            accepted += u64::from(changed != state && changed != start);
             state = changed;
         }
     }
+    assert!(accepted > tries() / 10, "only {accepted} changed worlds were stepped");
 }
 
 #[test]

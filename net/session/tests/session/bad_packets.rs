@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use bitstep_core::{Reply, Rng};
 use bitstep_session::{Outcome, PacketError};
 use serde_json::json;
@@ -76,20 +78,34 @@ fn a_million_changed_packets_cause_no_panic() {
 
 #[test]
 fn changed_pieces_of_a_snapshot_or_of_earlier_frames_cause_no_panic() {
+    let mut problems = BTreeSet::new();
     for seed in 0..300 {
         let mut rng = Rng::new(seed);
         let mut network = cards(json!({"frames": 5000}), &[0, 1], seed)
             .with(|config| config.starts_from_snapshot = true);
         network.run_for(2500);
         network.restart(0);
-        for _ in 0..200 {
+        network.suspect = Some(1);
+        // In every other match the snapshot is spared, so that the earlier frames are reached.
+        while seed % 2 == 1 && network.peers[0].live_frames.is_empty() {
             network.tick();
-            let Some((1, _, packet)) = network.sent.front() else { continue };
-            // It arrives before the true one.
-            let changed = [&packet[..5], &bitstep_toy::garbled(&packet[5..], &mut rng)].concat();
-            network.suspect = Some(1);
-            drop(network.peers[0].session.handle_packet(1, &changed, network.now));
         }
+        for _ in 0..200 {
+            network.sent.clear();
+            network.tick();
+            for (_, _, packet) in network.sent.iter().filter(|(from, ..)| *from == 1) {
+                // The changed packet arrives before the true one.
+                let changed =
+                    [&packet[..5], &bitstep_toy::garbled(&packet[5..], &mut rng)].concat();
+                drop(network.peers[0].session.handle_packet(1, &changed, network.now));
+            }
+        }
+        if let Some(Outcome::BadSnapshot { problem, .. }) = network.peers[0].session.outcome() {
+            problems.insert(problem.clone());
+        }
+    }
+    for reached in ["it is damaged", "the match so far does not lead to it"] {
+        assert!(problems.contains(reached), "{problems:?}");
     }
 }
 
