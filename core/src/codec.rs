@@ -1,5 +1,7 @@
 //! Binary serialization. This is the only module that uses bincode.
 
+use std::cell::Cell;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -19,6 +21,11 @@ const CANONICAL: bincode::config::Configuration<
     bincode::config::Fixint,
 > = bincode::config::legacy();
 
+thread_local! {
+    /// Whether the current serialization is for a checksum. Serde has no way to pass such context.
+    pub(crate) static IS_FOR_CHECKSUM: Cell<bool> = const { Cell::new(false) };
+}
+
 /// Serializes a value to its canonical bytes: little-endian, with fixed-width integers and 64-bit
 /// lengths. Checksums and replays use this encoding.
 ///
@@ -35,8 +42,25 @@ pub fn canonical<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
 #[doc(hidden)]
 pub fn checksummed<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
     let mut bytes = Vec::new();
-    crate::shared::with_hashes(|| append_canonical(value, &mut bytes));
+    with_hashes(|| append_canonical(value, &mut bytes));
     bytes
+}
+
+/// While `write` runs, each [`Shared`](crate::Shared) is written as its hash.
+#[inline]
+pub(crate) fn with_hashes(write: impl FnOnce()) {
+    /// Restores the flag, even if `write` panics.
+    struct Restore(bool);
+
+    impl Drop for Restore {
+        #[inline]
+        fn drop(&mut self) {
+            IS_FOR_CHECKSUM.set(self.0);
+        }
+    }
+
+    let _restore = Restore(IS_FOR_CHECKSUM.replace(true));
+    write();
 }
 
 pub(crate) fn append_canonical<T: Serialize + ?Sized>(value: &T, to: &mut impl std::io::Write) {

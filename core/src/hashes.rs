@@ -1,7 +1,7 @@
 //! A frame's checksum and running hash.
 
 use crate::any_game::AnyGame;
-use crate::shared::with_hashes;
+use crate::codec::with_hashes;
 use crate::{Checksum, PackedInput};
 
 #[derive(Clone, Copy)]

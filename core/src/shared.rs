@@ -1,17 +1,12 @@
 //! A large part of a state that seldom changes.
 
-use std::cell::Cell;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Checksum, codec};
-
-thread_local! {
-    /// Whether the current serialization is for a checksum. Serde has no way to pass such context.
-    static IS_FOR_CHECKSUM: Cell<bool> = const { Cell::new(false) };
-}
+use crate::Checksum;
+use crate::codec::{self, IS_FOR_CHECKSUM};
 
 /// A large part of a state that seldom changes, such as a map.
 ///
@@ -59,23 +54,6 @@ impl<T> Shared<T> {
     pub fn ptr_eq(a: &Self, b: &Self) -> bool {
         Arc::ptr_eq(&a.0, &b.0)
     }
-}
-
-/// While `write` runs, each [`Shared`] is written as its hash.
-#[inline]
-pub(crate) fn with_hashes(write: impl FnOnce()) {
-    /// Restores the flag, even if `write` panics.
-    struct Restore(bool);
-
-    impl Drop for Restore {
-        #[inline]
-        fn drop(&mut self) {
-            IS_FOR_CHECKSUM.set(self.0);
-        }
-    }
-
-    let _restore = Restore(IS_FOR_CHECKSUM.replace(true));
-    write();
 }
 
 impl<T> Clone for Shared<T> {

@@ -1,9 +1,11 @@
-//! Reading and changing one body.
+//! Adding, reading, changing and removing bodies.
 
 use bitstep_core::{Angle, ConfigError, Fixed, Shared, Vec2, check_range};
 
-use crate::body::{BodyId, BodyKind, BodyState, HARDEST_PUSH};
+use crate::body::{BodyDef, BodyId, BodyKind, BodyState, HARDEST_PUSH, NO_ISLAND};
 use crate::bounds::Bounds;
+use crate::constants::MOST_BODIES;
+use crate::contact::{Contact, HAS_BEGUN};
 use crate::design::{Design, Plan};
 use crate::math::{Point, Pose, steps_of};
 use crate::proxy::Traits;
@@ -25,6 +27,97 @@ pub struct BodyMut<'a> {
     id: BodyId,
     world: &'a mut World,
     design: Shared<Design>,
+}
+
+impl World {
+    /// Adds a body, which is awake.
+    ///
+    /// # Errors
+    /// If a shape, a mass or a speed is out of range, or there are 65,535 bodies already.
+    pub fn add_body(&mut self, def: BodyDef) -> Result<BodyId, ConfigError> {
+        let BodyDef { position, angle, velocity, spin, tag, .. } = def;
+        let design = Design::try_from(Plan::of(def))?;
+        check_position("position", position)?;
+        let is_static = design.plan.kind == BodyKind::Static;
+        check_vector(
+            "velocity",
+            velocity,
+            if is_static { Fixed::ZERO } else { self.settings().top_speed() },
+        )?;
+        check_spin(spin, &design, self.settings())?;
+        let state = &self.state;
+        check_range("bodies", state.bodies.len() - state.free_bodies.len() + 1, 0..=MOST_BODIES)?;
+
+        let centre = position + design.mass.centre.in_metres().rotated(angle);
+        let mut body = BodyState {
+            centre,
+            velocity,
+            spin,
+            angle,
+            generation: 0,
+            rest: 0,
+            island: NO_ISLAND,
+            tag,
+        };
+        if design.plan.kind != BodyKind::Dynamic {
+            self.wake_within(&bounds_of(&body, &design));
+        }
+        let state = self.state_mut();
+        let index = state.free_bodies.pop().unwrap_or(state.bodies.len() as u16);
+        match state.bodies.get_mut(usize::from(index)) {
+            Some(last) => {
+                body.generation = last.generation.wrapping_add(1);
+                *last = body;
+            }
+            None => state.bodies.push(body),
+        }
+        state.designs.replace(index.into(), Some(Shared::new(design)));
+        Ok(state.id_of(index))
+    }
+
+    /// Removes a body and its joints, and wakes everything that it touched or was joined to.
+    /// Returns whether the body existed.
+    pub fn remove_body(&mut self, id: BodyId) -> bool {
+        if self.state.design_of(id).is_none() {
+            return false;
+        }
+        self.disturb(id);
+        let joints = self.joints().filter(|joint| joint.bodies().contains(&id));
+        for joint in joints.map(|joint| joint.id()).collect::<Vec<_>>() {
+            self.remove_joint(joint);
+        }
+        let state = self.state_mut();
+        let mut gone: Vec<Contact> =
+            state.contacts.extract_if(.., |it| it.involves(id.index)).collect();
+        gone.dedup_by_key(|contact| contact.pair());
+        for contact in gone.iter().filter(|contact| contact.has(HAS_BEGUN)) {
+            state.ended.push([contact.body_a, contact.body_b].map(|body| state.id_of(body)));
+        }
+        state.pushes.remove(&id.index);
+        state.designs.replace(id.index(), None);
+        state.free_bodies.push(id.index);
+        true
+    }
+
+    /// Returns the body; `None` if it has been removed.
+    pub fn body(&self, id: BodyId) -> Option<Body<'_>> {
+        Some(Body::new(id, &self.state, self.state.design_of(id)?))
+    }
+
+    /// Returns the body for changing; `None` if it has been removed.
+    pub fn body_mut(&mut self, id: BodyId) -> Option<BodyMut<'_>> {
+        let design = self.state.design_of(id).and(self.state.designs.get(id.index()))?.clone();
+        Some(BodyMut::new(id, self, design))
+    }
+
+    /// Every body, in the order of their indices.
+    pub fn bodies(&self) -> impl Iterator<Item = Body<'_>> {
+        let state = &self.state;
+        state
+            .designs
+            .iter()
+            .map(|(index, design)| Body::new(state.id_of(index as u16), state, design))
+    }
 }
 
 impl<'a> Body<'a> {
@@ -271,11 +364,7 @@ fn top_spin(design: &Design, settings: &Settings) -> Fixed {
     traits.spin(traits.top_rim_speed)
 }
 
-pub(crate) fn check_spin(
-    spin: Fixed,
-    design: &Design,
-    settings: &Settings,
-) -> Result<(), ConfigError> {
+fn check_spin(spin: Fixed, design: &Design, settings: &Settings) -> Result<(), ConfigError> {
     let top = top_spin(design, settings);
     check_range("spin", spin, -top..=top)
 }

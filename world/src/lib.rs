@@ -38,6 +38,7 @@ mod manifold;
 mod mass;
 mod part;
 mod shape;
+mod tile_edges;
 mod tile_map;
 
 mod body;

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use crate::bounds::Bounds;
 use crate::constants::BODY_REACH;
 use crate::math::{Point, length_of};
-use crate::part::{Neighbours, Part, PartId, Surface};
 
 /// In tiles. Each edge's index then fits 24 bits.
 const LONGEST_SIDE: u16 = 2048;
@@ -64,7 +63,7 @@ impl TileMap {
         }
     }
 
-    fn index(&self, column: i32, row: i32) -> Option<usize> {
+    pub(crate) fn index(&self, column: i32, row: i32) -> Option<usize> {
         let is_inside =
             (0..self.columns.into()).contains(&column) && (0..self.rows.into()).contains(&row);
         is_inside.then(|| row as usize * usize::from(self.columns) + column as usize)
@@ -98,43 +97,6 @@ impl TileMap {
         let rows = range(area.least.y, area.most.y, self.rows);
         let tiles = rows.flat_map(move |row| columns.clone().map(move |column| (column, row)));
         tiles.filter(|&(column, row)| self.is_solid(column, row))
-    }
-
-    /// Visits the exposed edges of the solid tiles that overlap `area`.
-    pub(crate) fn edges_within(
-        &self,
-        area: &Bounds,
-        shape: usize,
-        surface: Surface,
-        mut visit: impl FnMut(&Part),
-    ) {
-        // Clockwise around a tile: each side's starting corner and direction.
-        const SIDES: [([i32; 2], [i32; 2]); 4] =
-            [([0, 1], [1, 0]), ([1, 1], [0, -1]), ([1, 0], [-1, 0]), ([0, 0], [0, 1])];
-        for (column, row) in self.solid_within(area) {
-            for (side, (start, [x, y])) in SIDES.into_iter().enumerate() {
-                let is_solid = |ahead: i32, out: i32| {
-                    self.is_solid(column + ahead * x - out * y, row + ahead * y + out * x)
-                };
-                if is_solid(0, 1) {
-                    continue;
-                }
-                let along = Point::new(i64::from(x) << 30, i64::from(y) << 30);
-                // A neighbour that continues straight, or forms a concave corner, counts as flat.
-                let neighbour = |ahead: i32, if_exposed: Point| {
-                    if is_solid(ahead, 0) || is_solid(ahead, 1) { along.left() } else { if_exposed }
-                };
-                let neighbours =
-                    Neighbours { before: neighbour(-1, -along), after: neighbour(1, along) };
-                let (from_column, from_row) = (column + start[0], row + start[1]);
-                let ends = [
-                    self.corner(from_column, from_row),
-                    self.corner(from_column + x, from_row + y),
-                ];
-                let number = 4 * self.index(column, row).unwrap_or(0) + side;
-                visit(&Part::edge(PartId::new(shape, number), ends, neighbours, surface));
-            }
-        }
     }
 }
 

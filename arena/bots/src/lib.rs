@@ -20,6 +20,7 @@ mod sandbox;
 mod sandbox;
 mod stopwatch;
 mod transport;
+mod wrapper;
 
 pub use self::check::{SeatReport, check};
 pub use self::guard::ProcessGuard;

@@ -2,7 +2,6 @@
 
 use std::io;
 use std::net::TcpListener;
-use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
@@ -10,6 +9,7 @@ use crate::guard::ProcessGuard;
 use crate::log::{Log, LogSink};
 use crate::options::Options;
 use crate::sandbox::{Doorway, Watch};
+use crate::wrapper::wrapper_words;
 
 pub struct Process {
     pub child: Child,
@@ -90,11 +90,6 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.end();
     }
-}
-
-/// The wrapper's arguments, with `{folder}` expanded.
-pub fn wrapper_words(wrapper: &[String], folder: &Path) -> Vec<String> {
-    wrapper.iter().map(|word| word.replace("{folder}", &folder.to_string_lossy())).collect()
 }
 
 /// Builds a command that runs `line` in the system's shell, inside the wrapper and sandbox, if any.

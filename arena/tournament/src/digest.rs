@@ -7,7 +7,7 @@ use std::path::Path;
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::entrants::is_left_by_tools;
+use crate::files::is_left_by_tools;
 use crate::layout::PLAN;
 
 /// Hashes a folder. An unreadable file contributes only its name. Symlinks are not followed.

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::digest::digest_of;
 use crate::error::{Result, at};
+use crate::files::is_left_by_tools;
 use crate::layout::PLAN;
 use bitstep_arena::Seat;
 use bitstep_bots::Options;
@@ -105,11 +106,6 @@ fn player(line: String, options: &Options, setup: &Setup) -> FoundCommand {
         }
         _ => Ok(format!("cmd:{line}")),
     }
-}
-
-/// Whether tools create this name, as they do `.git`, `__pycache__` and `__MACOSX`.
-pub(super) fn is_left_by_tools(name: &str) -> bool {
-    name.starts_with('.') || name.starts_with("__")
 }
 
 /// A folder's entries, sorted, without those that tools create.

@@ -1,4 +1,4 @@
-//! Atomic file replacement.
+//! File helpers: atomic replacement, and the names to skip in a folder.
 
 use std::fs;
 use std::io::{self, Write};
@@ -67,4 +67,9 @@ mod tests {
         assert_eq!(mode(&path), 0o640);
         assert_eq!(fs::read(&path).unwrap(), b"second");
     }
+}
+
+/// Whether tools create this name, as they do `.git`, `__pycache__` and `__MACOSX`.
+pub fn is_left_by_tools(name: &str) -> bool {
+    name.starts_with('.') || name.starts_with("__")
 }

@@ -4,8 +4,9 @@ use bitstep_core::{Controller, Fixed, Quantised, Rng, Vec2};
 
 use crate::category::{self, GROUND, LEDGE, PROP};
 use crate::fighter::{Fighter, Input};
-use crate::gun::{self, FULL_CHARGE};
+use crate::gun::FULL_CHARGE;
 use crate::rules::Brawl;
+use crate::shot;
 use crate::state::State;
 
 #[derive(Clone, Copy)]
@@ -67,7 +68,8 @@ impl Robot {
     /// Holds the trigger until the planned charge is reached, and then fires at whatever is in the way.
     fn fire(&mut self, state: &State, own: &Fighter, foe: &Fighter, input: Input) -> Input {
         let way = foe.position() - own.position();
-        let is_in_sight = gun::cast(&state.world, own, way).is_some_and(|hit| hit.body == foe.body);
+        let is_in_sight =
+            shot::cast(&state.world, own, way).is_some_and(|hit| hit.body == foe.body);
         let is_zap = self.plan.charge < FULL_CHARGE && is_in_sight && way.is_within(ZAP_RANGE);
         if own.gun.charge >= if is_zap { self.plan.charge } else { FULL_CHARGE } {
             self.make_plan(state.frame);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::category::{self, FIGHTER, GROUND, LEDGE, PROP};
 use crate::event::{Event, EventKind};
 use crate::gun::Gun;
-use crate::rules::FRAME_RATE;
+use crate::pace::FRAME_RATE;
 
 // In m/s.
 const RUN_SPEED: Fixed = Fixed::int(8);

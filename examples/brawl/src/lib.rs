@@ -4,13 +4,17 @@
 #![deny(clippy::float_arithmetic)]
 
 mod ai;
+mod category;
 mod event;
 mod fighter;
 mod gun;
+mod impact;
 mod level;
+mod pace;
 mod pickup;
 mod prop;
 mod rules;
+mod shot;
 mod state;
 mod terrain;
 
@@ -18,11 +22,13 @@ use bitstep_core::{Registry, Rules};
 
 pub use event::{Event, EventKind};
 pub use fighter::{Fighter, Input, Life};
-pub use gun::{FULL_CHARGE, Gun, trace};
+pub use gun::{FULL_CHARGE, Gun};
 pub use level::{Level, Tile};
+pub use pace::FRAME_RATE;
 pub use pickup::{Gift, Pickup};
 pub use prop::{Prop, PropKind};
-pub use rules::{Brawl, Config, FRAME_RATE};
+pub use rules::{Brawl, Config};
+pub use shot::trace;
 pub use state::State;
 pub use terrain::Terrain;
 
@@ -36,21 +42,4 @@ pub fn games() -> Registry {
         .with_ai("hard", |seat, seed| ai::Robot::new(ai::HARD, seat, seed))
         .with_default_ai("normal");
     Registry::default().with(rules)
-}
-
-/// The categories of shapes, for filters.
-mod category {
-    /// The default category of a shape.
-    pub const GROUND: u32 = 1;
-    /// What can be jumped and shot through: ledges, platforms and bridges.
-    pub const LEDGE: u32 = 2;
-    pub const PROP: u32 = 4;
-    pub const FIGHTER: u32 = 8;
-
-    /// A query that sees only these categories.
-    pub fn only(mask: u32) -> bitstep_world::QueryFilter {
-        let mut filter = bitstep_world::QueryFilter::default();
-        filter.mask = mask;
-        filter
-    }
 }

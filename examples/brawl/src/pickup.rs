@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::event::{Event, EventKind};
 use crate::fighter::Fighter;
-use crate::rules::FRAME_RATE;
+use crate::pace::FRAME_RATE;
 
 /// The shortest and longest wait between two gifts at one place, in seconds.
 const WAIT: [u32; 2] = [8, 24];

@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 use crate::event::{Event, EventKind};
 use crate::fighter::{Fighter, Input, Life, TOP_SPEED};
 use crate::level::{Level, Tile, centre_of};
+use crate::pace::FRAME_RATE;
 use crate::pickup::Pickup;
 use crate::prop::Prop;
 use crate::state::State;
 use crate::terrain::{self, Terrain};
 
-pub const FRAME_RATE: i32 = 60;
 /// The gravity on props, in m/s². Fighters have their own.
 const GRAVITY: Fixed = Fixed::int(25);
 

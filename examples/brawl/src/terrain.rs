@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::category::{self, FIGHTER, LEDGE, PROP};
 use crate::event::{Event, EventKind};
 use crate::level::{Level, Tile, centre_of};
-use crate::rules::FRAME_RATE;
+use crate::pace::FRAME_RATE;
 
 const REGROWTH_FRAMES: u16 = 15 * FRAME_RATE as u16;
 const THICKNESS: Fixed = Fixed::ratio(1, 4);

@@ -9,9 +9,9 @@ use pyo3::exceptions::PyIndexError;
 use serde_json::{Value, json};
 
 use crate::episode::{Episode, Scratch};
+use crate::errors::value_error;
 use crate::numbers::{action_size, check_actions, read_actions, to_float};
 use crate::plan::{Plan, Request};
-use crate::value_error;
 use crate::workers::Workers;
 
 /// Small jobs let all threads finish together, and large ones amortise the cost of taking a job.

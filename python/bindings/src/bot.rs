@@ -5,9 +5,9 @@ use pyo3::PyResult;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::errors::value_error;
 use crate::numbers::{action_size, check_actions, read_actions};
 use crate::plan::{Plan, Request};
-use crate::value_error;
 
 /// A type-erased [`Bot`].
 pub trait AnyBot: Send {

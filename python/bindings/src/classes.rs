@@ -14,8 +14,8 @@ use serde::de::DeserializeOwned;
 use crate::batch::{self, AnyBatch, Outputs};
 use crate::bot::{self, AnyBot};
 use crate::columns::Table;
+use crate::errors::{lock, value_error};
 use crate::plan::Request;
-use crate::{lock, value_error};
 
 /// One game's rules, which the functions of `bitstep` take in place of a name.
 #[pyclass(frozen, module = "bitstep")]

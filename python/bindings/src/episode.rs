@@ -7,9 +7,9 @@ use pyo3::exceptions::PyRuntimeError;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::errors::value_error;
 use crate::numbers::action_size;
 use crate::plan::{Occupant, Plan};
-use crate::value_error;
 
 /// The bits in a derived seed: few enough that any JSON parser keeps them all.
 const SEED_BITS: u32 = 53;

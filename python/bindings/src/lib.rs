@@ -8,14 +8,12 @@ mod bot;
 mod classes;
 mod columns;
 mod episode;
+mod errors;
 mod numbers;
 mod plan;
 mod workers;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use bitstep_core::{Learnable, Registry};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 /// Adds `G` to a module under the game's name, with `_` for `-`. `games` holds its rules, and those of
@@ -25,13 +23,4 @@ use pyo3::prelude::*;
 /// If `games` lacks the rules of `G`.
 pub fn add_game<G: Learnable>(module: &Bound<PyModule>, games: Registry) -> PyResult<()> {
     module.add(G::NAME.replace('-', "_"), classes::Game::of::<G>(games)?)
-}
-
-fn value_error(cause: impl ToString) -> PyErr {
-    PyValueError::new_err(cause.to_string())
-}
-
-/// Locks, ignoring poison. A game's panic is raised in Python, and `reset` repairs the episodes.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

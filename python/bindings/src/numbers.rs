@@ -3,7 +3,7 @@
 use bitstep_core::{ActionSpace, Fixed};
 use pyo3::PyResult;
 
-use crate::value_error;
+use crate::errors::value_error;
 
 /// The bits of [`Fixed::ONE`]. Scaling by a power of two is exact, so every machine gets the same
 /// result.

@@ -6,8 +6,8 @@ use pyo3::PyResult;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::errors::value_error;
 use crate::numbers::{action_size, to_float};
-use crate::value_error;
 
 /// Ten seconds in most games.
 const MOST_FRAMES_PER_STEP: u32 = 600;

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use pyo3::PyResult;
 use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
 
-use crate::{lock, value_error};
+use crate::errors::{lock, value_error};
 
 const MOST_THREADS: i64 = 256;
 /// How long an idle thread spins, because waking a sleeping one can take as long as a whole step.

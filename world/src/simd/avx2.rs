@@ -6,8 +6,8 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 use fearless_simd::{Avx2, Level, kernel};
 
+use super::lanes::{Job, LANES, Quad, Simd};
 use super::scalar::Scalar;
-use super::{Job, LANES, Quad, Simd};
 
 pub fn run(job: impl Job) {
     kernel!(

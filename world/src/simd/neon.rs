@@ -5,8 +5,8 @@ use std::arch::aarch64::*;
 use bytemuck::cast;
 use fearless_simd::{Level, Neon, kernel};
 
+use super::lanes::{Job, LANES, Quad, Simd};
 use super::scalar::Scalar;
-use super::{Job, LANES, Quad, Simd};
 
 pub fn run(job: impl Job) {
     match Level::new().as_neon() {

@@ -3,7 +3,7 @@
 
 use std::array::from_fn;
 
-use super::{LANES, Quad, Simd};
+use super::lanes::{LANES, Quad, Simd};
 
 #[derive(Clone, Copy)]
 pub struct Scalar;

@@ -5,7 +5,7 @@ use std::arch::wasm32::*;
 
 use bytemuck::cast;
 
-use super::{Job, LANES, Quad, Simd};
+use super::lanes::{Job, LANES, Quad, Simd};
 
 #[target_feature(enable = "simd128")]
 pub fn run(job: impl Job) {

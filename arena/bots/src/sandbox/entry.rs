@@ -20,7 +20,8 @@ use rustix::net::{
 use rustix::process::{Resource, Rlimit, setrlimit};
 use serde::{Deserialize, Serialize};
 
-use super::{TASK_LIMIT, system_calls};
+use super::system_calls;
+use super::watch::TASK_LIMIT;
 
 /// This program's first argument inside a sandbox. An [`Entry`] follows, and then the bot's command.
 pub const ENTRY_WORD: &str = "--enter-bot-sandbox";

@@ -26,10 +26,9 @@ use self::entry::{ENTRY_WORD, Entry};
 use self::files::Files;
 use self::readable_copy::ReadableCopy;
 pub use self::watch::Watch;
-use super::quote::quote;
+use crate::quote::quote;
+use crate::wrapper::wrapper_words;
 
-/// The most processes and threads of one bot. A JVM has about 20, and more on many cores.
-const TASK_LIMIT: u64 = 256;
 /// This program's path inside the sandbox.
 const PROGRAM: &str = "/.sandbox-entry";
 /// Older kernels count all of a user's processes against the limit that is meant for one bot.
@@ -133,7 +132,7 @@ fn try_out(wrapper: &[String], memory_mib: u32) -> io::Result<()> {
     let scratch = tempfile::tempdir()?;
     let folder = scratch.path().canonicalize()?;
     let mut command = Sandbox::new(&[&folder], &[], memory_mib)?.command(&folder, None);
-    command.args(super::process::wrapper_words(wrapper, &folder)).args(["sh", "-c", ":"]);
+    command.args(wrapper_words(wrapper, &folder)).args(["sh", "-c", ":"]);
     let output = command.stdin(Stdio::null()).output();
     let output = output.map_err(|error| io::Error::other(format!("bwrap: {error}")))?;
     match (output.status.success(), output.stderr.is_empty()) {

@@ -12,8 +12,8 @@ use std::{fs, io, thread};
 
 use rustix::process::{Pid, PidfdFlags, Signal, pidfd_open, pidfd_send_signal};
 
-use super::TASK_LIMIT;
-
+/// The most processes and threads of one bot. A JVM has about 20, and more on many cores.
+pub const TASK_LIMIT: u64 = 256;
 /// The polling interval. A thread can fill about 100 MiB in this time.
 const PERIOD: Duration = Duration::from_millis(50);
 /// Above this size, the bot is made the OOM killer's first choice.

@@ -7,7 +7,7 @@ use bitstep_world::scenes::Scene;
 use bitstep_world::{BodyDef, BodyKind, Geometry, Shape};
 use boxdd_sys::ffi::*;
 
-use super::RigidEngine;
+use super::engine::RigidEngine;
 use crate::box2d::Box2d;
 use crate::engine::Engine;
 use crate::peer::{Peer, Snapshots};

@@ -2,6 +2,7 @@
 
 #[cfg(not(target_family = "wasm"))]
 mod box2d;
+mod engine;
 mod ours;
 #[cfg(not(target_family = "wasm"))]
 mod rapier;
@@ -11,17 +12,13 @@ use bitstep_world::scenes::Scene;
 use serde_json::{Value, json};
 use web_time::Instant;
 
-use crate::engine::{DEPTH, Engine};
+use self::engine::{RigidEngine, floats};
+use crate::engine::DEPTH;
 
 /// The steps in a run, of which the second half is timed.
 const STEPS: usize = 600;
 /// Each time is the median of this many runs, with the engines taking turns.
 const RUNS: usize = 3;
-
-pub trait RigidEngine: Engine {
-    /// A body's x and y, and its angle in radians.
-    fn pose(&self, body: usize) -> [f64; 3];
-}
 
 type Open = fn(&Scene) -> Box<dyn RigidEngine>;
 
@@ -137,8 +134,4 @@ fn widest_gap(engine: &dyn RigidEngine, scene: &Scene) -> f64 {
         (ax - bx).hypot(ay - by)
     };
     scene.hinges.iter().map(gap).fold(0.0, f64::max)
-}
-
-fn floats(vector: Vec2) -> [f64; 2] {
-    [vector.x.to_f64(), vector.y.to_f64()]
 }

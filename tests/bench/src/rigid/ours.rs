@@ -6,7 +6,7 @@ use bitstep_core::{ConfigError, Game, Pace, Simulation, Standing, codec};
 use bitstep_world::scenes::Scene;
 use bitstep_world::{BodyId, Event, World};
 
-use super::{RigidEngine, floats};
+use super::engine::{RigidEngine, floats};
 use crate::engine::{DEPTH, Engine};
 
 #[derive(Clone)]

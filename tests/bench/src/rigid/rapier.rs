@@ -4,7 +4,7 @@ use bitstep_world::scenes::Scene;
 use bitstep_world::{BodyKind, Geometry, Shape};
 use rapier2d::prelude::*;
 
-use super::RigidEngine;
+use super::engine::RigidEngine;
 use crate::engine::Engine;
 use crate::peer::{Peer, Snapshots};
 use crate::rapier::Rapier;

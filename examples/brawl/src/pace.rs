@@ -1,0 +1,3 @@
+//! The frame rate, which converts seconds to frames.
+
+pub const FRAME_RATE: i32 = 60;
