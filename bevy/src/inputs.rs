@@ -1,4 +1,4 @@
-//! What the people at this machine give.
+//! The local players' name and inputs.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use bitstep_runtime::bitstep_core::{Game, Pace, PackedInput, Reply, Simulation};
 
 use crate::taps::Taps;
 
-/// What the player is called. It is read when a [`Request`](crate::Request) starts something.
+/// The player's name. It is read when a [`Request`](crate::Request) starts a match or enters a room.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Eq)]
 pub struct PlayerName(pub String);
 
@@ -22,9 +22,9 @@ impl<G: Game> Default for LocalInputs<G> {
 }
 
 impl<G: Game> LocalInputs<G> {
-    /// In real time, the input holds for every frame until it is set again; at first it is neutral.
-    /// A press that ends before the next frame is still given to that frame.
-    /// In a game of turns it is one move, which the match waits for.
+    /// Sets a seat's input. In real time, the input repeats every frame until it is set again, and
+    /// starts as neutral. A press that is released before the next frame still reaches that frame.
+    /// In a game of turns, the input is one move, which the match waits for.
     pub fn set(&mut self, seat: u8, input: G::Input) {
         self.0.entry(seat).or_default().set(input);
     }

@@ -1,10 +1,10 @@
-//! Bitstep's rooms, rollback and replays in Bevy. `docs/bevy.md` is the guide.
+//! A Bevy plugin for Bitstep's rooms, rollback and replays. `docs/bevy.md` is the guide.
 //!
 //! Add a [`BitstepPlugin`] for your game, and then:
 //!
-//! - write a [`Request`], to play, host, join, watch or open a replay;
+//! - write a [`Request`] to play, host, join, watch or open a replay;
 //! - set the [`LocalInputs`];
-//! - draw the [`MatchState`], perhaps with a [`MirrorPlugin`];
+//! - draw the [`MatchState`], optionally with a [`MirrorPlugin`];
 //! - read the [`Phase`], the [`Room`], each [`GameEvent`], and how the match has [`Ended`].
 //!
 //! The game's state stays out of the ECS, so a rollback never touches your entities.

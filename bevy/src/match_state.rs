@@ -1,4 +1,4 @@
-//! The match as it is to be drawn.
+//! The states of a match, for drawing.
 
 use std::marker::PhantomData;
 
@@ -6,16 +6,16 @@ use bevy_ecs::prelude::*;
 use bitstep_runtime::Picture;
 use bitstep_runtime::bitstep_core::{Game, Simulation, Standing};
 
-/// The running match, the last one, or a replay. The resource is there only while there is one.
+/// The running match, the last match, or the open replay. If there is none, the resource is absent.
 #[derive(Resource)]
 pub struct MatchState<G: Game> {
-    /// Where this moment lies from [`previous`](Self::previous) (0) to [`current`](Self::current) (1).
+    /// The interpolation factor, from [`previous`](Self::previous) (0) to [`current`](Self::current) (1).
     pub blend: f32,
     /// The players' names, by seat.
     pub names: Vec<String>,
-    /// The seats of the people at this machine.
+    /// The seats that people on this machine play.
     pub people: Vec<u8>,
-    /// It changes with each new match, and each jump in a replay.
+    /// A counter that changes with each new match, and each seek in a replay.
     pub(crate) run: u32,
     previous: Simulation,
     current: Simulation,
@@ -24,7 +24,7 @@ pub struct MatchState<G: Game> {
 }
 
 impl<G: Game> MatchState<G> {
-    /// With no names or people yet. `None` for a picture of another game.
+    /// Leaves `names` and `people` empty. Returns `None` if the picture is of another game.
     pub(crate) fn new(picture: Picture, blend: f32, run: u32) -> Option<Self> {
         picture.current.typed::<G>()?;
         Some(Self {
@@ -44,17 +44,17 @@ impl<G: Game> MatchState<G> {
         typed(&self.current).0
     }
 
-    /// The newest state. Online it holds guesses, and may yet be corrected.
+    /// The newest state. Online, it depends on guessed inputs, so a rollback may correct it.
     pub fn current(&self) -> &G::State {
         typed::<G>(&self.current).1
     }
 
-    /// The state to move smoothly from: that of the frame before, or else the last that was drawn.
+    /// The state to interpolate from: the previous frame's, or else the last one drawn.
     pub fn previous(&self) -> &G::State {
         typed::<G>(&self.previous).1
     }
 
-    /// The newest state that is final.
+    /// The newest final state, which no rollback can change.
     pub fn settled(&self) -> &G::State {
         typed::<G>(&self.settled).1
     }

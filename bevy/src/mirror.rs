@@ -1,4 +1,4 @@
-//! An entity for each thing in the game's state.
+//! Mirrors the objects of a game's state as entities.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -10,36 +10,38 @@ use bitstep_runtime::bitstep_core::Game;
 
 use crate::{BitstepSystems, MatchState};
 
-/// Lists the things in a state.
+/// Lists the objects in a state.
 type Things<G, Id> = fn(&G, &<G as Game>::State) -> Vec<(Id, Transform)>;
 
-/// Keeps an entity for each thing in the current state, with a [`Mirror`] and a `Transform` that moves
-/// smoothly between frames. Give it a look when its `Mirror` is added.
+/// Keeps an entity for each object in the current state, with a [`Mirror`] and a `Transform` that
+/// is interpolated between frames. Insert its sprite or mesh when its `Mirror` is added.
 ///
-/// A thing that a rollback takes away is despawned, and one that it brings back is spawned again.
-/// After a rollback the same number may belong to another thing, so put into `Id` all that decides
-/// the look: `Thing::Barrel(BodyId)`, and not the `BodyId` alone.
+/// An entity is despawned if a rollback removes its object, and spawned again if one restores it.
+/// After a rollback the same number may belong to another object, so `Id` must include everything
+/// that determines the appearance: `Thing::Barrel(BodyId)`, not the `BodyId` alone.
 pub struct MirrorPlugin<G: Game, Id> {
     things: Things<G, Id>,
     longest_glide: f32,
 }
 
-/// The thing that an entity stands for.
+/// The id of the object that an entity mirrors.
 #[derive(Component, Clone, Debug, PartialEq, Eq)]
 pub struct Mirror<Id: Send + Sync + 'static>(pub Id);
 
 impl<G: Game, Id> MirrorPlugin<G, Id> {
-    /// `things` lists each thing in a state once, with where it is.
+    /// `things` must list each object in a state once, with its transform.
     pub fn new(things: Things<G, Id>) -> Self {
         Self { things, longest_glide: f32::INFINITY }
     }
 
-    /// A thing that moves farther in one frame, as when it respawns, is shown at its new place at once.
+    /// Turns off interpolation for an object that moves farther than `distance` in one frame, as
+    /// when it respawns.
     pub fn with_longest_glide(self, distance: f32) -> Self {
         Self { longest_glide: distance, ..self }
     }
 
-    /// Where each thing is at this moment. Scale is not blended, so that a negative one can flip it.
+    /// Returns each object's interpolated transform. Scale is not interpolated, so that a negative
+    /// scale can flip a sprite.
     fn blended(&self, state: &MatchState<G>) -> HashMap<Id, Transform>
     where
         Id: Eq + Hash,
@@ -68,7 +70,7 @@ impl<G: Game, Id: Eq + Hash + Send + Sync + 'static> Plugin for MirrorPlugin<G, 
 #[derive(Resource)]
 struct Mirroring<G: Game, Id: 'static> {
     plugin: MirrorPlugin<G, Id>,
-    /// The run of frames that the entities belong to.
+    /// The [`MatchState::run`] that the entities were spawned for.
     run: Option<u32>,
 }
 

@@ -18,17 +18,17 @@ use crate::{
     Request, Restarted, Room, Runner, SettledEvent,
 };
 
-/// How much of a frame goes to reading a long replay.
+/// The time budget per Bevy frame for indexing a long replay.
 const INDEX_TIME: Duration = Duration::from_millis(4);
 
-/// Runs the game `G`. An app has one, added after `DefaultPlugins`, or after `TimePlugin` and
+/// Runs the game `G`. Add only one to an app, after `DefaultPlugins`, or after `TimePlugin` and
 /// `StatesPlugin`.
 pub struct BitstepPlugin<G> {
     make_options: MakeOptions,
     game: PhantomData<G>,
 }
 
-/// The plugin's systems, in `PreUpdate`. Inputs that are set before them count in the same frame.
+/// The plugin's systems, in `PreUpdate`. Inputs that are set before them apply in the same frame.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BitstepSystems;
 
@@ -43,7 +43,8 @@ impl<G: Game> BitstepPlugin<G> {
         })
     }
 
-    /// The same with your own stores, STUN servers and so on. `make` is called for each start.
+    /// Like [`new`](Self::new), with your own stores, STUN servers and so on. `make` is called for
+    /// each request that starts a match, enters a room or opens a replay.
     pub fn with_options(make: impl Fn() -> Options + Send + Sync + 'static) -> Self {
         Self { make_options: Arc::new(make), game: PhantomData }
     }
@@ -71,7 +72,7 @@ impl<G: Game> Plugin for BitstepPlugin<G> {
 
 #[derive(Resource, Default)]
 struct Presenting {
-    /// It follows one source, so each new source gets a new one.
+    /// Replaced for each new source, since a presenter can follow only one.
     presenter: Presenter,
     /// See [`MatchState::run`].
     run: u32,

@@ -1,4 +1,4 @@
-//! Where an open replay is.
+//! The playback position and speed of a replay.
 
 use std::time::Duration;
 
@@ -7,13 +7,13 @@ use bevy_ecs::prelude::*;
 /// How long a move is shown, in a game of turns.
 const MOVE_TIME: Duration = Duration::from_millis(500);
 
-/// The place in an open replay. Change it to seek, pause or hurry.
+/// The playback position in the open replay. Change it to seek, pause or fast-forward.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ReplayClock {
     /// The frame that is shown, with its fraction.
     pub frame: f64,
-    /// 1 is the game's own speed, and 0 pauses.
+    /// The playback speed: 1 is normal, and 0 pauses.
     pub speed: f64,
     /// The first frame: 0, unless the replay is only a part of its match.
     pub first_frame: u32,
@@ -28,14 +28,14 @@ impl Default for ReplayClock {
 }
 
 impl ReplayClock {
-    /// `period` is the length of a frame; `None` for turns.
+    /// `period` is a frame's duration; `None` in a game of turns.
     pub(crate) fn advance(&mut self, passed: Duration, period: Option<Duration>) {
         let (first, last) = (f64::from(self.first_frame), f64::from(self.length));
         let next = self.frame + self.speed * passed.div_duration_f64(period.unwrap_or(MOVE_TIME));
         self.frame = if next.is_nan() { first } else { next.clamp(first, last) };
     }
 
-    /// The frame that is being moved toward.
+    /// The frame that is being interpolated toward.
     pub(crate) fn current_frame(&self) -> u32 {
         self.frame.ceil() as u32
     }

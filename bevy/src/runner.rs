@@ -1,4 +1,4 @@
-//! Holds what is being run, and starts and leaves it on request.
+//! Owns the driver or the replay player, and starts and stops it on request.
 
 use std::collections::VecDeque;
 use std::error::Error;
@@ -11,21 +11,21 @@ use bitstep_runtime::{Driver, Lineup, LocalOptions, Options, Preferences, Replay
 
 use crate::{Phase, Request};
 
-/// How long an app that exits waits for its peers to hear of it.
+/// The longest that an exiting app waits for its peers to learn that it is leaving.
 const GOODBYE_TIME: Duration = Duration::from_secs(1);
 const GOODBYE_STEP: Duration = Duration::from_millis(5);
 
 pub(crate) type MakeOptions = Arc<dyn Fn() -> Options + Send + Sync>;
 
-/// The way to all that has no [`Request`]: chat, picks, pausing, and the host's commands. Take it as
-/// `NonSendMut<Runner>`.
+/// Access to the features that have no [`Request`]: chat, picks, pausing, and the host's commands.
+/// A system takes it as `NonSendMut<Runner>`.
 pub struct Runner {
     pub(crate) source: Source,
-    /// It takes over once a local match has closed its replay.
+    /// The source that takes over once the local match has closed its replay.
     next: Option<Source>,
-    /// Those that wait for the last source to be left.
+    /// Requests that are queued until the old source has finished leaving.
     pub(crate) requests: VecDeque<Request>,
-    /// Counts the sources.
+    /// How many sources have been started.
     pub(crate) starts: u32,
     /// The time of the driver's last update.
     pub(crate) now: Duration,
@@ -37,13 +37,13 @@ pub(crate) enum Source {
     Matches(Box<Driver>),
     Replay {
         player: Box<ReplayPlayer>,
-        /// The length of its frames; `None` for turns.
+        /// A frame's duration; `None` in a game of turns.
         period: Option<Duration>,
     },
 }
 
 impl Runner {
-    /// `None` while nothing runs, or a replay does.
+    /// Returns the driver; `None` while the plugin is idle or plays a replay.
     pub fn driver(&mut self) -> Option<&mut Driver> {
         match &mut self.source {
             Source::Matches(driver) => Some(driver),
@@ -70,7 +70,7 @@ impl Runner {
         }
     }
 
-    /// Carries out what can be now, and gives the reasons for what is refused.
+    /// Handles the queued requests that can run now, and returns an error message for each refused one.
     pub(crate) fn serve_requests(&mut self, name: &str) -> Vec<String> {
         let mut refusals = Vec::new();
         while self.has_finished_leaving()
@@ -83,7 +83,7 @@ impl Runner {
         refusals
     }
 
-    /// A driver that has quit is kept until its peers have heard, and its replay is closed.
+    /// A driver that has quit is kept until its peers know and its replay is closed.
     fn has_finished_leaving(&mut self) -> bool {
         if self.phase() != Phase::Leaving {
             return true;
@@ -103,7 +103,7 @@ impl Runner {
         self.starts += 1;
     }
 
-    /// Unlike closing, this keeps the rejoin token, and frees it for another try.
+    /// Unlike `close`, this keeps the rejoin token, and releases it for a retry.
     fn drop_if_failed(&mut self) {
         if self.driver().is_some_and(|driver| driver.error().is_some()) {
             self.source = Source::Nothing;
@@ -148,10 +148,10 @@ impl Runner {
     }
 }
 
-/// An app that exits leaves its match, and closes the replay. One that panics keeps its seat.
+/// An app that exits leaves its match and closes the replay. An app that panics keeps its seat.
 impl Drop for Runner {
     fn drop(&mut self) {
-        // A page cannot sleep.
+        // A browser page cannot sleep.
         if std::thread::panicking() || cfg!(target_family = "wasm") {
             return;
         }

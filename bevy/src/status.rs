@@ -1,4 +1,4 @@
-//! What the plugin is doing, and in which room.
+//! The plugin's phase, and the current room.
 
 use bevy_ecs::prelude::*;
 use bevy_state::prelude::*;
@@ -9,22 +9,22 @@ use bitstep_runtime::bitstep_net::{Invite, Lobby};
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Phase {
-    /// Nothing has been requested, or all has been left.
+    /// No match, room or replay is open.
     #[default]
     Idle,
-    /// It is opening or entering a room.
+    /// Opening or entering a room.
     Entering,
-    /// It is between matches, and the next has not been asked for.
+    /// Between matches, and not ready for the next.
     Resting,
-    /// The next match has been asked for, and waits for the others.
+    /// Ready for the next match, and waiting for the other players.
     Ready,
     /// A match is running.
     Playing,
     /// A replay is open.
     Replay,
-    /// It is telling its peers that it leaves.
+    /// Telling the peers that this machine is leaving.
     Leaving,
-    /// No further match can be played. A [`Failure`](crate::Failure) has said why.
+    /// No further match can be played. A [`Failure`](crate::Failure) has reported why.
     Failed,
 }
 
@@ -42,13 +42,13 @@ impl Phase {
     }
 }
 
-/// The room that this machine is in. The resource is there only while it is in one.
+/// The room that this machine is in. Outside a room, the resource is absent.
 #[derive(Resource, Clone, Debug)]
 #[non_exhaustive]
 pub struct Room {
-    /// The link for others.
+    /// The link with which others join.
     pub invite: Invite,
-    /// Its seats, its people and its countdown.
+    /// The room's seats, members and countdown.
     pub lobby: Lobby,
 }
 

@@ -1,18 +1,18 @@
-//! Makes one input for a step from all that were set since the last, so that no quick tap is lost.
+//! Merges all inputs set since the last step into one, so that no quick tap is lost.
 //!
-//! An input's type is the game's own, so it is compared field by field, as JSON.
+//! Each game has its own input type, so inputs are compared field by field, as JSON.
 
 use bitstep_runtime::bitstep_core::Game;
 use serde_json::Value;
 use serde_json::value::Index;
 
-/// The most changes that are remembered while no step comes, as in a pause.
+/// The most changes that are buffered between two steps, as during a pause.
 const HISTORY_LIMIT: usize = 64;
 
 /// One seat's inputs.
 pub struct Taps<G: Game> {
     latest: G::Input,
-    /// What the last step was given, and then each input that has been set since. It is never empty.
+    /// The last step's input, and then each input set since. Never empty.
     history: Vec<Value>,
 }
 
@@ -37,7 +37,8 @@ impl<G: Game> Taps<G> {
         &self.latest
     }
 
-    /// The input for a step: the latest, with each press that has come and gone since the last step.
+    /// Returns the next step's input: the latest one, plus each press that began and ended since
+    /// the last step.
     pub fn take(&mut self) -> G::Input {
         let latest = to_json::<G>(&self.latest);
         let given = with_taps(&Vec::from_iter(&self.history), &to_json::<G>(&G::Input::default()));
@@ -45,7 +46,7 @@ impl<G: Game> Taps<G> {
         if given == latest {
             return self.latest.clone();
         }
-        // The game's type may refuse such a mixture.
+        // The merged fields may not deserialize as the game's input type.
         serde_json::from_value(given).unwrap_or_else(|_| self.latest.clone())
     }
 }
@@ -54,7 +55,7 @@ fn to_json<G: Game>(input: &G::Input) -> Value {
     serde_json::to_value(input).unwrap_or_default()
 }
 
-/// `history` is of one field, or of a whole input.
+/// Merges taps into the latest value. `history` holds one field's values, or whole inputs.
 fn with_taps(history: &[&Value], neutral: &Value) -> Value {
     let latest = history[history.len() - 1];
     let is_one_shape = history.iter().all(|value| has_same_fields(value, latest));
@@ -84,8 +85,8 @@ fn has_same_fields(a: &Value, b: &Value) -> bool {
 /// The newest value that no step has seen, and that is neither neutral nor still held.
 fn last_tap<'a>(history: &[&'a Value], neutral: &Value) -> Option<&'a Value> {
     let latest = history[history.len() - 1];
-    // A stick or a pointer must not lag. So a number counts as a tap only if it has come back to
-    // where it was, as an axis on keys and a set of bits do.
+    // A stick or a pointer must not lag. So a number counts as a tap only if it has returned to an
+    // earlier value, as a keyboard axis or a bit mask does.
     let start = match latest {
         Value::Number(_) if let Some(bits) = last_tap_of_bits(history) => return Some(bits),
         Value::Number(_) => history.iter().position(|&value| value == latest)?,
@@ -95,8 +96,8 @@ fn last_tap<'a>(history: &[&'a Value], neutral: &Value) -> Option<&'a Value> {
     changes.rev().find(|&value| value != neutral && value != latest)
 }
 
-/// A number that changes one bit at a time may be a set of buttons. Gives its newest value that has the
-/// bits which are still held, and one more that no step has seen.
+/// A number that changes one bit at a time may be a bit mask of buttons. Returns its newest value
+/// that has all the bits still held, plus a bit that no step has seen.
 fn last_tap_of_bits<'a>(history: &[&'a Value]) -> Option<&'a Value> {
     let bits = history.iter().map(|value| value.as_u64()).collect::<Option<Vec<_>>>()?;
     if bits.windows(2).any(|pair| (pair[0] ^ pair[1]).count_ones() > 1) {

@@ -1,4 +1,4 @@
-//! A game of things that come and go: each seat may throw a dart, which flies for some frames.
+//! A test game whose objects spawn and despawn: each seat may throw a dart, which flies for some frames.
 
 use bitstep_bevy::runtime::bitstep_core::{
     ConfigError, Fixed, Game, Pace, Registry, Rules, Setup, Standing,
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 pub const FLIGHT_FRAMES: u32 = 20;
-/// The frame at which a faulty build goes wrong.
+/// The frame at which a faulty build desyncs.
 pub const FAULTY_FRAME: u32 = 30;
 
 pub struct Darts<const IS_FAULTY: bool = false>(Config);

@@ -92,7 +92,7 @@ fn a_new_start_replaces_a_local_match_whose_replay_is_closed() {
     machine.request(Request::OpenReplay(Vec::new()));
     machine.run_until(|it| it.frame() > 60);
     assert_eq!(machine.notes().failures.len(), 1, "a refused start should replace nothing");
-    // A double tap.
+    // The same request twice, as from a double click.
     machine.request(play(20, false));
     machine.request(play(20, false));
     machine.run_until(|it| it.phase() == Phase::Resting);

@@ -1,4 +1,4 @@
-//! An app that plays darts, and notes all that the plugin tells it.
+//! An app that plays darts, and records the plugin's messages.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -15,7 +15,7 @@ use bitstep_bevy::*;
 
 use crate::darts::{self, Dart, Darts};
 
-/// Each update moves an app's clock on by so much, which is not a whole frame.
+/// How far each update advances an app's clock. It is less than a frame.
 const TICK: Duration = Duration::from_millis(10);
 
 pub struct Machine {
@@ -36,7 +36,7 @@ pub struct Notes {
 }
 
 impl Machine {
-    /// `faults` are those of its network.
+    /// `faults` describes the simulated network faults.
     pub fn new(folder: &Path, faults: &'static str) -> Self {
         Self::of::<false>(folder, faults)
     }
@@ -61,7 +61,7 @@ impl Machine {
         Self { app }
     }
 
-    /// Its people throw in bursts, so that a peer often guesses wrong.
+    /// Makes the local players throw in bursts, so that a peer often guesses their inputs wrong.
     pub fn throwing(mut self) -> Self {
         let throw = |state: If<Res<MatchState<Darts>>>, mut inputs: ResMut<LocalInputs<Darts>>| {
             for &seat in &state.people {
@@ -96,7 +96,7 @@ impl Machine {
         self.state().map_or(0, MatchState::frame)
     }
 
-    /// That of its first match.
+    /// The replay file of the first match.
     pub fn replay(&self) -> Vec<u8> {
         std::fs::read(self.notes().reports[0].replay.as_ref().unwrap()).unwrap()
     }
@@ -114,7 +114,7 @@ pub fn run(machines: &mut [&mut Machine], is_done: impl Fn(&[&mut Machine]) -> b
         let phases: Vec<_> = machines.iter().map(|machine| machine.phase()).collect();
         assert!(since.elapsed().as_secs() < 60, "they hang, in {phases:?}");
         if machines.iter().any(|it| it.room().is_some() || it.phase() == Phase::Entering) {
-            // Sockets and ggrs keep real time, so a room's clock may run only a little fast.
+            // Sockets and ggrs use real time, so an app's clock may run only a little fast in a room.
             std::thread::sleep(TICK / 3);
         }
         for machine in machines.iter_mut() {
@@ -151,7 +151,8 @@ fn take_notes<const IS_FAULTY: bool>(
     notes.failures.extend(failures.read().map(|Failure(cause)| cause.clone()));
 }
 
-/// In every frame of every test, the entities are exactly the darts, each between its two places.
+/// Checks in every frame that the entities are exactly the darts, each between its previous and
+/// current positions.
 fn check_entities<const IS_FAULTY: bool>(
     mut notes: ResMut<Notes>,
     state: Option<Res<MatchState<Darts<IS_FAULTY>>>>,

@@ -92,7 +92,8 @@ fn an_app_that_restarts_takes_its_seat_again_and_records_the_whole_match() {
     let mut scene = open_room(400);
     let mut crashing = scene.guest();
     run(&mut [&mut scene.host, &mut crashing], |all| all[1].frame() > 150);
-    // Dropped in a panic, it says no goodbye. Left in the app, it would be leaked with its socket.
+    // A runner that is dropped during a panic does not tell its peers. If it stayed in the app, it
+    // would leak with its socket.
     let runner = crashing.app.world_mut().remove_non_send::<Runner>();
     let crash = AssertUnwindSafe(move || {
         let _dropped = runner;

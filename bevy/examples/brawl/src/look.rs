@@ -1,4 +1,4 @@
-//! Sprites for the things in brawl's state. A unit is a metre.
+//! Sprites for the objects in brawl's state. One unit is one metre.
 
 use bevy::camera::ScalingMode;
 use bevy::prelude::*;
@@ -10,7 +10,7 @@ use brawl::{Brawl, EventKind, Gift, Prop, PropKind, Terrain, Tile};
 const SEAT_COLOURS: [(u8, u8, u8); 4] =
     [(56, 168, 255), (255, 107, 74), (95, 214, 139), (245, 213, 71)];
 
-/// It holds all that decides a look.
+/// An object's id, which includes everything that determines its sprite.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Thing {
     /// A tile or a gift, by its column and row.
@@ -21,7 +21,7 @@ enum Thing {
     },
 }
 
-/// The places in `things.png`.
+/// The cells of the sprite sheet `things.png`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Cell {
     Earth = 0,
@@ -45,7 +45,7 @@ pub fn plugin(app: &mut App) {
     app.add_plugins(MirrorPlugin::new(things).with_longest_glide(2.0))
         .insert_resource(ClearColor(Color::srgb_u8(52, 74, 128)))
         .add_systems(Startup, |mut commands: Commands| {
-            // Multisampling would bleed the neighbours in a sheet into each sprite.
+            // Multisampling would bleed a sheet's neighbouring cells into each sprite.
             commands.spawn((Camera2d, Msaa::Off));
             let sea = Sprite::from_color(Color::srgb_u8(29, 90, 158), Vec2::splat(400.0));
             commands.spawn((sea, Transform::from_xyz(0.0, -200.0, 4.0)));
@@ -116,7 +116,7 @@ fn dress(
     mut commands: Commands,
 ) {
     for (entity, &Mirror(thing)) in &new {
-        // The side of a cell is in pixels, and a row of the sheets has eight.
+        // `side` is a cell's size in pixels. Each sheet has eight cells per row.
         let (file, index, side, (red, green, blue)) = match thing {
             Thing::Still(cell, _) | Thing::Body(cell, _) => {
                 ("things.png", cell as u32, 16, (255, 255, 255))
