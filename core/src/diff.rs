@@ -23,22 +23,22 @@ struct Limits {
 
 impl Limits {
     const NONE: Self = Self { fields: usize::MAX, value_bytes: usize::MAX };
-    /// What a replay can hold.
+    /// The largest diff that a replay can store.
     const STORED: Self = Self { fields: 200, value_bytes: 200 };
 }
 
 /// One field in which two values differ.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FieldDiff {
-    /// Where it is, such as `mallets[1].position[0]`.
+    /// The field's path, such as `mallets[1].position[0]`.
     pub path: String,
-    /// Its value on the first side; null where that side lacks it.
+    /// The field's value on the first side; null if that side lacks the field.
     pub a: Value,
-    /// Its value on the second side.
+    /// The field's value on the second side.
     pub b: Value,
 }
 
-/// Every innermost field in which two JSON values differ, in field order. Paths start with `root`.
+/// Returns every leaf field in which two JSON values differ, in field order. Paths start with `root`.
 pub fn diff_fields(root: &str, a: &Value, b: &Value) -> Vec<FieldDiff> {
     diff_texts(root, &a.to_string(), &b.to_string(), Limits::NONE)
 }
@@ -140,7 +140,7 @@ fn field_path(parent: &str, key: &str) -> String {
     if parent.is_empty() { key.to_owned() } else { format!("{parent}.{key}") }
 }
 
-/// Every innermost field of a JSON value with its path, as [`diff_fields`] writes paths.
+/// Returns every leaf field of a JSON value with its path, as [`diff_fields`] writes paths.
 pub fn leaf_fields<'a>(root: &str, value: &'a Value) -> Vec<(String, &'a Value)> {
     let mut leaves = Vec::new();
     match value {

@@ -31,7 +31,7 @@ type FoundCommand = std::result::Result<String, Box<dyn std::error::Error>>;
 pub struct Entrant {
     /// The display name. It may be any text, and never becomes part of a path or a command.
     pub name: String,
-    /// Who plays, as a [`Seat`](bitstep_arena::Seat) is typed.
+    /// Who plays, in the syntax of a [`Seat`](bitstep_arena::Seat).
     pub player: String,
     /// A bot's working directory. It is not saved, as it may differ between machines.
     #[serde(skip)]

@@ -110,7 +110,8 @@ impl Folder {
         self.report_with_viewer(None)
     }
 
-    /// The same, with links to this page, which must play the script that its `?match=` names.
+    /// Like [`report`](Self::report), with links to a viewer page, which must play the script that
+    /// its `?match=` names.
     pub fn report_with_viewer(&mut self, viewer_page: Option<&str>) -> Result<Table> {
         let mut test = SequentialTest::new(&self.plan);
         let mut surplus = Records::new();
