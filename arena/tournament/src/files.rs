@@ -41,6 +41,11 @@ fn temporary_file_in(folder: &Path) -> io::Result<NamedTempFile> {
     NamedTempFile::new_in(folder)
 }
 
+/// Whether tools create this name, as they do `.git`, `__pycache__` and `__MACOSX`.
+pub fn is_left_by_tools(name: &str) -> bool {
+    name.starts_with('.') || name.starts_with("__")
+}
+
 #[cfg(test)]
 #[cfg(unix)]
 mod tests {
@@ -67,9 +72,4 @@ mod tests {
         assert_eq!(mode(&path), 0o640);
         assert_eq!(fs::read(&path).unwrap(), b"second");
     }
-}
-
-/// Whether tools create this name, as they do `.git`, `__pycache__` and `__MACOSX`.
-pub fn is_left_by_tools(name: &str) -> bool {
-    name.starts_with('.') || name.starts_with("__")
 }
