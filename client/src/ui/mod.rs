@@ -4,6 +4,7 @@
 
 mod button;
 mod card;
+mod card_input;
 mod context;
 #[cfg(not(target_family = "wasm"))]
 mod drawn;

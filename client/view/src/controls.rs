@@ -11,7 +11,6 @@ use crate::events::{ButtonEvent, Events, TouchEvent};
 use crate::hints::{Device, Hints};
 use crate::on_screen::OnScreen;
 use crate::pad::{self, Pad};
-use crate::player::Player;
 use crate::pointer::Pointer;
 use crate::presses::Press;
 use macroquad::input::{KeyCode, MouseButton};
@@ -40,7 +39,7 @@ pub struct Controls {
     mouse_press: Option<DragStart>,
     pub(crate) sensitivity: Sensitivity,
     /// The seats of the people at this window.
-    people: Vec<u8>,
+    pub(crate) people: Vec<u8>,
     /// Whether a person is steering, with no card over the match.
     is_in_play: bool,
     #[doc(hidden)]
@@ -115,19 +114,6 @@ struct Touch {
 }
 
 impl Controls {
-    /// The actions of the person in a seat. For a seat with no person here, those of [`anyone`](Self::anyone).
-    pub fn player(&self, seat: u8) -> Player<'_> {
-        match self.people.iter().position(|own| *own == seat) {
-            Some(person) => Player { controls: self, person, people: self.people.len() },
-            None => self.anyone(),
-        }
-    }
-
-    /// The actions of all devices together, as for a camera or for people who take turns.
-    pub fn anyone(&self) -> Player<'_> {
-        Player { controls: self, person: 0, people: 1 }
-    }
-
     /// Where the first finger is, or else the mouse.
     pub fn pointer(&self) -> Option<Vec2> {
         self.fingers().next().map(|finger| finger.at).or(self.mouse())

@@ -13,10 +13,25 @@ use crate::presses::Press;
 /// screen, and the second has the second keys. Each has a pad; if there are too few, the last have them.
 #[derive(Clone, Copy)]
 pub struct Player<'a> {
-    pub(crate) controls: &'a Controls,
+    controls: &'a Controls,
     /// Which of the people it is, and how many they are.
-    pub(crate) person: usize,
-    pub(crate) people: usize,
+    person: usize,
+    people: usize,
+}
+
+impl Controls {
+    /// The actions of the person in a seat. For a seat with no person here, those of [`anyone`](Self::anyone).
+    pub fn player(&self, seat: u8) -> Player<'_> {
+        match self.people.iter().position(|own| *own == seat) {
+            Some(person) => Player { controls: self, person, people: self.people.len() },
+            None => self.anyone(),
+        }
+    }
+
+    /// The actions of all devices together, as for a camera or for people who take turns.
+    pub fn anyone(&self) -> Player<'_> {
+        Player { controls: self, person: 0, people: 1 }
+    }
 }
 
 impl Player<'_> {

@@ -5,6 +5,7 @@ mod backdrop;
 #[cfg(not(target_family = "wasm"))]
 mod determinism;
 mod offer;
+mod screen;
 
 use anyhow::Result;
 use bitstep_arena::Seat;
@@ -14,9 +15,8 @@ use bitstep_net::ServerUrl;
 
 use self::arranging::Arranging;
 use self::backdrop::Backdrop;
-#[cfg(not(target_family = "wasm"))]
-use self::determinism::DeterminismScreen;
 use self::offer::Offer;
+use self::screen::{Action, Screen};
 use super::choices::{Choices, wrapping_get};
 use super::help::add_help;
 use super::order::{Joining, Order};
@@ -32,41 +32,6 @@ pub struct Menu {
     screen: Screen,
     backdrop: Option<Backdrop>,
     offer: Offer,
-}
-
-#[derive(Default)]
-enum Screen {
-    #[default]
-    Home,
-    Opponents,
-    People,
-    Rules,
-    Friend,
-    /// A link has been opened whose room another tab is in.
-    OtherTab(Joining),
-    Join(Prompt),
-    /// A browser has a page for this, which needs no WebGL.
-    #[cfg(not(target_family = "wasm"))]
-    Determinism(Box<DeterminismScreen>),
-    Games,
-    Arranging(Box<Arranging>),
-    Settings(SettingsScreen),
-}
-
-#[derive(Clone)]
-enum Action {
-    Open(fn(&Shared) -> Result<Screen>),
-    Play(Vec<Seat>),
-    Host(ServerChoice),
-    BringHere(Joining),
-    DismissOffer,
-    AskHowToHost,
-    CheckDeterminism,
-    ChooseGame(&'static str),
-    /// Goes on to the next mode, pick, side or level.
-    Choose(fn(&mut Choices)),
-    StepRule(RoomRule, Step),
-    Go(Order),
 }
 
 const HOME: Action = Action::Open(|_| Ok(Screen::Home));

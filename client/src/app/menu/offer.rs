@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::Action;
+use super::screen::Action;
 use crate::app::order::{Joining, Order};
 use crate::platform;
 use crate::program::Program;

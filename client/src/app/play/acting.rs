@@ -2,10 +2,9 @@
 
 use bitstep_net::{AddressError, Awaited, HostCommand, Invite, Status};
 
-use super::action::Action;
+use super::action::{Action, RuleChange, SideCard};
 use super::page::MatchPage;
-use super::rules::RuleChange;
-use super::side::{SideCard, SideScreen};
+use super::side::SideScreen;
 use super::situation::Overlay;
 use crate::app::order::{Order, Origin};
 use crate::app::replays::{self, Replays};

@@ -2,9 +2,8 @@
 
 use bitstep_net::HostCommand;
 
-use super::rules::RuleChange;
-use super::side::SideCard;
 use crate::app::order::Order;
+use crate::view::{RoomRule, Step};
 
 #[derive(Clone)]
 pub enum Action {
@@ -63,4 +62,26 @@ impl Action {
     pub fn command(command: HostCommand) -> Self {
         Self::Command(vec![command], None)
     }
+}
+
+#[derive(Clone)]
+pub enum SideCard {
+    More,
+    Invite,
+    Rules,
+    People,
+    /// By id.
+    Person(u64),
+    ConfirmRemoving(u64),
+    /// After someone has been removed.
+    OfferLock,
+    /// With where the player wants to go.
+    ConfirmLeaving(Order),
+}
+
+#[derive(Clone, Copy)]
+pub enum RuleChange {
+    NextGame,
+    NextMode,
+    Step(RoomRule, Step),
 }

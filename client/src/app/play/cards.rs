@@ -3,8 +3,8 @@
 use bitstep_net::Awaited;
 use bitstep_runtime::Ending;
 
-use super::action::Action;
-use super::side::SideCard;
+use super::action::{Action, SideCard};
+use super::buttons::{chat_button, copy_button};
 use super::situation::{Overlay, Showing, Situation};
 use super::{hold_up, lobby, people, result, trouble};
 use crate::app::help::add_help;
@@ -63,7 +63,7 @@ fn pause(situation: &Situation, showing: &Showing) -> Card<Action> {
         card.text(format!("{key} shows what the computer plans."), theme::QUIET);
     }
     if running.invites().is_some() {
-        card.buttons([lobby::copy_button()]);
+        card.buttons([copy_button()]);
     }
     situation.add_new_link(&mut card);
     if let Some(friends) = running.friends_in_warm_up() {
@@ -72,7 +72,7 @@ fn pause(situation: &Situation, showing: &Showing) -> Card<Action> {
     }
     if situation.live_lobby().is_some() {
         card.buttons(people::seat_button(situation));
-        card.buttons([lobby::chat_button(), Button::new("More", Action::OpenCard(SideCard::More))]);
+        card.buttons([chat_button(), Button::new("More", Action::OpenCard(SideCard::More))]);
     }
     let resume = Button::escape("Resume", Action::CloseMenu).key(KeyCode::P).main();
     card.buttons([resume, situation.way_out("Leave")]);

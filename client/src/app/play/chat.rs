@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use super::action::Action;
-use super::side::SideCard;
+use super::action::{Action, SideCard};
 use crate::ui::{Button, Card, Field, Ui};
 use crate::view::theme;
 

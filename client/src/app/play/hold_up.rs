@@ -6,8 +6,9 @@ use bitstep_net::{Awaited, Plan};
 use bitstep_session::Session;
 
 use super::action::Action;
+use super::buttons::copy_button;
 use super::situation::{Showing, Situation, time_left};
-use super::{lobby, trouble};
+use super::trouble;
 use crate::hosting::Invitation;
 use crate::ui::{Button, Card};
 use crate::view::theme;
@@ -51,7 +52,7 @@ fn players_hold_up(situation: &Situation, plan: &Plan, session: &Session) -> Opt
     }
     if situation.running.invites().is_some() {
         card.text("If they ask for the link, it may have changed.", theme::QUIET);
-        card.buttons([lobby::copy_button()]);
+        card.buttons([copy_button()]);
     }
     card.buttons([menu_button()]);
     Some(card)

@@ -3,12 +3,11 @@
 use bitstep_net::{Awaited, Lobby, Place, Status};
 use bitstep_runtime::Phase;
 
-use super::action::Action;
-use super::side::SideCard;
+use super::action::{Action, SideCard};
+use super::buttons::chat_button;
 use super::situation::{Situation, time_left};
 use super::{people, result, rules, trouble};
 use crate::app::help::add_help;
-use crate::platform;
 use crate::ui::{Button, Card};
 use crate::view::{KeyCode, ViewKind, theme};
 
@@ -120,18 +119,6 @@ fn room(situation: &Situation, lobby: &Lobby) -> Card<Action> {
     let more = Button::new("More", Action::OpenCard(SideCard::More)).key(KeyCode::M);
     card.buttons([chat_button(), more, situation.way_out("Leave").key(KeyCode::Escape)]);
     card
-}
-
-pub fn chat_button() -> Button<Action> {
-    Button::new("Chat", Action::OpenChat).key(KeyCode::T)
-}
-
-pub fn copy_button() -> Button<Action> {
-    let button = match platform::is_framed() {
-        true => Button::new("Copy the code", Action::CopyCode),
-        false => Button::new("Copy the link", Action::CopyInvite),
-    };
-    button.key(KeyCode::C)
 }
 
 /// It shows the player's pick, and goes on to the next. `None` for a game with no picks.

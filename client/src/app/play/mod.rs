@@ -2,6 +2,7 @@
 
 mod acting;
 mod action;
+mod buttons;
 mod cards;
 mod chat;
 mod countdown;

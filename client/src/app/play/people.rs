@@ -2,8 +2,8 @@
 
 use bitstep_net::{HostCommand, Lobby, Occupant, Person, Place};
 
-use super::action::Action;
-use super::side::{SideCard, back_to};
+use super::action::{Action, SideCard};
+use super::buttons::back_to;
 use super::situation::{Situation, time_left};
 use crate::ui::{Button, Card};
 use crate::view::{Color, KeyCode, theme};

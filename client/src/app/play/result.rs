@@ -5,8 +5,9 @@ use bitstep_net::Place;
 use bitstep_runtime::{Ending, Match, Report};
 
 use super::action::Action;
+use super::buttons::{chat_button, try_again_button};
+use super::people;
 use super::situation::{Showing, Situation};
-use super::{lobby, people, trouble};
 use crate::app::order::Order;
 use crate::app::shared::{SHARE_LABEL, warning_if_unkept};
 use crate::summary::{Scores, Summary};
@@ -97,7 +98,7 @@ fn onward_buttons(situation: &Situation) -> Vec<Button<Action>> {
     let play_again = Button::new("Play again", Action::SetReady(true)).key(KeyCode::R).main();
     if running.problem().is_some() {
         let way_out = situation.way_out("Menu").key(KeyCode::Escape);
-        return trouble::try_again_button(situation).into_iter().chain([way_out]).collect();
+        return try_again_button(situation).into_iter().chain([way_out]).collect();
     }
     if situation.is_dealt {
         let seats = running.driver.lineup().seats().to_vec();
@@ -115,10 +116,10 @@ fn onward_buttons(situation: &Situation) -> Vec<Button<Action>> {
     match situation.place() {
         Some(Place::Seated) if running.is_watching() => {
             let play = Button::new("Your turn: play", Action::SetReady(true)).key(KeyCode::R);
-            vec![play.main(), lobby::chat_button(), to_room]
+            vec![play.main(), chat_button(), to_room]
         }
-        Some(Place::Seated) => vec![play_again, lobby::chat_button(), to_room],
-        _ => vec![lobby::chat_button(), to_room.main()],
+        Some(Place::Seated) => vec![play_again, chat_button(), to_room],
+        _ => vec![chat_button(), to_room.main()],
     }
 }
 

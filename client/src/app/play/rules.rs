@@ -5,19 +5,12 @@ use bitstep_core::Setup;
 use bitstep_net::{HostCommand, Lobby};
 use serde_json::{Map, Value, json};
 
-use super::action::Action;
-use super::side::{SideCard, back_to};
+use super::action::{Action, RuleChange, SideCard};
+use super::buttons::back_to;
 use super::situation::{Situation, time_left};
 use crate::program::Program;
 use crate::ui::{Button, Card};
-use crate::view::{RoomRule, Step, ViewKind, theme};
-
-#[derive(Clone, Copy)]
-pub enum RuleChange {
-    NextGame,
-    NextMode,
-    Step(RoomRule, Step),
-}
+use crate::view::{Step, ViewKind, theme};
 
 /// Such as `Air hockey. Goals to win: 7. Minutes: 15.`
 pub fn in_words(lobby: &Lobby, kind: Option<&ViewKind>) -> String {

@@ -2,9 +2,10 @@
 
 use bitstep_net::{Lobby, Place};
 
-use super::action::Action;
+use super::action::{Action, SideCard};
+use super::buttons::{back_to, copy_button};
 use super::situation::Situation;
-use super::{lobby, people, result, rules};
+use super::{people, result, rules};
 use crate::app::order::Order;
 use crate::app::replays::Replays;
 use crate::app::settings::SettingsScreen;
@@ -20,21 +21,6 @@ pub enum SideScreen {
     NewLink(Prompt),
     Settings(SettingsScreen),
     Replay(Box<Replays>),
-}
-
-#[derive(Clone)]
-pub enum SideCard {
-    More,
-    Invite,
-    Rules,
-    People,
-    /// By id.
-    Person(u64),
-    ConfirmRemoving(u64),
-    /// After someone has been removed.
-    OfferLock,
-    /// With where the player wants to go.
-    ConfirmLeaving(Order),
 }
 
 impl SideCard {
@@ -54,10 +40,6 @@ impl SideCard {
             Self::OfferLock => people::offer_lock(),
         })
     }
-}
-
-pub fn back_to(card: SideCard) -> Button<Action> {
-    Button::escape("Back", Action::OpenCard(card))
 }
 
 fn more(situation: &Situation, lobby: &Lobby) -> Card<Action> {
@@ -89,7 +71,7 @@ fn invite(situation: &Situation) -> Card<Action> {
     } else if let Some(invite) = running.driver.invite() {
         let shown = if platform::is_framed() { invite.code() } else { platform::link_to(invite) };
         card.text(shown, theme::TEXT);
-        card.buttons([lobby::copy_button().main()]);
+        card.buttons([copy_button().main()]);
     }
     card.buttons([back_to(SideCard::More)]);
     card

@@ -5,10 +5,10 @@ use bitstep_net::{Awaited, Exit, OnlineError, Status};
 use bitstep_runtime::Error;
 
 use super::action::Action;
+use super::buttons::try_again_button;
 use super::result;
 use super::situation::Situation;
 use crate::output::shortened;
-use crate::platform;
 use crate::ui::{Button, Card};
 use crate::view::{KeyCode, theme};
 
@@ -70,20 +70,6 @@ pub fn is_put_out(situation: &Situation) -> bool {
         situation.status(),
         Some(Status::Out(Exit::Replaced | Exit::Removed | Exit::Locked | Exit::Refused))
     )
-}
-
-/// `None` where another try cannot help.
-pub fn try_again_button(situation: &Situation) -> Option<Button<Action>> {
-    let button = match situation.status()? {
-        Status::Out(Exit::Replaced) if platform::IS_BROWSER => {
-            Button::new("Play here", Action::BringHere)
-        }
-        Status::Stranded(_) | Status::Out(Exit::Full | Exit::Refused) => {
-            Button::new("Try again", Action::TryAgain)
-        }
-        _ => return None,
-    };
-    Some(button.main())
 }
 
 /// For a guest who cannot reach the server. It may be behind a tunnel, which can die with no error page.

@@ -3,7 +3,6 @@
 use bitstep_core::Highlight;
 
 use super::action::{Action, CardKind};
-use super::is_small;
 use super::state::State;
 use crate::ui::{Button, Ui, finger_sized};
 use crate::view::{Align, Color, LEAST_TARGET, Outline, Painter, Paragraph, Rect, theme, vec2};
@@ -17,6 +16,13 @@ const BUTTON_WIDTH: f32 = 84.0;
 const LEAST_BUTTON_WIDTH: f32 = 62.0;
 const GAP: f32 = 4.0;
 const MARGIN: f32 = 10.0;
+
+/// In pixels: a window that is within either size is a small phone's, upright or on its side.
+const SMALL_WINDOWS: [[f32; 2]; 2] = [[500.0, 620.0], [f32::MAX, 400.0]];
+
+pub fn is_small(window: Rect) -> bool {
+    SMALL_WINDOWS.iter().any(|[width, height]| window.w < *width && window.h < *height)
+}
 
 pub struct Bar {
     place: Rect,

@@ -14,6 +14,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use self::action::{Action, CardKind, End};
+use self::bar::is_small;
 use self::cards::Subject;
 use self::open_replay::OpenReplay;
 use self::panel::Panel;
@@ -30,9 +31,6 @@ use crate::view::{Painter, Rect};
 
 /// The speed is 2 to a power in this range.
 const SPEED_EXPONENTS: RangeInclusive<i32> = -3..=4;
-
-/// In pixels: a window that is within either size is a small phone's, upright or on its side.
-const SMALL_WINDOWS: [[f32; 2]; 2] = [[500.0, 620.0], [f32::MAX, 400.0]];
 
 pub struct Viewer {
     state: State,
@@ -58,10 +56,6 @@ pub enum Exit {
     /// To choose a second replay for this one.
     Compare(String),
     Go(Box<Order>),
-}
-
-fn is_small(window: Rect) -> bool {
-    SMALL_WINDOWS.iter().any(|[width, height]| window.w < *width && window.h < *height)
 }
 
 impl Viewer {

@@ -1,5 +1,6 @@
 //! Group pursuit on a map of the streets.
 
+mod action;
 mod arranging;
 mod bars;
 mod camera;
@@ -25,13 +26,13 @@ use bitstep_view::{
     Controls, Device, Hints, Painter, RoomRule, Scene, SetUpScreen, Sound, Sounds, View,
 };
 
+use self::action::Action;
 use self::arranging::Arranging;
 use self::camera::Camera;
 use self::lines::HintLevel;
 use self::orders::Orders;
 use self::pieces::pieces_of;
 use self::review::Review;
-use self::screens::Action;
 use self::turn_id::TurnId;
 use super::gesture::{Gesture, Gestures};
 use super::synth::{mix, tone};

@@ -1,9 +1,10 @@
 //! The buttons and the picture of each screen: the chase, the set-up and the review.
 
 use bitstep_core::Game;
-use bitstep_games::pursuit::{Heading, POLICE, Point, Pursuit, Solution, Solving, State};
+use bitstep_games::pursuit::{POLICE, Point, Pursuit, Solution, Solving, State};
 use bitstep_view::{Outline, Painter, Scene, theme};
 
+use super::action::Action;
 use super::bars::{Bars, Line};
 use super::camera::Camera;
 use super::lines::{self, HintLevel};
@@ -11,19 +12,6 @@ use super::review::{Mistake, Review};
 use super::{PursuitView, Screen, city};
 use crate::actions::pursuit::{AUTOPILOT, EARLIER, HINTS, LATER, SHOW_ALL, UNDO};
 use crate::buttons::BarButton;
-
-#[derive(Clone, Copy)]
-pub enum Action {
-    Move(Heading),
-    StartMoveAgain,
-    NextHints,
-    SwitchAutopilot,
-    ShowAll,
-    SwitchWaiting,
-    RemoveCar,
-    /// The mistake's index in the review. `None` is the last position.
-    ShowMistake(Option<usize>),
-}
 
 impl PursuitView {
     pub(super) fn bars(&self, scene: &Scene<Pursuit>) -> Bars<Action> {

@@ -1,0 +1,50 @@
+//! The menu's screens, and what their buttons do.
+
+use anyhow::Result;
+use bitstep_arena::Seat;
+
+use super::arranging::Arranging;
+#[cfg(not(target_family = "wasm"))]
+use super::determinism::DeterminismScreen;
+use crate::app::choices::Choices;
+use crate::app::order::{Joining, Order};
+use crate::app::settings::SettingsScreen;
+use crate::app::shared::Shared;
+use crate::hosting::ServerChoice;
+use crate::ui::Prompt;
+use crate::view::{RoomRule, Step};
+
+#[derive(Default)]
+pub enum Screen {
+    #[default]
+    Home,
+    Opponents,
+    People,
+    Rules,
+    Friend,
+    /// A link has been opened whose room another tab is in.
+    OtherTab(Joining),
+    Join(Prompt),
+    /// A browser has a page for this, which needs no WebGL.
+    #[cfg(not(target_family = "wasm"))]
+    Determinism(Box<DeterminismScreen>),
+    Games,
+    Arranging(Box<Arranging>),
+    Settings(SettingsScreen),
+}
+
+#[derive(Clone)]
+pub enum Action {
+    Open(fn(&Shared) -> Result<Screen>),
+    Play(Vec<Seat>),
+    Host(ServerChoice),
+    BringHere(Joining),
+    DismissOffer,
+    AskHowToHost,
+    CheckDeterminism,
+    ChooseGame(&'static str),
+    /// Goes on to the next mode, pick, side or level.
+    Choose(fn(&mut Choices)),
+    StepRule(RoomRule, Step),
+    Go(Order),
+}
