@@ -8,16 +8,16 @@ use crate::fatal_error::show_fatal_error;
 /// The exit status of every Bitstep command for a file that cannot be read.
 const UNUSABLE_FILE: u8 = 2;
 
-/// A file's name and its bytes, as [`asset!`](crate::asset) gives them.
+/// A file's name and bytes, as [`asset!`](crate::asset) returns them.
 #[derive(Clone, Copy, Debug)]
 pub struct Asset<'a> {
-    /// For errors.
+    /// The file's name, for error messages.
     pub name: &'a str,
-    /// All that it holds.
+    /// The file's contents.
     pub bytes: &'a [u8],
 }
 
-/// Builds a file into the program, so that it is there on every platform. The path starts at the
+/// Embeds a file in the program, so that it is available on every platform. The path is relative to the
 /// package's folder. If the file is missing, the build fails and names it.
 ///
 /// ```
@@ -47,7 +47,7 @@ impl AssetError {
         Self { name: name.to_owned(), cause: cause.to_string() }
     }
 
-    /// Shows it in the terminal or on the page, and gives the status for `main` to end with.
+    /// Shows the error in the terminal or on the page, and returns the exit status for `main`.
     pub fn report(self) -> ExitCode {
         show_fatal_error(&self.to_string());
         UNUSABLE_FILE.into()

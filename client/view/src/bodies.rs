@@ -11,8 +11,8 @@ use crate::scene::{Scene, to_float};
 
 /// In seconds: how long a correction takes to shrink to 37%.
 const EASING_TIME: f32 = 0.08;
-/// In metres. A body that moves so much farther than its speed explains has been put there by hand,
-/// and a correction so long would be drawn through walls. Both are shown at once.
+/// In metres. A body that moves this much farther than its speed explains has been teleported, and
+/// easing a correction this long would draw it through walls. Neither is interpolated.
 const JUMP: f32 = 2.0;
 const UNSEEN: f32 = 0.001;
 
@@ -20,7 +20,7 @@ const UNSEEN: f32 = 0.001;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Pose {
-    /// Of its origin, in metres.
+    /// The position of the body's origin, in metres.
     pub position: Vec2,
     /// In radians, anticlockwise.
     pub angle: f32,
@@ -32,7 +32,7 @@ pub struct Pose {
 /// the view's method of that name. It needs the feature `world`.
 #[derive(Clone, Debug, Default)]
 pub struct Bodies {
-    /// By a body's index.
+    /// Each body's pose, by its index.
     poses: Vec<Option<(BodyId, Pose)>>,
     /// How far from its true pose each corrected body is still drawn.
     offsets: BTreeMap<BodyId, Pose>,
@@ -40,12 +40,12 @@ pub struct Bodies {
 }
 
 impl Bodies {
-    /// Finds the poses for a scene. `world_of` gives the world in a state.
+    /// Computes the poses for a scene. `world_of` returns the world in a state.
     pub fn follow<G: Game>(&mut self, scene: &Scene<G>, world_of: impl Fn(&G::State) -> &World) {
         self.blend(world_of(scene.previous), world_of(scene.current), scene.blend, scene.stage.now);
     }
 
-    /// Keeps each body where it was `drawn`, to glide from there to where it should be.
+    /// Eases each body from where it was `drawn` to its `corrected` pose.
     pub fn correct(&mut self, drawn: &World, corrected: &World) {
         for body in corrected.bodies() {
             let Some(was) = drawn.body(body.id()) else { continue };
@@ -57,7 +57,7 @@ impl Bodies {
         }
     }
 
-    /// `None` if the scene's current state has no such body.
+    /// A body's pose, or `None` if the scene's current state has no such body.
     pub fn pose(&self, id: BodyId) -> Option<Pose> {
         let (known, pose) = (*self.poses.get(id.index())?)?;
         (known == id).then_some(pose)
@@ -97,12 +97,12 @@ impl Bodies {
 }
 
 impl Pose {
-    /// Where a point in the body's own frame is in the world.
+    /// Converts a point from the body's own frame to the world's.
     pub fn to_world(self, local: Vec2) -> Vec2 {
         self.position + Vec2::from_angle(self.angle).rotate(local)
     }
 
-    /// The change from one to the other, by the shorter way round.
+    /// The change from one pose to the other, turning the shorter way.
     fn between(from: &Body, to: &Body) -> Self {
         Self {
             position: to_float(to.position() - from.position()),
@@ -129,7 +129,7 @@ mod tests {
 
     use super::*;
 
-    /// One body, so many centimetres along x and turned by so many degrees.
+    /// A world with one body, at this x and angle.
     fn world(centimetres: i64, degrees: i32) -> (World, BodyId) {
         let mut world = World::new(Solver::V1, Settings::default()).unwrap();
         let body = BodyDef::kinematic(bitstep_core::Vec2::X * Fixed::ratio(centimetres, 100));

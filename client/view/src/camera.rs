@@ -7,11 +7,11 @@ use macroquad::math::{Rect, Vec2, vec2};
 use crate::controls::Controls;
 use crate::scene::Stage;
 
-/// In seconds: how long it takes to go 63% of the way to where it is wanted.
+/// The camera's time constant, in seconds: it covers 63% of the way to its target in this time.
 const LAG: f32 = 0.25;
 
-/// Turns a world's units, with y up, into the window's pixels and back. A world's [`Rect`] has its
-/// least corner in `x` and `y`.
+/// Converts between a world's units, with y up, and the window's pixels. A world's [`Rect`] has its
+/// minimum corner in `x` and `y`.
 ///
 /// ```
 /// use bitstep::view::{Camera, Outline, Painter, Rect, Stage, Vec2, theme};
@@ -37,8 +37,8 @@ impl Default for Camera {
 }
 
 impl Camera {
-    /// Glides toward showing all of `subject`, and jumps there the first time. It keeps within
-    /// `bounds` along each axis on which those fill the picture. Call it once in each `draw`.
+    /// Eases toward showing all of `subject`, and jumps there on the first call. The camera stays
+    /// within `bounds` along each axis on which they fill the picture. Call this once in each `draw`.
     pub fn follow(&mut self, stage: &Stage, subject: Rect, bounds: Option<Rect>) {
         let scale = (stage.area.size() / subject.size()).min_element();
         if !(scale.is_normal() && scale > 0.0 && subject.center().is_finite()) {
@@ -59,12 +59,12 @@ impl Camera {
         }
     }
 
-    /// Pixels to one of the world's units.
+    /// Pixels per world unit.
     pub fn scale(&self) -> f32 {
         self.scale
     }
 
-    /// The part of the world that it shows.
+    /// The part of the world that is in view.
     pub fn visible(&self) -> Rect {
         let size = self.area.size() / self.scale;
         Rect::new(self.centre.x - size.x / 2.0, self.centre.y - size.y / 2.0, size.x, size.y)

@@ -18,9 +18,9 @@ use macroquad::math::{Rect, Vec2};
 
 /// The mouse, the keys, the touch screen and the gamepads.
 ///
-/// In [`View::input`](crate::View::input), places are as of the moment that the frame was due, and
+/// In [`View::input`](crate::View::input), positions are sampled at the time the frame was due, and
 /// presses, clicks and the wheel count since the last input. Elsewhere they count since the last drawn
-/// frame. So each is seen once in either.
+/// frame. So each press is seen once by `input`, and once by the other methods.
 ///
 /// ```
 /// use bitstep::view::{Controls, KeyCode, MouseButton};
@@ -44,12 +44,12 @@ pub struct Controls {
     is_in_play: bool,
     #[doc(hidden)]
     pub on_screen: OnScreen,
-    /// The time at which places are sampled.
+    /// The time at which positions are sampled.
     #[doc(hidden)]
     pub moment: Duration,
     #[doc(hidden)]
     pub events: Events,
-    /// Those of the drawn frame; or, while an input is asked for, those since the last.
+    /// The presses of the drawn frame or, during `View::input`, those since the last input.
     #[doc(hidden)]
     pub presses: Vec<Press>,
     /// The presses of the left button, and of each finger, that have just ended.
@@ -65,7 +65,7 @@ pub struct Controls {
 pub struct Sensitivity {
     /// How fast keys and sticks steer, as a multiple of the usual speed.
     pub stick_speed: f32,
-    /// The share of a stick's travel that does nothing.
+    /// The fraction of a stick's travel that does nothing.
     pub dead_zone: f32,
     /// How far ahead of a finger its piece is, in logical pixels.
     pub finger_lead: f32,
@@ -90,11 +90,11 @@ pub struct Tap {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Finger {
-    /// No other touch since the window opened has this number.
+    /// A number that no other touch has had since the window opened.
     pub id: u64,
-    /// Where it came down.
+    /// Where the finger came down.
     pub start: Vec2,
-    /// Where it is.
+    /// Where the finger is now.
     pub at: Vec2,
 }
 
@@ -106,7 +106,7 @@ struct DragStart {
 }
 
 struct Touch {
-    /// The system's number, which the next finger may have again.
+    /// The system's id for the finger, which the next finger may reuse.
     system_id: u64,
     id: u64,
     start: DragStart,
@@ -133,12 +133,13 @@ impl Controls {
         })
     }
 
-    /// How far ahead of a finger the player likes their piece to be, so as to see it.
+    /// The player's setting for how far ahead of a finger their piece is, so that the finger does not
+    /// hide it.
     pub fn finger_lead(&self) -> f32 {
         self.sensitivity.finger_lead
     }
 
-    /// Whether a key is down. A key is named by its place on a US keyboard.
+    /// Whether a key is down. Keys are named by their position on a US keyboard.
     pub fn is_held(&self, key: KeyCode) -> bool {
         self.held.contains(&key)
     }
@@ -159,7 +160,7 @@ impl Controls {
         self.buttons.contains(&button) || (button == MouseButton::Left && !self.touches.is_empty())
     }
 
-    /// Where a button, or for the left one a finger, has just gone down.
+    /// Where a mouse button has just gone down. A finger counts as the left button.
     pub fn click(&self, button: MouseButton) -> Option<Vec2> {
         self.presses.iter().rev().find_map(|press| match *press {
             Press::Click(clicked, at) if clicked == button => Some(at),
@@ -167,20 +168,20 @@ impl Controls {
         })
     }
 
-    /// The way that the wheel has just turned: 1 away from the player, -1 toward them, or 0. Systems
-    /// differ too much in how far for more than that.
+    /// The direction in which the wheel has just turned: 1 away from the player, -1 toward them, or 0.
+    /// The distance is not reported, as it varies too much between systems.
     pub fn wheel(&self) -> f32 {
         let way = |press: &Press| if let Press::Wheel(way) = *press { Some(way) } else { None };
         self.presses.iter().rev().find_map(way).unwrap_or(0.0)
     }
 
-    /// How often a key has gone down, or repeated, since the last drawn frame.
+    /// How many times a key has gone down or repeated since the last drawn frame.
     #[doc(hidden)]
     pub fn times_typed(&self, key: KeyCode) -> usize {
         self.events.keys.iter().filter(|(typed, _)| *typed == key).count()
     }
 
-    /// Where a press that still lasts began, and where it is now.
+    /// Where the current drag began, and where it is now.
     #[doc(hidden)]
     pub fn drag(&self) -> Option<(Vec2, Vec2)> {
         let by_mouse = self.mouse_press.filter(|_| self.buttons.contains(&MouseButton::Left));
@@ -188,13 +189,13 @@ impl Controls {
         Some((start, self.pointer().unwrap_or(start)))
     }
 
-    /// Whether a key has just gone down that none of the game's actions has taken.
+    /// Whether a key that is bound to none of the game's actions has just gone down.
     #[doc(hidden)]
     pub fn was_spare_key_pressed(&self, key: KeyCode) -> bool {
         self.was_pressed(key) && !self.hints.keymap.is_bound(Source::Key(key))
     }
 
-    /// Takes in the window's events and the keys that are held. Call it once for each drawn frame.
+    /// Reads the window's events and the held keys. Call this once for each drawn frame.
     #[doc(hidden)]
     pub fn read(&mut self, events: Events, held: HashSet<KeyCode>, pads: Vec<Pad>, now: Duration) {
         let buttons = [MouseButton::Left, MouseButton::Middle, MouseButton::Right];
@@ -204,7 +205,7 @@ impl Controls {
         self.take_in(events, pads, now);
     }
 
-    /// A browser's Back counts as Esc, and as a key of its own for a screen that Esc does not leave.
+    /// Reports a browser's Back as Esc, and also as its own key, for a screen that Esc does not leave.
     #[doc(hidden)]
     pub fn press_back(&mut self) {
         for key in [KeyCode::Back, KeyCode::Escape] {
@@ -228,8 +229,9 @@ impl Controls {
         seats.clone_into(&mut self.people);
     }
 
-    /// For a window that is not being drawn, and so cannot tell when a key comes up. Fingers stay:
-    /// nothing would bring one back until it is lifted, and its lifting is never missed.
+    /// Releases the keys, buttons and sticks, for a window that is not being drawn and so misses
+    /// releases. Fingers stay: a dropped finger would not return until it is lifted, and a lift is
+    /// never missed.
     #[doc(hidden)]
     pub fn let_go(&mut self) {
         self.held.clear();
@@ -242,7 +244,7 @@ impl Controls {
         self.presses.clear();
     }
 
-    /// A new match ignores the mouse until it moves, and shares the pads out afresh.
+    /// A new match ignores the mouse until it moves, and reassigns the pads.
     #[doc(hidden)]
     pub fn begin_match(&mut self) {
         self.mouse.forget_position();
@@ -264,7 +266,7 @@ impl Controls {
         self.presses.extend(self.events.presses());
     }
 
-    /// Follows the fingers, and adds their landing to the events of the left button.
+    /// Tracks the fingers, and reports each new touch as a press of the left button.
     fn take_in_touches(&mut self, now: Duration) {
         if self.events.touches.iter().any(|touch| touch.phase == TouchPhase::Started) {
             self.hints.device = Device::Touch;
@@ -310,7 +312,7 @@ impl Controls {
         }
     }
 
-    /// Notes each of a pad's new presses, and adds the key that it stands for.
+    /// Records each pad's new presses, and the menu keys that they stand for.
     fn take_in_pads(&mut self, pads: Vec<Pad>) {
         let pads = pad::in_their_places(&self.pads, pads);
         for (index, pad) in pads.iter().enumerate() {
@@ -338,12 +340,12 @@ impl Controls {
     }
 }
 
-/// The places that the events give for the finger that has this number now.
+/// The positions in `events` of the finger that has this id now.
 fn reports_of(system_id: u64, events: &[TouchEvent]) -> Vec<Vec2> {
     let mut reports = Vec::new();
     for event in events.iter().filter(|event| event.system_id == system_id) {
         if event.phase == TouchPhase::Ended {
-            // Those so far were of an earlier finger with the same number.
+            // The positions so far were of an earlier finger with the same id.
             reports.clear();
         } else {
             reports.push(event.at);

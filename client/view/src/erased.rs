@@ -1,4 +1,4 @@
-//! Views with their games' types hidden.
+//! Type-erased views, for any game.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -46,7 +46,7 @@ pub trait AnyView: Send {
     fn react(&mut self, scene: &AnyScene, controls: &Controls);
     fn arrange(&mut self, scene: &AnyScene, controls: &Controls) -> Option<Value>;
     fn input(&mut self, state: &Simulation, seat: u8, controls: &Controls) -> Option<PackedInput>;
-    /// Moves the presenter on, and tells the view what that brings.
+    /// Advances the presenter, and passes its cues to the view.
     fn follow(&mut self, presenter: &mut Presenter, frames: Option<Frames>, sounds: &mut Sounds);
     fn loops(&self, frame: &Simulation, sounds: &mut Sounds);
     fn statistics(&self) -> Vec<(&'static str, Vec<String>)>;
@@ -56,7 +56,7 @@ pub trait AnyView: Send {
 type MakeTyped<G, V> = dyn Fn(&G) -> V + Send + Sync;
 type Make = dyn Fn(&Simulation) -> Box<dyn AnyView> + Send + Sync;
 
-/// The constants of a [`View`], and the way to make one.
+/// The constants of a [`View`], and its constructor.
 #[derive(Clone)]
 pub struct ViewKind {
     pub title: &'static str,

@@ -9,17 +9,17 @@ use macroquad::math::{Vec2, vec2};
 
 #[derive(Default)]
 pub struct Events {
-    /// Each place that the mouse has reported.
+    /// Each position that the mouse has reported.
     pub reports: Vec<Vec2>,
     pub buttons: Vec<ButtonEvent>,
     pub touches: Vec<TouchEvent>,
     pub wheel: f32,
-    /// The keys that went down, and whether by repeating.
+    /// The keys that went down, each with whether it was an auto-repeat.
     pub keys: Vec<(KeyCode, bool)>,
     /// How many of those were Tab with Shift.
     pub back_tabs: usize,
     pub text: String,
-    /// Whether Shift or another such key was held for any key.
+    /// Whether a modifier, such as Shift, was held for any key.
     pub has_modifiers: bool,
     pub wants_paste: bool,
     pub has_lost_focus: bool,
@@ -55,14 +55,16 @@ fn is_shortcut(held: KeyMods) -> bool {
 }
 
 impl Events {
-    /// A key and its symbol, if they alone have come. Some systems tell of their layout in no other way.
+    /// The key and its character, if exactly one of each has arrived. On some systems this is the only
+    /// way to learn the keyboard's layout.
     pub fn lone_symbol(&self) -> Option<(KeyCode, char)> {
         let [(key, _)] = self.keys[..] else { return None };
         let symbol = self.text.parse().ok()?;
         (!self.has_modifiers && crate::keys::us_symbol(key).is_some()).then_some((key, symbol))
     }
 
-    /// Ask before pads and fingers are added as keys and clicks.
+    /// The keyboard's and mouse's own presses. Call this before pads and fingers are added as keys and
+    /// clicks.
     pub fn presses_by_device(&self) -> Vec<Press> {
         let by_device = |press| match press {
             Press::Key(key) => Some(Press::Keyboard(key)),
@@ -126,7 +128,7 @@ impl EventHandler for Events {
     }
 
     fn char_event(&mut self, character: char, held: KeyMods, _: bool) {
-        // macOS gives its function keys as private characters.
+        // macOS reports its function keys as private-use characters.
         let is_key = character.is_control() || ('\u{f700}'..='\u{f8ff}').contains(&character);
         if !is_key && !is_shortcut(held) {
             self.text.push(character);

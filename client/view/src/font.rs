@@ -6,10 +6,10 @@ pub const FONT: &[u8] = include_bytes!("../assets/Inter-SemiBold.otf");
 pub struct Bitmap {
     pub width: u16,
     pub height: u16,
-    /// Red, green, blue and alpha, row by row.
+    /// RGBA, row by row.
     pub pixels: Vec<u8>,
 }
 
-/// The room for a line of text, and its baseline from the top of that, as multiples of its size.
+/// A line's height, and its baseline's distance from the top, as multiples of the text's size.
 pub const LINE_BOX: f32 = 1.6;
 pub const BASELINE: f32 = 1.15;

@@ -40,17 +40,17 @@ use crate::sound::Sounds;
 pub trait View<G: Game>: Send + 'static {
     /// The game's name in the menu.
     const TITLE: &'static str = G::NAME;
-    /// How it is played, in a sentence or two.
+    /// How the game is played, in a sentence or two.
     const HELP: &'static str = "";
     /// What a second person at the same window needs to know.
     const SECOND_PLAYER_HELP: &'static str = "";
-    /// Its buttons, axes and sticks. Settings can rebind these, and a phone shows them on its screen.
+    /// The game's buttons, axes and sticks. Settings can rebind these, and a phone shows them on its screen.
     const ACTIONS: &'static [Action] = &[];
     /// How many people can play at one window.
     const MOST_PEOPLE: usize = 1;
-    /// Whether it shows where the mouse is, so that the system's arrow can be hidden in play.
+    /// Whether the view draws its own cursor, so that the system's can be hidden during play.
     const DRAWS_CURSOR: bool = false;
-    /// For how long the first frame of a local match is shown, under a count, and again after a pause.
+    /// How long a local match counts down on its first frame, and again after a pause.
     const COUNTDOWN: Duration = Duration::ZERO;
     /// How long the last frame is shown before the result covers it.
     const LAST_LOOK: Duration = Duration::from_millis(900);
@@ -59,8 +59,8 @@ pub trait View<G: Game>: Send + 'static {
     /// The rules that can be changed in the menu and in a room, beside the mode.
     const ROOM_RULES: &'static [RoomRule] = &[];
 
-    /// How so many `people` work the controls, on the device in use. It follows [`HELP`](Self::HELP).
-    /// The default lists the [`ACTIONS`](Self::ACTIONS).
+    /// Explains the controls for this number of `people`, on the device in use. It is shown after
+    /// [`HELP`](Self::HELP). The default lists the [`ACTIONS`](Self::ACTIONS).
     fn controls_help(hints: &Hints, people: usize) -> String {
         hints.list(Self::ACTIONS, people)
     }
@@ -80,16 +80,16 @@ pub trait View<G: Game>: Send + 'static {
     fn draw(&mut self, scene: &Scene<G>, painter: &Painter);
 
     /// Draws a second match over the scene that was just drawn, to compare them. The painter is
-    /// faint; it is best to draw only what moves.
+    /// translucent, and it is best to draw only what moves.
     fn draw_ghost(&mut self, scene: &Scene<G>, painter: &Painter) {
         self.draw(scene, painter);
     }
 
-    /// Takes in presses and clicks that only change the view or its plans, once for each drawn frame.
+    /// Handles presses and clicks that change only the view or its plans. Called once for each drawn frame.
     fn react(&mut self, _scene: &Scene<G>, _controls: &Controls) {}
 
-    /// The person's input for the frame that follows `state`. `None` holds the match up, as when
-    /// it is their turn and they have not moved.
+    /// Returns the person's input for the frame that follows `state`. `None` makes the match wait, as
+    /// when it is their turn and they have not moved.
     fn input(
         &mut self,
         game: &G,
@@ -98,29 +98,30 @@ pub trait View<G: Game>: Send + 'static {
         controls: &Controls,
     ) -> Option<G::Input>;
 
-    /// An event, as soon as its frame is shown, and only once however often a rollback plays it
-    /// again. It may come of a wrong guess, so this is for small things, such as a bounce.
+    /// Called for each event as soon as its frame is shown, and not again if a rollback repeats it. The
+    /// event may come from a wrong guess, so use this for small things, such as a bounce.
     fn notice(&mut self, _event: &G::Event, _state: &G::State, _sounds: &mut Sounds) {}
 
-    /// Each frame once it is final, in order. This is for what must never be taken back.
+    /// Called for each frame once it is final, in order. Use this for what must never be taken back.
     ///
-    /// In a game with a `check_state`, one who comes in late gets no frames from before their snapshot.
+    /// In a game with a `check_state`, a late joiner gets no frames from before their snapshot.
     fn settle(&mut self, _state: &G::State, _events: &[G::Event], _sounds: &mut Sounds) {}
 
-    /// Asks for the sounds that go on, such as music or an engine, by [`Sounds::repeat`]. This is
-    /// called for each drawn frame while the match runs, so no rollback or pause can leave one playing.
+    /// Requests looping sounds, such as music or an engine, with [`Sounds::repeat`]. This is called for
+    /// each drawn frame while the match runs, so no rollback or pause can leave one playing.
     fn loops(&self, _state: &G::State, _sounds: &mut Sounds) {}
 
-    /// A rollback has changed the frame that was last drawn. A view may ease from one to the other.
+    /// Called when a rollback has changed the frame that was last drawn. A view may ease between the
+    /// two states.
     fn correct(&mut self, _drawn: &G::State, _corrected: &G::State) {}
 
-    /// Words for the result, in place of the table of scores. The result then has a button that
-    /// puts it aside, so that the view can show more.
+    /// Text for the result card, in place of the table of scores. The card then has a button that hides
+    /// it, so that the view can show more.
     fn review(&self) -> Option<String> {
         None
     }
 
-    /// Rows for the result: a label, and a value for each seat.
+    /// Rows for the result card: a label, and a value for each seat.
     fn statistics(&self) -> Vec<(&'static str, Vec<String>)> {
         Vec::new()
     }
@@ -131,11 +132,11 @@ pub trait View<G: Game>: Send + 'static {
     const SIDES: &'static [&'static str] = &[];
     /// The titles of the levels at which [`deal`](Self::deal) makes a start, the easiest first.
     const LEVELS: &'static [&'static str] = &[];
-    /// With one, the menu offers a set-up screen, on which [`arrange`](Self::arrange) edits the start.
+    /// If set, the menu offers a set-up screen, on which [`arrange`](Self::arrange) edits the start.
     const SET_UP: Option<SetUpScreen<G>> = None;
 
-    /// A config like the game's, with a new start at one of the [`LEVELS`](Self::LEVELS). The menu
-    /// asks for one for each match, with the seat that the person has chosen.
+    /// Returns the game's config with a new start at one of the [`LEVELS`](Self::LEVELS). The menu
+    /// calls this for each match, with the seat that the person has chosen.
     fn deal(_game: &G, _level: usize, _seat: u8, _seed: u64) -> Option<G::Config> {
         None
     }

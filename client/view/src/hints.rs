@@ -24,9 +24,9 @@ pub enum Device {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Hints {
-    /// The one that was last used.
+    /// The device that was last used.
     pub device: Device,
-    /// Whether they have yet to finish a match of this game.
+    /// Whether the player has yet to finish a match of this game.
     pub is_newcomer: bool,
     /// What is printed on the keys, as far as that is known.
     #[doc(hidden)]
@@ -36,8 +36,7 @@ pub struct Hints {
 }
 
 impl Hints {
-    /// What to call a key on the device in use, in the player's layout.
-    /// `None` if that device has nothing for it.
+    /// A key's name on the device in use, in the player's layout. `None` if that device has no equivalent.
     pub fn key(&self, key: KeyCode) -> Option<String> {
         match (self.device, key) {
             (Device::Keyboard, _) => Some(self.printed_on(key)),
@@ -48,9 +47,9 @@ impl Hints {
         }
     }
 
-    /// What works an action on the device in use, as the player has bound it: `Space`, `the arrows`
-    /// or `the left stick`. `None` if that device has nothing for it. Of the people at the window,
-    /// `person` 0 has the first keys and 1 has the second.
+    /// Names the inputs bound to an action on the device in use: `Space`, `the arrows` or
+    /// `the left stick`. `None` if that device has none. `person` 0 has the first keys, and 1 has the
+    /// second keys.
     pub fn action(&self, action: Action, person: usize) -> Option<String> {
         let set = match (self.device, person) {
             (Device::Touch, _) => return None,
@@ -73,7 +72,7 @@ impl Hints {
         })
     }
 
-    /// A line for each of so many people, which says what works each action.
+    /// A line for each person, which lists the inputs bound to each action.
     #[doc(hidden)]
     pub fn list(&self, actions: &[Action], people: usize) -> String {
         let line = |person| {

@@ -10,7 +10,7 @@ use macroquad::texture::{self, DrawTextureParams, FilterMode, Texture2D, draw_te
 
 use crate::asset::{Asset, AssetError};
 
-/// In pixels. A phone's graphics may take nothing larger.
+/// In pixels. A phone's GPU may not support a larger texture.
 const LONGEST_SIDE: u32 = 4096;
 
 /// A picture, or a cell of a sprite sheet, for [`Painter::image`](super::Painter::image). A clone
@@ -31,7 +31,7 @@ const LONGEST_SIDE: u32 = 4096;
 #[derive(Clone)]
 pub struct Image {
     file: Arc<File>,
-    /// The part of the file that it shows, in pixels.
+    /// The part of the file that this image shows, in pixels.
     source: Rect,
     filter: FilterMode,
 }
@@ -51,7 +51,7 @@ pub struct Sprite {
     pub(crate) tint: Color,
 }
 
-/// The images that are in the graphics card.
+/// A cache of the images that have been uploaded to the GPU.
 #[derive(Default)]
 pub struct Textures(Vec<(Weak<File>, FilterMode, Texture2D)>);
 
@@ -59,10 +59,10 @@ impl Image {
     /// Decodes a PNG file.
     ///
     /// # Errors
-    /// If it is no whole PNG file, or has a side of over 4,096 pixels.
+    /// If the file is not a valid PNG, or has a side of over 4,096 pixels.
     pub fn from_png(asset: Asset) -> Result<Self, AssetError> {
         let failed = |cause: String| AssetError::new(asset.name, cause);
-        // The header is read first, since decoding takes memory by what that claims.
+        // Check the header first, since decoding allocates memory for the size that it claims.
         let sides = png_sides(asset.bytes).ok_or_else(|| failed("it is no PNG file".to_owned()))?;
         let [width, height] = sides;
         if width.max(height) > LONGEST_SIDE {
@@ -82,7 +82,7 @@ impl Image {
         })
     }
 
-    /// Keeps its pixels sharp when it is enlarged, as pixel art wants.
+    /// Keeps the image's pixels sharp when it is enlarged, for pixel art.
     pub fn pixelated(self) -> Self {
         Self { filter: FilterMode::Nearest, ..self }
     }
@@ -90,7 +90,7 @@ impl Image {
     /// Cuts a sprite sheet into equal cells, row by row from the top left.
     ///
     /// # Errors
-    /// If they would not be whole pixels wide and high.
+    /// If the cells' width or height would not be a whole number of pixels.
     pub fn cells(&self, columns: u16, rows: u16) -> Result<Vec<Self>, AssetError> {
         let size = self.size() / vec2(columns.into(), rows.into());
         if size.fract() != Vec2::ZERO {
@@ -110,7 +110,7 @@ impl Image {
         Ok(cells)
     }
 
-    /// In its own pixels.
+    /// The image's width and height, in its own pixels.
     pub fn size(&self) -> Vec2 {
         self.source.size()
     }
@@ -129,22 +129,22 @@ fn png_sides(bytes: &[u8]) -> Option<[u32; 2]> {
 }
 
 impl Sprite {
-    /// Upright and in its own colours. Both are in pixels of the window.
+    /// An upright, untinted sprite. `centre` and `size` are in pixels of the window.
     pub fn new(centre: Vec2, size: Vec2) -> Self {
         Self { centre, size, angle: 0.0, is_mirrored: false, tint: WHITE }
     }
 
-    /// Turned round its centre, by radians anticlockwise, as a body's angle is.
+    /// Rotates the sprite about its centre, in radians anticlockwise, like a body's angle.
     pub fn turned(self, angle: f32) -> Self {
         Self { angle, ..self }
     }
 
-    /// With left and right exchanged, before it is turned.
+    /// Flips the sprite horizontally, before it is rotated.
     pub fn mirrored(self, is_mirrored: bool) -> Self {
         Self { is_mirrored, ..self }
     }
 
-    /// With its colours and its alpha multiplied by these.
+    /// Multiplies the sprite's colours and alpha by `tint`.
     pub fn tinted(self, tint: Color) -> Self {
         Self { tint, ..self }
     }
@@ -152,7 +152,7 @@ impl Sprite {
 
 impl Textures {
     pub fn draw(&mut self, image: &Image, sprite: Sprite) {
-        // So that no cell shows a line of its neighbour.
+        // Inset the source, so that a neighbouring cell does not bleed in.
         let inset = if image.filter == FilterMode::Linear { 0.5 } else { 0.02 };
         let Rect { x, y, w, h } = image.source;
         let params = DrawTextureParams {

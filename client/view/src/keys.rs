@@ -1,4 +1,4 @@
-//! Keys, which are known by their places on a US keyboard, whatever is printed on them.
+//! Keys, which are named by their positions on a US keyboard, whatever is printed on them.
 
 use macroquad::input::KeyCode::{self, *};
 
@@ -10,7 +10,7 @@ pub const ROWS: [&[KeyCode]; 4] = [
     &[Z, X, C, V, B, N, M, Comma, Period, Slash],
 ];
 const US_SYMBOLS: [&str; 4] = ["1234567890-=", "QWERTYUIOP[]", "ASDFGHJKL;'", "ZXCVBNM,./"];
-/// The others that can be rebound. Esc cannot, so there is always a way to the menu.
+/// The other keys that can be rebound. Esc cannot, so there is always a way to the menu.
 const NAMED: [KeyCode; 23] = [
     Up,
     Down,
@@ -47,7 +47,7 @@ pub fn can_be_rebound(key: KeyCode) -> bool {
     us_symbol(key).is_some() || NAMED.contains(&key)
 }
 
-/// As in the settings file.
+/// A key's name in the settings file.
 pub fn name_of(key: KeyCode) -> String {
     format!("{key:?}")
 }

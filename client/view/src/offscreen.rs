@@ -13,13 +13,13 @@ pub struct Offscreen {
 }
 
 impl Offscreen {
-    /// It needs an open window.
+    /// Needs an open window.
     pub fn new([width, height]: [u16; 2]) -> Self {
         let area = Rect::new(0.0, 0.0, width.into(), height.into());
         Self { target: render_target(width.into(), height.into()), area }
     }
 
-    /// Gives what `draw` paints in its area: red, green, blue and alpha, row by row from the top.
+    /// Returns what `draw` paints in its area, as RGBA, row by row from the top.
     pub fn capture(&self, painter: &Painter, draw: impl FnOnce(Rect)) -> Vec<u8> {
         set_camera(&Camera2D {
             target: self.area.center(),
@@ -31,7 +31,7 @@ impl Offscreen {
         painter.block(self.area, theme::BACKGROUND);
         draw(self.area);
         painter.is_offscreen.set(false);
-        // This also carries the drawing out.
+        // This also flushes the draw calls.
         set_default_camera();
 
         let mut pixels = self.target.texture.get_texture_data().bytes;

@@ -15,9 +15,9 @@ use crate::theme;
 const STICK_RADIUS: f32 = 56.0;
 const BUTTON_RADIUS: f32 = 36.0;
 const GAP: f32 = 14.0;
-/// A thumb that misses a control by this share of its radius still has it.
+/// A touch that misses a control by up to this fraction of its radius still hits it.
 const REACH: f32 = 0.5;
-/// The shares of a stick's radius at which it starts to lean, and leans fully.
+/// The fractions of a stick's radius at which it starts to respond, and reaches its full value.
 const DEAD_ZONE: f32 = 0.15;
 const FULL_LEAN: f32 = 0.6;
 
@@ -74,7 +74,7 @@ impl OnScreen {
         }
     }
 
-    /// Takes its own fingers' events out of `touches`, and gives what they have pressed.
+    /// Removes the events of fingers on the controls from `touches`, and returns their presses.
     pub fn take_touches(&mut self, touches: &mut Vec<TouchEvent>) -> Vec<Press> {
         let mut presses = Vec::new();
         touches.retain(|touch| !self.take_touch(*touch, &mut presses));
@@ -114,7 +114,7 @@ impl OnScreen {
         }
     }
 
-    /// Gives whether the finger is on a control.
+    /// Returns whether the finger is on a control.
     fn take_touch(&mut self, touch: TouchEvent, presses: &mut Vec<Press>) -> bool {
         let TouchEvent { phase, system_id, at } = touch;
         let before = self.grips.extract_if(.., |grip| grip.system_id == system_id).last();

@@ -1,5 +1,5 @@
-//! Lines with letters that the program's own font lacks. Each is drawn whole by the system's fonts,
-//! which join and order its letters too, and is kept as a texture.
+//! Lines with characters that the built-in font lacks. Each line is shaped and drawn whole with the
+//! system's fonts, and cached as a texture.
 
 use std::collections::HashMap;
 
@@ -11,7 +11,7 @@ use macroquad::window::screen_dpi_scale;
 use crate::font::BASELINE;
 use crate::system_fonts::SystemFonts;
 
-/// Past so many lines, all are forgotten, and those on show are made again.
+/// The cache is cleared when it has more lines than this.
 const KEPT_LINES: usize = 256;
 /// Widths are measured once, at this size in pixels.
 const MEASURED_SIZE: f32 = 64.0;
@@ -19,7 +19,8 @@ const MEASURED_SIZE: f32 = 64.0;
 pub struct OtherScripts {
     fonts: SystemFonts,
     widths: HashMap<String, f32>,
-    /// By text, size in physical pixels, and colour. An emoji has colours of its own.
+    /// Keyed by text, size in physical pixels, and colour. Tinting would not work, as an emoji has its
+    /// own colours.
     textures: HashMap<(String, u16, [u8; 3]), Texture2D>,
 }
 
@@ -36,7 +37,7 @@ impl OtherScripts {
         *self.widths.entry(text.to_owned()).or_insert_with(measure) * size / MEASURED_SIZE
     }
 
-    /// `start` is the left end of its baseline.
+    /// `start` is the left end of the text's baseline.
     pub fn draw(&mut self, text: &str, start: Vec2, size: f32, colour: Color) {
         if self.textures.len() > KEPT_LINES {
             self.textures.clear();

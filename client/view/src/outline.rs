@@ -13,7 +13,7 @@ const MOST_STEPS_A_TURN: f32 = 160.0;
 /// on the screen from the right.
 #[derive(Clone, Debug)]
 pub struct Outline {
-    /// Each point, with the way that it moves when the shape grows by one pixel.
+    /// Each point, with its displacement when the shape grows by one pixel.
     pub(crate) points: Vec<(Vec2, Vec2)>,
     pub(crate) is_closed: bool,
 }

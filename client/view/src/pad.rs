@@ -26,18 +26,19 @@ const MENU_KEYS: [(PadInput, KeyCode); 12] = [
 
 #[derive(Clone, Copy, Default)]
 pub struct Pad {
-    /// The system's number for it; `None` once it has been unplugged.
+    /// The system's id for the pad. `None` once it has been unplugged.
     pub id: Option<usize>,
-    /// From 0 to 1, by [`PadInput`], up to the cross's.
+    /// Each button's value from 0 to 1, indexed by [`PadInput`], up to the D-pad.
     pub buttons: [f32; PadInput::LeftStickUp as usize],
-    /// It always opens the menu, so no action can have it.
+    /// Start always opens the menu, so no action can be bound to it.
     pub is_start_held: bool,
-    /// The left and the right, with y down.
+    /// The left and right sticks, with y down.
     pub sticks: [Vec2; 2],
 }
 
 impl Pad {
-    /// From 0 to 1. Past its dead zone a stick's lean starts from nothing, so there is no jump.
+    /// An input's value, from 0 to 1. A stick's value starts from 0 at the edge of its dead zone, so it
+    /// does not jump.
     pub fn amount(&self, input: PadInput, dead_zone: f32) -> f32 {
         let Some(stick_input) = (input as usize).checked_sub(self.buttons.len()) else {
             return self.buttons[input as usize];
@@ -60,8 +61,8 @@ pub fn menu_key(input: PadInput) -> Option<KeyCode> {
     MENU_KEYS.iter().find(|(known, _)| *known == input).map(|(_, key)| *key)
 }
 
-/// The pads that are plugged in, each in the place that it had `before`. One that has gone keeps its
-/// place for the next to come, so that a flat battery hands nobody's pad to another player.
+/// The connected pads, each at the index that it had `before`. An unplugged pad leaves its slot for the
+/// next to connect, so that a flat battery does not move anyone's pad to another player.
 pub fn in_their_places(before: &[Pad], mut plugged_in: Vec<Pad>) -> Vec<Pad> {
     let mut placed = Vec::new();
     for old in before {

@@ -17,13 +17,13 @@ use crate::wrap::{Paragraph, wrap};
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2};
 
-/// The height of the font's capitals, as a share of its size.
+/// The height of the font's capitals, as a fraction of its size.
 const CAPITAL_HEIGHT: f32 = 0.727;
-/// Each size of text is drawn afresh and kept, so a resized window must not ask for hundreds.
+/// Each text size is rasterized and cached, so sizes are quantised, or resizing a window would make hundreds.
 const SIZES_AN_OCTAVE: f32 = 8.0;
 /// In pixels. No text is drawn smaller, whatever size is asked for.
 const LEAST_TEXT: f32 = 11.0;
-/// In bytes. So short a word, such as a time, is better too wide than broken.
+/// A word of up to this many bytes, such as a time, overflows and is not broken.
 const UNBROKEN_WORD: usize = 6;
 const LARGEST_TEXT: f32 = 256.0;
 
@@ -41,20 +41,20 @@ const LARGEST_TEXT: f32 = 256.0;
 /// ```
 pub struct Painter {
     font: Font,
-    /// Tells which letters the font has.
+    /// Used to check which characters the font has.
     face: ttf_parser::Face<'static>,
-    /// Made when it is first needed.
+    /// Created on first use.
     other_scripts: OnceCell<RefCell<OtherScripts>>,
     textures: RefCell<Textures>,
     opacity: Cell<f32>,
-    /// A picture for a file has one pixel to each logical one, whatever the screen has.
+    /// An offscreen picture has one pixel per logical pixel, whatever the display's scale.
     pub(crate) is_offscreen: Cell<bool>,
 }
 
-/// What a panic could leave half done is only a cache of drawn lines.
+/// A panic could leave only the cache of drawn lines inconsistent.
 impl std::panic::UnwindSafe for Painter {}
 
-/// Which part of a text stands at its position.
+/// Which part of a text is placed at its position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Align {
     /// Its start.
@@ -80,14 +80,14 @@ impl Painter {
         }
     }
 
-    /// Makes all that `draw` paints fainter, down to nothing at an opacity of 0.
+    /// Multiplies the opacity of all that `draw` paints by `opacity`, from 0 to 1.
     pub fn faint(&self, opacity: f32, draw: impl FnOnce()) {
         let before = self.opacity.replace(self.opacity.get() * opacity.clamp(0.0, 1.0));
         draw();
         self.opacity.set(before);
     }
 
-    /// Cuts off all that `draw` paints outside an area.
+    /// Clips all that `draw` paints to an area.
     #[doc(hidden)]
     pub fn within(&self, area: Rect, draw: impl FnOnce()) {
         let pixels = |length: f32| (length * screen_dpi_scale()).round() as i32;
@@ -142,7 +142,7 @@ impl Painter {
         self.draw_bands(outline, &[0.0, 0.3, 0.6, 1.0].map(fading), None);
     }
 
-    /// Draws an image. Those from one file are quickest when they follow each other.
+    /// Draws an image. Images from the same file are fastest when drawn one after another.
     pub fn image(&self, image: &Image, sprite: Sprite) {
         self.textures.borrow_mut().draw(image, sprite.tinted(self.faded(sprite.tint)));
     }
@@ -188,7 +188,8 @@ impl Painter {
         cut_at(ends.get(fitting.saturating_sub(1)).copied().unwrap_or(0)).into()
     }
 
-    /// `size`, or less if the text would then be wider than `width`. At the least size it may still be.
+    /// Returns `size`, reduced if needed to fit the text in `width`. At the smallest size it may still
+    /// not fit.
     pub fn size_to_fit(&self, text: &str, size: f32, width: f32) -> f32 {
         let drawn = f32::from(font_size(size));
         size.min(drawn * width / self.width(text, size).max(1.0)).max(LEAST_TEXT)
@@ -220,7 +221,7 @@ impl Painter {
         self.paragraph(&self.fit(text, size..=size, width), at, align, colour);
     }
 
-    /// The text at the largest of the `sizes` at which it fits, or else wrapped at the least.
+    /// Fits the text at the largest of `sizes` that works, or else wraps it at the smallest.
     #[doc(hidden)]
     pub fn fit<'a>(&self, text: &'a str, sizes: RangeInclusive<f32>, width: f32) -> Paragraph<'a> {
         let fitting = text.lines().map(|line| self.size_to_fit(line, *sizes.end(), width));
@@ -232,7 +233,7 @@ impl Painter {
         Paragraph { lines: wrap(text, fits), size }
     }
 
-    /// Writes it with its middle at the height of `at`.
+    /// Draws a paragraph, centred vertically on `at`.
     #[doc(hidden)]
     pub fn paragraph(&self, paragraph: &Paragraph, at: Vec2, align: Align, colour: Color) {
         let top = at.y - paragraph.height() / 2.0;

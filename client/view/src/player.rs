@@ -9,18 +9,19 @@ use crate::presses::Press;
 
 /// The [`Action`]s of one person at the window, from [`Controls::player`].
 ///
-/// One who plays alone has every device. Of several, the first has the keys, the mouse and the touch
-/// screen, and the second has the second keys. Each has a pad; if there are too few, the last have them.
+/// A person who plays alone has every device. With several people, the first has the keys, the mouse
+/// and the touch screen, and the second has the second keys. Each has a pad. If there are too few pads,
+/// they go to the last people.
 #[derive(Clone, Copy)]
 pub struct Player<'a> {
     controls: &'a Controls,
-    /// Which of the people it is, and how many they are.
+    /// This person's index, and the number of people at the window.
     person: usize,
     people: usize,
 }
 
 impl Controls {
-    /// The actions of the person in a seat. For a seat with no person here, those of [`anyone`](Self::anyone).
+    /// The actions of the person in a seat. For a seat with no person here, this is [`anyone`](Self::anyone).
     pub fn player(&self, seat: u8) -> Player<'_> {
         match self.people.iter().position(|own| *own == seat) {
             Some(person) => Player { controls: self, person, people: self.people.len() },
@@ -35,7 +36,7 @@ impl Controls {
 }
 
 impl Player<'_> {
-    /// Whether a button is down, or has just been: no tap is too quick for this.
+    /// Whether a button is down or has just been pressed, so that even the quickest tap counts.
     pub fn is_held(&self, action: Action) -> bool {
         self.amount(action) > PRESSED || self.was_pressed(action)
     }
@@ -45,12 +46,12 @@ impl Player<'_> {
         self.flick(action).is_some()
     }
 
-    /// How far a button is down, from 0 to 1, as for a trigger. For an axis, its lean from -1 to 1.
+    /// How far a button is down, from 0 to 1, as for a trigger. For an axis, its value from -1 to 1.
     pub fn amount(&self, action: Action) -> f32 {
         self.direction(action).x
     }
 
-    /// A stick's lean on the screen, with y down. Each coordinate is from -1 to 1.
+    /// A stick's direction on the screen, with y down. Each coordinate is from -1 to 1.
     pub fn direction(&self, action: Action) -> Vec2 {
         let mut sum = Vec2::ZERO;
         for part in action.parts() {
@@ -62,7 +63,7 @@ impl Player<'_> {
         sum.clamp(Vec2::NEG_ONE, Vec2::ONE)
     }
 
-    /// The way in which an axis or a stick has just been pressed: straight up, left, down or right.
+    /// The direction in which an axis or a stick has just been pressed: straight up, left, down or right.
     pub fn flick(&self, action: Action) -> Option<Vec2> {
         let is_pressed =
             |&part: &Part| self.controls.presses.iter().any(|it| self.works(*it, part));
@@ -102,7 +103,7 @@ impl Player<'_> {
         }
     }
 
-    /// This person's keys for it, and its inputs on any pad.
+    /// This person's keys for a part, and its inputs on any pad.
     fn sources(&self, part: Part) -> Vec<Source> {
         let keymap = &self.controls.hints.keymap;
         let mut sources = keymap.sources(part, InputSet::Pad);

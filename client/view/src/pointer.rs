@@ -1,9 +1,9 @@
 //! Where the pointer was at any recent moment.
 //!
-//! A mouse reports at a steady rate, but the window gets the reports in bunches with no times: two
-//! or three a frame from a 125 Hz mouse. Taking the newest would make one frame's stride half as
-//! long again as the next, and the shot with it. So the reports are played back at the mouse's own
-//! rate, about one report late, like sound from a jitter buffer.
+//! A mouse reports at a steady rate, but the window gets the reports in batches with no timestamps: two
+//! or three a frame from a 125 Hz mouse. Taking the newest would make one frame's movement, and so a
+//! shot, 50% longer than the next's. So the reports are played back at the mouse's own rate, about one
+//! report late, like sound from a jitter buffer.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -27,7 +27,7 @@ const LONGEST_GAP: f64 = 0.045;
 /// The points to which a line is fitted, and the seconds between them.
 const FIT_POINTS: u8 = 16;
 const FIT_SPACING: f64 = 0.004;
-/// How far back the pointer can be asked for, in seconds.
+/// How long past positions are kept, in seconds.
 const HISTORY: f64 = 0.5;
 
 pub struct Pointer {
@@ -37,9 +37,9 @@ pub struct Pointer {
     is_resting: bool,
     /// In seconds.
     last_report_time: f64,
-    /// The recent brisk movement, from which the mouse's rate is taken.
+    /// The recent fast movement, from which the mouse's rate is estimated.
     measured: Movement,
-    /// That of the last poll. It counts only if the stroke goes on, as a stroke's last poll is short.
+    /// The last poll's movement. It counts only if the stroke continues, as a stroke's last poll is short.
     pending: Option<Movement>,
 }
 
@@ -48,11 +48,11 @@ pub struct Pointer {
 struct Poll {
     /// In seconds.
     time: f64,
-    /// An index into the reports, with a fraction for a place between two of them.
+    /// An index into the reports, with a fraction for a position between two of them.
     played: f64,
 }
 
-/// So many reports in so many seconds.
+/// A count of reports, and the time that they took.
 #[derive(Clone, Copy)]
 struct Movement {
     reports: f64,
@@ -99,10 +99,10 @@ impl Pointer {
         self.forget_before(now - HISTORY);
     }
 
-    /// The pointer's place at a time; after the last poll, its place then.
+    /// The pointer's position at a time. A time after the last poll is treated as that poll's.
     ///
-    /// Reports are whole pixels, so a steady hand gives strides of 13 and 14 in turn. The place is
-    /// moved toward the straight line that fits the last moments best, by a pixel at most.
+    /// Reports are whole pixels, so a steady hand alternates between steps of, say, 13 and 14. The
+    /// position is moved by at most a pixel toward the line that best fits the recent points.
     pub fn at(&self, time: Duration) -> Option<Vec2> {
         let time = time.as_secs_f64().min(self.polls.back()?.time);
         let place = self.played_at(time)?;
@@ -114,7 +114,7 @@ impl Pointer {
             let weight = (4.0 * count - 2.0 - 6.0 * f32::from(step)) / (count * (count + 1.0));
             to_line += (earlier(step)? - place) * weight;
         }
-        // A hand that has stopped is exactly where it is.
+        // A pointer that has stopped is not adjusted.
         let leeway = place.distance(earlier(1)?).min(1.0);
         Some(place + to_line.clamp_length_max(leeway))
     }

@@ -16,7 +16,7 @@ pub struct PresentedView {
 }
 
 impl PresentedView {
-    /// It starts at the first `frames` that it is given.
+    /// Creates the view, starting at `frames`.
     pub fn new(kind: &ViewKind, frames: Frames, sounds: &mut Sounds) -> Self {
         let mut new = Self { view: kind.make(frames.current()), presenter: Presenter::default() };
         new.follow(Some(frames), sounds);
@@ -27,17 +27,17 @@ impl PresentedView {
         self.view.follow(&mut self.presenter, frames, sounds);
     }
 
-    /// Call it once for each drawn frame in which the match is heard.
+    /// Collects the view's looping sounds. Call this once for each drawn frame in which the match is audible.
     pub fn ask_for_loops(&self, sounds: &mut Sounds) {
         self.view.loops(self.current(), sounds);
     }
 
-    /// The frame on show.
+    /// The frame being shown.
     pub fn current(&self) -> &Simulation {
         picture(&self.presenter).current
     }
 
-    /// When that was due.
+    /// When the current frame was due.
     pub fn due(&self) -> Duration {
         picture(&self.presenter).due
     }
@@ -47,7 +47,8 @@ impl PresentedView {
         self.scene_at(picture(&self.presenter).blend(stage.now), stage)
     }
 
-    /// The same, at a place in a replay. That is in frames, from the previous one to the current one.
+    /// Like `scene`, at a replay's `position`, which is in frames and lies between the previous and
+    /// current one.
     pub fn scene_at_position<'a>(
         &'a mut self,
         position: f64,

@@ -1,4 +1,4 @@
-//! Presses on their way from the drawn frame that saw them to the game's next frame.
+//! Buffers presses from the drawn frame that saw them until the game's next frame.
 
 use std::time::Duration;
 
@@ -7,18 +7,18 @@ use macroquad::math::Vec2;
 
 use crate::actions::PadInput;
 
-/// How much longer than one of the game's frames a press waits. One from an opponent's turn, or from
-/// before a stall, is no longer meant.
+/// How long a press stays buffered, beyond one game frame. An older press, as from an opponent's turn
+/// or from before a stall, is dropped.
 const PATIENCE: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Press {
     /// A key, or a pad's button that stands for one.
     Key(KeyCode),
-    /// Of the mouse, or of a finger.
+    /// A mouse click or a touch.
     Click(MouseButton, Vec2),
     Wheel(f32),
-    // These tell the device, so that an action's press reaches only its owner.
+    // These name the device, so that an action's press reaches only its owner.
     Keyboard(KeyCode),
     Mouse(MouseButton),
     Pad {
@@ -31,26 +31,26 @@ pub enum Press {
     },
 }
 
-/// Gives each press to one frame's inputs, however the two rates of frames compare.
+/// Delivers each press to exactly one game frame, whatever the game's and the screen's frame rates.
 #[derive(Default)]
 pub struct Presses {
     /// Each press, with the time after which it is stale.
     waiting: Vec<(Press, Duration)>,
-    /// What the last seat to ask was given.
+    /// The presses returned by the last `take_for`.
     given: Vec<Press>,
     /// The frame and the seat that were last asked for.
     asked: Option<(u32, u8)>,
 }
 
 impl Presses {
-    /// Takes in the presses of a drawn frame. `period` is the length of one of the game's frames.
+    /// Buffers a drawn frame's presses. `period` is the length of one game frame.
     pub fn note(&mut self, presses: &[Press], period: Option<Duration>, now: Duration) {
         self.waiting.retain(|(_, until)| now <= *until);
         let until = now + period.unwrap_or_default() + PATIENCE;
         self.waiting.extend(presses.iter().map(|press| (*press, until)));
     }
 
-    /// The people at one window are all given the same.
+    /// The presses for one seat's input. All the people at one window get the same presses for a frame.
     pub fn take_for(&mut self, frame: u32, seat: u8) -> Vec<Press> {
         let is_next_seat_of_same_frame = self
             .asked

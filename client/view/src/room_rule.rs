@@ -5,24 +5,24 @@ use serde_json::Value;
 /// A whole number in a game's config, which the menu and a room's host can step through.
 #[derive(Clone, Copy, Debug)]
 pub struct RoomRule {
-    /// What it is called, such as `Minutes`.
+    /// The rule's label, such as `Minutes`.
     pub label: &'static str,
-    /// Its key in the config.
+    /// The rule's key in the config.
     pub key: &'static str,
-    /// How much of the config's number makes one of those shown, as 3600 frames make a minute.
+    /// Config units per displayed unit, such as 3600 frames per minute.
     pub unit: u32,
     /// The numbers to offer, as they are shown, in rising order.
     pub steps: &'static [u32],
 }
 
 impl RoomRule {
-    /// Its number in a config, as it is shown.
+    /// The rule's value in a config, in displayed units.
     #[doc(hidden)]
     pub fn shown_in(&self, config: &Value) -> u32 {
         (config[self.key].as_f64().unwrap_or(0.0) / f64::from(self.unit)).round() as u32
     }
 
-    /// The config's number after a step; `None` past the last one.
+    /// The config's value after a step, or `None` if there is no further step.
     #[doc(hidden)]
     pub fn stepped(&self, config: &Value, way: Step) -> Option<u32> {
         let now = self.shown_in(config);

@@ -8,7 +8,7 @@ use macroquad::math::{Rect, Vec2, vec2};
 
 use crate::hints::Hints;
 
-/// The least width and height of what a finger must hit, in pixels.
+/// The smallest width and height of a touch target, in pixels.
 pub const LEAST_TARGET: f32 = 44.0;
 
 /// A moment of a match.
@@ -18,13 +18,13 @@ pub struct Scene<'a, G: Game> {
     pub game: &'a G,
     /// The newest state. Online it holds guesses, and may yet be corrected.
     pub current: &'a G::State,
-    /// An earlier state, to move smoothly from.
+    /// An earlier state, to interpolate from.
     pub previous: &'a G::State,
     /// Where this moment lies from `previous` (0) to `current` (1).
     pub blend: f32,
     /// The newest state that is final: the one to take a score from.
     pub settled: &'a G::State,
-    /// Who sits where, and the room to draw in.
+    /// Who sits where, and the area to draw in.
     pub stage: Stage<'a>,
 }
 
@@ -49,7 +49,7 @@ pub struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    /// A pixel of the default window, in those of this one: the measure for text and bars.
+    /// The scale for text and bars: about 1 in the default window.
     pub fn unit(&self) -> f32 {
         (self.area.h / 700.0).min(self.area.w / 440.0).clamp(0.6, 2.5)
     }
@@ -62,12 +62,12 @@ impl<'a> Stage<'a> {
     }
 }
 
-/// A point of the rules, for drawing.
+/// Converts a fixed-point vector to floats, for drawing.
 pub fn to_float(point: bitstep_core::Vec2) -> Vec2 {
     vec2(point.x.to_f32(), point.y.to_f32())
 }
 
-/// The nearest point of the rules, for an input; `None` if it is out of their range.
+/// Converts to the nearest fixed-point vector, for an input. `None` if it is out of range.
 pub fn to_fixed(point: Vec2) -> Option<bitstep_core::Vec2> {
     let [x, y] = [point.x, point.y].map(|part| bitstep_core::Fixed::from_f64(part.into()));
     Some(bitstep_core::Vec2::new(x?, y?))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-/// A sound in one channel, computed or [from a file](Self::from_wav). A clone shares its samples.
+/// A mono sound, computed or [from a file](Self::from_wav). A clone shares its samples.
 ///
 /// ```
 /// use bitstep::view::{Sound, Sounds};
@@ -14,10 +14,11 @@ use std::sync::Arc;
 pub struct Sound(Arc<[f32]>);
 
 impl Sound {
-    /// Samples a second.
+    /// Samples per second.
     pub const RATE: u32 = 44_100;
 
-    /// A sound so many seconds long. `wave` gives its value, from -1 to 1, at each time in turn.
+    /// Computes a sound of this length. `wave` is called with each sample's time, and returns its value
+    /// from -1 to 1.
     pub fn new(seconds: f32, wave: impl FnMut(f32) -> f32) -> Self {
         let rate = Self::RATE as f32;
         let sample_count = (seconds * rate) as u32;
@@ -29,13 +30,13 @@ impl Sound {
         Self(samples.map(|sample| within(sample, -1.0, 1.0)).collect())
     }
 
-    /// The same for its clones, and for no other sound that exists.
+    /// An id that only this sound's clones share, for as long as the sound exists.
     #[doc(hidden)]
     pub fn id(&self) -> usize {
         self.0.as_ptr().addr()
     }
 
-    /// Its samples.
+    /// The sound's samples.
     pub fn samples(&self) -> &[f32] {
         &self.0
     }
@@ -50,14 +51,14 @@ pub struct Voice {
     pub pan: f32,
 }
 
-/// What is to be heard next.
+/// A queue of sounds to start, stop and loop.
 #[derive(Debug, Default)]
 pub struct Sounds {
     #[doc(hidden)]
     pub started: Vec<Voice>,
     #[doc(hidden)]
     pub stopped: Vec<Sound>,
-    /// All that are to go on, each with the count of earlier ones of the same sound.
+    /// The loops that should be playing, each with the number of earlier loops of the same sound.
     #[doc(hidden)]
     pub loops: Vec<(Voice, usize)>,
 }
@@ -71,21 +72,21 @@ impl Sounds {
         self.play_panned(sound, loudness, 0.0);
     }
 
-    /// The same from one side: `pan` is from -1 at the left to 1 at the right.
+    /// Like `play`, with a `pan` from -1 at the left to 1 at the right.
     pub fn play_panned(&mut self, sound: &Sound, loudness: f32, pan: f32) {
         if self.started.len() < MOST_AT_ONCE {
             self.started.push(Voice::new(sound, loudness, pan));
         }
     }
 
-    /// Cuts short each playing of a sound that has been started.
+    /// Stops every playback of a sound that was started with `play` or `play_panned`.
     pub fn stop(&mut self, sound: &Sound) {
         self.started.retain(|voice| voice.sound.id() != sound.id());
         self.stopped.push(sound.clone());
     }
 
-    /// Plays a sound round and round, for as long as each call of [`View::loops`](crate::View::loops)
-    /// asks for it. Its loudness and pan may change meanwhile.
+    /// Loops a sound for as long as each call of [`View::loops`](crate::View::loops) requests it. Its
+    /// loudness and pan may change meanwhile.
     pub fn repeat(&mut self, sound: &Sound, loudness: f32, pan: f32) {
         let copies = self.loops.iter().filter(|(voice, _)| voice.sound.id() == sound.id()).count();
         if self.loops.len() < MOST_AT_ONCE {
@@ -93,7 +94,7 @@ impl Sounds {
         }
     }
 
-    /// Takes out each sound that is to start, with its loudness.
+    /// Removes and returns each sound that is queued to start, with its loudness.
     pub fn drain(&mut self) -> impl Iterator<Item = (Sound, f32)> {
         self.started.drain(..).map(|voice| (voice.sound, voice.loudness))
     }
@@ -109,7 +110,7 @@ impl Voice {
     }
 }
 
-/// A NaN would silence all that it is mixed with, and a browser throws at one.
+/// Clamps a value, with 0 for NaN. A NaN would silence the whole mix, and makes a browser throw.
 fn within(value: f32, least: f32, most: f32) -> f32 {
     if value.is_nan() { 0.0 } else { value.clamp(least, most) }
 }

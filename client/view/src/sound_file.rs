@@ -16,7 +16,7 @@ impl Sound {
     /// Decodes a WAV file of integers or floats. Its channels are mixed into one.
     ///
     /// # Errors
-    /// If it is no whole such file, or is over ten minutes long.
+    /// If the file is not a valid WAV, or is over ten minutes long.
     pub fn from_wav(asset: Asset) -> Result<Self, AssetError> {
         read_wav(asset.bytes).map_err(|cause| AssetError::new(asset.name, cause))
     }
@@ -24,7 +24,7 @@ impl Sound {
     /// Decodes an Ogg Vorbis file. Its channels are mixed into one.
     ///
     /// # Errors
-    /// If it is no whole such file, or is over ten minutes long.
+    /// If the file is not valid Ogg Vorbis, or is over ten minutes long.
     pub fn from_ogg(asset: Asset) -> Result<Self, AssetError> {
         read_ogg(asset.bytes).map_err(|cause| AssetError::new(asset.name, cause))
     }
@@ -87,7 +87,7 @@ impl Mono {
         Ok(())
     }
 
-    /// Changes the rate to ours, along straight lines between the samples.
+    /// Resamples to our rate, by linear interpolation.
     fn finish(self) -> Result<Sound, String> {
         if self.samples.is_empty() {
             return Err("it holds no sound".to_owned());

@@ -2,19 +2,19 @@
 
 use macroquad::color::Color;
 
-/// Behind everything.
+/// The window's background.
 pub const BACKGROUND: Color = Color::from_hex(0x0b1120);
 /// Cards and bars.
 pub const PANEL: Color = Color::from_hex(0x17213a);
-/// The rims of panels, and quiet lines.
+/// The borders of panels, and subtle lines.
 pub const RIM: Color = Color::from_hex(0x33436b);
-/// Text that matters.
+/// Primary text.
 pub const TEXT: Color = Color::from_hex(0xf1f5fb);
-/// Text that explains.
+/// Secondary text.
 pub const QUIET: Color = Color::from_hex(0x93a2c2);
-/// The button to press, and what is chosen.
+/// The main button, and selections.
 pub const ACCENT: Color = Color::from_hex(0x1a73d9);
-/// Something that is in order.
+/// Success, or a good state.
 pub const GOOD: Color = Color::from_hex(0x5fd68b);
 /// Something that needs attention.
 pub const WARNING: Color = Color::from_hex(0xffc857);
@@ -25,7 +25,7 @@ pub fn seat(seat: u8) -> Color {
     Color::from_hex(COLOURS[usize::from(seat) % COLOURS.len()])
 }
 
-/// The colour `share` of the way from one to another.
+/// Interpolates between two colours, with `share` from 0 to 1.
 pub fn mix(from: Color, to: Color, share: f32) -> Color {
     Color::from_vec(from.to_vec().lerp(to.to_vec(), share))
 }

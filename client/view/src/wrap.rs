@@ -21,7 +21,8 @@ impl Paragraph<'_> {
     }
 }
 
-/// Breaks a text into lines that `fit`: where Unicode allows a break, or inside a word that is too long.
+/// Breaks a text into lines that pass `fits`: where Unicode allows a break, or inside a word that is
+/// too long.
 pub fn wrap(text: &str, fits: impl Fn(&str) -> bool) -> Vec<&str> {
     let mut lines = Vec::new();
     for given_line in text.lines() {
@@ -36,7 +37,8 @@ pub fn wrap(text: &str, fits: impl Fn(&str) -> bool) -> Vec<&str> {
     lines
 }
 
-/// In bytes. A line has at least one letter, even if that does not fit.
+/// The byte offset at which the first line ends. A line has at least one character, even if that does
+/// not fit.
 fn end_of_first_line(text: &str, fits: impl Fn(&str) -> bool) -> usize {
     let letter_ends: Vec<_> =
         text.char_indices().map(|(at, letter)| at + letter.len_utf8()).collect();

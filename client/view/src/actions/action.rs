@@ -8,8 +8,8 @@ use super::pad_input::PadInput;
 /// Something that a player can do, with its default keys and pad inputs.
 ///
 /// List a game's actions in [`View::ACTIONS`](crate::View::ACTIONS), and read them through
-/// [`Controls::player`](crate::Controls::player). Settings can then rebind them, and a phone
-/// shows them on its screen. The name tells one action from another, also in the settings file.
+/// [`Controls::player`](crate::Controls::player). Settings can then rebind them, and a phone shows them
+/// on its screen. The name identifies an action, including in the settings file.
 ///
 /// ```
 /// use bitstep::view::{Action, Controls, KeyCode, PadInput};
@@ -47,7 +47,7 @@ pub enum Kind {
     Stick,
 }
 
-/// What one key can do: press a button, or lean an axis or a stick one way.
+/// What one key can do: press a button, or push an axis or a stick in one direction.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(hidden)]
 pub struct Part {
@@ -56,7 +56,7 @@ pub struct Part {
 }
 
 impl Action {
-    /// The stick of the arrows; of W, A, S and D; and of a pad's left stick and cross.
+    /// A stick bound to the arrows, to W, A, S and D, and to a pad's left stick and D-pad.
     pub const MOVE: Self = {
         use {KeyCode::*, PadInput::*};
         Self::stick("Move").keys(&[Up, Left, Down, Right]).second_keys(&[W, A, S, D]).pad(&[
@@ -71,17 +71,17 @@ impl Action {
         ])
     };
 
-    /// One that is pressed. Any of its inputs presses it.
+    /// A button. Any of its inputs presses it.
     pub const fn button(name: &'static str) -> Self {
         Self::new(name, Kind::Button)
     }
 
-    /// One that leans left or right. Its inputs are listed in twos: left, right.
+    /// A left-right axis. Its inputs are listed in pairs: left, right.
     pub const fn axis(name: &'static str) -> Self {
         Self::new(name, Kind::Axis)
     }
 
-    /// One that leans any way. Its inputs are listed in fours: up, left, down, right.
+    /// A two-axis stick. Its inputs are listed in fours: up, left, down, right.
     pub const fn stick(name: &'static str) -> Self {
         Self::new(name, Kind::Stick)
     }
@@ -93,13 +93,13 @@ impl Action {
     /// The keys of the first person at the window.
     ///
     /// # Panics
-    /// If an axis or a stick lacks a direction. In a constant, that is an error of the build.
+    /// If an axis or a stick lacks a direction. In a constant, that is a compile error.
     pub const fn keys(self, keys: &'static [KeyCode]) -> Self {
         self.check_count(keys.len());
         Self { keys, ..self }
     }
 
-    /// The keys of the second person. One who plays alone has these too.
+    /// The keys of the second person. A person who plays alone has these too.
     ///
     /// # Panics
     /// As for [`keys`](Self::keys).
@@ -108,7 +108,7 @@ impl Action {
         Self { second_keys, ..self }
     }
 
-    /// Its inputs on each person's pad.
+    /// The action's inputs on each person's pad.
     ///
     /// # Panics
     /// As for [`keys`](Self::keys).
@@ -117,21 +117,21 @@ impl Action {
         Self { pad, ..self }
     }
 
-    /// The first person's mouse button that presses it.
+    /// The first person's mouse button for the action.
     ///
     /// # Panics
-    /// If it is no button.
+    /// If the action is not a button.
     pub const fn mouse(self, button: MouseButton) -> Self {
         assert!(matches!(self.kind, Kind::Button), "a mouse button cannot lean");
         Self { mouse: Some(button), ..self }
     }
 
-    /// Leaves it out of a touch screen's controls, as when the view reads the fingers itself.
+    /// Leaves the action out of the on-screen touch controls, as when the view reads the fingers itself.
     pub const fn off_screen(self) -> Self {
         Self { is_on_screen: false, ..self }
     }
 
-    /// As the player sees it.
+    /// The action's name, as the player sees it.
     pub const fn name(self) -> &'static str {
         self.name
     }
@@ -148,7 +148,7 @@ impl Action {
 }
 
 impl Kind {
-    /// For each part: what follows the action's name, and its direction on the screen.
+    /// Each part's label suffix and direction on the screen.
     const fn ways(self) -> &'static [(&'static str, Vec2)] {
         match self {
             Self::Button => &[("", Vec2::X)],
@@ -174,7 +174,7 @@ impl Part {
         self.action.kind.ways()[self.index].1
     }
 
-    /// Its own among one of the action's lists of inputs.
+    /// This part's inputs, out of one of the action's lists.
     pub fn share_of<T: Copy>(self, inputs: &[T]) -> impl Iterator<Item = T> {
         inputs.iter().copied().skip(self.index).step_by(self.action.kind.ways().len())
     }

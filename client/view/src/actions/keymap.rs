@@ -1,4 +1,4 @@
-//! Which keys and pad inputs work a game's actions: its defaults, and the player's changes.
+//! The keys and pad inputs bound to a game's actions: the defaults, and the player's changes.
 
 use macroquad::input::KeyCode;
 use serde::{Deserialize, Serialize};
@@ -34,7 +34,7 @@ pub struct Binding {
     inputs: Vec<Source>,
 }
 
-/// One game's actions, with the player's changes to any game's.
+/// One game's actions, and the player's bindings for all games.
 #[derive(Clone, Debug, Default)]
 pub struct Keymap {
     pub game: &'static str,
@@ -70,8 +70,8 @@ impl Keymap {
         self.parts().any(has_it)
     }
 
-    /// Makes `source` a part's only input in a set. What had it before loses it, and takes the
-    /// part's old input if it would be left with none.
+    /// Makes `source` a part's only input in a set. Any other part that had `source` loses it, and gets
+    /// this part's old input if it would be left with none.
     pub fn bind(&mut self, part: Part, set: InputSet, source: Source) {
         // A game's default may be a key that the settings file has no name for.
         let can_stay = |input: &Source| *input != source && input.can_be_bound();

@@ -1,6 +1,6 @@
 //! The buttons, triggers and sticks of a gamepad.
 
-/// Something to press or lean on a gamepad. Each gives an amount from 0 to 1.
+/// A button, trigger or stick direction on a gamepad. Each has a value from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the names say it")]
@@ -40,7 +40,7 @@ impl PadInput {
     pub const RIGHT_STICK: &[Self] =
         &[RightStickUp, RightStickLeft, RightStickDown, RightStickRight];
 
-    /// In the order of the variants, each with its name for a player.
+    /// Every variant in order, with its name for the player.
     pub(crate) const ALL: [(Self, &str); 23] = [
         (South, "south"),
         (East, "east"),

@@ -4,7 +4,7 @@ use bitstep_games::hockey::{Config, Drill, Event, Hockey, Input};
 use super::*;
 use crate::{to_fixed, vec2};
 
-/// Of the table in the default window.
+/// The table's scale in the default window.
 const PIXELS_A_METRE: f64 = 320.0;
 /// Metres a second.
 const SWIPE_SPEED: f64 = 2.5;
@@ -34,7 +34,7 @@ fn shot(mouse_rate: f64, screen_rate: f64, seed: u64, sample: fn(&Pointer, f64) 
         let now = drawn + 0.001 * share();
         let mut reports = Vec::new();
         while report <= now {
-            // A mouse says nothing while it lies still.
+            // A mouse sends no reports while it is still.
             let place = hand(report);
             reports.extend((last.replace(place) != Some(place)).then_some(place));
             report += 1.0 / mouse_rate;
@@ -56,7 +56,7 @@ fn shot(mouse_rate: f64, screen_rate: f64, seed: u64, sample: fn(&Pointer, f64) 
     panic!("the swipe missed the puck");
 }
 
-/// The worst gap between the three mice in one swipe, and the worst miss of the ideal shot, as shares.
+/// The worst gap between the three mice in one swipe, and the worst miss of the ideal shot, as fractions.
 fn errors(sample: fn(&Pointer, f64) -> Vec2) -> (f64, f64) {
     let ideal = SWIPE_SPEED * (1.0 + Config::default().mallet_restitution.to_f64());
     let (mut gap, mut miss) = (0.0_f64, 0.0_f64);

@@ -20,7 +20,7 @@ impl SystemFonts {
         Self { fonts, glyphs: SwashCache::new() }
     }
 
-    /// In pixels, as `size` is.
+    /// The text's width. It and `size` are in pixels.
     pub fn width(&mut self, text: &str, size: f32) -> f32 {
         self.shape(text, size).layout_runs().map(|run| run.line_w).fold(0.0, f32::max)
     }
@@ -75,7 +75,7 @@ impl SystemFonts {
     }
 }
 
-/// Its pixels, to the right of a letter's origin and above it.
+/// The pixels of a missing glyph's box, measured right and up from the glyph's origin.
 fn box_outline(advance: f32, size: f32) -> impl Iterator<Item = (i32, i32)> {
     let right = (0.85 * advance) as i32;
     let top = (0.75 * size) as i32;

@@ -31,7 +31,7 @@ impl SystemFonts {
         Self
     }
 
-    /// In pixels, as `size` is.
+    /// The text's width. It and `size` are in pixels.
     pub fn width(&mut self, text: &str, size: f32) -> f32 {
         measure(text, size)
     }
