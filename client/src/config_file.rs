@@ -10,13 +10,13 @@ use toml_parser::parser::{Event, EventKind, RecursionGuard, parse_document};
 
 use crate::files;
 
-/// In bytes. A start position for each of 4,096 saucers takes under half of it.
+/// The largest config file, in bytes. Start positions for 4,096 saucers take under half of this.
 const SIZE_LIMIT: u64 = 1 << 20;
-/// Each table takes about a kilobyte to read, and a dotted key makes one from two bytes.
+/// The most tables in a config. Each takes about 1 kB of memory, and a dotted key makes one from two bytes.
 const TABLE_LIMIT: usize = 20_000;
 /// The TOML library refuses deeper nesting itself.
 const DEPTH_LIMIT: u32 = 80;
-/// Up to here a float holds every whole number.
+/// An `f64` represents every integer up to this exactly.
 const EXACT_LIMIT: f64 = (1_u64 << 53) as f64;
 
 /// A setup that is known to start, from a config file or else the game's defaults.
@@ -25,11 +25,11 @@ pub fn setup(rules: &Rules, path: Option<&Path>, seed: u64) -> Result<Setup> {
     read_into(path, |config| checked_setup(rules, config, seed))
 }
 
-/// Gives what `make` makes of the keys in a file.
+/// Parses a config file and passes it to `make`, retrying in lower case if that fails.
 pub fn read_into<T>(path: &Path, make: impl Fn(&Value) -> Result<T>) -> Result<T> {
     let read = || {
         let config = parse(&files::read_text(path, SIZE_LIMIT)?)?;
-        // A word such as "North" is first tried as it is written, since a game may want it so.
+        // Try a word such as "North" as written first, since a game may be case-sensitive.
         make(&config)
             .or_else(|error_as_written| make(&in_lower_case(&config)).map_err(|_| error_as_written))
     };
@@ -66,20 +66,20 @@ fn count_tables(text: &str) -> usize {
     tables
 }
 
-/// Text pasted from a page may hold spaces that look plain, and TOML then blames the quoting.
+/// A hint for a line with a non-ASCII space, as pasted from a web page. TOML's own error blames the quoting.
 fn space_hint(line: &str) -> Option<String> {
     let space = line.chars().find(|letter| letter.is_whitespace() && !letter.is_ascii())?;
     let code = u32::from(space);
     Some(format!(" (the line holds the special space U+{code:04X}; type a plain one instead)"))
 }
 
-/// `key` is the one that holds the value, for an error to name.
+/// `key` is the value's key, for error messages.
 fn to_json(key: &str, value: toml::Value) -> Result<Value> {
     Ok(match value {
         toml::Value::Float(number) if !number.is_finite() => {
             bail!("`{key}`: {number} is not a number that a game can use")
         }
-        // 7.0 is as good as 7, where a count is wanted.
+        // Accept 7.0 where an integer is expected.
         toml::Value::Float(number) if number.fract() == 0.0 && number.abs() < EXACT_LIMIT => {
             (number as i64).into()
         }

@@ -1,4 +1,4 @@
-//! The determinism check's words, which the command, the window and the page share.
+//! The determinism check's messages, shared by the command, the window and the web page.
 
 use anyhow::{Result, anyhow, ensure};
 use bitstep_arena::determinism::{Disagreement, Report};

@@ -1,4 +1,4 @@
-//! Where a program starts: at its command line, or at its page's address.
+//! A program's entry point: the command line, or the page's URL.
 
 use std::process::ExitCode;
 
@@ -14,7 +14,7 @@ impl Program {
         return crate::shell::page::run(self);
     }
 
-    /// The same, with these words in place of the command line's.
+    /// Like `run`, with these arguments in place of the command line's.
     #[cfg(not(target_family = "wasm"))]
     pub fn run_with(
         self,

@@ -1,4 +1,4 @@
-//! How a command ends.
+//! A command's exit status and errors.
 
 use std::process::ExitCode;
 
@@ -9,7 +9,7 @@ use bitstep_runtime::{Ending, Error, LineupError};
 use crate::output::Output;
 use crate::wording;
 
-/// The exit status. Of several, the greatest is given.
+/// The exit status. If several apply, the greatest is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Success = 0,
@@ -20,7 +20,7 @@ pub enum Status {
 }
 
 impl Status {
-    /// `after_quit` is the status of a match that was left at this machine.
+    /// `after_quit` is the status to use if this machine quit the match.
     pub fn of_ending(ending: &Ending, after_quit: Self) -> Self {
         match ending {
             Ending::Quit => after_quit,
@@ -29,7 +29,7 @@ impl Status {
         }
     }
 
-    /// A room that cannot be entered is a failure, and a match that cannot be played is wrong usage.
+    /// Failing to enter a room is `Failed`. A match that cannot be played is `Unusable`.
     fn of_online(error: &OnlineError) -> Self {
         match error {
             OnlineError::Session(_) | OnlineError::Setup(_) => Self::Unusable,
@@ -81,7 +81,7 @@ impl Failure {
 impl<E: Into<anyhow::Error>> From<E> for Failure {
     fn from(error: E) -> Self {
         let error = error.into();
-        // These errors already quote their causes.
+        // These errors' messages already include their causes.
         if let Some(error) = error.downcast_ref::<OnlineError>() {
             return Self { status: Status::of_online(error), message: error.to_string() };
         }

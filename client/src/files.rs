@@ -33,7 +33,7 @@ pub fn replays_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(replays)
 }
 
-/// A file that a command is to write, which is checked before the work and written after it.
+/// A command's output file. Its path is checked before the work, and it is written afterwards.
 pub struct NewFile<'a>(&'a Path);
 
 impl<'a> NewFile<'a> {
@@ -60,7 +60,7 @@ impl<'a> NewFile<'a> {
     }
 }
 
-/// It shows only on a terminal.
+/// A progress bar, which is drawn only on a terminal.
 pub fn progress_bar(length: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {pos} of {len}, {eta} left");
     ProgressBar::new(length as u64).with_style(style.expect("the template is right"))
@@ -83,7 +83,7 @@ pub fn for_each<T: Send>(
                 .par_bridge()
                 .try_for_each(|(index, path)| sender.send((index, work(path))).ok())
         });
-        // A result waits here until those of all the earlier files have been taken.
+        // Buffer each result until those of all earlier files have been taken.
         let mut waiting = BTreeMap::new();
         let mut next = 0;
         for (index, result) in results {

@@ -1,4 +1,4 @@
-//! A game's name, as someone typed it.
+//! Finds a game's rules by the name that a user typed.
 
 use anyhow::{Context, Result};
 use bitstep_core::{Registry, Rules};

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::platform;
 
-/// The most characters of an error that are shown; it may quote a whole file.
+/// The most characters of an error that are shown. An error may quote a whole file.
 const ERROR_LIMIT: usize = 700;
 
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ impl Output {
         Self { json }
     }
 
-    /// One result: the object for programs, or the lines for people.
+    /// Prints one result: `object` with `--json`, and otherwise `lines`.
     pub fn result(self, object: &impl Serialize, lines: &[String]) {
         if self.json {
             platform::print(&json!(object).to_string());

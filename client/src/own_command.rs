@@ -12,7 +12,7 @@ use crate::failure::{Failure, Status};
 use crate::game_name::find_rules;
 use crate::output::Output;
 
-/// Carries a command out. An error is printed, and the exit status is then 2.
+/// The function that runs a command. An error is printed, and the exit status is then 2.
 pub type Run = fn(&Invocation) -> Result<(), Box<dyn Error + Send + Sync>>;
 
 #[derive(Clone)]
@@ -30,7 +30,7 @@ pub struct Invocation<'a> {
 }
 
 impl Invocation<'_> {
-    /// The command's name and then its arguments, less `--json`.
+    /// The command's name and then its arguments, without `--json`.
     pub fn words(&self) -> &[String] {
         &self.words
     }
@@ -53,7 +53,7 @@ impl Invocation<'_> {
 }
 
 impl OwnCommand {
-    /// It takes any words, as it reads them itself.
+    /// The clap command. It accepts any arguments, since the command parses them itself.
     pub(crate) fn command(&self) -> Command {
         let words = Arg::new("words")
             .action(ArgAction::Append)

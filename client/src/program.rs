@@ -26,8 +26,8 @@ pub struct Program {
 }
 
 impl Program {
-    /// `name` is the executable's. With the `version`, it names this build in replays and to peers,
-    /// who are warned if theirs is another.
+    /// `name` is the executable's name. With `version`, it identifies this build in replays and to
+    /// peers, who are warned if theirs differs.
     ///
     /// The first of the `games` is played when none is named. Without a view, a game is headless.
     pub fn new(name: &'static str, version: &'static str, games: Registry) -> Self {
@@ -46,7 +46,7 @@ impl Program {
         }
     }
 
-    /// Gives the first line of the help.
+    /// Sets the first line of the help.
     pub fn with_about(self, about: &'static str) -> Self {
         Self { about: Some(about), ..self }
     }
@@ -83,13 +83,13 @@ impl Program {
         self
     }
 
-    /// Gives `determinism` its files, as for [`determinism::check`].
+    /// Sets the golden replays that the `determinism` command checks, as for [`determinism::check`].
     pub fn with_goldens(self, goldens: Vec<(&'static str, &'static [u8])>) -> Self {
         Self { goldens, ..self }
     }
 
-    /// Gives the room server this program's build for browsers, as `bitstep-tasks` packs it. An empty
-    /// pack is none.
+    /// Sets the web client that the room server serves: this program's browser build, as
+    /// `bitstep-tasks` packs it. An empty pack means none.
     pub fn with_web_client(self, web_pack: &'static [u8]) -> Self {
         Self { web_pack, ..self }
     }
@@ -109,7 +109,7 @@ impl Program {
         crate::game_name::find_rules(&self.games, game)
     }
 
-    /// What every driver of this program starts from. It records into the user's library.
+    /// The default options for this program's drivers. They record into the user's library.
     pub(crate) fn runtime_options(&self) -> bitstep_runtime::Options {
         let mut options = bitstep_runtime::Options::new(self.games.clone());
         options.build = self.build();
@@ -125,7 +125,7 @@ impl Program {
     }
 }
 
-/// 53 bits: too many for a bot to search, and exact in any JSON reader.
+/// A random 53-bit seed: too large for a bot to search, and exact in any JSON reader.
 pub(crate) fn random_seed() -> Result<u64> {
     getrandom::u64().map(|bits| bits >> 11).map_err(|error| anyhow!("no seed: {error}"))
 }

@@ -1,13 +1,13 @@
-//! Frames as a viewer counts them: in time.
+//! Converts between a replay's frames and playback time.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use bitstep_core::Simulation;
 
-/// A game of turns shows a move for this long.
+/// How long each move of a turn-based game is shown.
 const TURN: Duration = Duration::from_millis(500);
-/// What is shown before a highlight, and after it.
+/// The time shown before a highlight, and after it.
 const LEAD_IN: Duration = Duration::from_secs(4);
 pub const LEAD_OUT: Duration = Duration::from_secs(1);
 
@@ -24,7 +24,7 @@ impl FrameTime {
         time.div_duration_f64(self.0)
     }
 
-    /// Such as `2:05`.
+    /// A frame's time, such as `2:05`.
     pub fn clock(self, frame: u32) -> String {
         // A period is rounded to nanoseconds, and 60 of them must still make a second.
         let seconds = (self.0 * frame + self.0 / 2).as_secs();
@@ -36,7 +36,7 @@ impl FrameTime {
         self.around(frame.max(replay.start() + self.frames_in(LEAD_IN).round() as u32), replay)
     }
 
-    /// The frames that show a highlight, within those of its replay.
+    /// The frames to play for a highlight, clamped to the replay's range.
     pub fn around(self, highlight: u32, replay: RangeInclusive<u32>) -> RangeInclusive<u32> {
         let [before, after] = [LEAD_IN, LEAD_OUT].map(|time| self.frames_in(time).round() as u32);
         let (first, last) = replay.into_inner();

@@ -1,5 +1,4 @@
-//! A driver as this program runs it, with or without a window: it prints what happens, and keeps a
-//! host's server and invite.
+//! Wraps a driver, with or without a window: prints its events, and keeps a host's server and invite.
 
 use std::time::Duration;
 
@@ -24,26 +23,26 @@ use crate::wording;
 
 pub struct Running {
     pub driver: Driver,
-    /// Only a host has one.
+    /// `None` unless this machine is the host.
     pub invitation: Option<Invitation>,
-    /// A guest's new link to the room, if the one that it came by has been replaced.
+    /// A guest's new link to the room, if the link that it joined with has been replaced.
     pub new_link: Option<Invite>,
-    /// For a window to take.
+    /// The notices that the window has yet to show.
     pub notices: Vec<Notice>,
     pub came_to_watch: bool,
     keeper: Keeper,
-    /// Dropped after the driver, which says goodbye through it.
+    /// Declared after the driver, which sends its goodbye through the server when dropped.
     server: Option<RoomServer>,
-    /// One that is not the driver's, such as a tunnel's.
+    /// A failure outside the driver, such as a tunnel's.
     own_failure: Option<Failure>,
     printed_invite: Option<Invite>,
     out: Output,
 }
 
-/// What a window shows of what has happened.
+/// An event for the window to show.
 pub enum Notice {
     Warning(String),
-    /// Of the running match.
+    /// News of the running match.
     Play(String),
     Room(RoomNews),
 }
@@ -93,7 +92,7 @@ impl Running {
         Ok(Self { keeper, server: Some(server), ..Self::new(driver, out) })
     }
 
-    /// Enters a room by the newest link known. A host that ran its server starts that again.
+    /// Joins a room by its newest known link. A returning host that ran its own server restarts it.
     pub fn join(
         program: &Program,
         invite: Invite,
@@ -117,7 +116,7 @@ impl Running {
         Ok(Self { keeper, server, came_to_watch, ..Self::new(driver, out) })
     }
 
-    /// Plays what is due. People's inputs come from `ask`.
+    /// Plays the frames that are due. `ask` supplies the people's inputs.
     pub fn update(&mut self, now: Duration, ask: impl FnMut(u8, &Simulation, Duration) -> Reply) {
         self.driver.update(now, ask);
         while let Some(event) = self.driver.poll_event() {
@@ -130,7 +129,7 @@ impl Running {
         }
     }
 
-    /// The link for a page's address, by which a reload comes back.
+    /// The link for the browser's address bar, so that a reload rejoins the room.
     pub fn first_link(&self) -> Option<Invite> {
         self.keeper.way.first_link().or_else(|| self.driver.invite().cloned())
     }
@@ -152,14 +151,14 @@ impl Running {
         self.driver.plan().is_some() && self.driver.session().is_none()
     }
 
-    /// For a host that is playing only against open seats: how many guests have taken one.
+    /// How many guests have taken an open seat in the host's warm-up. `None` outside a warm-up.
     pub fn friends_in_warm_up(&self) -> Option<usize> {
         let lobby = self.driver.lobby().filter(|_| self.is_host() && self.is_playing())?;
         let guests = lobby.seats.iter().flatten().filter(|it| !it.is_local && !it.is_stand_in);
         lobby.plan.as_ref()?.is_warm_up().then(|| guests.count())
     }
 
-    /// Of the online match that is being played here.
+    /// The session of the online match that is being played here.
     pub fn session(&self) -> Option<&Session> {
         self.driver.session().filter(|_| self.is_playing())
     }
@@ -169,7 +168,7 @@ impl Running {
         self.driver.is_idle() || (self.own_failure.is_some() && !self.is_playing())
     }
 
-    /// A host's, while they work.
+    /// A host's invites, while they work.
     pub fn invites(&self) -> Option<&Invites> {
         match &self.invitation {
             Some(Invitation::Ready(invites)) => Some(invites),
@@ -177,7 +176,7 @@ impl Running {
         }
     }
 
-    /// Rules out any further match. One that is running is played out.
+    /// Records a failure that prevents further matches. A running match is played to its end.
     pub fn fail(&mut self, failure: Failure) {
         self.own_failure.get_or_insert(failure);
         self.driver.set_ready(false);
@@ -188,16 +187,16 @@ impl Running {
         self.own_failure.is_some() || !matches!(self.driver.error(), None | Some(Error::Online(_)))
     }
 
-    /// Why no further match can be played, for a screen.
+    /// Why no further match can be played, worded for the window.
     pub fn problem(&self) -> Option<String> {
         let own = self.own_failure.as_ref().map(|failure| failure.message.clone());
         own.or_else(|| self.driver.error().map(wording::for_screen))
     }
 
-    /// Gives the status of the last match; `after_quit` if it was left. Leaving before any match
-    /// has begun is an error, unless `after_quit` is a success.
+    /// Returns the last match's exit status, or `after_quit` if this machine quit it. Leaving before
+    /// any match has begun is an error, unless `after_quit` is `Success`.
     pub fn close(self, after_quit: Status) -> Result<Status, Failure> {
-        // A host that has come back, and got no tunnel, may try again.
+        // A returning host that got no tunnel keeps its rejoin token, so that it can retry.
         let keeps_token =
             self.keeper.has_returned && self.own_failure.is_some() && self.printed_invite.is_none();
         let failure = self.own_failure.or_else(|| self.driver.error().map(Failure::of_runtime));
@@ -216,7 +215,7 @@ impl Running {
     #[deny(clippy::wildcard_enum_match_arm)]
     fn handle(&mut self, event: Event) {
         match event {
-            // A host that has come back to another's server knows it only by its link.
+            // A host that has returned to a remote server knows it only by its link.
             Event::Entered if self.is_host() && self.server.is_none() => {
                 if let Some(url) = self.driver.invite().map(|invite| invite.server().clone()) {
                     self.server = Some(RoomServer::new(url.clone(), Address::new(url, Vec::new())));

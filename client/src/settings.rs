@@ -1,4 +1,4 @@
-//! What a player sets once. It is kept as JSON.
+//! The player's settings, saved as JSON.
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -15,9 +15,9 @@ pub struct Settings {
     /// From 0 to 1.
     pub volume: f32,
     pub full_screen: bool,
-    /// How fast keys and sticks steer, as a share of the usual.
+    /// How fast keys and sticks steer, as a multiple of the default speed.
     pub stick_speed: f32,
-    /// The share of a stick's travel that does nothing.
+    /// The fraction of a stick's travel that does nothing.
     pub dead_zone: f32,
     /// How far ahead of a finger its piece is, in logical pixels.
     pub finger_lead: f32,
@@ -25,7 +25,7 @@ pub struct Settings {
     pub server: String,
     /// The actions that have been rebound.
     pub controls: Vec<Binding>,
-    /// Keys of a later version, which saving must not lose.
+    /// Keys written by a later version, preserved on saving.
     #[serde(flatten)]
     unknown_keys: Map<String, Value>,
 }
@@ -48,7 +48,7 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// The saved settings; or the defaults, and what is wrong with the saved ones.
+    /// Returns the saved settings, or the defaults and an error message if they cannot be read.
     pub fn load() -> (Self, Option<String>) {
         match Self::read() {
             Ok(settings) => (settings, None),
@@ -62,8 +62,8 @@ impl Settings {
         }
     }
 
-    /// Makes a change here, and in the saved settings. Those are read afresh, as another window may
-    /// have changed them. If they cannot be read, they are left for their owner to mend.
+    /// Applies `change` to these settings and to the saved ones, which are reloaded first, as another
+    /// window may have changed them. A file that cannot be read is not overwritten.
     pub fn change(&mut self, change: impl Fn(&mut Self)) -> Result<()> {
         let changed = |mut settings: Self| {
             change(&mut settings);

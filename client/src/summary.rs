@@ -1,4 +1,4 @@
-//! The result of a match, as every command gives it.
+//! The result of a match, as every command prints it.
 
 use std::io::Read;
 
@@ -57,7 +57,7 @@ impl Summary {
         summary
     }
 
-    /// The same for a replay that has been played to its end.
+    /// Like `of_report`, for a replay that has been played to its end.
     pub fn of_replay(replay: &Playback<impl Read>) -> Self {
         let mut summary = Self::new(&replay.header().setup, &replay.names(), replay.simulation());
         if replay.ending().is_none_or(|ending| ending.reason == Reason::Desync) {
@@ -86,7 +86,7 @@ impl Scores {
         }
     }
 
-    /// A seat's name, with its number if another seat has the same.
+    /// A seat's name, with its number if another seat has the same name.
     fn label(&self, seat: usize) -> String {
         let name = &self.names[seat];
         let is_shared = self.names.iter().filter(|other| *other == name).count() > 1;
@@ -121,7 +121,7 @@ impl Scores {
     }
 }
 
-/// Goals are counted in whole numbers, and should read as such.
+/// Writes a whole score, such as a number of goals, as an integer.
 fn score_json(score: Fixed) -> Value {
     let whole = score.round();
     if Fixed::ratio(whole, 1) == score { whole.into() } else { serde_json::json!(score) }
@@ -133,7 +133,7 @@ pub fn short_names(names: &[String]) -> Vec<String> {
     crate::wording::names_for_screen(&short.collect::<Vec<_>>())
 }
 
-/// Whose a highlight is, given the names at its frame.
+/// The name of a highlight's player, given the names at its frame.
 pub fn player_of(highlight: &Highlight, names: &[String]) -> Option<String> {
     names.get(usize::from(highlight.seat?)).cloned()
 }
@@ -146,7 +146,7 @@ pub fn highlight_in_words(highlight: &Highlight, player: Option<&str>) -> String
     }
 }
 
-/// What two identical replays agree on, if they were compared from frame `first` to `last`.
+/// Describes the frames from `first` to `last`, on which two identical replays agree.
 pub fn agreed_frames(first: u32, last: u32) -> String {
     match first {
         0 => format!("all {last} frames"),

@@ -1,4 +1,4 @@
-//! What this machine notes beside a room's rejoin token, so that it finds that room again.
+//! The note stored with a room's rejoin token, from which this machine finds the room again.
 
 use std::time::Duration;
 
@@ -11,9 +11,9 @@ use web_time::SystemTime;
 use crate::hosting::KeptServer;
 use crate::platform;
 
-/// For how long after it was cut off a room is offered. By then its people have stopped waiting.
+/// How long after a disconnect the menu offers to rejoin. After that, the others have stopped waiting.
 const OFFER_TIME: Duration = Duration::from_secs(15 * 60);
-/// How often the note says that this machine is still in the room. A crash cannot say when it came.
+/// How often the note's `seen` time is refreshed, since a crash cannot record when it happened.
 const BEAT: Duration = Duration::from_secs(10);
 /// The most replaced links that are kept: some hours of a tunnel that is renamed every few minutes.
 const REPLACED_LIMIT: usize = 100;
@@ -23,15 +23,15 @@ const REPLACED_LIMIT: usize = 100;
 pub struct WayBack {
     /// The newest link to the room.
     link: String,
-    /// Those that it has replaced, the oldest first.
+    /// The links that it has replaced, oldest first.
     replaced: Vec<String>,
     pub game: String,
     pub is_host: bool,
     pub came_to_watch: bool,
-    /// Only a host that runs the room's server has one.
+    /// `None` unless this machine is a host that runs the room's server.
     pub server: Option<KeptServer>,
-    /// When this machine was last in the room, in milliseconds since 1970. It is 0 once the room has
-    /// been left, or will not have it.
+    /// When this machine was last in the room, in milliseconds since 1970. 0 once it has left or been
+    /// shut out.
     pub seen: u64,
 }
 
@@ -40,13 +40,13 @@ impl WayBack {
         Self { server, ..Self::default() }
     }
 
-    /// What an earlier run has noted on the token with which this lineup would join.
+    /// The note that an earlier run stored on the token with which this lineup would join.
     pub fn to(room: &Invite, lineup: &Lineup) -> Option<Self> {
         serde_json::from_value(note_for(&*platform::token_store(), room, lineup)?).ok()
     }
 
-    /// The rooms that this machine was cut off from a short while ago and that nothing else on it
-    /// has open, the latest first.
+    /// The rooms that this machine was recently disconnected from, and that no other window or tab has
+    /// open, most recent first.
     pub fn recent() -> Vec<Self> {
         let notes = notes_left_behind(&*platform::token_store()).into_iter();
         let mut ways: Vec<Self> =
@@ -56,12 +56,12 @@ impl WayBack {
         ways
     }
 
-    /// The link by which this machine first came. A page's address can hold no later one.
+    /// The link with which this machine first joined. A page's URL cannot change to a later link.
     pub fn first_link(&self) -> Option<Invite> {
         self.replaced.first().unwrap_or(&self.link).parse().ok()
     }
 
-    /// The link to use in place of one that was given.
+    /// The newest link if `given` has been replaced, and otherwise `given`.
     pub fn newest_for(&self, given: Invite) -> Invite {
         let is_replaced = self.replaced.contains(&given.to_string());
         self.link.parse().ok().filter(|_| is_replaced).unwrap_or(given)
@@ -86,7 +86,7 @@ pub struct Keeper {
     pub way: WayBack,
     /// Whether an earlier run began the note.
     pub has_returned: bool,
-    /// The driver's, when it was last looked at.
+    /// The driver's link at the last update.
     last_link: Option<Invite>,
 }
 
@@ -105,8 +105,8 @@ impl Keeper {
         }
         let has_entered = driver.rules().is_some();
         if let Some(rules) = driver.rules() {
-            // On a computer, two links that were each typed may both be good. A page comes back by
-            // its own address whatever was typed.
+            // In the native program, two links that were each typed may both work. A page always
+            // returns by its own URL, whatever was typed.
             if platform::IS_BROWSER {
                 way.replace_link(link.to_string());
             }
@@ -126,7 +126,7 @@ impl Keeper {
     }
 }
 
-/// Whether coming back would only meet the same error again.
+/// Whether rejoining would only fail with the same error.
 fn is_shut_out(status: Status, has_entered: bool) -> bool {
     match status {
         Status::Out(exit) => exit != Exit::Replaced,

@@ -1,4 +1,4 @@
-//! The web client's HTML: for a server, for a static host, or with all its files in it.
+//! The web client's HTML: for a server, for a static host, or as a standalone page.
 
 use anyhow::{Context, Result};
 use bitstep_core::text::capitalised;
@@ -13,7 +13,7 @@ use crate::program::Program;
 pub const NO_WEB_CLIENT: &str = "this build has no web client to put into the page. For one that \
     has it, use `cargo xtask dist` or a release download";
 
-/// The page can load only what is in it, and scripts beside it.
+/// The Content-Security-Policy: the page can load only what it embeds, and scripts beside it.
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' blob: 'self' file:; \
     style-src 'unsafe-inline'; connect-src blob: data:; worker-src blob:; img-src data:";
 
@@ -21,7 +21,7 @@ const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsaf
 /// `Content-Encoding: gzip`, and a browser would then inflate the first file and lose the rest.
 const PACK_MARK: &str = "BSTP";
 
-/// With the gaps that [`bitstep_net::WebClient`] fills.
+/// The page's HTML, with the placeholders that [`bitstep_net::WebClient`] fills.
 pub fn template(program: &Program) -> String {
     let title = html! { (capitalised(program.name)) }.into_string();
     include_str!("platform/web/page.html").replace("{title}", &title)
@@ -51,10 +51,10 @@ pub fn for_replay(program: &Program, replay: Option<(&str, &[u8])>) -> Result<Op
 /// The two files of a static site.
 pub struct Site {
     pub page: String,
-    /// It changes with the contents, so that no cache gives an old one.
+    /// The pack's file name. It changes with the contents, so that no cache serves an old pack.
     pub pack_name: String,
-    /// The web client's files, each in gzip, which the page inflates. So no host has to compress
-    /// them, or to know their types.
+    /// The web client's files, each gzipped. The page inflates them, so the host need not compress them
+    /// or know their MIME types.
     pub pack: Vec<u8>,
 }
 
@@ -79,7 +79,7 @@ pub fn for_site(program: &Program, server: &ServerUrl) -> Result<Option<Site>> {
     Ok(Some(Site { page: without_server(program, global("site", &site)), pack_name, pack }))
 }
 
-/// Every release has named its packs so.
+/// A pack's file name. Every release has used this form.
 pub fn pack_name(pack: &[u8]) -> String {
     format!("game-{}.bin", Checksum::of(pack))
 }
@@ -88,9 +88,9 @@ fn files_of(program: &Program) -> Result<Vec<(String, Vec<u8>)>> {
     codec::from_canonical(program.web_pack).context("the built-in web client is damaged")
 }
 
-/// A script that gives a global variable its value.
+/// A script that sets a global variable.
 fn global(name: &str, value: &Value) -> Markup {
-    // With no `<` in it, no text can end the script.
+    // Escape `<`, so that no text can close the script tag.
     let script = format!("globalThis.{name} = {value};").replace('<', "\\u003c");
     html! { script { (PreEscaped(script)) } }
 }

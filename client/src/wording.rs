@@ -1,5 +1,5 @@
-//! The words for what the runtime reports as typed values, where its own English will not do.
-//! A terminal is told of flags, and a screen is not.
+//! Messages for the runtime's errors and warnings, where its own wording does not fit. Those for a
+//! terminal mention flags, and those for a window do not.
 
 use bitstep_core::text::capitalised;
 use bitstep_net::OnlineError;
@@ -28,7 +28,7 @@ pub fn for_screen(error: &Error) -> String {
     }
 }
 
-/// `names` are the players', by seat.
+/// `names` are the players' names, by seat.
 pub fn warning_for_screen(warning: &Warning, names: &[String]) -> String {
     match warning {
         Warning::SeatIsOut(fault) => {
@@ -39,7 +39,7 @@ pub fn warning_for_screen(warning: &Warning, names: &[String]) -> String {
     }
 }
 
-/// An AI goes by its level, and seats with one name are told apart by number, from 1.
+/// Display names: an AI is named by its level, and seats with the same name get their number, from 1.
 pub fn names_for_screen(names: &[String]) -> Vec<String> {
     let for_screen = |(seat, name): (usize, &String)| {
         let plain = match name.strip_prefix("ai:") {

@@ -60,7 +60,7 @@ impl Files {
         Self(folder)
     }
 
-    /// What a `replay` command prints, and then what it logs.
+    /// Runs a `replay` command, and returns its standard output followed by its standard error.
     #[track_caller]
     fn text(&self, words: &str, status: i32) -> String {
         let mut command = Command::new(std::env::current_exe().unwrap());

@@ -1,5 +1,6 @@
-//! Cargo builds a program only for the tests of its own package. This file has the name of the
-//! end-to-end suite in `tests/`, so that `cargo test --test program` gives that suite a fresh one.
+//! Cargo builds a binary only for the tests of its own package. This file has the same name as the
+//! end-to-end suite in `tests/`, so that `cargo test --test program` rebuilds the binary for that
+//! suite.
 
 use std::process::Command;
 

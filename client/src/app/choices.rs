@@ -12,14 +12,14 @@ use crate::view::ViewKind;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Choices {
-    /// Places in the view's lists, which wrap round.
+    /// Indexes into the view's lists, modulo their lengths.
     pub mode: usize,
     pub pick: usize,
     pub side: usize,
     pub level: usize,
-    /// From the set-up screen. It replaces the mode's, and no start is dealt.
+    /// The config from the set-up screen. It replaces the mode's config, and no random start is dealt.
     pub config: Option<Value>,
-    /// The common rules that have been changed, by their keys in the config.
+    /// The room rules that the player has changed, by config key.
     pub rules: BTreeMap<String, u32>,
 }
 
@@ -36,7 +36,8 @@ impl Choices {
         Ok(rules.setup(&config, random_seed()?)?)
     }
 
-    /// The same with a new start; `None` if the game deals none, or the player has made their own.
+    /// Like `setup`, with a newly dealt start. `None` if the game deals none, or the player has set up
+    /// their own.
     pub fn deal(&self, rules: &Rules, kind: &ViewKind) -> Result<Option<Setup>> {
         let level = self.level.checked_rem(kind.levels.len());
         let (Some(level), None) = (level, &self.config) else { return Ok(None) };
@@ -46,7 +47,7 @@ impl Choices {
         Ok(config.map(|config| rules.setup(&config, plain.seed)).transpose()?)
     }
 
-    /// With its title.
+    /// The chosen pick and its title.
     pub fn pick(&self, rules: &Rules, kind: &ViewKind, setup: &Setup) -> Option<(String, Value)> {
         let picks = (kind.picks)(&rules.start(setup).ok()?);
         wrapping_get(&picks, self.pick).cloned()
@@ -56,14 +57,14 @@ impl Choices {
         self.side % kind.sides.len().max(1)
     }
 
-    /// The pick and the set-up belonged to the last mode.
+    /// Also resets the pick and the config, which belonged to the previous mode.
     pub fn next_mode(&mut self) {
         self.mode += 1;
         self.pick = 0;
         self.config = None;
     }
 
-    /// From the player's own start, it goes back to the level that they had.
+    /// If the player has set up their own start, drops that and keeps the level.
     pub fn next_level(&mut self) {
         if self.config.take().is_none() {
             self.level += 1;

@@ -1,4 +1,4 @@
-//! What belongs to the open window, and stays on its thread.
+//! The window's painter, sound and input devices. They stay on the window's thread.
 
 use std::time::Duration;
 
@@ -19,7 +19,7 @@ pub struct Devices {
     keyboard: Keyboard,
     far_mouse: FarMouse,
     has_focus: bool,
-    // As the system was last told.
+    // The values last sent to the system.
     is_cursor_hidden: bool,
     is_kept_awake: bool,
     description: Description,
@@ -46,10 +46,10 @@ impl Devices {
         let mut events = Events::default();
         repeat_all_miniquad_input(&mut events, self.subscriber);
         self.has_focus = events.focus.unwrap_or(self.has_focus);
-        // Windows would hold the mouse in our window while the player is using another.
+        // Windows would capture the mouse in our window while the player is using another.
         let follows_mouse = is_steering && (self.has_focus || !cfg!(windows));
         events.reports.extend(self.far_mouse.read(follows_mouse));
-        // macroquad lets go of every key when the window loses the focus.
+        // macroquad releases every key when the window loses the focus.
         let mut held = get_keys_down();
         self.keyboard.correct(&mut events, &mut held);
         if let Some(symbols) = self.keyboard.take_layout() {
@@ -60,7 +60,7 @@ impl Devices {
     }
 
     pub(super) fn play(&self, sounds: Sounds, settings: &Settings) {
-        // Squared, since the ear takes equal ratios for equal steps.
+        // Squared, because perceived loudness is logarithmic.
         self.speaker.play(sounds, settings.volume.powi(2));
     }
 

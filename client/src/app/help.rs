@@ -3,7 +3,7 @@
 use crate::ui::Card;
 use crate::view::{Hints, ViewKind, theme};
 
-/// What the game is about, and how so many people work its controls.
+/// Adds the game's description, and its controls for this number of people.
 pub fn add_help<A: Clone>(card: &mut Card<A>, kind: &ViewKind, hints: &Hints, people: usize) {
     card.text(kind.help, theme::TEXT);
     for line in (kind.controls_help)(hints, people).lines() {

@@ -1,4 +1,4 @@
-//! What the player has noted about the library's replays: their titles and stars.
+//! The titles and stars that the player has given to the library's replays.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -11,25 +11,25 @@ use serde_json::{Map, Value, json};
 use crate::platform;
 
 const FILE: &str = "library.json";
-/// In characters.
+/// The longest file stem, in characters.
 const STEM_LIMIT: usize = 60;
 
 thread_local! {
-    /// The titles of opened files that could not be saved, by file name. The next save has them.
+    /// Titles of imported files that could not be saved, by file name. The next save retries them.
     static UNSAVED_TITLES: RefCell<BTreeMap<String, String>> = RefCell::default();
 }
 
-/// By file name.
+/// Each replay's note, by file name.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Notes(BTreeMap<String, Note>);
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Note {
-    /// Empty if it has none.
+    /// Empty if the replay has no title.
     pub title: String,
     pub is_starred: bool,
-    /// What a later version has noted.
+    /// Fields written by a later version, preserved on saving.
     #[serde(flatten)]
     unknown: Map<String, Value>,
 }
@@ -61,7 +61,7 @@ impl Notes {
         Self::rewrite(|notes| change(notes.entry(name)))
     }
 
-    /// Each is a replay's name, and its title. If they cannot be saved, they last as long as the window.
+    /// Takes pairs of replay name and title. If saving fails, the titles stay in memory.
     pub fn give_titles(titles: Vec<(String, String)>) {
         let titles = titles.into_iter().map(|(name, title)| (file_name(&name).to_owned(), title));
         UNSAVED_TITLES.with_borrow_mut(|unsaved| unsaved.extend(titles));
@@ -72,7 +72,7 @@ impl Notes {
         self.0.entry(file_name(name).to_owned()).or_default()
     }
 
-    /// They are read afresh, as another window may have changed them. Damaged ones are left alone.
+    /// Reloads the notes first, as another window may have changed them. A damaged file is not overwritten.
     fn rewrite(change: impl FnOnce(&mut Self)) -> Result<()> {
         let mut notes = Self::load()?;
         for name in UNSAVED_TITLES.with_borrow(BTreeMap::clone).keys() {
@@ -86,14 +86,14 @@ impl Notes {
     }
 }
 
-/// The end of a path or of an address.
+/// The last component of a path or URL.
 pub fn file_name(name: &str) -> &str {
     let path =
         if name.contains("://") { name.split(['?', '#']).next().unwrap_or(name) } else { name };
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
-/// Empty if a replay has been given none.
+/// The replay's title, or an empty string if it has none.
 pub fn given_title(name: &str) -> String {
     Notes::load().unwrap_or_default().of(name).title
 }
@@ -104,21 +104,21 @@ pub fn title(name: &str) -> String {
     if title.is_empty() { plain_name(name) } else { title }
 }
 
-/// What one with no title is called. The name that a browser keeps it under is of no use to a person.
+/// The display name of an untitled replay. A browser's storage names are made readable.
 pub fn plain_name(name: &str) -> String {
     let is_internal = platform::IS_BROWSER && platform::is_replay_listed(name);
     let readable = is_internal.then(|| opened_as(name).or_else(|| game_and_time(name)));
     readable.flatten().unwrap_or_else(|| file_name(name).to_owned())
 }
 
-/// An opened file is kept as `STEM_CHECKSUM_TAB.bsr`.
+/// The original name of an imported file, which is stored as `STEM_CHECKSUM_TAB.bsr`.
 fn opened_as(name: &str) -> Option<String> {
     let (stem, checksum) = name.rsplit_once('_')?.0.rsplit_once('_')?;
     let is_checksum = checksum.len() == 16 && checksum.bytes().all(|it| it.is_ascii_hexdigit());
     is_checksum.then(|| format!("{stem}.bsr"))
 }
 
-/// A recording is kept as `2026-12-26_04-15-05_GAME_TAB.bsr`, in UTC.
+/// The game and local time of a recording, which is stored as `2026-12-26_04-15-05_GAME_TAB.bsr`, in UTC.
 fn game_and_time(name: &str) -> Option<String> {
     let (day, rest) = name.rsplit_once('_')?.0.split_once('_')?;
     let (time, game) = rest.split_once('_')?;
@@ -126,13 +126,13 @@ fn game_and_time(name: &str) -> Option<String> {
     Some(format!("{}, {time}", capitalised(game)))
 }
 
-/// What a file that is made from a replay is called, before its ending.
+/// The name, without extension, for a file exported from a replay.
 pub fn file_stem(name: &str) -> String {
     let title = Some(given_title(name)).filter(|title| !title.is_empty());
     safe_stem(&title.or_else(|| opened_as(name)).unwrap_or_else(|| file_name(name).to_owned()))
 }
 
-/// A name with no `.bsr`, and with nothing in it that a file system might mind.
+/// Strips `.bsr`, and replaces any character that a file system might reject.
 pub fn safe_stem(title: &str) -> String {
     let safe = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
     title.trim_end_matches(".bsr").chars().take(STEM_LIMIT).map(safe).collect()

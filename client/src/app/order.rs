@@ -1,4 +1,4 @@
-//! What the player asks for that leads to another page.
+//! The player's requests that lead to another page.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use bitstep_net::Invite;
 
 use crate::hosting::ServerChoice;
 
-/// With no game named, it is the one that the menu is about.
+/// A `game` of `None` means the game selected in the menu.
 #[derive(Clone)]
 pub enum Order {
     Play {
@@ -42,18 +42,18 @@ pub enum Order {
     Quit,
 }
 
-/// From where the player has come to the replays.
+/// The screen from which the player opened the replays.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only a page has an address"))]
 pub enum Origin {
     Menu,
-    /// A room, which goes on behind them.
+    /// A room, which keeps running in the background.
     Room,
     /// A local match's result.
     Result,
-    /// The page's address names the replay.
+    /// The page's URL names the replay.
     Link,
-    /// The page was written for this replay, and has nothing else.
+    /// A standalone page that embeds this one replay.
     OwnPage,
 }
 
@@ -71,7 +71,7 @@ pub struct Joining {
 }
 
 impl Joining {
-    /// From a link as a person has pasted it, which may end in `?watch`.
+    /// Parses a pasted link, which may end in `?watch`.
     pub fn pasted(text: &str) -> anyhow::Result<Self> {
         let lower = text.to_lowercase();
         let is_watching = lower.contains("?watch") || lower.contains("&watch");

@@ -1,4 +1,4 @@
-//! The app's pages, and the page that follows each order.
+//! The app's pages, and which page each `Order` opens.
 
 use anyhow::Result;
 use bitstep_arena::Seat;
@@ -45,7 +45,7 @@ impl Page {
                 Running::new(Driver::local(local, lineup, options)?, *out)
             }
             Order::TakeOver { setup, replay, frame, seat } => {
-                // The person gets the first seat that is not given.
+                // The player gets the first seat that is not listed.
                 let seats_before = vec![Seat::Ai(None); seat.into()];
                 let lineup = Lineup::local(&seats_before, setup.picks.len(), one_person)?;
                 let mut local = LocalOptions::new(setup);
@@ -74,7 +74,7 @@ impl Page {
                 Running::join(program, invite, lineup, options, *out)?
             }
         };
-        // In a room, a person says when they are ready: they may be away, sending the link.
+        // In a room, a person must press Ready: they may be away, sending the link.
         if running.is_online() && running.driver.lineup().has_people() {
             running.driver.set_ready(false);
         }
@@ -83,7 +83,7 @@ impl Page {
         Ok(Self::Match(Box::new(page)))
     }
 
-    /// Whether the page's address, as it was given, leads to this.
+    /// Whether this is the replay that the browser's URL names.
     pub fn is_linked(&self) -> bool {
         matches!(self, Self::Replays(replays) if replays.is_linked())
     }
@@ -96,7 +96,7 @@ impl Page {
         }
     }
 
-    /// So that a reload of a browser's tab comes back to the replay.
+    /// Saves the viewer's position, so that reloading a browser tab returns to the replay.
     pub fn keep_viewer_for_tab(&self) {
         let bookmark = match self {
             Self::Replays(replays) => replays.bookmark(),
@@ -117,8 +117,8 @@ struct NewMatch {
     has_new_start: bool,
 }
 
-/// A match of the named game or else the menu's, as the player has chosen it there. Only the menu's
-/// is dealt a start.
+/// A match of the named game, or else of the menu's game, with the player's choices from the menu. A
+/// start is dealt only if no game is named.
 fn new_match(game: Option<String>, shared: &Shared) -> Result<NewMatch> {
     let rules = shared.program.rules(game.as_deref().or(shared.game()))?;
     let kind = shared.program.view(rules.name(), rules.version())?;

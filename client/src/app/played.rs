@@ -1,4 +1,4 @@
-//! The games of which the player has finished a match, and so needs no teaching.
+//! The games in which the player has finished a match, and so needs no tutorial.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ use crate::platform;
 
 const FILE: &str = "played.json";
 
-/// If the list cannot be read or written, the only harm is a lesson too many.
+/// I/O errors are ignored: at worst a tutorial is shown again.
 pub struct Played(BTreeSet<String>);
 
 impl Played {

@@ -28,7 +28,7 @@ impl Rebinding {
         Self { set, waiting: None }
     }
 
-    /// Gives whether the player has left it.
+    /// Returns whether the player has left the screen.
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> bool {
         let keymap = shared.keymap();
         let pressed = ui.controls.presses.iter().find_map(|press| self.source_of(*press));

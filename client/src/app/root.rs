@@ -1,4 +1,4 @@
-//! The app itself: it reads the controls, shows a page, and turns to the next.
+//! The app itself: it reads the controls, shows a page, and switches pages.
 
 use std::time::Duration;
 
@@ -22,9 +22,9 @@ use crate::view::{Controls, Device, KeyCode, Rect, Sounds, theme};
 
 /// A window that has not drawn for this long is hidden or being dragged.
 const STALL: Duration = Duration::from_millis(40);
-/// After this long, its sounds would come too late.
+/// After a stall this long, queued sounds are dropped, as they would play too late.
 const LONG_STALL: Duration = Duration::from_millis(200);
-/// After this long it is no mere late frame, and cannot know which keys are still held.
+/// After a stall this long, all keys are released, as the window cannot know which are still held.
 const ABSENCE: Duration = Duration::from_millis(1500);
 
 pub struct App {
@@ -40,14 +40,14 @@ pub struct App {
     shown_at: Duration,
 }
 
-/// A match that has been left, until its peers have heard of it.
+/// A match that the player has left. It keeps running until its peers have been told.
 struct Leaving {
     running: Running,
     is_from_command_line: bool,
 }
 
 impl App {
-    /// It opens on the menu.
+    /// Creates the app, showing the menu.
     pub fn new(program: Program, out: Output) -> Self {
         Self {
             outcome: Ok(Status::Success),
@@ -61,7 +61,7 @@ impl App {
         }
     }
 
-    /// Goes back to where a tab was before its reload.
+    /// Restores a browser tab's state after a reload.
     #[cfg(target_family = "wasm")]
     pub fn restore_tab(&mut self) {
         self.shared.restore_menu();
@@ -122,7 +122,7 @@ impl App {
         devices.play(std::mem::take(&mut self.shared.sounds), &self.shared.settings);
     }
 
-    /// Keeps an online match going, in silence, while nothing is drawn.
+    /// Keeps an online match running, without sound, while nothing is drawn.
     pub fn play_if_stalled(&mut self, now: Duration) {
         let is_local = self.page.as_match().is_some_and(|page| !page.running.is_online());
         if now <= self.shown_at + STALL || is_local {
@@ -137,7 +137,7 @@ impl App {
         }
     }
 
-    /// Does what a page has asked for, or shows why that cannot be.
+    /// Opens the page that an order asks for, or shows the error.
     pub fn carry_out(&mut self, order: anyhow::Result<Option<Order>>) {
         let page = match order {
             Ok(None) => return,
@@ -150,7 +150,7 @@ impl App {
         }
     }
 
-    /// Gives files that have been dropped or chosen to the screen that is on show.
+    /// Passes dropped or chosen files to the current screen.
     fn take_files(&mut self, files: Vec<GivenFile>) {
         if files.is_empty() {
             return;
@@ -210,7 +210,7 @@ impl App {
         if let Some(problem) = &self.problem {
             ui.controls = &self.controls;
             let mut card = problem_card(std::slice::from_ref(problem));
-            // A page that was written for one replay has no menu to go on to.
+            // A standalone replay page has no menu to return to.
             card.buttons((!platform::is_embedded()).then(|| Button::escape("OK", ()).main()));
             if card.show(&mut ui).is_some() {
                 self.problem = None;
@@ -226,7 +226,7 @@ impl App {
     fn turn_to(&mut self, page: Page) {
         let running = page.as_match().map(|page| &page.running);
         let room = running.and_then(Running::first_link);
-        // The question about another tab keeps its link in the address bar, as does a replay.
+        // A linked replay and the question about another tab both keep their URL in the address bar.
         if !matches!(&page, Page::Menu(menu) if menu.is_asking_about_tab()) && !page.is_linked() {
             platform::show_room(
                 room.as_ref(),
@@ -258,7 +258,7 @@ impl App {
         self.turn_to(Page::Closing);
     }
 
-    /// In a room this asks first, and a second try closes.
+    /// In a room, the first call asks for confirmation and the second closes.
     pub fn close_window(&mut self) {
         if let Page::Match(page) = &mut self.page
             && page.ask_before_quitting()

@@ -20,7 +20,7 @@ pub enum SettingsScreen {
 }
 
 impl SettingsScreen {
-    /// Gives whether the player has left it.
+    /// Returns whether the player has left the screen.
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> bool {
         match self {
             Self::List => match card(shared).show(ui) {
@@ -65,7 +65,7 @@ impl SettingsScreen {
     }
 }
 
-/// An invite to any room on the server will do for its address.
+/// Parses a server's address. An invite to any room on that server is accepted too.
 fn server_address(typed: &str) -> Result<String, bitstep_net::AddressError> {
     if typed.is_empty() {
         return Ok(String::new());
@@ -86,7 +86,7 @@ enum Press {
     Back,
 }
 
-/// In steps.
+/// A change to one setting, by a number of steps.
 #[derive(Clone, Copy)]
 enum Change {
     Volume(f32),
@@ -111,7 +111,7 @@ impl Change {
     }
 }
 
-/// A value that is moved by whole steps, from the nearest step.
+/// Rounds `value` to the nearest multiple of `step`, then moves it by `steps`.
 fn nudged(value: f32, steps: f32, step: f32) -> f32 {
     ((value / step).round() + steps) * step
 }

@@ -1,4 +1,4 @@
-//! What every page may use.
+//! The state shared by all pages.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +16,7 @@ use bitstep_view::internal::actions::Keymap;
 /// The label of the button that calls [`Shared::share_replay`].
 pub const SHARE_LABEL: &str = if platform::IS_BROWSER { "Download" } else { "Copy its path" };
 
-/// What a card says, beside that button, of a replay that will be gone with the tab; else empty.
+/// The warning beside that button for a replay that will be lost with the tab, or an empty string.
 pub fn warning_if_unkept(name: &str) -> &'static str {
     match platform::is_replay_kept(name) {
         true => "",
@@ -32,7 +32,7 @@ pub struct Shared {
     pub out: Output,
     pub played: Played,
     game: Option<String>,
-    /// By game.
+    /// The menu's choices, by game name.
     choices: BTreeMap<String, Choices>,
 }
 
@@ -56,7 +56,7 @@ impl Shared {
         }
     }
 
-    /// Goes back to the game and the choices that a tab had before its reload, if they still work.
+    /// Restores the game and choices that a tab had before its reload, if they are still valid.
     #[cfg(target_family = "wasm")]
     pub fn restore_menu(&mut self) {
         let Ok((game, mut choices)) = serde_json::from_str::<(
@@ -78,12 +78,12 @@ impl Shared {
         platform::keep_for_tab(&serde_json::json!([self.game, self.choices]).to_string());
     }
 
-    /// The one that the menu is about.
+    /// The game selected in the menu.
     pub fn game(&self) -> Option<&str> {
         self.game.as_deref()
     }
 
-    /// That game's. It has no actions if the game has no view.
+    /// The selected game's keymap. It has no actions if the game has no view.
     pub fn keymap(&self) -> Keymap {
         let Ok(rules) = self.program.rules(self.game()) else { return Keymap::default() };
         let kind = self.program.view(rules.name(), rules.version());
@@ -108,7 +108,7 @@ impl Shared {
         self.keep_menu();
     }
 
-    /// The `change` is made twice: to this window's settings, and to the saved ones.
+    /// Calls `change` twice: on this window's settings, and on the saved ones.
     pub fn change_settings(&mut self, change: impl Fn(&mut Settings)) {
         if let Err(error) = self.settings.change(change) {
             self.toast.say(&format!("{error:#}"));

@@ -1,4 +1,4 @@
-//! A line that goes away by itself, at the top of the window or in the bar under a match.
+//! A message that expires, shown at the top of the window or in the bar under a match.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use bitstep_core::text::capitalised;
 use crate::output::shortened;
 use crate::ui::{Ui, show_toast};
 
-/// How long it stays, and how much longer for each character.
+/// A toast's base duration, and the extra time for each character.
 const LEAST_TIME: Duration = Duration::from_secs(2);
 const READING_TIME: Duration = Duration::from_millis(60);
 
@@ -22,12 +22,12 @@ impl Toast {
         *self = Self { text: capitalised(&shortened(text)), until: None };
     }
 
-    /// For words that are a person's own, and so keep their case.
+    /// Like `say`, but leaves the text unchanged, for what a person has typed.
     pub fn quote(&mut self, text: &str) {
         *self = Self { text: text.to_owned(), until: None };
     }
 
-    /// Its time runs from the first call.
+    /// The text, until it expires. The timer starts at the first call.
     pub fn current(&mut self, now: Duration) -> Option<&str> {
         let time = LEAST_TIME + READING_TIME * self.text.chars().count() as u32;
         (now <= *self.until.get_or_insert(now + time) && !self.text.is_empty())

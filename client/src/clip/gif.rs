@@ -6,26 +6,26 @@ use anyhow::Result;
 use color_quant::NeuQuant;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
-/// For each picture, in the format's hundredths of a second.
+/// How long each picture is shown, in hundredths of a second.
 const DELAY: u16 = 4;
-/// The palette's last entry means "as before".
+/// The palette's last entry is transparent, which keeps the previous picture's pixel.
 const UNCHANGED: u8 = 255;
-/// The palette is learnt from one in so many of the samples' pixels.
+/// The palette is learnt from every Nth sampled pixel.
 const LEARNING_STRIDE: i32 = 4;
-/// Of a run of one colour, one pixel in so many is a sample. The background would crowd out the rest.
+/// In a run of one colour, only every Nth pixel is sampled, or the background would dominate the palette.
 const FLAT_STRIDE: usize = 16;
 
 pub struct Gif {
     encoder: Encoder<Vec<u8>>,
     size: [u16; 2],
     palette: NeuQuant,
-    /// For each pixel: its colour in the last picture, and its place in the palette.
+    /// For each pixel: its colour in the last picture, and its palette index.
     shown: Vec<([u8; 4], u8)>,
     pictures: u32,
 }
 
 impl Gif {
-    /// The palette is chosen to suit the `samples`. Pictures are red, green, blue and alpha.
+    /// Builds the palette from `samples`. Pictures are RGBA.
     pub fn new(size @ [width, height]: [u16; 2], samples: &[Vec<u8>]) -> Result<Self> {
         let mut colours = Vec::new();
         for sample in samples {
@@ -40,7 +40,7 @@ impl Gif {
         Ok(Self { encoder, size, palette, shown, pictures: 0 })
     }
 
-    /// When the next picture is shown, from the start.
+    /// The next picture's time, from the start of the clip.
     pub fn next_time(&self) -> Duration {
         Duration::from_millis(10 * u64::from(DELAY)) * self.pictures
     }

@@ -1,4 +1,4 @@
-//! A stretch of a replay, drawn into a GIF or a video a little at a time.
+//! Renders a range of a replay into a GIF or a video, a little at a time.
 
 mod gif;
 
@@ -15,12 +15,12 @@ use crate::replay_time::{FrameTime, LEAD_OUT};
 use crate::summary::short_names;
 use crate::view::{Offscreen, Painter, PresentedView, Sounds, Stage, ViewKind};
 
-/// In pixels.
+/// Width and height in pixels.
 pub const DEFAULT_SIZE: [u16; 2] = [640, 480];
 const LONGEST: Duration = Duration::from_secs(600);
 /// How many pictures a GIF's palette is chosen from.
 const SAMPLES: u32 = 12;
-/// A period is rounded to nanoseconds, so a clip's length may be out by this much.
+/// A period is rounded to nanoseconds, so a clip's length may be off by this much.
 const ROUNDING: Duration = Duration::from_micros(100);
 /// How long [`Clip::advance`] works before the window is drawn again.
 const WORK_TIME: Duration = Duration::from_millis(40);
@@ -31,7 +31,7 @@ pub enum Format {
     Video,
 }
 
-/// A clip that can be made. It needs no window so far.
+/// A validated request for a clip. Creating it needs no window.
 pub struct ClipPlan {
     frames: RangeInclusive<u32>,
     length: Duration,
@@ -42,9 +42,9 @@ pub struct ClipPlan {
 /// A clip that is being made.
 pub struct Clip {
     camera: Camera,
-    /// Until the picture of its very end is taken, which may fall between two others.
+    /// True until the picture of the clip's very end is taken, which may fall between two regular pictures.
     is_filming: bool,
-    /// `None` once it is finished.
+    /// `None` once the clip is finished.
     encoder: Option<Encoder>,
 }
 
@@ -56,7 +56,7 @@ enum Encoder {
 /// Takes pictures of the replay.
 struct Camera {
     frames: RangeInclusive<u32>,
-    /// That of its frames, and of the time for which the last is held.
+    /// The duration of the frames, plus the time for which the last one is held.
     length: Duration,
     presented: PresentedView,
     offscreen: Offscreen,
@@ -119,7 +119,7 @@ impl Clip {
         (100.0 * time.div_duration_f64(self.camera.length).min(1.0)) as u64
     }
 
-    /// Call it for each drawn frame, until it gives the file.
+    /// Call this on each drawn frame, until it returns the file.
     pub fn advance(
         &mut self,
         player: &mut ReplayPlayer,
@@ -133,7 +133,7 @@ impl Clip {
             self.is_filming = time + ROUNDING < self.camera.length;
             let picture = self.camera.picture(time, player, painter);
             encoder.add(&picture)?;
-            // A browser records what it is shown, between two of its own frames.
+            // A browser records video live, so it takes one picture per drawn frame.
             let is_recorded_live = platform::IS_BROWSER && matches!(encoder, Encoder::Video(_));
             if is_recorded_live || began.elapsed() > WORK_TIME {
                 return Ok(None);
@@ -170,7 +170,7 @@ impl Encoder {
 }
 
 impl Camera {
-    /// At this time from the clip's start.
+    /// Renders the replay at `time` from the clip's start.
     fn picture(&mut self, time: Duration, player: &mut ReplayPlayer, painter: &Painter) -> Vec<u8> {
         let period = FrameTime::of(self.presented.current());
         let [first, last] = [*self.frames.start(), *self.frames.end()].map(f64::from);

@@ -55,7 +55,7 @@ pub struct BotFlags {
     bot_wrapper: Option<Wrapper>,
 }
 
-/// A type of its own, because clap takes a bare `Vec` for a flag that is repeated.
+/// A newtype, because clap treats a bare `Vec` as a repeated flag.
 #[derive(Clone)]
 struct Wrapper {
     words: Vec<String>,
@@ -78,7 +78,7 @@ impl BotFlags {
         }
     }
 
-    /// Its bots log to standard error.
+    /// Returns the callback that starts a bot. The bots log to standard error.
     pub fn starter(&self, program: &Program, in_real_time: bool, out: Output) -> StartBot {
         let mut options = self.options(program);
         options.in_real_time = in_real_time;

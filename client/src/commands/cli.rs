@@ -308,14 +308,15 @@ impl Turn {
         let file = self.turn_secret_file.as_ref()?;
         Some(TurnSetup {
             urls: self.turn_servers.clone(),
-            // A host may come back from another folder.
+            // Absolute, because a host may restart from another working directory.
             secret_file: std::path::absolute(file).unwrap_or_else(|_| file.clone()),
             password_seconds: self.turn_password_time,
         })
     }
 }
 
-/// A file keeps a password off the command line, which other users can read.
+/// Parses a URL, or reads it from `@FILE`. A file keeps a password off the command line, which other
+/// users can read.
 fn ice_server(text: &str) -> Result<IceServer, String> {
     let url = match text.strip_prefix('@') {
         Some(path) => std::fs::read_to_string(path).map_err(|error| error.to_string())?,

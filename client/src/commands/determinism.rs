@@ -15,7 +15,7 @@ use crate::failure::{Failure, Status};
 use crate::files;
 use crate::output::Output;
 
-/// In bytes; the built-in check's report takes under a hundredth of it.
+/// The largest report file, in bytes. The built-in check's report is under 1% of this.
 const REPORT_LIMIT: u64 = 16 << 20;
 
 pub fn check(program: &Program, flags: &Determinism, out: Output) -> Result<Status, Failure> {

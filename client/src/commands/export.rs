@@ -47,7 +47,7 @@ fn as_json(frame: &Simulation) -> Value {
 struct Table {
     /// The column of each field, by path.
     columns: HashMap<String, usize>,
-    /// The titles go before its row.
+    /// The frame before whose row the header is written.
     first_frame: u32,
 }
 
@@ -83,7 +83,7 @@ impl Table {
     fn row(&self, cells: impl IntoIterator<Item = (String, String)>) -> Vec<String> {
         let mut row = vec![String::new(); self.columns.len()];
         for (path, text) in cells {
-            // A file that is still being written may have grown a field since the survey.
+            // A file that is still being written may have gained a field since the survey.
             if let Some(&column) = self.columns.get(&path) {
                 row[column] = text;
             }

@@ -10,7 +10,7 @@ use crate::running::Running;
 /// The pause between updates of an online match.
 const TICK: Duration = Duration::from_millis(2);
 
-/// Plays until there is nothing more to do, or `is_enough`.
+/// Plays until the driver is done or `is_enough` returns true.
 pub fn run(running: &mut Running, clock: Instant, is_enough: impl Fn(&Running) -> bool) {
     while !running.is_done() && !is_enough(running) {
         if interrupt::is_asked() {

@@ -77,7 +77,7 @@ pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failu
                 public_url: flags.address.public_url,
                 over_internet: flags.internet,
                 tunnel_command: flags.tunnel_command,
-                // The server passes them to every member, this one too.
+                // The server passes these to every member, including the host.
                 ice_servers: std::mem::take(&mut options.links.ice_servers),
                 turn: flags.turn.setup(),
             };
@@ -88,7 +88,8 @@ pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failu
     run(program, running, here, out)
 }
 
-/// After a crash, a host may well run the same command again, while its guests wait in the old room.
+/// Says how to rejoin a recent room. After a crash, a host may rerun the same command while the guests
+/// wait in the old room.
 fn note_room_that_was_cut_off(program: &Program, out: Output) {
     let hosted = WayBack::recent().into_iter().find(|way| way.is_host);
     if let Some(link) = hosted.and_then(|way| way.first_link()) {
@@ -107,7 +108,7 @@ pub fn join(program: &Program, flags: Join, out: Output) -> Result<Status, Failu
     let here = &flags.here;
     let preferences = preferences(here, 1);
     let (lineup, unfinished) = if flags.watch {
-        // Looking for a replay takes the seat's lock for a moment, which must be left to its player.
+        // Looking for a replay briefly takes the seat's lock, which a spectator must leave to the player.
         (Lineup::spectator(preferences), None)
     } else {
         let lineup = Lineup::guest(&flags.seats, preferences)?;
@@ -134,7 +135,7 @@ fn first_match(program: &Program, flags: &NewMatch, out: Output) -> Result<(Setu
     Ok((setup, preferences(&flags.here, most_people)))
 }
 
-/// `most_people` counts only where there is a window.
+/// `most_people` is ignored in a headless match.
 fn preferences(here: &Here, most_people: usize) -> Preferences {
     let name = match &here.name {
         Some(name) => name.clone(),
@@ -147,7 +148,7 @@ fn preferences(here: &Here, most_people: usize) -> Preferences {
     preferences
 }
 
-/// `unfinished` is the replay of a match that is being rejoined, which may go on in its file.
+/// `unfinished` is the replay file of a match being rejoined, which recording may continue.
 fn runtime_options(
     program: &Program,
     here: &Here,
@@ -181,7 +182,7 @@ fn run(
 ) -> Result<Status, Failure> {
     interrupt::catch()?;
     let clock = Instant::now();
-    // A room that cannot be entered is an error on the terminal, with no window to close.
+    // Open the window only once in the room, so that a failure to enter is an error on the terminal.
     let wants_window = |running: &Running| {
         !here.headless && (!running.is_online() || running.driver.rules().is_some())
     };

@@ -51,7 +51,7 @@ fn run_command(program: &Program, words: Vec<OsString>) -> Status {
         return own.carry_out(&program.games, given);
     }
     let cli = Cli::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
-    // A server has no screen on which to say what its owner should know.
+    // A server has no window, so it always logs warnings.
     let is_server = matches!(cli.command, Some(Command::Serve(_)));
     if cli.verbose || is_server {
         let level = if cli.verbose { Level::DEBUG } else { Level::WARN };

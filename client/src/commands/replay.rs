@@ -16,12 +16,12 @@ use crate::summary::{Summary, highlight_in_words, player_of};
 
 pub type Replay = Playback<BufReader<File>>;
 
-/// The most differing fields that are listed for people. JSON has them all.
+/// The most differing fields listed as text. JSON has them all.
 pub const FIELDS_SHOWN: usize = 12;
 const NO_FIELD_DIFFERS: &str =
     "No field differs. The order of a `HashMap` in the state may, or the inputs.";
 
-/// The most highlights that are listed for people, and in JSON.
+/// The most highlights listed as text, and in JSON.
 const HIGHLIGHTS_SHOWN: usize = 30;
 const HIGHLIGHT_LIMIT: usize = 100_000;
 
@@ -29,7 +29,7 @@ const HIGHLIGHT_LIMIT: usize = 100_000;
 struct Played {
     replay: Replay,
     summary: Summary,
-    /// By frame, each with who held its seat then.
+    /// Each highlight's frame, and the name of whoever held its seat then.
     highlights: Vec<(u32, Highlight, Option<String>)>,
 }
 
@@ -116,7 +116,7 @@ pub fn warn_if_cut(path: &Path, replay: &Replay, out: Output) {
     }
 }
 
-/// Plays every file, also after one has failed, and prints a result for each.
+/// Plays every file, even after one has failed, and prints a result for each.
 fn play_each(
     games: &Registry,
     paths: &[PathBuf],
@@ -169,7 +169,7 @@ fn play(games: &Registry, path: &Path, sync_test: bool) -> Result<Played, BadFil
     let mut replay = open(games, path).map_err(bad_file)?;
     let mut test = None;
     if sync_test {
-        // A second opening has a game of its own, as the test needs.
+        // Open the file again, as the sync test needs its own instance of the game.
         let second = open(games, path).map_err(bad_file)?;
         test = Some(SyncTest::new(second.simulation().clone()));
     }
@@ -218,7 +218,7 @@ fn describe(path: &Path, Played { replay, summary, highlights }: &Played) -> Val
     object
 }
 
-/// How much play the file has.
+/// The replay's length as text, in time or in moves.
 fn length(replay: &Replay) -> String {
     let last = replay.simulation();
     let frames = last.frame() - replay.first_frame();

@@ -1,4 +1,4 @@
-//! `replay clip`: a GIF or an MP4 of a stretch of a replay.
+//! `replay clip`: a GIF or an MP4 of a range of a replay.
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -22,7 +22,7 @@ use crate::replay_time::FrameTime;
 use crate::shell::window;
 use crate::view::{Align, Painter, ViewKind, theme, vec2};
 
-/// In pixels: of a clip's sides, and of the window that shows the progress.
+/// In pixels: the allowed sides of a clip, and the size of the progress window.
 const SIDES: RangeInclusive<u16> = 160..=2048;
 const WINDOW: [i32; 2] = [320, 80];
 const ADVICE: &str = "A clip is drawn in a window. With no display, run the command under xvfb-run";
@@ -88,7 +88,7 @@ pub fn clip(program: &Program, flags: &Flags, out: Output) -> Result<Status, Fai
     Ok(Status::Success)
 }
 
-/// `None` if it is interrupted.
+/// Renders the clip. Returns `None` if interrupted.
 async fn make(
     plan: ClipPlan,
     kind: ViewKind,

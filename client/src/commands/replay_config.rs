@@ -6,17 +6,17 @@ use serde_json::{Map, Value, json};
 
 use crate::config_file::checked_setup;
 
-/// The names of a key's tables, and then its own.
+/// A key's path: the names of its tables, and then its own.
 type Key = Vec<String>;
 
 pub struct ReplayConfig<'a> {
     rules: &'a Rules,
     seed: u64,
     config: Value,
-    /// Keys that the game would fill in just so. They follow a change of what they come from, as a
-    /// tank's power follows `table`.
+    /// Keys whose values the game would derive anyway. They are recomputed when their source changes,
+    /// as a tank's power follows `table`.
     implied: Vec<Key>,
-    /// Keys that the rules no longer have, written as in TOML.
+    /// Keys that the rules no longer have, as dotted TOML paths.
     pub dropped: Vec<String>,
 }
 
@@ -28,7 +28,7 @@ impl<'a> ReplayConfig<'a> {
         let mut dropped = Vec::new();
         if let (None, Some(defaults)) = (filled(&config), filled(&json!({}))) {
             for key in keys_of(&old.config) {
-                // An optional table has no default, so the rules are asked about it too.
+                // An optional table has no default, so also check whether the rules accept it.
                 let is_known = get(&defaults, &key).is_some()
                     || filled(&json!({&key[0]: old.config[&key[0]]})).is_some();
                 if !is_known && remove(&mut config, &key) {
@@ -51,7 +51,7 @@ impl<'a> ReplayConfig<'a> {
         Self { rules, seed: old.seed, config, implied, dropped }
     }
 
-    /// A table is changed key by key, and a list is replaced.
+    /// The setup with `changes` applied. Tables are merged key by key, and lists are replaced.
     pub fn with(&self, changes: &Value) -> Result<Setup> {
         let mut config = self.config.clone();
         merge(&mut config, changes);
@@ -76,13 +76,13 @@ fn merge(old: &mut Value, new: &Value) {
     }
 }
 
-/// Serde writes a variant of an enum as a table of one key, and takes no table of two.
+/// Serde writes an enum variant as a table with one key, so merging two variants would be invalid.
 fn is_other_variant(old: &Value, new: &Value) -> bool {
     let tables = old.as_object().zip(new.as_object());
     tables.is_some_and(|(old, new)| old.len() == 1 && new.len() == 1 && old.keys().ne(new.keys()))
 }
 
-/// Each table comes before the keys in it.
+/// Every key's path, with each table before the keys in it.
 fn keys_of(config: &Value) -> Vec<Key> {
     let mut keys = Vec::new();
     for (name, value) in config.as_object().unwrap_or(&Map::new()) {
@@ -96,7 +96,7 @@ fn get<'a>(config: &'a Value, key: &[String]) -> Option<&'a Value> {
     key.iter().try_fold(config, |table, name| table.get(name))
 }
 
-/// Gives whether it was there.
+/// Returns whether the key was there.
 fn remove(config: &mut Value, key: &[String]) -> bool {
     let Some((name, tables)) = key.split_last() else { return false };
     let table = tables.iter().try_fold(config, |table, name| table.get_mut(name));
@@ -109,7 +109,7 @@ mod tests {
 
     use super::*;
 
-    /// The replay was played with `old`, and the result must be as if it had been with `expected`.
+    /// Asserts that applying `changes` to the config `old` yields the same setup as `expected`.
     #[track_caller]
     fn assert_changes(rules: &Rules, old: Value, changes: Value, expected: Value) {
         let changed = ReplayConfig::new(rules, &rules.setup(&old, 1).unwrap()).with(&changes);

@@ -1,4 +1,4 @@
-//! `replay diff`: says where two replays part, and why.
+//! `replay diff`: reports where two replays diverge, and why.
 
 use std::fs::File;
 use std::io::BufReader;

@@ -1,4 +1,4 @@
-//! The room server alone.
+//! `serve`: runs the room server alone.
 
 use std::time::Duration;
 

@@ -34,7 +34,7 @@ pub fn write(program: &Program, flags: &Flags, out: Output) -> Result<Status, Fa
     let page_file = NewFile::at(&page_path, flags.overwrite)?;
     fs::create_dir_all(folder)
         .with_context(|| format!("cannot make the folder {}", folder.display()))?;
-    // In this order, a folder that is being served never has a page without its pack.
+    // Write the pack first, so that a folder being served never has a page without its pack.
     NewFile::at(&folder.join(&site.pack_name), true)?.write(&site.pack)?;
     page_file.write(site.page.as_bytes())?;
     let removed = remove_old_packs(folder, &site.pack_name).unwrap_or_else(|error| {
@@ -68,8 +68,8 @@ pub fn write(program: &Program, flags: &Flags, out: Output) -> Result<Status, Fa
     Ok(Status::Success)
 }
 
-/// Deletes the packs that an earlier `site` wrote, and that no page in the folder loads. Such a file
-/// is known by its name, which holds the checksum of its contents. Gives their names.
+/// Deletes the packs from earlier `site` runs that no page in the folder loads, and returns their
+/// names. A pack is recognized by its name, which holds the checksum of its contents.
 fn remove_old_packs(folder: &Path, new_pack: &str) -> io::Result<Vec<String>> {
     let (mut packs, mut pages) = (Vec::new(), String::new());
     for entry in fs::read_dir(folder)? {

@@ -22,7 +22,7 @@ use crate::{config_file, files, web_page};
 
 /// With more entrants, the cross table is too wide for a terminal.
 const CROSS_TABLE_LIMIT: usize = 10;
-/// For each pairing, when `--games` is not given. Each seed is played with every rotation of the seats.
+/// The seeds for each pairing, when `--games` is not given. Each is played with every rotation of the seats.
 const DEFAULT_SEEDS: u32 = 5;
 /// The most matches of an `--sprt` run, when `--games` is not given.
 const DEFAULT_SPRT_MATCHES: u32 = 20_000;
@@ -177,9 +177,9 @@ fn play(program: &Program, flags: &Flags, out: Output) -> Result<Status, Failure
     Ok(Status::Success)
 }
 
-/// Each match at once takes threads, processes and open files, of which a system has only so many.
+/// Suggests a smaller `--jobs` if the error may come from a limit on threads, processes or open files.
 fn with_advice_on_jobs(error: TournamentError, jobs: usize) -> anyhow::Error {
-    // A file's error has only the text of its cause.
+    // A file error keeps only the text of its cause, so match on that.
     let is_shortage = matches!(error, TournamentError::System(_))
         || error.to_string().contains("Too many open files");
     if !is_shortage || jobs == 1 {
@@ -207,7 +207,7 @@ fn first_seed(program: &Program, flags: &Flags, path: &Path) -> Result<u64> {
         None if flags.bot_folder.is_none() => return Ok(1),
         Some(FirstSeed::Random) | None => {}
     }
-    // A run that was stopped goes on with the seed that it had.
+    // A resumed run keeps its seed.
     if let Ok(earlier) = Folder::plan_in(path, &program.games) {
         return Ok(earlier.setup.seed);
     }

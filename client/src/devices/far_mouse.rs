@@ -1,8 +1,8 @@
-//! Keeps the mouse steering when it would leave the window, which then gets no reports from it.
+//! Tracks the mouse during play when it leaves the window, which then gets no mouse events.
 
 use crate::view::Vec2;
 
-/// X11 can say where the mouse is at any time. A grab is known to give wrong places there.
+/// On X11 the pointer's position is polled. A grab is known to report wrong positions there.
 #[cfg(target_os = "linux")]
 pub struct FarMouse {
     window: Option<super::x11::OwnWindow>,
@@ -15,7 +15,7 @@ impl FarMouse {
         Self { window: super::x11::OwnWindow::find(), last_place: None }
     }
 
-    /// The mouse's place, if it has moved outside the window. Call it for each drawn frame.
+    /// The mouse's position, if it has moved while outside the window. Call this on each drawn frame.
     pub fn read(&mut self, is_steering: bool) -> Option<Vec2> {
         use macroquad::miniquad::window::{dpi_scale, screen_size};
         use x11rb::protocol::xproto::ConnectionExt;
@@ -33,7 +33,7 @@ impl FarMouse {
     }
 }
 
-/// Windows holds the mouse in the window while it steers. On macOS nothing is done.
+/// On Windows the mouse is confined to the window during play. On macOS nothing is done.
 #[cfg(not(target_os = "linux"))]
 pub struct FarMouse;
 
@@ -44,7 +44,8 @@ impl FarMouse {
     }
 
     pub fn read(&mut self, is_steering: bool) -> Option<Vec2> {
-        // Not macroquad's grab, which would make the places relative. It lets go on every frame.
+        // Not macroquad's grab, which would make positions relative. macroquad releases this grab on
+        // every frame.
         if is_steering && cfg!(windows) {
             macroquad::miniquad::window::set_cursor_grab(true);
         }

@@ -1,4 +1,4 @@
-//! Windows, macOS and browsers give keys by place already.
+//! The keyboard on Windows, macOS and browsers, which already report keys by physical position.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,7 +13,7 @@ impl Keyboard {
 
     pub fn correct(&mut self, _events: &mut Events, _held: &mut HashSet<KeyCode>) {}
 
-    /// What is printed on the keys, if a browser has just told that.
+    /// The symbols printed on the keys, if a browser has just reported its layout.
     pub fn take_layout(&mut self) -> Option<HashMap<KeyCode, char>> {
         #[cfg(target_family = "wasm")]
         if let Some(symbols) = super::web::take_layout() {

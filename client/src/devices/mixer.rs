@@ -1,10 +1,11 @@
-//! Adds up the sounds that are playing.
+//! Mixes the sounds that are playing.
 
 use std::f32::consts::{FRAC_PI_4, SQRT_2};
 
 use crate::view::{Sound, Sounds, Voice};
 
-/// The share of a change of loudness that is made in one sample. It takes some 5 ms, and so does not click.
+/// The fraction of a gain change that is applied per sample. A change takes about 5 ms, and so does not
+/// click.
 const GLIDE: f32 = 0.005;
 const SILENCE: f32 = 0.001;
 
@@ -16,17 +17,17 @@ pub struct Mixer {
 struct Channel {
     sound: Sound,
     role: Role,
-    /// The left and the right.
+    /// The left and right gains.
     gains: [f32; 2],
     wanted_gains: [f32; 2],
-    /// In samples.
+    /// The playback position, in samples.
     played: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     Once,
-    /// `copy` tells it from other loops of its sound.
+    /// `copy` distinguishes loops of the same sound.
     Loop {
         copy: usize,
     },
@@ -73,7 +74,7 @@ impl Mixer {
         });
     }
 
-    /// Fills a buffer of left and right samples in turn.
+    /// Fills a buffer with interleaved left and right samples.
     #[cfg_attr(not(has_sound), allow(dead_code, reason = "only a device calls it"))]
     pub fn fill(&mut self, buffer: &mut [f32]) {
         buffer.fill(0.0);
@@ -85,7 +86,7 @@ impl Mixer {
 }
 
 impl Channel {
-    /// Gives whether it has more to play.
+    /// Returns whether the channel has more to play.
     fn add_to(&mut self, buffer: &mut [f32]) -> bool {
         let samples = self.sound.samples();
         for pair in buffer.chunks_mut(2) {
@@ -103,7 +104,7 @@ impl Channel {
     }
 }
 
-/// The power is the same at any pan, as with a browser's panner. In the middle each side has it whole.
+/// Constant-power panning, as in a browser's panner, scaled so that each side has full gain in the middle.
 fn gains_of(voice: &Voice, volume: f32) -> [f32; 2] {
     let (right, left) = ((voice.pan + 1.0) * FRAC_PI_4).sin_cos();
     [left, right].map(|side| side * SQRT_2 * voice.loudness * volume)
@@ -117,7 +118,7 @@ mod tests {
         Sound::new((samples + 0.5) / Sound::RATE as f32, |_| 0.5)
     }
 
-    /// In hundredths, the last left and right of so many samples after `ask`.
+    /// Calls `ask`, mixes this many samples, and returns the last left and right values, in hundredths.
     fn heard(mixer: &mut Mixer, samples: usize, ask: impl FnOnce(&mut Sounds)) -> [i32; 2] {
         let mut sounds = Sounds::default();
         ask(&mut sounds);

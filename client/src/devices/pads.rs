@@ -10,11 +10,11 @@ pub struct Pads {
 #[cfg(has_gamepad)]
 impl Pads {
     pub fn new() -> Self {
-        // The dead zone is the player's own setting.
+        // No filters, since the dead zone is the player's own setting.
         Self { system: gilrs::GilrsBuilder::new().with_default_filters(false).build().ok() }
     }
 
-    /// Those that are plugged in now.
+    /// The pads that are connected now.
     pub fn read(&mut self) -> Vec<Pad> {
         let Some(system) = &mut self.system else { return Vec::new() };
         // gilrs updates each pad's state as its events are taken.
@@ -30,7 +30,7 @@ fn read_pad(pad: &gilrs::Gamepad) -> Pad {
     use crate::view::vec2;
 
     let amount = |button| pad.button_data(button).map_or(0.0, |data| data.value());
-    // Some pads report their cross as two axes, and others as four buttons.
+    // Some pads report their D-pad as two axes, and others as four buttons.
     let cross = |button, axis, sign: f32| amount(button).max(sign * pad.value(axis));
     let stick = |right, up| vec2(pad.value(right), -pad.value(up));
     Pad {
@@ -40,7 +40,7 @@ fn read_pad(pad: &gilrs::Gamepad) -> Pad {
             amount(Button::East),
             amount(Button::West),
             amount(Button::North),
-            // gilrs calls the shoulders triggers, and the triggers second triggers.
+            // In gilrs, `Trigger` is the shoulder button and `Trigger2` is the trigger.
             amount(Button::LeftTrigger),
             amount(Button::RightTrigger),
             amount(Button::LeftTrigger2),

@@ -7,7 +7,7 @@ use crate::view::Sounds;
 
 pub struct Speaker {
     mixer: Arc<Mutex<Mixer>>,
-    /// Held only to keep it open.
+    /// Held only to keep the audio device open.
     device: Option<Box<dyn std::any::Any>>,
 }
 
@@ -17,7 +17,7 @@ impl Speaker {
         Self { device: open_device(Arc::clone(&mixer)), mixer }
     }
 
-    /// Call it for each drawn frame, since a loop that is not among the `sounds` ends.
+    /// Call this on each drawn frame. A loop that is not in `sounds` stops.
     pub fn play(&self, sounds: Sounds, volume: f32) {
         if self.device.is_some() {
             self.mixer.lock().unwrap_or_else(PoisonError::into_inner).follow(sounds, volume);
@@ -27,14 +27,14 @@ impl Speaker {
 
 #[cfg(has_sound)]
 fn open_device(mixer: Arc<Mutex<Mixer>>) -> Option<Box<dyn std::any::Any>> {
-    // ALSA would print a page of complaints where there is no device.
+    // ALSA would print a page of errors if there is no device.
     #[cfg(target_os = "linux")]
     let _complaints = gag::Gag::stderr();
     let format = tinyaudio::OutputDeviceParameters {
         sample_rate: crate::view::Sound::RATE as usize,
         channels_count: 2,
-        // 12 ms, so that a hit is heard as it is seen. On Windows one buffer is filled while the
-        // other plays, and DirectSound reads up to 30 ms ahead of that, so there it is 35 ms.
+        // 512 samples are 12 ms, so a hit is heard as it is seen. Windows needs 35 ms: one buffer is
+        // filled while the other plays, and DirectSound reads up to 30 ms ahead.
         channel_sample_count: if cfg!(windows) { 1536 } else { 512 },
     };
     let fill =

@@ -5,7 +5,7 @@ let audio;
 // Otherwise an iPhone's silent switch mutes the game, whatever its volume is set to.
 if (navigator.audioSession) navigator.audioSession.type = "playback";
 
-// A browser lets sound start only from a press.
+// A browser lets audio start only from a user gesture.
 for (const kind of ["pointerup", "touchend", "keydown"]) {
   addEventListener(kind, () => {
     audio ??= globalThis.AudioContext && new AudioContext({ latencyHint: "interactive" });
@@ -13,10 +13,10 @@ for (const kind of ["pointerup", "touchend", "keydown"]) {
   });
 }
 
-// In seconds. A sudden change of loudness would click.
+// The time constant of a gain change, in seconds. A sudden change would click.
 const GLIDE = 0.005;
 
-// A panner halves the power of each side in the middle, which this makes up for.
+// Compensates for the panner, which halves each side's power in the middle.
 const boosted = (gain) => gain * Math.SQRT2;
 
 function start(samples, sampleRate, gain, pan, loop) {
@@ -36,7 +36,7 @@ function fadeOut({ source, volume }) {
   source.stop(audio.currentTime + 8 * GLIDE);
 }
 
-// The sound's id for each voice that plays once.
+// Maps each one-shot voice to its sound's id.
 const playing = new Map();
 
 export function play(id, samples, sampleRate, gain, pan) {
@@ -50,7 +50,7 @@ export function stop(id) {
   for (const [voice, own] of playing) if (own === id) fadeOut(voice);
 }
 
-// The voices of the loops that the last frame asked for, and of those that this one has.
+// The voices of the loops requested by the previous frame, and by this one.
 let oldLoops = new Map();
 let newLoops = new Map();
 
@@ -70,7 +70,7 @@ export function endOtherLoops() {
   newLoops = new Map();
 }
 
-// A hidden tab draws no frame that could end them.
+// A hidden tab draws no frame that could stop the loops.
 document.addEventListener("visibilitychange", endOtherLoops);
 
 // In the Gamepad API's standard layout: Start, and then the buttons in the order of `PadInput`.
@@ -80,7 +80,7 @@ function connectedPads() {
   try {
     return [...navigator.getGamepads()].filter((pad) => pad?.connected);
   } catch {
-    // An insecure page may have no such function, and a frame may be forbidden to call it.
+    // An insecure page may lack `getGamepads`, and an iframe may be forbidden to call it.
     return [];
   }
 }
@@ -102,7 +102,7 @@ const KEY_ROWS = [
 ];
 let layout;
 
-// Only Chromium tells it, and only to a secure page. Elsewhere each key is learnt as it is pressed.
+// Only Chromium reports the layout, and only to a secure page. Elsewhere each key is learnt when pressed.
 navigator.keyboard?.getLayoutMap?.().then(
   (map) => (layout = KEY_ROWS.flat().map((code) => [...(map.get(code) || " ")][0]).join("")),
   () => {},
@@ -114,8 +114,8 @@ export function takeLayout() {
   return taken;
 }
 
-// A page hears of the mouse outside its window only while a button is held, or the mouse is locked.
-// So a click in a match locks it, until Esc.
+// A page gets mouse events from outside its window only while a button is held or the pointer is
+// locked. So a click in a match locks the pointer, until Esc.
 const canvas = document.querySelector("canvas");
 const isLocked = () => document.pointerLockElement === canvas;
 let isSteering = false;
@@ -133,7 +133,7 @@ function follow(event) {
   if (isLocked()) {
     const within = (value, most) => Math.min(Math.max(value, 0), most);
     place = [within(place[0] + event.movementX, innerWidth), within(place[1] + event.movementY, innerHeight)];
-    // gl.js would report the place where the lock began.
+    // gl.js would report the position where the lock began.
     event.stopPropagation();
   } else {
     place = [event.clientX, event.clientY];

@@ -1,4 +1,4 @@
-//! Sound, gamepads, the keyboard's layout and the mouse's lock, through `web.js`.
+//! Sound, gamepads, the keyboard's layout and pointer lock, through `web.js`.
 
 use wasm_bindgen::prelude::*;
 
@@ -28,7 +28,7 @@ impl Speaker {
         Self
     }
 
-    /// Call it for each drawn frame, since a loop that is not among the `sounds` ends.
+    /// Call this on each drawn frame. A loop that is not in `sounds` stops.
     pub fn play(&self, sounds: Sounds, volume: f32) {
         for sound in sounds.stopped {
             stop(sound.id());

@@ -1,11 +1,11 @@
-//! Our window, through a connection of our own to the X server. It tells what miniquad does not.
+//! A second connection to the X server, for what miniquad does not report about our window.
 
 use x11rb::connection::Connection;
 use x11rb::protocol::res::{ClientIdMask, ClientIdSpec, ConnectionExt as _};
 use x11rb::protocol::xproto::{ConnectionExt as _, Window};
 use x11rb::rust_connection::RustConnection;
 
-/// A window manager wraps each window in a few frames of its own.
+/// How deep to search the window tree. A window manager nests each window in a few frames.
 const DEEPEST: usize = 5;
 
 pub struct OwnWindow {
@@ -14,7 +14,7 @@ pub struct OwnWindow {
 }
 
 impl OwnWindow {
-    /// miniquad keeps the id to itself, so this looks for a window that our process has made.
+    /// miniquad does not expose the window's id, so this searches for a window created by our process.
     pub fn find() -> Option<Self> {
         let (connection, screen) = x11rb::connect(None).ok()?;
         let own_clients = clients_of_this_process(&connection)?;
@@ -32,8 +32,8 @@ impl OwnWindow {
     }
 }
 
-/// Each by the first of its resource ids. In a container our process has another number than the
-/// server sees, so the server is asked for that too.
+/// This process's X clients, by resource id base. In a container our PID differs from the one that the
+/// server sees, so the PID comes from the server too.
 fn clients_of_this_process(connection: &RustConnection) -> Option<Vec<u32>> {
     let everyone = ClientIdSpec { client: x11rb::NONE, mask: ClientIdMask::LOCAL_CLIENT_PID };
     let clients = connection.res_query_client_ids(&[everyone]).ok()?.reply().ok()?.ids;

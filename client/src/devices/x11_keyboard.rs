@@ -1,4 +1,4 @@
-//! Keys by place on X11. There miniquad names a key by its symbol, and a Cyrillic one not at all.
+//! Keys by physical position on X11, where miniquad names a key by its symbol and misses Cyrillic ones.
 
 use std::collections::{HashMap, HashSet};
 
@@ -15,10 +15,10 @@ use bitstep_view::internal::keys::{ROWS, us_symbol};
 const ROW_STARTS: [u8; 4] = [10, 24, 38, 52];
 
 pub struct Keyboard {
-    /// Without it, as on a server with no X-Resource extension, keys go by symbol.
+    /// If `None`, as on a server with no X-Resource extension, keys are identified by symbol.
     window: Option<OwnWindow>,
     held: HashSet<KeyCode>,
-    /// A held key repeats as a release and a press at one instant.
+    /// Detects auto-repeat, which is a release and a press with the same timestamp.
     last_release: Option<(KeyCode, Timestamp)>,
     is_layout_known: bool,
 }
@@ -34,7 +34,7 @@ impl Keyboard {
         Self { window, held: HashSet::new(), last_release: None, is_layout_known: false }
     }
 
-    /// Replaces miniquad's keys of the [`ROWS`] with those that were really pressed.
+    /// Replaces miniquad's events for the keys in [`ROWS`] with events by physical position.
     pub fn correct(&mut self, events: &mut Events, held: &mut HashSet<KeyCode>) {
         let Some(window) = &self.window else { return };
         events.keys.retain(|(key, _)| us_symbol(*key).is_none());
@@ -45,7 +45,7 @@ impl Keyboard {
                     self.held.insert(key);
                 }
                 Event::KeyRelease(release) if let Some(key) = key_at(release.detail) => {
-                    // The server sends a second listener such a release before a first press too.
+                    // A second listener also gets such a release before a first press, so require a held key.
                     self.last_release = self.held.take(&key).map(|key| (key, release.time));
                 }
                 Event::FocusOut(_) => self.held.clear(),
@@ -57,7 +57,7 @@ impl Keyboard {
         held.extend(&self.held);
     }
 
-    /// What is printed on the keys: at first, and whenever that changes.
+    /// The symbols printed on the keys. Returned on the first call, and again after each change of layout.
     pub fn take_layout(&mut self) -> Option<HashMap<KeyCode, char>> {
         if std::mem::replace(&mut self.is_layout_known, true) {
             return None;

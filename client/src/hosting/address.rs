@@ -7,28 +7,28 @@ use std::time::Duration;
 use bitstep_net::{Invite, ServerUrl};
 use serde::{Deserialize, Serialize};
 
-/// It may be another's, or this program's own.
+/// A host's room server, which may be remote or run by this program.
 pub struct RoomServer {
-    /// Its address for this machine.
+    /// The server's address for this machine.
     pub inner: ServerUrl,
-    /// Of its address for guests. A tunnel takes a while to have one, and may change it.
+    /// Updates to the server's address for guests. A tunnel takes a while to get one, and may change it.
     pub news: Receiver<AddressNews>,
     /// This program's own server and tunnel, which stop when they are dropped.
     pub own: Option<Box<dyn Own>>,
-    /// How to start those again.
+    /// The settings needed to restart that server and tunnel.
     pub kept: Option<KeptServer>,
 }
 
 /// A server that runs in this program.
 pub trait Own: Send {
-    /// Names the one room that it may open.
+    /// Sets the only room that the server may open.
     fn set_room(&self, invite: &Invite);
 }
 
-/// What a host keeps of its own server, to start it again after a crash. It may hold a TURN password.
+/// A host's saved server settings, for restarting it after a crash. They may include a TURN password.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct KeptServer {
-    /// With the port that it really had.
+    /// The listening address, with the port that was actually bound.
     pub listen: String,
     pub public_url: Option<String>,
     pub over_internet: bool,
@@ -46,7 +46,7 @@ pub struct TurnSetup {
 }
 
 pub enum AddressNews {
-    /// There is no address for now. `time` is how long this part of the wait takes, if that is known.
+    /// There is no address yet. `time` is how long this stage of the wait takes, if known.
     Waiting {
         reason: String,
         time: Option<Duration>,
@@ -54,18 +54,18 @@ pub enum AddressNews {
     /// The address has failed a check. `Ready` or `Waiting` follows.
     InDoubt,
     Ready(Address),
-    /// There will be none.
+    /// There will be no address. Holds the error message.
     Failed(String),
 }
 
 /// Where guests find a server.
 pub struct Address {
     pub server: ServerUrl,
-    /// Its addresses on the machine's other networks, each with its adapter's name.
+    /// The server's addresses on the machine's other networks, each with its adapter's name.
     pub others: Vec<(String, ServerUrl)>,
-    /// For the host, on where the invite works and how it is used.
+    /// Notes for the host on where the invite works and how to use it.
     pub notes: Vec<String>,
-    /// Whether another may replace it, so that guests must be kept informed.
+    /// Whether the address may be replaced, in which case guests must be told the new one.
     pub may_change: bool,
 }
 
@@ -81,7 +81,7 @@ pub enum Invitation {
 
 pub struct Invites {
     pub main: Invite,
-    /// Each with its adapter's name.
+    /// The invites for other networks, each with its adapter's name.
     pub others: Vec<(String, Invite)>,
     pub notes: Vec<String>,
 }
@@ -93,7 +93,7 @@ impl RoomServer {
         Self { inner, news, own: None, kept: None }
     }
 
-    /// A host's own server opens this room, and no other.
+    /// Restricts a host's own server to this room.
     pub fn set_room(&self, invite: &Invite) {
         if let Some(own) = &self.own {
             own.set_room(invite);

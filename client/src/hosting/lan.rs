@@ -2,7 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr, UdpSocket};
 
-/// How adapters' names start, in lower case.
+/// Prefixes of adapter names, in lower case.
 const VPN_NAMES: [&str; 10] =
     ["tun", "tap", "utun", "wg", "ppp", "ipsec", "zt", "zerotier", "tailscale", "nordlynx"];
 const VIRTUAL_NAMES: [&str; 12] = [
@@ -32,10 +32,10 @@ pub struct Adapter {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
     Lan,
-    /// A cable with no router, or a network that gave out no address.
+    /// A direct cable, or a network that assigned no address.
     LinkLocal,
     Vpn,
-    /// It leads only to containers or virtual machines.
+    /// An adapter that leads only to containers or virtual machines.
     Virtual,
 }
 
@@ -60,8 +60,7 @@ pub fn adapters() -> Vec<Adapter> {
     adapters
 }
 
-/// Connecting a UDP socket only chooses a route, and sends nothing. The address is one that is
-/// reserved for examples.
+/// Connecting a UDP socket only chooses a route, and sends nothing. 192.0.2.1 is reserved for documentation.
 fn default_route_ip() -> Option<IpAddr> {
     let socket = UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)).ok()?;
     socket.connect((Ipv4Addr::new(192, 0, 2, 1), 9)).ok()?;
@@ -79,7 +78,7 @@ impl Adapter {
         if self.is_point_to_point || is_one_of(&VPN_NAMES) || name.contains("vpn") {
             Kind::Vpn
         } else if is_one_of(&VIRTUAL_NAMES) && !self.has_default_route {
-            // A bridge with the default route has the real adapter in it.
+            // A bridge with the default route contains the physical adapter, so it is not virtual.
             Kind::Virtual
         } else if self.ip.is_link_local() {
             Kind::LinkLocal

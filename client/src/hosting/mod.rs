@@ -20,12 +20,12 @@ pub use self::own_server::start_again;
 pub use self::tunnel::third_parties;
 use crate::program::Program;
 
-/// Where a room that is opened from the menu goes.
+/// The server for a room that is opened from the menu.
 #[derive(Clone)]
 pub enum ServerChoice {
     /// The program's own server, or the one that the page came from.
     Own,
-    /// The program's own, through a tunnel.
+    /// The program's own server, through a tunnel.
     Tunnel,
     Club(ServerUrl),
 }
@@ -38,7 +38,7 @@ pub fn server_for_menu(program: &Program, choice: ServerChoice) -> Result<RoomSe
     }
 }
 
-/// Why [`ServerChoice::Own`] can open no room, if it cannot.
+/// Why [`ServerChoice::Own`] is unavailable, if it is.
 pub fn why_not_here() -> Option<&'static str> {
     #[cfg(target_family = "wasm")]
     if crate::platform::page::has_one_room() {

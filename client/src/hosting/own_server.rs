@@ -61,7 +61,7 @@ impl Reach {
     }
 }
 
-/// Starts the server and the tunnel that an earlier run had, where its guests are looking for them.
+/// Restarts an earlier run's server and tunnel, at the address that its guests are retrying.
 pub fn start_again(program: &Program, kept: &KeptServer) -> Result<RoomServer> {
     let reach = Reach::from_kept(kept).context("what was kept of your room's server is damaged")?;
     start_for_room(program, &reach).map_err(|error| {
@@ -144,7 +144,7 @@ impl Own for (Tunnel, OwnServer) {
 }
 
 impl OwnServer {
-    /// Adds the program's web client, and what `reach` says, to the options.
+    /// Starts the server, adding the program's web client and the settings in `reach` to `options`.
     pub fn start(program: &Program, reach: &Reach, mut options: ServerOptions) -> Result<Self> {
         let address = reach.listen.unwrap_or(DEFAULT_ADDRESS);
         let listener = TcpListener::bind(address).with_context(|| {
@@ -160,7 +160,7 @@ impl OwnServer {
         Ok(Self(Server::start(listener, options)?))
     }
 
-    /// A host that asked for no port takes any, if the usual one is in use: the invite names it.
+    /// If no address was given and the default port is in use, takes any free port. The invite includes it.
     fn start_for_host(program: &Program, reach: &Reach) -> Result<Self> {
         let is_taken = |error: &anyhow::Error| error_kind(error) == Some(ErrorKind::AddrInUse);
         let start = |reach: &Reach| {
@@ -181,7 +181,7 @@ impl OwnServer {
         self.0.address()
     }
 
-    /// Its address for others nearby, with those of any other adapters.
+    /// The server's address on the local network, and those on any other adapters.
     pub fn lan_address(&self) -> Address {
         let listens_everywhere = self.address().ip().is_unspecified();
         let adapters = if listens_everywhere { lan::adapters() } else { Vec::new() };
@@ -191,7 +191,7 @@ impl OwnServer {
         Address { others: urls.collect(), ..Address::new(best, Vec::new()) }
     }
 
-    /// Its address for this machine.
+    /// The server's address for this machine.
     fn inner_address(&self) -> SocketAddr {
         let ip = match self.address().ip() {
             IpAddr::V4(Ipv4Addr::UNSPECIFIED) => Ipv4Addr::LOCALHOST.into(),

@@ -10,7 +10,7 @@ pub const WINDOW_SIZE: (u32, u32) = (960, 720);
 
 /// A file that has been dropped on the window, or chosen in a dialog.
 pub struct GivenFile {
-    /// Without its folder.
+    /// The file's name, without its folder.
     pub name: String,
     pub bytes: io::Result<Vec<u8>>,
 }

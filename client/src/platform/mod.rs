@@ -1,5 +1,5 @@
-//! What differs between a computer and a browser: storage, files, printing and video. Both
-//! have the same names.
+//! What differs between native and browser builds: storage, files, printing and video. Both export the
+//! same names.
 
 mod common;
 #[cfg(not(target_family = "wasm"))]

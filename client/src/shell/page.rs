@@ -1,4 +1,4 @@
-//! From the page's address to a running program.
+//! The browser's entry point: starts the app from the page's URL.
 
 use std::cell::RefCell;
 use std::process::ExitCode;
@@ -54,7 +54,8 @@ pub fn run(program: Program) -> ExitCode {
     ExitCode::SUCCESS
 }
 
-/// The address is an invite, or has `?replay`, `?play`, `?host` or none, and the flags of the command line.
+/// Parses the URL: an invite, `?replay`, `?play`, `?host` or none, with the command line's flags as
+/// parameters.
 fn order() -> anyhow::Result<Option<Order>> {
     if let Some(GivenFile { name, bytes }) = platform::linked_replay() {
         return linked_replay(name, bytes).map(Some);
@@ -81,7 +82,7 @@ fn order() -> anyhow::Result<Option<Order>> {
 fn linked_replay(name: String, bytes: std::io::Result<Vec<u8>>) -> anyhow::Result<Order> {
     let bytes = bytes.with_context(|| format!("cannot load “{name}”"))?;
     platform::add_unlisted(&name, &bytes);
-    // With anything else than a whole number, the replay is still worth playing.
+    // A `frame` that is not a whole number is ignored, so the replay still plays.
     let frame = page::query("frame").pop().and_then(|text| text.trim().parse().ok());
     let origin = if platform::is_embedded() { Origin::OwnPage } else { Origin::Link };
     Ok(Order::View { names: vec![name], frame, origin })
@@ -94,7 +95,7 @@ fn show_determinism(report: Report) {
     against.forget();
 }
 
-/// As `determinism.js` shows it.
+/// Compares two reports, and returns the JSON that `determinism.js` shows.
 fn compare(report: &Report, text: &str) -> Value {
     let other = match parse_report(text) {
         Ok(other) => other,

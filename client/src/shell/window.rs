@@ -16,13 +16,13 @@ use crate::failure::{Failure, Status};
 use crate::platform::{self, interrupt};
 
 const STALLED_TICK: Duration = Duration::from_millis(4);
-/// Where the system does not pace drawing, this does. It is shorter than any screen's frame.
+/// Limits the frame rate where there is no vsync. It is shorter than any screen's frame.
 const SHORTEST_FRAME: Duration = Duration::from_millis(2);
 
-/// Set once the window is up. Until then a panic is miniquad's way of saying that it cannot be.
+/// Set once the window is open. Before that, a panic means that miniquad could not open one.
 static IS_OPEN: AtomicBool = AtomicBool::new(false);
 
-/// `clock` is the one by which the app's match has been updated so far.
+/// Runs the app in a window. `clock` must be the clock that has driven the app's match so far.
 pub fn run(app: App, clock: Instant) -> Result<Status, Failure> {
     let conf = app.window_conf();
     let app = Arc::new(Mutex::new(app));
@@ -30,8 +30,8 @@ pub fn run(app: App, clock: Instant) -> Result<Status, Failure> {
     lock(&app).outcome.clone()
 }
 
-/// Opens a window for as long as `task` lasts. Gives `None` if the window is closed first. The
-/// `advice` is for when none can be opened.
+/// Opens a window until `task` finishes. Returns `None` if the window is closed first. `advice` is
+/// added to the error if no window can be opened.
 pub fn run_task<T: 'static>(
     conf: Conf,
     advice: &str,
@@ -74,7 +74,7 @@ async fn show(app: Arc<Mutex<App>>, clock: Instant) {
     }
 }
 
-/// Peers must not wait for our window.
+/// Keeps an online match running while the window is not drawing, so that peers do not wait.
 fn play_while_stalled(app: &Weak<Mutex<App>>, clock: Instant) {
     while let Some(app) = app.upgrade() {
         lock(&app).play_if_stalled(clock.elapsed());

@@ -2,14 +2,14 @@
 
 use crate::view::{Color, KeyCode, theme};
 
-/// `A` is what it does.
+/// `A` is the type of its action.
 pub struct Button<A> {
     pub(super) label: String,
     pub(super) action: A,
     pub(super) keys: Vec<KeyCode>,
     pub(super) is_main: bool,
     pub(super) repeats: bool,
-    /// It takes only the room of a short word, and leaves the rest of its row to the others.
+    /// If true, the button is only as wide as a short word, and the others share the rest of its row.
     pub(super) is_narrow: bool,
     pub(super) text_colour: Color,
 }
@@ -27,23 +27,23 @@ impl<A> Button<A> {
         }
     }
 
-    /// One that shows a choice and goes on to the next.
+    /// A button that shows a choice, and cycles to the next when pressed.
     pub fn next(choice: &str, action: A) -> Self {
         Self::new(format!("{choice}  »"), action).repeating()
     }
 
-    /// Lets it be tapped quickly, again and again.
+    /// Exempts the button from the double-tap filter, so that it can be tapped quickly.
     pub fn repeating(self) -> Self {
         Self { repeats: true, ..self }
     }
 
-    /// Adds a key that presses it.
+    /// Adds a shortcut key.
     pub fn key(mut self, key: KeyCode) -> Self {
         self.keys.push(key);
         self
     }
 
-    /// Makes it stand out, and on a card answer to Enter.
+    /// Highlights the button. On a card, Enter then presses it.
     pub fn main(self) -> Self {
         Self { is_main: true, ..self }
     }
@@ -60,7 +60,7 @@ impl<A> Button<A> {
         Self { text_colour, ..self }
     }
 
-    /// The way out of a card.
+    /// A button that Esc presses, for leaving a card.
     pub fn escape(label: &str, action: A) -> Self {
         Self::new(label, action).key(KeyCode::Escape)
     }

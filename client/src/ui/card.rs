@@ -9,11 +9,11 @@ use super::button::Button;
 use super::row::{Row, Stepper};
 use crate::view::{Color, Vec2};
 
-/// `A` is what its buttons do.
+/// `A` is the type of its buttons' actions.
 pub struct Card<A> {
     pub(super) title: String,
     pub(super) rows: Vec<Row<A>>,
-    /// If so, a browser does not keep Tab for itself.
+    /// If true, a browser passes Tab to the program and does not move the focus.
     #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "a window gets every key"))]
     pub(super) awaits_key: bool,
 }
@@ -31,7 +31,7 @@ impl<A: Clone> Card<A> {
         Self { title: title.into(), rows: Vec::new(), awaits_key: false }
     }
 
-    /// One that asks for any key to be pressed.
+    /// A card that waits for any key to be pressed.
     pub fn awaiting_key(title: impl Into<String>) -> Self {
         Self { awaits_key: true, ..Self::new(title) }
     }

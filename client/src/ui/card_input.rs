@@ -8,13 +8,13 @@ use super::surface;
 use crate::view::{Controls, KeyCode};
 
 impl<A: Clone> Card<A> {
-    /// Takes in what has been typed, and shows it. A card has at most one.
+    /// Applies any typing to `field`, and adds it as a row. A card has at most one field.
     pub fn field(&mut self, field: &mut Field, ui: &Ui) {
         surface::edit(field, ui);
         self.rows.push(Row::Field(field.clone()));
     }
 
-    /// Shows the card, and gives the action of a button that was pressed.
+    /// Shows the card, and returns the action of a button that was pressed.
     pub fn show(self, ui: &mut Ui) -> Option<A> {
         self.note_if_new(ui);
         self.describe(&mut ui.memory.description.texts);
@@ -24,7 +24,7 @@ impl<A: Clone> Card<A> {
         let by_key =
             if are_keys_meant { surface::with_focus(ui, |ui| self.follow_keys(ui)) } else { None };
 
-        // A shot that misses every button still shows that the firing goes on.
+        // A tap that misses every button still tells the guard that the player is firing.
         for tap in &ui.controls.taps {
             ui.memory.guard.admits_tap(tap.began);
         }
@@ -38,7 +38,7 @@ impl<A: Clone> Card<A> {
 
     fn note_if_new(&self, ui: &mut Ui) {
         let memory = &mut *ui.memory;
-        // A title that counts down is still that of one card.
+        // Ignore digits, so that a countdown in the title does not make it a new card.
         let words = |title: &str| title.replace(|letter: char| letter.is_ascii_digit(), "");
         match &mut memory.card {
             Some(shown) if words(&shown.title) == words(&self.title) => {
@@ -63,7 +63,7 @@ impl<A: Clone> Card<A> {
         }
     }
 
-    /// Moves the focus, and gives the action that a key has asked for.
+    /// Moves the focus, and returns the action that a key has triggered.
     fn follow_keys(&self, ui: &mut Ui) -> Option<&A> {
         let controls = ui.controls;
         let typed = |key| controls.times_typed(key) as isize;
@@ -82,7 +82,7 @@ impl<A: Clone> Card<A> {
         if had_focus || down != 0 || right != 0 {
             let focus = self.moved_focus(ui.memory.focus, down, right)?;
             ui.memory.focus = Some(focus);
-            // The key that first brings up the focus does nothing more.
+            // The key that first shows the focus does nothing more.
             if had_focus {
                 match &self.rows[focus.row] {
                     Row::Stepper(stepper) if right < 0 => return Some(&stepper.buttons[0].action),
@@ -105,8 +105,8 @@ impl<A: Clone> Card<A> {
         self.rows.get(row).is_some_and(|row| row.columns() > 0)
     }
 
-    /// The focus after so many steps down and right. It wraps from the last row to the first.
-    /// Gives `None` if no row can have it.
+    /// The focus after these steps down and right. It wraps from the last row to the first. `None` if
+    /// no row can have the focus.
     fn moved_focus(&self, focus: Option<Focus>, down: isize, right: isize) -> Option<Focus> {
         let focusable: Vec<_> = (0..self.rows.len()).filter(|&row| self.can_focus(row)).collect();
         let current = focus.and_then(|focus| focusable.iter().position(|&row| row == focus.row));
@@ -120,7 +120,7 @@ impl<A: Clone> Card<A> {
         Some(Focus { row, column: column.min(self.rows[row].columns() - 1) })
     }
 
-    /// The action of the first button whose key was pressed. A main button's is Enter.
+    /// The action of the first button whose key was pressed. Enter presses a main button.
     fn shortcut_action(&self, controls: &Controls, is_entered: bool) -> Option<&A> {
         for row in &self.rows {
             let Row::Buttons(buttons) = row else { continue };

@@ -18,21 +18,21 @@ pub struct Ui<'a> {
     pub memory: &'a mut Memory,
 }
 
-/// What lasts from one frame to the next.
+/// The UI state that lasts from one frame to the next.
 #[derive(Default)]
 pub struct Memory {
     pub(super) card: Option<ShownCard>,
     pub(super) focus: Option<Focus>,
     pub(super) guard: PressGuard,
-    /// Whether a person was playing in the last drawn frame, and has asked for no card.
+    /// Whether the last drawn frame showed a match with nothing over it.
     pub was_undisturbed: bool,
     pub description: Description,
 }
 
-/// The card that is on show.
+/// The card being shown.
 pub(super) struct ShownCard {
     pub title: String,
-    /// In a window that it does not fit: how many pixels of it are above the top.
+    /// The scroll offset in pixels, for a card taller than the window.
     #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a browser scrolls by itself"))]
     pub scroll: f32,
 }
@@ -44,7 +44,7 @@ pub(super) struct Focus {
     pub column: usize,
 }
 
-/// What this frame shows, for the page: all its words, the canvas's buttons, and what is to be HTML.
+/// What this frame shows, for the web page: its texts, the canvas's buttons, and the HTML card and toast.
 #[derive(Clone, Default, PartialEq, Serialize)]
 pub struct Description {
     pub texts: Vec<String>,
@@ -58,7 +58,7 @@ pub struct Description {
 }
 
 impl Memory {
-    /// Ends a frame, and gives what it showed.
+    /// Ends a frame, and returns what it showed.
     pub fn take_description(&mut self) -> Description {
         let description = std::mem::take(&mut self.description);
         let was_card_drawn =
@@ -71,8 +71,7 @@ impl Memory {
 }
 
 impl Ui<'_> {
-    /// A pixel of the default window: the measure of text and bars. A phone's stay large enough to
-    /// touch.
+    /// The UI scale: 1 in the default window. Its lower limit keeps buttons large enough to touch on a phone.
     pub fn unit(&self) -> f32 {
         (self.window.size().min_element() / 720.0).clamp(0.9, 2.0)
     }
@@ -102,7 +101,7 @@ impl Ui<'_> {
         self.tap_on(place).is_some()
     }
 
-    /// A tap that began and ended there. What is smaller than a finger is taken to be as large.
+    /// A tap that began and ended in `place`. On a touch screen, a small place is enlarged to finger size.
     pub fn tap_on(&self, place: Rect) -> Option<Tap> {
         let is_touch = self.controls.hints.device == Device::Touch;
         let target = if is_touch { finger_sized(place) } else { place };

@@ -7,9 +7,9 @@ pub struct Field {
     pub(super) text: String,
     /// For screen readers.
     label: &'static str,
-    /// In characters.
+    /// The longest text, in characters.
     limit: usize,
-    /// Tells a page that this is a new field, whose text replaces what it shows.
+    /// Unique to each field, so that a page knows when to replace its input's text.
     pub(super) id: u32,
 }
 

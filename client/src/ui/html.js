@@ -8,7 +8,7 @@ const toast = document.getElementById("toast");
 let described = { texts: [], buttons: [] };
 let press;
 
-// For scripts that drive the page: what is on show, with the middle of each button.
+// For scripts that drive the page: the texts being shown, and the centre of each button.
 Object.defineProperties((globalThis.bitstep ??= {}), {
   texts: { enumerable: true, get: () => described.texts },
   buttons: {
@@ -39,7 +39,7 @@ export function showDescription(json) {
   }
 }
 
-// Elements are kept from frame to frame, so that a selection, the focus and a held button last.
+// Elements are reused between frames, to preserve a selection, the focus and a held button.
 function showRows(rows) {
   const spare = [...body.children];
   const elements = rows.map(({ kind }) => {
@@ -138,8 +138,8 @@ export function focused() {
 export const focus = (row, column) => buttonsIn(row)[column]?.focus({ focusVisible: true });
 export const fieldText = (id) => body.querySelector(`input[data-id="${id}"]`)?.value;
 
-// WebKit opens a file picker or the keyboard, and copies text, only while it is handling the tap or
-// the key. So a press is acted on at once: one frame takes it, and the next shows what follows.
+// WebKit opens a file picker or the keyboard, or copies text, only inside the handler of a tap or key.
+// So run two frames at once: one takes the press, and the next shows its result.
 function actAtOnce() {
   wasm_exports.frame();
   wasm_exports.frame();
@@ -159,7 +159,7 @@ card.addEventListener("click", ({ target, detail, timeStamp, clientX, clientY })
   press = undefined;
 });
 
-// The program reads keys from the canvas, so it is given those that the browser has no use for here.
+// The program reads keys from the canvas, so forward those that the browser does not need here.
 card.addEventListener("keydown", (event) => {
   const isTyping = event.target.matches("input") && !["Enter", "Escape"].includes(event.key);
   const isOnButton = event.target.matches("button") && ["Enter", " "].includes(event.key);
@@ -171,8 +171,8 @@ card.addEventListener("keydown", (event) => {
   if (!event.repeat) actAtOnce();
 });
 
-// A key or a button that went down in play may come up over a card.
+// A key or button that was pressed during play may be released over a card.
 card.addEventListener("keyup", (event) => canvas.onkeyup(event));
 card.addEventListener("mouseup", (event) => canvas.onmouseup(event));
-// gl.js takes every paste for the canvas.
+// gl.js would capture every paste for the canvas.
 card.addEventListener("paste", (event) => event.stopPropagation());

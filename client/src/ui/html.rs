@@ -18,7 +18,7 @@ use crate::view::{Color, Vec2};
 extern "C" {
     #[wasm_bindgen(js_name = takePress)]
     fn take_press() -> Option<String>;
-    /// A row and a column, or nothing.
+    /// The focused row and column, or an empty list.
     fn focused() -> Vec<u32>;
     fn focus(row: usize, column: usize);
     #[wasm_bindgen(js_name = fieldText)]
@@ -32,7 +32,7 @@ struct Press {
     row: usize,
     label: String,
     at: Option<[f32; 2]>,
-    /// How many milliseconds ago it began, which on a slow page is long before it is handled.
+    /// How many milliseconds ago the press began. On a slow page that is long before it is handled.
     held: u64,
 }
 
@@ -49,7 +49,7 @@ pub fn show<'a, A>(card: &'a Card<A>, ui: &mut Ui) -> Option<Pressed<'a, A>> {
     Some(Pressed { button, at: press.at.map(Vec2::from), began })
 }
 
-/// The browser moves the focus too, so it has the first and the last word.
+/// The browser moves the focus too, so this reads it before `follow_keys` and writes it back after.
 pub fn with_focus<T>(ui: &mut Ui, follow_keys: impl FnOnce(&mut Ui) -> T) -> T {
     let before = match focused()[..] {
         [row, column] => Some(Focus { row: row as usize, column: column as usize }),
@@ -102,7 +102,7 @@ fn css(colour: Color) -> String {
     format!("rgb({red} {green} {blue})")
 }
 
-/// Row by row, with `1` for a dark one.
+/// A QR code's modules row by row, with `1` for dark.
 fn modules(code: &QrCode) -> String {
     let places = (0..code.size()).flat_map(|y| (0..code.size()).map(move |x| (x, y)));
     places.map(|(x, y)| if code.get_module(x, y) { '1' } else { '0' }).collect()

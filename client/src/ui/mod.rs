@@ -1,4 +1,4 @@
-//! Buttons and cards, described and asked about in one go on every frame.
+//! An immediate-mode UI of buttons and cards.
 //!
 //! A card is data. A window draws it, and a page shows it as HTML over the canvas.
 

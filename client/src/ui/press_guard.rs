@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use crate::view::Vec2;
 
-/// Nobody has seen a card, and aimed at it, in less than this.
+/// The least time in which a person can see a new card and aim at it.
 const MOMENT: Duration = Duration::from_millis(300);
-/// One who is firing when a card comes up has noticed it after this long.
+/// A player who is firing when a card appears has noticed it after this long.
 const LONGEST_BURST: Duration = Duration::from_millis(1500);
-/// A second tap so soon and so near, in pixels, is part of the first.
+/// A second tap within this time and distance, in pixels, is a double tap.
 const DOUBLE_TAP_TIME: Duration = Duration::from_millis(500);
 const DOUBLE_TAP_REACH: f32 = 24.0;
 
@@ -16,26 +16,26 @@ const DOUBLE_TAP_REACH: f32 = 24.0;
 pub struct PressGuard {
     /// Taps that began before this do not count.
     taps_from: Duration,
-    /// For a card that has come up over play: until when each stray press holds off the next.
+    /// For a card that interrupted play: until this time, each stray press also blocks the next.
     burst_until: Option<Duration>,
     last_tap: Option<(Vec2, Duration)>,
 }
 
 impl PressGuard {
-    /// For a card that has come in place of another.
+    /// Call this when a card replaces another.
     pub fn turn_card(&mut self, now: Duration) {
         self.taps_from = now + MOMENT;
         self.burst_until = None;
     }
 
-    /// For one that has come up over a match, where the player may be firing away.
+    /// Call this when a card appears over a match, where the player may still be firing.
     pub fn interrupt_play(&mut self, now: Duration) {
         self.taps_from = now + MOMENT;
         self.burst_until = Some(now + LONGEST_BURST);
     }
 
-    /// Whether a click or a tap that began then is meant for the card. In a burst, one that is not
-    /// holds off the next as well.
+    /// Whether a click or tap that began at this time is meant for the card. During a burst, a rejected
+    /// press also blocks the next.
     pub fn admits_tap(&mut self, began: Duration) -> bool {
         let is_meant = began >= self.taps_from;
         if !is_meant && let Some(limit) = self.burst_until {
@@ -44,12 +44,12 @@ impl PressGuard {
         is_meant
     }
 
-    /// In a menu, keys may come as fast as one likes.
+    /// Keys are filtered only on a card that interrupted play.
     pub fn admits_key(&mut self, now: Duration) -> bool {
         self.burst_until.is_none() || self.admits_tap(now)
     }
 
-    /// Notes a tap, and gives whether it is the second of two, which would undo the first.
+    /// Records a tap, and returns whether it is the second of a double tap, which would undo the first.
     pub fn is_double_tap(&mut self, at: Vec2, now: Duration) -> bool {
         let is_second = self.last_tap.is_some_and(|(first, then)| {
             first.distance(at) < DOUBLE_TAP_REACH && now < then + DOUBLE_TAP_TIME

@@ -8,7 +8,7 @@ use crate::view::theme;
 
 const MOST_SHOWN: usize = 3;
 
-/// It has no button yet.
+/// A card that lists the problems. The caller adds its buttons.
 pub fn problem_card(problems: &[String]) -> Card<()> {
     let mut card = Card::new("That did not work");
     for problem in problems.iter().take(MOST_SHOWN) {

@@ -17,7 +17,7 @@ pub struct Prompt {
     refusal: Option<Refusal>,
 }
 
-/// What is wrong with a text. It is shown until that text is changed.
+/// Why a text was rejected. It is shown until the text changes.
 struct Refusal {
     text: String,
     problem: String,
@@ -70,7 +70,7 @@ impl Prompt {
         Self { title, help: "", field: Field::new(title, text, limit), refusal: None }
     }
 
-    /// Says what is wrong with the answer just given. Go on showing the prompt, which keeps its text.
+    /// Rejects the last answer with a message. Keep showing the prompt, which still has its text.
     pub fn refuse(&mut self, problem: impl ToString) {
         let problem = sentence(&shortened(&problem.to_string()));
         self.refusal = Some(Refusal { text: self.field.text().to_owned(), problem });
@@ -85,7 +85,7 @@ impl Prompt {
         }
         card.text(self.help, theme::QUIET);
         let mut buttons = vec![Button::new("OK", Action::Accept).main()];
-        // A page may not read the clipboard. Its field has the browser's own menu.
+        // A page may not read the clipboard, but its field has the browser's own paste menu.
         if !platform::IS_BROWSER {
             buttons.push(Button::new("Paste", Action::Paste));
         }

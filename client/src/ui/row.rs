@@ -8,7 +8,7 @@ use super::button::Button;
 use super::field::Field;
 use crate::view::Color;
 
-/// `A` is what its buttons do.
+/// `A` is the type of its buttons' actions.
 pub enum Row<A> {
     Text(String, Color),
     Cells(Vec<(String, Color)>),
@@ -34,7 +34,7 @@ impl<A> Row<A> {
         }
     }
 
-    /// How many places in it can have the focus.
+    /// How many places in the row can have the focus.
     pub fn columns(&self) -> usize {
         if let Self::Stepper(_) = self { 1 } else { self.buttons().len() }
     }

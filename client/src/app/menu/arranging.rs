@@ -24,9 +24,9 @@ pub struct Arranging {
     start: Simulation,
     view: Box<dyn AnyView>,
     names: Vec<String>,
-    /// The chosen config before each change; `None` is the game's own.
+    /// The config before each change. `None` is the game's default.
     undo: Vec<Option<Value>>,
-    /// All the changes of one drag are undone at once.
+    /// Whether the current drag has changed the config. A whole drag is one undo step.
     has_press_changed_it: bool,
     typing: Option<Prompt>,
 }
@@ -58,7 +58,7 @@ impl Arranging {
         })
     }
 
-    /// Gives whether the player has done.
+    /// Returns whether the player has left the screen.
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> bool {
         self.show_or_refuse(ui, shared).unwrap_or_else(|error| {
             shared.toast.say(&sentence(&error.to_string()));
@@ -113,7 +113,7 @@ impl Arranging {
         Ok(false)
     }
 
-    /// Gives the config, if the player has changed it there.
+    /// Returns the new config if the player has changed it in the view.
     fn show_view(&mut self, ui: &Ui, area: Rect) -> Option<Value> {
         let start = &self.start;
         let mut stage = Stage::for_watching(area, &self.names, ui.now);
@@ -163,7 +163,7 @@ impl Arranging {
         pressed.or(keyed.map(|(_, action)| action))
     }
 
-    /// Even if it is the game's own, for which the menu would otherwise deal another.
+    /// Saves the shown start even if it is the game's default, or the menu would deal another.
     fn keep_shown_start(&mut self, shared: &mut Shared) -> Result<()> {
         let choices = shared.choices_for(self.rules.name());
         if choices.config.is_none() && !self.kind.levels.is_empty() {
@@ -172,7 +172,7 @@ impl Arranging {
         Ok(())
     }
 
-    /// As a step that can be undone.
+    /// Changes the config as one undo step.
     fn change_to(&mut self, config: Option<Value>, shared: &mut Shared) -> Result<()> {
         let before = shared.choices_for(self.rules.name()).config;
         if config != before {

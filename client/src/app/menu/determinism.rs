@@ -19,9 +19,9 @@ const FAILURES_SHOWN: usize = 3;
 pub struct DeterminismScreen {
     running: Option<JoinHandle<Report>>,
     report: Option<Report>,
-    /// Other machines' reports, by file name, which may come before ours is done.
+    /// Other machines' reports, by file name. They may arrive before ours is done.
     others: Vec<(String, Result<Report>)>,
-    /// Where ours has been saved, or why it has not.
+    /// A message with our report's path, or with why it was not saved.
     saved: String,
 }
 
@@ -40,7 +40,7 @@ impl DeterminismScreen {
         self.others = files.into_iter().map(|file| (file.name, read(file.bytes))).collect();
     }
 
-    /// Gives whether the player has left it.
+    /// Returns whether the player has left the screen.
     pub fn show(&mut self, ui: &mut Ui, shared: &Shared) -> bool {
         self.run(shared);
         match self.card().show(ui) {

@@ -49,7 +49,7 @@ impl Menu {
         matches!(self.screen, Screen::Home)
     }
 
-    /// Gives the files back, unless the screen on show has a use for them.
+    /// Returns the files unless the current screen takes them.
     pub fn offer_files(&mut self, files: Vec<GivenFile>) -> Option<Vec<GivenFile>> {
         #[cfg(not(target_family = "wasm"))]
         if let Screen::Determinism(screen) = &mut self.screen {
@@ -152,13 +152,13 @@ fn step_rule(shared: &mut Shared, rule: RoomRule, way: Step) -> Result<()> {
         return Ok(());
     };
     choices.rules.insert(rule.key.to_owned(), number);
-    // A number that the game refuses is not kept.
+    // Fails before saving a number that the game rejects.
     choices.setup(rules, &kind)?;
     shared.change_choices(rules.name(), |kept| *kept = choices);
     Ok(())
 }
 
-/// The game that the menu is about, its view, and what has been chosen for it.
+/// The game selected in the menu, its view, and the player's choices for it.
 fn chosen(shared: &Shared) -> Result<(&Rules, ViewKind, Choices)> {
     let rules = shared.program.rules(shared.game())?;
     let kind = shared.program.view(rules.name(), rules.version())?;
@@ -167,7 +167,7 @@ fn chosen(shared: &Shared) -> Result<(&Rules, ViewKind, Choices)> {
 
 fn host(shared: &Shared, server: ServerChoice) -> Result<Option<Order>> {
     let rules = shared.program.rules(shared.game())?;
-    // Only the club's own page can come back to the room after a reload.
+    // Only a page from the club server can rejoin the room after a reload.
     if platform::IS_BROWSER
         && let ServerChoice::Club(club) = &server
     {
@@ -176,7 +176,7 @@ fn host(shared: &Shared, server: ServerChoice) -> Result<Option<Order>> {
     }
     let kind = shared.program.view(rules.name(), rules.version());
     let own_seat = kind.map_or(0, |kind| shared.choices_for(rules.name()).seat(&kind));
-    // The person gets the first seat that is not given.
+    // The player gets the first seat that is not listed.
     let seats = vec![Seat::Remote; own_seat];
     Ok(Some(Order::Host { game: None, seats, frames: None, server }))
 }
@@ -218,7 +218,7 @@ fn home(shared: &Shared, offer: &Offer) -> Result<Card<Action>> {
     Ok(card)
 }
 
-/// Each button shows a choice, and goes on to the next.
+/// Each button shows one choice, and cycles to the next when pressed.
 fn choice_buttons(rules: &Rules, kind: &ViewKind, shared: &Shared) -> Result<Vec<Button<Action>>> {
     let choices = shared.choices_for(rules.name());
     let button = |title: &str, change| Button::next(title, Action::Choose(change));

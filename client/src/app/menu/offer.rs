@@ -1,4 +1,4 @@
-//! The menu's offer to go back to a room that this machine was cut off from.
+//! The menu's offer to rejoin a room that this machine was disconnected from.
 
 use std::time::Duration;
 
@@ -12,16 +12,16 @@ use crate::ui::{Button, Card};
 use crate::view::theme;
 use crate::way_back::WayBack;
 
-/// How often the rooms are looked at, since another tab or program may open or lose one.
+/// How often the saved rooms are polled, since another tab or program may open or lose one.
 const LOOK_GAP: Duration = Duration::from_secs(1);
-/// It holds the [`WayBack::seen`] of the last offer that was dismissed. The token stays, so the
+/// The file with the [`WayBack::seen`] of the last dismissed offer. The rejoin token is kept, so the
 /// room's link still leads back to the seat.
 const DISMISSED: &str = "dismissed.json";
 
 #[derive(Default)]
 pub struct Offer {
     way: Option<WayBack>,
-    /// As in [`DISMISSED`], which may be impossible to write.
+    /// A copy of the value in [`DISMISSED`], in case that file cannot be written.
     dismissed: u64,
     next_look: Duration,
 }
@@ -46,7 +46,7 @@ impl Offer {
         platform::write_data(DISMISSED, &way.seen.to_string())
     }
 
-    /// Gives whether there is one.
+    /// Returns whether there was an offer to add.
     pub fn add_to(&self, card: &mut Card<Action>, program: &Program) -> bool {
         let Some(way) = &self.way else { return false };
         let Some(invite) = way.first_link() else { return false };

@@ -22,10 +22,10 @@ pub enum Screen {
     People,
     Rules,
     Friend,
-    /// A link has been opened whose room another tab is in.
+    /// The player has opened a link to a room that another tab is in.
     OtherTab(Joining),
     Join(Prompt),
-    /// A browser has a page for this, which needs no WebGL.
+    /// A browser uses a separate page for this, which needs no WebGL.
     #[cfg(not(target_family = "wasm"))]
     Determinism(Box<DeterminismScreen>),
     Games,
@@ -43,7 +43,7 @@ pub enum Action {
     AskHowToHost,
     CheckDeterminism,
     ChooseGame(&'static str),
-    /// Goes on to the next mode, pick, side or level.
+    /// Cycles to the next mode, pick, side or level.
     Choose(fn(&mut Choices)),
     StepRule(RoomRule, Step),
     Go(Order),

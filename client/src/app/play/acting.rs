@@ -1,4 +1,4 @@
-//! What a match's page does when one of its buttons is pressed, or a question is answered.
+//! Handles the match page's button presses and prompt answers.
 
 use bitstep_net::{AddressError, Awaited, HostCommand, Invite, Status};
 
@@ -120,7 +120,7 @@ impl MatchPage {
         None
     }
 
-    /// Gives `false` if there is nothing to lose, or the player is being asked already.
+    /// Returns `false` if there is no place in a room to lose, or the question is already open.
     #[cfg(not(target_family = "wasm"))]
     pub fn ask_before_quitting(&mut self) -> bool {
         let is_asking = matches!(self.side, Some(SideScreen::Card(SideCard::ConfirmLeaving(_))));
@@ -131,12 +131,12 @@ impl MatchPage {
         true
     }
 
-    /// Those that are shown over the match.
+    /// The replay screen that is open over the match, if any.
     pub fn replays(&self) -> Option<&Replays> {
         if let Some(SideScreen::Replay(replays)) = &self.side { Some(replays) } else { None }
     }
 
-    /// A file that is dropped on a result is compared with that match, if it is a replay of the same.
+    /// A file dropped on a result is compared with that match's replay, if both have the same setup.
     pub fn take_files(&mut self, files: Vec<GivenFile>, shared: &mut Shared) {
         if let Some(SideScreen::Replay(replays)) = &mut self.side {
             return replays.take_files(files, shared);
@@ -159,7 +159,7 @@ impl MatchPage {
         shared.change_settings(|settings| settings.name.clone_from(&name));
     }
 
-    /// An error says what is wrong with the text.
+    /// Switches to the server of a pasted link to the same room. The error is a message for the player.
     pub(super) fn follow_link(running: &mut Running, pasted: &str) -> Result<(), String> {
         let link: Invite = pasted.parse().map_err(|error: AddressError| error.to_string())?;
         if running.driver.invite().is_none_or(|room| room.code() != link.code()) {
@@ -172,18 +172,18 @@ impl MatchPage {
 
     pub(super) fn set_overlay(&mut self, overlay: Overlay) {
         self.overlay = overlay;
-        // An online match refuses, and goes on under the menu.
+        // An online match cannot pause, and keeps running under the menu.
         self.running.driver.set_paused(overlay == Overlay::Menu).ok();
     }
 
-    /// A line that is being typed is kept for when the chat is opened again.
+    /// Keeps an unsent chat line as a draft.
     pub(super) fn close_side(&mut self) {
         if let Some(SideScreen::Chat(field)) = self.side.take() {
             self.chat.keep_draft(&field);
         }
     }
 
-    /// Takes away all that covers the running match, or else the lobby.
+    /// Closes whatever covers the running match, or the lobby between matches.
     fn return_to_room(&mut self) {
         self.close_side();
         self.set_overlay(if self.running.is_playing() { Overlay::None } else { Overlay::Lobby });
@@ -194,7 +194,7 @@ impl MatchPage {
         let is_in = running.is_online() && running.driver.rules().is_some();
         let is_out =
             running.has_own_failure() || matches!(running.driver.status(), Some(Status::Out(_)));
-        // A host that is only cut off still has a room to close.
+        // A host that is only disconnected still has a room to close.
         let has_place = running.problem().is_none() || (running.is_host() && !is_out);
         is_in && (has_place || running.is_playing())
     }

@@ -7,19 +7,19 @@ use crate::view::{RoomRule, Step};
 
 #[derive(Clone)]
 pub enum Action {
-    /// Calls up the card that pauses a local match, or leaves an online one.
+    /// Opens the card that pauses a local match, or leaves an online one.
     OpenMenu,
     CloseMenu,
-    /// In place of the last result.
+    /// Shows the lobby in place of the last result.
     ShowLobby,
-    /// Puts the result aside.
+    /// Hides the result to show the last frame.
     Review,
     SkipToResult,
     OpenCard(SideCard),
     OpenChat,
     OpenSettings,
     WatchReplay(String),
-    /// From any of those four to what is under it.
+    /// Closes a side card, the chat, the settings or a replay.
     Back,
     SetReady(bool),
     SitDown,
@@ -33,9 +33,9 @@ pub enum Action {
     ShareReplay(String),
     /// Takes the room back from another tab.
     BringHere,
-    /// After a failure. It keeps this machine's place.
+    /// Retries after a failure, keeping this machine's place in the room.
     TryAgain,
-    /// In a room that has too few seats.
+    /// Joins a full room as a spectator.
     WatchInstead,
 
     /// Sends what has been typed.
@@ -43,17 +43,17 @@ pub enum Action {
     Say(&'static str),
     ToggleMute(u64),
 
-    /// For the host: each in turn, and then back to a card if one is given.
+    /// Runs the host's commands in order, then opens the card, if one is given.
     Command(Vec<HostCommand>, Option<SideCard>),
     ChangeRules(RuleChange),
     /// Gives these seats to the AI, and starts.
     WarmUp(Vec<u8>),
     EndWarmUp,
-    /// By id and name.
+    /// Removes the member with this id and name.
     Remove(u64, String),
     Readmit(u64),
 
-    /// As `Go`, but it asks first if that would lose a place in a room.
+    /// Like `Go`, but asks first if the player would lose a place in a room.
     Leave(Order),
     Go(Order),
 }
@@ -70,12 +70,12 @@ pub enum SideCard {
     Invite,
     Rules,
     People,
-    /// By id.
+    /// One member, by id.
     Person(u64),
     ConfirmRemoving(u64),
-    /// After someone has been removed.
+    /// Offers to lock the room after a member has been removed.
     OfferLock,
-    /// With where the player wants to go.
+    /// Holds the order to carry out if the player confirms.
     ConfirmLeaving(Order),
 }
 

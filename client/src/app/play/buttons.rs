@@ -24,7 +24,7 @@ pub fn copy_button() -> Button<Action> {
     button.key(KeyCode::C)
 }
 
-/// `None` where another try cannot help.
+/// `None` if retrying cannot help.
 pub fn try_again_button(situation: &Situation) -> Option<Button<Action>> {
     let button = match situation.status()? {
         Status::Out(Exit::Replaced) if platform::IS_BROWSER => {

@@ -1,4 +1,4 @@
-//! Which card the page shows when it is not simply showing a match.
+//! Chooses which card, if any, covers the match.
 
 use bitstep_net::Awaited;
 use bitstep_runtime::Ending;
@@ -11,7 +11,7 @@ use crate::app::help::add_help;
 use crate::ui::{Button, Card};
 use crate::view::{KeyCode, theme};
 
-/// `None` while there is only the match to see.
+/// `None` if no card should cover the match.
 pub fn choose(situation: &Situation) -> Option<Card<Action>> {
     let driver = &situation.running.driver;
     let has_problem = situation.running.problem().is_some();

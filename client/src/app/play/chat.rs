@@ -1,4 +1,4 @@
-//! The room's chat, as this page has heard it.
+//! The room's chat: its history, muted members and card.
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -6,20 +6,20 @@ use super::action::{Action, SideCard};
 use crate::ui::{Button, Card, Field, Ui};
 use crate::view::theme;
 
-/// How many lines are kept, how many the chat's card shows, and how many the lobby's does.
+/// How many lines are kept, shown on the chat card, and shown on the lobby card.
 const KEPT: usize = 50;
 const SHOWN: usize = 6;
 const LATEST: usize = 2;
-/// In characters, as the room allows.
+/// The room's limit on a line, in characters.
 const LINE_LIMIT: usize = 200;
 
-/// For those with no keyboard.
+/// Preset lines for players with no keyboard.
 const PHRASES: [[&str; 3]; 2] =
     [["Hello!", "Good game", "Nice one!"], ["Again?", "One moment", "Bye!"]];
 
 #[derive(Default)]
 pub struct Chat {
-    /// Each with the id of who said it.
+    /// Each line, with its sender's id.
     lines: VecDeque<(u64, String)>,
     muted: BTreeSet<u64>,
     /// What had been typed when the chat's card was last closed.
@@ -35,7 +35,7 @@ impl Chat {
         field.text().clone_into(&mut self.draft);
     }
 
-    /// Gives whether the line is to be shown.
+    /// Stores a line. Returns `false` if its sender is muted.
     pub fn hear(&mut self, id: u64, line: &str) -> bool {
         if self.is_muted(id) {
             return false;
@@ -51,7 +51,7 @@ impl Chat {
         self.muted.contains(&id)
     }
 
-    /// Muting also takes away what they have said.
+    /// Muting also deletes the member's earlier lines.
     pub fn toggle_mute(&mut self, id: u64) {
         if !self.muted.remove(&id) {
             self.muted.insert(id);

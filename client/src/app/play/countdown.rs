@@ -1,4 +1,4 @@
-//! The count over a local match that is about to start.
+//! The countdown over a local match that is about to start.
 
 use std::time::Duration;
 

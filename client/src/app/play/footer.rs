@@ -1,4 +1,4 @@
-//! The bar along the bottom: the way to the menu, the match, and the state of the connection.
+//! The bar along the bottom: the menu button, and the state of the match and the connection.
 
 use std::time::Duration;
 
@@ -25,7 +25,7 @@ pub fn area_above(window: Rect) -> Rect {
     Rect { h: (window.h - HEIGHT).max(1.0), ..window }
 }
 
-/// The buttons that it has, while no card is over it.
+/// Which buttons the bar has. It has none while a card is shown.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Buttons {
     None,
@@ -35,7 +35,7 @@ pub enum Buttons {
     Result,
 }
 
-/// `news` takes the place of the connection's figures.
+/// Any `news` replaces the connection's statistics.
 pub fn show(running: &Running, ui: &mut Ui, buttons: Buttons, news: &mut Toast) -> Option<Action> {
     let current = running.driver.current_match()?;
     let painter = ui.painter;
@@ -100,7 +100,7 @@ pub fn show(running: &Running, ui: &mut Ui, buttons: Buttons, news: &mut Toast) 
     ui.button(Button::new(label, Action::OpenMenu), Rect { w: BUTTON_WIDTH, ..bar })
 }
 
-/// As much as fits in two lines. The chat's card has the whole of a longer line.
+/// Shows up to two lines. The chat card has the full text.
 fn show_news(news: &str, place: Rect, ui: &mut Ui) {
     let fit = |text| ui.painter.fit(text, TEXT_SIZE..=TEXT_SIZE, place.w - TEXT_SIZE);
     let lines = fit(news).lines;

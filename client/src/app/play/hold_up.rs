@@ -1,4 +1,4 @@
-//! The cards of an online match that stands still.
+//! The cards of a stalled online match.
 
 use std::time::Duration;
 
@@ -15,10 +15,10 @@ use crate::view::theme;
 
 /// A peer that is quiet for this long has held the match up noticeably.
 const NOTICEABLE_SILENCE: Duration = Duration::from_secs(1);
-/// Only the other side knows how long it will wait.
+/// This message names no time limit, since only the other peers know how long they will wait.
 const CUT_OFF: &str = "The match is paused. It goes on if you are back in time.";
 
-/// Says why an online match stands still. It comes up in mid-play, so nothing on it may forfeit.
+/// Says why an online match has stalled. The card appears in mid-play, so none of its buttons may forfeit.
 pub fn card(situation: &Situation, showing: &Showing) -> Option<Card<Action>> {
     let driver = &situation.running.driver;
     let plan = driver.plan()?;
@@ -58,7 +58,7 @@ fn players_hold_up(situation: &Situation, plan: &Plan, session: &Session) -> Opt
     Some(card)
 }
 
-/// For a match that is held up though every player is heard here.
+/// The card for a match that has stalled although this machine hears every player.
 fn standstill(session: &Session) -> Option<Card<Action>> {
     let is_turn_based = session.current().pace().period().is_none();
     if is_turn_based || !session.is_held_up() {

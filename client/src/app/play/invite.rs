@@ -14,9 +14,9 @@ use crate::view::{KeyCode, theme};
 
 #[derive(Default)]
 pub struct InvitePanel {
-    /// How often the player has asked for another address.
+    /// How many times the player has asked for another address.
     turns: usize,
-    /// The invite on show.
+    /// The invite being shown, and its QR code.
     shown: Option<(Invite, Arc<QrCode>)>,
 }
 
@@ -29,7 +29,7 @@ impl InvitePanel {
         self.turns += 1;
     }
 
-    /// Keeps the QR code in step with the invite. Gives whether the tunnel's link has changed.
+    /// Updates the QR code to match the invite. Returns whether the tunnel's link has changed.
     pub fn follow(&mut self, invites: &Invites) -> bool {
         let (_, invite) = self.chosen(invites);
         if self.invite() == Some(invite) {
@@ -56,7 +56,7 @@ impl InvitePanel {
 
     fn add_invites(&self, card: &mut Card<Action>, invites: &Invites) {
         let (adapter, invite) = self.chosen(invites);
-        // A frame's own address is often one that its host keeps from being opened alone.
+        // A site that embeds us in an iframe often blocks opening the frame's URL directly.
         if platform::is_framed() {
             card.text(invite.code(), theme::TEXT);
             card.buttons([Button::new("Copy the code", Action::CopyCode).key(KeyCode::C).main()]);
@@ -85,7 +85,7 @@ impl InvitePanel {
         }
     }
 
-    /// The invite to show, with its adapter's name unless it is the main one.
+    /// The invite to show, with its network adapter's name unless it is the main invite.
     fn chosen<'a>(&self, invites: &'a Invites) -> (Option<&'a str>, &'a Invite) {
         match self.turns % (1 + invites.others.len()) {
             0 => (None, &invites.main),

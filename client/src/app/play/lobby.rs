@@ -103,7 +103,7 @@ fn room(situation: &Situation, lobby: &Lobby) -> Card<Action> {
     if situation.place() != Some(Place::Seated) {
         buttons.extend(people::seat_button(situation));
     } else if running.driver.phase() != Phase::Ready {
-        // The pick is made as the player gets ready.
+        // The pick is sent when the player presses Ready.
         card.buttons(kind.and_then(|kind| pick_button(situation, lobby, &kind)));
         let ready = Button::new("Ready", Action::SetReady(true)).key(KeyCode::R);
         // While a seat is free, copying the link is the main thing to do.
@@ -121,7 +121,7 @@ fn room(situation: &Situation, lobby: &Lobby) -> Card<Action> {
     card
 }
 
-/// It shows the player's pick, and goes on to the next. `None` for a game with no picks.
+/// Shows the player's pick, and cycles to the next when pressed. `None` for a game with no picks.
 fn pick_button(situation: &Situation, lobby: &Lobby, kind: &ViewKind) -> Option<Button<Action>> {
     let driver = &situation.running.driver;
     let picks = (kind.picks)(&driver.rules()?.start(&lobby.hosting.setup).ok()?);

@@ -1,4 +1,4 @@
-//! A match's page: it plays, draws, and acts on its buttons.
+//! The match page: runs the match, draws it, and handles its buttons.
 
 use std::time::Duration;
 
@@ -21,14 +21,14 @@ use crate::ui::{Answer, Ui};
 use crate::view::{Controls, Device, Hints, KeyCode, PresentedView, Presses, Rect, Sounds, Stage};
 use crate::wording::names_for_screen;
 
-/// For so long after a friend has come into the warm-up, the bar offers to start afresh. The menu always does.
+/// How long the bar offers "Start afresh" after a friend joins the warm-up. The menu always offers it.
 const AFRESH_OFFER_TIME: Duration = Duration::from_secs(30);
 
 pub struct MatchPage {
     pub running: Running,
-    /// If so, leaving it ends the program.
+    /// If true, leaving the page ends the program.
     pub is_from_command_line: bool,
-    /// Whether the menu has dealt its start, and can deal another.
+    /// Whether the menu dealt this match's start, and can deal another.
     pub is_dealt: bool,
     pub(super) showing: Option<Showing>,
     pub(super) overlay: Overlay,
@@ -38,11 +38,11 @@ pub struct MatchPage {
     pub(super) side: Option<SideScreen>,
     pub(super) invite: InvitePanel,
     pub(super) chat: Chat,
-    /// Whether a person here had a seat in a running match, at the last update.
+    /// Whether, at the last update, a local player was seated in a countdown or a running match.
     was_called_to_play: bool,
-    /// In the room, at the last update that had one.
+    /// This machine's last known place in the room.
     pub(super) place: Option<Place>,
-    /// For the bar under the match, where it covers none of the play.
+    /// The message in the bar under the match, where it covers none of the play.
     pub(super) news: Toast,
     pub(super) removed: Vec<(u64, String)>,
     /// When the first friend took a seat in the running warm-up.
@@ -74,12 +74,12 @@ impl MatchPage {
         !self.has_card && self.has_person_playing()
     }
 
-    /// Where the match is shown, while a person is steering in it.
+    /// The match's area of the window, or `None` unless a person is playing with no card shown.
     pub fn play_area(&self, window: Rect) -> Option<Rect> {
         self.is_steering().then(|| footer::area_above(window))
     }
 
-    /// Whether a card that came up now would take a player by surprise.
+    /// Whether nothing covers the match, so that a new card would take the player by surprise.
     pub fn is_undisturbed(&self) -> bool {
         !self.has_card && self.overlay == Overlay::None && self.side.is_none()
     }
@@ -91,7 +91,7 @@ impl MatchPage {
         }
     }
 
-    /// Only once all the people are out, and with no bot, which could not keep up.
+    /// Skipping needs all the people to be out, and no external bot, which could not keep up.
     fn can_skip(&self) -> bool {
         let driver = &self.running.driver;
         let (Some(showing), Some(current)) = (&self.showing, driver.current_match()) else {
@@ -132,13 +132,13 @@ impl MatchPage {
         self.is_steering() && is_over_game && draws_cursor
     }
 
-    /// A program that was given a frame limit ends there by itself.
+    /// Whether a match from the command line has reached its frame limit, which ends the program.
     pub fn is_finished_with(&self) -> bool {
         let ending = self.running.driver.report().map(|report| &report.ending);
         self.is_from_command_line && matches!(ending, Some(Ending::FrameLimit { .. }))
     }
 
-    /// Gives this drawn frame's presses to the view, unless a card takes them.
+    /// Passes this drawn frame's presses to the view, unless a card takes them.
     pub fn react(&mut self, controls: &Controls, window: Rect, now: Duration) {
         let (Some(showing), Some(current)) =
             (&mut self.showing, self.running.driver.current_match())
@@ -163,7 +163,7 @@ impl MatchPage {
     pub fn play(&mut self, controls: &mut Controls, shared: &mut Shared, now: Duration) {
         let number = self.running.driver.current_match().map(|current| current.number);
         let mut showing = self.showing.as_mut().filter(|showing| Some(showing.number) == number);
-        // For each input, the controls are as of its own frame.
+        // Each input samples the controls at the time its own frame was due.
         let drawn_presses = std::mem::take(&mut controls.presses);
         self.running.update(now, |seat, state, due| {
             let Some(showing) = &mut showing else { return Reply::Wait };
@@ -182,7 +182,7 @@ impl MatchPage {
         }
         self.follow_match(controls, shared, now);
 
-        // Nothing that a player has called up may hide the start of their own match.
+        // Close any side screen that would hide the start of the player's own match.
         let lobby = self.running.driver.lobby();
         let is_counting_down = lobby.is_some_and(|lobby| {
             lobby.countdown.is_some() && lobby.me().is_some_and(|me| me.place == Place::Seated)
@@ -321,7 +321,7 @@ impl MatchPage {
         view.draw(&scene, ui.painter);
     }
 
-    /// Gives the view the driver's new frames, and puts each new match on show.
+    /// Passes the driver's new frames to the view, and creates a view for each new match.
     fn follow_match(&mut self, controls: &mut Controls, shared: &mut Shared, now: Duration) {
         let driver = &mut self.running.driver;
         let Some(current) = driver.current_match() else { return };
@@ -350,7 +350,7 @@ impl MatchPage {
         shared.choose_game(&current.setup.game);
         controls.hints.is_newcomer = !shared.played.contains(&current.setup.game);
         if !kind.countdown.is_zero() && !current.people.is_empty() {
-            // An online match refuses, as its host counts down.
+            // This fails for an online match, whose host runs the countdown.
             driver.set_start_delay(kind.countdown).ok();
         }
         let Some(frames) = driver.frames() else { return };

@@ -32,7 +32,7 @@ pub fn add_others(card: &mut Card<Action>, lobby: &Lobby) {
     add("Watching", |place| place == Place::Watching);
 }
 
-/// The evening's score, the leader first.
+/// Adds each member's wins in this room, the leader first.
 pub fn add_wins(card: &mut Card<Action>, lobby: &Lobby) {
     let mut winners: Vec<&Person> = lobby.people.iter().filter(|person| person.wins > 0).collect();
     winners.sort_by_key(|person| std::cmp::Reverse(person.wins));
@@ -42,7 +42,7 @@ pub fn add_wins(card: &mut Card<Action>, lobby: &Lobby) {
     }
 }
 
-/// To sit down, to queue, or to stand up. `None` for one who must first finish their match.
+/// The button to sit down, queue or stand up. `None` if the player must first finish the match.
 pub fn seat_button(situation: &Situation) -> Option<Button<Action>> {
     let lobby = situation.live_lobby()?;
     let is_host = situation.running.is_host();
@@ -118,7 +118,7 @@ pub fn confirm_removing(lobby: &Lobby, person: &Person) -> Card<Action> {
     card
 }
 
-/// For one whose place has changed, unless that needs no words.
+/// The message for a player whose place has changed, if the change needs one.
 pub fn news_of_place(before: Place, now: Place, lobby: &Lobby) -> Option<String> {
     let turn = |ahead: u8| match ahead {
         0 => "You are next to play.".to_owned(),

@@ -36,7 +36,7 @@ pub fn card(
             theme::WARNING,
         );
     } else {
-        // A view that was rejoined too late has counted nothing.
+        // After rejoining too late, the view has no statistics.
         let has_seen_all = showing.presented.current().frame() >= report.last.frame();
         let view = has_seen_all.then_some(&showing.presented.view);
         if let Some(review) = view.and_then(|view| view.review()) {
@@ -67,7 +67,7 @@ pub fn card(
     card
 }
 
-/// For a card that has no result of its own, as after a reload.
+/// Adds the previous match's result to another card, as after a reload.
 pub fn add_last_match(card: &mut Card<Action>, situation: &Situation) {
     let driver = &situation.running.driver;
     if let Some(result) = situation.running.driver.last_result() {
@@ -78,7 +78,7 @@ pub fn add_last_match(card: &mut Card<Action>, situation: &Situation) {
     add_replay_buttons(card, driver.last_replay());
 }
 
-/// A frame is final only once every machine has reported the same checksum for it.
+/// Says that all machines agreed. That holds because a frame is final only once their checksums match.
 fn add_proof(card: &mut Card<Action>, situation: &Situation, report: &Report) {
     let driver = &situation.running.driver;
     let Some(plan) = driver.plan() else { return };

@@ -1,4 +1,4 @@
-//! The room's game and its common rules: in words for everyone, and as a card for the host.
+//! The room's game and rules: a summary for everyone, and a card on which the host changes them.
 
 use anyhow::{Context, Result};
 use bitstep_core::Setup;
@@ -111,7 +111,7 @@ impl RuleChange {
     }
 }
 
-/// The first of the view's modes that the config agrees with.
+/// The index of the view's first mode that matches the config.
 fn mode_of(setup: &Setup, kind: &ViewKind) -> Option<usize> {
     kind.modes.iter().position(|(_, json)| {
         let mode: Map<String, Value> = serde_json::from_str(json).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! What can be called up over a room, which goes on behind it.
+//! The screens that open over a room, which keeps running behind them.
 
 use bitstep_net::{Lobby, Place};
 
@@ -15,7 +15,7 @@ use crate::view::theme;
 
 pub enum SideScreen {
     Card(SideCard),
-    /// With the line that is being typed.
+    /// Holds the line being typed.
     Chat(Field),
     Name(Prompt),
     NewLink(Prompt),
@@ -24,7 +24,7 @@ pub enum SideScreen {
 }
 
 impl SideCard {
-    /// `None` once what it is about has gone.
+    /// `None` if the lobby or member that the card is about has gone.
     pub fn card(&self, situation: &Situation) -> Option<Card<Action>> {
         let lobby = situation.live_lobby();
         let person = |id: &u64| lobby?.people.iter().find(|person| person.id == *id);
@@ -93,7 +93,7 @@ fn confirm_leaving(situation: &Situation, order: &Order) -> Card<Action> {
     } else {
         card.text("You give up your place. The link lets you in again as a newcomer.", theme::TEXT);
     }
-    // One who could stand up is in an open seat, which the AI takes back.
+    // A player who can stand up in mid-match is in an open seat, which the AI takes back.
     if let Some(session) = running.session().filter(|_| people::seat_button(situation).is_none()) {
         let cost = match session.is_held_up() {
             true => "The match is held up, so leaving it now is no forfeit.",

@@ -1,4 +1,4 @@
-//! All that decides which card a match's page shows, and what is on it.
+//! The state that decides which card the match page shows, and its contents.
 
 use std::time::Duration;
 
@@ -21,13 +21,13 @@ pub enum Overlay {
     Menu,
     /// The lobby, in place of the last result.
     Lobby,
-    /// The last frame, with the result put aside.
+    /// The last frame, with the result hidden.
     Review,
 }
 
-/// The match on show.
+/// The match being shown.
 pub struct Showing {
-    /// Its number in the driver.
+    /// The driver's number for the match.
     pub number: u32,
     pub kind: ViewKind,
     pub presented: PresentedView,
@@ -43,7 +43,7 @@ pub struct Situation<'a> {
     pub showing: Option<&'a Showing>,
     pub invite: &'a InvitePanel,
     pub chat: &'a Chat,
-    /// Those that this host has removed, by id and name.
+    /// The id and name of each member that this host has removed.
     pub removed: &'a [(u64, String)],
     pub overlay: Overlay,
     pub is_from_command_line: bool,
@@ -53,7 +53,7 @@ pub struct Situation<'a> {
 }
 
 impl Situation<'_> {
-    /// Where this machine stands with its room. `None` in a local match, or after a failure of its own.
+    /// This machine's status in its room. `None` in a local match, or after a local failure.
     pub fn status(&self) -> Option<Status> {
         self.running.driver.status().filter(|_| !self.running.has_own_failure())
     }
@@ -62,7 +62,7 @@ impl Situation<'_> {
         self.status()?.awaited()
     }
 
-    /// The room's lobby, while another match can follow. A short loss of the server leaves it on show.
+    /// The room's lobby, while another match can follow. It stays during a short loss of the server.
     pub fn live_lobby(&self) -> Option<&Lobby> {
         match self.status()? {
             Status::Entering
@@ -74,7 +74,7 @@ impl Situation<'_> {
         }
     }
 
-    /// This machine's, in a live lobby.
+    /// This machine's place in the live lobby.
     pub fn place(&self) -> Option<Place> {
         Some(self.live_lobby()?.me()?.place)
     }
@@ -85,7 +85,7 @@ impl Situation<'_> {
         self.program.view(&setup.game, setup.rules).ok()
     }
 
-    /// The button that leads to the menu, or ends a program that has none.
+    /// The button that returns to the menu, or quits if the match came from the command line.
     pub fn way_out(&self, label: &str) -> Button<Action> {
         match self.is_from_command_line {
             true => Button::new("Quit", Action::Leave(Order::Quit)),
@@ -93,7 +93,7 @@ impl Situation<'_> {
         }
     }
 
-    /// Tells a guest that the link by which they came has been replaced.
+    /// Tells a guest that the link they joined with has been replaced.
     pub fn add_new_link(&self, card: &mut Card<Action>) {
         if let Some(invite) = &self.running.new_link {
             card.text(format!("The room has a new link: {invite}"), theme::QUIET);
@@ -102,7 +102,7 @@ impl Situation<'_> {
     }
 }
 
-/// A wait, as in `25 s` or `4 min`.
+/// Formats a remaining time, such as `25 s` or `4 min`.
 pub fn time_left(left: Duration) -> String {
     match left.as_secs_f32().ceil() as u32 {
         seconds @ ..=90 => format!("{seconds} s"),

@@ -1,4 +1,4 @@
-//! Where a match's page shows what has happened: on a card, in the bar, or at the top of the window.
+//! Routes the match page's notices to a card, the bottom bar or a toast.
 
 use bitstep_net::RoomNews;
 
@@ -19,7 +19,7 @@ impl MatchPage {
         }
     }
 
-    /// In the bar while a match is being played, and otherwise at the top of the window.
+    /// Shows `news` in the bar during play, and otherwise as a toast.
     fn tell(&mut self, news: &str, shared: &mut Shared) {
         let is_in_play = self.running.is_playing() && !self.has_card;
         if is_in_play { &mut self.news } else { &mut shared.toast }.quote(news);
@@ -39,7 +39,7 @@ impl MatchPage {
                 }
             }
             Notice::Room(news @ RoomNews::RulesChanged) => {
-                // The result's Play again would agree to rules that it does not show.
+                // Leave the result card: its Play again would accept rules that it does not show.
                 if !self.running.is_playing() {
                     self.overlay = Overlay::Lobby;
                 }

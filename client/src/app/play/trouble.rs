@@ -1,4 +1,4 @@
-//! The cards of a room that cannot be entered, or is out of reach: what happened, and what to do.
+//! The cards for a room that cannot be entered or reached: what happened, and what to do.
 
 use bitstep_core::text::sentence;
 use bitstep_net::{Awaited, Exit, OnlineError, Status};
@@ -64,7 +64,7 @@ pub fn card(situation: &Situation) -> Card<Action> {
     card
 }
 
-/// Whether this machine has been taken out of the room, so that its own result would mislead.
+/// Whether this machine was removed from the room, so that its local result would mislead.
 pub fn is_put_out(situation: &Situation) -> bool {
     matches!(
         situation.status(),
@@ -72,7 +72,8 @@ pub fn is_put_out(situation: &Situation) -> bool {
     )
 }
 
-/// For a guest who cannot reach the server. It may be behind a tunnel, which can die with no error page.
+/// The button to enter a new link, for a guest who cannot reach the server. The server may be behind a
+/// tunnel, which can die with no error page.
 pub fn new_link_button(situation: &Situation) -> Option<Button<Action>> {
     (!situation.running.is_host() && situation.awaited() == Some(Awaited::Server))
         .then(enter_link_button)

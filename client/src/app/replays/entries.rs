@@ -16,10 +16,10 @@ const READING_TIME: Duration = Duration::from_millis(8);
 
 pub struct Entries {
     all: Vec<Entry>,
-    /// By name.
+    /// The name and reader of the replay being read.
     reading: Option<(String, Reading)>,
     has_new_facts: bool,
-    /// Why there are no titles or stars.
+    /// The error from loading the titles and stars.
     pub problem: Option<String>,
 }
 
@@ -30,7 +30,7 @@ pub struct Entry {
     is_kept: bool,
     /// What the list shows, on several lines.
     pub label: String,
-    /// What a search looks through, in lower case.
+    /// The text that a search matches against, in lower case.
     words: String,
 }
 
@@ -63,7 +63,7 @@ impl Entries {
         self.iter().filter(|entry| entry.facts.is_none()).count()
     }
 
-    /// Of those `on_show`, drops any that another window has deleted, and sees which are now kept.
+    /// Drops the entries in `on_show` that another window has deleted, and refreshes whether each is saved.
     pub fn look_again(&mut self, on_show: &[String]) {
         for name in on_show {
             let Some(index) = self.all.iter().position(|it| it.name == *name) else { continue };
@@ -76,7 +76,7 @@ impl Entries {
         }
     }
 
-    /// Learns the facts of some more replays: first of those that are `on_show`.
+    /// Reads more replays to get their facts, starting with those in `on_show`.
     pub fn read_on(&mut self, on_show: &[String], games: &Registry) {
         let began = Instant::now();
         while began.elapsed() < READING_TIME {
@@ -92,7 +92,7 @@ impl Entries {
                 *entry = Entry::new(name.clone(), entry.note.clone(), Some(facts));
             }
             self.reading = None;
-            // Not sooner, so that rows do not keep moving under the finger.
+            // Sort only at the end, so that rows do not keep moving under the finger.
             if self.unread() == 0 {
                 self.sort();
                 self.save_facts();
@@ -167,12 +167,12 @@ impl Entry {
         Self { name, note, facts, is_kept, label, words }
     }
 
-    /// Whether it has each of the words, which are in lower case.
+    /// Whether the entry contains all of `words`, which must be in lower case.
     pub fn has(&self, words: &str) -> bool {
         words.split_whitespace().all(|word| self.words.contains(word))
     }
 
-    /// The digits of its date. Until that is read, a recording's name has the same.
+    /// The digits of the replay's date. Until the file is read, they come from its name.
     fn date_key(&self) -> String {
         let dated = self.facts.as_ref().map_or(file_name(&self.name), |facts| &facts.date);
         dated.chars().filter(char::is_ascii_digit).take(14).collect()

@@ -1,4 +1,4 @@
-//! What the list says of a replay. Its score takes playing it to know, so the facts are kept.
+//! What the list shows about a replay. The score is known only by playing it, so the facts are cached.
 
 use std::collections::BTreeMap;
 use std::io::Cursor;
@@ -15,11 +15,11 @@ use crate::replay_time::FrameTime;
 use crate::summary::{Summary, short_names};
 
 const FILE: &str = "library-cache.json";
-/// Raise it when the same file gives other facts, so that those which were kept are made again.
+/// The cache's version. Raise it when the same file yields other facts, to invalidate old entries.
 const EDITION: u32 = 3;
-/// How many frames are played between two looks at the clock.
+/// How many frames are played between checks of the clock.
 const BATCH: u32 = 64;
-/// In characters.
+/// The longest score line, in characters.
 const SCORES_LIMIT: usize = 240;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -30,13 +30,13 @@ pub struct Facts {
     pub scores: String,
     /// Such as `Host wins, 3:42`.
     pub ending: String,
-    /// Whether the file has its end, and so will not change.
+    /// Whether the file has its ending, and so will not change.
     pub is_final: bool,
-    /// Of the file's bytes. By it a browser knows a file again without loading the stored one.
+    /// The checksum of the file's bytes. A browser uses it to detect a duplicate without loading the replay.
     pub checksum: String,
 }
 
-/// By file name. It can be made again, so no trouble with it is worth a word.
+/// Facts by file name. The cache can be rebuilt, so its errors are ignored.
 #[derive(Default)]
 pub struct Cache(pub BTreeMap<String, Facts>);
 
@@ -68,7 +68,7 @@ impl Reading {
         }
     }
 
-    /// Gives the facts, unless the time runs out first.
+    /// Returns the facts, or `None` if the time runs out first.
     pub fn read_on(&mut self, began: Instant, time: Duration) -> Option<Facts> {
         let replay = match &mut self.replay {
             Ok(replay) => replay,
@@ -91,7 +91,7 @@ impl Reading {
     }
 }
 
-/// `if_no_end` is what to say of a file whose end was not reached.
+/// `if_no_end` is the label for a file whose ending was not reached.
 fn facts_of(replay: &Playback<Cursor<Vec<u8>>>, checksum: &str, if_no_end: &str) -> Facts {
     let mut scores = Summary::of_replay(replay).scores;
     scores.names = short_names(&scores.names);

@@ -1,4 +1,4 @@
-//! Files that join the library.
+//! Imports files into the library.
 
 use std::io::Write;
 
@@ -10,8 +10,8 @@ use super::facts::Cache;
 use crate::app::notes::{Notes, file_name, safe_stem};
 use crate::platform::{self, GivenFile};
 
-/// Gives their names in the library, and why any others cannot be opened. A file that is there
-/// already is not added again, whatever it is called.
+/// Returns the files' names in the library, and an error for each file that cannot be opened. A file
+/// whose bytes are already there is not added again, whatever its name.
 pub fn import_all(files: Vec<GivenFile>, games: &Registry) -> (Vec<String>, Vec<String>) {
     let mut stock = match Stock::take() {
         Ok(stock) => stock,
@@ -40,7 +40,7 @@ pub fn import_all(files: Vec<GivenFile>, games: &Registry) -> (Vec<String>, Vec<
     (names, problems)
 }
 
-/// What is in the library.
+/// The library's current contents.
 struct Stock {
     /// Each name, with its size in bytes if it can be read now.
     replays: Vec<(String, Option<u64>)>,
@@ -75,7 +75,7 @@ impl Stock {
 }
 
 fn add(given_name: &str, bytes: &[u8]) -> Result<String> {
-    // Two friends' files may have one name.
+    // The checksum keeps different files with the same name apart.
     let wanted = format!("{}_{}.bsr", safe_stem(given_name), Checksum::of(bytes));
     let (name, mut sink) = platform::replay_library().create(&wanted)?;
     if let Err(error) = sink.write_all(bytes) {

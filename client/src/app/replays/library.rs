@@ -22,14 +22,14 @@ pub struct Library {
     page: usize,
 }
 
-/// Those with a name are about that replay.
+/// A `String` is the name of the replay that the screen is about.
 enum Screen {
     List,
     Search(Prompt),
     Details(String),
     Rename(String, Prompt),
     ConfirmDelete(String),
-    /// A browser has to fetch an old replay before it can hand it over.
+    /// A browser has to load an old replay from storage before it can be downloaded.
     Sharing(String),
 }
 
@@ -42,7 +42,7 @@ enum Mode {
 
 /// How the player leaves the list.
 pub enum Exit {
-    /// To one replay, or to two.
+    /// To the viewer, with one or two replays.
     View(Vec<String>),
     Back,
 }
@@ -75,7 +75,7 @@ impl Library {
         })
     }
 
-    /// After files have joined it.
+    /// Reloads the list after an import.
     pub fn reload(&mut self) -> Result<()> {
         self.entries = Entries::load()?;
         self.screen = Screen::List;
@@ -87,7 +87,7 @@ impl Library {
         self.screen = Screen::List;
     }
 
-    /// Gives the replays to view, unless this is the first of two.
+    /// Returns the replays to view, or `None` if this is the first of two to compare.
     pub fn choose(&mut self, name: String) -> Option<Vec<String>> {
         match std::mem::replace(&mut self.mode, Mode::Watch) {
             Mode::Watch => return Some(vec![name]),

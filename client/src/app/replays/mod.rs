@@ -1,4 +1,4 @@
-//! The library and the viewer, and the ways between them.
+//! The library and the viewer, and the navigation between them.
 
 mod entries;
 mod facts;
@@ -22,22 +22,22 @@ use crate::ui::{Button, Ui, problem_card};
 
 pub struct Replays {
     origin: Origin,
-    /// Once it has been opened. It keeps its page and its search under the viewer.
+    /// `None` until first opened. It keeps its page and search while the viewer is shown.
     library: Option<Library>,
     screen: Screen,
-    /// On a card in place of the screen.
+    /// Errors, shown on a card in place of the screen.
     problems: Vec<String>,
 }
 
 enum Screen {
-    /// The library. With none open, this leaves.
+    /// The library. If no library is open, the page closes.
     List,
-    /// These replays are being loaded, perhaps to be shown at a frame.
+    /// These replays are loading. The number is the frame to open them at.
     Opening(Vec<String>, Option<u32>),
     Watching(Box<Viewer>),
 }
 
-/// What the viewer shows of the library.
+/// The viewer's replays and frame, saved across a reload of the tab.
 #[derive(Serialize, Deserialize)]
 pub struct Bookmark {
     names: Vec<String>,
@@ -64,7 +64,7 @@ impl Replays {
         Ok(Self { screen: Screen::Watching(Box::new(viewer)), ..Self::new(origin) })
     }
 
-    /// `None` if the tab was not in the viewer.
+    /// Restores the viewer after a reload. `None` if the tab was not in the viewer.
     #[cfg(target_family = "wasm")]
     pub fn as_before_reload() -> Result<Option<Self>> {
         let Ok(Bookmark { names, frame, is_from_list }) =
@@ -94,7 +94,7 @@ impl Replays {
         matches!(self.origin, Origin::Link | Origin::OwnPage) && self.library.is_none()
     }
 
-    /// They join the library. One or two are viewed, and more are listed.
+    /// Imports the files into the library. One or two open in the viewer, and more open the list.
     pub fn take_files(&mut self, files: Vec<GivenFile>, shared: &mut Shared) {
         if self.origin == Origin::OwnPage {
             return shared.toast.say("This page plays only its own replay");
@@ -104,7 +104,7 @@ impl Replays {
         }
         let mut names;
         (names, self.problems) = import_all(files, &shared.program.games);
-        // Two files with the same bytes are one in the library, and are still compared.
+        // Two identical files share one name in the library, and are still compared.
         if names.len() > 2 {
             names.sort();
             names.dedup();
@@ -124,7 +124,7 @@ impl Replays {
         }
     }
 
-    /// [`Order::Menu`] stands for the way back to the origin.
+    /// [`Order::Menu`] means returning to the [`Origin`].
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> Option<Order> {
         if !self.problems.is_empty() {
             self.show_problems(ui);
@@ -177,7 +177,7 @@ impl Replays {
 
     fn open_imported(&mut self, names: Vec<String>, shared: &mut Shared) -> Result<()> {
         match &mut self.library {
-            // It may be the second of two to compare.
+            // The file may be the second of two to compare, so keep the library's mode.
             Some(library) if names.len() == 1 => library.reload()?,
             Some(library) if names.len() > 1 => *library = Library::new()?,
             _ => {}
@@ -204,7 +204,7 @@ impl Replays {
         Ok(self.library.insert(library))
     }
 
-    /// What the button that leaves the viewer says, if there is anywhere to go.
+    /// The label of the button that leaves the viewer, if there is anywhere to go.
     fn way_out(&self) -> Option<&'static str> {
         match self.origin {
             Origin::OwnPage => None,
@@ -216,7 +216,7 @@ impl Replays {
     }
 }
 
-/// For files that are dropped on a running match, which must not be covered.
+/// Imports files without opening them, so as not to cover a running match.
 pub fn keep_for_later(files: Vec<GivenFile>, shared: &mut Shared) {
     let (_, problems) = import_all(files, &shared.program.games);
     shared.toast.say(problems.first().map_or("That is kept under Replays", String::as_str));

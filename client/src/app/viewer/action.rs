@@ -12,7 +12,7 @@ pub enum Action {
     PlayOrPause,
     Step(i32),
     Seek(f64),
-    /// By so many seconds.
+    /// Jumps by this many seconds.
     Leap(f64),
     Faster(i32),
     NextHighlight,
@@ -24,16 +24,16 @@ pub enum Action {
 
     OpenCard(CardKind),
     CloseCard,
-    /// Makes the cards be about the other of two replays.
+    /// Selects the other replay of a comparison.
     SwitchReplay,
     TakeOver(u8),
     Share,
     Compare,
     Leave,
 
-    /// Chooses the frames around this one for a clip.
+    /// Selects the frames around this frame for a clip.
     ClipAround(u32),
-    /// Moves one end of the clip by so many seconds, or with `None` to the frame on show.
+    /// Moves one end of the clip by this many seconds, or to the current frame for `None`.
     MoveClipEnd(End, Option<i32>),
     MakeClip(Format),
 }

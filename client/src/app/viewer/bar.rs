@@ -17,7 +17,7 @@ const LEAST_BUTTON_WIDTH: f32 = 62.0;
 const GAP: f32 = 4.0;
 const MARGIN: f32 = 10.0;
 
-/// In pixels: a window that is within either size is a small phone's, upright or on its side.
+/// Width and height in pixels. A window below either size is a small phone, in portrait or landscape.
 const SMALL_WINDOWS: [[f32; 2]; 2] = [[500.0, 620.0], [f32::MAX, 400.0]];
 
 pub fn is_small(window: Rect) -> bool {
@@ -26,9 +26,9 @@ pub fn is_small(window: Rect) -> bool {
 
 pub struct Bar {
     place: Rect,
-    /// How the replays compare, which are parts, and what is amiss with them.
+    /// The comparison's verdict, and notes on replays that are parts or have problems.
     remarks: Vec<(String, Color)>,
-    /// On a narrow screen there are two.
+    /// One row, or two on a narrow screen.
     button_rows: Vec<Vec<(&'static str, Action)>>,
 }
 
@@ -67,7 +67,7 @@ impl Bar {
         self.place.y
     }
 
-    /// Draws it, and gives what the player has asked for by it or by keys.
+    /// Draws the bar, and returns the actions from its controls and from keys.
     pub fn show(&self, state: &State, ui: &mut Ui) -> Vec<Action> {
         let unit = ui.unit();
         ui.painter.block(self.place, theme::PANEL);
@@ -145,7 +145,7 @@ fn draw_status(state: &State, ui: &mut Ui, line: Rect) {
     let speed = if state.speed_exponent < 0 { format!("1/{factor}") } else { factor.to_string() };
     let frame = state.frame();
     let [now, end] = [frame, state.frames()].map(|frame| period.clock(frame));
-    // Replays of two paces have no frame in common, and each shows its own.
+    // Replays with different paces share no frame number, so each shows its own.
     let is_one_pace = state.replays.iter().all(|replay| replay.period.0 == period.0);
     let frame = if is_one_pace { format!("frame {frame}   ") } else { String::new() };
     let time = format!("{now} / {end}   {frame}{speed}×");
@@ -153,7 +153,7 @@ fn draw_status(state: &State, ui: &mut Ui, line: Rect) {
     let middle = line.y + 0.6 * line.h;
     ui.painter.text(&time, vec2(line.x, middle), size, Align::Left, theme::TEXT);
 
-    // The card has it too, for where there is no room.
+    // Shown only if it fits. The More card has the digest too.
     let is_of_all = |digest: &_| state.replays.iter().all(|replay| replay.digest == Some(*digest));
     if let Some(digest) = state.replays[0].digest.filter(is_of_all) {
         let digest = format!("Digest {digest}");
@@ -193,7 +193,7 @@ fn draw_track(state: &State, ui: &Ui, track: Rect) {
     let mut hovered = None;
     for (index, replay) in state.replays.iter().enumerate() {
         let mut highlights = state.highlights_of(replay).to_vec();
-        // One to a pixel.
+        // At most one mark per pixel.
         highlights.dedup_by_key(|(frame, _)| at(state.shared_frame(replay, *frame)).x as i32);
         for (own_frame, highlight) in &highlights {
             let frame = state.shared_frame(replay, *own_frame);
@@ -223,12 +223,12 @@ fn colour_of(highlight: &Highlight) -> Color {
     highlight.seat.map_or(theme::TEXT, theme::seat)
 }
 
-/// A tap or a drag that began on the track.
+/// Seeks for a tap or a drag that began on the track.
 fn seek_on_track(state: &State, ui: &Ui, track: Rect) -> Option<Action> {
     let tap = ui.controls.taps.first().map(|tap| (tap.start, tap.end));
     let (start, end) = ui.controls.drag().or(tap)?;
     let share = f64::from((end.x - track.x) / track.w);
-    // It grows upward only, as the buttons are under it.
+    // The touch target grows upward only, as the buttons are under it.
     let target = Rect { y: track.bottom() - finger_sized(track).h, ..finger_sized(track) };
     let [first, last] = [state.first_frame(), state.frames()].map(f64::from);
     target.contains(start).then_some(Action::Seek(first + share * (last - first)))

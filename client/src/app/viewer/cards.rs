@@ -1,4 +1,4 @@
-//! The cards that can be called up over a replay.
+//! The cards that open over a replay.
 
 use std::ops::RangeInclusive;
 
@@ -13,10 +13,10 @@ use crate::view::{KeyCode, theme};
 
 const HIGHLIGHTS_A_PAGE: usize = 7;
 
-/// What the cards are about.
+/// The replay that the cards are about.
 pub struct Subject<'a> {
     pub state: &'a State,
-    /// Of two replays, which.
+    /// The replay's index in a comparison.
     pub index: usize,
     /// The label of the button that leaves the viewer, if there is anywhere to go.
     pub way_out: Option<&'static str>,
@@ -32,13 +32,14 @@ impl Subject<'_> {
         }
     }
 
-    /// In the replay's own frames.
+    /// The clip's range, in the replay's own frames.
     pub fn clip_frames(&self) -> RangeInclusive<u32> {
         let (first, last) = self.clip_on_shared_clock().into_inner();
         self.state.own_frame(self.replay(), first)..=self.state.own_frame(self.replay(), last)
     }
 
-    /// Until the player chooses, it is around the frame on show, or the end of a replay that has stopped.
+    /// The clip's range. It defaults to around the current frame, or around the end of a replay that
+    /// has ended.
     pub fn clip_on_shared_clock(&self) -> RangeInclusive<u32> {
         let state = self.state;
         let last = state.shared_frame(self.replay(), self.replay().timeline().frames());

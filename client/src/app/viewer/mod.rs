@@ -35,9 +35,9 @@ const SPEED_EXPONENTS: RangeInclusive<i32> = -3..=4;
 pub struct Viewer {
     state: State,
     overlay: Overlay,
-    /// Of two replays, the one that the cards are about.
+    /// The index of the replay that the cards are about.
     subject: usize,
-    /// The frame that a link has asked for, until it is known whether the replay has it.
+    /// The frame that a link asked for, kept until indexing shows whether the replay has it.
     linked_frame: Option<u32>,
     shown_at: Option<Duration>,
 }
@@ -46,14 +46,14 @@ enum Overlay {
     None,
     Card(CardKind),
     MakingClip(Box<Clip>),
-    /// With where it is.
+    /// Holds the file's path and size, as text.
     SavedClip(String),
 }
 
 /// How the player leaves the viewer.
 pub enum Exit {
     Leave,
-    /// To choose a second replay for this one.
+    /// To the list, to choose a replay to compare with this one.
     Compare(String),
     Go(Box<Order>),
 }
@@ -69,12 +69,12 @@ impl Viewer {
         self.state.replays.iter().map(|replay| replay.name.clone()).collect()
     }
 
-    /// The frame on show, or the one that it is still indexing its way to.
+    /// The current frame, or the target frame if indexing has not reached it yet.
     pub fn frame(&self) -> u32 {
         self.state.position.ceil() as u32
     }
 
-    /// `way_out` is the label of the button that leaves it, if there is anywhere to go.
+    /// `way_out` is the label of the button that leaves the viewer, if there is anywhere to go.
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -83,7 +83,7 @@ impl Viewer {
     ) -> Result<Option<Exit>> {
         self.advance_clip(ui.painter)?;
         let actions = match &self.overlay {
-            // The clip moves through the replay by itself.
+            // The clip drives the replay player itself.
             Overlay::MakingClip(clip) => {
                 cards::making_clip(clip.percent_done()).show(ui).into_iter().collect()
             }
@@ -114,7 +114,7 @@ impl Viewer {
         card.show(ui).into_iter().collect()
     }
 
-    /// A small window has room for two pictures or for their fields, and starts with the pictures.
+    /// A small window fits either two pictures or the fields panel, and starts with the pictures.
     fn show_above_bar(&mut self, ui: &mut Ui, screen: Rect) {
         let state = &mut self.state;
         let is_either_or = is_small(ui.window) && state.replays.len() > 1;
@@ -229,7 +229,7 @@ impl Viewer {
         matches!(self.overlay, Overlay::MakingClip(_))
     }
 
-    /// An end that passes the other takes it along.
+    /// If one end passes the other, the other moves with it.
     fn move_clip_end(&mut self, end: End, seconds: Option<i32>) {
         let (first, last) = self.subject().clip_on_shared_clock().into_inner();
         let second = (self.state.period().frames_in(Duration::from_secs(1)).round() as u32).max(1);

@@ -16,22 +16,22 @@ use crate::view::{PresentedView, Sounds, ViewKind};
 
 /// How long indexing may take in each drawn frame.
 const INDEX_TIME: Duration = Duration::from_millis(5);
-/// How often a file with no end is read again.
+/// How often a file with no ending is polled for new bytes.
 const FOLLOW_GAP: Duration = Duration::from_millis(250);
 /// The most characters that are shown of a text from a file.
 const TEXT_LIMIT: usize = 200;
 
 pub struct OpenReplay {
-    /// Its path, or its name in the browser.
+    /// The replay's path, or its name in the browser's storage.
     pub name: String,
     pub title: String,
-    /// Who holds each seat at the frame on show.
+    /// Who holds each seat at the current frame.
     pub names: Vec<String>,
     pub kind: ViewKind,
     pub period: FrameTime,
     pub player: ReplayPlayer,
     pub presented: PresentedView,
-    /// Once all that there is of it has been checked.
+    /// Set once every available frame has been checked.
     pub digest: Option<Checksum>,
     read_at: Duration,
 }
@@ -70,7 +70,7 @@ impl OpenReplay {
         self.player.timeline()
     }
 
-    /// Takes in what has been added to the file, and indexes some more.
+    /// Reads any bytes appended to the file, and indexes more frames.
     pub fn read_on(&mut self, now: Duration) {
         let is_due = now > self.read_at + FOLLOW_GAP;
         if is_due && !self.player.is_indexing() && self.player.may_grow() {
@@ -84,13 +84,13 @@ impl OpenReplay {
         }
     }
 
-    /// Goes to a frame, or to the nearest one that it has.
+    /// Seeks to a frame, or to the nearest one that the replay has.
     pub fn go_to(&mut self, frame: u32, sounds: &mut Sounds) {
         self.presented.follow(Some(self.player.go_to(frame)), sounds);
         self.names = short_names(&self.timeline().names_at(self.presented.current().frame()));
     }
 
-    /// Such as `Goal: Host`, with the name of who held the seat at that frame.
+    /// Such as `Goal: Host`, naming whoever held the seat at that frame.
     pub fn describe(&self, frame: u32, highlight: &Highlight) -> String {
         let player = player_of(highlight, &short_names(&self.timeline().names_at(frame)));
         highlight_in_words(highlight, player.as_deref())
@@ -102,14 +102,14 @@ impl OpenReplay {
         format!("{now} / {end}   frame {frame}")
     }
 
-    /// Says that it is a part of its match, if it is.
+    /// A note that the replay is only a part of its match, if it is.
     pub fn note_on_part(&self) -> Option<String> {
         let first = Some(self.timeline().first_frame()).filter(|first| *first > 0)?;
         let time = self.period.clock(first);
         Some(format!("{}: a part of a match, from {time} (frame {first})", self.title))
     }
 
-    /// What is amiss at its end, if anything.
+    /// Any problem with the replay or its ending.
     pub fn remark(&self) -> Option<String> {
         let remark = match (self.timeline().problem(), self.timeline().ending()) {
             (Some(problem), _) => problem.to_string(),

@@ -1,4 +1,4 @@
-//! The fields of the frame on show. Of two files, those that differ come first, and are marked.
+//! The panel that lists the current frame's fields. In a comparison, those that differ are marked and first.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -15,27 +15,28 @@ const WIDTH: f32 = 390.0;
 const ROW_HEIGHT: f32 = 20.0;
 const TEXT_SIZE: f32 = 13.0;
 const MARGIN: f32 = 10.0;
-/// The width of a file's values, as a share of the panel's.
+/// The width of one file's column of values, as a fraction of the panel's width.
 const COLUMN: f32 = 0.26;
 const STILL_TIME: Duration = Duration::from_millis(200);
-/// In characters.
+/// The longest string value shown, in characters.
 const VALUE_LIMIT: usize = 60;
-/// In bytes. Listing a larger state takes too long for every drawn frame, so it waits until the
-/// replay stands still. Past the second limit it is not listed at all.
+/// State sizes in bytes. A state above `QUICK_STATE` is too slow to list on every drawn frame, so it is
+/// listed only once the replay stands still. One above `LISTED_STATE` is never listed.
 const QUICK_STATE: usize = 16 << 10;
 const LISTED_STATE: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Panel {
-    /// A difference has opened it, and not the player.
+    /// Whether a difference opened the panel, and not the player.
     pub is_unasked: bool,
     rows: Vec<Row>,
-    /// The frames that `rows` are of, each with whether its file had ended.
+    /// Identifies the frames that `rows` describe: each one's history checksum, and whether its file
+    /// had ended.
     histories: Vec<(Checksum, bool)>,
-    /// Those that were last on show, and since when.
+    /// The same for the frames last shown, and the time at which they first appeared.
     on_show: (Vec<(Checksum, bool)>, Duration),
     is_state_large: bool,
-    /// In rows.
+    /// The scroll offset, in rows.
     scroll: f32,
     is_last_shown: bool,
     dragged_to: Option<f32>,
@@ -66,7 +67,7 @@ impl Row {
     }
 }
 
-/// The room that is left for the match, and the panel's.
+/// Splits the screen into the match's area and the panel's.
 pub fn split(screen: Rect, unit: f32) -> (Rect, Rect) {
     if screen.w > screen.h {
         let rest = Rect { w: screen.w - (WIDTH * unit).min(screen.w / 2.0), ..screen };
@@ -136,7 +137,7 @@ impl Panel {
     }
 }
 
-/// Says which column is of which file, and gives its height.
+/// Draws the column headings A and B, and returns their height.
 fn draw_heading(ui: &Ui, room: Rect) -> f32 {
     let height = ROW_HEIGHT * ui.unit();
     for (letter, from_right) in [("A", COLUMN * room.w), ("B", 0.0)] {
@@ -146,7 +147,7 @@ fn draw_heading(ui: &Ui, room: Rect) -> f32 {
     height
 }
 
-/// Draws it at the top of the `room` and gives its height, if it fits there.
+/// Draws a row at the top of `room` and returns its height, or `None` if it does not fit.
 fn draw_row(ui: &Ui, row: &Row, room: Rect) -> Option<f32> {
     let column = room.w * COLUMN;
     let fit = |text, width| ui.painter.fit(text, 0.0..=TEXT_SIZE * ui.unit(), width);
@@ -196,7 +197,7 @@ fn rows(frames: &[&Simulation], have_ended: &[bool]) -> Vec<Row> {
     rows
 }
 
-/// Ten places tell any two fixed-point numbers apart.
+/// `is_exact` prints ten decimal places, enough to tell any two fixed-point numbers apart.
 fn short(cell: &Cell, is_exact: bool) -> String {
     let value = match cell {
         Cell::Value(value) => value,

@@ -1,4 +1,4 @@
-//! The match itself: one replay, or two side by side or one over the other.
+//! Draws the match: one replay, or two side by side or overlaid.
 
 use super::open_replay::OpenReplay;
 use super::state::State;
@@ -43,7 +43,7 @@ pub fn draw(state: &mut State, ui: &mut Ui, screen: Rect) {
     }
 }
 
-/// Writes each replay's lines side by side along the top, and gives the room under them.
+/// Draws each replay's title side by side along the top, and returns the area under them.
 fn draw_titles(ui: &mut Ui, screen: Rect, titles: &[[String; 2]; 2]) -> Rect {
     let size = TITLE_SIZE * ui.unit();
     let (column, line_height) = (screen.w / 2.0, 1.25 * size);

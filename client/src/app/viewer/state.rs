@@ -1,4 +1,4 @@
-//! Where the viewer is in its replays, how it shows them, and what can be done to that.
+//! The viewer's playback position and display options, and the operations on them.
 
 use std::io::Cursor;
 use std::ops::RangeInclusive;
@@ -15,21 +15,22 @@ use crate::replay_time::FrameTime;
 use crate::summary::{agreed_frames, difference_in_words};
 use crate::view::Sounds;
 
-/// A window that has not drawn for longer does not leap ahead by all of it.
+/// The most that playback advances in one drawn frame, so that it does not jump after a stall.
 const LONGEST_STEP: Duration = Duration::from_millis(500);
-/// So soon after a highlight's start, Previous goes to the one before it.
+/// Within this time of a highlight's start, Previous goes to the highlight before it.
 const JUST_BEGUN: Duration = Duration::from_secs(1);
 /// How long comparing may take in each drawn frame, and before the first.
 const COMPARING_TIME: Duration = Duration::from_millis(5);
 const FIRST_COMPARING_TIME: Duration = Duration::from_millis(50);
 
 pub struct State {
-    /// One, or two that are compared.
+    /// One replay, or two that are compared.
     pub replays: Vec<OpenReplay>,
     pub verdict: Option<Verdict>,
-    /// Until it has the verdict.
+    /// The comparison in progress. `None` once there is a verdict.
     comparer: Option<Comparer<Cursor<Vec<u8>>>>,
-    /// In frames of the shared clock: see [`Self::period`]. While the files are being indexed it may lie past the last one.
+    /// In frames of the shared clock: see [`Self::period`]. It may lie past the last frame while the
+    /// files are being indexed.
     pub position: f64,
     pub is_playing: bool,
     /// No frame was asked for, so the verdict says where to start.
@@ -46,14 +47,14 @@ pub struct State {
 /// How two replays compare.
 pub struct Verdict {
     pub words: String,
-    /// Without the field that differs, for a small window.
+    /// The verdict without the differing field, for a small window.
     pub in_short: String,
     pub is_identical: bool,
     pub first_difference: Option<u32>,
 }
 
 impl State {
-    /// It starts paused at the `frame` that is given, or at the first in which two replays differ.
+    /// Starts paused at `frame` if given, or else at the first frame in which two replays differ.
     pub fn new(replays: Vec<OpenReplay>, frame: Option<u32>, program: &Program) -> Self {
         let copy = |replay: &OpenReplay| Cursor::new(replay.timeline().bytes().to_vec());
         let comparer =
@@ -94,7 +95,7 @@ impl State {
         }
     }
 
-    /// A player who has begun to watch meanwhile is left where they are.
+    /// Seeks to the first difference, unless the player has already begun to watch.
     fn take_verdict(&mut self, mut verdict: Verdict) {
         verdict.first_difference =
             verdict.first_difference.map(|frame| self.shared_frame(&self.replays[0], frame));
@@ -130,34 +131,34 @@ impl State {
             .unwrap_or(0)
     }
 
-    /// The frame on show.
+    /// The frame being shown.
     pub fn frame(&self) -> u32 {
         (self.position.ceil() as u32).min(self.frames())
     }
 
-    /// Each replay runs at its own pace. The shared clock counts the frames of the quicker one.
+    /// The period of the shared clock, which is that of the faster replay. Each replay runs at its own pace.
     pub fn period(&self) -> FrameTime {
         FrameTime(self.replays.iter().map(|replay| replay.period.0).min().unwrap_or_default())
     }
 
-    /// When a replay shows one of its frames, on the shared clock.
+    /// Converts a replay's own frame to the shared clock.
     pub fn shared_frame(&self, replay: &OpenReplay, own_frame: u32) -> u32 {
         let time = replay.period.0.as_nanos() * u128::from(own_frame);
         (time / self.period().0.as_nanos().max(1)).try_into().unwrap_or(u32::MAX)
     }
 
-    /// The frame of a replay that is due then, whether or not it goes so far.
+    /// Converts a shared frame to a replay's own. The result may be past the replay's end.
     pub fn own_frame(&self, replay: &OpenReplay, shared_frame: u32) -> u32 {
         let time = self.period().0.as_nanos() * u128::from(shared_frame);
         time.div_ceil(replay.period.0.as_nanos().max(1)) as u32
     }
 
-    /// Whether a replay stops before the frame on show.
+    /// Whether a replay ends before the current frame.
     pub fn has_ended(&self, replay: &OpenReplay) -> bool {
         self.own_frame(replay, self.frame()) > replay.timeline().frames()
     }
 
-    /// Only then do two replays have the same fields, and can one be a ghost over the other.
+    /// Only replays of the same game have the same fields, and can be overlaid.
     pub fn is_of_one_game(&self) -> bool {
         let setups: Vec<_> = self.replays.iter().map(|it| &it.timeline().header().setup).collect();
         setups.windows(2).all(|pair| pair[0].game == pair[1].game)
@@ -167,12 +168,12 @@ impl State {
         self.replays.iter().any(|replay| replay.player.is_indexing())
     }
 
-    /// A file that may still grow is followed there, and so counts as playing.
+    /// Whether playback is at the last frame. `is_playing` stays true there if a file may still grow.
     pub fn is_at_end(&self) -> bool {
         self.frame() == self.frames() && !self.is_indexing()
     }
 
-    /// When the highlights of all the replays come, on the shared clock and in no order.
+    /// The frames of all the replays' highlights, on the shared clock and unsorted.
     fn highlight_frames(&self) -> impl Iterator<Item = u32> {
         self.replays.iter().flat_map(move |replay| {
             self.highlights_of(replay)
@@ -181,21 +182,21 @@ impl State {
         })
     }
 
-    /// Those of a replay that can be shown, by its own frames.
+    /// A replay's highlights from the first frame that can be shown, in its own frames.
     pub fn highlights_of<'a>(&self, replay: &'a OpenReplay) -> &'a [(u32, Highlight)] {
         let all = replay.timeline().highlights();
         let first = self.own_frame(replay, self.first_frame());
         &all[all.partition_point(|(frame, _)| *frame < first)..]
     }
 
-    /// The frames that show what happens at one.
+    /// The range of frames to play to show what happens at `frame`.
     pub fn around(&self, frame: u32) -> RangeInclusive<u32> {
         self.period().around(frame, self.first_frame()..=self.frames())
     }
 
-    /// The frame of the highlight whose showing starts next after the position.
+    /// The frame of the next highlight whose lead-in starts after the position.
     pub fn next_highlight(&self) -> Option<u32> {
-        // The showing of an early one starts with the replay.
+        // An early highlight's lead-in starts at the replay's first frame.
         let has_not_begun = self.has_not_begun();
         self.highlight_frames()
             .filter(|frame| {
@@ -221,7 +222,7 @@ impl State {
         self.position = position.round().clamp(self.first_frame().into(), self.frames().into());
     }
 
-    /// Plays on for the time that has passed, and brings each replay to the position.
+    /// Advances the position by the time `passed`, and seeks each replay to it.
     pub fn move_on(&mut self, passed: Duration, sounds: &mut Sounds) {
         self.compare_for(COMPARING_TIME);
         if self.is_playing {
@@ -234,7 +235,7 @@ impl State {
         }
         let frames: Vec<_> =
             self.replays.iter().map(|it| self.own_frame(it, self.frame())).collect();
-        // The first is heard for as long as it lasts.
+        // Only the first replay that has not ended plays sound.
         let heard = self.replays.iter().position(|replay| !self.has_ended(replay));
         let mut unheard = Sounds::default();
         for (index, (replay, frame)) in self.replays.iter_mut().zip(frames).enumerate() {

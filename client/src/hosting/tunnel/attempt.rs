@@ -19,43 +19,43 @@ use crate::hosting::address::{Address, AddressNews};
 const PATIENCE: Duration = Duration::from_secs(45);
 /// How long cloudflared may take to connect, once it has a name.
 const CONNECT_LIMIT: Duration = Duration::from_secs(15);
-/// How long a late name is tried, once its delay has passed.
+/// How long a late-published name is probed, once its delay has passed.
 const LATE_NAME_LIMIT: Duration = Duration::from_secs(8);
 /// The most links that are tried at once.
 const LINK_LIMIT: usize = 8;
 /// How often an open tunnel is checked.
 const CHECK_GAP: Duration = Duration::from_secs(10);
-/// A check fails after this long, and no fewer tries. One slow try proves nothing, and a laptop
+/// A check fails only after this long and this many tries. One slow try proves nothing, and a laptop
 /// may sleep through another.
 const SILENCE_LIMIT: Duration = Duration::from_secs(15);
 const FEWEST_TRIES: u32 = 3;
-/// The limit for the user's own command. That may hold a port or an account which a second run
-/// needs, so a failed check ends it, and cannot be taken back.
+/// The timeout for the user's own command. It is longer because a failed check kills that command for
+/// good, as it may hold a port or an account that a second run needs.
 const OWN_SILENCE_LIMIT: Duration = Duration::from_secs(45);
 
-/// Each text is the cause.
+/// Each `String` is the cause.
 pub enum Event {
-    /// A link works: the first, a new name, or one that was silent.
+    /// A link works: the first link, a new name, or a link that had stopped answering.
     Works,
-    /// The link has stopped answering, though the program runs. The attempt can go on.
+    /// The link has stopped answering, but the program still runs. The attempt can continue.
     Silent(String),
     /// The attempt is over.
     Failed(String),
-    /// It is over because the tunnel was connected, and its name did not work after the delay.
+    /// The attempt is over: the tunnel connected, but its name did not work after the delay.
     NameTooLate(String),
 }
 
 enum Phase {
     /// Each link that the program prints is tried at once.
     Searching { probes: Vec<Probe> },
-    /// It has a name that is published late, and is not yet connected.
+    /// The tunnel has a name that is published late, and is not yet connected.
     Connecting { link: ServerUrl },
-    /// It is connected, and nobody may look its name up yet.
+    /// The tunnel is connected, but its name must not be looked up in DNS yet.
     Publishing { link: ServerUrl },
-    /// The late name is being tried.
+    /// The late-published name is being probed.
     Checking { probe: Probe },
-    /// The link works, and is checked now and then. A new name that the program prints is tried,
-    /// to replace it.
+    /// The link works, and is checked periodically. If the program prints a new name, it is probed as
+    /// the successor.
     Open { link: ServerUrl, check: Option<Box<Probe>>, successor: Option<Probe> },
     /// The link has failed a check, and is still being tried.
     Silent { probe: Probe },
@@ -72,7 +72,7 @@ pub struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    /// Fails with the cause.
+    /// Starts the service's program. The error is a message with the cause.
     pub fn start(
         context: &'a Context,
         service: &'a Service,
@@ -100,7 +100,7 @@ impl<'a> Attempt<'a> {
         })
     }
 
-    /// Waits up to a [`TICK`] for a line from the program, and goes on with the probes.
+    /// Waits up to one [`TICK`] for a line from the program, and advances the probes.
     pub fn update(&mut self) -> Option<Event> {
         match self.program.lines.recv_timeout(TICK) {
             Ok(line) => self.read(&line),
@@ -113,7 +113,7 @@ impl<'a> Attempt<'a> {
         self.advance()
     }
 
-    /// Gives the host the link, if one works.
+    /// Sends the link to the host, if one works.
     pub fn report_link(&self) {
         if let Phase::Open { link, .. } = &self.phase {
             let address = Address::new(link.clone(), self.context.notes.clone());
@@ -121,7 +121,7 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    /// Gives a silent tunnel back if it answers a new try.
+    /// Probes a silent tunnel once more, and returns it if it answers.
     pub fn try_once_more(mut self) -> Option<Self> {
         if let Phase::Silent { probe } = &mut self.phase {
             *probe = Probe::new(probe.link.clone());
@@ -154,7 +154,7 @@ impl<'a> Attempt<'a> {
     }
 
     fn could_be_tunnel_link(&self, link: &ServerUrl) -> bool {
-        // A program repeats the address that it was given, which works too, but only here.
+        // A program echoes the local address that it was given, which works only on this machine.
         let server = self.context.server;
         let text = link.to_string();
         let is_our_server = *link == ServerUrl::from(server)
@@ -207,7 +207,8 @@ impl<'a> Attempt<'a> {
                 return Some(Event::NameTooLate(why_unusable(probe)));
             }
             Phase::Open { successor, .. } => {
-                // A service prints a name only to replace the last. Another program may print any link.
+                // A known service prints a name only to replace the last. The user's command may print
+                // any link.
                 if let Some(probe) = successor.take_if(|probe| probe.age() > PATIENCE)
                     && !self.service.is_own()
                 {
@@ -230,7 +231,7 @@ impl<'a> Attempt<'a> {
         probes.iter_mut().find_map(|probe| probe.has_reached_server().then(|| probe.link.clone()))
     }
 
-    /// A program need not notice that its tunnel is dead, and cloudflared never ends over it.
+    /// Probes the open link, since a program may not notice a dead tunnel. cloudflared never exits over one.
     fn check_link(&mut self) -> Option<Event> {
         let Phase::Open { link, check, .. } = &mut self.phase else { return None };
         if self.phase_began.elapsed() < CHECK_GAP {
@@ -258,7 +259,7 @@ impl<'a> Attempt<'a> {
     }
 
     fn open(&mut self, link: ServerUrl) {
-        // What it said on the way here does not explain a later failure.
+        // Output from before the tunnel opened does not explain a later failure.
         self.last_words = LastWords::default();
         self.enter(Phase::Open { link, check: None, successor: None });
     }
@@ -268,7 +269,7 @@ impl<'a> Attempt<'a> {
         self.phase_began = Instant::now();
     }
 
-    /// Adds the program's own words to what happened, and advice if there is any.
+    /// Adds a quote from the program's output to `what_happened`, and any advice.
     fn explain(&self, what_happened: &str) -> String {
         let Some(quote) = self.last_words.quote() else { return what_happened.to_owned() };
         match self.service.advice(quote) {
@@ -296,8 +297,8 @@ fn is_new_name(current: &ServerUrl, link: &ServerUrl) -> bool {
     link != current && !service::is_published_late(link) && family(link) == family(current)
 }
 
-/// A tunnel's program, which is ended when this is dropped. A terminal's Ctrl-C does not reach it,
-/// so that it can still carry our goodbye.
+/// A tunnel's child process, killed on drop. A terminal's Ctrl-C does not reach it, so that the tunnel
+/// can still carry our goodbye.
 struct RunningProgram {
     child: Child,
     _guard: ProcessGuard,
@@ -309,7 +310,7 @@ impl RunningProgram {
         let (printed, output) = io::pipe()?;
         let lines = output::read_lines(printed)?;
         let mut command = service.command();
-        // ssh ends its session when its input ends.
+        // ssh ends its session when stdin closes, so keep a pipe open.
         command.stdin(Stdio::piped()).stdout(output.try_clone()?).stderr(output);
         let (child, guard) = ProcessGuard::spawn(&mut command)?;
         Ok(Self { child, _guard: guard, lines })

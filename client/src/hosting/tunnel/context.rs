@@ -8,13 +8,13 @@ use std::time::Duration;
 
 use crate::hosting::address::AddressNews;
 
-/// How often the tunnel's thread looks at the program, and at whether it should stop.
+/// How often the tunnel's thread polls the program and the stop flag.
 pub const TICK: Duration = Duration::from_millis(20);
 
 pub struct Context {
-    /// Where the tunnel leads to.
+    /// The local server that the tunnel forwards to.
     pub server: SocketAddr,
-    /// They go with each link.
+    /// Notes for the host, sent with each link.
     pub notes: Vec<String>,
     pub news: Sender<AddressNews>,
     pub should_stop: Arc<AtomicBool>,
@@ -30,7 +30,7 @@ impl Context {
     }
 
     pub fn report(&self, news: AddressNews) {
-        // With nobody listening, the tunnel is about to be dropped.
+        // If the receiver is gone, the tunnel is about to be dropped.
         drop(self.news.send(news));
     }
 }

@@ -29,7 +29,7 @@ pub const PUBLIC_STUN: &str = "stun:stun.cloudflare.com:3478";
 /// How long the tunnel outlives the room, so that the host's goodbye gets through it.
 const GOODBYE: Duration = Duration::from_millis(300);
 
-/// Whom hosting over the internet involves, for the player to agree to.
+/// Names the third parties that hosting over the internet uses, for the player to agree to.
 pub fn third_parties() -> Option<String> {
     let stun = PUBLIC_STUN.split(':').nth(1)?;
     Some(format!(

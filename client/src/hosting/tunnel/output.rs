@@ -1,4 +1,4 @@
-//! What a tunnel's program prints: its links, and its complaints.
+//! Parses the output of a tunnel's program for links and errors.
 
 use std::io::{self, BufRead, BufReader, PipeReader, Read};
 use std::sync::mpsc::{Receiver, sync_channel};
@@ -6,7 +6,7 @@ use std::thread;
 
 use bitstep_net::ServerUrl;
 
-/// A longer line, in bytes, is read in pieces.
+/// The longest line, in bytes. A longer one is read in pieces.
 const LINE_LIMIT: u64 = 4096;
 const QUEUED_LINES: usize = 64;
 /// The most characters of a line that are quoted.
@@ -15,7 +15,7 @@ const QUOTE_LIMIT: usize = 160;
 const COMPLAINTS: [&str; 9] =
     [" err ", "error", "fail", "denied", "refused", "timed out", "could not", "unable", "invalid"];
 
-/// The lines of a pipe, without their colours, until it closes.
+/// Reads a pipe's lines on a thread until it closes, stripping ANSI colours.
 pub fn read_lines(pipe: PipeReader) -> io::Result<Receiver<String>> {
     let (sender, lines) = sync_channel(QUEUED_LINES);
     thread::Builder::new().spawn(move || {
@@ -41,7 +41,7 @@ pub fn links(line: &str) -> impl Iterator<Item = ServerUrl> {
     })
 }
 
-/// Keeps the line that best says why a program failed: its last complaint, or else its last words.
+/// Keeps the line that best says why a program failed: its last error, or else its last line.
 #[derive(Default)]
 pub struct LastWords {
     complaint: Option<String>,
@@ -52,7 +52,7 @@ impl LastWords {
     pub fn hear(&mut self, line: &str) {
         let lower_case = line.to_ascii_lowercase();
         let has_words = line.contains(|letter: char| letter.is_ascii_alphanumeric());
-        // cloudflared's news and warnings speak of errors that do no harm.
+        // cloudflared's info and warning lines mention harmless errors.
         let is_news = line.contains(" INF ") || line.contains(" WRN ");
         if !has_words || is_news {
             return;
@@ -69,7 +69,7 @@ impl LastWords {
     }
 }
 
-/// cloudflared starts a line with the time, and puts the cause in a key called `error`.
+/// Extracts the message from a line. cloudflared starts with a timestamp, and puts the cause in `error="…"`.
 fn shortened(line: &str) -> String {
     let message = line.split_once(" ERR ").map_or(line, |(_, message)| message);
     let cause = message.split_once("error=\"").and_then(|(_, rest)| rest.split_once('"'));

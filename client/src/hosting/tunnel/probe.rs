@@ -7,7 +7,7 @@ use bitstep_net::internal::ServerProbe;
 
 const RETRY_GAP: Duration = Duration::from_secs(1);
 
-/// Tries a link again and again, until it works.
+/// Retries a link until it works.
 pub struct Probe {
     pub link: ServerUrl,
     /// Why the last try failed.
@@ -34,7 +34,7 @@ impl Probe {
         self.started.elapsed()
     }
 
-    /// Goes on with the tries, without blocking.
+    /// Advances the retries without blocking, and returns whether one has succeeded.
     pub fn has_reached_server(&mut self) -> bool {
         let now = self.age();
         self.cause = match self.poll(now) {

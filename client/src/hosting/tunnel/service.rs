@@ -11,13 +11,13 @@ use crate::platform::split_command;
 
 const CLOUDFLARE_DOMAIN: &str = ".trycloudflare.com";
 
-/// cloudflared prints a tunnel's name before that exists. It is published some seconds after this
-/// line, and a resolver that is asked too early remembers "no such name" for half an hour.
+/// cloudflared prints a tunnel's name before it is in DNS. The name is published some seconds after
+/// this line, and a resolver that is asked too early caches NXDOMAIN for half an hour.
 pub const CLOUDFLARE_CONNECTED: &str = "Registered tunnel connection";
-/// How long the first look-up waits after that line: in the first attempt, and in the second.
+/// The delay between that line and the first DNS lookup, in the first attempt and in the second.
 pub const NAME_DELAYS: [Duration; 2] = [Duration::from_secs(15), Duration::from_secs(30)];
 
-/// Whether a link's name must not be looked up at once.
+/// Whether a link's name appears in DNS only after a delay, and so must not be looked up at once.
 pub fn is_published_late(link: &ServerUrl) -> bool {
     link.to_string().ends_with(CLOUDFLARE_DOMAIN)
 }
@@ -26,8 +26,8 @@ pub struct Service {
     pub name: &'static str,
     pub program: String,
     arguments: Vec<String>,
-    /// How its tunnels' names end. Its other links, such as to its terms, are left alone. `None`
-    /// for the user's own command.
+    /// The suffix of the service's tunnel names. Other links that it prints, such as to its terms, are
+    /// ignored. `None` for the user's own command.
     pub domain: Option<&'static str>,
     /// The TCP port that its program connects to.
     port: Option<u16>,
@@ -36,8 +36,8 @@ pub struct Service {
 impl Service {
     pub fn cloudflare(server: SocketAddr) -> Self {
         let url = format!("http://{server}");
-        // The rules in a user's own config file would win over `--url`. Left to itself,
-        // cloudflared uses QUIC, which many networks block.
+        // The rules in a user's own config file would override `--url`. By default cloudflared uses
+        // QUIC, which many networks block.
         let arguments =
             ["tunnel", "--config", "", "--no-autoupdate", "--protocol", "http2", "--url", &url];
         Self {
@@ -50,8 +50,8 @@ impl Service {
     }
 
     pub fn localhost_run(server: SocketAddr) -> Self {
-        // `-F none` leaves out the user's config, which could hand the service their agent, their
-        // display, their variables or other ports.
+        // `-F none` skips the user's ssh config, which could forward their agent, display, environment
+        // variables or other ports to the service.
         let arguments = format!(
             "-F none -T -o BatchMode=yes -o StrictHostKeyChecking=accept-new -o ConnectTimeout=10 \
              -o ServerAliveInterval=10 -o ExitOnForwardFailure=yes \
@@ -82,7 +82,7 @@ impl Service {
         })
     }
 
-    /// Whether it is the user's own command.
+    /// Whether this is the user's own command.
     pub fn is_own(&self) -> bool {
         self.domain.is_none()
     }
@@ -91,7 +91,7 @@ impl Service {
         let mut command = Command::new(&self.program);
         command.args(&self.arguments);
         if self.domain == Some(CLOUDFLARE_DOMAIN) {
-            // As with its config file, these are meant for the user's other tunnels.
+            // Like the config file, these variables are meant for the user's other tunnels.
             for (name, _) in std::env::vars_os() {
                 if name.to_string_lossy().starts_with("TUNNEL_") {
                     command.env_remove(name);
@@ -101,7 +101,7 @@ impl Service {
         command
     }
 
-    /// What the user can do about the program's own complaint.
+    /// Advice for the user on an error that the program printed.
     pub fn advice(&self, complaint: &str) -> Option<String> {
         let port = self.port?;
         let has = |words: &str| complaint.to_ascii_lowercase().contains(words);

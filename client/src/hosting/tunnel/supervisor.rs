@@ -1,4 +1,4 @@
-//! Keeps one tunnel open for as long as the room is.
+//! Keeps one tunnel open for as long as the room is open.
 
 use std::thread;
 use std::time::{Duration, Instant};
@@ -8,21 +8,21 @@ use super::context::{Context, TICK};
 use super::service::{self, Service};
 use crate::hosting::address::AddressNews;
 
-/// How long a tunnel that has closed is tried again, as while the network is down; and how often.
+/// How long to keep retrying a tunnel that has closed, as while the network is down, and the retry interval.
 const REOPEN_LIMIT: Duration = Duration::from_secs(120);
 const REOPEN_GAP: Duration = Duration::from_secs(3);
-/// The gap between tries after that limit, while a silent tunnel may yet come back.
+/// The retry interval after that limit, while a silent tunnel may still recover.
 const LONG_REOPEN_GAP: Duration = Duration::from_secs(30);
 
 pub struct Supervisor<'a> {
     services: &'a [Service],
     context: &'a Context,
-    /// A tunnel whose link has stopped answering. It is kept until another works, since it may be
-    /// this machine that is offline, and its link is the one that the guests have.
+    /// A tunnel whose link has stopped answering. It is kept until another works, since this machine
+    /// may just be offline, and the guests have its link.
     silent: Option<Attempt<'a>>,
 }
 
-/// How a search for a tunnel ended. Each text is the cause.
+/// How a search for a tunnel ended. Each `String` is the cause.
 enum Search<'a> {
     Found(Box<Attempt<'a>>),
     Failed(String),
@@ -59,8 +59,8 @@ impl<'a> Supervisor<'a> {
         }
     }
 
-    /// Gives out the tunnel's links for as long as it works, and then gives why it does not. `None`
-    /// if the room closes first.
+    /// Reports the tunnel's links while it works, then returns why it stopped. `None` if the room
+    /// closes first.
     fn watch(&mut self, mut tunnel: Attempt<'a>) -> Option<String> {
         tunnel.report_link();
         while !self.context.should_stop() {
@@ -112,8 +112,8 @@ impl<'a> Supervisor<'a> {
         Search::Failed(causes.join(" "))
     }
 
-    /// A name that was looked up too early stays unknown for half an hour, so a second attempt
-    /// takes a new name and waits longer.
+    /// A name that was looked up too early stays cached as unknown for half an hour, so a second
+    /// attempt takes a new name and waits longer.
     fn try_service(&mut self, service: &'a Service) -> Search<'a> {
         let [first_delay, longer_delay] = service::NAME_DELAYS;
         match self.attempt(service, first_delay) {
@@ -134,7 +134,7 @@ impl<'a> Supervisor<'a> {
             match attempt.update() {
                 None => {}
                 Some(Event::Works) => {
-                    // This machine is online now, so only now does the old link's silence count.
+                    // This machine is now known to be online, so give the old link a last, decisive try.
                     let old = self.silent.take().and_then(Attempt::try_once_more);
                     return Search::Found(Box::new(old.unwrap_or(attempt)));
                 }

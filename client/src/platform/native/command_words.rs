@@ -1,7 +1,7 @@
 //! A command line, split into its words.
 
-/// Splits as a Unix shell does. On Windows a backslash is kept, since it is a part of a path there.
-/// `None` if a quote is not closed.
+/// Splits as a Unix shell does, but keeps backslashes on Windows, where paths have them. `None` if a
+/// quote is not closed.
 pub fn split_command(line: &str) -> Option<Vec<String>> {
     if cfg!(windows) { split_keeping_backslashes(line) } else { shlex::split(line) }
 }

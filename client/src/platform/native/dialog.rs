@@ -5,17 +5,17 @@ use std::path::PathBuf;
 
 const TITLE: &str = "Open a file";
 
-/// Gives no paths if the dialog is cancelled.
+/// Returns no paths if the dialog is cancelled.
 #[cfg(not(target_os = "macos"))]
 pub fn ask_for_files() -> io::Result<Vec<PathBuf>> {
     Ok(rfd::FileDialog::new().set_title(TITLE).pick_files().unwrap_or_default())
 }
 
-/// Gives no paths if the dialog is cancelled.
+/// Returns no paths if the dialog is cancelled.
 ///
-/// It is shown by another process. rfd needs `NSApplication` to be running, and miniquad has a loop
-/// of its own. So rfd would panic on this thread, and on the window's it would block inside a frame,
-/// stop the match, and have AppKit start a second frame within the first.
+/// A separate process shows the dialog. rfd needs `NSApplication` to be running, and miniquad has its
+/// own event loop. So rfd would panic on this thread. On the window's thread it would block inside a
+/// frame, stop the match, and make AppKit start a second frame within the first.
 #[cfg(target_os = "macos")]
 pub fn ask_for_files() -> io::Result<Vec<PathBuf>> {
     use std::process::{Command, Stdio};

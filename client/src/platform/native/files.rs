@@ -1,4 +1,4 @@
-//! Files that the player gives to the window, and those that it saves for them.
+//! Files that the player drops or chooses, and files that the window saves.
 
 use std::cell::RefCell;
 use std::io::{self, Write};
@@ -16,7 +16,7 @@ use crate::platform::common::{GivenFile, REPLAY_LIMIT};
 
 type Dialog = JoinHandle<io::Result<Vec<PathBuf>>>;
 
-/// The dialog cannot tell a cancel from a system that has none.
+/// Cancelling the dialog looks the same as a system with no dialog.
 const NOTHING_CHOSEN: &str = if cfg!(target_os = "linux") {
     "no file was chosen. If no dialog came up, install zenity, or drop the file on this window"
 } else {
@@ -24,11 +24,11 @@ const NOTHING_CHOSEN: &str = if cfg!(target_os = "linux") {
 };
 
 thread_local! {
-    /// The window goes on drawing, and a room goes on, while it is open.
+    /// The open dialog's thread. The window and any room keep running meanwhile.
     static DIALOG: RefCell<Option<Dialog>> = const { RefCell::new(None) };
 }
 
-/// Opens the system's dialog, unless it is open. What is chosen comes from [`take_files`].
+/// Opens the system's file dialog, unless it is already open. [`take_files`] returns the chosen files.
 pub fn choose_files() {
     DIALOG.with_borrow_mut(|dialog| {
         dialog.get_or_insert_with(|| thread::spawn(ask_for_files));
@@ -48,7 +48,7 @@ pub fn take_files() -> Vec<GivenFile> {
     files
 }
 
-/// Saves a new file among the user's downloads, or else in their data folder. Gives its path.
+/// Saves a new file in the user's downloads, or else in their data folder. Returns its path.
 pub fn save_file(name: &str, bytes: &[u8]) -> io::Result<String> {
     let folder = folders().saved.ok_or_else(|| io::Error::other(NO_DATA_FOLDER))?;
     let (path, mut file) = ReplayFiles::in_folder(folder).create(name)?;
@@ -72,7 +72,7 @@ fn take_chosen() -> Vec<PathBuf> {
     Vec::new()
 }
 
-/// `room` is how many bytes the files that came with it have left of the limit.
+/// `room` is how many bytes of the size limit are left for this batch of files.
 fn read(path: &Path, room: u64) -> io::Result<Vec<u8>> {
     let metadata = path.metadata()?;
     if metadata.is_dir() {

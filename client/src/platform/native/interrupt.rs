@@ -7,7 +7,7 @@ static ASKED: AtomicBool = AtomicBool::new(false);
 /// The shell's status for a program that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
 
-/// From now on the first signal only sets [`is_asked`]; a second ends the program at once.
+/// Installs the signal handler. The first signal only sets [`is_asked`], and a second exits at once.
 pub fn catch() -> Result<(), ctrlc::Error> {
     ctrlc::set_handler(|| {
         if ASKED.swap(true, Ordering::Relaxed) {

@@ -1,4 +1,4 @@
-//! A computer: files and a terminal.
+//! The native platform: files and a terminal.
 
 mod clipboard;
 mod command_words;
@@ -32,7 +32,7 @@ thread_local! {
     static WARNING: Cell<Option<String>> = const { Cell::new(None) };
 }
 
-/// Keeps a line for the window to show.
+/// Stores a warning for the window to show.
 fn warn(line: String) {
     WARNING.set(Some(line));
 }
@@ -41,8 +41,8 @@ pub fn take_warning() -> Option<String> {
     WARNING.take()
 }
 
-/// A failed write must not end a match, so it is kept for [`print_error`]. A reader that has closed
-/// its pipe, as `head` does, is no failure.
+/// Prints a line. A failed write must not end a match, so the error is kept for [`print_error`]. A
+/// broken pipe, as from `head`, is ignored.
 pub fn print(line: &str) {
     if let Err(error) = writeln!(stdout(), "{line}")
         && error.kind() != ErrorKind::BrokenPipe
@@ -51,7 +51,7 @@ pub fn print(line: &str) {
     }
 }
 
-/// Why a line could not be printed, if one could not.
+/// The first error from printing, if any.
 pub fn print_error() -> Option<&'static io::Error> {
     PRINT_ERROR.get()
 }
@@ -60,12 +60,12 @@ pub fn log(line: &str) {
     drop(writeln!(stderr(), "{line}"));
 }
 
-/// Now, as RFC 3339.
+/// The current time, in RFC 3339.
 pub fn date() -> String {
     format!("{:.0}", jiff::Timestamp::now())
 }
 
-/// A time in RFC 3339, as this machine's clock showed it.
+/// Formats an RFC 3339 time in this machine's time zone.
 pub fn local_time(date: &str) -> Option<String> {
     let time = date.parse::<jiff::Timestamp>().ok()?.to_zoned(jiff::tz::TimeZone::system());
     Some(time.strftime("%-d %b %Y, %H:%M").to_string())
@@ -75,7 +75,7 @@ pub fn link_options() -> LinkOptions {
     LinkOptions::default()
 }
 
-/// Hands a replay to the player.
+/// Copies the replay's path to the clipboard.
 pub fn share_replay(name: &str, _file_name: &str) {
     copy(name);
 }
@@ -84,7 +84,7 @@ pub fn has_full_screen() -> bool {
     true
 }
 
-// The rest is what only a page does.
+// The rest matters only in a browser.
 
 pub fn is_embedded() -> bool {
     false
@@ -108,7 +108,7 @@ pub fn take_back() -> bool {
     false
 }
 
-/// Each window is a player of its own.
+/// Always false, since each window is a separate player.
 pub fn is_open_elsewhere(_room: &Invite, _is_watching: bool) -> bool {
     false
 }
@@ -117,12 +117,12 @@ pub fn bring_here(_room: &Invite, _is_watching: bool) {}
 
 pub fn go_to(_address: &str) {}
 
-/// What a friend is given to come into a room.
+/// The link with which a friend joins a room.
 pub fn link_to(room: &Invite) -> String {
     room.to_string()
 }
 
-/// The room that a pasted text names.
+/// Parses a pasted invite.
 pub fn read_invite(text: &str) -> Result<Invite, bitstep_net::AddressError> {
     text.parse()
 }

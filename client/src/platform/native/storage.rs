@@ -14,7 +14,7 @@ use crate::platform::common::check_replay_size;
 
 pub(super) const NO_DATA_FOLDER: &str = "this account has no data folder";
 
-/// Each program keeps its own settings and replays, in folders of its name.
+/// Each program keeps its own settings and replays, in folders with this name.
 pub static PROGRAM_NAME: OnceLock<&str> = OnceLock::new();
 
 pub(super) fn folders() -> Folders {
@@ -33,7 +33,7 @@ pub fn settings_place() -> String {
     settings_path().map_or("your config folder".to_owned(), |path| path.display().to_string())
 }
 
-/// Empty if none have been saved.
+/// The settings file's text, or an empty string if there is none.
 pub fn read_settings() -> Result<String> {
     read_if_there(&settings_path()?)
 }
@@ -42,7 +42,7 @@ pub fn write_settings(text: &str) -> Result<()> {
     Ok(bitstep_tournament::replace_file(&settings_path()?, format!("{text}\n").as_bytes())?)
 }
 
-/// A text that the program keeps beside its replays; empty if there is none.
+/// Reads a text file from the data folder. Returns an empty string if there is none.
 pub fn read_data(name: &str) -> Result<String> {
     read_if_there(&data_folder(name).context(NO_DATA_FOLDER)?)
 }
@@ -75,7 +75,7 @@ pub fn token_store() -> Box<dyn TokenStore> {
     }
 }
 
-/// The library's replays, in no order.
+/// The library's replays, unsorted.
 pub fn list_replays() -> Result<Vec<String>> {
     let folder = folders().replays().context(NO_DATA_FOLDER)?;
     let entries = match fs::read_dir(&folder) {
@@ -86,27 +86,27 @@ pub fn list_replays() -> Result<Vec<String>> {
     Ok(paths.filter(|name| name.to_lowercase().ends_with(".bsr")).collect())
 }
 
-/// Whether it can be read now. Only a browser needs time for that.
+/// Whether the replay can be read now. Only a browser needs time to load one.
 pub fn poll_replay_loaded(_name: &str) -> bool {
     true
 }
 
-/// Whether it will still be there the next time. Only a browser lists one that will not.
+/// Whether the replay is stored persistently. Only a browser lists replays that are not.
 pub fn is_replay_kept(_name: &str) -> bool {
     true
 }
 
-/// `false` once it has been deleted, as by another window.
+/// `false` once the replay has been deleted, as by another window.
 pub fn is_replay_listed(name: &str) -> bool {
     Path::new(name).symlink_metadata().is_ok()
 }
 
-/// In bytes, if it can be read now.
+/// The replay's size in bytes, if it can be read now.
 pub fn replay_size(name: &str) -> Option<u64> {
     Some(fs::metadata(name).ok()?.len())
 }
 
-/// Only a browser lists a replay that it has not stored.
+/// Does nothing. Only a browser lists a replay that it has not stored.
 pub fn store_replay_again(_name: &str, _bytes: &[u8]) {}
 
 pub fn delete_replay(name: &str) -> io::Result<()> {
@@ -128,7 +128,7 @@ pub fn read_file(path: &Path, offset: usize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A store that says why it keeps nothing.
+/// A store that always fails, because there is no data folder.
 struct NoDataFolder;
 
 impl ReplayStore for NoDataFolder {

@@ -10,11 +10,11 @@ use tempfile::TempDir;
 
 use crate::platform::ClipFile;
 
-/// Pictures a second.
+/// Frames per second.
 const RATE: u32 = 30;
 const VIDEO: &str = "clip.mp4";
 const LOG: &str = "log";
-/// H.264 in 4:2:0 with its index first is what phones and chat apps play.
+/// H.264 in 4:2:0 with the index at the start, which phones and chat apps can play.
 const FORMAT: &str = "-c:v h264 -pix_fmt yuv420p -movflags +faststart";
 
 pub struct Video {
@@ -39,7 +39,7 @@ impl Video {
         Ok(Self { ffmpeg, folder, pictures: 0 })
     }
 
-    /// When the next picture is shown, from the start.
+    /// The next picture's time, from the start of the clip.
     pub fn next_time(&self) -> Duration {
         Duration::from_secs(self.pictures.into()) / RATE
     }
@@ -50,7 +50,7 @@ impl Video {
         input.write_all(pixels).map_err(|_| self.failure())
     }
 
-    /// Call it until it gives the file.
+    /// Poll this until it returns the file.
     pub fn finish(&mut self) -> Result<Option<ClipFile>> {
         drop(self.ffmpeg.stdin.take());
         match self.ffmpeg.try_wait()? {

@@ -2,15 +2,15 @@
 
 use macroquad::miniquad::window;
 
-/// Call it once the window is open, on its thread.
+/// Call this once the window is open, on its thread.
 pub fn prepare_window() {
     allow_input_method(false);
     #[cfg(windows)]
     super::windows_drops::catch();
 }
 
-/// With a Chinese or Japanese keyboard, letter keys compose text while this is allowed. On Windows
-/// miniquad allows it from the start.
+/// Turns the IME on or off. While it is on, letter keys on a Chinese or Japanese keyboard compose text.
+/// On Windows miniquad starts with it on.
 pub fn allow_input_method(is_allowed: bool) {
     window::set_ime_enabled(is_allowed);
 }
@@ -18,7 +18,7 @@ pub fn allow_input_method(is_allowed: bool) {
 #[cfg(not(windows))]
 pub use macroquad::window::set_fullscreen as set_full_screen;
 
-/// After full screen, miniquad leaves a window on Windows as large as the screen.
+/// On Windows, miniquad leaves the window screen-sized after full screen, so this restores it.
 #[cfg(windows)]
 pub fn set_full_screen(is_wanted: bool) {
     use std::cell::Cell;

@@ -1,6 +1,6 @@
 // The page /determinism. Everything goes in as text, never as markup.
 
-// In bytes; a report takes under a hundredth of it.
+// The largest report file, in bytes. A real report is under 1% of this.
 const LIMIT = 16 << 20;
 
 const make = (tag, properties, ...children) => {
@@ -49,7 +49,7 @@ export function showReport(json, against) {
   const chooser = make("input", { type: "file" });
   chooser.onchange = async () => {
     await compare(chooser.files[0]);
-    // Otherwise a changed file of the same name would be no change.
+    // Otherwise choosing a file of the same name again would fire no change event.
     chooser.value = "";
   };
   const onDrop = (event) => {

@@ -1,12 +1,12 @@
-// Files that come to the page: dropped, chosen, named in its address, or embedded in it.
+// Files that the page receives: dropped, chosen, named in its URL, or embedded in it.
 
-// In bytes, for all the files that come at once.
+// The limit on the total size of one batch of files, in bytes.
 const LIMIT = 256 << 20;
 const TOO_LARGE = `it is past the limit of ${LIMIT >> 20} MiB at a time`;
-// In milliseconds, between two parts of a download.
+// The timeout between two chunks of a download, in milliseconds.
 const PATIENCE = 20_000;
 
-// Each has a name, and its bytes or a problem.
+// The queue of received files. Each has a name, and its bytes or a problem.
 const arrived = [];
 
 export const takeFile = () => arrived.shift();
@@ -32,11 +32,11 @@ export const chooseFiles = () => picker.click();
 
 picker.addEventListener("change", async () => {
   await takeIn(picker.files);
-  // Otherwise choosing the same file again would be no change.
+  // Otherwise choosing the same file again would fire no change event.
   picker.value = "";
 });
 
-// Ahead of gl.js, which garbles file names that are not ASCII.
+// Handle drops before gl.js, which garbles non-ASCII file names.
 document.addEventListener("drop", (event) => {
   event.preventDefault();
   event.stopPropagation();

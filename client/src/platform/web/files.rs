@@ -22,7 +22,7 @@ extern "C" {
     fn linked() -> Option<Arrival>;
     #[wasm_bindgen(js_name = chooseFiles)]
     pub fn choose_files();
-    /// Whether this page was written for its replays alone, and has no server.
+    /// Whether this is a standalone replay page, with no server.
     #[wasm_bindgen(js_name = isEmbedded)]
     pub fn is_embedded() -> bool;
     pub(super) fn download(name: &str, bytes: &[u8]);
@@ -47,7 +47,7 @@ pub fn linked_replay() -> Option<GivenFile> {
     linked().map(GivenFile::from)
 }
 
-/// Hands a file to the browser, and gives its name.
+/// Downloads a file through the browser, and returns its name.
 pub fn save_file(name: &str, bytes: &[u8]) -> io::Result<String> {
     download(name, bytes);
     Ok(name.to_owned())

@@ -1,4 +1,4 @@
-//! A browser: the page's storage, and the server that it came from.
+//! The browser platform: the page's storage, and the server that it came from.
 
 mod files;
 pub mod page;
@@ -35,12 +35,12 @@ pub fn actual_full_screen() -> Option<bool> {
     Some(page::is_full_screen())
 }
 
-/// A page may not read the clipboard.
+/// Always `None`, since a page may not read the clipboard.
 pub fn paste() -> Option<String> {
     None
 }
 
-/// A page's fields are HTML, and the browser composes text only in those.
+/// Does nothing. A page's fields are HTML, and the browser uses the IME only in those.
 pub fn allow_input_method(_is_allowed: bool) {}
 
 /// A message about something that the browser has refused.
@@ -48,12 +48,12 @@ pub fn take_warning() -> Option<String> {
     replays::take_storage_warning().or_else(page::take_copy_warning)
 }
 
-/// What a friend is given to come into a room. A static site's leads to that site.
+/// The link with which a friend joins a room. On a static site, it leads to that site.
 pub fn link_to(room: &Invite) -> String {
     page::link_to(&room.to_string())
 }
 
-/// The room that a pasted text names. A code alone is of a room on this page's server.
+/// Parses a pasted invite. A bare code means a room on this page's server.
 pub fn read_invite(text: &str) -> Result<Invite, AddressError> {
     let last_word = text.split_whitespace().next_back().unwrap_or_default();
     let by_code = |word: &str| {

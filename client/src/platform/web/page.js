@@ -1,21 +1,21 @@
-// The page around the canvas: its address, its history, and what keeps it running.
+// The page around the canvas: its URL, its history, and what keeps it running.
 
 const canvas = document.querySelector("canvas");
-// Only on a static host. It has no routes, so there an invite follows the page's own address, after `#`.
+// Set only on a static host. That has no routes, so the invite goes in the URL's fragment, after `#`.
 const site = globalThis.site;
 const root = new URL(site ? location.pathname : document.documentElement.dataset.root, location.href);
 const firstAddress = new URL(location.href);
-// A chat may take the bracket or the full stop after a link for a part of it.
+// A chat app may include a trailing bracket or full stop in a link.
 firstAddress.search = firstAddress.search.replace(/(%[0-9a-f]{2}|[.,;:!?)\]'*_])+$/i, "");
 let address = location.href;
 
-// The server's service worker keeps this page for a reload while the server cannot be reached. It
-// takes the files from the browser's cache, so it is asked for only once they have come. A browser
-// may refuse it, and has none outside HTTPS and localhost.
+// The service worker caches this page, so that it can reload while the server is unreachable. The
+// worker copies the files from the browser's cache, so it is registered only after they have loaded. A
+// browser may refuse it, and has none outside HTTPS and localhost.
 async function keepPage(tries) {
   const { serviceWorker } = navigator;
   await serviceWorker.register(new URL("service-worker.js", root)).catch(() => {});
-  // A hiccup of the network fails the worker's installing, and the browser does not try again.
+  // A network error fails the worker's install, and the browser does not retry.
   await new Promise((resolve) => setTimeout(resolve, 10_000));
   if (tries > 1 && !(await serviceWorker.getRegistration())?.active) await keepPage(tries - 1);
 }
@@ -32,7 +32,7 @@ export const date = () => `${new Date().toISOString().slice(0, 19)}Z`;
 const timeFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 export const localTime = (date) => (isNaN(Date.parse(date)) ? undefined : timeFormat.format(new Date(date)));
 
-// A room server refuses a page of its own that is out of date. A site is none of its own.
+// A room server rejects outdated copies of its own page. A static site is not one, so it sends no version.
 export const version = () => (site ? undefined : document.documentElement.dataset.version);
 export const hasOneRoom = () => document.querySelector("meta[name=one-room]") != null;
 export const serverUrl = () => site?.server ?? root.href;
@@ -44,7 +44,7 @@ const path = firstAddress.pathname.slice(root.pathname.length);
 export const isReport = () => (site ? firstAddress.search === "?determinism" : /^determinism\/*$/.test(path));
 export const goToReport = () => goTo(site ? "?determinism" : "determinism");
 
-// A reload of the page around a frame gives the frame its first address again, so the room is kept here.
+// Reloading an iframe's parent resets the frame's URL, so the room is kept in session storage.
 function keptHash(hash) {
   try {
     if (hash !== undefined) sessionStorage.setItem(root.href, hash);
@@ -73,7 +73,7 @@ export function setAddress(room, isWatching) {
     if (isFramed()) keptHash(hash);
   } else {
     const flags = [isWatching && "watch", String(query)].filter(Boolean).join("&");
-    // A room that has moved keeps its address here, since this origin has its token and its recording.
+    // A room that has moved keeps its URL here, since this origin has its token and its recording.
     const here = room && `${root}r/${room.split("/").pop()}`;
     const isHere = room && (room === here || String(address).toLowerCase().startsWith(here.toLowerCase()));
     address = isHere ? here + (flags && `?${flags}`) : root;
@@ -81,13 +81,13 @@ export function setAddress(room, isWatching) {
   history.replaceState(history.state, "", address);
 }
 
-// Away from the menu, the page adds one entry to the history. Back then stays on the page, and the
-// program takes it as a key.
+// Outside the menu, the page pushes one history entry. Back then stays on the page, and the program
+// treats it as a key press.
 let isCatchingBack = false;
 let hasGoneBack = false;
 
 export function catchBack(isWanted) {
-  // A frame's history is that of the page around it.
+  // An iframe shares its parent's history.
   isCatchingBack = isWanted && !isFramed();
   if (isCatchingBack && history.state !== "added") history.pushState("added", "", address);
 }
@@ -101,7 +101,7 @@ export function takeBack() {
 if (site) history.replaceState(history.state ?? "first", "");
 
 addEventListener("popstate", ({ state }) => {
-  // An invite that is pasted into this tab's address bar changes only the hash, which loads nothing.
+  // Pasting an invite into this tab's address bar changes only the hash, which would not reload the page.
   if (site && state === null) return location.reload();
   history.replaceState(state, "", address);
   if (state === "added") return;
@@ -121,7 +121,7 @@ export function takeCopyWarning() {
 }
 
 export function copy(text) {
-  // Outside HTTPS there is only the old command, whose event gl.js fills from `clipboard`.
+  // Outside HTTPS there is only `execCommand`, whose copy event gl.js fills from `clipboard`.
   const byCommand = () => {
     globalThis.clipboard = text;
     const isCopied = document.execCommand("copy");
@@ -132,7 +132,7 @@ export function copy(text) {
   else byCommand();
 }
 
-// The program does not see the presses on a card, yet its help should speak of the device in use.
+// The program does not see presses on an HTML card, but its help text should name the device in use.
 let isTouch = matchMedia("(pointer: coarse)").matches;
 addEventListener("pointerdown", ({ pointerType }) => (isTouch = pointerType !== "mouse"));
 
@@ -142,7 +142,7 @@ export function takeIsTouch() {
   return taken;
 }
 
-// An iPhone has it only for videos.
+// An iPhone has full screen only for videos.
 export const hasFullScreen = () => Boolean(document.fullscreenEnabled);
 
 export const isFullScreen = () => Boolean(document.fullscreenElement);
@@ -152,7 +152,7 @@ export function setFullScreen(isWanted) {
   change?.catch(() => {});
 }
 
-// A hidden tab gets no animation frames, and its own timers slow to one a second. A worker's do not.
+// A hidden tab gets no animation frames, and its timers are throttled to one a second. A worker's are not.
 shared.repeat = (milliseconds, call) => {
   const script = new Blob([`setInterval(() => postMessage(0), ${milliseconds})`], { type: "text/javascript" });
   return Object.assign(new Worker(URL.createObjectURL(script)), { onmessage: () => call() });
@@ -160,7 +160,7 @@ shared.repeat = (milliseconds, call) => {
 
 export const keepCalling = (pump) => void (shared.pump = shared.repeat(8, pump));
 
-// A phone may take the graphics away from a page in the background. A reload rejoins its match.
+// A phone may take the WebGL context from a page in the background. A reload rejoins its match.
 canvas.addEventListener("webglcontextlost", () => requestAnimationFrame(() => location.reload()));
 
 let wantsAwake = false;
@@ -172,10 +172,10 @@ export function keepAwake(isWanted) {
   wakeLock = isWanted ? navigator.wakeLock?.request("screen").catch(() => {}) : undefined;
 }
 
-// The browser takes the lock away from a page that is hidden.
+// The browser releases the wake lock of a hidden page.
 document.addEventListener("visibilitychange", () => keepAwake(wantsAwake));
 
-// WebKit refuses it until it has been asked for in a gesture, and a guest comes in without one.
+// WebKit grants a wake lock only after a request in a user gesture, and a guest joins without one.
 for (const kind of ["mouseup", "touchend", "keydown"]) {
   addEventListener(kind, async () => {
     if (wantsAwake && !(await wakeLock)) keepAwake(wantsAwake);

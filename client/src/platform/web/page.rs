@@ -18,10 +18,10 @@ extern "C" {
     pub fn has_full_screen() -> bool;
     #[wasm_bindgen(js_name = isFullScreen)]
     pub fn is_full_screen() -> bool;
-    /// At first, and after each press on the page: whether it is worked by touch.
+    /// Whether the player is using touch. Returned on the first call, and after each press on the page.
     #[wasm_bindgen(js_name = takeIsTouch)]
     pub fn take_is_touch() -> Option<bool>;
-    /// The one that the page was opened with.
+    /// The invite that the page was opened with.
     pub fn invite() -> Option<String>;
     #[wasm_bindgen(js_name = isWatching)]
     pub fn is_watching() -> bool;
@@ -29,14 +29,14 @@ extern "C" {
     pub fn is_report() -> bool;
     #[wasm_bindgen(js_name = goToReport)]
     pub fn go_to_report();
-    /// Whether it is in an iframe.
+    /// Whether the page is in an iframe.
     #[wasm_bindgen(js_name = isFramed)]
     pub fn is_framed() -> bool;
     #[wasm_bindgen(js_name = linkTo)]
     pub fn link_to(invite: &str) -> String;
     #[wasm_bindgen(js_name = serverUrl)]
     pub fn server_url() -> String;
-    /// Whether its server is a host's own.
+    /// Whether the page's server is a host's own, which has only one room.
     #[wasm_bindgen(js_name = hasOneRoom)]
     pub fn has_one_room() -> bool;
     #[wasm_bindgen(js_name = setAddress)]

@@ -1,19 +1,20 @@
-// The replays that the page keeps. Each is put in IndexedDB a part at a time as it is recorded, so
-// that closing the tab loses no more than the last. Where that is refused they last as long as the tab.
+// The page's replay storage. Each replay is written to IndexedDB a part at a time as it is recorded, so
+// closing the tab loses at most the last part. If IndexedDB is refused, replays last as long as the
+// tab.
 
-// By name: the size and parts of each that is in memory.
+// The size and parts of each replay in memory, by name.
 const loaded = new Map();
-// The names of the library's replays, and of those among them that the browser has not kept.
+// The names of the library's replays, and of those that the browser has failed to store.
 const listed = new Set();
 const unkept = new Set();
-// Those that another tab has deleted. What this one has loaded of them can still be watched.
+// Replays that another tab has deleted. What this tab has loaded of them can still be watched.
 const lost = new Set();
 const loading = new Set();
-// Those that this tab goes on with. What another tab has added to them since must not be taken in.
+// Replays that this tab has resumed recording. Anything that another tab has since added must be ignored.
 const resumed = new Set();
 export const resumeReplay = (name) => void resumed.add(name);
 
-// So many of the newest recordings are loaded at the start, since a reload goes on with one at once.
+// How many of the newest recordings are loaded at startup, since a reload resumes one at once.
 const PRELOADED = 200;
 const isRecording = (name) => /^\d{4}-\d\d-\d\d_/.test(name);
 
@@ -40,10 +41,10 @@ async function load(name) {
   try {
     const parts = await ready(store().getAll(partsOf(name)));
     if (resumed.has(name)) return;
-    // After a part that is missing, the rest would only be damage.
+    // Stop at a missing part, since the bytes after it would be corrupt.
     parts.forEach(({ offset, bytes }) => offset === (replaySize(name) ?? 0) && add(name, bytes));
   } finally {
-    // One that cannot be read is empty, and so is not waited for again.
+    // An unreadable replay becomes empty, so that it is not waited for again.
     add(name, new Uint8Array());
     loading.delete(name);
   }
@@ -61,14 +62,14 @@ export const replayNames = () => [...listed];
 export const isListed = (name) => listed.has(name);
 export const isKept = (name) => !unkept.has(name) && !lost.has(name);
 
-// Gives whether the replay can be read now.
+// Starts loading the replay if needed, and returns whether it can be read now.
 export function loadReplay(name) {
   if (listed.has(name) && !loaded.has(name) && !loading.has(name)) load(name).catch(() => {});
   if (unkept.has(name) && loaded.has(name)) storeAgain(name);
   return !loading.has(name);
 }
 
-// Two tabs may record one match in the same second, and neither knows the other's names.
+// A suffix for this tab's file names, since two tabs may record one match in the same second.
 const tab = Math.random().toString(36).slice(2, 6);
 
 export function createReplay(wanted) {
@@ -79,7 +80,7 @@ export function createReplay(wanted) {
   return name;
 }
 
-// For one that is not to join the library.
+// Loads a replay without adding it to the library.
 export const addUnlisted = (name, view) => add(name, view.slice());
 
 let refusal;
@@ -90,14 +91,14 @@ function noteRefusal(name, error) {
   refusal = error?.name === "QuotaExceededError" ? "its storage is full" : "it lets this site store nothing";
 }
 
-// Why the browser is not keeping a replay. It is given once for each.
+// Returns why the browser has failed to store a replay, once for each replay.
 export function takeRefusal() {
   const taken = refusal;
   refusal = undefined;
   return taken;
 }
 
-// In one transaction, so that a tab that is closed meanwhile leaves the old bytes or the new.
+// Uses one transaction, so that a tab that is closed meanwhile leaves the old bytes or the new.
 export function replaceReplay(name, view) {
   loaded.delete(name);
   add(name, new Uint8Array());
@@ -116,7 +117,7 @@ function write(name, change) {
   }
 }
 
-// In place of whatever is stored of it.
+// Replaces all the stored parts of a replay with one.
 function putWhole(parts, name, bytes) {
   parts.delete(partsOf(name));
   parts.put({ name, offset: 0, bytes });
@@ -128,9 +129,9 @@ export function appendToReplay(name, view) {
   add(name, part.bytes);
   if (lost.delete(name)) listed.add(name);
   write(name, (parts) => {
-    // After a part that was refused, this one alone would be of no use.
+    // After a part was refused, this part alone would be useless.
     if (unkept.has(name)) return putWhole(parts, name, replayBytes(name, 0));
-    // Whatever is stored from here on is of bytes that this replaces, such as another tab's last block.
+    // Delete any stored parts from this offset on, such as another tab's last block.
     parts.delete(IDBKeyRange.bound([name, part.offset], [name, Infinity]));
     parts.put(part);
     // Another tab may have deleted it in mid-match.
@@ -141,12 +142,12 @@ export function appendToReplay(name, view) {
   });
 }
 
-// Another tab may have put the whole replay in the place of this part.
+// Whether the stored replay starts differently, as when another tab has replaced this part with the whole.
 function beginsOtherwise(bytes, [first]) {
   return first?.offset === 0 && first.bytes.some((byte, index) => index < bytes.length && byte !== bytes[index]);
 }
 
-// More may be stored than these bytes, by another tab that is recording.
+// Whether the stored parts begin with `bytes`. Another tab that is recording may have stored more.
 function areAllStored(bytes, parts) {
   let size = 0;
   for (const part of parts) {
@@ -157,7 +158,7 @@ function areAllStored(bytes, parts) {
   return size >= bytes.length;
 }
 
-// Stores a listed replay, unless all of it is stored. If it is not loaded, `view` has its bytes.
+// Stores a listed replay, unless it is fully stored already. If it is not loaded, `view` has its bytes.
 export function storeAgain(name, view) {
   if (!loaded.has(name)) add(name, view.slice());
   write(name, (parts) => {
@@ -171,8 +172,8 @@ export function storeAgain(name, view) {
   });
 }
 
-// A part goes only once the browser has stored the whole replay that has its frames. Transactions
-// run in order, so this one ends after those that wrote it.
+// Deletes a partial replay, but only once the browser has stored the whole replay that has its frames.
+// Transactions run in order, so this one completes after those that wrote the whole.
 export function dropPart(name) {
   if (!database) return deleteReplay(name);
   store("readwrite").transaction.oncomplete = () => {
@@ -189,7 +190,7 @@ export function deleteReplay(name) {
   };
 }
 
-// For when there may be room again.
+// Retries the refused replays, for when storage may have room again.
 const storeUnkept = () => unkept.forEach((name) => loaded.has(name) && storeAgain(name));
 
 export function replayBytes(name, offset) {
@@ -205,7 +206,7 @@ export function replayBytes(name, offset) {
 
 (globalThis.bitstep ??= {}).replayBytes = replayBytes;
 
-// Takes in what is stored, which other tabs may have added to or deleted from.
+// Syncs with the database, which other tabs may have added to or deleted from.
 async function refresh() {
   const grown = new Set();
   const missing = new Set(listed);
@@ -220,7 +221,7 @@ async function refresh() {
   await Promise.all([...grown].map(load));
 }
 
-// A page that was written for one replay keeps nothing.
+// A standalone replay page stores nothing.
 if (!globalThis.embedded) {
   try {
     database = await openDatabase();
@@ -230,6 +231,6 @@ if (!globalThis.embedded) {
     addEventListener("focus", catchUp);
     otherTabs = Object.assign(new BroadcastChannel(`${database.name} replays`), { onmessage: catchUp });
   } catch {
-    // The first recording says that nothing is kept.
+    // The first recording will report that storage is unavailable.
   }
 }

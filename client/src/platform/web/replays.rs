@@ -19,7 +19,7 @@ extern "C" {
     pub fn is_replay_kept(name: &str) -> bool;
     #[wasm_bindgen(js_name = isListed)]
     pub fn is_replay_listed(name: &str) -> bool;
-    /// For a listed replay with these bytes, which the browser may have refused or lost.
+    /// Stores a listed replay with these bytes again, in case the browser refused or lost it.
     #[wasm_bindgen(js_name = storeAgain)]
     pub fn store_replay_again(name: &str, bytes: &[u8]);
     #[wasm_bindgen(js_name = createReplay)]
@@ -52,7 +52,7 @@ pub fn list_replays() -> Result<Vec<String>> {
     Ok(replay_names())
 }
 
-/// In bytes, if it can be read now.
+/// The replay's size in bytes, if it can be read now.
 pub fn replay_size(name: &str) -> Option<u64> {
     loaded_size(name).map(|size| size as u64)
 }
@@ -66,7 +66,7 @@ pub fn delete_replay(name: &str) -> io::Result<()> {
     delete(name).map_err(|_| io::Error::other("the browser would not delete it"))
 }
 
-/// Hands a loaded replay to the player.
+/// Downloads a loaded replay.
 pub fn share_replay(name: &str, file_name: &str) {
     if let Ok(bytes) = read_replay(name, 0) {
         download(file_name, &bytes);

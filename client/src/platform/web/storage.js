@@ -33,7 +33,7 @@ function writeForTab(key, text) {
 export const keptForTab = () => readForTab("menu");
 export const keepForTab = (text) => writeForTab("menu", text);
 
-// One who follows a link to the site wants its menu. A frame cannot tell that from a reload.
+// Following a link to the site opens the menu, not the viewer. An iframe cannot tell that from a reload.
 const isNewVisit = window === top && performance.getEntriesByType("navigation")[0]?.type === "navigate";
 let viewer;
 
@@ -43,7 +43,7 @@ export function keepViewerForTab(text) {
   if (text !== viewer) writeForTab(ownKey("viewer"), (viewer = text));
 }
 
-// In milliseconds. A tab that is killed or frozen cannot say so, and only stops marking its entry.
+// In milliseconds. Each tab marks its entry with a heartbeat, since a killed or frozen tab cannot say so.
 const BEAT = 1000;
 const ABANDONED = 3500;
 const STALE = 7 * 24 * 3600_000;
@@ -53,23 +53,23 @@ const entry = (key) => JSON.parse(localStorage.getItem(key));
 const age = (key) => Date.now() - entry(key).seen;
 const isFree = (key) => entry(key).isClosed || age(key) > ABANDONED;
 
-// A slot's name is a room's code, with "-watching" for one who came to watch. Its text is a `SavedSeat`.
+// A slot's name is a room's code, plus "-watching" for a member who came to watch. Its text is a `SavedSeat`.
 const nameOf = (key) => key.split(" ")[1];
 const isOwn = (key) => sessionStorage.getItem(nameOf(key)) === key;
 const hasSat = (key) => JSON.parse(entry(key).text).names.length > 0;
 
-// The entries of one name: those who have sat down first, and then the latest.
+// The entries with this name: those that have had a seat first, and then the most recent.
 const entriesOf = (name) => keysOf(`room ${name} `).sort((a, b) => hasSat(b) - hasSat(a) || age(a) - age(b));
 
-// The places of this browser's that a link to a room may be meant for. One who came to watch and sat
-// down has theirs by either kind of link.
+// This browser's entries that a link to a room may refer to. The entry of a spectator who sat down
+// matches both kinds of link.
 function placesFor(room, isWatching) {
   const cameToWatch = entriesOf(`${room}-watching`);
   if (isWatching) return cameToWatch.filter((key) => hasSat(key) || isOwn(key));
   return [...entriesOf(room), ...cameToWatch.filter(hasSat)];
 }
 
-// Whether this tab is new to a room in which every such place is held by an open tab.
+// Whether this tab is new to the room, and every matching entry is held by another open tab.
 export function isOpenElsewhere(room, isWatching) {
   try {
     const keys = placesFor(room, isWatching);
@@ -95,8 +95,8 @@ export function leftBehind() {
   }
 }
 
-// A reloaded or duplicated tab finds its entry by its session. A new tab takes one whose tab has
-// closed. An entry belongs to the last slot that was opened on it, and no other writes to it.
+// A reloaded or duplicated tab finds its entry through session storage. A new tab takes an entry whose
+// tab has closed. Only the last slot opened on an entry may write to it.
 export class TokenSlot {
   constructor(room) {
     const left = entriesOf(room).find(isFree);

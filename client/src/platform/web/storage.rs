@@ -16,12 +16,12 @@ extern "C" {
     #[wasm_bindgen(js_name = writeText, catch)]
     fn write_text(key: &str, text: &str) -> Result<(), JsValue>;
 
-    /// What [`keep_for_tab`] was given before a reload; perhaps empty.
+    /// The text passed to [`keep_for_tab`] before a reload, or an empty string.
     #[wasm_bindgen(js_name = keptForTab)]
     pub fn kept_for_tab() -> String;
     #[wasm_bindgen(js_name = keepForTab)]
     pub fn keep_for_tab(text: &str);
-    /// The same for what the viewer shows.
+    /// Like `kept_for_tab`, for the viewer's state.
     #[wasm_bindgen(js_name = viewerKeptForTab)]
     pub fn viewer_kept_for_tab() -> String;
     #[wasm_bindgen(js_name = keepViewerForTab)]
@@ -64,7 +64,7 @@ pub fn write_settings(text: &str) -> Result<()> {
     write_data("settings", text)
 }
 
-/// Empty if there is none.
+/// Returns an empty string if nothing is stored under `name`.
 pub fn read_data(name: &str) -> Result<String> {
     Ok(read_text(name))
 }
@@ -77,19 +77,19 @@ pub fn token_store() -> Box<dyn TokenStore> {
     Box::new(SiteData)
 }
 
-/// Whether another tab has the place that this link leads to. A link for watching leads only to a
-/// seat that was taken from such a link, so one tab can watch what another plays.
+/// Whether another tab holds the place that this link leads to. A watch link leads only to a seat that
+/// was taken from a watch link, so one tab can watch while another plays.
 pub fn is_open_elsewhere(room: &Invite, is_watching: bool) -> bool {
     is_slot_open_elsewhere(&room.code(), is_watching)
 }
 
-/// Takes the other tab's place in the room, by a reload.
+/// Takes over the other tab's place in the room, by reloading this tab.
 pub fn bring_here(room: &Invite, is_watching: bool) {
     show_room(Some(room), is_watching);
     bring_slot_here(&room.code(), is_watching);
 }
 
-/// What the browser keeps for this site.
+/// The rejoin tokens in this site's local storage.
 struct SiteData;
 
 impl TokenStore for SiteData {

@@ -1,6 +1,7 @@
-// A video, encoded by the browser. Its recorder goes by the clock, so a clip takes its own length.
+// A video, encoded by the browser. `MediaRecorder` runs in real time, so a clip takes as long to make
+// as to play.
 
-// More chat apps play the first.
+// In order of preference: more chat apps play MP4.
 const TYPES = ["video/mp4;codecs=avc1", "video/webm"];
 
 export class Recording {
@@ -16,7 +17,7 @@ export class Recording {
     document.addEventListener("visibilitychange", this);
   }
 
-  // A hidden tab draws nothing, so the clip waits for it.
+  // A hidden tab draws nothing, so pause the recording meanwhile.
   handleEvent() {
     if (document.hidden && this.recorder.state === "recording") {
       this.recorder.pause();

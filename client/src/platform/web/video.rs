@@ -30,7 +30,7 @@ impl Video {
         recording.map(Self).map_err(|_| anyhow!("this browser cannot record a video: make a GIF"))
     }
 
-    /// When the next picture is shown, from the start.
+    /// The next picture's time, from the start of the clip.
     pub fn next_time(&self) -> Duration {
         Duration::from_secs_f64(self.0.seconds())
     }
@@ -40,7 +40,7 @@ impl Video {
         Ok(())
     }
 
-    /// Call it until it gives the file.
+    /// Poll this until it returns the file.
     pub fn finish(&mut self) -> Result<Option<ClipFile>> {
         let Some(bytes) = self.0.finish() else { return Ok(None) };
         ensure!(!bytes.is_empty(), "the browser recorded nothing: make a GIF");

@@ -15,8 +15,8 @@ const PADDING: f32 = 22.0;
 const TITLE_HEIGHT: f32 = 54.0;
 const WHEEL_STEP: f32 = 60.0;
 
-/// A card that is too high for the window shrinks in these steps, until its text is as small as any
-/// may be. Past that it scrolls.
+/// A card that is too tall for the window shrinks by this factor, down to the smallest text size. Past
+/// that it scrolls.
 const SHRINK_FACTOR: f32 = 0.92;
 const LEAST_UNIT: f32 = 0.65;
 
@@ -87,7 +87,7 @@ pub fn show_toast(ui: &mut Ui, text: &str) {
     painter.paragraph(&text, place.center(), Align::Centre, theme::WARNING);
 }
 
-/// At the largest unit at which it fits the window, or else at the least.
+/// Lays the card out at the largest scale that fits the window, or else at the smallest.
 fn fit<'a, A>(card: &'a Card<A>, ui: &Ui) -> Layout<'a> {
     let mut layout = lay_out(card, ui, ui.unit());
     while layout.height > ui.window.h - GAP && layout.unit > LEAST_UNIT {
@@ -109,7 +109,7 @@ fn lay_out<'a, A>(card: &'a Card<A>, ui: &Ui, unit: f32) -> Layout<'a> {
     Layout { unit, width, title, row_tops, height: bottom + (PADDING - GAP) * unit }
 }
 
-/// Where the panel starts. One that does not fit follows the wheel, and the keys' focus.
+/// The y of the panel's top. A panel that does not fit scrolls with the wheel and the keyboard focus.
 fn top_of(layout: &Layout, ui: &mut Ui) -> f32 {
     let room = ui.window.h - GAP;
     let Some(card) = ui.memory.card.as_mut().filter(|_| layout.height > room) else {

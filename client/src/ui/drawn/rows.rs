@@ -1,4 +1,4 @@
-//! How high each kind of row is, and how it is drawn.
+//! The height and drawing of each kind of row.
 
 use super::qr;
 use crate::ui::button::Button;
@@ -19,12 +19,12 @@ const NARROW_BUTTON_WIDTH: f32 = 66.0;
 const QR_SIDE: f32 = 176.0;
 
 impl<A> Row<A> {
-    /// The space under it, in the window's units.
+    /// The space under the row, in the window's units.
     pub fn gap(&self) -> f32 {
         if matches!(self, Self::Cells(_)) { 0.0 } else { GAP }
     }
 
-    /// In pixels, with the gap.
+    /// The row's height in pixels, including the gap.
     pub fn height(&self, ui: &Ui, width: f32, unit: f32) -> f32 {
         let places = self.places(Rect::new(0.0, 0.0, width, 0.0), unit);
         let height = match self {
@@ -51,7 +51,7 @@ impl<A> Row<A> {
         height + self.gap() * unit
     }
 
-    /// Draws the row, and gives the button that was clicked.
+    /// Draws the row, and returns the button that was clicked.
     pub fn show(
         &self,
         ui: &mut Ui,
@@ -76,7 +76,7 @@ impl<A> Row<A> {
         None
     }
 
-    /// Those of its buttons or cells, side by side. Any other row has one.
+    /// The rectangles of the row's buttons or cells, side by side. Any other row has one.
     fn places(&self, row: Rect, unit: f32) -> Vec<Rect> {
         let are_narrow: Vec<bool> = match self {
             Self::Buttons(buttons) => buttons.iter().map(|button| button.is_narrow).collect(),
@@ -105,7 +105,7 @@ fn show_text(ui: &mut Ui, text: &str, colour: Color, place: Rect, unit: f32) {
     }
 }
 
-/// Of a long text it shows the end, where the typing goes on.
+/// Draws a text field. If the text is too long, its end is shown.
 fn show_field(ui: &Ui, field: &Field, place: Rect, unit: f32) {
     let outline = Outline::rounded(place, place.h / 5.0);
     ui.painter.fill(&outline, theme::BACKGROUND);
@@ -190,7 +190,7 @@ fn fit_text<'a>(ui: &Ui, text: &'a str, width: f32, unit: f32) -> Paragraph<'a> 
 }
 
 fn fit_cell<'a>(ui: &Ui, text: &'a str, place: Rect, unit: f32) -> Paragraph<'a> {
-    // A table may have a column for each of many seats, so its text may be as small as any.
+    // A table may have a column for each of many seats, so its text may shrink to the smallest size.
     ui.painter.fit(text, 0.0..=TEXT_SIZE * unit, place.w)
 }
 

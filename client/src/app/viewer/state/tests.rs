@@ -1,5 +1,4 @@
-//! Moving through replays: of two paces, and the released ones of one match, the whole and a part
-//! from frame 300 to 420.
+//! Tests of seeking: in replays of two paces, and in a released match and its part from frame 300 to 420.
 
 use std::time::Duration;
 
