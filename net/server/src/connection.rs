@@ -10,9 +10,8 @@ use hyper::upgrade::Upgraded;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::outbox::{Outbox, Queued, as_message};
+use crate::outbox::{Outbox, Queued, as_message, refused};
 use crate::presence::Presence;
-use crate::refused;
 use crate::rooms::Denial;
 use crate::shared::Shared;
 use crate::shares::{Held, Resource, Share, Shortage};

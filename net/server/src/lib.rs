@@ -13,6 +13,7 @@
 mod clock;
 mod connection;
 mod listener;
+mod lock;
 mod open_files;
 mod outbox;
 mod pages;
@@ -33,10 +34,9 @@ mod web_client;
 
 use std::io;
 use std::net::{SocketAddr, TcpListener};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
-use bitstep_room::protocol::Notice;
 pub use bitstep_room::{AddressError, IceServer, Invite, ServerUrl};
 use bitstep_room::{Background, RoomCode};
 
@@ -135,12 +135,4 @@ async fn sweep_for_ever(shared: Arc<Shared>) {
         shared.rooms.sweep();
         shared.shares.sweep();
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn refused(reason: &str) -> Notice {
-    Notice::Refused(reason.to_owned())
 }

@@ -25,8 +25,9 @@ use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
+use crate::lock::lock;
 use crate::shared::Shared;
-use crate::{connection, lock, pages, proxies};
+use crate::{connection, pages, proxies};
 
 /// The most non-member connections. Past this, an old one is closed. An honest request finishes
 /// long before it would be chosen.

@@ -11,7 +11,7 @@ use bitstep_room::protocol::Notice;
 use tokio::sync::Notify;
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::lock;
+use crate::lock::lock;
 use crate::shares::{Held, Resource, Share};
 
 /// A member can always have this many bytes incoming, and as many queued. So a match continues
@@ -56,6 +56,10 @@ pub fn as_message(notice: &Notice) -> Message {
     Message::text(serde_json::json!(notice).to_string())
 }
 
+pub fn refused(reason: &str) -> Notice {
+    Notice::Refused(reason.to_owned())
+}
+
 impl Outbox {
     pub fn new(share: Arc<Share>) -> Self {
         Self { contents: Mutex::default(), has_news: Notify::new(), share }
@@ -75,7 +79,7 @@ impl Outbox {
     pub fn tell(&self, notice: &Notice) {
         let text = serde_json::json!(notice).to_string();
         if !self.post(None, text.len(), Message::text(text)) {
-            self.close(Notice::Refused("the connection does not keep up with the room".to_owned()));
+            self.close(refused("the connection does not keep up with the room"));
         }
     }
 

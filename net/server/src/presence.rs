@@ -7,7 +7,7 @@ use bitstep_room::Member;
 use bitstep_room::protocol::{HOST_PATIENCE, Notice, Request, STEADY_GAP, envelope, open_envelope};
 
 use crate::clock::Clock;
-use crate::lock;
+use crate::lock::lock;
 use crate::outbox::Outbox;
 use crate::room::{MEMBER_LIMIT, Room, UNASKED_BYTES};
 use crate::turn::IceSupply;

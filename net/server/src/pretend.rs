@@ -9,8 +9,9 @@ use bitstep_room::protocol::Notice;
 use tokio_tungstenite::tungstenite::Message;
 
 use crate::clock::Clock;
-use crate::connection::IDLE_LIMIT;
-use crate::outbox::as_message;
+use crate::connection::{self, IDLE_LIMIT};
+use crate::lock::lock;
+use crate::outbox::{as_message, refused};
 use crate::presence::Presence;
 use crate::rooms::Rooms;
 use crate::shared::Shared;
@@ -18,7 +19,6 @@ use crate::shares::{Limits, Shares};
 use crate::turn::IceServers;
 use crate::usage::Excess;
 use crate::warnings::Warnings;
-use crate::{connection, lock, refused};
 
 /// A server whose messages are passed by direct calls.
 pub struct PretendServer {

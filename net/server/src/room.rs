@@ -7,8 +7,7 @@ use std::time::Duration;
 use bitstep_room::protocol::{Attempt, Notice};
 use bitstep_room::{Allowance, Member, Rate};
 
-use crate::outbox::Outbox;
-use crate::refused;
+use crate::outbox::{Outbox, refused};
 
 pub const MEMBER_LIMIT: usize = 32;
 /// The rate limit on entering. Each visitor who enters and leaves costs every member two notices.

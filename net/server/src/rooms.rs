@@ -7,12 +7,12 @@ use bitstep_room::protocol::{Attempt, Notice};
 use bitstep_room::{Allowance, RoomCode, Secret};
 
 use crate::clock::Clock;
-use crate::outbox::Outbox;
+use crate::lock::lock;
+use crate::outbox::{Outbox, refused};
 use crate::presence::Presence;
 use crate::room::{Occupant, Room};
 use crate::shares::{Held, Resource, Share, Shortage};
 use crate::turn::{IceServers, IceSupply};
-use crate::{lock, refused};
 
 const ONE_ROOM: &str = "this is a host's own server, and has only their room. Give --server one \
     that was started with `serve`";

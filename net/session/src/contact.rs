@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::packet::{Holding, Report, Stamp};
 use crate::parcel::Upload;
 use crate::peers::Peers;
-use crate::witness::Testimony;
+use crate::testimony::Testimony;
 
 /// The weight of a new sample in the running means.
 const SMOOTHING: f64 = 0.1;

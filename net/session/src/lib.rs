@@ -61,6 +61,7 @@ mod spectator;
 mod standstill;
 mod stats;
 mod stream;
+mod testimony;
 mod unplayed;
 #[cfg(test)]
 mod wire_tests;
@@ -78,4 +79,4 @@ pub use recorded::{RecordedFrames, SessionNotes};
 pub use session::Session;
 pub use spectator::Spectator;
 pub use stats::Stats;
-pub use witness::{STEADY_GAP, Testimony};
+pub use testimony::{STEADY_GAP, Testimony};

@@ -6,24 +6,12 @@
 use std::time::Duration;
 
 use crate::contact::Contact;
+use crate::testimony::{STEADY_GAP, Testimony};
 
-/// The longest silence of a peer that a witness may still count as being in touch.
-pub const STEADY_GAP: Duration = Duration::from_millis(2500);
 /// No shorter silence is a forfeit, so that nobody is ever both absent and in touch.
 const LEAST_ABSENCE: Duration = Duration::from_secs(4);
 /// A frozen program reads old packets as it wakes, and they must not count as recent play.
 const WAKING_TIME: Duration = Duration::from_secs(1);
-
-/// What a witness, such as the room's server, says of this peer and of one other.
-#[derive(Clone, Copy, Debug)]
-pub struct Testimony {
-    /// When it arrived.
-    pub at: Duration,
-    /// For how long the witness has heard this peer, with no silence over [`STEADY_GAP`].
-    pub steady_for: Duration,
-    /// For how long it has not heard the other. [`Duration::MAX`] is for one that has said goodbye.
-    pub absent_for: Duration,
-}
 
 /// From the weakest to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

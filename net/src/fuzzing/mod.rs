@@ -14,21 +14,13 @@ use std::time::Duration;
 use bitstep_core::{Registry, Reply, Setup};
 use serde_json::json;
 
+pub use self::transport::Message;
 use self::transport::{PretendTransport, ServerEnd};
 use crate::internal::{Profile, RejoinToken, RoomClient, RoomEvent};
 use crate::link::wire::kind::SIGNAL;
 use crate::{HostCommand, Hosting, Invite, LinkOptions, MatchResult};
 use bitstep_room::protocol::{MESSAGE_LIMIT, envelope};
 use bitstep_server::pretend::{PretendServer, Visit};
-
-/// A WebSocket message.
-#[derive(Clone, PartialEq)]
-pub struct Message {
-    /// Otherwise it is text.
-    pub is_binary: bool,
-    /// For a binary one: the address, the kind and the body.
-    pub bytes: Vec<u8>,
-}
 
 /// A host, a guest and a spectator, who play match after match and come back after any error.
 pub struct Room {

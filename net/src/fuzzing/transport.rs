@@ -7,10 +7,18 @@ use bitstep_room::IceServer;
 use futures::future::AbortHandle;
 use tokio::sync::mpsc::Receiver;
 
-use super::Message;
 use crate::link::transport::{Received, Transport};
 use crate::link::webrtc::{Side, WebRtc};
 use crate::link::wire::{Closed, Wire};
+
+/// A WebSocket message.
+#[derive(Clone, PartialEq)]
+pub struct Message {
+    /// Otherwise it is text.
+    pub is_binary: bool,
+    /// For a binary one: the address, the kind and the body.
+    pub bytes: Vec<u8>,
+}
 
 /// Hands the server's end of each WebSocket to whoever stands in for the server.
 #[derive(Clone, Debug)]

@@ -13,6 +13,6 @@ pub mod webrtc;
 pub mod wire;
 
 pub use self::links::{Incoming, Links};
-pub use self::options::{LinkChoice, LinkKind, LinkOptions};
+pub use self::options::{LinkChoice, LinkKind, LinkOptions, transport_for};
 pub use self::probe::ServerProbe;
 pub use self::side_traffic::Topic;

@@ -1,10 +1,13 @@
 //! Which links a peer may use.
 
-use std::fmt;
+use std::{fmt, io};
 
 use bitstep_room::IceServer;
 use bitstep_session::Faults;
 use serde::{Deserialize, Serialize};
+
+use super::platform::Tasks;
+use super::transport::{System, Transport};
 
 /// How this peer may reach the others.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +25,16 @@ pub struct LinkOptions {
     /// In place of the system's sockets and WebRTC.
     #[cfg(any(test, feature = "test-support"))]
     pub pretend: Option<crate::fuzzing::transport::PretendTransport>,
+}
+
+/// Returns the system's sockets and WebRTC, unless a test has put a stand-in into the `options`.
+#[cfg_attr(not(any(test, feature = "test-support")), allow(unused_variables))]
+pub fn transport_for(options: &LinkOptions) -> io::Result<Box<dyn Transport>> {
+    #[cfg(any(test, feature = "test-support"))]
+    if let Some(pretend) = options.pretend.clone() {
+        return Ok(Box::new(pretend));
+    }
+    Ok(Box::new(System(Tasks::new()?)))
 }
 
 /// Which kinds of link to use.

@@ -5,9 +5,9 @@ use std::time::Duration;
 use bitstep_room::protocol::{Hello, Notice, PROTOCOL, socket_url};
 use bitstep_room::{Secret, ServerUrl};
 
-use super::options::LinkOptions;
+use super::options::{LinkOptions, transport_for};
 use super::room_socket::{RoomSocket, SocketEvent};
-use super::transport::{Transport, transport_for};
+use super::transport::Transport;
 use super::wire::Closed;
 use crate::error::OnlineError;
 

@@ -1,6 +1,5 @@
 //! The seam between a member's links and the system. Fuzzing puts a transport with no sockets here.
 
-use std::io;
 use std::sync::mpsc::SyncSender;
 use std::time::Duration;
 
@@ -9,7 +8,6 @@ use futures::future::{AbortHandle, abortable};
 use tokio::sync::mpsc::Receiver;
 use web_time::Instant;
 
-use super::options::LinkOptions;
 use super::platform::{self, Tasks};
 use super::webrtc::{Side, WebRtc};
 use super::wire::{Closed, Wire};
@@ -38,17 +36,8 @@ pub trait Transport: Send + Sync {
     fn goodbye_time(&self) -> Duration;
 }
 
-/// Returns the system's sockets and WebRTC, unless a test has put a stand-in into the `options`.
-#[cfg_attr(not(any(test, feature = "test-support")), allow(unused_variables))]
-pub fn transport_for(options: &LinkOptions) -> io::Result<Box<dyn Transport>> {
-    #[cfg(any(test, feature = "test-support"))]
-    if let Some(pretend) = options.pretend.clone() {
-        return Ok(Box::new(pretend));
-    }
-    Ok(Box::new(System(Tasks::new()?)))
-}
-
-struct System(Tasks);
+/// Real sockets and WebRTC.
+pub struct System(pub Tasks);
 
 impl Transport for System {
     fn open_socket(

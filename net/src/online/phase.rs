@@ -170,3 +170,17 @@ impl MatchPhase {
         true
     }
 }
+
+/// Whether guests can reach a host's server.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Open,
+    /// Its tunnel is down.
+    Closed {
+        since: Duration,
+    },
+    /// It has a new link, which some players may not have yet.
+    Moved {
+        since: Duration,
+    },
+}

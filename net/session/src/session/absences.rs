@@ -7,7 +7,8 @@ use super::drop_ins::DROP_IN_SILENCE;
 use crate::open_seat::HOST;
 use crate::outcome::Outcome;
 use crate::peers::Peers;
-use crate::witness::{Forfeit, Testimony};
+use crate::testimony::Testimony;
+use crate::witness::Forfeit;
 
 /// The least that is waited for a peer's first packet, while it may still be connecting.
 const FIRST_PACKET_LIMIT: Duration = Duration::from_secs(30);

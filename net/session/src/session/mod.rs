@@ -7,6 +7,7 @@
 
 mod absences;
 mod drop_ins;
+mod gap_filling;
 mod hearsay;
 mod phase;
 mod recalling;
@@ -23,8 +24,8 @@ use std::time::Duration;
 
 use bitstep_core::{Cache, FieldDiff, Simulation};
 
+use self::gap_filling::GapFilling;
 use self::phase::Phase;
-use self::returning::GapFilling;
 use crate::catch_up::CatchUp;
 use crate::config::{SessionConfig, SessionError};
 use crate::contact::Contact;

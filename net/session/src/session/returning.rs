@@ -8,7 +8,7 @@ use super::serving::LONGEST_SERVING;
 use crate::archive::Effort;
 use crate::chunk::Chunk;
 use crate::contact::Stance;
-use crate::packet::{Aside, Body, Missing, Report};
+use crate::packet::{Aside, Body, Report};
 use crate::packet_error::PacketError;
 use crate::parcel::Piece;
 use crate::snapshot::Refutation;
@@ -26,16 +26,6 @@ const EARLIER_RESEND: Duration = Duration::from_millis(150);
 const EARLIER_TURN: Duration = Duration::from_secs(1);
 /// Once the match has ended, they are given up when none has come for this long.
 const EARLIER_PATIENCE: Duration = Duration::from_secs(5);
-
-/// The fetching of the frames from before a snapshot.
-#[derive(Default)]
-pub struct GapFilling {
-    /// The peer that last gave some, or gave the snapshot, and when.
-    giver: (u8, Duration),
-    last_request: Option<(Missing, Duration)>,
-    /// Whether a member other than its sender has vouched for the snapshot.
-    has_second_voucher: bool,
-}
 
 impl Session {
     /// The member that is asked for the match so far.

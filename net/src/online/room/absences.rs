@@ -8,7 +8,7 @@ use bitstep_room::protocol::HOST_PATIENCE;
 
 use super::{Role, RoomClient};
 use crate::lobby::{Lobby, Plan};
-use crate::online::phase::{Connection, MatchPhase};
+use crate::online::phase::{Access, Connection, MatchPhase};
 use crate::online::status::Status;
 use crate::online::witness::Venue;
 
@@ -18,20 +18,6 @@ const LAST_SILENCE: Duration = Duration::from_millis(1500);
 const WITNESS_TIME: Duration = Duration::from_secs(2);
 /// What a program that was frozen needs to find its connection dead, and to open another.
 const WAKING_TIME: Duration = Duration::from_secs(8);
-
-/// Whether guests can reach a host's server.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Access {
-    Open,
-    /// Its tunnel is down.
-    Closed {
-        since: Duration,
-    },
-    /// It has a new link, which some players may not have yet.
-    Moved {
-        since: Duration,
-    },
-}
 
 impl RoomClient {
     pub fn lose_server(&mut self) {

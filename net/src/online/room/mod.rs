@@ -14,17 +14,15 @@ use bitstep_core::{Registry, Reply, Setup, Simulation};
 use bitstep_room::{Allowance, Invite, Member, Rate, RoomCode, ServerUrl};
 use bitstep_session::{RecordedFrames, STEADY_GAP};
 
-use self::absences::Access;
 use super::event::RoomEvent;
 use super::online_match::OnlineMatch;
-use super::phase::{Admission, Arrival, Connection, MatchPhase};
+use super::phase::{Access, Admission, Arrival, Connection, MatchPhase};
 use super::status::{Awaited, Exit, Status};
 use super::token::RejoinToken;
 use super::witness::Witness;
 use crate::error::OnlineError;
-use crate::link::transport::transport_for;
 use crate::link::wire::QUEUE_LIMIT;
-use crate::link::{LinkOptions, Links, Topic};
+use crate::link::{LinkOptions, Links, Topic, transport_for};
 use crate::lobby::chat::{SAID_LINES, clean_line};
 use crate::lobby::text::clean;
 use crate::lobby::{
