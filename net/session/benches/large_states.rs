@@ -14,7 +14,7 @@ use serde_json::json;
 /// As a window that draws 250 times a second.
 const TICK: Duration = Duration::from_millis(4);
 const FAULTS: &str = "ping=100ms,loss=5%";
-/// It makes a step of about 60 µs.
+/// Makes a step take about 60 µs.
 const GROWTH: u32 = 28_000;
 
 thread_local! {
@@ -69,9 +69,9 @@ impl Game for Timed {
 struct Peer {
     session: Session,
     shepherd: Shepherd,
-    /// The last frame that it has given in order.
+    /// The last frame that the session has delivered in order.
     given: u32,
-    /// Real time in its session: in all, and in the longest tick.
+    /// Real time spent in the session: in total, and in the longest tick.
     busy: Duration,
     longest_tick: Duration,
     /// In bytes.
@@ -167,7 +167,7 @@ impl Match {
         }
     }
 
-    /// Gives the time on the match's clock.
+    /// Returns the time taken, on the match's clock.
     fn run_until(&mut self, is_done: impl Fn(&[Peer]) -> bool) -> Duration {
         let since = self.now;
         while !is_done(&self.peers) {
@@ -190,7 +190,7 @@ impl Match {
         );
     }
 
-    /// The second peer comes again, with no memory.
+    /// Restarts the second peer with no recording, and measures its rejoin.
     fn measure_return(&mut self, what: &str, incarnation: u16) {
         self.peers[1] = self.peer(1, incarnation);
         self.peers[0].longest_tick = Duration::ZERO;

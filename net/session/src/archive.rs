@@ -1,8 +1,8 @@
-//! The final frames of a match: their inputs for others who ask, and their states for the caller.
+//! The final frames of a match: their inputs for peers that request them, and their states for the caller.
 //!
-//! One who starts from a snapshot has a *gap*: the frames before it. Their inputs come later, and are
-//! played a few at a time, and then those since the snapshot. So the caller still gets every frame,
-//! in order. Until then it gets each new one as a *live* frame too.
+//! A machine that starts from a snapshot has a *gap*: the frames before the snapshot. Their inputs arrive
+//! later and are simulated a few at a time, followed by the frames since the snapshot. So the caller still
+//! gets every frame, in order. Until the gap closes, it also gets each new frame as a *live* frame.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -16,31 +16,31 @@ use crate::packet_error::PacketError;
 use crate::recorded::OwnRecording;
 use crate::unplayed::Unplayed;
 
-/// While the match goes on, an update plays no more of a gap than this.
+/// The most gap frames that one update simulates while the match is running.
 const MOST_FRAMES_BESIDE_PLAY: usize = 512;
 
 pub struct Archive {
     /// The frame that the match starts from.
     first: u32,
-    /// Of each frame that has been given out in order.
+    /// One entry per frame that has been delivered in order.
     entries: Vec<Entry>,
-    /// Those frames, until the caller takes them.
+    /// The delivered frames that the caller has not taken yet.
     ready: VecDeque<Simulation>,
     live: VecDeque<Simulation>,
     gap: Option<Gap>,
 }
 
 struct Gap {
-    /// The last frame that was given out in order.
+    /// The last frame that was delivered in order.
     played: Simulation,
     snapshot: Report,
     unplayed: Unplayed,
-    /// Of the frames after both of those.
+    /// The entries of the frames after both `played` and `snapshot`.
     later: VecDeque<Entry>,
     is_given_up: bool,
 }
 
-/// How much of an update may go to the gap.
+/// How much of an update may be spent on the gap.
 #[derive(Clone, Copy)]
 pub enum Effort {
     BesidePlay,
@@ -76,7 +76,7 @@ impl Archive {
         }
     }
 
-    /// While it is empty: goes on from a later frame than the `start`.
+    /// Skips from `start` to the snapshot, which opens a gap. The archive must be empty.
     pub fn skip_to(
         &mut self,
         snapshot: &Simulation,
@@ -103,7 +103,7 @@ impl Archive {
         self.live.pop_front()
     }
 
-    /// Those of all final frames after this one; `None` if some are in the gap.
+    /// The entries of all final frames after frame `after`; `None` if some are in the gap.
     pub fn all_after(&self, after: u32) -> Option<Box<dyn Iterator<Item = &Entry> + '_>> {
         let Some(gap) = &self.gap else {
             return Some(Box::new(self.given_after(after)?));
@@ -112,12 +112,12 @@ impl Archive {
         Some(Box::new(gap.later.iter().skip(skipped as usize)))
     }
 
-    /// Those of the frames after this one that have been given out in order.
+    /// The entries after frame `after` that have been delivered in order.
     pub fn given_after(&self, after: u32) -> Option<impl Iterator<Item = &Entry>> {
         Some(self.entries.iter().skip(after.checked_sub(self.first)? as usize))
     }
 
-    /// For the gap of another.
+    /// A chunk of the frames that another machine needs to fill its gap.
     pub fn earlier_chunk(&self, Missing { after, until }: Missing, bytes: usize) -> Option<Chunk> {
         let count = until.saturating_sub(after) as usize;
         match self.all_after(after) {
@@ -131,19 +131,19 @@ impl Archive {
         self.gap.as_ref().is_some_and(|gap| !gap.is_given_up)
     }
 
-    /// Whether frames of the gap wait to be played.
+    /// Whether gap frames are queued for simulation.
     pub fn has_unplayed(&self) -> bool {
         self.gap.as_ref().is_some_and(|gap| !gap.is_given_up && !gap.unplayed.is_empty())
     }
 
-    /// The frames of the gap whose inputs have yet to come.
+    /// The gap frames whose inputs have not arrived.
     pub fn missing(&self) -> Option<Missing> {
         let gap = self.gap.as_ref().filter(|gap| !gap.is_given_up)?;
         let (after, until) = (gap.unplayed.last_frame(&gap.played), gap.snapshot.frame);
         (after < until).then_some(Missing { after, until })
     }
 
-    /// Takes some of those, and gives whether they were the next.
+    /// Queues a chunk of missing frames. Returns whether it was the next chunk.
     pub fn add_earlier(
         &mut self,
         chunk: &Chunk,
@@ -156,14 +156,14 @@ impl Archive {
         }
     }
 
-    /// From now on, frames are given out only as live ones.
+    /// Abandons the gap. From now on, frames are delivered only as live frames.
     pub fn give_up_gap(&mut self) {
         if let Some(gap) = &mut self.gap {
             gap.is_given_up = true;
         }
     }
 
-    /// Plays an update's share of the gap. If that does not lead to the snapshot, it is given up.
+    /// Simulates one update's share of the gap. Abandons the gap if it does not lead to the snapshot.
     pub fn play_gap(&mut self, effort: Effort, config: &SessionConfig) -> Result<(), OtherHash> {
         let Some(gap) = self.gap.as_mut().filter(|gap| !gap.is_given_up) else { return Ok(()) };
         let share = match effort {
@@ -187,7 +187,7 @@ impl Archive {
 }
 
 impl Gap {
-    /// The next few frames; none if their inputs have yet to come.
+    /// Simulates the next few frames. Returns none if their inputs have not arrived.
     fn play_next(&mut self, config: &SessionConfig) -> Result<Vec<(Simulation, Entry)>, OtherHash> {
         let mut frames = Vec::new();
         if self.played.frame() < self.snapshot.frame {

@@ -5,13 +5,13 @@ use bitstep_core::{PackedInput, Row};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_bytes::ByteBuf;
 
-/// The most input bytes that one peer's seats may give in a frame, all together.
+/// The most input bytes per frame, summed over one peer's seats.
 pub const INPUT_BYTES_LIMIT: usize = 512;
 
 /// The most bytes in a bundle: the inputs, with room for their lengths.
 pub const CAPACITY: usize = INPUT_BYTES_LIMIT + 64;
 
-/// Only its used length is serialised, so small inputs cost little.
+/// Only the used bytes are serialized, so small inputs cost little.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Bundle {
     length: usize,
@@ -19,14 +19,14 @@ pub struct Bundle {
 }
 
 impl Bundle {
-    /// `None` if they do not fit.
+    /// Returns `None` if the inputs do not fit.
     pub fn pack(inputs: &[Option<PackedInput>]) -> Option<Self> {
         let inputs: Vec<_> =
             inputs.iter().map(|input| input.as_ref().map(PackedInput::bytes)).collect();
         Self::from_bytes(&codec::compact(&inputs))
     }
 
-    /// Whether so many inputs of so many bytes fit.
+    /// Whether `seats` inputs of `bytes` bytes each fit in a bundle.
     pub fn holds(seats: usize, bytes: usize) -> bool {
         let input = PackedInput::from_bytes(&vec![0; bytes]);
         Self::pack(&vec![Some(input); seats]).is_some()
@@ -41,7 +41,7 @@ impl Bundle {
         &self.bytes[..self.length]
     }
 
-    /// `None` if they do not fit. They are checked by [`unpack`](Self::unpack).
+    /// Returns `None` if the bytes do not fit. [`unpack`](Self::unpack) validates them.
     pub fn from_bytes(used: &[u8]) -> Option<Self> {
         let mut bytes = [0; CAPACITY];
         bytes.get_mut(..used.len())?.copy_from_slice(used);

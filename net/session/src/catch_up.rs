@@ -1,5 +1,5 @@
-//! What a returning peer, a drop-in player and a spectator all do: get a snapshot if they can, and then the
-//! frames that follow.
+//! Catching up with a match, for a returning peer, a drop-in player or a spectator: download a
+//! snapshot if possible, and then the frames that follow.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -23,10 +23,10 @@ pub struct CatchUp {
     sender: Option<u8>,
 }
 
-/// What the frames are played from.
+/// The state that the received frames are simulated from.
 enum Basis {
     Start,
-    /// A snapshot is wanted. The first frames are taken too, if they come in its place.
+    /// A snapshot has been requested. The match's first frames are accepted instead, if they arrive.
     Undecided(Download),
     Snapshot {
         sender: u8,
@@ -47,7 +47,7 @@ impl CatchUp {
         }
     }
 
-    /// Plays from this recording whatever it has. A snapshot is still wanted, as it is quicker.
+    /// Takes frames from this recording where it has them. A snapshot is still requested, as it is quicker.
     pub fn use_recording(&mut self, recording: OwnRecording, played: &Simulation) {
         self.unplayed.recording = Some(Arc::new(recording));
         if matches!(self.basis, Basis::Start) {
@@ -59,8 +59,8 @@ impl CatchUp {
         self.unplayed.recording.clone()
     }
 
-    /// Stops waiting for a peer's snapshot, and queues the recording. If that has a hole, this gives
-    /// the recorded state after it, for which `me` answers.
+    /// Stops waiting for a peer's snapshot, and queues the recording. If the recording has a hole,
+    /// returns the recorded state after the hole, as a snapshot sent by `me`.
     pub fn fall_back_on_recording(&mut self, me: u8, played: &Simulation) -> Option<Snapshot> {
         let recording = self.recording().filter(|_| matches!(self.basis, Basis::Undecided(_)))?;
         let Some(snapshot) = recording.snapshot_past_holes(played.frame()) else {
@@ -72,7 +72,7 @@ impl CatchUp {
         Some(snapshot)
     }
 
-    /// How far this machine could play with no more help.
+    /// How far this machine could simulate without receiving more.
     pub fn holding(&self, played: &Simulation) -> Holding {
         let recording = self.unplayed.recording.as_ref();
         let last_frame = match (&self.basis, recording) {
@@ -82,7 +82,7 @@ impl CatchUp {
         Holding { last_frame, has_recording: recording.is_some() }
     }
 
-    /// Here and below, `played` is the last frame that has been played.
+    /// What to request next. Here and below, `played` is the last simulated frame.
     pub fn want(&self, played: &Simulation) -> Want {
         match &self.basis {
             Basis::Undecided(download) => Want::Snapshot(download.wanted()),
@@ -90,7 +90,7 @@ impl CatchUp {
         }
     }
 
-    /// The last that has come.
+    /// The last frame that has been received.
     pub fn last_frame(&self, played: &Simulation) -> u32 {
         self.unplayed.last_frame(played)
     }
@@ -104,18 +104,18 @@ impl CatchUp {
         !self.unplayed.is_empty()
     }
 
-    /// The peer whose snapshot is coming in. Another's would be of another frame.
+    /// The peer whose snapshot is being downloaded. Another peer's snapshot would be of a different frame.
     pub fn busy_sender(&self, now: Duration) -> Option<u8> {
         let Basis::Undecided(download) = &self.basis else { return None };
         download.source.filter(|(_, at)| now < *at + 4 * STALL).map(|(sender, _)| sender)
     }
 
-    /// The peer whose snapshot has been taken.
+    /// The peer whose snapshot was accepted.
     pub fn snapshot_sender(&self) -> Option<u8> {
         if let Basis::Snapshot { sender } = self.basis { Some(sender) } else { None }
     }
 
-    /// Gives whether those were the next frames.
+    /// Returns whether the chunk held the next frames.
     pub fn add_chunk(
         &mut self,
         from: u8,
@@ -133,7 +133,7 @@ impl CatchUp {
         Ok(is_next)
     }
 
-    /// With the last piece it gives the snapshot, or how a bad one ends the match here.
+    /// After the last piece, returns the snapshot, or the session's outcome if the snapshot is invalid.
     pub fn add_piece(
         &mut self,
         (from, piece): (u8, &Piece),
@@ -153,8 +153,8 @@ impl CatchUp {
         Ok(Some(unpacked.map_err(|problem| Outcome::BadSnapshot { peer: from, problem })))
     }
 
-    /// Plays an update's share of the frames that have come. If their hash differs here, the match
-    /// ends after those that are given.
+    /// Simulates one update's share of the received frames. If a hash differs, also returns the
+    /// outcome that ends the match after the returned frames.
     pub fn play(
         &mut self,
         played: &Simulation,

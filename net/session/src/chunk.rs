@@ -1,4 +1,4 @@
-//! Final frames as they are sent: their inputs, with a running hash now and then.
+//! Final frames as they are sent: their inputs, with a running hash at intervals.
 
 use bitstep_core::{PackedInput, Row, Simulation, codec};
 use serde::{Deserialize, Serialize};
@@ -7,14 +7,15 @@ use crate::config::SessionConfig;
 use crate::open_seat::HandOver;
 use crate::packet_error::PacketError;
 
-/// The most frames in a chunk, which bounds the work of taking one in.
+/// The most frames in a chunk, which bounds the work of receiving one.
 pub const CHUNK_FRAMES: usize = 8192;
-/// The most frames between two hashes. So many states are held until their hash has been checked.
+/// The most frames between two hashes. This many states are buffered until their hash is checked.
 pub const STRETCH_FRAMES: usize = 16;
 
 /// One frame's inputs, and the running hash after it.
 pub struct Entry {
-    /// A cell for each seat. If hand-overs lead to the frame, one more holds their seats and drop-in players.
+    /// One cell per seat. If hand-overs lead to the frame, an extra cell holds their seats and
+    /// player numbers.
     row: Box<[u8]>,
     history: u64,
 }
@@ -39,7 +40,7 @@ pub struct Played {
     pub hand_overs: Vec<HandOver>,
 }
 
-/// This machine computes another hash for some frames than their sender did.
+/// This machine computed a different hash for some frames than their sender did.
 pub struct OtherHash;
 
 impl Entry {
@@ -52,7 +53,7 @@ impl Entry {
         Self { row: row.into(), history: frame.history().0 }
     }
 
-    /// Its frame, from the one before.
+    /// Simulates this entry's frame from the previous frame.
     pub fn play(&self, from: &Simulation, config: &SessionConfig) -> Result<Simulation, OtherHash> {
         let Played { frame, .. } = play_row(&self.row, from, config).map_err(|_| OtherHash)?;
         if frame.history().0 == self.history { Ok(frame) } else { Err(OtherHash) }
@@ -60,7 +61,7 @@ impl Entry {
 }
 
 impl Chunk {
-    /// As many of the `entries` that follow frame `after` as make about `bytes`; `None` if there are none.
+    /// Packs about `bytes` bytes of the `entries`, which follow frame `after`. `None` if there are none.
     pub fn new<'a>(
         after: u32,
         entries: impl Iterator<Item = &'a Entry>,
@@ -80,7 +81,7 @@ impl Chunk {
                     size += size_of::<u64>() + 2;
                 }
             }
-            // One more byte for its length.
+            // The extra byte is the row's length prefix.
             size += entry.row.len() + 1;
             if size >= bytes {
                 break;
@@ -97,7 +98,7 @@ impl Chunk {
         self.stretches.iter().map(|stretch| stretch.rows.len()).sum()
     }
 
-    /// Whether each row could be played in the match of which `game` is a frame.
+    /// Checks that each row is valid for the match that `game` is a frame of.
     pub fn check(&self, game: &Simulation, config: &SessionConfig) -> Result<(), PacketError> {
         let fits = |stretch: &Stretch| (1..=STRETCH_FRAMES).contains(&stretch.rows.len());
         if !(1..=CHUNK_FRAMES).contains(&self.frame_count()) || !self.stretches.iter().all(fits) {
@@ -118,7 +119,7 @@ impl Stretch {
         self.rows.len() as u32
     }
 
-    /// Its frames, from the one before them.
+    /// Simulates this stretch from the frame before it.
     pub fn play(
         &self,
         from: &Simulation,

@@ -1,4 +1,4 @@
-//! What a session is given, and whether it can be played.
+//! A session's config and its validation.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use crate::membership::Membership;
 use crate::open_seat::{HOST, HandOver, OpenSeat};
 use crate::peers::{PEER_LIMIT, Peers};
 
-/// Who plays which seats. Apart from `me` and `incarnation`, every peer needs the same.
+/// Who plays which seats. Apart from `me` and `incarnation`, every peer needs the same config.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SessionConfig {
@@ -22,34 +22,34 @@ pub struct SessionConfig {
     pub owners: Vec<u8>,
     /// Stop after this many frames.
     pub frame_limit: Option<u32>,
-    /// Tells this match's packets from those of the last one on the same links.
+    /// Distinguishes this match's packets from those of the previous match on the same links.
     pub match_number: u8,
     /// Whether guessed frames are shown.
     pub netcode: Netcode,
-    /// In frames, up to [`DELAY_LIMIT`](crate::DELAY_LIMIT). `None` follows the round trip.
+    /// The input delay in frames, up to [`DELAY_LIMIT`](crate::DELAY_LIMIT). `None` adapts to the round trip.
     pub input_delay: Option<u8>,
-    /// How long the match waits for a silent peer before its seats have gone.
+    /// How long the match waits for a silent peer before its seats count as gone.
     pub rejoin_time: Duration,
-    /// This peer's incarnation: 0 if it is there from the start. One that comes back with no memory
-    /// of the match gives a greater number each time, and is sent the frames so far. A drop-in player
-    /// gives its number: drop-in players count from 1 through the match, across all open seats.
+    /// This peer's incarnation: 0 if it is there from the start. A peer that rejoins after a
+    /// restart uses a greater number each time, and is sent the frames so far. A drop-in player
+    /// uses its own number. Those count up from 1 through the match, across all open seats.
     pub incarnation: u16,
     /// The seats that drop-in players may take in mid-match. Their peers count among `peers`.
     pub open_seats: Vec<OpenSeat>,
-    /// In a game of turns, the most that one move may take. A seat that takes longer has gone.
+    /// In a turn-based game, the time limit for one move. A seat that exceeds it counts as gone.
     pub move_time: Option<Duration>,
-    /// If this machine comes in late, it starts from a player's state where the game has a
-    /// [`check_state`](bitstep_core::Game::check_state). The caller must then also take
-    /// [`poll_live_frame`](crate::Session::poll_live_frame). Peers may differ in this.
+    /// Whether this machine starts from a player's snapshot if it joins late. That needs a game
+    /// with [`check_state`](bitstep_core::Game::check_state). The caller must then also call
+    /// [`poll_live_frame`](crate::Session::poll_live_frame). Peers may differ in this setting.
     pub starts_from_snapshot: bool,
 }
 
-/// What a player sees while another's input is on its way.
+/// What a player sees while a remote input has not arrived yet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Netcode {
-    /// A guess, which is corrected when the input comes.
+    /// A guess, which is corrected when the input arrives.
     #[default]
     Rollback,
     /// Only frames with no guess in them, at the cost of a longer input delay.
@@ -87,7 +87,7 @@ impl SessionConfig {
             .map(|(seat, _)| seat)
     }
 
-    /// Whether this match can be played online.
+    /// Checks that this match can be played online.
     ///
     /// # Errors
     /// If there are too many peers, the owners or open seats do not fit the seats, or one peer's
@@ -107,7 +107,7 @@ impl SessionConfig {
         if bytes > INPUT_BYTES_LIMIT {
             return Err(SessionError::InputsTooLarge(bytes));
         }
-        // With dozens of seats, the two bytes that go with each input begin to count.
+        // With dozens of seats, the two bytes of overhead per input begin to matter.
         if !Bundle::holds(most_seats, start.input_limit()) {
             return Err(SessionError::InputsTooLarge(bytes + 2 * most_seats));
         }
@@ -205,13 +205,13 @@ impl SessionConfig {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SessionError {
-    /// Over [`PEER_LIMIT`].
+    /// There are more peers than [`PEER_LIMIT`].
     #[error("{0} machines cannot play together; the limit is {PEER_LIMIT}")]
     TooManyPeers(u8),
     /// The owners do not fit the game's seats or the peers.
     #[error("every seat needs one peer to play it")]
     Seating,
-    /// Over [`INPUT_BYTES_LIMIT`].
+    /// One peer's inputs exceed [`INPUT_BYTES_LIMIT`].
     #[error(
         "this match is too large to play online: one machine's inputs take {0} bytes a frame, \
          and the limit is {INPUT_BYTES_LIMIT}; give each seat fewer pieces in the config"

@@ -1,4 +1,4 @@
-//! What our clock says about one peer: its silence, its distance, and how far ahead of it we play.
+//! What this session knows about one other peer: its silence, its round trip, and our lead over it.
 
 use std::time::Duration;
 
@@ -9,54 +9,54 @@ use crate::testimony::Testimony;
 
 /// The weight of a new sample in the running means.
 const SMOOTHING: f64 = 0.1;
-/// The most by which one round trip counts as over the mean: a queue that empties after a hold-up
-/// says little about the link.
+/// Caps how far above the mean a round-trip sample counts. A queue that drains after a stall says
+/// little about the link.
 const WORST_SURPRISE: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Default)]
 pub struct Contact {
-    /// When we began to wait for its first packet.
+    /// When we began to wait for the peer's first packet.
     expected_from: Duration,
     last_heard: Option<Heard>,
     pub round_trip: Option<Duration>,
-    /// How far a round trip usually is from the mean.
+    /// The mean deviation of the round trip.
     pub jitter: Duration,
     pub apparent_leads: Option<Leads>,
-    /// The input delay that its links call for, in frames.
+    /// The input delay that the peer's links need, in frames.
     pub wanted_delay: u8,
-    /// Whether it has the match so far, to give to a returning peer.
+    /// Whether the peer has the match so far, and so can send it to a returning peer.
     pub has_history: bool,
-    /// From its latest packet as a returning peer.
+    /// How much of the match the peer has, by its latest `Returning` packet.
     pub holding: Holding,
-    /// When it last showed that it hears us too.
+    /// When the peer last showed that it receives our packets.
     pub in_touch_at: Option<Duration>,
     pub testimony: Option<Testimony>,
     pub sent_history: Option<SentHistory>,
-    /// The same for frames from before its snapshot.
+    /// Like `sent_history`, for the frames from before the peer's snapshot.
     pub sent_earlier: Option<SentHistory>,
-    /// Of a snapshot, or of our state after a desync.
+    /// The upload of a snapshot, or of our state after a desync.
     pub upload: Upload,
-    /// Until when an ended session stays for it, as it is being sent those.
+    /// An ended session stays open until this time, to finish sending to the peer.
     pub served_until: Duration,
-    /// While we are returning: its report of the frame that the next epoch starts from.
+    /// While we are returning: the peer's report of the frame that the next epoch starts from.
     pub start_report: Option<Report>,
-    /// It has ended its side of the match.
+    /// The peer has ended its side of the match.
     pub has_ended: bool,
-    /// It has completed the match, and has not yet heard that we have.
+    /// The peer has completed the match, and has not yet heard that we have.
     pub wants_answer: bool,
     pub stance: Stance,
-    /// The members that it says it has been waiting for.
+    /// The members that the peer says it is waiting for.
     pub awaited: Peers,
-    /// The latest frame of this epoch that it has reported, and when that came.
+    /// The latest frame of this epoch that the peer has reported, and when the report arrived.
     pub reported: u32,
     pub reported_at: Duration,
-    /// Since when it has held the match up, with no excuse.
+    /// Since when the peer has been stalling the match with no excuse.
     pub stalling_since: Option<Duration>,
-    /// At the host, for a drop-in player: since when one of its links has seemed dead.
+    /// At the host, for a drop-in player: since when one of that player's links has seemed dead.
     pub blamed_since: Option<Duration>,
 }
 
-/// Where a peer stands, by its latest packet.
+/// A peer's phase, by its latest packet.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Stance {
     #[default]
@@ -71,7 +71,7 @@ pub enum Stance {
         confirmed: u32,
     },
     Done,
-    /// It does not count us as a member.
+    /// The peer does not count us as a member.
     WithoutUs,
 }
 
@@ -83,7 +83,7 @@ struct Heard {
     sent: u16,
 }
 
-/// How many frames ahead of the other each side seems to itself. Both include the time in flight.
+/// How many frames ahead of the other each side measures itself to be. Both include the one-way latency.
 #[derive(Clone, Copy)]
 pub struct Leads {
     pub ours: f64,
@@ -96,7 +96,7 @@ pub struct SentHistory {
     pub at: Duration,
     /// The chunk's last frame.
     pub last_frame: u32,
-    /// The size that was aimed at.
+    /// The chunk's target size.
     pub bytes: usize,
 }
 
@@ -153,7 +153,7 @@ impl Contact {
         self.apparent_leads = Some(Leads { ours: mean + (ours - mean) * SMOOTHING, theirs });
     }
 
-    /// How many frames ahead of it we are. It works out the opposite, so errors cancel.
+    /// How many frames we are ahead of the peer. The peer computes the opposite value, so errors cancel.
     pub fn lead(&self) -> f64 {
         self.apparent_leads.map_or(0.0, |leads| (leads.ours - leads.theirs) / 2.0)
     }

@@ -1,8 +1,8 @@
 //! Input delay.
 //!
-//! Changing GGRS's own delay in mid-match is unsafe, so it is left at none, and the picture is held
-//! back instead. To the player that is the same: an input shows so many frames after it was given,
-//! and so many fewer of the frames shown are guesses.
+//! Changing GGRS's own delay in mid-match is unsafe, so it stays at zero, and an older frame is
+//! drawn instead. The player sees the same effect: an input shows `delay` frames after it was
+//! given, and `delay` fewer of the frames shown are guesses.
 
 use std::time::Duration;
 
@@ -10,15 +10,15 @@ use crate::config::{Netcode, SessionConfig};
 
 /// The most frames of delay.
 pub const DELAY_LIMIT: u8 = 40;
-/// With rollback, the share of the round trip that is hidden by delay, and the most seconds of it.
+/// With rollback: the fraction of the round trip that delay hides, and the cap on that delay in seconds.
 const ROLLBACK_SHARE: f64 = 1.0 / 6.0;
 const ROLLBACK_MOST: f64 = 0.05;
 /// In lockstep, the frames allowed for a lost packet or two.
 const LOCKSTEP_MARGIN: f64 = 3.0;
-/// The delay stays as it is until the ideal is this many frames off, so that it does not flicker.
+/// The delay changes only when it is this many frames from the ideal, so that it does not flicker.
 const SLACK: f64 = 0.65;
 
-/// The delay in frames that this peer's links call for, given what they called for `before`.
+/// The delay in frames that this peer's links need. `before` is the previous result.
 pub fn wanted(
     config: &SessionConfig,
     before: u8,

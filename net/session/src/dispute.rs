@@ -1,4 +1,4 @@
-//! After a desync: which frame went wrong first, and what the other side computed for it.
+//! After a desync: finds the first frame that differs, and the other side's state at that frame.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -15,24 +15,24 @@ use crate::packet_error::PacketError;
 use crate::parcel::{Download, Parcel, Piece};
 use crate::peers::Peers;
 
-/// How long the others' evidence is waited for. A large state adds the time to pack it, and each
-/// piece that comes adds the time to send it, at these bytes a second.
+/// The timeout for the other peers' evidence. It is extended by the time to pack a large state, and
+/// to send each piece that arrives, at these rates in bytes per second.
 const PATIENCE: Duration = Duration::from_millis(750);
 const SLOWEST_PACKING: f64 = 4e6;
 const SLOWEST_SENDING: f64 = 16e3;
-/// A state of up to so many bytes is sent with its field names, if those fit the other limit. It can
-/// then be compared even with a program that lays its state out differently.
+/// A state of up to `NAMED_STATE` bytes is sent as JSON with field names, if that fits
+/// `NAMED_LIMIT`. It can then be compared even by a program that lays its state out differently.
 const NAMED_STATE: usize = 16 << 10;
 const NAMED_LIMIT: usize = 160 << 10;
-/// An outcome holds no state with more values than this, as each takes 72 bytes.
+/// The most JSON values in the state that an outcome holds. Each takes 72 bytes.
 const MOST_VALUES: usize = 1 << 21;
 
 pub struct Dispute {
-    /// When the wait ends, if no piece comes.
+    /// When the wait ends, if no piece arrives.
     deadline: Duration,
     /// Our confirmed frames that were not yet settled.
     frames: Vec<Simulation>,
-    /// Our states at some of those, by frame.
+    /// Our packed states at some of those frames, by frame number.
     parcels: BTreeMap<u32, Parcel>,
     /// Where the desync was noticed, in case no evidence comes.
     noticed: Mismatch,
@@ -44,10 +44,10 @@ pub struct Dispute {
 #[derive(Default)]
 struct Finding {
     has_reported: bool,
-    /// The first frame on which it differs from us.
+    /// The first frame on which the peer differs from us.
     first_bad: Option<u32>,
     download: Download,
-    /// A frame, and its state there.
+    /// A frame number, and the peer's state at that frame.
     state: Option<Result<(u32, State), LeftOut>>,
 }
 
@@ -76,7 +76,7 @@ impl Dispute {
         }
     }
 
-    /// Gives our state at the first frame that differs from that peer's, if there is one.
+    /// Takes a peer's evidence. Returns our state at the first frame that differs, if there is one.
     pub fn hear(&mut self, peer: u8, evidence: &DesyncEvidence) -> Option<&Parcel> {
         let differing = evidence.reports.iter().filter(|report| self.differs_from(report));
         let first_bad = differing.map(|report| report.frame).min();
@@ -112,7 +112,7 @@ impl Dispute {
         DesyncEvidence { reports: self.frames.iter().map(Report::of).collect(), wants }
     }
 
-    /// Once all `others` have been heard, or it is too late.
+    /// Returns the conclusion once all `others` have answered or timed out.
     pub fn conclusion(&self, others: Peers, now: Duration) -> Option<Conclusion> {
         let is_awaited = |peer| match self.findings.get(&peer) {
             Some(finding) => {
@@ -177,7 +177,8 @@ impl State {
         }
     }
 
-    /// As compact JSON. An honest state is about as large as `ours`, and with names a byte may take hundreds.
+    /// The state as compact JSON. Its size is limited, because an honest state is about as large as
+    /// `ours`, and field names can turn one byte into hundreds.
     fn text(&self, ours: &Simulation) -> Result<String, LeftOut> {
         let text = match self {
             Self::TooLarge => return Err(LeftOut::TooLarge),

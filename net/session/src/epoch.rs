@@ -17,22 +17,22 @@ use crate::queue::push_within;
 use crate::stats::Stats;
 use crate::stream::Stream;
 
-/// How long play may go on guesses, and the fewest and most frames that this may be. GGRS's default
-/// of 8 frames stalls from 200 ms of round trip.
+/// The prediction window as a time, and its bounds in frames. GGRS's default of 8 frames stalls at
+/// round trips of 200 ms and over.
 const PREDICTION_TIME: Duration = Duration::from_millis(400);
 const FEWEST_PREDICTED_FRAMES: usize = 16;
 const MOST_PREDICTED_FRAMES: usize = 48;
-/// How many of the latest frames are kept for showing: more than can be guesses.
+/// How many recent frames are kept for drawing. It exceeds the largest prediction window.
 const RECENT_FRAMES: usize = 64;
-/// Silence is timed by the session, on the caller's clock.
+/// Disables GGRS's timeouts. The session times silence itself, on the caller's clock.
 const NEVER: Duration = Duration::from_secs(365 * 24 * 3600);
 
 const VALID: &str = "the peers were checked when the session was made";
 
-/// GGRS's predictor cannot follow a pointer, and a frame that it guesses rightly is never issued
-/// again as confirmed. So real inputs are always `Some` and its guess is always `None`: we put the
-/// game's own guess in its place, and GGRS asks for every such frame again once the truth is known.
-/// Only those whose inputs have changed are really played again.
+/// GGRS's predictor cannot follow a pointer, and GGRS never reissues a correctly guessed frame as
+/// confirmed. So real inputs are always `Some`, and GGRS's guess is always `None`, which we replace
+/// with the game's own guess. GGRS then requests every guessed frame again once the real inputs
+/// arrive. Only the frames whose inputs have changed are really simulated again.
 struct Ggrs;
 
 impl ggrs::Config for Ggrs {
@@ -44,20 +44,20 @@ impl ggrs::Config for Ggrs {
 
 pub struct Epoch {
     ggrs: P2PSession<Ggrs>,
-    /// A peer's place here is its GGRS handle.
+    /// A peer's index here is its GGRS handle.
     members: Vec<u8>,
-    /// Its `owners` are this epoch's, with the drop-in players in their seats.
+    /// The config with this epoch's `owners`, in which drop-in players own their seats.
     pub config: SessionConfig,
     pub streams: BTreeMap<u8, Stream>,
     /// The latest frames in order, guesses included. It is never empty.
     recent: VecDeque<Arc<Simulation>>,
-    /// In a rollback: the frames after the newest, for as long as their inputs turn out the same.
+    /// During a rollback: the undone frames, which are reused for as long as their inputs are unchanged.
     undone: VecDeque<Arc<Simulation>>,
     /// The frame that the player sees. It never goes back.
     shown: u32,
     /// The frame that GGRS calls 0.
     base: u32,
-    /// GGRS's frame within a list of requests. Past the end of the match it runs on alone.
+    /// GGRS's current frame while its requests are handled. It keeps counting past the end of the match.
     cursor: u32,
     /// GGRS has our input for its current frame, but could not play that frame yet.
     has_input: bool,
@@ -104,7 +104,7 @@ impl Epoch {
         }
     }
 
-    /// The frame that the next input applies to.
+    /// The newest frame, which the next input applies to.
     pub fn newest(&self) -> &Arc<Simulation> {
         self.recent.back().expect("it is never empty")
     }
@@ -113,14 +113,14 @@ impl Epoch {
         self.at(self.shown).unwrap_or(self.newest())
     }
 
-    /// A recent frame, as it is now believed to be.
+    /// A recent frame, with the latest corrections.
     pub fn at(&self, frame: u32) -> Option<&Simulation> {
         let index = frame.checked_sub(self.recent.front()?.frame())?;
         self.recent.get(index as usize).map(Arc::as_ref)
     }
 
-    /// Moves the picture on to `delay` frames behind the newest. Gives `false` if lockstep holds it
-    /// back at `confirmed`.
+    /// Advances the shown frame to `delay` frames behind the newest. Returns `false` if lockstep
+    /// holds it back at `confirmed`.
     pub fn show(&mut self, delay: u8, confirmed: u32) -> bool {
         let due = (self.base + self.cursor).saturating_sub(delay.into()).min(self.newest().frame());
         let allowed =
@@ -144,7 +144,7 @@ impl Epoch {
             && self.streams.values().all(|stream| stream.unacknowledged() < BACKLOG_LIMIT)
     }
 
-    /// The peers whose inputs are furthest behind ours, and those that take no more of ours.
+    /// The peers whose inputs are furthest behind ours, and those that have stopped acknowledging ours.
     pub fn laggards(&self) -> Peers {
         let most_owed =
             self.streams.values().map(Stream::inputs_owed).max().filter(|most| *most > 0);
@@ -155,8 +155,8 @@ impl Epoch {
     }
 
     /// Rolls back as needed, then plays the next frame if it can. `input` is for that frame, if
-    /// [`wants_input`](Self::wants_input). Frames with no guess in them go to the log. Gives whether
-    /// the frame was played.
+    /// [`wants_input`](Self::wants_input). Frames with no guess in them go to the log. Returns
+    /// whether the frame was played.
     pub fn advance(
         &mut self,
         input: Option<Bundle>,
@@ -225,7 +225,7 @@ impl Epoch {
                 None => self.streams[peer].guess(frame, self.newest()),
             };
             for (seat, input) in self.config.seats_of(*peer).zip(inputs) {
-                // A seat that gives `None` has gone for good, and an open one must stay.
+                // A `None` input means that the seat has gone for good, which an open seat must never do.
                 let stand_in =
                     || self.config.is_open(seat).then(|| self.newest().neutral_input(seat));
                 let input = input.or_else(stand_in);
@@ -257,10 +257,10 @@ impl Epoch {
     }
 }
 
-/// How many frames GGRS may play on guesses.
+/// How many frames GGRS may run ahead on guesses.
 fn prediction_window(start: &Simulation, config: &SessionConfig) -> usize {
     let Some(period) = start.pace().period() else {
-        // GGRS's stop-and-wait mode, in which a game of turns never shows a move and takes it back.
+        // GGRS's stop-and-wait mode, so that a turn-based game never shows a move and then takes it back.
         return 0;
     };
     match config.netcode {

@@ -1,4 +1,4 @@
-//! A bad network, made to order.
+//! A simulated network with latency, jitter, loss and duplication.
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
@@ -9,24 +9,24 @@ use bitstep_core::Rng;
 /// The longest ping or jitter, in milliseconds.
 const LONGEST: f64 = 10_000.0;
 
-/// How a network treats packets. As text: `ping=100ms,jitter=10ms,loss=5%,burst=3,duplicate=1%`,
-/// with any of the parts left out.
+/// The faults of a simulated network. As text:
+/// `ping=100ms,jitter=10ms,loss=5%,burst=3,duplicate=1%`. Every part is optional.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Faults {
     /// The round trip; each way takes half.
     pub ping: Duration,
-    /// Each packet takes up to this much longer, so some overtake others.
+    /// Each packet takes up to this much longer, so packets get reordered.
     pub jitter: Duration,
-    /// The share of packets that are lost, each way.
+    /// The fraction of packets that are lost, each way.
     pub loss: f64,
-    /// How many are lost in a row, on average. Up to 1, each is lost by its own chance.
+    /// The mean number of packets lost in a row. At 1 or less, losses are independent.
     pub burst: f64,
-    /// The share of packets that arrive twice.
+    /// The fraction of packets that arrive twice.
     pub duplicate: f64,
 }
 
-/// Text that is no [`Faults`].
+/// Text that cannot be parsed as [`Faults`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
     "cannot read `{0}`; the parts are ping=100ms and jitter=10ms (up to 10 s), loss=5% and \
@@ -68,7 +68,7 @@ impl Faults {
     }
 }
 
-/// One direction of a link that has [`Faults`]. One seed always treats the same packets alike.
+/// One direction of a link that has [`Faults`]. The same seed and packets always give the same result.
 ///
 /// ```
 /// use std::time::Duration;
@@ -80,7 +80,7 @@ impl Faults {
 /// # Ok::<(), bitstep_session::BadFaults>(())
 /// ```
 pub struct FaultyLink<T> {
-    /// They may be changed at any time.
+    /// The link's faults, which may be changed at any time.
     pub faults: Faults,
     rng: Rng,
     lost_the_last: bool,
@@ -101,7 +101,7 @@ impl<T: Clone> FaultyLink<T> {
         }
     }
 
-    /// Puts a packet on its way.
+    /// Sends a packet, which may be delayed, lost or duplicated.
     pub fn send(&mut self, packet: T, now: Duration) {
         let Faults { ping, jitter, duplicate, .. } = self.faults;
         self.lost_the_last = self.random() < self.chance_of_loss();
@@ -116,7 +116,7 @@ impl<T: Clone> FaultyLink<T> {
         }
     }
 
-    /// The next packet that has arrived by `now`, and when it did.
+    /// Returns the next packet that has arrived by `now`, with its arrival time.
     pub fn receive(&mut self, now: Duration) -> Option<(T, Duration)> {
         let first = self.in_flight.first_entry()?;
         let (arrival, _) = *first.key();
@@ -126,8 +126,8 @@ impl<T: Clone> FaultyLink<T> {
         Some((first.remove(), arrival))
     }
 
-    /// Gilbert's model: a burst ends with chance 1 / `burst`, and begins as often as it takes to
-    /// lose the share `loss` of all packets.
+    /// Gilbert's model: a burst ends with probability 1 / `burst`, and begins often enough to lose
+    /// the fraction `loss` of all packets.
     fn chance_of_loss(&self) -> f64 {
         let Faults { loss, burst, .. } = self.faults;
         let has_bursts = burst > 1.0 && loss > 0.0 && loss < 1.0;

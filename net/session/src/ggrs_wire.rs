@@ -42,8 +42,8 @@ impl Message {
     }
 }
 
-/// One input as GGRS encodes it: a 16-bit length, then the input XORed with the one before. Those
-/// go as one literal run of its run-length code, whose head is a varint of twice the run's length.
+/// Encodes one input as GGRS does: a 16-bit length, then the input XORed with the previous one. Both go in
+/// one literal run of GGRS's run-length code, whose header is a varint of twice the run's length.
 pub fn encode_input(before: &[u8], input: &[u8]) -> Vec<u8> {
     let length = input.len() as u16;
     let head = (length + 2) << 1;

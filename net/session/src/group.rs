@@ -1,10 +1,10 @@
 //! Who is in the match, and the agreement that starts each epoch.
 //!
-//! GGRS's own handling of a peer that leaves is unsafe with more than two, and it has none for one
-//! that returns. So on any such change each peer freezes and says how many frames it had confirmed,
-//! and all start afresh from the least of those. A settled frame was confirmed by every member, so
-//! none is ever taken back. A returning peer has forgotten what it confirmed, and has no say. If all
-//! are returning, the one with the longest recording freezes at its last frame.
+//! GGRS's own handling of a disconnect is unsafe with more than two peers, and it cannot handle a
+//! rejoin. So on any change of membership, each peer freezes and announces its last confirmed
+//! frame, and all restart from the lowest of those. Every member has confirmed a settled frame, so
+//! none is ever taken back. A returning peer has forgotten what it confirmed, and has no say. If
+//! all are returning, the peer with the longest recording freezes at its last frame.
 
 use std::collections::BTreeMap;
 
@@ -17,14 +17,14 @@ use crate::recorded::SessionNotes;
 pub struct Group {
     me: u8,
     everyone: Peers,
-    /// Those that are not reserved for drop-in players. Only these count toward a majority.
+    /// The peers that are not reserved for drop-in players. Only these count toward a majority.
     regular: Peers,
     pub membership: Membership,
-    /// The peers that left of their own will, or that a witness saw drop out. No majority needs them.
+    /// The peers that quit, or that the witness saw disconnect. A majority is counted without them.
     pub quitters: Peers,
-    /// Those of the quitters that only dropped out.
+    /// The `quitters` that only disconnected.
     pub dropped_out: Peers,
-    /// What each member had confirmed when it froze for this membership; `None` from a returning one.
+    /// The frame at which each member froze for this membership; `None` for a returning member.
     frozen_at: BTreeMap<u8, Option<u32>>,
     /// Where this membership's epoch starts, once that is known.
     pub base: Option<u32>,
@@ -60,7 +60,7 @@ impl Group {
         }
     }
 
-    /// Takes up the last epoch that this peer played before it restarted.
+    /// Restores the membership of the last epoch that this peer played before it restarted.
     pub fn recall(&mut self, notes: &SessionNotes) {
         if notes.membership.members.contains(self.me) {
             self.membership =
@@ -84,7 +84,7 @@ impl Group {
         self.everyone.without(self.regular)
     }
 
-    /// Takes in another's view. If that is news, freezes at `confirmed` and gives `true`.
+    /// Merges another peer's membership. If that changes ours, freezes at `confirmed` and returns `true`.
     pub fn merge(&mut self, theirs: &Membership, confirmed: u32) -> bool {
         let merged = self.membership.merged(theirs, self.everyone, self.reserved());
         if merged == self.membership {
@@ -104,9 +104,9 @@ impl Group {
         self.has_quorum() && (members.contains(HOST) || self.reserved().without(members).is_empty())
     }
 
-    /// Only a majority of those who have not quit may play on, so that the two sides of a split
-    /// network never both finish the match. A returning peer may have been on the other side in
-    /// its last incarnation, so it has no vote on who is put out.
+    /// Only a majority of the peers that have not quit may play on, so that the two sides of a
+    /// network split never both finish the match. A returning peer may have been on the other side
+    /// in its last incarnation, so it has no vote on who is removed.
     fn has_quorum(&self) -> bool {
         let not_quit = self.regular.without(self.quitters);
         let put_out = not_quit.intersection(self.last_played).without(self.membership.members);
@@ -117,8 +117,8 @@ impl Group {
         voters.count() * 2 > not_quit.count()
     }
 
-    /// If losing the `leaving` costs the majority, but leaves half of the last epoch's regular peers:
-    /// the other half. Those are no majority either.
+    /// Detects a tie: losing the `leaving` peers costs the majority, but leaves half of the last
+    /// epoch's regular peers. Returns the other half, which is no majority either.
     pub fn other_half(&self, leaving: Peers) -> Option<Peers> {
         let not_quit = self.regular.without(self.quitters);
         let staying = self.membership.members.intersection(self.regular).without(leaving);
@@ -128,7 +128,7 @@ impl Group {
         (is_tie && !missing.is_empty() && self.my_frozen_frame().is_some()).then_some(missing)
     }
 
-    /// From now on, a majority is one of the members that stay after the `leaving`.
+    /// Counts the `leaving` and the gone peers as quitters, so that a majority is counted without them.
     pub fn break_tie(&mut self, leaving: Peers) {
         let absent = self.gone().union(leaving.intersection(self.regular));
         self.dropped_out = self.dropped_out.union(absent.without(self.quitters));
@@ -145,7 +145,7 @@ impl Group {
         self.gone().intersection(self.last_played).is_empty()
     }
 
-    /// For a returning peer that has the most of a match that nobody remembers.
+    /// Freezes at `frame`. For the returning peer with the most frames, when every member has restarted.
     pub fn resume_at(&mut self, frame: u32) {
         self.frozen_at.insert(self.me, Some(frame));
     }
@@ -154,7 +154,7 @@ impl Group {
         self.frozen_at.iter().filter(|(_, frame)| frame.is_none()).map(|(peer, _)| *peer).collect()
     }
 
-    /// Notes where a member of this membership froze. Once all are heard, the base is known.
+    /// Records where a member of this membership froze. Once all have reported, the base is known.
     pub fn hear(&mut self, peer: u8, frozen_at: Option<u32>) {
         if self.base.is_some() {
             return;

@@ -8,9 +8,9 @@ use crate::open_seat::HandOver;
 pub struct HandOvers {
     /// In order of their frames.
     all: Vec<HandOver>,
-    /// How many of those are settled.
+    /// How many of `all` are settled.
     settled: usize,
-    /// How many are to the first drop-in players. Every peer has those from its config.
+    /// How many are to the players that hold open seats from the start. Every peer's config has those.
     from_config: usize,
 }
 
@@ -23,12 +23,12 @@ impl HandOvers {
         &self.all[..self.settled]
     }
 
-    /// Those that go with a snapshot of the last settled frame.
+    /// The hand-overs to send with a snapshot of the last settled frame.
     pub fn settled_in_play(&self) -> &[HandOver] {
         &self.all[self.from_config..self.settled]
     }
 
-    /// Those that must be sent along with `frame`.
+    /// The hand-overs to send with `frame`.
     pub fn leading_to(&self, frame: u32) -> &[HandOver] {
         let later = &self.all[self.from_config..];
         let first = later.partition_point(|hand_over| hand_over.frame + 1 < frame);
@@ -36,7 +36,7 @@ impl HandOvers {
         &later[first..end]
     }
 
-    /// Adds those that came with a chunk of the match, or with a snapshot.
+    /// Adds hand-overs that arrived with a chunk or a snapshot.
     pub fn extend(&mut self, hand_overs: Vec<HandOver>) {
         self.all.extend(hand_overs);
     }
@@ -53,7 +53,7 @@ impl HandOvers {
         }
     }
 
-    /// Settles those that lead to the frames up to and including `frame`.
+    /// Settles the hand-overs that lead to the frames up to and including `frame`.
     pub fn settle(&mut self, frame: u32) {
         self.settled = self.count_before(frame);
     }

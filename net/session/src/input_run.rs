@@ -1,5 +1,5 @@
-//! The inputs in a packet: all that the receiver has yet to acknowledge, so that a loss costs no
-//! round trip. They are most of a packet's bytes, and each differs little from the one before.
+//! The inputs in a packet: all that the receiver has not acknowledged, so that a loss costs no round trip.
+//! They make up most of a packet and change little from frame to frame, so they are delta-encoded.
 
 use serde::{Deserialize, Serialize};
 
@@ -15,8 +15,8 @@ pub struct InputRun {
     /// The frame of the first input, from the start of the epoch.
     pub first: u32,
     lengths: Vec<u16>,
-    /// For each eight bytes of each input: a bit for each that is not as in the input before, and
-    /// then those bytes. The first input follows zeros.
+    /// For each eight bytes of each input: a bit mask of the bytes that differ from the previous
+    /// input, and then those bytes. The first input is compared with zeros.
     #[serde(with = "serde_bytes")]
     changes: Vec<u8>,
 }
@@ -43,7 +43,7 @@ impl InputRun {
         Self { first, lengths, changes }
     }
 
-    /// The inputs after the first `known`.
+    /// Decodes the inputs, and skips the first `known`.
     pub fn inputs_after(&self, known: usize) -> Result<Vec<Vec<u8>>, PacketError> {
         let garbled = || PacketError::Impossible("garbled inputs");
         if self.lengths.len() > BACKLOG_LIMIT as usize {

@@ -1,8 +1,8 @@
 //! Confirmed frames, and the comparison of their checksums.
 //!
-//! A frame is *confirmed* here once every real input for it is known, and *settled* once every
-//! member has reported the same running hash for it or a later one. Only settled frames leave the
-//! session: a peer that is cut off may hold confirmed frames that the others never get.
+//! A frame is *confirmed* once this peer has every real input for it, and *settled* once every
+//! member has reported the same running hash for it or a later frame. Only settled frames leave the
+//! session, because a disconnected peer may hold confirmed frames that the others never get.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -20,7 +20,7 @@ use crate::snapshot::Snapshot;
 
 pub struct Log {
     settled: Simulation,
-    /// The confirmed frames after that.
+    /// The confirmed frames after `settled`.
     unsettled: VecDeque<Simulation>,
     pub archive: Archive,
     hand_overs: HandOvers,
@@ -53,7 +53,7 @@ impl Log {
         &self.settled
     }
 
-    /// The settled ones.
+    /// The settled hand-overs.
     pub fn hand_overs(&self) -> &[HandOver] {
         self.hand_overs.settled()
     }
@@ -84,7 +84,7 @@ impl Log {
     /// Adds a frame that was played with no guess, if it is the next one.
     pub fn confirm(&mut self, frame: &Simulation) {
         if frame.frame() == self.confirmed().frame() + 1 {
-            // A guess that was right is hashed now, and lets go of the frames before it.
+            // A correctly guessed frame is hashed now, which releases the frames before it.
             frame.history();
             self.unsettled.push_back(frame.clone());
         }
@@ -99,7 +99,7 @@ impl Log {
         self.settle(self.confirmed().frame());
     }
 
-    /// While it has no frame: goes on from a snapshot.
+    /// Skips to a snapshot. The log must have no frames yet.
     pub fn skip_to(
         &mut self,
         Snapshot { frame, hand_overs }: Snapshot,
@@ -111,8 +111,8 @@ impl Log {
         self.hand_overs.settle(self.settled.frame());
     }
 
-    /// Goes back to where a new epoch starts, in which the open seats have these drop-in players. The old
-    /// one's reports no longer bind anyone.
+    /// Rewinds to the start of a new epoch, with these drop-in players in the open seats. Discards
+    /// the old epoch's reports.
     pub fn restart_from(&mut self, frame: u32, drop_ins: impl Iterator<Item = (u8, Option<u16>)>) {
         self.unsettled.truncate(frame.saturating_sub(self.settled.frame()) as usize);
         self.hand_overs.restart_from(self.confirmed().frame(), drop_ins);
@@ -124,7 +124,7 @@ impl Log {
         self.reports.insert((peer, report.frame), report);
     }
 
-    /// Compares the reports that can be, and settles what all `others` agree on.
+    /// Checks the reports of confirmed frames, and settles the frames that all `others` agree on.
     pub fn compare(&mut self, others: Peers) -> Result<(), Mismatch> {
         let settled = self.settled.frame();
         let confirmed = self.confirmed().frame();

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::ggrs_wire::Message;
 
-/// The messages that GGRS has yet to take, with their senders.
+/// The messages that GGRS has not read yet, with their senders.
 #[derive(Clone, Default)]
 pub struct Mailbox(Arc<Mutex<Vec<(u8, ggrs::Message)>>>);
 

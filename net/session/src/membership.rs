@@ -1,4 +1,4 @@
-//! Who is in the match, as every packet says it.
+//! Who is in the match. Every packet carries this.
 
 use std::cmp::Ordering;
 
@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::peers::{PEER_LIMIT, Peers};
 
-/// Names an epoch. Members only leave and incarnations only grow, so any two of these merge into a
-/// third, whatever the order in which peers hear the news. A peer that is reserved for drop-in players is the
-/// exception: it is a member again with each later drop-in player, whose number is its incarnation.
+/// Identifies an epoch. Members only leave and incarnations only grow, so memberships merge to the
+/// same result in any order. The exception is a reserved peer: it becomes a member again with each
+/// new drop-in player, whose number is its incarnation.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Membership {
     pub members: Peers,
-    /// By peer, how often it has come back; without the zeros at the end.
+    /// How often each peer has restarted, without trailing zeros.
     incarnations: Vec<u16>,
 }
 
@@ -28,7 +28,7 @@ impl Membership {
         self.incarnations.get(usize::from(peer)).copied().unwrap_or(0)
     }
 
-    /// The number of the drop-in player that is a member as this reserved peer.
+    /// The number of the drop-in player at this reserved peer, if one is a member.
     pub fn drop_in(&self, peer: u8) -> Option<u16> {
         self.members.contains(peer).then(|| self.incarnation(peer))
     }
@@ -42,7 +42,7 @@ impl Membership {
         Self { members: self.members.without(leaving), incarnations: self.incarnations.clone() }
     }
 
-    /// This one, with what `news` says of these peers in place of its own.
+    /// Returns a copy in which the entries of `peers` come from `news`.
     pub fn with_news_of(&self, peers: Peers, news: &Self) -> Self {
         let source = |peer| if peers.contains(peer) { news } else { self };
         let members = (0..PEER_LIMIT).filter(|&peer| source(peer).members.contains(peer));
@@ -50,8 +50,8 @@ impl Membership {
         Self::new(members.collect(), incarnations.collect())
     }
 
-    /// The members of both, with the later incarnation of each of `everyone`. For one of the
-    /// `reserved`, the side that knows of the later drop-in player decides.
+    /// Returns the members of both, with the later incarnation of each peer in `everyone`. For a
+    /// `reserved` peer, the side that knows of the later drop-in player decides.
     pub fn merged(&self, other: &Self, everyone: Peers, reserved: Peers) -> Self {
         let is_member = |&peer: &u8| match self.incarnation(peer).cmp(&other.incarnation(peer)) {
             Ordering::Greater if reserved.contains(peer) => self.members.contains(peer),

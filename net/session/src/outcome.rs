@@ -9,24 +9,24 @@ pub enum Outcome {
     Completed,
     /// This peer left.
     Quit,
-    /// Too few peers can be heard to play on, or they cannot all hear each other; see
+    /// Too few peers are reachable to play on, or they cannot all reach each other; see
     /// [`Session::departures`](crate::Session::departures).
     Lost,
     /// The host has [called the match off](crate::Session::call_off).
     CalledOff,
     /// Two peers computed different states.
     Desync {
-        /// The peer that showed it.
+        /// The peer whose state differs from ours.
         peer: u8,
-        /// The first frame that differs. It is the last that the session gives out.
+        /// The first frame that differs. It is the last frame that the session delivers.
         frame: u32,
-        /// That peer's state at that frame, with field names, if it could be had and has no more
-        /// than two million values. See also [`Session::disputed_fields`](crate::Session::disputed_fields).
+        /// That peer's state at that frame, with field names, if it arrived and has at most two
+        /// million values. See also [`Session::disputed_fields`](crate::Session::disputed_fields).
         theirs: Option<serde_json::Value>,
     },
-    /// A local player gave an input that is not of this game.
+    /// A local player gave an input that is invalid for this game.
     BadInput(InputError),
-    /// The state that this machine was sent to start from is false. The others see only that it has gone.
+    /// The snapshot that this machine was sent is invalid. The other peers see only that this one has left.
     #[non_exhaustive]
     BadSnapshot {
         /// The peer that sent it.
@@ -40,13 +40,13 @@ pub enum Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LeftOut {
-    /// It is over the limit.
+    /// The state is over the size limit.
     #[error("it is over 16 MiB")]
     TooLarge,
     /// The other side fell silent.
     #[error("it did not come in time")]
     Late,
-    /// The other program's state has other fields than ours.
+    /// The other program's state has different fields from ours.
     #[error("this program cannot read it")]
     Unreadable,
 }
@@ -55,8 +55,8 @@ pub enum LeftOut {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Departure {
-    /// Which.
+    /// The peer's number.
     pub peer: u8,
-    /// It said that it was leaving; otherwise it fell silent.
+    /// Whether the peer said that it was leaving. Otherwise it timed out.
     pub quit: bool,
 }

@@ -3,23 +3,23 @@
 
 use std::time::Duration;
 
-/// How much longer a frame gets for each frame of lead, and the most that it changes.
+/// The fraction by which a frame gets longer per frame of lead, and the cap on that change.
 const STRETCH_A_FRAME: f64 = 0.015;
 const MOST_STRETCH: f64 = 0.05;
-/// How much of each frame of lead goes into the lasting correction for a clock that runs fast, and
-/// how much of that correction is forgotten in a frame.
+/// The integral term, which corrects a clock that runs fast: its gain per frame of lead, and the
+/// fraction of it that decays each frame.
 const DRIFT_GAIN: f64 = 0.000_1;
 const DRIFT_LEAK: f64 = 0.000_5;
-/// After a longer hold-up than this, play goes on from where it was instead of catching up.
+/// After a longer stall than this, play resumes from where it was instead of catching up.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(250);
-/// Positions travel in sixteenths of a frame, and wrap.
+/// Positions are sent in sixteenths of a frame, and wrap.
 pub const POSITION_STEPS: f64 = 16.0;
 
 pub struct Pacer {
     pub period: Duration,
     /// When the last frame was due, played or not.
     pub last_due: Duration,
-    /// The lasting correction, as a share of the period.
+    /// The integral term, as a fraction of the period.
     drift: f64,
 }
 
@@ -28,21 +28,21 @@ impl Pacer {
         Self { period, last_due: now, drift: 0.0 }
     }
 
-    /// Takes the next frame's slot if it has come by `now`, and gives its time.
+    /// If the next frame is due by `now`, consumes its slot and returns its due time.
     pub fn take_slot(&mut self, now: Duration, lead: f64) -> Option<Duration> {
         let stretch = (lead * STRETCH_A_FRAME + self.drift).clamp(-MOST_STRETCH, MOST_STRETCH);
         let due = self.last_due + self.period.mul_f64(1.0 + stretch);
         if due > now {
             return None;
         }
-        // A large lead comes from a hold-up, and not from the clocks.
+        // A large lead comes from a stall, and not from clock drift.
         let steady_lead = if lead.abs() < 2.0 { lead } else { 0.0 };
         self.drift += steady_lead * DRIFT_GAIN - self.drift * DRIFT_LEAK;
         self.last_due = if now - due > LONGEST_CATCH_UP { now } else { due };
         Some(self.last_due)
     }
 
-    /// Where play stands at a time, given the frames played by the last slot.
+    /// The position of play at time `at`. `played` is the frame count at the last slot.
     pub fn position(&self, played: u32, at: Duration) -> u16 {
         let fraction = (at.as_secs_f64() - self.last_due.as_secs_f64()) / self.period.as_secs_f64();
         ((f64::from(played) + fraction) * POSITION_STEPS) as i64 as u16

@@ -1,5 +1,4 @@
-//! What peers send each other. Every packet says all that its sender has to say, so any may be
-//! lost, doubled or late.
+//! What peers send each other. Every packet is self-contained, so any may be lost, duplicated or late.
 
 use bitstep_core::{Simulation, codec};
 use serde::de::DeserializeOwned;
@@ -12,7 +11,7 @@ use crate::packet_error::PacketError;
 use crate::parcel::{Piece, Wanted};
 use crate::peers::Peers;
 
-/// The most bytes in a packet; well over what the fullest honest one takes.
+/// The most bytes in a packet. It is well over the size of the largest honest packet.
 const PACKET_LIMIT: usize = 192 << 10;
 
 pub fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, PacketError> {
@@ -27,8 +26,8 @@ pub struct Packet {
     /// Which match in the room, so that a rematch ignores the last one's packets.
     pub match_number: u8,
     pub membership: Membership,
-    /// Of the peers that are out, and the sender itself: those that left of their own will. Of the
-    /// other members: those that the sender has been waiting for.
+    /// Two sets in one. Among non-members and the sender itself: the peers that quit. Among the
+    /// other members: the peers that the sender is waiting for.
     pub absent: Peers,
     pub stamp: Stamp,
     pub body: Body,
@@ -48,7 +47,7 @@ impl Packet {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Stamp {
     pub sent: u16,
-    /// The receiver's latest `sent`, plus the time it has been held.
+    /// The receiver's latest `sent`, plus the time since the sender got it.
     pub echo: Option<u16>,
 }
 
@@ -58,12 +57,12 @@ pub enum Body {
     Waiting {
         frozen_at: u32,
     },
-    /// Back after a restart. One member is asked for the match.
+    /// The sender is back after a restart. It asks one member for the match so far.
     Returning {
         want: Option<Want>,
         holding: Holding,
     },
-    /// An answer to that.
+    /// The answer to a request for frames.
     History(Chunk),
     Playing {
         base: u32,
@@ -79,8 +78,8 @@ pub enum Body {
     },
     /// Checksums differ.
     Desync(DesyncEvidence),
-    /// The sender has stopped, and no longer counts as a member. With no members in its membership,
-    /// it has broken the match off for all.
+    /// The sender has stopped, and no longer counts as a member. If its membership is empty, it has
+    /// aborted the match for everyone.
     Out,
     /// From a drop-in player that is not yet a member, to the host.
     Approaching {
@@ -88,7 +87,7 @@ pub enum Body {
         played: u32,
         want: Want,
     },
-    /// These say nothing of who is in the match, and may come in any phase.
+    /// A transfer that does not affect the membership, and may arrive in any phase.
     Aside(Aside),
     /// The host has ended a match in which it was the only regular peer.
     CalledOff,
@@ -98,43 +97,43 @@ pub enum Body {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Holding {
     pub last_frame: u32,
-    /// Without a recording of its own, its frames may stop far short of where the match was.
+    /// A peer with no recording of its own may have far fewer frames than the match had.
     pub has_recording: bool,
 }
 
-/// What one who comes in late needs next.
+/// What a late joiner needs next.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Want {
     FramesAfter(u32),
-    /// Early in a match it is sent the first frames instead.
+    /// Early in a match, this is answered with the first frames instead.
     Snapshot(Wanted),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Aside {
     Snapshot(Piece),
-    /// Of a state after a desync.
+    /// A piece of a state, after a desync.
     Evidence(Piece),
     /// The frames from before a snapshot that the sender still lacks; `None` once it has them all.
     WantsEarlier(Option<Missing>),
     Earlier(Chunk),
 }
 
-/// The frames after one, up to and including another.
+/// The frames after `after`, up to and including `until`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Missing {
     pub after: u32,
     pub until: u32,
 }
 
-/// What peers pace themselves by.
+/// The data that peers use for pacing.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Timing {
     /// How far the sender has played.
     pub position: u16,
-    /// How far ahead of the receiver it seems to itself, in the same steps.
+    /// The sender's measured lead over the receiver, in the units of `position`.
     pub lead: i16,
-    /// The input delay that its own links call for, in frames.
+    /// The input delay that the sender's links need, in frames.
     pub delay: u8,
 }
 
@@ -151,7 +150,7 @@ impl Report {
     }
 }
 
-/// The inputs' share of a packet. Its frames count from the start of the epoch.
+/// The part of a packet that carries inputs. Its frames count from the start of the epoch.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Traffic {
     /// How many of the receiver's inputs the sender has.
@@ -162,13 +161,14 @@ pub struct Traffic {
 /// What one peer knows of a desync.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct DesyncEvidence {
-    /// Its confirmed frames that were not yet settled.
+    /// The sender's confirmed frames that were not yet settled.
     pub reports: Vec<Report>,
-    /// It lacks the receiver's state at the first of those that differs. `None` once it needs no more.
+    /// Requests the receiver's state at the first of those frames that differs. `None` once no more
+    /// is needed.
     pub wants: Option<Wanted>,
 }
 
-/// What a spectator asks of a player. With neither, it needs no more from this one.
+/// A spectator's request to a player. With neither `want` nor `earlier`, it needs no more from that player.
 #[derive(Serialize, Deserialize)]
 pub struct Question {
     pub match_number: u8,
@@ -185,14 +185,14 @@ pub struct Answer {
     pub last: Option<u32>,
     pub snapshot: Vec<Piece>,
     pub earlier: EarlierFrames,
-    /// How often the regular peers have restarted, in all.
+    /// The total number of restarts of the regular peers.
     pub restarts: u16,
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum EarlierFrames {
     NotAsked,
-    /// The player has started from a snapshot itself, and lacks those or the frames that were wanted.
+    /// The player itself started from a snapshot, and lacks the earlier frames or the wanted ones.
     Lacking,
     Here(Chunk),
 }

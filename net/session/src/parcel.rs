@@ -1,7 +1,7 @@
 //! A value that is too large for a packet, such as a state: it is compressed and sent in pieces.
 //!
-//! The receiver lists the first pieces that it lacks in each of its packets. So any piece may be
-//! lost, and no more than that list is ever on its way.
+//! Each of the receiver's packets lists the first pieces that it lacks. So any piece may be lost,
+//! and only the listed pieces are ever in flight.
 
 use std::time::Duration;
 
@@ -13,20 +13,21 @@ use serde::{Deserialize, Serialize};
 
 use crate::packet_error::PacketError;
 
-/// In bytes. A link may cut a piece into a few datagrams, and lose it with any one of them.
+/// A link may split a piece into a few datagrams. If one is lost, so is the piece.
 const PIECE_BYTES: usize = 4 << 10;
 /// How many pieces are asked for at once: 640 kB a second at a round trip of 100 ms.
 const WINDOW: usize = 16;
-/// The most bytes in a parcel, packed or not: a state, and room for what goes with it.
+/// The most bytes in a parcel, compressed or not: a state, plus its metadata.
 const PARCEL_LIMIT: usize = STATE_LIMIT + (1 << 20);
-/// The quickest, as it is done between two frames.
+/// The fastest level, since compression runs between two frames.
 const COMPRESSION_LEVEL: u8 = 1;
-/// Besides the round trip, before a piece is sent again. The wait doubles with each try, up to this many.
+/// A piece is resent after the round trip plus this margin. The wait doubles with each retry, up to
+/// `MOST_DOUBLINGS` times.
 const RESEND_MARGIN: Duration = Duration::from_millis(50);
 const MOST_DOUBLINGS: u32 = 3;
 /// For a peer whose round trip is not yet known.
 const USUAL_ROUND_TRIP: Duration = Duration::from_millis(150);
-/// A download that has stood still for so long gives way to another.
+/// A download that has stalled for this long can be replaced by another.
 pub const STALL: Duration = Duration::from_secs(1);
 
 pub struct Parcel {
@@ -66,10 +67,10 @@ struct Sent {
     doublings: u32,
 }
 
-/// A parcel on its way here. The default has nothing yet.
+/// A parcel that is being received. The default is empty.
 #[derive(Default)]
 pub struct Download {
-    /// Its sender, and when the last new piece came.
+    /// The sender, and when the last new piece arrived.
     pub source: Option<(u8, Duration)>,
     id: u64,
     pieces: Vec<Option<Vec<u8>>>,
@@ -86,7 +87,7 @@ impl Parcel {
         self.packed.len()
     }
 
-    /// Those that are wanted; or if another parcel is, the first.
+    /// The wanted pieces, or the first pieces if `wanted` names another parcel.
     pub fn pieces(&self, wanted: &Wanted) -> impl Iterator<Item = Piece> {
         self.indices(wanted).map(|index| self.piece(index))
     }
@@ -110,7 +111,7 @@ impl Parcel {
 }
 
 impl Upload {
-    /// The wanted pieces that are not on their way already.
+    /// Returns the wanted pieces that are not already in flight.
     pub fn due(
         &mut self,
         parcel: &Parcel,
@@ -143,7 +144,7 @@ impl Download {
         Wanted { id: self.source.map(|_| self.id), pieces }
     }
 
-    /// Takes a piece, and gives whether that was the last that it lacked.
+    /// Stores a piece. Returns whether it completed the parcel.
     pub fn add(&mut self, from: u8, piece: &Piece, now: Duration) -> Result<bool, PacketError> {
         let count = usize::from(piece.count);
         let fits = piece.bytes.len() <= PIECE_BYTES && count <= PARCEL_LIMIT / PIECE_BYTES;
@@ -168,7 +169,7 @@ impl Download {
         Ok(self.pieces.iter().all(Option::is_some))
     }
 
-    /// Once it is whole. `None` if it is damaged, or over the limit.
+    /// Decompresses a complete parcel. Returns `None` if it is damaged or over the size limit.
     pub fn unpack(self) -> Option<Vec<u8>> {
         let packed = self.pieces.into_iter().collect::<Option<Vec<_>>>()?.concat();
         let is_intact = Checksum::of(&packed).0 == self.id;

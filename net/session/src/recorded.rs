@@ -1,4 +1,4 @@
-//! What a peer has kept of a match through a restart: its recorded frames, and its notes.
+//! What a peer keeps of a match across a restart: its recorded frames, and its notes.
 
 use bitstep_core::{Row, Simulation};
 use serde::{Deserialize, Serialize};
@@ -17,7 +17,7 @@ pub struct RecordedFrames {
 }
 
 impl RecordedFrames {
-    /// Each frame after `start` has its inputs, and the low 16 bits of its running hash.
+    /// `frames` holds the inputs of each frame after `start`, and the low 16 bits of its running hash.
     pub fn new(start: Simulation, frames: Vec<(Row, u16)>) -> Self {
         Self { start, frames }
     }
@@ -35,15 +35,15 @@ impl RecordedFrames {
     }
 }
 
-/// What a replay does not say of a session: its members, and its drop-in players' numbers. Save each one that
-/// [`Session::poll_notes`](crate::Session::poll_notes) gives.
+/// The session's state that a replay lacks: its members, and the numbers of its drop-in players.
+/// Save each value that [`Session::poll_notes`](crate::Session::poll_notes) returns.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SessionNotes {
-    /// Of the last epoch that started.
+    /// The membership of the last epoch that started.
     pub(crate) membership: Membership,
     pub(crate) quitters: Peers,
     pub(crate) dropped_out: Peers,
-    /// The settled ones, each as its frame, seat and drop-in player. Those to the first drop-in players are left out.
+    /// The settled hand-overs as (frame, seat, drop-in player), except for those that the config lists.
     pub(crate) hand_overs: Vec<(u32, u8, Option<u16>)>,
 }
 
@@ -78,7 +78,7 @@ impl OwnRecording {
         self.runs.iter().map(RecordedFrames::last_frame).max().unwrap_or(0)
     }
 
-    /// The state to play the last recorded frames from, if a hole parts them from `frame`.
+    /// The snapshot to play the last run from, if a hole separates that run from `frame`.
     pub fn snapshot_past_holes(&self, frame: u32) -> Option<Snapshot> {
         let last_run = self.runs.iter().max_by_key(|run| run.last_frame())?;
         let start = &last_run.start;
@@ -87,7 +87,7 @@ impl OwnRecording {
             .then(|| Snapshot { frame: start.clone(), hand_overs: earlier.copied().collect() })
     }
 
-    /// The frame after `from`; `None` if it is not recorded, or comes out with another hash.
+    /// Simulates the frame after `from`. Returns `None` if it is not recorded, or its hash differs.
     pub fn play(&self, from: &Simulation) -> Option<Played> {
         let (inputs, check) = self.runs.iter().find_map(|run| run.frame_after(from.frame()))?;
         let mut frame = from.clone();

@@ -1,4 +1,4 @@
-//! A settled frame for one who comes in late, who then need not play the match from its start.
+//! A settled frame for a late joiner, which then need not simulate the match from its start.
 
 use std::sync::Arc;
 
@@ -11,22 +11,22 @@ use crate::open_seat::HandOver;
 use crate::outcome::Outcome;
 use crate::parcel::{Download, Parcel};
 
-/// A snapshot is offered for at least so many frames, so that nobody can make a player pack one often.
+/// A snapshot is reused for at least this many frames, so that nobody can make a player pack one often.
 const LEAST_LIFE: u32 = 600;
-/// A large one lasts as long as it takes to send at so many bytes a frame.
+/// A large snapshot is reused for as long as it takes to send at this many bytes per frame.
 const SLOWEST_BYTES_A_FRAME: usize = 1 << 10;
 
-/// It has been checked by the game, but nobody has vouched for it yet.
+/// A snapshot that the game has validated, but that no other member has confirmed yet.
 pub struct Snapshot {
     pub frame: Simulation,
-    /// All that lead to it, but for those to the first drop-in players.
+    /// All hand-overs before the frame, except for those that the config lists.
     pub hand_overs: Vec<HandOver>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Contents {
     frame: SavedFrame,
-    /// Each as its frame, seat and drop-in player.
+    /// Each as (frame, seat, drop-in player).
     hand_overs: Vec<(u32, u8, Option<u16>)>,
 }
 
@@ -35,14 +35,14 @@ struct Contents {
 pub struct Offers {
     /// `None` if the state was over the limit.
     newest: Option<Arc<Parcel>>,
-    /// For those who had begun on it.
+    /// Kept for downloads that are in progress.
     previous: Option<Arc<Parcel>>,
-    /// From which frame on a new one is packed.
+    /// The frame from which a new snapshot is packed.
     renewal: u32,
 }
 
 impl Offers {
-    /// The one with this `id` if it is still here, and otherwise a recent one.
+    /// Returns the snapshot with this `id` if it is still kept, and otherwise a recent one.
     pub fn get(
         &mut self,
         id: Option<u64>,
@@ -69,7 +69,7 @@ fn pack(settled: &Simulation, hand_overs: &[HandOver]) -> Option<Arc<Parcel>> {
 }
 
 impl Snapshot {
-    /// From a whole download. The error says what is wrong with it.
+    /// Decodes and validates a complete download. The error says what is wrong with it.
     pub fn unpack(
         download: Download,
         start: &Simulation,
@@ -104,7 +104,7 @@ pub enum Refutation {
 }
 
 impl Refutation {
-    /// `peer` has sent the snapshot.
+    /// `peer` is the snapshot's sender.
     pub fn outcome(self, peer: u8) -> Outcome {
         let problem = match self {
             Self::LaterFrames => "the frames after it do not follow from it",

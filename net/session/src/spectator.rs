@@ -16,15 +16,15 @@ use crate::packet_error::PacketError;
 use crate::parcel::Piece;
 use crate::snapshot::Refutation;
 
-/// The time from a question that was answered to the next.
+/// The interval between questions, while they are answered.
 const ASK_GAP: Duration = Duration::from_millis(50);
-/// How long an answer is waited for, before the next player is asked.
+/// The timeout for an answer, after which the next player is asked.
 const ANSWER_PATIENCE: Duration = Duration::from_secs(1);
-/// How long a silence is borne once one player has stopped: the others either answer or have gone too.
+/// The timeout once one player has stopped: the others either answer soon or have left too.
 const PATIENCE_AFTER_A_STOP: Duration = Duration::from_secs(3);
 /// Play runs this far behind the newest frame, to ride out the gaps between answers.
 const BUFFER: Duration = Duration::from_millis(300);
-/// Further behind than this, it jumps ahead.
+/// With a larger backlog than this, playback jumps ahead.
 const MOST_BACKLOG: Duration = Duration::from_millis(1500);
 
 /// The latest question.
@@ -32,7 +32,7 @@ struct Asked {
     peer: u8,
     at: Duration,
     is_answered: bool,
-    /// The next goes to another player, even so.
+    /// The next question goes to another player, even if this one is answered.
     turns_to_next: bool,
 }
 
@@ -40,37 +40,37 @@ struct Asked {
 #[derive(Clone, Copy)]
 struct Answered {
     peer: u8,
-    /// Its last frame, once its match has stopped.
+    /// The player's last frame, once its match has stopped.
     last: Option<u32>,
     lacks_earlier: bool,
 }
 
-/// One who watches a match, from any moment on. It is driven as a [`Session`](crate::Session) is,
-/// and its packets go to [`Session::answer_spectator`](crate::Session::answer_spectator).
+/// Watches a match, from any moment on. Drive it like a [`Session`](crate::Session), and pass its
+/// packets to [`Session::answer_spectator`](crate::Session::answer_spectator).
 pub struct Spectator {
     config: SessionConfig,
     current: Simulation,
     due: Duration,
-    /// The frames that have come and are not yet shown.
+    /// The frames that have been received but not yet shown.
     backlog: VecDeque<Simulation>,
     catch_up: CatchUp,
     /// The frames that were shown.
     archive: Archive,
     hand_overs: Vec<HandOver>,
     asked: Asked,
-    /// It is weighed once all that has come has been played.
+    /// The latest answer, which is examined once all received frames have been simulated.
     answered: Option<Answered>,
     heard_at: Duration,
-    /// The players' restarts, by the answers that brought the last frames and the ones before.
+    /// The players' restart counts, from the last two answers that brought frames, newest first.
     restarts: [Option<u16>; 2],
-    /// The peers that have stopped and have nothing more to give.
+    /// The peers that have stopped and have nothing more to send.
     spent: Vec<u8>,
     outcome: Option<Outcome>,
     outbox: Option<(u8, Vec<u8>)>,
 }
 
 impl Spectator {
-    /// A spectator of the match that the players have this `config` for.
+    /// Creates a spectator. `config` is the one that the players have.
     pub fn new(start: Simulation, config: SessionConfig, now: Duration) -> Self {
         Self {
             hand_overs: config.first_hand_overs(start.frame()),
@@ -93,8 +93,8 @@ impl Spectator {
     /// Takes an answer from a player.
     ///
     /// # Errors
-    /// If the packet is malformed, or holds frames that cannot be played. The spectator goes on as
-    /// if it had been lost.
+    /// If the packet is malformed, or holds frames that cannot be played. The spectator continues
+    /// as if the packet had been lost.
     pub fn handle_packet(
         &mut self,
         from: u8,
@@ -103,7 +103,7 @@ impl Spectator {
     ) -> Result<(), PacketError> {
         let Answer { match_number, chunk, last, snapshot, earlier, restarts } =
             packet::read(bytes)?;
-        // A busy player's answer may come after the next has been asked.
+        // A busy player's answer may arrive after the next player has been asked.
         let is_player = from < self.config.regular_peers();
         if match_number != self.config.match_number || !is_player || self.outcome.is_some() {
             return Ok(());
@@ -112,7 +112,8 @@ impl Spectator {
             self.restarts[0] = Some(restarts);
             self.take_piece(from, piece, arrived)?;
         }
-        // Another player's frames follow from a snapshot only if it is true. After the end, they may have left.
+        // Ask another player next, whose frames verify the snapshot. After the end, that player may
+        // have left.
         let has_whole_snapshot = !snapshot.is_empty() && self.catch_up.snapshot_sender().is_some();
         self.asked.turns_to_next |= has_whole_snapshot && last.is_none();
         if let Some(chunk) = &chunk {
@@ -158,8 +159,8 @@ impl Spectator {
         }
     }
 
-    /// Sets how long the players may be silent before the match counts as lost. It is at first the time
-    /// for a rejoin.
+    /// Sets how long the players may be silent before the match counts as lost. The default is the
+    /// config's `rejoin_time`.
     pub fn set_patience(&mut self, patience: Duration) {
         self.config.rejoin_time = patience;
     }
@@ -197,12 +198,12 @@ impl Spectator {
         &self.current
     }
 
-    /// When that was due.
+    /// When the frame to draw was due.
     pub fn current_due(&self) -> Duration {
         self.due
     }
 
-    /// Why it stopped, once it has.
+    /// Why the spectator stopped, once it has.
     pub fn outcome(&self) -> Option<&Outcome> {
         self.outcome.as_ref()
     }
@@ -224,7 +225,8 @@ impl Spectator {
         Ok(())
     }
 
-    /// Plays this update's share of them, the newer first. Gives the outcome if they are false.
+    /// Simulates this update's share of the received frames, and the gap last. Returns an outcome
+    /// if they are false.
     fn play_received_frames(&mut self) -> Option<Outcome> {
         if !self.catch_up.has_unplayed() {
             self.archive.play_gap(Effort::BesidePlay, &self.config).err()?;
@@ -236,13 +238,13 @@ impl Spectator {
             self.backlog.push_back(frame);
             self.hand_overs.extend(hand_overs);
         }
-        // Players who all restart go on from their recordings, which may lack the last frames seen here.
+        // If all players restart, they resume from recordings that may lack the last frames seen here.
         let may_have_gone_back =
             matches!(self.restarts, [Some(last), Some(before)] if last != before);
         failure.map(|failure| if may_have_gone_back { Outcome::Lost } else { failure })
     }
 
-    /// Tells the last player that answered, if it has nothing more to give.
+    /// Says goodbye to the last player that answered, if it has nothing more to send.
     fn let_spent_player_go(&mut self) {
         let Some(answered) = self.answered.take_if(|_| !self.catch_up.has_unplayed()) else {
             return;

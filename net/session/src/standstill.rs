@@ -1,15 +1,15 @@
-//! The clocks of a match that does not move.
+//! The timers that measure a stalled match.
 
 use std::time::Duration;
 
-/// A settled frame makes up for this many frames' worth of lost time. So a match may be slow, and may
-/// pause now and then, but one that only creeps comes to an end.
+/// Each settled frame cancels this many frame periods of lost time. So a match may be slow or pause
+/// at times, but a match that barely advances is ended.
 const FRAMES_FORGIVEN: u32 = 16;
 
 pub struct Standstill {
     /// When a frame was last confirmed, or an epoch began.
     pub since: Duration,
-    /// Since when the match has stood still with nobody to wait for.
+    /// Since when the match has been stalled with nobody to wait for.
     pub unexplained_since: Duration,
     /// Grows with the clock, and shrinks as frames are settled.
     pub lost_time: Duration,
@@ -33,7 +33,7 @@ impl Standstill {
         self.unexplained_since = now;
     }
 
-    /// Notes the newest frames. `period` is `None` in a game of turns.
+    /// Records the newest frames. `period` is `None` in a turn-based game.
     pub fn follow(
         &mut self,
         confirmed: u32,

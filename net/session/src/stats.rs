@@ -1,14 +1,14 @@
-//! The figures that a session keeps.
+//! A session's statistics.
 
 use std::time::Duration;
 
-/// How the network has treated a match.
+/// The network statistics of a match.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Stats {
     /// How often frames that had been shown with guesses were played again.
     pub rollbacks: u64,
-    /// Those rollbacks by how many shown frames they went back; the last counts all deeper ones.
+    /// A histogram of the rollbacks, by depth in shown frames. The last bucket includes all deeper ones.
     #[doc(hidden)]
     pub depths: [u32; 32],
     /// How many frames were due and had to wait for a peer.

@@ -12,7 +12,7 @@ use crate::packet::Traffic;
 use crate::packet_error::PacketError;
 use crate::queue::push_within;
 
-/// How many of a seat's inputs a game's `predict` gets.
+/// How many of a seat's recent inputs a game's `predict` gets.
 const RECENT: usize = 4;
 
 /// The inputs going to and coming from one peer, in one epoch.
@@ -23,11 +23,11 @@ pub struct Stream {
     players: usize,
     /// How many inputs we have sent.
     sent: u32,
-    /// The last of those, which the peer has yet to acknowledge.
+    /// The sent inputs that the peer has not acknowledged.
     outgoing: VecDeque<Vec<u8>>,
     /// How many of the peer's inputs we have.
     received: u32,
-    /// The last input received, as GGRS serialises it: it takes the next as a change to that.
+    /// The last input received, as GGRS serializes it. GGRS decodes the next input as a delta from this.
     reference: Vec<u8>,
     recent: VecDeque<Row>,
 }
@@ -104,7 +104,7 @@ impl Stream {
 
         let serialised = codec::canonical(&Some(bundle));
         let message = Message::Input {
-            // Departures are our business; GGRS is told that nobody ever leaves.
+            // The session handles departures, so GGRS is told that nobody ever leaves.
             statuses: vec![(false, ggrs::NULL_FRAME); self.players],
             disconnect: false,
             start_frame: self.received as i32,

@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-/// The longest silence of a peer that a witness may still count as being in touch.
+/// The longest silence after which a witness may still count a peer as connected.
 pub const STEADY_GAP: Duration = Duration::from_millis(2500);
 
-/// What a witness, such as the room's server, says of this peer and of one other.
+/// What a witness, such as the room server, reports about this peer and one other.
 #[derive(Clone, Copy, Debug)]
 pub struct Testimony {
-    /// When it arrived.
+    /// When the report arrived.
     pub at: Duration,
-    /// For how long the witness has heard this peer, with no silence over [`STEADY_GAP`].
+    /// How long the witness has heard this peer with no silence over [`STEADY_GAP`].
     pub steady_for: Duration,
-    /// For how long it has not heard the other. [`Duration::MAX`] is for one that has said goodbye.
+    /// How long the witness has not heard the other peer. [`Duration::MAX`] if that peer has said goodbye.
     pub absent_for: Duration,
 }

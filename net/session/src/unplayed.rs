@@ -1,4 +1,4 @@
-//! Final frames that wait to be played. They come from a peer, or from this machine's own recording.
+//! The queue of final frames to simulate. They come from a peer, or from this machine's own recording.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -10,18 +10,18 @@ use crate::config::SessionConfig;
 use crate::packet_error::PacketError;
 use crate::recorded::OwnRecording;
 
-/// The most frames that may wait to be played: over four hours, at 60 a second.
+/// The most frames in the queue: over four hours, at 60 a second.
 const MOST_UNPLAYED: u32 = 1 << 20;
-/// One update plays about so many bytes of states, which takes a few milliseconds.
+/// One update simulates about this many bytes of states, which takes a few milliseconds.
 const BYTES_AN_UPDATE: usize = 8 << 20;
 
 pub struct Unplayed {
     segments: VecDeque<Segment>,
-    /// How many frames those have.
+    /// The number of frames in `segments`.
     frames: u32,
-    /// How many to play in one update.
+    /// How many frames to simulate in one update.
     pub frames_an_update: usize,
-    /// `None` also once one of its frames has come out with another hash.
+    /// Reset to `None` if a recorded frame's hash differs.
     pub recording: Option<Arc<OwnRecording>>,
     /// The last frame that is wanted from the recording.
     until: u32,
@@ -44,12 +44,12 @@ impl Unplayed {
         self.frames == 0
     }
 
-    /// The last frame that waits, if `played` is the last that has been played.
+    /// The last queued frame, given the last simulated frame.
     pub fn last_frame(&self, played: &Simulation) -> u32 {
         played.frame() + self.frames
     }
 
-    /// Takes a chunk if it is the next, and gives whether it was.
+    /// Queues a chunk if it is the next one. Returns whether it was.
     pub fn add(
         &mut self,
         chunk: &Chunk,
@@ -81,7 +81,7 @@ impl Unplayed {
         }
     }
 
-    /// The next few frames after `from`; none if none waits.
+    /// Simulates the next few frames after `from`. Returns none if the queue is empty.
     pub fn play_next(
         &mut self,
         from: &Simulation,
@@ -117,7 +117,7 @@ impl Unplayed {
     }
 }
 
-/// A session reads no clock, so it judges what a frame costs by the size of its state.
+/// A session reads no clock, so it estimates a frame's cost from the size of its state.
 fn frames_an_update(game: &Simulation) -> usize {
     (BYTES_AN_UPDATE / game.state_bytes().len().max(1)).clamp(STRETCH_FRAMES, CHUNK_FRAMES)
 }

@@ -18,7 +18,7 @@ fn chunk() -> Value {
     json!({"after": 9, "stretches": [{"rows": [[1, 0]], "history": 6}]})
 }
 
-/// The fields go by name, so that two of one type cannot change places unseen.
+/// The fields are given by name, so that swapping two fields of one type fails the test.
 #[track_caller]
 fn assert_bytes<T: Serialize + DeserializeOwned>(fields: Value, hex: &str) {
     let value: T = serde_json::from_value(fields).unwrap();
@@ -26,7 +26,7 @@ fn assert_bytes<T: Serialize + DeserializeOwned>(fields: Value, hex: &str) {
 }
 
 #[test]
-fn a_packet_starts_with_its_round_membership_and_stamp() {
+fn a_packet_starts_with_its_match_number_membership_and_stamp() {
     let packet = json!({
         "match_number": 3,
         "membership": {"members": 5, "incarnations": [0, 300]},

@@ -1,23 +1,23 @@
-//! A third party's word on who has dropped out, which breaks a tie between two halves of a match.
+//! Forfeits: a third party's report of who has disconnected breaks a tie between two halves of a match.
 //!
-//! One who has been in touch with the witness ever since it last played with the other, while the
-//! other has been gone from both for the time of a rejoin, has won. Two sides cannot both see that.
+//! A peer wins if it has stayed connected to the witness since it last played with the other peer,
+//! while both have not heard that peer for the rejoin time. That cannot be true of both sides.
 
 use std::time::Duration;
 
 use crate::contact::Contact;
 use crate::testimony::{STEADY_GAP, Testimony};
 
-/// No shorter silence is a forfeit, so that nobody is ever both absent and in touch.
+/// A shorter silence is never a forfeit, so that no peer counts as both absent and connected.
 const LEAST_ABSENCE: Duration = Duration::from_secs(4);
-/// A frozen program reads old packets as it wakes, and they must not count as recent play.
+/// A suspended program reads old packets when it wakes, and they must not count as recent play.
 const WAKING_TIME: Duration = Duration::from_secs(1);
 
-/// From the weakest to the strongest.
+/// The evidence for a forfeit, from the weakest to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Forfeit {
     Unproven,
-    /// The witness misses the peer too, but not yet for long enough.
+    /// The witness does not hear the peer either, but not yet for long enough.
     Pending,
     Proven,
 }

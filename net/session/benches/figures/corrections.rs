@@ -1,4 +1,4 @@
-//! How far the drawn puck jumps when an opponent's shot turns out otherwise than it was guessed.
+//! How far the drawn puck jumps when an opponent's shot was guessed wrongly.
 
 use bitstep_core::{Fixed, Simulation};
 use bitstep_games::hockey::{Event, Hockey};

@@ -1,4 +1,4 @@
-//! Whether the host wins as often as its drop-in player, between equal players.
+//! Whether the host wins as often as its guest, between equal players.
 
 use serde_json::json;
 
@@ -23,14 +23,12 @@ pub fn measure() {
             goals[peer] += u32::from(state(last).score[usize::from(seat)]);
         }
     }
-    println!(
-        "| | host | drop-in player | host's share, with its 95% interval |\n|---|---|---|---|"
-    );
-    for (what, [host, drop_in]) in [("matches won", wins), ("goals", goals)] {
-        let all = f64::from(host + drop_in);
+    println!("| | host | guest | host's share, with its 95% interval |\n|---|---|---|---|");
+    for (what, [host, guest]) in [("matches won", wins), ("goals", goals)] {
+        let all = f64::from(host + guest);
         let share = 100.0 * f64::from(host) / all;
         // 1.96 standard errors of a share near 50%.
         let margin = 98.0 / all.sqrt();
-        println!("| {what} | {host} | {drop_in} | {share:.1} ± {margin:.1}% |");
+        println!("| {what} | {host} | {guest} | {share:.1} ± {margin:.1}% |");
     }
 }

@@ -31,7 +31,7 @@ fn main() {
     }
 }
 
-/// The least value that this share of them do not exceed.
+/// The smallest value that the fraction `share` of the `values` do not exceed.
 fn percentile(values: &mut [f64], share: f64) -> f64 {
     values.sort_by(f64::total_cmp);
     values[((values.len() as f64 * share).ceil() as usize).saturating_sub(1)]

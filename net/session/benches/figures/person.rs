@@ -2,7 +2,7 @@
 //! planned from a late look at the puck. It shoots at the top speed of its stroke, having only just
 //! sped up, which is the hardest case for a guess.
 //!
-//! All here is in metres and frames, with the player's own goal at negative y.
+//! Units are metres and frames, with the player's own goal at negative y.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -18,9 +18,9 @@ use crate::network::Network;
 const REACTION: usize = 12;
 const TREMOR: Fixed = millimetres(1);
 const GUARD_LINE: Fixed = millimetres(-800);
-/// How far from the middle it guards.
+/// How far the mallet moves from the middle while guarding.
 const GUARD_RANGE: Fixed = millimetres(120);
-/// It goes out to a puck that is slower than this, in metres a second.
+/// The player goes for a puck that is slower than this, in metres a second.
 const SLOW: Fixed = millimetres(1200);
 /// The room between the mallet and the puck before a swing, in millimetres.
 const BACKSWING: Range<i64> = 80..200;
@@ -41,10 +41,10 @@ enum Purpose {
 }
 
 pub struct Person {
-    /// 1 or -1: what turns table coordinates into its own, and back.
+    /// 1 or -1: the factor between table coordinates and the player's own.
     turn: i32,
     rng: Rng,
-    /// The oldest is the one that it sees.
+    /// The recent pucks. The player sees the oldest.
     pucks: VecDeque<Body>,
     purpose: Purpose,
     from: Vec2,
@@ -62,7 +62,7 @@ pub fn state(frame: &Simulation) -> &State {
     state
 }
 
-/// A match of two of them, with the peer that plays each seat.
+/// A match between two scripted players. `owners` is the peer that plays each seat.
 pub fn two_people(setup: Setup, owners: [u8; 2], faults: &str) -> Network {
     let seed = setup.seed;
     let mut network = Network::new(setup, &owners, |_| hockey::rules()).with_faults(faults);
@@ -94,7 +94,7 @@ impl Person {
         Vec2::new(self.rng.between(-most, most), self.rng.between(-most, most))
     }
 
-    /// Where it expects the puck in so many frames, if nobody hits it.
+    /// Where the player expects the puck in `frames` frames, if nobody hits it.
     fn expected(&self, game: &Hockey, frames: i32) -> Vec2 {
         let config = game.config();
         let seen = self.pucks[0];

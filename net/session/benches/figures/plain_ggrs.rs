@@ -21,13 +21,13 @@ const LONGEST_STEP: Duration = Duration::from_millis(3);
 /// Both are in frames.
 #[derive(Clone, Copy)]
 pub struct Settings {
-    /// How far it may play on guesses.
+    /// The prediction window.
     pub window: usize,
     pub input_delay: usize,
 }
 
 impl Settings {
-    /// Those of GGRS's own `SessionBuilder::new`.
+    /// The defaults of GGRS's `SessionBuilder::new`.
     pub const DEFAULT: Self = Self { window: 8, input_delay: 0 };
 }
 
@@ -89,14 +89,14 @@ struct Peer {
     due: Duration,
 }
 
-/// Real time, less any hold-ups.
+/// Real time, less any stalls of this process.
 struct Clock {
     now: Duration,
     woke: Instant,
 }
 
 impl Clock {
-    /// Sleeps for a moment, moves the peers' links on, and gives the new time.
+    /// Sleeps for a moment, advances the peers' links, and returns the new time.
     fn tick(&mut self, peers: &[Peer]) -> Duration {
         std::thread::sleep(Duration::from_millis(1));
         let woke = Instant::now();

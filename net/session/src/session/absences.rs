@@ -1,4 +1,4 @@
-//! When a silent peer is put out, and when that is its forfeit.
+//! When a silent peer is removed, and when that counts as a forfeit.
 
 use std::time::Duration;
 
@@ -10,33 +10,33 @@ use crate::peers::Peers;
 use crate::testimony::Testimony;
 use crate::witness::Forfeit;
 
-/// The least that is waited for a peer's first packet, while it may still be connecting.
+/// The shortest timeout for a peer's first packet, since the peer may still be connecting.
 const FIRST_PACKET_LIMIT: Duration = Duration::from_secs(30);
 
 impl Session {
-    /// Takes a witness's word about another peer. Give one for each peer about once a second. Without
-    /// them, a match of two is broken off when one drops out; with them, that one forfeits.
+    /// Takes the witness's report about another peer. Call it for each peer about once a second. Without
+    /// reports, a two-peer match is aborted when one peer disconnects. With them, that peer forfeits.
     pub fn hear_witness(&mut self, peer: u8, testimony: Testimony) {
         if self.config.is_other_peer(peer) {
             self.contact_mut(peer).testimony = Some(testimony);
         }
     }
 
-    /// Puts no regular peer out for its silence before this time, as when the fault is known to lie
-    /// with this machine's own network. Each call replaces the last.
+    /// Suspends the regular peers' timeouts until `time`, for example when this machine's own
+    /// network is known to be down. Each call replaces the last.
     pub fn wait_until(&mut self, time: Duration) {
         self.waits_until = time;
     }
 
-    /// How much longer a silent peer is waited for.
+    /// The time left until a silent peer times out.
     pub fn time_left_for(&self, peer: u8) -> Duration {
         let by_silence = self.silence_limit(peer).saturating_sub(self.silence_of(peer));
         by_silence.max(self.waits_until.saturating_sub(self.now))
     }
 
-    /// Counts a peer as gone without waiting out its silence, as when its links have closed.
-    /// A drop-in player has no say in who is put out: it ends as lost if it gives up on the last regular
-    /// peer, and otherwise leaves the matter to them.
+    /// Removes a peer without waiting for its timeout, for example when its links have closed. A
+    /// drop-in player cannot remove peers. If it gives up on the last regular peer, its session
+    /// ends as lost. Otherwise it leaves the decision to the regular peers.
     pub fn give_up_on(&mut self, peer: u8) {
         if !self.config.is_other_peer(peer) {
             return;
@@ -46,7 +46,7 @@ impl Session {
             self.contact_mut(peer).has_ended = true;
         } else if !self.config.is_drop_in(self.config.me) {
             self.put_out(Peers::only(peer), self.forfeit_of(Peers::only(peer)));
-            // A returning peer would otherwise wait for that drop-in player to bring it the match.
+            // A returning peer would otherwise wait for that drop-in player to send it the match.
             let is_drop_in = self.config.is_drop_in(peer);
             self.contact_mut(peer).has_ended |= is_drop_in;
         } else if self.group.others().without(self.config.reserved_peers()) == Peers::only(peer) {
@@ -73,7 +73,7 @@ impl Session {
         }
     }
 
-    /// It is asked of the witness only where the members that stay need it to play on.
+    /// Whether the `leaving` peers forfeit. The witness is consulted only to break a tie.
     fn forfeit_of(&self, leaving: Peers) -> Forfeit {
         let other_half = self.group.other_half(leaving).unwrap_or_default();
         let of_peer = |peer| self.contact(peer).forfeit(self.config.rejoin_time, self.now);
@@ -87,7 +87,8 @@ impl Session {
         self.remove_members(leaving);
     }
 
-    /// A drop-in player puts nobody out. It waits a little longer than the regular peers, to hear what they decide.
+    /// A drop-in player can't remove a peer. It waits a little longer than the regular peers, to
+    /// hear their decision.
     fn leave_if_cut_off(&mut self) {
         let is_too_long = |(peer, silence): (u8, Duration)| {
             silence.saturating_sub(DROP_IN_SILENCE) > self.silence_limit(peer)

@@ -6,9 +6,9 @@ use crate::packet::Missing;
 
 #[derive(Default)]
 pub struct GapFilling {
-    /// The peer that last gave some, or gave the snapshot, and when.
+    /// The peer that last sent earlier frames or the snapshot, and when.
     pub giver: (u8, Duration),
     pub last_request: Option<(Missing, Duration)>,
-    /// Whether a member other than its sender has vouched for the snapshot.
+    /// Whether a member other than the snapshot's sender has confirmed its hash.
     pub has_second_voucher: bool,
 }

@@ -1,9 +1,9 @@
 //! A [`Session`]'s state, and what it reports.
 //!
-//! `update` and `receive` drive it. They change its `phase` through `transitions`, and prepare its
-//! packets through `send`. `returning` gets the match so far, and `serving` gives it. `recalling`
-//! uses this machine's own recording. `drop_ins` has the rules for who holds an open seat, `waiting` for
-//! who holds the match up, `absences` for who is put out, and `hearsay` for whose word is taken.
+//! `update` and `receive` drive the session. They change its `phase` through `transitions`, and prepare its
+//! packets through `send`. `returning` fetches the match so far, and `serving` sends it. `recalling` uses
+//! this machine's own recording. `drop_ins` decides who holds an open seat, `waiting` who is stalling the
+//! match, `absences` who is removed, and `hearsay` whose claims are trusted.
 
 mod absences;
 mod drop_ins;
@@ -40,44 +40,44 @@ use crate::snapshot::Offers;
 use crate::standstill::Standstill;
 use crate::stats::Stats;
 
-/// How long an ended session repeats its last packet, unless all have answered. One that completed
-/// the match may stay longer.
+/// How long an ended session repeats its last packet, unless all peers have answered. A session
+/// that completed the match may stay longer.
 const LINGER: Duration = Duration::from_secs(1);
 
 /// One peer's side of an online match.
 ///
-/// Give it each packet that arrives and call [`update`](Self::update) every few milliseconds. Then
-/// send what [`poll_packet`](Self::poll_packet) gives, over any link that may lose or reorder, and
-/// record what [`poll_frame`](Self::poll_frame) gives. Times count from any fixed moment.
+/// Pass it each packet that arrives, and call [`update`](Self::update) every few milliseconds. Then send the
+/// packets from [`poll_packet`](Self::poll_packet), over a link that may lose or reorder them, and record the
+/// frames from [`poll_frame`](Self::poll_frame). Times count from any fixed moment.
 pub struct Session {
     config: SessionConfig,
     phase: Phase,
     group: Group,
-    /// By peer. This peer's own is unused.
+    /// Indexed by peer. This peer's own entry is unused.
     contacts: Vec<Contact>,
     log: Log,
     catch_up: CatchUp,
     gap_filling: GapFilling,
     notes: SessionNotes,
     has_new_notes: bool,
-    /// No silent peer is put out before this.
+    /// No silent peer is removed before this time.
     waits_until: Duration,
-    /// They are packed on demand, and a spectator is answered through a shared reference.
+    /// Snapshots are packed on demand. They are in a `Cache` because `answer_spectator` takes `&self`.
     offers: Cache<Offers>,
     /// After a desync among the members.
     disputed_fields: Option<Result<Vec<FieldDiff>, LeftOut>>,
-    /// `None` in a game of turns.
+    /// `None` in a turn-based game.
     pacer: Option<Pacer>,
-    /// The input delay that this peer's own links call for, in frames.
+    /// The input delay that this peer's own links need, in frames.
     wanted_delay: u8,
     stats: Stats,
     standstill: Standstill,
     created: Duration,
     /// The time of the latest update.
     now: Duration,
-    /// `None` when there is news to send at once.
+    /// When packets were last sent. `None` makes the next update send.
     last_sent: Option<Duration>,
-    /// The peers that do not seem to know that the match has ended, or goes on without them.
+    /// The peers that do not seem to know that the match has ended, or continues without them.
     to_tell: Peers,
     outbox: VecDeque<(u8, Vec<u8>)>,
 }
@@ -138,10 +138,10 @@ impl Session {
         self.log.archive.take_ready()
     }
 
-    /// After [a start from a snapshot](SessionConfig::starts_from_snapshot), `poll_frame` is far behind
-    /// for a while. Until it has caught up, this gives the snapshot and each final frame after it.
+    /// After [a start from a snapshot](SessionConfig::starts_from_snapshot), `poll_frame` is far behind for a
+    /// while. Until it has caught up, this returns the snapshot and each final frame after it.
     ///
-    /// If nobody has the earlier frames, or this peer quits, it never catches up.
+    /// If no peer has the earlier frames, or this peer quits, `poll_frame` never catches up.
     pub fn poll_live_frame(&mut self) -> Option<Simulation> {
         self.log.archive.take_live()
     }
@@ -152,8 +152,8 @@ impl Session {
         Some(self.disputed_fields.as_ref()?.as_deref().map_err(|cause| *cause))
     }
 
-    /// Who has taken each open seat, in order. The list only grows, and is the same on every peer.
-    /// Each is here by the time that [`poll_frame`](Self::poll_frame) gives the frame after its own.
+    /// The hand-overs of the open seats, in order. The list only grows, and is the same on every peer. A
+    /// hand-over is listed by the time that [`poll_frame`](Self::poll_frame) returns the frame after it.
     pub fn hand_overs(&self) -> &[HandOver] {
         self.log.hand_overs()
     }
@@ -167,12 +167,12 @@ impl Session {
         }
     }
 
-    /// A recent frame as it is now believed to be, to compare with what was drawn for it.
+    /// A recent frame with the latest corrections, to compare with what was drawn for it.
     pub fn recent(&self, frame: u32) -> Option<&Simulation> {
         self.phase.shown_epoch()?.at(frame)
     }
 
-    /// Whether this peer has come back or is a new drop-in player, and is still being sent the match so far.
+    /// Whether this peer has rejoined or is a new drop-in player, and is still receiving the match so far.
     pub fn is_returning(&self) -> bool {
         self.group.my_frozen_frame().is_none()
     }
@@ -192,7 +192,8 @@ impl Session {
         self.log.confirmed()
     }
 
-    /// Why the session stopped, once it has and [`poll_frame`](Self::poll_frame) has all that it will get.
+    /// Why the session stopped. `None` until it has stopped and all its frames are ready for
+    /// [`poll_frame`](Self::poll_frame).
     pub fn outcome(&self) -> Option<&Outcome> {
         match &self.phase {
             Phase::Ended(ended) if !self.has_frames_to_come() => Some(&ended.outcome),
@@ -200,7 +201,7 @@ impl Session {
         }
     }
 
-    /// Whether it has stopped and has nothing more to tell the others.
+    /// Whether the session has stopped and has nothing more to send.
     pub fn is_closed(&self) -> bool {
         let Phase::Ended(ended) = &self.phase else { return false };
         let has_sent_all = self.last_sent.is_some() && self.outbox.is_empty();
@@ -220,26 +221,26 @@ impl Session {
         others.iter().map(|peer| Departure { peer, quit: quitters.contains(peer) }).collect()
     }
 
-    /// Each other member, with how long it has been silent, or has talked without playing. Past about
-    /// half a second the match waits for it, until [`SessionConfig::rejoin_time`], or for 2 s if it
-    /// is a drop-in player.
+    /// Each other member, with how long it has been silent or has sent packets without playing.
+    /// Past about half a second the match waits for that member: until
+    /// [`SessionConfig::rejoin_time`], or for 2 s if it is a drop-in player.
     pub fn silences(&self) -> impl Iterator<Item = (u8, Duration)> {
         self.correspondents().iter().map(|peer| (peer, self.silence_of(peer)))
     }
 
-    /// The figures so far.
+    /// The network statistics so far.
     pub fn stats(&self) -> Stats {
         let playing = Peers::first(self.config.regular_peers()).union(self.group.others());
         let round_trip = playing.iter().filter_map(|peer| self.contact(peer).round_trip).max();
         Stats { round_trip: round_trip.unwrap_or_default(), ..self.stats }
     }
 
-    /// For a session that has ended.
+    /// Whether an ended session will still deliver frames.
     fn has_frames_to_come(&self) -> bool {
         self.log.archive.is_closing_gap() || self.is_playing_out_recording()
     }
 
-    /// The peers that this one keeps in touch with.
+    /// The peers that this session exchanges packets with.
     fn correspondents(&self) -> Peers {
         match self.phase {
             Phase::Approaching => Peers::only(HOST),
@@ -261,7 +262,7 @@ impl Session {
         &mut self.contacts[usize::from(peer)]
     }
 
-    /// Those of the other members.
+    /// The contacts of the other members.
     fn other_contacts(&self) -> impl Iterator<Item = &Contact> {
         self.group.others().iter().map(|peer| self.contact(peer))
     }

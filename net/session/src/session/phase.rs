@@ -11,7 +11,7 @@
 //!    +------------------>  Ended  <-------------------+    with an `Outcome`
 //! ```
 //!
-//! A drop-in player that comes in mid-match is `Approaching` first. That leads to `Agreeing` or `Ended`.
+//! A drop-in player that joins in mid-match starts in `Approaching`, which leads to `Agreeing` or `Ended`.
 //!
 //! Only `transitions.rs` changes the phase.
 
@@ -49,11 +49,11 @@ pub enum Phase {
 pub struct Ended {
     pub outcome: Outcome,
     pub since: Duration,
-    /// When it stops waiting for the others to end.
+    /// When the session stops waiting for the others to end.
     pub closes_at: Duration,
-    /// Whether the match is over for all, since nobody can be blamed for its standstill.
+    /// Whether the match was aborted for everyone, since no peer can be blamed for its stall.
     pub is_broken_off: bool,
-    /// The dispute that it ended in, if any: other peers may still need our evidence.
+    /// The dispute that the session ended in, if any. Other peers may still need our evidence.
     pub dispute: Option<Dispute>,
 }
 

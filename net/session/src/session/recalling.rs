@@ -1,4 +1,4 @@
-//! How a returning peer uses its own recording, and how a match goes on when every member has restarted.
+//! How a returning peer uses its own recording, and how a match resumes when every member has restarted.
 
 use std::cmp::Reverse;
 
@@ -10,15 +10,16 @@ use crate::packet::Holding;
 use crate::recorded::{OwnRecording, RecordedFrames, SessionNotes};
 
 impl Session {
-    /// Gives a returning peer what it kept before it restarted. Call it before the first update.
+    /// Gives a returning peer the notes and frames that it saved before it restarted. Call it
+    /// before the first update.
     ///
-    /// Only the frames that it lacks are then fetched. If every member has restarted, the match goes
-    /// on from the longest recording. A drop-in player in an open seat needs neither, and ignores both.
+    /// Only the missing frames are then fetched. If every member has restarted, the match resumes
+    /// from the longest recording. A drop-in player's session ignores this call.
     pub fn recall(&mut self, notes: Option<SessionNotes>, recorded: Vec<RecordedFrames>) {
         if !self.is_returning() || self.config.is_drop_in(self.config.me) {
             return;
         }
-        // Only the notes say which drop-in player each hand-over in a recording is to.
+        // Only the notes say which drop-in player took the seat at each recorded hand-over.
         let is_usable = notes.is_some() || self.config.open_seats.is_empty();
         if let Some(notes) = notes {
             self.group.recall(&notes);
@@ -31,10 +32,10 @@ impl Session {
         }
     }
 
-    /// The notes for [`recall`](Self::recall), whenever they have changed. Save them before the frames
-    /// of the same update.
+    /// Returns the notes for [`recall`](Self::recall) if they have changed. Save them before the
+    /// frames of the same update.
     pub fn poll_notes(&mut self) -> Option<SessionNotes> {
-        // While it is returning, the notes may have more than the frames that it has played so far.
+        // While this peer is returning, the notes may hold more hand-overs than the frames played so far.
         if self.log.hand_overs_for_snapshot().len() > self.notes.hand_overs.len() {
             self.note_hand_overs();
         }
@@ -45,7 +46,7 @@ impl Session {
         self.notes.membership = self.group.membership.clone();
         self.notes.quitters = self.group.quitters;
         self.notes.dropped_out = self.group.dropped_out;
-        // Those from after the last recorded frame may not have happened in the end.
+        // Noted hand-overs from after the last recorded frame may never have happened.
         self.note_hand_overs();
     }
 
@@ -64,14 +65,14 @@ impl Session {
             && !self.may_hear_from_a_drop_in()
     }
 
-    /// Whether the recordings will do in that case. A peer that has not come back may have recorded
-    /// more, or have finished the match.
+    /// Whether the recordings are enough to resume from. They are not if a peer is missing, since
+    /// it may have recorded more, or finished the match.
     pub(super) fn can_resume_from_recordings(&self) -> bool {
         self.group.has_lost_nobody() && self.holdings().any(|(_, holding)| holding.has_recording)
     }
 
-    /// If this peer has the most frames, it plays them and then stands as one that remembers the match.
-    /// The others fetch from it what they lack.
+    /// If this peer has the most frames, it plays them and then acts as a peer that remembers the
+    /// match. The others fetch what they lack from it.
     pub(super) fn resume_if_furthest(&mut self) {
         let furthest =
             self.holdings().max_by_key(|(peer, holding)| (holding.last_frame, Reverse(*peer)));
@@ -96,7 +97,7 @@ impl Session {
         }
     }
 
-    /// A peer that has come back too late still plays its recording, so that its result is the true one.
+    /// A peer that has rejoined too late still plays its recording, so that its result is correct.
     pub(super) fn is_playing_out_recording(&self) -> bool {
         matches!(self.phase, Phase::Ended(Ended { outcome: Outcome::Lost, .. }))
             && self.catch_up.has_unplayed()

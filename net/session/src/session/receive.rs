@@ -1,4 +1,4 @@
-//! What a session does with a packet.
+//! How a session handles a packet.
 
 use std::time::Duration;
 
@@ -15,12 +15,12 @@ use crate::peers::Peers;
 use crate::snapshot::Refutation;
 
 impl Session {
-    /// Takes a packet from a peer, with the time at which it arrived. One from an earlier match or
+    /// Handles a packet from a peer, given its arrival time. A packet from an earlier match or
     /// epoch is ignored.
     ///
     /// # Errors
-    /// If the packet is malformed, or holds what no honest peer sends. The session goes on as if it
-    /// had been lost.
+    /// If the packet is malformed, or holds what no honest peer sends. The session continues as if
+    /// the packet had been lost.
     pub fn handle_packet(
         &mut self,
         from: u8,
@@ -36,12 +36,13 @@ impl Session {
         {
             return Ok(());
         }
-        // A member is heard by what it says of the match. To a drop-in player, the host may say nothing else for long.
+        // An aside does not count as hearing from a member. The exception is at an approaching
+        // drop-in player, to which the host may send nothing else for a long time.
         if let Body::Aside(aside) = &packet.body {
             if from == HOST && matches!(self.phase, Phase::Approaching) {
                 self.contact_mut(from).hear(Stamp { echo: None, ..packet.stamp }, arrived);
-                // A drop-in player must know of the host's restart before it takes frames from it, or it would
-                // count them as from before the restart.
+                // Learn of the host's restart before accepting its frames, or they would count as
+                // frames from before the restart.
                 if packet.membership.incarnation(HOST) > self.group.membership.incarnation(HOST) {
                     self.on_packet_while_approaching(&packet)?;
                 }
@@ -55,9 +56,9 @@ impl Session {
         match self.phase {
             Phase::Approaching if from == HOST => self.on_packet_while_approaching(&packet)?,
             Phase::Approaching => return Ok(()),
-            // Only timed: the host paces what it sends an approaching drop-in player by the round trip.
+            // Only the stamp is used: the host paces its uploads to a drop-in player by the round trip.
             _ if lets_drop_ins_in && self.is_from_a_new_drop_in(from, &packet) => {}
-            // The host will say whether it is a member.
+            // The host will say whether the sender is a member.
             _ if !self.phase.has_ended() && self.is_from_a_new_drop_in(from, &packet) => {
                 return Ok(());
             }
@@ -72,10 +73,10 @@ impl Session {
             _ => self.on_member_packet(from, &packet, arrived)?,
         }
 
-        // Only now, so that a peer whose packets are all refused counts as silent.
+        // This comes last, so that a peer whose packets are all rejected counts as silent.
         let mut stamp = packet.stamp;
         if packet.membership.incarnation(self.config.me) != self.config.incarnation {
-            // It echoes another incarnation's clock.
+            // The echo is of another incarnation's clock.
             stamp.echo = None;
         }
         let hears_us = !packet.awaited(from).contains(self.config.me);
@@ -107,8 +108,8 @@ impl Session {
         Ok(())
     }
 
-    /// A packet that comes after we have stopped, or after its sender was put out. A sender that
-    /// does not seem to know is told.
+    /// Handles a packet that arrives after we have stopped, or after its sender was removed. If the
+    /// sender does not seem to know that, it is told.
     fn on_late_packet(&mut self, from: u8, body: &Body) {
         match body {
             Body::Desync(evidence) if self.phase.dispute().is_some() => {
@@ -137,15 +138,15 @@ impl Session {
             self.to_tell.insert(from);
         }
         if is_news {
-            // This may be all that the session was staying for.
+            // The session may have stayed open only for this.
             self.send_at_next_update();
         }
     }
 
-    /// Whether the sender has gone on without this incarnation of ours.
+    /// Whether the sender has continued without this incarnation of ours.
     fn is_left_out_of(&self, packet: &Packet) -> bool {
         let (me, incarnation) = (self.config.me, self.config.incarnation);
-        // A member may not have heard yet that this drop-in player was let in, or may have forgotten.
+        // A member may not have heard yet that this drop-in player was admitted, or may have forgotten.
         let is_behind =
             self.config.is_drop_in(me) && packet.membership.incarnation(me) < incarnation;
         let counts_us_in = is_behind || packet.membership.members.contains(me);
@@ -157,7 +158,7 @@ impl Session {
         }
     }
 
-    /// A packet from a member, before this session has ended.
+    /// Handles a member's packet, before this session has ended.
     fn on_member_packet(
         &mut self,
         from: u8,
@@ -171,7 +172,7 @@ impl Session {
             }
             _ if matches!(self.phase, Phase::Disputing { .. }) => {}
             Body::Done { report, .. } => self.on_done(from, *report)?,
-            // It has yet to hear that it was let in.
+            // The sender has not heard yet that it was admitted.
             Body::Approaching { .. } => {}
             Body::CalledOff if from == HOST && self.config.regular_peers() == 1 => {
                 self.end(Outcome::CalledOff)
@@ -194,7 +195,7 @@ impl Session {
         self.remove_members(Peers::only(from));
     }
 
-    /// A packet from a member that means to play on with us.
+    /// Handles a packet from a member that is still playing with us.
     fn on_live_packet(
         &mut self,
         from: u8,
@@ -230,7 +231,7 @@ impl Session {
             Body::Playing { base, report, timing, traffic } => {
                 if is_same_membership && self.is_returning() {
                     self.contact_mut(from).start_report = Some(*report);
-                    // No honest snapshot is newer than the frame that all go on from.
+                    // No honest snapshot is newer than the frame that the epoch starts from.
                     if *base < self.log.settled().frame() {
                         self.reject_snapshot(Refutation::Members);
                     }
@@ -249,8 +250,8 @@ impl Session {
         Ok(())
     }
 
-    /// A member that is already playing has heard from everyone, so its start is ours too. Gives
-    /// `false` for one that we cannot have agreed to, which a third member's lie may have caused.
+    /// A member that is already playing has heard from everyone, so we adopt its start frame. Returns `false`
+    /// for a frame that we cannot have agreed to, which a third member's lie may cause.
     fn accept_base(&mut self, base: u32) -> bool {
         let is_too_new = base > self.log.confirmed().frame() && !self.is_returning();
         let is_too_old = base < self.log.settled().frame();
@@ -280,7 +281,7 @@ impl Session {
             let now = self.now;
             self.contact_mut(from).note_report(report.frame, now);
         }
-        // A game of turns has no steady stream of packets to carry the acknowledgement.
+        // A turn-based game has no steady stream of packets to carry the acknowledgement.
         if self.pacer.is_none() && traffic.inputs.is_some() {
             self.send_at_next_update();
         }
@@ -298,8 +299,8 @@ impl Session {
         contact.wanted_delay = timing.delay;
     }
 
-    /// The sender says that every member has reported the last frame to it. Unless one of them says
-    /// otherwise, that frame is settled, whatever has happened here since.
+    /// The sender says that every member has reported the last frame to it. Unless a member
+    /// contradicts that, the frame is settled, whatever has happened here since.
     fn on_done(&mut self, from: u8, report: Report) -> Result<(), PacketError> {
         let confirmed = self.log.confirmed();
         if report != Report::of(confirmed) || !self.config.is_over(confirmed) {
@@ -340,7 +341,7 @@ impl Session {
             (Some(_), None) => {}
             (None, _) => {
                 contact.has_ended = true;
-                // It may still be getting the frames from before its snapshot.
+                // The peer may still be fetching the frames from before its snapshot.
                 if contact.sent_earlier.is_none() {
                     contact.served_until = Duration::ZERO;
                 }

@@ -1,4 +1,4 @@
-//! How a peer that comes back, or a new drop-in player, gets the match so far.
+//! How a returning peer or a new drop-in player fetches the match so far.
 
 use std::time::Duration;
 
@@ -13,18 +13,18 @@ use crate::packet_error::PacketError;
 use crate::parcel::Piece;
 use crate::snapshot::Refutation;
 
-/// Another member is asked for frames when one has been silent for this long.
+/// A member that has been silent for this long is not asked for frames.
 const HISTORY_PATIENCE: Duration = Duration::from_millis(500);
-/// The next one is also turned to this often, in case one talks but gives none.
+/// Requests also move to the next member this often, in case one responds but sends no frames.
 const HISTORY_TURN: Duration = Duration::from_secs(2);
-/// The least time between two requests for the frames from before a snapshot. They share the line
+/// The least time between two requests for the frames from before a snapshot. They share bandwidth
 /// with the match.
 const EARLIER_GAP: Duration = Duration::from_millis(60);
-/// Besides the round trip, before such a request is repeated.
+/// Such a request is repeated after the round trip plus this time.
 const EARLIER_RESEND: Duration = Duration::from_millis(150);
-/// So long after the last of those frames came, the next member is asked.
+/// If no earlier frames arrive for this long, the next member is asked.
 const EARLIER_TURN: Duration = Duration::from_secs(1);
-/// Once the match has ended, they are given up when none has come for this long.
+/// Once the match has ended, the earlier frames are abandoned if none arrive for this long.
 const EARLIER_PATIENCE: Duration = Duration::from_secs(5);
 
 impl Session {
@@ -79,7 +79,7 @@ impl Session {
         Ok(())
     }
 
-    /// Plays this update's share of the frames that have come: first those that play waits for.
+    /// Simulates this update's share of the received frames. The frames that play is waiting for go first.
     pub(super) fn play_received_frames(&mut self) {
         if (self.is_catching_up() && self.catch_up.has_unplayed())
             || self.is_playing_out_recording()
@@ -94,7 +94,7 @@ impl Session {
             return;
         }
         let effort = if self.phase.has_ended() { Effort::Full } else { Effort::BesidePlay };
-        // If others have vouched for the snapshot, it is the earlier frames that are false.
+        // If other members have confirmed the snapshot, it is the earlier frames that are wrong.
         if self.log.archive.play_gap(effort, &self.config).is_err()
             && !self.gap_filling.has_second_voucher
         {
@@ -105,7 +105,7 @@ impl Session {
     pub(super) fn ask_for_earlier_frames(&mut self) {
         let Some(missing) = self.log.archive.missing() else { return };
         if self.phase.has_ended() && self.log.archive.has_unplayed() {
-            // The others may be playing their own recordings too, and can give only what they have played.
+            // The others may be playing their own recordings too, and can send only what they have played.
             self.gap_filling.giver.1 = self.now;
         }
         let (last_giver, given_at) = self.gap_filling.giver;
@@ -133,9 +133,9 @@ impl Session {
         }
     }
 
-    /// Gives whether play may start from the frame that we have, and ends the session if it never can.
-    /// After a snapshot, every member that has the
-    /// match must first report the same hash for it. Otherwise a false one would be a desync for all.
+    /// Returns whether play may start from our frame, and ends the session if it never can. After a
+    /// snapshot, every member that has the match must first report the same hash for it. Otherwise
+    /// a false snapshot would be a desync for everyone.
     pub(super) fn check_snapshot_with_members(&mut self) -> bool {
         let Some(sender) = self.catch_up.snapshot_sender().filter(|_| self.is_returning()) else {
             return true;
@@ -155,7 +155,7 @@ impl Session {
         is_agreed
     }
 
-    /// It does nothing if this peer has taken none.
+    /// Ends the session because its snapshot is false. Does nothing if this peer has accepted no snapshot.
     pub(super) fn reject_snapshot(&mut self, refutation: Refutation) {
         if let Some(sender) = self.catch_up.snapshot_sender() {
             self.end(refutation.outcome(sender));

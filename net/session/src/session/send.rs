@@ -14,9 +14,9 @@ use crate::peers::Peers;
 
 /// How often a packet is repeated while an answer is wanted.
 const RESEND: Duration = Duration::from_millis(25);
-/// How often a game of turns says that it is still there.
+/// The interval between keep-alive packets in a turn-based game.
 const HEARTBEAT: Duration = Duration::from_millis(250);
-/// The same in a match with open seats, so that a few lost packets do not put a drop-in player out.
+/// The same interval with open seats, so that a few lost packets do not time a drop-in player out.
 const HEARTBEAT_WITH_DROP_INS: Duration = Duration::from_millis(50);
 
 impl Session {
@@ -42,7 +42,7 @@ impl Session {
         let awaited = if self.phase.is_live() { self.awaited() } else { Peers::default() };
         let packet = Packet {
             match_number: self.config.match_number,
-            // Those that are no members have quit, and those that are, are being waited for.
+            // The non-members in this set have quit, and the members in it are being waited for.
             absent: self.group.quitters.union(awaited),
             membership,
             stamp: self.contact(peer).stamp(self.now),
@@ -56,7 +56,7 @@ impl Session {
         let heartbeat =
             if self.config.open_seats.is_empty() { HEARTBEAT } else { HEARTBEAT_WITH_DROP_INS };
         match &self.pacer {
-            // Each frame sends one anyway; this covers stalls.
+            // Each frame sends a packet anyway. This interval covers stalls.
             Some(pacer) => (pacer.period * 3 / 2).min(heartbeat),
             None if epoch.streams.values().any(|stream| stream.unacknowledged() > 0) => RESEND,
             None => heartbeat,
@@ -71,7 +71,7 @@ impl Session {
             },
             Phase::Agreeing => self.agreeing_body(peer),
             Phase::Playing { epoch, .. } => {
-                // A peer that was put out has no stream, and learns of that from the membership.
+                // A peer that was removed has no stream, and learns of its removal from the membership.
                 self.playing_body(epoch, peer).unwrap_or_else(|| self.agreeing_body(peer))
             }
             Phase::Ended(Ended { outcome: Outcome::Completed, .. }) => Body::Done {

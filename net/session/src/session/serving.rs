@@ -1,4 +1,4 @@
-//! What a session gives to those who come in late: a snapshot, and frames.
+//! What a session sends to late joiners: a snapshot, and frames.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,29 +13,29 @@ use crate::packet::{self, Answer, Aside, Body, EarlierFrames, Missing, Question,
 use crate::packet_error::PacketError;
 use crate::parcel::{Parcel, Wanted};
 
-/// About how many bytes of the match a returning peer is sent at a time. The most is 90 s of hockey.
+/// The bounds on the approximate size of a chunk for a returning peer. The largest holds 90 s of hockey.
 const FEWEST_HISTORY_BYTES: usize = 1 << 10;
 const MOST_HISTORY_BYTES: usize = 64 << 10;
-/// The least time between two such packets.
+/// The least time between two such chunks.
 const HISTORY_GAP: Duration = Duration::from_millis(30);
-/// The least time between two with the same frames, besides the round trip.
+/// The same frames are resent after the round trip plus this time.
 const HISTORY_RESEND: Duration = Duration::from_millis(300);
-/// About the most bytes in an answer to a spectator. It asks for the next only once that has come,
-/// so one that is catching up takes little of a player's line.
+/// The approximate size limit of an answer to a spectator. A spectator asks again only after an
+/// answer, so catching up takes little of a player's bandwidth.
 const ANSWER_BYTES: usize = 8 << 10;
-/// So many pieces of a snapshot make about as much.
+/// The snapshot pieces in one answer, which make about `ANSWER_BYTES`.
 const ANSWER_PIECES: usize = 2;
-/// The same for the frames from before a snapshot, which share the line with the match.
+/// The size limit of a chunk of frames from before a snapshot, which share bandwidth with the match.
 const EARLIER_BYTES: usize = 8 << 10;
-/// So early in a match, its frames are quicker to play than a snapshot is to send.
+/// Before this frame, simulating the match is quicker than sending a snapshot.
 const FEWEST_SNAPSHOT_FRAMES: u32 = 120;
-/// An ended session stays this long after it was last asked for something, and no longer than the other.
+/// An ended session stays open for `SERVING_PATIENCE` after the last request, up to `LONGEST_SERVING` in all.
 pub const SERVING_PATIENCE: Duration = Duration::from_secs(3);
 pub const LONGEST_SERVING: Duration = Duration::from_secs(120);
 
 impl Session {
-    /// The answer to a packet from a [`Spectator`](crate::Spectator); `None` if it needs nothing
-    /// more of this match.
+    /// Returns the answer to a packet from a [`Spectator`](crate::Spectator), or `None` if the
+    /// spectator needs nothing more of this match.
     ///
     /// # Errors
     /// If the packet is malformed.
@@ -85,7 +85,7 @@ impl Session {
         }
     }
 
-    /// Answers one who has started from a snapshot.
+    /// Answers a peer that started from a snapshot, and lacks the frames before it.
     pub(super) fn serve_earlier_frames(&mut self, peer: u8, missing: Option<Missing>) {
         let Some(missing) = missing else {
             self.contact_mut(peer).served_until = Duration::ZERO;
@@ -105,7 +105,7 @@ impl Session {
         self.send(peer, Body::Aside(Aside::Earlier(chunk)));
     }
 
-    /// Whether a peer still gets something from this session. One that quits stays for nobody.
+    /// Whether this session is still uploading to a peer. A session that quits stops at once.
     pub(super) fn is_serving(&self, ended: &Ended) -> bool {
         ended.outcome != Outcome::Quit
             && self.now < ended.since + LONGEST_SERVING
@@ -120,13 +120,13 @@ impl Session {
         self.offers.lock().get(wanted.id, settled, self.log.hand_overs_for_snapshot())
     }
 
-    /// Gives a returning peer the frames that follow `after`, as far as they can never be taken back.
+    /// Sends a returning peer the frames after `after` that can never be taken back.
     fn send_history(&mut self, peer: u8, after: u32) {
         let contact = self.contact(peer);
         let (due, bytes) = match contact.sent_history {
             None => (self.now, MOST_HISTORY_BYTES),
-            // The last was lost. A link may cut a large packet into many pieces, and lose it with
-            // any one of them, so a smaller one is tried.
+            // The last chunk was lost. A link may split a large packet into many datagrams, any of
+            // which may be lost, so try a smaller one.
             Some(last) if after < last.last_frame => {
                 let patience = HISTORY_RESEND + contact.round_trip.unwrap_or_default();
                 (last.at + patience, last.bytes / 2)

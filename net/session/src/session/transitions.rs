@@ -1,4 +1,4 @@
-//! Every change of a session's [`Phase`]. The others are told of each at once.
+//! Every change of a session's [`Phase`]. The other peers are told of each change at once.
 
 use super::phase::{Ended, Phase};
 use super::{LINGER, Session};
@@ -13,8 +13,8 @@ use crate::peers::Peers;
 impl Session {
     /// Leaves the match. Keep updating until [`is_closed`](Self::is_closed), so that the others hear.
     ///
-    /// That is a forfeit, unless the match [is held up](Self::is_held_up). Then the others go on only
-    /// if they are a majority, as after a lost connection.
+    /// Quitting is a forfeit, unless the match [is held up](Self::is_held_up). In that case the
+    /// others continue only if they are a majority, as after a lost connection.
     pub fn quit(&mut self) {
         if self.is_held_up() {
             self.end(Outcome::Quit);
@@ -27,7 +27,7 @@ impl Session {
         }
     }
 
-    /// Leaves the match on another's order. That is never a forfeit, so nobody wins by giving one.
+    /// Leaves the match on someone else's order. This is never a forfeit, so nobody can win by ordering it.
     pub fn withdraw(&mut self) {
         if !self.phase.has_ended() {
             self.end(Outcome::Quit);
@@ -45,9 +45,9 @@ impl Session {
         }
     }
 
-    /// From `Approaching` to `Agreeing`, now that the host counts this drop-in player in.
+    /// From `Approaching` to `Agreeing`, now that the host has admitted this drop-in player.
     pub(super) fn take_seat(&mut self, membership: &Membership) {
-        // The other members have only now been told to write to us.
+        // The other members have only just been told to send to us, so restart their timeouts.
         for peer in (0..self.config.peers).filter(|&peer| peer != HOST) {
             *self.contact_mut(peer) = Contact::expected_from(self.now);
         }
@@ -56,8 +56,8 @@ impl Session {
         self.merge_membership(membership);
     }
 
-    /// From `Agreeing` to `Playing`, once this peer has the frame that all start from. To `Ended`
-    /// if the match cannot go on.
+    /// From `Agreeing` to `Playing`, once this peer has the epoch's start frame. To `Ended` if the
+    /// match cannot continue.
     pub(super) fn start_epoch_if_agreed(&mut self) {
         if !matches!(self.phase, Phase::Agreeing) {
             return;
@@ -109,7 +109,7 @@ impl Session {
             contact.start_report = None;
         }
         if self.phase.epoch().is_some() {
-            // Time spent thinking about a move is no standstill.
+            // Time spent thinking about a move is not a stall.
             self.standstill.unexplained_since = self.now;
         }
         if self.group.can_play_on() {
@@ -138,7 +138,7 @@ impl Session {
         self.enter(Phase::Disputing { dispute, interrupted });
     }
 
-    /// From `Disputing` to `Ended`, once all evidence has come or it is too late.
+    /// From `Disputing` to `Ended`, once all evidence has arrived or timed out.
     pub(super) fn close_dispute_if_heard(&mut self) {
         if let Phase::Disputing { dispute, .. } = &self.phase
             && let Some(conclusion) = dispute.conclusion(self.group.others(), self.now)
@@ -149,7 +149,7 @@ impl Session {
         }
     }
 
-    /// To `Ended` by this peer's own doing, so that the others need no majority to go on without it.
+    /// To `Ended` as a quitter, so that the others need no majority to continue without this peer.
     pub(super) fn leave(&mut self, outcome: Outcome) {
         if !self.phase.has_ended() {
             self.group.quitters.insert(self.config.me);
@@ -157,7 +157,8 @@ impl Session {
         }
     }
 
-    /// To `Ended`, and the others with us: if they went on, we would forfeit for another's fault.
+    /// To `Ended`, and aborts the match for everyone. If the others continued, we would forfeit for
+    /// another peer's fault.
     pub(super) fn break_off(&mut self) {
         if !self.phase.is_live() {
             return;
@@ -170,7 +171,7 @@ impl Session {
 
     /// From any other phase to `Ended`.
     pub(super) fn end(&mut self, outcome: Outcome) {
-        // A drop-in player that is lost comes again with a new session, which fetches those frames.
+        // A drop-in player that lost its seat rejoins with a new session, which fetches the earlier frames.
         let is_lost_drop_in = outcome == Outcome::Lost && self.config.is_drop_in(self.config.me);
         if is_lost_drop_in || matches!(outcome, Outcome::BadSnapshot { .. }) {
             self.log.archive.give_up_gap();
@@ -179,8 +180,8 @@ impl Session {
             self.fall_back_on_recording();
         }
         let patience = match outcome {
-            // A peer that is cut off waits this long for us. If we left sooner, the two would differ
-            // on the result.
+            // A disconnected peer waits this long for us. If we left sooner, its result would
+            // differ from ours.
             Outcome::Completed => self.config.rejoin_time.max(LINGER),
             _ => LINGER,
         };

@@ -12,7 +12,7 @@ use crate::contact::Contact;
 use crate::delay::{self, DELAY_LIMIT};
 use crate::outcome::Outcome;
 
-/// Bounds the work of one update in a game of turns whose players answer at once.
+/// Bounds the work of one update in a turn-based game whose players answer at once.
 const MOST_FRAMES_AN_UPDATE: u32 = 64;
 
 impl Session {
@@ -42,7 +42,7 @@ impl Session {
         self.send_if_due();
     }
 
-    /// Takes the greatest delay that any member's links call for.
+    /// Uses the greatest delay that any member's links need.
     fn adjust_input_delay(&mut self) {
         let Some(pacer) = &self.pacer else { return };
         let round_trip = self.other_contacts().filter_map(|contact| contact.round_trip).max();
@@ -78,7 +78,7 @@ impl Session {
         self.other_contacts().map(Contact::lead).sum::<f64>() / f64::from(others)
     }
 
-    /// Gives whether a frame was played.
+    /// Returns whether a frame was played.
     fn play_frame_if_due(
         &mut self,
         lead: f64,
@@ -134,7 +134,7 @@ impl Session {
     }
 }
 
-/// Asks the local seats that have yet to answer; gives their inputs once all have.
+/// Asks the local seats that have not answered yet. Returns their inputs once all have.
 fn gather(
     gathered: &mut Row,
     config: &SessionConfig,

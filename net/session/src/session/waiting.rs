@@ -1,8 +1,8 @@
-//! Who holds the match up, and for how long that is borne.
+//! Who is stalling the match, and how long a stall is tolerated.
 //!
-//! A member that talks but does not play counts as silent. It may be waiting for a third member
-//! itself, and says so in its packets. Nobody can tell whether that is true, so then neither is put
-//! out, and in the end the match is broken off.
+//! A member that sends packets but does not play counts as silent, unless its packets say that it
+//! is waiting for a third member. Nobody can verify that claim, so neither member is removed, and
+//! the match is eventually aborted.
 
 use std::time::Duration;
 
@@ -11,22 +11,22 @@ use crate::contact::Stance;
 use crate::open_seat::HOST;
 use crate::peers::Peers;
 
-/// A wait of this length is no longer the network's usual delay.
+/// A longer wait than this is not ordinary network delay.
 pub const NOTICEABLE: Duration = Duration::from_secs(1);
-/// With no limit on a move, leaving is no forfeit once another has thought for this long.
+/// With no move time limit, quitting is no forfeit once another player has thought for this long.
 const LONG_THOUGHT: Duration = Duration::from_secs(5);
-/// How long the host bears a standstill that a drop-in player may have caused.
+/// How long the host tolerates a stall that a drop-in player may have caused.
 const DROP_IN_STANDSTILL: Duration = Duration::from_secs(5);
 /// Lets the other members' own time limits run out first.
 const GRACE: Duration = Duration::from_secs(3);
-/// In all, a match may lose this many times the time for a rejoin, and the time to catch up.
+/// A match may stall for this many rejoin times in total, plus the time to catch up.
 const REJOINS_IN_A_ROW: u32 = 3;
-/// A returning peer is given this, and a tenth of the time that has been played.
+/// The time to catch up is this, plus a tenth of the time played so far.
 const CATCH_UP_TIME: Duration = Duration::from_secs(10);
 
 impl Session {
-    /// Whether the match has stood still for over a second, and not because of this peer. Leaving it
-    /// then is no forfeit.
+    /// Whether the match has been stalled for over a second, and not by this peer. Quitting is then
+    /// no forfeit.
     pub fn is_held_up(&self) -> bool {
         let thinking_time = match self.config.move_time {
             Some(_) => self.thinking_time(),
@@ -39,8 +39,8 @@ impl Session {
         self.phase.is_live() && (is_anyone_silent || (is_overdue && waits_for_others))
     }
 
-    /// In a game of turns with a [`move_time`](crate::SessionConfig::move_time): how much of it is left
-    /// for this move.
+    /// The time left for this move, in a turn-based game with a
+    /// [`move_time`](crate::SessionConfig::move_time).
     pub fn move_time_left(&self) -> Option<Duration> {
         let limit = self.config.move_time.filter(|_| self.is_time_to_think())?;
         Some(limit.saturating_sub(self.now.saturating_sub(self.standstill.since)))
@@ -61,7 +61,7 @@ impl Session {
         !awaited.intersection(self.group.membership.members).without(Peers::only(asker)).is_empty()
     }
 
-    /// Moves the clocks on by `elapsed`, and ends a wait that has lasted too long.
+    /// Advances the stall timers by `elapsed`, and ends a wait that has lasted too long.
     pub(super) fn watch_for_standstill(&mut self, elapsed: Duration) {
         if !self.phase.is_live() {
             return;
@@ -90,7 +90,7 @@ impl Session {
         }
     }
 
-    /// Whether what this peer sees bears out another's word that the match cannot go on.
+    /// Whether this peer's own timers support another peer's claim that the match cannot continue.
     pub(super) fn has_cause_to_break_off(&self) -> bool {
         self.has_stood_still_for(NOTICEABLE)
             || self.standstill.lost_time > self.lost_time_limit() / 2
@@ -122,7 +122,7 @@ impl Session {
         }
     }
 
-    /// Whether someone is thinking, or is being waited for under a time limit of their own.
+    /// Whether a player is thinking, or the match is waiting for a peer that has its own timeout.
     fn is_wait_explained(&self) -> bool {
         let has_own_deadline = |(peer, silence): (u8, Duration)| {
             let is_returning = self.contact(peer).stance == Stance::Returning;
@@ -134,7 +134,7 @@ impl Session {
             || self.silences().any(has_own_deadline)
     }
 
-    /// Those that hold this epoch up, or have not agreed to the next.
+    /// The drop-in players that stall this epoch, or have not agreed to the next.
     fn drop_ins_out_of_step(&self) -> Peers {
         let has_not_agreed = |peer: &u8| !self.group.has_frozen(*peer);
         let out_of_step = match self.phase.epoch() {
@@ -146,7 +146,7 @@ impl Session {
 
     fn lost_time_limit(&self) -> Duration {
         let played = self.period().unwrap_or_default().saturating_mul(self.log.settled().frame());
-        // A move that a rejoin has cut short is begun again.
+        // A move that a rejoin interrupted starts again.
         let moves = self.config.move_time.filter(|_| self.pacer.is_none()).unwrap_or_default();
         let waits = self.config.rejoin_time.saturating_add(moves).saturating_mul(REJOINS_IN_A_ROW);
         waits.saturating_add(CATCH_UP_TIME + played / 10)

@@ -24,7 +24,7 @@ fn rubbish_is_refused_and_the_match_goes_on() {
     assert_eq!(network.finish(), [Some(Outcome::Completed), Some(Outcome::Completed)]);
 }
 
-/// Gives a session changed copies of real packets, and says how many it took before it stopped.
+/// Feeds a session mutated copies of real packets. Returns how many it took before it stopped.
 fn feed_changed_packets(seed: u64, has_open_seat: bool) -> usize {
     let mut rng = Rng::new(seed);
     let owners: &[u8] = if rng.below(2) == 0 { &[0, 1, 2] } else { &[0, 1] };
@@ -66,8 +66,7 @@ fn feed_changed_packets(seed: u64, has_open_seat: bool) -> usize {
     count
 }
 
-/// A changed packet may be a lie that ends the match, but whatever the session then gives out is
-/// still a match that plays.
+/// A mutated packet may end the match, but the frames that the session delivers must still be playable.
 #[test]
 fn a_million_changed_packets_cause_no_panic() {
     let (mut seed, mut fed) = (0, 0);

@@ -1,10 +1,10 @@
-//! What must hold of open seats in any match.
+//! The invariants of open seats, in any match.
 
 use bitstep_session::HandOver;
 
 use crate::network::{Network, Peer};
 
-/// Those that lead to the frames up to `frame`.
+/// The hand-overs that lead to the frames up to `frame`.
 fn hand_overs_before(peer: &Peer, frame: u32) -> Vec<HandOver> {
     peer.hand_overs.iter().copied().filter(|hand_over| hand_over.frame < frame).collect()
 }
@@ -19,7 +19,7 @@ pub fn assert_same_hand_overs(network: &Network) {
     }
 }
 
-/// Each input of an open seat was given by the one that the hand-overs name, and none is `None`.
+/// Each input of an open seat came from the player that the hand-overs name, and none is `None`.
 pub fn assert_seats_played_by_their_holders(network: &Network) {
     let longest = network.incarnations().max_by_key(|peer| peer.frames.len()).expect("a peer");
     for open in &longest.config.open_seats {

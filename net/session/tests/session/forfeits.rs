@@ -1,4 +1,4 @@
-//! Pulling the plug is a forfeit, where a witness can say who did it.
+//! Disconnecting is a forfeit, if a witness can say who disconnected.
 
 use bitstep_session::Outcome::{self, Completed, Lost};
 use serde_json::json;

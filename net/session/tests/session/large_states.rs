@@ -96,7 +96,7 @@ fn without_the_option_a_large_match_is_played_again_a_few_frames_at_a_time() {
 }
 
 #[test]
-fn a_drop_in_drops_in_from_a_snapshot_and_learns_of_the_earlier_hand_overs() {
+fn a_drop_in_starts_from_a_snapshot_and_learns_of_the_earlier_hand_overs() {
     let mut network = cards(json!({"frames": 900}), &[0, 0], 1)
         .with(|config| config.starts_from_snapshot = true)
         .with_open_seats(&[(1, Some(1))]);
@@ -111,7 +111,7 @@ fn a_drop_in_drops_in_from_a_snapshot_and_learns_of_the_earlier_hand_overs() {
     assert_same_hand_overs(&network);
 }
 
-/// Its frames in order, the first live one, and how it ended.
+/// Runs a spectator to its end. Returns its frames in order, its first live frame, and its outcome.
 fn watch(network: &mut Network, start: Simulation) -> (Vec<Simulation>, Option<u32>, Outcome) {
     let mut spectator = Spectator::new(start, network.peers[0].config.clone(), network.now);
     let (mut frames, mut first_live) = (Vec::new(), None);
@@ -196,7 +196,7 @@ fn a_snapshot_that_the_match_does_not_lead_to_is_found_out() {
     assert_eq!(problem, "the match so far does not lead to it");
 }
 
-/// Written as a program for the first release would, or from the session's own list of fields.
+/// Writes the replay as a program for the first release would, or from the session's own list of fields.
 fn replay_after_desync(network: &Network, peer: usize) -> Vec<u8> {
     let peer = &network.peers[peer];
     let header = Header::new(network.setup.clone());
@@ -262,7 +262,7 @@ fn a_drop_in_waits_out_a_download_that_takes_longer_than_any_silence() {
     network.start_as(1, 1);
     while network.peers[1].live_frames.is_empty() {
         network.tick();
-        // Or the host's frames would take gigabytes.
+        // Without this, the host's frames would take gigabytes.
         let frames = &mut network.peers[0].frames;
         let (last, start) = (frames.len() - 1, frames[0].clone());
         frames[last] = start;

@@ -1,4 +1,4 @@
-//! What holds for honest players while one other misbehaves.
+//! The guarantees for honest players while one other player misbehaves.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
@@ -57,7 +57,7 @@ fn assert_answers_are_bounded(network: &Network, rogue: u8) {
     }
 }
 
-/// Draws a match, a network, a rogue and its misdeed, and checks each promise.
+/// Picks a random match, network, rogue and misdeed, and checks each guarantee.
 fn weather_a_rogue(seed: u64) -> Result<(), String> {
     let mut rng = Rng::new(seed);
     let peers = [2, 3, 3, 3, 4, 5][rng.below(6) as usize];
@@ -89,7 +89,7 @@ fn weather_a_rogue(seed: u64) -> Result<(), String> {
         assert_results_are_borne_out(&network, rogue);
         assert_answers_are_bounded(&network, rogue);
 
-        // These can be seen through, so a majority finishes the match.
+        // These misdeeds can be detected, so a majority finishes the match.
         let is_passing_lie = lasts.is_some()
             && !matches!(misdeed, Misdeed::QuitsForVictim | Misdeed::AsksForEverything);
         if misdeed == Misdeed::Floods

@@ -1,4 +1,4 @@
-//! Real sessions on a virtual clock, joined by links with faults. All follows from one seed.
+//! Real sessions on a virtual clock, joined by links with faults. One seed determines everything.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
@@ -25,20 +25,20 @@ pub struct Peer {
     pub players: Vec<Box<dyn Player>>,
     /// Every final frame of this incarnation, from frame 0.
     pub frames: Vec<Simulation>,
-    /// What it has stored, through all its incarnations.
+    /// What the peer has saved, across all its incarnations.
     pub disk: Disk,
-    /// The witness's view of it: when it was last heard, and since when steadily.
+    /// When the witness last heard the peer, and since when it has heard it steadily.
     witnessed: Option<(Duration, Duration)>,
-    /// After a start from a snapshot: the frames that came ahead of those.
+    /// After a start from a snapshot: the frames that came ahead of `frames`.
     pub live_frames: Vec<Simulation>,
-    /// Those that the session had given by its last frame.
+    /// The hand-overs that the session had listed by its last frame.
     pub hand_overs: Vec<HandOver>,
     /// What its players gave for open seats, by seat and by the frame that they saw.
     pub given: BTreeMap<(u8, u32), Vec<PackedInput>>,
     /// How fast its clock runs.
     pub clock_rate: f64,
     pub is_alive: bool,
-    /// Its later frames are no part of the match, which went on from others' recordings.
+    /// Frames after this are not part of the match, which resumed from other peers' recordings.
     pub counted_until: u32,
     /// Its players are thinking, and give no input.
     pub is_thinking: bool,
@@ -89,7 +89,7 @@ pub struct Network {
     pub past_incarnations: Vec<Peer>,
     /// A peer that misbehaves now.
     pub rogue: Option<Rogue>,
-    /// One that has done so, and whose packets may be refused.
+    /// A peer that has misbehaved, and whose packets may be rejected.
     pub suspect: Option<u8>,
 }
 
@@ -102,7 +102,7 @@ pub fn cards(mut config: Value, owners: &[u8], seed: u64) -> Network {
     Network::new(setup, owners, |_| rules.clone())
 }
 
-/// It lasts all its frames, however the AIs score.
+/// A hockey match that lasts all its frames, whatever the score.
 pub fn hockey(frames: u32, seed: u64) -> Network {
     let rules = bitstep_games::hockey::rules();
     let setup = rules.setup(&json!({"goals_to_win": 1000}), seed).expect("a legal config");
@@ -153,7 +153,7 @@ impl Network {
         self
     }
 
-    /// Opens these seats of peer 0, each with its first drop-in player if it has one. The links are made anew.
+    /// Opens these seats of peer 0, each with its first drop-in player, if any. Recreates the links.
     pub fn with_open_seats(mut self, seats: &[(u8, Option<u16>)]) -> Self {
         let regular = self.peers.len() as u8;
         self = self.with(|config| {
@@ -208,7 +208,7 @@ impl Network {
         self.peers[peer].disk = disk;
     }
 
-    /// Puts a new session in a peer's place, such as a drop-in player with this number.
+    /// Replaces a peer's session with a new one, which has this incarnation or drop-in player's number.
     pub fn start_as(&mut self, peer: usize, incarnation: u16) {
         let old = &mut self.peers[peer];
         let mut config = old.config.clone();
@@ -306,7 +306,7 @@ impl Network {
         }
     }
 
-    /// Runs until every living peer has closed, and gives each one's outcome.
+    /// Runs until every living peer has closed, and returns each one's outcome.
     pub fn finish(&mut self) -> Vec<Option<Outcome>> {
         while self.peers.iter().any(|peer| peer.is_alive && !peer.session.is_closed()) {
             assert!(self.now.as_secs() < 300, "the match hangs");

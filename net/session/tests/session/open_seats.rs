@@ -29,7 +29,7 @@ fn drop_ins(network: &Network) -> Vec<Option<u16>> {
     network.peers[0].hand_overs.iter().map(|hand_over| hand_over.drop_in).collect()
 }
 
-/// The longest that the host's picture stands still within so many milliseconds.
+/// The longest freeze of the host's picture during the next `millis` milliseconds.
 fn longest_pause(network: &mut Network, millis: u64) -> Duration {
     let end = network.now + Duration::from_millis(millis);
     let (mut newest, mut moved_at, mut longest) = (0, network.now, Duration::ZERO);
@@ -250,7 +250,7 @@ fn a_late_spectator_has_the_same_hand_overs_and_asks_no_reserved_peer() {
         let Some((peer, question)) = spectator.poll_packet() else { continue };
         assert_eq!(peer, 0);
         questions += 1;
-        // The first is lost, so that it looks for another player.
+        // The first answer is dropped, so that the spectator looks for another player.
         let answer = network.peers[0].session.answer_spectator(&question).unwrap();
         if let Some(answer) = answer.filter(|_| questions > 1) {
             spectator.handle_packet(peer, &answer, network.now).unwrap();

@@ -49,8 +49,8 @@ fn a_player_comes_back_over_a_link_that_loses_large_packets() {
     assert_eq!(network.finish(), BOTH_COMPLETE);
 }
 
-/// Cuts one way for a while, some time after the last input has been given. Gives the time until
-/// both have closed, at which each exits as a program does.
+/// Cuts one direction for a while, some time after the last input. Returns the time until both
+/// peers have closed. Each exits when it closes, as a program does.
 fn finish_across_an_outage(delay: u64, outage: Duration) -> Duration {
     let mut network = hockey(60, 1);
     while network.peers[0].session.current().frame() < 60 {

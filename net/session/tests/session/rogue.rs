@@ -10,7 +10,7 @@ const INCARNATIONS: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Misdeed {
-    /// It talks, and gives no inputs.
+    /// It sends packets, but no inputs.
     Stalls,
     /// It gives an input now and then.
     Creeps,
@@ -29,7 +29,7 @@ pub enum Misdeed {
     QuitsForVictim,
     /// It sends each packet many times.
     Floods,
-    /// It says that it has come back, and asks for the match from ever other frames.
+    /// It says that it has restarted, and keeps asking for the match from different frames.
     AsksForEverything,
 }
 
@@ -54,7 +54,7 @@ pub struct Rogue {
     pub victim: u8,
     pub misdeed: Misdeed,
     rng: Rng,
-    /// Its first packet to each peer since it went bad.
+    /// Its first packet to each peer since it began to misbehave.
     first_packets: BTreeMap<u8, Vec<u8>>,
 }
 

@@ -1,4 +1,4 @@
-//! Everything at once: each seed draws a match, a bad network, and a run of accidents.
+//! Randomized tests: each seed picks a match, a bad network, and a series of accidents.
 //!
 //! `STORMS=FIRST..END` chooses other seeds.
 
@@ -24,16 +24,16 @@ struct Storm {
     rng: Rng,
     network: Network,
     frames: u32,
-    /// Outages may outlast the time for a rejoin, and anyone may crash or quit, at any moment.
+    /// Outages may outlast the rejoin time, and anyone may crash or quit at any moment.
     is_harsh: bool,
     /// How many peers are not reserved for drop-in players.
     regular: usize,
     /// How many drop-in players have been given a number.
     drop_ins: u16,
-    /// Whether those who restart have their recordings.
+    /// Whether restarted peers keep their recordings.
     has_disks: bool,
-    /// Every regular peer has forgotten the match while a drop-in player had been put out. That drop-in player may
-    /// bring them an older match than they had, and nobody can tell.
+    /// Every regular peer forgot the match after a drop-in player had been removed. That player may
+    /// send them an older state of the match than they had, and nobody can tell.
     may_have_gone_back: bool,
     /// The last recorded frame, at each time that every regular peer had to restart from its recording.
     resumed_at: Vec<u32>,
@@ -106,7 +106,7 @@ impl Storm {
             self.change_drop_ins();
             self.run_for_up_to(1500);
             let newest = self.network.peers.iter().map(|peer| peer.session.current().frame()).max();
-            // One who crashes at the very end may come back to find that all have gone home.
+            // A peer that crashes at the very end may find that the others have already exited.
             if self.is_harsh || newest < Some(self.frames / 2) {
                 self.accident();
             }
@@ -167,8 +167,8 @@ impl Storm {
         assert_eq!(peer.live_frames.last().map(Simulation::frame), Some(self.frames));
     }
 
-    /// A drop-in player may have settled a few frames more than any regular peer. If it then drops out with all
-    /// of them, the match goes on without those frames.
+    /// A drop-in player may have settled a few frames more than any regular peer. If it then drops
+    /// out with all of them, the match goes on without those frames.
     fn forget_what_only_drop_ins_had(&mut self) {
         let Network { peers, past_incarnations, .. } = &mut self.network;
         for drop_in in peers.iter_mut().chain(past_incarnations) {
@@ -187,7 +187,7 @@ impl Storm {
         }
     }
 
-    /// Two sides of a split never both finish, each in its own way.
+    /// The two sides of a split never finish with different endings.
     fn assert_one_ending(&self) {
         let has_finished = |peer: &&Peer| peer.session.outcome() == Some(&Outcome::Completed);
         let finishers = self.network.incarnations().filter(has_finished);
@@ -195,7 +195,7 @@ impl Storm {
         assert!(endings.windows(2).all(|pair| pair[0] == pair[1]), "two sides have finished");
     }
 
-    /// At each open seat, a drop-in player may come, quit, crash, be given up on or be replaced.
+    /// At each open seat, a drop-in player may join, quit, crash, be given up on or be replaced.
     fn change_drop_ins(&mut self) {
         for peer in self.regular..self.network.peers.len() {
             let drop_in = &mut self.network.peers[peer];
@@ -226,7 +226,7 @@ impl Storm {
         }
     }
 
-    /// If there is time, a drop-in player comes over a good network. It must get the seat, and keep it.
+    /// If there is time, a drop-in player joins over a good network. It must get the seat, and keep it.
     fn invite_last_drop_in(&mut self) -> Option<u16> {
         let has_open_seat = self.regular < self.network.peers.len();
         if self.is_harsh
@@ -245,7 +245,7 @@ impl Storm {
         self.network.run_for(self.rng.below(millis).into());
     }
 
-    /// Whether no regular peer remembers the match, while one had put out a drop-in player that does.
+    /// Whether no regular peer remembers the match, while a drop-in player that was removed does.
     fn may_go_back(&self) -> bool {
         let (regular, drop_ins) = self.network.peers.split_at(self.regular);
         let is_put_out = |drop_in: &Peer| {
@@ -312,7 +312,7 @@ impl Storm {
         self.network.run_for(if self.is_harsh { 0 } else { 600 });
     }
 
-    /// The witness may lose those whom an accident has hit, or the others, or anyone.
+    /// The witness may lose the peers that an accident has hit, or the others, or any.
     fn draw_reach_of_server(&mut self, hit: [u8; 2]) {
         let Some(off_server) = &mut self.network.off_server else { return };
         let peers = 0..self.network.peers.len() as u8;
@@ -358,7 +358,7 @@ fn peers_agree_on_hand_overs_through_any_storm() {
     weather_all("0..100", |seed| weather(seed, Seating::Open));
 }
 
-/// In these storms, the first that a drop-in player hears from a host that has restarted is an aside.
+/// In these storms, a drop-in player's first packet from a restarted host is an `Aside`.
 #[test]
 fn a_drop_in_gets_a_seat_from_a_host_that_restarted_before_it_came() {
     for seed in [327, 341, 397] {
@@ -366,7 +366,7 @@ fn a_drop_in_gets_a_seat_from_a_host_that_restarted_before_it_came() {
     }
 }
 
-/// The host starts from a drop-in player's snapshot, and the drop-in player vanishes with the two frames before it.
+/// The host starts from a drop-in player's snapshot, and that player vanishes with the two frames before it.
 #[test]
 fn a_host_keeps_both_parts_if_a_drop_in_vanishes_with_the_frames_between() {
     let mut storm = Storm::new(403, Seating::Open);

@@ -15,7 +15,7 @@ thread_local! {
     static WRITES: Cell<u32> = const { Cell::new(0) };
 }
 
-/// It counts its steps, and how often its state is written for a hash.
+/// A game that counts its steps, and how often its state is serialized for a hash.
 struct Counted;
 
 #[derive(Clone, Deserialize)]
@@ -64,7 +64,7 @@ impl Game for Counted {
     }
 }
 
-/// It changes its input once in so many frames.
+/// A player that holds each input for this many frames.
 struct Holder(u32);
 
 impl Controller<Counted> for Holder {
