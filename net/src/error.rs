@@ -1,14 +1,14 @@
-//! What can go wrong with a room.
+//! The errors of a room's member.
 
 use bitstep_core::{ConfigError, UnknownRules};
 use bitstep_room::AddressError;
 use bitstep_session::SessionError;
 
-/// Why a room could not be opened, joined or kept.
+/// Why opening, joining or staying in a room failed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum OnlineError {
-    /// The text is no invite, or no address of a server.
+    /// The text is not an invite or a server's address.
     #[error(transparent)]
     Address(#[from] AddressError),
     /// The room server does not answer.

@@ -97,7 +97,7 @@ impl Room {
         self.members.iter_mut().for_each(|member| member.online.set_ready(true));
     }
 
-    /// Waits for everyone's match of this number, and checks that all had the same.
+    /// Waits for everyone's match with this number, and checks that all played the same match.
     fn finish_match(&mut self, number: usize) -> Simulation {
         self.run_until(|all| all.iter().all(|member| member.results.len() > number))
             .expect("it goes on");
@@ -163,7 +163,7 @@ fn only_its_token_takes_a_seat_back_for_the_host_as_for_a_guest() {
         room.join(&["Guest"]).unwrap();
         room.start_match();
         room.run_until(|all| all[0].frames > 10).unwrap();
-        // Kept and never updated, it is like a program that hangs.
+        // A member that is kept and never updated is like a program that hangs.
         let hung = room.members.remove(seat);
         let token = serde_json::from_value::<RejoinToken>(json!(hung.online.token())).unwrap();
         assert!(seat == 0 || matches!(room.join(&["Thief"]), Err(OnlineError::Full)));

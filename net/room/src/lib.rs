@@ -1,4 +1,4 @@
-//! What the room server and a room's members both know: invites, secrets and the protocol.
+//! What the room server and a room's members share: invites, secrets and the protocol.
 //!
 //! Do not depend on this crate. `bitstep-net` and `bitstep-server` re-export those of its items that
 //! are API, and the rest may change with any release.

@@ -1,4 +1,4 @@
-//! One room: who is in it, and who may come in.
+//! One room: its members, and who may enter.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -69,7 +69,7 @@ impl Room {
         self.members.is_empty() && self.is_closed(now)
     }
 
-    /// One that it knows may come back though the room is full, or its host has left.
+    /// A known member may reconnect even if the room is full, or its host has left.
     fn knows(&self, member: Member) -> bool {
         self.members.contains_key(&member) || self.players.contains(&member)
     }

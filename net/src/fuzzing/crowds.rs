@@ -1,4 +1,4 @@
-//! What holds for a room's players and an honest spectator while visitors misbehave.
+//! The guarantees for a room's players and an honest spectator while visitors misbehave.
 //!
 //! `STORMS=FIRST..END` chooses other seeds.
 
@@ -10,7 +10,7 @@ use crate::Status;
 use crate::link::wire::kind::{LOBBY, PACKET_AS_ASKED, SPECTATING};
 
 const TICK: Duration = Duration::from_millis(8);
-/// What a member's line carries in a tick: 1 MB a second.
+/// A member's bandwidth per tick: 1 MB a second.
 const LINE_BYTES: isize = 8000;
 /// The most that a player may be made to send in a second: its side traffic, and its own packets.
 const MOST_UPLOAD: f64 = 450_000.0;
@@ -27,7 +27,7 @@ enum Misdeed {
     AsksForEverything,
     /// It changes its name as fast as it can, chats, and claims that it has won.
     Pesters,
-    /// Ever new visitors come and go.
+    /// New visitors keep entering and leaving.
     Churns,
 }
 
@@ -42,11 +42,11 @@ struct Storm {
     rng: Rng,
     room: Room,
     rogues: Vec<Rogue>,
-    /// By member: the bytes that its line can still carry, and those that it has sent.
+    /// By member: the bytes that its connection can still carry, and the bytes that it has sent.
     credit: [isize; 3],
     uploaded: [usize; 3],
     hellos: [usize; 3],
-    /// Until then the spectator has not come.
+    /// When the spectator joins.
     spectator_comes: Duration,
 }
 
@@ -126,7 +126,7 @@ impl Storm {
         (0..members).for_each(|member| self.carry(member));
     }
 
-    /// Updates a member, and carries what its line can.
+    /// Updates a member, and passes as many messages as its bandwidth allows.
     fn carry(&mut self, index: usize) {
         self.room.update(index);
         while let Some(message) = self.room.members[index].next_for_server() {
@@ -206,7 +206,7 @@ fn a_spectator_that_was_cut_off_watches_the_same_match_again() {
         room.members[SPECTATOR].online.current_match().map(|watched| watched.outcome().cloned())
     };
     storm.run_until("the spectator", |room| outcome(room).is_some());
-    // Its program is frozen for longer than it waits for frames.
+    // The spectator's program is suspended for longer than its timeout for frames.
     storm.spectator_comes = storm.room.now + bitstep_session::REJOIN_TIME + Duration::from_secs(1);
     while storm.room.now + 2 * TICK < storm.spectator_comes {
         storm.tick();

@@ -1,5 +1,5 @@
-//! A room whose messages can be changed on their way: the real server and members, with no sockets
-//! and on a virtual clock. It is built only for this crate's unit tests and for `fuzz/`.
+//! A room whose messages can be tampered with in transit: the real server and members, with no
+//! sockets and on a virtual clock. It is built only for tests and for `tests/fuzz/`.
 
 #[cfg(test)]
 mod crowds;
@@ -31,9 +31,9 @@ pub struct Room {
     now: Duration,
     /// Whether the members also chat, change seats and run the room.
     is_lively: bool,
-    /// How many changed messages the server has read, and how many the members have.
+    /// How many mutated messages were read by the server, and by the members.
     pub read: [usize; 2],
-    /// How many final frames the members have had.
+    /// How many final frames the members have received.
     pub frames: usize,
     /// The members' news and errors in the last tick.
     pub words: Vec<String>,
@@ -43,13 +43,13 @@ struct Member {
     online: RoomClient,
     id: bitstep_room::Member,
     profile: Profile,
-    /// The WebSockets that it opens, and the latest of them.
+    /// The WebSockets that the member opens, and the latest of them.
     new_sockets: Receiver<ServerEnd>,
     socket: Option<ServerEnd>,
     visit: Option<Visit>,
-    /// Signals such as WebRTC would make, to send once it is in the room.
+    /// Fake WebRTC signals, to send once the member is in the room.
     signals: Vec<Message>,
-    /// Of each match that has ended here.
+    /// The result of each match that has ended for this member.
     results: Vec<MatchResult>,
 }
 
@@ -93,7 +93,7 @@ impl Room {
         }
     }
 
-    /// Lets time pass. In place of each message to or from the server come those that `tamper` gives.
+    /// Advances the clock. Each message to or from the server is replaced by those that `tamper` returns.
     pub fn tick<I>(&mut self, time: Duration, mut tamper: impl FnMut(Message) -> I)
     where
         I: IntoIterator<Item = Message>,
@@ -101,7 +101,7 @@ impl Room {
         self.now += time;
         self.server.set_time(self.now);
         self.words.clear();
-        // The WebSocket library refuses longer ones.
+        // The WebSocket library rejects longer messages.
         let mut tamper =
             |real| tamper(real).into_iter().filter(|version| version.bytes.len() <= MESSAGE_LIMIT);
         for index in 0..self.members.len() {
@@ -188,7 +188,7 @@ impl Room {
 }
 
 impl Member {
-    /// Sends the rest of the lobby's messages, in turn from match to match.
+    /// Exercises the lobby's other messages, alternating from match to match.
     fn stir(&mut self) {
         let _ = self.online.say("Good game");
         let is_odd_match = self.results.len() % 2 == 1;

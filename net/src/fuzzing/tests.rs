@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::*;
 
-/// The address and the kind of a binary message.
+/// The length of a binary message's address and kind.
 const HEAD: usize = 9;
 const MEMORY_LIMIT: u64 = 20_000_000;
 
@@ -14,7 +14,7 @@ fn room(seed: u64) -> Room {
     Room::new(bitstep_toy::registry(), setup)
 }
 
-/// Puts an extreme somewhere in it, or makes a list longer or shorter.
+/// Puts an extreme value somewhere in the JSON, or makes a list longer or shorter.
 fn twist(value: &mut Value, rng: &mut Rng) {
     let (any, goes_deeper) = (rng.next_u64() as usize, rng.below(12) > 0);
     match value {
@@ -53,8 +53,8 @@ fn forged(real: &Message, rng: &mut Rng) -> Message {
     Message { is_binary: real.is_binary ^ (rng.below(2000) == 0), bytes }
 }
 
-/// How many forgeries go with a message. The match must get on between them, and a session's
-/// packets have a million of their own.
+/// How many forgeries to send with a message. The match must advance between them, and a session's
+/// packets have a fuzz test of their own.
 fn forgeries_of(real: &Message, rng: &mut Rng) -> usize {
     let is_packet = real.is_binary && !real.bytes.ends_with(b"}");
     match rng.below(3) {
@@ -64,16 +64,16 @@ fn forgeries_of(real: &Message, rng: &mut Rng) -> usize {
     }
 }
 
-/// How many forgeries the server read and the members did, and how many frames were played.
+/// Returns the forgeries read by the server, those read by the members, and the frames played.
 fn play_among_forgeries(seed: u64) -> [usize; 3] {
     let (mut rng, mut room) = (Rng::new(seed), room(seed));
     // A bad hello or notice ends a connection, so that little else would happen.
     let spares_text = rng.below(3) > 0;
     let used = allocation_counter::measure(|| {
         for tick in 0..60 {
-            // Now and then long enough for the time-outs.
+            // Sometimes long enough to trigger the timeouts.
             let millis = if rng.below(30) == 0 { rng.below(20_000) } else { rng.below(150) };
-            // Those that the server passes on would be forged again, and multiply.
+            // Forgeries that the server relays would be forged again, and multiply.
             let mut allowance = if tick < seed % 8 { 0 } else { 600 };
             room.tick(Duration::from_millis(millis.into()), |message| {
                 let most = if spares_text && !message.is_binary { 0 } else { allowance };

@@ -1,4 +1,4 @@
-//! A transport on which no changed address can be contacted: it has no sockets, no WebRTC and no clock.
+//! A fake transport with no sockets, WebRTC or clock, so that a mutated address can never be contacted.
 
 use std::sync::mpsc::{Sender, SyncSender};
 use std::time::Duration;
@@ -14,24 +14,24 @@ use crate::link::wire::{Closed, Wire};
 /// A WebSocket message.
 #[derive(Clone, PartialEq)]
 pub struct Message {
-    /// Otherwise it is text.
+    /// Whether the message is binary rather than text.
     pub is_binary: bool,
-    /// For a binary one: the address, the kind and the body.
+    /// A binary message holds the address, the kind and the body.
     pub bytes: Vec<u8>,
 }
 
-/// Hands the server's end of each WebSocket to whoever stands in for the server.
+/// Sends the server's end of each new WebSocket to the test that plays the server.
 #[derive(Clone, Debug)]
 pub struct PretendTransport(pub Sender<ServerEnd>);
 
-/// Dropping it closes the WebSocket.
+/// The server's end of a fake WebSocket. Dropping it closes the WebSocket.
 pub struct ServerEnd {
     outgoing: Receiver<Wire>,
     incoming: SyncSender<Received>,
 }
 
 impl ServerEnd {
-    /// Gives `false` if the member has hung up.
+    /// Sends a message to the member. Returns `false` if the member has disconnected or its queue is full.
     pub fn deliver(&self, Message { is_binary, bytes }: Message) -> bool {
         let wire = match is_binary {
             true => Wire::Binary(bytes),
@@ -48,12 +48,12 @@ impl ServerEnd {
         })
     }
 
-    /// Whether the member has closed it, and all its messages have been taken.
+    /// Whether the member has closed the WebSocket, and all its messages have been taken.
     pub fn is_closed(&self) -> bool {
         self.outgoing.is_closed() && self.outgoing.is_empty()
     }
 
-    /// Closes it as a server's machine does when nothing listens.
+    /// Fails the connection with "connection refused".
     pub fn refuse(self) {
         drop(self.incoming.try_send(Received::Closed(Closed::because("connection refused"))));
     }

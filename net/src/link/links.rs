@@ -1,4 +1,4 @@
-//! All the links of one member, behind one way to send and one queue of what has come in.
+//! All the links of one member, behind one interface for sending and one queue of incoming messages.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -17,18 +17,18 @@ use super::webrtc::Side;
 use super::wire::{Closed, QUEUE_LIMIT, kind};
 use crate::error::OnlineError;
 
-/// A packet over this many bytes goes by the relay if it can: WebRTC would cut it into many pieces,
-/// and lose it with any one of them.
+/// A packet over this many bytes uses the relay if it can. WebRTC would split it into many
+/// datagrams, and losing one loses the packet.
 const DIRECT_LIMIT: usize = 8 << 10;
-/// The most ICE servers that are taken from the room's server.
+/// The most ICE servers that are accepted from the room server.
 const ICE_SERVER_LIMIT: usize = 8;
 /// The most bytes in a server's address.
 const ADDRESS_LIMIT: usize = 500;
 
-/// What the links pass on.
+/// A message or event from any link.
 pub enum Incoming {
     Notice(Notice),
-    /// A message of the lobby.
+    /// A lobby message.
     Lobby(Member, Vec<u8>),
     /// A packet of the match, and when it arrived.
     Packet {
@@ -38,29 +38,29 @@ pub enum Incoming {
     },
     /// From a spectator, or for one.
     Spectating(Member, Vec<u8>),
-    /// A member says where the server is now.
+    /// A member announces the server's new address.
     ServerAddress(Member, ServerUrl),
-    /// The connection to the room failed, and will be tried again.
+    /// The connection to the room failed, and will be retried.
     RoomClosed(Closed),
 }
 
 pub struct Links {
     pub me: Member,
-    /// The others that are in the room, as far as we know.
+    /// The other members in the room, as far as we know.
     pub present: BTreeSet<Member>,
     pub side_traffic: SideTraffic,
-    /// If so, dropping the links says no goodbye.
+    /// If set, dropping the links sends no goodbye.
     pub may_come_back: bool,
     choice: LinkChoice,
-    /// Our calls must outnumber all our earlier ones: those of a link that has been dropped, and
-    /// those of an earlier incarnation.
+    /// New WebRTC calls are numbered above all our earlier calls, including those of dropped links
+    /// and of earlier incarnations.
     last_call: u32,
-    /// This member's own, and then the latest from the room's server.
+    /// This member's own servers, followed by the latest from the room server.
     ice_servers: Vec<IceServer>,
     own_ice_server_count: usize,
     pub room: RoomSocket,
     peers: BTreeMap<Member, PeerLink>,
-    /// The match's packets pass through simulated faults each way. With none, they pass at once.
+    /// The match's packets pass through simulated faults each way. With no faults, they pass at once.
     outbound_faults: FaultyLink<(Member, Vec<u8>)>,
     inbound_faults: FaultyLink<(Member, Vec<u8>)>,
     transport: Box<dyn Transport>,
@@ -129,23 +129,23 @@ impl Links {
         Ok(are_all_ready)
     }
 
-    /// WebRTC if every peer is heard that way.
+    /// WebRTC if every peer's packets arrive that way, and otherwise the relay.
     pub fn kind(&self) -> LinkKind {
         let all_direct = self.peers.values().all(|link| link.route.kind() == LinkKind::WebRtc);
         if all_direct && !self.peers.is_empty() { LinkKind::WebRtc } else { LinkKind::Relay }
     }
 
-    /// Everyone in the room, and everyone to whom there is a link.
+    /// Every member that is in the room or has a link.
     pub fn everyone(&self) -> BTreeSet<Member> {
         self.present.iter().chain(self.peers.keys()).copied().collect()
     }
 
-    /// Reaches the room by this invite from the next try on.
+    /// Uses this invite from the next connection attempt on.
     pub fn move_to(&mut self, invite: &Invite) {
         self.room.move_to(socket_url(invite));
     }
 
-    /// The TURN servers that this platform's WebRTC passes over.
+    /// The TURN servers that this platform's WebRTC cannot use.
     pub fn unusable_ice_servers(&self) -> Vec<String> {
         if self.choice == LinkChoice::Relay || cfg!(target_family = "wasm") {
             return Vec::new();
@@ -154,12 +154,12 @@ impl Links {
         urls.filter(|url| needs_tcp(url)).map(str::to_owned).collect()
     }
 
-    /// Those to whom there is a link.
+    /// The members that have a link.
     pub fn reached(&self) -> impl Iterator<Item = Member> {
         self.peers.keys().copied()
     }
 
-    /// Has the server let only these members, and the host, send us much.
+    /// Tells the server to rate-limit what anyone but these members and the host sends us.
     pub fn name_players(&mut self, players: BTreeSet<Member>) {
         self.room.name_players(players);
     }
@@ -170,7 +170,7 @@ impl Links {
         self.flush_side_traffic(now);
     }
 
-    /// Goes by both ways: the member may have lost the server, and still hear us directly.
+    /// Sends by both the relay and WebRTC, since the member may have lost the server but still hear us.
     pub fn send_server_address(&self, to: Member, server: &ServerUrl) {
         let address = server.to_string().into_bytes();
         self.room.relay(to, kind::SERVER_ADDRESS, &address);
@@ -197,7 +197,7 @@ impl Links {
         }
     }
 
-    /// The next thing that has come in.
+    /// Returns the next incoming message or event.
     pub fn poll(&mut self, now: Duration) -> Option<Incoming> {
         if let Some(incoming) = self.poll_room(now).or_else(|| self.poll_peers(now)) {
             return Some(incoming);
@@ -213,7 +213,7 @@ impl Links {
         }
     }
 
-    /// While a direct link is in doubt, a packet goes both ways.
+    /// While a direct link seems dead, a packet is sent by both WebRTC and the relay.
     fn transmit(&mut self, to: Member, packet: Vec<u8>, now: Duration) {
         let Some(link) = self.peers.get_mut(&to) else { return };
         let is_too_large = packet.len() > DIRECT_LIMIT && link.route.may_relay && self.room.is_up();
@@ -253,7 +253,7 @@ impl Links {
                         let json = serde_json::json!(signal).to_string();
                         self.room.relay(member, kind::SIGNAL, json.as_bytes());
                     }
-                    // A shorter one only keeps the link alive.
+                    // A shorter packet is only a keep-alive.
                     PeerEvent::Packet(packet, at) if packet.len() > 1 => {
                         self.inbound_faults.send((member, packet), at);
                     }
@@ -295,7 +295,7 @@ impl Links {
         }
     }
 
-    /// The server's earlier ones go, since their password may have expired.
+    /// Replaces the room server's earlier ICE servers, since their password may have expired.
     fn replace_ice_servers(&mut self, given: &[String]) {
         self.ice_servers.truncate(self.own_ice_server_count);
         for server in given.iter().filter_map(|text| text.parse().ok()).take(ICE_SERVER_LIMIT) {
@@ -346,7 +346,7 @@ impl Drop for Links {
     }
 }
 
-/// Whether it is TURN over TLS or TCP, which only browsers can use.
+/// Whether the URL is for TURN over TLS or TCP, which only browsers can use.
 fn needs_tcp(ice_url: &str) -> bool {
     ice_url.starts_with("turns:") || ice_url.to_ascii_lowercase().ends_with("transport=tcp")
 }

@@ -15,19 +15,19 @@ use super::transport::{System, Transport};
 pub struct LinkOptions {
     /// Which kinds of link to use.
     pub choice: LinkChoice,
-    /// STUN and TURN servers, to which the room's server adds its own. With none, WebRTC offers
-    /// only this machine's own addresses and contacts nobody else.
+    /// STUN and TURN servers, to which the room server adds its own. With none, WebRTC offers only
+    /// this machine's own addresses and contacts nobody else.
     pub ice_servers: Vec<IceServer>,
     /// Faults to add to every packet of a match, both ways.
     pub faults: Faults,
-    /// In a browser, the version of the page: a server that has a newer one says to reload.
+    /// In a browser, the version of the page. A server with another version tells it to reload.
     pub page_version: Option<String>,
-    /// In place of the system's sockets and WebRTC.
+    /// A fake transport, which replaces the system's sockets and WebRTC.
     #[cfg(any(test, feature = "test-support"))]
     pub pretend: Option<crate::fuzzing::transport::PretendTransport>,
 }
 
-/// Returns the system's sockets and WebRTC, unless a test has put a stand-in into the `options`.
+/// Returns the system's sockets and WebRTC, unless a test has put a fake transport into the `options`.
 #[cfg_attr(not(any(test, feature = "test-support")), allow(unused_variables))]
 pub fn transport_for(options: &LinkOptions) -> io::Result<Box<dyn Transport>> {
     #[cfg(any(test, feature = "test-support"))]
@@ -51,7 +51,7 @@ pub enum LinkChoice {
     Relay,
 }
 
-/// The way that packets travel.
+/// The kind of link that carries packets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]

@@ -1,4 +1,4 @@
-//! The link to one peer: WebRTC, dialled again whenever it fails, and the choice of way.
+//! The link to one peer: a WebRTC connection that is redialled whenever it fails, and the choice of route.
 
 use std::time::Duration;
 
@@ -11,11 +11,11 @@ use super::route::Route;
 use super::transport::Transport;
 use super::webrtc::{RtcEvent, Side, WebRtc};
 
-/// An idle link sends an empty packet this often, so that silence means failure.
+/// An idle link sends a keep-alive packet this often, so that silence means failure.
 const KEEP_ALIVE: Duration = Duration::from_millis(200);
 /// A link that was up is dialled again after this much silence.
 const REDIAL_SILENCE: Duration = Duration::from_secs(2);
-/// How long a call is given. That doubles with each call that hangs, up to the longest.
+/// The timeout for a call to connect. It doubles with each call that times out, up to the longest.
 const FIRST_CALL_TIME: Duration = Duration::from_secs(12);
 const LONGEST_CALL_TIME: Duration = Duration::from_secs(120);
 /// A peer that calls more often than this is not answered.
@@ -25,21 +25,21 @@ const CALL_GAP: Duration = Duration::from_millis(300);
 #[derive(Serialize, Deserialize)]
 pub struct Signal {
     call: u32,
-    /// `None` is "my side has failed".
+    /// `None` means "my side has failed".
     data: Option<PeerSignal>,
 }
 
 pub enum PeerEvent {
     Signal(Signal),
-    /// With the time of its arrival.
+    /// A packet and its arrival time.
     Packet(Vec<u8>, Duration),
-    /// From the reliable channel.
+    /// A message from the reliable channel.
     Message(Vec<u8>),
 }
 
 pub struct PeerLink {
     pub route: Route,
-    /// `None` where WebRTC is ruled out.
+    /// `None` if WebRTC is disabled for this link.
     side: Option<Side>,
     call: Call,
     /// The number of the latest call, and when it was made or answered.
@@ -57,7 +57,7 @@ enum Call {
 }
 
 impl PeerLink {
-    /// `choices` are both peers'. A caller numbers its calls on from `last_call`.
+    /// `choices` holds both peers' choices. A caller numbers its calls upward from `last_call`.
     pub fn new(choices: [LinkChoice; 2], side: Side, last_call: u32, now: Duration) -> Self {
         let may_dial = !choices.contains(&LinkChoice::Relay);
         let may_relay = !choices.contains(&LinkChoice::WebRtc);
@@ -77,7 +77,7 @@ impl PeerLink {
         self.is_caller().then_some(self.call_number)
     }
 
-    /// The peer, or we, have just entered the room: a call that hung may now go through.
+    /// Retries at once. Call it when either peer has just entered the room, as a call may now get through.
     pub fn hurry(&mut self) {
         if self.is_caller() {
             self.called_at = None;
@@ -85,7 +85,7 @@ impl PeerLink {
         }
     }
 
-    /// Calls, if that is ours to do and is due. The room must be able to carry the signals.
+    /// Starts a call, if this side is the caller and one is due. The room must be able to carry the signals.
     pub fn call_if_due(&mut self, ice: &[IceServer], transport: &dyn Transport, now: Duration) {
         let (is_due, has_hung) = match (self.route.heard, self.called_at) {
             (Some(heard), _) => (now > heard + REDIAL_SILENCE, false),
@@ -125,7 +125,7 @@ impl PeerLink {
         }
     }
 
-    /// Sends directly, if that can be done.
+    /// Sends a packet by WebRTC, if it is connected.
     pub fn send(&mut self, packet: Vec<u8>, now: Duration) {
         if let Some(webrtc) = self.connected() {
             webrtc.send(packet);
@@ -133,7 +133,7 @@ impl PeerLink {
         }
     }
 
-    /// Sends directly and reliably, if that can be done.
+    /// Sends a message on WebRTC's reliable channel, if it is connected.
     pub fn send_message(&self, message: Vec<u8>) {
         if let Some(webrtc) = self.connected() {
             webrtc.send_message(message);
@@ -142,7 +142,7 @@ impl PeerLink {
 
     pub fn poll(&mut self, now: Duration) -> Option<PeerEvent> {
         if now > self.sent_at + KEEP_ALIVE {
-            // An empty message does not travel alike in every WebRTC.
+            // One byte, since WebRTC implementations treat empty messages differently.
             self.send(vec![0], now);
         }
         let event = match &self.call {

@@ -22,7 +22,7 @@ pub struct ServerProbe {
 impl ServerProbe {
     /// # Errors
     ///
-    /// If the system refuses a thread or random bytes.
+    /// If the system cannot provide a thread or random bytes.
     pub fn new(server: ServerUrl) -> Result<Self, OnlineError> {
         let unknown_room = Secret::random()?.room().invite(server);
         let hello =

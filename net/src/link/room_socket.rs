@@ -1,4 +1,4 @@
-//! A member's WebSocket to the room server, which is opened again whenever it fails.
+//! A member's WebSocket to the room server, which reconnects whenever it fails.
 
 use std::collections::BTreeSet;
 use std::sync::mpsc::{Receiver, TryRecvError, sync_channel};
@@ -14,12 +14,12 @@ use web_time::Instant;
 use super::transport::{Received, Transport};
 use super::wire::{Closed, QUEUE_LIMIT, Wire};
 
-/// How long the first try to connect may take.
+/// The timeout for the first connection attempt.
 const FIRST_TRY_LIMIT: Duration = Duration::from_secs(7);
-/// A later try is soon given up, since TCP waits ever longer between its own tries.
+/// The timeout for a retry. It is short, since TCP backs off between its own retries.
 const RETRY_LIMIT: Duration = Duration::from_millis(2500);
 const RETRY_GAP: Duration = Duration::from_millis(400);
-/// Once the room has been given up for lost. A page may be left open like that for days.
+/// The retry interval once the room counts as lost. A page may be left open like that for days.
 const SLOW_RETRY_GAP: Duration = Duration::from_secs(2);
 const PING_INTERVAL: Duration = Duration::from_secs(1);
 /// With no answer to a ping for this long, the connection is dead.
@@ -36,7 +36,7 @@ pub struct RoomSocket {
     hello: Hello,
     state: State,
     pub is_stranded: bool,
-    /// The server's words, if the last try failed because it is full.
+    /// The server's message, if the last attempt failed because the server is full.
     pub full_because: Option<String>,
 }
 
@@ -55,9 +55,9 @@ struct Connection {
     task: AbortHandle,
     is_welcome: bool,
     pinged_at: Duration,
-    /// By when the server must say something.
+    /// When the connection times out, unless the server sends something.
     deadline: Option<Duration>,
-    /// Those that the server has been told we play with.
+    /// The players that this connection last named to the server.
     players: Option<BTreeSet<Member>>,
 }
 
@@ -71,13 +71,13 @@ impl RoomSocket {
         matches!(&self.state, State::Open(connection) if connection.is_welcome)
     }
 
-    /// Makes later tries go to another address. A connection that works is kept.
+    /// Sends later connection attempts to another address. A working connection is kept.
     pub fn move_to(&mut self, url: String) {
         self.url = url;
         self.try_now();
     }
 
-    /// Unless it is up, it connects anew at once, even after a refusal.
+    /// Reconnects at once, even after a refusal, unless the connection is up.
     pub fn try_now(&mut self) {
         if !self.is_up()
             && let State::Open(connection) =
@@ -93,7 +93,7 @@ impl RoomSocket {
         }
     }
 
-    /// Tells the server, if this connection has not done so yet.
+    /// Tells the server who our players are, unless this connection has already named the same ones.
     pub fn name_players(&mut self, players: BTreeSet<Member>) {
         if let State::Open(connection) = &mut self.state
             && connection.players.as_ref() != Some(&players)
@@ -123,7 +123,7 @@ impl RoomSocket {
             SocketEvent::Notice(notice) => notice.as_server_full().map(str::to_owned),
             _ => None,
         };
-        // A full server is waited for like one that is away.
+        // A full server is retried like one that is down.
         if self.full_because.is_some() {
             tracing::debug!("the server is full");
             event = closed("it is full");
@@ -132,7 +132,7 @@ impl RoomSocket {
             SocketEvent::Notice(Notice::Refused(_)) if connection.is_welcome => {
                 State::Waiting { until: now + RETRY_GAP }
             }
-            // The cause may pass, as with a crowd that is coming in.
+            // The cause may be temporary, such as a crowd that is entering.
             SocketEvent::Notice(Notice::Refused(_)) => {
                 State::Waiting { until: now + SLOW_RETRY_GAP }
             }

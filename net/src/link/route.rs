@@ -1,21 +1,20 @@
-//! Which way the packets for one peer go. A session does not care, so this may change at any packet.
+//! Which route the packets for one peer take. A session does not care, so this may change at any packet.
 
 use std::time::Duration;
 
 use super::options::LinkKind;
 
-/// How long a match waits for WebRTC before it starts on the relay. It moves over if WebRTC comes
-/// up later.
+/// How long a match waits for WebRTC before it starts on the relay. It switches if WebRTC connects later.
 const WEBRTC_WAIT: Duration = Duration::from_millis(2500);
-/// The same where the relay is ruled out. A handshake under heavy loss takes many seconds.
+/// The same wait when the relay is disabled. A handshake under heavy loss takes many seconds.
 const WEBRTC_ONLY_WAIT: Duration = Duration::from_secs(25);
-/// A WebRTC link that is quiet for this long is doubted, and the relay is used beside it.
+/// If a WebRTC link is silent for this long, the relay is used as well.
 const DOUBT: Duration = Duration::from_millis(700);
 
 pub struct Route {
-    /// When WebRTC was first tried; `None` once it has failed or where it is ruled out.
+    /// When WebRTC was first tried; `None` once it has failed, or if it is disabled.
     pub dialling_since: Option<Duration>,
-    /// When the last packet came over the WebRTC connection that there is now.
+    /// When the last packet arrived over the current WebRTC connection.
     pub heard: Option<Duration>,
     pub may_relay: bool,
     /// When the peer last said that it cannot hear us directly.
@@ -28,7 +27,8 @@ pub struct Route {
 pub enum Relaying {
     /// We hear nothing directly, so the peer should use the relay too.
     Deaf,
-    /// The peer is deaf. Marked apart, or each side would keep the other on the relay for ever.
+    /// The peer hears nothing directly. This is distinct from `Deaf`, or each side would keep the
+    /// other on the relay for ever.
     Asked,
 }
 

@@ -1,6 +1,6 @@
 //! What a member sends besides its match's packets: the lobby, chat and answers to spectators.
 //!
-//! Others can cause any amount of it, so it waits in one queue and leaves at a limited rate.
+//! Other members can trigger any amount of this traffic, so it goes through one rate-limited queue.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -10,16 +10,16 @@ use bitstep_room::{Allowance, Member, Rate};
 /// In bytes. This much fits beside a match on a slow home line.
 const DURING_A_MATCH: Rate = Rate::per_second(128 << 10, 16 << 10);
 const BETWEEN_MATCHES: Rate = Rate::per_second(384 << 10, 128 << 10);
-/// Each message counts as this much more than its length, which bounds their number too.
+/// Bytes added to each message's length, so that the rate limits the number of messages too.
 const MESSAGE_OVERHEAD: usize = 128;
 /// Past this many messages, further remarks are dropped.
 const REMARK_LIMIT: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Topic {
-    /// The room's description, or what a guest wants. Only the latest matters.
+    /// The room's description, or a guest's request. Only the latest matters.
     State,
-    /// Any other message of the lobby.
+    /// Any other lobby message.
     Remark,
     /// A spectator's question, or the answer to one. Only the latest matters.
     Spectating,
@@ -51,12 +51,12 @@ impl SideTraffic {
         self.position(to, topic).is_some()
     }
 
-    /// Drops what waits for a member that has left.
+    /// Drops the queued messages for a member that has left.
     pub fn forget(&mut self, member: Member) {
         self.queue.retain(|message| message.to != member);
     }
 
-    /// The next message, if its time has come.
+    /// Returns the next message, if the rate limit allows.
     pub fn pop(&mut self, now: Duration) -> Option<SideMessage> {
         let rate = if self.is_match_running { DURING_A_MATCH } else { BETWEEN_MATCHES };
         let sent = &mut self.sent;

@@ -1,4 +1,4 @@
-//! The seam between a member's links and the system. Fuzzing puts a transport with no sockets here.
+//! The interface between a member's links and the system. Tests substitute a transport with no sockets.
 
 use std::sync::mpsc::SyncSender;
 use std::time::Duration;
@@ -14,7 +14,7 @@ use super::wire::{Closed, Wire};
 
 /// What comes out of a WebSocket.
 pub enum Received {
-    /// With the time of its arrival, if the transport has a clock.
+    /// A message and its arrival time, if the transport has a clock.
     Message(Wire, Option<Instant>),
     Closed(Closed),
 }

@@ -36,11 +36,11 @@ pub enum Side {
 }
 
 pub enum RtcEvent {
-    /// For the other side.
+    /// A signal to pass to the other side.
     Signal(PeerSignal),
-    /// An empty one says only that the link is up.
+    /// A packet and its arrival time. An empty packet says only that the link is up.
     Packet(Vec<u8>, Instant),
-    /// From the reliable channel.
+    /// A message from the reliable channel.
     Message(Vec<u8>),
     Down,
 }
@@ -123,7 +123,7 @@ impl Drop for WebRtc {
     }
 }
 
-/// matchbox takes one login for all its servers, so those with another than the first are left out.
+/// matchbox takes one login for all its servers, so servers whose login differs from the first are skipped.
 fn ice_config(servers: &[IceServer]) -> RtcIceServerConfig {
     let login = servers.iter().find_map(IceServer::login);
     let usable =
@@ -142,8 +142,8 @@ async fn listen(
     report: &SyncSender<RtcEvent>,
 ) -> Option<()> {
     socket.next().await.filter(|(_, state)| *state == PeerState::Connected)?;
-    // Data that reaches a peer before its channels are open can leave the unreliable one reliable
-    // and ordered, which freezes a match under loss. So nothing is sent until it has said hello.
+    // Data that reaches a peer before its channels are open can leave the unreliable channel reliable and
+    // ordered, which freezes a match under loss. So nothing is sent until the peer has said hello.
     reliable.try_send(Packet::from_static(b"hello"), THEM).ok()?;
     reliable.next().await?;
     report.try_send(RtcEvent::Packet(Vec::new(), Instant::now())).ok()?;
@@ -177,7 +177,7 @@ impl Signaller for RoomSignaller {
     }
 
     async fn next_message(&mut self) -> Result<PeerEvent, SignalingError> {
-        // An end here would make matchbox panic in mid-handshake; its loop ends by the packets.
+        // Ending this stream would make matchbox panic in mid-handshake. Closing `packets` ends its loop.
         match self.incoming.next().await {
             Some(event) => Ok(event),
             None => std::future::pending().await,

@@ -1,9 +1,9 @@
-//! What travels on a room's WebSocket, and how that ends.
+//! The messages on a room's WebSocket, and why it closes.
 
-/// Messages that may wait in any queue. Past that, outgoing ones are dropped.
+/// The most messages in any queue. Past that, outgoing messages are dropped.
 pub const QUEUE_LIMIT: usize = 4096;
 
-/// The first byte of a message between members. One of an unknown kind is passed over.
+/// The first byte of a message between members. A message of an unknown kind is ignored.
 pub mod kind {
     pub const LOBBY: u8 = 0;
     /// WebRTC's signalling.

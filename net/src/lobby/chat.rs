@@ -8,9 +8,9 @@ use super::text::clean;
 
 /// In characters.
 const LINE_LIMIT: usize = 200;
-/// How many lines a member may say.
+/// The rate limit on a member's chat lines.
 pub const SAID_LINES: Rate = Rate { gap: Duration::from_secs(2), burst: 5 };
-/// The host takes one more, as the network may bunch them up.
+/// The host accepts one more line, as the network may bunch them up.
 pub const HEARD_LINES: Rate = Rate { burst: SAID_LINES.burst + 1, ..SAID_LINES };
 
 pub fn clean_line(text: &str) -> String {

@@ -6,20 +6,20 @@ use bitstep_core::Setup;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum HostCommand {
-    /// Between matches: changes the game or its config. Everyone must get ready again, and those for
-    /// whom it has no seat go to the front of the queue.
+    /// Between matches: changes the game or its config. Everyone must get ready again, and players
+    /// who lose their seats go to the front of the queue.
     SetMatch(Setup),
     /// Between matches: the default AI plays this seat whenever no guest has it.
     OpenSeat(u8),
     /// Between matches: this seat waits for a person again.
     CloseSeat(u8),
-    /// A locked room lets in only those who have been in it before.
+    /// Locks or unlocks the room. A locked room admits only members who have been in it before.
     SetLocked(bool),
-    /// Whether those who lose a match give their seats to the queue.
+    /// Sets whether a match's losers give their seats to the queue.
     SetWinnerStays(bool),
-    /// Puts out the [`Person`](crate::Person) with this id, and bars their rejoin token.
+    /// Removes the [`Person`](crate::Person) with this id, and bans their rejoin token.
     Remove(u64),
-    /// Lifts that bar. A program of theirs that is still open comes back in by itself.
+    /// Lifts that ban. If their program is still open, it rejoins by itself.
     Readmit(u64),
     /// Ends a [warm-up](crate::Plan::is_warm_up) with no result. The open seats that guests have taken
     /// become theirs, and they are ready for the next match.

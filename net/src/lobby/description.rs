@@ -1,4 +1,4 @@
-//! What the host tells everyone of the room.
+//! The host's description of the room, which every member gets.
 
 use std::time::Duration;
 
@@ -17,11 +17,11 @@ use crate::link::LinkChoice;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Lobby {
-    /// The next match, with the seed of the first.
+    /// The next match, but with the first match's seed.
     pub hosting: Hosting,
-    /// By seat; `None` for one that is free.
+    /// The occupant of each seat; `None` if the seat is free.
     pub seats: Vec<Option<Occupant>>,
-    /// How many only watch.
+    /// How many guests have no seat.
     pub spectators: u8,
     /// The time left until the match starts, once all are ready.
     pub countdown: Option<Duration>,
@@ -33,7 +33,7 @@ pub struct Lobby {
     /// Whether newcomers are turned away.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_locked: bool,
-    /// Whether those who lose a match give their seats to the queue.
+    /// Whether a match's losers give their seats to the queue.
     #[serde(default, skip_serializing_if = "is_default")]
     pub winner_stays: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -49,14 +49,14 @@ pub struct Lobby {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Occupant {
-    /// What they are called.
+    /// The player's name.
     pub name: String,
     /// Whether they want the next match to start.
     pub is_ready: bool,
     /// Whether the seat is played on this machine.
     #[serde(skip)]
     pub is_local: bool,
-    /// Whether it is the AI of an open seat, which gives way to anyone who asks.
+    /// Whether this is the AI of an open seat, which gives way to anyone who asks.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_stand_in: bool,
     /// While their connection is down: how much longer the seat is kept.
@@ -70,15 +70,15 @@ pub struct Occupant {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Person {
-    /// It stays the same through reloads and changes of name.
+    /// An id that stays the same through reloads and changes of name.
     pub id: u64,
-    /// No other in the room has the same.
+    /// Their name, which is unique in the room.
     pub name: String,
     /// What they are doing.
     pub place: Place,
     /// How many of the room's matches they have won.
     pub wins: u32,
-    /// Whether it is this machine.
+    /// Whether this is the member on this machine.
     #[serde(skip)]
     pub is_local: bool,
 }
@@ -90,9 +90,9 @@ pub struct Person {
 pub enum Place {
     /// They have a seat.
     Seated,
-    /// They wait for one, behind so many others.
+    /// They are waiting for a seat, behind this many others.
     Queued(u8),
-    /// They have not asked for one.
+    /// They have not asked for a seat.
     Watching,
 }
 
@@ -107,7 +107,7 @@ impl Lobby {
         self.people.iter().find(|person| person.is_local)
     }
 
-    /// Makes a description that has come from the host safe to show, and marks what is ours.
+    /// Sanitizes a description that has come from the host, and marks this machine's entries as local.
     pub(crate) fn receive(&mut self, me: Member) {
         self.seats.truncate(u8::MAX.into());
         for occupant in self.seats.iter_mut().flatten() {
@@ -125,7 +125,7 @@ impl Lobby {
         self.last_result = self.last_result.take().and_then(MatchResult::checked);
     }
 
-    /// Runs the description's times down.
+    /// Counts the description's timers down by `time`.
     pub(crate) fn let_pass(&mut self, time: Duration) {
         let kept = self.seats.iter_mut().flatten().map(|occupant| &mut occupant.kept_for);
         for left in kept.chain([&mut self.countdown]).flatten() {

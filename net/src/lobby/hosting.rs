@@ -29,10 +29,10 @@ pub struct Hosting {
     pub input_delay: Option<u8>,
     /// [`SessionConfig::rejoin_time`], up to an hour.
     pub rejoin_time: Duration,
-    /// The room's server runs in the host's program, so that when it is gone, the host is too.
+    /// Whether the room server runs in the host's program. If so, losing the server means losing the host.
     pub runs_server: bool,
-    /// Those of the guests' seats that the host plays while no guest has them, each with the name of
-    /// the AI to use, or `None` for the default. A guest can take one over in mid-match.
+    /// The guest seats that the host plays while no guest has them, each with the name of the AI to
+    /// use, or `None` for the default. A guest can take one over in mid-match.
     #[serde(default, skip_serializing_if = "is_default")]
     pub open_seats: BTreeMap<u8, Option<String>>,
     /// [`SessionConfig::move_time`].
@@ -56,17 +56,17 @@ impl Hosting {
         }
     }
 
-    /// The setup of the room's match of this number, counted from 0.
+    /// The setup of the room's match with this number, counted from 0.
     pub(crate) fn setup_of(&self, number: u32) -> Setup {
         self.setup.with_seed(self.setup.seed.wrapping_add(number.into()))
     }
 
-    /// How long a seat is kept for one who has dropped out.
+    /// How long a seat is kept for a disconnected player.
     pub(crate) fn patience(&self) -> Duration {
         self.rejoin_time.min(LONGEST_REJOIN)
     }
 
-    /// What the AI of an open seat is called.
+    /// The display name of an open seat's AI.
     pub(crate) fn ai_label(&self, seat: u8) -> String {
         match self.open_seats.get(&seat) {
             Some(Some(name)) => clean_name(&format!("ai:{name}")),
@@ -78,7 +78,7 @@ impl Hosting {
         (0..u8::MAX).take(self.setup.picks.len())
     }
 
-    /// The seating in which each guest takes one seat, as far as there can be so many.
+    /// The seating in which each guest takes one seat, as far as the peer limit allows.
     pub(crate) fn likely_seating(&self) -> SessionConfig {
         let most_guests = usize::from(PEER_LIMIT) - 1;
         let owner = |seat| match self.guest_seats.iter().position(|guests| *guests == seat) {

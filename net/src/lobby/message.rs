@@ -1,4 +1,4 @@
-//! What hosts and guests say to each other, and in which version.
+//! The lobby messages between host and guests, and their version.
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::description::Lobby;
 use super::request::SeatRequest;
 
-/// The version of all that members say to each other: in the lobby, in signals and in a session's
+/// The version of everything that members send each other: lobby messages, signals and a session's
 /// packets. The server reads none of that, so it serves every version.
 const VERSION: u32 = 3;
 
@@ -25,9 +25,9 @@ pub enum Message {
     Removed,
     /// From either: why this guest will not play.
     Refusal(String),
-    /// From a guest: a line for everyone.
+    /// From a guest: a line of chat for everyone.
     Chat(String),
-    /// From the host: a member's line.
+    /// From the host: a member's line of chat.
     Said {
         id: u64,
         name: String,
@@ -38,7 +38,7 @@ pub enum Message {
     OtherVersion(u32),
 }
 
-/// This keeps its form in every version.
+/// The wrapper of every message. Its format is the same in every version.
 #[derive(Serialize, Deserialize)]
 struct Envelope<M> {
     version: u32,

@@ -1,7 +1,7 @@
 //! Between matches: who takes which seat, and when the next match starts. The host decides.
 //!
-//! Each message holds all that its sender has to say, so that a member whose connection has dropped
-//! is brought up to date by the next one. Only chat is not repeated. Nothing here does I/O.
+//! Each message is self-contained, so after a dropped connection the next message brings a member
+//! up to date. Only chat is not repeated. Nothing here does I/O.
 
 pub mod chat;
 mod command;

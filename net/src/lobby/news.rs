@@ -1,78 +1,78 @@
-//! What happens in a room, as values that a front end can word for itself.
+//! What happens in a room, as values that a front end can put into its own words.
 
 use std::fmt;
 
-/// Something that has happened in a room. Its text is plain and of limited length. `Display` words it
-/// in English.
+/// Something that has happened in a room. Its text is plain and of limited length. `Display`
+/// formats it in English.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RoomNews {
     /// For the host: a guest has come in.
     #[non_exhaustive]
     Joined {
-        /// `None` for a spectator that gave none.
+        /// The guest's name; `None` for a spectator that gave none.
         name: Option<String>,
         /// How many seats are still free.
         free_seats: usize,
     },
-    /// For the host: a player has gone, between matches.
+    /// For the host: a player has left, between matches.
     #[non_exhaustive]
     Left {
-        /// Who.
+        /// The player's name.
         name: String,
     },
     /// For the host: a guest cannot play this game, or this config.
     #[non_exhaustive]
     GuestCannotPlay {
-        /// In the words of the guest's program.
+        /// The reason that the guest's program gave.
         reason: String,
     },
-    /// For the host: a guest's program plays online by another version.
+    /// For the host: a guest's program uses another protocol version.
     #[non_exhaustive]
     GuestHasOtherVersion {
-        /// That version.
+        /// The guest's version.
         version: u32,
     },
-    /// For a guest: the room is there, and its host's connection is down.
+    /// For a guest: the room exists, but its host is disconnected.
     HostIsAway,
     /// The host has changed the game or its config. Everyone must get ready again.
     RulesChanged,
     /// A line of chat, which may be our own.
     #[non_exhaustive]
     Said {
-        /// As in [`Person`](crate::Person).
+        /// The sender's id, as in [`Person`](crate::Person).
         id: u64,
-        /// Who.
+        /// The sender's name.
         name: String,
-        /// What.
+        /// The line.
         text: String,
     },
     /// Another member runs another build, whose rules may differ.
     #[non_exhaustive]
     OtherBuild {
-        /// Its player's name, or what stands for one.
+        /// That member's name, or a placeholder.
         who: String,
-        /// Its build.
+        /// That member's build.
         theirs: String,
-        /// This program's.
+        /// This program's build.
         ours: String,
     },
     /// Only browsers can use this TURN server, as it is over TLS or TCP.
     #[non_exhaustive]
     UnusableIceServer {
-        /// Its address, without the login.
+        /// The server's URL, without the login.
         url: String,
     },
-    /// The server has ended our connection, which is being opened again.
+    /// The server has closed our connection, and we are reconnecting.
     #[non_exhaustive]
     PutOut {
-        /// In the server's words.
+        /// The reason that the server gave.
         reason: String,
     },
 }
 
 impl RoomNews {
-    /// Whether it may spoil a match.
+    /// Whether this news may spoil a match.
     pub fn is_warning(&self) -> bool {
         matches!(
             self,
@@ -91,7 +91,7 @@ impl RoomNews {
     }
 }
 
-/// What stands for the name of one who only watches.
+/// The placeholder for a spectator with no name.
 pub const A_SPECTATOR: &str = "A spectator";
 
 impl fmt::Display for RoomNews {

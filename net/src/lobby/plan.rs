@@ -21,15 +21,15 @@ pub struct Plan {
     pub names: Vec<String>,
     /// The peer that plays each seat; the host is peer 0. Open seats count as the host's.
     pub owners: Vec<u8>,
-    /// Which of the room's matches it is, counted from 0.
+    /// The match's number in the room, counted from 0.
     #[serde(rename = "round")]
     pub(crate) number: u32,
     pub(crate) peers: Vec<(Member, LinkChoice)>,
     /// The open seats that can change hands. Each has a peer number, after those of `peers`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) drop_in_seats: Vec<u8>,
-    /// All who have been given one of those, in order. They are numbered from 1. Only this and
-    /// `removed` change during the match.
+    /// Everyone who has been given one of those seats, in order. They are numbered from 1. Only
+    /// this and `removed` change during the match.
     #[serde(rename = "guests", default, skip_serializing_if = "is_default")]
     pub(crate) drop_ins: Vec<DropIn>,
     /// The peers that the host has removed from the room.
@@ -44,9 +44,9 @@ pub struct DropIn {
     pub member: Member,
     pub link: LinkChoice,
     pub name: String,
-    /// As in its request.
+    /// The `attempt` of the member's request.
     pub attempt: u32,
-    /// Whether it has had the seat from frame 0.
+    /// Whether the member has had the seat from frame 0.
     pub is_first: bool,
     pub has_left: bool,
 }
@@ -68,7 +68,7 @@ impl Plan {
         self.peers.len() == 1
     }
 
-    /// Whether the match waits for this member, as it does not for a drop-in player in an open seat.
+    /// Whether the match waits for this member. It does not wait for a drop-in player.
     pub(crate) fn depends_on(&self, member: Member) -> bool {
         self.peers.iter().any(|(known, _)| *known == member)
     }
@@ -118,7 +118,7 @@ impl Plan {
         self.drop_ins.get(usize::from(number).checked_sub(1)?)
     }
 
-    /// The number under which a member's present attempt has an open seat.
+    /// The drop-in player's number of a member's current attempt, if it holds an open seat.
     pub(crate) fn drop_in_number(&self, member: Member, attempt: u32) -> Option<u16> {
         let is_theirs = |drop_in: &DropIn| {
             drop_in.member == member && drop_in.attempt == attempt && !drop_in.has_left

@@ -1,4 +1,4 @@
-//! What a member tells the host of itself.
+//! What a member tells the host about itself.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,15 +12,15 @@ use crate::link::LinkChoice;
 pub struct Profile {
     /// A name for each seat that is played here. With none, a guest only watches.
     pub names: Vec<String>,
-    /// A person needs a countdown before the match, and will wait for an absent host. Their place is
-    /// kept while they are away for a short time.
+    /// Whether a person plays or watches here. A person gets a countdown before the match, waits
+    /// for an absent host, and keeps their place through a short disconnection.
     pub is_person: bool,
-    /// Names the program's source, so that peers can be warned of a difference.
+    /// Identifies the program's build, so that peers can be warned of a difference.
     pub build: String,
-    /// What a guest with no `names` is called.
+    /// The name of a guest with no `names`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub spectator_name: Option<String>,
-    /// In a room with too few free seats, watch. Otherwise that is an error.
+    /// Whether to watch if too few seats are free. Otherwise a full room is an error.
     #[serde(skip)]
     pub watches_if_full: bool,
     /// As in [`SessionConfig`](bitstep_session::SessionConfig::starts_from_snapshot).
@@ -33,17 +33,17 @@ pub struct Profile {
 pub struct SeatRequest {
     pub profile: Profile,
     pub link: LinkChoice,
-    /// For each of its seats; `None` leaves the pick of the host's setup.
+    /// A pick for each of the member's seats; `None` keeps the pick of the host's setup.
     #[serde(default)]
     pub picks: Vec<Option<serde_json::Value>>,
-    /// The number of the match that it is ready to play.
+    /// The number of the match that the member is ready to play.
     pub ready_for: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub wish: SeatWish,
-    /// Rises each time that it needs a new session in an open seat.
+    /// Increases each time that the member needs a new session in an open seat.
     #[serde(default, skip_serializing_if = "is_default")]
     pub attempt: u32,
-    /// Of the last match that it saw, for a host that has missed the end.
+    /// The result of the last match that the member saw, for a host that has missed the end.
     #[serde(default, skip_serializing_if = "is_default")]
     pub result: Option<Box<MatchResult>>,
 }
@@ -52,12 +52,12 @@ pub struct SeatRequest {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SeatWish {
-    /// It will not come in without them.
+    /// The member will not enter without the seats.
     #[default]
     Required,
-    /// It takes them if they are free as it comes in. One who is in the room already keeps their place.
+    /// The member takes the seats if they are free as it enters. If it is already in, it keeps its place.
     IfFree,
-    /// It waits its turn.
+    /// The member waits in the queue.
     Queue,
     Watch,
 }
@@ -69,12 +69,12 @@ impl SeatRequest {
         Self { profile, link, picks: Vec::new(), ready_for: None, wish, attempt, result: None }
     }
 
-    /// How many seats it would play.
+    /// How many seats the member would play.
     pub fn seats(&self) -> usize {
         self.profile.names.len()
     }
 
-    /// The name of its first seat, or of its spectator.
+    /// The name of the member's first seat, or else its spectator name.
     pub fn name(&self) -> Option<&String> {
         self.profile.names.first().or(self.profile.spectator_name.as_ref())
     }

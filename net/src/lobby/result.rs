@@ -1,30 +1,30 @@
-//! A match's result, as members tell each other of it.
+//! A match's result, as members report it to each other.
 
 use bitstep_core::{Fixed, Setup, Simulation};
 use serde::{Deserialize, Serialize};
 
 use super::text::clean_name;
 
-/// How a match stood when it stopped. It reaches those who have missed its end.
+/// How a match stood when it stopped. It is also sent to members that missed the end.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct MatchResult {
-    /// Tells it from the room's other matches.
+    /// The match's seed, which distinguishes it from the room's other matches.
     pub seed: u64,
-    /// How long it lasted.
+    /// The match's length in frames.
     pub frames: u32,
     /// Who had each seat at the end, as plain text.
     pub names: Vec<String>,
-    /// By seat.
+    /// The score of each seat.
     pub scores: Vec<Fixed>,
     /// Whether the game reached its end.
     pub finished: bool,
-    /// The seat that won, if one did. It is the best of those that stayed, whatever the scores.
+    /// The seat that won, if any: the best of the seats that stayed, whatever the scores.
     pub winner: Option<u8>,
-    /// Whether the host ended it as a warm-up, which has no result to show.
+    /// Whether the match was a warm-up that the host ended, and so has no result to show.
     #[serde(default)]
     pub(crate) was_called_off: bool,
-    /// By seat: how many seats are ahead of it.
+    /// For each seat, how many seats are ahead of it.
     pub(crate) places: Vec<u8>,
 }
 
@@ -49,12 +49,12 @@ impl MatchResult {
         }
     }
 
-    /// Whether this is of the same match as `other`, from one who saw more of it.
+    /// Whether this result is of the same match as `other`, and covers more of it.
     pub(crate) fn completes(&self, other: &Self) -> bool {
         self.seed == other.seed && !other.finished && (self.finished || self.frames > other.frames)
     }
 
-    /// One from another machine, if it makes sense.
+    /// Sanitizes a result from another machine. Returns `None` if it is inconsistent.
     pub(crate) fn checked(mut self) -> Option<Self> {
         let seats = self.names.len();
         let fits = seats <= usize::from(u8::MAX)

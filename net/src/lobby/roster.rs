@@ -1,6 +1,6 @@
 //! Who is in a room, who sits where, who is next, and who has won what.
 //!
-//! The host keeps it in its rejoin token, so that a reload loses none of it.
+//! The host keeps the roster in its rejoin token, so that a reload loses none of it.
 
 use std::time::Duration;
 
@@ -11,21 +11,21 @@ use super::description::Place;
 use super::request::SeatRequest;
 use super::result::MatchResult;
 
-/// How many past visitors, and how many barred ones, a room remembers.
+/// How many past visitors, and how many banned members, a room remembers.
 const MEMORY: usize = 256;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Roster {
-    /// Those who are in, the host included, in the order of their coming.
+    /// The current members, the host included, in the order in which they joined.
     pub entries: Vec<Entry>,
-    /// By seat; `None` for one that no member has.
+    /// The member at each seat; `None` if no member has it.
     pub holders: Vec<Option<Member>>,
-    /// Those who wait for a seat, the next first.
+    /// The members that wait for a seat, the next one first.
     pub queue: Vec<Member>,
     pub is_locked: bool,
     pub winner_stays: bool,
     pub last_match: Option<LastMatch>,
-    /// All who have been in, with their wins.
+    /// Everyone who has been in the room, with their wins.
     visitors: Vec<(Member, u32)>,
     barred: Vec<Member>,
 }
@@ -34,7 +34,7 @@ pub struct Roster {
 pub struct Entry {
     pub member: Member,
     pub request: SeatRequest,
-    /// While its connection is down: when it loses its place.
+    /// While the member is disconnected: when it loses its place.
     #[serde(skip)]
     pub kept_until: Option<Duration>,
     #[serde(skip)]
@@ -44,12 +44,12 @@ pub struct Entry {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct LastMatch {
     pub result: MatchResult,
-    /// Who had each seat at its end.
+    /// Who had each seat at the end of the match.
     pub holders: Vec<Option<Member>>,
-    /// Whether the host had dropped out as it stopped, and so must take the others' word for its end.
+    /// Whether the host was disconnected when the match stopped, and so must trust the others' result.
     #[serde(default)]
     pub was_host_cut_off: bool,
-    /// How it ends by the inputs that the host had, though not all had agreed on that.
+    /// The result by the host's confirmed frames, which not all peers had agreed on.
     #[serde(default)]
     pub confirmed: Option<MatchResult>,
 }
@@ -67,7 +67,7 @@ impl Roster {
         self.entry(member).map(|entry| &entry.request)
     }
 
-    /// Lets a member in, or notes what it wants now.
+    /// Adds a member, or updates its request.
     pub fn admit(&mut self, member: Member, request: SeatRequest) {
         if let Some(entry) = self.entry_mut(member) {
             entry.request = request;
@@ -85,7 +85,7 @@ impl Roster {
         self.visitors.push((member, 0));
     }
 
-    /// Takes a member out of the room, and gives its entry.
+    /// Removes a member from the room, and returns its entry.
     pub fn dismiss(&mut self, member: Member) -> Option<Entry> {
         self.unseat(member);
         self.queue.retain(|waiting| *waiting != member);
@@ -133,7 +133,7 @@ impl Roster {
         }
     }
 
-    /// For a game with another number of seats. Those who no longer fit are next in the queue.
+    /// Changes the number of seats. Members that no longer fit go to the front of the queue.
     pub fn resize(&mut self, seats: usize) {
         self.holders.resize(seats.max(self.holders.len()), None);
         let mut displaced = Vec::new();
@@ -152,7 +152,7 @@ impl Roster {
         self.queue.splice(..0, displaced);
     }
 
-    /// Notes how a match has ended. A finished one counts for its winner, and may move the queue.
+    /// Records how a match ended. A finished match counts as a win for its winner, and may move the queue.
     pub fn record(&mut self, last: LastMatch) {
         if last.result.finished {
             let seat = last.result.winner.map(usize::from);
@@ -168,7 +168,7 @@ impl Roster {
         self.last_match = Some(last);
     }
 
-    /// As many as are waiting give up their seats, the last in the match first.
+    /// Unseats as many losers as the queue needs, the worst placed first.
     fn send_losers_to_queue(&mut self, last: &LastMatch, winner: Option<Member>) {
         let mut losers = Vec::new();
         for (place, holder) in last.result.places.iter().zip(&last.holders) {

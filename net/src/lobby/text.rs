@@ -6,15 +6,15 @@ use bitstep_core::text::is_unsafe;
 const NAME_LIMIT: usize = 32;
 const BUILD_LIMIT: usize = 64;
 
-/// What a name with nothing to see in it becomes.
+/// The replacement for a name with no visible characters.
 const NO_NAME: &str = "Guest";
 
-/// The text without its unsafe characters, and with at most `limit` of the others.
+/// Removes unsafe characters, and keeps at most `limit` of the others.
 pub fn clean(text: &str, limit: usize) -> String {
     text.trim().chars().filter(|letter| !is_unsafe(*letter)).take(limit).collect()
 }
 
-/// A name that can be seen, and that hides nothing by which it could differ from another.
+/// Makes a name visible, and strips the invisible characters by which it could differ from another.
 pub fn clean_name(name: &str) -> String {
     let visible: String =
         name.chars().filter(|letter| !is_unsafe(*letter) && !is_invisible(*letter)).collect();
@@ -28,7 +28,7 @@ pub fn clean_build(build: &str) -> String {
     clean(build, BUILD_LIMIT)
 }
 
-/// Gives each clean name that equals an earlier one a number, as in `Ann (2)`.
+/// Appends a number to each clean name that equals an earlier one, as in `Ann (2)`.
 pub fn tell_apart(names: &mut [String]) {
     let key = |name: &str| name.replace(is_joiner, "").to_lowercase();
     let mut taken = std::collections::BTreeSet::new();
@@ -43,7 +43,7 @@ pub fn tell_apart(names: &mut [String]) {
     }
 }
 
-/// Soft hyphens, direction marks, spaces of no width, and the fillers of Hangul and Braille.
+/// Soft hyphens, direction marks, zero-width spaces, and the fillers of Hangul and Braille.
 fn is_invisible(letter: char) -> bool {
     matches!(
         letter,
@@ -62,7 +62,7 @@ fn is_invisible(letter: char) -> bool {
     )
 }
 
-/// These shape their neighbours, in emoji and in Persian, and are nothing on their own.
+/// Characters that shape their neighbours, as in emoji and Persian, and are invisible on their own.
 fn is_joiner(letter: char) -> bool {
     matches!(letter, '\u{200c}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0000}'..='\u{e01ef}')
 }

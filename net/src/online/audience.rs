@@ -8,8 +8,7 @@ use bitstep_room::Member;
 
 /// A spectator that has not asked for this long is not waited for.
 const QUESTION_PATIENCE: Duration = Duration::from_secs(3);
-/// In bytes a second. However it asks, a spectator is waited for only as long as the whole match
-/// would take at this rate.
+/// In bytes a second. The wait for a spectator is capped at the time to send the whole match at this rate.
 const SLOWEST_DOWNLOAD: f64 = 8000.0;
 
 pub struct Audience {
@@ -30,7 +29,7 @@ impl Audience {
         self.match_bytes += frame.inputs().iter().map(|input| length(input) + 2).sum::<usize>();
     }
 
-    /// Whether no spectator is waited for any longer.
+    /// Whether all spectators have finished or timed out.
     pub fn is_served(&self, ended_at: Duration, now: Duration) -> bool {
         let download_time = Duration::from_secs_f64(self.match_bytes as f64 / SLOWEST_DOWNLOAD);
         let has_stopped_asking = |asked_at: &Duration| now > *asked_at + QUESTION_PATIENCE;

@@ -1,4 +1,4 @@
-//! What a member hears from its room.
+//! The events that a member gets from its room.
 
 use std::collections::BTreeMap;
 
@@ -16,23 +16,22 @@ pub enum RoomEvent {
     TokenChanged,
     /// A match is about to begin. Inputs are asked for from the next update on.
     Started {
-        /// The seats that are played here. A host's include the open ones.
+        /// The seats that are played here. For a host, they include the open seats.
         local_seats: Vec<u8>,
         /// Frame 0.
         start: Simulation,
     },
     /// The next final frame. Even a machine that comes in late gets them from frame 1 on.
     Frame(Simulation),
-    /// The match has stopped. Its outcome says why.
+    /// The match has stopped; its outcome says why.
     Ended,
-    /// The host says that the room's server has a new address, which is used from now on.
+    /// The host says that the room server has a new address, which is used from now on.
     Moved(Invite),
-    /// An error page has begun to answer in place of the room's server.
+    /// An error page has begun to answer in place of the room server.
     LinkDead,
     /// News for the front end to show.
     News(RoomNews),
-    /// In mid-match, this machine has taken an open seat or given it up. Inputs are asked for these
-    /// seats from now on.
+    /// In mid-match, this machine has taken an open seat or given it up. From now on, it plays these seats.
     LocalSeats(Vec<u8>),
     /// An open seat changes hands. This comes before the first frame that its new player decides.
     HandOver {

@@ -1,4 +1,4 @@
-//! One machine's presence in a room: the lobby, the links and each match, joined up.
+//! One machine's membership of a room, which ties the lobby, the links and the matches together.
 
 mod audience;
 #[doc(hidden)]

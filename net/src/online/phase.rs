@@ -1,7 +1,7 @@
 //! The phases of a member, and every transition between them.
 //!
-//! Three things run side by side: the connection to the server, our place in the room, and the matches.
-//! A match on a direct link goes on while the connection is down.
+//! Three state machines run side by side: the connection to the server, our admission to the room,
+//! and the matches. A match on a direct link continues while the connection is down.
 
 use std::time::Duration;
 
@@ -11,13 +11,13 @@ use super::online_match::OnlineMatch;
 use super::status::Awaited;
 use crate::lobby::Plan;
 
-/// The connection to the room's server.
+/// The connection to the room server.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Connection {
-    /// The first try is under way.
+    /// The first attempt is under way.
     Opening,
     Up,
-    /// It is being tried again and again.
+    /// The connection is being retried.
     Down {
         since: Duration,
         awaited: Awaited,
@@ -27,14 +27,14 @@ pub enum Connection {
 impl Connection {
     pub fn lose(&mut self, awaited: Awaited, now: Duration) {
         *self = match *self {
-            // A link that has once met an error page stays in doubt.
+            // Once an error page has answered, keep waiting for a new link.
             Self::Down { awaited: Awaited::Link, .. } => *self,
             Self::Down { since, .. } => Self::Down { since, awaited },
             Self::Opening | Self::Up => Self::Down { since: now, awaited },
         };
     }
 
-    /// A new address or another try gets the whole time to answer.
+    /// Restarts the timeout, for a new address or a manual retry.
     pub fn start_over(&mut self, now: Duration) {
         if let Self::Down { .. } = self {
             *self = Self::Down { since: now, awaited: Awaited::Server };
@@ -42,11 +42,11 @@ impl Connection {
     }
 }
 
-/// Our place in the room.
+/// Our admission to the room.
 pub enum Admission {
     /// The host has not described the room yet.
     Waiting,
-    /// We can play its game, and have asked for seats.
+    /// We can play the host's game, and have asked for seats.
     Asking(Rules),
     /// We have our seats, or are watching.
     Entered(Rules),
@@ -72,7 +72,7 @@ impl Admission {
         matches!(self, Self::Entered(_))
     }
 
-    /// Gives whether that is new.
+    /// Asking to Entered. Returns whether the phase changed.
     pub fn enter(&mut self) -> bool {
         let Self::Asking(rules) = self else { return false };
         *self = Self::Entered(rules.clone());
@@ -94,8 +94,8 @@ pub enum Arrival {
     UnderWay,
 }
 
-/// The room's matches, one after another. The `last` one is kept for its result, and goes on
-/// answering peers that have not heard its end.
+/// The room's matches, one after another. The `last` match is kept for its result, and keeps
+/// answering peers that have not heard of its end.
 pub enum MatchPhase {
     Between {
         last: Option<OnlineMatch>,
@@ -151,7 +151,7 @@ impl MatchPhase {
         }
     }
 
-    /// Linking to Playing. Gives the last match.
+    /// Linking to Playing. Returns the last match.
     pub fn begin(&mut self, running: OnlineMatch) -> Option<OnlineMatch> {
         match std::mem::replace(self, Self::Playing(running)) {
             Self::Linking { last, .. } => last,
@@ -159,7 +159,7 @@ impl MatchPhase {
         }
     }
 
-    /// Playing to Between, if the match has stopped. Gives whether it has just done so.
+    /// Playing to Between, if the match has stopped. Returns whether the phase changed.
     pub fn end_if_stopped(&mut self) -> bool {
         if !matches!(self, Self::Playing(running) if running.outcome().is_some()) {
             return false;
@@ -175,11 +175,11 @@ impl MatchPhase {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
     Open,
-    /// Its tunnel is down.
+    /// The server's tunnel is down.
     Closed {
         since: Duration,
     },
-    /// It has a new link, which some players may not have yet.
+    /// The server has a new link, which some players may not have yet.
     Moved {
         since: Duration,
     },

@@ -1,26 +1,26 @@
-//! Where a member stands with its room.
+//! A member's status in its room.
 
 use std::time::Duration;
 
-/// Where a member stands with its room. Only [`Out`](Self::Out) says that it has lost its place.
+/// A member's status in its room. Only [`Out`](Self::Out) means that it has lost its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
-    /// It is on its way in for the first time.
+    /// The member is entering for the first time.
     Entering,
-    /// It is in, and its lobby is up to date.
+    /// The member is in the room, and its lobby is up to date.
     InRoom,
-    /// Something is away, and is waited for this much longer.
+    /// Something is unreachable, and times out after this much longer.
     Waiting(Awaited, Duration),
-    /// That wait has run out, which is an error. The tries go on, and the error ends when one succeeds.
+    /// That wait has timed out, which is an error. Retries continue, and the error ends when one succeeds.
     Stranded(Awaited),
-    /// It has been turned away or put out, which is an error too.
+    /// The member has been refused or removed, which is an error too.
     Out(Exit),
 }
 
 /// What a member waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Awaited {
-    /// The room's server does not answer.
+    /// The room server does not answer.
     Server,
     /// The host's own server cannot be reached by this link. It may have been given a new one.
     Link,
@@ -33,27 +33,27 @@ pub enum Awaited {
 /// Why a member is out of its room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
-    /// It is let in if the host unlocks the room.
+    /// The room is locked. The member gets in if the host unlocks it.
     Locked,
-    /// It is let in if the host readmits it.
+    /// The host has removed the member. It gets in again if the host readmits it.
     Removed,
     /// The host has said goodbye.
     HostLeft,
-    /// Another program has entered with its token. A match stops here, and goes on there.
+    /// Another program has entered with the same token. A running match stops here, and continues there.
     Replaced,
-    /// It needs more seats than are free. Another try may help.
+    /// The member needs more seats than are free. A retry may help.
     Full,
-    /// Any other cause, which the error gives. Another try may help.
+    /// Any other cause, which the error names. A retry may help.
     Refused,
 }
 
 impl Status {
-    /// Whether no further match can be played while it lasts.
+    /// Whether this status prevents further matches.
     pub fn is_failure(self) -> bool {
         matches!(self, Self::Stranded(_) | Self::Out(_))
     }
 
-    /// What is away, whether or not its time has run out.
+    /// What is unreachable, whether or not the wait has timed out.
     pub fn awaited(self) -> Option<Awaited> {
         match self {
             Self::Waiting(awaited, _) | Self::Stranded(awaited) => Some(awaited),

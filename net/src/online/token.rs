@@ -1,4 +1,4 @@
-//! What lets a machine come back to its seat.
+//! The rejoin token, with which a machine takes its seats again.
 
 use bitstep_room::{Invite, Secret, ServerUrl};
 use bitstep_session::SessionNotes;
@@ -9,19 +9,19 @@ use crate::lobby::{Hosting, MatchResult, Plan, Roster};
 
 /// One machine's right to its place in a room.
 ///
-/// Save it at each `RoomEvent::TokenChanged`, where only its owner can
-/// read it. After a crash, [`returning`](Self::returning) takes the same seats again.
+/// Save it at each `RoomEvent::TokenChanged`, where only its owner can read it. After a crash,
+/// [`returning`](Self::returning) gives the token that takes the same seats again.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct RejoinToken {
     pub(super) secret: Secret,
-    /// How often its program has started again.
+    /// How often the program has restarted.
     #[serde(rename = "life")]
     pub(super) incarnation: u16,
     /// `None` for a guest.
     pub(super) hosting: Option<Hosting>,
     /// The match that is being played.
     pub(super) plan: Option<Plan>,
-    /// What its session has noted.
+    /// The notes of that match's session.
     #[serde(default)]
     pub(super) notes: Option<SessionNotes>,
     /// The number of the first match that this machine has not begun.
@@ -30,7 +30,7 @@ pub struct RejoinToken {
     /// A host's record of its room.
     #[serde(default)]
     pub(super) roster: Option<Roster>,
-    /// Of the last match that this machine saw.
+    /// The result of the last match that this machine saw.
     #[serde(default)]
     pub(super) result: Option<MatchResult>,
 }
@@ -40,7 +40,7 @@ impl RejoinToken {
     ///
     /// # Errors
     ///
-    /// If the system gives no random bytes.
+    /// If the system cannot provide random bytes.
     pub fn for_host(server: ServerUrl, hosting: Hosting) -> Result<(Self, Invite), OnlineError> {
         let token = Self { hosting: Some(hosting), ..Self::for_guest()? };
         let invite = token.secret.room().invite(server);
@@ -51,7 +51,7 @@ impl RejoinToken {
     ///
     /// # Errors
     ///
-    /// If the system gives no random bytes.
+    /// If the system cannot provide random bytes.
     pub fn for_guest() -> Result<Self, OnlineError> {
         let secret = Secret::random()?;
         Ok(Self {
@@ -66,12 +66,12 @@ impl RejoinToken {
         })
     }
 
-    /// A saved token, for a program that has started again.
+    /// Turns a saved token into the token for a restarted program, with the next incarnation.
     pub fn returning(self) -> Self {
         Self { incarnation: self.incarnation.saturating_add(1), ..self }
     }
 
-    /// Whether it is the host's.
+    /// Whether this is the host's token.
     pub fn is_hosts(&self) -> bool {
         self.hosting.is_some()
     }

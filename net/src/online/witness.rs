@@ -1,4 +1,4 @@
-//! What the room's server can vouch for: since when it has heard us, and since when not the others.
+//! What the room server can attest: since when it has heard us, and since when it has not heard the others.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -12,7 +12,7 @@ const _: () = assert!(
 );
 
 const ASK_GAP: Duration = Duration::from_secs(1);
-/// For so long after a return, a match may move only by packets that were held up.
+/// For this long after a reconnection, a match may be advancing only on delayed packets.
 const BACKLOG_TIME: Duration = Duration::from_secs(3);
 /// Pings are a second apart, so an absence may have seemed this much longer to the others.
 const DOUBT: Duration = Duration::from_secs(2);
@@ -20,19 +20,19 @@ const DOUBT: Duration = Duration::from_secs(2);
 #[derive(Default)]
 pub struct Witness {
     asked_at: Duration,
-    /// The silences in the server's last answer, each as the time at which it began.
+    /// When each silence in the server's last report began.
     quiet_since: BTreeMap<Member, Duration>,
     /// The peers of the running match that are not connected.
     absent: BTreeMap<Member, Absence>,
     last_notice_at: Option<Duration>,
-    /// When this machine last came back from being out of touch for long enough to forfeit.
+    /// When this machine last reconnected after an absence that was long enough to forfeit.
     returned_at: Option<Duration>,
 }
 
 #[derive(Clone, Copy)]
 struct Absence {
     since: Duration,
-    /// Whether its connection was closed from the far end, and did not fall silent first.
+    /// Whether the peer closed its connection, rather than falling silent first.
     has_hung_up: bool,
     is_for_good: bool,
 }
@@ -41,13 +41,13 @@ struct Absence {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Venue {
     Neutral,
-    /// It hears the host even while the host's network is down. So a silence proves nothing there, and
-    /// only a peer that has hung up is known to have gone.
+    /// The host's machine. That server hears the host even while the host's network is down. So silence
+    /// proves nothing, and only a peer that has closed its connection is known to have left.
     Hosts,
 }
 
 impl Witness {
-    /// Gives whether it is time to ask the server again.
+    /// Returns whether it is time to ask the server again, and if so restarts the interval.
     pub fn is_due(&mut self, now: Duration) -> bool {
         let is_due = now >= self.asked_at + ASK_GAP;
         if is_due {
@@ -56,18 +56,18 @@ impl Witness {
         is_due
     }
 
-    /// For when guests may have been unable to reach the server.
+    /// Call this when guests may have been unable to reach the server.
     pub fn forget_absences(&mut self) {
         self.absent.clear();
     }
 
-    /// For each new connection.
+    /// Call this for each new connection.
     pub fn start_over(&mut self) {
         self.quiet_since.clear();
         self.absent.clear();
     }
 
-    /// `away_for` is the server's word on our absence, as a sleeping machine's clock may stand still.
+    /// `away_for` is our absence by the server's clock, since a sleeping machine's clock may stand still.
     pub fn note_notice(&mut self, away_for: Duration, rejoin_time: Duration, now: Duration) {
         if self.is_long(away_for, rejoin_time, now) {
             self.returned_at = Some(now);
@@ -75,7 +75,8 @@ impl Witness {
         self.last_notice_at = Some(now);
     }
 
-    /// Whether the others may rightly have put this machine out of a match that last moved then.
+    /// Whether the others may rightly have removed this machine from a match that last advanced at
+    /// `moved_at`.
     pub fn may_have_forfeited(
         &self,
         moved_at: Duration,
@@ -111,7 +112,7 @@ impl Witness {
             quiet.iter().map(|&(member, silence)| (member, now.saturating_sub(silence))).collect();
     }
 
-    /// `steady_for` is from the server's answer, which has just come.
+    /// Builds the testimony about a peer. `steady_for` is from the server's report, which has just arrived.
     pub fn testimony(
         &mut self,
         peer: Member,

@@ -41,7 +41,7 @@ pub async fn contain(message_loop: impl Future) {
     drop(AssertUnwindSafe(message_loop).catch_unwind().await);
 }
 
-/// Connects, and carries messages both ways until the socket fails, `deliver` gives `false`, or
+/// Connects, and carries messages both ways until the socket fails, `deliver` returns `false`, or
 /// `outgoing` is closed and empty.
 pub async fn carry(
     url: String,
@@ -85,7 +85,7 @@ async fn try_to_carry(
         }
     }
     socket.close(None).await?;
-    // Leaving at once, with messages unread, would reset the connection and could lose our last ones.
+    // Closing with unread messages would reset the connection, and could lose our last messages.
     while socket.next().await.transpose()?.is_some() {}
     Ok(())
 }

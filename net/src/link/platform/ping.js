@@ -1,4 +1,4 @@
-// In milliseconds.
+// The timeout for a request, in milliseconds.
 const PATIENCE = 2000;
 
 // Who answers the room server's `ping` route: "server", "stranger" or "nobody".
@@ -7,7 +7,7 @@ export async function whoAnswers(url) {
     fetch(url, { mode, cache: "no-store", signal: AbortSignal.timeout(PATIENCE) }).catch(() => {});
   const answer = await ask("cors");
   if (answer) return answer.status === 204 ? "server" : "stranger";
-  // An error page of another origin fails as no answer does, unless nothing of it is asked for.
+  // A cross-origin error page fails just like no answer, unless the request is "no-cors".
   if (new URL(url).origin === location.origin || !(await ask("no-cors"))) return "nobody";
   // The network may have come back between the two requests.
   return (await ask("cors"))?.status === 204 ? "server" : "stranger";

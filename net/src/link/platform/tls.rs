@@ -1,4 +1,4 @@
-//! Whom a `wss://` connection trusts, and whose cryptography it uses.
+//! The root certificates and the crypto provider of a `wss://` connection.
 
 use std::io;
 use std::sync::Arc;
@@ -8,8 +8,8 @@ use rustls::pki_types::CertificateDer;
 use rustls::{ClientConfig, RootCertStore};
 use tokio_tungstenite::Connector;
 
-/// The provider is named, since rustls panics if it has to choose and a game has linked a second
-/// one. If the game has chosen, its choice holds.
+/// Names the provider explicitly, since rustls panics if it has to choose and a game has linked a
+/// second one. If the game has installed a default provider, that is used.
 pub fn connector() -> io::Result<Connector> {
     let chosen = CryptoProvider::get_default().cloned();
     #[allow(deprecated, reason = "WebRTC links ring already; aws-lc would slow the first build")]
@@ -28,7 +28,7 @@ pub fn connector() -> io::Result<Connector> {
     Ok(Connector::Rustls(Arc::new(config)))
 }
 
-/// The system's roots, with Mozilla's if it has none or may lack some.
+/// The system's roots, plus Mozilla's if the system has none or may lack some.
 fn roots(of_system: Vec<CertificateDer<'static>>, may_lack_some: bool) -> RootCertStore {
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(of_system);
@@ -48,7 +48,7 @@ mod tests {
     use super::*;
     use crate::link::platform::{Tasks, carry};
 
-    /// It signs itself, and its key was thrown away.
+    /// A self-signed certificate, whose key was discarded.
     const OWN_ROOT: &str = "\
 -----BEGIN CERTIFICATE-----
 MIIBMjCB5aADAgECAhQmWBlNJgRiqK2ifybgg0YJM7LC2TAFBgMrZXAwDzENMAsG

@@ -13,17 +13,17 @@ use web_sys::{BinaryType, Event, MessageEvent, WebSocket};
 
 use crate::link::wire::{Closed, Wire};
 
-/// A page's tasks run on by themselves, so leaving need not wait for them.
+/// A page's tasks keep running by themselves, so leaving need not wait for them.
 pub const GOODBYE: Duration = Duration::ZERO;
-/// Past this many bytes unsent, the connection counts as dead.
+/// With more unsent bytes than this, the connection counts as dead.
 const BACKLOG_LIMIT: u32 = 4 << 20;
-/// Each WebSocket that fails doubles the time for which Chromium holds the next one back: up to
-/// 80 ms after 10, and 5 s after 16. Failed requests do not count, so past this many tries a
-/// request goes first, and a WebSocket follows only if the server answers.
+/// Chromium delays a new WebSocket for twice as long after each failure: up to 80 ms after 10, and
+/// 5 s after 16. Failed HTTP requests do not count. So after this many failures an HTTP ping goes
+/// first, and a WebSocket is opened only if the server answers.
 const UNTHROTTLED_TRIES: u32 = 10;
 
 thread_local! {
-    /// How many WebSockets in a row have not opened.
+    /// How many WebSockets in a row have failed to open.
     static FAILED_TRIES: Cell<u32> = const { Cell::new(0) };
 }
 
@@ -63,7 +63,7 @@ pub fn can_use_webrtc(ice: &RtcIceServerConfig) -> bool {
     accepts(ice.urls.clone(), ice.username.clone(), ice.credential.clone())
 }
 
-/// Runs matchbox's loop, and closes the connection that it made when that ends or is dropped.
+/// Runs matchbox's loop, and closes its connection when the loop ends or is dropped.
 pub async fn contain(message_loop: impl Future) {
     struct Closing(Keeper);
     impl Drop for Closing {
@@ -80,7 +80,7 @@ pub async fn contain(message_loop: impl Future) {
     polled.await;
 }
 
-/// A socket and its listener, which must not be called once it is dropped.
+/// A socket and its event listener, which must not be called after it is dropped.
 struct Socket {
     inner: WebSocket,
     _listener: Closure<dyn Fn(Event)>,
@@ -101,7 +101,7 @@ impl Drop for Socket {
     }
 }
 
-/// Connects, and carries messages both ways until the socket fails, `deliver` gives `false`, or
+/// Connects, and carries messages both ways until the socket fails, `deliver` returns `false`, or
 /// `outgoing` is closed and empty.
 pub async fn carry(
     url: String,
@@ -113,10 +113,10 @@ pub async fn carry(
     {
         return closed;
     }
-    // Counted beforehand, since a try that hangs is dropped.
+    // Counted beforehand, since an attempt that hangs is dropped.
     FAILED_TRIES.set(FAILED_TRIES.get().saturating_add(1));
     let Some((socket, events)) = open(&url).await else {
-        // Browsers keep the cause from a page, so it is found out by a request.
+        // Browsers hide the cause from a page, so an HTTP ping finds it out.
         let blocked = || Closed::because("this network or a proxy does not let WebSockets through");
         return ping_server(&url).await.err().unwrap_or_else(blocked);
     };

@@ -54,7 +54,7 @@ if (Original) {
       });
     }
 
-    // With this the offer goes out at once, and the candidates follow as they are found.
+    // This makes matchbox send the offer at once. The candidates follow as they are found.
     get iceGatheringState() {
       return "complete";
     }
@@ -77,7 +77,7 @@ if (Original) {
     }
   }
   for (const name of FALLIBLE) {
-    // One bad candidate does no harm. After any other failure the link waits for its time-out.
+    // One bad candidate does no harm. After any other failure the link waits for its timeout.
     const instead = () => (name === "addIceCandidate" ? undefined : new Promise(() => {}));
     Guarded.prototype[name] = async function (...details) {
       try {

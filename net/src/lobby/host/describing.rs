@@ -1,4 +1,4 @@
-//! The room as everyone is told of it, with a name for each that no other has.
+//! Builds the room's description, with a unique name for everyone.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -11,15 +11,15 @@ use crate::lobby::news::A_SPECTATOR;
 use crate::lobby::text::tell_apart;
 
 pub struct Names {
-    /// Empty for a free seat.
+    /// The name at each seat; empty for a free seat.
     pub by_seat: Vec<String>,
-    /// Each member's first.
+    /// Each member's first name.
     by_member: BTreeMap<Member, String>,
 }
 
-/// What has a name.
+/// The owner of a name.
 enum Named {
-    /// A member, with the rank of one of its seats.
+    /// A member, and an index into that member's seats.
     Member(Member, usize),
     OpenSeat(u8),
 }
@@ -31,7 +31,7 @@ impl Names {
 }
 
 impl HostLobby {
-    /// Of equal names, the one that came first stays as it is.
+    /// If names are equal, the one that joined first stays unchanged.
     pub(super) fn names(&self) -> Names {
         let mut named = Vec::new();
         let mut texts = Vec::new();
@@ -77,7 +77,7 @@ impl HostLobby {
         for entry in &self.roster.entries {
             let id = entry.member;
             let place = self.roster.place(id);
-            // Only a seat or a turn is worth showing for one who is away.
+            // A disconnected member is listed only if it has a seat or a place in the queue.
             if place != Place::Watching || entry.kept_until.is_none() {
                 let wins = self.roster.wins(id);
                 people.push(Person { id, name: names.of_member(id), place, wins, is_local: false });

@@ -1,4 +1,4 @@
-//! The host's side of the lobby: its phases, and what members and the host ask of it.
+//! The host's side of the lobby: its phases, the members' requests and the host's commands.
 
 mod describing;
 mod planning;
@@ -24,7 +24,7 @@ use super::roster::{Entry, LastMatch, Roster};
 use super::text::clean;
 use crate::error::OnlineError;
 
-/// Only where a person plays.
+/// The countdown runs only if a person plays.
 const COUNTDOWN: Duration = Duration::from_secs(3);
 /// The least time between two descriptions of the room, however fast guests change their minds.
 const ANNOUNCE_GAP: Duration = Duration::from_millis(50);
@@ -32,10 +32,10 @@ const ANNOUNCE_GAP_IN_MATCH: Duration = Duration::from_millis(250);
 /// The most characters that are shown of a guest's reason for not playing.
 const REASON_LIMIT: usize = 200;
 
-/// What the lobby wants done.
+/// An action for the lobby's owner to carry out.
 pub enum HostAction {
     Send(Member, Message),
-    /// For the host's own player.
+    /// Show news to the host's own player.
     Tell(RoomNews),
 }
 
@@ -64,7 +64,7 @@ pub struct HostLobby {
 /// What a returning host has kept of its room.
 pub struct Kept {
     pub next_number: u32,
-    /// The match that it was in.
+    /// The match that the host was in.
     pub plan: Option<Plan>,
     pub roster: Option<Roster>,
 }
@@ -78,7 +78,7 @@ impl HostLobby {
         kept: Kept,
     ) -> Self {
         let Kept { mut next_number, plan, roster } = kept;
-        // The last run may have begun that match after its token was read, as a first tab may beside a second.
+        // The last run may have begun the next match after this token was read, as when two tabs are open.
         let was_ready = |entry: &Entry| entry.request.ready_for == Some(next_number);
         if plan.is_none()
             && roster.as_ref().is_some_and(|roster| roster.entries.iter().any(was_ready))
@@ -108,7 +108,7 @@ impl HostLobby {
         }
     }
 
-    /// Has the room described again, as for one who has just come in.
+    /// Makes the next update describe the room again, for example for a new member.
     pub fn repeat(&mut self) {
         self.has_news = true;
     }
@@ -117,9 +117,9 @@ impl HostLobby {
         self.phase = Phase::Gathering;
         self.roster.record(ended);
         self.complete_result();
-        // The match's own ending has said who went.
+        // No news is needed, as the match's own ending has said who left.
         self.dismiss_absent(now);
-        // Those who have gone no longer count toward a majority.
+        // Members that have left no longer count toward a majority.
         self.complete_result();
         self.has_news = true;
     }
@@ -187,7 +187,7 @@ impl HostLobby {
         Ok(())
     }
 
-    /// Starts the match when its time has come. Gives the room's description if all should hear it.
+    /// Starts the match when it is due. Returns the room's description if it should be sent to everyone.
     pub fn update(&mut self, now: Duration) -> Option<Lobby> {
         for name in self.dismiss_absent(now) {
             self.tell(RoomNews::Left { name });
@@ -244,7 +244,7 @@ impl HostLobby {
         })
     }
 
-    /// A host who has stood up holds no match back, unless nobody else is seated either.
+    /// A host with no seat need not be ready, if it is a person and someone else is seated.
     fn are_all_ready(&self) -> bool {
         let mut seats = (0..=u8::MAX).zip(&self.roster.holders);
         let are_seats_ready = seats.all(|(seat, holder)| match holder {
@@ -272,7 +272,7 @@ impl HostLobby {
         hosting.guest_seats = hosting.seats().filter(is_guests).collect();
         hosting.likely_seating().check(&rules.start(&hosting.setup)?)?;
         hosting.open_seats.retain(|seat, _| usize::from(*seat) < seats);
-        // No more guests could come for these, and the match would never start.
+        // A match has too few peers for guests to fill these seats, so it would never start.
         for &seat in hosting.guest_seats.iter().skip(usize::from(PEER_LIMIT) - 1) {
             hosting.open_seats.entry(seat).or_default();
         }
@@ -283,20 +283,20 @@ impl HostLobby {
         self.hosting = hosting;
         self.roster = roster;
         self.rules = rules;
-        // Whoever was ready, was ready for another match.
+        // A new match number resets everyone's readiness, which was for another match.
         self.next_number = self.next_number.wrapping_add(1);
         Ok(())
     }
 
-    /// If the host has missed the end of the last match, takes it from those who played in it. A score is taken
-    /// from any one of them, but a winner only from a majority.
+    /// If the host has missed the end of the last match, takes the result from its players. A score
+    /// is accepted from any one of them, but a winner only from a majority.
     fn complete_result(&mut self) {
         let Some(last) = &self.roster.last_match else { return };
         let mut voters: BTreeSet<Member> = last.holders.iter().flatten().copied().collect();
-        // One witness is not enough, even where only one person played.
+        // One report is not enough, even if only one person played.
         let mut count = voters.len().max(2);
         if last.was_host_cut_off {
-            // It has no view of its own to set against theirs.
+            // The host has no result of its own to set against theirs.
             voters.retain(|player| *player != self.me && self.roster.entry(*player).is_some());
             count = voters.len();
         }
@@ -316,7 +316,7 @@ impl HostLobby {
     fn pass_on_chat(&mut self, id: Member, text: &str, now: Duration) {
         let text = clean_line(text);
         let Some(entry) = self.roster.entry_mut(id) else { return };
-        // One line more than a sender allows itself, as the network may bunch them up.
+        // The host allows one more line than a sender does, as the network may bunch them up.
         if text.is_empty() || !entry.chat.spend(HEARD_LINES, 1, now) {
             return;
         }

@@ -1,4 +1,4 @@
-//! From the lobby to a match's plan, and the drop-in players who come and go while it is played.
+//! Builds a match's plan, and keeps its list of drop-in players up to date during the match.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use bitstep_session::PEER_LIMIT;
 use super::{HostLobby, Phase};
 use crate::lobby::plan::{DropIn, Plan};
 
-/// A match's open seats take no more drop-in players than this, in all.
+/// The most drop-in players that one match admits, in total.
 const DROP_IN_LIMIT: usize = 200;
 
 impl HostLobby {
@@ -17,12 +17,12 @@ impl HostLobby {
         for entry in &self.roster.entries {
             for (seat, pick) in self.roster.seats_of(entry.member).zip(&entry.request.picks) {
                 if let Some(pick) = pick {
-                    // An honest peer has checked its own.
+                    // An invalid pick is ignored. An honest peer has checked its own.
                     drop(self.rules.pick(&mut hosting.setup, seat, pick.clone()));
                 }
             }
         }
-        // Only the drop-in player of a single seat comes and goes. The host, or one with several, stays.
+        // Only a guest with a single seat plays as a drop-in. The host, or a guest with several, stays.
         let holder = |seat: u8| self.roster.holders.get(usize::from(seat)).copied().flatten();
         let stays = |member| member == self.me || self.roster.seats_of(member).count() > 1;
         hosting.open_seats.retain(|seat, _| !holder(*seat).is_some_and(stays));
@@ -48,7 +48,7 @@ impl HostLobby {
         }
     }
 
-    /// Brings the running match's drop-in players into line with who has its open seats now.
+    /// Updates the running match's drop-in players to the current holders of its open seats.
     pub(super) fn follow_drop_ins(&mut self) {
         // Seats change hands only with news.
         let Some(plan) = self.plan().filter(|_| self.has_news) else { return };

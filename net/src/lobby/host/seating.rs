@@ -1,4 +1,4 @@
-//! Who is let in, who gets which seat, and who has been away too long.
+//! Admitting members, assigning seats, and dismissing members that have been disconnected too long.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -14,13 +14,13 @@ use crate::lobby::news::{A_SPECTATOR, RoomNews};
 use crate::lobby::request::{SeatRequest, SeatWish};
 use crate::lobby::text::{clean_build, clean_name};
 
-/// How many are waited for who are away and have no seat. A crowd could otherwise fill the roster.
+/// The most disconnected members with no seat that the roster keeps. A crowd could otherwise fill it.
 const ABSENT_LIMIT: usize = 32;
-/// What members need to find a server that is back.
+/// The time that members need to reconnect to a server that is back.
 const LEAST_RETURN_TIME: Duration = Duration::from_secs(8);
 
 impl HostLobby {
-    /// What a member is told in place of the room's description, if it may not be in the room.
+    /// The refusal that a member gets instead of the room's description, if it may not be in the room.
     pub fn refusal_for(&self, member: Member) -> Option<Message> {
         self.check_entry(member).err()
     }
@@ -48,8 +48,8 @@ impl HostLobby {
         self.has_news = true;
     }
 
-    /// The same, as the host itself comes back to the server. Everyone gets the whole time again, as they
-    /// may have been unable to come.
+    /// Like `note_presence`, for when the host itself reconnects. Everyone's timeout restarts, as
+    /// they may have been unable to connect.
     pub fn note_own_return(&mut self, present: &BTreeSet<Member>, now: Duration) {
         for entry in &mut self.roster.entries {
             entry.kept_until = Some(now + self.hosting.patience().max(LEAST_RETURN_TIME));
@@ -57,14 +57,15 @@ impl HostLobby {
         self.note_presence(present, now);
     }
 
-    /// For a member that has said goodbye.
+    /// Expires the timeout of a member that has said goodbye.
     pub fn stop_waiting_for(&mut self, member: Member) {
         if let Some(entry) = self.roster.entry_mut(member) {
             entry.kept_until = Some(Duration::ZERO);
         }
     }
 
-    /// Gives their names. A player stays to the end of the match, which they may come back to.
+    /// Dismisses the members that have timed out, and returns their names. A player stays until the
+    /// end of the match, which they may rejoin.
     pub(super) fn dismiss_absent(&mut self, now: Duration) -> Vec<String> {
         let entries = self.roster.entries.iter();
         let overdue = entries.filter(|entry| entry.kept_until.is_some_and(|until| until <= now));
@@ -84,7 +85,7 @@ impl HostLobby {
         names
     }
 
-    /// An error is the answer for the member.
+    /// Handles a member's request. An error is the refusal to send back.
     pub(super) fn on_request(
         &mut self,
         member: Member,
@@ -200,7 +201,7 @@ impl HostLobby {
         self.hosting.seats().filter(|seat| self.roster.holders[usize::from(*seat)].is_none())
     }
 
-    /// The seats that a member could have now. A free seat goes before one that an AI is playing.
+    /// The seats that a member could have now. A free seat is preferred to one that an AI is playing.
     fn seats_for(&self, member: Member, request: &SeatRequest) -> Result<Vec<u8>, Message> {
         let wanted = request.seats();
         if wanted == 0 {

@@ -1,4 +1,4 @@
-//! Gives out a match's final frames and hand-overs, each once and in order, through changes of role.
+//! Delivers a match's final frames and hand-overs, each once and in order, even if the role changes.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
@@ -34,7 +34,7 @@ impl OnlineMatch {
         }
     }
 
-    /// Each seat that has changed hands by the newest frame, and the name of its drop-in player then.
+    /// Each seat that has changed hands up to the newest frame, with its drop-in player's name at that frame.
     fn drop_ins(&self) -> BTreeMap<u8, Option<String>> {
         let latest: BTreeMap<_, _> =
             self.hand_overs_so_far().iter().map(|it| (it.seat, it.drop_in)).collect();
@@ -54,7 +54,7 @@ impl OnlineMatch {
         }
     }
 
-    /// Gives out each new final frame, after the hand-overs that lead to it.
+    /// Delivers each new final frame, after the hand-overs that lead to it.
     fn take_frames_in_order(&mut self, events: &mut VecDeque<RoomEvent>) {
         while let Some(frame) = self.role.poll_frame() {
             self.note_fork(&frame);
@@ -73,13 +73,13 @@ impl OnlineMatch {
                 events.extend(self.held_back.pop_front().map(RoomEvent::Frame));
                 continue;
             };
-            // The players have gone back, and the inputs happen to have been the same since.
+            // The players resumed from an earlier frame, and the inputs happen to have been the same since.
             if frame < self.given.frame() {
                 self.is_forked = true;
                 self.held_back.clear();
                 return self.quit();
             }
-            // The host's word comes by the server, and may be slower than the frames.
+            // The player's name comes from the host through the server, and may arrive after the frames.
             let is_unnamed = drop_in.is_some_and(|number| self.plan.drop_in(number).is_none());
             if is_unnamed && self.outcome().is_none() {
                 return;
@@ -91,7 +91,7 @@ impl OnlineMatch {
         }
     }
 
-    /// Those that lead to the newest frame that was given out.
+    /// The hand-overs that lead to the newest delivered frame.
     pub(super) fn hand_overs_so_far(&self) -> &[HandOver] {
         let all = self.role.hand_overs();
         &all[..all.partition_point(|hand_over| hand_over.frame < self.newest.frame())]
@@ -101,7 +101,7 @@ impl OnlineMatch {
         self.plan.drop_in(number).map_or("Guest".to_owned(), |drop_in| drop_in.name.clone())
     }
 
-    /// With no drop-in player, the seat is the AI's.
+    /// Sets the name shown for a seat: its drop-in player's, or else its AI's.
     fn rename(&mut self, seat: u8, drop_in: Option<String>) {
         if let Some(shown) = self.names.get_mut(usize::from(seat)) {
             *shown = drop_in.unwrap_or_else(|| self.plan.hosting.ai_label(seat));

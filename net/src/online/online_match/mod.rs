@@ -24,17 +24,17 @@ pub struct OnlineMatch {
     role: Role,
     /// Final frames that wait for the name of a drop-in player who plays in them.
     held_back: VecDeque<Simulation>,
-    /// The last frame that was given out. A new role plays up to it again, unseen.
+    /// The last frame that was delivered in order. A new role replays up to it without delivering anything.
     given: Simulation,
     hand_overs_given: usize,
-    /// That frame, or a later one that was given out as a live frame.
+    /// `given`, or a later frame that was delivered as a live frame.
     newest: Simulation,
-    /// Who has each seat at the newest.
+    /// The name at each seat, as of `newest`.
     names: Vec<String>,
-    /// A new role has played to another frame than one that was given out: the players have all
-    /// restarted, and gone on from recordings that lacked it.
+    /// A new role has computed a frame that differs from a delivered one. This happens if all
+    /// players restart, and resume from recordings that lack that frame.
     is_forked: bool,
-    /// When it began, or last gave out a frame.
+    /// When the match began, or last delivered a frame.
     moved_at: Duration,
     audience: Audience,
     ended_at: Option<Duration>,
@@ -45,14 +45,14 @@ enum Role {
     Spectator(Box<Spectator>),
 }
 
-/// What this machine is in a match.
+/// This machine's role in a match.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Part {
     Player {
         peer: u8,
         incarnation: u16,
     },
-    /// In an open seat, as the drop-in player of this number.
+    /// The drop-in player with this number, in an open seat.
     DropIn {
         peer: u8,
         number: u16,
@@ -119,7 +119,7 @@ impl OnlineMatch {
         &self.plan
     }
 
-    /// `None` for a spectator.
+    /// This machine's session; `None` for a spectator.
     pub fn session(&self) -> Option<&Session> {
         if let Role::Player(session) = &self.role { Some(session) } else { None }
     }
@@ -143,7 +143,7 @@ impl OnlineMatch {
         &self.names
     }
 
-    /// How it stands at its newest final frame.
+    /// The result as of the newest final frame.
     pub fn result(&self) -> MatchResult {
         let mut result =
             MatchResult::new(&self.plan.hosting.setup, self.names.clone(), self.settled());
@@ -154,7 +154,7 @@ impl OnlineMatch {
         result
     }
 
-    /// Why it stopped, once it has.
+    /// Why the match stopped, once it has.
     pub fn outcome(&self) -> Option<&Outcome> {
         match &self.role {
             _ if self.is_forked => Some(&Outcome::Lost),
@@ -188,13 +188,13 @@ impl OnlineMatch {
         })
     }
 
-    /// Gives a player that has come back what it kept of the match.
+    /// Gives a rejoining player's session the notes and frames that it saved.
     pub(super) fn recall(&mut self, notes: Option<SessionNotes>, recorded: Vec<RecordedFrames>) {
         if let (Role::Player(session), Part::Player { incarnation: 1.., .. }) =
             (&mut self.role, self.part)
         {
             session.recall(notes, recorded);
-            // Or it would wait for them to bring it the match.
+            // Otherwise the session would wait for those peers to send it the match.
             for peer in self.plan.vacant_peers() {
                 session.give_up_on(peer);
             }
@@ -240,8 +240,8 @@ impl OnlineMatch {
         ))
     }
 
-    /// Who had each seat at the last frame that was given out. An open seat may have another holder
-    /// in the lobby by now.
+    /// Who had each seat at the last delivered frame. An open seat may have another holder in the
+    /// lobby by now.
     pub(super) fn holders(&self, in_lobby: &[Option<Member>]) -> Vec<Option<Member>> {
         let holder = |seat: u8| match self
             .hand_overs_so_far()
@@ -257,7 +257,7 @@ impl OnlineMatch {
             |(seat, in_lobby): (u8, &Option<Member>)| match self.plan.drop_in_seats.contains(&seat)
             {
                 true => holder(seat).map(|drop_in| drop_in.member),
-                // One who was removed in mid-match has played it all the same.
+                // A member that was removed in mid-match still played the match.
                 false => in_lobby.or_else(|| {
                     let owner =
                         self.plan.owners.get(usize::from(seat)).filter(|peer| **peer != 0)?;
@@ -272,14 +272,14 @@ impl OnlineMatch {
         !matches!(self.part, Part::Player { .. }) && matches!(self.outcome(), Some(Outcome::Lost))
     }
 
-    /// Whether the others have gone on without this drop-in player, who must then ask for the seat again.
+    /// Whether the others have continued without this drop-in player, which must ask for the seat again.
     pub(super) fn has_lost_open_seat(&self) -> bool {
         matches!(self.part, Part::DropIn { .. })
             && matches!(self.outcome(), Some(Outcome::Lost))
             && !self.is_forked
     }
 
-    /// Turns from watching to playing an open seat, or back, as the plan now says.
+    /// Switches between watching and playing an open seat, as the plan now says.
     pub(super) fn follow_open_seats(&mut self, attempt: u32, links: &mut Links, now: Duration) {
         let is_over = self.outcome().is_some() && !self.has_lost_open_seat();
         let part = Part::in_plan(&self.plan, links.me, 0, attempt);
@@ -290,7 +290,7 @@ impl OnlineMatch {
         else {
             return;
         };
-        // With this goodbye the AI takes over at once, and without it after a short silence.
+        // Say goodbye, so that the AI takes over at once instead of after a timeout.
         self.quit();
         self.update(links, now, |_, _, _| Reply::Wait);
         self.role = role;
@@ -351,7 +351,7 @@ impl OnlineMatch {
         links.send_aside(to, Topic::Spectating, answer, now);
     }
 
-    /// Plays what is due, and sends.
+    /// Plays the frames that are due, and sends packets.
     pub(super) fn update(
         &mut self,
         links: &mut Links,
@@ -377,7 +377,7 @@ impl OnlineMatch {
             return;
         }
         self.ended_at = Some(now);
-        // One who has only just come has yet to ask, and will ask the host first.
+        // A spectator that has only just joined has not asked yet, and will ask the host first.
         if matches!(self.part, Part::Player { peer: 0, .. }) {
             let spectators = links.present.iter().filter(|it| self.plan.peer_of(**it).is_none());
             self.audience.asked_at.extend(spectators.map(|member| (*member, now)));
@@ -391,7 +391,7 @@ impl OnlineMatch {
         }
     }
 
-    /// Whether it has ended, and nobody waits for a packet of it.
+    /// Whether the match has ended, and nobody is waiting for its packets.
     pub(super) fn is_closed(&self, now: Duration) -> bool {
         self.has_served_spectators(now) && self.session().is_none_or(Session::is_closed)
     }

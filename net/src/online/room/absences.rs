@@ -1,5 +1,5 @@
-//! What a member tells its session of the peers that are away: who has forfeited, who will not be
-//! back, and who must be waited for because the fault is not theirs.
+//! What a member tells its session about absent peers: who has forfeited, who will not be back, and
+//! who must be waited for because the fault is not theirs.
 
 use std::time::Duration;
 
@@ -12,11 +12,11 @@ use crate::online::phase::{Access, Connection, MatchPhase};
 use crate::online::status::Status;
 use crate::online::witness::Venue;
 
-/// A peer that cannot come back is given up after this much silence.
+/// The timeout for a peer that cannot come back.
 const LAST_SILENCE: Duration = Duration::from_millis(1500);
-/// After a goodbye, the server's word on it is waited for. That makes it a forfeit.
+/// How long the witness's report is awaited after a goodbye. The report makes it a forfeit.
 const WITNESS_TIME: Duration = Duration::from_secs(2);
-/// What a program that was frozen needs to find its connection dead, and to open another.
+/// The time that a suspended program needs to find its connection dead, and to reconnect.
 const WAKING_TIME: Duration = Duration::from_secs(8);
 
 impl RoomClient {
@@ -47,7 +47,7 @@ impl RoomClient {
         let is_lost = |&(peer, silence): &(u8, Duration)| {
             silence > LAST_SILENCE && self.has_left_match(plan.member_of(peer), plan)
         };
-        // However often the excuse is renewed, the wait ends.
+        // Cap the wait, however often it is extended.
         let longest_silence =
             silences.iter().map(|(_, silence)| *silence).max().unwrap_or_default();
         let latest =
@@ -56,7 +56,7 @@ impl RoomClient {
         let awake_by = self.woke_at.map_or(Duration::ZERO, |at| at + WAKING_TIME);
         let waits_until = self.excused_until(plan.hosting.patience()).max(awake_by).min(latest);
 
-        // A spectator waits for as long as the players may, while the match is on by the host's last word.
+        // A spectator waits as long as the players may, if the host's last description still has the match.
         let is_on = self
             .lobby
             .as_ref()
@@ -94,7 +94,7 @@ impl RoomClient {
         }
     }
 
-    /// Whether a peer has said goodbye, or that its side of this match has ended.
+    /// Whether a peer has said goodbye, or has said that its side of this match has ended.
     fn has_left_match(&self, member: Member, plan: &Plan) -> bool {
         let has_ended = match &self.role {
             Role::Host { lobby, .. } => {
@@ -110,8 +110,8 @@ impl RoomClient {
         has_ended || self.gone.get(&member).is_some_and(|at| self.now > *at + WITNESS_TIME)
     }
 
-    /// While the way to the others is blocked at this end, their silence is not held against them.
-    /// Only a person waits out a lost connection: a program keeps to the time for a rejoin.
+    /// Until when the peers' timeouts are suspended, because the fault is at this end. Only a
+    /// person waits out a lost connection: a program keeps to the rejoin time.
     fn excused_until(&self, rejoin_time: Duration) -> Duration {
         if let Access::Closed { since } | Access::Moved { since } = self.access {
             return since + HOST_PATIENCE;

@@ -1,4 +1,4 @@
-//! What a member does with each message and notice that comes in.
+//! How a member handles each incoming message and notice.
 
 use std::time::Duration;
 
@@ -85,7 +85,7 @@ impl RoomClient {
                 Ok(())
             }
             Message::OtherVersion(version) => {
-                // The host will see from its envelope what is wrong.
+                // The host will see the version mismatch in this message's envelope.
                 self.tell_host(&Message::Refusal(String::new()));
                 Err(refused(&format!("cannot join the host: {}", version_clash(version))))
             }
@@ -132,7 +132,7 @@ impl RoomClient {
         }
         self.witness.start_over();
         self.gone.retain(|member, _| !self.links.present.contains(member));
-        // Until the host describes the room again.
+        // The host counts as away until it describes the room again.
         self.note_host_away(Some(self.now));
         if let Role::Host { lobby, .. } = &mut self.role {
             lobby.note_own_return(&self.links.present, self.now);
@@ -150,7 +150,7 @@ impl RoomClient {
         self.enter_without_host()
     }
 
-    /// With no host to say what is being played, the token does.
+    /// Enters while the host is away, and takes the running match's plan from the token.
     pub(super) fn enter_without_host(&mut self) -> Result<(), OnlineError> {
         let Some(plan) = self.token.plan.clone() else {
             self.tell_player(RoomNews::HostIsAway);
@@ -177,7 +177,7 @@ impl RoomClient {
     }
 
     fn on_left(&mut self, member: Member, for_good: bool) -> Result<(), OnlineError> {
-        // A match that has ended here may still be waiting for its peers' word.
+        // A match that has ended here may still be waiting for its peers to answer.
         let plan = self.token.plan.as_ref().or(self.matches.current().map(OnlineMatch::plan));
         if plan.is_some_and(|plan| plan.depends_on(member)) {
             self.witness.note_left(member, for_good, self.now);
@@ -201,7 +201,7 @@ impl RoomClient {
     fn on_closed(&mut self, closed: Closed) {
         let hosting = self.lobby.as_ref().map(|lobby| &lobby.hosting);
         let hosting = hosting.or(self.token.plan.as_ref().map(|plan| &plan.hosting));
-        // Any other server keeps its address, and may only be restarting.
+        // Only a host's own server changes its address. Any other may only be restarting.
         let may_have_moved = !self.is_host() && hosting.is_none_or(|hosting| hosting.runs_server);
         let (awaited, cause) = match closed {
             Closed::ErrorPage if may_have_moved => (Awaited::Link, String::new()),
@@ -212,10 +212,10 @@ impl RoomClient {
         self.connection.lose(awaited, self.now);
     }
 
-    /// The host takes its own description in too.
+    /// Handles a description of the room. The host handles its own description here too.
     pub(super) fn on_lobby(&mut self, mut lobby: Lobby) -> Result<(), OnlineError> {
         match self.exit {
-            // The host describes the room only to those whom it would let in.
+            // The host describes the room only to members that it would admit.
             Some(Exit::Locked | Exit::Removed | Exit::HostLeft) => {
                 self.clear_exit();
                 self.send_request();
@@ -253,23 +253,23 @@ impl RoomClient {
         self.lobby = Some(lobby);
 
         if place.is_none() && !is_seated && self.request.seats() > 0 {
-            // The host has yet to hear of us, or has given us up while our connection was down.
+            // The host has not heard of us yet, or dismissed us while our connection was down.
             self.send_request();
             return Ok(());
         }
-        // Coming in asks for a seat only once.
+        // `IfFree` applies only on entering, so replace it with the place that we got.
         match (self.request.wish, place) {
             (SeatWish::IfFree, Some(Place::Watching)) => self.request.wish = SeatWish::Watch,
             (SeatWish::IfFree, Some(Place::Queued(_))) => self.request.wish = SeatWish::Queue,
             _ => {}
         }
-        // A match in the description that lets us in has begun without us.
+        // If the description that admits us has a match, that match began without us.
         let is_under_way = self.enter() || self.has_lost_sight_of_match();
         let arrival = if is_under_way { Arrival::UnderWay } else { Arrival::FromTheStart };
         self.follow_plan(arrival)
     }
 
-    /// Links come up while people get ready. The last match's stay, as it may still be closing.
+    /// Connects the links while people get ready. The last match's links stay while it is still closing.
     fn link_up_early(&mut self, lobby: &Lobby) {
         let mut peers = vec![(self.host(), lobby.host_link)];
         peers.extend(lobby.seats.iter().flatten().map(|occupant| (occupant.member, occupant.link)));
@@ -305,7 +305,7 @@ impl RoomClient {
         }
     }
 
-    /// Gives whether that is new.
+    /// Marks this member as admitted. Returns whether it was not yet.
     fn enter(&mut self) -> bool {
         let is_new = self.admission.enter();
         if is_new {

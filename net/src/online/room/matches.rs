@@ -1,4 +1,4 @@
-//! A member's way into each match, and out of it.
+//! How a member joins each match, and leaves it.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -15,13 +15,13 @@ use crate::online::phase::{AgreedMatch, Arrival, MatchPhase};
 use crate::online::status::Exit;
 
 impl RoomClient {
-    /// Goes into the match that the host describes, or learns who has its open seats now.
+    /// Joins the match that the host describes, or learns who has its open seats now.
     pub(super) fn follow_plan(&mut self, arrival: Arrival) -> Result<(), OnlineError> {
         let Some(plan) = self.lobby.as_ref().and_then(|lobby| lobby.plan.as_ref()) else {
             return Ok(());
         };
         let Some(known) = self.matches.plan_mut() else {
-            // After a failure to link up, another try goes into the match that was agreed to.
+            // After a failure to connect the links, a retry rejoins the match that was agreed to.
             let is_agreed =
                 self.token.plan.as_ref().is_some_and(|agreed| agreed.number == plan.number);
             let arrival = if is_agreed { Arrival::UnderWay } else { arrival };
@@ -41,7 +41,7 @@ impl RoomClient {
         Ok(())
     }
 
-    /// Whether the match that the host describes goes on without us, since we were cut off from it.
+    /// Whether we were disconnected from the match that the host describes, and it continues without us.
     pub(super) fn has_lost_sight_of_match(&self) -> bool {
         let running = self.lobby.as_ref().and_then(|lobby| lobby.plan.as_ref());
         let is_last =
@@ -51,7 +51,7 @@ impl RoomClient {
 
     /// Takes part in a match, or watches it.
     pub(super) fn agree_to(&mut self, mut plan: Plan, arrival: Arrival) -> Result<(), OnlineError> {
-        // Another session of a player whose match has ended could give that match a second ending.
+        // A player whose match has ended gets no new session, which could give the match a second ending.
         let has_ended = plan.depends_on(self.links.me)
             && self
                 .token
@@ -79,7 +79,7 @@ impl RoomClient {
         self.events.push_back(RoomEvent::TokenChanged);
     }
 
-    /// Keeps the links that a plan needs here, and what it takes to come back to its match.
+    /// Keeps the links that a plan needs. A regular peer also saves the plan in its token, for a rejoin.
     fn take_part_in(&mut self, plan: &Plan) {
         let plays = plan.peer_of(self.links.me).is_some();
         self.links.reach(&if plays { plan.linked() } else { Vec::new() }, self.now);
@@ -89,7 +89,7 @@ impl RoomClient {
         }
     }
 
-    /// Gives frame 0, if the plan is of the game that was offered and can be played.
+    /// Returns frame 0, if the plan is for the game that was offered and can be played.
     fn check(&self, plan: &Plan) -> Result<Simulation, OnlineError> {
         let setup = &plan.hosting.setup;
         let is_offered =
@@ -109,7 +109,7 @@ impl RoomClient {
         let AgreedMatch { plan, start, arrival } = &**next;
         let is_under_way = *arrival == Arrival::UnderWay;
         let me = self.links.me;
-        // Nobody waits for the link to a peer that has left: the session will give it up.
+        // Don't wait for the link to a peer that has left. The session will time it out.
         let is_there = |member| member == me || self.links.present.contains(&member);
         let are_all_there = plan.linked().iter().all(|(member, _)| is_there(*member));
         if !is_under_way && are_all_there && !self.links.are_ready(self.now)? {
@@ -132,7 +132,7 @@ impl RoomClient {
         self.still_watched.retain(|earlier| !earlier.has_served_spectators(self.now));
         self.follow_absences();
         let Some(current) = self.matches.current_mut() else { return };
-        // Its links are gone, so nobody takes that for a forfeit.
+        // A replaced member has no links, so no peer sees this quit as a forfeit.
         if self.exit == Some(Exit::Replaced) {
             current.quit();
         }
@@ -160,7 +160,7 @@ impl RoomClient {
         }
     }
 
-    /// Tells the links who plays now, so that nobody else can take much of our line either way.
+    /// Tells the links who plays now, so that other members' traffic is rate-limited both ways.
     pub(super) fn guard_line(&mut self) {
         let mut players = BTreeSet::new();
         players.extend(self.token.plan.iter().flat_map(Plan::players));
@@ -174,7 +174,7 @@ impl RoomClient {
     }
 
     fn note_end_of_match(&mut self) {
-        // The match goes on in the program that has taken our place, so it has no result here.
+        // The match continues in the program that has replaced us, so it has no result here.
         if self.exit == Some(Exit::Replaced) {
             return self.events.push_back(RoomEvent::Ended);
         }

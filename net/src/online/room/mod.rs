@@ -1,4 +1,4 @@
-//! One member's side of a room: what it knows, what it asks of the host, and what time brings.
+//! One member's side of a room: its state, its requests to the host, and its timed work.
 
 mod absences;
 mod incoming;
@@ -31,22 +31,22 @@ use crate::lobby::{
 
 /// The most characters shown of a reason from another machine.
 const REASON_LIMIT: usize = 300;
-/// How much news of its guests a host is shown. A crowd that comes and goes could cause any amount.
+/// The rate limit on news about guests for the host. A crowd that comes and goes could cause any amount.
 const GUEST_NEWS: Rate = Rate::per_second(5, 100);
 
 enum Role {
     Host {
         lobby: Box<HostLobby>,
-        /// The server's address for guests, where that may change.
+        /// The server's address for guests, if that can change.
         public_server: Option<ServerUrl>,
     },
     Guest {
-        /// Since when the host has not been heard to be in the room.
+        /// Since when the host has been away, as far as we know.
         host_away_since: Option<Duration>,
     },
 }
 
-/// A host, a guest or a spectator in a room, through any number of matches. `Driver` is built on it.
+/// A member of a room, host or guest, through any number of matches. `Driver` is built on it.
 ///
 /// Call [`update`](Self::update) every few milliseconds, and [`set_ready`](Self::set_ready) before
 /// each match. Nothing here blocks: the sockets run on a thread of their own, or in the browser.
@@ -64,7 +64,7 @@ pub struct RoomClient {
     lobby: Option<Lobby>,
     events: VecDeque<RoomEvent>,
     now: Duration,
-    /// What an earlier run recorded of the token's match, until that begins here.
+    /// The frames that an earlier run recorded of the token's match. They are held until it begins here.
     recorded: Vec<RecordedFrames>,
     invite: Invite,
     games: Registry,
@@ -76,17 +76,17 @@ pub struct RoomClient {
     witness: Witness,
     access: Access,
     exit: Option<Exit>,
-    /// It is held back until the running match has closed, since that may still finish.
+    /// The error for `exit`. It is held back until the running match has closed, since that may still finish.
     exit_error: Option<OnlineError>,
-    /// If so, that exit ends when the server lets us in.
+    /// Whether `exit` is the server's refusal, which is cleared when the server admits us.
     is_refused_by_server: bool,
     reported_failure: Option<Status>,
-    /// Why the last try to connect failed.
+    /// Why the last connection attempt failed.
     closed_because: String,
     has_been_welcome: bool,
-    /// When the server last let us in again after a lost connection.
+    /// When we last reconnected to the server.
     reconnected_at: Option<Duration>,
-    /// When this program last ran again after being frozen.
+    /// When this program last resumed after being suspended.
     woke_at: Option<Duration>,
     has_tried_again: bool,
 }
@@ -96,7 +96,7 @@ impl RoomClient {
     ///
     /// # Errors
     ///
-    /// If the system refuses a thread. For a host, also if the match cannot be played online.
+    /// If the system cannot start a thread. For a host, also if the match cannot be played online.
     pub fn new(
         invite: &Invite,
         token: RejoinToken,
@@ -155,7 +155,7 @@ impl RoomClient {
         })
     }
 
-    /// Gives frames that an earlier run recorded of the match with this setup, for
+    /// Takes frames that an earlier run recorded of the match with this setup, for
     /// [`Session::recall`](bitstep_session::Session::recall). Call it before the first update.
     pub fn recall(&mut self, setup: &Setup, frames: RecordedFrames) {
         if self.token().plan.as_ref().is_some_and(|plan| plan.hosting.setup == *setup) {
@@ -184,7 +184,7 @@ impl RoomClient {
         }
         let was_playing = matches!(self.matches, MatchPhase::Playing(_));
         self.play(ask);
-        // Whoever hears of a match's end must still find that match, so the next waits an update.
+        // The handler of `Ended` must still find that match, so the next match waits for one update.
         let has_just_ended = was_playing && self.matches.is_between();
         if !has_just_ended && let Err(error) = self.do_what_is_due() {
             self.fail(error);
@@ -221,7 +221,7 @@ impl RoomClient {
         }
     }
 
-    /// Tells the host what we want now.
+    /// Sends our current request to the host.
     fn send_request(&mut self) {
         if self.is_host() || self.admission.rules().is_some() {
             self.send_to_lobby(Message::Request(Box::new(self.request.clone())));
@@ -294,7 +294,7 @@ impl RoomClient {
         self.links.send_aside(self.host(), topic, message.write(), self.now);
     }
 
-    /// To the host's lobby, which may be our own.
+    /// Sends a message to the host's lobby, which may be our own.
     fn send_to_lobby(&mut self, message: Message) {
         match &mut self.role {
             Role::Host { lobby, .. } => lobby.handle(self.links.me, message, self.now),
@@ -306,7 +306,7 @@ impl RoomClient {
         self.events.push_back(RoomEvent::News(news));
     }
 
-    /// For a host, so that a reload loses none of it.
+    /// Copies a host's room into its token, so that a reload loses none of it.
     fn keep_room_in_token(&mut self) {
         if let Role::Host { lobby, .. } = &self.role {
             self.token.hosting = Some(lobby.hosting.clone());
@@ -333,17 +333,17 @@ impl RoomClient {
     }
 }
 
-/// What time brings.
+/// Timed work.
 impl RoomClient {
     fn do_what_is_due(&mut self) -> Result<(), OnlineError> {
         self.run_lobby()?;
-        // The server may list a host for a while whose connection is dead.
+        // The server may keep listing a host whose connection is dead.
         let is_kept_out =
             !self.admission.has_entered() && self.token.plan.is_some() && self.exit.is_none();
         if is_kept_out && self.status().awaited() == Some(Awaited::Host) {
             self.enter_without_host()?;
         }
-        // One who watches may have seen the last match end after the next had begun.
+        // A spectator may have seen the last match end after the next had begun.
         if self.matches.is_between() && self.status() == Status::InRoom {
             self.follow_plan(Arrival::FromTheStart)?;
         }

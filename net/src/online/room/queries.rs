@@ -1,4 +1,4 @@
-//! What the runtime reads of a room.
+//! The queries that the runtime makes of a room.
 
 use bitstep_core::{Rules, Setup};
 
@@ -21,12 +21,12 @@ impl RoomClient {
         self.lobby.as_ref()
     }
 
-    /// What lets this machine come back after a crash.
+    /// The token with which this machine can rejoin after a crash.
     pub fn token(&self) -> &RejoinToken {
         &self.token
     }
 
-    /// Between matches: the next one before its picks, and the seats that are played here.
+    /// Between matches: the next match's setup before its picks, and the seats that are played here.
     pub fn next_match(&self) -> Option<(Setup, Vec<u8>)> {
         if !self.matches.is_between() {
             return None;
@@ -42,18 +42,18 @@ impl RoomClient {
         let own = self.token.result.as_ref();
         let is_shown = |result: &&MatchResult| !result.was_called_off;
         let Some(lobby) = self.lobby() else {
-            // A match that is being rejoined has come after it.
+            // If a match is being rejoined, our own result is of an earlier match.
             return own.filter(is_shown).filter(|_| self.token().plan.is_none());
         };
         let hosts = lobby.last_result.as_ref();
-        // The host's word is of the match before, if it has yet to see this one end.
+        // The host's result is of the previous match, if the host has not seen this one end yet.
         let is_running = |own: &MatchResult| {
             lobby.plan.as_ref().is_some_and(|plan| plan.hosting.setup.seed == own.seed)
         };
         own.filter(|own| is_running(own)).or(hosts).filter(is_shown)
     }
 
-    /// The next thing that has happened.
+    /// Returns the next event.
     pub fn poll_event(&mut self) -> Option<RoomEvent> {
         self.events.pop_front()
     }
@@ -63,7 +63,7 @@ impl RoomClient {
         self.matches.current()
     }
 
-    /// The kind of link in use; the relay if any peer is heard that way.
+    /// The kind of link in use; the relay if any peer's packets arrive that way.
     pub fn link(&self) -> LinkKind {
         self.links.kind()
     }

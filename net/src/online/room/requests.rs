@@ -4,13 +4,13 @@ use super::RoomClient;
 use crate::lobby::{Profile, SeatWish};
 
 impl RoomClient {
-    /// Gives a pick for each of those seats. `None`, or one that the game refuses, leaves the host's.
+    /// Sets a pick for each local seat. `None`, or a pick that the game refuses, keeps the host's pick.
     pub fn set_picks(&mut self, picks: Vec<Option<serde_json::Value>>) {
         self.request.picks = picks;
         self.send_request();
     }
 
-    /// Says whether this machine wants the next match, which starts when all do.
+    /// Sets whether this machine is ready for the next match, which starts when all are.
     pub fn set_ready(&mut self, is_ready: bool) {
         let number = self.lobby().map_or(self.token().next_number, |lobby| lobby.next_number);
         self.request.ready_for = is_ready.then_some(number);

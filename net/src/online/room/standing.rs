@@ -1,4 +1,4 @@
-//! Where a member stands, how long it waits, and when that is an error.
+//! A member's status, its timeouts, and when they become errors.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use crate::lobby::text::clean;
 use crate::online::phase::Connection;
 use crate::online::status::{Awaited, Exit, Status};
 
-/// How long a lost connection to the room is waited for, before it is an error.
+/// How long a lost connection to the room is retried before it is an error.
 const RECONNECT_LIMIT: Duration = Duration::from_secs(30);
 /// How long a program waits for a host to describe its room. A person waits for [`HOST_PATIENCE`].
 const ANSWER_LIMIT: Duration = Duration::from_secs(5);
@@ -42,7 +42,7 @@ impl RoomClient {
         self.send_request();
     }
 
-    /// The first cause is kept, unless it is one that would have passed by itself.
+    /// Records a failure. The first cause is kept, unless the new one is more final.
     pub(super) fn fail(&mut self, error: OnlineError) {
         self.matches.call_off();
         let exit = match error {
@@ -68,11 +68,11 @@ impl RoomClient {
         self.reported_failure = None;
     }
 
-    /// Gives each failure once, after the running match has closed.
+    /// Returns each failure once, after the running match has closed.
     pub(super) fn report_failure(&mut self) -> Result<(), OnlineError> {
         let status = self.status();
         self.links.room.is_stranded = status.is_failure();
-        // A front end may drop a member that has failed, to try again with its token.
+        // A front end may drop a member that has failed, and retry with its token.
         self.links.may_come_back = status.is_failure() && !self.has_quit;
         if !status.is_failure() {
             self.reported_failure = None;
@@ -88,11 +88,11 @@ impl RoomClient {
         }
     }
 
-    /// What is away, and when it is given up.
+    /// What this member is waiting for, and when that times out.
     fn wait(&self) -> Option<(Awaited, Duration)> {
         let is_person = self.request.profile.is_person;
         if let Connection::Down { since, awaited } = self.connection {
-            // A newcomer is told at once. One who comes back to a match may have met a server's restart.
+            // A newcomer fails at once. A member that is rejoining a match may have met a server restart.
             let is_newcomer =
                 !self.has_been_welcome && self.token.plan.is_none() && !self.has_tried_again;
             let limit = match awaited {
