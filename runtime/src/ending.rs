@@ -14,23 +14,23 @@ pub enum Ending {
     /// The game reached its end.
     #[non_exhaustive]
     Finished {
-        /// Those who did not stay for it.
+        /// The players who left before the end.
         departures: Vec<Departure>,
     },
-    /// The match was set to stop after so many frames.
+    /// The match reached its frame limit.
     #[non_exhaustive]
     FrameLimit {
-        /// Those who did not stay for them.
+        /// The players who left before the limit.
         departures: Vec<Departure>,
     },
-    /// It was left at this machine.
+    /// This machine quit.
     Quit,
     /// The host ended its warm-up, to start afresh.
     CalledOff,
-    /// Too few peers could be heard to play on.
+    /// Too few peers were reachable to play on.
     #[non_exhaustive]
     Lost {
-        /// Those who are known to have gone.
+        /// The players who are known to have left.
         departures: Vec<Departure>,
     },
     /// For a spectator: the players have stopped, or cannot be reached.
@@ -42,13 +42,13 @@ pub enum Ending {
         name: String,
         /// The first frame that differs.
         frame: u32,
-        /// The first 200 fields that differ, such as `state.puck.position[0]`; none if the other
-        /// machine's state did not come.
+        /// The first 200 fields that differ, such as `state.puck.position[0]`; empty if the other
+        /// machine's state did not arrive.
         fields: Vec<String>,
         /// Why the replay lacks that machine's state, if it does.
         left_out: Option<LeftOut>,
     },
-    /// The state that this machine was sent to start from is false.
+    /// The snapshot that this machine was sent is invalid.
     #[non_exhaustive]
     BadSnapshot {
         /// The player who sent it.
@@ -56,7 +56,7 @@ pub enum Ending {
         /// What is wrong with it, in English.
         problem: String,
     },
-    /// A player here gave an input that is not of this game.
+    /// A local player gave an input that is invalid for this game.
     BadInput(InputError),
     /// The sync test found state that a rollback does not restore. The text names the field.
     SyncTestFailed(String),
@@ -64,13 +64,13 @@ pub enum Ending {
     DamagedReplay(String),
 }
 
-/// A player on another machine who went before the end.
+/// A player on another machine who left before the end.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Departure {
-    /// Who.
+    /// The player's name.
     pub name: String,
-    /// They said that they were leaving. Otherwise they fell silent.
+    /// Whether they said that they were leaving, rather than falling silent.
     pub quit: bool,
     cause: Cause,
 }
@@ -95,7 +95,7 @@ impl Ending {
         }
     }
 
-    /// As the replay holds it: a reason, and a detail in English.
+    /// The ending as a replay stores it: a reason, and a detail in English.
     pub fn as_recorded(&self) -> bitstep_replays::Ending {
         let (reason, detail) = match self {
             Self::Finished { departures } => (Reason::Finished, in_words(departures)),

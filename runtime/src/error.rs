@@ -8,7 +8,7 @@ use bitstep_replays::ReplayError;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The room cannot be opened, entered or kept.
+    /// Opening, entering or staying in the room failed.
     #[error(transparent)]
     Online(#[from] OnlineError),
     /// The setup is of a game that is not among the [`Options::games`](crate::Options::games).

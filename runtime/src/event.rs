@@ -8,11 +8,11 @@ use bitstep_replays::HandOver;
 
 use crate::report::Report;
 
-/// What [`Driver::poll_event`](crate::Driver::poll_event) gives.
+/// What [`Driver::poll_event`](crate::Driver::poll_event) returns.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Event {
-    /// The rules are known. In a room: it is open, or has taken us in.
+    /// The rules are known. Online, the room is open or has admitted us.
     Entered,
     /// A match has begun.
     Started,
@@ -24,7 +24,7 @@ pub enum Event {
     Room(RoomNews),
     /// The room has a new link, which is used from now on.
     Moved(Invite),
-    /// An error page has begun to answer in place of the room's server. The tries go on.
+    /// An error page has begun to answer in place of the room server. Retries continue.
     LinkDead,
     /// Something has failed, and play goes on without it.
     Warning(Warning),
@@ -41,9 +41,9 @@ pub enum Warning {
     #[error("the recording {name} has stopped: {cause}")]
     #[non_exhaustive]
     RecordingStopped {
-        /// Its name in the store.
+        /// The replay's name in the store.
         name: String,
-        /// Why.
+        /// The error.
         cause: io::Error,
     },
     /// The rejoin token could not be saved.

@@ -18,9 +18,9 @@ pub struct Folders {
 }
 
 impl Folders {
-    /// Those of the program with this name.
+    /// The folders of the program with this name.
     pub fn of(program: &str) -> Self {
-        // An empty path has no absolute form, so an empty variable counts as none.
+        // An empty path has no absolute form, so an empty variable counts as unset.
         let home = std::env::var_os("BITSTEP_HOME").and_then(|home| path::absolute(home).ok());
         let (data, config, downloads) = match home {
             Some(home) => (Some(home.clone()), Some(home), None),
@@ -31,12 +31,12 @@ impl Folders {
         Self { data, config, saved }
     }
 
-    /// The library of replays.
+    /// The folder of the replay library.
     pub fn replays(&self) -> Option<PathBuf> {
         Some(self.data.as_ref()?.join("replays"))
     }
 
-    /// The rejoin tokens.
+    /// The folder of the rejoin tokens.
     pub fn tokens(&self) -> Option<PathBuf> {
         Some(self.data.as_ref()?.join("rooms"))
     }

@@ -5,8 +5,8 @@ use std::time::Duration;
 use bitstep_core::Simulation;
 use bitstep_session::Session;
 
-/// The frames of a [`Driver`](crate::Driver) or a [`ReplayPlayer`](crate::ReplayPlayer) since it was
-/// last asked. Give them to a [`Presenter`](crate::Presenter).
+/// The frames of a [`Driver`](crate::Driver) or a [`ReplayPlayer`](crate::ReplayPlayer) since the
+/// last call. Pass them to a [`Presenter`](crate::Presenter).
 pub struct Frames<'a> {
     /// Numbers each unbroken run of frames: a match, or a replay from one jump to the next.
     pub(crate) run: u32,
@@ -15,12 +15,12 @@ pub struct Frames<'a> {
     /// The newest frame to draw, and when it was due.
     pub(crate) current: &'a Simulation,
     pub(crate) due: Duration,
-    /// It has the frames between those, as they are now believed to be.
+    /// Online: the session, which has the guessed frames between `settled` and `current`.
     pub(crate) session: Option<&'a Session>,
 }
 
 impl Frames<'_> {
-    /// The newest of them, as to choose a view for its game.
+    /// The newest frame, for example to choose a view for its game.
     pub fn current(&self) -> &Simulation {
         self.current
     }

@@ -1,4 +1,4 @@
-//! All that a front end needs and that draws nothing.
+//! Everything that a front end needs, apart from drawing.
 //!
 //! - A [`Driver`] runs matches, on this machine or in a room. It asks the AIs, records, keeps the
 //!   token for a rejoin, and says how each match [ended](Ending).
@@ -69,7 +69,7 @@ mod state;
 mod storage;
 mod typed_pick;
 
-// What the runtime's own functions take and give, so that a front end needs no other dependency.
+// The types that the runtime's functions take and return, so that a front end needs no other dependency.
 pub use bitstep_arena::Seat;
 pub use {bitstep_core, bitstep_net, bitstep_replays, bitstep_session};
 

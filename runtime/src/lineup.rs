@@ -6,11 +6,11 @@ use bitstep_arena::Seat;
 use bitstep_core::{Rules, UnknownAi};
 use bitstep_session::PEER_LIMIT;
 
-/// What holds for whoever is at this machine.
+/// The preferences of whoever is at this machine.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Preferences {
-    /// What the player wants to be called; perhaps empty.
+    /// The player's name, which may be empty.
     pub name: String,
     /// What the player chooses before the start.
     pub pick: Option<serde_json::Value>,
@@ -20,7 +20,7 @@ pub struct Preferences {
 }
 
 impl Preferences {
-    /// For one person at a screen.
+    /// Preferences for one person at a screen.
     pub fn named(name: &str) -> Self {
         Self { name: name.to_owned(), pick: None, most_people: 1 }
     }
@@ -33,10 +33,10 @@ pub enum LineupError {
     /// A local match has a remote seat, or an open one.
     #[error("an `open` or `remote` seat needs a room")]
     RemoteInLocalMatch,
-    /// A guest has one.
+    /// A guest's lineup has a remote seat, or an open one.
     #[error("a guest's own seat cannot be `remote` or `open`")]
     RemoteGuest,
-    /// A host has none.
+    /// A host's lineup has no seat for a guest.
     #[error("no seat is left `remote`, for a guest")]
     NoRemote,
     /// A host leaves more seats for guests than a match has machines to play them.
@@ -46,23 +46,23 @@ pub enum LineupError {
         most = PEER_LIMIT - 1
     )]
     TooManyGuests {
-        /// How many seats are left for them.
+        /// How many seats are left for guests.
         guests: usize,
     },
-    /// The game has fewer.
+    /// More seats were given than the game has.
     #[error("{given} seats were given, and the game has {seats}")]
     TooManySeats {
-        /// How many were given.
+        /// How many seats were given.
         given: usize,
-        /// How many there are.
+        /// How many seats the game has.
         seats: usize,
     },
-    /// More are for people than [`Preferences::most_people`].
+    /// More seats are for people than [`Preferences::most_people`] allows.
     #[error("{people} `human` seats are too many: one window takes {most} here")]
     TooManyPeople {
-        /// How many are.
+        /// How many seats are for people.
         people: usize,
-        /// How many may be.
+        /// The limit.
         most: usize,
     },
 }
@@ -75,7 +75,7 @@ pub enum LineupError {
 pub struct Lineup {
     seats: Vec<Seat>,
     pub(crate) preferences: Preferences,
-    /// No seat was given, so one who rejoins plays as they did before.
+    /// Whether no seat was given. If so, a rejoin restores the earlier run's lineup.
     pub(crate) is_default: bool,
 }
 
@@ -96,8 +96,8 @@ impl Lineup {
         Self::fill(given, count, given.contains(&Seat::Human), Seat::Ai(None), preferences)
     }
 
-    /// You against guests, in a game of `count` seats. If the last given for a guest is open, so are
-    /// those that are not given.
+    /// You against guests, in a game of `count` seats. If the last guest seat given is open, so are
+    /// the seats that are not given.
     ///
     /// # Errors
     ///
@@ -113,7 +113,7 @@ impl Lineup {
         if !lineup.seats.iter().any(is_for_guest) {
             return Err(LineupError::NoRemote);
         }
-        // One who names each remote seat may know of guests that bring several players.
+        // A host who lists each remote seat may know of guests that bring several players.
         let remote = |seats: &[Seat]| seats.iter().filter(|seat| **seat == Seat::Remote).count();
         let guests = remote(&lineup.seats);
         if guests >= usize::from(PEER_LIMIT) && guests > remote(given) {
@@ -134,12 +134,12 @@ impl Lineup {
         Self::fill(given, given.len().max(1), !given.is_empty(), Seat::Remote, preferences)
     }
 
-    /// No seat at all.
+    /// A lineup with no seats.
     pub fn spectator(preferences: Preferences) -> Self {
         Self { seats: Vec::new(), preferences, is_default: false }
     }
 
-    /// Who plays each.
+    /// Who plays each seat.
     pub fn seats(&self) -> &[Seat] {
         &self.seats
     }
@@ -191,7 +191,7 @@ impl Lineup {
         Ok(())
     }
 
-    /// Each with the name of its AI.
+    /// The open seats, each with the name of its AI.
     pub(crate) fn open_seats(&self) -> BTreeMap<u8, Option<String>> {
         let open = |(number, seat): (u8, &Seat)| match seat {
             Seat::Open(ai) => Some((number, ai.clone())),
@@ -200,7 +200,7 @@ impl Lineup {
         (0..=u8::MAX).zip(&self.seats).filter_map(open).collect()
     }
 
-    /// Leaves only this machine's player, who can sit in any game.
+    /// Reduces the lineup to this machine's player, who fits in any game.
     pub(crate) fn reduce_to_player(&mut self) {
         self.seats = vec![if self.has_screen() { Seat::Human } else { Seat::Ai(None) }];
     }

@@ -15,14 +15,14 @@ use crate::lineup::Lineup;
 use crate::match_start::MatchStart;
 use crate::players::{Ask, Choice};
 
-/// The most frames that one update plays, so that Ctrl-C is heard and few frames wait in memory.
+/// The most frames that one update plays, so that Ctrl-C stays responsive and few frames are buffered.
 const PLAY_BATCH: usize = 32;
-/// The same for the frames of a replay that is taken over.
+/// The same limit for the frames of a replay that is taken over.
 const REPLAY_BATCH: usize = 2048;
 /// A person who has just pressed a button needs a moment to take hold of the controls.
 const PERSONS_DELAY: Duration = Duration::from_millis(900);
 
-/// What is played on this machine alone.
+/// The options for local matches.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct LocalOptions {
@@ -32,8 +32,8 @@ pub struct LocalOptions {
     pub frame_limit: Option<u32>,
     /// Roll back at every frame, and stop at any field that is not restored.
     pub sync_test: bool,
-    /// A replay of that setup, and the frame of it from which each match goes on. Such a match
-    /// starts paused. If the replay is a part of its match, so is the new one.
+    /// A replay of that setup, and the frame from which each match continues. Such a match starts
+    /// paused. If the replay is a part of its match, so is the new replay.
     pub take_over: Option<(Arc<[u8]>, u32)>,
 }
 
@@ -46,16 +46,16 @@ impl LocalOptions {
 
 pub struct LocalSource {
     pub is_paused: bool,
-    /// Its setup is that of the next match.
+    /// Its `setup` is that of the next match.
     options: LocalOptions,
     rules: Rules,
     names: Vec<String>,
     /// The seats that people play.
     people: Vec<u8>,
     in_real_time: bool,
-    /// Whether the running match has been told to hurry.
+    /// Whether the running match is being skipped to its end.
     pub is_skipping: bool,
-    /// Before play starts, or goes on after a pause.
+    /// The wait before play starts, or resumes after a pause.
     pub delay: Duration,
     phase: Phase,
     events: VecDeque<LocalEvent>,
@@ -80,7 +80,7 @@ enum Phase {
     Replaying {
         playback: Box<Playback<Cursor<Arc<[u8]>>>>,
         until: u32,
-        /// Who plays each seat from there on.
+        /// Who plays each seat after `until`.
         new_names: Vec<String>,
     },
     Playing {
@@ -138,13 +138,13 @@ impl LocalSource {
                 let games = Registry::default().with(self.rules.clone());
                 let playback = Playback::open(Cursor::new(Arc::clone(replay)), &games)?;
                 start = playback.simulation().clone();
-                // The frames so far stay those of their own players.
+                // The replayed frames keep their original players' names.
                 let new_names = std::mem::replace(&mut names, playback.names());
                 Phase::Replaying { playback: Box::new(playback), until: *frame, new_names }
             }
             None => {
                 self.options.setup.seed = setup.seed.wrapping_add(1);
-                // Started anew, so that the test shares nothing with the match.
+                // A separate start, so that the sync test shares nothing with the match.
                 self.playing_from(start.clone(), self.rules.start(&setup)?)
             }
         };

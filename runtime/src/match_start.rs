@@ -5,7 +5,7 @@ use bitstep_core::{Setup, Simulation};
 pub struct MatchStart {
     pub setup: Setup,
     pub names: Vec<String>,
-    /// Those of this machine's lineup.
+    /// The seats of this machine's lineup.
     pub local_seats: Vec<u8>,
     /// The open seats that an AI plays here while no guest has them, each with the AI's name.
     pub stand_ins: Vec<(u8, Option<String>)>,

@@ -14,24 +14,24 @@ use crate::report::{Connection, Report};
 
 /// A match that is running, or has just been played.
 pub struct Match {
-    /// Counts a driver's matches, from 1.
+    /// The match's number within its driver, counted from 1.
     pub number: u32,
     /// What is played.
     pub setup: Setup,
-    /// The players' names, by seat. That of an open seat changes with its player.
+    /// The players' names, by seat. An open seat's name changes with its player.
     pub names: Vec<String>,
     /// The seats of the people at this screen.
     pub people: Vec<u8>,
-    /// The seat from whose side it is best shown.
+    /// The seat from whose side the match is best shown.
     pub viewpoint: u8,
     pub(crate) players: Players,
     pub(crate) report: Option<Report>,
     pub(crate) recording: Option<Recording>,
-    /// The newest final frame, and when it came.
+    /// The number of the newest final frame, and when it arrived.
     moved: (u32, Duration),
     /// The last of the final frames that come in order.
     settled: Simulation,
-    /// After a start from a snapshot, the last that has come ahead of those.
+    /// After a start from a snapshot: the latest live frame.
     pub(crate) ahead: Option<Simulation>,
 }
 
@@ -88,7 +88,7 @@ impl Match {
         self.settled = frame;
     }
 
-    /// How long it has had no new final frame. Call it at each update.
+    /// The time since the last new final frame. Call it at each update.
     pub(crate) fn standstill(&mut self, now: Duration) -> Duration {
         let frame = self.settled().frame();
         if self.moved.0 != frame {

@@ -43,8 +43,8 @@ impl OnlineSource {
         Self::enter(invite, slot, new_seat(token, lineup), lineup, options)
     }
 
-    /// Takes the seats that an earlier run had in the room, if no running program has them, and else
-    /// new ones. A default `lineup` becomes the one of that run.
+    /// Takes the seats that an earlier run had in the room, unless a running program has them.
+    /// Otherwise takes new seats. A default `lineup` is replaced by that run's lineup.
     pub fn join(
         invite: Invite,
         lineup: &mut Lineup,
@@ -150,7 +150,7 @@ impl OnlineSource {
     }
 
     pub fn stand_up(&mut self) {
-        // After a reload, the lineup that the program is started with counts.
+        // After a reload, use the lineup that the program is started with.
         self.saved.seats.clear();
         self.online.stand_up();
         self.save();
@@ -187,7 +187,7 @@ impl OnlineSource {
         Some(MatchStart { setup, names, local_seats, stand_ins, start })
     }
 
-    /// The files that an earlier run was recording to here, or that this one is. The main one is first.
+    /// The files that this run or an earlier one is recording to in this room. The main file is first.
     pub fn recording(&self) -> Vec<String> {
         self.saved.recording.iter().chain(&self.saved.parts).cloned().collect()
     }
@@ -207,7 +207,7 @@ impl OnlineSource {
         self.save();
     }
 
-    /// Whether another program has this one's place, and goes on with its files.
+    /// Whether another program has taken this one's place, and continues its files.
     pub fn is_replaced(&self) -> bool {
         self.online.status() == Status::Out(Exit::Replaced) || self.slot.is_taken_over()
     }
@@ -221,7 +221,7 @@ impl OnlineSource {
         self.save();
     }
 
-    /// For a machine that has left of its own accord.
+    /// Discards the token, for a machine that has left of its own accord.
     pub fn give_up_seat(&mut self) {
         self.slot.discard();
     }

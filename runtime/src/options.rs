@@ -8,7 +8,7 @@ use bitstep_net::LinkOptions;
 
 use crate::storage::{ReplayStore, TokenStore};
 
-/// Starts the bot that a [`Seat`] names, in the seat of that number.
+/// Starts the bot that a [`Seat`] names. The last argument is the seat's number.
 pub type StartBot = Box<dyn Fn(&Seat, &Rules, &Setup, u8) -> io::Result<Box<dyn Player>> + Send>;
 
 /// What a [`Driver`](crate::Driver) takes from its front end.
@@ -16,17 +16,18 @@ pub type StartBot = Box<dyn Fn(&Seat, &Rules, &Setup, u8) -> io::Result<Box<dyn 
 pub struct Options {
     /// The games that can be played.
     pub games: Registry,
-    /// Names this program in replays, and to peers, who are warned if theirs is another.
+    /// Identifies this program in replays, and to peers, who are warned if their build differs.
     pub build: String,
-    /// With none, nothing is recorded.
+    /// Where replays are stored. With `None`, nothing is recorded.
     pub replays: Option<Box<dyn ReplayStore>>,
-    /// With none, a program that has crashed cannot come back to its seat.
+    /// Where rejoin tokens are stored. With `None`, a program that has crashed cannot get its seat back.
     pub tokens: Option<Box<dyn TokenStore>>,
     /// How peers are reached.
     pub links: LinkOptions,
-    /// By default, a bot's seat is an error.
+    /// Starts a bot. The default returns an error.
     pub start_bot: StartBot,
-    /// Gives the time as RFC 3339, for a replay's header. In a browser the default gives none.
+    /// Returns the time as RFC 3339, for a replay's header. In a browser, the default returns an
+    /// empty string.
     pub date: fn() -> String,
 }
 
@@ -46,8 +47,9 @@ impl Options {
         }
     }
 
-    /// Keeps replays and rejoin tokens in the user's data folder, where a Bitstep program of this name
-    /// keeps its own. `BITSTEP_HOME` moves that. With no such folder, as in a browser, it changes nothing.
+    /// Keeps replays and rejoin tokens in the user's data folder, where a Bitstep program of this
+    /// name keeps its own. `BITSTEP_HOME` overrides that folder. With no such folder, as in a
+    /// browser, this does nothing.
     pub fn with_files_of(self, program: &str) -> Self {
         #[cfg(not(target_family = "wasm"))]
         if let folders = crate::Folders::of(program)

@@ -5,13 +5,13 @@ use bitstep_net::internal::OnlineMatch;
 use bitstep_session::Outcome;
 use serde_json::Value;
 
-/// Of a state with more bytes than this, a replay keeps only the fields that differ.
+/// If a state has more bytes than this, a replay keeps only the fields that differ.
 const WHOLE_STATE_LIMIT: usize = 16 << 10;
 
 /// What the other side of a desync computed.
 pub enum PeersState {
     Whole(Value),
-    /// Only where it differs from ours.
+    /// Only the fields that differ from our state.
     Fields(Vec<FieldDiff>),
 }
 

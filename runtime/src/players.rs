@@ -13,10 +13,10 @@ use crate::lineup::Lineup;
 use crate::options::StartBot;
 use crate::typed_pick::as_meant;
 
-/// Gives a seat's input for the frame after a state, which is due at a time.
+/// Returns a seat's input for the frame after a state, given that frame's due time.
 pub type Ask<'a> = &'a mut dyn FnMut(u8, &Simulation, Duration) -> Reply;
 
-/// Lets people see each move of a game of turns before the computer answers it.
+/// Lets people see each move of a turn-based game before the computer answers it.
 const TURN_PAUSE: Duration = Duration::from_millis(400);
 
 pub struct Players {
@@ -41,9 +41,9 @@ struct Turn {
 /// What one of our seats has chosen for the next match.
 #[derive(Default)]
 pub struct Choice {
-    /// Checked, and with its defaults filled in.
+    /// The validated pick, with its defaults filled in.
     pub pick: Option<Value>,
-    /// A bot's own, unless the player gave it one.
+    /// A bot's own name, unless the player has set a name.
     pub name: Option<String>,
 }
 
@@ -59,7 +59,7 @@ impl Players {
         for (&seat, who) in seats.iter().zip(lineup.own().cycle()) {
             let player = match who {
                 Seat::Bot { .. } => Some(start_bot(who, rules, setup, seat).map_err(Error::Bot)?),
-                // One who rejoins with an unknown AI must not hold the others up.
+                // A machine that rejoins with an unknown AI must not stall the others.
                 _ => who.player(rules, seat, setup.seed).unwrap_or(Some(Box::new(Idle(seat)))),
             };
             if let Some(player) = player {
@@ -87,12 +87,12 @@ impl Players {
         }
     }
 
-    /// Whether they were started for this match. Its picks may have changed since.
+    /// Whether these players were started for this match. Its picks may have changed since.
     pub fn are_for(&self, setup: &Setup, seats: &[u8]) -> bool {
         self.setup.seed == setup.seed && self.setup.config == setup.config && self.seats == seats
     }
 
-    /// One for each of our seats, once every bot has answered.
+    /// Returns a choice for each of our seats, once every bot has answered.
     pub fn choices(
         &mut self,
         rules: &Rules,
@@ -123,7 +123,7 @@ impl Players {
         Ok(Some(choices))
     }
 
-    /// `None` for a person's seat.
+    /// Asks a seat's AI or bot for its input. Returns `None` for a person's seat.
     pub fn ask(
         &mut self,
         seat: u8,
@@ -173,7 +173,7 @@ impl Players {
         }
     }
 
-    /// Each fault, once.
+    /// Returns the next fault that has not been reported yet.
     pub fn next_new_fault(&mut self) -> Option<Fault> {
         let fault = self.faults.get(self.reported)?;
         self.reported += 1;

@@ -10,19 +10,19 @@ use bitstep_session::Session;
 use crate::frames::Frames;
 use crate::repeats::Repeats;
 
-/// Frames further back than this are old news, as for one who catches up: they make no sound.
+/// Older frames than this get no event cues, so that catching up makes no sound.
 const RECENT_FRAMES: u32 = 30;
 /// No rollback goes further back than this.
 const DEEPEST_ROLLBACK: u32 = 64;
 
-/// Says what to draw, and tells of each event once, however often a rollback plays its frame again.
+/// Says what to draw, and reports each event once, however often a rollback plays its frame again.
 ///
 /// It follows one [`Driver`](crate::Driver) or [`ReplayPlayer`](crate::ReplayPlayer), through all its
 /// matches and jumps. The crate's front page has an example.
 #[derive(Default)]
 pub struct Presenter(Option<Run>);
 
-/// What a [`Presenter`] tells as it follows a match of `G`.
+/// What a [`Presenter`] reports as it follows a match of `G`.
 #[non_exhaustive]
 pub enum Cue<'a, G: Game> {
     /// A new match has begun, or a replay has jumped. Forget all effects.
@@ -36,11 +36,11 @@ pub enum Cue<'a, G: Game> {
     Corrected {
         /// What was drawn.
         drawn: &'a G::State,
-        /// The same frame, as it is now believed to be.
+        /// The same frame, after the correction.
         corrected: &'a G::State,
     },
-    /// An event, as soon as its frame is shown. It may come of a wrong guess, so this is for small
-    /// things, such as a bounce. [`Game::is_same_event`] says which events have been told already.
+    /// An event, as soon as its frame is shown. It may stem from a wrong guess, so use this for small things,
+    /// such as a bounce. [`Game::is_same_event`] says which events have been reported already.
     #[non_exhaustive]
     Event {
         /// What happened.
@@ -48,26 +48,26 @@ pub enum Cue<'a, G: Game> {
         /// The state after it.
         state: &'a G::State,
     },
-    /// Each frame once it is final, in order. This is for what must never be taken back. One who
-    /// starts from a snapshot is not told of the frames before it.
+    /// Each frame once it is final, in order. Use this for what must never be taken back. After a
+    /// start from a snapshot, the frames before the snapshot are not reported.
     #[non_exhaustive]
     Settled {
-        /// Its state.
+        /// The frame's state.
         state: &'a G::State,
-        /// All its events.
+        /// All the frame's events.
         events: &'a [G::Event],
-        /// `false` while catching up, when it should be counted and not be heard.
+        /// `false` while catching up. The frame should then be counted, but make no sound.
         is_recent: bool,
     },
 }
 
-/// What to draw. [`Simulation::typed`] gives each frame's state.
+/// What to draw. [`Simulation::typed`] returns each frame's state.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Picture<'a> {
     /// The newest frame. Online it holds guesses, and may yet be corrected.
     pub current: &'a Simulation,
-    /// The frame to move smoothly from: the one before, or else the last that was drawn.
+    /// The frame to interpolate from: the one before `current`, or else the last that was drawn.
     pub previous: &'a Simulation,
     /// The newest frame that is final: the one to take a score from.
     pub settled: &'a Simulation,
@@ -76,8 +76,8 @@ pub struct Picture<'a> {
 }
 
 impl Picture<'_> {
-    /// Where a moment lies from `previous` (0) to `current` (1). The picture runs one frame behind
-    /// the rules, so it is always between two known states.
+    /// The interpolation factor at `now`, from `previous` (0) to `current` (1). The picture runs
+    /// one frame behind the rules, so it is always between two known states.
     pub fn blend(&self, now: Duration) -> f32 {
         match self.current.pace().period() {
             Some(period) => now.saturating_sub(self.due).div_duration_f32(period).min(1.0),
@@ -87,8 +87,8 @@ impl Picture<'_> {
 }
 
 impl Presenter {
-    /// Moves on to the newest of the `frames`, and calls `on_cue` for all that this brings.
-    /// Frames of another game than `G` are followed without cues.
+    /// Advances to the newest of the `frames`, and calls `on_cue` for each cue on the way. Frames
+    /// of another game than `G` are followed without cues.
     pub fn follow<G: Game>(&mut self, frames: Option<Frames>, mut on_cue: impl FnMut(Cue<G>)) {
         let Some(frames) = frames else { return };
         let run = match &mut self.0 {
@@ -103,7 +103,7 @@ impl Presenter {
         run.follow(frames, &mut on_cue);
     }
 
-    /// `None` until it has had frames.
+    /// What to draw; `None` before the first frames.
     pub fn picture(&self) -> Option<Picture<'_>> {
         let Run { current, previous, settled, due, .. } = self.0.as_ref()?;
         Some(Picture { current, previous, settled, due: *due })
@@ -117,12 +117,12 @@ struct Run {
     previous: Simulation,
     settled: Simulation,
     due: Duration,
-    /// Final frames that are ahead of the current one, in order. Input delay makes those.
+    /// Final frames that are ahead of the current one, in order. Input delay causes them.
     upcoming: VecDeque<Simulation>,
-    /// The recent frames that have been shown, in order, each with the inputs that it had then. To
-    /// compare hashes instead would have every guess hashed.
+    /// The recently shown frames, in order, each with the inputs that it had then. Comparing hashes
+    /// instead would force every guess to be hashed.
     shown: VecDeque<(u32, Row)>,
-    /// Of the game's own type of event.
+    /// The boxes hold the game's own event type.
     repeats: Repeats<Box<dyn Any + Send + Sync>>,
 }
 
@@ -174,7 +174,7 @@ impl Run {
         self.upcoming = finals;
     }
 
-    /// If a rollback has changed frames that were shown, takes that in and gives the first of them.
+    /// Applies a rollback that has changed shown frames, if there was one. Returns the first changed frame.
     fn apply_rollback<G: Game>(
         &mut self,
         belief: &Belief,
@@ -217,7 +217,7 @@ struct Belief<'a> {
 }
 
 impl Belief<'_> {
-    /// A frame as it is now believed to be.
+    /// A frame, with the latest corrections.
     fn at(&self, number: u32) -> Option<&Simulation> {
         if number == self.frames.current.frame() {
             return Some(self.frames.current);

@@ -1,4 +1,4 @@
-//! Tells a new event from one that a rollback plays again, perhaps a few frames earlier or later.
+//! Distinguishes a new event from one that a rollback plays again, perhaps a few frames earlier or later.
 
 /// The most frames by which a correction moves an event.
 const SHIFT: u32 = 12;
@@ -13,7 +13,7 @@ pub struct Repeats<E> {
 struct Shown<E> {
     event: E,
     frame: u32,
-    /// Its frame has been taken back, and it has not happened again so far.
+    /// The event's frame has been rolled back, and the event has not happened again so far.
     is_undone: bool,
 }
 
@@ -22,7 +22,7 @@ impl<E> Repeats<E> {
         Self { frame: 0, shown: Vec::new() }
     }
 
-    /// A frame that is not after the last one takes back all from there on.
+    /// Begins a frame. If it is not after the last one, all events from it on count as undone.
     pub fn begin_frame(&mut self, frame: u32) {
         self.frame = frame;
         self.shown.retain(|shown| shown.frame + MEMORY > frame);
@@ -31,7 +31,8 @@ impl<E> Repeats<E> {
         }
     }
 
-    /// Notes an event of this frame, and gives whether it is new. `is_same` compares an earlier one with it.
+    /// Records an event of this frame, and returns whether it is new. `is_same` compares an earlier
+    /// event with it.
     pub fn note(&mut self, event: E, is_same: impl Fn(&E) -> bool) -> bool {
         let earlier = self.shown.iter().position(|shown| {
             shown.is_undone && shown.frame.abs_diff(self.frame) <= SHIFT && is_same(&shown.event)

@@ -8,16 +8,16 @@ use web_time::Instant;
 
 use crate::frames::Frames;
 
-/// How many frames are indexed between two looks at the clock.
+/// How many frames are indexed between two reads of the clock.
 const INDEX_BATCH: u32 = 16;
 /// Up to this many frames forward are played through, with their events. More is a jump.
 const LONGEST_STRIDE: u32 = 64;
 
-/// Goes to any frame of a replay, which may still be growing, and gives [`Frames`] to present.
+/// Seeks to any frame of a replay, which may still be growing, and returns [`Frames`] to present.
 pub struct ReplayPlayer {
     timeline: Timeline,
     is_indexing: bool,
-    /// The frame that was last gone to.
+    /// The frame of the last seek.
     frame: u32,
     jumps: u32,
 }
@@ -27,19 +27,20 @@ impl ReplayPlayer {
     ///
     /// # Errors
     ///
-    /// If it is no replay, is of rules that are not among the `games`, or is a part whose first frame
-    /// they refuse.
+    /// If the file is not a replay, its rules are not among the `games`, or it is a part whose
+    /// first frame the rules refuse.
     pub fn open(file: Vec<u8>, games: &Registry) -> Result<Self, ReplayError> {
         let timeline = Timeline::open(file, games)?;
         Ok(Self { frame: timeline.first_frame(), timeline, is_indexing: true, jumps: 0 })
     }
 
-    /// Its header, length, highlights and ending, as far as they are known.
+    /// The replay's header, length, highlights and ending, as far as they are known.
     pub fn timeline(&self) -> &Timeline {
         &self.timeline
     }
 
-    /// Reads on for about this long. Call it for each drawn frame, and a long file never freezes one.
+    /// Indexes more of the file for about `time`. Call it for each drawn frame, so that a long file
+    /// never freezes the picture.
     pub fn index_for(&mut self, time: Duration) {
         let began = Instant::now();
         while self.is_indexing && began.elapsed() < time {
@@ -52,18 +53,18 @@ impl ReplayPlayer {
         self.is_indexing
     }
 
-    /// Whether it has neither an end nor damage so far, as while its match is being played.
+    /// Whether the replay has neither an ending nor damage so far, as while its match is being played.
     pub fn may_grow(&self) -> bool {
         self.timeline.ending().is_none() && self.timeline.problem().is_none()
     }
 
-    /// Takes in bytes that have been added to the file.
+    /// Appends bytes that have been added to the file.
     pub fn extend(&mut self, more: &[u8]) {
         self.timeline.extend(more);
         self.is_indexing |= !more.is_empty();
     }
 
-    /// Goes to a frame, or to the nearest one that is known.
+    /// Seeks to a frame, or to the nearest one that is known.
     pub fn go_to(&mut self, frame: u32) -> Frames<'_> {
         let frame = frame.clamp(self.timeline.first_frame(), self.timeline.frames());
         let mut settled = Vec::new();

@@ -15,25 +15,25 @@ pub struct Report {
     pub setup: Setup,
     /// The players' names, by seat.
     pub names: Vec<String>,
-    /// Why it stopped. Only after [`Ending::Finished`] is there a winner.
+    /// Why the match stopped. Only after [`Ending::Finished`] is there a winner.
     pub ending: Ending,
-    /// The seat that won. In a room it is the best of those that stayed, whatever the game's scores.
+    /// The seat that won. In a room it is the best of the seats that stayed, whatever the game's scores.
     pub winner: Option<u8>,
-    /// Its last final frame.
+    /// The match's last final frame.
     pub last: Simulation,
-    /// `None` for a local match.
+    /// The network statistics; `None` for a local match.
     pub connection: Option<Connection>,
     /// The seats whose players failed or left.
     pub faults: Vec<Fault>,
-    /// Its name in the [`ReplayStore`](crate::ReplayStore), if it was recorded to its end.
+    /// The replay's name in the [`ReplayStore`](crate::ReplayStore), if it was recorded to its end.
     pub replay: Option<String>,
 }
 
-/// How the network has treated a match.
+/// The network statistics of a match.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Connection {
-    /// The way that packets travel.
+    /// The kind of link that carries packets.
     pub link: LinkKind,
     /// How often frames that had been shown were played again.
     pub rollbacks: u64,
@@ -41,6 +41,6 @@ pub struct Connection {
     pub stalls: u64,
     /// The round trip to the furthest peer, in milliseconds to one decimal place.
     pub rtt_ms: f64,
-    /// In frames.
+    /// The input delay, in frames.
     pub input_delay: u8,
 }

@@ -14,18 +14,18 @@ use crate::storage::{TokenSlot, TokenStore};
 pub struct SavedSeat {
     #[serde(rename = "ticket")]
     pub token: RejoinToken,
-    /// Who plays here, each as a `Seat` is written, and under what names.
+    /// Who plays here, each in `Seat`'s text form, and under what names.
     pub seats: Vec<String>,
     pub names: Vec<String>,
     /// The replay of the match that is running.
     pub recording: Option<String>,
-    /// Its other files, which hold parts of it.
+    /// That replay's other files, which hold parts of it.
     #[serde(default)]
     pub parts: Vec<String>,
-    /// That of the latest match, even if it has ended.
+    /// The replay of the latest match, even if it has ended.
     #[serde(default)]
     pub last_replay: Option<String>,
-    /// The front end's own.
+    /// The front end's note.
     #[serde(default)]
     pub note: Value,
 }
@@ -35,25 +35,25 @@ pub enum Slot {
     /// There is no store, or no seat to come back to.
     Unwanted,
     Open(Box<dyn TokenSlot>),
-    /// The store has none, for this reason.
+    /// The store could not open a slot, for this reason.
     Unavailable(String),
 }
 
 impl Slot {
-    /// For one who comes to play. With no token left by a player, they get that of a spectator
-    /// who has sat down, since that is the same person.
+    /// Opens the slot for a player. If no player has left a token, uses that of a spectator who has
+    /// sat down, since that is the same person.
     pub fn open(store: Option<&dyn TokenStore>, room: &Invite) -> Self {
         let mut players = Self::named(store, &room.code());
         if players.read().is_some() {
             return players;
         }
         let mut spectators = Self::open_for_watching(store, room);
-        // Unlike its seats, a token's names outlast standing up.
+        // Check `names`, because standing up clears `seats`.
         let has_sat_down = spectators.read().is_some_and(|seat| !seat.names.is_empty());
         if has_sat_down { spectators } else { players }
     }
 
-    /// The one with which this lineup joins.
+    /// Opens the slot with which this lineup joins.
     pub fn open_for(lineup: &Lineup, store: Option<&dyn TokenStore>, room: &Invite) -> Self {
         match lineup.seats().is_empty() {
             false => Self::open(store, room),
@@ -63,7 +63,7 @@ impl Slot {
         }
     }
 
-    /// One who comes to watch must not get the seat that this machine has in the same room.
+    /// A spectator has a separate slot, so that it does not take this machine's seat in the same room.
     fn open_for_watching(store: Option<&dyn TokenStore>, room: &Invite) -> Self {
         Self::named(store, &format!("{}-watching", room.code()))
     }
@@ -76,7 +76,7 @@ impl Slot {
         }
     }
 
-    /// What an earlier run has left there.
+    /// Reads what an earlier run has saved.
     pub fn read(&mut self) -> Option<SavedSeat> {
         let Self::Open(slot) = self else { return None };
         serde_json::from_str(&slot.read().ok()?).ok()
@@ -101,7 +101,7 @@ impl Slot {
     }
 }
 
-/// The name of the replay that an earlier run was recording in this room, which joining would go on with.
+/// The name of the replay that an earlier run was recording in this room, which joining would continue.
 pub fn unfinished_replay(tokens: &dyn TokenStore, room: &Invite) -> Option<String> {
     Slot::open(Some(tokens), room).read()?.recording
 }

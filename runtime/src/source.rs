@@ -25,7 +25,7 @@ impl Source {
         Ok(())
     }
 
-    /// The next match before its picks, and the seats that are played here; once those are known.
+    /// The next match's setup before its picks, and the seats that are played here, once those are known.
     pub fn next_match(&self) -> Option<(Setup, Vec<u8>)> {
         match self {
             Self::Local(local) => Some(local.next_match()),
@@ -33,7 +33,7 @@ impl Source {
         }
     }
 
-    /// Gives a choice for each of those seats. A local match then starts, and a room is told that we are ready.
+    /// Submits a choice for each local seat. A local match then starts, and a room is told that we are ready.
     pub fn submit_choices(&mut self, choices: Vec<Choice>) -> Result<(), Error> {
         match self {
             Self::Local(local) => local.start(choices)?,

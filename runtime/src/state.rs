@@ -11,17 +11,17 @@ pub enum State {
     Resting,
     /// The next match has been asked for.
     Ready(Preparation),
-    /// A match is always played out. What would have changed the phase waits for its end.
+    /// A match is always played out. Other changes of phase wait for its end.
     Playing {
         afterwards: Afterwards,
     },
     Leaving,
 }
 
-/// How far this machine's players are with the next match.
+/// How far this machine's players have got in preparing for the next match.
 #[derive(Default)]
 pub enum Preparation {
-    /// Its setup, or our seats in it, are not known yet.
+    /// The match's setup, or our seats in it, are not known yet.
     #[default]
     NotBegun,
     /// A bot has yet to give its pick.
@@ -76,7 +76,7 @@ impl State {
         std::mem::take(preparation).into_players()
     }
 
-    /// A match can begin in any phase: a spectator's, or one that is rejoined, is not asked for.
+    /// A match can begin in any phase, since a spectated or rejoined match is not asked for.
     pub fn begin_match(&mut self) {
         let afterwards = match std::mem::replace(self, Self::Resting) {
             Self::Entering { .. } | Self::Resting | Self::Ready(_) => Afterwards::Rest,

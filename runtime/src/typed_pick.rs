@@ -4,7 +4,7 @@ use bitstep_core::text::in_lower_case;
 use bitstep_core::{Rules, Setup};
 use serde_json::Value;
 
-/// How a game takes one reading of a pick, from best to worst.
+/// How well one interpretation of a pick fits the game, from best to worst.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
     Taken,
@@ -13,7 +13,8 @@ enum Fit {
     WrongShape,
 }
 
-/// Words are typed as a list. The game may want them in lower case, and one word by itself.
+/// Returns the interpretation of a typed pick that fits the game best. Words are typed as a list,
+/// but the game may want them in lower case, or a single word without the list.
 pub fn as_meant(typed: &Value, rules: &Rules, setup: &Setup, seat: u8) -> Value {
     let lower = in_lower_case(typed);
     let readings = [Some(typed), only_item(typed), only_item(&lower), Some(&lower)];

@@ -81,7 +81,7 @@ impl Room {
     }
 }
 
-/// A panic, as a crash does, leaves without a goodbye.
+/// Drops the driver in a panic, so that it sends no goodbye, as in a crash.
 fn crash(driver: Driver) {
     let crash = std::thread::spawn(move || {
         let _crashed = driver;

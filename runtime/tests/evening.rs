@@ -16,7 +16,7 @@ use bitstep_toy::Hand;
 use serde_json::json;
 use tempfile::TempDir;
 
-/// The clock runs so many times too fast, to get through countdowns.
+/// The clock's speed-up, to get through countdowns.
 const HASTE: u32 = 3;
 const NAMES: [&str; 4] = ["Host", "Blue", "Red", "Green"];
 const HOST: usize = 0;
@@ -135,7 +135,7 @@ impl Evening {
         self.run_until(|it| it.driver(who).phase() != Phase::Entering);
     }
 
-    /// A panic, as a closed tab does, leaves without a goodbye.
+    /// Drops the driver in a panic, so that it sends no goodbye, as when a tab is closed.
     fn vanish(&mut self, who: usize) {
         let driver = self.machines[who].driver.take();
         let crash = std::thread::spawn(move || {
@@ -175,7 +175,7 @@ impl Evening {
         });
     }
 
-    /// Checks that everyone has the same replay of it, and gives that.
+    /// Plays the match out, checks that everyone has the same replay, and returns it.
     #[track_caller]
     fn finish_match(&mut self) -> Vec<u8> {
         self.run_until(|it| it.present().iter().all(|who| it.driver(*who).report().is_some()));
@@ -203,7 +203,7 @@ impl Evening {
     }
 }
 
-/// Also checks that no seat ever went without an input.
+/// Returns a replay's hand-overs, and checks that no seat ever went without an input.
 fn hand_overs(replay: &[u8]) -> Vec<(u32, Option<String>)> {
     let mut playback = Playback::open(replay, &bitstep_toy::registry()).unwrap();
     while playback.advance().unwrap() {
@@ -359,7 +359,7 @@ fn a_host_who_reloads_alone_with_the_ai_waits_for_nobody() {
     evening.run_until(|it| it.frame(HOST) > 600);
     evening.vanish(HOST);
     evening.join(HOST);
-    // Half the time for which it would wait for a guest.
+    // Half the time for which the host would wait for a guest.
     evening.run_for(4);
     assert!(evening.frame(HOST) > 620, "it has not gone on from its recording");
 }

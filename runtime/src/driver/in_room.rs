@@ -9,9 +9,9 @@ use super::Driver;
 use crate::error::{Error, WrongMode};
 use crate::report::Connection;
 
-/// The state of the room. For a local driver these return `None` or `false`.
+/// The state of the room. For a local driver, these methods return `None` or `false`.
 impl Driver {
-    /// Where this machine stands with its room.
+    /// This machine's status in its room.
     pub fn status(&self) -> Option<Status> {
         Some(self.room()?.status())
     }
@@ -51,7 +51,7 @@ impl Driver {
         self.online_match()?.session()
     }
 
-    /// The network figures of that match.
+    /// The network statistics of that match.
     pub fn connection(&self) -> Option<Connection> {
         self.source.online()?.connection()
     }
@@ -65,7 +65,7 @@ impl Driver {
     }
 }
 
-/// What a member does in a room. For a local driver these fail with [`WrongMode::NotInRoom`].
+/// What a member does in a room. For a local driver, these methods fail with [`WrongMode::NotInRoom`].
 impl Driver {
     /// Asks for the lineup's seats, or for one if this machine is watching, and waits in the queue
     /// until they are free. An open seat can be taken in mid-match.
@@ -93,24 +93,24 @@ impl Driver {
         Ok(())
     }
 
-    /// Sets the address at which guests now reach the room's server, as when a tunnel has a new name.
+    /// Sets the address at which guests now reach the room server, as when a tunnel has a new name.
     ///
-    /// A host passes it on to the guests that it can still reach, who get [`Event::Moved`](crate::Event::Moved).
-    /// A guest uses it the next time that it connects.
+    /// A host passes it on to the guests that it can still reach, who get
+    /// [`Event::Moved`](crate::Event::Moved). A guest uses it the next time that it connects.
     pub fn set_server(&mut self, server: ServerUrl) -> Result<(), WrongMode> {
         self.source.online_mut()?.set_server(server);
         Ok(())
     }
 
-    /// For a host: guests cannot reach the server until the next [`set_server`](Self::set_server). A match
-    /// waits for them meanwhile, and none of them forfeits.
+    /// For a host: declares that guests cannot reach the server until the next
+    /// [`set_server`](Self::set_server). A match waits for them meanwhile, and none of them forfeits.
     pub fn lose_server(&mut self) -> Result<(), WrongMode> {
         self.source.online_mut()?.online.lose_server();
         Ok(())
     }
 
-    /// Saves a front end's note with the rejoin token, as privately and for as long. A later run finds it
-    /// by `note_for` or `notes_left_behind`.
+    /// Saves a front end's note with the rejoin token, with the same privacy and lifetime. A later
+    /// run finds it by `note_for` or `notes_left_behind`.
     #[doc(hidden)]
     pub fn set_note(&mut self, note: Value) -> Result<(), WrongMode> {
         self.source.online_mut()?.set_note(note);
@@ -127,7 +127,7 @@ impl Driver {
         self.source.online_mut().is_ok_and(|source| source.online.say(text))
     }
 
-    /// Gives the room a host's command. In a match of another game or size, the host keeps one seat.
+    /// Runs a host's command. If it changes the game or the number of seats, the host keeps one seat.
     ///
     /// # Errors
     ///

@@ -27,28 +27,28 @@ use crate::state::State;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Phase {
-    /// It is opening or entering the room.
+    /// The driver is opening or entering the room.
     Entering,
-    /// It is between matches, and the next has not been asked for.
+    /// The driver is between matches, and the next has not been asked for.
     Resting,
     /// The next match has been asked for, and waits for the others.
     Ready,
     /// A match is running.
     Playing,
-    /// It has [quit](Driver::quit).
+    /// The driver has [quit](Driver::quit).
     Leaving,
-    /// No further match can be played; [`Driver::error`] says why. In a room, that may pass.
+    /// No further match can be played; [`Driver::error`] says why. In a room, that may be temporary.
     Failed,
 }
 
-/// Runs matches on this machine or in a room, and records them. It is given the time.
+/// Runs matches on this machine or in a room, and records them. The caller passes in the time.
 ///
 /// It asks for the first match at once. To let a person say when, call
 /// [`set_ready(false)`](Self::set_ready) before the first update. The crate's front page has an example.
 pub struct Driver {
     source: Source,
     state: State,
-    /// It takes effect once the running match has been played out.
+    /// An error takes effect once the running match has ended.
     error: Option<Error>,
     lineup: Lineup,
     options: Options,
@@ -56,14 +56,14 @@ pub struct Driver {
     rules: Option<Rules>,
     /// The running match, or the last one.
     current: Option<Match>,
-    /// The final frames that the front end has yet to take.
+    /// The final frames that the front end has not taken yet.
     settled: Vec<Simulation>,
     events: VecDeque<Event>,
 }
 
 /// Starting and leaving.
 impl Driver {
-    /// Matches with every seat on this machine.
+    /// Creates a driver for matches with every seat on this machine.
     ///
     /// # Errors
     ///
@@ -92,13 +92,13 @@ impl Driver {
         Ok(Self::new(Source::Online(Box::new(source)), lineup, options))
     }
 
-    /// Takes free seats in a room, or watches, as a person also does if the room is full. If an earlier run has left a token for the room, this
-    /// takes that run's seats again, and goes on with its replay.
+    /// Takes free seats in a room, or watches. A person also watches if the room is full. If an earlier run
+    /// has left a token for the room, this takes that run's seats again, and continues its replay.
     ///
     /// # Errors
     ///
-    /// If the system refuses a thread or random bytes. A room that cannot be entered is a later
-    /// [`error`](Self::error).
+    /// If the system cannot provide a thread or random bytes. A room that cannot be entered is a
+    /// later [`error`](Self::error).
     pub fn join(invite: Invite, mut lineup: Lineup, mut options: Options) -> Result<Self, Error> {
         let source = OnlineSource::join(invite, &mut lineup, &mut options)?;
         Ok(Self::new(Source::Online(Box::new(source)), lineup, options))
@@ -140,10 +140,10 @@ impl Driver {
 
 /// What a front end does on every frame.
 impl Driver {
-    /// Plays what is due. `now` counts from any fixed moment.
+    /// Plays the frames that are due. `now` counts from any fixed moment.
     ///
-    /// `ask(seat, state, due)` gives a person's input for the frame after `state`, which is due at
-    /// that time. It is not called for AIs and bots.
+    /// `ask(seat, state, due)` returns a person's input for the frame after `state`, which is due
+    /// at `due`. It is not called for AIs and bots.
     pub fn update(
         &mut self,
         now: Duration,
@@ -168,13 +168,13 @@ impl Driver {
         self.take_in(prepared);
     }
 
-    /// The next thing that has happened.
+    /// Returns the next event.
     pub fn poll_event(&mut self) -> Option<Event> {
         self.events.pop_front()
     }
 
-    /// The frames since the last call, for a [`Presenter`](crate::Presenter); `None` before the first
-    /// match. Where there is a screen, final frames pile up until this takes them.
+    /// The frames since the last call, for a [`Presenter`](crate::Presenter); `None` before the
+    /// first match. If there is a screen, final frames accumulate until this takes them.
     pub fn frames(&mut self) -> Option<Frames<'_>> {
         let run = self.current.as_ref()?.number;
         let settled = std::mem::take(&mut self.settled);
@@ -184,7 +184,7 @@ impl Driver {
             settled,
             current,
             due,
-            // A drop-in player's session has nothing to show until it has caught up with what was watched.
+            // A drop-in player's session has nothing to show until it has caught up with the frames watched.
             session: self.session().filter(|session| session.current().frame() == current.frame()),
         })
     }
@@ -192,7 +192,7 @@ impl Driver {
 
 /// What the player chooses.
 impl Driver {
-    /// Asks for the next match, or takes that back.
+    /// Asks for the next match, or withdraws that request.
     pub fn set_ready(&mut self, is_ready: bool) {
         self.state.set_ready(is_ready);
         if !is_ready && let Ok(source) = self.source.online_mut() {
@@ -208,7 +208,7 @@ impl Driver {
         }
     }
 
-    /// Changes the player's pick. It counts from the next time that they get ready.
+    /// Changes the player's pick. It takes effect the next time that they get ready.
     pub fn set_pick(&mut self, pick: Option<Value>) {
         self.lineup.preferences.pick = pick;
     }
@@ -234,7 +234,7 @@ impl Driver {
         Ok(())
     }
 
-    /// Plays the rest of a local match with no regard to the clock, some frames in each update.
+    /// Plays the rest of a local match without waiting for the clock, a batch of frames in each update.
     ///
     /// # Errors
     ///
@@ -245,9 +245,9 @@ impl Driver {
     }
 }
 
-/// How things stand.
+/// Queries.
 impl Driver {
-    /// What it is doing.
+    /// What the driver is doing.
     pub fn phase(&self) -> Phase {
         match self.state {
             State::Playing { .. } => Phase::Playing,
@@ -259,14 +259,14 @@ impl Driver {
         }
     }
 
-    /// Why no further match can be played. One that is running is still played out. An error of the room
-    /// ends by itself once its cause has gone, if the driver is still updated.
+    /// Why no further match can be played. A running match is still played out. A room's error
+    /// clears by itself once its cause has gone, if the driver is still updated.
     pub fn error(&self) -> Option<&Error> {
         self.error.as_ref()
     }
 
-    /// Whether no match is running or asked for, and no peer waits for a packet. It can then be
-    /// dropped. To stay in a room, go on updating it.
+    /// Whether no match is running or asked for, and no peer waits for a packet. The driver can
+    /// then be dropped. To stay in a room, keep updating it.
     pub fn is_idle(&self) -> bool {
         match self.phase() {
             Phase::Failed => true,
@@ -275,7 +275,7 @@ impl Driver {
         }
     }
 
-    /// Whether it has [quit](Self::quit). The phase stays `Playing` until that has ended the match.
+    /// Whether the driver has [quit](Self::quit). The phase stays `Playing` until the match has ended.
     pub fn has_quit(&self) -> bool {
         self.state.has_quit()
     }
@@ -296,7 +296,7 @@ impl Driver {
         &self.lineup
     }
 
-    /// What is played, from [`Event::Entered`] on.
+    /// The rules that are played, from [`Event::Entered`] on.
     pub fn rules(&self) -> Option<&Rules> {
         self.rules.as_ref()
     }

@@ -23,12 +23,12 @@ use crate::recording::Recording;
 use crate::state::{Preparation, State};
 use crate::storage::ReplayStore;
 
-/// Once an online match has stood still for this long, all its frames are written. If this machine is the
-/// next to fail, it then loses none.
+/// Once an online match has stalled for this long, its recording is flushed. If this machine is the
+/// next to fail, it then loses no frames.
 const FLUSH_AFTER: Duration = Duration::from_millis(250);
 
 impl Driver {
-    /// An error that is not the room's is final. A person who comes back gets ready anew.
+    /// Records an error. Only a room's error can be replaced or cleared. A person must then get ready again.
     pub(super) fn fail(&mut self, error: Error) {
         if matches!(self.error, None | Some(Error::Online(_))) {
             self.error = Some(error);
@@ -53,7 +53,7 @@ impl Driver {
         }
     }
 
-    /// A recording that fails stops, and the match goes on.
+    /// Writes to the recording. If that fails, the recording stops and the match continues.
     fn record(
         &mut self,
         write: impl FnOnce(&mut Recording, &mut dyn ReplayStore) -> io::Result<()>,
@@ -64,7 +64,7 @@ impl Driver {
         let Some(recording) = &mut current.recording else { return };
         let written = write(recording, &mut **store);
         let name = written.is_err().then(|| recording.name().to_owned());
-        // Even after an error, as a restart still needs the frames that the files have.
+        // Do this even after an error, as a restart still needs the frames that the files have.
         self.note_recording();
         if let (Err(cause), Some(name), Some(current)) = (written, name, &mut self.current) {
             current.recording = None;
@@ -101,7 +101,7 @@ impl Driver {
         self.events.push_back(Event::Entered);
     }
 
-    /// A person sees the new rules before getting ready for them. A program plays whatever comes.
+    /// A person sees the new rules before getting ready for them. A program stays ready.
     pub(super) fn change_rules(&mut self, rules: Rules) {
         self.rules = Some(rules);
         self.lineup.preferences.pick = None;
@@ -203,7 +203,7 @@ impl Driver {
         self.record(|recording, store| recording.record(store, &frame));
     }
 
-    /// It is shown now, and comes again in its turn.
+    /// Takes a live frame. It is shown now, and arrives again in order later.
     pub(super) fn settle_ahead(
         &mut self,
         frame: Simulation,
@@ -249,7 +249,8 @@ impl Driver {
         }
     }
 
-    /// The host's one press starts the next match for all who were playing. Alone, it leads to the lobby.
+    /// After a warm-up, gets ready for the next match if two or more members are seated. A host
+    /// that is alone returns to the lobby.
     fn ready_after_warm_up(&mut self) {
         let Some(lobby) = self.lobby() else { return };
         let seated = lobby.people.iter().filter(|person| person.place == Place::Seated);

@@ -27,13 +27,13 @@ struct Claim {
 }
 
 impl ReplayFiles {
-    /// Each replay gets its usual name in this folder, which is made when it is first needed.
+    /// Stores each replay under its usual name in this folder, which is created when it is first needed.
     pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
         Self(Place::Folder(folder.into()))
     }
 
-    /// The first replay goes to `path`, and later ones beside it, as `NAME-2.bsr` and so on.
-    /// `unfinished` is what [`unfinished_replay`](crate::unfinished_replay) gives, if a room is joined.
+    /// Stores the first replay at `path`, and later ones beside it, as `NAME-2.bsr` and so on. When joining a
+    /// room, pass the result of [`unfinished_replay`](crate::unfinished_replay) as `unfinished`.
     ///
     /// # Errors
     ///
@@ -94,7 +94,7 @@ impl ReplayStore for ReplayFiles {
 }
 
 impl Drop for ReplayFiles {
-    /// No match was played, so the empty file is taken away again.
+    /// Deletes the new, empty file if no match was played.
     fn drop(&mut self) {
         if let Place::Named { path, first: Some(Claim { is_new: true, .. }) } = &self.0 {
             drop(fs::remove_file(path));
@@ -134,7 +134,7 @@ fn is_same_file(path: &Path, name: &str) -> bool {
     }
 }
 
-/// Whether `name` is one such as [`create_unused`] makes beside `first`.
+/// Whether [`create_unused`] could have made `name` beside `first`.
 fn is_rematch_of(first: &Path, name: &str) -> bool {
     let rematch = Path::new(name);
     let stem = rematch.file_stem().and_then(|stem| stem.to_str()?.rsplit_once('-'));
@@ -146,7 +146,7 @@ fn is_rematch_of(first: &Path, name: &str) -> bool {
     })
 }
 
-/// Creates `NAME.EXT`, or else the first of `NAME-2.EXT`, `NAME-3.EXT`... that is not there.
+/// Creates `NAME.EXT`, or else the first of `NAME-2.EXT`, `NAME-3.EXT`... that does not exist.
 fn create_unused(wanted: &Path) -> io::Result<(PathBuf, File)> {
     let mut path = wanted.to_owned();
     let mut number = 1_u64;

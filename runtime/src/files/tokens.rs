@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use super::folder::make_folder;
 use crate::storage::{TokenSlot, TokenStore};
 
-/// A room has no more members.
+/// The most token files for one room, which has no more members than this.
 const SLOTS: u8 = 32;
-/// A file that a killed program left so long ago is of no more use.
+/// Files that are older than this were left by killed programs, and are deleted.
 const STALE: Duration = Duration::from_secs(7 * 24 * 3600);
-/// How long a program that only reads a file is waited for.
+/// How long to wait for a program that is only reading a file.
 const LONGEST_LOOK: Duration = Duration::from_secs(1);
 
 /// Keeps rejoin tokens in a folder, in files that only their owner can read.
@@ -26,8 +26,8 @@ struct TokenFile {
 }
 
 impl TokenFiles {
-    /// The folder is made when it is first needed. Give it no other use: any file in it that is
-    /// over a week old is deleted.
+    /// Uses this folder, which is created when it is first needed. Keep nothing else there: any
+    /// file in it that is over a week old is deleted.
     pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
         Self { folder: folder.into() }
     }
@@ -44,7 +44,7 @@ impl TokenStore for TokenFiles {
 
         let path = |slot| self.folder.join(format!("{room_code}-{slot}.json"));
         let mut paths: Vec<_> = (0..SLOTS).map(path).collect();
-        // A seat that was had before comes ahead of a new one.
+        // Prefer a slot that an earlier run has used to an empty one.
         paths.sort_by_key(|path| !path.metadata().is_ok_and(|file| file.len() > 0));
         for path in paths {
             let file = options.open(&path)?;
@@ -66,8 +66,8 @@ impl TokenStore for TokenFiles {
     }
 }
 
-/// Locks a slot's file, unless another program has it. One that only looks holds a shared lock,
-/// and is waited for.
+/// Locks a slot's file. Returns `false` if another program owns it. A program that is only reading
+/// it holds a shared lock, and is waited for.
 fn take(file: &File) -> io::Result<bool> {
     let since = Instant::now();
     loop {
@@ -90,12 +90,12 @@ impl TokenSlot for TokenFile {
         io::read_to_string(&self.file)
     }
 
-    /// JSON that is padded to the old length is still JSON, so a kill never finds the file empty.
+    /// Pads the JSON to the old length instead of truncating, so that a kill never leaves the file empty.
     fn write(&mut self, json: &str) -> io::Result<()> {
         let old_length = self.file.metadata()?.len() as usize;
         let mut bytes = json.as_bytes().to_vec();
         bytes.resize(bytes.len().max(old_length), b' ');
-        // Room is made first, so that a full disk leaves the old text whole.
+        // Extend the file first, so that a full disk leaves the old text whole.
         self.file.seek(io::SeekFrom::End(0))?;
         self.file.write_all(&vec![b' '; bytes.len() - old_length])?;
         self.file.rewind()?;

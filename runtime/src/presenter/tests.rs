@@ -67,7 +67,7 @@ fn at_100_ms_of_ping_each_hit_is_heard_about_once() {
         Cue::Restarted { .. } => {}
     });
     assert!(hits > 30 && corrections > 500, "too little happened: {hits}, {corrections}");
-    // A guessed hit that never was cannot be unheard.
+    // A wrongly guessed hit has already made its sound.
     assert!((hits..=hits + hits / 5).contains(&heard), "{heard} sounds for {hits} hits");
 }
 
@@ -76,7 +76,7 @@ fn a_rollback_that_brings_anothers_earlier_shot_shows_each_shot_once() {
     let rules = tanks::rules();
     let start = rules.start(&rules.setup(&json!({}), 1).unwrap()).unwrap();
     let fire: PackedInput = start.read_input(&json!({"tanks": [{"fire": "regular"}]})).unwrap();
-    // Ours is shown at once. Theirs is fired a frame earlier, and arrives after it.
+    // Our shot is shown at once. Theirs is fired a frame earlier, but arrives later.
     let ask = |seat, state: &Simulation, _| match (seat, state.frame()) {
         (0, 100) | (1, 99) => Reply::Input(fire.clone()),
         _ => Reply::Input(state.neutral_input(seat)),

@@ -9,12 +9,12 @@ use crate::ending::Ending;
 use crate::peers_state::PeersState;
 use crate::storage::{ReplaySink, ReplayStore};
 
-/// When every player restarts, the match goes on from their recordings. Another machine's may have
-/// up to so many more frames, which then never counted.
+/// When every player restarts, the match resumes from their recordings. Another machine's recording
+/// may have up to this many more frames, which are then not part of the match.
 const UNCOUNTED_FRAMES: usize = 128;
 
 pub struct File {
-    /// Its sink holds what has yet to reach the file.
+    /// The recorder's sink buffers the bytes that have not reached the file.
     pub recorder: Recorder<Vec<u8>>,
     pub sink: ReplaySink,
 }
@@ -40,17 +40,17 @@ impl File {
 
 /// What is known of a file's frames.
 pub struct Span {
-    /// In its store.
+    /// The file's name in its store.
     pub name: String,
     pub last: u32,
-    /// Whether the whole replay has been seen to have the same frames.
+    /// Whether the whole replay has been checked to have the same frames.
     pub agrees: bool,
-    /// The frame by which that is told, and the low 16 bits of its running hash.
+    /// The frame at which that is checked, and the low 16 bits of its running hash.
     sample: (u32, u16),
 }
 
 impl Span {
-    /// Of an earlier run's file.
+    /// The span of an earlier run's file.
     pub fn of(name: &str, file: &Skimmed) -> Self {
         let counted = file.frames.len().saturating_sub(UNCOUNTED_FRAMES);
         let check = file.frames[..counted]
@@ -65,7 +65,7 @@ impl Span {
         }
     }
 
-    /// Of a part that this run begins. The session compares its frames with the whole replay's.
+    /// The span of a part that this run begins. The session compares its frames with the whole replay's.
     pub fn at(name: String, first: &Simulation) -> Self {
         Self {
             name,
@@ -79,7 +79,7 @@ impl Span {
         self.last = frame.frame();
     }
 
-    /// Takes each frame of the whole replay.
+    /// Checks the sample. Call it for each frame of the whole replay.
     pub fn compare(&mut self, frame: &Simulation) {
         if frame.frame() == self.sample.0 {
             self.agrees = frame.history().0 as u16 == self.sample.1;
@@ -97,7 +97,7 @@ pub fn create(
     Ok((name, sink))
 }
 
-/// In one piece, so that a killed program leaves whole blocks.
+/// Writes the bytes in one piece, so that a killed program leaves whole blocks.
 pub fn append(sink: &mut ReplaySink, bytes: &[u8]) -> io::Result<()> {
     if bytes.is_empty() {
         return Ok(());

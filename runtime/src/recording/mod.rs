@@ -21,7 +21,7 @@ pub struct Recording {
     header: Header,
     whole: Whole,
     part: Option<Part>,
-    /// The newest frame that has come ahead of the whole replay, if no part could be begun for it.
+    /// The newest live frame, if no part could be begun for it.
     unrecorded: Option<u32>,
     /// The files that are no longer written to.
     others: Vec<Span>,
@@ -30,13 +30,13 @@ pub struct Recording {
 }
 
 struct Whole {
-    /// Its sink holds what has yet to reach the file.
+    /// The recorder's sink buffers the bytes that have not reached the file.
     recorder: Recorder<Vec<u8>>,
     /// The file's first bytes, for when a part takes the file over.
     head: Vec<u8>,
     frame: u32,
     destination: Destination,
-    /// Where an earlier run ended its blocks, the last first. The same ends give the same bytes.
+    /// Where an earlier run ended its blocks, in reverse order. The same ends give the same bytes.
     block_ends: Vec<u32>,
 }
 
@@ -48,7 +48,7 @@ enum Destination {
         written: Vec<u8>,
         sink: ReplaySink,
     },
-    /// The file holds a part meanwhile.
+    /// The whole replay stays in memory, while the main file holds a part.
     Memory,
 }
 
@@ -59,8 +59,8 @@ struct Part {
 }
 
 impl Recording {
-    /// `earlier` names the files that an earlier run had open, its main one first. Those of other
-    /// matches are passed over.
+    /// Begins or resumes a recording. `earlier` names the files that an earlier run had open, its
+    /// main file first. Files of other matches are ignored.
     pub fn begin(
         store: &mut dyn ReplayStore,
         earlier: &[String],
@@ -105,7 +105,7 @@ impl Recording {
         Ok(recording)
     }
 
-    /// Its files, the main one first.
+    /// The recording's files, the main one first.
     pub fn names(&self) -> Vec<String> {
         let spans = self.others.iter().chain(self.part.iter().map(|part| &part.span));
         let beside = spans.map(|span| &span.name).filter(|name| **name != self.name);
@@ -123,7 +123,7 @@ impl Recording {
         self.whole.write()
     }
 
-    /// Takes a frame that has come ahead of the whole replay. `drop_ins` says who has the open seats in it.
+    /// Records a live frame. `drop_ins` says who has the open seats in it.
     pub fn record_ahead(
         &mut self,
         store: &mut dyn ReplayStore,
@@ -144,7 +144,7 @@ impl Recording {
         }
         let mut recorder = Recorder::new(Vec::new(), &self.header, frame)?;
         let head = std::mem::take(recorder.sink_mut());
-        // Beside a pipe there is no place for one. The whole replay goes on, and may yet catch up.
+        // A part can't be created beside a pipe. The whole replay continues, and may yet catch up.
         let Ok((name, sink)) = self.place_part(store, &head) else { return Ok(()) };
         self.unrecorded = None;
         let mut part = Part {
@@ -157,7 +157,7 @@ impl Recording {
         Ok(())
     }
 
-    /// Writes the frames that wait for their block to fill.
+    /// Writes the buffered frames, without waiting for their block to fill.
     pub fn flush(&mut self) -> io::Result<()> {
         if let Destination::File(_) = self.whole.destination {
             self.whole.recorder.flush()?;
@@ -166,8 +166,8 @@ impl Recording {
         self.part.as_mut().map_or(Ok(()), |part| part.file.write(Recorder::flush))
     }
 
-    /// Ends the file that has the last frame, and gives its name. After a desync, `peers_state` is what
-    /// the other side computed.
+    /// Finishes the file that has the last frame, and returns its name. After a desync,
+    /// `peers_state` is what the other side computed.
     pub fn finish(
         mut self,
         ending: &Ending,
@@ -200,7 +200,8 @@ impl Recording {
         &self.name
     }
 
-    /// A part takes the main file if that has no frame, so that it is what the user finds after a crash.
+    /// Creates a part's file. It takes over the main file if that has no frames, so that the user
+    /// finds the part after a crash.
     fn place_part(
         &mut self,
         store: &mut dyn ReplayStore,
@@ -217,8 +218,8 @@ impl Recording {
         file::create(store, &usual_name(&self.header, "_part"), head)
     }
 
-    /// Now that the whole replay has this frame: gives it the main file when that is free, and deletes
-    /// the files that it has caught up with.
+    /// Call this once the whole replay has `frame`. Moves the whole replay into the main file when
+    /// that is free, and deletes the files that it has caught up with.
     fn tidy(&mut self, store: &mut dyn ReplayStore, frame: &Simulation) -> io::Result<()> {
         let resumed = match &mut self.whole.destination {
             Destination::Resuming { span, .. } => Some(span),
@@ -258,7 +259,8 @@ impl Recording {
         Ok(())
     }
 
-    /// A file of other frames than the match went on with is kept, and the whole replay gets a new one.
+    /// Writes the whole replay to the main file. If that file's frames differ from the match's, it
+    /// is kept, and the whole replay gets a new file.
     fn take_main_file(
         &mut self,
         store: &mut dyn ReplayStore,

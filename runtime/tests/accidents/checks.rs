@@ -1,4 +1,4 @@
-//! What must hold of a room's results and replays, whatever has happened.
+//! The invariants of a room's results and replays, whatever has happened.
 
 use std::collections::BTreeMap;
 
@@ -8,14 +8,14 @@ use bitstep_runtime::{Ending, Report};
 
 use crate::room::{HOST, Room, games};
 
-/// If every player restarts, a match may go on without so many of the frames that only others had.
+/// If every player restarts, a match may resume without up to this many frames that only others had.
 const UNCOUNTED_FRAMES: u32 = 128;
 
 fn has_finished(report: &Report) -> bool {
     matches!(report.ending, Ending::Finished { .. })
 }
 
-/// No match has two endings, and everyone in the room is told the same of the last.
+/// No match has two endings, and everyone in the room is told the same result of the last.
 pub fn assert_one_result(room: &Room) {
     let mut endings = BTreeMap::new();
     for report in room.machines.iter().flat_map(|machine| &machine.reports) {
@@ -89,7 +89,7 @@ pub fn assert_sound_replays(room: &Room) {
     }
 }
 
-/// These have all seen the last match finish, and have the same replay of it from frame 0.
+/// These people have all seen the last match finish, and have the same replay of it from frame 0.
 #[track_caller]
 pub fn assert_whole_match(room: &Room, people: impl IntoIterator<Item = usize>) {
     for who in people {

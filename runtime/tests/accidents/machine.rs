@@ -23,14 +23,14 @@ pub struct Machine {
     pub member: Member,
     /// `None` while its program is not running.
     pub tab: Option<Tab>,
-    /// Those that a later tab has taken over from, and those that are leaving the room.
+    /// The tabs that a later tab has taken over from, and those that are leaving the room.
     pub old_tabs: Vec<Tab>,
     pub reports: Vec<Report>,
-    /// How many of those are from before its person left, and came again as a newcomer.
+    /// How many of the `reports` are from before the person left, and came back as a newcomer.
     pub reports_as_another: usize,
-    /// Each way.
+    /// The one-way latency.
     pub delay: Duration,
-    /// Its network carries nothing before this.
+    /// The machine's network is down until this time.
     pub cut_until: Duration,
     /// When its program is started again.
     pub starts_at: Option<Duration>,
@@ -46,7 +46,7 @@ pub struct Tab {
     new_sockets: Receiver<ServerEnd>,
 }
 
-/// As with TCP, a cut only holds messages back, and neither end learns of the other's closing meanwhile.
+/// As with TCP, an outage only delays messages, and neither end learns meanwhile that the other has closed.
 struct Connection {
     tab: u32,
     /// `None` once the tab has closed it.
@@ -86,7 +86,7 @@ impl Machine {
         }
     }
 
-    /// A token that follows from `id`, where a driver would draw its own at random.
+    /// Saves a token derived from `id`, in place of the random one that a driver would make.
     pub fn give_token(&mut self, id: &str, hosting: Option<&Hosting>) {
         let token = json!({"secret": id, "life": 0, "hosting": hosting, "next_round": 0});
         let saved = json!({"ticket": token, "seats": ["human"], "names": [self.name]});
@@ -99,7 +99,7 @@ impl Machine {
         self.tab.as_ref().map(|tab| &tab.driver)
     }
 
-    /// A tab that is open already stays so, beside the new one.
+    /// Opens a tab. A tab that is already open stays open beside it.
     pub fn open_tab(&mut self, invite: &Invite) {
         let (sender, new_sockets) = channel();
         let mount = self.disk.mount();
@@ -121,7 +121,7 @@ impl Machine {
         self.starts_at = None;
     }
 
-    /// Its programs end with no goodbye.
+    /// Ends the machine's programs with no goodbye.
     pub fn kill(&mut self) {
         for connection in &mut self.connections {
             connection.socket = None;
@@ -194,7 +194,7 @@ impl Machine {
                 connection.deliver(server, code, now);
             }
         }
-        // A try that was given up during a cut leaves at most its hello, which arrives late.
+        // An attempt that was abandoned during an outage leaves at most its hello, which arrives late.
         let is_stale =
             |it: &Connection| it.socket.is_none() && matches!(it.far_end, FarEnd::AwaitsHello);
         let mut stale = self.connections.iter().filter(|it| is_stale(it)).count();

@@ -29,7 +29,7 @@ pub fn cards(seats: u8, frames: u32) -> Setup {
     bitstep_toy::rules::<2>().setup(&json!({"seats": seats, "frames": frames}), 5).unwrap()
 }
 
-/// One that does not, and that ends with a forfeit.
+/// A game that does not start from snapshots, and that ends with a forfeit.
 pub fn hockey(frames: u32) -> Setup {
     bitstep_games::hockey::rules().setup(&json!({"max_frames": frames}), 5).unwrap()
 }
@@ -48,13 +48,13 @@ pub struct Room {
     pub machines: Vec<Machine>,
     pub invite: Invite,
     pub now: Duration,
-    /// `None` while it is stopped, until `server_starts_at`.
+    /// `None` while the server is stopped, until `server_starts_at`.
     server: Option<PretendServer>,
     server_starts_at: Duration,
 }
 
 impl Room {
-    /// They come in one by one, so the first get the seats.
+    /// The people join one by one, so the first get the seats.
     pub fn new(hosting: &Hosting, people: usize) -> Self {
         let invite = secret(NAMES[HOST]).room().invite("127.0.0.1".parse().unwrap());
         let mut room = Self {
@@ -150,7 +150,7 @@ impl Room {
         ends.fold(self.server_starts_at, Duration::max)
     }
 
-    /// Everyone who has a seat gets ready, and the match runs for so many frames.
+    /// Gets everyone with a seat ready, and runs the match for `frames` frames.
     #[track_caller]
     pub fn start_match(&mut self, frames: u32) {
         self.run_for(0.5);

@@ -1,4 +1,4 @@
-//! Each seed draws a room, overlapping accidents, and presses of whatever buttons are on offer.
+//! Each seed picks a room, overlapping accidents, and presses of the available buttons.
 //!
 //! `STORMS=FIRST..END` chooses other seeds.
 
@@ -14,11 +14,12 @@ use rayon::prelude::*;
 use crate::checks::{assert_one_result, assert_sound_replays, assert_whole_match};
 use crate::room::{HOST, Room, cards, hockey, hosting, seconds};
 
-/// In seconds, on both sides of each limit: a ping's 4, a rejoin's 12 or 30, a connection's 30 and a host's 300.
+/// Outage lengths in seconds, on both sides of each timeout: 4 for a ping, 12 or 30 for a rejoin,
+/// 30 for a connection and 300 for a host.
 const OUTAGES: [f64; 16] =
     [0.0, 0.1, 0.3, 0.7, 1.5, 2.0, 3.5, 5.5, 10.5, 13.0, 28.5, 29.8, 30.2, 31.0, 36.0, 62.0];
 const LONG_OUTAGES: [f64; 2] = [297.0, 306.0];
-/// What it may take to notice a lost connection, and to be back in play once it works again.
+/// The time allowed to notice a lost connection, and to be back in play once it works again.
 const RECOVERY_TIME: Duration = Duration::from_secs(6);
 
 struct Storm {
@@ -34,7 +35,7 @@ struct Storm {
 
 #[derive(Clone, Default)]
 struct Person {
-    /// By the host's lobby.
+    /// According to the host's lobby.
     is_seated: bool,
     /// They have stood up or left, or the host has done something that takes their seat.
     may_lose_seat: bool,
@@ -49,7 +50,7 @@ struct Person {
     reports_checked: usize,
 }
 
-/// What may excuse a match that is broken off.
+/// The events that may excuse an aborted match.
 #[derive(Default)]
 struct Troubles {
     outage: Duration,
@@ -104,7 +105,7 @@ impl Storm {
         self.play_last_match();
     }
 
-    /// With no press but the host's that let everyone in, the room must come to rest.
+    /// The host lets everyone in, and the room must then come to rest with no other press.
     fn recover(&mut self) {
         self.note("healed".to_owned());
         self.run_until(10.0, |room| {
@@ -119,11 +120,11 @@ impl Storm {
             (0..room.machines.len()).all(|who| room.status(who) == Some(Status::InRoom))
         });
         for _ in 0..2 {
-            // Peers that cannot agree on who is in the match break it off after three rejoins' time.
+            // Peers that cannot agree on who is in the match abort it after three rejoin times.
             self.run_until(4.0 * self.rejoin_time.as_secs_f64() + 20.0, Room::is_at_rest);
             self.run_for(seconds(1.5));
         }
-        // One who left with no connection could not say goodbye, and is waited for a while.
+        // A member that left while disconnected could not say goodbye, and is waited for a while.
         if self.newcomers > 0 {
             self.run_for(self.rejoin_time + seconds(32.0));
         }
@@ -247,11 +248,11 @@ impl Storm {
     }
 
     fn command(&mut self, command: HostCommand) {
-        // One that must wait for the match to end is refused, as on a card.
+        // A command that must wait for the match to end is refused, as on a card.
         drop(self.room.at(HOST).command(command));
     }
 
-    /// They come again as a newcomer, once their program has closed.
+    /// The person leaves, and comes back as a newcomer once their program has closed.
     fn leave(&mut self, who: usize) {
         self.note(format!("{who} leaves"));
         self.excuse_leaving(who);
@@ -397,7 +398,7 @@ fn draw_setup(rng: &mut Rng) -> Setup {
     }
 }
 
-/// The diary, which a failure ends with how to repeat it.
+/// Runs a storm, and returns its log. A failure's log ends with the command that repeats it.
 fn weather(seed: u64) -> Result<String, String> {
     let mut storm = Storm::new(seed);
     let survived = catch_unwind(AssertUnwindSafe(|| storm.blow()));
