@@ -10,7 +10,7 @@ use crate::membership::Membership;
 use crate::open_seat::{HOST, HandOver, OpenSeat};
 use crate::peers::{PEER_LIMIT, Peers};
 
-/// Who plays which seats. Apart from `me` and `incarnation`, every peer needs the same config.
+/// Who plays which seats. Peers may differ only in `me`, `incarnation` and `starts_from_snapshot`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SessionConfig {
