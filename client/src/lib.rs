@@ -61,6 +61,7 @@ mod commands;
 mod entry;
 
 #[cfg(not(target_family = "wasm"))]
+#[doc(hidden)]
 pub use own_command::{Invocation, Run};
 pub use program::Program;
 

@@ -73,6 +73,7 @@ impl Program {
 
     /// Adds a command, with a line about it for the help.
     #[cfg(not(target_family = "wasm"))]
+    #[doc(hidden)]
     pub fn with_command(
         mut self,
         name: &'static str,

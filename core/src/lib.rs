@@ -39,6 +39,7 @@ mod rules;
 mod shared;
 mod simulation;
 mod sync_test;
+#[doc(hidden)]
 pub mod text;
 
 pub use cache::Cache;
@@ -60,4 +61,5 @@ pub use shared::Shared;
 #[doc(hidden)]
 pub use simulation::SavedFrame;
 pub use simulation::Simulation;
+#[doc(hidden)]
 pub use sync_test::{SyncError, SyncTest};

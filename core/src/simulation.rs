@@ -142,6 +142,7 @@ impl Simulation {
     }
 
     /// Whether the seat is asked for an input for the next frame; see [`Game::to_move`].
+    #[doc(hidden)]
     pub fn asks(&self, seat: u8) -> bool {
         self.game.to_move().is_none_or(|mover| mover == seat)
     }
@@ -154,6 +155,7 @@ impl Simulation {
     /// Returns the seat's input for the next frame, calling `ask` only if the seat is to move.
     ///
     /// The result is `None` while the seat is not ready, and `Some(None)` if it has left.
+    #[doc(hidden)]
     pub fn next_input(&self, seat: u8, ask: impl FnOnce() -> Reply) -> Option<Option<PackedInput>> {
         if self.has_gone(seat) {
             return Some(None);
@@ -169,6 +171,7 @@ impl Simulation {
     }
 
     /// [`Game::remark`].
+    #[doc(hidden)]
     pub fn remark(&self) -> Option<String> {
         self.game.remark()
     }
@@ -192,6 +195,7 @@ impl Simulation {
     ///
     /// # Errors
     /// If the input is too long, or does not decode as this game's input type.
+    #[doc(hidden)]
     pub fn check_input(&self, input: &PackedInput) -> Result<(), InputError> {
         self.game.check_input(input)
     }
@@ -209,6 +213,7 @@ impl Simulation {
     }
 
     /// The state as JSON, without the [`Game::CONCEALED`] fields.
+    #[doc(hidden)]
     pub fn visible_state_json(&self) -> Value {
         let mut state = self.state_json();
         if let Some(fields) = state.as_object_mut() {
@@ -222,6 +227,7 @@ impl Simulation {
     ///
     /// # Errors
     /// If the JSON is not an input of this game, or the input is too long.
+    #[doc(hidden)]
     pub fn read_input(&self, json: &Value) -> Result<PackedInput, InputError> {
         let input = self.game.read_input(json)?;
         self.check_input(&input)?;
@@ -233,12 +239,14 @@ impl Simulation {
     ///
     /// # Errors
     /// If the bytes are not a state of this game.
+    #[doc(hidden)]
     pub fn describe_state(&self, bytes: &[u8]) -> Result<Value, DecodeError> {
         self.game.describe_state(bytes)
     }
 
     /// A row of this game's inputs as a JSON array: null for a seat that has left, and the raw
     /// bytes for an input that the game cannot decode.
+    #[doc(hidden)]
     pub fn describe_inputs(&self, inputs: &[Option<PackedInput>]) -> Value {
         let describe = |input: &PackedInput| {
             self.game.describe_input(input).unwrap_or_else(|_| input.bytes().into())

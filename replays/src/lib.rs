@@ -43,15 +43,14 @@ mod stored_state;
 mod timeline;
 
 pub use comparison::{Cause, Comparison, DiffError, Difference, Effect};
-pub use diff::{Comparer, diff};
+pub use diff::diff;
 pub use error::ReplayError;
 pub use format::FORMAT;
 pub use hand_over::HandOver;
 pub use header::{Ending, Header, Reason};
 pub use playback::{Playback, digest};
 pub use recorder::Recorder;
-pub use rerun::Rerun;
 pub use timeline::Timeline;
 // For the determinism check, and for a recording that is resumed.
 #[doc(hidden)]
-pub use {header::platform, rerun::bless, skim::Skimmed, skim::skim};
+pub use {diff::Comparer, header::platform, rerun::Rerun, rerun::bless, skim::Skimmed, skim::skim};

@@ -80,6 +80,7 @@ pub use event::{Event, Warning};
 #[cfg(not(target_family = "wasm"))]
 pub use files::{ReplayFiles, TokenFiles};
 #[cfg(not(target_family = "wasm"))]
+#[doc(hidden)]
 pub use folders::Folders;
 pub use frames::Frames;
 pub use lineup::{Lineup, LineupError, Preferences};

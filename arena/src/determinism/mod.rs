@@ -9,10 +9,12 @@ use bitstep_core::{Registry, Rules};
 use bitstep_replays::{Playback, ReplayError};
 
 use self::report::Trail;
+#[doc(hidden)]
 pub use self::report::{Case, Disagreement, Report};
 use crate::LocalMatch;
 
 /// The name of the golden file that holds a trusted machine's report.
+#[doc(hidden)]
 pub const REFERENCE: &str = "reference.json";
 /// How long each AI plays.
 const AI_FRAMES: u32 = 900;
@@ -23,6 +25,7 @@ const AI_SEED: u64 = 1;
 ///
 /// `golden` lists paths and contents. Paths that end in `.bsr` are replays. If there is a
 /// [`REFERENCE`], every case must agree with it.
+#[doc(hidden)]
 pub fn check(games: &Registry, golden: &[(&str, &[u8])]) -> Report {
     let replays = golden.iter().filter_map(|(path, file)| Some((path.strip_suffix(".bsr")?, file)));
     let mut cases: Vec<_> = replays.map(|(name, file)| check_replay(name, file, games)).collect();

@@ -63,7 +63,6 @@ pub struct Disagreement {
 
 impl Report {
     /// A report from this machine.
-    #[doc(hidden)]
     pub fn new(cases: Vec<Case>) -> Self {
         let (digest, ok) = (digest_of(&cases), have_passed(&cases));
         Self { platform: bitstep_replays::platform(), digest, ok, cases }
@@ -147,7 +146,6 @@ impl Case {
     }
 
     /// A case that could not be run.
-    #[doc(hidden)]
     pub fn failed(name: &str, problem: &dyn Display) -> Self {
         Self { ok: false, problem: Some(problem.to_string()), ..Self::new(name, Checksum(0)) }
     }

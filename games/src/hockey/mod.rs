@@ -19,14 +19,15 @@ mod state;
 
 use bitstep_core::Rules;
 
-pub use config::{Config, Drill};
-pub use constants::FRAME_RATE;
 pub use game::Hockey;
-pub use state::{Body, Call, Event, Input, State};
+// For our views, tests and benchmarks.
 #[doc(hidden)]
 pub use {
     classic::{Classic, Scenario},
+    config::{Config, Drill},
+    constants::FRAME_RATE,
     planner::{Level, Planner},
+    state::{Body, Call, Event, Input, State},
 };
 
 /// The rules of air hockey, with their built-in AIs.

@@ -18,15 +18,17 @@ mod zone;
 
 use bitstep_core::Rules;
 
-#[doc(hidden)]
-pub use ai::{Exact, Zones};
-pub use config::{Config, MOST_CARS};
-pub use constants::{EVADER, POLICE};
-pub use exact::Solution;
-#[doc(hidden)]
-pub use exact::Solving;
 pub use game::Pursuit;
-pub use state::{Car, Evader, Event, Heading, Input, Point, State, Turn};
+// For our views, tests and benchmarks.
+#[doc(hidden)]
+pub use {
+    ai::{Exact, Zones},
+    config::{Config, MOST_CARS},
+    constants::{EVADER, POLICE},
+    exact::Solution,
+    exact::Solving,
+    state::{Car, Evader, Event, Heading, Input, Point, State, Turn},
+};
 
 /// The rules of group pursuit, with their built-in AIs.
 pub fn rules() -> Rules {

@@ -17,13 +17,16 @@ mod wake;
 
 use bitstep_core::Rules;
 
-#[doc(hidden)]
-pub use ai::{Autopilot, Cruise, Orders, Pilot, Tuning};
-pub use config::{Config, Start};
-pub use constants::RADIUS;
 pub use game::Saucers;
-pub use state::{Cause, Control, Event, Input, Saucer, State, Status};
-pub use wake::{JET_ANGLE, VORTEX_ANGLE};
+// For our views, tests and benchmarks.
+#[doc(hidden)]
+pub use {
+    ai::{Autopilot, Cruise, Orders, Pilot, Tuning},
+    config::{Config, Start},
+    constants::RADIUS,
+    state::{Cause, Control, Event, Input, Saucer, State, Status},
+    wake::{JET_ANGLE, VORTEX_ANGLE},
+};
 
 /// The rules of flying saucers, with their built-in AIs.
 pub fn rules() -> Rules {

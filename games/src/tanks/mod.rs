@@ -22,15 +22,18 @@ mod tables;
 
 use bitstep_core::Rules;
 
-#[doc(hidden)]
-pub use ai::{Basic, Easy, Expert};
-pub use config::{Config, Format};
-pub use constants::OBSTACLE_ID;
 pub use game::Tanks;
-pub use state::{
-    Bonus, BonusKind, Effect, Event, Fire, Input, Kind, Move, Shell, ShellKind, State, Tank,
+// For our views, tests and benchmarks.
+#[doc(hidden)]
+pub use {
+    ai::{Basic, Easy, Expert},
+    config::{Config, Format},
+    constants::OBSTACLE_ID,
+    state::{
+        Bonus, BonusKind, Effect, Event, Fire, Input, Kind, Move, Shell, ShellKind, State, Tank,
+    },
+    tables::{Ammunition, Bonuses, Field, Model, Physics, Scoring, Table},
 };
-pub use tables::{Ammunition, Bonuses, Field, Model, Physics, Scoring, Table};
 
 /// The rules of tanks, with their built-in AIs.
 pub fn rules() -> Rules {

@@ -70,7 +70,7 @@ mod witness;
 pub use bundle::INPUT_BYTES_LIMIT;
 pub use config::{Netcode, REJOIN_TIME, SessionConfig, SessionError};
 pub use delay::DELAY_LIMIT;
-pub use faults::{BadFaults, Faults, FaultyLink};
+pub use faults::{BadFaults, Faults};
 pub use open_seat::{HandOver, OpenSeat};
 pub use outcome::{Departure, LeftOut, Outcome};
 pub use packet_error::PacketError;
@@ -79,4 +79,9 @@ pub use recorded::{RecordedFrames, SessionNotes};
 pub use session::Session;
 pub use spectator::Spectator;
 pub use stats::Stats;
-pub use testimony::{STEADY_GAP, Testimony};
+// For rooms, whose server is the witness.
+#[doc(hidden)]
+pub use {
+    faults::FaultyLink,
+    testimony::{STEADY_GAP, Testimony},
+};

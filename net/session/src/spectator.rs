@@ -161,6 +161,7 @@ impl Spectator {
 
     /// Sets how long the players may be silent before the match counts as lost. The default is the
     /// config's `rejoin_time`.
+    #[doc(hidden)]
     pub fn set_patience(&mut self, patience: Duration) {
         self.config.rejoin_time = patience;
     }

@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 /// Rustdoc JSON, by the name of its crate.
 pub type Crates = BTreeMap<String, Value>;
 
-/// Every item by each path that reaches it, such as `bitstep::view::Controls::click`.
+/// Every item by each path that reaches it, such as `bitstep::view::Controls::click`. The name of
+/// an implemented trait or of a feature is in angle brackets.
 pub type Api = BTreeMap<String, Item>;
 
 pub struct Item {

@@ -8,7 +8,7 @@ use bitstep_tasks::Workspace;
 use serde_json::Value;
 use xshell::cmd;
 
-use crate::api::{self, Api, Crates};
+use crate::api::{self, Api, Crates, Item};
 
 const JSON_FLAGS: &str =
     "-Zunstable-options --output-format=json --document-hidden-items --cap-lints=allow";
@@ -48,8 +48,10 @@ fn api_of(workspace: &Workspace, checkout: &Path) -> Result<Api> {
     let metadata = cmd!(shell, "cargo metadata --no-deps --format-version 1").read()?;
     let metadata: Value = serde_json::from_str(&metadata)?;
     let packages = metadata["packages"].as_array().context("cargo names no packages")?;
-    let published = packages.iter().filter(|package| package["publish"].is_null());
-    let packages: Vec<_> = published.filter_map(|package| package["name"].as_str()).collect();
+    let published: Vec<_> =
+        packages.iter().filter(|package| package["publish"].is_null()).collect();
+    let packages: Vec<_> =
+        published.iter().filter_map(|package| package["name"].as_str()).collect();
 
     // The two checkouts share their dependencies. Their own crates look alike to cargo, and are cleaned.
     let target = workspace.target_dir().join("semver");
@@ -66,6 +68,13 @@ fn api_of(workspace: &Workspace, checkout: &Path) -> Result<Api> {
         crates.insert(name, serde_json::from_str(&text)?);
     }
     let mut api = api::read(&crates);
+    for (name, package) in packages.iter().zip(&published) {
+        for feature in package["features"].as_object().into_iter().flat_map(|it| it.keys()) {
+            let item =
+                Item { shape: Value::Null, is_hidden: feature == "test-support", definition: None };
+            api.insert(format!("{}::<{feature}>", name.replace('-', "_")), item);
+        }
+    }
     api.retain(|path, _| !path.starts_with(NO_API));
     Ok(api)
 }

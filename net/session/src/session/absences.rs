@@ -16,6 +16,7 @@ const FIRST_PACKET_LIMIT: Duration = Duration::from_secs(30);
 impl Session {
     /// Takes the witness's report about another peer. Call it for each peer about once a second. Without
     /// reports, a two-peer match is aborted when one peer disconnects. With them, that peer forfeits.
+    #[doc(hidden)]
     pub fn hear_witness(&mut self, peer: u8, testimony: Testimony) {
         if self.config.is_other_peer(peer) {
             self.contact_mut(peer).testimony = Some(testimony);
@@ -24,11 +25,13 @@ impl Session {
 
     /// Suspends the regular peers' timeouts until `time`, for example when this machine's own
     /// network is known to be down. Each call replaces the last.
+    #[doc(hidden)]
     pub fn wait_until(&mut self, time: Duration) {
         self.waits_until = time;
     }
 
     /// The time left until a silent peer times out.
+    #[doc(hidden)]
     pub fn time_left_for(&self, peer: u8) -> Duration {
         let by_silence = self.silence_limit(peer).saturating_sub(self.silence_of(peer));
         by_silence.max(self.waits_until.saturating_sub(self.now))

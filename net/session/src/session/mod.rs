@@ -168,6 +168,7 @@ impl Session {
     }
 
     /// A recent frame with the latest corrections, to compare with what was drawn for it.
+    #[doc(hidden)]
     pub fn recent(&self, frame: u32) -> Option<&Simulation> {
         self.phase.shown_epoch()?.at(frame)
     }

@@ -28,6 +28,7 @@ impl Session {
     }
 
     /// Leaves the match on someone else's order. This is never a forfeit, so nobody can win by ordering it.
+    #[doc(hidden)]
     pub fn withdraw(&mut self) {
         if !self.phase.has_ended() {
             self.end(Outcome::Quit);
@@ -37,6 +38,7 @@ impl Session {
 
     /// For a host that is the only regular peer: ends the match for its drop-in players too, with no result.
     /// Any other peer [quits](Self::quit).
+    #[doc(hidden)]
     pub fn call_off(&mut self) {
         if self.config.regular_peers() == 1 && self.config.me == HOST && self.phase.is_live() {
             self.end(Outcome::CalledOff);
