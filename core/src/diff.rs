@@ -5,10 +5,9 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::de::{Deserializer, MapAccess, Visitor};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_json::{Deserializer, Value};
 
 /// A state of up to this many bytes of JSON is compared without limits.
 const SMALL_STATE: usize = 256 << 10;
@@ -72,27 +71,41 @@ impl Diff {
         if a == b || self.found.len() == self.limits.fields {
             return;
         }
-        if let (Some(Fields(in_a)), Some(Fields(in_b))) = (parse(a), parse(b)) {
-            let mut unmatched: BTreeMap<_, _> = in_b.iter().map(|(key, it)| (key, *it)).collect();
-            for (key, of_a) in &in_a {
-                self.compare(&field_path(path, key), of_a.get(), text_of(unmatched.remove(key)));
+        match (a.chars().next(), b.chars().next()) {
+            (Some('{'), Some('{')) => self.compare_objects(path, a, b),
+            (Some('['), Some('[')) => self.compare_arrays(path, a, b),
+            _ => {
+                let (a, b) = (self.shown(a), self.shown(b));
+                self.found.push(FieldDiff { path: path.to_owned(), a, b });
             }
-            for (key, of_b) in in_b.iter().filter(|(key, _)| unmatched.contains_key(key)) {
-                self.compare(&field_path(path, key), "null", of_b.get());
+        }
+    }
+
+    fn compare_objects(&mut self, path: &str, a: &str, b: &str) {
+        let path_to =
+            |key| field_path(path, &serde_json::from_str::<String>(key).unwrap_or_default());
+        let mut unmatched: BTreeMap<_, _> = fields(b).collect();
+        for (key, of_a) in fields(a) {
+            self.compare(&path_to(key), of_a, unmatched.remove(key).unwrap_or("null"));
+        }
+        if !unmatched.is_empty() {
+            for (key, of_b) in fields(b).filter(|(key, _)| unmatched.contains_key(key)) {
+                self.compare(&path_to(key), "null", of_b);
             }
-        } else if let [Some(in_a), Some(in_b)] = [a, b].map(parse::<Vec<&RawValue>>) {
-            for index in 0..in_a.len().max(in_b.len()) {
-                let [of_a, of_b] = [&in_a, &in_b].map(|items| text_of(items.get(index).copied()));
-                if of_a != of_b && self.found.len() < self.limits.fields {
-                    self.compare(&format!("{path}[{index}]"), of_a, of_b);
-                }
+        }
+    }
+
+    fn compare_arrays(&mut self, path: &str, a: &str, b: &str) {
+        let (mut in_a, mut in_b) = (items(a), items(b));
+        for index in 0.. {
+            let (of_a, of_b) = (in_a.next(), in_b.next());
+            if of_a.or(of_b).is_none() || self.found.len() == self.limits.fields {
+                break;
             }
-        } else {
-            self.found.push(FieldDiff {
-                path: path.to_owned(),
-                a: self.shown(a),
-                b: self.shown(b),
-            });
+            if of_a != of_b {
+                let [of_a, of_b] = [of_a, of_b].map(|item| item.unwrap_or("null"));
+                self.compare(&format!("{path}[{index}]"), of_a, of_b);
+            }
         }
     }
 
@@ -100,40 +113,26 @@ impl Diff {
         if text.len() > self.limits.value_bytes {
             return format!("({} bytes of JSON)", text.len()).into();
         }
-        parse(text).unwrap_or_default()
+        serde_json::from_str(text).unwrap_or_default()
     }
 }
 
-fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Option<T> {
-    serde_json::from_str(text).ok()
+/// The items of an array, or an object's keys and values in turn. They are read one at a time, as a
+/// `Vec<&RawValue>` of a byte grid would take eight times the memory of its text.
+fn items(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        // In compact JSON, each item follows one bracket, comma or colon.
+        let rest = text.get(1..)?;
+        let item = <&RawValue>::deserialize(&mut Deserializer::from_str(rest)).ok()?.get();
+        text = rest.get(item.len()..)?;
+        Some(item)
+    })
 }
 
-fn text_of(value: Option<&RawValue>) -> &str {
-    value.map_or("null", RawValue::get)
-}
-
-/// An object's fields in their order, which the standard maps would lose.
-struct Fields<'a>(Vec<(String, &'a RawValue)>);
-
-impl<'a> Deserialize<'a> for Fields<'a> {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Vec::new()))
-    }
-}
-
-impl<'a> Visitor<'a> for Fields<'a> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<M: MapAccess<'a>>(mut self, mut map: M) -> Result<Self, M::Error> {
-        while let Some(field) = map.next_entry()? {
-            self.0.push(field);
-        }
-        Ok(self)
-    }
+/// An object's keys, still in quotes, and their values.
+fn fields(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let mut items = items(text);
+    std::iter::from_fn(move || Some((items.next()?, items.next()?)))
 }
 
 fn field_path(parent: &str, key: &str) -> String {
@@ -195,5 +194,14 @@ mod tests {
             let [zeros, ones] = [0, 1].map(|number| json!(vec![number; length]).to_string());
             assert_eq!(diff_state_texts(&zeros, &ones).len(), fields);
         }
+    }
+
+    #[test]
+    fn a_long_array_is_compared_in_little_memory() {
+        let [a, b] = [0, 1].map(|last| format!("[{}{last}]", "0,".repeat(1 << 20)));
+        let used = allocation_counter::measure(|| {
+            assert_eq!(diff_state_texts(&a, &b)[0].to_string(), "state[1048576]: 0 against 1");
+        });
+        assert!(used.bytes_max < 10_000, "{used:?}");
     }
 }

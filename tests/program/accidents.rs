@@ -4,7 +4,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use crate::browser::DESKTOP;
-use crate::rig::services::{Service, tunnel_service, tunnel_user};
+use crate::rig::services::{SERVICE, Service, behind_a_tunnel};
 use crate::rig::{Browser, Machine, Need, Network, Page, Process, tests, wait_until};
 
 tests! {
@@ -21,7 +21,6 @@ tests! {
         the_tunnel_dies_and_the_server_restarts;
 }
 
-const SERVICE: &str = "10.0.1.2";
 const FRAMES: u32 = 600;
 const OVERLAP: Duration = Duration::from_secs(1);
 
@@ -158,14 +157,6 @@ fn two_pages_reload_at_once() {
         assert_eq!(result["frames"], FRAMES, "{result}");
     }
     home.assert_same_match(&friend);
-}
-
-fn behind_a_tunnel(network: &mut Network) -> (Service, [Machine; 2]) {
-    let [public, home, friend] = [(); 3].map(|()| network.add_machine());
-    let service = tunnel_service(&public, SERVICE, 0);
-    let users = [(home, &["ssh"][..]), (friend, &[])]
-        .map(|(machine, has)| tunnel_user(&machine, &service, SERVICE, has));
-    (service, users)
 }
 
 /// Runs `accident` for each way in which the host's tunnel can die, each with a different kind of link.

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::browser::DESKTOP;
-use crate::rig::services::{other_version, tunnel_service, tunnel_user};
+use crate::rig::services::{SERVICE, behind_a_tunnel, other_version};
 use crate::rig::{Browser, Need, Network, Page, tests};
 
 tests! {
@@ -88,12 +88,8 @@ fn a_slow_download_is_waited_for_and_only_its_version_is_kept() {
 }
 
 fn a_reload_at_a_dead_link_comes_back_by_the_newest() {
-    const SERVICE: &str = "10.0.1.2";
     let mut network = Network::new();
-    let [public, home, friend] = [(); 3].map(|()| network.add_machine());
-    let service = tunnel_service(&public, SERVICE, 0);
-    let home = tunnel_user(&home, &service, SERVICE, &["ssh"]);
-    let friend = tunnel_user(&friend, &service, SERVICE, &[]);
+    let (service, [home, friend]) = behind_a_tunnel(&mut network);
     let mut host = home.start(&format!(
         "host --internet --ice-server stun:{SERVICE}:3478 --link relay --headless --name Ann"
     ));

@@ -5,7 +5,7 @@ use std::net::TcpListener;
 use serde_json::{Value, json};
 
 use crate::browser::DESKTOP;
-use crate::rig::services::{tunnel_service, tunnel_user};
+use crate::rig::services::{SERVICE, behind_a_tunnel};
 use crate::rig::{
     Browser, Display, Machine, Need, Network, Page, Process, program, tests, wait_until,
 };
@@ -75,12 +75,8 @@ fn a_killed_host_starts_its_server_again() {
 }
 
 fn a_killed_host_opens_its_tunnel_again() {
-    const SERVICE: &str = "10.0.1.2";
     let mut network = Network::new();
-    let [public, home, friend] = [(); 3].map(|()| network.add_machine());
-    let service = tunnel_service(&public, SERVICE, 0);
-    let home = tunnel_user(&home, &service, SERVICE, &["ssh"]);
-    let friend = tunnel_user(&friend, &service, SERVICE, &[]);
+    let (_service, [home, friend]) = behind_a_tunnel(&mut network);
     let host = format!("host --internet --ice-server stun:{SERVICE}:3478 --frames 60 {FLAGS}");
     let old = home.start(&host).first("invite");
 

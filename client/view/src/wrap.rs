@@ -44,8 +44,11 @@ fn end_of_first_line(text: &str, fits: impl Fn(&str) -> bool) -> usize {
         text.char_indices().map(|(at, letter)| at + letter.len_utf8()).collect();
     let letters_that_fit = letter_ends.partition_point(|&end| fits(&text[..end]));
     let end = letter_ends[letters_that_fit.saturating_sub(1)];
+    // Unicode also allows a break after `-` and `/`, which would split a flag or a short link.
+    let is_wanted = |before: &&str| !before.ends_with(|last: char| last.is_ascii_graphic());
     // A space at the end of a line need not fit.
-    let breaks = linebreaks(text).map(|(at, _)| text[..at].trim_end().len());
+    let breaks =
+        linebreaks(text).map(|(at, _)| &text[..at]).filter(is_wanted).map(|it| it.trim_end().len());
     breaks.take_while(|at| *at <= end).last().unwrap_or(end)
 }
 
@@ -54,6 +57,7 @@ fn lines_break_between_words_where_they_can() {
     let lines = wrap("Юля is in http://a.example/r", |line| line.chars().count() <= 6);
     assert_eq!(lines, ["Юля is", "in", "http:/", "/a.exa", "mple/r"]);
     assert_eq!(wrap("Hi 小明さくら。", |line| line.chars().count() <= 8), ["Hi 小明さく", "ら。"]);
+    assert_eq!(wrap("use --watch", |line| line.len() <= 8), ["use", "--watch"]);
     assert_eq!(wrap("ab", |_| false), ["a", "b"]);
     assert_eq!(wrap("a\nb c", |_| true), ["a", "b c"]);
 }

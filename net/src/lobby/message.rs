@@ -77,9 +77,13 @@ fn each_message_of_this_version_is_read_and_written_whole() {
         "guest_seats": [1], "frame_limit": 600, "netcode": "rollback", "input_delay": 2,
         "rejoin_time": {"secs": 30, "nanos": 0}, "runs_server": true,
     });
+    let drop_in = json!({
+        "seat": 2, "member": 13, "link": "auto", "name": "Late", "attempt": 0, "is_first": true,
+        "has_left": false,
+    });
     let plan = json!({
         "hosting": hosting, "names": ["Host", "Guest"], "owners": [0, 1], "round": 4,
-        "peers": [[11, "web_rtc"], [12, "relay"]],
+        "peers": [[11, "web_rtc"], [12, "relay"]], "drop_in_seats": [2], "guests": [drop_in],
     });
     let lobby = json!({
         "hosting": hosting, "plan": plan, "spectators": 1, "countdown": {"secs": 3, "nanos": 0},
@@ -87,7 +91,8 @@ fn each_message_of_this_version_is_read_and_written_whole() {
         "round": 5, "host_link": "auto", "build": "0.1.0",
     });
     let profile = json!({"names": ["Guest"], "is_person": true, "build": "0.1.0"});
-    let wish = json!({"profile": profile, "link": "relay", "picks": [3], "ready_for": 5});
+    let wish =
+        json!({"profile": profile, "link": "relay", "picks": [3], "ready_for": 5, "attempt": 0});
     for message in [
         json!({"wish": wish}),
         json!({"lobby": lobby}),

@@ -41,7 +41,6 @@ pub struct SeatRequest {
     #[serde(default, skip_serializing_if = "is_default")]
     pub wish: SeatWish,
     /// Increases each time that the member needs a new session in an open seat.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub attempt: u32,
     /// The result of the last match that the member saw, for a host that has missed the end.
     #[serde(default, skip_serializing_if = "is_default")]

@@ -1,6 +1,6 @@
 //! Third-party servers, on machines of a test's network.
 
-use super::{Machine, Process, run_tool, wait_until};
+use super::{Machine, Network, Process, run_tool, wait_until};
 
 /// The secret that [`coturn`] shares with a room server.
 pub const TURN_SECRET: &str = "a-shared-secret";
@@ -103,6 +103,18 @@ pub fn tunnel_user(machine: &Machine, service: &Service, address: &str, has: &[&
     );
     user.write("enter", script);
     user.running_under("unshare --mount sh -e enter")
+}
+
+/// The address of the tunnel service in [`behind_a_tunnel`].
+pub const SERVICE: &str = "10.0.1.2";
+
+/// Adds a tunnel service to an empty network, with a host's machine that has ssh, and a friend's.
+pub fn behind_a_tunnel(network: &mut Network) -> (Service, [Machine; 2]) {
+    let [public, home, friend] = [(); 3].map(|()| network.add_machine());
+    let service = tunnel_service(&public, SERVICE, 0);
+    let users = [(home, &["ssh"][..]), (friend, &[])]
+        .map(|(machine, has)| tunnel_user(&machine, &service, SERVICE, has));
+    (service, users)
 }
 
 /// Proxies `server`'s page on port 7465, with its `version` string reversed. The response begins

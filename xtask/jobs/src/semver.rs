@@ -85,14 +85,18 @@ fn count(api: &Api) -> usize {
     public.filter_map(|item| item.definition.as_ref()).collect::<BTreeSet<_>>().len()
 }
 
-/// Each broken path, and how it broke. A type that has gone stands for its members too.
+/// Each broken path, and how it broke. A type that has gone or is now hidden stands for its members too.
 fn breaks<'a>(old: &'a Api, new: &Api) -> Vec<(&'a str, &'static str)> {
-    let has_owner =
-        |path: &str| path.rsplit_once("::").is_none_or(|(owner, _)| new.contains_key(owner));
-    let public = old.iter().filter(|(_, item)| !item.is_hidden);
+    let has_owner = |path: &str| {
+        path.rsplit_once("::")
+            .is_none_or(|(owner, _)| new.get(owner).is_some_and(|it| !it.is_hidden))
+    };
+    let public = old.iter().filter(|(path, item)| !item.is_hidden && has_owner(path));
     public
         .filter_map(|(path, item)| match new.get(path) {
-            None => has_owner(path).then_some((&**path, "has gone")),
+            None => Some((&**path, "has gone")),
+            // It still compiles, but a later release could remove it unnoticed.
+            Some(now) if now.is_hidden => Some((path, "is hidden")),
             Some(now) if item.shape.is_null() || now.shape == item.shape => None,
             Some(_) => Some((path, "has changed")),
         })
@@ -152,6 +156,7 @@ mod tests {
         let expected = [
             ("game::Net", "has gone"),
             ("game::Puck::<Clone>", "has gone"),
+            ("game::Puck::hidden", "is hidden"),
             ("game::Puck::hit", "has changed"),
             ("game::Puck::spin", "has gone"),
             ("game::Side", "has changed"),
