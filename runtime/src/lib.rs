@@ -90,6 +90,7 @@ pub use options::{Options, StartBot};
 pub use presenter::{Cue, Picture, Presenter};
 pub use replay_player::ReplayPlayer;
 pub use report::{Connection, Report};
+pub use saved_seat::unfinished_replay;
 #[doc(hidden)]
-pub use saved_seat::{note_for, notes_left_behind, unfinished_replay};
+pub use saved_seat::{note_for, notes_left_behind};
 pub use storage::{ReplaySink, ReplayStore, TokenSlot, TokenStore};
