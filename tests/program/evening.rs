@@ -190,6 +190,8 @@ fn five_people_play_ten_matches_on_one_link() {
             let who = if number == 1 { 2 } else { 0 };
             evening.0[who].page().reload();
             evening.0[who].page().read("Last match");
+            // The last result is shown before the lobby is, and until then nobody looks unready.
+            evening.host().read("Next to play");
         }
         let info = evening.play();
         players.extend(info["names"].as_array().unwrap().clone());
