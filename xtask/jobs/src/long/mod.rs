@@ -90,10 +90,14 @@ impl Check {
                     ("RACES", "1000"),
                     ("GARBLED_WORLDS", "100000"),
                 ];
+                // Named, as the test programs on libtest-mimic take only one filter.
+                let programs = ["hockey", "saucers", "session", "accidents", "world"];
+                let programs = programs.into_iter().flat_map(|name| ["--test", name]);
+                let filters =
+                    ["the_puck_never_escapes", "_storm", "crowds::", "autopilot::", "bad_input::"];
                 let tests =
-                    "--tests -- the_puck_never_escapes _storm crowds:: autopilot:: bad_input::";
-                let tests = tests.split(' ');
-                Ok(workspace.command("./test.sh").envs(sizes).args(tests).run()?)
+                    workspace.command("./test.sh").envs(sizes).args(["--no-fail-fast", "--lib"]);
+                Ok(tests.args(programs).arg("--").args(filters).run()?)
             }
             Self::Example => examples::check(workspace),
             Self::Bevy => bevy::check(workspace),

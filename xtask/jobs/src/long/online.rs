@@ -20,12 +20,15 @@ pub fn play(
 ) -> Result<Value> {
     let folder = shell.create_temp_dir()?;
     let _inside = shell.push_dir(folder.path());
-    let _home = shell.push_env("BITSTEP_HOME", folder.path());
+    // Each has its own, as a Linux guest cannot see that a host under Wine has locked its rejoin token.
+    let [hosts_home, guests_home] = ["host", "guest"].map(|name| folder.path().join(name));
+    let _home = shell.push_env("BITSTEP_HOME", guests_home);
     let flags = ["--json", "--headless", "--link", "relay", "--record"];
     let hosting =
         cmd!(shell, "timeout {TIMEOUT} {host...} host {host_flags...} {flags...} host.bsr");
     let hosting = hosting.args(["--seat", "ai:expert", "--seed", "1", "--listen", "127.0.0.1:0"]);
-    let mut hosting = Command::from(hosting).stdout(Stdio::piped()).spawn()?;
+    let mut hosting =
+        Command::from(hosting.env("BITSTEP_HOME", hosts_home)).stdout(Stdio::piped()).spawn()?;
     let output = hosting.stdout.take().context("no pipe from the host")?;
     let mut lines = BufReader::new(output).lines();
 
