@@ -176,6 +176,7 @@ impl Viewer {
             }
             Action::NextHighlight => match state.next_highlight() {
                 Some(frame) => self.show_highlight(frame),
+                None if state.is_before_a_highlight() => state.is_playing = true,
                 None => shared.toast.say("There is no later highlight"),
             },
             Action::PreviousHighlight => match state.previous_highlight() {

@@ -205,6 +205,11 @@ impl State {
             .min()
     }
 
+    /// Whether a highlight lies ahead, even one whose lead-in has begun.
+    pub fn is_before_a_highlight(&self) -> bool {
+        self.highlight_frames().any(|frame| f64::from(frame) > self.position)
+    }
+
     pub fn previous_highlight(&self) -> Option<u32> {
         let before = self.position - self.period().frames_in(JUST_BEGUN);
         self.highlight_frames().filter(|it| f64::from(*self.around(*it).start()) < before).max()
