@@ -3,7 +3,7 @@
 use bitstep_arena::check_game;
 use bitstep_core::{ConfigError, Fixed, Game, Pace, Registry, Rules, Standing, Vec2};
 use bitstep_world::scenes::Scene;
-use bitstep_world::{BodyId, Event, World};
+use bitstep_world::{BodyId, Event, Solver, World};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -41,7 +41,7 @@ impl Game for Crates {
     }
 
     fn start(&self, _seed: u64, _picks: &[()]) -> Result<State, ConfigError> {
-        let (world, ids) = Scene { allows_sleep: true, ..Scene::pyramid(3) }.build();
+        let (world, ids) = Scene { allows_sleep: true, ..Scene::pyramid(3) }.build(Solver::V1);
         Ok(State { frame: 0, world, crates: [ids[1], ids[3]] })
     }
 

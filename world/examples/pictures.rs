@@ -5,14 +5,14 @@ use std::path::PathBuf;
 
 use bitstep_core::{Fixed, Vec2};
 use bitstep_world::scenes::{Playground, Scene};
-use bitstep_world::{Body, BodyKind, Geometry, Shape, World};
+use bitstep_world::{Body, BodyKind, Geometry, Shape, Solver, World};
 
 const OUTLINE: &str = "#334";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = PathBuf::from(std::env::args_os().nth(1).ok_or("name a folder to write into")?);
 
-    let mut playground = Playground::default();
+    let mut playground = Playground::new(Solver::V1);
     (0..130).for_each(|_| playground.step(&mut Vec::new()));
     std::fs::write(folder.join("world.svg"), picture(&playground.world, [-21, -8, 30, 9]))?;
 
@@ -22,7 +22,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("net", Scene::joint_grid(13), [-2, -2, 16, 16]),
     ];
     for (name, scene, view) in scenes {
-        let (mut world, ids) = scene.build();
+        let (mut world, ids) = scene.build(Solver::V1);
         (0..200).for_each(|step| scene.step(&mut world, &ids, step, &mut Vec::new()));
         std::fs::write(folder.join(format!("world-{name}.svg")), picture(&world, view))?;
     }

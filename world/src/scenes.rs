@@ -14,22 +14,30 @@ const JUMP_PERIOD: usize = 60;
 pub struct Scene {
     pub allows_sleep: bool,
     pub bodies: Vec<BodyDef>,
-    /// The body indices and the anchor of each hinge.
-    pub hinges: Vec<([usize; 2], Vec2)>,
+    pub hinges: Vec<Hinge>,
     /// The indices of the bodies that are kept jumping.
     pub jumpers: Vec<usize>,
 }
 
+#[derive(Clone, Copy)]
+pub struct Hinge {
+    /// Indices into the scene's bodies.
+    pub bodies: [usize; 2],
+    pub anchor: Vec2,
+    /// How far it may turn each way, in radians.
+    pub limit: Option<Fixed>,
+}
+
 /// In hundredths of a metre.
-fn cm(x: i64, y: i64) -> Vec2 {
+pub fn cm(x: i64, y: i64) -> Vec2 {
     Vec2::new(Fixed::ratio(x, 100), Fixed::ratio(y, 100))
 }
 
-fn block(centre: Vec2, size: Vec2) -> BodyDef {
+pub fn block(centre: Vec2, size: Vec2) -> BodyDef {
     BodyDef::dynamic(centre).with_shape(Shape::rectangle(size))
 }
 
-fn wall(centre: Vec2, size: Vec2) -> BodyDef {
+pub fn wall(centre: Vec2, size: Vec2) -> BodyDef {
     BodyDef::fixed(centre).with_shape(Shape::rectangle(size))
 }
 
@@ -101,13 +109,14 @@ impl Scene {
             disc.filter.mask = 0;
             let index = scene.bodies.len();
             scene.bodies.push(body.with_shape(disc));
+            let hinge = |other, anchor| Hinge { bodies: [other, index], anchor, limit: None };
             if row > 0 {
-                scene.hinges.push(([index - 1, index], cm(x, y + 50)));
+                scene.hinges.push(hinge(index - 1, cm(x, y + 50)));
             }
             if column > 0
                 && !(is_held && scene.bodies[index - side].kind == scene.bodies[index].kind)
             {
-                scene.hinges.push(([index - side, index], cm(x - 50, y)));
+                scene.hinges.push(hinge(index - side, cm(x - 50, y)));
             }
         }
         scene
@@ -154,15 +163,22 @@ impl Scene {
     }
 
     /// Builds the world. Each body has the same index there as in the scene.
-    pub fn build(&self) -> (World, Vec<BodyId>) {
+    pub fn build(&self, solver: Solver) -> (World, Vec<BodyId>) {
         let settings = Settings { allows_sleep: self.allows_sleep, ..Settings::default() };
-        let mut world = World::new(Solver::V1, settings).expect(LEGAL);
+        let mut world = World::new(solver, settings).expect(LEGAL);
+        let ids = self.add_to(&mut world);
+        (world, ids)
+    }
+
+    pub fn add_to(&self, world: &mut World) -> Vec<BodyId> {
         let ids: Vec<_> =
             self.bodies.iter().map(|body| world.add_body(body.clone()).expect(LEGAL)).collect();
-        for &(bodies, anchor) in &self.hinges {
-            world.add_joint(JointDef::hinge(bodies.map(|index| ids[index]), anchor)).expect(LEGAL);
+        for &Hinge { bodies, anchor, limit } in &self.hinges {
+            let mut hinge = JointDef::hinge(bodies.map(|index| ids[index]), anchor);
+            hinge.limits = limit.map(|limit| [-limit, limit]);
+            world.add_joint(hinge).expect(LEGAL);
         }
-        (world, ids)
+        ids
     }
 
     /// Applies the jumps of step number `step`, and steps the world.
@@ -186,9 +202,9 @@ pub struct Playground {
     steps: i64,
 }
 
-impl Default for Playground {
-    fn default() -> Self {
-        let mut world = World::new(Solver::V1, Settings::default()).expect(LEGAL);
+impl Playground {
+    pub fn new(solver: Solver) -> Self {
+        let mut world = World::new(solver, Settings::default()).expect(LEGAL);
         let mut add = |body: BodyDef| world.add_body(body).expect(LEGAL);
         let mut tiles = TileMap::new(16, 8, Fixed::ratio(1, 2)).expect(LEGAL);
         for (column, row) in
@@ -240,9 +256,7 @@ impl Default for Playground {
         }
         Self { world, character: Character::new(cm(-700, 150)), ground, steps: 0 }
     }
-}
 
-impl Playground {
     pub fn step(&mut self, events: &mut Vec<Event>) {
         self.prepare();
         self.world.step(events);
@@ -293,14 +307,14 @@ fn the_vector_path_gives_the_bits_of_the_scalar_one() {
         [Scene::pyramid(10), Scene::churn(1, 3), Scene::tumbler(100), Scene::joint_grid(9)];
     for scene in scenes {
         let [scalar, fastest] = [Path::Scalar, Path::Fastest].map(|path| {
-            let (mut world, _) = scene.build();
+            let (mut world, _) = scene.build(Solver::V1);
             (0..150).for_each(|_| world.step_by(path, &mut Vec::new()));
             world
         });
         assert!(scalar == fastest);
     }
     let [scalar, fastest] = [Path::Scalar, Path::Fastest].map(|path| {
-        let mut playground = Playground::default();
+        let mut playground = Playground::new(Solver::V1);
         for _ in 0..400 {
             playground.prepare();
             playground.world.step_by(path, &mut Vec::new());

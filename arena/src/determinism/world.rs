@@ -1,6 +1,7 @@
 //! Small scenes of rigid bodies. The solver has a separate code path for each kind of processor.
 
 use bitstep_core::codec;
+use bitstep_world::Solver;
 use bitstep_world::scenes::{Playground, Scene};
 
 use super::report::{Case, Trail, WORLD_PREFIX};
@@ -22,7 +23,7 @@ pub fn cases() -> Vec<Case> {
 }
 
 fn play(name: &str, scene: &Scene) -> Case {
-    let (mut world, ids) = scene.build();
+    let (mut world, ids) = scene.build(Solver::V1);
     let mut trail = Trail::default();
     for first in (0..SCENE_STEPS).step_by(HASH_PERIOD) {
         let mut events = Vec::new();
@@ -35,7 +36,7 @@ fn play(name: &str, scene: &Scene) -> Case {
 }
 
 fn playground() -> Case {
-    let mut playground = Playground::default();
+    let mut playground = Playground::new(Solver::V1);
     let mut trail = Trail::default();
     for _ in 0..PLAYGROUND_STEPS / HASH_PERIOD {
         let mut events = Vec::new();

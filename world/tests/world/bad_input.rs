@@ -77,7 +77,7 @@ fn exercise(mut world: World) {
 }
 
 fn busy_world() -> World {
-    let mut playground = Playground::default();
+    let mut playground = Playground::new(Solver::V1);
     playground.world.add_body(BodyDef::dynamic(point(7.5, 4.3)).with_shape(square(0.5))).unwrap();
     (0..130).for_each(|_| playground.step(&mut Vec::new()));
     assert!(playground.world.bodies().any(|body| body.is_asleep()));

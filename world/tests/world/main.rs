@@ -5,6 +5,7 @@ mod bad_input;
 mod bounces;
 mod characters;
 mod events;
+mod first_solver;
 mod forces;
 mod joints;
 mod queries;

@@ -84,6 +84,9 @@ fn with_unit(measure: &str, value: f64) -> String {
     if measure == "snapshot" {
         return format!("{value} B");
     }
+    if measure == "found" {
+        return value.to_string();
+    }
     if !["step", "rollback"].contains(&measure) {
         return format!("{:.1} mm", value / 1000.0);
     }

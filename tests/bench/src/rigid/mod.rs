@@ -2,16 +2,17 @@
 
 #[cfg(not(target_family = "wasm"))]
 mod box2d;
+mod chores;
 mod engine;
 mod ours;
 #[cfg(not(target_family = "wasm"))]
 mod rapier;
 
-use bitstep_core::Vec2;
-use bitstep_world::scenes::Scene;
+use bitstep_world::scenes::{Hinge, Scene};
 use serde_json::{Value, json};
 use web_time::Instant;
 
+use self::chores::{Chore, Worker};
 use self::engine::{RigidEngine, floats};
 use crate::engine::DEPTH;
 
@@ -32,6 +33,10 @@ enum Measure {
     Drift,
     /// The widest gap in any hinge, as a mean over the second half.
     Stretch,
+    /// How far the last body rises after it has first fallen.
+    Rebound,
+    /// What a chore has counted, to show that the engines have done the same work.
+    Found,
 }
 
 /// A row of results for each measure of each scene that is wanted.
@@ -44,7 +49,7 @@ pub fn rows(is_wanted: impl Fn(&str) -> bool) -> Vec<Value> {
         #[cfg(not(target_family = "wasm"))]
         ("box2d", box2d::open),
     ];
-    let scenes: [(_, _, &[Measure]); 8] = [
+    let scenes: [(_, _, &[Measure]); 9] = [
         ("pyramid-20", Scene::pyramid(20), &[Step, Rollback, Snapshot, Sinking, Drift]),
         ("pyramid-100", Scene::pyramid(100), &[Step, Rollback, Snapshot, Sinking, Drift]),
         ("churn", Scene::churn(1, 25), &[Step, Rollback, Snapshot]),
@@ -53,10 +58,23 @@ pub fn rows(is_wanted: impl Fn(&str) -> bool) -> Vec<Value> {
         ("game", Scene::game(100), &[Step, Rollback, Snapshot]),
         ("churn-x10", Scene::churn(10, 25), &[Step]),
         ("game-x10", Scene::game(1000), &[Step]),
+        ("heavy-on-light", chores::heavy_on_light(), &[Rebound]),
     ];
+    let with_chores: [(_, _, &[Measure], _); 5] = [
+        ("rays", Scene::game(100), &[Step, Found], Chore::Rays),
+        ("overlaps", Scene::game(100), &[Step, Found], Chore::Overlaps),
+        ("characters", chores::tile_level(), &[Step, Found], Chore::Characters),
+        ("rag-dolls", chores::yard(), &[Step], Chore::RagDolls),
+        ("turnover", Scene::game(100), &[Step], Chore::Turnover),
+    ];
+    let scenes = scenes.map(|(name, scene, measures)| (name, scene, measures, Chore::Nothing));
     let mut rows = Vec::new();
-    for (name, scene, measures) in scenes.iter().filter(|(name, ..)| is_wanted(name)) {
-        let run = |_| engines.iter().map(|(_, open)| measure(*open, scene, measures)).collect();
+    for (name, scene, measures, chore) in scenes.iter().chain(&with_chores) {
+        if !is_wanted(name) {
+            continue;
+        }
+        let run =
+            |_| engines.iter().map(|(_, open)| measure(*open, scene, *chore, measures)).collect();
         let runs: Vec<Vec<_>> = (0..RUNS).map(run).collect();
         for (index, measure) in measures.iter().enumerate() {
             let mut row = json!({"scene": name, "measure": measure.name()});
@@ -79,20 +97,27 @@ impl Measure {
             Self::Sinking => "sinking",
             Self::Drift => "drift",
             Self::Stretch => "stretch",
+            Self::Rebound => "rebound",
+            Self::Found => "found",
         }
     }
 }
 
 /// Returns the value of each measure, in nanoseconds, bytes or micrometres.
-fn measure(open: Open, scene: &Scene, measures: &[Measure]) -> Vec<u64> {
+fn measure(open: Open, scene: &Scene, chore: Chore, measures: &[Measure]) -> Vec<u64> {
     let at_half_time = || {
         let mut engine = open(scene);
         (0..STEPS / 2).for_each(|step| engine.step(step));
         engine
     };
-    let mut engine = at_half_time();
+    let (mut engine, mut worker) = (open(scene), Worker::new(chore));
+    let mut play = |step| {
+        engine.step(step);
+        worker.work(&mut *engine, step);
+    };
+    (0..STEPS / 2).for_each(&mut play);
     let since = Instant::now();
-    (STEPS / 2..STEPS).for_each(|step| engine.step(step));
+    (STEPS / 2..STEPS).for_each(play);
     let step = since.elapsed() / (STEPS / 2) as u32;
 
     let last = scene.bodies.len() - 1;
@@ -111,6 +136,8 @@ fn measure(open: Open, scene: &Scene, measures: &[Measure]) -> Vec<u64> {
         }
         Measure::Sinking => micrometres(y - start_y),
         Measure::Drift => micrometres(x - start_x),
+        Measure::Found => worker.found as u64,
+        Measure::Rebound => micrometres(rebound(&mut *open(scene), last)),
         Measure::Stretch => {
             let mut hanging = at_half_time();
             let gaps = (STEPS / 2..STEPS).map(|step| {
@@ -123,8 +150,19 @@ fn measure(open: Open, scene: &Scene, measures: &[Measure]) -> Vec<u64> {
     measures.iter().map(value).collect()
 }
 
+fn rebound(engine: &mut dyn RigidEngine, body: usize) -> f64 {
+    let (mut lowest, mut rise) = (f64::MAX, 0.0_f64);
+    for step in 0..STEPS {
+        engine.step(step);
+        let [_, y, _] = engine.pose(body);
+        lowest = lowest.min(y);
+        rise = rise.max(y - lowest);
+    }
+    rise
+}
+
 fn widest_gap(engine: &dyn RigidEngine, scene: &Scene) -> f64 {
-    let gap = |&(bodies, anchor): &([usize; 2], Vec2)| {
+    let gap = |&Hinge { bodies, anchor, .. }: &Hinge| {
         let [(ax, ay), (bx, by)] = bodies.map(|body| {
             let [local_x, local_y] = floats(anchor - scene.bodies[body].position);
             let [x, y, angle] = engine.pose(body);

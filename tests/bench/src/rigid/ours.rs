@@ -1,13 +1,16 @@
 //! A scene as a game whose state holds a `World`. A rollback goes through `Simulation`.
 
+use std::collections::VecDeque;
 use std::hint::black_box;
 
-use bitstep_core::{ConfigError, Game, Pace, Simulation, Standing, codec};
+use bitstep_core::{Angle, ConfigError, Fixed, Game, Pace, Simulation, Standing, Vec2, codec};
 use bitstep_world::scenes::Scene;
-use bitstep_world::{BodyId, Event, World};
+use bitstep_world::{BodyId, Character, CharacterShape, Event, QueryFilter, Shape, Solver, World};
 
-use super::engine::{RigidEngine, floats};
+use super::engine::{CHARACTER, RigidEngine, floats};
 use crate::engine::{DEPTH, Engine};
+
+const LEGAL: &str = "every chore is within the ranges";
 
 #[derive(Clone)]
 struct Playing {
@@ -19,13 +22,22 @@ struct Ours {
     game: Playing,
     state: (u32, World),
     events: Vec<Event>,
+    added: VecDeque<BodyId>,
+    characters: Vec<Character>,
     saved: Vec<Simulation>,
 }
 
 pub fn open(scene: &Scene) -> Box<dyn RigidEngine> {
-    let (world, ids) = scene.build();
+    let (world, ids) = scene.build(Solver::V1);
     let game = Playing { scene: scene.clone(), ids };
-    Box::new(Ours { game, state: (0, world), events: Vec::new(), saved: Vec::new() })
+    Box::new(Ours {
+        game,
+        state: (0, world),
+        events: Vec::new(),
+        added: VecDeque::new(),
+        characters: Vec::new(),
+        saved: Vec::new(),
+    })
 }
 
 impl Engine for Ours {
@@ -56,6 +68,36 @@ impl RigidEngine for Ours {
         let [x, y] = floats(body.position());
         [x, y, body.angle().radians().to_f64()]
     }
+
+    fn add(&mut self, group: &Scene) {
+        self.added.extend(group.add_to(&mut self.state.1));
+    }
+
+    fn remove_oldest(&mut self, count: usize) {
+        for body in self.added.drain(..count) {
+            self.state.1.remove_body(body);
+        }
+    }
+
+    fn cast_ray(&self, from: Vec2, motion: Vec2) -> bool {
+        self.state.1.cast_ray(from, motion, QueryFilter::default()).expect(LEGAL).is_some()
+    }
+
+    fn count_overlaps(&self, centre: Vec2, radius: Fixed) -> usize {
+        let disc = Shape::circle(radius).geometry;
+        let found = self.state.1.overlapping(&disc, centre, Angle::ZERO, QueryFilter::default());
+        found.expect(LEGAL).len()
+    }
+
+    fn add_character(&mut self, position: Vec2) {
+        self.characters.push(Character::new(position));
+    }
+
+    fn move_character(&mut self, character: usize, motion: Vec2) -> bool {
+        let (character, shape) = (&mut self.characters[character], CharacterShape::new(CHARACTER));
+        self.state.1.move_character(character, &shape, motion).expect(LEGAL);
+        character.ground().is_some()
+    }
 }
 
 impl Game for Playing {
@@ -80,7 +122,7 @@ impl Game for Playing {
     }
 
     fn start(&self, _seed: u64, _picks: &[()]) -> Result<Self::State, ConfigError> {
-        Ok((0, self.scene.build().0))
+        Ok((0, self.scene.build(Solver::V1).0))
     }
 
     fn step(&self, (frame, world): &mut Self::State, _: &[Option<()>], events: &mut Vec<Event>) {
