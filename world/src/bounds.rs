@@ -17,6 +17,7 @@ impl Bounds {
         Self { least: centre - half, most: centre + half }
     }
 
+    #[inline]
     pub fn of_points(points: impl IntoIterator<Item = Point>) -> Self {
         points
             .into_iter()
@@ -52,30 +53,50 @@ impl Bounds {
         self.most - self.least
     }
 
+    /// The centre and the half size, rounded up.
+    #[inline]
+    pub fn centre_and_half(&self) -> [Point; 2] {
+        let size = self.size();
+        let half = Point::new((size.x + 1) >> 1, (size.y + 1) >> 1);
+        [self.least + half, half]
+    }
+
+    /// The bounding box of this box as it moves.
+    #[inline]
+    pub fn swept(&self, motion: Point) -> Self {
+        self.union(&self.moved(motion))
+    }
+
     /// The bounding box of this box after it is transformed by `pose`.
     #[inline]
     pub fn placed(&self, pose: &Pose) -> Self {
-        let size = self.size();
-        let half = Point::new((size.x + 1) >> 1, (size.y + 1) >> 1);
-        Self::around(pose.apply(self.least + half), pose.rotation.spread(half))
+        let [centre, half] = self.centre_and_half();
+        Self::around(pose.apply(centre), pose.rotation.spread(half))
     }
 }
 
 /// A box rounded outward to about a millimetre, so that one SIMD instruction compares two boxes.
 /// Stored as `[min x, min y, -max x, -max y]`.
 #[derive(Clone, Copy, Debug)]
-pub struct CoarseBounds([i32; 4]);
+pub struct CoarseBounds(pub [i32; 4]);
 
 /// The fraction bits that a coarse box drops. The remaining bits span ±2,000 km.
-const COARSE_BITS: u32 = 12;
+pub const COARSE_BITS: u32 = 12;
 
 impl CoarseBounds {
     pub const EMPTY: Self = Self([i32::MAX; 4]);
 
+    /// The box must be within the range, as is every body and query.
     #[inline]
     pub fn around(Bounds { least, most }: &Bounds) -> Self {
-        let coarse = |side: i64| (side >> COARSE_BITS).clamp(-i64::from(i32::MAX), i32::MAX.into());
-        Self([least.x, least.y, -most.x, -most.y].map(|side| coarse(side) as i32))
+        Self([least.x, least.y, -most.x, -most.y].map(|side| (side >> COARSE_BITS) as i32))
+    }
+
+    /// The values that no side of an overlapping box exceeds.
+    #[inline]
+    pub fn limits(&self) -> [i32; 4] {
+        let [left, bottom, right, top] = self.0;
+        [-right, -top, -left, -bottom]
     }
 
     #[inline]
@@ -86,8 +107,7 @@ impl CoarseBounds {
 
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
-        let [left, bottom, right, top] = other.0;
-        self.is_at_most([-right, -top, -left, -bottom])
+        self.is_at_most(other.limits())
     }
 
     #[inline]

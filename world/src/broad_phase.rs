@@ -1,89 +1,150 @@
-//! The broad phase: finds the bodies that are near each other. It is a cache, and not state.
+//! The broad phase: where every body is, and which are near a place. It is a cache, and not state.
 //!
 //! It survives a rollback, and updates itself to match any state. Its loose (enlarged) boxes depend
-//! on its history, so they only select candidates, sorted by index. The outcome for each candidate
-//! is decided by boxes and tests that depend only on the state.
+//! on its history, so they only select candidates. The outcome for each candidate is decided by
+//! boxes and tests that depend only on the state.
+
+use std::borrow::Cow;
 
 use bitstep_core::Shared;
 
 use crate::body::BodyKind;
 use crate::bounds::{Bounds, CoarseBounds};
 use crate::constants::MILLIMETRE;
-use crate::contact::pair;
 use crate::design::Design;
-use crate::grid::Grid;
-use crate::joint::JointPlan;
+use crate::joint_cache::JointCache;
 use crate::math::Point;
-use crate::part::Part;
-use crate::proxy::{Proxy, Role, Traits};
+use crate::part::{Part, PartId};
+use crate::proxy::{Outline, Plain, Proxy, Role, Traits};
+use crate::simd::InstructionSet;
 use crate::state::State;
 use crate::table::Table;
+use crate::tree::{Corridor, Found, FoundAlong, Tree};
 
 /// A loose box has room for this many steps of its body's motion, plus a fraction of its size.
 const STEPS_AHEAD: i64 = 3;
 const LOOSE_BITS: u32 = 3;
 const LEAST_SLACK: i64 = 10 * MILLIMETRE;
 const MOST_SLACK: i64 = 250 * MILLIMETRE;
-/// A body with more neighbours than this has no neighbour list, which bounds memory use.
-const CROWD: usize = 256;
-/// Near pairs are listed in batches of about this size, to bound memory use.
-const PAIRS_AT_ONCE: usize = 1024;
 
 #[derive(Default)]
 pub struct BroadPhase {
+    pub instructions: InstructionSet,
     /// Indexed by body. These lists never shrink.
     pub proxies: Vec<Proxy>,
     pub traits: Vec<Traits>,
+    pub outlines: Vec<Outline>,
+    pub plains: Vec<Plain>,
+    pub loose_boxes: Vec<CoarseBounds>,
     designs: Vec<Option<Shared<Design>>>,
     /// A copy of each single-part body's part, which saves most contacts two pointer lookups.
     lone_parts: Vec<Option<Part>>,
-    /// For each dynamic body, a sorted superset of the bodies whose loose boxes overlap its own.
-    /// `None` if there are more than [`CROWD`].
-    neighbours: Vec<Option<Vec<u16>>>,
+
     /// The bodies that move in the next step, sorted. A body's slot is its index here plus 1.
     pub movers: Vec<u16>,
+    /// Counts the changes to `movers`, or to their designs.
+    pub lineup: u64,
+    /// The bodies that have a sensor, and those that can move and have a one-way shape. Both sorted.
     pub sensors: Vec<u16>,
-    statics: Grid,
-    others: Grid,
-    /// The pairs that a joint keeps from colliding, sorted, each with its lower index first.
-    joined_pairs: Vec<u32>,
+    pub lifts: Vec<u16>,
+    pub joints: JointCache,
+    statics: Tree,
+    others: Tree,
 
-    /// The tables as of the last update, for detecting changes.
+    /// The bodies whose state has changed since the last update, with duplicates.
+    pub stale: Vec<u16>,
+    /// What the list of near pairs has yet to follow.
+    pub changes: Changes,
+    /// The table as of the last update, for detecting changes.
     design_table: Table<Design>,
-    joint_table: Table<JointPlan>,
-    found: Vec<u16>,
+}
+
+/// Which bodies an update looks at.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    All,
+    Stale,
+}
+
+/// Which bodies a search looks at.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Among {
+    All,
+    Static,
+    NotStatic,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub enum Change {
+    #[default]
+    None,
+    /// The body has a new loose box.
+    Moved,
+    /// Its role, its design or its joints have changed.
+    Renewed,
+}
+
+#[derive(Default)]
+pub struct Changes {
+    /// Each changed body, once.
+    pub bodies: Vec<u16>,
+    /// Indexed by body.
+    pub kinds: Vec<Change>,
+}
+
+impl Changes {
+    #[inline]
+    pub fn note(&mut self, body: u16, change: Change) {
+        let kind = &mut self.kinds[usize::from(body)];
+        if *kind == Change::None {
+            self.bodies.push(body);
+        }
+        if change > *kind {
+            *kind = change;
+        }
+    }
 }
 
 impl BroadPhase {
     /// Updates the broad phase to match `state`.
-    pub fn follow(&mut self, state: &State) {
-        self.follow_designs(state);
-        self.follow_joints(state);
-        self.movers.clear();
-        for (index, body) in state.bodies.iter().enumerate() {
-            let proxy = &mut self.proxies[index];
-            let role = match self.traits[index].kind {
-                None => continue,
-                Some(BodyKind::Static) => Role::Static,
-                Some(BodyKind::Kinematic) => Role::Kinematic,
-                Some(BodyKind::Dynamic) if body.is_asleep() => Role::Asleep,
-                Some(BodyKind::Dynamic) => Role::Awake,
-            };
-            let is_new = std::mem::replace(&mut proxy.role, role) == Role::Absent;
-            proxy.slot = 0;
-            if role == Role::Awake || (role == Role::Kinematic && !body.is_still()) {
-                self.movers.push(index as u16);
-                proxy.slot = self.movers.len() as u16;
-            }
-            if is_new || !proxy.is_at(body) {
-                proxy.move_to(body, &self.traits[index]);
-                let steps = i64::from(state.settings.steps_per_second);
-                self.keep_loose_box(index as u16, || {
-                    let velocity = Point::of(body.velocity);
-                    Point::new(velocity.x * STEPS_AHEAD / steps, velocity.y * STEPS_AHEAD / steps)
-                });
-            }
+    pub fn follow(&mut self, state: &State, scope: Scope) {
+        let lineup = self.lineup;
+        let redesigned = self.follow_designs(state);
+        self.joints.follow(state, &self.traits, &redesigned, |body| {
+            self.changes.note(body, Change::Renewed);
+        });
+        let mut stale = std::mem::take(&mut self.stale);
+        if scope == Scope::All {
+            stale.clear();
+            stale.extend(0..state.bodies.len() as u16);
+        } else {
+            stale.extend(redesigned);
         }
+        for body in stale.drain(..) {
+            self.follow_body(state, body);
+        }
+        self.stale = stale;
+        if self.lineup != lineup {
+            self.assign_slots();
+        }
+        self.tidy();
+    }
+
+    /// Sorts the trees if searches have made that worth while.
+    #[inline]
+    pub fn tidy(&mut self) {
+        self.statics.tidy();
+        self.others.tidy();
+    }
+
+    #[inline]
+    pub fn proxy(&self, body: u16) -> &Proxy {
+        &self.proxies[usize::from(body)]
+    }
+
+    #[inline]
+    pub fn traits_of(&self, body: u16) -> &Traits {
+        &self.traits[usize::from(body)]
     }
 
     /// The body's design. Panics if the body does not exist.
@@ -97,155 +158,142 @@ impl BroadPhase {
         self.lone_parts[usize::from(body)].as_ref()
     }
 
-    /// Takes a batch off the front of `movers`, and returns the sorted pairs that those bodies own
-    /// and whose boxes overlap. `pairs` is the buffer for the result.
-    pub fn take_near_pairs<'a>(&self, movers: &mut &[u16], pairs: &'a mut Vec<u32>) -> &'a [u32] {
-        let (mut count, mut crowd) = (0, Vec::new());
-        while count < PAIRS_AT_ONCE
-            && let Some(&b) = movers.split_off_first()
-        {
-            let own = &self.proxies[usize::from(b)];
-            if own.role != Role::Awake {
-                continue;
-            }
-            let neighbours = match &self.neighbours[usize::from(b)] {
-                Some(neighbours) => neighbours,
-                None => {
-                    self.find(&own.bounds.to_fine(), &mut crowd);
-                    &crowd
-                }
-            };
-            if pairs.len() < count + neighbours.len() {
-                pairs.resize(count + neighbours.len(), 0);
-            }
-            // Write every pair, but count it only if near: a branch would be slow.
-            for &a in neighbours {
-                let other = &self.proxies[usize::from(a)];
-                let is_own = (other.role != Role::Awake) | (a > b);
-                pairs[count] = pair(b, a);
-                count += usize::from(is_own & other.bounds.overlaps(&own.bounds));
-            }
+    /// `None` if the body has changed, and has no such part.
+    #[inline]
+    pub fn part(&self, body: u16, id: PartId) -> Option<Cow<'_, Part>> {
+        self.lone_part(body).map(Cow::Borrowed).or_else(|| self.design(body).part(id))
+    }
+
+    /// The bodies whose tight boxes overlap `area`, sorted.
+    #[inline]
+    pub fn find(&self, among: Among, area: &Bounds) -> Found {
+        let (area, mut found) = (CoarseBounds::around(area), Found::new());
+        self.find_loosely(among, &area, &mut found);
+        found.retain(|body| self.proxy(*body).bounds.overlaps(&area));
+        found.sort_unstable();
+        found
+    }
+
+    /// Appends the bodies whose loose boxes overlap `area`, in no order.
+    #[inline]
+    pub fn find_loosely(&self, among: Among, area: &CoarseBounds, found: &mut Found) {
+        for tree in self.trees(among) {
+            tree.find(self.instructions, area, found);
         }
-        &pairs[..count]
     }
 
-    /// Sets `found` to the bodies whose tight boxes overlap `area`, sorted.
-    pub fn find(&self, area: &Bounds, found: &mut Vec<u16>) {
-        self.find_in(&[&self.statics, &self.others], area, found);
-    }
-
-    pub fn find_static(&self, area: &Bounds, found: &mut Vec<u16>) {
-        self.find_in(&[&self.statics], area, found);
-    }
-
-    pub fn find_unless_static(&self, area: &Bounds, found: &mut Vec<u16>) {
-        self.find_in(&[&self.others], area, found);
+    /// Appends the bodies that may be in the corridor, each after the least distance to it.
+    pub fn find_along(&self, among: Among, corridor: &Corridor, found: &mut FoundAlong) {
+        for tree in self.trees(among) {
+            tree.find_along(self.instructions, corridor, found);
+        }
     }
 
     #[inline]
-    pub fn are_joined(&self, a: u16, b: u16) -> bool {
-        self.joined_pairs.binary_search(&pair(a.min(b), a.max(b))).is_ok()
+    fn trees(&self, among: Among) -> impl Iterator<Item = &Tree> {
+        let statics = (among != Among::NotStatic).then_some(&self.statics);
+        statics.into_iter().chain((among != Among::Static).then_some(&self.others))
     }
 
-    fn find_in(&self, grids: &[&Grid], area: &Bounds, found: &mut Vec<u16>) {
-        let area = &CoarseBounds::around(area);
-        found.clear();
-        for grid in grids {
-            grid.find(area, found);
+    /// Returns the bodies whose designs have changed, sorted.
+    fn follow_designs(&mut self, state: &State) -> Vec<u16> {
+        let count = state.bodies.len();
+        if count > self.proxies.len() {
+            self.proxies.resize(count, Proxy::ABSENT);
+            self.traits.resize(count, Traits::default());
+            self.outlines.resize(count, Outline::default());
+            self.plains.resize(count, Plain::default());
+            self.loose_boxes.resize(count, CoarseBounds::EMPTY);
+            self.designs.resize(count, None);
+            self.lone_parts.resize(count, None);
+            self.changes.kinds.resize(count, Change::None);
         }
-        found.retain(|body| self.proxies[usize::from(*body)].bounds.overlaps(area));
-        found.sort_unstable();
-        found.dedup();
-    }
-
-    fn follow_designs(&mut self, state: &State) {
-        let count = state.bodies.len().max(self.proxies.len());
-        self.proxies.resize(count, Proxy::ABSENT);
-        self.traits.resize(count, Traits::default());
-        self.designs.resize(count, None);
-        self.lone_parts.resize(count, None);
-        self.neighbours.resize(count, None);
+        let mut redesigned = Vec::new();
         self.design_table.follow(&state.designs, |index, _, design| {
             let body = index as u16;
+            redesigned.push(body);
+            self.changes.note(body, Change::Renewed);
+            self.lineup += 1;
             self.statics.remove(body);
             self.others.remove(body);
-            self.proxies[index] = Proxy::ABSENT;
-            self.traits[index] =
-                design.map(|it| Traits::of(it, &state.settings)).unwrap_or_default();
+            let traits = design.map(|it| Traits::of(it, state)).unwrap_or_default();
+            self.proxies[index] = Proxy { kind: traits.kind, mass: traits.mass, ..Proxy::ABSENT };
+            self.traits[index] = traits;
+            self.outlines[index] = design.map(|it| Outline::of(it, state)).unwrap_or_default();
+            self.loose_boxes[index] = CoarseBounds::EMPTY;
             self.designs[index] = design.cloned();
             self.lone_parts[index] = design.and_then(|it| it.lone_part()).cloned();
-            match (self.sensors.binary_search(&body), design.is_some_and(|it| it.has_sensor)) {
-                (Ok(_), false) => self.sensors.retain(|other| *other != body),
-                (Err(place), true) => self.sensors.insert(place, body),
-                _ => {}
+            if let Some(part) = &self.lone_parts[index] {
+                self.plains[index] = Plain::of(part, &traits);
             }
+            let is_lift = |it: &Design| it.has_one_way && it.plan.kind != BodyKind::Static;
+            enlist(&mut self.sensors, body, design.is_some_and(|it| it.has_sensor));
+            enlist(&mut self.lifts, body, design.is_some_and(|it| is_lift(it)));
         });
+        redesigned
     }
 
-    fn follow_joints(&mut self, state: &State) {
-        let joined = |plan: &JointPlan| {
-            let [a, b] = plan.def.bodies.map(|id| id.index);
-            (!plan.def.lets_bodies_collide).then_some(pair(a.min(b), a.max(b)))
+    #[inline]
+    fn follow_body(&mut self, state: &State, body: u16) {
+        let index = usize::from(body);
+        let proxy = &mut self.proxies[index];
+        let Some(kind) = proxy.kind else { return };
+        let now = &state.bodies[index];
+        let (role, moves) = match kind {
+            BodyKind::Static => (Role::Static, false),
+            BodyKind::Kinematic => (Role::Kinematic, !now.is_still()),
+            BodyKind::Dynamic if now.is_asleep() => (Role::Asleep, false),
+            BodyKind::Dynamic => (Role::Awake, true),
         };
-        let mut have_pairs_changed = false;
-        self.joint_table.follow(&state.joint_plans, |_, before, now| {
-            have_pairs_changed |= before.and_then(|it| joined(it)) != now.and_then(|it| joined(it));
-        });
-        if have_pairs_changed {
-            self.joined_pairs =
-                state.joint_plans.iter().filter_map(|(_, plan)| joined(plan)).collect();
-            self.joined_pairs.sort_unstable();
+        let is_new = proxy.role == Role::Absent;
+        if proxy.role != role {
+            proxy.role = role;
+            self.changes.note(body, Change::Renewed);
+        }
+        if moves != (proxy.slot != 0) {
+            // `assign_slots` replaces this slot.
+            proxy.slot = moves.into();
+            self.movers.extend(moves.then_some(body));
+            self.lineup += 1;
+        }
+        if is_new || !proxy.is_at(now) {
+            proxy.move_to(now, &self.traits[index]);
+            if !self.loose_boxes[index].contains(&proxy.bounds) {
+                self.loosen(state, body);
+            }
         }
     }
 
-    /// If a body has left its loose box, gives it a new one, and finds its neighbours.
-    #[inline]
-    fn keep_loose_box(&mut self, body: u16, motion_ahead: impl FnOnce() -> Point) {
+    /// Gives a body a new loose box.
+    #[inline(never)]
+    fn loosen(&mut self, state: &State, body: u16) {
         let index = usize::from(body);
         let Proxy { bounds, role, .. } = &self.proxies[index];
-        let grid = if *role == Role::Static { &mut self.statics } else { &mut self.others };
-        if grid.bounds_of(body).is_some_and(|loose| loose.contains(bounds)) {
-            return;
-        }
+        let ahead = (STEPS_AHEAD << 30) / i64::from(state.settings.steps_per_second);
+        let motion = Point::of(state.bodies[index].velocity).times(ahead);
         let slack = (self.traits[index].reach >> LOOSE_BITS).clamp(LEAST_SLACK, MOST_SLACK);
-        let bounds = bounds.to_fine();
-        let loose = CoarseBounds::around(&bounds.union(&bounds.moved(motion_ahead())).grown(slack));
-        grid.insert(body, loose);
-        self.meet_neighbours(body, &loose);
+        let loose = CoarseBounds::around(&bounds.to_fine().swept(motion).grown(slack));
+        let tree = if *role == Role::Static { &mut self.statics } else { &mut self.others };
+        tree.insert(body, loose);
+        self.loose_boxes[index] = loose;
+        self.changes.note(body, Change::Moved);
     }
 
-    fn meet_neighbours(&mut self, body: u16, loose: &CoarseBounds) {
-        let Self { found, statics, others, neighbours, traits, .. } = self;
-        let is_dynamic = |body: u16| traits[usize::from(body)].kind == Some(BodyKind::Dynamic);
-        found.clear();
-        others.find(loose, found);
-        if is_dynamic(body) {
-            statics.find(loose, found);
+    fn assign_slots(&mut self) {
+        self.movers.retain(|body| self.proxies[usize::from(*body)].slot != 0);
+        self.movers.sort();
+        self.movers.dedup();
+        for (slot, &body) in (1..=u16::MAX).zip(&self.movers) {
+            self.proxies[usize::from(body)].slot = slot;
         }
-        found.sort_unstable();
-        found.dedup();
-        found.retain(|other| *other != body);
+    }
+}
 
-        for &other in found.iter().filter(|other| is_dynamic(**other)) {
-            let place = &mut neighbours[usize::from(other)];
-            let Some(list) = place.as_mut().filter(|list| !list.contains(&body)) else { continue };
-            // Prune stale neighbours only when the list is at capacity.
-            if list.len() == list.capacity()
-                && let Some(own) = others.bounds_of(other)
-            {
-                let loose_box = |it: u16| others.bounds_of(it).or(statics.bounds_of(it));
-                list.retain(|it| loose_box(*it).is_some_and(|theirs| theirs.overlaps(own)));
-            }
-            list.insert(list.partition_point(|it| *it < body), body);
-            if list.len() > CROWD {
-                *place = None;
-            }
-        }
-        let own = &mut neighbours[usize::from(body)];
-        if is_dynamic(body) && found.len() <= CROWD {
-            own.get_or_insert_default().clone_from(found);
-        } else {
-            *own = None;
-        }
+/// Adds a body to a sorted list, or takes it out.
+fn enlist(list: &mut Vec<u16>, body: u16, is_member: bool) {
+    match (list.binary_search(&body), is_member) {
+        (Ok(place), false) => _ = list.remove(place),
+        (Err(place), true) => list.insert(place, body),
+        _ => {}
     }
 }

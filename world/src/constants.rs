@@ -13,6 +13,9 @@ pub const CONTACT_MARGIN: i64 = 20 * MILLIMETRE;
 /// Shapes this close count as touching, for events.
 pub const TOUCHING: i64 = 5 * MILLIMETRE;
 
+/// The fastest that an overlap is pushed out, in m/s.
+pub const TOP_PUSH: Fixed = Fixed::int(3);
+
 /// The most that a body moves along each axis in a step, in metres: 400 m/s at 60 steps a second.
 /// Twice that, with two rims' speeds, still fits the solver's 32 bits.
 pub const LONGEST_STRIDE: Fixed = Fixed::ratio(20, 3);

@@ -4,6 +4,8 @@
 //! [`Plan`]. A [`Design`] is a plan plus derived data, computed once and shared by snapshots. The
 //! broad phase caches each design's numbers as `Traits`, and each pose as a `Proxy`.
 
+use std::borrow::Cow;
+
 use bitstep_core::{ConfigError, Fixed, check_range};
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -12,8 +14,9 @@ use crate::bounds::Bounds;
 use crate::constants::{LARGEST_RADIUS, MOST_SHAPES, SMALLEST_RADIUS};
 use crate::mass::Mass;
 use crate::math::{Point, Pose};
-use crate::part::{Part, Surface};
-use crate::shape::{Geometry, Shape};
+use crate::part::{Part, PartId, Surface};
+use crate::shape::{Filter, Geometry, Shape};
+use crate::tile_edges::Tiles;
 use crate::tile_map::TileMap;
 
 /// The solver's angular gains must fit Q27. A disc has 2, and a box 3.
@@ -50,6 +53,7 @@ pub struct Design {
     /// Whether the solid parts are unchanged by rotation.
     pub is_round: bool,
     pub has_sensor: bool,
+    pub has_one_way: bool,
     /// The whole body lies within `rounding` of this box.
     pub core: Bounds,
     pub rounding: i64,
@@ -126,8 +130,7 @@ impl TryFrom<Plan> for Design {
             let problem = "those of a body that moves must be within 120 m of its centre";
             return Err(ConfigError::new("shapes", problem));
         }
-        let is_centred_circle =
-            |part: &Part| part.hull.normals().is_empty() && part.offset == Point::ZERO;
+        let is_centred_circle = |part: &Part| part.hull.is_circle() && part.offset == Point::ZERO;
         Ok(Self {
             agility: agility(&plan, &mass, reach)?,
             mass,
@@ -135,6 +138,7 @@ impl TryFrom<Plan> for Design {
             inner_radius: solid(&parts).map(|part| part.hull.inner_radius()).min().unwrap_or(0),
             is_round: tile_maps.is_empty() && solid(&parts).all(is_centred_circle),
             has_sensor: parts.iter().any(|part| part.surface.is_sensor),
+            has_one_way: plan.shapes.iter().any(|shape| shape.is_one_way),
             core: if core == Bounds::EMPTY { Bounds::of_points([Point::ZERO]) } else { core },
             rounding: parts.iter().map(|part| part.hull.radius).max().unwrap_or(0),
             tree: tree_over(&parts),
@@ -158,14 +162,32 @@ impl Design {
         if let ([part], []) = (&self.parts[..], &self.tile_maps[..]) { Some(part) } else { None }
     }
 
+    /// The union of the solid shapes' filters.
+    pub fn filter(&self) -> Filter {
+        let solid = self.plan.shapes.iter().filter(|shape| !shape.is_sensor);
+        solid.fold(Filter { categories: 0, mask: 0 }, |all, shape| Filter {
+            categories: all.categories | shape.filter.categories,
+            mask: all.mask | shape.filter.mask,
+        })
+    }
+
+    pub fn part(&self, id: PartId) -> Option<Cow<'_, Part>> {
+        if let Ok(index) = self.parts.binary_search_by_key(&id, |part| part.id) {
+            return Some(Cow::Borrowed(&self.parts[index]));
+        }
+        let (_, map, surface) = self.tile_maps().find(|(shape, ..)| *shape == id.shape())?;
+        Some(Cow::Owned(map.edge_with(id, surface)))
+    }
+
     /// Visits each part that may overlap `area`, given in the body's frame. The order is
     /// deterministic.
-    pub fn parts_within(&self, area: &Bounds, mut visit: impl FnMut(&Part)) {
-        if let Some(top) = self.tree.len().checked_sub(1) {
-            self.descend(top, 0, area, &mut visit);
+    #[inline]
+    pub fn parts_within(&self, area: &Bounds, tiles: Tiles, mut visit: impl FnMut(&Part)) {
+        if !self.parts.is_empty() {
+            self.descend(self.tree.len() - 1, 0, area, &mut visit);
         }
         for (shape, map, surface) in self.tile_maps() {
-            map.edges_within(area, shape, surface, &mut visit);
+            map.parts_within(area, tiles, shape, surface, &mut visit);
         }
     }
 

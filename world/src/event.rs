@@ -38,6 +38,8 @@ pub enum Event {
         sensor: BodyId,
         /// The body that entered.
         visitor: BodyId,
+        /// The indices of the sensor's shape, and of the visitor's shape that entered it.
+        shapes: [usize; 2],
     },
     /// A body no longer overlaps a sensor.
     #[non_exhaustive]

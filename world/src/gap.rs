@@ -5,7 +5,7 @@ use crate::hull::Hull;
 use crate::math::{Point, round};
 
 /// A bias toward A's face, so that rounding doesn't decide between parallel faces.
-const PREFERENCE: i64 = MILLIMETRE / 20;
+pub const PREFERENCE: i64 = MILLIMETRE / 20;
 /// The `widest` for a gap with no width limit.
 pub const ANY_WIDTH: i64 = i64::MAX / 2;
 
@@ -37,19 +37,19 @@ pub fn gap(a: &Hull, b: &Hull, widest: i64) -> Option<Gap> {
     }
     let of_b = farthest_face(b, a);
     let (core, normal, between) = match (of_a, of_b) {
-        (None, None) => between_corners(a.corners()[0], b.corners()[0]),
+        (None, None) => between_corners(a.corner(0), b.corner(0)),
         (_, Some((face, separation)))
             if of_a.is_none_or(|(_, of_a)| separation > of_a + PREFERENCE) =>
         {
             let corners = nearest_corners(b, face, a, separation)
                 .map(|(of_b, of_a)| between_corners(of_a, of_b));
-            corners.unwrap_or((separation, -b.normals()[face], Between::FaceOfB(face)))
+            corners.unwrap_or((separation, -b.normal(face), Between::FaceOfB(face)))
         }
         (of_a, _) => {
             let (face, separation) = of_a?;
             let corners = nearest_corners(a, face, b, separation)
                 .map(|(of_a, of_b)| between_corners(of_a, of_b));
-            corners.unwrap_or((separation, a.normals()[face], Between::FaceOfA(face)))
+            corners.unwrap_or((separation, a.normal(face), Between::FaceOfA(face)))
         }
     };
     (core <= limit).then_some(Gap { separation: core - radii, normal, between })
@@ -63,13 +63,14 @@ fn between_corners(of_a: Point, of_b: Point) -> (i64, Point, Between) {
 /// Returns the face of `hull` with the greatest separation from `other`, and that separation.
 #[inline]
 fn farthest_face(hull: &Hull, other: &Hull) -> Option<(usize, i64)> {
-    if hull.normals().is_empty() {
+    if hull.is_circle() {
         return None;
     }
     let mut best = (0, i64::MIN);
-    for (face, (normal, corner)) in hull.normals().iter().zip(hull.corners()).enumerate() {
-        let nearest = other.corners().iter().fold(i64::MAX, |least, it| least.min(it.dot(*normal)));
-        let separation = nearest - corner.dot(*normal);
+    for face in hull.faces() {
+        let normal = hull.normal(face);
+        let nearest = other.corners().fold(i64::MAX, |least, it| least.min(it.dot(normal)));
+        let separation = nearest - hull.corner(face).dot(normal);
         if separation > best.1 {
             best = (face, separation);
         }
@@ -90,8 +91,8 @@ fn nearest_corners(
         return None;
     }
     let mut nearest = (Point::ZERO, Point::ZERO, i64::MAX);
-    for own in [hull.corners()[face], hull.corners()[hull.next(face)]] {
-        for &theirs in other.corners() {
+    for own in [hull.corner(face), hull.corner(hull.next(face))] {
+        for theirs in other.corners() {
             let square = (theirs - own).dot(theirs - own);
             if square < nearest.2 {
                 nearest = (own, theirs, square);
@@ -101,9 +102,9 @@ fn nearest_corners(
     let (own, theirs, _) = nearest;
     let way = theirs - own;
     // Parallel capsules whose ends line up still rest on their sides.
-    let is_off_the_face = way.along(hull.normals()[face].left()).abs() > PREFERENCE;
+    let is_off_the_face = way.along(hull.normal(face).left()).abs() > PREFERENCE;
     let are_nearest = is_off_the_face
-        && hull.corners().iter().all(|corner| (*corner - own).dot(way) <= 0)
-        && other.corners().iter().all(|corner| (*corner - theirs).dot(way) >= 0);
+        && hull.corners().all(|corner| (corner - own).dot(way) <= 0)
+        && other.corners().all(|corner| (corner - theirs).dot(way) >= 0);
     are_nearest.then_some((own, theirs))
 }

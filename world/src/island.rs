@@ -5,19 +5,20 @@ use std::collections::BTreeMap;
 use bitstep_core::{Fixed, Shared, Vec2};
 
 use crate::body::NO_ISLAND;
-use crate::bounds::Bounds;
-use crate::broad_phase::BroadPhase;
+use crate::broad_phase::{Among, BroadPhase};
 use crate::constants::CONTACT_MARGIN;
 use crate::contact::Contact;
 use crate::proxy::Role;
+use crate::settings::Solver;
 use crate::state::{Island, State};
 
 /// A body whose every point is slower than this, in m/s, is at rest.
 pub const RESTING_SPEED: Fixed = Fixed::ratio(5, 100);
 
 impl State {
-    /// Wakes these bodies and their islands, and resets their rest counters.
-    pub fn wake(&mut self, bodies: impl IntoIterator<Item = u16>) {
+    /// Wakes these bodies and their islands, and resets their rest counters. Adds those that slept
+    /// to `woken`.
+    pub fn wake(&mut self, bodies: impl IntoIterator<Item = u16>, woken: &mut Vec<u16>) {
         let count = self.contacts.len();
         for body in bodies {
             let body = &mut self.bodies[usize::from(body)];
@@ -31,24 +32,12 @@ impl State {
                 member.island = NO_ISLAND;
                 member.rest = 0;
             }
+            woken.extend(&island.bodies);
             self.contacts.extend(&island.contacts);
         }
         if self.contacts.len() > count {
             self.contacts.sort_by_key(Contact::pair);
         }
-    }
-
-    /// Wakes every body that overlaps `area`. `broad` must be up to date.
-    pub fn wake_within(&mut self, broad: &BroadPhase, area: &Bounds) {
-        let mut found = Vec::new();
-        // A sleeper may have crept a little since its contacts were found.
-        broad.find_unless_static(&area.grown(CONTACT_MARGIN), &mut found);
-        self.wake(found);
-    }
-
-    /// Each joint's bodies.
-    pub fn joined_bodies(&self) -> impl Iterator<Item = [u16; 2]> {
-        self.joint_plans.iter().map(|(_, plan)| plan.def.bodies.map(|id| id.index))
     }
 }
 
@@ -58,12 +47,13 @@ pub struct Islands {
     parents: Vec<u16>,
     /// By root slot: whether some body of the island has not rested long enough.
     is_restless: Vec<bool>,
-    found: Vec<u16>,
+    /// By slot, and then by root slot: whether it touches or hangs from something that stands still.
+    is_held: Vec<bool>,
 }
 
 impl Islands {
     /// Adds the sleepers that a moving kinematic body is about to push or pull.
-    pub fn find_disturbed(&mut self, state: &State, broad: &BroadPhase, disturbed: &mut Vec<u16>) {
+    pub fn find_disturbed(&self, state: &State, broad: &BroadPhase, disturbed: &mut Vec<u16>) {
         let proxy = |body: u16| &broad.proxies[usize::from(body)];
         let is_asleep = |body: &u16| proxy(*body).role == Role::Asleep;
         let is_driver = |body: u16| proxy(body).role == Role::Kinematic && proxy(body).slot != 0;
@@ -71,13 +61,10 @@ impl Islands {
             return;
         }
         for &driver in broad.movers.iter().filter(|body| is_driver(**body)) {
-            broad.find_unless_static(
-                &proxy(driver).bounds.to_fine().grown(CONTACT_MARGIN),
-                &mut self.found,
-            );
-            disturbed.extend(self.found.iter().copied().filter(is_asleep));
+            let area = proxy(driver).bounds.to_fine().grown(CONTACT_MARGIN);
+            disturbed.extend(broad.find(Among::NotStatic, &area).into_iter().filter(is_asleep));
         }
-        for bodies in state.joined_bodies().filter(|bodies| bodies.iter().any(|it| is_driver(*it)))
+        for bodies in broad.joints.bodies().filter(|bodies| bodies.iter().any(|it| is_driver(*it)))
         {
             disturbed.extend(bodies.into_iter().filter(is_asleep));
         }
@@ -94,19 +81,28 @@ impl Islands {
         // A moving kinematic body never rests, and so keeps all that it touches awake.
         self.parents.clear();
         self.parents.extend(0..=broad.movers.len() as u16);
+        self.is_held.clear();
+        self.is_held.resize(self.parents.len(), false);
         let touching = state.contacts.iter().map(|contact| [contact.body_a, contact.body_b]);
-        for bodies in touching.chain(state.joined_bodies()) {
-            let [a, b] = bodies.map(|body| broad.proxies[usize::from(body)].slot);
+        for bodies in touching.chain(broad.joints.bodies()) {
+            let [a, b] = bodies.map(|body| broad.proxy(body).slot);
             if a != 0 && b != 0 {
                 let (a, b) = (self.first_of(a), self.first_of(b));
                 self.parents[usize::from(a.max(b))] = a.min(b);
+            } else {
+                self.is_held[usize::from(a.max(b))] = true;
             }
         }
         self.is_restless.clear();
         self.is_restless.resize(self.parents.len(), false);
         for (slot, body) in (1..=u16::MAX).zip(&broad.movers) {
-            let first = self.first_of(slot);
-            self.is_restless[usize::from(first)] |= !has_rested(body);
+            let first = usize::from(self.first_of(slot));
+            self.is_restless[first] |= !has_rested(body);
+            self.is_held[first] |= self.is_held[usize::from(slot)];
+        }
+        for (slot, &body) in (1..=u16::MAX).zip(&broad.movers) {
+            let first = usize::from(self.first_of(slot));
+            self.is_restless[first] |= !self.is_held[first] && would_fly_on(state, broad, body);
         }
 
         let mut islands: BTreeMap<u16, Island> = BTreeMap::new();
@@ -144,4 +140,14 @@ impl Islands {
             slot = parent;
         }
     }
+}
+
+/// Whether a slow body that nothing holds would go on moving, as in space.
+fn would_fly_on(state: &State, broad: &BroadPhase, body: u16) -> bool {
+    let (now, plan) = (&state.bodies[usize::from(body)], &broad.design(body).plan);
+    let falls = state.settings.gravity != Vec2::ZERO && plan.gravity_scale != Fixed::ZERO;
+    let coasts = plan.damping == Fixed::ZERO && now.velocity != Vec2::ZERO;
+    let turns =
+        plan.damping == Fixed::ZERO && plan.spin_damping == Fixed::ZERO && now.spin != Fixed::ZERO;
+    state.solver() != Solver::V1 && (falls || coasts || turns)
 }

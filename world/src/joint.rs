@@ -141,6 +141,10 @@ impl JointDef {
     pub fn with_spring(self, hertz: Fixed, damping_ratio: Fixed) -> Self {
         Self { spring: Some(Spring { hertz, damping_ratio }), ..self }
     }
+
+    pub(crate) fn has_freedom(&self) -> bool {
+        self.motor.is_some() || self.spring.is_some() || self.limits.is_some()
+    }
 }
 
 /// The rarely changing properties of a joint.
@@ -171,9 +175,7 @@ impl JointPlan {
     /// Validates the joint, given the `designs` of its two bodies.
     pub fn check(&self, designs: [&Design; 2]) -> Result<(), ConfigError> {
         let def = &self.def;
-        if def.bodies[0] == def.bodies[1]
-            || designs.iter().all(|it| it.mass.kilograms == Fixed::ZERO)
-        {
+        if def.bodies[0] == def.bodies[1] {
             return Err(ConfigError::new("bodies", "there must be two, and one must be dynamic"));
         }
         for (anchor, design) in def.anchors.into_iter().zip(designs) {
@@ -221,5 +223,14 @@ impl JointState {
     pub fn radians(&self) -> Fixed {
         let turns = self.turns.clamp(-MOST_TURNS, MOST_TURNS);
         Fixed::PI * 2 * turns + Fixed::from_bits(radians(steps_of(self.angle)) << 4)
+    }
+}
+
+/// The length by which an angle is multiplied to make a row, from the two bodies' reaches. It keeps
+/// both arms near 1.
+pub fn lever_of(reaches: [i64; 2]) -> i64 {
+    match reaches {
+        [0, only] | [only, 0] => only,
+        [a, b] => (a * b).isqrt(),
     }
 }

@@ -2,21 +2,22 @@
 
 use bitstep_core::{ConfigError, Fixed, Shared, Vec2, check_range};
 
-use crate::body::BodyId;
+use crate::body::{BodyId, BodyKind};
 use crate::body_access::Body;
-use crate::constants::MOST_JOINTS;
+use crate::constants::{BODY_REACH, MOST_JOINTS};
 use crate::joint::{JointDef, JointId, JointKind, JointPlan, JointState, Motor};
 use crate::math::Point;
 use crate::settings::check_position;
+use crate::state::State;
 use crate::world::World;
 
 /// Read access to a joint in a world.
 #[derive(Clone, Copy)]
 pub struct Joint<'a> {
-    id: JointId,
-    plan: &'a JointPlan,
-    state: &'a JointState,
-    bodies: [Body<'a>; 2],
+    pub(crate) id: JointId,
+    pub(crate) plan: &'a JointPlan,
+    pub(crate) world: &'a State,
+    pub(crate) bodies: [Body<'a>; 2],
 }
 
 impl World {
@@ -29,6 +30,9 @@ impl World {
         let [Some(a), Some(b)] = def.bodies.map(|id| self.body(id)) else {
             return Err(ConfigError::new("bodies", "one of them has been removed"));
         };
+        if a.kind() != BodyKind::Dynamic && b.kind() != BodyKind::Dynamic {
+            return Err(ConfigError::new("bodies", "there must be two, and one must be dynamic"));
+        }
         for anchor in def.anchors {
             check_position("anchors", anchor)?;
         }
@@ -46,29 +50,37 @@ impl World {
         )?;
 
         self.disturb_joined(&plan);
-        let state = self.state_mut();
-        let index = state.free_joints.pop().unwrap_or(state.joints.len() as u16);
-        match state.joints.get_mut(usize::from(index)) {
-            Some(last) => {
-                *last = JointState {
-                    generation: last.generation.wrapping_add(1),
-                    ..JointState::default()
+        Ok(self.edit(|state, _| {
+            let index = state.free_joints.pop().unwrap_or(state.joints.len() as u16);
+            match state.joints.get_mut(usize::from(index)) {
+                Some(last) => {
+                    *last = JointState {
+                        generation: last.generation.wrapping_add(1),
+                        ..JointState::default()
+                    }
                 }
+                None => state.joints.push(JointState::default()),
             }
-            None => state.joints.push(JointState::default()),
-        }
-        state.joint_plans.replace(index.into(), Some(Shared::new(plan)));
-        Ok(JointId { index, generation: state.joints[usize::from(index)].generation })
+            state.joint_plans.replace(index.into(), Some(Shared::new(plan)));
+            let count = state.joints.len();
+            if let Some(additions) = state.additions_mut() {
+                additions.joint_loads.resize(count, Default::default());
+                additions.joint_loads[usize::from(index)] = Default::default();
+            }
+            JointId { index, generation: state.joints[usize::from(index)].generation }
+        }))
     }
 
     /// Removes a joint, and wakes its bodies. Returns whether the joint existed.
     pub fn remove_joint(&mut self, id: JointId) -> bool {
         let Some(plan) = self.state.plan_of(id) else { return false };
         let bodies = plan.def.bodies.map(|body| body.index);
-        let state = self.state_mut();
-        state.wake(bodies);
-        state.joint_plans.replace(id.index.into(), None);
-        state.free_joints.push(id.index);
+        self.edit(|state, stale| {
+            state.wake(bodies, stale);
+            state.joint_plans.replace(id.index.into(), None);
+            state.additions_mut().map(|it| it.motor_targets.remove(&id.index));
+            state.free_joints.push(id.index);
+        });
         true
     }
 
@@ -79,6 +91,35 @@ impl World {
     /// If the joint has been removed or is a weld, or a number is out of range.
     pub fn set_motor(&mut self, id: JointId, motor: Option<Motor>) -> Result<(), ConfigError> {
         self.change_joint(id, |def| def.motor = motor)
+    }
+
+    /// Makes a joint's motor aim at a [`Joint::angle`] or, for a slider or a distance joint, at a
+    /// [`Joint::length`]. The motor goes there at up to its speed, and holds the place with its
+    /// strength. With `None` it runs freely again.
+    ///
+    /// # Errors
+    /// If the joint has been removed or has no motor, if the target is not within ±10,000, or with
+    /// [`Solver::V1`](crate::Solver::V1).
+    pub fn set_motor_target(
+        &mut self,
+        id: JointId,
+        target: Option<Fixed>,
+    ) -> Result<(), ConfigError> {
+        let before =
+            self.state.require_additions("a motor's target")?.motor_targets.get(&id.index).copied();
+        let def = &self.state.plan_of(id).ok_or_else(removed)?.def;
+        if let Some(target) = target {
+            def.motor.ok_or_else(|| ConfigError::new("motor", "the joint has none"))?;
+            check_range("target", target, -BODY_REACH..=BODY_REACH)?;
+        }
+        if target != before {
+            self.wake(def.bodies.map(|body| body.index));
+            if let Some(additions) = self.state.additions_mut() {
+                additions.motor_targets.remove(&id.index);
+                additions.motor_targets.extend(target.map(|target| (id.index, target)));
+            }
+        }
+        Ok(())
     }
 
     /// Like [`set_motor`](Self::set_motor), for the limits. Use it to pay out a rope, for example.
@@ -97,7 +138,7 @@ impl World {
     pub fn joint(&self, id: JointId) -> Option<Joint<'_>> {
         let plan = self.state.plan_of(id)?;
         let [a, b] = plan.def.bodies.map(|body| self.body(body));
-        Some(Joint { id, plan, state: &self.state.joints[usize::from(id.index)], bodies: [a?, b?] })
+        Some(Joint { id, plan, world: &self.state, bodies: [a?, b?] })
     }
 
     /// Every joint.
@@ -111,17 +152,15 @@ impl World {
         id: JointId,
         change: impl FnOnce(&mut JointDef),
     ) -> Result<(), ConfigError> {
-        let before = self
-            .state
-            .plan_of(id)
-            .ok_or_else(|| ConfigError::new("joint", "it has been removed"))?;
+        let before = self.state.plan_of(id).ok_or_else(removed)?;
         let mut plan = before.clone();
         change(&mut plan.def);
         if plan != *before {
             self.state.check_joint(&plan)?;
-            let state = self.state_mut();
-            state.wake(plan.def.bodies.map(|body| body.index));
-            state.joint_plans.replace(id.index.into(), Some(Shared::new(plan)));
+            self.edit(|state, stale| {
+                state.wake(plan.def.bodies.map(|body| body.index), stale);
+                state.joint_plans.replace(id.index.into(), Some(Shared::new(plan)));
+            });
         }
         Ok(())
     }
@@ -129,9 +168,13 @@ impl World {
     /// Wakes a new joint's bodies and marks their contacts stale, as the joint may disable their
     /// collision.
     fn disturb_joined(&mut self, plan: &JointPlan) {
-        self.state_mut().wake(plan.def.bodies.map(|body| body.index));
+        self.wake(plan.def.bodies.map(|body| body.index));
         self.renew_contacts(plan.def.bodies[1]);
     }
+}
+
+fn removed() -> ConfigError {
+    ConfigError::new("joint", "it has been removed")
 }
 
 impl Joint<'_> {
@@ -160,7 +203,7 @@ impl Joint<'_> {
     /// How far the second body has rotated relative to the first since the joint was added, in
     /// radians, counting whole turns.
     pub fn angle(&self) -> Fixed {
-        let mut state = *self.state;
+        let mut state = self.world.joints[usize::from(self.id.index)];
         state.turn_to(self.bodies[1].angle() - self.bodies[0].angle() - self.plan.rest_angle);
         state.radians()
     }

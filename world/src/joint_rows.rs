@@ -8,9 +8,9 @@
 use bitstep_core::Fixed;
 
 use crate::broad_phase::BroadPhase;
-use crate::constants::{METRE, SUB_STEPS};
-use crate::joint::{JointKind, JointPlan, JointState, Motor};
-use crate::math::{ONE, Point, angle_of, length_of, round, steps_of};
+use crate::constants::{METRE, MILLIMETRE, SUB_STEPS};
+use crate::joint::{JointKind, JointPlan, JointState, Motor, lever_of};
+use crate::math::{ONE, Point, TO_SOLVER, length_of, round};
 use crate::proxy::{Proxy, Role, Traits, share_of_a, solver_length};
 use crate::settings::Settings;
 use crate::simd::Quad;
@@ -20,11 +20,10 @@ use crate::state::State;
 /// 1 in Q24.
 const UNIT: i64 = 1 << 24;
 const MOST_IMPULSE: i64 = 1 << 29;
-/// The period of a joint's spring, in sub-steps: 60 Hz at 60 steps per second.
-const JOINT_PERIOD: i64 = 4;
-const JOINT_DAMPING: Fixed = Fixed::int(2);
+/// A motor this near to its target or to a limit has arrived, in the solver's units.
+const ARRIVAL: i64 = MILLIMETRE * TO_SOLVER;
 /// The fraction of a step that a row predicts ahead, in Q30.
-const FORESIGHT: i64 = ONE * 3 / 8;
+pub const FORESIGHT: i64 = ONE * 3 / 8;
 /// The offset between two anchors is clamped to this along each axis.
 const WIDEST_SPAN: i64 = 16_000 * METRE;
 
@@ -55,6 +54,8 @@ pub struct JointRow {
     pub softness: Softness,
     pub most: i32,
     pub impulse: i32,
+    /// The mean of the impulse over the sub-steps.
+    pub load: i32,
     /// 1/k, in Q30. The state stores impulses in a contact's units, since k changes from step to
     /// step.
     mass: i64,
@@ -63,9 +64,6 @@ pub struct JointRow {
 /// Two rows between the same bodies.
 #[derive(Default)]
 pub struct RowPair {
-    pub slots: [u16; 2],
-    /// `slots`, with 0 for a body that is not dynamic.
-    pub dynamic_slots: [u16; 2],
     pub rows: [JointRow; 2],
     joint: u16,
     /// The index of this pair within its joint.
@@ -110,125 +108,176 @@ struct Ends<'a> {
     turns: [i64; 2],
 }
 
-/// Sets `pairs` to the rows of every joint that has an awake body.
-pub fn find_rows(
-    state: &mut State,
-    broad: &BroadPhase,
-    velocities: &[Quad],
-    agilities: &[i32],
-    pairs: &mut Vec<RowPair>,
-) {
-    pairs.clear();
-    let stiff = Softness::new(Fixed::ratio(1, JOINT_PERIOD), JOINT_DAMPING);
-    for (index, plan) in state.joint_plans.iter() {
-        let proxies = plan.def.bodies.map(|id| &broad.proxies[id.index()]);
-        if proxies.iter().all(|proxy| proxy.role != Role::Awake) {
-            continue;
-        }
-        let kept = &mut state.joints[index];
-        kept.turn_to(angle_of(
-            proxies[1].angle.wrapping_sub(proxies[0].angle).wrapping_sub(steps_of(plan.rest_angle)),
-        ));
-        let ends = Ends::new(
-            plan,
-            proxies,
-            plan.def.bodies.map(|id| &broad.traits[id.index()]),
-            velocities,
-            agilities,
-        );
-        let mut add = |number: u8, rows, coupling| {
-            pairs.push(RowPair {
-                slots: proxies.map(|proxy| proxy.slot),
-                dynamic_slots: proxies
-                    .map(|proxy| if proxy.role == Role::Awake { proxy.slot } else { 0 }),
-                rows,
-                joint: index as u16,
-                number,
-                coupling,
-            });
-        };
-        add_rows(&ends, plan, kept, proxies[0], stiff, &state.settings, &mut add);
-    }
+/// A joint whose rows are being built.
+pub struct Rows<'a> {
+    joint: u16,
+    plan: &'a JointPlan,
+    kept: &'a JointState,
+    ends: Ends<'a>,
+    proxy_a: &'a Proxy,
+    settings: &'a Settings,
+    target: Option<Fixed>,
+    is_pin: bool,
 }
 
-/// Puts the solved impulses back into the state.
-pub fn keep_impulses(state: &mut State, pairs: &[RowPair]) {
-    for pair in pairs {
-        let [first, second] =
-            pair.rows.map(|row| round(i64::from(row.impulse).saturating_mul(row.mass) >> 1, 29));
-        let Coupling { is_swapped, factor } = pair.coupling;
+#[derive(PartialEq)]
+pub enum Motoring {
+    Idle,
+    /// The joint has a motor with somewhere to go.
+    Running,
+}
+
+impl RowPair {
+    /// The index of the joint, and that of this pair within it.
+    pub fn place(&self) -> (usize, usize) {
+        (self.joint.into(), self.number.into())
+    }
+
+    /// Converts an impulse of each row to the form that the state keeps.
+    #[inline]
+    pub fn in_contact_units(&self, impulse: impl Fn(&JointRow) -> i32) -> [i32; 2] {
+        let [first, second] = self
+            .rows
+            .each_ref()
+            .map(|row| round(i64::from(impulse(row)).saturating_mul(row.mass) >> 1, 29));
+        let Coupling { is_swapped, factor } = self.coupling;
         let second = second.clamp(-MOST_IMPULSE, MOST_IMPULSE);
         let first = (first - round(factor * second, 24)).clamp(-MOST_IMPULSE, MOST_IMPULSE);
-        let impulses = if is_swapped { [second, first] } else { [first, second] };
-        state.joints[usize::from(pair.joint)].impulses[usize::from(pair.number)] =
-            impulses.map(|it| it as i32);
+        (if is_swapped { [second, first] } else { [first, second] }).map(|it| it as i32)
     }
 }
 
-/// Adds a joint's rows. Those that must hold are added last, so that they take priority.
-fn add_rows(
-    ends: &Ends,
-    plan: &JointPlan,
-    kept: &JointState,
-    proxy_a: &Proxy,
-    stiff: Softness,
-    settings: &Settings,
-    add: &mut impl FnMut(u8, [JointRow; 2], Coupling),
-) {
-    let def = &plan.def;
-    let axis = || proxy_a.pose.rotation.apply(Point::of_direction(def.axis));
-    let has_freedom = def.motor.is_some() || def.spring.is_some() || def.limits.is_some();
-    // Measures the free angle or length relative to `from`, in radians or metres.
-    let free = |from: Fixed| match def.kind {
-        JointKind::Hinge | JointKind::Weld => ends.angle(kept.radians() - from),
-        JointKind::Slider | JointKind::Wheel => ends.travel(axis(), length_of(from)),
-        JointKind::Distance => ends.distance(length_of(from)),
-    };
-    let rest = if def.kind == JointKind::Distance { plan.rest_length } else { Fixed::ZERO };
-    let [driven, limited, held] = kept.impulses;
-
-    let spring = def.spring.map(|spring| {
-        let softness =
-            Softness::new(spring.hertz / settings.sub_steps_per_second(), spring.damping_ratio);
-        ends.row(&free(rest), Rule::Spring, softness, driven[1])
-    });
-    let rigid_angle = (def.kind == JointKind::Weld && spring.is_none())
-        .then(|| ends.row(&free(rest), Rule::Hold, stiff, driven[1]));
-    let motor = def.motor.map(|motor| match def.kind {
-        JointKind::Hinge | JointKind::Wheel => {
-            ends.motor(ends.angle(Fixed::ZERO), ends.lever(), motor, settings, driven[0])
+impl<'a> Rows<'a> {
+    /// `velocities` and `agilities` are by slot.
+    #[inline]
+    pub fn of(
+        joint: u16,
+        state: &'a State,
+        broad: &'a BroadPhase,
+        velocities: &[Quad],
+        agilities: &[i32],
+    ) -> Option<Self> {
+        let plan = state.joint_plans.get(joint.into())?;
+        let traits = broad.joints.traits[usize::from(joint)].as_ref()?;
+        let proxies = traits.bodies.map(|body| broad.proxy(body));
+        let of_bodies = traits.bodies.map(|body| broad.traits_of(body));
+        let mut ends = Ends::for_angles(proxies, of_bodies, agilities);
+        if !traits.is_pin {
+            ends.add_anchors(plan, proxies, velocities);
         }
-        _ => ends.motor(free(rest), METRE, motor, settings, driven[0]),
-    });
-    if let rows @ ([Some(_), _] | [_, Some(_)]) = [motor, spring.or(rigid_angle)] {
-        add(0, rows.map(Option::unwrap_or_default), Coupling::default());
+        Some(Self {
+            joint,
+            plan,
+            kept: &state.joints[usize::from(joint)],
+            ends,
+            proxy_a: proxies[0],
+            settings: &state.settings,
+            target: state.additions().and_then(|it| it.motor_targets.get(&joint).copied()),
+            is_pin: traits.is_pin,
+        })
     }
-    if let Some([least, most]) = def.limits {
-        let is_rope = def.kind == JointKind::Distance && least <= Fixed::ZERO;
-        let lower = if is_rope {
-            JointRow::default()
-        } else {
-            ends.row(&free(least), Rule::Limit, stiff, limited[0])
+
+    /// Adds the joint's rows. Those that must hold are added last, so that they take priority.
+    #[inline]
+    pub fn add_to(&self, pairs: &mut Vec<RowPair>, stiff: Softness) -> Motoring {
+        let (Self { ends, kept, .. }, def) = (self, &self.plan.def);
+        let mut add = |number, (rows, coupling)| {
+            pairs.push(RowPair { rows, joint: self.joint, number, coupling })
         };
-        let upper = ends.row(&free(most).times(-UNIT), Rule::Limit, stiff, limited[1]);
-        add(1, [lower, upper], Coupling::default());
+        let rest =
+            if def.kind == JointKind::Distance { self.plan.rest_length } else { Fixed::ZERO };
+        let [driven, limited, held] = kept.impulses;
+
+        let spring = def.spring.map(|spring| {
+            let swings = spring.hertz / self.settings.sub_steps_per_second();
+            ends.row(
+                &self.free(rest),
+                Rule::Spring,
+                Softness::new(swings, spring.damping_ratio),
+                driven[1],
+            )
+        });
+        let rigid_angle = (def.kind == JointKind::Weld && spring.is_none())
+            .then(|| ends.row(&self.free(rest), Rule::Hold, stiff, driven[1]));
+        let motor = def.motor.map(|motor| self.motor(motor, rest));
+        if let rows @ ([Some(_), _] | [_, Some(_)]) = [motor, spring.or(rigid_angle)] {
+            add(0, (rows.map(Option::unwrap_or_default), Coupling::default()));
+        }
+        let mut is_running = motor.is_some_and(|row| {
+            row.speed != 0
+                && row.most > 0
+                && (self.target.is_none() || i64::from(row.error).abs() > ARRIVAL)
+        });
+        if let Some([least, most]) = def.limits {
+            let is_rope = def.kind == JointKind::Distance && least <= Fixed::ZERO;
+            let room = [self.free(least), self.free(most).times(-UNIT)];
+            let ahead = &room[usize::from(motor.is_some_and(|row| row.speed > 0))];
+            is_running &= def.kind == JointKind::Wheel || ahead.error > ARRIVAL;
+            let limit = |end: usize| ends.row(&room[end], Rule::Limit, stiff, limited[end]);
+            add(
+                1,
+                (
+                    [if is_rope { JointRow::default() } else { limit(0) }, limit(1)],
+                    Coupling::default(),
+                ),
+            );
+        }
+
+        let alone = |measure| {
+            (
+                [ends.row(&measure, Rule::Hold, stiff, held[0]), JointRow::default()],
+                Coupling::default(),
+            )
+        };
+        match def.kind {
+            _ if self.is_pin => {}
+            JointKind::Hinge | JointKind::Weld => {
+                add(2, ends.coupled([ends.offset(Point::X), ends.offset(Point::Y)], stiff, held));
+            }
+            JointKind::Slider => {
+                let measures = [ends.travel(self.axis().left(), 0), ends.angle(kept.radians())];
+                add(2, ends.coupled(measures, stiff, held));
+            }
+            JointKind::Wheel => add(2, alone(ends.travel(self.axis().left(), 0))),
+            JointKind::Distance if def.has_freedom() => {}
+            JointKind::Distance => add(2, alone(self.free(rest))),
+        }
+        if is_running { Motoring::Running } else { Motoring::Idle }
     }
 
-    let alone = |measure| {
-        ([ends.row(&measure, Rule::Hold, stiff, held[0]), JointRow::default()], Coupling::default())
-    };
-    let (rows, coupling) = match def.kind {
-        JointKind::Hinge | JointKind::Weld => {
-            ends.coupled([ends.offset(Point::X), ends.offset(Point::Y)], stiff, held)
+    fn axis(&self) -> Point {
+        self.proxy_a.pose().rotation.apply(Point::of_direction(self.plan.def.axis))
+    }
+
+    /// Measures the free angle or length relative to `from`, in radians or metres.
+    #[inline]
+    fn free(&self, from: Fixed) -> Measure {
+        match self.plan.def.kind {
+            JointKind::Hinge | JointKind::Weld => self.ends.angle(self.kept.radians() - from),
+            JointKind::Slider | JointKind::Wheel => self.ends.travel(self.axis(), length_of(from)),
+            JointKind::Distance => self.ends.distance(length_of(from)),
         }
-        JointKind::Slider => {
-            ends.coupled([ends.travel(axis().left(), 0), ends.angle(kept.radians())], stiff, held)
+    }
+
+    fn motor(&self, motor: Motor, rest: Fixed) -> JointRow {
+        let (ends, kept) = (&self.ends, self.kept);
+        let (measure, lever) = match self.plan.def.kind {
+            JointKind::Hinge | JointKind::Wheel => (
+                ends.angle(self.target.map_or(Fixed::ZERO, |it| kept.radians() - it)),
+                ends.lever(),
+            ),
+            _ => (self.free(self.target.unwrap_or(rest)), METRE),
+        };
+        let mut row = ends.motor(measure, lever, motor, self.settings, kept.impulses[0][0]);
+        if self.target.is_some() {
+            // Close half of the gap in a step, at no more than half the speed from which it can stop.
+            let gap = measure.error.abs();
+            let speed =
+                (gap / 8).min((gap * i64::from(row.most) / 2).isqrt()).min(row.speed.abs().into());
+            row.speed = (-measure.error.signum() * speed) as i32;
         }
-        JointKind::Wheel => alone(ends.travel(axis().left(), 0)),
-        JointKind::Distance if has_freedom => return,
-        JointKind::Distance => alone(free(rest)),
-    };
-    add(2, rows, coupling);
+        row
+    }
 }
 
 impl Measure {
@@ -257,18 +306,31 @@ impl Measure {
 }
 
 impl<'a> Ends<'a> {
+    /// Enough for the rows of angles.
     #[inline]
-    fn new(
-        plan: &JointPlan,
-        proxies: [&Proxy; 2],
-        traits: [&'a Traits; 2],
-        velocities: &[Quad],
-        agilities: &[i32],
-    ) -> Self {
+    fn for_angles(proxies: [&Proxy; 2], traits: [&'a Traits; 2], agilities: &[i32]) -> Self {
+        let masses = proxies.map(|proxy| if proxy.role == Role::Awake { proxy.mass } else { 0 });
+        let share_a = round(share_of_a(masses[0], masses[1]), 6);
+        let shares = [share_a, UNIT - share_a];
+        Self {
+            traits,
+            anchors: [Point::ZERO; 2],
+            span: Point::ZERO,
+            stride: Point::ZERO,
+            bend: Point::ZERO,
+            turn_of_a: 0,
+            shares,
+            turns: [0, 1].map(|side| {
+                round(shares[side] * i64::from(agilities[usize::from(proxies[side].slot)]), 27)
+            }),
+        }
+    }
+
+    fn add_anchors(&mut self, plan: &JointPlan, proxies: [&Proxy; 2], velocities: &[Quad]) {
+        let traits = self.traits;
         let anchors = [0, 1]
-            .map(|side| proxies[side].pose.rotation.apply_far(Point::of(plan.def.anchors[side])));
-        let span =
-            (proxies[1].pose.position + anchors[1]) - (proxies[0].pose.position + anchors[0]);
+            .map(|side| proxies[side].pose().rotation.apply_far(Point::of(plan.def.anchors[side])));
+        let span = (proxies[1].position() + anchors[1]) - (proxies[0].position() + anchors[0]);
         let velocities = proxies.map(|proxy| velocities[usize::from(proxy.slot)]);
         let angles =
             [0, 1].map(|side| traits[side].step_angle(velocities[side][2]).clamp(-ONE, ONE));
@@ -280,22 +342,11 @@ impl<'a> Ends<'a> {
             let [x, y, ..] = velocities[side].map(|speed| round(i64::from(speed * SUB_STEPS), 4));
             Point::new(x, y) + near[side].left().times(angles[side])
         };
-        let masses = [0, 1]
-            .map(|side| if proxies[side].role == Role::Awake { traits[side].mass } else { 0 });
-        let share_a = round(share_of_a(masses[0], masses[1]), 6);
-        let shares = [share_a, UNIT - share_a];
-        Self {
-            traits,
-            anchors: [0, 1].map(|side| anchors[side] + foreseen_change(near[side], angles[side])),
-            span: span.within(WIDEST_SPAN),
-            stride: (stride(1) - stride(0)).within(1 << 27),
-            bend: (bend(1) - bend(0)).within(1 << 27),
-            turn_of_a: angles[0],
-            shares,
-            turns: [0, 1].map(|side| {
-                round(shares[side] * i64::from(agilities[usize::from(proxies[side].slot)]), 27)
-            }),
-        }
+        self.anchors = [0, 1].map(|side| anchors[side] + foreseen_change(near[side], angles[side]));
+        self.span = span.within(WIDEST_SPAN);
+        self.stride = (stride(1) - stride(0)).within(1 << 27);
+        self.bend = (bend(1) - bend(0)).within(1 << 27);
+        self.turn_of_a = angles[0];
     }
 
     /// How far B's anchor is from A's, in a direction that is fixed in the world.
@@ -355,12 +406,8 @@ impl<'a> Ends<'a> {
         }
     }
 
-    /// The length by which an angle is multiplied to make a row. It keeps both arms near 1.
     fn lever(&self) -> i64 {
-        match self.traits.map(|traits| traits.reach) {
-            [0, only] | [only, 0] => only,
-            [a, b] => (a * b).isqrt(),
-        }
+        lever_of(self.traits.map(|traits| traits.reach))
     }
 
     /// B's angle relative to A, which is currently `error` radians from its target.
@@ -409,6 +456,7 @@ impl<'a> Ends<'a> {
             most: MOST_IMPULSE as i32,
             impulse: (i64::from(kept).saturating_mul(k) >> 24).clamp(-MOST_IMPULSE, MOST_IMPULSE)
                 as i32,
+            load: 0,
             mass,
         }
     }

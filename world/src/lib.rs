@@ -9,7 +9,7 @@
 //! use bitstep_world::{BodyDef, Settings, Shape, Solver, World};
 //!
 //! let point = |x, y| Vec2::new(Fixed::int(x), Fixed::int(y));
-//! let mut world = World::new(Solver::V1, Settings::default())?;
+//! let mut world = World::new(Solver::V2, Settings::default())?;
 //! world.add_body(BodyDef::fixed(point(0, -1)).with_shape(Shape::rectangle(point(20, 2))))?;
 //! let falling = BodyDef::dynamic(point(0, 4)).with_shape(Shape::rectangle(point(2, 2)));
 //! let crate_id = world.add_body(falling)?;
@@ -50,31 +50,44 @@ mod settings;
 mod state;
 
 mod broad_phase;
-mod grid;
+mod joint_cache;
+mod one_way;
 mod proxy;
+mod sweep;
+mod tree;
 
 mod collide;
 mod continuous;
+mod first_touch;
+mod guard;
 mod island;
 mod joint_rows;
+mod joint_step;
 mod sensor;
 mod solver;
 mod step;
 mod tension;
 
 mod body_access;
+mod body_change;
 mod character;
+mod forces;
 mod joint_access;
+mod probe;
 mod query;
+mod ray;
+mod walker;
 mod world;
 
 #[doc(hidden)]
 pub mod scenes;
 
 pub use body::{BodyDef, BodyId, BodyKind};
-pub use body_access::{Body, BodyMut};
+pub use body_access::Body;
+pub use body_change::BodyMut;
 pub use character::{Character, CharacterShape};
 pub use event::Event;
+pub use forces::Touch;
 pub use joint::{JointDef, JointId, JointKind, Motor, Spring};
 pub use joint_access::Joint;
 pub use query::{Hit, QueryFilter};

@@ -4,12 +4,10 @@ use crate::constants::MILLIMETRE;
 use crate::gap::{Between, Gap, gap};
 use crate::hull::Hull;
 use crate::math::{ONE, Point, round};
-use crate::part::{Neighbours, Part};
+use crate::part::{FLAT, Neighbours, Part};
 
 /// Two points closer than this are merged.
-const SAME_POINT: i64 = MILLIMETRE / 5;
-/// A chain's corner counts as flat if the sine of its bend is less than this.
-const FLAT: i64 = ONE / 10_000;
+pub const SAME_POINT: i64 = MILLIMETRE / 5;
 /// The sine of the angle by which a contact normal may pass a neighbouring edge's normal and still
 /// belong to this edge.
 const OVERLAP: i64 = ONE / 20;
@@ -81,11 +79,8 @@ impl Manifold {
         gap: &Gap,
         margin: i64,
     ) -> Option<Self> {
-        let front = edge.normals()[0];
-        let (neighbour, side) = match front.cross(gap.normal) > 0 {
-            true => (neighbours.before, 1),
-            false => (neighbours.after, -1),
-        };
+        let front = edge.normal(0);
+        let (neighbour, side) = neighbours.toward(front, gap.normal);
         let sine_from = |normal: Point| round(normal.cross(neighbour), 30) * side;
         if sine_from(front) <= FLAT {
             Self::on_face(edge, 0, b, margin, 0)
@@ -99,18 +94,23 @@ impl Manifold {
     /// Clips the nearest side of `other` to the face. A side that misses the face by no more than
     /// `overhang` counts as touching the face's end.
     #[inline]
-    fn on_face(hull: &Hull, face: usize, other: &Hull, margin: i64, overhang: i64) -> Option<Self> {
-        let normal = hull.normals()[face];
+    pub fn on_face(
+        hull: &Hull,
+        face: usize,
+        other: &Hull,
+        margin: i64,
+        overhang: i64,
+    ) -> Option<Self> {
+        let normal = hull.normal(face);
         let tangent = normal.left();
-        let origin = hull.corners()[face];
-        let width = (hull.corners()[hull.next(face)] - origin).along(tangent).max(0);
+        let origin = hull.corner(face);
+        let width = (hull.corner(hull.next(face)) - origin).along(tangent).max(0);
         // From here on x runs along the face, and y is the height over it.
         let over_face = |corner: usize| {
-            let offset = other.corners()[corner] - origin;
+            let offset = other.corner(corner) - origin;
             Point::new(offset.along(tangent), offset.along(normal))
         };
-        let facing = other.normals().iter().enumerate().min_by_key(|(_, it)| it.dot(normal));
-        let side = facing.map_or(0, |(side, _)| side);
+        let side = other.faces().min_by_key(|side| other.normal(*side).dot(normal)).unwrap_or(0);
         let (low, high) = (over_face(other.next(side)), over_face(side));
         if high.x < -overhang || low.x > width + overhang {
             return None;

@@ -66,10 +66,9 @@ fn wide_dot(a: Point, b: Point) -> i128 {
 
 /// The area, and the squared radius of gyration about the hull's origin, which is its centre.
 fn area_and_gyration(hull: &Hull) -> (i128, i128) {
-    let corners = hull.corners();
     if hull.radius > 0 {
         // A box of 2r by 2h, and two half discs whose own centres are 4r/3π beyond its ends.
-        let (r, h) = (i128::from(hull.radius), i128::from(corners[0].length()));
+        let (r, h) = (i128::from(hull.radius), i128::from(hull.corner(0).length()));
         let (disc, middle) = ((PI * r * r) >> 32, 4 * r * h);
         let of_disc = r * r / 2 + h * h + ((8 * r * h) << 32) / (3 * PI);
         let of_middle = (r * r + h * h) / 3;
@@ -77,8 +76,8 @@ fn area_and_gyration(hull: &Hull) -> (i128, i128) {
     }
     // A triangle from the origin to a and b has the squared gyration (a² + a·b + b²) / 6.
     let (mut twice_area, mut moment) = (0, 0);
-    for (index, &a) in corners.iter().enumerate() {
-        let b = corners[hull.next(index)];
+    for (index, a) in hull.corners().enumerate() {
+        let b = hull.corner(hull.next(index));
         twice_area += i128::from(a.cross(b));
         moment += i128::from(a.cross(b)) * (wide_dot(a, a) + wide_dot(a, b) + wide_dot(b, b));
     }

@@ -22,7 +22,7 @@ pub const ONE: i64 = 1 << 30;
 /// From a length in Q22 to the solver's Q26.
 pub const TO_SOLVER: i64 = 16;
 /// 2π in Q28.
-const TAU: i64 = 1_686_629_713;
+pub const TAU: i64 = 1_686_629_713;
 
 /// Divides by 2 to the power `bits`, rounding to nearest.
 #[inline]
@@ -111,6 +111,11 @@ impl Point {
         Vec2::new(Fixed::from_bits(self.x << 2), Fixed::from_bits(self.y << 2))
     }
 
+    #[inline]
+    pub fn of_parts([x, y]: [i32; 2]) -> Self {
+        Self::new(x.into(), y.into())
+    }
+
     /// The exact dot product, which has the fraction bits of both operands.
     #[inline]
     pub const fn dot(self, other: Self) -> i64 {
@@ -175,6 +180,9 @@ impl Point {
         if self == Self::ZERO {
             return (0, Self::Y);
         }
+        if (self.x == 0 || self.y == 0) && self.reach() < ONE {
+            return (self.reach(), Self::new(self.x.signum() * ONE, self.y.signum() * ONE));
+        }
         // Scale to 30 bits, so that a short vector loses no precision and a long one doesn't
         // overflow.
         let excess = 34 - self.reach().leading_zeros() as i32;
@@ -190,6 +198,13 @@ impl Point {
 
     pub fn length(self) -> i64 {
         self.length_and_direction().0
+    }
+
+    /// An approximate length, up to 12% too long.
+    #[inline]
+    pub fn rough_length(self) -> i64 {
+        let (x, y) = (self.x.abs(), self.y.abs());
+        x.max(y) + x.min(y) / 2
     }
 }
 
@@ -219,7 +234,7 @@ impl Neg for Point {
 
 /// An angle's cosine and sine, in Q30.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Rotation(Point);
+pub struct Rotation(pub Point);
 
 impl Rotation {
     pub const NONE: Self = Self(Point::X);
@@ -238,6 +253,11 @@ impl Rotation {
         let square = round(rest * rest, 30);
         let small = Point::new(ONE - square / 2, rest - round(square * rest, 30) / 6);
         Self(Self(KNOWN[index as usize]).apply(small))
+    }
+
+    #[inline]
+    pub fn is_none(self) -> bool {
+        self == Self::NONE
     }
 
     /// Rotates a direction, or a vector under 1,000 m long.
@@ -294,7 +314,15 @@ pub struct Pose {
 }
 
 impl Pose {
-    pub const ORIGIN: Self = Self { position: Point::ZERO, rotation: Rotation::NONE };
+    #[inline]
+    pub const fn at(position: Point) -> Self {
+        Self { position, rotation: Rotation::NONE }
+    }
+
+    #[inline]
+    pub fn moved(&self, by: Point) -> Self {
+        Self { position: self.position + by, ..*self }
+    }
 
     #[inline]
     pub fn new(position: Point, angle: i32) -> Self {

@@ -6,11 +6,13 @@ use crate::bounds::Bounds;
 use crate::constants::{BODY_REACH, LARGEST_RADIUS, MILLIMETRE, SMALLEST_RADIUS};
 use crate::hull::{Hull, MOST_CORNERS};
 use crate::mass::centroid;
-use crate::math::{Point, Pose, length_of, metres};
+use crate::math::{ONE, Point, Pose, length_of, metres, round};
 use crate::shape::{Filter, Geometry, Shape};
 
 const MOST_CHAIN_POINTS: usize = 16_384;
 const SHORTEST_SIDE: i64 = MILLIMETRE;
+/// A chain's corner counts as flat if the sine of its bend is less than this.
+pub const FLAT: i64 = ONE / 10_000;
 
 #[derive(Clone, Debug)]
 pub struct Part {
@@ -53,6 +55,18 @@ impl PartId {
 
     pub fn shape(self) -> usize {
         (self.0 >> 24) as usize
+    }
+
+    pub fn edge(self) -> usize {
+        (self.0 & 0xff_ffff) as usize
+    }
+}
+
+impl Neighbours {
+    /// The neighbour's normal on the side that `way` points to, and 1 or -1 for left or right.
+    #[inline]
+    pub fn toward(&self, front: Point, way: Point) -> (Point, i64) {
+        if front.cross(way) > 0 { (self.before, 1) } else { (self.after, -1) }
     }
 }
 
@@ -97,6 +111,7 @@ impl Part {
         }
     }
 
+    #[inline]
     pub fn edge(
         id: PartId,
         [from, to]: [Point; 2],
@@ -114,6 +129,7 @@ impl Part {
     }
 
     /// The bounding box, in the body's frame.
+    #[inline]
     pub fn bounds(&self) -> Bounds {
         self.hull.core_bounds().grown(self.hull.radius).moved(self.offset)
     }
@@ -128,7 +144,17 @@ impl Part {
     /// Whether this is an edge, and the point is on the side from which it is not solid.
     #[inline]
     pub fn is_behind(&self, point: Point) -> bool {
-        self.neighbours.is_some() && point.within(1 << 31).dot(self.hull.normals()[0]) < 0
+        self.neighbours.is_some() && point.within(1 << 31).dot(self.hull.normal(0)) < 0
+    }
+
+    /// Whether this is an edge, and the surface goes on flat or concave past its end on the side
+    /// that `way` points to.
+    pub fn goes_on_toward(&self, way: Point) -> bool {
+        let front = self.hull.normal(0);
+        self.neighbours.is_some_and(|neighbours| {
+            let (neighbour, side) = neighbours.toward(front, way);
+            round(front.cross(neighbour), 30) * side <= FLAT
+        })
     }
 }
 

@@ -8,14 +8,24 @@ use crate::constants::{
     CONTACT_MARGIN, METRE, MILLIMETRE, SHARPEST_ROUND_TURN, SHARPEST_TURN, SUB_STEPS,
 };
 use crate::design::Design;
-use crate::math::{ONE, Point, Pose, TO_SOLVER, arc, divide, metres, round, steps_of};
-use crate::settings::Settings;
+use crate::hull::{Hull, MOST_CORNERS};
+use crate::math::{ONE, Point, Pose, Rotation, TO_SOLVER, arc, divide, metres, round, steps_of};
+use crate::part::Part;
+use crate::settings::Solver;
+use crate::shape::Filter;
+use crate::simd::Quad;
+use crate::state::State;
 
-/// A contact's geometry is reused until its bodies have moved by 2^-`DRIFT_BITS` of the smaller
-/// body's reach, or by `LONGEST_DRIFT`. That is well within the margin in which new points are
-/// found.
-const DRIFT_BITS: u32 = 6;
-const LONGEST_DRIFT: i64 = 8 * MILLIMETRE;
+/// The flags of an [`Outline`]. The body is one part.
+pub const IS_LONE: i32 = 1;
+/// The outline's box is valid, and small enough for lanes.
+pub const HAS_BOX: i32 = 2;
+/// Lanes find the manifold between two such bodies.
+pub const IS_PLAIN: i32 = 4;
+pub const IS_STATIC: i32 = 8;
+/// Up to these sizes, all lengths between two near bodies fit 32 bits.
+const LARGEST_MOVING_BOX: i64 = 40 * METRE;
+const LARGEST_STATIC_BOX: i64 = 120 * METRE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -26,17 +36,36 @@ pub enum Role {
     Asleep,
 }
 
-/// Where a body is.
+/// Where a body is. It fills one cache line.
 #[derive(Clone, Copy)]
+#[repr(C, align(64))]
 pub struct Proxy {
-    pub pose: Pose,
+    /// The low 30 bits of x and y, and then their high bits.
+    pub place: Quad,
+    /// The cosine, the sine, the angle and padding.
+    pub turn: Quad,
     /// Two bodies can have a contact only if these overlap.
     pub bounds: CoarseBounds,
-    pub angle: i32,
+    /// As in [`Traits`].
+    pub mass: i64,
+    pub kind: Option<BodyKind>,
+    pub role: Role,
     /// The body's index in the solver's lists. All bodies that are stationary in this step share
     /// slot 0.
     pub slot: u16,
-    pub role: Role,
+}
+
+/// What lanes need to know of a body's design to sort out its near pairs.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub struct Outline {
+    /// The reach, or 0 if the body is round; the drift; the agility; and the flags.
+    ///
+    /// The drift is how far the body may move relative to another before their contacts are found
+    /// anew. It is well within the margin in which new points are found.
+    pub habits: Quad,
+    /// The half width and half height of a box round the centre, the rounding, and padding.
+    pub core: Quad,
 }
 
 /// A body's design, in the formats that a step uses.
@@ -52,8 +81,8 @@ pub struct Traits {
     /// Q27.
     pub agility: i32,
     pub inner_radius: i64,
-    /// How far the body may move relative to another before their contacts are recomputed.
-    pub drift: i64,
+    /// The union of the solid shapes' filters.
+    pub filter: Filter,
     /// The Q16 factor from the solver's rim speed to a `Fixed` spin.
     spin_unit: i64,
     /// The Q24 factor from the solver's rim motion to an angle.
@@ -64,38 +93,122 @@ pub struct Traits {
     pub undamped: [i32; 2],
     /// Q16.
     pub gravity_scale: i32,
-    /// As in [`Design`].
+    /// As in [`Design`], with the box as its centre and half size.
     core: Bounds,
+    core_parts: [Point; 2],
     rounding: i64,
     pub is_round: bool,
     pub is_bullet: bool,
 }
 
+/// What lanes need to know of a body that [is plain](IS_PLAIN) to find its contacts.
+#[derive(Clone, Copy, Default)]
+pub struct Plain {
+    /// The radius, the number of entries, the root of the friction, and the restitution.
+    pub surface: Quad,
+    /// The reach, its inverse in two parts, and padding.
+    pub reach: Quad,
+    /// As in [`Hull`], but a circle is a square of no size. Unused entries repeat the first.
+    pub entries: [Quad; MOST_CORNERS],
+}
+
+impl Plain {
+    pub fn of(Part { hull, surface, .. }: &Part, traits: &Traits) -> Self {
+        let square = Hull::rectangle(Point::ZERO);
+        let core = if hull.is_circle() { &square } else { hull };
+        let count = core.corner_count();
+        let [high, low] = traits.inverse_reach_parts();
+        let material = [surface.root_of_friction as i32, surface.restitution.into()];
+        Self {
+            surface: [hull.radius as i32, count as i32, material[0], material[1]],
+            reach: [traits.reach as i32, high, low, 0],
+            entries: std::array::from_fn(|index| {
+                core.entries[if index < count { index } else { 0 }]
+            }),
+        }
+    }
+}
+
 impl Proxy {
     pub const ABSENT: Self = Self {
-        pose: Pose::ORIGIN,
+        place: [0; 4],
+        turn: [ONE as i32, 0, 0, 0],
         bounds: CoarseBounds::EMPTY,
-        angle: 0,
+        mass: 0,
+        kind: None,
         slot: 0,
         role: Role::Absent,
     };
 
     #[inline]
+    pub fn position(&self) -> Point {
+        let [x, y, high_x, high_y] = self.place.map(i64::from);
+        Point::new(high_x << 30 | x, high_y << 30 | y)
+    }
+
+    #[inline]
+    pub fn pose(&self) -> Pose {
+        let [cos, sin, ..] = self.turn;
+        Pose { position: self.position(), rotation: Rotation(Point::of_parts([cos, sin])) }
+    }
+
+    #[inline]
+    pub fn angle(&self) -> i32 {
+        self.turn[2]
+    }
+
+    #[inline]
     pub fn is_at(&self, body: &BodyState) -> bool {
-        self.pose.position == Point::of(body.centre) && self.angle == steps_of(body.angle)
+        self.angle() == steps_of(body.angle) && self.position() == Point::of(body.centre)
     }
 
     #[inline]
     pub fn move_to(&mut self, body: &BodyState, traits: &Traits) {
-        self.angle = steps_of(body.angle);
-        self.pose = Pose::new(Point::of(body.centre), self.angle);
-        let bounds = traits.core.placed(&self.pose).grown(traits.rounding + CONTACT_MARGIN / 2);
-        self.bounds = CoarseBounds::around(&bounds);
+        let angle = steps_of(body.angle);
+        let pose = Pose::new(Point::of(body.centre), angle);
+        let (Point { x, y }, Rotation(way)) = (pose.position, pose.rotation);
+        self.place = [x & (ONE - 1), y & (ONE - 1), x >> 30, y >> 30].map(|it| it as i32);
+        self.turn = [way.x as i32, way.y as i32, angle, 0];
+        let [centre, half] = traits.core_parts;
+        let centre = if centre == Point::ZERO { pose.position } else { pose.apply(centre) };
+        let bounds = Bounds::around(centre, pose.rotation.spread(half));
+        self.bounds = CoarseBounds::around(&bounds.grown(traits.rounding + CONTACT_MARGIN / 2));
+    }
+}
+
+impl Outline {
+    pub fn of(design: &Design, state: &State) -> Self {
+        let is_first = state.solver() == Solver::V1;
+        let is_static = design.plan.kind == BodyKind::Static;
+        let (drift_bits, longest) =
+            if is_first { (6, 8 * MILLIMETRE) } else { (5, 10 * MILLIMETRE) };
+        let drift = if is_static { longest } else { (design.reach >> drift_bits).min(longest) };
+
+        let half = design.core.most.max(-design.core.least);
+        let largest = if is_static { LARGEST_STATIC_BOX } else { LARGEST_MOVING_BOX };
+        let has_box = !is_first && half.reach() + design.rounding <= largest;
+        let is_plain_part = |it: &Part| {
+            it.offset == Point::ZERO && it.neighbours.is_none() && !it.surface.is_one_way
+        };
+        let is_plain = has_box
+            && design.plan.kind == BodyKind::Dynamic
+            && design.lone_part().is_some_and(is_plain_part);
+        let flag = |flag: i32, is_set: bool| if is_set { flag } else { 0 };
+        let flags = flag(IS_LONE, design.lone_part().is_some())
+            | flag(HAS_BOX, has_box)
+            | flag(IS_PLAIN, is_plain)
+            | flag(IS_STATIC, is_static);
+        let sweep = if design.is_round { 0 } else { design.reach };
+        Self {
+            habits: [sweep as i32, drift as i32, design.agility as i32, flags],
+            core: [half.x, half.y, design.rounding, 0].map(|it| it as i32),
+        }
     }
 }
 
 impl Traits {
-    pub fn of(design: &Design, settings: &Settings) -> Self {
+    pub fn of(design: &Design, state: &State) -> Self {
+        let settings = &state.settings;
         let Design { plan, reach, is_round, .. } = design;
         let rate = settings.sub_steps_per_second();
         let undamped =
@@ -114,17 +227,14 @@ impl Traits {
             inverse_reach: over_reach(1 << 52),
             agility: design.agility as i32,
             inner_radius: design.inner_radius,
-            drift: if *reach == 0 {
-                LONGEST_DRIFT
-            } else {
-                (reach >> DRIFT_BITS).min(LONGEST_DRIFT)
-            },
+            filter: design.filter(),
             spin_unit: over_reach((settings.speed_unit() * METRE) << 16),
             // 2³² / 2π steps to the radian, 2⁻⁴ from Q26 over Q22, and 2²⁴.
             turn_unit: over_reach(683_565_276 << 20),
             top_rim_speed: rim_speed.min(settings.solver_speed(settings.top_speed()).into()) as i32,
             undamped: [undamped(plan.damping), undamped(plan.spin_damping)],
             core: design.core,
+            core_parts: design.core.centre_and_half(),
             rounding: design.rounding,
             gravity_scale: (plan.gravity_scale.to_bits() >> 16) as i32,
             is_round: *is_round,
@@ -146,6 +256,12 @@ impl Traits {
             & self.core.grown(room).overlaps(&other_here)
             & other.core.grown(room).overlaps(&self.core.placed(&own_pose));
         !may_touch
+    }
+
+    /// 2⁵² / R as `high` × 2²² + `low`, for lanes.
+    #[inline]
+    pub fn inverse_reach_parts(&self) -> [i32; 2] {
+        [(self.inverse_reach >> 22) as i32, (self.inverse_reach & ((1 << 22) - 1)) as i32]
     }
 
     /// Converts radians per second to the solver's rim speed, ω R, without clamping.

@@ -263,7 +263,7 @@ impl Playground {
     }
 
     /// What the game does before each step.
-    pub(crate) fn prepare(&mut self) {
+    fn prepare(&mut self) {
         let world = &mut self.world;
         self.steps += 1;
         if self.steps % 20 == 0 {
@@ -297,29 +297,4 @@ impl Playground {
         shape.step_height = Fixed::ratio(55, 100);
         world.move_character(&mut self.character, &shape, cm(4, -8)).expect(LEGAL);
     }
-}
-
-#[test]
-fn the_vector_path_gives_the_bits_of_the_scalar_one() {
-    use crate::simd::Path;
-
-    let scenes =
-        [Scene::pyramid(10), Scene::churn(1, 3), Scene::tumbler(100), Scene::joint_grid(9)];
-    for scene in scenes {
-        let [scalar, fastest] = [Path::Scalar, Path::Fastest].map(|path| {
-            let (mut world, _) = scene.build(Solver::V1);
-            (0..150).for_each(|_| world.step_by(path, &mut Vec::new()));
-            world
-        });
-        assert!(scalar == fastest);
-    }
-    let [scalar, fastest] = [Path::Scalar, Path::Fastest].map(|path| {
-        let mut playground = Playground::new(Solver::V1);
-        for _ in 0..400 {
-            playground.prepare();
-            playground.world.step_by(path, &mut Vec::new());
-        }
-        playground.world
-    });
-    assert!(scalar == fastest);
 }

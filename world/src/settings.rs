@@ -12,8 +12,10 @@ use crate::math::{divide, round};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Solver {
-    /// The first version.
+    /// The first version, for games that were written for it. `docs/physics.md` lists its faults.
     V1,
+    /// The version for new games.
+    V2,
 }
 
 /// Settings for a whole world.

@@ -60,8 +60,8 @@ pub struct Shape {
     pub filter: Filter,
     /// A sensor has no mass and stops nothing. It reports what overlaps it.
     pub is_sensor: bool,
-    /// A [`Character`](crate::Character) can stand on a one-way shape, and otherwise passes through
-    /// it.
+    /// A body or a [`Character`](crate::Character) can stand on a one-way shape, and otherwise
+    /// passes through it. Up is +y.
     pub is_one_way: bool,
 }
 

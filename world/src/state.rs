@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::body::{BodyId, BodyKind, BodyState, HARDEST_PUSH, Push};
 use crate::constants::{BODY_REACH, MOST_BODIES, MOST_JOINTS, WORLD_REACH};
-use crate::contact::Contact;
+use crate::contact::{Contact, ContactLoad, HAS_BEGUN};
 use crate::design::Design;
 use crate::joint::{JointId, JointPlan, JointState};
 use crate::math::ONE;
@@ -21,7 +21,8 @@ const LONGEST_NORMAL: i64 = ONE * 5 / 4;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct State {
-    pub solver: Solver,
+    #[serde(rename = "solver")]
+    version: Version,
     pub settings: Settings,
     /// By index, including removed bodies.
     #[serde(with = "bulk")]
@@ -47,6 +48,29 @@ pub struct State {
     pub ended: Vec<[BodyId; 2]>,
 }
 
+/// The solver, with the state that only it has. That leaves the bytes of [`Solver::V1`] unchanged.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Version {
+    V1,
+    V2(Additions),
+}
+
+/// The state that [`Solver::V2`] adds.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Additions {
+    /// One for each contact of the last step, in the same order.
+    #[serde(with = "bulk")]
+    pub contact_loads: Vec<ContactLoad>,
+    /// By joint: the mean of each impulse over the last step's sub-steps.
+    #[serde(with = "bulk")]
+    pub joint_loads: Vec<[[i32; 2]; 3]>,
+    /// By joint: the angle or the length that its motor aims at.
+    pub motor_targets: BTreeMap<u16, Fixed>,
+    /// The bodies that drop through one-way shapes.
+    pub droppers: BTreeSet<u16>,
+}
+
 /// Bodies that sleep together, and their contacts. Snapshots neither copy nor rehash an island.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Island {
@@ -59,7 +83,10 @@ pub struct Island {
 impl State {
     pub fn new(solver: Solver, settings: Settings) -> Self {
         Self {
-            solver,
+            version: match solver {
+                Solver::V1 => Version::V1,
+                Solver::V2 => Version::V2(Additions::default()),
+            },
             settings,
             bodies: Vec::new(),
             designs: Table::default(),
@@ -76,6 +103,35 @@ impl State {
     }
 
     #[inline]
+    pub fn solver(&self) -> Solver {
+        match self.version {
+            Version::V1 => Solver::V1,
+            Version::V2(_) => Solver::V2,
+        }
+    }
+
+    #[inline]
+    pub fn additions(&self) -> Option<&Additions> {
+        if let Version::V2(additions) = &self.version { Some(additions) } else { None }
+    }
+
+    #[inline]
+    pub fn additions_mut(&mut self) -> Option<&mut Additions> {
+        if let Version::V2(additions) = &mut self.version { Some(additions) } else { None }
+    }
+
+    /// # Errors
+    /// With [`Solver::V1`], whose state has no room for `what`.
+    pub fn require_additions(&self, what: &str) -> Result<&Additions, ConfigError> {
+        self.additions()
+            .ok_or_else(|| ConfigError::new("solver", format!("{what} needs `Solver::V2`")))
+    }
+
+    pub fn drops_through(&self, body: u16) -> bool {
+        self.additions().is_some_and(|it| it.droppers.contains(&body))
+    }
+
+    #[inline]
     pub fn id_of(&self, index: u16) -> BodyId {
         BodyId { index, generation: self.bodies[usize::from(index)].generation }
     }
@@ -89,6 +145,24 @@ impl State {
     pub fn plan_of(&self, id: JointId) -> Option<&JointPlan> {
         let plan = self.joint_plans.get(id.index.into())?;
         (self.joints.get(usize::from(id.index))?.generation == id.generation).then_some(plan)
+    }
+
+    /// The joints of a body.
+    pub fn joints_of(&self, body: BodyId) -> impl Iterator<Item = (JointId, &JointPlan)> {
+        let joints =
+            self.joint_plans.iter().filter(move |(_, plan)| plan.def.bodies.contains(&body));
+        joints.map(|(index, plan)| {
+            (JointId { index: index as u16, generation: self.joints[index].generation }, plan)
+        })
+    }
+
+    /// Removes a body's contacts. The next step reports their ends.
+    pub fn end_contacts(&mut self, body: BodyId) {
+        let mut gone: Vec<_> = self.contacts.extract_if(.., |it| it.involves(body.index)).collect();
+        gone.dedup_by_key(|contact| contact.pair());
+        for contact in gone.iter().filter(|contact| contact.has(HAS_BEGUN)) {
+            self.ended.push([contact.body_a, contact.body_b].map(|body| self.id_of(body)));
+        }
     }
 
     pub fn check_joint(&self, plan: &JointPlan) -> Result<(), ConfigError> {
@@ -119,6 +193,16 @@ impl State {
         }
         for (_, plan) in self.joint_plans.iter() {
             self.check_joint(plan)?;
+        }
+        if let Some(additions) = self.additions() {
+            check_range(
+                "joint_loads",
+                additions.joint_loads.len(),
+                self.joints.len()..=self.joints.len(),
+            )?;
+            for target in additions.motor_targets.values() {
+                check_range("motor_targets", *target, -BODY_REACH..=BODY_REACH)?;
+            }
         }
         self.check_contacts(&self.contacts)?;
         self.check_islands()?;

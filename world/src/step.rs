@@ -1,75 +1,59 @@
 //! One step, from finding the contacts to putting bodies to sleep.
 
-use bitstep_core::Fixed;
-
-use crate::broad_phase::BroadPhase;
-use crate::collide::{Collisions, Link};
+use crate::broad_phase::{BroadPhase, Scope};
+use crate::collide::Collisions;
 use crate::constants::MOST_CONTACTS;
-use crate::constants::{SUB_STEPS, TOUCHING};
-use crate::contact::{Contact, HAS_BEGUN};
-use crate::continuous::Continuous;
+use crate::contact::ContactLoad;
 use crate::event::Event;
 use crate::island::Islands;
-use crate::joint_rows::{RowPair, find_rows, keep_impulses};
-use crate::math::{Point, TO_SOLVER, round};
-use crate::part::PartId;
+use crate::joint_step::JointStep;
 use crate::sensor::Sensors;
-use crate::simd::Path;
-use crate::solver::{Bodies, SubSteps};
+use crate::settings::Solver;
+use crate::solver::{Contacts, Problem, SubSteps};
 use crate::state::State;
-use crate::tension::Tension;
+use crate::sweep::Sweep;
+use crate::{continuous, first_touch, guard};
 
 /// A step's scratch memory. Nothing in it affects the next step.
 #[derive(Default)]
 pub struct Stepper {
     collisions: Collisions,
-    tension: Tension,
-    joint_rows: Vec<RowPair>,
+    joints: JointStep,
     sub_steps: SubSteps,
-    continuous: Continuous,
+    /// The bodies that may be fast, and the sweeps of those that are. Both are sorted.
+    maybe_fast: Vec<u16>,
+    fast: Vec<Sweep>,
     islands: Islands,
     sensors: Sensors,
 }
 
 impl Stepper {
-    /// Runs one step. `broad` must be up to date, and is stale afterwards.
-    pub fn step(
-        &mut self,
-        state: &mut State,
-        broad: &mut BroadPhase,
-        events: &mut Vec<Event>,
-        path: Path,
-    ) {
+    /// Runs one step. `broad` must be up to date, and has its stale bodies listed afterwards.
+    pub fn step(&mut self, state: &mut State, broad: &mut BroadPhase, events: &mut Vec<Event>) {
         events.extend(state.ended.drain(..).map(|bodies| Event::ContactEnded { bodies }));
         self.sensors.update(state, broad, events);
         self.find_contacts(state, broad);
-        let Collisions { contacts, links, ended, full_pairs, .. } = &mut self.collisions;
-        std::mem::swap(&mut state.contacts, contacts);
-        let ids = |pair: &[u16; 2]| pair.map(|body| state.id_of(body));
-        events.extend(ended.iter().map(|pair| Event::ContactEnded { bodies: ids(pair) }));
-        let limit_reached = |pair| Event::ContactLimitReached { bodies: Some(ids(pair)) };
-        events.extend(full_pairs.iter().map(limit_reached));
-        if state.contacts.len() == MOST_CONTACTS || state.overlaps.len() == MOST_CONTACTS {
-            events.push(Event::ContactLimitReached { bodies: None });
-        }
+        self.report_contacts(state, events);
 
-        self.sub_steps.bodies.load(state, broad);
+        let Self { collisions, joints, sub_steps: SubSteps { bodies, .. }, .. } = self;
+        bodies.load(state, broad);
         state.pushes.clear();
-        begin_contacts(state, links, broad, &self.sub_steps.bodies, events);
-        self.tension.find(state, broad, links);
-        let agilities = &self.tension.agilities;
-        find_rows(state, broad, &self.sub_steps.bodies.velocities, agilities, &mut self.joint_rows);
-        self.sub_steps.solve(
-            &state.settings,
-            (&mut state.contacts, links),
-            &mut self.joint_rows,
-            path,
-        );
-        keep_impulses(state, &self.joint_rows);
-        self.sub_steps.bodies.store(state, broad);
+        first_touch::foresee(state, broad, collisions, bodies, events);
+        joints.find(state, broad, &bodies.velocities, (&mut collisions.links, &collisions.slots));
+        self.solve(state, broad);
+        self.joints.keep(state);
+        self.sub_steps.bodies.store(state, broad, &mut self.maybe_fast);
 
-        self.continuous.stop_fast_bodies(state, broad);
+        let sweeps = self.maybe_fast.iter().map(|body| Sweep::of(state, broad, *body));
+        self.fast.clear();
+        self.fast.extend(sweeps.filter(|sweep| sweep.is_fast(broad)));
+        continuous::stop_fast_bodies(state, broad, &self.fast);
+        if state.solver() != Solver::V1 {
+            self.guard(state, broad);
+            self.sensors.add_crossings(state, broad, &self.fast, events);
+        }
         self.islands.put_to_sleep(state, broad);
+        broad.stale.extend_from_slice(&broad.movers);
     }
 
     /// Sleepers that are touched wake at once, and may touch others in turn.
@@ -78,62 +62,59 @@ impl Stepper {
         self.islands.find_disturbed(state, broad, &mut self.collisions.disturbed);
         loop {
             if !self.collisions.disturbed.is_empty() {
-                state.wake(self.collisions.disturbed.iter().copied());
-                broad.follow(state);
+                state.wake(self.collisions.disturbed.iter().copied(), &mut broad.stale);
+                broad.follow(state, Scope::Stale);
             }
-            self.collisions.find(broad, &state.contacts);
+            self.collisions.find(state, broad);
             if self.collisions.disturbed.is_empty() {
-                return;
+                return std::mem::swap(&mut state.contacts, &mut self.collisions.contacts);
             }
         }
     }
-}
 
-/// Reports the pairs that touch for the first time, or will within this step.
-fn begin_contacts(
-    state: &mut State,
-    links: &[Link],
-    broad: &BroadPhase,
-    bodies: &Bodies,
-    events: &mut Vec<Event>,
-) {
-    for (index, link) in links.iter().enumerate() {
-        let contact = &state.contacts[index];
-        if contact.has(HAS_BEGUN) {
-            continue;
-        }
-        let points = (0..contact.point_count())
-            .map(|point| (point, bodies.closing_speed(contact, link, point)));
-        let mut touching = points.filter(|&(point, closing)| {
-            i64::from(link.separations[point]) - closing.max(0) * i64::from(SUB_STEPS)
-                <= TOUCHING * TO_SOLVER
-        });
-        let Some((point, closing)) = touching.next() else { continue };
-        events.push(Event::ContactBegan {
-            bodies: [contact.body_a, contact.body_b].map(|body| state.id_of(body)),
-            shapes: [PartId(contact.part_a).shape(), contact.shape_b.into()],
-            point: place_of(contact, link, point, broad).in_metres(),
-            normal: normal_of(link).as_direction(),
-            speed: Fixed::from_bits(closing.max(0) * state.settings.speed_unit()),
-        });
-
-        let pair = contact.pair();
-        let first = state.contacts.partition_point(|other| other.pair() < pair);
-        for other in state.contacts[first..].iter_mut().take_while(|other| other.pair() == pair) {
-            other.flags |= HAS_BEGUN;
+    fn report_contacts(&self, state: &State, events: &mut Vec<Event>) {
+        let Collisions { ended, full_pairs, .. } = &self.collisions;
+        let ids = |pair: &[u16; 2]| pair.map(|body| state.id_of(body));
+        events.extend(ended.iter().map(|pair| Event::ContactEnded { bodies: ids(pair) }));
+        let limit_reached = |pair| Event::ContactLimitReached { bodies: Some(ids(pair)) };
+        events.extend(full_pairs.iter().map(limit_reached));
+        if state.contacts.len() == MOST_CONTACTS || state.overlaps.len() == MOST_CONTACTS {
+            events.push(Event::ContactLimitReached { bodies: None });
         }
     }
-}
 
-fn normal_of(link: &Link) -> Point {
-    Point::new(link.normal[0].into(), link.normal[1].into())
-}
+    fn solve(&mut self, state: &mut State, broad: &BroadPhase) {
+        let (solver, settings) = (state.solver(), state.settings);
+        let mut contacts = std::mem::take(&mut state.contacts);
+        let loads = state.additions_mut().map_or(&mut [][..], |additions| {
+            additions.contact_loads.resize(contacts.len(), ContactLoad::default());
+            &mut additions.contact_loads
+        });
+        let Collisions { links, slots, .. } = &self.collisions;
+        self.sub_steps.solve(Problem {
+            solver,
+            settings,
+            broad,
+            contacts: Contacts { contacts: &mut contacts, links, slots, loads },
+            joints: &mut self.joints,
+        });
+        state.contacts = contacts;
+    }
 
-/// The contact point. B's arms are (r × n) / R and (r × t) / R, so r = R (a_t n - a_n t).
-fn place_of(contact: &Contact, link: &Link, point: usize, broad: &BroadPhase) -> Point {
-    let body = usize::from(contact.body_b);
-    let length = |arm: i32| round(i64::from(arm) * broad.traits[body].reach, 30);
-    let normal = normal_of(link);
-    broad.proxies[body].pose.position + normal.times(length(contact.tangent.arm_b))
-        - normal.left().times(length(contact.points[point].lever.arm_b))
+    /// A slow body that is clear of all static ones cannot reach one with its core.
+    fn guard(&mut self, state: &mut State, broad: &BroadPhase) {
+        let at_risk = &mut self.collisions.near_statics;
+        if state.contacts.len() == MOST_CONTACTS {
+            at_risk.clone_from(&broad.movers);
+        }
+        let count = at_risk.len();
+        for sweep in &self.fast {
+            if at_risk[..count].binary_search(&sweep.body).is_err() {
+                at_risk.push(sweep.body);
+            }
+        }
+        for &body in &*at_risk {
+            guard::keep_out_of_statics(state, broad, body);
+        }
+    }
 }

@@ -6,12 +6,11 @@
 //! light chain carry a heavy weight.
 
 use crate::broad_phase::BroadPhase;
-use crate::collide::Link;
+use crate::collide::{Link, Slots};
 use crate::constants::SUB_STEPS;
 use crate::joint::{JointKind, JointState};
+use crate::joint_cache::JointTraits;
 use crate::math::{ONE, Point, round};
-use crate::proxy::share_of_a;
-use crate::state::State;
 
 /// The maximum Ω², with Ω in radians per step. Under 1.5 a whipping chain begins to gain energy
 /// from the changes of its inertia, and over 3 it begins to shake.
@@ -21,46 +20,46 @@ const MOST_SWING: i64 = 2;
 pub struct Tension {
     /// By slot: the sum of s λ r / R over its joints, in the solver's units.
     pulls: Vec<i64>,
-    /// By slot: m R² / I for this step, in Q27. It is empty in a world with no joints.
+    /// By slot: m R² / I for this step, in Q27.
     pub agilities: Vec<i32>,
 }
 
 impl Tension {
-    /// Computes the agilities from the last step's final impulses, and copies them to the contacts'
-    /// `links`.
-    pub fn find(&mut self, state: &State, broad: &BroadPhase, links: &mut [Link]) {
-        self.agilities.clear();
-        if state.joints.is_empty() {
-            return;
-        }
-        self.add_up_pulls(state, broad);
-        self.agilities.push(0);
-        for (&body, &pull) in broad.movers.iter().zip(&self.pulls[1..]) {
-            let traits = &broad.traits[usize::from(body)];
-            // For a sub-step, Ω² = agility × pull / R. The shift is from Q22 over Q26 to Q27.
-            let pull_in_a_step = (pull * i64::from(SUB_STEPS * SUB_STEPS)).max(1);
-            let most = MOST_SWING * (traits.reach << 31) / pull_in_a_step;
-            self.agilities.push(most.min(traits.agility.into()) as i32);
-        }
-        for link in links {
-            link.agilities = link.slots.map(|slot| self.agilities[usize::from(slot)]);
+    pub fn begin(&mut self, broad: &BroadPhase) {
+        self.pulls.clear();
+        self.pulls.resize(broad.movers.len() + 1, 0);
+    }
+
+    /// Adds the pull with which a joint ended the last step.
+    #[inline]
+    pub fn add(&mut self, traits: &JointTraits, joint: &JointState, slots: Slots) {
+        let impulse = pull_of(traits.kind, joint);
+        let shares = [traits.share_a.into(), ONE - i64::from(traits.share_a)];
+        for ((slot, share), arm) in slots.moving.into_iter().zip(shares).zip(traits.arms) {
+            self.pulls[usize::from(slot)] += round(round(impulse * share, 30) * i64::from(arm), 24);
         }
     }
 
-    fn add_up_pulls(&mut self, state: &State, broad: &BroadPhase) {
-        self.pulls.clear();
-        self.pulls.resize(broad.movers.len() + 1, 0);
-        for (index, plan) in state.joint_plans.iter() {
-            let impulse = pull_of(plan.def.kind, &state.joints[index]);
-            let [a, b] = plan.def.bodies.map(|id| id.index());
-            let share_a = share_of_a(broad.traits[a].mass, broad.traits[b].mass);
-            let mut add = |body: usize, share: i64, anchor| {
-                let arm = broad.traits[body].long_arm(rough_length(Point::of(anchor)));
-                self.pulls[usize::from(broad.proxies[body].slot)] +=
-                    round(round(impulse * share, 30) * arm, 24);
-            };
-            add(a, share_a, plan.def.anchors[0]);
-            add(b, ONE - share_a, plan.def.anchors[1]);
+    /// Computes the agilities, and copies them to the contacts' `links`.
+    pub fn finish(&mut self, broad: &BroadPhase, links: &mut [Link], slots: &[Slots]) {
+        self.agilities.clear();
+        self.agilities.push(0);
+        let mut is_any_reduced = false;
+        self.agilities.extend(broad.movers.iter().zip(&self.pulls[1..]).map(|(&body, &pull)| {
+            let traits = broad.traits_of(body);
+            // For a sub-step, Ω² = agility × pull / R. The shift is from Q22 over Q26 to Q27.
+            let pull_in_a_step = (pull * i64::from(SUB_STEPS * SUB_STEPS)).max(1);
+            let most = MOST_SWING * (traits.reach << 31);
+            if pull_in_a_step.saturating_mul(traits.agility.into()) <= most {
+                return traits.agility;
+            }
+            is_any_reduced = true;
+            (most / pull_in_a_step) as i32
+        }));
+        if is_any_reduced {
+            for (link, slots) in links.iter_mut().zip(slots) {
+                link.agilities = slots.moving.map(|slot| self.agilities[usize::from(slot)]);
+            }
         }
     }
 }
@@ -72,17 +71,7 @@ fn pull_of(kind: JointKind, joint: &JointState) -> i64 {
         JointKind::Distance => {
             joint.impulses.as_flattened().iter().map(|it| i64::from(*it).abs()).sum()
         }
-        _ => {
-            let [_, _, [first, second]] = joint.impulses;
-            rough_length(Point::new(first.into(), second.into()))
-        }
+        _ => Point::of_parts(joint.impulses[2]).rough_length(),
     };
     impulse.min(ONE)
-}
-
-/// An approximate length, up to 12% too long.
-#[inline]
-fn rough_length(vector: Point) -> i64 {
-    let (x, y) = (vector.x.abs(), vector.y.abs());
-    x.max(y) + x.min(y) / 2
 }

@@ -63,6 +63,7 @@ impl TileMap {
         }
     }
 
+    #[inline]
     pub(crate) fn index(&self, column: i32, row: i32) -> Option<usize> {
         let is_inside =
             (0..self.columns.into()).contains(&column) && (0..self.rows.into()).contains(&row);
@@ -81,22 +82,42 @@ impl TileMap {
     }
 
     /// A tile's lower left corner.
+    #[inline]
     pub(crate) fn corner(&self, column: i32, row: i32) -> Point {
         let size = length_of(self.tile_size);
         Point::new(i64::from(column) * size, i64::from(row) * size)
     }
 
-    /// Each solid tile that a box overlaps.
-    pub(crate) fn solid_within(&self, area: &Bounds) -> impl Iterator<Item = (i32, i32)> {
+    /// The column and the row of a point. Outside the map they are just past its border.
+    #[inline]
+    pub(crate) fn tile_at(&self, point: Point) -> [i32; 2] {
         let size = length_of(self.tile_size);
-        let range = |least: i64, most: i64, count: u16| {
-            let tile = |length: i64| length.div_euclid(size).clamp(-1, count.into()) as i32;
-            tile(least)..=tile(most)
-        };
-        let columns = range(area.least.x, area.most.x, self.columns);
-        let rows = range(area.least.y, area.most.y, self.rows);
-        let tiles = rows.flat_map(move |row| columns.clone().map(move |column| (column, row)));
-        tiles.filter(|&(column, row)| self.is_solid(column, row))
+        [(point.x, self.columns), (point.y, self.rows)].map(|(length, count)| {
+            if length < 0 { -1 } else { (length / size).min(count.into()) as i32 }
+        })
+    }
+
+    pub(crate) fn is_solid_at(&self, point: Point) -> bool {
+        let [column, row] = self.tile_at(point);
+        self.is_solid(column, row)
+    }
+
+    /// The first and last column, and the first and last row, that a box overlaps.
+    #[inline]
+    pub(crate) fn tiles_within(&self, area: &Bounds) -> [(i32, i32); 2] {
+        let ([left, bottom], [right, top]) = (self.tile_at(area.least), self.tile_at(area.most));
+        [(left, right), (bottom, top)]
+    }
+
+    /// A bit for each of 32 tiles of a row, from the column `first`, which is at least -31.
+    #[inline]
+    pub(crate) fn row_bits(&self, first: i32, row: i32) -> u32 {
+        let start = first.max(0);
+        let Some(index) = self.index(start, row) else { return 0 };
+        let word = |index: usize| u64::from(self.solid.0.get(index).copied().unwrap_or(0));
+        let bits = (word(index / 32) | word(index / 32 + 1) << 32) >> (index % 32);
+        let in_row = (1 << (i32::from(self.columns) - start).min(32)) - 1;
+        ((bits & in_row) << (start - first)) as u32
     }
 }
 

@@ -9,13 +9,14 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::body::{BodyId, BodyKind, BodyState};
 use crate::bounds::Bounds;
-use crate::broad_phase::BroadPhase;
+use crate::broad_phase::{Among, BroadPhase, Scope};
+use crate::constants::CONTACT_MARGIN;
 use crate::contact::IS_STALE;
 use crate::design::Design;
 use crate::event::Event;
 use crate::math::{Point, Pose, steps_of};
 use crate::settings::{Settings, Solver};
-use crate::simd::Path;
+use crate::simd::InstructionSet;
 use crate::state::State;
 use crate::step::Stepper;
 
@@ -35,8 +36,9 @@ pub struct World {
 pub(crate) struct Workspace {
     pub broad: BroadPhase,
     stepper: Stepper,
-    /// The revision of the world that `broad` was last updated for.
+    /// The revision of the world that `broad` describes, once it has followed its stale bodies.
     revision: Option<u64>,
+    is_stale: bool,
 }
 
 impl World {
@@ -65,29 +67,42 @@ impl World {
     pub fn set_gravity(&mut self, gravity: Vec2) -> Result<(), ConfigError> {
         let settings = Settings { gravity, ..self.state.settings };
         settings.check()?;
-        let state = self.state_mut();
-        state.settings = settings;
-        state.wake(0..state.bodies.len() as u16);
+        self.state.settings = settings;
+        self.wake(0..self.state.bodies.len() as u16);
         Ok(())
     }
 
     /// Advances by one step, and appends the step's events to `events`.
     pub fn step(&mut self, events: &mut Vec<Event>) {
-        self.step_by(Path::Fastest, events);
+        let mut cache = follow(&self.cache, &self.state, self.revision);
+        let Workspace { broad, stepper, .. } = &mut *cache;
+        stepper.step(&mut self.state, broad, events);
+        self.revision = new_revision();
+        (cache.revision, cache.is_stale) = (Some(self.revision), true);
     }
 
-    pub(crate) fn step_by(&mut self, path: Path, events: &mut Vec<Event>) {
-        let Workspace { broad, stepper, revision } =
-            &mut *follow(&self.cache, &self.state, self.revision);
-        *revision = None;
-        stepper.step(&mut self.state, broad, events, path);
-        self.revision = new_revision();
+    /// Makes this world and its clones use the best instruction set that has at most `lanes` lanes.
+    /// All give the same bits.
+    #[doc(hidden)]
+    pub fn limit_lanes(&mut self, lanes: usize) {
+        let allowed = InstructionSet::supported().filter(|set| set.lanes() <= lanes);
+        self.cache.lock().broad.instructions = allowed.last().unwrap_or_default();
     }
 
-    /// Returns the state for changing, and marks the broad phase as stale.
-    pub(crate) fn state_mut(&mut self) -> &mut State {
-        self.revision = new_revision();
-        &mut self.state
+    /// Changes the state. `change` adds to its second argument each body whose pose, sleep or
+    /// stillness it changes. The broad phase finds changes of designs and joints by itself.
+    pub(crate) fn edit<R>(&mut self, change: impl FnOnce(&mut State, &mut Vec<u16>) -> R) -> R {
+        let mut cache = self.cache.lock();
+        let before = std::mem::replace(&mut self.revision, new_revision());
+        if cache.revision != Some(before) || cache.broad.stale.len() > 2 * self.state.bodies.len() {
+            return change(&mut self.state, &mut Vec::new());
+        }
+        (cache.revision, cache.is_stale) = (Some(self.revision), true);
+        change(&mut self.state, &mut cache.broad.stale)
+    }
+
+    pub(crate) fn wake(&mut self, bodies: impl IntoIterator<Item = u16>) {
+        self.edit(|state, stale| state.wake(bodies, stale));
     }
 
     /// Locks the workspace, and brings its broad phase up to date.
@@ -101,11 +116,10 @@ impl World {
         let Some(design) = self.state.design_of(id) else { return };
         if design.plan.kind != BodyKind::Dynamic {
             self.wake_within(&bounds_of(&self.state.bodies[id.index()], design));
-            let joined: Vec<_> =
-                self.state.joined_bodies().filter(|it| it.contains(&id.index)).flatten().collect();
-            self.state_mut().wake(joined);
+            let joints = self.state.joints_of(id).flat_map(|(_, plan)| plan.def.bodies);
+            self.wake(joints.map(|body| body.index).collect::<Vec<_>>());
         }
-        self.state_mut().wake([id.index]);
+        self.wake([id.index]);
         self.renew_contacts(id);
     }
 
@@ -118,9 +132,9 @@ impl World {
     pub(crate) fn wake_within(&mut self, area: &Bounds) {
         // Skip the broad phase update if nothing has ever slept, as while a level is being built.
         if self.state.islands.place_count() > 0 {
-            let cache = follow(&self.cache, &self.state, self.revision);
-            self.state.wake_within(&cache.broad, area);
-            self.revision = new_revision();
+            // A sleeper may have crept a little since its contacts were found.
+            let found = self.cache().broad.find(Among::NotStatic, &area.grown(CONTACT_MARGIN));
+            self.wake(found);
         }
     }
 }
@@ -140,8 +154,13 @@ fn follow<'a>(
     revision: u64,
 ) -> impl DerefMut<Target = Workspace> + use<'a> {
     let mut guard = cache.lock();
+    let is_stale = std::mem::take(&mut guard.is_stale);
     if guard.revision.replace(revision) != Some(revision) {
-        guard.broad.follow(state);
+        guard.broad.follow(state, Scope::All);
+    } else if is_stale {
+        guard.broad.follow(state, Scope::Stale);
+    } else {
+        guard.broad.tidy();
     }
     guard
 }

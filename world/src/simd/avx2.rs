@@ -1,56 +1,42 @@
-//! AVX2, if this processor has it. An eight-lane product takes two registers: even lanes and odd
-//! lanes.
+//! AVX2: eight lanes.
+//! A product takes two registers: the even lanes and the odd lanes.
 
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
-use fearless_simd::{Avx2, Level, kernel};
+use fearless_simd::{Avx2, kernel};
 
-use super::lanes::{Job, LANES, Quad, Simd};
-use super::scalar::Scalar;
-
-pub fn run(job: impl Job) {
-    kernel!(
-        fn with_avx2(avx2: Avx2, job: impl Job) {
-            job.run(avx2);
-        }
-    );
-    match Level::new().as_avx2() {
-        Some(avx2) => with_avx2(avx2, job),
-        None => job.run(Scalar),
-    }
-}
+use super::instructions::{Instructions, Quad, methods};
 
 type Narrow = __m256i;
-type Wide = [__m256i; 2];
+type Wide = [Narrow; 2];
 
-/// Methods in which AVX2's instructions are safe to use.
-macro_rules! methods {
-    ($(fn $name:ident($($argument:ident: $type:ty),*) -> $output:ty $body:block)*) => {$(
-        #[inline(always)]
-        fn $name(self, $($argument: $type),*) -> $output {
-            kernel!(
-                #[inline(always)]
-                fn inner(avx2: Avx2, $($argument: $type),*) -> $output { $body }
-            );
-            inner(self, $($argument),*)
-        }
-    )*};
-}
-
-impl Simd for Avx2 {
+impl Instructions for Avx2 {
+    const LANES: usize = 8;
     type Narrow = Narrow;
     type Wide = Wide;
 
+    #[inline(always)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        fearless_simd::Simd::vectorize(self, work)
+    }
+
     methods! {
+        Avx2;
+        fn fill(value: i32) -> Narrow { _mm256_set1_epi32(value) }
         fn add(a: Narrow, b: Narrow) -> Narrow { _mm256_add_epi32(a, b) }
         fn sub(a: Narrow, b: Narrow) -> Narrow { _mm256_sub_epi32(a, b) }
         fn min(a: Narrow, b: Narrow) -> Narrow { _mm256_min_epi32(a, b) }
         fn max(a: Narrow, b: Narrow) -> Narrow { _mm256_max_epi32(a, b) }
-
-        fn if_positive(test: Narrow, then: Narrow, otherwise: Narrow) -> Narrow {
-            _mm256_blendv_epi8(otherwise, then, _mm256_cmpgt_epi32(test, _mm256_setzero_si256()))
-        }
+        fn and(a: Narrow, b: Narrow) -> Narrow { _mm256_and_si256(a, b) }
+        fn or(a: Narrow, b: Narrow) -> Narrow { _mm256_or_si256(a, b) }
+        fn xor(a: Narrow, b: Narrow) -> Narrow { _mm256_xor_si256(a, b) }
+        fn shift_left(a: Narrow, bits: i32) -> Narrow { _mm256_sll_epi32(a, _mm_cvtsi32_si128(bits)) }
+        fn shift_right(a: Narrow, bits: i32) -> Narrow { _mm256_sra_epi32(a, _mm_cvtsi32_si128(bits)) }
+        fn multiply_low(a: Narrow, b: Narrow) -> Narrow { _mm256_mullo_epi32(a, b) }
+        fn greater(a: Narrow, b: Narrow) -> Narrow { _mm256_cmpgt_epi32(a, b) }
+        fn select(mask: Narrow, then: Narrow, otherwise: Narrow) -> Narrow { _mm256_blendv_epi8(otherwise, then, mask) }
+        fn bits(mask: Narrow) -> u32 { _mm256_movemask_ps(_mm256_castsi256_ps(mask)) as u32 }
 
         fn multiply(a: Narrow, b: Narrow) -> Wide {
             const ODD_TO_EVEN: i32 = 0b11_11_01_01;
@@ -74,32 +60,53 @@ impl Simd for Avx2 {
             let odd = _mm256_sll_epi64(_mm256_add_epi64(wide[1], half), _mm_cvtsi32_si128(32 - bits));
             _mm256_blend_epi32::<0b1010_1010>(even, odd)
         }
+    }
 
-        fn gather(quads: [Quad; LANES]) -> [Narrow; 4] {
-            // Each half of the registers is a matrix of 4 by 4, which is transposed.
-            let row0 = _mm256_set_m128i(cast(quads[4]), cast(quads[0]));
-            let row1 = _mm256_set_m128i(cast(quads[5]), cast(quads[1]));
-            let row2 = _mm256_set_m128i(cast(quads[6]), cast(quads[2]));
-            let row3 = _mm256_set_m128i(cast(quads[7]), cast(quads[3]));
-            let (xy01, xy23) = (_mm256_unpacklo_epi32(row0, row1), _mm256_unpacklo_epi32(row2, row3));
-            let (rim01, rim23) = (_mm256_unpackhi_epi32(row0, row1), _mm256_unpackhi_epi32(row2, row3));
-            [
-                _mm256_unpacklo_epi64(xy01, xy23),
-                _mm256_unpackhi_epi64(xy01, xy23),
-                _mm256_unpacklo_epi64(rim01, rim23),
-                _mm256_unpackhi_epi64(rim01, rim23),
-            ]
+    #[inline(always)]
+    fn transpose_in(self, of_lane: impl Fn(usize) -> Quad) -> [Narrow; 4] {
+        let mut rows = [self.fill(0); 4];
+        for (first, row) in rows.iter_mut().enumerate() {
+            *row = joined(self, [of_lane(first), of_lane(first + 4)]);
         }
+        transposed(self, rows)
+    }
 
-        fn scatter(fields: [Narrow; 3]) -> [Quad; LANES] {
-            let [x, y, rim] = fields;
-            let (xy01, xy23) = (_mm256_unpacklo_epi32(x, y), _mm256_unpackhi_epi32(x, y));
-            let (rim01, rim23) = (_mm256_unpacklo_epi32(rim, rim), _mm256_unpackhi_epi32(rim, rim));
-            let [quad0, quad4]: [Quad; 2] = cast(_mm256_unpacklo_epi64(xy01, rim01));
-            let [quad1, quad5]: [Quad; 2] = cast(_mm256_unpackhi_epi64(xy01, rim01));
-            let [quad2, quad6]: [Quad; 2] = cast(_mm256_unpacklo_epi64(xy23, rim23));
-            let [quad3, quad7]: [Quad; 2] = cast(_mm256_unpackhi_epi64(xy23, rim23));
-            [quad0, quad1, quad2, quad3, quad4, quad5, quad6, quad7]
+    #[inline(always)]
+    fn transpose_out(self, fields: [Narrow; 4], mut to_lane: impl FnMut(usize, Quad)) {
+        for (first, row) in transposed(self, fields).into_iter().enumerate() {
+            for (part, quad) in parted(self, row).into_iter().enumerate() {
+                to_lane(first + 4 * part, cast(quad));
+            }
         }
     }
 }
+
+kernel!(
+    #[inline(always)]
+    fn joined(token: Avx2, quads: [Quad; 2]) -> Narrow {
+        _mm256_set_m128i(cast(quads[1]), cast(quads[0]))
+    }
+);
+
+kernel!(
+    #[inline(always)]
+    fn parted(token: Avx2, row: Narrow) -> [__m128i; 2] {
+        [_mm256_castsi256_si128(row), _mm256_extracti128_si256::<1>(row)]
+    }
+);
+
+kernel!(
+    /// Transposes the 4 by 4 matrix that each 128 bits of the rows hold.
+    #[inline(always)]
+    fn transposed(token: Avx2, rows: [Narrow; 4]) -> [Narrow; 4] {
+        let [a, b, c, d] = rows;
+        let (low_ab, low_cd) = (_mm256_unpacklo_epi32(a, b), _mm256_unpacklo_epi32(c, d));
+        let (high_ab, high_cd) = (_mm256_unpackhi_epi32(a, b), _mm256_unpackhi_epi32(c, d));
+        [
+            _mm256_unpacklo_epi64(low_ab, low_cd),
+            _mm256_unpackhi_epi64(low_ab, low_cd),
+            _mm256_unpacklo_epi64(high_ab, high_cd),
+            _mm256_unpackhi_epi64(high_ab, high_cd),
+        ]
+    }
+);

@@ -1,72 +1,120 @@
-//! The reference, in plain integers.
-#![cfg_attr(target_arch = "wasm32", allow(dead_code, reason = "wasm always has its vectors"))]
+//! The reference: one lane of plain integers.
 
-use std::array::from_fn;
+use super::instructions::{Instructions, Quad};
 
-use super::lanes::{LANES, Quad, Simd};
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Scalar;
 
-type Narrow = [i32; LANES];
-type Wide = [i64; LANES];
+type Narrow = i32;
+type Wide = i64;
 
-impl Simd for Scalar {
+impl Instructions for Scalar {
+    const LANES: usize = 1;
     type Narrow = Narrow;
     type Wide = Wide;
 
-    #[inline]
+    #[inline(never)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    #[inline(always)]
     fn add(self, a: Narrow, b: Narrow) -> Narrow {
-        from_fn(|lane| a[lane].wrapping_add(b[lane]))
+        a.wrapping_add(b)
     }
 
-    #[inline]
+    #[inline(always)]
     fn sub(self, a: Narrow, b: Narrow) -> Narrow {
-        from_fn(|lane| a[lane].wrapping_sub(b[lane]))
+        a.wrapping_sub(b)
     }
 
-    #[inline]
+    #[inline(always)]
     fn min(self, a: Narrow, b: Narrow) -> Narrow {
-        from_fn(|lane| a[lane].min(b[lane]))
+        a.min(b)
     }
 
-    #[inline]
+    #[inline(always)]
     fn max(self, a: Narrow, b: Narrow) -> Narrow {
-        from_fn(|lane| a[lane].max(b[lane]))
+        a.max(b)
     }
 
-    #[inline]
-    fn if_positive(self, test: Narrow, then: Narrow, otherwise: Narrow) -> Narrow {
-        from_fn(|lane| if test[lane] > 0 { then[lane] } else { otherwise[lane] })
+    #[inline(always)]
+    fn and(self, a: Narrow, b: Narrow) -> Narrow {
+        a & b
     }
 
-    #[inline]
+    #[inline(always)]
+    fn or(self, a: Narrow, b: Narrow) -> Narrow {
+        a | b
+    }
+
+    #[inline(always)]
+    fn xor(self, a: Narrow, b: Narrow) -> Narrow {
+        a ^ b
+    }
+
+    #[inline(always)]
+    fn multiply_low(self, a: Narrow, b: Narrow) -> Narrow {
+        a.wrapping_mul(b)
+    }
+
+    #[inline(always)]
+    fn greater(self, a: Narrow, b: Narrow) -> Narrow {
+        -i32::from(a > b)
+    }
+
+    #[inline(always)]
+    fn fill(self, value: i32) -> Narrow {
+        value
+    }
+
+    #[inline(always)]
+    fn shift_left(self, a: Narrow, bits: i32) -> Narrow {
+        a << bits
+    }
+
+    #[inline(always)]
+    fn shift_right(self, a: Narrow, bits: i32) -> Narrow {
+        a >> bits
+    }
+
+    #[inline(always)]
+    fn select(self, mask: Narrow, then: Narrow, otherwise: Narrow) -> Narrow {
+        if mask < 0 { then } else { otherwise }
+    }
+
+    #[inline(always)]
+    fn bits(self, mask: Narrow) -> u32 {
+        (mask < 0).into()
+    }
+
+    #[inline(always)]
     fn multiply(self, a: Narrow, b: Narrow) -> Wide {
-        from_fn(|lane| i64::from(a[lane]) * i64::from(b[lane]))
+        i64::from(a) * i64::from(b)
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_wide(self, a: Wide, b: Wide) -> Wide {
-        from_fn(|lane| a[lane].wrapping_add(b[lane]))
+        a.wrapping_add(b)
     }
 
-    #[inline]
+    #[inline(always)]
     fn sub_wide(self, a: Wide, b: Wide) -> Wide {
-        from_fn(|lane| a[lane].wrapping_sub(b[lane]))
+        a.wrapping_sub(b)
     }
 
-    #[inline]
+    #[inline(always)]
     fn round(self, wide: Wide, bits: i32) -> Narrow {
-        from_fn(|lane| (wide[lane].wrapping_add(1 << (bits - 1)) >> bits) as i32)
+        (wide.wrapping_add(1 << (bits - 1)) >> bits) as i32
     }
 
-    #[inline]
-    fn gather(self, quads: [Quad; LANES]) -> [Narrow; 4] {
-        from_fn(|field| from_fn(|lane| quads[lane][field]))
+    #[inline(always)]
+    fn transpose_in(self, of_lane: impl Fn(usize) -> Quad) -> [Narrow; 4] {
+        of_lane(0)
     }
 
-    #[inline]
-    fn scatter(self, [x, y, rim]: [Narrow; 3]) -> [Quad; LANES] {
-        from_fn(|lane| [x[lane], y[lane], rim[lane], 0])
+    #[inline(always)]
+    fn transpose_out(self, fields: [Narrow; 4], mut to_lane: impl FnMut(usize, Quad)) {
+        to_lane(0, fields);
     }
 }

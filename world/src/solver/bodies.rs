@@ -5,17 +5,16 @@ use bitstep_core::{Fixed, Vec2};
 use super::contacts::MOST_WARM_SPEED;
 use crate::body::{BodyKind, Push};
 use crate::broad_phase::BroadPhase;
-use crate::collide::Link;
+use crate::collide::Slots;
 use crate::constants::{SUB_STEPS, WORLD_REACH};
-use crate::contact::Contact;
+use crate::contact::Lever;
 use crate::island::RESTING_SPEED;
-use crate::math::{ONE, angle_of, round};
+use crate::math::{ONE, Point, angle_of, round};
 use crate::settings::within;
-use crate::simd::{Eight, Quad, Simd};
+use crate::simd::{MOST_LANES, Quad, Simd};
 use crate::state::State;
 
-/// Each list is indexed by slot and has an even length, because two bodies fill the eight lanes.
-/// Slot 0 is stationary.
+/// Each list is indexed by slot, and padded to fill the lanes. Slot 0 is stationary.
 #[derive(Default)]
 pub struct Bodies {
     pub velocities: Vec<Quad>,
@@ -23,123 +22,145 @@ pub struct Bodies {
     pub motions: Vec<Quad>,
     /// The velocities as they would be if no contact or joint had acted in this sub-step.
     free_velocities: Vec<Quad>,
-    accelerations: Vec<Quad>,
+    pub accelerations: Vec<Quad>,
     /// The fractions of the velocity that remain after damping, in Q30.
     undamped: Vec<Quad>,
     top_speeds: Vec<Quad>,
+    /// The lineup and the gravity that the last three lists hold for.
+    constants_of: Option<(u64, Vec2)>,
 }
 
 impl Bodies {
     pub fn load(&mut self, state: &State, broad: &BroadPhase) {
-        let count = (broad.movers.len() + 1).next_multiple_of(2);
-        let Self { velocities, motions, free_velocities, accelerations, undamped, top_speeds } =
-            self;
-        for list in [&mut *velocities, motions, accelerations, undamped, top_speeds] {
+        let count = (broad.movers.len() + 1).next_multiple_of(MOST_LANES / 4);
+        let settings = &state.settings;
+        let key = (broad.lineup, settings.gravity);
+        if self.constants_of.replace(key) != Some(key) {
+            self.load_constants(state, broad, count);
+        }
+        for list in [&mut self.velocities, &mut self.motions] {
             list.clear();
             list.resize(count, Quad::default());
         }
-        let settings = &state.settings;
         let to_solver = settings.to_solver_speed();
-        let top = to_solver(settings.top_speed());
-        let gravity =
-            [settings.gravity.x, settings.gravity.y].map(|it| settings.solver_acceleration(it));
-        for (slot, &index) in (1..).zip(&broad.movers) {
-            let (body, traits) =
-                (&state.bodies[usize::from(index)], &broad.traits[usize::from(index)]);
+        for (velocity, &index) in self.velocities[1..].iter_mut().zip(&broad.movers) {
+            let (body, traits) = (&state.bodies[usize::from(index)], broad.traits_of(index));
             let top_rim = i64::from(traits.top_rim_speed);
-            let rim = traits.rim_speed(body.spin).clamp(-top_rim, top_rim) as i32;
-            velocities[slot] = [to_solver(body.velocity.x), to_solver(body.velocity.y), rim, 0];
-            top_speeds[slot] = [top, top, traits.top_rim_speed, 0];
-            undamped[slot] = [ONE as i32; 4];
-            if traits.kind == Some(BodyKind::Dynamic) {
-                let [x, y] = gravity
-                    .map(|it| round(i64::from(it) * i64::from(traits.gravity_scale), 16) as i32);
-                accelerations[slot] = [x, y, 0, 0];
-                let [of_velocity, of_spin] = traits.undamped;
-                undamped[slot] = [of_velocity, of_velocity, of_spin, 0];
-            }
+            let rim = traits.rim_speed(body.spin).min(top_rim).max(-top_rim) as i32;
+            *velocity = [to_solver(body.velocity.x), to_solver(body.velocity.y), rim, 0];
         }
-        free_velocities.clone_from(velocities);
+        self.free_velocities.clone_from(&self.velocities);
         for (&index, &Push { acceleration, spin_acceleration }) in &state.pushes {
-            let slot = broad.proxies[usize::from(index)].slot;
-            let traits = &broad.traits[usize::from(index)];
-            let rim = traits.rim_speed(spin_acceleration / settings.sub_steps_per_second());
+            let slot = usize::from(broad.proxy(index).slot);
+            let rim = broad
+                .traits_of(index)
+                .rim_speed(spin_acceleration / settings.sub_steps_per_second());
             if slot != 0 {
-                let total = &mut accelerations[usize::from(slot)];
+                let (total, top) = (&mut self.accelerations[slot], self.top_speeds[slot][0]);
                 total[0] += settings.solver_acceleration(acceleration.x);
                 total[1] += settings.solver_acceleration(acceleration.y);
                 total[2] = rim.clamp((-top).into(), top.into()) as i32;
+                self.constants_of = None;
             }
         }
     }
 
+    fn load_constants(&mut self, state: &State, broad: &BroadPhase, count: usize) {
+        for list in [&mut self.accelerations, &mut self.undamped, &mut self.top_speeds] {
+            list.clear();
+            list.resize(count, Quad::default());
+        }
+        let settings = &state.settings;
+        let top = settings.solver_speed(settings.top_speed());
+        let gravity =
+            [settings.gravity.x, settings.gravity.y].map(|it| settings.solver_acceleration(it));
+        for (slot, &index) in (1..).zip(&broad.movers) {
+            let traits = broad.traits_of(index);
+            self.top_speeds[slot] = [top, top, traits.top_rim_speed, 0];
+            self.undamped[slot] = [ONE as i32; 4];
+            if traits.kind == Some(BodyKind::Dynamic) {
+                let [x, y] = gravity
+                    .map(|it| round(i64::from(it) * i64::from(traits.gravity_scale), 16) as i32);
+                self.accelerations[slot] = [x, y, 0, 0];
+                let [of_velocity, of_spin] = traits.undamped;
+                self.undamped[slot] = [of_velocity, of_velocity, of_spin, 0];
+            }
+        }
+    }
+
+    /// A body's velocity and rim speed after a number of sub-steps in free flight.
+    #[inline]
+    pub fn velocity_after(&self, slot: u16, sub_steps: i64) -> (Point, i64) {
+        let [velocity, gain] =
+            [&self.velocities, &self.accelerations].map(|it| it[usize::from(slot)]);
+        let part = |part: usize| i64::from(velocity[part]) + sub_steps * i64::from(gain[part]);
+        (Point::new(part(0), part(1)), part(2))
+    }
+
     /// How fast the bodies approach at a point of a contact, with one sub-step of gravity added. The
     /// integrator has added that much by the time of the impact, so a bounce from it keeps the energy.
-    pub fn closing_speed(&self, contact: &Contact, link: &Link, point: usize) -> i64 {
-        let lever = contact.points[point].lever;
-        let along_normal = |slot: u16, arm: i32| -> i64 {
-            let (velocity, acceleration) =
-                (self.velocities[usize::from(slot)], self.accelerations[usize::from(slot)]);
-            let factors = [link.normal[0], link.normal[1], arm].into_iter().enumerate();
-            factors
-                .map(|(part, factor)| {
-                    i64::from(factor) * (i64::from(velocity[part]) + i64::from(acceleration[part]))
-                })
-                .sum()
-        };
-        let [a, b] = link.slots;
-        round(along_normal(a, lever.arm_a) - along_normal(b, lever.arm_b), 30)
+    #[inline]
+    pub fn closing_speed(&self, slots: Slots, normal: Point, lever: Lever) -> i64 {
+        let [(a, rim_a), (b, rim_b)] = slots.moving.map(|slot| self.velocity_after(slot, 1));
+        let turning = i64::from(lever.arm_a) * rim_a - i64::from(lever.arm_b) * rim_b;
+        round((a - b).dot(normal) + turning, 30)
     }
 
     /// Damps and accelerates each body, and reapplies the velocity change that contacts and joints
     /// caused in the last sub-step. That warm-starts them without visiting any of them.
     #[inline(always)]
     pub fn begin_sub_step<S: Simd>(&mut self, simd: S) {
-        let given = pairs(&self.accelerations).iter().zip(pairs(&self.undamped));
+        let given = chunks::<S>(&self.accelerations).zip(chunks::<S>(&self.undamped));
         let velocities =
-            pairs_mut(&mut self.velocities).iter_mut().zip(pairs_mut(&mut self.free_velocities));
+            chunks_mut::<S>(&mut self.velocities).zip(chunks_mut::<S>(&mut self.free_velocities));
         for ((velocity, free), (acceleration, undamped)) in velocities.zip(given) {
-            let before = simd.load(&Eight(*velocity));
-            let warm_start = before - simd.load(&Eight(*free));
-            let damped = (before * simd.load(&Eight(*undamped))).round(30);
-            let accelerated = damped + simd.load(&Eight(*acceleration));
-            *free = accelerated.store().0;
-            *velocity = (accelerated + warm_start).within(simd.splat(MOST_WARM_SPEED)).store().0;
+            let before = simd.load(velocity);
+            let warm_start = before - simd.load(free);
+            let accelerated = (before * simd.load(undamped)).round(30) + simd.load(acceleration);
+            accelerated.store(free);
+            (accelerated + warm_start).within(MOST_WARM_SPEED).store(velocity);
         }
     }
 
     /// Clamps each velocity to its limit, and integrates it into the motion.
     #[inline(always)]
     pub fn advance<S: Simd>(&mut self, simd: S) {
-        let limits = pairs(&self.top_speeds).iter().zip(pairs_mut(&mut self.motions));
+        let limits = chunks::<S>(&self.top_speeds).zip(chunks_mut::<S>(&mut self.motions));
         let velocities =
-            pairs_mut(&mut self.velocities).iter_mut().zip(pairs_mut(&mut self.free_velocities));
+            chunks_mut::<S>(&mut self.velocities).zip(chunks_mut::<S>(&mut self.free_velocities));
         for ((velocity, free), (top, motion)) in velocities.zip(limits) {
-            let before = simd.load(&Eight(*velocity));
-            let held = before.within(simd.load(&Eight(*top)));
-            *free = (simd.load(&Eight(*free)) + held - before).store().0;
-            *velocity = held.store().0;
-            *motion = (simd.load(&Eight(*motion)) + held).store().0;
+            let before = simd.load(velocity);
+            let held = before.within(simd.load(top));
+            (simd.load(free) + held - before).store(free);
+            held.store(velocity);
+            (simd.load(motion) + held).store(motion);
         }
     }
 
-    /// Writes the step's outcome into the state, and updates each body's rest counter.
-    pub fn store(&self, state: &mut State, broad: &BroadPhase) {
+    /// Writes the step's outcome into the state, and updates each body's rest counter. Sets `fast`
+    /// to the bodies that may have moved by half their inner radius, and the bullets.
+    pub fn store(&self, state: &mut State, broad: &BroadPhase, fast: &mut Vec<u16>) {
         let settings = state.settings;
-        let resting = settings.solver_speed(RESTING_SPEED).unsigned_abs();
+        let resting = if settings.allows_sleep { settings.solver_speed(RESTING_SPEED) } else { 0 };
         let speed =
             |solver_speed: i32| Fixed::from_bits(i64::from(solver_speed) * settings.speed_unit());
         let length = |motion: i32| Fixed::from_bits(i64::from(motion) << 6);
-        for (slot, &index) in (1..).zip(&broad.movers) {
-            let (body, traits) =
-                (&mut state.bodies[usize::from(index)], &broad.traits[usize::from(index)]);
-            let top = self.top_speeds[slot];
-            let [x, y, rim] =
-                [0, 1, 2].map(|part| self.velocities[slot][part].clamp(-top[part], top[part]));
-            let [moved_x, moved_y, turned, _] = self.motions[slot];
-            body.centre =
+        fast.clear();
+        let solved = self.velocities.iter().zip(&self.motions).zip(&self.top_speeds).skip(1);
+        for (&index, ((velocity, motion), top)) in broad.movers.iter().zip(solved) {
+            let (body, traits) = (&mut state.bodies[usize::from(index)], broad.traits_of(index));
+            let [x, y, rim] = [0, 1, 2].map(|part| velocity[part].min(top[part]).max(-top[part]));
+            let [moved_x, moved_y, turned, _] = *motion;
+            let centre =
                 within(body.centre + Vec2::new(length(moved_x), length(moved_y)), WORLD_REACH);
+            let stride = centre - std::mem::replace(&mut body.centre, centre);
             body.angle = body.angle + angle_of(traits.turn(turned));
+            let arc = length(if traits.is_round { 0 } else { turned });
+            let travel = stride.x.to_bits().abs() + stride.y.to_bits().abs() + arc.to_bits().abs();
+            // The 16 units cover all rounding.
+            if (travel >> 10) + 16 > traits.inner_radius / 2 || traits.is_bullet {
+                fast.push(index);
+            }
             if traits.kind != Some(BodyKind::Dynamic) {
                 continue;
             }
@@ -152,21 +173,17 @@ impl Bodies {
             };
             let pace = of_rim([x, y, rim])
                 .max(of_rim([moved_x, moved_y, turned]) / (2 * SUB_STEPS as u32));
-            body.rest = if pace < resting && settings.allows_sleep {
-                body.rest.saturating_add(1)
-            } else {
-                0
-            };
+            body.rest = if pace < resting as u32 { body.rest.saturating_add(1) } else { 0 };
         }
     }
 }
 
 #[inline(always)]
-fn pairs(quads: &[Quad]) -> &[[i32; 8]] {
-    quads.as_flattened().as_chunks().0
+fn chunks<S: Simd>(quads: &[Quad]) -> std::slice::ChunksExact<'_, i32> {
+    quads.as_flattened().chunks_exact(S::LANES)
 }
 
 #[inline(always)]
-fn pairs_mut(quads: &mut [Quad]) -> &mut [[i32; 8]] {
-    quads.as_flattened_mut().as_chunks_mut().0
+fn chunks_mut<S: Simd>(quads: &mut [Quad]) -> std::slice::ChunksExactMut<'_, i32> {
+    quads.as_flattened_mut().chunks_exact_mut(S::LANES)
 }

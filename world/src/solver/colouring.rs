@@ -1,10 +1,8 @@
 //! Graph colouring: sorts constraints into batches in which no dynamic body appears twice, so that
-//! all lanes can be solved at once.
+//! all lanes can be solved at once. The order within a colour cannot change a result.
 
-use crate::simd::LANES;
+use crate::collide::Slots;
 
-/// The first half are for constraints between two dynamic bodies, the second for those with only
-/// one.
 const COLOURS: usize = 64;
 /// A constraint for which no colour is left has a batch to itself.
 const ALONE: u8 = COLOURS as u8;
@@ -13,64 +11,101 @@ const EMPTY: u32 = u32::MAX;
 
 #[derive(Default)]
 pub struct Colouring {
+    /// The constraint in each lane of each batch, or [`EMPTY`].
+    pub places: Vec<u32>,
+    /// What `places` was found for.
+    constraints: Vec<Slots>,
+    lanes: usize,
     /// By slot: a bit for each colour that the body's constraints use.
     used: Vec<u64>,
     colours: Vec<u8>,
-    /// The constraint in each lane of each batch, or [`EMPTY`].
-    pub batches: Vec<[u32; LANES]>,
-}
-
-/// Whether constraints against an immovable body are solved after all others. That gives them
-/// priority, so that nothing is pressed through the ground.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Anchored {
-    Last,
-    Anywhere,
+    postponed: Vec<u32>,
 }
 
 impl Colouring {
-    pub fn begin(&mut self, slot_count: usize, constraint_count: usize) {
+    /// Contacts with an immovable body take the second half of the colours. That gives them
+    /// priority, so that nothing is pressed through the ground.
+    ///
+    /// Colouring in pair order would bias a tall pile to one side and make it sway. So a hash
+    /// postpones half of the contacts.
+    pub fn colour_contacts(&mut self, contacts: &[Slots], slot_count: usize, lanes: usize) {
+        if !self.begin(contacts, slot_count, lanes) {
+            return;
+        }
+        let mut order = std::mem::take(&mut self.postponed);
+        order.resize(contacts.len(), 0);
+        let mut front = 0;
+        for (index, slots) in contacts.iter().enumerate() {
+            // Write to both ends, as a branch on a hash would be slow.
+            order[front] = index as u32;
+            order[contacts.len() - 1 - (index - front)] = index as u32;
+            let [a, b] = slots.moving.map(u32::from);
+            front += ((b << 16 | a).wrapping_mul(0x9e37_79b1) >> 31) as usize;
+        }
+        order[front..].reverse();
+        let (used, colours) = (&mut self.used[..], &mut self.colours[..]);
+        for index in order.iter().map(|index| *index as usize) {
+            let slots = contacts[index].dynamic;
+            let half = if slots[0] == 0 { COLOURS / 2 } else { 0 };
+            colours[index] = first_free(used, slots, u64::MAX >> (COLOURS / 2) << half);
+        }
+        self.postponed = order;
+        self.finish();
+    }
+
+    pub fn colour_joints(&mut self, joints: &[Slots], slot_count: usize, lanes: usize) {
+        if self.begin(joints, slot_count, lanes) {
+            for (colour, slots) in self.colours.iter_mut().zip(joints) {
+                *colour = first_free(&mut self.used, slots.dynamic, u64::MAX);
+            }
+            self.finish();
+        }
+    }
+
+    /// Returns `false` if the last colouring still holds.
+    fn begin(&mut self, constraints: &[Slots], slot_count: usize, lanes: usize) -> bool {
+        let bytes = bytemuck::cast_slice::<Slots, u8>;
+        if lanes == self.lanes && bytes(constraints) == bytes(&self.constraints) {
+            return false;
+        }
+        self.lanes = lanes;
+        constraints.clone_into(&mut self.constraints);
         self.used.clear();
         self.used.resize(slot_count, 0);
-        self.colours.resize(constraint_count, ALONE);
+        self.colours.resize(constraints.len(), ALONE);
+        true
     }
 
-    /// Gives a constraint the first colour that is free for both slots. Slot 0 is any body that is
-    /// not dynamic.
-    #[inline]
-    pub fn colour(&mut self, constraint: usize, [a, b]: [u16; 2], anchored: Anchored) {
-        let allowed = match (anchored, a) {
-            (Anchored::Anywhere, _) => u64::MAX,
-            (Anchored::Last, 0) => u64::MAX << (COLOURS / 2),
-            (Anchored::Last, _) => u64::MAX >> (COLOURS / 2),
-        };
-        let free = allowed & !(self.used[usize::from(a)] | self.used[usize::from(b)]);
-        let lowest = free & free.wrapping_neg();
-        self.used[usize::from(a)] |= lowest;
-        self.used[usize::from(b)] |= lowest;
-        self.used[0] = 0;
-        self.colours[constraint] = free.trailing_zeros() as u8;
-    }
-
-    pub fn finish(&mut self) {
-        let mut next_places = [0; COLOURS + 1];
-        let room = |colour: u8| if colour == ALONE { LANES } else { 1 };
+    fn finish(&mut self) {
+        let mut next_places = [0; 256];
+        let room = |colour: u8| if colour == ALONE { self.lanes } else { 1 };
         for &colour in &self.colours {
             next_places[usize::from(colour)] += room(colour);
         }
         let mut end = 0;
-        for next in &mut next_places {
+        for next in next_places[..=COLOURS].iter_mut().filter(|count| **count > 0) {
             let start = end;
-            end += next.next_multiple_of(LANES);
+            end += next.next_multiple_of(self.lanes);
             *next = start;
         }
-        self.batches.clear();
-        self.batches.resize(end / LANES, [EMPTY; LANES]);
-        let places = self.batches.as_flattened_mut();
+        self.places.clear();
+        self.places.resize(end, EMPTY);
         for (constraint, &colour) in (0..).zip(&self.colours) {
             let next = &mut next_places[usize::from(colour)];
-            places[*next] = constraint;
+            self.places[*next] = constraint;
             *next += room(colour);
         }
     }
+}
+
+/// Takes the first allowed colour that is free for both slots.
+#[inline]
+fn first_free(used: &mut [u64], slots: [u16; 2], allowed: u64) -> u8 {
+    let [a, b] = slots.map(usize::from);
+    let free = allowed & !(used[a] | used[b]);
+    let lowest = free & free.wrapping_neg();
+    used[a] |= lowest;
+    used[b] |= lowest;
+    used[0] = 0;
+    free.trailing_zeros() as u8
 }

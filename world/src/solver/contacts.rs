@@ -1,4 +1,4 @@
-//! Solves eight contacts at a time.
+//! Solves a contact in each lane.
 //!
 //! Masses and sizes are normalised away. An impulse P is measured by the change of relative
 //! velocity that it causes, λ = P (1/m_A + 1/m_B), and a spin by the speed of the rim, w = ω R. For
@@ -19,359 +19,328 @@
 //! arms. With these couplings, all three rows are solved in turn before either body is updated,
 //! which halves the dependency chain of multiplications.
 
-use bytemuck::{Pod, Zeroable};
-
+use super::bodies::Bodies;
+use super::ends::{Ends, Motion, in_lanes};
 use super::softness::Softness;
-use crate::collide::Link;
-use crate::contact::Contact;
+use crate::collide::{Link, Present, Slots};
+use crate::contact::{Contact, ContactLoad, HAS_TWO_POINTS, halves};
 use crate::math::ONE;
-use crate::simd::{Eight, LANES, Lanes, Motions, Products, Quad, Simd, Slots};
+use crate::simd::{Lanes, Products, Quad, Simd, Vector};
 
 /// This limit, with the limit on velocities, keeps every sum in a row from wrapping.
-const MOST_IMPULSE: i32 = 1 << 29;
+pub const MOST_IMPULSE: i32 = 1 << 29;
 /// The limit on a velocity after warm starts from many contacts, in the solver's units.
 pub const MOST_WARM_SPEED: i32 = 1 << 29;
 /// The fraction bits of effective masses and couplings. A coupling can be up to 4.
 const MASS_BITS: i32 = 28;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct ContactBatch {
-    slots: [Slots; 2],
-    normal: [Eight; 2],
-    share_a: Eight,
+/// A step's contacts.
+pub struct Contacts<'a> {
+    pub contacts: &'a mut [Contact],
+    pub links: &'a [Link],
+    pub slots: &'a [Slots],
+    /// One for each contact, or none.
+    pub loads: &'a mut [ContactLoad],
+}
+
+#[derive(Clone, Copy)]
+pub struct ContactBatch<S: Simd> {
+    ends: Ends,
+    /// Whether A is not dynamic. It is the same in all lanes.
+    pub is_anchored: bool,
+    normal: Vector<S>,
+    share_a: Lanes<S>,
     /// Q28.
-    friction: Eight,
+    friction: Lanes<S>,
     /// Each point's separation, at the start of the step and at the current poses.
-    separations: [Eight; 2],
-    present_separations: [Eight; 2],
+    separations: [Lanes<S>; 2],
+    present_separations: [Lanes<S>; 2],
     /// The two points, and then the friction.
-    rows: [Row; 3],
+    rows: [Row<S>; 3],
     /// The couplings. Each is k times the effective mass of the affected row.
-    first_on_second: Eight,
-    points_on_friction: [Eight; 2],
+    first_on_second: Lanes<S>,
+    points_on_friction: [Lanes<S>; 2],
+    /// As [`ContactLoad::impulse`], so far.
+    load: Lanes<S>,
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Row {
-    arms: [Eight; 2],
-    gains: [Eight; 2],
-    mass: Eight,
-    impulse: Eight,
+#[derive(Clone, Copy)]
+struct Row<S: Simd> {
+    arms: [Lanes<S>; 2],
+    gains: [Lanes<S>; 2],
+    mass: Lanes<S>,
+    impulse: Lanes<S>,
 }
 
-/// The velocities or the motions of a batch's bodies.
-struct Pair<S: Simd> {
-    simd: S,
-    a: Motions<S>,
-    b: Motions<S>,
+/// Restitution at the end of the step. Its impulses must not warm-start the next one.
+pub struct Bounce<S: Simd> {
+    /// The speed at which each point must separate, or 0.
+    speeds: [Lanes<S>; 2],
+    impulses: [Lanes<S>; 2],
 }
 
-impl ContactBatch {
-    /// An empty lane has a contact and a link that are all zero.
+impl<S: Simd> ContactBatch<S> {
     #[inline(always)]
-    pub fn load<S: Simd>(&mut self, simd: S, contacts: [&Contact; LANES], links: [&Link; LANES]) {
-        for (lane, link) in links.iter().enumerate() {
-            self.slots[0][lane] = link.slots[0];
-            self.slots[1][lane] = link.slots[1];
+    pub fn blank(simd: S) -> Self {
+        let zero = simd.splat(0);
+        Self {
+            ends: Ends::default(),
+            is_anchored: false,
+            normal: Vector::new(zero, zero),
+            share_a: zero,
+            friction: zero,
+            separations: [zero; 2],
+            present_separations: [zero; 2],
+            rows: [Row { arms: [zero; 2], gains: [zero; 2], mass: zero, impulse: zero }; 3],
+            first_on_second: zero,
+            points_on_friction: [zero; 2],
+            load: zero,
         }
-        let [x, y, first, second] = simd.fields(|lane| links[lane].geometry());
-        let [agility_a, agility_b, share_a, point_count] = simd.fields(|lane| links[lane].masses());
-        self.normal = [x.store(), y.store()];
-        self.separations = [first.store(), second.store()];
-        self.present_separations = self.separations;
-        self.share_a = share_a.store();
-        let share_b = simd.splat(ONE as i32) - share_a;
-        let turns = [(share_a * agility_a).round(30), (share_b * agility_b).round(30)];
-
-        for point in 0..2 {
-            let [_, arm_a, arm_b, impulse] =
-                simd.fields(|lane| bytemuck::cast(contacts[lane].points[point]));
-            let is_used = point_count - simd.splat(point as i32);
-            self.rows[point] = Row::new(simd, [arm_a, arm_b], turns, impulse, is_used);
-        }
-        let [arm_a, arm_b, impulse, friction] = simd.fields(|lane| {
-            let Contact { tangent, friction, .. } = contacts[lane];
-            [tangent.arm_a, tangent.arm_b, tangent.impulse, i32::from(*friction) << 14]
-        });
-        self.rows[2] = Row::new(simd, [arm_a, arm_b], turns, impulse, point_count);
-        self.friction = friction.store();
-
-        let [first, second, friction] = &self.rows;
-        self.first_on_second = second.coupling(simd, first, 1);
-        self.points_on_friction =
-            [friction.coupling(simd, first, 0), friction.coupling(simd, second, 0)];
     }
 
-    /// Keeps a lane's impulses for the next step.
-    #[inline]
-    pub fn store(&self, lane: usize, contact: &mut Contact) {
-        contact.points[0].lever.impulse = self.rows[0].impulse.0[lane];
-        contact.points[1].lever.impulse = self.rows[1].impulse.0[lane];
-        contact.tangent.impulse = self.rows[2].impulse.0[lane];
+    /// Loads the contacts with these indices, and returns their restitutions. An empty lane has no
+    /// normal and no arms, and so no effect.
+    #[inline(always)]
+    pub fn load(&mut self, simd: S, all: &Contacts, indices: &[u32]) -> Lanes<S> {
+        let (no_contact, no_link) = (Contact::default(), Link::default());
+        let contacts = in_lanes(all.contacts, indices, &no_contact);
+        let links = in_lanes(all.links, indices, &no_link);
+        self.ends = Ends::of(all.slots, indices);
+        self.is_anchored = all.slots[indices[0] as usize].dynamic[0] == 0;
+        let present = Present::of(simd, |lane| contacts[lane], |lane| links[lane]);
+        self.normal = present.normal;
+        self.separations = present.separations;
+        self.present_separations = present.separations;
+        self.load = simd.splat(0);
+
+        let [.., share_a] = simd.gather(|lane| links[lane].quads()[0]);
+        let [.., agility_a, agility_b] = simd.gather(|lane| links[lane].quads()[1]);
+        self.share_a = share_a;
+        let share_b = -share_a + ONE as i32;
+        let turns = [(share_a * agility_a).round(30), (share_b * agility_b).round(30)];
+        let [_, arm_a, arm_b, impulse] = simd.gather(|lane| contacts[lane].quads()[2]);
+        let first = Row::new([arm_a, arm_b], turns, impulse);
+        let [_, arm_a, arm_b, impulse] = simd.gather(|lane| contacts[lane].quads()[3]);
+        let mut second = Row::new([arm_a, arm_b], turns, impulse);
+        let [_, _, shape_and_flags, _] = simd.gather(|lane| contacts[lane].quads()[0]);
+        second.mass = halves(shape_and_flags)[1].has(HAS_TWO_POINTS.into()).select(second.mass, 0);
+        let [arm_a, arm_b, impulse, material] = simd.gather(|lane| contacts[lane].quads()[4]);
+        let tangent = Row::new([arm_a, arm_b], turns, impulse);
+
+        self.first_on_second = second.coupling(&first, 1);
+        self.points_on_friction = [tangent.coupling(&first, 0), tangent.coupling(&second, 0)];
+        self.rows = [first, second, tangent];
+        let [friction, restitution] = halves(material);
+        self.friction = friction << 14;
+        restitution
+    }
+
+    /// Keeps the impulses for the next step.
+    #[inline(always)]
+    pub fn store(&self, all: &mut Contacts, indices: &[u32]) {
+        for (lane, &index) in indices.iter().enumerate() {
+            let Some(contact) = all.contacts.get_mut(index as usize) else { break };
+            contact.points[0].lever.impulse = self.rows[0].impulse.as_slice()[lane];
+            contact.points[1].lever.impulse = self.rows[1].impulse.as_slice()[lane];
+            contact.tangent.impulse = self.rows[2].impulse.as_slice()[lane];
+            if let Some(load) = all.loads.get_mut(index as usize) {
+                *load = ContactLoad { pair: contact.pair(), impulse: self.load.as_slice()[lane] };
+            }
+        }
     }
 
     /// Applies the impulses that the last step ended with.
     #[inline(always)]
-    pub fn warm_start<S: Simd>(&self, simd: S, velocities: &mut [Quad]) {
-        let mut pair = self.gather(simd, velocities);
+    pub fn warm_start(&self, simd: S, velocities: &mut [Quad]) {
+        let mut pair = self.ends.gather(simd, velocities);
         let [first, second, friction] = &self.rows;
-        let points = [simd.load(&first.impulse), simd.load(&second.impulse)];
-        self.apply(&mut pair, points, Some(simd.load(&friction.impulse)));
-        let most = simd.splat(MOST_WARM_SPEED);
-        for body in [&mut pair.a, &mut pair.b] {
-            *body = Motions {
-                x: body.x.within(most),
-                y: body.y.within(most),
-                rim: body.rim.within(most),
-            };
+        self.apply(&mut pair, [first.impulse, second.impulse], Some(friction.impulse));
+        for body in &mut pair {
+            body.linear = body.linear.within(MOST_WARM_SPEED);
+            body.rim = body.rim.within(MOST_WARM_SPEED);
         }
-        self.scatter(pair, velocities);
+        self.ends.scatter(pair, velocities);
     }
 
     /// Lets each gap close and no more, and pushes overlaps out like a spring, at up to `top_push`.
     #[inline(always)]
-    pub fn push<S: Simd>(
-        &mut self,
-        simd: S,
-        velocities: &mut [Quad],
-        softness: Softness,
-        top_push: i32,
-    ) {
-        let mut pair = self.gather(simd, velocities);
+    pub fn push(&mut self, simd: S, velocities: &mut [Quad], softness: Softness, top_push: i32) {
+        let mut pair = self.ends.gather(simd, velocities);
         let speeds = self.along_normal(&pair);
         let mut changes = [simd.splat(0); 2];
         for point in 0..2 {
-            let separation = simd.load(&self.present_separations[point]);
-            let spring =
-                (simd.splat(softness.rate) * separation).round(30).max(simd.splat(-top_push));
-            let bias = separation.if_positive(separation, spring);
-            let firmness =
-                separation.if_positive(simd.splat(ONE as i32), simd.splat(softness.firmness));
-            let rigid = self.rigid_impulse(simd, point, speeds[point] + bias, changes[0]);
-            let impulse = pushing_only(simd, (firmness * rigid).round(30));
-            changes[point] = self.rows[point].set_impulse(simd, impulse);
+            let separation = self.present_separations[point];
+            let is_gap = separation.above(0);
+            let spring = (separation * softness.rate).round(30).max(-top_push);
+            let speed = speeds[point] + is_gap.select(separation, spring);
+            let rigid = self.rows[point].impulse - self.excess(point, speed, changes[0]);
+            let impulse = is_gap.select(rigid, (rigid * softness.firmness).round(30));
+            changes[point] = replace(&mut self.rows[point].impulse, pushing_only(impulse));
         }
         self.apply(&mut pair, changes, None);
-        self.scatter(pair, velocities);
+        self.ends.scatter(pair, velocities);
     }
 
     /// After the bodies have moved: removes the velocity that `push` added, and applies friction.
     #[inline(always)]
-    pub fn relax<S: Simd>(&mut self, simd: S, velocities: &mut [Quad], motions: &[Quad]) {
-        let moved = self.along_normal(&self.gather(simd, motions));
-        let mut pair = self.gather(simd, velocities);
+    pub fn relax(&mut self, simd: S, velocities: &mut [Quad], motions: &[Quad]) {
+        let moved = self.along_normal(&self.ends.gather(simd, motions));
+        let mut pair = self.ends.gather(simd, velocities);
         let speeds = self.along_normal(&pair);
-        let zero = simd.splat(0);
-        let (mut changes, mut load) = ([zero; 2], zero);
+        let mut changes = [simd.splat(0); 2];
         for point in 0..2 {
-            let separation = simd.load(&self.separations[point]) + moved[point];
-            self.present_separations[point] = separation.store();
-            let speed = speeds[point] + separation.max(zero);
-            let impulse = pushing_only(simd, self.rigid_impulse(simd, point, speed, changes[0]));
-            changes[point] = self.rows[point].set_impulse(simd, impulse);
-            load = load + impulse;
+            let separation = self.separations[point] + moved[point];
+            self.present_separations[point] = separation;
+            let speed = speeds[point] + separation.max(0);
+            let impulse = self.rows[point].impulse - self.excess(point, speed, changes[0]);
+            changes[point] = replace(&mut self.rows[point].impulse, pushing_only(impulse));
         }
+        let load = self.rows[0].impulse + self.rows[1].impulse;
+        self.load = self.load + (load >> 2);
 
-        let grip = (simd.load(&self.friction) * load.min(simd.splat(MOST_IMPULSE))).round(28);
-        let sliding = self.along_tangent(&pair);
+        let grip = (self.friction * load.min(MOST_IMPULSE)).round(28);
         let row = &mut self.rows[2];
-        let excess = simd.load(&row.mass) * sliding
-            + simd.load(&self.points_on_friction[0]) * changes[0]
-            + simd.load(&self.points_on_friction[1]) * changes[1];
-        let impulse = (simd.load(&row.impulse) - excess.round(MASS_BITS)).within(grip);
-        let sideways = row.set_impulse(simd, impulse);
+        let sliding = self.normal.cross(pair[1].linear - pair[0].linear) + row.turning(&pair);
+        let excess = row.mass * sliding.round(30)
+            + self.points_on_friction[0] * changes[0]
+            + self.points_on_friction[1] * changes[1];
+        let impulse = (row.impulse - excess.round(MASS_BITS)).within(grip);
+        let sideways = replace(&mut row.impulse, impulse);
         self.apply(&mut pair, changes, Some(sideways));
-        self.scatter(pair, velocities);
+        self.ends.scatter(pair, velocities);
     }
 
-    /// Applies restitution at the end of the step: each point separates at its `wanted` speed,
-    /// unless that is 0. These impulses are not stored, as they must not warm-start the next step.
+    /// Finds the points that will meet in this step, faster than `slowest`, and have restitution.
+    /// They are not pushed out of their overlaps as well, which would add energy.
     #[inline(always)]
-    pub fn bounce<S: Simd>(&self, simd: S, velocities: &mut [Quad], wanted: &[Eight; 2]) {
-        /// Several rounds are needed because the two points of a flat landing affect each other.
-        const ROUNDS: usize = 6;
-        let mut batch = *self;
-        for row in &mut batch.rows {
-            row.impulse = Eight::default();
+    pub fn find_bounce(
+        &mut self,
+        bodies: &Bodies,
+        restitution: Lanes<S>,
+        slowest: i32,
+    ) -> Option<Bounce<S>> {
+        let simd = restitution.simd();
+        // As `Bodies::closing_speed`.
+        let mut reversed = self.ends.gather(simd, &bodies.velocities);
+        for (body, gain) in reversed.iter_mut().zip(self.ends.gather(simd, &bodies.accelerations)) {
+            *body = Motion { linear: -(body.linear + gain.linear), rim: -(body.rim + gain.rim) };
         }
-        let mut pair = self.gather(simd, velocities);
-        let zero = simd.splat(0);
-        for _ in 0..ROUNDS {
+        let mut speeds = self.along_normal(&reversed);
+        for (point, speed) in speeds.iter_mut().enumerate() {
+            let separation = self.separations[point];
+            let bounces = self.rows[point].mass.above(0)
+                & restitution.above(0)
+                & speed.above(slowest)
+                & !(speed.min(1 << 28) << 2).below(separation);
+            *speed = bounces.select((*speed * restitution).round(14), 0);
+            self.separations[point] = bounces.select(separation.max(0), separation);
+        }
+        self.present_separations = self.separations;
+        let bounce = Bounce { speeds, impulses: [simd.splat(0); 2] };
+        speeds[0].max(speeds[1]).above(0).any().then_some(bounce)
+    }
+
+    #[inline(always)]
+    pub fn bounce(
+        &mut self,
+        simd: S,
+        velocities: &mut [Quad],
+        bounce: &mut Bounce<S>,
+        rounds: usize,
+    ) {
+        let mut pair = self.ends.gather(simd, velocities);
+        for _ in 0..rounds {
             let speeds = self.along_normal(&pair);
-            let mut changes = [zero; 2];
+            let mut changes = [simd.splat(0); 2];
             for point in 0..2 {
-                let wanted = simd.load(&wanted[point]);
-                let rigid = batch.rigid_impulse(simd, point, speeds[point] - wanted, changes[0]);
-                let impulse = wanted.if_positive(pushing_only(simd, rigid), zero);
-                changes[point] = batch.rows[point].set_impulse(simd, impulse);
+                let (wanted, impulse) = (bounce.speeds[point], &mut bounce.impulses[point]);
+                let rigid = *impulse - self.excess(point, speeds[point] - wanted, changes[0]);
+                changes[point] = replace(impulse, wanted.above(0).select(pushing_only(rigid), 0));
             }
+            self.load = self.load + ((changes[0] + changes[1]) >> 2);
             self.apply(&mut pair, changes, None);
         }
-        self.scatter(pair, velocities);
+        self.ends.scatter(pair, velocities);
     }
 
-    /// A point that bounces is not pushed out of its overlap as well, which would add energy.
-    pub fn forget_overlap(&mut self, lane: usize, point: usize) {
-        for separations in [&mut self.separations, &mut self.present_separations] {
-            separations[point].0[lane] = separations[point].0[lane].max(0);
-        }
-    }
-
-    /// The impulse that would bring a point's `speed` to zero. For the second point, it accounts
-    /// for the change just made to the first.
+    /// The impulse that a point's `speed` amounts to. For the second point, it accounts for the
+    /// change just made to the first.
     #[inline(always)]
-    fn rigid_impulse<S: Simd>(
-        &self,
-        simd: S,
-        point: usize,
-        speed: Lanes<S>,
-        first_change: Lanes<S>,
-    ) -> Lanes<S> {
-        let row = &self.rows[point];
-        let mut excess = simd.load(&row.mass) * speed;
+    fn excess(&self, point: usize, speed: Lanes<S>, first_change: Lanes<S>) -> Lanes<S> {
+        let mut excess = self.rows[point].mass * speed;
         if point == 1 {
-            excess = excess + simd.load(&self.first_on_second) * first_change;
+            excess = excess + self.first_on_second * first_change;
         }
-        simd.load(&row.impulse) - excess.round(MASS_BITS)
+        excess.round(MASS_BITS)
     }
 
     /// The relative velocity or motion along the normal, at each point.
     #[inline(always)]
-    fn along_normal<S: Simd>(&self, pair: &Pair<S>) -> [Lanes<S>; 2] {
-        let Pair { simd, a, b } = pair;
-        let straight =
-            simd.load(&self.normal[0]) * (b.x - a.x) + simd.load(&self.normal[1]) * (b.y - a.y);
+    fn along_normal(&self, pair: &[Motion<S>; 2]) -> [Lanes<S>; 2] {
+        let straight = self.normal.dot(pair[1].linear - pair[0].linear);
         [
             (straight + self.rows[0].turning(pair)).round(30),
             (straight + self.rows[1].turning(pair)).round(30),
         ]
     }
 
-    #[inline(always)]
-    fn along_tangent<S: Simd>(&self, pair: &Pair<S>) -> Lanes<S> {
-        let Pair { simd, a, b } = pair;
-        let straight =
-            simd.load(&self.normal[0]) * (b.y - a.y) - simd.load(&self.normal[1]) * (b.x - a.x);
-        (straight + self.rows[2].turning(pair)).round(30)
-    }
-
     /// Applies the impulses at the two points, and the friction impulse, to both bodies.
     #[inline(always)]
-    fn apply<S: Simd>(
+    fn apply(
         &self,
-        pair: &mut Pair<S>,
+        [a, b]: &mut [Motion<S>; 2],
         points: [Lanes<S>; 2],
         friction: Option<Lanes<S>>,
     ) {
-        let Pair { simd, a, b } = pair;
         let [first, second, tangent] = &self.rows;
-        let (x, y) = (simd.load(&self.normal[0]), simd.load(&self.normal[1]));
-        let apart = points[0] + points[1];
+        let (Vector { x, y }, apart) = (self.normal, points[0] + points[1]);
         let (mut push_x, mut push_y) = (x * apart, y * apart);
-        let mut turn_a =
-            simd.load(&first.gains[0]) * points[0] + simd.load(&second.gains[0]) * points[1];
-        let mut turn_b =
-            simd.load(&first.gains[1]) * points[0] + simd.load(&second.gains[1]) * points[1];
+        let mut turn_a = first.gains[0] * points[0] + second.gains[0] * points[1];
+        let mut turn_b = first.gains[1] * points[0] + second.gains[1] * points[1];
         if let Some(friction) = friction {
             push_x = push_x - y * friction;
             push_y = push_y + x * friction;
-            turn_a = turn_a + simd.load(&tangent.gains[0]) * friction;
-            turn_b = turn_b + simd.load(&tangent.gains[1]) * friction;
+            turn_a = turn_a + tangent.gains[0] * friction;
+            turn_b = turn_b + tangent.gains[1] * friction;
         }
-
         // A takes its share, and B the exact remainder.
-        let (push_x, push_y) = (push_x.round(30), push_y.round(30));
-        let share = simd.load(&self.share_a);
-        let (of_a_x, of_a_y) = ((share * push_x).round(30), (share * push_y).round(30));
-        *a = Motions { x: a.x - of_a_x, y: a.y - of_a_y, rim: a.rim - turn_a.round(27) };
-        *b = Motions {
-            x: b.x + push_x - of_a_x,
-            y: b.y + push_y - of_a_y,
-            rim: b.rim + turn_b.round(27),
-        };
-    }
-
-    #[inline(always)]
-    fn gather<S: Simd>(&self, simd: S, quads: &[Quad]) -> Pair<S> {
-        Pair {
-            simd,
-            a: Motions::gather(simd, quads, &self.slots[0]),
-            b: Motions::gather(simd, quads, &self.slots[1]),
-        }
-    }
-
-    #[inline(always)]
-    fn scatter<S: Simd>(&self, pair: Pair<S>, velocities: &mut [Quad]) {
-        pair.a.scatter(velocities, &self.slots[0]);
-        pair.b.scatter(velocities, &self.slots[1]);
+        let push = Vector::new(push_x.round(30), push_y.round(30));
+        let of_a = push.scaled(self.share_a, 30);
+        *a = Motion { linear: a.linear - of_a, rim: a.rim - turn_a.round(27) };
+        *b = Motion { linear: b.linear + push - of_a, rim: b.rim + turn_b.round(27) };
     }
 }
 
-impl Row {
-    /// `turns` are each body's s m R² / I. The row has no effect in a lane where `is_used` is not
-    /// positive.
+impl<S: Simd> Row<S> {
+    /// `turns` are each body's s m R² / I.
     #[inline(always)]
-    fn new<S: Simd>(
-        simd: S,
-        [arm_a, arm_b]: [Lanes<S>; 2],
-        turns: [Lanes<S>; 2],
-        impulse: Lanes<S>,
-        is_used: Lanes<S>,
-    ) -> Self {
-        let (gain_a, gain_b) = ((turns[0] * arm_a).round(30), (turns[1] * arm_b).round(30));
-        let k = simd.splat(1 << 26) + (gain_a * arm_a + gain_b * arm_b).round(31);
-        Self {
-            arms: [arm_a.store(), arm_b.store()],
-            gains: [gain_a.store(), gain_b.store()],
-            mass: is_used.if_positive(inverse(simd, k), simd.splat(0)).store(),
-            impulse: impulse.store(),
-        }
+    fn new(arms: [Lanes<S>; 2], turns: [Lanes<S>; 2], impulse: Lanes<S>) -> Self {
+        let gains = [(turns[0] * arms[0]).round(30), (turns[1] * arms[1]).round(30)];
+        let k = (gains[0] * arms[0] + gains[1] * arms[1]).round(31) + (1 << 26);
+        Self { arms, gains, mass: k.inverse(26), impulse }
     }
 
     /// The coupling from `pushed` to this row. `cosine` is between the rows' directions: 1 or 0.
     #[inline(always)]
-    fn coupling<S: Simd>(&self, simd: S, pushed: &Self, cosine: i32) -> Eight {
-        let turning = simd.load(&pushed.gains[0]) * simd.load(&self.arms[0])
-            + simd.load(&pushed.gains[1]) * simd.load(&self.arms[1]);
-        let k = simd.splat(cosine << 26) + turning.round(31);
-        (simd.load(&self.mass) * k).round(26).store()
+    fn coupling(&self, pushed: &Self, cosine: i32) -> Lanes<S> {
+        let turning = pushed.gains[0] * self.arms[0] + pushed.gains[1] * self.arms[1];
+        (self.mass * (turning.round(31) + (cosine << 26))).round(26)
     }
 
     /// What the two spins add to the row's velocity.
     #[inline(always)]
-    fn turning<S: Simd>(&self, Pair { simd, a, b }: &Pair<S>) -> Products<S> {
-        simd.load(&self.arms[1]) * b.rim - simd.load(&self.arms[0]) * a.rim
-    }
-
-    /// Returns the change in the impulse.
-    #[inline(always)]
-    fn set_impulse<S: Simd>(&mut self, simd: S, impulse: Lanes<S>) -> Lanes<S> {
-        let change = impulse - simd.load(&self.impulse);
-        self.impulse = impulse.store();
-        change
+    fn turning(&self, [a, b]: &[Motion<S>; 2]) -> Products<S> {
+        self.arms[1] * b.rim - self.arms[0] * a.rim
     }
 }
 
+/// Returns the change.
 #[inline(always)]
-fn pushing_only<S: Simd>(simd: S, impulse: Lanes<S>) -> Lanes<S> {
-    impulse.max(simd.splat(0)).min(simd.splat(MOST_IMPULSE))
+fn replace<S: Simd>(impulse: &mut Lanes<S>, new: Lanes<S>) -> Lanes<S> {
+    new - std::mem::replace(impulse, new)
 }
 
-/// From k in Q26, between 1 and 16, to 1/k as an effective mass. Each of Newton's steps, x (2 - k x),
-/// squares the error. The first guess is within a third, so three leave it under 0.02% too low.
 #[inline(always)]
-fn inverse<S: Simd>(simd: S, k: Lanes<S>) -> Lanes<S> {
-    const TWO_THIRDS: i32 = (2 << MASS_BITS) / 3;
-    let mut guess = simd.splat(TWO_THIRDS);
-    for doublings in 1..=3 {
-        let is_past = k - simd.splat(1 << (26 + doublings));
-        guess = is_past.if_positive(simd.splat(TWO_THIRDS >> doublings), guess);
-    }
-    for _ in 0..3 {
-        let shortfall = simd.splat(1 << MASS_BITS) - (k * guess).round(26);
-        guess = guess + (guess * shortfall).round(MASS_BITS);
-    }
-    guess
+fn pushing_only<S: Simd>(impulse: Lanes<S>) -> Lanes<S> {
+    impulse.max(0).min(MOST_IMPULSE)
 }

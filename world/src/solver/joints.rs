@@ -1,43 +1,40 @@
-//! Solves eight pairs of joint rows at a time.
+//! Solves a pair of joint rows in each lane.
 //!
 //! A joint's anchor may be far outside its body, so its arms and gains are not tightly bounded like
 //! a contact's. Here an impulse is measured by the change that it causes in its own row's velocity.
 //! Every effective mass is then 1, and every gain is small. Directions, arms and gains are Q24.
 
-use bytemuck::{Pod, Zeroable};
-
+use super::ends::{Ends, Motion, in_lanes};
+use crate::collide::Slots;
 use crate::joint_rows::{JointRow, RowPair, Rule};
 use crate::math::ONE;
-use crate::simd::{Eight, Lanes, Motions, Quad, Simd, Slots};
+use crate::simd::{Lanes, Quad, Simd, Vector};
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct JointBatch {
-    slots: [Slots; 2],
-    rows: [Row; 2],
+pub struct JointBatch<S: Simd> {
+    ends: Ends,
+    rows: [Row<S>; 2],
 }
 
 /// As [`JointRow`].
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Row {
-    direction: [Eight; 2],
-    arms: [Eight; 2],
-    shares: [Eight; 2],
-    gains: [Eight; 2],
+struct Row<S: Simd> {
+    direction: Vector<S>,
+    arms: [Lanes<S>; 2],
+    shares: [Lanes<S>; 2],
+    gains: [Lanes<S>; 2],
     /// The error at the start of the step, and at the current poses.
-    error: Eight,
-    present_error: Eight,
-    bend: Eight,
-    speed: Eight,
-    rate: Eight,
-    firmness: Eight,
+    error: Lanes<S>,
+    present_error: Lanes<S>,
+    bend: Lanes<S>,
+    speed: Lanes<S>,
+    rate: Lanes<S>,
+    firmness: Lanes<S>,
     /// The impulse's bounds. Among active rows, `least` is 0 only for a limit.
-    least: Eight,
-    most: Eight,
+    least: Lanes<S>,
+    most: Lanes<S>,
     /// 1 or 0.
-    is_spring: Eight,
-    impulse: Eight,
+    is_spring: Lanes<S>,
+    impulse: Lanes<S>,
+    load: Lanes<S>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,79 +45,99 @@ pub enum Pass {
     Relax,
 }
 
-impl Row {
-    #[inline]
-    fn set(&mut self, lane: usize, row: &JointRow) {
-        for side in 0..2 {
-            self.direction[side].0[lane] = row.direction[side];
-            self.arms[side].0[lane] = row.arms[side];
-            self.shares[side].0[lane] = row.shares[side];
-            self.gains[side].0[lane] = row.gains[side];
+/// How many bends the parabola of a row's path has added after so many sub-steps.
+#[inline(always)]
+pub fn bends(sub_steps: i32) -> i32 {
+    sub_steps * (sub_steps - 3) / 2
+}
+
+impl<S: Simd> Row<S> {
+    #[inline(always)]
+    fn of<'a>(simd: S, row: impl Fn(usize) -> &'a JointRow) -> Self {
+        let both = |first: [i32; 2], second: [i32; 2]| [first[0], first[1], second[0], second[1]];
+        let [x, y, arm_a, arm_b] = simd.gather(|lane| both(row(lane).direction, row(lane).arms));
+        let [share_a, share_b, gain_a, gain_b] =
+            simd.gather(|lane| both(row(lane).shares, row(lane).gains));
+        let [error, bend, speed, impulse] = simd.gather(|lane| {
+            let JointRow { error, bend, speed, impulse, .. } = *row(lane);
+            [error, bend, speed, impulse]
+        });
+        let [rate, firmness, most, rule] = simd.gather(|lane| {
+            let JointRow { softness, most, rule, .. } = *row(lane);
+            [softness.rate, softness.firmness, most, rule as i32]
+        });
+        Self {
+            direction: Vector::new(x, y),
+            arms: [arm_a, arm_b],
+            shares: [share_a, share_b],
+            gains: [gain_a, gain_b],
+            error,
+            present_error: error,
+            bend,
+            speed,
+            rate,
+            firmness,
+            least: rule.differs(Rule::Limit as i32).select(-most, 0),
+            most,
+            is_spring: rule.differs(Rule::Spring as i32).select(0, 1),
+            impulse,
+            load: simd.splat(0),
         }
-        self.error.0[lane] = row.error;
-        self.present_error.0[lane] = row.error;
-        self.bend.0[lane] = row.bend;
-        self.speed.0[lane] = row.speed;
-        self.rate.0[lane] = row.softness.rate;
-        self.firmness.0[lane] = row.softness.firmness;
-        self.least.0[lane] = if row.rule == Rule::Limit { 0 } else { -row.most };
-        self.most.0[lane] = row.most;
-        self.is_spring.0[lane] = (row.rule == Rule::Spring).into();
-        self.impulse.0[lane] = row.impulse;
     }
 
     /// The row's velocity, or its change of error, without the bend.
     #[inline(always)]
-    fn measure<S: Simd>(&self, simd: S, a: &Motions<S>, b: &Motions<S>) -> Lanes<S> {
-        let straight = simd.load(&self.direction[0]) * (b.x - a.x)
-            + simd.load(&self.direction[1]) * (b.y - a.y);
-        (straight + simd.load(&self.arms[1]) * b.rim - simd.load(&self.arms[0]) * a.rim).round(24)
+    fn measure(&self, [a, b]: &[Motion<S>; 2]) -> Lanes<S> {
+        let straight = self.direction.dot(b.linear - a.linear);
+        (straight + self.arms[1] * b.rim - self.arms[0] * a.rim).round(24)
     }
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, simd: S, impulse: Lanes<S>, a: &mut Motions<S>, b: &mut Motions<S>) {
-        let (x, y) = (simd.load(&self.direction[0]), simd.load(&self.direction[1]));
-        let of_a = (simd.load(&self.shares[0]) * impulse).round(24);
-        let of_b = (simd.load(&self.shares[1]) * impulse).round(24);
-        a.x = a.x - (x * of_a).round(24);
-        a.y = a.y - (y * of_a).round(24);
-        a.rim = a.rim - (simd.load(&self.gains[0]) * impulse).round(24);
-        b.x = b.x + (x * of_b).round(24);
-        b.y = b.y + (y * of_b).round(24);
-        b.rim = b.rim + (simd.load(&self.gains[1]) * impulse).round(24);
+    fn apply(&self, impulse: Lanes<S>, [a, b]: &mut [Motion<S>; 2]) {
+        a.linear = a.linear - self.direction.scaled((self.shares[0] * impulse).round(24), 24);
+        a.rim = a.rim - (self.gains[0] * impulse).round(24);
+        b.linear = b.linear + self.direction.scaled((self.shares[1] * impulse).round(24), 24);
+        b.rim = b.rim + (self.gains[1] * impulse).round(24);
     }
 }
 
-impl JointBatch {
-    #[inline]
-    pub fn load(&mut self, lane: usize, pair: &RowPair) {
-        for side in 0..2 {
-            self.slots[side][lane] = pair.slots[side];
-            self.rows[side].set(lane, &pair.rows[side]);
-        }
-    }
-
-    #[inline]
-    pub fn store(&self, lane: usize, pair: &mut RowPair) {
-        for (row, solved) in pair.rows.iter_mut().zip(&self.rows) {
-            row.impulse = solved.impulse.0[lane];
+impl<S: Simd> JointBatch<S> {
+    #[inline(always)]
+    pub fn of(simd: S, pairs: &[RowPair], slots: &[Slots], indices: &[u32]) -> Self {
+        let blank = RowPair::default();
+        let pairs = in_lanes(pairs, indices, &blank);
+        Self {
+            ends: Ends::of(slots, indices),
+            rows: [
+                Row::of(simd, |lane| &pairs[lane].rows[0]),
+                Row::of(simd, |lane| &pairs[lane].rows[1]),
+            ],
         }
     }
 
     #[inline(always)]
-    pub fn warm_start<S: Simd>(&self, simd: S, velocities: &mut [Quad]) {
-        let mut a = Motions::gather(simd, velocities, &self.slots[0]);
-        let mut b = Motions::gather(simd, velocities, &self.slots[1]);
-        for row in &self.rows {
-            row.apply(simd, simd.load(&row.impulse), &mut a, &mut b);
+    pub fn store(&self, pairs: &mut [RowPair], indices: &[u32]) {
+        for (lane, &index) in indices.iter().enumerate() {
+            let Some(pair) = pairs.get_mut(index as usize) else { break };
+            for (row, solved) in pair.rows.iter_mut().zip(&self.rows) {
+                (row.impulse, row.load) =
+                    (solved.impulse.as_slice()[lane], solved.load.as_slice()[lane]);
+            }
         }
-        a.scatter(velocities, &self.slots[0]);
-        b.scatter(velocities, &self.slots[1]);
+    }
+
+    #[inline(always)]
+    pub fn warm_start(&self, simd: S, velocities: &mut [Quad]) {
+        let mut pair = self.ends.gather(simd, velocities);
+        for row in &self.rows {
+            row.apply(row.impulse, &mut pair);
+        }
+        self.ends.scatter(pair, velocities);
     }
 
     /// `sub_step` counts from 1.
     #[inline(always)]
-    pub fn solve<S: Simd>(
+    pub fn solve(
         &mut self,
         simd: S,
         velocities: &mut [Quad],
@@ -128,39 +145,32 @@ impl JointBatch {
         pass: Pass,
         sub_step: i32,
     ) {
-        // After j sub-steps the parabola has added j (j - 3) / 2 bends.
-        let bends = |sub_steps: i32| sub_steps * (sub_steps - 3) / 2;
         let bending = bends(sub_step) - bends(sub_step - 1);
         if pass == Pass::Relax {
-            let a = Motions::gather(simd, motions, &self.slots[0]);
-            let b = Motions::gather(simd, motions, &self.slots[1]);
+            let moved = self.ends.gather(simd, motions);
             for row in &mut self.rows {
-                let bent = simd.load(&row.bend).times(bends(sub_step));
                 row.present_error =
-                    (simd.load(&row.error) + bent + row.measure(simd, &a, &b)).store();
+                    row.error + row.bend.times(bends(sub_step)) + row.measure(&moved);
             }
         }
-        let mut a = Motions::gather(simd, velocities, &self.slots[0]);
-        let mut b = Motions::gather(simd, velocities, &self.slots[1]);
-        let (zero, one) = (simd.splat(0), simd.splat(ONE as i32));
+        let mut pair = self.ends.gather(simd, velocities);
         for row in &mut self.rows {
-            let (error, least) = (simd.load(&row.present_error), simd.load(&row.least));
-            let is_soft = if pass == Pass::Push { one } else { simd.load(&row.is_spring) };
+            let error = row.present_error;
+            let is_soft = row.is_spring.above(-i32::from(pass == Pass::Push));
             // Short of a limit, the bodies may close the remaining gap but not pass it.
-            let room = (zero - least).if_positive(zero, error);
-            let spring = is_soft.if_positive((simd.load(&row.rate) * error).round(30), zero);
-            let bias = room.if_positive(room, spring) + simd.load(&row.bend).times(bending)
-                - simd.load(&row.speed);
-            let firmness =
-                room.if_positive(one, is_soft.if_positive(simd.load(&row.firmness), one));
+            let has_room = !row.least.below(0) & error.above(0);
+            let spring = is_soft.select((row.rate * error).round(30), 0);
+            let bias = has_room.select(error, spring) + row.bend.times(bending) - row.speed;
+            let firmness = (is_soft & !has_room).select(row.firmness, ONE as i32);
 
-            let before = simd.load(&row.impulse);
-            let rigid = before - row.measure(simd, &a, &b) - bias;
-            let impulse = (firmness * rigid).round(30).max(least).min(simd.load(&row.most));
-            row.impulse = impulse.store();
-            row.apply(simd, impulse - before, &mut a, &mut b);
+            let rigid = row.impulse - row.measure(&pair) - bias;
+            let impulse = (firmness * rigid).round(30).max(row.least).min(row.most);
+            row.apply(impulse - row.impulse, &mut pair);
+            row.impulse = impulse;
+            if pass == Pass::Relax {
+                row.load = row.load + (impulse >> 2);
+            }
         }
-        a.scatter(velocities, &self.slots[0]);
-        b.scatter(velocities, &self.slots[1]);
+        self.ends.scatter(pair, velocities);
     }
 }

@@ -3,216 +3,214 @@
 mod bodies;
 mod colouring;
 mod contacts;
+mod ends;
 mod joints;
+mod pins;
 pub mod softness;
 
+use std::any::Any;
+
 use bitstep_core::Fixed;
-use bytemuck::Zeroable;
 
 pub use self::bodies::Bodies;
-use self::colouring::{Anchored, Colouring};
-use self::contacts::ContactBatch;
+use self::colouring::Colouring;
+pub use self::contacts::Contacts;
+use self::contacts::{Bounce, ContactBatch};
 use self::joints::{JointBatch, Pass};
+use self::pins::PinBatch;
+pub use self::pins::{Pin, Pins};
 use self::softness::Softness;
-use crate::collide::Link;
-use crate::constants::SUB_STEPS;
-use crate::contact::Contact;
-use crate::joint_rows::RowPair;
-use crate::math::round;
-use crate::settings::Settings;
-use crate::simd::{self, Eight, Job, LANES, Path, Simd};
+use crate::broad_phase::BroadPhase;
+use crate::constants::{SUB_STEPS, TOP_PUSH};
+use crate::joint_step::JointStep;
+use crate::settings::{Settings, Solver};
+use crate::simd::{Simd, with_simd};
 
-/// The period of a contact's spring, in sub-steps: 30 Hz at 60 steps per second. Against an
-/// immovable body the frequency is doubled.
-const CONTACT_PERIOD: i64 = 8;
-const CONTACT_DAMPING: Fixed = Fixed::int(10);
-/// In m/s: the fastest that an overlap is pushed out, and the slowest impact that bounces.
-const TOP_PUSH: Fixed = Fixed::int(3);
+/// The slowest impact that bounces, in m/s.
 const SLOWEST_BOUNCE: Fixed = Fixed::ONE;
 
 #[derive(Default)]
 pub struct SubSteps {
     pub bodies: Bodies,
-    contacts: Vec<ContactBatch>,
-    contact_colouring: Colouring,
-    colouring_order: Vec<u32>,
-    /// For each batch of contacts.
-    is_anchored: Vec<bool>,
-    /// The indices of the batches that have a bounce, with each point's separation speed.
-    bounces: Vec<(usize, [Eight; 2])>,
-    joints: Vec<JointBatch>,
-    joint_colouring: Colouring,
+    /// The [`Batches`] of the instruction set in use.
+    batches: Option<Box<dyn Any + Send>>,
 }
 
-/// The SIMD part of a step.
-struct Solving<'a> {
-    sub_steps: &'a mut SubSteps,
-    settings: &'a Settings,
-    contacts: &'a [Contact],
-    links: &'a [Link],
+/// What a step solves.
+pub struct Problem<'a> {
+    pub solver: Solver,
+    pub settings: Settings,
+    pub broad: &'a BroadPhase,
+    pub contacts: Contacts<'a>,
+    pub joints: &'a mut JointStep,
+}
+
+struct Batches<S: Simd> {
+    contacts: Vec<ContactBatch<S>>,
+    /// Each with the index of its batch.
+    bounces: Vec<(usize, Bounce<S>)>,
+    rows: Vec<JointBatch<S>>,
+    pins: Vec<PinBatch<S>>,
+    contact_colouring: Colouring,
+    row_colouring: Colouring,
+    pin_colouring: Colouring,
+    /// Of contacts between dynamic bodies, of those with an immovable one, and of pins.
+    softness: [Softness; 3],
 }
 
 impl SubSteps {
     /// Solves the step for the bodies that have been loaded, and keeps the impulses for the next.
-    pub fn solve(
-        &mut self,
-        settings: &Settings,
-        (contacts, links): (&mut [Contact], &[Link]),
-        joints: &mut [RowPair],
-        path: Path,
-    ) {
-        self.colour_contacts(links);
-        self.load_joints(joints);
-        simd::run(Solving { sub_steps: self, settings, contacts, links }, path);
-
-        for (batch, indices) in self.contacts.iter().zip(&self.contact_colouring.batches) {
-            for (lane, &index) in indices.iter().enumerate() {
-                if let Some(contact) = contacts.get_mut(index as usize) {
-                    batch.store(lane, contact);
-                }
-            }
-        }
-        for (batch, indices) in self.joints.iter().zip(&self.joint_colouring.batches) {
-            for (lane, &index) in indices.iter().enumerate() {
-                if let Some(pair) = joints.get_mut(index as usize) {
-                    batch.store(lane, pair);
-                }
-            }
-        }
-    }
-
-    /// Colouring in pair order would bias a tall pile to one side and make it sway. So a hash
-    /// assigns each contact to the front or the back of the order.
-    fn colour_contacts(&mut self, links: &[Link]) {
-        let order = &mut self.colouring_order;
-        order.resize(links.len(), 0);
-        let mut front = 0;
-        for (index, link) in links.iter().enumerate() {
-            // Write to both ends, as a branch on a hash would be slow.
-            let back = links.len() - 1 - (index - front);
-            order[front] = index as u32;
-            order[back] = index as u32;
-            let [a, b] = link.slots.map(u32::from);
-            front += ((b << 16 | a).wrapping_mul(0x9e37_79b1) >> 31) as usize;
-        }
-        order[front..].reverse();
-
-        let colouring = &mut self.contact_colouring;
-        colouring.begin(self.bodies.velocities.len(), links.len());
-        for &index in &*order {
-            colouring.colour(index as usize, links[index as usize].dynamic_slots(), Anchored::Last);
-        }
-        colouring.finish();
+    pub fn solve(&mut self, mut problem: Problem) {
+        with_simd!(problem.broad.instructions, |simd| self.solve_with(simd, &mut problem));
     }
 
     #[inline(always)]
-    fn load_contacts<S: Simd>(
-        &mut self,
-        simd: S,
-        settings: &Settings,
-        contacts: &[Contact],
-        links: &[Link],
-    ) {
-        let batches = &self.contact_colouring.batches;
-        self.contacts.resize(batches.len(), ContactBatch::zeroed());
-        self.is_anchored.clear();
-        self.bounces.clear();
-        let (no_contact, no_link) = (Contact::default(), Link::default());
-        for (number, (batch, indices)) in self.contacts.iter_mut().zip(batches).enumerate() {
-            let (mut of_lanes, mut links_of_lanes) = ([&no_contact; LANES], [&no_link; LANES]);
-            let mut can_bounce = false;
-            for (lane, &index) in indices.iter().enumerate() {
-                of_lanes[lane] = contacts.get(index as usize).unwrap_or(&no_contact);
-                links_of_lanes[lane] = links.get(index as usize).unwrap_or(&no_link);
-                can_bounce |= of_lanes[lane].restitution > 0;
-            }
-            batch.load(simd, of_lanes, links_of_lanes);
-            self.is_anchored.push(links_of_lanes[0].is_anchored);
-            if can_bounce {
-                let speeds = find_bounces(batch, of_lanes, links_of_lanes, &self.bodies, settings);
-                self.bounces.extend(speeds.map(|speeds| (number, speeds)));
-            }
-        }
-    }
-
-    fn load_joints(&mut self, pairs: &[RowPair]) {
-        let colouring = &mut self.joint_colouring;
-        colouring.begin(self.bodies.velocities.len(), pairs.len());
-        for (index, pair) in pairs.iter().enumerate() {
-            colouring.colour(index, pair.dynamic_slots, Anchored::Anywhere);
-        }
-        colouring.finish();
-        self.joints.resize(colouring.batches.len(), JointBatch::zeroed());
-        let no_pair = RowPair::default();
-        for (batch, indices) in self.joints.iter_mut().zip(&colouring.batches) {
-            for (lane, &index) in indices.iter().enumerate() {
-                batch.load(lane, pairs.get(index as usize).unwrap_or(&no_pair));
-            }
-        }
-    }
-}
-
-/// The speed at which each point of a batch must separate, or 0; `None` if no point bounces.
-fn find_bounces(
-    batch: &mut ContactBatch,
-    contacts: [&Contact; LANES],
-    links: [&Link; LANES],
-    bodies: &Bodies,
-    settings: &Settings,
-) -> Option<[Eight; 2]> {
-    let slowest = i64::from(settings.solver_speed(SLOWEST_BOUNCE));
-    let mut speeds: Option<[Eight; 2]> = None;
-    for (lane, (contact, link)) in contacts.into_iter().zip(links).enumerate() {
-        for point in 0..contact.point_count() {
-            let closing = bodies.closing_speed(contact, link, point);
-            let will_touch = closing * i64::from(SUB_STEPS) >= i64::from(link.separations[point]);
-            if contact.restitution > 0 && closing > slowest && will_touch {
-                speeds.get_or_insert_default()[point].0[lane] =
-                    round(closing * i64::from(contact.restitution), 14) as i32;
-                batch.forget_overlap(lane, point);
-            }
-        }
-    }
-    speeds
-}
-
-impl Job for Solving<'_> {
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) {
-        self.sub_steps.load_contacts(simd, self.settings, self.contacts, self.links);
-        let SubSteps { bodies, contacts, is_anchored, bounces, joints, .. } = self.sub_steps;
-        let top_push = self.settings.solver_speed(TOP_PUSH);
-        let softness = [1, 2]
-            .map(|swings| Softness::new(Fixed::ratio(swings, CONTACT_PERIOD), CONTACT_DAMPING));
+    fn solve_with<S: Simd>(&mut self, simd: S, problem: &mut Problem) {
+        self.batches.take_if(|batches| !batches.is::<Batches<S>>());
+        let batches = self.batches.get_or_insert_with(|| Box::new(Batches::<S>::new()));
+        let batches: &mut Batches<S> =
+            batches.downcast_mut().expect("any other type has been taken");
+        batches.load_contacts(simd, &self.bodies, problem);
+        batches.load_joints(simd, &self.bodies, problem);
+        let top_push = problem.settings.solver_speed(TOP_PUSH);
         for sub_step in 1..=SUB_STEPS {
-            bodies.begin_sub_step(simd);
-            if sub_step == 1 {
-                for batch in &*joints {
-                    batch.warm_start(simd, &mut bodies.velocities);
-                }
-                for batch in &*contacts {
-                    batch.warm_start(simd, &mut bodies.velocities);
-                }
-            }
+            batches.sub_step(simd, &mut self.bodies, sub_step, top_push);
+        }
+        batches.bounce(simd, &mut self.bodies, problem.solver);
+        batches.store(problem);
+    }
+}
 
-            for batch in &mut *joints {
-                batch.solve(simd, &mut bodies.velocities, &bodies.motions, Pass::Push, sub_step);
-            }
-            for (batch, &is_anchored) in contacts.iter_mut().zip(&*is_anchored) {
-                let softness = softness[usize::from(is_anchored)];
-                batch.push(simd, &mut bodies.velocities, softness, top_push);
-            }
-            bodies.advance(simd);
+impl<S: Simd> Batches<S> {
+    fn new() -> Self {
+        Self {
+            contacts: Vec::new(),
+            bounces: Vec::new(),
+            rows: Vec::new(),
+            pins: Vec::new(),
+            contact_colouring: Colouring::default(),
+            row_colouring: Colouring::default(),
+            pin_colouring: Colouring::default(),
+            softness: [Softness::of_contact(1), Softness::of_contact(2), Softness::of_joint()],
+        }
+    }
 
-            for batch in &mut *joints {
-                batch.solve(simd, &mut bodies.velocities, &bodies.motions, Pass::Relax, sub_step);
-            }
-            for batch in &mut *contacts {
-                batch.relax(simd, &mut bodies.velocities, &bodies.motions);
+    #[inline(always)]
+    fn load_contacts(&mut self, simd: S, bodies: &Bodies, problem: &Problem) {
+        let colouring = &mut self.contact_colouring;
+        colouring.colour_contacts(problem.contacts.slots, bodies.velocities.len(), S::LANES);
+        self.contacts.resize(colouring.places.len() / S::LANES, ContactBatch::blank(simd));
+        self.bounces.clear();
+        let slowest = problem.settings.solver_speed(SLOWEST_BOUNCE);
+        for (number, indices) in colouring.places.chunks_exact(S::LANES).enumerate() {
+            let batch = &mut self.contacts[number];
+            let restitution = batch.load(simd, &problem.contacts, indices);
+            if restitution.above(0).any()
+                && let Some(bounce) = batch.find_bounce(bodies, restitution, slowest)
+            {
+                self.bounces.push((number, bounce));
             }
         }
-        for (number, speeds) in &*bounces {
-            contacts[*number].bounce(simd, &mut bodies.velocities, speeds);
+    }
+
+    #[inline(always)]
+    fn load_joints(&mut self, simd: S, bodies: &Bodies, problem: &Problem) {
+        let JointStep { rows, row_slots, pins, tension, .. } = &*problem.joints;
+        let velocities = &bodies.velocities;
+        self.row_colouring.colour_joints(row_slots, velocities.len(), S::LANES);
+        self.rows.clear();
+        for indices in self.row_colouring.places.chunks_exact(S::LANES) {
+            self.rows.push(JointBatch::of(simd, rows, row_slots, indices));
+        }
+        self.pin_colouring.colour_joints(&pins.slots, velocities.len(), S::LANES);
+        self.pins.clear();
+        for indices in self.pin_colouring.places.chunks_exact(S::LANES) {
+            self.pins.push(PinBatch::of(
+                simd,
+                pins,
+                indices,
+                problem.broad,
+                velocities,
+                &tension.agilities,
+            ));
+        }
+    }
+
+    /// What is solved later takes priority.
+    #[inline(always)]
+    fn sub_step(&mut self, simd: S, bodies: &mut Bodies, sub_step: i32, top_push: i32) {
+        bodies.begin_sub_step(simd);
+        if sub_step == 1 {
+            self.warm_start(simd, bodies);
+        }
+        self.solve_joints(simd, bodies, Pass::Push, sub_step);
+        let velocities = &mut bodies.velocities[..];
+        for batch in &mut self.contacts {
+            batch.push(simd, velocities, self.softness[usize::from(batch.is_anchored)], top_push);
+        }
+        bodies.advance(simd);
+        self.solve_joints(simd, bodies, Pass::Relax, sub_step);
+        let velocities = &mut bodies.velocities[..];
+        let motions = &bodies.motions[..velocities.len()];
+        for batch in &mut self.contacts {
+            batch.relax(simd, velocities, motions);
+        }
+    }
+
+    #[inline(always)]
+    fn warm_start(&self, simd: S, bodies: &mut Bodies) {
+        let velocities = &mut bodies.velocities[..];
+        for batch in &self.rows {
+            batch.warm_start(simd, velocities);
+        }
+        for batch in &self.pins {
+            batch.warm_start(simd, velocities);
+        }
+        for batch in &self.contacts {
+            batch.warm_start(simd, velocities);
+        }
+    }
+
+    #[inline(always)]
+    fn solve_joints(&mut self, simd: S, bodies: &mut Bodies, pass: Pass, sub_step: i32) {
+        let velocities = &mut bodies.velocities[..];
+        let motions = &mut bodies.motions[..velocities.len()];
+        for batch in &mut self.rows {
+            batch.solve(simd, velocities, motions, pass, sub_step);
+        }
+        for batch in &mut self.pins {
+            batch.solve(simd, [velocities, motions], pass, sub_step, self.softness[2]);
+        }
+    }
+
+    /// The points of a flat landing affect each other, so it takes several rounds. They may belong to
+    /// several contacts, which `Solver::V1` visits only once.
+    #[inline(always)]
+    fn bounce(&mut self, simd: S, bodies: &mut Bodies, solver: Solver) {
+        let (visits, rounds) = if solver == Solver::V1 { (1, 6) } else { (12, 1) };
+        for _ in 0..visits {
+            for (number, bounce) in &mut self.bounces {
+                self.contacts[*number].bounce(simd, &mut bodies.velocities, bounce, rounds);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn store(&self, problem: &mut Problem) {
+        for (batch, indices) in
+            self.contacts.iter().zip(self.contact_colouring.places.chunks_exact(S::LANES))
+        {
+            batch.store(&mut problem.contacts, indices);
+        }
+        for (batch, indices) in
+            self.rows.iter().zip(self.row_colouring.places.chunks_exact(S::LANES))
+        {
+            batch.store(&mut problem.joints.rows, indices);
+        }
+        for (batch, indices) in
+            self.pins.iter().zip(self.pin_colouring.places.chunks_exact(S::LANES))
+        {
+            batch.store(&mut problem.joints.pins.pins, indices);
         }
     }
 }

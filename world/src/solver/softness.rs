@@ -27,6 +27,17 @@ impl Softness {
     /// Holds a velocity, and corrects no position error.
     pub const RIGID: Self = Self { rate: 0, firmness: ONE as i32 };
 
+    /// A contact has a period of 8 sub-steps, which is 30 Hz at 60 steps a second, or a multiple
+    /// of that frequency.
+    pub fn of_contact(multiple: i64) -> Self {
+        Self::new(Fixed::ratio(multiple, 8), Fixed::int(10))
+    }
+
+    /// A joint has a period of 4 sub-steps.
+    pub fn of_joint() -> Self {
+        Self::new(Fixed::ratio(1, 4), Fixed::int(2))
+    }
+
     /// `swings` is the frequency times the length of a sub-step.
     pub fn new(swings: Fixed, damping_ratio: Fixed) -> Self {
         let angle = Fixed::PI * 2 * swings;
