@@ -41,7 +41,7 @@ impl Game for Crates {
     }
 
     fn start(&self, _seed: u64, _picks: &[()]) -> Result<State, ConfigError> {
-        let (world, ids) = Scene { allows_sleep: true, ..Scene::pyramid(3) }.build(Solver::V1);
+        let (world, ids) = Scene { allows_sleep: true, ..Scene::pyramid(3) }.build(Solver::V2);
         Ok(State { frame: 0, world, crates: [ids[1], ids[3]] })
     }
 

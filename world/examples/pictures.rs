@@ -12,7 +12,7 @@ const OUTLINE: &str = "#334";
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = PathBuf::from(std::env::args_os().nth(1).ok_or("name a folder to write into")?);
 
-    let mut playground = Playground::new(Solver::V1);
+    let mut playground = Playground::new(Solver::V2);
     (0..130).for_each(|_| playground.step(&mut Vec::new()));
     std::fs::write(folder.join("world.svg"), picture(&playground.world, [-21, -8, 30, 9]))?;
 
@@ -22,7 +22,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("net", Scene::joint_grid(13), [-2, -2, 16, 16]),
     ];
     for (name, scene, view) in scenes {
-        let (mut world, ids) = scene.build(Solver::V1);
+        let (mut world, ids) = scene.build(Solver::V2);
         (0..200).for_each(|step| scene.step(&mut world, &ids, step, &mut Vec::new()));
         std::fs::write(folder.join(format!("world-{name}.svg")), picture(&world, view))?;
     }

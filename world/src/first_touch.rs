@@ -16,6 +16,8 @@ use crate::state::State;
 /// A gap that no body closes in a step, and that the solver can still hold.
 const OUT_OF_REACH: i64 = 15 * METRE / 2;
 const STEP: i64 = SUB_STEPS as i64;
+/// In sub-steps. The solver leaves no velocity that would close a gap in the next one.
+const LOOK_AHEAD: i64 = STEP + 2;
 
 /// Reports the pairs that touch for the first time, or will within this step. Turns off the
 /// contacts whose shapes will pass each other.
@@ -36,7 +38,7 @@ pub fn foresee(
             |point: &usize, reach: i64| gaps[*point] - closing[*point] * STEP <= reach;
         if state.solver() != Solver::V1
             && points.clone().all(|point| gaps[point] > 0)
-            && points.clone().any(|point| comes_within(&point, 0))
+            && points.clone().any(|point| gaps[point] <= closing[point] * LOOK_AHEAD)
             && will_pass(
                 contact,
                 broad,
@@ -78,7 +80,10 @@ fn will_pass(contact: &Contact, broad: &BroadPhase, velocities: [(Point, i64); 2
     let [Some(a), Some(b)] = sides.map(|(body, id)| broad.part(body, id)) else { return false };
     let [pose_a, pose_b] = sides.map(|(body, _)| broad.proxy(body).pose());
     let motion = pose_a.rotation.undo(velocities[1].0 - velocities[0].0);
-    if motion == Point::ZERO || a.goes_on_toward(motion) {
+    // It may pass this edge only to land on the next.
+    let is_over_ground =
+        Point::of_parts(contact.normal) == a.hull.normal(0) && a.goes_on_toward(motion);
+    if motion == Point::ZERO || is_over_ground {
         return false;
     }
     let pose = a.sees(&b, &pose_a.sees(&pose_b));

@@ -9,7 +9,7 @@ pub const MOST_CORNERS: usize = 8;
 /// An edge is a thin box, so that even a point can be inside it.
 const EDGE_THICKNESS: i64 = MILLIMETRE;
 /// Edges overlap by this much, so that no ray passes between two.
-const EDGE_OVERHANG: i64 = MILLIMETRE / 100;
+pub const EDGE_OVERHANG: i64 = MILLIMETRE / 100;
 /// Hulls this far apart do not touch. Within it, a placed corner fits 32 bits.
 const FAR_APART: i64 = 256 * METRE;
 

@@ -19,7 +19,7 @@ use crate::tree::{Corridor, FoundAlong};
 pub const BITE: i64 = MILLIMETRE / 500;
 const MOST_ADVANCES: usize = 32;
 /// A long cast is split into segments of this length, so that it tests only shapes near its path.
-const STRETCH: i64 = 16 * METRE;
+pub const STRETCH: i64 = 16 * METRE;
 
 #[derive(Clone, Copy)]
 pub struct Probe<'a> {
@@ -53,6 +53,8 @@ pub struct Approach {
     pub body: u16,
     pub from: Pose,
     pub way: Point,
+    /// How far the cast has come before this segment.
+    pub done: i64,
     /// Only a hit that is nearer than this matters.
     pub limit: i64,
 }
@@ -76,7 +78,7 @@ impl<'a> Probe<'a> {
         let (deepest, mut slack) = ((self.hull.inner_radius() / 2).min(CONTACT_MARGIN), 0);
         self.for_gaps(pose, 0, |_, _, gap| {
             if -gap.separation <= deepest {
-                slack = slack.max(BITE - gap.separation);
+                slack = slack.max(MILLIMETRE / 2 - gap.separation);
             }
         });
         self.slack = slack;
@@ -90,7 +92,7 @@ impl<'a> Probe<'a> {
         counts: impl Fn(&Surface, Point) -> bool,
     ) -> Option<Hit> {
         self.first_hit(start, motion, |part, approach| {
-            let strike = self.advance(part, approach)?;
+            let strike = self.strike(part, approach)?;
             let normal = self.broad.proxy(approach.body).pose().rotation.apply(strike.normal);
             counts(&part.surface, normal).then_some(strike)
         })
@@ -111,7 +113,7 @@ impl<'a> Probe<'a> {
             let whole = Point::new(direction.x * (done >> 30), direction.y * (done >> 30));
             let from = start.moved(whole + direction.times(done & (ONE - 1)));
             let stretch = STRETCH.min(length - done);
-            if let Some(hit) = self.hit_within(&from, direction, stretch, &mut strike) {
+            if let Some(hit) = self.hit_within(&from, direction, [done, stretch], &mut strike) {
                 return Some(Hit { distance: hit.distance + metres(done), ..hit });
             }
             done += stretch;
@@ -169,17 +171,16 @@ impl<'a> Probe<'a> {
 
     #[inline]
     fn for_gaps_of(&self, body: u16, local: &Pose, margin: i64, mut visit: impl FnMut(&Part, Gap)) {
-        self.for_parts(
-            body,
-            || self.bounds(local).grown(margin),
-            |part| {
-                if let Some(gap) =
-                    gap(&part.hull, &self.hull.placed(&local.moved(-part.offset)), margin)
-                {
-                    visit(part, gap);
-                }
-            },
-        );
+        let area = || self.bounds(local).grown(margin);
+        self.for_parts(body, area, |part| {
+            // A gap between two corners can seem narrower than it is.
+            if let Some(gap) =
+                gap(&part.hull, &self.hull.placed(&local.moved(-part.offset)), margin)
+                && (gap.separation <= 0 || part.bounds().overlaps(&area()))
+            {
+                visit(part, gap);
+            }
+        });
     }
 
     #[inline]
@@ -187,7 +188,7 @@ impl<'a> Probe<'a> {
         &self,
         start: &Pose,
         direction: Point,
-        length: i64,
+        [done, length]: [i64; 2],
         strike: &mut impl FnMut(&Part, &Approach) -> Option<Strike>,
     ) -> Option<Hit> {
         let mut near = FoundAlong::new();
@@ -208,8 +209,13 @@ impl<'a> Probe<'a> {
                 body,
                 || self.bounds(&local).swept(way.times(length)),
                 |part| {
-                    let approach =
-                        Approach { body, from: local.moved(-part.offset), way, limit: best.0 + 1 };
+                    let approach = Approach {
+                        body,
+                        from: local.moved(-part.offset),
+                        way,
+                        done,
+                        limit: best.0 + 1,
+                    };
                     let Some(found) = strike(part, &approach) else { return };
                     // `Solver::V1` gives a tie at the very start to the last part.
                     let is_late_tie =
@@ -240,12 +246,28 @@ impl<'a> Probe<'a> {
         }
     }
 
-    /// Casts the hull at a part. Each iteration advances to the line that separates the two.
-    pub fn advance(
-        &self,
-        part: &Part,
-        &Approach { body, from, way, limit }: &Approach,
-    ) -> Option<Strike> {
+    /// Casts the hull at a part.
+    #[inline]
+    pub fn strike(&self, part: &Part, approach: &Approach) -> Option<Strike> {
+        if self.slack == 0 {
+            return self.advance(part, approach, 0);
+        }
+        let deep = self.advance(part, &Approach { limit: 2 * STRETCH, ..*approach }, self.slack)?;
+        let start = self.hull.placed(&approach.from);
+        match gap(&part.hull, &start, -BITE) {
+            Some(_) => Some(Strike {
+                distance: 0,
+                point: deep.point - approach.way.times(deep.distance),
+                ..deep
+            }),
+            None => self.advance(part, approach, 0),
+        }
+    }
+
+    /// Finds where the hull is `depth` inside a part. Each iteration advances to the line that
+    /// separates the two.
+    fn advance(&self, part: &Part, approach: &Approach, depth: i64) -> Option<Strike> {
+        let Approach { body, from, way, limit, .. } = *approach;
         let front = part.neighbours.map(|_| part.hull.normal(0));
         if front.is_some_and(|front| {
             front.dot(way) >= 0 && self.hull.is_circle() && self.hull.radius == 0
@@ -257,7 +279,7 @@ impl<'a> Probe<'a> {
             let pose = from.moved(way.times(distance));
             let placed = self.hull.placed(&pose);
             let mut gap = gap(&part.hull, &placed, ANY_WIDTH)?;
-            let room = gap.separation + BITE + self.slack;
+            let room = gap.separation + BITE + depth;
             if count == 1 && room < -BITE {
                 if self.inside == Inside::Ignores
                     || part.surface.is_one_way
@@ -271,18 +293,16 @@ impl<'a> Probe<'a> {
             if closing <= 0 {
                 return None;
             }
-            let slack = (self.slack << 30) / closing;
             if room <= BITE / 4 || count == MOST_ADVANCES {
                 let manifold = Manifold::across(&part.hull, &placed, &gap, ANY_WIDTH);
                 let point = manifold.map_or(pose.position, |manifold| manifold.deepest().point);
                 let is_from_behind = part.is_behind(from.position)
                     || front.is_some_and(|it| it.along(gap.normal) < -ONE / 100);
-                let strike =
-                    Strike { distance: (distance - slack).max(0), point, normal: gap.normal };
+                let strike = Strike { distance, point, normal: gap.normal };
                 return (!is_from_behind).then_some(strike);
             }
             distance += (room << 30) / closing;
-            if distance - slack.min(STRETCH) >= limit {
+            if distance >= limit {
                 return None;
             }
         }

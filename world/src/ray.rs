@@ -1,13 +1,17 @@
 //! Ray casts.
 
-use crate::hull::Hull;
-use crate::math::{Point, Pose};
+use crate::constants::MILLIMETRE;
+use crate::hull::{EDGE_OVERHANG, Hull};
+use crate::math::{Point, Pose, length_of};
 use crate::part::Part;
-use crate::probe::{Approach, BITE, Probe, Strike};
+use crate::probe::{Approach, BITE, Probe, STRETCH, Strike};
 use crate::query::Hit;
 
 /// A ray that passes this near to a corner may be on either side of it.
-const GRAZE: i64 = 2 * BITE;
+const GRAZE: i64 = EDGE_OVERHANG + BITE;
+/// A corner this far before the start or past the hit still counts. It is well within a body's
+/// box, so the broad phase's history cannot decide whether it is seen.
+const LEEWAY: i64 = MILLIMETRE;
 
 impl Probe<'_> {
     /// The probe's hull must be a point.
@@ -29,30 +33,37 @@ impl Probe<'_> {
 
     /// Returns the first hit, and whether the ray came near a polygon's corner.
     fn trace(&self, from: Point, motion: Point) -> (Option<Hit>, bool) {
-        let mut has_grazed = false;
+        let mut first_graze = i64::MAX;
         let hit = self.first_hit(&Pose::at(from), motion, |part, approach| {
             let strike = match part.hull.radius {
-                0 => enter_polygon(part, approach, &mut has_grazed),
+                0 => enter_polygon(part, approach, &mut first_graze),
                 _ if part.hull.is_circle() => enter_circle(&part.hull, approach),
-                _ => return self.advance(part, approach),
+                _ => return self.strike(part, approach),
             };
             // A ray that starts on a surface hits it.
             let strike = strike.filter(|it| it.distance >= -BITE)?;
             Some(Strike { distance: strike.distance.max(0), ..strike })
         });
-        (hit, has_grazed)
+        let length = || hit.map_or_else(|| motion.length(), |hit| length_of(hit.distance));
+        (hit, first_graze < i64::MAX && first_graze <= length() + LEEWAY)
     }
 }
 
 /// The ray enters by the face whose first corner is on its left, and whose second is not.
 #[inline]
-fn enter_polygon(part: &Part, approach: &Approach, has_grazed: &mut bool) -> Option<Strike> {
+fn enter_polygon(part: &Part, approach: &Approach, first_graze: &mut i64) -> Option<Strike> {
     let (hull, from, way) = (&part.hull, approach.from.position.within(1 << 31), approach.way);
     let leftward = |corner: usize| way.cross(hull.corner(corner) - from);
     let (mut entry, mut left) = (None, leftward(0));
     for face in if part.neighbours.is_some() { 0..1 } else { hull.faces() } {
         let next = leftward(hull.next(face));
-        *has_grazed |= part.neighbours.is_none() & (left.abs() <= GRAZE << 30);
+        if left.abs().min(next.abs()) <= GRAZE << 30 {
+            let corner = if left.abs() < next.abs() { face } else { hull.next(face) };
+            let distance = (hull.corner(corner) - from).along(way);
+            if (-LEEWAY..=STRETCH + LEEWAY).contains(&distance) {
+                *first_graze = (*first_graze).min(approach.done + distance);
+            }
+        }
         entry = if (left > 0) & (next <= 0) { Some(face) } else { entry };
         left = next;
     }

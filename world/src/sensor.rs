@@ -50,7 +50,7 @@ impl Sensors {
         std::mem::swap(&mut state.overlaps, &mut self.overlaps);
     }
 
-    /// Reports what has entered a sensor during this step, where one of the two is fast. It may
+    /// Reports what has entered a sensor during this step, where it is fast or the sensor moves. It may
     /// have left again, which the next update reports.
     pub fn add_crossings(
         &mut self,
@@ -79,11 +79,16 @@ impl Sensors {
 
     fn find_candidates(&mut self, state: &State, broad: &BroadPhase, fast: &[Sweep]) {
         self.candidates.clear();
-        for body in fast.iter().map(|sweep| sweep.body) {
+        let moving_sensors =
+            broad.sensors.iter().copied().filter(|body| broad.proxy(*body).slot != 0);
+        let fast_visitors =
+            fast.iter().map(|it| it.body).filter(|body| !broad.design(*body).has_sensor);
+        for body in moving_sensors.chain(fast_visitors) {
             let area = whole_sweep(state, broad, body).bounds(broad);
             let has_sensor = broad.design(body).has_sensor;
-            let crossers = fast.iter().take(if has_sensor { fast.len() } else { 0 });
-            let crossers = crossers.filter(|it| it.bounds(broad).overlaps(&area)).map(|it| it.body);
+            let crossers = if has_sensor { fast } else { &[] };
+            let crossers =
+                crossers.iter().filter(|it| it.bounds(broad).overlaps(&area)).map(|it| it.body);
             for other in broad.find(Among::All, &area).into_iter().chain(crossers) {
                 if other == body || self.candidates.len() >= MOST_CONTACTS {
                     continue;

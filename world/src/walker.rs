@@ -131,7 +131,7 @@ impl<'a> Walker<'a> {
             let hit =
                 self.probe.first_hit(&Pose::at(self.position + up), down, |part, approach| {
                     let is_lift = approach.body == lift && part.surface.is_one_way;
-                    is_lift.then(|| self.probe.advance(part, approach))?
+                    is_lift.then(|| self.probe.strike(part, approach))?
                 });
             if let Some(hit) = hit
                 .filter(|it| self.is_ground(Point::of_direction(it.normal)) && !self.drops_through)

@@ -131,7 +131,7 @@ mod tests {
 
     /// A world with one body, at this x and angle.
     fn world(centimetres: i64, degrees: i32) -> (World, BodyId) {
-        let mut world = World::new(Solver::V1, Settings::default()).unwrap();
+        let mut world = World::new(Solver::V2, Settings::default()).unwrap();
         let body = BodyDef::kinematic(bitstep_core::Vec2::X * Fixed::ratio(centimetres, 100));
         let id = world.add_body(body.with_angle(Angle::from_degrees(Fixed::int(degrees)))).unwrap();
         (world, id)

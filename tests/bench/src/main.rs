@@ -1,5 +1,5 @@
 //! Measures each engine on each scene, and prints one JSON object. `cargo xtask bench` runs it. To
-//! profile particular scenes, pass their names as arguments.
+//! profile particular scenes or engines, pass their names as arguments.
 
 #[cfg(not(target_family = "wasm"))]
 mod box2d;
@@ -48,7 +48,7 @@ fn main() {
         }
     }
     rows.extend(rigid::rows(is_wanted));
-    let shots = scenes::shots();
+    let shots = if is_wanted("tunnelling") { scenes::shots() } else { Vec::new() };
     let mut tunnelling = json!({"trials": shots.len()});
     for engine in engines {
         tunnelling[engine.name] =

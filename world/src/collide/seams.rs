@@ -84,7 +84,9 @@ impl Meeting<'_> {
         let near = points.flat_map(|touch| {
             corners.clone().map(move |corner| ((hull.corner(corner) - touch.point).reach(), corner))
         });
-        near.min().filter(|(distance, _)| *distance <= NEAR).map(|(_, corner)| corner)
+        near.min()
+            .filter(|(distance, _)| *distance <= NEAR - manifold.deepest().separation.min(0))
+            .map(|(_, corner)| corner)
     }
 
     /// The normal of another part's face that B is over, and that `corner` does not stand out of.
@@ -96,7 +98,8 @@ impl Meeting<'_> {
         };
         let (frame, frame_b) = (frame_of(a, own), frame_of(b, part_b));
         let around_b = part_b.hull.core_bounds().grown(part_b.hull.radius + CONTACT_MARGIN);
-        let deepest = (part_b.hull.inner_radius() / 2).min(CONTACT_MARGIN);
+        // A body that is not stopped as a fast one can land this deep.
+        let deepest = part_b.hull.inner_radius() / 2;
         let bodies = match broad.proxy(a).role {
             Role::Static => broad.find(Among::Static, &around_b.placed(&frame_b)),
             _ => Found::from_slice(&[a]),

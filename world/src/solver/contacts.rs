@@ -25,7 +25,7 @@ use super::softness::Softness;
 use crate::collide::{Link, Present, Slots};
 use crate::contact::{Contact, ContactLoad, HAS_TWO_POINTS, halves};
 use crate::math::ONE;
-use crate::simd::{Lanes, Products, Quad, Simd, Vector};
+use crate::simd::{Lanes, Mask, Products, Quad, Simd, Vector};
 
 /// This limit, with the limit on velocities, keeps every sum in a row from wrapping.
 pub const MOST_IMPULSE: i32 = 1 << 29;
@@ -184,6 +184,29 @@ impl<S: Simd> ContactBatch<S> {
     /// After the bodies have moved: removes the velocity that `push` added, and applies friction.
     #[inline(always)]
     pub fn relax(&mut self, simd: S, velocities: &mut [Quad], motions: &[Quad]) {
+        self.relax_lanes(simd, velocities, motions, simd.splat(1).above(0));
+        self.load = self.load + ((self.rows[0].impulse + self.rows[1].impulse) >> 2);
+    }
+
+    /// An extra round for the lanes that bounce.
+    #[inline(always)]
+    pub fn settle(
+        &mut self,
+        simd: S,
+        velocities: &mut [Quad],
+        motions: &[Quad],
+        bounce: &Bounce<S>,
+    ) {
+        self.relax_lanes(
+            simd,
+            velocities,
+            motions,
+            bounce.speeds[0].max(bounce.speeds[1]).above(0),
+        );
+    }
+
+    #[inline(always)]
+    fn relax_lanes(&mut self, simd: S, velocities: &mut [Quad], motions: &[Quad], lanes: Mask<S>) {
         let moved = self.along_normal(&self.ends.gather(simd, motions));
         let mut pair = self.ends.gather(simd, velocities);
         let speeds = self.along_normal(&pair);
@@ -193,10 +216,10 @@ impl<S: Simd> ContactBatch<S> {
             self.present_separations[point] = separation;
             let speed = speeds[point] + separation.max(0);
             let impulse = self.rows[point].impulse - self.excess(point, speed, changes[0]);
-            changes[point] = replace(&mut self.rows[point].impulse, pushing_only(impulse));
+            let impulse = lanes.select(pushing_only(impulse), self.rows[point].impulse);
+            changes[point] = replace(&mut self.rows[point].impulse, impulse);
         }
         let load = self.rows[0].impulse + self.rows[1].impulse;
-        self.load = self.load + (load >> 2);
 
         let grip = (self.friction * load.min(MOST_IMPULSE)).round(28);
         let row = &mut self.rows[2];
@@ -204,7 +227,8 @@ impl<S: Simd> ContactBatch<S> {
         let excess = row.mass * sliding.round(30)
             + self.points_on_friction[0] * changes[0]
             + self.points_on_friction[1] * changes[1];
-        let impulse = (row.impulse - excess.round(MASS_BITS)).within(grip);
+        let impulse =
+            lanes.select((row.impulse - excess.round(MASS_BITS)).within(grip), row.impulse);
         let sideways = replace(&mut row.impulse, impulse);
         self.apply(&mut pair, changes, Some(sideways));
         self.ends.scatter(pair, velocities);

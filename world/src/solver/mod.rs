@@ -29,6 +29,8 @@ use crate::simd::{Simd, with_simd};
 /// The slowest impact that bounces, in m/s.
 const SLOWEST_BOUNCE: Fixed = Fixed::ONE;
 
+const SETTLING_ROUNDS: usize = 4;
+
 #[derive(Default)]
 pub struct SubSteps {
     pub bodies: Bodies,
@@ -74,7 +76,7 @@ impl SubSteps {
         batches.load_joints(simd, &self.bodies, problem);
         let top_push = problem.settings.solver_speed(TOP_PUSH);
         for sub_step in 1..=SUB_STEPS {
-            batches.sub_step(simd, &mut self.bodies, sub_step, top_push);
+            batches.sub_step(simd, &mut self.bodies, sub_step, top_push, problem.solver);
         }
         batches.bounce(simd, &mut self.bodies, problem.solver);
         batches.store(problem);
@@ -138,7 +140,14 @@ impl<S: Simd> Batches<S> {
 
     /// What is solved later takes priority.
     #[inline(always)]
-    fn sub_step(&mut self, simd: S, bodies: &mut Bodies, sub_step: i32, top_push: i32) {
+    fn sub_step(
+        &mut self,
+        simd: S,
+        bodies: &mut Bodies,
+        sub_step: i32,
+        top_push: i32,
+        solver: Solver,
+    ) {
         bodies.begin_sub_step(simd);
         if sub_step == 1 {
             self.warm_start(simd, bodies);
@@ -152,6 +161,12 @@ impl<S: Simd> Batches<S> {
         self.solve_joints(simd, bodies, Pass::Relax, sub_step);
         let velocities = &mut bodies.velocities[..];
         let motions = &bodies.motions[..velocities.len()];
+        // A body that bounces keeps any error that friction has left it, and flies off with it.
+        for _ in 0..if solver == Solver::V1 { 0 } else { SETTLING_ROUNDS } {
+            for (number, bounce) in &self.bounces {
+                self.contacts[*number].settle(simd, velocities, motions, bounce);
+            }
+        }
         for batch in &mut self.contacts {
             batch.relax(simd, velocities, motions);
         }

@@ -77,7 +77,7 @@ fn exercise(mut world: World) {
 }
 
 fn busy_world() -> World {
-    let mut playground = Playground::new(Solver::V1);
+    let mut playground = Playground::new(Solver::V2);
     playground.world.add_body(BodyDef::dynamic(point(7.5, 4.3)).with_shape(square(0.5))).unwrap();
     (0..130).for_each(|_| playground.step(&mut Vec::new()));
     assert!(playground.world.bodies().any(|body| body.is_asleep()));
@@ -164,7 +164,7 @@ fn a_thousand_bodies_in_one_place_take_bounded_memory_and_come_apart() {
     let ids: Vec<_> =
         (0..1000).map(|index| lab.add([0.0001 * f64::from(index), 0.0], square(1.0))).collect();
     lab.run(3);
-    // Half a million pairs overlap. A contact takes 80 bytes.
-    assert!((20_000_000..22_000_000).contains(&codec::canonical(&lab.world).len()));
+    // Half a million pairs overlap. A contact takes 88 bytes.
+    assert!((23_000_000..24_000_000).contains(&codec::canonical(&lab.world).len()));
     assert!(lab.place(ids[0])[0] < 0.0);
 }

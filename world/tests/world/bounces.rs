@@ -51,3 +51,18 @@ fn equal_perfect_balls_trade_their_velocities() {
     assert_near(lab.velocity(first)[0], 0.0, 0.001);
     assert_near(lab.velocity(second)[0], 7.0, 0.001);
 }
+
+#[test]
+fn ten_kilograms_that_fall_on_one_rebound_no_higher_than_in_box2d() {
+    let mut lab = Lab::on(Ground::Slab);
+    lab.add([0.0, 0.5], square(1.0));
+    let heavy = lab.add([0.0, 3.5], square(1.0).with_density(fixed(10.0)));
+    let (mut lowest, mut rebound) = (f64::MAX, 0.0_f64);
+    for _ in 0..200 {
+        lab.run(1);
+        lowest = lowest.min(lab.place(heavy)[1]);
+        rebound = rebound.max(lab.place(heavy)[1] - lowest);
+    }
+    // The benchmark's `heavy-on-light` measures Box2D.
+    assert!(rebound < 0.422, "{rebound}");
+}

@@ -165,3 +165,61 @@ fn a_pair_with_too_many_contacts_is_named() {
         assert_eq!(limits_reached(&mut lab), expected, "{length}");
     }
 }
+
+/// The sensor events so far: the shapes of each entry, and `None` for each exit.
+fn sensings(lab: &Lab) -> Vec<Option<[usize; 2]>> {
+    let sensing = |event: &Event| match *event {
+        Event::SensorEntered { shapes, .. } => Some(Some(shapes)),
+        Event::SensorLeft { .. } => Some(None),
+        _ => None,
+    };
+    lab.events.iter().filter_map(sensing).collect()
+}
+
+#[test]
+fn a_thin_sensor_reports_what_crosses_it_at_any_speed_and_not_what_passes_by() {
+    let gate = Shape::rectangle(point(0.01, 2.0)).sensor();
+    for (speed, phase) in
+        [2.0, 9.0, 40.0, 390.0].into_iter().flat_map(|it| (0..10).map(move |phase| (it, phase)))
+    {
+        for (shape, is_gate_moving) in
+            each_form(0.1).into_iter().flat_map(|it| [(it.clone(), false), (it, true)])
+        {
+            for (height, expected) in [(1.0, vec![Some([1, 0]), None]), (1.06, vec![])] {
+                let mut lab = Lab::weightless();
+                let start = 0.3 + speed / 60.0 * (1.0 + f64::from(phase) / 10.0);
+                let def = match is_gate_moving {
+                    true => BodyDef::kinematic(Vec2::ZERO).with_velocity(point(-speed, 0.0)),
+                    false => BodyDef::fixed(Vec2::ZERO),
+                };
+                let post = Shape::rectangle_at(point(0.0, -2.0), point(1.0, 1.0));
+                lab.add_body(def.with_shape(post).with_shape(gate.clone()));
+                lab.throw(
+                    [-start, height],
+                    [if is_gate_moving { 0.0 } else { speed }, 0.0],
+                    shape.clone(),
+                );
+                lab.run(30);
+                assert_eq!(sensings(&lab), expected, "{speed} {phase} {is_gate_moving} {shape:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_sensor_that_swings_reports_what_it_sweeps_and_names_the_shape() {
+    for spin in [3.0, 20.0, 45.0] {
+        let mut lab = Lab::weightless();
+        let blade = Shape::rectangle_at(point(2.0, 0.0), point(4.0, 0.02)).sensor();
+        lab.add_body(
+            BodyDef::kinematic(Vec2::ZERO)
+                .with_spin(fixed(spin))
+                .with_shape(square(0.5))
+                .with_shape(blade),
+        );
+        let head = Shape::rectangle_at(point(0.0, -3.0), point(0.1, 0.1));
+        lab.add_body(BodyDef::dynamic(point(0.3, 6.0)).with_shape(square(0.1)).with_shape(head));
+        lab.run((240.0 / spin) as usize);
+        assert_eq!(sensings(&lab), [Some([1, 1]), None], "{spin}");
+    }
+}

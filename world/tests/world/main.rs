@@ -3,11 +3,17 @@
 
 mod bad_input;
 mod bounces;
+mod changes;
 mod characters;
+mod closed_levels;
 mod events;
 mod first_solver;
 mod forces;
+mod instruction_sets;
 mod joints;
+mod loads;
+mod motors;
+mod one_way;
 mod queries;
 mod rollback;
 mod seams;
@@ -67,6 +73,28 @@ fn tiles(lines: &[&str]) -> Shape {
     Shape::new(Geometry::Tiles(map))
 }
 
+/// The ways to build a floor. Each has its top at y = 0, from x = -30 to 30, and a seam at every
+/// whole x if it has any.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Ground {
+    Slab,
+    ThinSlab,
+    Chain,
+    Tiles,
+    /// Boxes laid flush, each a body.
+    Boxes,
+    /// The same, as shapes of one body.
+    Shapes,
+}
+
+const GROUNDS: [Ground; 6] =
+    [Ground::Slab, Ground::ThinSlab, Ground::Chain, Ground::Tiles, Ground::Boxes, Ground::Shapes];
+
+/// A box, a disc and a capsule of this height.
+fn each_form(height: f64) -> [Shape; 3] {
+    [square(height), Shape::circle(fixed(height / 2.0)), capsule(0.6 * height, height / 2.0)]
+}
+
 /// A world, and all its events so far.
 #[derive(Clone)]
 struct Lab {
@@ -78,7 +106,7 @@ impl Lab {
     fn with(change: impl FnOnce(&mut Settings)) -> Self {
         let mut settings = Settings::default();
         change(&mut settings);
-        Self { world: World::new(Solver::V1, settings).unwrap(), events: Vec::new() }
+        Self { world: World::new(Solver::V2, settings).unwrap(), events: Vec::new() }
     }
 
     fn new() -> Self {
@@ -87,6 +115,41 @@ impl Lab {
 
     fn weightless() -> Self {
         Self::with(|settings| (settings.gravity, settings.allows_sleep) = (Vec2::ZERO, false))
+    }
+
+    fn on(ground: Ground) -> Self {
+        let mut lab = Self::new();
+        let centres = (-30..30).map(|x| [f64::from(x) + 0.5, -0.5]);
+        match ground {
+            Ground::Slab => _ = lab.add_static([0.0, -1.0], Shape::rectangle(point(60.0, 2.0))),
+            Ground::ThinSlab => {
+                _ = lab.add_static([0.0, -0.01], Shape::rectangle(point(60.0, 0.02)))
+            }
+            Ground::Chain => {
+                _ = lab.add_static([0.0, 0.0], chain((-30..=30).map(|x| [x.into(), 0.0])))
+            }
+            Ground::Tiles => _ = lab.add_static([-30.0, -1.0], tiles(&[&"#".repeat(60)])),
+            Ground::Boxes => centres.for_each(|centre| _ = lab.add_static(centre, square(1.0))),
+            Ground::Shapes => {
+                let mut def = BodyDef::fixed(Vec2::ZERO);
+                def.shapes.extend(
+                    centres.map(|[x, y]| Shape::rectangle_at(point(x, y), point(1.0, 1.0))),
+                );
+                lab.add_body(def);
+            }
+        }
+        lab
+    }
+
+    /// Adds a dynamic body with a velocity.
+    fn throw(&mut self, [x, y]: [f64; 2], [vx, vy]: [f64; 2], shape: Shape) -> BodyId {
+        self.add_body(BodyDef::dynamic(point(x, y)).with_velocity(point(vx, vy)).with_shape(shape))
+    }
+
+    fn add_kinematic(&mut self, [x, y]: [f64; 2], [vx, vy]: [f64; 2], shape: Shape) -> BodyId {
+        self.add_body(
+            BodyDef::kinematic(point(x, y)).with_velocity(point(vx, vy)).with_shape(shape),
+        )
     }
 
     /// Adds a floor with its top at y = 0.

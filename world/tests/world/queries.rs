@@ -111,3 +111,84 @@ fn an_overlap_is_exact_finds_the_inside_of_a_tile_map_and_sees_a_change_at_once(
     lab.change(body).set_pose(point(11.5, 1.5), Angle::ZERO).unwrap();
     assert_eq!([found(&lab, 11.5, 1.5), found(&before, 11.5, 1.5)], [vec![map, body], vec![map]]);
 }
+
+#[test]
+fn no_ray_slips_between_flush_boxes_and_none_catches_on_their_top() {
+    for ground in GROUNDS {
+        let lab = Lab::on(ground);
+        for (seam, slant) in
+            (-3..=3).flat_map(|seam| (-2..=2).map(move |slant| (seam, f64::from(slant))))
+        {
+            let hit = ray(&lab, [f64::from(seam) - slant, 2.0], [2.0 * slant, -4.0]).unwrap();
+            assert!(
+                (hit.point - point(seam.into(), 0.0)).is_within(fixed(0.0001)),
+                "{ground:?}: {hit:?}"
+            );
+            assert_eq!(hit.normal, Vec2::Y, "{ground:?}");
+        }
+        assert_eq!(ray(&lab, [-40.0, 0.0], [80.0, 0.0]), None, "{ground:?}");
+    }
+    for angle in (0..360).step_by(15).map(|angle| degrees(angle.into())) {
+        let mut lab = Lab::new();
+        for x in [-0.5, 0.5] {
+            lab.add_body(
+                BodyDef::fixed(point(x, 0.0).rotated(angle))
+                    .with_angle(angle)
+                    .with_shape(square(1.0)),
+            );
+        }
+        let hit = ray(
+            &lab,
+            floats(point(0.0, 3.0).rotated(angle)),
+            floats(point(0.0, -9.0).rotated(angle)),
+        );
+        assert_near(hit.unwrap().distance.to_f64(), 2.5, 0.0001);
+    }
+}
+
+#[test]
+fn a_resting_body_that_casts_its_own_shape_finds_its_floor_and_no_seam() {
+    for (ground, shape) in
+        GROUNDS.into_iter().flat_map(|ground| each_form(0.8).map(|it| (ground, it)))
+    {
+        for (x, load) in [(0.5, 0.001), (0.0, 0.001), (0.5999, 1.0), (0.41, 30.0)] {
+            let mut lab = Lab::on(ground);
+            lab.add_static([10.5, 1.0], Shape::rectangle(point(1.0, 2.0)));
+            let body = lab.add([x, 0.4], shape.clone());
+            lab.add([x, 1.0], square(0.4).with_density(fixed(load)));
+            lab.run(20);
+            let cast = |dx, dy| {
+                let (from, angle) = (lab.body(body).position(), lab.body(body).angle());
+                let filter = QueryFilter::ignoring(body);
+                lab.world.cast_shape(&shape.geometry, from, angle, point(dx, dy), filter).unwrap()
+            };
+            let floor = cast(0.0, -0.1).unwrap();
+            assert!(
+                floor.distance < fixed(0.0001) && floor.normal.y > fixed(0.99),
+                "{ground:?} {x}: {floor:?}"
+            );
+            assert_eq!(cast(-20.0, 0.0), None, "{ground:?} {x} {load} {shape:?}");
+            let half_width =
+                if matches!(shape.geometry, Geometry::Capsule { .. }) { 0.88 } else { 0.4 };
+            assert_near(
+                cast(20.0, 0.0).unwrap().distance.to_f64(),
+                10.0 - half_width - lab.place(body)[0],
+                0.001,
+            );
+        }
+    }
+}
+
+#[test]
+fn a_point_is_in_each_body_that_contains_it() {
+    let mut lab = Lab::new();
+    let map = lab.add_static([0.0, 0.0], tiles(&["#.#", "###"]));
+    let [disc, pill] =
+        [Shape::circle(fixed(0.5)), capsule(1.0, 0.2)].map(|shape| lab.add([1.5, 1.5], shape));
+    lab.add_static([1.5, 1.5], square(9.0).sensor());
+    let at = |x, y| lab.world.bodies_at(point(x, y), QueryFilter::default()).unwrap();
+    assert_eq!(
+        [at(1.5, 0.5), at(1.5, 1.9), at(0.5, 1.5), at(1.9, 1.9)],
+        [vec![map], vec![disc], vec![map, pill], vec![]]
+    );
+}

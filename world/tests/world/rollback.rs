@@ -67,7 +67,7 @@ fn whatever_is_played_in_between_a_snapshot_plays_on_as_a_fresh_copy_does() {
 
 #[test]
 fn json_holds_all_of_it_and_a_diff_names_the_field() {
-    let mut playground = Playground::new(Solver::V1);
+    let mut playground = Playground::new(Solver::V2);
     (0..200).for_each(|_| playground.step(&mut Vec::new()));
     let world = playground.world;
     let read: World = serde_json::from_str(&json!(world).to_string()).unwrap();

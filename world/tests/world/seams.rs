@@ -1,36 +1,103 @@
-//! A chain and a tile map behave like one slab.
+//! Chains, tile maps and boxes that are laid flush behave like one slab.
 
 use crate::*;
 
-/// Three floors, each with its top at y = 0, from x = 0 to 60.
-fn floors() -> [BodyDef; 3] {
-    [
-        BodyDef::fixed(point(30.0, -1.0)).with_shape(Shape::rectangle(point(60.0, 2.0))),
-        BodyDef::fixed(Vec2::ZERO)
-            .with_shape(chain((0..=200).map(|step| [0.3 * f64::from(step), 0.0]))),
-        BodyDef::fixed(point(0.0, -2.0)).with_shape(tiles(&[&"#".repeat(60), &"#".repeat(60)])),
-    ]
+#[test]
+fn a_box_a_disc_and_a_capsule_slide_over_them_as_over_a_slab() {
+    for shape in [0.1, 0.8, 2.5].into_iter().flat_map(each_form) {
+        for (speed, friction) in [(0.5, 0.0), (5.0, 0.0), (-5.0, 0.0), (8.0, 0.05), (25.0, 0.0)] {
+            let [slab, others @ ..] = GROUNDS.map(|ground| {
+                let mut lab = Lab::on(ground);
+                let height = half_height(&shape);
+                let body = lab.throw(
+                    [-0.45, height],
+                    [speed, 0.0],
+                    shape.clone().with_friction(fixed(friction)),
+                );
+                for _ in 0..60 {
+                    lab.run(1);
+                    assert!(
+                        (lab.place(body)[1] - height).abs() < 0.002,
+                        "{ground:?} {speed} {shape:?}"
+                    );
+                }
+                assert!(
+                    ground == Ground::Boxes || lab.events.len() == 1,
+                    "it touches the floor once"
+                );
+                (ground, lab.place(body)[0])
+            });
+            for (ground, other) in others {
+                assert!(
+                    (other - slab.1).abs() < 0.01,
+                    "{ground:?} {speed}: {other}, not {}: {shape:?}",
+                    slab.1
+                );
+            }
+        }
+    }
+}
+
+fn half_height(shape: &Shape) -> f64 {
+    match &shape.geometry {
+        Geometry::Circle { radius, .. } | Geometry::Capsule { radius, .. } => radius.to_f64(),
+        Geometry::Polygon(corners) => corners[2].y.to_f64(),
+        other => panic!("{other:?}"),
+    }
 }
 
 #[test]
-fn a_box_a_disc_and_a_capsule_slide_over_them_as_over_a_slab() {
-    for shape in [square(0.8), Shape::circle(fixed(0.4)), capsule(0.5, 0.4)] {
-        for (speed, friction) in [(0.5, 0.0), (8.0, 0.0), (8.0, 0.05), (50.0, 0.0)] {
-            let [slab, others @ ..] = floors().map(|floor| {
-                let mut lab = Lab::new();
-                lab.add_body(floor);
-                let def = BodyDef::dynamic(point(1.45, 0.4)).with_velocity(point(speed, 0.0));
-                let body =
-                    lab.add_body(def.with_shape(shape.clone().with_friction(fixed(friction))));
-                for _ in 0..60 {
+fn a_bounce_near_a_seam_is_as_from_a_slab() {
+    for shape in each_form(0.8) {
+        for (offset, drop, restitution) in
+            (-10..=10).flat_map(|x| [(x, 0.7, 1.0), (x, 3.0, 0.8), (x, 11.0, 0.5)])
+        {
+            let [slab, others @ ..] = GROUNDS.map(|ground| {
+                let mut lab = Lab::on(ground);
+                let shape = shape.clone().with_restitution(fixed(restitution));
+                let body = lab.add([0.043 * f64::from(offset), 0.4 + drop], shape);
+                while lab.velocity(body)[1] <= 0.0 {
                     lab.run(1);
-                    assert_near(lab.place(body)[1], 0.4, 0.002);
                 }
-                assert_eq!(lab.events.len(), 1, "it touches the floor once");
-                lab.place(body)[0]
+                lab.run(2);
+                (ground, lab.velocity(body), lab.body(body).spin().to_f64())
             });
-            for other in others {
-                assert_near(other, slab, 0.01);
+            for (ground, [x, y], spin) in others {
+                let errors = [x - slab.1[0], y - slab.1[1], 0.4 * (spin - slab.2)];
+                let tolerance = 0.02 * slab.1[1];
+                assert!(
+                    errors.iter().all(|it| it.abs() < tolerance),
+                    "{ground:?} {offset} {drop}: {errors:?} from {slab:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn what_passes_near_a_corner_flies_on() {
+    for shape in [0.1, 0.2, 1.0].into_iter().flat_map(each_form) {
+        for (speed, clearance) in
+            [(3.0, 0.01), (10.0, 0.001), (10.0, 0.01), (10.0, 0.018), (60.0, 0.005)]
+        {
+            for (phase, block) in
+                (0..40).flat_map(|phase| [(phase, square(2.0)), (phase, tiles(&["##"]))])
+            {
+                let mut lab = Lab::weightless();
+                let is_tiles = matches!(block.geometry, Geometry::Tiles(_));
+                lab.add_static([if is_tiles { 0.0 } else { 1.0 }, -1.0], block);
+                let start = -1.2 - speed / 60.0 * f64::from(phase) / 40.0;
+                let body = lab.throw(
+                    [start, half_height(&shape) + clearance],
+                    [speed, 0.0],
+                    shape.clone(),
+                );
+                lab.run((300.0 / speed) as usize);
+                let [x, y] = lab.velocity(body);
+                assert!(
+                    (x - speed).abs() + y.abs() < 0.001,
+                    "{speed} {clearance} {phase}: {x}, {y}: {shape:?}"
+                );
             }
         }
     }

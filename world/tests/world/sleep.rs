@@ -91,3 +91,20 @@ fn a_blow_wakes_a_whole_pile_and_a_near_miss_does_not() {
         assert_eq!([top, far].map(|body| lab.body(body).is_asleep()), [!wakes, true]);
     }
 }
+
+#[test]
+fn a_slow_body_in_space_drifts_on_unless_it_is_damped() {
+    for (damping, distance) in [(0.0, 0.4), (2.0, 0.015)] {
+        let mut lab = Lab::with(|settings| settings.gravity = Vec2::ZERO);
+        let body = lab.throw([0.0, 0.0], [0.04, 0.0], square(1.0));
+        let still = lab.add([0.0, 5.0], square(1.0));
+        lab.change(body).set_damping(fixed(damping), Fixed::ZERO).unwrap();
+        lab.run(600);
+        assert_near(lab.place(body)[0], distance, 0.005);
+        assert_eq!([body, still].map(|it| lab.body(it).is_asleep()), [damping > 0.0, true]);
+    }
+    let mut lab = Lab::with(|settings| settings.gravity = point(0.0, -0.05));
+    let feather = lab.add([0.0, 0.0], square(1.0));
+    lab.run(600);
+    assert_near(lab.place(feather)[1], -2.5, 0.1);
+}

@@ -25,7 +25,7 @@ fn crates_of_any_size_stand_and_fall_asleep_anywhere_in_the_world() {
 #[test]
 fn a_pyramid_neither_sways_nor_creeps() {
     let scene = Scene::pyramid(20);
-    let (world, ids) = scene.build(Solver::V1);
+    let (world, ids) = scene.build(Solver::V2);
     let mut lab = Lab { world, events: Vec::new() };
     lab.run(600);
     let [x, y] = lab.place(ids[210]);
@@ -70,7 +70,7 @@ fn nothing_is_crushed_through_the_floor() {
 
 #[test]
 fn nothing_leaves_a_turning_drum() {
-    let (world, ids) = Scene::tumbler(200).build(Solver::V1);
+    let (world, ids) = Scene::tumbler(200).build(Solver::V2);
     let mut lab = Lab { world, events: Vec::new() };
     lab.run(900);
     for &id in &ids[1..] {

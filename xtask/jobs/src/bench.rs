@@ -57,7 +57,7 @@ fn has_avx2() -> bool {
 
 fn print_table(result: &Value) {
     println!(
-        "| scene | measure | Bitstep | Rapier | Box2D | the better peer takes | Bitstep on wasm |\n|---|---|---|---|---|---|---|"
+        "| scene | measure | Bitstep | Rapier | Box2D | the better peer takes | Bitstep with AVX2 alone | Bitstep on wasm |\n|---|---|---|---|---|---|---|---|"
     );
     for row in result["rows"].as_array().into_iter().flatten() {
         print_row(row);
@@ -74,9 +74,12 @@ fn print_row(row: &Value) {
     let measure = row["measure"].as_str().unwrap_or_default();
     let value = |engine: &str| row[engine].as_f64().unwrap_or(f64::NAN);
     let ratio = value("rapier").min(value("box2d")) / value("bitstep");
-    let [ours, rapier, box2d, wasm] = ["bitstep", "rapier", "box2d", "bitstep_wasm"]
-        .map(|engine| with_unit(measure, value(engine)));
-    println!("| {scene} | {measure} | {ours} | {rapier} | {box2d} | {ratio:.1}× | {wasm} |");
+    let [ours, rapier, box2d, avx2, wasm] =
+        ["bitstep", "rapier", "box2d", "bitstep_avx2", "bitstep_wasm"]
+            .map(|engine| row[engine].as_f64().map_or(String::new(), |it| with_unit(measure, it)));
+    println!(
+        "| {scene} | {measure} | {ours} | {rapier} | {box2d} | {ratio:.1}× | {avx2} | {wasm} |"
+    );
 }
 
 /// A snapshot's value is in bytes, a time in nanoseconds, and any other in micrometres.

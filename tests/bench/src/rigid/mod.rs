@@ -43,12 +43,19 @@ enum Measure {
 pub fn rows(is_wanted: impl Fn(&str) -> bool) -> Vec<Value> {
     use Measure::*;
     let engines: &[(&str, Open)] = &[
-        ("bitstep", ours::open),
+        ("bitstep", ours::open::<16>),
+        #[cfg(target_arch = "x86_64")]
+        ("bitstep_avx2", ours::open::<8>),
         #[cfg(not(target_family = "wasm"))]
         ("rapier", rapier::open),
         #[cfg(not(target_family = "wasm"))]
         ("box2d", box2d::open),
     ];
+    // For a profile, name the engines too.
+    let mut engines = engines.to_vec();
+    if engines.iter().any(|(name, _)| is_wanted(name)) {
+        engines.retain(|(name, _)| is_wanted(name));
+    }
     let scenes: [(_, _, &[Measure]); 9] = [
         ("pyramid-20", Scene::pyramid(20), &[Step, Rollback, Snapshot, Sinking, Drift]),
         ("pyramid-100", Scene::pyramid(100), &[Step, Rollback, Snapshot, Sinking, Drift]),

@@ -27,8 +27,10 @@ struct Ours {
     saved: Vec<Simulation>,
 }
 
-pub fn open(scene: &Scene) -> Box<dyn RigidEngine> {
-    let (world, ids) = scene.build(Solver::V1);
+/// With 8 `LANES`, AVX-512 is left unused.
+pub fn open<const LANES: usize>(scene: &Scene) -> Box<dyn RigidEngine> {
+    let (mut world, ids) = scene.build(Solver::V2);
+    world.limit_lanes(LANES);
     let game = Playing { scene: scene.clone(), ids };
     Box::new(Ours {
         game,
@@ -122,7 +124,7 @@ impl Game for Playing {
     }
 
     fn start(&self, _seed: u64, _picks: &[()]) -> Result<Self::State, ConfigError> {
-        Ok((0, self.scene.build(Solver::V1).0))
+        Ok((0, self.scene.build(Solver::V2).0))
     }
 
     fn step(&self, (frame, world): &mut Self::State, _: &[Option<()>], events: &mut Vec<Event>) {
