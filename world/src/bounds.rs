@@ -71,6 +71,9 @@ impl Bounds {
     #[inline]
     pub fn placed(&self, pose: &Pose) -> Self {
         let [centre, half] = self.centre_and_half();
+        if pose.rotation.is_none() {
+            return Self::around(pose.position + centre, half);
+        }
         Self::around(pose.apply(centre), pose.rotation.spread(half))
     }
 }

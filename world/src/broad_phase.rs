@@ -120,9 +120,26 @@ impl BroadPhase {
         } else {
             stale.extend(redesigned);
         }
-        for body in stale.drain(..) {
-            self.follow_body(state, body);
+        // In passes, as one would be a long chain of multiplications for each body.
+        let mut count = 0;
+        for place in 0..stale.len() {
+            let body = stale[place];
+            stale[count] = body;
+            count += usize::from(self.follow_role(state, body));
         }
+        let (proxies, bodies) = (&mut self.proxies[..], &state.bodies[..]);
+        for index in stale[..count].iter().map(|body| usize::from(*body)) {
+            proxies[index].move_to(&bodies[index]);
+        }
+        for index in stale[..count].iter().map(|body| usize::from(*body)) {
+            proxies[index].fit_bounds(&self.traits[index]);
+        }
+        for &body in &stale[..count] {
+            if !self.loose_boxes[usize::from(body)].contains(&self.proxy(body).bounds) {
+                self.loosen(state, body);
+            }
+        }
+        stale.clear();
         self.stale = stale;
         if self.lineup != lineup {
             self.assign_slots();
@@ -169,8 +186,13 @@ impl BroadPhase {
     pub fn find(&self, among: Among, area: &Bounds) -> Found {
         let (area, mut found) = (CoarseBounds::around(area), Found::new());
         self.find_loosely(among, &area, &mut found);
-        found.retain(|body| self.proxy(*body).bounds.overlaps(&area));
-        found.sort_unstable();
+        let (bodies, mut count) = (found.as_mut_slice(), 0);
+        for place in 0..bodies.len() {
+            bodies[count] = bodies[place];
+            count += usize::from(self.proxy(bodies[place]).bounds.overlaps(&area));
+        }
+        bodies[..count].sort_unstable();
+        found.truncate(count);
         found
     }
 
@@ -182,10 +204,23 @@ impl BroadPhase {
         }
     }
 
-    /// Appends the bodies that may be in the corridor, each after the least distance to it.
-    pub fn find_along(&self, among: Among, corridor: &Corridor, found: &mut FoundAlong) {
-        for tree in self.trees(among) {
-            tree.find_along(self.instructions, corridor, found);
+    /// Appends the bodies that a box may meet as it moves, each after the least distance to it.
+    #[inline]
+    pub fn find_along(
+        &self,
+        start: &Bounds,
+        direction: Point,
+        length: i64,
+        found: &mut FoundAlong,
+    ) {
+        if length <= start.size().reach() {
+            let (area, mut near) = (start.swept(direction.times(length)), Found::new());
+            self.find_loosely(Among::All, &CoarseBounds::around(&area), &mut near);
+            return near.iter().for_each(|body| found.push((0, *body)));
+        }
+        let corridor = Corridor::new(start, direction, length);
+        for tree in self.trees(Among::All) {
+            tree.find_along(self.instructions, &corridor, found);
         }
     }
 
@@ -233,11 +268,12 @@ impl BroadPhase {
         redesigned
     }
 
+    /// Returns whether the body may have moved.
     #[inline]
-    fn follow_body(&mut self, state: &State, body: u16) {
+    fn follow_role(&mut self, state: &State, body: u16) -> bool {
         let index = usize::from(body);
         let proxy = &mut self.proxies[index];
-        let Some(kind) = proxy.kind else { return };
+        let Some(kind) = proxy.kind else { return false };
         let now = &state.bodies[index];
         let (role, moves) = match kind {
             BodyKind::Static => (Role::Static, false),
@@ -256,12 +292,7 @@ impl BroadPhase {
             self.movers.extend(moves.then_some(body));
             self.lineup += 1;
         }
-        if is_new || !proxy.is_at(now) {
-            proxy.move_to(now, &self.traits[index]);
-            if !self.loose_boxes[index].contains(&proxy.bounds) {
-                self.loosen(state, body);
-            }
-        }
+        is_new || moves || !proxy.is_at(now)
     }
 
     /// Gives a body a new loose box.

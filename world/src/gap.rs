@@ -55,6 +55,19 @@ pub fn gap(a: &Hull, b: &Hull, widest: i64) -> Option<Gap> {
     (core <= limit).then_some(Gap { separation: core - radii, normal, between })
 }
 
+/// Whether a hull and a circle overlap. It is much quicker than their [`gap`].
+#[inline]
+pub fn touches_circle(hull: &Hull, centre: Point, radius: i64) -> bool {
+    let (centre, radii) = (centre.within(1 << 30), hull.radius + radius);
+    let height = |face: usize| (centre - hull.corner(face)).dot(hull.normal(face));
+    let Some((height, face)) = hull.faces().map(|face| (height(face), face)).max() else {
+        return centre.squared() <= radii * radii;
+    };
+    let past = |corner: usize| (centre - hull.corner(corner)).along(hull.normal(face).left());
+    let aside = (-past(face)).max(past(hull.next(face))).max(0);
+    (height <= 0) | (Point::new(aside, round(height, 30)).squared() <= radii * radii)
+}
+
 fn between_corners(of_a: Point, of_b: Point) -> (i64, Point, Between) {
     let (distance, direction) = (of_b - of_a).length_and_direction();
     (distance, direction, Between::Corners(of_a))

@@ -1,7 +1,7 @@
 //! The last word on where a body may be, whatever has pressed on it.
 //!
-//! Each part has a core: a circle of half its inner radius. No core enters a static part, and one
-//! that a static part has been built round gets no deeper. So nothing leaves a closed level.
+//! Each part has a core: a circle of half its inner radius. No core gets more than halfway into a
+//! static part, and one that a static part has been built round gets no deeper. So nothing leaves a closed level.
 
 use bitstep_core::{Fixed, Vec2};
 
@@ -31,6 +31,7 @@ enum Trespass {
 }
 
 /// Corrects the pose that a body has reached. `broad` holds the poses from the step's start.
+#[inline(never)] // PROFILE
 pub fn keep_out_of_statics(state: &mut State, broad: &BroadPhase, body: u16) {
     let (proxy, settings) = (broad.proxy(body), state.settings);
     if proxy.role != Role::Awake {

@@ -15,6 +15,9 @@ use crate::state::{Island, State};
 /// A body whose every point is slower than this, in m/s, is at rest.
 pub const RESTING_SPEED: Fixed = Fixed::ratio(5, 100);
 
+/// Since `Solver::V2`, islands are looked for only in one of so many steps.
+const SEARCH_PERIOD: u8 = 4;
+
 impl State {
     /// Wakes these bodies and their islands, and resets their rest counters. Adds those that slept
     /// to `woken`.
@@ -53,6 +56,7 @@ pub struct Islands {
 
 impl Islands {
     /// Adds the sleepers that a moving kinematic body is about to push or pull.
+    #[inline(never)] // PROFILE
     pub fn find_disturbed(&self, state: &State, broad: &BroadPhase, disturbed: &mut Vec<u16>) {
         let proxy = |body: u16| &broad.proxies[usize::from(body)];
         let is_asleep = |body: &u16| proxy(*body).role == Role::Asleep;
@@ -72,12 +76,19 @@ impl Islands {
 
     /// Puts each island to sleep whose bodies have all rested for half a second. `broad` must be
     /// from the start of this step.
+    #[inline(never)] // PROFILE
     pub fn put_to_sleep(&mut self, state: &mut State, broad: &BroadPhase) {
         let patience = u16::from(state.settings.steps_per_second) / 2;
-        let has_rested = |body: &u16| state.bodies[usize::from(*body)].rest >= patience;
-        if !broad.movers.iter().any(has_rested) {
+        if broad.movers.iter().all(|body| state.bodies[usize::from(*body)].rest < patience) {
             return;
         }
+        if let Some(additions) = state.additions_mut() {
+            additions.drowsy_steps = additions.drowsy_steps.wrapping_add(1);
+            if additions.drowsy_steps % SEARCH_PERIOD != 1 {
+                return;
+            }
+        }
+        let has_rested = |body: &u16| state.bodies[usize::from(*body)].rest >= patience;
         // A moving kinematic body never rests, and so keeps all that it touches awake.
         self.parents.clear();
         self.parents.extend(0..=broad.movers.len() as u16);

@@ -24,6 +24,7 @@ pub struct JointStep {
 impl JointStep {
     /// Counts each joint's turns, and finds its pin and its rows. `links` and `contact_slots` are
     /// the contacts', whose agilities change with the tension.
+    #[inline(never)] // PROFILE
     pub fn find(
         &mut self,
         state: &mut State,
@@ -83,6 +84,7 @@ impl JointStep {
     }
 
     /// Puts the solved impulses back into the state.
+    #[inline(never)] // PROFILE
     pub fn keep(&self, state: &mut State) {
         for pair in &self.rows {
             let (joint, number) = pair.place();

@@ -275,6 +275,9 @@ impl Rotation {
     /// As [`apply`](Self::apply), for any vector.
     #[inline]
     pub fn apply_far(self, vector: Point) -> Point {
+        if self.is_none() {
+            return vector;
+        }
         if vector.reach() < 1 << 31 {
             return self.apply(vector);
         }

@@ -4,7 +4,7 @@ use crate::body::BodyKind;
 use crate::bounds::Bounds;
 use crate::broad_phase::{Among, BroadPhase};
 use crate::constants::{CONTACT_MARGIN, METRE, MILLIMETRE};
-use crate::gap::{ANY_WIDTH, Gap, gap};
+use crate::gap::{ANY_WIDTH, Gap, gap, touches_circle};
 use crate::hull::Hull;
 use crate::manifold::Manifold;
 use crate::math::{ONE, Point, Pose, metres};
@@ -13,13 +13,20 @@ use crate::query::{Hit, QueryFilter};
 use crate::settings::Solver;
 use crate::state::State;
 use crate::tile_edges::Tiles;
-use crate::tree::{Corridor, FoundAlong};
+use crate::tree::FoundAlong;
 
 /// A cast hits at this penetration depth, so that a grazing cast misses.
 pub const BITE: i64 = MILLIMETRE / 500;
 const MOST_ADVANCES: usize = 32;
-/// A long cast is split into segments of this length, so that it tests only shapes near its path.
-pub const STRETCH: i64 = 16 * METRE;
+/// A long cast is split into segments of this length, so that it tests only bodies near its path.
+pub const STRETCH: i64 = 32 * METRE;
+/// Within a body of many parts, a segment is split again into pieces of this length.
+const PIECE: i64 = 4 * METRE;
+/// Both lengths for `Solver::V1`, whose rounding depends on them.
+const FIRST_STRETCH: i64 = 16 * METRE;
+/// A cast sees every part that is this near to its path. That is well within a body's box, so the
+/// broad phase's history cannot decide it.
+pub const LEEWAY: i64 = MILLIMETRE;
 
 #[derive(Clone, Copy)]
 pub struct Probe<'a> {
@@ -29,6 +36,8 @@ pub struct Probe<'a> {
     pub filter: QueryFilter,
     pub tiles: Tiles,
     pub inside: Inside,
+    /// The hull's box, without its radius.
+    core: Bounds,
     /// A cast misses what it enters by no more than this.
     slack: i64,
 }
@@ -66,11 +75,20 @@ impl<'a> Probe<'a> {
         hull: &'a Hull,
         filter: QueryFilter,
     ) -> Self {
-        Self { state, broad, hull, filter, tiles: Tiles::Edges, inside: Inside::Ignores, slack: 0 }
+        Self {
+            state,
+            broad,
+            hull,
+            filter,
+            tiles: Tiles::Edges,
+            inside: Inside::Ignores,
+            slack: 0,
+            core: hull.core_bounds(),
+        }
     }
 
     pub fn with_hull(self, hull: &'a Hull, inside: Inside) -> Self {
-        Self { hull, inside, ..self }
+        Self { hull, inside, core: hull.core_bounds(), ..self }
     }
 
     /// A body at rest has sunk a little into what carries it. Makes casts allow for as much.
@@ -112,7 +130,7 @@ impl<'a> Probe<'a> {
             // In high and low bits, as a long distance times a direction would overflow.
             let whole = Point::new(direction.x * (done >> 30), direction.y * (done >> 30));
             let from = start.moved(whole + direction.times(done & (ONE - 1)));
-            let stretch = STRETCH.min(length - done);
+            let stretch = self.unless_first(STRETCH).min(length - done);
             if let Some(hit) = self.hit_within(&from, direction, [done, stretch], &mut strike) {
                 return Some(Hit { distance: hit.distance + metres(done), ..hit });
             }
@@ -134,7 +152,14 @@ impl<'a> Probe<'a> {
 
     pub fn overlaps(&self, body: u16, pose: &Pose) -> bool {
         let (local, mut is_found) = (self.broad.proxy(body).pose().sees(pose), false);
-        self.for_gaps_of(body, &local, 0, |_, _| is_found = true);
+        if self.hull.is_circle() && self.state.solver() != Solver::V1 {
+            let touches = |part: &Part| {
+                touches_circle(&part.hull, local.position - part.offset, self.hull.radius)
+            };
+            self.for_parts(body, || self.bounds(&local), |part| is_found |= touches(part));
+        } else {
+            self.for_gaps_of(body, &local, 0, |_, _| is_found = true);
+        }
         let is_in_tile = || {
             let mut maps = self.broad.design(body).tile_maps();
             maps.any(|(_, map, surface)| {
@@ -146,7 +171,12 @@ impl<'a> Probe<'a> {
 
     #[inline]
     pub fn bounds(&self, pose: &Pose) -> Bounds {
-        self.hull.core_bounds().placed(pose).grown(self.hull.radius + BITE)
+        self.core.placed(pose).grown(self.hull.radius + BITE)
+    }
+
+    #[inline]
+    fn unless_first(&self, length: i64) -> i64 {
+        if self.state.solver() == Solver::V1 { FIRST_STRETCH } else { length }
     }
 
     #[inline]
@@ -192,12 +222,9 @@ impl<'a> Probe<'a> {
         strike: &mut impl FnMut(&Part, &Approach) -> Option<Strike>,
     ) -> Option<Hit> {
         let mut near = FoundAlong::new();
-        self.broad.find_along(
-            Among::All,
-            &Corridor::new(&self.bounds(start), direction, length),
-            &mut near,
-        );
+        self.broad.find_along(&self.bounds(start), direction, length, &mut near);
         near.sort_unstable();
+        let leeway = if self.state.solver() == Solver::V1 { 0 } else { LEEWAY };
         let (mut first, mut best) = (None, (length + 1, 0));
         for &(entry, body) in &near {
             if entry > best.0 {
@@ -205,10 +232,17 @@ impl<'a> Probe<'a> {
             }
             let frame = self.broad.proxy(body).pose();
             let (local, way) = (frame.sees(start), frame.rotation.undo(direction));
-            self.for_parts(
-                body,
-                || self.bounds(&local).swept(way.times(length)),
-                |part| {
+            let piece = if self.broad.lone_part(body).is_some() {
+                length
+            } else {
+                self.unless_first(PIECE)
+            };
+            let mut from = 0;
+            while from < length && from <= best.0 + LEEWAY {
+                let motions = [from, piece.min(length - from)].map(|it| way.times(it));
+                from += piece;
+                let area = || self.bounds(&local).moved(motions[0]).swept(motions[1]).grown(leeway);
+                self.for_parts(body, area, |part| {
                     let approach = Approach {
                         body,
                         from: local.moved(-part.offset),
@@ -227,8 +261,8 @@ impl<'a> Probe<'a> {
                             Strike { point: part.offset + found.point, ..found },
                         ));
                     }
-                },
-            );
+                });
+            }
         }
         first.map(|(shape, strike)| self.hit(best.1, shape, &strike))
     }

@@ -64,7 +64,8 @@ pub struct Outline {
     /// The drift is how far the body may move relative to another before their contacts are found
     /// anew. It is well within the margin in which new points are found.
     pub habits: Quad,
-    /// The half width and half height of a box round the centre, the rounding, and padding.
+    /// The half width and half height of a box round the centre, the rounding, and the inner
+    /// radius.
     pub core: Quad,
 }
 
@@ -163,13 +164,17 @@ impl Proxy {
     }
 
     #[inline]
-    pub fn move_to(&mut self, body: &BodyState, traits: &Traits) {
+    pub fn move_to(&mut self, body: &BodyState) {
         let angle = steps_of(body.angle);
         let pose = Pose::new(Point::of(body.centre), angle);
         let (Point { x, y }, Rotation(way)) = (pose.position, pose.rotation);
         self.place = [x & (ONE - 1), y & (ONE - 1), x >> 30, y >> 30].map(|it| it as i32);
         self.turn = [way.x as i32, way.y as i32, angle, 0];
-        let [centre, half] = traits.core_parts;
+    }
+
+    #[inline]
+    pub fn fit_bounds(&mut self, traits: &Traits) {
+        let (pose, [centre, half]) = (self.pose(), traits.core_parts);
         let centre = if centre == Point::ZERO { pose.position } else { pose.apply(centre) };
         let bounds = Bounds::around(centre, pose.rotation.spread(half));
         self.bounds = CoarseBounds::around(&bounds.grown(traits.rounding + CONTACT_MARGIN / 2));
@@ -201,7 +206,7 @@ impl Outline {
         let sweep = if design.is_round { 0 } else { design.reach };
         Self {
             habits: [sweep as i32, drift as i32, design.agility as i32, flags],
-            core: [half.x, half.y, design.rounding, 0].map(|it| it as i32),
+            core: [half.x, half.y, design.rounding, design.inner_radius].map(|it| it as i32),
         }
     }
 }

@@ -134,8 +134,11 @@ impl World {
         let cache = self.cache();
         let probe = Probe::new(&self.state, &cache.broad, hull, filter);
         let near = cache.broad.find(Among::All, &probe.bounds(pose));
-        let found = near.into_iter().filter(|body| probe.overlaps(*body, pose));
-        found.map(|body| self.state.id_of(body)).collect()
+        let mut found = Vec::with_capacity(near.len());
+        for &body in near.iter().filter(|body| probe.overlaps(**body, pose)) {
+            found.push(self.state.id_of(body));
+        }
+        found
     }
 }
 

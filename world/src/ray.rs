@@ -1,17 +1,13 @@
 //! Ray casts.
 
-use crate::constants::MILLIMETRE;
 use crate::hull::{EDGE_OVERHANG, Hull};
 use crate::math::{Point, Pose, length_of};
 use crate::part::Part;
-use crate::probe::{Approach, BITE, Probe, STRETCH, Strike};
+use crate::probe::{Approach, BITE, LEEWAY, Probe, STRETCH, Strike};
 use crate::query::Hit;
 
 /// A ray that passes this near to a corner may be on either side of it.
 const GRAZE: i64 = EDGE_OVERHANG + BITE;
-/// A corner this far before the start or past the hit still counts. It is well within a body's
-/// box, so the broad phase's history cannot decide whether it is seen.
-const LEEWAY: i64 = MILLIMETRE;
 
 impl Probe<'_> {
     /// The probe's hull must be a point.

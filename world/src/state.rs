@@ -69,6 +69,8 @@ pub struct Additions {
     pub motor_targets: BTreeMap<u16, Fixed>,
     /// The bodies that drop through one-way shapes.
     pub droppers: BTreeSet<u16>,
+    /// Counts the steps in which some body could have fallen asleep.
+    pub drowsy_steps: u8,
 }
 
 /// Bodies that sleep together, and their contacts. Snapshots neither copy nor rehash an island.

@@ -101,7 +101,7 @@ impl Stepper {
         state.contacts = contacts;
     }
 
-    /// A slow body that is clear of all static ones cannot reach one with its core.
+    /// A slow body that is at most a little inside a static one gets its core no deeper than that.
     fn guard(&mut self, state: &mut State, broad: &BroadPhase) {
         let at_risk = &mut self.collisions.near_statics;
         if state.contacts.len() == MOST_CONTACTS {

@@ -17,7 +17,7 @@ const VISITS_PER_SORT: usize = 24;
 /// The fraction bits of a [`Corridor`]'s direction.
 const DIRECTION_BITS: u32 = 10;
 
-pub type Found = SmallVec<[u16; 32]>;
+pub type Found = SmallVec<[u16; 24]>;
 /// Each body comes after the least distance to it.
 pub type FoundAlong = SmallVec<[(i64, u16); 16]>;
 
@@ -177,6 +177,9 @@ impl Tree {
 
     /// Appends the bodies whose boxes are in the corridor, each after the least distance to it.
     pub fn find_along(&self, set: InstructionSet, corridor: &Corridor, found: &mut FoundAlong) {
+        if self.count == 0 {
+            return;
+        }
         let mut entries = [0; WIDTH];
         with_simd!(set, |simd| self.descend(
             #[inline(always)]

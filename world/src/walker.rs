@@ -6,7 +6,7 @@ use crate::body::{BodyId, BodyKind};
 use crate::character::CharacterShape;
 use crate::constants::MILLIMETRE;
 use crate::hull::Hull;
-use crate::math::{ONE, Point, Pose, length_of, round};
+use crate::math::{ONE, Point, Pose, Rotation, length_of, round, steps_of};
 use crate::part::{Part, Surface};
 use crate::probe::{Inside, Probe};
 use crate::query::Hit;
@@ -48,7 +48,10 @@ impl<'a> Walker<'a> {
         if probe.state.solver() != Solver::V1 {
             (probe.tiles, probe.inside) = (Tiles::Squares, Inside::GetsNoDeeper);
         }
-        let least_upward = Point::of_direction(shape.steepest_slope.direction()).x;
+        let least_upward = match probe.state.solver() {
+            Solver::V1 => Point::of_direction(shape.steepest_slope.direction()).x,
+            _ => Rotation::of(steps_of(shape.steepest_slope)).0.x,
+        };
         Self { probe, position, least_upward, drops_through: shape.drops_through, hits: Vec::new() }
     }
 

@@ -5,12 +5,16 @@
 mod by_parts;
 mod in_lanes;
 mod link;
+mod old;
 mod pairs;
 mod seams;
 mod survey;
 
+use std::ops::Range;
+
 pub use self::by_parts::for_near_parts;
 pub use self::link::{Link, Present, Slots};
+use self::old::OldContacts;
 use self::pairs::Pairs;
 use self::survey::PairLanes;
 use crate::broad_phase::BroadPhase;
@@ -34,13 +38,11 @@ pub struct Collisions {
     pub disturbed: Vec<u16>,
     /// The pairs that reached [`MOST_CONTACTS_OF_A_PAIR`].
     pub full_pairs: Vec<[u16; 2]>,
-    /// The awake bodies that may touch a static one, sorted.
+    /// The awake bodies that may be deep in a static one, sorted.
     pub near_statics: Vec<u16>,
 
     pairs: Pairs,
-    /// For each old contact: its pair, and whether that pair still has a contact.
-    old_pairs: Vec<u32>,
-    is_kept: Vec<bool>,
+    old: OldContacts,
     batch: Batch,
 }
 
@@ -48,7 +50,7 @@ pub struct Collisions {
 #[derive(Default)]
 struct Batch {
     pairs: Vec<u32>,
-    /// For each pair: the index of the first old contact that is not before it.
+    /// For each pair: the index of its first old contact if it has one, or else of any.
     firsts: Vec<u32>,
     links: Vec<Link>,
     sources: Vec<Source>,
@@ -70,101 +72,113 @@ struct Source {
 
 impl Collisions {
     /// Finds this step's contacts, from those of the last step in `state`.
+    #[inline(never)] // PROFILE
     pub fn find(&mut self, state: &State, broad: &mut BroadPhase) {
         self.pairs.follow(broad);
-        self.contacts.clear();
-        self.links.clear();
-        self.slots.clear();
         self.open.clear();
         self.ended.clear();
         self.disturbed.clear();
         self.full_pairs.clear();
         self.near_statics.clear();
         let old = &state.contacts[..];
-        self.old_pairs.clear();
-        self.old_pairs.extend(old.iter().map(Contact::pair));
-        self.is_kept.clear();
-        self.is_kept.resize(old.len() + 1, false);
+        self.old.index(old, state.bodies.len());
 
-        let (mut done, mut next_old) = (0, 0);
-        while self.contacts.len() < MOST_CONTACTS
+        let (mut done, mut length) = (0, 0);
+        while length < MOST_CONTACTS
             && self.pairs.next_batch(broad, &mut done, &mut self.batch.pairs)
         {
-            let count = self.batch.match_old(&self.old_pairs, &mut next_old);
-            self.batch.find(state, broad, count, &mut self.near_statics);
-            self.add_batch(broad, old);
+            let count = self.batch.match_old(&self.old);
+            let found = self.batch.find(state, broad, count, &mut self.near_statics);
+            let end = (length + found).min(MOST_CONTACTS);
+            self.set_length(end.max(self.contacts.len()).max(self.links.len()));
+            self.add_batch(broad, old, length..end);
+            length = end;
         }
+        self.set_length(length);
         self.near_statics.dedup();
-        for (index, _) in self.is_kept[..old.len()].iter().enumerate().filter(|(_, it)| !**it) {
-            let is_first = index == 0 || self.old_pairs[index - 1] != self.old_pairs[index];
-            if is_first && old[index].has(HAS_BEGUN) {
-                self.ended.push([old[index].body_a, old[index].body_b]);
-            }
-        }
+        let lost =
+            self.old.lost().map(|index| &old[index]).filter(|contact| contact.has(HAS_BEGUN));
+        self.ended.extend(lost.map(|contact| [contact.body_a, contact.body_b]));
     }
 
-    /// Appends the batch's contacts, in order.
-    fn add_batch(&mut self, broad: &BroadPhase, old: &[Contact]) {
-        let batch = &self.batch;
-        for index in batch.touching.iter().map(|index| *index as usize) {
-            let (pair, source) = (batch.pairs[index], batch.sources[index]);
+    /// The lists keep their old items, which saves clearing them.
+    fn set_length(&mut self, length: usize) {
+        self.contacts.resize(length, Contact::default());
+        self.links.resize(length, Link::default());
+        self.slots.resize(length, Slots::default());
+    }
+
+    /// Writes the batch's contacts to these places, in order.
+    #[inline(never)] // PROFILE
+    fn add_batch(&mut self, broad: &BroadPhase, old: &[Contact], places: Range<usize>) {
+        let Batch { pairs, firsts, links, sources, fresh, touching, .. } = &self.batch;
+        let (firsts, links, sources) =
+            (&firsts[..pairs.len()], &links[..pairs.len()], &sources[..pairs.len()]);
+        let (proxies, origins) = (&broad.proxies[..], [old, &fresh[..]]);
+        let end = places.end;
+        let (contacts, all_links, all_slots) =
+            (&mut self.contacts[..end], &mut self.links[..end], &mut self.slots[..end]);
+        let (mut place, mut open_count) = (places.start, self.open.len());
+        self.open.resize(open_count + places.len(), 0);
+        let open = &mut self.open[..];
+        for index in touching.iter().map(|index| *index as usize) {
+            let (pair, source) = (pairs[index], sources[index]);
             let (b, a) = ((pair >> 16) as u16, pair as u16);
-            let (proxy_a, proxy_b) = (broad.proxy(a), broad.proxy(b));
-            let count = usize::from(source.count).min(MOST_CONTACTS - self.contacts.len());
-            if proxy_a.role == Role::Asleep && count > 0 {
+            let (proxy_a, proxy_b) = (&proxies[usize::from(a)], &proxies[usize::from(b)]);
+            let count = usize::from(source.count).min(end - place);
+            if count == 0 {
+                break;
+            } else if proxy_a.role == Role::Asleep {
                 self.disturbed.push(a);
             } else if count == MOST_CONTACTS_OF_A_PAIR {
                 self.full_pairs.push([a, b]);
             }
-            let first = batch.firsts[index] as usize;
-            self.is_kept[first] |= (self.old_pairs.get(first) == Some(&pair)) & (count > 0);
+            self.old.keep(firsts[index], pair);
 
             let share_a = share_of_a(proxy_a.mass, proxy_b.mass) as i32;
             let dynamic_a = if proxy_a.mass == 0 { 0 } else { proxy_a.slot };
             let slots =
                 Slots { moving: [proxy_a.slot, proxy_b.slot], dynamic: [dynamic_a, proxy_b.slot] };
-            let contacts = if source.is_fresh { &batch.fresh } else { old };
-            for contact in &contacts[source.start as usize..][..count] {
+            for contact in &origins[usize::from(source.is_fresh)][source.start as usize..][..count]
+            {
                 let is_gap = source.is_fresh & (contact.points[0].separation > 0);
-                self.open.push(self.contacts.len() as u32);
-                self.open.truncate(self.open.len() - usize::from(contact.has(HAS_BEGUN) & !is_gap));
-                self.contacts.push(*contact);
-                self.links.push(Link { share_a, ..batch.links[index] });
-                self.slots.push(slots);
+                open[open_count] = place as u32;
+                open_count += usize::from(!contact.has(HAS_BEGUN) | is_gap);
+                contacts[place] = *contact;
+                all_links[place] = links[index];
+                all_links[place].share_a = share_a;
+                all_slots[place] = slots;
+                place += 1;
             }
         }
+        self.open.truncate(open_count);
     }
 }
 
 impl Batch {
     /// Finds each pair's old contacts, pads the lists to fill the lanes, and returns their length
-    /// before that. Both lists are sorted, so one pass matches them.
-    fn match_old(&mut self, old_pairs: &[u32], next_old: &mut usize) -> usize {
+    /// before that.
+    #[inline(never)] // PROFILE
+    fn match_old(&mut self, old: &OldContacts) -> usize {
         let count = self.pairs.len();
         let padded = count.next_multiple_of(MOST_LANES);
+        self.firsts.clear();
+        self.firsts.extend(self.pairs.iter().map(|pair| old.first_of(*pair)));
         self.firsts.resize(padded, 0);
-        let (pairs, firsts) = (&self.pairs[..], &mut self.firsts[..]);
-        let (mut index, mut next) = (0, *next_old);
-        while let (Some(&pair), Some(&old)) = (pairs.get(index), old_pairs.get(next)) {
-            firsts[index] = next as u32;
-            index += usize::from(pair <= old);
-            next += usize::from(old <= pair);
-        }
-        firsts[index..].fill(old_pairs.len().saturating_sub(1) as u32);
-        *next_old = next;
         self.pairs.resize(padded, self.pairs.last().copied().unwrap_or(0));
         self.links.resize(padded, Link::default());
         self.sources.resize(padded, Source::default());
         count
     }
 
+    /// Returns the number of contacts.
     fn find(
         &mut self,
         state: &State,
         broad: &BroadPhase,
         count: usize,
         near_statics: &mut Vec<u16>,
-    ) {
+    ) -> usize {
         // Lanes read an old contact even if there is none. No pair has these bodies.
         let none = [Contact::default()];
         let old = if state.contacts.is_empty() { &none } else { &state.contacts[..] };
@@ -180,6 +194,7 @@ impl Batch {
             length += usize::from(source.count > 0);
         }
         self.touching.truncate(length);
+        self.sources[..count].iter().map(|source| usize::from(source.count)).sum()
     }
 
     #[inline(always)]
@@ -220,6 +235,7 @@ impl Batch {
         }
     }
 
+    #[inline(never)] // PROFILE
     fn find_by_parts(&mut self, state: &State, broad: &BroadPhase, old: &[Contact]) {
         for index in self.for_parts.iter().map(|index| *index as usize) {
             let (pair, start) = (self.pairs[index], self.fresh.len());

@@ -20,7 +20,7 @@ pub struct Verdicts {
     /// The contacts must be found anew.
     pub needs_lanes: u32,
     pub needs_parts: u32,
-    /// A is static, and B may touch it.
+    /// A is static, and B may be inside it by a quarter of its inner radius.
     pub is_near_static: u32,
 }
 
@@ -108,12 +108,20 @@ impl PairLanes<'_> {
             let b = simd.gather(|lane| outline(1, lane).core);
             needs_search = needs_search & !(both.has(HAS_BOX) & are_apart(a, b, &relative));
         }
+        let mut is_near_static = (is_kept | needs_search) & flags_a.has(IS_STATIC);
+        let is_resting = is_near_static & is_kept & both.has(IS_LONE);
+        if is_resting.any() {
+            let [.., inner_radius] = simd.gather(|lane| outline(1, lane).core);
+            let deepest = self.old_fields(simd, 2)[0].min(self.old_fields(simd, 3)[0]) >> 4;
+            is_near_static =
+                is_near_static & !(is_resting & deepest.above(drift_b - (inner_radius >> 2)));
+        }
         Verdicts {
             keeps_one: (is_kept & both.has(IS_LONE)).bits(),
             keeps_all: (is_kept & !both.has(IS_LONE)).bits(),
             needs_lanes: (needs_search & both.has(IS_PLAIN)).bits(),
             needs_parts: (needs_search & !both.has(IS_PLAIN)).bits(),
-            is_near_static: ((is_kept | needs_search) & flags_a.has(IS_STATIC)).bits(),
+            is_near_static: is_near_static.bits(),
         }
     }
 }

@@ -6,7 +6,7 @@ use super::contacts::MOST_WARM_SPEED;
 use crate::body::{BodyKind, Push};
 use crate::broad_phase::BroadPhase;
 use crate::collide::Slots;
-use crate::constants::{SUB_STEPS, WORLD_REACH};
+use crate::constants::WORLD_REACH;
 use crate::contact::Lever;
 use crate::island::RESTING_SPEED;
 use crate::math::{ONE, Point, angle_of, round};
@@ -31,8 +31,9 @@ pub struct Bodies {
 }
 
 impl Bodies {
+    #[inline(never)] // PROFILE
     pub fn load(&mut self, state: &State, broad: &BroadPhase) {
-        let count = (broad.movers.len() + 1).next_multiple_of(MOST_LANES / 4);
+        let count = (broad.movers.len() + 1).next_multiple_of(MOST_LANES);
         let settings = &state.settings;
         let key = (broad.lineup, settings.gravity);
         if self.constants_of.replace(key) != Some(key) {
@@ -137,8 +138,25 @@ impl Bodies {
         }
     }
 
+    /// Clamps each velocity to its limit, and puts the speed of the body's fastest point in its
+    /// spare field. Being pushed out of an overlap is motion too, though it leaves no velocity.
+    #[inline(always)]
+    pub fn finish<S: Simd>(&mut self, simd: S) {
+        let given = self.top_speeds.chunks_exact(S::LANES).zip(self.motions.chunks_exact(S::LANES));
+        for (velocities, (tops, motions)) in self.velocities.chunks_exact_mut(S::LANES).zip(given) {
+            let [top, _, top_rim, _] = simd.gather(|lane| tops[lane]);
+            let [x, y, rim, _] = simd.gather(|lane| velocities[lane]);
+            let [x, y, rim] = [x.within(top), y.within(top), rim.within(top_rim)];
+            let [moved_x, moved_y, turned, _] = simd.gather(|lane| motions[lane]);
+            let half_of_mean = (moved_x.abs().max(moved_y.abs()) + turned.abs()) >> 3;
+            let pace = (x.abs().max(y.abs()) + rim.abs()).max(half_of_mean);
+            simd.scatter([x, y, rim, pace], |lane, quad| velocities[lane] = quad);
+        }
+    }
+
     /// Writes the step's outcome into the state, and updates each body's rest counter. Sets `fast`
     /// to the bodies that may have moved by half their inner radius, and the bullets.
+    #[inline(never)] // PROFILE
     pub fn store(&self, state: &mut State, broad: &BroadPhase, fast: &mut Vec<u16>) {
         let settings = state.settings;
         let resting = if settings.allows_sleep { settings.solver_speed(RESTING_SPEED) } else { 0 };
@@ -146,10 +164,9 @@ impl Bodies {
             |solver_speed: i32| Fixed::from_bits(i64::from(solver_speed) * settings.speed_unit());
         let length = |motion: i32| Fixed::from_bits(i64::from(motion) << 6);
         fast.clear();
-        let solved = self.velocities.iter().zip(&self.motions).zip(&self.top_speeds).skip(1);
-        for (&index, ((velocity, motion), top)) in broad.movers.iter().zip(solved) {
+        let solved = self.velocities.iter().zip(&self.motions).skip(1);
+        for (&index, (&[x, y, rim, pace], motion)) in broad.movers.iter().zip(solved) {
             let (body, traits) = (&mut state.bodies[usize::from(index)], broad.traits_of(index));
-            let [x, y, rim] = [0, 1, 2].map(|part| velocity[part].min(top[part]).max(-top[part]));
             let [moved_x, moved_y, turned, _] = *motion;
             let centre =
                 within(body.centre + Vec2::new(length(moved_x), length(moved_y)), WORLD_REACH);
@@ -166,14 +183,7 @@ impl Bodies {
             }
             body.velocity = Vec2::new(speed(x), speed(y));
             body.spin = traits.spin(rim);
-
-            // Being pushed out of an overlap is motion too, though it leaves no velocity.
-            let of_rim = |parts: [i32; 3]| {
-                parts[0].unsigned_abs().max(parts[1].unsigned_abs()) + parts[2].unsigned_abs()
-            };
-            let pace = of_rim([x, y, rim])
-                .max(of_rim([moved_x, moved_y, turned]) / (2 * SUB_STEPS as u32));
-            body.rest = if pace < resting as u32 { body.rest.saturating_add(1) } else { 0 };
+            body.rest = if pace < resting { body.rest.saturating_add(1) } else { 0 };
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Graph colouring: sorts constraints into batches in which no dynamic body appears twice, so that
 //! all lanes can be solved at once. The order within a colour cannot change a result.
 
+use std::ops::Range;
+
 use crate::collide::Slots;
 
 const COLOURS: usize = 64;
@@ -13,6 +15,8 @@ const EMPTY: u32 = u32::MAX;
 pub struct Colouring {
     /// The constraint in each lane of each batch, or [`EMPTY`].
     pub places: Vec<u32>,
+    /// Ranges of batches within which no dynamic body appears twice, in order.
+    pub runs: Vec<Range<usize>>,
     /// What `places` was found for.
     constraints: Vec<Slots>,
     lanes: usize,
@@ -82,11 +86,17 @@ impl Colouring {
         for &colour in &self.colours {
             next_places[usize::from(colour)] += room(colour);
         }
+        self.runs.clear();
         let mut end = 0;
-        for next in next_places[..=COLOURS].iter_mut().filter(|count| **count > 0) {
+        for (colour, next) in (0..=ALONE).zip(&mut next_places).filter(|(_, count)| **count > 0) {
             let start = end;
             end += next.next_multiple_of(self.lanes);
             *next = start;
+            let batches = start / self.lanes..end / self.lanes;
+            match colour {
+                ALONE => self.runs.extend(batches.map(|batch| batch..batch + 1)),
+                _ => self.runs.push(batches),
+            }
         }
         self.places.clear();
         self.places.resize(end, EMPTY);

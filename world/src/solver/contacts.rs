@@ -19,6 +19,7 @@
 //! arms. With these couplings, all three rows are solved in turn before either body is updated,
 //! which halves the dependency chain of multiplications.
 
+use super::Pass;
 use super::bodies::Bodies;
 use super::ends::{Ends, Motion, in_lanes};
 use super::softness::Softness;
@@ -70,6 +71,22 @@ struct Row<S: Simd> {
     gains: [Lanes<S>; 2],
     mass: Lanes<S>,
     impulse: Lanes<S>,
+}
+
+/// What one stage of a pass hands to the next.
+#[derive(Clone, Copy)]
+pub struct Work<S: Simd> {
+    pair: [Motion<S>; 2],
+    /// Each row's velocity, and later the change in its impulse.
+    rows: [Lanes<S>; 3],
+}
+
+impl<S: Simd> Work<S> {
+    #[inline(always)]
+    pub fn blank(simd: S) -> Self {
+        let zero = simd.splat(0);
+        Self { pair: [Motion { linear: Vector::new(zero, zero), rim: zero }; 2], rows: [zero; 3] }
+    }
 }
 
 /// Restitution at the end of the step. Its impulses must not warm-start the next one.
@@ -149,88 +166,93 @@ impl<S: Simd> ContactBatch<S> {
         }
     }
 
-    /// Applies the impulses that the last step ended with.
+    /// The first stage of a pass.
     #[inline(always)]
-    pub fn warm_start(&self, simd: S, velocities: &mut [Quad]) {
-        let mut pair = self.ends.gather(simd, velocities);
-        let [first, second, friction] = &self.rows;
-        self.apply(&mut pair, [first.impulse, second.impulse], Some(friction.impulse));
-        for body in &mut pair {
-            body.linear = body.linear.within(MOST_WARM_SPEED);
-            body.rim = body.rim.within(MOST_WARM_SPEED);
+    pub fn begin(&self, velocities: &[Quad], pass: Pass, work: &mut Work<S>) {
+        work.pair = self.ends.gather(self.load.simd(), velocities);
+        if pass != Pass::WarmStart {
+            [work.rows[0], work.rows[1]] = self.along_normal(&work.pair);
         }
-        self.ends.scatter(pair, velocities);
+        if pass == Pass::Relax {
+            let [a, b] = &work.pair;
+            work.rows[2] = (self.normal.cross(b.linear - a.linear)
+                + self.rows[2].turning(&work.pair))
+            .round(30);
+        }
+    }
+
+    /// Takes the impulses that the last step ended with.
+    #[inline(always)]
+    pub fn warm_start(&self, work: &mut Work<S>) {
+        work.rows = [self.rows[0].impulse, self.rows[1].impulse, self.rows[2].impulse];
     }
 
     /// Lets each gap close and no more, and pushes overlaps out like a spring, at up to `top_push`.
     #[inline(always)]
-    pub fn push(&mut self, simd: S, velocities: &mut [Quad], softness: Softness, top_push: i32) {
-        let mut pair = self.ends.gather(simd, velocities);
-        let speeds = self.along_normal(&pair);
-        let mut changes = [simd.splat(0); 2];
+    pub fn push(&mut self, work: &mut Work<S>, softness: Softness, top_push: i32) {
         for point in 0..2 {
             let separation = self.present_separations[point];
             let is_gap = separation.above(0);
             let spring = (separation * softness.rate).round(30).max(-top_push);
-            let speed = speeds[point] + is_gap.select(separation, spring);
-            let rigid = self.rows[point].impulse - self.excess(point, speed, changes[0]);
+            let speed = work.rows[point] + is_gap.select(separation, spring);
+            let rigid = self.rows[point].impulse - self.excess(point, speed, work.rows[0]);
             let impulse = is_gap.select(rigid, (rigid * softness.firmness).round(30));
-            changes[point] = replace(&mut self.rows[point].impulse, pushing_only(impulse));
+            work.rows[point] = replace(&mut self.rows[point].impulse, pushing_only(impulse));
         }
-        self.apply(&mut pair, changes, None);
-        self.ends.scatter(pair, velocities);
     }
 
-    /// After the bodies have moved: removes the velocity that `push` added, and applies friction.
+    /// Updates the separations after the bodies have moved.
     #[inline(always)]
-    pub fn relax(&mut self, simd: S, velocities: &mut [Quad], motions: &[Quad]) {
-        self.relax_lanes(simd, velocities, motions, simd.splat(1).above(0));
+    pub fn follow(&mut self, motions: &[Quad]) {
+        let moved = self.along_normal(&self.ends.gather(self.load.simd(), motions));
+        self.present_separations = [self.separations[0] + moved[0], self.separations[1] + moved[1]];
+    }
+
+    /// Removes the velocity that `push` added, and applies friction.
+    #[inline(always)]
+    pub fn relax(&mut self, work: &mut Work<S>) {
+        self.relax_lanes(work, self.load.simd().splat(1).above(0));
         self.load = self.load + ((self.rows[0].impulse + self.rows[1].impulse) >> 2);
     }
 
-    /// An extra round for the lanes that bounce.
+    /// An extra pass to relax the lanes that bounce.
     #[inline(always)]
-    pub fn settle(
-        &mut self,
-        simd: S,
-        velocities: &mut [Quad],
-        motions: &[Quad],
-        bounce: &Bounce<S>,
-    ) {
-        self.relax_lanes(
-            simd,
-            velocities,
-            motions,
-            bounce.speeds[0].max(bounce.speeds[1]).above(0),
-        );
+    pub fn settle(&mut self, velocities: &mut [Quad], bounce: &Bounce<S>, work: &mut Work<S>) {
+        self.begin(velocities, Pass::Relax, work);
+        self.relax_lanes(work, bounce.speeds[0].max(bounce.speeds[1]).above(0));
+        self.finish(velocities, Pass::Relax, work);
     }
 
     #[inline(always)]
-    fn relax_lanes(&mut self, simd: S, velocities: &mut [Quad], motions: &[Quad], lanes: Mask<S>) {
-        let moved = self.along_normal(&self.ends.gather(simd, motions));
-        let mut pair = self.ends.gather(simd, velocities);
-        let speeds = self.along_normal(&pair);
-        let mut changes = [simd.splat(0); 2];
+    fn relax_lanes(&mut self, work: &mut Work<S>, lanes: Mask<S>) {
         for point in 0..2 {
-            let separation = self.separations[point] + moved[point];
-            self.present_separations[point] = separation;
-            let speed = speeds[point] + separation.max(0);
-            let impulse = self.rows[point].impulse - self.excess(point, speed, changes[0]);
+            let speed = work.rows[point] + self.present_separations[point].max(0);
+            let impulse = self.rows[point].impulse - self.excess(point, speed, work.rows[0]);
             let impulse = lanes.select(pushing_only(impulse), self.rows[point].impulse);
-            changes[point] = replace(&mut self.rows[point].impulse, impulse);
+            work.rows[point] = replace(&mut self.rows[point].impulse, impulse);
         }
         let load = self.rows[0].impulse + self.rows[1].impulse;
-
         let grip = (self.friction * load.min(MOST_IMPULSE)).round(28);
         let row = &mut self.rows[2];
-        let sliding = self.normal.cross(pair[1].linear - pair[0].linear) + row.turning(&pair);
-        let excess = row.mass * sliding.round(30)
-            + self.points_on_friction[0] * changes[0]
-            + self.points_on_friction[1] * changes[1];
+        let excess = row.mass * work.rows[2]
+            + self.points_on_friction[0] * work.rows[0]
+            + self.points_on_friction[1] * work.rows[1];
         let impulse =
             lanes.select((row.impulse - excess.round(MASS_BITS)).within(grip), row.impulse);
-        let sideways = replace(&mut row.impulse, impulse);
-        self.apply(&mut pair, changes, Some(sideways));
+        work.rows[2] = replace(&mut row.impulse, impulse);
+    }
+
+    /// The last stage of a pass.
+    #[inline(always)]
+    pub fn finish(&self, velocities: &mut [Quad], pass: Pass, work: &Work<S>) {
+        let Work { mut pair, rows: [first, second, friction] } = *work;
+        self.apply(&mut pair, [first, second], (pass != Pass::Push).then_some(friction));
+        if pass == Pass::WarmStart {
+            for body in &mut pair {
+                body.linear = body.linear.within(MOST_WARM_SPEED);
+                body.rim = body.rim.within(MOST_WARM_SPEED);
+            }
+        }
         self.ends.scatter(pair, velocities);
     }
 

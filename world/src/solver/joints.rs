@@ -4,6 +4,7 @@
 //! a contact's. Here an impulse is measured by the change that it causes in its own row's velocity.
 //! Every effective mass is then 1, and every gain is small. Directions, arms and gains are Q24.
 
+use super::Pass;
 use super::ends::{Ends, Motion, in_lanes};
 use crate::collide::Slots;
 use crate::joint_rows::{JointRow, RowPair, Rule};
@@ -35,14 +36,6 @@ struct Row<S: Simd> {
     is_spring: Lanes<S>,
     impulse: Lanes<S>,
     load: Lanes<S>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Pass {
-    /// Corrects position errors.
-    Push,
-    /// After the bodies have moved, removes the velocity that the correction added.
-    Relax,
 }
 
 /// How many bends the parabola of a row's path has added after so many sub-steps.

@@ -15,8 +15,8 @@ use bitstep_core::Fixed;
 pub use self::bodies::Bodies;
 use self::colouring::Colouring;
 pub use self::contacts::Contacts;
-use self::contacts::{Bounce, ContactBatch};
-use self::joints::{JointBatch, Pass};
+use self::contacts::{Bounce, ContactBatch, Work};
+use self::joints::JointBatch;
 use self::pins::PinBatch;
 pub use self::pins::{Pin, Pins};
 use self::softness::Softness;
@@ -24,18 +24,31 @@ use crate::broad_phase::BroadPhase;
 use crate::constants::{SUB_STEPS, TOP_PUSH};
 use crate::joint_step::JointStep;
 use crate::settings::{Settings, Solver};
-use crate::simd::{Simd, with_simd};
+use crate::simd::{Quad, Simd, with_simd};
 
 /// The slowest impact that bounces, in m/s.
 const SLOWEST_BOUNCE: Fixed = Fixed::ONE;
 
-const SETTLING_ROUNDS: usize = 4;
+const SETTLING_ROUNDS: usize = 3;
+/// So many batches of one colour go through each stage of a pass together. One batch's long chain
+/// of multiplications would leave most of the processor idle.
+const TOGETHER: usize = 6;
 
 #[derive(Default)]
 pub struct SubSteps {
     pub bodies: Bodies,
     /// The [`Batches`] of the instruction set in use.
     batches: Option<Box<dyn Any + Send>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pass {
+    /// Applies the impulses that the last step ended with.
+    WarmStart,
+    /// Corrects position errors.
+    Push,
+    /// After the bodies have moved, removes the velocity that the correction added.
+    Relax,
 }
 
 /// What a step solves.
@@ -47,8 +60,15 @@ pub struct Problem<'a> {
     pub joints: &'a mut JointStep,
 }
 
+impl Problem<'_> {
+    fn slot_count(&self) -> usize {
+        self.broad.movers.len() + 1
+    }
+}
+
 struct Batches<S: Simd> {
     contacts: Vec<ContactBatch<S>>,
+    work: Vec<Work<S>>,
     /// Each with the index of its batch.
     bounces: Vec<(usize, Bounce<S>)>,
     rows: Vec<JointBatch<S>>,
@@ -69,24 +89,33 @@ impl SubSteps {
     #[inline(always)]
     fn solve_with<S: Simd>(&mut self, simd: S, problem: &mut Problem) {
         self.batches.take_if(|batches| !batches.is::<Batches<S>>());
-        let batches = self.batches.get_or_insert_with(|| Box::new(Batches::<S>::new()));
+        let batches = self.batches.get_or_insert_with(|| Box::new(Batches::new(simd)));
         let batches: &mut Batches<S> =
             batches.downcast_mut().expect("any other type has been taken");
-        batches.load_contacts(simd, &self.bodies, problem);
-        batches.load_joints(simd, &self.bodies, problem);
+        simd.enter(
+            #[inline(always)]
+            || batches.load_contacts(simd, &self.bodies, problem),
+        );
+        simd.enter(
+            #[inline(always)]
+            || batches.load_joints(simd, &self.bodies, problem),
+        );
         let top_push = problem.settings.solver_speed(TOP_PUSH);
         for sub_step in 1..=SUB_STEPS {
             batches.sub_step(simd, &mut self.bodies, sub_step, top_push, problem.solver);
         }
         batches.bounce(simd, &mut self.bodies, problem.solver);
         batches.store(problem);
+        self.bodies.finish(simd);
     }
 }
 
 impl<S: Simd> Batches<S> {
-    fn new() -> Self {
+    #[inline(always)]
+    fn new(simd: S) -> Self {
         Self {
             contacts: Vec::new(),
+            work: vec![Work::blank(simd); TOGETHER],
             bounces: Vec::new(),
             rows: Vec::new(),
             pins: Vec::new(),
@@ -100,7 +129,7 @@ impl<S: Simd> Batches<S> {
     #[inline(always)]
     fn load_contacts(&mut self, simd: S, bodies: &Bodies, problem: &Problem) {
         let colouring = &mut self.contact_colouring;
-        colouring.colour_contacts(problem.contacts.slots, bodies.velocities.len(), S::LANES);
+        colouring.colour_contacts(problem.contacts.slots, problem.slot_count(), S::LANES);
         self.contacts.resize(colouring.places.len() / S::LANES, ContactBatch::blank(simd));
         self.bounces.clear();
         let slowest = problem.settings.solver_speed(SLOWEST_BOUNCE);
@@ -119,12 +148,12 @@ impl<S: Simd> Batches<S> {
     fn load_joints(&mut self, simd: S, bodies: &Bodies, problem: &Problem) {
         let JointStep { rows, row_slots, pins, tension, .. } = &*problem.joints;
         let velocities = &bodies.velocities;
-        self.row_colouring.colour_joints(row_slots, velocities.len(), S::LANES);
+        self.row_colouring.colour_joints(row_slots, problem.slot_count(), S::LANES);
         self.rows.clear();
         for indices in self.row_colouring.places.chunks_exact(S::LANES) {
             self.rows.push(JointBatch::of(simd, rows, row_slots, indices));
         }
-        self.pin_colouring.colour_joints(&pins.slots, velocities.len(), S::LANES);
+        self.pin_colouring.colour_joints(&pins.slots, problem.slot_count(), S::LANES);
         self.pins.clear();
         for indices in self.pin_colouring.places.chunks_exact(S::LANES) {
             self.pins.push(PinBatch::of(
@@ -150,39 +179,67 @@ impl<S: Simd> Batches<S> {
     ) {
         bodies.begin_sub_step(simd);
         if sub_step == 1 {
-            self.warm_start(simd, bodies);
+            for batch in &self.rows {
+                batch.warm_start(simd, &mut bodies.velocities);
+            }
+            for batch in &self.pins {
+                batch.warm_start(simd, &mut bodies.velocities);
+            }
+            self.solve_contacts(&mut bodies.velocities, Pass::WarmStart, top_push);
         }
         self.solve_joints(simd, bodies, Pass::Push, sub_step);
-        let velocities = &mut bodies.velocities[..];
-        for batch in &mut self.contacts {
-            batch.push(simd, velocities, self.softness[usize::from(batch.is_anchored)], top_push);
-        }
+        self.settle(simd, &mut bodies.velocities, solver);
+        self.solve_contacts(&mut bodies.velocities, Pass::Push, top_push);
         bodies.advance(simd);
+
         self.solve_joints(simd, bodies, Pass::Relax, sub_step);
-        let velocities = &mut bodies.velocities[..];
-        let motions = &bodies.motions[..velocities.len()];
-        // A body that bounces keeps any error that friction has left it, and flies off with it.
-        for _ in 0..if solver == Solver::V1 { 0 } else { SETTLING_ROUNDS } {
-            for (number, bounce) in &self.bounces {
-                self.contacts[*number].settle(simd, velocities, motions, bounce);
-            }
-        }
+        let motions = &bodies.motions[..];
         for batch in &mut self.contacts {
-            batch.relax(simd, velocities, motions);
+            batch.follow(motions);
+        }
+        self.settle(simd, &mut bodies.velocities, solver);
+        self.solve_contacts(&mut bodies.velocities, Pass::Relax, top_push);
+    }
+
+    /// A body that bounces flies off with any error that the solver has left it, so it gets more passes.
+    #[inline(always)]
+    fn settle(&mut self, simd: S, velocities: &mut [Quad], solver: Solver) {
+        if solver != Solver::V1 && !self.bounces.is_empty() {
+            simd.enter(
+                #[inline(always)]
+                || {
+                    for (number, bounce) in
+                        self.bounces.iter().cycle().take(SETTLING_ROUNDS * self.bounces.len())
+                    {
+                        self.contacts[*number].settle(velocities, bounce, &mut self.work[0]);
+                    }
+                },
+            );
         }
     }
 
     #[inline(always)]
-    fn warm_start(&self, simd: S, bodies: &mut Bodies) {
-        let velocities = &mut bodies.velocities[..];
-        for batch in &self.rows {
-            batch.warm_start(simd, velocities);
-        }
-        for batch in &self.pins {
-            batch.warm_start(simd, velocities);
-        }
-        for batch in &self.contacts {
-            batch.warm_start(simd, velocities);
+    fn solve_contacts(&mut self, velocities: &mut [Quad], pass: Pass, top_push: i32) {
+        for colour in &self.contact_colouring.runs {
+            for batches in self.contacts[colour.clone()].chunks_mut(TOGETHER) {
+                for (batch, work) in batches.iter().zip(&mut self.work) {
+                    batch.begin(velocities, pass, work);
+                }
+                for (batch, work) in batches.iter_mut().zip(&mut self.work) {
+                    match pass {
+                        Pass::WarmStart => batch.warm_start(work),
+                        Pass::Push => batch.push(
+                            work,
+                            self.softness[usize::from(batch.is_anchored)],
+                            top_push,
+                        ),
+                        Pass::Relax => batch.relax(work),
+                    }
+                }
+                for (batch, work) in batches.iter().zip(&self.work) {
+                    batch.finish(velocities, pass, work);
+                }
+            }
         }
     }
 

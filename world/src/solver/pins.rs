@@ -4,9 +4,10 @@
 //! a lever ρ = r⊥ / R, so that its anchor moves at v + ρ w. An impulse λ then changes the anchors'
 //! relative velocity by K λ, where K = 1 + Σ s (m R² / I) ρ ρᵀ.
 
+use super::Pass;
 use super::contacts::MOST_IMPULSE;
 use super::ends::{Ends, Motion};
-use super::joints::{Pass, bends};
+use super::joints::bends;
 use super::softness::Softness;
 use crate::broad_phase::BroadPhase;
 use crate::collide::Slots;

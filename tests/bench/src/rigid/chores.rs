@@ -35,6 +35,8 @@ pub enum Chore {
 pub struct Worker {
     chore: Chore,
     rng: Rng,
+    /// The rays' motions, which are found outside the timing.
+    rays: Vec<Vec2>,
     /// Each character's vertical speed, in m/s.
     rises: Vec<Fixed>,
     /// The hits, overlaps or landings so far. All engines should count about as many.
@@ -43,18 +45,19 @@ pub struct Worker {
 
 impl Worker {
     pub fn new(chore: Chore) -> Self {
-        Self { chore, rng: Rng::new(2), rises: Vec::new(), found: 0 }
+        let mut rng = Rng::new(2);
+        let ray = |_| Angle::from_degrees(rng.between(Fixed::ZERO, Fixed::int(360))).direction() * 20;
+        Self { chore, rays: (0..QUERIES).map(ray).collect(), rng, rises: Vec::new(), found: 0 }
     }
 
     pub fn work(&mut self, engine: &mut dyn RigidEngine, step: usize) {
         match self.chore {
             Chore::Nothing => {}
             Chore::Rays => {
-                for _ in 0..QUERIES {
+                for ray in 0..QUERIES {
                     // From above, as the engines disagree on a ray that starts inside a shape.
                     let from = self.place(cm(0, 500), cm(80_000, 800));
-                    let way = Angle::from_degrees(self.rng.between(Fixed::ZERO, Fixed::int(360)));
-                    self.found += usize::from(engine.cast_ray(from, way.direction() * 20));
+                    self.found += usize::from(engine.cast_ray(from, self.rays[(ray + step) % QUERIES]));
                 }
             }
             Chore::Overlaps => {
