@@ -41,14 +41,17 @@ impl ConfigError {
 ///
 /// # Errors
 /// If it is outside. The message names the key and both limits.
+#[inline]
 pub fn check_range<T: PartialOrd + Display>(
     key: &str,
     value: T,
     range: RangeInclusive<T>,
 ) -> Result<(), ConfigError> {
-    if range.contains(&value) {
-        return Ok(());
-    }
+    if range.contains(&value) { Ok(()) } else { Err(out_of_range(key, value, range)) }
+}
+
+#[cold]
+fn out_of_range<T: Display>(key: &str, value: T, range: RangeInclusive<T>) -> ConfigError {
     let (least, most) = range.into_inner();
-    Err(ConfigError::new(key, format!("{value} is out of range; it must be {least} to {most}")))
+    ConfigError::new(key, format!("{value} is out of range; it must be {least} to {most}"))
 }

@@ -68,7 +68,7 @@ impl Bounds {
     }
 
     /// The bounding box of this box after it is transformed by `pose`.
-    #[inline]
+    #[inline(always)]
     pub fn placed(&self, pose: &Pose) -> Self {
         let [centre, half] = self.centre_and_half();
         if pose.rotation.is_none() {

@@ -16,7 +16,7 @@ use crate::joint_cache::JointCache;
 use crate::math::Point;
 use crate::part::{Part, PartId};
 use crate::proxy::{Outline, Plain, Proxy, Role, Traits};
-use crate::simd::InstructionSet;
+use crate::simd::{InstructionSet, with_simd};
 use crate::state::State;
 use crate::table::Table;
 use crate::tree::{Corridor, Found, FoundAlong, Tree};
@@ -127,10 +127,13 @@ impl BroadPhase {
             stale[count] = body;
             count += usize::from(self.follow_role(state, body));
         }
-        let (proxies, bodies) = (&mut self.proxies[..], &state.bodies[..]);
-        for index in stale[..count].iter().map(|body| usize::from(*body)) {
-            proxies[index].move_to(&bodies[index]);
-        }
+        let proxies = &mut self.proxies[..];
+        with_simd!(self.instructions, |simd| Proxy::move_all(
+            simd,
+            proxies,
+            &state.bodies,
+            &stale[..count]
+        ));
         for index in stale[..count].iter().map(|body| usize::from(*body)) {
             proxies[index].fit_bounds(&self.traits[index]);
         }

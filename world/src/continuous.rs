@@ -20,7 +20,6 @@ const DEPTH: i64 = 10 * MILLIMETRE;
 
 /// Moves tunnelling bodies back to their first impact. `broad` holds the poses from the step's
 /// start, and `fast` is sorted by body.
-#[inline(never)] // PROFILE
 pub fn stop_fast_bodies(state: &mut State, broad: &BroadPhase, fast: &[Sweep]) {
     for mut sweep in fast.iter().copied().filter(|it| broad.proxy(it.body).role == Role::Awake) {
         let body = usize::from(sweep.body);

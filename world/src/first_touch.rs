@@ -21,7 +21,6 @@ const LOOK_AHEAD: i64 = STEP + 2;
 
 /// Reports the pairs that touch for the first time, or will within this step. Turns off the
 /// contacts whose shapes will pass each other.
-#[inline(never)] // PROFILE
 pub fn foresee(
     state: &mut State,
     broad: &BroadPhase,

@@ -80,6 +80,11 @@ fn farthest_face(hull: &Hull, other: &Hull) -> Option<(usize, i64)> {
         return None;
     }
     let mut best = (0, i64::MIN);
+    if hull.is_upright && other.is_upright {
+        let (below, above) = (hull.corner(0) - other.corner(2), other.corner(0) - hull.corner(2));
+        let faces = [below.y, above.x, above.y, below.x].into_iter().enumerate();
+        return Some(faces.fold(best, |best, face| if face.1 > best.1 { face } else { best }));
+    }
     for face in hull.faces() {
         let normal = hull.normal(face);
         let nearest = other.corners().fold(i64::MAX, |least, it| least.min(it.dot(normal)));

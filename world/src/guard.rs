@@ -31,7 +31,6 @@ enum Trespass {
 }
 
 /// Corrects the pose that a body has reached. `broad` holds the poses from the step's start.
-#[inline(never)] // PROFILE
 pub fn keep_out_of_statics(state: &mut State, broad: &BroadPhase, body: u16) {
     let (proxy, settings) = (broad.proxy(body), state.settings);
     if proxy.role != Role::Awake {

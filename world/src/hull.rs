@@ -16,7 +16,9 @@ const FAR_APART: i64 = 256 * METRE;
 /// A circle is one corner and no face. A capsule is a box of no thickness, so that its ends have faces.
 #[derive(Clone, Debug)]
 pub struct Hull {
-    count: usize,
+    count: u8,
+    /// Whether it is a [`rectangle`](Self::rectangle) that has not been rotated.
+    pub is_upright: bool,
     /// Anticlockwise: each corner, and the outward normal of the face from it to the next.
     pub entries: [Quad; MOST_CORNERS],
     pub radius: i64,
@@ -24,7 +26,7 @@ pub struct Hull {
 
 impl Hull {
     pub const fn circle(radius: i64) -> Self {
-        Self { count: 1, entries: [[0; 4]; MOST_CORNERS], radius }
+        Self { count: 1, is_upright: false, entries: [[0; 4]; MOST_CORNERS], radius }
     }
 
     /// From `-end` to `end`.
@@ -42,12 +44,15 @@ impl Hull {
     #[inline]
     pub fn rectangle(half: Point) -> Self {
         let corners = [-half, Point::new(half.x, -half.y), half, Point::new(-half.x, half.y)];
-        Self::of_four(corners, [-Point::Y, Point::X, Point::Y, -Point::X])
+        Self {
+            is_upright: true,
+            ..Self::of_four(corners, [-Point::Y, Point::X, Point::Y, -Point::X])
+        }
     }
 
     /// The corners must form a convex polygon, anticlockwise.
     pub fn polygon(corners: &[Point]) -> Self {
-        let mut hull = Self { count: corners.len(), ..Self::circle(0) };
+        let mut hull = Self { count: corners.len() as u8, ..Self::circle(0) };
         for (index, &corner) in corners.iter().enumerate() {
             let side = corners[hull.next(index)] - corner;
             hull.entries[index] = entry(corner, -side.length_and_direction().1.left());
@@ -73,7 +78,7 @@ impl Hull {
 
     #[inline]
     pub fn corner_count(&self) -> usize {
-        self.count.min(MOST_CORNERS)
+        usize::from(self.count).min(MOST_CORNERS)
     }
 
     #[inline]
@@ -106,12 +111,12 @@ impl Hull {
 
     #[inline]
     pub fn next(&self, corner: usize) -> usize {
-        if corner + 1 == self.count { 0 } else { corner + 1 }
+        if corner + 1 == usize::from(self.count) { 0 } else { corner + 1 }
     }
 
     #[inline]
     pub fn previous(&self, corner: usize) -> usize {
-        corner.checked_sub(1).unwrap_or(self.count - 1)
+        corner.checked_sub(1).unwrap_or(self.corner_count() - 1)
     }
 
     /// Returns this hull transformed by `pose`.
@@ -119,12 +124,13 @@ impl Hull {
     pub fn placed(&self, pose: &Pose) -> Self {
         let position = pose.position.within(FAR_APART);
         let mut placed = self.clone();
-        let entries = placed.entries.iter_mut().enumerate().take(self.count);
+        let entries = placed.entries.iter_mut().enumerate().take(self.count.into());
         if self.is_circle() || pose.rotation.is_none() {
             for (index, it) in entries {
                 *it = entry(position + self.corner(index), self.normal(index));
             }
         } else {
+            placed.is_upright = false;
             for (index, it) in entries {
                 let corner = position + pose.rotation.apply(self.corner(index));
                 *it = entry(corner, pose.rotation.apply(self.normal(index)));
@@ -136,6 +142,9 @@ impl Hull {
     /// The bounding box of the corners, without the radius.
     #[inline]
     pub fn core_bounds(&self) -> Bounds {
+        if self.is_upright {
+            return Bounds { least: self.corner(0), most: self.corner(2) };
+        }
         Bounds::of_points(self.corners())
     }
 

@@ -56,7 +56,6 @@ pub struct Islands {
 
 impl Islands {
     /// Adds the sleepers that a moving kinematic body is about to push or pull.
-    #[inline(never)] // PROFILE
     pub fn find_disturbed(&self, state: &State, broad: &BroadPhase, disturbed: &mut Vec<u16>) {
         let proxy = |body: u16| &broad.proxies[usize::from(body)];
         let is_asleep = |body: &u16| proxy(*body).role == Role::Asleep;
@@ -76,7 +75,6 @@ impl Islands {
 
     /// Puts each island to sleep whose bodies have all rested for half a second. `broad` must be
     /// from the start of this step.
-    #[inline(never)] // PROFILE
     pub fn put_to_sleep(&mut self, state: &mut State, broad: &BroadPhase) {
         let patience = u16::from(state.settings.steps_per_second) / 2;
         if broad.movers.iter().all(|body| state.bodies[usize::from(*body)].rest < patience) {

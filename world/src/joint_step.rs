@@ -24,7 +24,6 @@ pub struct JointStep {
 impl JointStep {
     /// Counts each joint's turns, and finds its pin and its rows. `links` and `contact_slots` are
     /// the contacts', whose agilities change with the tension.
-    #[inline(never)] // PROFILE
     pub fn find(
         &mut self,
         state: &mut State,
@@ -84,7 +83,6 @@ impl JointStep {
     }
 
     /// Puts the solved impulses back into the state.
-    #[inline(never)] // PROFILE
     pub fn keep(&self, state: &mut State) {
         for pair in &self.rows {
             let (joint, number) = pair.place();

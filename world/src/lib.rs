@@ -26,10 +26,11 @@
 #![deny(clippy::float_arithmetic)]
 
 // Imports run one way: each group may use only those above it.
+mod simd;
+
 mod bounds;
 mod constants;
 mod math;
-mod simd;
 mod table;
 
 mod gap;

@@ -17,6 +17,8 @@ use std::sync::LazyLock;
 
 use bitstep_core::{Angle, Fixed, Vec2};
 
+use crate::simd::{Lanes, Quad, Scalar, Simd, Vector};
+
 /// 1 in Q30.
 pub const ONE: i64 = 1 << 30;
 /// From a length in Q22 to the solver's Q26.
@@ -175,7 +177,7 @@ impl Point {
     }
 
     /// Works for a vector of any length. The direction of the zero vector is up.
-    #[inline]
+    #[inline(always)]
     pub fn length_and_direction(self) -> (i64, Self) {
         if self == Self::ZERO {
             return (0, Self::Y);
@@ -183,6 +185,10 @@ impl Point {
         if (self.x == 0 || self.y == 0) && self.reach() < ONE {
             return (self.reach(), Self::new(self.x.signum() * ONE, self.y.signum() * ONE));
         }
+        self.slanted_length_and_direction()
+    }
+
+    fn slanted_length_and_direction(self) -> (i64, Self) {
         // Scale to 30 bits, so that a short vector loses no precision and a long one doesn't
         // overflow.
         let excess = 34 - self.reach().leading_zeros() as i32;
@@ -239,20 +245,35 @@ pub struct Rotation(pub Point);
 impl Rotation {
     pub const NONE: Self = Self(Point::X);
 
-    /// Looks up the nearest of 256 rotations, and rotates it by the remainder. The remainder is
-    /// under 0.013 radians, so two terms of each Taylor series are accurate to 1e-9.
     #[inline]
     pub fn of(steps: i32) -> Self {
-        static KNOWN: LazyLock<[Point; 256]> = LazyLock::new(|| {
+        if steps == 0 {
+            return Self::NONE;
+        }
+        let Vector { x, y } = Self::in_lanes(Scalar.splat(steps));
+        Self(Point::of_parts([x.as_slice()[0], y.as_slice()[0]]))
+    }
+
+    /// Looks up the nearest of 256 rotations, and rotates it by the remainder. The remainder is
+    /// under 0.013 radians, so two terms of each Taylor series are accurate to 1e-9.
+    #[inline(always)]
+    pub fn in_lanes<S: Simd>(steps: Lanes<S>) -> Vector<S> {
+        static KNOWN: LazyLock<[Quad; 256]> = LazyLock::new(|| {
             std::array::from_fn(|index| {
-                Point::of_direction(angle_of((index << 24) as i32).direction())
+                let Point { x, y } =
+                    Point::of_direction(angle_of((index << 24) as i32).direction());
+                [x as i32, y as i32, 0, 0]
             })
         });
-        let index = steps.wrapping_add(1 << 23) as u32 >> 24;
-        let rest = round(i64::from(steps.wrapping_sub((index << 24) as i32)) * TAU, 30);
-        let square = round(rest * rest, 30);
-        let small = Point::new(ONE - square / 2, rest - round(square * rest, 30) / 6);
-        Self(Self(KNOWN[index as usize]).apply(small))
+        let (known, index) = (&*KNOWN, (steps + (1 << 23)) >> 24);
+        let [x, y, ..] =
+            steps.simd().gather(|lane| known[usize::from(index.as_slice()[lane] as u8)]);
+        let rest = ((steps - (index << 24)) * TAU as i32).round(30);
+        let square = (rest * rest).round(30);
+        let cube = (square * rest).round(30);
+        // A sixth, rounded toward zero. The cube is under 2,000.
+        let sixth = (cube.times(10_923) >> 16) - (cube >> 31);
+        Vector::new(x, y).rotated(Vector::new(-(square >> 1) + ONE as i32, rest - sixth))
     }
 
     #[inline]
@@ -290,7 +311,10 @@ impl Rotation {
 
     /// Returns `other` relative to this rotation.
     #[inline]
-    pub const fn sees(self, other: Self) -> Self {
+    pub fn sees(self, other: Self) -> Self {
+        if self.is_none() {
+            return other;
+        }
         Self(self.undo(other.0))
     }
 
@@ -344,7 +368,7 @@ impl Pose {
     }
 
     /// Returns `other` relative to this pose.
-    #[inline]
+    #[inline(always)]
     pub fn sees(&self, other: &Self) -> Self {
         Self { position: self.undo(other.position), rotation: self.rotation.sees(other.rotation) }
     }
@@ -355,6 +379,11 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn a_sixth_in_lanes_is_that_of_a_division() {
+        assert!((-2500..2500_i32).all(|cube| ((cube * 10_923) >> 16) - (cube >> 31) == cube / 6));
+    }
 
     proptest! {
         #[test]

@@ -159,6 +159,7 @@ impl Part {
 }
 
 /// Returns the centre of a circle, a capsule or a polygon, and its hull relative to that centre.
+#[inline]
 pub fn convex_hull(geometry: &Geometry) -> Result<(Point, Hull), ConfigError> {
     let check_radius = |radius| {
         check_range("radius", radius, metres(SMALLEST_RADIUS)..=metres(LARGEST_RADIUS))
@@ -196,6 +197,7 @@ fn wrong_size() -> ConfigError {
     )
 }
 
+#[inline]
 pub fn local_point(point: Vec2) -> Result<Point, ConfigError> {
     for coordinate in [point.x, point.y] {
         check_range("point", coordinate, -BODY_REACH..=BODY_REACH)?;

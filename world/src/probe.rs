@@ -169,7 +169,7 @@ impl<'a> Probe<'a> {
         is_found || (self.broad.lone_part(body).is_none() && !self.ignores(body) && is_in_tile())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bounds(&self, pose: &Pose) -> Bounds {
         self.core.placed(pose).grown(self.hull.radius + BITE)
     }
@@ -213,7 +213,7 @@ impl<'a> Probe<'a> {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     fn hit_within(
         &self,
         start: &Pose,

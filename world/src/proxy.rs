@@ -13,7 +13,7 @@ use crate::math::{ONE, Point, Pose, Rotation, TO_SOLVER, arc, divide, metres, ro
 use crate::part::Part;
 use crate::settings::Solver;
 use crate::shape::Filter;
-use crate::simd::Quad;
+use crate::simd::{MOST_LANES, Quad, Simd, Vector};
 use crate::state::State;
 
 /// The flags of an [`Outline`]. The body is one part.
@@ -163,13 +163,26 @@ impl Proxy {
         self.angle() == steps_of(body.angle) && self.position() == Point::of(body.centre)
     }
 
-    #[inline]
-    pub fn move_to(&mut self, body: &BodyState) {
-        let angle = steps_of(body.angle);
-        let pose = Pose::new(Point::of(body.centre), angle);
-        let (Point { x, y }, Rotation(way)) = (pose.position, pose.rotation);
-        self.place = [x & (ONE - 1), y & (ONE - 1), x >> 30, y >> 30].map(|it| it as i32);
-        self.turn = [way.x as i32, way.y as i32, angle, 0];
+    /// Gives the proxies of these bodies the poses in `states`.
+    #[inline(always)]
+    pub fn move_all<S: Simd>(simd: S, proxies: &mut [Self], states: &[BodyState], bodies: &[u16]) {
+        for chunk in bodies.chunks(S::LANES) {
+            let mut angles = [0; MOST_LANES];
+            for (angle, index) in angles.iter_mut().zip(chunk.iter().map(|body| usize::from(*body)))
+            {
+                let Point { x, y } = Point::of(states[index].centre);
+                proxies[index].place =
+                    [x & (ONE - 1), y & (ONE - 1), x >> 30, y >> 30].map(|it| it as i32);
+                *angle = steps_of(states[index].angle);
+            }
+            let angles = simd.load(&angles);
+            let Vector { x: cos, y: sin } = Rotation::in_lanes(angles);
+            simd.scatter([cos, sin, angles, simd.splat(0)], |lane, turn| {
+                if let Some(body) = chunk.get(lane) {
+                    proxies[usize::from(*body)].turn = turn;
+                }
+            });
+        }
     }
 
     #[inline]

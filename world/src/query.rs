@@ -142,6 +142,7 @@ impl World {
     }
 }
 
+#[inline(always)]
 fn placed(geometry: &Geometry, position: Vec2, angle: Angle) -> Result<(Hull, Pose), ConfigError> {
     check_position("position", position)?;
     let (centre, hull) = convex_hull(geometry)?;

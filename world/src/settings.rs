@@ -79,11 +79,13 @@ impl Settings {
 }
 
 /// Checks that each component is within ±`limit`.
+#[inline]
 pub fn check_vector(key: &str, vector: Vec2, limit: Fixed) -> Result<(), ConfigError> {
     check_range(key, vector.x, -limit..=limit)?;
     check_range(key, vector.y, -limit..=limit)
 }
 
+#[inline]
 pub fn check_position(key: &str, position: Vec2) -> Result<(), ConfigError> {
     check_vector(key, position, WORLD_REACH)
 }

@@ -157,8 +157,11 @@ impl Tree {
     /// Appends the bodies whose boxes overlap `area`, in no order.
     #[inline]
     pub fn find(&self, set: InstructionSet, area: &CoarseBounds, found: &mut Found) {
-        if self.count > 0 {
-            self.find_with(set, area, found);
+        match self.bodies[..] {
+            _ if self.count == 0 => {}
+            // Many levels are one body.
+            [only] => found.extend(self.levels[0][0].get(0).overlaps(area).then_some(only)),
+            _ => self.find_with(set, area, found),
         }
     }
 

@@ -24,7 +24,6 @@ const LEAST_FRONTAL: i64 = ONE / 1000;
 /// The maximum number of deflections in one move.
 const MOST_SLIDES: usize = 4;
 
-#[derive(Clone)]
 pub struct Walker<'a> {
     probe: Probe<'a>,
     pub position: Point,
@@ -232,11 +231,12 @@ impl<'a> Walker<'a> {
 
     /// Moves horizontally, following walkable slopes, and climbs a step if that gets farther.
     pub fn walk(&mut self, distance: i64, step_height: i64) {
-        let mut stepping = self.clone();
+        let (start, count) = (self.position, self.hits.len());
         let is_blocked = self.walk_along(distance);
         if !is_blocked || step_height == 0 {
             return;
         }
+        let mut stepping = Self { position: start, hits: self.hits[..count].to_vec(), ..*self };
         let height = stepping.position.y;
         stepping.go(Point::new(0, step_height));
         stepping.walk_along(distance);
@@ -270,12 +270,13 @@ impl<'a> Walker<'a> {
     /// Moves vertically, and snaps to ground within `snap` below. Returns the ground that it lands on.
     pub fn rise_or_fall(&mut self, distance: i64, snap: i64) -> Option<Hit> {
         if snap > 0 {
-            let mut snapped = self.clone();
+            let (start, count) = (self.position, self.hits.len());
             let slides = if self.is_first_solver() { 1 } else { MOST_SLIDES };
-            if let Some(hit) = snapped.land(distance.min(-snap), slides) {
-                *self = snapped;
+            if let Some(hit) = self.land(distance.min(-snap), slides) {
                 return Some(hit);
             }
+            self.position = start;
+            self.hits.truncate(count);
         }
         self.land(distance, MOST_SLIDES)
     }

@@ -72,7 +72,6 @@ struct Source {
 
 impl Collisions {
     /// Finds this step's contacts, from those of the last step in `state`.
-    #[inline(never)] // PROFILE
     pub fn find(&mut self, state: &State, broad: &mut BroadPhase) {
         self.pairs.follow(broad);
         self.open.clear();
@@ -109,7 +108,6 @@ impl Collisions {
     }
 
     /// Writes the batch's contacts to these places, in order.
-    #[inline(never)] // PROFILE
     fn add_batch(&mut self, broad: &BroadPhase, old: &[Contact], places: Range<usize>) {
         let Batch { pairs, firsts, links, sources, fresh, touching, .. } = &self.batch;
         let (firsts, links, sources) =
@@ -158,7 +156,6 @@ impl Collisions {
 impl Batch {
     /// Finds each pair's old contacts, pads the lists to fill the lanes, and returns their length
     /// before that.
-    #[inline(never)] // PROFILE
     fn match_old(&mut self, old: &OldContacts) -> usize {
         let count = self.pairs.len();
         let padded = count.next_multiple_of(MOST_LANES);
@@ -235,7 +232,6 @@ impl Batch {
         }
     }
 
-    #[inline(never)] // PROFILE
     fn find_by_parts(&mut self, state: &State, broad: &BroadPhase, old: &[Contact]) {
         for index in self.for_parts.iter().map(|index| *index as usize) {
             let (pair, start) = (self.pairs[index], self.fresh.len());

@@ -26,7 +26,6 @@ pub struct Pairs {
 }
 
 impl Pairs {
-    #[inline(never)] // PROFILE
     pub fn follow(&mut self, broad: &mut BroadPhase) {
         if std::mem::take(&mut self.is_crowded) {
             broad.movers.iter().for_each(|body| broad.changes.note(*body, Change::Renewed));
@@ -60,7 +59,6 @@ impl Pairs {
 
     /// Sets `near` to the next batch of pairs whose tight boxes overlap, sorted. `done` starts at 0.
     /// Returns `false` after the last batch.
-    #[inline(never)] // PROFILE
     pub fn next_batch(&self, broad: &BroadPhase, done: &mut usize, near: &mut Vec<u32>) -> bool {
         if self.is_crowded {
             let Some(&b) = broad.movers.get(*done) else { return false };
@@ -77,7 +75,6 @@ impl Pairs {
         !batch.is_empty()
     }
 
-    #[inline(never)] // PROFILE
     fn prune(&mut self, broad: &BroadPhase) {
         let is_kept = |[b, a]: [usize; 2]| {
             let is_renewed = |body: usize| broad.changes.kinds[body] == Change::Renewed;
@@ -107,7 +104,6 @@ impl Pairs {
         self.added.extend(found[..count].iter().filter_map(|other| pair_of(broad, *other, body)));
     }
 
-    #[inline(never)] // PROFILE
     fn merge(&mut self) {
         if self.is_crowded {
             self.list.clear();

@@ -135,16 +135,26 @@ impl<S: Instructions> Lanes<S> {
     /// so three leave it under 0.02% too low.
     #[inline(always)]
     pub fn inverse(self, bits: i32) -> Self {
+        Self::inverses([self], bits)[0]
+    }
+
+    /// Finds several [`inverse`](Self::inverse)s in step, so that their multiplications overlap.
+    #[inline(always)]
+    pub fn inverses<const N: usize>(ks: [Self; N], bits: i32) -> [Self; N] {
         const TWO_THIRDS: i32 = (2 << 28) / 3;
-        let mut guess = self.0.splat(TWO_THIRDS);
+        let mut guesses = [ks[0].0.splat(TWO_THIRDS); N];
         for doublings in 1..30 - bits {
-            guess = self.above(1 << (bits + doublings)).select(TWO_THIRDS >> doublings, guess);
+            for (guess, k) in guesses.iter_mut().zip(ks) {
+                *guess = k.above(1 << (bits + doublings)).select(TWO_THIRDS >> doublings, *guess);
+            }
         }
         for _ in 0..3 {
-            let shortfall = self.0.splat(1 << 28) - (self * guess).round(bits);
-            guess = guess + (guess * shortfall).round(28);
+            for (guess, k) in guesses.iter_mut().zip(ks) {
+                let shortfall = -(k * *guess).round(bits) + (1 << 28);
+                *guess = *guess + (*guess * shortfall).round(28);
+            }
         }
-        guess
+        guesses
     }
 }
 

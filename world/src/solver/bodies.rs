@@ -31,7 +31,6 @@ pub struct Bodies {
 }
 
 impl Bodies {
-    #[inline(never)] // PROFILE
     pub fn load(&mut self, state: &State, broad: &BroadPhase) {
         let count = (broad.movers.len() + 1).next_multiple_of(MOST_LANES);
         let settings = &state.settings;
@@ -156,7 +155,6 @@ impl Bodies {
 
     /// Writes the step's outcome into the state, and updates each body's rest counter. Sets `fast`
     /// to the bodies that may have moved by half their inner radius, and the bullets.
-    #[inline(never)] // PROFILE
     pub fn store(&self, state: &mut State, broad: &BroadPhase, fast: &mut Vec<u16>) {
         let settings = state.settings;
         let resting = if settings.allows_sleep { settings.solver_speed(RESTING_SPEED) } else { 0 };

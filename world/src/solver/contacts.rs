@@ -63,6 +63,9 @@ pub struct ContactBatch<S: Simd> {
     points_on_friction: [Lanes<S>; 2],
     /// As [`ContactLoad::impulse`], so far.
     load: Lanes<S>,
+    /// As in [`Contact`].
+    flags: Lanes<S>,
+    restitution: Lanes<S>,
 }
 
 #[derive(Clone, Copy)]
@@ -112,13 +115,15 @@ impl<S: Simd> ContactBatch<S> {
             first_on_second: zero,
             points_on_friction: [zero; 2],
             load: zero,
+            flags: zero,
+            restitution: zero,
         }
     }
 
-    /// Loads the contacts with these indices, and returns their restitutions. An empty lane has no
+    /// Loads the contacts with these indices. An empty lane has no
     /// normal and no arms, and so no effect.
     #[inline(always)]
-    pub fn load(&mut self, simd: S, all: &Contacts, indices: &[u32]) -> Lanes<S> {
+    pub fn load(&mut self, simd: S, all: &Contacts, indices: &[u32]) {
         let (no_contact, no_link) = (Contact::default(), Link::default());
         let contacts = in_lanes(all.contacts, indices, &no_contact);
         let links = in_lanes(all.links, indices, &no_link);
@@ -136,20 +141,26 @@ impl<S: Simd> ContactBatch<S> {
         let share_b = -share_a + ONE as i32;
         let turns = [(share_a * agility_a).round(30), (share_b * agility_b).round(30)];
         let [_, arm_a, arm_b, impulse] = simd.gather(|lane| contacts[lane].quads()[2]);
-        let first = Row::new([arm_a, arm_b], turns, impulse);
+        self.rows[0].load([arm_a, arm_b], turns, impulse);
         let [_, arm_a, arm_b, impulse] = simd.gather(|lane| contacts[lane].quads()[3]);
-        let mut second = Row::new([arm_a, arm_b], turns, impulse);
-        let [_, _, shape_and_flags, _] = simd.gather(|lane| contacts[lane].quads()[0]);
-        second.mass = halves(shape_and_flags)[1].has(HAS_TWO_POINTS.into()).select(second.mass, 0);
+        self.rows[1].load([arm_a, arm_b], turns, impulse);
         let [arm_a, arm_b, impulse, material] = simd.gather(|lane| contacts[lane].quads()[4]);
-        let tangent = Row::new([arm_a, arm_b], turns, impulse);
-
-        self.first_on_second = second.coupling(&first, 1);
-        self.points_on_friction = [tangent.coupling(&first, 0), tangent.coupling(&second, 0)];
-        self.rows = [first, second, tangent];
+        self.rows[2].load([arm_a, arm_b], turns, impulse);
+        let [_, _, shape_and_flags, _] = simd.gather(|lane| contacts[lane].quads()[0]);
+        self.flags = halves(shape_and_flags)[1];
         let [friction, restitution] = halves(material);
-        self.friction = friction << 14;
-        restitution
+        (self.friction, self.restitution) = (friction << 14, restitution);
+    }
+
+    /// The second stage of loading.
+    #[inline(always)]
+    pub fn find_masses(&mut self) {
+        let [first, second, tangent] = &mut self.rows;
+        [first.mass, second.mass, tangent.mass] =
+            Lanes::inverses([first.k(), second.k(), tangent.k()], 26);
+        second.mass = self.flags.has(HAS_TWO_POINTS.into()).select(second.mass, 0);
+        self.first_on_second = second.coupling(first, 1);
+        self.points_on_friction = [tangent.coupling(first, 0), tangent.coupling(second, 0)];
     }
 
     /// Keeps the impulses for the next step.
@@ -259,13 +270,11 @@ impl<S: Simd> ContactBatch<S> {
     /// Finds the points that will meet in this step, faster than `slowest`, and have restitution.
     /// They are not pushed out of their overlaps as well, which would add energy.
     #[inline(always)]
-    pub fn find_bounce(
-        &mut self,
-        bodies: &Bodies,
-        restitution: Lanes<S>,
-        slowest: i32,
-    ) -> Option<Bounce<S>> {
-        let simd = restitution.simd();
+    pub fn find_bounce(&mut self, bodies: &Bodies, slowest: i32) -> Option<Bounce<S>> {
+        let (simd, restitution) = (self.load.simd(), self.restitution);
+        if !restitution.above(0).any() {
+            return None;
+        }
         // As `Bodies::closing_speed`.
         let mut reversed = self.ends.gather(simd, &bodies.velocities);
         for (body, gain) in reversed.iter_mut().zip(self.ends.gather(simd, &bodies.accelerations)) {
@@ -360,10 +369,15 @@ impl<S: Simd> ContactBatch<S> {
 impl<S: Simd> Row<S> {
     /// `turns` are each body's s m R² / I.
     #[inline(always)]
-    fn new(arms: [Lanes<S>; 2], turns: [Lanes<S>; 2], impulse: Lanes<S>) -> Self {
-        let gains = [(turns[0] * arms[0]).round(30), (turns[1] * arms[1]).round(30)];
-        let k = (gains[0] * arms[0] + gains[1] * arms[1]).round(31) + (1 << 26);
-        Self { arms, gains, mass: k.inverse(26), impulse }
+    fn load(&mut self, arms: [Lanes<S>; 2], turns: [Lanes<S>; 2], impulse: Lanes<S>) {
+        self.gains = [(turns[0] * arms[0]).round(30), (turns[1] * arms[1]).round(30)];
+        (self.arms, self.impulse) = (arms, impulse);
+    }
+
+    /// The inverse of the effective mass, in Q26.
+    #[inline(always)]
+    fn k(&self) -> Lanes<S> {
+        (self.gains[0] * self.arms[0] + self.gains[1] * self.arms[1]).round(31) + (1 << 26)
     }
 
     /// The coupling from `pushed` to this row. `cosine` is between the rows' directions: 1 or 0.

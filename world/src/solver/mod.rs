@@ -133,13 +133,17 @@ impl<S: Simd> Batches<S> {
         self.contacts.resize(colouring.places.len() / S::LANES, ContactBatch::blank(simd));
         self.bounces.clear();
         let slowest = problem.settings.solver_speed(SLOWEST_BOUNCE);
-        for (number, indices) in colouring.places.chunks_exact(S::LANES).enumerate() {
-            let batch = &mut self.contacts[number];
-            let restitution = batch.load(simd, &problem.contacts, indices);
-            if restitution.above(0).any()
-                && let Some(bounce) = batch.find_bounce(bodies, restitution, slowest)
-            {
-                self.bounces.push((number, bounce));
+        for (group, places) in colouring.places.chunks(TOGETHER * S::LANES).enumerate() {
+            let first = group * TOGETHER;
+            let batches = &mut self.contacts[first..][..places.len() / S::LANES];
+            for (batch, indices) in batches.iter_mut().zip(places.chunks_exact(S::LANES)) {
+                batch.load(simd, &problem.contacts, indices);
+            }
+            for (number, batch) in (first..).zip(batches) {
+                batch.find_masses();
+                if let Some(bounce) = batch.find_bounce(bodies, slowest) {
+                    self.bounces.push((number, bounce));
+                }
             }
         }
     }
