@@ -12,18 +12,23 @@ const PLAYGROUND_STEPS: usize = 400;
 const HASH_PERIOD: usize = 50;
 
 pub fn cases() -> Vec<Case> {
-    vec![
-        play("pyramid", &Scene::pyramid(10)),
-        play("churn", &Scene::churn(1, 2)),
-        play("tumbler", &Scene::tumbler(60)),
-        play("joint-grid", &Scene::joint_grid(9)),
-        play("game", &Scene::game(5)),
-        playground(),
-    ]
+    [cases_of(Solver::V1, ""), cases_of(Solver::V2, "-v2")].into_iter().flatten().collect()
 }
 
-fn play(name: &str, scene: &Scene) -> Case {
-    let (mut world, ids) = scene.build(Solver::V1);
+fn cases_of(solver: Solver, suffix: &str) -> [Case; 6] {
+    let trails = [
+        ("pyramid", play(solver, &Scene::pyramid(10))),
+        ("churn", play(solver, &Scene::churn(1, 2))),
+        ("tumbler", play(solver, &Scene::tumbler(60))),
+        ("joint-grid", play(solver, &Scene::joint_grid(9))),
+        ("game", play(solver, &Scene::game(5))),
+        ("playground", playground(solver)),
+    ];
+    trails.map(|(name, trail)| trail.into_case(&format!("{WORLD_PREFIX}{name}{suffix}")))
+}
+
+fn play(solver: Solver, scene: &Scene) -> Trail {
+    let (mut world, ids) = scene.build(solver);
     let mut trail = Trail::default();
     for first in (0..SCENE_STEPS).step_by(HASH_PERIOD) {
         let mut events = Vec::new();
@@ -32,11 +37,11 @@ fn play(name: &str, scene: &Scene) -> Case {
         }
         trail.add(&(codec::checksummed(&world), events.len() as u64));
     }
-    trail.into_case(&format!("{WORLD_PREFIX}{name}"))
+    trail
 }
 
-fn playground() -> Case {
-    let mut playground = Playground::new(Solver::V1);
+fn playground(solver: Solver) -> Trail {
+    let mut playground = Playground::new(solver);
     let mut trail = Trail::default();
     for _ in 0..PLAYGROUND_STEPS / HASH_PERIOD {
         let mut events = Vec::new();
@@ -49,13 +54,13 @@ fn playground() -> Case {
             events.len() as u64,
         ));
     }
-    trail.into_case(&format!("{WORLD_PREFIX}playground"))
+    trail
 }
 
 /// Games' replays depend on these checksums. A change to the results needs a new `Solver` beside
-/// this one.
+/// these.
 #[test]
-fn the_first_solver_keeps_its_bits() {
+fn each_solver_keeps_its_bits() {
     let checksums = Vec::from_iter(cases().into_iter().map(|case| case.checksum));
     let recorded = [
         "583fdb2e41f91a8b",

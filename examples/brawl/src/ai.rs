@@ -81,8 +81,8 @@ impl Robot {
     }
 }
 
-impl Controller<Brawl> for Robot {
-    fn input(&mut self, _: &Brawl, state: &State) -> Input {
+impl<const RULES: u32> Controller<Brawl<RULES>> for Robot {
+    fn input(&mut self, _: &Brawl<RULES>, state: &State) -> Input {
         let own = &state.fighters[usize::from(self.seat)];
         let distance = |at: Vec2| (at - own.position()).length();
         let foe = state.opponents(self.seat).min_by_key(|foe| distance(foe.position()));

@@ -32,14 +32,19 @@ pub use shot::trace;
 pub use state::State;
 pub use terrain::Terrain;
 
-pub const GOLDENS: &[(&str, &[u8])] =
-    &[("brawl/islands.bsr", include_bytes!("../golden/islands.bsr"))];
+pub const GOLDENS: &[(&str, &[u8])] = &[
+    ("brawl/islands.bsr", include_bytes!("../golden/islands.bsr")),
+    ("brawl/quarry.bsr", include_bytes!("../golden/quarry.bsr")),
+];
 
 pub fn games() -> Registry {
-    let rules = Rules::of::<Brawl>()
-        .with_ai("easy", |seat, seed| ai::Robot::new(ai::EASY, seat, seed))
-        .with_ai("normal", |seat, seed| ai::Robot::new(ai::NORMAL, seat, seed))
-        .with_ai("hard", |seat, seed| ai::Robot::new(ai::HARD, seat, seed))
-        .with_default_ai("normal");
-    Registry::default().with(rules)
+    Registry::default().with(rules::<1>()).with(rules::<2>())
+}
+
+fn rules<const RULES: u32>() -> Rules {
+    Rules::of::<Brawl<RULES>>()
+        .with_ai::<Brawl<RULES>, _>("easy", |seat, seed| ai::Robot::new(ai::EASY, seat, seed))
+        .with_ai::<Brawl<RULES>, _>("normal", |seat, seed| ai::Robot::new(ai::NORMAL, seat, seed))
+        .with_ai::<Brawl<RULES>, _>("hard", |seat, seed| ai::Robot::new(ai::HARD, seat, seed))
+        .with_default_ai("normal")
 }

@@ -5,6 +5,8 @@ mod view;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use brawl::Brawl;
+
 use crate::view::{Art, BrawlView};
 
 fn main() -> ExitCode {
@@ -17,7 +19,12 @@ fn main() -> ExitCode {
     let program = program.with_web_client(include_bytes!(env!("BITSTEP_WEB")));
     program
         .with_about("Shoot your friends into the sea")
-        .with_view(move |game| BrawlView::new(game, Arc::clone(&art)))
+        .with_view(view::<1>(Arc::clone(&art)))
+        .with_view(view::<2>(art))
         .with_goldens(brawl::GOLDENS.into())
         .run()
+}
+
+fn view<const RULES: u32>(art: Arc<Art>) -> impl Fn(&Brawl<RULES>) -> BrawlView {
+    move |game| BrawlView::new(game, Arc::clone(&art))
 }

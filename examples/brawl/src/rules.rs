@@ -36,16 +36,17 @@ impl Default for Config {
     }
 }
 
-pub struct Brawl {
+/// Rules 1 differ only in their solver. They are kept so that their replays play.
+pub struct Brawl<const RULES: u32 = 2> {
     pub config: Config,
     pub level: Level,
     starts: Vec<Vec2>,
     routes: Vec<[Vec2; 2]>,
 }
 
-impl Game for Brawl {
+impl<const RULES: u32> Game for Brawl<RULES> {
     const NAME: &'static str = "brawl";
-    const RULES: u32 = 1;
+    const RULES: u32 = RULES;
     type Config = Config;
     type Pick = ();
     type State = State;
@@ -76,7 +77,7 @@ impl Game for Brawl {
     fn start(&self, seed: u64, _picks: &[()]) -> Result<State, ConfigError> {
         let mut settings = Settings::default();
         settings.gravity = -Vec2::Y * GRAVITY;
-        let mut world = World::new(Solver::V1, settings)?;
+        let mut world = World::new(if RULES == 1 { Solver::V1 } else { Solver::V2 }, settings)?;
         let mut rng = Rng::new(seed);
         let terrain = Terrain::build(&self.level, &mut world)?;
         let props = Prop::add_all(&self.level, &mut world)?;
@@ -154,7 +155,7 @@ impl Game for Brawl {
     }
 }
 
-impl Brawl {
+impl<const RULES: u32> Brawl<RULES> {
     fn step_world(&self, state: &mut State, events: &mut Vec<Event>) {
         state.terrain.regrow(&mut state.world);
         state.terrain.drive_platforms(&self.routes, state.frame, &mut state.world);

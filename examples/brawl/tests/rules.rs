@@ -21,7 +21,7 @@ impl Bout {
     /// Starts a bout, and plays until everything is at rest and the shields are down.
     fn on(rows: &[&str]) -> Self {
         let config = Config { players: 2, map: Some(rows.join("\n")), ..Config::default() };
-        let game = Brawl::new(&config).unwrap();
+        let game = <Brawl>::new(&config).unwrap();
         let mut bout = Self { state: game.start(1, &[(), ()]).unwrap(), game, events: Vec::new() };
         bout.play(130, IDLE);
         bout
@@ -158,7 +158,7 @@ fn a_gift_goes_to_whoever_reaches_it() {
 
 #[test]
 fn a_level_works_as_an_editor_saves_it_or_says_where_it_is_wrong() {
-    let new = |map: &str| Brawl::new(&Config { map: Some(map.to_owned()), ..Config::default() });
+    let new = |map: &str| <Brawl>::new(&Config { map: Some(map.to_owned()), ..Config::default() });
     assert_eq!(new("\u{feff}.S  c \r\n##x#\r\n\r\n").unwrap().level.height, 2);
     for (map, cause) in [
         ("s\n#q", "line 2, column 2: no tile is 'q'"),

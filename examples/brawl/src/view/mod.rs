@@ -42,7 +42,7 @@ pub struct BrawlView {
 }
 
 impl BrawlView {
-    pub fn new(game: &Brawl, art: Arc<Art>) -> Self {
+    pub fn new<const RULES: u32>(game: &Brawl<RULES>, art: Arc<Art>) -> Self {
         Self {
             art,
             camera: Camera::default(),
@@ -54,7 +54,7 @@ impl BrawlView {
         }
     }
 
-    fn aim_camera(&mut self, scene: &Scene<Brawl>, time: f32) {
+    fn aim_camera<const RULES: u32>(&mut self, scene: &Scene<Brawl<RULES>>, time: f32) {
         let level = &scene.game.level;
         let size = vec2(level.width as f32, level.height as f32);
         let bounds = rect(-MARGIN, size + MARGIN + Vec2::Y * SKY);
@@ -78,7 +78,7 @@ impl BrawlView {
     }
 }
 
-impl View<Brawl> for BrawlView {
+impl<const RULES: u32> View<Brawl<RULES>> for BrawlView {
     const TITLE: &'static str = "Brawl";
     const HELP: &'static str = "Shoot the others into the sea: the more damage they have, the farther \
         they fly. Hold Fire for a blast that breaks the ground. You can jump once more in the air.";
@@ -98,7 +98,7 @@ impl View<Brawl> for BrawlView {
         RoomRule { label: "Minutes", key: "max_frames", unit: 3600, steps: &[1, 2, 3, 5, 10] },
     ];
 
-    fn draw(&mut self, scene: &Scene<Brawl>, painter: &Painter) {
+    fn draw(&mut self, scene: &Scene<Brawl<RULES>>, painter: &Painter) {
         let state = scene.current;
         let time = seconds(state) + (scene.blend - 1.0) / FRAME_RATE as f32;
         self.bodies.follow(scene, |state| &state.world);
@@ -122,16 +122,22 @@ impl View<Brawl> for BrawlView {
         scoreboard::draw(scene, painter);
     }
 
-    fn draw_ghost(&mut self, scene: &Scene<Brawl>, painter: &Painter) {
+    fn draw_ghost(&mut self, scene: &Scene<Brawl<RULES>>, painter: &Painter) {
         outline_world(painter, &self.camera, &scene.current.world);
     }
 
-    fn react(&mut self, scene: &Scene<Brawl>, controls: &Controls) {
+    fn react(&mut self, scene: &Scene<Brawl<RULES>>, controls: &Controls) {
         self.first_person = scene.stage.people.first().copied();
         self.shows_physics ^= controls.anyone().was_pressed(controls::SHOW_PHYSICS);
     }
 
-    fn input(&mut self, _: &Brawl, state: &State, seat: u8, controls: &Controls) -> Option<Input> {
+    fn input(
+        &mut self,
+        _: &Brawl<RULES>,
+        state: &State,
+        seat: u8,
+        controls: &Controls,
+    ) -> Option<Input> {
         let fighter = &state.fighters[usize::from(seat)];
         Some(controls::read(controls, seat, fighter, &self.camera, self.first_person == Some(seat)))
     }

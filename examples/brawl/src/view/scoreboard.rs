@@ -3,7 +3,7 @@
 use bitstep::view::{Align, Outline, Painter, Rect, Scene, theme, vec2};
 use brawl::{Brawl, FRAME_RATE};
 
-pub fn draw(scene: &Scene<Brawl>, painter: &Painter) {
+pub fn draw<const RULES: u32>(scene: &Scene<Brawl<RULES>>, painter: &Painter) {
     // The match behind the menu has no names, and gets no scoreboard.
     if scene.stage.names.iter().all(String::is_empty) {
         return;

@@ -18,8 +18,11 @@ use crate::engine::DEPTH;
 
 /// The steps in a run, of which the second half is timed.
 const STEPS: usize = 600;
-/// Each time is the median of this many runs, with the engines taking turns.
-const RUNS: usize = 3;
+/// Each time is a median over runs in which the engines take turns. A small scene's run is short
+/// and so more easily disturbed.
+const RUNS_OF_SMALL_SCENE: usize = 9;
+const RUNS_OF_LARGE_SCENE: usize = 3;
+const MOST_SMALL_BODIES: usize = 1500;
 
 type Open = fn(&Scene) -> Box<dyn RigidEngine>;
 
@@ -82,12 +85,14 @@ pub fn rows(is_wanted: impl Fn(&str) -> bool) -> Vec<Value> {
         }
         let run =
             |_| engines.iter().map(|(_, open)| measure(*open, scene, *chore, measures)).collect();
-        let runs: Vec<Vec<_>> = (0..RUNS).map(run).collect();
+        let is_small = scene.bodies.len() <= MOST_SMALL_BODIES;
+        let count = if is_small { RUNS_OF_SMALL_SCENE } else { RUNS_OF_LARGE_SCENE };
+        let runs: Vec<Vec<_>> = (0..count).map(run).collect();
         for (index, measure) in measures.iter().enumerate() {
             let mut row = json!({"scene": name, "measure": measure.name()});
             for (column, (engine, _)) in engines.iter().enumerate() {
                 let mut values: Vec<_> = runs.iter().map(|run| run[column][index]).collect();
-                row[engine] = json!(values.select_nth_unstable(RUNS / 2).1);
+                row[engine] = json!(values.select_nth_unstable(count / 2).1);
             }
             rows.push(row);
         }

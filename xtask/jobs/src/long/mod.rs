@@ -89,12 +89,19 @@ impl Check {
                     ("STORMS", "0..10000"),
                     ("RACES", "1000"),
                     ("GARBLED_WORLDS", "100000"),
+                    ("CLOSED_LEVELS", "2000"),
                 ];
                 // Named, as the test programs on libtest-mimic take only one filter.
                 let programs = ["hockey", "saucers", "session", "accidents", "world"];
                 let programs = programs.into_iter().flat_map(|name| ["--test", name]);
-                let filters =
-                    ["the_puck_never_escapes", "_storm", "crowds::", "autopilot::", "bad_input::"];
+                let filters = [
+                    "the_puck_never_escapes",
+                    "_storm",
+                    "crowds::",
+                    "autopilot::",
+                    "bad_input::",
+                    "closed_levels::",
+                ];
                 let tests =
                     workspace.command("./test.sh").envs(sizes).args(["--no-fail-fast", "--lib"]);
                 Ok(tests.args(programs).arg("--").args(filters).run()?)

@@ -1,4 +1,4 @@
-//! `Solver::V1` keeps its bits: states, events, queries and characters. Stored replays need them.
+//! Each solver keeps its bits: states, events, queries and characters. Stored replays need them.
 
 use bitstep_core::{Checksum, Rng, codec};
 use bitstep_world::scenes::Scene;
@@ -89,10 +89,10 @@ fn add_machinery(lab: &mut Lab, rng: &mut Rng) {
     lab.world.add_joint(def).ok();
 }
 
-fn random_play(seed: u64, trail: &mut Trail) {
+fn random_play(solver: Solver, seed: u64, trail: &mut Trail) {
     let mut settings = Settings::default();
     settings.steps_per_second = [60, 30, 120][seed as usize % 3];
-    let mut lab = Lab { world: World::new(Solver::V1, settings).unwrap(), events: Vec::new() };
+    let mut lab = Lab { world: World::new(solver, settings).unwrap(), events: Vec::new() };
     let ground = lab.add_static([-4.0, -1.0], tiles(&["#......#", "#......#", "########"]));
     // A long, turned chain whose origin is far from where bodies touch it.
     let slope = chain((0..60).map(|x| [2000.0 + f64::from(x), f64::from(x % 2) / 8.0]));
@@ -121,16 +121,23 @@ fn random_play(seed: u64, trail: &mut Trail) {
 
 #[test]
 fn in_random_play() {
-    let mut trail = Trail::default();
-    (0..12).for_each(|seed| random_play(seed, &mut trail));
-    assert_eq!(Checksum::of(&trail.0).to_string(), "9c537893f2b59600");
+    let checksums = [Solver::V1, Solver::V2].map(|solver| {
+        let mut trail = Trail::default();
+        (0..12).for_each(|seed| random_play(solver, seed, &mut trail));
+        Checksum::of(&trail.0).to_string()
+    });
+    assert_eq!(checksums, ["9c537893f2b59600", "3d88008bbdbdcad1"]);
 }
 
 #[test]
 fn in_heaps() {
+    assert_eq!([Solver::V1, Solver::V2].map(heaps), ["1cec421ae7478b79", "63a2991ff6fbb497"]);
+}
+
+fn heaps(solver: Solver) -> String {
     let mut trail = Trail::default();
     for scene in [Scene::churn(1, 6), Scene::tumbler(300), Scene::joint_grid(15), Scene::game(20)] {
-        let (world, ids) = scene.build(Solver::V1);
+        let (world, ids) = scene.build(solver);
         let mut lab = Lab { world, events: Vec::new() };
         for step in 0..200 {
             for (body, velocity) in scene.jumps(step) {
@@ -139,5 +146,5 @@ fn in_heaps() {
             trail.add_step(&mut lab);
         }
     }
-    assert_eq!(Checksum::of(&trail.0).to_string(), "1cec421ae7478b79");
+    Checksum::of(&trail.0).to_string()
 }
