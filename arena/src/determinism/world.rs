@@ -69,6 +69,12 @@ fn each_solver_keeps_its_bits() {
         "04a992e7ce0b596c",
         "ac2cd32f6d7c2002",
         "4f031724326e8844",
+        "97096b5de2906b19",
+        "796f19364388478b",
+        "92084611cb3d9267",
+        "6b33cdfe1e4e5f3d",
+        "82037792972aae94",
+        "44dbde0ba3eb2d6f",
     ];
     assert_eq!(checksums, recorded);
 }
