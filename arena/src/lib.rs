@@ -9,13 +9,22 @@
 
 mod checkup;
 pub mod determinism;
+#[doc(hidden)]
+pub mod explain;
 mod local;
 mod seat;
+#[cfg(target_family = "wasm")]
+mod traps;
 
 #[cfg(not(target_family = "wasm"))]
 pub use checkup::check_online;
+#[doc(hidden)]
+pub use checkup::fingerprint;
 pub use checkup::{CheckError, check_game, check_game_quickly};
 pub use local::Fault;
 #[doc(hidden)]
 pub use local::LocalMatch;
 pub use seat::{Seat, UnknownSeat};
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub use traps::catch_traps;

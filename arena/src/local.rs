@@ -68,7 +68,7 @@ impl LocalMatch {
     ///
     /// # Errors
     ///
-    /// If the game refuses an input.
+    /// If the game refuses an input, or its rules panic.
     pub fn step(
         &mut self,
         mut ask: impl FnMut(u8, &Simulation, Duration) -> Reply,
@@ -86,7 +86,10 @@ impl LocalMatch {
             };
             self.row.push(input);
         }
-        self.current.step(&self.row)?;
+        // The last good frame stays current if the rules panic.
+        self.current = self.current.guess(&self.row)?;
+        // Hashing a frame releases the one before it.
+        self.current.history();
         self.row.clear();
         self.current_due = Some(due);
         Ok(true)
@@ -96,7 +99,7 @@ impl LocalMatch {
     ///
     /// # Errors
     ///
-    /// If the game refuses an input.
+    /// If the game refuses an input, or its rules panic.
     pub fn step_if_due(
         &mut self,
         now: Duration,

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use bitstep_arena::Fault;
-use bitstep_core::{Reply, Simulation};
+use bitstep_core::{Reply, Simulation, SourceLine};
 use bitstep_net::{Hosting, Invite, OnlineError, RoomNews};
 use bitstep_runtime::{
-    Connection, Driver, Error, Event, Lineup, Options, Phase, Report, Warning, WrongMode,
+    Connection, Driver, Ending, Error, Event, Lineup, Options, Phase, Report, Warning, WrongMode,
 };
 use bitstep_session::Session;
 use serde::Serialize;
@@ -14,7 +14,7 @@ use serde_json::json;
 
 use crate::failure::{Failure, Status};
 use crate::hosting::{self, Address, AddressNews, Invitation, Invites, RoomServer};
-use crate::output::Output;
+use crate::output::{Output, shortened};
 use crate::platform;
 use crate::program::Program;
 use crate::summary::Summary;
@@ -58,6 +58,15 @@ struct ResultLine<'a> {
     connection: Option<Connection>,
     faults: &'a [Fault],
     replay: Option<&'a str>,
+    #[serde(flatten)]
+    crash: Option<CrashLine<'a>>,
+}
+
+#[derive(Serialize)]
+struct CrashLine<'a> {
+    error: String,
+    frame: u32,
+    source: &'a Option<SourceLine>,
 }
 
 impl Running {
@@ -229,6 +238,9 @@ impl Running {
                 self.out.note(&news);
                 self.show(Notice::Play(news));
             }
+            Event::Notes(frame, notes) => {
+                notes.iter().for_each(|note| self.out.note(&format!("frame {frame}: {note}")));
+            }
             Event::Ended(report) => self.print_report(&report),
             Event::Room(news) if news.is_warning() => self.warn(news.to_string()),
             Event::Room(news) => {
@@ -318,6 +330,14 @@ impl Running {
 
     fn print_report(&self, report: &Report) {
         let ending = report.ending.as_recorded();
+        let crash = match &report.ending {
+            Ending::Crashed(crash) => Some(CrashLine {
+                error: shortened(&crash.to_string()),
+                frame: crash.frame,
+                source: &crash.source,
+            }),
+            _ => None,
+        };
         if !ending.detail.is_empty() {
             self.out.note(&ending.detail);
         }
@@ -338,6 +358,7 @@ impl Running {
             connection: report.connection,
             faults: &report.faults,
             replay: report.replay.as_deref(),
+            crash,
         };
         self.out.result(&object, &lines);
     }

@@ -4,8 +4,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use smallvec::SmallVec;
 
-use crate::ConfigError;
 use crate::codec::{self, DecodeError};
+use crate::{ConfigError, Crash};
 
 /// One seat's input as canonical bytes, so that sessions and replays work with any game.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -48,7 +48,7 @@ impl PackedInput {
     }
 }
 
-/// An input, or a row of inputs, is invalid for the game.
+/// The game cannot play an input, or a row of inputs.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum InputError {
@@ -64,4 +64,7 @@ pub enum InputError {
     /// A JSON field is unknown to the game's input type, or has an invalid value.
     #[error(transparent)]
     Field(#[from] ConfigError),
+    /// The rules panicked on the row.
+    #[error(transparent)]
+    Crashed(Box<Crash>),
 }

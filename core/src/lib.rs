@@ -23,6 +23,7 @@ mod cache;
 mod checksum;
 pub mod codec;
 mod config;
+mod crash;
 mod diff;
 mod game;
 mod hashes;
@@ -30,6 +31,7 @@ mod input;
 mod json;
 mod learning;
 mod math;
+mod note;
 pub mod physics;
 mod player;
 mod registry;
@@ -41,10 +43,15 @@ mod simulation;
 mod sync_test;
 #[doc(hidden)]
 pub mod text;
+#[doc(hidden)]
+pub mod trace;
 
 pub use cache::Cache;
 pub use checksum::Checksum;
 pub use config::{ConfigError, check_range};
+#[doc(hidden)]
+pub use crash::catch_traps_with;
+pub use crash::{Crash, SourceLine};
 pub use diff::{FieldDiff, diff_fields};
 #[doc(hidden)]
 pub use diff::{diff_state_texts, first_diffs_of_state_texts, leaf_fields};
@@ -52,6 +59,7 @@ pub use game::{Controller, Game, Highlight, Intent, Pace, Standing};
 pub use input::{InputError, PackedInput, Row};
 pub use learning::{ActionSpace, Learnable, Observation};
 pub use math::{Angle, Fixed, Quantised, Vec2};
+pub use note::{Note, note};
 pub use player::{Idle, Player};
 pub use registry::{Registry, UnknownRules};
 pub use reply::Reply;

@@ -12,7 +12,8 @@ use crate::any_game::{AnyGame, Typed};
 use crate::codec::DecodeError;
 use crate::hashes::Hashes;
 use crate::{
-    Checksum, ConfigError, Game, Highlight, InputError, Pace, PackedInput, Reply, Standing,
+    Checksum, ConfigError, Game, Highlight, InputError, Note, Pace, PackedInput, Reply, Standing,
+    crash,
 };
 
 /// A match of any game at one frame. A clone is a snapshot.
@@ -23,10 +24,14 @@ pub struct Simulation {
     /// Shared with snapshots, and copied on the next step.
     game: Arc<dyn AnyGame>,
     frame: u32,
-    /// Two seats fit inline, which saves an allocation per snapshot.
-    inputs: SmallVec<[Option<PackedInput>; 2]>,
+    inputs: Inputs,
     hashing: Hashing,
+    #[cfg(debug_assertions)]
+    notes: Vec<Note>,
 }
+
+/// Two seats fit inline, which saves an allocation per snapshot.
+type Inputs = SmallVec<[Option<PackedInput>; 2]>;
 
 #[derive(Clone)]
 enum Hashing {
@@ -45,14 +50,26 @@ impl Simulation {
     pub fn new<G: Game>(game: G, state: G::State) -> Self {
         let game = Arc::new(Typed { game: Arc::new(game), state, events: Vec::new() });
         let hashing = Hashing::Done(Hashes::of_start(&*game));
-        Self { game, frame: 0, inputs: SmallVec::new(), hashing }
+        Self::at(0, game, SmallVec::new(), hashing)
+    }
+
+    fn at(frame: u32, game: Arc<dyn AnyGame>, inputs: Inputs, hashing: Hashing) -> Self {
+        Self {
+            game,
+            frame,
+            inputs,
+            hashing,
+            #[cfg(debug_assertions)]
+            notes: Vec::new(),
+        }
     }
 
     /// Plays one frame.
     ///
     /// # Errors
     /// If there is not one input for each seat, or the game rejects one. The simulation is then
-    /// unchanged.
+    /// unchanged. If the rules [panic](InputError::Crashed), its state is as they left it, and must
+    /// not be played on.
     pub fn step(&mut self, inputs: &[Option<PackedInput>]) -> Result<(), InputError> {
         let earlier_history = self.history();
         self.play(inputs)?;
@@ -65,8 +82,14 @@ impl Simulation {
         if Arc::strong_count(&self.game) > 1 {
             self.game = self.game.copy();
         }
-        Arc::get_mut(&mut self.game).expect("no snapshot shares it").step(inputs)?;
-        self.frame = self.frame.wrapping_add(1);
+        let game = Arc::get_mut(&mut self.game).expect("no snapshot shares it");
+        let frame = self.frame.wrapping_add(1);
+        crate::trace::before_frame(frame);
+        let mut step = || crash::contained(frame, inputs, || game.step(inputs));
+        #[cfg(debug_assertions)]
+        let mut step = || crate::note::collect(&mut self.notes, &mut step);
+        step()?;
+        self.frame = frame;
         self.inputs.clear();
         for input in inputs {
             self.inputs.push(input.clone());
@@ -120,6 +143,14 @@ impl Simulation {
     /// [`Game::highlight`], for the events of the last step.
     pub fn highlights(&self) -> Vec<Highlight> {
         self.game.highlights()
+    }
+
+    /// The [notes](crate::note) of the last step; always empty in a build without debug assertions.
+    pub fn notes(&self) -> &[Note] {
+        #[cfg(debug_assertions)]
+        return &self.notes;
+        #[cfg(not(debug_assertions))]
+        &[]
     }
 
     fn downcast<G: Game>(&self) -> Option<&Typed<G>> {
@@ -259,9 +290,12 @@ impl Simulation {
 #[doc(hidden)]
 impl Simulation {
     /// Returns the next frame, hashed lazily. It keeps this frame alive until a hash is requested.
+    ///
+    /// A match asks for every frame's standing, so a panic there counts as this frame's crash too.
     pub fn guess(&self, inputs: &[Option<PackedInput>]) -> Result<Self, InputError> {
         let mut next = self.clone();
         next.play(inputs)?;
+        crash::contained(next.frame, inputs, || Ok(next.standing()))?;
         let previous = Mutex::new(Some(self.clone()));
         next.hashing = Hashing::Deferred(Arc::new(Deferred { previous, hashes: OnceLock::new() }));
         Ok(next)
@@ -298,7 +332,7 @@ impl Simulation {
         }
         let game = self.game.with_state(&saved.state)?;
         let hashes = Hashes::after(Checksum(saved.earlier_history), &inputs, &*game);
-        Ok(Self { game, frame: saved.frame, inputs, hashing: Hashing::Done(hashes) })
+        Ok(Self::at(saved.frame, game, inputs, Hashing::Done(hashes)))
     }
 
     /// [`state_json`](Self::state_json) as text, which takes far less memory.
@@ -313,7 +347,7 @@ impl Simulation {
 }
 
 /// A serialized frame, which is sent to a peer or begins a replay.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct SavedFrame {
     /// The frame number.
     pub frame: u32,

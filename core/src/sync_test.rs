@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use crate::trace::{self, Overflow};
 use crate::{FieldDiff, InputError, PackedInput, Simulation, diff_state_texts};
 
 /// How many frames each rollback goes back.
@@ -34,6 +35,14 @@ pub enum SyncError {
     /// The inputs are invalid for this game.
     #[error(transparent)]
     Input(#[from] InputError),
+    /// A number wrapped. Only a traced build notices.
+    #[error("in frame {frame}, {overflow}")]
+    Overflow {
+        /// The frame that was being computed.
+        frame: u32,
+        /// The first operation that wrapped.
+        overflow: Box<Overflow>,
+    },
     /// A frame differed when it was resimulated.
     #[error("after a rollback, frame {frame} came out differently{}", first_few(fields))]
     NotRestored {
@@ -58,9 +67,15 @@ impl SyncTest {
     /// Plays one frame, rolls back, and resimulates up to that frame.
     ///
     /// # Errors
-    /// If the game refuses the inputs, or a frame comes out differently the second time.
+    /// If the game refuses the inputs, a number overflows, or a frame comes out differently the
+    /// second time.
     pub fn step(&mut self, inputs: &[Option<PackedInput>]) -> Result<(), SyncError> {
-        self.live.step(inputs)?;
+        let frame = self.live.frame() + 1;
+        let (stepped, trace) = trace::record(|| self.live.step(inputs));
+        if let Some(overflow) = trace.overflow {
+            return Err(SyncError::Overflow { frame, overflow: Box::new(overflow) });
+        }
+        stepped?;
         if self.past.len() > DEPTH {
             self.past.pop_front();
         }

@@ -19,6 +19,7 @@ pub const PEERS_STATE: u8 = b'P';
 pub const LARGE_STATE: u8 = b'Z';
 pub const DISPUTE: u8 = b'D';
 pub const HAND_OVER: u8 = b'O';
+pub const CRASH: u8 = b'X';
 pub const END: u8 = b'E';
 
 /// The most bytes in a block's payload. It bounds the JSON that a reader must hold in memory.

@@ -40,7 +40,8 @@ enum Stage {
     Same(Simulation),
     /// Plays each file separately until their states diverge.
     PlayingBoth(Box<Difference>, Box<[Simulation; 2]>),
-    /// Reads on to a frame for which both files store a state.
+    /// Reads on to a frame whose state is known for both files. It is stored, or for a file that this
+    /// machine agrees with, played.
     SeekingStoredStates(Box<Difference>, Simulation),
     /// Reads the longer file to its end, to count its frames.
     Counting(Box<Difference>),
@@ -206,22 +207,30 @@ impl<R: Read> Comparer<R> {
         }
     }
 
-    fn seek_stored_states(&mut self, mut difference: Box<Difference>, game: Simulation) -> Stage {
+    fn seek_stored_states(
+        &mut self,
+        mut difference: Box<Difference>,
+        mut game: Simulation,
+    ) -> Stage {
         let Ok(next) = self.next() else { return done(difference) };
-        if let [Some(a), Some(b)] = self.readers.each_ref().map(|reader| &reader.evidence)
-            && a.frame == b.frame
-            && a.frame >= difference.frame
-        {
-            if let (Some(text_a), Some(text_b)) = (a.text(&game), b.text(&game)) {
-                let fields = diff_state_texts(&text_a, &text_b);
-                if !fields.is_empty() {
-                    add_states(&mut difference, Effect { frame: a.frame, fields });
-                }
+        let agrees = difference.agrees_with.unwrap_or_default();
+        let mut states = self.readers.each_ref().map(|it| it.stored_text(game.frame(), &game));
+        for file in 0..2 {
+            if agrees[file] && states[file].is_none() && states[1 - file].is_some() {
+                states[file] = Some(game.state_text());
+            }
+        }
+        if let [Some(a), Some(b)] = states {
+            let fields = diff_state_texts(&a, &b);
+            if !fields.is_empty() {
+                add_states(&mut difference, Effect { frame: game.frame(), fields });
             }
             return done(difference);
         }
-        match next {
-            [Some(_), Some(_)] => Stage::SeekingStoredStates(difference, game),
+        match &next[usize::from(agrees[0])] {
+            Some(row) if step(&mut game, row).is_ok() => {
+                Stage::SeekingStoredStates(difference, game)
+            }
             _ => done(difference),
         }
     }

@@ -1,6 +1,6 @@
 //! Why a replay cannot be played.
 
-use bitstep_core::{ConfigError, InputError, UnknownRules};
+use bitstep_core::{ConfigError, Crash, InputError, UnknownRules};
 
 use crate::format::PART_FORMAT;
 
@@ -48,6 +48,9 @@ pub enum ReplayError {
         /// Whether that frame's block fails its own checksum too.
         damaged: bool,
     },
+    /// The rules panic, in a recorded frame or in the one that ended the recording.
+    #[error(transparent)]
+    Crashed(Box<Crash>),
     /// In a comparison: this replay stops before the other, which is a part, begins.
     #[error(
         "the two replays have no frame in common: one ends at frame {last}, and the other begins at \
@@ -85,6 +88,7 @@ impl ReplayError {
         match self {
             Self::Damaged { after, .. } => Some(after.saturating_add(1)),
             Self::Mismatch { frame, .. } | Self::UnfitInput { frame, .. } => Some(*frame),
+            Self::Crashed(crash) => Some(crash.frame),
             _ => None,
         }
     }

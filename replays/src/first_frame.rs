@@ -29,7 +29,7 @@ struct Beginning {
 
 /// A part's first frame as stored in the file, not yet validated by the game.
 pub struct FirstFrame {
-    saved: SavedFrame,
+    pub saved: SavedFrame,
     history: Checksum,
 }
 

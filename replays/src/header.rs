@@ -1,6 +1,7 @@
 //! The metadata in a replay's first and last blocks.
 
-use bitstep_core::Setup;
+use bitstep_core::text::sentence;
+use bitstep_core::{Crash, Setup};
 use serde::{Deserialize, Serialize};
 
 /// A replay's setup and metadata, stored before the first frame. Only the setup affects playback.
@@ -54,6 +55,11 @@ impl Ending {
     pub fn new(reason: Reason) -> Self {
         Self { reason, detail: String::new() }
     }
+
+    /// The ending that follows [`Recorder::record_crash`](crate::Recorder::record_crash).
+    pub fn of_crash(crash: &Crash) -> Self {
+        Self { reason: Reason::Crash, detail: sentence(&crash.to_string()) }
+    }
 }
 
 /// Why play stopped.
@@ -71,6 +77,8 @@ pub enum Reason {
     BrokenOff,
     /// The peers computed different states.
     Desync,
+    /// The rules panicked in the frame after the last. Playing the file tries that frame too.
+    Crash,
     /// An unknown reason, written by a later version.
     #[serde(other)]
     Other,

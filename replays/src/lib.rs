@@ -27,6 +27,7 @@
 mod block;
 mod columns;
 mod comparison;
+mod contents;
 mod diff;
 mod error;
 mod first_frame;
@@ -53,4 +54,7 @@ pub use recorder::Recorder;
 pub use timeline::Timeline;
 // For the determinism check, and for a recording that is resumed.
 #[doc(hidden)]
-pub use {diff::Comparer, header::platform, rerun::Rerun, rerun::bless, skim::Skimmed, skim::skim};
+pub use {
+    contents::Contents, diff::Comparer, header::platform, rerun::Rerun, rerun::bless,
+    skim::Skimmed, skim::skim,
+};

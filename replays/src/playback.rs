@@ -2,7 +2,9 @@
 
 use std::io::Read;
 
-use bitstep_core::{Checksum, FieldDiff, Registry, Setup, Simulation, diff_state_texts};
+use bitstep_core::{
+    Checksum, FieldDiff, InputError, Registry, Setup, Simulation, diff_state_texts,
+};
 use serde_json::json;
 
 use crate::hand_over::holder;
@@ -73,13 +75,19 @@ impl<R: Read> Playback<R> {
     /// Plays the next frame. Returns `false` if there is none.
     ///
     /// # Errors
-    /// If reading fails, the file is damaged, or the frame does not match its recorded checksum.
+    /// If reading fails, the file is damaged, the frame does not match its recorded checksum, or the
+    /// rules panic. A recording that a crash ended gives that crash again, until its cause is mended.
     pub fn advance(&mut self) -> Result<bool, ReplayError> {
         let is_at_start = self.simulation.frame() == 0;
         if is_at_start && self.simulation.checksum() != self.reader.start_checksum {
             return Err(ReplayError::Mismatch { frame: 0, damaged: false });
         }
-        play_next(&mut self.reader, &mut self.simulation)
+        let has_played = play_next(&mut self.reader, &mut self.simulation)?;
+        if !has_played && let Some(inputs) = &self.reader.crash_inputs {
+            let after = self.simulation.frame();
+            self.simulation.guess(inputs).map_err(|error| unplayable(after, error))?;
+        }
+        Ok(has_played)
     }
 
     /// Plays every frame that is left.
@@ -100,12 +108,7 @@ impl<R: Read> Playback<R> {
     /// At the end of a replay that stopped on a desync: the fields in which the recording machine
     /// (`a`) and its peer (`b`) differed. For a large state, only the first 200.
     pub fn dispute(&self) -> Option<Vec<FieldDiff>> {
-        if let Some(fields) = &self.reader.disputed_fields {
-            return Some(fields.clone());
-        }
-        let theirs = self.reader.peers_state.as_ref()?.to_string();
-        let ours = self.reader.evidence.as_ref()?.text(&self.simulation)?;
-        Some(diff_state_texts(&ours, &theirs))
+        self.reader.dispute(Some(&self.simulation))
     }
 
     /// After a [mismatch](ReplayError::Mismatch), plays on to the next stored state that differs.
@@ -116,10 +119,7 @@ impl<R: Read> Playback<R> {
             // Read the next frame first, because that loads any state stored for the current frame.
             let next = self.reader.next().ok()?;
             let frame = self.simulation.frame();
-            if let Some(stored) =
-                self.reader.evidence.as_ref().filter(|stored| stored.frame == frame)
-            {
-                let stored = stored.text(&self.simulation)?;
+            if let Some(stored) = self.reader.stored_text(frame, &self.simulation) {
                 let fields = diff_state_texts(&stored, &self.simulation.state_text());
                 if !fields.is_empty() {
                     return Some((frame, fields));
@@ -158,7 +158,12 @@ pub(crate) fn step(
     simulation: &mut Simulation,
     recorded: &RecordedFrame,
 ) -> Result<(), ReplayError> {
-    let after = recorded.frame - 1;
-    let damaged = |error| ReplayError::Damaged { after, problem: format!("it holds {error}") };
-    simulation.step(&recorded.inputs).map_err(damaged)
+    simulation.step(&recorded.inputs).map_err(|error| unplayable(recorded.frame - 1, error))
+}
+
+fn unplayable(after: u32, error: InputError) -> ReplayError {
+    match error {
+        InputError::Crashed(crash) => ReplayError::Crashed(crash),
+        error => ReplayError::Damaged { after, problem: format!("it holds {error}") },
+    }
 }

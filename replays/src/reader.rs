@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use bitstep_core::{Checksum, FieldDiff, Row, Simulation};
+use bitstep_core::{Checksum, FieldDiff, Row, Simulation, diff_state_texts};
 use serde_json::Value;
 
 use crate::block::{self, Block, FRAMES_LIMIT};
@@ -12,6 +12,8 @@ use crate::first_frame::FirstFrame;
 use crate::format::PART_FORMAT;
 use crate::stored_state::StoredState;
 use crate::{Ending, HandOver, Header, ReplayError, json};
+
+const FAILS_CHECKSUM: &str = "a block fails its checksum";
 
 /// One frame as stored in the file.
 pub struct RecordedFrame {
@@ -29,8 +31,16 @@ pub struct RecordedFrame {
 impl RecordedFrame {
     /// Whether `played` has the running hash that the file stores for this frame.
     pub fn matches(&self, played: &Simulation) -> bool {
-        let history = played.history();
+        self.has_history(played.history())
+    }
+
+    pub fn has_history(&self, history: Checksum) -> bool {
         self.check == history.0 as u16 && self.history.is_none_or(|whole| whole == history)
+    }
+
+    /// The error for a frame that is `damaged`.
+    pub fn damage(&self) -> ReplayError {
+        ReplayError::Damaged { after: self.frame - 1, problem: FAILS_CHECKSUM.to_owned() }
     }
 }
 
@@ -48,7 +58,7 @@ pub struct Reader<R> {
     /// 0, unless the file is a part.
     pub first_frame: u32,
     /// A part's first frame, until it has been restored.
-    unrestored: Option<FirstFrame>,
+    pub unrestored: Option<FirstFrame>,
     /// The last frame that `next` returned; initially the first frame.
     pub frames: u32,
     /// The last stored state that was read.
@@ -57,6 +67,8 @@ pub struct Reader<R> {
     pub peers_state: Option<Value>,
     /// Replaces `peers_state` for a large state: the fields that differed.
     pub disputed_fields: Option<Vec<FieldDiff>>,
+    /// After a crash: the inputs that the rules panicked on, after the last frame.
+    pub crash_inputs: Option<Row>,
     /// The hand-overs read so far.
     pub hand_overs: Vec<HandOver>,
     /// The end block, once reached. A truncated file has none.
@@ -94,6 +106,7 @@ impl<R: Read> Reader<R> {
             evidence: None,
             peers_state: None,
             disputed_fields: None,
+            crash_inputs: None,
             ending: None,
             hand_overs: Vec::new(),
             seats,
@@ -128,6 +141,7 @@ impl<R: Read> Reader<R> {
             evidence: None,
             peers_state: None,
             disputed_fields: None,
+            crash_inputs: None,
             ending: None,
             hand_overs: Vec::new(),
             seats: self.seats,
@@ -166,6 +180,21 @@ impl<R: Read> Reader<R> {
         }
     }
 
+    /// The state that is stored for `frame`, as JSON. It is read together with the next frame.
+    pub fn stored_text(&self, frame: u32, game: &Simulation) -> Option<String> {
+        self.evidence.as_ref().filter(|stored| stored.frame == frame)?.text(game)
+    }
+
+    /// After a desync: the fields in which the two machines differed.
+    pub fn dispute(&self, game: Option<&Simulation>) -> Option<Vec<FieldDiff>> {
+        if let Some(fields) = &self.disputed_fields {
+            return Some(fields.clone());
+        }
+        let (ours, theirs) = (self.evidence.as_ref()?, self.peers_state.as_ref()?.to_string());
+        let ours = game.map_or_else(|| ours.named_text(), |game| ours.text(game))?;
+        Some(diff_state_texts(&ours, &theirs))
+    }
+
     fn read_block(&mut self) -> io::Result<Progress> {
         let (kind, payload, intact) = match block::read(&mut self.source)? {
             Block::Whole { kind, payload, intact } => (kind, payload, intact),
@@ -177,7 +206,7 @@ impl<R: Read> Reader<R> {
                 // Still return its frames if they decode, to find the exact frame at fault.
                 let _ = self.take_frames(&payload, true);
             }
-            return Ok(Progress::Damaged("a block fails its checksum".to_owned()));
+            return Ok(Progress::Damaged(FAILS_CHECKSUM.to_owned()));
         }
         match self.take_block(kind, payload) {
             Ok(progress) => Ok(progress),
@@ -195,6 +224,7 @@ impl<R: Read> Reader<R> {
             }
             block::DISPUTE => self.disputed_fields = json::read(&payload).ok(),
             block::PEERS_STATE => self.peers_state = json::read(&payload).ok(),
+            block::CRASH => self.crash_inputs = self.columns.decode(1, &payload)?.pop(),
             block::HAND_OVER => {
                 let hand_over: HandOver = json::read(&payload)?;
                 hand_over.check(self.seats, self.frames, self.hand_overs.len())?;

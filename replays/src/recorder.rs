@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use bitstep_core::{FieldDiff, Row, Simulation, first_diffs_of_state_texts};
+use bitstep_core::{Crash, FieldDiff, Row, Simulation, first_diffs_of_state_texts};
 
 use crate::block::FRAMES_LIMIT;
 use crate::columns::{CELL_LIMIT, Columns};
@@ -71,11 +71,7 @@ impl<W: Write> Recorder<W> {
     /// # Errors
     /// If writing fails, or the frame is not the one after the last.
     pub fn record(&mut self, frame: &Simulation) -> io::Result<()> {
-        if frame.frame() != self.latest.frame() + 1 {
-            let given = frame.frame();
-            let last = self.latest.frame();
-            return Err(io::Error::other(format!("frame {given} cannot follow frame {last}")));
-        }
+        self.check_is_next(frame.frame())?;
         self.latest = frame.clone();
         self.rows.push(frame.inputs().to_vec());
         self.checks.extend((frame.history().0 as u16).to_le_bytes());
@@ -92,6 +88,12 @@ impl<W: Write> Recorder<W> {
             self.write()?;
         }
         Ok(())
+    }
+
+    /// Stores the state of the last frame, whether or not one is due.
+    pub(crate) fn store_state(&mut self) -> io::Result<()> {
+        self.flush()?;
+        stored_state::append(&mut self.unwritten, &self.latest.state_bytes())
     }
 
     /// Writes any buffered frames as a block, even if it is not full.
@@ -151,6 +153,18 @@ impl<W: Write> Recorder<W> {
         self.write_block(block::DISPUTE, &serde_json::to_vec(fields)?)
     }
 
+    /// Adds the inputs on which the rules panicked. Their frame must follow the last recorded.
+    ///
+    /// # Errors
+    /// If writing fails, or the crash is of another frame.
+    pub fn record_crash(&mut self, crash: &Crash) -> io::Result<()> {
+        self.check_is_next(crash.frame)?;
+        self.flush()?;
+        let mut payload = Vec::new();
+        self.columns.encode(std::slice::from_ref(&crash.inputs), &mut payload)?;
+        self.write_block(block::CRASH, &payload)
+    }
+
     /// Writes the last frames, the last state and the end block, and returns the sink.
     ///
     /// # Errors
@@ -165,6 +179,14 @@ impl<W: Write> Recorder<W> {
         }
         self.write_block(block::END, &serde_json::to_vec(ending)?)?;
         Ok(self.sink)
+    }
+
+    fn check_is_next(&self, frame: u32) -> io::Result<()> {
+        let last = self.latest.frame();
+        if frame != last + 1 {
+            return Err(io::Error::other(format!("frame {frame} cannot follow frame {last}")));
+        }
+        Ok(())
     }
 
     fn write_block(&mut self, kind: u8, payload: &[u8]) -> io::Result<()> {

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use bitstep_core::Registry;
+use bitstep_core::{InputError, Registry, Row, Simulation};
 
 use crate::header::platform;
 use crate::playback::start;
@@ -42,7 +42,7 @@ impl<R: Read> Rerun<R> {
     /// If the file is damaged, `games` lacks the new rules, or they reject the setup, an input or a
     /// part's first frame.
     pub fn record(mut self, header: &Header, games: &Registry) -> Result<Vec<u8>, ReplayError> {
-        let (old, new) = (&self.header().setup, &header.setup);
+        let (old, new) = (&self.header().setup.clone(), &header.setup);
         if self.reader.first_frame > 0 && (&old.game, old.rules) != (&new.game, new.rules) {
             return Err(ReplayError::FirstFrame(format!(
                 "it is a state of {}@{}, which {}@{} cannot play on from",
@@ -52,29 +52,59 @@ impl<R: Read> Rerun<R> {
         let mut live = self.reader.begin(start(new, games)?)?;
         let mut recorder = Recorder::new(Vec::new(), header, &live)?;
         recorder.state_interval = self.state_interval;
-        while !live.standing().finished
-            && let Some(recorded) = self.reader.next()?
-        {
-            if recorded.damaged {
-                let problem = "a block fails its checksum".to_owned();
-                return Err(ReplayError::Damaged { after: live.frame(), problem });
-            }
+        // `diff` shows the fields of the first frame that differs only if its state is stored. A
+        // golden must not depend on the file that it replaces.
+        let mut awaits_difference = self.state_interval == STATE_INTERVAL && old == new;
+        while !live.standing().finished {
+            let recorded = self.reader.next()?;
+            let inputs = match &recorded {
+                Some(recorded) if recorded.damaged => return Err(recorded.damage()),
+                Some(recorded) => Some(recorded.inputs.clone()),
+                None => self.reader.crash_inputs.take(),
+            };
+            let Some(inputs) = inputs else { break };
             for hand_over in self.reader.hand_overs.drain(..) {
                 recorder.hand_over(&hand_over)?;
             }
-            let unfit = |cause| ReplayError::UnfitInput { frame: recorded.frame, cause };
-            live.step(&recorded.inputs).map_err(unfit)?;
-            recorder.record(&live)?;
+            if let Some(ending) = play(&mut live, &inputs, &mut recorder)? {
+                return Ok(recorder.finish(&ending)?);
+            }
+            if awaits_difference && recorded.is_some_and(|recorded| !recorded.matches(&live)) {
+                recorder.store_state()?;
+                awaits_difference = false;
+            }
         }
         let ending = match self.reader.ending {
             _ if live.standing().finished => Ending::new(Reason::Finished),
-            // Keep the old ending, unless it is a finish or a desync, which this run did not have.
-            Some(ending) if !matches!(ending.reason, Reason::Finished | Reason::Desync) => ending,
+            // Keep the old ending, unless it is a finish, a desync or a crash, which this run did not have.
+            Some(ending)
+                if !matches!(ending.reason, Reason::Finished | Reason::Desync | Reason::Crash) =>
+            {
+                ending
+            }
             // The inputs ran out before the end of the game.
             _ => Ending::new(Reason::FrameLimit),
         };
         Ok(recorder.finish(&ending)?)
     }
+}
+
+/// Plays and records one frame. Returns the ending if the rules panic.
+fn play(
+    live: &mut Simulation,
+    inputs: &Row,
+    recorder: &mut Recorder<Vec<u8>>,
+) -> Result<Option<Ending>, ReplayError> {
+    match live.guess(inputs) {
+        Ok(next) => *live = next,
+        Err(InputError::Crashed(crash)) => {
+            recorder.record_crash(&crash)?;
+            return Ok(Some(Ending::of_crash(&crash)));
+        }
+        Err(cause) => return Err(ReplayError::UnfitInput { frame: live.frame() + 1, cause }),
+    }
+    recorder.record(live)?;
+    Ok(None)
 }
 
 /// Re-records a golden replay after an intended change: under its own rules version if the program

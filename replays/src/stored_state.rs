@@ -82,11 +82,17 @@ impl StoredState {
         }
     }
 
+    /// The state as compact JSON, if it is stored with its field names.
+    pub fn named_text(&self) -> Option<String> {
+        let bytes = (self.form == Form::Json).then_some(&self.bytes)?;
+        Some(json::read::<Value>(bytes).ok()?.to_string())
+    }
+
     /// The state as compact JSON; `None` if it is unreadable or over a limit.
     pub fn text(&self, game: &Simulation) -> Option<String> {
         let limit = NAMED_BYTES_LIMIT.max(4 * game.state_bytes().len()).min(STATE_LIMIT);
         match self.form {
-            Form::Json => Some(json::read::<Value>(&self.bytes).ok()?.to_string()),
+            Form::Json => self.named_text(),
             Form::Canonical if self.bytes.len() > limit => None,
             Form::Canonical => game.describe_state_as_text(&self.bytes).ok(),
             Form::Compressed => {

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use bitstep_core::InputError;
+use bitstep_core::text::sentence;
+use bitstep_core::{Crash, InputError};
 use bitstep_net::internal::OnlineMatch;
 use bitstep_replays::Reason;
 use bitstep_session::{LeftOut, Outcome, Session};
@@ -58,7 +59,9 @@ pub enum Ending {
     },
     /// A local player gave an input that is invalid for this game.
     BadInput(InputError),
-    /// The sync test found state that a rollback does not restore. The text names the field.
+    /// The rules panicked. The replay ends with the inputs that made them.
+    Crashed(Box<Crash>),
+    /// The sync test found an overflow, or state that a rollback does not restore. The text says where.
     SyncTestFailed(String),
     /// The replay that was being taken over is damaged. The text says where.
     DamagedReplay(String),
@@ -111,7 +114,9 @@ impl Ending {
             }
             Self::Desync { name, frame, left_out, .. } => {
                 let advice = match left_out {
-                    None => "`replay info` or `diff` names the field.".to_owned(),
+                    None => {
+                        "`replay info` names the fields, and `replay explain` the line.".to_owned()
+                    }
                     Some(cause) => format!("That state was left out, as {cause}."),
                 };
                 (
@@ -123,8 +128,9 @@ impl Ending {
                 (Reason::BrokenOff, format!("The state that {name} sent is refused: {problem}."))
             }
             Self::BadInput(error) => (Reason::BrokenOff, format!("A player gave {error}.")),
+            Self::Crashed(crash) => return bitstep_replays::Ending::of_crash(crash),
             Self::SyncTestFailed(cause) | Self::DamagedReplay(cause) => {
-                (Reason::BrokenOff, bitstep_core::text::sentence(cause))
+                (Reason::BrokenOff, sentence(cause))
             }
         };
         let mut recorded = bitstep_replays::Ending::new(reason);
@@ -134,6 +140,13 @@ impl Ending {
 
     pub(crate) fn completed(has_finished: bool, departures: Vec<Departure>) -> Self {
         if has_finished { Self::Finished { departures } } else { Self::FrameLimit { departures } }
+    }
+
+    pub(crate) fn unplayable(error: InputError) -> Self {
+        match error {
+            InputError::Crashed(crash) => Self::Crashed(crash),
+            error => Self::BadInput(error),
+        }
     }
 
     pub(crate) fn of_online(ended: &OnlineMatch) -> Self {
@@ -158,7 +171,7 @@ impl Ending {
             Some(Outcome::BadSnapshot { peer, problem, .. }) => {
                 Self::BadSnapshot { name: name_of(*peer), problem: problem.clone() }
             }
-            Some(Outcome::BadInput(error)) => Self::BadInput(error.clone()),
+            Some(Outcome::BadInput(error)) => Self::unplayable(error.clone()),
             Some(Outcome::Lost) | None => {
                 let is_watching = ended.session().is_none() && ended.plan().removed.is_empty();
                 if is_watching { Self::PlayersLost } else { Self::Lost { departures } }

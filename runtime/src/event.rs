@@ -3,6 +3,7 @@
 use std::io;
 
 use bitstep_arena::Fault;
+use bitstep_core::Note;
 use bitstep_net::{Invite, RoomNews};
 use bitstep_replays::HandOver;
 
@@ -18,6 +19,8 @@ pub enum Event {
     Started,
     /// A match has stopped, and its replay is closed.
     Ended(Box<Report>),
+    /// A frame with this number has become final, and the rules logged these [notes](bitstep_core::note) in it.
+    Notes(u32, Vec<Note>),
     /// An open seat has changed hands in the running match.
     HandOver(HandOver),
     /// News from the room.

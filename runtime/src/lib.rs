@@ -45,6 +45,7 @@ mod driver;
 mod ending;
 mod error;
 mod event;
+mod evidence;
 #[cfg(not(target_family = "wasm"))]
 mod files;
 #[cfg(not(target_family = "wasm"))]
@@ -56,7 +57,6 @@ mod match_start;
 mod matches;
 mod online;
 mod options;
-mod peers_state;
 mod players;
 mod presenter;
 mod recording;

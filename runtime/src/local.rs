@@ -255,7 +255,7 @@ impl LocalSource {
                 true => game.step_if_due(now, &mut *ask),
                 false => game.step(&mut *ask),
             };
-            if !stepped.map_err(Ending::BadInput)? {
+            if !stepped.map_err(Ending::unplayable)? {
                 break;
             }
             self.events.push_back(LocalEvent::Frame(game.current().clone()));

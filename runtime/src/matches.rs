@@ -9,7 +9,7 @@ use crate::ending::Ending;
 use crate::lineup::Lineup;
 use crate::match_start::MatchStart;
 use crate::players::Players;
-use crate::recording::Recording;
+use crate::recording::{InMemory, Recording};
 use crate::report::{Connection, Report};
 
 /// A match that is running, or has just been played.
@@ -27,6 +27,8 @@ pub struct Match {
     pub(crate) players: Players,
     pub(crate) report: Option<Report>,
     pub(crate) recording: Option<Recording>,
+    /// Stands in for the recording, where only a crash leaves a replay.
+    pub(crate) in_memory: Option<InMemory>,
     /// The number of the newest final frame, and when it arrived.
     moved: (u32, Duration),
     /// The last of the final frames that come in order.
@@ -58,6 +60,7 @@ impl Match {
             players,
             report: None,
             recording,
+            in_memory: None,
             moved: (start.frame(), Duration::ZERO),
             settled: start,
             ahead: None,
@@ -85,6 +88,7 @@ impl Match {
     /// Takes the next final frame.
     pub(crate) fn settle(&mut self, frame: Simulation) {
         self.players.note_absences(&self.settled, &frame);
+        self.in_memory.take_if(|kept| kept.recorder.record(&frame).is_err());
         self.settled = frame;
     }
 

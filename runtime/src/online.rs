@@ -2,7 +2,7 @@
 
 use std::io;
 
-use bitstep_arena::Seat;
+use bitstep_arena::{Seat, fingerprint};
 use bitstep_core::Simulation;
 use bitstep_net::internal::{Profile, RejoinToken, RoomClient};
 use bitstep_net::{Exit, Hosting, Invite, OnlineError, ServerUrl, Status};
@@ -104,7 +104,7 @@ impl OnlineSource {
         profile.is_person = lineup.has_people() || (is_spectator && lineup.has_screen());
         profile.watches_if_full = lineup.has_people();
         profile.starts_from_snapshot = true;
-        profile.build = options.build.clone();
+        profile.build = format!("{} (rules {})", options.build, fingerprint(&options.games));
         let token = saved.token.clone();
         Ok(Self {
             online: RoomClient::new(

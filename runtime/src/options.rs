@@ -20,6 +20,8 @@ pub struct Options {
     pub build: String,
     /// Where replays are stored. With `None`, nothing is recorded.
     pub replays: Option<Box<dyn ReplayStore>>,
+    /// Where a match that is not recorded still leaves a replay if its rules panic.
+    pub crash_replays: Option<Box<dyn ReplayStore>>,
     /// Where rejoin tokens are stored. With `None`, a program that has crashed cannot get its seat back.
     pub tokens: Option<Box<dyn TokenStore>>,
     /// How peers are reached.
@@ -38,6 +40,7 @@ impl Options {
             games,
             build: String::new(),
             replays: None,
+            crash_replays: None,
             tokens: None,
             links: LinkOptions::default(),
             start_bot: Box::new(|_, _, _, _| {

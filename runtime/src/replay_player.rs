@@ -30,6 +30,8 @@ impl ReplayPlayer {
     /// If the file is not a replay, its rules are not among the `games`, or it is a part whose
     /// first frame the rules refuse.
     pub fn open(file: Vec<u8>, games: &Registry) -> Result<Self, ReplayError> {
+        #[cfg(target_family = "wasm")]
+        bitstep_arena::catch_traps();
         let timeline = Timeline::open(file, games)?;
         Ok(Self { frame: timeline.first_frame(), timeline, is_indexing: true, jumps: 0 })
     }

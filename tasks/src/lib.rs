@@ -1,5 +1,5 @@
-//! The xtask of a Bitstep program: its web client, its release build and its platform check, with no
-//! tool to install.
+//! The xtask of a Bitstep program: its web client, its release and traced builds, and its platform check,
+//! with no tool to install.
 //!
 //! Call [`run`] from an xtask in the program's own workspace. One lock file then holds wasm-bindgen
 //! and its generator at the same version, as they must be.
@@ -14,6 +14,7 @@ mod pack;
 mod platforms;
 mod standard_library;
 mod standard_tasks;
+mod traced;
 mod workspace;
 
 pub use standard_tasks::run;
@@ -23,5 +24,6 @@ pub use {
     pack::build_pack,
     platforms::Platform,
     standard_library::NoStandardLibrary,
+    traced::{Explain, Selection, Variant},
     workspace::{Binary, Workspace},
 };

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use cargo_metadata::{Metadata, MetadataCommand};
+use cargo_metadata::MetadataCommand;
 use xshell::{Cmd, Shell};
 
 use crate::standard_library::StandardLibrary;
 
 /// A cargo workspace.
 pub struct Workspace {
-    metadata: Metadata,
+    target_dir: PathBuf,
     shell: Shell,
 }
 
@@ -48,7 +48,13 @@ impl Workspace {
             .context("no cargo workspace here")?;
         let shell = Shell::new()?;
         shell.change_dir(&metadata.workspace_root);
-        Ok(Self { metadata, shell })
+        Ok(Self { target_dir: metadata.target_directory.into(), shell })
+    }
+
+    /// The same workspace, with a target folder of its own, whatever the user has configured.
+    pub(crate) fn building_in(self, target_dir: PathBuf) -> Self {
+        self.shell.set_var("CARGO_TARGET_DIR", &target_dir);
+        Self { target_dir, ..self }
     }
 
     /// A shell in the workspace's top folder.
@@ -58,7 +64,7 @@ impl Workspace {
 
     /// Where cargo builds.
     pub fn target_dir(&self) -> &Path {
-        self.metadata.target_directory.as_std_path()
+        &self.target_dir
     }
 
     /// The command `cargo SUBCOMMAND` for the given targets, once their standard library is at hand.

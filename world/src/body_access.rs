@@ -1,6 +1,6 @@
 //! Adding, reading and removing bodies.
 
-use bitstep_core::{Angle, ConfigError, Fixed, Shared, Vec2, check_range};
+use bitstep_core::{Angle, ConfigError, Fixed, Shared, Vec2, check_range, trace};
 
 use crate::body::{BodyDef, BodyId, BodyKind, BodyState, NO_ISLAND};
 use crate::body_change::{BodyMut, check_spin};
@@ -25,7 +25,11 @@ impl World {
     ///
     /// # Errors
     /// If a shape, a mass or a speed is out of range, or there are 65,535 bodies already.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn add_body(&mut self, def: BodyDef) -> Result<BodyId, ConfigError> {
+        trace::operation("World::add_body", || {
+            (def.position, def.angle, def.velocity, def.spin, def.shapes.clone())
+        });
         let BodyDef { position, angle, velocity, spin, tag, .. } = def;
         let design = Design::try_from(Plan::of(def))?;
         check_position("position", position)?;
@@ -69,7 +73,9 @@ impl World {
 
     /// Removes a body and its joints, and wakes everything that it touched or was joined to.
     /// Returns whether the body existed.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn remove_body(&mut self, id: BodyId) -> bool {
+        trace::operation("World::remove_body", || id);
         if self.state.design_of(id).is_none() {
             return false;
         }

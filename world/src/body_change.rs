@@ -1,6 +1,6 @@
 //! Changing a body in play.
 
-use bitstep_core::{Angle, ConfigError, Fixed, Shared, Vec2, check_range};
+use bitstep_core::{Angle, ConfigError, Fixed, Shared, Vec2, check_range, trace};
 
 use crate::body::{BodyId, BodyKind, BodyState, HARDEST_PUSH};
 use crate::body_access::Body;
@@ -30,7 +30,9 @@ impl<'a> BodyMut<'a> {
     ///
     /// # Errors
     /// If the position is out of range.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn set_pose(&mut self, position: Vec2, angle: Angle) -> Result<(), ConfigError> {
+        trace::operation("BodyMut::set_pose", || (self.id, position, angle));
         check_position("position", position)?;
         self.world.disturb(self.id);
         self.move_to(position + self.design.mass.centre.in_metres().rotated(angle), angle);
@@ -41,7 +43,9 @@ impl<'a> BodyMut<'a> {
     ///
     /// # Errors
     /// If the velocity is over the top speed, or is non-zero for a static body.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn set_velocity(&mut self, velocity: Vec2) -> Result<(), ConfigError> {
+        trace::operation("BodyMut::set_velocity", || (self.id, velocity));
         let is_static = self.design.plan.kind == BodyKind::Static;
         check_vector(
             "velocity",
@@ -56,7 +60,9 @@ impl<'a> BodyMut<'a> {
     ///
     /// # Errors
     /// If the spin is over this body's limit.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn set_spin(&mut self, spin: Fixed) -> Result<(), ConfigError> {
+        trace::operation("BodyMut::set_spin", || (self.id, spin));
         check_spin(spin, &self.design, &self.world.state)?;
         self.woken().spin = spin;
         Ok(())
@@ -64,7 +70,9 @@ impl<'a> BodyMut<'a> {
 
     /// Applies an impulse in N·s at a world point or, with `None`, at the centre of mass. Only
     /// dynamic bodies are affected. The velocity and the spin are clamped to their limits.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn apply_impulse(&mut self, impulse: Vec2, at: Option<Vec2>) {
+        trace::operation("BodyMut::apply_impulse", || (self.id, impulse, at));
         let Some((change, spin_change)) = self.effect_of(impulse, at) else { return };
         let top_speed = self.world.settings().top_speed();
         let top_spin = top_spin(&self.design, &self.world.state);
@@ -75,14 +83,18 @@ impl<'a> BodyMut<'a> {
 
     /// Like [`apply_impulse`](Self::apply_impulse), for a force in N that acts throughout the next
     /// step.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn apply_force(&mut self, force: Vec2, at: Option<Vec2>) {
+        trace::operation("BodyMut::apply_force", || (self.id, force, at));
         if let Some((acceleration, spin_acceleration)) = self.effect_of(force, at) {
             self.push(acceleration, spin_acceleration);
         }
     }
 
     /// Applies a torque in N·m throughout the next step. Only dynamic bodies are affected.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn apply_torque(&mut self, torque: Fixed) {
+        trace::operation("BodyMut::apply_torque", || (self.id, torque));
         let at_one_metre = self.world.state.bodies[self.id.index()].centre + Vec2::X;
         if let Some((_, spin_acceleration)) = self.effect_of(Vec2::Y * torque, Some(at_one_metre)) {
             self.push(Vec2::ZERO, spin_acceleration);
@@ -90,7 +102,9 @@ impl<'a> BodyMut<'a> {
     }
 
     /// Sets the collision filter of all the body's shapes.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn set_filter(&mut self, filter: Filter) {
+        trace::operation("BodyMut::set_filter", || (self.id, filter));
         self.world.disturb(self.id);
         self.redesign(|plan| {
             for shape in &mut plan.shapes {
@@ -100,7 +114,9 @@ impl<'a> BodyMut<'a> {
     }
 
     /// Sets a tile in each of the body's tile maps, and wakes the bodies near that tile.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn set_tile(&mut self, column: i32, row: i32, is_solid: bool) {
+        trace::operation("BodyMut::set_tile", || (self.id, column, row, is_solid));
         let pose = Body::new(self.id, &self.world.state, &self.design).pose();
         let mut changed = Bounds::EMPTY;
         for (_, map, _) in self.design.tile_maps() {
@@ -136,7 +152,9 @@ impl<'a> BodyMut<'a> {
     /// # Errors
     /// If a shape or the mass is out of range, or the body would be too small for one of its joints.
     /// Nothing has changed then.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn set_shapes(&mut self, shapes: Vec<Shape>) -> Result<(), ConfigError> {
+        trace::operation("BodyMut::set_shapes", || (self.id, shapes.clone()));
         self.rebuild(|plan| plan.shapes = shapes)
     }
 
@@ -145,7 +163,9 @@ impl<'a> BodyMut<'a> {
     ///
     /// # Errors
     /// If its shapes are not allowed on that kind of body.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn set_kind(&mut self, kind: BodyKind) -> Result<(), ConfigError> {
+        trace::operation("BodyMut::set_kind", || (self.id, kind));
         self.rebuild(|plan| plan.kind = kind)
     }
 
@@ -153,7 +173,9 @@ impl<'a> BodyMut<'a> {
     ///
     /// # Errors
     /// If it is out of range.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn set_friction(&mut self, friction: Fixed) -> Result<(), ConfigError> {
+        trace::operation("BodyMut::set_friction", || (self.id, friction));
         self.rebuild(|plan| plan.shapes.iter_mut().for_each(|shape| shape.friction = friction))
     }
 
@@ -161,7 +183,9 @@ impl<'a> BodyMut<'a> {
     ///
     /// # Errors
     /// If either is out of range.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn set_damping(&mut self, damping: Fixed, spin_damping: Fixed) -> Result<(), ConfigError> {
+        trace::operation("BodyMut::set_damping", || (self.id, damping, spin_damping));
         self.rebuild(|plan| (plan.damping, plan.spin_damping) = (damping, spin_damping))
     }
 
@@ -169,7 +193,9 @@ impl<'a> BodyMut<'a> {
     ///
     /// # Errors
     /// If it is out of range.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn set_gravity_scale(&mut self, scale: Fixed) -> Result<(), ConfigError> {
+        trace::operation("BodyMut::set_gravity_scale", || (self.id, scale));
         self.rebuild(|plan| plan.gravity_scale = scale)
     }
 
@@ -178,7 +204,9 @@ impl<'a> BodyMut<'a> {
     ///
     /// # Errors
     /// With [`Solver::V1`](crate::Solver::V1).
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn set_drops_through(&mut self, drops: bool) -> Result<(), ConfigError> {
+        trace::operation("BodyMut::set_drops_through", || (self.id, drops));
         let (index, world) = (self.id.index, &mut *self.world);
         if world.state.require_additions("dropping through")?.droppers.contains(&index) != drops {
             world.disturb(self.id);

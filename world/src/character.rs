@@ -1,7 +1,7 @@
 //! A character controller: a box that walks up slopes and steps, stands on one-way platforms and
 //! rides moving ones.
 
-use bitstep_core::{Angle, ConfigError, Fixed, Vec2, check_range};
+use bitstep_core::{Angle, ConfigError, Fixed, Vec2, check_range, trace};
 use serde::{Deserialize, Serialize};
 
 use crate::body::BodyId;
@@ -81,12 +81,16 @@ impl World {
     ///
     /// # Errors
     /// If the shape or the position is out of range, or the motion is over 100 m along an axis.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn move_character(
         &self,
         character: &mut Character,
         shape: &CharacterShape,
         motion: Vec2,
     ) -> Result<Vec<Hit>, ConfigError> {
+        trace::operation("World::move_character", || {
+            (character.position, shape.size, shape.drops_through, motion)
+        });
         for side in [shape.size.x, shape.size.y] {
             check_range("size", side, Fixed::ratio(5, 100)..=Fixed::int(20))?;
         }

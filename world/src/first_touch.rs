@@ -45,6 +45,7 @@ pub fn foresee(
                 slots.moving.map(|slot| bodies.velocity_after(slot, STEP / 2)),
             )
         {
+            // The solver ignores a contact whose bodies seem to have moved far apart.
             let Point { x, y } = Point::of_parts(contact.normal).times(OUT_OF_REACH);
             collisions.links[index].moved = [x as i32, y as i32];
             continue;

@@ -34,7 +34,8 @@ pub struct Touch {
 
 impl World {
     /// The contacts of all bodies that touch, awake or asleep. Two bodies may have several: one for
-    /// each pair of shapes, and for each link of a chain or side of a tile.
+    /// each pair of shapes, and for each link of a chain or side of a tile. They are those of the last
+    /// step, so a body that has been moved since still has its old ones.
     pub fn contacts(&self) -> impl Iterator<Item = Touch> {
         let state = &self.state;
         let loads = state.additions().map_or(&[][..], |additions| &additions.contact_loads);
@@ -60,12 +61,15 @@ impl World {
         }
         let ids = [contact.body_a, contact.body_b].map(|body| self.state.id_of(body));
         let (a, b) = (self.body(ids[0])?, self.body(ids[1])?);
+        let shapes = [PartId(contact.part_a).shape(), contact.shape_b.into()];
+        // A shape may have been taken away since the step.
+        a.shapes().get(shapes[0]).and(b.shapes().get(shapes[1]))?;
         let normal = a.pose().rotation.apply(Point::of_parts(contact.normal));
         let [first, last] =
             [0, contact.point_count() - 1].map(|it| contact.offset_of(it, normal, b.design.reach));
         Some(Touch {
             bodies: ids,
-            shapes: [PartId(contact.part_a).shape(), contact.shape_b.into()],
+            shapes,
             point: b.centre() + (first + last).in_metres() / 2,
             normal: normal.as_direction(),
             force: newtons(impulse.max(0), &[a, b], self.settings()),

@@ -54,6 +54,9 @@ pub fn keep_out_of_statics(state: &mut State, broad: &BroadPhase, body: u16) {
                 (now.centre, now.angle) =
                     ((start.position + stride).in_metres(), angle_of(proxy.angle()));
                 (now.velocity, now.spin, is_being_dug_out) = (Vec2::ZERO, Fixed::ZERO, true);
+                if way_out != Point::ZERO {
+                    now.rest = 0;
+                }
             }
         }
     }
@@ -81,10 +84,15 @@ fn first_trespass(
             });
             let tomb = maps.find(|(_, map, _)| map.is_solid_at(from));
             if let Some((_, map, _)) = tomb.filter(|_| !is_being_dug_out) {
-                let way_out = map
-                    .way_out(from)
-                    .map_or(Point::ZERO, |(way, distance)| way.times(distance + EXCESS));
-                return Some(Trespass::IsBuried { way_out: frame.rotation.apply(way_out) });
+                let [start, _] = poses;
+                let is_open = |way: &Point| {
+                    let end = Pose { position: start.position + *way, ..start };
+                    first_trespass(broad, body, [start, end], true).is_none()
+                };
+                let way_out = (map.ways_out(from))
+                    .map(|(way, distance)| frame.rotation.apply(way.times(distance + EXCESS)))
+                    .find(is_open);
+                return Some(Trespass::IsBuried { way_out: way_out.unwrap_or(Point::ZERO) });
             }
             let own_tile = tomb.map(|(shape, map, _)| map.square_id(map.tile_at(from), shape));
             let mut first = None;

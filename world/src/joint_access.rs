@@ -1,6 +1,6 @@
 //! Adding, reading, changing and removing joints.
 
-use bitstep_core::{ConfigError, Fixed, Shared, Vec2, check_range};
+use bitstep_core::{ConfigError, Fixed, Shared, Vec2, check_range, trace};
 
 use crate::body::{BodyId, BodyKind};
 use crate::body_access::Body;
@@ -26,7 +26,9 @@ impl World {
     /// # Errors
     /// If a body has been removed or neither is dynamic, if a number is out of range, or if there are
     /// 65,535 joints already.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn add_joint(&mut self, mut def: JointDef) -> Result<JointId, ConfigError> {
+        trace::operation("World::add_joint", || def.clone());
         let [Some(a), Some(b)] = def.bodies.map(|id| self.body(id)) else {
             return Err(ConfigError::new("bodies", "one of them has been removed"));
         };
@@ -72,7 +74,9 @@ impl World {
     }
 
     /// Removes a joint, and wakes its bodies. Returns whether the joint existed.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn remove_joint(&mut self, id: JointId) -> bool {
+        trace::operation("World::remove_joint", || id);
         let Some(plan) = self.state.plan_of(id) else { return false };
         let bodies = plan.def.bodies.map(|body| body.index);
         self.edit(|state, stale| {
@@ -84,13 +88,19 @@ impl World {
         true
     }
 
-    /// Sets a joint's motor, or removes it with `None`. A change wakes the bodies. A distance joint
+    /// Sets a joint's motor, or removes it and its target with `None`. A change wakes the bodies. A distance joint
     /// left with no motor, limits or spring becomes a rod of its initial length.
     ///
     /// # Errors
     /// If the joint has been removed or is a weld, or a number is out of range.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn set_motor(&mut self, id: JointId, motor: Option<Motor>) -> Result<(), ConfigError> {
-        self.change_joint(id, |def| def.motor = motor)
+        trace::operation("World::set_motor", || (id, motor));
+        self.change_joint(id, |def| def.motor = motor)?;
+        if let (None, Some(additions)) = (motor, self.state.additions_mut()) {
+            additions.motor_targets.remove(&id.index);
+        }
+        Ok(())
     }
 
     /// Makes a joint's motor aim at a [`Joint::angle`] or, for a slider or a distance joint, at a
@@ -100,11 +110,13 @@ impl World {
     /// # Errors
     /// If the joint has been removed or has no motor, if the target is not within ±10,000, or with
     /// [`Solver::V1`](crate::Solver::V1).
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn set_motor_target(
         &mut self,
         id: JointId,
         target: Option<Fixed>,
     ) -> Result<(), ConfigError> {
+        trace::operation("World::set_motor_target", || (id, target));
         let before =
             self.state.require_additions("a motor's target")?.motor_targets.get(&id.index).copied();
         let def = &self.state.plan_of(id).ok_or_else(removed)?.def;
@@ -126,11 +138,13 @@ impl World {
     ///
     /// # Errors
     /// As for [`set_motor`](Self::set_motor).
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn set_limits(
         &mut self,
         id: JointId,
         limits: Option<[Fixed; 2]>,
     ) -> Result<(), ConfigError> {
+        trace::operation("World::set_limits", || (id, limits));
         self.change_joint(id, |def| def.limits = limits)
     }
 

@@ -5,6 +5,7 @@ use crate::collide::{Link, Slots};
 use crate::joint_rows::{Motoring, RowPair, Rows};
 use crate::math::angle_of;
 use crate::proxy::Role;
+use crate::settings::Solver;
 use crate::simd::Quad;
 use crate::solver::softness::Softness;
 use crate::solver::{Pin, Pins};
@@ -74,7 +75,7 @@ impl JointStep {
             };
             let motoring = rows.add_to(&mut self.rows, stiff);
             self.row_slots.resize(self.rows.len(), slots);
-            if motoring == Motoring::Running && state.additions().is_some() {
+            if motoring == Motoring::Running && state.solver() != Solver::V1 {
                 for slot in slots.dynamic.into_iter().filter(|slot| *slot != 0) {
                     state.bodies[usize::from(broad.movers[usize::from(slot) - 1])].rest = 0;
                 }

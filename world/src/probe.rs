@@ -23,7 +23,7 @@ pub const STRETCH: i64 = 32 * METRE;
 /// Within a body of many parts, a segment is split again into pieces of this length.
 const PIECE: i64 = 4 * METRE;
 /// Both lengths for `Solver::V1`, whose rounding depends on them.
-const FIRST_STRETCH: i64 = 16 * METRE;
+const V1_STRETCH: i64 = 16 * METRE;
 /// A cast sees every part that is this near to its path. That is well within a body's box, so the
 /// broad phase's history cannot decide it.
 pub const LEEWAY: i64 = MILLIMETRE;
@@ -130,7 +130,7 @@ impl<'a> Probe<'a> {
             // In high and low bits, as a long distance times a direction would overflow.
             let whole = Point::new(direction.x * (done >> 30), direction.y * (done >> 30));
             let from = start.moved(whole + direction.times(done & (ONE - 1)));
-            let stretch = self.unless_first(STRETCH).min(length - done);
+            let stretch = self.unless_v1(STRETCH).min(length - done);
             if let Some(hit) = self.hit_within(&from, direction, [done, stretch], &mut strike) {
                 return Some(Hit { distance: hit.distance + metres(done), ..hit });
             }
@@ -175,8 +175,8 @@ impl<'a> Probe<'a> {
     }
 
     #[inline]
-    fn unless_first(&self, length: i64) -> i64 {
-        if self.state.solver() == Solver::V1 { FIRST_STRETCH } else { length }
+    fn unless_v1(&self, length: i64) -> i64 {
+        if self.state.solver() == Solver::V1 { V1_STRETCH } else { length }
     }
 
     #[inline]
@@ -232,11 +232,8 @@ impl<'a> Probe<'a> {
             }
             let frame = self.broad.proxy(body).pose();
             let (local, way) = (frame.sees(start), frame.rotation.undo(direction));
-            let piece = if self.broad.lone_part(body).is_some() {
-                length
-            } else {
-                self.unless_first(PIECE)
-            };
+            let piece =
+                if self.broad.lone_part(body).is_some() { length } else { self.unless_v1(PIECE) };
             let mut from = 0;
             while from < length && from <= best.0 + LEEWAY {
                 let motions = [from, piece.min(length - from)].map(|it| way.times(it));
@@ -254,7 +251,9 @@ impl<'a> Probe<'a> {
                     // `Solver::V1` gives a tie at the very start to the last part.
                     let is_late_tie =
                         self.state.solver() == Solver::V1 && (found.distance, best.0) == (0, 0);
-                    if ((found.distance, body) < best) != is_late_tie {
+                    let wins =
+                        if is_late_tie { body >= best.1 } else { (found.distance, body) < best };
+                    if wins {
                         best = (found.distance, body);
                         first = Some((
                             part.id.shape(),

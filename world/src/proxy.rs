@@ -196,15 +196,14 @@ impl Proxy {
 
 impl Outline {
     pub fn of(design: &Design, state: &State) -> Self {
-        let is_first = state.solver() == Solver::V1;
+        let is_v1 = state.solver() == Solver::V1;
         let is_static = design.plan.kind == BodyKind::Static;
-        let (drift_bits, longest) =
-            if is_first { (6, 8 * MILLIMETRE) } else { (5, 10 * MILLIMETRE) };
+        let (drift_bits, longest) = if is_v1 { (6, 8 * MILLIMETRE) } else { (5, 10 * MILLIMETRE) };
         let drift = if is_static { longest } else { (design.reach >> drift_bits).min(longest) };
 
         let half = design.core.most.max(-design.core.least);
         let largest = if is_static { LARGEST_STATIC_BOX } else { LARGEST_MOVING_BOX };
-        let has_box = !is_first && half.reach() + design.rounding <= largest;
+        let has_box = !is_v1 && half.reach() + design.rounding <= largest;
         let is_plain_part = |it: &Part| {
             it.offset == Point::ZERO && it.neighbours.is_none() && !it.surface.is_one_way
         };

@@ -1,6 +1,6 @@
 //! Ray casts, shape casts, and overlap and point queries. Ties go to the body with the lower index.
 
-use bitstep_core::{Angle, ConfigError, Fixed, Vec2};
+use bitstep_core::{Angle, ConfigError, Fixed, Vec2, trace};
 
 use crate::body::BodyId;
 use crate::broad_phase::Among;
@@ -66,12 +66,14 @@ impl World {
     ///
     /// # Errors
     /// If the start is out of range, or the motion is over 10 km along an axis.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn cast_ray(
         &self,
         from: Vec2,
         motion: Vec2,
         filter: QueryFilter,
     ) -> Result<Option<Hit>, ConfigError> {
+        trace::operation("World::cast_ray", || (from, motion));
         check_position("from", from)?;
         check_vector("motion", motion, BODY_REACH)?;
         let (cache, point) = (self.cache(), Hull::circle(0));
@@ -88,6 +90,7 @@ impl World {
     ///
     /// # Errors
     /// As for a ray, or if the geometry is of another kind or out of range.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn cast_shape(
         &self,
         geometry: &Geometry,
@@ -96,6 +99,7 @@ impl World {
         motion: Vec2,
         filter: QueryFilter,
     ) -> Result<Option<Hit>, ConfigError> {
+        trace::operation("World::cast_shape", || (geometry.clone(), from, angle, motion));
         let (hull, pose) = placed(geometry, from, angle)?;
         check_vector("motion", motion, BODY_REACH)?;
         let cache = self.cache();
@@ -110,6 +114,7 @@ impl World {
     ///
     /// # Errors
     /// If the geometry is of another kind, or its size or position is out of range.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn overlapping(
         &self,
         geometry: &Geometry,
@@ -117,6 +122,7 @@ impl World {
         angle: Angle,
         filter: QueryFilter,
     ) -> Result<Vec<BodyId>, ConfigError> {
+        trace::operation("World::overlapping", || (geometry.clone(), position, angle));
         let (hull, pose) = placed(geometry, position, angle)?;
         Ok(self.overlaps_of(&hull, &pose, filter))
     }
@@ -125,7 +131,9 @@ impl World {
     ///
     /// # Errors
     /// If the point is out of range.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn bodies_at(&self, point: Vec2, filter: QueryFilter) -> Result<Vec<BodyId>, ConfigError> {
+        trace::operation("World::bodies_at", || point);
         check_position("point", point)?;
         Ok(self.overlaps_of(&Hull::circle(0), &Pose::at(Point::of(point)), filter))
     }

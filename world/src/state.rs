@@ -195,6 +195,12 @@ impl State {
         }
         for (_, plan) in self.joint_plans.iter() {
             self.check_joint(plan)?;
+            let [a, b] = plan.def.bodies.map(|id| id.index);
+            let is_split = self.is_dynamic(a)
+                && self.is_dynamic(b)
+                && self.bodies[usize::from(a)].is_asleep()
+                    != self.bodies[usize::from(b)].is_asleep();
+            require(!is_split || self.solver() == Solver::V1, "joints", "one is half asleep")?;
         }
         if let Some(additions) = self.additions() {
             check_range(

@@ -10,7 +10,10 @@ use crate::part::Part;
 use crate::state::State;
 use crate::tile_edges::Tiles;
 
+/// An advance assumes the speed of a body's rim, so it is short near the hub. A solid pair that runs
+/// out of advances is stopped anyway, whereas a sensor would miss its visitor.
 const MOST_ADVANCES: usize = 24;
+const MOST_ADVANCES_TO_A_SENSOR: usize = 1024;
 
 /// A body's path through a step. Times are Q30 fractions of the step.
 #[derive(Clone, Copy)]
@@ -107,7 +110,7 @@ pub fn advance(
 ) -> Advance {
     let [(a, part_a), (b, part_b)] = sides;
     let mut time = 0;
-    for _ in 0..MOST_ADVANCES {
+    for _ in 0..if part_b.surface.is_sensor { MOST_ADVANCES_TO_A_SENSOR } else { MOST_ADVANCES } {
         let pose_a = a.pose_at(time);
         let placed = hull.placed(&part_a.sees(part_b, &pose_a.sees(&b.pose_at(time))));
         let Some(gap) = gap(&part_a.hull, &placed, ANY_WIDTH) else { return Advance::Miss };

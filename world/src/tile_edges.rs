@@ -65,16 +65,18 @@ impl TileMap {
         self.edge(place, id.edge() % 4, id.shape(), surface)
     }
 
-    /// The direction to the nearest empty tile that shares a side with the tile at `point`, and the
-    /// distance to it.
-    pub(crate) fn way_out(&self, point: Point) -> Option<(Point, i64)> {
+    /// The direction and the distance to each empty tile that shares a side with the tile at `point`.
+    /// The nearest comes first, but any way that leaves the map comes last.
+    pub(crate) fn ways_out(&self, point: Point) -> impl Iterator<Item = (Point, i64)> {
         let [column, row] = self.tile_at(point);
-        let exit = |(start, [x, y]): ([i32; 2], [i32; 2])| {
+        let mut exits = SIDES.map(|(start, [x, y])| {
             let front = Point::new(i64::from(-y) << 30, i64::from(x) << 30);
             let distance = (self.corner(column + start[0], row + start[1]) - point).along(front);
-            (!self.is_solid(column - y, row + x)).then_some((front, distance))
-        };
-        SIDES.into_iter().filter_map(exit).min_by_key(|(_, distance)| *distance)
+            let leaves_map = self.index(column - y, row + x).is_none();
+            (!self.is_solid(column - y, row + x)).then_some((leaves_map, distance, front))
+        });
+        exits.sort_by_key(|exit| exit.map(|(leaves_map, distance, _)| (leaves_map, distance)));
+        exits.into_iter().flatten().map(|(_, distance, front)| (front, distance))
     }
 
     #[inline]

@@ -54,7 +54,7 @@ impl<'a> Walker<'a> {
         Self { probe, position, least_upward, drops_through: shape.drops_through, hits: Vec::new() }
     }
 
-    fn is_first_solver(&self) -> bool {
+    fn is_v1(&self) -> bool {
         self.probe.state.solver() == Solver::V1
     }
 
@@ -72,15 +72,13 @@ impl<'a> Walker<'a> {
         if length == 0 {
             return None;
         }
-        let reach =
-            direction.times(length + if self.is_first_solver() { SKIN } else { LOOK_AHEAD });
+        let reach = direction.times(length + if self.is_v1() { SKIN } else { LOOK_AHEAD });
         let counts = |surface: &Surface, normal| self.is_blocked_by(surface, normal);
         let stop = self.probe.cast(&Pose::at(self.position), reach, counts).map(|hit| {
             let closing = (-Point::of_direction(hit.normal).along(direction)).max(1);
             (hit, (length_of(hit.distance) - (SKIN << 30) / closing).clamp(0, length))
         });
-        let Some((hit, free)) = stop.filter(|(_, free)| *free < length || self.is_first_solver())
-        else {
+        let Some((hit, free)) = stop.filter(|(_, free)| *free < length || self.is_v1()) else {
             self.position = self.position + motion;
             return None;
         };
@@ -98,7 +96,7 @@ impl<'a> Walker<'a> {
 
     /// Projects a motion onto a surface, with a bias so that rounding cannot point it inward.
     fn along_surface(&self, motion: Point, normal: Point) -> Point {
-        let is_exact = self.is_first_solver() || normal.x == 0 || normal.y == 0;
+        let is_exact = self.is_v1() || normal.x == 0 || normal.y == 0;
         motion - normal.times(round(motion.dot(normal), 30) - if is_exact { 0 } else { 4 })
     }
 
@@ -114,16 +112,19 @@ impl<'a> Walker<'a> {
     /// Steps onto a one-way shape that has risen past the character's feet in the last step.
     pub fn meet_lifts(&mut self, ground: Option<BodyId>) {
         let Probe { state, broad, .. } = self.probe;
-        if self.is_first_solver() || broad.lifts.is_empty() {
+        if self.is_v1() || broad.lifts.is_empty() {
             return;
         }
         let per_step = ONE / i64::from(state.settings.steps_per_second);
         let around = self.probe.bounds(&Pose::at(self.position));
         for &lift in &broad.lifts {
             let (body, id) = (&state.bodies[usize::from(lift)], state.id_of(lift));
-            let arm = (self.position - Point::of(body.centre)).within(broad.traits_of(lift).reach);
             let turn = round(length_of(body.spin) * per_step, 22);
-            let stride = Point::of(body.velocity).times(per_step) + arm.left().times(turn);
+            let stride_at = |point: Point| {
+                let arm = (point - Point::of(body.centre)).within(broad.traits_of(lift).reach);
+                Point::of(body.velocity).times(per_step) + arm.left().times(turn)
+            };
+            let stride = stride_at(self.position);
             let rise = (stride.x.abs() + stride.y.abs()).min(length_of(LONGEST_MOTION));
             let (up, down) = (Point::new(0, rise), Point::new(0, -rise));
             if Some(id) == ground || !broad.proxy(lift).bounds.to_fine().overlaps(&around.swept(up))
@@ -135,10 +136,12 @@ impl<'a> Walker<'a> {
                     let is_lift = approach.body == lift && part.surface.is_one_way;
                     is_lift.then(|| self.probe.strike(part, approach))?
                 });
-            if let Some(hit) = hit
-                .filter(|it| self.is_ground(Point::of_direction(it.normal)) && !self.drops_through)
-            {
-                self.be_carried(Point::new(0, rise - length_of(hit.distance) + SKIN), id);
+            let Some(hit) = hit.filter(|_| !self.drops_through) else { continue };
+            let (normal, depth) = (Point::of_direction(hit.normal), rise - length_of(hit.distance));
+            // Either way, because the game may have turned the lift back since it rose.
+            let advance = stride_at(Point::of(hit.point)).along(normal).abs();
+            if self.is_ground(normal) && Point::new(0, depth).along(normal) <= advance + 2 * SKIN {
+                self.be_carried(Point::new(0, depth + SKIN), id);
             }
         }
     }
@@ -151,14 +154,14 @@ impl<'a> Walker<'a> {
                 return self.hits.truncate(count);
             };
             let push = normal.times(SKIN - separation);
-            match self.is_first_solver() {
+            match self.is_v1() {
                 true => self.position = self.position + push,
                 false => self.slide(push),
             }
         }
         self.hits.truncate(count);
         let is_caught = |overlap: &Overlap| overlap.separation < -SKIN;
-        if self.is_first_solver() || !self.deepest_overlap().as_ref().is_some_and(is_caught) {
+        if self.is_v1() || !self.deepest_overlap().as_ref().is_some_and(is_caught) {
             return;
         }
         self.climb_out_of_statics();
@@ -241,7 +244,7 @@ impl<'a> Walker<'a> {
         stepping.go(Point::new(0, step_height));
         stepping.walk_along(distance);
         // The ground may be just as high as before, and no nearer than the skin.
-        let margin = if self.is_first_solver() { 0 } else { SKIN };
+        let margin = if self.is_v1() { 0 } else { SKIN };
         let landing = stepping.go(Point::new(0, height - stepping.position.y - margin));
         let is_farther = (stepping.position.x - self.position.x) * distance.signum() > SKIN / 10;
         if is_farther
@@ -271,7 +274,7 @@ impl<'a> Walker<'a> {
     pub fn rise_or_fall(&mut self, distance: i64, snap: i64) -> Option<Hit> {
         if snap > 0 {
             let (start, count) = (self.position, self.hits.len());
-            let slides = if self.is_first_solver() { 1 } else { MOST_SLIDES };
+            let slides = if self.is_v1() { 1 } else { MOST_SLIDES };
             if let Some(hit) = self.land(distance.min(-snap), slides) {
                 return Some(hit);
             }
@@ -287,7 +290,7 @@ impl<'a> Walker<'a> {
         for _ in 0..slides {
             let (hit, rest) = self.go(motion)?;
             let normal = Point::of_direction(hit.normal);
-            let is_wedged = distance < 0 && side * normal.x < 0 && !self.is_first_solver();
+            let is_wedged = distance < 0 && side * normal.x < 0 && !self.is_v1();
             if self.is_ground(normal) || is_wedged {
                 return Some(hit);
             }

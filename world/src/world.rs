@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::DerefMut;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use bitstep_core::{Cache, ConfigError, Vec2};
+use bitstep_core::{Cache, ConfigError, Vec2, trace};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::body::{BodyId, BodyKind, BodyState};
@@ -64,7 +64,9 @@ impl World {
     ///
     /// # Errors
     /// If it is out of range.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn set_gravity(&mut self, gravity: Vec2) -> Result<(), ConfigError> {
+        trace::operation("World::set_gravity", || gravity);
         let settings = Settings { gravity, ..self.state.settings };
         settings.check()?;
         self.state.settings = settings;
@@ -73,7 +75,9 @@ impl World {
     }
 
     /// Advances by one step, and appends the step's events to `events`.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn step(&mut self, events: &mut Vec<Event>) {
+        trace::operation("World::step", || ());
         let mut cache = follow(&self.cache, &self.state, self.revision);
         let Workspace { broad, stepper, .. } = &mut *cache;
         stepper.step(&mut self.state, broad, events);

@@ -1,6 +1,7 @@
 //! Calls for a game's own tests, which check what the framework relies on.
 
 mod error;
+mod fingerprint;
 #[cfg(not(target_family = "wasm"))]
 mod online;
 mod shape;
@@ -11,10 +12,12 @@ use std::fmt;
 use std::io::Write;
 
 use bitstep_core::codec::STATE_LIMIT;
+use bitstep_core::trace::IS_TRACED;
 use bitstep_core::{Game, Registry};
 use serde_json::Value;
 
 pub use self::error::CheckError;
+pub use self::fingerprint::fingerprint;
 #[cfg(not(target_family = "wasm"))]
 pub use self::online::check_online;
 use self::trial::Sizes;
@@ -40,7 +43,8 @@ const MOST_HASHED_BYTES: usize = 1 << 20;
 ///   step panic;
 /// - states and inputs must hold no float and serialise to JSON, and bots must not see the `Rng`;
 /// - an input must round-trip through JSON, and the replay must verify;
-/// - each seat must have a score and a place, and nothing may panic.
+/// - each seat must have a score and a place, and nothing may panic;
+/// - no [`Fixed`](bitstep_core::Fixed) may overflow. This takes debug assertions, as `cargo test` has.
 ///
 /// The check runs on one machine, so it cannot detect arithmetic on `usize`, or on floats within a
 /// step. It warns on standard error if a state is near a size limit.
@@ -92,7 +96,8 @@ fn check<G: Game>(
         let setup = rules.setup(config, seed).map_err(|error| refused(&error))?;
         trial::run::<G>(rules, setup, games, frames, &mut largest).map_err(CheckError)?;
     }
-    for warning in warnings(largest) {
+    let untraced = "without debug assertions, overflow is not looked for".to_owned();
+    for warning in warnings(largest).into_iter().chain((!IS_TRACED).then_some(untraced)) {
         // The test harness would capture `eprintln!`, and hide it when the test passes.
         drop(writeln!(std::io::stderr(), "warning: {}: {warning}", G::NAME));
     }

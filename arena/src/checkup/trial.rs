@@ -6,8 +6,8 @@ use std::task::Poll;
 use std::time::Duration;
 
 use bitstep_core::{
-    Game, Idle, PackedInput, Player, Registry, Rng, Row, Rules, Setup, Simulation, SyncTest, codec,
-    diff_state_texts,
+    Game, Idle, PackedInput, Player, Registry, Rng, Row, Rules, Setup, Simulation, SyncError,
+    SyncTest, codec, diff_state_texts, trace,
 };
 use bitstep_replays::{Ending, Header, Playback, Reason, Recorder};
 use serde_json::json;
@@ -108,7 +108,11 @@ pub fn run<G: Game>(
 impl Trial<'_> {
     fn play<G: Game>(&mut self, games: &Registry) -> Checked {
         let mut players = self.seat_players::<G>()?;
-        let mut live = self.start()?;
+        let (live, trace) = trace::record(|| self.start());
+        if let Some(overflow) = trace.overflow {
+            return Err(format!("at the start, {overflow}").into());
+        }
+        let mut live = live?;
         let mut rollbacks = SyncTest::new(self.start()?);
         check_frame::<G>(&live)?;
         shape::check("input", &G::Input::default(), &[])?;
@@ -122,12 +126,16 @@ impl Trial<'_> {
             let inputs = live.describe_inputs(&row);
             self.place = format!("after frame {}, at the inputs {inputs}", live.frame());
             let mut loaded = self.load::<G>(&live)?;
-            guess_wrongly(&live)?;
+            guess_wrongly(&live)
+                .map_err(|error| format!("on a guess of neutral inputs, {error}"))?;
             let before = live.clone();
-            live.step(&row)?;
+            live.step(&row).map_err(|error| self.in_place(&error))?;
             loaded.step(&row)?;
             check_frame::<G>(&live)?;
-            rollbacks.step(&row)?;
+            rollbacks.step(&row).map_err(|error| match error {
+                SyncError::Overflow { .. } => format!("{error}; the inputs were {inputs}"),
+                error => error.to_string(),
+            })?;
             compare_loaded(&live, &loaded)?;
             if before.frame() > 0 {
                 self.try_states::<G>(&before, &row)?;
@@ -142,6 +150,10 @@ impl Trial<'_> {
         }
         let file = recorder.finish(&Ending::new(Reason::FrameLimit))?;
         Ok(Playback::open(&file[..], games)?.play_to_end()?)
+    }
+
+    fn in_place(&self, error: &dyn Error) -> String {
+        format!("a panic {}: {error}", self.place)
     }
 
     fn draw_departure(&mut self, seats: u8) -> Option<Departure> {
@@ -256,8 +268,7 @@ impl Trial<'_> {
                 let fields = diff_state_texts(&live.state_text(), &garbled.state_text());
                 let change = fields.first().map(ToString::to_string).unwrap_or_default();
                 self.place = format!("after a state that `check_state` accepts; {change}");
-                garbled.step(row)?;
-                garbled.standing();
+                garbled.guess(row).map_err(|error| self.in_place(&error))?;
             }
             saved.state[index] = honest;
         }

@@ -58,7 +58,12 @@ fn compare_with_reference(cases: &mut [Case], reference: &[Case]) {
 }
 
 /// Prints the report of [`check`] as JSON. A program for a platform check needs only this call.
+///
+/// Started with the arguments `replay trace`, it plays for `cargo xtask explain` instead.
 pub fn print_report(games: &Registry, golden: &[(&str, &[u8])]) {
+    if crate::explain::serve_if_asked(games) {
+        return;
+    }
     let line = serde_json::json!(check(games, golden)).to_string();
     #[cfg(not(target_family = "wasm"))]
     println!("{line}");
@@ -71,7 +76,7 @@ pub fn print_report(games: &Registry, golden: &[(&str, &[u8])]) {
 #[wasm_bindgen::prelude::wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_namespace = console)]
-    fn log(line: &str);
+    pub(crate) fn log(line: &str);
 }
 
 /// Plays one replay, which must be complete. A failure names its frame and, if possible, a field.

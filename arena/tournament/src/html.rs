@@ -42,6 +42,13 @@ pub fn page(plan: &Plan, records: &Records, table: &Table, watchable: &BTreeSet<
                     h2 { "Broken bots" }
                     ul { @for bot in &table.broken { li { b { bdi { (bot.seat) } } ": " (bot.reason) } } }
                 }
+                @if !table.crashes.is_empty() {
+                    h2 { "Crashes" }
+                    ul { @for crash in table.crashes.iter().take(LISTED_MATCHES) {
+                        li { a href=(crash.replay) { (crash.replay) } ": " (crash.error) }
+                    } }
+                    p.note { "These matches count as they stood when the rules panicked." }
+                }
                 h2 { "Cross table" }
                 (cross_table(table))
                 p.note { "The percentage of the points that the row took from the column." }

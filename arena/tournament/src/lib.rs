@@ -35,5 +35,5 @@ pub use self::plan::Plan;
 pub use self::run::{Progress, Run};
 pub use self::schedule::Shard;
 pub use self::sprt::{Decision, Sprt};
-pub use self::table::{Standing, Table};
+pub use self::table::{CrashedMatch, Standing, Table};
 pub use self::text::spreadsheet_text;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::task::Poll;
 
-use bitstep_core::{Player, Rules, Setup, Simulation};
+use bitstep_core::{InputError, Player, Rules, Setup, Simulation};
 use bitstep_replays::{Ending, Header, Reason, Recorder};
 
 use crate::error::{Result, at, refusal};
@@ -57,7 +57,8 @@ impl MatchRunner<'_> {
         let header = self.header(fixture, setup);
         let mut recorder = Recorder::new(file, &header, game.current()).map_err(at(&path))?;
         let mut faults = Vec::new();
-        while !game.is_over() {
+        let mut crash = None;
+        while !game.is_over() && crash.is_none() {
             if is_stopped() {
                 // The players and the recorder hold the files open.
                 drop(players);
@@ -75,8 +76,14 @@ impl MatchRunner<'_> {
                 }
                 reply
             };
-            if game.step(ask).map_err(refusal)? {
-                recorder.record(game.current()).map_err(at(&path))?;
+            match game.step(ask) {
+                Ok(true) => recorder.record(game.current()).map_err(at(&path))?,
+                Ok(false) => {}
+                Err(InputError::Crashed(panic)) => {
+                    recorder.record_crash(&panic).map_err(at(&path))?;
+                    crash = Some(panic);
+                }
+                Err(error) => return Err(refusal(error)),
             }
         }
 
@@ -86,7 +93,8 @@ impl MatchRunner<'_> {
             player.finish(last);
         }
         let reason = if standing.finished { Reason::Finished } else { Reason::FrameLimit };
-        let mut file = recorder.finish(&Ending::new(reason)).map_err(at(&path))?;
+        let ending = crash.as_deref().map_or(Ending::new(reason), Ending::of_crash);
+        let mut file = recorder.finish(&ending).map_err(at(&path))?;
         file.flush().map_err(at(&path))?;
         Ok(Some(Record {
             number: fixture.number,
@@ -98,6 +106,7 @@ impl MatchRunner<'_> {
             places: standing.places,
             finished: standing.finished,
             faults,
+            crash: crash.map(|crash| crash.to_string()),
             logs: seats.filter(|&seat| self.log_path(fixture, seat).exists()).collect(),
         }))
     }

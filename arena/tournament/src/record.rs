@@ -25,6 +25,9 @@ pub struct Record {
     pub places: Vec<u8>,
     pub finished: bool,
     pub faults: Vec<Fault>,
+    /// The rules' panic, if one ended the match. The match then counts as it stood.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub crash: Option<String>,
     /// The seats that wrote a log.
     pub logs: Vec<u8>,
 }

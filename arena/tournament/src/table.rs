@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::entrants::Broken;
+use crate::layout::replay_name;
 use crate::plan::Plan;
 use crate::rating::{Duel, rate};
 use crate::record::{Record, Records};
@@ -23,6 +24,9 @@ pub struct Table {
     pub cross_table: Vec<Vec<Option<f64>>>,
     /// The bots that could not be entered, and those that failed in every match.
     pub broken: Vec<Broken>,
+    /// The matches that a panic of the rules ended. They count as they stood.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub crashes: Vec<CrashedMatch>,
     /// How many matches have a result.
     pub played: usize,
     /// How many matches the plan has.
@@ -32,6 +36,25 @@ pub struct Table {
     /// The sequential test's result, if the plan asks for the test.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sprt: Option<Sprt>,
+}
+
+/// A match in which the rules panicked.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct CrashedMatch {
+    /// The panic's message, with its frame and its line.
+    pub error: String,
+    /// The frame that the rules were computing.
+    pub frame: u32,
+    /// The replay's path in the tournament's folder.
+    pub replay: String,
+}
+
+impl CrashedMatch {
+    fn of(record: &Record) -> Option<Self> {
+        let (frame, replay) = (record.frames.saturating_add(1), replay_name(record.number));
+        Some(Self { error: record.crash.clone()?, frame, replay })
+    }
 }
 
 /// One entrant's results.
@@ -85,6 +108,7 @@ impl Table {
             standings: ranking.iter().map(|&entrant| standings[entrant].clone()).collect(),
             cross_table: cross_table(records, &ranking),
             broken,
+            crashes: records.values().filter_map(CrashedMatch::of).collect(),
             played,
             planned,
             complete: played == planned || is_decided,

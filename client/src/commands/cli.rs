@@ -204,7 +204,7 @@ pub struct Here {
     /// Open no window; a local match runs as fast as it can
     #[arg(long)]
     pub headless: bool,
-    /// Save the replay here [default with a window: in your data folder]
+    /// Save the replay here [default: in your data folder; with --headless, only after a crash]
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
     /// Let --record replace a file

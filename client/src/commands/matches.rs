@@ -168,8 +168,10 @@ fn runtime_options(
             anyhow!("cannot record to {}: {error}{advice}", path.display())
         })?;
         options.replays = Some(Box::new(files));
-    } else if here.headless || here.no_record {
+    } else if here.no_record {
         options.replays = None;
+    } else if here.headless {
+        options.crash_replays = options.replays.take();
     }
     Ok(options)
 }

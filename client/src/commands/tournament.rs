@@ -279,6 +279,11 @@ fn report(program: &Program, folder: &mut Folder, path: &Path, out: Output) -> R
     for bot in &table.broken {
         lines.push(format!("Broken: {}: {}", bot.seat, bot.reason));
     }
+    if let Some(first) = table.crashes.first() {
+        let (count, replay) = (table.crashes.len(), path.join(&first.replay));
+        lines.push(format!("Crashed: {count} of the matches, which count as they stood."));
+        lines.push(format!("In {}, {}", replay.display(), first.error));
+    }
     if let Some(sprt) = &table.sprt {
         lines.push(sprt.in_words());
     }

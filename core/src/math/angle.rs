@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::number::divide_to_nearest;
 use super::{Fixed, Vec2};
+use crate::trace;
 
 /// An angle that wraps: 2³² steps make a turn, positive from +x toward +y.
 /// In JSON and TOML it is degrees, from -180 up to 180.
@@ -50,7 +51,9 @@ impl Angle {
     }
 
     /// The direction of a vector; 0 for the zero vector.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn of(vector: Vec2) -> Self {
+        trace::operation("Angle::of", || vector);
         // Find the angle in the first quadrant, and then mirror it into the right one.
         let x = vector.x.wide().abs();
         let y = vector.y.wide().abs();
@@ -65,7 +68,9 @@ impl Angle {
     }
 
     /// The unit vector `[cos, sin]`.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn direction(self) -> Vec2 {
+        trace::operation("Angle::direction", || self);
         let steps = i64::from(self.0).abs();
         let acute = steps.min(2 * QUARTER_TURN - steps);
         let cos = acute_sine(QUARTER_TURN - acute);
@@ -76,6 +81,7 @@ impl Angle {
 
 impl Vec2 {
     /// This vector turned by `angle`, from +x toward +y.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn rotated(self, angle: Angle) -> Self {
         let Self { x: cos, y: sin } = angle.direction();
         Self::new(self.dot(Self::new(cos, -sin)), self.dot(Self::new(sin, cos)))
@@ -127,21 +133,27 @@ fn small_arctangent_steps(slope: i128) -> i64 {
 
 impl Add for Angle {
     type Output = Self;
+    #[cfg_attr(debug_assertions, track_caller)]
     fn add(self, other: Self) -> Self {
+        trace::operation("+", || (self, other));
         Self(self.0.wrapping_add(other.0))
     }
 }
 
 impl Sub for Angle {
     type Output = Self;
+    #[cfg_attr(debug_assertions, track_caller)]
     fn sub(self, other: Self) -> Self {
+        trace::operation("-", || (self, other));
         Self(self.0.wrapping_sub(other.0))
     }
 }
 
 impl Neg for Angle {
     type Output = Self;
+    #[cfg_attr(debug_assertions, track_caller)]
     fn neg(self) -> Self {
+        trace::operation("-", || self);
         Self(self.0.wrapping_neg())
     }
 }

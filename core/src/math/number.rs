@@ -10,11 +10,14 @@ use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Rem, Sub, SubAssign};
 use bytemuck::{Pod, Zeroable};
 use fixed::types::I32F32;
 
+use crate::trace;
+
 /// The number type of game rules: fixed point, with 32 integer bits and 32 fraction bits.
 ///
 /// It spans ±2.1e9 in steps of 2.3e-10. Products and quotients round toward zero. No operation
 /// panics: sums and products wrap, in both debug and release builds, and quotients saturate. A game
-/// avoids overflow by limiting its config and clamping its inputs.
+/// avoids overflow by limiting its config and clamping its inputs. `check_game` names a line that
+/// wraps.
 ///
 /// ```
 /// use bitstep_core::Fixed;
@@ -86,23 +89,31 @@ impl Fixed {
     }
 
     /// The square root, rounded down; 0 for a negative value.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn sqrt(self) -> Self {
+        trace::operation("Fixed::sqrt", || self);
         Self::root_of_wide(self.scaled())
     }
 
     /// The nearest float, for drawing and reports. The result must never affect a state.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn to_f64(self) -> f64 {
+        trace::operation("Fixed::to_f64", || self);
         self.0.to_num()
     }
 
     /// As [`to_f64`](Self::to_f64), for graphics.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn to_f32(self) -> f32 {
+        trace::operation("Fixed::to_f32", || self);
         self.0.to_num()
     }
 
     /// Converts a float from outside the rules, such as a pointer position, to the nearest value.
     /// Returns `None` if it is out of range or NaN.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn from_f64(value: f64) -> Option<Self> {
+        trace::operation("Fixed::from_f64", || value);
         I32F32::checked_from_num(value).map(Self)
     }
 
@@ -119,6 +130,11 @@ impl Fixed {
     /// Narrows an exact product, which has 64 fraction bits.
     pub(crate) const fn from_wide(product: i128) -> Self {
         Self::from_bits((product / SCALE) as i64)
+    }
+
+    /// Whether an exact product narrows without wrapping.
+    pub(crate) fn holds(product: i128) -> bool {
+        i64::try_from(product / SCALE).is_ok()
     }
 
     /// The square root of an exact product, so that no precision is lost in squaring.
@@ -147,7 +163,9 @@ pub(crate) const fn divide_to_nearest(numerator: i128, denominator: i128) -> i12
 impl Add for Fixed {
     type Output = Self;
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     fn add(self, other: Self) -> Self {
+        trace::arithmetic("+", (self, other), || self.0.checked_add(other.0).is_some());
         Self(self.0.wrapping_add(other.0))
     }
 }
@@ -155,7 +173,9 @@ impl Add for Fixed {
 impl Sub for Fixed {
     type Output = Self;
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     fn sub(self, other: Self) -> Self {
+        trace::arithmetic("-", (self, other), || self.0.checked_sub(other.0).is_some());
         Self(self.0.wrapping_sub(other.0))
     }
 }
@@ -163,7 +183,9 @@ impl Sub for Fixed {
 impl Neg for Fixed {
     type Output = Self;
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     fn neg(self) -> Self {
+        trace::arithmetic("-", self, || self.0.checked_neg().is_some());
         Self(self.0.wrapping_neg())
     }
 }
@@ -172,8 +194,11 @@ impl Mul for Fixed {
     type Output = Self;
     // Not `I32F32`'s own product: that rounds down, so everything would drift one way.
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     fn mul(self, other: Self) -> Self {
-        Self::from_wide(self.wide() * other.wide())
+        let product = self.wide() * other.wide();
+        trace::arithmetic("*", (self, other), || Self::holds(product));
+        Self::from_wide(product)
     }
 }
 
@@ -181,7 +206,9 @@ impl Mul for Fixed {
 impl Div for Fixed {
     type Output = Self;
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     fn div(self, other: Self) -> Self {
+        trace::operation("/", || (self, other));
         Self::quotient_of_wide(self.scaled(), other)
     }
 }
@@ -189,7 +216,9 @@ impl Div for Fixed {
 impl Mul<i32> for Fixed {
     type Output = Self;
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     fn mul(self, factor: i32) -> Self {
+        trace::arithmetic("*", (self, factor), || self.0.checked_mul_int(factor.into()).is_some());
         Self(self.0.wrapping_mul_int(factor.into()))
     }
 }
@@ -197,7 +226,9 @@ impl Mul<i32> for Fixed {
 impl Div<i32> for Fixed {
     type Output = Self;
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     fn div(self, divisor: i32) -> Self {
+        trace::operation("/", || (self, divisor));
         match self.0.checked_div_int(divisor.into()) {
             Some(quotient) => Self(quotient),
             // The divisor is 0 or the quotient overflows, and the general division saturates.
@@ -211,7 +242,9 @@ impl Div<i32> for Fixed {
 impl Rem for Fixed {
     type Output = Self;
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     fn rem(self, divisor: Self) -> Self {
+        trace::operation("%", || (self, divisor));
         Self::from_bits(self.to_bits().checked_rem(divisor.to_bits()).unwrap_or(0))
     }
 }
@@ -230,6 +263,7 @@ impl<'a> Sum<&'a Self> for Fixed {
 
 impl AddAssign for Fixed {
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
@@ -237,6 +271,7 @@ impl AddAssign for Fixed {
 
 impl SubAssign for Fixed {
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
     }
@@ -244,6 +279,7 @@ impl SubAssign for Fixed {
 
 impl MulAssign for Fixed {
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     fn mul_assign(&mut self, other: Self) {
         *self = *self * other;
     }

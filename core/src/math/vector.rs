@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 use super::Fixed;
+use crate::trace;
 
 /// A point or a direction in the plane. In JSON and TOML it is `[x, y]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Pod, Zeroable)]
@@ -33,29 +34,39 @@ impl Vec2 {
 
     /// The dot product, rounded once.
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn dot(self, other: Self) -> Fixed {
+        trace::arithmetic("Vec2::dot", (self, other), || Fixed::holds(self.wide_dot(other)));
         Fixed::from_wide(self.wide_dot(other))
     }
 
     /// The cross product, rounded once: positive when `other` lies toward +y from a `self` along +x.
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn cross(self, other: Self) -> Fixed {
+        trace::arithmetic("Vec2::cross", (self, other), || Fixed::holds(self.wide_cross(other)));
         Fixed::from_wide(self.wide_cross(other))
     }
 
     /// The length, rounded down.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn length(self) -> Fixed {
+        trace::operation("Vec2::length", || self);
         Fixed::root_of_wide(self.wide_dot(self))
     }
 
     /// Whether the length is at most `limit`. Exact, and needs no square root.
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn is_within(self, limit: Fixed) -> bool {
+        trace::operation("Vec2::is_within", || (self, limit));
         self.wide_dot(self) <= limit.wide() * limit.wide()
     }
 
     /// The same direction with length 1; `None` for the zero vector.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn unit(self) -> Option<Self> {
+        trace::operation("Vec2::unit", || self);
         let largest = self.x.to_bits().unsigned_abs().max(self.y.to_bits().unsigned_abs());
         if largest == 0 {
             return None;
@@ -68,17 +79,20 @@ impl Vec2 {
     }
 
     /// This vector, shortened to `limit` if it is longer.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn limited_to(self, limit: Fixed) -> Self {
         if self.is_within(limit) { self } else { self.unit().unwrap_or_default() * limit }
     }
 
     /// This vector turned a quarter turn, from +x toward +y.
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn perpendicular(self) -> Self {
         Self::new(-self.y, self.x)
     }
 
     /// Linear interpolation: returns `self` when `share` is 0, and `to` when it is 1.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn lerp(self, to: Self, share: Fixed) -> Self {
         self + (to - self) * share
     }
@@ -111,6 +125,7 @@ impl From<Vec2> for [Fixed; 2] {
 impl Add for Vec2 {
     type Output = Self;
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.y + other.y)
     }
@@ -119,6 +134,7 @@ impl Add for Vec2 {
 impl Sub for Vec2 {
     type Output = Self;
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
     }
@@ -127,6 +143,7 @@ impl Sub for Vec2 {
 impl Neg for Vec2 {
     type Output = Self;
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     fn neg(self) -> Self {
         Self::new(-self.x, -self.y)
     }
@@ -138,6 +155,7 @@ where
 {
     type Output = Self;
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     fn mul(self, factor: T) -> Self {
         Self::new(self.x * factor, self.y * factor)
     }
@@ -149,6 +167,7 @@ where
 {
     type Output = Self;
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     fn div(self, divisor: T) -> Self {
         Self::new(self.x / divisor, self.y / divisor)
     }
@@ -156,6 +175,7 @@ where
 
 impl AddAssign for Vec2 {
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
@@ -163,6 +183,7 @@ impl AddAssign for Vec2 {
 
 impl SubAssign for Vec2 {
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
     }

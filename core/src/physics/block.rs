@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Fixed, Vec2};
+use crate::{Fixed, Vec2, trace};
 
 /// A rectangle at any angle.
 ///
@@ -109,13 +109,17 @@ impl Block {
     }
 
     /// Whether the blocks overlap. Merely touching does not count.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn overlaps(&self, other: &Self) -> bool {
+        trace::operation("Block::overlaps", || (*self, *other));
         self.depths(other).all(|overlap| overlap.depth > Fixed::ZERO)
     }
 
     /// Returns the contact, or `None` if the blocks don't overlap. A face counts as lying flat on
     /// another if its ends differ in depth by at most `flatness`.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn contact(&self, other: &Self, flatness: Fixed) -> Option<Contact> {
+        trace::operation("Block::contact", || (*self, *other, flatness));
         let mut least = Overlap { axis: Vec2::ZERO, depth: Fixed::MAX };
         let mut is_others_face = true;
         for (index, overlap) in self.depths(other).enumerate() {
@@ -137,7 +141,9 @@ impl Block {
     }
 
     /// The first overlap with `still` as this block moves by `shift`, without turning.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn sweep(&self, shift: Vec2, still: &Self) -> Option<Strike> {
+        trace::operation("Block::sweep", || (*self, shift, *still));
         let offset = self.centre - still.centre;
         let mut shadows = [Shadow::default(); 4];
         for (slot, axis) in shadows.iter_mut().zip(self.axes_with(still)) {

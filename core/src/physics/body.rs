@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Contact;
-use crate::{Fixed, Vec2};
+use crate::{Fixed, Vec2, trace};
 
 /// How a rigid body moves, and how it responds to an impulse.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,6 +41,7 @@ impl Body {
     ///
     /// An impulse `j` along the normal `n` lowers the closing speed `u` by `j k`, where `k` sums
     /// `1/m + (r × n)²/I` over both bodies. The final closing speed is `-restitution u`.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn collide(
         &mut self,
         other: &mut Self,
@@ -48,6 +49,7 @@ impl Body {
         normal: Vec2,
         restitution: Fixed,
     ) -> Fixed {
+        trace::operation("Body::collide", || (*self, *other, point, normal, restitution));
         let bounce = self.bounce(other, point, normal, restitution);
         self.apply_impulse(bounce.impulse, normal, bounce.own_arm);
         other.apply_impulse(-bounce.impulse, normal, bounce.other_arm);
@@ -58,12 +60,14 @@ impl Body {
     /// press harder at one end, so the impulse shifts along their shared segment, just far enough
     /// to stop that rotation. Otherwise a block that is being pushed would rock from corner to
     /// corner for ever.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn collide_blocks(
         &mut self,
         other: &mut Self,
         contact: &Contact,
         restitution: Fixed,
     ) -> Fixed {
+        trace::operation("Body::collide_blocks", || (*self, *other, restitution));
         let Contact { point, normal, stretch, .. } = *contact;
         let impulse = self.bounce(other, point, normal, restitution).impulse;
         let mut shift = Fixed::ZERO;
@@ -77,7 +81,9 @@ impl Body {
     }
 
     /// Moves two bodies apart by `distance` along `normal`; the lighter goes farther.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn separate(&mut self, other: &mut Self, normal: Vec2, distance: Fixed) {
+        trace::operation("Body::separate", || (*self, *other, normal, distance));
         let (own_share, other_share) = match (self.mass, other.mass) {
             (Some(own), Some(others)) => (others / (own + others), own / (own + others)),
             (Some(_), None) => (Fixed::ONE, Fixed::ZERO),

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::bounds::Bounds;
 use super::grid::Grid;
 use super::{Disc, Impact, Wall};
-use crate::{Fixed, Vec2};
+use crate::{Fixed, Vec2, trace};
 
 // Changing these constants changes the checksums of every game that calls `play_discs`.
 /// After this many impacts in one call, a disc bounces off other discs elastically. Otherwise a
@@ -48,6 +48,7 @@ pub struct Bump {
 /// The cost is linear in the number of discs, as long as none is far larger than the rest, lies far
 /// from them all, or crosses many of them in one call. Buffers are reused per thread, so a step
 /// allocates nothing.
+#[cfg_attr(debug_assertions, track_caller)]
 pub fn play_discs(
     discs: &mut [Disc],
     walls: &[Wall],
@@ -58,6 +59,7 @@ pub fn play_discs(
     thread_local! {
         static SPARE: RefCell<Memory> = RefCell::default();
     }
+    trace::operation("play_discs", || (discs.to_vec(), duration, restitution));
     let mut memory = SPARE.take();
     memory.progress.clear();
     memory.progress.resize(discs.len(), Progress::default());

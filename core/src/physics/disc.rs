@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::RESTING_SPEED;
 use super::passage::Passage;
-use crate::{Fixed, Vec2};
+use crate::{Fixed, Vec2, trace};
 
 /// A disc moving in a straight line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,14 +30,18 @@ pub struct Impact {
 impl Disc {
     /// Where the centre will be after `time`.
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn position_after(&self, time: Fixed) -> Vec2 {
+        trace::operation("Disc::position_after", || (*self, time));
         self.position + self.velocity * time
     }
 
     /// Returns the first impact with `other` within the time `limit`. Discs that already touch
     /// collide at time zero if they are closing, and otherwise not at all.
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn sweep(&self, other: &Self, limit: Fixed) -> Option<Impact> {
+        trace::operation("Disc::sweep", || (*self, *other, limit));
         let offset = self.position - other.position;
         let velocity = self.velocity - other.velocity;
         let reach = self.radius + other.radius;

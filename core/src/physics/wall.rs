@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bounds::Bounds;
 use super::{Arc, Disc, Impact, Segment};
-use crate::{Fixed, Vec2};
+use crate::{Fixed, Vec2, trace};
 
 /// A wall that never moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,7 +18,9 @@ pub enum Wall {
 
 impl Wall {
     /// Returns the disc's first impact with this wall within the time `limit`.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn sweep(&self, disc: &Disc, limit: Fixed) -> Option<Impact> {
+        trace::operation("Wall::sweep", || (*disc, limit));
         match self {
             Self::Segment(segment) => segment.sweep(disc, limit),
             Self::Arc(arc) => arc.sweep(disc, limit),
@@ -45,7 +47,9 @@ impl Wall {
 
     /// A disc's velocity after it hits this wall: `v - (1 + e)(v·n) n`, with no friction. The speed
     /// never increases.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn rebound(&self, velocity: Vec2, normal: Vec2, restitution: Fixed) -> Vec2 {
+        trace::operation("Wall::rebound", || (velocity, normal, restitution));
         let closing = (-velocity.dot(normal)).max(Fixed::ZERO);
         let mut leaving = velocity + normal * (closing + closing * restitution);
         if let Self::Arc(_) = self {

@@ -24,7 +24,8 @@ pub enum Outcome {
         /// million values. See also [`Session::disputed_fields`](crate::Session::disputed_fields).
         theirs: Option<serde_json::Value>,
     },
-    /// A local player gave an input that is invalid for this game.
+    /// A local player gave an input that is invalid for this game, or the rules
+    /// [panicked](InputError::Crashed); see [`Session::frames_before_crash`](crate::Session::frames_before_crash).
     BadInput(InputError),
     /// The snapshot that this machine was sent is invalid. The other peers see only that this one has left.
     #[non_exhaustive]

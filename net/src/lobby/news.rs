@@ -83,7 +83,7 @@ impl RoomNews {
     /// The warning for a member whose build is not ours.
     pub(crate) fn of_build(who: &str, theirs: &str, ours: &str) -> Option<Self> {
         let theirs = super::text::clean_build(theirs);
-        (theirs != ours).then(|| Self::OtherBuild {
+        (theirs != super::text::clean_build(ours)).then(|| Self::OtherBuild {
             who: who.to_owned(),
             theirs,
             ours: ours.to_owned(),

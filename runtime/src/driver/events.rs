@@ -9,8 +9,8 @@ use super::Driver;
 use crate::ending::Ending;
 use crate::error::Error;
 use crate::event::{Event, Warning};
+use crate::evidence::Evidence;
 use crate::local::LocalEvent;
-use crate::peers_state::PeersState;
 use crate::source::Source;
 
 impl Driver {
@@ -89,8 +89,8 @@ impl Driver {
             }
             RoomEvent::Ended => {
                 let ended = current.expect(HAS_MATCH);
-                let (ending, peers_state) = (Ending::of_online(ended), PeersState::of(ended));
-                self.end_match(ending, peers_state);
+                let (ending, evidence) = (Ending::of_online(ended), Evidence::of(ended));
+                self.end_match(ending, evidence);
             }
         }
         Ok(())

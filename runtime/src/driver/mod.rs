@@ -124,6 +124,8 @@ impl Driver {
     }
 
     fn new(source: Source, lineup: Lineup, options: Options) -> Self {
+        #[cfg(target_family = "wasm")]
+        bitstep_arena::catch_traps();
         Self {
             source,
             state: State::Entering { wants_match: true },

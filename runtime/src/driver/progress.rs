@@ -13,13 +13,13 @@ use super::Driver;
 use crate::ending::Ending;
 use crate::error::Error;
 use crate::event::{Event, Warning};
+use crate::evidence::Evidence;
 use crate::match_start::MatchStart;
 use crate::matches::Match;
 use crate::online::OnlineSource;
 use crate::options::Options;
-use crate::peers_state::PeersState;
 use crate::players::Players;
-use crate::recording::Recording;
+use crate::recording::{InMemory, Recording};
 use crate::state::{Preparation, State};
 use crate::storage::ReplayStore;
 
@@ -172,7 +172,10 @@ impl Driver {
             None
         });
         let number = self.current.as_ref().map_or(1, |last| last.number + 1);
-        self.current = Some(Match::new(number, start, &self.lineup, players, recording));
+        let keeps_crashes = recording.is_none() && self.options.crash_replays.is_some();
+        let in_memory = keeps_crashes.then(|| InMemory::begin(&self.header(&start), &start.start));
+        let current = Match::new(number, start, &self.lineup, players, recording);
+        self.current.insert(current).in_memory = in_memory.and_then(Result::ok);
         self.note_recording();
         self.settled.clear();
         self.state.begin_match();
@@ -180,14 +183,19 @@ impl Driver {
         Ok(())
     }
 
-    fn begin_recording(&mut self, start: &MatchStart) -> io::Result<Option<Recording>> {
-        let Options { replays: Some(store), games, build, date, .. } = &mut self.options else {
-            return Ok(None);
-        };
+    fn header(&self, start: &MatchStart) -> Header {
         let mut header = Header::new(start.setup.clone());
         header.names = start.names.clone();
-        header.date = date();
-        header.build = build.clone();
+        header.date = (self.options.date)();
+        header.build = self.options.build.clone();
+        header
+    }
+
+    fn begin_recording(&mut self, start: &MatchStart) -> io::Result<Option<Recording>> {
+        let header = self.header(start);
+        let Options { replays: Some(store), games, .. } = &mut self.options else {
+            return Ok(None);
+        };
         let earlier = self.source.online().map(OnlineSource::recording).unwrap_or_default();
         Recording::begin(&mut **store, &earlier, games, header, &start.start).map(Some)
     }
@@ -198,6 +206,9 @@ impl Driver {
         };
         if self.lineup.has_screen() && frame.frame() > current.settled().frame() {
             self.settled.push(frame.clone());
+        }
+        if !frame.notes().is_empty() {
+            self.events.push_back(Event::Notes(frame.frame(), frame.notes().to_vec()));
         }
         current.settle(frame.clone());
         self.record(|recording, store| recording.record(store, &frame));
@@ -221,20 +232,28 @@ impl Driver {
         self.record(|recording, store| recording.record_ahead(store, &frame, drop_ins));
     }
 
-    pub(super) fn end_match(&mut self, ending: Ending, peers_state: Option<PeersState>) {
+    pub(super) fn end_match(&mut self, ending: Ending, evidence: Option<Evidence>) {
         let connection = self.connection();
         let is_replaced = self.source.online().is_some_and(OnlineSource::is_replaced);
         let result = self.online_match().map(OnlineMatch::result);
         let (State::Playing { .. }, Some(current)) = (&self.state, &mut self.current) else {
             return;
         };
-        let replay = current.recording.take().and_then(|recording| {
+        let mut replay = current.recording.take().and_then(|recording| {
             let name = recording.name().to_owned();
             let stopped = |cause| {
                 self.events.push_back(Event::Warning(Warning::RecordingStopped { name, cause }))
             };
-            recording.finish(&ending, peers_state.as_ref()).map_err(stopped).ok()
+            recording.finish(&ending, evidence.as_ref()).map_err(stopped).ok()
         });
+        if let (Some(in_memory), Ending::Crashed(_), Some(store)) =
+            (current.in_memory.take(), &ending, &mut self.options.crash_replays)
+        {
+            match in_memory.save(&mut **store, &ending, evidence.as_ref()) {
+                Ok(name) => replay = Some(name),
+                Err(error) => self.events.push_back(Event::Warning(Warning::NotRecorded(error))),
+            }
+        }
         let is_called_off = ending == Ending::CalledOff;
         let winner = result.map_or(current.settled().standing().winner(), |result| result.winner);
         let report = current.end(ending, winner, connection, replay.clone()).clone();

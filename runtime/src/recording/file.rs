@@ -6,7 +6,7 @@ use bitstep_core::Simulation;
 use bitstep_replays::{Recorder, Skimmed};
 
 use crate::ending::Ending;
-use crate::peers_state::PeersState;
+use crate::evidence::Evidence;
 use crate::storage::{ReplaySink, ReplayStore};
 
 /// When every player restarts, the match resumes from their recordings. Another machine's recording
@@ -28,11 +28,17 @@ impl File {
         append(&mut self.sink, &std::mem::take(self.recorder.sink_mut()))
     }
 
-    pub fn finish(mut self, ending: &Ending, peers_state: Option<&PeersState>) -> io::Result<()> {
-        match peers_state {
-            Some(PeersState::Whole(state)) => self.recorder.record_peers_state(state)?,
-            Some(PeersState::Fields(fields)) => self.recorder.record_dispute(fields)?,
+    pub fn finish(mut self, ending: &Ending, evidence: Option<&Evidence>) -> io::Result<()> {
+        match evidence {
+            Some(Evidence::PeersState(state)) => self.recorder.record_peers_state(state)?,
+            Some(Evidence::DisputedFields(fields)) => self.recorder.record_dispute(fields)?,
+            Some(Evidence::FramesBeforeCrash(frames)) => {
+                frames.iter().try_for_each(|frame| self.recorder.record(frame))?;
+            }
             None => {}
+        }
+        if let Ending::Crashed(crash) = ending {
+            self.recorder.record_crash(crash)?;
         }
         append(&mut self.sink, &self.recorder.finish(&ending.as_recorded())?)
     }

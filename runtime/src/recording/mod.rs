@@ -5,6 +5,7 @@
 //! other file is deleted once the whole replay has its frames, and not before.
 
 mod file;
+mod in_memory;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -13,8 +14,9 @@ use bitstep_core::{Registry, Simulation};
 use bitstep_replays::{HandOver, Header, Recorder, Skimmed, skim};
 
 use self::file::{File, Span};
+pub use self::in_memory::InMemory;
 use crate::ending::Ending;
-use crate::peers_state::PeersState;
+use crate::evidence::Evidence;
 use crate::storage::{ReplaySink, ReplayStore};
 
 pub struct Recording {
@@ -166,13 +168,8 @@ impl Recording {
         self.part.as_mut().map_or(Ok(()), |part| part.file.write(Recorder::flush))
     }
 
-    /// Finishes the file that has the last frame, and returns its name. After a desync,
-    /// `peers_state` is what the other side computed.
-    pub fn finish(
-        mut self,
-        ending: &Ending,
-        peers_state: Option<&PeersState>,
-    ) -> io::Result<String> {
+    /// Finishes the file that has the last frame, and returns its name.
+    pub fn finish(mut self, ending: &Ending, evidence: Option<&Evidence>) -> io::Result<String> {
         self.flush()?;
         if self.unrecorded.is_some_and(|frame| frame > self.whole.frame) {
             return Err(io::Error::other(
@@ -182,13 +179,13 @@ impl Recording {
         let furthest = self.others.iter().max_by_key(|span| span.last);
         match (self.part, self.whole.destination) {
             (Some(part), _) if furthest.is_none_or(|span| span.last <= part.span.last) => {
-                part.file.finish(ending, peers_state)?;
+                part.file.finish(ending, evidence)?;
                 Ok(part.span.name)
             }
             (None, Destination::File(sink))
                 if furthest.is_none_or(|span| span.last <= self.whole.frame) =>
             {
-                File { recorder: self.whole.recorder, sink }.finish(ending, peers_state)?;
+                File { recorder: self.whole.recorder, sink }.finish(ending, evidence)?;
                 Ok(self.name)
             }
             // This run has not got as far as an earlier one.

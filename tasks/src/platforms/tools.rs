@@ -80,7 +80,9 @@ fn under_qemu(program: &Path, qemu: &str, gnu: &str) -> Vec<String> {
 fn under_node(program: &Path) -> Result<Vec<String>> {
     let folder = program.with_extension("node");
     Bindgen::new().input_path(program).out_name("app").nodejs(true)?.generate(&folder)?;
-    Ok(vec!["node".into(), word(&folder.join("app.js"))])
+    let script = folder.join("run.cjs");
+    std::fs::write(&script, include_str!("run.cjs"))?;
+    Ok(vec!["node".into(), word(&script)])
 }
 
 /// Also builds, beside the program, a library that Wine 8 lacks.

@@ -40,7 +40,7 @@ pub fn collide(
         ..Contact::default()
     };
     let limit = found.len() + MOST_CONTACTS_OF_A_PAIR;
-    let is_first = state.solver() == Solver::V1;
+    let is_v1 = state.solver() == Solver::V1;
     for_near_parts(broad, a, b, &b_in_a, |part_a, part_b| {
         if found.len() == limit || !part_a.surface.collides_with(&part_b.surface) {
             return;
@@ -48,7 +48,7 @@ pub fn collide(
         let pose = part_a.sees(part_b, &b_in_a);
         let placed = part_b.hull.placed(&pose);
         let mut manifold = Manifold::of(part_a, &placed, pose.position, CONTACT_MARGIN);
-        if !is_first && traits_a.mass == 0 {
+        if !is_v1 && traits_a.mass == 0 {
             let meeting = seams::Meeting { bodies: [a, b], parts: [part_a, part_b], pose };
             manifold = manifold.and_then(|it| meeting.without_seam(broad, it, &placed));
         }

@@ -168,3 +168,21 @@ fn a_thousand_bodies_in_one_place_take_bounded_memory_and_come_apart() {
     assert!((23_000_000..24_000_000).contains(&codec::canonical(&lab.world).len()));
     assert!(lab.place(ids[0])[0] < 0.0);
 }
+
+#[test]
+fn a_joint_between_a_sleeper_and_a_body_that_is_awake_is_refused() {
+    let mut lab = Lab::on(Ground::Slab);
+    let sleeper = lab.add([0.0, 0.5], square(1.0));
+    lab.run(120);
+    let other = lab.add([2.0, 0.5], square(1.0));
+    let mut split = serde_json::to_value(&lab.world).unwrap();
+    lab.world.add_joint(bitstep_world::JointDef::hinge([sleeper, other], point(1.0, 0.5))).unwrap();
+    let joined = serde_json::to_value(&lab.world).unwrap();
+    for (key, value) in joined.as_object().unwrap() {
+        if !["bodies", "islands", "contacts"].contains(&key.as_str()) {
+            split[key] = value.clone();
+        }
+    }
+    let error = serde_json::from_value::<World>(split).unwrap_err();
+    assert!(error.to_string().contains("half asleep"), "{error}");
+}

@@ -221,3 +221,32 @@ fn in_random_play_with_presses_edited_tiles_heaps_and_characters() {
         }
     }
 }
+
+#[test]
+fn a_buried_body_takes_a_way_out_that_is_open_and_stays_in_the_map() {
+    // The nearest side is the map's bottom: blocked by a floor, or else open to the void.
+    for has_floor in [true, false] {
+        let mut lab =
+            Lab::with(|settings| settings.gravity = point(0.0, -10.0 * f64::from(has_floor)));
+        if has_floor {
+            lab.add_floor();
+        }
+        let map = lab.add_static([0.0, 0.0], tiles(&["#.#", "#.#", "#.#"]));
+        let ball = lab.add([1.5, 0.25], Shape::circle(fixed(0.25)));
+        lab.run(5);
+        lab.change(map).set_tile(1, 0, true);
+        lab.run(60);
+        assert!(lab.place(ball)[1] > 1.2, "{has_floor}: {:?}", lab.place(ball));
+    }
+}
+
+#[test]
+fn a_body_does_not_fall_asleep_on_its_way_out_of_a_large_tile() {
+    let mut lab = Lab::with(|settings| settings.gravity = Vec2::ZERO);
+    let map = TileMap::new(3, 3, fixed(8.0)).unwrap();
+    let map = lab.add_static([0.0, 0.0], Shape::new(Geometry::Tiles(map)));
+    let ball = lab.add([12.0, 12.5], Shape::circle(fixed(0.2)));
+    lab.change(map).set_tile(1, 1, true);
+    lab.run(200);
+    assert!(lab.place(ball)[1] > 16.0, "{:?}", lab.place(ball));
+}

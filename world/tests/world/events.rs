@@ -223,3 +223,17 @@ fn a_sensor_that_swings_reports_what_it_sweeps_and_names_the_shape() {
         assert_eq!(sensings(&lab), [Some([1, 1]), None], "{spin}");
     }
 }
+
+#[test]
+fn a_sensor_notices_a_spinning_bar_near_its_hub() {
+    for distance in [0.3, 0.6, 1.5, 3.5] {
+        let mut lab = Lab::weightless();
+        let bar = Shape::rectangle(point(8.0, 0.04));
+        lab.add_body(BodyDef::kinematic(Vec2::ZERO).with_spin(fixed(30.0)).with_shape(bar));
+        // Halfway through the first step's turn.
+        let [x, y] = [0.25_f64.cos(), 0.25_f64.sin()].map(|part| part * distance);
+        lab.add_static([x, y], Shape::circle(fixed(0.02)).sensor());
+        lab.run(1);
+        assert!(matches!(lab.events[..], [Event::SensorEntered { .. }, ..]), "{distance}");
+    }
+}

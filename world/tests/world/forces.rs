@@ -136,3 +136,15 @@ fn a_kinematic_body_carries_a_crate_and_is_not_slowed() {
     assert_near(lab.velocity(body)[0], 1.0, 0.001);
     assert_near(lab.place(body)[1], 1.5, 0.002);
 }
+
+#[test]
+fn no_contact_names_a_shape_that_has_been_taken_away() {
+    let mut lab = Lab::on(Ground::Slab);
+    let head = Shape::rectangle_at(point(0.0, 1.0), point(1.0, 1.0));
+    let body =
+        lab.add_body(BodyDef::dynamic(point(0.0, 0.5)).with_shape(head).with_shape(square(1.0)));
+    lab.run(5);
+    assert_eq!(lab.world.contacts().map(|touch| touch.shapes).collect::<Vec<_>>(), [[0, 1]]);
+    lab.change(body).set_shapes(vec![square(1.0)]).unwrap();
+    assert_eq!(lab.world.contacts().count(), 0);
+}

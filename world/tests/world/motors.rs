@@ -98,3 +98,14 @@ fn a_target_needs_a_motor_and_does_not_outlive_its_joint() {
     lab.run(60);
     assert_near(lab.world.joint(next).unwrap().angle().to_f64(), 1.0, 0.01);
 }
+
+#[test]
+fn a_target_does_not_outlive_its_motor() {
+    let (mut lab, joint, place) = motored(0, 1.0, |def| def.with_motor(Fixed::ONE, fixed(100.0)));
+    lab.world.set_motor_target(joint, Some(Fixed::ZERO)).unwrap();
+    lab.world.set_motor(joint, None).unwrap();
+    let motor = bitstep_world::Motor { speed: Fixed::ONE, strength: fixed(100.0) };
+    lab.world.set_motor(joint, Some(motor)).unwrap();
+    lab.run(60);
+    assert_near(place(&lab), 1.0, 0.01);
+}

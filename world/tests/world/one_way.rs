@@ -68,3 +68,14 @@ fn a_body_lands_on_a_one_way_lift() {
         assert_near(lab.place(body)[1] - lab.place(lift)[1], 0.35, 0.01);
     }
 }
+
+#[test]
+fn a_platform_that_moves_sideways_lifts_no_character_that_is_passing_through_it() {
+    let mut lab = Lab::weightless();
+    lab.add_kinematic([0.0, 1.9], [12.0, 0.0], Shape::rectangle(point(6.0, 0.2)).one_way());
+    let mut character = bitstep_world::Character::new(point(0.0, 2.4));
+    let shape = bitstep_world::CharacterShape::new(point(0.5, 1.0));
+    lab.run(1);
+    lab.world.move_character(&mut character, &shape, Vec2::ZERO).unwrap();
+    assert_near(character.position.y.to_f64(), 2.4, 0.001);
+}

@@ -15,8 +15,12 @@ mod web;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use bitstep_tasks::Workspace;
+use bitstep_tasks::{Explain, Selection, Variant, Workspace};
 use clap::Parser;
+
+const PROGRAM: Selection = Selection { name: "bitstep", flags: &["--package", "bitstep"] };
+const REPORT: Selection =
+    Selection { name: "games-report", flags: &["--package", "bitstep-catalogue"] };
 
 /// Bitstep's build and checking tasks.
 #[derive(Parser)]
@@ -48,6 +52,10 @@ enum Task {
         /// Which platforms [default: all]
         names: Vec<String>,
     },
+    /// Play a replay in two traced builds, or twice in one, and name the first line that differs
+    Explain(Explain),
+    /// Make a fast build that keeps notes and traces, and print the command that starts it
+    Traced(Variant),
     /// Measure Bitstep beside Rapier and Box2D
     Bench {
         /// Print one JSON object
@@ -71,7 +79,7 @@ enum Task {
 
 fn main() -> ExitCode {
     match run(Task::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(status) => status,
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
@@ -79,9 +87,11 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(task: Task) -> Result<()> {
+fn run(task: Task) -> Result<ExitCode> {
     let workspace = Workspace::current()?;
-    match task {
+    let done = match task {
+        Task::Explain(flags) => return flags.run(&workspace, REPORT),
+        Task::Traced(variant) => variant.print_command(&workspace, PROGRAM, REPORT),
         Task::Web { if_possible } => web::run(&workspace, if_possible),
         Task::Dist { server } => dist::run(&workspace, server),
         Task::Package { publish: false, flags } => package::make(&workspace, &flags),
@@ -91,5 +101,6 @@ fn run(task: Task) -> Result<()> {
         Task::Bench { json, .. } => bench::run(&workspace, json),
         Task::Semver { revision } => semver::run(&workspace, revision.as_deref()),
         Task::Long { checks } => long::run(&workspace, &checks),
-    }
+    };
+    done.map(|()| ExitCode::SUCCESS)
 }

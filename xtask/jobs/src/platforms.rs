@@ -47,7 +47,8 @@ pub fn run(workspace: &Workspace, names: &[String]) -> Result<()> {
         ]);
         problems.extend(found.iter().map(|problem| format!("\n  {}: {problem}", platform.name)));
     }
-    ensure!(problems.is_empty(), "the determinism check failed:{}", problems.concat());
+    let advice = "For a replay, `cargo xtask explain FILE --platform NAME` names the line.";
+    ensure!(problems.is_empty(), "the determinism check failed:{}\n{advice}", problems.concat());
     Ok(())
 }
 

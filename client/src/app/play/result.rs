@@ -10,6 +10,7 @@ use super::people;
 use super::situation::{Showing, Situation};
 use crate::app::order::Order;
 use crate::app::shared::{SHARE_LABEL, warning_if_unkept};
+use crate::platform;
 use crate::summary::{Scores, Summary};
 use crate::ui::{Button, Card};
 use crate::view::{KeyCode, theme};
@@ -27,8 +28,16 @@ pub fn card(
     let mut scores = missed_end.map_or(Summary::of_report(report).scores, Scores::of_result);
     scores.names = names_for_screen(&scores.names);
     let has_won = scores.winner.is_some_and(|seat| current.people == [seat]);
-    let mut card = Card::new(if has_won { "You win".to_owned() } else { scores.verdict() });
-    if let Some(result) = missed_end {
+    let is_crash = matches!(report.ending, Ending::Crashed(_));
+    let mut card = Card::new(match has_won {
+        _ if is_crash => "The game crashed".to_owned(),
+        true => "You win".to_owned(),
+        false => scores.verdict(),
+    });
+    if is_crash {
+        card.text(report.ending.as_recorded().detail, theme::WARNING);
+        add_evidence(&mut card, report);
+    } else if let Some(result) = missed_end {
         add_table(&mut card, &scores, Vec::new());
         let what = if result.finished { "went on without you" } else { "was broken off" };
         card.text(
@@ -46,6 +55,7 @@ pub fn card(
             add_table(&mut card, &scores, view.map(|view| view.statistics()).unwrap_or_default());
         }
         card.text(report.ending.as_recorded().detail, theme::WARNING);
+        add_evidence(&mut card, report);
         add_proof(&mut card, situation, report);
     }
     if let Some(problem) = situation.running.problem() {
@@ -76,6 +86,17 @@ pub fn add_last_match(card: &mut Card<Action>, situation: &Situation) {
         card.text(format!("Last match: {}. {}.", scores.verdict(), scores.line()), theme::QUIET);
     }
     add_replay_buttons(card, driver.last_replay());
+}
+
+/// After a crash or a desync, says where the replay is.
+fn add_evidence(card: &mut Card<Action>, report: &Report) {
+    let (Some(name), Ending::Crashed(_) | Ending::Desync { .. }) = (&report.replay, &report.ending)
+    else {
+        return;
+    };
+    let place =
+        if platform::IS_BROWSER { "It is among your replays" } else { &format!("It is {name}") };
+    card.text(format!("The replay shows the game's makers what happened. {place}"), theme::TEXT);
 }
 
 /// Says that all machines agreed. That holds because a frame is final only once their checksums match.

@@ -25,7 +25,7 @@ use std::time::Duration;
 use bitstep_core::{Cache, FieldDiff, Simulation};
 
 use self::gap_filling::GapFilling;
-use self::phase::Phase;
+use self::phase::{Ended, Phase};
 use crate::catch_up::CatchUp;
 use crate::config::{SessionConfig, SessionError};
 use crate::contact::Contact;
@@ -150,6 +150,16 @@ impl Session {
     /// other side's (`b`), at any size of state.
     pub fn disputed_fields(&self) -> Option<Result<&[FieldDiff], LeftOut>> {
         Some(self.disputed_fields.as_ref()?.as_deref().map_err(|cause| *cause))
+    }
+
+    /// After a crash: the frames from the last settled one, which is left out, to the crash. They may
+    /// hold guesses. A replay that ends with them crashes in the same way.
+    pub fn frames_before_crash(&self) -> Vec<Simulation> {
+        let Phase::Ended(Ended { crashed: Some(epoch), .. }) = &self.phase else {
+            return Vec::new();
+        };
+        let guessed = (self.log.confirmed().frame() + 1..).map_while(|frame| epoch.at(frame));
+        self.log.unsettled().chain(guessed).cloned().collect()
     }
 
     /// The hand-overs of the open seats, in order. The list only grows, and is the same on every peer. A

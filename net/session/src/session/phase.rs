@@ -55,6 +55,8 @@ pub struct Ended {
     pub is_broken_off: bool,
     /// The dispute that the session ended in, if any. Other peers may still need our evidence.
     pub dispute: Option<Dispute>,
+    /// The epoch in which the rules panicked, if they did.
+    pub crashed: Option<Box<Epoch>>,
 }
 
 impl Phase {

@@ -18,6 +18,9 @@ const RESEND: Duration = Duration::from_millis(25);
 const HEARTBEAT: Duration = Duration::from_millis(250);
 /// The same interval with open seats, so that a few lost packets do not time a drop-in player out.
 const HEARTBEAT_WITH_DROP_INS: Duration = Duration::from_millis(50);
+/// After a crash, our last inputs are repeated for this long before the others hear that we are out.
+/// They then meet the same crash, and record it, instead of winning by a forfeit.
+const LAST_INPUTS_TIME: Duration = Duration::from_millis(400);
 
 impl Session {
     pub(super) fn send_if_due(&mut self) {
@@ -40,10 +43,14 @@ impl Session {
             membership.members = Peers::default();
         }
         let awaited = if self.phase.is_live() { self.awaited() } else { Peers::default() };
+        let mut quitters = self.group.quitters;
+        if matches!(body, Body::Playing { .. }) {
+            quitters = quitters.without(Peers::only(self.config.me));
+        }
         let packet = Packet {
             match_number: self.config.match_number,
             // The non-members in this set have quit, and the members in it are being waited for.
-            absent: self.group.quitters.union(awaited),
+            absent: quitters.union(awaited),
             membership,
             stamp: self.contact(peer).stamp(self.now),
             body,
@@ -83,6 +90,11 @@ impl Session {
                 Body::Desync(dispute.evidence_for(peer))
             }
             Phase::Ended(Ended { outcome: Outcome::CalledOff, .. }) => Body::CalledOff,
+            Phase::Ended(Ended { crashed: Some(epoch), since, .. })
+                if self.now < *since + LAST_INPUTS_TIME && !self.contact(peer).has_ended =>
+            {
+                self.playing_body(epoch, peer).unwrap_or(Body::Out)
+            }
             Phase::Ended(_) => Body::Out,
         }
     }

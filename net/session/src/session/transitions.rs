@@ -1,5 +1,7 @@
 //! Every change of a session's [`Phase`]. The other peers are told of each change at once.
 
+use bitstep_core::InputError;
+
 use super::phase::{Ended, Phase};
 use super::{LINGER, Session};
 use crate::contact::Contact;
@@ -187,12 +189,15 @@ impl Session {
             Outcome::Completed => self.config.rejoin_time.max(LINGER),
             _ => LINGER,
         };
-        let dispute = match std::mem::take(&mut self.phase) {
-            Phase::Disputing { dispute, .. } => Some(dispute),
-            _ => None,
+        let is_crash = matches!(outcome, Outcome::BadInput(InputError::Crashed(_)));
+        let (dispute, crashed) = match std::mem::take(&mut self.phase) {
+            Phase::Disputing { dispute, .. } => (Some(dispute), None),
+            Phase::Playing { epoch, .. } if is_crash => (None, Some(epoch)),
+            _ => (None, None),
         };
         let closes_at = self.now.saturating_add(patience);
-        let ended = Ended { outcome, since: self.now, closes_at, is_broken_off: false, dispute };
+        let ended =
+            Ended { outcome, since: self.now, closes_at, is_broken_off: false, dispute, crashed };
         self.enter(Phase::Ended(ended));
     }
 
