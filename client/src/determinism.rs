@@ -5,6 +5,7 @@ use bitstep_arena::determinism::{Disagreement, Report};
 use serde_json::error::Category;
 
 const ADVICE: &str = "save a report with `determinism --json`";
+const NEXT_STEP: &str = "Given a replay of that game, `replay explain` names the line.";
 
 /// Reads another machine's report.
 pub fn parse_report(text: &str) -> Result<Report> {
@@ -32,7 +33,7 @@ pub fn verdict_line(report: &Report) -> String {
     } else if failed == 0 {
         format!("Digest {}: all {total} cases pass.", report.digest)
     } else {
-        format!("Digest {}: {failed} of {total} cases FAILED.", report.digest)
+        format!("Digest {}: {failed} of {total} cases FAILED. {NEXT_STEP}", report.digest)
     }
 }
 
@@ -42,7 +43,9 @@ pub fn comparison_line(platform: &str, disagreement: Option<&Disagreement>) -> S
             format!("NOT the same as on {platform}: {place}.")
         }
         Some(Disagreement { case, place, .. }) => {
-            format!("NOT the same as on {platform}. The first to differ is {case}: {place}.")
+            format!(
+                "NOT the same as on {platform}. The first to differ is {case}: {place}. {NEXT_STEP}"
+            )
         }
         None => format!("The same as on {platform}."),
     }

@@ -23,6 +23,7 @@ pub mod view {
 mod determinism;
 #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has no exit status"))]
 mod failure;
+mod fields;
 mod output;
 mod platform;
 mod replay_time;
@@ -48,6 +49,8 @@ mod web_page;
 mod clip;
 #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has no server or tunnel"))]
 mod hosting;
+#[cfg(not(target_family = "wasm"))]
+mod lab;
 mod running;
 mod way_back;
 

@@ -34,20 +34,19 @@ impl Output {
         platform::log(&plain(text));
     }
 
+    /// Prints the notes of a final frame.
+    pub fn notes(self, frame: u32, notes: &[bitstep_core::Note]) {
+        notes.iter().for_each(|note| self.note(&format!("frame {frame}: {note}")));
+    }
+
     pub fn warning(self, text: &str) {
         self.note(&format!("warning: {text}"));
     }
 
     pub fn error(self, text: &str) {
-        self.error_with(json!({}), text);
-    }
-
-    /// An error whose JSON form is `object` with the key `error` added.
-    pub fn error_with(self, mut object: serde_json::Value, text: &str) {
         let short = shortened(text);
         self.note(&format!("error: {short}"));
-        object["error"] = short.into();
-        self.result(&object, &[]);
+        self.result(&json!({"error": short}), &[]);
     }
 }
 

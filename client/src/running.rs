@@ -238,9 +238,7 @@ impl Running {
                 self.out.note(&news);
                 self.show(Notice::Play(news));
             }
-            Event::Notes(frame, notes) => {
-                notes.iter().for_each(|note| self.out.note(&format!("frame {frame}: {note}")));
-            }
+            Event::Notes(frame, notes) => self.out.notes(frame, &notes),
             Event::Ended(report) => self.print_report(&report),
             Event::Room(news) if news.is_warning() => self.warn(news.to_string()),
             Event::Room(news) => {

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use bitstep_core::{Checksum, FieldDiff, Row, SavedFrame};
+use bitstep_core::{Checksum, FieldDiff, Row, SavedFrame, Simulation};
 
 use crate::reader::{Reader, RecordedFrame};
 use crate::{Ending, Header, ReplayError};
@@ -58,6 +58,30 @@ impl<R: Read> Contents<R> {
             return Some(self.reader.start_checksum == history);
         }
         Some(self.last.as_ref()?.has_history(history))
+    }
+
+    /// Reads on to the first state that the file stores at `frame` or later, and returns its frame
+    /// and its JSON. `game` is any frame of the same rules.
+    pub fn stored_state_from(mut self, frame: u32, game: &Simulation) -> Option<(u32, String)> {
+        loop {
+            let last = self.reader.frames;
+            let next = self.reader.next().ok()?;
+            if last >= frame
+                && let Some(text) = self.reader.stored_text(last, game)
+            {
+                return Some((last, text));
+            }
+            next?;
+        }
+    }
+
+    /// Reads the rest of the file.
+    ///
+    /// # Errors
+    /// As [`next_inputs`](Self::next_inputs).
+    pub fn skip_to_end(&mut self) -> Result<(), ReplayError> {
+        while self.next_inputs()?.is_some() {}
+        Ok(())
     }
 
     /// The last recorded frame that has been read.

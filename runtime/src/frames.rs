@@ -19,7 +19,19 @@ pub struct Frames<'a> {
     pub(crate) session: Option<&'a Session>,
 }
 
-impl Frames<'_> {
+impl<'a> Frames<'a> {
+    /// The frames of a session that no driver runs. `settled` are those that it has given since the last call.
+    #[doc(hidden)]
+    pub fn of_session(session: &'a Session, settled: Vec<Simulation>) -> Self {
+        Self {
+            run: 0,
+            settled,
+            current: session.current(),
+            due: session.current_due(),
+            session: Some(session),
+        }
+    }
+
     /// The newest frame, for example to choose a view for its game.
     pub fn current(&self) -> &Simulation {
         self.current

@@ -21,6 +21,8 @@ const MOST_TURNS: i32 = 300_000_000;
 /// A handle to a joint. It becomes invalid when the joint or one of its bodies is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct JointId {
+    /// Its name in JSON is what tells a joint's id from a body's. Earlier JSON calls it `index`.
+    #[serde(rename = "joint", alias = "index")]
     pub(crate) index: u16,
     pub(crate) generation: u32,
 }

@@ -9,11 +9,13 @@ use heck::{ToSnakeCase, ToTitleCase, ToUpperCamelCase};
 use toml_writer::ToTomlValue;
 
 const TEMPLATE: &str = "examples/sumo";
-const FILES: [&str; 11] = [
+const FILES: [&str; 13] = [
     ".cargo/config.toml",
     ".github/workflows/check.yml",
     ".gitignore",
     "Cargo.toml",
+    "build.rs",
+    "clippy.toml",
     "rustfmt.toml",
     "src/bin/report.rs",
     "src/lib.rs",

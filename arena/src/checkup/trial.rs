@@ -264,7 +264,7 @@ impl Trial<'_> {
             let honest = std::mem::replace(&mut saved.state[index], wild);
             self.place =
                 format!("in `check_state`, at frame {frame} with byte {index} set to {wild}");
-            if let Ok(mut garbled) = live.restore(&saved) {
+            if let Ok(garbled) = live.restore(&saved) {
                 let fields = diff_state_texts(&live.state_text(), &garbled.state_text());
                 let change = fields.first().map(ToString::to_string).unwrap_or_default();
                 self.place = format!("after a state that `check_state` accepts; {change}");

@@ -5,9 +5,9 @@ use bitstep_core::{FieldDiff, SourceLine};
 use bitstep_replays::Header;
 use serde_json::{Value, json};
 
-use super::Pairing;
 use super::culprit::Culprit;
 use super::protocol::{Build, Panic};
+use super::{BodyNames, Pairing};
 
 /// The result of [`explain`](super::explain).
 pub struct Explanation {
@@ -24,6 +24,7 @@ pub struct Explanation {
     /// The first frame whose operations differed with no effect on the state.
     pub(super) operations_differ_at: Option<u32>,
     pub(super) ignored_fields: Vec<String>,
+    pub(super) bodies: BodyNames,
 }
 
 #[allow(clippy::large_enum_variant, reason = "there is one for each hunt")]
@@ -52,6 +53,7 @@ impl Explanation {
             file_differs_at: None,
             operations_differ_at: None,
             ignored_fields: Vec::new(),
+            bodies: BodyNames::default(),
         }
     }
 
@@ -79,6 +81,7 @@ impl Explanation {
         }
         if let Finding::Difference { fields, culprit, agrees_with_file, .. } = &self.finding {
             object["fields"] = json!(fields);
+            object["bodies"] = json!(self.bodies);
             object["agrees_with"] = json!(agrees_with_file);
             if let Some(Culprit::Operation(operations)) = culprit {
                 object["operations"] = json!(operations);

@@ -3,6 +3,7 @@
 //! Each side is a [`Follower`], in this program or in another. The two go in lockstep, and keep only
 //! their latest frame, so memory does not grow with the match.
 
+mod body_names;
 mod culprit;
 mod explanation;
 mod follower;
@@ -17,6 +18,7 @@ use std::io::Read;
 use bitstep_core::{FieldDiff, Row, diff_state_texts};
 use bitstep_replays::{Contents, Reason, ReplayError};
 
+pub use self::body_names::BodyNames;
 pub use self::explanation::Explanation;
 use self::explanation::Finding;
 #[cfg(not(target_family = "wasm"))]
@@ -29,6 +31,9 @@ pub use self::remote::{Remote, TIMEOUT};
 
 /// How often a suspect frame is played again. A map of two keys has the same order half of the time.
 const RETRIES: usize = 64;
+
+/// Bodies are named in a state of up to this many bytes of JSON, which take thirty times that as a `Value`.
+const NAMED_STATE_LIMIT: usize = 4 << 20;
 
 /// What the two sides are.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -211,6 +216,10 @@ impl<R: Read> Hunt<'_, R> {
         }
         let culprit =
             self.explanation.is_traced().then(|| culprit::find(played, &details)).flatten();
+        if details[0].state.len() <= NAMED_STATE_LIMIT {
+            self.explanation.bodies =
+                BodyNames::of(&serde_json::from_str(&details[0].state).unwrap_or_default());
+        }
         let agrees = self.file_agrees(a).zip(self.file_agrees(b));
         let agrees_with_file = agrees.map(<[_; 2]>::from);
         self.explanation.finding =

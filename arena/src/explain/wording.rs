@@ -3,9 +3,9 @@
 use bitstep_core::FieldDiff;
 use bitstep_core::text::sentence;
 
-use super::Pairing;
 use super::culprit::Culprit;
 use super::explanation::{Explanation, Finding};
+use super::{BodyNames, Pairing};
 
 /// The most fields that are listed.
 const FIELDS_SHOWN: usize = 12;
@@ -31,7 +31,7 @@ impl Explanation {
                 let crashed = crashes.iter().position(Option::is_some).map(|side| [a, b][side]);
                 match crashed.zip(error) {
                     Some((name, error)) => lines.push(format!("Only {name} crashed. {error}")),
-                    None => list_fields(fields, &mut lines),
+                    None => list_fields(fields, &self.bodies, &mut lines),
                 }
                 match culprit {
                     Some(culprit) => self.describe_culprit(culprit, &mut lines),
@@ -128,8 +128,11 @@ impl Explanation {
     }
 }
 
-fn list_fields(fields: &[FieldDiff], lines: &mut Vec<String>) {
-    lines.extend(fields.iter().take(FIELDS_SHOWN).map(|field| format!("  {field}")));
+fn list_fields(fields: &[FieldDiff], bodies: &BodyNames, lines: &mut Vec<String>) {
+    let line = |FieldDiff { path, a, b }: &FieldDiff| {
+        format!("  {}: {a} against {b}", bodies.labelled(path))
+    };
+    lines.extend(fields.iter().take(FIELDS_SHOWN).map(line));
     if fields.len() > FIELDS_SHOWN {
         lines.push(format!("  and {} more; --json lists them", fields.len() - FIELDS_SHOWN));
     }

@@ -3,6 +3,8 @@
 mod choices;
 mod devices;
 mod help;
+#[cfg(not(target_family = "wasm"))]
+mod lab;
 mod menu;
 mod notes;
 mod order;
@@ -18,6 +20,8 @@ mod toast;
 mod viewer;
 
 pub use self::devices::Devices;
+#[cfg(not(target_family = "wasm"))]
+pub use self::lab::LabWindow;
 #[cfg(target_family = "wasm")]
 pub use self::order::{Joining, Order, Origin};
 pub use self::root::App;

@@ -33,6 +33,8 @@ pub enum Command {
     Host(Host),
     /// Take a seat in a friend's room, or your own again
     Join(Join),
+    /// Run several machines of one match in one window, each on a network that you set
+    Lab(super::lab::Flags),
     /// Run the room server alone
     Serve(Serve),
     /// Write the web client as files for any static host
@@ -58,7 +60,7 @@ pub enum Command {
 pub struct Play {
     #[command(flatten)]
     pub game: NewMatch,
-    /// Roll back at every frame, and name any field that is not restored
+    /// Roll back at every frame, and name any field that is not restored, or in a traced build any overflow
     #[arg(long, help_heading = None::<&str>)]
     pub sync_test: bool,
 }
@@ -124,6 +126,15 @@ pub enum Netcode {
     Rollback,
     /// Only frames with no guess in them, with more input delay
     Lockstep,
+}
+
+impl From<Netcode> for bitstep_session::Netcode {
+    fn from(netcode: Netcode) -> Self {
+        match netcode {
+            Netcode::Rollback => Self::Rollback,
+            Netcode::Lockstep => Self::Lockstep,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -263,24 +274,30 @@ pub enum Replay {
         /// Replays, or folders to search for them
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
-        /// Roll back at every frame, and name any field that is not restored
+        /// Roll back at every frame, and name any field that is not restored, or in a traced build any overflow
         #[arg(long)]
         sync_test: bool,
     },
-    /// Find the first frame and field in which two files differ
-    Diff { a: PathBuf, b: PathBuf },
+    /// Find the first frame and field in which two replays differ, or two JSON Lines traces
+    Diff {
+        a: PathBuf,
+        b: PathBuf,
+        /// In traces, floats differ only in their last digits up to this share of their size
+        #[arg(long, value_name = "SHARE", default_value_t = super::trace_diff::TOLERANCE)]
+        tolerance: f64,
+    },
+    /// Play a file in two builds, or twice in this one, and name the first line of code that differs
+    Explain(super::replay_explain::Flags),
+    /// Play the frames that another build's `replay explain` sends
+    #[command(hide = true)]
+    Trace,
     /// Watch a file, or two side by side
     View {
         #[arg(required = true, value_name = "FILE", num_args = 1..=2)]
         files: Vec<String>,
     },
     /// Print a file as JSON Lines, a frame a line
-    Export {
-        file: PathBuf,
-        /// Print CSV instead, with a column for each field
-        #[arg(long, conflicts_with = "json")]
-        csv: bool,
-    },
+    Export(super::export::Flags),
     /// Make a GIF or an MP4 of a highlight, or of some frames
     Clip(super::replay_clip::Flags),
     /// Write one HTML file that plays a replay in a browser, with no server

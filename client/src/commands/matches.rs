@@ -10,9 +10,8 @@ use bitstep_net::Hosting;
 use bitstep_runtime::{
     Driver, Lineup, LocalOptions, Options, Preferences, ReplayFiles, unfinished_replay,
 };
-use bitstep_session::Netcode;
 
-use super::cli::{self, Here, Host, Join, NewMatch, Play};
+use super::cli::{Here, Host, Join, NewMatch, Play};
 use super::headless;
 use crate::app::App;
 use crate::config_file;
@@ -60,10 +59,7 @@ pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failu
     hosting.input_delay = flags.input_delay;
     hosting.rejoin_time = Duration::from_secs(flags.rejoin_time);
     hosting.move_time = flags.move_time;
-    hosting.netcode = match flags.netcode {
-        cli::Netcode::Rollback => Netcode::Rollback,
-        cli::Netcode::Lockstep => Netcode::Lockstep,
-    };
+    hosting.netcode = flags.netcode.into();
 
     note_room_that_was_cut_off(program, out);
     let server = match flags.server {

@@ -5,16 +5,20 @@ mod cli;
 mod determinism;
 mod export;
 mod headless;
+mod lab;
 mod matches;
 mod replay;
+mod replay_as_stored;
 mod replay_clip;
 mod replay_config;
 mod replay_diff;
+mod replay_explain;
 mod replay_page;
 mod replay_rerun;
 mod serve;
 mod site;
 mod tournament;
+mod trace_diff;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -70,7 +74,7 @@ fn command_line(program: &Program) -> clap::Command {
     };
     let games = format!("Games:{}", program.games.newest().map(game).collect::<String>());
     let mut line = Cli::command().name(program.name).version(program.version).subcommands(own);
-    for name in ["play", "host", "tournament"] {
+    for name in ["play", "host", "lab", "tournament"] {
         line = line.mut_subcommand(name, |command| command.after_help(&games));
     }
     if let Some(about) = program.about {
@@ -102,6 +106,7 @@ fn carry_out(program: &Program, command: Option<Command>, out: Output) -> Result
         Command::Play(flags) => matches::play(program, flags, out),
         Command::Host(flags) => matches::host(program, flags, out),
         Command::Join(flags) => matches::join(program, flags, out),
+        Command::Lab(flags) => lab::run(program, flags, out),
         Command::Serve(flags) => serve::serve(program, &flags, out),
         Command::Site(flags) => site::write(program, &flags, out),
         Command::Determinism(flags) => determinism::check(program, &flags, out),
@@ -112,9 +117,19 @@ fn carry_out(program: &Program, command: Option<Command>, out: Output) -> Result
         Command::Replay(Replay::Verify { files, sync_test }) => {
             replay::verify(games, &files, sync_test, out)
         }
-        Command::Replay(Replay::Diff { a, b }) => replay_diff::diff(games, [&a, &b], out),
+        Command::Replay(Replay::Diff { a, b, tolerance })
+            if trace_diff::is_trace(&a) || trace_diff::is_trace(&b) =>
+        {
+            Ok(trace_diff::diff([&a, &b], tolerance, out)?)
+        }
+        Command::Replay(Replay::Diff { a, b, .. }) => replay_diff::diff(games, [&a, &b], out),
+        Command::Replay(Replay::Explain(flags)) => replay_explain::explain(games, &flags, out),
+        Command::Replay(Replay::Trace) => {
+            bitstep_arena::explain::serve(games);
+            Ok(Status::Success)
+        }
         Command::Replay(Replay::View { files }) => show(app().with_replays(files)?),
-        Command::Replay(Replay::Export { file, csv }) => export::export(games, &file, csv, out),
+        Command::Replay(Replay::Export(flags)) => export::export(games, &flags, out),
         Command::Replay(Replay::Clip(flags)) => replay_clip::clip(program, &flags, out),
         Command::Replay(Replay::Page(flags)) => replay_page::page(program, &flags, out),
         Command::Replay(Replay::Rerun(flags)) => replay_rerun::rerun(program, &flags, out),

@@ -9,17 +9,16 @@ use bitstep_core::{Highlight, Registry, SyncError, SyncTest};
 use bitstep_replays::{Ending, HandOver, Playback, Reason, ReplayError};
 use serde_json::{Value, json};
 
+use super::replay_as_stored::{self, dispute_facts, header_json, recorded_by};
 use crate::failure::{Failure, Status};
 use crate::files;
-use crate::output::Output;
+use crate::output::{Output, shortened};
 use crate::summary::{Summary, highlight_in_words, player_of};
 
 pub type Replay = Playback<BufReader<File>>;
 
 /// The most differing fields listed as text. JSON has them all.
 pub const FIELDS_SHOWN: usize = 12;
-const NO_FIELD_DIFFERS: &str =
-    "No field differs. The order of a `HashMap` in the state may, or the inputs.";
 
 /// The most highlights listed as text, and in JSON.
 const HIGHLIGHTS_SHOWN: usize = 30;
@@ -35,13 +34,24 @@ struct Played {
 
 /// Why one file failed.
 struct BadFile {
+    /// Its message does not name the file.
     failure: Failure,
     /// A JSON object, with the frame and the fields at fault where they are known.
     details: Value,
+    /// What could still be read of the file.
+    facts: Vec<String>,
+    is_crash: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Info,
+    Verify,
+    SyncTest,
 }
 
 pub fn info(games: &Registry, paths: &[PathBuf], out: Output) -> Result<Status, Failure> {
-    play_each(games, paths, false, out, info_lines)
+    play_each(games, paths, Purpose::Info, out, info_lines)
 }
 
 fn info_lines(path: &Path, Played { replay, summary, highlights }: &Played) -> Vec<String> {
@@ -58,7 +68,7 @@ fn info_lines(path: &Path, Played { replay, summary, highlights }: &Played) -> V
         header.setup.rules,
         replay.digest()
     ));
-    facts.push(format!("Recorded {} by {} on {}", header.date, header.build, header.platform));
+    facts.push(recorded_by(header));
     for HandOver { frame, seat, name, .. } in replay.hand_overs() {
         let who = name.as_deref().unwrap_or("the AI");
         facts.push(format!("From frame {frame}, {who} plays seat {seat}"));
@@ -71,15 +81,11 @@ fn info_lines(path: &Path, Played { replay, summary, highlights }: &Played) -> V
         facts.push(format!("And {} more; --json lists them", highlights.len() - HIGHLIGHTS_SHOWN));
     }
     facts.push(why_it_stopped(replay.ending()));
-    if let Some(fields) = replay.dispute() {
-        for field in fields.iter().take(FIELDS_SHOWN) {
-            facts.push(format!("Here against there, {field}"));
-        }
-        if fields.is_empty() {
-            facts.push(NO_FIELD_DIFFERS.to_owned());
-        }
-    }
+    facts.extend(dispute_facts(replay.dispute()));
+    under_path(path, &facts)
+}
 
+fn under_path(path: &Path, facts: &[String]) -> Vec<String> {
     let mut lines = vec![path.display().to_string()];
     lines.extend(facts.iter().map(|fact| format!("  {fact}")));
     lines
@@ -91,13 +97,16 @@ pub fn verify(
     sync_test: bool,
     out: Output,
 ) -> Result<Status, Failure> {
-    play_each(games, paths, sync_test, out, |path, played| {
+    let purpose = if sync_test { Purpose::SyncTest } else { Purpose::Verify };
+    play_each(games, paths, purpose, out, |path, played| {
         let Summary { frames, checksum, .. } = &played.summary;
         let which = match played.replay.first_frame() {
             0 => format!("all {frames} frames"),
             first => format!("a part of a match; frames {first} to {frames}"),
         };
-        vec![format!("{}: {which} match; checksum {checksum}", path.display())]
+        let is_mended = has_crashed(&played.replay);
+        let remark = if is_mended { ". The crash that ended it no longer happens" } else { "" };
+        vec![format!("{}: {which} match; checksum {checksum}{remark}", path.display())]
     })
 }
 
@@ -120,7 +129,7 @@ pub fn warn_if_cut(path: &Path, replay: &Replay, out: Output) {
 fn play_each(
     games: &Registry,
     paths: &[PathBuf],
-    sync_test: bool,
+    purpose: Purpose,
     out: Output,
     lines: impl Fn(&Path, &Played) -> Vec<String>,
 ) -> Result<Status, Failure> {
@@ -131,14 +140,19 @@ fn play_each(
             warn_if_cut(path, &played.replay, out);
             out.result(&describe(path, &played), &lines(path, &played));
         }
-        Err(BadFile { failure, mut details }) => {
+        Err(BadFile { failure, mut details, facts, is_crash }) => {
+            let named = format!("{}: {}", path.display(), failure.message);
             details["file"] = path.to_string_lossy().into();
             details["ok"] = false.into();
-            out.error_with(details, &failure.message);
+            // A crash's error is word for word that of its match.
+            details["error"] = shortened(if is_crash { &failure.message } else { &named }).into();
+            out.result(&details, &if facts.is_empty() { facts } else { under_path(path, &facts) });
+            let level = if failure.status == Status::Success { "warning" } else { "error" };
+            out.note(&format!("{level}: {}", shortened(&named)));
             failures.push(failure.status);
         }
     };
-    files::for_each(&files, |path| play(games, path, sync_test), report);
+    files::for_each(&files, |path| play(games, path, purpose), report);
     if files.len() > 1 {
         out.note(&format!("{} of {} files are good.", files.len() - failures.len(), files.len()));
     }
@@ -161,20 +175,26 @@ fn find_replays(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
 }
 
 /// Plays a file to its end, checking every frame.
-fn play(games: &Registry, path: &Path, sync_test: bool) -> Result<Played, BadFile> {
-    let bad_file = |error: ReplayError| BadFile {
-        failure: unreadable(path, &error),
-        details: json!({"frame": error.frame()}),
-    };
+fn play(games: &Registry, path: &Path, purpose: Purpose) -> Result<Played, BadFile> {
+    let bad_file = |error: ReplayError| BadFile::new(games, path, &error, purpose);
     let mut replay = open(games, path).map_err(bad_file)?;
     let mut test = None;
-    if sync_test {
+    if purpose == Purpose::SyncTest {
         // Open the file again, as the sync test needs its own instance of the game.
         let second = open(games, path).map_err(bad_file)?;
         test = Some(SyncTest::new(second.simulation().clone()));
     }
     let mut highlights = Vec::new();
-    while replay.advance().map_err(bad_file)? {
+    loop {
+        match replay.advance() {
+            Ok(true) => {}
+            Ok(false) => break,
+            // The ending describes a crash that the file was made to show.
+            Err(ReplayError::Crashed(_)) if purpose == Purpose::Info && has_crashed(&replay) => {
+                break;
+            }
+            Err(error) => return Err(bad_file(error)),
+        }
         let frame = replay.simulation();
         for highlight in frame.highlights().into_iter().take(HIGHLIGHT_LIMIT - highlights.len()) {
             let player = player_of(&highlight, &replay.names());
@@ -182,31 +202,54 @@ fn play(games: &Registry, path: &Path, sync_test: bool) -> Result<Played, BadFil
         }
         if let Some(test) = &mut test {
             test.step(replay.simulation().inputs())
-                .map_err(|error| failed_sync_test(path, &error))?;
+                .map_err(|error| BadFile::of_sync_test(&error))?;
         }
     }
     Ok(Played { summary: Summary::of_replay(&replay), replay, highlights })
 }
 
-fn failed_sync_test(path: &Path, error: &SyncError) -> BadFile {
-    let details = match error {
-        SyncError::NotRestored { frame, fields } => json!({"frame": frame, "fields": fields}),
-        _ => json!({}),
-    };
-    BadFile { failure: Failure::failed(format!("{}: {error}", path.display())), details }
+fn has_crashed(replay: &Replay) -> bool {
+    replay.ending().is_some_and(|ending| ending.reason == Reason::Crash)
+}
+
+impl BadFile {
+    fn new(games: &Registry, path: &Path, error: &ReplayError, purpose: Purpose) -> Self {
+        let stored = (purpose == Purpose::Info).then(|| replay_as_stored::describe(games, path));
+        let (mut details, facts) = stored.flatten().unwrap_or_default();
+        details["frame"] = json!(error.frame());
+        let status = match error {
+            // The file is sound, and all that it says has been shown.
+            ReplayError::Rules(_) if !facts.is_empty() => Status::Success,
+            _ => unreadable(path, error).status,
+        };
+        if let ReplayError::Crashed(crash) = error {
+            details["source"] = json!(crash.source);
+        }
+        let is_crash = matches!(error, ReplayError::Crashed(_));
+        Self { failure: Failure { status, message: error.to_string() }, details, facts, is_crash }
+    }
+
+    fn of_sync_test(error: &SyncError) -> Self {
+        let details = match error {
+            SyncError::NotRestored { frame, fields } => json!({"frame": frame, "fields": fields}),
+            SyncError::Overflow { frame, overflow } => {
+                json!({"frame": frame, "source": overflow.source()})
+            }
+            _ => json!({}),
+        };
+        Self { failure: Failure::failed(error), details, facts: Vec::new(), is_crash: false }
+    }
 }
 
 fn describe(path: &Path, Played { replay, summary, highlights }: &Played) -> Value {
-    let header = replay.header();
     let mut object = json!(summary);
+    for (key, value) in header_json(replay.header()).as_object().into_iter().flatten() {
+        object[key] = value.clone();
+    }
     object["file"] = json!(path.to_string_lossy());
     object["ok"] = json!(true);
     object["first_frame"] = json!(replay.first_frame());
     object["digest"] = json!(replay.digest());
-    object["rules"] = json!(header.setup.rules);
-    object["date"] = json!(header.date);
-    object["build"] = json!(header.build);
-    object["platform"] = json!(header.platform);
     object["ending"] = json!(replay.ending());
     object["hand_overs"] = json!(replay.hand_overs());
     object["highlights"] = highlights
@@ -214,7 +257,6 @@ fn describe(path: &Path, Played { replay, summary, highlights }: &Played) -> Val
         .map(|(frame, it, name)| json!({"frame": frame, "label": it.label, "seat": it.seat, "name": name}))
         .collect();
     object["dispute"] = json!(replay.dispute());
-    object["config"] = header.setup.config.clone();
     object
 }
 
@@ -227,7 +269,7 @@ fn length(replay: &Replay) -> String {
     format!("{} min {} s of play", seconds / 60, seconds % 60)
 }
 
-fn why_it_stopped(ending: Option<&Ending>) -> String {
+pub fn why_it_stopped(ending: Option<&Ending>) -> String {
     let Some(ending) = ending else { return "The file was cut short.".to_owned() };
     if !ending.detail.is_empty() {
         return ending.detail.clone();

@@ -70,11 +70,14 @@ fn explain(difference: &Difference, paths: [&Path; 2]) -> Vec<String> {
             let verb = if agrees { "agrees" } else { "does not agree" };
             lines.push(format!("This machine {verb} with {}.", path.display()));
         }
+        lines.push(format!(
+            "`replay explain --with OTHER_BUILD` gives the fields of frame {frame}, and the line."
+        ));
     }
     lines
 }
 
-fn list_fields(fields: &[FieldDiff], lines: &mut Vec<String>) {
+pub fn list_fields(fields: &[FieldDiff], lines: &mut Vec<String>) {
     for field in fields.iter().take(FIELDS_SHOWN) {
         lines.push(format!("  {}: {} against {}", field.path, field.a, field.b));
     }

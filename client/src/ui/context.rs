@@ -97,8 +97,13 @@ impl Ui<'_> {
         let is_hovered = self.controls.pointer().is_some_and(|pointer| place.contains(pointer));
         let colour = theme::mix(colour, theme::TEXT, if is_hovered { 0.15 } else { 0.0 });
         self.painter.fill(&Outline::rounded(place, self.corner_radius(place)), colour);
-        self.memory.description.buttons.push((button.label.clone(), place.center().into()));
+        self.describe_button(&button.label, place);
         self.tap_on(place).is_some()
+    }
+
+    /// Tells the web page of something that can be tapped.
+    pub fn describe_button(&mut self, label: &str, place: Rect) {
+        self.memory.description.buttons.push((label.to_owned(), place.center().into()));
     }
 
     /// A tap that began and ended in `place`. On a touch screen, a small place is enlarged to finger size.

@@ -62,6 +62,11 @@ impl Prompt {
         Self { help, ..Self::new("Search", words, 100) }
     }
 
+    pub fn for_field(words: &str) -> Self {
+        let help = "Any part of a field's path, or a body's name. * stands for anything. Leave it empty to see all.";
+        Self { help, ..Self::new("Search the fields", words, 100) }
+    }
+
     pub fn for_start(line: &str, help: &'static str) -> Self {
         Self { help, ..Self::new("Type the start", line, 500) }
     }

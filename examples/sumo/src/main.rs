@@ -1,4 +1,5 @@
 //! The sumo program, and how it draws the game and reads the controls.
+#![allow(clippy::disallowed_types, clippy::disallowed_methods, clippy::disallowed_macros)]
 
 use bitstep::view::{
     Action, Align, Controls, Outline, Painter, Scene, Sound, Sounds, View, theme, to_fixed,
@@ -8,7 +9,8 @@ use bitstep_core::Fixed;
 use sumo::{GOLDENS, Push, RING, State, Sumo};
 
 fn main() -> std::process::ExitCode {
-    let program = bitstep::Program::new("sumo", env!("CARGO_PKG_VERSION"), sumo::games());
+    let version = concat!(env!("CARGO_PKG_VERSION"), "+", env!("SOURCE_HASH"));
+    let program = bitstep::Program::new("sumo", version, sumo::games());
     let program = program.with_about("Push the other out of the ring");
     #[cfg(feature = "web")]
     let program = program.with_web_client(include_bytes!(env!("BITSTEP_WEB")));

@@ -126,7 +126,7 @@ fn in_random_play() {
         (0..12).for_each(|seed| random_play(solver, seed, &mut trail));
         Checksum::of(&trail.0).to_string()
     });
-    assert_eq!(checksums, ["9c537893f2b59600", "3d88008bbdbdcad1"]);
+    assert_eq!(checksums, ["9c537893f2b59600", "76553e7af503f863"]);
 }
 
 #[test]

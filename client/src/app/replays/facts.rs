@@ -101,6 +101,7 @@ fn facts_of(replay: &Playback<Cursor<Vec<u8>>>, checksum: &str, if_no_end: &str)
         Some(Reason::FrameLimit) => "Stopped at its frame limit".to_owned(),
         Some(Reason::Quit) => "Abandoned".to_owned(),
         Some(Reason::Desync) => "Desync".to_owned(),
+        Some(Reason::Crash) => "Crashed".to_owned(),
         Some(_) => "Broken off".to_owned(),
     };
     let last = replay.simulation();

@@ -20,6 +20,9 @@ pub enum Action {
     /// Plays the highlight at this frame, from a little before it.
     ShowHighlight(u32),
     Fields,
+    Search,
+    /// Goes to the next frame in which the chosen field has another value.
+    NextChange,
     Ghost,
 
     OpenCard(CardKind),
@@ -70,6 +73,8 @@ impl Action {
             KeyCode::H => Self::OpenCard(CardKind::Highlights(0)),
             KeyCode::C => Self::OpenCard(CardKind::Clip),
             KeyCode::F => Self::Fields,
+            KeyCode::S => Self::Search,
+            KeyCode::J => Self::NextChange,
             KeyCode::G => Self::Ghost,
             KeyCode::Escape => Self::OpenCard(CardKind::More),
             KeyCode::Back => Self::Leave,

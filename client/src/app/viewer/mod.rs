@@ -3,6 +3,7 @@
 mod action;
 mod bar;
 mod cards;
+mod next_change;
 mod open_replay;
 mod panel;
 mod picture;
@@ -16,6 +17,7 @@ use anyhow::{Context, Result};
 use self::action::{Action, CardKind, End};
 use self::bar::is_small;
 use self::cards::Subject;
+use self::next_change::{NextChange, Progress};
 use self::open_replay::OpenReplay;
 use self::panel::Panel;
 use self::state::State;
@@ -26,8 +28,8 @@ use crate::clip::{Clip, ClipPlan, DEFAULT_SIZE, Format};
 use crate::failure::Failure;
 use crate::platform;
 use crate::program::Program;
-use crate::ui::Ui;
-use crate::view::{Painter, Rect};
+use crate::ui::{Answer, Prompt, Ui};
+use crate::view::{Controls, Painter, Rect};
 
 /// The speed is 2 to a power in this range.
 const SPEED_EXPONENTS: RangeInclusive<i32> = -3..=4;
@@ -39,12 +41,14 @@ pub struct Viewer {
     subject: usize,
     /// The frame that a link asked for, kept until indexing shows whether the replay has it.
     linked_frame: Option<u32>,
+    next_change: Option<NextChange>,
     shown_at: Option<Duration>,
 }
 
 enum Overlay {
     None,
     Card(CardKind),
+    Search(Prompt),
     MakingClip(Box<Clip>),
     /// Holds the file's path and size, as text.
     SavedClip(String),
@@ -61,8 +65,18 @@ pub enum Exit {
 impl Viewer {
     pub fn open(names: &[String], frame: Option<u32>, program: &Program) -> Result<Self, Failure> {
         let replays = names.iter().take(2).map(|name| OpenReplay::open(name, program));
-        let state = State::new(replays.collect::<Result<_, _>>()?, frame, program);
-        Ok(Self { state, overlay: Overlay::None, subject: 0, linked_frame: frame, shown_at: None })
+        let replays: Vec<_> = replays.collect::<Result<_, _>>()?;
+        let crash = if let [only] = &replays[..] { only.frame_before_crash() } else { None };
+        let mut state = State::new(replays, frame.or(crash), program);
+        state.panel = state.panel.or(crash.map(|_| Panel::unasked()));
+        Ok(Self {
+            state,
+            overlay: Overlay::None,
+            subject: 0,
+            linked_frame: frame,
+            next_change: None,
+            shown_at: None,
+        })
     }
 
     pub fn names(&self) -> Vec<String> {
@@ -105,28 +119,49 @@ impl Viewer {
     ) -> Vec<Action> {
         self.move_on(ui.now, shared);
         let bar = bar::Bar::new(&self.state, ui);
-        self.show_above_bar(ui, Rect { h: (bar.top() - ui.window.y).max(1.0), ..ui.window });
-        let card = match &self.overlay {
-            Overlay::Card(kind) => Subject { way_out, ..self.subject() }.card(*kind),
+        let screen = Rect { h: (bar.top() - ui.window.y).max(1.0), ..ui.window };
+        // What lies under a card takes no input.
+        let (is_covered, no_controls) =
+            (!matches!(self.overlay, Overlay::None), Controls::default());
+        let controls = if is_covered { &no_controls } else { ui.controls };
+        let in_panel = self.show_above_bar(
+            &mut Ui { controls, memory: ui.memory, ..*ui },
+            screen,
+            &shared.program,
+        );
+        let card = match &mut self.overlay {
+            &mut Overlay::Card(kind) => Subject { way_out, ..self.subject() }.card(kind),
             Overlay::SavedClip(words) => cards::saved_clip(words),
-            _ => return bar.show(&self.state, ui),
+            Overlay::Search(prompt) => {
+                let Some(answer) = prompt.show(ui) else { return Vec::new() };
+                if let Answer::Text(text) = answer {
+                    self.state.panel.get_or_insert_default().set_search(&text);
+                }
+                return vec![Action::CloseCard];
+            }
+            _ => return in_panel.into_iter().chain(bar.show(&self.state, ui)).collect(),
         };
         card.show(ui).into_iter().collect()
     }
 
     /// A small window fits either two pictures or the fields panel, and starts with the pictures.
-    fn show_above_bar(&mut self, ui: &mut Ui, screen: Rect) {
+    fn show_above_bar(&mut self, ui: &mut Ui, screen: Rect, program: &Program) -> Option<Action> {
         let state = &mut self.state;
         let is_either_or = is_small(ui.window) && state.replays.len() > 1;
-        state.panel.take_if(|panel| is_either_or && panel.is_unasked);
-        let have_ended: Vec<_> = state.replays.iter().map(|it| state.has_ended(it)).collect();
-        let Some(panel) = &mut state.panel else { return picture::draw(state, ui, screen) };
-        if is_either_or {
-            return panel.show(ui, screen, &state.replays, &have_ended);
+        let Some(mut panel) =
+            state.panel.take().filter(|panel| !(is_either_or && panel.is_unasked))
+        else {
+            picture::draw(state, ui, screen);
+            return None;
+        };
+        let (rest, place) =
+            if is_either_or { (screen, screen) } else { panel::split(screen, ui.unit()) };
+        let action = panel.show(ui, place, state, &program.games);
+        state.panel = Some(panel);
+        if !is_either_or {
+            picture::draw(state, ui, rest);
         }
-        let (rest, place) = panel::split(screen, ui.unit());
-        panel.show(ui, place, &state.replays, &have_ended);
-        picture::draw(state, ui, rest);
+        action
     }
 
     fn subject(&self) -> Subject<'_> {
@@ -141,6 +176,14 @@ impl Viewer {
             (Some(last), Overlay::None) => now.saturating_sub(last),
             _ => Duration::ZERO,
         };
+        match self.next_change.as_mut().map(|search| search.search_on(&mut self.state)) {
+            None | Some(Progress::Searching) => {}
+            Some(Progress::Found) => self.next_change = None,
+            Some(Progress::NotFound) => {
+                self.next_change = None;
+                shared.toast.say("That field does not change again");
+            }
+        }
         self.state.move_on(passed, &mut shared.sounds);
         let Some(frame) = self.linked_frame.take_if(|_| !self.state.is_indexing()) else { return };
         let (first, last) = (self.state.first_frame(), self.state.frames());
@@ -158,6 +201,8 @@ impl Viewer {
         painter: &Painter,
         shared: &mut Shared,
     ) -> Result<Option<Exit>> {
+        // Any action stops a search for a change.
+        self.next_change = None;
         let state = &mut self.state;
         let subject = &state.replays[self.subject];
         match action {
@@ -186,6 +231,15 @@ impl Viewer {
             Action::ShowHighlight(frame) => self.show_highlight(frame),
             Action::Fields if state.panel.is_some() => state.panel = None,
             Action::Fields => state.panel = Some(Panel::default()),
+            Action::Search => {
+                self.overlay = Overlay::Search(Prompt::for_field(
+                    state.panel.as_ref().map_or("", Panel::search),
+                ));
+            }
+            Action::NextChange => match state.panel.as_ref().and_then(Panel::chosen).cloned() {
+                Some(field) => self.next_change = Some(NextChange::new(field, state)),
+                None => shared.toast.say("First choose a field, under Fields"),
+            },
             Action::Ghost => {
                 state.is_overlaid =
                     !state.is_overlaid && state.replays.len() > 1 && state.is_of_one_game()

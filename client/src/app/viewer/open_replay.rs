@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use bitstep_core::{Checksum, Highlight};
-use bitstep_replays::{ReplayError, Timeline};
+use bitstep_replays::{Contents, Reason, ReplayError, Timeline};
 use bitstep_runtime::ReplayPlayer;
+use serde_json::Value;
 
 use crate::app::notes;
 use crate::failure::Failure;
@@ -33,6 +34,8 @@ pub struct OpenReplay {
     pub presented: PresentedView,
     /// Set once every available frame has been checked.
     pub digest: Option<Checksum>,
+    /// If this build disagrees with the file: the first state that the file stores from there on, and its frame.
+    pub stored: Option<(u32, Value)>,
     read_at: Duration,
 }
 
@@ -62,6 +65,7 @@ impl OpenReplay {
             player,
             presented,
             digest: None,
+            stored: None,
             read_at: Duration::ZERO,
         })
     }
@@ -81,7 +85,22 @@ impl OpenReplay {
         if self.player.is_indexing() {
             self.player.index_for(INDEX_TIME);
             self.digest = if self.player.is_indexing() { None } else { self.timeline().digest() };
+            self.stored = self.stored_after_mismatch();
         }
+    }
+
+    fn stored_after_mismatch(&self) -> Option<(u32, Value)> {
+        let ReplayError::Mismatch { frame, .. } = self.timeline().problem()? else { return None };
+        let contents = Contents::open(self.timeline().bytes()).ok()?;
+        let (frame, text) = contents.stored_state_from(*frame, self.presented.current())?;
+        Some((frame, serde_json::from_str(&text).ok()?))
+    }
+
+    /// The last good frame, if the rules panicked after it.
+    pub fn frame_before_crash(&self) -> Option<u32> {
+        let mut contents = Contents::open(self.timeline().bytes()).ok()?;
+        contents.skip_to_end().ok()?;
+        (contents.ending()?.reason == Reason::Crash).then(|| contents.frames())
     }
 
     /// Seeks to a frame, or to the nearest one that the replay has.
@@ -112,7 +131,12 @@ impl OpenReplay {
     /// Any problem with the replay or its ending.
     pub fn remark(&self) -> Option<String> {
         let remark = match (self.timeline().problem(), self.timeline().ending()) {
-            (Some(problem), _) => problem.to_string(),
+            (Some(problem), _) => match &self.stored {
+                Some((frame, _)) => {
+                    format!("{problem}. The file stores its own state of frame {frame}")
+                }
+                None => cut_to_show(&problem.to_string()),
+            },
             (None, Some(ending)) if ending.detail.is_empty() => return None,
             (None, Some(ending)) => cut_to_show(&ending.detail),
             (None, None) if self.player.is_indexing() => return None,

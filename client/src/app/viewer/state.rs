@@ -238,6 +238,11 @@ impl State {
             self.position = self.frames().into();
             self.is_playing &= self.replays.iter().any(|replay| replay.player.may_grow());
         }
+        self.follow_position(passed, sounds);
+    }
+
+    /// Seeks each replay to the position.
+    pub fn follow_position(&mut self, passed: Duration, sounds: &mut Sounds) {
         let frames: Vec<_> =
             self.replays.iter().map(|it| self.own_frame(it, self.frame())).collect();
         // Only the first replay that has not ended plays sound.
