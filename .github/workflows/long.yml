@@ -19,6 +19,7 @@ jobs:
           - browsers
           - endurance
           - platforms
+          - explain
           - systems
           - windows
           - install

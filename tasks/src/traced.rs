@@ -7,9 +7,9 @@ use std::process::{Command, ExitCode};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use bitstep_arena::explain::{OnOverflow, Pairing, Remote, TIMEOUT, explain};
+use bitstep_arena::explain::{Explanation, OnOverflow, Pairing, Remote, TIMEOUT, explain};
 use bitstep_core::text::printable;
-use clap::Args;
+use clap::{Args, Parser};
 
 use crate::platforms::Platform;
 use crate::workspace::Workspace;
@@ -39,7 +39,7 @@ pub struct Variant {
 }
 
 /// The flags of `cargo xtask explain`.
-#[derive(Args)]
+#[derive(Parser)]
 pub struct Explain {
     /// The replay whose inputs are played
     file: PathBuf,
@@ -123,17 +123,8 @@ impl Explain {
     ///
     /// If a build fails, or cannot play the file.
     pub fn run(&self, workspace: &Workspace, report: Selection) -> Result<ExitCode> {
+        let explanation = self.explain(workspace, report)?;
         let name = self.file.display().to_string();
-        let file = File::open(&self.file).with_context(|| format!("cannot open {name}"))?;
-        let own = Variant::default().build(workspace, report)?;
-        let (other, pairing) = match self.other == Variant::default() {
-            true => (own.clone(), Pairing::OneBuild),
-            false => (self.other.build(workspace, report)?, Pairing::TwoBuilds),
-        };
-        let (mut a, mut b) = (self.start(&own)?, self.start(&other)?);
-        let on_overflow = if self.allow_overflow { OnOverflow::Wrap } else { OnOverflow::Stop };
-        let explanation = explain(BufReader::new(file), [&mut a, &mut b], pairing, on_overflow)
-            .with_context(|| format!("cannot explain {name}"))?;
         if self.json {
             println!("{}", explanation.json());
         } else {
@@ -144,6 +135,25 @@ impl Explain {
             explanation.lines(&command).iter().for_each(|line| println!("{}", printable(line)));
         }
         Ok(if explanation.is_clean() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    /// Like [`run`](Self::run), but prints nothing.
+    ///
+    /// # Errors
+    ///
+    /// As for `run`.
+    pub fn explain(&self, workspace: &Workspace, report: Selection) -> Result<Explanation> {
+        let name = self.file.display();
+        let file = File::open(&self.file).with_context(|| format!("cannot open {name}"))?;
+        let own = Variant::default().build(workspace, report)?;
+        let (other, pairing) = match self.other == Variant::default() {
+            true => (own.clone(), Pairing::OneBuild),
+            false => (self.other.build(workspace, report)?, Pairing::TwoBuilds),
+        };
+        let (mut a, mut b) = (self.start(&own)?, self.start(&other)?);
+        let on_overflow = if self.allow_overflow { OnOverflow::Wrap } else { OnOverflow::Stop };
+        explain(BufReader::new(file), [&mut a, &mut b], pairing, on_overflow)
+            .with_context(|| format!("cannot explain {name}"))
     }
 
     fn start(&self, words: &[String]) -> Result<Remote> {

@@ -35,7 +35,8 @@ pub struct Case {
     pub name: String,
     /// The hash of all that the case computed.
     pub checksum: String,
-    /// Whether the case passed.
+    /// Whether the case passed. A reference leaves it out, as all its cases have.
+    #[serde(default = "has_passed")]
     pub ok: bool,
     /// Why the case failed, if it did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -46,6 +47,10 @@ pub struct Case {
     /// The last digits of the running hash at each step, to find where two reports diverge.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     trail: String,
+}
+
+fn has_passed() -> bool {
+    true
 }
 
 /// The first case in which two reports differ.

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use bitstep_core::Setup;
-use bitstep_replays::{Header, Playback, Rerun};
+use bitstep_core::text::sentence;
+use bitstep_replays::{Header, Playback, ReplayError, Rerun};
 use clap::Args;
 use serde_json::json;
 
@@ -14,7 +15,7 @@ use super::replay::unreadable;
 use super::replay_config::ReplayConfig;
 use crate::failure::{Failure, Status};
 use crate::files::NewFile;
-use crate::output::Output;
+use crate::output::{Output, shortened};
 use crate::summary::Summary;
 use crate::{Program, config_file, platform};
 
@@ -46,7 +47,10 @@ pub fn rerun(program: &Program, flags: &Flags, out: Output) -> Result<Status, Fa
     new_file.write(&bytes)?;
 
     let mut new = Playback::open(&bytes[..], &program.games)?;
-    new.play_to_end()?;
+    let crash = match new.play_to_end() {
+        Err(ReplayError::Crashed(crash)) => Some(crash),
+        played => played.map(|()| None)?,
+    };
     let summary = Summary::of_replay(&new);
     let mut object = json!(summary);
     object["replay"] = json!(flags.record.to_string_lossy());
@@ -58,8 +62,13 @@ pub fn rerun(program: &Program, flags: &Flags, out: Output) -> Result<Status, Fa
     }
     lines
         .push(format!("Replay: {}. `replay diff` shows what has changed.", flags.record.display()));
+    if let Some(crash) = &crash {
+        (object["error"], object["frame"]) =
+            (shortened(&crash.to_string()).into(), crash.frame.into());
+        lines.insert(0, sentence(&crash.to_string()));
+    }
     out.result(&object, &lines);
-    Ok(Status::Success)
+    Ok(if crash.is_some() { Status::Failed } else { Status::Success })
 }
 
 /// The newest rules, with the old seed and picks.

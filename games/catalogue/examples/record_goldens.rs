@@ -267,6 +267,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     // One case per line: the file is built into the web client, and people read its diffs.
     let reference = serde_json::to_string(&report)?.replace("{\"name\"", "\n{\"name\"");
+    let reference =
+        reference.replace(",\"ok\":true}", "}").replace(",\"ok\":true,\"trail", ",\"trail");
     fs::write(folder.join(REFERENCE), reference + "\n")?;
     println!("digest {}", report.digest);
     Ok(())

@@ -2,6 +2,7 @@
 
 mod bevy;
 mod examples;
+mod explain;
 mod fuzz;
 mod install;
 mod online;
@@ -29,6 +30,8 @@ pub enum Check {
     Endurance,
     /// The determinism check on every platform
     Platforms,
+    /// `explain` finds planted lines between opt-levels, platforms and commits
+    Explain,
     /// The code for macOS and Windows passes the compiler's checks and clippy's
     Systems,
     /// The Windows build hosts a whole match under Wine
@@ -112,6 +115,7 @@ impl Check {
             Self::Semver => semver::run(workspace, None),
             Self::Fuzz => fuzz::check(workspace),
             Self::Platforms => platforms::run(workspace, &[]),
+            Self::Explain => explain::check(workspace),
             Self::Systems => systems::check(workspace),
             Self::Windows => windows::check(workspace),
             Self::Install => install::check(workspace),
