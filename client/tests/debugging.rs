@@ -301,8 +301,7 @@ fn another_program_that_is_missing_hangs_or_is_another_game_is_named(desk: &Desk
 }
 
 fn notes_are_shown_once_for_each_final_frame(desk: &Desk) {
-    let expected =
-        Vec::from_iter((1..=15).map(|tenth| format!("frame {}: boost = 1", 10 * tenth)));
+    let expected = Vec::from_iter((1..=15).map(|tenth| format!("frame {}: boost = 1", 10 * tenth)));
     let online = desk.online("none", "", "--simulate ping=100ms").map(|machine| finish(machine, 0));
     assert_ne!(online[0].json["rollbacks"], 0);
     for printed in online.iter().chain([&desk.run("play --headless", 0)]) {

@@ -94,9 +94,11 @@ fn add_evidence(card: &mut Card<Action>, report: &Report) {
     else {
         return;
     };
-    let place =
-        if platform::IS_BROWSER { "It is among your replays" } else { &format!("It is {name}") };
-    card.text(format!("The replay shows the game's makers what happened. {place}"), theme::TEXT);
+    card.text("This replay shows the game's makers what happened:", theme::TEXT);
+    card.text(
+        if platform::IS_BROWSER { "Download it below, or later under Replays." } else { name },
+        theme::QUIET,
+    );
 }
 
 /// Says that all machines agreed. That holds because a frame is final only once their checksums match.

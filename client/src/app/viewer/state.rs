@@ -292,7 +292,8 @@ impl Verdict {
 }
 
 fn headline(difference: &Difference) -> String {
-    let field = difference.fields.first().map(|field| format!(" ({field})")).unwrap_or_default();
+    let field = difference.fields.iter().find(|field| field.path != "checksum");
+    let field = field.map(|field| format!(" ({field})")).unwrap_or_default();
     let words = cut_to_show(&format!("{}{field}", difference_in_words(difference)));
     match &difference.effect {
         Some(effect) => format!("{words} They first play differently at frame {}.", effect.frame),

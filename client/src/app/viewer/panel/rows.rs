@@ -15,7 +15,7 @@ const OPEN_BRANCH: usize = 8;
 
 /// What one file has at the current frame.
 pub enum Column {
-    /// An object of `notes`, `inputs` and `state`.
+    /// An object of `notes`, `state` and `inputs`.
     Fields(Value),
     /// Nothing to compare, and the word that says why.
     Blank(&'static str),
@@ -51,7 +51,7 @@ pub struct Tree<'a> {
 impl Column {
     pub fn of(frame: &Simulation) -> Self {
         let mut fields = serde_json::Map::new();
-        for key in ["notes", "inputs", "state"] {
+        for key in ["notes", "state", "inputs"] {
             fields.extend(part(frame, key).map(|value| (key.to_owned(), value)));
         }
         Self::Fields(fields.into())
