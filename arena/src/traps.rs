@@ -16,5 +16,5 @@ extern "C" {
 
 /// Has every later panic of the rules returned as an error.
 pub fn catch_traps() {
-    bitstep_core::catch_traps_with(|rules| drop(apply(rules, &JsValue::NULL, Vec::new())));
+    bitstep_core::catch_traps_with(|mut rules| drop(apply(&mut rules, &JsValue::NULL, Vec::new())));
 }
