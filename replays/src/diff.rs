@@ -227,6 +227,8 @@ impl<R: Read> Comparer<R> {
             }
             return done(difference);
         }
+        // This build stands in for the file that it agrees with, on the other file's inputs. Any
+        // difference in the next stored state then comes from the builds.
         match &next[usize::from(agrees[0])] {
             Some(row) if step(&mut game, row).is_ok() => {
                 Stage::SeekingStoredStates(difference, game)

@@ -88,7 +88,7 @@ impl Match {
     /// Takes the next final frame.
     pub(crate) fn settle(&mut self, frame: Simulation) {
         self.players.note_absences(&self.settled, &frame);
-        self.in_memory.take_if(|kept| kept.recorder.record(&frame).is_err());
+        self.in_memory.take_if(|kept| kept.record(&frame).is_err());
         self.settled = frame;
     }
 

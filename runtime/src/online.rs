@@ -96,6 +96,9 @@ impl OnlineSource {
         lineup: &Lineup,
         options: &Options,
     ) -> Result<Self, OnlineError> {
+        // The fingerprint plays the rules, which may panic.
+        #[cfg(target_family = "wasm")]
+        bitstep_arena::catch_traps();
         let mut profile = Profile::default();
         profile.names = saved.names.clone();
         let is_spectator = lineup.seats().is_empty();

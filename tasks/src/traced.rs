@@ -180,14 +180,21 @@ fn check_out(workspace: &Workspace, commit: &str) -> Result<Workspace> {
         git(&root).args(["rev-parse", "--verify", "--quiet", "--end-of-options", &revision]).read();
     let hash = hash.ok().with_context(|| format!("git knows no commit `{commit}` here"))?;
     let copy = workspace.target_dir().join("other-commit");
-    if !copy.exists() {
+    let repository = copy.join(".git");
+    if !repository.join("HEAD").exists() {
+        workspace.shell().remove_path(&copy)?;
         let top = git(&root).args(["rev-parse", "--show-toplevel"]).read()?;
         git(&root)
             .args(["clone", "--quiet", "--shared", "--no-checkout", &top])
             .arg(&copy)
             .run()?;
     }
-    git(&copy).args(["checkout", "--quiet", "--force", "--detach", &hash]).run()?;
+    // Both are named, or git might find the user's own repository, and discard their changes.
+    let in_copy = git(&copy).arg("--git-dir").arg(repository).arg("--work-tree").arg(&copy);
+    in_copy
+        .env_remove("GIT_INDEX_FILE")
+        .args(["checkout", "--quiet", "--force", "--detach", &hash])
+        .run()?;
     let inner = copy.join(git(&root).args(["rev-parse", "--show-prefix"]).read()?);
     ensure!(inner.join("Cargo.toml").exists(), "`{commit}` does not have this workspace");
     Ok(Workspace::holding(&inner)?.building_in(copy.with_extension("target")))

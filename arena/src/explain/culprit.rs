@@ -37,6 +37,9 @@ pub fn find([a, b]: &[Played; 2], details: &[Details; 2]) -> Option<Culprit> {
     let (of_a, of_b) = (&of_a[shared..], &of_b[shared..]);
     let pair = match (of_a.first(), of_b.first()) {
         (None, None) => return None,
+        // A panic cut one side short, so the other's next operation is innocent.
+        (None, _) if a.crash.is_some() => return None,
+        (_, None) if b.crash.is_some() => return None,
         (Some(a), Some(b)) if (&a.name, &a.source) != (&b.name, &b.source) => {
             match side_with_extra(of_a, of_b) {
                 Some(0) => [Some(a), None],

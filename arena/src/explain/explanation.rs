@@ -24,6 +24,8 @@ pub struct Explanation {
     /// The first frame whose operations differed with no effect on the state.
     pub(super) operations_differ_at: Option<u32>,
     pub(super) ignored_fields: Vec<String>,
+    /// Whether the frame that differs had more operations than a trace keeps.
+    pub(super) is_trace_cut_short: bool,
     pub(super) bodies: BodyNames,
 }
 
@@ -53,6 +55,7 @@ impl Explanation {
             file_differs_at: None,
             operations_differ_at: None,
             ignored_fields: Vec::new(),
+            is_trace_cut_short: false,
             bodies: BodyNames::default(),
         }
     }

@@ -3,6 +3,7 @@
 //! Each side is a [`Follower`], in this program or in another. The two go in lockstep, and keep only
 //! their latest frame, so memory does not grow with the match.
 
+mod absent_fields;
 mod body_names;
 mod culprit;
 mod explanation;
@@ -12,7 +13,6 @@ mod protocol;
 mod remote;
 mod wording;
 
-use std::collections::BTreeSet;
 use std::io::Read;
 
 use bitstep_core::{FieldDiff, Row, diff_state_texts};
@@ -77,7 +77,7 @@ pub fn explain(
 ) -> Result<Explanation, ExplainError> {
     let contents = Contents::open(file)?;
     let explanation = Explanation::new(contents.header(), pairing);
-    let hunt = Hunt { contents, sides, pairing, on_overflow, absent_fields: None, explanation };
+    let hunt = Hunt { contents, sides, pairing, on_overflow, explanation };
     hunt.run()
 }
 
@@ -86,8 +86,6 @@ struct Hunt<'a, R> {
     sides: [&'a mut dyn Side; 2],
     pairing: Pairing,
     on_overflow: OnOverflow,
-    /// If the builds lay their states out differently: the fields that only one has, with no indices.
-    absent_fields: Option<BTreeSet<String>>,
     explanation: Explanation,
 }
 
@@ -127,15 +125,6 @@ impl<R: Read> Hunt<'_, R> {
         let request = Request::Start { setup, beginning: beginning.cloned() };
         let [(build_a, a), (build_b, b)] = self.ask_both(&request, Answer::started)?;
         self.explanation.builds = vec![build_a, build_b];
-        if self.pairing == Pairing::TwoBuilds && a.checksum != b.checksum {
-            let [a, b] = self.ask_both(&Request::Details, Answer::details)?;
-            let fields = diff_state_texts(&a.state, &b.state).into_iter();
-            let absent =
-                fields.filter(|it| !it.path.ends_with(']') && (it.a.is_null() || it.b.is_null()));
-            let absent: BTreeSet<_> = absent.map(|field| without_indices(&field.path)).collect();
-            self.explanation.ignored_fields = absent.iter().cloned().collect();
-            self.absent_fields = Some(absent);
-        }
         Ok([a, b])
     }
 
@@ -211,11 +200,13 @@ impl<R: Read> Hunt<'_, R> {
             a: a.value.clone(),
             b: b.value.clone(),
         }));
-        if fields.is_empty() && self.absent_fields.is_some() && crash_count != 1 {
+        if fields.is_empty() && !self.explanation.ignored_fields.is_empty() && crash_count != 1 {
             return Ok(false);
         }
         let culprit =
             self.explanation.is_traced().then(|| culprit::find(played, &details)).flatten();
+        self.explanation.is_trace_cut_short =
+            details.iter().any(|it| it.operations.len() >= bitstep_core::trace::OPERATION_LIMIT);
         if details[0].state.len() <= NAMED_STATE_LIMIT {
             self.explanation.bodies =
                 BodyNames::of(&serde_json::from_str(&details[0].state).unwrap_or_default());
@@ -227,17 +218,18 @@ impl<R: Read> Hunt<'_, R> {
         Ok(true)
     }
 
-    fn fields(&self, [a, b]: &[Details; 2]) -> Vec<FieldDiff> {
-        let mut fields = diff_state_texts(&a.state, &b.state);
-        if let Some(absent) = &self.absent_fields {
-            fields.retain(|field| !absent.contains(&without_indices(&field.path)));
+    /// The fields that differ, but for those that only one build's structs have.
+    fn fields(&mut self, [a, b]: &[Details; 2]) -> Vec<FieldDiff> {
+        let fields = diff_state_texts(&a.state, &b.state);
+        let may_be_absent = fields.iter().any(|it| it.a.is_null() || it.b.is_null());
+        if self.pairing == Pairing::OneBuild || !may_be_absent {
+            return fields;
         }
-        fields
+        let [Ok(mut a), Ok(mut b)] = [a, b].map(|it| serde_json::from_str(&it.state)) else {
+            return fields;
+        };
+        let ignored = &mut self.explanation.ignored_fields;
+        absent_fields::remove("state", [&mut a, &mut b], ignored);
+        diff_state_texts(&a.to_string(), &b.to_string())
     }
-}
-
-/// Turns `players[2].speed` into `players[].speed`.
-fn without_indices(path: &str) -> String {
-    let pieces = path.split_inclusive('[');
-    pieces.map(|piece| piece.trim_start_matches(|it: char| it.is_ascii_digit())).collect()
 }

@@ -112,6 +112,11 @@ impl Explanation {
             );
             return;
         }
+        if self.is_trace_cut_short {
+            let text = "The line is not known: the frame's first million operations are alike, \
+                        and no more are kept.";
+            return lines.push(text.to_owned());
+        }
         lines.push(
             "No operation of `Fixed`, `Vec2`, `Angle`, `Rng` or the physics differs, so the cause is in \
              plain integers or other code. A `note` of each suspect value finds the first that differs."

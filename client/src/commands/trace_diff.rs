@@ -192,7 +192,13 @@ impl<'a> Trace<'a> {
                 .ok()
                 .context("it is not UTF-8 text; save the file as UTF-8")?;
         }
-        let line: Line = serde_json::from_str(text.trim_matches(is_blank)).map_err(|error| {
+        let line = serde_json::from_str(text.trim_matches(is_blank));
+        // An engine that crashed may have left half a line.
+        let is_cut_short = line.as_ref().is_err_and(serde_json::Error::is_eof);
+        if is_cut_short && !text.ends_with('\n') && self.last_frame.is_some() {
+            return Ok(None);
+        }
+        let line: Line = line.map_err(|error| {
             let cause = error.to_string().replace(" at line 1 column", " at column");
             anyhow!(
                 "{cause}. A line is a JSON object with `frame` and `state`, and JSON has no NaN"

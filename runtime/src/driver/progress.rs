@@ -124,6 +124,7 @@ impl Driver {
     pub(super) fn hand_over(&mut self, hand_over: HandOver, names: Vec<String>) {
         let Some(current) = &mut self.current else { return };
         current.names = names;
+        current.in_memory.take_if(|kept| kept.hand_over(&hand_over).is_err());
         self.record(|recording, _| recording.hand_over(&hand_over));
         self.events.push_back(Event::HandOver(hand_over));
     }
@@ -229,6 +230,7 @@ impl Driver {
         }
         current.names = names;
         current.ahead = Some(frame.clone());
+        current.in_memory.take_if(|kept| kept.record(&frame).is_err());
         self.record(|recording, store| recording.record_ahead(store, &frame, drop_ins));
     }
 

@@ -3,7 +3,7 @@
 use std::io;
 
 use bitstep_core::Simulation;
-use bitstep_replays::{Header, Recorder};
+use bitstep_replays::{HandOver, Header, Recorder};
 
 use super::file::File;
 use super::usual_name;
@@ -12,14 +12,30 @@ use crate::evidence::Evidence;
 use crate::storage::ReplayStore;
 
 pub struct InMemory {
-    pub recorder: Recorder<Vec<u8>>,
-    usual_name: String,
+    header: Header,
+    recorder: Recorder<Vec<u8>>,
+    last_frame: u32,
 }
 
 impl InMemory {
     pub fn begin(header: &Header, start: &Simulation) -> io::Result<Self> {
         let recorder = Recorder::new(Vec::new(), header, start)?;
-        Ok(Self { recorder, usual_name: usual_name(header, "_crash") })
+        Ok(Self { header: header.clone(), recorder, last_frame: start.frame() })
+    }
+
+    /// Takes a final frame. After a jump to a snapshot, the replay begins there.
+    pub fn record(&mut self, frame: &Simulation) -> io::Result<()> {
+        match frame.frame().saturating_sub(self.last_frame) {
+            0 => return Ok(()),
+            1 => self.recorder.record(frame)?,
+            _ => *self = Self::begin(&self.header, frame)?,
+        }
+        self.last_frame = frame.frame();
+        Ok(())
+    }
+
+    pub fn hand_over(&mut self, hand_over: &HandOver) -> io::Result<()> {
+        if hand_over.frame == self.last_frame { self.recorder.hand_over(hand_over) } else { Ok(()) }
     }
 
     /// Returns the replay's name in the store.
@@ -29,7 +45,7 @@ impl InMemory {
         ending: &Ending,
         evidence: Option<&Evidence>,
     ) -> io::Result<String> {
-        let (name, sink) = store.create(&self.usual_name)?;
+        let (name, sink) = store.create(&usual_name(&self.header, "_crash"))?;
         File { recorder: self.recorder, sink }.finish(ending, evidence)?;
         Ok(name)
     }

@@ -33,9 +33,13 @@ impl Session {
         if self.phase.is_live() {
             self.start_epoch_if_agreed();
             self.adjust_input_delay();
-            match self.play_due_frames(&mut ask) {
-                Ok(()) => self.compare_checksums(),
-                Err(error) => self.leave(Outcome::BadInput(error)),
+            let played = self.play_due_frames(&mut ask);
+            // A desync comes first, as it may be the cause of a crash.
+            self.compare_checksums();
+            if let Err(error) = played
+                && self.phase.is_live()
+            {
+                self.leave(Outcome::BadInput(error));
             }
         }
         self.close_dispute_if_heard();
