@@ -6,7 +6,8 @@ use bitstep_arena::Fault;
 use bitstep_core::{Reply, Simulation, SourceLine};
 use bitstep_net::{Hosting, Invite, OnlineError, RoomNews};
 use bitstep_runtime::{
-    Connection, Driver, Ending, Error, Event, Lineup, Options, Phase, Report, Warning, WrongMode,
+    Connection, Driver, Ending, Error, Event, Lineup, Options, Phase, Refereeing, Report, Warning,
+    WrongMode,
 };
 use bitstep_session::Session;
 use serde::Serialize;
@@ -30,6 +31,10 @@ pub struct Running {
     /// The notices that the window has yet to show.
     pub notices: Vec<Notice>,
     pub came_to_watch: bool,
+    /// How many more matches a headless host asks for after this one; `u64::MAX` for no end.
+    pub further_matches: u64,
+    /// Whether such a match has been asked for, and has not ended.
+    owes_match: bool,
     keeper: Keeper,
     /// Declared after the driver, which sends its goodbye through the server when dropped.
     server: Option<RoomServer>,
@@ -56,6 +61,8 @@ struct ResultLine<'a> {
     ending: bitstep_replays::Ending,
     #[serde(flatten)]
     connection: Option<Connection>,
+    #[serde(flatten)]
+    refereeing: Option<&'a Refereeing>,
     faults: &'a [Fault],
     replay: Option<&'a str>,
     #[serde(flatten)]
@@ -77,6 +84,8 @@ impl Running {
             new_link: None,
             notices: Vec::new(),
             came_to_watch: false,
+            further_matches: 0,
+            owes_match: false,
             keeper: Keeper::default(),
             server: None,
             own_failure: None,
@@ -157,7 +166,7 @@ impl Running {
 
     /// Whether this machine has no seat in the room's running match, or had none in the last.
     pub fn is_watching(&self) -> bool {
-        self.driver.plan().is_some() && self.driver.session().is_none()
+        self.driver.is_watching()
     }
 
     /// How many guests have taken an open seat in the host's warm-up. `None` outside a warm-up.
@@ -169,7 +178,7 @@ impl Running {
 
     /// The session of the online match that is being played here.
     pub fn session(&self) -> Option<&Session> {
-        self.driver.session().filter(|_| self.is_playing())
+        self.driver.session().filter(|_| self.is_playing() && !self.is_watching())
     }
 
     /// Whether there is nothing to do until another match is asked for.
@@ -210,6 +219,7 @@ impl Running {
             self.keeper.has_returned && self.own_failure.is_some() && self.printed_invite.is_none();
         let failure = self.own_failure.or_else(|| self.driver.error().map(Failure::of_runtime));
         let outcome = match (self.driver.report(), failure) {
+            (_, Some(failure)) if self.owes_match => Err(failure),
             (Some(report), _) => Ok(Status::of_ending(&report.ending, after_quit)),
             (None, Some(failure)) => Err(failure),
             (None, None) if after_quit == Status::Success => Ok(after_quit),
@@ -239,7 +249,14 @@ impl Running {
                 self.show(Notice::Play(news));
             }
             Event::Notes(frame, notes) => self.out.notes(frame, &notes),
-            Event::Ended(report) => self.print_report(&report),
+            Event::Ended(report) => {
+                self.print_report(&report);
+                self.owes_match = self.further_matches > 0 && !self.driver.has_quit();
+                if self.owes_match {
+                    self.further_matches -= 1;
+                    self.driver.set_ready(true);
+                }
+            }
             Event::Room(news) if news.is_warning() => self.warn(news.to_string()),
             Event::Room(news) => {
                 self.out.note(&news.to_string());
@@ -346,6 +363,10 @@ impl Running {
                 "Link: {link}, round trip {rtt_ms} ms, {rollbacks} rollbacks, {stalls} stalls"
             ));
         }
+        if let Refereeing { referee: Some(name), late_inputs, .. } = &report.refereeing {
+            let late: u64 = late_inputs.iter().copied().map(u64::from).sum();
+            lines.push(format!("Referee: {name}, with {late} late inputs"));
+        }
         if let Some(path) = &report.replay {
             lines.push(format!("Replay: {path}"));
         }
@@ -354,6 +375,7 @@ impl Running {
             digest: bitstep_replays::digest(&report.setup, &report.last),
             ending,
             connection: report.connection,
+            refereeing: report.connection.map(|_| &report.refereeing),
             faults: &report.faults,
             replay: report.replay.as_deref(),
             crash,

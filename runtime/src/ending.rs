@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 
 use bitstep_core::text::sentence;
-use bitstep_core::{Crash, InputError};
+use bitstep_core::{Crash, FieldDiff, InputError};
 use bitstep_net::internal::OnlineMatch;
 use bitstep_replays::Reason;
-use bitstep_session::{LeftOut, Outcome, Session};
+use bitstep_session::{Leaving, LeftOut, Outcome, Session};
+
+/// The most departures that an ending's text names.
+const NAMED_DEPARTURES: usize = 7;
 
 /// Why a match stopped.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,6 +60,14 @@ pub enum Ending {
         /// What is wrong with it, in English.
         problem: String,
     },
+    /// The referee played an input for a seat of this machine that it never gave.
+    #[non_exhaustive]
+    Forged {
+        /// The player on the referee's machine.
+        name: String,
+        /// The frame of that input.
+        frame: u32,
+    },
     /// A local player gave an input that is invalid for this game.
     BadInput(InputError),
     /// The rules panicked. The replay ends with the inputs that made them.
@@ -83,6 +94,7 @@ enum Cause {
     Quit,
     Lost,
     Removed,
+    Desync,
     /// A spectator sees only that a seat gives no more inputs.
     Unknown,
 }
@@ -127,6 +139,12 @@ impl Ending {
             Self::BadSnapshot { name, problem } => {
                 (Reason::BrokenOff, format!("The state that {name} sent is refused: {problem}."))
             }
+            Self::Forged { name, frame } => (
+                Reason::BrokenOff,
+                format!(
+                    "{name} refereed, and played an input in frame {frame} that this machine never gave."
+                ),
+            ),
             Self::BadInput(error) => (Reason::BrokenOff, format!("A player gave {error}.")),
             Self::Crashed(crash) => return bitstep_replays::Ending::of_crash(crash),
             Self::SyncTestFailed(cause) | Self::DamagedReplay(cause) => {
@@ -149,8 +167,22 @@ impl Ending {
         }
     }
 
+    pub(crate) fn of_desync(
+        name: &str,
+        frame: u32,
+        disputed: Option<Result<&[FieldDiff], LeftOut>>,
+    ) -> Self {
+        let fields = disputed.and_then(Result::ok).unwrap_or_default();
+        Self::Desync {
+            name: name.to_owned(),
+            frame,
+            fields: fields.iter().map(|field| field.path.clone()).collect(),
+            left_out: disputed.and_then(Result::err),
+        }
+    }
+
     pub(crate) fn of_online(ended: &OnlineMatch) -> Self {
-        let name_of = |peer| ended.plan().name_of(peer).to_owned();
+        let name_of = |peer| ended.name_of(peer).to_owned();
         let departures = departures(ended);
         match ended.outcome() {
             Some(Outcome::Completed) => {
@@ -160,20 +192,17 @@ impl Ending {
             Some(Outcome::CalledOff) => Self::CalledOff,
             Some(Outcome::Desync { peer, frame, .. }) => {
                 let disputed = ended.session().and_then(Session::disputed_fields);
-                let fields = disputed.and_then(Result::ok).unwrap_or_default();
-                Self::Desync {
-                    name: name_of(*peer),
-                    frame: *frame,
-                    fields: fields.iter().map(|field| field.path.clone()).collect(),
-                    left_out: disputed.and_then(Result::err),
-                }
+                Self::of_desync(ended.name_of(*peer), *frame, disputed)
+            }
+            Some(Outcome::Forged { peer, frame, .. }) => {
+                Self::Forged { name: name_of(*peer), frame: *frame }
             }
             Some(Outcome::BadSnapshot { peer, problem, .. }) => {
                 Self::BadSnapshot { name: name_of(*peer), problem: problem.clone() }
             }
             Some(Outcome::BadInput(error)) => Self::unplayable(error.clone()),
             Some(Outcome::Lost) | None => {
-                let is_watching = ended.session().is_none() && ended.plan().removed.is_empty();
+                let is_watching = ended.is_watching() && ended.plan().removed.is_empty();
                 if is_watching { Self::PlayersLost } else { Self::Lost { departures } }
             }
         }
@@ -184,9 +213,12 @@ fn departures(ended: &OnlineMatch) -> Vec<Departure> {
     let plan = ended.plan();
     let mut causes: BTreeMap<u8, Cause> = match ended.session() {
         Some(session) => {
-            let gone = session.departures().into_iter();
-            gone.map(|gone| (gone.peer, if gone.quit { Cause::Quit } else { Cause::Lost }))
-                .collect()
+            let cause = |leaving| match leaving {
+                Leaving::Quit => Cause::Quit,
+                Leaving::Desync => Cause::Desync,
+                _ => Cause::Lost,
+            };
+            session.departures().iter().map(|gone| (gone.peer, cause(gone.cause))).collect()
         }
         None => {
             let gone =
@@ -208,7 +240,12 @@ fn in_words(departures: &[Departure]) -> String {
         Cause::Quit => format!("{name} left the match."),
         Cause::Lost => format!("The connection to {name} was lost."),
         Cause::Removed => format!("The host removed {name}."),
+        Cause::Desync => format!("{name} was taken out, as that machine computed other states."),
         Cause::Unknown => format!("{name} left the match or dropped out."),
     };
-    departures.iter().map(sentence).collect::<Vec<_>>().join(" ")
+    let mut sentences: Vec<_> = departures.iter().take(NAMED_DEPARTURES).map(sentence).collect();
+    if departures.len() > NAMED_DEPARTURES {
+        sentences.push(format!("In all, {} left.", departures.len()));
+    }
+    sentences.join(" ")
 }

@@ -52,6 +52,20 @@ pub enum Warning {
     /// The rejoin token could not be saved.
     #[error("after a crash you could not come back to your seat: {0}")]
     TokenNotSaved(io::Error),
+    /// Another machine computed another state, and the referee's match went on.
+    #[error(
+        "{name} computed another state at frame {frame}{}",
+        replay.as_ref().map_or(String::new(), |it| format!("; {it} has the evidence"))
+    )]
+    #[non_exhaustive]
+    Desync {
+        /// The player on the other machine.
+        name: String,
+        /// The first frame that differed.
+        frame: u32,
+        /// The name of a replay that ends there, with both states.
+        replay: Option<String>,
+    },
     /// A seat's player has failed or left.
     #[error("seat {} is out at frame {}: {}", .0.seat, .0.frame, .0.reason)]
     SeatIsOut(Fault),

@@ -21,18 +21,25 @@ impl Evidence {
     /// `None` unless the match ended in a crash, or in a desync whose other state arrived.
     pub fn of(ended: &OnlineMatch) -> Option<Self> {
         match ended.outcome()? {
-            Outcome::Desync { theirs: Some(state), .. }
-                if ended.settled().state_bytes().len() <= WHOLE_STATE_LIMIT =>
-            {
-                Some(Self::PeersState(state.clone()))
-            }
-            Outcome::Desync { .. } => {
-                Some(Self::DisputedFields(ended.session()?.disputed_fields()?.ok()?.to_vec()))
+            Outcome::Desync { theirs, .. } => {
+                let fields = ended.session().and_then(|session| session.disputed_fields()?.ok());
+                Self::of_desync(ended.settled(), theirs.as_ref(), fields)
             }
             Outcome::BadInput(InputError::Crashed(_)) => {
                 Some(Self::FramesBeforeCrash(ended.session()?.frames_before_crash()))
             }
             _ => None,
+        }
+    }
+
+    pub fn of_desync(
+        ours: &Simulation,
+        theirs: Option<&Value>,
+        fields: Option<&[FieldDiff]>,
+    ) -> Option<Self> {
+        match theirs.filter(|_| ours.state_bytes().len() <= WHOLE_STATE_LIMIT) {
+            Some(state) => Some(Self::PeersState(state.clone())),
+            None => Some(Self::DisputedFields(fields?.to_vec())),
         }
     }
 }

@@ -89,7 +89,7 @@ pub use matches::Match;
 pub use options::{Options, StartBot};
 pub use presenter::{Cue, Picture, Presenter};
 pub use replay_player::ReplayPlayer;
-pub use report::{Connection, Report};
+pub use report::{Connection, Refereeing, Report};
 pub use saved_seat::unfinished_replay;
 #[doc(hidden)]
 pub use saved_seat::{note_for, notes_left_behind};

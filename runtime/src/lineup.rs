@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bitstep_arena::Seat;
 use bitstep_core::{Rules, UnknownAi};
-use bitstep_session::PEER_LIMIT;
+use bitstep_session::MACHINE_LIMIT;
 
 /// The preferences of whoever is at this machine.
 #[derive(Clone, Debug)]
@@ -43,7 +43,7 @@ pub enum LineupError {
     #[error(
         "this match needs {guests} guests, and one takes at most {most}; give the other seats to AIs, \
          with seats such as `open` or `ai`",
-        most = PEER_LIMIT - 1
+        most = MACHINE_LIMIT - 1
     )]
     TooManyGuests {
         /// How many seats are left for guests.
@@ -116,7 +116,7 @@ impl Lineup {
         // A host who lists each remote seat may know of guests that bring several players.
         let remote = |seats: &[Seat]| seats.iter().filter(|seat| **seat == Seat::Remote).count();
         let guests = remote(&lineup.seats);
-        if guests >= usize::from(PEER_LIMIT) && guests > remote(given) {
+        if guests >= usize::from(MACHINE_LIMIT) && guests > remote(given) {
             return Err(LineupError::TooManyGuests { guests });
         }
         Ok(lineup)
@@ -272,9 +272,9 @@ mod tests {
     #[test]
     fn a_host_is_refused_a_match_that_needs_more_machines_than_can_come() {
         let host = |given: &[Seat], count| Lineup::host(given, count, Preferences::named("")).err();
-        assert_eq!(host(&[], 8), None);
-        assert_eq!(host(&[], 9), Some(LineupError::TooManyGuests { guests: 8 }));
-        assert_eq!(host(&[Seat::Human, Seat::Open(None)], 9), None);
-        assert_eq!(host(&vec![Seat::Remote; 8], 9), None);
+        assert_eq!(host(&[], 250), None);
+        assert_eq!(host(&[], 251), Some(LineupError::TooManyGuests { guests: 250 }));
+        assert_eq!(host(&[Seat::Human, Seat::Open(None)], 251), None);
+        assert_eq!(host(&vec![Seat::Remote; 250], 251), None);
     }
 }

@@ -150,7 +150,7 @@ impl LocalSource {
         };
         let local_seats = (0..start.seats()).collect();
         self.events.push_back(LocalEvent::Started(Box::new(MatchStart {
-            stand_ins: Vec::new(),
+            stand_ins: None,
             setup,
             names,
             local_seats,

@@ -1,5 +1,7 @@
 //! What a driver is told when a match begins, local or online.
 
+use std::collections::BTreeMap;
+
 use bitstep_core::{Setup, Simulation};
 
 pub struct MatchStart {
@@ -7,8 +9,8 @@ pub struct MatchStart {
     pub names: Vec<String>,
     /// The seats of this machine's lineup.
     pub local_seats: Vec<u8>,
-    /// The open seats that an AI plays here while no guest has them, each with the AI's name.
-    pub stand_ins: Vec<(u8, Option<String>)>,
+    /// In a room: the name of each open seat's AI, in case this machine referees.
+    pub stand_ins: Option<BTreeMap<u8, Option<String>>>,
     /// Frame 0, or the first frame of a part that is taken over.
     pub start: Simulation,
 }

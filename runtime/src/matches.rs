@@ -10,7 +10,7 @@ use crate::lineup::Lineup;
 use crate::match_start::MatchStart;
 use crate::players::Players;
 use crate::recording::{InMemory, Recording};
-use crate::report::{Connection, Report};
+use crate::report::{Connection, Refereeing, Report};
 
 /// A match that is running, or has just been played.
 pub struct Match {
@@ -106,6 +106,7 @@ impl Match {
         ending: Ending,
         winner: Option<u8>,
         connection: Option<Connection>,
+        refereeing: Refereeing,
         replay: Option<String>,
     ) -> &Report {
         let last = self.settled().clone();
@@ -117,6 +118,7 @@ impl Match {
             ending,
             last,
             connection,
+            refereeing,
             faults: self.players.faults.clone(),
             replay,
         })

@@ -179,13 +179,9 @@ impl OnlineSource {
     }
 
     /// Describes the match that has just started.
-    pub fn match_start(&self, mut local_seats: Vec<u8>, start: Simulation) -> Option<MatchStart> {
+    pub fn match_start(&self, local_seats: Vec<u8>, start: Simulation) -> Option<MatchStart> {
         let plan = self.online.current_match()?.plan();
-        let mut stand_ins = Vec::new();
-        if self.online.is_host() {
-            stand_ins.extend(plan.hosting.open_seats.clone());
-            local_seats.retain(|seat| !plan.hosting.open_seats.contains_key(seat));
-        }
+        let stand_ins = Some(plan.hosting.open_seats.clone());
         let (setup, names) = (plan.hosting.setup.clone(), plan.names.clone());
         Some(MatchStart { setup, names, local_seats, stand_ins, start })
     }

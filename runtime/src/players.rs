@@ -22,6 +22,7 @@ const TURN_PAUSE: Duration = Duration::from_millis(400);
 pub struct Players {
     pub faults: Vec<Fault>,
     by_seat: BTreeMap<u8, Box<dyn Player>>,
+    pub stand_ins: Option<StandIns>,
     setup: Setup,
     start: Simulation,
     /// The seats that are played here, people's included.
@@ -30,6 +31,13 @@ pub struct Players {
     reported: usize,
     pauses_at_turns: bool,
     turn: Option<Turn>,
+}
+
+/// What a referee needs to start an AI for a seat that has no player.
+pub struct StandIns {
+    pub rules: Rules,
+    /// The AI of each open seat. Any other seat gets the game's default.
+    pub names: BTreeMap<u8, Option<String>>,
 }
 
 /// The frame that was last asked about, and since when.
@@ -70,6 +78,7 @@ impl Players {
         Ok(Self {
             faults: Vec::new(),
             by_seat,
+            stand_ins: None,
             setup: setup.clone(),
             seats: seats.to_vec(),
             reported: 0,
@@ -77,14 +86,6 @@ impl Players {
             turn: None,
             start,
         })
-    }
-
-    /// Gives each open seat its AI, which is asked only while no guest has the seat.
-    pub fn add_stand_ins(&mut self, rules: &Rules, stand_ins: &[(u8, Option<String>)]) {
-        for (seat, name) in stand_ins {
-            let ai = rules.ai(name.as_deref(), *seat, self.setup.seed);
-            self.by_seat.insert(*seat, ai.unwrap_or_else(|_| Box::new(Idle(*seat))));
-        }
     }
 
     /// Whether these players were started for this match. Its picks may have changed since.
@@ -135,6 +136,14 @@ impl Players {
         if let Some(fault) = self.faults.iter().find(|fault| fault.seat == seat) {
             return Some(Reply::Gone(fault.reason.clone()));
         }
+        let stand_ins = self.stand_ins.as_ref().filter(|_| !self.seats.contains(&seat));
+        if let Some(StandIns { rules, names }) = stand_ins {
+            self.by_seat.entry(seat).or_insert_with(|| {
+                let ai =
+                    rules.ai(names.get(&seat).and_then(Option::as_deref), seat, self.setup.seed);
+                ai.unwrap_or_else(|_| Box::new(Idle(seat)))
+            });
+        }
         let player = self.by_seat.get_mut(&seat)?;
         if self.pauses_at_turns {
             let turn = match &self.turn {
@@ -146,7 +155,7 @@ impl Players {
             }
         }
         let reply = player.input(state, due);
-        if let Some(fault) = Fault::in_reply(&reply, seat, state) {
+        if let Some(fault) = Fault::in_reply(&reply, seat, state).filter(|_| stand_ins.is_none()) {
             self.faults.push(fault);
         }
         Some(reply)

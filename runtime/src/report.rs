@@ -3,6 +3,7 @@
 use bitstep_arena::Fault;
 use bitstep_core::{Setup, Simulation};
 use bitstep_net::LinkKind;
+use bitstep_net::internal::OnlineMatch;
 use serde::Serialize;
 
 use crate::ending::Ending;
@@ -23,6 +24,8 @@ pub struct Report {
     pub last: Simulation,
     /// The network statistics; `None` for a local match.
     pub connection: Option<Connection>,
+    /// What the referee saw, online.
+    pub refereeing: Refereeing,
     /// The seats whose players failed or left.
     pub faults: Vec<Fault>,
     /// The replay's name in the [`ReplayStore`](crate::ReplayStore), if it was recorded to its end.
@@ -43,4 +46,24 @@ pub struct Connection {
     pub rtt_ms: f64,
     /// The input delay, in frames.
     pub input_delay: u8,
+}
+
+/// What the referee of an online match saw.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Refereeing {
+    /// The player whose machine refereed at the end; `None` among equals.
+    pub referee: Option<String>,
+    /// For each seat, in how many frames its input came too late. Among equals, none ever does.
+    pub late_inputs: Vec<u32>,
+}
+
+impl Refereeing {
+    pub(crate) fn of(ended: &OnlineMatch) -> Self {
+        let session = ended.session();
+        let mut late_inputs = session.map(|it| it.late_inputs().to_vec()).unwrap_or_default();
+        late_inputs.resize(ended.names().len(), 0);
+        let referee = session.and_then(|it| Some(ended.name_of(it.referee()?).to_owned()));
+        Self { referee, late_inputs }
+    }
 }

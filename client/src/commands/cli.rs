@@ -107,16 +107,43 @@ pub struct Host {
     /// Delay everyone's input by so many frames [default: as the round trip needs]
     #[arg(long, value_name = "FRAMES", value_parser = clap::value_parser!(u8).range(..=i64::from(DELAY_LIMIT)))]
     pub input_delay: Option<u8>,
-    /// How long the match waits for a player who has dropped out
+    /// How long a seat is kept for a player who has dropped out
     #[arg(long, value_name = "SECONDS", default_value_t = REJOIN_TIME.as_secs(), value_parser = clap::value_parser!(u64).range(1..=3600))]
     pub rejoin_time: u64,
     /// In a game of turns, the most that one move may take; a player who takes longer forfeits [default: no limit]
     #[arg(long, value_name = "SECONDS", value_parser = move_time)]
     pub move_time: Option<Duration>,
+    /// Whether this machine closes each frame on its own clock, so that nobody waits for anybody
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub referee: Referee,
+    /// Play this many matches in the room, and print each result; 0 has no end
+    #[arg(long, value_name = "N", requires = "headless")]
+    pub matches: Option<u64>,
     #[command(flatten)]
     pub links: Links,
     #[command(flatten)]
     pub turn: Turn,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Referee {
+    /// Unless the match is of two machines with fixed seats
+    #[default]
+    Auto,
+    /// Always
+    On,
+    /// Never: up to eight machines play as equals
+    Off,
+}
+
+impl From<Referee> for bitstep_net::RefereeChoice {
+    fn from(referee: Referee) -> Self {
+        match referee {
+            Referee::Auto => Self::Auto,
+            Referee::On => Self::On,
+            Referee::Off => Self::Off,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]

@@ -60,6 +60,7 @@ pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failu
     hosting.rejoin_time = Duration::from_secs(flags.rejoin_time);
     hosting.move_time = flags.move_time;
     hosting.netcode = flags.netcode.into();
+    hosting.referee = flags.referee.into();
 
     note_room_that_was_cut_off(program, out);
     let server = match flags.server {
@@ -80,7 +81,9 @@ pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failu
             own_server::start_for_room(program, &reach)?
         }
     };
-    let running = Running::host(server, hosting, lineup, options, out)?;
+    let mut running = Running::host(server, hosting, lineup, options, out)?;
+    running.further_matches =
+        flags.matches.map_or(0, |count| count.checked_sub(1).unwrap_or(u64::MAX));
     run(program, running, here, out)
 }
 

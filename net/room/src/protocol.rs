@@ -68,6 +68,9 @@ pub enum Notice {
         /// For the host: how long the server had not heard from it.
         #[serde(default)]
         away_for: Duration,
+        /// Whether the server reads [`envelope_for_several`].
+        #[serde(default)]
+        copies: bool,
     },
     /// The member is refused or disconnected, for this reason. A member that had been admitted may reconnect.
     Refused(String),
@@ -130,4 +133,24 @@ pub fn envelope(member: Member, contents: &[u8]) -> Vec<u8> {
 pub fn open_envelope(message: &[u8]) -> Option<(Member, &[u8])> {
     let (member, contents) = message.split_first_chunk()?;
     Some((Member::from_le_bytes(*member), contents))
+}
+
+/// The address of a message that the server copies. No member has it.
+pub const SEVERAL: Member = 0;
+
+/// A binary message for up to 255 members: [`SEVERAL`], their count, each member, and the contents.
+pub fn envelope_for_several(members: &[Member], contents: &[u8]) -> Vec<u8> {
+    let addresses: Vec<u8> = members.iter().flat_map(|member| member.to_le_bytes()).collect();
+    envelope(SEVERAL, &[&[members.len() as u8], &addresses[..], contents].concat())
+}
+
+/// Reads what follows [`SEVERAL`]. Each member is returned once.
+pub fn open_for_several(message: &[u8]) -> Option<(Vec<Member>, &[u8])> {
+    let (count, rest) = message.split_first()?;
+    let (addresses, contents) = rest.split_at_checked(usize::from(*count) * size_of::<Member>())?;
+    let mut members: Vec<_> =
+        addresses.as_chunks().0.iter().map(|it| Member::from_le_bytes(*it)).collect();
+    members.sort_unstable();
+    members.dedup();
+    Some((members, contents))
 }

@@ -4,7 +4,9 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use bitstep_room::Member;
-use bitstep_room::protocol::{HOST_PATIENCE, Notice, Request, STEADY_GAP, envelope, open_envelope};
+use bitstep_room::protocol::{
+    HOST_PATIENCE, Notice, Request, SEVERAL, STEADY_GAP, envelope, open_envelope, open_for_several,
+};
 
 use crate::clock::Clock;
 use crate::lock::lock;
@@ -13,8 +15,8 @@ use crate::room::{MEMBER_LIMIT, Room, UNASKED_BYTES};
 use crate::turn::IceSupply;
 use crate::usage::{Excess, UNASKED_OVERHEAD, Usage};
 
-/// The most bytes in a request. The longest request lists a few players.
-const REQUEST_LIMIT: usize = 2 << 10;
+/// The most bytes in a request. The longest request lists a full room.
+const REQUEST_LIMIT: usize = 6 << 10;
 /// Members ping every second, so one that is silent for this long has missed a ping.
 const QUIET: Duration = Duration::from_millis(1500);
 
@@ -65,8 +67,18 @@ impl Presence {
         let now = (self.clock)();
         self.usage.count(data.len(), now)?;
         if is_binary {
-            return open_envelope(data)
-                .map_or(Ok(()), |(to, contents)| self.relay(to, contents, now));
+            return match open_envelope(data) {
+                Some((SEVERAL, rest)) => match open_for_several(rest) {
+                    Some((to, contents))
+                        if self.usage.count_copies(to.len(), contents.len(), now) =>
+                    {
+                        self.relay(&to, contents, now)
+                    }
+                    _ => Ok(()),
+                },
+                Some((to, contents)) => self.relay(&[to], contents, now),
+                None => Ok(()),
+            };
         }
         if data.len() > REQUEST_LIMIT {
             return Ok(());
@@ -108,30 +120,34 @@ impl Presence {
         }
     }
 
-    /// Forwards `contents` to a member of the same room.
-    fn relay(&mut self, to: Member, contents: &[u8], now: Duration) -> Result<(), Excess> {
+    /// Forwards `contents` to members of the same room.
+    fn relay(&mut self, to: &[Member], contents: &[u8], now: Duration) -> Result<(), Excess> {
         let mut room = lock(&self.room);
         if !self.is_current(&room) {
             return Ok(());
         }
-        let Some(receiver) = room.members.get_mut(&to) else { return Ok(()) };
-        let is_player = receiver.players.as_ref().is_none_or(|named| named.contains(&self.member));
-        let may_pass = self.is_host
-            || is_player
-            || (self.usage.count_unasked(contents.len(), now)?
-                && receiver.unasked_bytes.spend(
-                    UNASKED_BYTES,
-                    contents.len() + UNASKED_OVERHEAD,
-                    now,
-                ));
-        if may_pass {
-            receiver.outbox.relay(self.member, envelope(self.member, contents));
+        for to in to {
+            let Some(receiver) = room.members.get_mut(to) else { continue };
+            let named = receiver.players.as_ref();
+            let is_player = named.is_none_or(|named| named.binary_search(&self.member).is_ok());
+            let may_pass = self.is_host
+                || is_player
+                || (self.usage.count_unasked(contents.len(), now)?
+                    && receiver.unasked_bytes.spend(
+                        UNASKED_BYTES,
+                        contents.len() + UNASKED_OVERHEAD,
+                        now,
+                    ));
+            if may_pass {
+                receiver.outbox.relay(self.member, envelope(self.member, contents));
+            }
         }
         Ok(())
     }
 
     fn name_players(&self, mut players: Vec<Member>) {
         players.truncate(MEMBER_LIMIT);
+        players.sort_unstable();
         let mut room = lock(&self.room);
         if !self.is_current(&room) {
             return;

@@ -9,7 +9,7 @@ use bitstep_room::{Allowance, Member, Rate};
 
 use crate::outbox::{Outbox, refused};
 
-pub const MEMBER_LIMIT: usize = 32;
+pub const MEMBER_LIMIT: usize = 256;
 /// The rate limit on entering. Each visitor who enters and leaves costs every member two notices.
 const NEWCOMERS: Rate = Rate::per_second(50, 2000);
 /// The rate limit on the total bytes that a member receives from senders it has not named as players.
@@ -33,7 +33,7 @@ pub struct Occupant {
     pub attempt: Attempt,
     pub pinged_at: Duration,
     /// The senders that are exempt from `UNASKED_BYTES`. `None` exempts everyone, until the member
-    /// names its players.
+    /// names its players. The list is sorted.
     pub players: Option<Vec<Member>>,
     pub unasked_bytes: Allowance,
 }

@@ -94,7 +94,12 @@ impl Rooms {
         let outbox = Arc::new(Outbox::new(Arc::clone(share)));
         let mut ice_supply = IceSupply::new(Arc::clone(&self.ice_servers), share.address);
         let present = room.members.keys().copied().collect();
-        outbox.tell(&Notice::Welcome { present, ice_servers: ice_supply.issue(), away_for });
+        outbox.tell(&Notice::Welcome {
+            copies: true,
+            present,
+            ice_servers: ice_supply.issue(),
+            away_for,
+        });
         let occupant = Occupant {
             outbox: Arc::clone(&outbox),
             attempt,

@@ -8,6 +8,10 @@ use bitstep_room::{Allowance, Rate};
 /// together after a stall.
 const MESSAGES: Rate = Rate::per_second(4000, 4000);
 const BYTES: Rate = Rate::per_second(8 << 20, 8 << 20);
+/// The limits on what the server copies for one member. A referee of 250 needs 15,000 copies and 6 MB a
+/// second. No receiver gets more than it could without copying.
+const COPIES: Rate = Rate::per_second(24_000, 24_000);
+const COPIED_BYTES: Rate = Rate::per_second(10 << 20, 10 << 20);
 /// The limit toward members that have not named the sender as a player. A spectator's requests take
 /// 1.6 kB a second.
 const UNASKED_BYTES: Rate = Rate::per_second(4 << 10, 64 << 10);
@@ -24,6 +28,8 @@ pub struct Excess(pub &'static str);
 pub struct Usage {
     messages: Allowance,
     bytes: Allowance,
+    copies: Allowance,
+    copied_bytes: Allowance,
     unasked_bytes: Allowance,
     dropped_bytes: Allowance,
 }
@@ -34,6 +40,12 @@ impl Usage {
             return Ok(());
         }
         Err(Excess("the connection sent more than the server's limit"))
+    }
+
+    /// Counts a message for several members. Returns whether to relay it.
+    pub fn count_copies(&mut self, copies: usize, length: usize, now: Duration) -> bool {
+        self.copies.spend(COPIES, copies, now)
+            && self.copied_bytes.spend(COPIED_BYTES, copies * length, now)
     }
 
     /// Counts a message to a member that does not play with the sender. Returns whether to relay it.

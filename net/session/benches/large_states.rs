@@ -7,7 +7,7 @@ use bitstep_core::{
     ConfigError, Game, Pace, PackedInput, Registry, Reply, Rules, Simulation, Standing,
 };
 use bitstep_replays::{Ending, Header, Reason, Recorder, Timeline};
-use bitstep_session::{FaultyLink, OpenSeat, Session, SessionConfig};
+use bitstep_session::{Authority, DropIn, FaultyLink, Session, SessionConfig};
 use bitstep_toy::meadow::{self, Meadow, Shepherd};
 use serde_json::json;
 
@@ -97,12 +97,10 @@ impl Match {
         let setup = rules.setup(&config, 1).expect("a legal config");
         let start = rules.start(&setup).expect("a legal setup");
         let mut config = SessionConfig::new(0, vec![0, if has_open_seat { 0 } else { 1 }]);
-        config.peers = 2;
         config.starts_from_snapshot = true;
         if has_open_seat {
-            let mut seat = OpenSeat::new(1, 1);
-            seat.first_drop_in = Some(1);
-            config.open_seats.push(seat);
+            config.authority = Authority::Referee;
+            config.open_seats.push(1);
         }
         let mut new = Self {
             recorder: Recorder::new(Vec::new(), &Header::new(setup), &start).expect("memory"),
@@ -119,8 +117,11 @@ impl Match {
     fn peer(&self, me: u8, incarnation: u16) -> Peer {
         let mut config = self.config.clone();
         (config.me, config.incarnation) = (me, incarnation);
+        let mut session =
+            Session::new(self.start.clone(), config, self.now).expect("a legal seating");
+        session.seat_drop_ins(vec![DropIn::new(1, 1, 1)]);
         Peer {
-            session: Session::new(self.start.clone(), config, self.now).expect("a legal seating"),
+            session,
             shepherd: Shepherd::new(me.into()),
             given: 0,
             busy: Duration::ZERO,

@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use bitstep_core::Simulation;
 
-use crate::chunk::{Chunk, Entry, OtherHash, Played};
-use crate::config::SessionConfig;
+use crate::chunk::Chunk;
+use crate::entry::{Entry, Played, Unplayable};
 use crate::packet::{Missing, Report};
 use crate::packet_error::PacketError;
 use crate::recorded::OwnRecording;
@@ -76,23 +76,43 @@ impl Archive {
         }
     }
 
-    /// Skips from `start` to the snapshot, which opens a gap. The archive must be empty.
+    /// Skips from `last`, the last frame that was pushed, to the snapshot. That opens a gap, or widens it.
     pub fn skip_to(
         &mut self,
         snapshot: &Simulation,
-        start: Simulation,
+        last: Simulation,
         recording: Option<Arc<OwnRecording>>,
     ) {
+        let played = self.gap.take().map_or(last, |gap| gap.played);
         let mut unplayed = Unplayed::new(snapshot, snapshot.frame(), recording);
-        unplayed.add_recorded(&start);
+        unplayed.add_recorded(&played);
         self.live.push_back(snapshot.clone());
         self.gap = Some(Gap {
-            played: start,
+            played,
             snapshot: Report::of(snapshot),
             unplayed,
             later: VecDeque::new(),
             is_given_up: false,
         });
+    }
+
+    /// The frame after which every entry is here.
+    pub fn whole_after(&self) -> u32 {
+        self.gap.as_ref().map_or(self.first, |gap| gap.played.frame().max(gap.snapshot.frame))
+    }
+
+    /// Delivers these frames in place of any that the caller has not taken, and no more after them.
+    pub fn end_with(&mut self, frames: Vec<Simulation>) {
+        self.give_up_gap();
+        let last_in_order = self.first + self.entries.len() as u32;
+        let first = frames.first().map_or(0, Simulation::frame);
+        self.live.retain(|frame| frame.frame() < first);
+        self.ready.retain(|frame| frame.frame() < first);
+        if first <= last_in_order + 1 {
+            self.ready.extend(frames)
+        } else {
+            self.live.extend(frames)
+        }
     }
 
     pub fn take_ready(&mut self) -> Option<Simulation> {
@@ -108,7 +128,7 @@ impl Archive {
         let Some(gap) = &self.gap else {
             return Some(Box::new(self.given_after(after)?));
         };
-        let skipped = after.checked_sub(gap.played.frame().max(gap.snapshot.frame))?;
+        let skipped = after.checked_sub(self.whole_after())?;
         Some(Box::new(gap.later.iter().skip(skipped as usize)))
     }
 
@@ -144,14 +164,10 @@ impl Archive {
     }
 
     /// Queues a chunk of missing frames. Returns whether it was the next chunk.
-    pub fn add_earlier(
-        &mut self,
-        chunk: &Chunk,
-        config: &SessionConfig,
-    ) -> Result<bool, PacketError> {
+    pub fn add_earlier(&mut self, chunk: &Chunk) -> Result<bool, PacketError> {
         let is_wanted = self.missing().is_some_and(|missing| chunk.last_frame() <= missing.until);
         match &mut self.gap {
-            Some(gap) if is_wanted => gap.unplayed.add(chunk, &gap.played, config),
+            Some(gap) if is_wanted => gap.unplayed.add(chunk, &gap.played),
             _ => Ok(false),
         }
     }
@@ -164,22 +180,17 @@ impl Archive {
     }
 
     /// Simulates one update's share of the gap. Abandons the gap if it does not lead to the snapshot.
-    pub fn play_gap(&mut self, effort: Effort, config: &SessionConfig) -> Result<(), OtherHash> {
+    pub fn play_gap(&mut self, effort: Effort) -> Result<(), Unplayable> {
         let Some(gap) = self.gap.as_mut().filter(|gap| !gap.is_given_up) else { return Ok(()) };
         let share = match effort {
             Effort::BesidePlay => (gap.unplayed.frames_an_update / 2).min(MOST_FRAMES_BESIDE_PLAY),
             Effort::Full => gap.unplayed.frames_an_update,
         };
-        let goal = self.entries.len() + share;
-        while self.entries.len() < goal {
-            let frames = gap.play_next(config).inspect_err(|_| gap.is_given_up = true)?;
-            if frames.is_empty() {
-                break;
-            }
-            for (frame, entry) in frames {
-                self.entries.push(entry);
-                self.ready.push_back(frame);
-            }
+        for _ in 0..share {
+            let next = gap.play_next().inspect_err(|_| gap.is_given_up = true)?;
+            let Some(Played { frame, entry, .. }) = next else { break };
+            self.entries.push(entry);
+            self.ready.push_back(frame);
         }
         self.gap.take_if(|gap| gap.played.frame() >= gap.snapshot.frame && gap.later.is_empty());
         Ok(())
@@ -187,24 +198,19 @@ impl Archive {
 }
 
 impl Gap {
-    /// Simulates the next few frames. Returns none if their inputs have not arrived.
-    fn play_next(&mut self, config: &SessionConfig) -> Result<Vec<(Simulation, Entry)>, OtherHash> {
-        let mut frames = Vec::new();
-        if self.played.frame() < self.snapshot.frame {
-            for Played { frame, hand_overs } in self.unplayed.play_next(&self.played, config)? {
-                if frame.frame() == self.snapshot.frame && Report::of(&frame) != self.snapshot {
-                    return Err(OtherHash);
-                }
-                let entry = Entry::of(&frame, &hand_overs);
-                frames.push((frame, entry));
-            }
-        } else if let Some(entry) = self.later.front() {
-            let frame = entry.play(&self.played, config)?;
-            frames.extend(self.later.pop_front().map(|entry| (frame, entry)));
+    /// Simulates the next frame. Returns `None` if its inputs have not arrived.
+    fn play_next(&mut self) -> Result<Option<Played>, Unplayable> {
+        let next = if self.played.frame() < self.snapshot.frame {
+            self.unplayed.play_next(&self.played)?
+        } else {
+            self.later.front().map(|entry| entry.play(&self.played, None)).transpose()?
+        };
+        let Some(Played { frame, .. }) = &next else { return Ok(None) };
+        if frame.frame() == self.snapshot.frame && Report::of(frame) != self.snapshot {
+            return Err(Unplayable::OtherHash(Box::new(frame.clone())));
         }
-        if let Some((last, _)) = frames.last() {
-            self.played = last.clone();
-        }
-        Ok(frames)
+        self.later.pop_front_if(|_| frame.frame() > self.snapshot.frame);
+        self.played = frame.clone();
+        Ok(next)
     }
 }

@@ -1,4 +1,4 @@
-//! Catching up with a match, for a returning peer, a drop-in player or a spectator: download a
+//! Catching up with a match, for a returning peer or a visitor: download a
 //! snapshot if possible, and then the frames that follow.
 
 use std::sync::Arc;
@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use bitstep_core::Simulation;
 
-use crate::chunk::{Chunk, Played};
-use crate::config::SessionConfig;
+use crate::chunk::Chunk;
+use crate::entry::{Played, Unplayable};
 use crate::outcome::Outcome;
 use crate::packet::{Holding, Want};
 use crate::packet_error::PacketError;
@@ -34,8 +34,8 @@ enum Basis {
 }
 
 impl CatchUp {
-    pub fn new(start: &Simulation, config: &SessionConfig) -> Self {
-        let wants_snapshot = config.starts_from_snapshot && start.check_state().is_some();
+    pub fn new(start: &Simulation, wants_snapshot: bool) -> Self {
+        let wants_snapshot = wants_snapshot && start.check_state().is_some();
         Self {
             basis: if wants_snapshot {
                 Basis::Undecided(Download::default())
@@ -95,9 +95,29 @@ impl CatchUp {
         self.unplayed.last_frame(played)
     }
 
-    /// Whether a peer has sent any of the match.
-    pub fn has_received(&self) -> bool {
-        self.sender.is_some() || matches!(&self.basis, Basis::Undecided(it) if it.source.is_some())
+    /// Asks for a snapshot from now on, and drops the frames that are queued.
+    pub fn start_over_from_snapshot(&mut self) {
+        self.basis = Basis::Undecided(Download::default());
+        self.unplayed.clear();
+    }
+
+    pub fn wants_snapshot(&self) -> bool {
+        matches!(self.basis, Basis::Undecided(_))
+    }
+
+    /// Drops the frames that are queued, the recording and any request for a snapshot.
+    pub fn clear(&mut self) {
+        self.basis = Basis::Start;
+        self.unplayed.clear();
+        self.unplayed.recording = None;
+    }
+
+    /// Drops the frames that a peer has sent and that are still queued.
+    pub fn forget_chunks(&mut self, played: &Simulation) {
+        self.unplayed.clear();
+        if !self.wants_snapshot() {
+            self.unplayed.add_recorded(played);
+        }
     }
 
     pub fn has_unplayed(&self) -> bool {
@@ -121,9 +141,8 @@ impl CatchUp {
         from: u8,
         chunk: &Chunk,
         played: &Simulation,
-        config: &SessionConfig,
     ) -> Result<bool, PacketError> {
-        let is_next = self.unplayed.add(chunk, played, config)?;
+        let is_next = self.unplayed.add(chunk, played)?;
         if is_next {
             self.sender = Some(from);
             if matches!(self.basis, Basis::Undecided(_)) {
@@ -138,14 +157,13 @@ impl CatchUp {
         &mut self,
         (from, piece): (u8, &Piece),
         played: &Simulation,
-        config: &SessionConfig,
         now: Duration,
     ) -> Result<Option<Result<Snapshot, Outcome>>, PacketError> {
         let Basis::Undecided(download) = &mut self.basis else { return Ok(None) };
         if !download.add(from, piece, now)? {
             return Ok(None);
         }
-        let unpacked = Snapshot::unpack(std::mem::take(download), played, config);
+        let unpacked = Snapshot::unpack(std::mem::take(download), played);
         if let Ok(snapshot) = &unpacked {
             self.sender = Some(from);
             self.start_from(snapshot, from);
@@ -153,29 +171,28 @@ impl CatchUp {
         Ok(Some(unpacked.map_err(|problem| Outcome::BadSnapshot { peer: from, problem })))
     }
 
-    /// Simulates one update's share of the received frames. If a hash differs, also returns the
-    /// outcome that ends the match after the returned frames.
-    pub fn play(
-        &mut self,
-        played: &Simulation,
-        config: &SessionConfig,
-    ) -> (Vec<Played>, Option<Outcome>) {
+    /// Simulates one update's share of the received frames, up to any that cannot be played.
+    pub fn play(&mut self, played: &Simulation) -> (Vec<Played>, Option<Unplayable>) {
         let mut frames: Vec<Played> = Vec::new();
         while self.has_unplayed() && frames.len() < self.unplayed.frames_an_update {
-            let last = frames.last().map_or(played, |last| &last.frame);
-            let Ok(next) = self.unplayed.play_next(last, config) else {
-                let outcome = match self.snapshot_sender() {
-                    Some(sender) => Refutation::LaterFrames.outcome(sender),
-                    None => {
-                        let peer = self.sender.unwrap_or(config.me);
-                        Outcome::Desync { peer, frame: last.frame() + 1, theirs: None }
-                    }
-                };
-                return (frames, Some(outcome));
-            };
-            frames.extend(next);
+            match self.unplayed.play_next(frames.last().map_or(played, |last| &last.frame)) {
+                Ok(next) => frames.extend(next),
+                Err(failure) => return (frames, Some(failure)),
+            }
         }
         (frames, None)
+    }
+
+    /// How a match among equals ends if the frame after `last` cannot be played.
+    pub fn outcome_of(&self, failure: Unplayable, last: &Simulation) -> Outcome {
+        match (failure, self.snapshot_sender()) {
+            (Unplayable::Crashed(error), _) => Outcome::BadInput(error),
+            (_, Some(sender)) => Refutation::LaterFrames.outcome(sender),
+            (_, None) => {
+                let peer = self.sender.unwrap_or_default();
+                Outcome::Desync { peer, frame: last.frame() + 1, theirs: None }
+            }
+        }
     }
 
     fn start_from(&mut self, snapshot: &Snapshot, sender: u8) {

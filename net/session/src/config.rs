@@ -6,15 +6,19 @@ use bitstep_core::Simulation;
 use serde::{Deserialize, Serialize};
 
 use crate::bundle::{Bundle, INPUT_BYTES_LIMIT};
-use crate::membership::Membership;
-use crate::open_seat::{HOST, HandOver, OpenSeat};
-use crate::peers::{PEER_LIMIT, Peers};
+use crate::peers::PEER_LIMIT;
+
+/// The most peers in a refereed match.
+pub const MACHINE_LIMIT: u8 = 250;
+/// The most input bytes per frame in a refereed match, summed over all seats.
+const ROW_BYTES_LIMIT: usize = 48 << 10;
 
 /// Who plays which seats. Peers may differ only in `me`, `incarnation` and `starts_from_snapshot`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SessionConfig {
-    /// This peer's number.
+    /// This peer's number. In a refereed match, `peers` or more makes it a *visitor*: it watches, or
+    /// plays an open seat, and has no vote.
     pub me: u8,
     /// How many peers there are, numbered from 0. A peer may have no seat.
     pub peers: u8,
@@ -31,17 +35,31 @@ pub struct SessionConfig {
     /// How long the match waits for a silent peer before its seats count as gone.
     pub rejoin_time: Duration,
     /// This peer's incarnation: 0 if it is there from the start. A peer that rejoins after a
-    /// restart uses a greater number each time, and is sent the frames so far. A drop-in player
-    /// uses its own number. Those count up from 1 through the match, across all open seats.
+    /// restart uses a greater number each time, and is sent the frames so far.
     pub incarnation: u16,
-    /// The seats that drop-in players may take in mid-match. Their peers count among `peers`.
-    pub open_seats: Vec<OpenSeat>,
+    /// Who decides what each frame's inputs are.
+    pub authority: Authority,
+    /// In a refereed match: the seats that the referee's AI plays while no [drop-in
+    /// player](crate::Session::seat_drop_ins) has them. Their `owners` are ignored.
+    pub open_seats: Vec<u8>,
     /// In a turn-based game, the time limit for one move. A seat that exceeds it counts as gone.
     pub move_time: Option<Duration>,
     /// Whether this machine starts from a player's snapshot if it joins late. That needs a game
     /// with [`check_state`](bitstep_core::Game::check_state). The caller must then also call
     /// [`poll_live_frame`](crate::Session::poll_live_frame). Peers may differ in this setting.
     pub starts_from_snapshot: bool,
+}
+
+/// Who decides what each frame's inputs are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Authority {
+    /// Each peer sends its inputs to every other, and all wait for the slowest.
+    #[default]
+    Equals,
+    /// Peer 0 closes each frame on its own clock, and waits for nobody. If it leaves, another peer takes over.
+    Referee,
 }
 
 /// What a player sees while a remote input has not arrived yet.
@@ -60,7 +78,7 @@ pub enum Netcode {
 pub const REJOIN_TIME: Duration = Duration::from_secs(30);
 
 impl SessionConfig {
-    /// A match with rollback among the peers that `owners` names, with no frame limit.
+    /// A match with rollback among equals: the peers that `owners` names, with no frame limit.
     pub fn new(me: u8, owners: Vec<u8>) -> Self {
         let last_peer = owners.iter().copied().fold(me, u8::max);
         Self {
@@ -73,6 +91,7 @@ impl SessionConfig {
             input_delay: None,
             rejoin_time: REJOIN_TIME,
             incarnation: 0,
+            authority: Authority::Equals,
             open_seats: Vec::new(),
             move_time: None,
             starts_from_snapshot: false,
@@ -83,7 +102,7 @@ impl SessionConfig {
     pub fn seats_of(&self, peer: u8) -> impl Iterator<Item = u8> {
         (0..=u8::MAX)
             .zip(&self.owners)
-            .filter(move |(_, owner)| **owner == peer)
+            .filter(move |(seat, owner)| **owner == peer && !self.open_seats.contains(seat))
             .map(|(seat, _)| seat)
     }
 
@@ -93,16 +112,25 @@ impl SessionConfig {
     /// If there are too many peers, the owners or open seats do not fit the seats, or one peer's
     /// inputs are too large.
     pub fn check(&self, start: &Simulation) -> Result<(), SessionError> {
-        if self.peers > PEER_LIMIT {
-            return Err(SessionError::TooManyPeers(self.peers));
+        let has_referee = self.authority == Authority::Referee;
+        let limit = if has_referee { MACHINE_LIMIT } else { PEER_LIMIT };
+        if self.peers > limit {
+            return Err(SessionError::TooManyPeers { peers: self.peers, limit });
         }
-        let all_known = self.owners.iter().chain([&self.me]).all(|&peer| peer < self.peers);
+        let all_known = self.owners.iter().all(|&peer| peer < self.peers)
+            && (has_referee || self.me < self.peers);
         if !all_known || self.owners.len() != usize::from(start.seats()) {
             return Err(SessionError::Seating);
         }
-        self.check_open_seats()?;
+        if self.open_seats.iter().any(|seat| !has_referee || *seat >= start.seats()) {
+            return Err(SessionError::OpenSeats);
+        }
+        let row_bytes = self.owners.len().saturating_mul(start.input_limit());
+        if has_referee && row_bytes > ROW_BYTES_LIMIT {
+            return Err(SessionError::RowTooLarge(row_bytes));
+        }
         let most_seats = (0..self.peers).map(|peer| self.seats_of(peer).count()).max();
-        let most_seats = most_seats.unwrap_or(0);
+        let most_seats = most_seats.unwrap_or(0).max(1);
         let bytes = most_seats.saturating_mul(start.input_limit());
         if bytes > INPUT_BYTES_LIMIT {
             return Err(SessionError::InputsTooLarge(bytes));
@@ -123,91 +151,19 @@ impl SessionConfig {
     }
 }
 
-/// Open seats.
-impl SessionConfig {
-    /// The peers that are reserved for drop-in players.
-    pub(crate) fn reserved_peers(&self) -> Peers {
-        self.open_seats.iter().map(|open| open.peer).collect()
-    }
-
-    /// How many peers are not reserved. They are numbered from 0.
-    pub(crate) fn regular_peers(&self) -> u8 {
-        self.peers.saturating_sub(self.reserved_peers().count() as u8)
-    }
-
-    pub(crate) fn is_drop_in(&self, peer: u8) -> bool {
-        self.reserved_peers().contains(peer)
-    }
-
-    pub(crate) fn is_open(&self, seat: u8) -> bool {
-        self.open_seats.iter().any(|open| open.seat == seat)
-    }
-
-    /// Whether this peer is a member of the first epoch, in this incarnation.
-    pub(crate) fn is_from_the_start(&self) -> bool {
-        match self.open_seats.iter().find(|open| open.peer == self.me) {
-            Some(open) => open.first_drop_in == Some(self.incarnation),
-            None => self.incarnation == 0,
-        }
-    }
-
-    /// The hand-overs to the first drop-in players.
-    pub(crate) fn first_hand_overs(&self, frame: u32) -> Vec<HandOver> {
-        let taken = self.open_seats.iter().filter(|open| open.first_drop_in.is_some());
-        taken.map(|open| HandOver { frame, seat: open.seat, drop_in: open.first_drop_in }).collect()
-    }
-
-    /// Each open seat, with its drop-in player in this membership.
-    pub(crate) fn drop_ins_in(
-        &self,
-        membership: &Membership,
-    ) -> impl Iterator<Item = (u8, Option<u16>)> {
-        self.open_seats.iter().map(|open| (open.seat, membership.drop_in(open.peer)))
-    }
-
-    /// The config of an epoch, in which the drop-in players among `members` own their seats.
-    pub(crate) fn with_drop_ins_seated(&self, members: Peers) -> Self {
-        let mut config = self.clone();
-        for open in self.open_seats.iter().filter(|open| members.contains(open.peer)) {
-            config.owners[usize::from(open.seat)] = open.peer;
-        }
-        config
-    }
-
-    fn check_open_seats(&self) -> Result<(), SessionError> {
-        let require = |holds: bool, rule| holds.then_some(()).ok_or(SessionError::OpenSeats(rule));
-        let drop_in_peers = self.regular_peers().max(HOST + 1)..self.peers;
-        for (index, open) in self.open_seats.iter().enumerate() {
-            let is_repeat = |other: &OpenSeat| other.seat == open.seat || other.peer == open.peer;
-            require(
-                !self.open_seats[..index].iter().any(is_repeat),
-                "no two may have the same seat or peer",
-            )?;
-            require(
-                self.owners.get(usize::from(open.seat)) == Some(&HOST),
-                "each must belong to peer 0",
-            )?;
-            require(
-                drop_in_peers.contains(&open.peer) && !self.owners.contains(&open.peer),
-                "their peers must be the last ones, and own no seat",
-            )?;
-            let first_number = open.first_drop_in.unwrap_or(1);
-            require(
-                first_number > 0 && (open.peer != self.me || self.incarnation >= first_number),
-                "drop-in players are numbered upward from 1",
-            )?;
-        }
-        Ok(())
-    }
-}
-
 /// A match that cannot be played online.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SessionError {
-    /// There are more peers than [`PEER_LIMIT`].
-    #[error("{0} machines cannot play together; the limit is {PEER_LIMIT}")]
-    TooManyPeers(u8),
+    /// There are more peers than [`PEER_LIMIT`], or with a referee [`MACHINE_LIMIT`].
+    #[error("{peers} machines cannot play together; the limit is {limit}")]
+    #[non_exhaustive]
+    TooManyPeers {
+        /// How many there are.
+        peers: u8,
+        /// The limit for this kind of match.
+        limit: u8,
+    },
     /// The owners do not fit the game's seats or the peers.
     #[error("every seat needs one peer to play it")]
     Seating,
@@ -217,7 +173,13 @@ pub enum SessionError {
          and the limit is {INPUT_BYTES_LIMIT}; give each seat fewer pieces in the config"
     )]
     InputsTooLarge(usize),
-    /// [`SessionConfig::open_seats`] breaks this rule.
-    #[error("the open seats cannot be played: {0}")]
-    OpenSeats(&'static str),
+    /// All seats' inputs together exceed 48 KiB.
+    #[error(
+        "this match is too large to play online: its inputs take {0} bytes a frame, and the limit \
+         is {ROW_BYTES_LIMIT}; use fewer seats"
+    )]
+    RowTooLarge(usize),
+    /// The match has open seats and no referee, or the game lacks one of them.
+    #[error("an open seat must be a seat of the game, in a match with a referee")]
+    OpenSeats,
 }

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use crate::feed::Feed;
 use crate::packet::{Holding, Report, Stamp};
-use crate::parcel::Upload;
 use crate::peers::Peers;
-use crate::testimony::Testimony;
+use crate::witness::Attendance;
 
 /// The weight of a new sample in the running means.
 const SMOOTHING: f64 = 0.1;
@@ -28,16 +28,8 @@ pub struct Contact {
     pub has_history: bool,
     /// How much of the match the peer has, by its latest `Returning` packet.
     pub holding: Holding,
-    /// When the peer last showed that it receives our packets.
-    pub in_touch_at: Option<Duration>,
-    pub testimony: Option<Testimony>,
-    pub sent_history: Option<SentHistory>,
-    /// Like `sent_history`, for the frames from before the peer's snapshot.
-    pub sent_earlier: Option<SentHistory>,
-    /// The upload of a snapshot, or of our state after a desync.
-    pub upload: Upload,
-    /// An ended session stays open until this time, to finish sending to the peer.
-    pub served_until: Duration,
+    pub attendance: Attendance,
+    pub feed: Feed,
     /// While we are returning: the peer's report of the frame that the next epoch starts from.
     pub start_report: Option<Report>,
     /// The peer has ended its side of the match.
@@ -52,8 +44,6 @@ pub struct Contact {
     pub reported_at: Duration,
     /// Since when the peer has been stalling the match with no excuse.
     pub stalling_since: Option<Duration>,
-    /// At the host, for a drop-in player: since when one of that player's links has seemed dead.
-    pub blamed_since: Option<Duration>,
 }
 
 /// A peer's phase, by its latest packet.
@@ -90,22 +80,12 @@ pub struct Leads {
     pub theirs: f64,
 }
 
-/// The latest chunk of the match that a returning peer was sent.
-#[derive(Clone, Copy)]
-pub struct SentHistory {
-    pub at: Duration,
-    /// The chunk's last frame.
-    pub last_frame: u32,
-    /// The chunk's target size.
-    pub bytes: usize,
-}
-
 /// Wrapping milliseconds, as in a [`Stamp`].
-fn millis(time: Duration) -> u16 {
+pub fn millis(time: Duration) -> u16 {
     time.as_millis() as u16
 }
 
-fn smoothed(mean: Duration, sample: Duration) -> Duration {
+pub fn smoothed(mean: Duration, sample: Duration) -> Duration {
     mean.mul_f64(1.0 - SMOOTHING) + sample.mul_f64(SMOOTHING)
 }
 

@@ -18,7 +18,8 @@ const LOCKSTEP_MARGIN: f64 = 3.0;
 /// The delay changes only when it is this many frames from the ideal, so that it does not flicker.
 const SLACK: f64 = 0.65;
 
-/// The delay in frames that this peer's links need. `before` is the previous result.
+/// The delay in frames that this peer's links need. An input reaches the others half a `trip` after it is given.
+/// `before` is the previous result.
 pub fn wanted(
     config: &SessionConfig,
     before: u8,

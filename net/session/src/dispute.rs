@@ -4,16 +4,15 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use bitstep_core::codec::{self, STATE_LIMIT};
-use bitstep_core::{FieldDiff, Simulation, first_diffs_of_state_texts};
+use bitstep_core::{Simulation, first_diffs_of_state_texts};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::log::{Log, Mismatch};
-use crate::outcome::{LeftOut, Outcome};
+use crate::log::Mismatch;
+use crate::outcome::{Desync, LeftOut};
 use crate::packet::{DesyncEvidence, Report};
 use crate::packet_error::PacketError;
 use crate::parcel::{Download, Parcel, Piece};
-use crate::peers::Peers;
 
 /// The timeout for the other peers' evidence. It is extended by the time to pack a large state, and
 /// to send each piece that arrives, at these rates in bytes per second.
@@ -30,7 +29,7 @@ const MOST_VALUES: usize = 1 << 21;
 pub struct Dispute {
     /// When the wait ends, if no piece arrives.
     deadline: Duration,
-    /// Our confirmed frames that were not yet settled.
+    /// Our frames, one of which is the first that differs.
     frames: Vec<Simulation>,
     /// Our packed states at some of those frames, by frame number.
     parcels: BTreeMap<u32, Parcel>,
@@ -58,18 +57,13 @@ enum State {
     TooLarge,
 }
 
-pub struct Conclusion {
-    pub outcome: Outcome,
-    pub frame: u32,
-    pub fields: Result<Vec<FieldDiff>, LeftOut>,
-}
-
 impl Dispute {
-    pub fn new(log: &Log, peer: u8, frame: u32, now: Duration) -> Self {
-        let bytes = log.confirmed().state_bytes().len().min(STATE_LIMIT);
+    /// `frames` are ours, in order. `peer` and `frame` say where the desync was noticed.
+    pub fn new(frames: Vec<Simulation>, peer: u8, frame: u32, now: Duration) -> Self {
+        let bytes = frames.last().map_or(0, |last| last.state_bytes().len().min(STATE_LIMIT));
         Self {
             deadline: now + PATIENCE + Duration::from_secs_f64(bytes as f64 / SLOWEST_PACKING),
-            frames: log.unsettled().cloned().collect(),
+            frames,
             parcels: BTreeMap::new(),
             noticed: Mismatch { peer, frame },
             findings: BTreeMap::new(),
@@ -112,9 +106,9 @@ impl Dispute {
         DesyncEvidence { reports: self.frames.iter().map(Report::of).collect(), wants }
     }
 
-    /// Returns the conclusion once all `others` have answered or timed out.
-    pub fn conclusion(&self, others: Peers, now: Duration) -> Option<Conclusion> {
-        let is_awaited = |peer| match self.findings.get(&peer) {
+    /// Whether a peer has yet to answer or to time out.
+    pub fn awaits(&self, peer: u8, now: Duration) -> bool {
+        match self.findings.get(&peer) {
             Some(finding) => {
                 let earned = finding.download.received_bytes as f64 / SLOWEST_SENDING;
                 let last_piece = finding.download.source.map(|(_, at)| at).unwrap_or_default();
@@ -123,15 +117,15 @@ impl Dispute {
                     && now < self.deadline.max(last_piece + 4 * PATIENCE)
             }
             None => now < self.deadline,
-        };
-        if others.iter().any(is_awaited) {
-            return None;
         }
+    }
+
+    pub fn conclusion(&self) -> Desync {
         let Mismatch { peer, frame } = self.earliest_mismatch().unwrap_or(self.noticed);
         let texts = self.texts_at(peer, frame);
         let theirs = texts.as_ref().ok().and_then(|[_, theirs]| as_value(theirs));
         let fields = texts.map(|[ours, theirs]| first_diffs_of_state_texts(&ours, &theirs));
-        Some(Conclusion { outcome: Outcome::Desync { peer, frame, theirs }, frame, fields })
+        Desync { peer, frame, theirs, fields, ours: self.at(frame).cloned() }
     }
 
     /// Our state and that peer's, as JSON.

@@ -19,7 +19,7 @@ use crate::stream::Stream;
 
 /// The prediction window as a time, and its bounds in frames. GGRS's default of 8 frames stalls at
 /// round trips of 200 ms and over.
-const PREDICTION_TIME: Duration = Duration::from_millis(400);
+pub const PREDICTION_TIME: Duration = Duration::from_millis(400);
 const FEWEST_PREDICTED_FRAMES: usize = 16;
 const MOST_PREDICTED_FRAMES: usize = 48;
 /// How many recent frames are kept for drawing. It exceeds the largest prediction window.
@@ -46,8 +46,7 @@ pub struct Epoch {
     ggrs: P2PSession<Ggrs>,
     /// A peer's index here is its GGRS handle.
     members: Vec<u8>,
-    /// The config with this epoch's `owners`, in which drop-in players own their seats.
-    pub config: SessionConfig,
+    config: SessionConfig,
     pub streams: BTreeMap<u8, Stream>,
     /// The latest frames in order, guesses included. It is never empty.
     recent: VecDeque<Arc<Simulation>>,
@@ -65,7 +64,7 @@ pub struct Epoch {
 
 impl Epoch {
     pub fn new(start: Simulation, members: Peers, config: &SessionConfig) -> Self {
-        let config = config.with_drop_ins_seated(members);
+        let config = config.clone();
         let members: Vec<u8> = members.iter().collect();
         let mut builder = SessionBuilder::<Ggrs>::new()
             .with_num_players(members.len())
@@ -225,10 +224,6 @@ impl Epoch {
                 None => self.streams[peer].guess(frame, self.newest()),
             };
             for (seat, input) in self.config.seats_of(*peer).zip(inputs) {
-                // A `None` input means that the seat has gone for good, which an open seat must never do.
-                let stand_in =
-                    || self.config.is_open(seat).then(|| self.newest().neutral_input(seat));
-                let input = input.or_else(stand_in);
                 row[usize::from(seat)] = input.filter(|_| !self.newest().has_gone(seat));
             }
         }

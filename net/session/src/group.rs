@@ -10,15 +10,12 @@ use std::collections::BTreeMap;
 
 use crate::config::SessionConfig;
 use crate::membership::Membership;
-use crate::open_seat::HOST;
 use crate::peers::Peers;
 use crate::recorded::SessionNotes;
 
 pub struct Group {
     me: u8,
     everyone: Peers,
-    /// The peers that are not reserved for drop-in players. Only these count toward a majority.
-    regular: Peers,
     pub membership: Membership,
     /// The peers that quit, or that the witness saw disconnect. A majority is counted without them.
     pub quitters: Peers,
@@ -36,21 +33,13 @@ impl Group {
     pub fn new(config: &SessionConfig, start: u32) -> Self {
         let me = config.me;
         let everyone = Peers::first(config.peers);
-        let regular = Peers::first(config.regular_peers());
         let incarnations =
             everyone.iter().map(|peer| if peer == me { config.incarnation } else { 0 });
-        let mut membership =
-            Membership::new(regular.union(Peers::only(me)), incarnations.collect());
-        for open in config.open_seats.iter().filter(|open| open.peer != me) {
-            if let Some(drop_in) = open.first_drop_in {
-                membership = membership.with_drop_in(open.peer, drop_in);
-            }
-        }
-        let my_frozen_frame = config.is_from_the_start().then_some(start);
+        let membership = Membership::new(everyone, incarnations.collect());
+        let my_frozen_frame = (config.incarnation == 0).then_some(start);
         Self {
             me,
             everyone,
-            regular,
             membership,
             quitters: Peers::default(),
             dropped_out: Peers::default(),
@@ -63,8 +52,7 @@ impl Group {
     /// Restores the membership of the last epoch that this peer played before it restarted.
     pub fn recall(&mut self, notes: &SessionNotes) {
         if notes.membership.members.contains(self.me) {
-            self.membership =
-                self.membership.merged(&notes.membership, self.everyone, self.reserved());
+            self.membership = self.membership.merged(&notes.membership, self.everyone);
             self.quitters = notes.quitters.intersection(self.gone());
             self.dropped_out = notes.dropped_out;
             self.last_played = self.membership.members;
@@ -75,18 +63,14 @@ impl Group {
         self.membership.members.without(Peers::only(self.me))
     }
 
-    /// The regular peers that are no longer members.
+    /// The peers that are no longer members.
     pub fn gone(&self) -> Peers {
-        self.regular.without(self.membership.members)
-    }
-
-    fn reserved(&self) -> Peers {
-        self.everyone.without(self.regular)
+        self.everyone.without(self.membership.members)
     }
 
     /// Merges another peer's membership. If that changes ours, freezes at `confirmed` and returns `true`.
     pub fn merge(&mut self, theirs: &Membership, confirmed: u32) -> bool {
-        let merged = self.membership.merged(theirs, self.everyone, self.reserved());
+        let merged = self.membership.merged(theirs, self.everyone);
         if merged == self.membership {
             return false;
         }
@@ -98,19 +82,13 @@ impl Group {
         true
     }
 
-    /// Whether the members are a majority, and have a player for every open seat.
-    pub fn can_play_on(&self) -> bool {
-        let members = self.membership.members;
-        self.has_quorum() && (members.contains(HOST) || self.reserved().without(members).is_empty())
-    }
-
     /// Only a majority of the peers that have not quit may play on, so that the two sides of a
     /// network split never both finish the match. A returning peer may have been on the other side
     /// in its last incarnation, so it has no vote on who is removed.
-    fn has_quorum(&self) -> bool {
-        let not_quit = self.regular.without(self.quitters);
+    pub fn can_play_on(&self) -> bool {
+        let not_quit = self.everyone.without(self.quitters);
         let put_out = not_quit.intersection(self.last_played).without(self.membership.members);
-        let mut voters = self.membership.members.intersection(self.regular);
+        let mut voters = self.membership.members;
         if !put_out.is_empty() && self.my_frozen_frame().is_some() {
             voters = voters.without(self.returning());
         }
@@ -118,10 +96,10 @@ impl Group {
     }
 
     /// Detects a tie: losing the `leaving` peers costs the majority, but leaves half of the last
-    /// epoch's regular peers. Returns the other half, which is no majority either.
+    /// epoch's peers. Returns the other half, which is no majority either.
     pub fn other_half(&self, leaving: Peers) -> Option<Peers> {
-        let not_quit = self.regular.without(self.quitters);
-        let staying = self.membership.members.intersection(self.regular).without(leaving);
+        let not_quit = self.everyone.without(self.quitters);
+        let staying = self.membership.members.without(leaving);
         let missing = not_quit.intersection(self.last_played).without(staying);
         let votes = staying.without(self.returning()).count();
         let is_tie = votes * 2 <= not_quit.count() && votes >= missing.count();
@@ -130,7 +108,7 @@ impl Group {
 
     /// Counts the `leaving` and the gone peers as quitters, so that a majority is counted without them.
     pub fn break_tie(&mut self, leaving: Peers) {
-        let absent = self.gone().union(leaving.intersection(self.regular));
+        let absent = self.gone().union(leaving);
         self.dropped_out = self.dropped_out.union(absent.without(self.quitters));
         self.quitters = self.quitters.union(absent);
     }
@@ -140,7 +118,7 @@ impl Group {
         self.returning() == self.membership.members
     }
 
-    /// Whether every regular peer of the last epoch that started here is still a member.
+    /// Whether every peer of the last epoch that started here is still a member.
     pub fn has_lost_nobody(&self) -> bool {
         self.gone().intersection(self.last_played).is_empty()
     }
@@ -164,11 +142,6 @@ impl Group {
         if all_heard && self.my_frozen_frame().is_some() {
             self.base = self.frozen_at.values().flatten().copied().min();
         }
-    }
-
-    /// Whether a member has said where it froze.
-    pub fn has_frozen(&self, peer: u8) -> bool {
-        matches!(self.frozen_at.get(&peer), Some(Some(_)))
     }
 
     /// `None` while this peer is returning.

@@ -1,7 +1,7 @@
-//! Keeps the peers of a match in step, with GGRS rollback.
+//! Keeps the machines of a match in step: as equals on GGRS, or under a [referee](Authority).
 //!
 //! A [`Session`] does no I/O and reads no clock: packets and the time go in, and packets and final
-//! frames come out. A [`Spectator`] follows a match in the same way.
+//! frames come out. A [`Spectator`] follows a match among equals in the same way.
 //!
 //! ```
 //! // `bitstep_toy` is a small card game, which stands for yours.
@@ -32,21 +32,23 @@
 mod archive;
 mod bundle;
 mod catch_up;
+mod change;
 mod chunk;
 mod config;
 mod contact;
 mod delay;
 mod dispute;
+mod entry;
 mod epoch;
 mod faults;
+mod feed;
 mod ggrs_wire;
 mod group;
-mod hand_overs;
 mod input_run;
 mod log;
 mod mailbox;
 mod membership;
-mod open_seat;
+mod mesh;
 mod outcome;
 mod pacer;
 mod packet;
@@ -55,6 +57,7 @@ mod parcel;
 mod peers;
 mod queue;
 mod recorded;
+mod refereed;
 mod session;
 mod snapshot;
 mod spectator;
@@ -62,26 +65,28 @@ mod standstill;
 mod stats;
 mod stream;
 mod testimony;
+mod timeouts;
 mod unplayed;
 #[cfg(test)]
 mod wire_tests;
 mod witness;
 
 pub use bundle::INPUT_BYTES_LIMIT;
-pub use config::{Netcode, REJOIN_TIME, SessionConfig, SessionError};
+pub use change::{DropIn, HandOver};
+pub use config::{Authority, MACHINE_LIMIT, Netcode, REJOIN_TIME, SessionConfig, SessionError};
 pub use delay::DELAY_LIMIT;
 pub use faults::{BadFaults, Faults};
-pub use open_seat::{HandOver, OpenSeat};
-pub use outcome::{Departure, LeftOut, Outcome};
+pub use outcome::{Departure, Desync, Leaving, LeftOut, Outcome};
 pub use packet_error::PacketError;
 pub use peers::PEER_LIMIT;
 pub use recorded::{RecordedFrames, SessionNotes};
 pub use session::Session;
 pub use spectator::Spectator;
 pub use stats::Stats;
-// For rooms, whose server is the witness.
+// For rooms.
 #[doc(hidden)]
 pub use {
     faults::FaultyLink,
+    refereed::HEIRS,
     testimony::{STEADY_GAP, Testimony},
 };

@@ -10,9 +10,8 @@ use std::sync::Arc;
 use bitstep_core::Simulation;
 
 use crate::archive::Archive;
-use crate::chunk::{Chunk, Entry, Played};
-use crate::hand_overs::HandOvers;
-use crate::open_seat::HandOver;
+use crate::chunk::Chunk;
+use crate::entry::{Played, Remarks};
 use crate::packet::Report;
 use crate::peers::Peers;
 use crate::recorded::OwnRecording;
@@ -23,7 +22,6 @@ pub struct Log {
     /// The confirmed frames after `settled`.
     unsettled: VecDeque<Simulation>,
     pub archive: Archive,
-    hand_overs: HandOvers,
     /// Reports that cannot be compared yet, by peer and frame.
     reports: BTreeMap<(u8, u32), Report>,
     /// For each peer, the latest frame on which it agrees with us.
@@ -38,12 +36,11 @@ pub struct Mismatch {
 }
 
 impl Log {
-    pub fn new(start: Simulation, first_hand_overs: Vec<HandOver>) -> Self {
+    pub fn new(start: Simulation) -> Self {
         Self {
             archive: Archive::new(&start),
             settled: start,
             unsettled: VecDeque::new(),
-            hand_overs: HandOvers::new(first_hand_overs),
             reports: BTreeMap::new(),
             agreed: BTreeMap::new(),
         }
@@ -51,15 +48,6 @@ impl Log {
 
     pub fn settled(&self) -> &Simulation {
         &self.settled
-    }
-
-    /// The settled hand-overs.
-    pub fn hand_overs(&self) -> &[HandOver] {
-        self.hand_overs.settled()
-    }
-
-    pub fn hand_overs_for_snapshot(&self) -> &[HandOver] {
-        self.hand_overs.settled_in_play()
     }
 
     pub fn confirmed(&self) -> &Simulation {
@@ -72,9 +60,11 @@ impl Log {
 
     /// The frames that follow `after`: the settled ones, and the confirmed ones up to `stable`.
     pub fn chunk(&self, after: u32, stable: u32, bytes: usize) -> Option<Chunk> {
-        let is_wanted = |state: &&Simulation| after < state.frame() && state.frame() <= stable;
-        let newer: Vec<Entry> =
-            self.unsettled().filter(is_wanted).map(|frame| self.entry(frame)).collect();
+        let befores = [&self.settled].into_iter().chain(&self.unsettled);
+        let newer: Vec<_> = (befores.zip(&self.unsettled))
+            .filter(|(_, frame)| after < frame.frame() && frame.frame() <= stable)
+            .map(|(before, frame)| Played::new(before, frame.clone(), Remarks::default()).entry)
+            .collect();
         match self.archive.all_after(after) {
             Some(older) => Chunk::new(after, older.chain(&newer), bytes),
             None => Chunk::new(after, self.archive.given_after(after)?, bytes),
@@ -92,8 +82,7 @@ impl Log {
 
     /// Adds final frames that another peer has sent.
     pub fn catch_up(&mut self, played: Vec<Played>) {
-        for Played { frame, hand_overs } in played {
-            self.hand_overs.extend(hand_overs);
+        for Played { frame, .. } in played {
             self.confirm(&frame);
         }
         self.settle(self.confirmed().frame());
@@ -102,20 +91,16 @@ impl Log {
     /// Skips to a snapshot. The log must have no frames yet.
     pub fn skip_to(
         &mut self,
-        Snapshot { frame, hand_overs }: Snapshot,
+        Snapshot { frame, .. }: Snapshot,
         recording: Option<Arc<OwnRecording>>,
     ) {
         let start = std::mem::replace(&mut self.settled, frame);
         self.archive.skip_to(&self.settled, start, recording);
-        self.hand_overs.extend(hand_overs);
-        self.hand_overs.settle(self.settled.frame());
     }
 
-    /// Rewinds to the start of a new epoch, with these drop-in players in the open seats. Discards
-    /// the old epoch's reports.
-    pub fn restart_from(&mut self, frame: u32, drop_ins: impl Iterator<Item = (u8, Option<u16>)>) {
+    /// Rewinds to the start of a new epoch, and discards the old epoch's reports.
+    pub fn restart_from(&mut self, frame: u32) {
         self.unsettled.truncate(frame.saturating_sub(self.settled.frame()) as usize);
-        self.hand_overs.restart_from(self.confirmed().frame(), drop_ins);
         self.reports.clear();
         self.agreed.clear();
     }
@@ -145,13 +130,9 @@ impl Log {
     /// Settles the confirmed frames up to and including `frame`.
     pub fn settle(&mut self, frame: u32) {
         while let Some(next) = self.unsettled.pop_front_if(|next| next.frame() <= frame) {
-            self.archive.push(next.clone(), self.entry(&next));
-            self.settled = next;
+            let Played { frame, entry, .. } = Played::new(&self.settled, next, Remarks::default());
+            self.archive.push(frame.clone(), entry);
+            self.settled = frame;
         }
-        self.hand_overs.settle(self.settled.frame());
-    }
-
-    fn entry(&self, frame: &Simulation) -> Entry {
-        Entry::of(frame, self.hand_overs.leading_to(frame.frame()))
     }
 }

@@ -1,6 +1,7 @@
 //! How a match ends, for this peer and for the others.
 
-use bitstep_core::InputError;
+use bitstep_core::{FieldDiff, InputError, Simulation};
+use serde::{Deserialize, Serialize};
 
 /// Why a session stopped.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,7 +15,7 @@ pub enum Outcome {
     Lost,
     /// The host has [called the match off](crate::Session::call_off).
     CalledOff,
-    /// Two peers computed different states.
+    /// Two peers computed different states. With a referee, only this peer stops.
     Desync {
         /// The peer whose state differs from ours.
         peer: u8,
@@ -34,6 +35,14 @@ pub enum Outcome {
         peer: u8,
         /// What is wrong with it, in English.
         problem: String,
+    },
+    /// The referee played an input for a seat of this peer that the peer never gave.
+    #[non_exhaustive]
+    Forged {
+        /// The referee.
+        peer: u8,
+        /// The frame of that input.
+        frame: u32,
     },
 }
 
@@ -58,6 +67,40 @@ pub enum LeftOut {
 pub struct Departure {
     /// The peer's number.
     pub peer: u8,
-    /// Whether the peer said that it was leaving. Otherwise it timed out.
-    pub quit: bool,
+    /// Why it left.
+    pub cause: Leaving,
+}
+
+/// Why a peer left a match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Leaving {
+    /// It said that it was leaving.
+    Quit,
+    /// It timed out.
+    Lost,
+    /// Its states kept differing from the others'.
+    Desync,
+}
+
+/// The evidence of a desync.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Desync {
+    /// The peer whose state differed from ours.
+    pub peer: u8,
+    /// The first frame that differed.
+    pub frame: u32,
+    /// That frame as this machine computed it, if it still had it.
+    pub ours: Option<Simulation>,
+    /// As in [`Outcome::Desync`].
+    pub theirs: Option<serde_json::Value>,
+    /// The first 200 fields in which our state (`a`) differs from the other side's (`b`).
+    pub fields: Result<Vec<FieldDiff>, LeftOut>,
+}
+
+impl Desync {
+    pub(crate) fn outcome(&self) -> Outcome {
+        Outcome::Desync { peer: self.peer, frame: self.frame, theirs: self.theirs.clone() }
+    }
 }

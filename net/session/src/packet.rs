@@ -12,7 +12,7 @@ use crate::parcel::{Piece, Wanted};
 use crate::peers::Peers;
 
 /// The most bytes in a packet. It is well over the size of the largest honest packet.
-const PACKET_LIMIT: usize = 192 << 10;
+pub const PACKET_LIMIT: usize = 192 << 10;
 
 pub fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, PacketError> {
     if bytes.len() > PACKET_LIMIT {
@@ -81,16 +81,8 @@ pub enum Body {
     /// The sender has stopped, and no longer counts as a member. If its membership is empty, it has
     /// aborted the match for everyone.
     Out,
-    /// From a drop-in player that is not yet a member, to the host.
-    Approaching {
-        /// The last frame that it has played.
-        played: u32,
-        want: Want,
-    },
     /// A transfer that does not affect the membership, and may arrive in any phase.
     Aside(Aside),
-    /// The host has ended a match in which it was the only regular peer.
-    CalledOff,
 }
 
 /// How much of the match a returning peer has. It counts only if every member has restarted.
@@ -185,7 +177,7 @@ pub struct Answer {
     pub last: Option<u32>,
     pub snapshot: Vec<Piece>,
     pub earlier: EarlierFrames,
-    /// The total number of restarts of the regular peers.
+    /// The total number of restarts of the peers.
     pub restarts: u16,
 }
 

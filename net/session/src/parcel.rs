@@ -110,6 +110,12 @@ impl Parcel {
     }
 }
 
+impl Piece {
+    pub fn bytes(&self) -> usize {
+        self.bytes.len()
+    }
+}
+
 impl Upload {
     /// Returns the wanted pieces that are not already in flight.
     pub fn due(

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The most peers in a match.
+/// The most peers in a match among equals.
 pub const PEER_LIMIT: u8 = 8;
 
 /// A set of peers, a bit each.

@@ -3,11 +3,12 @@
 use bitstep_core::{Row, Simulation};
 use serde::{Deserialize, Serialize};
 
-use crate::chunk::Played;
-use crate::config::SessionConfig;
+use crate::change::{Change, DatedChange};
+use crate::entry::{Played, Remarks};
 use crate::membership::Membership;
-use crate::open_seat::HandOver;
+use crate::outcome::Leaving;
 use crate::peers::Peers;
+use crate::refereed::Term;
 use crate::snapshot::Snapshot;
 
 /// A run of final frames that this machine recorded before it restarted.
@@ -22,10 +23,6 @@ impl RecordedFrames {
         Self { start, frames }
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.frames.is_empty()
-    }
-
     fn last_frame(&self) -> u32 {
         self.start.frame().saturating_add(self.frames.len() as u32)
     }
@@ -35,35 +32,59 @@ impl RecordedFrames {
     }
 }
 
-/// The session's state that a replay lacks: its members, and the numbers of its drop-in players.
-/// Save each value that [`Session::poll_notes`](crate::Session::poll_notes) returns.
-#[derive(Clone, Serialize, Deserialize)]
+/// The session's state that a replay lacks: its members, its referee, and the numbers of its drop-in
+/// players. Save each value that [`Session::poll_notes`](crate::Session::poll_notes) returns.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct SessionNotes {
-    /// The membership of the last epoch that started.
+    /// Among equals: the membership of the last epoch that started.
     pub(crate) membership: Membership,
     pub(crate) quitters: Peers,
     pub(crate) dropped_out: Peers,
-    /// The settled hand-overs as (frame, seat, drop-in player), except for those that the config lists.
-    pub(crate) hand_overs: Vec<(u32, u8, Option<u16>)>,
+    /// With a referee: the settled hand-overs, as (frame, seat, drop-in player).
+    hand_overs: Vec<(u32, u8, Option<u16>)>,
+    #[serde(default)]
+    departures: Vec<(u32, u8, Leaving)>,
+    /// The latest term that this machine has followed, led or voted in.
+    #[serde(default)]
+    pub(crate) term: Term,
+}
+
+impl SessionNotes {
+    pub(crate) fn set_changes(&mut self, changes: &[DatedChange]) {
+        (self.hand_overs, self.departures) = Default::default();
+        for &(frame, change) in changes {
+            match change {
+                Change::HandOver { seat, drop_in } => self.hand_overs.push((frame, seat, drop_in)),
+                Change::Departure { peer, cause } => self.departures.push((frame, peer, cause)),
+            }
+        }
+    }
+
+    pub(crate) fn change_count(&self) -> usize {
+        self.hand_overs.len() + self.departures.len()
+    }
+
+    fn changes(&self) -> Vec<DatedChange> {
+        let departures = (self.departures.iter())
+            .map(|&(frame, peer, cause)| (frame, Change::Departure { peer, cause }));
+        let hand_overs = (self.hand_overs.iter())
+            .map(|&(frame, seat, drop_in)| (frame, Change::HandOver { seat, drop_in }));
+        let mut changes: Vec<_> = departures.chain(hand_overs).collect();
+        changes.sort_by_key(|(frame, _)| *frame);
+        changes
+    }
 }
 
 /// All of a peer's recorded frames. There may be holes between the runs.
 pub struct OwnRecording {
     runs: Vec<RecordedFrames>,
     /// In order of their frames.
-    hand_overs: Vec<HandOver>,
+    changes: Vec<DatedChange>,
 }
 
 impl OwnRecording {
-    pub fn new(runs: Vec<RecordedFrames>, notes: &SessionNotes, config: &SessionConfig) -> Self {
-        let noted = notes.hand_overs.iter().map(|&(frame, seat, drop_in)| HandOver {
-            frame,
-            seat,
-            drop_in,
-        });
-        let mut hand_overs: Vec<_> = noted.filter(|noted| config.is_open(noted.seat)).collect();
-        hand_overs.sort_by_key(|hand_over| hand_over.frame);
-        Self { runs, hand_overs }
+    pub fn new(runs: Vec<RecordedFrames>, notes: &SessionNotes) -> Self {
+        Self { runs, changes: notes.changes() }
     }
 
     /// The last frame that can be played from `frame` with no hole on the way.
@@ -82,9 +103,9 @@ impl OwnRecording {
     pub fn snapshot_past_holes(&self, frame: u32) -> Option<Snapshot> {
         let last_run = self.runs.iter().max_by_key(|run| run.last_frame())?;
         let start = &last_run.start;
-        let earlier = self.hand_overs.iter().filter(|hand_over| hand_over.frame < start.frame());
+        let earlier = self.changes.iter().filter(|(before, _)| *before < start.frame());
         (self.reach(frame) < last_run.last_frame())
-            .then(|| Snapshot { frame: start.clone(), hand_overs: earlier.copied().collect() })
+            .then(|| Snapshot { frame: start.clone(), changes: earlier.copied().collect() })
     }
 
     /// Simulates the frame after `from`. Returns `None` if it is not recorded, or its hash differs.
@@ -92,8 +113,9 @@ impl OwnRecording {
         let (inputs, check) = self.runs.iter().find_map(|run| run.frame_after(from.frame()))?;
         let mut frame = from.clone();
         frame.step(inputs).ok()?;
-        let hand_overs = self.hand_overs.iter().filter(|hand_over| hand_over.frame == from.frame());
-        (frame.history().0 as u16 == *check)
-            .then(|| Played { frame, hand_overs: hand_overs.copied().collect() })
+        let changes = self.changes.iter().filter(|(before, _)| *before == from.frame());
+        let changes = changes.map(|(_, change)| *change).collect();
+        let remarks = Remarks { changes, ..Remarks::default() };
+        (frame.history().0 as u16 == *check).then(|| Played::new(from, frame, remarks))
     }
 }

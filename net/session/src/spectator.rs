@@ -7,9 +7,8 @@ use bitstep_core::{Simulation, codec};
 
 use crate::archive::{Archive, Effort};
 use crate::catch_up::CatchUp;
-use crate::chunk::{Entry, Played};
 use crate::config::SessionConfig;
-use crate::open_seat::HandOver;
+use crate::entry::Played;
 use crate::outcome::Outcome;
 use crate::packet::{self, Answer, EarlierFrames, Question};
 use crate::packet_error::PacketError;
@@ -45,18 +44,17 @@ struct Answered {
     lacks_earlier: bool,
 }
 
-/// Watches a match, from any moment on. Drive it like a [`Session`](crate::Session), and pass its
+/// Watches a match among equals, from any moment on. Drive it like a [`Session`](crate::Session), and pass its
 /// packets to [`Session::answer_spectator`](crate::Session::answer_spectator).
 pub struct Spectator {
     config: SessionConfig,
     current: Simulation,
     due: Duration,
     /// The frames that have been received but not yet shown.
-    backlog: VecDeque<Simulation>,
+    backlog: VecDeque<Played>,
     catch_up: CatchUp,
     /// The frames that were shown.
     archive: Archive,
-    hand_overs: Vec<HandOver>,
     asked: Asked,
     /// The latest answer, which is examined once all received frames have been simulated.
     answered: Option<Answered>,
@@ -73,8 +71,7 @@ impl Spectator {
     /// Creates a spectator. `config` is the one that the players have.
     pub fn new(start: Simulation, config: SessionConfig, now: Duration) -> Self {
         Self {
-            hand_overs: config.first_hand_overs(start.frame()),
-            catch_up: CatchUp::new(&start, &config),
+            catch_up: CatchUp::new(&start, config.starts_from_snapshot),
             archive: Archive::new(&start),
             config,
             current: start,
@@ -104,7 +101,7 @@ impl Spectator {
         let Answer { match_number, chunk, last, snapshot, earlier, restarts } =
             packet::read(bytes)?;
         // A busy player's answer may arrive after the next player has been asked.
-        let is_player = from < self.config.regular_peers();
+        let is_player = from < self.config.peers;
         if match_number != self.config.match_number || !is_player || self.outcome.is_some() {
             return Ok(());
         }
@@ -117,13 +114,13 @@ impl Spectator {
         let has_whole_snapshot = !snapshot.is_empty() && self.catch_up.snapshot_sender().is_some();
         self.asked.turns_to_next |= has_whole_snapshot && last.is_none();
         if let Some(chunk) = &chunk {
-            let newest = self.backlog.back().unwrap_or(&self.current);
-            if self.catch_up.add_chunk(from, chunk, newest, &self.config)? {
+            let newest = self.backlog.back().map_or(&self.current, |last| &last.frame);
+            if self.catch_up.add_chunk(from, chunk, newest)? {
                 self.restarts = [Some(restarts), self.restarts[0]];
             }
         }
         if let EarlierFrames::Here(chunk) = &earlier {
-            self.archive.add_earlier(chunk, &self.config)?;
+            self.archive.add_earlier(chunk)?;
         }
         let lacks_earlier = matches!(earlier, EarlierFrames::Lacking);
         self.heard_at = arrived;
@@ -188,12 +185,6 @@ impl Spectator {
         self.archive.take_live()
     }
 
-    /// As [`Session::hand_overs`](crate::Session::hand_overs). The last may be of frames that are
-    /// not yet shown.
-    pub fn hand_overs(&self) -> &[HandOver] {
-        &self.hand_overs
-    }
-
     /// The frame to draw, which is final.
     pub fn current(&self) -> &Simulation {
         &self.current
@@ -210,15 +201,14 @@ impl Spectator {
     }
 
     fn newest(&self) -> &Simulation {
-        self.backlog.back().unwrap_or(&self.current)
+        self.backlog.back().map_or(&self.current, |last| &last.frame)
     }
 
     fn take_piece(&mut self, from: u8, piece: &Piece, now: Duration) -> Result<(), PacketError> {
-        match self.catch_up.add_piece((from, piece), &self.current, &self.config, now)? {
+        match self.catch_up.add_piece((from, piece), &self.current, now)? {
             Some(Ok(snapshot)) => {
                 let start = std::mem::replace(&mut self.current, snapshot.frame);
                 self.archive.skip_to(&self.current, start, None);
-                self.hand_overs.extend(snapshot.hand_overs);
             }
             Some(Err(outcome)) => self.outcome = Some(outcome),
             None => {}
@@ -230,15 +220,13 @@ impl Spectator {
     /// if they are false.
     fn play_received_frames(&mut self) -> Option<Outcome> {
         if !self.catch_up.has_unplayed() {
-            self.archive.play_gap(Effort::BesidePlay, &self.config).err()?;
+            self.archive.play_gap(Effort::BesidePlay).err()?;
             return Some(Refutation::EarlierFrames.outcome(self.catch_up.snapshot_sender()?));
         }
-        let newest = self.backlog.back().unwrap_or(&self.current);
-        let (played, failure) = self.catch_up.play(newest, &self.config);
-        for Played { frame, hand_overs } in played {
-            self.backlog.push_back(frame);
-            self.hand_overs.extend(hand_overs);
-        }
+        let newest = self.backlog.back().map_or(&self.current, |last| &last.frame);
+        let (played, failure) = self.catch_up.play(newest);
+        self.backlog.extend(played);
+        let failure = failure.map(|failure| self.catch_up.outcome_of(failure, self.newest()));
         // If all players restart, they resume from recordings that may lack the last frames seen here.
         let may_have_gone_back =
             matches!(self.restarts, [Some(last), Some(before)] if last != before);
@@ -273,8 +261,7 @@ impl Spectator {
         let stays = self.asked.is_answered && !self.asked.turns_to_next;
         let next = if stays { self.asked.peer } else { self.asked.peer + 1 };
         let first = self.catch_up.busy_sender(now).unwrap_or(next);
-        // A drop-in player may be absent, and has no frame that the regular peers lack.
-        let peers = self.config.regular_peers();
+        let peers = self.config.peers;
         let mut in_turn = (first..first + peers).map(|peer| peer % peers);
         in_turn.find(|peer| !self.spent.contains(peer))
     }
@@ -307,9 +294,9 @@ impl Spectator {
             } else {
                 break;
             }
-            if let Some(next) = self.backlog.pop_front() {
-                self.archive.push(next.clone(), Entry::of(&next, &[]));
-                self.current = next;
+            if let Some(Played { frame, entry, .. }) = self.backlog.pop_front() {
+                self.archive.push(frame.clone(), entry);
+                self.current = frame;
             }
         }
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use bitstep_core::Simulation;
 
-use crate::chunk::{CHUNK_FRAMES, Chunk, OtherHash, Played, STRETCH_FRAMES, Stretch};
-use crate::config::SessionConfig;
+use crate::chunk::{CHUNK_FRAMES, Chunk};
+use crate::entry::{Entry, Played, Unplayable};
 use crate::packet_error::PacketError;
 use crate::recorded::OwnRecording;
 
@@ -14,6 +14,9 @@ use crate::recorded::OwnRecording;
 const MOST_UNPLAYED: u32 = 1 << 20;
 /// One update simulates about this many bytes of states, which takes a few milliseconds.
 const BYTES_AN_UPDATE: usize = 8 << 20;
+/// Handling one seat's input takes as long as this many bytes of state.
+const BYTES_A_SEAT: usize = 64;
+const FEWEST_FRAMES_AN_UPDATE: usize = 16;
 
 pub struct Unplayed {
     segments: VecDeque<Segment>,
@@ -28,7 +31,7 @@ pub struct Unplayed {
 }
 
 enum Segment {
-    Sent(Stretch),
+    Sent(Entry),
     /// A count of frames from the recording.
     Recorded(u32),
 }
@@ -50,19 +53,14 @@ impl Unplayed {
     }
 
     /// Queues a chunk if it is the next one. Returns whether it was.
-    pub fn add(
-        &mut self,
-        chunk: &Chunk,
-        played: &Simulation,
-        config: &SessionConfig,
-    ) -> Result<bool, PacketError> {
+    pub fn add(&mut self, chunk: &Chunk, played: &Simulation) -> Result<bool, PacketError> {
         if chunk.after != self.last_frame(played) || self.frames > MOST_UNPLAYED {
             return Ok(false);
         }
-        chunk.check(played, config)?;
-        self.segments.extend(chunk.stretches.iter().cloned().map(Segment::Sent));
+        chunk.check(played)?;
+        self.segments.extend(chunk.entries.iter().cloned().map(Segment::Sent));
         self.frames += chunk.last_frame() - chunk.after;
-        if chunk.stretches.len() > 1 {
+        if chunk.entries.len() > FEWEST_FRAMES_AN_UPDATE {
             // The state may have grown.
             self.frames_an_update = frames_an_update(played);
         }
@@ -81,43 +79,35 @@ impl Unplayed {
         }
     }
 
-    /// Simulates the next few frames after `from`. Returns none if the queue is empty.
-    pub fn play_next(
-        &mut self,
-        from: &Simulation,
-        config: &SessionConfig,
-    ) -> Result<Vec<Played>, OtherHash> {
-        match self.segments.pop_front() {
-            None => Ok(Vec::new()),
-            Some(Segment::Sent(stretch)) => {
-                self.frames -= stretch.frame_count();
-                stretch.play(from, config)
-            }
-            Some(Segment::Recorded(count)) => Ok(self.play_recorded(from, count)),
+    /// Simulates the frame after `from`. Returns `None` if the queue is empty.
+    pub fn play_next(&mut self, from: &Simulation) -> Result<Option<Played>, Unplayable> {
+        let Some(segment) = self.segments.pop_front() else { return Ok(None) };
+        self.frames -= 1;
+        let count = match segment {
+            Segment::Sent(entry) => return entry.play(from, None).map(Some),
+            Segment::Recorded(count) => count,
+        };
+        if count > 1 {
+            self.segments.push_front(Segment::Recorded(count - 1));
         }
+        let played = self.recording.as_ref().and_then(|own| own.play(from));
+        if played.is_none() {
+            // A recording that does not play is dropped, and its frames are then fetched from a peer.
+            *self = Self::new(from, self.until, None);
+        }
+        Ok(played)
     }
 
-    /// A recording that does not play is dropped, and its frames are then fetched from a peer.
-    fn play_recorded(&mut self, from: &Simulation, count: u32) -> Vec<Played> {
-        let share = count.min(STRETCH_FRAMES as u32);
-        let mut played: Vec<Played> = Vec::new();
-        for _ in 0..share {
-            let last = played.last().map_or(from, |last| &last.frame);
-            let Some(next) = self.recording.as_ref().and_then(|own| own.play(last)) else {
-                *self = Self::new(from, self.until, None);
-                return Vec::new();
-            };
-            played.push(next);
-        }
-        self.frames -= share;
-        if count > share {
-            self.segments.push_front(Segment::Recorded(count - share));
-        }
-        played
+    /// Empties the queue.
+    pub fn clear(&mut self) {
+        self.segments.clear();
+        self.frames = 0;
     }
 }
 
 /// A session reads no clock, so it estimates a frame's cost from the size of its state.
 fn frames_an_update(game: &Simulation) -> usize {
-    (BYTES_AN_UPDATE / game.state_bytes().len().max(1)).clamp(STRETCH_FRAMES, CHUNK_FRAMES)
+    let inputs = usize::from(game.seats()) * BYTES_A_SEAT;
+    (BYTES_AN_UPDATE / (game.state_bytes().len() + inputs))
+        .clamp(FEWEST_FRAMES_AN_UPDATE, CHUNK_FRAMES)
 }

@@ -11,11 +11,11 @@ use crate::bundle::Bundle;
 use crate::input_run::InputRun;
 use crate::packet::{Answer, Body, Packet, Question};
 
-const CHUNK: &str = "09 01 01020100 06";
+const CHUNK: &str = "09 01 020100";
 const REPORT: &str = "0a 0102030405060708";
 
 fn chunk() -> Value {
-    json!({"after": 9, "stretches": [{"rows": [[1, 0]], "history": 6}]})
+    json!({"after": 9, "entries": [[1, 0]]})
 }
 
 /// The fields are given by name, so that swapping two fields of one type fails the test.
@@ -52,19 +52,14 @@ fn each_kind_of_body_keeps_its_bytes() {
         (json!({"Waiting": {"frozen_at": 9}}), "00 09".to_owned()),
         (returning(json!({"FramesAfter": 9})), "01 010009 0501".to_owned()),
         (returning(json!({"Snapshot": wanted})), "01 0101 0108 0102 0501".to_owned()),
-        (json!("CalledOff"), "09".to_owned()),
         (json!({"History": chunk()}), format!("02 {CHUNK}")),
         (json!({"Playing": playing}), format!("03 09 {REPORT} 0b0304 0c00")),
         (json!({"Done": {"report": report, "has_yours": true}}), format!("04 {REPORT} 01")),
-        (
-            json!({"Approaching": {"played": 8, "want": {"FramesAfter": 9}}}),
-            "07 08 0009".to_owned(),
-        ),
         (json!({"Desync": evidence}), format!("05 01{REPORT} 01 0108 0102")),
-        (json!({"Aside": {"Snapshot": piece}}), "0800 08 03 02 0107".to_owned()),
-        (json!({"Aside": {"Evidence": piece}}), "0801 08 03 02 0107".to_owned()),
-        (json!({"Aside": {"WantsEarlier": {"after": 1, "until": 2}}}), "0802 01 0102".to_owned()),
-        (json!({"Aside": {"Earlier": chunk()}}), format!("0803 {CHUNK}")),
+        (json!({"Aside": {"Snapshot": piece}}), "0700 08 03 02 0107".to_owned()),
+        (json!({"Aside": {"Evidence": piece}}), "0701 08 03 02 0107".to_owned()),
+        (json!({"Aside": {"WantsEarlier": {"after": 1, "until": 2}}}), "0702 01 0102".to_owned()),
+        (json!({"Aside": {"Earlier": chunk()}}), format!("0703 {CHUNK}")),
     ] {
         assert_bytes::<Body>(body, &hex);
     }

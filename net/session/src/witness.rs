@@ -5,7 +5,6 @@
 
 use std::time::Duration;
 
-use crate::contact::Contact;
 use crate::testimony::{STEADY_GAP, Testimony};
 
 /// A shorter silence is never a forfeit, so that no peer counts as both absent and connected.
@@ -22,20 +21,30 @@ pub enum Forfeit {
     Proven,
 }
 
-impl Contact {
-    pub fn forfeit(&self, rejoin_time: Duration, now: Duration) -> Forfeit {
+/// What is known of one peer's presence.
+#[derive(Clone, Copy, Default)]
+pub struct Attendance {
+    /// When the peer last showed that it receives our packets.
+    pub in_touch_at: Option<Duration>,
+    pub testimony: Option<Testimony>,
+}
+
+impl Attendance {
+    /// `silence` is how long we have not heard the peer.
+    pub fn forfeit(&self, silence: Duration, rejoin_time: Duration, now: Duration) -> Forfeit {
         let (Some(testimony), Some(in_touch_at)) = (self.testimony, self.in_touch_at) else {
             return Forfeit::Unproven;
         };
         let Testimony { at, steady_for, absent_for } = testimony;
         let absence = rejoin_time.max(LEAST_ABSENCE);
         let was_steady = steady_for >= at.saturating_sub(in_touch_at) + WAKING_TIME;
+        let silence_then = silence.saturating_sub(now.saturating_sub(at));
         let is_current = now <= at + STEADY_GAP;
         if !was_steady || !is_current {
             Forfeit::Unproven
-        } else if absent_for == Duration::MAX || absent_for.min(self.silence(at)) >= absence {
+        } else if absent_for == Duration::MAX || absent_for.min(silence_then) >= absence {
             Forfeit::Proven
-        } else if !absent_for.is_zero() && self.silence(now) < absence.saturating_mul(2) {
+        } else if !absent_for.is_zero() && silence < absence.saturating_mul(2) {
             Forfeit::Pending
         } else {
             Forfeit::Unproven

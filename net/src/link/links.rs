@@ -102,7 +102,7 @@ impl Links {
         self.room.is_up()
     }
 
-    /// Keeps a link to each of these members, and to no other.
+    /// Keeps a link to each of these members, and to no other. Packets for any other take the relay.
     pub fn reach(&mut self, members: &[(Member, LinkChoice)], now: Duration) {
         let calls = self.peers.values().filter_map(PeerLink::last_call);
         self.last_call = calls.fold(self.last_call, u32::max);
@@ -116,10 +116,16 @@ impl Links {
         }
     }
 
-    /// Whether a match can start: each link has connected, or given up on WebRTC.
-    pub fn are_ready(&self, now: Duration) -> Result<bool, OnlineError> {
+    /// The link to this member, or else every link.
+    fn links_to(&self, member: Option<Member>) -> impl Iterator<Item = &PeerLink> {
+        let links = self.peers.iter().filter(move |(to, _)| member.is_none_or(|it| it == **to));
+        links.map(|(_, link)| link)
+    }
+
+    /// Whether a match can start: each link, or that to `referee`, has connected or given up on WebRTC.
+    pub fn are_ready(&self, referee: Option<Member>, now: Duration) -> Result<bool, OnlineError> {
         let mut are_all_ready = true;
-        for link in self.peers.values() {
+        for link in self.links_to(referee) {
             if link.route.is_connecting(now) {
                 are_all_ready = false;
             } else if !link.route.is_usable() {
@@ -129,10 +135,11 @@ impl Links {
         Ok(are_all_ready)
     }
 
-    /// WebRTC if every peer's packets arrive that way, and otherwise the relay.
-    pub fn kind(&self) -> LinkKind {
-        let all_direct = self.peers.values().all(|link| link.route.kind() == LinkKind::WebRtc);
-        if all_direct && !self.peers.is_empty() { LinkKind::WebRtc } else { LinkKind::Relay }
+    /// WebRTC if the packets of every peer, or those of `referee`, arrive that way. Otherwise the relay.
+    pub fn kind(&self, referee: Option<Member>) -> LinkKind {
+        let mut kinds = self.links_to(referee).map(|link| link.route.kind()).peekable();
+        let is_direct = kinds.peek().is_some() && kinds.all(|kind| kind == LinkKind::WebRtc);
+        if is_direct { LinkKind::WebRtc } else { LinkKind::Relay }
     }
 
     /// Every member that is in the room or has a link.
@@ -165,15 +172,17 @@ impl Links {
     }
 
     /// Sends through the server, at once if the limit on side traffic allows.
-    pub fn send_aside(&mut self, to: Member, topic: Topic, bytes: Vec<u8>, now: Duration) {
-        self.side_traffic.push(SideMessage { to, topic, bytes });
+    pub fn send_aside(&mut self, to: &[Member], topic: Topic, bytes: Vec<u8>, now: Duration) {
+        if !to.is_empty() {
+            self.side_traffic.push(SideMessage { to: to.to_vec(), topic, bytes });
+        }
         self.flush_side_traffic(now);
     }
 
     /// Sends by both the relay and WebRTC, since the member may have lost the server but still hear us.
     pub fn send_server_address(&self, to: Member, server: &ServerUrl) {
         let address = server.to_string().into_bytes();
-        self.room.relay(to, kind::SERVER_ADDRESS, &address);
+        self.room.relay(&[to], kind::SERVER_ADDRESS, &address);
         if let Some(link) = self.peers.get(&to) {
             link.send_message([&[kind::SERVER_ADDRESS], &address[..]].concat());
         }
@@ -186,8 +195,18 @@ impl Links {
 
     /// Sends the packets that are due, and makes the WebRTC calls that are due.
     pub fn flush(&mut self, now: Duration) {
+        let mut relayed: Vec<(u8, Vec<u8>, Vec<Member>)> = Vec::new();
         while let Some(((to, packet), _)) = self.outbound_faults.receive(now) {
-            self.transmit(to, packet, now);
+            let Some(kind) = self.transmit(to, &packet, now) else { continue };
+            // A referee's rows come one after another, in either kind, and go to the server once.
+            let mut last_two = relayed.iter_mut().rev().take(2);
+            match last_two.find(|(of, bytes, _)| *of == kind && *bytes == packet) {
+                Some((.., members)) => members.push(to),
+                None => relayed.push((kind, packet, vec![to])),
+            }
+        }
+        for (kind, packet, members) in relayed {
+            self.room.relay(&members, kind, &packet);
         }
         self.flush_side_traffic(now);
         for (member, link) in &mut self.peers {
@@ -199,32 +218,41 @@ impl Links {
 
     /// Returns the next incoming message or event.
     pub fn poll(&mut self, now: Duration) -> Option<Incoming> {
-        if let Some(incoming) = self.poll_room(now).or_else(|| self.poll_peers(now)) {
-            return Some(incoming);
-        }
+        // The links are read only once their last packets are handled, as there may be hundreds of links.
+        self.poll_packet(now)
+            .or_else(|| self.poll_room(now))
+            .or_else(|| self.poll_peers(now))
+            .or_else(|| self.poll_packet(now))
+    }
+
+    fn poll_packet(&mut self, now: Duration) -> Option<Incoming> {
         let ((from, packet), at) = self.inbound_faults.receive(now)?;
         Some(Incoming::Packet { from, packet, at })
     }
 
     fn flush_side_traffic(&mut self, now: Duration) {
-        while let Some(SideMessage { to, topic, bytes }) = self.side_traffic.pop(now) {
+        while let Some(SideMessage { to, topic, bytes }) =
+            self.side_traffic.pop(self.room.server_copies(), now)
+        {
             let kind = if topic == Topic::Spectating { kind::SPECTATING } else { kind::LOBBY };
-            self.room.relay(to, kind, &bytes);
+            self.room.relay(&to, kind, &bytes);
         }
     }
 
-    /// While a direct link seems dead, a packet is sent by both WebRTC and the relay.
-    fn transmit(&mut self, to: Member, packet: Vec<u8>, now: Duration) {
-        let Some(link) = self.peers.get_mut(&to) else { return };
+    /// Sends by WebRTC, and returns the kind of message that the relay must carry, if any. While a
+    /// direct link seems dead, a packet takes both routes.
+    fn transmit(&mut self, to: Member, packet: &[u8], now: Duration) -> Option<u8> {
+        let Some(link) = self.peers.get_mut(&to) else {
+            return self.present.contains(&to).then_some(kind::PACKET_AS_ASKED);
+        };
         let is_too_large = packet.len() > DIRECT_LIMIT && link.route.may_relay && self.room.is_up();
-        match link.route.relaying(now) {
-            Some(Relaying::Deaf) => self.room.relay(to, kind::PACKET_FROM_DEAF, &packet),
-            Some(Relaying::Asked) => self.room.relay(to, kind::PACKET_AS_ASKED, &packet),
-            None if is_too_large => self.room.relay(to, kind::PACKET_AS_ASKED, &packet),
-            None => {}
-        }
         if !is_too_large {
-            link.send(packet, now);
+            link.send(packet.to_vec(), now);
+        }
+        match link.route.relaying(now) {
+            Some(Relaying::Deaf) => Some(kind::PACKET_FROM_DEAF),
+            Some(Relaying::Asked) => Some(kind::PACKET_AS_ASKED),
+            None => is_too_large.then_some(kind::PACKET_AS_ASKED),
         }
     }
 
@@ -251,7 +279,7 @@ impl Links {
                 match event {
                     PeerEvent::Signal(signal) => {
                         let json = serde_json::json!(signal).to_string();
-                        self.room.relay(member, kind::SIGNAL, json.as_bytes());
+                        self.room.relay(&[member], kind::SIGNAL, json.as_bytes());
                     }
                     // A shorter packet is only a keep-alive.
                     PeerEvent::Packet(packet, at) if packet.len() > 1 => {
@@ -328,8 +356,8 @@ impl Links {
     fn on_relayed_packet(&mut self, from: Member, packet: &[u8], why: Relaying, at: Duration) {
         if let Some(link) = self.peers.get_mut(&from) {
             link.route.hear_relayed(why, at);
-            self.inbound_faults.send((from, packet.to_vec()), at);
         }
+        self.inbound_faults.send((from, packet.to_vec()), at);
     }
 }
 
@@ -370,7 +398,12 @@ fn a_member_keeps_its_own_ice_servers_and_only_the_latest_of_the_room() {
         let turn = format!("turn:{number}:me:password@127.0.0.1:2");
         let ice_servers = vec![turn.clone()];
         links.on_notice(&match number % 2 {
-            0 => Notice::Welcome { present: Vec::new(), ice_servers, away_for: Duration::ZERO },
+            0 => Notice::Welcome {
+                present: Vec::new(),
+                ice_servers,
+                away_for: Duration::ZERO,
+                copies: true,
+            },
             _ => Notice::IceServers(ice_servers),
         });
         assert_eq!(links.ice_servers, [own.clone(), turn.parse().unwrap()]);

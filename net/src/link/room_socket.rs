@@ -5,7 +5,9 @@ use std::sync::mpsc::{Receiver, TryRecvError, sync_channel};
 use std::time::Duration;
 
 use bitstep_room::Member;
-use bitstep_room::protocol::{Hello, Notice, Request, envelope, open_envelope};
+use bitstep_room::protocol::{
+    Hello, Notice, Request, envelope, envelope_for_several, open_envelope,
+};
 use futures::future::AbortHandle;
 use serde::Serialize;
 use tokio::sync::mpsc::{Sender, channel};
@@ -54,6 +56,8 @@ struct Connection {
     incoming: Receiver<Received>,
     task: AbortHandle,
     is_welcome: bool,
+    /// Whether the server copies one message to several members.
+    server_copies: bool,
     pinged_at: Duration,
     /// When the connection times out, unless the server sends something.
     deadline: Option<Duration>,
@@ -103,14 +107,23 @@ impl RoomSocket {
         }
     }
 
-    /// Sends to another member. While the room cannot be reached, the message is dropped.
-    pub fn relay(&self, to: Member, kind: u8, body: &[u8]) {
-        if let State::Open(connection) = &self.state
-            && connection.is_welcome
-        {
-            let message = Wire::Binary(envelope(to, &[&[kind], body].concat()));
-            drop(connection.outgoing.try_send(message));
+    /// Sends to other members. While the room cannot be reached, the message is dropped.
+    pub fn relay(&self, to: &[Member], kind: u8, body: &[u8]) {
+        let State::Open(connection @ Connection { is_welcome: true, .. }) = &self.state else {
+            return;
+        };
+        let contents = [&[kind], body].concat();
+        for members in to.chunks(if connection.server_copies { u8::MAX.into() } else { 1 }) {
+            let message = match members {
+                [member] => envelope(*member, &contents),
+                _ => envelope_for_several(members, &contents),
+            };
+            drop(connection.outgoing.try_send(Wire::Binary(message)));
         }
+    }
+
+    pub fn server_copies(&self) -> bool {
+        matches!(&self.state, State::Open(connection) if connection.server_copies)
     }
 
     pub fn poll(&mut self, transport: &dyn Transport, now: Duration) -> Option<SocketEvent> {
@@ -184,6 +197,7 @@ impl RoomSocket {
             incoming,
             task,
             is_welcome: false,
+            server_copies: false,
             pinged_at: now,
             deadline: Some(now + limit),
             players: None,
@@ -214,7 +228,9 @@ impl Connection {
         self.deadline = None;
         match read(message, at) {
             Some(event) => {
-                self.is_welcome |= matches!(event, SocketEvent::Notice(Notice::Welcome { .. }));
+                if let SocketEvent::Notice(Notice::Welcome { copies, .. }) = event {
+                    (self.is_welcome, self.server_copies) = (true, copies);
+                }
                 Some(event)
             }
             // A later server may have notices that this program does not know.

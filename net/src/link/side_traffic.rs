@@ -12,6 +12,10 @@ const DURING_A_MATCH: Rate = Rate::per_second(128 << 10, 16 << 10);
 const BETWEEN_MATCHES: Rate = Rate::per_second(384 << 10, 128 << 10);
 /// Bytes added to each message's length, so that the rate limits the number of messages too.
 const MESSAGE_OVERHEAD: usize = 128;
+/// A copy that the server makes counts as this share of a message, with this many bytes added. That
+/// leaves most of the server's limit on copies to the match.
+const COPIES_A_MESSAGE: usize = 8;
+const COPY_OVERHEAD: usize = 1 << 10;
 /// Past this many messages, further remarks are dropped.
 const REMARK_LIMIT: usize = 256;
 
@@ -26,7 +30,7 @@ pub enum Topic {
 }
 
 pub struct SideMessage {
-    pub to: Member,
+    pub to: Vec<Member>,
     pub topic: Topic,
     pub bytes: Vec<u8>,
 }
@@ -40,31 +44,44 @@ pub struct SideTraffic {
 
 impl SideTraffic {
     pub fn push(&mut self, message: SideMessage) {
-        match self.position(message.to, message.topic) {
-            _ if message.topic == Topic::Remark && self.queue.len() >= REMARK_LIMIT => {}
-            Some(outdated) if message.topic != Topic::Remark => self.queue[outdated] = message,
-            _ => self.queue.push_back(message),
+        if message.topic == Topic::Remark {
+            self.queue.extend((self.queue.len() < REMARK_LIMIT).then_some(message));
+            return;
         }
+        // The message takes the place of the first that it outdates.
+        let is_outdated = |old: &SideMessage| old.topic == message.topic && old.to == message.to;
+        if let Some(index) = self.queue.iter().position(is_outdated) {
+            self.queue[index] = message;
+            return;
+        }
+        for old in self.queue.iter_mut().filter(|old| old.topic == message.topic) {
+            old.to.retain(|member| !message.to.contains(member));
+        }
+        self.queue.retain(|old| !old.to.is_empty());
+        self.queue.push_back(message);
     }
 
     pub fn holds(&self, to: Member, topic: Topic) -> bool {
-        self.position(to, topic).is_some()
+        self.queue.iter().any(|message| message.topic == topic && message.to.contains(&to))
     }
 
     /// Drops the queued messages for a member that has left.
     pub fn forget(&mut self, member: Member) {
-        self.queue.retain(|message| message.to != member);
+        self.queue.retain_mut(|message| {
+            message.to.retain(|to| *to != member);
+            !message.to.is_empty()
+        });
     }
 
     /// Returns the next message, if the rate limit allows.
-    pub fn pop(&mut self, now: Duration) -> Option<SideMessage> {
+    pub fn pop(&mut self, server_copies: bool, now: Duration) -> Option<SideMessage> {
         let rate = if self.is_match_running { DURING_A_MATCH } else { BETWEEN_MATCHES };
-        let sent = &mut self.sent;
-        self.queue
-            .pop_front_if(|next| sent.overdraw(rate, next.bytes.len() + MESSAGE_OVERHEAD, now))
-    }
-
-    fn position(&self, to: Member, topic: Topic) -> Option<usize> {
-        self.queue.iter().position(|message| message.to == to && message.topic == topic)
+        let cost = |SideMessage { to, bytes, .. }: &SideMessage| {
+            let (one, copies) = (bytes.len() + MESSAGE_OVERHEAD, to.len().saturating_sub(1));
+            let copy =
+                if server_copies { (bytes.len() + COPY_OVERHEAD) / COPIES_A_MESSAGE } else { one };
+            one + copies * copy
+        };
+        self.queue.pop_front_if(|next| self.sent.overdraw(rate, cost(next), now))
     }
 }

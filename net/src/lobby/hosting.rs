@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use bitstep_core::Setup;
-use bitstep_session::{Netcode, PEER_LIMIT, REJOIN_TIME, SessionConfig};
+use bitstep_session::{Authority, MACHINE_LIMIT, Netcode, PEER_LIMIT, REJOIN_TIME, SessionConfig};
 use serde::{Deserialize, Serialize};
 
 use super::is_default;
@@ -38,6 +38,23 @@ pub struct Hosting {
     /// [`SessionConfig::move_time`].
     #[serde(default, skip_serializing_if = "is_default")]
     pub move_time: Option<Duration>,
+    /// Which matches have a referee.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub referee: RefereeChoice,
+}
+
+/// Which of a room's matches have a [referee](Authority::Referee).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum RefereeChoice {
+    /// All but those of two machines with fixed seats.
+    #[default]
+    Auto,
+    /// All.
+    On,
+    /// None. A match then has at most eight machines, and no open seats.
+    Off,
 }
 
 impl Hosting {
@@ -53,6 +70,7 @@ impl Hosting {
             runs_server: false,
             open_seats: BTreeMap::new(),
             move_time: None,
+            referee: RefereeChoice::Auto,
         }
     }
 
@@ -78,13 +96,31 @@ impl Hosting {
         (0..u8::MAX).take(self.setup.picks.len())
     }
 
-    /// The seating in which each guest takes one seat, as far as the peer limit allows.
+    /// The most machines that play in one match.
+    pub(crate) fn machine_limit(&self) -> usize {
+        if self.referee == RefereeChoice::Off { PEER_LIMIT } else { MACHINE_LIMIT }.into()
+    }
+
+    /// The authority of a match in which this many machines have fixed seats, or host.
+    pub(crate) fn authority(&self, peers: usize) -> Authority {
+        match self.referee {
+            RefereeChoice::Auto if peers == 2 && self.open_seats.is_empty() => Authority::Equals,
+            RefereeChoice::Auto | RefereeChoice::On => Authority::Referee,
+            RefereeChoice::Off => Authority::Equals,
+        }
+    }
+
+    /// The seating in which each guest takes one seat, as far as any match has machines.
     pub(crate) fn likely_seating(&self) -> SessionConfig {
-        let most_guests = usize::from(PEER_LIMIT) - 1;
-        let owner = |seat| match self.guest_seats.iter().position(|guests| *guests == seat) {
-            Some(index) => 1 + (index % most_guests) as u8,
+        let fixed = self.guest_seats.iter().filter(|seat| !self.open_seats.contains_key(seat));
+        let owner = |seat| match fixed.clone().position(|guests| *guests == seat) {
+            Some(index) => 1 + (index % usize::from(MACHINE_LIMIT - 1)) as u8,
             None => 0,
         };
-        SessionConfig::new(0, self.seats().map(owner).collect())
+        let mut config = SessionConfig::new(0, self.seats().map(owner).collect());
+        config.authority = self.authority(config.peers.into());
+        config.open_seats =
+            self.seats().filter(|seat| self.open_seats.contains_key(seat)).collect();
+        config
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bitstep_room::Member;
-use bitstep_session::{OpenSeat, SessionConfig};
+use bitstep_session::{Authority, SessionConfig};
 use serde::{Deserialize, Serialize};
 
 use super::hosting::Hosting;
@@ -25,7 +25,7 @@ pub struct Plan {
     #[serde(rename = "round")]
     pub(crate) number: u32,
     pub(crate) peers: Vec<(Member, LinkChoice)>,
-    /// The open seats that can change hands. Each has a peer number, after those of `peers`.
+    /// The open seats that can change hands.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) drop_in_seats: Vec<u8>,
     /// Everyone who has been given one of those seats, in order. They are numbered from 1. Only
@@ -35,6 +35,8 @@ pub struct Plan {
     /// The peers that the host has removed from the room.
     #[serde(default, skip_serializing_if = "is_default")]
     pub removed: BTreeSet<u8>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) authority: Authority,
 }
 
 /// One member's time in an open seat.
@@ -44,8 +46,6 @@ pub struct DropIn {
     pub member: Member,
     pub link: LinkChoice,
     pub name: String,
-    /// The `attempt` of the member's request.
-    pub attempt: u32,
     /// Whether the member has had the seat from frame 0.
     pub is_first: bool,
     pub has_left: bool,
@@ -54,9 +54,6 @@ pub struct DropIn {
 impl Plan {
     /// The name of a peer's first seat.
     pub fn name_of(&self, peer: u8) -> &str {
-        if let Some(drop_in) = self.drop_in_at(peer) {
-            return &drop_in.name;
-        }
         let is_own = |seat: &usize| !self.hosting.open_seats.contains_key(&(*seat as u8));
         let mut seats = (0..self.owners.len()).filter(is_own);
         let first = seats.find(|seat| self.owners[*seat] == peer);
@@ -74,56 +71,47 @@ impl Plan {
     }
 
     pub(crate) fn peer_of(&self, member: Member) -> Option<u8> {
-        if let Some(peer) = self.peers.iter().position(|(known, _)| *known == member) {
-            return peer.try_into().ok();
-        }
-        let latest = self.drop_ins.iter().rfind(|drop_in| drop_in.member == member)?;
-        self.peer_at(latest.seat).filter(|peer| self.member_of(*peer) == member)
+        self.peers.iter().position(|(known, _)| *known == member)?.try_into().ok()
     }
 
     pub(crate) fn member_of(&self, peer: u8) -> Member {
-        let regular = self.peers.get(usize::from(peer)).map(|(member, _)| *member);
-        regular.or(self.drop_in_at(peer).map(|drop_in| drop_in.member)).unwrap_or(0)
+        self.peers.get(usize::from(peer)).map_or(0, |(member, _)| *member)
     }
 
-    /// The members that need links to each other.
-    pub(crate) fn linked(&self) -> Vec<(Member, LinkChoice)> {
-        let drop_ins = self.drop_in_seats.iter().filter_map(|seat| self.latest_in(*seat));
-        self.peers
-            .iter()
-            .copied()
-            .chain(drop_ins.map(|drop_in| (drop_in.member, drop_in.link)))
-            .collect()
+    /// A rejoin token from before there were referees may have open seats, and no `authority`.
+    pub(crate) fn has_referee(&self) -> bool {
+        self.authority == Authority::Referee || !self.drop_in_seats.is_empty()
     }
 
-    /// The members that play now.
-    pub(crate) fn players(&self) -> impl Iterator<Item = Member> {
-        let drop_ins =
-            self.drop_ins.iter().filter(|drop_in| !drop_in.has_left).map(|drop_in| drop_in.member);
-        self.peers.iter().map(|(member, _)| *member).chain(drop_ins)
+    /// The members that play now, with the kinds of link that they allow.
+    pub(crate) fn players(&self) -> impl Iterator<Item = (Member, LinkChoice)> {
+        let drop_ins = self.present_drop_ins().map(|(_, it)| (it.member, it.link));
+        self.peers.iter().copied().chain(drop_ins)
     }
 
-    /// The peer numbers of the open seats that no drop-in player has now.
-    pub(crate) fn vacant_peers(&self) -> impl Iterator<Item = u8> {
-        let is_vacant = |seat: &&u8| self.latest_in(**seat).is_none_or(|drop_in| drop_in.has_left);
-        self.drop_in_seats.iter().filter(is_vacant).filter_map(|seat| self.peer_at(*seat))
+    /// The members that `me` needs links to. `hubs` are the referee and its heirs, once they are known.
+    pub(crate) fn links_of(&self, me: Member, hubs: Option<&[u8]>) -> Vec<(Member, LinkChoice)> {
+        let players: Vec<_> = self.players().collect();
+        if !players.iter().any(|(member, _)| *member == me) {
+            return Vec::new();
+        }
+        match (self.has_referee(), hubs) {
+            (false, _) => players,
+            (true, None) => links_under_referee(me, players, self.peers.len()),
+            (true, Some(hubs)) if hubs.iter().any(|hub| self.member_of(*hub) == me) => players,
+            (true, Some(hubs)) => {
+                hubs.iter().filter_map(|hub| self.peers.get(usize::from(*hub))).copied().collect()
+            }
+        }
     }
 
-    /// The latest drop-in player of a seat, who may have left.
-    pub(crate) fn latest_in(&self, seat: u8) -> Option<&DropIn> {
-        self.drop_ins.iter().rfind(|drop_in| drop_in.seat == seat)
+    /// The drop-in players that have seats now, with their numbers.
+    pub(crate) fn present_drop_ins(&self) -> impl Iterator<Item = (u16, &DropIn)> {
+        (1..=u16::MAX).zip(&self.drop_ins).filter(|(_, drop_in)| !drop_in.has_left)
     }
 
     pub(crate) fn drop_in(&self, number: u16) -> Option<&DropIn> {
         self.drop_ins.get(usize::from(number).checked_sub(1)?)
-    }
-
-    /// The drop-in player's number of a member's current attempt, if it holds an open seat.
-    pub(crate) fn drop_in_number(&self, member: Member, attempt: u32) -> Option<u16> {
-        let is_theirs = |drop_in: &DropIn| {
-            drop_in.member == member && drop_in.attempt == attempt && !drop_in.has_left
-        };
-        (self.drop_ins.iter().rposition(is_theirs)? + 1).try_into().ok()
     }
 
     pub(crate) fn clean_names(&mut self) {
@@ -136,7 +124,7 @@ impl Plan {
     pub(crate) fn session_config(&self, me: u8, incarnation: u16) -> SessionConfig {
         let Hosting { frame_limit, netcode, input_delay, move_time, .. } = self.hosting;
         let mut config = SessionConfig::new(me, self.owners.clone());
-        config.peers = (self.peers.len() + self.drop_in_seats.len()).try_into().unwrap_or(u8::MAX);
+        config.peers = self.peers.len().try_into().unwrap_or(u8::MAX);
         config.frame_limit = frame_limit;
         config.match_number = self.number as u8;
         config.netcode = netcode;
@@ -144,23 +132,22 @@ impl Plan {
         config.rejoin_time = self.hosting.patience();
         config.move_time = move_time;
         config.incarnation = incarnation;
-        for &seat in &self.drop_in_seats {
-            let mut open = OpenSeat::new(seat, self.peer_at(seat).unwrap_or(u8::MAX));
-            let first =
-                self.drop_ins.iter().position(|drop_in| drop_in.seat == seat && drop_in.is_first);
-            open.first_drop_in = first.and_then(|index| (index + 1).try_into().ok());
-            config.open_seats.push(open);
-        }
+        config.authority = if self.has_referee() { Authority::Referee } else { Authority::Equals };
+        config.open_seats = self.drop_in_seats.clone();
         config
     }
+}
 
-    fn peer_at(&self, seat: u8) -> Option<u8> {
-        let rank = self.drop_in_seats.iter().position(|open| *open == seat)?;
-        (self.peers.len() + rank).try_into().ok()
+/// The links of `me` as a refereed match begins. `players` starts with the `peers`, the host first. The
+/// host and its heirs have links to everyone, so that the match outlives a host that runs the server.
+pub fn links_under_referee(
+    me: Member,
+    mut players: Vec<(Member, LinkChoice)>,
+    peers: usize,
+) -> Vec<(Member, LinkChoice)> {
+    let hubs = peers.min(1 + bitstep_session::HEIRS);
+    if !players.iter().take(hubs).any(|(member, _)| *member == me) {
+        players.truncate(hubs);
     }
-
-    fn drop_in_at(&self, peer: u8) -> Option<&DropIn> {
-        let rank = usize::from(peer).checked_sub(self.peers.len())?;
-        self.latest_in(*self.drop_in_seats.get(rank)?)
-    }
+    players
 }

@@ -40,8 +40,6 @@ pub struct SeatRequest {
     pub ready_for: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub wish: SeatWish,
-    /// Increases each time that the member needs a new session in an open seat.
-    pub attempt: u32,
     /// The result of the last match that the member saw, for a host that has missed the end.
     #[serde(default, skip_serializing_if = "is_default")]
     pub result: Option<Box<MatchResult>>,
@@ -62,10 +60,9 @@ pub enum SeatWish {
 }
 
 impl SeatRequest {
-    pub fn new(profile: Profile, link: LinkChoice, incarnation: u16) -> Self {
+    pub fn new(profile: Profile, link: LinkChoice) -> Self {
         let wish = if profile.watches_if_full { SeatWish::IfFree } else { SeatWish::Required };
-        let attempt = u32::from(incarnation) << 16;
-        Self { profile, link, picks: Vec::new(), ready_for: None, wish, attempt, result: None }
+        Self { profile, link, picks: Vec::new(), ready_for: None, wish, result: None }
     }
 
     /// How many seats the member would play.

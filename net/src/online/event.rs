@@ -16,7 +16,7 @@ pub enum RoomEvent {
     TokenChanged,
     /// A match is about to begin. Inputs are asked for from the next update on.
     Started {
-        /// The seats that are played here. For a host, they include the open seats.
+        /// The seats that are played here.
         local_seats: Vec<u8>,
         /// Frame 0.
         start: Simulation,
@@ -38,7 +38,7 @@ pub enum RoomEvent {
         /// The last frame before the change.
         frame: u32,
         seat: u8,
-        /// The drop-in player who has the seat now; `None` for the host's AI.
+        /// The drop-in player who has the seat now; `None` for the referee's AI.
         name: Option<String>,
     },
     /// After a start from a snapshot: a final frame that is ahead of [`Frame`](Self::Frame), which

@@ -129,11 +129,11 @@ impl MatchPhase {
     }
 
     /// The plan of the match that is running or about to.
-    pub fn plan_mut(&mut self) -> Option<&mut Plan> {
+    pub fn plan(&self) -> Option<&Plan> {
         match self {
             Self::Between { .. } => None,
-            Self::Linking { next, .. } => Some(&mut next.plan),
-            Self::Playing(running) => Some(running.plan_mut()),
+            Self::Linking { next, .. } => Some(&next.plan),
+            Self::Playing(running) => Some(running.plan()),
         }
     }
 

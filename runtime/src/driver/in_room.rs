@@ -46,9 +46,14 @@ impl Driver {
         Some(self.online_match()?.plan())
     }
 
-    /// This machine's session in that match; `None` for a spectator.
+    /// This machine's session in that match; `None` for a spectator of a match among equals.
     pub fn session(&self) -> Option<&Session> {
         self.online_match()?.session()
+    }
+
+    /// Whether this machine only watches that match.
+    pub fn is_watching(&self) -> bool {
+        self.online_match().is_some_and(OnlineMatch::is_watching)
     }
 
     /// The network statistics of that match.

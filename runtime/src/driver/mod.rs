@@ -186,7 +186,7 @@ impl Driver {
             settled,
             current,
             due,
-            // A drop-in player's session has nothing to show until it has caught up with the frames watched.
+            // After a desync, the session's last frame may be older than one that was delivered.
             session: self.session().filter(|session| session.current().frame() == current.frame()),
         })
     }

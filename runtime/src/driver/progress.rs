@@ -8,6 +8,7 @@ use bitstep_core::{Rules, Simulation};
 use bitstep_net::internal::OnlineMatch;
 use bitstep_net::{Place, RoomNews};
 use bitstep_replays::{HandOver, Header};
+use bitstep_session::Session;
 
 use super::Driver;
 use crate::ending::Ending;
@@ -18,14 +19,17 @@ use crate::match_start::MatchStart;
 use crate::matches::Match;
 use crate::online::OnlineSource;
 use crate::options::Options;
-use crate::players::Players;
-use crate::recording::{InMemory, Recording};
+use crate::players::{Players, StandIns};
+use crate::recording::{InMemory, Recording, save_desync};
+use crate::report::Refereeing;
 use crate::state::{Preparation, State};
 use crate::storage::ReplayStore;
 
 /// Once an online match has stalled for this long, its recording is flushed. If this machine is the
 /// next to fail, it then loses no frames.
 const FLUSH_AFTER: Duration = Duration::from_millis(250);
+/// The most replays of desyncs that one match leaves. Each takes the time to play the match up to there.
+const DESYNC_REPLAYS: usize = 3;
 
 impl Driver {
     /// Records an error. Only a room's error can be replaced or cleared. A person must then get ready again.
@@ -114,9 +118,10 @@ impl Driver {
     pub(super) fn change_seats(&mut self, seats: &[u8]) -> Result<(), Error> {
         let (Some(rules), Some(current)) = (&self.rules, &mut self.current) else { return Ok(()) };
         let faults = std::mem::take(&mut current.players.faults);
+        let stand_ins = current.players.stand_ins.take();
         current.players =
             Players::start(rules, &current.setup, seats, &self.lineup, &self.options.start_bot)?;
-        current.players.faults = faults;
+        (current.players.faults, current.players.stand_ins) = (faults, stand_ins);
         current.seat(seats, &self.lineup);
         Ok(())
     }
@@ -167,7 +172,8 @@ impl Driver {
             Some(prepared) if prepared.are_for(setup, local_seats) => *prepared,
             _ => Players::start(rules, setup, local_seats, &self.lineup, &self.options.start_bot)?,
         };
-        players.add_stand_ins(rules, &start.stand_ins);
+        players.stand_ins =
+            start.stand_ins.clone().map(|names| StandIns { rules: rules.clone(), names });
         let recording = self.begin_recording(&start).unwrap_or_else(|error| {
             self.warn(Warning::NotRecorded(error));
             None
@@ -238,6 +244,8 @@ impl Driver {
         let connection = self.connection();
         let is_replaced = self.source.online().is_some_and(OnlineSource::is_replaced);
         let result = self.online_match().map(OnlineMatch::result);
+        let refereeing = self.online_match().map(Refereeing::of).unwrap_or_default();
+        self.keep_survived_desyncs();
         let (State::Playing { .. }, Some(current)) = (&self.state, &mut self.current) else {
             return;
         };
@@ -258,7 +266,7 @@ impl Driver {
         }
         let is_called_off = ending == Ending::CalledOff;
         let winner = result.map_or(current.settled().standing().winner(), |result| result.winner);
-        let report = current.end(ending, winner, connection, replay.clone()).clone();
+        let report = current.end(ending, winner, connection, refereeing, replay.clone()).clone();
         self.events.push_back(Event::Ended(Box::new(report)));
         if !is_replaced && let Ok(source) = self.source.online_mut() {
             source.set_recording(Vec::new());
@@ -267,6 +275,37 @@ impl Driver {
         self.state.end_match();
         if is_called_off {
             self.ready_after_warm_up();
+        }
+    }
+
+    /// Warns of each desync that the match went on from, and leaves a replay that ends in it.
+    fn keep_survived_desyncs(&mut self) {
+        let Some(ended) = self.online_match() else { return };
+        let mut desyncs = ended.session().map(Session::survived_desyncs).unwrap_or_default();
+        desyncs.sort_by_key(|desync| desync.frame);
+        desyncs.dedup_by_key(|desync| desync.frame);
+        let desyncs: Vec<_> =
+            desyncs.into_iter().map(|it| (ended.name_of(it.peer).to_owned(), it)).collect();
+        for (name, desync) in desyncs.into_iter().take(DESYNC_REPLAYS) {
+            self.record(|recording, _| recording.flush());
+            let (Some(current), Options { replays, crash_replays, games, .. }) =
+                (&mut self.current, &mut self.options)
+            else {
+                return;
+            };
+            let whole = match (&current.recording, &mut current.in_memory) {
+                (Some(recording), _) => {
+                    replays.as_mut().and_then(|store| store.read(recording.name()))
+                }
+                (None, in_memory) => in_memory.as_mut().and_then(|it| it.bytes().ok()),
+            };
+            let store = if replays.is_some() { replays } else { crash_replays };
+            let saved = whole.zip(store.as_mut());
+            let saved = saved
+                .map(|(whole, store)| save_desync(&mut **store, games, &whole, &name, &desync));
+            let replay = saved
+                .and_then(|saved| saved.map_err(|it| self.warn(Warning::NotRecorded(it))).ok()?);
+            self.warn(Warning::Desync { name, frame: desync.frame, replay });
         }
     }
 

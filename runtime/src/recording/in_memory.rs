@@ -38,6 +38,12 @@ impl InMemory {
         if hand_over.frame == self.last_frame { self.recorder.hand_over(hand_over) } else { Ok(()) }
     }
 
+    /// The replay so far.
+    pub fn bytes(&mut self) -> io::Result<Vec<u8>> {
+        self.recorder.flush()?;
+        Ok(self.recorder.sink_mut().clone())
+    }
+
     /// Returns the replay's name in the store.
     pub fn save(
         self,

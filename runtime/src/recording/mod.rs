@@ -4,6 +4,7 @@
 //! are being played go to a *part* as well. After a restart there are files of earlier runs too. Each
 //! other file is deleted once the whole replay has its frames, and not before.
 
+mod desync;
 mod file;
 mod in_memory;
 
@@ -13,6 +14,7 @@ use std::io;
 use bitstep_core::{Registry, Simulation};
 use bitstep_replays::{HandOver, Header, Recorder, Skimmed, skim};
 
+pub use self::desync::save_desync;
 use self::file::{File, Span};
 pub use self::in_memory::InMemory;
 use crate::ending::Ending;

@@ -3,6 +3,7 @@
 //!
 //! Each frame a seat plays any number of cards and scores their sum times its pick, plus a die.
 
+pub mod crowd;
 mod garble;
 pub mod meadow;
 pub mod planted;

@@ -69,7 +69,8 @@ pub enum SideCard {
     More,
     Invite,
     Rules,
-    People,
+    /// The list of people, at this page.
+    People(usize),
     /// One member, by id.
     Person(u64),
     ConfirmRemoving(u64),

@@ -72,7 +72,7 @@ impl Chat {
         card.field(field, ui);
         card.buttons([
             Button::new("Send", Action::SendLine).main(),
-            Button::new("Mute someone", Action::OpenCard(SideCard::People)),
+            Button::new("Mute someone", Action::OpenCard(SideCard::People(0))),
             Button::escape("Back", Action::Back),
         ]);
         card

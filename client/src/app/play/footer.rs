@@ -6,6 +6,7 @@ use bitstep_runtime::Connection;
 use bitstep_session::Session;
 
 use super::action::Action;
+use super::people::some_of;
 use super::situation::time_left;
 use crate::app::toast::Toast;
 use crate::running::Running;
@@ -47,6 +48,10 @@ pub fn show(running: &Running, ui: &mut Ui, buttons: Buttons, news: &mut Toast) 
             let colour = if left < SHORT_OF_TIME { theme::WARNING } else { theme::TEXT };
             (format!("{} left for this move", time_left(left)), colour)
         }
+        Some(_) if running.session().is_some_and(Session::is_late) => {
+            ("Your inputs arrive late: your connection is slow".to_owned(), theme::WARNING)
+        }
+        Some(_) if let Some(text) = stand_ins(running, &current.names) => (text, theme::WARNING),
         Some(_) if running.is_watching() && !running.is_playing() => (String::new(), theme::QUIET),
         Some(_) if running.is_watching() => {
             ("Watching. To play, open the menu".to_owned(), theme::QUIET)
@@ -114,4 +119,12 @@ fn show_news(news: &str, place: Rect, ui: &mut Ui) {
         theme::WARNING,
     );
     ui.memory.description.texts.push(news.to_owned());
+}
+
+/// Says whose seats the AI is playing while they are away.
+fn stand_ins(running: &Running, names: &[String]) -> Option<String> {
+    let seats = running.driver.session().filter(|_| running.is_playing())?.stand_ins();
+    let names: Vec<_> =
+        seats.iter().filter_map(|seat| names.get(usize::from(*seat))).cloned().collect();
+    (!names.is_empty()).then(|| format!("The AI plays for {}", some_of(&names, 2)))
 }

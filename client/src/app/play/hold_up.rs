@@ -22,16 +22,22 @@ const CUT_OFF: &str = "The match is paused. It goes on if you are back in time."
 pub fn card(situation: &Situation, showing: &Showing) -> Option<Card<Action>> {
     let driver = &situation.running.driver;
     let plan = driver.plan()?;
-    match driver.session() {
+    match driver.session().filter(|_| !driver.is_watching()) {
+        // A referee waits for nobody, as long as it has a majority.
+        Some(session) if session.referee().is_some() && !session.is_held_up() => {
+            session.is_returning().then(|| {
+                let mut card = Card::new("Catching up");
+                card.buttons([menu_button()]);
+                card
+            })
+        }
         Some(session) => players_hold_up(situation, plan, session),
         None => spectators_hold_up(situation, showing, plan),
     }
 }
 
 fn players_hold_up(situation: &Situation, plan: &Plan, session: &Session) -> Option<Card<Action>> {
-    // A drop-in player is not waited for.
-    let silences = session.silences().filter(|(peer, _)| *peer == 0 || plan.owners.contains(peer));
-    let (peer, silence) = silences.max_by_key(|(_, silence)| *silence)?;
+    let (peer, silence) = session.silences().max_by_key(|(_, silence)| *silence)?;
     let left = time_left(session.time_left_for(peer));
     let pause = format!("The match is paused. The seat is kept for {left} more.");
     let mut card = match situation.awaited() {

@@ -8,8 +8,31 @@ use super::situation::{Situation, time_left};
 use crate::ui::{Button, Card};
 use crate::view::{Color, KeyCode, theme};
 
+/// The most seats that the lobby lists one by one, and the most names in one of its lines.
+const LISTED_SEATS: usize = 8;
+const LISTED_NAMES: usize = 6;
+/// How many people one page of the list has, in rows of three.
+const PEOPLE_A_PAGE: usize = 15;
+
+/// Such as "Ann, Bob and 3 more".
+pub fn some_of(names: &[String], most: usize) -> String {
+    match names.split_at_checked(most) {
+        Some((first, rest)) if !rest.is_empty() => {
+            format!("{} and {} more", first.join(", "), rest.len())
+        }
+        _ => names.join(", "),
+    }
+}
+
+/// With many seats, only this machine's are listed, and the rest are summed up.
 pub fn add_seats(card: &mut Card<Action>, lobby: &Lobby) {
-    for (seat, occupant) in (0..).zip(&lobby.seats) {
+    let is_crowd = lobby.seats.len() > LISTED_SEATS;
+    if is_crowd {
+        add_crowd(card, lobby);
+    }
+    let seats = (0..=u8::MAX).zip(&lobby.seats);
+    let listed = seats.filter(|(_, it)| !is_crowd || it.as_ref().is_some_and(|it| it.is_local));
+    for (seat, occupant) in listed.take(LISTED_SEATS) {
         match occupant {
             Some(occupant) => {
                 let name = marked(&occupant.name, occupant.is_local);
@@ -20,12 +43,27 @@ pub fn add_seats(card: &mut Card<Action>, lobby: &Lobby) {
     }
 }
 
+fn add_crowd(card: &mut Card<Action>, lobby: &Lobby) {
+    let (open, people): (Vec<_>, Vec<_>) =
+        lobby.seats.iter().flatten().partition(|it| it.is_stand_in);
+    let mut summary = format!("{} of {} seats are taken.", people.len(), lobby.seats.len());
+    if !open.is_empty() {
+        summary += &format!(" The AI has {} more, which are open to anyone.", open.len());
+    }
+    card.text(summary, theme::TEXT);
+    let awaited = people.iter().filter(|it| !it.is_ready && lobby.plan.is_none());
+    let names: Vec<_> = awaited.map(|it| marked(&it.name, it.is_local)).collect();
+    if !names.is_empty() {
+        card.text(format!("Not ready: {}", some_of(&names, LISTED_NAMES)), theme::WARNING);
+    }
+}
+
 pub fn add_others(card: &mut Card<Action>, lobby: &Lobby) {
     let mut add = |heading: &str, is_there: fn(Place) -> bool| {
         let there = lobby.people.iter().filter(|person| is_there(person.place));
         let names: Vec<_> = there.map(|person| marked(&person.name, person.is_local)).collect();
         if !names.is_empty() {
-            card.text(format!("{heading}: {}", names.join(", ")), theme::QUIET);
+            card.text(format!("{heading}: {}", some_of(&names, LISTED_NAMES)), theme::QUIET);
         }
     };
     add("Next to play", |place| matches!(place, Place::Queued(_)));
@@ -38,7 +76,7 @@ pub fn add_wins(card: &mut Card<Action>, lobby: &Lobby) {
     winners.sort_by_key(|person| std::cmp::Reverse(person.wins));
     let scores: Vec<_> = winners.iter().map(|it| format!("{} {}", it.name, it.wins)).collect();
     if !scores.is_empty() {
-        card.text(format!("Wins so far: {}", scores.join(", ")), theme::QUIET);
+        card.text(format!("Wins so far: {}", some_of(&scores, LISTED_NAMES)), theme::QUIET);
     }
 }
 
@@ -65,16 +103,28 @@ pub fn seat_button(situation: &Situation) -> Option<Button<Action>> {
     Some(button.key(KeyCode::S))
 }
 
-pub fn list(situation: &Situation, lobby: &Lobby) -> Card<Action> {
+pub fn list(situation: &Situation, lobby: &Lobby, page: usize) -> Card<Action> {
     let mut card = Card::new("People");
-    let others: Vec<&Person> = lobby.people.iter().filter(|person| !person.is_local).collect();
+    let mut others: Vec<&Person> = lobby.people.iter().filter(|person| !person.is_local).collect();
     if others.is_empty() {
         card.text("Nobody else is here yet.", theme::QUIET);
     }
     let button =
         |person: &&Person| Button::new(&person.name, Action::OpenCard(SideCard::Person(person.id)));
-    for row in others.chunks(others.len().div_ceil(6).max(1)) {
+    let pages = others.len().div_ceil(PEOPLE_A_PAGE);
+    if pages > 1 {
+        others.sort_by_key(|person| person.name.to_lowercase());
+    }
+    let page = page.min(pages.saturating_sub(1));
+    let shown = others.chunks(PEOPLE_A_PAGE).nth(page).unwrap_or_default();
+    for row in shown.chunks(shown.len().div_ceil(6).max(1)) {
         card.buttons(row.iter().map(button));
+    }
+    if pages > 1 {
+        let turn =
+            |label, to: usize| Button::new(label, Action::OpenCard(SideCard::People(to % pages)));
+        card.text(format!("Page {} of {pages}, by name", page + 1), theme::QUIET);
+        card.buttons([turn("Previous", page + pages - 1), turn("Next", page + 1)]);
     }
     for (id, name) in situation.removed {
         card.buttons([Button::new(format!("Let {name} back in"), Action::Readmit(*id))]);
@@ -98,7 +148,7 @@ pub fn one(situation: &Situation, person: &Person) -> Card<Action> {
         let remove = Action::OpenCard(SideCard::ConfirmRemoving(person.id));
         card.buttons([Button::new("Remove from the room", remove).coloured(theme::WARNING)]);
     }
-    card.buttons([back_to(SideCard::People)]);
+    card.buttons([back_to(SideCard::People(0))]);
     card
 }
 
@@ -143,8 +193,8 @@ pub fn offer_lock() -> Card<Action> {
          only those who have been here.",
         theme::TEXT,
     );
-    let lock = Action::Command(vec![HostCommand::SetLocked(true)], Some(SideCard::People));
-    let leave_open = Button::escape("Leave it open", Action::OpenCard(SideCard::People));
+    let lock = Action::Command(vec![HostCommand::SetLocked(true)], Some(SideCard::People(0)));
+    let leave_open = Button::escape("Leave it open", Action::OpenCard(SideCard::People(0)));
     card.buttons([Button::new("Lock it", lock).main(), leave_open]);
     card
 }

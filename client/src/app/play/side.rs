@@ -33,7 +33,7 @@ impl SideCard {
             Self::More => more(situation, lobby?),
             Self::Invite => invite(situation),
             Self::Rules => rules::card(situation, lobby?),
-            Self::People => people::list(situation, lobby?),
+            Self::People(page) => people::list(situation, lobby?, *page),
             Self::Person(id) => people::one(situation, person(id)?),
             Self::ConfirmRemoving(id) => people::confirm_removing(lobby?, person(id)?),
             Self::OfferLock if lobby?.is_locked => people::list(situation, lobby?),
@@ -48,7 +48,7 @@ fn more(situation: &Situation, lobby: &Lobby) -> Card<Action> {
     if situation.running.is_host() {
         card.buttons([open("Game and rules", SideCard::Rules)]);
     }
-    card.buttons([open("People", SideCard::People), open("The link", SideCard::Invite)]);
+    card.buttons([open("People", SideCard::People(0)), open("The link", SideCard::Invite)]);
     card.buttons([
         Button::new("Your name", Action::Rename),
         Button::new("Settings", Action::OpenSettings),

@@ -31,7 +31,8 @@ pub fn measure() {
 /// The speed of each shot, and its correction at the other peer in metres.
 fn shots(faults: &str, seed: u64) -> Vec<(f64, f64)> {
     let config = json!({"goals_to_win": 1000, "max_frames": FRAMES});
-    let mut network = two_people(setup(config, seed), [0, 1], faults);
+    let mut network =
+        two_people(setup(config, seed), [0, 1], faults, bitstep_session::Authority::Equals);
     let mut jumps = [(); 2].map(|()| vec![0.0; FRAMES + NEAR + 1]);
     while network.peers.iter().any(|peer| peer.session.outcome().is_none()) {
         let drawn = [0, 1].map(|peer| network.peers[peer].session.current());

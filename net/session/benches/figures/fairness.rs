@@ -1,5 +1,6 @@
 //! Whether the host wins as often as its guest, between equal players.
 
+use bitstep_session::Authority;
 use serde_json::json;
 
 use crate::person::{setup, state, two_people};
@@ -7,11 +8,20 @@ use crate::person::{setup, state, two_people};
 const MATCHES: u64 = 200;
 
 pub fn measure() {
+    measure_with(Authority::Equals);
+}
+
+pub fn measure_with_referee() {
+    measure_with(Authority::Referee);
+}
+
+fn measure_with(authority: Authority) {
     let mut wins = [0_u32; 2];
     let mut goals = [0_u32; 2];
     for seed in 0..MATCHES {
         let owners = if seed % 2 == 0 { [0, 1] } else { [1, 0] };
-        let mut network = two_people(setup(json!({}), seed), owners, "ping=80ms,jitter=5ms");
+        let mut network =
+            two_people(setup(json!({}), seed), owners, "ping=80ms,jitter=5ms", authority);
         while network.peers[0].session.outcome().is_none() {
             network.tick();
         }

@@ -8,12 +8,15 @@ mod network;
 mod networks;
 mod person;
 mod plain_ggrs;
+mod referee;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/session/rogue.rs"]
 mod rogue;
 mod tally;
 
-const FIGURES: [(&str, fn()); 3] = [
+const FIGURES: [(&str, fn()); 5] = [
+    ("referee", referee::measure),
+    ("referees_seat", fairness::measure_with_referee),
     ("networks", networks::measure),
     ("corrections", corrections::measure),
     ("fairness", fairness::measure),

@@ -54,7 +54,12 @@ pub fn measure() {
 
 fn play(round_trip_ms: u32, loss_percent: u32) -> Row {
     let faults = format!("ping={round_trip_ms},loss={loss_percent}");
-    let mut network = two_people(setup(json!({"goals_to_win": 1000}), 1), [0, 1], &faults);
+    let mut network = two_people(
+        setup(json!({"goals_to_win": 1000}), 1),
+        [0, 1],
+        &faults,
+        bitstep_session::Authority::Equals,
+    );
     network.run_for(SIMULATED_TIME.as_millis() as u64);
     network.assert_agreement();
 

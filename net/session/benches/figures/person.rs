@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use bitstep_core::{Fixed, PackedInput, Player, Reply, Rng, Setup, Simulation, Vec2};
 use bitstep_games::hockey::{self, Body, FRAME_RATE, Hockey, Input, State};
+use bitstep_session::Authority;
 use serde_json::Value;
 
 use crate::network::Network;
@@ -63,9 +64,11 @@ pub fn state(frame: &Simulation) -> &State {
 }
 
 /// A match between two scripted players. `owners` is the peer that plays each seat.
-pub fn two_people(setup: Setup, owners: [u8; 2], faults: &str) -> Network {
+pub fn two_people(setup: Setup, owners: [u8; 2], faults: &str, authority: Authority) -> Network {
     let seed = setup.seed;
-    let mut network = Network::new(setup, &owners, |_| hockey::rules()).with_faults(faults);
+    let mut network = Network::new(setup, &owners, |_| hockey::rules())
+        .with_faults(faults)
+        .with(|config| config.authority = authority);
     for peer in &mut network.peers {
         peer.players = vec![Box::new(Person::new(0, seed)), Box::new(Person::new(1, seed))];
     }

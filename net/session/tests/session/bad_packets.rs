@@ -34,7 +34,7 @@ fn feed_changed_packets(seed: u64, has_open_seat: bool) -> usize {
         let last = owners.len() - 1;
         network = network.with_open_seats(&[(last as u8, Some(1))]);
         network.run_for(300);
-        network.start_as(last, 2);
+        network.drop_in(last, 2);
     }
     network.run_for(30 + u64::from(rng.below(600)));
     if rng.below(3) == 0 {

@@ -15,7 +15,7 @@ fn a_hockey_player_who_quits_forfeits() {
     assert_eq!(network.finish(), [Some(Outcome::Quit), Some(Outcome::Completed)]);
     network.assert_agreement();
     assert_eq!(network.peers[1].last().standing().winner(), Some(1));
-    assert!(network.peers[1].session.departures()[0].quit);
+    assert_eq!(network.peers[1].session.departures()[0].cause, bitstep_session::Leaving::Quit);
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn one_who_pulls_the_plug_loses() {
         assert_eq!(outcomes(&mut network), [Completed]);
         let winner = &network.peers[1 - loser];
         assert_eq!(winner.last().standing().winner(), Some(1 - loser as u8));
-        assert!(!winner.session.departures()[0].quit);
+        assert_eq!(winner.session.departures()[0].cause, bitstep_session::Leaving::Lost);
     }
 }
 

@@ -123,9 +123,7 @@ fn a_desync_stops_both_peers_at_once_and_their_replays_show_its_frame() {
 #[test]
 fn a_seating_that_cannot_work_is_refused() {
     let start = cards(json!({}), &[0, 1], 1).peers[0].last().clone();
-    assert_eq!(
-        SessionConfig::new(0, vec![0, 9]).check(&start),
-        Err(SessionError::TooManyPeers(10))
-    );
+    let refusal = SessionConfig::new(0, vec![0, 9]).check(&start).unwrap_err();
+    assert_eq!(refusal.to_string(), "10 machines cannot play together; the limit is 8");
     assert_eq!(SessionConfig::new(0, vec![0]).check(&start), Err(SessionError::Seating));
 }

@@ -103,7 +103,7 @@ fn a_drop_in_starts_from_a_snapshot_and_learns_of_the_earlier_hand_overs() {
     network.run_for(3000);
     network.peers[1].session.quit();
     network.run_for(5000);
-    network.start_as(1, 2);
+    network.drop_in(1, 2);
     assert_eq!(network.finish(), [COMPLETED; 2]);
     let drop_in = &network.peers[1];
     assert!(drop_in.live_frames[0].frame() > 400 && drop_in.last().frame() == 900);
@@ -173,7 +173,7 @@ fn a_snapshot_of_another_match_ends_only_the_one_who_got_it() {
     };
     let (mut network, mut other) = (three(1), three(2));
     // The other match's host answers first.
-    const PIECE_OF_A_SNAPSHOT: [u8; 3] = [8, 0, 253];
+    const PIECE_OF_A_SNAPSHOT: [u8; 3] = [7, 0, 253];
     let is_snapshot = |packet: &[u8]| packet.array_windows().any(|it| *it == PIECE_OF_A_SNAPSHOT);
     while !other.sent.iter().any(|(_, to, packet)| *to == 2 && is_snapshot(packet)) {
         other.tick();
@@ -259,7 +259,7 @@ fn a_drop_in_waits_out_a_download_that_takes_longer_than_any_silence() {
         .with_open_seats(&[(1, None)])
         .with_faults("ping=300ms,loss=60%");
     network.run_for(2500);
-    network.start_as(1, 1);
+    network.drop_in(1, 1);
     while network.peers[1].live_frames.is_empty() {
         network.tick();
         // Without this, the host's frames would take gigabytes.

@@ -11,6 +11,8 @@ mod network;
 mod open_seats;
 mod pacing;
 mod recordings;
+mod refereed;
+mod refereed_storms;
 mod rejoining;
 mod rogue;
 mod storms;

@@ -195,13 +195,13 @@ fn one_players_word_that_all_have_finished_settles_nothing() {
 }
 
 #[test]
-fn a_drop_in_in_an_open_seat_cannot_hold_the_match_up_for_long() {
-    for misdeed in Misdeed::ALL.into_iter().filter(|misdeed| *misdeed != Misdeed::Creeps) {
+fn a_drop_in_in_an_open_seat_cannot_hold_the_match_up() {
+    for misdeed in Misdeed::ALL {
         let network = cards(json!({"frames": 300}), &[0, 1, 0], 1);
         let mut network = network.with_open_seats(&[(2, Some(1))]);
         network.run_for(1000);
-        network.rogue = Some(Rogue::new(2, 1, misdeed, 1));
-        network.run_for(12_000);
+        network.rogue = Some(Rogue::new(2, 0, misdeed, 1).under_a_referee());
+        network.run_for(5000);
         for peer in honest(&network, 2) {
             assert_eq!(peer.session.outcome(), Some(&Outcome::Completed), "{misdeed:?}");
         }

@@ -1,13 +1,13 @@
 //! Real sessions on a virtual clock, joined by links with faults. One seed determines everything.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bitstep_core::{Checksum, PackedInput, Player, Reply, Rules, Setup, Simulation};
 use bitstep_replays::{Ending, Header, Reason, Recorder};
 use bitstep_session::{
-    Faults, FaultyLink, HandOver, OpenSeat, Outcome, RecordedFrames, STEADY_GAP, Session,
-    SessionConfig, SessionNotes, Testimony,
+    Authority, DropIn, Faults, FaultyLink, HandOver, Outcome, PEER_LIMIT, RecordedFrames,
+    STEADY_GAP, Session, SessionConfig, SessionNotes, Testimony,
 };
 use serde_json::{Value, json};
 
@@ -38,14 +38,20 @@ pub struct Peer {
     /// How fast its clock runs.
     pub clock_rate: f64,
     pub is_alive: bool,
-    /// Frames after this are not part of the match, which resumed from other peers' recordings.
-    pub counted_until: u32,
+    /// It is suspended, and its packets wait for it.
+    pub is_frozen: bool,
+    woke_at: Duration,
+    /// Whether `frames` has more than the last one.
+    pub keeps_frames: bool,
     /// Its players are thinking, and give no input.
     pub is_thinking: bool,
     /// The least time between two of its moves.
     pub move_time: Duration,
     moved_at: Duration,
     pub bytes_sent: usize,
+    pub bytes_received: usize,
+    /// The real time that its session has taken.
+    pub busy: Duration,
 }
 
 /// Runs of final frames, each from the state that it starts at.
@@ -56,10 +62,6 @@ pub struct Disk {
 }
 
 impl Disk {
-    pub fn last_frame(&self) -> u32 {
-        self.runs.iter().flatten().map(Simulation::frame).max().unwrap_or(0)
-    }
-
     fn recorded(&self) -> Vec<RecordedFrames> {
         let row = |frame: &Simulation| (frame.inputs().to_vec(), frame.history().0 as u16);
         let recorded = |run: &Vec<Simulation>| {
@@ -75,6 +77,11 @@ pub struct Network {
     pub now: Duration,
     /// By sender and receiver.
     links: BTreeMap<(u8, u8), FaultyLink<Vec<u8>>>,
+    faults: Faults,
+    /// The peers whose links have other faults.
+    own_faults: BTreeMap<u8, Faults>,
+    /// The visitors that have been given open seats.
+    pub drop_ins: Vec<DropIn>,
     /// Directed links that carry nothing.
     pub cuts: Vec<(u8, u8)>,
     /// The peers that cannot reach the witness; `None` if there is no witness.
@@ -109,11 +116,12 @@ pub fn hockey(frames: u32, seed: u64) -> Network {
     Network::new(setup, &[0, 1], |_| rules.clone()).with(|config| config.frame_limit = Some(frames))
 }
 
-fn links(peers: u8, seed: u64) -> BTreeMap<(u8, u8), FaultyLink<Vec<u8>>> {
-    let pairs = (0..peers).flat_map(|from| (0..peers).map(move |to| (from, to)));
-    let seed = |(from, to)| seed ^ u64::from(u16::from_le_bytes([from, to])) << 48;
-    let link = |pair| (pair, FaultyLink::new(Faults::default(), seed(pair)));
-    pairs.filter(|(from, to)| from != to).map(link).collect()
+/// A refereed match of the crowd game, in which each peer has the seat of its number.
+pub fn crowd(machines: u8, frames: u32, seed: u64) -> Network {
+    let rules = bitstep_toy::crowd::rules::<0>();
+    let setup = rules.setup(&json!({"seats": machines, "frames": frames}), seed);
+    let owners: Vec<u8> = (0..machines).collect();
+    Network::new(setup.expect("a legal config"), &owners, |_| rules.clone()).refereed()
 }
 
 impl Network {
@@ -122,15 +130,20 @@ impl Network {
         let peer = |me| {
             let mut config = SessionConfig::new(me, owners.to_vec());
             config.rejoin_time = REJOIN_TIME;
+            if config.peers > PEER_LIMIT {
+                config.authority = Authority::Referee;
+            }
             Peer::new(rules_of(me), &setup, config, Duration::ZERO)
         };
-        let links = links(peers.end() + 1, setup.seed);
         let peers = peers.map(peer).collect();
         let network = Self {
             setup,
             peers,
             now: Duration::ZERO,
-            links,
+            links: BTreeMap::new(),
+            faults: Faults::default(),
+            own_faults: BTreeMap::new(),
+            drop_ins: Vec::new(),
             cuts: Vec::new(),
             off_server: None,
             longest_packet: usize::MAX,
@@ -153,25 +166,44 @@ impl Network {
         self
     }
 
-    /// Opens these seats of peer 0, each with its first drop-in player, if any. Recreates the links.
+    pub fn refereed(self) -> Self {
+        self.with(|config| {
+            config.authority = Authority::Referee;
+            config.starts_from_snapshot = true;
+        })
+    }
+
+    /// Opens these seats, and adds a visitor for each, which is there if the seat has a first drop-in player.
     pub fn with_open_seats(mut self, seats: &[(u8, Option<u16>)]) -> Self {
-        let regular = self.peers.len() as u8;
         self = self.with(|config| {
-            for &(seat, first_drop_in) in seats {
-                let mut open = OpenSeat::new(seat, config.peers);
-                open.first_drop_in = first_drop_in;
-                config.open_seats.push(open);
-                config.peers += 1;
-            }
+            config.authority = Authority::Referee;
+            config.open_seats = seats.iter().map(|(seat, _)| *seat).collect();
         });
-        for (me, (_, first_drop_in)) in (regular..).zip(seats) {
-            let mut config = self.peers[0].config.clone();
-            (config.me, config.incarnation) = (me, first_drop_in.unwrap_or(1));
-            let drop_in = Peer::new(self.peers[0].rules.clone(), &self.setup, config, self.now);
-            self.peers.push(Peer { is_alive: first_drop_in.is_some(), ..drop_in });
+        for &(_, first_drop_in) in seats {
+            let peer = self.add_visitor();
+            self.peers[peer].is_alive = false;
+            if let Some(number) = first_drop_in {
+                self.drop_in(peer, number);
+            }
         }
-        self.links = links(self.peers.len() as u8, self.setup.seed);
-        self.with_faults(USUAL_FAULTS)
+        self
+    }
+
+    /// Adds a machine that watches, and returns its number.
+    pub fn add_visitor(&mut self) -> usize {
+        let mut config = self.peers[0].config.clone();
+        (config.me, config.incarnation) = (self.peers.len() as u8, 0);
+        self.peers.push(Peer::new(self.peers[0].rules.clone(), &self.setup, config, self.now));
+        self.peers.len() - 1
+    }
+
+    /// Starts a visitor anew, as the drop-in player with this number in its open seat.
+    pub fn drop_in(&mut self, peer: usize, number: u16) {
+        let config = &self.peers[peer].config;
+        let seat = config.open_seats[peer - usize::from(config.peers)];
+        self.drop_ins.retain(|drop_in| drop_in.seat != seat);
+        self.drop_ins.push(DropIn::new(seat, number, peer as u8));
+        self.start_as(peer, number);
     }
 
     pub fn with_faults(mut self, faults: &str) -> Self {
@@ -180,15 +212,20 @@ impl Network {
     }
 
     pub fn set_faults(&mut self, faults: &str) {
-        let faults = faults.parse().expect("faults as `--simulate` takes them");
-        self.links.values_mut().for_each(|link| link.faults = faults);
+        self.faults = faults.parse().expect("faults as `--simulate` takes them");
+        self.own_faults.clear();
+    }
+
+    /// Changes the faults of one peer's links.
+    pub fn set_faults_of(&mut self, peer: u8, faults: &str) {
+        self.own_faults.insert(peer, faults.parse().expect("faults as `--simulate` takes them"));
     }
 
     /// Cuts every link between these peers and the others.
     pub fn split_off(&mut self, side: &[u8]) {
-        let across =
-            self.links.keys().filter(|(from, to)| side.contains(from) != side.contains(to));
-        self.cuts.extend(across);
+        for other in (0..self.peers.len() as u8).filter(|peer| !side.contains(peer)) {
+            self.cuts.extend(side.iter().flat_map(|&peer| [(peer, other), (other, peer)]));
+        }
     }
 
     /// Starts a peer again, with no memory but the count of its incarnations.
@@ -200,7 +237,8 @@ impl Network {
     pub fn restart_from_disk(&mut self, peer: usize, unwritten: usize) {
         let old = &self.peers[peer];
         let mut disk = old.disk.clone();
-        for run in [&old.frames, &old.live_frames].into_iter().filter(|run| !run.is_empty()) {
+        let live_runs = old.live_frames.chunk_by(|a, b| a.frame() + 1 == b.frame());
+        for run in [&old.frames[..]].into_iter().chain(live_runs).filter(|it| !it.is_empty()) {
             disk.runs.push(run[..run.len().saturating_sub(unwritten).max(1)].to_vec());
         }
         self.restart(peer);
@@ -208,7 +246,7 @@ impl Network {
         self.peers[peer].disk = disk;
     }
 
-    /// Replaces a peer's session with a new one, which has this incarnation or drop-in player's number.
+    /// Replaces a peer's session with a new one, which has this incarnation.
     pub fn start_as(&mut self, peer: usize, incarnation: u16) {
         let old = &mut self.peers[peer];
         let mut config = old.config.clone();
@@ -228,17 +266,28 @@ impl Network {
         self.bear_witness();
         for (&(from, to), link) in &mut self.links {
             let peer = &mut self.peers[usize::from(to)];
+            if peer.is_frozen {
+                peer.woke_at = self.now;
+                continue;
+            }
             while let Some((packet, at)) = link.receive(self.now) {
                 if peer.is_alive {
-                    let taken =
-                        peer.session.handle_packet(from, &packet, at.mul_f64(peer.clock_rate));
+                    let (at, began) =
+                        (at.max(peer.woke_at).mul_f64(peer.clock_rate), Instant::now());
+                    let taken = peer.session.handle_packet(from, &packet, at);
+                    peer.busy += began.elapsed();
                     if self.suspect.is_none_or(|suspect| suspect != from && suspect != to) {
                         taken.expect("an honest packet is never refused");
                     }
                 }
             }
         }
-        for (me, peer) in (0..).zip(&mut self.peers).filter(|(_, peer)| peer.is_alive) {
+        for me in 0..self.peers.len() as u8 {
+            let peer = &mut self.peers[usize::from(me)];
+            if !peer.is_alive || peer.is_frozen {
+                continue;
+            }
+            peer.session.seat_drop_ins(self.drop_ins.clone());
             let mut rogue = self.rogue.as_mut().filter(|rogue| rogue.peer == me);
             if let Some(rogue) = &mut rogue {
                 self.suspect = Some(me);
@@ -255,11 +304,19 @@ impl Network {
                 }
             }
             for (to, packet) in packets {
-                peer.bytes_sent += packet.len();
+                self.peers[usize::from(me)].bytes_sent += packet.len();
+                self.peers[usize::from(to)].bytes_received += packet.len();
                 let before = self.trace.0 ^ self.now.as_micros() as u64;
                 self.trace = Checksum::of(&[&before.to_le_bytes(), &packet[..]].concat());
                 let passes = !self.cuts.contains(&(me, to)) && packet.len() <= self.longest_packet;
-                if let Some(link) = self.links.get_mut(&(me, to)).filter(|_| passes) {
+                if passes {
+                    let seed = self.setup.seed ^ u64::from(u16::from_le_bytes([me, to])) << 48;
+                    let link = self
+                        .links
+                        .entry((me, to))
+                        .or_insert_with(|| FaultyLink::new(self.faults, seed));
+                    let own = self.own_faults.get(&me).or(self.own_faults.get(&to));
+                    link.faults = *own.unwrap_or(&self.faults);
                     link.send(packet.clone(), self.now);
                 }
                 self.sent.push_front((me, to, packet));
@@ -274,7 +331,8 @@ impl Network {
         let now = self.now;
         for me in 0..self.peers.len() {
             let is_due = now.as_millis() % 1000 == 124 * me as u128;
-            if !is_due || !self.peers[me].is_alive || off_server.contains(&(me as u8)) {
+            let is_awake = self.peers[me].is_alive && !self.peers[me].is_frozen;
+            if !is_due || !is_awake || off_server.contains(&(me as u8)) {
                 continue;
             }
             let steady = self.peers[me].witnessed.filter(|(heard, _)| now <= *heard + STEADY_GAP);
@@ -358,11 +416,15 @@ impl Peer {
             given: BTreeMap::new(),
             clock_rate: 1.0,
             is_alive: true,
-            counted_until: u32::MAX,
+            is_frozen: false,
+            woke_at: Duration::ZERO,
+            keeps_frames: true,
             is_thinking: false,
             move_time: Duration::ZERO,
             moved_at: now,
             bytes_sent: 0,
+            bytes_received: 0,
+            busy: Duration::ZERO,
         }
     }
 
@@ -371,6 +433,7 @@ impl Peer {
     }
 
     fn update(&mut self, now: Duration) {
+        let began = Instant::now();
         self.session.update(now, |seat, state, due| {
             if self.is_thinking || now < self.moved_at + self.move_time {
                 return Reply::Wait;
@@ -378,23 +441,30 @@ impl Peer {
             self.moved_at = now;
             let reply = self.players[usize::from(seat)].input(state, due);
             if let Reply::Input(input) = &reply
-                && self.config.open_seats.iter().any(|open| open.seat == seat)
+                && self.config.open_seats.contains(&seat)
             {
                 self.given.entry((seat, state.frame())).or_default().push(input.clone());
             }
             reply
         });
+        self.busy += began.elapsed();
         if let Some(notes) = self.session.poll_notes() {
             self.disk.notes = Some(notes);
         }
         while let Some(frame) = self.session.poll_live_frame() {
-            let follows =
-                self.live_frames.last().is_none_or(|last| frame.frame() == last.frame() + 1);
+            // With a referee, a machine may skip to a snapshot more than once.
+            let most = if self.config.authority == Authority::Referee { u32::MAX } else { 1 };
+            let follows = (self.live_frames.last()).is_none_or(|last| {
+                (1..=most).contains(&frame.frame().saturating_sub(last.frame()))
+            });
             assert!(follows && self.config.starts_from_snapshot, "live frames come in order");
             self.live_frames.push(frame);
         }
         while let Some(frame) = self.session.poll_frame() {
-            assert_eq!(frame.frame() as usize, self.frames.len(), "frames come once, in order");
+            assert_eq!(frame.frame(), self.last().frame() + 1, "frames come once, in order");
+            if !self.keeps_frames {
+                self.frames.clear();
+            }
             self.frames.push(frame);
         }
         assert!(

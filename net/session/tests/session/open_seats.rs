@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use bitstep_core::{Player, Reply, Simulation};
 use bitstep_session::Outcome::{Completed, Lost, Quit};
-use bitstep_session::{Netcode, OpenSeat, Outcome, SessionConfig, SessionError, Spectator};
+use bitstep_session::{Authority, Netcode, Outcome, SessionConfig, SessionError};
 use serde_json::json;
 
 use crate::drop_ins::{assert_same_hand_overs, assert_seats_played_by_their_holders};
@@ -67,7 +67,7 @@ fn a_drop_in_takes_the_seat_and_gives_it_back_with_any_netcode() {
             network.peers[0].move_time = Duration::from_millis(20);
         }
         network.run_for(4000);
-        network.start_as(1, 1);
+        network.drop_in(1, 1);
         network.run_for(3000);
         network.peers[1].session.quit();
         assert_eq!(finish(&mut network), [Some(Completed), Some(Quit)]);
@@ -79,18 +79,17 @@ fn a_drop_in_takes_the_seat_and_gives_it_back_with_any_netcode() {
 }
 
 #[test]
-fn the_host_hardly_pauses_for_a_drop_in_however_long_the_match_has_run() {
+fn the_host_never_pauses_for_a_drop_in_however_long_the_match_has_run() {
     let mut network = cards(json!({"frames": 20_000}), &[0, 0], 1)
         .with_open_seats(&[(1, None)])
         .with_faults("ping=100ms");
     network.run_for(300_000);
-    network.start_as(1, 1);
+    network.drop_in(1, 1);
     let coming = longest_pause(&mut network, 6000);
     network.peers[1].session.quit();
     let going = longest_pause(&mut network, 2000);
-    println!("pauses: {coming:?} as a drop-in player comes, {going:?} as it quits");
     assert_eq!(drop_ins(&network), [Some(1), None]);
-    assert!(coming.max(going) < Duration::from_millis(200), "{coming:?}, {going:?}");
+    assert!(coming.max(going) < Duration::from_millis(40), "{coming:?}, {going:?}");
 }
 
 #[test]
@@ -98,13 +97,13 @@ fn a_drop_in_catches_up_over_a_long_round_trip() {
     let network = cards(json!({"frames": 20_000}), &[0, 0], 1);
     let mut network = network.with_open_seats(&[(1, None)]).with_faults("ping=600ms");
     network.run_for(120_000);
-    network.start_as(1, 1);
+    network.drop_in(1, 1);
     network.run_for(10_000);
     assert_eq!(drop_ins(&network), [Some(1)]);
 }
 
 #[test]
-fn a_silent_drop_in_is_put_out_after_two_seconds_and_learns_of_it() {
+fn a_silent_drop_in_loses_the_seat_after_two_seconds_and_gets_it_back() {
     let mut network = table(1, &[Some(1)]);
     network.run_for(1000);
     network.split_off(&[1]);
@@ -113,41 +112,39 @@ fn a_silent_drop_in_is_put_out_after_two_seconds_and_learns_of_it() {
     network.run_for(300);
     assert_eq!(drop_ins(&network), [Some(1), None]);
     network.cuts.clear();
-    network.run_for(200);
-    assert_eq!(network.peers[1].session.outcome(), Some(&Lost));
-    network.start_as(1, 2);
     assert_eq!(finish(&mut network), [Some(Completed), Some(Completed)]);
-    assert_eq!(drop_ins(&network), [Some(1), None, Some(2)]);
+    assert_eq!(drop_ins(&network), [Some(1), None, Some(1)]);
 }
 
 #[test]
-fn any_dead_link_of_a_drop_in_costs_one_drop_in_its_seat_and_nobody_else() {
-    for cut in [(0, 2), (2, 0), (1, 2), (2, 1), (3, 2)] {
+fn a_dead_link_costs_its_drop_in_the_seat_and_nobody_else() {
+    for cut in [(0, 2), (2, 0)] {
         let mut network = table(2, &[Some(1), Some(2)]);
         network.run_for(1000);
         network.cuts.push(cut);
-        assert!(longest_pause(&mut network, 4000) < Duration::from_millis(2200), "{cut:?}");
+        assert!(longest_pause(&mut network, 4000) < Duration::from_millis(40), "{cut:?}");
         let outcomes = finish(&mut network);
-        assert_eq!(outcomes, [Completed, Completed, Lost, Completed].map(Some), "{cut:?}");
+        assert_eq!([0, 1, 3].map(|peer| &outcomes[peer]), [&Some(Completed); 3], "{cut:?}");
+        assert_eq!(drop_ins(&network), [Some(1), Some(2), None]);
     }
 }
 
 #[test]
-fn a_drop_in_that_is_given_up_on_loses_the_seat_at_once() {
+fn a_drop_in_that_is_unseated_loses_the_seat_at_once_and_watches_on() {
     let mut network = table(2, &[Some(1)]);
     network.run_for(1000);
-    network.peers[1].session.give_up_on(2);
+    network.drop_ins.clear();
     network.run_for(300);
     assert_eq!(drop_ins(&network), [Some(1), None]);
-    assert_eq!(finish(&mut network), [Completed, Completed, Lost].map(Some));
+    assert_eq!(finish(&mut network), [Completed, Completed, Completed].map(Some));
 }
 
 #[test]
 fn a_drop_in_that_reloads_takes_the_seat_under_its_new_number() {
     let mut network = table(1, &[Some(1)]);
     network.run_for(5000);
-    network.start_as(1, 2);
-    assert!(longest_pause(&mut network, 2000) < Duration::from_millis(300));
+    network.drop_in(1, 2);
+    assert!(longest_pause(&mut network, 2000) < Duration::from_millis(40));
     assert_eq!(finish(&mut network), [Completed, Completed].map(Some));
     assert_eq!(drop_ins(&network), [Some(1), None, Some(2)]);
 }
@@ -156,11 +153,9 @@ fn a_drop_in_that_reloads_takes_the_seat_under_its_new_number() {
 fn the_ai_plays_for_a_first_drop_in_that_never_turns_up() {
     let mut network = table(1, &[Some(1)]);
     network.peers[1].is_alive = false;
-    network.run_for(5200);
-    let hand_overs =
-        network.peers[0].hand_overs.iter().map(|change| (change.frame, change.drop_in));
-    assert_eq!(hand_overs.collect::<Vec<_>>(), [(0, Some(1)), (0, None)]);
     assert_eq!(finish(&mut network), [Some(Completed), None]);
+    let hand_overs = network.peers[0].hand_overs.iter().map(|it| (it.frame, it.drop_in));
+    assert_eq!(hand_overs.collect::<Vec<_>>(), [(0, Some(1)), (120, None)]);
 }
 
 #[test]
@@ -177,7 +172,7 @@ fn drop_ins_make_no_majority_and_break_none() {
 }
 
 #[test]
-fn without_the_host_the_match_lasts_while_drop_ins_hold_the_open_seats() {
+fn a_successor_plays_the_open_seats_and_keeps_their_drop_ins() {
     for drop_in_stays in [true, false] {
         let mut network = table(3, &[Some(1)]);
         network.run_for(1000);
@@ -187,7 +182,7 @@ fn without_the_host_the_match_lasts_while_drop_ins_hold_the_open_seats() {
             [Quit, Completed, Completed, Completed]
         } else {
             network.peers[3].session.quit();
-            [Quit, Lost, Lost, Quit]
+            [Quit, Completed, Completed, Quit]
         };
         assert_eq!(finish(&mut network), expected.map(Some));
     }
@@ -197,7 +192,7 @@ fn without_the_host_the_match_lasts_while_drop_ins_hold_the_open_seats() {
 fn a_crashed_host_gets_the_match_back_from_its_drop_in() {
     let mut network = table(1, &[None]);
     network.run_for(3000);
-    network.start_as(1, 1);
+    network.drop_in(1, 1);
     network.run_for(3000);
     network.peers[0].is_alive = false;
     network.run_for(4000);
@@ -207,15 +202,13 @@ fn a_crashed_host_gets_the_match_back_from_its_drop_in() {
 }
 
 #[test]
-fn a_crashed_host_waits_for_a_drop_in_with_the_match_until_it_gives_up() {
+fn a_crashed_host_with_no_recording_and_nobody_to_ask_gives_up() {
     let mut network = table(1, &[None]);
     network.run_for(3000);
     network.restart(0);
     network.run_for(3000);
     assert_eq!(network.peers[0].session.outcome(), None);
-    network.peers[0].session.give_up_on(1);
-    network.tick();
-    assert_eq!(network.peers[0].session.outcome(), Some(&Lost));
+    assert_eq!(network.finish()[0], Some(Lost));
 }
 
 #[test]
@@ -234,50 +227,28 @@ fn an_open_seat_whose_player_fails_gets_the_neutral_input() {
 }
 
 #[test]
-fn a_late_spectator_has_the_same_hand_overs_and_asks_no_reserved_peer() {
+fn a_late_spectator_has_the_same_hand_overs() {
     let mut network = table(1, &[Some(1), None]);
     network.run_for(2000);
     network.peers[1].session.quit();
-    network.start_as(2, 2);
+    network.drop_in(2, 2);
     network.run_for(3000);
     network.peers[2].session.quit();
-    let host = &network.peers[0];
-    let mut spectator = Spectator::new(host.frames[0].clone(), host.config.clone(), network.now);
-    let mut questions = 0;
-    while spectator.outcome().is_none() {
-        network.tick();
-        spectator.update(network.now);
-        let Some((peer, question)) = spectator.poll_packet() else { continue };
-        assert_eq!(peer, 0);
-        questions += 1;
-        // The first answer is dropped, so that the spectator looks for another player.
-        let answer = network.peers[0].session.answer_spectator(&question).unwrap();
-        if let Some(answer) = answer.filter(|_| questions > 1) {
-            spectator.handle_packet(peer, &answer, network.now).unwrap();
-        }
-    }
-    assert_eq!(spectator.outcome(), Some(&Completed));
+    network.add_visitor();
+    assert_eq!(finish(&mut network), [Completed, Quit, Quit, Completed].map(Some));
     assert_eq!(drop_ins(&network), [Some(1), None, Some(2), None]);
-    assert_eq!(spectator.hand_overs(), network.peers[0].hand_overs);
+    assert_eq!(network.peers[3].hand_overs, network.peers[0].hand_overs);
 }
 
 #[test]
 fn open_seats_that_do_not_fit_the_match_are_refused() {
     let network = table(2, &[Some(2), None]);
-    let changes: [fn(&mut SessionConfig); 8] = [
-        |config| config.open_seats[0].seat = 1,
-        |config| config.open_seats[0].seat = 200,
-        |config| config.open_seats[0].peer = 1,
-        |config| config.open_seats[0].peer = 200,
-        |config| config.open_seats[0].first_drop_in = Some(0),
-        |config| config.open_seats[1] = OpenSeat::new(2, 3),
-        |config| (config.me, config.incarnation) = (3, 0),
-        |config| (config.me, config.incarnation) = (2, 1),
-    ];
+    let changes: [fn(&mut SessionConfig); 2] =
+        [|config| config.open_seats[0] = 200, |config| config.authority = Authority::Equals];
     for change in changes {
         let mut config = network.peers[0].config.clone();
         change(&mut config);
         let checked = config.check(network.peers[0].last());
-        assert!(matches!(checked, Err(SessionError::OpenSeats(_))), "{config:?}");
+        assert!(matches!(checked, Err(SessionError::OpenSeats)), "{config:?}");
     }
 }

@@ -111,10 +111,10 @@ fn a_host_and_its_drop_in_who_both_restart_keep_the_hand_overs() {
     let network = cards(json!({"frames": 900}), &[0, 0], 1);
     let mut network = network.with_open_seats(&[(1, None)]);
     network.run_for(2000);
-    network.start_as(1, 1);
+    network.drop_in(1, 1);
     network.run_for(3000);
     network.restart_from_disk(0, 0);
-    network.start_as(1, 2);
+    network.drop_in(1, 2);
     network.run_for(1000);
     assert!(network.peers.iter().all(|peer| !peer.session.is_returning()));
     assert_all_finish_whole(&mut network, 900);

@@ -54,6 +54,7 @@ pub struct Rogue {
     pub victim: u8,
     pub misdeed: Misdeed,
     rng: Rng,
+    has_referee: bool,
     /// Its first packet to each peer since it began to misbehave.
     first_packets: BTreeMap<u8, Vec<u8>>,
 }
@@ -99,7 +100,41 @@ impl Parts {
 
 impl Rogue {
     pub fn new(peer: u8, victim: u8, misdeed: Misdeed, seed: u64) -> Self {
-        Self { peer, victim, misdeed, rng: Rng::new(seed), first_packets: BTreeMap::new() }
+        Self {
+            peer,
+            victim,
+            misdeed,
+            rng: Rng::new(seed),
+            has_referee: false,
+            first_packets: BTreeMap::new(),
+        }
+    }
+
+    pub fn under_a_referee(self) -> Self {
+        Self { has_referee: true, ..self }
+    }
+
+    /// What it sends to a referee. It has no say about a victim, so it claims the referee's place instead.
+    pub fn forge_refereed(&mut self, packet: Vec<u8>) -> Vec<Vec<u8>> {
+        const ROWS: u8 = 0;
+        const REQUEST: u8 = 3;
+        const CLAIM: u8 = 8;
+        const OVER: u8 = 13;
+        let head = [packet[0], packet[1]];
+        let term = (1 + self.rng.below(500), self.peer, 0_u16);
+        let frame = self.rng.below(400);
+        let lie = match self.misdeed {
+            Misdeed::DropsVictim => codec::compact(&(head, CLAIM, term)),
+            // All frames are settled, the clock stands, and there are no entries.
+            Misdeed::ReplacesVictim => codec::compact(&(head, ROWS, term, frame, [0_u8, 1, 0])),
+            // It says that the match is done, with a hash of its own.
+            Misdeed::SaysVictimQuit => codec::compact(&(head, OVER, 0_u8, frame, [7_u8; 8], 0_u8)),
+            Misdeed::AsksForEverything => {
+                codec::compact(&(head, REQUEST, Some((0_u8, frame)), 0_u8, Some((0_u8, frame))))
+            }
+            _ => return vec![packet],
+        };
+        vec![packet, lie]
     }
 
     /// Whether its players give no input at this tick.
@@ -116,14 +151,18 @@ impl Rogue {
         const RETURNING: u8 = 1;
         const FRAMES_AFTER: u8 = 0;
         const OUT: u8 = 6;
-        let victim = 1 << self.victim;
-        let mut parts = Parts::of(&packet);
         match self.misdeed {
             Misdeed::Repeats => {
                 return vec![self.first_packets.entry(to).or_insert(packet).clone()];
             }
             Misdeed::Floods => return vec![packet; 20],
             Misdeed::ShunsVictim if to == self.victim => return Vec::new(),
+            _ if self.has_referee => return self.forge_refereed(packet),
+            _ => {}
+        }
+        let victim = 1 << self.victim;
+        let mut parts = Parts::of(&packet);
+        match self.misdeed {
             Misdeed::DropsVictim => parts.members &= !victim,
             Misdeed::SaysVictimQuit => {
                 parts.members &= !victim;

@@ -9,12 +9,11 @@ use std::time::Duration;
 
 use bitstep_core::{Registry, Rules, Setup};
 use bitstep_room::Member;
-use bitstep_session::PEER_LIMIT;
 
 use super::chat::{HEARD_LINES, clean_line};
 use super::command::HostCommand;
 use super::description::Lobby;
-use super::hosting::Hosting;
+use super::hosting::{Hosting, RefereeChoice};
 use super::message::Message;
 use super::news::RoomNews;
 use super::plan::Plan;
@@ -29,12 +28,14 @@ const COUNTDOWN: Duration = Duration::from_secs(3);
 /// The least time between two descriptions of the room, however fast guests change their minds.
 const ANNOUNCE_GAP: Duration = Duration::from_millis(50);
 const ANNOUNCE_GAP_IN_MATCH: Duration = Duration::from_millis(250);
+/// A description takes longer to write in a large room.
+const ANNOUNCE_GAP_A_MEMBER: Duration = Duration::from_millis(2);
 /// The most characters that are shown of a guest's reason for not playing.
 const REASON_LIMIT: usize = 200;
 
 /// An action for the lobby's owner to carry out.
 pub enum HostAction {
-    Send(Member, Message),
+    Send(Vec<Member>, Message),
     /// Show news to the host's own player.
     Tell(RoomNews),
 }
@@ -128,7 +129,7 @@ impl HostLobby {
         match message {
             Message::Request(request) => {
                 if let Err(refusal) = self.on_request(member, *request) {
-                    self.actions.push(HostAction::Send(member, refusal));
+                    self.actions.push(HostAction::Send(vec![member], refusal));
                 }
                 self.complete_result();
             }
@@ -141,6 +142,7 @@ impl HostLobby {
             | Message::Full
             | Message::Locked
             | Message::Removed
+            | Message::Packed(_)
             | Message::Said { .. } => {}
         }
     }
@@ -176,6 +178,9 @@ impl HostLobby {
             HostCommand::OpenSeat(seat) if usize::from(seat) >= self.roster.holders.len() => {
                 return Err(refused("the game has no such seat"));
             }
+            HostCommand::OpenSeat(_) if self.hosting.referee == RefereeChoice::Off => {
+                return Err(refused("an open seat needs a referee, and this room has none"));
+            }
             HostCommand::OpenSeat(seat) => {
                 self.hosting.open_seats.entry(seat).or_default();
             }
@@ -193,10 +198,13 @@ impl HostLobby {
             self.tell(RoomNews::Left { name });
             self.complete_result();
         }
-        self.follow_wishes();
+        if self.has_news {
+            self.follow_wishes();
+        }
         self.follow_drop_ins();
         self.advance_phase(now);
         let gap = if self.plan().is_some() { ANNOUNCE_GAP_IN_MATCH } else { ANNOUNCE_GAP };
+        let gap = gap.max(ANNOUNCE_GAP_A_MEMBER * self.roster.entries.len() as u32);
         let is_too_soon = self.announced_at.is_some_and(|at| now < at + gap);
         if !self.has_news || is_too_soon {
             return None;
@@ -273,7 +281,7 @@ impl HostLobby {
         hosting.likely_seating().check(&rules.start(&hosting.setup)?)?;
         hosting.open_seats.retain(|seat, _| usize::from(*seat) < seats);
         // A match has too few peers for guests to fill these seats, so it would never start.
-        for &seat in hosting.guest_seats.iter().skip(usize::from(PEER_LIMIT) - 1) {
+        for &seat in hosting.guest_seats.iter().skip(hosting.machine_limit() - 1) {
             hosting.open_seats.entry(seat).or_default();
         }
         if rules.name() != self.rules.name() {
@@ -321,10 +329,9 @@ impl HostLobby {
             return;
         }
         let name = self.names().of_member(id);
-        for entry in self.roster.entries.iter().filter(|entry| entry.member != self.me) {
-            let said = Message::Said { id, name: name.clone(), text: text.clone() };
-            self.actions.push(HostAction::Send(entry.member, said));
-        }
+        let members = self.roster.entries.iter().map(|entry| entry.member);
+        let said = Message::Said { id, name: name.clone(), text: text.clone() };
+        self.actions.push(HostAction::Send(members.filter(|it| *it != self.me).collect(), said));
         self.tell(RoomNews::Said { id, name, text });
     }
 }

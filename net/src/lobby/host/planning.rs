@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use bitstep_session::PEER_LIMIT;
-
+use super::describing::Names;
 use super::{HostLobby, Phase};
 use crate::lobby::plan::{DropIn, Plan};
 
 /// The most drop-in players that one match admits, in total.
-const DROP_IN_LIMIT: usize = 200;
+const DROP_IN_LIMIT: usize = 500;
 
 impl HostLobby {
     pub(super) fn make_plan(&self) -> Plan {
@@ -27,17 +26,16 @@ impl HostLobby {
         let stays = |member| member == self.me || self.roster.seats_of(member).count() > 1;
         hosting.open_seats.retain(|seat, _| !holder(*seat).is_some_and(stays));
 
-        let mut drop_in_seats: Vec<u8> = hosting.open_seats.keys().copied().collect();
+        let drop_in_seats: Vec<u8> = hosting.open_seats.keys().copied().collect();
         let mut peers = self.seated_members();
         peers.retain(|member| drop_in_seats.iter().all(|seat| holder(*seat) != Some(*member)));
-        // In a game with more seats than a match has peers, the last open seats stay the AI's.
-        drop_in_seats.sort_by_key(|seat| holder(*seat).is_none());
-        drop_in_seats.truncate(usize::from(PEER_LIMIT).saturating_sub(peers.len()));
 
         let owner = |seat| peers.iter().position(|peer| Some(*peer) == holder(seat)).unwrap_or(0);
-        let drop_ins = drop_in_seats.iter().filter_map(|seat| self.drop_in_for(*seat));
+        let names = self.names();
+        let drop_ins = drop_in_seats.iter().filter_map(|seat| self.drop_in_for(*seat, &names));
         Plan {
-            names: self.names().by_seat,
+            names: names.by_seat.clone(),
+            authority: hosting.authority(peers.len()),
             owners: hosting.seats().map(|seat| owner(seat) as u8).collect(),
             hosting,
             number: self.next_number,
@@ -52,10 +50,11 @@ impl HostLobby {
     pub(super) fn follow_drop_ins(&mut self) {
         // Seats change hands only with news.
         let Some(plan) = self.plan().filter(|_| self.has_news) else { return };
-        let holders: Vec<_> =
-            plan.drop_in_seats.iter().map(|seat| (*seat, self.drop_in_for(*seat))).collect();
+        let names = self.names();
+        let holder = |seat: &u8| (*seat, self.drop_in_for(*seat, &names));
+        let holders: Vec<_> = plan.drop_in_seats.iter().map(holder).collect();
         let Phase::Playing(plan) = &mut self.phase else { return };
-        let identity = |drop_in: &DropIn| (drop_in.member, drop_in.attempt);
+        let identity = |drop_in: &DropIn| drop_in.member;
         for (seat, holder) in holders {
             let present = plan.drop_ins.iter_mut().find(|it| it.seat == seat && !it.has_left);
             if present.as_deref().map(identity) == holder.as_ref().map(identity) {
@@ -70,15 +69,14 @@ impl HostLobby {
         }
     }
 
-    fn drop_in_for(&self, seat: u8) -> Option<DropIn> {
+    fn drop_in_for(&self, seat: u8, names: &Names) -> Option<DropIn> {
         let member = (*self.roster.holders.get(usize::from(seat))?)?;
         let request = self.roster.request(member)?;
         Some(DropIn {
             seat,
             member,
             link: request.link,
-            name: self.names().of_member(member),
-            attempt: request.attempt,
+            name: names.of_member(member),
             is_first: false,
             has_left: false,
         })

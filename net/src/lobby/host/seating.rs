@@ -69,7 +69,7 @@ impl HostLobby {
     pub(super) fn dismiss_absent(&mut self, now: Duration) -> Vec<String> {
         let entries = self.roster.entries.iter();
         let overdue = entries.filter(|entry| entry.kept_until.is_some_and(|until| until <= now));
-        let holders = self.roster.holders.iter().flatten().copied();
+        let holders = self.roster.holders.iter().flatten().copied().take_while(|_| self.has_news);
         let unknown = holders.filter(|member| self.roster.entry(*member).is_none());
         let mut gone: Vec<Member> = overdue.map(|entry| entry.member).chain(unknown).collect();
         gone.retain(|member| !self.is_needed_in_match(*member));
@@ -102,6 +102,12 @@ impl HostLobby {
         profile.build = clean_build(&profile.build);
         request.result = request.result.and_then(|result| result.checked()).map(Box::new);
 
+        // A room of hundreds would otherwise keep, and save, as many copies of one result.
+        let last = self.roster.last_match.as_ref().map(|last| &last.result);
+        if self.roster.entries.len() > usize::from(PEER_LIMIT) && request.result.as_deref() == last
+        {
+            request.result = None;
+        }
         let known = self.roster.request(member);
         self.has_news |= known != Some(&request);
         if known.is_some() {
@@ -220,7 +226,7 @@ impl HostLobby {
 
         let mut members = self.seated_members();
         members.retain(|seated| *seated != member);
-        if seats.len() < wanted || members.len() >= usize::from(PEER_LIMIT) {
+        if seats.len() < wanted || members.len() >= self.hosting.machine_limit() {
             return Err(Message::Full);
         }
         let links: Vec<LinkChoice> =

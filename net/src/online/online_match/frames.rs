@@ -1,4 +1,4 @@
-//! Delivers a match's final frames and hand-overs, each once and in order, even if the role changes.
+//! Delivers a match's final frames and hand-overs, each once and in order.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
@@ -17,8 +17,7 @@ impl OnlineMatch {
     ) {
         let before = self.newest.frame();
         while let Some(frame) = self.role.poll_live_frame() {
-            self.note_fork(&frame);
-            if frame.frame() > self.newest.frame() && !self.is_forked {
+            if frame.frame() > self.newest.frame() {
                 self.newest = frame.clone();
                 events.push_back(RoomEvent::LiveFrame { frame, drop_ins: self.drop_ins() });
             }
@@ -44,24 +43,9 @@ impl OnlineMatch {
             .collect()
     }
 
-    fn note_fork(&mut self, replayed: &Simulation) {
-        let differs = |given: &Simulation| {
-            given.frame() == replayed.frame() && given.history() != replayed.history()
-        };
-        if differs(&self.given) || differs(&self.newest) {
-            self.is_forked = true;
-            self.quit();
-        }
-    }
-
     /// Delivers each new final frame, after the hand-overs that lead to it.
     fn take_frames_in_order(&mut self, events: &mut VecDeque<RoomEvent>) {
-        while let Some(frame) = self.role.poll_frame() {
-            self.note_fork(&frame);
-            if frame.frame() > self.given.frame() && !self.is_forked {
-                self.held_back.push_back(frame);
-            }
-        }
+        self.held_back.extend(std::iter::from_fn(|| self.role.poll_frame()));
         while let Some(frame) = self.held_back.front() {
             let next = self.role.hand_overs().get(self.hand_overs_given);
             let Some(&HandOver { frame, seat, drop_in, .. }) =
@@ -73,12 +57,6 @@ impl OnlineMatch {
                 events.extend(self.held_back.pop_front().map(RoomEvent::Frame));
                 continue;
             };
-            // The players resumed from an earlier frame, and the inputs happen to have been the same since.
-            if frame < self.given.frame() {
-                self.is_forked = true;
-                self.held_back.clear();
-                return self.quit();
-            }
             // The player's name comes from the host through the server, and may arrive after the frames.
             let is_unnamed = drop_in.is_some_and(|number| self.plan.drop_in(number).is_none());
             if is_unnamed && self.outcome().is_none() {

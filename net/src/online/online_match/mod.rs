@@ -1,39 +1,35 @@
 //! One match of a room, played or watched.
 
 mod frames;
+mod visitors;
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
 use bitstep_core::{Reply, Simulation};
 use bitstep_room::Member;
-use bitstep_session::{
-    HandOver, Outcome, RecordedFrames, Session, SessionError, SessionNotes, Spectator,
-};
+use bitstep_session::{HandOver, Outcome, Session, SessionError, Spectator};
 
+use self::visitors::Visitors;
 use super::audience::Audience;
-use crate::link::{Links, Topic};
+use crate::link::{LinkChoice, Links, Topic};
 use crate::lobby::{MatchResult, Plan};
 
 /// A match in a room, from one machine's side.
 pub struct OnlineMatch {
     plan: Plan,
-    start: Simulation,
-    part: Part,
-    wants_snapshot: bool,
+    me: Member,
     role: Role,
+    visitors: Visitors,
     /// Final frames that wait for the name of a drop-in player who plays in them.
     held_back: VecDeque<Simulation>,
-    /// The last frame that was delivered in order. A new role replays up to it without delivering anything.
+    /// The last frame that was delivered in order.
     given: Simulation,
     hand_overs_given: usize,
     /// `given`, or a later frame that was delivered as a live frame.
     newest: Simulation,
     /// The name at each seat, as of `newest`.
     names: Vec<String>,
-    /// A new role has computed a frame that differs from a delivered one. This happens if all
-    /// players restart, and resume from recordings that lack that frame.
-    is_forked: bool,
     /// When the match began, or last delivered a frame.
     moved_at: Duration,
     audience: Audience,
@@ -41,60 +37,17 @@ pub struct OnlineMatch {
 }
 
 enum Role {
+    /// A peer, or a visitor of a refereed match.
     Player(Box<Session>),
+    /// A spectator of a match among equals.
     Spectator(Box<Spectator>),
 }
 
-/// This machine's role in a match.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Part {
-    Player {
-        peer: u8,
-        incarnation: u16,
-    },
-    /// The drop-in player with this number, in an open seat.
-    DropIn {
-        peer: u8,
-        number: u16,
-    },
-    Spectator,
-}
-
-impl Part {
-    pub fn in_plan(plan: &Plan, me: Member, incarnation: u16, attempt: u32) -> Self {
-        match (plan.peer_of(me), plan.drop_in_number(me, attempt)) {
-            (Some(peer), _) if plan.depends_on(me) => Self::Player { peer, incarnation },
-            (Some(peer), Some(number)) => Self::DropIn { peer, number },
-            _ => Self::Spectator,
-        }
-    }
-}
-
 impl Role {
-    fn new(
-        plan: &Plan,
-        start: Simulation,
-        part: Part,
-        wants_snapshot: bool,
-        now: Duration,
-    ) -> Result<Self, SessionError> {
-        let mut config = match part {
-            Part::Player { peer, incarnation } => plan.session_config(peer, incarnation),
-            Part::DropIn { peer, number } => plan.session_config(peer, number),
-            Part::Spectator => plan.session_config(0, 0),
-        };
-        config.starts_from_snapshot = wants_snapshot;
-        config.check(&start)?;
-        if part == Part::Spectator {
-            return Ok(Self::Spectator(Box::new(Spectator::new(start, config, now))));
-        }
-        Ok(Self::Player(Box::new(Session::new(start, config, now)?)))
-    }
-
     fn hand_overs(&self) -> &[HandOver] {
         match self {
             Self::Player(session) => session.hand_overs(),
-            Self::Spectator(spectator) => spectator.hand_overs(),
+            Self::Spectator(_) => &[],
         }
     }
 
@@ -119,9 +72,21 @@ impl OnlineMatch {
         &self.plan
     }
 
-    /// This machine's session; `None` for a spectator.
+    /// This machine's session; `None` for a spectator of a match among equals.
     pub fn session(&self) -> Option<&Session> {
         if let Role::Player(session) = &self.role { Some(session) } else { None }
+    }
+
+    /// Whether this machine only watches.
+    pub fn is_watching(&self) -> bool {
+        !self.plan.depends_on(self.me) && self.local_seats().is_empty()
+    }
+
+    /// The name of a peer's first seat, or of a visitor's.
+    pub fn name_of(&self, peer: u8) -> &str {
+        let Some(member) = self.visitors.member_of(peer) else { return self.plan.name_of(peer) };
+        let drop_in = self.plan.drop_ins.iter().rfind(|drop_in| drop_in.member == member);
+        drop_in.map_or("A spectator", |drop_in| &drop_in.name)
     }
 
     /// The frame to draw, and when it was due.
@@ -157,7 +122,6 @@ impl OnlineMatch {
     /// Why the match stopped, once it has.
     pub fn outcome(&self) -> Option<&Outcome> {
         match &self.role {
-            _ if self.is_forked => Some(&Outcome::Lost),
             Role::Player(session) => session.outcome(),
             Role::Spectator(spectator) => spectator.outcome(),
         }
@@ -166,39 +130,35 @@ impl OnlineMatch {
     pub(super) fn new(
         plan: Plan,
         start: Simulation,
-        part: Part,
+        (me, incarnation): (Member, u16),
         wants_snapshot: bool,
         now: Duration,
     ) -> Result<Self, SessionError> {
-        Ok(Self {
-            role: Role::new(&plan, start.clone(), part, wants_snapshot, now)?,
-            part,
+        let mut visitors = Visitors::new(&plan);
+        let peer = plan.peer_of(me).or_else(|| plan.has_referee().then(|| visitors.admit(me))?);
+        let mut config = plan.session_config(peer.unwrap_or(0), incarnation);
+        config.starts_from_snapshot = wants_snapshot;
+        config.check(&start)?;
+        let role = match peer {
+            Some(_) => Role::Player(Box::new(Session::new(start.clone(), config, now)?)),
+            None => Role::Spectator(Box::new(Spectator::new(start.clone(), config, now))),
+        };
+        let mut new = Self {
+            me,
+            role,
+            visitors,
             held_back: VecDeque::new(),
-            wants_snapshot,
             given: start.clone(),
-            is_forked: false,
             moved_at: now,
-            newest: start.clone(),
             hand_overs_given: 0,
             names: plan.names.clone(),
             plan,
             audience: Audience::new(&start),
-            start,
+            newest: start,
             ended_at: None,
-        })
-    }
-
-    /// Gives a rejoining player's session the notes and frames that it saved.
-    pub(super) fn recall(&mut self, notes: Option<SessionNotes>, recorded: Vec<RecordedFrames>) {
-        if let (Role::Player(session), Part::Player { incarnation: 1.., .. }) =
-            (&mut self.role, self.part)
-        {
-            session.recall(notes, recorded);
-            // Otherwise the session would wait for those peers to send it the match.
-            for peer in self.plan.vacant_peers() {
-                session.give_up_on(peer);
-            }
-        }
+        };
+        new.seat_drop_ins();
+        Ok(new)
     }
 
     pub(super) fn session_mut(&mut self) -> Option<&mut Session> {
@@ -213,22 +173,32 @@ impl OnlineMatch {
         self.moved_at
     }
 
-    pub(super) fn plan_mut(&mut self) -> &mut Plan {
-        &mut self.plan
-    }
-
-    pub(super) fn part(&self) -> Part {
-        self.part
+    /// Takes a later version of the plan.
+    pub(super) fn set_plan(&mut self, plan: Plan) {
+        self.plan = plan;
+        self.seat_drop_ins();
     }
 
     pub(super) fn local_seats(&self) -> Vec<u8> {
-        match self.part {
-            Part::Player { peer, .. } => self.plan.session_config(peer, 0).seats_of(peer).collect(),
-            Part::DropIn { number, .. } => {
-                self.plan.drop_in(number).iter().map(|it| it.seat).collect()
+        match self.plan.peer_of(self.me) {
+            Some(peer) => self.plan.session_config(peer, 0).seats_of(peer).collect(),
+            None => {
+                let own = self.plan.present_drop_ins().filter(|(_, it)| it.member == self.me);
+                own.map(|(_, drop_in)| drop_in.seat).take(1).collect()
             }
-            Part::Spectator => Vec::new(),
         }
+    }
+
+    /// The member that referees, unless that is this one or nobody.
+    pub(super) fn other_referee(&self) -> Option<Member> {
+        Some(self.plan.member_of(self.session()?.referee()?)).filter(|member| *member != self.me)
+    }
+
+    /// The members that this one needs links to now.
+    pub(super) fn links(&self) -> Vec<(Member, LinkChoice)> {
+        let session = self.session();
+        let hubs = session.and_then(|it| Some([vec![it.referee()?], it.heirs()].concat()));
+        self.plan.links_of(self.me, hubs.as_deref())
     }
 
     /// The result by the inputs that this machine has, agreed on or not.
@@ -269,46 +239,31 @@ impl OnlineMatch {
 
     /// Whether this machine was cut off from a match that does not depend on it.
     pub(super) fn has_lost_sight(&self) -> bool {
-        !matches!(self.part, Part::Player { .. }) && matches!(self.outcome(), Some(Outcome::Lost))
-    }
-
-    /// Whether the others have continued without this drop-in player, which must ask for the seat again.
-    pub(super) fn has_lost_open_seat(&self) -> bool {
-        matches!(self.part, Part::DropIn { .. })
-            && matches!(self.outcome(), Some(Outcome::Lost))
-            && !self.is_forked
-    }
-
-    /// Switches between watching and playing an open seat, as the plan now says.
-    pub(super) fn follow_open_seats(&mut self, attempt: u32, links: &mut Links, now: Duration) {
-        let is_over = self.outcome().is_some() && !self.has_lost_open_seat();
-        let part = Part::in_plan(&self.plan, links.me, 0, attempt);
-        if is_over || part == self.part || matches!(self.part, Part::Player { .. }) {
-            return;
-        }
-        let Ok(role) = Role::new(&self.plan, self.start.clone(), part, self.wants_snapshot, now)
-        else {
-            return;
-        };
-        // Say goodbye, so that the AI takes over at once instead of after a timeout.
-        self.quit();
-        self.update(links, now, |_, _, _| Reply::Wait);
-        self.role = role;
-        self.part = part;
-        self.held_back.clear();
-        self.audience.asked_at.clear();
-        self.ended_at = None;
+        !self.plan.depends_on(self.me) && matches!(self.outcome(), Some(Outcome::Lost))
     }
 
     fn or_newest<'a>(&'a self, frame: &'a Simulation) -> &'a Simulation {
         if frame.frame() < self.newest.frame() { &self.newest } else { frame }
     }
 
-    pub(super) fn handle_packet(&mut self, from: Member, packet: &[u8], at: Duration) {
-        if let (Role::Player(session), Some(peer)) = (&mut self.role, self.plan.peer_of(from))
+    pub(super) fn handle_packet(
+        &mut self,
+        from: Member,
+        packet: &[u8],
+        links: &Links,
+        at: Duration,
+    ) {
+        let Role::Player(session) = &mut self.role else { return };
+        let may_visit = self.plan.has_referee() && links.present.contains(&from);
+        let peer = self.plan.peer_of(from).or_else(|| self.visitors.peer_of(from));
+        if let Some(peer) = peer.or_else(|| may_visit.then(|| self.visitors.admit(from))?)
             && let Err(error) = session.handle_packet(peer, packet, at)
         {
             tracing::debug!(peer, "dropped {error}");
+        }
+        if self.plan.has_referee() {
+            // The session itself stays for those that it has heard.
+            self.audience.asked_at.remove(&from);
         }
     }
 
@@ -348,7 +303,7 @@ impl OnlineMatch {
             return;
         };
         self.audience.asked_at.insert(to, now);
-        links.send_aside(to, Topic::Spectating, answer, now);
+        links.send_aside(&[to], Topic::Spectating, answer, now);
     }
 
     /// Plays the frames that are due, and sends packets.
@@ -363,13 +318,14 @@ impl OnlineMatch {
             Role::Player(session) => {
                 session.update(now, ask);
                 while let Some((peer, packet)) = session.poll_packet() {
-                    links.send_packet(self.plan.member_of(peer), packet, now);
+                    let member = self.visitors.member_of(peer).unwrap_or(self.plan.member_of(peer));
+                    links.send_packet(member, packet, now);
                 }
             }
             Role::Spectator(spectator) => {
                 spectator.update(now);
                 if let Some((peer, packet)) = spectator.poll_packet() {
-                    links.send_aside(self.plan.member_of(peer), Topic::Spectating, packet, now);
+                    links.send_aside(&[self.plan.member_of(peer)], Topic::Spectating, packet, now);
                 }
             }
         }
@@ -378,8 +334,10 @@ impl OnlineMatch {
         }
         self.ended_at = Some(now);
         // A spectator that has only just joined has not asked yet, and will ask the host first.
-        if matches!(self.part, Part::Player { peer: 0, .. }) {
-            let spectators = links.present.iter().filter(|it| self.plan.peer_of(**it).is_none());
+        if self.plan.peer_of(self.me) == Some(0) {
+            let is_unheard =
+                |it: &&Member| self.plan.peer_of(**it).or(self.visitors.peer_of(**it)).is_none();
+            let spectators = links.present.iter().filter(is_unheard);
             self.audience.asked_at.extend(spectators.map(|member| (*member, now)));
         }
     }
@@ -397,6 +355,9 @@ impl OnlineMatch {
     }
 
     pub(super) fn has_served_spectators(&self, now: Duration) -> bool {
-        self.ended_at.is_some_and(|ended_at| self.audience.is_served(ended_at, now))
+        let has_visitors =
+            self.plan.has_referee() && !self.session().is_some_and(Session::is_closed);
+        !has_visitors
+            && self.ended_at.is_some_and(|ended_at| self.audience.is_served(ended_at, now))
     }
 }

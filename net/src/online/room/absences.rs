@@ -66,6 +66,8 @@ impl RoomClient {
             && self.exit.is_none()
             && (self.request.profile.is_person || self.status() == Status::InRoom);
         let patience = plan.hosting.patience() + if stays { HOST_PATIENCE } else { Duration::ZERO };
+        let is_visitor = !plan.depends_on(self.links.me);
+        let waits_until = if is_visitor && stays { latest } else { waits_until };
 
         let Some(current) = self.matches.current_mut() else { return };
         if let Some(spectator) = current.spectator_mut() {

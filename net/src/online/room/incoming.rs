@@ -5,7 +5,7 @@ use std::time::Duration;
 use bitstep_core::{Rules, Setup};
 use bitstep_room::Member;
 use bitstep_room::protocol::Notice;
-use bitstep_session::PEER_LIMIT;
+use bitstep_session::Authority;
 
 use super::{REASON_LIMIT, Role, RoomClient, refused};
 use crate::error::OnlineError;
@@ -13,7 +13,9 @@ use crate::link::Incoming;
 use crate::link::wire::Closed;
 use crate::lobby::chat::clean_line;
 use crate::lobby::text::{clean, clean_name};
-use crate::lobby::{Lobby, Message, Place, Plan, RoomNews, SeatWish, version_clash};
+use crate::lobby::{
+    Lobby, Message, Place, Plan, RoomNews, SeatWish, links_under_referee, version_clash,
+};
 use crate::online::event::RoomEvent;
 use crate::online::online_match::OnlineMatch;
 use crate::online::phase::{Arrival, Connection};
@@ -21,13 +23,16 @@ use crate::online::status::{Awaited, Exit};
 
 /// In bytes. The host keeps each guest's latest request, and saves it with its token.
 const GUEST_MESSAGE_LIMIT: usize = 32 << 10;
+/// The description of a full room takes about 100 kB.
+const HOST_MESSAGE_LIMIT: usize = 1 << 20;
 
 impl RoomClient {
     pub(super) fn handle(&mut self, incoming: Incoming) -> Result<(), OnlineError> {
         match incoming {
             Incoming::Packet { from, packet, at } => {
-                if let Some(current) = self.matches.current_mut() {
-                    current.handle_packet(from, &packet, at);
+                let earlier = self.still_watched.iter_mut().filter(|it| it.plan().has_referee());
+                for played in earlier.chain(self.matches.current_mut()) {
+                    played.handle_packet(from, &packet, &self.links, at);
                 }
             }
             Incoming::Spectating(from, packet) => {
@@ -44,8 +49,9 @@ impl RoomClient {
                 }
             }
             Incoming::Lobby(from, bytes) => {
-                let is_too_long = from != self.host() && bytes.len() > GUEST_MESSAGE_LIMIT;
-                if !is_too_long && let Some(message) = Message::read(&bytes) {
+                let limit =
+                    if from == self.host() { HOST_MESSAGE_LIMIT } else { GUEST_MESSAGE_LIMIT };
+                if let Some(message) = Message::read(&bytes, limit) {
                     self.on_message(from, message)?;
                 }
             }
@@ -89,7 +95,7 @@ impl RoomClient {
                 self.tell_host(&Message::Refusal(String::new()));
                 Err(refused(&format!("cannot join the host: {}", version_clash(version))))
             }
-            Message::Request(_) | Message::Chat(_) => Ok(()),
+            Message::Request(_) | Message::Chat(_) | Message::Packed(_) => Ok(()),
         }
     }
 
@@ -272,11 +278,23 @@ impl RoomClient {
     /// Connects the links while people get ready. The last match's links stay while it is still closing.
     fn link_up_early(&mut self, lobby: &Lobby) {
         let mut peers = vec![(self.host(), lobby.host_link)];
-        peers.extend(lobby.seats.iter().flatten().map(|occupant| (occupant.member, occupant.link)));
-        peers.dedup();
-        peers.truncate(2 * usize::from(PEER_LIMIT));
+        let mut drop_ins = Vec::new();
+        for (seat, occupant) in (0..=u8::MAX).zip(&lobby.seats) {
+            let is_open = lobby.hosting.open_seats.contains_key(&seat);
+            if let Some(it) =
+                occupant.as_ref().filter(|it| peers.iter().all(|known| known.0 != it.member))
+            {
+                if is_open { &mut drop_ins } else { &mut peers }.push((it.member, it.link));
+            }
+        }
+        let count = peers.len();
+        peers.extend(drop_ins);
+        peers.truncate(lobby.hosting.machine_limit());
+        if lobby.hosting.authority(count) == Authority::Referee {
+            peers = links_under_referee(self.links.me, peers, count);
+        }
         if let Some(last) = self.matches.current().filter(|_| !self.is_match_closed()) {
-            peers.extend(last.plan().linked());
+            peers.extend(last.links());
         }
         self.links.reach(&peers, self.now);
     }

@@ -10,9 +10,11 @@ use super::{Role, RoomClient, refused};
 use crate::error::OnlineError;
 use crate::lobby::{LastMatch, Plan};
 use crate::online::event::RoomEvent;
-use crate::online::online_match::{OnlineMatch, Part};
+use crate::online::online_match::OnlineMatch;
 use crate::online::phase::{AgreedMatch, Arrival, MatchPhase};
 use crate::online::status::Exit;
+
+const LINK_RENEWAL: Duration = Duration::from_millis(250);
 
 impl RoomClient {
     /// Joins the match that the host describes, or learns who has its open seats now.
@@ -20,7 +22,7 @@ impl RoomClient {
         let Some(plan) = self.lobby.as_ref().and_then(|lobby| lobby.plan.as_ref()) else {
             return Ok(());
         };
-        let Some(known) = self.matches.plan_mut() else {
+        let Some(known) = self.matches.plan() else {
             // After a failure to connect the links, a retry rejoins the match that was agreed to.
             let is_agreed =
                 self.token.plan.as_ref().is_some_and(|agreed| agreed.number == plan.number);
@@ -30,13 +32,29 @@ impl RoomClient {
                 || plan.number >= self.token.next_number;
             return if is_new { self.agree_to(plan.clone(), arrival) } else { Ok(()) };
         };
-        if known.number == plan.number {
-            known.removed.clone_from(&plan.removed);
+        let has_changed = known.removed != plan.removed || known.drop_ins != plan.drop_ins;
+        if known.number != plan.number || !has_changed {
+            return Ok(());
         }
-        if known.number == plan.number && known.drop_ins != plan.drop_ins {
-            known.drop_ins.clone_from(&plan.drop_ins);
-            let plan = known.clone();
-            self.take_part_in(&plan);
+        let plan = Plan {
+            removed: plan.removed.clone(),
+            drop_ins: plan.drop_ins.clone(),
+            ..known.clone()
+        };
+        self.take_part_in(&plan);
+        match &mut self.matches {
+            MatchPhase::Between { .. } => {}
+            MatchPhase::Linking { next, .. } => next.plan = plan,
+            MatchPhase::Playing(running) => {
+                let old_seats = running.local_seats();
+                running.set_plan(plan);
+                self.links.reach(&running.links(), self.now);
+                if running.local_seats() != old_seats {
+                    self.events.push_back(RoomEvent::LocalSeats(running.local_seats()));
+                    // The seat's player starts with that event, and must not be asked before.
+                    self.has_new_seats = true;
+                }
+            }
         }
         Ok(())
     }
@@ -79,10 +97,11 @@ impl RoomClient {
         self.events.push_back(RoomEvent::TokenChanged);
     }
 
-    /// Keeps the links that a plan needs. A regular peer also saves the plan in its token, for a rejoin.
+    /// Keeps the links that a plan needs. A peer also saves the plan in its token, for a rejoin.
     fn take_part_in(&mut self, plan: &Plan) {
-        let plays = plan.peer_of(self.links.me).is_some();
-        self.links.reach(&if plays { plan.linked() } else { Vec::new() }, self.now);
+        if !matches!(self.matches, MatchPhase::Playing(_)) {
+            self.links.reach(&plan.links_of(self.links.me, None), self.now);
+        }
         if plan.depends_on(self.links.me) {
             self.token.plan = Some(plan.clone());
             self.events.push_back(RoomEvent::TokenChanged);
@@ -111,16 +130,26 @@ impl RoomClient {
         let me = self.links.me;
         // Don't wait for the link to a peer that has left. The session will time it out.
         let is_there = |member| member == me || self.links.present.contains(&member);
-        let are_all_there = plan.linked().iter().all(|(member, _)| is_there(*member));
-        if !is_under_way && are_all_there && !self.links.are_ready(self.now)? {
+        let are_all_there = plan.players().all(|(member, _)| is_there(member));
+        // A referee's session waits for its players, for a while.
+        let referee = plan.has_referee().then(|| plan.member_of(0));
+        if !is_under_way && are_all_there && !self.links.are_ready(referee, self.now)? {
             return Ok(());
         }
-        let incarnation = if is_under_way { self.token.incarnation } else { 0 };
-        let part = Part::in_plan(plan, me, incarnation, self.request.attempt);
+        let is_new_peer = plan.depends_on(me) && !is_under_way;
+        let incarnation = if is_new_peer { 0 } else { self.token.incarnation };
         let wants_snapshot = self.request.profile.starts_from_snapshot;
-        let mut running =
-            OnlineMatch::new(plan.clone(), start.clone(), part, wants_snapshot, self.now)?;
-        running.recall(self.token.notes.clone(), std::mem::take(&mut self.recorded));
+        let mut running = OnlineMatch::new(
+            plan.clone(),
+            start.clone(),
+            (me, incarnation),
+            wants_snapshot,
+            self.now,
+        )?;
+        let recorded = std::mem::take(&mut self.recorded);
+        if let Some(session) = running.session_mut().filter(|_| plan.depends_on(me)) {
+            session.recall(self.token.notes.clone(), recorded);
+        }
         let local_seats = running.local_seats();
         self.events.push_back(RoomEvent::Started { local_seats, start: start.clone() });
         tracing::debug!(plan.number, "the match begins");
@@ -130,20 +159,20 @@ impl RoomClient {
 
     pub(super) fn play(&mut self, ask: impl FnMut(u8, &Simulation, Duration) -> Reply) {
         self.still_watched.retain(|earlier| !earlier.has_served_spectators(self.now));
+        for earlier in self.still_watched.iter_mut().filter(|it| it.plan().has_referee()) {
+            earlier.update(&mut self.links, self.now, |_, _, _| Reply::Wait);
+        }
         self.follow_absences();
+        self.renew_links_if_due();
+        if std::mem::take(&mut self.has_new_seats) {
+            return;
+        }
         let Some(current) = self.matches.current_mut() else { return };
         // A replaced member has no links, so no peer sees this quit as a forfeit.
         if self.exit == Some(Exit::Replaced) {
             current.quit();
         }
         current.update(&mut self.links, self.now, ask);
-        let was_part = current.part();
-        if !self.has_quit && self.exit.is_none() {
-            if current.has_lost_open_seat() {
-                self.request.attempt = self.request.attempt.wrapping_add(1);
-            }
-            current.follow_open_seats(self.request.attempt, &mut self.links, self.now);
-        }
         if let Some(notes) = current.session_mut().and_then(|session| session.poll_notes())
             && self.token.plan.is_some()
         {
@@ -151,20 +180,29 @@ impl RoomClient {
             self.events.push_back(RoomEvent::TokenChanged);
         }
         current.take_events(&mut self.events, self.now);
-        if current.part() != was_part {
-            self.events.push_back(RoomEvent::LocalSeats(current.local_seats()));
-            self.send_request();
-        }
         if self.matches.end_if_stopped() {
             self.note_end_of_match();
+        }
+    }
+
+    /// Follows a change of referee or heirs, and the departure of visitors.
+    fn renew_links_if_due(&mut self) {
+        let MatchPhase::Playing(running) = &mut self.matches else { return };
+        if running.plan().has_referee()
+            && self.exit != Some(Exit::Replaced)
+            && self.now >= self.links_due
+        {
+            self.links_due = self.now + LINK_RENEWAL;
+            running.forget_visitors(&self.links.present);
+            self.links.reach(&running.links(), self.now);
         }
     }
 
     /// Tells the links who plays now, so that other members' traffic is rate-limited both ways.
     pub(super) fn guard_line(&mut self) {
         let mut players = BTreeSet::new();
-        players.extend(self.token.plan.iter().flat_map(Plan::players));
-        players.extend(self.matches.current().iter().flat_map(|current| current.plan().players()));
+        let plans = self.token.plan.iter().chain(self.matches.current().map(OnlineMatch::plan));
+        players.extend(plans.flat_map(Plan::players).map(|(member, _)| member));
         let is_running = matches!(self.matches, MatchPhase::Playing(_));
         if !is_running {
             players.extend(self.links.reached());
@@ -192,10 +230,6 @@ impl RoomClient {
                 confirmed: ended.confirmed_result(),
             };
             lobby.end_match(last, self.now);
-        }
-        if ended.has_lost_sight() {
-            // An open seat then needs a new session.
-            self.request.attempt = self.request.attempt.wrapping_add(1);
         }
         self.token.result = Some(result.clone());
         self.request.result = Some(Box::new(result));

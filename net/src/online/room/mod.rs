@@ -58,7 +58,7 @@ pub struct RoomClient {
     connection: Connection,
     admission: Admission,
     matches: MatchPhase,
-    /// Earlier matches, of which a spectator still lacks frames.
+    /// Earlier matches, of which a spectator or a straggler still lacks frames.
     still_watched: Vec<OnlineMatch>,
     /// The host's latest description.
     lobby: Option<Lobby>,
@@ -89,6 +89,10 @@ pub struct RoomClient {
     /// When this program last resumed after being suspended.
     woke_at: Option<Duration>,
     has_tried_again: bool,
+    /// Whether this machine's seats have changed in this update.
+    has_new_seats: bool,
+    /// When a refereed match's links are next brought up to date.
+    links_due: Duration,
 }
 
 impl RoomClient {
@@ -105,7 +109,7 @@ impl RoomClient {
         options: LinkOptions,
     ) -> Result<Self, OnlineError> {
         let transport = transport_for(&options)?;
-        let mut request = SeatRequest::new(profile, options.choice, token.incarnation);
+        let mut request = SeatRequest::new(profile, options.choice);
         request.result = token.result.clone().map(Box::new);
         let role = match token.hosting.clone() {
             None => Role::Guest { host_away_since: None },
@@ -152,6 +156,8 @@ impl RoomClient {
             reconnected_at: None,
             woke_at: None,
             has_tried_again: false,
+            has_new_seats: false,
+            links_due: Duration::ZERO,
         })
     }
 
@@ -291,7 +297,7 @@ impl RoomClient {
     fn tell_host(&mut self, message: &Message) {
         let topic =
             if matches!(message, Message::Request(_)) { Topic::State } else { Topic::Remark };
-        self.links.send_aside(self.host(), topic, message.write(), self.now);
+        self.links.send_aside(&[self.host()], topic, message.write(), self.now);
     }
 
     /// Sends a message to the host's lobby, which may be our own.
@@ -359,17 +365,22 @@ impl RoomClient {
         let actions = std::mem::take(&mut lobby.actions);
         if let Some(description) = &description {
             let message = Message::Lobby(Box::new(description.clone())).write();
+            let mut admitted = Vec::new();
             for member in self.links.present.clone() {
-                let refusal = lobby.refusal_for(member).map(|refusal| refusal.write());
-                let bytes = refusal.unwrap_or_else(|| message.clone());
-                self.links.send_aside(member, Topic::State, bytes, self.now);
+                match lobby.refusal_for(member) {
+                    Some(refusal) => {
+                        self.links.send_aside(&[member], Topic::State, refusal.write(), self.now)
+                    }
+                    None => admitted.push(member),
+                }
             }
+            self.links.send_aside(&admitted, Topic::State, message, self.now);
             self.keep_room_in_token();
         }
         for action in actions {
             match action {
                 HostAction::Send(to, message) => {
-                    self.links.send_aside(to, Topic::Remark, message.write(), self.now);
+                    self.links.send_aside(&to, Topic::Remark, message.write(), self.now);
                 }
                 HostAction::Tell(news) => {
                     if self.guest_news.spend(GUEST_NEWS, 1, self.now) {

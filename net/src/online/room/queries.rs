@@ -65,7 +65,7 @@ impl RoomClient {
 
     /// The kind of link in use; the relay if any peer's packets arrive that way.
     pub fn link(&self) -> LinkKind {
-        self.links.kind()
+        self.links.kind(self.matches.current().and_then(OnlineMatch::other_referee))
     }
 
     /// Whether this can be dropped without leaving a peer waiting for a packet.

@@ -11,8 +11,6 @@
 //!    +------------------>  Ended  <-------------------+    with an `Outcome`
 //! ```
 //!
-//! A drop-in player that joins in mid-match starts in `Approaching`, which leads to `Agreeing` or `Ended`.
-//!
 //! Only `transitions.rs` changes the phase.
 
 use std::time::Duration;
@@ -25,8 +23,6 @@ use crate::outcome::Outcome;
 
 #[derive(Default)]
 pub enum Phase {
-    /// A drop-in player that is not yet a member is sent the match so far, while the members play on.
-    Approaching,
     /// Play is frozen while the members agree on the frame that the next epoch starts from. A
     /// returning peer is sent the match so far in this phase.
     #[default]
@@ -60,7 +56,6 @@ pub struct Ended {
 }
 
 impl Phase {
-    /// Whether this peer is a member, and more frames may yet be played.
     pub fn is_live(&self) -> bool {
         matches!(self, Self::Agreeing | Self::Playing { .. })
     }
@@ -69,29 +64,26 @@ impl Phase {
         matches!(self, Self::Ended(_))
     }
 
-    /// The epoch that is being played.
     pub fn epoch(&self) -> Option<&Epoch> {
         match self {
             Self::Playing { epoch, .. } => Some(epoch),
-            Self::Approaching | Self::Agreeing | Self::Disputing { .. } | Self::Ended(_) => None,
+            Self::Agreeing | Self::Disputing { .. } | Self::Ended(_) => None,
         }
     }
 
-    /// The epoch whose frames are shown.
     pub fn shown_epoch(&self) -> Option<&Epoch> {
         match self {
             Self::Playing { epoch, .. } => Some(epoch),
             Self::Disputing { interrupted, .. } => interrupted.as_deref(),
-            Self::Approaching | Self::Agreeing | Self::Ended(_) => None,
+            Self::Agreeing | Self::Ended(_) => None,
         }
     }
 
-    /// The dispute that is open, or that the session ended in.
     pub fn dispute(&self) -> Option<&Dispute> {
         match self {
             Self::Disputing { dispute, .. } => Some(dispute),
             Self::Ended(ended) => ended.dispute.as_ref(),
-            Self::Approaching | Self::Agreeing | Self::Playing { .. } => None,
+            Self::Agreeing | Self::Playing { .. } => None,
         }
     }
 
@@ -99,7 +91,7 @@ impl Phase {
         match self {
             Self::Disputing { dispute, .. } => Some(dispute),
             Self::Ended(ended) => ended.dispute.as_mut(),
-            Self::Approaching | Self::Agreeing | Self::Playing { .. } => None,
+            Self::Agreeing | Self::Playing { .. } => None,
         }
     }
 }

@@ -2,43 +2,29 @@
 
 use std::cmp::Reverse;
 
-use super::Session;
+use super::Mesh;
 use super::phase::{Ended, Phase};
 use crate::contact::Contact;
 use crate::outcome::Outcome;
 use crate::packet::Holding;
 use crate::recorded::{OwnRecording, RecordedFrames, SessionNotes};
 
-impl Session {
-    /// Gives a returning peer the notes and frames that it saved before it restarted. Call it
-    /// before the first update.
-    ///
-    /// Only the missing frames are then fetched. If every member has restarted, the match resumes
-    /// from the longest recording. A drop-in player's session ignores this call.
+impl Mesh {
     pub fn recall(&mut self, notes: Option<SessionNotes>, recorded: Vec<RecordedFrames>) {
-        if !self.is_returning() || self.config.is_drop_in(self.config.me) {
+        if !self.is_returning() {
             return;
         }
-        // Only the notes say which drop-in player took the seat at each recorded hand-over.
-        let is_usable = notes.is_some() || self.config.open_seats.is_empty();
         if let Some(notes) = notes {
             self.group.recall(&notes);
             self.notes = notes;
         }
-        let has_no_frames = recorded.iter().all(RecordedFrames::is_empty);
-        if !recorded.is_empty() && (is_usable || has_no_frames) {
-            let recording = OwnRecording::new(recorded, &self.notes, &self.config);
+        if !recorded.is_empty() {
+            let recording = OwnRecording::new(recorded, &self.notes);
             self.catch_up.use_recording(recording, self.log.settled());
         }
     }
 
-    /// Returns the notes for [`recall`](Self::recall) if they have changed. Save them before the
-    /// frames of the same update.
     pub fn poll_notes(&mut self) -> Option<SessionNotes> {
-        // While this peer is returning, the notes may hold more hand-overs than the frames played so far.
-        if self.log.hand_overs_for_snapshot().len() > self.notes.hand_overs.len() {
-            self.note_hand_overs();
-        }
         std::mem::take(&mut self.has_new_notes).then(|| self.notes.clone())
     }
 
@@ -46,13 +32,6 @@ impl Session {
         self.notes.membership = self.group.membership.clone();
         self.notes.quitters = self.group.quitters;
         self.notes.dropped_out = self.group.dropped_out;
-        // Noted hand-overs from after the last recorded frame may never have happened.
-        self.note_hand_overs();
-    }
-
-    fn note_hand_overs(&mut self) {
-        let settled = self.log.hand_overs_for_snapshot().iter();
-        self.notes.hand_overs = settled.map(|it| (it.frame, it.seat, it.drop_in)).collect();
         self.has_new_notes = true;
     }
 
@@ -60,9 +39,7 @@ impl Session {
     pub(super) fn has_nobody_to_ask(&self) -> bool {
         let has_forgotten =
             |contact: &Contact| contact.heard_at().is_some() && !contact.has_history;
-        self.is_returning()
-            && self.other_contacts().all(has_forgotten)
-            && !self.may_hear_from_a_drop_in()
+        self.is_returning() && self.other_contacts().all(has_forgotten)
     }
 
     /// Whether the recordings are enough to resume from. They are not if a peer is missing, since

@@ -4,32 +4,28 @@ use std::time::Duration;
 
 use bitstep_core::codec;
 
-use super::Session;
+use super::Mesh;
 use super::phase::{Ended, Phase};
 use crate::epoch::Epoch;
 use crate::outcome::Outcome;
 use crate::pacer::POSITION_STEPS;
 use crate::packet::{Body, Packet, Report, Timing};
 use crate::peers::Peers;
+use crate::timeouts::LAST_INPUTS_TIME;
 
 /// How often a packet is repeated while an answer is wanted.
 const RESEND: Duration = Duration::from_millis(25);
 /// The interval between keep-alive packets in a turn-based game.
 const HEARTBEAT: Duration = Duration::from_millis(250);
-/// The same interval with open seats, so that a few lost packets do not time a drop-in player out.
-const HEARTBEAT_WITH_DROP_INS: Duration = Duration::from_millis(50);
-/// After a crash, our last inputs are repeated for this long before the others hear that we are out.
-/// They then meet the same crash, and record it, instead of winning by a forfeit.
-const LAST_INPUTS_TIME: Duration = Duration::from_millis(400);
 
-impl Session {
+impl Mesh {
     pub(super) fn send_if_due(&mut self) {
         if self.last_sent.is_some_and(|sent| self.now < sent + self.send_interval()) {
             return;
         }
         let mut receivers = std::mem::take(&mut self.to_tell);
         if !self.is_closed() {
-            receivers = receivers.union(self.correspondents());
+            receivers = receivers.union(self.group.others());
         }
         self.last_sent = Some(self.now);
         for peer in receivers.iter() {
@@ -60,22 +56,16 @@ impl Session {
 
     fn send_interval(&self) -> Duration {
         let Some(epoch) = self.phase.epoch() else { return RESEND };
-        let heartbeat =
-            if self.config.open_seats.is_empty() { HEARTBEAT } else { HEARTBEAT_WITH_DROP_INS };
         match &self.pacer {
             // Each frame sends a packet anyway. This interval covers stalls.
-            Some(pacer) => (pacer.period * 3 / 2).min(heartbeat),
+            Some(pacer) => (pacer.period * 3 / 2).min(HEARTBEAT),
             None if epoch.streams.values().any(|stream| stream.unacknowledged() > 0) => RESEND,
-            None => heartbeat,
+            None => HEARTBEAT,
         }
     }
 
     fn body_for(&self, peer: u8) -> Body {
         match &self.phase {
-            Phase::Approaching => Body::Approaching {
-                played: self.log.settled().frame(),
-                want: self.catch_up.want(self.log.settled()),
-            },
             Phase::Agreeing => self.agreeing_body(peer),
             Phase::Playing { epoch, .. } => {
                 // A peer that was removed has no stream, and learns of its removal from the membership.
@@ -89,7 +79,6 @@ impl Session {
             | Phase::Ended(Ended { dispute: Some(dispute), .. }) => {
                 Body::Desync(dispute.evidence_for(peer))
             }
-            Phase::Ended(Ended { outcome: Outcome::CalledOff, .. }) => Body::CalledOff,
             Phase::Ended(Ended { crashed: Some(epoch), since, .. })
                 if self.now < *since + LAST_INPUTS_TIME && !self.contact(peer).has_ended =>
             {

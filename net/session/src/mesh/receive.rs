@@ -2,25 +2,17 @@
 
 use std::time::Duration;
 
-use super::Session;
+use super::Mesh;
 use super::phase::Phase;
-use super::serving::SERVING_PATIENCE;
 use crate::contact::Stance;
-use crate::open_seat::HOST;
 use crate::outcome::Outcome;
 use crate::pacer::{self, POSITION_STEPS};
-use crate::packet::{self, Aside, Body, DesyncEvidence, Packet, Report, Stamp, Timing, Traffic};
+use crate::packet::{self, Aside, Body, DesyncEvidence, Packet, Report, Timing, Traffic};
 use crate::packet_error::PacketError;
 use crate::peers::Peers;
 use crate::snapshot::Refutation;
 
-impl Session {
-    /// Handles a packet from a peer, given its arrival time. A packet from an earlier match or
-    /// epoch is ignored.
-    ///
-    /// # Errors
-    /// If the packet is malformed, or holds what no honest peer sends. The session continues as if
-    /// the packet had been lost.
+impl Mesh {
     pub fn handle_packet(
         &mut self,
         from: u8,
@@ -36,42 +28,19 @@ impl Session {
         {
             return Ok(());
         }
-        // An aside does not count as hearing from a member. The exception is at an approaching
-        // drop-in player, to which the host may send nothing else for a long time.
+        // An aside does not count as hearing from a member.
         if let Body::Aside(aside) = &packet.body {
-            if from == HOST && matches!(self.phase, Phase::Approaching) {
-                self.contact_mut(from).hear(Stamp { echo: None, ..packet.stamp }, arrived);
-                // Learn of the host's restart before accepting its frames, or they would count as
-                // frames from before the restart.
-                if packet.membership.incarnation(HOST) > self.group.membership.incarnation(HOST) {
-                    self.on_packet_while_approaching(&packet)?;
-                }
-            }
             return self.on_aside(from, aside);
         }
-        let lets_drop_ins_in = self.config.me == HOST && self.phase.is_live();
-        if lets_drop_ins_in && self.is_from_a_new_drop_in(from, &packet) {
-            self.on_new_drop_in(from, &packet);
+        if self.phase.has_ended() || !self.group.others().contains(from) {
+            self.on_late_packet(from, &packet.body);
+            return Ok(());
         }
-        match self.phase {
-            Phase::Approaching if from == HOST => self.on_packet_while_approaching(&packet)?,
-            Phase::Approaching => return Ok(()),
-            // Only the stamp is used: the host paces its uploads to a drop-in player by the round trip.
-            _ if lets_drop_ins_in && self.is_from_a_new_drop_in(from, &packet) => {}
-            // The host will say whether the sender is a member.
-            _ if !self.phase.has_ended() && self.is_from_a_new_drop_in(from, &packet) => {
-                return Ok(());
-            }
-            _ if self.phase.has_ended() || !self.group.others().contains(from) => {
-                self.on_late_packet(from, &packet.body);
-                return Ok(());
-            }
-            _ if self.is_left_out_of(&packet) => {
-                self.hear_that_we_are_out(from);
-                return Ok(());
-            }
-            _ => self.on_member_packet(from, &packet, arrived)?,
+        if self.is_left_out_of(&packet) {
+            self.hear_that_we_are_out(from);
+            return Ok(());
         }
+        self.on_member_packet(from, &packet, arrived)?;
 
         // This comes last, so that a peer whose packets are all rejected counts as silent.
         let mut stamp = packet.stamp;
@@ -89,7 +58,7 @@ impl Session {
                 Body::Playing { .. } | Body::Waiting { .. } | Body::Returning { .. }
             )
         {
-            contact.in_touch_at = Some(arrived);
+            contact.attendance.in_touch_at = Some(arrived);
         }
         Ok(())
     }
@@ -115,9 +84,7 @@ impl Session {
             Body::Desync(evidence) if self.phase.dispute().is_some() => {
                 self.hear_evidence(from, evidence);
             }
-            Body::Desync(_) | Body::Out | Body::CalledOff => {
-                self.contact_mut(from).has_ended = true
-            }
+            Body::Desync(_) | Body::Out => self.contact_mut(from).has_ended = true,
             Body::Done { has_yours, .. } => self.on_late_done(from, *has_yours),
             Body::Returning { want: Some(want), .. }
                 if self.phase.dispute().is_none() && self.group.others().contains(from) =>
@@ -146,13 +113,10 @@ impl Session {
     /// Whether the sender has continued without this incarnation of ours.
     fn is_left_out_of(&self, packet: &Packet) -> bool {
         let (me, incarnation) = (self.config.me, self.config.incarnation);
-        // A member may not have heard yet that this drop-in player was admitted, or may have forgotten.
-        let is_behind =
-            self.config.is_drop_in(me) && packet.membership.incarnation(me) < incarnation;
-        let counts_us_in = is_behind || packet.membership.members.contains(me);
+        let counts_us_in = packet.membership.members.contains(me);
         match packet.body {
             _ if matches!(self.phase, Phase::Disputing { .. }) => false,
-            Body::Approaching { .. } | Body::Out | Body::CalledOff => false,
+            Body::Out => false,
             Body::Done { .. } | Body::Desync(_) => !counts_us_in,
             _ => !counts_us_in || packet.membership.incarnation(me) > incarnation,
         }
@@ -172,24 +136,19 @@ impl Session {
             }
             _ if matches!(self.phase, Phase::Disputing { .. }) => {}
             Body::Done { report, .. } => self.on_done(from, *report)?,
-            // The sender has not heard yet that it was admitted.
-            Body::Approaching { .. } => {}
-            Body::CalledOff if from == HOST && self.config.regular_peers() == 1 => {
-                self.end(Outcome::CalledOff)
-            }
-            Body::Out | Body::CalledOff => self.on_out(from, packet),
+            Body::Out => self.on_out(from, packet),
             _ => self.on_live_packet(from, packet, arrived)?,
         }
         Ok(())
     }
 
     fn on_out(&mut self, from: u8, packet: &Packet) {
-        let is_broken_off = packet.membership.members.is_empty() && !self.config.is_drop_in(from);
+        let is_broken_off = packet.membership.members.is_empty();
         if is_broken_off && self.has_cause_to_break_off() {
             self.break_off();
             return;
         }
-        if packet.absent.contains(from) && !self.config.is_drop_in(from) {
+        if packet.absent.contains(from) {
             self.group.quitters.insert(from);
         }
         self.remove_members(Peers::only(from));
@@ -333,18 +292,14 @@ impl Session {
         let contact = &mut self.contacts[usize::from(from)];
         match (&evidence.wants, ours) {
             (Some(wanted), Some(parcel)) => {
-                contact.served_until = self.now + SERVING_PATIENCE;
-                for piece in contact.upload.due(parcel, wanted, contact.round_trip, self.now) {
+                for piece in contact.feed.pieces(parcel, wanted, contact.round_trip, self.now) {
                     self.send(from, Body::Aside(Aside::Evidence(piece)));
                 }
             }
             (Some(_), None) => {}
             (None, _) => {
                 contact.has_ended = true;
-                // The peer may still be fetching the frames from before its snapshot.
-                if contact.sent_earlier.is_none() {
-                    contact.served_until = Duration::ZERO;
-                }
+                contact.feed.finish_pieces();
             }
         }
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bitstep_core::{InputError, Reply, Row, Simulation};
 
-use super::Session;
+use super::Mesh;
 use super::phase::Phase;
 use crate::bundle::{Bundle, INPUT_BYTES_LIMIT};
 use crate::config::SessionConfig;
@@ -15,10 +15,7 @@ use crate::outcome::Outcome;
 /// Bounds the work of one update in a turn-based game whose players answer at once.
 const MOST_FRAMES_AN_UPDATE: u32 = 64;
 
-impl Session {
-    /// Plays the frames that are due, and prepares packets. Local inputs come from
-    /// `ask(seat, state, due)`, as from [`Player::input`](bitstep_core::Player::input). With input
-    /// delay, that state is ahead of the one that is shown.
+impl Mesh {
     pub fn update(
         &mut self,
         now: Duration,
@@ -102,7 +99,7 @@ impl Session {
         let mut input = None;
         if epoch.wants_input() {
             let state = epoch.newest();
-            input = gather(gathered, &epoch.config, state, |seat| match ask(seat, state, due) {
+            input = gather(gathered, &self.config, state, |seat| match ask(seat, state, due) {
                 Reply::Wait if is_out_of_time => Reply::Gone("it gave no move in time".to_owned()),
                 reply => reply,
             })?;

@@ -1,13 +1,13 @@
-//! How a returning peer or a new drop-in player fetches the match so far.
+//! How a returning peer fetches the match so far.
 
 use std::time::Duration;
 
-use super::Session;
+use super::Mesh;
 use super::phase::Phase;
-use super::serving::LONGEST_SERVING;
 use crate::archive::Effort;
 use crate::chunk::Chunk;
 use crate::contact::Stance;
+use crate::feed::LONGEST_SERVING;
 use crate::packet::{Aside, Body, Report};
 use crate::packet_error::PacketError;
 use crate::parcel::Piece;
@@ -27,7 +27,7 @@ const EARLIER_TURN: Duration = Duration::from_secs(1);
 /// Once the match has ended, the earlier frames are abandoned if none arrive for this long.
 const EARLIER_PATIENCE: Duration = Duration::from_secs(5);
 
-impl Session {
+impl Mesh {
     /// The member that is asked for the match so far.
     pub(super) fn history_source(&self) -> Option<u8> {
         let can_give = |&(peer, silence): &(u8, Duration)| {
@@ -40,19 +40,17 @@ impl Session {
     }
 
     pub(super) fn on_history(&mut self, from: u8, chunk: &Chunk) -> Result<(), PacketError> {
-        if self.is_returning()
-            && self.catch_up.add_chunk(from, chunk, self.log.settled(), &self.config)?
-        {
+        if self.is_returning() && self.catch_up.add_chunk(from, chunk, self.log.settled())? {
             self.send_at_next_update();
         }
         Ok(())
     }
 
     pub(super) fn on_snapshot_piece(&mut self, from: u8, piece: &Piece) -> Result<(), PacketError> {
-        if !self.is_catching_up() || !self.correspondents().contains(from) {
+        if !self.is_catching_up() || !self.group.others().contains(from) {
             return Ok(());
         }
-        match self.catch_up.add_piece((from, piece), self.log.settled(), &self.config, self.now)? {
+        match self.catch_up.add_piece((from, piece), self.log.settled(), self.now)? {
             Some(Ok(snapshot)) => {
                 self.log.skip_to(snapshot, self.catch_up.recording());
                 self.gap_filling.giver = (from, self.now);
@@ -65,14 +63,12 @@ impl Session {
     }
 
     pub(super) fn on_earlier_frames(&mut self, from: u8, chunk: &Chunk) -> Result<(), PacketError> {
-        if !self.correspondents().contains(from)
-            || !self.log.archive.add_earlier(chunk, &self.config)?
-        {
+        if !self.group.others().contains(from) || !self.log.archive.add_earlier(chunk)? {
             return Ok(());
         }
         self.gap_filling.giver = (from, self.now);
         if self.log.archive.missing().is_none() {
-            for peer in self.correspondents().iter() {
+            for peer in self.group.others().iter() {
                 self.send(peer, Body::Aside(Aside::WantsEarlier(None)));
             }
         }
@@ -84,10 +80,10 @@ impl Session {
         if (self.is_catching_up() && self.catch_up.has_unplayed())
             || self.is_playing_out_recording()
         {
-            let (played, failure) = self.catch_up.play(self.log.settled(), &self.config);
+            let (played, failure) = self.catch_up.play(self.log.settled());
             self.log.catch_up(played);
             match failure {
-                Some(outcome) => self.end(outcome),
+                Some(failure) => self.end(self.catch_up.outcome_of(failure, self.log.settled())),
                 None if !self.catch_up.has_unplayed() => self.send_at_next_update(),
                 None => {}
             }
@@ -95,9 +91,7 @@ impl Session {
         }
         let effort = if self.phase.has_ended() { Effort::Full } else { Effort::BesidePlay };
         // If other members have confirmed the snapshot, it is the earlier frames that are wrong.
-        if self.log.archive.play_gap(effort, &self.config).is_err()
-            && !self.gap_filling.has_second_voucher
-        {
+        if self.log.archive.play_gap(effort).is_err() && !self.gap_filling.has_second_voucher {
             self.reject_snapshot(Refutation::EarlierFrames);
         }
     }
@@ -116,7 +110,7 @@ impl Session {
             self.log.archive.give_up_gap();
             return;
         }
-        let peers: Vec<_> = self.correspondents().iter().collect();
+        let peers: Vec<_> = self.group.others().iter().collect();
         let first = peers.iter().position(|peer| *peer == last_giver).unwrap_or(0);
         let turns = self.now.saturating_sub(given_at).div_duration_f64(EARLIER_TURN) as usize;
         let Some(place) = (first + turns).checked_rem(peers.len()) else { return };
@@ -163,6 +157,6 @@ impl Session {
     }
 
     fn is_catching_up(&self) -> bool {
-        self.is_returning() && matches!(self.phase, Phase::Approaching | Phase::Agreeing)
+        self.is_returning() && matches!(self.phase, Phase::Agreeing)
     }
 }

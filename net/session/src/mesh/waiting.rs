@@ -6,17 +6,15 @@
 
 use std::time::Duration;
 
-use super::Session;
+use super::Mesh;
 use crate::contact::Stance;
-use crate::open_seat::HOST;
 use crate::peers::Peers;
+use crate::timeouts::{LONG_THOUGHT, NOTICEABLE};
 
-/// A longer wait than this is not ordinary network delay.
-pub const NOTICEABLE: Duration = Duration::from_secs(1);
-/// With no move time limit, quitting is no forfeit once another player has thought for this long.
-const LONG_THOUGHT: Duration = Duration::from_secs(5);
-/// How long the host tolerates a stall that a drop-in player may have caused.
-const DROP_IN_STANDSTILL: Duration = Duration::from_secs(5);
+/// A peer whose first packet takes less than this is only connecting.
+const CONNECTING_TIME: Duration = Duration::from_secs(4);
+/// The least time for which a stall with no known cause is tolerated.
+const LEAST_STANDSTILL: Duration = Duration::from_secs(5);
 /// Lets the other members' own time limits run out first.
 const GRACE: Duration = Duration::from_secs(3);
 /// A match may stall for this many rejoin times in total, plus the time to catch up.
@@ -24,9 +22,7 @@ const REJOINS_IN_A_ROW: u32 = 3;
 /// The time to catch up is this, plus a tenth of the time played so far.
 const CATCH_UP_TIME: Duration = Duration::from_secs(10);
 
-impl Session {
-    /// Whether the match has been stalled for over a second, and not by this peer. Quitting is then
-    /// no forfeit.
+impl Mesh {
     pub fn is_held_up(&self) -> bool {
         let thinking_time = match self.config.move_time {
             Some(_) => self.thinking_time(),
@@ -39,8 +35,6 @@ impl Session {
         self.phase.is_live() && (is_anyone_silent || (is_overdue && waits_for_others))
     }
 
-    /// The time left for this move, in a turn-based game with a
-    /// [`move_time`](crate::SessionConfig::move_time).
     pub fn move_time_left(&self) -> Option<Duration> {
         let limit = self.config.move_time.filter(|_| self.is_time_to_think())?;
         Some(limit.saturating_sub(self.now.saturating_sub(self.standstill.since)))
@@ -80,11 +74,7 @@ impl Session {
         }
 
         let unexplained = self.now.saturating_sub(self.standstill.unexplained_since);
-        if self.config.me == HOST && unexplained > DROP_IN_STANDSTILL {
-            self.remove_members(self.drop_ins_out_of_step());
-        }
-        let unexplained_limit =
-            self.config.rejoin_time.max(DROP_IN_STANDSTILL).saturating_add(GRACE);
+        let unexplained_limit = self.config.rejoin_time.max(LEAST_STANDSTILL).saturating_add(GRACE);
         if unexplained > unexplained_limit || self.standstill.lost_time > self.lost_time_limit() {
             self.break_off();
         }
@@ -126,7 +116,7 @@ impl Session {
     fn is_wait_explained(&self) -> bool {
         let has_own_deadline = |(peer, silence): (u8, Duration)| {
             let is_returning = self.contact(peer).stance == Stance::Returning;
-            silence > NOTICEABLE || (is_returning && !self.config.is_drop_in(peer))
+            silence > NOTICEABLE || is_returning
         };
         self.group.others().is_empty()
             || self.is_returning()
@@ -134,14 +124,13 @@ impl Session {
             || self.silences().any(has_own_deadline)
     }
 
-    /// The drop-in players that stall this epoch, or have not agreed to the next.
-    fn drop_ins_out_of_step(&self) -> Peers {
-        let has_not_agreed = |peer: &u8| !self.group.has_frozen(*peer);
-        let out_of_step = match self.phase.epoch() {
-            Some(_) => self.laggards(),
-            None => self.group.others().iter().filter(has_not_agreed).collect(),
+    /// The members that have been silent for long enough to be reported to the others.
+    fn unheard(&self) -> Peers {
+        let is_unheard = |&(peer, silence): &(u8, Duration)| match self.contact(peer).heard_at() {
+            Some(_) => silence > NOTICEABLE,
+            None => silence > CONNECTING_TIME,
         };
-        out_of_step.intersection(self.config.reserved_peers())
+        self.silences().filter(is_unheard).map(|(peer, _)| peer).collect()
     }
 
     fn lost_time_limit(&self) -> Duration {

@@ -2,21 +2,16 @@
 
 use bitstep_core::InputError;
 
+use super::Mesh;
 use super::phase::{Ended, Phase};
-use super::{LINGER, Session};
-use crate::contact::Contact;
 use crate::dispute::Dispute;
 use crate::epoch::Epoch;
 use crate::membership::Membership;
-use crate::open_seat::HOST;
 use crate::outcome::Outcome;
 use crate::peers::Peers;
+use crate::timeouts::LINGER;
 
-impl Session {
-    /// Leaves the match. Keep updating until [`is_closed`](Self::is_closed), so that the others hear.
-    ///
-    /// Quitting is a forfeit, unless the match [is held up](Self::is_held_up). In that case the
-    /// others continue only if they are a majority, as after a lost connection.
+impl Mesh {
     pub fn quit(&mut self) {
         if self.is_held_up() {
             self.end(Outcome::Quit);
@@ -29,35 +24,11 @@ impl Session {
         }
     }
 
-    /// Leaves the match on someone else's order. This is never a forfeit, so nobody can win by ordering it.
-    #[doc(hidden)]
     pub fn withdraw(&mut self) {
         if !self.phase.has_ended() {
             self.end(Outcome::Quit);
         }
         self.quit();
-    }
-
-    /// For a host that is the only regular peer: ends the match for its drop-in players too, with no result.
-    /// Any other peer [quits](Self::quit).
-    #[doc(hidden)]
-    pub fn call_off(&mut self) {
-        if self.config.regular_peers() == 1 && self.config.me == HOST && self.phase.is_live() {
-            self.end(Outcome::CalledOff);
-        } else {
-            self.quit();
-        }
-    }
-
-    /// From `Approaching` to `Agreeing`, now that the host has admitted this drop-in player.
-    pub(super) fn take_seat(&mut self, membership: &Membership) {
-        // The other members have only just been told to send to us, so restart their timeouts.
-        for peer in (0..self.config.peers).filter(|&peer| peer != HOST) {
-            *self.contact_mut(peer) = Contact::expected_from(self.now);
-        }
-        self.contact_mut(HOST).has_history = true;
-        self.enter(Phase::Agreeing);
-        self.merge_membership(membership);
     }
 
     /// From `Agreeing` to `Playing`, once this peer has the epoch's start frame. To `Ended` if the
@@ -81,7 +52,7 @@ impl Session {
             return;
         }
 
-        self.log.restart_from(base, self.config.drop_ins_in(&self.group.membership));
+        self.log.restart_from(base);
         self.group.note_epoch_started();
         self.note_members();
         for contact in &mut self.contacts {
@@ -103,12 +74,10 @@ impl Session {
         if !self.phase.is_live() {
             return;
         }
-        let before = self.group.membership.clone();
         let has_changed = self.group.merge(news, self.log.confirmed().frame());
         if !has_changed {
             return;
         }
-        self.renew_drop_in_contacts(&before);
         for contact in &mut self.contacts {
             contact.start_report = None;
         }
@@ -138,18 +107,19 @@ impl Session {
             Phase::Playing { epoch, .. } => Some(epoch),
             _ => None,
         };
-        let dispute = Dispute::new(&self.log, peer, frame, self.now);
+        let dispute = Dispute::new(self.log.unsettled().cloned().collect(), peer, frame, self.now);
         self.enter(Phase::Disputing { dispute, interrupted });
     }
 
     /// From `Disputing` to `Ended`, once all evidence has arrived or timed out.
     pub(super) fn close_dispute_if_heard(&mut self) {
         if let Phase::Disputing { dispute, .. } = &self.phase
-            && let Some(conclusion) = dispute.conclusion(self.group.others(), self.now)
+            && !self.group.others().iter().any(|peer| dispute.awaits(peer, self.now))
         {
-            self.log.settle(conclusion.frame);
-            self.disputed_fields = Some(conclusion.fields);
-            self.end(conclusion.outcome);
+            let desync = dispute.conclusion();
+            self.log.settle(desync.frame);
+            self.end(desync.outcome());
+            self.desync = Some(desync);
         }
     }
 
@@ -169,15 +139,13 @@ impl Session {
         }
         self.end(Outcome::Lost);
         if let Phase::Ended(ended) = &mut self.phase {
-            ended.is_broken_off = !self.config.is_drop_in(self.config.me);
+            ended.is_broken_off = true;
         }
     }
 
     /// From any other phase to `Ended`.
     pub(super) fn end(&mut self, outcome: Outcome) {
-        // A drop-in player that lost its seat rejoins with a new session, which fetches the earlier frames.
-        let is_lost_drop_in = outcome == Outcome::Lost && self.config.is_drop_in(self.config.me);
-        if is_lost_drop_in || matches!(outcome, Outcome::BadSnapshot { .. }) {
+        if matches!(outcome, Outcome::BadSnapshot { .. }) {
             self.log.archive.give_up_gap();
         }
         if outcome == Outcome::Lost {
