@@ -36,7 +36,7 @@ impl SideCard {
             Self::People(page) => people::list(situation, lobby?, *page),
             Self::Person(id) => people::one(situation, person(id)?),
             Self::ConfirmRemoving(id) => people::confirm_removing(lobby?, person(id)?),
-            Self::OfferLock if lobby?.is_locked => people::list(situation, lobby?),
+            Self::OfferLock if lobby?.is_locked => people::list(situation, lobby?, 0),
             Self::OfferLock => people::offer_lock(),
         })
     }

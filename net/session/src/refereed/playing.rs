@@ -102,14 +102,23 @@ impl Refereed {
         {
             let window = self.frames_in((reach + PREDICTION_TIME).min(LONGEST_GUESS));
             let limit = newest + window.min(MOST_GUESSES);
-            self.play_toward(f64::from(heard.closed) + 1.0 + frames, (newest + self.frames_in(reach), limit), ask)?;
+            self.play_toward(
+                f64::from(heard.closed) + 1.0 + frames,
+                (newest + self.frames_in(reach), limit),
+                ask,
+            )?;
         }
         self.show()
     }
 
     /// Gives the inputs that are due, and steers the cursor toward `target`, but not past `limit`. An input
     /// for a frame before `in_time` would come too late.
-    fn play_toward(&mut self, target: f64, (in_time, limit): (u32, u32), ask: Ask) -> Result<(), InputError> {
+    fn play_toward(
+        &mut self,
+        target: f64,
+        (in_time, limit): (u32, u32),
+        ask: Ask,
+    ) -> Result<(), InputError> {
         let now = self.now;
         let gross_error = f64::from(self.frames_in(GROSS_ERROR)).max(GENTLE_ERROR);
         let Play { pacer: Some(pacer), cursor, .. } = &mut self.play else { return Ok(()) };

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use bitstep_core::Simulation;
 use bitstep_session::HandOver;
 
 use super::OnlineMatch;
