@@ -62,7 +62,7 @@ fn run_task(task: Task, package: &str) -> Result<ExitCode> {
             dist(&workspace, Binary { package, name: package, profile: &profile })?;
         }
         Task::Platforms { names } => platforms(&workspace, report, &names)?,
-        Task::Explain(flags) => return flags.run(&workspace, report),
+        Task::Explain(flags) => return flags.run(&workspace, package, report),
         Task::Traced(variant) => variant.print_command(&workspace, program, report)?,
     }
     Ok(ExitCode::SUCCESS)

@@ -117,19 +117,21 @@ impl Variant {
 }
 
 impl Explain {
-    /// Builds the `report` binary for each side, and prints where they part.
+    /// Builds the `report` binary for each side, and prints where they part. `program` is the binary
+    /// that `cargo build` makes, in which a debugger can stop.
     ///
     /// # Errors
     ///
     /// If a build fails, or cannot play the file.
-    pub fn run(&self, workspace: &Workspace, report: Selection) -> Result<ExitCode> {
+    pub fn run(&self, workspace: &Workspace, program: &str, report: Selection) -> Result<ExitCode> {
         let explanation = self.explain(workspace, report)?;
         let name = self.file.display().to_string();
         if self.json {
             println!("{}", explanation.json());
         } else {
             let command = format!(
-                "$(cargo xtask traced --opt-level 0) replay explain {}",
+                "{} replay explain {}",
+                command_line(&[workspace.target_dir().join("debug").join(program).display().to_string()])?,
                 command_line(&[name])?
             );
             explanation.lines(&command).iter().for_each(|line| println!("{}", printable(line)));
@@ -145,10 +147,11 @@ impl Explain {
     pub fn explain(&self, workspace: &Workspace, report: Selection) -> Result<Explanation> {
         let name = self.file.display();
         let file = File::open(&self.file).with_context(|| format!("cannot open {name}"))?;
-        let own = Variant::default().build(workspace, report)?;
-        let (other, pairing) = match self.other == Variant::default() {
-            true => (own.clone(), Pairing::OneBuild),
-            false => (self.other.build(workspace, report)?, Pairing::TwoBuilds),
+        // The other build comes first, so that a mistyped commit fails at once.
+        let other = self.other.build(workspace, report)?;
+        let (own, pairing) = match self.other == Variant::default() {
+            true => (other.clone(), Pairing::OneBuild),
+            false => (Variant::default().build(workspace, report)?, Pairing::TwoBuilds),
         };
         let (mut a, mut b) = (self.start(&own)?, self.start(&other)?);
         let on_overflow = if self.allow_overflow { OnOverflow::Wrap } else { OnOverflow::Stop };

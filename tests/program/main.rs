@@ -26,6 +26,7 @@ mod newcomers;
 mod proxy;
 mod public_tunnels;
 mod pursuit;
+mod referee;
 mod rejoining;
 mod released;
 mod replay_commands;
@@ -72,6 +73,7 @@ fn main() -> std::process::ExitCode {
         proxy::tests(),
         public_tunnels::tests(),
         pursuit::tests(),
+        referee::tests(),
         rejoining::tests(),
         released::tests(),
         replay_commands::tests(),

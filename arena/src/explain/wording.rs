@@ -60,7 +60,8 @@ impl Explanation {
         if let Some(frame) = self.file_differs_at {
             lines.push(format!(
                 "From frame {frame} on, the file agrees with neither. It was recorded by {}: \
-                 compare with that build.",
+                 compare with that build. If this is that build, the cause comes and goes: look for \
+                 state outside `State`, or for the order of a `HashMap`.",
                 self.recorder
             ));
         }

@@ -50,6 +50,8 @@ pub fn export(games: &Registry, flags: &Flags, out: Output) -> Result<Status, Fa
         has_frame = true;
         has_field |= frame != json!({"frame": frame["frame"], "state": {}});
         written = match &mut table {
+            // A mistyped field would otherwise print an empty line for every frame.
+            _ if !has_field => Ok(()),
             Some(table) => table.write(&mut sink, &frame),
             None => writeln!(sink, "{frame}"),
         };
@@ -67,7 +69,7 @@ pub fn export(games: &Registry, flags: &Flags, out: Output) -> Result<Status, Fa
         return Err(anyhow!("{} ends at frame {last}", file.display()).into());
     } else if !has_field {
         return Err(
-            anyhow!("no field matches --field; `--to {first}` shows which there are").into()
+            anyhow!("no field matches --field; `--to {first}` shows which there are. A body's name comes after its field, as in 'velocity*ball'").into()
         );
     }
     if last < *to {

@@ -37,7 +37,7 @@ struct BadFile {
     /// Its message does not name the file.
     failure: Failure,
     /// A JSON object, with the frame and the fields at fault where they are known.
-    details: Value,
+    details: Box<Value>,
     /// What could still be read of the file.
     facts: Vec<String>,
     is_crash: bool,
@@ -226,7 +226,13 @@ impl BadFile {
             details["source"] = json!(crash.source);
         }
         let is_crash = matches!(error, ReplayError::Crashed(_));
-        Self { failure: Failure { status, message: error.to_string() }, details, facts, is_crash }
+        let message = match error {
+            ReplayError::Mismatch { frame, .. } if details["ending"]["reason"] == "desync" => format!(
+                "this machine computes frame {frame} differently again; `replay explain` finds the line"
+            ),
+            _ => error.to_string(),
+        };
+        Self { failure: Failure { status, message }, details: Box::new(details), facts, is_crash }
     }
 
     fn of_sync_test(error: &SyncError) -> Self {
@@ -237,7 +243,7 @@ impl BadFile {
             }
             _ => json!({}),
         };
-        Self { failure: Failure::failed(error), details, facts: Vec::new(), is_crash: false }
+        Self { failure: Failure::failed(error), details: Box::new(details), facts: Vec::new(), is_crash: false }
     }
 }
 

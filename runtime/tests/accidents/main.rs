@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod checks;
+mod crowd;
 mod disk;
 mod machine;
 mod pairs;

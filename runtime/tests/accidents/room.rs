@@ -21,7 +21,7 @@ const PLAYING_TICK: Duration = Duration::from_millis(33);
 const WAITING_TICK: Duration = Duration::from_millis(120);
 
 pub fn games() -> Registry {
-    bitstep_toy::registry().with(bitstep_games::hockey::rules())
+    bitstep_toy::registry().with(bitstep_toy::crowd::rules::<0>()).with(bitstep_games::hockey::rules())
 }
 
 /// A game that starts from snapshots.
@@ -64,7 +64,8 @@ impl Room {
             server: None,
             server_starts_at: Duration::ZERO,
         };
-        for (who, name) in NAMES.into_iter().enumerate().take(people) {
+        for who in 0..people {
+            let name = NAMES.get(who).copied().unwrap_or_else(|| format!("Guest {who}").leak());
             let mut machine = Machine::new(name, 10 + 10 * who as i16);
             machine.give_token(name, (who == HOST).then_some(hosting));
             machine.open_tab(&room.invite);

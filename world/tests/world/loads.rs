@@ -55,7 +55,8 @@ fn the_forces_of_an_impact_add_up_to_its_change_of_momentum_at_any_phase_and_rat
 fn each_joint_carries_its_load() {
     const STRONG: Fixed = Fixed::int(1000);
     // A beam of 2 kg with its middle at x = 1, and the torque about the anchor that holds it.
-    let joints: [(fn([BodyId; 2]) -> JointDef, f64); 9] = [
+    type Join = fn([BodyId; 2]) -> JointDef;
+    let joints: [(Join, f64); 9] = [
         (|it| JointDef::weld(it, Vec2::ZERO), 20.0),
         (|it| JointDef::weld(it, point(4.0, 0.0)), -60.0),
         (|it| JointDef::hinge(it, Vec2::ZERO).with_motor(Fixed::ZERO, STRONG), 20.0),

@@ -90,7 +90,7 @@ fn main() -> ExitCode {
 fn run(task: Task) -> Result<ExitCode> {
     let workspace = Workspace::current()?;
     let done = match task {
-        Task::Explain(flags) => return flags.run(&workspace, REPORT),
+        Task::Explain(flags) => return flags.run(&workspace, PROGRAM.name, REPORT),
         Task::Traced(variant) => variant.print_command(&workspace, PROGRAM, REPORT),
         Task::Web { if_possible } => web::run(&workspace, if_possible),
         Task::Dist { server } => dist::run(&workspace, server),

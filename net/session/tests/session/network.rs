@@ -98,6 +98,8 @@ pub struct Network {
     pub rogue: Option<Rogue>,
     /// A peer that has misbehaved, and whose packets may be rejected.
     pub suspect: Option<u8>,
+    /// Whether any peer's packets may be rejected.
+    pub has_bad_packets: bool,
 }
 
 /// Cards for these owners, with a different pick for each seat.
@@ -152,6 +154,7 @@ impl Network {
             past_incarnations: Vec::new(),
             rogue: None,
             suspect: None,
+            has_bad_packets: false,
         };
         network.with_faults(USUAL_FAULTS)
     }
@@ -276,7 +279,7 @@ impl Network {
                         (at.max(peer.woke_at).mul_f64(peer.clock_rate), Instant::now());
                     let taken = peer.session.handle_packet(from, &packet, at);
                     peer.busy += began.elapsed();
-                    if self.suspect.is_none_or(|suspect| suspect != from && suspect != to) {
+                    if !self.has_bad_packets && self.suspect.is_none_or(|suspect| suspect != from && suspect != to) {
                         taken.expect("an honest packet is never refused");
                     }
                 }
