@@ -74,7 +74,7 @@ pub enum LocalEvent {
 
 enum Phase {
     Idle {
-        last: Option<LocalMatch>,
+        last: Option<Box<LocalMatch>>,
     },
     /// The frames of a replay that is taken over are being recorded again, up to `until`.
     Replaying {
@@ -84,7 +84,7 @@ enum Phase {
         new_names: Vec<String>,
     },
     Playing {
-        game: LocalMatch,
+        game: Box<LocalMatch>,
         sync_test: Option<SyncTest>,
         /// When the delay began.
         waits_since: Option<Duration>,
@@ -201,7 +201,7 @@ impl LocalSource {
 
     fn playing_from(&self, start: Simulation, start_for_test: Simulation) -> Phase {
         Phase::Playing {
-            game: LocalMatch::new(start, self.options.frame_limit),
+            game: Box::new(LocalMatch::new(start, self.options.frame_limit)),
             sync_test: self.options.sync_test.then(|| SyncTest::new(start_for_test)),
             waits_since: None,
         }
@@ -271,7 +271,7 @@ impl LocalSource {
         let last = match std::mem::replace(&mut self.phase, Phase::Idle { last: None }) {
             Phase::Idle { last } => last,
             Phase::Replaying { playback, .. } => {
-                Some(LocalMatch::new(playback.simulation().clone(), None))
+                Some(Box::new(LocalMatch::new(playback.simulation().clone(), None)))
             }
             Phase::Playing { game, .. } => Some(game),
         };

@@ -131,7 +131,12 @@ impl Explain {
         } else {
             let command = format!(
                 "{} replay explain {}",
-                command_line(&[workspace.target_dir().join("debug").join(program).display().to_string()])?,
+                command_line(&[workspace
+                    .target_dir()
+                    .join("debug")
+                    .join(program)
+                    .display()
+                    .to_string()])?,
                 command_line(&[name])?
             );
             explanation.lines(&command).iter().for_each(|line| println!("{}", printable(line)));

@@ -22,11 +22,13 @@ const FLAGS: &str = "--headless --record match.bsr";
 fn three_under_way(flags: &str) -> ([Machine; 3], [Process; 3]) {
     let machines = [(); 3].map(|()| Machine::here());
     machines[0].write("three.toml", "format = '3x2'");
-    let hosting = format!("host tanks --config three.toml --listen 127.0.0.1:0 --name Ann {FLAGS} {flags}");
+    let hosting =
+        format!("host tanks --config three.toml --listen 127.0.0.1:0 --name Ann {FLAGS} {flags}");
     let mut host = machines[0].start(&hosting);
     let invite = host.first("invite");
-    let [first, second] = [(1, "Bob"), (2, "Cy")]
-        .map(|(index, name)| machines[index].start(&format!("join {invite} --name {name} {FLAGS}")));
+    let [first, second] = [(1, "Bob"), (2, "Cy")].map(|(index, name)| {
+        machines[index].start(&format!("join {invite} --name {name} {FLAGS}"))
+    });
     machines[1].wait_for_frames("match.bsr", 120);
     (machines, [host, first, second])
 }
@@ -65,11 +67,14 @@ fn the_match_outlives_a_host_that_is_killed_with_its_server() {
 
 fn a_neutral_host_plays_match_after_match_and_prints_each_result() {
     let club = Machine::here();
-    let mut host = club.start("host --headless --listen 127.0.0.1:0 --seat remote --seat remote --frames 90 --matches 2");
+    let mut host = club.start(
+        "host --headless --listen 127.0.0.1:0 --seat remote --seat remote --frames 90 --matches 2",
+    );
     let invite = host.first("invite");
     for number in 1..=2 {
         let machines = [Machine::here(), Machine::here()];
-        let guests = machines.each_ref().map(|it| it.start(&format!("join {invite} --link relay {FLAGS}")));
+        let guests =
+            machines.each_ref().map(|it| it.start(&format!("join {invite} --link relay {FLAGS}")));
         let results = guests.map(|guest| guest.finish().result(0));
         let printed = host.json_line(number);
         assert_eq!((&printed["referee"], &printed["frames"]), (&"The host".into(), &90.into()));
@@ -82,10 +87,12 @@ fn a_browser_referees_and_shows_who_is_played_by_the_ai() {
     let mut network = Network::new();
     let [server, host, first, second] = [(); 4].map(|()| network.add_machine());
     let mut serving = server.start("serve");
-    let mut browser = Browser::open(&host, &format!("{}/?host=tanks&frames=900", serving.first("url")), DESKTOP);
+    let mut browser =
+        Browser::open(&host, &format!("{}/?host=tanks&frames=900", serving.first("url")), DESKTOP);
     let invite = browser.read("/r/");
-    let guests = [(&first, "Bob --seat ai"), (&second, "Cy --seat ai --seat ai --seat ai --seat ai")]
-        .map(|(machine, who)| machine.start(&format!("join {invite} {FLAGS} --name {who}")));
+    let guests =
+        [(&first, "Bob --seat ai"), (&second, "Cy --seat ai --seat ai --seat ai --seat ai")]
+            .map(|(machine, who)| machine.start(&format!("join {invite} {FLAGS} --name {who}")));
     browser.click("Ready");
     browser.wait_for(HAS_STARTED);
     first.wait_for_frames("match.bsr", 60);

@@ -8,11 +8,11 @@ use anyhow::{Context, Result, ensure};
 use bitstep_arena::Seat;
 use bitstep_core::{InputError, Reply};
 use bitstep_replays::Reason;
-use bitstep_session::{DELAY_LIMIT, Faults, Outcome, PEER_LIMIT};
+use bitstep_session::{Authority, DELAY_LIMIT, Faults, Outcome, PEER_LIMIT};
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::cli::Netcode;
+use super::cli::{Netcode, Referee};
 use crate::app::LabWindow;
 use crate::config_file;
 use crate::failure::{Failure, Status};
@@ -52,6 +52,9 @@ pub struct Flags {
     /// What is shown while an input is on its way
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     netcode: Netcode,
+    /// Whether the first machine referees
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    referee: Referee,
     /// Delay everyone's input by so many frames [default: as the round trip needs]
     #[arg(long, value_name = "FRAMES", value_parser = clap::value_parser!(u8).range(..=i64::from(DELAY_LIMIT)))]
     input_delay: Option<u8>,
@@ -142,7 +145,12 @@ fn plan(program: &Program, flags: &Flags) -> Result<Plan> {
     links.resize(machines, links.last().copied().unwrap_or_default());
     let (frame_limit, netcode, input_delay) =
         (flags.frames, flags.netcode.into(), flags.input_delay);
+    let authority = match (flags.referee, machines) {
+        (Referee::Off, _) | (Referee::Auto, 2) => Authority::Equals,
+        _ => Authority::Referee,
+    };
     Ok(Plan {
+        authority,
         rules,
         setup,
         seats,
@@ -174,7 +182,14 @@ fn report(lab: &Lab, witness: usize, replay: Option<String>, out: Output) -> Sta
 
     let is_well =
         |machine: &Machine| matches!(machine.session.outcome(), None | Some(Outcome::Completed));
-    let is_ok = lab.machines.iter().all(is_well);
+    let survived = lab.machines.iter().flat_map(|machine| machine.session.survived_desyncs());
+    let first_desync = survived.map(|desync| desync.frame).min();
+    lines.extend(first_desync.map(|frame| {
+        format!(
+            "The machines differed at frame {frame}, and played on. `--referee off` stops there."
+        )
+    }));
+    let is_ok = lab.machines.iter().all(is_well) && first_desync.is_none();
     let mut object = json!({
         "game": lab.setup.game, "seed": lab.setup.seed, "frames": frames, "checksum": checksum,
         "ok": is_ok, "ending": ending, "machines": machines, "replay": replay,

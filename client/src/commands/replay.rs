@@ -227,9 +227,11 @@ impl BadFile {
         }
         let is_crash = matches!(error, ReplayError::Crashed(_));
         let message = match error {
-            ReplayError::Mismatch { frame, .. } if details["ending"]["reason"] == "desync" => format!(
-                "this machine computes frame {frame} differently again; `replay explain` finds the line"
-            ),
+            ReplayError::Mismatch { frame, .. } if details["ending"]["reason"] == "desync" => {
+                format!(
+                    "this machine computes frame {frame} differently again; `replay explain` finds the line"
+                )
+            }
             _ => error.to_string(),
         };
         Self { failure: Failure { status, message }, details: Box::new(details), facts, is_crash }
@@ -243,7 +245,12 @@ impl BadFile {
             }
             _ => json!({}),
         };
-        Self { failure: Failure::failed(error), details: Box::new(details), facts: Vec::new(), is_crash: false }
+        Self {
+            failure: Failure::failed(error),
+            details: Box::new(details),
+            facts: Vec::new(),
+            is_crash: false,
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use anyhow::Result;
-use bitstep_core::{InputError, Player, Reply, Setup, Simulation};
+use bitstep_core::{Idle, InputError, Player, Reply, Rules, Setup, Simulation};
 use bitstep_replays::{Ending, Header, Reason, Recorder};
 use bitstep_session::{Faults, FaultyLink, Outcome, Session, SessionConfig};
 
@@ -23,6 +23,9 @@ pub struct Machine {
     pub is_frozen: bool,
     /// Its seats' players; `None` for a person.
     pub players: BTreeMap<u8, Option<Box<dyn Player>>>,
+    /// The AIs that play for absent players, if this machine referees.
+    stand_ins: BTreeMap<u8, Box<dyn Player>>,
+    rules: Rules,
     /// The final frames that have not been taken yet.
     pub settled: Vec<Simulation>,
     /// The latest rollbacks and stalls, each with its time.
@@ -59,6 +62,8 @@ impl Machine {
             session: Session::new(start, config, Duration::ZERO)?,
             is_frozen: false,
             players,
+            stand_ins: BTreeMap::new(),
+            rules: plan.rules.clone(),
             settled: Vec::new(),
             marks: VecDeque::new(),
             uplink: FaultyLink::new(faults, seed),
@@ -94,7 +99,11 @@ impl Machine {
         let before = self.session.stats();
         self.session.update(now, |seat, state, due| match self.players.get_mut(&seat) {
             Some(Some(player)) => player.input(state, due),
-            _ => ask(seat, state, due),
+            Some(None) => ask(seat, state, due),
+            None => {
+                let ai = || self.rules.ai(None, seat, 0).unwrap_or_else(|_| Box::new(Idle(seat)));
+                self.stand_ins.entry(seat).or_insert_with(ai).input(state, due)
+            }
         });
         let after = self.session.stats();
         let depth = after.depths.iter().zip(before.depths).rposition(|(new, old)| *new > old);

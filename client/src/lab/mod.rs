@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use bitstep_arena::Seat;
 use bitstep_core::{Reply, Rules, Setup, Simulation};
-use bitstep_session::{Faults, Netcode, PEER_LIMIT, SessionConfig};
+use bitstep_session::{Authority, Faults, Netcode, PEER_LIMIT, SessionConfig};
 
 pub use self::machine::{Machine, Mark};
 
@@ -22,6 +22,7 @@ pub struct Plan {
     pub links: Vec<Faults>,
     pub frame_limit: Option<u32>,
     pub netcode: Netcode,
+    pub authority: Authority,
     pub input_delay: Option<u8>,
     /// This program, for the replays' headers.
     pub build: String,
@@ -56,6 +57,7 @@ impl Lab {
             let mut config = SessionConfig::new(me, owners.clone());
             config.peers = count as u8;
             config.frame_limit = plan.frame_limit;
+            config.authority = plan.authority;
             config.netcode = plan.netcode;
             config.input_delay = plan.input_delay;
             let own =
@@ -89,7 +91,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_frozen_machine_stalls_the_others_and_all_still_end_alike() {
+    fn a_frozen_machine_stalls_only_its_equals_and_all_still_end_alike() {
+        freeze_one(Authority::Equals, 80..=120);
+        freeze_one(Authority::Referee, 0..=0);
+    }
+
+    fn freeze_one(authority: Authority, expected: std::ops::RangeInclusive<u64>) {
         let rules = bitstep_toy::rules::<1>();
         let setup = rules.setup(&serde_json::json!({"seats": 3, "frames": 300}), 1).unwrap();
         let plan = Plan {
@@ -99,6 +106,7 @@ mod tests {
             links: vec!["ping=40ms".parse().unwrap(); 3],
             frame_limit: None,
             netcode: Netcode::Rollback,
+            authority,
             input_delay: Some(0),
             build: String::new(),
         };
@@ -111,7 +119,7 @@ mod tests {
             match millis {
                 999 => assert_eq!(stalls(&lab), [0; 3]),
                 2999 => assert!(
-                    matches!(stalls(&lab)[..], [80..=120, 80..=120, 0]),
+                    stalls(&lab)[..2].iter().all(|count| expected.contains(count)),
                     "{:?}",
                     stalls(&lab)
                 ),

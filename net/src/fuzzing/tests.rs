@@ -154,11 +154,11 @@ fn words_after(from: &str, to: &str) -> Vec<String> {
 fn peers_of_different_versions_are_told_so_and_play_nothing() {
     for (from, to, words) in [
         (
-            r#""version":3"#,
+            r#""version":4"#,
             r#""version":9"#,
             "join the host: its program plays online by version 9",
         ),
-        (r#"3,"message":{"wish""#, r#"9,"message":{"wish""#, "A guest could not join: its program"),
+        (r#"4,"message":{"wish""#, r#"9,"message":{"wish""#, "A guest could not join: its program"),
         (r#""turns":"#, r#""newer":"#, "cannot play the host's config: `newer`"),
     ] {
         let said = words_after(from, to);

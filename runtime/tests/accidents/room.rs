@@ -21,7 +21,9 @@ const PLAYING_TICK: Duration = Duration::from_millis(33);
 const WAITING_TICK: Duration = Duration::from_millis(120);
 
 pub fn games() -> Registry {
-    bitstep_toy::registry().with(bitstep_toy::crowd::rules::<0>()).with(bitstep_games::hockey::rules())
+    bitstep_toy::registry()
+        .with(bitstep_toy::crowd::rules::<0>())
+        .with(bitstep_games::hockey::rules())
 }
 
 /// A game that starts from snapshots.

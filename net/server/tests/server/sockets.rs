@@ -88,15 +88,15 @@ fn a_hello_that_was_held_up_does_not_put_out_a_later_connection() {
 }
 
 #[test]
-fn only_its_host_opens_a_room_and_it_holds_32() {
+fn only_its_host_opens_a_room_and_it_holds_256() {
     let server = server(ServerOptions::default());
     let unopened = new_room(&server).1;
     assert_eq!(Visitor::new(&unopened, guest("any")).1, "no_room");
 
     let (_host, invite) = Visitor::host(&server);
-    let guests: Vec<_> = (0..32).map(|number| Visitor::new(&invite, guest(number))).collect();
-    assert!(guests[..31].iter().all(|(_, answer)| answer["welcome"].is_object()));
-    assert_eq!(guests[31].1["refused"], "the room is full");
+    let guests: Vec<_> = (0..256).map(|number| Visitor::new(&invite, guest(number))).collect();
+    assert!(guests[..255].iter().all(|(_, answer)| answer["welcome"].is_object()));
+    assert_eq!(guests[255].1["refused"], "the room is full");
 }
 
 #[test]
@@ -276,11 +276,11 @@ fn a_player_comes_back_to_a_full_or_closed_room_however_many_have_passed() {
         assert!(host.notice()["entered"].is_u64() && host.notice()["left"].is_object());
     }
     let mut crowd: Vec<_> =
-        (100..131).map(|number| Visitor::new(&invite, guest(number)).0).collect();
+        (100..355).map(|number| Visitor::new(&invite, guest(number)).0).collect();
     assert_eq!(Visitor::new(&invite, guest("new")).1["refused"], "the room is full");
     host.0.send(Message::text("\"leave\"")).unwrap();
     host.0.close(None).unwrap();
-    assert_eq!(crowd[30].notice()["left"]["for_good"], true);
+    assert_eq!(crowd[254].notice()["left"]["for_good"], true);
     assert_eq!(Visitor::new(&invite, guest("new")).1, "no_room");
     assert!(Visitor::new(&invite, guest("player")).1["welcome"].is_object());
 }
@@ -299,4 +299,25 @@ fn a_request_that_never_ends_is_closed() {
         let ended = stream.read_to_end(&mut Vec::new()).map_err(|error| error.kind());
         assert!(matches!(ended, Ok(_) | Err(ErrorKind::ConnectionReset)), "{ended:?}");
     }
+}
+
+#[test]
+fn a_message_for_several_reaches_each_of_them_once_and_no_other() {
+    let server = server(ServerOptions::default());
+    let (mut host, invite) = Visitor::host(&server);
+    let mut guests = [0, 1, 2].map(|number| Visitor::new(&invite, guest(number)).0);
+    let [first, _, third] = [(); 3].map(|()| host.notice()["entered"].as_u64().unwrap());
+    let copied = bitstep_room::protocol::envelope_for_several(&[first, third, first, 7], b"row");
+    host.0.send(Message::binary(copied)).unwrap();
+    host.0.send(Message::text("\"leave\"")).unwrap();
+    host.0.close(None).unwrap();
+    let copies = guests.each_mut().map(|guest| {
+        let messages = std::iter::repeat_with(|| guest.0.read().unwrap());
+        let before_the_end =
+            messages.take_while(|it| !it.to_text().is_ok_and(|it| it.contains("left")));
+        before_the_end
+            .filter(|it| it.is_binary() && it.clone().into_data().ends_with(b"row"))
+            .count()
+    });
+    assert_eq!(copies, [1, 0, 1]);
 }

@@ -15,6 +15,7 @@ use super::role::{Following, Role};
 use crate::dispute::Dispute;
 use crate::outcome::Desync;
 use crate::packet::{DesyncEvidence, Report};
+use crate::parcel::Piece;
 
 /// A machine passes its trial by agreeing for this many frames.
 const TRIAL_FRAMES: u32 = 120;
@@ -147,12 +148,14 @@ impl Refereed {
         }
         let Some(dispute) = self.disputes.get_mut(&(from, frame)) else { return };
         let member = &mut self.members[usize::from(from)];
+        let line = self.serving.side_line();
         let pieces = match (dispute.hear(from, evidence), &evidence.wants) {
-            (Some(parcel), Some(wanted)) => {
+            (Some(parcel), Some(wanted)) if line.is_free(self.now) => {
                 member.feed.pieces(parcel, wanted, member.round_trip, self.now)
             }
             _ => Vec::new(),
         };
+        line.charge(pieces.iter().map(Piece::bytes).sum(), self.now);
         let answer = evidence.wants.as_ref().map(|_| dispute.evidence_for(from));
         for piece in pieces {
             self.send(from, Body::Evidence(frame, piece));

@@ -77,7 +77,10 @@ impl Refereed {
     }
 
     pub(super) fn follow(&mut self, term: Term) {
-        self.term = term;
+        // In the same term, the referee may still hold the inputs that were given.
+        if std::mem::replace(&mut self.term, term) != term {
+            self.play.start_term(self.ledger.newest().frame());
+        }
         self.promised = self.promised.max(term);
         self.role = Role::Following(Following::lost_at(self.now));
         for member in &mut self.members {
@@ -85,7 +88,6 @@ impl Refereed {
             member.exit.take_if(|exit| matches!(exit, Exit::Lost(_)));
         }
         self.change_source();
-        self.play.start_term(self.ledger.newest().frame());
         self.send_at_next_update();
     }
 

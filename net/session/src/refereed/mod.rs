@@ -116,7 +116,7 @@ impl Refereed {
             members: (0..=u8::MAX).map(member).collect(),
             intake: Intake::new(&start, config.starts_from_snapshot && !is_from_the_start),
             play: Play::new(&start, now),
-            serving: Serving::default(),
+            serving: Serving::new(),
             trial: None,
             disputes: BTreeMap::new(),
             desync: None,

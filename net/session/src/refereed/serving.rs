@@ -15,19 +15,40 @@ const RATES: [f64; 2] = [(1 << 20) as f64, (128 << 10) as f64];
 /// After an idle time, this much of a rate can be used at once.
 const BURST: Duration = Duration::from_millis(250);
 
-#[derive(Default)]
 pub struct Serving {
     offers: Offers,
     /// Indexed as `RATES`.
     lines: [Line; 2],
 }
 
-#[derive(Default)]
-struct Line {
+pub struct Line {
+    rate: f64,
     /// Each member's latest request.
     requests: VecDeque<(u8, Request)>,
     /// When the bytes so far will have left.
     free_at: Duration,
+}
+
+impl Serving {
+    pub fn new() -> Self {
+        let line = |rate| Line { rate, requests: VecDeque::new(), free_at: Duration::ZERO };
+        Self { offers: Offers::default(), lines: RATES.map(line) }
+    }
+
+    /// The spectators' line, which the evidence of desyncs takes too.
+    pub fn side_line(&mut self) -> &mut Line {
+        &mut self.lines[1]
+    }
+}
+
+impl Line {
+    pub fn is_free(&self, now: Duration) -> bool {
+        self.free_at < now + BURST
+    }
+
+    pub fn charge(&mut self, bytes: usize, now: Duration) {
+        self.free_at = self.free_at.max(now) + Duration::from_secs_f64(bytes as f64 / self.rate);
+    }
 }
 
 impl Refereed {
@@ -41,14 +62,12 @@ impl Refereed {
     }
 
     pub(super) fn serve(&mut self) {
-        for (index, rate) in RATES.into_iter().enumerate() {
-            while self.serving.lines[index].free_at < self.now + BURST
+        for index in 0..RATES.len() {
+            while self.serving.lines[index].is_free(self.now)
                 && let Some((peer, request)) = self.serving.lines[index].requests.pop_front()
             {
                 let bytes = self.answer(peer, &request);
-                let line = &mut self.serving.lines[index];
-                line.free_at =
-                    line.free_at.max(self.now) + Duration::from_secs_f64(bytes as f64 / rate);
+                self.serving.lines[index].charge(bytes, self.now);
             }
         }
     }

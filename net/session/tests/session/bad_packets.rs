@@ -122,7 +122,8 @@ fn no_changed_packet_makes_a_refereed_session_panic() {
     crate::storms::weather_all("0..40", |seed| {
         let mut rng = Rng::new(seed);
         let config = json!({"turns": seed % 4 == 0, "frames": 5000});
-        let mut network = cards(config, &[0, 1, 2, 0], seed).refereed().with_open_seats(&[(3, Some(1))]);
+        let mut network =
+            cards(config, &[0, 1, 2, 0], seed).refereed().with_open_seats(&[(3, Some(1))]);
         network.has_bad_packets = true;
         for tick in 0..4000 {
             match rng.below(1500) {
@@ -130,11 +131,17 @@ fn no_changed_packet_makes_a_refereed_session_panic() {
                 1 => network.peers[rng.below(4) as usize].is_frozen ^= true,
                 _ => network.tick(),
             }
-            let Some((from, to, packet)) = network.sent.get(rng.below(32) as usize).cloned() else { continue };
+            let Some((from, to, packet)) = network.sent.get(rng.below(32) as usize).cloned() else {
+                continue;
+            };
             // Changed packets soon end a session, so each seed starts them at another moment.
             if tick > seed % 40 * 90 {
                 let changed = bitstep_toy::garbled(&packet, &mut rng);
-                drop(network.peers[usize::from(to)].session.handle_packet(from, &changed, network.now));
+                drop(network.peers[usize::from(to)].session.handle_packet(
+                    from,
+                    &changed,
+                    network.now,
+                ));
             }
         }
         Ok(())

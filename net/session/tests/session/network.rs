@@ -279,7 +279,9 @@ impl Network {
                         (at.max(peer.woke_at).mul_f64(peer.clock_rate), Instant::now());
                     let taken = peer.session.handle_packet(from, &packet, at);
                     peer.busy += began.elapsed();
-                    if !self.has_bad_packets && self.suspect.is_none_or(|suspect| suspect != from && suspect != to) {
+                    if !self.has_bad_packets
+                        && self.suspect.is_none_or(|suspect| suspect != from && suspect != to)
+                    {
                         taken.expect("an honest packet is never refused");
                     }
                 }
