@@ -20,6 +20,7 @@ use crate::{ConfigError, Fixed, Vec2};
 ///     ConfigError, Fixed, Game, Pace, PackedInput, Rng, Rules, Standing, check_range,
 /// };
 /// use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 ///
 /// struct TugOfWar {
 ///     goal: Fixed,
@@ -326,11 +327,10 @@ impl Standing {
             Some(true) => None,
             _ => Some(scores[seat]),
         };
-        let mut places = Vec::with_capacity(scores.len());
-        for seat in 0..scores.len() {
-            let ahead = (0..scores.len()).filter(|&other| merit(other) > merit(seat));
-            places.push(ahead.count() as u8);
-        }
+        let mut merits: SmallVec<[_; 8]> = (0..scores.len()).map(merit).collect();
+        merits.sort_unstable();
+        let ahead = |seat| merits.len() - merits.partition_point(|other| *other <= merit(seat));
+        let places = (0..scores.len()).map(|seat| ahead(seat) as u8).collect();
         Self { scores, places, finished }
     }
 

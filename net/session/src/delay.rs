@@ -6,7 +6,7 @@
 
 use std::time::Duration;
 
-use crate::config::{Netcode, SessionConfig};
+use crate::config::Netcode;
 
 /// The most frames of delay.
 pub const DELAY_LIMIT: u8 = 40;
@@ -21,13 +21,13 @@ const SLACK: f64 = 0.65;
 /// The delay in frames that this peer's links need. An input reaches the others half a `trip` after it is given.
 /// `before` is the previous result.
 pub fn wanted(
-    config: &SessionConfig,
+    (netcode, fixed): (Netcode, Option<u8>),
     before: u8,
     trip: Duration,
     jitter: Duration,
     period: Duration,
 ) -> u8 {
-    let seconds = match config.netcode {
+    let seconds = match netcode {
         Netcode::Rollback => (trip.as_secs_f64() * ROLLBACK_SHARE).min(ROLLBACK_MOST),
         Netcode::Lockstep => {
             (trip / 2 + jitter * 2 + period.mul_f64(LOCKSTEP_MARGIN)).as_secs_f64()
@@ -36,5 +36,5 @@ pub fn wanted(
     let ideal = seconds / period.as_secs_f64();
     let followed =
         if (ideal - f64::from(before)).abs() > SLACK { ideal.round() as u8 } else { before };
-    config.input_delay.unwrap_or(followed).min(DELAY_LIMIT)
+    fixed.unwrap_or(followed).min(DELAY_LIMIT)
 }

@@ -49,7 +49,7 @@ impl Mesh {
         let round_trip = self.other_contacts().filter_map(|contact| contact.round_trip).max();
         let jitter = self.other_contacts().map(|contact| contact.jitter).max();
         self.wanted_delay = delay::wanted(
-            &self.config,
+            (self.config.netcode, self.config.input_delay),
             self.wanted_delay,
             round_trip.unwrap_or_default(),
             jitter.unwrap_or_default(),

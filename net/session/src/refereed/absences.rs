@@ -127,7 +127,7 @@ impl Refereed {
             && self.since(self.closed.1.max(heard.since))
                 > IDLE_CLOCK + self.period.unwrap_or_default()
             && self.ledger.backlog() < self.ledger.backlog_limit()
-            && !self.config.is_over(self.ledger.newest());
+            && !self.ledger.is_over();
         let has_left = self.member(self.referee()).exit.is_some();
         has_left
             || has_stopped
@@ -163,7 +163,7 @@ impl Refereed {
             return;
         }
         let others: Vec<u8> = self.candidates().filter(|peer| *peer != self.config.me).collect();
-        let must_play = self.period.is_some() && !self.config.is_over(self.ledger.newest());
+        let must_play = self.period.is_some() && !self.ledger.is_over();
         for peer in others {
             let member = self.member(peer);
             let is_idle = must_play

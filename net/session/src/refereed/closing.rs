@@ -65,7 +65,7 @@ impl Refereed {
         self.send_at_next_update();
     }
 
-    fn others_with_seats(&self) -> impl Iterator<Item = u8> {
+    pub(super) fn others_with_seats(&self) -> impl Iterator<Item = u8> {
         let voters = self.ledger.voters_at(self.ledger.newest().frame());
         let fixed = voters.filter(|peer| !self.member(*peer).seats.is_empty());
         let all = fixed.chain(self.drop_ins.iter().map(|drop_in| drop_in.peer));
@@ -106,7 +106,7 @@ impl Refereed {
             None => Some(self.now),
         };
         let Some(due) = due else { return Ok(false) };
-        if self.config.is_over(self.ledger.newest()) {
+        if self.ledger.is_over() {
             // The picture runs on to the last frame.
             self.play.cursor = self.play.cursor.saturating_add(1);
             return Ok(false);

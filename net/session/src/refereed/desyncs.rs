@@ -103,9 +103,7 @@ impl Refereed {
             Step::Downloading if self.now > trial.since + self.config.rejoin_time => {
                 self.leave_on_desync()
             }
-            Step::Resumed(at)
-                if verified >= at + TRIAL_FRAMES || self.config.is_over(self.ledger.newest()) =>
-            {
+            Step::Resumed(at) if verified >= at + TRIAL_FRAMES || self.ledger.is_over() => {
                 self.trial = None;
             }
             _ => {}

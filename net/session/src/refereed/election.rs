@@ -64,9 +64,6 @@ impl Refereed {
 
     /// `pause` is the time since the last update.
     pub(super) fn follow_election(&mut self, pause: Duration) {
-        if let Some(Clock::PausedFor(peer)) = self.clock() {
-            self.member_mut(peer).paused_for += pause;
-        }
         let (me, is_voter) = (self.config.me, self.candidates().any(|peer| peer == self.config.me));
         match &self.role {
             Role::Refereeing(refereeing) => {

@@ -151,7 +151,7 @@ impl Refereed {
     pub(super) fn end_if_over(&mut self) {
         if self.ledger.settled_departure(self.config.me).is_some() {
             self.leave_without_forfeit(Outcome::Lost);
-        } else if self.config.is_over(self.ledger.settled()) {
+        } else if self.ledger.is_over_at(self.ledger.settled().frame()) {
             self.complete();
         }
         let Some(ended) = &mut self.ended else { return };
@@ -177,10 +177,7 @@ impl Refereed {
         match over {
             Over::Done { report, late_inputs } if is_peer => {
                 let newest = self.ledger.newest();
-                if Report::of(newest) == report
-                    && self.config.is_over(newest)
-                    && self.ended.is_none()
-                {
+                if Report::of(newest) == report && self.ledger.is_over() && self.ended.is_none() {
                     self.ledger.settle(report.frame);
                     if is_referee && late_inputs.len() == self.ledger.late_inputs.len() {
                         self.ledger.late_inputs = late_inputs;

@@ -226,7 +226,7 @@ impl Refereed {
         let backlog = self.intake.verified.saturating_sub(self.ledger.settled().frame());
         self.ended.as_ref().is_none_or(|ended| ended.plays_out_recording)
             && backlog <= 2 * self.ledger.backlog_limit()
-            && !self.config.is_over(self.verified())
+            && !self.ledger.is_over_at(self.intake.verified)
     }
 
     fn take_frame(&mut self, played: Played) {

@@ -40,7 +40,9 @@ pub struct Ledger {
     departures: Vec<Option<(u32, Leaving)>>,
     /// For each seat: its drop-in player at the newest frame.
     holders: Vec<Option<u16>>,
-    open_seats: Vec<u8>,
+    /// Whether the match ends at the newest frame.
+    is_over: bool,
+    config: SessionConfig,
     state_bytes: usize,
     no_remarks: Remarks,
 }
@@ -57,7 +59,8 @@ impl Ledger {
             late_inputs: vec![0; start.seats().into()],
             departures: vec![None; config.peers.into()],
             holders: vec![None; start.seats().into()],
-            open_seats: config.open_seats.clone(),
+            is_over: config.is_over(&start),
+            config: config.clone(),
             state_bytes: start.state_bytes().len().max(1),
             no_remarks: Remarks::default(),
             oldest: start,
@@ -78,6 +81,14 @@ impl Ledger {
 
     pub fn settled(&self) -> &Simulation {
         self.at(self.settled).expect("the settled frame is always kept")
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.is_over
+    }
+
+    pub fn is_over_at(&self, frame: u32) -> bool {
+        self.is_over && frame >= self.newest().frame()
     }
 
     pub fn unsettled(&self) -> impl Iterator<Item = &Played> {
@@ -134,6 +145,7 @@ impl Ledger {
         for &change in &played.remarks.changes {
             self.add_change((before, change));
         }
+        self.is_over = self.config.is_over(&played.frame);
         self.frames.push_back(played);
         has_dropped
     }
@@ -145,6 +157,7 @@ impl Ledger {
             return false;
         }
         self.frames.truncate((frame - self.oldest.frame()) as usize);
+        self.is_over = false;
         let mut changes = std::mem::take(&mut self.changes);
         changes.retain(|(before, _)| *before < frame);
         self.replace_changes(changes);
@@ -179,6 +192,7 @@ impl Ledger {
         changes.extend(snapshot.changes.iter().filter(|(before, _)| *before >= self.settled));
         self.settled = snapshot.frame.frame();
         self.state_bytes = snapshot.frame.state_bytes().len().max(1);
+        self.is_over = self.config.is_over(&snapshot.frame);
         self.oldest = snapshot.frame;
         self.frames.clear();
         self.replace_changes(changes);
@@ -243,7 +257,7 @@ impl Ledger {
     /// A change that does not fit the match is ignored.
     fn add_change(&mut self, (before, change): DatedChange) {
         match change {
-            Change::HandOver { seat, drop_in } if self.open_seats.contains(&seat) => {
+            Change::HandOver { seat, drop_in } if self.config.open_seats.contains(&seat) => {
                 self.holders[usize::from(seat)] = drop_in;
             }
             Change::Departure { peer, cause }

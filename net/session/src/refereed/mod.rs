@@ -49,6 +49,8 @@ use crate::stats::Stats;
 pub const HEIRS: usize = 2;
 /// A player is told that it is late once this many of its inputs were, in the frames that are kept.
 const NOTICEABLY_LATE: usize = 4;
+/// How often the timeouts are checked, since each check visits every peer.
+const WATCH_GAP: Duration = Duration::from_millis(50);
 
 type Ask<'a> = &'a mut dyn FnMut(u8, &Simulation, Duration) -> Reply;
 
@@ -89,6 +91,7 @@ pub struct Refereed {
     content_at: Duration,
     /// Nobody times out before this.
     waits_until: Duration,
+    watched_at: Duration,
     now: Duration,
     /// When the role's regular packets were last sent. `None` makes the next update send.
     last_sent: Option<Duration>,
@@ -127,6 +130,7 @@ impl Refereed {
             settled: (start.frame(), now),
             content_at: now,
             waits_until: Duration::ZERO,
+            watched_at: now,
             now,
             last_sent: None,
             outbox: VecDeque::new(),
@@ -143,7 +147,11 @@ impl Refereed {
         let pause = now.saturating_sub(std::mem::replace(&mut self.now, now));
         self.take_in_frames();
         self.follow_trial();
-        if self.ended.is_none() {
+        if let Some(Clock::PausedFor(peer)) = self.clock() {
+            self.member_mut(peer).paused_for += pause;
+        }
+        if self.ended.is_none() && (self.since(self.watched_at) >= WATCH_GAP || self.is_lost()) {
+            self.watched_at = now;
             self.follow_election(pause);
             self.watch_absences();
         }

@@ -141,7 +141,7 @@ impl Refereed {
             let closed = self.ledger.newest();
             let is_held = self.config.netcode == Netcode::Lockstep
                 && cursor >= closed.frame() + u32::from(self.stats.input_delay);
-            let is_wanted = !self.own_seats().is_empty() && !self.config.is_over(closed);
+            let is_wanted = !self.own_seats().is_empty() && !self.ledger.is_over();
             let has_stalled = if has_played { is_held } else { !self.is_early() };
             self.stats.stalls += u64::from(has_stalled && is_wanted);
         }
@@ -161,16 +161,15 @@ impl Refereed {
         ask: Ask,
     ) -> Result<(), InputError> {
         let Some(period) = self.period else { return Ok(()) };
-        let reaches =
-            (0..=u8::MAX).filter(|peer| !self.seating_of(*peer).0.is_empty()).filter_map(|peer| {
-                let member = self.member(peer);
-                let is_playing = member.player.inbox.missed == 0 && member.exit.is_none();
-                let round_trip = member.round_trip.filter(|_| is_playing)?;
-                Some(steering::reach(round_trip, member.player.gauge.loss(), period))
-            });
+        let reaches = self.others_with_seats().filter_map(|peer| {
+            let member = self.member(peer);
+            let is_playing = member.player.inbox.missed == 0;
+            let round_trip = member.round_trip.filter(|_| is_playing)?;
+            Some(steering::reach(round_trip, member.player.gauge.loss(), period))
+        });
         let fair = match reaches.min().filter(|_| !self.own_seats().is_empty()) {
             Some(reach) if reach <= LONGEST_FAIR_REACH => Some(reach.div_duration_f64(period)),
-            _ if self.has_company() => None,
+            _ if !self.own_seats().is_empty() && self.others_with_seats().next().is_some() => None,
             _ => Some(0.0),
         };
         let lead = self.play.lead.get_or_insert(fair.unwrap_or_default().round() as u32);
@@ -187,26 +186,15 @@ impl Refereed {
         Ok(())
     }
 
-    /// Whether another machine has a seat.
-    fn has_company(&self) -> bool {
-        let newest = self.ledger.newest().frame();
-        let plays = |peer: u8| peer != self.config.me && !self.member(peer).seats.is_empty();
-        !self.own_seats().is_empty()
-            && (self.ledger.voters_at(newest).any(plays) || !self.drop_ins.is_empty())
-    }
-
     /// An input takes `reach` to come back as a closed row, where among equals it takes half a trip.
     fn set_input_delay(&mut self, reach: Duration, period: Duration) {
-        let mut config = self.config.clone();
-        if self.own_seats().is_empty() {
-            (config.netcode, config.input_delay) = (Netcode::Lockstep, None);
-        }
-        self.stats.input_delay = match reach.is_zero() {
-            true => config.input_delay.unwrap_or(0).min(delay::DELAY_LIMIT),
-            false => {
-                delay::wanted(&config, self.stats.input_delay, 2 * reach, Duration::ZERO, period)
-            }
+        let (netcode, fixed) = match self.own_seats().is_empty() {
+            true => (Netcode::Lockstep, None),
+            false => (self.config.netcode, self.config.input_delay),
         };
+        let fixed = fixed.or(reach.is_zero().then_some(0));
+        let (before, jitter) = (self.stats.input_delay, Duration::ZERO);
+        self.stats.input_delay = delay::wanted((netcode, fixed), before, 2 * reach, jitter, period);
     }
 
     /// In a turn-based game: asks for the next move, if it is ours.
@@ -215,7 +203,7 @@ impl Refereed {
         let is_asked = |seat: &u8| state.asks(*seat) && !state.has_gone(*seat);
         if self.play.given.contains_key(&(state.frame() + 1))
             || !self.own_seats().iter().any(is_asked)
-            || self.config.is_over(state)
+            || self.ledger.is_over()
         {
             return Ok(());
         }
@@ -292,9 +280,8 @@ impl Refereed {
     }
 
     pub fn move_time_left(&self) -> Option<Duration> {
-        let is_time_to_think = self.period.is_none()
-            && self.ended.is_none()
-            && !self.config.is_over(self.ledger.newest());
+        let is_time_to_think =
+            self.period.is_none() && self.ended.is_none() && !self.ledger.is_over();
         let limit = self.config.move_time.filter(|_| is_time_to_think)?;
         let (frame, since) = self.closed;
         let is_new = frame != self.ledger.newest().frame();

@@ -159,7 +159,7 @@ impl Refereed {
         let (now, mut peers) = (self.now, self.correspondents());
         let mut closed = self.ledger.newest().frame();
         // Only `Over::Done` settles the last frame, so that everyone gets its counts.
-        let is_over = self.config.is_over(self.ledger.settled());
+        let is_over = self.ledger.is_over_at(self.ledger.settled().frame());
         let settled = self.ledger.settled().frame().saturating_sub(is_over.into());
         let Role::Refereeing(refereeing) = &mut self.role else { return };
         let is_calling =
