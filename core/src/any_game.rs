@@ -1,6 +1,7 @@
 //! A type-erased game and its state.
 
 use std::any::Any;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -26,7 +27,7 @@ pub trait AnyGame: Any + Send + Sync {
     fn remark(&self) -> Option<String>;
     fn input_limit(&self) -> usize;
     fn neutral(&self, seat: u8) -> PackedInput;
-    fn predict(&self, recent: &[PackedInput], ahead: u32) -> PackedInput;
+    fn predict(&self, recent: &[PackedInput], ahead: RangeInclusive<u32>) -> Vec<PackedInput>;
     fn check_input(&self, input: &PackedInput) -> Result<(), InputError>;
     fn append_state(&self, bytes: &mut Vec<u8>);
     fn state_json(&self) -> Value;
@@ -124,12 +125,13 @@ impl<G: Game> AnyGame for Typed<G> {
         PackedInput::new(&self.game.neutral(seat))
     }
 
-    fn predict(&self, recent: &[PackedInput], ahead: u32) -> PackedInput {
+    fn predict(&self, recent: &[PackedInput], ahead: RangeInclusive<u32>) -> Vec<PackedInput> {
         let recent: Vec<_> = recent.iter().filter_map(|input| self.unpack(input).ok()).collect();
-        if recent.is_empty() {
-            return PackedInput::new(&G::Input::default());
-        }
-        PackedInput::new(&self.game.predict(&recent, ahead))
+        let predict = |ahead| match recent.is_empty() {
+            true => PackedInput::new(&G::Input::default()),
+            false => PackedInput::new(&self.game.predict(&recent, ahead)),
+        };
+        ahead.map(predict).collect()
     }
 
     fn check_input(&self, input: &PackedInput) -> Result<(), InputError> {

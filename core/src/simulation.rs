@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use serde::{Deserialize, Serialize};
@@ -219,7 +220,7 @@ impl Simulation {
 
     /// [`Game::predict`], or the default input if `recent` has no valid input.
     pub fn predict(&self, recent: &[PackedInput], ahead: u32) -> PackedInput {
-        self.game.predict(recent, ahead)
+        self.game.predict(recent, ahead..=ahead).swap_remove(0)
     }
 
     /// Checks that [`step`](Self::step) would accept this input.
@@ -293,12 +294,29 @@ impl Simulation {
     ///
     /// A match asks for every frame's standing, so a panic there counts as this frame's crash too.
     pub fn guess(&self, inputs: &[Option<PackedInput>]) -> Result<Self, InputError> {
+        Ok(self.guess_with_standing(inputs)?.0)
+    }
+
+    /// As [`guess`](Self::guess), with that frame's standing.
+    pub fn guess_with_standing(
+        &self,
+        inputs: &[Option<PackedInput>],
+    ) -> Result<(Self, Standing), InputError> {
         let mut next = self.clone();
         next.play(inputs)?;
-        crash::contained(next.frame, inputs, || Ok(next.standing()))?;
+        let standing = crash::contained(next.frame, inputs, || Ok(next.standing()))?;
         let previous = Mutex::new(Some(self.clone()));
         next.hashing = Hashing::Deferred(Arc::new(Deferred { previous, hashes: OnceLock::new() }));
-        Ok(next)
+        Ok((next, standing))
+    }
+
+    /// [`predict`](Self::predict) for several frames, which decodes `recent` only once.
+    pub fn predict_each(
+        &self,
+        recent: &[PackedInput],
+        ahead: RangeInclusive<u32>,
+    ) -> Vec<PackedInput> {
+        self.game.predict(recent, ahead)
     }
 
     /// Runs [`Game::check_state`] on this frame; `None` if the game does not implement it.

@@ -13,6 +13,8 @@ pub struct Guesses {
     frames: VecDeque<Simulation>,
     /// The first frame that was guessed wrong, if `frames` still stem from that guess.
     wrong_from: Option<u32>,
+    /// The frame at which the guessed match finishes, if it does.
+    finish: Option<u32>,
     /// Whether the ledger has grown since `frames` were guessed.
     has_news: bool,
 }
@@ -52,7 +54,6 @@ impl Guesses {
         until: u32,
         ledger: &Ledger,
         (given, own_seats): Given,
-        is_over: impl Fn(&Simulation) -> bool,
     ) -> Result<Option<u32>, InputError> {
         let closed = ledger.newest();
         let mut changed = self.wrong_from.take();
@@ -62,21 +63,25 @@ impl Guesses {
         } else if std::mem::take(&mut self.has_news) {
             undone = std::mem::take(&mut self.frames);
         }
-        let mut recent = None;
-        loop {
+        let first = self.frames.back().unwrap_or(closed).frame() + 1;
+        if first > until || ledger.is_over() {
+            return Ok(changed);
+        }
+        let ahead = first - closed.frame()..=until - closed.frame();
+        let predict = |(seat, recent): (u8, Vec<PackedInput>)| match recent.is_empty() {
+            true => vec![closed.neutral_input(seat); ahead.clone().count()].into_iter(),
+            false => closed.predict_each(&recent, ahead.clone()).into_iter(),
+        };
+        let mut predictions: Vec<_> =
+            (0..=u8::MAX).zip(recent_inputs(ledger)).map(predict).collect();
+        for frame in first..=until {
             let before = self.frames.back().unwrap_or(closed);
-            let frame = before.frame() + 1;
-            if frame > until || is_over(before) {
-                return Ok(changed);
+            if !self.frames.is_empty() && self.finish == Some(before.frame()) {
+                break;
             }
-            let recent: &Vec<_> = recent.get_or_insert_with(|| recent_inputs(ledger));
-            let predict = |(seat, recent): (u8, &Vec<PackedInput>)| {
-                (!before.has_gone(seat)).then(|| match recent.is_empty() {
-                    true => before.neutral_input(seat),
-                    false => before.predict(recent, frame - closed.frame()),
-                })
-            };
-            let mut row: Row = (0..=u8::MAX).zip(recent).map(predict).collect();
+            let seats = (0..=u8::MAX).zip(&mut predictions);
+            let mut row: Row =
+                seats.map(|(seat, it)| it.next().filter(|_| !before.has_gone(seat))).collect();
             for (seat, input) in own_seats.iter().zip(given.get(&frame).into_iter().flatten()) {
                 row[usize::from(*seat)] = input.clone().filter(|_| !before.has_gone(*seat));
             }
@@ -85,11 +90,14 @@ impl Guesses {
                 other => {
                     changed = changed.or(other.map(|_| frame));
                     undone.clear();
-                    before.guess(&row)?
+                    let (next, standing) = before.guess_with_standing(&row)?;
+                    self.finish = standing.finished.then_some(frame);
+                    next
                 }
             };
             self.frames.push_back(next);
         }
+        Ok(changed)
     }
 }
 

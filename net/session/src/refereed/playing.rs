@@ -257,8 +257,8 @@ impl Refereed {
         let seats = self.own_seats().to_vec();
         let Play { guesses, given, cursor, shown, .. } = &mut self.play;
         let until = if seats.is_empty() || self.period.is_none() { 0 } else { *cursor };
-        let is_over = |state: &Simulation| self.config.is_over(state);
-        let changed = guesses.renew(until, &self.ledger, (given, &seats), is_over)?;
+        let until = until.min(self.config.frame_limit.unwrap_or(u32::MAX));
+        let changed = guesses.renew(until, &self.ledger, (given, &seats))?;
         if let Some(first) = changed.filter(|first| first <= shown) {
             self.stats.note_rollback((*shown - first + 1) as usize);
         }
