@@ -11,6 +11,8 @@ use serde_json::Value;
 
 /// The most characters that are shown of a name from a file.
 const NAME_LIMIT: usize = 32;
+/// The most seats that are listed one by one.
+pub const LISTED_SEATS: usize = 8;
 
 #[derive(Clone, Serialize)]
 pub struct Summary {
@@ -103,13 +105,30 @@ impl Scores {
 
     /// Such as `Host 7, Guest 3`; or `AI 1 (225), AI 2 (80)`, where a name would run into its score.
     pub fn line(&self) -> String {
-        let labels: Vec<_> = (0..self.names.len()).map(|seat| self.label(seat)).collect();
+        let (seats, scores) = (self.listed_seats(&[]), self.as_text());
+        let labels: Vec<_> = seats.iter().map(|seat| self.label(*seat)).collect();
         let has_numbers = labels.iter().any(|label| label.ends_with(char::is_numeric));
         let player = |(label, score)| match has_numbers {
             true => format!("{label} ({score})"),
             false => format!("{label} {score}"),
         };
-        labels.iter().zip(self.as_text()).map(player).collect::<Vec<_>>().join(", ")
+        let listed = labels.iter().zip(seats.iter().map(|seat| &scores[*seat])).map(player);
+        let rest = self.names.len() - seats.len();
+        listed.chain((rest > 0).then(|| format!("and {rest} more"))).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Every seat. Of a crowd, only the winner, the best scores and the `own` seats, best first.
+    pub fn listed_seats(&self, own: &[u8]) -> Vec<usize> {
+        let mut seats: Vec<usize> = (0..self.names.len().min(self.scores.len())).collect();
+        if seats.len() <= LISTED_SEATS {
+            return seats;
+        }
+        let merit = |seat: usize| (self.winner == Some(seat as u8), self.scores[seat].as_f64());
+        seats
+            .sort_by(|a, b| merit(*b).partial_cmp(&merit(*a)).unwrap_or(std::cmp::Ordering::Equal));
+        let rest = seats.split_off(LISTED_SEATS / 2 + 1);
+        seats.extend(rest.into_iter().filter(|seat| own.contains(&(*seat as u8))));
+        seats
     }
 
     pub fn verdict(&self) -> String {

@@ -5,11 +5,11 @@ use bitstep_net::{HostCommand, Lobby, Occupant, Person, Place};
 use super::action::{Action, SideCard};
 use super::buttons::back_to;
 use super::situation::{Situation, time_left};
+use crate::summary::LISTED_SEATS;
 use crate::ui::{Button, Card};
 use crate::view::{Color, KeyCode, theme};
 
-/// The most seats that the lobby lists one by one, and the most names in one of its lines.
-const LISTED_SEATS: usize = 8;
+/// The most names in one line.
 const LISTED_NAMES: usize = 6;
 /// How many people one page of the list has, in rows of three.
 const PEOPLE_A_PAGE: usize = 15;

@@ -38,7 +38,7 @@ pub fn card(
         card.text(report.ending.as_recorded().detail, theme::WARNING);
         add_evidence(&mut card, report);
     } else if let Some(result) = missed_end {
-        add_table(&mut card, &scores, Vec::new());
+        add_table(&mut card, &scores, &current.people, Vec::new());
         let what = if result.finished { "went on without you" } else { "was broken off" };
         card.text(
             format!("The match {what}. Your replay stops where you left it."),
@@ -52,7 +52,12 @@ pub fn card(
             card.text(review, theme::TEXT);
             card.buttons([Button::new("Look back", Action::Review)]);
         } else {
-            add_table(&mut card, &scores, view.map(|view| view.statistics()).unwrap_or_default());
+            add_table(
+                &mut card,
+                &scores,
+                &current.people,
+                view.map(|view| view.statistics()).unwrap_or_default(),
+            );
         }
         card.text(report.ending.as_recorded().detail, theme::WARNING);
         add_evidence(&mut card, report);
@@ -63,10 +68,15 @@ pub fn card(
     }
     if let Some(lobby) = situation.live_lobby() {
         people::add_wins(&mut card, lobby);
-        for occupant in lobby.seats.iter().flatten() {
-            if occupant.is_ready && !occupant.is_local && !occupant.is_stand_in {
-                card.text(format!("{} is ready.", occupant.name), theme::GOOD);
-            }
+        let ready = lobby
+            .seats
+            .iter()
+            .flatten()
+            .filter(|it| it.is_ready && !it.is_local && !it.is_stand_in);
+        let names: Vec<_> = ready.map(|occupant| occupant.name.clone()).collect();
+        if !names.is_empty() {
+            let verb = if names.len() == 1 { "is" } else { "are" };
+            card.text(format!("{} {verb} ready.", people::some_of(&names, 3)), theme::GOOD);
         }
     }
     card.buttons(onward_buttons(situation));
@@ -101,7 +111,7 @@ fn add_evidence(card: &mut Card<Action>, report: &Report) {
     );
 }
 
-/// Says that all machines agreed. That holds because a frame is final only once their checksums match.
+/// Says that all machines agreed. That holds because a machine whose checksum differs is out, or is named in a warning.
 fn add_proof(card: &mut Card<Action>, situation: &Situation, report: &Report) {
     let driver = &situation.running.driver;
     let Some(plan) = driver.plan() else { return };
@@ -157,19 +167,26 @@ fn add_replay_buttons(card: &mut Card<Action>, name: Option<&str>) {
 }
 
 /// Each seat's name, its score, and the view's statistics.
-fn add_table(card: &mut Card<Action>, scores: &Scores, statistics: Vec<(&str, Vec<String>)>) {
+fn add_table(
+    card: &mut Card<Action>,
+    scores: &Scores,
+    own: &[u8],
+    statistics: Vec<(&str, Vec<String>)>,
+) {
     let heading = |label: &str| std::iter::once((label.to_owned(), theme::QUIET));
-    let names = (0..).zip(&scores.names).map(|(seat, name)| (name.clone(), theme::seat(seat)));
+    let seats = scores.listed_seats(own);
+    let names = seats.iter().map(|&seat| (scores.names[seat].clone(), theme::seat(seat as u8)));
     let mut table: Vec<Vec<_>> = vec![heading("").chain(names).collect()];
     for (label, values) in [("Score", scores.as_text())].into_iter().chain(statistics) {
-        let values = values.into_iter().map(|value| (value, theme::TEXT));
+        let values =
+            seats.iter().filter_map(|&seat| Some((values.get(seat)?.clone(), theme::TEXT)));
         table.push(heading(label).chain(values).collect());
     }
     // A phone has room for few columns, so many seats get a row each.
-    if scores.names.len() > table.len() {
+    if seats.len() > table.len() {
         let column =
             |index: usize| table.iter().filter_map(|row| row.get(index).cloned()).collect();
-        table = (0..=scores.names.len()).map(column).collect();
+        table = (0..=seats.len()).map(column).collect();
     }
     for row in table {
         card.cells(row);
