@@ -54,6 +54,8 @@ pub struct Connection {
 pub struct Refereeing {
     /// The player whose machine refereed at the end; `None` among equals.
     pub referee: Option<String>,
+    /// Whether another machine than the host's has decided any of the frames.
+    pub referee_changed: bool,
     /// For each seat, in how many frames its input came too late. Among equals, none ever does.
     pub late_inputs: Vec<u32>,
 }
@@ -64,6 +66,10 @@ impl Refereeing {
         let mut late_inputs = session.map(|it| it.late_inputs().to_vec()).unwrap_or_default();
         late_inputs.resize(ended.names().len(), 0);
         let referee = session.and_then(|it| Some(ended.name_of(it.referee()?).to_owned()));
-        Self { referee, late_inputs }
+        Self {
+            referee,
+            referee_changed: session.is_some_and(|it| it.has_changed_referee()),
+            late_inputs,
+        }
     }
 }

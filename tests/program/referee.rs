@@ -88,7 +88,7 @@ fn a_browser_referees_and_shows_who_is_played_by_the_ai() {
     let [server, host, first, second] = [(); 4].map(|()| network.add_machine());
     let mut serving = server.start("serve");
     let mut browser =
-        Browser::open(&host, &format!("{}/?host=tanks&frames=900", serving.first("url")), DESKTOP);
+        Browser::open(&host, &format!("{}/?host&game=tanks&frames=900", serving.first("url")), DESKTOP);
     let invite = browser.read("/r/");
     let guests =
         [(&first, "Bob --seat ai"), (&second, "Cy --seat ai --seat ai --seat ai --seat ai")]

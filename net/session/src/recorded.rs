@@ -47,6 +47,8 @@ pub struct SessionNotes {
     /// The latest term that this machine has followed, led or voted in.
     #[serde(default)]
     pub(crate) term: Term,
+    #[serde(default)]
+    pub(crate) has_changed_referee: bool,
 }
 
 impl SessionNotes {

@@ -280,6 +280,11 @@ impl Session {
         self.refereed().map(Refereed::referee)
     }
 
+    /// Whether another peer than the first referee has decided any frame that this machine has.
+    pub fn has_changed_referee(&self) -> bool {
+        self.refereed().is_some_and(|it| it.has_changed_referee)
+    }
+
     /// The peers that are next in line to referee. Keep links to them, as to the referee.
     pub fn heirs(&self) -> Vec<u8> {
         self.refereed().map(Refereed::heirs).unwrap_or_default()

@@ -46,7 +46,8 @@ impl Refereed {
     }
 
     pub(super) fn is_plausible(&self, term: Term) -> bool {
-        term.referee < self.config.peers && term.round <= self.promised.round + ROUND_LEAP
+        term.referee < self.config.peers
+            && term.round <= self.promised.round.saturating_add(ROUND_LEAP)
     }
 
     /// The peer that this machine offers its vote to now. The last referee comes last.
@@ -142,11 +143,12 @@ impl Refereed {
     fn campaign(&mut self, round: u32) {
         let promised = |peer: u8| match self.member(peer).player.acknowledged_at {
             Some((_, Standing::Promised(round))) => {
-                Some(round.min(self.promised.round + ROUND_LEAP))
+                Some(round.min(self.promised.round.saturating_add(ROUND_LEAP)))
             }
             _ => None,
         };
-        let round = (0..self.config.peers).filter_map(promised).fold(round, u32::max) + 1;
+        let round =
+            (0..self.config.peers).filter_map(promised).fold(round, u32::max).saturating_add(1);
         let term = Term { round, referee: self.config.me, incarnation: self.config.incarnation };
         let attempts = if let Role::Campaigning(last) = &self.role { last.attempts + 1 } else { 0 };
         tracing::debug!(round, "claims a term");
@@ -158,6 +160,7 @@ impl Refereed {
             outbid: None,
             votes,
             source: None,
+            progress: (0, since),
         });
         for member in &mut self.members {
             member.is_distrusted = false;
@@ -212,7 +215,7 @@ impl Refereed {
     fn own_vote(&self, term: Term) -> Vote {
         Vote {
             term,
-            in_step_with: self.in_step_with,
+            in_step_with: self.in_step_with.filter(|_| self.remembers),
             settled: self.ledger.settled().frame(),
             newest: Report::of(self.ledger.newest()),
             has_recording: self.intake.catch_up.recording().is_some(),
@@ -224,7 +227,7 @@ impl Refereed {
         let may_vote = self.peers_and_drop_ins().any(|peer| peer == from);
         let Role::Campaigning(campaign) = &mut self.role else { return };
         if !is_trusted || !may_vote {
-        } else if vote.term == campaign.term {
+        } else if vote.term == campaign.term && vote.in_step_with < Some(vote.term) {
             campaign.votes.insert(from, vote);
         } else if vote.term > campaign.term && from < self.config.peers {
             campaign.outbid = campaign.outbid.max(Some(vote.term.round));
@@ -239,6 +242,13 @@ impl Refereed {
         {
             return self.campaign(round);
         }
+        let received = self.intake.catch_up.last_frame(self.ledger.newest()) + self.intake.verified;
+        let is_downloading = self.intake.catch_up.busy_sender(now).is_some();
+        if campaign.source.is_none() || is_downloading || campaign.progress.0 != received {
+            campaign.progress = (received, now);
+        } else if now > campaign.progress.1 + REFEREE_SILENCE {
+            return self.distrust_source();
+        }
         let members = &self.members;
         campaign
             .votes
@@ -248,6 +258,9 @@ impl Refereed {
             return;
         }
         votes.insert(me, self.own_vote(term));
+        if !self.drop_lone_claim(&mut votes) {
+            return;
+        }
         let Some(best) = self.best_voter(&votes) else { return };
         let newest = votes[&best].newest;
         if best != me && self.ledger.at(newest.frame).is_none_or(|ours| Report::of(ours) != newest)
@@ -258,12 +271,42 @@ impl Refereed {
             if let Role::Campaigning(campaign) = &mut self.role {
                 campaign.source = Some(best);
             }
+            self.has_changed_referee = true;
             return;
         }
         // The copied frames may have fewer voters, so the next update counts again.
         if !self.ledger.truncate(newest.frame) {
             self.take_office(term);
         }
+    }
+
+    /// The source does not send the frames that it voted with, so the votes are counted without it.
+    pub(super) fn distrust_source(&mut self) {
+        let Role::Campaigning(campaign) = &mut self.role else { return };
+        if let Some(source) = campaign.source.take() {
+            campaign.votes.remove(&source);
+            self.member_mut(source).is_distrusted = true;
+            self.change_source();
+        }
+    }
+
+    /// A neutral referee copies no frames on one voter's word. Returns `false` while that word may be
+    /// true, since the voter and those who have not voted are a majority.
+    fn drop_lone_claim(&self, votes: &mut BTreeMap<u8, Vote>) -> bool {
+        let rank = |vote: &Vote| (vote.in_step_with, vote.newest.frame);
+        let own = rank(&votes[&self.config.me]);
+        let ahead: Vec<u8> =
+            votes.iter().filter(|(_, it)| rank(it) > own).map(|it| *it.0).collect();
+        let (true, &[lone]) = (self.is_neutral() && self.remembers, &ahead[..]) else {
+            return true;
+        };
+        let may_agree =
+            |peer| peer == lone || votes.get(&peer).is_none_or(|it| it.in_step_with.is_none());
+        if votes[&lone].in_step_with > own.0 && self.share(may_agree) == Share::Majority {
+            return false;
+        }
+        votes.insert(lone, votes[&self.config.me]);
+        true
     }
 
     /// The voter whose frames include every settled one, if the votes are enough to know that.
@@ -309,6 +352,8 @@ impl Refereed {
         tracing::debug!(term.round, "takes over as the referee");
         let (now, base) = (self.now, self.ledger.newest().frame());
         (self.term, self.promised, self.in_step_with) = (term, term, Some(term));
+        self.remembers = true;
+        self.has_changed_referee |= self.config.me != 0;
         self.role = Role::Refereeing(Refereeing::successor(base, now));
         self.intake.catch_up.clear();
         self.intake.verified = base;

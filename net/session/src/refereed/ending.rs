@@ -7,6 +7,7 @@ use bitstep_core::{InputError, Simulation};
 use super::Refereed;
 use super::member::Exit;
 use super::packet::Over;
+use super::quorum::Share;
 use super::role::Role;
 use crate::dispute::Dispute;
 use crate::entry::Entry;
@@ -177,7 +178,17 @@ impl Refereed {
         match over {
             Over::Done { report, late_inputs } if is_peer => {
                 let newest = self.ledger.newest();
-                if Report::of(newest) == report && self.ledger.is_over() && self.ended.is_none() {
+                let is_ours =
+                    Report::of(newest) == report && self.ledger.is_over() && self.ended.is_none();
+                // To a referee this is one acknowledgement. A machine that has none takes any peer's word.
+                let player = &mut self.member_mut(from).player;
+                player.acknowledged =
+                    player.acknowledged.max(if is_ours { report.frame } else { 0 });
+                let has_end = |peer| {
+                    peer == self.config.me || self.member(peer).player.acknowledged >= report.frame
+                };
+                let is_believed = is_referee || (self.is_lost() && !self.is_neutral());
+                if is_ours && (is_believed || self.share(has_end) == Share::Majority) {
                     self.ledger.settle(report.frame);
                     if is_referee && late_inputs.len() == self.ledger.late_inputs.len() {
                         self.ledger.late_inputs = late_inputs;

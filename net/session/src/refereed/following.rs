@@ -32,7 +32,8 @@ pub struct Intake {
     pub catch_up: CatchUp,
     /// The entries that have come in the referee's rows, by frame.
     pub waiting: BTreeMap<u32, Entry>,
-    requested_at: Option<Duration>,
+    /// The peer that was last asked for frames, and when.
+    pub requested: Option<(u8, Duration)>,
     /// When frames from before a snapshot last came.
     pub earlier_at: Duration,
 }
@@ -43,7 +44,7 @@ impl Intake {
             verified: start.frame(),
             catch_up: CatchUp::new(start, wants_snapshot),
             waiting: BTreeMap::new(),
-            requested_at: None,
+            requested: None,
             earlier_at: Duration::ZERO,
         }
     }
@@ -82,6 +83,7 @@ impl Refereed {
             self.play.start_term(self.ledger.newest().frame());
         }
         self.promised = self.promised.max(term);
+        self.has_changed_referee |= term.referee != 0;
         self.role = Role::Following(Following::lost_at(self.now));
         for member in &mut self.members {
             // Only the referee's own findings count.
@@ -193,10 +195,9 @@ impl Refereed {
             self.intake.catch_up.clear();
             self.play.guesses = Guesses::default();
             self.play.cursor = verified;
-            // After a restart, only a referee that is not older than our last vote can vouch for our frames.
-            if self.term >= self.promised || self.in_step_with.is_some() {
-                self.in_step_with = Some(self.term);
-            }
+            self.in_step_with = Some(self.term);
+            // After a restart, only a referee that is not older than our last vote has all that we had.
+            self.remembers |= self.term >= self.promised;
             self.send_at_next_update();
         }
     }
@@ -281,13 +282,8 @@ impl Refereed {
     }
 
     fn on_unplayable(&mut self, failure: Unplayable) {
-        match (&mut self.role, failure) {
-            (Role::Campaigning(campaign), _) => {
-                if let Some(source) = campaign.source.take() {
-                    campaign.votes.remove(&source);
-                    self.member_mut(source).is_distrusted = true;
-                }
-            }
+        match (&self.role, failure) {
+            (Role::Campaigning(_), _) => self.distrust_source(),
             (_, Unplayable::OtherHash(ours)) => self.on_other_hash(*ours),
             (_, Unplayable::Crashed(error)) => {
                 self.play.guesses = Guesses::default();
@@ -300,7 +296,7 @@ impl Refereed {
 
     /// Asks the source for the frames that are missing, and anyone for those from before a snapshot.
     pub(super) fn request_if_due(&mut self) {
-        if self.intake.requested_at.is_some_and(|at| self.since(at) < REQUEST_GAP) {
+        if self.intake.requested.is_some_and(|(_, at)| self.since(at) < REQUEST_GAP) {
             return;
         }
         let wanted_until = match &self.role {
@@ -328,7 +324,7 @@ impl Refereed {
         if (request.want.is_some() || request.earlier.is_some())
             && let Some(peer) = self.source().or_else(|| self.any_keeper())
         {
-            self.intake.requested_at = Some(self.now);
+            self.intake.requested = Some((peer, self.now));
             self.send(peer, Body::Request(request));
         }
     }

@@ -65,9 +65,12 @@ pub struct Refereed {
     term: Term,
     /// The latest term that this machine has followed, led or voted in. No older referee counts on it.
     promised: Term,
-    /// The latest term whose referee's frames this machine has caught up with. `None` after a restart,
-    /// which loses frames that it had acknowledged.
+    /// The latest term whose referee's frames this machine has caught up with. `None` after a restart.
     in_step_with: Option<Term>,
+    /// Whether this machine has every frame that it has acknowledged. A restart loses some.
+    remembers: bool,
+    /// Whether any of this machine's frames have come from another than the first referee.
+    pub has_changed_referee: bool,
     /// A term whose referee was left for not doing its work, and the frame that it stood at.
     idle_referee: Option<(Term, u32)>,
     /// Indexed by peer number.
@@ -115,6 +118,8 @@ impl Refereed {
             term: Term::default(),
             promised: Term::default(),
             in_step_with: is_from_the_start.then(Term::default),
+            remembers: is_from_the_start,
+            has_changed_referee: false,
             idle_referee: None,
             members: (0..=u8::MAX).map(member).collect(),
             intake: Intake::new(&start, config.starts_from_snapshot && !is_from_the_start),
@@ -188,6 +193,7 @@ impl Refereed {
         }
         if let Some(notes) = notes {
             (self.term, self.promised) = (notes.term, notes.term);
+            self.has_changed_referee = notes.has_changed_referee;
             self.notes = notes;
         }
         if !recorded.is_empty() {
@@ -205,7 +211,10 @@ impl Refereed {
             self.notes.set_changes(changes);
         }
         let has_term = std::mem::replace(&mut self.notes.term, self.promised) != self.promised;
-        (has_changes || has_term).then(|| self.notes.clone())
+        let has_changed = self.has_changed_referee;
+        let is_news =
+            std::mem::replace(&mut self.notes.has_changed_referee, has_changed) != has_changed;
+        (has_changes || has_term || is_news).then(|| self.notes.clone())
     }
 
     pub fn poll_packet(&mut self) -> Option<(u8, Vec<u8>)> {

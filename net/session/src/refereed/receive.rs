@@ -24,8 +24,8 @@ impl Refereed {
         {
             return Ok(());
         }
-        let is_source = self.source() == Some(from);
-        if !is_source && !self.member_mut(from).admit(bytes.len(), arrived) {
+        let is_referee = !self.is_lost() && self.source() == Some(from);
+        if !is_referee && !self.member_mut(from).admit(bytes.len(), arrived) {
             return Ok(());
         }
         let Packet { incarnation, body, .. } = packet::read(bytes)?;
@@ -65,8 +65,8 @@ impl Refereed {
                 }
             }
             Body::Earlier(chunk) => {
-                let may_give = self.peers_and_drop_ins().any(|peer| peer == from);
-                if may_give && self.ledger.archive.add_earlier(&chunk)? {
+                let was_asked = self.intake.requested.is_some_and(|(peer, _)| peer == from);
+                if was_asked && self.ledger.archive.add_earlier(&chunk)? {
                     self.intake.earlier_at = self.now;
                 }
             }
@@ -143,9 +143,11 @@ impl Refereed {
             .filter(|peer| *peer != self.config.me);
         let is_credible =
             !self.is_neutral() || self.config.peers <= 2 || others.any(is_vouched_for);
-        let is_looking = self.is_lost() || (self.source().is_none() && !self.is_refereeing());
         let is_own_referee = term.referee == self.referee();
-        term >= self.term && is_credible && (is_looking || is_own_referee || term == self.promised)
+        // After a restart, `self.term` may be that of an election which failed.
+        (term >= self.term || self.is_returning())
+            && is_credible
+            && (self.is_lost() || is_own_referee || term == self.promised)
     }
 
     fn on_inputs(

@@ -57,6 +57,8 @@ pub struct Campaign {
     pub votes: BTreeMap<u8, Vote>,
     /// The voter whose frames are being fetched.
     pub source: Option<u8>,
+    /// The last frame that has come from it, and when.
+    pub progress: (u32, Duration),
 }
 
 pub struct Refereeing {

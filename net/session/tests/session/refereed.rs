@@ -348,3 +348,48 @@ fn a_referee_that_closes_no_frames_is_replaced() {
     network.run_for(20_000);
     assert_eq!(network.peers[2].session.outcome(), Some(&Completed));
 }
+
+/// A packet of match 0 from incarnation 0, with this body.
+fn forged(body: &impl serde::Serialize) -> Vec<u8> {
+    bitstep_core::codec::compact(&([0_u8; 2], body))
+}
+
+#[test]
+fn a_voter_that_claims_frames_it_never_sends_does_not_hold_up_the_election() {
+    const VOTE: u8 = 9;
+    let mut network = crowd(5, 900, 1);
+    network.run_for(2000);
+    network.peers[0].is_alive = false;
+    network.peers[4].is_alive = false;
+    for _ in 0..3000 {
+        // For the first term of peer 1: in step with the first referee, and 9,000 frames on.
+        let vote = forged(&(VOTE, [1_u8, 1, 0], Some([0_u8; 3]), 0_u8, 9000_u32, [7_u8; 8], false));
+        network.peers[1].session.handle_packet(4, &vote, network.now).unwrap();
+        network.tick();
+    }
+    assert_eq!(network.peers[2].session.referee(), Some(1));
+    assert_eq!(finish(&mut network)[1..4], [Completed, Completed, Completed].map(Some));
+}
+
+#[test]
+fn a_player_cannot_lure_another_away_before_the_referees_first_rows() {
+    let mut network = cards(json!({}), &[1, 2], 1).refereed();
+    let rows = forged(&(0_u8, [1_u8, 1, 0], [0_u8, 0, 1, 0]));
+    network.peers[2].session.handle_packet(1, &rows, network.now).unwrap();
+    assert_eq!(finish(&mut network), [Completed, Completed, Completed].map(Some));
+    assert!(network.peers.iter().all(|peer| !peer.session.has_changed_referee()));
+}
+
+#[test]
+fn a_player_that_voted_in_a_failed_election_can_restart_and_play_on() {
+    let mut network = crowd(5, 1500, 1);
+    network.run_for(1000);
+    network.cuts.push((0, 2));
+    network.run_for(2500);
+    let claim = forged(&(8_u8, [1_u8, 1, 0]));
+    network.peers[2].session.handle_packet(1, &claim, network.now).unwrap();
+    network.tick();
+    network.cuts.clear();
+    network.restart_from_disk(2, 0);
+    assert!(finish(&mut network).iter().all(|it| *it == Some(Completed)));
+}
