@@ -35,6 +35,8 @@ pub struct Running {
     pub further_matches: u64,
     /// Whether such a match has been asked for, and has not ended.
     owes_match: bool,
+    /// The running match's referee and the seats that its AI plays, as last announced.
+    announced: Option<(u8, Vec<u8>)>,
     keeper: Keeper,
     /// Declared after the driver, which sends its goodbye through the server when dropped.
     server: Option<RoomServer>,
@@ -86,6 +88,7 @@ impl Running {
             came_to_watch: false,
             further_matches: 0,
             owes_match: false,
+            announced: None,
             keeper: Keeper::default(),
             server: None,
             own_failure: None,
@@ -140,6 +143,7 @@ impl Running {
         while let Some(event) = self.driver.poll_event() {
             self.handle(event);
         }
+        self.follow_referee();
         self.keeper.follow(&mut self.driver, self.came_to_watch);
         // An invite is of no use before the room is open.
         if self.driver.rules().is_some() {
@@ -251,6 +255,14 @@ impl Running {
             Event::Notes(frame, notes) => self.out.notes(frame, &notes),
             Event::Ended(report) => {
                 self.print_report(&report);
+                let silent = |it: &Session| it.silences().any(|(_, time)| time.as_secs() > 1);
+                if self.driver.session().is_some_and(|it| silent(it) && !it.is_closed())
+                    && report.ending.is_as_agreed()
+                {
+                    self.out.note(
+                        "A player is away, and can fetch the result until its rejoin time is up.",
+                    );
+                }
                 self.owes_match = self.further_matches > 0 && !self.driver.has_quit();
                 if self.owes_match {
                     self.further_matches -= 1;
@@ -279,6 +291,33 @@ impl Running {
             Event::Entered | Event::Started | Event::HandOver(_) => {}
             // `Event` is non-exhaustive. The lint above fails if a variant reaches this arm.
             _ => {}
+        }
+    }
+
+    /// Says when the referee changes, and when the AI takes over from a player or gives way again.
+    fn follow_referee(&mut self) {
+        let session = self.driver.session().filter(|it| self.is_playing() && !it.is_returning());
+        let now = session.and_then(|it| Some((it.referee()?, it.stand_ins().to_vec())));
+        let (Some((was_referee, was_away)), Some((referee, away)), Some(plan)) =
+            (std::mem::replace(&mut self.announced, now.clone()), now, self.driver.plan())
+        else {
+            return;
+        };
+        let (Some(current), new_referee) = (self.driver.current_match(), plan.name_of(referee))
+        else {
+            return;
+        };
+        for (seat, name) in (0..=u8::MAX).zip(&current.names).filter(|_| away != was_away) {
+            match (was_away.contains(&seat), away.contains(&seat)) {
+                (false, true) => self.out.note(&format!("{name} is away, and the AI plays.")),
+                (true, false) => self.out.note(&format!("The AI no longer plays for {name}.")),
+                _ => {}
+            }
+        }
+        if referee != was_referee {
+            let news = format!("{new_referee} is the referee now.");
+            self.out.note(&news);
+            self.show(Notice::Play(news));
         }
     }
 

@@ -8,7 +8,7 @@ use crate::browser::DESKTOP;
 use crate::rig::{Browser, HAS_STARTED, Machine, Need, Network, Page, Process, tests};
 
 tests! {
-    [Need::Unix] =>
+    [Need::Namespaces] =>
         a_frozen_guest_stalls_nobody_and_ends_with_the_same_replay,
         the_match_outlives_a_host_that_is_killed_with_its_server,
         a_neutral_host_plays_match_after_match_and_prints_each_result;
@@ -19,18 +19,18 @@ tests! {
 const FLAGS: &str = "--headless --record match.bsr";
 
 /// A host and two guests, two seconds into a match of tanks.
-fn three_under_way(flags: &str) -> ([Machine; 3], [Process; 3]) {
-    let machines = [(); 3].map(|()| Machine::here());
+fn three_under_way(flags: &str) -> (Network, [Machine; 3], [Process; 3]) {
+    let mut network = Network::new();
+    let machines = [(); 3].map(|()| network.add_machine());
     machines[0].write("three.toml", "format = '3x2'");
-    let hosting =
-        format!("host tanks --config three.toml --listen 127.0.0.1:0 --name Ann {FLAGS} {flags}");
+    let hosting = format!("host tanks --config three.toml --name Ann {FLAGS} {flags}");
     let mut host = machines[0].start(&hosting);
     let invite = host.first("invite");
     let [first, second] = [(1, "Bob"), (2, "Cy")].map(|(index, name)| {
         machines[index].start(&format!("join {invite} --name {name} {FLAGS}"))
     });
     machines[1].wait_for_frames("match.bsr", 120);
-    (machines, [host, first, second])
+    (network, machines, [host, first, second])
 }
 
 fn late_inputs(result: &Value) -> Vec<u64> {
@@ -38,7 +38,7 @@ fn late_inputs(result: &Value) -> Vec<u64> {
 }
 
 fn a_frozen_guest_stalls_nobody_and_ends_with_the_same_replay() {
-    let (machines, programs) = three_under_way("--frames 720");
+    let (_network, machines, programs) = three_under_way("--frames 720");
     programs[2].signal("STOP");
     // Among equals, the others would wait here for the frozen one.
     machines[1].wait_for_frames("match.bsr", 480);
@@ -53,7 +53,8 @@ fn a_frozen_guest_stalls_nobody_and_ends_with_the_same_replay() {
 }
 
 fn the_match_outlives_a_host_that_is_killed_with_its_server() {
-    let (machines, [host, first, second]) = three_under_way("--frames 720 --rejoin-time 5");
+    let (_network, machines, [host, first, second]) =
+        three_under_way("--frames 720 --rejoin-time 5");
     host.signal("KILL");
     for guest in [first, second] {
         let finished = guest.finish();
@@ -68,7 +69,7 @@ fn the_match_outlives_a_host_that_is_killed_with_its_server() {
 fn a_neutral_host_plays_match_after_match_and_prints_each_result() {
     let club = Machine::here();
     let mut host = club.start(
-        "host --headless --listen 127.0.0.1:0 --seat remote --seat remote --frames 90 --matches 2",
+        "host --headless --listen 127.0.0.1:0 --seat remote --seat remote --frames 90 --matches 2 --link relay",
     );
     let invite = host.first("invite");
     for number in 1..=2 {
@@ -87,8 +88,11 @@ fn a_browser_referees_and_shows_who_is_played_by_the_ai() {
     let mut network = Network::new();
     let [server, host, first, second] = [(); 4].map(|()| network.add_machine());
     let mut serving = server.start("serve");
-    let mut browser =
-        Browser::open(&host, &format!("{}/?host&game=tanks&frames=900", serving.first("url")), DESKTOP);
+    let mut browser = Browser::open(
+        &host,
+        &format!("{}/?host&game=tanks&frames=900", serving.first("url")),
+        DESKTOP,
+    );
     let invite = browser.read("/r/");
     let guests =
         [(&first, "Bob --seat ai"), (&second, "Cy --seat ai --seat ai --seat ai --seat ai")]

@@ -180,6 +180,6 @@ pub enum SessionError {
     )]
     RowTooLarge(usize),
     /// The match has open seats and no referee, or the game lacks one of them.
-    #[error("an open seat must be a seat of the game, in a match with a referee")]
+    #[error("an open seat needs a referee, and must be a seat of the game")]
     OpenSeats,
 }

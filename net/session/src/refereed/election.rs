@@ -350,7 +350,7 @@ impl Refereed {
 
     fn take_office(&mut self, term: Term) {
         tracing::debug!(term.round, "takes over as the referee");
-        let (now, base) = (self.now, self.ledger.newest().frame());
+        let (now, base, last_referee) = (self.now, self.ledger.newest().frame(), self.referee());
         (self.term, self.promised, self.in_step_with) = (term, term, Some(term));
         self.remembers = true;
         self.has_changed_referee |= self.config.me != 0;
@@ -358,12 +358,12 @@ impl Refereed {
         self.intake.catch_up.clear();
         self.intake.verified = base;
         self.play.start_term(base);
-        for member in &mut self.members {
+        for (peer, member) in (0..=u8::MAX).zip(&mut self.members) {
             if let Some(Exit::Resigned(cause, ..)) = member.exit {
                 member.exit = Some(Exit::Excused(cause));
             }
-            // The others had no reason to send to this machine until now.
-            if member.attendance.in_touch_at.is_none() {
+            // Between two players, neither has had reason to send to the other.
+            if ![peer, self.config.me].contains(&last_referee) {
                 member.expected_from = now;
             }
             member.dissent = None;

@@ -247,7 +247,7 @@ impl Refereed {
             member if member.has_ended => false,
             _ if !stays_for_all || !self.is_refereeing() => waited < LINGER,
             member if peer < self.config.peers && member.exit.is_none() => {
-                waited < self.config.rejoin_time.max(LINGER)
+                waited < LINGER || waited.max(member.silence(self.now)) < self.config.rejoin_time
             }
             member => member.is_heard_within(VISITOR_SILENCE, self.now) && waited < LONGEST_SERVING,
         };
