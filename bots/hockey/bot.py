@@ -1,11 +1,11 @@
-"""Air hockey: get behind the puck, and hit it at the goal. Print notes to sys.stderr."""
+"""Air hockey and doubles: get behind the puck, and hit it at the goal. Notes go to sys.stderr."""
 
 import json
 import sys
 
 start = json.loads(input())
 seat = start["seat"]
-home = -1 if seat == 0 else 1  # The sign of y at our own goal.
+home = -1 if seat % 2 == 0 else 1  # The sign of y at our own goal.
 print(json.dumps({"name": "Starter"}), flush=True)
 
 for line in sys.stdin:

@@ -13,6 +13,8 @@ public class Bot {
     public static void main(String[] arguments) throws IOException {
         var lines = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         JsonObject start = JsonParser.parseString(lines.readLine()).getAsJsonObject();
+        int seat = start.get("seat").getAsInt();
+        int pilots = start.get("seats").getAsInt() / 2;
         System.out.println("{\"name\": \"Java starter\"}"); // println flushes.
 
         for (String line = lines.readLine(); line != null; line = lines.readLine()) {
@@ -21,9 +23,11 @@ public class Bot {
                 continue;
             }
             var controls = new JsonArray();
+            int place = 0;
             for (JsonElement element : message.getAsJsonObject("state").getAsJsonArray("saucers")) {
                 JsonObject saucer = element.getAsJsonObject();
-                if (saucer.get("team").equals(start.get("seat"))) {
+                // A team's saucers are dealt to its pilots in turn.
+                if (saucer.get("team").getAsInt() == seat % 2 && place++ % pilots == seat / 2) {
                     controls.add(control(saucer, start.getAsJsonObject("config")));
                 }
             }

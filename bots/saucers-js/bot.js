@@ -17,7 +17,9 @@ readline.createInterface({ input: process.stdin }).on("line", (line) => {
     start = message;
     console.log(JSON.stringify({ name: "JavaScript starter" }));
   } else if (message.type === "frame") {
-    const own = message.state.saucers.filter((saucer) => saucer.team === start.seat);
+    // A team's saucers are dealt to its pilots in turn.
+    const team = message.state.saucers.filter((saucer) => saucer.team === start.seat % 2);
+    const own = team.filter((_, place) => (2 * place) % start.seats === start.seat - (start.seat % 2));
     console.log(JSON.stringify({ frame: message.frame, input: { saucers: own.map(control) } }));
   }
 });

@@ -15,7 +15,8 @@ fn main() -> std::process::ExitCode {
         pursuit_command::run,
     );
     program
-        .with_view(HockeyView::new)
+        .with_view(HockeyView::<2>::new)
+        .with_view(HockeyView::<4>::new)
         .with_view(SaucersView::new)
         .with_view(TanksView::new)
         .with_view(PursuitView::new)

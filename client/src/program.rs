@@ -105,6 +105,11 @@ impl Program {
         view.with_context(|| format!("{game} has no view; play it with --headless"))
     }
 
+    /// The most people at one window in any of the games. A guest does not know the game beforehand.
+    pub(crate) fn most_people(&self) -> usize {
+        self.views.iter().map(|(_, kind)| kind.most_people).max().unwrap_or(1)
+    }
+
     /// The rules of a game as someone typed it, or else of the first game.
     pub(crate) fn rules(&self, game: Option<&str>) -> Result<&Rules> {
         crate::game_name::find_rules(&self.games, game)

@@ -6,8 +6,8 @@ use bitstep_arena::Fault;
 use bitstep_core::{Reply, Simulation, SourceLine};
 use bitstep_net::{Hosting, Invite, OnlineError, RoomNews};
 use bitstep_runtime::{
-    Connection, Driver, Ending, Error, Event, Lineup, Options, Phase, Refereeing, Report, Warning,
-    WrongMode,
+    Connection, Driver, Ending, Error, Event, Lineup, Options, Phase, Refereeing, Report,
+    Resumable, Warning, WrongMode,
 };
 use bitstep_session::Session;
 use serde::Serialize;
@@ -37,6 +37,9 @@ pub struct Running {
     owes_match: bool,
     /// The running match's referee and the seats that its AI plays, as last announced.
     announced: Option<(u8, Vec<u8>)>,
+    /// Whether the running match was paused at the last update.
+    was_paused: bool,
+    typed_team: Option<String>,
     keeper: Keeper,
     /// Declared after the driver, which sends its goodbye through the server when dropped.
     server: Option<RoomServer>,
@@ -89,6 +92,8 @@ impl Running {
             further_matches: 0,
             owes_match: false,
             announced: None,
+            was_paused: false,
+            typed_team: None,
             keeper: Keeper::default(),
             server: None,
             own_failure: None,
@@ -100,12 +105,17 @@ impl Running {
     pub fn host(
         server: RoomServer,
         mut hosting: Hosting,
+        unfinished: Option<Resumable>,
         lineup: Lineup,
         options: Options,
         out: Output,
     ) -> Result<Self, Failure> {
         hosting.runs_server = server.own.is_some();
-        let driver = Driver::host(server.inner.clone(), hosting, lineup, options)?;
+        let url = server.inner.clone();
+        let driver = match unfinished {
+            Some(unfinished) => Driver::resume(url, unfinished, hosting, lineup, options)?,
+            None => Driver::host(url, hosting, lineup, options)?,
+        };
         if let Some(invite) = driver.invite() {
             server.set_room(invite);
         }
@@ -144,10 +154,31 @@ impl Running {
             self.handle(event);
         }
         self.follow_referee();
+        self.follow_pause();
         self.keeper.follow(&mut self.driver, self.came_to_watch);
         // An invite is of no use before the room is open.
         if self.driver.rules().is_some() {
             self.follow_address(now).expect("only a driver in a room has a server");
+        }
+    }
+
+    /// Asks for a team by a name that the user has typed, which is checked once the room is known.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn choose_team(&mut self, name: String) {
+        self.driver.choose_team(&name).expect("it is called for a guest");
+        self.typed_team = Some(name);
+    }
+
+    fn check_typed_team(&mut self) {
+        let (Some(typed), Some(lobby)) = (self.typed_team.take(), self.driver.lobby()) else {
+            return;
+        };
+        let names: Vec<_> = lobby.teams.iter().map(|team| team.name.as_str()).collect();
+        if !names.iter().any(|name| name.to_lowercase() == typed.trim().to_lowercase()) {
+            let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+            self.fail(
+                anyhow::anyhow!("this match has no team called `{typed}`; it has: {known}").into(),
+            );
         }
     }
 
@@ -287,8 +318,9 @@ impl Running {
                 self.show(Notice::Play(wording::warning_for_screen(&warning, names)));
             }
             Event::Warning(warning) => self.warn(warning.to_string()),
+            Event::Entered => self.check_typed_team(),
             // The screens read these from the driver.
-            Event::Entered | Event::Started | Event::HandOver(_) => {}
+            Event::Started | Event::HandOver(_) => {}
             // `Event` is non-exhaustive. The lint above fails if a variant reaches this arm.
             _ => {}
         }
@@ -318,6 +350,18 @@ impl Running {
             let news = format!("{new_referee} is the referee now.");
             self.out.note(&news);
             self.show(Notice::Play(news));
+        }
+    }
+
+    fn follow_pause(&mut self) {
+        let pause = self.driver.pause();
+        match (std::mem::replace(&mut self.was_paused, pause.is_some()), pause) {
+            (false, Some(pause)) if pause.by.is_some() => {
+                self.out.note(&format!("{} has paused the match.", pause.name))
+            }
+            (false, Some(_)) => self.out.note("The players are loading the match so far."),
+            (true, None) if self.is_playing() => self.out.note("The match goes on."),
+            _ => {}
         }
     }
 

@@ -2,12 +2,14 @@
 
 use std::io::Read;
 
-use bitstep_core::{Checksum, Fixed, Highlight, Setup, Simulation};
+use bitstep_core::{Checksum, Fixed, Highlight, Setup, Simulation, Team};
 use bitstep_net::MatchResult;
 use bitstep_replays::{Cause, Difference, Playback, Reason};
 use bitstep_runtime::{Ending, Report};
 use serde::Serialize;
 use serde_json::Value;
+
+use crate::wording::some_of;
 
 /// The most characters that are shown of a name from a file.
 const NAME_LIMIT: usize = 32;
@@ -28,7 +30,10 @@ pub struct Summary {
 #[derive(Clone, Serialize)]
 pub struct Scores {
     scores: Vec<Value>,
-    pub winner: Option<u8>,
+    winner: Option<u8>,
+    pub winners: Vec<u8>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub teams: Vec<Team>,
     pub finished: bool,
     pub names: Vec<String>,
 }
@@ -45,6 +50,8 @@ impl Summary {
             scores: Scores {
                 scores: standing.scores.iter().copied().map(score_json).collect(),
                 winner: standing.winner(),
+                winners: standing.winners(),
+                teams: last.teams().to_vec(),
                 finished: standing.finished,
                 names: (0..usize::from(last.seats())).map(name).collect(),
             },
@@ -56,6 +63,7 @@ impl Summary {
         let mut summary = Self::new(&report.setup, &report.names, &report.last);
         summary.scores.finished &= matches!(report.ending, Ending::Finished { .. });
         summary.scores.winner = report.winner;
+        summary.scores.winners.clone_from(&report.winners);
         summary
     }
 
@@ -65,6 +73,7 @@ impl Summary {
         if replay.ending().is_none_or(|ending| ending.reason == Reason::Desync) {
             summary.scores.finished = false;
             summary.scores.winner = None;
+            summary.scores.winners.clear();
         }
         summary
     }
@@ -83,6 +92,8 @@ impl Scores {
         Self {
             scores: result.scores.iter().copied().map(score_json).collect(),
             winner: result.winner,
+            winners: result.winners(),
+            teams: result.teams.clone(),
             finished: result.finished,
             names: result.names.clone(),
         }
@@ -105,6 +116,13 @@ impl Scores {
 
     /// Such as `Host 7, Guest 3`; or `AI 1 (225), AI 2 (80)`, where a name would run into its score.
     pub fn line(&self) -> String {
+        if !self.teams.is_empty() {
+            let side = |side: Side| match side.players.is_empty() {
+                true => format!("{} {}", side.name, side.score),
+                false => format!("{} {} ({})", side.name, side.score, side.players),
+            };
+            return some_of(&self.sides().into_iter().map(side).collect::<Vec<_>>(), LISTED_SEATS);
+        }
         let (seats, scores) = (self.listed_seats(&[]), self.as_text());
         let labels: Vec<_> = seats.iter().map(|seat| self.label(*seat)).collect();
         let has_numbers = labels.iter().any(|label| label.ends_with(char::is_numeric));
@@ -123,7 +141,8 @@ impl Scores {
         if seats.len() <= LISTED_SEATS {
             return seats;
         }
-        let merit = |seat: usize| (self.winner == Some(seat as u8), self.scores[seat].as_f64());
+        let merit =
+            |seat: usize| (self.winners.contains(&(seat as u8)), self.scores[seat].as_f64());
         seats
             .sort_by(|a, b| merit(*b).partial_cmp(&merit(*a)).unwrap_or(std::cmp::Ordering::Equal));
         let rest = seats.split_off(LISTED_SEATS / 2 + 1);
@@ -131,13 +150,52 @@ impl Scores {
         seats
     }
 
+    /// The teams, and then each seat that plays for itself.
+    pub fn sides(&self) -> Vec<Side> {
+        let scores = self.as_text();
+        let side = |(index, seats): (usize, Vec<u8>)| {
+            let seats = seats.into_iter().map(usize::from);
+            let score = |seat: &usize| self.scores[*seat].as_f64().unwrap_or_default();
+            let best = seats.clone().max_by(|a, b| score(a).total_cmp(&score(b)))?;
+            let names: Vec<_> = seats.map(|seat| self.names[seat].clone()).collect();
+            let (name, players) = match self.teams.get(index) {
+                Some(team) => (team.name.clone(), some_of(&names, 3)),
+                None => (self.label(best), String::new()),
+            };
+            Some(Side { name, players, score: scores[best].clone() })
+        };
+        Team::sides(&self.teams, self.scores.len())
+            .into_iter()
+            .enumerate()
+            .filter_map(side)
+            .collect()
+    }
+
+    /// Whether these seats have all won.
+    pub fn have_won(&self, seats: &[u8]) -> bool {
+        let has_won = |seat: &u8| self.winners.contains(seat) || self.winner == Some(*seat);
+        !seats.is_empty() && seats.iter().all(has_won)
+    }
+
     pub fn verdict(&self) -> String {
-        match (self.finished, self.winner) {
-            (true, Some(seat)) => format!("{} wins", self.label(seat.into())),
-            (true, None) => "A draw".to_owned(),
-            (false, _) => "Not finished".to_owned(),
+        let sides = Team::sides(&self.teams, self.scores.len()).into_iter().zip(self.sides());
+        let winners: Vec<_> = sides.filter(|it| self.have_won(&it.0)).map(|it| it.1.name).collect();
+        match &winners[..] {
+            _ if !self.finished => "Not finished".to_owned(),
+            [] => "A draw".to_owned(),
+            [only] => format!("{only} wins"),
+            [first, second] => format!("{first} and {second} win"),
+            _ => format!("{} win", some_of(&winners, 3)),
         }
     }
+}
+
+/// A team, or a seat that plays for itself.
+pub struct Side {
+    pub name: String,
+    /// A team's first few players.
+    pub players: String,
+    pub score: String,
 }
 
 /// Writes a whole score, such as a number of goals, as an integer.
@@ -152,9 +210,12 @@ pub fn short_names(names: &[String]) -> Vec<String> {
     crate::wording::names_for_screen(&short.collect::<Vec<_>>())
 }
 
-/// The name of a highlight's player, given the names at its frame.
-pub fn player_of(highlight: &Highlight, names: &[String]) -> Option<String> {
-    names.get(usize::from(highlight.seat?)).cloned()
+/// The name of a highlight's player or team, given the names at its frame.
+pub fn player_of(highlight: &Highlight, names: &[String], teams: &[Team]) -> Option<String> {
+    match highlight.team {
+        Some(team) => Some(teams.get(usize::from(team))?.name.clone()),
+        None => names.get(usize::from(highlight.seat?)).cloned(),
+    }
 }
 
 /// Such as `Goal: Host`.

@@ -39,6 +39,16 @@ pub fn warning_for_screen(warning: &Warning, names: &[String]) -> String {
     }
 }
 
+/// Such as "Ann, Bob and 3 more".
+pub fn some_of(names: &[String], most: usize) -> String {
+    match names.split_at_checked(most) {
+        Some((first, rest)) if !rest.is_empty() => {
+            format!("{} and {} more", first.join(", "), rest.len())
+        }
+        _ => names.join(", "),
+    }
+}
+
 /// Display names: an AI is named by its level, and seats with the same name get their number, from 1.
 pub fn names_for_screen(names: &[String]) -> Vec<String> {
     let for_screen = |(seat, name): (usize, &String)| {

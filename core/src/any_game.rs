@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use crate::codec::{self, DecodeError};
 use crate::json::{from_json, to_json, to_text};
-use crate::{ConfigError, Game, Highlight, InputError, Pace, PackedInput, Standing};
+use crate::{ConfigError, Game, Highlight, InputError, Pace, PackedInput, Standing, Team};
 
 /// The object-safe form of [`Game`], holding its state.
 pub trait AnyGame: Any + Send + Sync {
@@ -22,6 +22,7 @@ pub trait AnyGame: Any + Send + Sync {
     fn seats(&self) -> u8;
     fn pace(&self) -> Pace;
     fn standing(&self) -> Standing;
+    fn teams(&self) -> &[Team];
     fn highlights(&self) -> Vec<Highlight>;
     fn to_move(&self) -> Option<u8>;
     fn remark(&self) -> Option<String>;
@@ -39,9 +40,15 @@ pub trait AnyGame: Any + Send + Sync {
     fn describe_input(&self, input: &PackedInput) -> Result<Value, InputError>;
 }
 
+/// What is fixed for a match.
+pub struct Constants<G> {
+    pub game: G,
+    pub teams: Vec<Team>,
+}
+
 /// A game, its state, and the events of its last step. Snapshots share the game.
 pub struct Typed<G: Game> {
-    pub game: Arc<G>,
+    pub constants: Arc<Constants<G>>,
     pub state: G::State,
     pub events: Vec<G::Event>,
 }
@@ -49,7 +56,7 @@ pub struct Typed<G: Game> {
 impl<G: Game> Typed<G> {
     fn unpack(&self, input: &PackedInput) -> Result<G::Input, InputError> {
         let length = input.bytes().len();
-        let limit = self.game.input_limit();
+        let limit = self.constants.game.input_limit();
         if length > limit {
             return Err(InputError::TooLong(length, limit));
         }
@@ -60,7 +67,7 @@ impl<G: Game> Typed<G> {
 impl<G: Game> AnyGame for Typed<G> {
     fn copy(&self) -> Arc<dyn AnyGame> {
         Arc::new(Self {
-            game: Arc::clone(&self.game),
+            constants: Arc::clone(&self.constants),
             state: self.state.clone(),
             events: self.events.clone(),
         })
@@ -69,17 +76,17 @@ impl<G: Game> AnyGame for Typed<G> {
     fn with_state(&self, bytes: &[u8]) -> Result<Arc<dyn AnyGame>, ConfigError> {
         let state = codec::from_canonical(bytes)
             .map_err(|error| ConfigError::new("state", error.to_string()))?;
-        self.game.check_state(&state)?;
-        Ok(Arc::new(Self { game: Arc::clone(&self.game), state, events: Vec::new() }))
+        self.constants.game.check_state(&state)?;
+        Ok(Arc::new(Self { constants: Arc::clone(&self.constants), state, events: Vec::new() }))
     }
 
     fn check_state(&self) -> Result<(), ConfigError> {
-        self.game.check_state(&self.state)
+        self.constants.game.check_state(&self.state)
     }
 
     fn step(&mut self, inputs: &[Option<PackedInput>]) -> Result<(), InputError> {
-        if inputs.len() != usize::from(self.game.seats()) {
-            return Err(InputError::SeatCount(inputs.len(), self.game.seats()));
+        if inputs.len() != usize::from(self.constants.game.seats()) {
+            return Err(InputError::SeatCount(inputs.len(), self.constants.game.seats()));
         }
         let mut unpacked = SmallVec::<[Option<G::Input>; 8]>::new();
         for input in inputs {
@@ -89,47 +96,51 @@ impl<G: Game> AnyGame for Typed<G> {
             }
         }
         self.events.clear();
-        self.game.step(&mut self.state, &unpacked, &mut self.events);
+        self.constants.game.step(&mut self.state, &unpacked, &mut self.events);
         Ok(())
     }
 
     fn seats(&self) -> u8 {
-        self.game.seats()
+        self.constants.game.seats()
     }
 
     fn pace(&self) -> Pace {
-        self.game.pace()
+        self.constants.game.pace()
     }
 
     fn standing(&self) -> Standing {
-        self.game.standing(&self.state)
+        self.constants.game.standing(&self.state).shared_within(self.teams())
+    }
+
+    fn teams(&self) -> &[Team] {
+        &self.constants.teams
     }
 
     fn highlights(&self) -> Vec<Highlight> {
-        self.events.iter().filter_map(|event| self.game.highlight(event)).collect()
+        self.events.iter().filter_map(|event| self.constants.game.highlight(event)).collect()
     }
 
     fn to_move(&self) -> Option<u8> {
-        self.game.to_move(&self.state)
+        self.constants.game.to_move(&self.state)
     }
 
     fn remark(&self) -> Option<String> {
-        self.game.remark(&self.state)
+        self.constants.game.remark(&self.state)
     }
 
     fn input_limit(&self) -> usize {
-        self.game.input_limit()
+        self.constants.game.input_limit()
     }
 
     fn neutral(&self, seat: u8) -> PackedInput {
-        PackedInput::new(&self.game.neutral(seat))
+        PackedInput::new(&self.constants.game.neutral(seat))
     }
 
     fn predict(&self, recent: &[PackedInput], ahead: RangeInclusive<u32>) -> Vec<PackedInput> {
         let recent: Vec<_> = recent.iter().filter_map(|input| self.unpack(input).ok()).collect();
         let predict = |ahead| match recent.is_empty() {
             true => PackedInput::new(&G::Input::default()),
-            false => PackedInput::new(&self.game.predict(&recent, ahead)),
+            false => PackedInput::new(&self.constants.game.predict(&recent, ahead)),
         };
         ahead.map(predict).collect()
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{ConfigError, Fixed, Vec2};
+use crate::{ConfigError, Standing, Team, Vec2};
 
 /// A game's rules together with their config, which is fixed for a match and never hashed.
 ///
@@ -20,7 +20,6 @@ use crate::{ConfigError, Fixed, Vec2};
 ///     ConfigError, Fixed, Game, Pace, PackedInput, Rng, Rules, Standing, check_range,
 /// };
 /// use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 ///
 /// struct TugOfWar {
 ///     goal: Fixed,
@@ -160,6 +159,14 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// The scores, and whether the match is over.
     fn standing(&self, state: &Self::State) -> Standing;
 
+    /// The seats that play together. A seat in no team plays for itself, as all do by default.
+    ///
+    /// A team takes the place of its best seat in [`standing`](Self::standing), so it forfeits only
+    /// when all its seats have. Results, rooms, tournaments and rewards follow the teams.
+    fn teams(&self) -> Vec<Team> {
+        Vec::new()
+    }
+
     /// The seat whose turn it is; the other seats get the neutral input. With `None`, every seat is
     /// asked for an input.
     fn to_move(&self, _state: &Self::State) -> Option<u8> {
@@ -273,12 +280,19 @@ pub struct Highlight {
     pub label: &'static str,
     /// The seat that the highlight belongs to, if any.
     pub seat: Option<u8>,
+    /// The index of the [team](Game::teams) that it belongs to, if it is no single seat's.
+    pub team: Option<u8>,
 }
 
 impl Highlight {
     /// Creates a highlight for a seat, or for no seat with `None`.
     pub fn new(label: &'static str, seat: impl Into<Option<u8>>) -> Self {
-        Self { label, seat: seat.into() }
+        Self { label, seat: seat.into(), team: None }
+    }
+
+    /// Creates a highlight for the team with this index.
+    pub fn of_team(label: &'static str, team: u8) -> Self {
+        Self { label, seat: None, team: Some(team) }
     }
 }
 
@@ -304,51 +318,5 @@ impl Pace {
             Self::Every(period) => Some(period),
             Self::Turns => None,
         }
-    }
-}
-
-/// The scores and ranking of a match.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Standing {
-    /// Each seat's score.
-    pub scores: Vec<Fixed>,
-    /// Each seat's place: the number of seats ahead of it. Tied seats share a place.
-    pub places: Vec<u8>,
-    /// Whether the match is over.
-    pub finished: bool,
-}
-
-impl Standing {
-    /// Ranks the seats by score. Seats that have `forfeited` rank last.
-    pub fn by_score(scores: Vec<Fixed>, forfeited: &[bool], finished: bool) -> Self {
-        // `None` is less than any score.
-        let merit = |seat: usize| match forfeited.get(seat) {
-            Some(true) => None,
-            _ => Some(scores[seat]),
-        };
-        let mut merits: SmallVec<[_; 8]> = (0..scores.len()).map(merit).collect();
-        merits.sort_unstable();
-        let ahead = |seat| merits.len() - merits.partition_point(|other| *other <= merit(seat));
-        let places = (0..scores.len()).map(|seat| ahead(seat) as u8).collect();
-        Self { scores, places, finished }
-    }
-
-    /// A seat's score minus the mean score of the other seats.
-    pub fn lead(&self, seat: u8) -> Fixed {
-        let own = self.scores.get(usize::from(seat)).copied().unwrap_or_default();
-        let others = self.scores.iter().sum::<Fixed>() - own;
-        own - others / (self.scores.len() as i32 - 1).max(1)
-    }
-
-    /// The seat that is alone in first place, once the game is over.
-    pub fn winner(&self) -> Option<u8> {
-        if !self.finished {
-            return None;
-        }
-        let mut leaders = (0..=u8::MAX).zip(&self.places).filter(|(_, place)| **place == 0);
-        let (seat, _) = leaders.next()?;
-        let is_tied = leaders.next().is_some();
-        if is_tied { None } else { Some(seat) }
     }
 }

@@ -21,9 +21,10 @@ pub trait Learnable: Game {
 
     /// How well the seat has done so far. A step's reward is the change in this value.
     ///
-    /// Defaults to the seat's score minus the mean score of the other seats.
+    /// Defaults to the seat's score minus the mean score of the other seats. A [team](Game::teams)
+    /// counts as one seat, with the best of its scores, so teammates get the same reward.
     fn merit(&self, state: &Self::State, seat: u8) -> Fixed {
-        self.standing(state).lead(seat)
+        self.standing(state).lead_of_side(&self.teams(), seat)
     }
 
     /// Whether the match is over. Called every frame, so a game with a very fast step should

@@ -40,7 +40,9 @@ mod rng;
 mod rules;
 mod shared;
 mod simulation;
+mod standing;
 mod sync_test;
+mod team;
 #[doc(hidden)]
 pub mod text;
 #[doc(hidden)]
@@ -55,7 +57,7 @@ pub use crash::{Crash, SourceLine};
 pub use diff::{FieldDiff, diff_fields};
 #[doc(hidden)]
 pub use diff::{diff_state_texts, first_diffs_of_state_texts, leaf_fields};
-pub use game::{Controller, Game, Highlight, Intent, Pace, Standing};
+pub use game::{Controller, Game, Highlight, Intent, Pace};
 pub use input::{InputError, PackedInput, Row};
 pub use learning::{ActionSpace, Learnable, Observation};
 pub use math::{Angle, Fixed, Quantised, Vec2};
@@ -69,5 +71,7 @@ pub use shared::Shared;
 #[doc(hidden)]
 pub use simulation::SavedFrame;
 pub use simulation::Simulation;
+pub use standing::Standing;
 #[doc(hidden)]
 pub use sync_test::{SyncError, SyncTest};
+pub use team::Team;

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::json::{check_keys, from_json, to_json};
 use crate::player::ControllerPlayer;
-use crate::{Checksum, ConfigError, Controller, Game, Player, Simulation, codec};
+use crate::{Checksum, ConfigError, Controller, Game, Player, Simulation, Team, codec};
 
 /// Everything that determines a match, apart from its inputs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -246,6 +246,7 @@ fn start<G: Game>(setup: &Setup) -> Result<Simulation, ConfigError> {
         let problem = format!("{} picks for {} seats", setup.picks.len(), game.seats());
         return Err(ConfigError::new("picks", problem));
     }
+    Team::check(&game.teams(), setup.picks.len())?;
     let mut picks: Vec<G::Pick> = Vec::new();
     for pick in &setup.picks {
         picks.push(from_json(pick, "picks")?);

@@ -9,12 +9,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use smallvec::SmallVec;
 
-use crate::any_game::{AnyGame, Typed};
+use crate::any_game::{AnyGame, Constants, Typed};
 use crate::codec::DecodeError;
 use crate::hashes::Hashes;
 use crate::{
     Checksum, ConfigError, Game, Highlight, InputError, Note, Pace, PackedInput, Reply, Standing,
-    crash,
+    Team, crash,
 };
 
 /// A match of any game at one frame. A clone is a snapshot.
@@ -49,7 +49,8 @@ struct Deferred {
 impl Simulation {
     /// The match at frame 0, in `state`.
     pub fn new<G: Game>(game: G, state: G::State) -> Self {
-        let game = Arc::new(Typed { game: Arc::new(game), state, events: Vec::new() });
+        let constants = Arc::new(Constants { teams: game.teams(), game });
+        let game = Arc::new(Typed { constants, state, events: Vec::new() });
         let hashing = Hashing::Done(Hashes::of_start(&*game));
         Self::at(0, game, SmallVec::new(), hashing)
     }
@@ -133,7 +134,7 @@ impl Simulation {
 
     /// The game and its state, if the game is a `G`.
     pub fn typed<G: Game>(&self) -> Option<(&G, &G::State)> {
-        self.downcast().map(|typed: &Typed<G>| (&*typed.game, &typed.state))
+        self.downcast().map(|typed: &Typed<G>| (&typed.constants.game, &typed.state))
     }
 
     /// The events of the last step; empty if the game is not a `G`.
@@ -168,7 +169,12 @@ impl Simulation {
         self.game.pace()
     }
 
-    /// [`Game::standing`].
+    /// [`Game::teams`].
+    pub fn teams(&self) -> &[Team] {
+        self.game.teams()
+    }
+
+    /// [`Game::standing`], in which teammates share a place.
     pub fn standing(&self) -> Standing {
         self.game.standing()
     }

@@ -19,4 +19,5 @@
 pub mod hockey;
 pub mod pursuit;
 pub mod saucers;
+mod sides;
 pub mod tanks;

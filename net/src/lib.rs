@@ -19,8 +19,8 @@ pub use bitstep_server::{Server, ServerOptions, TrustedProxy, TurnServers, WebCl
 pub use error::OnlineError;
 pub use link::{LinkChoice, LinkKind, LinkOptions};
 pub use lobby::{
-    HostCommand, Hosting, Lobby, MatchResult, Occupant, Person, Place, Plan, RefereeChoice,
-    RoomNews,
+    HostCommand, Hosting, Lobby, MatchResult, Occupant, Pause, Person, Place, Plan, RefereeChoice,
+    Resumed, RoomNews,
 };
 pub use online::{Awaited, Exit, Status};
 

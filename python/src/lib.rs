@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 fn _games(module: &Bound<PyModule>) -> PyResult<()> {
     let games = bitstep_catalogue::games();
     add_game::<hockey::Hockey>(module, games.clone())?;
+    add_game::<hockey::Doubles>(module, games.clone())?;
     add_game::<saucers::Saucers>(module, games.clone())?;
     add_game::<tanks::Tanks>(module, games.clone())?;
     add_game::<pursuit::Pursuit>(module, games)

@@ -9,6 +9,7 @@ ROOT = Path(__file__).parents[2]
 # Short matches. Tanks get teams, and saucers uneven ones.
 CONFIGS = {
     "hockey": {"max_frames": 700},
+    "doubles": {"max_frames": 400},
     "saucers": {
         "fuel": 1,
         "saucers": [

@@ -24,6 +24,31 @@ def test_a_hockey_seat_sees_from_its_own_goal_and_a_goal_is_one_point():
         assert_allclose(own[4:6], [-1.038 / 4, -1.948 / 4], atol=5e-4)
 
 
+def test_partners_in_doubles_share_a_reward_and_each_sees_its_own_mallet_first():
+    shot = {"position": [0.18, 0.5], "velocity": [0, 2]}
+    env = bitstep.parallel_env("doubles", {"puck": shot, "goals_to_win": 1})
+    seen, _ = env.reset(seed=1)
+    assert_array_equal(seen["seat_2"][4:8], seen["seat_0"][12:16])
+    assert_array_equal(seen["seat_3"][4:20], seen["seat_2"][4:20])
+
+    while env.agents:
+        _, rewards, _, _, infos = env.step(dict.fromkeys(env.agents, (0.9, 0)))
+    assert rewards == {"seat_0": 1, "seat_1": -1, "seat_2": 1, "seat_3": -1}
+    assert (infos["seat_1"]["winners"], infos["seat_1"]["winner"]) == ([0, 2], -1)
+
+
+def test_a_crew_shares_its_reward_and_each_pilot_flies_its_own_saucers():
+    env = bitstep.parallel_env("saucers", {"pilots": 2, "team_size": 2, "fuel": 0.5})
+    env.reset(seed=1)
+    totals = dict.fromkeys(env.agents, 0.0)
+    while env.agents:
+        actions = {agent: (1 if agent == "seat_2" else -1, 0) for agent in env.agents}
+        _, rewards, _, _, infos = env.step(actions)
+        totals = {agent: totals[agent] + rewards[agent] for agent in totals}
+    assert totals["seat_0"] == totals["seat_2"] == -totals["seat_1"] > 0
+    assert infos["seat_0"]["winners"] == [0, 2]
+
+
 def test_saucer_teams_that_act_alike_see_alike():
     env = bitstep.parallel_env("saucers", {"team_size": 1})
     start, _ = env.reset(seed=1)

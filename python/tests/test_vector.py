@@ -85,6 +85,7 @@ def test_unseeded_envs_differ():
 
 OPPONENTS = {
     "hockey": ["easy", "classic", "hard", "expert"],
+    "doubles": ["easy", "medium", "hard", "expert"],
     "saucers": ["cruise", "formation", "expert"],
     "tanks": ["easy", "basic", "expert"],
     "pursuit": ["zones", "exact"],

@@ -31,6 +31,8 @@ pub enum Ending {
     Quit,
     /// The host ended its warm-up, to start afresh.
     CalledOff,
+    /// The host stopped the match during a pause, to [resume](crate::Driver::resume) it on another day.
+    Adjourned,
     /// Too few peers were reachable to play on.
     #[non_exhaustive]
     Lost {
@@ -117,6 +119,9 @@ impl Ending {
             Self::FrameLimit { departures } => (Reason::FrameLimit, in_words(departures)),
             Self::Quit => (Reason::Quit, String::new()),
             Self::CalledOff => (Reason::Quit, "The host ended the warm-up.".to_owned()),
+            Self::Adjourned => {
+                (Reason::Quit, "The host stopped the match, to resume it later.".to_owned())
+            }
             Self::Lost { departures } if departures.is_empty() => {
                 (Reason::BrokenOff, "The connection was lost.".to_owned())
             }
@@ -188,6 +193,7 @@ impl Ending {
             Some(Outcome::Completed) => {
                 Self::completed(ended.settled().standing().finished, departures)
             }
+            Some(Outcome::Quit | Outcome::Lost) if ended.plan().is_adjourned => Self::Adjourned,
             Some(Outcome::Quit) => Self::Quit,
             Some(Outcome::CalledOff) => Self::CalledOff,
             Some(Outcome::Desync { peer, frame, .. }) => {

@@ -63,6 +63,7 @@ mod recording;
 mod repeats;
 mod replay_player;
 mod report;
+mod resumable;
 mod saved_seat;
 mod source;
 mod state;
@@ -90,6 +91,7 @@ pub use options::{Options, StartBot};
 pub use presenter::{Cue, Picture, Presenter};
 pub use replay_player::ReplayPlayer;
 pub use report::{Connection, Refereeing, Report};
+pub use resumable::{Resumable, ResumeError};
 pub use saved_seat::unfinished_replay;
 #[doc(hidden)]
 pub use saved_seat::{note_for, notes_left_behind};

@@ -205,6 +205,12 @@ impl Lineup {
         self.seats = vec![if self.has_screen() { Seat::Human } else { Seat::Ai(None) }];
     }
 
+    /// Makes the lineup this many people, and at least one.
+    pub(crate) fn seat_people(&mut self, people: usize) {
+        self.reduce_to_player();
+        self.seats.resize(people.max(1), self.seats[0].clone());
+    }
+
     pub(crate) fn has_screen(&self) -> bool {
         self.preferences.most_people > 0
     }

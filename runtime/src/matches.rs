@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bitstep_arena::Seat;
 use bitstep_core::{Intent, Setup, Simulation};
+use bitstep_net::MatchResult;
 
 use crate::ending::Ending;
 use crate::lineup::Lineup;
@@ -104,17 +105,25 @@ impl Match {
     pub(crate) fn end(
         &mut self,
         ending: Ending,
-        winner: Option<u8>,
+        result: Option<MatchResult>,
         connection: Option<Connection>,
         refereeing: Refereeing,
         replay: Option<String>,
     ) -> &Report {
         let last = self.settled().clone();
         self.players.finish(&last);
+        let (winner, winners) = match (&ending, result) {
+            (Ending::Finished { .. }, Some(result)) => (result.winner, result.winners()),
+            (Ending::Finished { .. }, None) => {
+                (last.standing().winner(), last.standing().winners())
+            }
+            _ => (None, Vec::new()),
+        };
         self.report.insert(Report {
             setup: self.setup.clone(),
             names: self.names.clone(),
-            winner: winner.filter(|_| matches!(ending, Ending::Finished { .. })),
+            winner,
+            winners,
             ending,
             last,
             connection,

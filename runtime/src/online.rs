@@ -15,6 +15,7 @@ use crate::match_start::MatchStart;
 use crate::options::Options;
 use crate::players::Choice;
 use crate::report::Connection;
+use crate::resumable::Resumable;
 use crate::saved_seat::{SavedSeat, Slot};
 
 /// A room's client, with what is saved for a return to the room.
@@ -79,7 +80,16 @@ impl OnlineSource {
         Ok(source)
     }
 
+    pub fn resume(&mut self, unfinished: Resumable) {
+        self.saved.resumed = Some(unfinished.name);
+        self.online.resume(Some(unfinished.frames));
+    }
+
     fn recall_recording(&mut self, options: &mut Options) {
+        let read = |name: &String| {
+            Resumable::open(name, &options.replays.as_mut()?.read(name)?, &options.games).ok()
+        };
+        self.online.resume(self.saved.resumed.as_ref().and_then(read).map(|it| it.frames));
         let Some(store) = &mut options.replays else { return };
         for bytes in self.recording().iter().filter_map(|name| store.read(name)) {
             if let Some(file) = skim(&bytes, &options.games) {
@@ -241,6 +251,7 @@ fn new_seat(token: RejoinToken, lineup: &Lineup) -> SavedSeat {
         seats,
         recording: None,
         last_replay: None,
+        resumed: None,
         note: Value::Null,
         parts: Vec::new(),
     }

@@ -20,6 +20,8 @@ pub struct Report {
     pub ending: Ending,
     /// The seat that won. In a room it is the best of the seats that stayed, whatever the game's scores.
     pub winner: Option<u8>,
+    /// The seats in first place, by the same rule; none after a draw between all.
+    pub winners: Vec<u8>,
     /// The match's last final frame.
     pub last: Simulation,
     /// The network statistics; `None` for a local match.

@@ -25,6 +25,9 @@ pub struct SavedSeat {
     /// The replay of the latest match, even if it has ended.
     #[serde(default)]
     pub last_replay: Option<String>,
+    /// The replay of the match that a host resumes.
+    #[serde(default)]
+    pub resumed: Option<String>,
     /// The front end's note.
     #[serde(default)]
     pub note: Value,

@@ -48,7 +48,8 @@ fn play(machine: &Machine, mode: &str, flags: &str) -> Finished {
 fn each_starter_beats_idle_from_every_seat_and_passes_the_check() {
     let machine = with_bots();
     for rules in bitstep_catalogue::games().newest() {
-        let (game, bot) = (rules.name(), format!("cmd:python3 bots/{}/bot.py", rules.name()));
+        let game = rules.name();
+        let bot = format!("cmd:python3 bots/{}/bot.py", game.replace("doubles", "hockey"));
         let words =
             ["tournament", game, "--seat", "idle", "--seat", &bot, "--out", game, "--games", "4"];
         let best = &machine.start_with(words).finish().result(0)["standings"][0];

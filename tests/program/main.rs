@@ -41,6 +41,7 @@ mod saucers;
 mod server_limits;
 mod site;
 mod tanks;
+mod teams;
 mod tournaments;
 mod tunnel;
 mod two_tabs;
@@ -87,6 +88,7 @@ fn main() -> std::process::ExitCode {
         server_limits::tests(),
         site::tests(),
         tanks::tests(),
+        teams::tests(),
         tournaments::tests(),
         tunnel::tests(),
         two_tabs::tests(),

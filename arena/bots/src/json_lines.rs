@@ -1,7 +1,7 @@
 //! The protocol of `cmd:` seats, as specified in `docs/bots.md`.
 
 use bitstep_core::text::printable;
-use bitstep_core::{Checksum, InputError, PackedInput, Setup, Simulation, codec};
+use bitstep_core::{Checksum, InputError, PackedInput, Setup, Simulation, Team, codec};
 use serde_json::{Map, Value, json};
 
 use crate::protocol::{Adapter, Heard, Problem, Protocol};
@@ -38,6 +38,10 @@ impl Protocol for JsonLines {
         Some(self.command.clone())
     }
 
+    fn note_teams(&mut self, teams: &[Team]) {
+        self.start["teams"] = json!(teams);
+    }
+
     fn greet(&mut self, out: &mut Vec<u8>) {
         send(&self.start, out);
     }
@@ -63,7 +67,11 @@ impl Protocol for JsonLines {
 
     fn finish(&mut self, last: &Simulation, out: &mut Vec<u8>) {
         let standing = last.standing();
-        send(&json!({"type": "end", "scores": standing.scores, "winner": standing.winner()}), out);
+        let (winner, winners) = (standing.winner(), standing.winners());
+        send(
+            &json!({"type": "end", "scores": standing.scores, "winner": winner, "winners": winners}),
+            out,
+        );
     }
 }
 

@@ -71,6 +71,10 @@ impl Bot {
         let mut protocol =
             options.protocol(kind, argument, setup, seat).map_err(io::Error::other)?;
         let mut transport = Transport::open(&*protocol, options, log)?;
+        let start = rules.start(setup).map_err(io::Error::other)?;
+        if !start.teams().is_empty() {
+            protocol.note_teams(start.teams());
+        }
         protocol.greet(&mut transport.unsent);
         Ok(Self {
             stopwatch: Stopwatch::start(transport.process_id()),

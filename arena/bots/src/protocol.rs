@@ -21,6 +21,9 @@ pub trait Protocol: Send {
         Limits::default()
     }
 
+    /// Takes the game's teams, if it has any, before the conversation opens.
+    fn note_teams(&mut self, _teams: &[bitstep_core::Team]) {}
+
     /// Opens the conversation.
     fn greet(&mut self, _out: &mut Vec<u8>) {}
 

@@ -39,7 +39,8 @@ impl Folder {
     ///
     /// If the plan is too small or too large, or the folder is in use, holds something else or
     /// cannot be written.
-    pub fn open(path: &Path, plan: Plan, games: &Registry) -> Result<Self> {
+    pub fn open(path: &Path, mut plan: Plan, games: &Registry) -> Result<Self> {
+        plan.find_teams(games)?;
         plan.check_size()?;
         fs::create_dir_all(path).map_err(at(path))?;
         let lock = lock(path)?;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bitstep_core::{Registry, Rules, Setup};
+use bitstep_core::{Registry, Rules, Setup, Team};
 use serde::{Deserialize, Serialize};
 
 use crate::entrants::{Broken, Entrant};
@@ -39,6 +39,9 @@ pub struct Plan {
     /// Overrides the default memory limit of a sandboxed bot.
     #[serde(default)]
     pub bot_memory_mib: Option<u32>,
+    /// The game's teams. An entrant plays all the seats of one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) teams: Vec<Team>,
 }
 
 impl Plan {
@@ -55,7 +58,23 @@ impl Plan {
             sprt: None,
             bots: Options::default(),
             bot_memory_mib: None,
+            teams: Vec::new(),
         }
+    }
+
+    /// Looks up the game's teams, on which [`table_size`](Self::table_size) depends. A folder does so itself.
+    ///
+    /// # Errors
+    ///
+    /// If the game is unknown, or refuses the setup.
+    pub fn find_teams(&mut self, games: &Registry) -> Result<()> {
+        self.teams = self.rules(games)?.start(&self.setup).map_err(refusal)?.teams().to_vec();
+        Ok(())
+    }
+
+    /// How many teams a match has, with each seat that is in none.
+    fn sides(&self) -> usize {
+        Team::sides(&self.teams, self.setup.picks.len()).len()
     }
 
     /// Checks that the plan can be played with these games.
@@ -79,6 +98,10 @@ impl Plan {
         if !(2..=u8::MAX.into()).contains(&self.setup.picks.len()) {
             return Err(refusal("a tournament needs a game of two seats or more"));
         }
+        Team::check(&self.teams, self.setup.picks.len()).map_err(refusal)?;
+        if self.sides() < 2 {
+            return Err(refusal("a tournament needs a game of two teams or more"));
+        }
         if self.sprt.is_some() && count != 2 {
             return Err(refusal(format!("the SPRT compares two entrants, and this has {count}")));
         }
@@ -96,9 +119,9 @@ impl Plan {
     }
 
     /// How many entrants meet in a match, which is also the number of matches in a full set. If the
-    /// game has more seats, each entrant takes several.
+    /// game has more seats or teams, each entrant takes several.
     pub fn table_size(&self) -> usize {
-        self.entrants.len().min(self.setup.picks.len())
+        self.entrants.len().min(self.sides())
     }
 
     /// The groups of entrants that meet. With two seats, that is every pair. With more, there are

@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use bitstep_core::Team;
+
 use crate::error::{TournamentError, refusal};
 use crate::plan::Plan;
 
@@ -50,7 +52,8 @@ impl FromStr for Shard {
 pub fn fixtures(plan: &Plan) -> Vec<Fixture> {
     let pairings = plan.pairings();
     let set_size = plan.table_size() as u32;
-    let seats = plan.setup.picks.len();
+    let seats = (0..=u8::MAX).take(plan.setup.picks.len());
+    let sides: Vec<u32> = seats.map(|seat| Team::side_of(&plan.teams, seat).into()).collect();
     let mut fixtures = Vec::new();
     for seed_index in 0..plan.games.div_ceil(set_size) {
         let seed = plan.setup.seed.wrapping_add(seed_index.into());
@@ -59,8 +62,8 @@ pub fn fixtures(plan: &Plan) -> Vec<Fixture> {
         let rotations = set_size.min(plan.games - seed_index * set_size);
         for (set, pairing) in (first_set..).zip(&pairings) {
             for rotation in 0..rotations {
-                let rotated = pairing.iter().copied().cycle().skip(rotation as usize);
-                let entrants = rotated.take(seats).collect();
+                let entrant = |side: &u32| pairing[((side + rotation) % set_size) as usize];
+                let entrants = sides.iter().map(entrant).collect();
                 let number = set * set_size + rotation + 1;
                 fixtures.push(Fixture { number, set, seed, entrants });
             }
@@ -109,6 +112,17 @@ pub(super) mod tests {
         let [fewer, more] = [3, 8].map(|games| fixtures(&plan(4, 2, games)));
         assert_eq!((fewer.len(), more.len()), (6 * 3, 6 * 8));
         assert!(fewer.iter().all(|fixture| more.contains(fixture)));
+    }
+
+    #[test]
+    fn an_entrant_plays_all_the_seats_of_a_team() {
+        let teams = vec![Team::new("Left", [0, 1]), Team::new("Right", [2, 3])];
+        let fixtures = fixtures(&Plan { teams, ..plan(3, 4, 2) });
+        let seatings: Vec<_> = fixtures.into_iter().map(|fixture| fixture.entrants).collect();
+        assert_eq!(
+            (seatings.len(), &seatings[..2]),
+            (6, &[vec![0, 0, 1, 1], vec![1, 1, 0, 0]][..])
+        );
     }
 
     #[test]

@@ -22,6 +22,12 @@ pub enum Order {
         frames: Option<u32>,
         server: ServerChoice,
     },
+    /// Asks where the friends are, with whom to resume the replay of this name.
+    AskHowToResume(String),
+    Resume {
+        name: String,
+        server: ServerChoice,
+    },
     /// As `Join`, but it asks first if another tab is in the room.
     Open(Joining),
     Join(Joining),

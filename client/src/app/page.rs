@@ -1,10 +1,10 @@
 //! The app's pages, and which page each `Order` opens.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use bitstep_arena::Seat;
 use bitstep_core::Setup;
 use bitstep_net::Hosting;
-use bitstep_runtime::{Driver, Lineup, LocalOptions, Preferences};
+use bitstep_runtime::{Driver, Lineup, LocalOptions, Preferences, Resumable};
 
 use super::menu::Menu;
 use super::order::{Joining, Order};
@@ -12,6 +12,8 @@ use super::play::MatchPage;
 use super::replays::Replays;
 use super::shared::Shared;
 use crate::failure::Failure;
+use crate::hosting::ServerChoice;
+use crate::program::Program;
 use crate::running::Running;
 use crate::{hosting, platform};
 
@@ -58,7 +60,24 @@ impl Page {
                 let mut hosting = Hosting::new(setup, lineup.guest_seats());
                 hosting.frame_limit = frames;
                 let server = hosting::server_for_menu(program, server)?;
-                Running::host(server, hosting, lineup, options, *out)?
+                Running::host(server, hosting, None, lineup, options, *out)?
+            }
+            Order::AskHowToResume(name)
+                if platform::IS_BROWSER && hosting::why_not_here().is_none() =>
+            {
+                return Self::open(Order::Resume { name, server: ServerChoice::Own }, shared);
+            }
+            Order::AskHowToResume(name) => {
+                return Ok(Self::Menu(Box::new(Menu::asking_how_to_resume(name))));
+            }
+            Order::Resume { name, server } => {
+                let unfinished = open_unfinished(&name, program)?;
+                let setup = unfinished.setup().clone();
+                let seats = unfinished.seats(&one_person.name, Seat::Human);
+                let lineup = Lineup::host(&seats, seats.len(), one_person)?;
+                let hosting = Hosting::new(setup, lineup.guest_seats());
+                let server = hosting::server_for_menu(program, server)?;
+                Running::host(server, hosting, Some(unfinished), lineup, options, *out)?
             }
             Order::Open(joining)
                 if platform::is_open_elsewhere(&joining.invite, joining.is_watching) =>
@@ -67,9 +86,11 @@ impl Page {
             }
             Order::Open(joining) | Order::Join(joining) => {
                 let Joining { invite, seats, is_watching } = joining;
+                let mut preferences = one_person;
+                preferences.most_people = program.most_people();
                 let lineup = match is_watching {
-                    true => Lineup::spectator(one_person),
-                    false => Lineup::guest(&seats, one_person)?,
+                    true => Lineup::spectator(preferences),
+                    false => Lineup::guest(&seats, preferences)?,
                 };
                 Running::join(program, invite, lineup, options, *out)?
             }
@@ -109,6 +130,12 @@ impl Page {
     pub fn as_match(&self) -> Option<&MatchPage> {
         if let Self::Match(page) = self { Some(page) } else { None }
     }
+}
+
+fn open_unfinished(name: &str, program: &Program) -> Result<Resumable> {
+    let open =
+        || anyhow::Ok(Resumable::open(name, &platform::read_replay(name, 0)?, &program.games)?);
+    open().context("cannot resume that match")
 }
 
 struct NewMatch {

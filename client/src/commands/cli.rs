@@ -89,6 +89,9 @@ pub struct NewMatch {
 pub struct Host {
     #[command(flatten)]
     pub game: NewMatch,
+    /// Play on from the last frame of this unfinished replay; --frames still counts from frame 0
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "config", "pick"])]
+    pub resume: Option<PathBuf>,
     /// Open the room on this server, instead of running one
     #[arg(long, value_name = "URL", conflicts_with_all = ["listen", "turn_servers"])]
     pub server: Option<ServerUrl>,
@@ -214,6 +217,9 @@ pub struct Join {
     /// Who plays here: human, ai, ai:NAME, idle or cmd:COMMAND; give it again for more seats
     #[arg(long = "seat", value_name = "SEAT")]
     pub seats: Vec<Seat>,
+    /// In a game of teams, the one to play in, if it has room
+    #[arg(long, value_name = "NAME", conflicts_with = "watch")]
+    pub team: Option<String>,
     /// Take no seat, and only watch
     #[arg(long, conflicts_with = "seats")]
     pub watch: bool,

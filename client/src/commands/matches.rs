@@ -1,6 +1,7 @@
 //! `play`, `host` and `join`: from flags to a running [`Driver`].
 
 use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
@@ -8,7 +9,7 @@ use bitstep_arena::Seat;
 use bitstep_core::{Pace, Setup};
 use bitstep_net::Hosting;
 use bitstep_runtime::{
-    Driver, Lineup, LocalOptions, Options, Preferences, ReplayFiles, unfinished_replay,
+    Driver, Lineup, LocalOptions, Options, Preferences, ReplayFiles, Resumable, unfinished_replay,
 };
 
 use super::cli::{Here, Host, Join, NewMatch, Play};
@@ -40,14 +41,28 @@ pub fn play(program: &Program, flags: Play, out: Output) -> Result<Status, Failu
 }
 
 pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failure> {
-    let (setup, preferences) = first_match(program, &flags.game, out)?;
     let here = &flags.game.here;
-    let lineup = Lineup::host(&flags.game.seats, setup.picks.len(), preferences)?;
+    let unfinished = flags
+        .resume
+        .as_deref()
+        .map(|path| open_unfinished(program, path, &flags.game))
+        .transpose()?;
+    let (setup, preferences) = match &unfinished {
+        Some(it) => (it.setup().clone(), preferences_for(program, it.setup(), here)?),
+        None => first_match(program, &flags.game, out)?,
+    };
+    let seats = match &unfinished {
+        Some(it) if flags.game.seats.is_empty() => {
+            it.seats(&preferences.name, if here.headless { Seat::Ai(None) } else { Seat::Human })
+        }
+        _ => flags.game.seats.clone(),
+    };
+    let lineup = Lineup::host(&seats, setup.picks.len(), preferences)?;
     let mut options = runtime_options(program, here, &lineup, None)?;
     options.start_bot = here.bots.starter(program, true, out);
     options.links = flags.links.options();
 
-    let rules = program.rules(flags.game.game.as_deref())?;
+    let rules = program.games.find(&setup.game, setup.rules).map_err(anyhow::Error::from)?;
     if flags.move_time.is_some() && rules.start(&setup)?.pace() != Pace::Turns {
         out.warning(&format!(
             "--move-time holds only in a game of turns, and {} is none",
@@ -81,10 +96,35 @@ pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failu
             own_server::start_for_room(program, &reach)?
         }
     };
-    let mut running = Running::host(server, hosting, lineup, options, out)?;
+    let mut running = Running::host(server, hosting, unfinished, lineup, options, out)?;
     running.further_matches =
         flags.matches.map_or(0, |count| count.checked_sub(1).unwrap_or(u64::MAX));
     run(program, running, here, out)
+}
+
+/// Reads the replay that `--resume` names, and checks it against the other flags.
+fn open_unfinished(program: &Program, path: &Path, flags: &NewMatch) -> Result<Resumable, Failure> {
+    let refusal = |cause: String| format!("cannot resume {}: {cause}", path.display());
+    let unreadable = |error: std::io::Error| anyhow!(refusal(error.to_string()));
+    let whole_path = path.canonicalize().map_err(unreadable)?;
+    let bytes = platform::read_replay(&whole_path.to_string_lossy(), 0).map_err(unreadable)?;
+    let unfinished = Resumable::open(&whole_path.to_string_lossy(), &bytes, &program.games)
+        .map_err(|error| anyhow!(refusal(error.to_string())))?;
+    let (game, last) = (&unfinished.setup().game, unfinished.last().frame());
+    let is_record = |record: &PathBuf| record.canonicalize().is_ok_and(|it| it == whole_path);
+    let problem = match (&flags.game, flags.frames) {
+        (Some(named), _) if program.rules(Some(named))?.name() != game => {
+            format!("it is a match of {game}, not of {named}")
+        }
+        (_, Some(limit)) if limit <= last => {
+            format!("it has {last} frames already, and --frames counts from frame 0")
+        }
+        _ if flags.here.record.as_ref().is_some_and(is_record) => {
+            "--record must name another file, so that a failure cannot lose this one".to_owned()
+        }
+        _ => return Ok(unfinished),
+    };
+    Err(anyhow!(refusal(problem)).into())
 }
 
 /// Says how to rejoin a recent room. After a crash, a host may rerun the same command while the guests
@@ -105,7 +145,7 @@ pub fn join(program: &Program, flags: Join, out: Output) -> Result<Status, Failu
         out.warning("the host's --seed, --config and --frames hold for everyone; yours are unused");
     }
     let here = &flags.here;
-    let preferences = preferences(here, 1);
+    let preferences = preferences(here, program.most_people());
     let (lineup, unfinished) = if flags.watch {
         // Looking for a replay briefly takes the seat's lock, which a spectator must leave to the player.
         (Lineup::spectator(preferences), None)
@@ -116,7 +156,10 @@ pub fn join(program: &Program, flags: Join, out: Output) -> Result<Status, Failu
     let mut options = runtime_options(program, here, &lineup, unfinished.as_deref())?;
     options.start_bot = here.bots.starter(program, true, out);
     options.links = flags.links.options();
-    let running = Running::join(program, flags.invite, lineup, options, out)?;
+    let mut running = Running::join(program, flags.invite, lineup, options, out)?;
+    if let Some(team) = flags.team {
+        running.choose_team(team);
+    }
     run(program, running, here, out)
 }
 
@@ -127,11 +170,16 @@ fn first_match(program: &Program, flags: &NewMatch, out: Output) -> Result<(Setu
     if let Some(remark) = rules.start(&setup)?.remark() {
         out.note(&remark);
     }
-    let most_people = match flags.here.headless {
+    let preferences = preferences_for(program, &setup, &flags.here)?;
+    Ok((setup, preferences))
+}
+
+fn preferences_for(program: &Program, setup: &Setup, here: &Here) -> Result<Preferences> {
+    let most_people = match here.headless {
         true => 0,
-        false => program.view(rules.name(), rules.version())?.most_people,
+        false => program.view(&setup.game, setup.rules)?.most_people,
     };
-    Ok((setup, preferences(&flags.here, most_people)))
+    Ok(preferences(here, most_people))
 }
 
 /// `most_people` is ignored in a headless match.

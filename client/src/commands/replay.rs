@@ -197,7 +197,7 @@ fn play(games: &Registry, path: &Path, purpose: Purpose) -> Result<Played, BadFi
         }
         let frame = replay.simulation();
         for highlight in frame.highlights().into_iter().take(HIGHLIGHT_LIMIT - highlights.len()) {
-            let player = player_of(&highlight, &replay.names());
+            let player = player_of(&highlight, &replay.names(), frame.teams());
             highlights.push((frame.frame(), highlight, player));
         }
         if let Some(test) = &mut test {

@@ -238,6 +238,7 @@ fn plan(program: &Program, flags: &Flags, path: &Path, out: Output) -> Result<Pl
     }
 
     let mut plan = Plan::new(setup, entrants, 0);
+    plan.find_teams(&program.games)?;
     let seat_count = plan.table_size() as u32;
     let default_matches =
         if flags.sprt { DEFAULT_SPRT_MATCHES } else { DEFAULT_SEEDS * seat_count };

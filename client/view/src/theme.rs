@@ -1,5 +1,6 @@
 //! The colours that all screens share.
 
+use bitstep_core::Team;
 use macroquad::color::Color;
 
 /// The window's background.
@@ -23,6 +24,11 @@ pub const WARNING: Color = Color::from_hex(0xffc857);
 pub fn seat(seat: u8) -> Color {
     const COLOURS: [u32; 6] = [0x38a8ff, 0xff6b4a, 0x5fd68b, 0xf5d547, 0xc792ea, 0xe8ecf4];
     Color::from_hex(COLOURS[usize::from(seat) % COLOURS.len()])
+}
+
+/// A seat's colour in a game that may have [teams](bitstep_core::Game::teams): teammates share one.
+pub fn side(teams: &[Team], seat: u8) -> Color {
+    self::seat(Team::side_of(teams, seat))
 }
 
 /// Interpolates between two colours, with `share` from 0 to 1.

@@ -61,6 +61,26 @@ fn hockey_matches() -> Vec<Golden> {
     ]
 }
 
+fn doubles_matches() -> Vec<Golden> {
+    let fastest = json!({
+        "puck_top_speed": 50, "mallet_top_speed": 50, "pause_frames": 2, "goals_to_win": 100,
+        "max_frames": 150, "puck": drill([0.01, -0.82], [-30.0, 40.0]),
+    });
+    let blocked =
+        json!({"puck": drill([0.5, 0.0], [0.0, 0.0]), "foul_frames": 20, "max_frames": 70});
+    let blockers = [[0, -487], [0, 487], [0, -243], [0, 487]].map(Presses).into();
+    vec![
+        (
+            "ai-match",
+            json!({"max_frames": 400}),
+            ["easy", "medium", "hard", "expert"].map(Ai).into(),
+        ),
+        ("rough-mallets", fastest, vec![Rough; 4]),
+        ("blocked-serves", blocked, blockers),
+        ("forfeit", json!({}), vec![LeavesAt(20), Idle, LeavesAt(40), Idle]),
+    ]
+}
+
 fn saucer_races() -> Vec<Golden> {
     let starts = vec![
         // A bump that passes down a row, a crash head on, and a pincer within one instant.
@@ -93,6 +113,11 @@ fn saucer_races() -> Vec<Golden> {
         ("pile-up", json!({"saucers": pile_up, "max_frames": 10}), vec![Idle; 2]),
         ("long-frames", json!({"team_size": 2, "step_ms": 1000, "mass": 0.1}), vec![Erratic, Idle]),
         ("gone-seat", json!({"team_size": 2, "fuel": 1}), vec![Ai("cruise"), LeavesAt(20)]),
+        (
+            "crews",
+            json!({"pilots": 2, "team_size": 3, "fuel": 1}),
+            vec![Ai("formation"), LeavesAt(20), Ai("expert"), LeavesAt(40)],
+        ),
     ]
 }
 
@@ -192,7 +217,8 @@ fn rough_mallet(mut rng: Rng) -> Inputs {
                 [(); 2].map(|()| Fixed::ratio([0, 2, 50, 400][rng.below(4) as usize], 1000));
             (offset, shake) = (within(&mut rng, sizes[0]), sizes[1]);
         }
-        let puck = live.typed::<hockey::Hockey>()?.1.puck.position;
+        let singles = live.typed::<hockey::Hockey>().map(|(_, state)| state.puck);
+        let puck = singles.or_else(|| Some(live.typed::<hockey::Doubles>()?.1.puck))?.position;
         Some(PackedInput::new(&hockey::Input::toward(puck + offset + within(&mut rng, shake))))
     })
 }
@@ -246,6 +272,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut files = Vec::new();
     for (game, goldens) in [
         ("hockey", hockey_matches()),
+        ("doubles", doubles_matches()),
         ("saucers", saucer_races()),
         ("tanks", tank_battles()),
         ("pursuit", chases()),

@@ -17,6 +17,7 @@ use bitstep_games::{hockey, pursuit, saucers, tanks};
 pub fn games() -> Registry {
     Registry::default()
         .with(hockey::rules())
+        .with(hockey::doubles_rules())
         .with(saucers::rules())
         .with(tanks::rules())
         .with(pursuit::rules())

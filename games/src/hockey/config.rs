@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 
 /// The config of air hockey. Lengths are in metres and speeds in metres a second.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+// A plain `default` does not take a const parameter.
+#[serde(default = "Config::default", deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Config {
+pub struct Config<const N: usize = 2> {
     /// The score that wins.
     pub goals_to_win: u16,
     /// The frame at which the match ends, and the score decides.
@@ -61,15 +62,17 @@ pub(super) const fn thousandths(count: i64) -> Fixed {
     Fixed::ratio(count, 1000)
 }
 
-impl Default for Config {
+impl<const N: usize> Default for Config<N> {
     fn default() -> Self {
+        let [table_width, goal_width] =
+            if N == 2 { [1038, 250] } else { [1500, 500] }.map(thousandths);
         Self {
             goals_to_win: 7,
             max_frames: 15 * 60 * 60,
-            table_width: thousandths(1038),
+            table_width,
             table_length: thousandths(1948),
             corner_radius: thousandths(140),
-            goal_width: thousandths(250),
+            goal_width,
             puck_radius: Fixed::ratio(3165, 100_000),
             mallet_radius: Fixed::ratio(4815, 100_000),
             wall_restitution: thousandths(790),
@@ -91,7 +94,7 @@ const MAX_FRAMES: u32 = 200_000_000;
 /// The highest top speed that a config may set, in metres a second.
 const MAX_SPEED: Fixed = Fixed::int(50);
 
-impl Config {
+impl<const N: usize> Config<N> {
     pub(super) fn check(&self) -> Result<(), ConfigError> {
         check_range("goals_to_win", self.goals_to_win, 1..=u16::MAX)?;
         check_range("max_frames", self.max_frames, 1..=MAX_FRAMES)?;
@@ -118,8 +121,8 @@ impl Config {
     fn check_sizes(&self) -> Result<(), ConfigError> {
         check_range("table_width", self.table_width, thousandths(500)..=Fixed::int(10))?;
         check_range("table_length", self.table_length, Fixed::ONE..=Fixed::int(10))?;
-        // Leaves room to serve clear of a mallet, wherever the mallet stands.
-        let radii = thousandths(5)..=self.table_length / 16;
+        // Leaves room to serve clear of a side's mallets, wherever they stand.
+        let radii = thousandths(5)..=self.table_length / if N == 2 { 16 } else { 36 };
         check_range("puck_radius", self.puck_radius, radii.clone())?;
         check_range("mallet_radius", self.mallet_radius, radii)?;
         // In a tighter corner a mallet would lock the puck in, not squeeze it out.

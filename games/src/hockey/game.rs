@@ -3,18 +3,23 @@
 use bitstep_core::Vec2;
 
 use super::rink::Rink;
-use super::{Body, Config, FRAME_RATE, Input};
+use super::{Config, FRAME_RATE};
 
-/// Air hockey on one table.
+/// Air hockey for two.
+pub type Hockey = AirHockey<2>;
+/// Air hockey for four: seats 0 and 2 against 1 and 3.
+pub type Doubles = AirHockey<4>;
+
+/// Air hockey on one table, for 2 or 4 seats.
 #[derive(Clone, Debug)]
-pub struct Hockey {
-    pub(super) config: Config,
+pub struct AirHockey<const N: usize> {
+    pub(super) config: Config<N>,
     pub(super) rink: Rink,
 }
 
-impl Hockey {
+impl<const N: usize> AirHockey<N> {
     /// The match's config.
-    pub fn config(&self) -> &Config {
+    pub fn config(&self) -> &Config<N> {
         &self.config
     }
 
@@ -23,10 +28,9 @@ impl Hockey {
         self.rink.reachable(seat, target)
     }
 
-    /// The velocity that takes a mallet to its target in one frame, or as near as it may get.
-    pub(super) fn mallet_velocity(&self, seat: u8, mallet: &Body, input: Option<&Input>) -> Vec2 {
-        let Some(target) = input.and_then(Input::target) else { return Vec2::ZERO };
-        let to_target = self.reachable(seat, target) - mallet.position;
+    /// The velocity that takes a mallet to a target in one frame, or as near as it may get.
+    pub(super) fn velocity_toward(&self, seat: u8, mallet: Vec2, target: Vec2) -> Vec2 {
+        let to_target = self.reachable(seat, target) - mallet;
         (to_target * FRAME_RATE).limited_to(self.config.mallet_top_speed)
     }
 }

@@ -6,10 +6,10 @@ use bitstep_core::Fixed;
 
 /// The sign of y in a seat's own half.
 pub(super) fn home_sign(seat: u8) -> i32 {
-    if seat == 0 { -1 } else { 1 }
+    if seat.is_multiple_of(2) { -1 } else { 1 }
 }
 
-/// The seat whose half holds `y`; `None` exactly on the centre line.
+/// The side whose half holds `y`; `None` exactly on the centre line.
 pub(super) fn half_of(y: Fixed) -> Option<u8> {
     match y.cmp(&Fixed::ZERO) {
         Ordering::Less => Some(0),

@@ -1,10 +1,10 @@
-//! Air hockey for reinforcement learning. Seat 1 sees the table rotated, so that each seat defends
+//! Air hockey for reinforcement learning. Side 1 sees the table rotated, so that each seat defends
 //! negative y.
 
 use bitstep_core::{ActionSpace, Fixed, Learnable, Observation, Vec2};
 
 use super::halves::home_sign;
-use super::{FRAME_RATE, Hockey, Input, State};
+use super::{AirHockey, FRAME_RATE, Input, State};
 
 /// The speed that an observation scales to 1, in metres a second.
 const SPEED_UNIT: i32 = 4;
@@ -16,36 +16,36 @@ fn turned_for(seat: u8, vector: Vec2) -> Vec2 {
     vector * -home_sign(seat)
 }
 
-impl Learnable for Hockey {
+impl<const N: usize> Learnable for AirHockey<N> {
     fn action_space(&self) -> ActionSpace {
         ActionSpace::Continuous(2)
     }
 
-    fn observe(&self, state: &State, seat: u8, observation: &mut Observation) {
-        let own = usize::from(seat);
-        for body in [state.puck, state.mallets[own], state.mallets[1 - own]] {
-            observation.vector(turned_for(seat, body.position));
-            observation.vector(turned_for(seat, body.velocity) / SPEED_UNIT);
+    fn observe(&self, state: &State<N>, seat: u8, observation: &mut Observation) {
+        let state = state.as_seen_by(seat);
+        for body in [state.puck].iter().chain(&state.mallets) {
+            observation.vector(body.position);
+            observation.vector(body.velocity / SPEED_UNIT);
         }
-        observation.flag(state.side == seat);
+        observation.flag(state.side == 0);
         observation.number(Fixed::int(state.side_frames as i32) / TIME_UNIT);
         observation.flag(state.pause > 0);
     }
 
     /// The action is a place in the seat's own half. A place, unlike a velocity, still means the
     /// same when it arrives a frame late.
-    fn act(&self, _state: &State, seat: u8, action: &[Fixed]) -> Input {
+    fn act(&self, _state: &State<N>, seat: u8, action: &[Fixed]) -> Input {
         let x = action[0] * self.config.table_width / 2;
         let y = (action[1] - Fixed::ONE) * self.config.table_length / 4;
         Input::toward(turned_for(seat, Vec2::new(x, y)))
     }
 
-    fn merit(&self, state: &State, seat: u8) -> Fixed {
-        let own = usize::from(seat);
+    fn merit(&self, state: &State<N>, seat: u8) -> Fixed {
+        let own = usize::from(seat % 2);
         Fixed::int(i32::from(state.score[own]) - i32::from(state.score[1 - own]))
     }
 
-    fn is_finished(&self, state: &State) -> bool {
+    fn is_finished(&self, state: &State<N>) -> bool {
         self.is_over(state)
     }
 }

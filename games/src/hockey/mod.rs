@@ -1,7 +1,7 @@
-//! Air hockey: two seats, 60 frames a second, metres and seconds.
+//! Air hockey, for two seats and as doubles for four: 60 frames a second, metres and seconds.
 //!
-//! The origin is the centre spot; x runs across the table and y along it. Seat 0 defends the goal
-//! at negative y.
+//! The origin is the centre spot; x runs across the table and y along it. Side 0 is the even seats,
+//! and defends the goal at negative y. `N` is the number of seats.
 
 mod classic;
 mod config;
@@ -10,6 +10,7 @@ mod game;
 mod halves;
 mod learning;
 mod motion;
+mod partners;
 mod planner;
 mod play;
 mod referee;
@@ -19,13 +20,14 @@ mod state;
 
 use bitstep_core::Rules;
 
-pub use game::Hockey;
+pub use game::{Doubles, Hockey};
 // For our views, tests and benchmarks.
 #[doc(hidden)]
 pub use {
     classic::{Classic, Scenario},
     config::{Config, Drill},
     constants::FRAME_RATE,
+    game::AirHockey,
     planner::{Level, Planner},
     state::{Body, Call, Event, Input, State},
 };
@@ -33,9 +35,19 @@ pub use {
 /// The rules of air hockey, with their built-in AIs.
 pub fn rules() -> Rules {
     Rules::of::<Hockey>()
-        .with_ai("easy", |seat, seed| Planner::new(seat, seed, Level::EASY))
+        .with_ai("easy", |seat, seed| Planner::<2>::new(seat, seed, Level::EASY))
         .with_ai("classic", Classic::new)
-        .with_ai("hard", |seat, seed| Planner::new(seat, seed, Level::HARD))
-        .with_ai("expert", |seat, seed| Planner::new(seat, seed, Level::EXPERT))
+        .with_ai("hard", |seat, seed| Planner::<2>::new(seat, seed, Level::HARD))
+        .with_ai("expert", |seat, seed| Planner::<2>::new(seat, seed, Level::EXPERT))
         .with_default_ai("classic")
+}
+
+/// The rules of doubles, with their built-in AIs.
+pub fn doubles_rules() -> Rules {
+    Rules::of::<Doubles>()
+        .with_ai("easy", |seat, seed| Planner::<4>::new(seat, seed, Level::EASY))
+        .with_ai("medium", |seat, seed| Planner::<4>::new(seat, seed, Level::MEDIUM))
+        .with_ai("hard", |seat, seed| Planner::<4>::new(seat, seed, Level::HARD))
+        .with_ai("expert", |seat, seed| Planner::<4>::new(seat, seed, Level::EXPERT))
+        .with_default_ai("medium")
 }

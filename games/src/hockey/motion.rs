@@ -4,7 +4,7 @@ use bitstep_core::physics::{Disc, RESTING_SPEED, Scene, Wall, play_impacts};
 use bitstep_core::{Fixed, Vec2};
 
 use super::halves::home_sign;
-use super::{Body, Event, FRAME_RATE, Hockey, State};
+use super::{AirHockey, Body, Event, FRAME_RATE, State, partners};
 
 /// A frame, in seconds. It rounds down, so a mallet never passes its target.
 const FRAME: Fixed = Fixed::ratio(1, FRAME_RATE as i64);
@@ -16,10 +16,10 @@ const SKIN: Fixed = Fixed::ratio(1, 5000);
 /// Enough for a puck at 50 m/s to ride round two corners. A puck that needs more is wedged.
 const MAX_IMPACTS: u32 = 64;
 
-impl Hockey {
-    /// Moves the mallets at the velocities that they hold, and the puck with them. Returns the seat
+impl<const N: usize> AirHockey<N> {
+    /// Moves the mallets at the velocities that they hold, and the puck with them. Returns the side
     /// that scored, if one did.
-    pub(super) fn move_bodies(&self, state: &mut State, events: &mut Vec<Event>) -> Option<u8> {
+    pub(super) fn move_bodies(&self, state: &mut State<N>, events: &mut Vec<Event>) -> Option<u8> {
         let disc =
             |body: Body, radius| Disc { position: body.position, velocity: body.velocity, radius };
         let mut table = Table {
@@ -46,10 +46,10 @@ impl Hockey {
 }
 
 /// The bodies, while one frame's impacts are resolved.
-struct Table<'a> {
-    game: &'a Hockey,
+struct Table<'a, const N: usize> {
+    game: &'a AirHockey<N>,
     puck: Disc,
-    mallets: [Disc; 2],
+    mallets: [Disc; N],
     /// False while the puck lies in a goal, where nothing can touch it.
     in_play: bool,
     scorer: Option<u8>,
@@ -57,21 +57,25 @@ struct Table<'a> {
 }
 
 enum Contact {
-    /// Either mallet, or both. They are resolved together so that neither seat goes first.
+    /// Any of the mallets. They are resolved together so that no seat goes first.
     Mallet,
     Wall {
         wall: Wall,
         normal: Vec2,
     },
     GoalLine,
+    /// For each side, whether its two mallets meet.
+    Partners([bool; 2]),
 }
 
-impl Scene for Table<'_> {
+impl<const N: usize> Scene for Table<'_, N> {
     type Contact = Contact;
 
     fn next_impact(&self, limit: Fixed) -> Option<(Fixed, Contact)> {
+        let at_partners = partners::next_meeting(&self.mallets, limit);
+        let at_partners = at_partners.map(|(time, sides)| (time, Contact::Partners(sides)));
         if !self.in_play {
-            return None;
+            return at_partners;
         }
         let mallet_impacts =
             self.mallets.iter().filter_map(|mallet| self.puck.sweep(mallet, limit));
@@ -81,7 +85,12 @@ impl Scene for Table<'_> {
             .map(|(impact, wall)| (impact.time, Contact::Wall { wall, normal: impact.normal }));
         let at_goal_line = self.time_to_goal_line(limit).map(|time| (time, Contact::GoalLine));
         // A tie goes to the first in this order.
-        at_mallets.chain(at_wall).chain(at_goal_line).min_by_key(|(time, _)| *time)
+        at_partners
+            .into_iter()
+            .chain(at_mallets)
+            .chain(at_wall)
+            .chain(at_goal_line)
+            .min_by_key(|(time, _)| *time)
     }
 
     fn drift(&mut self, time: Fixed) {
@@ -95,14 +104,19 @@ impl Scene for Table<'_> {
             Contact::Mallet => self.meet_mallets(),
             Contact::Wall { wall, normal } => self.meet_wall(wall, normal),
             Contact::GoalLine => self.drop_into_goal(),
+            Contact::Partners(sides) => {
+                for side in (0..2).filter(|side| sides[*side]) {
+                    partners::meet(&mut self.mallets, side);
+                }
+            }
         }
     }
 }
 
 /// For each mallet that touches the puck, the unit vector from the mallet to the puck.
-type Touches = [Option<Vec2>; 2];
+type Touches<const N: usize> = [Option<Vec2>; N];
 
-impl Table<'_> {
+impl<const N: usize> Table<'_, N> {
     fn time_to_goal_line(&self, limit: Fixed) -> Option<Fixed> {
         let goal_line = self.game.rink.goal_line();
         if self.puck.position_after(limit).y.abs() < goal_line {
@@ -136,7 +150,7 @@ impl Table<'_> {
         let touches = self.mallets.map(|mallet| self.line_of_contact(&mallet));
         let before = self.puck.velocity;
         let mut after = before;
-        let mut closing_speeds = [Fixed::ZERO; 2];
+        let mut closing_speeds = [Fixed::ZERO; N];
         for (seat, line) in touches.into_iter().enumerate() {
             let Some(line) = line else { continue };
             closing_speeds[seat] = (self.mallets[seat].velocity - before).dot(line);
@@ -180,7 +194,7 @@ impl Table<'_> {
     }
 
     /// A puck that a wall would throw straight back into a pressing mallet slides along that wall.
-    fn slide_if_pinned(&mut self, touches: Touches) {
+    fn slide_if_pinned(&mut self, touches: Touches<N>) {
         let Some((wall, normal)) = self.game.rink.wall_within(self.puck.position, SKIN) else {
             return;
         };
@@ -197,7 +211,7 @@ impl Table<'_> {
 
     /// Slows each mallet, along its own path, to the speed at which the puck can escape. A puck
     /// that would run into the mallet even if that stood still is trapped, and stops.
-    fn make_mallets_yield(&mut self, touches: Touches) {
+    fn make_mallets_yield(&mut self, touches: Touches<N>) {
         let caught = self.mallets.iter().zip(touches).any(|(mallet, line)| {
             let Some(line) = line else { return false };
             let retreat = mallet.velocity.dot(line).min(Fixed::ZERO);

@@ -1,24 +1,24 @@
 //! Air hockey as a [`Game`]: how a match starts, steps and ends.
 
-use bitstep_core::{ConfigError, Fixed, Game, Highlight, Pace, Standing, Vec2};
+use bitstep_core::{ConfigError, Fixed, Game, Highlight, Pace, Standing, Team, Vec2};
 
 use super::rink::Rink;
-use super::{Config, Event, FRAME_RATE, Hockey, Input, State};
+use super::{AirHockey, Config, Event, FRAME_RATE, Input, State};
 
 /// How much of its speed a guessed pointer keeps each frame. Strokes are short, so a guess that
 /// never slowed would overshoot.
 const GUESS_MOMENTUM: Fixed = Fixed::ratio(9, 10);
 
-impl Game for Hockey {
-    const NAME: &'static str = "hockey";
+impl<const N: usize> Game for AirHockey<N> {
+    const NAME: &'static str = if N == 2 { "hockey" } else { "doubles" };
     const RULES: u32 = 1;
-    type Config = Config;
+    type Config = Config<N>;
     type Pick = ();
-    type State = State;
+    type State = State<N>;
     type Input = Input;
     type Event = Event;
 
-    fn new(config: &Config) -> Result<Self, ConfigError> {
+    fn new(config: &Config<N>) -> Result<Self, ConfigError> {
         config.check()?;
         let rink = Rink::new(config);
         if config.puck.is_some_and(|drill| !rink.holds_puck(drill.position)) {
@@ -28,44 +28,48 @@ impl Game for Hockey {
     }
 
     fn seats(&self) -> u8 {
-        2
+        N as u8
     }
 
     fn pace(&self) -> Pace {
         Pace::per_second(FRAME_RATE as u32)
     }
 
-    fn start(&self, seed: u64, _picks: &[()]) -> Result<State, ConfigError> {
+    fn start(&self, seed: u64, _picks: &[()]) -> Result<State<N>, ConfigError> {
         Ok(self.face_off(seed))
     }
 
-    fn step(&self, state: &mut State, inputs: &[Option<Input>], events: &mut Vec<Event>) {
+    fn step(&self, state: &mut State<N>, inputs: &[Option<Input>], events: &mut Vec<Event>) {
         if self.is_over(state) {
             return;
         }
         state.frame += 1;
-        for seat in 0..2 {
-            let index = usize::from(seat);
-            let input = inputs.get(index).and_then(Option::as_ref);
-            if input.is_none() {
-                state.gone[index] = true;
-            }
-            state.mallets[index].velocity =
-                self.mallet_velocity(seat, &state.mallets[index], input);
+        for seat in 0..N {
+            let input = inputs.get(seat).and_then(Option::as_ref);
+            state.gone[seat] |= input.is_none();
+            state.mallets[seat].velocity = match input.and_then(Input::target) {
+                Some(target) => self.velocity_beside_partner(state, seat as u8, target),
+                None => Vec2::ZERO,
+            };
         }
         let scorer = self.move_bodies(state, events);
         self.referee(state, scorer, events);
     }
 
-    fn standing(&self, state: &State) -> Standing {
-        let scores = state.score.iter().map(|&goals| Fixed::int(goals.into())).collect();
+    fn standing(&self, state: &State<N>) -> Standing {
+        let scores = (0..N).map(|seat| Fixed::int(state.score[seat % 2].into())).collect();
         Standing::by_score(scores, &state.gone, self.is_over(state))
     }
 
+    fn teams(&self) -> Vec<Team> {
+        crate::sides::teams(N as u8)
+    }
+
     fn highlight(&self, event: &Event) -> Option<Highlight> {
+        let of_side = |label, side| crate::sides::highlight(label, side, N as u8);
         match *event {
-            Event::Goal { scorer, .. } => Some(Highlight::new("Goal", scorer)),
-            Event::Foul { seat } => Some(Highlight::new("Foul", seat)),
+            Event::Goal { scorer, .. } => Some(of_side("Goal", scorer)),
+            Event::Foul { seat } => Some(of_side("Foul", seat)),
             Event::Wall { .. } | Event::Hit { .. } => None,
         }
     }
@@ -106,6 +110,7 @@ impl Game for Hockey {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::hockey::Hockey;
 
     fn one_of_each_event(speed: Fixed) -> [Event; 7] {
         [

@@ -3,17 +3,16 @@
 use bitstep_core::{Fixed, Rng, Vec2};
 
 use super::halves::{half_of, home_sign};
-use super::{Body, Call, Drill, Event, Hockey, State};
+use super::{AirHockey, Body, Call, Config, Drill, Event, State};
 
 /// The smallest gap between a served puck and a mallet: 5 mm.
 const CLEARANCE: Fixed = Fixed::ratio(5, 1000);
 
-impl Hockey {
+impl<const N: usize> AirHockey<N> {
     /// The state at frame 0.
-    pub(super) fn face_off(&self, seed: u64) -> State {
+    pub(super) fn face_off(&self, seed: u64) -> State<N> {
         let first_server = Rng::new(seed).below(2) as u8;
-        let mallet_depth = self.config.table_length * 21 / 50;
-        let mallets = [0, 1].map(|seat| self.on_axis(seat, mallet_depth));
+        let mallets = std::array::from_fn(|seat| self.first_place(seat as u8));
         let mut state = State {
             puck: Body::default(),
             mallets: mallets.map(|position| Body { position, velocity: Vec2::ZERO }),
@@ -23,7 +22,7 @@ impl Hockey {
             side_frames: 0,
             pause: 0,
             call: Call::Start,
-            gone: [false, false],
+            gone: [false; N],
         };
         match self.config.puck {
             None => self.serve(&mut state),
@@ -32,21 +31,40 @@ impl Hockey {
         state
     }
 
+    /// A side's first mallet starts before its goal, and a partner further up, to its right.
+    fn first_place(&self, seat: u8) -> Vec2 {
+        let Config { table_width, table_length, .. } = self.config;
+        match seat {
+            0 | 1 => self.on_axis(seat, table_length * 21 / 50),
+            _ => self
+                .reachable(seat, Vec2::new(-table_width / 6, table_length / 5) * home_sign(seat)),
+        }
+    }
+
     /// Puts the puck where the drill says, and moves a mallet that is in its way.
-    fn set_up_drill(&self, state: &mut State, drill: Drill) {
+    fn set_up_drill(&self, state: &mut State<N>, drill: Drill) {
         let velocity = drill.velocity.limited_to(self.config.puck_top_speed);
         state.puck = Body { position: drill.position, velocity };
         if let Some(side) = half_of(drill.position.y) {
             state.side = side;
         }
-        let mallet = &mut state.mallets[usize::from(state.side)];
-        if self.are_touching(mallet.position, drill.position) {
-            mallet.position = self.on_axis(state.side, drill.position.y.abs() - self.spacing());
+        for seat in (state.side..N as u8).step_by(2) {
+            if self.are_touching(state.mallets[usize::from(seat)].position, drill.position) {
+                state.mallets[usize::from(seat)].position = match state.partner_of(seat) {
+                    Some(partner) => self.free_place(seat, [drill.position, partner.position]),
+                    None => self.on_axis(seat, drill.position.y.abs() - self.spacing()),
+                };
+            }
         }
     }
 
     /// Runs after each frame's motion: counts a goal, or runs the pause or the foul clock.
-    pub(super) fn referee(&self, state: &mut State, scorer: Option<u8>, events: &mut Vec<Event>) {
+    pub(super) fn referee(
+        &self,
+        state: &mut State<N>,
+        scorer: Option<u8>,
+        events: &mut Vec<Event>,
+    ) {
         if let Some(scorer) = scorer {
             state.score[usize::from(scorer)] += 1;
             hand_over(state, 1 - scorer, Call::Goal);
@@ -61,7 +79,7 @@ impl Hockey {
         }
     }
 
-    fn run_foul_clock(&self, state: &mut State, events: &mut Vec<Event>) {
+    fn run_foul_clock(&self, state: &mut State<N>, events: &mut Vec<Event>) {
         match half_of(state.puck.position.y) {
             Some(side) if side != state.side => hand_over(state, side, Call::Play),
             _ => state.side_frames += 1,
@@ -74,11 +92,14 @@ impl Hockey {
     }
 
     /// Places the puck in the middle of the server's half. If their mallet is there, the puck goes
-    /// just in front of it, or behind it if that would be too near the centre line.
-    fn serve(&self, state: &mut State) {
+    /// just in front of it, or behind it if that would be too near the centre line. In doubles it
+    /// goes to a free place.
+    fn serve(&self, state: &mut State<N>) {
         let mallet = state.mallets[usize::from(state.side)].position;
         let mut position = self.on_axis(state.side, self.config.table_length / 4);
-        if self.are_touching(mallet, position) {
+        if let Some(partner) = state.partner_of(state.side) {
+            position = self.free_place(state.side, [mallet, partner.position]);
+        } else if self.are_touching(mallet, position) {
             let in_front = mallet.y.abs() - self.spacing();
             let behind = mallet.y.abs() + self.spacing();
             let depth = if in_front > self.spacing() { in_front } else { behind };
@@ -87,8 +108,20 @@ impl Hockey {
         state.puck = Body { position, velocity: Vec2::ZERO };
     }
 
-    pub(super) fn is_over(&self, state: &State) -> bool {
-        state.gone.contains(&true)
+    /// In doubles: a place on the long axis of a seat's half, clear of two bodies. The config's limit
+    /// on the radii keeps a body from blocking two of the three places.
+    fn free_place(&self, seat: u8, bodies: [Vec2; 2]) -> Vec2 {
+        let length = self.config.table_length;
+        let places = [2, 1, 3].map(|eighths| self.on_axis(seat, length * eighths / 8));
+        let room =
+            self.config.mallet_radius + self.config.mallet_radius.max(self.config.puck_radius);
+        let is_free = |place: &Vec2| bodies.iter().all(|body| !(*body - *place).is_within(room));
+        places.into_iter().find(is_free).unwrap_or(places[0])
+    }
+
+    pub(super) fn is_over(&self, state: &State<N>) -> bool {
+        state.has_side_gone(0)
+            || state.has_side_gone(1)
             || state.frame >= self.config.max_frames
             || state.score.iter().any(|&goals| goals >= self.config.goals_to_win)
     }
@@ -109,7 +142,7 @@ impl Hockey {
 }
 
 /// Assigns the puck to `side`, and restarts the foul clock.
-fn hand_over(state: &mut State, side: u8, call: Call) {
+fn hand_over<const N: usize>(state: &mut State<N>, side: u8, call: Call) {
     state.side = side;
     state.side_frames = 0;
     state.call = call;

@@ -20,7 +20,7 @@ pub(super) struct Rink {
 }
 
 impl Rink {
-    pub fn new(config: &Config) -> Self {
+    pub fn new<const N: usize>(config: &Config<N>) -> Self {
         let half_size = Vec2::new(config.table_width, config.table_length) / 2;
         let corner = half_size - Vec2::new(config.corner_radius, config.corner_radius);
         Self {
@@ -90,7 +90,7 @@ impl Rink {
 const QUADRANTS: [(i32, i32); 4] = [(1, 1), (-1, 1), (1, -1), (-1, -1)];
 
 /// Each wall is described at positive x and y, and mirrored into the other quadrants.
-fn build_walls(config: &Config, half_size: Vec2, corner: Vec2) -> Vec<Wall> {
+fn build_walls<const N: usize>(config: &Config<N>, half_size: Vec2, corner: Vec2) -> Vec<Wall> {
     let mut walls = Vec::with_capacity(10);
 
     let side_tip = Vec2::new(half_size.x, corner.y);

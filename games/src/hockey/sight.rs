@@ -4,7 +4,7 @@ use bitstep_core::physics::Disc;
 use bitstep_core::{Fixed, Rng, Vec2};
 
 use crate::hockey::halves::home_sign;
-use crate::hockey::{Body, FRAME_RATE, Hockey, State};
+use crate::hockey::{AirHockey, Body, FRAME_RATE, State};
 
 /// A puck slower than this, in metres a second, is worth going out to.
 const SLOW: Fixed = Fixed::ONE;
@@ -15,8 +15,8 @@ const COLLISION_CHANGE: Fixed = Fixed::ratio(3, 10);
 /// The room that the mallet leaves when it goes round the puck: 15 mm.
 const CLEARANCE: Fixed = Fixed::ratio(15, 1000);
 
-pub(super) struct Sight<'a> {
-    pub game: &'a Hockey,
+pub(super) struct Sight<'a, const N: usize = 2> {
+    pub game: &'a AirHockey<N>,
     pub puck: Body,
     pub mallet: Body,
     opponent: Body,
@@ -29,18 +29,23 @@ pub(super) struct Sight<'a> {
     turn: i32,
 }
 
-impl<'a> Sight<'a> {
-    pub fn new(game: &'a Hockey, state: &State, seat: u8, last_puck_velocity: Vec2) -> Self {
+impl<'a, const N: usize> Sight<'a, N> {
+    pub fn new(
+        game: &'a AirHockey<N>,
+        state: &State<N>,
+        seat: u8,
+        last_puck_velocity: Vec2,
+    ) -> Self {
         let turn = -home_sign(seat);
         let turned =
             |body: Body| Body { position: body.position * turn, velocity: body.velocity * turn };
         let puck = turned(state.puck);
-        let puck_is_mine = state.side == seat && state.pause == 0;
+        let puck_is_mine = state.side == seat % 2 && state.pause == 0;
         Self {
             game,
             puck,
             mallet: turned(state.mallets[usize::from(seat)]),
-            opponent: turned(state.mallets[usize::from(1 - seat)]),
+            opponent: turned(state.mallets[usize::from(seat ^ 1)]),
             puck_is_mine,
             puck_has_collided: !(puck.velocity - last_puck_velocity).is_within(COLLISION_CHANGE),
             is_fresh_serve: puck_is_mine && state.is_serve_at_rest() && state.side_frames == 0,

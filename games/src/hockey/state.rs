@@ -2,19 +2,21 @@
 
 use bitstep_core::{Fixed, Quantised, Vec2};
 use serde::{Deserialize, Serialize};
+use serde_big_array::BigArray;
 
 /// All that changes in a match.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct State {
+pub struct State<const N: usize = 2> {
     /// The puck. During the pause after a goal it lies inside that goal, out of reach.
     pub puck: Body,
     /// The mallets by seat; a velocity is the mean over the last frame.
-    pub mallets: [Body; 2],
-    /// Goals by seat.
+    #[serde(with = "BigArray")]
+    pub mallets: [Body; N],
+    /// Goals by side.
     pub score: [u16; 2],
     /// Frames played.
     pub frame: u32,
-    /// The seat whose half the puck is in, or was last in; during a pause, the next to serve.
+    /// The side whose half the puck is in, or was last in; during a pause, the next to serve.
     pub side: u8,
     /// How many frames the puck has been on `side`.
     pub side_frames: u32,
@@ -23,10 +25,42 @@ pub struct State {
     /// Why the puck came to be on `side`.
     pub call: Call,
     /// The seats that have left.
-    pub gone: [bool; 2],
+    #[serde(with = "BigArray")]
+    pub gone: [bool; N],
 }
 
-impl State {
+impl<const N: usize> State<N> {
+    /// The mallets of a side.
+    pub fn mallets_of(&self, side: u8) -> impl Iterator<Item = &Body> + Clone {
+        self.mallets.iter().skip(side.into()).step_by(2)
+    }
+
+    /// The mallet of a seat's partner, in doubles.
+    pub fn partner_of(&self, seat: u8) -> Option<&Body> {
+        self.mallets.get(usize::from(seat ^ 2))
+    }
+
+    /// Whether all the seats of a side have left.
+    pub(super) fn has_side_gone(&self, side: u8) -> bool {
+        self.gone.iter().skip(side.into()).step_by(2).all(|gone| *gone)
+    }
+
+    /// The state with the table turned and the seats renumbered, so that `seat` is seat 0.
+    pub(super) fn as_seen_by(&self, seat: u8) -> Self {
+        let turn = -super::halves::home_sign(seat);
+        let turned =
+            |body: Body| Body { position: body.position * turn, velocity: body.velocity * turn };
+        let renumbered = |index: usize| index ^ usize::from(seat);
+        Self {
+            puck: turned(self.puck),
+            mallets: std::array::from_fn(|index| turned(self.mallets[renumbered(index)])),
+            score: [0, 1].map(|side| self.score[renumbered(side) % 2]),
+            side: self.side ^ (seat % 2),
+            gone: std::array::from_fn(|index| self.gone[renumbered(index)]),
+            ..*self
+        }
+    }
+
     /// Whether the puck has been placed for a serve, and is not moving.
     pub(super) fn is_serve_at_rest(&self) -> bool {
         self.call != Call::Play && self.puck.velocity == Vec2::ZERO
@@ -94,14 +128,14 @@ pub enum Event {
     },
     /// A goal.
     Goal {
-        /// The seat that gets the point.
+        /// The side that gets the point.
         scorer: u8,
         /// How fast the puck went in.
         speed: Fixed,
     },
     /// The puck stayed in one half for too long.
     Foul {
-        /// The seat whose half it was.
+        /// The side whose half it was.
         seat: u8,
     },
 }

@@ -13,8 +13,11 @@ use super::{Saucer, Status};
 #[serde(remote = "Self", default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Config {
-    /// The saucers in each team of a random start.
-    pub team_size: u16,
+    team_size: Option<u16>,
+    /// The seats of each team, among whom its saucers are dealt. It is left out at 1, which keeps the
+    /// digest of a race for two.
+    #[serde(skip_serializing_if = "is_one")]
+    pub pilots: u8,
     /// The track's width, in metres.
     pub track_width: Fixed,
     /// How far along the track a random start reaches.
@@ -64,7 +67,8 @@ pub(super) struct Lattice {
 impl Default for Config {
     fn default() -> Self {
         Self {
-            team_size: 8,
+            team_size: None,
+            pilots: 1,
             track_width: Fixed::int(40),
             start_depth: Fixed::int(25),
             fuel: Fixed::int(10),
@@ -81,6 +85,10 @@ impl Default for Config {
     }
 }
 
+fn is_one(count: &u8) -> bool {
+    *count == 1
+}
+
 /// Defaults that follow from other keys are written out, so that replays and bots see them.
 impl Serialize for Config {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -89,7 +97,8 @@ impl Serialize for Config {
             Start { velocity: Some(saucer.velocity), fuel: Some(saucer.fuel), ..*start }
         };
         let saucers = self.saucers.iter().map(filled).collect();
-        let explicit = Self { max_frames: Some(self.max_frames()), saucers, ..*self };
+        let (team_size, max_frames) = (Some(self.team_size()), Some(self.max_frames()));
+        let explicit = Self { team_size, max_frames, saucers, ..*self };
         Self::serialize(&explicit, serializer)
     }
 }
@@ -103,6 +112,7 @@ impl<'de> Deserialize<'de> for Config {
 // With these limits and those on the forces, no saucer exceeds 1,600 m/s or flies for over a day,
 // so neither its drag nor its position can overflow.
 const LARGEST_TEAM: u16 = 2048;
+const MOST_PILOTS: u8 = 32;
 const MOST_FUEL: Fixed = Fixed::int(15);
 const MOST_START_SPEED: Fixed = Fixed::int(100);
 const LONGEST_SIDE: Fixed = Fixed::int(1_000_000);
@@ -111,6 +121,11 @@ const MINUTE_MS: u32 = 60_000;
 const SLOP: Fixed = Fixed::ratio(1, 100);
 
 impl Config {
+    /// The saucers in each team of a random start. The default is 8, or one for each pilot of a larger crew.
+    pub fn team_size(&self) -> u16 {
+        self.team_size.unwrap_or(self.pilots.max(8).into())
+    }
+
     /// The frame at which the race ends. Saucers that are still flying then do not score. The
     /// default is ten minutes' worth.
     pub fn max_frames(&self) -> u32 {
@@ -119,7 +134,7 @@ impl Config {
 
     pub(super) fn team_sizes(&self) -> [usize; 2] {
         let given = |team| self.saucers.iter().filter(|start| start.team == team).count();
-        if self.saucers.is_empty() { [self.team_size.into(); 2] } else { [0, 1].map(given) }
+        if self.saucers.is_empty() { [self.team_size().into(); 2] } else { [0, 1].map(given) }
     }
 
     /// The saucer that a start describes, with the defaults filled in.
@@ -148,7 +163,13 @@ impl Config {
     }
 
     pub(super) fn check(&self) -> Result<(), ConfigError> {
-        check_range("team_size", self.team_size, 1..=LARGEST_TEAM)?;
+        check_range("pilots", self.pilots, 1..=MOST_PILOTS)?;
+        check_range("team_size", self.team_size(), 1..=LARGEST_TEAM)?;
+        let smaller = self.team_sizes().into_iter().min().unwrap_or_default();
+        if self.pilots > 1 && smaller < usize::from(self.pilots) {
+            let problem = format!("{} need a saucer each, and a team has {smaller}", self.pilots);
+            return Err(ConfigError::new("pilots", problem));
+        }
         check_range("track_width", self.track_width, DIAMETER * 2..=LONGEST_SIDE)?;
         check_range("start_depth", self.start_depth, DIAMETER..=LONGEST_SIDE)?;
         check_range("fuel", self.fuel, Fixed::ZERO..=MOST_FUEL)?;
@@ -165,7 +186,7 @@ impl Config {
     }
 
     fn check_room(&self) -> Result<(), ConfigError> {
-        let size = self.team_size;
+        let size = self.team_size();
         let lattice = self.lattice();
         let room = lattice.columns * lattice.rows;
         if u64::from(size) <= room {

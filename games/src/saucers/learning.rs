@@ -1,7 +1,7 @@
-//! Flying saucers for reinforcement learning. Seat 1 sees the track mirrored, so that each seat
+//! Flying saucers for reinforcement learning. Team 1 sees the track mirrored, so that each seat
 //! starts at positive y.
 
-use bitstep_core::{ActionSpace, Fixed, Game, Learnable, Observation, Vec2};
+use bitstep_core::{ActionSpace, Fixed, Learnable, Observation, Vec2};
 
 use super::state::{MOST_TURN, TURN_STEPS};
 use super::{Control, Input, Saucer, Saucers, State, Status};
@@ -15,13 +15,7 @@ const FUEL_CM3: i32 = 10;
 const NUMBERS_PER_SAUCER: usize = 8;
 
 fn mirror_sign(seat: u8) -> i32 {
-    if seat == 0 { 1 } else { -1 }
-}
-
-impl Saucers {
-    fn larger_team(&self) -> usize {
-        self.team_sizes[0].max(self.team_sizes[1])
-    }
+    if seat.is_multiple_of(2) { 1 } else { -1 }
 }
 
 /// `front` is the x of the seat's own foremost saucer.
@@ -37,30 +31,35 @@ fn describe(saucer: &Saucer, seat: u8, front: Fixed, observation: &mut Observati
 
 impl Learnable for Saucers {
     fn action_space(&self) -> ActionSpace {
-        ActionSpace::Continuous(2 * self.larger_team())
+        ActionSpace::Continuous(2 * self.most_saucers())
     }
 
     fn observe(&self, state: &State, seat: u8, observation: &mut Observation) {
-        let front = state.team(seat).map(|(_, saucer)| saucer.position.x).max().unwrap_or_default();
-        for team in [seat, 1 - seat] {
-            for (_, saucer) in state.team(team) {
-                describe(saucer, seat, front, observation);
+        let own = self.saucers_of(state, seat);
+        let front = own.map(|(_, saucer)| saucer.position.x).max().unwrap_or_default();
+        for team in [seat % 2, 1 - seat % 2] {
+            // Each team's seats, from the one that matches ours.
+            for pilot in 0..self.config.pilots {
+                let other = 2 * ((seat / 2 + pilot) % self.config.pilots) + team;
+                for (_, saucer) in self.saucers_of(state, other) {
+                    describe(saucer, seat, front, observation);
+                }
+                let missing = self.most_saucers() - self.saucer_count(other);
+                observation.zeros(missing * NUMBERS_PER_SAUCER);
             }
-            let missing = self.larger_team() - self.team_sizes[usize::from(team)];
-            observation.zeros(missing * NUMBERS_PER_SAUCER);
         }
     }
 
     fn act(&self, _state: &State, seat: u8, action: &[Fixed]) -> Input {
         let most_turn = Fixed::ratio(MOST_TURN.into(), TURN_STEPS.into()) * mirror_sign(seat);
         let (pairs, _) = action.as_chunks();
-        let own = pairs.iter().take(self.team_sizes[usize::from(seat)]);
+        let own = pairs.iter().take(self.saucer_count(seat));
         let control =
             |&[flow, turn]: &[Fixed; 2]| Control::new((flow + Fixed::ONE) / 2, turn * most_turn);
         Input { saucers: own.map(control).collect() }
     }
 
     fn merit(&self, state: &State, seat: u8) -> Fixed {
-        self.standing(state).lead(seat) / DISTANCE_METRES
+        (state.score(seat % 2) - state.score(1 - seat % 2)) / DISTANCE_METRES
     }
 }

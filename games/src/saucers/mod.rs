@@ -21,7 +21,7 @@ pub use game::Saucers;
 // For our views, tests and benchmarks.
 #[doc(hidden)]
 pub use {
-    ai::{Autopilot, Cruise, Orders, Pilot, Tuning},
+    ai::{Autopilot, Cruise, Helmsman, Orders, Pilot, Stick, Tuning},
     config::{Config, Start},
     constants::RADIUS,
     state::{Cause, Control, Event, Input, Saucer, State, Status},

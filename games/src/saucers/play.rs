@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use bitstep_core::physics::NearPairs;
-use bitstep_core::{ConfigError, Fixed, Game, Highlight, Pace, Standing};
+use bitstep_core::{ConfigError, Fixed, Game, Highlight, Pace, Standing, Team};
 
 use super::constants::LEAST_SPEED;
 use super::flight::Flight;
@@ -38,7 +38,7 @@ impl Game for Saucers {
     }
 
     fn seats(&self) -> u8 {
-        2
+        2 * self.config.pilots
     }
 
     fn pace(&self) -> Pace {
@@ -54,9 +54,8 @@ impl Game for Saucers {
             return;
         }
         state.frame += 1;
-        let inputs = [0, 1].map(|seat| inputs.get(seat).and_then(Option::as_ref));
-        for (gone, input) in state.gone.iter_mut().zip(inputs) {
-            *gone |= input.is_none();
+        for (team, gone) in state.gone.iter_mut().enumerate() {
+            *gone |= inputs.iter().skip(team).step_by(2).all(Option::is_none);
         }
 
         let saucers = &mut state.saucers;
@@ -72,13 +71,18 @@ impl Game for Saucers {
     }
 
     fn standing(&self, state: &State) -> Standing {
-        let scores = [0, 1].map(|team| state.score(team)).into();
-        Standing::by_score(scores, &state.gone, self.is_over(state))
+        let teams = (0..usize::from(self.seats())).map(|seat| seat % 2);
+        let scores = [0, 1].map(|team| state.score(team));
+        let gone: Vec<bool> = teams.clone().map(|team| state.gone[team]).collect();
+        Standing::by_score(teams.map(|team| scores[team]).collect(), &gone, self.is_over(state))
+    }
+
+    fn teams(&self) -> Vec<Team> {
+        crate::sides::teams(self.seats())
     }
 
     fn neutral(&self, seat: u8) -> Input {
-        let size = self.team_sizes.get(usize::from(seat)).copied().unwrap_or(0);
-        Input { saucers: vec![Control::default(); size] }
+        Input { saucers: vec![Control::default(); self.saucer_count(seat)] }
     }
 
     /// Repeats the flow but not the turn, which would send a saucer round in circles.
@@ -92,7 +96,8 @@ impl Game for Saucers {
 
     fn highlight(&self, event: &Event) -> Option<Highlight> {
         let Event::Down { team, cause, .. } = *event else { return None };
-        Some(Highlight::new(if cause.is_some() { "Crash" } else { "Landing" }, team))
+        let label = if cause.is_some() { "Crash" } else { "Landing" };
+        Some(crate::sides::highlight(label, team, self.seats()))
     }
 
     /// An event does not name its saucer, so `Down` events compare by team and cause, and all bumps
@@ -111,7 +116,7 @@ impl Game for Saucers {
 
     /// The list's length, and two bytes a saucer.
     fn input_limit(&self) -> usize {
-        8 + 2 * self.team_sizes[0].max(self.team_sizes[1])
+        8 + 2 * self.most_saucers()
     }
 }
 

@@ -37,7 +37,7 @@ pub fn saucers(config: &Config, seed: u64) -> Vec<Saucer> {
 
 /// Cuts the lattice into equal runs of cells, and puts one saucer at random in each.
 fn spread_over_lattice(config: &Config, rng: &mut Rng) -> Vec<Vec2> {
-    let count = u64::from(config.team_size);
+    let count = u64::from(config.team_size());
     let Lattice { columns, rows } = config.lattice();
     let stride = columns * rows / count;
     let centre = |column_or_row: u64| RADIUS + DIAMETER * column_or_row as i32;

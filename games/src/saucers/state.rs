@@ -10,14 +10,14 @@ pub struct State {
     pub saucers: Vec<Saucer>,
     /// Frames played.
     pub frame: u32,
-    /// The seats that have left. Their saucers get the neutral input.
+    /// The teams whose seats have all left. The saucers of a seat that has left get the neutral input.
     pub gone: [bool; 2],
 }
 
 /// One saucer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Saucer {
-    /// The seat that flies the saucer.
+    /// The saucer's team: 0 or 1.
     pub team: u8,
     /// The centre, in metres.
     pub position: Vec2,
@@ -101,7 +101,7 @@ pub enum Event {
 }
 
 impl State {
-    /// A team's saucers in the order of its inputs, each with its index in `saucers`.
+    /// A team's saucers, each with its index in `saucers`.
     pub fn team(&self, team: u8) -> impl Iterator<Item = (usize, &Saucer)> + Clone {
         self.saucers.iter().enumerate().filter(move |(_, saucer)| saucer.team == team)
     }

@@ -4,6 +4,7 @@ mod ai_levels;
 mod ai_limits;
 mod classic_ai;
 mod config;
+mod doubles;
 mod dribbling;
 mod hits;
 mod ladder;
@@ -12,7 +13,9 @@ mod rough_play;
 mod squeezes;
 
 use bitstep_core::{Controller, Fixed, Game, Vec2};
-use bitstep_games::hockey::{Body, Classic, Config, Event, Hockey, Input, Level, Planner, State};
+use bitstep_games::hockey::{
+    AirHockey, Body, Classic, Config, Event, Hockey, Input, Level, Planner, State,
+};
 use serde_json::Value;
 
 type Point = [f64; 2];
@@ -47,19 +50,21 @@ fn assert_near(got: Vec2, expected: Point, tolerance: f64) {
     assert!(error <= tolerance, "got {:?}, expected {expected:?}", floats(got));
 }
 
+type Table = AnyTable<2>;
+
 /// A match in progress, with every event so far.
 #[derive(Clone)]
-struct Table {
-    game: Hockey,
-    state: State,
+struct AnyTable<const N: usize> {
+    game: AirHockey<N>,
+    state: State<N>,
     events: Vec<Event>,
 }
 
-impl Table {
+impl<const N: usize> AnyTable<N> {
     fn new(config: Value, seed: u64) -> Self {
-        let config: Config = serde_json::from_value(config).expect("a well-formed config");
-        let game = Hockey::new(&config).expect("a legal config");
-        let state = game.start(seed, &[(), ()]).expect("hockey has no picks");
+        let config: Config<N> = serde_json::from_value(config).expect("a well-formed config");
+        let game = AirHockey::new(&config).expect("a legal config");
+        let state = game.start(seed, &[(); N]).expect("hockey has no picks");
         Self { game, state, events: Vec::new() }
     }
 
@@ -73,22 +78,27 @@ impl Table {
         self
     }
 
-    fn step(&mut self, inputs: [Input; 2]) {
+    fn step(&mut self, inputs: [Input; N]) {
         self.game.step(&mut self.state, &inputs.map(Some), &mut self.events);
     }
 
+    /// Plays a frame in which only seat 0 moves.
+    fn step_alone(&mut self, own: Input) {
+        self.step(std::array::from_fn(|seat| if seat == 0 { own } else { Input::default() }));
+    }
+
     fn wait(&mut self, frames: u32) {
-        (0..frames).for_each(|_| self.step([Input::default(); 2]));
+        (0..frames).for_each(|_| self.step([Input::default(); N]));
     }
 
     /// Sends seat 0's mallet toward a target for `frames` frames.
     fn steer(&mut self, target: Point, frames: u32) {
-        (0..frames).for_each(|_| self.step([Input::toward(vec2(target)), Input::default()]));
+        (0..frames).for_each(|_| self.step_alone(Input::toward(vec2(target))));
     }
 
-    /// Plays a frame with an AI in seat 0, against an idle seat.
-    fn let_play(&mut self, ai: &mut dyn Controller<Hockey>) {
-        self.step([ai.input(&self.game, &self.state), Input::default()]);
+    /// Plays a frame with an AI in seat 0, among idle seats.
+    fn let_play(&mut self, ai: &mut dyn Controller<AirHockey<N>>) {
+        self.step_alone(ai.input(&self.game, &self.state));
     }
 
     fn hits(&self) -> usize {

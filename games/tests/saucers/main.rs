@@ -5,6 +5,7 @@ mod ais;
 mod autopilot;
 mod collisions;
 mod config;
+mod crews;
 mod fairness;
 mod flight;
 mod float_model;

@@ -127,6 +127,13 @@ impl Session {
         }
     }
 
+    /// Stops the match's clock, or starts it again. Every machine must do so at about the same time, so
+    /// agree on it beside the session. During a pause no frame is played and nobody times out, while
+    /// packets flow as ever, and a peer can rejoin or quit.
+    pub fn set_paused(&mut self, is_paused: bool) {
+        either!(&mut self.0, it => it.is_paused = is_paused);
+    }
+
     /// In a refereed match: says which visitors may play the open seats, in place of the last list. Every
     /// machine needs the list. A seat is [handed over](Self::hand_overs) once its player has caught up.
     pub fn seat_drop_ins(&mut self, drop_ins: Vec<DropIn>) {

@@ -13,6 +13,15 @@ pub enum HostCommand {
     OpenSeat(u8),
     /// Between matches: this seat waits for a person again.
     CloseSeat(u8),
+    /// Between matches: moves the [`Person`](crate::Person) with this id to free seats of the team with
+    /// this index.
+    MoveToTeam(u64, u8),
+    /// Between matches: two people, by id, change teams with each other.
+    Swap(u64, u64),
+    /// Between matches: deals the players to the teams at random, in even numbers.
+    Shuffle,
+    /// During a pause: stops the match for everyone with no result, to resume it on another day.
+    Adjourn,
     /// Locks or unlocks the room. A locked room admits only members who have been in it before.
     SetLocked(bool),
     /// Sets whether a match's losers give their seats to the queue.

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use bitstep_core::Setup;
+use bitstep_core::{Setup, Team};
 use bitstep_room::Member;
 use serde::{Deserialize, Serialize};
 
 use super::hosting::Hosting;
 use super::is_default;
+use super::pause::{LONGEST_PAUSE, PAUSE_COUNTDOWN, Pause};
 use super::plan::Plan;
 use super::result::MatchResult;
 use super::text::clean_name;
@@ -21,12 +22,18 @@ pub struct Lobby {
     pub hosting: Hosting,
     /// The occupant of each seat; `None` if the seat is free.
     pub seats: Vec<Option<Occupant>>,
+    /// The teams of the next match, if its game has any.
+    #[serde(skip)]
+    pub teams: Vec<Team>,
     /// How many guests have no seat.
     pub spectators: u8,
     /// The time left until the match starts, once all are ready.
     pub countdown: Option<Duration>,
     /// The match that is being played.
     pub plan: Option<Plan>,
+    /// The pause that it is in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pause: Option<Pause>,
     /// Everyone in the room: those with seats, then the queue in its order, then the rest.
     #[serde(default, skip_serializing_if = "is_default")]
     pub people: Vec<Person>,
@@ -78,6 +85,12 @@ pub struct Person {
     pub place: Place,
     /// How many of the room's matches they have won.
     pub wins: u32,
+    /// How often they may still pause the running match.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pauses_left: u8,
+    /// The index of the team that they have asked for, while it has no room for them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wished_team: Option<u8>,
     /// Whether this is the member on this machine.
     #[serde(skip)]
     pub is_local: bool,
@@ -107,6 +120,13 @@ impl Lobby {
         self.people.iter().find(|person| person.is_local)
     }
 
+    /// The index of the team in which the [`Person`] with this id has their first seat.
+    pub fn team_of(&self, id: u64) -> Option<usize> {
+        let is_theirs = |it: &Occupant| it.member == id && !it.is_stand_in;
+        let seat = self.seats.iter().position(|it| it.as_ref().is_some_and(is_theirs))?;
+        self.teams.iter().position(|team| team.has(seat as u8))
+    }
+
     /// Sanitizes a description that has come from the host, and marks this machine's entries as local.
     pub(crate) fn receive(&mut self, me: Member) {
         self.seats.truncate(u8::MAX.into());
@@ -122,6 +142,10 @@ impl Lobby {
         if let Some(plan) = &mut self.plan {
             plan.clean_names();
         }
+        if let Some(pause) = &mut self.pause {
+            pause.name = clean_name(&pause.name);
+            pause.left = pause.left.min(LONGEST_PAUSE + PAUSE_COUNTDOWN);
+        }
         self.last_result = self.last_result.take().and_then(MatchResult::checked);
     }
 
@@ -131,5 +155,9 @@ impl Lobby {
         for left in kept.chain([&mut self.countdown]).flatten() {
             *left = left.saturating_sub(time);
         }
+        self.pause.take_if(|pause| {
+            pause.left = pause.left.saturating_sub(time);
+            pause.left.is_zero()
+        });
     }
 }

@@ -41,6 +41,26 @@ pub struct Hosting {
     /// Which matches have a referee.
     #[serde(default, skip_serializing_if = "is_default")]
     pub referee: RefereeChoice,
+    /// Set if the next match plays an unfinished one on, as after `Driver::resume`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub resumed: Option<Resumed>,
+}
+
+/// Where an unfinished match stopped.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Resumed {
+    /// Its last frame.
+    pub frame: u32,
+    /// Who had each seat then. A guest of the same name gets that seat again.
+    pub names: Vec<String>,
+}
+
+impl Resumed {
+    #[doc(hidden)]
+    pub fn new(frame: u32, names: &[String]) -> Self {
+        Self { frame, names: names.iter().map(|name| clean_name(name)).collect() }
+    }
 }
 
 /// Which of a room's matches have a [referee](Authority::Referee).
@@ -71,12 +91,14 @@ impl Hosting {
             open_seats: BTreeMap::new(),
             move_time: None,
             referee: RefereeChoice::Auto,
+            resumed: None,
         }
     }
 
     /// The setup of the room's match with this number, counted from 0.
     pub(crate) fn setup_of(&self, number: u32) -> Setup {
-        self.setup.with_seed(self.setup.seed.wrapping_add(number.into()))
+        let step = if self.resumed.is_some() { 0 } else { number.into() };
+        self.setup.with_seed(self.setup.seed.wrapping_add(step))
     }
 
     /// How long a seat is kept for a disconnected player.

@@ -33,11 +33,19 @@ pub enum Message {
     Refusal(String),
     /// From a guest: a line of chat for everyone.
     Chat(String),
+    /// From a guest: a line of chat for its team.
+    TeamChat(String),
+    /// From a guest: pause the match.
+    Pause,
+    /// From a guest: the pause may end.
+    GoOn,
     /// From the host: a member's line of chat.
     Said {
         id: u64,
         name: String,
         text: String,
+        #[serde(default, skip_serializing_if = "super::is_default")]
+        is_for_team: bool,
     },
     /// A long message: its deflated bytes, in Base64.
     Packed(String),

@@ -46,6 +46,8 @@ pub enum RoomNews {
         name: String,
         /// The line.
         text: String,
+        /// Whether only the sender's team gets it.
+        is_for_team: bool,
     },
     /// Another member runs another build, whose rules may differ.
     #[non_exhaustive]
@@ -117,6 +119,9 @@ impl fmt::Display for RoomNews {
             }
             Self::HostIsAway => write!(f, "Waiting for the host to come back."),
             Self::RulesChanged => write!(f, "The host has changed the rules."),
+            Self::Said { name, text, is_for_team: true, .. } => {
+                write!(f, "{name}, to the team: {text}")
+            }
             Self::Said { name, text, .. } => write!(f, "{name}: {text}"),
             Self::OtherBuild { who, theirs, ours } => write!(
                 f,

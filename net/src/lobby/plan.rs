@@ -29,7 +29,7 @@ pub struct Plan {
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) drop_in_seats: Vec<u8>,
     /// Everyone who has been given one of those seats, in order. They are numbered from 1. Only
-    /// this and `removed` change during the match.
+    /// this, `removed` and `is_adjourned` change during the match.
     #[serde(rename = "guests", default, skip_serializing_if = "is_default")]
     pub(crate) drop_ins: Vec<DropIn>,
     /// The peers that the host has removed from the room.
@@ -37,6 +37,9 @@ pub struct Plan {
     pub removed: BTreeSet<u8>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) authority: Authority,
+    /// Whether the host has stopped the match, to resume it on another day.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_adjourned: bool,
 }
 
 /// One member's time in an open seat.
@@ -131,7 +134,8 @@ impl Plan {
         config.input_delay = input_delay;
         config.rejoin_time = self.hosting.patience();
         config.move_time = move_time;
-        config.incarnation = incarnation;
+        // A resumed match begins as if every machine had restarted, and the host alone had a recording.
+        config.incarnation = incarnation.saturating_add(self.hosting.resumed.is_some().into());
         config.authority = if self.has_referee() { Authority::Referee } else { Authority::Equals };
         config.open_seats = self.drop_in_seats.clone();
         config

@@ -43,6 +43,16 @@ pub struct SeatRequest {
     /// The result of the last match that the member saw, for a host that has missed the end.
     #[serde(default, skip_serializing_if = "is_default")]
     pub result: Option<Box<MatchResult>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub team: Option<TeamWish>,
+}
+
+/// The team that a member last asked for. The host grants each wish once, so that its own moves hold.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TeamWish {
+    pub name: String,
+    /// Counts the member's wishes.
+    pub number: u32,
 }
 
 /// How much a member wants its seats.
@@ -62,7 +72,7 @@ pub enum SeatWish {
 impl SeatRequest {
     pub fn new(profile: Profile, link: LinkChoice) -> Self {
         let wish = if profile.watches_if_full { SeatWish::IfFree } else { SeatWish::Required };
-        Self { profile, link, picks: Vec::new(), ready_for: None, wish, result: None }
+        Self { profile, link, picks: Vec::new(), ready_for: None, wish, result: None, team: None }
     }
 
     /// How many seats the member would play.

@@ -1,6 +1,6 @@
 //! A match's result, as members report it to each other.
 
-use bitstep_core::{Fixed, Setup, Simulation};
+use bitstep_core::{Fixed, Setup, Simulation, Standing, Team};
 use serde::{Deserialize, Serialize};
 
 use super::text::clean_name;
@@ -21,6 +21,9 @@ pub struct MatchResult {
     pub finished: bool,
     /// The seat that won, if any: the best of the seats that stayed, whatever the scores.
     pub winner: Option<u8>,
+    /// The game's teams.
+    #[serde(default, skip_serializing_if = "super::is_default")]
+    pub teams: Vec<Team>,
     /// Whether the match was a warm-up that the host ended, and so has no result to show.
     #[serde(default)]
     pub(crate) was_called_off: bool,
@@ -31,11 +34,16 @@ pub struct MatchResult {
 impl MatchResult {
     pub(crate) fn new(setup: &Setup, names: Vec<String>, last: &Simulation) -> Self {
         let mut standing = last.standing();
-        let stayers = (0..=u8::MAX).zip(&standing.places).filter(|(seat, _)| !last.has_gone(*seat));
+        let teams = last.teams();
+        let has_gone = |seat: u8| match teams.iter().find(|team| team.has(seat)) {
+            Some(team) => team.seats.iter().all(|seat| last.has_gone(*seat)),
+            None => last.has_gone(seat),
+        };
+        let stayers = (0..=u8::MAX).zip(&standing.places).filter(|(seat, _)| !has_gone(*seat));
         let stayers: Vec<u8> = stayers.map(|(_, place)| *place).collect();
         for (seat, place) in (0..=u8::MAX).zip(&mut standing.places) {
-            let is_ahead = |other: &&u8| last.has_gone(seat) || **other < *place;
-            *place = stayers.iter().filter(is_ahead).count() as u8;
+            let has_gone = has_gone(seat);
+            *place = stayers.iter().filter(|other| has_gone || **other < *place).count() as u8;
         }
         Self {
             seed: setup.seed,
@@ -43,10 +51,18 @@ impl MatchResult {
             names,
             finished: standing.finished,
             winner: standing.winner().filter(|seat| !last.has_gone(*seat)),
+            teams: teams.to_vec(),
             scores: standing.scores,
             was_called_off: false,
             places: standing.places,
         }
+    }
+
+    /// The seats in first place of a finished match, by the same rule as `winner`; none if all are.
+    pub fn winners(&self) -> Vec<u8> {
+        let mut standing = Standing::by_score(Vec::new(), &[], self.finished);
+        standing.places.clone_from(&self.places);
+        standing.winners()
     }
 
     /// Whether this result is of the same match as `other`, and covers more of it.
@@ -60,8 +76,9 @@ impl MatchResult {
         let fits = seats <= usize::from(u8::MAX)
             && self.scores.len() == seats
             && self.places.len() == seats
+            && Team::check(&self.teams, seats).is_ok()
             && self.winner.is_none_or(|seat| usize::from(seat) < seats);
-        for name in &mut self.names {
+        for name in self.names.iter_mut().chain(self.teams.iter_mut().map(|team| &mut team.name)) {
             *name = clean_name(name);
         }
         fits.then_some(self)

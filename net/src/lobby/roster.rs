@@ -25,6 +25,9 @@ pub struct Roster {
     pub is_locked: bool,
     pub winner_stays: bool,
     pub last_match: Option<LastMatch>,
+    /// Who has paused the running match, once for each time.
+    #[serde(default)]
+    pub pauses: Vec<Member>,
     /// Everyone who has been in the room, with their wins.
     visitors: Vec<(Member, u32)>,
     barred: Vec<Member>,
@@ -39,6 +42,9 @@ pub struct Entry {
     pub kept_until: Option<Duration>,
     #[serde(skip)]
     pub chat: Allowance,
+    /// Whether the request's wish for a team has yet to be granted.
+    #[serde(default)]
+    pub wants_team: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -70,10 +76,12 @@ impl Roster {
     /// Adds a member, or updates its request.
     pub fn admit(&mut self, member: Member, request: SeatRequest) {
         if let Some(entry) = self.entry_mut(member) {
+            entry.wants_team |= entry.request.team != request.team;
             entry.request = request;
             return;
         }
-        self.entries.push(Entry { member, request, kept_until: None, chat: Allowance::default() });
+        let (wants_team, chat) = (request.team.is_some(), Allowance::default());
+        self.entries.push(Entry { member, request, kept_until: None, chat, wants_team });
         if self.has_been_in(member) {
             return;
         }
@@ -152,39 +160,40 @@ impl Roster {
         self.queue.splice(..0, displaced);
     }
 
-    /// Records how a match ended. A finished match counts as a win for its winner, and may move the queue.
+    /// Records how a match ended. A finished match counts as a win for each winner, and may move the queue.
     pub fn record(&mut self, last: LastMatch) {
         if last.result.finished {
-            let seat = last.result.winner.map(usize::from);
-            let winner = seat.and_then(|seat| *last.holders.get(seat)?);
-            for (_, wins) in self.visitors.iter_mut().filter(|(who, _)| Some(*who) == winner) {
+            let seats = last.result.winners().into_iter().chain(last.result.winner);
+            let winners: Vec<Member> =
+                seats.filter_map(|seat| *last.holders.get(usize::from(seat))?).collect();
+            for (_, wins) in self.visitors.iter_mut().filter(|(who, _)| winners.contains(who)) {
                 *wins = wins.saturating_add(1);
             }
             // After a draw nobody stays, or the queue might never move.
             if self.winner_stays {
-                self.send_losers_to_queue(&last, winner);
+                self.send_losers_to_queue(&last, &winners);
             }
         }
         self.last_match = Some(last);
     }
 
-    /// Unseats as many losers as the queue needs, the worst placed first.
-    fn send_losers_to_queue(&mut self, last: &LastMatch, winner: Option<Member>) {
-        let mut losers = Vec::new();
-        for (place, holder) in last.result.places.iter().zip(&last.holders) {
-            if let Some(member) = *holder
-                && *holder != winner
-                && self.seats_of(member).count() == 1
-            {
-                losers.push((*place, member));
-            }
-        }
-        losers.sort_by_key(|(place, _)| std::cmp::Reverse(*place));
+    /// Unseats as many losers as the queue needs, the worst placed first. A member with several seats
+    /// goes only if they are in one team, and the queue needs them all.
+    fn send_losers_to_queue(&mut self, last: &LastMatch, winners: &[Member]) {
+        let mut losers: Vec<_> = last.result.places.iter().zip(&last.holders).collect();
+        losers.sort_by_key(|(place, _)| std::cmp::Reverse(**place));
+        let wanted = |member: &Member| self.request(*member).map_or(1, SeatRequest::seats);
         let free_seats = self.holders.iter().filter(|holder| holder.is_none()).count();
-        losers.truncate(self.queue.len().saturating_sub(free_seats));
-        for (_, member) in losers {
-            self.unseat(member);
-            self.queue.push(member);
+        let mut needed = self.queue.iter().map(wanted).sum::<usize>().saturating_sub(free_seats);
+        for member in losers.into_iter().filter_map(|(_, holder)| *holder) {
+            let seats: Vec<u8> = self.seats_of(member).collect();
+            let is_one_side = seats.len() == 1
+                || last.result.teams.iter().any(|team| seats.iter().all(|seat| team.has(*seat)));
+            if !winners.contains(&member) && is_one_side && (1..=needed).contains(&seats.len()) {
+                needed -= seats.len();
+                self.unseat(member);
+                self.queue.push(member);
+            }
         }
     }
 }

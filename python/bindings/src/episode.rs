@@ -173,6 +173,7 @@ impl<G: Learnable> Episode<G> {
             "checksum": hashed.checksum(),
             "scores": standing.scores,
             "winner": standing.winner(),
+            "winners": standing.winners(),
             "finished": standing.finished,
         }))
     }

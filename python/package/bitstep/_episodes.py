@@ -35,6 +35,7 @@ class Result(TypedDict):
     checksum: str
     scores: list[float]
     winner: int | None
+    winners: list[int]
     finished: bool
 
 

@@ -4,3 +4,4 @@ hockey: Game
 saucers: Game
 tanks: Game
 pursuit: Game
+doubles: Game

@@ -45,7 +45,8 @@ class Game(Protocol):
 
 
 BUILT_IN = {
-    game.name: game for game in (_games.hockey, _games.saucers, _games.tanks, _games.pursuit)
+    game.name: game
+    for game in (_games.hockey, _games.doubles, _games.saucers, _games.tanks, _games.pursuit)
 }
 
 

@@ -1,7 +1,7 @@
 //! What a member reads and does in a room.
 
 use bitstep_net::internal::{OnlineMatch, RoomClient};
-use bitstep_net::{HostCommand, Invite, Lobby, MatchResult, Place, Plan, ServerUrl, Status};
+use bitstep_net::{HostCommand, Invite, Lobby, MatchResult, Pause, Place, Plan, ServerUrl, Status};
 use bitstep_session::Session;
 use serde_json::Value;
 
@@ -51,6 +51,11 @@ impl Driver {
         self.online_match()?.session()
     }
 
+    /// The pause that the running match is in.
+    pub fn pause(&self) -> Option<&Pause> {
+        self.room()?.pause()
+    }
+
     /// Whether this machine only watches that match.
     pub fn is_watching(&self) -> bool {
         self.online_match().is_some_and(OnlineMatch::is_watching)
@@ -80,6 +85,30 @@ impl Driver {
             self.lineup.reduce_to_player();
         }
         source.sit_down(&self.lineup);
+        Ok(())
+    }
+
+    /// As [`sit_down`](Self::sit_down), for this many people at the screen in place of the lineup. They
+    /// are put in one team, and keep the seats that they have if there is no room for that many.
+    pub fn sit_down_together(&mut self, people: usize) -> Result<(), WrongMode> {
+        let source = self.source.online_mut()?;
+        self.lineup.seat_people(people);
+        source.sit_down(&self.lineup);
+        Ok(())
+    }
+
+    /// Asks for seats in the [team](Lobby::teams) of this name, in any case of letters. If that is full, the
+    /// wish stands until it has room, or one of its players asks for ours. Call it before the first update
+    /// to be seated there.
+    pub fn choose_team(&mut self, name: &str) -> Result<(), WrongMode> {
+        self.source.online_mut()?.online.choose_team(name);
+        Ok(())
+    }
+
+    /// Asks the host to [pause](Self::pause) the running match, or to end the pause that this machine asked
+    /// for. It is granted if this machine has [pauses left](bitstep_net::Person::pauses_left).
+    pub fn ask_for_pause(&mut self, is_wanted: bool) -> Result<(), WrongMode> {
+        self.source.online_mut()?.online.ask_for_pause(is_wanted);
         Ok(())
     }
 
@@ -130,6 +159,12 @@ impl Driver {
     #[must_use]
     pub fn say(&mut self, text: &str) -> bool {
         self.source.online_mut().is_ok_and(|source| source.online.say(text))
+    }
+
+    /// As [`say`](Self::say), for this machine's team alone. The line passes through the host's program.
+    #[must_use]
+    pub fn say_to_team(&mut self, text: &str) -> bool {
+        self.source.online_mut().is_ok_and(|source| source.online.say_to_team(text))
     }
 
     /// Runs a host's command. If it changes the game or the number of seats, the host keeps one seat.

@@ -20,6 +20,7 @@ use crate::matches::Match;
 use crate::online::OnlineSource;
 use crate::options::Options;
 use crate::report::Report;
+use crate::resumable::Resumable;
 use crate::source::Source;
 use crate::state::State;
 
@@ -90,6 +91,26 @@ impl Driver {
         lineup.check(options.games.find(&hosting.setup.game, hosting.setup.rules)?)?;
         let source = OnlineSource::host(server, hosting, &lineup, &options)?;
         Ok(Self::new(Source::Online(Box::new(source)), lineup, options))
+    }
+
+    /// As [`host`](Self::host), but the room's first match plays an unfinished one on, whose setup replaces
+    /// the `hosting`'s. The guests are sent its frames, so every machine records the whole match.
+    ///
+    /// # Errors
+    ///
+    /// As for [`host`](Self::host).
+    pub fn resume(
+        server: ServerUrl,
+        unfinished: Resumable,
+        mut hosting: Hosting,
+        lineup: Lineup,
+        options: Options,
+    ) -> Result<Self, Error> {
+        hosting.setup = unfinished.setup().clone();
+        hosting.resumed = Some(unfinished.for_room());
+        let mut driver = Self::host(server, hosting, lineup, options)?;
+        driver.source.online_mut()?.resume(unfinished);
+        Ok(driver)
     }
 
     /// Takes free seats in a room, or watches. A person also watches if the room is full. If an earlier run
@@ -219,7 +240,7 @@ impl Driver {
     ///
     /// # Errors
     ///
-    /// In a room.
+    /// In a room, where one must [ask](Self::ask_for_pause).
     pub fn set_paused(&mut self, is_paused: bool) -> Result<(), WrongMode> {
         self.source.local_mut()?.is_paused = is_paused;
         Ok(())
@@ -282,9 +303,9 @@ impl Driver {
         self.state.has_quit()
     }
 
-    /// Whether a local match is paused.
+    /// Whether the running match is paused.
     pub fn is_paused(&self) -> bool {
-        matches!(&self.source, Source::Local(local) if local.is_paused)
+        matches!(&self.source, Source::Local(local) if local.is_paused) || self.pause().is_some()
     }
 
     /// When the delay of a running local match ends, or has ended.

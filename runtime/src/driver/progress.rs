@@ -265,8 +265,7 @@ impl Driver {
             }
         }
         let is_called_off = ending == Ending::CalledOff;
-        let winner = result.map_or(current.settled().standing().winner(), |result| result.winner);
-        let report = current.end(ending, winner, connection, refereeing, replay.clone()).clone();
+        let report = current.end(ending, result, connection, refereeing, replay.clone()).clone();
         self.events.push_back(Event::Ended(Box::new(report)));
         if !is_replaced && let Ok(source) = self.source.online_mut() {
             source.set_recording(Vec::new());

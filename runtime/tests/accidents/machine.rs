@@ -7,7 +7,7 @@ use std::time::Duration;
 use bitstep_core::{PackedInput, Reply};
 use bitstep_net::fuzzing::Message;
 use bitstep_net::fuzzing::transport::{PretendTransport, ServerEnd};
-use bitstep_net::{Hosting, Invite, LinkChoice};
+use bitstep_net::{Hosting, Invite, LinkChoice, RoomNews};
 use bitstep_room::{Member, RoomCode, Secret};
 use bitstep_runtime::{Driver, Event, Lineup, Options, Preferences, Report};
 use bitstep_server::pretend::{PretendServer, Visit};
@@ -16,6 +16,9 @@ use serde_json::json;
 
 use crate::disk::Disk;
 use crate::room::games;
+
+/// The name of the replay that a host resumes, if its disk has one.
+pub const EARLIER: &str = "earlier";
 
 pub struct Machine {
     pub name: &'static str,
@@ -26,6 +29,8 @@ pub struct Machine {
     /// The tabs that a later tab has taken over from, and those that are leaving the room.
     pub old_tabs: Vec<Tab>,
     pub reports: Vec<Report>,
+    /// The chat that it has heard.
+    pub lines: Vec<String>,
     /// How many of the `reports` are from before the person left, and came back as a newcomer.
     pub reports_as_another: usize,
     /// The one-way latency.
@@ -76,6 +81,7 @@ impl Machine {
             tab: None,
             old_tabs: Vec::new(),
             reports: Vec::new(),
+            lines: Vec::new(),
             reports_as_another: 0,
             delay: Duration::from_millis(20),
             cut_until: Duration::ZERO,
@@ -89,7 +95,8 @@ impl Machine {
     /// Saves a token derived from `id`, in place of the random one that a driver would make.
     pub fn give_token(&mut self, id: &str, hosting: Option<&Hosting>) {
         let token = json!({"secret": id, "life": 0, "hosting": hosting, "next_round": 0});
-        let saved = json!({"ticket": token, "seats": ["human"], "names": [self.name]});
+        let saved =
+            json!({"ticket": token, "seats": ["human"], "names": [self.name], "resumed": EARLIER});
         self.disk.contents().token = saved.to_string();
         self.member = secret(id).member();
         self.reports_as_another = self.reports.len();
@@ -164,6 +171,7 @@ impl Machine {
                     Event::Ended(report) if tab.number == self.tabs_opened => {
                         self.reports.push(*report)
                     }
+                    Event::Room(news @ RoomNews::Said { .. }) => self.lines.push(news.to_string()),
                     Event::Warning(warning @ bitstep_runtime::Warning::RecordingStopped { .. }) => {
                         panic!("{warning}")
                     }

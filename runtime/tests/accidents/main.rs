@@ -6,5 +6,8 @@ mod crowd;
 mod disk;
 mod machine;
 mod pairs;
+mod pauses;
+mod resuming;
 mod room;
 mod storms;
+mod teams;

@@ -9,11 +9,12 @@ use bitstep_runtime::{Driver, Phase, Report};
 use bitstep_server::pretend::PretendServer;
 use serde_json::json;
 
-use crate::machine::{Machine, secret};
+use crate::machine::{EARLIER, Machine, secret};
 
 pub const HOST: usize = 0;
 pub const BLUE: usize = 1;
 pub const RED: usize = 2;
+pub const GREEN: usize = 3;
 const NAMES: [&str; 4] = ["Host", "Blue", "Red", "Green"];
 
 /// The clock's steps while frames are being played, and otherwise.
@@ -24,6 +25,7 @@ pub fn games() -> Registry {
     bitstep_toy::registry()
         .with(bitstep_toy::crowd::rules::<0>())
         .with(bitstep_games::hockey::rules())
+        .with(bitstep_games::hockey::doubles_rules())
 }
 
 /// A game that starts from snapshots.
@@ -58,6 +60,11 @@ pub struct Room {
 impl Room {
     /// The people join one by one, so the first get the seats.
     pub fn new(hosting: &Hosting, people: usize) -> Self {
+        Self::resuming(hosting, None, &Vec::from_iter(0..people))
+    }
+
+    /// The people with these numbers join in this order, and the host has the `earlier` replay.
+    pub fn resuming(hosting: &Hosting, mut earlier: Option<Vec<u8>>, people: &[usize]) -> Self {
         let invite = secret(NAMES[HOST]).room().invite("127.0.0.1".parse().unwrap());
         let mut room = Self {
             machines: Vec::new(),
@@ -66,10 +73,15 @@ impl Room {
             server: None,
             server_starts_at: Duration::ZERO,
         };
-        for who in 0..people {
-            let name = NAMES.get(who).copied().unwrap_or_else(|| format!("Guest {who}").leak());
+        for (who, &number) in people.iter().enumerate() {
+            let name = NAMES.get(number).copied().unwrap_or_else(|| format!("Guest {who}").leak());
             let mut machine = Machine::new(name, 10 + 10 * who as i16);
             machine.give_token(name, (who == HOST).then_some(hosting));
+            machine
+                .disk
+                .contents()
+                .replays
+                .extend(earlier.take().map(|it| (EARLIER.to_owned(), it)));
             machine.open_tab(&room.invite);
             room.machines.push(machine);
             room.run_until(5.0, |room| room.status(who) == Some(Status::InRoom));

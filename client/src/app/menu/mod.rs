@@ -41,6 +41,10 @@ impl Menu {
         Self { screen: Screen::OtherTab(joining), ..Self::default() }
     }
 
+    pub fn asking_how_to_resume(name: String) -> Self {
+        Self { screen: Screen::Friend(Some(name)), ..Self::default() }
+    }
+
     pub fn is_asking_about_tab(&self) -> bool {
         matches!(self.screen, Screen::OtherTab(_))
     }
@@ -84,7 +88,7 @@ impl Menu {
             Screen::Opponents => opponents(shared, &ui.controls.hints)?.show(ui),
             Screen::People => people_here(shared, &ui.controls.hints)?.show(ui),
             Screen::Rules => common_rules(shared)?.show(ui),
-            Screen::Friend => friend(shared).show(ui),
+            Screen::Friend(resumed) => friend(shared, resumed.as_deref()).show(ui),
             Screen::OtherTab(joining) => other_tab(joining).show(ui),
             Screen::Games => games(shared).show(ui),
             Screen::Settings(settings) => settings.show(ui, shared).then_some(HOME),
@@ -123,7 +127,7 @@ impl Menu {
             {
                 return host(shared, ServerChoice::Own);
             }
-            Action::AskHowToHost => self.screen = Screen::Friend,
+            Action::AskHowToHost => self.screen = Screen::Friend(None),
             #[cfg(not(target_family = "wasm"))]
             Action::CheckDeterminism => self.screen = Screen::Determinism(Box::default()),
             #[cfg(target_family = "wasm")]
@@ -263,11 +267,24 @@ fn common_rules(shared: &Shared) -> Result<Card<Action>> {
 
 fn people_here(shared: &Shared, hints: &Hints) -> Result<Card<Action>> {
     let (rules, kind, choices) = chosen(shared)?;
-    let most = kind.most_people.min(choices.setup(rules, &kind)?.picks.len());
+    let setup = choices.setup(rules, &kind)?;
+    let most = kind.most_people.min(setup.picks.len());
     let mut card = Card::new(if most == 2 { "Two players" } else { "How many of you?" });
     add_help(&mut card, &kind, hints, most);
+    let team = rules.start(&setup)?.teams().iter().find(|team| team.seats.len() > 1).cloned();
+    card.buttons(team.as_ref().map(|team| {
+        let who = |seat| if team.seats[..2].contains(&seat) { Seat::Human } else { Seat::Ai(None) };
+        Button::new(
+            "Two in one team",
+            Action::Play((0..=u8::MAX).take(setup.picks.len()).map(who).collect()),
+        )
+    }));
     card.buttons((2..=most).map(|people| {
-        let label = if most == 2 { "Start".to_owned() } else { format!("{people} players") };
+        let label = match most {
+            2 if team.is_some() => "Against each other".to_owned(),
+            2 => "Start".to_owned(),
+            _ => format!("{people} players"),
+        };
         let button = Button::new(label, Action::Play(vec![Seat::Human; people]));
         if people == 2 { button.main() } else { button }
     }));
@@ -292,7 +309,11 @@ fn opponents(shared: &Shared, hints: &Hints) -> Result<Card<Action>> {
     Ok(card)
 }
 
-fn friend(shared: &Shared) -> Card<Action> {
+fn friend(shared: &Shared, resumed: Option<&str>) -> Card<Action> {
+    let host = |server| match resumed {
+        Some(name) => Action::Go(Order::Resume { name: name.to_owned(), server }),
+        None => Action::Host(server),
+    };
     let mut card = Card::new("Where is your friend?");
     let own_label = if platform::IS_BROWSER { "On this site" } else { "On this network" };
     let own = match hosting::why_not_here() {
@@ -300,12 +321,14 @@ fn friend(shared: &Shared) -> Card<Action> {
             card.text(reason, theme::TEXT);
             None
         }
-        None => Some(Button::new(own_label, Action::Host(ServerChoice::Own))),
+        None => Some(Button::new(own_label, host(ServerChoice::Own))),
     };
     match shared.settings.server.parse::<ServerUrl>() {
+        // The club's own page would not have this page's replays.
+        Ok(_) if platform::IS_BROWSER && resumed.is_some() => card.buttons(own.map(Button::main)),
         Ok(club) => {
             card.text(format!("Your club's server is {club}"), theme::QUIET);
-            let on_club = Button::new("On the club server", Action::Host(ServerChoice::Club(club)));
+            let on_club = Button::new("On the club server", host(ServerChoice::Club(club)));
             card.buttons([on_club.main()]);
             card.buttons(own);
         }
@@ -319,7 +342,7 @@ fn friend(shared: &Shared) -> Card<Action> {
         }
     }
     if let Some(third_parties) = hosting::third_parties() {
-        card.buttons([Button::new("Over the internet", Action::Host(ServerChoice::Tunnel))]);
+        card.buttons([Button::new("Over the internet", host(ServerChoice::Tunnel))]);
         card.text(third_parties, theme::QUIET);
     }
     card.buttons([Button::escape("Back", HOME)]);

@@ -21,7 +21,8 @@ pub enum Screen {
     Opponents,
     People,
     Rules,
-    Friend,
+    /// Asks where a friend is: for a new match, or to resume the replay of this name.
+    Friend(Option<String>),
     /// The player has opened a link to a room that another tab is in.
     OtherTab(Joining),
     Join(Prompt),

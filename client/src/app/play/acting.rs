@@ -49,6 +49,15 @@ impl MatchPage {
                 driver.set_ready(false);
                 self.return_to_room();
             }
+            Action::SitDownTogether(people) => {
+                driver.sit_down_together(people).ok()?;
+                driver.set_ready(false);
+            }
+            Action::ChooseTeam(name) => driver.choose_team(&name).ok()?,
+            Action::AskForPause(is_wanted) => {
+                driver.ask_for_pause(is_wanted).ok()?;
+                self.overlay = Overlay::None;
+            }
             Action::StandUp => {
                 driver.stand_up().ok()?;
                 self.return_to_room();
@@ -102,6 +111,7 @@ impl MatchPage {
                     self.return_to_room();
                 }
             }
+            Action::ToggleTeamChat => self.chat.is_for_team ^= true,
             Action::ToggleMute(id) => self.chat.toggle_mute(id),
             Action::Command(commands, next) => {
                 for command in commands {
@@ -110,6 +120,10 @@ impl MatchPage {
                 if let Some(card) = next {
                     self.side = Some(SideScreen::Card(card));
                 }
+            }
+            Action::Regroup(command) => {
+                self.command(command, shared);
+                self.return_to_room();
             }
             Action::ChangeRules(change) => self.change_rules(change, shared),
             Action::Leave(order) if self.has_place_to_lose() => {
@@ -172,7 +186,7 @@ impl MatchPage {
 
     pub(super) fn set_overlay(&mut self, overlay: Overlay) {
         self.overlay = overlay;
-        // An online match cannot pause, and keeps running under the menu.
+        // An online match keeps running under the menu.
         self.running.driver.set_paused(overlay == Overlay::Menu).ok();
     }
 
@@ -212,7 +226,9 @@ impl MatchPage {
     }
 
     fn say(&mut self, line: &str, shared: &mut Shared) -> bool {
-        let is_sent = self.running.driver.say(line);
+        let driver = &mut self.running.driver;
+        let is_sent =
+            if self.chat.is_for_team { driver.say_to_team(line) } else { driver.say(line) };
         if !is_sent {
             let cause = match self.running.driver.status().and_then(Status::awaited) {
                 None | Some(Awaited::Host) => "wait a moment",

@@ -23,7 +23,12 @@ pub enum Action {
     Back,
     SetReady(bool),
     SitDown,
+    /// Asks for seats for this many people at the screen.
+    SitDownTogether(usize),
     StandUp,
+    ChooseTeam(String),
+    /// Asks for a pause in an online match, or to end it.
+    AskForPause(bool),
     Pick(serde_json::Value),
     CopyInvite,
     CopyCode,
@@ -41,10 +46,14 @@ pub enum Action {
     /// Sends what has been typed.
     SendLine,
     Say(&'static str),
+    /// Switches the chat between everyone and the team.
+    ToggleTeamChat,
     ToggleMute(u64),
 
     /// Runs the host's commands in order, then opens the card, if one is given.
     Command(Vec<HostCommand>, Option<SideCard>),
+    /// Runs a command that changes the teams, and shows them.
+    Regroup(HostCommand),
     ChangeRules(RuleChange),
     /// Gives these seats to the AI, and starts.
     WarmUp(Vec<u8>),
@@ -73,6 +82,8 @@ pub enum SideCard {
     People(usize),
     /// One member, by id.
     Person(u64),
+    /// The people that this member can swap teams with.
+    Swap(u64),
     ConfirmRemoving(u64),
     /// Offers to lock the room after a member has been removed.
     OfferLock,

@@ -6,7 +6,7 @@ use bitstep_runtime::Ending;
 use super::action::{Action, SideCard};
 use super::buttons::{chat_button, copy_button};
 use super::situation::{Overlay, Showing, Situation};
-use super::{hold_up, lobby, people, result, trouble};
+use super::{hold_up, lobby, pause, people, result, trouble};
 use crate::app::help::add_help;
 use crate::ui::{Button, Card};
 use crate::view::{KeyCode, theme};
@@ -24,7 +24,8 @@ pub fn choose(situation: &Situation) -> Option<Card<Action>> {
     };
     let Some(report) = driver.report() else {
         return match situation.overlay {
-            Overlay::Menu => Some(pause(situation, showing)),
+            Overlay::Menu => Some(menu(situation, showing)),
+            _ if let Some(paused) = driver.pause() => pause::card(situation, paused),
             _ => hold_up::card(situation, showing),
         };
     };
@@ -54,9 +55,13 @@ fn between_matches(situation: &Situation) -> Card<Action> {
     }
 }
 
-fn pause(situation: &Situation, showing: &Showing) -> Card<Action> {
+fn menu(situation: &Situation, showing: &Showing) -> Card<Action> {
     let running = situation.running;
-    let mut card = Card::new(if running.is_online() { "The match goes on" } else { "Paused" });
+    let mut card = Card::new(if running.is_online() && !running.driver.is_paused() {
+        "The match goes on"
+    } else {
+        "Paused"
+    });
     let people = running.driver.current_match().map_or(0, |current| current.people.len());
     add_help(&mut card, &showing.kind, situation.hints, people.max(1));
     if let Some(key) = situation.hints.key(KeyCode::O).filter(|_| !running.is_online()) {
@@ -71,6 +76,7 @@ fn pause(situation: &Situation, showing: &Showing) -> Card<Action> {
         card.buttons([Button::new(label, Action::EndWarmUp)]);
     }
     if situation.live_lobby().is_some() {
+        card.buttons(pause::ask_button(situation));
         card.buttons(people::seat_button(situation));
         card.buttons([chat_button(), Button::new("More", Action::OpenCard(SideCard::More))]);
     }

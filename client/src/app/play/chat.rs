@@ -24,6 +24,8 @@ pub struct Chat {
     muted: BTreeSet<u64>,
     /// What had been typed when the chat's card was last closed.
     draft: String,
+    /// Whether lines go only to the player's team.
+    pub is_for_team: bool,
 }
 
 impl Chat {
@@ -63,9 +65,12 @@ impl Chat {
         self.add_lines(card, LATEST);
     }
 
-    pub fn card(&self, field: &mut Field, ui: &Ui) -> Card<Action> {
+    pub fn card(&mut self, field: &mut Field, has_team: bool, ui: &Ui) -> Card<Action> {
+        self.is_for_team &= has_team;
         let mut card = Card::new("Chat");
         self.add_lines(&mut card, SHOWN);
+        let audience = if self.is_for_team { "To your team" } else { "To everyone" };
+        card.buttons(has_team.then(|| Button::next(audience, Action::ToggleTeamChat)));
         for row in PHRASES {
             card.buttons(row.map(|phrase| Button::new(phrase, Action::Say(phrase))));
         }

@@ -1,4 +1,4 @@
-//! The countdown over a local match that is about to start.
+//! The countdown over a match that is about to start, or to go on.
 
 use std::time::Duration;
 

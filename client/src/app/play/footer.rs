@@ -6,12 +6,12 @@ use bitstep_runtime::Connection;
 use bitstep_session::Session;
 
 use super::action::Action;
-use super::people::some_of;
 use super::situation::time_left;
 use crate::app::toast::Toast;
 use crate::running::Running;
 use crate::ui::{Button, Ui};
 use crate::view::{Align, KeyCode, LEAST_TARGET, Rect, theme, vec2};
+use crate::wording::some_of;
 
 const HEIGHT: f32 = LEAST_TARGET;
 const TEXT_SIZE: f32 = 14.0;

@@ -6,7 +6,7 @@ use bitstep_runtime::Phase;
 use super::action::{Action, SideCard};
 use super::buttons::chat_button;
 use super::situation::{Situation, time_left};
-use super::{people, result, rules, trouble};
+use super::{people, result, rules, teams, trouble};
 use crate::app::help::add_help;
 use crate::ui::{Button, Card};
 use crate::view::{KeyCode, ViewKind, theme};
@@ -83,10 +83,12 @@ fn room(situation: &Situation, lobby: &Lobby) -> Card<Action> {
     if let Some(invitation) = invitation {
         situation.invite.add_to(&mut card, invitation, situation.now);
     } else if let Some(kind) = kind.as_ref().filter(|_| !has_played) {
-        add_help(&mut card, kind, situation.hints, 1);
+        let people = lobby.seats.iter().flatten().filter(|it| it.is_local).count();
+        add_help(&mut card, kind, situation.hints, people.clamp(1, kind.most_people));
     }
-    card.text(rules::in_words(lobby, kind.as_ref()), theme::TEXT);
+    card.text(rules::in_words(situation, lobby), theme::TEXT);
     people::add_seats(&mut card, lobby);
+    teams::add_choices(&mut card, situation, lobby);
     people::add_others(&mut card, lobby);
     people::add_wins(&mut card, lobby);
     situation.chat.add_latest(&mut card);
@@ -104,7 +106,10 @@ fn room(situation: &Situation, lobby: &Lobby) -> Card<Action> {
         buttons.extend(people::seat_button(situation));
     } else if running.driver.phase() != Phase::Ready {
         // The pick is sent when the player presses Ready.
-        card.buttons(kind.and_then(|kind| pick_button(situation, lobby, &kind)));
+        card.buttons(
+            kind.filter(|_| lobby.hosting.resumed.is_none())
+                .and_then(|kind| pick_button(situation, lobby, &kind)),
+        );
         let ready = Button::new("Ready", Action::SetReady(true)).key(KeyCode::R);
         // While a seat is free, copying the link is the main thing to do.
         buttons.push(if invitation.is_some() { ready } else { ready.main() });

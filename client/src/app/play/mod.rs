@@ -11,11 +11,13 @@ mod hold_up;
 mod invite;
 mod lobby;
 mod page;
+mod pause;
 mod people;
 mod result;
 mod rules;
 mod side;
 mod situation;
+mod teams;
 mod telling;
 mod trouble;
 

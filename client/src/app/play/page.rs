@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bitstep_arena::Seat;
 use bitstep_core::Reply;
-use bitstep_net::{Place, Status};
+use bitstep_net::{Pause, Place, Status};
 use bitstep_runtime::{Ending, Match};
 
 use super::action::Action;
@@ -187,9 +187,13 @@ impl MatchPage {
         let is_counting_down = lobby.is_some_and(|lobby| {
             lobby.countdown.is_some() && lobby.me().is_some_and(|me| me.place == Place::Seated)
         });
-        let is_called_to_play = is_counting_down || self.has_person_playing();
+        let is_held = self.running.driver.pause().is_some_and(|pause| pause.countdown().is_none());
+        let is_called_to_play = is_counting_down || (self.has_person_playing() && !is_held);
         if is_called_to_play && !self.was_called_to_play {
             self.close_side();
+            if self.running.driver.pause().is_some() {
+                self.overlay = Overlay::None;
+            }
         }
         self.was_called_to_play = is_called_to_play;
         self.follow_place(shared);
@@ -228,6 +232,9 @@ impl MatchPage {
             && has_countdown
         {
             countdown::show(ui, start - ui.now);
+        }
+        if let Some(left) = self.running.driver.pause().and_then(Pause::countdown) {
+            countdown::show(ui, left);
         }
         if let Some(action) = in_footer {
             return self.carry_out(action, shared);
@@ -272,7 +279,10 @@ impl MatchPage {
                     None => Some(Action::Back),
                 };
             }
-            SideScreen::Chat(field) if !has_problem => return self.chat.card(field, ui).show(ui),
+            SideScreen::Chat(field) if !has_problem => {
+                let team = self.running.driver.lobby().and_then(|it| it.team_of(it.me()?.id));
+                return self.chat.card(field, team.is_some(), ui).show(ui);
+            }
             SideScreen::Chat(_) => {}
             SideScreen::Replay(replays) => match replays.show(ui, shared)? {
                 Order::Menu => {}
@@ -363,7 +373,11 @@ impl MatchPage {
             ended_at: None,
             is_skipping: false,
         });
-        self.overlay = if driver.is_paused() { Overlay::Menu } else { Overlay::None };
+        self.overlay = if driver.is_paused() && driver.pause().is_none() {
+            Overlay::Menu
+        } else {
+            Overlay::None
+        };
         controls.begin_match();
     }
 }

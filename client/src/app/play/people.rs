@@ -1,28 +1,21 @@
 //! Who is in the room: in the seats, in the queue and watching, and what can be done about each.
 
+use bitstep_core::Team;
 use bitstep_net::{HostCommand, Lobby, Occupant, Person, Place};
 
 use super::action::{Action, SideCard};
 use super::buttons::back_to;
 use super::situation::{Situation, time_left};
+use super::teams;
 use crate::summary::LISTED_SEATS;
 use crate::ui::{Button, Card};
 use crate::view::{Color, KeyCode, theme};
+use crate::wording::some_of;
 
 /// The most names in one line.
-const LISTED_NAMES: usize = 6;
+pub const LISTED_NAMES: usize = 6;
 /// How many people one page of the list has, in rows of three.
 const PEOPLE_A_PAGE: usize = 15;
-
-/// Such as "Ann, Bob and 3 more".
-pub fn some_of(names: &[String], most: usize) -> String {
-    match names.split_at_checked(most) {
-        Some((first, rest)) if !rest.is_empty() => {
-            format!("{} and {} more", first.join(", "), rest.len())
-        }
-        _ => names.join(", "),
-    }
-}
 
 /// With many seats, only this machine's are listed, and the rest are summed up.
 pub fn add_seats(card: &mut Card<Action>, lobby: &Lobby) {
@@ -30,16 +23,18 @@ pub fn add_seats(card: &mut Card<Action>, lobby: &Lobby) {
     if is_crowd {
         add_crowd(card, lobby);
     }
-    let seats = (0..=u8::MAX).zip(&lobby.seats);
-    let listed = seats.filter(|(_, it)| !is_crowd || it.as_ref().is_some_and(|it| it.is_local));
-    for (seat, occupant) in listed.take(LISTED_SEATS) {
-        match occupant {
-            Some(occupant) => {
-                let name = marked(&occupant.name, occupant.is_local);
-                card.cells([(name, theme::seat(seat)), state(occupant, lobby)]);
-            }
-            None => card.cells(["A free seat", "waiting"].map(|it| (it.to_owned(), theme::QUIET))),
-        }
+    let mut seats: Vec<_> = (0..=u8::MAX).zip(&lobby.seats).collect();
+    seats.retain(|(_, it)| !is_crowd || it.as_ref().is_some_and(|it| it.is_local));
+    seats.sort_by_key(|(seat, _)| Team::side_of(&lobby.teams, *seat));
+    for (seat, occupant) in seats.into_iter().take(LISTED_SEATS) {
+        let colour = theme::side(&lobby.teams, seat);
+        let team =
+            lobby.teams.iter().find(|team| team.has(seat)).map(|it| (it.name.clone(), colour));
+        let cells = match occupant {
+            Some(it) => [(marked(&it.name, it.is_local), colour), state(it, lobby)],
+            None => ["A free seat", "waiting"].map(|it| (it.to_owned(), theme::QUIET)),
+        };
+        card.cells(team.into_iter().chain(cells));
     }
 }
 
@@ -51,6 +46,7 @@ fn add_crowd(card: &mut Card<Action>, lobby: &Lobby) {
         summary += &format!(" The AI has {} more, which are open to anyone.", open.len());
     }
     card.text(summary, theme::TEXT);
+    teams::add_members(card, lobby);
     let awaited = people.iter().filter(|it| !it.is_ready && lobby.plan.is_none());
     let names: Vec<_> = awaited.map(|it| marked(&it.name, it.is_local)).collect();
     if !names.is_empty() {
@@ -145,6 +141,7 @@ pub fn one(situation: &Situation, person: &Person) -> Card<Action> {
     let mute = if situation.chat.is_muted(person.id) { "Unmute" } else { "Mute" };
     card.buttons([Button::new(mute, Action::ToggleMute(person.id))]);
     if situation.running.is_host() {
+        card.buttons(teams::moving_buttons(situation, person));
         let remove = Action::OpenCard(SideCard::ConfirmRemoving(person.id));
         card.buttons([Button::new("Remove from the room", remove).coloured(theme::WARNING)]);
     }
@@ -199,7 +196,7 @@ pub fn offer_lock() -> Card<Action> {
     card
 }
 
-fn marked(name: &str, is_local: bool) -> String {
+pub fn marked(name: &str, is_local: bool) -> String {
     if is_local { format!("{name} (you)") } else { name.to_owned() }
 }
 

@@ -1,5 +1,6 @@
 //! The result of a match.
 
+use bitstep_core::Team;
 use bitstep_core::text::sentence;
 use bitstep_net::Place;
 use bitstep_runtime::{Ending, Match, Report};
@@ -11,10 +12,10 @@ use super::situation::{Showing, Situation};
 use crate::app::order::Order;
 use crate::app::shared::{SHARE_LABEL, warning_if_unkept};
 use crate::platform;
-use crate::summary::{Scores, Summary};
+use crate::summary::{LISTED_SEATS, Scores, Summary};
 use crate::ui::{Button, Card};
 use crate::view::{KeyCode, theme};
-use crate::wording::names_for_screen;
+use crate::wording::{names_for_screen, some_of};
 
 pub fn card(
     situation: &Situation,
@@ -27,13 +28,23 @@ pub fn card(
         result.filter(|it| it.seed == report.setup.seed && it.frames > report.last.frame());
     let mut scores = missed_end.map_or(Summary::of_report(report).scores, Scores::of_result);
     scores.names = names_for_screen(&scores.names);
-    let has_won = scores.winner.is_some_and(|seat| current.people == [seat]);
+    let has_won = scores.have_won(&current.people);
+    let has_won_alone = has_won && current.people.len() == 1 && scores.winners.len() <= 1;
     let is_crash = matches!(report.ending, Ending::Crashed(_));
-    let mut card = Card::new(match has_won {
+    let mut card = Card::new(match has_won_alone {
         _ if is_crash => "The game crashed".to_owned(),
         true => "You win".to_owned(),
         false => scores.verdict(),
     });
+    if has_won && !scores.teams.is_empty() {
+        card.text("That is your team.", theme::GOOD);
+    }
+    if report.ending == Ending::Adjourned && report.replay.is_some() {
+        card.text(
+            "To play on, open Replays, then More beside this match, then Resume.",
+            theme::TEXT,
+        );
+    }
     if is_crash {
         card.text(report.ending.as_recorded().detail, theme::WARNING);
         add_evidence(&mut card, report);
@@ -76,7 +87,7 @@ pub fn card(
         let names: Vec<_> = ready.map(|occupant| occupant.name.clone()).collect();
         if !names.is_empty() {
             let verb = if names.len() == 1 { "is" } else { "are" };
-            card.text(format!("{} {verb} ready.", people::some_of(&names, 3)), theme::GOOD);
+            card.text(format!("{} {verb} ready.", some_of(&names, 3)), theme::GOOD);
         }
     }
     card.buttons(onward_buttons(situation));
@@ -166,7 +177,7 @@ fn add_replay_buttons(card: &mut Card<Action>, name: Option<&str>) {
     }
 }
 
-/// Each seat's name, its score, and the view's statistics.
+/// Each team's score, or each seat's, and the view's statistics.
 fn add_table(
     card: &mut Card<Action>,
     scores: &Scores,
@@ -174,10 +185,25 @@ fn add_table(
     statistics: Vec<(&str, Vec<String>)>,
 ) {
     let heading = |label: &str| std::iter::once((label.to_owned(), theme::QUIET));
-    let seats = scores.listed_seats(own);
-    let names = seats.iter().map(|&seat| (scores.names[seat].clone(), theme::seat(seat as u8)));
-    let mut table: Vec<Vec<_>> = vec![heading("").chain(names).collect()];
-    for (label, values) in [("Score", scores.as_text())].into_iter().chain(statistics) {
+    let mut seats = scores.listed_seats(own);
+    let mut rows = statistics;
+    if scores.teams.is_empty() {
+        rows.insert(0, ("Score", scores.as_text()));
+    } else {
+        for (index, side) in (0..=u8::MAX).zip(scores.sides()).take(LISTED_SEATS) {
+            card.text(
+                format!("{}: {}. {}", side.name, side.score, side.players),
+                theme::seat(index),
+            );
+        }
+        seats.sort_by_key(|seat| Team::side_of(&scores.teams, *seat as u8));
+    }
+    if rows.is_empty() {
+        return;
+    }
+    let name = |&seat: &usize| (scores.names[seat].clone(), theme::side(&scores.teams, seat as u8));
+    let mut table: Vec<Vec<_>> = vec![heading("").chain(seats.iter().map(name)).collect()];
+    for (label, values) in rows {
         let values =
             seats.iter().filter_map(|&seat| Some((values.get(seat)?.clone(), theme::TEXT)));
         table.push(heading(label).chain(values).collect());

@@ -9,15 +9,20 @@ use super::action::{Action, RuleChange, SideCard};
 use super::buttons::back_to;
 use super::situation::{Situation, time_left};
 use crate::program::Program;
+use crate::replay_time::FrameTime;
 use crate::ui::{Button, Card};
 use crate::view::{Step, ViewKind, theme};
 
 /// Such as `Air hockey. Goals to win: 7. Minutes: 15.`
-pub fn in_words(lobby: &Lobby, kind: Option<&ViewKind>) -> String {
+pub fn in_words(situation: &Situation, lobby: &Lobby) -> String {
+    let kind = situation.kind(lobby);
+    let kind = kind.as_ref();
     let setup = &lobby.hosting.setup;
     let mut parts = vec![kind.map_or(&*setup.game, |kind| kind.title).to_owned()];
     if let Some(kind) = kind {
-        parts.extend(mode_of(setup, kind).map(|mode| kind.modes[mode].0.to_owned()));
+        parts.extend(
+            mode_of(setup, kind, situation.program).map(|mode| kind.modes[mode].0.to_owned()),
+        );
         parts.extend(
             kind.room_rules
                 .iter()
@@ -26,6 +31,11 @@ pub fn in_words(lobby: &Lobby, kind: Option<&ViewKind>) -> String {
     }
     if let Some(limit) = lobby.hosting.move_time {
         parts.push(format!("A turn may take {}", time_left(limit)));
+    }
+    if let Some(resumed) = &lobby.hosting.resumed {
+        let start = situation.running.driver.rules().and_then(|rules| rules.start(setup).ok());
+        let clock = start.map(|start| FrameTime::of(&start).clock(resumed.frame));
+        parts.extend(clock.map(|clock| format!("An unfinished match goes on from {clock}")));
     }
     if lobby.winner_stays {
         parts.push("Winner stays".to_owned());
@@ -39,6 +49,9 @@ pub fn in_words(lobby: &Lobby, kind: Option<&ViewKind>) -> String {
 pub fn card(situation: &Situation, lobby: &Lobby) -> Card<Action> {
     let mut card = Card::new("Game and rules");
     match situation.kind(lobby) {
+        Some(_) if lobby.hosting.resumed.is_some() => {
+            card.text("The game can be changed after the resumed match.", theme::QUIET);
+        }
         Some(kind) if lobby.plan.is_none() => add_choices(&mut card, situation, lobby, &kind),
         _ => card.text("The game can be changed between matches.", theme::QUIET),
     }
@@ -59,7 +72,8 @@ fn add_choices(card: &mut Card<Action>, situation: &Situation, lobby: &Lobby, ki
         buttons.push(Button::next(kind.title, change(RuleChange::NextGame)));
     }
     if !kind.modes.is_empty() {
-        let title = mode_of(setup, kind).map_or("Your own mode", |mode| kind.modes[mode].0);
+        let title = mode_of(setup, kind, situation.program)
+            .map_or("Your own mode", |mode| kind.modes[mode].0);
         buttons.push(Button::next(title, change(RuleChange::NextMode)));
     }
     card.buttons(buttons);
@@ -96,7 +110,7 @@ impl RuleChange {
                 config.clear();
             }
             Self::NextMode => {
-                let next = mode_of(setup, &kind).map_or(0, |mode| mode + 1);
+                let next = mode_of(setup, &kind, program).map_or(0, |mode| mode + 1);
                 let (_, mode) = kind.modes.get(next).or(kind.modes.first()).context("no modes")?;
                 config.extend(serde_json::from_str::<Map<String, Value>>(mode)?);
             }
@@ -111,10 +125,13 @@ impl RuleChange {
     }
 }
 
-/// The index of the view's first mode that matches the config.
-fn mode_of(setup: &Setup, kind: &ViewKind) -> Option<usize> {
+/// The index of the view's first mode that would leave the config as it is. A config may leave out a key
+/// that has its default value.
+fn mode_of(setup: &Setup, kind: &ViewKind, program: &Program) -> Option<usize> {
+    let rules = program.games.find(&setup.game, setup.rules).ok()?;
     kind.modes.iter().position(|(_, json)| {
-        let mode: Map<String, Value> = serde_json::from_str(json).unwrap_or_default();
-        mode.iter().all(|(key, value)| setup.config[key] == *value)
+        let mut config = setup.config.as_object().cloned().unwrap_or_default();
+        config.extend(serde_json::from_str::<Map<String, Value>>(json).unwrap_or_default());
+        rules.setup(&Value::Object(config), setup.seed).is_ok_and(|it| it.config == setup.config)
     })
 }

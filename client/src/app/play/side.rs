@@ -5,7 +5,7 @@ use bitstep_net::{Lobby, Place};
 use super::action::{Action, SideCard};
 use super::buttons::{back_to, copy_button};
 use super::situation::Situation;
-use super::{people, result, rules};
+use super::{people, result, rules, teams};
 use crate::app::order::Order;
 use crate::app::replays::Replays;
 use crate::app::settings::SettingsScreen;
@@ -35,6 +35,7 @@ impl SideCard {
             Self::Rules => rules::card(situation, lobby?),
             Self::People(page) => people::list(situation, lobby?, *page),
             Self::Person(id) => people::one(situation, person(id)?),
+            Self::Swap(id) => teams::swap_card(lobby?, person(id)?),
             Self::ConfirmRemoving(id) => people::confirm_removing(lobby?, person(id)?),
             Self::OfferLock if lobby?.is_locked => people::list(situation, lobby?, 0),
             Self::OfferLock => people::offer_lock(),

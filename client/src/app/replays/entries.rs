@@ -26,7 +26,7 @@ pub struct Entries {
 pub struct Entry {
     pub name: String,
     pub note: Note,
-    facts: Option<Facts>,
+    pub facts: Option<Facts>,
     is_kept: bool,
     /// What the list shows, on several lines.
     pub label: String,

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use bitstep_core::{Checksum, Registry};
 use bitstep_replays::{Playback, Reason, ReplayError};
+use bitstep_runtime::Ending;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use web_time::Instant;
@@ -16,7 +17,7 @@ use crate::summary::{Summary, short_names};
 
 const FILE: &str = "library-cache.json";
 /// The cache's version. Raise it when the same file yields other facts, to invalidate old entries.
-const EDITION: u32 = 3;
+const EDITION: u32 = 4;
 /// How many frames are played between checks of the clock.
 const BATCH: u32 = 64;
 /// The longest score line, in characters.
@@ -32,6 +33,8 @@ pub struct Facts {
     pub ending: String,
     /// Whether the file has its ending, and so will not change.
     pub is_final: bool,
+    /// Whether the match can be played on.
+    pub is_unfinished: bool,
     /// The checksum of the file's bytes. A browser uses it to detect a duplicate without loading the replay.
     pub checksum: String,
 }
@@ -80,8 +83,8 @@ impl Reading {
             for _ in 0..BATCH {
                 match replay.advance() {
                     Ok(true) => {}
-                    Ok(false) => return Some(facts_of(replay, &self.checksum, "Cut short")),
-                    Err(_) => return Some(facts_of(replay, &self.checksum, "Damaged")),
+                    Ok(false) => return Some(facts_of(replay, &self.checksum, true)),
+                    Err(_) => return Some(facts_of(replay, &self.checksum, false)),
                 }
             }
             if began.elapsed() > time {
@@ -91,14 +94,17 @@ impl Reading {
     }
 }
 
-/// `if_no_end` is the label for a file whose ending was not reached.
-fn facts_of(replay: &Playback<Cursor<Vec<u8>>>, checksum: &str, if_no_end: &str) -> Facts {
+/// `is_sound` is whether the replay has played to the end of its file.
+fn facts_of(replay: &Playback<Cursor<Vec<u8>>>, checksum: &str, is_sound: bool) -> Facts {
     let mut scores = Summary::of_replay(replay).scores;
     scores.names = short_names(&scores.names);
     let mut ending = match replay.ending().map(|ending| ending.reason) {
-        None => if_no_end.to_owned(),
+        None => if is_sound { "Cut short" } else { "Damaged" }.to_owned(),
         Some(Reason::Finished) => scores.verdict(),
         Some(Reason::FrameLimit) => "Stopped at its frame limit".to_owned(),
+        Some(Reason::Quit) if replay.ending() == Some(&Ending::Adjourned.as_recorded()) => {
+            "To be resumed".to_owned()
+        }
         Some(Reason::Quit) => "Abandoned".to_owned(),
         Some(Reason::Desync) => "Desync".to_owned(),
         Some(Reason::Crash) => "Crashed".to_owned(),
@@ -124,6 +130,10 @@ fn facts_of(replay: &Playback<Cursor<Vec<u8>>>, checksum: &str, if_no_end: &str)
             .collect(),
         ending,
         is_final: replay.ending().is_some(),
+        is_unfinished: is_sound
+            && first_frame == 0
+            && last.seats() > 1
+            && !last.standing().finished,
         checksum: checksum.to_owned(),
     }
 }

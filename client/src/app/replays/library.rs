@@ -31,6 +31,8 @@ enum Screen {
     ConfirmDelete(String),
     /// A browser has to load an old replay from storage before it can be downloaded.
     Sharing(String),
+    /// The same, before its match can be resumed.
+    Resuming(String),
 }
 
 /// What choosing a replay does.
@@ -44,6 +46,7 @@ enum Mode {
 pub enum Exit {
     /// To the viewer, with one or two replays.
     View(Vec<String>),
+    Resume(String),
     Back,
 }
 
@@ -115,6 +118,10 @@ impl Library {
                 shared.share_replay(name);
                 Action::Open(Screen::Details, name.clone())
             }),
+            Screen::Resuming(name) => {
+                let name = platform::poll_replay_loaded(name).then(|| name.clone());
+                return Ok(name.inspect(|_| self.screen = Screen::List).map(Exit::Resume));
+            }
             Screen::Search(prompt) => prompt.show(ui).map(|answer| {
                 if let Answer::Text(words) = answer {
                     (self.search, self.page) = (words.to_lowercase(), 0);
@@ -252,6 +259,9 @@ fn details(entry: &Entry) -> Card<Action> {
         Button::new("Watch", Action::Choose(name())).main(),
         Button::new("Compare", Action::CompareWith(name())),
     ]);
+    if entry.facts.as_ref().is_some_and(|facts| facts.is_unfinished) {
+        card.buttons([Button::new("Resume with friends", Action::Open(Screen::Resuming, name()))]);
+    }
     let rename = |name: String| {
         let prompt = Prompt::for_replay_title(&notes::given_title(&name));
         Screen::Rename(name, prompt)

@@ -142,6 +142,7 @@ impl Replays {
             (Screen::List, None) => return Ok(Some(Order::Menu)),
             (Screen::List, Some(library)) => match library.show(ui, shared)? {
                 Some(library::Exit::View(names)) => self.screen = Screen::Opening(names, None),
+                Some(library::Exit::Resume(name)) => return Ok(Some(Order::AskHowToResume(name))),
                 Some(library::Exit::Back) => return Ok(Some(Order::Menu)),
                 None => {}
             },

@@ -1,7 +1,5 @@
 //! The viewer's controls: remarks, a line of status, the timeline, and the buttons.
 
-use bitstep_core::Highlight;
-
 use super::action::{Action, CardKind};
 use super::state::State;
 use crate::ui::{Button, Ui, finger_sized};
@@ -197,14 +195,14 @@ fn draw_track(state: &State, ui: &Ui, track: Rect) {
         highlights.dedup_by_key(|(frame, _)| at(state.shared_frame(replay, *frame)).x as i32);
         for (own_frame, highlight) in &highlights {
             let frame = state.shared_frame(replay, *own_frame);
-            mark(frame, Some(index), colour_of(highlight));
+            mark(frame, Some(index), replay.colour_of(highlight));
             if let Some(pointer) = pointer
                 && (at(frame).x - pointer.x).abs() < 5.0 * unit
                 && (hovered.is_none() || index > 0 && pointer.y > track.center().y)
             {
                 let whose = if state.replays.len() > 1 { ["A: ", "B: "][index] } else { "" };
                 let text = format!("{whose}{}", replay.describe(*own_frame, highlight));
-                hovered = Some((text, at(frame), colour_of(highlight)));
+                hovered = Some((text, at(frame), replay.colour_of(highlight)));
             }
         }
     }
@@ -217,10 +215,6 @@ fn draw_track(state: &State, ui: &Ui, track: Rect) {
         let align = if place.x < track.center().x { Align::Left } else { Align::Right };
         painter.text(&text, place - vec2(0.0, 56.0 * unit), 15.0 * unit, align, colour);
     }
-}
-
-fn colour_of(highlight: &Highlight) -> Color {
-    highlight.seat.map_or(theme::TEXT, theme::seat)
 }
 
 /// Seeks for a tap or a drag that began on the track.

@@ -124,7 +124,7 @@ impl Subject<'_> {
             let frame = self.state.shared_frame(replay, *frame);
             card.buttons([
                 Button::new(label, Action::ShowHighlight(frame))
-                    .coloured(highlight.seat.map_or(theme::TEXT, theme::seat)),
+                    .coloured(replay.colour_of(highlight)),
                 Button::new("Clip", Action::ClipAround(frame)).narrow(),
             ]);
         }
@@ -159,9 +159,8 @@ impl Subject<'_> {
         for (seat, name) in (0..).zip(&replay.names) {
             if !frame.has_gone(seat) && !(replay.kind.is_out)(frame, seat) {
                 let label = format!("Seat {seat}: {name}");
-                card.buttons([
-                    Button::new(label, Action::TakeOver(seat)).coloured(theme::seat(seat))
-                ]);
+                card.buttons([Button::new(label, Action::TakeOver(seat))
+                    .coloured(theme::side(frame.teams(), seat))]);
             }
         }
         card.buttons([back()]);

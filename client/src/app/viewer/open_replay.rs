@@ -13,7 +13,7 @@ use crate::platform;
 use crate::program::Program;
 use crate::replay_time::FrameTime;
 use crate::summary::{highlight_in_words, player_of, short_names};
-use crate::view::{PresentedView, Sounds, ViewKind};
+use crate::view::{Color, PresentedView, Sounds, ViewKind, theme};
 
 /// How long indexing may take in each drawn frame.
 const INDEX_TIME: Duration = Duration::from_millis(5);
@@ -111,8 +111,14 @@ impl OpenReplay {
 
     /// Such as `Goal: Host`, naming whoever held the seat at that frame.
     pub fn describe(&self, frame: u32, highlight: &Highlight) -> String {
-        let player = player_of(highlight, &short_names(&self.timeline().names_at(frame)));
+        let names = short_names(&self.timeline().names_at(frame));
+        let player = player_of(highlight, &names, self.presented.current().teams());
         highlight_in_words(highlight, player.as_deref())
+    }
+
+    pub fn colour_of(&self, highlight: &Highlight) -> Color {
+        let of_seat = |seat| theme::side(self.presented.current().teams(), seat);
+        highlight.team.map(theme::seat).or(highlight.seat.map(of_seat)).unwrap_or(theme::TEXT)
     }
 
     /// Such as `0:05 / 2:30   frame 300`.

@@ -58,7 +58,7 @@ fn shot(mouse_rate: f64, screen_rate: f64, seed: u64, sample: fn(&Pointer, f64) 
 
 /// The worst gap between the three mice in one swipe, and the worst miss of the ideal shot, as fractions.
 fn errors(sample: fn(&Pointer, f64) -> Vec2) -> (f64, f64) {
-    let ideal = SWIPE_SPEED * (1.0 + Config::default().mallet_restitution.to_f64());
+    let ideal = SWIPE_SPEED * (1.0 + <Config>::default().mallet_restitution.to_f64());
     let (mut gap, mut miss) = (0.0_f64, 0.0_f64);
     for screen in [30.0, 59.94, 60.0, 75.0, 144.0, 240.0] {
         for seed in 0..50 {

@@ -37,6 +37,7 @@ fn assert_no_step_allocates<G: Game>(make_room: fn(&mut G::State)) {
 #[test]
 fn no_step_of_any_game_allocates() {
     assert_no_step_allocates::<hockey::Hockey>(|_| {});
+    assert_no_step_allocates::<hockey::Doubles>(|_| {});
     assert_no_step_allocates::<saucers::Saucers>(|_| {});
     assert_no_step_allocates::<pursuit::Pursuit>(|_| {});
     assert_no_step_allocates::<tanks::Tanks>(|state| {

@@ -42,7 +42,9 @@ fn every_game_passes_the_check_that_outside_games_get() {
     use bitstep_games::{hockey, pursuit, saucers, tanks};
     let config = serde_json::json!({});
     check_game::<hockey::Hockey>(&games(), &config, &[]).unwrap();
+    check_game::<hockey::Doubles>(&games(), &config, &[]).unwrap();
     check_game::<saucers::Saucers>(&games(), &config, &[]).unwrap();
+    check_game::<saucers::Saucers>(&games(), &serde_json::json!({"pilots": 3}), &[]).unwrap();
     check_game::<tanks::Tanks>(&games(), &config, &[]).unwrap();
     check_game::<pursuit::Pursuit>(&games(), &config, &[]).unwrap();
 }

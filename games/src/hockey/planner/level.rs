@@ -37,6 +37,17 @@ impl Level {
         guard_depth: thousandths(260),
         lure: thousandths(450),
     };
+    /// A fair match for a casual player. Only doubles has it, where `ai:classic` cannot play.
+    pub const MEDIUM: Self = Self {
+        reaction: 14,
+        footwork: thousandths(1600),
+        swing: thousandths(2700),
+        budget: 100,
+        tremor: thousandths(14),
+        misjudgement: thousandths(30),
+        guard_depth: thousandths(180),
+        lure: thousandths(150),
+    };
     /// Quick, with some aim.
     pub const HARD: Self = Self {
         reaction: 10,

@@ -1,8 +1,9 @@
-//! `ai:easy`, `ai:hard` and `ai:expert`, which evaluate strokes by simulating the real rules.
+//! The AIs that evaluate strokes by simulating the real rules: all but `ai:classic`.
 //!
 //! All coordinates here are as if the planner were seat 0, whose goal is at negative y.
 
 mod level;
+mod pairing;
 mod perception;
 mod search;
 mod stroke;
@@ -14,7 +15,7 @@ use self::perception::Perception;
 use self::search::Search;
 use self::stroke::{Stroke, steer};
 use super::halves::home_sign;
-use super::{Hockey, Input, State};
+use super::{AirHockey, Input, State};
 
 /// The planner guards its goal until the puck is in its half, or approaches faster than this, in
 /// m/s.
@@ -22,17 +23,17 @@ const FAST_SHOT: Fixed = Fixed::int(2);
 
 /// An AI that searches for its strokes by simulation.
 #[derive(Clone, Debug)]
-pub struct Planner {
+pub struct Planner<const N: usize = 2> {
     seat: u8,
     level: Level,
     rng: Rng,
-    perception: Perception,
+    perception: Perception<N>,
     /// The estimated state at the last decision.
-    believed: Option<State>,
+    believed: Option<State<N>>,
     stroke: Option<Stroke>,
 }
 
-impl Planner {
+impl<const N: usize> Planner<N> {
     /// The AI for a seat.
     pub fn new(seat: u8, seed: u64, level: Level) -> Self {
         Self {
@@ -50,14 +51,14 @@ impl Planner {
     }
 
     /// Returns the stroke to play; `None` to guard the goal.
-    fn decide(&mut self, game: &Hockey, believed: &State) -> Option<Stroke> {
+    fn decide(&mut self, game: &AirHockey<N>, believed: &State<N>) -> Option<Stroke> {
         let is_ours = self.perception.seen_puck().y <= game.config.puck_radius;
         let is_coming = believed.puck.velocity.y < -FAST_SHOT;
         let stroke = self.stroke.filter(|stroke| !stroke.is_over(believed));
         if stroke.is_some_and(|stroke| stroke.has_begun(believed)) {
             return stroke;
         }
-        if believed.pause > 0 || !(is_ours || is_coming) {
+        if believed.pause > 0 || !(is_ours || is_coming) || pairing::is_partners_puck(believed) {
             return None;
         }
         let best = Search::new(game, believed, self.level).best(stroke, &mut self.rng)?;
@@ -68,8 +69,8 @@ impl Planner {
     }
 }
 
-impl Controller<Hockey> for Planner {
-    fn input(&mut self, game: &Hockey, state: &State) -> Input {
+impl<const N: usize> Controller<AirHockey<N>> for Planner<N> {
+    fn input(&mut self, game: &AirHockey<N>, state: &State<N>) -> Input {
         let believed = self.perception.look(game, state, &mut self.rng);
         self.stroke = self.decide(game, &believed);
         let input = steer(game, &believed, self.level, self.stroke);
@@ -81,7 +82,7 @@ impl Controller<Hockey> for Planner {
         }
     }
 
-    fn intent(&self, game: &Hockey) -> Option<Intent> {
+    fn intent(&self, game: &AirHockey<N>) -> Option<Intent> {
         let believed = self.believed.as_ref()?;
         let mut mallet_path = Vec::new();
         let mut puck_path = Vec::new();
@@ -90,6 +91,7 @@ impl Controller<Hockey> for Planner {
             puck_path.push(self.to_table(state.puck.position));
         });
         let label = match self.stroke {
+            None if pairing::forward_position(game, believed).is_some() => "wait up front",
             None => "guard",
             Some(stroke) if stroke.has_begun(believed) => "strike",
             Some(_) => "line up",
@@ -97,7 +99,7 @@ impl Controller<Hockey> for Planner {
         Some(Intent::new(label, vec![mallet_path, puck_path]))
     }
 
-    fn duplicate(&self) -> Option<Box<dyn Controller<Hockey>>> {
+    fn duplicate(&self) -> Option<Box<dyn Controller<AirHockey<N>>>> {
         Some(Box::new(self.clone()))
     }
 }

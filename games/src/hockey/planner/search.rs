@@ -3,9 +3,10 @@
 use bitstep_core::{Angle, Fixed, Game, Rng, Vec2};
 
 use super::level::Level;
+use super::perception::among_idle;
 use super::stroke::{Stroke, steer};
 use crate::hockey::sight::Sight;
-use crate::hockey::{Body, Event, FRAME_RATE, Hockey, Input, State};
+use crate::hockey::{AirHockey, Body, Event, FRAME_RATE, Input, State};
 
 /// The longest planned wait before a stroke, in frames.
 const LONGEST_WAIT: u32 = 36;
@@ -30,16 +31,16 @@ const A_FRAME_OF_FLIGHT: i64 = -20;
 /// A new stroke must score this much more than the current one, or the planner would dither.
 const CHANGE_OF_MIND: i64 = 15;
 
-pub struct Search<'a> {
-    game: &'a Hockey,
-    from: &'a State,
+pub struct Search<'a, const N: usize> {
+    game: &'a AirHockey<N>,
+    from: &'a State<N>,
     level: Level,
     /// The budget spent so far: simulation steps, plus random strokes drawn.
     steps: u32,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(game: &'a Hockey, from: &'a State, level: Level) -> Self {
+impl<'a, const N: usize> Search<'a, N> {
+    pub fn new(game: &'a AirHockey<N>, from: &'a State<N>, level: Level) -> Self {
         Self { game, from, level, steps: 0 }
     }
 
@@ -79,12 +80,12 @@ impl<'a> Search<'a> {
         best_stroke
     }
 
-    /// Simulates a stroke against an opponent who stands still, and calls `watch` on each frame.
-    /// Returns the seat that scores, if one does.
+    /// Simulates a stroke while the other mallets stand still, and calls `watch` on each frame.
+    /// Returns the side that scores, if one does.
     pub fn play_out(
         &mut self,
         stroke: Option<Stroke>,
-        mut watch: impl FnMut(&State),
+        mut watch: impl FnMut(&State<N>),
     ) -> Option<u8> {
         let mut state = self.from.clone();
         let mut events = Vec::new();
@@ -99,9 +100,9 @@ impl<'a> Search<'a> {
         None
     }
 
-    fn step(&mut self, own: Input, state: &mut State, events: &mut Vec<Event>) {
+    fn step(&mut self, own: Input, state: &mut State<N>, events: &mut Vec<Event>) {
         self.steps += 1;
-        self.game.step(state, &[Some(own), Some(Input::default())], events);
+        self.game.step(state, &among_idle::<N>(own), events);
     }
 
     /// The frames until the swing begins.
@@ -181,20 +182,22 @@ struct Flight {
     frames: i64,
     /// The puck's greatest y.
     furthest: Fixed,
-    /// The puck's closest approach to the opponent's mallet.
+    /// The puck's closest approach to an opponent's mallet.
     clearance: Fixed,
     /// The puck's last position.
     end: Vec2,
 }
 
 impl Flight {
-    fn follow(&mut self, state: &State) {
+    fn follow<const N: usize>(&mut self, state: &State<N>) {
         self.frames += 1;
         self.end = state.puck.position;
         self.furthest = self.furthest.max(self.end.y);
-        let from_opponent = self.end - state.mallets[1].position;
-        if from_opponent.is_within(self.clearance) {
-            self.clearance = from_opponent.length();
+        for opponent in state.mallets_of(1) {
+            let from_opponent = self.end - opponent.position;
+            if from_opponent.is_within(self.clearance) {
+                self.clearance = from_opponent.length();
+            }
         }
     }
 }

@@ -3,8 +3,9 @@
 use bitstep_core::{Fixed, Rng, Vec2};
 
 use super::level::Level;
+use super::pairing;
 use crate::hockey::sight::Sight;
-use crate::hockey::{Body, FRAME_RATE, Hockey, Input, State};
+use crate::hockey::{AirHockey, Body, FRAME_RATE, Input, State};
 
 /// The frames that a swing lasts. The mallet meets the puck half-way through the second.
 const SWING_FRAMES: u32 = 3;
@@ -27,7 +28,13 @@ impl Stroke {
     ///
     /// A hit changes the puck's velocity v only along the line of centres n, by `(1 + e)(u - v·n)`
     /// for a mallet at speed u. So n is the direction of `wanted - v`.
-    pub fn toward(game: &Hockey, level: Level, swing_at: u32, puck: Body, wanted: Vec2) -> Self {
+    pub fn toward<const N: usize>(
+        game: &AirHockey<N>,
+        level: Level,
+        swing_at: u32,
+        puck: Body,
+        wanted: Vec2,
+    ) -> Self {
         let change = wanted - puck.velocity;
         let line = change.unit().unwrap_or(Vec2::Y);
         let speed = change.length() / (Fixed::ONE + game.config.mallet_restitution)
@@ -40,11 +47,11 @@ impl Stroke {
         Self { stance: game.reachable(0, contact - run_up), swing_at, velocity }
     }
 
-    pub fn has_begun(&self, state: &State) -> bool {
+    pub fn has_begun<const N: usize>(&self, state: &State<N>) -> bool {
         state.frame >= self.swing_at
     }
 
-    pub fn is_over(&self, state: &State) -> bool {
+    pub fn is_over<const N: usize>(&self, state: &State<N>) -> bool {
         state.frame >= self.swing_at + SWING_FRAMES
     }
 
@@ -64,7 +71,12 @@ impl Stroke {
 }
 
 /// The input that carries out a stroke, or guards the goal if there is none.
-pub fn steer(game: &Hockey, state: &State, level: Level, stroke: Option<Stroke>) -> Input {
+pub fn steer<const N: usize>(
+    game: &AirHockey<N>,
+    state: &State<N>,
+    level: Level,
+    stroke: Option<Stroke>,
+) -> Input {
     let mallet = state.mallets[0].position;
     let sight = Sight::new(game, state, 0, Vec2::ZERO);
     let toward = |place: Vec2| ((place - mallet) * FRAME_RATE).limited_to(level.footwork);
@@ -72,20 +84,29 @@ pub fn steer(game: &Hockey, state: &State, level: Level, stroke: Option<Stroke>)
         Some(stroke) if stroke.has_begun(state) => stroke.velocity,
         Some(stroke) if sight.puck_is_slow() => sight.around_puck(toward(stroke.stance)),
         Some(stroke) => toward(stroke.stance),
-        None if sight.puck_is_mine && sight.puck_is_slow() && state.side_frames > LINGERING => {
+        None if sight.puck_is_mine
+            && sight.puck_is_slow()
+            && state.side_frames > LINGERING
+            && !pairing::is_partners_puck(state) =>
+        {
             // Stay within half a second's footwork of the puck, or no stroke would be in reach.
             let to_guard = guard_position(game, state, level) - state.puck.position;
             let near_puck = state.puck.position + to_guard.limited_to(level.footwork / 2);
             sight.avoiding_puck(toward(near_puck))
         }
-        None => sight.avoiding_puck(toward(guard_position(game, state, level))),
+        None => {
+            let forward = pairing::forward_position(game, state);
+            sight.avoiding_puck(toward(
+                forward.unwrap_or_else(|| guard_position(game, state, level)),
+            ))
+        }
     };
     Input::toward(mallet + velocity / FRAME_RATE)
 }
 
 /// The guard position: on the line from the middle of the goal to the puck, where a straight shot
 /// would come, plus the level's `lure` to the side.
-fn guard_position(game: &Hockey, state: &State, level: Level) -> Vec2 {
+fn guard_position<const N: usize>(game: &AirHockey<N>, state: &State<N>, level: Level) -> Vec2 {
     let goal_line = game.rink.goal_line();
     let puck = state.puck.position;
     let across = puck.x * level.guard_depth / (puck.y + goal_line).max(goal_line);

@@ -117,7 +117,7 @@ impl Autopilot {
     }
 
     fn steering<'a>(&self, game: &'a Saucers, state: &'a State) -> Steering<'a> {
-        Steering { game, state, tuning: self.tuning, team: self.team, side: self.side }
+        Steering { game, state, tuning: self.tuning, seat: self.team, side: self.side }
     }
 
     fn form_lines(&mut self, game: &Saucers, state: &State) {

@@ -1,4 +1,4 @@
-//! The autopilot's collision avoidance: it replaces any control that leads to an avoidable crash.
+//! Collision avoidance for people and those who fly beside them: it replaces any control that leads to an avoidable crash.
 //!
 //! Saucers crash only if they close at over 1 m/s, so a gentle touch is allowed.
 
@@ -59,9 +59,9 @@ struct Guard<'a> {
     velocities: Vec<Vec2>,
 }
 
-/// Replaces the team's dangerous controls, except that of a saucer flown `by_hand`.
+/// Replaces the seat's dangerous controls, except that of a saucer flown `by_hand`.
 pub fn made_safe(steering: &Steering, mut input: Input, by_hand: Option<usize>) -> Input {
-    let Steering { game, state, team, .. } = *steering;
+    let Steering { game, state, .. } = *steering;
     let mut guard = Guard {
         steering,
         drag_shares: game.drag_shares(state),
@@ -72,7 +72,7 @@ pub fn made_safe(steering: &Steering, mut input: Input, by_hand: Option<usize>) 
         guard.neighbours[a].push(b);
         guard.neighbours[b].push(a);
     }
-    let flying = || state.team(team).enumerate().filter(|(_, (_, saucer))| saucer.is_flying());
+    let flying = || steering.own().enumerate().filter(|(_, (_, saucer))| saucer.is_flying());
     for (place, (index, _)) in flying() {
         guard.velocities[index] = guard.after(index, input.saucers[place]).velocity;
     }

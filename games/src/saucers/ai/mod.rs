@@ -1,7 +1,9 @@
-//! The built-in AIs, and the autopilot of a person's team.
+//! The built-in AIs, the autopilot of a person's team, and the help for a person in a crew.
 
 mod autopilot;
+mod crew;
 mod guard;
+mod helmsman;
 mod rivals;
 mod squad;
 mod steering;
@@ -10,6 +12,7 @@ mod tuning;
 use bitstep_core::{Controller, Fixed};
 
 pub use self::autopilot::{Autopilot, Orders};
+pub use self::helmsman::{Helmsman, Stick};
 use self::rivals::Rivals;
 use self::squad::Squad;
 use self::steering::{Steering, Task};
@@ -19,21 +22,21 @@ use super::{Input, Saucers, State};
 /// `ai:cruise`: each saucer alone, straight ahead at the best speed, dodging what is in its way.
 #[derive(Clone, Debug)]
 pub struct Cruise {
-    team: u8,
+    seat: u8,
 }
 
 impl Cruise {
     /// The AI for a seat.
-    pub fn new(team: u8) -> Self {
-        Self { team }
+    pub fn new(seat: u8) -> Self {
+        Self { seat }
     }
 }
 
 impl Controller<Saucers> for Cruise {
     fn input(&mut self, game: &Saucers, state: &State) -> Input {
-        let team = self.team;
-        let side = side_of(state, team);
-        let steering = Steering { game, state, tuning: Tuning::FORMATION, team, side };
+        let seat = self.seat;
+        let side = side_of(state, seat % 2);
+        let steering = Steering { game, state, tuning: Tuning::FORMATION, seat, side };
         steering.carry_out(&steering.cruising())
     }
 
@@ -42,10 +45,10 @@ impl Controller<Saucers> for Cruise {
     }
 }
 
-/// Flies a team in lines that tow each other.
+/// Flies a team in lines that tow each other, or a seat's part in its crew's lines.
 #[derive(Clone, Debug)]
 pub struct Pilot {
-    team: u8,
+    seat: u8,
     tuning: Tuning,
     /// The sign of y where the team was when the pilot first saw it.
     side: Option<i32>,
@@ -61,9 +64,9 @@ const IN_TOW: Fixed = Fixed::int(2);
 
 impl Pilot {
     /// The pilot of a seat.
-    pub fn new(team: u8, tuning: Tuning) -> Self {
+    pub fn new(seat: u8, tuning: Tuning) -> Self {
         Self {
-            team,
+            seat,
             tuning,
             side: None,
             squads: Vec::new(),
@@ -73,15 +76,20 @@ impl Pilot {
     }
 
     fn steering<'a>(&mut self, game: &'a Saucers, state: &'a State) -> Steering<'a> {
-        let side = *self.side.get_or_insert_with(|| side_of(state, self.team));
-        Steering { game, state, tuning: self.tuning, team: self.team, side }
+        if game.has_crews() {
+            return crew::steering(game, state, self.seat, self.tuning);
+        }
+        let side = *self.side.get_or_insert_with(|| side_of(state, self.seat));
+        Steering { game, state, tuning: self.tuning, seat: self.seat, side }
     }
 
     /// Updates the squads: a saucer that is out of fuel leaves its line.
     fn update_squads(&mut self, steering: &Steering, left_out: Option<usize>) {
-        if self.squads.is_empty() || self.left_out != left_out {
+        if steering.game.has_crews() {
+            self.squads = crew::lines(steering, left_out);
+        } else if self.squads.is_empty() || self.left_out != left_out {
             let mut members = Vec::new();
-            for (index, saucer) in steering.state.team(self.team) {
+            for (index, saucer) in steering.own() {
                 if saucer.is_powered() && Some(index) != left_out {
                     members.push(index);
                 }
@@ -110,6 +118,8 @@ impl Pilot {
                 if !(tow.place - squad.head(steering.state).position).is_within(IN_TOW) {
                     self.seconds_chasing += steering.game.flight.step;
                 }
+            } else if steering.game.has_crews() {
+                crew::fly(steering, squad, &self.squads, tasks);
             } else {
                 squad.lead(steering, None, tasks);
             }
@@ -131,7 +141,14 @@ impl Controller<Saucers> for Pilot {
                 tasks[attack.saucer] = Task::Charge(attack.way);
             }
         }
-        steering.carry_out(&tasks)
+        let input = steering.carry_out(&tasks);
+        let is_attacking = steering.own().any(|(index, _)| matches!(tasks[index], Task::Charge(_)));
+        // A crew's other pilots may do anything.
+        if game.has_crews() && !is_attacking {
+            guard::made_safe(&steering, input, None)
+        } else {
+            input
+        }
     }
 
     fn duplicate(&self) -> Option<Box<dyn Controller<Saucers>>> {

@@ -43,7 +43,7 @@ pub struct Rivals<'a> {
 
 impl<'a> Rivals<'a> {
     pub fn new(steering: &'a Steering) -> Self {
-        Self { steering, powered: foremost(steering, 1 - steering.team) }
+        Self { steering, powered: foremost(steering, 1 - steering.team()) }
     }
 
     /// The place behind a rival from which a line would be towed. It is behind the
@@ -67,7 +67,7 @@ impl<'a> Rivals<'a> {
     /// The blocks to attempt. A saucer with no fuel has nothing to lose while a teammate flies on,
     /// so it blocks if it can glide into the path of a rival that is coming up behind.
     pub fn blocks(&self) -> impl Iterator<Item = Attack> {
-        let own = self.steering.state.team(self.steering.team);
+        let own = self.steering.own();
         let spent = own.filter(|(_, saucer)| saucer.is_flying() && !saucer.is_powered());
         spent.filter_map(|(index, saucer)| {
             Some(Attack { saucer: index, way: self.block_by(saucer)? })
@@ -88,7 +88,7 @@ impl<'a> Rivals<'a> {
     /// A ram, if the race is close or lost, and trading the team's weakest saucer for the rivals'
     /// best would win it.
     pub fn ram(&self) -> Option<Attack> {
-        let Steering { state, team, .. } = *self.steering;
+        let (state, team) = (self.steering.state, self.steering.team());
         let own = foremost(self.steering, team);
         let rammer = *own.iter().min_by_key(|saucer| saucer.fuel)?;
         let target = *self.powered.iter().max_by_key(|saucer| saucer.fuel)?;

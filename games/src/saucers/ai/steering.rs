@@ -29,17 +29,26 @@ pub enum Task {
     Manual(Control),
 }
 
-/// One team's view of a frame, which turns its tasks into an input.
+/// One seat's view of a frame, which turns its tasks into an input.
 pub struct Steering<'a> {
     pub game: &'a Saucers,
     pub state: &'a State,
     pub tuning: Tuning,
-    pub team: u8,
+    pub seat: u8,
     /// The sign of y on the side of the track where the team began.
     pub side: i32,
 }
 
-impl Steering<'_> {
+impl<'a> Steering<'a> {
+    pub fn team(&self) -> u8 {
+        self.seat % 2
+    }
+
+    /// The saucers that this seat flies, in the order of its input.
+    pub fn own(&self) -> impl Iterator<Item = (usize, &'a Saucer)> + Clone + use<'a> {
+        self.game.saucers_of(self.state, self.seat)
+    }
+
     /// A task for every saucer of the state: fly straight ahead, alone, at the best speed.
     pub fn cruising(&self) -> Vec<Task> {
         let task = |saucer: &Saucer| {
@@ -50,7 +59,7 @@ impl Steering<'_> {
         self.state.saucers.iter().map(task).collect()
     }
 
-    /// Converts tasks into the team's input. `tasks` has one for every saucer of the state.
+    /// Converts tasks into the seat's input. `tasks` has one for every saucer of the state.
     pub fn carry_out(&self, tasks: &[Task]) -> Input {
         let dodges = self.dodges(tasks);
         let drag_shares = self.game.drag_shares(self.state);
@@ -66,7 +75,7 @@ impl Steering<'_> {
                 Task::Manual(control) => control,
             }
         };
-        Input { saucers: self.state.team(self.team).map(control).collect() }
+        Input { saucers: self.own().map(control).collect() }
     }
 
     /// For each saucer, the change of velocity that keeps it clear of all its neighbours.
@@ -75,7 +84,7 @@ impl Steering<'_> {
         let mut dodges = vec![Vec2::ZERO; tasks.len()];
         for (a, b) in flying_pairs(saucers, LOOKOUT, &mut NearPairs::default()) {
             for (own, other) in [(a, b), (b, a)] {
-                if saucers[own].team == self.team
+                if saucers[own].team == self.team()
                     && let Task::Fly(wanted) = tasks[own]
                 {
                     dodges[own] += self.dodge(&saucers[own], wanted, &saucers[other]);
@@ -102,7 +111,7 @@ impl Steering<'_> {
             return Vec2::ZERO;
         }
         let mut urge = (self.tuning.clearance - miss.length()) / (time + self.tuning.dodge_time);
-        if saucer.is_powered() && !other.is_powered() && other.team == self.team {
+        if saucer.is_powered() && !other.is_powered() && other.team == self.team() {
             urge *= self.tuning.right_of_way;
         }
         // A saucer has no brakes, so even what is dead ahead is passed to one side.

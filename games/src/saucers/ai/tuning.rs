@@ -87,6 +87,12 @@ impl Tuning {
         ..Self::EXPERT
     };
 
+    /// How all the pilots of a crew fly. An AI's own tuning adds only its drafting and attacks.
+    pub(super) const CREW: Self = Self { drafts: false, attacks: false, ..Self::EXPERT };
+
+    /// A crew's pilot who tows nobody, and rides and attacks the rivals. It is there to measure crews against.
+    pub const SOLO: Self = Self { squad_size: 1, ..Self::EXPERT };
+
     /// `ai:expert`: one long line that burns its saucers in stages, and makes use of its rivals.
     pub const EXPERT: Self = Self {
         squad_size: 11,

@@ -43,7 +43,7 @@ struct Burst {
 }
 
 impl Effects {
-    pub fn add(&mut self, event: &Event, state: &State) {
+    pub fn add<const N: usize>(&mut self, event: &Event, state: &State<N>) {
         if let Some(burst) = Burst::of(event, state) {
             self.bursts.truncate(MOST_BURSTS);
             self.bursts.push_front(burst);
@@ -51,11 +51,11 @@ impl Effects {
     }
 
     /// `seconds` is the time since the last call.
-    pub fn draw(
+    pub fn draw<const N: usize>(
         &mut self,
         painter: &Painter,
         layout: &Layout,
-        config: &Config,
+        config: &Config<N>,
         puck: Vec2,
         seconds: f32,
     ) {
@@ -82,7 +82,7 @@ impl Effects {
         self.trail.push_front(TrailPoint { at: puck, age: 0.0 });
     }
 
-    fn draw_trail(&self, painter: &Painter, layout: &Layout, config: &Config) {
+    fn draw_trail<const N: usize>(&self, painter: &Painter, layout: &Layout, config: &Config<N>) {
         for (newer, older) in self.trail.iter().zip(self.trail.iter().skip(1)) {
             let strength = 1.0 - newer.age / TRAIL_TIME;
             let line = Outline::line(layout.to_screen(newer.at), layout.to_screen(older.at));
@@ -93,7 +93,7 @@ impl Effects {
 }
 
 impl Burst {
-    fn of(event: &Event, state: &State) -> Option<Self> {
+    fn of<const N: usize>(event: &Event, state: &State<N>) -> Option<Self> {
         let puck = to_float(state.puck.position);
         let force = |speed: bitstep_core::Fixed| (speed.to_f32() / 8.0).min(1.0);
         match *event {
@@ -107,7 +107,7 @@ impl Burst {
             }),
             Event::Hit { seat, speed } => Some(Self {
                 at: to_float(state.mallets[usize::from(seat)].position),
-                colour: theme::seat(seat),
+                colour: theme::seat(seat % 2),
                 reach: 0.07 + 0.09 * force(speed),
                 sparks: (force(speed) * 10.0) as u8,
                 age: 0.0,

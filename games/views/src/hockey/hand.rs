@@ -1,7 +1,7 @@
 //! One person's mouse, finger, keys or stick, as a target for their mallet.
 
 use bitstep_core::Game;
-use bitstep_games::hockey::{Config, FRAME_RATE, Hockey, Input, State};
+use bitstep_games::hockey::{AirHockey, Config, FRAME_RATE, Input, State};
 use bitstep_view::{
     Controls, Finger, Outline, Painter, Scene, Vec2, theme, to_fixed, to_float, vec2,
 };
@@ -22,9 +22,8 @@ const PATH_STEPS: u8 = 32;
 
 pub struct Hand {
     seat: u8,
-    /// This person's index among the people at this window, and their number.
+    /// This person's index among the people at this window.
     person: usize,
-    people: usize,
     grip: Grip,
     mouse: Option<Vec2>,
     /// Where the hand was on the table at the last drawn frame.
@@ -47,15 +46,27 @@ enum Grip {
 }
 
 impl Hand {
-    pub fn new(seat: u8, person: usize, people: usize) -> Self {
-        Self { seat, person, people, grip: Grip::Nothing, mouse: None, aim: None }
+    pub fn new(seat: u8, person: usize) -> Self {
+        Self { seat, person, grip: Grip::Nothing, mouse: None, aim: None }
     }
 
-    pub fn react(&mut self, layout: &Layout, scene: &Scene<Hockey>, controls: &Controls) {
+    /// The id of the finger that moves the mallet.
+    pub fn finger(&self) -> Option<u64> {
+        if let Grip::Finger { id, .. } = self.grip { Some(id) } else { None }
+    }
+
+    /// `taken` are the fingers that move a mallet already.
+    pub fn react<const N: usize>(
+        &mut self,
+        layout: &Layout,
+        scene: &Scene<AirHockey<N>>,
+        controls: &Controls,
+        taken: &[u64],
+    ) {
         let mouse = if self.person == 0 { controls.mouse() } else { None };
         let has_mouse_moved = mouse != self.mouse;
         self.mouse = mouse;
-        self.grip = match self.own_finger(layout, scene, controls) {
+        self.grip = match self.own_finger(layout, scene, controls, taken) {
             Some(finger) => self.grip_with_finger(finger, scene.current, layout, controls),
             None if has_mouse_moved => Grip::Mouse,
             None => self.grip_without_pointer(controls),
@@ -63,24 +74,40 @@ impl Hand {
         self.aim = self.pointed_at(layout, controls);
     }
 
-    /// With two people, each owns the touches that began in their half.
-    fn own_finger(
+    /// Opponents at one screen each own the touches that began in their half. Of two partners, a new
+    /// touch goes to the one with the nearer mallet, unless that has a finger already.
+    fn own_finger<const N: usize>(
         &self,
         layout: &Layout,
-        scene: &Scene<Hockey>,
+        scene: &Scene<AirHockey<N>>,
         controls: &Controls,
+        taken: &[u64],
     ) -> Option<Finger> {
-        controls.fingers().find(|finger| {
+        let people = scene.stage.people;
+        let has_opponent = people.iter().any(|seat| seat % 2 != self.seat % 2);
+        let partner =
+            scene.current.partner_of(self.seat).filter(|_| people.contains(&(self.seat ^ 2)));
+        let is_free_and_ours = |finger: &Finger| {
             let below_centre = finger.start.y - layout.surface.center().y;
             let is_in_own_half = below_centre * layout.end_of(self.seat) > 0.0;
-            scene.stage.area.contains(finger.start) && (self.people == 1 || is_in_own_half)
-        })
+            let distance = |mallet: Vec2| layout.to_screen(mallet).distance(finger.start);
+            let is_partners = partner.is_some_and(|it| {
+                taken.is_empty()
+                    && distance(to_float(it.position)) < distance(self.place(scene.current))
+            });
+            scene.stage.area.contains(finger.start)
+                && (!has_opponent || is_in_own_half)
+                && !is_partners
+                && !taken.contains(&finger.id)
+        };
+        let held = controls.fingers().find(|finger| Some(finger.id) == self.finger());
+        held.or_else(|| controls.fingers().find(is_free_and_ours))
     }
 
-    fn grip_with_finger(
+    fn grip_with_finger<const N: usize>(
         &self,
         finger: Finger,
-        state: &State,
+        state: &State<N>,
         layout: &Layout,
         controls: &Controls,
     ) -> Grip {
@@ -109,10 +136,10 @@ impl Hand {
         }
     }
 
-    pub fn input(
+    pub fn input<const N: usize>(
         &mut self,
-        game: &Hockey,
-        state: &State,
+        game: &AirHockey<N>,
+        state: &State<N>,
         layout: &Layout,
         controls: &Controls,
     ) -> Input {
@@ -136,7 +163,7 @@ impl Hand {
     }
 
     /// Where to draw the mallet: where the hand is now, which the rules reach a frame later.
-    pub fn mallet(&self, scene: &Scene<Hockey>, puck: Vec2) -> Option<Vec2> {
+    pub fn mallet<const N: usize>(&self, scene: &Scene<AirHockey<N>>, puck: Vec2) -> Option<Vec2> {
         if scene.game.standing(scene.current).finished {
             return None;
         }
@@ -151,26 +178,36 @@ impl Hand {
         let wanted = to_float(scene.game.reachable(self.seat, to_fixed(wanted)?));
         let way = (wanted - place)
             .clamp_length_max(2.0 * config.mallet_top_speed.to_f32() * FRAME_SECONDS);
-        // It stops at the puck: only the rules may say what a hit does.
+        // It stops at the puck and at its partner: only the rules may say what a hit does.
+        let partner = scene.current.partner_of(self.seat).map(|it| to_float(it.position));
+        let width = 2.0 * config.mallet_radius.to_f32();
         let reach = (config.puck_radius + config.mallet_radius).to_f32();
         let path =
             (0..=PATH_STEPS).map(|step| place + way * (f32::from(step) / f32::from(PATH_STEPS)));
-        path.take_while(|point| point.distance(puck) >= reach).last()
+        let is_clear = |point: &Vec2| {
+            point.distance(puck) >= reach && partner.is_none_or(|it| point.distance(it) >= width)
+        };
+        path.take_while(is_clear).last()
     }
 
     /// Draws a ring at the mouse, when it is where the mallet cannot follow.
-    pub fn draw_cursor(&self, painter: &Painter, layout: &Layout, config: &Config) {
+    pub fn draw_cursor<const N: usize>(
+        &self,
+        painter: &Painter,
+        layout: &Layout,
+        config: &Config<N>,
+    ) {
         let (Grip::Mouse, Some(aim), Some(mouse)) = (self.grip, self.aim, self.mouse) else {
             return;
         };
-        let is_over_the_line = if self.seat == 0 { aim.y > 0.0 } else { aim.y < 0.0 };
+        let is_over_the_line = if self.seat.is_multiple_of(2) { aim.y > 0.0 } else { aim.y < 0.0 };
         if is_over_the_line || !layout.surface.contains(mouse) {
             let ring = Outline::circle(mouse, layout.pixels(config.mallet_radius) * 0.4);
-            painter.stroke(&ring, 2.0, theme::seat(self.seat).with_alpha(0.7));
+            painter.stroke(&ring, 2.0, theme::seat(self.seat % 2).with_alpha(0.7));
         }
     }
 
-    fn place(&self, state: &State) -> Vec2 {
+    fn place<const N: usize>(&self, state: &State<N>) -> Vec2 {
         to_float(state.mallets[usize::from(self.seat)].position)
     }
 
@@ -191,7 +228,7 @@ impl Hand {
 }
 
 /// The slack a frame later. Near the puck the glide is no faster than a push, so it never shoots.
-fn glided(slack: Vec2, mallet: Vec2, state: &State, config: &Config) -> Vec2 {
+fn glided<const N: usize>(slack: Vec2, mallet: Vec2, state: &State<N>, config: &Config<N>) -> Vec2 {
     let puck = to_float(state.puck.position);
     let way = -slack.clamp_length_max(GLIDE_SPEED * FRAME_SECONDS);
     let margin = 2.0 * GLIDE_SPEED * FRAME_SECONDS;
@@ -208,7 +245,7 @@ fn glided(slack: Vec2, mallet: Vec2, state: &State, config: &Config) -> Vec2 {
 #[cfg(test)]
 mod tests {
     use bitstep_core::PackedInput;
-    use bitstep_games::hockey::{self, Event};
+    use bitstep_games::hockey::{self, Event, Hockey};
 
     use super::*;
 

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use bitstep_games::hockey::{FRAME_RATE, Hockey};
+use bitstep_games::hockey::{AirHockey, FRAME_RATE};
 use bitstep_view::{Align, Outline, Painter, Rect, Scene, theme, vec2};
 
 use super::layout::{Board, Layout};
@@ -20,16 +20,16 @@ const STALE_FRAMES: u32 = 180;
 const FADE_SECONDS: f32 = 0.15;
 
 #[derive(Default)]
-pub struct InstantReplay {
-    recent: VecDeque<Places>,
-    clip: Vec<Places>,
+pub struct InstantReplay<const N: usize> {
+    recent: VecDeque<Places<N>>,
+    clip: Vec<Places<N>>,
     /// For how many seconds the clip has been shown.
     age: f32,
     frames_since_goal: u32,
 }
 
-impl InstantReplay {
-    pub fn add(&mut self, frame: Places) {
+impl<const N: usize> InstantReplay<N> {
+    pub fn add(&mut self, frame: Places<N>) {
         self.recent.drain(..self.recent.len().saturating_sub(FRAMES_BESIDE));
         self.recent.push_back(frame);
         self.frames_since_goal += 1;
@@ -48,7 +48,7 @@ impl InstantReplay {
         &mut self,
         painter: &Painter,
         layout: &Layout,
-        scene: &Scene<Hockey>,
+        scene: &Scene<AirHockey<N>>,
         seconds: f32,
     ) {
         self.age += seconds;

@@ -29,16 +29,22 @@ pub enum Board {
 }
 
 impl Layout {
-    pub fn new(config: &Config, area: Rect, viewpoint: u8) -> Self {
+    pub fn new<const N: usize>(config: &Config<N>, area: Rect, viewpoint: u8) -> Self {
         Self::with_room(config, area, viewpoint, SIDE_ROOM, TOP_ROOM)
     }
 
     /// A layout with no space for a scoreboard.
-    pub fn bare(config: &Config, area: Rect, viewpoint: u8) -> Self {
+    pub fn bare<const N: usize>(config: &Config<N>, area: Rect, viewpoint: u8) -> Self {
         Self::with_room(config, area, viewpoint, 0.0, 0.0)
     }
 
-    fn with_room(config: &Config, area: Rect, viewpoint: u8, side: f32, top: f32) -> Self {
+    fn with_room<const N: usize>(
+        config: &Config<N>,
+        area: Rect,
+        viewpoint: u8,
+        side: f32,
+        top: f32,
+    ) -> Self {
         let size = to_float(bitstep_core::Vec2::new(config.table_width, config.table_length));
         let framed = size + 2.0 * BORDER * size.y;
         let fit = |extra: Vec2| (area.size() / (framed + extra * size.y)).min_element();
@@ -61,7 +67,7 @@ impl Layout {
         };
         let corner = centre - size * scale / 2.0;
         let surface = Rect::new(corner.x, corner.y, size.x * scale, size.y * scale);
-        let flip = if viewpoint == 0 { vec2(1.0, -1.0) } else { vec2(-1.0, 1.0) };
+        let flip = if viewpoint.is_multiple_of(2) { vec2(1.0, -1.0) } else { vec2(-1.0, 1.0) };
         Self { centre, scale, flip, surface, board }
     }
 
@@ -83,7 +89,7 @@ impl Layout {
 
     /// On the screen, 1 if a seat's goal is at the bottom and -1 if it is at the top.
     pub fn end_of(&self, seat: u8) -> f32 {
-        if seat == 0 { -self.flip.y } else { self.flip.y }
+        if seat.is_multiple_of(2) { -self.flip.y } else { self.flip.y }
     }
 
     /// A hundredth of the table's length: the unit for lines and text.

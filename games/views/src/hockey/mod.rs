@@ -13,7 +13,7 @@ mod table;
 
 use std::time::Duration;
 
-use bitstep_games::hockey::{Event, Hockey, Input, State};
+use bitstep_games::hockey::{AirHockey, Event, Input, State};
 use bitstep_view::{Action, Controls, Device, Hints, Painter, RoomRule, Scene, Sounds, Vec2, View};
 
 use self::effects::Effects;
@@ -31,23 +31,31 @@ const EASING: f32 = 0.05;
 /// A larger correction, in metres, is not eased.
 const LARGEST_EASED: f32 = 0.5;
 
-#[derive(Default)]
-pub struct HockeyView {
+/// The view of hockey, or with `N` = 4 of doubles.
+pub struct HockeyView<const N: usize> {
     /// The layout as last drawn, since the player aims at what they see.
     layout: Option<Layout>,
     /// By seat, for the people at this window.
-    hands: [Option<Hand>; 2],
+    hands: [Option<Hand>; N],
     /// How far from their true places the puck and the mallets are drawn, after a correction.
-    offsets: Places,
+    offsets: Places<N>,
     effects: Effects,
-    instant_replay: InstantReplay,
-    statistics: Statistics,
+    instant_replay: InstantReplay<N>,
+    statistics: Statistics<N>,
     stopwatch: Stopwatch,
 }
 
-impl HockeyView {
-    pub fn new(_: &Hockey) -> Self {
-        Self::default()
+impl<const N: usize> HockeyView<N> {
+    pub fn new(_: &AirHockey<N>) -> Self {
+        Self {
+            layout: None,
+            hands: [const { None }; N],
+            offsets: Places::default(),
+            effects: Effects::default(),
+            instant_replay: InstantReplay::default(),
+            statistics: Statistics::default(),
+            stopwatch: Stopwatch::default(),
+        }
     }
 
     fn shrink_offsets(&mut self, seconds: f32) {
@@ -59,7 +67,7 @@ impl HockeyView {
     }
 
     /// Where to draw the pieces: with corrections eased, and a person's mallet under their hand.
-    fn drawn_places(&self, scene: &Scene<Hockey>) -> Places {
+    fn drawn_places(&self, scene: &Scene<AirHockey<N>>) -> Places<N> {
         let mut places = Places::blended(scene);
         places.puck += self.offsets.puck;
         for (seat, hand) in self.hands.iter().enumerate() {
@@ -71,9 +79,13 @@ impl HockeyView {
     }
 }
 
-impl View<Hockey> for HockeyView {
-    const TITLE: &'static str = "Air hockey";
-    const HELP: &'static str = "Hit the puck into the far goal.";
+impl<const N: usize> View<AirHockey<N>> for HockeyView<N> {
+    const TITLE: &'static str = if N == 2 { "Air hockey" } else { "Hockey doubles" };
+    const HELP: &'static str = if N == 2 {
+        "Hit the puck into the far goal."
+    } else {
+        "Hit the puck into the far goal. While one partner attacks, the other covers."
+    };
     const ROOM_RULES: &'static [RoomRule] = &[
         RoomRule {
             label: "Goals to win",
@@ -97,21 +109,30 @@ impl View<Hockey> for HockeyView {
         let (arrows, letters) = (steering(hints), letter_keys(hints));
         match (hints.device, people) {
             (Device::Touch, 1) => "Move your mallet with a finger.".to_owned(),
+            (Device::Touch, _) if N > 2 => {
+                "Each of you puts a finger down near your own mallet.".to_owned()
+            }
             (Device::Touch, _) => "Each of you puts a finger on your own half.".to_owned(),
             (Device::Pad, 1) => format!("Move your mallet with {arrows}."),
+            (Device::Pad, _) if N > 2 => {
+                "Each has a pad. With only one, the first player has the mouse.".to_owned()
+            }
             (Device::Pad, _) => {
                 "With two pads, the first is the near player's. A lone pad is the far \
                 player's, and the near one has the mouse."
                     .to_owned()
             }
             (_, 1) => format!("Move your mallet with the mouse or {arrows}."),
+            _ if N > 2 => {
+                format!("The first player has the mouse and {arrows}. The second has {letters}.")
+            }
             _ => {
                 format!("The near player has the mouse and {arrows}. The far player has {letters}.")
             }
         }
     }
 
-    fn draw(&mut self, scene: &Scene<Hockey>, painter: &Painter) {
+    fn draw(&mut self, scene: &Scene<AirHockey<N>>, painter: &Painter) {
         let config = scene.game.config();
         let seconds = self.stopwatch.lap(scene.stage.now).unwrap_or(0.0);
         self.shrink_offsets(seconds);
@@ -124,32 +145,35 @@ impl View<Hockey> for HockeyView {
         intents::draw(painter, layout, scene);
         self.effects.draw(painter, layout, config, places.puck, seconds);
         table::draw_pieces(painter, layout, config, places);
+        if N > 2 {
+            scoreboard::draw_name_tags(painter, layout, scene, places);
+        }
         for hand in self.hands.iter().flatten() {
             hand.draw_cursor(painter, layout, config);
         }
         self.instant_replay.draw(painter, layout, scene, seconds);
     }
 
-    fn draw_ghost(&mut self, scene: &Scene<Hockey>, painter: &Painter) {
+    fn draw_ghost(&mut self, scene: &Scene<AirHockey<N>>, painter: &Painter) {
         if let Some(layout) = &self.layout {
             table::draw_pieces(painter, layout, scene.game.config(), Places::blended(scene));
         }
     }
 
-    fn react(&mut self, scene: &Scene<Hockey>, controls: &Controls) {
+    fn react(&mut self, scene: &Scene<AirHockey<N>>, controls: &Controls) {
         let Some(layout) = &self.layout else { return };
         let people = scene.stage.people;
         for (person, &seat) in people.iter().enumerate() {
-            let hand = self.hands[usize::from(seat)]
-                .get_or_insert_with(|| Hand::new(seat, person, people.len()));
-            hand.react(layout, scene, controls);
+            let taken: Vec<_> = self.hands.iter().flatten().filter_map(Hand::finger).collect();
+            let hand = self.hands[usize::from(seat)].get_or_insert_with(|| Hand::new(seat, person));
+            hand.react(layout, scene, controls, &taken);
         }
     }
 
     fn input(
         &mut self,
-        game: &Hockey,
-        state: &State,
+        game: &AirHockey<N>,
+        state: &State<N>,
         seat: u8,
         controls: &Controls,
     ) -> Option<Input> {
@@ -159,14 +183,14 @@ impl View<Hockey> for HockeyView {
         }
     }
 
-    fn notice(&mut self, event: &Event, state: &State, sounds: &mut Sounds) {
+    fn notice(&mut self, event: &Event, state: &State<N>, sounds: &mut Sounds) {
         if !matches!(event, Event::Goal { .. }) {
             sounds::play(event, sounds);
             self.effects.add(event, state);
         }
     }
 
-    fn settle(&mut self, state: &State, events: &[Event], sounds: &mut Sounds) {
+    fn settle(&mut self, state: &State<N>, events: &[Event], sounds: &mut Sounds) {
         self.statistics.add(state, events);
         self.instant_replay.add(Places::of(state));
         for goal in events.iter().filter(|event| matches!(event, Event::Goal { .. })) {
@@ -176,7 +200,7 @@ impl View<Hockey> for HockeyView {
         }
     }
 
-    fn correct(&mut self, drawn: &State, corrected: &State) {
+    fn correct(&mut self, drawn: &State<N>, corrected: &State<N>) {
         let from = Places::of(drawn);
         let to = Places::of(corrected);
         self.offsets.puck = eased_offset(self.offsets.puck + from.puck - to.puck);

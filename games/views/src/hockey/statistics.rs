@@ -5,19 +5,25 @@ use bitstep_games::hockey::{Call, Event, State};
 /// A puck that crosses the centre line slower than this, in m/s, has only drifted over.
 const SLOWEST_SHOT: f32 = 1.0;
 
-/// Each array is by seat.
-#[derive(Default)]
-pub struct Statistics {
-    shots: [u32; 2],
-    /// In m/s.
-    top_speeds: [f32; 2],
+pub struct Statistics<const N: usize> {
+    /// By seat.
+    shots: [u32; N],
+    /// By seat, in m/s.
+    top_speeds: [f32; N],
+    /// By side.
     frames_in_half: [u32; 2],
     /// Who last hit the puck, until it leaves their half.
     striker: Option<u8>,
 }
 
-impl Statistics {
-    pub fn add(&mut self, state: &State, events: &[Event]) {
+impl<const N: usize> Default for Statistics<N> {
+    fn default() -> Self {
+        Self { shots: [0; N], top_speeds: [0.0; N], frames_in_half: [0; 2], striker: None }
+    }
+}
+
+impl<const N: usize> Statistics<N> {
+    pub fn add(&mut self, state: &State<N>, events: &[Event]) {
         let speed = state.puck.velocity.length().to_f32();
         for event in events {
             if let Event::Hit { seat, .. } = *event {
@@ -26,7 +32,7 @@ impl Statistics {
             }
         }
         if let Some(seat) = self.striker
-            && (seat != state.side || state.pause > 0)
+            && (seat % 2 != state.side || state.pause > 0)
         {
             self.striker = None;
             if state.call == Call::Play && speed >= SLOWEST_SHOT {
@@ -44,7 +50,7 @@ impl Statistics {
         vec![
             ("Shots", self.shots.map(|count| count.to_string()).into()),
             ("Top speed", self.top_speeds.map(|speed| format!("{speed:.1} m/s")).into()),
-            ("Possession", self.frames_in_half.map(percent).into()),
+            ("Possession", (0..N).map(|seat| percent(self.frames_in_half[seat % 2])).collect()),
         ]
     }
 }

@@ -21,7 +21,7 @@ const HOLE_SPACING: f32 = 4.0;
 /// With fewer pixels per unit, the air holes would be invisible.
 const SMALLEST_WITH_HOLES: f32 = 4.0;
 
-pub fn draw_table(painter: &Painter, layout: &Layout, config: &Config) {
+pub fn draw_table<const N: usize>(painter: &Painter, layout: &Layout, config: &Config<N>) {
     let surface = layout.surface;
     let unit = layout.unit();
     let corner = layout.pixels(config.corner_radius);
@@ -41,7 +41,7 @@ pub fn draw_table(painter: &Painter, layout: &Layout, config: &Config) {
     painter.glow(&grown(0.0), -1.6 * unit, SHADOW);
 }
 
-fn draw_markings(painter: &Painter, layout: &Layout, config: &Config) {
+fn draw_markings<const N: usize>(painter: &Painter, layout: &Layout, config: &Config<N>) {
     let surface = layout.surface;
     let unit = layout.unit();
     let centre = surface.center();
@@ -90,14 +90,19 @@ fn draw_goal(painter: &Painter, mouth: Vec2, end: f32, width: f32, unit: f32, co
     painter.stroke(&Outline::line(far_left, far_right), 0.6 * unit, colour);
 }
 
-pub fn draw_pieces(painter: &Painter, layout: &Layout, config: &Config, places: Places) {
+pub fn draw_pieces<const N: usize>(
+    painter: &Painter,
+    layout: &Layout,
+    config: &Config<N>,
+    places: Places<N>,
+) {
     draw_puck(painter, layout, config, places.puck);
     for (seat, at) in (0..).zip(places.mallets) {
         draw_mallet(painter, layout, config, seat, at);
     }
 }
 
-fn draw_puck(painter: &Painter, layout: &Layout, config: &Config, at: Vec2) {
+fn draw_puck<const N: usize>(painter: &Painter, layout: &Layout, config: &Config<N>, at: Vec2) {
     let at = layout.to_screen(at);
     let radius = layout.pixels(config.puck_radius);
     painter.glow(&Outline::circle(at + radius * 0.1, radius * 0.85), radius * 0.55, SHADOW);
@@ -105,16 +110,24 @@ fn draw_puck(painter: &Painter, layout: &Layout, config: &Config, at: Vec2) {
     painter.stroke(&Outline::circle(at, radius * 0.62), radius * 0.14, theme::WARNING);
 }
 
-fn draw_mallet(painter: &Painter, layout: &Layout, config: &Config, seat: u8, at: Vec2) {
+fn draw_mallet<const N: usize>(
+    painter: &Painter,
+    layout: &Layout,
+    config: &Config<N>,
+    seat: u8,
+    at: Vec2,
+) {
     let at = layout.to_screen(at);
     let radius = layout.pixels(config.mallet_radius);
     let disc = |shift: f32, share: f32| Outline::circle(at + radius * shift, radius * share);
-    let colour = theme::seat(seat);
+    let colour = theme::seat(seat % 2);
     let dark = theme::mix(colour, SLOT, 0.35);
     let light = theme::mix(colour, ICE, 0.55);
     painter.glow(&disc(0.12, 0.8), radius * 0.65, SHADOW);
     painter.fill(&disc(0.0, 1.0), dark);
     painter.fill(&disc(0.0, 0.92), colour);
     painter.shade(&disc(0.0, 0.72), colour, dark);
-    painter.shade(&disc(-0.03, 0.46), light, colour);
+    // Partners differ by the knob: the second's is white.
+    let knob = if seat < 2 { [light, colour] } else { [ICE, light] };
+    painter.shade(&disc(-0.03, 0.46), knob[0], knob[1]);
 }

@@ -6,6 +6,7 @@ use bitstep_games::saucers::{Cause, JET_ANGLE, RADIUS, Saucer, Saucers, VORTEX_A
 use bitstep_view::{Align, Color, Outline, Painter, Scene, Vec2, theme, to_float, vec2};
 
 use super::camera::Camera;
+use crate::text::Pen;
 
 /// The wake that tows is drawn pale and filled. The wake that adds drag is drawn only as bars.
 const VORTEX: Color = Color::from_hex(0xcfe9ff);
@@ -47,7 +48,9 @@ pub fn draw(painter: &Painter, camera: &Camera, scene: &Scene<Saucers>, selected
         if selected == Some(index) {
             painter.stroke(&Outline::circle(at, radius * 1.45), 2.0 * unit, theme::TEXT);
         }
-        if scene.stage.people.contains(&saucer.team) {
+        if scene.game.has_crews() {
+            draw_pilot(painter, scene, index, at + vec2(0.0, radius + 9.0 * unit));
+        } else if scene.stage.people.contains(&saucer.team) {
             let team = scene.current.team(saucer.team);
             let number = team.take_while(|(other, _)| *other <= index).count().to_string();
             let size = painter.size_to_fit(&number, radius, radius * 1.1);
@@ -58,6 +61,28 @@ pub fn draw(painter: &Painter, camera: &Camera, scene: &Scene<Saucers>, selected
             }
         }
     }
+}
+
+/// Writes the name of a saucer's pilot.
+fn draw_pilot(painter: &Painter, scene: &Scene<Saucers>, index: usize, at: Vec2) {
+    let (state, stage) = (scene.current, scene.stage);
+    let team = state.saucers[index].team;
+    let place = state.team(team).take_while(|(other, _)| *other < index).count();
+    let seat = 2 * (place % usize::from(scene.game.config().pilots)) as u8 + team;
+    let (name, colour) = match stage.names.get(usize::from(seat)) {
+        _ if stage.people.contains(&seat) => ("You", theme::TEXT),
+        Some(name) => {
+            (name.as_str(), theme::mix(theme::seat(team), theme::TEXT, 0.5).with_alpha(0.8))
+        }
+        None => return,
+    };
+    Pen::new(painter, stage.unit(), Align::Centre).write_name(
+        name,
+        at,
+        12.0,
+        70.0 * stage.unit(),
+        colour,
+    );
 }
 
 /// Where a saucer is on the track at this moment.

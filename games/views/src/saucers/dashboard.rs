@@ -145,7 +145,7 @@ fn reading(game: &Saucers, state: &State, seat: u8, team: &Decisions) -> (String
 }
 
 /// At a steady speed, the fuel that is burnt is in proportion to the drag.
-fn saving(drag_share: f32) -> String {
+pub fn saving(drag_share: f32) -> String {
     let percent = 100.0 * (1.0 - drag_share);
     if percent < 0.0 {
         format!("{:.0}% more fuel burnt", -percent)

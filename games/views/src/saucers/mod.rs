@@ -5,18 +5,20 @@ mod cockpit;
 mod craft;
 mod dashboard;
 mod decisions;
+mod helm;
 mod lesson;
 mod overview;
 mod subject;
 mod track;
 
-use bitstep_games::saucers::{Input, Saucers, State};
+use bitstep_games::saucers::{Helmsman, Input, Saucers, State};
 use bitstep_view::{Action, Controls, Device, Hints, Painter, Rect, RoomRule, Scene, View};
 
 use self::camera::Camera;
 use self::cockpit::Cockpit;
 use self::dashboard::Dashboard;
 use self::decisions::{Decisions, Steer};
+use self::helm::Helm;
 use self::lesson::Lesson;
 use super::actions::saucers::{self as actions, PICK};
 use super::text::{input_name, steering};
@@ -28,6 +30,8 @@ pub struct SaucersView {
     /// The decisions of the person at this window, if there is one.
     team: Option<Decisions>,
     lesson: Lesson,
+    /// Their controls in a crew, in place of the decisions.
+    helm: Helm,
 }
 
 impl SaucersView {
@@ -36,7 +40,7 @@ impl SaucersView {
     }
 
     fn follow_seat(&mut self, scene: &Scene<Saucers>) {
-        match scene.stage.people.first() {
+        match scene.stage.people.first().filter(|_| !scene.game.has_crews()) {
             Some(&seat) => {
                 self.team.get_or_insert_with(|| Decisions::new(scene.game, scene.current, seat));
             }
@@ -48,7 +52,15 @@ impl SaucersView {
 impl View<Saucers> for SaucersView {
     const TITLE: &'static str = "Flying saucers";
     const HELP: &'static str = "Each saucer has one tank of fuel, and the farthest landing wins. A \
-        saucer in another's pale wake burns less. You choose the shape, the pace and who is spent first.";
+        saucer in another's pale wake burns less. Choose the shape, the pace and who is spent first. In a \
+        crew you steer only your own: let go near a wake, and you are held in it.";
+    const MODES: &'static [(&'static str, &'static str)] = &[
+        ("A team each", r#"{"pilots": 1}"#),
+        ("Crews of 4", r#"{"pilots": 4, "team_size": 4}"#),
+        ("Crews of 8", r#"{"pilots": 8, "team_size": 8}"#),
+        ("Crews of 16", r#"{"pilots": 16, "team_size": 16}"#),
+        ("Crews of 32", r#"{"pilots": 32, "team_size": 32}"#),
+    ];
     const ACTIONS: &'static [Action] = actions::ALL;
     const ROOM_RULES: &'static [RoomRule] = &[
         RoomRule { label: "Saucers each", key: "team_size", unit: 1, steps: &[1, 2, 4, 6, 8, 12] },
@@ -74,7 +86,7 @@ impl View<Saucers> for SaucersView {
     }
 
     fn is_out(state: &State, seat: u8) -> bool {
-        !state.team(seat).any(|(_, saucer)| saucer.is_flying())
+        !state.team(seat % 2).any(|(_, saucer)| saucer.is_flying())
     }
 
     fn draw_ghost(&mut self, scene: &Scene<Saucers>, painter: &Painter) {
@@ -85,14 +97,21 @@ impl View<Saucers> for SaucersView {
         self.follow_seat(scene);
         let area = scene.stage.area;
         let dashboard = self.team.as_ref().map(|team| Dashboard::new(scene, team));
+        let pilot = scene.stage.people.first().filter(|_| scene.game.has_crews());
+        let help = pilot.map(|seat| Helmsman::new(scene.game, scene.current, *seat));
         let picked = self.team.as_ref().and_then(|team| team.focus.saucer());
+        let picked = picked.or(help.as_ref().and_then(Helmsman::steered));
         let top = Rect { h: overview::HEIGHT * scene.stage.unit(), ..area };
-        let bottom = dashboard.as_ref().map_or(area.bottom(), |dashboard| dashboard.area.y);
+        let bar = dashboard.as_ref().map(|it| it.area).or(pilot.map(|_| Helm::bar(scene)));
+        let bottom = bar.map_or(area.bottom(), |bar| bar.y);
         let track_area = Rect { y: top.bottom(), h: (bottom - top.bottom()).max(1.0), ..area };
         self.camera.follow(scene.game, track_area, subject::find(scene, picked), scene.stage.now);
 
         track::draw(painter, &self.camera, scene);
         craft::draw(painter, &self.camera, scene, picked);
+        if let Some(help) = &help {
+            self.helm.draw(painter, scene, &self.camera, help);
+        }
         overview::draw(painter, top, &self.camera, scene);
         if let (Some(dashboard), Some(team)) = (dashboard, &self.team) {
             dashboard.draw(painter, scene, team);
@@ -106,6 +125,9 @@ impl View<Saucers> for SaucersView {
     fn react(&mut self, scene: &Scene<Saucers>, controls: &Controls) {
         self.follow_seat(scene);
         let decision = self.cockpit.react(scene, controls, &mut self.camera, self.team.as_mut());
+        if scene.game.has_crews() {
+            self.helm.react(scene, controls, &self.camera);
+        }
         let Some(team) = &mut self.team else { return };
         if let Some(decision) = decision {
             team.decide(decision, scene.game, scene.current);
@@ -121,6 +143,9 @@ impl View<Saucers> for SaucersView {
         seat: u8,
         controls: &Controls,
     ) -> Option<Input> {
+        if game.has_crews() {
+            return Some(self.helm.input(game, state, seat, controls, &self.camera));
+        }
         let team = self.team.get_or_insert_with(|| Decisions::new(game, state, seat));
         // Online, the race continues under a card, where `react` is not called to release the steering.
         if !cockpit::is_held(controls) {

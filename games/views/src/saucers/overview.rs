@@ -1,5 +1,6 @@
 //! The bar along the top: the scores, and a minimap of the track.
 
+use bitstep_core::Game;
 use bitstep_games::saucers::{Saucers, State, Status};
 use bitstep_view::{Align, Outline, Painter, Rect, Scene, Vec2, theme, to_float, vec2};
 
@@ -49,7 +50,8 @@ fn draw_map(painter: &Painter, map: Rect, unit: f32, camera: &Camera, scene: &Sc
 }
 
 fn draw_scores(painter: &Painter, bar: Rect, map: Rect, unit: f32, scene: &Scene<Saucers>) {
-    for (team, name) in (0..).zip(scene.stage.names) {
+    let teams: Vec<_> = scene.game.teams().into_iter().map(|team| team.name).collect();
+    for (team, name) in (0..).zip(if teams.is_empty() { scene.stage.names } else { &teams }) {
         let flying = scene.settled.team(team).filter(|(_, saucer)| saucer.is_flying()).count();
         let (x, align) = if team == 0 { (map.x, Align::Left) } else { (map.right(), Align::Right) };
         let at = vec2(x, bar.y + 20.0 * unit);

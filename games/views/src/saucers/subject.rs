@@ -11,7 +11,7 @@ const PACK_SIZE: f32 = 30.0;
 /// The selected saucer; else the leading ones of the viewer's team; else whoever still flies;
 /// else the farthest landing.
 pub fn find(scene: &Scene<Saucers>, selected: Option<usize>) -> Vec2 {
-    let team = scene.stage.viewpoint;
+    let team = scene.stage.viewpoint % 2;
     leading_pack(scene, |index, _| selected == Some(index))
         .or_else(|| leading_pack(scene, |_, saucer| saucer.team == team && saucer.is_flying()))
         .or_else(|| leading_pack(scene, |_, saucer| saucer.is_flying()))

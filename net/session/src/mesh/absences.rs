@@ -21,7 +21,13 @@ impl Mesh {
 
     pub fn time_left_for(&self, peer: u8) -> Duration {
         let by_silence = self.silence_limit(peer).saturating_sub(self.silence_of(peer));
-        by_silence.max(self.waits_until.saturating_sub(self.now))
+        by_silence.max(self.no_timeout_before().saturating_sub(self.now))
+    }
+
+    /// A peer that falls silent in a pause still has its whole rejoin time after it.
+    fn no_timeout_before(&self) -> Duration {
+        let after_pause = self.paused_at.map(|at| at.saturating_add(self.config.rejoin_time));
+        self.waits_until.max(after_pause.unwrap_or_default())
     }
 
     pub fn give_up_on(&mut self, peer: u8) {
@@ -38,7 +44,7 @@ impl Mesh {
     pub(super) fn drop_silent_peers(&mut self) {
         let silent = self.silences().filter(|&(peer, silence)| silence > self.silence_limit(peer));
         let silent: Peers = silent.map(|(peer, _)| peer).collect();
-        if silent.is_empty() || self.now < self.waits_until {
+        if silent.is_empty() || self.now < self.no_timeout_before() {
             return;
         }
         match self.forfeit_of(silent) {

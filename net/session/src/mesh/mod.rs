@@ -52,6 +52,9 @@ pub struct Mesh {
     has_new_notes: bool,
     /// No silent peer is removed before this time.
     waits_until: Duration,
+    pub is_paused: bool,
+    /// The last update during a pause.
+    paused_at: Option<Duration>,
     /// Snapshots are packed on demand. They are in a `Cache` because `answer_spectator` takes `&self`.
     offers: Cache<Offers>,
     /// After a desync among the members.
@@ -83,6 +86,8 @@ impl Mesh {
             notes,
             has_new_notes: false,
             waits_until: Duration::ZERO,
+            is_paused: false,
+            paused_at: None,
             contacts: vec![Contact::expected_from(now); config.peers.into()],
             pacer: start.pace().period().map(|period| Pacer::new(period, now)),
             wanted_delay: 0,

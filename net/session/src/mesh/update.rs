@@ -23,14 +23,17 @@ impl Mesh {
     ) {
         let elapsed = now.saturating_sub(self.now);
         self.now = now;
-        self.watch_for_standstill(elapsed);
+        match self.is_paused {
+            true => self.sit_out(elapsed),
+            false => self.watch_for_standstill(elapsed),
+        }
         self.drop_silent_peers();
         self.play_received_frames();
         self.ask_for_earlier_frames();
         if self.phase.is_live() {
             self.start_epoch_if_agreed();
             self.adjust_input_delay();
-            let played = self.play_due_frames(&mut ask);
+            let played = if self.is_paused { Ok(()) } else { self.play_due_frames(&mut ask) };
             // A desync comes first, as it may be the cause of a crash.
             self.compare_checksums();
             if let Err(error) = played

@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::Mesh;
 use crate::contact::Stance;
 use crate::peers::Peers;
+use crate::standstill::Standstill;
 use crate::timeouts::{LONG_THOUGHT, NOTICEABLE};
 
 /// A peer whose first packet takes less than this is only connecting.
@@ -53,6 +54,19 @@ impl Mesh {
             false => self.contact(peer).awaited,
         };
         !awaited.intersection(self.group.membership.members).without(Peers::only(asker)).is_empty()
+    }
+
+    /// Keeps a paused time out of the stall timers, the move's timer and the pace.
+    pub(super) fn sit_out(&mut self, elapsed: Duration) {
+        let Standstill { since, unexplained_since, .. } = &mut self.standstill;
+        let of_contacts = self.contacts.iter_mut().flat_map(|contact| {
+            contact.stalling_since.iter_mut().chain([&mut contact.reported_at])
+        });
+        let pace = self.pacer.as_mut().map(|pacer| &mut pacer.last_due);
+        for time in of_contacts.chain([since, unexplained_since]).chain(pace) {
+            *time = (*time + elapsed).min(self.now);
+        }
+        self.paused_at = Some(self.now);
     }
 
     /// Advances the stall timers by `elapsed`, and ends a wait that has lasted too long.

@@ -27,7 +27,17 @@ impl Refereed {
     }
 
     pub fn wait_until(&mut self, time: Duration) {
-        self.waits_until = time;
+        self.waits_until = time.max(self.after_pause);
+    }
+
+    /// Keeps a paused time out of the timers. A peer that falls silent still has its whole rejoin time after it.
+    pub(super) fn sit_out(&mut self, elapsed: Duration) {
+        let played_at = self.members.iter_mut().map(|member| &mut member.player.played_at);
+        for time in played_at.chain([&mut self.closed.1, &mut self.settled.1]) {
+            *time = (*time + elapsed).min(self.now);
+        }
+        self.after_pause = self.now.saturating_add(self.config.rejoin_time);
+        self.wait_until(self.waits_until);
     }
 
     pub fn give_up_on(&mut self, peer: u8) {

@@ -51,6 +51,7 @@ impl Refereed {
     fn run_clock(&mut self) {
         let next = match self.clock() {
             Some(Clock::Starting { by }) if self.now < by && !self.is_everyone_ready() => return,
+            _ if self.is_paused => Clock::Paused,
             _ => self.awaited_duellist().map_or(Clock::Running, Clock::PausedFor),
         };
         let head_start = self.head_start();

@@ -63,13 +63,13 @@ impl Refereed {
         Some(peers[(first + turns as usize).checked_rem(peers.len())?])
     }
 
-    /// `pause` is the time since the last update.
-    pub(super) fn follow_election(&mut self, pause: Duration) {
+    /// `elapsed` is the time since the last update.
+    pub(super) fn follow_election(&mut self, elapsed: Duration) {
         let (me, is_voter) = (self.config.me, self.candidates().any(|peer| peer == self.config.me));
         match &self.role {
             Role::Refereeing(refereeing) => {
                 let is_alone = self.counted_at(self.ledger.settled().frame()).count() == 1;
-                let has_slept = pause > REFEREE_SILENCE && !is_alone;
+                let has_slept = elapsed > REFEREE_SILENCE && !is_alone;
                 if has_slept || self.has_lost_majority(refereeing) {
                     self.campaign(self.promised.round);
                 }

@@ -94,6 +94,9 @@ pub struct Refereed {
     content_at: Duration,
     /// Nobody times out before this.
     waits_until: Duration,
+    pub is_paused: bool,
+    /// The same, on account of a pause.
+    after_pause: Duration,
     watched_at: Duration,
     now: Duration,
     /// When the role's regular packets were last sent. `None` makes the next update send.
@@ -135,6 +138,8 @@ impl Refereed {
             settled: (start.frame(), now),
             content_at: now,
             waits_until: Duration::ZERO,
+            is_paused: false,
+            after_pause: Duration::ZERO,
             watched_at: now,
             now,
             last_sent: None,
@@ -149,15 +154,18 @@ impl Refereed {
         now: Duration,
         mut ask: impl FnMut(u8, &Simulation, Duration) -> Reply,
     ) {
-        let pause = now.saturating_sub(std::mem::replace(&mut self.now, now));
+        let elapsed = now.saturating_sub(std::mem::replace(&mut self.now, now));
+        if self.is_paused {
+            self.sit_out(elapsed);
+        }
         self.take_in_frames();
         self.follow_trial();
         if let Some(Clock::PausedFor(peer)) = self.clock() {
-            self.member_mut(peer).paused_for += pause;
+            self.member_mut(peer).paused_for += elapsed;
         }
         if self.ended.is_none() && (self.since(self.watched_at) >= WATCH_GAP || self.is_lost()) {
             self.watched_at = now;
-            self.follow_election(pause);
+            self.follow_election(elapsed);
             self.watch_absences();
         }
         let played = match self.role {

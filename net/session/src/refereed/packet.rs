@@ -67,7 +67,7 @@ pub struct Rows {
 pub enum Schedule {
     /// The next frame closes at this time on the referee's clock, in wrapping milliseconds.
     Next(u16),
-    /// The clock has not started, or the game has none.
+    /// The clock stands, or the game has none.
     Unknown,
     /// A duel is paused until this peer is back.
     PausedFor(u8),

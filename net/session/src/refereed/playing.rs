@@ -84,7 +84,8 @@ impl Refereed {
     pub(super) fn play_due_frames(&mut self, ask: Ask) -> Result<(), InputError> {
         let Role::Following(following) = &self.role else { return Ok(()) };
         let newest = self.ledger.newest().frame();
-        let is_ready = self.intake.verified == newest
+        let is_ready = !self.is_paused
+            && self.intake.verified == newest
             && self.in_step_with == Some(self.term)
             && !self.is_waiting_for_snapshot();
         let Some(heard) = following.heard.filter(|_| is_ready) else {

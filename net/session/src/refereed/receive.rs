@@ -59,11 +59,10 @@ impl Refereed {
                     dispute.hear_piece(from, &piece, self.now)?;
                 }
             }
-            Body::Request(request) => {
-                if self.is_refereeing() || from == self.promised.referee {
-                    self.on_request(from, request);
-                }
+            Body::Request(request) if self.is_refereeing() || from == self.promised.referee => {
+                self.on_request(from, request);
             }
+            Body::Request(_) => {}
             Body::Earlier(chunk) => {
                 let was_asked = self.intake.requested.is_some_and(|(peer, _)| peer == from);
                 if was_asked && self.ledger.archive.add_earlier(&chunk)? {
@@ -77,17 +76,19 @@ impl Refereed {
             Body::Rows(rows) if rows.term.referee == from && self.is_plausible(rows.term) => {
                 self.on_rows_of_any_term(rows, arrived)?;
             }
-            Body::Advice(advice) if is_source && advice.term == self.term => {
-                if advice.incarnation == self.config.incarnation {
-                    self.on_advice(&advice, arrived);
-                }
+            Body::Advice(advice)
+                if is_source
+                    && advice.term == self.term
+                    && advice.incarnation == self.config.incarnation =>
+            {
+                self.on_advice(&advice, arrived);
             }
-            Body::History(term, mut chunk) if is_source && term == self.source_term() => {
-                if !self.is_waiting_for_snapshot() {
-                    let verified = self.verified().clone();
-                    chunk.start_after(self.intake.catch_up.last_frame(&verified));
-                    self.intake.catch_up.add_chunk(from, &chunk, &verified)?;
-                }
+            Body::History(term, mut chunk)
+                if is_source && term == self.source_term() && !self.is_waiting_for_snapshot() =>
+            {
+                let verified = self.verified().clone();
+                chunk.start_after(self.intake.catch_up.last_frame(&verified));
+                self.intake.catch_up.add_chunk(from, &chunk, &verified)?;
             }
             Body::Snapshot(piece) if is_source => self.on_snapshot_piece(from, &piece)?,
             Body::Seek(_) if !self.is_lost() && !self.is_refereeing() => {

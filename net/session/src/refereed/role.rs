@@ -80,6 +80,8 @@ pub enum Clock {
         by: Duration,
     },
     Running,
+    /// The players have paused the match.
+    Paused,
     /// A duel is paused until this peer is back.
     PausedFor(u8),
 }

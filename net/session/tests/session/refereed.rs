@@ -25,7 +25,12 @@ fn departures(network: &Network, peer: usize) -> Vec<(u8, Leaving)> {
 
 /// Runs until each of these peers has settled a frame that is not even guessed yet, and returns how long that took.
 fn time_to_play_on(network: &mut Network, peers: &[usize]) -> Duration {
-    let newest = network.peers.iter().map(|peer| peer.session.current().frame()).max().unwrap();
+    let newest = network
+        .peers
+        .iter()
+        .map(|peer| peer.session.current().frame())
+        .max()
+        .expect("there are peers");
     let since = network.now;
     while peers.iter().any(|peer| network.peers[*peer].session.settled().frame() <= newest + 5) {
         network.tick();

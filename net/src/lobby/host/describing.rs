@@ -79,14 +79,25 @@ impl HostLobby {
             let place = self.roster.place(id);
             // A disconnected member is listed only if it has a seat or a place in the queue.
             if place != Place::Watching || entry.kept_until.is_none() {
-                let wins = self.roster.wins(id);
-                people.push(Person { id, name: names.of_member(id), place, wins, is_local: false });
+                let wished_team = self.wished_team(&entry.request).filter(|_| entry.wants_team);
+                people.push(Person {
+                    id,
+                    name: names.of_member(id),
+                    place,
+                    wins: self.roster.wins(id),
+                    pauses_left: self.pauses_left(id),
+                    wished_team: wished_team.map(|team| team as u8),
+                    is_local: false,
+                });
             }
         }
         people.sort_by_key(|person| person.place);
         let watches = |person: &&Person| person.id != self.me && person.place != Place::Seated;
+        let pause = self.describe_pause(&names, now);
         let seats = self.hosting.seats().zip(names.by_seat);
         Lobby {
+            teams: Vec::new(),
+            pause,
             hosting: self.hosting.clone(),
             seats: seats.map(|(seat, name)| self.occupant(seat, name, now)).collect(),
             spectators: people.iter().filter(watches).count() as u8,

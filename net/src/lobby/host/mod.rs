@@ -1,15 +1,18 @@
 //! The host's side of the lobby: its phases, the members' requests and the host's commands.
 
 mod describing;
+mod pausing;
 mod planning;
 mod seating;
+mod sides;
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use bitstep_core::{Registry, Rules, Setup};
+use bitstep_core::{Registry, Rules, Setup, Team};
 use bitstep_room::Member;
 
+use self::pausing::Paused;
 use super::chat::{HEARD_LINES, clean_line};
 use super::command::HostCommand;
 use super::description::Lobby;
@@ -54,10 +57,12 @@ pub struct HostLobby {
     pub roster: Roster,
     pub actions: Vec<HostAction>,
     rules: Rules,
+    teams: Vec<Team>,
     me: Member,
     /// The number of the next match.
     pub next_number: u32,
     phase: Phase,
+    pause: Option<Paused>,
     announced_at: Option<Duration>,
     has_news: bool,
 }
@@ -97,6 +102,8 @@ impl HostLobby {
         }
         roster.admit(me, request);
         Self {
+            teams: rules.start(&hosting.setup).map(|it| it.teams().to_vec()).unwrap_or_default(),
+            pause: None,
             hosting,
             roster,
             actions: Vec::new(),
@@ -115,6 +122,7 @@ impl HostLobby {
     }
 
     pub fn end_match(&mut self, ended: LastMatch, now: Duration) {
+        self.pause = None;
         self.phase = Phase::Gathering;
         self.roster.record(ended);
         self.complete_result();
@@ -133,7 +141,10 @@ impl HostLobby {
                 }
                 self.complete_result();
             }
-            Message::Chat(text) => self.pass_on_chat(member, &text, now),
+            Message::Chat(text) => self.pass_on_chat(member, &text, false, now),
+            Message::TeamChat(text) => self.pass_on_chat(member, &text, true, now),
+            Message::Pause => self.on_pause(member, now),
+            Message::GoOn => self.on_go_on(member),
             Message::Refusal(reason) => {
                 self.tell(RoomNews::GuestCannotPlay { reason: clean(&reason, REASON_LIMIT) });
             }
@@ -147,7 +158,12 @@ impl HostLobby {
         }
     }
 
-    pub fn command(&mut self, command: HostCommand, games: &Registry) -> Result<(), OnlineError> {
+    pub fn command(
+        &mut self,
+        command: HostCommand,
+        games: &Registry,
+        now: Duration,
+    ) -> Result<(), OnlineError> {
         match command {
             HostCommand::SetLocked(is_locked) => self.roster.is_locked = is_locked,
             HostCommand::SetWinnerStays(stays) => self.roster.winner_stays = stays,
@@ -173,8 +189,18 @@ impl HostLobby {
                     .open_seats
                     .retain(|seat, _| holders.get(usize::from(*seat)) == Some(&None));
             }
+            HostCommand::Adjourn => match (&mut self.phase, &self.pause) {
+                (Phase::Playing(plan), Some(pause)) if pause.is_held(now) => {
+                    plan.is_adjourned = true;
+                    self.announce_at_once();
+                }
+                _ => return Err(refused("pause the match first")),
+            },
             _ if self.plan().is_some() => return Err(refused("wait for the match to end")),
             HostCommand::SetMatch(setup) => self.set_match(setup, games)?,
+            HostCommand::MoveToTeam(member, team) => self.move_to_team(member, team)?,
+            HostCommand::Swap(a, b) => self.swap(a, b)?,
+            HostCommand::Shuffle => self.shuffle(now.as_nanos() as u64)?,
             HostCommand::OpenSeat(seat) if usize::from(seat) >= self.roster.holders.len() => {
                 return Err(refused("the game has no such seat"));
             }
@@ -200,7 +226,9 @@ impl HostLobby {
         }
         if self.has_news {
             self.follow_wishes();
+            self.follow_team_wishes();
         }
+        self.follow_pause(now);
         self.follow_drop_ins();
         self.advance_phase(now);
         let gap = if self.plan().is_some() { ANNOUNCE_GAP_IN_MATCH } else { ANNOUNCE_GAP };
@@ -240,8 +268,15 @@ impl HostLobby {
             self.phase = Phase::Countdown { until: starts_at };
             return;
         }
-        self.phase = Phase::Playing(Box::new(self.make_plan()));
+        let plan = self.make_plan();
+        self.pause = self.hosting.resumed.take().map(|_| Paused::for_loading(&plan, now));
+        self.phase = Phase::Playing(Box::new(plan));
+        self.roster.pauses.clear();
         self.next_number = self.next_number.wrapping_add(1);
+        self.announce_at_once();
+    }
+
+    fn announce_at_once(&mut self) {
         self.announced_at = None;
         self.has_news = true;
     }
@@ -275,10 +310,11 @@ impl HostLobby {
         let seats = setup.picks.len();
         let mut roster = self.roster.clone();
         roster.resize(seats);
-        let mut hosting = Hosting { setup, ..self.hosting.clone() };
+        let mut hosting = Hosting { setup, resumed: None, ..self.hosting.clone() };
         let is_guests = |seat: &u8| roster.holders[usize::from(*seat)] != Some(self.me);
         hosting.guest_seats = hosting.seats().filter(is_guests).collect();
-        hosting.likely_seating().check(&rules.start(&hosting.setup)?)?;
+        let start = rules.start(&hosting.setup)?;
+        hosting.likely_seating().check(&start)?;
         hosting.open_seats.retain(|seat, _| usize::from(*seat) < seats);
         // A match has too few peers for guests to fill these seats, so it would never start.
         for &seat in hosting.guest_seats.iter().skip(hosting.machine_limit() - 1) {
@@ -291,6 +327,7 @@ impl HostLobby {
         self.hosting = hosting;
         self.roster = roster;
         self.rules = rules;
+        self.teams = start.teams().to_vec();
         // A new match number resets everyone's readiness, which was for another match.
         self.next_number = self.next_number.wrapping_add(1);
         Ok(())
@@ -321,18 +358,22 @@ impl HostLobby {
         }
     }
 
-    fn pass_on_chat(&mut self, id: Member, text: &str, now: Duration) {
+    fn pass_on_chat(&mut self, id: Member, text: &str, is_for_team: bool, now: Duration) {
         let text = clean_line(text);
         let Some(entry) = self.roster.entry_mut(id) else { return };
-        // The host allows one more line than a sender does, as the network may bunch them up.
         if text.is_empty() || !entry.chat.spend(HEARD_LINES, 1, now) {
             return;
         }
         let name = self.names().of_member(id);
-        let members = self.roster.entries.iter().map(|entry| entry.member);
-        let said = Message::Said { id, name: name.clone(), text: text.clone() };
-        self.actions.push(HostAction::Send(members.filter(|it| *it != self.me).collect(), said));
-        self.tell(RoomNews::Said { id, name, text });
+        let mut members: Vec<_> = self.roster.entries.iter().map(|entry| entry.member).collect();
+        let team = self.team_of(id);
+        members.retain(|it| {
+            !is_for_team || *it == id || (team.is_some() && self.team_of(*it) == team)
+        });
+        if members.extract_if(.., |member| *member == self.me).count() > 0 {
+            self.tell(RoomNews::Said { id, name: name.clone(), text: text.clone(), is_for_team });
+        }
+        self.actions.push(HostAction::Send(members, Message::Said { id, name, text, is_for_team }));
     }
 }
 

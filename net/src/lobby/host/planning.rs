@@ -13,7 +13,8 @@ impl HostLobby {
     pub(super) fn make_plan(&self) -> Plan {
         let mut hosting = self.hosting.clone();
         hosting.setup = hosting.setup_of(self.next_number);
-        for entry in &self.roster.entries {
+        // A resumed match keeps the picks that it began with.
+        for entry in self.roster.entries.iter().filter(|_| self.hosting.resumed.is_none()) {
             for (seat, pick) in self.roster.seats_of(entry.member).zip(&entry.request.picks) {
                 if let Some(pick) = pick {
                     // An invalid pick is ignored. An honest peer has checked its own.
@@ -43,6 +44,7 @@ impl HostLobby {
             drop_ins: drop_ins.map(|drop_in| DropIn { is_first: true, ..drop_in }).collect(),
             drop_in_seats,
             removed: BTreeSet::new(),
+            is_adjourned: false,
         }
     }
 

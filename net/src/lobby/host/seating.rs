@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use bitstep_core::Team;
 use bitstep_room::Member;
 use bitstep_session::PEER_LIMIT;
 
@@ -11,7 +12,7 @@ use crate::link::LinkChoice;
 use crate::lobby::description::Place;
 use crate::lobby::message::Message;
 use crate::lobby::news::{A_SPECTATOR, RoomNews};
-use crate::lobby::request::{SeatRequest, SeatWish};
+use crate::lobby::request::{SeatRequest, SeatWish, TeamWish};
 use crate::lobby::text::{clean_build, clean_name};
 
 /// The most disconnected members with no seat that the roster keeps. A crowd could otherwise fill it.
@@ -131,6 +132,8 @@ impl HostLobby {
                 (SeatWish::Watch, Place::Seated) if !self.is_needed_in_match(member) => {
                     self.roster.unseat(member);
                 }
+                (SeatWish::Queue, Place::Seated)
+                    if self.plan().is_none() && self.reseat(member) => {}
                 _ => continue,
             }
             self.has_news = true;
@@ -141,6 +144,22 @@ impl HostLobby {
                 self.give_seats(member, &seats);
             }
         }
+    }
+
+    /// Gives a member that has asked for more seats or fewer that many, in its own team if they fit there.
+    /// Returns whether its seats have changed.
+    fn reseat(&mut self, member: Member) -> bool {
+        let Some(mut request) = self.roster.request(member).cloned() else { return false };
+        let before: Vec<u8> = self.roster.seats_of(member).collect();
+        if before.len() == request.seats() || request.seats() == 0 {
+            return false;
+        }
+        let team = self.team_of(member).map(|team| self.teams[team].name.clone());
+        request.team = team.map(|name| TeamWish { name, number: 0 });
+        self.roster.unseat(member);
+        let seats = self.seats_for(member, &request).unwrap_or_else(|_| before.clone());
+        seats.iter().for_each(|seat| self.roster.holders[usize::from(*seat)] = Some(member));
+        seats != before
     }
 
     /// The host, and then the others in the order of their first seats.
@@ -207,7 +226,8 @@ impl HostLobby {
         self.hosting.seats().filter(|seat| self.roster.holders[usize::from(*seat)].is_none())
     }
 
-    /// The seats that a member could have now. A free seat is preferred to one that an AI is playing.
+    /// The seats that a member could have now. It gets its seat of a resumed match again. Next it prefers
+    /// a team with room for all its seats, the one that it has asked for, and a free seat to an AI's.
     fn seats_for(&self, member: Member, request: &SeatRequest) -> Result<Vec<u8>, Message> {
         let wanted = request.seats();
         if wanted == 0 {
@@ -218,10 +238,23 @@ impl HostLobby {
             Some(plan) => {
                 wanted == 1 && !plan.depends_on(member) && plan.drop_in_seats.contains(seat)
             }
-            None => wanted == 1 || member == self.me || !is_open(seat),
+            None => wanted == 1 || member == self.me || !is_open(seat) || !self.teams.is_empty(),
         };
         let mut seats: Vec<u8> = self.unheld_seats().filter(can_take).collect();
         seats.sort_by_key(is_open);
+        let has_room =
+            |team: &&Team| seats.iter().filter(|seat| team.has(**seat)).count() >= wanted;
+        let wished = self.wished_team(request).map(|team| &self.teams[team]).filter(has_room);
+        let together = self.teams.iter().find(has_room).filter(|_| wanted > 1);
+        let old_names = self.hosting.resumed.as_ref().map_or(&[][..], |resumed| &resumed.names);
+        let was_theirs = |seat: u8| {
+            let is_named = |old: &String| {
+                request.profile.names.iter().any(|it| it.to_lowercase() == old.to_lowercase())
+            };
+            old_names.get(usize::from(seat)).is_some_and(is_named)
+        };
+        let team = wished.or(together);
+        seats.sort_by_key(|seat| (!was_theirs(*seat), !team.is_some_and(|team| team.has(*seat))));
         seats.truncate(wanted);
 
         let mut members = self.seated_members();

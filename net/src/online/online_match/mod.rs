@@ -1,6 +1,7 @@
 //! One match of a room, played or watched.
 
 mod frames;
+mod pausing;
 mod visitors;
 
 use std::collections::VecDeque;
@@ -10,6 +11,7 @@ use bitstep_core::{Reply, Simulation};
 use bitstep_room::Member;
 use bitstep_session::{HandOver, Outcome, Session, SessionError, Spectator};
 
+use self::pausing::Pauses;
 use self::visitors::Visitors;
 use super::audience::Audience;
 use crate::link::{LinkChoice, Links, Topic};
@@ -33,6 +35,7 @@ pub struct OnlineMatch {
     /// When the match began, or last delivered a frame.
     moved_at: Duration,
     audience: Audience,
+    pauses: Pauses,
     ended_at: Option<Duration>,
 }
 
@@ -154,6 +157,7 @@ impl OnlineMatch {
             names: plan.names.clone(),
             plan,
             audience: Audience::new(&start),
+            pauses: Pauses::default(),
             newest: start,
             ended_at: None,
         };

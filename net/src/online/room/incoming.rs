@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bitstep_core::{Rules, Setup};
+use bitstep_core::{Rules, Setup, Simulation};
 use bitstep_room::Member;
 use bitstep_room::protocol::Notice;
 use bitstep_session::Authority;
@@ -85,9 +85,9 @@ impl RoomClient {
                 self.leave_match();
                 Err(refused(&reason))
             }
-            Message::Said { id, name, text } => {
+            Message::Said { id, name, text, is_for_team } => {
                 let (name, text) = (clean_name(&name), clean_line(&text));
-                self.tell_player(RoomNews::Said { id, name, text });
+                self.tell_player(RoomNews::Said { id, name, text, is_for_team });
                 Ok(())
             }
             Message::OtherVersion(version) => {
@@ -95,7 +95,12 @@ impl RoomClient {
                 self.tell_host(&Message::Refusal(String::new()));
                 Err(refused(&format!("cannot join the host: {}", version_clash(version))))
             }
-            Message::Request(_) | Message::Chat(_) | Message::Packed(_) => Ok(()),
+            Message::Request(_)
+            | Message::Chat(_)
+            | Message::TeamChat(_)
+            | Message::Pause
+            | Message::GoOn
+            | Message::Packed(_) => Ok(()),
         }
     }
 
@@ -245,6 +250,7 @@ impl RoomClient {
             self.learn_rules(setup)?;
             self.tell_player(RoomNews::RulesChanged);
         }
+        lobby.teams.clone_from(&self.teams);
         let is_seated =
             self.is_host() || lobby.seats.iter().flatten().any(|occupant| occupant.is_local);
         if is_seated && self.matches.is_between() {
@@ -302,7 +308,10 @@ impl RoomClient {
     /// If this program cannot play the host's game, the host is told why.
     fn learn_rules(&mut self, offer: &Setup) -> Result<(), OnlineError> {
         match self.find_rules(offer) {
-            Ok(rules) => self.admission.learn(rules),
+            Ok((rules, start)) => {
+                self.teams = start.teams().to_vec();
+                self.admission.learn(rules);
+            }
             Err(error) => {
                 self.tell_host(&Message::Refusal(error.to_string()));
                 return Err(error);
@@ -312,11 +321,11 @@ impl RoomClient {
         Ok(())
     }
 
-    fn find_rules(&self, offer: &Setup) -> Result<Rules, OnlineError> {
+    fn find_rules(&self, offer: &Setup) -> Result<(Rules, Simulation), OnlineError> {
         let rules = self.games.find(&clean(&offer.game, REASON_LIMIT), offer.rules)?;
         // A later program may have config keys that this one lacks.
         match rules.start(offer) {
-            Ok(_) => Ok(rules.clone()),
+            Ok(start) => Ok((rules.clone(), start)),
             Err(error) => Err(refused(&format!(
                 "update this program, which cannot play the host's config: {error}"
             ))),

@@ -32,12 +32,15 @@ impl RoomClient {
                 || plan.number >= self.token.next_number;
             return if is_new { self.agree_to(plan.clone(), arrival) } else { Ok(()) };
         };
-        let has_changed = known.removed != plan.removed || known.drop_ins != plan.drop_ins;
+        let has_changed = known.removed != plan.removed
+            || known.is_adjourned != plan.is_adjourned
+            || known.drop_ins != plan.drop_ins;
         if known.number != plan.number || !has_changed {
             return Ok(());
         }
         let plan = Plan {
             removed: plan.removed.clone(),
+            is_adjourned: plan.is_adjourned,
             drop_ins: plan.drop_ins.clone(),
             ..known.clone()
         };
@@ -146,7 +149,8 @@ impl RoomClient {
             wants_snapshot,
             self.now,
         )?;
-        let recorded = std::mem::take(&mut self.recorded);
+        let mut recorded = std::mem::take(&mut self.recorded);
+        recorded.extend(self.resumed.take().filter(|_| plan.hosting.resumed.is_some()));
         if let Some(session) = running.session_mut().filter(|_| plan.depends_on(me)) {
             session.recall(self.token.notes.clone(), recorded);
         }
@@ -162,6 +166,7 @@ impl RoomClient {
         for earlier in self.still_watched.iter_mut().filter(|it| it.plan().has_referee()) {
             earlier.update(&mut self.links, self.now, |_, _, _| Reply::Wait);
         }
+        self.follow_pause();
         self.follow_absences();
         self.renew_links_if_due();
         if std::mem::take(&mut self.has_new_seats) {

@@ -3,6 +3,7 @@
 mod absences;
 mod incoming;
 mod matches;
+mod pausing;
 mod queries;
 mod requests;
 mod standing;
@@ -10,7 +11,7 @@ mod standing;
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use bitstep_core::{Registry, Reply, Setup, Simulation};
+use bitstep_core::{Registry, Reply, Setup, Simulation, Team};
 use bitstep_room::{Allowance, Invite, Member, Rate, RoomCode, ServerUrl};
 use bitstep_session::{RecordedFrames, STEADY_GAP};
 
@@ -62,10 +63,14 @@ pub struct RoomClient {
     still_watched: Vec<OnlineMatch>,
     /// The host's latest description.
     lobby: Option<Lobby>,
+    /// The teams of the match that it offers.
+    teams: Vec<Team>,
     events: VecDeque<RoomEvent>,
     now: Duration,
     /// The frames that an earlier run recorded of the token's match. They are held until it begins here.
     recorded: Vec<RecordedFrames>,
+    /// For a host: the frames of the match that it resumes.
+    resumed: Option<RecordedFrames>,
     invite: Invite,
     games: Registry,
     /// The peers that have said goodbye, and when.
@@ -136,12 +141,14 @@ impl RoomClient {
             matches: MatchPhase::Between { last: None },
             still_watched: Vec::new(),
             lobby: None,
+            teams: Vec::new(),
             events: VecDeque::new(),
             now: Duration::ZERO,
             invite: invite.clone(),
             games: games.clone(),
             gone: BTreeMap::new(),
             recorded: Vec::new(),
+            resumed: None,
             has_quit: false,
             chat: Allowance::default(),
             guest_news: Allowance::default(),
@@ -167,6 +174,14 @@ impl RoomClient {
         if self.token().plan.as_ref().is_some_and(|plan| plan.hosting.setup == *setup) {
             self.recorded.push(frames);
         }
+    }
+
+    /// For a host: takes the frames of the match that it resumes. With none, that offer is withdrawn.
+    pub fn resume(&mut self, frames: Option<RecordedFrames>) {
+        if let (Role::Host { lobby, .. }, None) = (&mut self.role, &frames) {
+            lobby.hosting.resumed = None;
+        }
+        self.resumed = frames;
     }
 
     /// Handles what has arrived, plays the frames that are due, and sends. Local inputs come from `ask`.
@@ -234,12 +249,21 @@ impl RoomClient {
         }
     }
 
-    /// Sends a line of chat, and returns whether it was sent.
+    /// Sends a line of chat to everyone, and returns whether it was sent.
     #[must_use]
     pub fn say(&mut self, text: &str) -> bool {
+        self.send_chat(Message::Chat(clean_line(text)))
+    }
+
+    #[must_use]
+    pub fn say_to_team(&mut self, text: &str) -> bool {
+        self.send_chat(Message::TeamChat(clean_line(text)))
+    }
+
+    fn send_chat(&mut self, line: Message) -> bool {
         let may_speak = self.links.is_in_room() && self.chat.spend(SAID_LINES, 1, self.now);
         if may_speak {
-            self.send_to_lobby(Message::Chat(clean_line(text)));
+            self.send_to_lobby(line);
         }
         may_speak
     }
@@ -252,7 +276,7 @@ impl RoomClient {
         if ends_match && !matches!(self.matches, MatchPhase::Playing(_)) {
             return Err(refused("no warm-up is being played"));
         }
-        lobby.command(command, &self.games)?;
+        lobby.command(command, &self.games, self.now)?;
         if ends_match
             && let Some(session) = self.matches.current_mut().and_then(OnlineMatch::session_mut)
         {

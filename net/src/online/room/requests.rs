@@ -1,7 +1,7 @@
 //! What a member asks of the host: seats, picks, names and readiness.
 
 use super::RoomClient;
-use crate::lobby::{Profile, SeatWish};
+use crate::lobby::{Profile, SeatWish, TeamWish};
 
 impl RoomClient {
     /// Sets a pick for each local seat. `None`, or a pick that the game refuses, keeps the host's pick.
@@ -31,6 +31,13 @@ impl RoomClient {
     pub fn sit_down(&mut self, names: Vec<String>) {
         self.request.profile.names = names;
         self.request.wish = SeatWish::Queue;
+        self.send_request();
+    }
+
+    /// Asks for seats in the team of this name.
+    pub fn choose_team(&mut self, name: &str) {
+        let number = self.request.team.as_ref().map_or(0, |last| last.number.wrapping_add(1));
+        self.request.team = Some(TeamWish { name: name.to_owned(), number });
         self.send_request();
     }
 
