@@ -22,7 +22,8 @@ pub struct Program {
     #[cfg(not(target_family = "wasm"))]
     pub(crate) commands: Vec<crate::own_command::OwnCommand>,
     views: Vec<((&'static str, u32), ViewKind)>,
-    goldens: Vec<(&'static str, &'static [u8])>,
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) goldens: Vec<(&'static str, &'static [u8])>,
 }
 
 impl Program {
@@ -42,6 +43,7 @@ impl Program {
             #[cfg(not(target_family = "wasm"))]
             commands: Vec::new(),
             views: Vec::new(),
+            #[cfg(not(target_family = "wasm"))]
             goldens: Vec::new(),
         }
     }
@@ -85,8 +87,15 @@ impl Program {
     }
 
     /// Sets the golden replays that the `determinism` command checks, as for [`determinism::check`].
+    /// A browser loads them from the native program, when it runs the check.
     pub fn with_goldens(self, goldens: Vec<(&'static str, &'static [u8])>) -> Self {
-        Self { goldens, ..self }
+        #[cfg(not(target_family = "wasm"))]
+        return Self { goldens, ..self };
+        #[cfg(target_family = "wasm")]
+        {
+            drop(goldens);
+            self
+        }
     }
 
     /// Sets the web client that the room server serves: this program's browser build, as
@@ -127,7 +136,16 @@ impl Program {
     }
 
     pub(crate) fn check_determinism(&self) -> determinism::Report {
-        determinism::check(&self.games, &self.goldens)
+        #[cfg(not(target_family = "wasm"))]
+        return determinism::check(&self.games, &self.goldens);
+        #[cfg(target_family = "wasm")]
+        {
+            let files: Vec<(String, Vec<u8>)> =
+                bitstep_core::codec::from_canonical(&platform::page::goldens())
+                    .expect("gzip has checked the goldens");
+            let goldens: Vec<_> = files.iter().map(|(name, bytes)| (&**name, &**bytes)).collect();
+            determinism::check(&self.games, &goldens)
+        }
     }
 }
 

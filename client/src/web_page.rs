@@ -1,10 +1,14 @@
 //! The web client's HTML: for a server, for a static host, or as a standalone page.
 
+use std::io::Write;
+
 use anyhow::{Context, Result};
 use bitstep_core::text::capitalised;
 use bitstep_core::{Checksum, codec};
-use bitstep_net::ServerUrl;
+use bitstep_net::{ServerUrl, WebClient};
 use data_encoding::BASE64;
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use maud::{Markup, PreEscaped, html};
 use serde_json::{Map, Value, json};
 
@@ -22,7 +26,7 @@ const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsaf
 const PACK_MARK: &str = "BSTP";
 
 /// The page's HTML, with the placeholders that [`bitstep_net::WebClient`] fills.
-pub fn template(program: &Program) -> String {
+fn template(program: &Program) -> String {
     let title = html! { (capitalised(program.name)) }.into_string();
     include_str!("platform/web/page.html").replace("{title}", &title)
 }
@@ -48,14 +52,13 @@ pub fn for_replay(program: &Program, replay: Option<(&str, &[u8])>) -> Result<Op
     Ok(Some(without_server(program, head)))
 }
 
-/// The two files of a static site.
+/// The files of a static site.
 pub struct Site {
     pub page: String,
-    /// The pack's file name. It changes with the contents, so that no cache serves an old pack.
-    pub pack_name: String,
-    /// The web client's files, each gzipped. The page inflates them, so the host need not compress them
-    /// or know their MIME types.
-    pub pack: Vec<u8>,
+    /// The game's pack and the goldens', by file name. A name changes with the contents, so that no
+    /// cache serves an old pack. The page inflates the files in a pack, so the host need not
+    /// compress them or know their MIME types.
+    pub packs: [(String, Vec<u8>); 2],
 }
 
 /// A site whose rooms are on `server`. `None` if this build has no web client.
@@ -63,20 +66,42 @@ pub fn for_site(program: &Program, server: &ServerUrl) -> Result<Option<Site>> {
     if program.web_pack.is_empty() {
         return Ok(None);
     }
+    let (mut site, game) = site_pack(files_of(program)?);
+    let (goldens_index, goldens) = site_pack(vec![goldens_file(program)?]);
+    site["name"] = program.name.into();
+    site["server"] = server.to_string().into();
+    site["goldens"] = goldens_index;
+    let packs = [game, goldens].map(|pack| (pack_name(&pack), pack));
+    Ok(Some(Site { page: without_server(program, global("site", &site)), packs }))
+}
+
+/// Joins files into a pack, and returns what the page must know to take it apart.
+fn site_pack(files: Vec<(String, Vec<u8>)>) -> (Value, Vec<u8>) {
     let mut pack = Vec::from(PACK_MARK);
     let mut ranges = Map::new();
-    for (path, bytes) in files_of(program)? {
+    for (path, bytes) in files {
         ranges.insert(path, json!([pack.len(), pack.len() + bytes.len()]));
         pack.extend(bytes);
     }
-    let pack_name = pack_name(&pack);
-    let site = json!({
-        "name": program.name,
-        "server": server.to_string(),
-        "pack": {"name": pack_name, "mark": PACK_MARK, "size": pack.len()},
-        "files": ranges,
-    });
-    Ok(Some(Site { page: without_server(program, global("site", &site)), pack_name, pack }))
+    let about = json!({"name": pack_name(&pack), "mark": PACK_MARK, "size": pack.len()});
+    (json!({"pack": about, "files": ranges}), pack)
+}
+
+/// The web client for a room server. `None` if this build has none.
+pub fn for_server(program: &Program) -> Result<Option<WebClient>> {
+    if program.web_pack.is_empty() {
+        return Ok(None);
+    }
+    let mut files = files_of(program)?;
+    files.push(goldens_file(program)?);
+    Ok(Some(WebClient::new(&template(program), &codec::canonical(&files))?))
+}
+
+/// The goldens as one gzipped file, which only the determinism check loads.
+fn goldens_file(program: &Program) -> Result<(String, Vec<u8>)> {
+    let mut gzip = GzEncoder::new(Vec::new(), Compression::fast());
+    gzip.write_all(&codec::canonical(&program.goldens))?;
+    Ok(("goldens.bin".to_owned(), gzip.finish()?))
 }
 
 /// A pack's file name. Every release has used this form.

@@ -54,7 +54,7 @@ pub fn names_for_screen(names: &[String]) -> Vec<String> {
     let for_screen = |(seat, name): (usize, &String)| {
         let plain = match name.strip_prefix("ai:") {
             Some(level) => capitalised(level),
-            None if name == "ai" => "AI".to_owned(),
+            None if name == "ai" || name.starts_with("ai (") => name.replacen("ai", "AI", 1),
             None => name.clone(),
         };
         let is_shared = names.iter().filter(|other| *other == name).count() > 1;
@@ -67,4 +67,5 @@ pub fn names_for_screen(names: &[String]) -> Vec<String> {
 fn no_two_seats_look_alike() {
     let names = ["Юля", "ai:expert", "ai:easy", "ai:expert"].map(str::to_owned);
     assert_eq!(names_for_screen(&names), ["Юля", "Expert 2", "Easy", "Expert 4"]);
+    assert_eq!(names_for_screen(&["ai", "ai (2)"].map(str::to_owned)), ["AI", "AI (2)"]);
 }

@@ -102,8 +102,8 @@ fn a_site_that_cannot_start_says_why() {
     let mut network = Network::new();
     let machine = network.add_machine();
     let _files = publish(&machine, &mut machine.start("serve"));
-    let mut files = machine.path("games/puck").read_dir().unwrap().map(|it| it.unwrap().path());
-    let path = files.find(|it| it.extension().unwrap() == "bin").unwrap();
+    let files = machine.path("games/puck").read_dir().unwrap().map(|it| it.unwrap().path());
+    let path = files.max_by_key(|it| it.metadata().unwrap().len()).unwrap();
     let pack = fs::read(&path).unwrap();
     let mut garbled = pack.clone();
     garbled[pack.len() / 2] ^= 0xff;
@@ -137,8 +137,8 @@ fn a_site_replaces_no_page_unasked_and_warns_of_plain_http() {
     let machine = Machine::here();
     let first = machine.run("site --out site --server http://rooms.example");
     first.assert_says("give the server an https address");
-    assert_eq!(first.result(0)["files"].as_array().unwrap().len(), 2);
-    assert_eq!(machine.path("site").read_dir().unwrap().count(), 2);
+    assert_eq!(first.result(0)["files"].as_array().unwrap().len(), 3);
+    assert_eq!(machine.path("site").read_dir().unwrap().count(), 3);
 
     let again = machine.run("site --out site --server https://rooms.example");
     again.assert_says("--overwrite");

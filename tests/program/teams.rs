@@ -60,7 +60,8 @@ fn sixteen_machines_fly_a_race_to_a_winning_team() {
 fn a_resumed_match_is_one_replay() {
     for (game, guests) in [("hockey", 1), ("doubles", 3)] {
         let host = Machine::here();
-        host.run(&format!("play {game} --headless --frames 3000 --seat ai:expert --seat ai:expert --record earlier.bsr")).result(0);
+        host.write("long.toml", "goals_to_win = 100");
+        host.run(&format!("play {game} --config long.toml --headless --frames 3000 --seat ai:expert --seat ai:expert --record earlier.bsr")).result(0);
         let mut hosting = host.start(&format!(
             "host --resume earlier.bsr --frames 3060 --seat ai --listen 127.0.0.1:0 {FLAGS}"
         ));

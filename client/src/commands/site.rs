@@ -35,9 +35,11 @@ pub fn write(program: &Program, flags: &Flags, out: Output) -> Result<Status, Fa
     fs::create_dir_all(folder)
         .with_context(|| format!("cannot make the folder {}", folder.display()))?;
     // Write the pack first, so that a folder being served never has a page without its pack.
-    NewFile::at(&folder.join(&site.pack_name), true)?.write(&site.pack)?;
+    for (name, pack) in &site.packs {
+        NewFile::at(&folder.join(name), true)?.write(pack)?;
+    }
     page_file.write(site.page.as_bytes())?;
-    let removed = remove_old_packs(folder, &site.pack_name).unwrap_or_else(|error| {
+    let removed = remove_old_packs(folder).unwrap_or_else(|error| {
         out.warning(&format!("cannot delete an older .bin in {}: {error}", folder.display()));
         Vec::new()
     });
@@ -53,14 +55,15 @@ pub fn write(program: &Program, flags: &Flags, out: Output) -> Result<Status, Fa
              give the server an https address"
         ));
     }
-    let bytes = site.page.len() + site.pack.len();
+    let [(game, pack), (goldens, _)] = &site.packs;
+    let bytes = site.page.len() + pack.len();
     let line = format!(
-        "{}: index.html and {}, {} kB. Upload both to any static host.",
+        "{}: index.html and {game}, {} kB, and {goldens} for the determinism check. Upload them to \
+         any static host.",
         folder.display(),
-        site.pack_name,
         bytes / 1000
     );
-    let files = ["index.html", &site.pack_name];
+    let files = ["index.html", game, goldens];
     let mut lines = vec![line];
     lines.extend(removed.iter().map(|name| format!("Deleted {name}, of an earlier site.")));
     let folder = folder.to_string_lossy();
@@ -70,7 +73,7 @@ pub fn write(program: &Program, flags: &Flags, out: Output) -> Result<Status, Fa
 
 /// Deletes the packs from earlier `site` runs that no page in the folder loads, and returns their
 /// names. A pack is recognized by its name, which holds the checksum of its contents.
-fn remove_old_packs(folder: &Path, new_pack: &str) -> io::Result<Vec<String>> {
+fn remove_old_packs(folder: &Path) -> io::Result<Vec<String>> {
     let (mut packs, mut pages) = (Vec::new(), String::new());
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
@@ -79,7 +82,6 @@ fn remove_old_packs(folder: &Path, new_pack: &str) -> io::Result<Vec<String>> {
             pages += &String::from_utf8_lossy(&fs::read(path)?);
         } else if name.starts_with("game-")
             && name.ends_with(".bin")
-            && name != new_pack
             && entry.file_type()?.is_file()
             && web_page::pack_name(&fs::read(path)?) == name
         {

@@ -6,7 +6,7 @@ use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use bitstep_net::{IceServer, Invite, Server, ServerOptions, ServerUrl, TurnServers, WebClient};
+use bitstep_net::{IceServer, Invite, Server, ServerOptions, ServerUrl, TurnServers};
 
 use super::lan;
 use super::tunnel::{self, Tunnel};
@@ -153,10 +153,7 @@ impl OwnServer {
         options.turn_servers = reach.turn.as_ref().map(turn_servers).transpose()?;
         options.ice_servers = reach.ice_servers.clone();
         options.public_url = reach.public_url.clone();
-        if !program.web_pack.is_empty() {
-            let client = WebClient::new(&web_page::template(program), program.web_pack);
-            options.web_client = Some(client.context("the built-in web client is damaged")?);
-        }
+        options.web_client = web_page::for_server(program)?;
         Ok(Self(Server::start(listener, options)?))
     }
 

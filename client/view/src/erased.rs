@@ -73,6 +73,7 @@ pub struct ViewKind {
     pub set_up: Option<AnySetUpScreen>,
     pub levels: &'static [&'static str],
     pub controls_help: fn(&Hints, usize) -> String,
+    pub mode_help: fn(&Value, &Hints) -> Option<String>,
     pub deal: fn(&Simulation, usize, u8, u64) -> Option<Value>,
     pub picks: fn(&Simulation) -> Vec<(String, Value)>,
     pub is_out: fn(&Simulation, u8) -> bool,
@@ -100,6 +101,9 @@ impl ViewKind {
             set_up: AnySetUpScreen::of::<G, V>(),
             levels: V::LEVELS,
             controls_help: V::controls_help,
+            mode_help: |config, hints| {
+                V::mode_help(&serde_json::from_value(config.clone()).ok()?, hints)
+            },
             deal: |start, level, seat, seed| {
                 Some(json!(V::deal(game_of(start), level, seat, seed)?))
             },

@@ -65,6 +65,12 @@ pub trait View<G: Game>: Send + 'static {
         hints.list(Self::ACTIONS, people)
     }
 
+    /// The help for a mode that is played in another way. It replaces [`HELP`](Self::HELP) and
+    /// [`controls_help`](Self::controls_help).
+    fn mode_help(_config: &G::Config, _hints: &Hints) -> Option<String> {
+        None
+    }
+
     /// What a person may pick before the start, the default first, each with a title.
     fn picks(_game: &G) -> Vec<(String, G::Pick)> {
         Vec::new()

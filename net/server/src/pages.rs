@@ -97,7 +97,11 @@ async fn file(
 ) -> Result<Response, StatusCode> {
     let web = shared.web.as_ref().filter(|web| web.version() == version);
     let file = web.and_then(|web| web.file(&path)).ok_or(StatusCode::NOT_FOUND)?;
-    let content_type = if path.ends_with(".wasm") { "application/wasm" } else { "text/javascript" };
+    let content_type = match path.rsplit_once('.') {
+        Some((_, "wasm")) => "application/wasm",
+        Some((_, "js")) => "text/javascript",
+        _ => "application/octet-stream",
+    };
     let headers = [
         (header::CONTENT_TYPE, content_type),
         (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),

@@ -78,7 +78,7 @@ impl WebClient {
 
     /// The service worker script, which caches this version for when the server is unreachable.
     pub(super) fn service_worker(&self) -> String {
-        let files: Vec<_> = self.files.keys().collect();
+        let files: Vec<_> = self.files.keys().filter(|path| !is_loaded_on_demand(path)).collect();
         let client = json!({"version": self.version, "page": self.page, "files": files});
         format!("const CLIENT = {client};\n{}", include_str!("service_worker.js"))
     }
@@ -86,4 +86,9 @@ impl WebClient {
     pub(super) fn file(&self, path: &str) -> Option<&File> {
         self.files.get(path)
     }
+}
+
+/// Whether a file is data that few visitors need, and not the program.
+fn is_loaded_on_demand(path: &str) -> bool {
+    path.ends_with(".bin")
 }

@@ -270,7 +270,7 @@ fn people_here(shared: &Shared, hints: &Hints) -> Result<Card<Action>> {
     let setup = choices.setup(rules, &kind)?;
     let most = kind.most_people.min(setup.picks.len());
     let mut card = Card::new(if most == 2 { "Two players" } else { "How many of you?" });
-    add_help(&mut card, &kind, hints, most);
+    add_help(&mut card, &kind, &setup.config, hints, most);
     let team = rules.start(&setup)?.teams().iter().find(|team| team.seats.len() > 1).cloned();
     card.buttons(team.as_ref().map(|team| {
         let who = |seat| if team.seats[..2].contains(&seat) { Seat::Human } else { Seat::Ai(None) };
@@ -295,8 +295,9 @@ fn people_here(shared: &Shared, hints: &Hints) -> Result<Card<Action>> {
 fn opponents(shared: &Shared, hints: &Hints) -> Result<Card<Action>> {
     let (rules, kind, choices) = chosen(shared)?;
     let mut card = Card::new("Choose your opponent");
-    add_help(&mut card, &kind, hints, 1);
-    let count = choices.setup(rules, &kind)?.picks.len();
+    let setup = choices.setup(rules, &kind)?;
+    add_help(&mut card, &kind, &setup.config, hints, 1);
+    let count = setup.picks.len();
     let ais = rules.ai_names().into_iter().map(|name| (name, Seat::Ai(Some(name.to_owned()))));
     let stand_in = rules.ai_names().is_empty().then_some(("one that does nothing", Seat::Idle));
     for (index, (name, opponent)) in ais.chain(stand_in).enumerate() {

@@ -62,8 +62,9 @@ fn menu(situation: &Situation, showing: &Showing) -> Card<Action> {
     } else {
         "Paused"
     });
-    let people = running.driver.current_match().map_or(0, |current| current.people.len());
-    add_help(&mut card, &showing.kind, situation.hints, people.max(1));
+    if let Some(bitstep_runtime::Match { setup, people, .. }) = running.driver.current_match() {
+        add_help(&mut card, &showing.kind, &setup.config, situation.hints, people.len().max(1));
+    }
     if let Some(key) = situation.hints.key(KeyCode::O).filter(|_| !running.is_online()) {
         card.text(format!("{key} shows what the computer plans."), theme::QUIET);
     }

@@ -43,15 +43,17 @@ pub fn show(running: &Running, ui: &mut Ui, buttons: Buttons, news: &mut Toast) 
     let bar = Rect { y: ui.window.bottom() - HEIGHT, h: HEIGHT, ..ui.window };
     painter.block(bar, theme::PANEL);
     let move_time = running.session().and_then(Session::move_time_left);
+    let warning = match running.session().is_some_and(Session::is_late) {
+        true => Some("Your inputs arrive late: your connection is slow".to_owned()),
+        false => stand_ins(running, &current.names),
+    };
+    ui.memory.description.texts.extend(warning.clone());
     let (text, colour) = match running.driver.connection() {
         Some(_) if let Some(left) = move_time => {
             let colour = if left < SHORT_OF_TIME { theme::WARNING } else { theme::TEXT };
             (format!("{} left for this move", time_left(left)), colour)
         }
-        Some(_) if running.session().is_some_and(Session::is_late) => {
-            ("Your inputs arrive late: your connection is slow".to_owned(), theme::WARNING)
-        }
-        Some(_) if let Some(text) = stand_ins(running, &current.names) => (text, theme::WARNING),
+        Some(_) if let Some(warning) = warning => (warning, theme::WARNING),
         Some(_) if running.is_watching() && !running.is_playing() => (String::new(), theme::QUIET),
         Some(_) if running.is_watching() => {
             ("Watching. To play, open the menu".to_owned(), theme::QUIET)
@@ -74,14 +76,10 @@ pub fn show(running: &Running, ui: &mut Ui, buttons: Buttons, news: &mut Toast) 
     match news.current(ui.now) {
         _ if for_text.w < BUTTON_WIDTH => {}
         Some(news) => show_news(news, for_text, ui),
-        None => painter.fitted_text(
-            &text,
-            vec2(for_text.right(), bar.center().y),
-            TEXT_SIZE,
-            for_text.w,
-            Align::Right,
-            colour,
-        ),
+        None => {
+            let at = vec2(for_text.right(), bar.center().y);
+            painter.fitted_text(&text, at, TEXT_SIZE, for_text.w, Align::Right, colour);
+        }
     }
     if let Some((label, action)) = wide_button {
         let key = ui.controls.hints.key(KeyCode::Enter).map(|key| format!(" ({key})"));

@@ -84,7 +84,13 @@ fn room(situation: &Situation, lobby: &Lobby) -> Card<Action> {
         situation.invite.add_to(&mut card, invitation, situation.now);
     } else if let Some(kind) = kind.as_ref().filter(|_| !has_played) {
         let people = lobby.seats.iter().flatten().filter(|it| it.is_local).count();
-        add_help(&mut card, kind, situation.hints, people.clamp(1, kind.most_people));
+        add_help(
+            &mut card,
+            kind,
+            &lobby.hosting.setup.config,
+            situation.hints,
+            people.clamp(1, kind.most_people),
+        );
     }
     card.text(rules::in_words(situation, lobby), theme::TEXT);
     people::add_seats(&mut card, lobby);

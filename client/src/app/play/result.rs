@@ -17,6 +17,9 @@ use crate::ui::{Button, Card};
 use crate::view::{KeyCode, theme};
 use crate::wording::{names_for_screen, some_of};
 
+/// The most seats that stand side by side in the table.
+const MOST_COLUMNS: usize = 3;
+
 pub fn card(
     situation: &Situation,
     current: &Match,
@@ -24,8 +27,9 @@ pub fn card(
     showing: &Showing,
 ) -> Card<Action> {
     let result = situation.running.driver.last_result();
-    let missed_end =
-        result.filter(|it| it.seed == report.setup.seed && it.frames > report.last.frame());
+    let missed_end = result
+        .filter(|it| it.seed == report.setup.seed && it.frames > report.last.frame())
+        .filter(|_| report.ending != Ending::Adjourned);
     let mut scores = missed_end.map_or(Summary::of_report(report).scores, Scores::of_result);
     scores.names = names_for_screen(&scores.names);
     let has_won = scores.have_won(&current.people);
@@ -209,7 +213,7 @@ fn add_table(
         table.push(heading(label).chain(values).collect());
     }
     // A phone has room for few columns, so many seats get a row each.
-    if seats.len() > table.len() {
+    if seats.len() > table.len().min(MOST_COLUMNS) {
         let column =
             |index: usize| table.iter().filter_map(|row| row.get(index).cloned()).collect();
         table = (0..=seats.len()).map(column).collect();

@@ -42,6 +42,7 @@ export const linkTo = (room) => (site ? `${root}#${room}` : room);
 
 const path = firstAddress.pathname.slice(root.pathname.length);
 export const isReport = () => (site ? firstAddress.search === "?determinism" : /^determinism\/*$/.test(path));
+export const goldens = () => globalThis.goldens;
 export const goToReport = () => goTo(site ? "?determinism" : "determinism");
 
 // Reloading an iframe's parent resets the frame's URL, so the room is kept in session storage.

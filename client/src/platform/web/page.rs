@@ -27,6 +27,7 @@ extern "C" {
     pub fn is_watching() -> bool;
     #[wasm_bindgen(js_name = isReport)]
     pub fn is_report() -> bool;
+    pub fn goldens() -> Vec<u8>;
     #[wasm_bindgen(js_name = goToReport)]
     pub fn go_to_report();
     /// Whether the page is in an iframe.

@@ -97,7 +97,8 @@ pub fn fly(steering: &Steering, line: &Squad, lines: &[Squad], tasks: &mut [Task
     let Task::Fly(planned) = tasks[line.members[0]] else { return };
     line.follow(steering, head.position, head.velocity, tasks);
     let [slowest, fastest] = [-1, 1].map(|way| best + best * HEAD_SHARE * way);
-    let is_hindered = lines.iter().any(|other| is_in_jets_of(steering, line, other));
+    let is_hindered = squad::longest(steering) > 1
+        && lines.iter().any(|other| is_in_jets_of(steering, line, other));
     let speed = if is_hindered { slowest } else { planned.x.clamp(slowest, fastest) };
     tasks[line.members[0]] = Task::Fly(Vec2::new(speed, planned.y));
 }

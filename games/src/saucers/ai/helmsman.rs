@@ -6,8 +6,10 @@ use super::steering::{Steering, Task};
 use super::{Tuning, crew, guard, squad};
 use crate::saucers::{Input, Saucer, Saucers, State};
 
-/// A saucer that is let go within this many metres of a place in a wake is taken there.
+/// A saucer that is let go within this many metres of a place in a rival's wake is taken there.
 const HOLD_REACH: Fixed = Fixed::int(5);
+/// The same for its own place in the line, which is about this far from it at the start.
+const OWN_REACH: Fixed = Fixed::int(8);
 /// The full stick's change of speed, as a share of the best speed: along the track, and across it.
 const THROW: Vec2 = Vec2::new(Fixed::ratio(3, 5), Fixed::ratio(1, 2));
 
@@ -81,15 +83,14 @@ impl<'a> Helmsman<'a> {
         self.lines.iter().find_map(|line| Some((line, rank_in(line)?)))
     }
 
-    /// The task of a saucer that is let go: its place in the line if that is near, or else a
-    /// rival's wake if that is.
+    /// The task of a saucer that is let go: the nearer of its place in the line and a rival's
+    /// wake, if either is in reach.
     fn holding(&self, index: usize) -> Task {
         let Steering { game, state, .. } = self.steering;
         let saucer = &state.saucers[index];
         let is_near = |place: Vec2| (place - saucer.position).is_within(HOLD_REACH);
-        if self.place().is_some_and(is_near) {
-            return self.planned[index];
-        }
+        let way_to = |place: Vec2| (place - saucer.position).length();
+        let own_way = self.place().map(way_to).filter(|way| *way <= OWN_REACH);
         let spacing = squad::spacing(&self.steering);
         let rivals = state.team(1 - saucer.team).map(|(_, rival)| rival);
         let tows = rivals.filter(|rival| rival.is_powered() && crew::is_steady(game, rival));
@@ -101,11 +102,13 @@ impl<'a> Helmsman<'a> {
             !others.any(|other| (other.position - place).is_within(self.steering.tuning.clearance))
         };
         let open = tows.flat_map(places).filter(|(place, _)| is_near(*place) && is_free(*place));
-        match open.min_by_key(|(place, _)| (*place - saucer.position).length()) {
-            Some((place, rival)) if saucer.is_powered() => {
+        match open.min_by_key(|(place, _)| way_to(*place)) {
+            Some((place, rival))
+                if saucer.is_powered() && own_way.is_none_or(|own| way_to(place) < own) =>
+            {
                 Task::Fly(rival.velocity + squad::approach(&self.steering, place - saucer.position))
             }
-            _ if self.place().is_none() => self.planned[index],
+            _ if own_way.is_some() || self.place().is_none() => self.planned[index],
             _ => Task::Fly(Vec2::X * game.best_speed()),
         }
     }

@@ -125,10 +125,7 @@ impl Helm {
         help: &Helmsman,
         is_out_of_place: bool,
     ) -> (String, Color) {
-        let how = match scene.stage.hints.device {
-            Device::Touch => "Drag a thumb".to_owned(),
-            _ => format!("Use {}", steering(scene.stage.hints)),
-        };
+        let how = how_to_steer(scene.stage.hints);
         let text = match help.rank() {
             _ if help.steered().is_none() => "Your crew flies on without you.",
             _ if self.may_ram => {
@@ -149,6 +146,13 @@ impl Helm {
             Some(_) => "You are held in the wake. Your turn in front will come.",
         };
         (text.to_owned(), theme::QUIET)
+    }
+}
+
+pub fn how_to_steer(hints: &bitstep_view::Hints) -> String {
+    match hints.device {
+        Device::Touch => "Drag a thumb".to_owned(),
+        _ => format!("Use {}", steering(hints)),
     }
 }
 

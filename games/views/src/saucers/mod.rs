@@ -11,7 +11,7 @@ mod overview;
 mod subject;
 mod track;
 
-use bitstep_games::saucers::{Helmsman, Input, Saucers, State};
+use bitstep_games::saucers::{Config, Helmsman, Input, Saucers, State};
 use bitstep_view::{Action, Controls, Device, Hints, Painter, Rect, RoomRule, Scene, View};
 
 use self::camera::Camera;
@@ -52,8 +52,7 @@ impl SaucersView {
 impl View<Saucers> for SaucersView {
     const TITLE: &'static str = "Flying saucers";
     const HELP: &'static str = "Each saucer has one tank of fuel, and the farthest landing wins. A \
-        saucer in another's pale wake burns less. Choose the shape, the pace and who is spent first. In a \
-        crew you steer only your own: let go near a wake, and you are held in it.";
+        saucer in another's pale wake burns less. Choose the shape, the pace and who is spent first.";
     const MODES: &'static [(&'static str, &'static str)] = &[
         ("A team each", r#"{"pilots": 1}"#),
         ("Crews of 4", r#"{"pilots": 4, "team_size": 4}"#),
@@ -83,6 +82,15 @@ impl View<Saucers> for SaucersView {
                 input_name(hints, PICK),
             ),
         }
+    }
+
+    fn mode_help(config: &Config, hints: &Hints) -> Option<String> {
+        let how = helm::how_to_steer(hints);
+        (config.pilots > 1).then(|| format!(
+            "You fly one saucer of a crew, and the crew with the farthest landing wins. A saucer in \
+             another's pale wake burns less fuel. {how} to steer and set the pace. Let go near a wake, \
+             and you are held in it."
+        ))
     }
 
     fn is_out(state: &State, seat: u8) -> bool {
