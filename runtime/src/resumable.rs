@@ -82,7 +82,7 @@ impl Resumable {
         let seat = |(seat, name): (u8, &String)| {
             // A room numbers the names that repeat, as in `ai (2)`.
             match name.split(" (").next().and_then(|plain| plain.parse().ok()) {
-                _ if self.last.has_gone(seat) => Seat::Idle,
+                _ if self.last.has_gone(seat) => Seat::Open(None),
                 Some(Seat::Ai(level)) => Seat::Open(level),
                 _ => Seat::Remote,
             }
@@ -90,7 +90,7 @@ impl Resumable {
         let mut seats: Vec<Seat> = (0..=u8::MAX).zip(&self.names).map(seat).collect();
         let rank = |seat: &usize| {
             let is_theirs = self.names[*seat].to_lowercase() == name.trim().to_lowercase();
-            (seats[*seat] == Seat::Idle, !is_theirs, seats[*seat] != Seat::Remote)
+            (self.last.has_gone(*seat as u8), !is_theirs, seats[*seat] != Seat::Remote)
         };
         if let Some(own) = (0..seats.len()).min_by_key(rank) {
             seats[own] = host;

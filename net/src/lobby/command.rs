@@ -16,7 +16,7 @@ pub enum HostCommand {
     /// Between matches: moves the [`Person`](crate::Person) with this id to free seats of the team with
     /// this index.
     MoveToTeam(u64, u8),
-    /// Between matches: two people, by id, change teams with each other.
+    /// Between matches: two people, by id, change teams with each other, or seats in a game without teams.
     Swap(u64, u64),
     /// Between matches: deals the players to the teams at random, in even numbers.
     Shuffle,

@@ -37,6 +37,8 @@ pub enum RoomNews {
     HostIsAway,
     /// The host has changed the game or its config. Everyone must get ready again.
     RulesChanged,
+    /// For a returning host: the replay that it was about to resume cannot be read again.
+    ResumedMatchIsLost,
     /// A line of chat, which may be our own.
     #[non_exhaustive]
     Said {
@@ -78,7 +80,10 @@ impl RoomNews {
     pub fn is_warning(&self) -> bool {
         matches!(
             self,
-            Self::OtherBuild { .. } | Self::UnusableIceServer { .. } | Self::PutOut { .. }
+            Self::OtherBuild { .. }
+                | Self::UnusableIceServer { .. }
+                | Self::PutOut { .. }
+                | Self::ResumedMatchIsLost
         )
     }
 
@@ -118,6 +123,11 @@ impl fmt::Display for RoomNews {
                 write!(f, "The server put us out, as {reason}. Going back in.")
             }
             Self::HostIsAway => write!(f, "Waiting for the host to come back."),
+            Self::ResumedMatchIsLost => write!(
+                f,
+                "The unfinished match cannot be read again, so this room would start a new one. \
+                 Leave, and resume it once more."
+            ),
             Self::RulesChanged => write!(f, "The host has changed the rules."),
             Self::Said { name, text, is_for_team: true, .. } => {
                 write!(f, "{name}, to the team: {text}")

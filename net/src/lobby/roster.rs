@@ -28,6 +28,9 @@ pub struct Roster {
     /// Who has paused the running match, once for each time.
     #[serde(default)]
     pub pauses: Vec<Member>,
+    /// Who holds the running match in a pause.
+    #[serde(default)]
+    pub paused_by: Option<Member>,
     /// Everyone who has been in the room, with their wins.
     visitors: Vec<(Member, u32)>,
     barred: Vec<Member>,
@@ -178,7 +181,7 @@ impl Roster {
     }
 
     /// Unseats as many losers as the queue needs, the worst placed first. A member with several seats
-    /// goes only if they are in one team, and the queue needs them all.
+    /// goes only if they are in one team.
     fn send_losers_to_queue(&mut self, last: &LastMatch, winners: &[Member]) {
         let mut losers: Vec<_> = last.result.places.iter().zip(&last.holders).collect();
         losers.sort_by_key(|(place, _)| std::cmp::Reverse(**place));
@@ -189,8 +192,8 @@ impl Roster {
             let seats: Vec<u8> = self.seats_of(member).collect();
             let is_one_side = seats.len() == 1
                 || last.result.teams.iter().any(|team| seats.iter().all(|seat| team.has(*seat)));
-            if !winners.contains(&member) && is_one_side && (1..=needed).contains(&seats.len()) {
-                needed -= seats.len();
+            if !winners.contains(&member) && is_one_side && needed > 0 && !seats.is_empty() {
+                needed = needed.saturating_sub(seats.len());
                 self.unseat(member);
                 self.queue.push(member);
             }

@@ -162,3 +162,18 @@ fn the_host_adjourns_a_paused_match_and_nobody_wins() {
         assert!(room.wins().iter().all(|wins| *wins == 0));
     }
 }
+
+#[test]
+fn a_pause_outlasts_the_hosts_reload() {
+    for players in [2, 3] {
+        let mut room = under_way(players);
+        pause(&mut room, BLUE);
+        let frame = room.frame(BLUE);
+        room.reload(HOST, 2.0);
+        room.run_for(20.0);
+        assert_eq!(room.driver(HOST).pause().unwrap().name, "Blue");
+        assert!(room.frame(BLUE) <= frame + 10, "{frame}: {}", room.describe());
+        room.at(BLUE).ask_for_pause(false).unwrap();
+        assert_played_out(&mut room);
+    }
+}

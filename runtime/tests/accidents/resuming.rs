@@ -131,3 +131,37 @@ fn only_a_sound_and_unfinished_replay_opens() {
     damaged[replay.len() * 3 / 4] ^= 0x55;
     assert!(matches!(open(&damaged), Err(ResumeError::Replay(_))));
 }
+
+#[test]
+fn the_host_swaps_two_who_have_each_others_seats() {
+    let earlier = first_day(&hockey(900), 300);
+    let mut room = Room::resuming(&offer(&earlier), Some(earlier.clone()), &[HOST, BLUE]);
+    room.run_for(1.0);
+    let [a, b] = [HOST, BLUE].map(|who| room.lobby(who).unwrap().me().unwrap().id);
+    room.at(HOST).command(bitstep_net::HostCommand::Swap(a, b)).unwrap();
+    room.start_match(0);
+    assert_resumed(&mut room, &earlier, 900);
+    assert_eq!(room.driver(HOST).current_match().unwrap().people, [1]);
+}
+
+#[test]
+fn a_seat_that_had_left_is_nobodys() {
+    let mut hosting = hosting(cards(3, 3000));
+    hosting.frame_limit = Some(600);
+    let mut room = Room::new(&hosting, 3);
+    room.start_match(60);
+    room.machines[RED].leave();
+    room.run_until(60.0, |room| room.driver(HOST).report().is_some());
+    room.run_for(3.0);
+    let earlier = room.replay(HOST);
+    let seats = open(&earlier).unwrap().seats("Red", Seat::Human);
+    assert_eq!(seats, [Seat::Human, Seat::Remote, Seat::Open(None)]);
+
+    let mut hosting = offer(&earlier);
+    hosting.frame_limit = Some(900);
+    hosting.open_seats.insert(2, None);
+    let mut room = Room::resuming(&hosting, Some(earlier.clone()), &[HOST, BLUE]);
+    room.start_match(0);
+    assert_resumed(&mut room, &earlier, 900);
+    assert!(room.report(BLUE).last.has_gone(2));
+}

@@ -135,3 +135,13 @@ fn a_player_whose_partner_leaves_plays_on_and_wins_for_the_team() {
     assert!(room.report(BLUE).last.has_gone(2));
     assert_eq!(room.report(BLUE).winners, [0, 2]);
 }
+
+#[test]
+fn two_at_one_screen_never_sit_in_two_teams() {
+    let mut room = doubles(3, &[]);
+    assert_eq!(teams(&mut room), [0, 1, 0].map(Some));
+    room.at(HOST).sit_down_together(2).unwrap();
+    room.run_for(1.0);
+    let seats = room.lobby(HOST).unwrap().seats.iter().flatten();
+    assert_eq!(seats.filter(|it| it.is_local).count(), 1);
+}

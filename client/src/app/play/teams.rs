@@ -1,7 +1,7 @@
 //! Teams in the lobby: choosing one, and the host's ways to make them up.
 
 use bitstep_arena::Seat;
-use bitstep_net::{HostCommand, Lobby, Person, Place};
+use bitstep_net::{HostCommand, Lobby, Occupant, Person, Place};
 
 use super::action::{Action, SideCard};
 use super::buttons::back_to;
@@ -26,8 +26,13 @@ pub fn add_members(card: &mut Card<Action>, lobby: &Lobby) {
 
 /// The wishes that wait for room, and the buttons with which to change teams.
 pub fn add_choices(card: &mut Card<Action>, situation: &Situation, lobby: &Lobby) {
-    if lobby.teams.is_empty() || lobby.plan.is_some() {
+    if lobby.plan.is_some() {
         return;
+    }
+    add_resumed_seats(card, situation, lobby);
+    if lobby.teams.is_empty() {
+        let is_queued = lobby.me().is_some_and(|me| matches!(me.place, Place::Queued(_)));
+        return card.buttons(together_button(situation, lobby).filter(|_| is_queued));
     }
     let wish = |person: &Person| {
         let team = lobby.teams.get(usize::from(person.wished_team?))?;
@@ -45,19 +50,42 @@ pub fn add_choices(card: &mut Card<Action>, situation: &Situation, lobby: &Lobby
         let name = &lobby.teams[next].name;
         let label = if next == own { format!("Stay in {name}") } else { format!("Join {name}") };
         buttons.push(Button::new(label, Action::ChooseTeam(name.clone())));
-        buttons.extend(together_button(situation, lobby));
     }
+    buttons.extend(together_button(situation, lobby));
     if situation.running.is_host() && lobby.people.len() > 1 {
         buttons.push(Button::new("Shuffle", Action::command(HostCommand::Shuffle)));
     }
     card.buttons(buttons);
 }
 
+/// Before a resumed match: whose place each person takes. Names may not tell, so the host can swap.
+fn add_resumed_seats(card: &mut Card<Action>, situation: &Situation, lobby: &Lobby) {
+    let Some(resumed) = &lobby.hosting.resumed else { return };
+    let place = |(occupant, old): (&Option<Occupant>, &String)| {
+        let now = occupant.as_ref().filter(|it| !it.is_stand_in)?;
+        Some(format!("{} as {old}", marked(&now.name, now.is_local)))
+    };
+    let places: Vec<_> = lobby.seats.iter().zip(&resumed.names).filter_map(place).collect();
+    card.text(format!("Playing on: {}.", some_of(&places, LISTED_NAMES)), theme::TEXT);
+    if let Some(me) = lobby.me().filter(|_| situation.running.is_host() && lobby.teams.is_empty()) {
+        let others = lobby.people.iter().filter(|it| it.place == Place::Seated && !it.is_local);
+        card.buttons(others.take(LISTED_NAMES).map(|other| {
+            let swap = Action::command(HostCommand::Swap(me.id, other.id));
+            Button::new(format!("Swap with {}", other.name), swap)
+        }));
+    }
+}
+
 /// Seats a second person at this screen, or takes them out again.
 fn together_button(situation: &Situation, lobby: &Lobby) -> Option<Button<Action>> {
     let lineup = situation.running.driver.lineup();
     let people = lineup.seats().iter().filter(|seat| **seat == Seat::Human).count();
-    let has_room = lobby.seats.iter().any(|it| it.as_ref().is_none_or(|it| it.is_stand_in));
+    let is_free = |seat: &&u8| {
+        let occupant = lobby.seats.get(usize::from(**seat)).and_then(Option::as_ref);
+        occupant.is_none_or(|it| it.is_stand_in || it.is_local)
+    };
+    let has_room = lobby.me()?.place == Place::Seated
+        && lobby.teams.iter().any(|team| team.seats.iter().filter(is_free).count() >= 2);
     match people {
         1 if has_room && situation.kind(lobby)?.most_people > 1 => {
             Some(Button::new("Two of us here", Action::SitDownTogether(2)))

@@ -131,6 +131,7 @@ fn facts_of(replay: &Playback<Cursor<Vec<u8>>>, checksum: &str, is_sound: bool) 
         ending,
         is_final: replay.ending().is_some(),
         is_unfinished: is_sound
+            && replay.ending().is_none_or(|ending| ending.reason != Reason::Desync)
             && first_frame == 0
             && last.seats() > 1
             && !last.standing().finished,

@@ -54,7 +54,7 @@ impl View<Saucers> for SaucersView {
     const HELP: &'static str = "Each saucer has one tank of fuel, and the farthest landing wins. A \
         saucer in another's pale wake burns less. Choose the shape, the pace and who is spent first.";
     const MODES: &'static [(&'static str, &'static str)] = &[
-        ("A team each", r#"{"pilots": 1}"#),
+        ("A team each", r#"{"pilots": 1, "team_size": 8}"#),
         ("Crews of 4", r#"{"pilots": 4, "team_size": 4}"#),
         ("Crews of 8", r#"{"pilots": 8, "team_size": 8}"#),
         ("Crews of 16", r#"{"pilots": 16, "team_size": 16}"#),

@@ -122,7 +122,7 @@ impl HostLobby {
     }
 
     pub fn end_match(&mut self, ended: LastMatch, now: Duration) {
-        self.pause = None;
+        (self.pause, self.roster.paused_by) = (None, None);
         self.phase = Phase::Gathering;
         self.roster.record(ended);
         self.complete_result();

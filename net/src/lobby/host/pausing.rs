@@ -50,6 +50,7 @@ impl HostLobby {
         let is_held = self.pause.as_ref().is_some_and(|pause| pause.is_held(now));
         if !is_held && self.pauses_left(member) > 0 {
             self.roster.pauses.push(member);
+            self.roster.paused_by = Some(member);
             self.pause = Some(Paused::new(Some(member), [member].into(), now));
             self.announce_at_once();
         }
@@ -63,6 +64,14 @@ impl HostLobby {
 
     /// Begins a pause's countdown when nobody is awaited, and forgets a pause that is over.
     pub(super) fn follow_pause(&mut self, now: Duration) {
+        if self.pause.as_ref().is_none_or(|pause| !pause.is_held(now))
+            && let Some(member) = self.roster.paused_by.take()
+            && self.pause.is_none()
+            && self.plan().is_some()
+        {
+            // The host has come back to a match that it left in a pause.
+            self.pause = Some(Paused::new(Some(member), [member].into(), now));
+        }
         let is_adjourned = self.plan().is_some_and(|plan| plan.is_adjourned);
         let Some(pause) = self.pause.as_mut().filter(|_| !is_adjourned) else { return };
         let is_expected = |member: &Member| {

@@ -146,7 +146,7 @@ impl HostLobby {
         }
     }
 
-    /// Gives a member that has asked for more seats or fewer that many, in its own team if they fit there.
+    /// Gives a member that has asked for more seats or fewer that many, all in one team: its own if they fit there.
     /// Returns whether its seats have changed.
     fn reseat(&mut self, member: Member) -> bool {
         let Some(mut request) = self.roster.request(member).cloned() else { return false };
@@ -157,7 +157,12 @@ impl HostLobby {
         let team = self.team_of(member).map(|team| self.teams[team].name.clone());
         request.team = team.map(|name| TeamWish { name, number: 0 });
         self.roster.unseat(member);
-        let seats = self.seats_for(member, &request).unwrap_or_else(|_| before.clone());
+        let is_one_side = |seats: &Vec<u8>| {
+            let has_all = |team: &Team| seats.iter().all(|seat| team.has(*seat));
+            self.teams.is_empty() || self.teams.iter().any(has_all)
+        };
+        let seats = self.seats_for(member, &request).ok().filter(is_one_side);
+        let seats = seats.unwrap_or_else(|| before.clone());
         seats.iter().for_each(|seat| self.roster.holders[usize::from(*seat)] = Some(member));
         seats != before
     }
@@ -249,7 +254,10 @@ impl HostLobby {
         let old_names = self.hosting.resumed.as_ref().map_or(&[][..], |resumed| &resumed.names);
         let was_theirs = |seat: u8| {
             let is_named = |old: &String| {
-                request.profile.names.iter().any(|it| it.to_lowercase() == old.to_lowercase())
+                // A room numbers the names that repeat, as in `Guest (2)`.
+                let old = old.split(" (").next().unwrap_or_default().to_lowercase();
+                let is_same = |name: &String| name.to_lowercase().split(" (").next() == Some(&old);
+                request.profile.names.iter().any(is_same)
             };
             old_names.get(usize::from(seat)).is_some_and(is_named)
         };

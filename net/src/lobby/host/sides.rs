@@ -63,6 +63,9 @@ impl HostLobby {
     }
 
     pub(super) fn swap(&mut self, a: Member, b: Member) -> Result<(), OnlineError> {
+        if self.teams.is_empty() {
+            return self.swap_seats(a, b);
+        }
         let (team_of_a, team_of_b) = (self.movable(a)?, self.movable(b)?);
         if team_of_a == team_of_b {
             return Err(refused("they are in the same team"));
@@ -71,6 +74,18 @@ impl HostLobby {
         has_moved
             .then_some(())
             .ok_or_else(|| refused("their seats do not fit in each other's teams"))
+    }
+
+    fn swap_seats(&mut self, a: Member, b: Member) -> Result<(), OnlineError> {
+        let [first, second] = [a, b].map(|member| Vec::from_iter(self.roster.seats_of(member)));
+        if first.is_empty() || first.len() != second.len() {
+            return Err(refused("only players with the same number of seats can be swapped"));
+        }
+        for (from, to) in first.into_iter().zip(second) {
+            self.roster.holders.swap(from.into(), to.into());
+        }
+        self.note_new_seating();
+        Ok(())
     }
 
     /// Deals the members to the teams at random, in numbers as even as their seats allow.
@@ -139,16 +154,17 @@ impl HostLobby {
                 is_placed[to] = true;
             }
         }
-        self.hosting.guest_seats = self
-            .hosting
-            .seats()
-            .filter(|seat| holders[usize::from(*seat)] != Some(self.me))
-            .collect();
         (self.roster.holders, self.hosting.open_seats) = (holders, open_seats);
         moves.iter().for_each(|(member, _)| self.forget_team_wish(*member));
-        // A countdown starts again, so that everyone sees the new teams.
-        self.phase = Phase::Gathering;
+        self.note_new_seating();
         true
+    }
+
+    fn note_new_seating(&mut self) {
+        let is_guests = |seat: &u8| self.roster.holders[usize::from(*seat)] != Some(self.me);
+        self.hosting.guest_seats = self.hosting.seats().filter(is_guests).collect();
+        // A countdown starts again, so that everyone sees where they sit.
+        self.phase = Phase::Gathering;
     }
 
     fn forget_team_wish(&mut self, member: Member) {

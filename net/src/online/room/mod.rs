@@ -178,8 +178,10 @@ impl RoomClient {
 
     /// For a host: takes the frames of the match that it resumes. With none, that offer is withdrawn.
     pub fn resume(&mut self, frames: Option<RecordedFrames>) {
-        if let (Role::Host { lobby, .. }, None) = (&mut self.role, &frames) {
-            lobby.hosting.resumed = None;
+        if let (Role::Host { lobby, .. }, None) = (&mut self.role, &frames)
+            && lobby.hosting.resumed.take().is_some()
+        {
+            self.tell_player(RoomNews::ResumedMatchIsLost);
         }
         self.resumed = frames;
     }
