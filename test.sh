@@ -5,7 +5,8 @@ cd "$(dirname "$0")"
 . scripts/packages.sh
 install_test_packages
 BITSTEP_WEB=$(cargo xtask web)
-export BITSTEP_WEB
+WORKERD=$(scripts/workerd.sh)
+export BITSTEP_WEB WORKERD
 # Debian keeps `nft` and the servers off an ordinary user's path.
 PATH="$PATH:/usr/sbin"
 exec cargo test --workspace --locked "$@"

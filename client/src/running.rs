@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use bitstep_arena::Fault;
 use bitstep_core::{Reply, Simulation, SourceLine};
-use bitstep_net::{Hosting, Invite, OnlineError, RoomNews};
+use bitstep_net::{
+    DirectLinks, HostCommand, Hosting, Invite, Lobby, OnlineError, Place, RoomNews,
+    Status as RoomStatus,
+};
 use bitstep_runtime::{
     Connection, Driver, Ending, Error, Event, Lineup, Options, Phase, Refereeing, Report,
     Resumable, Warning, WrongMode,
@@ -147,6 +150,43 @@ impl Running {
         Ok(Self { keeper, server, came_to_watch, ..Self::new(driver, out) })
     }
 
+    /// Joins a room from the public list.
+    pub fn join_strangers(
+        program: &Program,
+        invite: Invite,
+        lineup: Lineup,
+        mut options: Options,
+        out: Output,
+    ) -> Result<Self, Failure> {
+        if options.links.direct != DirectLinks::Everywhere {
+            options.links.direct = DirectLinks::Nowhere;
+        }
+        Self::join(program, invite, lineup, options, out)
+    }
+
+    /// Whether a guest has got its seats, once that is known.
+    pub fn has_found_seat(&self) -> Option<bool> {
+        match self.driver.status()? {
+            RoomStatus::Entering if self.driver.error().is_none() => None,
+            RoomStatus::InRoom => Some(self.driver.lobby()?.me()?.place == Place::Seated),
+            _ => Some(false),
+        }
+    }
+
+    /// In a public room, a warm-up gives way to a fresh match once strangers have all the AI's seats.
+    fn follow_warm_up(&mut self) {
+        let is_full = |lobby: &Lobby| {
+            lobby.hosting.is_public && lobby.seats.iter().flatten().all(|it| !it.is_stand_in)
+        };
+        let has_open_seats = |lobby: &Lobby| !lobby.hosting.open_seats.is_empty();
+        if self.driver.lobby().is_some_and(|it| is_full(it) && has_open_seats(it))
+            && self.friends_in_warm_up().is_some()
+            && self.driver.lineup().has_people()
+        {
+            drop(self.driver.command(HostCommand::EndWarmUp));
+        }
+    }
+
     /// Plays the frames that are due. `ask` supplies the people's inputs.
     pub fn update(&mut self, now: Duration, ask: impl FnMut(u8, &Simulation, Duration) -> Reply) {
         self.driver.update(now, ask);
@@ -155,6 +195,7 @@ impl Running {
         }
         self.follow_referee();
         self.follow_pause();
+        self.follow_warm_up();
         self.keeper.follow(&mut self.driver, self.came_to_watch);
         // An invite is of no use before the room is open.
         if self.driver.rules().is_some() {
@@ -209,6 +250,11 @@ impl Running {
         let lobby = self.driver.lobby().filter(|_| self.is_host() && self.is_playing())?;
         let guests = lobby.seats.iter().flatten().filter(|it| !it.is_local && !it.is_stand_in);
         lobby.plan.as_ref()?.is_warm_up().then(|| guests.count())
+    }
+
+    pub fn awaits_strangers(&self) -> bool {
+        self.friends_in_warm_up() == Some(0)
+            && self.driver.lobby().is_some_and(|lobby| lobby.hosting.is_public)
     }
 
     /// The session of the online match that is being played here.

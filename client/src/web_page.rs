@@ -92,7 +92,7 @@ pub fn for_server(program: &Program) -> Result<Option<WebClient>> {
     if program.web_pack.is_empty() {
         return Ok(None);
     }
-    let mut files = files_of(program)?;
+    let mut files = whole_pack(program)?;
     files.push(goldens_file(program)?);
     Ok(Some(WebClient::new(&template(program), &codec::canonical(&files))?))
 }
@@ -109,7 +109,14 @@ pub fn pack_name(pack: &[u8]) -> String {
     format!("game-{}.bin", Checksum::of(pack))
 }
 
+/// The files that a browser loads.
 fn files_of(program: &Program) -> Result<Vec<(String, Vec<u8>)>> {
+    let mut files = whole_pack(program)?;
+    files.retain(|(path, _)| !path.starts_with("worker/"));
+    Ok(files)
+}
+
+fn whole_pack(program: &Program) -> Result<Vec<(String, Vec<u8>)>> {
     codec::from_canonical(program.web_pack).context("the built-in web client is damaged")
 }
 

@@ -17,7 +17,7 @@ pub use bitstep_room::{AddressError, IceServer, Invite, ServerUrl};
 #[cfg(not(target_family = "wasm"))]
 pub use bitstep_server::{Server, ServerOptions, TrustedProxy, TurnServers, WebClient};
 pub use error::OnlineError;
-pub use link::{LinkChoice, LinkKind, LinkOptions};
+pub use link::{DirectLinks, LinkChoice, LinkKind, LinkOptions};
 pub use lobby::{
     HostCommand, Hosting, Lobby, MatchResult, Occupant, Pause, Person, Place, Plan, RefereeChoice,
     Resumed, RoomNews,
@@ -27,7 +27,7 @@ pub use online::{Awaited, Exit, Status};
 /// For Bitstep's runtime and client. It is not part of the API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::link::ServerProbe;
+    pub use crate::link::{Found, PublicRoom, RoomSearch, ServerProbe};
     pub use crate::lobby::Profile;
     pub use crate::online::{OnlineMatch, RejoinToken, RoomClient, RoomEvent};
     #[cfg(not(target_family = "wasm"))]

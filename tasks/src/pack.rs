@@ -12,6 +12,8 @@ use crate::workspace::{Binary, Workspace};
 /// The target that browsers run.
 pub const WASM: &str = "wasm32-unknown-unknown";
 
+const WORKER: &str = "bitstep-worker";
+
 /// Files by the path that a page asks for.
 type Files = Vec<(String, Vec<u8>)>;
 
@@ -20,7 +22,8 @@ type Files = Vec<(String, Vec<u8>)>;
 /// is not built again.
 ///
 /// The pack holds, each in gzip, wasm-bindgen's bundler output (`app_bg.wasm`, `app_bg.js` and
-/// `snippets/`) and miniquad's `gl.js`.
+/// `snippets/`) and miniquad's `gl.js`. Its folder `worker/`, which no browser loads, is the room server
+/// for Cloudflare Workers.
 ///
 /// # Errors
 ///
@@ -29,9 +32,15 @@ pub fn build_pack(workspace: &Workspace, binary: Binary) -> Result<PathBuf> {
     // The page supplies miniquad's `env` functions, and wasm-bindgen reads sections that a full
     // strip would remove.
     let link = ["--", "-Clink-arg=--import-undefined", "-Cstrip=debuginfo"];
-    workspace.cargo("rustc", &[WASM])?.args(binary.arguments()).args(link).run()?;
+    workspace
+        .cargo("rustc", &[WASM])?
+        .args(worker_settings(binary))
+        .args(binary.arguments())
+        .args(link)
+        .run()?;
 
-    let mut files = bind(&workspace.built(binary, Some(WASM)))?;
+    let mut files = bind(&workspace.built(binary, Some(WASM)), "app")?;
+    files.extend(build_worker(workspace, binary)?);
     let shell = workspace.shell();
     let miniquad = workspace.source_of("miniquad", WASM)?;
     files.push(("gl.js".to_owned(), shell.read_binary_file(miniquad.join("js/gl.js"))?));
@@ -44,16 +53,41 @@ pub fn build_pack(workspace: &Workspace, binary: Binary) -> Result<PathBuf> {
     Ok(path)
 }
 
-/// Runs wasm-bindgen.
-fn bind(wasm: &Path) -> Result<Files> {
+/// Keeps the Worker from a full strip too. Both builds get it, or each would undo the other.
+fn worker_settings(app: Binary) -> [String; 2] {
+    ["--config".to_owned(), format!("profile.{}.package.{WORKER}.strip='debuginfo'", app.profile)]
+}
+
+/// Builds the Worker's files.
+fn build_worker(workspace: &Workspace, app: Binary) -> Result<Files> {
+    // With the app selected too, cargo chooses the same features, and builds nothing twice.
+    let selection = ["--package", app.package, "--package", WORKER, "--lib"];
+    workspace
+        .cargo("build", &[WASM])?
+        .args(worker_settings(app))
+        .args(selection)
+        .args(["--profile", app.profile])
+        .run()?;
+    let library = Binary { name: &WORKER.replace('-', "_"), ..app };
+    let mut files = bind(&workspace.built(library, Some(WASM)), "rules")?;
+    let shell = workspace.shell();
+    for path in shell.read_dir(workspace.source_of(WORKER, WASM)?.join("js"))? {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        files.push((name, shell.read_binary_file(&path)?));
+    }
+    Ok(files.into_iter().map(|(name, bytes)| (format!("worker/{name}"), bytes)).collect())
+}
+
+/// Runs wasm-bindgen, whose files' names start with `name`.
+fn bind(wasm: &Path, name: &str) -> Result<Files> {
     let mut bindgen = Bindgen::new();
-    bindgen.input_path(wasm).out_name("app").bundler(true)?.typescript(false);
+    bindgen.input_path(wasm).out_name(name).bundler(true)?.typescript(false);
     bindgen.remove_name_section(true).remove_producers_section(true);
     let mut output = bindgen.generate_output().context("wasm-bindgen failed")?;
 
     // What the generator calls `js` is `app.js`, which only a bundler can load.
-    let imports = output.start().context("wasm-bindgen made no app_bg.js")?;
-    let mut scripts = vec![("app_bg.js".to_owned(), imports.clone())];
+    let imports = output.start().context("wasm-bindgen made no script")?;
+    let mut scripts = vec![(format!("{name}_bg.js"), imports.clone())];
     for (path, text) in output.local_modules() {
         scripts.push((format!("snippets/{path}"), text.clone()));
     }
@@ -63,7 +97,7 @@ fn bind(wasm: &Path) -> Result<Files> {
         }
     }
     let mut files: Files = scripts.into_iter().map(|(path, text)| (path, text.into())).collect();
-    files.push(("app_bg.wasm".to_owned(), output.wasm_mut().emit_wasm()));
+    files.push((format!("{name}_bg.wasm"), output.wasm_mut().emit_wasm()));
     Ok(files)
 }
 

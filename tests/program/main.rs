@@ -40,6 +40,7 @@ mod sandbox;
 mod saucers;
 mod server_limits;
 mod site;
+mod strangers;
 mod tanks;
 mod teams;
 mod tournaments;
@@ -47,6 +48,7 @@ mod tunnel;
 mod two_tabs;
 mod ways_back;
 mod window;
+mod worker;
 
 use libtest_mimic::Arguments;
 
@@ -87,6 +89,7 @@ fn main() -> std::process::ExitCode {
         saucers::tests(),
         server_limits::tests(),
         site::tests(),
+        strangers::tests(),
         tanks::tests(),
         teams::tests(),
         tournaments::tests(),
@@ -94,6 +97,7 @@ fn main() -> std::process::ExitCode {
         two_tabs::tests(),
         ways_back::tests(),
         window::tests(),
+        worker::tests(),
     ];
     libtest_mimic::run(&Arguments::from_args(), suites.into_iter().flatten().collect()).exit_code()
 }

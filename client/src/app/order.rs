@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bitstep_arena::Seat;
 use bitstep_core::Setup;
-use bitstep_net::Invite;
+use bitstep_net::{Invite, ServerUrl};
 
 use crate::hosting::ServerChoice;
 
@@ -31,6 +31,15 @@ pub enum Order {
     /// As `Join`, but it asks first if another tab is in the room.
     Open(Joining),
     Join(Joining),
+    /// Looks for a seat in any public room but these.
+    Find(Vec<Invite>),
+    /// Joins a public room. With `tried`, the search goes on if it has no seat.
+    JoinStrangers {
+        invite: Invite,
+        tried: Option<Vec<Invite>>,
+    },
+    /// Opens a public room, and plays the AI meanwhile.
+    HostStrangers(ServerUrl),
     Library,
     /// One replay, or two to compare. With a `frame`, it starts paused there.
     View {

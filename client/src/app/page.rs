@@ -62,6 +62,27 @@ impl Page {
                 let server = hosting::server_for_menu(program, server)?;
                 Running::host(server, hosting, None, lineup, options, *out)?
             }
+            Order::Find(tried) => return Ok(Self::Menu(Box::new(Menu::seeking(shared, tried)?))),
+            Order::JoinStrangers { invite, tried } => {
+                let mut preferences = one_person;
+                preferences.most_people = program.most_people();
+                let lineup = Lineup::guest(&[], preferences)?;
+                let running =
+                    Running::join_strangers(program, invite.clone(), lineup, options, *out)?;
+                let mut page = MatchPage::new(running, false);
+                page.tried = tried.map(|tried| [tried, vec![invite]].concat());
+                return Ok(Self::Match(Box::new(page)));
+            }
+            Order::HostStrangers(server) => {
+                let NewMatch { setup, preferences, .. } = new_match(None, shared)?;
+                let seats = [Seat::Human, Seat::Open(None)];
+                let lineup = Lineup::host(&seats, setup.picks.len(), preferences)?;
+                let mut hosting = Hosting::new(setup, lineup.guest_seats());
+                hosting.is_public = true;
+                let server = hosting::server_for_menu(program, ServerChoice::Club(server))?;
+                let running = Running::host(server, hosting, None, lineup, options, *out)?;
+                return Ok(Self::Match(Box::new(MatchPage::new(running, false))));
+            }
             Order::AskHowToResume(name)
                 if platform::IS_BROWSER && hosting::why_not_here().is_none() =>
             {

@@ -33,11 +33,14 @@ pub enum Command {
     Host(Host),
     /// Take a seat in a friend's room, or your own again
     Join(Join),
+    /// Take a seat in a public room on a server, or open one
+    #[command(mut_arg("server", |server| server.required(true).help("The server on which to look")), mut_arg("resume", |it| it.hide(true)), mut_arg("public", |it| it.hide(true)))]
+    Find(Host),
     /// Run several machines of one match in one window, each on a network that you set
     Lab(super::lab::Flags),
     /// Run the room server alone
     Serve(Serve),
-    /// Write the web client as files for any static host
+    /// Write the web client as files for any static host, or with its server for Cloudflare Workers
     Site(super::site::Flags),
     /// Look into recorded matches
     #[command(subcommand)]
@@ -95,6 +98,9 @@ pub struct Host {
     /// Open the room on this server, instead of running one
     #[arg(long, value_name = "URL", conflicts_with_all = ["listen", "turn_servers"])]
     pub server: Option<ServerUrl>,
+    /// List the room on that server, for strangers to enter
+    #[arg(long, requires = "server")]
+    pub public: bool,
     #[command(flatten)]
     pub address: Address,
     /// Reach friends anywhere, through third parties: a tunnel (trycloudflare.com by cloudflared,
@@ -276,6 +282,9 @@ pub struct Links {
     /// How packets travel
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     link: Link,
+    /// In a public room too, allow direct links, which show strangers your IP address
+    #[arg(long)]
+    direct: bool,
     /// stun:HOST:PORT or turn:USER:PASSWORD@HOST:PORT; or @FILE, which holds the URL [default: none]
     #[arg(long = "ice-server", value_name = "URL", value_parser = ice_server)]
     ice_servers: Vec<IceServer>,
@@ -340,9 +349,12 @@ pub enum Replay {
 }
 
 impl Links {
-    pub fn options(self) -> LinkOptions {
+    pub fn options(&self) -> LinkOptions {
         let mut options = LinkOptions::default();
-        options.ice_servers = self.ice_servers;
+        options.ice_servers = self.ice_servers.clone();
+        if self.direct {
+            options.direct = bitstep_net::DirectLinks::Everywhere;
+        }
         options.faults = self.simulate.unwrap_or_default();
         options.choice = match self.link {
             Link::Auto => LinkChoice::Auto,

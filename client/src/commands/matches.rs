@@ -1,4 +1,4 @@
-//! `play`, `host` and `join`: from flags to a running [`Driver`].
+//! `play`, `host`, `find` and `join`: from flags to a running [`Driver`].
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use bitstep_arena::Seat;
 use bitstep_core::{Pace, Setup};
-use bitstep_net::Hosting;
+use bitstep_net::internal::{Found, RoomSearch};
+use bitstep_net::{Hosting, Invite};
 use bitstep_runtime::{
     Driver, Lineup, LocalOptions, Options, Preferences, ReplayFiles, Resumable, unfinished_replay,
 };
 
-use super::cli::{Here, Host, Join, NewMatch, Play};
+use super::cli::{Here, Host, Join, NewMatch, Play, Referee};
 use super::headless;
 use crate::app::App;
 use crate::config_file;
@@ -76,6 +77,7 @@ pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failu
     hosting.move_time = flags.move_time;
     hosting.netcode = flags.netcode.into();
     hosting.referee = flags.referee.into();
+    hosting.is_public = flags.public;
 
     note_room_that_was_cut_off(program, out);
     let server = match flags.server {
@@ -97,9 +99,67 @@ pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failu
         }
     };
     let mut running = Running::host(server, hosting, unfinished, lineup, options, out)?;
-    running.further_matches =
-        flags.matches.map_or(0, |count| count.checked_sub(1).unwrap_or(u64::MAX));
+    running.further_matches = further_matches(flags.matches);
     run(program, running, here, out)
+}
+
+/// Joins a public room, or else hosts one. A room that does not let us in is passed over.
+pub fn find(program: &Program, mut flags: Host, out: Output) -> Result<Status, Failure> {
+    let (Some(server), None) = (flags.server.clone(), &flags.resume) else {
+        return Err(anyhow!("a match is resumed with friends, so use `host --resume`").into());
+    };
+    let here = &flags.game.here;
+    let (setup, preferences) = first_match(program, &flags.game, out)?;
+    let rules = program.games.find(&setup.game, setup.rules).map_err(anyhow::Error::from)?;
+    let as_host = Lineup::host(&flags.game.seats, setup.picks.len(), preferences.clone())?;
+    let is_own = |seat: &Seat| !matches!(seat, Seat::Remote | Seat::Open(_));
+    let own: Vec<Seat> = as_host.seats().iter().filter(|seat| is_own(seat)).cloned().collect();
+    let seats = (own.len() as u8, as_host.guest_seats().len() as u8);
+    if own.is_empty() {
+        return Err(anyhow!("`find` needs a seat to play; to referee, use `host --public`").into());
+    }
+
+    let mut tried = Vec::new();
+    while let Some(invite) = seek(RoomSearch::seats(server.clone(), rules, seats, &tried)?)? {
+        let lineup = Lineup::guest(&own, preferences.clone())?;
+        let mut options = runtime_options(program, here, &lineup, None)?;
+        options.start_bot = here.bots.starter(program, true, out);
+        options.links = flags.links.options();
+        let mut running = Running::join_strangers(program, invite.clone(), lineup, options, out)?;
+        interrupt::catch()?;
+        let clock = Instant::now();
+        headless::run(&mut running, clock, |it| it.has_found_seat().is_some());
+        if running.has_found_seat() == Some(true) || interrupt::is_asked() {
+            running.further_matches = further_matches(flags.matches);
+            return run_since(clock, program, running, here, out);
+        }
+        running.driver.close();
+        tried.push(invite);
+    }
+    out.note("Nobody is waiting, so you open a public room.");
+    flags.public = true;
+    if as_host.has_people() && !matches!(flags.referee, Referee::Off) {
+        let open =
+            |seat: &Seat| if *seat == Seat::Remote { Seat::Open(None) } else { seat.clone() };
+        flags.game.seats = as_host.seats().iter().map(open).collect();
+    }
+    host(program, flags, out)
+}
+
+/// Waits for the server's choice of a room.
+fn seek(mut search: RoomSearch) -> Result<Option<Invite>, Failure> {
+    let clock = Instant::now();
+    loop {
+        match search.poll(clock.elapsed()).transpose()? {
+            Some(Found::Seats(invite)) => return Ok(Some(invite)),
+            Some(Found::Nobody | Found::Rooms(_)) => return Ok(None),
+            None => std::thread::sleep(Duration::from_millis(5)),
+        }
+    }
+}
+
+fn further_matches(matches: Option<u64>) -> u64 {
+    matches.map_or(0, |count| count.checked_sub(1).unwrap_or(u64::MAX))
 }
 
 /// Reads the replay that `--resume` names, and checks it against the other flags.
@@ -223,14 +283,18 @@ fn runtime_options(
     Ok(options)
 }
 
-fn run(
+fn run(program: &Program, running: Running, here: &Here, out: Output) -> Result<Status, Failure> {
+    interrupt::catch()?;
+    run_since(Instant::now(), program, running, here, out)
+}
+
+fn run_since(
+    clock: Instant,
     program: &Program,
     mut running: Running,
     here: &Here,
     out: Output,
 ) -> Result<Status, Failure> {
-    interrupt::catch()?;
-    let clock = Instant::now();
     // Open the window only once in the room, so that a failure to enter is an error on the terminal.
     let wants_window = |running: &Running| {
         !here.headless && (!running.is_online() || running.driver.rules().is_some())

@@ -19,6 +19,7 @@ mod serve;
 mod site;
 mod tournament;
 mod trace_diff;
+mod worker;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -74,7 +75,7 @@ fn command_line(program: &Program) -> clap::Command {
     };
     let games = format!("Games:{}", program.games.newest().map(game).collect::<String>());
     let mut line = Cli::command().name(program.name).version(program.version).subcommands(own);
-    for name in ["play", "host", "lab", "tournament"] {
+    for name in ["play", "host", "find", "lab", "tournament"] {
         line = line.mut_subcommand(name, |command| command.after_help(&games));
     }
     if let Some(about) = program.about {
@@ -106,6 +107,7 @@ fn carry_out(program: &Program, command: Option<Command>, out: Output) -> Result
         Command::Play(flags) => matches::play(program, flags, out),
         Command::Host(flags) => matches::host(program, flags, out),
         Command::Join(flags) => matches::join(program, flags, out),
+        Command::Find(flags) => matches::find(program, flags, out),
         Command::Lab(flags) => lab::run(program, flags, out),
         Command::Serve(flags) => serve::serve(program, &flags, out),
         Command::Site(flags) => site::write(program, &flags, out),

@@ -20,15 +20,21 @@ pub struct Flags {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// The room server, as `serve` runs one
-    #[arg(long, value_name = "URL")]
-    server: ServerUrl,
-    /// Replace the folder's index.html. The old site's .bin is deleted
+    #[arg(long, value_name = "URL", required_unless_present = "worker")]
+    server: Option<ServerUrl>,
+    /// Write the room server too, as a folder that `npx wrangler deploy` puts on Cloudflare Workers
+    #[arg(long, conflicts_with = "server")]
+    worker: bool,
+    /// Replace the site that is in the folder. A Worker keeps its wrangler.json
     #[arg(long)]
     overwrite: bool,
 }
 
 pub fn write(program: &Program, flags: &Flags, out: Output) -> Result<Status, Failure> {
-    let site = web_page::for_site(program, &flags.server)?.context(web_page::NO_WEB_CLIENT)?;
+    let Some(server) = &flags.server else {
+        return super::worker::write(program, &flags.out, flags.overwrite, out);
+    };
+    let site = web_page::for_site(program, server)?.context(web_page::NO_WEB_CLIENT)?;
     let folder = &flags.out;
     let page_path = folder.join("index.html");
     let page_file = NewFile::at(&page_path, flags.overwrite)?;
@@ -44,12 +50,11 @@ pub fn write(program: &Program, flags: &Flags, out: Output) -> Result<Status, Fa
         Vec::new()
     });
 
-    let server = flags.server.to_string();
-    if flags.server.is_loopback() {
+    if server.is_loopback() {
         out.warning(&format!(
             "{server} names this machine, so only its own browsers will find rooms"
         ));
-    } else if server.starts_with("http:") {
+    } else if server.to_string().starts_with("http:") {
         out.warning(&format!(
             "a page on https, as on GitHub Pages or itch.io, may not connect to {server}; \
              give the server an https address"

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Invite, Member, Secret};
+use crate::{Invite, Member, RoomCode, Secret, ServerUrl};
 
 /// The version of the protocol between a member and the server. New keys and notices need no new
 /// version, because both sides ignore unknown ones.
@@ -20,6 +20,9 @@ pub const HOST_PATIENCE: Duration = Duration::from_secs(300);
 
 /// The longest gap between two pings of a member that is in steady touch with the server.
 pub const STEADY_GAP: Duration = Duration::from_millis(2500);
+
+/// The time between a member's pings on a calm server, unless an [inquiry](Notice::Inquiry) is running.
+pub const CALM_PING_GAP: Duration = Duration::from_secs(15);
 
 /// A member's first message. `protocol` keeps its name and meaning in every version.
 #[derive(Serialize, Deserialize)]
@@ -53,6 +56,66 @@ pub enum Request {
     Players(Vec<Member>),
     /// Asks for a [`Notice::Witness`].
     Witness,
+    /// From the host: lists the room for strangers, until this connection ends.
+    List(Listing),
+    /// From the host: takes the room off that list.
+    Unlist,
+}
+
+/// What strangers are shown of a public room.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Listing {
+    /// Names the game and the versions that a guest must have. The server only compares it.
+    pub kind: String,
+    /// The host's name.
+    pub name: String,
+    /// How many seats the match has.
+    pub seats: u8,
+    /// How many of them a newcomer could take.
+    pub free_seats: u8,
+}
+
+impl Listing {
+    /// Whether each text has at most 200 bytes.
+    pub fn is_within_limits(&self) -> bool {
+        self.kind.len().max(self.name.len()) <= 200
+    }
+}
+
+/// The one message of a connection to [`directory_url`].
+#[derive(Serialize, Deserialize)]
+pub struct Question {
+    /// The sender's [`PROTOCOL`].
+    pub protocol: u32,
+    /// As in [`Listing`].
+    pub kind: String,
+    /// If given, the answer is [`Notice::Found`], and otherwise [`Notice::Rooms`].
+    pub seeker: Option<Seeker>,
+}
+
+/// Someone who wants seats in any public room.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Seeker {
+    /// A random number, which is the same each time that this seeker asks.
+    pub ticket: u64,
+    /// How many seats it needs.
+    pub seats: u8,
+    /// How many seats would be free in a room that it opened.
+    pub offered_seats: u8,
+    /// The rooms that have not let it in.
+    pub tried: Vec<RoomCode>,
+}
+
+/// What a [`Seeker`] should do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Answer {
+    /// Enter this room. No other seeker is sent to the same seats for a few seconds.
+    Enter(RoomCode),
+    /// Ask again shortly: another seeker is opening a room.
+    Wait,
+    /// Open a public room.
+    Open,
 }
 
 /// What the server tells a member. `Refused` keeps its form in every version.
@@ -71,6 +134,12 @@ pub enum Notice {
         /// Whether the server reads [`envelope_for_several`].
         #[serde(default)]
         copies: bool,
+        /// Whether the server wants a ping only every [`CALM_PING_GAP`].
+        #[serde(default)]
+        is_calm: bool,
+        /// Whether strangers may be in the room.
+        #[serde(default)]
+        is_public: bool,
     },
     /// The member is refused or disconnected, for this reason. A member that had been admitted may reconnect.
     Refused(String),
@@ -99,6 +168,15 @@ pub enum Notice {
     },
     /// Replaces the ICE servers of the welcome, before their TURN password expires.
     IceServers(Vec<String>),
+    /// From a calm server: a member is asking for a witness, so all must ping every second. It is
+    /// repeated for as long as that lasts.
+    Inquiry,
+    /// The host has listed the room, so strangers may come.
+    Public,
+    /// The best of the public rooms.
+    Rooms(Vec<(RoomCode, Listing)>),
+    /// The answer to a seeker.
+    Found(Answer),
 }
 
 /// The prefix of a full server's refusal, in every version. It is not a separate notice, so that a
@@ -106,6 +184,11 @@ pub enum Notice {
 const SERVER_FULL: &str = "the server is full: ";
 
 impl Notice {
+    /// A refusal for this reason.
+    pub fn refused(reason: &str) -> Self {
+        Self::Refused(reason.to_owned())
+    }
+
     /// A full server's refusal, after which a member keeps retrying.
     pub fn server_full(cause: &str) -> Self {
         Self::Refused(format!("{SERVER_FULL}{cause}"))
@@ -121,6 +204,11 @@ impl Notice {
 /// The address of a room's WebSocket.
 pub fn socket_url(invite: &Invite) -> String {
     format!("{invite}/socket").replacen("http", "ws", 1)
+}
+
+/// The address of the WebSocket at which a server lists its public rooms.
+pub fn directory_url(server: &ServerUrl) -> String {
+    format!("{server}/rooms/socket").replacen("http", "ws", 1)
 }
 
 /// A binary message: a member, then the contents. On the way to the server the member is the

@@ -33,7 +33,8 @@ impl Secret {
 }
 
 /// 120 bits that cannot be guessed: knowing them is what lets a guest in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct RoomCode([u8; 15]);
 
 impl RoomCode {
@@ -54,5 +55,19 @@ impl RoomCode {
 impl std::fmt::Display for RoomCode {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&BASE32.encode(&self.0))
+    }
+}
+
+impl From<RoomCode> for String {
+    fn from(code: RoomCode) -> Self {
+        code.to_string()
+    }
+}
+
+impl TryFrom<String> for RoomCode {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        Self::parse(&text).ok_or("not a room's code")
     }
 }

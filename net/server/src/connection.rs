@@ -5,18 +5,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bitstep_room::RoomCode;
-use bitstep_room::protocol::{Hello, MESSAGE_LIMIT, Notice, PROTOCOL};
+use bitstep_room::protocol::Notice;
+use bitstep_switchboard::{Excess, Visitor};
 use hyper::upgrade::Upgraded;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::outbox::{Outbox, Queued, as_message, refused};
+use crate::outbox::{Outbox, Queued, as_message};
 use crate::presence::Presence;
 use crate::rooms::Denial;
 use crate::shared::Shared;
 use crate::shares::{Held, Resource, Share, Shortage};
 use crate::socket::{self, ReadError, Reader, Received, Writer};
-use crate::usage::Excess;
 
 /// The timeout for receiving the hello, and for sending a message.
 const MESSAGE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -28,13 +28,24 @@ const PARTING_TIME: Duration = Duration::from_secs(1);
 /// The most frames read from a non-member, while awaiting its hello or after refusing it.
 const STRANGERS_FRAMES: usize = 16;
 
+/// What a WebSocket leads to.
+#[derive(Clone, Copy)]
+pub enum Target {
+    Room(RoomCode),
+    /// The list of public rooms, which answers one question.
+    Directory,
+}
+
 /// Returns once the hello is answered. An admitted member continues in its own task.
-pub async fn greet(connection: Upgraded, shared: &Shared, code: RoomCode, address: IpAddr) {
+pub async fn greet(connection: Upgraded, shared: &Shared, target: Target, address: IpAddr) {
     let share = shared.shares.of(address);
     let (mut reader, mut writer) = socket::open(connection);
     let admitted = match timeout(MESSAGE_TIMEOUT, read_hello(&mut reader)).await {
-        Ok(Some(hello)) => admit(&hello, shared, code, &share),
-        _ => Err(refused("the first message must be a hello")),
+        Ok(Some(hello)) => match target {
+            Target::Room(code) => admit(&hello, shared, code, &share),
+            Target::Directory => Err(shared.rooms.answer(&hello, address)),
+        },
+        _ => Err(Notice::refused("the first message must be a hello")),
     };
     match admitted {
         Ok((presence, place)) => {
@@ -76,20 +87,8 @@ pub fn admit(
     code: RoomCode,
     share: &Arc<Share>,
 ) -> Result<(Presence, Held), Notice> {
-    let Hello { protocol, secret, page, attempt } =
-        serde_json::from_slice(hello).map_err(|_| refused("its hello cannot be read"))?;
-    let served_version = shared.web.as_ref().map(|web| web.version());
-    if let Some(page_version) = page
-        && served_version != Some(&*page_version)
-    {
-        return Err(refused("this page is from another version of the server; reload it"));
-    }
-    if protocol != PROTOCOL {
-        return Err(refused(&format!(
-            "this program speaks protocol {protocol}, and the server speaks protocol {PROTOCOL}; \
-             update the older one"
-        )));
-    }
+    let page = shared.web.as_ref().map(|web| web.version());
+    let visitor = Visitor::read(hello, code, page, share.address)?;
     let full = |cause| {
         let text = format!("the server is full: {cause}. One from {} was refused", share.address);
         shared.warnings.log(cause, &text);
@@ -99,7 +98,7 @@ pub fn admit(
         Shortage::Address => full("it takes no more players from one address"),
         Shortage::Server => full("it takes no more players"),
     })?;
-    match shared.rooms.enter(code, &secret, attempt, share) {
+    match shared.rooms.enter(code, &visitor, share) {
         Ok(presence) => Ok((presence, place)),
         Err(Denial::Answer(notice)) => Err(notice),
         Err(Denial::Full(Shortage::Address)) => Err(full("it opens no more rooms for one address")),
@@ -108,7 +107,7 @@ pub fn admit(
 }
 
 async fn serve(mut reader: Reader, mut writer: Writer, mut presence: Presence, _place: Held) {
-    let outbox = Arc::clone(&presence.outbox);
+    let outbox = Arc::clone(presence.outbox());
     // Read and write concurrently, so that a member on a slow connection is still heard.
     let last_word = tokio::select! {
         last_word = read_all(&mut reader, &mut presence) => last_word,
@@ -130,7 +129,7 @@ async fn say_last(writer: &mut Writer, last_word: Message) -> bool {
 
 /// Reads until the connection ends. Returns the last message to send, if one can still be sent.
 async fn read_all(reader: &mut Reader, presence: &mut Presence) -> Option<Message> {
-    let put_out = |reason: &str| Some(as_message(&refused(reason)));
+    let put_out = |notice: Notice| Some(as_message(&notice));
     let mut deadline = Instant::now();
     loop {
         // An unfinished message holds memory, so its fragments don't extend the deadline.
@@ -140,19 +139,16 @@ async fn read_all(reader: &mut Reader, presence: &mut Presence) -> Option<Messag
         let handled = match timeout_at(deadline, reader.next()).await {
             Ok(Ok(Received::Message { is_binary, data })) => presence.handle(is_binary, &data),
             Ok(Ok(Received::Ping(payload))) => {
-                presence.count(payload.len()).map(|()| presence.outbox.pong(payload))
+                presence.count(payload.len()).map(|()| presence.outbox().pong(payload))
             }
             Ok(Ok(Received::Nothing(length))) => presence.count(length),
             Ok(Ok(Received::Close)) => return Some(Message::Close(None)),
             Ok(Err(ReadError::Ended)) => return None,
-            Ok(Err(ReadError::BadFrame)) => {
-                let kibibytes = MESSAGE_LIMIT >> 10;
-                return put_out(&format!("a message was damaged, or over {kibibytes} KiB"));
-            }
-            Err(_) => return put_out("the connection was silent for too long"),
+            Ok(Err(ReadError::BadFrame)) => Err(Excess::BAD_MESSAGE),
+            Err(_) => return put_out(Notice::refused("the connection was silent for too long")),
         };
-        if let Err(Excess(reason)) = handled {
-            return put_out(reason);
+        if let Err(excess) = handled {
+            return put_out(excess.into());
         }
     }
 }
@@ -161,7 +157,7 @@ async fn read_all(reader: &mut Reader, presence: &mut Presence) -> Option<Messag
 async fn write_all(writer: &mut Writer, outbox: &Outbox) -> Option<Notice> {
     while let Some(Queued { message, held, .. }) = outbox.next().await {
         let Ok(sent) = timeout(MESSAGE_TIMEOUT, writer.send(message, held)).await else {
-            return Some(refused("the connection does not take its messages"));
+            return Some(Notice::refused("the connection does not take its messages"));
         };
         sent.ok()?;
     }

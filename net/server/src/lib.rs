@@ -20,17 +20,15 @@ mod pages;
 mod presence;
 #[cfg(feature = "test-support")]
 pub mod pretend;
-mod preview;
 mod proxies;
-mod room;
 mod rooms;
 mod shared;
 mod shares;
 mod socket;
 mod turn;
-mod usage;
 mod warnings;
 mod web_client;
+mod worker;
 
 use std::io;
 use std::net::{SocketAddr, TcpListener};
@@ -39,6 +37,7 @@ use std::time::Duration;
 
 pub use bitstep_room::{AddressError, IceServer, Invite, ServerUrl};
 use bitstep_room::{Background, RoomCode};
+use bitstep_switchboard::Pace;
 
 pub use self::proxies::TrustedProxy;
 use self::rooms::Rooms;
@@ -49,7 +48,7 @@ pub use self::turn::TurnServers;
 use self::warnings::Warnings;
 pub use self::web_client::WebClient;
 
-/// How often abandoned rooms are removed.
+/// How often abandoned rooms are removed, and listings are renewed.
 const SWEEP_INTERVAL: Duration = Duration::from_secs(10);
 
 /// What a [`Server`] offers besides rooms.
@@ -70,7 +69,7 @@ pub struct ServerOptions {
     /// limits of one address.
     pub trusted_proxies: Vec<TrustedProxy>,
     /// For a server inside a host's program: it opens only the room that [`Server::set_room`]
-    /// names. It has no per-address limits, since behind a tunnel all guests have the same one.
+    /// names. It lists no room. It has no per-address limits, since behind a tunnel all guests have the same one.
     pub has_one_room: bool,
 }
 
@@ -102,7 +101,7 @@ impl Server {
         };
         let has_one_room = options.has_one_room;
         let shared = Arc::new(Shared {
-            rooms: Rooms::new(ice_servers, has_one_room, clock::real_clock()),
+            rooms: Rooms::new(ice_servers, has_one_room, Pace::Eager, clock::real_clock()),
             shares: Shares::new(
                 limits,
                 if has_one_room { Limits::SERVER } else { Limits::ADDRESS },

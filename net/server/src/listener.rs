@@ -13,6 +13,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
 use bitstep_room::RoomCode;
+use bitstep_switchboard::household;
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
@@ -25,6 +26,7 @@ use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
+use crate::connection::Target;
 use crate::lock::lock;
 use crate::shared::Shared;
 use crate::{connection, pages, proxies};
@@ -45,14 +47,17 @@ const SEND_BUFFER: usize = 64 << 10;
 const RETRY_GAP: Duration = Duration::from_millis(50);
 
 pub async fn accept_all(listener: TcpListener, shared: Arc<Shared>) {
-    let routes = Router::new().route("/r/{code}/socket", get(upgrade)).merge(pages::routes());
+    let routes = Router::new()
+        .route("/r/{code}/socket", get(to_room))
+        .route("/rooms/socket", get(to_directory))
+        .merge(pages::routes());
     let routes = routes.with_state(Arc::clone(&shared));
     let mut connections = Connections::default();
     loop {
         match listener.accept().await {
             Ok((stream, peer)) => {
                 let task = serve(stream, peer.ip(), routes.clone(), Arc::clone(&shared));
-                connections.add(proxies::household(peer.ip()), tokio::spawn(task)).await;
+                connections.add(household(peer.ip()), tokio::spawn(task)).await;
             }
             // Accepting fails when the process has too many files open.
             Err(_) => {
@@ -112,7 +117,7 @@ impl Connections {
 struct Caller {
     address: IpAddr,
     /// The handler stores a WebSocket upgrade here, and the connection's task completes it.
-    upgrade: Arc<Mutex<Option<(OnUpgrade, RoomCode, IpAddr)>>>,
+    upgrade: Arc<Mutex<Option<(OnUpgrade, Target, IpAddr)>>>,
 }
 
 /// Returns when the connection closes or is admitted as a member. So a WebSocket that sends no
@@ -135,9 +140,9 @@ async fn serve(stream: TcpStream, peer: IpAddr, routes: Router, shared: Arc<Shar
         .serve_connection(TokioIo::new(stream), service);
     drop(timeout(LIFETIME, connection.with_upgrades()).await);
 
-    let Some((upgrading, code, address)) = lock(&upgrade).take() else { return };
+    let Some((upgrading, target, address)) = lock(&upgrade).take() else { return };
     if let Ok(connection) = upgrading.await {
-        connection::greet(connection, &shared, code, address).await;
+        connection::greet(connection, &shared, target, address).await;
     }
 }
 
@@ -150,18 +155,28 @@ fn address_of(request: &Request<Incoming>, peer: IpAddr, shared: &Shared) -> IpA
     proxies::client_address(peer, request.headers(), &shared.trusted_proxies)
 }
 
-/// Answers a request for a room's WebSocket.
-async fn upgrade(
-    Extension(caller): Extension<Caller>,
+async fn to_room(
+    caller: Extension<Caller>,
     Path(code): Path<String>,
     request: Request,
 ) -> Response {
-    let Some(code) = RoomCode::parse(&code) else { return StatusCode::NOT_FOUND.into_response() };
+    match RoomCode::parse(&code) {
+        Some(code) => upgrade(&caller, Target::Room(code), request),
+        None => StatusCode::NOT_FOUND.into_response(),
+    }
+}
+
+async fn to_directory(caller: Extension<Caller>, request: Request) -> Response {
+    upgrade(&caller, Target::Directory, request)
+}
+
+/// Answers a request for a WebSocket.
+fn upgrade(caller: &Caller, target: Target, request: Request) -> Response {
     let response = match create_response_with_body(&request, Body::empty) {
         Ok(response) => response,
         Err(error) => return (StatusCode::BAD_REQUEST, error.to_string()).into_response(),
     };
-    *lock(&caller.upgrade) = Some((hyper::upgrade::on(request), code, caller.address));
+    *lock(&caller.upgrade) = Some((hyper::upgrade::on(request), target, caller.address));
     response
 }
 

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use bitstep_room::Member;
 use bitstep_room::protocol::Notice;
+use bitstep_switchboard::Line;
 use tokio::sync::Notify;
 use tokio_tungstenite::tungstenite::Message;
 
@@ -56,8 +57,32 @@ pub fn as_message(notice: &Notice) -> Message {
     Message::text(serde_json::json!(notice).to_string())
 }
 
-pub fn refused(reason: &str) -> Notice {
-    Notice::Refused(reason.to_owned())
+/// An outbox, as a room holds it.
+#[derive(Clone)]
+pub struct OutboxLine(pub Arc<Outbox>);
+
+impl PartialEq for OutboxLine {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Line for OutboxLine {
+    fn tell(&self, notice: &Notice) {
+        self.0.tell(notice);
+    }
+
+    fn tell_after(&self, sender: Member, notice: &Notice) {
+        self.0.tell_after(sender, notice);
+    }
+
+    fn relay(&self, from: Member, message: Vec<u8>) {
+        self.0.relay(from, message);
+    }
+
+    fn close(&self, last_word: Notice) {
+        self.0.close(last_word);
+    }
 }
 
 impl Outbox {
@@ -79,7 +104,7 @@ impl Outbox {
     pub fn tell(&self, notice: &Notice) {
         let text = serde_json::json!(notice).to_string();
         if !self.post(None, text.len(), Message::text(text)) {
-            self.close(refused("the connection does not keep up with the room"));
+            self.close(Notice::refused("the connection does not keep up with the room"));
         }
     }
 

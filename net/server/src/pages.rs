@@ -3,33 +3,26 @@
 use std::sync::Arc;
 
 use axum::Router;
+use axum::body::Body;
 use axum::extract::{Path, State};
-use axum::http::{HeaderMap, HeaderName, StatusCode, Uri, header};
-use axum::response::{Html, IntoResponse, Redirect, Response};
+use axum::http::{HeaderMap, StatusCode, Uri, header};
+use axum::response::{AppendHeaders, IntoResponse, Response};
 use axum::routing::get;
-use bitstep_room::{RoomCode, find_code};
-use percent_encoding::percent_decode_str;
+use bitstep_room::ServerUrl;
+use bitstep_switchboard::pages::{self, Page};
 
-use crate::preview;
 use crate::shared::Shared;
 use crate::web_client::marked;
 
-/// A page's URL holds a room's code, which must not leak to a cache or to another site.
-const PAGE_HEADERS: [(HeaderName, &str); 2] =
-    [(header::CACHE_CONTROL, "no-store"), (header::REFERRER_POLICY, "no-referrer")];
+/// The picture of a link's preview.
+pub const PREVIEW: &[u8] = include_bytes!("preview.png");
 
 pub fn routes() -> Router<Arc<Shared>> {
     Router::new()
-        .route("/", get(page))
-        .route("/determinism", get(page))
-        .route("/determinism/", get(page))
-        .route("/r/{code}", get(invite_page))
-        .route("/r/{code}/", get(invite_page))
-        .route("/r/{code}/ping", get(ping))
         .route("/preview.png", get(preview_picture))
         .route("/service-worker.js", get(service_worker))
         .route("/app/{version}/{*path}", get(file))
-        .fallback(stray_link)
+        .fallback(get(page))
 }
 
 async fn page(State(shared): State<Arc<Shared>>, uri: Uri, request: HeaderMap) -> Response {
@@ -37,49 +30,26 @@ async fn page(State(shared): State<Arc<Shared>>, uri: Uri, request: HeaderMap) -
         Some(web) => web.page().to_owned(),
         None => marked(include_str!("no_client.html"), shared.rooms.has_one_room()),
     };
-    let preview = preview::tags(shared.public_url.as_ref(), &uri, &request);
-    let page = template.replace("{root}", &path_to_root(&uri)).replace("{preview}", &preview);
-    (PAGE_HEADERS, Html(page)).into_response()
+    let server = shared.public_url.clone().or_else(|| requested_server(&request));
+    let Page { status, headers, body } =
+        pages::answer(&template, uri.path(), uri.query(), server.as_ref());
+    let status = StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+    (status, AppendHeaders(headers), Body::from(body)).into_response()
 }
 
-async fn invite_page(shared: State<Arc<Shared>>, uri: Uri, request: HeaderMap) -> Response {
-    let code = uri.path().trim_start_matches("/r/").trim_end_matches('/');
-    match RoomCode::parse(code) {
-        Some(_) => page(shared, uri, request).await,
-        None => stray_link(uri).await,
-    }
-}
-
-/// Redirects to the room if the path holds a complete code. Otherwise serves a page of advice.
-async fn stray_link(uri: Uri) -> Response {
-    let root = path_to_root(&uri);
-    let path = percent_decode_str(uri.path()).decode_utf8_lossy();
-    if let Some((_, code)) = find_code(&path) {
-        let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
-        let room = Redirect::temporary(&format!("{root}r/{code}{query}"));
-        return (PAGE_HEADERS, room).into_response();
-    }
-    let page = include_str!("cut_link.html").replace("{root}", &root);
-    (StatusCode::NOT_FOUND, PAGE_HEADERS, Html(page)).into_response()
-}
-
-/// The path is relative, since a proxy may serve the site under a prefix.
-fn path_to_root(uri: &Uri) -> String {
-    let depth = uri.path().matches('/').count().saturating_sub(1);
-    format!("./{}", "../".repeat(depth))
-}
-
-/// Lets a page tell this server from a tunnel's error page, which a failed WebSocket doesn't
-/// reveal. The page may come from an earlier host name of the tunnel, so any origin is allowed.
-async fn ping() -> impl IntoResponse {
-    let headers = [(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*"), (header::CACHE_CONTROL, "no-store")];
-    (StatusCode::NO_CONTENT, headers)
+/// The server's URL as this visitor requested it. Behind a tunnel it may change.
+fn requested_server(request: &HeaderMap) -> Option<ServerUrl> {
+    // Each further proxy adds its own value after a comma.
+    let first = |name: &str| request.get(name)?.to_str().ok()?.split(',').next();
+    let scheme = first("x-forwarded-proto").unwrap_or("http");
+    let host = first("x-forwarded-host").or(first("host"))?;
+    format!("{scheme}://{host}").parse().ok()
 }
 
 async fn preview_picture() -> impl IntoResponse {
     let headers =
         [(header::CONTENT_TYPE, "image/png"), (header::CACHE_CONTROL, "public, max-age=86400")];
-    (headers, preview::PICTURE)
+    (headers, PREVIEW)
 }
 
 /// Served at the root, since a service worker's scope is its own folder.

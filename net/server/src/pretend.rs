@@ -6,18 +6,18 @@ use std::time::Duration;
 
 use bitstep_room::RoomCode;
 use bitstep_room::protocol::Notice;
+pub use bitstep_switchboard::Pace;
 use tokio_tungstenite::tungstenite::Message;
 
 use crate::clock::Clock;
 use crate::connection::{self, IDLE_LIMIT};
 use crate::lock::lock;
-use crate::outbox::{as_message, refused};
+use crate::outbox::as_message;
 use crate::presence::Presence;
 use crate::rooms::Rooms;
 use crate::shared::Shared;
 use crate::shares::{Limits, Shares};
 use crate::turn::IceServers;
-use crate::usage::Excess;
 use crate::warnings::Warnings;
 
 /// A server whose messages are passed by direct calls.
@@ -37,10 +37,15 @@ pub struct Visit {
 
 impl PretendServer {
     /// Creates a server with no rooms.
-    pub fn new(ice_servers: Vec<String>) -> Self {
+    pub fn new(ice_servers: Vec<String>, pace: Pace) -> Self {
         let now = Arc::default();
         let shared = Shared {
-            rooms: Rooms::new(IceServers { fixed: ice_servers, turn: None }, false, clock_of(&now)),
+            rooms: Rooms::new(
+                IceServers { fixed: ice_servers, turn: None },
+                false,
+                pace,
+                clock_of(&now),
+            ),
             shares: Shares::new(Limits::SERVER, Limits::ADDRESS),
             web: None,
             public_url: None,
@@ -77,8 +82,8 @@ impl Visit {
     pub fn hear(&mut self, is_binary: bool, data: &[u8]) -> bool {
         let Some(presence) = &mut self.presence else { return false };
         self.heard_at = (self.clock)();
-        if let Err(Excess(reason)) = presence.handle(is_binary, data) {
-            self.end(refused(reason));
+        if let Err(excess) = presence.handle(is_binary, data) {
+            self.end(excess.into());
         }
         true
     }
@@ -86,7 +91,7 @@ impl Visit {
     /// Ends the connection if it has been silent past the idle timeout. Returns whether it has ended.
     pub fn time_out(&mut self) -> bool {
         if self.presence.is_some() && (self.clock)() > self.heard_at + IDLE_LIMIT {
-            self.end(refused("the connection was silent for too long"));
+            self.end(Notice::refused("the connection was silent for too long"));
         }
         self.presence.is_none()
     }
@@ -97,11 +102,12 @@ impl Visit {
 
     /// The next message for the member, and whether it is binary.
     pub fn poll(&mut self) -> Option<(bool, Vec<u8>)> {
-        if let Some(last_word) = self.presence.as_ref().and_then(|it| it.outbox.take_last_word()) {
+        if let Some(last_word) = self.presence.as_ref().and_then(|it| it.outbox().take_last_word())
+        {
             self.end(last_word);
         }
         let message = match &self.presence {
-            Some(presence) => presence.outbox.take()?.message,
+            Some(presence) => presence.outbox().take()?.message,
             None => as_message(&self.last_word.take()?),
         };
         Some((matches!(message, Message::Binary(_)), message.into_data().into()))

@@ -1,9 +1,10 @@
 //! Finds the client's IP address for a request that may have come through proxies.
 
-use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::net::{IpAddr, SocketAddr};
 use std::str::FromStr;
 
 use axum::http::HeaderMap;
+use bitstep_switchboard::household;
 use ipnet::IpNet;
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
@@ -46,14 +47,6 @@ fn read_hop(bytes: &[u8]) -> Option<IpAddr> {
     let text = str::from_utf8(bytes).ok()?.trim();
     let address = text.parse().or_else(|_| text.parse::<SocketAddr>().map(|it| it.ip()));
     Some(address.ok()?.to_canonical())
-}
-
-/// An IPv6 network can use any address of its /64, so those count as one.
-pub fn household(address: IpAddr) -> IpAddr {
-    match address.to_canonical() {
-        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-        address => address,
-    }
 }
 
 /// Returns a warning to log if this request shows that all clients of a proxy count as one address.

@@ -1,18 +1,21 @@
 //! All the rooms, by code.
 
 use std::collections::HashMap;
+use std::net::IpAddr;
 use std::sync::{Arc, Mutex};
 
-use bitstep_room::protocol::{Attempt, Notice};
-use bitstep_room::{Allowance, RoomCode, Secret};
+use bitstep_room::RoomCode;
+use bitstep_room::protocol::Notice;
+use bitstep_switchboard::{Directory, Pace, Visitor};
 
 use crate::clock::Clock;
 use crate::lock::lock;
-use crate::outbox::{Outbox, refused};
+use crate::outbox::{Outbox, OutboxLine};
 use crate::presence::Presence;
-use crate::room::{Occupant, Room};
 use crate::shares::{Held, Resource, Share, Shortage};
 use crate::turn::{IceServers, IceSupply};
+
+type Room = bitstep_switchboard::Room<OutboxLine>;
 
 const ONE_ROOM: &str = "this is a host's own server, and has only their room. Give --server one \
     that was started with `serve`";
@@ -22,6 +25,8 @@ type RoomsByCode = HashMap<RoomCode, (Arc<Mutex<Room>>, Held)>;
 
 pub struct Rooms {
     rooms: Mutex<RoomsByCode>,
+    directory: Arc<Mutex<Directory>>,
+    pace: Pace,
     has_one_room: bool,
     /// The room of a one-room server, which opens no room until this is set.
     only_room: Mutex<Option<RoomCode>>,
@@ -38,9 +43,11 @@ pub enum Denial {
 }
 
 impl Rooms {
-    pub fn new(ice_servers: IceServers, has_one_room: bool, clock: Clock) -> Self {
+    pub fn new(ice_servers: IceServers, has_one_room: bool, pace: Pace, clock: Clock) -> Self {
         Self {
             rooms: Mutex::default(),
+            directory: Arc::default(),
+            pace,
             has_one_room,
             only_room: Mutex::default(),
             ice_servers: Arc::new(ice_servers),
@@ -60,67 +67,55 @@ impl Rooms {
     pub fn enter(
         &self,
         code: RoomCode,
-        secret: &Secret,
-        attempt: Attempt,
+        visitor: &Visitor,
         share: &Arc<Share>,
     ) -> Result<Presence, Denial> {
-        let now = (self.clock)();
-        let member = secret.member();
-        let is_host = secret.room() == code;
         // The lock is held to the end, so that a sweep can't remove the room before the member is in it.
         let mut rooms = lock(&self.rooms);
-        let shared_room = match rooms.get(&code) {
+        let room = match rooms.get(&code) {
             Some((room, _)) => Arc::clone(room),
-            None if !is_host => return Err(Denial::Answer(Notice::NoRoom)),
-            None if self.has_one_room && *lock(&self.only_room) != Some(code) => {
-                return Err(Denial::Answer(refused(ONE_ROOM)));
+            None => {
+                visitor.check_opening().map_err(Denial::Answer)?;
+                if self.has_one_room && *lock(&self.only_room) != Some(code) {
+                    return Err(Denial::Answer(Notice::refused(ONE_ROOM)));
+                }
+                open_room(&mut rooms, code, self.pace, share).map_err(Denial::Full)?
             }
-            None => open_room(&mut rooms, code, share).map_err(Denial::Full)?,
         };
-        let mut room = lock(&shared_room);
-        room.check_entry(member, is_host, attempt, now).map_err(Denial::Answer)?;
-        let heard_at = room.members.get(&member).map(|own| own.pinged_at).or(room.host_heard_at);
-        let away_for = now.saturating_sub(heard_at.filter(|_| is_host).unwrap_or(now));
-        if let Some(replaced) = room.members.remove(&member) {
-            replaced.outbox.close(Notice::Replaced);
-        }
-        for other in room.members.values() {
-            other.outbox.tell_after(member, &Notice::Entered(member));
-        }
-        if is_host {
-            room.closes_at = None;
-        }
-
-        let outbox = Arc::new(Outbox::new(Arc::clone(share)));
+        let line = OutboxLine(Arc::new(Outbox::new(Arc::clone(share))));
         let mut ice_supply = IceSupply::new(Arc::clone(&self.ice_servers), share.address);
-        let present = room.members.keys().copied().collect();
-        outbox.tell(&Notice::Welcome {
-            copies: true,
-            present,
-            ice_servers: ice_supply.issue(),
-            away_for,
-        });
-        let occupant = Occupant {
-            outbox: Arc::clone(&outbox),
-            attempt,
-            pinged_at: now,
-            players: None,
-            unasked_bytes: Allowance::default(),
-        };
-        room.members.insert(member, occupant);
-        drop(room);
-        Ok(Presence::new(shared_room, member, is_host, outbox, ice_supply, Arc::clone(&self.clock)))
+        let entered = lock(&room).enter(visitor, line.clone(), ice_supply.issue(), (self.clock)());
+        entered.map_err(Denial::Answer)?;
+        let directory = (!self.has_one_room).then(|| Arc::clone(&self.directory));
+        let (member, clock) = (visitor.member(), Arc::clone(&self.clock));
+        let presence = Presence { member, line, room, directory, ice_supply, clock };
+        presence.report();
+        Ok(presence)
     }
 
-    /// Removes the rooms that nobody can return to.
+    /// Answers a question about the public rooms.
+    pub fn answer(&self, question: &[u8], address: IpAddr) -> Notice {
+        lock(&self.directory).answer(question, address, (self.clock)())
+    }
+
+    /// Removes the rooms that nobody can return to, and renews the others' listings.
     pub fn sweep(&self) {
-        lock(&self.rooms).retain(|_, (room, _)| !lock(room).is_abandoned((self.clock)()));
+        let now = (self.clock)();
+        lock(&self.rooms).retain(|_, (room, _)| {
+            let mut room = lock(room);
+            room.renew_listing();
+            if let Some(report) = room.take_report(now).filter(|_| !self.has_one_room) {
+                lock(&self.directory).update(report, now);
+            }
+            !room.is_abandoned(now)
+        });
     }
 }
 
 fn open_room(
     rooms: &mut RoomsByCode,
     code: RoomCode,
+    pace: Pace,
     share: &Arc<Share>,
 ) -> Result<Arc<Mutex<Room>>, Shortage> {
     let place = share.take(Resource::Rooms, 1).or_else(|shortage| {
@@ -131,18 +126,15 @@ fn open_room(
         rooms.remove(&empty);
         share.take(Resource::Rooms, 1)
     })?;
-    let room = Arc::default();
+    let room = Arc::new(Mutex::new(Room::new(code, pace)));
     rooms.insert(code, (Arc::clone(&room), place));
     Ok(room)
 }
 
 fn longest_empty(rooms: &RoomsByCode, is_wanted: impl Fn(&Held) -> bool) -> Option<RoomCode> {
     let wanted = rooms.iter().filter(|(_, (_, place))| is_wanted(place));
-    let empty_rooms = wanted.filter_map(|(code, (room, _))| {
-        let room = lock(room);
-        let closes_at = room.closes_at?;
-        room.members.is_empty().then_some((closes_at, *code))
-    });
+    let empty_rooms =
+        wanted.filter_map(|(code, (room, _))| Some((lock(room).empty_until()?, *code)));
     let (_, code) = empty_rooms.min_by_key(|(closes_at, _)| *closes_at)?;
     Some(code)
 }
@@ -157,12 +149,17 @@ mod tests {
 
     /// Returns a function that opens a numbered room from a numbered address.
     fn opener() -> impl Fn(usize, usize) -> Result<Presence, Denial> {
-        let rooms = Rooms::new(IceServers::default(), false, crate::clock::real_clock());
+        let rooms =
+            Rooms::new(IceServers::default(), false, Pace::Eager, crate::clock::real_clock());
         let shares = Shares::new(Limits::SERVER, Limits::ADDRESS);
         move |number, address| {
-            let secret: Secret = serde_json::from_value(number.to_string().into()).unwrap();
+            let hello = serde_json::json!({"protocol": 1, "secret": number.to_string()});
+            let secret: bitstep_room::Secret =
+                serde_json::from_value(hello["secret"].clone()).unwrap();
             let share = shares.of([10, 0, 0, address as u8].into());
-            rooms.enter(secret.room(), &secret, (0, 0), &share)
+            let visitor =
+                Visitor::read(hello.to_string().as_bytes(), secret.room(), None, share.address);
+            rooms.enter(secret.room(), &visitor.unwrap(), &share)
         }
     }
 

@@ -10,6 +10,9 @@ use bitstep_core::codec::{self, DecodeError};
 use flate2::read::GzDecoder;
 use serde_json::json;
 
+/// Where a pack has the files of the Worker.
+pub const WORKER_FOLDER: &str = "worker/";
+
 /// Adds a meta tag to the page of a one-room server, so that its scripts don't offer to open a room.
 pub fn marked(page: &str, has_one_room: bool) -> String {
     let mark = if has_one_room { r#"<meta name="one-room">"# } else { "" };
@@ -21,7 +24,9 @@ pub struct WebClient {
     version: String,
     page: String,
     /// By path.
-    files: BTreeMap<String, File>,
+    pub(super) files: BTreeMap<String, File>,
+    /// The room server for Cloudflare Workers, which no browser loads.
+    pub(super) worker: BTreeMap<String, File>,
 }
 
 pub struct File {
@@ -58,8 +63,9 @@ impl WebClient {
         let version = Checksum::of(&[page.as_bytes(), pack].concat()).to_string();
         let page = page.replace("{files}", "{root}app/{version}/").replace("{version}", &version);
         let file = |bytes: Vec<u8>| File { gzipped: bytes.into(), plain: OnceLock::new() };
-        let files = files.into_iter().map(|(path, bytes)| (path, file(bytes))).collect();
-        Ok(Self { version, page, files })
+        let files = files.into_iter().map(|(path, bytes)| (path, file(bytes)));
+        let (worker, files) = files.partition(|(path, _)| path.starts_with(WORKER_FOLDER));
+        Ok(Self { version, page, files, worker })
     }
 
     /// Marks the page once, and not per request, so that the service worker's cached copy is marked too.

@@ -20,7 +20,7 @@ use crate::internal::{Profile, RejoinToken, RoomClient, RoomEvent};
 use crate::link::wire::kind::SIGNAL;
 use crate::{HostCommand, Hosting, Invite, LinkOptions, MatchResult};
 use bitstep_room::protocol::{MESSAGE_LIMIT, envelope};
-use bitstep_server::pretend::{PretendServer, Visit};
+use bitstep_server::pretend::{Pace, PretendServer, Visit};
 
 /// A host, a guest and a spectator, who play match after match and come back after any error.
 pub struct Room {
@@ -79,7 +79,8 @@ impl Room {
             }
         };
         let members = [("Host", 1), ("Guest", 1), ("Spectator", 0)].map(member).into();
-        let server = PretendServer::new(vec!["turn:user:password@127.0.0.1:9".to_owned()]);
+        let server =
+            PretendServer::new(vec!["turn:user:password@127.0.0.1:9".to_owned()], Pace::Eager);
         Self {
             server,
             invite,

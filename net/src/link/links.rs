@@ -106,7 +106,10 @@ impl Links {
     pub fn reach(&mut self, members: &[(Member, LinkChoice)], now: Duration) {
         let calls = self.peers.values().filter_map(PeerLink::last_call);
         self.last_call = calls.fold(self.last_call, u32::max);
-        self.peers.retain(|known, _| members.iter().any(|(member, _)| member == known));
+        self.peers.retain(|known, link| {
+            let wanted = members.iter().find(|(member, _)| member == known);
+            wanted.is_some_and(|(_, their_choice)| link.choices == [self.choice, *their_choice])
+        });
         for &(member, their_choice) in members {
             if member != self.me && !self.peers.contains_key(&member) {
                 let side = if self.me > member { Side::Caller } else { Side::Answerer };
@@ -114,6 +117,14 @@ impl Links {
                 self.peers.insert(member, link);
             }
         }
+    }
+
+    /// Changes our choice of link, and makes each link anew.
+    pub fn choose(&mut self, choice: LinkChoice, now: Duration) {
+        let members: Vec<_> =
+            self.peers.iter().map(|(member, it)| (*member, it.choices[1])).collect();
+        self.choice = choice;
+        self.reach(&members, now);
     }
 
     /// The link to this member, or else every link.
@@ -157,8 +168,11 @@ impl Links {
         if self.choice == LinkChoice::Relay || cfg!(target_family = "wasm") {
             return Vec::new();
         }
-        let urls = self.ice_servers.iter().map(IceServer::url);
-        urls.filter(|url| needs_tcp(url)).map(str::to_owned).collect()
+        let (unusable, usable): (Vec<_>, Vec<_>) =
+            self.ice_servers.iter().partition(|server| needs_tcp(server.url()));
+        // A service may offer the same login over UDP too.
+        let is_missed = |server: &&IceServer| usable.iter().all(|it| it.login() != server.login());
+        unusable.into_iter().filter(is_missed).map(|server| server.url().to_owned()).collect()
     }
 
     /// The members that have a link.
@@ -403,6 +417,8 @@ fn a_member_keeps_its_own_ice_servers_and_only_the_latest_of_the_room() {
                 ice_servers,
                 away_for: Duration::ZERO,
                 copies: true,
+                is_calm: false,
+                is_public: false,
             },
             _ => Notice::IceServers(ice_servers),
         });

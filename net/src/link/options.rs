@@ -15,6 +15,8 @@ use super::transport::{System, Transport};
 pub struct LinkOptions {
     /// Which kinds of link to use.
     pub choice: LinkChoice,
+    /// Where [`LinkChoice::Auto`] may link peers directly, which shows them each other's IP address.
+    pub direct: DirectLinks,
     /// STUN and TURN servers, to which the room server adds its own. With none, WebRTC offers only
     /// this machine's own addresses and contacts nobody else.
     pub ice_servers: Vec<IceServer>,
@@ -49,6 +51,19 @@ pub enum LinkChoice {
     WebRtc,
     /// Only the relay.
     Relay,
+}
+
+/// In which rooms a player allows direct links. Elsewhere, their packets take the relay.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DirectLinks {
+    /// Not in a room that is [public](crate::Hosting::is_public), or has been.
+    #[default]
+    InPrivateRooms,
+    /// In public rooms too.
+    Everywhere,
+    /// In none, as suits a room that is known to be public.
+    Nowhere,
 }
 
 /// The kind of link that carries packets.

@@ -39,6 +39,8 @@ pub enum PeerEvent {
 
 pub struct PeerLink {
     pub route: Route,
+    /// Our choice of link, and the peer's.
+    pub choices: [LinkChoice; 2],
     /// `None` if WebRTC is disabled for this link.
     side: Option<Side>,
     call: Call,
@@ -62,6 +64,7 @@ impl PeerLink {
         let may_dial = !choices.contains(&LinkChoice::Relay);
         let may_relay = !choices.contains(&LinkChoice::WebRtc);
         Self {
+            choices,
             route: Route::new(may_dial.then_some(now), may_relay),
             side: may_dial.then_some(side),
             call: Call::None,

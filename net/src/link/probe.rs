@@ -38,7 +38,7 @@ impl ServerProbe {
         Some(match self.socket.poll(&*self.transport, now)? {
             SocketEvent::Notice(Notice::NoRoom) => Ok(()),
             SocketEvent::Closed(Closed::ErrorPage) => Err("an error page answers".to_owned()),
-            SocketEvent::Closed(Closed::Other(cause)) => Err(cause),
+            SocketEvent::Closed(closed) => Err(closed.cause()),
             SocketEvent::Notice(_) | SocketEvent::Relayed { .. } => {
                 Err("it does not answer as this program's server does".to_owned())
             }

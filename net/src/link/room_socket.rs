@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use bitstep_room::Member;
 use bitstep_room::protocol::{
-    Hello, Notice, Request, envelope, envelope_for_several, open_envelope,
+    CALM_PING_GAP, Hello, Listing, Notice, Request, envelope, envelope_for_several, open_envelope,
 };
 use futures::future::AbortHandle;
 use serde::Serialize;
@@ -14,15 +14,21 @@ use tokio::sync::mpsc::{Sender, channel};
 use web_time::Instant;
 
 use super::transport::{Received, Transport};
-use super::wire::{Closed, QUEUE_LIMIT, Wire};
+use super::wire::{Closed, OVER_QUOTA, QUEUE_LIMIT, Wire};
 
 /// The timeout for the first connection attempt.
 const FIRST_TRY_LIMIT: Duration = Duration::from_secs(7);
 /// The timeout for a retry. It is short, since TCP backs off between its own retries.
 const RETRY_LIMIT: Duration = Duration::from_millis(2500);
 const RETRY_GAP: Duration = Duration::from_millis(400);
-/// The retry interval once the room counts as lost. A page may be left open like that for days.
+/// The retry interval once the room counts as lost. It grows to a tenth of the time since then, as a
+/// page may be left open for days, and a server may be paid by the request.
 const SLOW_RETRY_GAP: Duration = Duration::from_secs(2);
+const SLOWEST_RETRY_GAP: Duration = Duration::from_secs(600);
+/// How long pings stay frequent after the server's last word of an inquiry.
+const INQUIRY_TIME: Duration = Duration::from_secs(6);
+/// The least time between two changes of a public room's listing.
+const LISTING_GAP: Duration = Duration::from_millis(500);
 const PING_INTERVAL: Duration = Duration::from_secs(1);
 /// With no answer to a ping for this long, the connection is dead.
 const PING_LIMIT: Duration = Duration::from_secs(4);
@@ -37,7 +43,10 @@ pub struct RoomSocket {
     url: String,
     hello: Hello,
     state: State,
-    pub is_stranded: bool,
+    /// Since when the room has counted as lost.
+    pub stranded_since: Option<Duration>,
+    /// Whether to ping every second even on a calm server.
+    pub is_watchful: bool,
     /// The server's message, if the last attempt failed because the server is full.
     pub full_because: Option<String>,
 }
@@ -58,17 +67,21 @@ struct Connection {
     is_welcome: bool,
     /// Whether the server copies one message to several members.
     server_copies: bool,
+    /// Until when pings are frequent, if the server is calm.
+    inquiry_until: Option<Duration>,
     pinged_at: Duration,
     /// When the connection times out, unless the server sends something.
     deadline: Option<Duration>,
     /// The players that this connection last named to the server.
     players: Option<BTreeSet<Member>>,
+    /// The listing that this connection last gave, and when it may give another.
+    listed: (Option<Listing>, Duration),
 }
 
 impl RoomSocket {
     pub fn new(url: String, hello: Hello) -> Self {
         let state = State::Waiting { until: Duration::ZERO };
-        Self { url, hello, state, is_stranded: false, full_because: None }
+        Self { url, hello, state, stranded_since: None, is_watchful: false, full_because: None }
     }
 
     pub fn is_up(&self) -> bool {
@@ -88,6 +101,22 @@ impl RoomSocket {
                 std::mem::replace(&mut self.state, State::Waiting { until: Duration::ZERO })
         {
             connection.task.abort();
+        }
+    }
+
+    /// Whether the server wants as few messages as will do.
+    pub fn is_calm(&self) -> bool {
+        matches!(&self.state, State::Open(connection) if connection.inquiry_until.is_some())
+    }
+
+    /// Tells the server how the room is to be listed, if that has changed. Call it at every update.
+    pub fn list(&mut self, listing: Option<Listing>, now: Duration) {
+        if let State::Open(connection @ Connection { is_welcome: true, .. }) = &mut self.state
+            && connection.listed.0 != listing
+            && now >= connection.listed.1
+        {
+            connection.say(&listing.clone().map_or(Request::Unlist, Request::List));
+            connection.listed = (listing, now + LISTING_GAP);
         }
     }
 
@@ -131,9 +160,10 @@ impl RoomSocket {
             self.state = State::Open(self.connect(transport, now));
         }
         let State::Open(connection) = &mut self.state else { return None };
-        let mut event = connection.poll(now)?;
+        let mut event = connection.poll(self.is_watchful, now)?;
         self.full_because = match &event {
             SocketEvent::Notice(notice) => notice.as_server_full().map(str::to_owned),
+            SocketEvent::Closed(Closed::OverQuota) => Some(OVER_QUOTA.to_owned()),
             _ => None,
         };
         // A full server is retried like one that is down.
@@ -141,18 +171,21 @@ impl RoomSocket {
             tracing::debug!("the server is full");
             event = closed("it is full");
         }
+        let slow_gap =
+            |since| (now.saturating_sub(since) / 10).clamp(SLOW_RETRY_GAP, SLOWEST_RETRY_GAP);
+        let slow_gap = self.stranded_since.map(slow_gap);
         let next_state = match &event {
             SocketEvent::Notice(Notice::Refused(_)) if connection.is_welcome => {
                 State::Waiting { until: now + RETRY_GAP }
             }
             // The cause may be temporary, such as a crowd that is entering.
             SocketEvent::Notice(Notice::Refused(_)) => {
-                State::Waiting { until: now + SLOW_RETRY_GAP }
+                State::Waiting { until: now + slow_gap.unwrap_or(SLOW_RETRY_GAP) }
             }
             SocketEvent::Notice(Notice::Replaced) => State::Finished,
-            SocketEvent::Notice(Notice::NoRoom) | SocketEvent::Closed(_) => State::Waiting {
-                until: now + if self.is_stranded { SLOW_RETRY_GAP } else { RETRY_GAP },
-            },
+            SocketEvent::Notice(Notice::NoRoom) | SocketEvent::Closed(_) => {
+                State::Waiting { until: now + slow_gap.unwrap_or(RETRY_GAP) }
+            }
             _ => return Some(event),
         };
         connection.task.abort();
@@ -201,6 +234,8 @@ impl RoomSocket {
             pinged_at: now,
             deadline: Some(now + limit),
             players: None,
+            inquiry_until: None,
+            listed: (None, Duration::ZERO),
         };
         connection.say(&self.hello);
         connection
@@ -212,7 +247,7 @@ impl Connection {
         drop(self.outgoing.try_send(Wire::Text(serde_json::json!(message).to_string())));
     }
 
-    fn poll(&mut self, now: Duration) -> Option<SocketEvent> {
+    fn poll(&mut self, is_watchful: bool, now: Duration) -> Option<SocketEvent> {
         match self.incoming.try_recv() {
             Ok(Received::Message(message, arrival)) => {
                 let age = arrival.map_or(Duration::ZERO, |arrival| arrival.elapsed());
@@ -220,7 +255,7 @@ impl Connection {
             }
             Ok(Received::Closed(closed)) => Some(SocketEvent::Closed(closed)),
             Err(TryRecvError::Disconnected) => Some(closed("it sent more than we could take")),
-            Err(TryRecvError::Empty) => self.keep_alive(now),
+            Err(TryRecvError::Empty) => self.keep_alive(is_watchful, now),
         }
     }
 
@@ -228,8 +263,16 @@ impl Connection {
         self.deadline = None;
         match read(message, at) {
             Some(event) => {
-                if let SocketEvent::Notice(Notice::Welcome { copies, .. }) = event {
-                    (self.is_welcome, self.server_copies) = (true, copies);
+                match event {
+                    SocketEvent::Notice(Notice::Welcome { copies, is_calm, .. }) => {
+                        (self.is_welcome, self.server_copies) = (true, copies);
+                        // An inquiry may be running, and its next reminder would come too late.
+                        self.inquiry_until = is_calm.then_some(at + INQUIRY_TIME / 2);
+                    }
+                    SocketEvent::Notice(Notice::Inquiry) => {
+                        self.inquiry_until = Some(at + INQUIRY_TIME)
+                    }
+                    _ => {}
                 }
                 Some(event)
             }
@@ -239,11 +282,12 @@ impl Connection {
         }
     }
 
-    fn keep_alive(&mut self, now: Duration) -> Option<SocketEvent> {
+    fn keep_alive(&mut self, is_watchful: bool, now: Duration) -> Option<SocketEvent> {
         if self.deadline.is_some_and(|deadline| now > deadline) {
             return Some(closed("no answer in time"));
         }
-        if now >= self.pinged_at + PING_INTERVAL {
+        let is_calm = !is_watchful && self.inquiry_until.is_some_and(|until| now > until);
+        if now >= self.pinged_at + if is_calm { CALM_PING_GAP } else { PING_INTERVAL } {
             self.say(&Request::Ping);
             self.pinged_at = now;
             self.deadline.get_or_insert(now + PING_LIMIT);

@@ -26,10 +26,24 @@ pub enum Wire {
 pub enum Closed {
     /// Something answers with an error page, as a tunnel does for a server that it cannot reach.
     ErrorPage,
+    /// The answer is HTTP's "too many requests", as from a Worker whose quota is spent.
+    OverQuota,
     Other(String),
 }
 
+/// The cause that is shown for [`Closed::OverQuota`].
+pub const OVER_QUOTA: &str =
+    "it has had too many requests. On Cloudflare's free plan, it opens again at 00:00 UTC";
+
 impl Closed {
+    pub fn cause(self) -> String {
+        match self {
+            Self::ErrorPage => "an error page answers in its place".to_owned(),
+            Self::OverQuota => OVER_QUOTA.to_owned(),
+            Self::Other(cause) => cause,
+        }
+    }
+
     pub fn because(cause: impl ToString) -> Self {
         Self::Other(cause.to_string())
     }

@@ -24,6 +24,9 @@ pub enum HostCommand {
     Adjourn,
     /// Locks or unlocks the room. A locked room admits only members who have been in it before.
     SetLocked(bool),
+    /// Sets [`Hosting::is_public`](crate::Hosting::is_public). Those who have seen the room listed can
+    /// still enter, until it is locked.
+    SetPublic(bool),
     /// Sets whether a match's losers give their seats to the queue.
     SetWinnerStays(bool),
     /// Removes the [`Person`](crate::Person) with this id, and bans their rejoin token.

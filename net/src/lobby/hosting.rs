@@ -44,6 +44,9 @@ pub struct Hosting {
     /// Set if the next match plays an unfinished one on, as after `Driver::resume`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub resumed: Option<Resumed>,
+    /// Whether the server lists the room for strangers, while it has a free seat and is not locked.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_public: bool,
 }
 
 /// Where an unfinished match stopped.
@@ -92,6 +95,7 @@ impl Hosting {
             move_time: None,
             referee: RefereeChoice::Auto,
             resumed: None,
+            is_public: false,
         }
     }
 

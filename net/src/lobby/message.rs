@@ -95,6 +95,11 @@ impl Message {
     }
 }
 
+/// What two programs must have in common to share a public room.
+pub fn room_kind(game: &str, rules: u32) -> String {
+    format!("{game}@{rules}, online {VERSION}")
+}
+
 /// Why a program of another version cannot play with this one.
 pub fn version_clash(theirs: u32) -> String {
     format!(

@@ -21,7 +21,7 @@ pub use self::command::HostCommand;
 pub use self::description::{Lobby, Occupant, Person, Place};
 pub use self::host::{HostAction, HostLobby, Kept};
 pub use self::hosting::{Hosting, RefereeChoice, Resumed};
-pub use self::message::{Message, version_clash};
+pub use self::message::{Message, room_kind, version_clash};
 pub use self::news::RoomNews;
 pub use self::pause::Pause;
 pub use self::plan::{Plan, links_under_referee};

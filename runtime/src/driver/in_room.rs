@@ -61,6 +61,11 @@ impl Driver {
         self.online_match().is_some_and(OnlineMatch::is_watching)
     }
 
+    /// Whether this machine keeps to the relay, so that strangers in a public room do not learn its address.
+    pub fn is_hiding_address(&self) -> bool {
+        self.room().is_some_and(RoomClient::is_hiding_address)
+    }
+
     /// The network statistics of that match.
     pub fn connection(&self) -> Option<Connection> {
         self.source.online()?.connection()
@@ -117,6 +122,13 @@ impl Driver {
     pub fn stand_up(&mut self) -> Result<(), WrongMode> {
         self.source.online_mut()?.stand_up();
         self.set_ready(false);
+        Ok(())
+    }
+
+    /// Stops [hiding this machine's address](Self::is_hiding_address). From the next match on, it links
+    /// directly to each peer that has done the same.
+    pub fn allow_direct_links(&mut self) -> Result<(), WrongMode> {
+        self.source.online_mut()?.online.allow_direct_links();
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use bitstep_core::{Registry, Setup};
 use bitstep_net::{Hosting, Invite, Lobby, Place, Status};
 use bitstep_room::RoomCode;
 use bitstep_runtime::{Driver, Phase, Report};
-use bitstep_server::pretend::PretendServer;
+use bitstep_server::pretend::{Pace, PretendServer};
 use serde_json::json;
 
 use crate::machine::{EARLIER, Machine, secret};
@@ -42,6 +42,11 @@ pub fn hockey(frames: u32) -> Setup {
 pub fn hosting(setup: Setup) -> Hosting {
     let guest_seats = (1..setup.picks.len() as u8).collect();
     Hosting::new(setup, guest_seats)
+}
+
+/// With `CALM_SERVER` set, every test runs as on a Worker.
+fn pace() -> Pace {
+    if std::env::var_os("CALM_SERVER").is_some() { Pace::Calm } else { Pace::Eager }
 }
 
 pub fn seconds(count: f64) -> Duration {
@@ -98,7 +103,9 @@ impl Room {
         };
         self.now += if self.machines.iter().any(is_playing) { PLAYING_TICK } else { WAITING_TICK };
         if self.now >= self.server_starts_at {
-            self.server.get_or_insert_with(|| PretendServer::new(Vec::new())).set_time(self.now);
+            self.server
+                .get_or_insert_with(|| PretendServer::new(Vec::new(), pace()))
+                .set_time(self.now);
         }
         let code = RoomCode::of(&self.invite);
         for machine in &mut self.machines {

@@ -21,6 +21,8 @@ pub enum Need {
     Time,
     /// Chromium, and a program with the web client built in.
     Browser,
+    /// Cloudflare's runtime, and a program with the web client built in.
+    Workerd,
 }
 
 impl Need {
@@ -40,6 +42,7 @@ impl Need {
             }
             Self::Time => return false,
             Self::Browser => "command -v chromium && test -n \"$BITSTEP_WEB\"",
+            Self::Workerd => "test -x \"$WORKERD\" && test -n \"$BITSTEP_WEB\"",
             Self::Ffmpeg => "command -v ffmpeg && command -v ffprobe",
             Self::Xvfb => "command -v Xvfb && command -v xdotool && command -v setxkbmap",
         };

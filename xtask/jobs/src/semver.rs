@@ -12,8 +12,8 @@ use crate::api::{self, Api, Crates, Item};
 
 const JSON_FLAGS: &str =
     "-Zunstable-options --output-format=json --document-hidden-items --cap-lints=allow";
-/// Its items are API only where another crate re-exports them.
-const NO_API: &str = "bitstep_room";
+/// Their items are API only where another crate re-exports them.
+const NO_API: [&str; 3] = ["bitstep_room", "bitstep_switchboard", "bitstep_worker"];
 
 /// With no `revision`, it is the last release.
 pub fn run(workspace: &Workspace, revision: Option<&str>) -> Result<()> {
@@ -75,7 +75,7 @@ fn api_of(workspace: &Workspace, checkout: &Path) -> Result<Api> {
             api.insert(format!("{}::<{feature}>", name.replace('-', "_")), item);
         }
     }
-    api.retain(|path, _| !path.starts_with(NO_API));
+    api.retain(|path, _| !NO_API.iter().any(|name| path.starts_with(name)));
     Ok(api)
 }
 

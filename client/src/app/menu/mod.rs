@@ -4,6 +4,7 @@ mod arranging;
 mod backdrop;
 #[cfg(not(target_family = "wasm"))]
 mod determinism;
+mod finding;
 mod offer;
 mod screen;
 
@@ -11,10 +12,11 @@ use anyhow::Result;
 use bitstep_arena::Seat;
 use bitstep_core::Rules;
 use bitstep_core::text::capitalised;
-use bitstep_net::ServerUrl;
+use bitstep_net::{Invite, ServerUrl};
 
 use self::arranging::Arranging;
 use self::backdrop::Backdrop;
+use self::finding::{Finding, server_of_strangers};
 use self::offer::Offer;
 use self::screen::{Action, Screen};
 use super::choices::{Choices, wrapping_get};
@@ -43,6 +45,11 @@ impl Menu {
 
     pub fn asking_how_to_resume(name: String) -> Self {
         Self { screen: Screen::Friend(Some(name)), ..Self::default() }
+    }
+
+    pub fn seeking(shared: &Shared, tried: Vec<Invite>) -> Result<Self> {
+        let finding = Box::new(Finding::seeking(shared, tried)?);
+        Ok(Self { screen: Screen::Finding(finding), ..Self::default() })
     }
 
     pub fn is_asking_about_tab(&self) -> bool {
@@ -90,6 +97,7 @@ impl Menu {
             Screen::Rules => common_rules(shared)?.show(ui),
             Screen::Friend(resumed) => friend(shared, resumed.as_deref()).show(ui),
             Screen::OtherTab(joining) => other_tab(joining).show(ui),
+            Screen::Finding(finding) => finding.show(ui, shared)?.map(Action::Go),
             Screen::Games => games(shared).show(ui),
             Screen::Settings(settings) => settings.show(ui, shared).then_some(HOME),
             #[cfg(not(target_family = "wasm"))]
@@ -119,6 +127,11 @@ impl Menu {
                 return Ok(Some(Order::Play { game: None, seats, frames: None }));
             }
             Action::Host(server) => return host(shared, server),
+            // Only a page from the club server can rejoin its room after a reload.
+            Action::ListRooms if platform::IS_BROWSER && hosting::why_not_here().is_some() => {
+                platform::go_to(&server_of_strangers(shared)?.to_string());
+            }
+            Action::ListRooms => self.screen = Screen::Finding(Box::new(Finding::listing(shared)?)),
             Action::DismissOffer => self.offer.dismiss()?,
             Action::AskHowToHost
                 if platform::IS_BROWSER
@@ -206,6 +219,7 @@ fn home(shared: &Shared, offer: &Offer) -> Result<Card<Action>> {
     }
     let join = open("Join a friend", |_| Ok(Screen::Join(Prompt::for_link())));
     card.buttons([Button::new("Play a friend", Action::AskHowToHost), join]);
+    card.buttons([Button::new("Find an opponent", Action::ListRooms)]);
 
     let mut row = vec![Button::new("Replays", Action::Go(Order::Library))];
     if shared.program.games.newest().count() > 1 {
@@ -297,11 +311,17 @@ fn opponents(shared: &Shared, hints: &Hints) -> Result<Card<Action>> {
     let mut card = Card::new("Choose your opponent");
     let setup = choices.setup(rules, &kind)?;
     add_help(&mut card, &kind, &setup.config, hints, 1);
-    let count = setup.picks.len();
+    let (count, own_seat) = (setup.picks.len(), choices.seat(&kind));
+    let start = rules.start(&setup)?;
+    let own_team = start.teams().iter().find(|team| team.has(own_seat as u8));
     let ais = rules.ai_names().into_iter().map(|name| (name, Seat::Ai(Some(name.to_owned()))));
     let stand_in = rules.ai_names().is_empty().then_some(("one that does nothing", Seat::Idle));
     for (index, (name, opponent)) in ais.chain(stand_in).enumerate() {
-        let who = |seat| if seat == choices.seat(&kind) { Seat::Human } else { opponent.clone() };
+        let who = |seat: usize| match own_team {
+            _ if seat == own_seat => Seat::Human,
+            Some(team) if team.has(seat as u8) && opponent != Seat::Idle => Seat::Ai(None),
+            _ => opponent.clone(),
+        };
         let seats = (0..count).map(who).collect();
         let button = Button::new(capitalised(name), Action::Play(seats));
         card.buttons([if index == 0 { button.main() } else { button }]);

@@ -6,6 +6,7 @@ use bitstep_arena::Seat;
 use super::arranging::Arranging;
 #[cfg(not(target_family = "wasm"))]
 use super::determinism::DeterminismScreen;
+use super::finding::Finding;
 use crate::app::choices::Choices;
 use crate::app::order::{Joining, Order};
 use crate::app::settings::SettingsScreen;
@@ -30,6 +31,7 @@ pub enum Screen {
     #[cfg(not(target_family = "wasm"))]
     Determinism(Box<DeterminismScreen>),
     Games,
+    Finding(Box<Finding>),
     Arranging(Box<Arranging>),
     Settings(SettingsScreen),
 }
@@ -42,6 +44,7 @@ pub enum Action {
     BringHere(Joining),
     DismissOffer,
     AskHowToHost,
+    ListRooms,
     CheckDeterminism,
     ChooseGame(&'static str),
     /// Cycles to the next mode, pick, side or level.

@@ -84,6 +84,10 @@ impl MatchPage {
                 driver.try_again().ok()?;
                 self.overlay = Overlay::Lobby;
             }
+            Action::AllowDirectLinks => {
+                driver.allow_direct_links().ok()?;
+                shared.toast.say("From the next match, you link directly to all who allow it too");
+            }
             Action::WatchInstead => {
                 driver.stand_up().ok()?;
                 driver.try_again().ok()?;

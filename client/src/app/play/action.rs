@@ -26,6 +26,7 @@ pub enum Action {
     /// Asks for seats for this many people at the screen.
     SitDownTogether(usize),
     StandUp,
+    AllowDirectLinks,
     ChooseTeam(String),
     /// Asks for a pause in an online match, or to end it.
     AskForPause(bool),

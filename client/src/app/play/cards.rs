@@ -81,7 +81,8 @@ fn menu(situation: &Situation, showing: &Showing) -> Card<Action> {
         card.buttons(people::seat_button(situation));
         card.buttons([chat_button(), Button::new("More", Action::OpenCard(SideCard::More))]);
     }
-    let resume = Button::escape("Resume", Action::CloseMenu).key(KeyCode::P).main();
+    let label = if running.is_online() && running.driver.is_paused() { "Back" } else { "Resume" };
+    let resume = Button::escape(label, Action::CloseMenu).key(KeyCode::P).main();
     card.buttons([resume, situation.way_out("Leave")]);
     card
 }

@@ -54,6 +54,9 @@ pub fn show(running: &Running, ui: &mut Ui, buttons: Buttons, news: &mut Toast) 
             (format!("{} left for this move", time_left(left)), colour)
         }
         Some(_) if let Some(warning) = warning => (warning, theme::WARNING),
+        Some(_) if running.awaits_strangers() => {
+            ("Playing the AI until someone comes".to_owned(), theme::GOOD)
+        }
         Some(_) if running.is_watching() && !running.is_playing() => (String::new(), theme::QUIET),
         Some(_) if running.is_watching() => {
             ("Watching. To play, open the menu".to_owned(), theme::QUIET)

@@ -30,6 +30,8 @@ pub struct MatchPage {
     pub is_from_command_line: bool,
     /// Whether the menu dealt this match's start, and can deal another.
     pub is_dealt: bool,
+    /// Until a search for a seat has ended: the public rooms that it has tried, this one included.
+    pub tried: Option<Vec<bitstep_net::Invite>>,
     pub(super) showing: Option<Showing>,
     pub(super) overlay: Overlay,
     shows_intents: bool,
@@ -55,6 +57,7 @@ impl MatchPage {
             running,
             is_from_command_line,
             is_dealt: false,
+            tried: None,
             showing: None,
             overlay: Overlay::None,
             shows_intents: false,
@@ -202,6 +205,12 @@ impl MatchPage {
     }
 
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> Option<Order> {
+        if let Some(has_seat) = self.running.has_found_seat()
+            && let Some(tried) = self.tried.take()
+            && !has_seat
+        {
+            return Some(Order::Find(tried));
+        }
         let had_card = self.has_card;
         let mut in_footer = None;
         if !matches!(self.side, Some(SideScreen::Replay(_))) {

@@ -45,7 +45,7 @@ pub fn card(
     }
     if report.ending == Ending::Adjourned && report.replay.is_some() {
         card.text(
-            "To play on, open Replays, then More beside this match, then Resume.",
+            "To play on, leave, open Replays, then More beside this match, then Resume.",
             theme::TEXT,
         );
     }

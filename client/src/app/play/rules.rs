@@ -40,6 +40,9 @@ pub fn in_words(situation: &Situation, lobby: &Lobby) -> String {
     if lobby.winner_stays {
         parts.push("Winner stays".to_owned());
     }
+    if lobby.hosting.is_public {
+        parts.push("Strangers may enter".to_owned());
+    }
     if lobby.is_locked {
         parts.push("The room is locked".to_owned());
     }

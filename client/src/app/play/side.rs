@@ -1,6 +1,6 @@
 //! The screens that open over a room, which keeps running behind them.
 
-use bitstep_net::{Lobby, Place};
+use bitstep_net::{HostCommand, Lobby, Place};
 
 use super::action::{Action, SideCard};
 use super::buttons::{back_to, copy_button};
@@ -48,6 +48,16 @@ fn more(situation: &Situation, lobby: &Lobby) -> Card<Action> {
     let mut card = Card::new("The room");
     if situation.running.is_host() {
         card.buttons([open("Game and rules", SideCard::Rules)]);
+    }
+    if situation.running.is_host() && !lobby.hosting.runs_server {
+        let is_public = lobby.hosting.is_public;
+        let label =
+            if is_public { "Listed for strangers: on" } else { "Listed for strangers: off" };
+        card.buttons([Button::new(label, Action::command(HostCommand::SetPublic(!is_public)))]);
+    }
+    if situation.running.driver.is_hiding_address() {
+        card.buttons([Button::new("Allow a direct link", Action::AllowDirectLinks)]);
+        card.text("It is often faster, but shows your IP address to strangers.", theme::QUIET);
     }
     card.buttons([open("People", SideCard::People(0)), open("The link", SideCard::Invite)]);
     card.buttons([

@@ -67,6 +67,11 @@ fn add_resumed_seats(card: &mut Card<Action>, situation: &Situation, lobby: &Lob
     };
     let places: Vec<_> = lobby.seats.iter().zip(&resumed.names).filter_map(place).collect();
     card.text(format!("Playing on: {}.", some_of(&places, LISTED_NAMES)), theme::TEXT);
+    let free = lobby.seats.iter().zip(&resumed.names).filter(|(occupant, _)| occupant.is_none());
+    let awaited: Vec<_> = free.map(|(_, name)| name.clone()).collect();
+    if !awaited.is_empty() {
+        card.text(format!("Still to come: {}.", some_of(&awaited, LISTED_NAMES)), theme::QUIET);
+    }
     if let Some(me) = lobby.me().filter(|_| situation.running.is_host() && lobby.teams.is_empty()) {
         let others = lobby.people.iter().filter(|it| it.place == Place::Seated && !it.is_local);
         card.buttons(others.take(LISTED_NAMES).map(|other| {

@@ -9,11 +9,12 @@ const INTERRUPTED: i32 = 130;
 
 /// Installs the signal handler. The first signal only sets [`is_asked`], and a second exits at once.
 pub fn catch() -> Result<(), ctrlc::Error> {
-    ctrlc::set_handler(|| {
+    let caught = ctrlc::set_handler(|| {
         if ASKED.swap(true, Ordering::Relaxed) {
             std::process::exit(INTERRUPTED);
         }
-    })
+    });
+    if matches!(caught, Err(ctrlc::Error::MultipleHandlers)) { Ok(()) } else { caught }
 }
 
 pub fn is_asked() -> bool {

@@ -1,81 +1,43 @@
 //! The server, as seen by a program that speaks its protocol by hand.
 
 use std::io::{ErrorKind, Read, Write};
-use std::net::TcpStream;
+use std::net::{SocketAddr, TcpStream};
 use std::time::Duration;
 
 use bitstep_room::{Invite, Secret};
-use bitstep_server::{Server, ServerOptions, TurnServers};
-use serde_json::{Value, json};
+use bitstep_server::{ServerOptions, TurnServers};
+use serde_json::json;
+use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::frame::Frame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
-use tokio_tungstenite::tungstenite::{self, Message, WebSocket, stream::MaybeTlsStream};
 
 use crate::server;
+use crate::visitor::{Visitor, envelope, guest, new_room};
 
-struct Visitor(WebSocket<MaybeTlsStream<TcpStream>>);
-
-impl Visitor {
-    /// Connects and sends a hello. Returns the visitor and the server's answer.
-    fn new(invite: &Invite, hello: Value) -> (Self, Value) {
-        let url = format!("{invite}/socket").replacen("http", "ws", 1);
-        let mut visitor = Self(tungstenite::connect(url).expect("a WebSocket").0);
-        visitor.0.send(Message::text(hello.to_string())).expect("it is open");
-        let answer = visitor.notice();
-        (visitor, answer)
-    }
-
-    fn host(server: &Server) -> (Self, Invite) {
-        let (secret, invite) = new_room(server);
-        (Self::new(&invite, json!({"protocol": 1, "secret": secret})).0, invite)
-    }
-
-    fn notice(&mut self) -> Value {
-        serde_json::from_slice(&self.0.read().expect("a notice").into_data()).expect("JSON")
-    }
-
-    /// Returns once the server has processed the list.
-    fn name_players(&mut self, players: &[Value]) {
-        for request in [json!({"players": players}), json!("ping")] {
-            self.0.send(Message::text(request.to_string())).expect("it is open");
-        }
-        assert_eq!(self.notice(), "pong");
-    }
-
-    fn relay(&mut self, to: &Value, contents: &[u8]) -> bool {
-        self.0.send(Message::binary(envelope(to, contents))).is_ok()
-    }
+on_both! {
+    another_protocol_is_refused_naming_both_and_an_old_page_is_told_to_reload,
+    a_hello_that_was_held_up_does_not_put_out_a_later_connection,
+    only_its_host_opens_a_room_and_it_holds_256,
+    a_message_may_come_in_parts_with_pings_between_and_a_close_is_answered,
+    the_relay_passes_nothing_between_rooms,
+    the_longest_message_arrives_whole_and_in_order,
+    a_member_is_put_out_past_the_limits_of_size_and_rate,
+    one_who_floods_a_player_is_put_out_and_the_player_gets_little_of_it,
+    a_member_who_does_not_read_costs_the_sender_nothing,
+    a_player_comes_back_to_a_full_or_closed_room_however_many_have_passed,
+    a_message_for_several_reaches_each_of_them_once_and_no_other,
 }
 
-/// A host's secret, and the invite to the room that it can open.
-fn new_room(server: &Server) -> (Secret, Invite) {
-    let secret = Secret::random().expect("random bytes");
-    let invite = secret.room().invite(server.address().into());
-    (secret, invite)
-}
-
-fn envelope(member: &Value, contents: &[u8]) -> Vec<u8> {
-    [&member.as_u64().expect("a member").to_le_bytes(), contents].concat()
-}
-
-fn guest(secret: impl ToString) -> Value {
-    json!({"protocol": 1, "secret": secret.to_string()})
-}
-
-#[test]
-fn another_protocol_is_refused_naming_both_and_an_old_page_is_told_to_reload() {
-    let server = server(ServerOptions::default());
-    let (_host, invite) = Visitor::host(&server);
+fn another_protocol_is_refused_naming_both_and_an_old_page_is_told_to_reload(server: SocketAddr) {
+    let (_host, invite) = Visitor::host(server);
     let reason = |hello| Visitor::new(&invite, hello).1["refused"].to_string();
     let other = reason(json!({"protocol": 99, "later": true}));
     assert!(other.contains("protocol 99") && other.contains("protocol 1"), "{other}");
     assert!(reason(json!({"protocol": 1, "page": "0123"})).contains("reload it"));
 }
 
-#[test]
-fn a_hello_that_was_held_up_does_not_put_out_a_later_connection() {
-    let server = server(ServerOptions::default());
-    let (_host, invite) = Visitor::host(&server);
+fn a_hello_that_was_held_up_does_not_put_out_a_later_connection(server: SocketAddr) {
+    let (_host, invite) = Visitor::host(server);
     let hello =
         |life: u16, tries: u32| json!({"protocol": 1, "secret": "a", "attempt": [life, tries]});
     let mut live = Visitor::new(&invite, hello(0, 3)).0;
@@ -87,13 +49,11 @@ fn a_hello_that_was_held_up_does_not_put_out_a_later_connection() {
     assert_eq!(live.notice(), "replaced");
 }
 
-#[test]
-fn only_its_host_opens_a_room_and_it_holds_256() {
-    let server = server(ServerOptions::default());
-    let unopened = new_room(&server).1;
+fn only_its_host_opens_a_room_and_it_holds_256(server: SocketAddr) {
+    let unopened = new_room(server).1;
     assert_eq!(Visitor::new(&unopened, guest("any")).1, "no_room");
 
-    let (_host, invite) = Visitor::host(&server);
+    let (_host, invite) = Visitor::host(server);
     let guests: Vec<_> = (0..256).map(|number| Visitor::new(&invite, guest(number))).collect();
     assert!(guests[..255].iter().all(|(_, answer)| answer["welcome"].is_object()));
     assert_eq!(guests[255].1["refused"], "the room is full");
@@ -104,7 +64,7 @@ fn members_are_given_the_servers_ice_servers() {
     let mut options = ServerOptions::default();
     options.ice_servers = vec!["turn:me:secret@127.0.0.1:9".parse().unwrap()];
     let server = server(options);
-    let (_host, invite) = Visitor::host(&server);
+    let (_host, invite) = Visitor::host(server.address());
     let answer = Visitor::new(&invite, guest("a")).1;
     assert_eq!(answer["welcome"]["ice_servers"], json!(["turn:me:secret@127.0.0.1:9"]));
 }
@@ -115,10 +75,11 @@ fn a_member_gets_a_new_turn_password_before_the_last_expires_and_never_the_secre
     let mut options = ServerOptions::default();
     options.turn_servers = TurnServers::new(&urls, b"hidden", Duration::from_secs(2)).ok();
     let server = server(options);
-    let (secret, invite) = new_room(&server);
+    let (secret, invite) = new_room(server.address());
     let (mut host, welcome) = Visitor::new(&invite, json!({"protocol": 1, "secret": secret}));
     std::thread::sleep(Duration::from_millis(1100));
-    host.name_players(&[]);
+    host.say(json!("ping"));
+    assert_eq!(host.notice(), "pong");
     let expiries = [&welcome["welcome"], &host.notice()].map(|notice| {
         let url = notice["ice_servers"][0].as_str().unwrap();
         assert!(!url.contains("hidden"), "{url}");
@@ -135,7 +96,7 @@ fn a_server_of_one_room_opens_no_other_though_a_stranger_comes_first() {
     let open = |(secret, invite): &(Secret, Invite)| {
         Visitor::new(invite, json!({"protocol": 1, "secret": secret})).1
     };
-    let [hosts, strangers] = [(); 2].map(|()| new_room(&server));
+    let [hosts, strangers] = [(); 2].map(|()| new_room(server.address()));
     assert!(open(&strangers)["refused"].is_string());
     server.set_room(&hosts.1);
     assert!(open(&strangers)["refused"].is_string());
@@ -143,10 +104,8 @@ fn a_server_of_one_room_opens_no_other_though_a_stranger_comes_first() {
     assert!(open(&hosts)["welcome"].is_object());
 }
 
-#[test]
-fn a_message_may_come_in_parts_with_pings_between_and_a_close_is_answered() {
-    let server = server(ServerOptions::default());
-    let (secret, invite) = new_room(&server);
+fn a_message_may_come_in_parts_with_pings_between_and_a_close_is_answered(server: SocketAddr) {
+    let (secret, invite) = new_room(server);
     let mut host = Visitor::new(&invite, json!({"protocol": 1, "secret": secret})).0;
     let contents: Vec<u8> = (0..70_000).map(|place| (place % 251) as u8).collect();
     let message = envelope(&json!(secret.member()), &contents);
@@ -161,7 +120,7 @@ fn a_message_may_come_in_parts_with_pings_between_and_a_close_is_answered() {
     host.0.send(Message::Frame(last)).unwrap();
     assert!(host.0.read().unwrap().into_data() == message);
     host.0.close(None).unwrap();
-    assert_eq!(host.0.read().unwrap(), Message::Close(None));
+    assert!(host.0.read().unwrap().is_close());
 }
 
 #[test]
@@ -180,16 +139,14 @@ fn a_member_is_put_out_for_a_frame_that_breaks_the_protocol() {
         ("the greatest length", masked(&[[0x82].as_slice(), &[0xff; 9]].concat())),
         ("too much in parts", [longest_part, masked(&[0x80, 0x81])].concat()),
     ] {
-        let mut host = Visitor::host(&server).0;
+        let mut host = Visitor::host(server.address()).0;
         host.0.get_mut().write_all(&bytes).unwrap();
         assert!(host.notice()["refused"].to_string().contains("damaged"), "{fault}");
     }
 }
 
-#[test]
-fn the_relay_passes_nothing_between_rooms() {
-    let server = server(ServerOptions::default());
-    let [(mut host, invite), (mut stranger, _)] = [(); 2].map(|()| Visitor::host(&server));
+fn the_relay_passes_nothing_between_rooms(server: SocketAddr) {
+    let [(mut host, invite), (mut stranger, _)] = [(); 2].map(|()| Visitor::host(server));
     let (mut guest, welcome) = Visitor::new(&invite, guest("a"));
     let (hosts_id, guests_id) = (&welcome["welcome"]["present"][0], &host.notice()["entered"]);
 
@@ -200,10 +157,8 @@ fn the_relay_passes_nothing_between_rooms() {
     assert_eq!(host.0.read().unwrap().into_data(), envelope(guests_id, b"hello"));
 }
 
-#[test]
-fn the_longest_message_arrives_whole_and_in_order() {
-    let server = server(ServerOptions::default());
-    let (mut host, invite) = Visitor::host(&server);
+fn the_longest_message_arrives_whole_and_in_order(server: SocketAddr) {
+    let (mut host, invite) = Visitor::host(server);
     let (mut guest, welcome) = Visitor::new(&invite, guest("a"));
     let (hosts_id, guests_id) = (&welcome["welcome"]["present"][0], &host.notice()["entered"]);
     let long: Vec<u8> = (0..(256 << 10) - 8).map(|place| (place % 251) as u8).collect();
@@ -215,11 +170,9 @@ fn the_longest_message_arrives_whole_and_in_order() {
     }
 }
 
-#[test]
-fn a_member_is_put_out_past_the_limits_of_size_and_rate() {
+fn a_member_is_put_out_past_the_limits_of_size_and_rate(server: SocketAddr) {
     for (count, size) in [(1, 300_000), (400, 200_000), (100_000, 1)] {
-        let server = server(ServerOptions::default());
-        let (mut host, invite) = Visitor::host(&server);
+        let (mut host, invite) = Visitor::host(server);
         let mut guest = Visitor::new(&invite, guest("a")).0;
         let member = host.notice()["entered"].clone();
         (0..count).take_while(|_| guest.relay(&json!(0), &vec![9; size])).for_each(drop);
@@ -233,10 +186,8 @@ fn a_member_is_put_out_past_the_limits_of_size_and_rate() {
     }
 }
 
-#[test]
-fn one_who_floods_a_player_is_put_out_and_the_player_gets_little_of_it() {
-    let server = server(ServerOptions::default());
-    let (mut host, invite) = Visitor::host(&server);
+fn one_who_floods_a_player_is_put_out_and_the_player_gets_little_of_it(server: SocketAddr) {
+    let (mut host, invite) = Visitor::host(server);
     host.name_players(&[]);
     let (mut spectator, welcome) = Visitor::new(&invite, guest("a"));
     let hosts_id = &welcome["welcome"]["present"][0];
@@ -248,10 +199,8 @@ fn one_who_floods_a_player_is_put_out_and_the_player_gets_little_of_it() {
     assert!(before_it_left.map(|message| message.len()).sum::<usize>() < 100_000);
 }
 
-#[test]
-fn a_member_who_does_not_read_costs_the_sender_nothing() {
-    let server = server(ServerOptions::default());
-    let (mut host, invite) = Visitor::host(&server);
+fn a_member_who_does_not_read_costs_the_sender_nothing(server: SocketAddr) {
+    let (mut host, invite) = Visitor::host(server);
     let _deaf = Visitor::new(&invite, guest("a"));
     let member = host.notice()["entered"].clone();
     assert!((0..30).all(|_| host.relay(&member, &[9; 200_000])));
@@ -259,10 +208,8 @@ fn a_member_who_does_not_read_costs_the_sender_nothing() {
     assert_eq!(host.notice(), "pong");
 }
 
-#[test]
-fn a_player_comes_back_to_a_full_or_closed_room_however_many_have_passed() {
-    let server = server(ServerOptions::default());
-    let (mut host, invite) = Visitor::host(&server);
+fn a_player_comes_back_to_a_full_or_closed_room_however_many_have_passed(server: SocketAddr) {
+    let (mut host, invite) = Visitor::host(server);
     let player = Visitor::new(&invite, guest("player"));
     let member = host.notice()["entered"].clone();
     host.name_players(&[member]);
@@ -301,10 +248,8 @@ fn a_request_that_never_ends_is_closed() {
     }
 }
 
-#[test]
-fn a_message_for_several_reaches_each_of_them_once_and_no_other() {
-    let server = server(ServerOptions::default());
-    let (mut host, invite) = Visitor::host(&server);
+fn a_message_for_several_reaches_each_of_them_once_and_no_other(server: SocketAddr) {
+    let (mut host, invite) = Visitor::host(server);
     let mut guests = [0, 1, 2].map(|number| Visitor::new(&invite, guest(number)).0);
     let [first, _, third] = [(); 3].map(|()| host.notice()["entered"].as_u64().unwrap());
     let copied = bitstep_room::protocol::envelope_for_several(&[first, third, first, 7], b"row");

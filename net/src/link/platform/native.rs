@@ -52,6 +52,7 @@ pub async fn carry(
         Ok(()) => Closed::because("it closed the connection"),
         Err(tungstenite::Error::Io(error)) => Closed::because(error),
         Err(tungstenite::Error::Http(page)) if page.status().is_server_error() => Closed::ErrorPage,
+        Err(tungstenite::Error::Http(page)) if page.status() == 429 => Closed::OverQuota,
         Err(error) => Closed::because(format!("it is not a Bitstep server ({error})")),
     }
 }

@@ -129,6 +129,7 @@ async fn ping_server(socket_url: &str) -> Result<(), Closed> {
     let url = format!("{}ping", socket_url.replacen("ws", "http", 1).trim_end_matches("socket"));
     match who_answers(&url).await.as_string().as_deref() {
         Some("server") => Ok(()),
+        Some("spent") => Err(Closed::OverQuota),
         Some("stranger") => Err(Closed::ErrorPage),
         _ => Err(Closed::because("the connection failed")),
     }

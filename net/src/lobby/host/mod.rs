@@ -166,6 +166,10 @@ impl HostLobby {
     ) -> Result<(), OnlineError> {
         match command {
             HostCommand::SetLocked(is_locked) => self.roster.is_locked = is_locked,
+            HostCommand::SetPublic(true) if self.hosting.runs_server => {
+                return Err(refused("a host's own server lists no rooms"));
+            }
+            HostCommand::SetPublic(is_public) => self.hosting.is_public = is_public,
             HostCommand::SetWinnerStays(stays) => self.roster.winner_stays = stays,
             HostCommand::Remove(member) if member == self.me => {
                 return Err(refused("the host cannot be removed"));

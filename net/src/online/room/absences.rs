@@ -16,6 +16,10 @@ use crate::online::witness::Venue;
 const LAST_SILENCE: Duration = Duration::from_millis(1500);
 /// How long the witness's report is awaited after a goodbye. The report makes it a forfeit.
 const WITNESS_TIME: Duration = Duration::from_secs(2);
+/// After this silence of a peer, a calm server is asked for a witness.
+const WORRYING_SILENCE: Duration = Duration::from_millis(700);
+/// With a shorter rejoin time, the gap between calm pings would look like an absence.
+const CALM_REJOIN_TIME: Duration = Duration::from_secs(25);
 /// The time that a suspended program needs to find its connection dead, and to reconnect.
 const WAKING_TIME: Duration = Duration::from_secs(8);
 
@@ -28,7 +32,9 @@ impl RoomClient {
 
     pub(super) fn follow_absences(&mut self) {
         let is_running = matches!(self.matches, MatchPhase::Playing(_));
-        if is_running && self.witness.is_due(self.now) {
+        self.links.room.is_watchful = self.needs_witness();
+        let may_ask = self.links.room.is_watchful || !self.links.room.is_calm();
+        if is_running && may_ask && self.witness.is_due(self.now) {
             self.links.room.ask_for_witness();
         }
         let Some(current) = self.matches.current() else { return };
@@ -78,6 +84,18 @@ impl RoomClient {
         for peer in lost {
             session.give_up_on(peer);
         }
+    }
+
+    /// Whether a forfeit may have to be proven soon. Until then, a calm server is left in peace.
+    fn needs_witness(&self) -> bool {
+        if self.lobby.as_ref().is_some_and(|it| it.hosting.patience() < CALM_REJOIN_TIME) {
+            return true;
+        }
+        let MatchPhase::Playing(current) = &self.matches else { return false };
+        let has_just_left = |at: &Duration| self.now < *at + 2 * WITNESS_TIME;
+        let mut silences = current.session().into_iter().flat_map(|session| session.silences());
+        silences.any(|(_, silence)| silence > WORRYING_SILENCE)
+            || self.gone.values().any(has_just_left)
     }
 
     pub(super) fn on_witness(&mut self, steady_for: Duration, quiet: &[(Member, Duration)]) {

@@ -111,7 +111,13 @@ impl RoomClient {
             self.token.plan.as_ref().map_or(Duration::MAX, |plan| plan.hosting.patience());
         self.witness.note_notice(away_for, rejoin_time, self.now);
         match notice {
-            Notice::Welcome { .. } => self.on_welcome()?,
+            Notice::Welcome { is_public, .. } => {
+                if is_public {
+                    self.expect_strangers();
+                }
+                self.on_welcome()?;
+            }
+            Notice::Public => self.expect_strangers(),
             Notice::Entered(member) => self.on_entered(member),
             Notice::Left { member, for_good } => self.on_left(member, for_good)?,
             // The server may have been restarted, and the host may yet open the room again.
@@ -129,7 +135,11 @@ impl RoomClient {
                 return Err(OnlineError::Replaced);
             }
             Notice::Witness { steady_for, quiet } => self.on_witness(steady_for, &quiet),
-            Notice::Pong | Notice::IceServers(_) => {}
+            Notice::Pong
+            | Notice::IceServers(_)
+            | Notice::Inquiry
+            | Notice::Rooms(_)
+            | Notice::Found(_) => {}
         }
         Ok(())
     }
@@ -216,8 +226,7 @@ impl RoomClient {
         let may_have_moved = !self.is_host() && hosting.is_none_or(|hosting| hosting.runs_server);
         let (awaited, cause) = match closed {
             Closed::ErrorPage if may_have_moved => (Awaited::Link, String::new()),
-            Closed::ErrorPage => (Awaited::Server, "an error page answers in its place".to_owned()),
-            Closed::Other(cause) => (Awaited::Server, cause),
+            closed => (Awaited::Server, closed.cause()),
         };
         self.closed_because = cause;
         self.connection.lose(awaited, self.now);

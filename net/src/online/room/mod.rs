@@ -7,6 +7,7 @@ mod pausing;
 mod queries;
 mod requests;
 mod standing;
+mod strangers;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
@@ -23,7 +24,7 @@ use super::token::RejoinToken;
 use super::witness::Witness;
 use crate::error::OnlineError;
 use crate::link::wire::QUEUE_LIMIT;
-use crate::link::{LinkOptions, Links, Topic, transport_for};
+use crate::link::{DirectLinks, LinkChoice, LinkOptions, Links, Topic, transport_for};
 use crate::lobby::chat::{SAID_LINES, clean_line};
 use crate::lobby::text::clean;
 use crate::lobby::{
@@ -55,6 +56,9 @@ pub struct RoomClient {
     links: Links,
     token: RejoinToken,
     request: SeatRequest,
+    /// The player's choice of link. In a public room, the request may have the relay in its place.
+    choice: LinkChoice,
+    direct: DirectLinks,
     role: Role,
     connection: Connection,
     admission: Admission,
@@ -131,7 +135,10 @@ impl RoomClient {
                 Role::Host { lobby: Box::new(lobby), public_server: None }
             }
         };
-        Ok(Self {
+        let is_public = token.hosting.as_ref().is_some_and(|hosting| hosting.is_public);
+        let mut client = Self {
+            choice: options.choice,
+            direct: options.direct,
             links: Links::new(invite, &token.secret, token.incarnation, options, transport),
             token,
             request,
@@ -165,7 +172,12 @@ impl RoomClient {
             has_tried_again: false,
             has_new_seats: false,
             links_due: Duration::ZERO,
-        })
+        };
+        if is_public {
+            client.expect_strangers();
+        }
+        client.choose_link();
+        Ok(client)
     }
 
     /// Takes frames that an earlier run recorded of the match with this setup, for
@@ -212,6 +224,7 @@ impl RoomClient {
         if !has_just_ended && let Err(error) = self.do_what_is_due() {
             self.fail(error);
         }
+        self.follow_listing();
         self.guard_line();
         self.links.flush(now);
         self.report_failure()?;

@@ -71,7 +71,8 @@ impl RoomClient {
     /// Returns each failure once, after the running match has closed.
     pub(super) fn report_failure(&mut self) -> Result<(), OnlineError> {
         let status = self.status();
-        self.links.room.is_stranded = status.is_failure();
+        let stranded_since = &mut self.links.room.stranded_since;
+        *stranded_since = status.is_failure().then(|| stranded_since.unwrap_or(self.now));
         // A front end may drop a member that has failed, and retry with its token.
         self.links.may_come_back = status.is_failure() && !self.has_quit;
         if !status.is_failure() {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use bitstep_room::protocol::Notice;
 use bitstep_room::{Allowance, Rate};
 
 /// Relaying to seven peers takes 420 messages a second, and several seconds' worth can arrive
@@ -18,11 +19,26 @@ const UNASKED_BYTES: Rate = Rate::per_second(4 << 10, 64 << 10);
 /// How many such bytes may be dropped before the sender is disconnected. A player that has just
 /// lost its seat keeps sending briefly.
 const DROPPED_BYTES: Rate = Rate::per_second(16 << 10, 1 << 20);
+/// Each change of a listing is work for the directory, which all rooms share. A host sends two a second at most.
+const LISTINGS: Rate = Rate::per_second(3, 50);
 /// Bytes added to the length of each such message.
 pub const UNASKED_OVERHEAD: usize = 64;
 
 /// Why a member is disconnected.
-pub struct Excess(pub &'static str);
+pub struct Excess(&'static str);
+
+impl Excess {
+    /// It has sent what is no message, or one over the limit.
+    pub const BAD_MESSAGE: Self = Self("a message was damaged, or over 256 KiB");
+}
+
+const _: () = assert!(bitstep_room::protocol::MESSAGE_LIMIT == 256 << 10);
+
+impl From<Excess> for Notice {
+    fn from(excess: Excess) -> Self {
+        Self::refused(excess.0)
+    }
+}
 
 #[derive(Default)]
 pub struct Usage {
@@ -32,6 +48,7 @@ pub struct Usage {
     copied_bytes: Allowance,
     unasked_bytes: Allowance,
     dropped_bytes: Allowance,
+    listings: Allowance,
 }
 
 impl Usage {
@@ -40,6 +57,11 @@ impl Usage {
             return Ok(());
         }
         Err(Excess("the connection sent more than the server's limit"))
+    }
+
+    pub fn count_listing(&mut self, now: Duration) -> Result<(), Excess> {
+        let is_allowed = self.listings.spend(LISTINGS, 1, now);
+        is_allowed.then_some(()).ok_or(Excess("the room's listing changed too often"))
     }
 
     /// Counts a message for several members. Returns whether to relay it.
