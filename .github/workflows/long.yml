@@ -22,6 +22,7 @@ jobs:
           - explain
           - systems
           - windows
+          - worker
           - install
           - example
           - bevy

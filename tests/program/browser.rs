@@ -20,7 +20,7 @@ tests! {
 
 /// Small, since the pixels are drawn in software.
 pub const DESKTOP: [u32; 3] = [480, 360, 1];
-const PHONE: [u32; 3] = [240, 420, 3];
+pub const PHONE: [u32; 3] = [240, 420, 3];
 
 fn two_machines() -> (Network, Machine, Machine) {
     let mut network = Network::new();

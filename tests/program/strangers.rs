@@ -122,7 +122,7 @@ fn a_search_says_what_is_wrong() {
         ("find --headless --server 127.0.0.1:9", 1, "cannot reach the server"),
     ] {
         let finished = machine.run(words);
-        finished.result(status);
+        assert_eq!(finished.status, Some(status));
         finished.assert_says(advice);
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::browser::DESKTOP;
-use crate::rig::{Browser, HAS_STARTED, Machine, Need, Network, Page, Process, tests};
+use crate::rig::{Browser, Machine, Need, Network, Page, Process, tests};
 
 tests! {
     [Need::Workerd] => a_new_worker_keeps_the_settings_and_replaces_no_other_project;
@@ -91,7 +91,6 @@ fn a_browser_plays_a_program_checks_determinism_and_is_told_of_a_spent_quota() {
     let mut browser = Browser::open(&machines[1], &format!("{WORKER}/?host&frames=120"), DESKTOP);
     let guest = machines[2].start(&format!("join {} {FLAGS}", browser.read("/r/")));
     browser.click("Ready");
-    browser.wait_for(HAS_STARTED);
     assert_eq!(browser.finish(&machines[1])["digest"], guest.finish().result(0)["digest"]);
 
     browser.go_to(&format!("{WORKER}/determinism"));

@@ -21,10 +21,11 @@ const FIRST_TRY_LIMIT: Duration = Duration::from_secs(7);
 /// The timeout for a retry. It is short, since TCP backs off between its own retries.
 const RETRY_LIMIT: Duration = Duration::from_millis(2500);
 const RETRY_GAP: Duration = Duration::from_millis(400);
-/// The retry interval once the room counts as lost. It grows to a tenth of the time since then, as a
-/// page may be left open for days, and a server may be paid by the request.
+/// The retry interval once the room counts as lost.
 const SLOW_RETRY_GAP: Duration = Duration::from_secs(2);
-const SLOWEST_RETRY_GAP: Duration = Duration::from_secs(600);
+/// After this long, that interval grows by a tenth of the further time, up to the same length. A page
+/// may be left open for days, and a server may be paid by the request.
+const LONG_LOST: Duration = Duration::from_secs(600);
 /// How long pings stay frequent after the server's last word of an inquiry.
 const INQUIRY_TIME: Duration = Duration::from_secs(6);
 /// The least time between two changes of a public room's listing.
@@ -172,7 +173,7 @@ impl RoomSocket {
             event = closed("it is full");
         }
         let slow_gap =
-            |since| (now.saturating_sub(since) / 10).clamp(SLOW_RETRY_GAP, SLOWEST_RETRY_GAP);
+            |since| (now.saturating_sub(since + LONG_LOST) / 10).clamp(SLOW_RETRY_GAP, LONG_LOST);
         let slow_gap = self.stranded_since.map(slow_gap);
         let next_state = match &event {
             SocketEvent::Notice(Notice::Refused(_)) if connection.is_welcome => {

@@ -6,7 +6,8 @@ use bitstep_runtime::{Ending, Phase};
 use serde_json::{Value, json};
 
 use crate::checks::{assert_one_result, assert_sound_replays, assert_whole_match};
-use crate::room::{BLUE, HOST, RED, Room, cards, games, hockey, hosting, seconds};
+use crate::room::{BLUE, HOST, RED, Room, cards, games, hockey, hosting, pace, seconds};
+use bitstep_server::pretend::Pace;
 
 fn file_count(room: &Room, who: usize) -> usize {
     room.machines[who].disk.contents().replays.len()
@@ -226,10 +227,12 @@ fn all_come_back_to_their_places_after_a_long_outage_whoever_presses_try_again()
                 room.cut(HOST, time)
             }
             room.run_for(time - 0.1);
-            assert_eq!(
-                room.driver(HOST).error().is_some(),
-                time > if stops_server { 30.5 } else { 36.0 }
-            );
+            let noticed_after = match pace() {
+                _ if stops_server => 0.5,
+                Pace::Eager => 6.0,
+                Pace::Calm => 20.0,
+            };
+            assert_eq!(room.driver(HOST).error().is_some(), time > 30.0 + noticed_after);
             for _ in 0..3 {
                 presser.into_iter().for_each(|who| room.at(who).try_again().unwrap());
                 room.run_for(0.3);

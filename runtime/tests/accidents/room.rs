@@ -45,7 +45,7 @@ pub fn hosting(setup: Setup) -> Hosting {
 }
 
 /// With `CALM_SERVER` set, every test runs as on a Worker.
-fn pace() -> Pace {
+pub fn pace() -> Pace {
     if std::env::var_os("CALM_SERVER").is_some() { Pace::Calm } else { Pace::Eager }
 }
 

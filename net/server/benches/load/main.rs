@@ -1,13 +1,16 @@
 //! One server, in a process of its own, with waiting rooms and relayed matches on loopback. It is
-//! measured twice: alone, and with a hostile crowd.
+//! measured alone, and with a hostile crowd. Then the Worker gets the same load under `workerd`, if
+//! `WORKERD` and `BITSTEP_WEB` are set. `MATCHES` sets the number of matches.
 //!
 //! The load only counts its lost packets. Latency is measured separately, in `probe.rs`.
 
 mod crowd;
 mod probe;
+#[path = "../../tests/server/workerd.rs"]
+mod workerd;
 
 use std::io::{BufRead, BufReader, Read};
-use std::net::{Ipv4Addr, TcpListener};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
@@ -28,7 +31,6 @@ use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_conf
 const CHILD: &str = "serve-until-input-ends";
 
 const WAITING_ROOMS: usize = 1000;
-const MATCHES: usize = 100;
 const DURATION: Duration = Duration::from_secs(30);
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 const PING_INTERVAL: Duration = Duration::from_secs(1);
@@ -54,8 +56,15 @@ fn main() {
     }
     let files = rlimit::increase_nofile_limit(FILES).expect("a limit on open files");
     assert!(files >= FILES, "this needs a `ulimit -Hn` of {FILES}");
-    measure(Company::Peaceful);
-    measure(Company::Hostile);
+    measure_serve(Company::Peaceful);
+    measure_serve(Company::Hostile);
+    if let Some(worker) = workerd::Workerd::start(&[]) {
+        measure("the Worker", worker.address, worker.process.id(), Company::Peaceful);
+    }
+}
+
+fn matches() -> usize {
+    std::env::var("MATCHES").map_or(100, |count| count.parse().expect("a number"))
 }
 
 fn serve() {
@@ -68,14 +77,18 @@ fn serve() {
     drop(std::io::stdin().read(&mut [0]));
 }
 
-fn measure(company: Company) {
+fn measure_serve(company: Company) {
     let mut command = Command::new(std::env::current_exe().expect("this program"));
     let spawned = command.arg(CHILD).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
     let mut server = spawned.expect("a process");
     let mut address = String::new();
     BufReader::new(server.stdout.as_mut().expect("piped")).read_line(&mut address).expect("text");
 
-    let address = address.trim().parse().expect("an address");
+    measure("serve", address.trim().parse().expect("an address"), server.id(), company);
+    server.wait().expect("it ends with its input");
+}
+
+fn measure(name: &str, address: SocketAddr, process: u32, company: Company) {
     let runtime =
         || tokio::runtime::Builder::new_current_thread().enable_all().build().expect("a runtime");
     let (has_begun, beginning) = channel();
@@ -88,7 +101,7 @@ fn measure(company: Company) {
     let trips = probe::through_relay(address);
 
     let (received, sent) = honest.join().expect("nobody is put out");
-    println!("{company:?}: {WAITING_ROOMS} waiting rooms, {MATCHES} matches");
+    println!("{name}, {company:?}: {WAITING_ROOMS} waiting rooms, {} matches", matches());
     if let Some(crowd) = crowd {
         println!("beside {}", crowd.join().expect("the crowd's report"));
     }
@@ -98,11 +111,10 @@ fn measure(company: Company) {
 
     // Only Linux has these files.
     let read = |path: &str| std::fs::read_to_string(path).unwrap_or_default();
-    let status = read(&format!("/proc/{}/status", server.id()));
+    let status = read(&format!("/proc/{process}/status"));
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
     println!("the server's peak memory: {}", peak.unwrap_or("unknown").trim());
     println!("the machine's load: {}", read("/proc/loadavg").trim());
-    server.wait().expect("it ends with its input");
 }
 
 fn describe(mut seconds: Vec<f64>) -> String {
@@ -116,7 +128,7 @@ fn describe(mut seconds: Vec<f64>) -> String {
 /// Returns how many packets were received, and how many were sent.
 async fn load(server: ServerUrl, has_begun: Sender<()>) -> (usize, usize) {
     let mut members: Vec<Member> = Vec::new();
-    for room in 0..WAITING_ROOMS + MATCHES {
+    for room in 0..WAITING_ROOMS + matches() {
         let secret = Secret::random().expect("random bytes");
         let invite = secret.room().invite(server.clone());
         let address = Ipv4Addr::new(10, 0, 0, (room % 100) as u8);

@@ -200,7 +200,7 @@ impl Refereed {
             _ => state.neutral_input(seat),
         };
         let mut row: Row = vec![None; state.seats().into()];
-        for seat in vacant {
+        for seat in vacant.into_iter().filter(|seat| !state.has_gone(*seat)) {
             row[usize::from(seat)] = Some(stand_in(seat));
         }
         for (peer, seats) in players {
@@ -242,7 +242,7 @@ impl Refereed {
             return None;
         }
         let mut row: Row = vec![None; state.seats().into()];
-        for seat in vacant {
+        for seat in vacant.into_iter().filter(|seat| !state.has_gone(*seat)) {
             let input = state.next_input(seat, || ask(seat, state, self.now))?;
             let input = input.filter(|input| state.check_input(input).is_ok());
             row[usize::from(seat)] = input.or_else(|| Some(state.neutral_input(seat)));

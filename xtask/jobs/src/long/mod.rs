@@ -9,6 +9,7 @@ mod online;
 mod systems;
 mod training;
 mod windows;
+mod worker;
 
 use anyhow::{Result, ensure};
 use bitstep_tasks::Workspace;
@@ -36,6 +37,8 @@ pub enum Check {
     Systems,
     /// The Windows build hosts a whole match under Wine
     Windows,
+    /// Rooms survive their accidents on a Worker, and `wrangler deploy --dry-run` takes the folder of `site --worker`
+    Worker,
     /// `cargo install`, from the packages and from git, gives a working program
     Install,
     /// The examples and a new game pass their tests, build their web clients, and check their platforms
@@ -118,6 +121,7 @@ impl Check {
             Self::Explain => explain::check(workspace),
             Self::Systems => systems::check(workspace),
             Self::Windows => windows::check(workspace),
+            Self::Worker => worker::check(workspace),
             Self::Install => install::check(workspace),
         }
     }
