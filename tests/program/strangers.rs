@@ -119,6 +119,7 @@ fn a_search_says_what_is_wrong() {
         ("find --headless", 2, "--server"),
         ("host --public --headless", 2, "--server"),
         ("find --headless --server 127.0.0.1:9 --seat remote --seat remote", 2, "host --public"),
+        ("find --headless --server 127.0.0.1:9 --link webrtc", 2, "--direct"),
         ("find --headless --server 127.0.0.1:9", 1, "cannot reach the server"),
     ] {
         let finished = machine.run(words);

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use bitstep_arena::Seat;
 use bitstep_core::{Pace, Setup};
 use bitstep_net::internal::{Found, RoomSearch};
-use bitstep_net::{Hosting, Invite};
+use bitstep_net::{Hosting, Invite, LinkChoice};
 use bitstep_runtime::{
     Driver, Lineup, LocalOptions, Options, Preferences, ReplayFiles, Resumable, unfinished_replay,
 };
@@ -42,6 +42,9 @@ pub fn play(program: &Program, flags: Play, out: Output) -> Result<Status, Failu
 }
 
 pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failure> {
+    if flags.public {
+        check_link_for_strangers(&flags)?;
+    }
     let here = &flags.game.here;
     let unfinished = flags
         .resume
@@ -108,6 +111,7 @@ pub fn find(program: &Program, mut flags: Host, out: Output) -> Result<Status, F
     let (Some(server), None) = (flags.server.clone(), &flags.resume) else {
         return Err(anyhow!("a match is resumed with friends, so use `host --resume`").into());
     };
+    check_link_for_strangers(&flags)?;
     let here = &flags.game.here;
     let (setup, preferences) = first_match(program, &flags.game, out)?;
     let rules = program.games.find(&setup.game, setup.rules).map_err(anyhow::Error::from)?;
@@ -144,6 +148,12 @@ pub fn find(program: &Program, mut flags: Host, out: Output) -> Result<Status, F
         flags.game.seats = as_host.seats().iter().map(open).collect();
     }
     host(program, flags, out)
+}
+
+fn check_link_for_strangers(flags: &Host) -> Result<()> {
+    let advice = "strangers may allow only the relay, so give --direct in place of --link webrtc";
+    anyhow::ensure!(flags.links.options().choice != LinkChoice::WebRtc, advice);
+    Ok(())
 }
 
 /// Waits for the server's choice of a room.

@@ -33,6 +33,9 @@ pub struct RejoinToken {
     /// The result of the last match that this machine saw.
     #[serde(default)]
     pub(super) result: Option<MatchResult>,
+    /// Whether the room is public, or has been. A restarted server no longer knows.
+    #[serde(default)]
+    pub(super) is_among_strangers: bool,
 }
 
 impl RejoinToken {
@@ -63,6 +66,7 @@ impl RejoinToken {
             next_number: 0,
             roster: None,
             result: None,
+            is_among_strangers: false,
         })
     }
 

@@ -29,6 +29,8 @@ pub struct Report {
     pub(crate) address: IpAddr,
     /// `None` takes the room off the list.
     pub(crate) listing: Option<Listing>,
+    /// Since when the room has waited for players.
+    pub(crate) since: Duration,
     pub(crate) at: Duration,
 }
 
@@ -61,7 +63,7 @@ pub struct Directory {
 impl Directory {
     /// Lists a room, or takes it off the list. Returns whether it is listed now.
     pub fn update(&mut self, report: Report, now: Duration) -> bool {
-        let Report { code, address, listing, at } = report;
+        let Report { code, address, listing, since, at } = report;
         let listing = listing.filter(|it| it.free_seats > 0 && now < at + LISTING_TIME);
         let old = self.rooms.remove(&code);
         let Some(listing) = listing else { return false };
@@ -88,7 +90,6 @@ impl Directory {
                 }
             }
         }
-        let since = old.map_or(at, |old| old.since);
         self.rooms.insert(code, Listed { listing, address, since, reported_at: at });
         true
     }

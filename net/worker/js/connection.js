@@ -21,6 +21,9 @@ export function refusal(error) {
   return rules.serverFull("it is busy, or is being updated");
 }
 
+// The refusal of a message that is too long. It must not reach the rules, whose memory never shrinks.
+export const tooLong = (message) => rules.tooLong(message.length ?? message.byteLength);
+
 export class Connection {
   static of(socket) {
     if (!known.has(socket)) known.set(socket, new Connection(socket));

@@ -2,7 +2,7 @@
 
 import { DurableObject } from "cloudflare:workers";
 
-import { accept, Connection } from "./connection.js";
+import { accept, Connection, tooLong } from "./connection.js";
 import { rules } from "./rules.js";
 
 export class Directory extends DurableObject {
@@ -26,7 +26,8 @@ export class Directory extends DurableObject {
   webSocketMessage(socket, question) {
     const from = Connection.of(socket);
     if (from.kept.hasEnded) return;
-    from.end(this.rules.answer(typeof question === "string" ? question : "", from.kept.address, Date.now()));
+    const text = typeof question === "string" ? question : "";
+    from.end(tooLong(text) ?? this.rules.answer(text, from.kept.address, Date.now()));
   }
 
   webSocketClose(socket) {

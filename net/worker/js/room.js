@@ -3,7 +3,7 @@
 
 import { DurableObject } from "cloudflare:workers";
 
-import { accept, Connection, refusal } from "./connection.js";
+import { accept, Connection, refusal, tooLong } from "./connection.js";
 import { IceServers } from "./ice.js";
 import { rules } from "./rules.js";
 import { VERSION } from "./site.js";
@@ -23,14 +23,15 @@ export class Room extends DurableObject {
     this.stored = ctx.storage.kv.get("room");
     this.ice = new IceServers(env, ctx.storage.kv);
     this.pingsReadAt = 0;
+    this.reporting = Promise.resolve();
   }
 
-  // The room's rules. A socket that has just closed is no longer among the object's own, so it is passed in.
+  // The room's rules. A room that is not stored takes its code from a connection.
   room(from) {
     if (this.rules) return this.rules;
     this.code = this.stored?.code ?? from.kept.name;
     this.rules = new rules.Room(this.code);
-    const members = [...new Set([...this.connections(), from])].filter((it) => it?.kept.place);
+    const members = this.connections().filter((it) => it.kept.place);
     if (this.stored) this.rules.restore(this.stored.state, members, Date.now());
     return this.rules;
   }
@@ -40,6 +41,9 @@ export class Room extends DurableObject {
   }
 
   async fetch(request) {
+    if (this.failure?.until > Date.now()) throw this.failure.error;
+    // An alarm that has failed too often is not set again by itself.
+    if (!(await this.ctx.storage.getAlarm())) await this.ctx.storage.setAlarm(Date.now() + SWEEP_GAP);
     await this.renewIceServers();
     return accept(this.ctx, request);
   }
@@ -48,6 +52,7 @@ export class Room extends DurableObject {
     const from = Connection.of(socket);
     const { member, address, hasEnded } = from.kept;
     if (hasEnded) return;
+    if (tooLong(message)) return this.end(from, tooLong(message));
     const [room, isBinary] = [this.room(from), typeof message !== "string"];
     if (isBinary && member !== undefined) {
       room.hear(member, from, true, new Uint8Array(message), Date.now());
@@ -60,13 +65,16 @@ export class Room extends DurableObject {
     await this.settle();
   }
 
-  async webSocketClose(socket) {
-    const from = Connection.of(socket);
+  webSocketClose(socket) {
+    return this.end(Connection.of(socket));
+  }
+
+  async end(from, lastWord) {
     const { member } = from.kept;
-    if (member === undefined) return from.end();
+    if (member === undefined) return from.end(lastWord);
     this.readPings(from);
     this.room(from).leave(member, from, Date.now());
-    from.end();
+    from.end(lastWord);
     await this.settle();
   }
 
@@ -75,10 +83,10 @@ export class Room extends DurableObject {
   }
 
   async alarm() {
-    if (!this.stored) return;
     for (const it of this.connections()) {
       if (!it.kept.place && it.kept.since + HELLO_TIME < Date.now()) it.end();
     }
+    if (!this.stored) return;
     this.readPings();
     this.room().sweep(Date.now());
     await this.ctx.storage.setAlarm(Date.now() + SWEEP_GAP);
@@ -111,20 +119,26 @@ export class Room extends DurableObject {
       const lastWord = refusal(error);
       this.connections().forEach((it) => it.end(lastWord));
       this.rules = undefined;
+      this.failure = { error, until: Date.now() + SWEEP_GAP };
     }
-    // If this fails, the next sweep repeats it, or the listing expires.
-    if (report) await this.env.DIRECTORY.getByName("all").update(this.code, report).catch(console.error);
+    if (!report) return;
+    // Reports keep their order. If one fails, the next sweep repeats it, or the listing expires.
+    const send = () => this.env.DIRECTORY.getByName("all").update(this.code, report);
+    await (this.reporting = this.reporting.then(send).catch(console.error));
   }
 
   async store(state) {
     if (state === this.stored?.state) return;
     const { storage } = this.ctx;
+    if (!state) {
+      this.stored = undefined;
+      return storage.deleteAll();
+    }
+    storage.kv.put("room", { code: this.code, state });
     const isNew = !this.stored;
-    this.stored = state && { code: this.code, state };
-    if (!state) return Promise.all([storage.deleteAlarm(), storage.deleteAll()]);
-    storage.kv.put("room", this.stored);
-    if (!isNew) return;
-    this.ice.store();
-    await storage.setAlarm(Date.now() + SWEEP_GAP);
+    if (isNew) this.ice.store();
+    this.stored = { code: this.code, state };
+    // Deleting the storage deletes the alarm too.
+    if (isNew && !(await storage.getAlarm())) await storage.setAlarm(Date.now() + SWEEP_GAP);
   }
 }

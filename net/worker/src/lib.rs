@@ -9,8 +9,8 @@ use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
 
 use bitstep_room::RoomCode;
-use bitstep_room::protocol::Notice;
-use bitstep_switchboard::{household, pages};
+use bitstep_room::protocol::{MESSAGE_LIMIT, Notice};
+use bitstep_switchboard::{Excess, household, pages};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
@@ -24,6 +24,12 @@ pub fn room_code(text: &str) -> Option<String> {
 #[wasm_bindgen]
 pub fn page(template: &str, origin: &str, path: &str, query: Option<String>) -> String {
     json!(pages::answer(template, path, query.as_deref(), origin.parse().ok().as_ref())).to_string()
+}
+
+/// The refusal of a message of this length, if it is too long.
+#[wasm_bindgen(js_name = tooLong)]
+pub fn too_long(length: usize) -> Option<String> {
+    (length > MESSAGE_LIMIT).then(|| json!(Notice::from(Excess::BAD_MESSAGE)).to_string())
 }
 
 /// The refusal of a server that takes nobody for now.

@@ -106,6 +106,9 @@ impl Room {
     }
 
     pub fn leave(&mut self, member: Member, from: &Connection, now: f64) {
+        if let Ok(place) = serde_json::from_str(&from.place()) {
+            self.room.restore_line(from.clone(), place);
+        }
         self.room.leave(member, from, time(now));
     }
 

@@ -21,7 +21,8 @@ fn pings_wake_nothing_and_a_room_that_has_slept_has_lost_nothing() {
     let (mut host, invite) = Visitor::host(worker.address);
     let (mut player, welcome) = Visitor::new(&invite, guest("player"));
     let watcher = Visitor::new(&invite, guest("watcher"));
-    let [players_id, watchers_id] = [(); 2].map(|()| host.notice()["entered"].take());
+    let other = Visitor::new(&invite, guest("other"));
+    let [players_id, watchers_id, others_id] = [(); 3].map(|()| host.notice()["entered"].take());
     host.say(json!({"players": [players_id]}));
     host.say(json!({"list": listing("toy", "Ann", 1)}));
     assert_eq!(host.notice(), "public");
@@ -34,8 +35,9 @@ fn pings_wake_nothing_and_a_room_that_has_slept_has_lost_nothing() {
         assert_eq!(host.notice(), "pong");
     }
     assert_eq!(counts(worker.address)["messages"], before["messages"]);
-    drop(watcher);
-    assert_eq!(host.notice()["left"]["member"], watchers_id);
+    drop((watcher, other));
+    let left = [(); 2].map(|()| host.notice()["left"]["member"].take());
+    assert!(left.contains(&watchers_id) && left.contains(&others_id), "{left:?}");
     assert!(
         counts(worker.address)["wakings"].as_u64() > before["wakings"].as_u64(),
         "it has not slept"

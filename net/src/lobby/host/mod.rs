@@ -25,6 +25,7 @@ use super::result::MatchResult;
 use super::roster::{Entry, LastMatch, Roster};
 use super::text::clean;
 use crate::error::OnlineError;
+use crate::link::LinkChoice;
 
 /// The countdown runs only if a person plays.
 const COUNTDOWN: Duration = Duration::from_secs(3);
@@ -168,6 +169,16 @@ impl HostLobby {
             HostCommand::SetLocked(is_locked) => self.roster.is_locked = is_locked,
             HostCommand::SetPublic(true) if self.hosting.runs_server => {
                 return Err(refused("a host's own server lists no rooms"));
+            }
+            HostCommand::SetPublic(true)
+                if self
+                    .seated_members()
+                    .iter()
+                    .any(|it| self.link_of(*it) == LinkChoice::WebRtc) =>
+            {
+                return Err(refused(
+                    "a public room needs the relay, and a player allows only WebRTC",
+                ));
             }
             HostCommand::SetPublic(is_public) => self.hosting.is_public = is_public,
             HostCommand::SetWinnerStays(stays) => self.roster.winner_stays = stays,

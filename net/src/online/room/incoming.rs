@@ -43,7 +43,9 @@ impl RoomClient {
             Incoming::Notice(notice) => self.on_notice(notice)?,
             Incoming::RoomClosed(closed) => self.on_closed(closed),
             Incoming::ServerAddress(from, server) => {
-                if !self.is_host() && from == self.host() && server != *self.invite.server() {
+                // A stranger could name a server of their own, and so learn our address.
+                let is_trusted = from == self.host() && !self.token.is_among_strangers;
+                if is_trusted && !self.is_host() && server != *self.invite.server() {
                     self.set_server(server);
                     self.events.push_back(RoomEvent::Moved(self.invite.clone()));
                 }

@@ -135,7 +135,9 @@ impl RoomClient {
                 Role::Host { lobby: Box::new(lobby), public_server: None }
             }
         };
-        let is_public = token.hosting.as_ref().is_some_and(|hosting| hosting.is_public);
+        let is_public = token.is_among_strangers
+            || options.direct == DirectLinks::Nowhere
+            || token.hosting.as_ref().is_some_and(|hosting| hosting.is_public);
         let mut client = Self {
             choice: options.choice,
             direct: options.direct,
@@ -176,7 +178,6 @@ impl RoomClient {
         if is_public {
             client.expect_strangers();
         }
-        client.choose_link();
         Ok(client)
     }
 

@@ -5,6 +5,7 @@ use bitstep_room::protocol::Listing;
 use super::RoomClient;
 use crate::link::{DirectLinks, LinkChoice};
 use crate::lobby::{Lobby, Occupant, room_kind};
+use crate::online::event::RoomEvent;
 
 impl RoomClient {
     /// Whether this machine keeps to the relay only to hide its address.
@@ -19,13 +20,16 @@ impl RoomClient {
     }
 
     pub(super) fn expect_strangers(&mut self) {
+        if !std::mem::replace(&mut self.token.is_among_strangers, true) {
+            self.events.push_back(RoomEvent::TokenChanged);
+        }
         if self.direct == DirectLinks::InPrivateRooms {
             self.direct = DirectLinks::Nowhere;
         }
         self.choose_link();
     }
 
-    pub(super) fn choose_link(&mut self) {
+    fn choose_link(&mut self) {
         let choice = if self.is_hiding_address() { LinkChoice::Relay } else { self.choice };
         if std::mem::replace(&mut self.request.link, choice) != choice {
             self.links.choose(choice, self.now);

@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use bitstep_room::protocol::{
-    MESSAGE_LIMIT, Notice, Request, SEVERAL, envelope, open_envelope, open_for_several,
-};
+use bitstep_room::protocol::{Notice, Request, SEVERAL, envelope, open_envelope, open_for_several};
 use bitstep_room::{Member, Rate};
 
 use super::{MEMBER_LIMIT, Room};
@@ -33,9 +31,6 @@ impl<L: Line> Room<L> {
         now: Duration,
     ) -> Result<(), Excess> {
         let Some(own) = self.occupant(member, line) else { return Ok(()) };
-        if data.len() > MESSAGE_LIMIT {
-            return Err(Excess::BAD_MESSAGE);
-        }
         own.usage.count(data.len(), now)?;
         if !is_binary {
             if data.len() <= REQUEST_LIMIT
@@ -86,6 +81,9 @@ impl<L: Line> Room<L> {
             }
             Request::List(listing) if own.place.is_host && listing.is_within_limits() => {
                 own.usage.count_listing(now)?;
+                if self.state.listing.as_ref().is_none_or(|last| last.free_seats == 0) {
+                    self.state.waiting_since = now;
+                }
                 self.set_listing(Some(listing));
             }
             Request::Unlist if own.place.is_host => self.set_listing(None),

@@ -52,6 +52,8 @@ pub struct RoomState {
     host_heard_at: Option<Duration>,
     host_address: Option<IpAddr>,
     listing: Option<Listing>,
+    /// Since when it has been listed with a free seat.
+    waiting_since: Duration,
     /// Whether it has ever been listed, so that strangers may know its code.
     is_public: bool,
 }
@@ -65,6 +67,7 @@ impl<L: Line> Room<L> {
             host_heard_at: None,
             host_address: None,
             listing: None,
+            waiting_since: Duration::ZERO,
             is_public: false,
         };
         let (members, newcomers) = Default::default();
@@ -107,6 +110,7 @@ impl<L: Line> Room<L> {
         }
         if is_host {
             (self.state.closes_at, self.state.host_address) = (None, Some(visitor.address));
+            self.state.host_heard_at = None;
             self.set_listing(None);
         }
         line.tell(&Notice::Welcome {
@@ -136,6 +140,11 @@ impl<L: Line> Room<L> {
         if self.occupant(member, line).is_some() {
             self.remove(member, now);
         }
+    }
+
+    /// Adds a connection that had already closed when the room was restored, so that it can [`leave`](Self::leave).
+    pub fn restore_line(&mut self, line: L, place: Place) {
+        self.members.entry(place.member).or_insert_with(|| Occupant::new(line, place));
     }
 
     /// Ends the connections that have stopped pinging, for a server that has no timer on each.
@@ -176,7 +185,7 @@ impl<L: Line> Room<L> {
             return None;
         }
         let (address, listing) = (self.state.host_address?, self.state.listing.clone());
-        Some(Report { code: self.code, address, listing, at: now })
+        Some(Report { code: self.code, address, listing, since: self.state.waiting_since, at: now })
     }
 
     fn check_entry(&mut self, visitor: &Visitor, now: Duration) -> Result<(), Notice> {
