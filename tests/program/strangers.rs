@@ -20,7 +20,8 @@ const FLAGS: &str = "--headless --record match.bsr --frames 90";
 
 /// Runs a test with the address of `serve`, and then of the Worker.
 fn on_both(test: fn(&mut Network, &str)) {
-    let starts: [fn(&Machine) -> (Process, String); 2] = [
+    type Start = fn(&Machine) -> (Process, String);
+    let starts: [Start; 2] = [
         |machine| {
             let mut server = machine.start("serve");
             let url = server.first("url");
