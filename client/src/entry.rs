@@ -11,7 +11,10 @@ impl Program {
         #[cfg(not(target_family = "wasm"))]
         return self.run_with(std::env::args_os().skip(1));
         #[cfg(target_family = "wasm")]
-        return crate::shell::page::run(self);
+        return match crate::look::wear(&self.theme) {
+            Ok(()) => crate::shell::page::run(self),
+            Err(error) => error.report(),
+        };
     }
 
     /// Like `run`, with these arguments in place of the command line's.
@@ -20,6 +23,9 @@ impl Program {
         self,
         words: impl IntoIterator<Item = impl Into<std::ffi::OsString>>,
     ) -> ExitCode {
+        if let Err(error) = crate::look::wear(&self.theme) {
+            return error.report();
+        }
         crate::commands::run(&self, words.into_iter().map(Into::into).collect())
     }
 }

@@ -24,6 +24,8 @@ mod determinism;
 #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has no exit status"))]
 mod failure;
 mod fields;
+mod look;
+mod menu_entry;
 mod output;
 mod platform;
 mod replay_time;
@@ -67,5 +69,9 @@ mod entry;
 #[doc(hidden)]
 pub use own_command::{Invocation, Run};
 pub use program::Program;
+pub use {
+    look::Theme,
+    menu_entry::{MenuEntry, MenuItem},
+};
 
 pub use bitstep_view::asset;

@@ -14,6 +14,7 @@ fn main() -> std::process::ExitCode {
         .with_command("pursuit", "Capture maps, and the value of a position", pursuit_command::run)
         .with_goldens(bitstep_catalogue::goldens());
     program
+        .with_developer_tools()
         .with_view(HockeyView::<2>::new)
         .with_view(HockeyView::<4>::new)
         .with_view(SaucersView::new)

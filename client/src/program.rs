@@ -4,8 +4,8 @@ use anyhow::{Context, Result, anyhow};
 use bitstep_arena::determinism;
 use bitstep_core::{Game, Registry, Rules};
 
-use crate::platform;
 use crate::view::{View, ViewKind};
+use crate::{MenuEntry, MenuItem, Theme, platform};
 
 /// A program with every Bitstep command, for a set of games.
 #[derive(Clone)]
@@ -21,6 +21,10 @@ pub struct Program {
     pub(crate) adapters: Vec<bitstep_bots::Adapter>,
     #[cfg(not(target_family = "wasm"))]
     pub(crate) commands: Vec<crate::own_command::OwnCommand>,
+    pub(crate) theme: Theme,
+    pub(crate) left_out: Vec<MenuItem>,
+    pub(crate) menu_entries: Vec<(&'static str, MenuEntry)>,
+    pub(crate) has_developer_tools: bool,
     views: Vec<((&'static str, u32), ViewKind)>,
     #[cfg(not(target_family = "wasm"))]
     pub(crate) goldens: Vec<(&'static str, &'static [u8])>,
@@ -42,6 +46,10 @@ impl Program {
             adapters: Vec::new(),
             #[cfg(not(target_family = "wasm"))]
             commands: Vec::new(),
+            theme: Theme::default(),
+            left_out: Vec::new(),
+            menu_entries: Vec::new(),
+            has_developer_tools: false,
             views: Vec::new(),
             #[cfg(not(target_family = "wasm"))]
             goldens: Vec::new(),
@@ -51,6 +59,28 @@ impl Program {
     /// Sets the first line of the help.
     pub fn with_about(self, about: &'static str) -> Self {
         Self { about: Some(about), ..self }
+    }
+
+    /// Sets the colours, the font and the pictures of the menus and the page.
+    pub fn with_theme(self, theme: Theme) -> Self {
+        Self { theme, ..self }
+    }
+
+    /// Adds a button to the menu.
+    pub fn with_menu_entry(mut self, label: &'static str, entry: MenuEntry) -> Self {
+        self.menu_entries.push((label, entry));
+        self
+    }
+
+    /// Leaves an entry out of the menu. Its commands and links still work.
+    pub fn without_menu_item(mut self, item: MenuItem) -> Self {
+        self.left_out.push(item);
+        self
+    }
+
+    /// Puts the determinism check in the menu. Its command and its page are there anyway.
+    pub fn with_developer_tools(self) -> Self {
+        Self { has_developer_tools: true, ..self }
     }
 
     /// Adds a game's view, which `make` builds anew for each match, and at each jump in a replay.

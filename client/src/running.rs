@@ -34,6 +34,8 @@ pub struct Running {
     /// The notices that the window has yet to show.
     pub notices: Vec<Notice>,
     pub came_to_watch: bool,
+    /// Whether the player asked the menu for any opponent, and not for this room.
+    pub is_from_search: bool,
     /// How many more matches a headless host asks for after this one; `u64::MAX` for no end.
     pub further_matches: u64,
     /// Whether such a match has been asked for, and has not ended.
@@ -92,6 +94,7 @@ impl Running {
             new_link: None,
             notices: Vec::new(),
             came_to_watch: false,
+            is_from_search: false,
             further_matches: 0,
             owes_match: false,
             announced: None,

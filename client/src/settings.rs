@@ -15,6 +15,8 @@ pub struct Settings {
     /// From 0 to 1.
     pub volume: f32,
     pub full_screen: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub less_motion: bool,
     /// How fast keys and sticks steer, as a multiple of the default speed.
     pub stick_speed: f32,
     /// The fraction of a stick's travel that does nothing.
@@ -37,6 +39,7 @@ impl Default for Settings {
             name: String::new(),
             volume: 0.7,
             full_screen: false,
+            less_motion: false,
             stick_speed,
             dead_zone,
             finger_lead,

@@ -141,13 +141,18 @@ impl Scores {
         if seats.len() <= LISTED_SEATS {
             return seats;
         }
+        self.rank(&mut seats);
+        let rest = seats.split_off(LISTED_SEATS / 2 + 1);
+        seats.extend(rest.into_iter().filter(|seat| own.contains(&(*seat as u8))));
+        seats
+    }
+
+    /// Sorts seats with the winners first, and then by their scores.
+    pub fn rank(&self, seats: &mut [usize]) {
         let merit =
             |seat: usize| (self.winners.contains(&(seat as u8)), self.scores[seat].as_f64());
         seats
             .sort_by(|a, b| merit(*b).partial_cmp(&merit(*a)).unwrap_or(std::cmp::Ordering::Equal));
-        let rest = seats.split_off(LISTED_SEATS / 2 + 1);
-        seats.extend(rest.into_iter().filter(|seat| own.contains(&(*seat as u8))));
-        seats
     }
 
     /// The teams, and then each seat that plays for itself.

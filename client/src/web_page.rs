@@ -12,6 +12,7 @@ use flate2::write::GzEncoder;
 use maud::{Markup, PreEscaped, html};
 use serde_json::{Map, Value, json};
 
+use crate::look::{Theme, css};
 use crate::program::Program;
 
 pub const NO_WEB_CLIENT: &str = "this build has no web client to put into the page. For one that \
@@ -21,6 +22,8 @@ pub const NO_WEB_CLIENT: &str = "this build has no web client to put into the pa
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' blob: 'self' file:; \
     style-src 'unsafe-inline'; connect-src blob: data:; worker-src blob:; img-src data:";
 
+const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 8 8'%3E%3Ccircle cx='4' cy='4' r='4' fill='%2338a8ff'/%3E%3Ccircle cx='4' cy='4' r='2' fill='%23d7ecff'/%3E%3C/svg%3E";
+
 /// What a site's pack starts with. itch.io serves any file that starts like gzip with
 /// `Content-Encoding: gzip`, and a browser would then inflate the first file and lose the rest.
 const PACK_MARK: &str = "BSTP";
@@ -28,7 +31,16 @@ const PACK_MARK: &str = "BSTP";
 /// The page's HTML, with the placeholders that [`bitstep_net::WebClient`] fills.
 fn template(program: &Program) -> String {
     let title = html! { (capitalised(program.name)) }.into_string();
-    include_str!("platform/web/page.html").replace("{title}", &title)
+    let Theme { background, panel, rim, text, quiet, accent, good, warning, icon, .. } =
+        program.theme;
+    let names = ["background", "panel", "rim", "text", "quiet", "accent", "good", "warning"];
+    let colours = [background, panel, rim, text, quiet, accent, good, warning].map(css);
+    let icon = icon.map_or(ICON.to_owned(), |png| {
+        format!("data:image/png;base64,{}", BASE64.encode(png.bytes))
+    });
+    let values = names.into_iter().zip(colours).chain([("icon", icon), ("title", title)]);
+    let page = include_str!("platform/web/page.html").to_owned();
+    values.fold(page, |page, (name, value)| page.replace(&format!("{{{name}}}"), &value))
 }
 
 /// A page that plays a replay, given by its name and bytes, with no server. With no replay, it plays
@@ -94,7 +106,8 @@ pub fn for_server(program: &Program) -> Result<Option<WebClient>> {
     }
     let mut files = whole_pack(program)?;
     files.push(goldens_file(program)?);
-    Ok(Some(WebClient::new(&template(program), &codec::canonical(&files))?))
+    let client = WebClient::new(&template(program), &codec::canonical(&files))?;
+    Ok(Some(client.with_preview(program.theme.preview.map(|png| png.bytes))))
 }
 
 /// The goldens as one gzipped file, which only the determinism check loads.

@@ -426,10 +426,8 @@ fn the_lab_gives_each_machine_its_figures(desk: &Desk) {
         of_each("checksum"),
         vec![desk.run("replay verify --json lab.bsr", 0).json["checksum"].take(); 3]
     );
-    assert!(
-        of_each("rtt_ms").iter().all(|it| (320..340).contains(&it.as_u64().unwrap())),
-        "{result}"
-    );
+    // The first machine referees, and has the longest of the others' round trips to it.
+    assert_eq!(of_each("rtt_ms"), [320, 40, 320]);
     assert!(of_each("rollbacks").iter().all(|it| it.as_u64() > Some(50)), "{result}");
     assert_eq!(desk.run(words, 0).json["machines"], result["machines"]);
 

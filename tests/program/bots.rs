@@ -83,7 +83,7 @@ fn a_bot_gets_the_messages_of_the_protocol_and_its_values_are_clamped() {
     let frames = machine.run("replay export match.bsr").objects();
     let asked =
         (0..3).map(|it| json!({"type": "frame", "frame": it, "state": frames[it]["state"]}));
-    let end = json!({"type": "end", "scores": [0, 0], "winner": null});
+    let end = json!({"type": "end", "scores": [0, 0], "winner": null, "winners": []});
     assert_eq!(heard, Vec::from_iter(asked.chain([end])));
     assert_eq!(frames[1]["inputs"][1], json!({"target": [16.3835, -16.384]}));
 }

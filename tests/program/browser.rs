@@ -117,7 +117,7 @@ fn a_key_and_a_pads_button_are_bound_in_settings_and_outlast_a_reload() {
     browser.button("Move down\neast");
 
     browser.reload();
-    browser.click("Play the computer");
+    browser.click("Play");
     browser.read("A, Left, Down and Right");
 }
 
@@ -138,19 +138,22 @@ fn the_page_finds_the_same_bits_and_shows_a_dropped_replay() {
     let (_network, server, visitor) = two_machines();
     let mut serving = server.start("serve");
     let url = serving.first("url");
-    let mut browser = Browser::open(&visitor, &format!("{url}/determinism"), DESKTOP);
+    let mut browser = Browser::open(&visitor, &url, DESKTOP);
+    browser.button("Replays");
+    let sent = browser
+        .eval("performance.getEntries().reduce((sum, it) => sum + (it.transferSize ?? 0), 0)");
+    assert!(
+        (200_000..1_600_000).contains(&sent.as_u64().unwrap()),
+        "{sent} bytes came over the wire"
+    );
+
+    browser.go_to(&format!("{url}/determinism"));
     let report = browser.wait_for("bitstep.report");
     assert_eq!((&report["ok"], &report["platform"]), (&true.into(), &"wasm32-web".into()));
     visitor.write("report.json", report.to_string());
     assert_eq!(
         visitor.run("determinism --against report.json").result(0)["digest"],
         report["digest"]
-    );
-    let sent = browser
-        .eval("performance.getEntries().reduce((sum, it) => sum + (it.transferSize ?? 0), 0)");
-    assert!(
-        (200_000..1_600_000).contains(&sent.as_u64().unwrap()),
-        "{sent} bytes came over the wire"
     );
 
     visitor.run("play saucers --headless --frames 90 --record гонка.bsr").result(0);
@@ -184,6 +187,8 @@ fn two_fingers_steer_two_mallets_and_a_pad_can_be_plugged_in() {
     );
     play_for_three_seconds(&mut browser);
     browser.tap("Pause");
+    browser.tap("Leave");
+    browser.read("Leave the match?");
     browser.tap("Leave");
     browser.tap("Replays");
     browser.tap("Player 1");

@@ -15,6 +15,7 @@ mod cluster;
 mod departures;
 mod engines;
 mod evening;
+mod feel;
 mod folders;
 mod invites;
 mod kept_page;
@@ -65,6 +66,7 @@ fn main() -> std::process::ExitCode {
         departures::tests(),
         engines::tests(),
         evening::tests(),
+        feel::tests(),
         folders::tests(),
         invites::tests(),
         kept_page::tests(),

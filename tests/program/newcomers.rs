@@ -28,7 +28,6 @@ fn tap_at(browser: &mut Browser, place: [f64; 2]) {
 }
 
 fn choose_game(browser: &mut Browser, title: &str) {
-    browser.tap("Other games");
     browser.tap(title);
     browser.read(title);
 }
@@ -60,7 +59,7 @@ fn the_menu_sets_hockeys_rules_and_ignores_a_double_tap() {
     browser.screenshot("hockey-rules");
     browser.tap("Done");
     browser.screenshot("hockey-home");
-    browser.tap("Play the computer");
+    browser.tap("Play");
     browser.read("with a finger");
     browser.tap("Expert");
     browser.wait_for(HAS_STARTED);
@@ -88,7 +87,7 @@ fn a_typed_pursuit_outlasts_a_reload_and_is_reviewed() {
     }
     browser.tap("Done");
     browser.screenshot("pursuit-home");
-    browser.tap("Play the computer");
+    browser.tap("Play");
     browser.tap("Exact");
     browser.wait_for(HAS_STARTED);
 
@@ -110,7 +109,7 @@ fn pursuit_deals_a_new_start_each_time() {
     let (_network, _serving, _visitor, mut browser) = open_menu();
     choose_game(&mut browser, "Group pursuit");
     browser.tap("Easy start");
-    browser.tap("Play the computer");
+    browser.tap("Play");
     browser.screenshot("pursuit-opponents");
     browser.tap("Exact");
     let checksums = [0, 1].map(|number| {
@@ -122,7 +121,7 @@ fn pursuit_deals_a_new_start_each_time() {
         tap_at(&mut browser, [180.0, LOWER_ROW]);
         let played = result(&mut browser, number);
         assert!((11..=22).contains(&played["frames"].as_u64().unwrap()), "{played}");
-        browser.read("None of your moves could have been better");
+        browser.read("The autopilot made");
         browser.tap("New start");
         played["checksum"].clone()
     });
@@ -132,19 +131,18 @@ fn pursuit_deals_a_new_start_each_time() {
 fn a_first_race_is_won_by_doing_as_the_screen_says() {
     let (_network, _serving, _visitor, mut browser) = open_menu();
     choose_game(&mut browser, "Flying saucers");
-    browser.tap("Play the computer");
+    browser.tap("Play");
     browser.screenshot("saucers-opponents");
     browser.tap("Formation");
     browser.wait_for(HAS_STARTED);
     browser.screenshot("saucers-start");
-    // Press Shape twice, Next leader, the third saucer, and Spend last.
-    let (shape, last) = ([225.0, LOWER_ROW], [315.0, LOWER_ROW]);
-    for (step, place) in [shape, shape, last, [112.0, UPPER_ROW], last].into_iter().enumerate() {
-        tap_at(&mut browser, place);
-        sleep(Duration::from_secs(if step == 0 { 0 } else { 8 }));
+    // Press Shape twice, and let them fly.
+    for step in 0..2 {
+        tap_at(&mut browser, [225.0, LOWER_ROW]);
+        sleep(Duration::from_secs(10 * step));
         browser.screenshot(&format!("saucers-{step}"));
     }
-    sleep(Duration::from_secs(40));
+    sleep(Duration::from_secs(60));
     assert_eq!(result(&mut browser, 0)["winner"], 0);
     browser.read("You win");
     browser.screenshot("saucers-result");
@@ -155,7 +153,7 @@ fn a_tank_battle_counts_down_and_can_be_skipped_once_it_is_lost() {
     let (_network, _serving, _visitor, mut browser) = open_menu();
     choose_game(&mut browser, "Tanks");
     browser.screenshot("tanks-home");
-    browser.tap("Play the computer");
+    browser.tap("Play");
     assert!(!browser.read("Hold a finger").contains("mouse"));
     browser.tap("Expert");
     browser.read("2");

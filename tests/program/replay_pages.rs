@@ -136,5 +136,5 @@ fn a_changed_report_is_never_the_same() {
     wait_for_verdict(&mut browser, "bad", "plain output");
 
     browser.eval("document.links[0].click()");
-    browser.button("Play the computer");
+    browser.button("Play");
 }

@@ -88,7 +88,9 @@ fn a_room_outlives_every_screen_of_its_host() {
     }
     page.screenshot("rules");
     // A race on little fuel is soon over.
-    page.click("»");
+    for game in ["Air hockey", "Hockey doubles"] {
+        page.click(game);
+    }
     for fuel in ["5", "2", "1"] {
         page.wait_for("document.querySelector('[aria-label=\"Fuel: less\"]').click(); true");
         phone.read(&format!("Fuel: {fuel}."));

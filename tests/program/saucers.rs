@@ -37,7 +37,7 @@ fn a_person_flies_one_saucer_and_the_autopilot_the_rest() {
     let window =
         machine.start("play saucers --seed 1 --config wide.toml --frames 140 --record match.bsr");
     machine.wait_for_frames("match.bsr", 20);
-    display.act("mousemove 5 200 key Tab sleep 0.2 keydown Up");
+    display.act("mousemove 5 200 key Tab sleep 0.2 key f sleep 0.2 keydown Up");
     for _ in 0..3 {
         display.act("sleep 0.3 key Right");
     }

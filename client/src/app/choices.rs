@@ -19,6 +19,9 @@ pub struct Choices {
     pub level: usize,
     /// The config from the set-up screen. It replaces the mode's config, and no random start is dealt.
     pub config: Option<Value>,
+    /// That config, while the player cycles through the levels.
+    #[serde(default)]
+    shelved: Option<Value>,
     /// The room rules that the player has changed, by config key.
     pub rules: BTreeMap<String, u32>,
 }
@@ -61,17 +64,30 @@ impl Choices {
     pub fn next_mode(&mut self) {
         self.mode += 1;
         self.pick = 0;
-        self.config = None;
+        (self.config, self.shelved) = (None, None);
     }
 
-    /// If the player has set up their own start, drops that and keeps the level.
-    pub fn next_level(&mut self) {
-        if self.config.take().is_none() {
-            self.level += 1;
+    /// Cycles through `count` levels, and the player's own start if they have set one up.
+    pub fn next_level(&mut self, count: usize) {
+        if self.config.is_some() {
+            (self.shelved, self.level) = (self.config.take(), 0);
+        } else {
+            self.level = (self.level + 1) % count.max(1);
+            self.config = self.shelved.take_if(|_| self.level == 0);
         }
     }
 }
 
 pub fn wrapping_get<T>(list: &[T], place: usize) -> Option<&T> {
     list.get(place.checked_rem(list.len())?)
+}
+
+#[test]
+fn cycling_through_the_levels_comes_back_to_the_players_own_start() {
+    let mut choices = Choices { config: Some(json!({"cars": 1})), level: 2, ..Choices::default() };
+    let seen = [(); 4].map(|()| {
+        choices.next_level(3);
+        (choices.level, choices.config.is_some())
+    });
+    assert_eq!(seen, [(0, false), (1, false), (2, false), (0, true)]);
 }

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
+use crate::look::look;
 use crate::ui::Card;
-use crate::view::{Hints, ViewKind, theme};
+use crate::view::{Hints, ViewKind};
 
 /// Adds the game's description, and its controls for this number of people.
 pub fn add_help<A: Clone>(
@@ -14,14 +15,14 @@ pub fn add_help<A: Clone>(
     people: usize,
 ) {
     if let Some(help) = (kind.mode_help)(config, hints) {
-        card.text(help, theme::TEXT);
+        card.text(help, look().text);
         return;
     }
-    card.text(kind.help, theme::TEXT);
+    card.text(kind.help, look().text);
     for line in (kind.controls_help)(hints, people).lines() {
-        card.text(line, theme::QUIET);
+        card.text(line, look().quiet);
     }
     if people > 1 {
-        card.text(kind.second_player_help, theme::QUIET);
+        card.text(kind.second_player_help, look().quiet);
     }
 }

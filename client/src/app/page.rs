@@ -70,6 +70,7 @@ impl Page {
                 let running =
                     Running::join_strangers(program, invite.clone(), lineup, options, *out)?;
                 let mut page = MatchPage::new(running, false);
+                page.running.is_from_search = true;
                 page.tried = tried.map(|tried| [tried, vec![invite]].concat());
                 return Ok(Self::Match(Box::new(page)));
             }
@@ -80,7 +81,8 @@ impl Page {
                 let mut hosting = Hosting::new(setup, lineup.guest_seats());
                 hosting.is_public = true;
                 let server = hosting::server_for_menu(program, ServerChoice::Club(server))?;
-                let running = Running::host(server, hosting, None, lineup, options, *out)?;
+                let mut running = Running::host(server, hosting, None, lineup, options, *out)?;
+                running.is_from_search = true;
                 return Ok(Self::Match(Box::new(MatchPage::new(running, false))));
             }
             Order::AskHowToResume(name)

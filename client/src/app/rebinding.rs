@@ -1,8 +1,9 @@
 //! The screen on which the player binds a game's actions to other keys and pad inputs.
 
 use super::shared::Shared;
+use crate::look::look;
 use crate::ui::{Button, Card, Ui};
-use crate::view::{Device, Hints, Press, theme};
+use crate::view::{Device, Hints, Press};
 use bitstep_view::internal::actions::{InputSet, Keymap, Part, Source};
 
 #[derive(Clone, Copy)]
@@ -41,6 +42,13 @@ impl Rebinding {
             self.waiting = None;
             return false;
         }
+        let is_unusable = |press: &Press| matches!(*press, Press::Keyboard(key) if key != crate::view::KeyCode::Escape);
+        if self.waiting.is_some()
+            && self.set != InputSet::Pad
+            && ui.controls.presses.iter().any(is_unusable)
+        {
+            shared.toast.say("That key cannot be used. Press another");
+        }
         let card = match self.waiting {
             Some(part) => self.question(part),
             None => self.list(&ui.controls.hints),
@@ -71,7 +79,7 @@ impl Rebinding {
             InputSet::Pad => "Press a button or lean a stick for it. Start cancels.",
             InputSet::Keys | InputSet::SecondKeys => "Press a key for it.",
         };
-        card.text(request, theme::TEXT);
+        card.text(request, look().text);
         card.buttons([Button::escape("Cancel", Action::Open(Self::listing(self.set)))]);
         card
     }
@@ -87,7 +95,7 @@ impl Rebinding {
         if self.set == InputSet::SecondKeys {
             card.text(
                 "These are a second player's, and yours too when you play alone.",
-                theme::QUIET,
+                look().quiet,
             );
         }
         let parts: Vec<Part> = hints.keymap.parts().collect();

@@ -13,12 +13,13 @@ use super::play::MatchPage;
 use super::replays::Replays;
 use super::shared::Shared;
 use crate::failure::{Failure, Status};
+use crate::look::look;
 use crate::output::Output;
 use crate::platform::{self, GivenFile};
 use crate::program::Program;
 use crate::running::Running;
 use crate::ui::{Button, Memory, Ui, problem_card};
-use crate::view::{Controls, Device, KeyCode, Rect, Sounds, theme};
+use crate::view::{Controls, Device, KeyCode, Rect, Sounds};
 
 /// A window that has not drawn for this long is hidden or being dragged.
 const STALL: Duration = Duration::from_millis(40);
@@ -92,6 +93,8 @@ impl App {
         if let Some(is_touch) = platform::take_is_touch() {
             self.controls.hints.device = if is_touch { Device::Touch } else { Device::Keyboard };
         }
+        self.controls.hints.wants_less_motion =
+            self.shared.settings.less_motion || platform::wants_less_motion();
         let window = Rect::new(0.0, 0.0, screen_width(), screen_height());
         let play_area = self.page.as_match().and_then(|page| page.play_area(window));
         self.controls.follow(self.shared.settings.sensitivity(), self.shared.keymap(), play_area);
@@ -105,11 +108,14 @@ impl App {
         if let Page::Match(page) = &mut self.page {
             page.react(&self.controls, window, now);
         }
+        if self.memory.was_undisturbed && !self.controls.presses.is_empty() {
+            self.memory.note_shot(now);
+        }
         self.play(now);
 
         self.take_files(platform::take_files());
 
-        clear_background(theme::BACKGROUND);
+        clear_background(look().background);
         let order = self.draw(devices, window, now);
         let page = self.page.as_match();
         devices.hide_cursor(page.is_some_and(|page| page.hides_cursor(&self.controls, window)));
@@ -118,8 +124,15 @@ impl App {
         devices.describe(self.memory.take_description());
         self.carry_out(order);
         self.page.keep_viewer_for_tab();
+        #[cfg(target_family = "wasm")]
+        platform::page::set_resting(self.is_resting());
         platform::catch_back(self.page.catches_back());
         devices.play(std::mem::take(&mut self.shared.sounds), &self.shared.settings);
+    }
+
+    /// Whether nothing moves, so that few frames need be drawn.
+    pub fn is_resting(&self) -> bool {
+        matches!(&self.page, Page::Menu(menu) if menu.is_resting()) && self.leaving.is_empty()
     }
 
     /// Keeps an online match running, without sound, while nothing is drawn.

@@ -26,6 +26,9 @@ impl SettingsScreen {
             Self::List => match card(shared).show(ui) {
                 Some(Press::Change(change)) => change.apply(shared),
                 Some(Press::FullScreen) => shared.toggle_full_screen(),
+                Some(Press::LessMotion(is_wanted)) => {
+                    shared.change_settings(|it| it.less_motion = is_wanted)
+                }
                 Some(Press::Name) => *self = Self::Name(Prompt::for_name(&shared.settings.name)),
                 Some(Press::Server) => {
                     *self = Self::Server(Prompt::for_server(&shared.settings.server));
@@ -66,13 +69,21 @@ impl SettingsScreen {
 }
 
 /// Parses a server's address. An invite to any room on that server is accepted too.
-fn server_address(typed: &str) -> Result<String, bitstep_net::AddressError> {
+fn server_address(typed: &str) -> anyhow::Result<String> {
     if typed.is_empty() {
         return Ok(String::new());
     }
     match typed.parse::<bitstep_net::Invite>() {
         Ok(invite) => Ok(invite.server().to_string()),
-        Err(_) => Ok(typed.parse::<ServerUrl>()?.to_string()),
+        Err(_) => {
+            // An address is found even in a sentence, where a single word is no host's name.
+            let is_only_words = typed.contains(' ') && !typed.contains(['.', ':']);
+            anyhow::ensure!(
+                !is_only_words,
+                "that is no address; one looks like https://play.example.org"
+            );
+            Ok(typed.parse::<ServerUrl>()?.to_string())
+        }
     }
 }
 
@@ -80,6 +91,7 @@ fn server_address(typed: &str) -> Result<String, bitstep_net::AddressError> {
 enum Press {
     Change(Change),
     FullScreen,
+    LessMotion(bool),
     Name,
     Server,
     Controls,
@@ -141,6 +153,10 @@ fn card(shared: &Shared) -> Card<Press> {
         row.push(Button::new(screen, Press::FullScreen));
     }
     card.buttons(row);
+    if !platform::wants_less_motion() {
+        let label = if settings.less_motion { "Less motion: on" } else { "Less motion: off" };
+        card.buttons([Button::new(label, Press::LessMotion(!settings.less_motion))]);
+    }
     let server = match settings.server.as_str() {
         "" => "Use a club server".to_owned(),
         address => format!("Club server: {address}"),
@@ -148,4 +164,10 @@ fn card(shared: &Shared) -> Card<Press> {
     card.buttons([Button::new(server, Press::Server)]);
     card.buttons([Button::escape("Back", Press::Back).main()]);
     card
+}
+
+#[test]
+fn words_are_no_server() {
+    assert!(server_address("not a server").is_err());
+    assert_eq!(server_address("club:7465").unwrap(), "http://club:7465");
 }

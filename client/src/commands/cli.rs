@@ -34,7 +34,7 @@ pub enum Command {
     /// Take a seat in a friend's room, or your own again
     Join(Join),
     /// Take a seat in a public room on a server, or open one
-    #[command(mut_arg("server", |server| server.required(true).help("The server on which to look")), mut_arg("resume", |it| it.hide(true)), mut_arg("public", |it| it.hide(true)))]
+    #[command(mut_arg("server", |server| server.help("The server on which to look [default: the club server]")), mut_arg("resume", |it| it.hide(true)), mut_arg("public", |it| it.hide(true)))]
     Find(Host),
     /// Run several machines of one match in one window, each on a network that you set
     Lab(super::lab::Flags),

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use bitstep_arena::Seat;
 use bitstep_core::{Pace, Setup};
 use bitstep_net::internal::{Found, RoomSearch};
@@ -43,6 +43,10 @@ pub fn play(program: &Program, flags: Play, out: Output) -> Result<Status, Failu
 
 pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failure> {
     if flags.public {
+        flags
+            .server
+            .as_ref()
+            .context("a host's own server lists no rooms, so --public needs --server")?;
         check_link_for_strangers(&flags)?;
     }
     let here = &flags.game.here;
@@ -108,9 +112,12 @@ pub fn host(program: &Program, flags: Host, out: Output) -> Result<Status, Failu
 
 /// Joins a public room, or else hosts one. A room that does not let us in is passed over.
 pub fn find(program: &Program, mut flags: Host, out: Output) -> Result<Status, Failure> {
-    let (Some(server), None) = (flags.server.clone(), &flags.resume) else {
+    if flags.resume.is_some() {
         return Err(anyhow!("a match is resumed with friends, so use `host --resume`").into());
-    };
+    }
+    flags.server = flags.server.or_else(|| Settings::load().0.server.parse().ok());
+    let server =
+        flags.server.clone().context("strangers meet on a server, so give --server URL")?;
     check_link_for_strangers(&flags)?;
     let here = &flags.game.here;
     let (setup, preferences) = first_match(program, &flags.game, out)?;
@@ -135,6 +142,9 @@ pub fn find(program: &Program, mut flags: Host, out: Output) -> Result<Status, F
         headless::run(&mut running, clock, |it| it.has_found_seat().is_some());
         if running.has_found_seat() == Some(true) || interrupt::is_asked() {
             running.further_matches = further_matches(flags.matches);
+            out.note(&format!(
+                "You have a seat in {invite}. The match starts when all are there and ready."
+            ));
             return run_since(clock, program, running, here, out);
         }
         running.driver.close();

@@ -15,12 +15,13 @@ use super::replay::unreadable;
 use crate::clip::{ClipPlan, DEFAULT_SIZE, Format};
 use crate::failure::{Failure, Status};
 use crate::files::{self, NewFile};
+use crate::look::look;
 use crate::output::Output;
 use crate::platform::{self, ClipFile, interrupt};
 use crate::program::Program;
 use crate::replay_time::FrameTime;
 use crate::shell::window;
-use crate::view::{Align, Painter, ViewKind, theme, vec2};
+use crate::view::{Align, Painter, ViewKind, vec2};
 
 /// In pixels: the allowed sides of a clip, and the size of the progress window.
 const SIDES: RangeInclusive<u16> = 160..=2048;
@@ -102,14 +103,14 @@ async fn make(
         next_frame().await;
         file = clip.advance(&mut player, &painter)?;
         bar.set_position(clip.percent_done());
-        clear_background(theme::BACKGROUND);
+        clear_background(look().background);
         let middle = vec2(WINDOW[0] as f32, WINDOW[1] as f32) / 2.0;
         painter.text(
             &format!("{}%", clip.percent_done()),
             middle,
             24.0,
             Align::Centre,
-            theme::TEXT,
+            look().text,
         );
     }
     bar.finish_and_clear();

@@ -18,6 +18,7 @@ use crate::platform::{self, interrupt};
 const STALLED_TICK: Duration = Duration::from_millis(4);
 /// Limits the frame rate where there is no vsync. It is shorter than any screen's frame.
 const SHORTEST_FRAME: Duration = Duration::from_millis(2);
+const RESTING_FRAME: Duration = Duration::from_millis(100);
 
 /// Set once the window is open. Before that, a panic means that miniquad could not open one.
 static IS_OPEN: AtomicBool = AtomicBool::new(false);
@@ -70,7 +71,8 @@ async fn show(app: Arc<Mutex<App>>, clock: Instant) {
         // The time is read under the lock, so that it never runs backward between the threads.
         App::show(&mut lock(&app), &mut devices, clock.elapsed());
         next_frame().await;
-        std::thread::sleep(SHORTEST_FRAME.saturating_sub(clock.elapsed() - began));
+        let shortest = if lock(&app).is_resting() { RESTING_FRAME } else { SHORTEST_FRAME };
+        std::thread::sleep(shortest.saturating_sub(clock.elapsed() - began));
     }
 }
 

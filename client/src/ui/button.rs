@@ -1,6 +1,7 @@
 //! A button, on a card or on a bar.
 
-use crate::view::{Color, KeyCode, theme};
+use crate::look::look;
+use crate::view::{Color, KeyCode};
 
 /// `A` is the type of its action.
 pub struct Button<A> {
@@ -8,6 +9,7 @@ pub struct Button<A> {
     pub(super) action: A,
     pub(super) keys: Vec<KeyCode>,
     pub(super) is_main: bool,
+    pub(super) is_quiet: bool,
     pub(super) repeats: bool,
     /// If true, the button is only as wide as a short word, and the others share the rest of its row.
     pub(super) is_narrow: bool,
@@ -21,9 +23,10 @@ impl<A> Button<A> {
             action,
             keys: Vec::new(),
             is_main: false,
+            is_quiet: false,
             repeats: false,
             is_narrow: false,
-            text_colour: theme::TEXT,
+            text_colour: look().text,
         }
     }
 
@@ -50,6 +53,11 @@ impl<A> Button<A> {
 
     pub fn main_if(self, is_main: bool) -> Self {
         Self { is_main, ..self }
+    }
+
+    /// Shows only the label, for a button that few need.
+    pub fn quiet(self) -> Self {
+        Self { is_quiet: true, text_colour: look().quiet, ..self }
     }
 
     pub fn narrow(self) -> Self {

@@ -7,7 +7,7 @@ use qrcodegen::QrCode;
 
 use super::button::Button;
 use super::row::{Row, Stepper};
-use crate::view::{Color, Vec2};
+use crate::view::{Color, Rect, Vec2};
 
 /// `A` is the type of its buttons' actions.
 pub struct Card<A> {
@@ -16,6 +16,17 @@ pub struct Card<A> {
     /// If true, a browser passes Tab to the program and does not move the focus.
     #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "a window gets every key"))]
     pub(super) awaits_key: bool,
+    pub style: Style,
+}
+
+/// How a card is set off from what lies under it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Plain,
+    /// It fills this part of the window, and leaves the rest as it is.
+    Docked(Rect),
+    Won,
+    Lost,
 }
 
 /// A button that has been pressed on a card's surface.
@@ -28,7 +39,7 @@ pub(super) struct Pressed<'a, A> {
 
 impl<A: Clone> Card<A> {
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), rows: Vec::new(), awaits_key: false }
+        Self { title: title.into(), rows: Vec::new(), awaits_key: false, style: Style::Plain }
     }
 
     /// A card that waits for any key to be pressed.

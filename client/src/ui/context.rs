@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::button::Button;
 use super::press_guard::PressGuard;
+use crate::look::look;
 use crate::view::{
     Align, Controls, Device, LEAST_TARGET, Outline, Painter, Rect, Tap, Vec2, theme,
 };
@@ -58,6 +59,11 @@ pub struct Description {
 }
 
 impl Memory {
+    /// Notes a press in play, which the next may follow after a card has appeared.
+    pub fn note_shot(&mut self, now: Duration) {
+        self.guard.note_shot(now);
+    }
+
     /// Ends a frame, and returns what it showed.
     pub fn take_description(&mut self) -> Description {
         let description = std::mem::take(&mut self.description);
@@ -87,15 +93,19 @@ impl Ui<'_> {
         let label = &button.label;
         let share_of_height = if label.contains('\n') { 0.3 } else { 0.42 };
         let (size, width) = (share_of_height * place.h, place.w - 0.2 * place.h);
-        self.painter.fitted_text(label, place.center(), size, width, Align::Centre, theme::TEXT);
+        self.painter.fitted_text(label, place.center(), size, width, Align::Centre, look().text);
         is_pressed
     }
 
     /// Draws a button without its label, for the caller to draw on. Returns whether it was pressed.
     pub fn blank_button<A>(&mut self, button: &Button<A>, place: Rect) -> bool {
-        let colour = if button.is_main { theme::ACCENT } else { theme::RIM };
+        let colour = match button {
+            Button { is_main: true, .. } => look().accent,
+            Button { is_quiet: true, .. } => look().panel,
+            _ => look().rim,
+        };
         let is_hovered = self.controls.pointer().is_some_and(|pointer| place.contains(pointer));
-        let colour = theme::mix(colour, theme::TEXT, if is_hovered { 0.15 } else { 0.0 });
+        let colour = theme::mix(colour, look().text, if is_hovered { 0.15 } else { 0.0 });
         self.painter.fill(&Outline::rounded(place, self.corner_radius(place)), colour);
         self.describe_button(&button.label, place);
         self.tap_on(place).is_some()

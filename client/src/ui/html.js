@@ -29,6 +29,10 @@ export function showDescription(json) {
   const hadFocus = card.contains(document.activeElement);
   card.hidden = !described.card;
   setText(heading, described.card?.title ?? "");
+  card.className = described.card?.style ?? "";
+  ["left", "top", "width", "height"].forEach((side, index) => {
+    card.style[side] = described.card?.place ? `${described.card.place[index]}px` : "";
+  });
   if (isNew) {
     card.focus({ preventScroll: true });
     card.scrollTop = 0;
@@ -66,10 +70,11 @@ const fill = {
 
   buttons(element, { buttons }) {
     children(element, buttons.map(() => "button")).forEach((button, index) => {
-      const { label, isMain, isNarrow, colour } = buttons[index];
+      const { label, isMain, isQuiet, isNarrow, colour } = buttons[index];
       setText(button, label);
       button.style.color = colour;
       button.classList.toggle("main", isMain);
+      button.classList.toggle("quiet", isQuiet);
       button.classList.toggle("narrow", isNarrow);
       button.classList.toggle("lines", label.includes("\n"));
     });
@@ -163,7 +168,8 @@ card.addEventListener("click", ({ target, detail, timeStamp, clientX, clientY })
 card.addEventListener("keydown", (event) => {
   const isTyping = event.target.matches("input") && !["Enter", "Escape"].includes(event.key);
   const isOnButton = event.target.matches("button") && ["Enter", " "].includes(event.key);
-  const isShortcut = event.ctrlKey || event.metaKey || event.altKey || /^F\d/.test(event.key);
+  const isBinding = described.card?.awaitsKey && event.key === "Control";
+  const isShortcut = !isBinding && (event.ctrlKey || event.metaKey || event.altKey || /^F\d/.test(event.key));
   const movesFocus = event.key === "Tab" && !described.card?.awaitsKey;
   if (isTyping || isOnButton || isShortcut || event.isComposing || movesFocus) return;
   canvas.onkeydown(event);

@@ -8,10 +8,11 @@ use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
 use super::button::Button;
-use super::card::{Card, Pressed};
+use super::card::{Card, Pressed, Style};
 use super::context::{Focus, Ui};
 use super::field::Field;
 use super::row::Row;
+use crate::look::css;
 use crate::view::{Color, Vec2};
 
 #[wasm_bindgen(module = "/src/ui/html.js")]
@@ -38,8 +39,15 @@ struct Press {
 
 pub fn show<'a, A>(card: &'a Card<A>, ui: &mut Ui) -> Option<Pressed<'a, A>> {
     let rows: Vec<Value> = card.rows.iter().map(row_json).collect();
-    ui.memory.description.card =
-        json!({"title": card.title, "rows": rows, "awaitsKey": card.awaits_key});
+    let (style, place) = match card.style {
+        Style::Plain => ("", None),
+        Style::Docked(place) => ("docked", Some([place.x, place.y, place.w, place.h])),
+        Style::Won => ("won", None),
+        Style::Lost => ("lost", None),
+    };
+    ui.memory.description.card = json!({
+        "title": card.title, "rows": rows, "awaitsKey": card.awaits_key, "style": style, "place": place,
+    });
 
     let press: Press = serde_json::from_str(&take_press()?).ok()?;
     // The press was on the last frame's card, whose rows may have moved since.
@@ -77,8 +85,8 @@ pub fn show_toast(ui: &mut Ui, text: &str) {
 
 fn row_json<A>(row: &Row<A>) -> Value {
     let button = |button: &Button<A>| {
-        let Button { label, is_main, is_narrow, text_colour, .. } = button;
-        json!({"label": label, "isMain": is_main, "isNarrow": is_narrow, "colour": css(*text_colour)})
+        let Button { label, is_main, is_quiet, is_narrow, text_colour, .. } = button;
+        json!({"label": label, "isMain": is_main, "isQuiet": is_quiet, "isNarrow": is_narrow, "colour": css(*text_colour)})
     };
     let buttons: Vec<Value> = row.buttons().iter().map(button).collect();
     match row {
@@ -95,11 +103,6 @@ fn row_json<A>(row: &Row<A>) -> Value {
         Row::Qr(code) => json!({"kind": "qr", "side": code.size(), "modules": modules(code)}),
         Row::Field(field) => json!({"kind": "field", "field": field}),
     }
-}
-
-fn css(colour: Color) -> String {
-    let [red, green, blue, _]: [u8; 4] = colour.into();
-    format!("rgb({red} {green} {blue})")
 }
 
 /// A QR code's modules row by row, with `1` for dark.

@@ -17,7 +17,7 @@ mod prompt;
 mod row;
 
 pub use self::button::Button;
-pub use self::card::Card;
+pub use self::card::{Card, Style};
 pub use self::context::{Description, Memory, Ui, finger_sized};
 #[cfg(not(target_family = "wasm"))]
 use self::drawn as surface;

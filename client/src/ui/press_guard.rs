@@ -7,7 +7,9 @@ use crate::view::Vec2;
 /// The least time in which a person can see a new card and aim at it.
 const MOMENT: Duration = Duration::from_millis(300);
 /// A player who is firing when a card appears has noticed it after this long.
-const LONGEST_BURST: Duration = Duration::from_millis(1500);
+const LONGEST_BURST: Duration = Duration::from_secs(3);
+/// Presses that follow each other within this time are one burst of shots.
+const SHOT_GAP: Duration = Duration::from_millis(750);
 /// A second tap within this time and distance, in pixels, is a double tap.
 const DOUBLE_TAP_TIME: Duration = Duration::from_millis(500);
 const DOUBLE_TAP_REACH: f32 = 24.0;
@@ -19,6 +21,8 @@ pub struct PressGuard {
     /// For a card that interrupted play: until this time, each stray press also blocks the next.
     burst_until: Option<Duration>,
     last_tap: Option<(Vec2, Duration)>,
+    /// When the player last pressed something in play.
+    shot_at: Option<Duration>,
 }
 
 impl PressGuard {
@@ -30,8 +34,13 @@ impl PressGuard {
 
     /// Call this when a card appears over a match, where the player may still be firing.
     pub fn interrupt_play(&mut self, now: Duration) {
-        self.taps_from = now + MOMENT;
+        self.taps_from = (now + MOMENT).max(self.shot_at.map_or(now, |at| at + SHOT_GAP));
         self.burst_until = Some(now + LONGEST_BURST);
+    }
+
+    /// Call this for each press in play.
+    pub fn note_shot(&mut self, now: Duration) {
+        self.shot_at = Some(now);
     }
 
     /// Whether a click or tap that began at this time is meant for the card. During a burst, a rejected
@@ -39,7 +48,7 @@ impl PressGuard {
     pub fn admits_tap(&mut self, began: Duration) -> bool {
         let is_meant = began >= self.taps_from;
         if !is_meant && let Some(limit) = self.burst_until {
-            self.taps_from = (began + MOMENT).min(limit).max(self.taps_from);
+            self.taps_from = (began + SHOT_GAP).min(limit).max(self.taps_from);
         }
         is_meant
     }
@@ -80,11 +89,13 @@ mod tests {
     fn shots_that_go_on_over_a_result_press_nothing_until_they_pause_or_persist() {
         let first_admitted = |shots: &[u64]| {
             let mut guard = PressGuard::default();
-            guard.interrupt_play(MILLIS(0));
+            guard.note_shot(MILLIS(0));
+            guard.interrupt_play(MILLIS(50));
             shots.iter().copied().find(|shot| guard.admits_key(MILLIS(*shot)))
         };
         assert_eq!(first_admitted(&[100, 350, 600, 850]), None);
-        assert_eq!(first_admitted(&[100, 350, 700]), Some(700));
-        assert_eq!(first_admitted(&Vec::from_iter((0..3000).step_by(200))), Some(1600));
+        assert_eq!(first_admitted(&[500, 1000, 1500, 2000, 2500]), None);
+        assert_eq!(first_admitted(&[100, 350, 1100]), Some(1100));
+        assert_eq!(first_admitted(&Vec::from_iter((200..5000).step_by(200))), Some(3200));
     }
 }

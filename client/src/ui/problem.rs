@@ -3,8 +3,8 @@
 use bitstep_core::text::sentence;
 
 use super::card::Card;
+use crate::look::look;
 use crate::output::shortened;
-use crate::view::theme;
 
 const MOST_SHOWN: usize = 3;
 
@@ -12,10 +12,10 @@ const MOST_SHOWN: usize = 3;
 pub fn problem_card(problems: &[String]) -> Card<()> {
     let mut card = Card::new("That did not work");
     for problem in problems.iter().take(MOST_SHOWN) {
-        card.text(sentence(&shortened(problem)), theme::WARNING);
+        card.text(sentence(&shortened(problem)), look().warning);
     }
     if problems.len() > MOST_SHOWN {
-        card.text(format!("And {} more.", problems.len() - MOST_SHOWN), theme::QUIET);
+        card.text(format!("And {} more.", problems.len() - MOST_SHOWN), look().quiet);
     }
     card
 }

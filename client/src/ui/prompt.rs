@@ -6,9 +6,9 @@ use super::button::Button;
 use super::card::Card;
 use super::context::Ui;
 use super::field::Field;
+use crate::look::look;
 use crate::output::shortened;
 use crate::platform;
-use crate::view::theme;
 
 pub struct Prompt {
     title: &'static str,
@@ -86,9 +86,9 @@ impl Prompt {
         card.field(&mut self.field, ui);
         self.refusal.take_if(|refusal| refusal.text != self.field.text());
         if let Some(refusal) = &self.refusal {
-            card.text(&refusal.problem, theme::WARNING);
+            card.text(&refusal.problem, look().warning);
         }
-        card.text(self.help, theme::QUIET);
+        card.text(self.help, look().quiet);
         let mut buttons = vec![Button::new("OK", Action::Accept).main()];
         // A page may not read the clipboard, but its field has the browser's own paste menu.
         if !platform::IS_BROWSER {

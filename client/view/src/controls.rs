@@ -96,6 +96,8 @@ pub struct Finger {
     pub start: Vec2,
     /// Where the finger is now.
     pub at: Vec2,
+    /// Its last report, as for [`Controls::newest_mouse`].
+    pub newest: Vec2,
 }
 
 /// Where and when the left button or a finger went down.
@@ -124,12 +126,19 @@ impl Controls {
         self.mouse.at(self.moment)
     }
 
+    /// The mouse's last report. Draw a cursor there: [`mouse`](Self::mouse) is about one report older,
+    /// so that it moves evenly from one input to the next.
+    pub fn newest_mouse(&self) -> Option<Vec2> {
+        self.mouse.newest()
+    }
+
     /// The fingers on the screen, oldest first.
     pub fn fingers(&self) -> impl Iterator<Item = Finger> {
         self.touches.iter().map(|touch| Finger {
             id: touch.id,
             start: touch.start.at,
             at: touch.track.at(self.moment).unwrap_or(touch.start.at),
+            newest: touch.track.newest().unwrap_or(touch.start.at),
         })
     }
 

@@ -73,6 +73,9 @@ pub struct ViewKind {
     pub set_up: Option<AnySetUpScreen>,
     pub levels: &'static [&'static str],
     pub controls_help: fn(&Hints, usize) -> String,
+    pub score_label: &'static str,
+    pub first_opponent: Option<&'static str>,
+    pub epilogue: fn(&Simulation) -> Option<String>,
     pub mode_help: fn(&Value, &Hints) -> Option<String>,
     pub deal: fn(&Simulation, usize, u8, u64) -> Option<Value>,
     pub picks: fn(&Simulation) -> Vec<(String, Value)>,
@@ -101,6 +104,9 @@ impl ViewKind {
             set_up: AnySetUpScreen::of::<G, V>(),
             levels: V::LEVELS,
             controls_help: V::controls_help,
+            score_label: V::SCORE_LABEL,
+            first_opponent: V::FIRST_OPPONENT,
+            epilogue: |last| last.typed::<G>().and_then(|(game, state)| V::epilogue(game, state)),
             mode_help: |config, hints| {
                 V::mode_help(&serde_json::from_value(config.clone()).ok()?, hints)
             },

@@ -54,6 +54,10 @@ pub trait View<G: Game>: Send + 'static {
     const COUNTDOWN: Duration = Duration::ZERO;
     /// How long the last frame is shown before the result covers it.
     const LAST_LOOK: Duration = Duration::from_millis(900);
+    /// What the scores count, for the result.
+    const SCORE_LABEL: &'static str = "Score";
+    /// The AI that the menu offers first, if not the first of the rules.
+    const FIRST_OPPONENT: Option<&'static str> = None;
     /// Configs for the menu to offer, the default first: a title, and JSON.
     const MODES: &'static [(&'static str, &'static str)] = &[];
     /// The rules that can be changed in the menu and in a room, beside the mode.
@@ -63,6 +67,11 @@ pub trait View<G: Game>: Send + 'static {
     /// [`HELP`](Self::HELP). The default lists the [`ACTIONS`](Self::ACTIONS).
     fn controls_help(hints: &Hints, people: usize) -> String {
         hints.list(Self::ACTIONS, people)
+    }
+
+    /// A line for the result that says why the match ended, if the scores do not.
+    fn epilogue(_game: &G, _last: &G::State) -> Option<String> {
+        None
     }
 
     /// The help for a mode that is played in another way. It replaces [`HELP`](Self::HELP) and

@@ -28,6 +28,8 @@ pub struct Hints {
     pub device: Device,
     /// Whether the player has yet to finish a match of this game.
     pub is_newcomer: bool,
+    /// Whether the player has asked for less motion. Leave out what only flashes, shakes or drifts.
+    pub wants_less_motion: bool,
     /// What is printed on the keys, as far as that is known.
     #[doc(hidden)]
     pub symbols: HashMap<KeyCode, char>,
@@ -109,7 +111,7 @@ impl Hints {
     fn printed_on(&self, key: KeyCode) -> String {
         match self.symbols.get(&key).copied().or(keys::us_symbol(key)) {
             Some(symbol) => symbol.to_uppercase().collect(),
-            None => keys::name_of(key),
+            None => keys::label_of(key),
         }
     }
 }

@@ -11,7 +11,7 @@ pub const ROWS: [&[KeyCode]; 4] = [
 ];
 const US_SYMBOLS: [&str; 4] = ["1234567890-=", "QWERTYUIOP[]", "ASDFGHJKL;'", "ZXCVBNM,./"];
 /// The other keys that can be rebound. Esc cannot, so there is always a way to the menu.
-const NAMED: [KeyCode; 23] = [
+const NAMED: [KeyCode; 36] = [
     Up,
     Down,
     Left,
@@ -35,6 +35,19 @@ const NAMED: [KeyCode; 23] = [
     Kp8,
     Kp9,
     KpEnter,
+    KpAdd,
+    KpSubtract,
+    KpMultiply,
+    KpDivide,
+    KpDecimal,
+    Backslash,
+    GraveAccent,
+    PageUp,
+    PageDown,
+    Home,
+    End,
+    Insert,
+    Delete,
 ];
 
 /// What a US keyboard prints on a key of the [`ROWS`].
@@ -50,6 +63,31 @@ pub fn can_be_rebound(key: KeyCode) -> bool {
 /// A key's name in the settings file.
 pub fn name_of(key: KeyCode) -> String {
     format!("{key:?}")
+}
+
+/// A key's name on the screen, if it is not one of the [`ROWS`].
+pub fn label_of(key: KeyCode) -> String {
+    let name = match key {
+        Backslash => return "\\".to_owned(),
+        GraveAccent => return "`".to_owned(),
+        _ => name_of(key).replace("Kp", "Keypad").replace("Control", "Ctrl"),
+    };
+    let mut label = String::new();
+    for letter in name.chars() {
+        if label.ends_with(char::is_lowercase) && !letter.is_lowercase() {
+            label.push(' ');
+        }
+        label.push(letter);
+    }
+    label
+}
+
+#[test]
+fn a_key_is_labelled_in_words() {
+    assert_eq!(
+        [Kp8, LeftControl, PageUp, F5].map(label_of),
+        ["Keypad 8", "Left Ctrl", "Page Up", "F5"]
+    );
 }
 
 pub fn named(name: &str) -> Option<KeyCode> {

@@ -81,6 +81,7 @@ pub mod internal {
     pub use crate::erased::{AnyScene, AnySetUpScreen, AnyView, ViewKind};
     pub use crate::events::Events;
     pub use crate::fatal_error::show_fatal_error;
+    pub use crate::font::use_font;
     pub use crate::offscreen::Offscreen;
     pub use crate::pad::Pad;
     pub use crate::presented::PresentedView;

@@ -9,7 +9,7 @@ use macroquad::models::{Mesh, Vertex, draw_mesh};
 use macroquad::text::{Font, TextParams, draw_text_ex, load_ttf_font_from_bytes, measure_text};
 use macroquad::window::{screen_dpi_scale, screen_height};
 
-use crate::font::FONT;
+use crate::font::font;
 use crate::image::{Image, Sprite, Textures};
 use crate::other_scripts::OtherScripts;
 use crate::outline::Outline;
@@ -68,8 +68,9 @@ pub enum Align {
 impl Painter {
     #[doc(hidden)]
     pub fn new() -> Self {
-        let font = load_ttf_font_from_bytes(FONT).expect("the font is built in");
-        let face = ttf_parser::Face::parse(FONT, 0).expect("the font is built in");
+        let file = font();
+        let font = load_ttf_font_from_bytes(file).expect("the font has been checked");
+        let face = ttf_parser::Face::parse(file, 0).expect("the font has been checked");
         Self {
             font,
             face,

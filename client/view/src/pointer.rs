@@ -119,6 +119,11 @@ impl Pointer {
         Some(place + to_line.clamp_length_max(leeway))
     }
 
+    /// The last report, which playback may not have reached.
+    pub fn newest(&self) -> Option<Vec2> {
+        self.reports.back().copied()
+    }
+
     pub fn forget_position(&mut self) {
         *self = Self { measured: self.measured, ..Self::default() };
     }

@@ -46,6 +46,8 @@ pub struct Stage<'a> {
     pub now: Duration,
     /// The player's device and keys.
     pub hints: &'a Hints,
+    /// Whether this is a picture in the menu, which may be tiny. Leave out scores and labels.
+    pub is_picture: bool,
 }
 
 impl<'a> Stage<'a> {
@@ -58,7 +60,16 @@ impl<'a> Stage<'a> {
     #[doc(hidden)]
     pub fn for_watching(area: Rect, names: &'a [String], now: Duration) -> Self {
         static NO_PLAYER: LazyLock<Hints> = LazyLock::new(Hints::default);
-        Self { area, names, people: &[], intents: &[], viewpoint: 0, now, hints: &NO_PLAYER }
+        Self {
+            area,
+            names,
+            people: &[],
+            intents: &[],
+            viewpoint: 0,
+            now,
+            hints: &NO_PLAYER,
+            is_picture: false,
+        }
     }
 }
 

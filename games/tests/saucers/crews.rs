@@ -102,7 +102,7 @@ fn each_pilot_gets_a_saucer_and_one_pilot_changes_no_config() {
 #[test]
 fn a_crew_that_cooperates_beats_strong_solo_fliers() {
     let asked = std::env::var("CREW_RACES").ok().map(|count| count.parse().unwrap());
-    for (pilots, races) in [(2, 6), (4, 6), (8, 6), (32, 1)] {
+    for (pilots, races) in [(2, 6), (4, 6), (8, 6), (32, 3)] {
         let races = asked.unwrap_or(races);
         let (mut wins, mut sums, mut crashed) = (0, [0.0; 2], 0);
         for seed in 0..races {

@@ -1,7 +1,7 @@
 //! Each game's actions. The views handle touch themselves, so no action has an on-screen control.
 
 use bitstep_view::Action;
-use bitstep_view::KeyCode::{self, Backspace, Enter, Equal, F, F5, G, H, Minus, Space, Tab};
+use bitstep_view::KeyCode::{self, Backspace, Enter, Equal, F, G, H, Minus, Space, Tab};
 use bitstep_view::PadInput::{self, LeftShoulder, North, RightShoulder, South, West};
 
 const fn button(name: &'static str, keys: &'static [KeyCode], pad: &'static [PadInput]) -> Action {
@@ -38,7 +38,7 @@ pub mod pursuit {
     use super::*;
 
     pub const HINTS: Action = button("Hints", &[Tab, H], &[West]);
-    pub const AUTOPILOT: Action = button("Autopilot", &[Space, F5], &[North]);
+    pub const AUTOPILOT: Action = button("Autopilot", &[Space], &[North]);
     pub const UNDO: Action = button("Undo", &[Backspace], &[PadInput::LeftTrigger]);
     pub const SHOW_ALL: Action = button("Show all", &[F], &[PadInput::RightTrigger]);
     pub const EARLIER: Action =

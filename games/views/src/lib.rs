@@ -9,6 +9,7 @@ mod gesture;
 mod hockey;
 mod pursuit;
 mod saucers;
+mod scenery;
 mod stopwatch;
 mod synth;
 mod tanks;

@@ -48,6 +48,11 @@ pub fn steering(hints: &Hints) -> String {
     input_name(hints, Action::MOVE)
 }
 
+/// Such as `4:05`.
+pub fn clock(seconds: u32) -> String {
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
 /// A few lines on a dark plate, over the game.
 pub fn draw_notice(painter: &Painter, text: &str, place: Rect, size: f32, colour: Color) {
     let plate = Outline::rounded(place, 0.5 * size);

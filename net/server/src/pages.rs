@@ -12,10 +12,7 @@ use bitstep_room::ServerUrl;
 use bitstep_switchboard::pages::{self, Page};
 
 use crate::shared::Shared;
-use crate::web_client::marked;
-
-/// The picture of a link's preview.
-pub const PREVIEW: &[u8] = include_bytes!("preview.png");
+use crate::web_client::{PREVIEW, marked};
 
 pub fn routes() -> Router<Arc<Shared>> {
     Router::new()
@@ -46,10 +43,10 @@ fn requested_server(request: &HeaderMap) -> Option<ServerUrl> {
     format!("{scheme}://{host}").parse().ok()
 }
 
-async fn preview_picture() -> impl IntoResponse {
+async fn preview_picture(State(shared): State<Arc<Shared>>) -> impl IntoResponse {
     let headers =
         [(header::CONTENT_TYPE, "image/png"), (header::CACHE_CONTROL, "public, max-age=86400")];
-    (headers, PREVIEW)
+    (headers, shared.web.as_ref().map_or(PREVIEW, |web| web.preview))
 }
 
 /// Served at the root, since a service worker's scope is its own folder.

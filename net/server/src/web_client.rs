@@ -10,6 +10,9 @@ use bitstep_core::codec::{self, DecodeError};
 use flate2::read::GzDecoder;
 use serde_json::json;
 
+/// The picture of a link's preview, unless the program has its own.
+pub const PREVIEW: &[u8] = include_bytes!("preview.png");
+
 /// Where a pack has the files of the Worker.
 pub const WORKER_FOLDER: &str = "worker/";
 
@@ -23,6 +26,7 @@ pub fn marked(page: &str, has_one_room: bool) -> String {
 pub struct WebClient {
     version: String,
     page: String,
+    pub(super) preview: &'static [u8],
     /// By path.
     pub(super) files: BTreeMap<String, File>,
     /// The room server for Cloudflare Workers, which no browser loads.
@@ -65,7 +69,13 @@ impl WebClient {
         let file = |bytes: Vec<u8>| File { gzipped: bytes.into(), plain: OnceLock::new() };
         let files = files.into_iter().map(|(path, bytes)| (path, file(bytes)));
         let (worker, files) = files.partition(|(path, _)| path.starts_with(WORKER_FOLDER));
-        Ok(Self { version, page, files, worker })
+        Ok(Self { version, page, preview: PREVIEW, files, worker })
+    }
+
+    /// Replaces the PNG that chat apps show with a link.
+    #[doc(hidden)]
+    pub fn with_preview(self, png: Option<&'static [u8]>) -> Self {
+        Self { preview: png.unwrap_or(PREVIEW), ..self }
     }
 
     /// Marks the page once, and not per request, so that the service worker's cached copy is marked too.

@@ -2,7 +2,6 @@
 
 use serde_json::json;
 
-use crate::pages::PREVIEW;
 use crate::web_client::{File, WebClient};
 
 /// The runtime's behaviour is that of this date.
@@ -17,7 +16,7 @@ impl WebClient {
         let (version, page) = (json!(self.version()), json!(self.page()));
         let site = format!("export const VERSION = {version};\nexport const PAGE = {page};\n");
         let own = [
-            ("public/preview.png", PREVIEW.to_vec()),
+            ("public/preview.png", self.preview.to_vec()),
             ("public/service-worker.js", self.service_worker().into()),
             ("public/_headers", HEADERS.into()),
             ("worker/site.js", site.into()),

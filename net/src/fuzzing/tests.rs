@@ -162,7 +162,7 @@ fn peers_of_different_versions_are_told_so_and_play_nothing() {
         (r#""turns":"#, r#""newer":"#, "cannot play the host's config: `newer`"),
     ] {
         let said = words_after(from, to);
-        assert!(said.iter().any(|line| line.contains(words)), "{said:?}");
+        assert!(said.iter().any(|line| line.contains(words)), "{from}: {said:?}");
     }
 }
 

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 pub const PATIENCE: Duration = Duration::from_secs(90);
-/// A script that is true while a match is on screen, with no card over it.
-pub const HAS_STARTED: &str = "bitstep.buttons.length == 1 && bitstep.texts.length == 0";
+/// A script that is true while a match is on screen, with no card over it. Its bar may have a warning.
+pub const HAS_STARTED: &str = "bitstep.buttons.length == 1 && bitstep.texts.every(it => /^(Your inputs|The AI plays for)/.test(it))";
 
 pub trait Page {
     /// The value of a script; null if it fails, as it does while the page loads.

@@ -13,11 +13,12 @@ use macroquad::window::{Conf, clear_background, next_frame, screen_height, scree
 use super::devices::Devices;
 use super::shared::Shared;
 use crate::lab::Lab;
+use crate::look::look;
 use crate::output::Output;
 use crate::platform::interrupt;
 use crate::program::Program;
 use crate::ui::{Memory, Ui};
-use crate::view::{Controls, KeyCode, PresentedView, Presses, Rect, Sounds, Stage, theme};
+use crate::view::{Controls, KeyCode, PresentedView, Presses, Rect, Sounds, Stage};
 
 /// The machines run in steps of this, so that packets do not wait for a drawn frame.
 const TICK: Duration = Duration::from_millis(2);
@@ -94,7 +95,7 @@ impl LabWindow {
         devices.read(&mut self.controls, false, now);
         self.play(now);
 
-        clear_background(theme::BACKGROUND);
+        clear_background(look().background);
         let mut ui = Ui {
             painter: &devices.painter,
             controls: &self.controls,

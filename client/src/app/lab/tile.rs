@@ -5,8 +5,9 @@ use std::time::Duration;
 use bitstep_replays::Reason;
 
 use crate::lab::{Machine, Mark};
+use crate::look::look;
 use crate::ui::{Button, Ui};
-use crate::view::{Align, Outline, Rect, theme, vec2};
+use crate::view::{Align, Outline, Rect, vec2};
 
 // In pixels.
 const ROW: f32 = 22.0;
@@ -45,7 +46,7 @@ pub fn lay_out(window: Rect, count: usize) -> Vec<Tile> {
 
 impl Tile {
     pub fn show(&self, ui: &mut Ui, index: usize, machine: &mut Machine) {
-        ui.painter.block(self.panel, theme::PANEL);
+        ui.painter.block(self.panel, look().panel);
         let inside =
             Rect { x: self.panel.x + MARGIN, w: self.panel.w - 2.0 * MARGIN, h: ROW, ..self.panel };
         let row = |number: f32| Rect { y: inside.y + number * ROW, ..inside };
@@ -62,17 +63,17 @@ impl Tile {
         let (stats, frame) = (machine.session.stats(), machine.session.current().frame());
         let link =
             format!("round trip {} ms, delay {}", stats.round_trip.as_millis(), stats.input_delay);
-        write(&format!("Machine {}: frame {frame}, {link}", index + 1), row(0.0), theme::TEXT);
+        write(&format!("Machine {}: frame {frame}, {link}", index + 1), row(0.0), look().text);
         let half = Rect { w: 0.65 * inside.w, ..row(1.0) };
         write(
             &format!("{} rollbacks, the deepest {}", stats.rollbacks, machine.deepest_rollback()),
             half,
-            theme::GOOD,
+            look().good,
         );
         write(
             &format!("{} stalls", stats.stalls),
             Rect { x: half.right(), w: inside.w - half.w, ..half },
-            theme::WARNING,
+            look().warning,
         );
         draw_chart(ui, Rect { h: CHART_HEIGHT, ..row(2.0) }, machine);
 
@@ -112,20 +113,20 @@ impl Tile {
         let text = ui.painter.fit(remark, TEXT_SIZE..=18.0, 0.9 * self.picture.w);
         let height = text.height() + 2.0 * MARGIN;
         let band = Rect { y: self.picture.center().y - height / 2.0, h: height, ..self.picture };
-        ui.painter.faint(0.85, || ui.painter.block(band, theme::BACKGROUND));
-        ui.painter.paragraph(&text, band.center(), Align::Centre, theme::WARNING);
+        ui.painter.faint(0.85, || ui.painter.block(band, look().background));
+        ui.painter.paragraph(&text, band.center(), Align::Centre, look().warning);
     }
 }
 
 /// A bar for each recent rollback, as high as it was deep, and a full one for each stall.
 fn draw_chart(ui: &Ui, place: Rect, machine: &Machine) {
-    ui.painter.block(place, theme::BACKGROUND);
+    ui.painter.block(place, look().background);
     for (time, mark) in &machine.marks {
         let age = ui.now.saturating_sub(*time).div_duration_f32(CHART_TIME);
         let (share, colour) = match mark {
             _ if age > 1.0 => continue,
-            Mark::Rollback(depth) => ((*depth as f32 / DEEPEST_CHARTED).min(1.0), theme::GOOD),
-            Mark::Stall => (1.0, theme::WARNING),
+            Mark::Rollback(depth) => ((*depth as f32 / DEEPEST_CHARTED).min(1.0), look().good),
+            Mark::Stall => (1.0, look().warning),
         };
         let (x, height) = (place.x + (place.w - 2.0) * (1.0 - age), share * place.h);
         ui.painter.block(Rect::new(x, place.bottom() - height, 2.0, height), colour);
@@ -148,10 +149,10 @@ fn show_slider(ui: &Ui, place: Rect, [name, unit]: [&str; 2], value: f64, most: 
         vec2(place.x, middle),
         TEXT_SIZE,
         Align::Left,
-        theme::QUIET,
+        look().quiet,
     );
-    ui.painter.stroke(&Outline::line(at(0.0), at(1.0)), 4.0, theme::RIM);
-    ui.painter.stroke(&Outline::line(at(0.0), at(value / most)), 4.0, theme::ACCENT);
-    ui.painter.fill(&Outline::circle(at(value / most), 7.0), theme::TEXT);
+    ui.painter.stroke(&Outline::line(at(0.0), at(1.0)), 4.0, look().rim);
+    ui.painter.stroke(&Outline::line(at(0.0), at(value / most)), 4.0, look().accent);
+    ui.painter.fill(&Outline::circle(at(value / most), 7.0), look().text);
     value
 }

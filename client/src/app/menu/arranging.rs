@@ -6,10 +6,11 @@ use bitstep_core::{Rules, Simulation};
 use serde_json::Value;
 
 use crate::app::shared::Shared;
+use crate::look::look;
 use crate::ui::{Answer, Button, Prompt, Ui};
 use crate::view::{
     Align, AnyScene, AnySetUpScreen, AnyView, KeyCode, LEAST_TARGET, MouseButton, Rect, Stage,
-    ViewKind, theme, vec2,
+    ViewKind, vec2,
 };
 
 // In the window's units.
@@ -127,7 +128,7 @@ impl Arranging {
 
     fn show_bar(&self, ui: &mut Ui, bar: Rect) -> Option<Action> {
         let unit = ui.unit();
-        ui.painter.block(bar, theme::PANEL);
+        ui.painter.block(bar, look().panel);
         let help_at = vec2(bar.center().x, bar.y + HELP_HEIGHT * unit / 2.0);
         let help = self.screen.help;
         ui.painter.fitted_text(
@@ -136,7 +137,7 @@ impl Arranging {
             15.0 * unit,
             0.96 * bar.w,
             Align::Centre,
-            theme::QUIET,
+            look().quiet,
         );
 
         let mut buttons = vec![("Undo", Action::Undo), ("Reset", Action::Reset)];

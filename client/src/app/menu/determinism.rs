@@ -8,10 +8,11 @@ use serde_json::json;
 
 use crate::app::shared::Shared;
 use crate::determinism::{comparison_line, parse_report, verdict_line};
+use crate::look::look;
 use crate::output::shortened;
 use crate::platform::{self, GivenFile};
 use crate::ui::{Button, Card, Ui};
-use crate::view::{Color, theme};
+use crate::view::Color;
 
 const FAILURES_SHOWN: usize = 3;
 
@@ -79,10 +80,10 @@ impl DeterminismScreen {
     fn card(&self) -> Card<Choice> {
         let mut card = Card::new("Determinism");
         match &self.report {
-            None => card.text("Playing recorded matches, and checking every frame…", theme::QUIET),
+            None => card.text("Playing recorded matches, and checking every frame…", look().quiet),
             Some(report) => self.describe(report, &mut card),
         }
-        card.text(&self.saved, theme::QUIET);
+        card.text(&self.saved, look().quiet);
         card.buttons([
             Button::new("Save the report", Choice::Save),
             Button::new("Compare another", Choice::Compare),
@@ -107,18 +108,18 @@ impl DeterminismScreen {
         }
         let verdict = if report.ok { "computes the same bits as" } else { "differs from" };
         let own_colour =
-            if report.ok && !self.others.is_empty() { theme::TEXT } else { colour(report.ok) };
+            if report.ok && !self.others.is_empty() { look().text } else { colour(report.ok) };
         card.text(
             format!("This machine, {}, {verdict} the reference.", report.platform),
             own_colour,
         );
-        card.text(verdict_line(report), theme::TEXT);
+        card.text(verdict_line(report), look().text);
         for case in report.cases.iter().filter(|case| !case.ok).take(FAILURES_SHOWN) {
-            card.text(case.to_string(), theme::WARNING);
+            card.text(case.to_string(), look().warning);
         }
     }
 }
 
 fn colour(is_good: bool) -> Color {
-    if is_good { theme::GOOD } else { theme::WARNING }
+    if is_good { look().good } else { look().warning }
 }

@@ -9,8 +9,8 @@ use bitstep_net::{Invite, ServerUrl};
 
 use crate::app::order::Order;
 use crate::app::shared::Shared;
+use crate::look::look;
 use crate::ui::{Button, Card, Ui};
-use crate::view::theme;
 use crate::{hosting, platform};
 
 const REFRESH_GAP: Duration = Duration::from_secs(5);
@@ -106,17 +106,17 @@ impl Finding {
         let mut card = Card::new("Find an opponent");
         let back = Button::escape("Back", Choice::Go(Order::Menu));
         if matches!(self.stage, Stage::Seeking(..)) {
-            card.text("Looking for a seat…", theme::QUIET);
+            card.text("Looking for a seat…", look().quiet);
             card.buttons([back]);
             return card;
         }
-        card.text("Take the best free seat, or play the AI until someone comes.", theme::TEXT);
+        card.text("Take the best free seat, or play the AI until someone comes.", look().text);
         card.buttons([Button::new("Play now", Choice::Seek).main()]);
         match &self.rooms {
-            None => card.text("Looking for rooms…", theme::QUIET),
-            Some(Err(problem)) => card.text(problem, theme::WARNING),
+            None => card.text("Looking for rooms…", look().quiet),
+            Some(Err(problem)) => card.text(problem, look().warning),
             Some(Ok(rooms)) if rooms.is_empty() => {
-                card.text("Nobody is waiting now.", theme::QUIET)
+                card.text("Nobody is waiting now.", look().quiet)
             }
             Some(Ok(rooms)) => {
                 for PublicRoom { invite, host, seats, free_seats } in rooms.iter().take(ROOMS_SHOWN)
@@ -127,7 +127,7 @@ impl Finding {
                 }
             }
         }
-        card.text("Strangers see your name, and not your IP address.", theme::QUIET);
+        card.text("Strangers see your name, and not your IP address.", look().quiet);
         let is_stale = self.refreshes >= AUTOMATIC_REFRESHES;
         card.buttons(
             is_stale.then(|| Button::new("Refresh", Choice::Refresh)).into_iter().chain([back]),

@@ -1,10 +1,11 @@
-//! The menu, over a match that the computer plays by itself.
+//! The menu, whose screens lie over a match that the computer plays by itself.
 
 mod arranging;
 mod backdrop;
 #[cfg(not(target_family = "wasm"))]
 mod determinism;
 mod finding;
+mod home;
 mod offer;
 mod screen;
 
@@ -15,25 +16,26 @@ use bitstep_core::text::capitalised;
 use bitstep_net::{Invite, ServerUrl};
 
 use self::arranging::Arranging;
-use self::backdrop::Backdrop;
+use self::backdrop::{Backdrop, renewed};
 use self::finding::{Finding, server_of_strangers};
-use self::offer::Offer;
+use self::home::Home;
 use self::screen::{Action, Screen};
-use super::choices::{Choices, wrapping_get};
+use super::choices::Choices;
 use super::help::add_help;
 use super::order::{Joining, Order};
-use super::settings::SettingsScreen;
 use super::shared::Shared;
+use crate::MenuEntry;
 use crate::hosting::{self, ServerChoice};
+use crate::look::look;
 use crate::platform::{self, GivenFile};
-use crate::ui::{Answer, Button, Card, Prompt, Ui};
-use crate::view::{Hints, RoomRule, Step, ViewKind, theme};
+use crate::ui::{Answer, Button, Card, Ui};
+use crate::view::{Hints, RoomRule, Step, ViewKind};
 
 #[derive(Default)]
 pub struct Menu {
     screen: Screen,
     backdrop: Option<Backdrop>,
-    offer: Offer,
+    home: Home,
 }
 
 const HOME: Action = Action::Open(|_| Ok(Screen::Home));
@@ -56,6 +58,11 @@ impl Menu {
         matches!(self.screen, Screen::OtherTab(_))
     }
 
+    /// Whether nothing moves, so that few frames need be drawn.
+    pub fn is_resting(&self) -> bool {
+        self.is_at_home() && self.home.is_resting
+    }
+
     pub fn is_at_home(&self) -> bool {
         matches!(self.screen, Screen::Home)
     }
@@ -73,24 +80,23 @@ impl Menu {
     pub fn show_backdrop(&mut self, ui: &Ui, shared: &Shared) -> Result<()> {
         let rules = shared.program.rules(shared.game())?;
         let choices = shared.choices_for(rules.name());
-        if self.backdrop.as_ref().is_none_or(|backdrop| !backdrop.is_playing(rules, &choices)) {
-            self.backdrop = Backdrop::new(&shared.program, rules, choices).ok();
-        }
-        if let Some(backdrop) = &mut self.backdrop {
-            backdrop.show(ui);
+        if let Some(backdrop) = renewed(&mut self.backdrop, &shared.program, rules, choices) {
+            backdrop.show(ui, ui.window, !ui.controls.hints.wants_less_motion);
         }
         Ok(())
     }
 
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> Result<Option<Order>> {
-        if !matches!(self.screen, Screen::Arranging(_)) {
+        if !matches!(self.screen, Screen::Arranging(_) | Screen::Home) {
             self.show_backdrop(ui, shared)?;
         }
         let action = match &mut self.screen {
             Screen::Arranging(arranging) => arranging.show(ui, shared).then_some(HOME),
             Screen::Home => {
-                self.offer.update(&shared.program, ui.now);
-                home(shared, &self.offer)?.show(ui)
+                let rules = shared.program.rules(shared.game())?;
+                let choices = shared.choices_for(rules.name());
+                let backdrop = renewed(&mut self.backdrop, &shared.program, rules, choices);
+                self.home.show(ui, shared, backdrop)?
             }
             Screen::Opponents => opponents(shared, &ui.controls.hints)?.show(ui),
             Screen::People => people_here(shared, &ui.controls.hints)?.show(ui),
@@ -98,6 +104,12 @@ impl Menu {
             Screen::Friend(resumed) => friend(shared, resumed.as_deref()).show(ui),
             Screen::OtherTab(joining) => other_tab(joining).show(ui),
             Screen::Finding(finding) => finding.show(ui, shared)?.map(Action::Go),
+            Screen::Text(title, text) => {
+                let mut card = Card::new(*title);
+                text.lines().for_each(|line| card.text(line, look().text));
+                card.buttons([Button::escape("Back", HOME).main()]);
+                card.show(ui)
+            }
             Screen::Games => games(shared).show(ui),
             Screen::Settings(settings) => settings.show(ui, shared).then_some(HOME),
             #[cfg(not(target_family = "wasm"))]
@@ -131,8 +143,15 @@ impl Menu {
             Action::ListRooms if platform::IS_BROWSER && hosting::why_not_here().is_some() => {
                 platform::go_to(&server_of_strangers(shared)?.to_string());
             }
+            Action::ListRooms if server_of_strangers(shared).is_err() => {
+                shared.toast.say("Strangers meet on a server. Give its address, and try again");
+                let prompt = crate::ui::Prompt::for_server(&shared.settings.server);
+                self.screen = Screen::Settings(super::settings::SettingsScreen::Server(prompt));
+            }
             Action::ListRooms => self.screen = Screen::Finding(Box::new(Finding::listing(shared)?)),
-            Action::DismissOffer => self.offer.dismiss()?,
+            Action::Own(title, MenuEntry::Text(text)) => self.screen = Screen::Text(title, text),
+            Action::Own(_, MenuEntry::Call(function)) => function(),
+            Action::DismissOffer => self.home.offer.dismiss()?,
             Action::AskHowToHost
                 if platform::IS_BROWSER
                     && shared.settings.server.is_empty()
@@ -155,6 +174,10 @@ impl Menu {
             Action::Choose(change) => {
                 let game = shared.program.rules(shared.game())?.name();
                 shared.change_choices(game, change);
+            }
+            Action::NextLevel(count) => {
+                let game = shared.program.rules(shared.game())?.name();
+                shared.change_choices(game, |choices| choices.next_level(count));
             }
             Action::StepRule(rule, way) => step_rule(shared, rule, way)?,
             Action::Go(order) => return Ok(Some(order)),
@@ -196,75 +219,6 @@ fn host(shared: &Shared, server: ServerChoice) -> Result<Option<Order>> {
     // The player gets the first seat that is not listed.
     let seats = vec![Seat::Remote; own_seat];
     Ok(Some(Order::Host { game: None, seats, frames: None, server }))
-}
-
-fn home(shared: &Shared, offer: &Offer) -> Result<Card<Action>> {
-    let open = |label, screen| Button::new(label, Action::Open(screen));
-    let rules = shared.program.rules(shared.game())?;
-    let kind = shared.program.view(rules.name(), rules.version()).ok();
-    let mut card = Card::new(kind.as_ref().map_or(rules.name(), |kind| kind.title));
-    let has_offer = offer.add_to(&mut card, &shared.program);
-    if let Some(kind) = &kind {
-        // More in a row would not fit a phone.
-        let mut buttons = choice_buttons(rules, kind, shared)?.into_iter().peekable();
-        while buttons.peek().is_some() {
-            card.buttons(buttons.by_ref().take(2));
-        }
-    }
-    let play = open("Play the computer", |_| Ok(Screen::Opponents));
-    card.buttons([if has_offer { play } else { play.main() }]);
-    if let Some(kind) = kind.filter(|kind| kind.most_people > 1) {
-        let label = if kind.most_people == 2 { "Two players here" } else { "More players here" };
-        card.buttons([open(label, |_| Ok(Screen::People))]);
-    }
-    let join = open("Join a friend", |_| Ok(Screen::Join(Prompt::for_link())));
-    card.buttons([Button::new("Play a friend", Action::AskHowToHost), join]);
-    card.buttons([Button::new("Find an opponent", Action::ListRooms)]);
-
-    let mut row = vec![Button::new("Replays", Action::Go(Order::Library))];
-    if shared.program.games.newest().count() > 1 {
-        row.push(open("Other games", |_| Ok(Screen::Games)));
-    }
-    card.buttons(row);
-
-    let mut row = vec![open("Settings", |_| Ok(Screen::Settings(SettingsScreen::default())))];
-    row.push(Button::new("Determinism", Action::CheckDeterminism));
-    if !platform::IS_BROWSER {
-        row.push(Button::new("Quit", Action::Go(Order::Quit)));
-    }
-    card.buttons(row);
-    Ok(card)
-}
-
-/// Each button shows one choice, and cycles to the next when pressed.
-fn choice_buttons(rules: &Rules, kind: &ViewKind, shared: &Shared) -> Result<Vec<Button<Action>>> {
-    let choices = shared.choices_for(rules.name());
-    let button = |title: &str, change| Button::next(title, Action::Choose(change));
-    let mut buttons = Vec::new();
-    if let Some((title, _)) = wrapping_get(kind.modes, choices.mode) {
-        buttons.push(button(title, Choices::next_mode));
-    }
-    if let Some((title, _)) = choices.pick(rules, kind, &choices.setup(rules, kind)?) {
-        buttons.push(button(&title, |choices| choices.pick += 1));
-    }
-    if let Some(title) = wrapping_get(kind.sides, choices.side) {
-        buttons.push(button(title, |choices| choices.side += 1));
-    }
-    if let Some(title) = wrapping_get(kind.levels, choices.level) {
-        let title = if choices.config.is_some() { "Your own start" } else { title };
-        buttons.push(button(title, Choices::next_level));
-    }
-    if kind.set_up.is_some() {
-        let open = |shared: &Shared| Ok(Screen::Arranging(Box::new(Arranging::new(shared)?)));
-        buttons.push(Button::new("Set up", Action::Open(open)));
-    }
-    if let Some(rule) = kind.room_rules.first() {
-        let first = rule.shown_in(&choices.setup(rules, kind)?.config);
-        let more = if kind.room_rules.len() > 1 { ", and more" } else { "" };
-        let label = format!("{}: {first}{more}", rule.label);
-        buttons.push(Button::new(label, Action::Open(|_| Ok(Screen::Rules))));
-    }
-    Ok(buttons)
 }
 
 fn common_rules(shared: &Shared) -> Result<Card<Action>> {
@@ -314,7 +268,10 @@ fn opponents(shared: &Shared, hints: &Hints) -> Result<Card<Action>> {
     let (count, own_seat) = (setup.picks.len(), choices.seat(&kind));
     let start = rules.start(&setup)?;
     let own_team = start.teams().iter().find(|team| team.has(own_seat as u8));
-    let ais = rules.ai_names().into_iter().map(|name| (name, Seat::Ai(Some(name.to_owned()))));
+    let mut names = rules.ai_names();
+    let first = names.iter().position(|name| Some(*name) == kind.first_opponent);
+    names.rotate_left(first.unwrap_or(0));
+    let ais = names.into_iter().map(|name| (name, Seat::Ai(Some(name.to_owned()))));
     let stand_in = rules.ai_names().is_empty().then_some(("one that does nothing", Seat::Idle));
     for (index, (name, opponent)) in ais.chain(stand_in).enumerate() {
         let who = |seat: usize| match own_team {
@@ -339,7 +296,7 @@ fn friend(shared: &Shared, resumed: Option<&str>) -> Card<Action> {
     let own_label = if platform::IS_BROWSER { "On this site" } else { "On this network" };
     let own = match hosting::why_not_here() {
         Some(reason) => {
-            card.text(reason, theme::TEXT);
+            card.text(reason, look().text);
             None
         }
         None => Some(Button::new(own_label, host(ServerChoice::Own))),
@@ -348,7 +305,7 @@ fn friend(shared: &Shared, resumed: Option<&str>) -> Card<Action> {
         // The club's own page would not have this page's replays.
         Ok(_) if platform::IS_BROWSER && resumed.is_some() => card.buttons(own.map(Button::main)),
         Ok(club) => {
-            card.text(format!("Your club's server is {club}"), theme::QUIET);
+            card.text(format!("Your club's server is {club}"), look().quiet);
             let on_club = Button::new("On the club server", host(ServerChoice::Club(club)));
             card.buttons([on_club.main()]);
             card.buttons(own);
@@ -357,14 +314,14 @@ fn friend(shared: &Shared, resumed: Option<&str>) -> Card<Action> {
         Err(error) => {
             card.text(
                 format!("The club server in the settings is unusable: {error}"),
-                theme::WARNING,
+                look().warning,
             );
             card.buttons(own.map(Button::main));
         }
     }
     if let Some(third_parties) = hosting::third_parties() {
         card.buttons([Button::new("Over the internet", host(ServerChoice::Tunnel))]);
-        card.text(third_parties, theme::QUIET);
+        card.text(third_parties, look().quiet);
     }
     card.buttons([Button::escape("Back", HOME)]);
     card
@@ -372,7 +329,7 @@ fn friend(shared: &Shared, resumed: Option<&str>) -> Card<Action> {
 
 fn other_tab(joining: &Joining) -> Card<Action> {
     let mut card = Card::new("You are in this room already");
-    card.text("It is open in another tab. You can move your place here.", theme::TEXT);
+    card.text("It is open in another tab. You can move your place here.", look().text);
     card.buttons([Button::new("Play here", Action::BringHere(joining.clone())).main()]);
     let anew = if joining.is_watching { "Only watch here" } else { "Join as someone else" };
     card.buttons([Button::new(anew, Action::Go(Order::Join(joining.clone())))]);

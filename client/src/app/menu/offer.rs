@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use super::screen::Action;
 use crate::app::order::{Joining, Order};
+use crate::look::look;
 use crate::platform;
 use crate::program::Program;
 use crate::ui::{Button, Card};
-use crate::view::theme;
 use crate::way_back::WayBack;
 
 /// How often the saved rooms are polled, since another tab or program may open or lose one.
@@ -54,7 +54,7 @@ impl Offer {
             program.rules(Some(&way.game)).and_then(|it| program.view(it.name(), it.version()));
         let game = view.map_or(way.game.as_str(), |kind| kind.title);
         let part = if way.is_host { "hosting" } else { "in" };
-        card.text(format!("You were {part} a room: {game}."), theme::TEXT);
+        card.text(format!("You were {part} a room: {game}."), look().text);
         let joining = Joining { invite, seats: Vec::new(), is_watching: way.came_to_watch };
         card.buttons([
             Button::new("Back to the room", Action::Go(Order::Open(joining))).main(),

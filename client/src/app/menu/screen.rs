@@ -31,6 +31,8 @@ pub enum Screen {
     #[cfg(not(target_family = "wasm"))]
     Determinism(Box<DeterminismScreen>),
     Games,
+    /// A program's own card: its title and its text.
+    Text(&'static str, &'static str),
     Finding(Box<Finding>),
     Arranging(Box<Arranging>),
     Settings(SettingsScreen),
@@ -45,10 +47,14 @@ pub enum Action {
     DismissOffer,
     AskHowToHost,
     ListRooms,
+    /// A program's own entry, with its label.
+    Own(&'static str, crate::MenuEntry),
     CheckDeterminism,
     ChooseGame(&'static str),
-    /// Cycles to the next mode, pick, side or level.
+    /// Cycles to the next mode, pick or side.
     Choose(fn(&mut Choices)),
+    /// Cycles through this many levels.
+    NextLevel(usize),
     StepRule(RoomRule, Step),
     Go(Order),
 }

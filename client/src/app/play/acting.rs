@@ -1,5 +1,8 @@
 //! Handles the match page's button presses and prompt answers.
 
+use std::time::Duration;
+
+use bitstep_core::Pace;
 use bitstep_net::{AddressError, Awaited, HostCommand, Invite, Status};
 
 use super::action::{Action, RuleChange, SideCard};
@@ -13,6 +16,9 @@ use crate::app::shared::Shared;
 use crate::platform::{self, GivenFile};
 use crate::running::Running;
 use crate::ui::Prompt;
+
+/// The time in which to find the mouse again, after a pause.
+const RESUME_COUNTDOWN: Duration = Duration::from_secs(2);
 
 impl MatchPage {
     pub(super) fn carry_out(&mut self, action: Action, shared: &mut Shared) -> Option<Order> {
@@ -130,7 +136,7 @@ impl MatchPage {
                 self.return_to_room();
             }
             Action::ChangeRules(change) => self.change_rules(change, shared),
-            Action::Leave(order) if self.has_place_to_lose() => {
+            Action::Leave(order) if self.has_place_to_lose() || self.has_match_to_lose() => {
                 self.side = Some(SideScreen::Card(SideCard::ConfirmLeaving(order)));
             }
             Action::Leave(order) | Action::Go(order) => return Some(order),
@@ -190,6 +196,13 @@ impl MatchPage {
 
     pub(super) fn set_overlay(&mut self, overlay: Overlay) {
         self.overlay = overlay;
+        if let Some(showing) = &self.showing
+            && overlay == Overlay::Menu
+            && showing.presented.current().pace() != Pace::Turns
+            && self.running.driver.lineup().has_people()
+        {
+            self.running.driver.set_start_delay(showing.kind.countdown.max(RESUME_COUNTDOWN)).ok();
+        }
         // An online match keeps running under the menu.
         self.running.driver.set_paused(overlay == Overlay::Menu).ok();
     }
@@ -205,6 +218,11 @@ impl MatchPage {
     fn return_to_room(&mut self) {
         self.close_side();
         self.set_overlay(if self.running.is_playing() { Overlay::None } else { Overlay::Lobby });
+    }
+
+    fn has_match_to_lose(&self) -> bool {
+        let running = &self.running;
+        !running.is_online() && running.is_playing() && running.driver.lineup().has_people()
     }
 
     fn has_place_to_lose(&self) -> bool {

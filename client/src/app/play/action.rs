@@ -78,6 +78,8 @@ impl Action {
 pub enum SideCard {
     More,
     Invite,
+    /// The last match's seed and digest.
+    Details,
     Rules,
     /// The list of people, at this page.
     People(usize),

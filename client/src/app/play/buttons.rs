@@ -4,6 +4,7 @@ use bitstep_net::{Exit, Status};
 
 use super::action::{Action, SideCard};
 use super::situation::Situation;
+use crate::app::order::Order;
 use crate::platform;
 use crate::ui::Button;
 use crate::view::KeyCode;
@@ -36,4 +37,14 @@ pub fn try_again_button(situation: &Situation) -> Option<Button<Action>> {
         _ => return None,
     };
     Some(button.main())
+}
+
+/// For a player who has come by **Find an opponent**: a new search, which passes this room over.
+pub fn search_again(situation: &Situation) -> Option<Order> {
+    let invite = situation.running.driver.invite().filter(|_| situation.running.is_from_search)?;
+    Some(Order::Find(vec![invite.clone()]))
+}
+
+pub fn another_button(situation: &Situation) -> Option<Button<Action>> {
+    search_again(situation).map(|search| Button::new("Find another opponent", Action::Go(search)))
 }

@@ -1,26 +1,23 @@
 //! Chooses which card, if any, covers the match.
 
-use bitstep_net::Awaited;
+use bitstep_net::{Awaited, Exit, Status};
 use bitstep_runtime::Ending;
 
 use super::action::{Action, SideCard};
-use super::buttons::{chat_button, copy_button};
+use super::buttons::{another_button, chat_button, copy_button};
 use super::situation::{Overlay, Showing, Situation};
 use super::{hold_up, lobby, pause, people, result, trouble};
 use crate::app::help::add_help;
+use crate::look::look;
 use crate::ui::{Button, Card};
-use crate::view::{KeyCode, theme};
+use crate::view::KeyCode;
 
 /// `None` if no card should cover the match.
 pub fn choose(situation: &Situation) -> Option<Card<Action>> {
     let driver = &situation.running.driver;
     let has_problem = situation.running.problem().is_some();
     let (Some(current), Some(showing)) = (driver.current_match(), situation.showing) else {
-        return Some(if has_problem {
-            trouble::card(situation)
-        } else {
-            between_matches(situation)
-        });
+        return Some(if has_problem { in_trouble(situation) } else { between_matches(situation) });
     };
     let Some(report) = driver.report() else {
         return match situation.overlay {
@@ -31,7 +28,7 @@ pub fn choose(situation: &Situation) -> Option<Card<Action>> {
     };
     let shows_room = situation.overlay == Overlay::Lobby || report.ending == Ending::CalledOff;
     if has_problem && (shows_room || trouble::is_put_out(situation)) {
-        return Some(trouble::card(situation));
+        return Some(in_trouble(situation));
     }
     if shows_room {
         return Some(between_matches(situation));
@@ -44,6 +41,25 @@ pub fn choose(situation: &Situation) -> Option<Card<Action>> {
     } else {
         Some(result::card(situation, current, report, showing))
     }
+}
+
+fn in_trouble(situation: &Situation) -> Card<Action> {
+    let is_gone = matches!(
+        situation.status(),
+        Some(
+            Status::Out(Exit::HostLeft | Exit::Full | Exit::Locked)
+                | Status::Stranded(Awaited::Room | Awaited::Host)
+        )
+    );
+    let Some(another) = another_button(situation).filter(|_| is_gone) else {
+        return trouble::card(situation);
+    };
+    let mut card = Card::new("That room is no longer open");
+    card.buttons([
+        another.main(),
+        Button::escape("Menu", Action::Go(crate::app::order::Order::Menu)),
+    ]);
+    card
 }
 
 fn between_matches(situation: &Situation) -> Card<Action> {
@@ -64,9 +80,10 @@ fn menu(situation: &Situation, showing: &Showing) -> Card<Action> {
     });
     if let Some(bitstep_runtime::Match { setup, people, .. }) = running.driver.current_match() {
         add_help(&mut card, &showing.kind, &setup.config, situation.hints, people.len().max(1));
+        card.text(format!("Seed {}", setup.seed), look().quiet);
     }
     if let Some(key) = situation.hints.key(KeyCode::O).filter(|_| !running.is_online()) {
-        card.text(format!("{key} shows what the computer plans."), theme::QUIET);
+        card.text(format!("{key} shows what the computer plans."), look().quiet);
     }
     if running.invites().is_some() {
         card.buttons([copy_button()]);
@@ -81,6 +98,7 @@ fn menu(situation: &Situation, showing: &Showing) -> Card<Action> {
         card.buttons(people::seat_button(situation));
         card.buttons([chat_button(), Button::new("More", Action::OpenCard(SideCard::More))]);
     }
+    card.buttons((!running.is_online()).then(|| Button::new("Settings", Action::OpenSettings)));
     let label = if running.is_online() && running.driver.is_paused() { "Back" } else { "Resume" };
     let resume = Button::escape(label, Action::CloseMenu).key(KeyCode::P).main();
     card.buttons([resume, situation.way_out("Leave")]);

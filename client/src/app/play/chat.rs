@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use super::action::{Action, SideCard};
+use crate::look::look;
 use crate::ui::{Button, Card, Field, Ui};
-use crate::view::theme;
 
 /// How many lines are kept, shown on the chat card, and shown on the lobby card.
 const KEPT: usize = 50;
@@ -85,7 +85,7 @@ impl Chat {
 
     fn add_lines(&self, card: &mut Card<Action>, count: usize) {
         for (_, line) in self.lines.iter().skip(self.lines.len().saturating_sub(count)) {
-            card.text(line, theme::GOOD);
+            card.text(line, look().good);
         }
     }
 }

@@ -8,9 +8,10 @@ use bitstep_session::Session;
 use super::action::Action;
 use super::situation::time_left;
 use crate::app::toast::Toast;
+use crate::look::look;
 use crate::running::Running;
 use crate::ui::{Button, Ui};
-use crate::view::{Align, KeyCode, LEAST_TARGET, Rect, theme, vec2};
+use crate::view::{Align, KeyCode, LEAST_TARGET, Rect, vec2};
 use crate::wording::some_of;
 
 const HEIGHT: f32 = LEAST_TARGET;
@@ -41,7 +42,7 @@ pub fn show(running: &Running, ui: &mut Ui, buttons: Buttons, news: &mut Toast) 
     let current = running.driver.current_match()?;
     let painter = ui.painter;
     let bar = Rect { y: ui.window.bottom() - HEIGHT, h: HEIGHT, ..ui.window };
-    painter.block(bar, theme::PANEL);
+    painter.block(bar, look().panel);
     let move_time = running.session().and_then(Session::move_time_left);
     let warning = match running.session().is_some_and(Session::is_late) {
         true => Some("Your inputs arrive late: your connection is slow".to_owned()),
@@ -50,22 +51,28 @@ pub fn show(running: &Running, ui: &mut Ui, buttons: Buttons, news: &mut Toast) 
     ui.memory.description.texts.extend(warning.clone());
     let (text, colour) = match running.driver.connection() {
         Some(_) if let Some(left) = move_time => {
-            let colour = if left < SHORT_OF_TIME { theme::WARNING } else { theme::TEXT };
+            let colour = if left < SHORT_OF_TIME { look().warning } else { look().text };
             (format!("{} left for this move", time_left(left)), colour)
         }
-        Some(_) if let Some(warning) = warning => (warning, theme::WARNING),
-        Some(_) if running.awaits_strangers() => {
-            ("Playing the AI until someone comes".to_owned(), theme::GOOD)
+        Some(_) if let Some(warning) = warning => (warning, look().warning),
+        Some(_)
+            if running.awaits_strangers()
+                && running.driver.status() != Some(bitstep_net::Status::InRoom) =>
+        {
+            ("Nobody can come: the server does not answer".to_owned(), look().warning)
         }
-        Some(_) if running.is_watching() && !running.is_playing() => (String::new(), theme::QUIET),
+        Some(_) if running.awaits_strangers() => {
+            ("Playing the AI until someone comes".to_owned(), look().good)
+        }
+        Some(_) if running.is_watching() && !running.is_playing() => (String::new(), look().quiet),
         Some(_) if running.is_watching() => {
-            ("Watching. To play, open the menu".to_owned(), theme::QUIET)
+            ("Watching. To play, open the menu".to_owned(), look().quiet)
         }
         Some(Connection { link, rtt_ms, input_delay, .. }) => {
-            let colour = if rtt_ms > SLOW_PING { theme::WARNING } else { theme::TEXT };
+            let colour = if rtt_ms > SLOW_PING { look().warning } else { look().text };
             (format!("{link}, ping {rtt_ms:.0} ms, delay {input_delay}"), colour)
         }
-        None => (format!("{}, seed {}", current.setup.game, current.setup.seed), theme::QUIET),
+        None => (String::new(), look().quiet),
     };
     let left = BUTTON_WIDTH + MARGIN;
     let rest = Rect { x: left, w: bar.w - left - MARGIN, ..bar };
@@ -117,7 +124,7 @@ fn show_news(news: &str, place: Rect, ui: &mut Ui) {
         &text,
         vec2(place.right(), place.center().y),
         Align::Right,
-        theme::WARNING,
+        look().warning,
     );
     ui.memory.description.texts.push(news.to_owned());
 }

@@ -10,8 +10,8 @@ use super::buttons::copy_button;
 use super::situation::{Showing, Situation, time_left};
 use super::trouble;
 use crate::hosting::Invitation;
+use crate::look::look;
 use crate::ui::{Button, Card};
-use crate::view::theme;
 
 /// A peer that is quiet for this long has held the match up noticeably.
 const NOTICEABLE_SILENCE: Duration = Duration::from_secs(1);
@@ -46,18 +46,18 @@ fn players_hold_up(situation: &Situation, plan: &Plan, session: &Session) -> Opt
         Some(Awaited::Link) => return Some(trouble::dead_link(CUT_OFF, menu_button())),
         Some(Awaited::Server | Awaited::Room) => {
             let mut card = Card::new("Reconnecting");
-            card.text(CUT_OFF, theme::QUIET);
+            card.text(CUT_OFF, look().quiet);
             card.buttons(trouble::new_link_button(situation).into_iter().chain([menu_button()]));
             return Some(card);
         }
         Some(Awaited::Host) | None => Card::new(format!("Waiting for {}", plan.name_of(peer))),
     };
-    card.text(pause, theme::QUIET);
+    card.text(pause, look().quiet);
     if let Some(Invitation::Waiting { reason, .. }) = &situation.running.invitation {
-        card.text(reason, theme::WARNING);
+        card.text(reason, look().warning);
     }
     if situation.running.invites().is_some() {
-        card.text("If they ask for the link, it may have changed.", theme::QUIET);
+        card.text("If they ask for the link, it may have changed.", look().quiet);
         card.buttons([copy_button()]);
     }
     card.buttons([menu_button()]);
@@ -73,7 +73,7 @@ fn standstill(session: &Session) -> Option<Card<Action>> {
     let mut card = Card::new("Waiting for the others");
     card.text(
         "They cannot all hear each other. If that lasts, the match is broken off with no winner.",
-        theme::QUIET,
+        look().quiet,
     );
     card.buttons([menu_button()]);
     Some(card)
@@ -90,7 +90,7 @@ fn spectators_hold_up(
     }
     let mut card = Card::new("Waiting for the players");
     let patience = plan.hosting.rejoin_time.as_secs();
-    card.text(format!("One who drops out has {patience} s to come back."), theme::QUIET);
+    card.text(format!("One who drops out has {patience} s to come back."), look().quiet);
     card.buttons([menu_button()]);
     Some(card)
 }

@@ -8,9 +8,10 @@ use qrcodegen::{QrCode, QrCodeEcc};
 
 use super::action::Action;
 use crate::hosting::{Invitation, Invites};
+use crate::look::look;
 use crate::platform;
 use crate::ui::{Button, Card};
-use crate::view::{KeyCode, theme};
+use crate::view::KeyCode;
 
 #[derive(Default)]
 pub struct InvitePanel {
@@ -44,10 +45,10 @@ impl InvitePanel {
     pub(super) fn add_to(&self, card: &mut Card<Action>, invitation: &Invitation, now: Duration) {
         match invitation {
             Invitation::Waiting { reason, until } => {
-                card.text(reason, theme::TEXT);
+                card.text(reason, look().text);
                 if let Some(until) = until {
                     let left = until.saturating_sub(now).as_secs() + 1;
-                    card.text(format!("The link follows in about {left} s."), theme::QUIET);
+                    card.text(format!("The link follows in about {left} s."), look().quiet);
                 }
             }
             Invitation::Ready(invites) => self.add_invites(card, invites),
@@ -58,18 +59,18 @@ impl InvitePanel {
         let (adapter, invite) = self.chosen(invites);
         // A site that embeds us in an iframe often blocks opening the frame's URL directly.
         if platform::is_framed() {
-            card.text(invite.code(), theme::TEXT);
+            card.text(invite.code(), look().text);
             card.buttons([Button::new("Copy the code", Action::CopyCode).key(KeyCode::C).main()]);
             card.text(
                 "Your friend opens this page, chooses “Join a friend”, and pastes it.",
-                theme::QUIET,
+                look().quiet,
             );
             return;
         }
         if let Some((_, code)) = &self.shown {
             card.qr(Arc::clone(code));
         }
-        card.text(platform::link_to(invite), theme::TEXT);
+        card.text(platform::link_to(invite), look().text);
         let mut buttons =
             vec![Button::new("Copy the link", Action::CopyInvite).key(KeyCode::C).main()];
         if !invites.others.is_empty() {
@@ -77,11 +78,11 @@ impl InvitePanel {
         }
         card.buttons(buttons);
         if let Some(adapter) = adapter {
-            card.text(format!("This address is for a friend on {adapter}."), theme::WARNING);
+            card.text(format!("This address is for a friend on {adapter}."), look().warning);
         }
-        card.text(invites.warning().unwrap_or_default(), theme::WARNING);
+        card.text(invites.warning().unwrap_or_default(), look().warning);
         for note in &invites.notes {
-            card.text(note, theme::QUIET);
+            card.text(note, look().quiet);
         }
     }
 

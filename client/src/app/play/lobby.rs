@@ -8,8 +8,9 @@ use super::buttons::chat_button;
 use super::situation::{Situation, time_left};
 use super::{people, result, rules, teams, trouble};
 use crate::app::help::add_help;
+use crate::look::look;
 use crate::ui::{Button, Card};
-use crate::view::{KeyCode, ViewKind, theme};
+use crate::view::{KeyCode, ViewKind};
 
 pub fn card(situation: &Situation) -> Card<Action> {
     let running = situation.running;
@@ -35,7 +36,7 @@ fn on_the_way_in(situation: &Situation) -> Card<Action> {
     });
     match &running.invitation {
         Some(invitation) => situation.invite.add_to(&mut card, invitation, situation.now),
-        None => card.text(what_is_awaited(situation), theme::QUIET),
+        None => card.text(what_is_awaited(situation), look().quiet),
     }
     card.buttons(trouble::new_link_button(situation));
     result::add_last_match(&mut card, situation);
@@ -65,7 +66,8 @@ fn room(situation: &Situation, lobby: &Lobby) -> Card<Action> {
     let free_seats: Vec<u8> =
         (0..).zip(&lobby.seats).filter(|(_, seat)| seat.is_none()).map(|(seat, _)| seat).collect();
     let needs_people = !free_seats.is_empty() || lobby.people.len() == 1;
-    let invitation = running.invitation.as_ref().filter(|_| needs_people);
+    let invitation =
+        running.invitation.as_ref().filter(|_| needs_people && !running.is_from_search);
 
     let mut card = Card::new(match (lobby.countdown, &lobby.plan) {
         (_, Some(plan))
@@ -74,6 +76,9 @@ fn room(situation: &Situation, lobby: &Lobby) -> Card<Action> {
             "The others are still playing".to_owned()
         }
         (_, Some(_)) => "Starting".to_owned(),
+        (Some(_), _) if running.is_from_search && lobby.people.len() == 1 => {
+            "The AI plays you meanwhile".to_owned()
+        }
         (Some(left), _) => format!("Starting in {}", left.as_secs_f32().ceil().max(1.0)),
         _ if invitation.is_some() => "Invite a friend".to_owned(),
         _ => kind.as_ref().map_or("The room", |kind| kind.title).to_owned(),
@@ -92,7 +97,7 @@ fn room(situation: &Situation, lobby: &Lobby) -> Card<Action> {
             people.clamp(1, kind.most_people),
         );
     }
-    card.text(rules::in_words(situation, lobby), theme::TEXT);
+    card.text(rules::in_words(situation, lobby), look().text);
     people::add_seats(&mut card, lobby);
     teams::add_choices(&mut card, situation, lobby);
     people::add_others(&mut card, lobby);
@@ -100,7 +105,7 @@ fn room(situation: &Situation, lobby: &Lobby) -> Card<Action> {
     situation.chat.add_latest(&mut card);
     situation.add_new_link(&mut card);
     if situation.awaited().is_some() {
-        card.text(what_is_awaited(situation), theme::WARNING);
+        card.text(what_is_awaited(situation), look().warning);
         card.buttons(trouble::new_link_button(situation));
     }
     if running.driver.report().is_none() {
@@ -127,6 +132,7 @@ fn room(situation: &Situation, lobby: &Lobby) -> Card<Action> {
             .push(Button::new("Play the AI meanwhile", Action::WarmUp(free_seats)).key(KeyCode::A));
     }
     card.buttons(buttons);
+    card.buttons(super::buttons::another_button(situation));
     let more = Button::new("More", Action::OpenCard(SideCard::More)).key(KeyCode::M);
     card.buttons([chat_button(), more, situation.way_out("Leave").key(KeyCode::Escape)]);
     card

@@ -6,6 +6,7 @@ mod buttons;
 mod cards;
 mod chat;
 mod countdown;
+mod fanfare;
 mod footer;
 mod hold_up;
 mod invite;

@@ -12,7 +12,7 @@ use super::chat::Chat;
 use super::invite::InvitePanel;
 use super::side::SideScreen;
 use super::situation::{Overlay, Showing, Situation};
-use super::{cards, countdown, footer};
+use super::{cards, countdown, fanfare, footer};
 use crate::app::order::Order;
 use crate::app::shared::Shared;
 use crate::app::toast::Toast;
@@ -236,7 +236,11 @@ impl MatchPage {
         if ui.controls.hints.device == Device::Touch {
             ui.controls.on_screen.draw(ui.painter);
         }
-        let has_countdown = self.showing.as_ref().is_some_and(|it| !it.kind.countdown.is_zero());
+        let has_countdown = self.showing.as_ref().is_some_and(|it| {
+            !it.kind.countdown.is_zero()
+                || it.presented.current().frame() > 0
+                    && it.presented.current().pace() != bitstep_core::Pace::Turns
+        });
         if let Some(start) = self.running.driver.starts_at().filter(|start| *start > ui.now)
             && has_countdown
         {
@@ -338,6 +342,11 @@ impl MatchPage {
         stage.intents = &intents;
         let (view, scene) = showing.presented.scene(stage);
         view.draw(&scene, ui.painter);
+        if let (Some(report), Some(at)) = (self.running.driver.report(), showing.ended_at)
+            && fanfare::style(current, report) == crate::ui::Style::Won
+        {
+            fanfare::draw_confetti(ui, ui.now.saturating_sub(at));
+        }
     }
 
     /// Passes the driver's new frames to the view, and creates a view for each new match.
@@ -354,6 +363,13 @@ impl MatchPage {
             let has_people = !current.people.is_empty();
             showing.presented.follow(driver.frames(), sounds);
             if let Some(report) = driver.report() {
+                if showing.ended_at.is_none()
+                    && let Some(tune) = driver
+                        .current_match()
+                        .and_then(|it| fanfare::tune(fanfare::style(it, report)))
+                {
+                    shared.sounds.play(&tune, 0.7);
+                }
                 showing.ended_at.get_or_insert(now);
                 if has_people && matches!(report.ending, Ending::Finished { .. }) {
                     shared.played.add(&report.setup.game);

@@ -5,8 +5,9 @@ use bitstep_net::{HostCommand, Pause};
 use super::action::Action;
 use super::buttons::chat_button;
 use super::situation::{Situation, time_left};
+use crate::look::look;
 use crate::ui::{Button, Card};
-use crate::view::{KeyCode, theme};
+use crate::view::KeyCode;
 
 /// `None` if this machine may not pause now.
 pub fn ask_button(situation: &Situation) -> Option<Button<Action>> {
@@ -24,7 +25,7 @@ pub fn card(situation: &Situation, pause: &Pause) -> Option<Card<Action>> {
     let menu = Button::escape("Menu", Action::OpenMenu);
     let Some(by) = pause.by else {
         let mut card = Card::new("Loading the match");
-        card.text("It goes on once every player has the frames so far.", theme::QUIET);
+        card.text("It goes on once every player has the frames so far.", look().quiet);
         card.buttons([menu]);
         return Some(card);
     };
@@ -37,7 +38,7 @@ pub fn card(situation: &Situation, pause: &Pause) -> Option<Card<Action>> {
     } else {
         format!("{} has paused", pause.name)
     });
-    card.text(format!("Play goes on in {} at the latest.", time_left(pause.left)), theme::TEXT);
+    card.text(format!("Play goes on in {} at the latest.", time_left(pause.left)), look().text);
     situation.chat.add_latest(&mut card);
     card.buttons(
         is_own.then(|| Button::new("Go on", Action::AskForPause(false)).key(KeyCode::P).main()),

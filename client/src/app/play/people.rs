@@ -7,6 +7,7 @@ use super::action::{Action, SideCard};
 use super::buttons::back_to;
 use super::situation::{Situation, time_left};
 use super::teams;
+use crate::look::look;
 use crate::summary::LISTED_SEATS;
 use crate::ui::{Button, Card};
 use crate::view::{Color, KeyCode, theme};
@@ -32,7 +33,7 @@ pub fn add_seats(card: &mut Card<Action>, lobby: &Lobby) {
             lobby.teams.iter().find(|team| team.has(seat)).map(|it| (it.name.clone(), colour));
         let cells = match occupant {
             Some(it) => [(marked(&it.name, it.is_local), colour), state(it, lobby)],
-            None => ["A free seat", "waiting"].map(|it| (it.to_owned(), theme::QUIET)),
+            None => ["A free seat", "waiting"].map(|it| (it.to_owned(), look().quiet)),
         };
         card.cells(team.into_iter().chain(cells));
     }
@@ -45,12 +46,12 @@ fn add_crowd(card: &mut Card<Action>, lobby: &Lobby) {
     if !open.is_empty() {
         summary += &format!(" The AI has {} more, which are open to anyone.", open.len());
     }
-    card.text(summary, theme::TEXT);
+    card.text(summary, look().text);
     teams::add_members(card, lobby);
     let awaited = people.iter().filter(|it| !it.is_ready && lobby.plan.is_none());
     let names: Vec<_> = awaited.map(|it| marked(&it.name, it.is_local)).collect();
     if !names.is_empty() {
-        card.text(format!("Not ready: {}", some_of(&names, LISTED_NAMES)), theme::WARNING);
+        card.text(format!("Not ready: {}", some_of(&names, LISTED_NAMES)), look().warning);
     }
 }
 
@@ -59,7 +60,7 @@ pub fn add_others(card: &mut Card<Action>, lobby: &Lobby) {
         let there = lobby.people.iter().filter(|person| is_there(person.place));
         let names: Vec<_> = there.map(|person| marked(&person.name, person.is_local)).collect();
         if !names.is_empty() {
-            card.text(format!("{heading}: {}", some_of(&names, LISTED_NAMES)), theme::QUIET);
+            card.text(format!("{heading}: {}", some_of(&names, LISTED_NAMES)), look().quiet);
         }
     };
     add("Next to play", |place| matches!(place, Place::Queued(_)));
@@ -72,7 +73,7 @@ pub fn add_wins(card: &mut Card<Action>, lobby: &Lobby) {
     winners.sort_by_key(|person| std::cmp::Reverse(person.wins));
     let scores: Vec<_> = winners.iter().map(|it| format!("{} {}", it.name, it.wins)).collect();
     if !scores.is_empty() {
-        card.text(format!("Wins so far: {}", some_of(&scores, LISTED_NAMES)), theme::QUIET);
+        card.text(format!("Wins so far: {}", some_of(&scores, LISTED_NAMES)), look().quiet);
     }
 }
 
@@ -103,7 +104,7 @@ pub fn list(situation: &Situation, lobby: &Lobby, page: usize) -> Card<Action> {
     let mut card = Card::new("People");
     let mut others: Vec<&Person> = lobby.people.iter().filter(|person| !person.is_local).collect();
     if others.is_empty() {
-        card.text("Nobody else is here yet.", theme::QUIET);
+        card.text("Nobody else is here yet.", look().quiet);
     }
     let button =
         |person: &&Person| Button::new(&person.name, Action::OpenCard(SideCard::Person(person.id)));
@@ -119,7 +120,7 @@ pub fn list(situation: &Situation, lobby: &Lobby, page: usize) -> Card<Action> {
     if pages > 1 {
         let turn =
             |label, to: usize| Button::new(label, Action::OpenCard(SideCard::People(to % pages)));
-        card.text(format!("Page {} of {pages}, by name", page + 1), theme::QUIET);
+        card.text(format!("Page {} of {pages}, by name", page + 1), look().quiet);
         card.buttons([turn("Previous", page + pages - 1), turn("Next", page + 1)]);
     }
     for (id, name) in situation.removed {
@@ -143,7 +144,7 @@ pub fn one(situation: &Situation, person: &Person) -> Card<Action> {
     if situation.running.is_host() {
         card.buttons(teams::moving_buttons(situation, person));
         let remove = Action::OpenCard(SideCard::ConfirmRemoving(person.id));
-        card.buttons([Button::new("Remove from the room", remove).coloured(theme::WARNING)]);
+        card.buttons([Button::new("Remove from the room", remove).coloured(look().warning)]);
     }
     card.buttons([back_to(SideCard::People(0))]);
     card
@@ -154,10 +155,10 @@ pub fn confirm_removing(lobby: &Lobby, person: &Person) -> Card<Action> {
     if lobby.plan.is_some() && person.place == Place::Seated {
         card.text(
             "They leave the running match. Between two players, it ends with no winner.",
-            theme::WARNING,
+            look().warning,
         );
     }
-    card.text("They lose their place. You can let them back in under People.", theme::TEXT);
+    card.text("They lose their place. You can let them back in under People.", look().text);
     card.buttons([
         Button::escape("Keep them", Action::OpenCard(SideCard::Person(person.id))).main(),
         Button::new("Remove them", Action::Remove(person.id, person.name.clone())),
@@ -188,7 +189,7 @@ pub fn offer_lock() -> Card<Action> {
     card.text(
         "They are out, but the link would still let them in as someone new. A locked room lets in \
          only those who have been here.",
-        theme::TEXT,
+        look().text,
     );
     let lock = Action::Command(vec![HostCommand::SetLocked(true)], Some(SideCard::People(0)));
     let leave_open = Button::escape("Leave it open", Action::OpenCard(SideCard::People(0)));
@@ -202,9 +203,9 @@ pub fn marked(name: &str, is_local: bool) -> String {
 
 fn state(occupant: &Occupant, lobby: &Lobby) -> (String, Color) {
     match occupant.kept_for {
-        Some(left) => (format!("away, seat kept {}", time_left(left)), theme::WARNING),
-        None if occupant.is_stand_in => ("open to anyone".to_owned(), theme::QUIET),
-        None if occupant.is_ready || lobby.plan.is_some() => ("ready".to_owned(), theme::GOOD),
-        None => ("not ready".to_owned(), theme::WARNING),
+        Some(left) => (format!("away, seat kept {}", time_left(left)), look().warning),
+        None if occupant.is_stand_in => ("open to anyone".to_owned(), look().quiet),
+        None if occupant.is_ready || lobby.plan.is_some() => ("ready".to_owned(), look().good),
+        None => ("not ready".to_owned(), look().warning),
     }
 }

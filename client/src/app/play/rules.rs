@@ -8,10 +8,11 @@ use serde_json::{Map, Value, json};
 use super::action::{Action, RuleChange, SideCard};
 use super::buttons::back_to;
 use super::situation::{Situation, time_left};
+use crate::look::look;
 use crate::program::Program;
 use crate::replay_time::FrameTime;
 use crate::ui::{Button, Card};
-use crate::view::{Step, ViewKind, theme};
+use crate::view::{Step, ViewKind};
 
 /// Such as `Air hockey. Goals to win: 7. Minutes: 15.`
 pub fn in_words(situation: &Situation, lobby: &Lobby) -> String {
@@ -53,10 +54,10 @@ pub fn card(situation: &Situation, lobby: &Lobby) -> Card<Action> {
     let mut card = Card::new("Game and rules");
     match situation.kind(lobby) {
         Some(_) if lobby.hosting.resumed.is_some() => {
-            card.text("The game can be changed after the resumed match.", theme::QUIET);
+            card.text("The game can be changed after the resumed match.", look().quiet);
         }
         Some(kind) if lobby.plan.is_none() => add_choices(&mut card, situation, lobby, &kind),
-        _ => card.text("The game can be changed between matches.", theme::QUIET),
+        _ => card.text("The game can be changed between matches.", look().quiet),
     }
     let label = if lobby.winner_stays { "Winner stays: on" } else { "Winner stays: off" };
     card.buttons([Button::new(
@@ -95,7 +96,7 @@ fn add_choices(card: &mut Card<Action>, situation: &Situation, lobby: &Lobby, ki
         open_seats.keys().last().map(|seat| HostCommand::CloseSeat(*seat)).into_iter().collect();
     let count = open_seats.len().to_string();
     card.stepper("AI seats", count, Action::Command(close, None), Action::Command(open, None));
-    card.text("An AI plays such a seat until someone sits down, even in mid-match.", theme::QUIET);
+    card.text("An AI plays such a seat until someone sits down, even in mid-match.", look().quiet);
 }
 
 impl RuleChange {

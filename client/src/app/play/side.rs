@@ -9,9 +9,9 @@ use super::{people, result, rules, teams};
 use crate::app::order::Order;
 use crate::app::replays::Replays;
 use crate::app::settings::SettingsScreen;
+use crate::look::look;
 use crate::platform;
 use crate::ui::{Button, Card, Field, Prompt};
-use crate::view::theme;
 
 pub enum SideScreen {
     Card(SideCard),
@@ -31,6 +31,7 @@ impl SideCard {
         Some(match self {
             Self::ConfirmLeaving(order) => confirm_leaving(situation, order),
             Self::More => more(situation, lobby?),
+            Self::Details => result::details(situation.running.driver.report()?),
             Self::Invite => invite(situation),
             Self::Rules => rules::card(situation, lobby?),
             Self::People(page) => people::list(situation, lobby?, *page),
@@ -57,7 +58,7 @@ fn more(situation: &Situation, lobby: &Lobby) -> Card<Action> {
     }
     if situation.running.driver.is_hiding_address() {
         card.buttons([Button::new("Allow a direct link", Action::AllowDirectLinks)]);
-        card.text("It is often faster, but shows your IP address to strangers.", theme::QUIET);
+        card.text("It is often faster, but shows your IP address to strangers.", look().quiet);
     }
     card.buttons([open("People", SideCard::People(0)), open("The link", SideCard::Invite)]);
     card.buttons([
@@ -81,7 +82,7 @@ fn invite(situation: &Situation) -> Card<Action> {
         situation.invite.add_to(&mut card, invitation, situation.now);
     } else if let Some(invite) = running.driver.invite() {
         let shown = if platform::is_framed() { invite.code() } else { platform::link_to(invite) };
-        card.text(shown, theme::TEXT);
+        card.text(shown, look().text);
         card.buttons([copy_button().main()]);
     }
     card.buttons([back_to(SideCard::More)]);
@@ -90,19 +91,22 @@ fn invite(situation: &Situation) -> Card<Action> {
 
 fn confirm_leaving(situation: &Situation, order: &Order) -> Card<Action> {
     let running = situation.running;
-    let mut card = Card::new("Leave the room?");
-    if running.is_host() {
+    let mut card =
+        Card::new(if running.is_online() { "Leave the room?" } else { "Leave the match?" });
+    if !running.is_online() {
+        card.text("It ends here. Its replay is kept.", look().text);
+    } else if running.is_host() {
         card.text(
             "You are its host. It closes for everyone, and its link stops working.",
-            theme::WARNING,
+            look().warning,
         );
     } else if situation.running.driver.lobby().is_some_and(|lobby| lobby.is_locked) {
         card.text(
             "You give up your place. The room is locked, so the link will not let you in again.",
-            theme::WARNING,
+            look().warning,
         );
     } else {
-        card.text("You give up your place. The link lets you in again as a newcomer.", theme::TEXT);
+        card.text("You give up your place. The link lets you in again as a newcomer.", look().text);
     }
     // A player who can stand up in mid-match is in an open seat, which the AI takes back.
     if let Some(session) = running.session().filter(|_| people::seat_button(situation).is_none()) {
@@ -110,7 +114,7 @@ fn confirm_leaving(situation: &Situation, order: &Order) -> Card<Action> {
             true => "The match is held up, so leaving it now is no forfeit.",
             false => "You forfeit this match.",
         };
-        card.text(cost, theme::WARNING);
+        card.text(cost, look().warning);
     }
     card.buttons([
         Button::escape("Stay", Action::Back).main(),

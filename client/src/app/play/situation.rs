@@ -8,10 +8,11 @@ use super::action::Action;
 use super::chat::Chat;
 use super::invite::InvitePanel;
 use crate::app::order::Order;
+use crate::look::look;
 use crate::program::Program;
 use crate::running::Running;
 use crate::ui::{Button, Card};
-use crate::view::{Hints, PresentedView, Presses, ViewKind, theme};
+use crate::view::{Hints, PresentedView, Presses, ViewKind};
 
 /// What the player has asked to see over the match.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -96,7 +97,7 @@ impl Situation<'_> {
     /// Tells a guest that the link they joined with has been replaced.
     pub fn add_new_link(&self, card: &mut Card<Action>) {
         if let Some(invite) = &self.running.new_link {
-            card.text(format!("The room has a new link: {invite}"), theme::QUIET);
+            card.text(format!("The room has a new link: {invite}"), look().quiet);
             card.buttons([Button::new("Copy the new link", Action::CopyInvite)]);
         }
     }

@@ -7,6 +7,7 @@ use super::action::{Action, SideCard};
 use super::buttons::back_to;
 use super::people::{LISTED_NAMES, marked};
 use super::situation::Situation;
+use crate::look::look;
 use crate::ui::{Button, Card};
 use crate::view::theme;
 use crate::wording::some_of;
@@ -40,7 +41,7 @@ pub fn add_choices(card: &mut Card<Action>, situation: &Situation, lobby: &Lobby
     };
     let wishes: Vec<_> = lobby.people.iter().filter_map(wish).collect();
     if !wishes.is_empty() {
-        card.text(format!("Waiting to swap: {}", some_of(&wishes, 3)), theme::WARNING);
+        card.text(format!("Waiting to swap: {}", some_of(&wishes, 3)), look().warning);
     }
     let mut buttons = Vec::new();
     if let Some(me) = lobby.me().filter(|me| me.place == Place::Seated) {
@@ -66,11 +67,11 @@ fn add_resumed_seats(card: &mut Card<Action>, situation: &Situation, lobby: &Lob
         Some(format!("{} as {old}", marked(&now.name, now.is_local)))
     };
     let places: Vec<_> = lobby.seats.iter().zip(&resumed.names).filter_map(place).collect();
-    card.text(format!("Playing on: {}.", some_of(&places, LISTED_NAMES)), theme::TEXT);
+    card.text(format!("Playing on: {}.", some_of(&places, LISTED_NAMES)), look().text);
     let free = lobby.seats.iter().zip(&resumed.names).filter(|(occupant, _)| occupant.is_none());
     let awaited: Vec<_> = free.map(|(_, name)| name.clone()).collect();
     if !awaited.is_empty() {
-        card.text(format!("Still to come: {}.", some_of(&awaited, LISTED_NAMES)), theme::QUIET);
+        card.text(format!("Still to come: {}.", some_of(&awaited, LISTED_NAMES)), look().quiet);
     }
     if let Some(me) = lobby.me().filter(|_| situation.running.is_host() && lobby.teams.is_empty()) {
         let others = lobby.people.iter().filter(|it| it.place == Place::Seated && !it.is_local);

@@ -8,9 +8,10 @@ use super::action::Action;
 use super::buttons::try_again_button;
 use super::result;
 use super::situation::Situation;
+use crate::look::look;
 use crate::output::shortened;
 use crate::ui::{Button, Card};
-use crate::view::{KeyCode, theme};
+use crate::view::KeyCode;
 
 pub fn card(situation: &Situation) -> Card<Action> {
     let way_out = situation.way_out("Menu").key(KeyCode::Escape);
@@ -52,9 +53,9 @@ pub fn card(situation: &Situation) -> Card<Action> {
     let mut card = Card::new(title);
     card.text(
         sentence(&shortened(&situation.running.problem().unwrap_or_default())),
-        theme::WARNING,
+        look().warning,
     );
-    card.text(advice, theme::TEXT);
+    card.text(advice, look().text);
     if situation.status() == Some(Status::Out(Exit::Full)) {
         card.buttons([Button::new("Watch", Action::WatchInstead)]);
     }
@@ -85,9 +86,9 @@ pub fn dead_link(wait: &str, way_out: Button<Action>) -> Card<Action> {
     let mut card = Card::new("The link has stopped working");
     card.text(
         "The host has left, is offline, or has been given a new link. Ask them for the new link.",
-        theme::TEXT,
+        look().text,
     );
-    card.text(wait, theme::QUIET);
+    card.text(wait, look().quiet);
     card.buttons([enter_link_button().main(), way_out]);
     card
 }

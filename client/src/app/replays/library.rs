@@ -5,9 +5,9 @@ use anyhow::Result;
 use super::entries::{Entries, Entry};
 use crate::app::notes;
 use crate::app::shared::{SHARE_LABEL, Shared};
+use crate::look::look;
 use crate::platform;
 use crate::ui::{Answer, Button, Card, Prompt, Ui};
-use crate::view::theme;
 
 const PAGE_LENGTH: usize = 5;
 
@@ -184,10 +184,10 @@ impl Library {
             Mode::CompareWith { .. } => "Choose the second",
         });
         if let Mode::CompareWith { title, .. } = &self.mode {
-            card.text(format!("The first is {title}"), theme::QUIET);
+            card.text(format!("The first is {title}"), look().quiet);
         }
         for entry in self.on_page() {
-            let colour = if entry.note.is_starred { theme::WARNING } else { theme::TEXT };
+            let colour = if entry.note.is_starred { look().warning } else { look().text };
             let replay =
                 Button::new(&entry.label, Action::Choose(entry.name.clone())).coloured(colour);
             let more =
@@ -196,8 +196,8 @@ impl Library {
                 [replay].into_iter().chain(matches!(self.mode, Mode::Watch).then_some(more)),
             );
         }
-        card.text(self.status(), theme::QUIET);
-        card.text(self.entries.problem.clone().unwrap_or_default(), theme::WARNING);
+        card.text(self.status(), look().quiet);
+        card.text(self.entries.problem.clone().unwrap_or_default(), look().warning);
         card.buttons(self.finding_buttons());
 
         let compare = matches!(self.mode, Mode::Watch)
@@ -254,7 +254,7 @@ impl Library {
 fn details(entry: &Entry) -> Card<Action> {
     let name = || entry.name.clone();
     let mut card = Card::new("This replay");
-    entry.label.lines().for_each(|line| card.text(line, theme::TEXT));
+    entry.label.lines().for_each(|line| card.text(line, look().text));
     card.buttons([
         Button::new("Watch", Action::Choose(name())).main(),
         Button::new("Compare", Action::CompareWith(name())),
@@ -283,8 +283,8 @@ fn details(entry: &Entry) -> Card<Action> {
 
 fn confirm_delete(entry: &Entry) -> Card<Action> {
     let mut card = Card::new("Delete this replay?");
-    entry.label.lines().for_each(|line| card.text(line, theme::TEXT));
-    card.text("It cannot be brought back.", theme::WARNING);
+    entry.label.lines().for_each(|line| card.text(line, look().text));
+    card.text("It cannot be brought back.", look().warning);
     card.buttons([
         Button::escape("Keep it", Action::Open(Screen::Details, entry.name.clone())).main(),
         Button::new("Delete", Action::Delete(entry.name.clone())),

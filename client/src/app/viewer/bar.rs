@@ -2,8 +2,9 @@
 
 use super::action::{Action, CardKind};
 use super::state::State;
+use crate::look::look;
 use crate::ui::{Button, Ui, finger_sized};
-use crate::view::{Align, Color, LEAST_TARGET, Outline, Painter, Paragraph, Rect, theme, vec2};
+use crate::view::{Align, Color, LEAST_TARGET, Outline, Painter, Paragraph, Rect, vec2};
 
 // In the window's units.
 const TEXT_SIZE: f32 = 14.0;
@@ -34,13 +35,13 @@ impl Bar {
     pub fn new(state: &State, ui: &Ui) -> Self {
         let verdict = state.verdict.iter().map(|verdict| {
             let words = if is_small(ui.window) { &verdict.in_short } else { &verdict.words };
-            (words.clone(), if verdict.is_identical { theme::GOOD } else { theme::WARNING })
+            (words.clone(), if verdict.is_identical { look().good } else { look().warning })
         });
         let troubles =
-            state.replays.iter().filter_map(|replay| Some((replay.remark()?, theme::WARNING)));
+            state.replays.iter().filter_map(|replay| Some((replay.remark()?, look().warning)));
         let parts =
-            state.replays.iter().filter_map(|replay| Some((replay.note_on_part()?, theme::QUIET)));
-        let progress = state.is_comparing().then(|| ("Comparing…".to_owned(), theme::QUIET));
+            state.replays.iter().filter_map(|replay| Some((replay.note_on_part()?, look().quiet)));
+        let progress = state.is_comparing().then(|| ("Comparing…".to_owned(), look().quiet));
         let remarks: Vec<_> = verdict.chain(progress).chain(parts).chain(troubles).collect();
 
         let mut button_rows = buttons(state).to_vec();
@@ -68,7 +69,7 @@ impl Bar {
     /// Draws the bar, and returns the actions from its controls and from keys.
     pub fn show(&self, state: &State, ui: &mut Ui) -> Vec<Action> {
         let unit = ui.unit();
-        ui.painter.block(self.place, theme::PANEL);
+        ui.painter.block(self.place, look().panel);
         let mut line = Rect::new(
             self.place.x + MARGIN * unit,
             self.place.y,
@@ -149,14 +150,14 @@ fn draw_status(state: &State, ui: &mut Ui, line: Rect) {
     let time = format!("{now} / {end}   {frame}{speed}×");
     let size = TEXT_SIZE * ui.unit();
     let middle = line.y + 0.6 * line.h;
-    ui.painter.text(&time, vec2(line.x, middle), size, Align::Left, theme::TEXT);
+    ui.painter.text(&time, vec2(line.x, middle), size, Align::Left, look().text);
 
     // Shown only if it fits. The More card has the digest too.
     let is_of_all = |digest: &_| state.replays.iter().all(|replay| replay.digest == Some(*digest));
     if let Some(digest) = state.replays[0].digest.filter(is_of_all) {
         let digest = format!("Digest {digest}");
         if ui.painter.width(&time, size) + ui.painter.width(&digest, size) + size < line.w {
-            ui.painter.text(&digest, vec2(line.right(), middle), size, Align::Right, theme::QUIET);
+            ui.painter.text(&digest, vec2(line.right(), middle), size, Align::Right, look().quiet);
             ui.memory.description.texts.push(digest);
         }
     }
@@ -169,12 +170,12 @@ fn draw_track(state: &State, ui: &Ui, track: Rect) {
     let (first, last) = (state.first_frame(), state.frames());
     let share = |frame: u32| frame.saturating_sub(first) as f32 / (last - first).max(1) as f32;
     let at = |frame: u32| vec2(track.x + track.w * share(frame), track.center().y);
-    painter.stroke(&Outline::line(at(first), at(state.frames())), 5.0 * unit, theme::RIM);
-    painter.stroke(&Outline::line(at(first), at(state.frame())), 5.0 * unit, theme::QUIET);
+    painter.stroke(&Outline::line(at(first), at(state.frames())), 5.0 * unit, look().rim);
+    painter.stroke(&Outline::line(at(first), at(state.frame())), 5.0 * unit, look().quiet);
 
     if let Some(clip) = &state.clip {
         let [start, end] = [clip.start(), clip.end()].map(|frame| at(state.frames().min(*frame)));
-        painter.stroke(&Outline::line(start, end), 11.0 * unit, theme::ACCENT);
+        painter.stroke(&Outline::line(start, end), 11.0 * unit, look().accent);
     }
 
     // Of two replays, A's marks are above the line and B's under it.
@@ -207,9 +208,9 @@ fn draw_track(state: &State, ui: &Ui, track: Rect) {
         }
     }
     if let Some(frame) = state.verdict.as_ref().and_then(|verdict| verdict.first_difference) {
-        mark(frame.min(last), None, theme::WARNING);
+        mark(frame.min(last), None, look().warning);
     }
-    painter.fill(&Outline::circle(at(state.frame()), 7.0 * unit), theme::TEXT);
+    painter.fill(&Outline::circle(at(state.frame()), 7.0 * unit), look().text);
 
     if let Some((text, place, colour)) = hovered {
         let align = if place.x < track.center().x { Align::Left } else { Align::Right };
@@ -262,10 +263,10 @@ fn draw_play_sign(painter: &Painter, place: Rect, is_playing: bool) {
     let at = |x: f32, y: f32| place.center() + vec2(x, y) * size;
     if is_playing {
         for x in [-0.5, 0.5] {
-            painter.stroke(&Outline::line(at(x, -1.0), at(x, 1.0)), 0.55 * size, theme::TEXT);
+            painter.stroke(&Outline::line(at(x, -1.0), at(x, 1.0)), 0.55 * size, look().text);
         }
     } else {
         painter
-            .fill(&Outline::polygon(&[at(-0.7, -1.0), at(1.0, 0.0), at(-0.7, 1.0)]), theme::TEXT);
+            .fill(&Outline::polygon(&[at(-0.7, -1.0), at(1.0, 0.0), at(-0.7, 1.0)]), look().text);
     }
 }

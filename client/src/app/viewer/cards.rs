@@ -7,6 +7,7 @@ use super::open_replay::{OpenReplay, cut_to_show};
 use super::state::State;
 use crate::app::shared::{SHARE_LABEL, warning_if_unkept};
 use crate::clip::Format;
+use crate::look::look;
 use crate::platform;
 use crate::ui::{Button, Card};
 use crate::view::{KeyCode, theme};
@@ -68,7 +69,7 @@ impl Subject<'_> {
                 let mut card = Card::new("Two replays");
                 card.text(
                     &verdict.words,
-                    if verdict.is_identical { theme::GOOD } else { theme::WARNING },
+                    if verdict.is_identical { look().good } else { look().warning },
                 );
                 card
             }
@@ -81,17 +82,17 @@ impl Subject<'_> {
             "Seed {}, recorded {time} by {} on {}",
             header.setup.seed, header.build, header.platform
         );
-        card.text(cut_to_show(&facts), theme::QUIET);
+        card.text(cut_to_show(&facts), look().quiet);
         card.text(
             replay
                 .digest
                 .map(|digest| format!("Digest {digest}, of {} frames", replay.timeline().frames()))
                 .unwrap_or_default(),
-            theme::TEXT,
+            look().text,
         );
-        card.text(replay.note_on_part().unwrap_or_default(), theme::QUIET);
-        card.text(replay.remark().unwrap_or_default(), theme::WARNING);
-        card.text(warning_if_unkept(&replay.name), theme::WARNING);
+        card.text(replay.note_on_part().unwrap_or_default(), look().quiet);
+        card.text(replay.remark().unwrap_or_default(), look().warning);
+        card.text(warning_if_unkept(&replay.name), look().warning);
 
         if self.way_out.is_some() {
             let is_over = replay.presented.current().standing().finished;
@@ -132,7 +133,7 @@ impl Subject<'_> {
             let is_whole = self.state.first_frame() == 0;
             card.text(
                 if is_whole { "This match has none." } else { "This part has none." },
-                theme::QUIET,
+                look().quiet,
             );
         }
         if last_page > 0 {
@@ -154,7 +155,7 @@ impl Subject<'_> {
         let mut card = Card::new("Take over a seat");
         card.text(
             format!("You play on from frame {}, and the computer takes the others.", frame.frame()),
-            theme::QUIET,
+            look().quiet,
         );
         for (seat, name) in (0..).zip(&replay.names) {
             if !frame.has_gone(seat) && !(replay.kind.is_out)(frame, seat) {
@@ -184,7 +185,7 @@ impl Subject<'_> {
         let here = self.state.period().clock(self.state.frame());
         card.text(
             format!("Here is {here}. The clip's ends stay while you move through the replay."),
-            theme::QUIET,
+            look().quiet,
         );
         card.buttons([
             Button::new("Save a GIF", Action::MakeClip(Format::Gif)).main(),
@@ -197,14 +198,14 @@ impl Subject<'_> {
 
 pub fn making_clip(percent_done: u64) -> Card<Action> {
     let mut card = Card::new("Making the clip");
-    card.text(format!("{percent_done}%"), theme::TEXT);
+    card.text(format!("{percent_done}%"), look().text);
     card.buttons([Button::escape("Cancel", Action::OpenCard(CardKind::Clip))]);
     card
 }
 
 pub fn saved_clip(words: &str) -> Card<Action> {
     let mut card = Card::new("The clip is saved");
-    card.text(words, theme::TEXT);
+    card.text(words, look().text);
     card.buttons([back().main()]);
     card
 }

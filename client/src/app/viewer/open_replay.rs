@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::app::notes;
 use crate::failure::Failure;
+use crate::look::look;
 use crate::platform;
 use crate::program::Program;
 use crate::replay_time::FrameTime;
@@ -118,7 +119,7 @@ impl OpenReplay {
 
     pub fn colour_of(&self, highlight: &Highlight) -> Color {
         let of_seat = |seat| theme::side(self.presented.current().teams(), seat);
-        highlight.team.map(theme::seat).or(highlight.seat.map(of_seat)).unwrap_or(theme::TEXT)
+        highlight.team.map(theme::seat).or(highlight.seat.map(of_seat)).unwrap_or(look().text)
     }
 
     /// Such as `0:05 / 2:30   frame 300`.

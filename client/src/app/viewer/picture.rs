@@ -2,8 +2,9 @@
 
 use super::open_replay::OpenReplay;
 use super::state::State;
+use crate::look::look;
 use crate::ui::Ui;
-use crate::view::{Align, Rect, Stage, theme, vec2};
+use crate::view::{Align, Rect, Stage, vec2};
 
 const GHOST_OPACITY: f32 = 0.45;
 /// In the window's units.
@@ -52,7 +53,7 @@ fn draw_titles(ui: &mut Ui, screen: Rect, titles: &[[String; 2]; 2]) -> Rect {
         for (row, line) in lines.iter().enumerate() {
             let middle = vec2(x, screen.y + (row as f32 + 0.7) * line_height);
             let line = cut_to_fit(ui, line, size, 0.95 * column);
-            ui.painter.text(&line, middle, size, Align::Centre, theme::QUIET);
+            ui.painter.text(&line, middle, size, Align::Centre, look().quiet);
         }
         ui.memory.description.texts.push(lines.join(", "));
     }

@@ -136,3 +136,8 @@ pub fn show_room(_room: Option<&Invite>, _is_watching: bool) {}
 pub fn keep_awake(_is_wanted: bool) {}
 
 pub fn describe(_description: &impl serde::Serialize) {}
+
+/// Always false: in a window, that is a setting.
+pub fn wants_less_motion() -> bool {
+    false
+}

@@ -143,6 +143,19 @@ export function takeIsTouch() {
   return taken;
 }
 
+const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
+export const wantsLessMotion = () => lessMotion.matches;
+
+// While nothing moves, most of gl.js's animation frames are skipped. Any input draws the next.
+const RESTING_GAP = 500;
+let restsUntil = 0;
+export const setResting = (isResting) => void (restsUntil = isResting ? performance.now() + RESTING_GAP : 0);
+for (const kind of ["pointermove", "pointerdown", "pointerup", "touchend", "keydown", "resize"]) {
+  addEventListener(kind, () => (restsUntil = 0), { capture: true });
+}
+const animate = globalThis.animation;
+globalThis.animation = () => (performance.now() < restsUntil ? requestAnimationFrame(animation) : animate());
+
 // An iPhone has full screen only for videos.
 export const hasFullScreen = () => Boolean(document.fullscreenEnabled);
 

@@ -27,6 +27,10 @@ extern "C" {
     pub fn is_watching() -> bool;
     #[wasm_bindgen(js_name = isReport)]
     pub fn is_report() -> bool;
+    #[wasm_bindgen(js_name = wantsLessMotion)]
+    pub fn wants_less_motion() -> bool;
+    #[wasm_bindgen(js_name = setResting)]
+    pub fn set_resting(is_resting: bool);
     pub fn goldens() -> Vec<u8>;
     #[wasm_bindgen(js_name = goToReport)]
     pub fn go_to_report();

@@ -4,10 +4,11 @@ mod qr;
 mod rows;
 
 use self::rows::GAP;
-use super::card::{Card, Pressed};
+use super::card::{Card, Pressed, Style};
 use super::context::Ui;
 use super::field::Field;
-use crate::view::{Align, KeyCode, Outline, Paragraph, Rect, theme, vec2};
+use crate::look::look;
+use crate::view::{Align, KeyCode, Outline, Paragraph, Rect, vec2};
 
 // In the window's units.
 const WIDTH: f32 = 460.0;
@@ -33,15 +34,20 @@ struct Layout<'a> {
 pub fn show<'a, A>(card: &'a Card<A>, ui: &mut Ui) -> Option<Pressed<'a, A>> {
     let layout = fit(card, ui);
     let Layout { unit, width, height, .. } = layout;
-    let panel = Rect::new(ui.window.center().x - width / 2.0, top_of(&layout, ui), width, height);
-    draw_panel(ui, panel, unit);
+    let room = room_for(card, ui);
+    let panel = Rect::new(room.center().x - width / 2.0, top_of(&layout, room, ui), width, height);
+    draw_panel(ui, card.style, panel, unit);
     let padding = PADDING * unit;
     let title_middle = panel.y + (padding + layout.row_tops[0]) / 2.0 - 5.0 * unit;
     ui.painter.paragraph(
         &layout.title,
         vec2(panel.center().x, title_middle),
         Align::Centre,
-        theme::TEXT,
+        match card.style {
+            Style::Won => look().warning,
+            Style::Lost => look().quiet,
+            Style::Plain | Style::Docked(_) => look().text,
+        },
     );
 
     let mut clicked = None;
@@ -83,21 +89,25 @@ pub fn show_toast(ui: &mut Ui, text: &str) {
     let width = widest + 2.0 * size;
     let place =
         Rect::new(ui.window.center().x - width / 2.0, size / 2.0, width, text.height() + size);
-    painter.fill(&Outline::rounded(place, size / 2.0), theme::RIM);
-    painter.paragraph(&text, place.center(), Align::Centre, theme::WARNING);
+    painter.fill(&Outline::rounded(place, size / 2.0), look().rim);
+    painter.paragraph(&text, place.center(), Align::Centre, look().warning);
+}
+
+fn room_for<A>(card: &Card<A>, ui: &Ui) -> Rect {
+    if let Style::Docked(place) = card.style { place } else { ui.window }
 }
 
 /// Lays the card out at the largest scale that fits the window, or else at the smallest.
 fn fit<'a, A>(card: &'a Card<A>, ui: &Ui) -> Layout<'a> {
     let mut layout = lay_out(card, ui, ui.unit());
-    while layout.height > ui.window.h - GAP && layout.unit > LEAST_UNIT {
+    while layout.height > room_for(card, ui).h - GAP && layout.unit > LEAST_UNIT {
         layout = lay_out(card, ui, (layout.unit * SHRINK_FACTOR).max(LEAST_UNIT));
     }
     layout
 }
 
 fn lay_out<'a, A>(card: &'a Card<A>, ui: &Ui, unit: f32) -> Layout<'a> {
-    let width = (WIDTH * ui.unit()).min(ui.window.w - 2.0 * GAP).max(4.0 * PADDING);
+    let width = (WIDTH * ui.unit()).min(room_for(card, ui).w - 2.0 * GAP).max(4.0 * PADDING);
     let row_width = width - 2.0 * PADDING * unit;
     let title = ui.painter.fit(&card.title, 21.0 * unit..=32.0 * unit, row_width);
     let mut bottom = PADDING * unit + (TITLE_HEIGHT * unit).max(title.height() + GAP * unit);
@@ -110,10 +120,10 @@ fn lay_out<'a, A>(card: &'a Card<A>, ui: &Ui, unit: f32) -> Layout<'a> {
 }
 
 /// The y of the panel's top. A panel that does not fit scrolls with the wheel and the keyboard focus.
-fn top_of(layout: &Layout, ui: &mut Ui) -> f32 {
-    let room = ui.window.h - GAP;
+fn top_of(layout: &Layout, place: Rect, ui: &mut Ui) -> f32 {
+    let room = place.h - GAP;
     let Some(card) = ui.memory.card.as_mut().filter(|_| layout.height > room) else {
-        return ui.window.center().y - layout.height / 2.0;
+        return place.center().y - layout.height / 2.0;
     };
     card.scroll -= ui.controls.wheel() * WHEEL_STEP;
     if !ui.controls.events.keys.is_empty()
@@ -123,14 +133,20 @@ fn top_of(layout: &Layout, ui: &mut Ui) -> f32 {
         card.scroll = row_top - room / 2.0;
     }
     card.scroll = card.scroll.clamp(0.0, layout.height - room);
-    ui.window.y + GAP / 2.0 - card.scroll
+    place.y + GAP / 2.0 - card.scroll
 }
 
 /// Dims the window, and draws the empty panel over it.
-fn draw_panel(ui: &Ui, panel: Rect, unit: f32) {
+fn draw_panel(ui: &Ui, style: Style, panel: Rect, unit: f32) {
+    let (dimming, rim, glow) = match style {
+        Style::Docked(place) => return ui.painter.block(place, look().panel),
+        Style::Plain => (0.45, look().rim, look().background),
+        Style::Won => (0.0, look().warning, look().warning),
+        Style::Lost => (0.75, look().rim, look().background),
+    };
     let outline = Outline::rounded(panel, 16.0 * unit);
-    ui.painter.block(ui.window, theme::BACKGROUND.with_alpha(0.45));
-    ui.painter.glow(&outline, 40.0 * unit, theme::BACKGROUND.with_alpha(0.6));
-    ui.painter.fill(&outline, theme::PANEL.with_alpha(0.98));
-    ui.painter.stroke(&outline, 1.0, theme::RIM);
+    ui.painter.block(ui.window, look().background.with_alpha(dimming));
+    ui.painter.glow(&outline, 40.0 * unit, glow.with_alpha(0.6));
+    ui.painter.fill(&outline, look().panel.with_alpha(0.98));
+    ui.painter.stroke(&outline, 1.0, rim);
 }

@@ -1,11 +1,12 @@
 //! The height and drawing of each kind of row.
 
 use super::qr;
+use crate::look::look;
 use crate::ui::button::Button;
 use crate::ui::context::Ui;
 use crate::ui::field::Field;
 use crate::ui::row::{Row, Stepper};
-use crate::view::{Align, Color, Outline, Paragraph, Rect, theme, vec2};
+use crate::view::{Align, Color, Outline, Paragraph, Rect, vec2};
 
 // In the window's units.
 pub const GAP: f32 = 8.0;
@@ -62,8 +63,8 @@ impl<A> Row<A> {
         let places = self.places(place, unit);
         if let Some(&focused) = focused_column.and_then(|index| places.get(index)) {
             let ring = Outline::rounded(focused, ui.corner_radius(focused));
-            ui.painter.stroke(&ring, 5.0 * unit, theme::TEXT);
-            ui.painter.fill(&ring, theme::PANEL);
+            ui.painter.stroke(&ring, 5.0 * unit, look().text);
+            ui.painter.fill(&ring, look().panel);
         }
         match self {
             Self::Buttons(buttons) => return show_buttons(ui, buttons, &places, unit),
@@ -108,8 +109,8 @@ fn show_text(ui: &mut Ui, text: &str, colour: Color, place: Rect, unit: f32) {
 /// Draws a text field. If the text is too long, its end is shown.
 fn show_field(ui: &Ui, field: &Field, place: Rect, unit: f32) {
     let outline = Outline::rounded(place, place.h / 5.0);
-    ui.painter.fill(&outline, theme::BACKGROUND);
-    ui.painter.stroke(&outline, 1.0, theme::RIM);
+    ui.painter.fill(&outline, look().background);
+    ui.painter.stroke(&outline, 1.0, look().rim);
     let size = TEXT_SIZE * unit;
     let margin = 1.5 * GAP * unit;
     let starts: Vec<usize> = field.text.char_indices().map(|(start, _)| start).collect();
@@ -117,9 +118,9 @@ fn show_field(ui: &Ui, field: &Field, place: Rect, unit: f32) {
         |start: &usize| ui.painter.width(&field.text[*start..], size) > place.w - 2.0 * margin;
     let shown = starts.get(starts.partition_point(is_too_wide)).map_or("", |at| &field.text[*at..]);
     let start = vec2(place.x + margin, place.center().y);
-    ui.painter.text(shown, start, size, Align::Left, theme::TEXT);
+    ui.painter.text(shown, start, size, Align::Left, look().text);
     let caret = start + vec2(ui.painter.width(shown, size) + unit, -0.6 * size);
-    ui.painter.block(Rect::new(caret.x, caret.y, 1.5 * unit, 1.2 * size), theme::TEXT);
+    ui.painter.block(Rect::new(caret.x, caret.y, 1.5 * unit, 1.2 * size), look().text);
 }
 
 fn show_cells(ui: &mut Ui, cells: &[(String, Color)], places: &[Rect], unit: f32) {
@@ -164,7 +165,7 @@ fn show_stepper<'a, A>(
         text_size,
         label_room,
         Align::Left,
-        theme::TEXT,
+        look().text,
     );
     let value = Rect { w: 2.5 * place.h, ..square(3.5) };
     ui.painter.fitted_text(
@@ -173,7 +174,7 @@ fn show_stepper<'a, A>(
         text_size,
         value.w,
         Align::Centre,
-        theme::TEXT,
+        look().text,
     );
 
     let mut clicked = None;
@@ -195,7 +196,13 @@ fn fit_cell<'a>(ui: &Ui, text: &'a str, place: Rect, unit: f32) -> Paragraph<'a>
 }
 
 fn fit_label<'a, A>(ui: &Ui, button: &'a Button<A>, place: Rect, unit: f32) -> Paragraph<'a> {
-    let largest = if button.label.contains('\n') { SMALL_TEXT_SIZE } else { LABEL_SIZE };
+    let largest = if button.label.contains('\n') {
+        SMALL_TEXT_SIZE
+    } else if button.is_quiet {
+        TEXT_SIZE
+    } else {
+        LABEL_SIZE
+    };
     ui.painter.fit(
         &button.label,
         SMALL_TEXT_SIZE * unit..=largest * unit,

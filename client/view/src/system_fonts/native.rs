@@ -4,7 +4,7 @@ use cosmic_text::{
     Attrs, Buffer, Color, Family, FontSystem, Metrics, Shaping, SwashCache, Weight, Wrap,
 };
 
-use crate::font::{BASELINE, Bitmap, FONT, LINE_BOX};
+use crate::font::{BASELINE, Bitmap, LINE_BOX, font};
 
 pub struct SystemFonts {
     fonts: FontSystem,
@@ -16,7 +16,7 @@ impl SystemFonts {
     pub fn new() -> Self {
         let mut fonts = FontSystem::new();
         // The library needs at least one font, and a system may have none.
-        fonts.db_mut().load_font_data(FONT.to_vec());
+        fonts.db_mut().load_font_data(font().to_vec());
         Self { fonts, glyphs: SwashCache::new() }
     }
 

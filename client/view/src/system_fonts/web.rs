@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::font::{BASELINE, Bitmap, FONT, LINE_BOX};
+use crate::font::{BASELINE, Bitmap, LINE_BOX, font};
 
 #[wasm_bindgen(module = "/src/system_fonts/web.js")]
 extern "C" {
@@ -21,7 +21,7 @@ extern "C" {
 
 /// Makes the built-in font available to the page's HTML.
 pub fn add_own_font() {
-    add_font(FONT);
+    add_font(font());
 }
 
 pub struct SystemFonts;

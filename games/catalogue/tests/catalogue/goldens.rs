@@ -32,9 +32,9 @@ fn every_game_has_replays_and_a_case_for_each_ai() {
 }
 
 #[test]
-fn the_files_are_small_enough_to_build_into_the_web_client() {
+fn the_files_are_small_enough_for_a_phone_to_load_on_demand() {
     let bytes: usize = goldens().iter().map(|(_, file)| file.len()).sum();
-    assert!(bytes < 120_000, "{bytes} bytes");
+    assert!(bytes < 200_000, "{bytes} bytes");
 }
 
 #[test]

@@ -2,9 +2,7 @@
 
 use bitstep_core::Game;
 use bitstep_games::hockey::{AirHockey, Config, FRAME_RATE, Input, State};
-use bitstep_view::{
-    Controls, Finger, Outline, Painter, Scene, Vec2, theme, to_fixed, to_float, vec2,
-};
+use bitstep_view::{Controls, Finger, Outline, Painter, Scene, Vec2, theme, to_fixed, to_float};
 
 use super::layout::Layout;
 use crate::actions::MOVE;
@@ -63,7 +61,7 @@ impl Hand {
         controls: &Controls,
         taken: &[u64],
     ) {
-        let mouse = if self.person == 0 { controls.mouse() } else { None };
+        let mouse = if self.person == 0 { controls.newest_mouse() } else { None };
         let has_mouse_moved = mouse != self.mouse;
         self.mouse = mouse;
         self.grip = match self.own_finger(layout, scene, controls, taken) {
@@ -71,7 +69,15 @@ impl Hand {
             None if has_mouse_moved => Grip::Mouse,
             None => self.grip_without_pointer(controls),
         };
-        self.aim = self.pointed_at(layout, controls);
+        // The mallet is drawn at the newest report, so that the very next frame shows a move.
+        let newest = match self.grip {
+            Grip::Finger { id, .. } => {
+                controls.fingers().find(|it| it.id == id).map(|it| it.newest - it.at)
+            }
+            _ => mouse.zip(controls.mouse()).map(|(newest, played)| newest - played),
+        };
+        let lead = layout.to_table_direction(newest.unwrap_or_default()) / layout.scale;
+        self.aim = self.pointed_at(layout, controls).map(|aim| aim + lead);
     }
 
     /// Opponents at one screen each own the touches that began in their half. Of two partners, a new
@@ -88,8 +94,8 @@ impl Hand {
         let partner =
             scene.current.partner_of(self.seat).filter(|_| people.contains(&(self.seat ^ 2)));
         let is_free_and_ours = |finger: &Finger| {
-            let below_centre = finger.start.y - layout.surface.center().y;
-            let is_in_own_half = below_centre * layout.end_of(self.seat) > 0.0;
+            let from_centre = finger.start - layout.surface.center();
+            let is_in_own_half = from_centre.dot(layout.toward_end(self.seat)) > 0.0;
             let distance = |mallet: Vec2| layout.to_screen(mallet).distance(finger.start);
             let is_partners = partner.is_some_and(|it| {
                 taken.is_empty()
@@ -223,7 +229,7 @@ impl Hand {
     }
 
     fn ahead_of(&self, finger: Finger, layout: &Layout, controls: &Controls) -> Vec2 {
-        layout.to_table(finger.at - vec2(0.0, layout.end_of(self.seat) * controls.finger_lead()))
+        layout.to_table(finger.at - layout.toward_end(self.seat) * controls.finger_lead())
     }
 }
 
@@ -254,7 +260,8 @@ mod tests {
         let rules = hockey::rules();
         let config = serde_json::json!({"puck": {"position": [0.1, -0.5], "velocity": [0, 0]}});
         let mut pushes = 0;
-        for finger in (-4..=4).flat_map(|x| (1..=8).map(move |y| vec2(x as f32, -y as f32) / 10.0))
+        for finger in
+            (-4..=4).flat_map(|x| (1..=8).map(move |y| Vec2::new(x as f32, -y as f32) / 10.0))
         {
             let mut live = rules.start(&rules.setup(&config, 1).unwrap()).unwrap();
             let mut slack =
@@ -271,7 +278,7 @@ mod tests {
             }
             assert_eq!(slack, Vec2::ZERO, "the mallet never came to {finger}");
             let puck = to_float(live.typed::<Hockey>().unwrap().1.puck.position);
-            if puck.distance(vec2(0.1, -0.5)) > 0.01 {
+            if puck.distance(Vec2::new(0.1, -0.5)) > 0.01 {
                 pushes += 1;
             }
         }

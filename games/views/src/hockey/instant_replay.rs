@@ -55,7 +55,7 @@ impl<const N: usize> InstantReplay<N> {
         let surface = layout.surface;
         let (area, frames) = match layout.board {
             Board::Beside(board) => (area_opposite(board, surface), FRAMES_BESIDE),
-            Board::Above(_) if scene.current.pause == 0 => return,
+            Board::Above(_) if scene.current.pause == 0 || layout.is_turned => return,
             Board::Above(_) => (
                 Rect { y: surface.y + 0.14 * surface.h, h: 0.42 * surface.h, ..surface },
                 FRAMES_OVER,

@@ -1,7 +1,7 @@
 //! Draws what the AIs are planning.
 
 use bitstep_games::hockey::AirHockey;
-use bitstep_view::{Align, Outline, Painter, Scene, theme, to_float, vec2};
+use bitstep_view::{Align, Outline, Painter, Scene, theme, to_float};
 
 use super::layout::Layout;
 use crate::text::Pen;
@@ -22,7 +22,7 @@ pub fn draw<const N: usize>(painter: &Painter, layout: &Layout, scene: &Scene<Ai
             }
         }
         let at = layout.surface.center()
-            + vec2(0.0, layout.end_of(*seat) * (22.0 + 2.0 * f32::from(seat & 2)) * unit);
+            + layout.toward_end(*seat) * (22.0 + 2.0 * f32::from(seat & 2)) * unit;
         pen.write(intent.label, at, 3.2, 0.9 * layout.surface.w, colour);
     }
 }

@@ -1,5 +1,6 @@
 //! Air hockey from above, with the player's own goal nearest.
 
+mod celebration;
 mod effects;
 mod hand;
 mod instant_replay;
@@ -16,6 +17,7 @@ use std::time::Duration;
 use bitstep_games::hockey::{AirHockey, Event, Input, State};
 use bitstep_view::{Action, Controls, Device, Hints, Painter, RoomRule, Scene, Sounds, Vec2, View};
 
+use self::celebration::Celebration;
 use self::effects::Effects;
 use self::hand::Hand;
 use self::instant_replay::InstantReplay;
@@ -40,6 +42,7 @@ pub struct HockeyView<const N: usize> {
     /// How far from their true places the puck and the mallets are drawn, after a correction.
     offsets: Places<N>,
     effects: Effects,
+    celebration: Option<Celebration>,
     instant_replay: InstantReplay<N>,
     statistics: Statistics<N>,
     stopwatch: Stopwatch,
@@ -52,6 +55,7 @@ impl<const N: usize> HockeyView<N> {
             hands: [const { None }; N],
             offsets: Places::default(),
             effects: Effects::default(),
+            celebration: None,
             instant_replay: InstantReplay::default(),
             statistics: Statistics::default(),
             stopwatch: Stopwatch::default(),
@@ -105,6 +109,14 @@ impl<const N: usize> View<AirHockey<N>> for HockeyView<N> {
     const DRAWS_CURSOR: bool = true;
     const LAST_LOOK: Duration = Duration::from_millis(2400);
 
+    const SCORE_LABEL: &'static str = "Goals";
+
+    fn epilogue(game: &AirHockey<N>, last: &State<N>) -> Option<String> {
+        let config = game.config();
+        let is_won = last.score.iter().any(|goals| *goals >= config.goals_to_win);
+        (last.frame >= config.max_frames && !is_won).then(|| "Time ran out.".to_owned())
+    }
+
     fn controls_help(hints: &Hints, people: usize) -> String {
         let (arrows, letters) = (steering(hints), letter_keys(hints));
         match (hints.device, people) {
@@ -138,9 +150,13 @@ impl<const N: usize> View<AirHockey<N>> for HockeyView<N> {
         self.shrink_offsets(seconds);
         let places = self.drawn_places(scene);
 
-        let layout =
-            self.layout.insert(Layout::new(config, scene.stage.area, scene.stage.viewpoint));
+        let lay_out = if scene.stage.is_picture { Layout::bare } else { Layout::new };
+        let layout = self.layout.insert(lay_out(config, scene.stage.area, scene.stage.viewpoint));
         table::draw_table(painter, layout, config);
+        if scene.stage.is_picture {
+            self.effects.draw(painter, layout, config, places.puck, seconds);
+            return table::draw_pieces(painter, layout, config, places);
+        }
         scoreboard::draw(painter, layout, scene);
         intents::draw(painter, layout, scene);
         self.effects.draw(painter, layout, config, places.puck, seconds);
@@ -152,6 +168,9 @@ impl<const N: usize> View<AirHockey<N>> for HockeyView<N> {
             hand.draw_cursor(painter, layout, config);
         }
         self.instant_replay.draw(painter, layout, scene, seconds);
+        if let Some(celebration) = &mut self.celebration {
+            celebration.draw(painter, layout, &scene.stage, seconds);
+        }
     }
 
     fn draw_ghost(&mut self, scene: &Scene<AirHockey<N>>, painter: &Painter) {
@@ -197,6 +216,10 @@ impl<const N: usize> View<AirHockey<N>> for HockeyView<N> {
             sounds::play(goal, sounds);
             self.effects.add(goal, state);
             self.instant_replay.start();
+            self.celebration = match *goal {
+                Event::Goal { scorer, .. } => Some(Celebration::new(scorer)),
+                _ => None,
+            };
         }
     }
 

@@ -5,12 +5,14 @@ use bitstep_view::{Align, Outline, Painter, Scene, Vec2, theme, to_float, vec2};
 
 use super::layout::{Board, Layout};
 use super::places::Places;
-use crate::text::Pen;
+use crate::text::{Pen, clock};
 
 /// For how many frames a foul or the first serve is announced.
 const CALL_FRAMES: u32 = 90;
 /// How many seconds before a foul the countdown appears.
 const COUNTDOWN: u32 = 3;
+/// For how many seconds before the time limit the clock is highlighted.
+const LAST_SECONDS: u32 = 30;
 
 pub fn draw<const N: usize>(painter: &Painter, layout: &Layout, scene: &Scene<AirHockey<N>>) {
     let unit = layout.unit();
@@ -45,16 +47,21 @@ pub fn draw<const N: usize>(painter: &Painter, layout: &Layout, scene: &Scene<Ai
             }
         }
     }
-    match layout.board {
-        Board::Beside(board) => {
-            pen.write(&target, board.center(), 2.6, board.w * 0.9, theme::QUIET)
-        }
-        Board::Above(board) => pen.write(&target, board.center(), 2.2, board.w * 0.2, theme::QUIET),
-    }
+    let (board, size, width) = match layout.board {
+        Board::Beside(board) => (board, 2.6, board.w * 0.9),
+        Board::Above(board) => (board, 2.2, board.w * 0.26),
+    };
+    let frames_left = scene.game.config().max_frames.saturating_sub(scene.settled.frame);
+    let seconds_left = frames_left.div_ceil(FRAME_RATE as u32);
+    let colour = if seconds_left <= LAST_SECONDS { theme::WARNING } else { theme::TEXT };
+    let line = Vec2::Y * (0.7 * size * unit).max(7.0);
+    pen.write(&clock(seconds_left), board.center() - line, 1.3 * size, width, colour);
+    pen.write(&target, board.center() + line, size, width, theme::QUIET);
     if let Some(Announcement { text, seat }) = announcement(scene) {
         let colour = theme::mix(theme::seat(seat), theme::BACKGROUND, 0.2);
-        let at = layout.surface.center() + vec2(0.0, layout.end_of(seat) * 12.5 * unit);
-        pen.write(&text, at, 5.5, layout.surface.w * 0.85, colour);
+        let at = layout.surface.center()
+            + layout.toward_end(seat) * (if layout.is_turned { 25.0 } else { 12.5 }) * unit;
+        pen.write(&text, at, 5.5, layout.size().x * 0.85, colour);
     }
 }
 
@@ -77,7 +84,7 @@ pub fn draw_name_tags<const N: usize>(
         }
         if is_at_rest {
             let name = if people == [seat] { "You" } else { name };
-            let in_front = vec2(0.0, -layout.end_of(seat) * (radius + 3.2 * unit));
+            let in_front = -Vec2::Y * layout.end_of(seat) * (radius + 3.2 * unit);
             pen.write_name(name, at + in_front, 3.0, 24.0 * unit, colour);
         }
     }
@@ -99,7 +106,7 @@ fn announcement<const N: usize>(scene: &Scene<AirHockey<N>>) -> Option<Announcem
     let is_ours_alone = !people.is_empty() && people.iter().all(|seat| seat % 2 == side);
     let is_fresh = state.side_frames < CALL_FRAMES;
     let (text, seat) = match state.call {
-        Call::Goal if state.pause > 0 => ("GOAL".to_owned(), other_side),
+        Call::Goal if state.pause > 0 => return None,
         Call::Foul if is_fresh => ("Foul: too slow".to_owned(), other_side),
         Call::Start if is_fresh && is_ours_alone => ("Your serve".to_owned(), side),
         Call::Start if state.frame == 0 && !scene.stage.people.is_empty() => {

@@ -14,6 +14,7 @@ const RAIL: Color = Color::from_hex(0x27354f);
 const MARKING: Color = Color::from_hex(0x8da2c4);
 const SLOT: Color = Color::from_hex(0x04070e);
 const PUCK: Color = Color::from_hex(0x141a28);
+const HALO: Color = Color::new(1.0, 0.62, 0.1, 0.6);
 const SHADOW: Color = Color::new(0.02, 0.05, 0.15, 0.4);
 /// In the layout's units.
 const RAIL_WIDTH: f32 = 3.6;
@@ -42,23 +43,21 @@ pub fn draw_table<const N: usize>(painter: &Painter, layout: &Layout, config: &C
 }
 
 fn draw_markings<const N: usize>(painter: &Painter, layout: &Layout, config: &Config<N>) {
-    let surface = layout.surface;
-    let unit = layout.unit();
-    let centre = surface.center();
-    let across = |y: f32| Outline::line(vec2(surface.x, y), vec2(surface.right(), y));
-    painter.stroke(&across(centre.y), 0.55 * unit, MARKING);
-    painter.stroke(&Outline::circle(centre, surface.w * 0.16), 0.45 * unit, MARKING);
+    let (unit, size, centre) = (layout.unit(), layout.size(), layout.surface.center());
+    let at = |x, y| centre + layout.turned(vec2(x, y));
+    let across = |y: f32| Outline::line(at(-size.x / 2.0, y), at(size.x / 2.0, y));
+    painter.stroke(&across(0.0), 0.55 * unit, MARKING);
+    painter.stroke(&Outline::circle(centre, size.x * 0.16), 0.45 * unit, MARKING);
     painter.fill(&Outline::circle(centre, 0.9 * unit), MARKING);
     for seat in 0..2 {
-        let end = layout.end_of(seat);
-        let colour = theme::seat(seat);
+        let (outward, colour) = (layout.toward_end(seat), theme::seat(seat));
         painter.stroke(
-            &across(centre.y + end * surface.h / 6.0),
+            &across(layout.end_of(seat) * size.y / 6.0),
             0.3 * unit,
             colour.with_alpha(0.4),
         );
-        let mouth = centre + vec2(0.0, end * surface.h / 2.0);
-        draw_goal(painter, mouth, end, layout.pixels(config.goal_width), unit, colour);
+        let mouth = centre + outward * size.y / 2.0;
+        draw_goal(painter, mouth, outward, layout.pixels(config.goal_width), unit, colour);
     }
 }
 
@@ -72,20 +71,24 @@ fn draw_air_holes(painter: &Painter, surface: Rect, corner: f32, unit: f32) {
             // The surface is a smaller rectangle, the core, grown by the corners' radius.
             let beyond_core = (offset.abs() - (half - corner)).max(Vec2::ZERO);
             if beyond_core.length() < corner - unit {
-                let hole = Outline::circle(surface.center() + offset, 0.16 * unit);
-                painter.fill(&hole, MARKING.with_alpha(0.55));
+                // A dash is as good as a disc at this size, and much cheaper.
+                let [from, to] =
+                    [-0.15, 0.15].map(|x| surface.center() + offset + Vec2::X * x * unit);
+                painter.stroke(&Outline::line(from, to), 0.3 * unit, MARKING.with_alpha(0.55));
             }
         }
     }
 }
 
-/// `end` is 1 for the goal at the bottom of the screen and -1 for the one at the top.
-fn draw_goal(painter: &Painter, mouth: Vec2, end: f32, width: f32, unit: f32, colour: Color) {
-    let crease = Outline::arc(mouth, width * 0.85, 0.0, -end * PI);
+fn draw_goal(painter: &Painter, mouth: Vec2, outward: Vec2, width: f32, unit: f32, colour: Color) {
+    let sideways = outward.perp();
+    let from = sideways.y.atan2(sideways.x);
+    let crease = Outline::arc(mouth, width * 0.85, from, from + PI);
     painter.stroke(&crease, 0.45 * unit, colour.with_alpha(0.8));
-    let depth = end * RAIL_WIDTH * unit * 0.8;
+    let depth = RAIL_WIDTH * unit * 0.8;
     let corners = [(-0.5, 0.0), (0.5, 0.0), (0.5, depth), (-0.5, depth)];
-    let [left, right, far_right, far_left] = corners.map(|(x, y)| mouth + vec2(x * width, y));
+    let [left, right, far_right, far_left] =
+        corners.map(|(x, y)| mouth + sideways * x * width + outward * y);
     painter.fill(&Outline::polygon(&[left, right, far_right, far_left]), SLOT);
     painter.stroke(&Outline::line(far_left, far_right), 0.6 * unit, colour);
 }
@@ -106,6 +109,8 @@ fn draw_puck<const N: usize>(painter: &Painter, layout: &Layout, config: &Config
     let at = layout.to_screen(at);
     let radius = layout.pixels(config.puck_radius);
     painter.glow(&Outline::circle(at + radius * 0.1, radius * 0.85), radius * 0.55, SHADOW);
+    // The halo makes a small puck easy to follow.
+    painter.glow(&Outline::circle(at, radius), radius, HALO);
     painter.fill(&Outline::circle(at, radius), PUCK);
     painter.stroke(&Outline::circle(at, radius * 0.62), radius * 0.14, theme::WARNING);
 }

@@ -5,7 +5,10 @@ use bitstep_games::pursuit::Heading;
 #[derive(Clone, Copy)]
 pub enum Action {
     Move(Heading),
-    StartMoveAgain,
+    /// Takes back the last order to a car.
+    Undo,
+    /// Makes the police's move without waiting for an undo.
+    Go,
     NextHints,
     SwitchAutopilot,
     ShowAll,

@@ -70,7 +70,7 @@ pub fn outlook(scene: &Scene<Pursuit>, solved: &Solving, level: HintLevel) -> Li
         (_, HintLevel::Zones) => {
             quiet("A3 means that car A alone catches an evader there in 3 moves")
         }
-        _ => quiet("The evader is caught in the square round a car"),
+        _ => quiet("To catch the evader, get it into the square round a car"),
     }
 }
 

@@ -42,6 +42,9 @@ use super::{actions, buttons};
 /// How long the police autopilot waits, so that the evader's move can be seen.
 const PAUSE: Duration = Duration::from_millis(400);
 
+/// How long the last car's order can still be undone.
+const SECOND_THOUGHTS: Duration = Duration::from_millis(700);
+
 static STEP: LazyLock<Sound> = LazyLock::new(|| mix(0.12, &[tone(440.0, 0.3, 0.02)]));
 static SIREN: LazyLock<Sound> = LazyLock::new(|| {
     mix(
@@ -61,6 +64,10 @@ pub struct PursuitView {
     orders: Orders,
     hint_level: HintLevel,
     police_are_optimal: bool,
+    /// The numbers of the moves that the autopilot has made.
+    by_autopilot: Vec<u32>,
+    /// When the police's orders are carried out, once they are complete.
+    orders_due_at: Duration,
     /// The start, and each settled frame since.
     history: Vec<State>,
     /// The turn that was last drawn, and when it was first and last drawn.
@@ -85,6 +92,8 @@ impl PursuitView {
             orders: Orders::default(),
             hint_level: HintLevel::default(),
             police_are_optimal: false,
+            by_autopilot: Vec::new(),
+            orders_due_at: Duration::ZERO,
             history: game.start(0, &[(), ()]).into_iter().collect(),
             drawn_turn: TurnId::default(),
             first_drawn_at: Duration::ZERO,
@@ -119,9 +128,10 @@ impl PursuitView {
             && is_played_out
             && !scene.stage.people.is_empty()
             && let Some(solution) = scene.game.solve_a_little().solution()
-            && let Some(review) =
+            && let Some(mut review) =
                 Review::new(scene.game, &solution, &self.history, scene.stage.people)
         {
+            review.by_autopilot = self.by_autopilot.len();
             self.screen = Screen::Review(review, None);
         }
     }
@@ -131,10 +141,14 @@ impl PursuitView {
         self.drawn_turn == TurnId::of(state) && self.last_drawn_at >= self.first_drawn_at + PAUSE
     }
 
-    fn act(&mut self, action: Action, state: &State) {
+    fn act(&mut self, action: Action, scene: &Scene<Pursuit>) {
         match action {
-            Action::Move(heading) => self.orders.give(state, heading),
-            Action::StartMoveAgain => self.orders.start_again(),
+            Action::Move(heading) => {
+                self.orders.give(scene.current, heading);
+                self.orders_due_at = scene.stage.now + SECOND_THOUGHTS;
+            }
+            Action::Undo => self.orders.undo(scene.game, scene.current),
+            Action::Go => self.orders_due_at = Duration::ZERO,
             Action::NextHints => self.hint_level = self.hint_level.next(),
             Action::SwitchAutopilot => self.police_are_optimal = !self.police_are_optimal,
             Action::ShowAll => self.camera.is_by_hand = false,
@@ -158,6 +172,7 @@ impl View<Pursuit> for PursuitView {
     const ACTIONS: &'static [bitstep_view::Action] = actions::pursuit::ALL;
     const MOST_PEOPLE: usize = 2;
     const LAST_LOOK: Duration = Duration::from_millis(2200);
+    const SCORE_LABEL: &'static str = "Moves";
     const SIDES: &'static [&'static str] = &["As the police", "As the evader"];
     const SET_UP: Option<SetUpScreen<Pursuit>> = Some(
         SetUpScreen::new(
@@ -198,7 +213,7 @@ impl View<Pursuit> for PursuitView {
         match buttons::pressed(&bars.buttons, controls) {
             Some(Action::SwitchWaiting) => config.wait_outside_zone = !config.wait_outside_zone,
             Some(Action::RemoveCar) => config.cars.truncate((config.cars.len() - 1).max(1)),
-            Some(action) => self.act(action, scene.current),
+            Some(action) => self.act(action, scene),
             None => {}
         }
         if let Screen::SetUp(arranging) = &mut self.screen {
@@ -219,6 +234,14 @@ impl View<Pursuit> for PursuitView {
 
     fn react(&mut self, scene: &Scene<Pursuit>, controls: &Controls) {
         self.orders.follow(scene.game, scene.current);
+        // After the last look, this is called only if the player has chosen to look back.
+        let is_looking_back = scene.stage.now > self.first_drawn_at + Self::LAST_LOOK + PAUSE;
+        if let Screen::Review(review, shown) = &mut self.screen
+            && is_looking_back
+            && !std::mem::replace(&mut review.has_been_opened, true)
+        {
+            *shown = (!review.mistakes.is_empty()).then_some(0);
+        }
         let bars = self.bars(scene);
         let mut tap = None;
         match self.gestures.read(controls, bars.streets) {
@@ -230,14 +253,21 @@ impl View<Pursuit> for PursuitView {
         let on_map = chosen.filter(|_| self.is_persons_turn(scene)).map(Action::Move);
         let pressed = buttons::pressed(&bars.buttons, controls);
         if let Some(action) = pressed.or(on_map) {
-            self.act(action, scene.current);
+            self.act(action, scene);
         }
     }
 
     fn input(&mut self, game: &Pursuit, state: &State, seat: u8, _: &Controls) -> Option<Input> {
         if seat == POLICE && self.police_are_optimal {
             let solution = game.solve_a_little().solution()?;
-            return self.has_been_seen(state).then(|| solution.best_move(game, state));
+            let input = self.has_been_seen(state).then(|| solution.best_move(game, state))?;
+            if self.by_autopilot.last() != Some(&state.moves) {
+                self.by_autopilot.push(state.moves);
+            }
+            return Some(input);
+        }
+        if seat == POLICE && self.last_drawn_at < self.orders_due_at {
+            return None;
         }
         // With every car parked there is nothing to choose, and the move is made automatically.
         self.orders.input(game, state)

@@ -44,9 +44,11 @@ impl Orders {
         chosen.map(|choice| choice.heading)
     }
 
-    /// Forgets the cars' orders so far.
-    pub fn start_again(&mut self) {
-        self.cars.clear();
+    /// Forgets the last order to a car that is not parked.
+    pub fn undo(&mut self, game: &Pursuit, state: &State) {
+        let ordered = &state.cars[..self.cars.len().min(state.cars.len())];
+        self.cars
+            .truncate(ordered.iter().rposition(|car| !game.is_parked(*car, state)).unwrap_or(0));
     }
 
     /// Such as `A: straight on`, or `North`.

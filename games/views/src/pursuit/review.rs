@@ -17,6 +17,9 @@ pub struct Review {
     best: Result<u32, String>,
     last: State,
     pub mistakes: Vec<Mistake>,
+    /// How many of the police's moves the autopilot made.
+    pub by_autopilot: usize,
+    pub has_been_opened: bool,
 }
 
 impl Review {
@@ -44,7 +47,13 @@ impl Review {
             }
         }
         let best = end(states.first()?).ok_or_else(|| game.no_capture());
-        Some(Self { best, last: states.last()?.clone(), mistakes })
+        Some(Self {
+            best,
+            last: states.last()?.clone(),
+            mistakes,
+            by_autopilot: 0,
+            has_been_opened: false,
+        })
     }
 
     pub fn in_words(&self) -> String {
@@ -60,6 +69,12 @@ impl Review {
             Err(no_capture) => format!("{no_capture}."),
         };
         let mistakes = match &self.mistakes[..] {
+            [] if self.by_autopilot > 0 => {
+                format!(
+                    "The autopilot made {} of the police's {} moves.",
+                    self.by_autopilot, self.last.moves
+                )
+            }
             [] if is_exact && self.best.is_ok() => {
                 "None of your moves could have been better.".to_owned()
             }

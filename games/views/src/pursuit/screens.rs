@@ -12,6 +12,7 @@ use super::review::{Mistake, Review};
 use super::{PursuitView, Screen, city};
 use crate::actions::pursuit::{AUTOPILOT, EARLIER, HINTS, LATER, SHOW_ALL, UNDO};
 use crate::buttons::BarButton;
+use crate::scenery::ambient_time;
 
 impl PursuitView {
     pub(super) fn bars(&self, scene: &Scene<Pursuit>) -> Bars<Action> {
@@ -54,14 +55,23 @@ impl PursuitView {
         };
         let mut buttons: Vec<_> =
             self.orders.choices(state).iter().map(|it| button(it.heading)).collect();
-        if state.to_move == POLICE && state.cars.len() > 1 && !buttons.is_empty() {
-            buttons.push(BarButton::new("Undo", Action::StartMoveAgain, UNDO));
+        // Once all cars have orders, Undo must not move under the finger that gave the last.
+        if buttons.is_empty() && state.to_move == POLICE {
+            buttons.extend([(); 2].map(|()| BarButton::new("Go now", Action::Go, None)));
+        }
+        if state.to_move == POLICE {
+            buttons.push(BarButton::new("Undo", Action::Undo, UNDO));
         }
         buttons
     }
 
     pub(super) fn draw_screen(&mut self, scene: &Scene<Pursuit>, painter: &Painter) {
         let game = scene.game;
+        let time = ambient_time(&scene.stage);
+        if scene.stage.is_picture {
+            self.camera.follow(scene.current, scene.stage.area, false, scene.stage.now);
+            return draw_city(painter, &self.camera, game, scene.current, false, time);
+        }
         let bars = self.bars(scene);
         let solved = game.solve_a_little();
         let mistake = match &self.screen {
@@ -76,7 +86,12 @@ impl PursuitView {
         let hint_level =
             if scene.stage.people.is_empty() { HintLevel::Zones } else { self.hint_level };
         let shows_zones = hint_level != HintLevel::Off || game.config().wait_outside_zone;
-        draw_city(painter, &self.camera, game, state, shows_zones);
+        draw_city(painter, &self.camera, game, state, shows_zones, time);
+        if state.is_caught() && !matches!(self.screen, Screen::SetUp(_)) {
+            let age = (self.last_drawn_at - self.first_drawn_at).as_secs_f32();
+            let age = if scene.stage.hints.wants_less_motion { 1.0 } else { age };
+            city::draw_capture(painter, &self.camera, state.evader.position, age);
+        }
 
         let solution = if let Solving::Done(solution) = &solved { Some(solution) } else { None };
         let mut lines = [
@@ -115,13 +130,24 @@ fn review_buttons(review: &Review, shown: Option<usize>) -> Vec<BarButton<Action
     ]
 }
 
-fn draw_city(painter: &Painter, camera: &Camera, game: &Pursuit, state: &State, shows_zones: bool) {
+fn draw_city(
+    painter: &Painter,
+    camera: &Camera,
+    game: &Pursuit,
+    state: &State,
+    shows_zones: bool,
+    time: f32,
+) {
     city::draw_streets(painter, camera);
     if shows_zones {
         city::draw_zones(painter, camera, &state.cars);
     }
     city::draw_capture_squares(painter, camera);
+    city::draw_lamps(painter, camera, time);
     city::draw_pieces(painter, camera, &camera.pieces);
+    if shows_zones {
+        city::draw_evaders_zone(painter, camera, &state.cars, state.evader.position);
+    }
     for car in state.cars.iter().filter(|car| game.is_parked(**car, state)) {
         city::draw_word(painter, camera, car.position, "parked", theme::TEXT);
     }

@@ -1,12 +1,12 @@
 //! A start as one line of text.
 
-use bitstep_games::pursuit::{Car, Config, Heading, Point};
+use bitstep_games::pursuit::{Car, Config, Heading, MOST_CARS, Point};
 
 pub const HELP: &str = "Each car's x, y and heading, and then the evader's x and y. North is +y. \
     For example: 0 0 north, 7 1 west, 2 6";
 const HEADINGS: [&str; 4] = ["north", "east", "south", "west"];
-/// Farther than the rules allow, and near enough that no sum overflows.
-const FARTHEST: i32 = 10_000_000;
+/// Any two places this near the origin are as near each other as the rules ask.
+const FARTHEST: i32 = 100_000;
 
 pub fn write(config: &Config) -> String {
     let mut line = String::new();
@@ -34,6 +34,14 @@ pub fn read(line: &str, rules: &Config) -> Result<Config, String> {
     };
     let mut config = rules.clone();
     config.cars = cars.iter().map(car).collect::<Result<_, String>>()?;
+    for (index, car) in config.cars.iter().enumerate() {
+        if config.cars[..index].iter().any(|other| other.position == car.position) {
+            return Err(format!("two cars are at {} {}", car.position.0, car.position.1));
+        }
+    }
+    if config.cars.len() > MOST_CARS {
+        return Err(format!("there can be {MOST_CARS} cars at most"));
+    }
     config.evader = Point(street(x)?, street(y)?) - config.cars[0].position;
     Ok(config)
 }
@@ -68,6 +76,7 @@ fn a_start_is_read_as_people_type_it_or_the_message_says_why_not() {
         ("", "give x, y"),
         ("2 6", "give x, y"),
         ("0 0 up, 2 6", "“up” is not north"),
+        ("0 0 n, 0 0 e, 5 5", "two cars are at 0 0"),
         ("0 1.5 n, 2 6", "“1.5” is not a whole"),
         ("-2147483648 0 n, 2147483647 0", "too far out"),
     ] {

@@ -6,7 +6,7 @@ use bitstep_view::{Controls, LEAST_TARGET, Scene, Vec2};
 use super::camera::Camera;
 use super::craft;
 use super::dashboard::Dashboard;
-use super::decisions::{Decision, Decisions, Focus, Steer};
+use super::decisions::{Decision, Decisions, Steer};
 use crate::actions::{MOVE, saucers::PICK};
 use crate::buttons;
 use crate::gesture::{Gesture, Gestures};
@@ -52,8 +52,6 @@ impl Cockpit {
             tapped(scene, camera, at).map(Decision::Pick)
         } else if controls.anyone().was_pressed(PICK) {
             Some(Decision::PickNext)
-        } else if matches!(team.focus, Focus::Picked(_)) && pressed_way.is_some() {
-            Some(Decision::FlyByHand)
         } else if let Some(decision) = buttons::pressed(&dashboard.buttons, controls) {
             Some(decision)
         } else {

@@ -1,22 +1,27 @@
-//! The bar along the bottom: how the team is doing, a button for each saucer, and the decisions.
+//! The bar: how the team is doing, a button for each saucer, and the decisions.
 
 use bitstep_core::Fixed;
 use bitstep_games::saucers::{Saucers, State};
-use bitstep_view::{Align, Color, LEAST_TARGET, Outline, Painter, Rect, Scene, theme, vec2};
+use bitstep_view::{Align, Color, LEAST_TARGET, Outline, Painter, Rect, Scene, Vec2, theme, vec2};
 
 use super::craft;
-use super::decisions::{Decision, Decisions, Focus};
+use super::decisions::{Decision, Decisions, Focus, Steer};
 use crate::actions::saucers::{BY_HAND, CANCEL, LEADER, SHAPE};
 use crate::buttons::{self, BarButton};
 use crate::text::Pen;
 
 /// In the view's units.
 const READING_HEIGHT: f32 = 30.0;
+/// In a wide area lower than this, the bar is a column of this width. Both are in pixels.
+const LOW_AREA: f32 = 420.0;
+const SIDE_WIDTH: f32 = 224.0;
 /// A powered saucer slower than this, in m/s, gets a stall warning.
 const STALL_WARNING: f32 = 2.0;
 
 pub struct Dashboard {
+    /// Along the bottom, or on the right of a low window.
     pub area: Rect,
+    reading_at: Vec2,
     pub buttons: Vec<BarButton<Decision>>,
 }
 
@@ -25,31 +30,50 @@ impl Dashboard {
         let whole = scene.stage.area;
         let unit = scene.stage.unit();
         let row_height = buttons::row_height(unit);
-        let height = READING_HEIGHT * unit + 2.0 * row_height;
-        let area = Rect { y: whole.bottom() - height, h: height, ..whole };
-        let last_row = Rect { y: area.bottom() - row_height, h: row_height, ..area };
+        let is_beside = whole.h < LOW_AREA && whole.w > 1.8 * whole.h;
+        let width = if is_beside { SIDE_WIDTH } else { whole.w };
+        let (columns, most_rows) =
+            (((width / LEAST_TARGET) as usize).max(1), if is_beside { 3 } else { 2 });
 
-        let mut decisions = decision_buttons(team);
-        buttons::lay_out(&mut decisions, last_row, unit);
         // A large team gets as many buttons as fit, and its spent saucers give theirs up.
-        let room = (area.w / LEAST_TARGET) as usize;
         let saucers = scene.current.team(scene.stage.viewpoint);
-        let do_all_fit = saucers.clone().count() <= room;
-        let shown = (1..).zip(saucers).filter(|(_, (_, saucer))| do_all_fit || saucer.is_flying());
+        let count = saucers.clone().count();
+        let shown = (1..)
+            .zip(saucers)
+            .filter(|(_, (_, it))| count <= columns * most_rows || it.is_flying());
         let button = |(number, (index, _)): (u32, _)| {
             BarButton::new(number.to_string(), Decision::Pick(index), None)
         };
-        let mut buttons: Vec<_> = shown.take(room).map(button).collect();
-        buttons::lay_out(&mut buttons, last_row.offset(vec2(0.0, -row_height)), unit / 2.0);
+        let gauge_rows = count.div_ceil(columns).clamp(1, most_rows);
+        let mut buttons: Vec<_> = shown.take(columns * gauge_rows).map(button).collect();
+        let decision_rows = if is_beside { 2 } else { 1 };
+        let rows_height = (gauge_rows + decision_rows) as f32 * row_height;
+        let height = if is_beside { whole.h } else { READING_HEIGHT * unit + rows_height };
+        let area = Rect::new(whole.right() - width, whole.bottom() - height, width, height);
+        let row = |index: usize| Rect {
+            y: area.bottom() - rows_height + index as f32 * row_height,
+            h: row_height,
+            ..area
+        };
+
+        for (index, gauges) in
+            buttons.chunks_mut(count.div_ceil(gauge_rows).clamp(1, columns)).enumerate()
+        {
+            buttons::lay_out(gauges, row(index), unit.max(0.6) / 2.0);
+        }
+        let mut decisions = decision_buttons(team);
+        for (index, group) in decisions.chunks_mut(4 / decision_rows).enumerate() {
+            buttons::lay_out(group, row(gauge_rows + index), unit);
+        }
         buttons.extend(decisions);
-        Self { area, buttons }
+        Self { area, reading_at: vec2(area.center().x, (area.y + row(0).y) / 2.0), buttons }
     }
 
     pub fn draw(&self, painter: &Painter, scene: &Scene<Saucers>, team: &Decisions) {
         let unit = scene.stage.unit();
         painter.fill(&Outline::rounded(self.area, 0.0), theme::PANEL);
         let (reading, colour) = reading(scene.game, scene.current, scene.stage.viewpoint, team);
-        let at = vec2(self.area.center().x, self.area.y + 0.55 * READING_HEIGHT * unit);
+        let at = self.reading_at;
         Pen::new(painter, unit, Align::Centre).write(
             &reading,
             at,
@@ -122,6 +146,12 @@ fn reading(game: &Saucers, state: &State, seat: u8, team: &Decisions) -> (String
         let shares: Vec<_> = powered.map(|(index, _)| drag_shares[index]).collect();
         if shares.is_empty() {
             return ("No fuel is left".to_owned(), theme::QUIET);
+        }
+        if team.steer != Steer::Sideways(0.0) {
+            return (
+                "Steering burns fuel, and pulls the line out of its wakes".to_owned(),
+                theme::WARNING,
+            );
         }
         let towed = shares.iter().filter(|share| **share < Fixed::ONE).count();
         let mean = shares.iter().map(|share| share.to_f32()).sum::<f32>() / shares.len() as f32;

@@ -220,6 +220,45 @@ mod tests {
         state.team(0).max_by_key(|(_, saucer)| saucer.position.x).unwrap().0
     }
 
+    /// How many of ten races the team wins after these decisions, and its mean distance.
+    fn wins(
+        decided: &[Decision],
+        rival: bitstep_games::saucers::Tuning,
+        fuel: u32,
+    ) -> (usize, f32) {
+        use bitstep_core::Controller;
+        let game =
+            Saucers::new(&serde_json::from_value(serde_json::json!({"fuel": fuel})).unwrap())
+                .unwrap();
+        let races = (0..10).map(|seed| {
+            let mut state = game.start(seed, &[(), ()]).unwrap();
+            let mut decisions = Decisions::new(&game, &state, 0);
+            decided.iter().for_each(|decision| decisions.decide(*decision, &game, &state));
+            let mut rival = bitstep_games::saucers::Pilot::new(1, rival);
+            while !game.standing(&state).finished {
+                let inputs = [decisions.input(&game, &state), rival.input(&game, &state)];
+                game.step(&mut state, &inputs.map(Some), &mut Vec::new());
+            }
+            (usize::from(state.score(0) > state.score(1)), state.score(0).to_f32() / 10.0)
+        });
+        races.fold((0, 0.0), |sum, race| (sum.0 + race.0, sum.1 + race.1))
+    }
+
+    #[test]
+    fn the_person_decides_the_first_race() {
+        use bitstep_games::saucers::Tuning;
+        for (name, rival) in [("formation", Tuning::FORMATION), ("expert", Tuning::EXPERT)] {
+            for fuel in [1, 2, 5, 10, 15] {
+                let by_shape =
+                    [0, 1, 2, 3].map(|presses| wins(&[NextShape; 3][..presses], rival, fuel));
+                println!("{name}, fuel {fuel}: pairs, fours, one line, alone: {by_shape:.0?}");
+                assert!(
+                    (name, fuel) != ("formation", 10) || (by_shape[0].0 <= 2 && by_shape[2].0 >= 7)
+                );
+            }
+        }
+    }
+
     #[test]
     fn picking_a_saucer_changes_nothing_in_flight() {
         assert_eq!(after(&[Pick(3)], 200).0, after(&[], 200).0);

@@ -1,35 +1,31 @@
-//! The four steps that teach a first race.
+//! The steps that remind a newcomer of the help, during a race.
 
 use bitstep_games::saucers::Saucers;
 use bitstep_view::{Painter, Rect, Scene, theme};
 
-use super::decisions::{Decision, Decisions};
+use super::decisions::Decisions;
 use crate::text::draw_notice;
 
 /// A step that the player ignores is skipped after this many seconds of the race.
 const PATIENCE: u32 = 18;
-const STEPS: [Step; 4] = [
+const STEPS: [Step; 3] = [
     Step {
-        text: "A saucer in another's pale wake is towed, and burns less fuel. Press Shape until you fly in one line.",
-        is_done: |_, team| team.is_in_one_line(),
+        text: "A saucer in another's pale wake is towed, and burns less. Press Shape until you fly in one line.",
+        is_done: |team| team.is_in_one_line(),
     },
     Step {
-        text: "The leader burns the most, and falls away when its ring of fuel is gone. Next leader sends it to the back early.",
-        is_done: |decision, _| decision == Some(Decision::NextLeader),
+        text: "Now let them fly. Each leader burns out and falls away, and only your farthest landing counts.",
+        is_done: |_| false,
     },
     Step {
-        text: "Only your farthest landing counts. Pick your fullest saucer by its number, and choose Spend last.",
-        is_done: |decision, _| matches!(decision, Some(Decision::SpendLast | Decision::SpendFirst)),
-    },
-    Step {
-        text: "Slower and Faster set the pace. Drag grows with speed, and time costs fuel too: the pace that you began at goes farthest.",
-        is_done: |decision, _| matches!(decision, Some(Decision::Slower | Decision::Faster)),
+        text: "The barred wake, right behind a saucer, costs fuel. So do steering and a change of pace.",
+        is_done: |_| false,
     },
 ];
 
 struct Step {
     text: &'static str,
-    is_done: fn(Option<Decision>, &Decisions) -> bool,
+    is_done: fn(&Decisions) -> bool,
 }
 
 #[derive(Default)]
@@ -41,8 +37,8 @@ pub struct Lesson {
 
 impl Lesson {
     /// Advances to the next step once the player has done this one, or it has timed out.
-    pub fn follow(&mut self, decision: Option<Decision>, team: &Decisions, race_millis: u32) {
-        let is_done = STEPS.get(self.step).is_some_and(|step| (step.is_done)(decision, team));
+    pub fn follow(&mut self, team: &Decisions, race_millis: u32) {
+        let is_done = STEPS.get(self.step).is_some_and(|step| (step.is_done)(team));
         if is_done || race_millis > self.step_began.saturating_add(PATIENCE * 1000) {
             self.step = (self.step + 1).min(STEPS.len());
             self.step_began = race_millis;

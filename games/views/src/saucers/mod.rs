@@ -8,6 +8,7 @@ mod decisions;
 mod helm;
 mod lesson;
 mod overview;
+mod rival;
 mod subject;
 mod track;
 
@@ -52,7 +53,12 @@ impl SaucersView {
 impl View<Saucers> for SaucersView {
     const TITLE: &'static str = "Flying saucers";
     const HELP: &'static str = "Each saucer has one tank of fuel, and the farthest landing wins. A \
-        saucer in another's pale wake burns less. Choose the shape, the pace and who is spent first.";
+        saucer in another's pale wake is towed, and one in its barred wake is held back. Shape sets how many \
+        tow each other: a long line saves the most fuel, but takes some to form.";
+    const SCORE_LABEL: &'static str = "Metres";
+    // A team that is left alone beats `cruise`.
+    const FIRST_OPPONENT: Option<&'static str> = Some("formation");
+    const COUNTDOWN: std::time::Duration = std::time::Duration::from_secs(3);
     const MODES: &'static [(&'static str, &'static str)] = &[
         ("A team each", r#"{"pilots": 1, "team_size": 8}"#),
         ("Crews of 4", r#"{"pilots": 4, "team_size": 4}"#),
@@ -109,14 +115,23 @@ impl View<Saucers> for SaucersView {
         let help = pilot.map(|seat| Helmsman::new(scene.game, scene.current, *seat));
         let picked = self.team.as_ref().and_then(|team| team.focus.saucer());
         let picked = picked.or(help.as_ref().and_then(Helmsman::steered));
-        let top = Rect { h: overview::HEIGHT * scene.stage.unit(), ..area };
+        let top_height =
+            if scene.stage.is_picture { 0.0 } else { overview::HEIGHT * scene.stage.unit() };
         let bar = dashboard.as_ref().map(|it| it.area).or(pilot.map(|_| Helm::bar(scene)));
-        let bottom = bar.map_or(area.bottom(), |bar| bar.y);
-        let track_area = Rect { y: top.bottom(), h: (bottom - top.bottom()).max(1.0), ..area };
+        let (right, bottom) = match bar {
+            Some(bar) if bar.x > area.x => (bar.x, area.bottom()),
+            _ => (area.right(), bar.map_or(area.bottom(), |bar| bar.y)),
+        };
+        let top = Rect { w: right - area.x, h: top_height, ..area };
+        let track_area = Rect { y: top.bottom(), h: (bottom - top.bottom()).max(1.0), ..top };
         self.camera.follow(scene.game, track_area, subject::find(scene, picked), scene.stage.now);
 
         track::draw(painter, &self.camera, scene);
         craft::draw(painter, &self.camera, scene, picked);
+        if scene.stage.is_picture {
+            return;
+        }
+        rival::draw(painter, &self.camera, scene);
         if let Some(help) = &help {
             self.helm.draw(painter, scene, &self.camera, help);
         }
@@ -141,7 +156,7 @@ impl View<Saucers> for SaucersView {
             team.decide(decision, scene.game, scene.current);
         }
         let millis = scene.current.frame.saturating_mul(scene.game.config().step_ms.into());
-        self.lesson.follow(decision, team, millis);
+        self.lesson.follow(team, millis);
     }
 
     fn input(

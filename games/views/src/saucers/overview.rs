@@ -52,11 +52,16 @@ fn draw_map(painter: &Painter, map: Rect, unit: f32, camera: &Camera, scene: &Sc
 fn draw_scores(painter: &Painter, bar: Rect, map: Rect, unit: f32, scene: &Scene<Saucers>) {
     let teams: Vec<_> = scene.game.teams().into_iter().map(|team| team.name).collect();
     for (team, name) in (0..).zip(if teams.is_empty() { scene.stage.names } else { &teams }) {
-        let flying = scene.settled.team(team).filter(|(_, saucer)| saucer.is_flying()).count();
+        let tanks = scene
+            .settled
+            .team(team)
+            .map(|(_, it)| if it.is_flying() { it.fuel.to_f32() } else { 0.0 });
+        let full = super::craft::fullest_tank(scene.game) * tanks.clone().count().max(1) as f32;
+        let fuel = 100.0 * tanks.sum::<f32>() / full;
         let (x, align) = if team == 0 { (map.x, Align::Left) } else { (map.right(), Align::Right) };
         let at = vec2(x, bar.y + 20.0 * unit);
         let pen = Pen::new(painter, unit, align);
-        let mut text = format!("{:.0} m, {flying} flying", distance(scene.settled, team));
+        let mut text = format!("{:.0} m, fuel {fuel:.0}%", distance(scene.settled, team));
         if !name.is_empty() {
             text = format!("{}: {text}", pen.shortened(name, map.w * 0.2));
         }

@@ -1,38 +1,16 @@
-//! The ground, and all on it but the tanks.
+//! The bonuses and the shells.
 
 use bitstep_games::tanks::{BonusKind, ShellKind, Tanks};
 use bitstep_view::{Align, Color, Outline, Painter, Rect, Scene, Vec2, theme, to_float, vec2};
 
+use super::ground::SOOT;
 use super::layout::Layout;
 
-const GROUND: Color = Color::from_hex(0x1d2a2c);
-const GRID: Color = Color::from_hex(0x253638);
-const CONCRETE: Color = Color::from_hex(0x59657a);
 pub const CREW: Color = Color::from_hex(0x5fd68b);
 pub const HULL: Color = Color::from_hex(0x8fb8de);
 pub const PREMIUM: Color = Color::from_hex(0xffa53d);
-/// In points.
-const GRID_STEP: usize = 80;
 /// A bonus fades over its last frames.
 const FADING_FRAMES: f32 = 180.0;
-
-pub fn draw_ground(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>) {
-    let config = scene.game.config();
-    let size = vec2(config.field.width.to_f32(), config.field.height.to_f32());
-    let outline = Outline::rounded(layout.field, 2.0);
-    painter.fill(&outline, GROUND);
-    for (along, across) in [(Vec2::X, Vec2::Y), (Vec2::Y, Vec2::X)] {
-        for distance in (GRID_STEP..size.dot(along) as usize).step_by(GRID_STEP) {
-            let from = along * distance as f32;
-            painter.stroke(&layout.line(from, from + across * size), 1.0, GRID);
-        }
-    }
-    painter.stroke(&outline, 3.0 * layout.unit, CONCRETE);
-    if let Some(obstacle) = scene.game.obstacle() {
-        let block = layout.block(to_float(obstacle.centre), Vec2::X, to_float(obstacle.half) * 2.0);
-        painter.shade(&block, CONCRETE, theme::mix(CONCRETE, GROUND, 0.4));
-    }
-}
 
 pub fn draw_bonuses(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>) {
     let side = scene.game.config().bonuses.size.to_f32() * layout.scale;
@@ -53,11 +31,13 @@ pub fn draw_bonus(painter: &Painter, kind: BonusKind, at: Vec2, side: f32) {
         BonusKind::AmmoCrate => (PREMIUM, &[(-0.26, 1.57), (0.0, 1.57), (0.26, 1.57)]),
     };
     let square = Rect::new(at.x - side / 2.0, at.y - side / 2.0, side, side);
-    painter.fill(&Outline::rounded(square, 0.0), colour);
+    let box_shape = Outline::rounded(square, 0.15 * side);
+    painter.glow(&box_shape, 0.35 * side, colour.with_alpha(0.45));
+    painter.shade(&box_shape, theme::mix(colour, theme::TEXT, 0.4), colour);
     for &(offset, angle) in sign {
         let middle = at + Vec2::X * offset * side;
         let half = Vec2::from_angle(angle) * 0.34 * side;
-        painter.stroke(&Outline::line(middle - half, middle + half), 0.17 * side, GROUND);
+        painter.stroke(&Outline::line(middle - half, middle + half), 0.17 * side, SOOT);
     }
 }
 

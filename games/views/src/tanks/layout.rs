@@ -31,8 +31,8 @@ impl Layout {
         let is_turned = (area.h > area.w) != (size.y > size.x);
         let (x_axis, shown) =
             if is_turned { (Vec2::Y, vec2(size.y, size.x)) } else { (Vec2::X, size) };
-        let bar = 48.0 * unit;
-        let margin = 8.0 * unit;
+        let [bar, margin] =
+            if scene.stage.is_picture { [0.0; 2] } else { [48.0 * unit, 8.0 * unit] };
         let legend_lines = if area.w < WIDE_WINDOW { 2.0 } else { 1.0 };
         let legend_height =
             if scene.stage.people.is_empty() { 0.0 } else { legend_lines * LEGEND_LINE };

@@ -3,6 +3,8 @@
 mod commander;
 mod effects;
 mod field;
+mod ground;
+mod gunner;
 mod layout;
 mod legend;
 mod news;
@@ -17,6 +19,7 @@ use bitstep_view::{Action, Controls, Device, Hints, Painter, RoomRule, Scene, So
 
 use self::commander::Commander;
 use self::effects::Effects;
+use self::ground::Ground;
 use self::layout::Layout;
 use self::news::News;
 use super::actions::tanks::{self as actions, FIRE, GUN, NEXT_TANK};
@@ -25,6 +28,7 @@ use super::text::{input_name, letter_keys, steering};
 pub struct TanksView {
     commander: Commander,
     effects: Effects,
+    ground: Ground,
     news: News,
     /// The layout as last drawn.
     layout: Option<Layout>,
@@ -37,6 +41,7 @@ impl TanksView {
         Self {
             commander: Commander::default(),
             effects: Effects::default(),
+            ground: Ground::default(),
             news: News::default(),
             layout: None,
             kills: vec![0; game.config().format.players().into()],
@@ -49,6 +54,7 @@ impl View<Tanks> for TanksView {
     const HELP: &'static str = "Damage scores, and the highest score wins. A tank is out when its \
         crew or its hull is gone. Drive over a bonus to take it.";
     const ACTIONS: &'static [Action] = actions::ALL;
+    const SCORE_LABEL: &'static str = "Points";
     const COUNTDOWN: Duration = Duration::from_secs(3);
     const LAST_LOOK: Duration = Duration::from_millis(1500);
     const ROOM_RULES: &'static [RoomRule] = &[RoomRule {
@@ -66,23 +72,24 @@ impl View<Tanks> for TanksView {
     fn controls_help(hints: &Hints, _people: usize) -> String {
         match hints.device {
             Device::Touch => {
-                "Hold a finger where you want to drive. Your gunner aims and fires. Tap \
-                another of your tanks to take it."
+                "Hold a finger on the ground to drive there. Tap a rival to fire at it, or fire anywhere \
+                with a second finger. Tap another of your tanks to take it."
                     .to_owned()
             }
             Device::Pad => format!(
-                "Drive with {}. Your gunner aims and fires. To fire at once, press {}; to take your \
+                "Drive with {}. The turret aims by itself. To fire, press {}; to take your \
                  next tank, {}.",
                 steering(hints),
                 input_name(hints, FIRE),
                 input_name(hints, NEXT_TANK),
             ),
             _ => format!(
-                "Drive with {}, or {}. Your gunner aims and fires until you click: then you aim with \
-                 the mouse, and its right button fires a premium shell. {} gives the gun back, and {} \
-                 takes your next tank.",
+                "Drive with {}, or {}. The turret aims by itself, and {} fires. Once you click, you aim \
+                 with the mouse, and its right button fires a premium shell. {} lets the turret aim again, \
+                 and {} takes your next tank.",
                 letter_keys(hints),
                 steering(hints),
+                input_name(hints, FIRE),
                 input_name(hints, GUN),
                 input_name(hints, NEXT_TANK),
             ),
@@ -99,12 +106,15 @@ impl View<Tanks> for TanksView {
 
     fn draw(&mut self, scene: &Scene<Tanks>, painter: &Painter) {
         let layout = self.layout.insert(Layout::new(scene));
-        field::draw_ground(painter, layout, scene);
+        self.ground.draw(painter, layout, scene);
         field::draw_bonuses(painter, layout, scene);
         tank::draw_all(painter, layout, scene);
         self.commander.draw(painter, layout, scene);
         field::draw_shells(painter, layout, scene);
         self.effects.draw(painter, layout, scene);
+        if scene.stage.is_picture {
+            return;
+        }
         field::draw_intents(painter, layout, scene);
         scoreboard::draw(painter, layout, scene);
         legend::draw(painter, layout);
@@ -138,6 +148,7 @@ impl View<Tanks> for TanksView {
     }
 
     fn settle(&mut self, state: &State, events: &[Event], sounds: &mut Sounds) {
+        self.ground.follow(state, events);
         self.news.follow(state, events);
         for event in events {
             if let Event::Kill(_, killer) = *event {

@@ -5,7 +5,7 @@ use bitstep_games::tanks::Tanks;
 use bitstep_view::{Align, Outline, Painter, Rect, Scene, theme, vec2};
 
 use super::layout::Layout;
-use crate::text::Pen;
+use crate::text::{Pen, clock};
 
 pub fn draw(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>) {
     let state = scene.settled;
@@ -36,6 +36,5 @@ pub fn draw(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>) {
     let seconds =
         (scene.game.pace().period().unwrap_or_default() * frames_left).as_secs_f32().round() as u32;
     let at = vec2(bar.right() - 0.3 * stride, bar.center().y);
-    let clock = format!("{}:{:02}", seconds / 60, seconds % 60);
-    pen.write(&clock, at, 19.0, 0.55 * stride, theme::QUIET);
+    pen.write(&clock(seconds), at, 19.0, 0.55 * stride, theme::QUIET);
 }

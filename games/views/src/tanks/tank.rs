@@ -4,14 +4,19 @@ use bitstep_games::tanks::{Kind, Tank, Tanks};
 use bitstep_view::{Align, Color, Outline, Painter, Rect, Scene, Vec2, theme, to_float, vec2};
 
 use super::field::{CREW, HULL, PREMIUM};
+use super::ground::SOOT;
 use super::layout::Layout;
+use crate::scenery::ambient_time;
 
 const IRON: Color = Color::from_hex(0x0f1518);
+const STEEL: Color = Color::from_hex(0x4a4f52);
 const RUST: Color = Color::from_hex(0x3b3634);
 /// In points.
 const BAR: Vec2 = vec2(76.0, 6.0);
 /// From the top: the crew, the hull, and the gun once it is loaded.
 pub const BAR_COLOURS: [Color; 3] = [CREW, HULL, theme::WARNING];
+/// Tanks that are this near, in the view's units, are not named.
+const CROWD: f32 = 130.0;
 /// Each premium shell is shown as a pip, up to this many.
 const MOST_PIPS: u16 = 6;
 
@@ -44,7 +49,8 @@ impl Pose {
 }
 
 pub fn draw_all(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>) {
-    for layer in [draw_hull, draw_turret, draw_bars, draw_label] {
+    let layers = [draw_hull, draw_turret, draw_smoke, draw_bars, draw_label];
+    for layer in &layers[..if scene.stage.is_picture { 3 } else { 5 }] {
         for id in 0..scene.current.tanks.len() {
             layer(painter, layout, scene, id);
         }
@@ -64,15 +70,38 @@ fn draw_hull(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>, id: usize
     let part = |centre: Vec2, share: Vec2| {
         layout.block(at + heading.rotate(centre * size), heading, share * size)
     };
+    painter.glow(&part(Vec2::ZERO, Vec2::ONE), 12.0 * layout.scale, SOOT.with_alpha(0.7));
     painter.fill(&part(Vec2::ZERO, Vec2::ONE), IRON);
+    // The links keep their places on the ground as the tank rolls over them.
+    let rolled = (at.dot(heading) / size.x * 7.0).rem_euclid(1.0);
     for link in -3..=3 {
-        painter.fill(
-            &part(vec2(link as f32 / 7.0, 0.0), vec2(0.06, 0.96)),
-            theme::mix(IRON, colour, 0.22),
-        );
+        let along = (link as f32 + 0.5 - rolled) / 7.4;
+        painter.fill(&part(vec2(along, 0.0), vec2(0.06, 0.96)), STEEL);
     }
-    painter.fill(&part(Vec2::ZERO, vec2(0.96, 0.64)), theme::mix(colour, IRON, 0.4));
-    painter.fill(&part(vec2(0.42, 0.0), vec2(0.12, 0.64)), colour);
+    let armour =
+        [(-0.48, -0.33), (0.3, -0.33), (0.5, -0.2), (0.5, 0.2), (0.3, 0.33), (-0.48, 0.33)];
+    let armour = armour.map(|(x, y)| layout.to_screen(at + heading.rotate(vec2(x, y) * size)));
+    let dark = theme::mix(colour, IRON, 0.55);
+    painter.shade(&Outline::polygon(&armour), theme::mix(colour, IRON, 0.1), dark);
+    for vent in [-0.42, -0.35] {
+        painter.fill(&part(vec2(vent, 0.0), vec2(0.035, 0.44)), IRON.with_alpha(0.7));
+    }
+    painter.fill(&part(vec2(0.44, 0.0), vec2(0.07, 0.36)), colour);
+}
+
+/// A wreck burns, and its smoke drifts off.
+fn draw_smoke(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>, id: usize) {
+    if scene.settled.tanks[id].is_alive() {
+        return;
+    }
+    let (at, time) = (Pose::blended(scene, id).at, ambient_time(&scene.stage) + id as f32);
+    let flame = layout.circle(at, 20.0 + 4.0 * (time * 9.0).sin());
+    painter.shade(&flame, theme::WARNING, PREMIUM.with_alpha(0.0));
+    for puff in 0..4 {
+        let age = (time * 0.4 + puff as f32 / 4.0).fract();
+        let cloud = layout.circle(at + vec2(34.0, -60.0) * age, 16.0 + 28.0 * age);
+        painter.shade(&cloud, SOOT.with_alpha(0.85 * (1.0 - age)), SOOT.with_alpha(0.0));
+    }
 }
 
 fn draw_turret(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>, id: usize) {
@@ -90,10 +119,14 @@ fn draw_turret(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>, id: usi
         }
     };
     let barrel = layout.block(at + gun * length / 2.0, gun, vec2(length, 0.13 * width));
-    for shape in [barrel, turret] {
-        painter.fill(&shape, colour);
+    let muzzle = layout.block(at + gun * 0.94 * length, gun, vec2(0.12 * length, 0.2 * width));
+    let (light, dark) = (theme::mix(colour, theme::TEXT, 0.3), theme::mix(colour, IRON, 0.25));
+    for shape in [barrel, muzzle, turret] {
+        painter.shade(&shape, light, dark);
         painter.stroke(&shape, 1.5 * layout.scale, IRON);
     }
+    let hatch = layout.circle(at - gun * 0.08 * width, 0.11 * width);
+    painter.stroke(&hatch, 2.0 * layout.scale, IRON.with_alpha(0.7));
 }
 
 fn draw_bars(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>, id: usize) {
@@ -132,6 +165,15 @@ fn draw_label(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>, id: usiz
     let tank = &scene.settled.tanks[id];
     let Some(name) = scene.stage.names.get(usize::from(tank.seat)) else { return };
     let is_own = scene.stage.people.contains(&tank.seat);
+    // In a crowd a name would cover another tank's bars. The scoreboard has the colours.
+    let is_near = |(other, it): (usize, &Tank)| {
+        other != id
+            && it.is_alive()
+            && to_float(it.position - tank.position).length() * layout.scale < CROWD * layout.unit
+    };
+    if !tank.is_alive() || (!is_own && scene.settled.tanks.iter().enumerate().any(is_near)) {
+        return;
+    }
     let size = if is_own { 16.0 } else { 12.0 } * layout.unit;
     let label = painter.shortened(if is_own { "You" } else { name }, size, 110.0 * layout.unit);
     let reach = 0.75 * scene.game.config().model(tank.kind).width.to_f32() * layout.scale;
@@ -141,7 +183,5 @@ fn draw_label(painter: &Painter, layout: &Layout, scene: &Scene<Tanks>, id: usiz
     let at = under.min(field.point() + field.size() - margin).max(field.point() + margin);
     let colour =
         if is_own { theme::TEXT } else { theme::mix(theme::seat(tank.seat), theme::TEXT, 0.4) };
-    painter.faint(if tank.is_alive() { 1.0 } else { 0.35 }, || {
-        painter.text(&label, at, size, Align::Centre, colour);
-    });
+    painter.text(&label, at, size, Align::Centre, colour);
 }

@@ -50,7 +50,13 @@ fn listing(lobby: &Lobby) -> Listing {
         Some(occupant) => occupant.is_stand_in,
         None => lobby.plan.is_none(),
     };
-    let free_seats = if lobby.is_locked { 0 } else { lobby.seats.iter().filter(is_free).count() };
+    // A host who has not answered the last result may have walked away.
+    let is_unready = |it: &Occupant| it.is_local && !it.is_ready;
+    let is_resting = lobby.plan.is_none()
+        && lobby.last_result.is_some()
+        && lobby.seats.iter().flatten().any(is_unready);
+    let free_seats =
+        if lobby.is_locked || is_resting { 0 } else { lobby.seats.iter().filter(is_free).count() };
     Listing {
         kind: room_kind(&lobby.hosting.setup.game, lobby.hosting.setup.rules),
         name: lobby.me().map(|host| host.name.clone()).unwrap_or_default(),

@@ -15,6 +15,7 @@ use super::action::Action;
 use super::open_replay::OpenReplay;
 use super::state::State;
 use crate::fields::Pattern;
+use crate::look::look;
 use crate::ui::{Button, Ui};
 use crate::view::{Align, Outline, Rect, theme, vec2};
 
@@ -95,7 +96,7 @@ impl Panel {
     ) -> Option<Action> {
         self.list(state, ui.now);
         let (unit, margin) = (ui.unit(), MARGIN * ui.unit());
-        ui.painter.block(place, theme::mix(theme::PANEL, theme::BACKGROUND, 0.4));
+        ui.painter.block(place, theme::mix(look().panel, look().background, 0.4));
         let mut room = Rect::new(
             place.x + margin,
             place.y + margin,
@@ -108,7 +109,7 @@ impl Panel {
             room.h -= height + ROW_HEIGHT * unit;
             let title = ui.painter.shortened(plot.field.short_path(), TEXT_SIZE * unit, room.w);
             let middle = vec2(room.x, room.bottom() + 0.5 * ROW_HEIGHT * unit);
-            ui.painter.text(&title, middle, TEXT_SIZE * unit, Align::Left, theme::TEXT);
+            ui.painter.text(&title, middle, TEXT_SIZE * unit, Align::Left, look().text);
             let period = state.period().0.as_secs_f64();
             let [first, now, last] = [state.first_frame(), state.frame(), state.frames()]
                 .map(|frame| f64::from(frame) * period);
@@ -175,7 +176,7 @@ impl Panel {
                 size,
                 half.w,
                 Align::Centre,
-                theme::QUIET,
+                look().quiet,
             );
             return searched;
         }
@@ -193,7 +194,7 @@ impl Panel {
                 TEXT_SIZE * ui.unit(),
                 room.w,
                 Align::Left,
-                theme::QUIET,
+                look().quiet,
             );
         }
         let (first, fitting) = (self.scroll as usize, (room.h / height) as usize);
@@ -202,7 +203,7 @@ impl Panel {
         for (index, row) in self.rows.iter().enumerate().skip(first).take(fitting) {
             let place = take_top(&mut room, height);
             if Some(&row.field) == self.chosen() {
-                ui.painter.block(place, theme::RIM);
+                ui.painter.block(place, look().rim);
             }
             draw_row(ui, row, place);
             if row.differs && row.is_open.is_none() {
@@ -285,7 +286,7 @@ fn draw_heading(ui: &Ui, place: Rect) {
 
 fn draw_row(ui: &Ui, row: &Row, place: Rect) {
     let (painter, size, column) = (ui.painter, TEXT_SIZE * ui.unit(), place.w * COLUMN);
-    let colour = |usual| if row.differs { theme::WARNING } else { usual };
+    let colour = |usual| if row.differs { look().warning } else { usual };
     let start = vec2(place.x + (row.depth + 1) as f32 * INDENT * ui.unit(), place.center().y);
     if let Some(is_open) = row.is_open {
         let corners = if is_open {
@@ -294,12 +295,12 @@ fn draw_row(ui: &Ui, row: &Row, place: Rect) {
             [[-0.6, -1.0], [0.9, 0.0], [-0.6, 1.0]]
         };
         let corners = corners.map(|[x, y]| start + vec2(x - 2.0, y) * 0.28 * size);
-        painter.fill(&Outline::polygon(&corners), colour(theme::QUIET));
+        painter.fill(&Outline::polygon(&corners), colour(look().quiet));
     }
     let width = place.right() - column * row.values.len() as f32 - start.x;
-    painter.fitted_text(&row.label, start, size, width, Align::Left, colour(theme::QUIET));
+    painter.fitted_text(&row.label, start, size, width, Align::Left, colour(look().quiet));
     for (from_right, value) in row.values.iter().rev().enumerate() {
         let end = vec2(place.right() - column * from_right as f32, start.y);
-        painter.fitted_text(value, end, size, 0.95 * column, Align::Right, colour(theme::TEXT));
+        painter.fitted_text(value, end, size, 0.95 * column, Align::Right, colour(look().text));
     }
 }

@@ -11,8 +11,9 @@ use web_time::Instant;
 
 use super::super::open_replay::OpenReplay;
 use super::rows::{Field, short};
+use crate::look::look;
 use crate::ui::Ui;
-use crate::view::{Align, Color, Outline, Rect, theme, vec2};
+use crate::view::{Align, Color, Outline, Rect, vec2};
 
 /// How long the curves may grow in each drawn frame.
 const SAMPLING_TIME: Duration = Duration::from_millis(8);
@@ -22,7 +23,7 @@ const CHEAP_STATE: usize = 4 << 10;
 const POINT_LIMIT: usize = 100_000;
 /// In the window's units.
 const TEXT_SIZE: f32 = 12.0;
-pub const COLOURS: [Color; 2] = [Color::from_hex(0x5cb8ff), theme::WARNING];
+pub const COLOURS: [Color; 2] = [Color::from_hex(0x5cb8ff), Color::from_hex(0xffc857)];
 
 pub struct Plot {
     pub field: Field,
@@ -71,7 +72,7 @@ impl Plot {
             self.curves.iter_mut().for_each(|curve| curve.sample(&self.field));
         }
         let (painter, unit) = (ui.painter, ui.unit());
-        painter.block(place, theme::BACKGROUND);
+        painter.block(place, look().background);
         let values = self.curves.iter().flat_map(|curve| &curve.points).map(|(_, value)| *value);
         let (least, most) =
             values.fold((f64::MAX, f64::MIN), |(least, most), it| (least.min(it), most.max(it)));
@@ -111,7 +112,7 @@ impl Plot {
                     last = column.last().map(|(_, value)| vec2(across, y(*value)));
                 }
             }
-            painter.block(Rect { x: x(now) - 0.5, w: 1.0, ..place }, theme::TEXT);
+            painter.block(Rect { x: x(now) - 0.5, w: 1.0, ..place }, look().text);
         });
         let size = TEXT_SIZE * unit;
         let labels = match most >= least {
@@ -121,7 +122,7 @@ impl Plot {
         for (label, height) in
             labels.iter().zip([place.y + 0.8 * size, place.bottom() - 0.8 * size])
         {
-            painter.text(label, vec2(place.x + 0.3 * size, height), size, Align::Left, theme::TEXT);
+            painter.text(label, vec2(place.x + 0.3 * size, height), size, Align::Left, look().text);
         }
         ui.memory.description.texts.push(format!(
             "Plot of {}: {}",
