@@ -7,7 +7,8 @@ fn main() -> std::io::Result<()> {
     read_all(Path::new("src"), &mut source)?;
     // Git may change the line endings on Windows.
     source.retain(|byte| *byte != b'\r');
-    let hash = source.iter().fold(0_u32, |hash, byte| hash.wrapping_mul(16_777_619) ^ u32::from(*byte));
+    let hash =
+        source.iter().fold(0_u32, |hash, byte| hash.wrapping_mul(16_777_619) ^ u32::from(*byte));
     let lines = format!("cargo::rerun-if-changed=src\ncargo::rustc-env=SOURCE_HASH={hash:08x}\n");
     std::io::Write::write_all(&mut std::io::stdout(), lines.as_bytes())
 }

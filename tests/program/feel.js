@@ -7,7 +7,7 @@
   const isMalletAt = ({ x, y }) => {
     const [pixel, scale] = [new Uint8Array(4), canvas.width / innerWidth];
     gl.readPixels(x * scale, canvas.height - y * scale, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
-    return pixel[2] > pixel[0] + 45;
+    return Math.abs(pixel[2] - pixel[0]) > 45;
   };
   addEventListener("mousemove", ({ x, y, timeStamp }) => (move = { x, y, timeStamp, frames: 0 }), true);
   wasm_exports = {

@@ -34,7 +34,7 @@ fn two_clicks_start_a_match_and_keys_and_a_mouse_outside_the_window_steer() {
     let display = Display::with_room_beside();
     let machine = Machine::here().with_display(&display);
     let window = open(&machine, &display, &[]);
-    display.act("mousemove 480 311 click 1 sleep 1 mousemove 480 315 click 1");
+    display.act("mousemove 657 279 click 1 sleep 1 mousemove 480 315 click 1");
     let name = wait_for_recording(&machine, 1);
     let wait_for_mallet = |place: [f64; 2]| {
         wait_until("the mallet", || {
@@ -61,7 +61,7 @@ fn a_setting_is_kept_with_those_of_a_later_version() {
     fs::create_dir(machine.path("bitstep")).unwrap();
     machine.write("bitstep/settings.json", r#"{"name": "Юля", "later": 1}"#);
     let _window = open(&machine, &display, &[]);
-    display.act("mousemove 370 521 click 1 sleep 1 key Down sleep 0.5 key Down sleep 0.5 key Left");
+    display.act("mousemove 872 441 click 1 sleep 1 key Down sleep 0.5 key Down sleep 0.5 key Left");
     let saved = wait_until("the saved volume", || {
         let saved: Value =
             serde_json::from_slice(&fs::read(machine.path("bitstep/settings.json")).ok()?).ok()?;
@@ -109,7 +109,7 @@ fn the_determinism_check_saves_a_report_that_the_command_takes() {
     let display = Display::new();
     let machine = Machine::here().with_display(&display);
     let _window = open(&machine, &display, &[]);
-    display.act("mousemove 480 521 click 1");
+    display.act("mousemove 750 495 click 1");
     let report = wait_until("the saved report", || {
         // Until the check is done, this saves nothing.
         display.act("sleep 1 mousemove 370 400 click 1");

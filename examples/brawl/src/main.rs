@@ -11,7 +11,8 @@ use brawl::Brawl;
 
 use crate::view::{Art, BrawlView};
 
-const CREDITS: &str = "Brawl is made with Bitstep.\nIts font is League Spartan, by The League of Moveable Type.";
+const CREDITS: &str =
+    "Brawl is made with Bitstep.\nIts font is League Spartan, by The League of Moveable Type.";
 
 fn main() -> ExitCode {
     let (art, theme) = match (Art::load(), theme()) {

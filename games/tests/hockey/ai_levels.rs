@@ -91,3 +91,18 @@ fn easy_gives_a_novice_a_close_game() {
     let summary = format!("the novice won {wins}, goals {goals:?}, {hits} hits by easy");
     assert!(wins >= 2 && goals[1] * 3 >= goals[0] && hits > 2 * (goals[0] + goals[1]), "{summary}");
 }
+
+#[test]
+fn a_novice_who_follows_the_help_wins_most_first_matches() {
+    let is_won = |&seed: &u64| {
+        let mut table = Table::new(json!({}), seed);
+        let (mut novice, mut easy) = (Novice::default(), ai("easy", 1, seed));
+        while !table.is_over() {
+            table.step([novice.input(&table.state), easy.input(&table.game, &table.state)]);
+        }
+        table.game.standing(&table.state).winner() == Some(0)
+    };
+    let wins = (0..30).filter(is_won).count();
+    println!("the novice wins {wins} of 30");
+    assert!(wins >= 21);
+}

@@ -139,10 +139,14 @@ fn a_host_keeps_little_of_what_a_crowd_says() {
 fn words_after(from: &str, to: &str) -> Vec<String> {
     let (mut room, mut words) = (room(0), Vec::new());
     for _ in 0..20 {
-        room.tick(Duration::from_millis(20), |Message { is_binary, bytes }| {
-            let (head, body) = bytes.split_at(if is_binary { HEAD } else { 0 });
-            let body = String::from_utf8_lossy(body).replace(from, to);
-            Some(Message { is_binary, bytes: [head, body.as_bytes()].concat() })
+        room.tick(Duration::from_millis(20), |mut message| {
+            // The addresses before the text are no UTF-8.
+            while let Some(at) =
+                message.bytes.windows(from.len()).position(|it| it == from.as_bytes())
+            {
+                message.bytes.splice(at..at + from.len(), to.bytes());
+            }
+            Some(message)
         });
         words.append(&mut room.words);
     }

@@ -60,7 +60,11 @@ pub fn draw<const N: usize>(painter: &Painter, layout: &Layout, scene: &Scene<Ai
     if let Some(Announcement { text, seat }) = announcement(scene) {
         let colour = theme::mix(theme::seat(seat), theme::BACKGROUND, 0.2);
         let at = layout.surface.center()
-            + layout.toward_end(seat) * (if layout.is_turned { 25.0 } else { 12.5 }) * unit;
+            + (if layout.is_turned {
+                layout.toward_end(seat) * 25.0 - Vec2::Y * 15.0
+            } else {
+                layout.toward_end(seat) * 12.5
+            }) * unit;
         pen.write(&text, at, 5.5, layout.size().x * 0.85, colour);
     }
 }

@@ -58,7 +58,7 @@ impl Camera {
 
         let seconds = self.stopwatch.lap(now).unwrap_or(f32::INFINITY);
         // However fast the subject goes, it stays in sight.
-        let lag = ((self.centre - target) * (-CHASE * seconds).exp()).clamp_length_max(shown / 2.0);
+        let lag = ((self.centre - target) * (-CHASE * seconds).exp()).clamp_length_max(shown / 4.0);
         self.centre = target + lag;
         self.forward = if area.w >= area.h { Vec2::X } else { Vec2::NEG_Y };
         self.area = area;

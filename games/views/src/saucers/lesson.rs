@@ -6,7 +6,7 @@ use bitstep_view::{Painter, Rect, Scene, theme};
 use super::decisions::Decisions;
 use crate::text::draw_notice;
 
-/// A step that the player ignores is skipped after this many seconds of the race.
+/// The first step waits until it is done. Each other is shown for this many seconds of the race.
 const PATIENCE: u32 = 18;
 const STEPS: [Step; 3] = [
     Step {
@@ -39,7 +39,9 @@ impl Lesson {
     /// Advances to the next step once the player has done this one, or it has timed out.
     pub fn follow(&mut self, team: &Decisions, race_millis: u32) {
         let is_done = STEPS.get(self.step).is_some_and(|step| (step.is_done)(team));
-        if is_done || race_millis > self.step_began.saturating_add(PATIENCE * 1000) {
+        let is_read =
+            self.step > 0 && race_millis > self.step_began.saturating_add(PATIENCE * 1000);
+        if is_done || is_read {
             self.step = (self.step + 1).min(STEPS.len());
             self.step_began = race_millis;
         }

@@ -124,7 +124,11 @@ impl View<Saucers> for SaucersView {
         };
         let top = Rect { w: right - area.x, h: top_height, ..area };
         let track_area = Rect { y: top.bottom(), h: (bottom - top.bottom()).max(1.0), ..top };
-        self.camera.follow(scene.game, track_area, subject::find(scene, picked), scene.stage.now);
+        // A picture may have room for only a few saucers, and the middle of a pack may have none.
+        let flying =
+            scene.current.team(0).filter(|(_, it)| it.is_powered() && scene.stage.is_picture);
+        let followed = picked.or(flying.map(|(index, _)| index).next());
+        self.camera.follow(scene.game, track_area, subject::find(scene, followed), scene.stage.now);
 
         track::draw(painter, &self.camera, scene);
         craft::draw(painter, &self.camera, scene, picked);

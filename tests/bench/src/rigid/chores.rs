@@ -46,7 +46,8 @@ pub struct Worker {
 impl Worker {
     pub fn new(chore: Chore) -> Self {
         let mut rng = Rng::new(2);
-        let ray = |_| Angle::from_degrees(rng.between(Fixed::ZERO, Fixed::int(360))).direction() * 20;
+        let ray =
+            |_| Angle::from_degrees(rng.between(Fixed::ZERO, Fixed::int(360))).direction() * 20;
         Self { chore, rays: (0..QUERIES).map(ray).collect(), rng, rises: Vec::new(), found: 0 }
     }
 
@@ -57,7 +58,8 @@ impl Worker {
                 for ray in 0..QUERIES {
                     // From above, as the engines disagree on a ray that starts inside a shape.
                     let from = self.place(cm(0, 500), cm(80_000, 800));
-                    self.found += usize::from(engine.cast_ray(from, self.rays[(ray + step) % QUERIES]));
+                    self.found +=
+                        usize::from(engine.cast_ray(from, self.rays[(ray + step) % QUERIES]));
                 }
             }
             Chore::Overlaps => {
