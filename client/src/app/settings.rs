@@ -77,7 +77,8 @@ fn server_address(typed: &str) -> anyhow::Result<String> {
         Ok(invite) => Ok(invite.server().to_string()),
         Err(_) => {
             // An address is found even in a sentence, where a single word is no host's name.
-            let is_only_words = typed.contains(' ') && !typed.contains(['.', ':']);
+            let is_only_words =
+                typed.contains(' ') && !typed.trim_end_matches('.').contains(['.', ':']);
             anyhow::ensure!(
                 !is_only_words,
                 "that is no address; one looks like https://play.example.org"

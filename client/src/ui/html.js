@@ -168,7 +168,7 @@ card.addEventListener("click", ({ target, detail, timeStamp, clientX, clientY })
 card.addEventListener("keydown", (event) => {
   const isTyping = event.target.matches("input") && !["Enter", "Escape"].includes(event.key);
   const isOnButton = event.target.matches("button") && ["Enter", " "].includes(event.key);
-  const isBinding = described.card?.awaitsKey && event.key === "Control";
+  const isBinding = described.card?.awaitsKey && /^(Control|Alt|F\d+)$/.test(event.key);
   const isShortcut = !isBinding && (event.ctrlKey || event.metaKey || event.altKey || /^F\d/.test(event.key));
   const movesFocus = event.key === "Tab" && !described.card?.awaitsKey;
   if (isTyping || isOnButton || isShortcut || event.isComposing || movesFocus) return;

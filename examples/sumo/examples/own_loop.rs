@@ -1,6 +1,12 @@
 //! Online play and replays from a loop of your own, as in another engine: no macroquad.
 //! Here one process is the server and both players.
 
+#![allow(
+    clippy::disallowed_types,
+    clippy::disallowed_macros,
+    reason = "this loop is not the rules: it needs a clock, and prints"
+)]
+
 use std::net::TcpListener;
 use std::time::{Duration, Instant};
 

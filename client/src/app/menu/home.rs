@@ -24,6 +24,9 @@ const CARD_WIDTH: f32 = 420.0;
 const CARD_HEIGHT: f32 = 440.0;
 const GAP: f32 = 8.0;
 const WIDEST_TILE: f32 = 170.0;
+/// In pixels.
+const LEAST_TILE: f32 = 46.0;
+const LEAST_ROOM: f32 = 220.0;
 
 #[derive(Default)]
 pub struct Home {
@@ -77,7 +80,8 @@ impl Home {
             Some((rules.clone(), program.view(rules.name(), rules.version()).ok()?.title))
         };
         let games: Vec<_> = program.games.newest().filter_map(with_title).collect();
-        if games.len() < 2 {
+        // In a tiny window the tiles could not be told apart. "Other games" remains.
+        if games.len() < 2 || room.h < LEAST_ROOM || room.w < LEAST_TILE * games.len() as f32 {
             return (room, None);
         }
         let gap = GAP * ui.unit();

@@ -201,6 +201,7 @@ impl MatchPage {
             && showing.presented.current().pace() != Pace::Turns
             && self.running.driver.lineup().has_people()
         {
+            self.has_paused = true;
             self.running.driver.set_start_delay(showing.kind.countdown.max(RESUME_COUNTDOWN)).ok();
         }
         // An online match keeps running under the menu.

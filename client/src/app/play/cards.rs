@@ -98,7 +98,11 @@ fn menu(situation: &Situation, showing: &Showing) -> Card<Action> {
         card.buttons(people::seat_button(situation));
         card.buttons([chat_button(), Button::new("More", Action::OpenCard(SideCard::More))]);
     }
-    card.buttons((!running.is_online()).then(|| Button::new("Settings", Action::OpenSettings)));
+    let has_settings = !situation.program.left_out.contains(&crate::MenuItem::Settings);
+    card.buttons(
+        (has_settings && !running.is_online())
+            .then(|| Button::new("Settings", Action::OpenSettings)),
+    );
     let label = if running.is_online() && running.driver.is_paused() { "Back" } else { "Resume" };
     let resume = Button::escape(label, Action::CloseMenu).key(KeyCode::P).main();
     card.buttons([resume, situation.way_out("Leave")]);

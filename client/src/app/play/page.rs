@@ -35,6 +35,8 @@ pub struct MatchPage {
     pub(super) showing: Option<Showing>,
     pub(super) overlay: Overlay,
     shows_intents: bool,
+    /// Whether a pause has given the driver a countdown, which later matches keep.
+    pub(super) has_paused: bool,
     /// Whether the last drawn frame had a card over the match.
     pub(super) has_card: bool,
     pub(super) side: Option<SideScreen>,
@@ -61,6 +63,7 @@ impl MatchPage {
             showing: None,
             overlay: Overlay::None,
             shows_intents: false,
+            has_paused: false,
             has_card: true,
             side: None,
             chat: Chat::default(),
@@ -236,11 +239,8 @@ impl MatchPage {
         if ui.controls.hints.device == Device::Touch {
             ui.controls.on_screen.draw(ui.painter);
         }
-        let has_countdown = self.showing.as_ref().is_some_and(|it| {
-            !it.kind.countdown.is_zero()
-                || it.presented.current().frame() > 0
-                    && it.presented.current().pace() != bitstep_core::Pace::Turns
-        });
+        let has_countdown =
+            self.showing.as_ref().is_some_and(|it| !it.kind.countdown.is_zero() || self.has_paused);
         if let Some(start) = self.running.driver.starts_at().filter(|start| *start > ui.now)
             && has_countdown
         {

@@ -149,8 +149,11 @@ export const wantsLessMotion = () => lessMotion.matches;
 // While nothing moves, most of gl.js's animation frames are skipped. Any input draws the next.
 const RESTING_GAP = 500;
 let restsUntil = 0;
-export const setResting = (isResting) => void (restsUntil = isResting ? performance.now() + RESTING_GAP : 0);
-for (const kind of ["pointermove", "pointerdown", "pointerup", "touchend", "keydown", "resize"]) {
+// A gamepad raises no events, and must be read in every frame.
+let hasPad = false;
+addEventListener("gamepadconnected", () => (hasPad = true));
+export const setResting = (isResting) => void (restsUntil = isResting && !hasPad ? performance.now() + RESTING_GAP : 0);
+for (const kind of ["pointermove", "pointerdown", "pointerup", "touchend", "click", "wheel", "drop", "keydown", "resize"]) {
   addEventListener(kind, () => (restsUntil = 0), { capture: true });
 }
 const animate = globalThis.animation;

@@ -45,6 +45,9 @@ const PAUSE: Duration = Duration::from_millis(400);
 /// How long the last car's order can still be undone.
 const SECOND_THOUGHTS: Duration = Duration::from_millis(700);
 
+/// After this many requests for a move with no drawn frame, the window counts as hidden.
+const UNSEEN_ASKS: u8 = 40;
+
 static STEP: LazyLock<Sound> = LazyLock::new(|| mix(0.12, &[tone(440.0, 0.3, 0.02)]));
 static SIREN: LazyLock<Sound> = LazyLock::new(|| {
     mix(
@@ -68,6 +71,11 @@ pub struct PursuitView {
     by_autopilot: Vec<u32>,
     /// When the police's orders are carried out, once they are complete.
     orders_due_at: Duration,
+    /// The drawn frame before the last request for a move, and how many requests have followed it.
+    asked_at: Duration,
+    unseen_asks: u8,
+    /// When `react` was last called. It is not while a card is shown.
+    reacted_at: Duration,
     /// The start, and each settled frame since.
     history: Vec<State>,
     /// The turn that was last drawn, and when it was first and last drawn.
@@ -94,6 +102,9 @@ impl PursuitView {
             police_are_optimal: false,
             by_autopilot: Vec::new(),
             orders_due_at: Duration::ZERO,
+            asked_at: Duration::ZERO,
+            unseen_asks: 0,
+            reacted_at: Duration::ZERO,
             history: game.start(0, &[(), ()]).into_iter().collect(),
             drawn_turn: TurnId::default(),
             first_drawn_at: Duration::ZERO,
@@ -234,8 +245,9 @@ impl View<Pursuit> for PursuitView {
 
     fn react(&mut self, scene: &Scene<Pursuit>, controls: &Controls) {
         self.orders.follow(scene.game, scene.current);
-        // After the last look, this is called only if the player has chosen to look back.
-        let is_looking_back = scene.stage.now > self.first_drawn_at + Self::LAST_LOOK + PAUSE;
+        // Frames were drawn under a card, which after the end is the result.
+        let reacted_at = std::mem::replace(&mut self.reacted_at, scene.stage.now);
+        let is_looking_back = self.last_drawn_at > reacted_at;
         if let Screen::Review(review, shown) = &mut self.screen
             && is_looking_back
             && !std::mem::replace(&mut review.has_been_opened, true)
@@ -266,7 +278,14 @@ impl View<Pursuit> for PursuitView {
             }
             return Some(input);
         }
-        if seat == POLICE && self.last_drawn_at < self.orders_due_at {
+        // A hidden window is asked again and again with no frame drawn between, and must not wait.
+        let is_shown =
+            std::mem::replace(&mut self.asked_at, self.last_drawn_at) != self.last_drawn_at;
+        self.unseen_asks = if is_shown { 0 } else { self.unseen_asks.saturating_add(1) };
+        if seat == POLICE
+            && self.last_drawn_at < self.orders_due_at
+            && self.unseen_asks < UNSEEN_ASKS
+        {
             return None;
         }
         // With every car parked there is nothing to choose, and the move is made automatically.

@@ -30,7 +30,7 @@ impl Dashboard {
         let whole = scene.stage.area;
         let unit = scene.stage.unit();
         let row_height = buttons::row_height(unit);
-        let is_beside = whole.h < LOW_AREA && whole.w > 1.8 * whole.h;
+        let is_beside = whole.h < LOW_AREA && whole.w > (1.8 * whole.h).max(2.0 * SIDE_WIDTH);
         let width = if is_beside { SIDE_WIDTH } else { whole.w };
         let (columns, most_rows) =
             (((width / LEAST_TARGET) as usize).max(1), if is_beside { 3 } else { 2 });

@@ -253,6 +253,10 @@ mod tests {
                     [0, 1, 2, 3].map(|presses| wins(&[NextShape; 3][..presses], rival, fuel));
                 println!("{name}, fuel {fuel}: pairs, fours, one line, alone: {by_shape:.0?}");
                 assert!(
+                    fuel != 1 || by_shape[0].0 > by_shape[2].0,
+                    "with little fuel, a line is too dear"
+                );
+                assert!(
                     (name, fuel) != ("formation", 10) || (by_shape[0].0 <= 2 && by_shape[2].0 >= 7)
                 );
             }

@@ -6,7 +6,7 @@ use bitstep_view::{Painter, Rect, Scene, theme};
 use super::decisions::Decisions;
 use crate::text::draw_notice;
 
-/// The first step waits until it is done. Each other is shown for this many seconds of the race.
+/// A step is shown for this many seconds of the race, and the first for twice as long.
 const PATIENCE: u32 = 18;
 const STEPS: [Step; 3] = [
     Step {
@@ -39,8 +39,8 @@ impl Lesson {
     /// Advances to the next step once the player has done this one, or it has timed out.
     pub fn follow(&mut self, team: &Decisions, race_millis: u32) {
         let is_done = STEPS.get(self.step).is_some_and(|step| (step.is_done)(team));
-        let is_read =
-            self.step > 0 && race_millis > self.step_began.saturating_add(PATIENCE * 1000);
+        let patience = if self.step == 0 { 2 * PATIENCE } else { PATIENCE };
+        let is_read = race_millis > self.step_began.saturating_add(patience * 1000);
         if is_done || is_read {
             self.step = (self.step + 1).min(STEPS.len());
             self.step_began = race_millis;

@@ -35,8 +35,8 @@ pub struct Commander {
     trigger: Option<Trigger>,
     /// What a finger last pointed at. The turret stays on it.
     target: Option<Target>,
-    /// The finger that is held on that, if any. Any other drives.
-    firing_finger: Option<u64>,
+    /// The fingers that came down to fire. Any other on the field drives.
+    firing_fingers: Vec<u64>,
     /// The last frame in which the gun was reloading.
     reloaded_at: Option<u32>,
 }
@@ -82,19 +82,26 @@ impl Commander {
     ) {
         let (state, place) = (scene.current, layout.to_field(tap));
         let reach = TAP_REACH.max(LEAST_TARGET / 2.0 / layout.scale);
-        let is_driving =
-            controls.fingers().any(|it| it.start != tap && Some(it.id) != self.firing_finger);
+        self.firing_fingers.retain(|id| controls.fingers().any(|it| it.id == *id));
+        let is_driving = self.driving_finger(layout, controls).is_some_and(|it| it.start != tap);
         let rival = Target::rival_near(state, seat, place, reach);
         let is_tapped = |&id: &usize| Pose::blended(scene, id).at.distance(place) < reach;
         if let Some(target) = rival.or(is_driving.then_some(Target::Place(place))) {
             let reload = self.driven_tank(state, seat).map_or(0, |id| state.tanks[id].reload);
             let last_frame = state.frame + u32::from(reload) + AIMING_FRAMES;
-            self.trigger = Some(Trigger { fire: Fire::PremiumPreferred, last_frame });
+            self.trigger = Some(Trigger { fire: Fire::Regular, last_frame });
             self.target = Some(target);
-            self.firing_finger = controls.fingers().find(|it| it.start == tap).map(|it| it.id);
+            self.firing_fingers
+                .extend(controls.fingers().filter(|it| it.start == tap).map(|it| it.id));
         } else if let Some(id) = state.team(seat).map(|(id, _)| id).find(is_tapped) {
             self.taken = id;
         }
+    }
+
+    fn driving_finger(&self, layout: &Layout, controls: &Controls) -> Option<bitstep_view::Finger> {
+        controls
+            .fingers()
+            .find(|it| layout.field.contains(it.start) && !self.firing_fingers.contains(&it.id))
     }
 
     fn react_with_gun(&mut self, frame: u32, layout: &Layout, controls: &Controls) {
@@ -136,16 +143,18 @@ impl Commander {
         let order = &mut input.tanks[id % usize::from(game.config().format.team_size())];
         let on_field = |pixel| to_fixed(layout?.to_field(pixel));
 
-        let (firing, driving): (Vec<_>, Vec<_>) =
-            controls.fingers().partition(|it| Some(it.id) == self.firing_finger);
-        let finger = driving.first().and_then(|finger| on_field(finger.at));
+        let is_finger_firing = controls.fingers().any(|it| self.firing_fingers.contains(&it.id));
+        let finger =
+            layout.and_then(|it| self.driving_finger(it, controls)).and_then(|it| on_field(it.at));
         let tracks = match finger {
             Some(place) => tank.tracks_to(place),
             None => tracks_for(controls.anyone().direction(MOVE)),
         };
 
         let mouse = controls.mouse().filter(|_| self.aims_by_mouse).and_then(on_field);
-        self.target.take_if(|it| matches!(it, Target::Tank(id) if !state.tanks[*id].is_alive()));
+        if matches!(self.target, Some(Target::Tank(id)) if !state.tanks[id].is_alive()) {
+            (self.target, self.trigger) = (None, None);
+        }
         let (turn, is_on_target) = match (mouse, self.target) {
             (Some(place), _) => (tank.turret_turn_to(place), true),
             (None, Some(target)) => target.aim(game, state, tank),
@@ -156,10 +165,12 @@ impl Commander {
         }
         let is_held = controls.player(seat).is_held(FIRE)
             || (mouse.is_some() && controls.is_down(MouseButton::Left))
-            || (self.target.is_some() && !firing.is_empty());
+            || (self.target.is_some() && is_finger_firing);
         let pressed =
             if tank.reload == 0 && is_on_target { self.pull_trigger(state.frame) } else { None };
-        let fire = pressed.or((is_held && is_on_target).then_some(Fire::Regular));
+        // A finger that stays on a rival fires the premium shells.
+        let held_fire = if is_finger_firing { Fire::PremiumPreferred } else { Fire::Regular };
+        let fire = pressed.or((is_held && is_on_target).then_some(held_fire));
         *order = Move::new(tracks, turn, fire.unwrap_or_default());
         input
     }
