@@ -44,7 +44,10 @@ fn a_hidden_tab_plays_on_against_a_native_host_over_webrtc() {
     browser.draw();
     browser.hide_for(Duration::from_secs(10));
 
-    let proof = browser.read("All machines agreed on every frame.");
+    browser.read("All machines agreed on every frame.");
+    browser.click("Details");
+    let proof = browser.read("Digest");
+    browser.click("Back");
     for result in [browser.finish(&guest), hosting.finish().result(0)] {
         assert!(proof.ends_with(result["digest"].as_str().unwrap()), "{proof}");
         assert_eq!(
@@ -207,23 +210,24 @@ fn a_phone_plays_tanks_and_pursuit() {
     let (_network, server, visitor) = two_machines();
     let mut serving = server.start("serve");
     let url = serving.first("url");
-    let mut browser =
-        Browser::open(&visitor, &format!("{url}/?play&game=tanks&frames=90"), [240, 420, 1]);
-    browser.wait_for(HAS_STARTED);
-    browser.touch("touchStart", &[[120.0, 100.0]]);
-    browser.wait_for("bitstep.results.find(it => it.checksum)");
-    browser.touch("touchEnd", &[]);
-    browser.finish(&visitor);
-    let order = visitor.run("replay export match.bsr").result(0)["inputs"][0]["tanks"][0].take();
-    assert!(
-        ["left", "right"].iter().any(|track| order[track] != 0),
-        "the finger did not drive: {order}"
-    );
+    let last_order_under = |finger| {
+        let mut browser =
+            Browser::open(&visitor, &format!("{url}/?play&game=tanks&frames=90"), [240, 420, 1]);
+        browser.wait_for(HAS_STARTED);
+        browser.touch("touchStart", &[finger]);
+        browser.wait_for("bitstep.results.find(it => it.checksum)");
+        browser.touch("touchEnd", &[]);
+        browser.finish(&visitor);
+        visitor.run("replay export match.bsr").result(0)["inputs"][0]["tanks"][0].take()
+    };
+    let drives = |order: &Value| ["left", "right"].iter().any(|track| order[track] != 0);
+    let order = last_order_under([120.0, 200.0]);
+    assert!(drives(&order), "a finger on the ground did not drive: {order}");
+    let order = last_order_under([120.0, 100.0]);
+    assert!(!drives(&order) && order["fire"] == "regular", "a finger on the rival: {order}");
 
-    browser.call(
-        "Page.navigate",
-        json!({"url": format!("{url}/?play&game=pursuit&seat=ai:exact&seat=ai:exact")}),
-    );
+    let pursuit = format!("{url}/?play&game=pursuit&seat=ai:exact&seat=ai:exact");
+    let mut browser = Browser::open(&visitor, &pursuit, [240, 420, 1]);
     let result = browser.wait_for("bitstep.results.find(it => it.game == 'pursuit')");
     let native = visitor.run("play pursuit --headless --seat ai:exact --seat ai:exact").result(0);
     assert_eq!((&result["checksum"], &result["winner"]), (&native["checksum"], &0.into()));
