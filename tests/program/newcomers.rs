@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::library::open_menu;
-use crate::rig::{Browser, HAS_STARTED, Need, Page, tests};
+use crate::rig::{Browser, HAS_STARTED, Need, Page, tests, wait_until};
 
 tests! {
     [Need::Browser, Need::Namespaces] => a_typed_pursuit_outlasts_a_reload_and_is_reviewed;
@@ -92,9 +92,10 @@ fn a_typed_pursuit_outlasts_a_reload_and_is_reviewed() {
     browser.wait_for(HAS_STARTED);
 
     // Going straight would capture at once. The car turns right instead, again and again.
-    while browser.eval("bitstep.results.length") == 0 {
-        tap_at(&mut browser, [260.0, UPPER_ROW]);
-    }
+    wait_until("the last move", || {
+        tap_at(&mut browser, [180.0, UPPER_ROW]);
+        (browser.eval("bitstep.results.length") != 0).then_some(())
+    });
     let review = browser.read("Still free after move 10");
     assert!(review.contains("the capture comes at move 1."), "{review}");
     browser.screenshot("pursuit-result");

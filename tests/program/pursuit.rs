@@ -77,7 +77,7 @@ fn a_person_drives_each_car_and_then_hands_over_to_best_play() {
         display.act("mousemove 5 300 key Left key Up sleep 0.1 key Down sleep 0.1");
         (machine.run("replay info match.bsr").objects().pop()?["frames"] != 0).then_some(())
     });
-    display.act("key F5");
+    display.act("key space");
     window.finish().result(0);
     assert_eq!(
         machine.run("replay export match.bsr").objects()[1]["inputs"][0]["cars"],

@@ -30,7 +30,7 @@ fn a_seat_follows_its_person_from_tab_to_tab(link: &str) {
     let mut network = Network::new();
     let (host, guest) = (network.add_machine(), network.add_machine());
     let mut hosting = host.start(&format!(
-        "host --headless --seat idle --link {link} --frames 900 --record match.bsr"
+        "host --headless --seat idle --link {link} --frames 1800 --record match.bsr"
     ));
     let invite = hosting.first("invite");
     let mut browser = Browser::open(&guest, &invite, DESKTOP);
@@ -48,7 +48,7 @@ fn a_seat_follows_its_person_from_tab_to_tab(link: &str) {
     browser.reload();
 
     for result in [browser.finish(&guest), hosting.finish().result(0)] {
-        assert_eq!((&result["link"], &result["frames"]), (&link.into(), &900.into()), "{result}");
+        assert_eq!((&result["link"], &result["frames"]), (&link.into(), &1800.into()), "{result}");
     }
     host.assert_same_match(&guest);
 }
