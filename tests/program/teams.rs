@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::browser::DESKTOP;
-use crate::rig::{Browser, HAS_STARTED, Machine, Need, Network, Page, tests};
+use crate::rig::{Browser, HAS_STARTED, Machine, Need, Network, Page, tests, wait_until};
 
 tests! {
     [] =>
@@ -207,7 +207,9 @@ fn a_thumb_steers_in_a_crew() {
     let mut network = Network::new();
     let [host, visitor] = [(); 2].map(|()| network.add_machine());
     host.write("crews.toml", "pilots = 8");
-    let mut hosting = host.start(&format!("host saucers --config crews.toml --seed 3 --frames 400 --seat ai --seat remote --seat open {FLAGS}"));
+    let mut hosting = host.start(&format!(
+        "host saucers --config crews.toml --seed 3 --seat ai --seat remote --seat open {FLAGS}"
+    ));
     let mut browser = Browser::open(&visitor, &hosting.first("invite"), PHONE);
     browser.read("Crews of 8");
     browser.screenshot("crew-lobby");
@@ -215,17 +217,16 @@ fn a_thumb_steers_in_a_crew() {
     browser.wait_for(HAS_STARTED);
     browser.touch("touchStart", &[[180.0, 400.0]]);
     browser.touch("touchMove", &[[180.0, 330.0]]);
-    host.wait_for_frames("match.bsr", 100);
+    let latest = || {
+        let frame = host.run("replay export match.bsr").objects().pop()?;
+        Some((frame["frame"].as_u64()?, frame["state"]["saucers"][8]["velocity"][0].as_f64()?))
+    };
+    wait_until("a sprint", || latest().filter(|(_, speed)| *speed > 7.0));
     browser.screenshot("crew-steering");
     browser.touch("touchEnd", &[]);
-    host.wait_for_frames("match.bsr", 280);
+    let cruising = 3.5..6.5;
+    let (frame, _) = wait_until("a slower pace", || latest().filter(|it| cruising.contains(&it.1)));
+    let (_, speed) = wait_until("two seconds", || latest().filter(|it| it.0 > frame + 120));
     browser.screenshot("crew");
-    hosting.finish().result(0);
-    let frames = host.run("replay export match.bsr").objects();
-    let speeds = frames.iter().filter_map(|it| it["state"]["saucers"][8]["velocity"][0].as_f64());
-    let speeds: Vec<_> = speeds.collect();
-    assert!(
-        speeds.iter().any(|speed| *speed > 7.0) && (3.5..6.5).contains(&speeds[speeds.len() - 1]),
-        "{speeds:?}"
-    );
+    assert!(cruising.contains(&speed), "{speed}");
 }
