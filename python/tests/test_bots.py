@@ -27,6 +27,9 @@ def test_a_bot_plays_the_very_match_that_the_env_does(game, config, program, tmp
     match = ["--seed", 11, "--config", tmp_path / "config.toml"]
     played = program("play", game, "--headless", *seats, *match)
     assert played["faults"] == []
+    # The env gives -1 where no one seat has won.
+    if played["winner"] is None:
+        played["winner"] = -1
     assert info.items() <= played.items()
 
 

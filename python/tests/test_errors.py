@@ -11,7 +11,7 @@ from gymnasium.error import ResetNeeded
 @pytest.mark.parametrize(
     ("changes", "error", "words"),
     [
-        ({"game": "chess"}, ValueError, "'chess'; there are: hockey, saucers"),
+        ({"game": "chess"}, ValueError, "'chess'; there are: hockey, doubles"),
         ({"game": 3}, TypeError, "game must be"),
         ({"num_envs": 0}, ValueError, "num_envs is 0"),
         ({"num_envs": 10**12}, ValueError, "num_envs is 1000000000000"),

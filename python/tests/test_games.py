@@ -101,6 +101,7 @@ def test_rewards_add_up_to_the_lead(game, config):
     while not info:
         _, reward, _, _, info = env.step(env.action_space.sample())
         total += reward
-    lead = info["scores"][1] - np.mean(np.delete(info["scores"], 1))
+    own_side = [1, 3] if game == "doubles" else [1]
+    lead = info["scores"][1] - np.mean(np.delete(info["scores"], own_side))
     assert lead != 0
     assert total == pytest.approx(lead / (100 if game in ("saucers", "tanks") else 1), abs=1e-4)

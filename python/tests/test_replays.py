@@ -48,7 +48,10 @@ def test_columns_hold_what_was_observed(tmp_path):
 
 
 def test_a_released_replay_of_each_game_is_read_to_its_end(game, program, root):
-    path = min((root / "tests/released/0.1.0/replays" / game).glob("*.bsr"))
+    if game == "doubles":
+        path = root / "tests/released/0.1.0-fourth/replays/doubles.bsr"
+    else:
+        path = min((root / "tests/released/0.1.0/replays" / game).glob("*.bsr"))
     columns = bitstep.read_replay(str(path))
     info = program("replay", "verify", path)
     assert {len(column) for column in columns.values()} == {info["frames"] + 1}
