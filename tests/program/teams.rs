@@ -217,16 +217,17 @@ fn a_thumb_steers_in_a_crew() {
     browser.wait_for(HAS_STARTED);
     browser.touch("touchStart", &[[180.0, 400.0]]);
     browser.touch("touchMove", &[[180.0, 330.0]]);
-    let latest = || {
-        let frame = host.run("replay export match.bsr").objects().pop()?;
-        Some((frame["frame"].as_u64()?, frame["state"]["saucers"][8]["velocity"][0].as_f64()?))
+    let speeds = || -> Vec<f64> {
+        let frames = host.run("replay export match.bsr").objects();
+        frames.iter().filter_map(|it| it["state"]["saucers"][8]["velocity"][0].as_f64()).collect()
     };
-    wait_until("a sprint", || latest().filter(|(_, speed)| *speed > 7.0));
+    let sprint = wait_until("a sprint", || speeds().iter().position(|speed| *speed > 7.0));
     browser.screenshot("crew-steering");
     browser.touch("touchEnd", &[]);
-    let cruising = 3.5..6.5;
-    let (frame, _) = wait_until("a slower pace", || latest().filter(|it| cruising.contains(&it.1)));
-    let (_, speed) = wait_until("two seconds", || latest().filter(|it| it.0 > frame + 120));
+    // It first drops back into its crew's line, for a time that depends on the sprint's length.
+    let is_cruising = |speeds: &[f64]| speeds.iter().all(|speed| (3.5..6.5).contains(speed));
+    wait_until("two seconds of cruising", || {
+        speeds().get(sprint..)?.windows(120).any(is_cruising).then_some(())
+    });
     browser.screenshot("crew");
-    assert!(cruising.contains(&speed), "{speed}");
 }
