@@ -224,7 +224,10 @@ fn a_phone_plays_tanks_and_pursuit() {
     let order = last_order_under([120.0, 200.0]);
     assert!(drives(&order), "a finger on the ground did not drive: {order}");
     let order = last_order_under([120.0, 100.0]);
-    assert!(!drives(&order) && order["fire"] == "regular", "a finger on the rival: {order}");
+    assert!(
+        !drives(&order) && order["fire"] == "premium_preferred",
+        "a finger held on the rival: {order}"
+    );
 
     let pursuit = format!("{url}/?play&game=pursuit&seat=ai:exact&seat=ai:exact");
     let mut browser = Browser::open(&visitor, &pursuit, [240, 420, 1]);
