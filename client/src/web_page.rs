@@ -38,7 +38,10 @@ fn template(program: &Program) -> String {
     let icon = icon.map_or(ICON.to_owned(), |png| {
         format!("data:image/png;base64,{}", BASE64.encode(png.bytes))
     });
-    let values = names.into_iter().zip(colours).chain([("icon", icon), ("title", title)]);
+    // The browser's own scroll bars and fields follow this.
+    let scheme = if text.g > panel.g { "dark" } else { "light" }.to_owned();
+    let others = [("icon", icon), ("title", title), ("scheme", scheme)];
+    let values = names.into_iter().zip(colours).chain(others);
     let page = include_str!("platform/web/page.html").to_owned();
     values.fold(page, |page, (name, value)| page.replace(&format!("{{{name}}}"), &value))
 }

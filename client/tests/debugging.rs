@@ -29,6 +29,7 @@ fn main() -> ExitCode {
     }
     let trials = trials![
         a_crash_leaves_a_replay_that_crashes_in_the_same_way,
+        an_ai_that_panics_loses_its_seat_and_its_line_is_named,
         every_machine_of_an_online_match_records_the_crash,
         a_crash_on_a_guess_ends_its_replay_with_that_guess,
         a_tournament_goes_on_after_a_crash,
@@ -187,6 +188,18 @@ fn a_crash_leaves_a_replay_that_crashes_in_the_same_way(desk: &Desk) {
         37
     );
     assert_eq!(desk.run("play --json --headless", 0).json["replay"], Value::Null);
+}
+
+fn an_ai_that_panics_loses_its_seat_and_its_line_is_named(desk: &Desk) {
+    desk.plant("panic_in_ai");
+    let played = desk.run("play --json --headless --config bug.toml --record ai.bsr", 0);
+    let line = format!("its AI panicked at tests/planted/src/lib.rs:{}: ", line_of("panic_in_ai"));
+    let reason = played.json["faults"][0]["reason"].as_str().unwrap();
+    assert!(reason.starts_with(&line), "{reason}");
+    desk.run("replay verify ai.bsr", 0);
+    let config = json!({"bug": "panic_in_ai"});
+    let checked = bitstep_arena::check_game::<Football>(&football::games(), &config, &[]);
+    assert!(checked.unwrap_err().to_string().contains(&line));
 }
 
 fn every_machine_of_an_online_match_records_the_crash(desk: &Desk) {

@@ -1,4 +1,4 @@
-//! Contains a panic in a game's rules, so that the match can end with a replay of it.
+//! Contains a panic in a game's rules or AIs, so that the program outlives it.
 
 use std::cell::{Cell, RefCell};
 use std::fmt;
@@ -67,7 +67,7 @@ static TRAP_CATCHER: OnceLock<TrapCatcher> = OnceLock::new();
 
 thread_local! {
     static IS_IN_RULES: Cell<bool> = const { Cell::new(false) };
-    static LAST_PANIC: RefCell<Option<(String, Option<SourceLine>)>> = const { RefCell::new(None) };
+    static LAST_PANIC: RefCell<Option<Panic>> = const { RefCell::new(None) };
 }
 
 /// Has panics contained in WebAssembly too, where they abort.
@@ -75,32 +75,55 @@ pub fn catch_traps_with(catcher: TrapCatcher) {
     TRAP_CATCHER.get_or_init(|| catcher);
 }
 
+/// A panic that was caught.
+pub struct Panic {
+    message: String,
+    source: Option<SourceLine>,
+}
+
+impl fmt::Display for Panic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.source {
+            Some(source) => write!(f, "panicked at {source}: {}", self.message),
+            None => write!(f, "panicked: {}", self.message),
+        }
+    }
+}
+
 /// Runs the rules that compute `frame` from `inputs`, and turns their panic into an error.
 #[inline]
 pub fn contained<T>(
     frame: u32,
     inputs: &[Option<PackedInput>],
-    mut rules: impl FnMut() -> Result<T, InputError>,
+    rules: impl FnMut() -> Result<T, InputError>,
 ) -> Result<T, InputError> {
+    caught(rules).unwrap_or_else(|Panic { message, source }| {
+        let crash = Crash { frame, inputs: inputs.to_vec(), message, source };
+        Err(InputError::Crashed(Box::new(crash)))
+    })
+}
+
+/// Runs a game's code, and returns its panic as an error.
+#[inline]
+pub fn caught<T>(mut code: impl FnMut() -> T) -> Result<T, Panic> {
     static HOOK: Once = Once::new();
     HOOK.call_once(install_hook);
 
     let catcher = if cfg!(panic = "abort") { TRAP_CATCHER.get() } else { None };
     let was_in_rules = IS_IN_RULES.replace(cfg!(panic = "unwind") || catcher.is_some());
     let mut result = None;
-    let mut run = || result = Some(rules());
+    let mut run = || result = Some(code());
     match catcher {
         Some(catcher) => catcher(&mut run),
         None => drop(panic::catch_unwind(AssertUnwindSafe(run))),
     }
     IS_IN_RULES.set(was_in_rules);
-    result.unwrap_or_else(|| Err(last_crash(frame, inputs)))
+    result.ok_or_else(last_panic)
 }
 
 #[cold]
-fn last_crash(frame: u32, inputs: &[Option<PackedInput>]) -> InputError {
-    let (message, source) = LAST_PANIC.take().unwrap_or(("no message was left".to_owned(), None));
-    InputError::Crashed(Box::new(Crash { frame, inputs: inputs.to_vec(), message, source }))
+fn last_panic() -> Panic {
+    LAST_PANIC.take().unwrap_or(Panic { message: "no message was left".to_owned(), source: None })
 }
 
 /// Only a hook is told where a panic happened. Panics outside the rules go to the previous hook.
@@ -111,7 +134,8 @@ fn install_hook() {
         if is_contained {
             let message = panic.payload_as_str().unwrap_or("its message is not text");
             let message = message.chars().take(MESSAGE_LIMIT).collect();
-            LAST_PANIC.set(Some((message, panic.location().map(SourceLine::from))));
+            let source = panic.location().map(SourceLine::from);
+            LAST_PANIC.set(Some(Panic { message, source }));
         }
         if !is_contained || std::env::var_os("RUST_BACKTRACE").is_some_and(|it| it != "0") {
             previous(panic);

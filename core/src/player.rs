@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use crate::crash::caught;
 use crate::json::to_json;
 use crate::{Controller, Game, Intent, PackedInput, Reply, Simulation};
 
@@ -51,10 +52,13 @@ impl<G: Game> Player for ControllerPlayer<G> {
     fn input(&mut self, simulation: &Simulation, _due: Duration) -> Reply {
         let (game, state) =
             simulation.typed::<G>().expect("an AI is given a match of its own rules");
-        if !self.0.prepare(game) {
-            return Reply::Wait;
+        // An AI that looks ahead meets a bug in the rules before the match does.
+        let input = caught(|| self.0.prepare(game).then(|| self.0.input(game, state)));
+        match input {
+            Ok(Some(input)) => Reply::Input(PackedInput::new(&input)),
+            Ok(None) => Reply::Wait,
+            Err(panic) => Reply::Gone(format!("its AI {panic}")),
         }
-        Reply::Input(PackedInput::new(&self.0.input(game, state)))
     }
 
     fn pick(&mut self, start: &Simulation) -> Poll<Option<Value>> {

@@ -4,14 +4,17 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
 
 use crate::browser::DESKTOP;
-use crate::rig::{Browser, HAS_STARTED, Need, Network, Page, tests};
+use crate::rig::{Browser, Display, HAS_STARTED, Machine, Need, Network, Page, tests};
 
 tests! {
     [Need::Time, Need::Browser, Need::Namespaces] =>
         a_move_is_shown_in_the_next_frame,
         each_game_is_drawn_at_each_size;
+    [Need::Time, Need::Xvfb] => a_window_shows_each_move;
 }
 
 const PROBE: &str = include_str!("feel.js");
@@ -46,6 +49,43 @@ fn a_move_is_shown_in_the_next_frame() {
     println!("ms from its event to the end of that frame: {}", take(&mut browser, "millisToShow"));
     println!("ms from a frame's start to its packet: {}", take(&mut browser, "millisToSend"));
     assert!(frames.starts_with("median 1.0"));
+}
+
+/// Xvfb shows a frame as soon as it is drawn. The mallet jumps between two places, and the test
+/// watches a pixel that only one of them covers.
+fn a_window_shows_each_move() {
+    let display = Display::new();
+    let machine = Machine::here().with_display(&display);
+    let _window = machine.start("play --seat human --seat idle --record match.bsr");
+    machine.wait_for_frames("match.bsr", 60);
+    let (server, screen) = x11rb::connect(Some(&display.name)).unwrap();
+    let root = server.setup().roots[screen].root;
+    let is_mallet_at = |x| {
+        let pixel = server.get_image(ImageFormat::Z_PIXMAP, root, x, 547, 1, 1, !0).unwrap();
+        let pixel = pixel.reply().unwrap().data;
+        pixel[0].abs_diff(pixel[2]) > 45
+    };
+    let mut times: Vec<_> = [510, 532]
+        .into_iter()
+        .cycle()
+        .take(60)
+        .map(|x| {
+            sleep(Duration::from_millis(107));
+            let start = Instant::now();
+            server.warp_pointer(x11rb::NONE, root, 0, 0, 0, 0, x, 547).unwrap();
+            while !is_mallet_at(x) {
+                assert!(start.elapsed() < Duration::from_secs(5), "the mallet never came");
+                sleep(Duration::from_micros(200));
+            }
+            start.elapsed()
+        })
+        .collect();
+    times.sort();
+    println!(
+        "from a move to its picture: median {:.1?}, from {:.1?} to {:.1?}",
+        times[30], times[3], times[56]
+    );
+    assert!(times[30] > Duration::from_millis(1), "the pixel did not tell the two places apart");
 }
 
 fn each_game_is_drawn_at_each_size() {

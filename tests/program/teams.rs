@@ -230,4 +230,7 @@ fn a_thumb_steers_in_a_crew() {
         speeds().get(sprint..)?.windows(120).any(is_cruising).then_some(())
     });
     browser.screenshot("crew");
+    hosting.assert_running();
+    hosting.signal("INT");
+    hosting.finish();
 }

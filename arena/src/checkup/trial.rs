@@ -14,6 +14,7 @@ use serde_json::json;
 
 use super::shape;
 use super::wild::{garbled, wild_byte, wild_index};
+use crate::Fault;
 
 /// The number of [`Kind`]s. Consecutive seeds cycle through them.
 pub const KINDS: u64 = 3;
@@ -217,7 +218,7 @@ impl Trial<'_> {
     ) -> Checked<Row> {
         let mut row = Row::new();
         for (seat, player) in (0..).zip(players) {
-            let input = wait_for_input(&mut **player, seat, live);
+            let input = wait_for_input(&mut **player, seat, live)?;
             let goes_now = departure == Some(Departure { seat, frame: live.frame() });
             match input {
                 Some(input) if !goes_now => {
@@ -293,10 +294,24 @@ fn guess_wrongly(live: &Simulation) -> Checked {
 }
 
 /// Returns `None` if the seat has left.
-fn wait_for_input(player: &mut dyn Player, seat: u8, live: &Simulation) -> Option<PackedInput> {
+fn wait_for_input(
+    player: &mut dyn Player,
+    seat: u8,
+    live: &Simulation,
+) -> Checked<Option<PackedInput>> {
     loop {
-        if let Some(input) = live.next_input(seat, || player.input(live, Duration::ZERO)) {
-            return input;
+        let mut fault = None;
+        let ask = || {
+            let reply = player.input(live, Duration::ZERO);
+            fault = Fault::in_reply(&reply, seat, live);
+            reply
+        };
+        match (live.next_input(seat, ask), fault) {
+            (_, Some(Fault { frame, reason, .. })) => {
+                return Err(format!("seat {seat} failed in frame {frame}: {reason}").into());
+            }
+            (Some(input), None) => return Ok(input),
+            (None, None) => {}
         }
     }
 }

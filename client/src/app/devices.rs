@@ -5,7 +5,7 @@ use std::time::Duration;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::input::{clear_input_queue, get_keys_down, show_mouse, simulate_mouse_with_touch};
 
-use crate::devices::{FarMouse, Keyboard, Pads, Speaker};
+use crate::devices::{FarMouse, Keyboard, Pads, Speaker, pointer_age};
 use crate::platform;
 use crate::settings::Settings;
 use crate::ui::Description;
@@ -43,7 +43,7 @@ impl Devices {
     }
 
     pub(super) fn read(&mut self, controls: &mut Controls, is_steering: bool, now: Duration) {
-        let mut events = Events::default();
+        let mut events = Events { pointer_age: pointer_age(), ..Events::default() };
         repeat_all_miniquad_input(&mut events, self.subscriber);
         self.has_focus = events.focus.unwrap_or(self.has_focus);
         // Windows would capture the mouse in our window while the player is using another.

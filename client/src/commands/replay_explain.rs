@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 use bitstep_arena::explain::{
     self, ExplainError, Follower, OnOverflow, Pairing, Remote, Side, TIMEOUT,
 };
@@ -67,6 +67,10 @@ fn trace_command(line: &str) -> anyhow::Result<Command> {
     let line = Some(line.trim()).filter(|line| !line.is_empty());
     let line =
         line.ok_or_else(|| anyhow!("--with needs the command that starts the other build"))?;
+    ensure!(
+        !Path::new(line).is_dir(),
+        "{line} is a folder; --with needs the other build's program"
+    );
     if Path::new(line).is_file() {
         let mut command = Command::new(std::path::absolute(line)?);
         command.args(["replay", "trace"]);

@@ -24,6 +24,12 @@ pub use self::keyboard::Keyboard;
 pub use self::x11_keyboard::Keyboard;
 
 #[cfg(target_family = "wasm")]
-pub use self::web::{FarMouse, Pads, Speaker};
+pub use self::web::{FarMouse, Pads, Speaker, pointer_age};
 #[cfg(not(target_family = "wasm"))]
 pub use self::{far_mouse::FarMouse, pads::Pads, speaker::Speaker};
+
+/// miniquad gives no event's time.
+#[cfg(not(target_family = "wasm"))]
+pub fn pointer_age() -> Option<std::time::Duration> {
+    None
+}

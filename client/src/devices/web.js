@@ -114,6 +114,13 @@ export function takeLayout() {
   return taken;
 }
 
+let pointerStamp = 0;
+for (const kind of ["mousemove", "touchstart", "touchmove"]) {
+  addEventListener(kind, ({ timeStamp }) => (pointerStamp = timeStamp), { capture: true, passive: true });
+}
+
+export const pointerAge = () => Math.max(performance.now() - pointerStamp, 0) / 1000;
+
 // A page gets mouse events from outside its window only while a button is held or the pointer is
 // locked. So a click in a match locks the pointer, until Esc.
 const canvas = document.querySelector("canvas");

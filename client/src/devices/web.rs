@@ -1,5 +1,7 @@
 //! Sound, gamepads, the keyboard's layout and pointer lock, through `web.js`.
 
+use std::time::Duration;
+
 use wasm_bindgen::prelude::*;
 
 use crate::view::{Pad, Sound, Sounds, Vec2, Voice, vec2};
@@ -19,6 +21,13 @@ extern "C" {
     pub fn take_layout() -> Option<String>;
     #[wasm_bindgen(js_name = farMouse)]
     fn far_mouse(is_steering: bool) -> Vec<f32>;
+    /// In seconds.
+    #[wasm_bindgen(js_name = pointerAge)]
+    fn pointer_age_seconds() -> f64;
+}
+
+pub fn pointer_age() -> Option<Duration> {
+    Duration::try_from_secs_f64(pointer_age_seconds()).ok()
 }
 
 pub struct Speaker;

@@ -21,37 +21,45 @@ use crate::output::Output;
 use crate::platform::{self, GivenFile, page};
 
 pub fn run(program: Program) -> ExitCode {
-    std::panic::set_hook(Box::new(|panic| crate::view::show_fatal_error(&panic.to_string())));
+    show_panics();
     if page::is_report() && !platform::is_embedded() {
         show_determinism(program.check_determinism());
         return ExitCode::SUCCESS;
     }
     crate::view::add_own_font();
-    let mut app = App::new(program, Output::new(true));
+    let app = App::new(program, Output::new(true));
     let clock = Instant::now();
-    match order() {
-        Ok(None) => app.restore_tab(),
-        order => app.carry_out(order),
-    }
     let conf = app.window_conf();
     let app = Rc::new(RefCell::new(app));
 
-    let hidden = Rc::clone(&app);
+    let shown = Rc::clone(&app);
+    macroquad::Window::from_config(conf, async move {
+        let mut devices = Devices::new();
+        loop {
+            shown.borrow_mut().show(&mut devices, clock.elapsed());
+            next_frame().await;
+        }
+    });
+    // miniquad has just replaced the hook. No frame is played before this, or the hook that
+    // contains the rules' panics would be lost too.
+    show_panics();
+    match order() {
+        Ok(None) => app.borrow_mut().restore_tab(),
+        order => app.borrow_mut().carry_out(order),
+    }
+
     let pump = Closure::new(move || {
-        if let Ok(mut app) = hidden.try_borrow_mut() {
+        if let Ok(mut app) = app.try_borrow_mut() {
             app.play_if_stalled(clock.elapsed());
         }
     });
     page::keep_calling(&pump);
     pump.forget();
-    macroquad::Window::from_config(conf, async move {
-        let mut devices = Devices::new();
-        loop {
-            app.borrow_mut().show(&mut devices, clock.elapsed());
-            next_frame().await;
-        }
-    });
     ExitCode::SUCCESS
+}
+
+fn show_panics() {
+    std::panic::set_hook(Box::new(|panic| crate::view::show_fatal_error(&panic.to_string())));
 }
 
 /// Parses the URL: an invite, `?replay`, `?play`, `?host` or none, with the command line's flags as

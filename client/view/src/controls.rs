@@ -263,7 +263,7 @@ impl Controls {
     fn take_in(&mut self, events: Events, pads: Vec<Pad>, now: Duration) {
         self.events = events;
         self.moment = now;
-        self.mouse.poll(now, &self.events.reports);
+        self.mouse.poll(now, &self.events.reports, self.events.pointer_age);
         self.taps.clear();
         if !self.events.keys.is_empty() || self.events.buttons.iter().any(|it| it.is_down) {
             self.hints.device = Device::Keyboard;
@@ -307,7 +307,8 @@ impl Controls {
             self.on_screen.let_go();
         }
         for touch in &mut self.touches {
-            touch.track.poll(now, &reports_of(touch.system_id, &self.events.touches));
+            let reports = reports_of(touch.system_id, &self.events.touches);
+            touch.track.poll(now, &reports, self.events.pointer_age);
         }
     }
 

@@ -1,5 +1,7 @@
 //! What has happened in the window since the last drawn frame.
 
+use std::time::Duration;
+
 use macroquad::miniquad::{EventHandler, KeyMods, TouchPhase};
 use macroquad::window::screen_dpi_scale;
 
@@ -11,6 +13,8 @@ use macroquad::math::{Vec2, vec2};
 pub struct Events {
     /// Each position that the mouse has reported.
     pub reports: Vec<Vec2>,
+    /// How long ago the newest report of the mouse or a finger was made. Only a browser knows.
+    pub pointer_age: Option<Duration>,
     pub buttons: Vec<ButtonEvent>,
     pub touches: Vec<TouchEvent>,
     pub wheel: f32,

@@ -1,5 +1,6 @@
 //! A touch screen's sticks and buttons, made from a game's actions.
 
+use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 use macroquad::miniquad::TouchPhase;
 
@@ -9,7 +10,6 @@ use crate::outline::Outline;
 use crate::pad::PRESSED;
 use crate::painter::{Align, Painter};
 use crate::presses::Press;
-use crate::theme;
 
 // In pixels.
 const STICK_RADIUS: f32 = 56.0;
@@ -90,27 +90,20 @@ impl OnScreen {
         own.map(|grip| grip.direction).sum()
     }
 
-    pub fn draw(&self, painter: &Painter) {
+    pub fn draw(&self, painter: &Painter, released: Color, pressed: Color, text: Color) {
         for &Control { action, centre, radius } in &self.controls {
             let direction = self.direction(action).clamp_length_max(1.0);
             let is_pressed = action.kind == Kind::Button && direction != Vec2::ZERO;
             let outline = Outline::circle(centre, radius);
-            let colour = if is_pressed { theme::ACCENT } else { theme::BACKGROUND };
+            let colour = if is_pressed { pressed } else { released };
             painter.fill(&outline, colour.with_alpha(0.4));
-            painter.stroke(&outline, 2.0, theme::TEXT.with_alpha(0.5));
+            painter.stroke(&outline, 2.0, text.with_alpha(0.5));
             let mut middle = centre;
             if action.kind != Kind::Button {
                 middle += direction * radius / 2.0;
-                painter.fill(&Outline::circle(middle, radius / 2.0), theme::TEXT.with_alpha(0.25));
+                painter.fill(&Outline::circle(middle, radius / 2.0), text.with_alpha(0.25));
             }
-            painter.fitted_text(
-                action.name,
-                middle,
-                14.0,
-                1.7 * radius,
-                Align::Centre,
-                theme::TEXT,
-            );
+            painter.fitted_text(action.name, middle, 14.0, 1.7 * radius, Align::Centre, text);
         }
     }
 

@@ -1,9 +1,10 @@
 //! Where the pointer was at any recent moment.
 //!
-//! A mouse reports at a steady rate, but the window gets the reports in batches with no timestamps: two
-//! or three a frame from a 125 Hz mouse. Taking the newest would make one frame's movement, and so a
-//! shot, 50% longer than the next's. So the reports are played back at the mouse's own rate, about one
-//! report late, like sound from a jitter buffer.
+//! A mouse reports at a steady rate, but a frame gets its reports in a batch: two or three from a
+//! 125 Hz mouse. Taking the newest would make one frame's movement, and so a shot, 50% longer than the
+//! next's. So the reports are played back about one report late, like sound from a jitter buffer.
+//! A browser says when each batch's newest report was made. A native window does not, and there the
+//! mouse's rate is estimated.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -24,6 +25,10 @@ const RATE_MEMORY: f64 = 5.0;
 const LEAST_STRIDE: f32 = 2.0;
 /// A longer gap between reports, in seconds, is a pause between strokes.
 const LONGEST_GAP: f64 = 0.045;
+/// The most seconds by which time-stamped reports are played late.
+const MOST_LAG: f64 = 0.025;
+/// The seconds of lag that are shed in a second of movement. A shot gains this share of speed.
+const LAG_DECAY: f64 = 0.005;
 /// The points to which a line is fitted, and the seconds between them.
 const FIT_POINTS: u8 = 16;
 const FIT_SPACING: f64 = 0.004;
@@ -41,6 +46,10 @@ pub struct Pointer {
     measured: Movement,
     /// The last poll's movement. It counts only if the stroke continues, as a stroke's last poll is short.
     pending: Option<Movement>,
+    /// The time of the last poll, in seconds.
+    now: f64,
+    /// How late time-stamped reports are played, in seconds: the oldest that the newest report gets.
+    lag: f64,
 }
 
 /// How far playback had come at a recent poll.
@@ -68,14 +77,44 @@ impl Default for Pointer {
             last_report_time: f64::NEG_INFINITY,
             measured: Movement { reports: GUESSED_RATE * GUESS_WEIGHT, seconds: GUESS_WEIGHT },
             pending: None,
+            now: 0.0,
+            lag: 0.0,
         }
     }
 }
 
 impl Pointer {
-    /// Takes the reports that have come since the last poll.
-    pub fn poll(&mut self, now: Duration, reports: &[Vec2]) {
+    /// Takes the reports that have come since the last poll, and the newest one's age if it is known.
+    pub fn poll(&mut self, now: Duration, reports: &[Vec2], age: Option<Duration>) {
         let now = now.as_secs_f64();
+        match age {
+            Some(age) => self.play_by_stamps(now, reports, now - age.as_secs_f64()),
+            None => self.play_by_rate(now, reports),
+        }
+        self.now = now;
+        self.forget_before(now - HISTORY);
+    }
+
+    fn play_by_stamps(&mut self, now: f64, reports: &[Vec2], stamp: f64) {
+        if reports.is_empty() {
+            return;
+        }
+        let stamp = stamp.max(self.last_report_time);
+        if self.is_brisk(stamp, reports) {
+            let oldest = (self.now - self.last_report_time).max(now - stamp);
+            let decayed = self.lag - LAG_DECAY * (stamp - self.last_report_time);
+            self.lag = oldest.max(decayed).min(MOST_LAG);
+        }
+        if let Some(&last) = self.polls.back().filter(|last| last.time < stamp - LONGEST_GAP) {
+            // The pointer rested until this stroke.
+            self.polls.push_back(Poll { time: stamp - 1.0 / GUESSED_RATE, ..last });
+        }
+        self.last_report_time = stamp;
+        self.reports.extend(reports);
+        self.polls.push_back(Poll { time: stamp, played: (self.reports.len() - 1) as f64 });
+    }
+
+    fn play_by_rate(&mut self, now: f64, reports: &[Vec2]) {
         self.learn_rate(now, reports);
         self.reports.extend(reports);
         if self.reports.is_empty() {
@@ -96,7 +135,6 @@ impl Pointer {
         self.is_resting = wanted > newest && reports.is_empty();
         let played = wanted.clamp(newest - MOST_BACKLOG, newest).max(last.played);
         self.polls.push_back(Poll { time: now, played });
-        self.forget_before(now - HISTORY);
     }
 
     /// The pointer's position at a time. A time after the last poll is treated as that poll's.
@@ -104,7 +142,7 @@ impl Pointer {
     /// Reports are whole pixels, so a steady hand alternates between steps of, say, 13 and 14. The
     /// position is moved by at most a pixel toward the line that best fits the recent points.
     pub fn at(&self, time: Duration) -> Option<Vec2> {
-        let time = time.as_secs_f64().min(self.polls.back()?.time);
+        let time = time.as_secs_f64().min(self.now) - self.lag;
         let place = self.played_at(time)?;
         let earlier = |step: u8| self.played_at(time - f64::from(step) * FIT_SPACING);
         let count = f32::from(FIT_POINTS);
@@ -125,7 +163,7 @@ impl Pointer {
     }
 
     pub fn forget_position(&mut self) {
-        *self = Self { measured: self.measured, ..Self::default() };
+        *self = Self { measured: self.measured, lag: self.lag, ..Self::default() };
     }
 
     fn played_at(&self, time: f64) -> Option<Vec2> {
@@ -142,12 +180,20 @@ impl Pointer {
         Some(report.lerp(*next, played.fract() as f32))
     }
 
+    /// Whether reports that came at `time` carry on a fast stroke.
+    fn is_brisk(&self, time: f64, reports: &[Vec2]) -> bool {
+        let ends = self.reports.back().zip(reports.last());
+        let distance = ends.map_or(0.0, |(before, newest)| before.distance(*newest));
+        time - self.last_report_time < LONGEST_GAP
+            && distance >= LEAST_STRIDE * reports.len() as f32
+    }
+
     fn learn_rate(&mut self, now: f64, reports: &[Vec2]) {
-        let Some(newest) = reports.last() else { return };
-        let gap = now - self.last_report_time;
+        if reports.is_empty() {
+            return;
+        }
+        let (gap, is_brisk) = (now - self.last_report_time, self.is_brisk(now, reports));
         self.last_report_time = now;
-        let distance = self.reports.back().map_or(0.0, |before| before.distance(*newest));
-        let is_brisk = gap < LONGEST_GAP && distance >= LEAST_STRIDE * reports.len() as f32;
         if !is_brisk {
             self.pending = None;
             return;

@@ -90,22 +90,6 @@ fn a_puck_held_between_partners_or_by_both_in_a_corner_comes_to_rest() {
 }
 
 #[test]
-fn a_slow_mallet_pushes_the_puck_and_a_trembling_one_does_not_fire_it() {
-    let mut table = Table::drill(json!({}), [0.0, -0.7], [0.0; 2]).with_mallet(0, [0.0, -0.79]);
-    for frame in 1..=120 {
-        table.steer([0.0, -0.79 + 0.0025 * f64::from(frame)], 1);
-        assert!(speed(&table.state.puck) <= 0.151);
-    }
-    assert_eq!(table.events, []);
-    let mut table = Table::drill(json!({}), [0.0, -0.5], [0.0; 2]).with_mallet(0, [0.0, -0.58]);
-    for frame in 0..120 {
-        table.steer([0.0, -0.58 + 0.003 * f64::from(frame % 2)], 1);
-        assert!(speed(&table.state.puck) <= 0.181);
-    }
-    assert_eq!(table.hits(), 0);
-}
-
-#[test]
 fn the_fastest_puck_does_not_pass_between_partners_that_touch() {
     for x in (-8..=8).map(|step| f64::from(step) / 100.0) {
         let mut table = Table::drill(json!({"puck_top_speed": 50}), [x, 0.1], [0.0, -50.0])

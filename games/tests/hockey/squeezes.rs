@@ -1,7 +1,7 @@
 use bitstep_games::hockey::Input;
 use serde_json::json;
 
-use crate::{Table, assert_near, floats, speed, vec2};
+use crate::{AnyTable, Table, assert_near, floats, speed, vec2};
 
 const REACH: f64 = 0.03165 + 0.04815;
 
@@ -83,8 +83,16 @@ fn two_mallets_pressing_on_the_centre_line_hold_the_puck_still() {
 }
 
 #[test]
-fn a_slow_mallet_pushes_the_puck_along_without_a_hit() {
-    let mut table = Table::drill(json!({}), [0.0, -0.7], [0.0; 2]).with_mallet(0, [0.0, -0.79]);
+fn gentle_moves_never_fire_the_puck_on_either_table() {
+    a_slow_mallet_pushes_the_puck_along::<2>();
+    a_slow_mallet_pushes_the_puck_along::<4>();
+    a_pointer_trembling_by_a_pixel_makes_no_hit::<2>();
+    a_pointer_trembling_by_a_pixel_makes_no_hit::<4>();
+}
+
+fn a_slow_mallet_pushes_the_puck_along<const N: usize>() {
+    let mut table =
+        AnyTable::<N>::drill(json!({}), [0.0, -0.7], [0.0; 2]).with_mallet(0, [0.0, -0.79]);
     for frame in 1..=120 {
         table.steer([0.0, -0.79 + 0.0025 * f64::from(frame)], 1);
         assert!(speed(&table.state.puck) <= 0.151);
@@ -93,9 +101,9 @@ fn a_slow_mallet_pushes_the_puck_along_without_a_hit() {
     assert_eq!(table.events, []);
 }
 
-#[test]
-fn a_pointer_trembling_by_a_pixel_does_not_fire_the_puck() {
-    let mut table = Table::drill(json!({}), [0.0, -0.5], [0.0; 2]).with_mallet(0, [0.0, -0.58]);
+fn a_pointer_trembling_by_a_pixel_makes_no_hit<const N: usize>() {
+    let mut table =
+        AnyTable::<N>::drill(json!({}), [0.0, -0.5], [0.0; 2]).with_mallet(0, [0.0, -0.58]);
     for frame in 0..120 {
         table.steer([0.0, -0.58 + 0.003 * f64::from(frame % 2)], 1);
         assert!(speed(&table.state.puck) <= 0.181);

@@ -48,6 +48,8 @@ pub enum Bug {
     PanicOnGuess,
     /// A panic in `standing`.
     PanicInStanding,
+    /// A panic in the AI.
+    PanicInAi,
 }
 
 /// The config.
@@ -184,7 +186,8 @@ impl Football {
 struct Kicker(Rng);
 
 impl Controller<Football> for Kicker {
-    fn input(&mut self, _: &Football, state: &State) -> Kick {
+    fn input(&mut self, game: &Football, state: &State) -> Kick {
+        assert!(game.bug != Bug::PanicInAi || state.frame != FAULTY_FRAME); // panic_in_ai
         Kick { way: [(); 2].map(|()| self.0.next_u64() as i8), seen: state.frame + 1 }
     }
 }

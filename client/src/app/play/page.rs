@@ -16,6 +16,7 @@ use super::{cards, countdown, fanfare, footer};
 use crate::app::order::Order;
 use crate::app::shared::Shared;
 use crate::app::toast::Toast;
+use crate::look::look;
 use crate::running::Running;
 use crate::ui::{Answer, Ui};
 use crate::view::{Controls, Device, Hints, KeyCode, PresentedView, Presses, Rect, Sounds, Stage};
@@ -237,7 +238,7 @@ impl MatchPage {
         }
         self.has_card = false;
         if ui.controls.hints.device == Device::Touch {
-            ui.controls.on_screen.draw(ui.painter);
+            ui.controls.on_screen.draw(ui.painter, look().background, look().accent, look().text);
         }
         let has_countdown =
             self.showing.as_ref().is_some_and(|it| !it.kind.countdown.is_zero() || self.has_paused);

@@ -17,8 +17,22 @@ fn hand(time: f64) -> Vec2 {
     (vec2(x as f32, y as f32) * PIXELS_A_METRE as f32).round()
 }
 
+#[derive(Clone, Copy)]
+enum Window {
+    /// Gets every report, with no time.
+    Native,
+    /// Gets only a frame's newest report, with a time that is rounded to 0.1 ms.
+    Browser,
+}
+
+type Sample = fn(&Pointer, f64) -> Vec2;
+
+fn when_due(pointer: &Pointer, due: f64) -> Vec2 {
+    pointer.at(Duration::from_secs_f64(due)).unwrap()
+}
+
 /// The puck's speed after that swipe, with the three clocks out of phase as the seed says.
-fn shot(mouse_rate: f64, screen_rate: f64, seed: u64, sample: fn(&Pointer, f64) -> Vec2) -> f64 {
+fn shot(mouse_rate: f64, screen_rate: f64, seed: u64, window: Window, sample: Sample) -> f64 {
     let mut rng = Rng::new(seed);
     let mut share = || rng.between(Fixed::ZERO, Fixed::ONE).to_f64();
     let mut config = Config::default();
@@ -29,6 +43,7 @@ fn shot(mouse_rate: f64, screen_rate: f64, seed: u64, sample: fn(&Pointer, f64) 
 
     let (mut report, mut due, mut drawn) = (share() / mouse_rate, share() / 60.0, 0.0);
     let (mut pointer, mut last, mut events) = (Pointer::default(), None, Vec::new());
+    let mut stamp = 0.0;
     while drawn < 2.0 {
         drawn += 1.0 / screen_rate;
         let now = drawn + 0.001 * share();
@@ -36,10 +51,17 @@ fn shot(mouse_rate: f64, screen_rate: f64, seed: u64, sample: fn(&Pointer, f64) 
         while report <= now {
             // A mouse sends no reports while it is still.
             let place = hand(report);
-            reports.extend((last.replace(place) != Some(place)).then_some(place));
+            if last.replace(place) != Some(place) {
+                reports.push(place);
+                stamp = (report * 1e4).floor() / 1e4;
+            }
             report += 1.0 / mouse_rate;
         }
-        pointer.poll(Duration::from_secs_f64(now), &reports);
+        let [time, age] = [now, now - stamp].map(Duration::from_secs_f64);
+        match window {
+            Window::Native => pointer.poll(time, &reports, None),
+            Window::Browser => pointer.poll(time, reports.pop().as_slice(), Some(age)),
+        }
         while due <= now && last.is_some() {
             let target = to_fixed(sample(&pointer, due) / PIXELS_A_METRE as f32).unwrap();
             game.step(
@@ -57,12 +79,13 @@ fn shot(mouse_rate: f64, screen_rate: f64, seed: u64, sample: fn(&Pointer, f64) 
 }
 
 /// The worst gap between the three mice in one swipe, and the worst miss of the ideal shot, as fractions.
-fn errors(sample: fn(&Pointer, f64) -> Vec2) -> (f64, f64) {
+fn errors(window: Window, sample: Sample) -> (f64, f64) {
     let ideal = SWIPE_SPEED * (1.0 + <Config>::default().mallet_restitution.to_f64());
     let (mut gap, mut miss) = (0.0_f64, 0.0_f64);
     for screen in [30.0, 59.94, 60.0, 75.0, 144.0, 240.0] {
         for seed in 0..50 {
-            let mut shots = [60.0, 125.0, 1000.0].map(|mouse| shot(mouse, screen, seed, sample));
+            let mut shots =
+                [60.0, 125.0, 1000.0].map(|mouse| shot(mouse, screen, seed, window, sample));
             shots.sort_by(f64::total_cmp);
             gap = gap.max(shots[2] / shots[0] - 1.0);
             miss = miss.max(shots[2] / ideal - 1.0).max(1.0 - shots[0] / ideal);
@@ -74,21 +97,27 @@ fn errors(sample: fn(&Pointer, f64) -> Vec2) -> (f64, f64) {
 
 #[test]
 fn a_steady_swipe_gives_the_same_shot_from_any_mouse_on_any_screen() {
-    let (gap, miss) = errors(|pointer, due| pointer.at(Duration::from_secs_f64(due)).unwrap());
-    assert!(gap < 0.1 && miss < 0.07);
+    for window in [Window::Native, Window::Browser] {
+        let (gap, miss) = errors(window, when_due);
+        assert!(gap < 0.1 && miss < 0.07);
+    }
 }
 
 #[test]
 fn taking_the_newest_report_would_not() {
-    assert!(errors(|pointer, _| *pointer.reports.back().unwrap()).0 > 0.4);
+    assert!(errors(Window::Native, |pointer, _| *pointer.reports.back().unwrap()).0 > 0.4);
 }
 
 #[test]
 fn the_pointer_comes_to_rest_exactly_where_the_mouse_did() {
-    let (mut pointer, millis) = (Pointer::default(), Duration::from_millis);
-    assert_eq!(pointer.at(millis(0)), None);
-    pointer.poll(millis(10), &[vec2(5.0, 5.0), vec2(90.0, 40.0)]);
-    (2..200).for_each(|poll| pointer.poll(millis(poll * 10), &[]));
-    assert_eq!(pointer.at(millis(1995)), Some(vec2(90.0, 40.0)));
-    assert_eq!(pointer.reports.len(), 1, "old reports are let go");
+    let millis = Duration::from_millis;
+    for age in [None, Some(millis(3))] {
+        let mut pointer = Pointer::default();
+        assert_eq!(pointer.at(millis(0)), None);
+        pointer.poll(millis(10), &[vec2(5.0, 5.0)], age);
+        pointer.poll(millis(20), &[vec2(50.0, 20.0), vec2(90.0, 40.0)], age);
+        (3..200).for_each(|poll| pointer.poll(millis(poll * 10), &[], age));
+        assert_eq!(pointer.at(millis(1995)), Some(vec2(90.0, 40.0)));
+        assert_eq!(pointer.reports.len(), 1, "old reports are let go");
+    }
 }

@@ -59,3 +59,34 @@ fn each_level_deals_different_starts_that_take_its_number_of_moves() {
     rules.move_limit = 10;
     assert_eq!(value_of(&deal(&rules, 2, POLICE, 1).unwrap()), Some(10));
 }
+
+/// A game of turns waits for a person, so "hands off" here drives straight on.
+#[test]
+fn the_person_decides_an_easy_chase() {
+    let rules = bitstep_games::pursuit::rules();
+    let wins = |follows_hints: bool| {
+        let is_won = |&seed: &u64| {
+            let start = serde_json::json!(deal(&Config::default(), 0, POLICE, seed).unwrap());
+            let mut live = rules.start(&rules.setup(&start, seed).unwrap()).unwrap();
+            let mut best = [0, 1].map(|seat| rules.ai(None, seat, seed).unwrap());
+            while !live.standing().finished {
+                let row = [0, 1].map(|seat| {
+                    if !live.asks(seat) || (seat == POLICE && !follows_hints) {
+                        return Some(live.neutral_input(seat));
+                    }
+                    let mut ask =
+                        || best[usize::from(seat)].input(&live, Default::default()).into_input();
+                    std::iter::repeat_with(&mut ask).find_map(|input| input)
+                });
+                live.step(&row).unwrap();
+            }
+            live.standing().winner() == Some(POLICE)
+        };
+        (0..30).filter(is_won).count()
+    };
+    let [hands_off, taught] = [false, true].map(wins);
+    println!(
+        "of 30 chases, driving straight on wins {hands_off}, and following the hints {taught}"
+    );
+    assert!(hands_off <= 6 && taught == 30);
+}
