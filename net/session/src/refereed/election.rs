@@ -295,14 +295,18 @@ impl Refereed {
     fn drop_lone_claim(&self, votes: &mut BTreeMap<u8, Vote>) -> bool {
         let rank = |vote: &Vote| (vote.in_step_with, vote.newest.frame);
         let own = rank(&votes[&self.config.me]);
-        let ahead: Vec<u8> =
-            votes.iter().filter(|(_, it)| rank(it) > own).map(|it| *it.0).collect();
+        // A voter that has restarted has no rank, but its recording can bear out another's word.
+        let is_ahead = |vote: &Vote| rank(vote) > own || vote.settled > own.1;
+        let ahead: Vec<u8> = votes.iter().filter(|(_, it)| is_ahead(it)).map(|it| *it.0).collect();
         let (true, &[lone]) = (self.is_neutral() && self.remembers, &ahead[..]) else {
             return true;
         };
         let may_agree =
             |peer| peer == lone || votes.get(&peer).is_none_or(|it| it.in_step_with.is_none());
-        if votes[&lone].in_step_with > own.0 && self.share(may_agree) == Share::Majority {
+        // Only in a term that this machine refereed can no frame have been settled without it.
+        let has_refereed = votes[&lone].in_step_with.is_some_and(|it| it.referee == self.config.me);
+        let is_impossible = has_refereed && votes[&lone].in_step_with == own.0;
+        if !is_impossible && self.share(may_agree) == Share::Majority {
             return false;
         }
         votes.insert(lone, votes[&self.config.me]);

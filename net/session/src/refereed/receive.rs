@@ -162,6 +162,10 @@ impl Refereed {
         }
         let (state, frame) = (self.ledger.newest(), inputs.report.frame);
         let closed = state.frame();
+        // A machine that has restarted addresses the first referee, which may have missed a whole term.
+        if frame > closed && self.term.round == 0 && inputs.standing != Standing::InStep {
+            return Ok(());
+        }
         if frame > closed {
             return Err(PacketError::Impossible("a checksum of a frame still to come"));
         }

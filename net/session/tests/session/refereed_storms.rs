@@ -216,6 +216,14 @@ fn machines_agree_through_any_storm_and_finish_once_it_has_passed() {
     weather_all("0..200", weather);
 }
 
+/// A restarted successor meets the first referee, and a neutral host that was deposed is elected again.
+#[test]
+fn rare_storms_are_weathered_too() {
+    for seed in [4819, 5135, 7100] {
+        weather(seed).unwrap_or_else(|diary| panic!("{diary}"));
+    }
+}
+
 #[test]
 fn one_seed_gives_one_trace() {
     let traces = [(); 2].map(|()| (0..8).map(weather).collect::<Vec<_>>());
