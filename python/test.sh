@@ -8,6 +8,6 @@ export CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_LTO=false
 export CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16 CARGO_TARGET_DIR="$PWD/target/python-build"
 export MATURIN_PEP517_ARGS=--locked
 tools=$(scripts/python-tools.sh ./python ./examples/sumo/python \
-    mypy==2.5.0 pandas pytest==9.2.0 tomli-w)
+    moviepy mypy==2.5.0 pandas pytest==9.2.0 supersuit tomli-w)
 "$tools/mypy" --config-file python/pyproject.toml python/package python/benches python/examples
 exec "$tools/pytest" --quiet python/tests examples/sumo/python "$@"

@@ -139,23 +139,27 @@ fn field_path(parent: &str, key: &str) -> String {
     if parent.is_empty() { key.to_owned() } else { format!("{parent}.{key}") }
 }
 
-/// Returns every leaf field of a JSON value with its path, as [`diff_fields`] writes paths.
-pub fn leaf_fields<'a>(root: &str, value: &'a Value) -> Vec<(String, &'a Value)> {
-    let mut leaves = Vec::new();
+/// Calls `visit` with every leaf field of a JSON value and its path, as [`diff_fields`] writes paths.
+/// `path` is that of the value, and is left as it was.
+pub fn visit_leaves(path: &mut String, value: &Value, visit: &mut impl FnMut(&str, &Value)) {
+    let length = path.len();
     match value {
         Value::Object(fields) => {
             for (key, field) in fields {
-                leaves.extend(leaf_fields(&field_path(root, key), field));
+                path.extend([if length == 0 { "" } else { "." }, key]);
+                visit_leaves(path, field, visit);
+                path.truncate(length);
             }
         }
         Value::Array(items) => {
             for (index, item) in items.iter().enumerate() {
-                leaves.extend(leaf_fields(&format!("{root}[{index}]"), item));
+                fmt::Write::write_fmt(path, format_args!("[{index}]")).ok();
+                visit_leaves(path, item, visit);
+                path.truncate(length);
             }
         }
-        leaf => leaves.push((root.to_owned(), leaf)),
+        leaf => visit(path, leaf),
     }
-    leaves
 }
 
 impl fmt::Display for FieldDiff {

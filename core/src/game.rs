@@ -253,6 +253,12 @@ pub trait Controller<G: Game>: Send + 'static {
     fn duplicate(&self) -> Option<Box<dyn Controller<G>>> {
         None
     }
+
+    /// All that the AI remembers from one frame to the next, which may be `self`. With `None`, a
+    /// training match against this AI cannot be pickled once it has begun.
+    fn memory(&mut self) -> Option<&mut dyn crate::Memory> {
+        None
+    }
 }
 
 /// An AI's current plan.

@@ -1,6 +1,9 @@
 //! The interface for training a policy on a game.
 
-use crate::{Fixed, Game, Vec2};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Fixed, Game, Sketch, Vec2};
 
 /// A game's reinforcement learning interface: observations, actions and a reward.
 ///
@@ -31,6 +34,37 @@ pub trait Learnable: Game {
     /// override it to avoid the cost of [`Game::standing`].
     fn is_finished(&self, state: &Self::State) -> bool {
         self.standing(state).finished
+    }
+
+    /// A simple picture of the state, for videos of training. With `None`, nothing can be rendered.
+    fn sketch(&self, _state: &Self::State) -> Option<Sketch> {
+        None
+    }
+}
+
+/// What an AI remembers; see [`Controller::memory`](crate::Controller::memory). Any serde type is one.
+pub trait Memory {
+    /// Encodes it. A page has no use for this, and is smaller without.
+    #[cfg(not(target_family = "wasm"))]
+    fn save(&self) -> Vec<u8>;
+
+    /// Replaces it with what was saved.
+    ///
+    /// # Errors
+    /// If the bytes are not of this type.
+    #[cfg(not(target_family = "wasm"))]
+    fn load(&mut self, saved: &[u8]) -> Result<(), crate::codec::DecodeError>;
+}
+
+impl<T: Serialize + DeserializeOwned> Memory for T {
+    #[cfg(not(target_family = "wasm"))]
+    fn save(&self) -> Vec<u8> {
+        crate::codec::canonical(self)
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn load(&mut self, saved: &[u8]) -> Result<(), crate::codec::DecodeError> {
+        crate::codec::from_canonical(saved).map(|loaded| *self = loaded)
     }
 }
 

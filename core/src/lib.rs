@@ -40,6 +40,7 @@ mod rng;
 mod rules;
 mod shared;
 mod simulation;
+mod sketch;
 mod standing;
 mod sync_test;
 mod team;
@@ -56,10 +57,10 @@ pub use crash::catch_traps_with;
 pub use crash::{Crash, SourceLine};
 pub use diff::{FieldDiff, diff_fields};
 #[doc(hidden)]
-pub use diff::{diff_state_texts, first_diffs_of_state_texts, leaf_fields};
+pub use diff::{diff_state_texts, first_diffs_of_state_texts, visit_leaves};
 pub use game::{Controller, Game, Highlight, Intent, Pace};
 pub use input::{InputError, PackedInput, Row};
-pub use learning::{ActionSpace, Learnable, Observation};
+pub use learning::{ActionSpace, Learnable, Memory, Observation};
 pub use math::{Angle, Fixed, Quantised, Vec2};
 pub use note::{Note, note};
 pub use player::{Idle, Player};
@@ -71,6 +72,7 @@ pub use shared::Shared;
 #[doc(hidden)]
 pub use simulation::SavedFrame;
 pub use simulation::Simulation;
+pub use sketch::{Ink, Sketch};
 pub use standing::Standing;
 #[doc(hidden)]
 pub use sync_test::{SyncError, SyncTest};

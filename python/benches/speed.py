@@ -1,33 +1,75 @@
-"""Prints how many hockey steps a second Python gets, and with --memory whether memory stays flat."""
+"""Prints how many steps a second Python gets, and with --memory whether memory stays flat."""
 
 import argparse
 import os
 import statistics
+import subprocess
+import sys
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from importlib.util import find_spec
 from itertools import cycle
 from pathlib import Path
+from typing import Any
 
 import bitstep
 import numpy as np
 
 ENVS = 1024
-SECONDS = 1.0
+SECONDS = 0.4
 RUNS = 5
+WARM_UP_RUNS = 2
 # The actions are drawn beforehand, so that only stepping is timed.
 BATCHES_OF_ACTIONS = 256
 
-Step = Callable[[], object]
+# Plays on, and returns how many steps that was.
+Step = Callable[[], int]
 
 
-def hockey(opponent: str | None, threads: int, copy: bool = False) -> Step:
-    env = bitstep.vector_env("hockey", ENVS, opponent, threads=threads, copy=copy)
+def vector(game: str, opponent: str | None, threads: int = 1, copy: bool = False, envs: int = ENVS) -> Step:
+    env = bitstep.vector_env(game, envs, opponent, threads=threads)
+    # An attribute, since a release without that argument never copies.
+    env.copy = copy
     env.reset(seed=1)
     env.action_space.seed(1)
-    actions = cycle([env.action_space.sample() for _ in range(BATCHES_OF_ACTIONS)])
-    return lambda: env.step(next(actions))
+    return repeated(env.step, [env.action_space.sample() for _ in range(BATCHES_OF_ACTIONS)], envs)
+
+
+def repeated(step: Callable[[Any], object], actions: Iterable[Any], envs: int) -> Step:
+    endless = cycle(actions)
+
+    def play() -> int:
+        step(next(endless))
+        return envs
+
+    return play
+
+
+def single() -> Step:
+    env = bitstep.gym_env("hockey", "idle")
+    env.reset(seed=1)
+    actions = [env.action_space.sample() for _ in range(BATCHES_OF_ACTIONS)]
+    return repeated(lambda action: env.step(action)[2] and env.reset(), actions, 1)
+
+
+def parallel() -> Step:
+    env = bitstep.parallel_env("hockey")
+    env.reset(seed=1)
+    spaces = env.action_spaces.items()
+    actions = [{it: space.sample() for it, space in spaces} for _ in range(BATCHES_OF_ACTIONS)]
+    return repeated(lambda action: env.step(action)[2]["seat_0"] and env.reset(), actions, 1)
+
+
+def read_replay(game: str) -> Step:
+    """A step is a frame of the file."""
+    env = bitstep.gym_env(game, frames_per_step=600)
+    env.reset(seed=1)
+    env.step(np.zeros_like(env.action_space.sample()))
+    folder = tempfile.TemporaryDirectory()
+    env.save_replay(Path(folder.name, "match.bsr"))
+    return lambda: len(bitstep.read_replay(Path(folder.name, "match.bsr"))["frame"])
 
 
 def puffer_pong() -> Step:
@@ -35,8 +77,8 @@ def puffer_pong() -> Step:
 
     env = Pong(num_envs=ENVS, frameskip=1)
     env.reset()
-    actions = cycle(np.random.default_rng(1).integers(0, 3, (BATCHES_OF_ACTIONS, ENVS)))
-    return lambda: env.step(next(actions))
+    actions = np.random.default_rng(1).integers(0, 3, (BATCHES_OF_ACTIONS, ENVS))
+    return repeated(env.step, actions, ENVS)
 
 
 def vmas_push() -> Step:
@@ -47,40 +89,66 @@ def vmas_push() -> Step:
     torch.set_num_threads(1)
     env = vmas.make_env("simple_push", num_envs=ENVS, device="cpu", seed=1)
     env.reset()
-    actions = cycle([env.get_random_actions() for _ in range(BATCHES_OF_ACTIONS)])
-    return lambda: env.step(next(actions))
+    return repeated(env.step, [env.get_random_actions() for _ in range(BATCHES_OF_ACTIONS)], ENVS)
+
+
+CASES: dict[str, Callable[[], Step]] = {
+    **{
+        f"hockey, {opponent}, threads={threads}": partial(vector, "hockey", opponent, threads)
+        for opponent in ["idle", None, "ai", "ai:easy"]
+        for threads in [1, 2]
+    },
+    "hockey, idle, with copies": partial(vector, "hockey", "idle", copy=True),
+    **{
+        f"{game}, {opponent}, 64 envs": partial(vector, game, opponent, envs=64)
+        for game in ["saucers", "tanks", "pursuit"]
+        for opponent in ["idle", "ai"]
+    },
+    "gym_env": single,
+    "parallel_env": parallel,
+    **{f"read_replay, {game}": partial(read_replay, game) for game in ["hockey", "tanks"]},
+    **({"PufferLib's pong": puffer_pong} if find_spec("pufferlib") else {}),
+    **({"VMAS's simple_push": vmas_push} if find_spec("vmas") else {}),
+}
 
 
 def steps_a_second(step: Step) -> float:
-    calls = 0
+    steps = 0
     start = time.perf_counter()
     while (elapsed := time.perf_counter() - start) < SECONDS:
-        step()
-        calls += 1
-    return calls * ENVS / elapsed
+        steps += step()
+    return steps / elapsed
 
 
-def report(label: str, make_step: Callable[[], Step]) -> None:
-    step = make_step()
-    # A warm-up, which also staggers the matches.
-    for _ in range(600):
-        step()
-    rates = [steps_a_second(step) / 1e6 for _ in range(RUNS)]
-    spread = f"{min(rates):.2f} to {max(rates):.2f}"
-    print(f"{label:<40} {statistics.median(rates):6.2f} million steps a second ({spread})")
+def serve() -> None:
+    """Times each case that is named on standard input."""
+    steps: dict[str, Step] = {}
+    for label in map(str.strip, sys.stdin):
+        if label not in steps:
+            steps = {label: CASES[label]()}
+            # A warm-up, which also staggers the matches.
+            for _ in range(WARM_UP_RUNS):
+                steps_a_second(steps[label])
+        print(steps_a_second(steps[label]), flush=True)
 
 
-def report_cost_of_copies() -> None:
-    """Measures CPU time, alternating the two envs so that a busy machine slows both alike."""
-    steps = [hockey("idle", threads=1, copy=copy) for copy in [True, False]]
-    seconds = [0.0, 0.0]
-    for _ in range(200):
-        for index, step in enumerate(steps):
-            start = time.process_time()
-            for _ in range(25):
-                step()
-            seconds[index] += time.process_time() - start
-    print(f"Against idle, copies cost {1 - seconds[1] / seconds[0]:.1%} of the steps a second.")
+def compare(pythons: list[str], words: str) -> None:
+    """The Pythons take turns, so that a busy machine slows all alike."""
+    pipe = subprocess.PIPE
+    start = partial(subprocess.Popen, stdin=pipe, stdout=pipe, text=True, bufsize=1)
+    workers = [start([python, __file__, "--serve"]) for python in pythons]
+
+    def time_once(worker: "subprocess.Popen[Any]", label: str) -> float:
+        assert worker.stdin and worker.stdout
+        print(label, file=worker.stdin)
+        return float(worker.stdout.readline())
+
+    print(f"Thousands of steps a second in {', '.join(pythons)}:")
+    for label in (label for label in CASES if words in label):
+        runs = [[time_once(worker, label) for worker in workers] for _ in range(RUNS)]
+        rates = [statistics.median(column) for column in zip(*runs, strict=True)]
+        ratios = "".join(f"{rates[0] / rate:7.2f} times" for rate in rates[1:])
+        print(f"{label:<32}{''.join(f'{rate / 1e3:10,.1f}' for rate in rates)}{ratios}", flush=True)
 
 
 def resident_megabytes() -> float:
@@ -90,36 +158,28 @@ def resident_megabytes() -> float:
 
 
 def watch_memory(minutes: float) -> None:
-    step = hockey("ai", threads=1)
+    step = vector("hockey", "ai")
     steps = 0
     for tenth in range(1, 11):
         until = time.perf_counter() + minutes * 6
         while time.perf_counter() < until:
-            step()
-            steps += ENVS
+            steps += step()
         print(f"{minutes * tenth / 10:5.1f} min {steps:15,} steps {resident_megabytes():7.1f} MB")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--memory", type=float, metavar="MINUTES")
-    minutes = parser.parse_args().memory
-    if minutes is not None:
-        watch_memory(minutes)
-        return
-    for opponent in ["idle", None, "ai", "ai:easy"]:
-        for threads in [1, 2]:
-            label = f"hockey, opponent={opponent}, threads={threads}"
-            report(label, partial(hockey, opponent, threads))
-    report_cost_of_copies()
-    for package, label, make_step in [
-        ("pufferlib", "PufferLib's pong", puffer_pong),
-        ("vmas", "VMAS's simple_push", vmas_push),
-    ]:
-        if find_spec(package):
-            report(label, make_step)
-        else:
-            print(f"Install {package} to see {label} beside these.")
+    parser.add_argument("--beside", action="append", default=[], metavar="PYTHON", help="also time the package that this Python has")
+    parser.add_argument("--only", default="", metavar="WORDS", help="the cases with these words")
+    parser.add_argument("--serve", action="store_true", help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.serve:
+        serve()
+    elif arguments.memory is not None:
+        watch_memory(arguments.memory)
+    else:
+        compare([sys.executable, *arguments.beside], arguments.only)
 
 
 if __name__ == "__main__":

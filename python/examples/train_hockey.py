@@ -10,14 +10,13 @@ from collections import deque
 from pathlib import Path
 from typing import Any
 
-import bitstep
 import numpy as np
 import torch
+from bitstep.sb3 import VecEnv
 from hockey_bot import FRAMES_PER_STEP
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from stable_baselines3 import PPO
-from stable_baselines3.common.vec_env import VecEnv
 from tqdm import tqdm
 
 OPPONENT = "ai:easy"
@@ -29,45 +28,16 @@ GOALS_IN_MEAN = 2000
 
 
 class Matches(VecEnv):
-    """Adapts our vector env to Stable-Baselines3's interface, which differs from Gymnasium's."""
+    """Counts the goals, and ends an episode at each: nothing before a goal bears on the next."""
 
     def __init__(self) -> None:
-        self.env = bitstep.vector_env(
-            "hockey", ENVS, OPPONENT, threads=2, frames_per_step=FRAMES_PER_STEP
-        )
+        super().__init__("hockey", ENVS, OPPONENT, threads=2, frames_per_step=FRAMES_PER_STEP)
         self.goals: deque[bool] = deque(maxlen=GOALS_IN_MEAN)
-        super().__init__(ENVS, self.env.single_observation_space, self.env.single_action_space)
-
-    def reset(self) -> NDArray[np.float32]:
-        observations, _ = self.env.reset(seed=1)
-        return observations
-
-    def step_async(self, actions: NDArray[Any]) -> None:
-        self.actions = actions
 
     def step_wait(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any], list[dict[str, Any]]]:
-        observations, rewards, terminated, _, _ = self.env.step(self.actions)
+        observations, rewards, terminated, infos = super().step_wait()
         self.goals.extend(rewards[rewards != 0] > 0)
-        if terminated.any():
-            observations, _ = self.env.reset(options={"reset_mask": terminated})
-        # To the learner each goal ends an episode, since nothing before it bears on the next one.
-        dones = terminated | (rewards != 0)
-        return observations, rewards, dones, [{}] * ENVS
-
-    def close(self) -> None:
-        self.env.close()
-
-    def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
-        return [getattr(self.env, attr_name)] * ENVS
-
-    def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
-        setattr(self.env, attr_name, value)
-
-    def env_method(self, method_name: str, *args: Any, **kwargs: Any) -> list[Any]:
-        raise NotImplementedError("the matches are not objects of their own")
-
-    def env_is_wrapped(self, wrapper_class: Any, indices: Any = None) -> list[bool]:
-        return [False] * ENVS
+        return observations, rewards, terminated | (rewards != 0), infos
 
 
 def train(minutes: float) -> tuple[PPO, list[tuple[float, float]]]:

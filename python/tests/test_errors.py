@@ -1,6 +1,5 @@
 """Every mistake is a Python error that names it."""
 
-import copy
 
 import bitstep
 import numpy as np
@@ -94,8 +93,6 @@ def test_what_does_not_fit_an_env(tmp_path):
         env.reset(seed=-1)
     with pytest.raises(ValueError, match="no option 'mask'"):
         env.reset(options={"mask": [True] * 3})
-    with pytest.raises(TypeError, match="use snapshot"):
-        copy.deepcopy(env)
     with pytest.raises(RuntimeError, match="record=True"):
         env.save_replay(tmp_path / "match.bsr", 0)
 

@@ -1,6 +1,7 @@
 """PettingZoo's and Gymnasium's own checks."""
 
 import bitstep
+import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
@@ -19,7 +20,7 @@ def test_pettingzoo_accepts_the_default_and_a_short_match(game, config):
 
 @pytest.mark.parametrize("seat", [0, 1])
 def test_gymnasium_accepts_either_seat(game, seat):
-    check_env(bitstep.gym_env(game, seat=seat), skip_render_check=True)
+    check_env(gymnasium.make(f"bitstep/{game.capitalize()}-v1", seat=seat).unwrapped)
 
 
 @pytest.mark.parametrize("opponent", ["ai", None])

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
 use bitstep_arena::explain::BodyNames;
-use bitstep_core::{Registry, Simulation, leaf_fields};
+use bitstep_core::{Registry, Simulation, visit_leaves};
 use bitstep_replays::ReplayError;
 use clap::Args;
 use serde_json::{Value, json};
@@ -191,11 +191,9 @@ impl Table {
 fn cells(frame: &Value) -> Vec<(String, String)> {
     let mut cells = Vec::new();
     for key in ["frame", "checksum", "state", "inputs", "notes"] {
-        for (path, value) in leaf_fields(key, &frame[key]) {
-            if let Some(text) = cell(value) {
-                cells.push((path, text));
-            }
-        }
+        visit_leaves(&mut key.to_owned(), &frame[key], &mut |path, value| {
+            cells.extend(cell(value).map(|text| (path.to_owned(), text)));
+        });
     }
     cells
 }

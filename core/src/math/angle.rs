@@ -22,7 +22,7 @@ const UNIT: i128 = 1 << 62;
 const HALF_PI: i128 = 7_244_019_458_077_122_842;
 const TAN_OF_A_SIXTEENTH_TURN: i128 = UNIT * 41_421 / 100_000;
 /// Enough for an error under 1e-13 within an eighth of a turn.
-const SINE_TERMS: i128 = 7;
+const SERIES_POWERS: [u64; 7] = [14, 12, 10, 8, 6, 4, 2];
 /// Enough for an error under 1e-11 within a sixteenth of a turn.
 const ARCTANGENT_TERMS: i128 = 13;
 
@@ -73,8 +73,12 @@ impl Angle {
         trace::operation("Angle::direction", || self);
         let steps = i64::from(self.0).abs();
         let acute = steps.min(2 * QUARTER_TURN - steps);
-        let cos = acute_sine(QUARTER_TURN - acute);
-        let sin = acute_sine(acute);
+        let [cos, sin] = if acute <= QUARTER_TURN / 2 {
+            octant_direction(acute)
+        } else {
+            let [sin, cos] = octant_direction(QUARTER_TURN - acute);
+            [cos, sin]
+        };
         Vec2::new(if steps > QUARTER_TURN { -cos } else { cos }, sin * self.0.signum())
     }
 }
@@ -88,25 +92,21 @@ impl Vec2 {
     }
 }
 
-/// The sine of an angle of up to a quarter turn.
-///
-/// Sums a Taylor series in Horner's form: that of the sine up to 45°, and above it that of the
-/// complement's cosine, which converges faster there.
-fn acute_sine(steps: i64) -> Fixed {
-    let as_sine = steps <= QUARTER_TURN / 2;
-    let small = if as_sine { steps } else { QUARTER_TURN - steps };
-    let radians = i128::from(small) * HALF_PI / i128::from(QUARTER_TURN);
-    let square = radians * radians / UNIT;
-    let mut series = UNIT;
-    for term in (1..=SINE_TERMS).rev() {
-        let power = if as_sine { 2 * term + 1 } else { 2 * term };
-        // Both fit in 64 bits, where division is much faster.
-        let numerator = (square * series / UNIT) as i64;
-        let denominator = (power * (power - 1)) as i64;
-        series = UNIT - i128::from(numerator / denominator);
+/// The cosine and the sine of an angle of up to 45°, by their Taylor series in Horner's form.
+fn octant_direction(steps: i64) -> [Fixed; 2] {
+    // All is positive and fits in 64 bits, where dividing by a constant is a multiplication.
+    let product = |a: u64, b: u64| (u128::from(a) * u128::from(b) / UNIT as u128) as u64;
+    let radians = (steps as u128 * HALF_PI as u128 / QUARTER_TURN as u128) as u64;
+    let square = product(radians, radians);
+    let [mut cos, mut sin] = [UNIT as u64; 2];
+    for power in SERIES_POWERS {
+        cos = UNIT as u64 - product(square, cos) / (power * (power - 1));
+        sin = UNIT as u64 - product(square, sin) / (power * (power + 1));
     }
-    let sine = if as_sine { radians * series / UNIT } else { series };
-    Fixed::from_bits(divide_to_nearest(sine, UNIT >> 32) as i64)
+    let sin = product(radians, sin);
+    // The two must be equal at 45°, for the octants to mirror each other.
+    let cos = if steps == QUARTER_TURN / 2 { sin } else { cos };
+    [cos, sin].map(|value| Fixed::from_bits(((value + (1 << 29)) >> 30) as i64))
 }
 
 /// The arctangent of `rise / run`, for `0 <= rise <= run`.

@@ -5,6 +5,7 @@ mod angle;
 mod decimal;
 mod number;
 mod quantised;
+mod root;
 mod vector;
 
 pub use angle::Angle;

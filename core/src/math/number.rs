@@ -54,7 +54,13 @@ impl Fixed {
     ///
     /// # Panics
     /// If `denominator` is zero.
+    #[inline]
     pub const fn ratio(numerator: i64, denominator: i64) -> Self {
+        // In 64 bits, dividing by a constant compiles to a multiplication.
+        if numerator.unsigned_abs() < 1 << 30 && denominator > 0 {
+            let half = numerator.signum() * (denominator / 2);
+            return Self::from_bits(((numerator << 32) + half) / denominator);
+        }
         Self::from_bits(divide_to_nearest(numerator as i128 * SCALE, denominator as i128) as i64)
     }
 
@@ -69,8 +75,10 @@ impl Fixed {
     }
 
     /// Rounds to the nearest integer, with halves away from zero.
+    #[inline]
     pub const fn round(self) -> i64 {
-        divide_to_nearest(self.wide(), SCALE) as i64
+        let bits = self.to_bits();
+        bits.signum() * ((bits.unsigned_abs() + (1 << 31)) >> 32) as i64
     }
 
     /// Rounds down to an integer.
@@ -139,19 +147,17 @@ impl Fixed {
 
     /// The square root of an exact product, so that no precision is lost in squaring.
     pub(crate) fn root_of_wide(product: i128) -> Self {
-        Self::saturate((product.max(0) as u128).isqrt() as i128)
+        Self::from_bits(super::root::floor_root(product.max(0) as u128).min(i64::MAX as u64) as i64)
     }
 
     /// An exact product divided by a number.
+    #[inline]
     pub(crate) fn quotient_of_wide(product: i128, divisor: Self) -> Self {
-        match product.checked_div(divisor.wide()) {
-            Some(quotient) => Self::saturate(quotient),
-            None => Self::saturate(product.signum() * i128::MAX),
-        }
-    }
-
-    fn saturate(bits: i128) -> Self {
-        Self::from_bits(bits.clamp(-Self::MAX.wide(), Self::MAX.wide()) as i64)
+        // Unsigned, which saves a call, and two branches that a processor cannot predict.
+        let size = product.unsigned_abs().checked_div(divisor.to_bits().unsigned_abs().into());
+        let size = size.unwrap_or(u128::MAX).min(i64::MAX as u128) as i64;
+        let sign = if divisor.to_bits() < 0 { -product.signum() } else { product.signum() };
+        Self::from_bits(size * sign as i64)
     }
 }
 

@@ -1,6 +1,9 @@
 """Sumo's module works with all of the package `bitstep`."""
 
+import pickle
+
 import bitstep
+import gymnasium
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import parallel_api_test
 from sumo_rules import sumo
@@ -8,7 +11,15 @@ from sumo_rules import sumo
 
 def test_the_standard_checks_pass():
     parallel_api_test(bitstep.parallel_env(sumo))
-    check_env(bitstep.gym_env(sumo), skip_render_check=True)
+    check_env(gymnasium.make(bitstep.register(sumo)).unwrapped)
+
+
+def test_a_match_in_progress_is_pickled():
+    env = bitstep.gym_env(sumo, frames_per_step=20)
+    env.reset(seed=1)
+    env.step([0, 1])
+    other = pickle.loads(pickle.dumps(env))
+    assert (other.step([1, 0])[0] == env.step([1, 0])[0]).all()
 
 
 def test_running_backwards_loses_in_either_seat(tmp_path):

@@ -1,6 +1,6 @@
 //! What a policy in Python sees and does. Seat 1 sees the ring turned round.
 
-use bitstep_core::{ActionSpace, Fixed, Learnable, Observation, Vec2};
+use bitstep_core::{ActionSpace, Fixed, Ink, Learnable, Observation, Sketch, Vec2};
 
 use crate::{Push, RING, State, Sumo};
 
@@ -20,6 +20,15 @@ impl Learnable for Sumo {
 
     fn act(&self, _state: &State, seat: u8, action: &[Fixed]) -> Push {
         Push::toward(turned_for(seat, Vec2::new(action[0], action[1])))
+    }
+
+    fn sketch(&self, state: &State) -> Option<Sketch> {
+        let mut sketch = Sketch::new(Vec2::ZERO, Vec2::new(RING, RING) * 5 / 2);
+        sketch.disc(Vec2::ZERO, state.ring, Ink::Dim);
+        for (seat, disc) in (0..).zip(state.wrestlers) {
+            sketch.disc(disc.position, disc.radius, Ink::Side(seat));
+        }
+        Some(sketch)
     }
 }
 

@@ -134,4 +134,8 @@ impl Controller<Sumo> for Charger {
     fn duplicate(&self) -> Option<Box<dyn Controller<Sumo>>> {
         Some(Box::new(self.clone()))
     }
+
+    fn memory(&mut self) -> Option<&mut dyn bitstep_core::Memory> {
+        Some(&mut self.seat)
+    }
 }

@@ -1,7 +1,7 @@
 //! Air hockey for reinforcement learning. Side 1 sees the table rotated, so that each seat defends
 //! negative y.
 
-use bitstep_core::{ActionSpace, Fixed, Learnable, Observation, Vec2};
+use bitstep_core::{ActionSpace, Fixed, Ink, Learnable, Observation, Sketch, Vec2};
 
 use super::halves::home_sign;
 use super::{AirHockey, FRAME_RATE, Input, State};
@@ -10,6 +10,9 @@ use super::{AirHockey, FRAME_RATE, Input, State};
 const SPEED_UNIT: i32 = 4;
 /// The number of frames that an observation scales to 1.
 const TIME_UNIT: i32 = 10 * FRAME_RATE;
+
+/// The most goals that a sketch shows for a side.
+const MOST_DOTS: u16 = 20;
 
 /// Converts between the table's coordinates and the seat's, in either direction.
 fn turned_for(seat: u8, vector: Vec2) -> Vec2 {
@@ -47,5 +50,27 @@ impl<const N: usize> Learnable for AirHockey<N> {
 
     fn is_finished(&self, state: &State<N>) -> bool {
         self.is_over(state)
+    }
+
+    /// The table, with a dot for each goal along its scorer's left side.
+    fn sketch(&self, state: &State<N>) -> Option<Sketch> {
+        let config = &self.config;
+        let size = Vec2::new(config.table_width, config.table_length);
+        let (corner, dot) = (size / 2, config.puck_radius / 2);
+        let mut sketch = Sketch::new(Vec2::ZERO, size);
+        sketch.line([-Vec2::X * corner.x, Vec2::X * corner.x], dot / 2, Ink::Dim);
+        for side in 0..2 {
+            let posts = [-1, 1].map(|way| Vec2::new(config.goal_width / 2 * way, -corner.y));
+            sketch.line(posts.map(|post| turned_for(side, post)), dot, Ink::Side(side));
+            for goal in 1..=i32::from(state.score[usize::from(side)].min(MOST_DOTS)) {
+                let place = Vec2::new(dot * 2 - corner.x, dot * -3 * goal);
+                sketch.disc(turned_for(side, place), dot, Ink::Side(side));
+            }
+        }
+        for (seat, mallet) in (0..).zip(&state.mallets) {
+            sketch.disc(mallet.position, config.mallet_radius, Ink::Side(seat % 2));
+        }
+        sketch.disc(state.puck.position, config.puck_radius, Ink::Bright);
+        Some(sketch)
     }
 }

@@ -1,12 +1,13 @@
 //! The built-in AIs. Each can take either seat.
 
-use bitstep_core::Controller;
+use bitstep_core::{Controller, Memory};
+use serde::{Deserialize, Serialize};
 
 use super::strategy::{chase, flee};
 use super::{EVADER, Input, Pursuit, State};
 
 /// The classic strategy, in which each car considers only its own capture zone.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Zones;
 
 impl Controller<Pursuit> for Zones {
@@ -20,10 +21,14 @@ impl Controller<Pursuit> for Zones {
     fn duplicate(&self) -> Option<Box<dyn Controller<Pursuit>>> {
         Some(Box::new(*self))
     }
+
+    fn memory(&mut self) -> Option<&mut dyn Memory> {
+        Some(self)
+    }
 }
 
 /// Best play, from the [`Solution`](super::Solution).
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Exact;
 
 impl Controller<Pursuit> for Exact {
@@ -37,5 +42,9 @@ impl Controller<Pursuit> for Exact {
 
     fn duplicate(&self) -> Option<Box<dyn Controller<Pursuit>>> {
         Some(Box::new(*self))
+    }
+
+    fn memory(&mut self) -> Option<&mut dyn Memory> {
+        Some(self)
     }
 }

@@ -1,7 +1,7 @@
 //! Group pursuit for reinforcement learning. The police observe from each driver's seat, and the
 //! evader in map coordinates.
 
-use bitstep_core::{ActionSpace, Fixed, Learnable, Observation, Vec2};
+use bitstep_core::{ActionSpace, Fixed, Ink, Learnable, Observation, Sketch, Vec2};
 
 use super::{Heading, Input, POLICE, Point, Pursuit, State, Turn};
 
@@ -41,5 +41,30 @@ impl Learnable for Pursuit {
         } else {
             Input { step: Heading::ALL[choice(cars)], ..Input::default() }
         }
+    }
+
+    fn is_finished(&self, state: &State) -> bool {
+        self.is_over(state)
+    }
+
+    /// The streets round the evader.
+    fn sketch(&self, state: &State) -> Option<Sketch> {
+        let (evader, reach) = (vector(state.evader.position), 2 * DISTANCE_UNIT);
+        let mut sketch = Sketch::new(evader, vector(Point(2 * reach, 2 * reach)));
+        for street in -reach..=reach {
+            for ends in [
+                [Point(street, -reach), Point(street, reach)],
+                [Point(-reach, street), Point(reach, street)],
+            ] {
+                sketch.line(ends.map(|end| evader + vector(end)), Fixed::ratio(1, 20), Ink::Dim);
+            }
+        }
+        for car in &state.cars {
+            let (place, ahead) = (vector(car.position), vector(car.heading.step()));
+            sketch.disc(place, Fixed::ratio(1, 2), Ink::Side(POLICE));
+            sketch.line([place, place + ahead], Fixed::ratio(1, 6), Ink::Side(POLICE));
+        }
+        sketch.disc(evader, Fixed::ratio(1, 2), Ink::Side(1 - POLICE));
+        Some(sketch)
     }
 }

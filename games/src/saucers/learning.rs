@@ -1,10 +1,10 @@
 //! Flying saucers for reinforcement learning. Team 1 sees the track mirrored, so that each seat
 //! starts at positive y.
 
-use bitstep_core::{ActionSpace, Fixed, Learnable, Observation, Vec2};
+use bitstep_core::{ActionSpace, Fixed, Ink, Learnable, Observation, Sketch, Vec2};
 
 use super::state::{MOST_TURN, TURN_STEPS};
-use super::{Control, Input, Saucer, Saucers, State, Status};
+use super::{Control, Input, RADIUS, Saucer, Saucers, State, Status};
 
 // The values that an observation scales to 1.
 const DISTANCE_METRES: i32 = 100;
@@ -61,5 +61,21 @@ impl Learnable for Saucers {
 
     fn merit(&self, state: &State, seat: u8) -> Fixed {
         (state.score(seat % 2) - state.score(1 - seat % 2)) / DISTANCE_METRES
+    }
+
+    /// The stretch of track round team 0's foremost saucer, with a line at every 10 m.
+    fn sketch(&self, state: &State) -> Option<Sketch> {
+        let width = self.config.track_width;
+        let front = state.team(0).map(|(_, saucer)| saucer.position.x).max().unwrap_or_default();
+        let mut sketch = Sketch::new(Vec2::X * (front - width / 4), Vec2::new(width * 2, width));
+        for tens in -5..=4 {
+            let x = Fixed::int((front / 10).floor() + tens) * 10;
+            sketch.line([Vec2::new(x, -width), Vec2::new(x, width)], RADIUS / 10, Ink::Dim);
+        }
+        for saucer in &state.saucers {
+            let ink = if saucer.is_flying() { Ink::Side(saucer.team) } else { Ink::Dim };
+            sketch.disc(saucer.position, RADIUS, ink);
+        }
+        Some(sketch)
     }
 }

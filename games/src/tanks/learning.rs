@@ -1,7 +1,7 @@
 //! Tanks for reinforcement learning. Each tank observes from its own hull: x ahead, and y to its
 //! right.
 
-use bitstep_core::{ActionSpace, Angle, Fixed, Game, Learnable, Observation, Vec2};
+use bitstep_core::{ActionSpace, Angle, Fixed, Game, Ink, Learnable, Observation, Sketch, Vec2};
 
 use super::{BonusKind, Fire, Input, Move, ShellKind, State, Tank, Tanks};
 
@@ -117,5 +117,30 @@ impl Learnable for Tanks {
 
     fn merit(&self, state: &State, seat: u8) -> Fixed {
         self.standing(state).lead(seat) / SCORE_POINTS
+    }
+
+    /// The field, whose y runs downward.
+    fn sketch(&self, state: &State) -> Option<Sketch> {
+        let size = self.size();
+        let flipped = |point: Vec2| Vec2::new(point.x, size.y - point.y);
+        let mut sketch = Sketch::new(size / 2, size);
+        for bonus in &state.bonuses {
+            sketch.disc(flipped(bonus.position), Fixed::int(10), Ink::Dim);
+        }
+        for tank in &state.tanks {
+            let ink = if tank.is_alive() { Ink::Side(tank.seat) } else { Ink::Dim };
+            let hull = direction(tank.angle) * 15;
+            let muzzle = tank.position + direction(tank.angle + tank.turret_angle) * 60;
+            sketch.line(
+                [tank.position - hull, tank.position + hull].map(flipped),
+                Fixed::int(28),
+                ink,
+            );
+            sketch.line([tank.position, muzzle].map(flipped), Fixed::int(4), Ink::Bright);
+        }
+        for shell in &state.shells {
+            sketch.disc(flipped(shell.position), Fixed::int(5), Ink::Bright);
+        }
+        Some(sketch)
     }
 }

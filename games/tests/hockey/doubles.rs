@@ -5,7 +5,7 @@ use bitstep_core::{Controller, Game};
 use bitstep_games::hockey::{Call, Event, Input, Level, Planner};
 use serde_json::json;
 
-use crate::{AnyTable, Point, assert_near, floats, speed, vec2};
+use crate::{AnyTable, Point, assert_near, floats, vec2};
 
 type Table = AnyTable<4>;
 

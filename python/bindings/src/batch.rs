@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use bitstep_core::{ActionSpace, Learnable, Observation, Rules};
+use bitstep_core::{ActionSpace, Learnable, Observation, Rules, Sketch};
 use pyo3::PyResult;
 use pyo3::exceptions::PyIndexError;
 use serde_json::{Value, json};
@@ -12,6 +12,7 @@ use crate::episode::{Episode, Scratch};
 use crate::errors::value_error;
 use crate::numbers::{action_size, check_actions, read_actions, to_float};
 use crate::plan::{Plan, Request};
+use crate::snapshot::{AnySnapshot, Snapshot, misfit};
 use crate::workers::Workers;
 
 /// Small jobs let all threads finish together, and large ones amortise the cost of taking a job.
@@ -38,8 +39,10 @@ pub trait AnyBatch: Send {
     /// Steps every episode. One that ended in the last step restarts instead, with no reward.
     fn step(&mut self, actions: &[f32], outputs: Outputs) -> PyResult<()>;
     fn has_ended(&self, index: usize) -> PyResult<bool>;
-    fn snapshot(&self, index: usize) -> PyResult<Box<dyn Any + Send>>;
+    fn snapshot(&self, index: usize) -> PyResult<Box<dyn AnySnapshot>>;
+    fn read_snapshot(&self, bytes: &[u8]) -> PyResult<Box<dyn AnySnapshot>>;
     fn restore(&mut self, index: usize, snapshot: &dyn Any) -> PyResult<()>;
+    fn sketch(&self, index: usize) -> PyResult<Option<Sketch>>;
     fn result(&self, index: usize) -> PyResult<Value>;
     fn replay(&self, index: usize, date: String) -> PyResult<Vec<u8>>;
 }
@@ -48,13 +51,6 @@ pub struct Batch<G: Learnable> {
     plan: Arc<Plan<G>>,
     episodes: Vec<Episode<G>>,
     workers: Workers,
-}
-
-struct Snapshot<G: Learnable> {
-    plan: Arc<Plan<G>>,
-    episode: Episode<G>,
-    /// The index of the env that the snapshot was taken from.
-    index: usize,
 }
 
 impl<G: Learnable> Batch<G> {
@@ -145,8 +141,12 @@ fn step_episodes<G: Learnable>(
             }
         }
         outputs.terminated[index] = episode.has_ended();
-        let observations = &mut outputs.observations[part(widths.observations)];
-        observe_agents(plan, episode, &mut observation, observations)?;
+    }
+    // A loop of its own, so that no read waits for a state that is still being written.
+    for (episode, floats) in
+        episodes.iter().zip(outputs.observations.chunks_mut(widths.observations))
+    {
+        observe_agents(plan, episode, &mut observation, floats)?;
     }
     Ok(())
 }
@@ -162,6 +162,7 @@ impl<G: Learnable> AnyBatch for Batch<G> {
             "observation_size": self.plan.observation_size,
             "action_size": action_size(&self.plan.action_space),
             "choices": choices,
+            "steps_a_second": self.plan.game.pace().period().map(|period| 1.0 / (period * self.plan.frames_per_step).as_secs_f64()),
         })
     }
 
@@ -219,19 +220,25 @@ impl<G: Learnable> AnyBatch for Batch<G> {
         Ok(self.episode(index)?.has_ended())
     }
 
-    fn snapshot(&self, index: usize) -> PyResult<Box<dyn Any + Send>> {
+    fn snapshot(&self, index: usize) -> PyResult<Box<dyn AnySnapshot>> {
         let episode = self.episode(index)?.duplicate()?;
         Ok(Box::new(Snapshot { plan: Arc::clone(&self.plan), episode, index }))
+    }
+
+    fn read_snapshot(&self, bytes: &[u8]) -> PyResult<Box<dyn AnySnapshot>> {
+        Ok(Box::new(Snapshot::from_bytes(&self.plan, bytes)?))
+    }
+
+    fn sketch(&self, index: usize) -> PyResult<Option<Sketch>> {
+        Ok(self.plan.game.sketch(self.episode(index)?.state()))
     }
 
     fn restore(&mut self, index: usize, snapshot: &dyn Any) -> PyResult<()> {
         self.episode(index)?;
         let fits = |snapshot: &&Snapshot<G>| {
-            Arc::ptr_eq(&snapshot.plan, &self.plan) || snapshot.plan.is_same_match(&self.plan)
+            Arc::ptr_eq(&snapshot.plan, &self.plan) || snapshot.plan.identity == self.plan.identity
         };
-        let Some(snapshot) = snapshot.downcast_ref().filter(fits) else {
-            return Err(value_error("the snapshot is of another game, config, seat or opponent"));
-        };
+        let snapshot = snapshot.downcast_ref().filter(fits).ok_or_else(misfit)?;
         self.episodes[index] = snapshot.episode.duplicate()?;
         // Otherwise all envs that were restored from one snapshot would play the same later
         // matches.

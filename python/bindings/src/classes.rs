@@ -2,11 +2,10 @@
 //!
 //! Everything but the arrays of a step is passed as JSON text.
 
-use std::any::Any;
 use std::sync::Mutex;
 
 use bitstep_core::{Learnable, Registry, Rules};
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArrayDyn, PyReadwriteArrayDyn};
+use numpy::{IntoPyArray, PyArray1, PyArray3, PyReadonlyArrayDyn, PyReadwriteArrayDyn};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde::de::DeserializeOwned;
@@ -15,13 +14,17 @@ use crate::batch::{self, AnyBatch, Outputs};
 use crate::bot::{self, AnyBot};
 use crate::columns::Table;
 use crate::errors::{lock, value_error};
+use crate::picture;
 use crate::plan::Request;
+use crate::snapshot::AnySnapshot;
 
 /// One game's rules, which the functions of `bitstep` take in place of a name.
 #[pyclass(frozen, module = "bitstep")]
 pub struct Game {
     rules: Rules,
     games: Registry,
+    /// Where a pickle finds the game, as `module:name`.
+    address: String,
     make_batch: MakeBatch,
     make_bot: fn(&Rules, &Request) -> PyResult<Box<dyn AnyBot>>,
 }
@@ -30,10 +33,11 @@ pub struct Game {
 type MakeBatch = fn(&Rules, &Request, i64, i64) -> PyResult<Box<dyn AnyBatch>>;
 
 impl Game {
-    pub fn of<G: Learnable>(games: Registry) -> PyResult<Self> {
+    pub fn of<G: Learnable>(games: Registry, address: String) -> PyResult<Self> {
         Ok(Self {
             rules: games.find(G::NAME, G::RULES).map_err(value_error)?.clone(),
             games,
+            address,
             make_batch: batch::Batch::<G>::boxed,
             make_bot: bot::Bot::<G>::boxed,
         })
@@ -70,6 +74,10 @@ impl Game {
         py.detach(|| Table::read(replay, &self.games)).map_err(value_error)?.into_dict(py)
     }
 
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (&str,))> {
+        Ok((py.import("pkgutil")?.getattr("resolve_name")?, (&self.address,)))
+    }
+
     fn __repr__(&self) -> String {
         format!("<bitstep game {}, rules {}>", self.name(), self.rules())
     }
@@ -80,7 +88,14 @@ impl Game {
 struct Batch(Mutex<Box<dyn AnyBatch>>);
 
 #[pyclass(frozen, module = "bitstep")]
-struct SavedEpisode(Mutex<Box<dyn Any + Send>>);
+struct SavedEpisode(Mutex<Box<dyn AnySnapshot>>);
+
+#[pymethods]
+impl SavedEpisode {
+    fn __bytes__(&self) -> PyResult<Vec<u8>> {
+        lock(&self.0).to_bytes()
+    }
+}
 
 #[pymethods]
 impl Batch {
@@ -123,6 +138,18 @@ impl Batch {
 
     fn snapshot(&self, index: usize) -> PyResult<SavedEpisode> {
         Ok(SavedEpisode(Mutex::new(lock(&self.0).snapshot(index)?)))
+    }
+
+    fn read_snapshot(&self, bytes: &[u8]) -> PyResult<SavedEpisode> {
+        Ok(SavedEpisode(Mutex::new(lock(&self.0).read_snapshot(bytes)?)))
+    }
+
+    fn render<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Bound<'py, PyArray3<u8>>> {
+        let sketch = lock(&self.0).sketch(index)?;
+        let pixels = py.detach(|| picture::draw(&sketch?));
+        let no_sketch =
+            || value_error("rendering needs the game's `Learnable::sketch`, with a size over 0");
+        Ok(pixels.ok_or_else(no_sketch)?.into_pyarray(py))
     }
 
     fn restore(&self, index: usize, saved: &SavedEpisode) -> PyResult<()> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::Read;
 
-use bitstep_core::{Registry, Simulation, leaf_fields};
+use bitstep_core::{Registry, Simulation, visit_leaves};
 use bitstep_replays::{Playback, ReplayError};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
@@ -59,23 +59,27 @@ impl Table {
             ("state", frame.visible_state_json()),
             ("inputs", frame.describe_inputs(frame.inputs())),
         ];
+        let mut place = 0;
         for (root, part) in &parts {
-            for (name, value) in leaf_fields(root, part) {
+            visit_leaves(&mut (*root).to_owned(), part, &mut |name, value| {
                 if !value.is_null() {
-                    let row = self.rows;
-                    self.column(name).set(row, value);
+                    // A frame mostly has the same fields as the last, in the same order.
+                    if self.columns.get(place).is_none_or(|(expected, _)| expected != name) {
+                        place = self.place_of(name);
+                    }
+                    self.columns[place].1.set(self.rows, value);
+                    place += 1;
                 }
-            }
+            });
         }
         self.rows += 1;
     }
 
-    fn column(&mut self, name: String) -> &mut Column {
-        let place = *self.places.entry(name).or_insert_with_key(|name| {
+    fn place_of(&mut self, name: &str) -> usize {
+        *self.places.entry(name.to_owned()).or_insert_with_key(|name| {
             self.columns.push((name.clone(), Column::Numbers(Vec::new(), Kind::Bool)));
             self.columns.len() - 1
-        });
-        &mut self.columns[place].1
+        })
     }
 
     /// Converts to a Python dict, with arrays for numbers and lists for strings.

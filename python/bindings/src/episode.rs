@@ -4,7 +4,7 @@ use bitstep_core::{Controller, Fixed, Learnable, PackedInput, Rng, Setup, Simula
 use bitstep_replays::{Ending, Header, Reason, Recorder};
 use pyo3::PyResult;
 use pyo3::exceptions::PyRuntimeError;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::errors::value_error;
@@ -32,6 +32,21 @@ pub struct Episode<G: Learnable> {
     /// Each agent's merit when it was last rewarded.
     rewarded: Vec<Fixed>,
     /// Whether a step has reported the end.
+    has_ended: bool,
+}
+
+/// An [`Episode`] in a pickle.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Stored<G: Learnable> {
+    seed: u64,
+    next_seed: u64,
+    state: G::State,
+    frames: u32,
+    /// What each AI remembers. At frame 0 none has played, and this is empty.
+    memories: Vec<Vec<u8>>,
+    inputs: Option<Vec<G::Input>>,
+    rewarded: Vec<Fixed>,
     has_ended: bool,
 }
 
@@ -159,6 +174,37 @@ impl<G: Learnable> Episode<G> {
             rewarded: self.rewarded.clone(),
             ..*self
         })
+    }
+
+    pub fn store(&mut self) -> PyResult<Stored<G>> {
+        let no_memory = || {
+            PyRuntimeError::new_err(
+                "a pickle of a match in progress needs the opponent's `Controller::memory`",
+            )
+        };
+        let played = self.ais.iter_mut().flatten().filter(|_| self.frames > 0);
+        let memories = played.map(|ai| Ok(ai.memory().ok_or_else(no_memory)?.save()));
+        Ok(Stored {
+            memories: memories.collect::<PyResult<_>>()?,
+            seed: self.seed,
+            next_seed: self.next_seed,
+            state: self.state.clone(),
+            frames: self.frames,
+            inputs: self.inputs.as_ref().map(|inputs| inputs.iter().cloned().collect()),
+            rewarded: self.rewarded.clone(),
+            has_ended: self.has_ended,
+        })
+    }
+
+    pub fn from_stored(plan: &Plan<G>, stored: Stored<G>) -> PyResult<Self> {
+        let Stored { seed, next_seed, state, frames, memories, inputs, rewarded, has_ended } =
+            stored;
+        let Self { picks, mut ais, .. } = Self::new(plan, seed)?;
+        for (memory, saved) in ais.iter_mut().flatten().filter_map(|ai| ai.memory()).zip(memories) {
+            memory.load(&saved).map_err(value_error)?;
+        }
+        let inputs = inputs.map(Into::into);
+        Ok(Self { seed, next_seed, picks, state, frames, ais, inputs, rewarded, has_ended })
     }
 
     /// The match's current result, with the keys of `replay info --json`.

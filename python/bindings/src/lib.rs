@@ -10,7 +10,9 @@ mod columns;
 mod episode;
 mod errors;
 mod numbers;
+mod picture;
 mod plan;
+mod snapshot;
 mod workers;
 
 use bitstep_core::{Learnable, Registry};
@@ -22,5 +24,7 @@ use pyo3::prelude::*;
 /// # Errors
 /// If `games` lacks the rules of `G`.
 pub fn add_game<G: Learnable>(module: &Bound<PyModule>, games: Registry) -> PyResult<()> {
-    module.add(G::NAME.replace('-', "_"), classes::Game::of::<G>(games)?)
+    let name = G::NAME.replace('-', "_");
+    let address = format!("{}:{name}", module.name()?);
+    module.add(name, classes::Game::of::<G>(games, address)?)
 }

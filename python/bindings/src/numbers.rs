@@ -28,7 +28,9 @@ pub fn check_actions(space: &ActionSpace, actions: &[f32]) -> PyResult<()> {
         let (action, place, value) = (index / size, index % size, actions[index]);
         Err(value_error(format!("number {place} of action {action} is {value}; {problem}")))
     };
-    if let Some(index) = actions.iter().position(|number| !number.is_finite()) {
+    // With no early exit, the compiler checks several numbers at once.
+    let are_finite = actions.iter().fold(true, |so_far, number| so_far & number.is_finite());
+    if !are_finite && let Some(index) = actions.iter().position(|number| !number.is_finite()) {
         return refuse(index, "it must be finite");
     }
     if let ActionSpace::Discrete(counts) = space {

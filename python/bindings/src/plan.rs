@@ -69,6 +69,8 @@ pub struct Plan<G: Learnable> {
     pub observation_size: usize,
     pub frames_per_step: u32,
     pub record: bool,
+    /// An episode of one plan can continue under any other with the same identity.
+    pub identity: String,
 }
 
 impl<G: Learnable> Plan<G> {
@@ -81,6 +83,7 @@ impl<G: Learnable> Plan<G> {
         let agents = (0..game.seats()).filter(|&it| occupants[usize::from(it)] == Occupant::Agent);
 
         let mut plan = Self {
+            identity: format!("{} {} {} {occupants:?}", G::NAME, G::RULES, setup.config),
             agents: agents.collect(),
             action_space: game.action_space(),
             observation_size: 0,
@@ -118,11 +121,6 @@ impl<G: Learnable> Plan<G> {
             });
         }
         Ok(ais)
-    }
-
-    /// Whether an episode of one plan can continue under the other.
-    pub fn is_same_match(&self, other: &Self) -> bool {
-        self.setup == other.setup && self.occupants == other.occupants
     }
 
     /// Writes a seat's observation into `floats`. `scratch` only avoids an allocation.

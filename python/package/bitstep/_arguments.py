@@ -22,6 +22,12 @@ def whole(name: str, value: object, least: int = -(2**63), most: int = 2**63 - 1
     return int(value)
 
 
+def checked_render_mode(mode: str | None) -> str | None:
+    if mode not in (None, "rgb_array"):
+        raise ValueError(f'render_mode is {mode!r}; it must be "rgb_array" or None')
+    return mode
+
+
 def request(
     config: Config | None, opponent: str | None, seat: int, frames_per_step: int, record: bool
 ) -> str:

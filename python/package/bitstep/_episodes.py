@@ -8,14 +8,15 @@ from dataclasses import dataclass
 from datetime import datetime, timezone
 from os import PathLike
 from pathlib import Path
-from typing import Any, NoReturn, TypedDict
+from typing import Any, SupportsBytes, TypedDict
 
 import numpy as np
 from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Box, MultiDiscrete, Space
 
 from ._arguments import whole
-from ._native import Floats, Game, find_game
+from ._native import Floats, Game, Pixels, find_game
+from ._viewer import Viewer
 
 # The range of a fixed-point number.
 LARGEST_NUMBER = 2.0**31
@@ -24,6 +25,8 @@ LARGEST_SEED = 2**64 - 1
 RANDOM_SEED_BITS = 53
 # An info's `winner` after a draw. Gymnasium cannot stack None with ints.
 NO_WINNER = -1
+# The pace of a video of a game of turns.
+MOVES_A_SECOND = 2
 
 
 class Result(TypedDict):
@@ -47,16 +50,21 @@ class Seed(int):
 class Snapshot:
     """Episodes at one moment, their opponents included. It can be restored any number of times."""
 
-    _saved: tuple[object, ...]
+    # After a pickle, these are bytes.
+    _saved: tuple[SupportsBytes | bytes, ...]
 
     def __deepcopy__(self, memo: object) -> "Snapshot":
         return self
+
+    def __reduce__(self) -> tuple[type["Snapshot"], tuple[tuple[bytes, ...]]]:
+        return Snapshot, (tuple(map(bytes, self._saved)),)
 
 
 class Episodes:
     def __init__(self, game: str | Game, request: str, count: int = 1, threads: int = 1) -> None:
         self.game = find_game(game)
         self.count = whole("num_envs", count)
+        self._arguments = (self.game, request, count, threads)
         self._batch = self.game._batch(request, self.count, whole("threads", threads))
         self._layout = json.loads(self._batch.layout())
         self._has_started = False
@@ -70,8 +78,17 @@ class Episodes:
         self.terminated = np.zeros(self.count, np.bool_)
         self.action_size: int = self._layout["action_size"]
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("an env cannot be copied or pickled; use snapshot() and restore()")
+    def __reduce__(self) -> tuple[object, ...]:
+        snapshot = self.snapshot(range(self.count)) if self._has_started else None
+        return Episodes, self._arguments, snapshot
+
+    def __setstate__(self, snapshot: Snapshot) -> None:
+        self.restore(snapshot, list(range(self.count)))
+
+    def metadata(self) -> dict[str, Any]:
+        """What Gymnasium and PettingZoo ask about rendering."""
+        rate = self._layout["steps_a_second"] or MOVES_A_SECOND
+        return {"render_modes": ["rgb_array"], "render_fps": max(round(rate), 1)}
 
     def observation_space(self) -> Space[Any]:
         """A new space for one agent."""
@@ -109,7 +126,8 @@ class Episodes:
     def restore(self, snapshot: Snapshot, indices: list[int]) -> None:
         if not isinstance(snapshot, Snapshot):
             raise TypeError(f"restore takes what snapshot() gave, not {snapshot!r}")
-        saved = snapshot._saved
+        read = self._batch.read_snapshot
+        saved = [read(it) if isinstance(it, bytes) else it for it in snapshot._saved]
         if len(saved) == 1:
             saved *= len(indices)
         if len(saved) != len(indices):
@@ -132,9 +150,18 @@ class Episodes:
         winner = NO_WINNER if result["winner"] is None else result["winner"]
         return {**result, "seed": Seed(result["seed"]), "winner": winner}
 
+    def render(self, index: int) -> Pixels:
+        return self._batch.render(self._index(index))
+
     def save_replay(self, path: str | PathLike[str], index: int) -> None:
+        Path(path).write_bytes(self._replay(index))
+
+    def viewer(self, index: int, program: str | PathLike[str]) -> Viewer:
+        return Viewer(self._replay(index), program)
+
+    def _replay(self, index: int) -> bytes:
         date = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
-        Path(path).write_bytes(self._batch.replay(self._index(index), date))
+        return self._batch.replay(self._index(index), date)
 
     def _index(self, index: int) -> int:
         self._check_started()

@@ -7,9 +7,10 @@ import gymnasium
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from ._arguments import Config, action_array, request
+from ._arguments import Config, action_array, checked_render_mode, request
 from ._episodes import Episodes, Result, Snapshot
 from ._native import Floats, Game
+from ._viewer import Viewer
 
 
 def gym_env(
@@ -19,17 +20,21 @@ def gym_env(
     *,
     seat: int = 0,
     frames_per_step: int = 1,
+    render_mode: str | None = None,
 ) -> "GymEnv":
     """A match in which you play `seat`, and `opponent` the others: "ai", "ai:NAME" or "idle"."""
     if opponent is None:
         raise ValueError("opponent is None; to play every seat, use parallel_env or vector_env")
-    return GymEnv(Episodes(game, request(config, opponent, seat, frames_per_step, record=True)))
+    asked = request(config, opponent, seat, frames_per_step, record=True)
+    return GymEnv(Episodes(game, asked), render_mode)
 
 
 class GymEnv(gymnasium.Env[Floats, NDArray[Any]]):
     """The env that `gym_env` returns."""
 
-    def __init__(self, episodes: Episodes) -> None:
+    def __init__(self, episodes: Episodes, render_mode: str | None = None) -> None:
+        self.metadata = episodes.metadata()
+        self.render_mode = checked_render_mode(render_mode)
         self._episodes = episodes
         self.observation_space = episodes.observation_space()
         self.action_space = episodes.action_space()
@@ -51,6 +56,14 @@ class GymEnv(gymnasium.Env[Floats, NDArray[Any]]):
         terminated = bool(episodes.terminated[0])
         info = episodes.final_info(0) if terminated else {}
         return self._observation(), float(episodes.rewards[0, 0]), terminated, False, info
+
+    def render(self) -> Any:
+        """A simple picture as rows of RGB pixels, or None with no `render_mode`."""
+        return self._episodes.render(0) if self.render_mode else None
+
+    def show(self, program: str | PathLike[str] = "bitstep") -> Viewer:
+        """The match so far in the program's viewer, for a notebook."""
+        return self._episodes.viewer(0, program)
 
     def snapshot(self) -> Snapshot:
         """Saves the match's current state."""

@@ -10,28 +10,29 @@ from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Space
 from numpy.typing import NDArray
 
-from ._arguments import Config, action_array, request
+from ._arguments import Config, action_array, checked_render_mode, request
 from ._episodes import Episodes, Result, Snapshot
 from ._native import Floats, Game
+from ._viewer import Viewer
 
 Infos = dict[str, dict[str, Any]]
 
 
 def parallel_env(
-    game: str | Game, config: Config | None = None, *, frames_per_step: int = 1
+    game: str | Game, config: Config | None = None, *, frames_per_step: int = 1, render_mode: str | None = None
 ) -> "ParallelEnv":
     """A match in which you play every seat. The agents are "seat_0", "seat_1" and so on."""
     asked = request(config, None, 0, frames_per_step, record=True)
-    return ParallelEnv(Episodes(game, asked))
+    return ParallelEnv(Episodes(game, asked), render_mode)
 
 
 class ParallelEnv(pettingzoo.ParallelEnv[str, Floats, NDArray[Any]]):
     """The env that `parallel_env` returns. Every agent stays until the match ends."""
 
-    def __init__(self, episodes: Episodes) -> None:
+    def __init__(self, episodes: Episodes, render_mode: str | None = None) -> None:
         self._episodes = episodes
-        self.metadata = {"name": f"{episodes.game.name}_v{episodes.game.rules}", "render_modes": []}
-        self.render_mode = None
+        self.metadata = {"name": f"{episodes.game.name}_v{episodes.game.rules}", **episodes.metadata()}
+        self.render_mode = checked_render_mode(render_mode)
         self.possible_agents = [f"seat_{seat}" for seat in episodes.seats]
         self.agents: list[str] = []
         self.observation_spaces = {it: episodes.observation_space() for it in self.possible_agents}
@@ -81,6 +82,14 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Floats, NDArray[Any]]):
             for agent in self.agents
         ]
         return np.stack(rows)
+
+    def render(self) -> Any:
+        """A simple picture as rows of RGB pixels, or None with no `render_mode`."""
+        return self._episodes.render(0) if self.render_mode else None
+
+    def show(self, program: str | PathLike[str] = "bitstep") -> Viewer:
+        """The match so far in the program's viewer, for a notebook."""
+        return self._episodes.viewer(0, program)
 
     def snapshot(self) -> Snapshot:
         """Saves the match's current state."""

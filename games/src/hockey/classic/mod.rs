@@ -3,7 +3,8 @@
 mod caution;
 mod stroke;
 
-use bitstep_core::{Controller, Fixed, Intent, Rng, Vec2};
+use bitstep_core::{Controller, Fixed, Intent, Memory, Rng, Vec2};
+use serde::{Deserialize, Serialize};
 
 use self::caution::avoid_own_goal;
 use self::stroke::Stroke;
@@ -21,7 +22,7 @@ const SOFT: Fixed = Fixed::int(2);
 const MEDIUM: Fixed = Fixed::ratio(9, 2);
 
 /// How the classic AI classifies the current frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Scenario {
     /// The puck is in the other half: defend, a reaction time behind each collision.
     OtherHalf,
@@ -37,7 +38,7 @@ pub enum Scenario {
     Busy,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 enum Action {
     Wait {
         frames: u32,
@@ -55,7 +56,7 @@ enum Action {
 }
 
 /// The classic AI.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Classic {
     seat: u8,
     rng: Rng,
@@ -206,5 +207,9 @@ impl Controller<Hockey> for Classic {
 
     fn duplicate(&self) -> Option<Box<dyn Controller<Hockey>>> {
         Some(Box::new(self.clone()))
+    }
+
+    fn memory(&mut self) -> Option<&mut dyn Memory> {
+        Some(self)
     }
 }

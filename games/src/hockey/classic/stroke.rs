@@ -1,6 +1,7 @@
 //! An attack: get behind the puck, then drive through it.
 
 use bitstep_core::{Fixed, Rng, Vec2};
+use serde::{Deserialize, Serialize};
 
 use crate::hockey::FRAME_RATE;
 use crate::hockey::sight::Sight;
@@ -17,7 +18,7 @@ const LINE_UP_SPEED: Fixed = Fixed::ratio(5, 2);
 /// The longest lead on a moving puck, in seconds.
 const LONGEST_LEAD: Fixed = Fixed::ratio(1, 5);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Stroke {
     /// A point in the other goal, or its mirror image behind a side wall for a bank shot.
     aim: Vec2,

@@ -1,19 +1,23 @@
 //! The parameters of the planners' levels. After a change, run the `hockey_ais` benchmark.
 
 use bitstep_core::Fixed;
+use serde::{Deserialize, Serialize};
 
 use crate::hockey::config::thousandths;
 
 /// How good a [`Planner`](super::Planner) is.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Level {
     /// The reaction time: how many frames late the planner sees the table.
     pub(super) reaction: usize,
+    /// The frames from one look at the table, and its search, to the next. In between, the planner
+    /// goes by what it expected.
+    pub(super) glance: u32,
     /// The top speed while getting into place, in metres a second.
     pub(super) footwork: Fixed,
     /// The top speed while striking, in metres a second.
     pub(super) swing: Fixed,
-    /// The simulation steps that the search may use in one frame.
+    /// The simulation steps that the search may use in one look.
     pub(super) budget: u32,
     /// The largest sideways error of a strike, in metres.
     pub(super) tremor: Fixed,
@@ -26,12 +30,17 @@ pub struct Level {
 }
 
 impl Level {
+    pub(super) fn looks_at(&self, frame: u32) -> bool {
+        frame.is_multiple_of(self.glance)
+    }
+
     /// Slow and rough, and easily drawn away from its goal.
     pub const EASY: Self = Self {
-        reaction: 18,
+        reaction: 15,
+        glance: 7,
         footwork: thousandths(1000),
         swing: thousandths(1500),
-        budget: 60,
+        budget: 100,
         tremor: thousandths(20),
         misjudgement: thousandths(80),
         guard_depth: thousandths(260),
@@ -40,6 +49,7 @@ impl Level {
     /// A fair match for a casual player. Only doubles has it, where `ai:classic` cannot play.
     pub const MEDIUM: Self = Self {
         reaction: 14,
+        glance: 1,
         footwork: thousandths(1600),
         swing: thousandths(2700),
         budget: 100,
@@ -51,6 +61,7 @@ impl Level {
     /// Quick, with some aim.
     pub const HARD: Self = Self {
         reaction: 10,
+        glance: 1,
         footwork: thousandths(2200),
         swing: thousandths(4000),
         budget: 150,
@@ -62,6 +73,7 @@ impl Level {
     /// As quick as a person can be, and exact.
     pub const EXPERT: Self = Self {
         reaction: 8,
+        glance: 1,
         footwork: thousandths(3500),
         swing: thousandths(5000),
         budget: 400,

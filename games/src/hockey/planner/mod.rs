@@ -8,7 +8,8 @@ mod perception;
 mod search;
 mod stroke;
 
-use bitstep_core::{Controller, Fixed, Intent, Rng, Vec2};
+use bitstep_core::{Controller, Fixed, Intent, Memory, Rng, Vec2};
+use serde::{Deserialize, Serialize};
 
 pub use self::level::Level;
 use self::perception::Perception;
@@ -22,7 +23,7 @@ use super::{AirHockey, Input, State};
 const FAST_SHOT: Fixed = Fixed::int(2);
 
 /// An AI that searches for its strokes by simulation.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Planner<const N: usize = 2> {
     seat: u8,
     level: Level,
@@ -60,6 +61,9 @@ impl<const N: usize> Planner<N> {
         }
         if believed.pause > 0 || !(is_ours || is_coming) || pairing::is_partners_puck(believed) {
             return None;
+        }
+        if !self.level.looks_at(believed.frame) {
+            return stroke;
         }
         let best = Search::new(game, believed, self.level).best(stroke, &mut self.rng)?;
         if best.has_begun(believed) {
@@ -101,5 +105,9 @@ impl<const N: usize> Controller<AirHockey<N>> for Planner<N> {
 
     fn duplicate(&self) -> Option<Box<dyn Controller<AirHockey<N>>>> {
         Some(Box::new(self.clone()))
+    }
+
+    fn memory(&mut self) -> Option<&mut dyn Memory> {
+        Some(self)
     }
 }

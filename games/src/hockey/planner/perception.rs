@@ -3,11 +3,12 @@
 use std::collections::VecDeque;
 
 use bitstep_core::{Fixed, Game, Rng, Vec2};
+use serde::{Deserialize, Serialize};
 
 use super::level::Level;
 use crate::hockey::{AirHockey, Body, Input, State};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Perception<const N: usize> {
     seat: u8,
     level: Level,
@@ -15,9 +16,11 @@ pub struct Perception<const N: usize> {
     error: Fixed,
     /// The frames of the last reaction time. The planner sees only the oldest.
     past: VecDeque<PastFrame<N>>,
+    /// The last estimate, without its error.
+    expected: Option<State<N>>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct PastFrame<const N: usize> {
     state: State<N>,
     /// The planner's input for this frame; `None` until it has decided.
@@ -26,21 +29,28 @@ struct PastFrame<const N: usize> {
 
 impl<const N: usize> Perception<N> {
     pub fn new(seat: u8, level: Level) -> Self {
-        Self { seat, level, error: Fixed::ZERO, past: VecDeque::new() }
+        Self { seat, level, error: Fixed::ZERO, past: VecDeque::new(), expected: None }
     }
 
     /// Returns an estimate of the current state, assuming that the others have stood still.
     pub fn look(&mut self, game: &AirHockey<N>, state: &State<N>, rng: &mut Rng) -> State<N> {
+        let frame = state.frame;
         // The score is cleared, so that no simulated goal ends the match.
         let state = State { score: [0, 0], ..state.as_seen_by(self.seat) };
         self.past.push_back(PastFrame { state, own_input: None });
         if self.past.len() > self.level.reaction + 1 {
             self.past.pop_front();
         }
-        let mut believed = self.past[0].state.clone();
-        for own in self.past.iter().filter_map(|frame| frame.own_input) {
+        let (mut believed, first) = match self.expected.take() {
+            Some(expected) if !self.level.looks_at(frame) && self.past.len() > 1 => {
+                (expected, self.past.len() - 2)
+            }
+            _ => (self.past[0].state.clone(), 0),
+        };
+        for own in self.past.range(first..).filter_map(|frame| frame.own_input) {
             game.step(&mut believed, &among_idle::<N>(own), &mut Vec::new());
         }
+        self.expected = Some(believed.clone());
         self.misjudge(game, &mut believed.puck, rng);
         believed
     }

@@ -1,6 +1,7 @@
 //! A planner's moves: go to a stance, swing, and go back on guard.
 
 use bitstep_core::{Fixed, Rng, Vec2};
+use serde::{Deserialize, Serialize};
 
 use super::level::Level;
 use super::pairing;
@@ -12,7 +13,7 @@ const SWING_FRAMES: u32 = 3;
 /// After this many frames in the planner's half, a slow puck must be fetched.
 const LINGERING: u32 = 60;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Stroke {
     /// Where the mallet stands when the swing begins.
     pub stance: Vec2,

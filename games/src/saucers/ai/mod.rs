@@ -9,7 +9,8 @@ mod squad;
 mod steering;
 mod tuning;
 
-use bitstep_core::{Controller, Fixed};
+use bitstep_core::{Controller, Fixed, Memory};
+use serde::{Deserialize, Serialize};
 
 pub use self::autopilot::{Autopilot, Orders};
 pub use self::helmsman::{Helmsman, Stick};
@@ -43,10 +44,14 @@ impl Controller<Saucers> for Cruise {
     fn duplicate(&self) -> Option<Box<dyn Controller<Saucers>>> {
         Some(Box::new(self.clone()))
     }
+
+    fn memory(&mut self) -> Option<&mut dyn Memory> {
+        Some(&mut self.seat)
+    }
 }
 
 /// Flies a team in lines that tow each other, or a seat's part in its crew's lines.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pilot {
     seat: u8,
     tuning: Tuning,
@@ -153,6 +158,10 @@ impl Controller<Saucers> for Pilot {
 
     fn duplicate(&self) -> Option<Box<dyn Controller<Saucers>>> {
         Some(Box::new(self.clone()))
+    }
+
+    fn memory(&mut self) -> Option<&mut dyn Memory> {
+        Some(self)
     }
 }
 

@@ -4,6 +4,7 @@
 //! second takes over, like the stages of a rocket.
 
 use bitstep_core::{Fixed, Vec2};
+use serde::{Deserialize, Serialize};
 
 use super::steering::{EDGE_MARGIN, Steering, Task};
 use crate::saucers::{Saucer, State};
@@ -16,7 +17,7 @@ const MIDDLE_MARGIN: Fixed = Fixed::ratio(3, 2);
 const WIDE_BERTH: Fixed = Fixed::int(3);
 
 /// One line.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Squad {
     /// Indices of saucers, the head first.
     pub members: Vec<usize>,

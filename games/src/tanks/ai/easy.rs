@@ -1,6 +1,6 @@
 //! An opponent for a first battle.
 
-use bitstep_core::{Controller, Fixed, Rng};
+use bitstep_core::{Controller, Fixed, Memory, Rng};
 
 use super::{Basic, orders};
 use crate::tanks::{Fire, Input, Move, State, Tanks};
@@ -39,5 +39,9 @@ impl Controller<Tanks> for Easy {
 
     fn duplicate(&self) -> Option<Box<dyn Controller<Tanks>>> {
         Some(Box::new(self.clone()))
+    }
+
+    fn memory(&mut self) -> Option<&mut dyn Memory> {
+        Some(&mut self.rng)
     }
 }

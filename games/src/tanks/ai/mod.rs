@@ -7,7 +7,7 @@ mod steering;
 mod tactics;
 mod targets;
 
-use bitstep_core::{Controller, Fixed, Intent, Vec2};
+use bitstep_core::{Controller, Fixed, Intent, Memory, Vec2};
 
 pub use self::easy::Easy;
 use self::tactics::Post;
@@ -56,6 +56,10 @@ impl Controller<Tanks> for Basic {
 
     fn duplicate(&self) -> Option<Box<dyn Controller<Tanks>>> {
         Some(Box::new(self.clone()))
+    }
+
+    fn memory(&mut self) -> Option<&mut dyn Memory> {
+        Some(&mut self.seat)
     }
 }
 
@@ -120,6 +124,10 @@ impl Controller<Tanks> for Expert {
 
     fn duplicate(&self) -> Option<Box<dyn Controller<Tanks>>> {
         Some(Box::new(self.clone()))
+    }
+
+    fn memory(&mut self) -> Option<&mut dyn Memory> {
+        Some(&mut self.posts)
     }
 }
 

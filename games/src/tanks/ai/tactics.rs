@@ -2,6 +2,7 @@
 
 use bitstep_core::physics::Block;
 use bitstep_core::{Fixed, Vec2};
+use serde::{Deserialize, Serialize};
 
 use super::targets::{enemies, nearest, nearest_enemy};
 use super::{gunner, steering};
@@ -42,7 +43,7 @@ const DENIAL_WORTH: Fixed = Fixed::int(5);
 const RACE_ODDS: Fixed = Fixed::ratio(3, 10);
 
 /// Where a tank means to stand.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Post {
     pub place: Vec2,
     /// The id of the bonus that lies there.
