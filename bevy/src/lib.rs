@@ -9,6 +9,8 @@
 //!
 //! The game's state stays out of the ECS, so a rollback never touches your entities.
 
+#[cfg(target_family = "wasm")]
+mod hidden_tab;
 mod inputs;
 mod match_state;
 mod messages;

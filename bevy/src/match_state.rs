@@ -17,6 +17,8 @@ pub struct MatchState<G: Game> {
     pub people: Vec<u8>,
     /// A counter that changes with each new match, and each seek in a replay.
     pub(crate) run: u32,
+    /// For each rollback since the last drawn frame: the state that was drawn, and its correction.
+    pub(crate) corrections: Vec<[G::State; 2]>,
     previous: Simulation,
     current: Simulation,
     settled: Simulation,
@@ -32,6 +34,7 @@ impl<G: Game> MatchState<G> {
             names: Vec::new(),
             people: Vec::new(),
             run,
+            corrections: Vec::new(),
             previous: picture.previous.clone(),
             current: picture.current.clone(),
             settled: picture.settled.clone(),

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bitstep_runtime::bitstep_core::{Game, Setup};
-use bitstep_runtime::bitstep_net::{Invite, ServerUrl};
+use bitstep_runtime::bitstep_net::{HostCommand, Invite, ServerUrl};
 use bitstep_runtime::{Report, Seat};
 
 /// A command to the plugin. Requests are handled in order.
@@ -39,8 +39,25 @@ pub enum Request {
     Watch(Invite),
     /// Opens a replay from its file's bytes. The [`ReplayClock`](crate::ReplayClock) controls playback.
     OpenReplay(Vec<u8>),
-    /// Sets whether this machine is ready for the next match. It is ready for the first automatically.
+    /// Sets whether this machine is ready for the next match. It is ready for the first automatically,
+    /// unless `SetReady(false)` is written with the request that enters the room.
     SetReady(bool),
+    /// Sets the player's pick, as JSON, for the next time that they get ready.
+    SetPick(Option<serde_json::Value>),
+    /// Asks for seats in the team of this name.
+    ChooseTeam(String),
+    /// Asks for a seat, and waits in the queue until one is free.
+    SitDown,
+    /// Gives up this machine's seats, to watch.
+    StandUp,
+    /// Says a line to the room. Everyone gets it as [`News`].
+    Say(String),
+    /// Says a line to this machine's team.
+    SayToTeam(String),
+    /// Pauses the match or ends that pause. In a room this asks the host.
+    SetPaused(bool),
+    /// A command that only a room's host may give.
+    Command(HostCommand),
     /// Closes the match or replay, and gives up any seat in a room.
     Leave,
 }

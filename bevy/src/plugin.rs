@@ -34,7 +34,7 @@ pub struct BitstepSystems;
 
 impl<G: Game> BitstepPlugin<G> {
     /// `games` holds the rules of `G`. Replays and rejoin tokens go to the user's data folder, under
-    /// the `program`'s name. Peers with another name or `version` get a warning.
+    /// the `program`'s name, or in a browser to the site's storage. Peers with another name or `version` get a warning.
     pub fn new(program: &'static str, version: &'static str, games: Registry) -> Self {
         Self::with_options(move || {
             let mut options = Options::new(games.clone()).with_files_of(program);
@@ -67,15 +67,17 @@ impl<G: Game> Plugin for BitstepPlugin<G> {
             .add_message::<News>()
             .add_message::<Failure>()
             .add_systems(PreUpdate, systems.chain().in_set(BitstepSystems));
+        #[cfg(target_family = "wasm")]
+        crate::hidden_tab::keep_playing::<G>(app);
     }
 }
 
 #[derive(Resource, Default)]
-struct Presenting {
+pub(crate) struct Presenting {
     /// Replaced for each new source, since a presenter can follow only one.
-    presenter: Presenter,
+    pub presenter: Presenter,
     /// See [`MatchState::run`].
-    run: u32,
+    pub run: u32,
 }
 
 /// Turns frames into messages and a [`MatchState`].
@@ -85,6 +87,7 @@ struct Stage<'w, 's, G: Game> {
     restarts: MessageWriter<'w, Restarted>,
     events: MessageWriter<'w, GameEvent<G>>,
     settled_events: MessageWriter<'w, SettledEvent<G>>,
+    corrections: Local<'s, Vec<[<G as Game>::State; 2]>>,
     commands: Commands<'w, 's>,
 }
 
@@ -95,6 +98,9 @@ impl<G: Game> Stage<'_, '_, G> {
             Cue::Restarted { .. } => {
                 *run += 1;
                 self.restarts.write(Restarted);
+            }
+            Cue::Corrected { drawn, corrected, .. } => {
+                self.corrections.push([drawn.clone(), corrected.clone()]);
             }
             Cue::Event { event, .. } => {
                 self.events.write(GameEvent(event.clone()));
@@ -110,8 +116,10 @@ impl<G: Game> Stage<'_, '_, G> {
     fn show(&mut self, blend: impl FnOnce(&Picture) -> f32, names: &[String], people: &[u8]) {
         let Presenting { presenter, run } = &*self.presenting;
         let state = presenter.picture().and_then(|it| MatchState::<G>::new(it, blend(&it), *run));
+        let corrections = std::mem::take(&mut *self.corrections);
         match state {
             Some(mut state) => {
+                state.corrections = corrections;
                 state.names = names.to_vec();
                 state.people = people.to_vec();
                 self.commands.insert_resource(state);
@@ -129,6 +137,9 @@ fn serve_requests(
     mut presenting: ResMut<Presenting>,
     mut clock: ResMut<ReplayClock>,
 ) {
+    if let Some(driver) = runner.driver().filter(|_| name.is_changed()) {
+        driver.set_name(&name.0);
+    }
     let starts_before = runner.starts;
     runner.requests.extend(requests.drain());
     failures.write_batch(runner.serve_requests(&name.0).into_iter().map(Failure));

@@ -17,8 +17,8 @@ const GOODBYE_STEP: Duration = Duration::from_millis(5);
 
 pub(crate) type MakeOptions = Arc<dyn Fn() -> Options + Send + Sync>;
 
-/// Access to the features that have no [`Request`]: chat, picks, pausing, and the host's commands.
-/// A system takes it as `NonSendMut<Runner>`.
+/// Access to the [`Driver`], for what has no [`Request`], such as network statistics. A system takes
+/// it as `NonSendMut<Runner>`.
 pub struct Runner {
     pub(crate) source: Source,
     /// The source that takes over once the local match has closed its replay.
@@ -124,28 +124,51 @@ impl Runner {
     }
 
     fn serve(&mut self, request: Request, name: &str) -> Result<(), Box<dyn Error>> {
-        let running = self.driver().filter(|driver| driver.error().is_none());
-        match (request, running) {
-            (Request::Leave, _) => self.leave(),
-            (Request::SetReady(is_ready), Some(driver)) => driver.set_ready(is_ready),
-            (Request::SetReady(_), None) => return Err("there is no match to be ready for".into()),
-            (_, Some(driver)) if driver.status().is_some() => {
-                return Err("this machine is in a room already; leave that first".into());
-            }
-            (start, _) => {
-                self.drop_if_failed();
-                let source = start_source(start, name, (self.make_options)())?;
-                match self.driver() {
-                    Some(local) => {
-                        local.quit();
-                        self.next = Some(source);
-                    }
-                    None => self.begin(source),
-                }
-            }
+        match request {
+            Request::Leave => self.leave(),
+            Request::SetReady(is_ready) => self.running("to be ready for")?.set_ready(is_ready),
+            Request::SetPick(pick) => self.running("to pick for")?.set_pick(pick),
+            Request::ChooseTeam(team) => self.running("to choose a team in")?.choose_team(&team)?,
+            Request::SitDown => self.running("to sit down in")?.sit_down()?,
+            Request::StandUp => self.running("to stand up from")?.stand_up()?,
+            Request::Say(line) => check_sent(self.running("to chat in")?.say(&line))?,
+            Request::SayToTeam(line) => check_sent(self.running("to chat in")?.say_to_team(&line))?,
+            Request::SetPaused(is_paused) => match self.running("to pause")? {
+                driver if driver.status().is_some() => driver.ask_for_pause(is_paused)?,
+                driver => driver.set_paused(is_paused)?,
+            },
+            Request::Command(command) => self.running("to command")?.command(command)?,
+            start => self.start(start, name)?,
         }
         Ok(())
     }
+
+    /// The driver, unless it has failed. `purpose` ends the error message.
+    fn running(&mut self, purpose: &str) -> Result<&mut Driver, String> {
+        let driver = self.driver().filter(|driver| driver.error().is_none());
+        driver.ok_or_else(|| format!("there is no match {purpose}"))
+    }
+
+    fn start(&mut self, request: Request, name: &str) -> Result<(), Box<dyn Error>> {
+        self.drop_if_failed();
+        if self.driver().is_some_and(|driver| driver.status().is_some()) {
+            return Err("this machine is in a room already; leave that first".into());
+        }
+        let source = start_source(request, name, (self.make_options)())?;
+        match self.driver() {
+            Some(local) => {
+                local.quit();
+                self.next = Some(source);
+            }
+            None => self.begin(source),
+        }
+        Ok(())
+    }
+}
+
+fn check_sent(is_sent: bool) -> Result<(), &'static str> {
+    let cause = "the line was not sent: there is no room to reach, or too many lines came at once";
+    is_sent.then_some(()).ok_or(cause)
 }
 
 /// An app that exits leaves its match and closes the replay. An app that panics keeps its seat.
@@ -189,7 +212,7 @@ fn start_source(request: Request, name: &str, options: Options) -> Result<Source
             let period = player.go_to(0).current().pace().period();
             return Ok(Source::Replay { player, period });
         }
-        Request::SetReady(_) | Request::Leave => return Ok(Source::Nothing),
+        _ => return Ok(Source::Nothing),
     };
     Ok(Source::Matches(Box::new(driver)))
 }

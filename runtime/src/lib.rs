@@ -41,7 +41,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub mod browser;
 mod driver;
+mod easing;
 mod ending;
 mod error;
 mod event;
@@ -75,6 +79,8 @@ pub use bitstep_arena::Seat;
 pub use {bitstep_core, bitstep_net, bitstep_replays, bitstep_session};
 
 pub use driver::{Driver, Phase};
+#[doc(hidden)]
+pub use easing::{Easing, Offset};
 pub use ending::{Departure, Ending};
 pub use error::{Error, WrongMode};
 pub use event::{Event, Warning};

@@ -28,8 +28,7 @@ pub struct Options {
     pub links: LinkOptions,
     /// Starts a bot. The default returns an error.
     pub start_bot: StartBot,
-    /// Returns the time as RFC 3339, for a replay's header. In a browser, the default returns an
-    /// empty string.
+    /// Returns the time as RFC 3339, for a replay's header.
     pub date: fn() -> String,
 }
 
@@ -51,10 +50,10 @@ impl Options {
     }
 
     /// Keeps replays and rejoin tokens in the user's data folder, where a Bitstep program of this
-    /// name keeps its own. `BITSTEP_HOME` overrides that folder. With no such folder, as in a
-    /// browser, this does nothing.
+    /// name keeps its own. `BITSTEP_HOME` overrides that folder. With no such folder, this does
+    /// nothing. In a browser they go to the storage of the page's site.
+    #[cfg(not(target_family = "wasm"))]
     pub fn with_files_of(self, program: &str) -> Self {
-        #[cfg(not(target_family = "wasm"))]
         if let folders = crate::Folders::of(program)
             && let Some((replays, tokens)) = folders.replays().zip(folders.tokens())
         {
@@ -64,9 +63,14 @@ impl Options {
                 ..self
             };
         }
-        #[cfg(target_family = "wasm")]
-        let _ = program;
         self
+    }
+
+    /// Keeps replays and rejoin tokens in the storage of the page's site.
+    #[cfg(target_family = "wasm")]
+    pub fn with_files_of(self, _program: &str) -> Self {
+        use crate::browser::{SiteReplays, SiteTokens};
+        Self { replays: Some(Box::new(SiteReplays)), tokens: Some(Box::new(SiteTokens)), ..self }
     }
 }
 
@@ -74,5 +78,5 @@ fn system_date() -> String {
     #[cfg(not(target_family = "wasm"))]
     return format!("{:.0}", jiff::Timestamp::now());
     #[cfg(target_family = "wasm")]
-    return String::new();
+    return crate::browser::date();
 }

@@ -1,15 +1,17 @@
 //! Brawl, in macroquad and in Bevy. `cargo xtask long bevy` builds both.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::browser::DESKTOP;
-use crate::rig::{Browser, Display, Machine, Need, Network, Page, Process, tests};
+use crate::rig::{Browser, Display, Machine, Need, Network, Page, Process, tests, wait_until};
 
 tests! {
     [Need::Time] =>
         bevy_hosts_a_native_guest_and_a_browser_and_all_replays_are_identical,
+        bevy_in_a_browser_plays_native_bevy_as_guest_and_as_host,
         a_phone_drops_in_and_plays_with_its_thumbs;
 }
 
@@ -32,7 +34,7 @@ fn a_phone_drops_in_and_plays_with_its_thumbs() {
     phone.wait_for(crate::rig::HAS_STARTED);
     phone.touch("touchStart", &[[90.0, 240.0], [680.0, 250.0]]);
     phone.touch("touchMove", &[[170.0, 240.0], [680.0, 250.0]]);
-    std::thread::sleep(std::time::Duration::from_secs(3));
+    std::thread::sleep(Duration::from_secs(3));
     phone.screenshot("brawl-phone");
 
     hosting.finish().result(0);
@@ -62,7 +64,8 @@ fn bevy_hosts_a_native_guest_and_a_browser_and_all_replays_are_identical() {
     display.act("keydown Return");
     browser.screenshot("brawl-against-bevy");
 
-    assert_eq!(guest.finish().result(0)["frames"], 900);
+    let result = guest.finish().result(0);
+    assert_eq!((&result["frames"], &result["referee"]), (&900.into(), &"Bevy".into()));
     browser.finish(&visitor);
     assert_eq!(bevy.line(1), "Ended: Finished { departures: [] }");
     let replay = bevy.line(2).replace("Replay: ", "");
@@ -71,4 +74,58 @@ fn bevy_hosts_a_native_guest_and_a_browser_and_all_replays_are_identical() {
         assert_eq!(start(&host, "brawl", &diff).finish().result(0)["identical"], true);
     }
     assert_eq!(last_inputs(&host, &replay)[0]["fire"], true, "the key should reach the match");
+}
+
+fn bevy_in_a_browser_plays_native_bevy_as_guest_and_as_host() {
+    const PAGE: &str = "http://127.0.0.1:8000/";
+    const CONFIG: &str = r#"{"players":2,"max_frames":1800}"#;
+    const KEEP_LINES: &str = "lines = []; console.log = (line) => lines.push(line)";
+    for is_host in [false, true] {
+        let (mut network, display) = (Network::new(), Display::with_room_beside());
+        let (native, visitor) =
+            (network.add_machine().with_display(&display), network.add_machine());
+        let mut server = start(&native, "brawl", "serve --json");
+        visitor.write("host.py", include_str!("rig/static_host.py"));
+        let folder = std::env::var_os("BITSTEP_BEVY_PAGE").expect("run `cargo xtask long bevy`");
+        let mut files = visitor.command("python3");
+        let mut files = Process::start(files.arg(visitor.path("host.py")).current_dir(folder));
+        files.line(0);
+
+        let mut browser = Browser::open(&visitor, "about:blank", [480, 300, 1]);
+        browser.call("Page.enable", json!({}));
+        browser.call("Page.addScriptToEvaluateOnNewDocument", json!({"source": KEEP_LINES}));
+        let server = server.first("url");
+        let mut bevy = if is_host {
+            browser.go_to(&format!("{PAGE}?host={server}&config={CONFIG}"));
+            let link = browser.wait_for("location.hash && location.href || null");
+            start(&native, "bevy-brawl", &format!("join {}", link.as_str().unwrap()))
+        } else {
+            let mut bevy = start(&native, "bevy-brawl", &format!("host {server} {CONFIG}"));
+            browser.go_to(&format!("{PAGE}#{}", bevy.line(0).replace("Invite: ", "")));
+            bevy
+        };
+        let replay =
+            wait_until("the match", || native.path("bitstep/replays").read_dir().ok()?.next());
+        let replay = replay.unwrap().path().display().to_string();
+        let frames = || {
+            let info = start(&native, "brawl", &format!("replay info --json {replay}")).finish();
+            info.objects().last()?["frames"].as_u64()
+        };
+        wait_until("play", || frames().filter(|frames| *frames > 120));
+        browser.screenshot("bevy-page");
+        let before = frames().unwrap();
+        browser.hide_for(Duration::from_secs(5));
+        assert!(frames().unwrap() > before + 200, "the hidden tab held the match up");
+        browser.eval("isOldPage = true");
+        browser.call("Page.reload", json!({}));
+
+        assert_eq!(bevy.line(1), "Ended: Finished { departures: [] }");
+        let name = "!globalThis.isOldPage && lines.find(it => it.startsWith('Replay: ')).slice(8)";
+        let bytes = browser.wait_for(&format!("[...bitstep.replayBytes({name}, 0)]"));
+        let bytes: Vec<u8> = serde_json::from_value(bytes).unwrap();
+        std::fs::write(native.path("page.bsr"), bytes).unwrap();
+        let diff = start(&native, "brawl", &format!("replay diff --json {replay} page.bsr"));
+        let diff = diff.finish().result(0);
+        assert_eq!((&diff["first_frame"], &diff["frames"]), (&0.into(), &1800.into()));
+    }
 }

@@ -1,7 +1,7 @@
 //! A test game whose objects spawn and despawn: each seat may throw a dart, which flies for some frames.
 
 use bitstep_bevy::runtime::bitstep_core::{
-    ConfigError, Fixed, Game, Pace, Registry, Rules, Setup, Standing,
+    ConfigError, Fixed, Game, Pace, Registry, Rules, Setup, Standing, Team,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -17,6 +17,7 @@ pub struct Darts<const IS_FAULTY: bool = false>(Config);
 pub struct Config {
     frames: u32,
     turns: bool,
+    teams: bool,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -45,7 +46,8 @@ impl<const IS_FAULTY: bool> Game for Darts<IS_FAULTY> {
     const NAME: &'static str = "darts";
     const RULES: u32 = 1;
     type Config = Config;
-    type Pick = ();
+    /// The darts that a seat has thrown before the start.
+    type Pick = u16;
     type State = State;
     /// Whether to throw.
     type Input = bool;
@@ -63,8 +65,12 @@ impl<const IS_FAULTY: bool> Game for Darts<IS_FAULTY> {
         if self.0.turns { Pace::Turns } else { Pace::per_second(60) }
     }
 
-    fn start(&self, _seed: u64, _picks: &[()]) -> Result<State, ConfigError> {
-        Ok(State::default())
+    fn start(&self, _seed: u64, picks: &[u16]) -> Result<State, ConfigError> {
+        Ok(State { thrown: [picks[0], picks[1]], ..State::default() })
+    }
+
+    fn teams(&self) -> Vec<Team> {
+        if self.0.teams { vec![Team::new("Left", [0]), Team::new("Right", [1])] } else { Vec::new() }
     }
 
     fn step(&self, state: &mut State, inputs: &[Option<bool>], events: &mut Vec<Dart>) {

@@ -30,6 +30,7 @@ pub struct Notes {
     pub restarts: usize,
     pub reports: Vec<Report>,
     pub failures: Vec<String>,
+    pub news: Vec<String>,
     /// Darts that were despawned in flight, which only a rollback does.
     pub taken_back: usize,
     shown: Vec<Dart>,
@@ -57,6 +58,9 @@ impl Machine {
             .add_plugins(MirrorPlugin::new(places::<IS_FAULTY>))
             .insert_resource(TimeUpdateStrategy::ManualDuration(TICK))
             .init_resource::<Notes>()
+            .add_systems(Update, |mut notes: ResMut<Notes>, mut news: MessageReader<News>| {
+ notes.news.extend(news.read().map(|it| format!("{it:?}")));
+ })
             .add_systems(Update, (take_notes::<IS_FAULTY>, check_entities::<IS_FAULTY>));
         Self { app }
     }

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::net::TcpListener;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
+use bevy_transform::prelude::Transform;
 use bitstep_bevy::runtime::Ending;
-use bitstep_bevy::runtime::bitstep_net::{Invite, Server, ServerOptions};
+use bitstep_bevy::runtime::bitstep_net::{HostCommand, Invite, Server, ServerOptions};
 use bitstep_bevy::runtime::bitstep_replays::{Comparison, Playback, Reason, diff};
-use bitstep_bevy::{Phase, PlayerName, Request, Runner};
+use bitstep_bevy::{Mirror, MirrorPlugin, Phase, PlayerName, Request, Runner};
 use tempfile::TempDir;
 
-use crate::darts::{FAULTY_FRAME, games, setup};
+use crate::darts::{Darts, FAULTY_FRAME, State, games, setup};
 use crate::machine::{Machine, run};
 
 const LOSSY: &str = "ping=120,jitter=20,loss=10%";
@@ -168,4 +169,66 @@ fn an_app_that_exits_leaves_its_match_and_closes_its_replay() {
     let mut playback = Playback::open(file, &games::<false>()).unwrap();
     playback.play_to_end().unwrap();
     assert_eq!(playback.ending().unwrap().reason, Reason::Quit);
+}
+
+#[test]
+fn a_lobby_is_run_by_messages_alone() {
+    let mut scene = open_room(60);
+    let mut guest = Machine::new(&scene.folder.path().join("guest"), "");
+    guest.request(scene.join());
+    guest.request(Request::SetReady(false));
+    let mut with_teams = setup(60, false);
+    with_teams.config["teams"] = true.into();
+    scene.host.request(Request::Command(HostCommand::SetMatch(with_teams)));
+    let has_teams = |it: &&mut Machine| it.room().is_some_and(|room| room.lobby.teams.len() == 2);
+    run(&mut [&mut scene.host, &mut guest], |all| all.iter().all(has_teams));
+
+    guest.app.insert_resource(PlayerName("Gus".to_owned()));
+    guest.request(Request::ChooseTeam("left".to_owned()));
+    guest.request(Request::Say("swap?".to_owned()));
+    run(&mut [&mut scene.host, &mut guest], |all| all[0].notes().news.concat().contains("swap?"));
+    scene.host.request(Request::ChooseTeam("Right".to_owned()));
+    let is_on_the_left = |it: &Machine| it.room().unwrap().lobby.seats[0].as_ref().is_some_and(|it| it.is_local);
+    run(&mut [&mut scene.host, &mut guest], |all| is_on_the_left(all[1]));
+
+    guest.request(Request::SetPick(Some(7.into())));
+    guest.request(Request::SetReady(true));
+    scene.host.request(Request::SetReady(true));
+    run(&mut [&mut scene.host, &mut guest], have_ended);
+    let state = scene.host.state().unwrap();
+    assert_eq!((&*state.names[0], state.settled().thrown[0]), ("Gus", 7));
+    assert_eq!(guest.notes().failures, [""; 0]);
+
+    guest.request(Request::Command(HostCommand::Shuffle));
+    guest.run_until(|it| !it.notes().failures.is_empty());
+}
+
+/// The host's count of darts is an object that the guest often guesses wrong.
+#[test]
+fn a_correction_is_eased_and_then_gone() {
+    let mut scene = open_room(300);
+    let mut guest = scene.guest();
+    let count = |_: &Darts, state: &State| vec![((), Transform::from_xyz(state.thrown[0].into(), 0.0, 0.0))];
+    guest.app.add_plugins(MirrorPlugin::new(count));
+    // Where it is drawn in each of Bevy's frames, and where it would be without easing.
+    let mut places = Vec::new();
+    let mut frames_after_the_end = 0;
+    while frames_after_the_end < 100 {
+        std::thread::sleep(std::time::Duration::from_millis(3));
+        scene.host.app.update();
+        guest.app.update();
+        frames_after_the_end += guest.notes().reports.len();
+        let mut mirrors = guest.app.world_mut().query::<(&Mirror<()>, &Transform)>();
+        let Ok((_, drawn)) = mirrors.single(guest.app.world()) else { continue };
+        let state = guest.state().unwrap();
+        let [from, to] = [state.previous(), state.current()].map(|it| f32::from(it.thrown[0]));
+        places.push([drawn.translation.x, from + (to - from) * state.blend]);
+    }
+    let [eased, raw] = [0, 1].map(|way| {
+        let steps = places.windows(2).map(|pair| pair[1][way] - pair[0][way]);
+        steps.map(|step| step * step).sum::<f32>()
+    });
+    assert!(eased < raw / 2.0, "the squared steps sum to {eased}, and to {raw} without easing");
+    let [drawn, true_place] = places[places.len() - 1];
+    assert!((drawn - true_place).abs() < 1e-3);
 }

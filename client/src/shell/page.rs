@@ -48,13 +48,11 @@ pub fn run(program: Program) -> ExitCode {
         order => app.borrow_mut().carry_out(order),
     }
 
-    let pump = Closure::new(move || {
+    bitstep_runtime::browser::keep_calling(move || {
         if let Ok(mut app) = app.try_borrow_mut() {
             app.play_if_stalled(clock.elapsed());
         }
     });
-    page::keep_calling(&pump);
-    pump.forget();
     ExitCode::SUCCESS
 }
 

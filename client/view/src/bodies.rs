@@ -1,20 +1,17 @@
 //! Where to draw a world's bodies between two frames.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use bitstep_core::Game;
+use bitstep_runtime::{Easing, Offset};
 use bitstep_world::{Body, BodyId, World};
 use macroquad::math::Vec2;
 
 use crate::scene::{Scene, to_float};
 
-/// In seconds: how long a correction takes to shrink to 37%.
-const EASING_TIME: f32 = 0.08;
 /// In metres. A body that moves this much farther than its speed explains has been teleported, and
 /// easing a correction this long would draw it through walls. Neither is interpolated.
 const JUMP: f32 = 2.0;
-const UNSEEN: f32 = 0.001;
 
 /// Where a body is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -34,9 +31,7 @@ pub struct Pose {
 pub struct Bodies {
     /// Each body's pose, by its index.
     poses: Vec<Option<(BodyId, Pose)>>,
-    /// How far from its true pose each corrected body is still drawn.
-    offsets: BTreeMap<BodyId, Pose>,
-    followed_at: Duration,
+    easing: Easing<BodyId>,
 }
 
 impl Bodies {
@@ -49,11 +44,9 @@ impl Bodies {
     pub fn correct(&mut self, drawn: &World, corrected: &World) {
         for body in corrected.bodies() {
             let Some(was) = drawn.body(body.id()) else { continue };
-            let error = Pose::between(&body, &was);
-            let offset = self.offsets.remove(&body.id()).unwrap_or_default().plus(error, 1.0);
-            if offset.is_seen() && offset.position.length() < JUMP {
-                self.offsets.insert(body.id(), offset);
-            }
+            let Pose { position, angle } = Pose::between(&body, &was);
+            let error = Offset { shift: position.extend(0.0).into(), turn: [0.0, 0.0, angle] };
+            self.easing.correct(body.id(), error, JUMP);
         }
     }
 
@@ -64,13 +57,7 @@ impl Bodies {
     }
 
     fn blend(&mut self, previous: &World, current: &World, blend: f32, now: Duration) {
-        let passed = now.saturating_sub(std::mem::replace(&mut self.followed_at, now));
-        let kept = (-passed.as_secs_f32() / EASING_TIME).exp();
-        self.offsets.retain(|_, offset| {
-            *offset = Pose::default().plus(*offset, kept);
-            offset.is_seen()
-        });
-
+        self.easing.fade(now);
         self.poses.clear();
         let step_seconds = 1.0 / f32::from(current.settings().steps_per_second);
         for body in current.bodies() {
@@ -86,8 +73,10 @@ impl Bodies {
                     pose = pose.plus(back, 1.0 - blend);
                 }
             }
-            if let Some(offset) = self.offsets.get(&body.id()) {
-                pose = pose.plus(*offset, 1.0);
+            if let Some(Offset { shift: [x, y, _], turn: [_, _, angle] }) =
+                self.easing.offset(&body.id())
+            {
+                pose = pose.plus(Pose { position: Vec2::new(x, y), angle }, 1.0);
             }
             let index = body.id().index();
             self.poses.resize(self.poses.len().max(index + 1), None);
@@ -115,10 +104,6 @@ impl Pose {
             position: self.position + change.position * share,
             angle: self.angle + change.angle * share,
         }
-    }
-
-    fn is_seen(self) -> bool {
-        self.position.length() > UNSEEN || self.angle.abs() > UNSEEN
     }
 }
 
@@ -158,7 +143,7 @@ mod tests {
         bodies.correct(&world(60, 10).0, &world(100, 30).0);
         let poses = [0, 80, 900].map(|millis| drawn(&mut bodies, (100, 30), (100, 30), millis));
         assert_eq!(poses, [(0, 0), (63, 19), (100, 30)]);
-        assert!(bodies.offsets.is_empty());
+        assert_eq!(bodies.easing.offset(&world(0, 0).1), None);
     }
 
     #[test]

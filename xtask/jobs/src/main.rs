@@ -2,6 +2,7 @@
 
 mod api;
 mod bench;
+mod bevy_page;
 mod dist;
 mod long;
 mod package;
@@ -32,6 +33,8 @@ enum Task {
         #[arg(long)]
         if_possible: bool,
     },
+    /// Build the Bevy example for browsers, and print its folder
+    BevyPage,
     /// Build one self-contained release program, and print its path
     Dist {
         /// Leave out sound and gamepads, so that on Linux it starts without ALSA and udev
@@ -93,6 +96,9 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Explain(flags) => return flags.run(&workspace, PROGRAM.name, REPORT),
         Task::Traced(variant) => variant.print_command(&workspace, PROGRAM, REPORT),
         Task::Web { if_possible } => web::run(&workspace, if_possible),
+        Task::BevyPage => {
+            bevy_page::build(&workspace).map(|folder| println!("{}", folder.display()))
+        }
         Task::Dist { server } => dist::run(&workspace, server),
         Task::Package { publish: false, flags } => package::make(&workspace, &flags),
         Task::Package { publish: true, flags } => package::publish(&workspace, &flags),

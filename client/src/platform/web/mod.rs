@@ -8,9 +8,11 @@ mod video;
 
 use bitstep_net::{AddressError, Invite, LinkChoice, LinkOptions};
 
+pub use bitstep_runtime::browser::date;
+
 pub use self::files::{choose_files, is_embedded, linked_replay, save_file, take_files};
 pub use self::page::{
-    catch_back, copy, date, go_to, has_full_screen, is_framed, keep_awake, local_time, log, print,
+    catch_back, copy, go_to, has_full_screen, is_framed, keep_awake, local_time, log, print,
     set_full_screen, take_back, take_is_touch, wants_less_motion,
 };
 pub use self::replays::*;

@@ -27,7 +27,6 @@ shared.results = [];
 
 export const print = (json) => void shared.results.push(JSON.parse(json));
 export const log = (line) => console.log(line);
-export const date = () => `${new Date().toISOString().slice(0, 19)}Z`;
 
 const timeFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 export const localTime = (date) => (isNaN(Date.parse(date)) ? undefined : timeFormat.format(new Date(date)));
@@ -168,14 +167,6 @@ export function setFullScreen(isWanted) {
   const change = isWanted ? document.documentElement.requestFullscreen?.() : document.exitFullscreen?.();
   change?.catch(() => {});
 }
-
-// A hidden tab gets no animation frames, and its timers are throttled to one a second. A worker's are not.
-shared.repeat = (milliseconds, call) => {
-  const script = new Blob([`setInterval(() => postMessage(0), ${milliseconds})`], { type: "text/javascript" });
-  return Object.assign(new Worker(URL.createObjectURL(script)), { onmessage: () => call() });
-};
-
-export const keepCalling = (pump) => void (shared.pump = shared.repeat(8, pump));
 
 // A phone may take the WebGL context from a page in the background. A reload rejoins its match.
 canvas.addEventListener("webglcontextlost", () => requestAnimationFrame(() => location.reload()));

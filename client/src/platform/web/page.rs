@@ -6,7 +6,6 @@ use wasm_bindgen::prelude::*;
 extern "C" {
     pub fn print(json: &str);
     pub fn log(line: &str);
-    pub fn date() -> String;
     pub fn copy(text: &str);
     pub fn version() -> Option<String>;
     pub fn query(key: &str) -> Vec<String>;
@@ -50,8 +49,6 @@ extern "C" {
     pub fn keep_awake(is_wanted: bool);
     #[wasm_bindgen(js_name = setFullScreen)]
     pub fn set_full_screen(is_wanted: bool);
-    #[wasm_bindgen(js_name = keepCalling)]
-    pub fn keep_calling(pump: &Closure<dyn Fn()>);
     #[wasm_bindgen(js_name = localTime)]
     pub fn local_time(date: &str) -> Option<String>;
     #[wasm_bindgen(js_name = catchBack)]

@@ -1,48 +1,18 @@
-//! The library's replays, through `replays.js`.
+//! The library's replays, which the runtime keeps in the browser.
 
-use std::io::{self, Write};
+use std::io;
 
 use anyhow::Result;
-use bitstep_runtime::{ReplaySink, ReplayStore};
-use wasm_bindgen::prelude::*;
+use bitstep_runtime::ReplayStore;
+use bitstep_runtime::browser::{
+    SiteReplays, delete, loaded_size, replay_bytes, replay_names, take_refusal,
+};
+pub use bitstep_runtime::browser::{
+    add_unlisted, is_replay_kept, is_replay_listed, poll_replay_loaded, store_replay_again,
+};
 
 use super::files::download;
 use crate::platform::common::check_replay_size;
-
-#[wasm_bindgen(module = "/src/platform/web/replays.js")]
-extern "C" {
-    #[wasm_bindgen(js_name = replayNames)]
-    fn replay_names() -> Vec<String>;
-    #[wasm_bindgen(js_name = loadReplay)]
-    pub fn poll_replay_loaded(name: &str) -> bool;
-    #[wasm_bindgen(js_name = isKept)]
-    pub fn is_replay_kept(name: &str) -> bool;
-    #[wasm_bindgen(js_name = isListed)]
-    pub fn is_replay_listed(name: &str) -> bool;
-    /// Stores a listed replay with these bytes again, in case the browser refused or lost it.
-    #[wasm_bindgen(js_name = storeAgain)]
-    pub fn store_replay_again(name: &str, bytes: &[u8]);
-    #[wasm_bindgen(js_name = createReplay)]
-    fn create_replay(name: &str) -> String;
-    #[wasm_bindgen(js_name = resumeReplay)]
-    fn resume_replay(name: &str);
-    #[wasm_bindgen(js_name = addUnlisted)]
-    pub fn add_unlisted(name: &str, bytes: &[u8]);
-    #[wasm_bindgen(js_name = appendToReplay)]
-    fn append(name: &str, bytes: &[u8]);
-    #[wasm_bindgen(js_name = replaceReplay)]
-    fn replace_replay(name: &str, bytes: &[u8]);
-    #[wasm_bindgen(js_name = dropPart)]
-    fn drop_part(name: &str);
-    #[wasm_bindgen(js_name = deleteReplay, catch)]
-    fn delete(name: &str) -> Result<(), JsValue>;
-    #[wasm_bindgen(js_name = takeRefusal)]
-    fn take_refusal() -> Option<String>;
-    #[wasm_bindgen(js_name = replaySize)]
-    fn loaded_size(name: &str) -> Option<f64>;
-    #[wasm_bindgen(js_name = replayBytes)]
-    fn replay_bytes(name: &str, offset: usize) -> Vec<u8>;
-}
 
 pub fn replay_library() -> Box<dyn ReplayStore> {
     Box::new(SiteReplays)
@@ -78,41 +48,4 @@ pub(super) fn take_storage_warning() -> Option<String> {
     Some(format!(
         "the browser is not keeping this replay, as {cause}. Download it before you close the tab"
     ))
-}
-
-struct SiteReplays;
-
-impl ReplayStore for SiteReplays {
-    fn create(&mut self, usual_name: &str) -> io::Result<(String, ReplaySink)> {
-        let name = create_replay(usual_name);
-        Ok((name.clone(), Box::new(Appender(name))))
-    }
-
-    fn reopen(&mut self, name: &str) -> Option<(Vec<u8>, ReplaySink)> {
-        let recorded = read_replay(name, 0).ok()?;
-        resume_replay(name);
-        Some((recorded, Box::new(Appender(name.to_owned()))))
-    }
-
-    fn replace(&mut self, name: &str, bytes: &[u8]) -> io::Result<ReplaySink> {
-        replace_replay(name, bytes);
-        Ok(Box::new(Appender(name.to_owned())))
-    }
-
-    fn remove(&mut self, name: &str) {
-        drop_part(name);
-    }
-}
-
-struct Appender(String);
-
-impl Write for Appender {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        append(&self.0, bytes);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }

@@ -36,7 +36,7 @@ impl Level {
 
     /// Slow and rough, and easily drawn away from its goal.
     pub const EASY: Self = Self {
-        reaction: 15,
+        reaction: 16,
         glance: 7,
         footwork: thousandths(1000),
         swing: thousandths(1500),

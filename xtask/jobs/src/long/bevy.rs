@@ -1,4 +1,4 @@
-//! Brawl in Bevy, drawn in software, against the macroquad brawl.
+//! Brawl in Bevy, drawn in software, against the macroquad brawl and against its own page.
 
 use anyhow::Result;
 use bitstep_tasks::Workspace;
@@ -11,11 +11,13 @@ pub fn check(workspace: &Workspace) -> Result<()> {
     let install = ". scripts/packages.sh; install_packages mesa-vulkan-drivers libxcursor1 libxkbcommon-x11-0";
     workspace.command("sh").args(["-ec", install]).run()?;
 
+    let _page = shell.push_env("BITSTEP_BEVY_PAGE", crate::bevy_page::build(workspace)?);
     let target = workspace.target_dir().join("examples");
     {
         let _shared = shell.push_env("CARGO_TARGET_DIR", &target);
         let example = ["--manifest-path", "bevy/Cargo.toml", "--package", "bevy-brawl", "--locked"];
-        workspace.cargo("clippy", &[])?.args(example).args(["--", "-D", "warnings"]).run()?;
+        let lint = workspace.cargo("clippy", &[])?.args(example).args(["--package", "bevy-bench"]);
+        lint.args(["--", "-D", "warnings"]).run()?;
         workspace.cargo("build", &[])?.args(example).run()?;
 
         let _inside = shell.push_dir("examples/brawl");

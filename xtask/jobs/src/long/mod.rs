@@ -43,9 +43,9 @@ pub enum Check {
     Install,
     /// The examples and a new game pass their tests, build their web clients, and check their platforms
     Example,
-    /// Brawl in Bevy plays against the macroquad brawl, native and in a browser
+    /// Brawl in Bevy plays against the macroquad brawl and against itself, native and in a browser
     Bevy,
-    /// The Python example trains a player that beats `ai:easy`; it installs PyTorch
+    /// The Python example trains a player that beats `ai:easy`, and two libraries' own scripts train too; it installs PyTorch
     Training,
     /// The changelog names every break in the API of the last release
     Semver,

@@ -1,4 +1,4 @@
-//! The Python example learns to play hockey.
+//! The Python example learns to play hockey, and other libraries' own training scripts run unchanged.
 
 use anyhow::{Context, Result, ensure};
 use bitstep_tasks::Workspace;
@@ -7,10 +7,38 @@ use serde_json::Value;
 /// Of 100 matches against `ai:easy`.
 const LEAST_WINS: usize = 90;
 
+const PACKAGES: [&str; 4] = ["./python[train]", "moviepy", "rl_zoo3==2.9.2", "sheeprl==0.8.4"];
+
+/// Each library's command, and the extension of the model that it saves. RL Zoo is Stable-Baselines3's.
+const SCRIPTS: [(&str, &str); 2] = [
+    (
+        "python -m rl_zoo3.train --algo ppo --env bitstep/Hockey-v1 --gym-packages bitstep -n 4096 --eval-freq -1",
+        "zip",
+    ),
+    (
+        "sheeprl exp=ppo env=gym env.id=bitstep:bitstep/Hockey-v1 algo.mlp_keys.encoder=[state] algo.total_steps=2048 env.num_envs=2",
+        "ckpt",
+    ),
+];
+
+fn check_scripts(workspace: &Workspace, tools: &str) -> Result<()> {
+    let shell = workspace.shell();
+    for (line, extension) in SCRIPTS {
+        let folder = shell.create_temp_dir()?;
+        let _inside = shell.push_dir(folder.path());
+        let (program, words) = line.split_once(' ').context("a command has words")?;
+        workspace.command(&format!("{tools}/{program}")).args(words.split(' ')).run()?;
+        let models = workspace.command("find").args([".", "-name", &format!("*.{extension}")]);
+        ensure!(!models.read()?.is_empty(), "`{line}` saved no model");
+    }
+    Ok(())
+}
+
 pub fn check(workspace: &Workspace) -> Result<()> {
     let shell = workspace.shell();
     workspace.command("./run.sh").arg("--version").run()?;
-    let tools = workspace.command("scripts/python-tools.sh").arg("./python[train]").read()?;
+    let tools = workspace.command("scripts/python-tools.sh").args(PACKAGES).read()?;
+    check_scripts(workspace, &tools)?;
     let out = workspace.target_dir().join("trained");
     shell.remove_path(&out)?;
     let training = workspace.command(&format!("{tools}/python"));
