@@ -105,9 +105,9 @@ impl Pointer {
             let decayed = self.lag - LAG_DECAY * (stamp - self.last_report_time);
             self.lag = oldest.max(decayed).min(MOST_LAG);
         }
-        if let Some(&last) = self.polls.back().filter(|last| last.time < stamp - LONGEST_GAP) {
-            // The pointer rested until this stroke.
-            self.polls.push_back(Poll { time: stamp - 1.0 / GUESSED_RATE, ..last });
+        if let Some(&last) = self.polls.back().filter(|last| last.time < self.now - LONGEST_GAP) {
+            // The pointer was still resting at the last poll.
+            self.polls.push_back(Poll { time: self.now.min(stamp), ..last });
         }
         self.last_report_time = stamp;
         self.reports.extend(reports);

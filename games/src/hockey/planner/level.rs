@@ -39,10 +39,10 @@ impl Level {
         reaction: 16,
         glance: 7,
         footwork: thousandths(1000),
-        swing: thousandths(1500),
+        swing: thousandths(1425),
         budget: 100,
         tremor: thousandths(20),
-        misjudgement: thousandths(80),
+        misjudgement: thousandths(100),
         guard_depth: thousandths(260),
         lure: thousandths(450),
     };
