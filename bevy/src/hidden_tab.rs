@@ -33,6 +33,8 @@ struct Lent<G: Game> {
     /// When the driver's clock read zero, and when the loan began.
     origin: Instant,
     since: Instant,
+    /// The time of the driver's last update.
+    now: Duration,
     has_restarted: bool,
     settled: Vec<SettledEvent<G>>,
 }
@@ -65,7 +67,8 @@ impl<G: Game> Lent<G> {
         if self.since.elapsed() > HIDDEN {
             self.inputs.clear();
         }
-        self.driver.update(self.origin.elapsed(), |seat, state, _| self.inputs.reply(seat, state));
+        self.now = self.origin.elapsed();
+        self.driver.update(self.now, |seat, state, _| self.inputs.reply(seat, state));
         // A slow screen follows the frames itself. For a hidden one the driver would keep them all.
         if self.since.elapsed() < HIDDEN {
             return;
@@ -102,6 +105,7 @@ fn lend<G: Game>(
                 inputs: std::mem::take(&mut inputs),
                 origin,
                 since: Instant::now(),
+                now: runner.now,
                 has_restarted: false,
                 settled: Vec::new(),
             }));
@@ -120,6 +124,7 @@ fn take_back<G: Game>(
 ) {
     let Some(mut lent) = loan.take() else { return };
     runner.source = Source::Matches(lent.driver);
+    runner.now = lent.now;
     presenting.presenter = lent.presenter;
     swap(&mut *inputs, &mut lent.inputs);
     if lent.has_restarted {

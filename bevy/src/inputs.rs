@@ -7,7 +7,7 @@ use bitstep_runtime::bitstep_core::{Game, Pace, PackedInput, Reply, Simulation};
 
 use crate::taps::Taps;
 
-/// The player's name. It is read when a [`Request`](crate::Request) starts a match or enters a room.
+/// The player's name. A change in a room takes effect from the next match on.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Eq)]
 pub struct PlayerName(pub String);
 

@@ -158,7 +158,8 @@ fn drive<G: Game>(
     mut news: MessageWriter<News>,
     mut failures: MessageWriter<Failure>,
 ) {
-    let now = time.elapsed();
+    // Bevy's time is that of its last render, which may be before a hidden tab's last update.
+    let now = time.elapsed().max(runner.now);
     runner.now = now;
     let Some(driver) = runner.driver() else { return };
     let had_failed = driver.error().is_some();

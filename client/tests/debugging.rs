@@ -197,6 +197,9 @@ fn an_ai_that_panics_loses_its_seat_and_its_line_is_named(desk: &Desk) {
     let reason = played.json["faults"][0]["reason"].as_str().unwrap();
     assert!(reason.starts_with(&line), "{reason}");
     desk.run("replay verify ai.bsr", 0);
+    let hosting = "host --json --headless --listen 127.0.0.1:0 --config bug.toml --frames 60";
+    let hosted = desk.run(&format!("{hosting} --seat idle --seat open --seat idle --seat idle"), 0);
+    hosted.says(&format!("seat 1 is idle from frame {FAULTY_FRAME}: {line}"));
     let config = json!({"bug": "panic_in_ai"});
     let checked = bitstep_arena::check_game::<Football>(&football::games(), &config, &[]);
     assert!(checked.unwrap_err().to_string().contains(&line));

@@ -28,7 +28,9 @@ BATCHES_OF_ACTIONS = 256
 Step = Callable[[], int]
 
 
-def vector(game: str, opponent: str | None, threads: int = 1, copy: bool = False, envs: int = ENVS) -> Step:
+def vector(
+    game: str, opponent: str | None, threads: int = 1, copy: bool = False, envs: int = ENVS
+) -> Step:
     env = bitstep.vector_env(game, envs, opponent, threads=threads)
     # An attribute, since a release without that argument never copies.
     env.copy = copy
@@ -170,7 +172,13 @@ def watch_memory(minutes: float) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--memory", type=float, metavar="MINUTES")
-    parser.add_argument("--beside", action="append", default=[], metavar="PYTHON", help="also time the package that this Python has")
+    parser.add_argument(
+        "--beside",
+        action="append",
+        default=[],
+        metavar="PYTHON",
+        help="also time the package that this Python has",
+    )
     parser.add_argument("--only", default="", metavar="WORDS", help="the cases with these words")
     parser.add_argument("--serve", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()

@@ -1,6 +1,5 @@
 """Every mistake is a Python error that names it."""
 
-
 import bitstep
 import numpy as np
 import pytest

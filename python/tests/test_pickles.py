@@ -48,7 +48,10 @@ def test_a_pickled_env_keeps_its_replay_and_its_end(tmp_path, program):
     assert play(other, 50, seed=1)[-1][2] and env.result()["frames"] == 150
     other = pickled(other)
     other.save_replay(tmp_path / "match.bsr")
-    assert program("replay", "verify", tmp_path / "match.bsr")["checksum"] == other.result()["checksum"]
+    assert (
+        program("replay", "verify", tmp_path / "match.bsr")["checksum"]
+        == other.result()["checksum"]
+    )
     with pytest.raises(Exception, match="call reset"):
         play(other, 1, seed=1)
 

@@ -15,7 +15,10 @@ SHORT = {"max_frames": 600}
 
 def test_each_game_has_an_id_for_one_env_and_for_many(game):
     env_id = f"bitstep/{game.capitalize()}-v1"
-    one, many = gymnasium.make(env_id, opponent="idle"), gymnasium.make_vec(env_id, 3, opponent="idle")
+    one, many = (
+        gymnasium.make(env_id, opponent="idle"),
+        gymnasium.make_vec(env_id, 3, opponent="idle"),
+    )
     assert isinstance(many, bitstep.VectorEnv)
     np.testing.assert_equal(one.reset(seed=7)[0], many.reset(seed=5)[0][2])
     assert env_id in one.spec.to_json()
@@ -30,7 +33,9 @@ def test_gymnasium_runs_the_envs_in_other_processes():
 def test_self_play_is_the_seat_axis_laid_flat_and_takes_the_reward_wrappers():
     make = {"config": SHORT, "frames_per_step": 20}
     flat = wrappers.RecordEpisodeStatistics(bitstep.vector_env("hockey", 8, "self", **make))
-    flat = wrappers.ClipReward(wrappers.NormalizeReward(wrappers.TransformReward(flat, lambda it: 2 * it)), -1, 1)
+    flat = wrappers.ClipReward(
+        wrappers.NormalizeReward(wrappers.TransformReward(flat, lambda it: 2 * it)), -1, 1
+    )
     stacked = bitstep.vector_env("hockey", 4, None, **make)
     np.testing.assert_equal(flat.reset(seed=1)[0], stacked.reset(seed=1)[0].reshape(8, -1))
     flat.action_space.seed(1)
@@ -78,7 +83,9 @@ def test_every_kind_of_env_renders_the_same_changing_picture(game, config):
 
 
 def test_gymnasium_records_a_video(tmp_path):
-    env = gymnasium.make("bitstep/Hockey-v1", config=SHORT, frames_per_step=30, render_mode="rgb_array")
+    env = gymnasium.make(
+        "bitstep/Hockey-v1", config=SHORT, frames_per_step=30, render_mode="rgb_array"
+    )
     env = gymnasium.wrappers.RecordVideo(env, tmp_path / "videos")
     env.reset(seed=1)
     while not env.step(env.action_space.sample())[2]:
@@ -96,3 +103,27 @@ def test_a_notebook_gets_the_viewer_or_is_told_what_is_missing(root):
     assert '"' not in page and "episode.bsr" in html.unescape(page)
     with pytest.raises(FileNotFoundError, match="no program missing"):
         env.show("missing")
+
+
+def test_a_game_can_be_named_with_its_rules_and_rendered_as_a_list():
+    assert bitstep.gym_env("hockey@1").observation_space.shape == (15,)
+    with pytest.raises(ValueError, match="has hockey@1"):
+        bitstep.gym_env("hockey@2")
+    env = gymnasium.make("bitstep/Hockey-v1", render_mode="rgb_array_list")
+    env.reset(seed=1)
+    env.step(np.zeros(2, np.float32))
+    assert len(env.render()) == 2
+
+
+def test_stable_baselines_gets_each_ended_match_and_the_next(tmp_path):
+    pytest.importorskip("stable_baselines3", reason="`cargo xtask long training` has PyTorch")
+    from bitstep.sb3 import VecEnv
+
+    env = VecEnv("hockey", 4, "self", SHORT, frames_per_step=600, record=True)
+    env.seed(10)
+    env.reset()
+    observations, _, dones, infos = env.step(np.ones((4, 2), np.float32))
+    assert dones.all() and [info["seed"] for info in infos] == [10, 10, 11, 11]
+    assert (observations[0] != infos[0]["terminal_observation"]).any()
+    (tmp_path / "match.bsr").write_bytes(infos[3]["replay"])
+    assert bitstep.read_replay(tmp_path / "match.bsr")["checksum"][-1] == infos[3]["checksum"]

@@ -69,4 +69,7 @@ pub enum Warning {
     /// A seat's player has failed or left.
     #[error("seat {} is out at frame {}: {}", .0.seat, .0.frame, .0.reason)]
     SeatIsOut(Fault),
+    /// The AI that played an open or absent seat has panicked, and the seat is now idle.
+    #[error("seat {} is idle from frame {}: {}", .0.seat, .0.frame, .0.reason)]
+    StandInFailed(Fault),
 }

@@ -21,6 +21,8 @@ const TURN_PAUSE: Duration = Duration::from_millis(400);
 
 pub struct Players {
     pub faults: Vec<Fault>,
+    /// The stand-ins that have panicked, and have not been reported yet.
+    pub failed_stand_ins: Vec<Fault>,
     by_seat: BTreeMap<u8, Box<dyn Player>>,
     pub stand_ins: Option<StandIns>,
     setup: Setup,
@@ -77,6 +79,7 @@ impl Players {
         let start = rules.start(setup)?;
         Ok(Self {
             faults: Vec::new(),
+            failed_stand_ins: Vec::new(),
             by_seat,
             stand_ins: None,
             setup: setup.clone(),
@@ -155,8 +158,14 @@ impl Players {
             }
         }
         let reply = player.input(state, due);
-        if let Some(fault) = Fault::in_reply(&reply, seat, state).filter(|_| stand_ins.is_none()) {
-            self.faults.push(fault);
+        match Fault::in_reply(&reply, seat, state) {
+            // The seat is kept for its player, or for the next to drop in.
+            Some(fault) if stand_ins.is_some() => {
+                self.failed_stand_ins.push(fault);
+                *player = Box::new(Idle(seat));
+                return Some(player.input(state, due));
+            }
+            fault => self.faults.extend(fault),
         }
         Some(reply)
     }

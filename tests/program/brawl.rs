@@ -94,6 +94,8 @@ fn bevy_in_a_browser_plays_native_bevy_as_guest_and_as_host() {
         let mut browser = Browser::open(&visitor, "about:blank", [480, 300, 1]);
         browser.call("Page.enable", json!({}));
         browser.call("Page.addScriptToEvaluateOnNewDocument", json!({"source": KEEP_LINES}));
+        browser.go_to(&format!("{PAGE}?host=::"));
+        browser.wait_for("document.body.innerText.startsWith('The game cannot start')");
         let server = server.first("url");
         let mut bevy = if is_host {
             browser.go_to(&format!("{PAGE}?host={server}&config={CONFIG}"));
@@ -116,6 +118,8 @@ fn bevy_in_a_browser_plays_native_bevy_as_guest_and_as_host() {
         let before = frames().unwrap();
         browser.hide_for(Duration::from_secs(5));
         assert!(frames().unwrap() > before + 200, "the hidden tab held the match up");
+        browser.draw();
+        browser.draw();
         browser.eval("isOldPage = true");
         browser.call("Page.reload", json!({}));
 

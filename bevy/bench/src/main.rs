@@ -31,7 +31,8 @@ impl Thing {
 
     fn step(&mut self) {
         self.position += self.velocity / 60;
-        let bounced = |place: Fixed, speed: Fixed| if place.abs() > Fixed::int(100) { -speed } else { speed };
+        let bounced =
+            |place: Fixed, speed: Fixed| if place.abs() > Fixed::int(100) { -speed } else { speed };
         self.velocity.x = bounced(self.position.x, self.velocity.x);
         self.velocity.y = bounced(self.position.y, self.velocity.y);
     }
@@ -49,7 +50,9 @@ fn microseconds(work: &mut Work) -> f64 {
 }
 
 fn main() {
-    println!("| things | Bitstep | bevy_ggrs | ratio | a drawn frame's mirroring | ratio with that |");
+    println!(
+        "| things | Bitstep | bevy_ggrs | ratio | a drawn frame's mirroring | ratio with that |"
+    );
     println!("|---|---|---|---|---|---|");
     for count in [100, 1000, 10_000] {
         let mut works = [ours::rollback(count), peer::rollback(count), ours::drawn_frame(count)];
@@ -62,6 +65,8 @@ fn main() {
             *times.select_nth_unstable_by(RUNS / 2, f64::total_cmp).1
         });
         let (alone, in_all) = (peer / ours, peer / (ours + mirror));
-        println!("| {count} | {ours:.0} µs | {peer:.0} µs | {alone:.1}× | {mirror:.0} µs | {in_all:.1}× |");
+        println!(
+            "| {count} | {ours:.0} µs | {peer:.0} µs | {alone:.1}× | {mirror:.0} µs | {in_all:.1}× |"
+        );
     }
 }

@@ -5,8 +5,10 @@ use std::hint::black_box;
 use bevy::prelude::{App, MinimalPlugins, Transform};
 use bevy::state::app::StatesPlugin;
 use bevy::time::TimeUpdateStrategy;
-use bitstep_bevy::runtime::bitstep_core::{ConfigError, Fixed, Game, Pace, Registry, Rules, Setup, Standing};
 use bitstep_bevy::runtime::Options;
+use bitstep_bevy::runtime::bitstep_core::{
+    ConfigError, Fixed, Game, Pace, Registry, Rules, Setup, Standing,
+};
 use bitstep_bevy::{BitstepPlugin, Mirror, MirrorPlugin, Request};
 
 use crate::{DEPTH, FRAME, Thing, Work};
@@ -71,7 +73,8 @@ pub fn rollback(count: i32) -> Work {
 pub fn drawn_frame(count: i32) -> Work {
     let options = || Options::new(Registry::default().with(Rules::of::<Things>()));
     let places = |_: &Things, things: &Vec<Thing>| {
-        let place = |it: &Thing| Transform::from_xyz(it.position.x.to_f32(), it.position.y.to_f32(), 0.0);
+        let place =
+            |it: &Thing| Transform::from_xyz(it.position.x.to_f32(), it.position.y.to_f32(), 0.0);
         things.iter().map(place).enumerate().collect()
     };
     let mut app = App::new();

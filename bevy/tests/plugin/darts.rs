@@ -70,7 +70,11 @@ impl<const IS_FAULTY: bool> Game for Darts<IS_FAULTY> {
     }
 
     fn teams(&self) -> Vec<Team> {
-        if self.0.teams { vec![Team::new("Left", [0]), Team::new("Right", [1])] } else { Vec::new() }
+        if self.0.teams {
+            vec![Team::new("Left", [0]), Team::new("Right", [1])]
+        } else {
+            Vec::new()
+        }
     }
 
     fn step(&self, state: &mut State, inputs: &[Option<bool>], events: &mut Vec<Dart>) {

@@ -59,8 +59,8 @@ impl Machine {
             .insert_resource(TimeUpdateStrategy::ManualDuration(TICK))
             .init_resource::<Notes>()
             .add_systems(Update, |mut notes: ResMut<Notes>, mut news: MessageReader<News>| {
- notes.news.extend(news.read().map(|it| format!("{it:?}")));
- })
+                notes.news.extend(news.read().map(|it| format!("{it:?}")));
+            })
             .add_systems(Update, (take_notes::<IS_FAULTY>, check_entities::<IS_FAULTY>));
         Self { app }
     }

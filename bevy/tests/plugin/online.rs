@@ -188,7 +188,8 @@ fn a_lobby_is_run_by_messages_alone() {
     guest.request(Request::Say("swap?".to_owned()));
     run(&mut [&mut scene.host, &mut guest], |all| all[0].notes().news.concat().contains("swap?"));
     scene.host.request(Request::ChooseTeam("Right".to_owned()));
-    let is_on_the_left = |it: &Machine| it.room().unwrap().lobby.seats[0].as_ref().is_some_and(|it| it.is_local);
+    let is_on_the_left =
+        |it: &Machine| it.room().unwrap().lobby.seats[0].as_ref().is_some_and(|it| it.is_local);
     run(&mut [&mut scene.host, &mut guest], |all| is_on_the_left(all[1]));
 
     guest.request(Request::SetPick(Some(7.into())));
@@ -208,7 +209,9 @@ fn a_lobby_is_run_by_messages_alone() {
 fn a_correction_is_eased_and_then_gone() {
     let mut scene = open_room(300);
     let mut guest = scene.guest();
-    let count = |_: &Darts, state: &State| vec![((), Transform::from_xyz(state.thrown[0].into(), 0.0, 0.0))];
+    let count = |_: &Darts, state: &State| {
+        vec![((), Transform::from_xyz(state.thrown[0].into(), 0.0, 0.0))]
+    };
     guest.app.add_plugins(MirrorPlugin::new(count));
     // Where it is drawn in each of Bevy's frames, and where it would be without easing.
     let mut places = Vec::new();

@@ -74,7 +74,7 @@ pub struct ViewKind {
     pub levels: &'static [&'static str],
     pub controls_help: fn(&Hints, usize) -> String,
     pub score_label: &'static str,
-    pub first_opponent: Option<&'static str>,
+    pub opponents: &'static [(&'static str, &'static str)],
     pub epilogue: fn(&Simulation) -> Option<String>,
     pub mode_help: fn(&Value, &Hints) -> Option<String>,
     pub deal: fn(&Simulation, usize, u8, u64) -> Option<Value>,
@@ -105,7 +105,7 @@ impl ViewKind {
             levels: V::LEVELS,
             controls_help: V::controls_help,
             score_label: V::SCORE_LABEL,
-            first_opponent: V::FIRST_OPPONENT,
+            opponents: V::OPPONENTS,
             epilogue: |last| last.typed::<G>().and_then(|(game, state)| V::epilogue(game, state)),
             mode_help: |config, hints| {
                 V::mode_help(&serde_json::from_value(config.clone()).ok()?, hints)

@@ -56,8 +56,8 @@ pub trait View<G: Game>: Send + 'static {
     const LAST_LOOK: Duration = Duration::from_millis(900);
     /// What the scores count, for the result.
     const SCORE_LABEL: &'static str = "Score";
-    /// The AI that the menu offers first, if not the first of the rules.
-    const FIRST_OPPONENT: Option<&'static str> = None;
+    /// AIs that the menu offers before any others: each one's name, and a word on its strength.
+    const OPPONENTS: &'static [(&'static str, &'static str)] = &[];
     /// Configs for the menu to offer, the default first: a title, and JSON.
     const MODES: &'static [(&'static str, &'static str)] = &[];
     /// The rules that can be changed in the menu and in a room, beside the mode.

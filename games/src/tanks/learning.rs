@@ -124,6 +124,15 @@ impl Learnable for Tanks {
         let size = self.size();
         let flipped = |point: Vec2| Vec2::new(point.x, size.y - point.y);
         let mut sketch = Sketch::new(size / 2, size);
+        if self.config.format.players() == 2 {
+            let half = self.config.field.obstacle;
+            // Upright lines, side by side, fill the square.
+            for tenths in -9..=9 {
+                let ends =
+                    [-9, 9].map(|down| size / 2 + Vec2::new(half * tenths, half * down) / 10);
+                sketch.line(ends, half / 10, Ink::Dim);
+            }
+        }
         for bonus in &state.bonuses {
             sketch.disc(flipped(bonus.position), Fixed::int(10), Ink::Dim);
         }

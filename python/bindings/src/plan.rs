@@ -40,7 +40,7 @@ impl Occupant {
             Ok(Seat::Ai(name)) => Ok(Self::Ai(name)),
             _ => Err(value_error(format!(
                 "opponent is {typed:?}; it must be \"ai\", \"ai:NAME\" or \"idle\", \
-                 or None to give a vector env every seat"
+                 or \"self\" or None to give a vector env every seat"
             ))),
         }
     }

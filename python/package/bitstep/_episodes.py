@@ -154,12 +154,12 @@ class Episodes:
         return self._batch.render(self._index(index))
 
     def save_replay(self, path: str | PathLike[str], index: int) -> None:
-        Path(path).write_bytes(self._replay(index))
+        Path(path).write_bytes(self.replay(index))
 
     def viewer(self, index: int, program: str | PathLike[str]) -> Viewer:
-        return Viewer(self._replay(index), program)
+        return Viewer(self.replay(index), program)
 
-    def _replay(self, index: int) -> bytes:
+    def replay(self, index: int) -> bytes:
         date = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
         return self._batch.replay(self._index(index), date)
 

@@ -29,6 +29,10 @@ def gym_env(
     return GymEnv(Episodes(game, asked), render_mode)
 
 
+# `gymnasium.make` looks here for the modes from which it can derive "human" and "rgb_array_list".
+vars(gym_env)["metadata"] = {"render_modes": ["rgb_array"]}
+
+
 class GymEnv(gymnasium.Env[Floats, NDArray[Any]]):
     """The env that `gym_env` returns."""
 

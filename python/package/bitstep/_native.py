@@ -55,7 +55,10 @@ BUILT_IN = {
 
 def find_game(game: str | Game) -> Game:
     if isinstance(game, str):
-        found = BUILT_IN.get(game.strip().lower())
+        name, _, rules = game.strip().lower().partition("@")
+        found = BUILT_IN.get(name)
+        if found is not None and rules not in ("", str(found.rules)):
+            raise ValueError(f"there is no {game!r}; this package has {name}@{found.rules}")
         if found is None:
             raise ValueError(f"there is no game called {game!r}; there are: {', '.join(BUILT_IN)}")
         return found

@@ -19,7 +19,11 @@ Infos = dict[str, dict[str, Any]]
 
 
 def parallel_env(
-    game: str | Game, config: Config | None = None, *, frames_per_step: int = 1, render_mode: str | None = None
+    game: str | Game,
+    config: Config | None = None,
+    *,
+    frames_per_step: int = 1,
+    render_mode: str | None = None,
 ) -> "ParallelEnv":
     """A match in which you play every seat. The agents are "seat_0", "seat_1" and so on."""
     asked = request(config, None, 0, frames_per_step, record=True)
@@ -31,7 +35,10 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Floats, NDArray[Any]]):
 
     def __init__(self, episodes: Episodes, render_mode: str | None = None) -> None:
         self._episodes = episodes
-        self.metadata = {"name": f"{episodes.game.name}_v{episodes.game.rules}", **episodes.metadata()}
+        self.metadata = {
+            "name": f"{episodes.game.name}_v{episodes.game.rules}",
+            **episodes.metadata(),
+        }
         self.render_mode = checked_render_mode(render_mode)
         self.possible_agents = [f"seat_{seat}" for seat in episodes.seats]
         self.agents: list[str] = []

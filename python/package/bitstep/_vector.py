@@ -15,6 +15,8 @@ from ._episodes import LARGEST_SEED, Episodes, Result, Snapshot
 from ._native import Flags, Floats, Game
 from ._viewer import Viewer
 
+MOST_ENVS = 2**18
+
 
 class Seats(Enum):
     """Where the seats that you play are in the arrays."""
@@ -52,16 +54,20 @@ def vector_env(
     matches = num_envs
     if seats == Seats.AS_ENVS:
         each = len(Episodes(game, asked).seats)
-        matches, rest = divmod(whole("num_envs", num_envs, each), each)
+        matches, rest = divmod(whole("num_envs", num_envs, each, MOST_ENVS), each)
         if rest:
-            raise ValueError(f"num_envs is {num_envs}; in self-play it must be a multiple of the {each} seats")
+            raise ValueError(
+                f"num_envs is {num_envs}; in self-play it must be a multiple of the {each} seats"
+            )
     return VectorEnv(Episodes(game, asked, matches, threads), seats, copy, render_mode)
 
 
 class VectorEnv(gymnasium.vector.VectorEnv[Floats, NDArray[Any], NDArray[Any]]):
     """The env that `vector_env` returns."""
 
-    def __init__(self, episodes: Episodes, seats: Seats, copy: bool, render_mode: str | None) -> None:
+    def __init__(
+        self, episodes: Episodes, seats: Seats, copy: bool, render_mode: str | None
+    ) -> None:
         self._episodes = episodes
         self.copy = copy
         self.render_mode = checked_render_mode(render_mode)
@@ -148,6 +154,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Floats, NDArray[Any], NDArray[Any]]):
     def show(self, index: int, program: str | PathLike[str] = "bitstep") -> Viewer:
         """One env's match so far in the program's viewer, for a notebook. It needs `record`."""
         return self._episodes.viewer(self._match(index), program)
+
+    def _replay(self, index: int) -> bytes:
+        return self._episodes.replay(self._match(index))
 
     def _match(self, index: int) -> int:
         return whole("index", index, 0, self.num_envs - 1) // self._envs_per_match

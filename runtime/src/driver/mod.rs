@@ -187,6 +187,11 @@ impl Driver {
         {
             self.warn(Warning::SeatIsOut(fault));
         }
+        while let Some(fault) =
+            self.current.as_mut().and_then(|it| it.players.failed_stand_ins.pop())
+        {
+            self.warn(Warning::StandInFailed(fault));
+        }
         let prepared = self.prepare();
         self.take_in(prepared);
     }

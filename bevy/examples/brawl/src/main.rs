@@ -11,7 +11,7 @@ use bitstep_bevy::*;
 use brawl::Brawl;
 
 fn main() -> Result<AppExit> {
-    let request = start::first_request()?;
+    let request = start::first_request().map_err(start::refuse)?;
     let file_path = start::ASSETS.into();
     let assets = AssetPlugin { file_path, meta_check: AssetMetaCheck::Never, ..default() };
     let primary_window = Some(Window { fit_canvas_to_parent: true, ..default() });

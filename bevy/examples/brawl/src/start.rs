@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bevy::prelude::Result;
+use bevy::prelude::{BevyError, Result};
 use bitstep_bevy::Request;
 use bitstep_bevy::runtime::Seat;
 use bitstep_bevy::runtime::bitstep_net::{Invite, ServerUrl};
@@ -65,6 +65,10 @@ mod platform {
     pub fn print(line: &str) {
         println!("{line}");
     }
+
+    pub fn refuse(error: BevyError) -> BevyError {
+        error
+    }
 }
 
 /// The page's address ends in `#INVITE` to join, or in `?host=SERVER` and perhaps `&config=JSON`.
@@ -85,7 +89,7 @@ mod platform {
     pub(super) fn command() -> Result<Command> {
         let address = address();
         let value = |key| address.query_pairs().find(|it| it.0 == key).map(|it| it.1.into_owned());
-        Ok(match (address.fragment(), value("host")) {
+        Ok(match (address.fragment().filter(|it| !it.is_empty()), value("host")) {
             (Some(invite), _) => Command::Join { invite: invite.parse()? },
             (None, Some(server)) => {
                 Command::Host { server: server.parse()?, config: value("config") }
@@ -105,5 +109,10 @@ mod platform {
 
     pub fn print(line: &str) {
         web_sys::console::log_1(&line.into());
+    }
+
+    /// The page catches this, and shows it. An error from `main` would show nowhere.
+    pub fn refuse(error: BevyError) -> BevyError {
+        web_sys::wasm_bindgen::throw_str(error.to_string().trim())
     }
 }

@@ -269,8 +269,8 @@ fn opponents(shared: &Shared, hints: &Hints) -> Result<Card<Action>> {
     let start = rules.start(&setup)?;
     let own_team = start.teams().iter().find(|team| team.has(own_seat as u8));
     let mut names = rules.ai_names();
-    let first = names.iter().position(|name| Some(*name) == kind.first_opponent);
-    names.rotate_left(first.unwrap_or(0));
+    let place = |name: &str| kind.opponents.iter().position(|(listed, _)| *listed == name);
+    names.sort_by_key(|name| place(name).unwrap_or(usize::MAX));
     let ais = names.into_iter().map(|name| (name, Seat::Ai(Some(name.to_owned()))));
     let stand_in = rules.ai_names().is_empty().then_some(("one that does nothing", Seat::Idle));
     for (index, (name, opponent)) in ais.chain(stand_in).enumerate() {
@@ -280,7 +280,9 @@ fn opponents(shared: &Shared, hints: &Hints) -> Result<Card<Action>> {
             _ => opponent.clone(),
         };
         let seats = (0..count).map(who).collect();
-        let button = Button::new(capitalised(name), Action::Play(seats));
+        let note = place(name).map(|place| format!(" ({})", kind.opponents[place].1));
+        let button =
+            Button::new(capitalised(name) + &note.unwrap_or_default(), Action::Play(seats));
         card.buttons([if index == 0 { button.main() } else { button }]);
     }
     card.buttons([Button::escape("Back", HOME)]);

@@ -63,7 +63,8 @@ pub fn draw<const N: usize>(painter: &Painter, layout: &Layout, scene: &Scene<Ai
             + (if layout.is_turned {
                 layout.toward_end(seat) * 25.0 - Vec2::Y * 15.0
             } else {
-                layout.toward_end(seat) * 12.5
+                // In doubles, a partner and its name start further back.
+                layout.toward_end(seat) * if N == 2 { 12.5 } else { 5.0 }
             }) * unit;
         pen.write(&text, at, 5.5, layout.size().x * 0.85, colour);
     }

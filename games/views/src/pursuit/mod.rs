@@ -183,6 +183,8 @@ impl View<Pursuit> for PursuitView {
     const ACTIONS: &'static [bitstep_view::Action] = actions::pursuit::ALL;
     const MOST_PEOPLE: usize = 2;
     const LAST_LOOK: Duration = Duration::from_millis(2200);
+    const OPPONENTS: &'static [(&'static str, &'static str)] =
+        &[("zones", "good"), ("exact", "perfect")];
     const SCORE_LABEL: &'static str = "Wins";
     const SIDES: &'static [&'static str] = &["As the police", "As the evader"];
     const SET_UP: Option<SetUpScreen<Pursuit>> = Some(

@@ -3,7 +3,7 @@
 use bitstep_games::saucers::Saucers;
 use bitstep_view::{Painter, Rect, Scene, theme};
 
-use super::decisions::Decisions;
+use super::decisions::{Decisions, Focus};
 use crate::text::draw_notice;
 
 /// A step is shown for this many seconds of the race, and the first for twice as long.
@@ -22,6 +22,8 @@ const STEPS: [Step; 3] = [
         is_done: |_| false,
     },
 ];
+
+const PICKED: &str = "Spend first sends this saucer to the front, to tow the others. Spend last shelters it at the back.";
 
 struct Step {
     text: &'static str,
@@ -48,8 +50,14 @@ impl Lesson {
     }
 
     /// Draws the step low on the track, clear of the leaders and of the distances.
-    pub fn draw(&self, painter: &Painter, track: Rect, scene: &Scene<Saucers>) {
-        let Some(step) = STEPS.get(self.step) else { return };
+    pub fn draw(&self, painter: &Painter, track: Rect, scene: &Scene<Saucers>, focus: Focus) {
+        let text = match (focus, STEPS.get(self.step)) {
+            (Focus::Team, Some(step)) => {
+                format!("{} of {}. {}", self.step + 1, STEPS.len(), step.text)
+            }
+            (Focus::Picked(_), _) => PICKED.to_owned(),
+            _ => return,
+        };
         let size = (16.0 * scene.stage.unit()).max(14.0);
         let width = (track.w - size).min(40.0 * size);
         let lines = if width < 36.0 * size { 3.0 } else { 2.0 };
@@ -60,7 +68,6 @@ impl Lesson {
             width,
             height,
         );
-        let text = format!("{} of {}. {}", self.step + 1, STEPS.len(), step.text);
         draw_notice(painter, &text, place, size, theme::TEXT);
     }
 }

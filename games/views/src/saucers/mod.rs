@@ -57,7 +57,8 @@ impl View<Saucers> for SaucersView {
         tow each other: a long line saves the most fuel, but takes some to form.";
     const SCORE_LABEL: &'static str = "Metres";
     // A team that is left alone beats `cruise`.
-    const FIRST_OPPONENT: Option<&'static str> = Some("formation");
+    const OPPONENTS: &'static [(&'static str, &'static str)] =
+        &[("formation", "a fair race"), ("cruise", "weak"), ("expert", "strong")];
     const COUNTDOWN: std::time::Duration = std::time::Duration::from_secs(3);
     const MODES: &'static [(&'static str, &'static str)] = &[
         ("A team each", r#"{"pilots": 1, "team_size": 8}"#),
@@ -144,7 +145,7 @@ impl View<Saucers> for SaucersView {
             dashboard.draw(painter, scene, team);
             if scene.stage.hints.is_newcomer && !Self::is_out(scene.current, scene.stage.viewpoint)
             {
-                self.lesson.draw(painter, track_area, scene);
+                self.lesson.draw(painter, track_area, scene, team.focus);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! A pointer to the rival's leaders, while they are out of view.
 
 use bitstep_games::saucers::Saucers;
-use bitstep_view::{Align, Outline, Painter, Scene, theme, vec2};
+use bitstep_view::{Align, Outline, Painter, Rect, Scene, theme, vec2};
 
 use super::camera::Camera;
 use super::craft;
@@ -14,7 +14,9 @@ pub fn draw(painter: &Painter, camera: &Camera, scene: &Scene<Saucers>) {
     if places.iter().any(|place| camera.shows(*place, 0.0)) {
         return;
     }
-    let lead = leader.x - camera.centre.x;
+    let own = scene.current.team(1 - team).filter(|(_, saucer)| saucer.is_flying());
+    let front = own.map(|(index, _)| craft::place(scene, index).x).max_by(f32::total_cmp);
+    let lead = leader.x - front.unwrap_or(camera.centre.x);
     let text = match lead {
         ..-3.0 => format!("Rival, {:.0} m behind", -lead),
         3.0.. => format!("Rival, {lead:.0} m ahead"),
@@ -29,6 +31,9 @@ pub fn draw(painter: &Painter, camera: &Camera, scene: &Scene<Saucers>) {
         (within(vec2(4.0, 4.0)), (camera.to_screen(leader) - area.center()).normalize_or_zero());
     let [left, right] = [-0.6, 0.6].map(|side| tip + (way.perp() * side - way) * size);
     painter.fill(&Outline::polygon(&[tip, left, right]), colour);
-    let at = within(vec2(painter.width(&text, size) / 2.0 + 1.5 * size, 2.2 * size));
+    let half = vec2(painter.width(&text, size) / 2.0 + 0.4 * size, 0.8 * size);
+    let at = within(half + 1.3 * size);
+    let plate = Rect::new(at.x - half.x, at.y - half.y, 2.0 * half.x, 2.0 * half.y);
+    painter.fill(&Outline::rounded(plate, 0.4 * size), theme::BACKGROUND);
     painter.text(&text, at, size, Align::Centre, colour);
 }

@@ -301,6 +301,9 @@ impl Refereed {
         let (true, &[lone]) = (self.is_neutral() && self.remembers, &ahead[..]) else {
             return true;
         };
+        if rank(&votes[&lone]) <= own {
+            return true;
+        }
         let may_agree =
             |peer| peer == lone || votes.get(&peer).is_none_or(|it| it.in_step_with.is_none());
         // Only in a term that this machine refereed can no frame have been settled without it.

@@ -7,7 +7,8 @@ use serde_json::Value;
 /// Of 100 matches against `ai:easy`.
 const LEAST_WINS: usize = 90;
 
-const PACKAGES: [&str; 4] = ["./python[train]", "moviepy", "rl_zoo3==2.9.2", "sheeprl==0.8.4"];
+const PACKAGES: [&str; 6] =
+    ["./python[train]", "moviepy", "pytest", "supersuit", "rl_zoo3==2.9.2", "sheeprl==0.8.4"];
 
 /// Each library's command, and the extension of the model that it saves. RL Zoo is Stable-Baselines3's.
 const SCRIPTS: [(&str, &str); 2] = [
@@ -38,6 +39,8 @@ pub fn check(workspace: &Workspace) -> Result<()> {
     let shell = workspace.shell();
     workspace.command("./run.sh").arg("--version").run()?;
     let tools = workspace.command("scripts/python-tools.sh").args(PACKAGES).read()?;
+    let tests = ["python/tests/test_tools.py", "-k", "stable_baselines"];
+    workspace.command(&format!("{tools}/pytest")).args(tests).run()?;
     check_scripts(workspace, &tools)?;
     let out = workspace.target_dir().join("trained");
     shell.remove_path(&out)?;
