@@ -107,7 +107,7 @@ fn bevy_in_a_browser_plays_native_bevy_as_guest_and_as_host() {
             bevy
         };
         let replay =
-            wait_until("the match", || native.path("bitstep/replays").read_dir().ok()?.next());
+            wait_until("the match", || native.path("brawl/replays").read_dir().ok()?.next());
         let replay = replay.unwrap().path().display().to_string();
         let frames = || {
             let info = start(&native, "brawl", &format!("replay info --json {replay}")).finish();
