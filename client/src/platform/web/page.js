@@ -3,7 +3,8 @@
 const canvas = document.querySelector("canvas");
 // Set only on a static host. That has no routes, so the invite goes in the URL's fragment, after `#`.
 const site = globalThis.site;
-const root = new URL(site ? location.pathname : document.documentElement.dataset.root, location.href);
+// In a notebook the page is a frame's `srcdoc`, which has no address of its own, and only a base.
+const root = new URL(site ? location.pathname : document.documentElement.dataset.root, document.baseURI);
 const firstAddress = new URL(location.href);
 // A chat app may include a trailing bracket or full stop in a link.
 firstAddress.search = firstAddress.search.replace(/(%[0-9a-f]{2}|[.,;:!?)\]'*_])+$/i, "");
@@ -65,6 +66,7 @@ export function invite() {
 export const isWatching = () => query("watch").length > 0 || /[?&]watch/i.test(firstHash);
 
 export function setAddress(room, isWatching) {
+  if (globalThis.embedded) return;
   const query = new URLSearchParams(firstAddress.search);
   query.delete("watch");
   if (site) {
