@@ -31,9 +31,7 @@ class VecEnv(Base):
             raise ValueError('opponent is None; for self-play, give "self"')
         # Stable-Baselines3 keeps a step's arrays until after the next.
         options["copy"] = True
-        self.env = vector_env(
-            game, num_envs, opponent, config, threads, **options
-        )
+        self.env = vector_env(game, num_envs, opponent, config, threads, **options)
         self._records = options.get("record", False)
         super().__init__(num_envs, self.env.single_observation_space, self.env.single_action_space)
         self.metadata = self.env.metadata
