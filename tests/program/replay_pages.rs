@@ -62,7 +62,7 @@ fn one_file_plays_from_a_disk_and_asks_nobody() {
     // A notebook shows the page as a frame with no address of its own.
     let page = std::fs::read_to_string(machine.path("a.html")).unwrap();
     let escaped = page.replace('&', "&amp;").replace('"', "&quot;");
-    machine.write("notebook.html", &format!("<iframe srcdoc=\"{escaped}\"></iframe>"));
+    machine.write("notebook.html", format!("<iframe srcdoc=\"{escaped}\"></iframe>"));
     let first_tab =
         browser.open_tab(&format!("file://{}", machine.path("notebook.html").display()));
     browser.wait_for("frames[0].bitstep.texts.some(it => it.includes('frame'))");
