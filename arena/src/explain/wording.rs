@@ -125,8 +125,9 @@ impl Explanation {
         );
         if self.frames > 0 {
             lines.push("To stop a debugger at the start of that step:".to_owned());
+            lines.push("  CARGO_PROFILE_DEV_DEBUG=true cargo build".to_owned());
             lines.push(format!(
-                "  BITSTEP_BREAK={} gdb -ex 'break bitstep_core::trace::stop_here' -ex run \
+                "  BITSTEP_BREAK={} gdb -ex 'rbreak stop_here' -ex run \
                  -ex 'break step' -ex continue --args {command}",
                 self.frames
             ));
